@@ -1,0 +1,166 @@
+package flow
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/parallel"
+)
+
+// nodesPerTask is the share of a pass over all nodes that one goroutine takes at a time: 1 MB.
+const nodesPerTask = 1 << 16
+
+// A Field is one snapshot in memory, at 16 bytes a node. It is a [Source].
+// Any number of goroutines may read it at once, while none calls Normalize or SetScalar.
+type Field struct {
+	header     Header
+	nodes      []Node
+	scalars    map[string][]float32
+	normalized bool
+}
+
+// NewField returns a field with a copy of vectors, which holds u, v and w for each node, x fastest.
+func NewField(grid Grid, vectors []float32) (*Field, error) {
+	if err := grid.Validate(); err != nil {
+		return nil, err
+	}
+	if want := 3 * grid.Box().Len(); len(vectors) != want {
+		return nil, fmt.Errorf("a grid of %v nodes needs %d values, not %d", grid.Dims(), want, len(vectors))
+	}
+	f, err := emptyField(Header{Grid: grid})
+	if err != nil {
+		return nil, err
+	}
+	parallel.Each(0, len(f.nodes), nodesPerTask, func(from, to int) {
+		for i := from; i < to; i++ {
+			copy(f.nodes[i][:3], vectors[3*i:])
+		}
+		grid.Prepare(f.nodes[from:to], false)
+	})
+	return f, nil
+}
+
+// Load reads the vectors of one snapshot of src into memory.
+func Load(ctx context.Context, src Source, snapshot int) (*Field, error) {
+	header := src.Header()
+	if err := header.Validate(); err != nil {
+		return nil, err
+	}
+	box := header.Grid.Box()
+	if err := header.CheckRead(snapshot, box, box.Len()); err != nil {
+		return nil, err
+	}
+	f, err := emptyField(Header{Name: header.Name, Grid: header.Grid, Times: []float64{header.Time(snapshot)}})
+	if err != nil {
+		return nil, err
+	}
+	if err := src.ReadVectors(ctx, snapshot, box, f.nodes); err != nil {
+		return nil, err
+	}
+	f.prepare(false)
+	return f, nil
+}
+
+func emptyField(header Header) (*Field, error) {
+	nodes, err := hostmem.Make[Node](int64(header.Grid.Box().Len()))
+	if err != nil {
+		return nil, fmt.Errorf("a field of %v nodes does not fit: %w", header.Grid.Dims(), err)
+	}
+	return &Field{header: header, nodes: nodes, scalars: map[string][]float32{}}, nil
+}
+
+func (f *Field) prepare(normalize bool) {
+	parallel.Each(0, len(f.nodes), nodesPerTask, func(from, to int) { f.header.Grid.Prepare(f.nodes[from:to], normalize) })
+}
+
+// Header describes the field.
+func (f *Field) Header() Header { return f.header }
+
+// Nodes returns the field's own memory, which must not be changed. Node (i, j, k) is at (k×ny + j)×nx + i.
+func (f *Field) Nodes() []Node { return f.nodes }
+
+// Normalize scales every vector to length 1, in place; a zero stays zero. Each node remembers its speed,
+// so Sample and ReadVectors still give the true vectors, to within rounding. A second call does nothing.
+func (f *Field) Normalize() {
+	if !f.normalized {
+		f.prepare(true)
+		f.normalized = true
+	}
+}
+
+// Normalized reports whether Normalize has been called.
+func (f *Field) Normalized() bool { return f.normalized }
+
+// SetScalar adds a scalar with one value for each node, x fastest. The field keeps values and does not copy it.
+func (f *Field) SetScalar(name string, values []float32) error {
+	if len(values) != len(f.nodes) {
+		return fmt.Errorf("the scalar %q has %d values for %d nodes", name, len(values), len(f.nodes))
+	}
+	f.scalars[name] = values
+	f.header.Scalars = slices.Sorted(maps.Keys(f.scalars))
+	return nil
+}
+
+// ReadVectors copies the true vectors in box to dst. The only snapshot is 0.
+func (f *Field) ReadVectors(_ context.Context, snapshot int, box Box, dst []Node) error {
+	if err := f.header.CheckRead(snapshot, box, len(dst)); err != nil {
+		return err
+	}
+	copyBox(dst, box, f.nodes, f.header.Grid.Box())
+	if f.normalized {
+		for i, node := range dst {
+			dst[i] = Node{node[0] * node[3], node[1] * node[3], node[2] * node[3], 1}
+		}
+	}
+	return nil
+}
+
+// ReadScalar copies the values in box of a scalar that SetScalar added.
+func (f *Field) ReadScalar(_ context.Context, name string, snapshot int, box Box, dst []float32) error {
+	values, ok := f.scalars[name]
+	if !ok {
+		return fmt.Errorf("the field has no scalar %q", name)
+	}
+	if err := f.header.CheckRead(snapshot, box, len(dst)); err != nil {
+		return err
+	}
+	copyBox(dst, box, values, f.header.Grid.Box())
+	return nil
+}
+
+// Sample returns the true vector at a point, trilinear in float64, with no axis wrapping round.
+// It reports false outside the domain, and where a node that is needed is missing.
+func (f *Field) Sample(point r3.Vector) (r3.Vector, bool) {
+	grid := f.header.Grid
+	var cell [3]int
+	var share [3]float64
+	for a, x := range grid.coords(point) {
+		axis := grid.Axes[a]
+		if axis.N > 1 && !axis.Bounds().Contains(x) {
+			return r3.Vector{}, false
+		}
+		cell[a], share[a] = axis.locate(x)
+	}
+	var sum r3.Vector
+	for corner := range 8 {
+		weight, at := 1.0, cell
+		for a := range at {
+			at[a] += corner >> a & 1
+			weight *= [2]float64{1 - share[a], share[a]}[corner>>a&1]
+		}
+		if weight > 0 {
+			node := f.nodes[grid.Box().Index(at[0], at[1], at[2])]
+			sum = sum.Add(r3.Vector{X: float64(node[0]), Y: float64(node[1]), Z: float64(node[2])}.Mul(weight * float64(node[3])))
+		}
+	}
+	if math.IsNaN(sum.X) {
+		return r3.Vector{}, false
+	}
+	return sum, true
+}

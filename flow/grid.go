@@ -1,0 +1,180 @@
+package flow
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/golang/geo/r1"
+	"github.com/golang/geo/r3"
+	"github.com/golang/geo/s1"
+
+	"github.com/flowtrace/flowtrace/internal/exact"
+)
+
+// EarthRadius is the radius, in metres, of the sphere on which a lon/lat grid lies.
+const EarthRadius = 6371e3
+
+// MaxNodes is the most nodes that a grid can have.
+const MaxNodes = 1 << 44
+
+// A Grid places nodes in the world.
+type Grid struct {
+	// Axes place the nodes along x, y and z.
+	Axes [3]Axis
+	// Directions and Offset turn the grid: the point with axis coordinates c lies at
+	// Offset + Σ c[a]×Directions[a]. The directions have length 1 and need not be at right angles.
+	// When they are zero the grid is not turned, and Offset must be zero too.
+	Directions [3]r3.Vector
+	Offset     r3.Vector
+	// LonLat says that x and y are degrees east and north, and that vectors are in metres per unit of time.
+	LonLat bool
+}
+
+// UniformGrid returns a grid of evenly spaced nodes, with the first at origin.
+func UniformGrid(dims [3]int, origin, spacing r3.Vector) Grid {
+	var g Grid
+	for a, n := range dims {
+		g.Axes[a] = Axis{N: n, Origin: exact.Array(origin)[a], Spacing: exact.Array(spacing)[a]}
+	}
+	return g
+}
+
+// Dims returns the number of nodes along each axis.
+func (g Grid) Dims() [3]int { return [3]int{g.Axes[0].N, g.Axes[1].N, g.Axes[2].N} }
+
+// Box returns the box of all nodes.
+func (g Grid) Box() Box { return Box{Max: g.Dims()} }
+
+// Turned reports whether the grid has directions of its own.
+func (g Grid) Turned() bool { return g.Directions != [3]r3.Vector{} }
+
+// Position returns where node (i, j, k) lies in the world.
+func (g Grid) Position(i, j, k int) r3.Vector {
+	return g.World([3]float64{g.Axes[0].At(i), g.Axes[1].At(j), g.Axes[2].At(k)})
+}
+
+// World returns the point that has these coordinates along the grid's axes.
+func (g Grid) World(coords [3]float64) r3.Vector {
+	if !g.Turned() {
+		return exact.Vector(coords)
+	}
+	point := g.Offset
+	for a, direction := range g.Directions {
+		point = point.Add(exact.Scale(direction, coords[a]))
+	}
+	return point
+}
+
+// coords is the inverse of World. A longitude is moved by whole turns to lie nearest the domain.
+func (g Grid) coords(point r3.Vector) [3]float64 {
+	if g.LonLat {
+		point.X -= float64(360 * math.Round((point.X-g.Axes[0].Bounds().Center())/360))
+	}
+	if !g.Turned() {
+		return exact.Array(point)
+	}
+	rows, from := exact.Inverse(g.Directions), point.Sub(g.Offset)
+	return [3]float64{exact.Dot(rows[0], from), exact.Dot(rows[1], from), exact.Dot(rows[2], from)}
+}
+
+// Bounds returns the smallest box along the world's axes that holds the domain.
+func (g Grid) Bounds() [3]r1.Interval {
+	bounds := [3]r1.Interval{r1.EmptyInterval(), r1.EmptyInterval(), r1.EmptyInterval()}
+	for corner := range 8 {
+		var coords [3]float64
+		for a, axis := range g.Axes {
+			span := axis.Bounds()
+			coords[a] = [2]float64{span.Lo, span.Hi}[corner>>a&1]
+		}
+		for a, x := range exact.Array(g.World(coords)) {
+			bounds[a] = bounds[a].AddPoint(x)
+		}
+	}
+	return bounds
+}
+
+// Longitudes returns the longitudes that a lon/lat grid covers. The interval is full when the nodes go
+// round the globe, with the last either repeating the first or one cell short of it. Lines wrap there.
+func (g Grid) Longitudes() s1.Interval {
+	axis := g.Axes[0]
+	if !g.LonLat {
+		return s1.EmptyInterval()
+	}
+	if axis.N > 1 {
+		cell := max(math.Abs(axis.Width(0)), math.Abs(axis.Width(axis.N-2)))
+		gap := 360 - math.Abs(axis.At(axis.N-1)-axis.At(0))
+		if gap > -cell/100 && gap < cell*1.01 {
+			return s1.FullInterval()
+		}
+	}
+	span := axis.Bounds()
+	if span.Length() >= 360 {
+		return s1.FullInterval()
+	}
+	west, east := s1.Angle(span.Lo)*s1.Degree, s1.Angle(span.Hi)*s1.Degree
+	return s1.IntervalFromEndpoints(west.Normalized().Radians(), east.Normalized().Radians())
+}
+
+// Tangent returns the part of v that counts towards speed and length: what is left without
+// motion along axes that are flat or have no length.
+func (g Grid) Tangent(v r3.Vector) r3.Vector {
+	var part r3.Vector
+	var spanned []r3.Vector
+	for a, axis := range g.Axes {
+		if axis.N == 1 || axis.NoLength {
+			continue
+		}
+		direction := g.Directions[a]
+		if !g.Turned() {
+			direction = [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}[a]
+		}
+		for _, earlier := range spanned {
+			direction = direction.Sub(exact.Scale(earlier, exact.Dot(direction, earlier)))
+		}
+		direction = exact.Unit(direction)
+		spanned = append(spanned, direction)
+		part = part.Add(exact.Scale(direction, exact.Dot(v, direction)))
+	}
+	if len(spanned) == 3 {
+		return v
+	}
+	return part
+}
+
+// Validate returns an error that says what is wrong with the grid, if anything.
+func (g Grid) Validate() error {
+	nodes := 1.0
+	for a, axis := range g.Axes {
+		if err := axis.validate(); err != nil {
+			return fmt.Errorf("the %c axis %w", "xyz"[a], err)
+		}
+		nodes *= float64(axis.N)
+	}
+	if nodes > MaxNodes {
+		return fmt.Errorf("the grid has %.3g nodes; the limit is %.3g", nodes, float64(MaxNodes))
+	}
+	if latitudes := g.Axes[1]; g.LonLat && max(math.Abs(latitudes.At(0)), math.Abs(latitudes.At(latitudes.N-1))) > 90.001 {
+		return fmt.Errorf("latitudes run from %g to %g, which is past a pole", latitudes.At(0), latitudes.At(latitudes.N-1))
+	}
+	return g.validateFrame()
+}
+
+func (g Grid) validateFrame() error {
+	d := g.Directions
+	switch {
+	case !g.Turned() && g.Offset != r3.Vector{}:
+		return errors.New("the grid has an offset but no directions")
+	case !g.Turned():
+		return nil
+	case g.LonLat:
+		return errors.New("a lon/lat grid cannot be turned")
+	case !finite(g.Offset.Norm(), d[0].Norm(), d[1].Norm(), d[2].Norm()):
+		return errors.New("the grid's offset or directions are not finite")
+	case max(math.Abs(d[0].Norm()-1), math.Abs(d[1].Norm()-1), math.Abs(d[2].Norm()-1)) > 1e-3:
+		return errors.New("the grid's directions must have length 1")
+	case math.Abs(d[0].Dot(d[1].Cross(d[2]))) < 1e-6:
+		return errors.New("the grid's three directions lie in one plane")
+	}
+	return nil
+}

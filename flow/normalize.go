@@ -1,0 +1,53 @@
+package flow
+
+import (
+	"math"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/internal/exact"
+)
+
+var (
+	nan32       = float32(math.NaN())
+	missingNode = Node{nan32, nan32, nan32, 1}
+)
+
+// The squares of float32 values neither overflow nor vanish in float64.
+func length(u, v, w float64) float64 {
+	return math.Sqrt(float64(u*u) + float64(v*v) + float64(w*w))
+}
+
+// Prepare makes nodes that a Source delivered ready for tracing: a missing node gets NaN in all three
+// components, and the others get a factor in element 3. With normalize, each vector is divided by
+// the length of its [Grid.Tangent], and the factor is that length; a zero stays zero. Otherwise it is 1.
+//
+// [Load] calls Prepare. Only code that keeps nodes of its own, outside a Field, needs to.
+func (g Grid) Prepare(nodes []Node, normalize bool) {
+	columns := [3]r3.Vector{g.Tangent(r3.Vector{X: 1}), g.Tangent(r3.Vector{Y: 1}), g.Tangent(r3.Vector{Z: 1})}
+	whole := columns == [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}
+	for i := range nodes {
+		node := &nodes[i]
+		v := r3.Vector{X: float64(node[0]), Y: float64(node[1]), Z: float64(node[2])}
+		node[3] = 1
+		if !(math.Abs(v.X+v.Y+v.Z) <= math.MaxFloat64) {
+			*node = missingNode
+			continue
+		}
+		if !normalize {
+			continue
+		}
+		speed := length(v.X, v.Y, v.Z)
+		if !whole {
+			counted := length(exact.Dot(columns[0], v), exact.Dot(columns[1], v), exact.Dot(columns[2], v))
+			if counted == 0 {
+				continue
+			}
+			speed = max(counted, speed*0x1p-120) // keeps a dropped component finite where it dwarfs the others
+		}
+		if speed > 0 {
+			scale := 1 / speed
+			*node = Node{float32(v.X * scale), float32(v.Y * scale), float32(v.Z * scale), float32(speed)}
+		}
+	}
+}

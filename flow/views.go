@@ -1,0 +1,168 @@
+package flow
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+)
+
+// Crop returns the part of src within box. Its nodes keep their places in the world, and only they are read.
+func Crop(src Source, box Box) (Source, error) {
+	header := src.Header()
+	if err := header.CheckRead(0, box, box.Len()); err != nil {
+		return nil, err
+	}
+	for a, axis := range header.Grid.Axes {
+		header.Grid.Axes[a] = axis.slice(box.Min[a], box.Max[a])
+	}
+	return cropped{src, header, box.Min}, nil
+}
+
+type cropped struct {
+	whole  Source
+	header Header
+	corner [3]int
+}
+
+func (c cropped) Header() Header { return c.header }
+
+func (c cropped) inWhole(box Box) Box {
+	for a, shift := range c.corner {
+		box.Min[a] += shift
+		box.Max[a] += shift
+	}
+	return box
+}
+
+func (c cropped) ReadVectors(ctx context.Context, snapshot int, box Box, dst []Node) error {
+	if err := c.header.CheckRead(snapshot, box, len(dst)); err != nil {
+		return err
+	}
+	return c.whole.ReadVectors(ctx, snapshot, c.inWhole(box), dst)
+}
+
+func (c cropped) ReadScalar(ctx context.Context, name string, snapshot int, box Box, dst []float32) error {
+	if err := c.header.CheckRead(snapshot, box, len(dst)); err != nil {
+		return err
+	}
+	return c.whole.ReadScalar(ctx, name, snapshot, c.inWhole(box), dst)
+}
+
+// MaskScalar returns src with those nodes missing at which the named scalar is zero or missing.
+func MaskScalar(src Source, name string) (Source, error) {
+	if scalars := src.Header().Scalars; !slices.Contains(scalars, name) {
+		return nil, fmt.Errorf("there is no scalar %q to mask by; the volume has %q", name, scalars)
+	}
+	return scalarMask{src, name}, nil
+}
+
+type scalarMask struct {
+	Source
+	name string
+}
+
+func (m scalarMask) ReadVectors(ctx context.Context, snapshot int, box Box, dst []Node) error {
+	if err := m.Source.ReadVectors(ctx, snapshot, box, dst); err != nil {
+		return err
+	}
+	mask := make([]float32, len(dst))
+	if err := m.ReadScalar(ctx, m.name, snapshot, box, mask); err != nil {
+		return err
+	}
+	for i, value := range mask {
+		if value == 0 || math.IsNaN(float64(value)) {
+			dst[i] = missingNode
+		}
+	}
+	return nil
+}
+
+// MaskSlow returns src with those nodes missing whose vector is shorter than speed.
+func MaskSlow(src Source, speed float64) Source { return speedMask{src, speed} }
+
+type speedMask struct {
+	Source
+	speed float64
+}
+
+func (m speedMask) ReadVectors(ctx context.Context, snapshot int, box Box, dst []Node) error {
+	if err := m.Source.ReadVectors(ctx, snapshot, box, dst); err != nil {
+		return err
+	}
+	for i, node := range dst {
+		if length(float64(node[0]), float64(node[1]), float64(node[2])) < m.speed {
+			dst[i] = missingNode
+		}
+	}
+	return nil
+}
+
+// AtTime returns src at one time, as a source of one snapshot. Between snapshots it is linear in time.
+func AtTime(src Source, time float64) (Source, error) {
+	header := src.Header()
+	count := header.Snapshots()
+	if first, last := header.Time(0), header.Time(count-1); !(time >= first && time <= last) {
+		return nil, fmt.Errorf("the time %g lies outside the series, which runs from %g to %g", time, first, last)
+	}
+	if count == 1 {
+		return src, nil
+	}
+	before := sort.Search(count-1, func(i int) bool { return header.Times[i+1] > time })
+	still := instant{series: src, header: header, before: before}
+	if time > header.Times[before] {
+		still.share = (time - header.Times[before]) / (header.Times[before+1] - header.Times[before])
+	}
+	still.header.Times = []float64{time}
+	return still, nil
+}
+
+type instant struct {
+	series Source
+	header Header
+	before int
+	share  float64 // of the way to the next snapshot
+}
+
+func (s instant) Header() Header { return s.header }
+
+func (s instant) blend(a, b float32) float32 {
+	return float32(float64(a) + float64(s.share*(float64(b)-float64(a))))
+}
+
+func (s instant) ReadVectors(ctx context.Context, snapshot int, box Box, dst []Node) error {
+	if err := s.header.CheckRead(snapshot, box, len(dst)); err != nil {
+		return err
+	}
+	if err := s.series.ReadVectors(ctx, s.before, box, dst); err != nil || s.share == 0 {
+		return err
+	}
+	later := make([]Node, len(dst))
+	if err := s.series.ReadVectors(ctx, s.before+1, box, later); err != nil {
+		return err
+	}
+	for i := range dst {
+		for c := range 3 {
+			dst[i][c] = s.blend(dst[i][c], later[i][c])
+		}
+	}
+	return nil
+}
+
+func (s instant) ReadScalar(ctx context.Context, name string, snapshot int, box Box, dst []float32) error {
+	if err := s.header.CheckRead(snapshot, box, len(dst)); err != nil {
+		return err
+	}
+	if err := s.series.ReadScalar(ctx, name, s.before, box, dst); err != nil || s.share == 0 {
+		return err
+	}
+	later := make([]float32, len(dst))
+	if err := s.series.ReadScalar(ctx, name, s.before+1, box, later); err != nil {
+		return err
+	}
+	for i := range dst {
+		dst[i] = s.blend(dst[i], later[i])
+	}
+	return nil
+}

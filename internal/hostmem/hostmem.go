@@ -1,0 +1,53 @@
+// Package hostmem tells how much memory the process may take, and makes large allocations that fail
+// with an error where the runtime would end the process.
+package hostmem
+
+import (
+	"fmt"
+	"unsafe"
+)
+
+// Requests below this size are granted without asking the system, which costs several file reads.
+const smallBytes = 64 << 20
+
+// Fits reports whether the process can take this many more bytes.
+func Fits(bytes int64) bool {
+	return bytes < smallBytes || bytes <= Available()
+}
+
+// Make is make([]T, n) for sizes that come from input. Large slices get huge pages where the system has them.
+func Make[T any](n int64) ([]T, error) {
+	var element T
+	size := int64(unsafe.Sizeof(element))
+	if n < 0 || n > (1<<62)/size || !Fits(n*size) {
+		return nil, fmt.Errorf("%s of memory are needed, and %s are free", Size(float64(n)*float64(size)), Size(float64(Available())))
+	}
+	values := make([]T, n)
+	adviseHugePages(Bytes(values))
+	return values, nil
+}
+
+// Bytes returns the memory of values, which must hold no pointers.
+func Bytes[T any](values []T) []byte {
+	var element T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(element)))
+}
+
+// View returns memory as a slice of T, which must hold no pointers. The memory must be aligned for T.
+func View[T any](memory []byte) []T {
+	var element T
+	count := len(memory) / int(unsafe.Sizeof(element))
+	if count == 0 {
+		return nil
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(memory))), count)
+}
+
+// Size spells a number of bytes for people, in powers of 1024.
+func Size(bytes float64) string {
+	units := []string{"B", "kB", "MB", "GB", "TB", "PB"}
+	for bytes >= 1000 && len(units) > 1 {
+		bytes, units = bytes/1024, units[1:]
+	}
+	return fmt.Sprintf("%.3g %s", bytes, units[0])
+}
