@@ -1,0 +1,56 @@
+// Package testenv finds what some tests need beyond Go, and skips them with a message where it is absent.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Root returns the folder that holds go.mod.
+func Root(t testing.TB) string {
+	t.Helper()
+	for folder := startFolder; ; folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			return folder
+		}
+		if folder == filepath.Dir(folder) {
+			t.Skip("the test does not run inside the source tree")
+		}
+	}
+}
+
+// Tests may change the working directory before they ask.
+var startFolder, _ = os.Getwd()
+
+// Data returns the path of a public data file, which lies under $FLOWTRACE_DATA, or ../shared/data beside the source tree.
+func Data(t testing.TB, name string) string {
+	t.Helper()
+	folder := os.Getenv("FLOWTRACE_DATA")
+	if folder == "" {
+		folder = filepath.Join(Root(t), "..", "shared", "data")
+	}
+	path := filepath.Join(folder, filepath.FromSlash(name))
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("the public data file %s is absent; set FLOWTRACE_DATA to the folder that holds it", name)
+	}
+	return path
+}
+
+// Python runs the interpreter that $FLOWTRACE_PYTHON names, and returns its standard output.
+// That interpreter has VTK, PyVista, NumPy, SciPy, netCDF4, h5py and pynrrd.
+func Python(t testing.TB, args ...string) []byte {
+	t.Helper()
+	interpreter := os.Getenv("FLOWTRACE_PYTHON")
+	if interpreter == "" {
+		t.Skip("FLOWTRACE_PYTHON does not name a Python with VTK, NumPy and the others")
+	}
+	command := exec.CommandContext(t.Context(), interpreter, args...)
+	command.Stderr = t.Output()
+	output, err := command.Output()
+	if err != nil {
+		t.Fatalf("python %q: %v\n%s", args, err, output)
+	}
+	return output
+}
