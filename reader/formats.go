@@ -1,0 +1,11 @@
+package reader
+
+import (
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+)
+
+// formats lists the volume formats. A file goes to the first that knows its head, else to the first
+// that claims its extension, else it is taken as raw.
+var formats = []dataset.Format{
+	// One line for each format.
+}

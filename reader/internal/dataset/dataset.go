@@ -1,0 +1,121 @@
+package dataset
+
+import (
+	"context"
+
+	"github.com/flowtrace/flowtrace/flow"
+)
+
+// HeadSize is how many of a file's first bytes Format.Magic sees, if the file has that many.
+const HeadSize = 4096
+
+// A Format is one kind of volume file.
+type Format struct {
+	// Name is the format's name in messages.
+	Name string
+	// Magic reports whether a file that starts with head has this format. It may be nil.
+	Magic func(head []byte) bool
+	// Extensions, in lower case and with the dot, claim a file whose head no format knows.
+	// Open then says what is wrong with it.
+	Extensions []string
+	// Open reads the header of a regular, local file.
+	Open func(ctx context.Context, path string, hints Hints) (*Dataset, error)
+}
+
+// Hints are what the user said about things that a file may leave open.
+type Hints struct {
+	// Axes is "xyz" or "zyx": what the indices of a bare array mean, first to last. Empty means the format's default.
+	Axes string
+	// Dims, Element and Planar describe a raw file. Dims is zero when not given.
+	Dims    [3]int
+	Element Element
+	Planar  bool
+	// ElementGiven and EndianGiven say which parts of Element the user chose; the default is little-endian float32.
+	ElementGiven, EndianGiven bool
+}
+
+// A Dataset is what one file holds.
+type Dataset struct {
+	// Format names the format for people, and may add the variant. Empty means Format.Name.
+	Format string
+	// Arrays lists the arrays in the file's order.
+	Arrays []Array
+	// Members, in place of Arrays, lists the files of a collection. Package reader opens and joins them.
+	Members []Member
+	// Files lists the other files that Read needs, such as detached data or pieces.
+	Files []string
+	// Raw marks bare numbers with no geometry of their own, which are normalized at the nodes by default.
+	Raw bool
+	// Notes say how the file was understood, and Warnings what may make results wrong.
+	Notes, Warnings []string
+	// Close releases what Read has kept open. It may be nil.
+	Close func() error
+}
+
+// A Member is one file of a collection. Members with the same time hold different variables.
+type Member struct {
+	// Path can be opened as it is; see [Beside].
+	Path string
+	// Time overrides the file's own time, if Timed is set.
+	Time  float64
+	Timed bool
+}
+
+// An Array is one named variable on a grid.
+type Array struct {
+	// Name is what -field and -mask call it; it is empty for a file's one nameless array. Groups are
+	// set off by "/". Arrays "B/x", "B/y" and "B/z" are also found as the vector "B".
+	Name string
+	// Aliases are other names that find it. An alias "C/x" makes it a component of "C" too.
+	Aliases []string
+	// Components is the number of values per node. Only arrays of 1 to 3 are ever read.
+	Components int
+	// Marked says that the file names this array as its vectors, or as one of their components.
+	Marked bool
+	// Auxiliary keeps the array from being taken as the vectors unasked: normals, colours, texture coordinates.
+	Auxiliary bool
+	// Type names the stored numbers for people, as Kind.String does.
+	Type string
+	// Unit and StandardName are the file's own words, such as "cm s-1" and "eastward_wind", or empty.
+	Unit, StandardName string
+
+	// Grid places the values, in the file's own units. For cell data its nodes are the cell centres
+	// ([CellAxis]). Leave LonLat, Axis.Unit and Axis.NoLength unset: they follow from Labels.
+	Grid flow.Grid
+	// Cells says that the file stores the values per cell.
+	Cells bool
+	// Labels describe the grid's x, y and z axes.
+	Labels [3]Label
+	// Times describes the snapshots.
+	Times Times
+
+	// Sequential says that a small box costs about as much to read as the whole.
+	Sequential bool
+	// Warnings apply only if the array is used.
+	Warnings []string
+	// Unsupported, if not nil, says why the array is listed but cannot be used: a curvilinear grid, say.
+	Unsupported error
+	// Read sets all components of all nodes of dst.Box, which lies within Grid. A missing value is NaN.
+	Read func(ctx context.Context, snapshot int, dst Target) error
+}
+
+// A Label is what a file says about an axis, in its own words. Any part may be empty.
+type Label struct {
+	// Name, Unit and StandardName are such as "lon", "degrees_east" and "longitude".
+	Name, Unit, StandardName string
+	// Down says that the coordinate grows downwards, as a depth does.
+	Down bool
+}
+
+// Times describes an array's snapshots. The zero value is one snapshot with no time.
+type Times struct {
+	// Values has the time of each snapshot, as stored.
+	Values []float64
+	// Count is the number of snapshots where the file gives them no times.
+	Count int
+	// Unit and Calendar are the file's own words, such as "s" or "hours since 1996-01-05" and "noleap", or empty.
+	Unit, Calendar string
+}
+
+// Len returns the number of snapshots, which is at least one.
+func (t Times) Len() int { return max(len(t.Values), t.Count, 1) }
