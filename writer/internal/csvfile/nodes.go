@@ -1,0 +1,52 @@
+package csvfile
+
+import (
+	"context"
+	"io"
+	"strconv"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/column"
+	"github.com/flowtrace/flowtrace/internal/stream"
+)
+
+// WriteProbes writes the vector at each point. With no ids, the points are numbered from 0.
+func WriteProbes(ctx context.Context, w io.Writer, threads int, ids []int64, points []r3.Vector, vectors flow.Floats) error {
+	if err := writeHeader(w, "id", "x", "y", "z", "u", "v", "w"); err != nil {
+		return err
+	}
+	return stream.Write(ctx, w, threads, len(points), rowsPerChunk, func(buf []byte, from, to int) []byte {
+		for i := from; i < to; i++ {
+			id := int64(i)
+			if ids != nil {
+				id = ids[i]
+			}
+			buf = appendPoint(strconv.AppendInt(buf, id, 10), points[i])
+			buf = append(appendValues(buf, vectors, i, 3), '\n')
+		}
+		return buf
+	})
+}
+
+// WriteScalar writes the position and the value of each node, x fastest.
+func WriteScalar(ctx context.Context, w io.Writer, threads int, grid flow.Grid, name string, values []float32) error {
+	if err := writeHeader(w, "x", "y", "z", column.Reserve("x", "y", "z").Claim(name)); err != nil {
+		return err
+	}
+	nx, ny := grid.Axes[0].N, grid.Axes[1].N
+	return stream.Write(ctx, w, threads, len(values), rowsPerChunk, func(buf []byte, from, to int) []byte {
+		for n := from; n < to; n++ {
+			start := len(buf)
+			buf = appendPoint(buf, grid.Position(n%nx, n/nx%ny, n/nx/ny))
+			buf = append(buf[:start], buf[start+1:]...) // a row starts with no comma
+			buf = append(appendNumber(buf, float64(values[n]), 32), '\n')
+		}
+		return buf
+	})
+}
+
+func appendPoint(buf []byte, p r3.Vector) []byte {
+	return appendNumber(appendNumber(appendNumber(buf, p.X, 64), p.Y, 64), p.Z, 64)
+}

@@ -1,0 +1,32 @@
+package writer
+
+import (
+	"github.com/flowtrace/flowtrace/writer/internal/picture"
+	"github.com/flowtrace/flowtrace/writer/internal/viewer"
+)
+
+// Options says how files are written. The zero value gives the defaults, and a format ignores what it has no use for.
+type Options struct {
+	// Title heads a picture or a page.
+	Title string
+	// Color says what colours the lines in a picture or a page: an attribute, "t", "id", "stop" or "source".
+	// The default is "speed" if the lines carry it, else "t".
+	Color string
+	// View is x, y, z, -x, +y, -z, iso, or "AZIMUTH,ELEVATION" in degrees. The default suits the domain.
+	View string
+	// Width and Height are a picture's size in pixels. Zero chooses one that suits the domain.
+	Width, Height int
+
+	// TempDir is where arrays wait until their place in the file is known. The default is the file's own folder.
+	TempDir string
+	// Threads is the number of threads that prepare bytes. The default is one for each processor.
+	Threads int
+}
+
+func (o Options) picture() picture.Options {
+	return picture.Options{Title: o.Title, Color: o.Color, View: o.View, Width: o.Width, Height: o.Height}
+}
+
+func (o Options) page() viewer.Options {
+	return viewer.Options{Title: o.Title, Color: o.Color, View: o.View}
+}
