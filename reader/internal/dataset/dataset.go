@@ -30,8 +30,10 @@ type Hints struct {
 	Dims    [3]int
 	Element Element
 	Planar  bool
-	// ElementGiven and EndianGiven say which parts of Element the user chose; the default is little-endian float32.
-	ElementGiven, EndianGiven bool
+	// EndianGiven says that the user chose Element's byte order.
+	EndianGiven bool
+	// Several says that the file is one of several, and so may hold only one component.
+	Several bool
 }
 
 // A Dataset is what one file holds.
@@ -95,6 +97,8 @@ type Array struct {
 	Warnings []string
 	// Unsupported, if not nil, says why the array is listed but cannot be used: a curvilinear grid, say.
 	Unsupported error
+	// AsScalar is another way to see a bare array, whose shape fits both vectors on a plane and a thin scalar.
+	AsScalar *Array
 	// Read sets all components of all nodes of dst.Box, which lies within Grid. A missing value is NaN.
 	Read func(ctx context.Context, snapshot int, dst Target) error
 }

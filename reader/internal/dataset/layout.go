@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -29,6 +30,17 @@ var (
 	Interleaved = Order{Component, X, Y, Z}
 	Planar      = Order{X, Y, Z, Component}
 )
+
+// OrderOf returns the order that starts with these dimensions. Those left out must have size 1.
+func OrderOf(fastestFirst []int) Order {
+	order := slices.Clone(fastestFirst)
+	for _, d := range Planar {
+		if !slices.Contains(order, d) {
+			order = append(order, d)
+		}
+	}
+	return Order(order)
+}
 
 // A Layout describes a dense block of numbers: a whole array, or a piece or slab of one.
 // Its Read methods fill the nodes that Box and the target's box have in common, and no others.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/parallel"
 )
 
 // SmallestNormal is the least magnitude that a float32 holds with all its digits.
@@ -39,6 +40,19 @@ func (t Target) Narrow(value float64) float32 {
 		t.Loss.note(value)
 	}
 	return narrow
+}
+
+// Scale multiplies one component of every node by factor.
+func (t Target) Scale(component int, factor float64) {
+	if factor == 1 {
+		return
+	}
+	parallel.Each(0, t.Box.Len(), 1<<16, func(from, to int) {
+		for node := from; node < to; node++ {
+			value := &t.Values[node*t.Stride+component]
+			*value = t.Narrow(float64(*value) * factor)
+		}
+	})
 }
 
 // outOfRange reports whether the exponent is that of a zero, a subnormal, an infinity or a NaN.
