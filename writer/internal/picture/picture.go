@@ -1,10 +1,10 @@
-// Package picture draws lines and scalars as PNG images.
 package picture
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"image"
+	"image/png"
 	"io"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -17,42 +17,100 @@ const (
 	MaxSize = 8192
 )
 
+// limits lets 10,000 lines that each cross half the domain be drawn whole. More would only hide each other.
+var limits = scene.Limits{Points: 6_000_000, Ink: 6000}
+
 // Options says how a picture looks. The zero value gives the defaults.
 type Options struct {
 	// Title is written above the picture.
 	Title string
-	// Color names an attribute, or is "t", "id", "stop" or "source".
+	// Color names an attribute or a vector's component, as in "velocity.x", or is "t", "id", "stop" or "source".
 	// The default is "speed" if the lines carry it, else "t".
 	Color string
 	// View is x, y, z, -x, +y, -z, iso, or "AZIMUTH,ELEVATION" in degrees. The default suits the domain.
+	// A 2D field is always seen head on.
 	View string
 	// Width and Height are in pixels, from MinSize to MaxSize. Zero chooses one that suits the domain.
 	Width, Height int
+	// Light makes the background white, for print.
+	Light bool
 }
 
-// A Writer gathers lines and draws them when it is finished.
-type Writer struct{}
-
-// New returns a Writer, or an error if the options are bad. Nothing is written to w before Finish.
-func New(_ io.Writer, opts Options) (*Writer, error) {
-	if _, err := scene.ParseView(opts.View); err != nil {
-		return nil, err
-	}
-	for _, size := range []int{opts.Width, opts.Height} {
+// check returns the view that the options ask for, or what is wrong with them.
+func (o Options) check() (*scene.View, error) {
+	for _, size := range []int{o.Width, o.Height} {
 		if size != 0 && (size < MinSize || size > MaxSize) {
 			return nil, fmt.Errorf("a picture's sides must be %d to %d pixels, not %d", MinSize, MaxSize, size)
 		}
 	}
-	return &Writer{}, nil
+	return scene.ParseView(o.View)
 }
 
-// Write adds a batch of lines.
-func (*Writer) Write(*flow.Lines) error { return nil }
+// A Writer gathers lines and draws them when it is finished.
+type Writer struct {
+	w       io.Writer
+	opts    Options
+	view    *scene.View
+	sampler *scene.Sampler
+}
+
+// New returns a Writer, or an error if the options are bad. Nothing is written to w before Finish.
+func New(w io.Writer, opts Options) (*Writer, error) {
+	view, err := opts.check()
+	if err != nil {
+		return nil, err
+	}
+	return &Writer{w: w, opts: opts, view: view, sampler: scene.NewSampler(opts.Color, limits)}, nil
+}
+
+// Write adds a batch of lines. It fails if they do not carry Options.Color.
+func (p *Writer) Write(batch *flow.Lines) error { return p.sampler.Add(batch) }
 
 // Finish draws the picture and writes it.
-func (*Writer) Finish(context.Context) error { return errors.ErrUnsupported }
+func (p *Writer) Finish(ctx context.Context) error {
+	sample := p.sampler.Finish()
+	frame, coloring := &sample.Frame, sample.Coloring(sample.Color)
+	surface, err := frame.Surface(ctx, sample.Schema.Meshes)
+	if err != nil {
+		return err
+	}
+	fig, err := newFigure(frame, frame.View(p.view), &coloring.Legend, sample.Caption(), p.opts)
+	if err != nil {
+		return err
+	}
+	tubes, err := projectLines(ctx, fig.camera, sample, coloring.Tones)
+	if err != nil {
+		return err
+	}
+	drawn, err := fig.render(ctx, !frame.Flat, tubes, projectSurface(fig.camera, surface, frame.Flat))
+	if err != nil {
+		return err
+	}
+	if !frame.Flat {
+		if err := drawn.shadeHollows(ctx, fig.camera.scale); err != nil {
+			return err
+		}
+	}
+	return encode(ctx, p.w, fig.compose(drawn, surface.Section))
+}
 
-// Scalar draws one value for each node of grid, x fastest, with NaN where there is none.
-func Scalar(_ context.Context, _ io.Writer, _ flow.Grid, _ string, _ []float32, _ Options) error {
-	return errors.ErrUnsupported
+func encode(ctx context.Context, w io.Writer, img *image.RGBA) error {
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	if err := encoder.Encode(cancellable{ctx, w}, img); err != nil {
+		return fmt.Errorf("writing the picture: %w", err)
+	}
+	return nil
+}
+
+// cancellable stops the encoder of a large picture when the context ends.
+type cancellable struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (c cancellable) Write(data []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.w.Write(data)
 }

@@ -1,0 +1,180 @@
+package scene
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/flow"
+)
+
+// lineColors are the colourings that give a whole line one tone.
+var lineColors = []string{"id", "stop", "source"}
+
+// A channel is one number for each point: t, a scalar, or a vector's length or component.
+type channel struct {
+	name      string
+	attribute int // indexes Schema.Attributes, or is -1 for t
+	width     int // the attribute's components
+	component int // -1 for the length of a vector
+	// Times can be too large for float32 to tell apart, so they are kept as differences from base, the first.
+	isTime, hasBase bool
+	base            float64
+	values          []float32
+}
+
+// channelsOf lists all channels that lines of this schema have.
+func channelsOf(schema *flow.Schema) []channel {
+	var channels []channel
+	for a, attribute := range schema.Attributes {
+		whole := channel{name: attribute.Name, attribute: a, width: attribute.Components, isTime: attribute.Name == "time"}
+		switch {
+		case attribute.Name == "t":
+		case attribute.Components == 3:
+			for c, suffix := range []string{"", ".x", ".y", ".z"} {
+				channels = append(channels, channel{name: attribute.Name + suffix, attribute: a, width: 3, component: c - 1})
+			}
+		default:
+			channels = append(channels, whole)
+		}
+	}
+	return append(channels, channel{name: "t", attribute: -1, isTime: true})
+}
+
+// add appends the value at point i of a line.
+func (c *channel) add(batch *flow.Lines, line, i int) {
+	var value float64
+	switch at := (int(batch.Offsets[line]) + i) * c.width; {
+	case c.attribute < 0:
+		value = batch.TAt(line, i)
+	case c.component < 0:
+		vectors := &batch.Values[c.attribute]
+		x, y, z := vectors.At(at), vectors.At(at+1), vectors.At(at+2)
+		value = math.Sqrt(x*x + y*y + z*z)
+	default:
+		value = batch.Values[c.attribute].At(at + c.component)
+	}
+	if c.isTime && !c.hasBase && finite(float32(value)) {
+		c.base, c.hasBase = value, true
+	}
+	c.values = append(c.values, float32(value-c.base))
+}
+
+func colorNames(channels []channel) []string {
+	var names []string
+	for _, c := range channels {
+		names = append(names, c.name)
+	}
+	for _, name := range lineColors {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// chooseColor fills in the default, and refuses a name that is not among names.
+func chooseColor(name string, names []string) (string, error) {
+	switch {
+	case slices.Contains(names, name):
+		return name, nil
+	case name != "":
+		return "", fmt.Errorf("the lines carry no %q to colour by; they have %s", name, strings.Join(names, ", "))
+	case slices.Contains(names, "speed"):
+		return "speed", nil
+	}
+	return "t", nil
+}
+
+// A Coloring is a tone for each point of a Sample, with the legend that explains them.
+type Coloring struct {
+	Legend
+	Tones []Tone
+}
+
+// Colors lists the names that Coloring accepts.
+func (s *Sample) Colors() []string { return colorNames(s.channels) }
+
+// Values returns the value of an attribute, or of t, at each point, or nil if it was not kept.
+// Times are counted from an arbitrary start.
+func (s *Sample) Values(name string) []float32 {
+	if c := s.channel(name); c != nil {
+		return c.values
+	}
+	return nil
+}
+
+func (s *Sample) channel(name string) *channel {
+	if i := slices.IndexFunc(s.channels, func(c channel) bool { return c.name == name }); i >= 0 {
+		return &s.channels[i]
+	}
+	return nil
+}
+
+// Coloring colours the sample by one of its Colors.
+func (s *Sample) Coloring(name string) Coloring {
+	coloring := Coloring{Tones: make([]Tone, len(s.Points))}
+	if c := s.channel(name); c != nil {
+		if c.component < 0 {
+			name = "|" + name + "|"
+		}
+		scale := newScale(name, c.values, c.base, !c.isTime)
+		for i, value := range c.values {
+			coloring.Tones[i] = scale.Tone(value)
+		}
+		coloring.Legend = scale.Legend
+		return coloring
+	}
+	var tones []Tone
+	coloring.Legend, tones = s.colorLines(name)
+	for l, line := range s.Lines {
+		for i := range line.Count {
+			coloring.Tones[line.First+i] = tones[l]
+		}
+	}
+	return coloring
+}
+
+func (s *Sample) colorLines(name string) (Legend, []Tone) {
+	if name == "id" {
+		return s.colorByID()
+	}
+	categories := make([]int, len(s.Lines))
+	if name == "source" {
+		for l, line := range s.Lines {
+			categories[l] = int(line.Source)
+		}
+		return categorize(name, categories, s.SourceName)
+	}
+	for l, line := range s.Lines {
+		categories[l] = int(cmp.Or(line.Reasons[1], line.Reasons[0]))
+	}
+	if s.Schema.Direction == flow.Both {
+		name = "stop (forward end)"
+	}
+	return categorize(name, categories, func(reason int) string { return s.ReasonName(Reason(reason)) })
+}
+
+func (s *Sample) colorByID() (Legend, []Tone) {
+	least := int64(math.MaxInt64)
+	for _, line := range s.Lines {
+		least = min(least, line.ID)
+	}
+	values := make([]float32, len(s.Lines))
+	for l, line := range s.Lines {
+		values[l] = float32(uint64(line.ID - least))
+	}
+	name, base := "id", float64(least)
+	if len(s.Lines) > 0 && math.Abs(base) >= 1e6 {
+		name, base = minus(name, strconv.FormatInt(least, 10)), 0
+	}
+	scale := newScale(name, values, base, false)
+	tones := make([]Tone, len(values))
+	for l, value := range values {
+		tones[l] = scale.Tone(value)
+	}
+	return scale.Legend, tones
+}

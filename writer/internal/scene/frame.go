@@ -1,0 +1,260 @@
+package scene
+
+import (
+	"math"
+
+	"github.com/golang/geo/r1"
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+)
+
+// A Point is a position in scene coordinates.
+type Point [3]float32
+
+const (
+	thinnest     = 1.0 / 16 // a side shorter than this share of the longest is stretched
+	stretchedTo  = 1.0 / 4  // to at most this share
+	foreignShare = 0.4      // the length of an axis whose unit cannot be compared with the others'
+)
+
+// An Axis is one of the three directions of a scene.
+type Axis struct {
+	// Range is the coordinates that the frame's box covers.
+	Range r1.Interval
+	// Scale is the scene length of one coordinate unit. It is negative where coordinates grow downwards.
+	Scale float64
+
+	name      string
+	direction r3.Vector // in the world
+	compass   string    // for degrees: the letters of the negative and the positive side
+	unit      float64   // the true length of a coordinate unit, or 0 if it is foreign to the other axes
+	downwards bool
+	stretch   float64
+}
+
+// A Frame places a domain in a scene, inside a box with labelled axes.
+type Frame struct {
+	// Flat says that the domain is a plane, which lies at z = 0 in the scene.
+	Flat bool
+	// Axes are the scene's x, y and z.
+	Axes [3]Axis
+
+	grid   flow.Grid
+	origin r3.Vector // the world point whose coordinates are all 0
+	grown  bool      // the box was enlarged to hold lines that left the domain
+}
+
+// NewFrame returns the frame whose box just holds the domain.
+func NewFrame(grid flow.Grid) Frame {
+	f := Frame{grid: grid, Axes: worldAxes(grid)}
+	for a := 2; a >= 0 && !f.Flat; a-- {
+		if grid.Axes[a].N == 1 {
+			f.layFlat(a)
+		}
+	}
+	ranges := [3]r1.Interval{r1.EmptyInterval(), r1.EmptyInterval(), r1.EmptyInterval()}
+	for _, corner := range f.domainCorners() {
+		for a, axis := range f.Axes {
+			ranges[a] = ranges[a].AddPoint(axis.direction.Dot(corner.Sub(f.origin)))
+		}
+	}
+	f.fit(ranges)
+	return f
+}
+
+func worldAxes(grid flow.Grid) [3]Axis {
+	axes := [3]Axis{
+		{name: "x", direction: r3.Vector{X: 1}, unit: 1},
+		{name: "y", direction: r3.Vector{Y: 1}, unit: 1},
+		{name: "z", direction: r3.Vector{Z: 1}, unit: 1},
+	}
+	if grid.Turned() {
+		return axes
+	}
+	for a, axis := range grid.Axes {
+		if axis.NoLength {
+			axes[a].unit, axes[a].downwards = 0, a == 2 // pressure falls with height
+		} else if axis.Unit > 0 {
+			axes[a].unit = axis.Unit
+		}
+	}
+	if grid.LonLat {
+		latitude := grid.Axes[1].Bounds().Center() * math.Pi / 180
+		axes[0].name, axes[0].compass, axes[0].unit = "longitude", "WE", max(math.Cos(latitude), 0.25)
+		axes[1].name, axes[1].compass, axes[1].unit = "latitude", "SN", 1
+		axes[2].unit = 0
+	}
+	return axes
+}
+
+// layFlat turns the scene so that it faces the plane across the grid's axis flat.
+func (f *Frame) layFlat(flat int) {
+	f.Flat = true
+	others := [3][2]int{{1, 2}, {0, 2}, {0, 1}}
+	if f.grid.Turned() {
+		first, second := others[flat][0], others[flat][1]
+		along := f.grid.Directions[first].Normalize()
+		normal := along.Cross(f.grid.Directions[second]).Normalize()
+		flat = int(normal.LargestComponent())
+		if math.Abs(normal.Dot(f.Axes[flat].direction)) < 1-1e-9 {
+			// No two of the world's axes span a tilted plane.
+			name := "the grid's " + f.Axes[first].name
+			f.origin = f.grid.Offset
+			f.Axes = [3]Axis{
+				{name: "along " + name, direction: along, unit: 1},
+				{name: "across " + name, direction: normal.Cross(along), unit: 1},
+				{direction: normal, unit: 1},
+			}
+			return
+		}
+	}
+	f.Axes = [3]Axis{f.Axes[others[flat][0]], f.Axes[others[flat][1]], f.Axes[flat]}
+}
+
+// Dimensions returns 2 for a flat frame, else 3.
+func (f *Frame) Dimensions() int {
+	if f.Flat {
+		return 2
+	}
+	return 3
+}
+
+// fit makes the box cover the ranges, in their true proportions as far as those can be seen.
+func (f *Frame) fit(ranges [3]r1.Interval) {
+	longest := 0.0
+	for a := range f.Dimensions() {
+		longest = max(longest, ranges[a].Length()*f.Axes[a].unit)
+	}
+	for a := range f.Dimensions() {
+		axis := &f.Axes[a]
+		axis.Range, axis.stretch = ranges[a], 1
+		side := axis.Range.Length() * axis.unit / longest
+		switch {
+		case axis.Range.Length() == 0:
+			axis.Range, side = axis.Range.Expanded(max(math.Abs(axis.Range.Lo)/100, 0.5)), stretchedTo
+		case axis.unit == 0 || longest == 0:
+			side = foreignShare
+		case side < thinnest:
+			axis.stretch = roundDown(stretchedTo / side)
+			side *= axis.stretch
+		}
+		axis.Scale = side / axis.Range.Length()
+		if axis.downwards {
+			axis.Scale = -axis.Scale
+		}
+	}
+	if f.Flat {
+		f.Axes[2].Range, f.Axes[2].Scale = r1.IntervalFromPoint(ranges[2].Center()), math.Abs(f.Axes[0].Scale)
+	}
+}
+
+// Place returns where a point of the world lies in the scene.
+func (f *Frame) Place(world r3.Vector) r3.Vector {
+	from := world.Sub(f.origin)
+	return r3.Vector{X: f.Axes[0].place(from), Y: f.Axes[1].place(from), Z: f.Axes[2].place(from)}
+}
+
+func (a *Axis) place(from r3.Vector) float64 {
+	return (a.direction.Dot(from) - a.Range.Center()) * a.Scale
+}
+
+// Narrow rounds scene coordinates to a Point.
+func Narrow(v r3.Vector) Point { return Point{float32(v.X), float32(v.Y), float32(v.Z)} }
+
+// Half returns the corner of the box whose coordinates are all positive. The opposite one is its negative.
+func (f *Frame) Half() (half Point) {
+	for a, axis := range f.Axes {
+		half[a] = float32(math.Abs(axis.Range.Length() * axis.Scale / 2))
+	}
+	return half
+}
+
+// hold enlarges the box for points that lie outside it, as unwrapped periodic lines do,
+// and moves the points to their places in the new box.
+func (f *Frame) hold(points []Point) {
+	half := f.Half()
+	var least, most Point
+	for _, point := range points {
+		for a, x := range point {
+			if x < least[a] {
+				least[a] = x
+			} else if x > most[a] {
+				most[a] = x
+			}
+		}
+	}
+	old := f.Axes
+	var ranges [3]r1.Interval
+	for a, axis := range old {
+		ranges[a] = axis.Range
+		if a < f.Dimensions() && max(-least[a], most[a]) > half[a]*1.002 {
+			f.grown = true
+			ranges[a] = ranges[a].AddPoint(axis.coordinate(least[a])).AddPoint(axis.coordinate(most[a]))
+		}
+	}
+	if !f.grown {
+		return
+	}
+	f.fit(ranges)
+	for i, point := range points {
+		for a, x := range point {
+			points[i][a] = float32((old[a].coordinate(x) - f.Axes[a].Range.Center()) * f.Axes[a].Scale)
+		}
+	}
+}
+
+func (a *Axis) coordinate(x float32) float64 { return float64(x)/a.Scale + a.Range.Center() }
+
+// domainCorners returns the domain's corners in the world. Bit a of an index picks the end of axis a.
+func (f *Frame) domainCorners() (corners [8]r3.Vector) {
+	for corner := range corners {
+		var coords [3]float64
+		for a, axis := range f.grid.Axes {
+			span := axis.Bounds()
+			if axis.N == 1 {
+				span = r1.IntervalFromPoint(axis.At(0))
+			}
+			coords[a] = [2]float64{span.Lo, span.Hi}[corner>>a&1]
+		}
+		corners[corner] = f.grid.World(coords)
+	}
+	return corners
+}
+
+// Outline returns the edges of the domain, or nothing where they are those of the box.
+func (f *Frame) Outline() [][2]Point {
+	if !f.grown && !f.grid.Turned() {
+		return nil
+	}
+	var edges [][2]Point
+	corners := f.domainCorners()
+	for corner, from := range corners {
+		for a := range 3 {
+			if to := corners[corner|1<<a]; to != from {
+				edges = append(edges, [2]Point{Narrow(f.Place(from)), Narrow(f.Place(to))})
+			}
+		}
+	}
+	return edges
+}
+
+// View returns the view that was asked for, or else one that shows the box's broad sides.
+// A flat frame is always seen head on.
+func (f *Frame) View(asked *View) View {
+	if f.Flat {
+		return namedViews["z"]
+	}
+	if asked != nil {
+		return *asked
+	}
+	half := f.Half()
+	view := View{Azimuth: -58, Elevation: 22}
+	if half[1] > 1.3*half[0] {
+		view.Azimuth = -28
+	}
+	if half[2] < 0.6*min(half[0], half[1]) {
+		view.Elevation = 34
+	}
+	return view
+}

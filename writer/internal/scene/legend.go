@@ -1,0 +1,174 @@
+package scene
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/golang/geo/r1"
+)
+
+const (
+	barParts      = 7       // the most parts into which ticks cut a colour bar
+	quantileCount = 1 << 16 // how many values the quantiles are taken from
+	outlierShare  = 0.01    // the share of values at either end that may lie beyond a colour bar
+)
+
+// A Key explains one tone.
+type Key struct {
+	Tone  Tone   `json:"tone"`
+	Label string `json:"label"`
+}
+
+// A Legend explains tones: by a colour bar, by keys, or by both.
+type Legend struct {
+	// Ruler has the title, and the ticks of the bar.
+	Ruler
+	// Bar says that the tones from 0 to TopTone are a scale.
+	Bar bool `json:"bar"`
+	// Under and Over say that some values lie beyond that end of the bar.
+	Under   bool     `json:"under"`
+	Over    bool     `json:"over"`
+	Keys    []Key    `json:"keys,omitempty"`
+	Palette *Palette `json:"-"`
+}
+
+// A Scale turns values into tones.
+type Scale struct {
+	Legend
+	log          bool
+	zero, factor float64 // tone = (value - zero) × factor, after any logarithm
+}
+
+// NewScale returns a scale for values. So that a few outliers do not take all its colours, it leaves out
+// the least and the greatest hundredth. It is logarithmic if most values would else look like zero.
+func NewScale(name string, values []float32) *Scale { return newScale(name, values, 0, true) }
+
+// newScale returns a scale for values that stand for base + value. One that is not robust covers them all.
+func newScale(name string, values []float32, base float64, robust bool) *Scale {
+	s := &Scale{Legend: Legend{Ruler: Ruler{Title: name}, Palette: continuousPalette()}}
+	whole, missing := extremes(values)
+	if missing {
+		s.Keys = []Key{{NoTone, "no value"}}
+	}
+	if whole.IsEmpty() {
+		return s
+	}
+	if constant(whole) {
+		s.Keys = slices.Insert(s.Keys, 0, Key{s.Tone(0), Number(base + whole.Center())})
+		return s
+	}
+	span := whole
+	if robust {
+		span, s.log = robustSpan(values, whole)
+	}
+	s.Bar, s.Under, s.Over = true, whole.Lo < span.Lo, whole.Hi > span.Hi
+	if s.log {
+		s.Ruler = logRuler(name, span)
+	} else {
+		s.Ruler = linearRuler(name, r1.Interval{Lo: base + span.Lo, Hi: base + span.Hi}, barParts)
+	}
+	s.zero = s.warp(span.Lo)
+	s.factor = float64(TopTone) / (s.warp(span.Hi) - s.zero)
+	for i, tick := range s.Ticks {
+		s.Ticks[i].At = (s.warp(tick.At-base) - s.zero) * s.factor / float64(TopTone)
+	}
+	return s
+}
+
+func (s *Scale) warp(value float64) float64 {
+	if s.log {
+		return math.Log(max(value, math.SmallestNonzeroFloat32))
+	}
+	return value
+}
+
+// Tone returns the tone of a value.
+func (s *Scale) Tone(value float32) Tone {
+	switch {
+	case !finite(value):
+		return NoTone
+	case !s.Bar:
+		return TopTone / 2
+	}
+	tone := (s.warp(float64(value))-s.zero)*s.factor + 0.5
+	if tone < 0 {
+		return 0
+	}
+	return Tone(min(tone, float64(TopTone)))
+}
+
+func finite(value float32) bool { return value-value == 0 }
+
+// constant reports whether a span is no more than float32's rounding.
+func constant(span r1.Interval) bool { return span.Length() <= 2e-6*math.Abs(span.Center()) }
+
+func extremes(values []float32) (span r1.Interval, missing bool) {
+	least, most := float32(math.Inf(1)), float32(math.Inf(-1))
+	for _, value := range values {
+		if !finite(value) {
+			missing = true
+			continue
+		}
+		if value < least {
+			least = value
+		}
+		if value > most {
+			most = value
+		}
+	}
+	return r1.Interval{Lo: float64(least), Hi: float64(most)}, missing
+}
+
+func robustSpan(values []float32, whole r1.Interval) (span r1.Interval, log bool) {
+	var some []float32
+	stride := 1 + len(values)/quantileCount
+	for i := 0; i < len(values); i += stride {
+		// A fixed stride could fall in step with a grid's rows.
+		if value := values[min(i+int(scramble(uint64(i))%uint64(stride)), len(values)-1)]; finite(value) {
+			some = append(some, value)
+		}
+	}
+	if len(some) == 0 {
+		return whole, false
+	}
+	slices.Sort(some)
+	skipped := int(outlierShare * float64(len(some)))
+	span = r1.Interval{Lo: float64(some[skipped]), Hi: float64(some[len(some)-1-skipped])}
+	if constant(span) {
+		return whole, false
+	}
+	if median := float64(some[len(some)/2]); whole.Lo >= 0 && median > 0 && median < span.Hi/25 {
+		return r1.Interval{Lo: max(span.Lo, median/30), Hi: span.Hi}, true
+	}
+	// An end that costs little is shown as it is.
+	if span.Lo-whole.Lo < span.Length()/10 {
+		span.Lo = whole.Lo
+	}
+	if whole.Hi-span.Hi < span.Length()/10 {
+		span.Hi = whole.Hi
+	}
+	return span, false
+}
+
+// categorize gives each category that occurs a colour, in the order of their numbers. When the
+// colours run out, the rest share grey.
+func categorize(name string, categories []int, label func(int) string) (Legend, []Tone) {
+	legend := Legend{Ruler: Ruler{Title: name}, Palette: categoryPalette()}
+	present := slices.Compact(slices.Sorted(slices.Values(categories)))
+	named := present[:min(len(present), len(distinct))]
+	for tone, category := range named {
+		legend.Keys = append(legend.Keys, Key{Tone(tone), label(category)})
+	}
+	if rest := len(present) - len(named); rest > 0 {
+		legend.Keys = append(legend.Keys, Key{NoTone, fmt.Sprintf("%d more", rest)})
+	}
+	tones := make([]Tone, len(categories))
+	for i, category := range categories {
+		tones[i] = NoTone
+		if tone, found := slices.BinarySearch(named, category); found {
+			tones[i] = Tone(tone)
+		}
+	}
+	return legend, tones
+}

@@ -1,0 +1,150 @@
+package scene
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/flow"
+)
+
+// A Reason is a flow.Stop, or for an end on a mesh, firstSurface plus the mesh's index.
+type Reason int32
+
+const firstSurface Reason = 256
+
+// A Line is one line of a Sample.
+type Line struct {
+	ID int64
+	// Rank is a pseudo-random number. The lines of low rank are an even sample of all.
+	Rank uint64
+	// First and Count give its part of Sample.Points.
+	First, Count int
+	// Length is that of the whole line before thinning, or NaN if it is not known or was not asked for.
+	Length float32
+	Source int32
+	// Reasons says why the backward and the forward end stopped. It is 0 for one that was not traced.
+	Reasons [2]Reason
+}
+
+// A Sample is the part of a trace that gets drawn.
+type Sample struct {
+	Schema *flow.Schema
+	Frame  Frame
+	// Color is the colouring that was asked for, or the default.
+	Color  string
+	Lines  []Line
+	Points []Point
+	// Joined says for each point whether a segment leads from it to the next.
+	Joined []bool
+
+	channels []channel
+	total    int64 // lines whose seeds lay in the domain
+	outside  int64 // the other lines
+	stride   int   // only every stride-th point of a line is kept, and its ends
+}
+
+func reasonOf(end flow.End) Reason {
+	if end.Stop == flow.StopSurface {
+		return firstSurface + Reason(end.Surface)
+	}
+	return Reason(end.Stop)
+}
+
+// ReasonName returns the name of a stop, and for a surface, that of the mesh as well.
+func (s *Sample) ReasonName(reason Reason) string {
+	if reason < firstSurface {
+		return flow.Stop(reason).String()
+	}
+	if mesh := int(reason - firstSurface); mesh < len(s.Schema.Meshes) {
+		return flow.StopSurface.String() + ": " + s.Schema.Meshes[mesh].Name
+	}
+	return flow.StopSurface.String()
+}
+
+// SourceName returns the name of a seed source.
+func (s *Sample) SourceName(source int) string {
+	if source >= 0 && source < len(s.Schema.Sources) {
+		return s.Schema.Sources[source]
+	}
+	return "source " + strconv.Itoa(source)
+}
+
+// span returns the distance from point i to the next.
+func (s *Sample) span(i int) float64 {
+	from, to := &s.Points[i], &s.Points[i+1]
+	x, y, z := float64(to[0]-from[0]), float64(to[1]-from[1]), float64(to[2]-from[2])
+	return math.Sqrt(x*x + y*y + z*z)
+}
+
+// Thickness returns a width for lines and one for lone points, in scene units.
+// The more there is to draw, the finer they are, so that gaps remain to see through.
+func (s *Sample) Thickness() (line, dot float64) {
+	ink, dots := 0.0, 0.0
+	for i, joined := range s.Joined {
+		if joined {
+			ink += s.span(i)
+		} else if i == 0 || !s.Joined[i-1] {
+			dots++
+		}
+	}
+	half := s.Frame.Half()
+	x, y, z := float64(half[0]), float64(half[1]), float64(half[2])
+	area := 4 * (x*y + y*z + z*x)
+	if s.Frame.Flat {
+		line, dot = min(max(0.3*area/ink, 0.001), 0.0026), 0.4*math.Sqrt(area/dots)
+	} else {
+		line, dot = min(max(0.045*math.Sqrt(area/ink), 0.002), 0.007), 0.45*math.Sqrt(area/dots)
+	}
+	if !s.Schema.Last && ink > 0 {
+		return line, 1.6 * line // seeds that went nowhere must not hide the lines
+	}
+	return line, min(max(dot, 0.002), 0.012)
+}
+
+// Thinned reports whether lines or points were left out to save room.
+func (s *Sample) Thinned() bool { return int64(len(s.Lines)) < s.total || s.stride > 1 }
+
+// Caption says how many lines there are, and what was left out.
+func (s *Sample) Caption() string {
+	caption := plural(s.total, "line")
+	switch shown := int64(len(s.Lines)); {
+	case s.total == 0:
+		caption = "No lines"
+	case shown < s.total:
+		caption = "Thinned to " + grouped(shown) + " of " + caption
+		if s.stride > 1 {
+			caption += fmt.Sprintf(", and to 1 point in %d", s.stride)
+		}
+	case s.stride > 1:
+		caption += fmt.Sprintf(", thinned to 1 point in %d", s.stride)
+	}
+	if s.Schema.Last && s.total > 0 {
+		caption += " (end points only)"
+	}
+	if s.outside > 0 {
+		caption += "; not drawn: " + plural(s.outside, "seed") + " outside the domain"
+	}
+	return caption
+}
+
+func plural(count int64, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return grouped(count) + " " + noun
+}
+
+// grouped spells a count with commas between the thousands.
+func grouped(count int64) string {
+	digits := strconv.FormatInt(count, 10)
+	var text strings.Builder
+	for i, digit := range digits {
+		if i > 0 && (len(digits)-i)%3 == 0 {
+			text.WriteByte(',')
+		}
+		text.WriteRune(digit)
+	}
+	return text.String()
+}

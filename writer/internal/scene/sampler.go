@@ -1,0 +1,239 @@
+package scene
+
+import (
+	"math"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/writer/internal/polyline"
+)
+
+const (
+	// smoothSegment is the longest mean segment, in scene units, for which points are dropped rather than lines.
+	smoothSegment = 1.0 / 300
+	// fewLines is the number of lines from which no more are dropped, however long they are.
+	fewLines = 16
+	// fewInkedLines is the same for Limits.Ink. Lines that circle for ever take much ink and little room.
+	fewInkedLines = 250
+	// flatInk is the share of Limits.Ink that applies in a plane, where nothing can lie behind.
+	flatInk = 0.2
+)
+
+// Limits bound a Sample.
+type Limits struct {
+	// Points is the most points.
+	Points int
+	// Ink, unless 0, is the greatest length of all lines together, in scene units.
+	Ink float64
+	// Details keeps lengths, and the values for all colourings instead of just the chosen one.
+	Details bool
+}
+
+// A Sampler gathers a Sample. Whenever a line takes it over its limits, it halves the points of
+// every line if that cannot be seen, and else drops the lines of the highest ranks.
+type Sampler struct {
+	sample  Sample
+	limits  Limits
+	breaker polyline.Breaker
+	maxRank uint64
+	ink     float64
+	joints  int // the number of segments
+}
+
+// NewSampler returns a Sampler for the colouring of this name, or for the default if it is empty.
+func NewSampler(color string, limits Limits) *Sampler {
+	return &Sampler{sample: Sample{Color: color, stride: 1}, limits: limits, maxRank: math.MaxUint64}
+}
+
+func (s *Sampler) begin(schema *flow.Schema) error {
+	sample, channels := &s.sample, channelsOf(schema)
+	color, err := chooseColor(sample.Color, colorNames(channels))
+	if err != nil {
+		return err
+	}
+	sample.Schema, sample.Color, sample.Frame = schema, color, NewFrame(schema.Grid)
+	for _, c := range channels {
+		if s.limits.Details || c.name == color {
+			sample.channels = append(sample.channels, c)
+		}
+	}
+	if sample.Frame.Flat {
+		s.limits.Ink *= flatInk
+	}
+	s.breaker = polyline.NewBreaker(schema)
+	return nil
+}
+
+// Add takes in a batch. It fails if the lines carry nothing to colour by under the chosen name.
+func (s *Sampler) Add(batch *flow.Lines) error {
+	sample := &s.sample
+	if sample.Schema == nil {
+		if err := s.begin(batch.Schema); err != nil {
+			return err
+		}
+	}
+	for line, ends := range batch.Ends {
+		if ends[0].Stop == flow.StopOutside || ends[1].Stop == flow.StopOutside {
+			sample.outside++
+			continue
+		}
+		sample.total++
+		if rank := scramble(uint64(sample.total)); rank <= s.maxRank {
+			for batch.Count(line)/sample.stride > s.limits.Points {
+				s.halvePoints()
+			}
+			s.addLine(batch, line, rank)
+			s.shrink()
+		}
+	}
+	return nil
+}
+
+// Finish returns the sample. The Sampler must not be used afterwards.
+func (s *Sampler) Finish() *Sample {
+	if s.sample.Schema == nil {
+		s.sample.Color = ""
+		_ = s.begin(&flow.Schema{Grid: flow.UniformGrid([3]int{2, 2, 2}, r3.Vector{}, r3.Vector{X: 1, Y: 1, Z: 1})})
+	}
+	s.sample.Frame.hold(s.sample.Points)
+	return &s.sample
+}
+
+// scramble is the mixing function of the SplitMix64 generator.
+func scramble(x uint64) uint64 {
+	x *= 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+func (s *Sampler) addLine(batch *flow.Lines, line int, rank uint64) {
+	sample, ends := &s.sample, batch.Ends[line]
+	kept := Line{
+		ID: batch.IDs[line], Rank: rank, First: len(sample.Points),
+		Length: float32(math.NaN()), Reasons: [2]Reason{reasonOf(ends[0]), reasonOf(ends[1])},
+	}
+	if batch.Sources != nil {
+		kept.Source = batch.Sources[line]
+	}
+	if s.limits.Details {
+		kept.Length = float32(lengthOf(batch, line))
+	}
+	sample.reserve(batch.Count(line)/sample.stride + 2)
+	for from, to := range s.breaker.Runs(batch, line) {
+		joined := false
+		for i := from; i < to-1; i += sample.stride {
+			joined = s.addPoint(batch, line, i, joined)
+		}
+		s.addPoint(batch, line, to-1, joined)
+	}
+	kept.Count = len(sample.Points) - kept.First
+	sample.Lines = append(sample.Lines, kept)
+}
+
+// reserve makes room for more points by doubling, which copies far less than append does for large slices.
+func (s *Sample) reserve(more int) {
+	if len(s.Points)+more <= cap(s.Points) {
+		return
+	}
+	room := 2*len(s.Points) + more
+	s.Points = append(make([]Point, 0, room), s.Points...)
+	s.Joined = append(make([]bool, 0, room), s.Joined...)
+	for c := range s.channels {
+		s.channels[c].values = append(make([]float32, 0, room), s.channels[c].values...)
+	}
+}
+
+// addPoint appends point i of a line, and joins the one before to it if asked. It refuses a point that is not finite.
+func (s *Sampler) addPoint(batch *flow.Lines, line, i int, joined bool) bool {
+	sample := &s.sample
+	point := Narrow(sample.Frame.Place(batch.Point(line, i)))
+	if !finite(point[0] + point[1] + point[2]) {
+		return false
+	}
+	sample.Points, sample.Joined = append(sample.Points, point), append(sample.Joined, false)
+	if joined {
+		s.join(len(sample.Points) - 2)
+	}
+	for c := range sample.channels {
+		sample.channels[c].add(batch, line, i)
+	}
+	return true
+}
+
+// join records the segment from point i to the next.
+func (s *Sampler) join(i int) {
+	s.sample.Joined[i] = true
+	s.ink += s.sample.span(i)
+	s.joints++
+}
+
+// shrink thins the sample until it is within its limits.
+func (s *Sampler) shrink() {
+	sample := &s.sample
+	for s.limits.Ink > 0 && s.ink > s.limits.Ink && len(sample.Lines) > fewInkedLines {
+		s.dropLines()
+	}
+	for len(sample.Points) > s.limits.Points {
+		halvingHelps := s.joints > len(sample.Points)*3/4
+		switch {
+		case halvingHelps && (2*s.ink <= smoothSegment*float64(s.joints) || len(sample.Lines) <= fewLines):
+			s.halvePoints()
+		case len(sample.Lines) > 1:
+			s.dropLines()
+		default:
+			return // one line that crosses a seam at nearly every step
+		}
+	}
+}
+
+func (s *Sampler) halvePoints() {
+	s.sample.stride *= 2
+	s.compact(2)
+}
+
+func (s *Sampler) dropLines() {
+	s.maxRank -= s.maxRank / 5
+	s.compact(1)
+}
+
+// compact keeps the lines up to maxRank, and of each run of joined points the ends and every stride-th point.
+func (s *Sampler) compact(stride int) {
+	sample := &s.sample
+	lines, count := sample.Lines[:0], 0
+	s.ink, s.joints = 0, 0
+	for _, line := range sample.Lines {
+		if line.Rank > s.maxRank {
+			continue
+		}
+		first, along := count, 0
+		for i := line.First; i < line.First+line.Count; i++ {
+			joined := sample.Joined[i]
+			if along%stride == 0 || !joined {
+				sample.move(count, i)
+				if along > 0 {
+					s.join(count - 1)
+				}
+				count++
+			}
+			if along++; !joined {
+				along = 0
+			}
+		}
+		line.First, line.Count = first, count-first
+		lines = append(lines, line)
+	}
+	sample.Lines, sample.Points, sample.Joined = lines, sample.Points[:count], sample.Joined[:count]
+	for c := range sample.channels {
+		sample.channels[c].values = sample.channels[c].values[:count]
+	}
+}
+
+// move copies a point, as the end of a run.
+func (s *Sample) move(to, from int) {
+	s.Points[to], s.Joined[to] = s.Points[from], false
+	for c := range s.channels {
+		s.channels[c].values[to] = s.channels[c].values[from]
+	}
+}

@@ -1,0 +1,105 @@
+// Package scenetest makes lines and meshes for the tests of pictures and pages.
+package scenetest
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+)
+
+// Schema describes forward lines with a speed, in a box from the origin to corner. A side of 0 is flat.
+func Schema(corner r3.Vector) *flow.Schema {
+	schema := &flow.Schema{
+		Normalization: flow.NormalizeNodes, Step: 1, Every: 1, Wide: true, Sources: []string{"seeds"},
+		Attributes: []flow.Attribute{{Name: "speed", Components: 1}},
+	}
+	for a, side := range [3]float64{corner.X, corner.Y, corner.Z} {
+		schema.Grid.Axes[a] = flow.Axis{N: 11, Spacing: side / 10}
+		if side == 0 {
+			schema.Grid.Axes[a] = flow.Axis{N: 1, Spacing: 1}
+		}
+	}
+	return schema
+}
+
+// A Line is a forward line. Its speed is 1 unless Speeds is set, and it stopped for its steps unless Stop is.
+type Line struct {
+	ID     int64
+	Stop   flow.Stop
+	Source int32
+	Points []r3.Vector
+	Speeds []float32
+}
+
+// Straight returns a line of evenly spaced points, whose speed is the same everywhere.
+func Straight(from, to r3.Vector, points int, speed float32) Line {
+	var line Line
+	for i := range points {
+		line.Points = append(line.Points, from.Add(to.Sub(from).Mul(float64(i)/float64(max(points-1, 1)))))
+		line.Speeds = append(line.Speeds, speed)
+	}
+	return line
+}
+
+// Batch packs lines for a schema that came from Schema.
+func Batch(schema *flow.Schema, lines ...Line) *flow.Lines {
+	batch := &flow.Lines{Schema: schema, Offsets: []int64{0}, Values: make([]flow.Floats, 1)}
+	for _, line := range lines {
+		steps := len(line.Points) - 1
+		end := flow.End{T: float64(steps) * schema.Step, Steps: int32(steps), Stop: max(line.Stop, flow.StopSteps)}
+		batch.IDs, batch.Sources = append(batch.IDs, line.ID), append(batch.Sources, line.Source)
+		batch.Ends = append(batch.Ends, [2]flow.End{1: end})
+		for i, p := range line.Points {
+			speed := float32(1)
+			if line.Speeds != nil {
+				speed = line.Speeds[i]
+			}
+			batch.Points.F64, batch.Values[0].F32 = append(batch.Points.F64, p.X, p.Y, p.Z), append(batch.Values[0].F32, speed)
+		}
+		batch.Offsets = append(batch.Offsets, int64(batch.Points.Len()/3))
+	}
+	return batch
+}
+
+// ABC returns the schema and the lines of random seeds in the ABC flow, in steps of 1/1024 of its box
+// up to the boundary or 1000 steps. A line has about 460 points.
+func ABC(count int) (*flow.Schema, []Line) {
+	const side = 2 * math.Pi
+	random := rand.New(rand.NewPCG(1, 2))
+	lines := make([]Line, count)
+	for i := range lines {
+		line := Line{ID: int64(i), Stop: flow.StopBoundary}
+		p := r3.Vector{X: random.Float64(), Y: random.Float64(), Z: random.Float64()}.Mul(side)
+		for min(p.X, p.Y, p.Z) >= 0 && max(p.X, p.Y, p.Z) <= side {
+			a, b := math.Sqrt(3), math.Sqrt2
+			v := r3.Vector{X: a*math.Sin(p.Z) + math.Cos(p.Y), Y: b*math.Sin(p.X) + a*math.Cos(p.Z), Z: math.Sin(p.Y) + b*math.Cos(p.X)}
+			line.Points, line.Speeds = append(line.Points, p), append(line.Speeds, float32(v.Norm()))
+			if p = p.Add(v.Normalize().Mul(side / 1024)); len(line.Points) > 1000 {
+				line.Stop = flow.StopSteps
+				break
+			}
+		}
+		lines[i] = line
+	}
+	return Schema(r3.Vector{X: side, Y: side, Z: side}), lines
+}
+
+// Sphere returns a mesh of 4 × rings² triangles.
+func Sphere(center r3.Vector, radius float64, rings int) *flow.Mesh {
+	mesh, around := &flow.Mesh{Name: "sphere.stl"}, 2*rings
+	for ring := range rings + 1 {
+		for i := range around {
+			sinDown, cosDown := math.Sincos(math.Pi * float64(ring) / float64(rings))
+			sin, cos := math.Sincos(math.Pi * float64(i) / float64(rings))
+			mesh.Vertices = append(mesh.Vertices, center.Add(r3.Vector{X: sinDown * cos, Y: sinDown * sin, Z: cosDown}.Mul(radius)))
+			if here, next := int32(ring*around+i), int32(ring*around+(i+1)%around); ring < rings {
+				below := int32(around)
+				mesh.Triangles = append(mesh.Triangles, [3]int32{here, here + below, next}, [3]int32{next, here + below, next + below})
+			}
+		}
+	}
+	return mesh
+}

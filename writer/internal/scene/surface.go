@@ -1,0 +1,124 @@
+package scene
+
+import (
+	"context"
+	"math"
+
+	"github.com/flowtrace/flowtrace/flow"
+)
+
+// A Surface is the part of some meshes that lies in a frame's box.
+type Surface struct {
+	Vertices  []Point
+	Triangles [][3]int32
+	// Section is where the meshes cut the plane of a flat frame. Seen head on, a wall has no other trace.
+	Section [][2]Point
+}
+
+// A vertex is a corner of a triangle that is being clipped. Far corners need float64.
+type vertex struct {
+	at    [3]float64
+	index *int32 // where its index in the Surface, plus 1, is kept; nil for one that clipping made
+}
+
+// Surface places meshes in the scene, and cuts away what lies outside the box.
+func (f *Frame) Surface(ctx context.Context, meshes []*flow.Mesh) (*Surface, error) {
+	const margin = 1.002 // keeps walls that lie on the box's faces
+	surface, half := &Surface{}, f.Half()
+	var polygon, spare []vertex
+	for _, mesh := range meshes {
+		indices := make([]int32, len(mesh.Vertices))
+		for t, triangle := range mesh.Triangles {
+			if t%(1<<16) == 0 && ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			polygon = f.corners(polygon[:0], mesh, triangle, indices)
+			for a := range f.Dimensions() {
+				spare = clip(spare[:0], polygon, a, 1, float64(half[a])*margin)
+				polygon = clip(polygon[:0], spare, a, -1, float64(half[a])*margin)
+			}
+			surface.add(polygon)
+			if f.Flat {
+				surface.cut(polygon)
+			}
+		}
+	}
+	return surface, nil
+}
+
+// corners appends a triangle's corners to polygon. It gives none for a triangle that is unsound.
+func (f *Frame) corners(polygon []vertex, mesh *flow.Mesh, triangle [3]int32, indices []int32) []vertex {
+	for _, v := range triangle {
+		if v < 0 || int(v) >= len(mesh.Vertices) {
+			return polygon[:0]
+		}
+		at := f.Place(mesh.Vertices[v])
+		if !finite(float32(at.X + at.Y + at.Z)) {
+			return polygon[:0]
+		}
+		polygon = append(polygon, vertex{[3]float64{at.X, at.Y, at.Z}, &indices[v]})
+	}
+	return polygon
+}
+
+// clip appends to dst the part of a convex polygon in which side × coordinate a is at most limit.
+func clip(dst, polygon []vertex, a int, side, limit float64) []vertex {
+	for i, from := range polygon {
+		to := polygon[(i+1)%len(polygon)]
+		over, nextOver := side*from.at[a]-limit, side*to.at[a]-limit
+		if over <= 0 {
+			dst = append(dst, from)
+		}
+		if (over <= 0) != (nextOver <= 0) {
+			dst = append(dst, from.towards(to, over/(over-nextOver)))
+		}
+	}
+	return dst
+}
+
+func (v vertex) towards(to vertex, share float64) (between vertex) {
+	for a := range v.at {
+		between.at[a] = v.at[a] + (to.at[a]-v.at[a])*share
+	}
+	return between
+}
+
+func (v vertex) point() Point { return Point{float32(v.at[0]), float32(v.at[1]), float32(v.at[2])} }
+
+// add appends a convex polygon as a fan of triangles.
+func (s *Surface) add(polygon []vertex) {
+	var first, previous int32
+	for i, v := range polygon {
+		if v.index == nil {
+			v.index = new(int32)
+		}
+		if *v.index == 0 {
+			s.Vertices = append(s.Vertices, v.point())
+			*v.index = int32(len(s.Vertices))
+		}
+		index := *v.index - 1
+		if i == 0 {
+			first = index
+		} else if i > 1 {
+			s.Triangles = append(s.Triangles, [3]int32{first, previous, index})
+		}
+		previous = index
+	}
+}
+
+// cut appends the segment in which a convex polygon meets the plane z = 0, if there is one.
+func (s *Surface) cut(polygon []vertex) {
+	const touching = 1e-6
+	met := make([]Point, 0, 8)
+	for i, from := range polygon {
+		to := polygon[(i+1)%len(polygon)]
+		if z, next := from.at[2], to.at[2]; math.Abs(z) <= touching {
+			met = append(met, from.point())
+		} else if z*next < 0 && math.Abs(next) > touching {
+			met = append(met, from.towards(to, z/(z-next)).point())
+		}
+	}
+	if len(met) == 2 {
+		s.Section = append(s.Section, [2]Point{met[0], met[1]})
+	}
+}
