@@ -1,0 +1,151 @@
+package reader
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/raw"
+)
+
+// A file is one opened volume file.
+type file struct {
+	dataset.Member
+	*dataset.Dataset
+}
+
+// openFiles reads the headers of paths. The members of a collection follow it in the result.
+func openFiles(ctx context.Context, hints dataset.Hints, paths []string) ([]file, error) {
+	members := make([]dataset.Member, len(paths))
+	for i, path := range paths {
+		members[i].Path = path
+	}
+	return openMembers(ctx, hints, members, "")
+}
+
+func openMembers(ctx context.Context, hints dataset.Hints, members []dataset.Member, collection string) ([]file, error) {
+	hints.Several = len(members) > 1
+	opened, errs := make([][]file, len(members)), make([]error, len(members))
+	err := parallel.For(ctx, 0, len(members), 1, func(i, _ int) error {
+		opened[i], errs[i] = openMember(ctx, hints, members[i], collection)
+		return errs[i]
+	})
+	files := slices.Concat(opened...)
+	if err == nil {
+		return files, nil
+	}
+	_ = closeFiles(files)
+	if first := slices.IndexFunc(errs, func(err error) bool { return err != nil }); first >= 0 {
+		err = errs[first] // the same error, however the work was shared
+	}
+	return nil, err
+}
+
+func openMember(ctx context.Context, hints dataset.Hints, member dataset.Member, collection string) ([]file, error) {
+	format, err := detect(member.Path)
+	if err != nil {
+		return nil, err
+	}
+	set, err := format.Open(ctx, member.Path, hints)
+	if err != nil {
+		return nil, err
+	}
+	if set.Format == "" {
+		set.Format = format.Name
+	}
+	files := []file{{member, set}}
+	if len(set.Members) == 0 {
+		return files, nil
+	}
+	if collection != "" {
+		return nil, dataset.Unsupported("%s: a collection within a collection is not supported", member.Path)
+	}
+	inner, err := openMembers(ctx, hints, set.Members, member.Path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", member.Path, err)
+	}
+	return append(files, inner...), nil
+}
+
+func closeFiles(files []file) error {
+	var errs []error
+	for _, f := range files {
+		if f.Close != nil {
+			errs = append(errs, f.Close())
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// detect finds a file's format.
+func detect(path string) (dataset.Format, error) {
+	var head []byte
+	err := dataset.WithFile(path, func(file *os.File, _ int64) (err error) {
+		head, err = io.ReadAll(io.LimitReader(file, dataset.HeadSize))
+		return err
+	})
+	if err != nil {
+		return dataset.Format{}, err
+	}
+	if len(head) == 0 {
+		return dataset.Format{}, dataset.At(path, 0, "the file is empty")
+	}
+	for _, format := range formats {
+		if format.Magic != nil && format.Magic(head) {
+			return format, nil
+		}
+	}
+	name := strings.ToLower(path)
+	unpacked := strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".zst")
+	for _, format := range formats {
+		switch {
+		case slices.Contains(format.Extensions, filepath.Ext(name)):
+			return format, nil
+		case slices.Contains(format.Extensions, filepath.Ext(unpacked)):
+			return format, dataset.Unsupported("%s: a compressed %s file is not supported; unpack it first", path, format.Name)
+		}
+	}
+	for _, other := range foreign {
+		if strings.HasPrefix(string(head), other.magic) {
+			return dataset.Format{}, dataset.Unsupported("%s: %s is not supported; %s", path, other.name, other.advice)
+		}
+	}
+	return raw.Format, nil
+}
+
+// foreign lists what people may well try, and what would otherwise be refused as a raw file of the wrong size.
+var foreign = []struct{ magic, name, advice string }{
+	{"GRIB", "GRIB", "convert it to NetCDF"},
+	{"MATLAB 5", "a MATLAB file", "save it as NetCDF, HDF5 or raw"},
+	{"SIMPLE  =", "FITS", "save it as .npy"},
+	{"\xfd7zXZ\x00", "xz compression", "unpack it first"},
+	{"BZh91AY&SY", "bzip2 compression", "unpack it first"},
+	{"version https://git-lfs", "a Git LFS pointer", `fetch the data with "git lfs pull"`},
+}
+
+// describeFiles fills in what can be said of the files before any vectors are chosen.
+func describeFiles(files []file, opts Options, info *Info) {
+	var names []string
+	seen := map[string]bool{}
+	for _, f := range files {
+		names = appendNew(names, f.Format)
+		info.Notes, info.Warnings = appendNew(info.Notes, f.Notes...), appendNew(info.Warnings, f.Warnings...)
+		for _, path := range append([]string{f.Path}, f.Files...) {
+			if !seen[path] {
+				seen[path], info.Files = true, append(info.Files, path)
+			}
+		}
+	}
+	info.Format = strings.Join(names, " + ")
+	forRaw := opts.Dims != [3]int{} || opts.DType == "f64" || opts.Endian == "big" || opts.Layout == "planar"
+	if forRaw && !slices.ContainsFunc(files, func(f file) bool { return f.Raw && f.Format != raw.BOV.Name }) {
+		info.warnf("-dims, -dtype, -endian and -layout are ignored: %s describes itself", files[0].Path)
+	}
+}

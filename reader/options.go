@@ -1,0 +1,107 @@
+package reader
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/units"
+)
+
+// Options say what a file leaves open, or override it. The zero value takes the file as it is.
+// Each has the name and the spelling of the command's flag.
+type Options struct {
+	// Dims is the number of nodes along x, y and z of a raw file that has no header.
+	Dims [3]int
+	// DType is a raw file's "f32" (the default) or "f64".
+	DType string
+	// Endian is a raw file's "little" (the default) or "big". A header tells by itself.
+	Endian string
+	// Layout is a raw file's "interleaved" (the default: u v w per node) or "planar" (all u, all v, all w).
+	Layout string
+
+	// Origin and Spacing place the grid, where they are not nil. For cell data the origin is the first cell's corner.
+	Origin, Spacing *r3.Vector
+	// Crop keeps only these nodes, unless it is the zero Box. Coordinates stay those of the whole.
+	Crop flow.Box
+
+	// Field names the vectors: one array, or two or three scalars as in "u,v,w". "0" is a component that is zero.
+	Field string
+	// Axes is "xyz" or "zyx": what the indices of a bare array mean.
+	Axes string
+	// Coords is "cartesian" or "lonlat". By default the file's units decide.
+	Coords string
+	// Mask makes more nodes missing: those where the scalar of this name is 0, or, as "speed:S", those slower than S.
+	Mask string
+
+	// DT is the time between snapshots that have no times, such as "0.5" or "6h". The default is 1.
+	DT string
+	// TimeUnit is the unit of times that have none, such as "h" or "days since 2024-03-01". They become seconds.
+	TimeUnit string
+}
+
+// Validate returns an error if an option is wrong whatever the file. Open and Inspect call it.
+func (o Options) Validate() error {
+	for _, choice := range [][4]string{
+		{"-dtype", o.DType, "f32", "f64"}, {"-endian", o.Endian, "little", "big"}, {"-layout", o.Layout, "interleaved", "planar"},
+		{"-axes", o.Axes, "xyz", "zyx"}, {"-coords", o.Coords, "cartesian", "lonlat"},
+	} {
+		if choice[1] != "" && !slices.Contains(choice[2:], choice[1]) {
+			return fmt.Errorf("%s is %s or %s, not %q", choice[0], choice[2], choice[3], choice[1])
+		}
+	}
+	dt, _, isDuration := units.ParseDuration(o.DT)
+	_, _, maskErr := o.maskSpeed()
+	switch {
+	case o.Dims != [3]int{} && (slices.Min(o.Dims[:]) < 1 || slices.Max(o.Dims[:]) > flow.MaxAxisNodes):
+		return fmt.Errorf("-dims needs three numbers from 1 to %d, not %v", flow.MaxAxisNodes, o.Dims)
+	case !isFinite(o.Origin) || !isFinite(o.Spacing):
+		return fmt.Errorf("-origin and -spacing must be finite")
+	case o.Crop != flow.Box{} && !o.Crop.In(flow.Box{Max: o.Crop.Max}):
+		return fmt.Errorf("-crop %v must run upwards from 0 or more along each axis", o.Crop)
+	case o.DT != "" && (!isDuration || dt <= 0):
+		return fmt.Errorf("-dt needs a positive time, such as 0.5 or 6h, not %q", o.DT)
+	case o.TimeUnit != "" && units.ParseClock(o.TimeUnit, "").Seconds == 0:
+		return fmt.Errorf(`-time-unit needs a unit such as s, min, h, d or "hours since 2024-03-01", not %q`, o.TimeUnit)
+	}
+	return maskErr
+}
+
+func isFinite(v *r3.Vector) bool {
+	return v == nil || max(math.Abs(v.X), math.Abs(v.Y), math.Abs(v.Z)) <= math.MaxFloat64
+}
+
+// maskSpeed returns the S of a mask "speed:S", if it is one.
+func (o Options) maskSpeed() (speed float64, bySpeed bool, err error) {
+	text, bySpeed := strings.CutPrefix(o.Mask, "speed:")
+	if speed, err = strconv.ParseFloat(text, 64); bySpeed && (err != nil || !(speed >= 0 && speed <= math.MaxFloat64)) {
+		return 0, true, fmt.Errorf("-mask speed:S needs a speed of 0 or more, not %q", text)
+	}
+	return speed, bySpeed, nil
+}
+
+// fieldNames returns the names in Field.
+func (o Options) fieldNames() []string {
+	if o.Field == "" {
+		return nil
+	}
+	names := strings.Split(o.Field, ",")
+	for i, name := range names {
+		names[i] = strings.TrimSpace(name)
+	}
+	return names
+}
+
+func (o Options) hints() dataset.Hints {
+	hints := dataset.Hints{Axes: o.Axes, Dims: o.Dims, Planar: o.Layout == "planar", EndianGiven: o.Endian != ""}
+	if hints.Element.BigEndian = o.Endian == "big"; o.DType == "f64" {
+		hints.Element.Kind = dataset.Float64
+	}
+	return hints
+}

@@ -1,0 +1,142 @@
+package reader
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A triple is two or three scalars whose names say that they are the components of one vector.
+type triple struct {
+	parts    catalog
+	rank     int
+	numbered bool
+}
+
+// How sure a triple's names make it that it is the vectors.
+const (
+	usual    = iota // u,v,w or Bx,By,Bz
+	possible        // u10,v10 or taux,tauy
+	unlikely        // x,y,z or dx,dy: never taken unasked
+)
+
+// families lists what may set the names of components apart.
+var families = [][3]string{
+	{"u", "v", "w"}, {"x", "y", "z"}, {"eastward", "northward", "upward"}, {"east", "north", "up"},
+	{"zonal", "meridional", "vertical"}, {"0", "1", "2"}, {"1", "2", "3"},
+}
+
+// These match what is left of a name, in lower case, without its family's mark and punctuation.
+var (
+	usualForUVW = regexp.MustCompile(`^(|o|a|wnd|wind|grd|vel|velocity|cur|current|water|comp|componentofwind)$`)
+	usualStem   = regexp.MustCompile(`^(u|v|b|e|vel|velo|velocity|wind|current|seawatervelocity|mag|magneticfield|bfield|efield)$`)
+	geometric   = regexp.MustCompile(`^(|d|n|c|s|f|g|e[123]|.*(lon|lat|mask|coord|pos|grid|mesh|edge|bnd|bound|normal|area|depth|index).*)$`)
+	punctuation = regexp.MustCompile(`[^a-z0-9]`)
+)
+
+func findTriples(all catalog) []triple {
+	scalars := all.where(func(v *variable) bool { return v.Components == 1 && !v.Auxiliary })
+	byName := map[string]*variable{}
+	for _, v := range scalars {
+		byName[v.Name] = v
+	}
+	var found []triple
+	for _, v := range scalars {
+		for _, family := range families {
+			for _, t := range triplesFrom(v, family, byName) {
+				if !slices.ContainsFunc(found, func(other triple) bool { return slices.Equal(other.parts, t.parts) }) {
+					found = append(found, t)
+				}
+			}
+		}
+	}
+	return withStandardNames(found, scalars)
+}
+
+// triplesFrom returns the triples of one family that have first as their first component.
+func triplesFrom(first *variable, family [3]string, byName map[string]*variable) []triple {
+	var found []triple
+	name, numbered := first.Name, family[0] <= "9"
+	for at := strings.LastIndex(name, "/") + 1; at+len(family[0]) <= len(name); at++ {
+		before, mark, after := name[:at], name[at:at+len(family[0])], name[at+len(family[0]):]
+		if !strings.EqualFold(mark, family[0]) {
+			continue
+		}
+		parts := catalog{first}
+		for _, other := range family[1:] {
+			parts = append(parts, byName[before+likeCase(other, mark)+after])
+		}
+		inXZPlane := parts[2] != nil && first.Grid.Axes[1].N == 1
+		if parts[1] == nil && !inXZPlane || numbered && slices.Contains(parts, nil) {
+			continue
+		}
+		if parts[2] == nil {
+			parts = parts[:2]
+		}
+		found = append(found, triple{parts, rankOf(first, family, before+after), numbered})
+	}
+	return found
+}
+
+// likeCase spells word in the case that model has.
+func likeCase(word, model string) string {
+	switch model {
+	case strings.ToLower(model):
+		return word
+	case strings.ToUpper(model):
+		return strings.ToUpper(word)
+	}
+	return strings.ToUpper(word[:1]) + word[1:]
+}
+
+func rankOf(first *variable, family [3]string, rest string) int {
+	group, leaf := path.Split(rest)
+	if leaf == "" && family[0] != "u" {
+		leaf = path.Base(group) // B/x
+	}
+	switch leaf = punctuation.ReplaceAllString(strings.ToLower(leaf), ""); {
+	case family[0] == "u" && usualForUVW.MatchString(leaf), usualStem.MatchString(leaf):
+		return usual
+	case first.fromFileName, family[0] > "9" && !geometric.MatchString(leaf):
+		return possible
+	}
+	return unlikely
+}
+
+var (
+	eastward = regexp.MustCompile(`^(.*)(eastward|x)(_wind|_velocity|_sea_water_velocity)$`)
+	upward   = regexp.MustCompile(`^(upward|downward)_(air|sea_water)_velocity$`)
+)
+
+// withStandardNames adds the triples that CF standard names make, whatever the variables are called.
+func withStandardNames(found []triple, scalars catalog) []triple {
+	for _, u := range scalars.where(func(v *variable) bool { return eastward.MatchString(v.StandardName) }) {
+		beside := func(v *variable) bool { return path.Dir(v.Name) == path.Dir(u.Name) && v.Grid.Dims() == u.Grid.Dims() }
+		words := eastward.FindStringSubmatch(u.StandardName)
+		northward := words[1] + map[string]string{"eastward": "northward", "x": "y"}[words[2]] + words[3]
+		at := slices.IndexFunc(found, func(t triple) bool { return t.parts[0] == u })
+		if at < 0 {
+			vs := scalars.where(func(v *variable) bool { return v.StandardName == northward && beside(v) })
+			if len(vs) != 1 {
+				continue
+			}
+			at, found = len(found), append(found, triple{parts: catalog{u, vs[0]}, rank: possible})
+		}
+		ws := scalars.where(func(v *variable) bool { return upward.MatchString(v.StandardName) && beside(v) })
+		if len(found[at].parts) == 2 && len(ws) == 1 {
+			found[at].parts = append(found[at].parts, ws[0])
+		}
+	}
+	return found
+}
+
+// likeliest returns the triples of the best rank, and among them those nearest the root group.
+func likeliest(triples []triple) []triple {
+	score := func(t triple) int { return t.rank<<16 + strings.Count(strings.TrimPrefix(t.parts[0].Name, "/"), "/") }
+	best := unlikely<<16 - 1
+	for _, t := range triples {
+		best = min(best, score(t))
+	}
+	return slices.DeleteFunc(slices.Clone(triples), func(t triple) bool { return score(t) != best })
+}

@@ -1,0 +1,225 @@
+package reader
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/reader/internal/units"
+)
+
+// A Volume is a vector field in files. It is a [flow.Source], and safe for use from several goroutines.
+type Volume struct {
+	source         flow.Source
+	info           Info
+	clock          units.Clock
+	secondsPerUnit float64 // 0 if the unit of time is not known
+	close          func() error
+}
+
+// Open reads the headers of one or more files, and no data where the format allows. Files that hold
+// different variables form one field; files that hold the same are time steps, in the order given.
+func Open(ctx context.Context, opts Options, paths ...string) (*Volume, error) {
+	v, all, err := survey(ctx, opts, paths)
+	if err != nil {
+		return nil, err
+	}
+	if err := v.assemble(all, opts); err != nil {
+		_ = v.Close()
+		return nil, err
+	}
+	return v, nil
+}
+
+// Inspect says what files hold. Unlike [Open] it succeeds when their headers can be read but no
+// vectors can be chosen from them; Info.Refusal then says why.
+func Inspect(ctx context.Context, opts Options, paths ...string) (Info, error) {
+	v, all, err := survey(ctx, opts, paths)
+	if err != nil {
+		return Info{}, err
+	}
+	if err := v.assemble(all, opts); err != nil {
+		if v.info.Vectors != "" {
+			return Info{}, errors.Join(err, v.Close())
+		}
+		v.describeAnyway(all, opts)
+		v.info.Refusal = err
+	}
+	return v.info, v.Close()
+}
+
+// survey opens the files and lists what they hold.
+func survey(ctx context.Context, opts Options, paths []string) (*Volume, catalog, error) {
+	if err := opts.Validate(); err != nil {
+		return nil, nil, err
+	}
+	if len(paths) == 0 {
+		return nil, nil, errors.New("no volume file was given")
+	}
+	files, err := openFiles(ctx, opts.hints(), paths)
+	if err != nil {
+		return nil, nil, err
+	}
+	v := &Volume{close: sync.OnceValue(func() error { return closeFiles(files) })}
+	describeFiles(files, opts, &v.info)
+	all := newCatalog(files, opts)
+	v.info.Fields, v.info.Choices = all.describe(), all.choices()
+	return v, all, nil
+}
+
+// describeAnyway takes the grid and the times from the likeliest variable, when there are no vectors.
+func (v *Volume) describeAnyway(all catalog, opts Options) {
+	usable := all.where(func(v *variable) bool { return v.problem == nil && v.Grid.Validate() == nil })
+	if len(usable) == 0 {
+		return
+	}
+	largest := slices.MaxFunc(usable, func(a, b *variable) int { return a.Grid.Box().Len()*a.Components - b.Grid.Box().Len()*b.Components })
+	stand := choice{parts: catalog{largest}}
+	_, _ = v.describeTimes(stand, opts) // what fails stays unsaid
+	_, _ = v.describeGrid(stand, opts)
+}
+
+func (v *Volume) assemble(all catalog, opts Options) error {
+	vectors, err := all.choose(opts, &v.info)
+	if err != nil {
+		return err
+	}
+	v.info.Vectors = vectors.String()
+	if err := checkUse(all, vectors, &v.info); err != nil {
+		return err
+	}
+	line, err := v.describeTimes(vectors, opts)
+	if err != nil {
+		return err
+	}
+	grid, err := v.describeGrid(vectors, opts)
+	if err != nil {
+		return err
+	}
+	fitted := measure(&grid, vectors, line.clock.Seconds > 0, &v.info)
+	if v.secondsPerUnit = fitted.speed.Seconds; line.clock.Seconds > 0 {
+		v.secondsPerUnit = 1
+	} else if len(line.times) > 1 && v.secondsPerUnit > 0 {
+		v.info.warnf("the times have no unit, and are taken to be in that of the velocities (%g s); -time-unit supplies one", v.secondsPerUnit)
+	}
+	whole := &source{header: flow.Header{Name: vectors.spelling(), Grid: grid, Times: line.times}, vectors: vectors, scale: fitted.scale, scalars: map[string][]step{}}
+	for _, part := range vectors.stored() {
+		whole.header.Sequential = whole.header.Sequential || slices.ContainsFunc(part.steps, func(s step) bool { return s.array.Sequential })
+	}
+	for _, scalar := range all {
+		if steps, err := scalarSteps(scalar, vectors, line, opts.TimeUnit); err == nil && scalar.Name != "" {
+			whole.scalars[scalar.Name], whole.header.Scalars = steps, append(whole.header.Scalars, scalar.Name)
+		}
+	}
+	if err := whole.header.Validate(); err != nil {
+		return fmt.Errorf("%s: %w", vectors.lead().path(), err)
+	}
+	return v.restrict(whole, all, line, opts)
+}
+
+// checkUse makes sure that no file was meant as a time step and lacks the vectors, and collects the arrays' warnings.
+func checkUse(all catalog, vectors choice, info *Info) error {
+	used := map[*file]bool{}
+	for _, part := range vectors.stored() {
+		for _, s := range part.steps {
+			used[s.file], info.Warnings = true, appendNew(info.Warnings, s.array.Warnings...)
+		}
+	}
+	lead := vectors.lead()
+	info.Raw = lead.steps[0].file.Raw
+	if flat := slices.IndexFunc(lead.Grid.Axes[:], func(a flow.Axis) bool { return a.N == 1 }); vectors.component(2) == nil && len(vectors.parts) < 3 && flat >= 0 && lead.Grid.Axes[2].N > 1 {
+		info.warnf("the two components are taken as u and v, although the grid is flat along %c and not z", "xyz"[flat])
+	}
+	// A file is needed if it holds the vectors, or a variable that the files with the vectors do not.
+	needed := map[*file]bool{}
+	for _, v := range all {
+		own := !slices.ContainsFunc(v.steps, func(s step) bool { return used[s.file] })
+		for _, s := range v.steps {
+			needed[s.file] = needed[s.file] || used[s.file] || own
+			if own && isVector(v) && len(vectors.parts) == 1 {
+				info.warnf("%s is not a time step: it holds %s, and not %s", s.file.Path, v.label(), lead.label())
+			}
+		}
+	}
+	for _, v := range all {
+		if at := slices.IndexFunc(v.steps, func(s step) bool { return !needed[s.file] }); at >= 0 {
+			return fmt.Errorf("%s: this time step lacks the vectors %s", v.steps[at].file.Path, vectors.spelling())
+		}
+	}
+	return nil
+}
+
+func (v *Volume) describeTimes(vectors choice, opts Options) (timeline, error) {
+	line, err := newTimeline(vectors, opts, &v.info)
+	if err != nil {
+		return line, err
+	}
+	v.clock, v.info.Times, v.info.Epoch = line.clock, line.times, line.clock.Epoch
+	if line.clock.Seconds > 0 {
+		v.info.TimeUnit = "s"
+	} else if unit := vectors.lead().Times.Unit; unit != "" {
+		v.info.notef("%q is not a fixed unit of time, so the times stay as they are stored", unit)
+	}
+	return line, nil
+}
+
+func (v *Volume) describeGrid(vectors choice, opts Options) (flow.Grid, error) {
+	lead := vectors.lead()
+	grid := place(lead.Grid, opts.Origin, opts.Spacing)
+	err := settleCoords(&grid, lead, opts.Coords, &v.info)
+	v.info.Grid, v.info.Cells = grid, lead.Cells
+	for a, label := range lead.Labels {
+		v.info.AxisNames[a], v.info.AxisUnits[a] = label.Name, label.Unit
+	}
+	return grid, err
+}
+
+// restrict applies the mask and the crop.
+func (v *Volume) restrict(whole *source, all catalog, line timeline, opts Options) (err error) {
+	path := whole.vectors.lead().path()
+	v.source = whole
+	if speed, bySpeed, _ := opts.maskSpeed(); bySpeed {
+		v.source = flow.MaskSlow(whole, speed)
+	} else if opts.Mask != "" {
+		mask := all.find(opts.Mask)
+		if mask == nil {
+			return fmt.Errorf("%s: there is no scalar %q (-mask); the volume has %q", path, opts.Mask, whole.header.Scalars)
+		}
+		if _, err := scalarSteps(mask, whole.vectors, line, opts.TimeUnit); err != nil {
+			return fmt.Errorf("-mask: %w", err)
+		}
+		whole.header.Sequential = whole.header.Sequential || mask.Sequential
+		if v.source, err = flow.MaskScalar(whole, mask.Name); err != nil {
+			return err
+		}
+	}
+	if opts.Crop != (flow.Box{}) {
+		if v.source, err = flow.Crop(v.source, opts.Crop); err != nil {
+			return fmt.Errorf("%s: -crop: %w", path, err)
+		}
+	}
+	v.info.Grid = v.source.Header().Grid
+	return nil
+}
+
+// Info says what the files hold, and what was chosen. Its slices must not be changed.
+func (v *Volume) Info() Info { return v.info }
+
+// Header describes the field.
+func (v *Volume) Header() flow.Header { return v.source.Header() }
+
+// ReadVectors reads the vectors in box from the files. See [flow.Source].
+func (v *Volume) ReadVectors(ctx context.Context, snapshot int, box flow.Box, dst []flow.Node) error {
+	return v.source.ReadVectors(ctx, snapshot, box, dst)
+}
+
+// ReadScalar reads one of the header's Scalars. See [flow.Source].
+func (v *Volume) ReadScalar(ctx context.Context, name string, snapshot int, box flow.Box, dst []float32) error {
+	return v.source.ReadScalar(ctx, name, snapshot, box, dst)
+}
+
+// Close releases the files. A field that was loaded from the volume stays valid.
+func (v *Volume) Close() error { return v.close() }
