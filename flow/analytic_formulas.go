@@ -92,7 +92,7 @@ func gyreHeader(dims [3]int) Header {
 // doubleGyre has the stream function A sin(πf) sin(πy), where f = x + ε sin(2πt/period) x (x - 2).
 func doubleGyre(grid Grid, time float64, box Box) func(int, int, []Node) {
 	phase, _ := exact.SinCosPi(2 * time / gyrePeriod)
-	sway := gyreSway * phase
+	sway := float64(gyreSway * phase)
 	alongX := make([]struct{ u, v float64 }, box.Dims()[0])
 	for i := range alongX {
 		x := float64(2*(box.Min[0]+i)) / cells(grid.Axes[0].N)

@@ -6,7 +6,7 @@ import "math"
 var (
 	sineSeries   = []float64{1.0 / 355687428096000, -1.0 / 1307674368000, 1.0 / 6227020800, -1.0 / 39916800, 1.0 / 362880, -1.0 / 5040, 1.0 / 120, -1.0 / 6, 1}
 	cosineSeries = []float64{1.0 / 20922789888000, -1.0 / 87178291200, 1.0 / 479001600, -1.0 / 3628800, 1.0 / 40320, -1.0 / 720, 1.0 / 24, -1.0 / 2, 1}
-	atanhSeries  = []float64{1.0 / 19, 1.0 / 17, 1.0 / 15, 1.0 / 13, 1.0 / 11, 1.0 / 9, 1.0 / 7, 1.0 / 5, 1.0 / 3, 1}
+	atanhSeries  = []float64{1.0 / 21, 1.0 / 19, 1.0 / 17, 1.0 / 15, 1.0 / 13, 1.0 / 11, 1.0 / 9, 1.0 / 7, 1.0 / 5, 1.0 / 3, 1}
 )
 
 func polynomial(coefficients []float64, x float64) float64 {
@@ -44,4 +44,16 @@ func Log(x float64) float64 {
 	}
 	s := (fraction - 1) / (fraction + 1)
 	return float64(float64(exponent)*math.Ln2) + float64(2*s*polynomial(atanhSeries, s*s))
+}
+
+// Angle returns the angle, from 0 to π, whose sine and cosine these are. It is for sin ≥ 0, and short of π.
+func Angle(sin, cos float64) float64 {
+	tan := sin / (1 + cos) // of half the angle
+	if cos < 0 {
+		tan = (1 - cos) / sin
+	}
+	for range 3 {
+		tan /= 1 + math.Sqrt(1+float64(tan*tan))
+	}
+	return float64(16 * tan * polynomial(atanhSeries, -tan*tan))
 }

@@ -1,0 +1,134 @@
+package trace
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/flowtrace/flowtrace/flow"
+)
+
+// An FTLE is a field of finite-time Lyapunov exponents: ln(σ)/T, where σ is the most that the flow
+// stretches any direction at a node in the time T. Forward, its ridges repel; backward, they attract.
+//
+// σ comes from central differences between the ends of neighbouring lines, in true lengths: along great circles
+// on a lon/lat grid, across the seam of a periodic axis, and within each level of an axis that has no length.
+//
+// A line that leaves the domain, needs a missing value or meets a mesh does not last the time T. Its node has
+// no value, and its neighbours take one-sided differences, as nodes on a face do. A node that is left with no
+// neighbour along some axis has no value either. A line that rests on a zero of the field does last.
+type FTLE struct {
+	// Grid places the values.
+	Grid flow.Grid
+	// Values has one exponent for each node, x fastest, in 1 per unit of time. It is NaN where there is none.
+	Values []float32
+	// Missing counts the NaNs in Values.
+	Missing int64
+}
+
+// An FTLEJob is [Tracer.FTLE] in parts, for work that is traced in shards: trace its Seeds with its Options,
+// give all the lines to Add, and take the Result. Beside the result it holds only a few planes of end points.
+type FTLEJob struct {
+	options Options
+	lattice ftleLattice
+	flowMap *flowMap // made by the first Add, since a shard needs none
+	threads int
+}
+
+// NewFTLEJob plans the FTLE of a source with this header. See [Tracer.FTLE] for dims and options.
+// To add lines that were traced elsewhere, the header's Grid and the options' MaxTime and Periodic are enough.
+func NewFTLEJob(header flow.Header, dims [3]int, options Options) (*FTLEJob, error) {
+	if err := validateFTLE(options); err != nil {
+		return nil, err
+	}
+	if err := header.Validate(); err != nil {
+		return nil, err
+	}
+	if err := checkSeriesLasts(header, options); err != nil {
+		return nil, err
+	}
+	lattice, err := newFTLELattice(header.Grid, dims, options.Periodic)
+	if err != nil {
+		return nil, err
+	}
+	options.Normalization, options.Last, options.Wide = flow.NormalizeOff, true, true
+	options.Wrap, options.Every, options.Attributes = false, 0, nil
+	if options.Steps == 0 {
+		options.Steps = MaxSteps
+	}
+	return &FTLEJob{options: options, lattice: lattice}, nil
+}
+
+func validateFTLE(o Options) error {
+	if err := o.Validate(); err != nil {
+		return err
+	}
+	switch {
+	case o.MaxTime == 0:
+		return optionError("an FTLE needs the time over which to follow the flow")
+	case o.Direction == flow.Both:
+		return optionError("an FTLE is either forward or backward, not both")
+	case o.MaxLength > 0 || o.MinSpeed > 0 || o.StopClosed || o.Steps == NoSteps:
+		return optionError("an FTLE needs lines that last the whole time, so they cannot stop at a length, at a speed, when closed or after no steps")
+	}
+	return nil
+}
+
+// checkSeriesLasts refuses pathlines that would run out of snapshots.
+func checkSeriesLasts(header flow.Header, o Options) error {
+	if !o.Pathlines {
+		return nil
+	}
+	first, last := header.Time(0), header.Time(header.Snapshots()-1)
+	start, span := first, o.MaxTime
+	if o.Time != nil {
+		start = *o.Time
+	}
+	if o.Direction == flow.Backward {
+		span = -span
+	}
+	slack := float64(1e-7 * o.MaxTime) // 0.1 + 0.2 is past 0.3, and files keep times in float32
+	if min(start, start+span) < first-slack || max(start, start+span) > last+slack {
+		return fmt.Errorf("the FTLE needs the field from the time %g to %g, but the series runs from %g to %g", start, start+span, first, last)
+	}
+	return nil
+}
+
+// Grid returns the grid that the result will have.
+func (j *FTLEJob) Grid() flow.Grid { return j.lattice.result }
+
+// Seeds returns the seeds to trace.
+func (j *FTLEJob) Seeds() Seeds { return Nodes(j.lattice.seeds) }
+
+// Options returns the options to trace them with.
+func (j *FTLEJob) Options() Options { return j.options }
+
+// Add takes the next lines, in seed order and with none left out. It can be passed to [Tracer.Trace].
+func (j *FTLEJob) Add(lines *flow.Lines) error {
+	schema := lines.Schema
+	if schema == nil || !schema.Last || schema.Direction == flow.Both || schema.Normalization != flow.NormalizeOff || schema.Seam != [3]float64{} {
+		return errors.New("these lines were not traced with the options of an FTLE")
+	}
+	if j.flowMap == nil {
+		flowMap, err := newFlowMap(j.lattice, j.options.MaxTime, j.threads)
+		if err != nil {
+			return fmt.Errorf("an FTLE of %v nodes does not fit: %w", j.Grid().Dims(), err)
+		}
+		j.flowMap = flowMap
+	}
+	return j.flowMap.add(lines)
+}
+
+// Result returns the exponents, once every seed's line has been added.
+func (j *FTLEJob) Result() (*FTLE, error) {
+	added := 0
+	if j.flowMap != nil {
+		added = j.flowMap.added
+	}
+	if want := j.lattice.seeds.Box().Len(); added != want {
+		return nil, fmt.Errorf("the FTLE has the lines of only %d of its %d seeds", added, want)
+	}
+	return &FTLE{Grid: j.Grid(), Values: j.flowMap.values, Missing: j.flowMap.missing.Load()}, nil
+}
+
+var noExponent = float32(math.NaN())

@@ -1,0 +1,222 @@
+package trace
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/bits"
+	"sync/atomic"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/parallel"
+)
+
+const (
+	flowMapRound = 1 << 18 // lines taken in before exponents are computed
+	flowMapTask  = 1 << 11 // nodes that a goroutine takes at a time
+)
+
+// A flowMap turns the ends of a lattice's lines into exponents as they arrive. A slab is the nodes that share
+// an index along the last axis that is not flat; its exponents are computed once the next slab is complete.
+type flowMap struct {
+	dims, resultDims [3]int
+	time             float64
+	threads          int
+	metric           ftleMetric
+	stencils         [3][]ftleStencil // nil for an axis that takes no part
+	places           [3][]r3.Vector   // a seed lies at the sum of its three places
+
+	// A move is how far a line got from its seed, or NaN if it did not last. Unlike ends, moves repeat along a periodic axis.
+	slab   int
+	head   []r3.Vector // the moves of the first two slabs, which are neighbours of the last
+	recent []r3.Vector // later moves, in a ring whose size is a power of two
+
+	added, done int
+	values      []float32
+	missing     atomic.Int64
+}
+
+func newFlowMap(l ftleLattice, time float64, threads int) (m *flowMap, err error) {
+	m = &flowMap{dims: l.seeds.Dims(), resultDims: l.result.Dims(), time: time, threads: threads, metric: newFTLEMetric(l.field)}
+	count := 1
+	for a, axis := range l.seeds.Axes {
+		if axis.N > 1 {
+			m.slab = count
+			if !axis.NoLength {
+				m.stencils[a] = l.stencils(a, count)
+			}
+		}
+		count *= axis.N
+		m.places[a] = make([]r3.Vector, axis.N)
+		for i := range axis.N {
+			m.places[a][i] = exact.Scale(directionOfAxis(l.seeds, a), axis.At(i))
+			if a == 0 {
+				m.places[a][i] = m.places[a][i].Add(l.seeds.Offset)
+			}
+		}
+	}
+	m.done = m.slab
+	if m.values, err = hostmem.Make[float32](int64(l.result.Box().Len())); err != nil {
+		return nil, err
+	}
+	if m.head, err = hostmem.Make[r3.Vector](int64(2 * m.slab)); err != nil {
+		return nil, err
+	}
+	if m.recent, err = hostmem.Make[r3.Vector](1 << bits.Len(uint(min(3*m.slab+flowMapRound, count-len(m.head))))); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (m *flowMap) move(seed int) *r3.Vector {
+	if seed < len(m.head) {
+		return &m.head[seed]
+	}
+	return &m.recent[seed&(len(m.recent)-1)]
+}
+
+func (m *flowMap) node(seed int) [3]int {
+	row := seed / m.dims[0]
+	return [3]int{seed % m.dims[0], row % m.dims[1], row / m.dims[1]}
+}
+
+func (m *flowMap) advance(node *[3]int) {
+	if node[0]++; node[0] == m.dims[0] {
+		node[0] = 0
+		if node[1]++; node[1] == m.dims[1] {
+			node[1] = 0
+			node[2]++
+		}
+	}
+}
+
+func (m *flowMap) place(node *[3]int) r3.Vector {
+	return m.places[0][node[0]].Add(m.places[1][node[1]]).Add(m.places[2][node[2]])
+}
+
+func (m *flowMap) add(lines *flow.Lines) error {
+	total := m.dims[0] * m.dims[1] * m.dims[2]
+	switch count := lines.Len(); {
+	case count > total-m.added:
+		return fmt.Errorf("the FTLE has %d seeds, but got %d lines", total, m.added+count)
+	case len(lines.Ends) != count || len(lines.Points.F64) != 3*count:
+		return fmt.Errorf("the FTLE needs one float64 end point for each of %d lines", count)
+	}
+	for first := 0; first < lines.Len(); first += flowMapRound {
+		count := min(flowMapRound, lines.Len()-first)
+		err := parallel.For(context.Background(), m.threads, count, flowMapTask, func(from, to int) error {
+			return m.store(lines, first+from, first+to, m.added+from)
+		})
+		if err != nil {
+			return err
+		}
+		m.added += count
+		if ready := (m.added/m.slab - 1) * m.slab; ready > m.done {
+			m.compute(m.done, ready)
+			m.done = ready
+		}
+		if m.added == total {
+			m.compute(m.done, total)
+			m.compute(0, m.slab)
+		}
+	}
+	return nil
+}
+
+// store keeps the moves of some lines, the first of which belongs to this seed.
+func (m *flowMap) store(lines *flow.Lines, from, to, seed int) error {
+	side := 1
+	if lines.Schema.Direction == flow.Backward {
+		side = 0
+	}
+	node := m.node(seed)
+	for line := from; line < to; line++ {
+		switch end := &lines.Ends[line][side]; {
+		case lines.IDs[line] != int64(seed):
+			return fmt.Errorf("the FTLE needs every seed's line in order, but got %d in place of %d", lines.IDs[line], seed)
+		case end.Stop == flow.StopSteps:
+			return fmt.Errorf("the limit of %d steps ends the FTLE's lines before the time %g has passed; raise it, or take longer steps", end.Steps, m.time)
+		case end.Stop == flow.StopTime || end.Stop == flow.StopStagnant:
+			p := lines.Points.F64[3*line:][:3]
+			*m.move(seed) = m.metric.measure(r3.Vector{X: p[0], Y: p[1], Z: p[2]}.Sub(m.place(&node)))
+		default:
+			*m.move(seed) = r3.Vector{X: math.NaN()}
+		}
+		m.advance(&node)
+		seed++
+	}
+	return nil
+}
+
+// compute finds the exponents of the seeds from first up to end.
+func (m *flowMap) compute(first, end int) {
+	parallel.Each(m.threads, end-first, flowMapTask, func(from, to int) {
+		var missing int64
+		node := m.node(first + from)
+		for seed := first + from; seed < first+to; seed++ {
+			if at, ok := m.resultIndex(&node); ok {
+				m.values[at] = m.exponent(seed, &node)
+				if math.IsNaN(float64(m.values[at])) {
+					missing++
+				}
+			}
+			m.advance(&node)
+		}
+		m.missing.Add(missing)
+	})
+}
+
+// resultIndex reports false for the seeds on either side of a slice.
+func (m *flowMap) resultIndex(node *[3]int) (at int, ok bool) {
+	for a := 2; a >= 0; a-- {
+		if m.resultDims[a] == m.dims[a] {
+			at = at*m.dims[a] + node[a]
+		} else if node[a] != 1 {
+			return 0, false
+		}
+	}
+	return at, true
+}
+
+func (m *flowMap) exponent(seed int, node *[3]int) float32 {
+	move := *m.move(seed)
+	if math.IsNaN(move.X) {
+		return noExponent
+	}
+	var starts, ends [3]r3.Vector // the derivatives of a line's seed and end along each axis
+	for a := range m.stencils {
+		if m.stencils[a] == nil {
+			continue
+		}
+		s := &m.stencils[a][node[a]]
+		back, on := *m.move(seed + s.offsets[0]), *m.move(seed + s.offsets[1])
+		backWeight, onWeight := s.weights[0], s.weights[1]
+		switch hasBack, hasOn := s.offsets[0] != 0 && !math.IsNaN(back.X), s.offsets[1] != 0 && !math.IsNaN(on.X); {
+		case !hasBack && !hasOn:
+			return noExponent
+		case !hasBack:
+			back, backWeight, onWeight = move, 0, 1/s.reaches[1]
+		case !hasOn:
+			on, backWeight, onWeight = move, 1/s.reaches[0], 0
+		}
+		if m.metric.sphere {
+			starts[a], ends[a] = m.metric.sphereSlopes(m.place(node).Y, a, s.reaches, [2]float64{backWeight, onWeight}, move, [2]r3.Vector{back, on})
+		} else {
+			ends[a] = m.metric.axes[a].Add(exact.Scale(back.Sub(move), backWeight)).Add(exact.Scale(on.Sub(move), onWeight))
+		}
+	}
+	frame := &m.metric.frame
+	if m.metric.sphere {
+		local := newOrthoFrame(starts, m.metric.spanned)
+		frame = &local
+	}
+	squared := frame.greatestStretchSquared(&ends)
+	if !(squared > 0 && squared <= math.MaxFloat64) { // at a pole, or where all neighbours fell onto one point
+		return noExponent
+	}
+	return float32(exact.Log(squared) / (2 * m.time))
+}
