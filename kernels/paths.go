@@ -1,0 +1,4 @@
+package kernels
+
+// Paths returns the names of the ways in which this processor can trace, from the plainest, "go", to the one that is used.
+func Paths() []string { return []string{"go"} }

@@ -1,0 +1,159 @@
+package trace
+
+import (
+	"math"
+	"slices"
+
+	"github.com/flowtrace/flowtrace/flow"
+)
+
+// A Step is the size of a step: a length when the field is normalized, and a time when it is not.
+type Step struct {
+	// Size is in the field's own units, unless Cells is set. Zero means the default.
+	Size float64
+	// Cells makes Size a share of the smallest cell edge among the axes with motion; on a lon/lat grid, of the
+	// latitude spacing. For true velocity it is the time in which no node moves further than that share of its cell.
+	Cells bool
+}
+
+// A Method is a way to integrate.
+type Method uint8
+
+// The methods.
+const (
+	RK4  Method = iota // classic Runge-Kutta, with a fixed step
+	RK45               // Dormand-Prince, which adapts the step to Options.Tolerance
+)
+
+// A Period says whether an axis wraps round.
+type Period uint8
+
+// The ways to wrap.
+const (
+	NotPeriodic Period = iota
+	Periodic           // the period is n nodes: one more cell joins the last node to the first
+	PeriodicDup        // the period is n-1 nodes: the last repeats the first
+)
+
+// A Check says which seeds are traced a second time, in plain Go, and compared bit for bit.
+type Check uint8
+
+// The checks.
+const (
+	CheckSample Check = iota // at most 1024, evenly spread
+	CheckAll
+	CheckOff
+)
+
+// A Shard is one share of a job: the seeds Index, Index+Count, Index+2×Count and so on.
+// Ids and random seeds are those of the whole job. The zero Shard is the whole job.
+type Shard struct {
+	Index, Count int
+}
+
+// Limits on Options.
+const (
+	// MaxSteps is the most steps that a line can take each way.
+	MaxSteps = math.MaxInt32
+	// NoSteps, as Options.Steps, gives lines of the seed alone.
+	NoSteps = -1
+	// MaxMeshes is the most meshes that one call can have.
+	MaxMeshes = math.MaxUint16
+)
+
+// Options say how to trace. The zero value gives whole lines, forward, with at most 1000 RK4 steps of a quarter cell.
+type Options struct {
+	// Direction says which way to trace.
+	Direction flow.Direction
+	// Normalization says what is scaled to length 1. NormalizeAuto means NormalizeNodes once the nodes have
+	// been normalized, NormalizeOff with MaxTime or Pathlines, and NormalizeSamples otherwise.
+	// NormalizeNodes needs normalized nodes, and the other two need true ones.
+	Normalization flow.Normalization
+
+	// Method is the way to integrate.
+	Method Method
+	// Step is the step of RK4, and the first step of RK45. The default is a quarter of a cell.
+	Step Step
+	// Tolerance is the error that RK45 allows in one step, in cells. The default is 1e-5.
+	Tolerance float64
+	// MinStep and MaxStep bound the steps of RK45. By default none is longer than a cell.
+	MinStep, MaxStep Step
+
+	// Steps is the most steps each way. The default is 1000, or a million with MaxTime or MaxLength.
+	Steps int
+	// MaxTime and MaxLength, if positive, end a line after that travel time or at that length, each way.
+	MaxTime, MaxLength float64
+	// MinSpeed, if positive, ends a line as stagnant where the true speed is below it.
+	MinSpeed float64
+	// StopClosed ends a line that comes back within half a step of its seed.
+	StopClosed bool
+	// StopAt ends a line where it first meets one of these meshes.
+	StopAt []*flow.Mesh
+	// Solids are closed meshes that end lines too, and whose inside counts as missing.
+	Solids []*flow.Mesh
+
+	// Periodic says which axes wrap round. The longitude of a grid that spans the globe does by itself.
+	Periodic [3]Period
+	// Wrap brings the points of periodic axes back into the domain.
+	Wrap bool
+
+	// Time is the time at which lines start, and at which a steady trace takes the field. Nil means the first snapshot's.
+	Time *float64
+	// Pathlines follows the field through time, linear between snapshots.
+	Pathlines bool
+
+	// Last keeps only the ends of each line.
+	Last bool
+	// Every, if above 1, keeps only the points whose step is a multiple of it, and the ends.
+	Every int
+	// Wide asks for float64 points. They are float64 anyway where float32 cannot resolve a thousandth of a cell.
+	Wide bool
+	// Attributes names more values for each point: "velocity", "speed", "length", "time", "vorticity", "t",
+	// or a scalar of the source. Length and time are negative on the way backward. "face" sets Schema.Faces.
+	Attributes []string
+
+	// RNG picks the stream from which random seeds are drawn.
+	RNG uint64
+	// Shard is the share of the seeds to trace.
+	Shard Shard
+	// Check says how much to trace a second time.
+	Check Check
+	// Progress, if set, is told the share of the work that is done, about ten times a second, from another goroutine.
+	Progress func(done float64)
+}
+
+// Validate returns an error, which matches ErrOption, if the options are wrong whatever the field.
+func (o Options) Validate() error {
+	for _, number := range []struct {
+		name  string
+		value float64
+	}{
+		{"step", o.Step.Size}, {"least step", o.MinStep.Size}, {"greatest step", o.MaxStep.Size}, {"tolerance", o.Tolerance},
+		{"time limit", o.MaxTime}, {"length limit", o.MaxLength}, {"least speed", o.MinSpeed},
+	} {
+		if !(number.value >= 0 && number.value <= math.MaxFloat64) {
+			return optionError("the %s is %g; it must be positive and finite", number.name, number.value)
+		}
+	}
+	switch shard := o.Shard; {
+	case o.Direction > flow.Both || o.Normalization > flow.NormalizeOff || o.Method > RK45 || o.Check > CheckOff || slices.Max(o.Periodic[:]) > PeriodicDup:
+		return optionError("the direction, normalization, method, check or period is not one of the named values")
+	case o.Steps < NoSteps || o.Steps > MaxSteps:
+		return optionError("the step limit is %d; it must lie between 0 and %d", o.Steps, MaxSteps)
+	case o.Every < 0 || o.Every > MaxSteps:
+		return optionError("every %dth point cannot be kept; it must lie between 1 and %d", o.Every, MaxSteps)
+	case o.Time != nil && !(math.Abs(*o.Time) <= math.MaxFloat64):
+		return optionError("the time is %g; it must be finite", *o.Time)
+	case shard != Shard{} && (shard.Index < 0 || shard.Index >= shard.Count):
+		return optionError("there is no shard %d of %d; they count from 0", shard.Index, shard.Count)
+	case o.needsTrueVelocity() && o.Normalization != flow.NormalizeAuto && o.Normalization != flow.NormalizeOff:
+		return optionError("a time limit and pathlines need the true velocity, so the normalization cannot be %v", o.Normalization)
+	case o.Method == RK4 && (o.Tolerance > 0 || o.MinStep.Size > 0 || o.MaxStep.Size > 0):
+		return optionError("a tolerance and bounds on the step need the method rk45")
+	case len(o.StopAt)+len(o.Solids) > MaxMeshes || slices.Contains(o.StopAt, nil) || slices.Contains(o.Solids, nil):
+		return optionError("there can be at most %d meshes, and none can be nil", MaxMeshes)
+	}
+	return nil
+}
+
+func (o Options) needsTrueVelocity() bool { return o.MaxTime > 0 || o.Pathlines }
