@@ -78,8 +78,8 @@ func (e Element) Values(data []byte) []float64 {
 	return values
 }
 
-// toNative puts aligned data into the host's byte order, in place.
-func (e Element) toNative(data []byte) {
+// ToNative puts aligned data into the host's byte order, in place.
+func (e Element) ToNative(data []byte) {
 	if e.BigEndian == hostIsBigEndian {
 		return
 	}

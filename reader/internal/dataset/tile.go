@@ -164,7 +164,7 @@ func (t tile) scatter(buffer []byte, dst Target) {
 		}
 		first += (part.from[d] - t.from[d]) * t.bufferStride[d]
 	}
-	t.Element.toNative(buffer)
+	t.Element.ToNative(buffer)
 	move := rowMover(t.Element.Kind, buffer, dst, row{
 		nodes: part.to[X] - part.from[X], components: part.to[Component] - part.from[Component],
 		nodeStep: t.bufferStride[X], componentStep: t.bufferStride[Component], stride: dst.Stride,
