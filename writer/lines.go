@@ -1,11 +1,17 @@
 package writer
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/atomicfile"
+	"github.com/flowtrace/flowtrace/internal/column"
+	"github.com/flowtrace/flowtrace/internal/stream"
 	"github.com/flowtrace/flowtrace/writer/internal/csvfile"
 )
 
@@ -13,14 +19,21 @@ import (
 type File struct {
 	output
 	encoder lineEncoder
-	schema  *flow.Schema // of the first batch
+	schema  *flow.Schema        // of the first batch
+	draft   *atomicfile.Scratch // for a binary format that goes to a device
+	durable bool                // the data must be on the disk before the file appears
 }
 
 // Create starts a file of lines: .csv, .npz, .vtp, .vtk, .out (OSUFlow), .png or .html. A device or a FIFO is
 // written in place, as CSV unless its name says otherwise. A path that cannot be written is refused here,
 // before any work is done. The end of ctx makes Write and Commit fail.
 func Create(ctx context.Context, path string, opts Options) (*File, error) {
-	format, err := pick(path, func(f format) bool { return f.lines != nil })
+	format, err := pick(path, func(f format) bool {
+		return f.lines != nil && (opts.Shard == nil || slices.Contains(f.extensions, ".npz"))
+	})
+	if opts.Shard != nil && errors.Is(err, ErrUnknownFormat) {
+		return nil, fmt.Errorf("cannot write %s: %w for a shard, which is an .npz; merging makes the others", path, ErrUnknownFormat)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -28,11 +41,30 @@ func Create(ctx context.Context, path string, opts Options) (*File, error) {
 	if f.output, err = createOutput(ctx, path); err != nil {
 		return nil, err
 	}
-	if f.encoder, err = format.lines(f, opts); err != nil {
+	encoder, err := format.lines(f, opts)
+	if err != nil {
 		_ = f.Close()
 		return nil, err
 	}
+	f.encoder = encoder
 	return f, nil
+}
+
+// binary returns what a format needs whose header is filled in last. It also tries the temporary folder.
+func (f *File) binary(opts Options) (stream.Target, column.Config, error) {
+	config := column.Config{TempDir: cmp.Or(opts.TempDir, f.file.Folder()), Threads: opts.Threads}
+	if !f.file.InPlace() && opts.TempDir == "" {
+		return f.file, config, nil
+	}
+	scratch, err := atomicfile.NewScratch(config.TempDir)
+	if err != nil {
+		return nil, config, err
+	}
+	if !f.file.InPlace() {
+		return f.file, config, scratch.Close()
+	}
+	f.draft = scratch
+	return scratch, config, nil
 }
 
 // NewCSV returns a File that writes CSV to w as the batches come. It never closes w.
@@ -43,9 +75,10 @@ func NewCSV(ctx context.Context, w io.Writer, opts Options) *File {
 // Write adds a batch, and keeps no reference to its arrays. A file needs at least one batch, which may hold no lines.
 func (f *File) Write(lines *flow.Lines) error {
 	return f.do(func() error {
-		if f.schema == nil {
-			f.schema = lines.Schema
+		if err := checkBatch(lines, f.schema); err != nil {
+			return fmt.Errorf("cannot write the batch of lines: %w", err)
 		}
+		f.schema = cmp.Or(f.schema, lines.Schema)
 		return f.encoder.Write(f.ctx, lines)
 	})
 }
@@ -54,11 +87,33 @@ func (f *File) Write(lines *flow.Lines) error {
 func (f *File) Commit() error { return Commit(f) }
 
 // Close discards the file, unless it was committed. It may be called more than once, so defer it.
-func (f *File) Close() error { return f.close() }
+func (f *File) Close() error {
+	if f.encoder != nil {
+		f.encoder.Close()
+	}
+	if f.draft != nil {
+		_ = f.draft.Close() // its contents no longer matter
+	}
+	f.encoder, f.draft = nil, nil
+	return f.close()
+}
 
 func (f *File) complete() error {
 	if f.schema == nil {
 		return errors.New("no batch of lines was written")
 	}
-	return f.encoder.Finish(f.ctx)
+	if err := f.encoder.Finish(f.ctx); err != nil {
+		return err
+	}
+	switch {
+	case f.draft != nil:
+		info, err := f.draft.Stat()
+		if err != nil {
+			return err
+		}
+		return stream.Copy(f.ctx, f.w, f.draft.File, info.Size())
+	case f.durable:
+		return f.file.Sync()
+	}
+	return nil
 }

@@ -21,6 +21,12 @@ type Options struct {
 	TempDir string
 	// Threads is the number of threads that prepare bytes. The default is one for each processor.
 	Threads int
+	// Lines is the number of lines that will be written, or 0 if that is not known. It changes no byte,
+	// but an .out file is then written in one pass, not two, and fails if the number was wrong.
+	Lines int64
+
+	// Shard makes a file of lines one share of a job. The file must be an .npz.
+	Shard *Shard
 }
 
 func (o Options) picture() picture.Options {

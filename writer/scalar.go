@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,7 @@ type scalar struct {
 type ScalarFile struct {
 	output
 	scalar
-	encode  func(ctx context.Context, w io.Writer, s scalar) error
+	encode  scalarEncoder
 	written bool
 }
 
@@ -29,6 +30,9 @@ type ScalarFile struct {
 func CreateScalar(ctx context.Context, path, name string, grid flow.Grid, opts Options) (*ScalarFile, error) {
 	format, err := pick(path, func(f format) bool { return f.scalar != nil })
 	if err != nil {
+		return nil, err
+	}
+	if err := format.accepts(path, grid, opts); err != nil {
 		return nil, err
 	}
 	f := &ScalarFile{scalar: scalar{name: name, grid: grid, opts: opts}, encode: format.scalar}
@@ -57,7 +61,7 @@ func (f *ScalarFile) Write(values []float32) error {
 		}
 		f.written = true
 		filled := f.scalar
-		filled.values = values
+		filled.name, filled.values = cmp.Or(f.name, "scalar"), values
 		return f.encode(f.ctx, f.w, filled)
 	})
 }

@@ -34,10 +34,13 @@ func NewScratch(folder string) (*Scratch, error) {
 // Write appends to the file. Its error names the folder.
 func (s *Scratch) Write(p []byte) (int, error) {
 	n, err := s.File.Write(p)
-	if err != nil {
-		return n, s.explain(err)
-	}
-	return n, nil
+	return n, s.explain(err)
+}
+
+// WriteAt overwrites a part of the file. Its error names the folder.
+func (s *Scratch) WriteAt(p []byte, offset int64) (int, error) {
+	n, err := s.File.WriteAt(p, offset)
+	return n, s.explain(err)
 }
 
 // Close removes the file.
@@ -50,5 +53,8 @@ func (s *Scratch) Close() error {
 }
 
 func (s *Scratch) explain(err error) error {
+	if err == nil {
+		return nil
+	}
 	return fmt.Errorf("cannot write a temporary file in %s: %w", s.folder, cause(err))
 }

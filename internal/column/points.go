@@ -10,11 +10,16 @@ import (
 // Points returns the number of points in a batch.
 func Points(lines *flow.Lines) int { return lines.Points.Len() / 3 }
 
+// Find returns the i for which offsets[i] <= place < offsets[i+1]. The offsets ascend strictly.
+func Find(offsets []int64, place int) int {
+	next, _ := slices.BinarySearch(offsets, int64(place)+1)
+	return next - 1
+}
+
 // Walk yields the line, and the place in it, of each point of the batch from one up to another.
 func Walk(lines *flow.Lines, from, to int) iter.Seq2[int, int] {
 	return func(yield func(line, i int) bool) {
-		line, _ := slices.BinarySearch(lines.Offsets, int64(from)+1)
-		line--
+		line := Find(lines.Offsets, from)
 		for point := int64(from); point < int64(to); point++ {
 			if point == lines.Offsets[line+1] {
 				line++
@@ -23,6 +28,27 @@ func Walk(lines *flow.Lines, from, to int) iter.Seq2[int, int] {
 				return
 			}
 		}
+	}
+}
+
+// Times fills dst with t at the points of a batch, from a given one on. It is [flow.Lines.TAt] for many points.
+func Times(dst []float64, lines *flow.Lines, from int) {
+	if lines.Schema.Timed {
+		copy(dst, lines.T[from:])
+		return
+	}
+	every, step := max(lines.Schema.Every, 1), lines.Schema.Step
+	for line := Find(lines.Offsets, from); len(dst) > 0; line++ {
+		first := from - int(lines.Offsets[line])
+		count := min(lines.Count(line)-first, len(dst))
+		steps := (first - lines.SeedPoint(line)) * every
+		for i := range dst[:count] {
+			dst[i] = float64(steps) * step
+			steps += every
+		}
+		// Only the ends break the pattern.
+		dst[0], dst[count-1] = lines.TAt(line, first), lines.TAt(line, first+count-1)
+		dst, from = dst[count:], from+count
 	}
 }
 

@@ -44,6 +44,9 @@ func (c *Lines) Write(ctx context.Context, lines *flow.Lines) error {
 // Finish does nothing: every row has been written.
 func (*Lines) Finish(context.Context) error { return nil }
 
+// Close does nothing: there are no temporary files.
+func (*Lines) Close() {}
+
 func header(schema *flow.Schema) []string {
 	names := []string{"id", "step", "t", "x", "y", "z", "stop"}
 	taken := column.Reserve(slices.Concat(names, []string{"source", "surface", "weight", "face"})...)

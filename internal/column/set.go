@@ -1,0 +1,108 @@
+package column
+
+import (
+	"context"
+	"hash/crc32"
+	"io"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/stream"
+)
+
+// ChunkBytes is how much binary data one thread prepares at a time: little enough to stay in its cache.
+const ChunkBytes = 512 << 10
+
+// Config says how binary data is prepared.
+type Config struct {
+	// TempDir is where spools go. If empty, it is the system's temporary folder.
+	TempDir string
+	// Threads is the most threads to use, or 0 for one on each processor.
+	Threads int
+	// BigEndian swaps the bytes of each value.
+	BigEndian bool
+	// Checksums keeps each array's CRC.
+	Checksums bool
+}
+
+// Feeders returns the number of threads that prepare the bytes of one array. More would only wait for the writes.
+func (c Config) Feeders() int { return min(parallel.Threads(c.Threads), 4) }
+
+// An Array is a column, and what has been written of it.
+type Array struct {
+	Column
+	// Size is in bytes.
+	Size int64
+	// CRC is the IEEE checksum of those bytes, with Config.Checksums.
+	CRC uint32
+	// Spool holds the bytes. It is nil for the first array of a Set.
+	Spool *stream.Spool
+
+	w      io.Writer
+	config Config
+}
+
+// Rows returns the number of rows so far.
+func (a *Array) Rows() int64 { return a.Size / int64(a.RowSize()) }
+
+// Write appends bytes that are already in the file's byte order.
+func (a *Array) Write(p []byte) (int, error) {
+	a.Size += int64(len(p))
+	switch {
+	case a.config.Checksums && len(p) > ChunkBytes && a.config.Feeders() > 1:
+		sum := make(chan uint32)
+		go func() { sum <- crc32.Update(a.CRC, crc32.IEEETable, p) }()
+		defer func() { a.CRC = <-sum }()
+	case a.config.Checksums:
+		a.CRC = crc32.Update(a.CRC, crc32.IEEETable, p)
+	}
+	return a.w.Write(p)
+}
+
+func (a *Array) add(ctx context.Context, lines *flow.Lines) error {
+	part, size := a.part(lines), a.Type.Size
+	count, fill := part.count, part.fill
+	switch {
+	case part.fill == nil && !a.config.BigEndian:
+		return stream.WriteBytes(ctx, a, part.memory)
+	case part.fill == nil:
+		count = len(part.memory) / size
+		fill = func(buf []byte, from, to int) []byte { return stream.Swap(buf, part.memory[from*size:to*size], size) }
+	case a.config.BigEndian:
+		fill = func(buf []byte, from, to int) []byte {
+			buf = part.fill(buf, from, to)
+			return stream.Swap(buf[:0], buf, size)
+		}
+	}
+	return stream.Write(ctx, a, a.config.Feeders(), count, ChunkBytes/size, fill)
+}
+
+// A Set is the arrays of one file.
+type Set []*Array
+
+// NewSet returns a Set that writes the first column to w, and spools the others.
+func NewSet(w io.Writer, columns []Column, config Config) Set {
+	set := Set{{Column: columns[0], w: w, config: config}}
+	for _, column := range columns[1:] {
+		spool := stream.NewSpool(config.TempDir)
+		set = append(set, &Array{Column: column, Spool: spool, w: spool, config: config})
+	}
+	return set
+}
+
+// Write adds a batch to all arrays at once: writes to different files do not wait for each other.
+func (s Set) Write(ctx context.Context, lines *flow.Lines) error {
+	const most = 8 // bounds the buffers in use
+	return parallel.For(ctx, min(parallel.Threads(s[0].config.Threads), most), len(s), 1, func(i, _ int) error {
+		return s[i].add(ctx, lines)
+	})
+}
+
+// Close discards the spools.
+func (s Set) Close() {
+	for _, array := range s {
+		if array.Spool != nil {
+			array.Spool.Close()
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package npz
+
+import (
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/internal/column"
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+)
+
+// HeaderSize is the length of every header, so that one can be filled in later. It is ample for four dimensions.
+const HeaderSize = 128
+
+// Header returns the start of an .npy file of version 1.0, for an array in C order.
+func Header(t column.Type, shape ...int64) []byte {
+	kind := 'i'
+	if t.Float {
+		kind = 'f'
+	}
+	return header(fmt.Sprintf("<%c%d", kind, t.Size), shape...)
+}
+
+// RowsHeader is Header for so many rows of a column. A column of width 1 has one dimension.
+func RowsHeader(c column.Column, rows int64) []byte {
+	if c.Width == 1 {
+		return Header(c.Type, rows)
+	}
+	return Header(c.Type, rows, int64(c.Width))
+}
+
+func header(dtype string, shape ...int64) []byte {
+	sizes := strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", ", ")
+	if len(shape) == 1 {
+		sizes += ","
+	}
+	const length = HeaderSize - 10 // what follows the magic, the version and this number
+	start := binary.LittleEndian.AppendUint16([]byte("\x93NUMPY\x01\x00"), length)
+	return fmt.Appendf(start, "%-*s\n", length-1, fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", dtype, sizes))
+}
+
+// A Member is a small array that is in memory as a whole.
+type Member struct {
+	Name         string
+	Header, Data []byte
+}
+
+// Bytes returns a Member of uint8.
+func Bytes(name string, data []byte) Member {
+	return Member{name, header("|u1", int64(len(data))), data}
+}
+
+// texts returns a Member of strings, which NumPy keeps as UTF-32 of one width.
+func texts(legend column.Legend) Member {
+	width := 1
+	for _, text := range legend.Texts {
+		width = max(width, len([]rune(text)))
+	}
+	runes := make([]rune, width*len(legend.Texts))
+	for i, text := range legend.Texts {
+		copy(runes[i*width:], []rune(text))
+	}
+	return Member{legend.Name, header(fmt.Sprintf("<U%d", width), int64(len(legend.Texts))), hostmem.Bytes(runes)}
+}

@@ -1,0 +1,74 @@
+package shard
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/column"
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/npz"
+	"github.com/flowtrace/flowtrace/internal/stream"
+)
+
+// The arrays that a shard has beside those of its lines.
+const (
+	recordArray    = "shard"
+	verticesArray  = "shard_vertices"
+	trianglesArray = "shard_triangles"
+)
+
+// A Writer writes one shard.
+type Writer struct {
+	archive *npz.Writer
+	job     Job
+	lines   int64
+}
+
+// NewWriter returns a Writer to target, which must be empty.
+func NewWriter(target stream.Target, config column.Config, job Job) (*Writer, error) {
+	if err := job.Validate(); err != nil {
+		return nil, err
+	}
+	archive := npz.NewWriter(target, config)
+	archive.Faces = true
+	return &Writer{archive: archive, job: job}, nil
+}
+
+// Write adds a batch of the shard's lines.
+func (w *Writer) Write(ctx context.Context, lines *flow.Lines) error {
+	if w.archive.Members == nil {
+		text, err := encodeRecord(w.job, lines.Schema)
+		if err != nil {
+			return fmt.Errorf("cannot record the shard's job: %w", err)
+		}
+		w.archive.Members = append(meshMembers(lines.Schema.Meshes), npz.Bytes(recordArray, text))
+	}
+	w.lines += int64(lines.Len())
+	return w.archive.Write(ctx, lines)
+}
+
+func meshMembers(meshes []*flow.Mesh) []npz.Member {
+	if len(meshes) == 0 {
+		return nil
+	}
+	var vertices, triangles []byte
+	for _, mesh := range meshes {
+		vertices, triangles = append(vertices, hostmem.Bytes(mesh.Vertices)...), append(triangles, hostmem.Bytes(mesh.Triangles)...)
+	}
+	return []npz.Member{
+		{Name: verticesArray, Header: npz.Header(column.TypeOf[float64](), int64(len(vertices)/24), 3), Data: vertices},
+		{Name: trianglesArray, Header: npz.Header(column.TypeOf[int32](), int64(len(triangles)/12), 3), Data: triangles},
+	}
+}
+
+// Finish completes the shard, if it has all its lines.
+func (w *Writer) Finish(ctx context.Context) error {
+	if want := w.job.linesBefore(w.job.Seeds); w.lines != want {
+		return fmt.Errorf("shard %d/%d of %d seeds needs %d lines, not %d", w.job.Index, w.job.Count, w.job.Seeds, want, w.lines)
+	}
+	return w.archive.Finish(ctx)
+}
+
+// Close discards the temporary files.
+func (w *Writer) Close() { w.archive.Close() }

@@ -1,0 +1,143 @@
+package vtkfile
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/column"
+	"github.com/flowtrace/flowtrace/writer/internal/polyline"
+)
+
+// reason returns the code that vtkStreamTracer would give. Codes from 7 on are those it leaves to custom rules.
+func reason(stop flow.Stop) int32 {
+	const outOfDomain, notInitialized, outOfLength, outOfSteps, stagnation, custom = 1, 2, 4, 5, 6, 7
+	switch stop {
+	case flow.StopBoundary, flow.StopMasked, flow.StopOutside, flow.StopSurface:
+		return outOfDomain
+	case flow.StopTime, flow.StopLength:
+		return outOfLength
+	case flow.StopSteps:
+		return outOfSteps
+	case flow.StopStagnant:
+		return stagnation
+	case flow.NotTraced:
+		return notInitialized
+	}
+	return custom
+}
+
+// A poly gathers the arrays that both formats of lines hold.
+type poly struct {
+	config column.Config
+	schema *flow.Schema
+
+	arrays              column.Set
+	points, runs        *column.Array // runs has the number of points in each cell
+	pointData, cellData []*column.Array
+	indices             int64 // the length of the connectivity
+
+	batch cells
+}
+
+// cells describes the cells of one batch.
+type cells struct {
+	lines    []int
+	sizes    []int64
+	ends     []flow.End // a vertex's own end; for a polyline the forward one, if it was traced
+	backward []flow.End // for polylines that have both
+}
+
+func (p *poly) start(w io.Writer, schema *flow.Schema) {
+	p.schema = schema
+	cellData := p.cellColumns()
+	pointData := p.pointColumns(cellData)
+	runs := column.Stored("runs", 1, func(*flow.Lines) []int64 { return p.batch.sizes })
+	p.arrays = column.NewSet(w, slices.Concat([]column.Column{column.Positions("Points", schema), runs}, pointData, cellData), p.config)
+	p.points, p.runs = p.arrays[0], p.arrays[1]
+	p.pointData, p.cellData = p.arrays[2:][:len(pointData)], p.arrays[2+len(pointData):]
+}
+
+func (p *poly) twoEnds() bool { return p.schema.Direction == flow.Both && !p.schema.Last }
+
+func (p *poly) cellColumns() []column.Column {
+	lines := func(*flow.Lines) []int { return p.batch.lines }
+	ends := func(*flow.Lines) []flow.End { return p.batch.ends }
+	columns := []column.Column{
+		column.Mapped("SeedIds", 1, lines, func(l *flow.Lines, line *int) int64 { return l.IDs[*line] }),
+		column.Mapped("ReasonForTermination", 1, ends, func(_ *flow.Lines, end *flow.End) int32 { return reason(end.Stop) }),
+	}
+	columns = append(columns, column.Ends(p.schema, p.schema.Faces, 1, ends)...)
+	if p.twoEnds() {
+		for _, c := range column.Ends(p.schema, p.schema.Faces, 1, func(*flow.Lines) []flow.End { return p.batch.backward }) {
+			c.Name += "_backward"
+			columns = append(columns, c)
+		}
+	}
+	if len(p.schema.Sources) > 1 {
+		columns = append(columns, column.Mapped("source", 1, lines, func(l *flow.Lines, line *int) int32 { return column.Source(l, *line) }))
+	}
+	if p.schema.Weighted {
+		columns = append(columns, column.Mapped("weight", 1, lines, func(l *flow.Lines, line *int) float64 { return l.Weights[*line] }))
+	}
+	return columns
+}
+
+// pointColumns keeps clear of the cells' names too, since PyVista looks a name up in both.
+func (p *poly) pointColumns(cellData []column.Column) (columns []column.Column) {
+	const integrationTime = "IntegrationTime"
+	taken := column.Reserve(integrationTime)
+	for _, c := range cellData {
+		taken[c.Name] = true
+	}
+	travel := slices.IndexFunc(p.schema.Attributes, func(a flow.Attribute) bool { return a.Name == "time" })
+	switch {
+	case p.schema.Normalization == flow.NormalizeOff:
+		columns = append(columns, column.Computed(integrationTime, 1, func(lines *flow.Lines) (int, func([]float64, int)) {
+			return column.Points(lines), func(dst []float64, from int) { column.Times(dst, lines, from) }
+		}))
+	case travel >= 0:
+		columns = append(columns, column.Attribute(integrationTime, p.schema, travel))
+	}
+	for a, attribute := range p.schema.Attributes {
+		columns = append(columns, column.Attribute(taken.Claim(attribute.Name), p.schema, a))
+	}
+	return columns
+}
+
+func (p *poly) write(ctx context.Context, lines *flow.Lines) error {
+	b, breaker := &p.batch, polyline.NewBreaker(p.schema)
+	room := lines.Len()
+	b.lines, b.sizes = slices.Grow(b.lines[:0], room), slices.Grow(b.sizes[:0], room)
+	b.ends, b.backward = slices.Grow(b.ends[:0], room), b.backward[:0]
+	for line := range lines.Len() {
+		for from, to := range breaker.Runs(lines, line) {
+			end := lines.Ends[line][1]
+			if p.schema.Last {
+				end = lines.EndAt(line, from)
+			} else if p.schema.Direction == flow.Backward {
+				end = lines.Ends[line][0]
+			}
+			b.lines, b.sizes, b.ends = append(b.lines, line), append(b.sizes, int64(to-from)), append(b.ends, end)
+			if p.twoEnds() {
+				b.backward = append(b.backward, lines.Ends[line][0])
+			}
+			p.indices += p.indicesIn(int64(to - from))
+		}
+	}
+	return p.arrays.Write(ctx, lines)
+}
+
+// indicesIn returns the number of indices in the cell for a run of so many points.
+func (p *poly) indicesIn(points int64) int64 {
+	if p.schema.Last {
+		return points
+	}
+	return max(points, 2)
+}
+
+func (p *poly) legends() []column.Legend { return column.Legends(p.schema, p.schema.Faces) }
+
+// Close discards the temporary files.
+func (p *poly) Close() { p.arrays.Close() }

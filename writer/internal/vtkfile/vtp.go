@@ -1,0 +1,92 @@
+package vtkfile
+
+import (
+	"context"
+	"encoding/base64"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/column"
+	"github.com/flowtrace/flowtrace/internal/stream"
+)
+
+// A VTP writes lines as XML poly data. The points go straight to their place.
+type VTP struct {
+	poly
+	target   stream.Target
+	textSize int // the room for the text, which is filled in last
+}
+
+// NewVTP returns a writer to target, which must be empty.
+func NewVTP(target stream.Target, config column.Config) *VTP {
+	return &VTP{poly: poly{config: config}, target: target}
+}
+
+// Write adds a batch.
+func (v *VTP) Write(ctx context.Context, lines *flow.Lines) error {
+	if v.schema == nil {
+		v.start(v.target, lines.Schema)
+		const digits = 20 // the most that a count or an offset can grow by
+		v.textSize = len(v.text()) + digits*(len(v.arrays)+3)
+		if _, err := v.target.Write(v.header()); err != nil {
+			return err
+		}
+	}
+	return v.write(ctx, lines)
+}
+
+// header returns all that goes before the points.
+func (v *VTP) header() []byte {
+	text := v.text()
+	return append([]byte(text+strings.Repeat(" ", v.textSize-len(text))+"\n"+appendedStart), sizePrefix(v.points.Size)...)
+}
+
+func (v *VTP) text() string {
+	d := newDocument("PolyData")
+	d.line("<PolyData>\n<FieldData>")
+	for _, legend := range v.legends() {
+		texts := strings.Join(legend.Texts, "\x00") + "\x00"
+		d.line(`  <Array type="String" Name="%s" NumberOfTuples="%d" format="binary">%s</Array>`, legend.Name, len(legend.Texts),
+			base64.StdEncoding.EncodeToString(append(sizePrefix(int64(len(texts))), texts...)))
+	}
+	d.line("</FieldData>")
+	cells, vertices, lines := "Lines", int64(0), v.runs.Rows()
+	if v.schema.Last {
+		cells, vertices, lines = "Verts", lines, 0
+	}
+	d.line(`<Piece NumberOfPoints="%d" NumberOfVerts="%d" NumberOfLines="%d" NumberOfStrips="0" NumberOfPolys="0">`,
+		v.points.Rows(), vertices, lines)
+	section := func(tag string, arrays ...*column.Array) {
+		d.line("<%s>", tag)
+		for _, array := range arrays {
+			d.array(array.Name, array.Type, array.Width, array.Size)
+		}
+		d.line("</%s>", tag)
+	}
+	section("Points", v.points)
+	section("PointData", v.pointData...)
+	section("CellData", v.cellData...)
+	index := v.indexType()
+	d.line("<%s>", cells)
+	d.array("connectivity", index, 1, v.indices*int64(index.Size))
+	d.array("offsets", index, 1, v.runs.Rows()*int64(index.Size))
+	d.line("</%s>\n</Piece>\n</PolyData>", cells)
+	return d.String()
+}
+
+// Finish completes the file. It must follow at least one Write.
+func (v *VTP) Finish(ctx context.Context) error {
+	if _, err := v.target.WriteAt(v.header(), 0); err != nil {
+		return err
+	}
+	var rest []appended
+	for _, array := range slices.Concat(v.pointData, v.cellData) {
+		rest = append(rest, appended{array.Size, func(w io.Writer) error { return array.Spool.Drain(ctx, w) }})
+	}
+	size := int64(v.indexType().Size)
+	return finishAppended(v.target, append(rest,
+		appended{v.indices * size, func(w io.Writer) error { return v.writeListing(ctx, w, connectivity) }},
+		appended{v.runs.Rows() * size, func(w io.Writer) error { return v.writeListing(ctx, w, cellEnds) }}))
+}

@@ -1,0 +1,71 @@
+package writer
+
+import (
+	"context"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/npz"
+	"github.com/flowtrace/flowtrace/internal/shard"
+	"github.com/flowtrace/flowtrace/writer/internal/csvfile"
+	"github.com/flowtrace/flowtrace/writer/internal/osuflow"
+	"github.com/flowtrace/flowtrace/writer/internal/picture"
+	"github.com/flowtrace/flowtrace/writer/internal/viewer"
+	"github.com/flowtrace/flowtrace/writer/internal/vtkfile"
+)
+
+// A lineEncoder writes one format of lines. It gets at least one batch before Finish, and Close in any case.
+type lineEncoder interface {
+	Write(ctx context.Context, lines *flow.Lines) error
+	Finish(ctx context.Context) error
+	Close()
+}
+
+func csvLines(f *File, opts Options) (lineEncoder, error) {
+	return csvfile.NewLines(f.w, opts.Threads), nil
+}
+
+func npzLines(f *File, opts Options) (lineEncoder, error) {
+	target, config, err := f.binary(opts)
+	if err != nil || opts.Shard == nil {
+		return npz.NewWriter(target, config), err
+	}
+	f.durable = true // a job that is queued again after its node died trusts the shards that it finds
+	return shard.NewWriter(target, config, shard.Job(*opts.Shard))
+}
+
+func vtpLines(f *File, opts Options) (lineEncoder, error) {
+	target, config, err := f.binary(opts)
+	return vtkfile.NewVTP(target, config), err
+}
+
+func vtkLines(f *File, opts Options) (lineEncoder, error) {
+	target, config, err := f.binary(opts)
+	return vtkfile.NewLegacy(target, config), err
+}
+
+func osuflowLines(f *File, opts Options) (lineEncoder, error) {
+	target, config, err := f.binary(opts)
+	return osuflow.NewTrace(target, config, opts.Lines), err
+}
+
+func pngLines(f *File, opts Options) (lineEncoder, error) {
+	w, err := picture.New(f.w, opts.picture())
+	return gathered{w}, err
+}
+
+func htmlLines(f *File, opts Options) (lineEncoder, error) {
+	w, err := viewer.New(f.w, opts.page())
+	return gathered{w}, err
+}
+
+// A gatherer keeps in memory what it needs of each batch, and does its work at the end.
+type gatherer interface {
+	Write(lines *flow.Lines) error
+	Finish(ctx context.Context) error
+}
+
+type gathered struct{ gatherer }
+
+func (g gathered) Write(_ context.Context, lines *flow.Lines) error { return g.gatherer.Write(lines) }
+
+func (gathered) Close() {}
