@@ -135,17 +135,23 @@ func (f *Field) ReadScalar(_ context.Context, name string, snapshot int, box Box
 }
 
 // Sample returns the true vector at a point, trilinear in float64, with no axis wrapping round.
-// It reports false outside the domain, and where a node that is needed is missing.
+// It reports false more than a thousandth of a cell outside the domain, and where a node that is needed is missing.
 func (f *Field) Sample(point r3.Vector) (r3.Vector, bool) {
 	grid := f.header.Grid
 	var cell [3]int
 	var share [3]float64
 	for a, x := range grid.coords(point) {
 		axis := grid.Axes[a]
-		if axis.N > 1 && !axis.Bounds().Contains(x) {
+		if axis.N == 1 {
+			continue
+		}
+		if math.IsNaN(x) {
 			return r3.Vector{}, false
 		}
 		cell[a], share[a] = axis.locate(x)
+		if !axis.Bounds().Expanded(math.Abs(axis.Width(cell[a])) / 1000).Contains(x) {
+			return r3.Vector{}, false
+		}
 	}
 	var sum r3.Vector
 	for corner := range 8 {

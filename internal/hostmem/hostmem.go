@@ -46,7 +46,7 @@ func View[T any](memory []byte) []T {
 // Size spells a number of bytes for people, in powers of 1024.
 func Size(bytes float64) string {
 	units := []string{"B", "kB", "MB", "GB", "TB", "PB"}
-	for bytes >= 1000 && len(units) > 1 {
+	for bytes >= 999.5 && len(units) > 1 {
 		bytes, units = bytes/1024, units[1:]
 	}
 	return fmt.Sprintf("%.3g %s", bytes, units[0])
