@@ -137,9 +137,10 @@ func general[T float32 | float64](number []byte, marker int) T {
 // special reads NaN and the infinities, as C libraries print them.
 func special[T float32 | float64](text []byte) (T, bool) {
 	sign := 1
-	if text[0] == '-' {
+	switch text[0] {
+	case '-':
 		sign, text = -1, text[1:]
-	} else if text[0] == '+' {
+	case '+':
 		text = text[1:]
 	}
 	var lower [len("nan(snan)")]byte

@@ -111,7 +111,7 @@ func isFiller(line []byte) bool {
 		return false
 	}
 	_, isComment := comment(line)
-	return isComment || isEmpty(line)
+	return isComment || isEmpty(line) || bytes.HasPrefix(line, []byte("```"))
 }
 
 // withoutRemark returns the part of a line before a comment at its end.

@@ -57,6 +57,7 @@ var spellingsOfTwoSeeds = map[string]string{
 	"names between tabs":     "my name\tx\ty\tz\nin let\t1.5\t2\t3\n\t-0.25\t1\t4\n",
 	"from column B":          ",1.5,2,3,\n,-0.25,1,4,\n",
 	"Markdown":               "| x | y | z |\n|---|---|---|\n| 1.5 | 2 | 3 |\n| -0.25 | 1 | 4 |\n",
+	"fenced":                 "```csv\nx,y,z\n1.5,2,3\n-0.25,1,4\n```\n",
 	"joined files":           "x,y,z\n1.5,2,3\n\ufeffx,y,z\n-0.25,1,4\n",
 }
 
@@ -119,6 +120,7 @@ var refusals = map[string]string{
 	"x,y,z\nNA,NA,NA\n1,2,3\n":            "s:2: x is",
 	"x,y,z\n5\n1,2,3\n":                   "s:2: ",
 	"a,1,2,3\nname,x,y,z\nb,1,2,3\n":      "s:1: .*before the header",
+	"name,x,y\na,1,2\nTotal,1,2\n":        "s:3: .*summary",
 	"r theta phi\n1 2 3\n":                "s:1: .*does not say",
 	"north,east,up\n1,2,3\n":              "s:1: .*does not say",
 	"id,x,q\n1,2,3\n":                     "s:1: .*does not say",

@@ -100,7 +100,7 @@ func (p *preamble) add(l line) bool {
 		p.comments = append(p.comments[max(len(p.comments)-maxCandidates, 0):], line{text, l.number})
 		return true
 	}
-	if isEmpty(l.text) || rulePattern.Match(l.text) {
+	if isFiller(l.text) || rulePattern.Match(l.text) {
 		return true
 	}
 	text := withoutRemark(l.text)

@@ -150,6 +150,10 @@ func (p *rows) parseCells(text []byte, line int) (s seed, err error) {
 			if s.steps, err = p.whole(cell, line); err == nil && (s.steps < 0 || s.steps > math.MaxInt32) {
 				err = fmt.Errorf("is %d, which is not between 0 and %d", s.steps, math.MaxInt32)
 			}
+		case roleOther:
+			if column == 0 && isSummary(cell) {
+				return s, fmt.Errorf("%q marks a summary, not a seed; remove the row, or put # before it", cell)
+			}
 		case roleEmpty:
 			if len(cell) > 0 {
 				return s, fmt.Errorf("column %d is filled here, but empty on line %d", column+1, p.origin)
@@ -160,6 +164,16 @@ func (p *rows) parseCells(text []byte, line int) (s seed, err error) {
 		}
 	}
 	return s, nil
+}
+
+// isSummary knows the labels of the rows that spreadsheets add below a table.
+func isSummary(label []byte) bool {
+	for _, word := range []string{"total", "totals", "grand total", "sum", "average"} {
+		if len(label) == len(word) && bytes.EqualFold(label, []byte(word)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *rows) finite(cell []byte, line int) (float64, error) {
