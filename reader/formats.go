@@ -1,9 +1,13 @@
 package reader
 
 import (
+	"github.com/flowtrace/flowtrace/reader/internal/amira"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/metaimage"
 	"github.com/flowtrace/flowtrace/reader/internal/npy"
+	"github.com/flowtrace/flowtrace/reader/internal/nrrd"
 	"github.com/flowtrace/flowtrace/reader/internal/raw"
+	"github.com/flowtrace/flowtrace/reader/internal/vtk"
 )
 
 // formats lists the volume formats. A file goes to the first that knows its head, else to the first
@@ -11,6 +15,11 @@ import (
 var formats = []dataset.Format{
 	npy.Format,
 	npy.Archive,
+	nrrd.Format,
+	metaimage.Format,
+	amira.Format,
 	raw.BOV,
 	raw.List,
+	vtk.Legacy,
+	vtk.XML,
 }

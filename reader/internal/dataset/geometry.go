@@ -79,6 +79,21 @@ func Turn(axes [3]flow.Axis, offset r3.Vector, directions [3]r3.Vector) flow.Gri
 	return grid
 }
 
+// Normal returns a third direction for a grid that has two.
+func Normal(a, b r3.Vector) r3.Vector {
+	if a.Z == 0 && b.Z == 0 {
+		return r3.Vector{Z: 1}
+	}
+	return exact.Unit(exact.Cross(a, b))
+}
+
+// Padded returns the vector that starts with these one to three components.
+func Padded(components []float64) r3.Vector {
+	var all [3]float64
+	copy(all[:], components)
+	return exact.Vector(all)
+}
+
 // Stretch returns the axis with every coordinate x moved to shift + scale×x.
 func Stretch(axis flow.Axis, scale, shift float64) flow.Axis {
 	axis.Origin, axis.Spacing = shift+float64(scale*axis.Origin), scale*axis.Spacing

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -103,14 +104,16 @@ func (t *Tags) Require(keys ...string) {
 
 // Floats returns the count numbers of a tag, or count times fallback if it is absent. NaN is a number.
 func (t *Tags) Floats(key string, count int, fallback float64) []float64 {
-	values := make([]float64, count)
-	for i := range values {
-		values[i] = fallback
-	}
 	if !t.Has(key) {
-		return values
+		return slices.Repeat([]float64{fallback}, count)
 	}
-	words := strings.FieldsFunc(t.Text(key), func(r rune) bool { return r <= ' ' || strings.ContainsRune("(),", r) })
+	return t.FloatsIn(key, t.Text(key), count)
+}
+
+// FloatsIn returns the count numbers in text, which is part of the value of a tag.
+func (t *Tags) FloatsIn(key, text string, count int) []float64 {
+	values := make([]float64, count)
+	words := strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune("(),", r) })
 	if len(words) != count {
 		t.Failf(key, "%s has %d values where %d are needed", key, len(words), count)
 		return values

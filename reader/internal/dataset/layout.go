@@ -53,6 +53,13 @@ type Layout struct {
 	Order      Order
 }
 
+func (l Layout) order() Order {
+	if l.Order == (Order{}) {
+		return Interleaved
+	}
+	return l.Order
+}
+
 // Bytes returns the size of the block, or an error if its dimensions are absurd.
 func (l Layout) Bytes() (int64, error) {
 	dims, total := l.Box.Dims(), float64(l.Components)*float64(l.Element.Kind.Size())

@@ -35,9 +35,7 @@ type tiling struct {
 }
 
 func (l Layout) tiling(box flow.Box, inOrder bool) *tiling {
-	if l.Order == (Order{}) {
-		l.Order = Interleaved
-	}
+	l.Order = l.order()
 	t := &tiling{Layout: l}
 	t.size[Component], t.want.to[Component] = l.Components, l.Components
 	for a, n := range l.Box.Dims() {

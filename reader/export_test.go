@@ -1,0 +1,7 @@
+package reader
+
+// FormatOf names the format that a file would be opened as.
+func FormatOf(path string) string {
+	format, _ := detect(path)
+	return format.Name
+}

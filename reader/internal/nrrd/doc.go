@@ -1,0 +1,2 @@
+// Package nrrd reads NRRD files, with the header attached (.nrrd) or detached (.nhdr).
+package nrrd

@@ -1,0 +1,134 @@
+package nrrd
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+)
+
+type placement struct {
+	grid   flow.Grid
+	cells  bool
+	labels [3]dataset.Label
+}
+
+func (h *header) placement(axes []axis) placement {
+	p := placement{grid: dataset.IndexGrid([3]int{1, 1, 1})}
+	if h.Err != nil {
+		return p
+	}
+	for a, along := range axes {
+		p.grid.Axes[a], p.labels[a] = along.plain(), dataset.Label{Name: along.label, Unit: along.unit}
+		p.cells = p.cells || along.center == "cell"
+	}
+	if !h.Has("space directions") && !h.Has("space origin") {
+		return p
+	}
+	dimension := h.spaceDimension()
+	directions := [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}
+	for a, along := range axes {
+		if along.direction != "" {
+			directions[a] = h.vector("space directions", along.direction, dimension)
+		}
+	}
+	if len(axes) == 2 {
+		directions[2] = dataset.Normal(directions[0], directions[1])
+	}
+	p.grid = dataset.Turn(p.grid.Axes, dataset.Padded(h.Floats("space origin", dimension, 0)), directions)
+	for a, unit := range h.entries("space units", dimension) {
+		p.labels[a].Unit = unit
+	}
+	return p
+}
+
+// plain returns the axis as placed by its spacing, minimum and maximum. With a direction it counts nodes.
+func (a axis) plain() flow.Axis {
+	cells := a.center == "cell"
+	edges := flow.Axis{N: a.size, Spacing: 1}
+	if cells {
+		edges.N++
+	}
+	switch {
+	case a.direction != "":
+	case !math.IsNaN(a.max-a.min) && edges.N > 1:
+		edges.Spacing = (a.max - a.min) / float64(edges.N-1)
+	case !math.IsNaN(a.spacing):
+		edges.Spacing = a.spacing
+	}
+	if a.direction == "" && !math.IsNaN(a.min) {
+		edges.Origin = a.min
+	} else if cells { // an origin is the centre of the first sample
+		edges.Origin = -edges.Spacing / 2
+	}
+	if cells {
+		return dataset.CellAxis(edges)
+	}
+	return edges
+}
+
+func (h *header) spaceDimension() int {
+	if space := strings.ToLower(h.Text("space")); strings.HasSuffix(space, "time") || slices.Contains([]string{"rast", "last", "lpst"}, space) {
+		h.Failf("space", "%w", dataset.Unsupported("a space with time is not supported; give one file for each time step"))
+	}
+	// Headers written by hand often give vectors, and no space.
+	given := strings.Count(entry.FindString(strings.ReplaceAll(h.Text(h.First("space directions", "space origin")), "none", "")), ",") + 1
+	return h.Ints("space dimension", 1, min(max(given, 2), 3), 2, 3)[0]
+}
+
+// vector reads one entry of a field, such as "(1,0,0)".
+func (h *header) vector(key, text string, dimension int) r3.Vector {
+	return dataset.Padded(h.FloatsIn(key, text, dimension))
+}
+
+// A frame has the directions in space of the stored components.
+type frame []r3.Vector
+
+// measurementFrame returns nil if the components lie along the axes of space.
+func (h *header) measurementFrame(components int) frame {
+	const key = "measurement frame"
+	if !h.Has(key) || components < 2 || components > 3 {
+		return nil
+	}
+	var columns frame
+	dimension := h.spaceDimension()
+	for _, text := range h.entries(key, dimension) {
+		columns = append(columns, h.vector(key, text, dimension))
+	}
+	if slices.Equal(columns, frame{{X: 1}, {Y: 1}, {Z: 1}}[:dimension]) {
+		return nil
+	}
+	if dimension != components {
+		h.Failf(key, "%w", dataset.Unsupported("a measurement frame of %d dimensions for %d components is not supported", dimension, components))
+	}
+	return columns
+}
+
+// after returns a reader that turns what read delivers.
+func (f frame) after(read func(context.Context, int, dataset.Target) error) func(context.Context, int, dataset.Target) error {
+	return func(ctx context.Context, snapshot int, dst dataset.Target) error {
+		if err := read(ctx, snapshot, dst); err != nil {
+			return err
+		}
+		return parallel.For(ctx, 0, dst.Box.Len(), 1<<16, func(from, to int) error {
+			for node := from; node < to; node++ {
+				values := dst.Values[node*dst.Stride:][:len(f)]
+				var sum r3.Vector
+				for c, direction := range f {
+					sum = sum.Add(exact.Scale(direction, float64(values[c])))
+				}
+				for c := range values {
+					values[c] = dst.Narrow(exact.Array(sum)[c])
+				}
+			}
+			return nil
+		})
+	}
+}

@@ -1,0 +1,64 @@
+package reader_test
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/reader"
+)
+
+// fuzzFormat mutates the samples of one format. Whatever opens must load or fail, with an error that names a file.
+func fuzzFormat(f *testing.F, family, extension, format string) {
+	target := sample{extension: extension, others: fileSet{}}
+	for _, s := range allSamples() {
+		if strings.HasPrefix(s.name, family) {
+			f.Add(s.main)
+			maps.Copy(target.others, s.others)
+		}
+	}
+	path := target.write(f)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if len(target.others) > 0 && namesAFolder(family, data) {
+			t.Skip()
+		}
+		must(t, os.WriteFile(path, data, 0o600))
+		if reader.FormatOf(path) != format {
+			t.Skip()
+		}
+		volume, err := reader.Open(t.Context(), reader.Options{}, path)
+		if err == nil {
+			defer volume.Close()
+			box := volume.Header().Grid.Box()
+			for a, n := range box.Max {
+				box.Min[a] = max(n-16, 0)
+			}
+			err = volume.ReadVectors(t.Context(), 0, box, make([]flow.Node, box.Len()))
+		}
+		if err != nil && !strings.Contains(err.Error(), os.TempDir()) {
+			t.Errorf("the error names no file: %v", err)
+		}
+	})
+}
+
+// namesAFolder reports whether a header might refer to a file outside the test's folder.
+func namesAFolder(family string, data []byte) bool {
+	if end, ok := map[string]string{"nrrd": "\n\n", "metaimage": "\nElementDataFile = LOCAL\n"}[family]; ok {
+		if header, _, _ := bytes.Cut(data, []byte(end)); !bytes.Contains(header, []byte("LIST")) {
+			data = header
+		}
+	}
+	return bytes.ContainsAny(data, `/\`)
+}
+
+func FuzzRaw(f *testing.F)       { fuzzFormat(f, "raw", ".raw", "raw") }
+func FuzzTimeList(f *testing.F)  { fuzzFormat(f, "list", ".list", "OSUFlow time list") }
+func FuzzBOV(f *testing.F)       { fuzzFormat(f, "bov", ".bov", "BOV") }
+func FuzzNPY(f *testing.F)       { fuzzFormat(f, "npy", ".npy", "NumPy .npy") }
+func FuzzNPZ(f *testing.F)       { fuzzFormat(f, "npz", ".npz", "NumPy .npz") }
+func FuzzNRRD(f *testing.F)      { fuzzFormat(f, "nrrd", ".nrrd", "NRRD") }
+func FuzzMetaImage(f *testing.F) { fuzzFormat(f, "metaimage", ".mha", "MetaImage") }
+func FuzzAmira(f *testing.F)     { fuzzFormat(f, "amira", ".am", "AmiraMesh") }
