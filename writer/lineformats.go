@@ -45,7 +45,7 @@ func vtkLines(f *File, opts Options) (lineEncoder, error) {
 
 func osuflowLines(f *File, opts Options) (lineEncoder, error) {
 	target, config, err := f.binary(opts)
-	return osuflow.NewTrace(target, config, opts.Lines), err
+	return osuflow.NewTrace(target, config), err
 }
 
 func pngLines(f *File, opts Options) (lineEncoder, error) {

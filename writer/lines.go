@@ -52,7 +52,7 @@ func Create(ctx context.Context, path string, opts Options) (*File, error) {
 
 // binary returns what a format needs whose header is filled in last. It also tries the temporary folder.
 func (f *File) binary(opts Options) (stream.Target, column.Config, error) {
-	config := column.Config{TempDir: cmp.Or(opts.TempDir, f.file.Folder()), Threads: opts.Threads}
+	config := column.Config{TempDir: cmp.Or(opts.TempDir, f.file.Folder()), Threads: opts.Threads, Lines: opts.Lines}
 	if !f.file.InPlace() && opts.TempDir == "" {
 		return f.file, config, nil
 	}

@@ -21,8 +21,9 @@ type Options struct {
 	TempDir string
 	// Threads is the number of threads that prepare bytes. The default is one for each processor.
 	Threads int
-	// Lines is the number of lines that will be written, or 0 if that is not known. It changes no byte,
-	// but an .out file is then written in one pass, not two, and fails if the number was wrong.
+	// Lines is the number of lines that will be written, or 0 if that is not known. It changes no byte, but an .out
+	// file, and an .npz of end points, are then written in one pass instead of two, and fail if the number was wrong.
+	// A shard knows its own number.
 	Lines int64
 
 	// Shard makes a file of lines one share of a job. The file must be an .npz.

@@ -10,6 +10,14 @@ import (
 // Points returns the number of points in a batch.
 func Points(lines *flow.Lines) int { return lines.Points.Len() / 3 }
 
+// EndsPerLine returns the number of ends that were traced.
+func EndsPerLine(schema *flow.Schema) int {
+	if schema.Direction == flow.Both {
+		return 2
+	}
+	return 1
+}
+
 // Find returns the i for which offsets[i] <= place < offsets[i+1]. The offsets ascend strictly.
 func Find(offsets []int64, place int) int {
 	next, _ := slices.BinarySearch(offsets, int64(place)+1)

@@ -2,6 +2,7 @@ package column
 
 import (
 	"context"
+	"fmt"
 	"hash/crc32"
 	"io"
 
@@ -19,6 +20,8 @@ type Config struct {
 	TempDir string
 	// Threads is the most threads to use, or 0 for one on each processor.
 	Threads int
+	// Lines is the number of lines to come, or 0 if that is not known. It lets some arrays skip the spool.
+	Lines int64
 	// BigEndian swaps the bytes of each value.
 	BigEndian bool
 	// Checksums keeps each array's CRC.
@@ -28,6 +31,14 @@ type Config struct {
 // Feeders returns the number of threads that prepare the bytes of one array. More would only wait for the writes.
 func (c Config) Feeders() int { return min(parallel.Threads(c.Threads), 4) }
 
+// CheckLines returns an error if another number of lines was announced than was written.
+func (c Config) CheckLines(written int64) error {
+	if c.Lines > 0 && c.Lines != written {
+		return fmt.Errorf("%d lines were announced, but %d were written", c.Lines, written)
+	}
+	return nil
+}
+
 // An Array is a column, and what has been written of it.
 type Array struct {
 	Column
@@ -35,7 +46,7 @@ type Array struct {
 	Size int64
 	// CRC is the IEEE checksum of those bytes, with Config.Checksums.
 	CRC uint32
-	// Spool holds the bytes. It is nil for the first array of a Set.
+	// Spool holds the bytes, unless they went straight to their place.
 	Spool *stream.Spool
 
 	w      io.Writer
@@ -80,12 +91,17 @@ func (a *Array) add(ctx context.Context, lines *flow.Lines) error {
 // A Set is the arrays of one file.
 type Set []*Array
 
-// NewSet returns a Set that writes the first column to w, and spools the others.
-func NewSet(w io.Writer, columns []Column, config Config) Set {
-	set := Set{{Column: columns[0], w: w, config: config}}
-	for _, column := range columns[1:] {
-		spool := stream.NewSpool(config.TempDir)
-		set = append(set, &Array{Column: column, Spool: spool, w: spool, config: config})
+// NewSet returns a Set that writes the first columns to these places, one each, and spools the others.
+func NewSet(columns []Column, config Config, places ...io.Writer) (set Set) {
+	for i, column := range columns {
+		array := &Array{Column: column, config: config}
+		if i < len(places) {
+			array.w = places[i]
+		} else {
+			array.Spool = stream.NewSpool(config.TempDir)
+			array.w = array.Spool
+		}
+		set = append(set, array)
 	}
 	return set
 }

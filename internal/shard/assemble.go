@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/column"
 	"github.com/flowtrace/flowtrace/internal/hostmem"
 )
 
@@ -67,8 +68,9 @@ func (e *endArrays) at(i int) (end flow.End, ok bool) {
 }
 
 func possible(lines *flow.Lines, line int) bool {
-	return below(lines.Sources[line], max(len(lines.Schema.Sources), 1)) &&
-		lines.SeedPoint(line) < lines.Count(line) && (!lines.Schema.Last || lines.Count(line) <= 2)
+	schema, count := lines.Schema, lines.Count(line)
+	return below(lines.Sources[line], max(len(schema.Sources), 1)) && lines.SeedPoint(line) < count &&
+		(!schema.Last || count == column.EndsPerLine(schema))
 }
 
 func below(value int32, limit int) bool { return value >= 0 && int(value) < limit }

@@ -30,6 +30,7 @@ func NewWriter(target stream.Target, config column.Config, job Job) (*Writer, er
 	if err := job.Validate(); err != nil {
 		return nil, err
 	}
+	config.Lines = job.linesBefore(job.Seeds)
 	archive := npz.NewWriter(target, config)
 	archive.Faces = true
 	return &Writer{archive: archive, job: job}, nil

@@ -23,6 +23,7 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 func Write(ctx context.Context, w io.Writer, threads, n, chunk int, fill func(buf []byte, from, to int) []byte) error {
 	chunks := (n + chunk - 1) / chunk
 	threads = min(parallel.Threads(threads), maxThreads, chunks)
+	ahead := threads + min(threads-1, 1) // one more, to have work while a chunk is written
 	var running []chan *[]byte
 	defer func() {
 		for _, result := range running {
@@ -33,7 +34,7 @@ func Write(ctx context.Context, w io.Writer, threads, n, chunk int, fill func(bu
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		for ; next < n && len(running) < 2*threads-1; next += chunk {
+		for ; next < n && len(running) < ahead; next += chunk {
 			result, from := make(chan *[]byte, 1), next
 			running = append(running, result)
 			work := func() {

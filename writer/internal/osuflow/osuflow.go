@@ -26,11 +26,11 @@ const (
 
 // A Trace writes a trace file.
 type Trace struct {
-	target          stream.Target
-	config          column.Config
-	expected, lines int64
-	points          io.Writer     // their place in the target, or the spool
-	spool           *stream.Spool // nil if the number of lines is known
+	target stream.Target
+	config column.Config
+	lines  int64
+	points io.Writer     // their place in the target, or the spool
+	spool  *stream.Spool // nil if the number of lines is known
 
 	mutex  sync.Mutex
 	bounds bounds
@@ -38,10 +38,10 @@ type Trace struct {
 
 // NewTrace returns a writer to target, which must be empty. The counts come before the points, so unless
 // the number of lines is given, the points have to wait in a spool and are written twice.
-func NewTrace(target stream.Target, config column.Config, lines int64) *Trace {
-	t := &Trace{target: target, config: config, expected: lines, bounds: noBounds()}
-	if lines > 0 {
-		t.points = io.NewOffsetWriter(target, countOffset(lines+1))
+func NewTrace(target stream.Target, config column.Config) *Trace {
+	t := &Trace{target: target, config: config, bounds: noBounds()}
+	if config.Lines > 0 {
+		t.points = io.NewOffsetWriter(target, countOffset(config.Lines+1))
 	} else {
 		t.spool = stream.NewSpool(config.TempDir)
 		t.points = t.spool
@@ -105,8 +105,8 @@ func interleave[T float32 | float64](dst [][4]float32, xyz []T, lines *flow.Line
 
 // Finish completes the file.
 func (t *Trace) Finish(ctx context.Context) error {
-	if t.spool == nil && t.lines != t.expected {
-		return fmt.Errorf("%d lines were announced, but %d were written", t.expected, t.lines)
+	if err := t.config.CheckLines(t.lines); err != nil {
+		return err
 	}
 	if err := binary.Write(io.NewOffsetWriter(t.target, 0), binary.LittleEndian, t.bounds.tidy()); err != nil {
 		return err

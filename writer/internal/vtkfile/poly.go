@@ -54,7 +54,7 @@ func (p *poly) start(w io.Writer, schema *flow.Schema) {
 	cellData := p.cellColumns()
 	pointData := p.pointColumns(cellData)
 	runs := column.Stored("runs", 1, func(*flow.Lines) []int64 { return p.batch.sizes })
-	p.arrays = column.NewSet(w, slices.Concat([]column.Column{column.Positions("Points", schema), runs}, pointData, cellData), p.config)
+	p.arrays = column.NewSet(slices.Concat([]column.Column{column.Positions("Points", schema), runs}, pointData, cellData), p.config, w)
 	p.points, p.runs = p.arrays[0], p.arrays[1]
 	p.pointData, p.cellData = p.arrays[2:][:len(pointData)], p.arrays[2+len(pointData):]
 }

@@ -1,0 +1,66 @@
+package writer_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/flowtrace/flowtrace/internal/testlines"
+	"github.com/flowtrace/flowtrace/writer"
+)
+
+func TestEveryFormatGoesThroughAFIFO(t *testing.T) {
+	lines := testlines.Make(testlines.Full(), 200, 30)
+	for _, extension := range append([]string{""}, dataFormats...) {
+		path := filepath.Join(t.TempDir(), "pipe"+extension)
+		must(t, syscall.Mkfifo(path, 0o600))
+		received := make(chan []byte)
+		go func() {
+			data, _ := os.ReadFile(path)
+			received <- data
+		}()
+		save(t, path, writer.Options{}, lines)
+		if extension == "" {
+			extension = ".csv"
+		}
+		if string(<-received) != encode(t, extension, writer.Options{}, lines) {
+			t.Errorf("%s gave other bytes than a file", path)
+		}
+	}
+}
+
+func openDescriptors(t *testing.T) int {
+	entries, err := os.ReadDir("/proc/self/fd")
+	must(t, err)
+	return len(entries)
+}
+
+// A limit on the size of files stands in for a full disk. It strikes in a spool, in the points, or in the last bytes.
+func TestFullDiskLeavesTheOldFile(t *testing.T) {
+	var usual syscall.Rlimit
+	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
+	lines := testlines.Make(testlines.Full(), 3000, 60)
+	for _, extension := range dataFormats {
+		size, folder := len(encode(t, extension, writer.Options{}, lines)), t.TempDir()
+		path, before := filepath.Join(folder, "old"+extension), openDescriptors(t)
+		must(t, os.WriteFile(path, []byte("kept"), 0o644))
+		for _, limit := range []int{size / 8, size * 3 / 4, size - 1} {
+			file, err := writer.Create(t.Context(), path, writer.Options{})
+			must(t, err)
+			must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: uint64(limit), Max: usual.Max}))
+			_ = file.Write(lines) // Commit must remember
+			err = file.Commit()
+			must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
+			if !errors.Is(err, syscall.EFBIG) || read(t, path) != "kept" {
+				t.Errorf("%s with room for %d of %d bytes: got %v", extension, limit, size, err)
+			}
+			wantError(t, err, folder)
+		}
+		wantFiles(t, folder, "old"+extension)
+		if after := openDescriptors(t); after != before {
+			t.Errorf("%s: %d descriptors are open, after %d before", extension, after, before)
+		}
+	}
+}
