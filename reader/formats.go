@@ -4,6 +4,7 @@ import (
 	"github.com/flowtrace/flowtrace/reader/internal/amira"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 	"github.com/flowtrace/flowtrace/reader/internal/metaimage"
+	"github.com/flowtrace/flowtrace/reader/internal/netcdf"
 	"github.com/flowtrace/flowtrace/reader/internal/npy"
 	"github.com/flowtrace/flowtrace/reader/internal/nrrd"
 	"github.com/flowtrace/flowtrace/reader/internal/raw"
@@ -22,4 +23,5 @@ var formats = []dataset.Format{
 	raw.List,
 	vtk.Legacy,
 	vtk.XML,
+	netcdf.Format,
 }

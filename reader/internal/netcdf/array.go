@@ -1,0 +1,107 @@
+package netcdf
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
+)
+
+// array describes a variable by the CF conventions, or by its shape where it follows none.
+func (s *survey) array(ctx context.Context, v *native.Variable) dataset.Array {
+	dims, loose := s.declared(v), s.looseAxes(v)
+	loose.claimTime(dims)
+	i := dims.componentIndex()
+	if i < 0 || s.partner(v) != nil && dims.room() > 3 {
+		return s.arrayWith(ctx, v, dims, loose) // u, v and w of two or three snapshots are no vectors each
+	}
+	asVectors := slices.Clone(dims)
+	asVectors[i].role = components
+	array := s.arrayWith(ctx, v, asVectors, loose)
+	if dims.room() == 3 {
+		scalar := s.arrayWith(ctx, v, dims, loose)
+		array.AsScalar = &scalar
+	}
+	return array
+}
+
+func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensions, loose looseAxes) dataset.Array {
+	array := dataset.Array{
+		Name: v.Path[1:], Components: 1, Type: cmp.Or(v.Opaque, v.Element.Kind.String()),
+		Unit: v.Attributes.Text("units"), StandardName: v.Attributes.Text("standard_name"),
+	}
+	if s.byPath["/"+v.Name()] == nil {
+		array.Aliases = []string{v.Name()}
+	}
+	unsettled := s.arrange(&array, dims, loose)
+	size := [3]int{1, 1, 1}
+	for _, d := range dims {
+		if d.role.spatial() {
+			size[d.role.axis()] = d.Len
+		} else if d.role == components {
+			array.Components = d.Len
+		}
+	}
+	array.Grid = dataset.IndexGrid(size)
+	array.Auxiliary = len(dims.spatial()) < 2 && len(dims) > 1 && unsettled == nil
+	if array.Unsupported = cmp.Or(unreadable(v), s.unfitGrid(v, dims), unsettled); array.Unsupported == nil {
+		array.Unsupported = s.place(ctx, &array, v, dims)
+	}
+	array.Warnings = append(array.Warnings, s.doubts(v, dims)...)
+	values := s.newReader(v, dims, newPacking(v, s.Kind))
+	array.Read, array.Sequential = values.read, values.sequential()
+	return array
+}
+
+// arrange gives every dimension its role, and the coordinates that lie loose in the file.
+func (s *survey) arrange(array *dataset.Array, dims dimensions, loose looseAxes) error {
+	bare := len(dims.spatial()) == 0
+	if err := dims.settle(); err != nil {
+		return err
+	}
+	if bare {
+		loose.orient(dims)
+	}
+	if s.axes != "" {
+		dims.order(s.axes)
+	} else if indices := dims.spatial(); bare && len(indices) > 1 && dims[indices[0]].role != alongX {
+		s.note("where the file does not name its axes, the last index is taken as x (-axes xyz makes it the first)")
+	}
+	loose.attach(dims)
+	if names := loose.misfits(dims); names != nil {
+		array.Warnings = []string{fmt.Sprintf("%s does not fit the shape %v of %s, and is not used as its coordinates", strings.Join(names, ", "), dims, array.Name)}
+	}
+	return nil
+}
+
+// unreadable says why a variable's values cannot be had, if they cannot.
+func unreadable(v *native.Variable) error {
+	switch shape := v.Shape(); {
+	case v.Opaque != "":
+		return dataset.Unsupported("it holds %s, which is not supported", v.Opaque)
+	case v.Obstacle != "":
+		return dataset.Unsupported("%s is not supported", v.Obstacle)
+	case slices.Contains(shape, 0):
+		return fmt.Errorf("it has the shape %v, and so no values", shape)
+	case slices.ContainsFunc(shape, func(n int) bool { return n > flow.MaxAxisNodes }):
+		return fmt.Errorf("it has the shape %v; the limit for a dimension is %d", shape, flow.MaxAxisNodes)
+	}
+	return nil
+}
+
+// place sets an array's coordinates and times.
+func (s *survey) place(ctx context.Context, array *dataset.Array, v *native.Variable, dims dimensions) error {
+	for _, i := range dims.spatial() {
+		if err := s.placeAxis(ctx, array, dims[i]); err != nil {
+			return err
+		}
+	}
+	var err error
+	array.Times, err = s.times(ctx, v, dims)
+	return err
+}

@@ -1,0 +1,4 @@
+package netcdf
+
+// CheckClassic is for the fuzzer.
+var CheckClassic = checkClassic

@@ -1,0 +1,168 @@
+package netcdf
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
+)
+
+// staggeredNames has the dimensions that models give to the faces of their cells.
+var staggeredNames = []struct {
+	model string
+	names pattern
+}{
+	{"WRF", newPattern(`.*_stag`)},
+	{"ROMS", newPattern(`(xi|eta)_[uv]|s_w`)},
+	{"MITgcm", newPattern(`[xyz]p1|[xy]g|[ij]_g|k_(l|u|p1)`)},
+	{"NEMO", newPattern(`depth[uvw]|[xy]_grid_[uvw]`)},
+}
+
+var (
+	degreesName = newPattern(`(x|nav_|g|t|u)?(lon|long|longitude|lat|latitude)(_.*)?`)
+	lengthName  = newPattern(`[xyz]{1,2}|(grid|coords?)_?[xyz]|[xyz]_?(grid|coords?)`)
+	meshName    = newPattern(`n?(nodes?|cells?|edges?|faces?|elem|ele|elements?|points?|vertices)|nod2`)
+)
+
+// unfitGrid names a grid that is not rectilinear, or not the same for all components.
+func (s *survey) unfitGrid(v *native.Variable, dims dimensions) error {
+	return cmp.Or(s.staggered(v), s.polar(v, dims), s.unstructured(v, dims), s.curvilinear(v, dims))
+}
+
+func (s *survey) staggered(v *native.Variable) error {
+	if other := s.partner(v); other != nil && slices.Equal(other.Dims, v.Dims) {
+		return nil // they have been brought together, if only on a face
+	}
+	for _, dim := range v.Dims {
+		for _, known := range staggeredNames {
+			if known.names.MatchString(dim.Name) {
+				return dataset.Unsupported("its dimension %s puts it on a staggered grid, as %s writes them, which is not supported; "+
+					"interpolate the components to one grid", dim.Name, known.model)
+			}
+		}
+	}
+	return nil
+}
+
+// polar finds a radius that comes with an angle. Package reader knows angles that come alone.
+func (s *survey) polar(v *native.Variable, dims dimensions) error {
+	for _, attributes := range []native.Attributes{v.Attributes, s.Groups[v.Group()], s.Groups["/"]} {
+		if geometry := cmp.Or(attributes.Text("geometry"), attributes.Text("coordinate_system")); polarGeometry.MatchString(geometry) &&
+			!strings.Contains(strings.ToLower(geometry), "stereographic") && !slices.ContainsFunc(dims, isDegrees) {
+			return dataset.Unsupported("its geometry is %q; spherical and cylindrical grids are not supported", geometry)
+		}
+	}
+	var names []string
+	for _, d := range dims {
+		names = append(names, d.Name)
+	}
+	for _, c := range s.nearby(v) {
+		if slices.ContainsFunc(dims, func(d dimension) bool { return d.coordinates == nil && spans(c.Dims[0], d.Dim) }) {
+			names = append(names, c.Name())
+		}
+	}
+	radius, angle := slices.IndexFunc(names, radiusName.MatchString), slices.IndexFunc(names, angleName.MatchString)
+	if radius >= 0 && angle >= 0 {
+		return dataset.Unsupported("the axes %s and %s make its grid spherical or cylindrical, which is not supported", names[radius], names[angle])
+	}
+	return nil
+}
+
+func isDegrees(d dimension) bool { return degreesName.MatchString(d.Name) }
+
+// spans reports whether a dimension of another variable is this one, as far as the file tells.
+func spans(other, dim native.Dim) bool { return other.Path == dim.Path && other.Len == dim.Len }
+
+func (s *survey) unstructured(v *native.Variable, dims dimensions) error {
+	onMesh := v.Attributes.Has("mesh") && v.Attributes.Has("location") || len(dims) == 1
+	for _, d := range dims {
+		// Points that each have their own x and y.
+		roles := map[role]bool{}
+		for _, c := range slices.Concat(s.referenced(v, "coordinates"), s.lines[v.Group()]) {
+			if d.Path != "" && len(c.Dims) == 1 && c.Dims[0].Path == d.Path && (isPlainAxis(c) || statedRole(c.Attributes) != unknown) {
+				roles[roleOfVariable(c)] = true
+			}
+		}
+		isList := meshName.MatchString(d.Name) && len(dims.spatial()) < 3 && d.coordinates == nil
+		onMesh = onMesh || isList || roles[alongX] && roles[alongY] && d.Len > 1 && d.role.spatial()
+	}
+	if onMesh {
+		return dataset.Unsupported("its dimensions %v list scattered points; unstructured grids are not supported", dims)
+	}
+	return nil
+}
+
+// sheets returns the coordinates that vary along two or more of the dimensions, where x or y has none of its own.
+func (s *survey) sheets(v *native.Variable, dims dimensions, isCoordinate func(*native.Variable) bool) (names []string) {
+	// Coordinates that only count, with no unit, do not place anything.
+	unplaced := func(d dimension) bool {
+		return d.coordinates == nil || !d.coordinates.Attributes.Has("units") && !isFloat(d.coordinates.Element.Kind) ||
+			d.coordinates.Attributes.Text("units") == "1"
+	}
+	if !slices.ContainsFunc(dims, func(d dimension) bool { return (d.role == alongX || d.role == alongY) && unplaced(d) }) {
+		return nil
+	}
+	for _, c := range slices.Concat(s.referenced(v, "coordinates"), s.blocks[v.Group()]) {
+		shared := dims.where(func(d dimension) bool {
+			return d.role.spatial() && slices.ContainsFunc(c.Dims, func(other native.Dim) bool { return spans(other, d.Dim) })
+		})
+		if len(c.Dims) > 1 && len(shared) > 1 && c != v && isCoordinate(c) && !slices.Contains(names, c.Name()) {
+			names = append(names, c.Name())
+		}
+	}
+	return names
+}
+
+func holdsDegrees(c *native.Variable) bool {
+	r := statedRole(c.Attributes)
+	return r == alongX || r == alongY || degreesName.MatchString(c.Name())
+}
+
+func (s *survey) curvilinear(v *native.Variable, dims dimensions) error {
+	listed := s.referenced(v, "coordinates")
+	names := s.sheets(v, dims, func(c *native.Variable) bool {
+		return holdsDegrees(c) || slices.Contains(listed, c) && roleOfVariable(c).spatial()
+	})
+	if names == nil {
+		return nil
+	}
+	return dataset.Unsupported("its coordinates %s have several dimensions; curvilinear grids are not supported, so regrid it first", strings.Join(names, " and "))
+}
+
+// doubts lists what is ignored about a grid that can be traced.
+func (s *survey) doubts(v *native.Variable, dims dimensions) (warnings []string) {
+	if name := s.projection(v, dims); name != "" {
+		warnings = append(warnings, fmt.Sprintf("the grid is a map projection (%s): its map scale is ignored, "+
+			"and the components are taken to lie along its x and y", name))
+	}
+	if names := s.sheets(v, dims, func(c *native.Variable) bool { return lengthName.MatchString(c.Name()) }); names != nil && !lengthName.MatchString(v.Name()) {
+		warnings = append(warnings, fmt.Sprintf("%s may be coordinates, but have several dimensions (a curvilinear grid) and are not used; "+
+			"nodes lie at their indices, unless -origin and -spacing place them", strings.Join(names, ", ")))
+	}
+	if z := dims.find(alongZ); z >= 0 && dims[z].Len > 1 && dims[z].coordinates != nil && dims[z].coordinates.Attributes.Has("formula_terms") {
+		warnings = append(warnings, fmt.Sprintf("%s is a parametric vertical coordinate; z keeps its values, which are no heights", dims[z].Name))
+	}
+	return warnings
+}
+
+// projection names the map projection of a grid, unless package reader knows of it by the axes' standard names.
+func (s *survey) projection(v *native.Variable, dims dimensions) string {
+	x := dims.find(alongX)
+	if x < 0 || dims[x].coordinates != nil && strings.HasPrefix(dims[x].coordinates.Attributes.Text("standard_name"), "projection_") {
+		return ""
+	}
+	for _, mapping := range s.referenced(v, "grid_mapping") {
+		if name := mapping.Attributes.Text("grid_mapping_name"); name != "" && name != "latitude_longitude" {
+			return name
+		}
+	}
+	for _, c := range s.referenced(v, "coordinates") {
+		if len(c.Dims) > 1 && holdsDegrees(c) && !isDegrees(dims[x]) {
+			return "with " + c.Name() + " on a curvilinear grid"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,161 @@
+package netcdf
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
+)
+
+// Format is NetCDF and HDF5.
+var Format = dataset.Format{
+	Name: "NetCDF or HDF5",
+	Magic: func(head []byte) bool {
+		return classicVersion(head) != 0 || isHDF5(bytes.NewReader(head), int64(len(head)))
+	},
+	Extensions: []string{".nc", ".nc3", ".nc4", ".cdf", ".netcdf", ".h5", ".hdf", ".hdf5", ".he5"},
+	Open:       open,
+}
+
+const (
+	hdf5Signature = "\x89HDF\r\n\x1a\n"
+	hdf4Signature = "\x0e\x03\x13\x01"
+)
+
+// isHDF5 looks for the signature at the start, and after a user block of 512, 1024, 2048... bytes.
+func isHDF5(r io.ReaderAt, size int64) bool {
+	word := make([]byte, len(hdf5Signature))
+	for at := int64(0); at < size; at = max(512, 2*at) {
+		if n, _ := r.ReadAt(word, at); string(word[:n]) == hdf5Signature {
+			return true
+		}
+	}
+	return false
+}
+
+func open(ctx context.Context, path string, hints dataset.Hints) (*dataset.Dataset, error) {
+	var version byte
+	err := dataset.WithFile(path, func(file *os.File, size int64) error {
+		head := make([]byte, 4)
+		if _, err := file.ReadAt(head, 0); err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		switch version = classicVersion(head); {
+		case version != 0:
+			return checkClassic(path, file, size)
+		case string(head) == hdf4Signature:
+			return dataset.Unsupported("%s: HDF4 is not supported; convert it to NetCDF or HDF5", path)
+		case !isHDF5(file, size):
+			return dataset.At(path, 0, "the file starts like neither NetCDF nor HDF5")
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	file, err := native.Open(ctx, path, version != 0)
+	if err != nil {
+		return nil, err
+	}
+	set, err := newSurvey(file, hints.Axes).dataset(ctx)
+	if err == nil && version != 0 {
+		set.Format += fmt.Sprintf(" (CDF-%d)", version)
+	}
+	return set, err
+}
+
+// A survey turns the variables of one file into arrays.
+type survey struct {
+	*native.File
+	axes   string // the user's order, if any
+	byPath map[string]*native.Variable
+	// lines has each group's numeric variables of one dimension, and blocks those of more that look like coordinates.
+	lines, blocks map[string][]*native.Variable
+	values        map[*native.Variable][]float64
+	notes         []string
+}
+
+func newSurvey(file *native.File, axes string) *survey {
+	s := &survey{
+		File: file, axes: axes, byPath: map[string]*native.Variable{}, values: map[*native.Variable][]float64{},
+		lines: map[string][]*native.Variable{}, blocks: map[string][]*native.Variable{},
+	}
+	for i := range file.Variables {
+		v := &file.Variables[i]
+		switch s.byPath[v.Path] = v; {
+		case v.Opaque != "":
+		case len(v.Dims) == 1:
+			s.lines[v.Group()] = append(s.lines[v.Group()], v)
+		case len(v.Dims) > 1 && (holdsDegrees(v) || lengthName.MatchString(v.Name())):
+			s.blocks[v.Group()] = append(s.blocks[v.Group()], v)
+		}
+	}
+	return s
+}
+
+func (s *survey) dataset(ctx context.Context) (*dataset.Dataset, error) {
+	set := &dataset.Dataset{Format: string(s.Kind)}
+	switch root := s.Groups["/"]; {
+	case root.Has("NumMeshBlocks"):
+		return nil, dataset.Unsupported("%s: Athena++'s mesh of blocks is not supported; resample it to one grid", s.Path)
+	case s.byPath["/bounding box"] != nil && s.byPath["/refine level"] != nil:
+		return nil, dataset.Unsupported("%s: FLASH's mesh of blocks is not supported; resample it to one grid", s.Path)
+	case root.Has("openPMD"):
+		set.Format, set.Arrays = set.Format+" (openPMD)", s.openPMD()
+	default:
+		for i := range s.Variables {
+			if v := &s.Variables[i]; s.isField(v) && ctx.Err() == nil {
+				set.Arrays = append(set.Arrays, s.array(ctx, v))
+			}
+		}
+	}
+	if len(s.Skipped) > 0 {
+		set.Warnings = []string{fmt.Sprintf("%s: the link %s leads nowhere, and is left out (%d in all)", s.Path, s.Skipped[0], len(s.Skipped))}
+	}
+	set.Notes = s.notes
+	return set, ctx.Err()
+}
+
+// isField reports whether a variable may hold values on a grid, or on the nodes of a mesh.
+func (s *survey) isField(v *native.Variable) bool {
+	if v.Opaque != "" {
+		return s.Kind == native.HDF5 && len(v.Dims) > 1
+	}
+	isBounds := func(axis *native.Variable) bool {
+		return axis.Attributes.Text("bounds") == v.Name() || axis.Attributes.Text("climatology") == v.Name()
+	}
+	if len(v.Dims) == 1 {
+		return s.partner(v) != nil && roleOfName(v.Name()) == unknown
+	}
+	return len(v.Dims) > 1 && !slices.ContainsFunc(s.lines[v.Group()], isBounds) && !boundsName.MatchString(v.Name())
+}
+
+// partner returns a variable whose name makes it another component of the same vector, or nil.
+func (s *survey) partner(v *native.Variable) *native.Variable {
+	for at := len(v.Path) - len(v.Name()); at < len(v.Path); at++ {
+		for _, letters := range []string{"uvw", "UVW", "xyz", "XYZ"} {
+			if strings.IndexByte(letters, v.Path[at]) < 0 {
+				continue
+			}
+			for _, letter := range letters {
+				if other := s.byPath[v.Path[:at]+string(letter)+v.Path[at+1:]]; other != nil && other != v && len(other.Dims) == len(v.Dims) {
+					return other
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *survey) note(text string) {
+	if !slices.Contains(s.notes, text) {
+		s.notes = append(s.notes, text)
+	}
+}
