@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/xrash/smetrics"
+)
+
+// A commandLine is the arguments, sorted into flags and operands. The parser would stop at the first operand.
+type commandLine struct {
+	command  command
+	flags    []givenFlag
+	operands []string
+}
+
+type givenFlag struct {
+	name, value string
+	hasValue    bool
+}
+
+// splitArguments sorts args. The word after a flag that takes a value is that value, whatever it looks like.
+func splitArguments(all []command, args []string) commandLine {
+	line := commandLine{command: all[0]}
+	named := false
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		if arg == "--" {
+			line.operands = append(line.operands, args[i+1:]...)
+			break
+		}
+		if len(arg) < 2 || arg[0] != '-' {
+			if c, ok := findCommand(all, arg); ok && !named && line.operands == nil {
+				line.command, named = c, true
+			} else {
+				line.operands = append(line.operands, arg)
+			}
+			continue
+		}
+		var flag givenFlag
+		flag.name, flag.value, flag.hasValue = strings.Cut(strings.TrimPrefix(arg[1:], "-"), "=")
+		if o, _, _ := findOption(all, flag.name); o.takesValue() && !flag.hasValue && i+1 < len(args) {
+			i++
+			flag.value, flag.hasValue = args[i], true
+		}
+		line.flags = append(line.flags, flag)
+	}
+	return line
+}
+
+// findOption returns a flag, and the first command that has it. A name takes a value in all commands or in none.
+func findOption(all []command, name string) (option, command, bool) {
+	for _, c := range all {
+		if o, ok := c.option(name); ok {
+			return o, c, true
+		}
+	}
+	return option{}, command{}, false
+}
+
+func (l commandLine) has(names ...string) bool {
+	return slices.ContainsFunc(l.flags, func(f givenFlag) bool { return slices.Contains(names, f.name) })
+}
+
+// check refuses flags that the command does not have, and those that lack their value.
+func (l commandLine) check(all []command) error {
+	for _, flag := range l.flags {
+		o, ok := l.command.option(flag.name)
+		if ok && o.takesValue() && !flag.hasValue {
+			return usagef("-%s needs a value: -%s %s", o.name, o.name, o.value)
+		}
+		if ok {
+			continue
+		}
+		if _, owner, ok := findOption(all, flag.name); ok {
+			return usagef("-%s is a flag of '%s', not of '%s'", flag.name, owner.invocation(), l.command.invocation())
+		}
+		names := []string{"help", "version"}
+		for _, o := range l.command.options() {
+			names = append(names, o.name)
+		}
+		if near := nearest(flag.name, names); near != "" {
+			return usagef("there is no flag -%s; did you mean -%s?", flag.name, near)
+		}
+		return usagef("there is no flag -%s; '%s -help' lists them", flag.name, l.command.invocation())
+	}
+	return nil
+}
+
+// ordered returns the program's name, the flags, and then the operands.
+func (l commandLine) ordered() []string {
+	args := []string{"flowtrace"}
+	for _, flag := range l.flags {
+		if flag.hasValue {
+			args = append(args, "-"+flag.name+"="+flag.value)
+		} else {
+			args = append(args, "-"+flag.name)
+		}
+	}
+	return append(append(args, "--"), l.operands...)
+}
+
+// nearest returns the name of which word may be a misspelling, or "".
+func nearest(word string, names []string) string {
+	best, likeness := "", 0.78
+	for _, name := range names {
+		if score := smetrics.JaroWinkler(strings.ToLower(word), name, 0.7, 4); score > likeness {
+			best, likeness = name, score
+		}
+	}
+	return best
+}

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// A fileID tells whether two paths lead to one file, which need not exist yet.
+type fileID struct {
+	label  string
+	info   os.FileInfo // of the file, or else of its folder; nil if neither exists
+	absent string      // the name within that folder
+}
+
+// identify takes "-" for stream.
+func identify(path string, stream *os.File) fileID {
+	id := fileID{label: path}
+	if path == standardStream {
+		id.label = stream.Name()
+		id.info, _ = stream.Stat()
+		return id
+	}
+	if id.info, _ = os.Stat(path); id.info == nil {
+		var folder string
+		folder, id.absent = filepath.Split(followLinks(path))
+		id.info, _ = os.Stat(folder + ".")
+	}
+	return id
+}
+
+// followLinks returns where a symbolic link to a file that does not exist would create it.
+func followLinks(path string) string {
+	const maxLinks = 40
+	for range maxLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if folder, _ := filepath.Split(path); !filepath.IsAbs(target) {
+			target = folder + target
+		}
+		path = target
+	}
+	return path
+}
+
+// isFile reports whether what is written there stays, as it does not in a terminal, a pipe or a device.
+func (id fileID) isFile() bool {
+	return id.absent != "" || id.info == nil || id.info.Mode().IsRegular()
+}
+
+func (id fileID) is(other fileID) bool {
+	return id.absent == other.absent && os.SameFile(id.info, other.info)
+}
+
+func isFileName(path string) bool { return path != standardStream && identify(path, nil).isFile() }
+
+// guard refuses outputs that would overwrite each other or an input.
+func guard(out *console, outputs, inputs []string) error {
+	var written []fileID
+	for _, path := range outputs {
+		id := identify(path, out.stdout)
+		for _, earlier := range written {
+			if id.isFile() && id.is(earlier) || id.label == earlier.label && id.label != os.DevNull {
+				return usagef("two outputs would go to the same place: %s and %s", earlier.label, id.label)
+			}
+		}
+		written = append(written, id)
+	}
+	written = slices.DeleteFunc(written, func(id fileID) bool { return !id.isFile() || id.absent != "" })
+	if len(written) == 0 {
+		return nil
+	}
+	for _, path := range inputs {
+		input := identify(path, out.stdin)
+		if i := slices.IndexFunc(written, input.is); i >= 0 {
+			return usagef("the output %s would overwrite the input %s", written[i].label, input.label)
+		}
+	}
+	return nil
+}
