@@ -2,8 +2,10 @@ package seedtext
 
 import (
 	"bytes"
+	"errors"
 	"regexp"
 	"slices"
+	"unicode"
 
 	"github.com/flowtrace/flowtrace/reader/internal/textblock"
 )
@@ -31,6 +33,9 @@ func (p *preamble) layout(r *textblock.Reader) (*layout, error) {
 	}
 	for _, remark := range slices.Backward(p.comments) {
 		if l, err := p.headerLayout(remark); l != nil && p.fits(l) {
+			if len(l.roles) == 3 && coordinates(l.roles) == 2 && l.has(roleOther) { // such as "# x z plane"
+				err = errors.New("this comment may or may not name the columns; put a header without # above the seeds")
+			}
 			if err != nil {
 				return nil, r.Errorf(remark.number, "%w", err)
 			}
@@ -144,7 +149,23 @@ func (p *preamble) bareLayout(r *textblock.Reader) (*layout, error) {
 	if len(cells) > 3 {
 		return nil, r.Errorf(l.origin, "the line has %d numbers, and no header says which are x, y and z; add one, such as id,x,y,z", len(cells))
 	}
+	for _, prose := range slices.Concat(p.titles, p.comments) {
+		if order := mentionedAxes(prose.text); len(order) == len(cells) && !slices.IsSorted(order) {
+			return nil, r.Errorf(prose.number, "this line suggests that the columns are not in the order x, y, z; put a header that names them above the seeds")
+		}
+	}
 	return l, p.checkTitles(r, l)
+}
+
+// mentionedAxes returns the coordinates that prose names, in the order of their first mention.
+func mentionedAxes(text []byte) (order []role) {
+	isBreak := func(c rune) bool { return !unicode.IsLetter(c) }
+	for word := range bytes.FieldsFuncSeq(text[:min(len(text), 200)], isBreak) {
+		if r, _ := roleOf(word); r <= roleZ && !slices.Contains(order, r) {
+			order = append(order, r)
+		}
+	}
+	return order
 }
 
 // checkTitles makes sure that no line of text is a damaged row, or a header with names that mean nothing here.
@@ -153,11 +174,17 @@ func (p *preamble) checkTitles(r *textblock.Reader, l *layout) error {
 		switch {
 		case i == len(p.titles)-1 && l.names == nil && l.looksLikeHeader(title.text):
 			return r.Errorf(title.number, "the header %q does not say which columns are x, y and z; name them so, or put # before the line", textblock.Clip(title.text))
-		case !isTitle(title.text, coordinates(l.roles)) && !isUnits(title.text):
+		case l.looksLikeRow(title.text), !isTitle(title.text, coordinates(l.roles)) && !isUnits(title.text):
 			return r.Errorf(title.number, "%s", notARow(title.text))
 		}
 	}
 	return nil
+}
+
+// looksLikeRow reports whether a line fills every column, and one with a number. Words between blanks often do.
+func (l *layout) looksLikeRow(text []byte) bool {
+	cells, _ := split(nil, text, l.separator)
+	return l.separator != blanks && len(filled(cells)) == len(l.roles) && slices.ContainsFunc(cells, isNumber)
 }
 
 // looksLikeHeader reports whether a line has a name for each column. Blanks also separate the words

@@ -87,7 +87,8 @@ type slot struct {
 }
 
 func newBlocks(ctx context.Context, packed stream, c *codec, blockSize, size int64) *blocks {
-	slots := max(1, min(int64(slotsPerThread*parallel.Threads(0)), cacheBytes/blockSize))
+	// With one slot, reads on both sides of a block's end would take turns to expand their blocks again.
+	slots := max(2, min(int64(slotsPerThread*parallel.Threads(0)), cacheBytes/blockSize))
 	return &blocks{ctx: ctx, packed: packed, codec: c, blockSize: blockSize, size: size, cache: make([]slot, slots)}
 }
 
