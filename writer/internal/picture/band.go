@@ -3,7 +3,6 @@ package picture
 import (
 	"context"
 	"image"
-	"image/color"
 	"math"
 	"sync"
 
@@ -16,9 +15,11 @@ const (
 	bandRows     = 16 // rows of pixels in a band, few enough for its samples to stay in cache
 	bandSamples  = bandRows * oversampling
 
+	tileSize = 8 // divides bandSamples
+
 	fullLight = 200 // the light under which a tone has its own colour
 	farthest  = math.MaxFloat32
-	fogAtBack = 0.42 // the share of the background in the colour of the farthest things
+	fogAtBack = 0.36 // the share of the background in the colour of the farthest things
 )
 
 // A speck is the nearest opaque thing at one sample. Depths are in samples.
@@ -40,7 +41,8 @@ type band struct {
 	width  int // in samples
 	top    int // the row of samples at which it starts
 	specks []speck
-	films  []film // nil until a mesh is drawn
+	tiles  []float32 // for each square of tileSize samples, a depth that none of its specks lies behind
+	films  []film    // nil until a mesh is drawn
 }
 
 // A shape can draw the part of itself that lies in a band.
@@ -81,8 +83,8 @@ type layer struct {
 func (f *figure) render(ctx context.Context, fog bool, shapes ...shape) (*layer, error) {
 	out := &layer{image.NewRGBA(image.Rectangle{Max: f.size}), make([]float32, f.size.X*f.size.Y)}
 	width := f.size.X * oversampling
-	spare := sync.Pool{New: func() any { return &band{width: width, specks: make([]speck, width*bandSamples)} }}
-	mixer := mixer{palette: f.legend.Palette, theme: f.theme, reach: float32(f.camera.radius * f.camera.scale * oversampling)}
+	spare := sync.Pool{New: func() any { return newBand(width) }}
+	mixer := mixer{palette: f.legend.Palette, theme: f.theme, reach: f.camera.reach()}
 	if fog {
 		mixer.fog = fogAtBack
 	}
@@ -105,79 +107,53 @@ func (f *figure) render(ctx context.Context, fog bool, shapes ...shape) (*layer,
 	return out, err
 }
 
+func newBand(width int) *band {
+	return &band{width: width, specks: make([]speck, width*bandSamples), tiles: make([]float32, (width/tileSize+1)*bandSamples/tileSize)}
+}
+
 func (b *band) reset(index int) {
 	b.index, b.top = index, index*bandSamples
 	for i := range b.specks {
 		b.specks[i] = speck{depth: farthest}
 	}
+	for i := range b.tiles {
+		b.tiles[i] = farthest
+	}
 	clear(b.films)
 }
 
-// A mixer turns samples into colours.
-type mixer struct {
-	palette *scene.Palette
-	theme   *theme
-	fog     float32
-	reach   float32 // no depth is further from 0 than about this
-}
-
-// A tint is a colour whose channels run up to 255 and are multiplied by its opacity a, which runs up to 1.
-type tint struct{ r, g, b, a float32 }
-
-func lit(c color.RGBA, light, gloss uint8) tint {
-	share, white := float32(light)*(1.0/fullLight), float32(gloss)
-	return tint{float32(c.R)*share + white, float32(c.G)*share + white, float32(c.B)*share + white, 1}
-}
-
-func (t tint) towards(u tint, share float32) tint {
-	return tint{t.r + (u.r-t.r)*share, t.g + (u.g-t.g)*share, t.b + (u.b-t.b)*share, t.a + (u.a-t.a)*share}
-}
-
-// average returns the colour and the depth of the pixel whose first sample is at corner.
-func (m *mixer) average(b *band, corner int) (color.RGBA, float32) {
-	var sum tint
-	var depths, solid float32
-	for row := range oversampling {
-		first := corner + row*b.width
-		for i := first; i < first+oversampling; i++ {
-			var t tint
-			s := &b.specks[i]
-			if s.depth != farthest {
-				t = lit(m.palette[s.tone], s.light, s.gloss)
-				t = t.towards(lit(m.theme.ground, fullLight, 0), m.fogAt(s.depth))
-				depths, solid = depths+s.depth, solid+1
-			}
-			if b.films != nil && b.films[i].opacity > 0 && b.films[i].depth < s.depth {
-				t = m.veil(t, b.films[i])
-			}
-			sum = tint{sum.r + t.r, sum.g + t.g, sum.b + t.b, sum.a + t.a}
+// surveyTiles brings the tiles up to date. The part tile at the right stays open.
+func (b *band) surveyTiles() {
+	columns := b.width/tileSize + 1
+	for row := range bandSamples / tileSize {
+		for column := range columns - 1 {
+			b.tiles[row*columns+column] = b.deepest((row*b.width + column) * tileSize)
 		}
 	}
-	if sum.a == 0 {
-		return color.RGBA{}, farthest
-	}
-	const share = 1.0 / (oversampling * oversampling)
-	alpha := uint8(sum.a*share*255 + 0.5)
-	channel := func(total float32) uint8 { return uint8(min(int32(total*share+0.5), int32(alpha))) }
-	pixel := color.RGBA{R: channel(sum.r), G: channel(sum.g), B: channel(sum.b), A: alpha}
-	if solid == 0 {
-		return pixel, farthest
-	}
-	return pixel, depths / (solid * oversampling)
 }
 
-func (m *mixer) fogAt(depth float32) float32 {
-	if behind := depth/m.reach + 0.2; behind > 0 {
-		return m.fog * behind
+func (b *band) deepest(corner int) float32 {
+	deepest := b.specks[corner].depth
+	for y := 0; y < tileSize && deepest != farthest; y++ {
+		for _, s := range b.specks[corner+y*b.width:][:tileSize] {
+			if s.depth > deepest {
+				deepest = s.depth
+			}
+		}
 	}
-	return 0
+	return deepest
 }
 
-// veil lays a mesh over what is behind it. It covers lines less than it covers the background.
-func (m *mixer) veil(behind tint, over film) tint {
-	opacity := float32(over.opacity) / 255
-	if behind.a > 0 {
-		opacity *= 0.6
+// hides reports whether the tiles show that nothing of a capsule at this depth can be seen.
+func (b *band) hides(c *capsule, depth float32) bool {
+	columns := b.width/tileSize + 1
+	top, bottom := c.rows(b.top, b.top+bandSamples)
+	for row := (top - b.top) / tileSize; row*tileSize < bottom-b.top; row++ {
+		for column := max(int(c.left), 0) / tileSize; column <= min(int(c.right), b.width)/tileSize; column++ {
+			if b.tiles[row*columns+column] > depth {
+				return false
+			}
+		}
 	}
-	return behind.towards(lit(m.theme.mesh, over.light, 0), opacity)
+	return true
 }

@@ -55,6 +55,9 @@ func (c *camera) pixel(p scene.Point) r2.Point {
 	return r2.Point{X: at.X, Y: at.Y}
 }
 
+// reach returns about the greatest depth in the box, in samples.
+func (c *camera) reach() float32 { return float32(c.radius * c.scale * oversampling) }
+
 // magnification returns how much larger things at a depth look than at the origin.
 func (c *camera) magnification(depth float64) float64 { return 1 - depth/c.scale*c.convergence }
 

@@ -73,7 +73,7 @@ func newFigure(frame *scene.Frame, view scene.View, legend *scene.Legend, captio
 // chooseSize fills in the sides that were not given, so that a box of this size on the screen fills the picture.
 func chooseSize(opts Options, box r2.Point) image.Point {
 	const besideBox, aboveAndBelow = 0.22, 0.16 // what text takes, in widths of the picture
-	shape := r1.Interval{Lo: 0.4, Hi: float64(usualHeight) / usualWidth}.ClampPoint((1-besideBox)*box.Y/box.X + aboveAndBelow)
+	shape := r1.Interval{Lo: 0.4, Hi: 0.85}.ClampPoint((1-besideBox)*box.Y/box.X + aboveAndBelow)
 	if math.IsNaN(shape) {
 		shape = 1
 	}

@@ -92,6 +92,7 @@ func (f *figure) drawBar(c canvas, bar image.Rectangle) {
 		c.stroke(pen{f.theme.edge, 1.4 * f.unit, 1}, at, at.Add(rightwards.Mul(tickLength*f.unit)))
 		c.write(label{style: f.numbers, text: tick.Label}.beside(at.Add(rightwards.Mul((tickLength+tickGap)*f.unit)), rightwards))
 	}
-	title := label{style: f.titles, text: f.titles.shorten(f.legend.Title, 0.8*float64(f.size.Y)), upright: true}
+	title := label{style: f.titles, text: f.titles.shorten(f.legend.Title, 0.8*float64(f.size.Y))}
+	title.upright = title.size().X > f.titles.size
 	c.write(title.beside(r2.Point{X: left + f.barNumbersEnd() + 2*tickGap*f.unit, Y: (top + bottom) / 2}, rightwards))
 }

@@ -4,24 +4,18 @@ import (
 	"context"
 	"math"
 
-	"github.com/golang/geo/r3"
-
 	"github.com/flowtrace/flowtrace/internal/parallel"
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
 )
 
 const (
-	pointsPerBundle = 1 << 16
+	pointsPerBundle = 1 << 18
+	// Links are drawn in slabs from the front to the back, so that hidden ones cost little.
+	slabs = 16
 	// A run of segments is drawn as one while it bends by less than this many samples,
 	// and its tone changes by less than that many.
 	straightEnough = 0.6
 	toneEnough     = 6
-)
-
-// The lamp, and the direction halfway between it and the eye: x is right, y down and z away.
-var (
-	lamp    = r3.Vector{X: -0.35, Y: -0.55, Z: -0.76}.Normalize()
-	halfway = lamp.Add(r3.Vector{Z: -1}).Normalize()
 )
 
 // A knot is a point of a line, in samples.
@@ -36,7 +30,7 @@ type link struct{ from, to int32 }
 // A bundle is some neighbouring lines of the sample, ready to be drawn.
 type bundle struct {
 	knots []knot
-	links bins[link]
+	links [slabs]bins[link]
 }
 
 // tubes are the lines of a sample, as seen by a camera.
@@ -44,13 +38,14 @@ type tubes struct {
 	camera     camera
 	flat       bool
 	tube, ball float32 // radii at the scene's origin
+	reach      float32 // no depth is further from 0 than about this
 	bundles    []bundle
 }
 
 func projectLines(ctx context.Context, view camera, sample *scene.Sample, tones []scene.Tone) (*tubes, error) {
 	line, dot := sample.Thickness()
 	radius := func(width float64) float32 { return float32(max(width*view.scale, 0.9) * oversampling / 2) }
-	t := &tubes{camera: view, flat: sample.Frame.Flat, tube: radius(line), ball: radius(dot)}
+	t := &tubes{camera: view, flat: sample.Frame.Flat, tube: radius(line), ball: radius(dot), reach: view.reach()}
 	perBundle := 1 + pointsPerBundle*len(sample.Lines)/max(len(sample.Points), 1)
 	t.bundles = make([]bundle, (len(sample.Lines)+perBundle-1)/perBundle)
 	err := parallel.For(ctx, 0, len(sample.Lines), perBundle, func(from, to int) error {
@@ -59,7 +54,7 @@ func projectLines(ctx context.Context, view camera, sample *scene.Sample, tones 
 			for i := line.First; i < line.First+line.Count; i++ {
 				at := view.project(sample.Points[i]).Mul(oversampling)
 				if t.flat {
-					at.Z = float64(line.Rank >> 48) // in a plane, lines cover each other whole
+					at.Z = float64(t.reach) * float64(int64(line.Rank)) / math.MaxInt64 // lines cover each other whole
 				}
 				run = append(run, knot{float32(at.X), float32(at.Y), float32(at.Z), tones[i]})
 				if !sample.Joined[i] {
@@ -78,7 +73,7 @@ func (t *tubes) addRun(b *bundle, run []knot) {
 	b.knots = append(b.knots, run[0])
 	if len(run) == 1 {
 		at, reach := int32(len(b.knots)-1), 2*t.ball
-		b.links.add(link{at, at}, run[0].y-reach, run[0].y+reach)
+		b.links[t.slab(run[0])].add(link{at, at}, run[0].y-reach, run[0].y+reach)
 	}
 	for from := 0; from < len(run)-1; {
 		to := from + 1
@@ -87,7 +82,7 @@ func (t *tubes) addRun(b *bundle, run []knot) {
 		}
 		at, reach := int32(len(b.knots)), 2*t.tube
 		b.knots = append(b.knots, run[to])
-		b.links.add(link{at - 1, at}, min(run[from].y, run[to].y)-reach, max(run[from].y, run[to].y)+reach)
+		b.links[t.slab(run[to])].add(link{at - 1, at}, min(run[from].y, run[to].y)-reach, max(run[from].y, run[to].y)+reach)
 		from = to
 	}
 }
@@ -103,98 +98,34 @@ func straight(run []knot) bool {
 		change*change < toneEnough*toneEnough && (last.tone == scene.NoTone) == (first.tone == scene.NoTone)
 }
 
+func (t *tubes) slab(k knot) int { return min(max(int((k.depth/t.reach+1)*slabs/2), 0), slabs-1) }
+
 func (t *tubes) draw(b *band) {
+	for slab := range slabs {
+		if slab > 0 && t.count(b, slab) > b.width/tileSize {
+			b.surveyTiles()
+		}
+		for i := range t.bundles {
+			t.drawLinks(b, t.bundles[i].knots, t.bundles[i].links[slab].in(b))
+		}
+	}
+}
+
+func (t *tubes) count(b *band, slab int) (links int) {
 	for i := range t.bundles {
-		knots := t.bundles[i].knots
-		for _, l := range t.bundles[i].links.in(b) {
-			from, to := &knots[l.from], &knots[l.to]
-			size := float32(t.camera.magnification(float64(from.depth) / oversampling))
-			if l.from == l.to {
-				t.drawBall(b, from, t.ball*size)
-			} else {
-				t.drawTube(b, from, to, t.tube*size)
-			}
+		links += len(t.bundles[i].links[slab].in(b))
+	}
+	return links
+}
+
+func (t *tubes) drawLinks(b *band, knots []knot, links []link) {
+	for _, l := range links {
+		from, to := &knots[l.from], &knots[l.to]
+		size := float32(t.camera.magnification(float64(from.depth) / oversampling))
+		if l.from == l.to {
+			t.drawBall(b, from, t.ball*size)
+		} else {
+			t.drawTube(b, from, to, t.tube*size)
 		}
 	}
 }
-
-func (t *tubes) drawTube(b *band, from, to *knot, radius float32) {
-	c := newCapsule(from.x, from.y, to.x, to.y, radius)
-	rise := to.depth - from.depth
-	// The tube's normals lie between side, which is in the picture's plane, and front.
-	slant := 1 / sqrt(c.length*c.length+rise*rise)
-	sideX, sideY := -c.alongY, c.alongX
-	frontX, frontY, frontZ := c.alongX*rise*slant, c.alongY*rise*slant, -c.length*slant
-	sideLamp := sideX*float32(lamp.X) + sideY*float32(lamp.Y)
-	frontLamp := frontX*float32(lamp.X) + frontY*float32(lamp.Y) + frontZ*float32(lamp.Z)
-	sideHalf := sideX*float32(halfway.X) + sideY*float32(halfway.Y)
-	frontHalf := frontX*float32(halfway.X) + frontY*float32(halfway.Y) + frontZ*float32(halfway.Z)
-	nearest, perRadius := min(from.depth, to.depth)-radius, 1/radius
-
-	top, bottom := c.rows(b.top, b.top+bandSamples)
-	for y := top; y < bottom; y++ {
-		left, right := c.columns(y, b.width)
-		row := b.specks[(y-b.top)*b.width:][:right]
-		for x := left; x < right; x++ {
-			s := &row[x]
-			if s.depth <= nearest {
-				continue
-			}
-			share, across, gap := c.locate(x, y)
-			if gap > radius*radius {
-				continue
-			}
-			across *= perRadius
-			bulge := sqrt(abs(1 - across*across))
-			if depth := from.depth + rise*share - bulge*radius; depth < s.depth {
-				s.depth, s.tone = depth, between(from.tone, to.tone, share)
-				s.light, s.gloss = t.light(across*sideLamp+bulge*frontLamp, across*sideHalf+bulge*frontHalf, bulge)
-			}
-		}
-	}
-}
-
-func (t *tubes) drawBall(b *band, center *knot, radius float32) {
-	c := newCapsule(center.x, center.y, center.x, center.y, radius)
-	top, bottom := c.rows(b.top, b.top+bandSamples)
-	for y := top; y < bottom; y++ {
-		left, right := c.columns(y, b.width)
-		for x := left; x < right; x++ {
-			s := &b.specks[(y-b.top)*b.width+x]
-			if s.depth <= center.depth-radius {
-				continue
-			}
-			dx, dy := (float32(x)+0.5-center.x)/radius, (float32(y)+0.5-center.y)/radius
-			bulge := sqrt(1 - dx*dx - dy*dy)
-			if depth := center.depth - bulge*radius; depth < s.depth { // false for NaN, outside the ball
-				normal := r3.Vector{X: float64(dx), Y: float64(dy), Z: float64(-bulge)}
-				s.depth, s.tone = depth, center.tone
-				s.light, s.gloss = t.light(float32(normal.Dot(lamp)), float32(normal.Dot(halfway)), bulge)
-			}
-		}
-	}
-}
-
-// light is Blinn and Phong's model, for a normal with these cosines towards the lamp and the halfway direction.
-// In a plane, only the rims are darkened, which keeps neighbours apart and colours true.
-func (t *tubes) light(toLamp, toHalfway, bulge float32) (light, gloss uint8) {
-	if t.flat {
-		return uint8(fullLight * (0.7 + 0.36*bulge)), 0
-	}
-	shine := toHalfway * toHalfway
-	for range 4 {
-		shine *= shine
-	}
-	return uint8(fullLight * (0.3 + 0.22*bulge + 0.34*(toLamp+abs(toLamp)))), uint8(56 * shine)
-}
-
-func between(from, to scene.Tone, share float32) scene.Tone {
-	if from == scene.NoTone || to == scene.NoTone {
-		share = float32(int(share + 0.5))
-	}
-	return scene.Tone(float32(from) + (float32(to)-float32(from))*share + 0.5)
-}
-
-func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-
-func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }

@@ -133,11 +133,14 @@ func (f *Frame) fit(ranges [3]r1.Interval) {
 		switch {
 		case axis.Range.Length() == 0:
 			axis.Range, side = axis.Range.Expanded(max(math.Abs(axis.Range.Lo)/100, 0.5)), stretchedTo
-		case axis.unit == 0 || longest == 0:
+		case axis.unit == 0:
 			side = foreignShare
 		case side < thinnest:
 			axis.stretch = roundDown(stretchedTo / side)
 			side *= axis.stretch
+		}
+		if longest == 0 {
+			side = 1
 		}
 		axis.Scale = side / axis.Range.Length()
 		if axis.downwards {

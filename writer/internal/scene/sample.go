@@ -71,8 +71,8 @@ func (s *Sample) SourceName(source int) string {
 	return "source " + strconv.Itoa(source)
 }
 
-// span returns the distance from point i to the next.
-func (s *Sample) span(i int) float64 {
+// Span returns the distance from point i to the next.
+func (s *Sample) Span(i int) float64 {
 	from, to := &s.Points[i], &s.Points[i+1]
 	x, y, z := float64(to[0]-from[0]), float64(to[1]-from[1]), float64(to[2]-from[2])
 	return math.Sqrt(x*x + y*y + z*z)
@@ -84,7 +84,7 @@ func (s *Sample) Thickness() (line, dot float64) {
 	ink, dots := 0.0, 0.0
 	for i, joined := range s.Joined {
 		if joined {
-			ink += s.span(i)
+			ink += s.Span(i)
 		} else if i == 0 || !s.Joined[i-1] {
 			dots++
 		}
@@ -93,9 +93,9 @@ func (s *Sample) Thickness() (line, dot float64) {
 	x, y, z := float64(half[0]), float64(half[1]), float64(half[2])
 	area := 4 * (x*y + y*z + z*x)
 	if s.Frame.Flat {
-		line, dot = min(max(0.3*area/ink, 0.001), 0.0026), 0.4*math.Sqrt(area/dots)
+		line, dot = min(max(0.6*area/ink, 0.0017), 0.003), 0.4*math.Sqrt(area/dots)
 	} else {
-		line, dot = min(max(0.045*math.Sqrt(area/ink), 0.002), 0.007), 0.45*math.Sqrt(area/dots)
+		line, dot = min(max(0.06*math.Sqrt(area/ink), 0.0025), 0.007), 0.45*math.Sqrt(area/dots)
 	}
 	if !s.Schema.Last && ink > 0 {
 		return line, 1.6 * line // seeds that went nowhere must not hide the lines

@@ -120,7 +120,7 @@ func (s *Sampler) addLine(batch *flow.Lines, line int, rank uint64) {
 	if s.limits.Details {
 		kept.Length = float32(lengthOf(batch, line))
 	}
-	sample.reserve(batch.Count(line)/sample.stride + 2)
+	sample.reserve(batch.Count(line)/sample.stride+2, s.limits.Points)
 	for from, to := range s.breaker.Runs(batch, line) {
 		joined := false
 		for i := from; i < to-1; i += sample.stride {
@@ -132,12 +132,12 @@ func (s *Sampler) addLine(batch *flow.Lines, line int, rank uint64) {
 	sample.Lines = append(sample.Lines, kept)
 }
 
-// reserve makes room for more points by doubling, which copies far less than append does for large slices.
-func (s *Sample) reserve(more int) {
+// reserve makes room for more points, in few and large leaps up to the limit. Left to append, copying takes longer than all else.
+func (s *Sample) reserve(more, limit int) {
 	if len(s.Points)+more <= cap(s.Points) {
 		return
 	}
-	room := 2*len(s.Points) + more
+	room := max(min(32*len(s.Points), limit), len(s.Points)) + 2*more
 	s.Points = append(make([]Point, 0, room), s.Points...)
 	s.Joined = append(make([]bool, 0, room), s.Joined...)
 	for c := range s.channels {
@@ -165,7 +165,7 @@ func (s *Sampler) addPoint(batch *flow.Lines, line, i int, joined bool) bool {
 // join records the segment from point i to the next.
 func (s *Sampler) join(i int) {
 	s.sample.Joined[i] = true
-	s.ink += s.sample.span(i)
+	s.ink += s.sample.Span(i)
 	s.joints++
 }
 

@@ -47,7 +47,7 @@ func linearRuler(name string, span r1.Interval, parts int) Ruler {
 	if math.Abs(span.Center()) > 2e6*step {
 		coarse := math.Pow10(exponent(span.Length()) + 2)
 		offset = math.Round(span.Lo/coarse) * coarse
-		ruler.Title = minus(name, strconv.FormatFloat(offset, 'g', exponent(offset)-exponent(coarse)+1, 64))
+		ruler.Title = minus(name, strconv.FormatFloat(offset, 'g', 15, 64))
 	}
 	if largest := max(math.Abs(span.Lo-offset), math.Abs(span.Hi-offset)); largest >= 1e7 || largest < 2e-3 {
 		power := 3 * int(math.Floor(float64(exponent(largest))/3))

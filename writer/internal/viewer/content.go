@@ -1,0 +1,131 @@
+package viewer
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/writer/internal/scene"
+)
+
+const (
+	// placeSteps is the number of places that are told apart along the box's longest side.
+	placeSteps = 1 << 19
+	rulerParts = 7
+)
+
+// content is what the page shows. Content in page/data.js describes its fields.
+type content struct {
+	Caption      string           `json:"caption"`
+	Thinned      bool             `json:"thinned"`
+	Flat         bool             `json:"flat"`
+	Half         scene.Point      `json:"half"`
+	Outline      [][2]scene.Point `json:"outline,omitempty"`
+	Section      [][2]scene.Point `json:"section,omitempty"`
+	Rulers       []scene.Ruler    `json:"rulers"`
+	View         scene.View       `json:"view"`
+	LineWidth    float64          `json:"lineWidth"`
+	DotWidth     float64          `json:"dotWidth"`
+	Color        string           `json:"color"`
+	Colorings    []coloring       `json:"colorings"`
+	Reasons      map[int]string   `json:"reasons"`
+	Sources      []string         `json:"sources,omitempty"`
+	LengthUnit   string           `json:"lengthUnit"`
+	RoughLengths bool             `json:"roughLengths"`
+	PlaceSteps   int              `json:"placeSteps"`
+	DelaySteps   int              `json:"delaySteps"`
+	Columns      []byte           `json:"columns"`
+}
+
+type coloring struct {
+	scene.Legend
+	Name    string `json:"name"`
+	Palette []byte `json:"palette"`
+}
+
+func describe(ctx context.Context, sample *scene.Sample, view *scene.View) (*content, error) {
+	frame := &sample.Frame
+	surface, err := frame.Surface(ctx, sample.Schema.Meshes)
+	if err != nil {
+		return nil, err
+	}
+	c := &content{
+		Caption: sample.Caption(), Thinned: sample.Thinned(), Flat: frame.Flat, Half: frame.Half(),
+		Outline: frame.Outline(), Section: surface.Section, View: frame.View(view), Color: sample.Color,
+		Reasons: map[int]string{}, Sources: sample.Schema.Sources, RoughLengths: sample.RoughLengths(),
+		PlaceSteps: placeSteps, DelaySteps: delaySteps,
+	}
+	c.LineWidth, c.DotWidth = sample.Thickness()
+	if sample.Schema.Grid.LonLat {
+		c.LengthUnit = "m"
+	}
+	for a := range frame.Dimensions() {
+		c.Rulers = append(c.Rulers, frame.Axes[a].Ruler(max(int(2*rulerParts*c.Half[a]+0.5), 4)))
+	}
+
+	// In the order of their ranks, the first lines are a fair sample of all, which is what a slow frame shows.
+	lines := slices.SortedFunc(slices.Values(sample.Lines), func(a, b scene.Line) int { return cmp.Compare(a.Rank, b.Rank) })
+	out := newColumns(ctx)
+	c.addLines(out, sample, lines)
+	c.addPoints(out, sample, lines)
+	for a := range 3 {
+		out.add(len(surface.Vertices), 1, func(i int) int64 { return quantize(surface.Vertices[i][a]) })
+	}
+	out.add(3*len(surface.Triangles), 1, func(i int) int64 { return int64(surface.Triangles[i/3][i%3]) })
+	c.Columns, err = out.finish()
+	return c, err
+}
+
+func (c *content) addLines(out *columns, sample *scene.Sample, lines []scene.Line) {
+	out.add(len(lines), 0, func(i int) int64 { return int64(lines[i].Count) })
+	out.add(len(lines), 1, func(i int) int64 { return lines[i].ID >> 32 })
+	out.add(len(lines), 0, func(i int) int64 { return lines[i].ID & math.MaxUint32 })
+	out.add(len(lines), 1, func(i int) int64 { return int64(math.Float32bits(lines[i].Length)) })
+	out.add(len(lines), 0, func(i int) int64 { return int64(lines[i].Source) })
+	for end := range 2 {
+		out.add(len(lines), 0, func(i int) int64 {
+			reason := lines[i].Reasons[end]
+			if _, named := c.Reasons[int(reason)]; !named && reason != scene.Reason(flow.NotTraced) {
+				c.Reasons[int(reason)] = sample.ReasonName(reason)
+			}
+			return int64(reason)
+		})
+	}
+}
+
+func (c *content) addPoints(out *columns, sample *scene.Sample, lines []scene.Line) {
+	order := make([]int32, 0, len(sample.Points))
+	for _, line := range lines {
+		for i := range line.Count {
+			order = append(order, int32(line.First+i))
+		}
+	}
+	for a := range 3 {
+		out.add(len(order), 2, func(i int) int64 { return quantize(sample.Points[order[i]][a]) })
+	}
+	out.add(len(order), 0, func(i int) int64 {
+		if sample.Joined[order[i]] {
+			return 1
+		}
+		return 0
+	})
+	delay := delays(sample)
+	out.add(len(order), 1, func(i int) int64 { return delay(int(order[i])) })
+	for _, name := range sample.Colors() {
+		if out.err != nil {
+			return
+		}
+		colored := sample.Coloring(name)
+		out.add(len(order), 1, func(i int) int64 { return int64(colored.Tones[order[i]]) })
+		var palette []byte
+		for _, paint := range colored.Palette {
+			palette = append(palette, paint.R, paint.G, paint.B, paint.A)
+		}
+		c.Colorings = append(c.Colorings, coloring{colored.Legend, name, palette})
+	}
+}
+
+// quantize clamps because a mesh can reach far above and below a flat frame.
+func quantize(x float32) int64 { return int64(math.Round(float64(min(max(x, -2), 2)) * placeSteps)) }

@@ -1,0 +1,114 @@
+// Reads what content.go and columns.go wrote.
+
+/** @typedef {number[]} Vector Three scene coordinates. The box is centred on 0, and its longest side is 1. */
+/** @typedef {{title: string, ticks: {at: number, label: string}[] | null}} Ruler */
+/** @typedef {{azimuth: number, elevation: number, parallel: boolean}} View */
+
+/**
+ * @typedef {object} Legend
+ * @property {string} name
+ * @property {boolean} bar Tones 0 to 254 are a scale, on which the ticks lie from 0 to 1.
+ * @property {boolean} under Some values lie below the scale.
+ * @property {boolean} over Some values lie above it.
+ * @property {{tone: number, label: string}[]} [keys]
+ * @property {string} palette RGBA for each of 256 tones, in base64.
+ */
+
+/**
+ * @typedef {object} Content
+ * @property {boolean} thinned
+ * @property {boolean} flat The domain is the plane z = 0.
+ * @property {Vector} half The box's positive corner.
+ * @property {Vector[][]} [outline] The domain's edges, where they are not the box's.
+ * @property {Vector[][]} [section] Where meshes cut a flat domain.
+ * @property {Ruler[]} rulers
+ * @property {View} view
+ * @property {number} lineWidth
+ * @property {number} dotWidth
+ * @property {string} color The name of the first colouring to show.
+ * @property {(Legend & Ruler)[]} colorings
+ * @property {Record<number, string>} reasons
+ * @property {string[]} [sources]
+ * @property {string} lengthUnit
+ * @property {boolean} roughLengths
+ * @property {number} placeSteps Steps of a coordinate to a scene unit.
+ * @property {number} delaySteps Steps of a delay to a second.
+ * @property {string} columns
+ */
+
+/** @typedef {Awaited<ReturnType<typeof unpack>>} Trace */
+
+/** @param {string} text */
+export function fromBase64(text) {
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
+  return bytes;
+}
+
+/**
+ * Returns a function that gives the next column.
+ * @param {Uint8Array} bytes
+ */
+function columnReader(bytes) {
+  let at = 0;
+  const varint = () => {
+    const negative = bytes[at] & 1;
+    let value = (bytes[at] & 127) >> 1;
+    for (let weight = 64; bytes[at++] > 127; weight *= 128) value += (bytes[at] & 127) * weight;
+    return negative ? -value - 1 : value;
+  };
+  return () => {
+    const values = new Float64Array(varint());
+    const differences = varint();
+    for (let i = 0; i < values.length; i++) values[i] = varint();
+    for (let d = 0; d < differences; d++) {
+      for (let i = 1; i < values.length; i++) values[i] += values[i - 1];
+    }
+    return values;
+  };
+}
+
+/**
+ * Returns the sum of the values before each one, and then that of all.
+ * @param {Float64Array} values
+ * @param {number} unit
+ */
+function runningSums(values, unit) {
+  const sums = new Float64Array(values.length + 1);
+  for (let i = 0; i < values.length; i++) sums[i + 1] = sums[i] + values[i] / unit;
+  return sums;
+}
+
+/** @param {Content} content */
+export async function unpack(content) {
+  const stream = new Blob([fromBase64(content.columns)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const column = columnReader(new Uint8Array(await new Response(stream).arrayBuffer()));
+  const places = () => {
+    const axes = [column(), column(), column()];
+    const joined = new Float32Array(3 * axes[0].length);
+    for (let i = 0; i < joined.length; i++) joined[i] = axes[i % 3][Math.floor(i / 3)] / content.placeSteps;
+    return joined;
+  };
+  // The order is that of the columns.
+  return {
+    /** Line l has the points from starts[l] up to starts[l + 1]. */
+    starts: new Int32Array(runningSums(column(), 1)),
+    idsHigh: new Int32Array(column()),
+    idsLow: new Uint32Array(column()),
+    lengths: new Float32Array(new Uint32Array(column()).buffer),
+    sources: new Int32Array(column()),
+    /** The reasons of the backward ends and of the forward ends; 0 was not traced. */
+    ends: [new Int32Array(column()), new Int32Array(column())],
+    /** x, y and z of each point. */
+    points: places(),
+    /** Whether a segment leads from a point to the next. */
+    joined: new Uint8Array(column()),
+    /** The second at which a particle that ran through all lines would pass each point. */
+    clock: runningSums(column(), content.delaySteps),
+    /** The tone of each point, for each colouring. */
+    tones: content.colorings.map(() => new Uint8Array(column())),
+    vertices: places(),
+    triangles: new Uint32Array(column()),
+  };
+}

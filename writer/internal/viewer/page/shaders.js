@@ -1,0 +1,173 @@
+// The GLSL programs. Lengths on the screen are in pixels of the image that is drawn into.
+
+/** The width of the textures that hold an entry for each point. */
+export const ROW = 2048;
+
+const PREAMBLE = `#version 300 es
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+uniform mat4 matrix;
+uniform vec2 pixels;
+uniform float width, isFlat, depthReach;
+uniform sampler2D palette;
+const vec3 LAMP = normalize(vec3(-0.25, 0.45, 0.86));
+
+vec3 paint(float tone) { return texelFetch(palette, ivec2(tone + 0.5, 0), 0).rgb; }
+
+// Lights a round thing. In a plane only the rims are darkened, which keeps colours true.
+vec3 lit(vec3 color, vec3 normal) {
+  if (isFlat > 0.0) return color * (0.55 + 0.55 * normal.z);
+  float shine = pow(max(dot(normal, normalize(LAMP + vec3(0, 0, 1))), 0.0), 32.0);
+  return color * (0.24 + 0.5 * normal.z + 0.42 * max(dot(normal, LAMP), 0.0)) + 0.2 * shine;
+}
+
+// Turns a value of the depth buffer into half diagonals of the box behind the camera's target.
+float behind(float depth) { return (2.0 * depth - 1.0) * depthReach; }
+`;
+
+/** Lines are ribbons that face the eye and are lit as tubes. Vertices 2i and 2i + 1 lie on either side of point i. */
+export const RIBBONS = {
+  vertex: `${PREAMBLE}
+uniform sampler2D points, tones; // a point's w says whether it is joined to the next
+out vec3 color;
+out vec2 side;
+out float across;
+
+ivec2 texel(int i) { return ivec2(i % ${ROW}, i / ${ROW}); }
+
+vec2 towards(vec4 from, vec4 point) {
+  vec4 to = matrix * vec4(point.xyz, 1);
+  vec2 offset = (to.xy / to.w - from.xy / from.w) * pixels;
+  return offset / (length(offset) + 1e-6);
+}
+
+void main() {
+  int i = gl_VertexID / 2;
+  vec4 point = texelFetch(points, texel(i), 0), before = texelFetch(points, texel(max(i - 1, 0)), 0);
+  gl_Position = matrix * vec4(point.xyz, 1);
+  vec2 along = vec2(1e-6, 0);
+  if (point.w > 0.0) along += towards(gl_Position, texelFetch(points, texel(i + 1), 0));
+  if (before.w > 0.0) along -= towards(gl_Position, before);
+  side = normalize(vec2(-along.y, along.x));
+  across = float(gl_VertexID % 2) * 2.0 - 1.0;
+  gl_Position.xy += side * across * width / pixels;
+  color = paint(255.0 * texelFetch(tones, texel(i), 0).r);
+}`,
+  fragment: `${PREAMBLE}
+in vec3 color;
+in vec2 side;
+in float across;
+out vec4 result;
+
+void main() { result = vec4(lit(color, vec3(side * across, sqrt(abs(1.0 - across * across)))), 1); }`,
+};
+
+/** Lone points are balls. */
+export const BALLS = {
+  vertex: `${PREAMBLE}
+layout(location = 0) in vec4 ball; // w is the tone
+out vec3 color;
+
+void main() {
+  gl_Position = matrix * vec4(ball.xyz, 1);
+  gl_PointSize = width / gl_Position.w;
+  color = paint(ball.w);
+}`,
+  fragment: `${PREAMBLE}
+in vec3 color;
+out vec4 result;
+
+void main() {
+  vec2 from = (2.0 * gl_PointCoord - 1.0) * vec2(1, -1);
+  if (dot(from, from) > 1.0) discard;
+  result = vec4(lit(color, vec3(from, sqrt(1.0 - dot(from, from)))), 1);
+}`,
+};
+
+/** Particles glow over the finished picture, less so where lines hide them. */
+export const SPARKS = {
+  vertex: `${PREAMBLE}
+layout(location = 0) in vec4 spark; // w is the tone, plus a strength below 1
+uniform sampler2D lineDepths;
+out vec4 color;
+
+void main() {
+  gl_Position = matrix * vec4(spark.xyz, 1);
+  vec3 screen = 0.5 + 0.5 * gl_Position.xyz / gl_Position.w;
+  float strength = fract(spark.w), cover = behind(screen.z) - behind(texture(lineDepths, screen.xy).r);
+  gl_PointSize = width * (0.45 + 0.55 * strength) / gl_Position.w;
+  color = vec4(mix(paint(floor(spark.w)), vec3(1), 0.06 + 0.36 * pow(strength, 4.0)), 1);
+  color *= strength * mix(1.0, 0.3, smoothstep(0.0, 0.5, cover));
+}`,
+  fragment: `${PREAMBLE}
+in vec4 color;
+out vec4 result;
+
+void main() { result = color * (1.0 - smoothstep(0.25, 0.5, length(gl_PointCoord - 0.5))); }`,
+};
+
+/** Meshes are like glass: more opaque when seen aslant, which shows their outlines. */
+export const GLASS = {
+  vertex: `${PREAMBLE}
+layout(location = 0) in vec3 vertex;
+uniform float unit; // pixels to a half diagonal of the box
+out vec3 place;
+
+void main() {
+  gl_Position = matrix * vec4(vertex, 1);
+  place = gl_Position.xyz / gl_Position.w * vec3(pixels / 2.0, -depthReach * unit);
+}`,
+  fragment: `${PREAMBLE}
+in vec3 place;
+out vec4 result;
+
+void main() {
+  vec3 normal = normalize(cross(dFdx(place), dFdy(place)));
+  float aslant = 1.0 - abs(normal.z);
+  result = vec4(vec3(0.78, 0.82, 0.87) * (0.4 + 0.6 * max(dot(normal, LAMP), 0.0)), 1) * (0.42 + 0.45 * aslant * aslant);
+}`,
+};
+
+/** Joins the images of lines and meshes, with fog, and with shadow where nearer lines crowd round a pixel. */
+export const FINISH = {
+  vertex: `${PREAMBLE}
+out vec2 place;
+
+void main() {
+  place = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
+  gl_Position = vec4(2.0 * place - 1.0, 0, 1);
+}`,
+  fragment: `${PREAMBLE}
+uniform sampler2D lineColors, lineDepths, meshColors, meshDepths;
+uniform float brightness;
+in vec2 place;
+out vec4 result;
+
+float hollowness(float depth) {
+  float hidden = 0.0;
+  for (int i = 0; i < 12; i++) {
+    float share = float(i + 1) / 12.0;
+    vec2 offset = vec2(cos(2.4 * float(i)), sin(2.4 * float(i))) * share * share * width / pixels;
+    float rise = max(depth - behind(textureLod(lineDepths, place + offset, 0.0).r), 0.0) / (0.035 + 0.07 * share * share);
+    hidden += rise / (1.0 + rise);
+  }
+  return min(hidden / 9.0, 1.0);
+}
+
+void main() {
+  result = texture(lineColors, place);
+  vec2 corner = 0.25 / pixels, other = corner * vec2(1, -1);
+  float depth = min(
+    min(texture(lineDepths, place + corner).r, texture(lineDepths, place - corner).r),
+    min(texture(lineDepths, place + other).r, texture(lineDepths, place - other).r));
+  if (isFlat == 0.0 && result.a > 0.0) {
+    result.rgb *= (1.0 - 0.66 * hollowness(behind(depth))) * (1.0 - 0.34 * clamp(behind(depth) + 0.2, 0.0, 1.3));
+  }
+  result.rgb *= brightness;
+  vec4 mesh = texture(meshColors, place);
+  bool veiled = isFlat == 0.0 && texture(meshDepths, place).r < depth;
+  vec4 over = 0.6 * mesh + result * (1.0 - 0.6 * mesh.a);
+  result = veiled ? over + 0.4 * mesh * (1.0 - result.a) : result + mesh * (1.0 - result.a);
+}`,
+};

@@ -1,0 +1,89 @@
+package viewer
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/writer/internal/scene/scenetest"
+)
+
+var (
+	cube   = r3.Vector{X: 1, Y: 1, Z: 1}
+	square = r3.Vector{X: 1, Y: 1}
+)
+
+func page(t testing.TB, opts Options, batches ...*flow.Lines) []byte {
+	t.Helper()
+	var data bytes.Buffer
+	v, err := New(&data, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, batch := range batches {
+		if err := v.Write(batch); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := v.Finish(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	return data.Bytes()
+}
+
+// sheaf returns parallel lines of 1000 points each, which fill a square.
+func sheaf(count int) *flow.Lines {
+	lines := make([]scenetest.Line, count)
+	for i := range lines {
+		y := float64(i) / float64(count)
+		lines[i] = scenetest.Straight(r3.Vector{Y: y}, r3.Vector{X: 1, Y: y}, 1000, 1)
+	}
+	return scenetest.Batch(scenetest.Schema(square), lines...)
+}
+
+func TestBytesIgnoreBatches(t *testing.T) {
+	schema, lines := scenetest.ABC(100)
+	var batches []*flow.Lines
+	for some := range slices.Chunk(lines, 7) {
+		batches = append(batches, scenetest.Batch(schema, some...))
+	}
+	if !bytes.Equal(page(t, Options{}, scenetest.Batch(schema, lines...)), page(t, Options{}, batches...)) {
+		t.Error("the pages differ")
+	}
+}
+
+func TestPageRefersToNothingElse(t *testing.T) {
+	if found := regexp.MustCompile(`https?:|\b(src|href)=|url\(|(?m)^import `).Find(page(t, Options{})); found != nil {
+		t.Errorf("the page holds %q", found)
+	}
+}
+
+func TestBadViewIsRefusedAtOnce(t *testing.T) {
+	if _, err := New(io.Discard, Options{View: "1,2,3"}); err == nil {
+		t.Error("it was accepted")
+	}
+}
+
+func TestFinishStopsWhenCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	v, _ := New(io.Discard, Options{})
+	if err := v.Finish(ctx); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func BenchmarkTwoMillionPoints(b *testing.B) {
+	schema, lines := scenetest.ABC(4300)
+	batch := scenetest.Batch(schema, lines...)
+	for b.Loop() {
+		b.ReportMetric(float64(len(page(b, Options{}, batch))), "file-bytes")
+	}
+}
