@@ -35,12 +35,13 @@ var h5 struct {
 	readAttribute  func(attribute, as hid, data unsafe.Pointer) int32
 	reclaim        func(kind, space, transfer hid, data unsafe.Pointer) int32
 
-	dataType   func(data hid) hid
-	dataSpace  func(data hid) hid
-	creation   func(data hid) hid
-	read       func(data, as, memorySpace, fileSpace, transfer hid, into []byte) int32
-	chunkBytes func(data hid, corner []int, size *uint64) int32
-	readChunk  func(data, transfer hid, corner []int, skipped *uint32, into []byte) int32
+	dataType    func(data hid) hid
+	dataSpace   func(data hid) hid
+	storedBytes func(data hid) uint64
+	creation    func(data hid) hid
+	read        func(data, as, memorySpace, fileSpace, transfer hid, into []byte) int32
+	chunkBytes  func(data hid, corner []int, size *uint64) int32
+	readChunk   func(data, transfer hid, corner []int, skipped *uint32, into []byte) int32
 
 	newSpace   func(rank int32, shape, limit []int) hid
 	shape      func(space hid, shape, limit []int) int32
@@ -81,6 +82,7 @@ func hdf5Functions() []function {
 		named(&h5.eachAttribute, "H5Aiterate2"), named(&h5.openAttribute, "H5Aopen"), named(&h5.attributeType, "H5Aget_type"),
 		named(&h5.attributeSpace, "H5Aget_space"), named(&h5.readAttribute, "H5Aread"), named(&h5.reclaim, "H5Treclaim", "H5Dvlen_reclaim"),
 		named(&h5.dataType, "H5Dget_type"), named(&h5.dataSpace, "H5Dget_space"), named(&h5.creation, "H5Dget_create_plist"),
+		named(&h5.storedBytes, "H5Dget_storage_size"),
 		named(&h5.read, "H5Dread"), named(&h5.chunkBytes, "H5Dget_chunk_storage_size"), named(&h5.readChunk, "H5Dread_chunk1", "H5Dread_chunk"),
 		named(&h5.newSpace, "H5Screate_simple"), named(&h5.shape, "H5Sget_simple_extent_dims"),
 		named(&h5.points, "H5Sget_simple_extent_npoints"), named(&h5.selectSlab, "H5Sselect_hyperslab"),

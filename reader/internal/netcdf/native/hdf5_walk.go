@@ -141,14 +141,26 @@ func (w *h5Walk) dataset(data hid, at string) error {
 	var numeric bool
 	if v.Element, v.Storage.Converted, numeric = h5Element(kind); !numeric {
 		v.Opaque = "text, records or complex numbers"
-	} else if err := describeStorage(data, &v); err != nil {
+	} else if err := describeStorage(data, h5.typeSize(kind), &v); err != nil {
+		return err
+	} else if err := tryOddities(data, kind, &v); err != nil {
 		return err
 	}
 	w.Variables = append(w.Variables, v)
 	return nil
 }
 
-func describeStorage(data hid, v *Variable) error {
+// tryOddities reads one value where the library has to convert or to unfilter. An odd type or filter may be
+// damage, and if the library is to crash on it, that had better happen in the child.
+func tryOddities(data, kind hid, v *Variable) error {
+	if s := v.Storage; v.Obstacle != "" || product(s.Extent) == 0 || s.Direct || !s.Converted && len(s.Filters) == 0 {
+		return nil
+	}
+	first := Span{Start: make([]int, len(v.Dims)), Count: slices.Repeat([]int{1}, len(v.Dims))}
+	return newH5Source(data, kind, v).read(first, make([]byte, 8))
+}
+
+func describeStorage(data hid, typeSize uint64, v *Variable) error {
 	creation := h5.creation(data)
 	if creation < 0 {
 		return h5Error()
@@ -162,6 +174,8 @@ func describeStorage(data hid, v *Variable) error {
 		v.Obstacle = "storage in external raw files"
 	case layout == h5Chunked:
 		return describeChunks(creation, v)
+	case h5.storedBytes(data) != 0 && h5.storedBytes(data) != typeSize*uint64(product(v.Storage.Extent)):
+		return fmt.Errorf("its shape %v does not suit its %d bytes", v.Storage.Extent, h5.storedBytes(data))
 	}
 	return nil
 }

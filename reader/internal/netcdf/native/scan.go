@@ -122,10 +122,9 @@ func readSlab(ctx context.Context, src source, v *Variable, span Span, decoder *
 func readChunk(ctx context.Context, src *h5Source, v *Variable, span Span, decoder *filter.Decoder) (Slab, error) {
 	shape, size := v.Storage.Chunk, v.Element.Kind.Size()
 	slab := Slab{Span: span, Strides: strides(shape)}
-	corner, first := make([]int, len(shape)), 0
+	corner, first := cornerOf(span, shape), 0
 	for d, at := range span.Start {
-		corner[d] = at - at%shape[d]
-		first += at % shape[d] * slab.Strides[d]
+		first += (at - corner[d]) * slab.Strides[d]
 	}
 	var skipped uint32
 	var written bool

@@ -42,6 +42,11 @@ func newPlan(want Span, v *Variable, least []int) plan {
 		step = grow(s.Chunk, want.Count, min(budget, 256*product(s.Chunk)))
 		period = step
 	}
+	return cut(want, step, period)
+}
+
+// cut makes slabs of at most step, none of which reaches across a multiple of period.
+func cut(want Span, step, period []int) plan {
 	p := make(plan, len(want.Start))
 	for d, at := range want.Start {
 		p[d] = []int{at}
@@ -51,6 +56,15 @@ func newPlan(want Span, v *Variable, least []int) plan {
 		}
 	}
 	return p
+}
+
+// cornerOf returns the first index of the chunk in which span starts.
+func cornerOf(span Span, chunk []int) []int {
+	corner := make([]int, len(chunk))
+	for d, at := range span.Start {
+		corner[d] = at - at%chunk[d]
+	}
+	return corner
 }
 
 // grow returns a multiple of unit, enlarged from the fastest dimension on until it covers goal or holds budget values.

@@ -38,6 +38,16 @@ func (s ncSource) close() { nc.close(s.file) }
 type h5Source struct {
 	data, kind hid
 	converted  bool
+	// plainChunk is the shape of chunks that have no filters, or nil.
+	plainChunk []int
+}
+
+func newH5Source(data, kind hid, v *Variable) *h5Source {
+	s := &h5Source{data: data, kind: kind, converted: v.Storage.Converted}
+	if len(v.Storage.Filters) == 0 {
+		s.plainChunk = v.Storage.Chunk
+	}
+	return s
 }
 
 func openDataset(path string, v *Variable) (source, error) {
@@ -50,7 +60,7 @@ func openDataset(path string, v *Variable) (source, error) {
 	if data < 0 {
 		return nil, h5Error()
 	}
-	s := &h5Source{data: data, kind: h5.dataType(data), converted: v.Storage.Converted}
+	s := newH5Source(data, h5.dataType(data), v)
 	shape, err := h5Shape(data)
 	if element, converted, ok := h5Element(s.kind); err != nil || !ok || element != v.Element || converted != s.converted ||
 		len(shape) != len(v.Dims) || !converted && h5.typeSize(s.kind) != uint64(element.Kind.Size()) {
@@ -61,6 +71,9 @@ func openDataset(path string, v *Variable) (source, error) {
 }
 
 func (s *h5Source) read(span Span, into []byte) error {
+	if err := s.checkChunks(span); err != nil {
+		return err
+	}
 	file, memory := h5.dataSpace(s.data), h5.newSpace(int32(len(span.Count)), span.Count, nil)
 	defer h5.release(file)
 	defer h5.release(memory)
@@ -74,6 +87,26 @@ func (s *h5Source) read(span Span, into []byte) error {
 	return nil
 }
 
+// checkChunks keeps the library from reading past the end of a chunk whose recorded size is wrong.
+func (s *h5Source) checkChunks(span Span) error {
+	if s.plainChunk == nil {
+		return nil
+	}
+	size := uint64(product(s.plainChunk)) * h5.typeSize(s.kind)
+	chunks := cut(span, s.plainChunk, s.plainChunk)
+	for index := range chunks.count() {
+		var stored uint64
+		if h5.chunkBytes(s.data, cornerOf(chunks.slab(index), s.plainChunk), &stored) >= 0 && stored != 0 && stored != size {
+			return wrongChunkSize(size, stored)
+		}
+	}
+	return nil
+}
+
+func wrongChunkSize(size, stored uint64) error {
+	return fmt.Errorf("the file is damaged: a chunk of %d bytes claims to be stored in %d", size, stored)
+}
+
 // fetch makes the stored bytes of a chunk, which decodes to size bytes, the decoder's input.
 func (s *h5Source) fetch(corner []int, size int, decoder *filter.Decoder) (skipped uint32, written bool, err error) {
 	var stored uint64
@@ -82,7 +115,7 @@ func (s *h5Source) fetch(corner []int, size int, decoder *filter.Decoder) (skipp
 		return 0, false, nil
 	}
 	if stored > 2*uint64(size)+1<<10 {
-		return 0, false, fmt.Errorf("a chunk of %d bytes claims to be stored in %d", size, stored)
+		return 0, false, wrongChunkSize(uint64(size), stored)
 	}
 	input, err := decoder.Input(int(stored))
 	if err == nil && h5.readChunk(s.data, 0, corner, &skipped, input) < 0 {
