@@ -2,8 +2,6 @@ package reader
 
 import (
 	"fmt"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -41,7 +39,7 @@ type catalog []*variable
 
 func newCatalog(files []file, opts Options) catalog {
 	settleShapes(files, opts)
-	nameless := nameScalars(files)
+	nameless := nameScalars(files, opts)
 	var all catalog
 	byName := map[string]*variable{}
 	for i := range files {
@@ -102,6 +100,35 @@ func differ(a, b *dataset.Array) string {
 	return ""
 }
 
+// checkSteps makes sure that no file was meant as a time step and lacks the vectors: the later steps would move up.
+func (c catalog) checkSteps(vectors choice, info *Info) error {
+	holding, adding := map[*file]bool{}, map[*file]bool{}
+	for _, part := range vectors.stored() {
+		for _, s := range part.steps {
+			holding[s.file] = true
+		}
+	}
+	lead := vectors.lead()
+	for _, v := range c.where(func(v *variable) bool {
+		return !slices.ContainsFunc(v.steps, func(s step) bool { return holding[s.file] })
+	}) {
+		if isVector(v) && len(vectors.parts) == 1 {
+			info.warnf("%s is not a time step: it holds %s, and not %s", v.path(), v.label(), lead.label())
+		}
+		// A raw time step that was cut after a third has the size of a scalar.
+		namedAsStep := v.fromFileName && lead.Name == "" && unnumbered(stem(v.path())) == unnumbered(stem(lead.path()))
+		for _, s := range v.steps {
+			adding[s.file] = !namedAsStep
+		}
+	}
+	for _, v := range c {
+		if at := slices.IndexFunc(v.steps, func(s step) bool { return !holding[s.file] && !adding[s.file] }); at >= 0 {
+			return fmt.Errorf("%s: this time step lacks the vectors that %s has; it may be cut short", v.steps[at].file.Path, lead.path())
+		}
+	}
+	return nil
+}
+
 // find returns the variable with this name or alias. Failing that, case and a leading "/" do not count.
 func (c catalog) find(name string) *variable {
 	loose := func(a, b string) bool {
@@ -141,63 +168,4 @@ func (c catalog) describe() []FieldInfo {
 		}
 	}
 	return fields
-}
-
-// stem returns a file's name without folder and extensions.
-func stem(path string) string {
-	name := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".gz"), ".zst")
-	if extension := filepath.Ext(name); len(extension) > 2 && extension != name { // "vel.x" keeps its x
-		return strings.TrimSuffix(name, extension)
-	}
-	return name
-}
-
-var lastNumber = regexp.MustCompile(`[-_.]?(\d+(?:\.\d+)?)(\D*)$`)
-
-// nameScalars names each nameless scalar after its file, and returns them. In u_01 v_01 u_02 v_02 the
-// numbers are time steps, and are dropped; in B1 B2 B3 they are all that sets the components apart.
-func nameScalars(files []file) map[*dataset.Array]bool {
-	nameless := map[*dataset.Array]bool{}
-	full, short := map[string]bool{}, map[string]bool{}
-	for _, f := range files {
-		for i := range f.Arrays {
-			if array := &f.Arrays[i]; array.Name == "" && array.Components == 1 {
-				array.Name, nameless[array] = stem(f.Path), true
-				full[array.Name], short[lastNumber.ReplaceAllString(array.Name, "$2")] = true, true
-			}
-		}
-	}
-	if len(short) < len(full) && (len(short) > 1 || len(full) > 3) && len(nameless) > 3 {
-		for array := range nameless {
-			array.Name = lastNumber.ReplaceAllString(array.Name, "$2")
-		}
-	}
-	return nameless
-}
-
-// settleShapes decides about arrays of a shape such as (40, 50, 3). They are vectors on a plane,
-// unless their names or the other arrays show that they are scalars of a thin volume.
-func settleShapes(files []file, opts Options) {
-	var doubtful []*dataset.Array
-	var asScalars catalog
-	var volumes [][3]int
-	for _, f := range files {
-		for i := range f.Arrays {
-			if array := &f.Arrays[i]; array.AsScalar != nil {
-				scalar := *array.AsScalar
-				if scalar.Name == "" {
-					scalar.Name = stem(f.Path)
-				}
-				doubtful, asScalars = append(doubtful, array), append(asScalars, &variable{Array: &scalar})
-			} else if !slices.Contains(volumes, array.Grid.Dims()) {
-				volumes = append(volumes, array.Grid.Dims())
-			}
-		}
-	}
-	thin := len(opts.fieldNames()) > 1 || slices.ContainsFunc(findTriples(asScalars), func(t triple) bool { return !t.numbered })
-	for _, array := range doubtful {
-		if thin || slices.Contains(volumes, array.AsScalar.Grid.Dims()) {
-			*array = *array.AsScalar
-		}
-	}
 }

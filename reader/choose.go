@@ -53,6 +53,21 @@ func (c choice) String() string {
 	return text
 }
 
+// describe records the choice, and the warnings that come with it.
+func (c choice) describe(info *Info) {
+	lead := c.lead()
+	info.Vectors, info.Raw = c.String(), lead.steps[0].file.Raw
+	for _, part := range c.stored() {
+		for _, s := range part.steps {
+			info.Warnings = appendNew(info.Warnings, s.array.Warnings...)
+		}
+	}
+	dims := lead.Grid.Dims()
+	if flat := slices.Index(dims[:], 1); c.component(2) == nil && len(c.parts) < 3 && flat >= 0 && dims[2] > 1 {
+		info.warnf("the two components are taken as u and v, although the grid is flat along %c and not z", "xyz"[flat])
+	}
+}
+
 func isVector(v *variable) bool { return v.Components == 2 || v.Components == 3 }
 
 // choices lists the values of -field that are worth suggesting.

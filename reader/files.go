@@ -12,6 +12,8 @@ import (
 
 	"github.com/flowtrace/flowtrace/internal/parallel"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/netcdf"
+	"github.com/flowtrace/flowtrace/reader/internal/npy"
 	"github.com/flowtrace/flowtrace/reader/internal/raw"
 )
 
@@ -19,6 +21,7 @@ import (
 type file struct {
 	dataset.Member
 	*dataset.Dataset
+	formatName string // as in the table; Dataset.Format may add the variant
 }
 
 // openFiles reads the headers of paths. The members of a collection follow it in the result.
@@ -60,7 +63,7 @@ func openMember(ctx context.Context, hints dataset.Hints, member dataset.Member,
 	if set.Format == "" {
 		set.Format = format.Name
 	}
-	files := []file{{member, set}}
+	files := []file{{member, set, format.Name}}
 	if len(set.Members) == 0 {
 		return files, nil
 	}
@@ -145,7 +148,17 @@ func describeFiles(files []file, opts Options, info *Info) {
 	}
 	info.Format = strings.Join(names, " + ")
 	forRaw := opts.Dims != [3]int{} || opts.DType == "f64" || opts.Endian == "big" || opts.Layout == "planar"
-	if forRaw && !slices.ContainsFunc(files, func(f file) bool { return f.Raw && f.Format != raw.BOV.Name }) {
+	if forRaw && !anyOf(files, raw.Format, raw.List) {
 		info.warnf("-dims, -dtype, -endian and -layout are ignored: %s describes itself", files[0].Path)
 	}
+	if opts.Axes != "" && !anyOf(files, npy.Format, npy.Archive, netcdf.Format) {
+		info.warnf("-axes is ignored: in %s, x is always the fastest index", files[0].Path)
+	}
+}
+
+// anyOf reports whether any of the files has one of these formats.
+func anyOf(files []file, among ...dataset.Format) bool {
+	return slices.ContainsFunc(files, func(f file) bool {
+		return slices.ContainsFunc(among, func(format dataset.Format) bool { return format.Name == f.formatName })
+	})
 }

@@ -34,7 +34,7 @@ func assembled(opts Options, contents ...[]dataset.Array) (*Volume, error) {
 	v := &Volume{}
 	var files []file
 	for i, arrays := range contents {
-		files = append(files, file{dataset.Member{Path: string(rune('a' + i))}, &dataset.Dataset{Arrays: arrays}})
+		files = append(files, file{Member: dataset.Member{Path: string(rune('a' + i))}, Dataset: &dataset.Dataset{Arrays: arrays}})
 	}
 	describeFiles(files, opts, &v.info)
 	return v, v.assemble(newCatalog(files, opts), opts)
@@ -114,6 +114,7 @@ func TestUnitsAndCoordinates(t *testing.T) {
 		"m/s on pressure":     {hPa, "m/s", "m/s", "", true, [3]float64{1, 1, 1}, [3]float64{}, "refused: -field u,v"},
 		"Pa/s on depth":       {depth, "m/s", "Pa/s", "", true, [3]float64{1, 1, 1}, [3]float64{0, 0, 1000}, "refused: does not fit"},
 		"m/s on model levels": {globe(dataset.Label{Name: "sigma"}), "m/s", "m/s", "", true, [3]float64{1, 1, 1}, [3]float64{}, "refused: does not fit"},
+		"m/s on flat levels":  {labels{2: {Name: "lev"}}, "m/s", "m/s", "", false, [3]float64{1, 1, 1}, [3]float64{}, "warning: not known to be a length"},
 		"names alone":         {bare, "", "", "", false, [3]float64{1, 1, 1}, [3]float64{}, "refused: -coords"},
 		"names and the flag":  {bare, "", "", "lonlat", true, [3]float64{1, 1, 1}, [3]float64{}, ""},
 		"degrees as lengths":  {globe(dataset.Label{}), "", "", "cartesian", false, [3]float64{1, 1, 1}, [3]float64{}, ""},

@@ -93,20 +93,22 @@ func (m *measures) fitVertical(grid *flow.Grid, vectors choice, info *Info) {
 	w, label := vectors.component(2), vectors.lead().Labels[2]
 	z, rate := units.Parse(label.Unit), units.ParseRate(w.Unit)
 	// Model levels have a unit that is no length, or none and a telling name.
-	levels := z.Dimension == units.Unknown && (label.Unit != "" || levelName.MatchString(label.Name)) && grid.LonLat
+	levels := z.Dimension == units.Unknown && (label.Unit != "" || levelName.MatchString(label.Name))
 	switch {
 	case z.Dimension == units.Pressure && rate.Dimension == units.Pressure:
 		grid.Axes[2].Unit = z.Size / rate.Size
 	case z.Dimension == units.Pressure && w.Unit == "":
 		info.warnf("%s has no unit; it is taken to be in %s per unit of time, like z", w.label(), label.Unit)
-	case z.Dimension == units.Pressure, rate.Dimension == units.Pressure, levels && rate.Dimension == units.Length,
+	case z.Dimension == units.Pressure, rate.Dimension == units.Pressure, levels && grid.LonLat && rate.Dimension == units.Length,
 		z.Dimension == units.Length && rate.Dimension == units.Unknown && w.Unit != "" && w.Unit != vectors.lead().Unit:
 		advice := "convert it"
 		if len(vectors.parts) == 3 {
 			advice += ", or trace within the levels with -field " + choice{parts: vectors.parts[:2]}.spelling()
 		}
 		info.refuse(fmt.Errorf("%s: %s is in %q, which does not fit the z axis %q in %q; %s", w.path(), w.label(), w.Unit, label.Name, label.Unit, advice))
-	case levels:
+	case levels && rate.Dimension == units.Length:
+		info.warnf("the z axis %q is not known to be a length, but is taken to fit %s, which is in %s", label.Name, w.label(), w.Unit)
+	case levels && grid.LonLat:
 		grid.Axes[2].NoLength = true
 		info.warnf("z counts levels, and %s is taken to be in levels per second", w.label())
 	default:

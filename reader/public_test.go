@@ -17,11 +17,12 @@ func TestPublicFiles(t *testing.T) {
 	text, err := os.ReadFile(testenv.Data(t, "expected.json"))
 	must(t, err)
 	var entries []struct {
-		Files           []string
-		Flags           string
-		Refused         bool
-		Points, Vectors [][3]float64
-		Tolerance       float64 `json:"vector_tolerance"`
+		Files     []string
+		Flags     string
+		Refused   bool
+		Points    [][3]float64
+		Vectors   []*[3]float64 // nil where the value is missing
+		Tolerance float64       `json:"vector_tolerance"`
 	}
 	must(t, json.Unmarshal(text, &entries))
 	for _, entry := range entries {
@@ -46,7 +47,7 @@ func TestPublicFiles(t *testing.T) {
 			_, loaded := load(t, opts, paths...)
 			for i, point := range entry.Points {
 				got, ok := loaded.Sample(exact.Vector(point))
-				if want := exact.Vector(entry.Vectors[i]); !ok || !(got.Distance(want) <= entry.Tolerance) {
+				if want := entry.Vectors[i]; ok != (want != nil) || ok && !(got.Distance(exact.Vector(*want)) <= entry.Tolerance) {
 					t.Errorf("at %v: got %v (inside: %v), want %v", point, got, ok, want)
 				}
 			}

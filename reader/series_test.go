@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -25,6 +26,7 @@ func TestOneFilePerComponent(t *testing.T) {
 		{[]string{"bz.raw", "bx.raw", "by.raw"}, []int{2, 0, 1}, 1},
 		{[]string{"vel.z", "vel.y", "vel.x"}, []int{2, 1, 0}, 1},
 		{[]string{"B1.bin", "B2.bin", "B3.bin"}, []int{0, 1, 2}, 1},
+		{[]string{"u1.bin", "rho.bin", "u2.bin", "u3.bin"}, []int{0, 0, 1, 2}, 1},
 		{[]string{"first", "second", "last"}, []int{0, 1, 2}, 1},
 		{[]string{"p.raw", "w.raw", "v.raw", "u.raw"}, []int{0, 2, 1, 0}, 1},
 		{[]string{"u_8.raw", "u_9.raw", "v_8.raw", "v_9.raw", "w_8.raw", "w_9.raw"}, []int{0, 0, 1, 1, 2, 2}, 2},
@@ -80,6 +82,30 @@ func TestTimeStepsKeepTheOrderGiven(t *testing.T) {
 	}
 }
 
+func TestStepCutToTheSizeOfAScalar(t *testing.T) {
+	data := floats32(rampVectors)
+	paths := fileSet{"v1.raw": data, "v2.raw": data[:len(data)/3], "v3.raw": data}.write(t, "v1.raw", "v2.raw", "v3.raw")
+	wantError(t, tryLoad(t.Context(), reader.Options{Dims: rampDims}, paths...), "v2.raw: ", "cut short")
+}
+
+func TestIgnoredOptionsGetAWarning(t *testing.T) {
+	paths := fileSet{"v.raw": rawRamp(), "v.npy": npyFile("<f4", "3, 5, 4, 6", floats32(rampVectors))}.write(t, "v.raw", "v.npy")
+	wantText(t, openVolume(t, reader.Options{Axes: "zyx"}, paths[0]).Info().Warnings, "-axes is ignored")
+	wantText(t, openVolume(t, reader.Options{Endian: "big"}, paths[0]).Info().Warnings, "-endian")
+	wantText(t, openVolume(t, reader.Options{Dims: rampDims}, paths[1]).Info().Warnings, "-dims")
+}
+
+func TestCoordinatesThatDoNotFitTheArrays(t *testing.T) {
+	open := func(x ...float64) (*reader.Volume, error) {
+		files := fileSet{"u": rampComponent(0), "v": rampComponent(1), "x": npyFile("<f8", fmt.Sprint(len(x), ","), floats64(x))}
+		return reader.Open(t.Context(), reader.Options{}, fileSet{"v.npz": zipped(zip.Store, files)}.write(t, "v.npz")...)
+	}
+	_, err := open(1, 2, 3)
+	wantError(t, err, "v.npz", "-axes")
+	_, err = open(1, 2, 3, 4, 5, 6) // as many as z has nodes: the indices are probably z, y, x
+	wantError(t, err, "v.npz", "-axes")
+}
+
 func TestLongSeriesHoldsNoFileOpen(t *testing.T) {
 	openFiles := func() int {
 		entries, err := os.ReadDir("/proc/self/fd")
@@ -106,6 +132,9 @@ func TestLongSeriesHoldsNoFileOpen(t *testing.T) {
 }
 
 func TestBoxOfAFileWithMoreThan32BitsOfValues(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("files are not sparse here")
+	}
 	dims := [3]int{2048, 1024, 1024}
 	path := fileSet{"v.raw": rawHeader(binary.LittleEndian, dims)}.write(t, "v.raw")[0]
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)

@@ -61,8 +61,8 @@ func storedTimes(v *variable, base units.Clock, timeUnit string) ([]float64, err
 }
 
 func alike(a, b units.Clock) bool {
-	real := []string{"standard", "proleptic_gregorian"}
-	return a.Calendar == b.Calendar || slices.Contains(real, a.Calendar) && slices.Contains(real, b.Calendar)
+	civil := []string{"standard", "proleptic_gregorian"}
+	return a.Calendar == b.Calendar || slices.Contains(civil, a.Calendar) && slices.Contains(civil, b.Calendar)
 }
 
 func newTimeline(vectors choice, opts Options, info *Info) (timeline, error) {

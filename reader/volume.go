@@ -35,14 +35,14 @@ func Open(ctx context.Context, opts Options, paths ...string) (*Volume, error) {
 }
 
 // Inspect says what files hold. Unlike [Open] it succeeds when their headers can be read but no
-// vectors can be chosen from them; Info.Refusal then says why.
+// vectors can be chosen, or their grid is not supported; Info.Refusal then says why.
 func Inspect(ctx context.Context, opts Options, paths ...string) (Info, error) {
 	v, all, err := survey(ctx, opts, paths)
 	if err != nil {
 		return Info{}, err
 	}
 	if err := v.assemble(all, opts); err != nil {
-		if v.info.Vectors != "" {
+		if v.info.Vectors != "" && !errors.Is(err, errors.ErrUnsupported) {
 			return Info{}, errors.Join(err, v.Close())
 		}
 		v.describeAnyway(all, opts)
@@ -87,8 +87,8 @@ func (v *Volume) assemble(all catalog, opts Options) error {
 	if err != nil {
 		return err
 	}
-	v.info.Vectors = vectors.String()
-	if err := checkUse(all, vectors, &v.info); err != nil {
+	vectors.describe(&v.info)
+	if err := all.checkSteps(vectors, &v.info); err != nil {
 		return err
 	}
 	line, err := v.describeTimes(vectors, opts)
@@ -118,38 +118,6 @@ func (v *Volume) assemble(all catalog, opts Options) error {
 		return fmt.Errorf("%s: %w", vectors.lead().path(), err)
 	}
 	return v.restrict(whole, all, line, opts)
-}
-
-// checkUse makes sure that no file was meant as a time step and lacks the vectors, and collects the arrays' warnings.
-func checkUse(all catalog, vectors choice, info *Info) error {
-	used := map[*file]bool{}
-	for _, part := range vectors.stored() {
-		for _, s := range part.steps {
-			used[s.file], info.Warnings = true, appendNew(info.Warnings, s.array.Warnings...)
-		}
-	}
-	lead := vectors.lead()
-	info.Raw = lead.steps[0].file.Raw
-	if flat := slices.IndexFunc(lead.Grid.Axes[:], func(a flow.Axis) bool { return a.N == 1 }); vectors.component(2) == nil && len(vectors.parts) < 3 && flat >= 0 && lead.Grid.Axes[2].N > 1 {
-		info.warnf("the two components are taken as u and v, although the grid is flat along %c and not z", "xyz"[flat])
-	}
-	// A file is needed if it holds the vectors, or a variable that the files with the vectors do not.
-	needed := map[*file]bool{}
-	for _, v := range all {
-		own := !slices.ContainsFunc(v.steps, func(s step) bool { return used[s.file] })
-		for _, s := range v.steps {
-			needed[s.file] = needed[s.file] || used[s.file] || own
-			if own && isVector(v) && len(vectors.parts) == 1 {
-				info.warnf("%s is not a time step: it holds %s, and not %s", s.file.Path, v.label(), lead.label())
-			}
-		}
-	}
-	for _, v := range all {
-		if at := slices.IndexFunc(v.steps, func(s step) bool { return !needed[s.file] }); at >= 0 {
-			return fmt.Errorf("%s: this time step lacks the vectors %s", v.steps[at].file.Path, vectors.spelling())
-		}
-	}
-	return nil
 }
 
 func (v *Volume) describeTimes(vectors choice, opts Options) (timeline, error) {

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"maps"
 	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,7 +14,7 @@ import (
 	"github.com/flowtrace/flowtrace/reader"
 )
 
-// fuzzFormat mutates the samples of one format. Whatever opens must load or fail, with an error that names a file.
+// fuzzFormat mutates the samples of one format.
 func fuzzFormat(f *testing.F, family, extension, format string) {
 	target := sample{extension: extension, others: fileSet{}}
 	for _, s := range allSamples() {
@@ -29,19 +32,38 @@ func fuzzFormat(f *testing.F, family, extension, format string) {
 		if reader.FormatOf(path) != format {
 			t.Skip()
 		}
-		volume, err := reader.Open(t.Context(), reader.Options{}, path)
-		if err == nil {
-			defer volume.Close()
-			box := volume.Header().Grid.Box()
-			for a, n := range box.Max {
-				box.Min[a] = max(n-16, 0)
-			}
-			err = volume.ReadVectors(t.Context(), 0, box, make([]flow.Node, box.Len()))
-		}
-		if err != nil && !strings.Contains(err.Error(), os.TempDir()) {
-			t.Errorf("the error names no file: %v", err)
-		}
+		readOrRefuse(t, path)
 	})
+}
+
+// readOrRefuse reads the far corner of a volume. That may fail, with an error that names a file.
+func readOrRefuse(t *testing.T, path string) {
+	volume, err := reader.Open(t.Context(), reader.Options{}, path)
+	if err == nil {
+		defer volume.Close()
+		box := volume.Header().Grid.Box()
+		for a, n := range box.Max {
+			box.Min[a] = max(n-16, 0)
+		}
+		err = volume.ReadVectors(t.Context(), 0, box, make([]flow.Node, box.Len()))
+	}
+	if err != nil && !strings.Contains(err.Error(), filepath.Dir(path)) {
+		t.Errorf("the error names no file: %v", err)
+	}
+}
+
+// Mutating bytes seldom makes a number extreme, so this does it for each number of each text header.
+func TestAnyNumberInAHeaderMayBeAbsurd(t *testing.T) {
+	number := regexp.MustCompile(`-?\b\d+(\.\d*)?`)
+	for _, s := range allSamples() {
+		path := s.write(t)
+		for _, at := range number.FindAllIndex(s.main[:min(len(s.main), 400)], 40) {
+			for _, absurd := range []string{"", "0", "-1", "1", "16777216", "9007199254740992", "1e308", "nan"} {
+				must(t, os.WriteFile(path, slices.Concat(s.main[:at[0]], []byte(absurd), s.main[at[1]:]), 0o600))
+				readOrRefuse(t, path)
+			}
+		}
+	}
 }
 
 // namesAFolder reports whether a header might refer to a file outside the test's folder.

@@ -108,7 +108,11 @@ func (s *section) measureText(ctx context.Context, file *os.File, size int64) (l
 func (h *header) grid(file *os.File, dims [3]int) flow.Grid {
 	grid := dataset.IndexGrid(dims)
 	for a := 0; a < 3 && h.Has("BoundingBox"); a++ {
-		box := h.Floats("BoundingBox", 6, 0)
+		count := 6
+		if dims[2] == 1 && len(strings.Fields(h.Text("BoundingBox"))) == 4 {
+			count = 4
+		}
+		box := append(h.Floats("BoundingBox", count, 0), 0, 0)
 		if grid.Axes[a].Origin = box[2*a]; dims[a] > 1 {
 			grid.Axes[a].Spacing = (box[2*a+1] - box[2*a]) / float64(dims[a]-1)
 		}

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -79,21 +80,23 @@ func (l Layout) Bytes() (int64, error) {
 // For a block in memory, pass a bytes.Reader.
 func (l Layout) ReadAt(ctx context.Context, r io.ReaderAt, offset int64, dst Target) error {
 	tiles := l.tiling(dst.Box, false)
-	return parallel.For(ctx, 0, tiles.count, 1, func(index, _ int) error {
+	read := func(run []byte, at int64) error {
+		if n, err := r.ReadAt(run, offset+at); n < len(run) {
+			return fmt.Errorf("at byte %d: %w", offset+at+int64(n), cutShort(err))
+		}
+		return nil
+	}
+	return parallel.For(ctx, 0, tiles.count, min(tiles.count/(4*parallel.Threads(0)), maxTilesPerTask), func(from, to int) error {
 		buffer := tiles.buffer()
 		defer buffers.Put(buffer)
-		tile := tiles.tile(index)
-		err := tile.fill(*buffer, func(run []byte, at int64) error {
-			n, err := r.ReadAt(run, offset+at)
-			if n < len(run) {
-				return fmt.Errorf("at byte %d: %w", offset+at+int64(n), cutShort(err))
+		for index := from; index < to; index++ {
+			tile := tiles.tile(index)
+			if err := cmp.Or(ctx.Err(), tile.fill(*buffer, read)); err != nil {
+				return err
 			}
-			return nil
-		})
-		if err == nil {
 			tile.scatter(*buffer, dst)
 		}
-		return err
+		return nil
 	})
 }
 

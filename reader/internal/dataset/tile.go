@@ -9,11 +9,13 @@ const (
 	// tileBytes is small enough for a tile to stay in a core's own cache between reading and scattering.
 	tileBytes = 256 << 10
 	// A stream cannot be read out of order, so where x is stored slowest only a large tile has several x.
-	transposedStreamBytes = 8 << 20
+	transposedStreamBytes = 4 << 20
 	// minRow is the fewest nodes along x worth writing together: four cache lines.
 	minRow = 16
 	// maxGap is the most unwanted bytes that are read to save a system call.
 	maxGap = 4 << 10
+	// A thread takes up to so many tiles in a row, lest several fault the same fresh huge page in at once.
+	maxTilesPerTask = 16
 	// runPadding keeps runs whose length is a power of two out of each other's cache sets.
 	runPadding = 64
 )
@@ -74,6 +76,9 @@ func (t *tiling) chooseShape(inOrder bool) {
 		others := t.shape[0] * t.shape[1] * t.shape[2] * t.shape[3] / t.shape[d] * t.Element.Kind.Size()
 		t.shape[d] = max(t.shape[d], min(t.extent(d), budget/others))
 		if t.shape[d] < t.extent(d) {
+			if across := (t.extent(d) + t.shape[d] - 1) / t.shape[d]; d != X { // tiles of one size share the work best
+				t.shape[d] = (t.extent(d) + across - 1) / across
+			}
 			break
 		}
 	}

@@ -77,9 +77,9 @@ type Rate struct {
 }
 
 var rateForms = []*regexp.Regexp{
-	regexp.MustCompile(`^(\pL+)(?:\s*/\s*|[ _]+per[ _]+)(\pL+)$`),
-	regexp.MustCompile(`^(\pL+)[\s.*·]+(\pL+)\s*(?:\^|\*\*)?[({]?(?:-1|⁻¹)[)}]?$`),
-	regexp.MustCompile(`^(\pL+)(s)(?:\^|\*\*)?-1$`),
+	regexp.MustCompile(`^([a-zA-Zµμ]+)(?:\s*/\s*|[ _]+per[ _]+)([a-zA-Zµμ]+)$`),
+	regexp.MustCompile(`^([a-zA-Zµμ]+)[\s.*·]+([a-zA-Zµμ]+)\s*(?:\^|\*\*)?[({]?(?:-1|⁻¹)[)}]?$`),
+	regexp.MustCompile(`^([a-zA-Zµμ]+)(s)(?:\^|\*\*)?-1$`),
 }
 
 // ParseRate returns the rate with this name, such as "m/s", "cm s-1", "Pa s**-1" or "knots".
@@ -101,7 +101,7 @@ func ParseRate(name string) Rate {
 	return Rate{}
 }
 
-var durationForm = regexp.MustCompile(`^([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(\pL*)$`)
+var durationForm = regexp.MustCompile(`^([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*([a-zA-Zµμ]*)$`)
 
 // ParseDuration reads a number that may have a unit of time, as in "90", "6h" or "4 days".
 // Seconds is the size of that unit, or 0 if there is none.
