@@ -50,7 +50,8 @@ type shape interface{ draw(*band) }
 
 // bandsBetween returns the first and the last band that hold samples from top to bottom.
 func bandsBetween(top, bottom float32) (first, last int) {
-	return int(max(top, 0)) / bandSamples, int(min(max(bottom, 0), MaxSize*oversampling)) / bandSamples
+	index := func(y float32) int { return min(max(int(y), 0), MaxSize*oversampling) / bandSamples }
+	return index(top), index(bottom)
 }
 
 // bins lists, for each band, the items that reach into it.

@@ -18,7 +18,7 @@ const (
 )
 
 // limits lets 10,000 lines that each cross half the domain be drawn whole. More would only hide each other.
-var limits = scene.Limits{Points: 6_000_000, Ink: 6000}
+var limits = scene.Limits{Points: 6_000_000, Lines: 500_000, Ink: 6000}
 
 // Options says how a picture looks. The zero value gives the defaults.
 type Options struct {

@@ -203,6 +203,15 @@ func TestNoLinesGiveAnEmptyBox(t *testing.T) {
 	}
 }
 
+func TestAwkwardLinesAreDrawn(t *testing.T) {
+	for seed := range uint64(150) {
+		opts := Options{Width: 96, Color: []string{"", "t", "id"}[seed%3], View: []string{"", "x", "z", "iso", "0,-90"}[seed%5]}
+		if _, box := find(look(t, opts, scenetest.Awkward(seed)), func(c color.RGBA) bool { return c != darkTheme.ground }); box < 400 {
+			t.Errorf("seed %d: only %d pixels are drawn", seed, box)
+		}
+	}
+}
+
 func TestFinishStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -11,11 +11,11 @@ import (
 const (
 	pointsPerBundle = 1 << 18
 	// Links are drawn in slabs from the front to the back, so that hidden ones cost little.
-	slabs = 16
+	slabs = 10
 	// A run of segments is drawn as one while it bends by less than this many samples,
 	// and its tone changes by less than that many.
-	straightEnough = 0.6
-	toneEnough     = 6
+	straightEnough = 0.8
+	toneEnough     = 10
 )
 
 // A knot is a point of a line, in samples.
@@ -89,7 +89,7 @@ func (t *tubes) addRun(b *bundle, run []knot) {
 
 // straight reports whether one segment can stand for a short run, judging by the run's middle.
 func straight(run []knot) bool {
-	const longestRun = 16
+	const longestRun = 24
 	first, middle, last := &run[0], &run[len(run)/2], &run[len(run)-1]
 	share := float32(len(run)/2) / float32(len(run)-1)
 	x, y := first.x+(last.x-first.x)*share-middle.x, first.y+(last.y-first.y)*share-middle.y

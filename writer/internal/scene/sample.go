@@ -95,10 +95,10 @@ func (s *Sample) Thickness() (line, dot float64) {
 	if s.Frame.Flat {
 		line, dot = min(max(0.6*area/ink, 0.0017), 0.003), 0.4*math.Sqrt(area/dots)
 	} else {
-		line, dot = min(max(0.06*math.Sqrt(area/ink), 0.0025), 0.007), 0.45*math.Sqrt(area/dots)
+		line, dot = min(max(0.06*math.Sqrt(area/ink), 0.0022), 0.007), 0.45*math.Sqrt(area/dots)
 	}
 	if !s.Schema.Last && ink > 0 {
-		return line, 1.6 * line // seeds that went nowhere must not hide the lines
+		return line, min(1.6*line, dot/2) // seeds that went nowhere must not hide the lines
 	}
 	return line, min(max(dot, 0.002), 0.012)
 }

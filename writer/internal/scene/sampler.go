@@ -24,6 +24,8 @@ const (
 type Limits struct {
 	// Points is the most points.
 	Points int
+	// Lines, unless 0, is the most lines.
+	Lines int
 	// Ink, unless 0, is the greatest length of all lines together, in scene units.
 	Ink float64
 	// Details keeps lengths, and the values for all colourings instead of just the chosen one.
@@ -149,6 +151,9 @@ func (s *Sample) reserve(more, limit int) {
 func (s *Sampler) addPoint(batch *flow.Lines, line, i int, joined bool) bool {
 	sample := &s.sample
 	point := Narrow(sample.Frame.Place(batch.Point(line, i)))
+	if sample.Frame.Flat {
+		point[2] = 0
+	}
 	if !finite(point[0] + point[1] + point[2]) {
 		return false
 	}
@@ -172,7 +177,8 @@ func (s *Sampler) join(i int) {
 // shrink thins the sample until it is within its limits.
 func (s *Sampler) shrink() {
 	sample := &s.sample
-	for s.limits.Ink > 0 && s.ink > s.limits.Ink && len(sample.Lines) > fewInkedLines {
+	for s.limits.Lines > 0 && len(sample.Lines) > s.limits.Lines ||
+		s.limits.Ink > 0 && s.ink > s.limits.Ink && len(sample.Lines) > fewInkedLines {
 		s.dropLines()
 	}
 	for len(sample.Points) > s.limits.Points {

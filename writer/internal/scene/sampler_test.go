@@ -30,7 +30,7 @@ func gather(t *testing.T, limits Limits, batches ...*flow.Lines) *Sample {
 
 func TestThinningIgnoresBatches(t *testing.T) {
 	schema, lines := scenetest.ABC(600)
-	for _, limits := range []Limits{{Points: 20_000, Details: true}, {Points: 1e6, Ink: 150, Details: true}} {
+	for _, limits := range []Limits{{Points: 20_000, Details: true}, {Points: 1e6, Ink: 150, Details: true}, {Points: 1e6, Lines: 99, Details: true}} {
 		whole := gather(t, limits, scenetest.Batch(schema, lines...))
 		if !whole.Thinned() || len(whole.Lines) == len(lines) {
 			t.Fatalf("%+v left %s", limits, whole.Caption())

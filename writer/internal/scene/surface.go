@@ -70,7 +70,9 @@ func clip(dst, polygon []vertex, a int, side, limit float64) []vertex {
 			dst = append(dst, from)
 		}
 		if (over <= 0) != (nextOver <= 0) {
-			dst = append(dst, from.towards(to, over/(over-nextOver)))
+			crossing := from.towards(to, over/(over-nextOver))
+			crossing.at[a] = side * limit // whatever rounding made of far corners
+			dst = append(dst, crossing)
 		}
 	}
 	return dst
@@ -78,12 +80,15 @@ func clip(dst, polygon []vertex, a int, side, limit float64) []vertex {
 
 func (v vertex) towards(to vertex, share float64) (between vertex) {
 	for a := range v.at {
-		between.at[a] = v.at[a] + (to.at[a]-v.at[a])*share
+		between.at[a] = v.at[a]*(1-share) + to.at[a]*share
 	}
 	return between
 }
 
-func (v vertex) point() Point { return Point{float32(v.at[0]), float32(v.at[1]), float32(v.at[2])} }
+// point bounds z, along which a flat frame does not clip.
+func (v vertex) point() Point {
+	return Point{float32(v.at[0]), float32(v.at[1]), float32(min(max(v.at[2], -2), 2))}
+}
 
 // add appends a convex polygon as a fan of triangles.
 func (s *Surface) add(polygon []vertex) {

@@ -62,7 +62,7 @@ func describe(ctx context.Context, sample *scene.Sample, view *scene.View) (*con
 		c.LengthUnit = "m"
 	}
 	for a := range frame.Dimensions() {
-		c.Rulers = append(c.Rulers, frame.Axes[a].Ruler(max(int(2*rulerParts*c.Half[a]+0.5), 4)))
+		c.Rulers = append(c.Rulers, frame.Axes[a].Ruler(max(int(2*rulerParts*c.Half[a]+0.5), 5)))
 	}
 
 	// In the order of their ranks, the first lines are a fair sample of all, which is what a slow frame shows.
@@ -127,5 +127,4 @@ func (c *content) addPoints(out *columns, sample *scene.Sample, lines []scene.Li
 	}
 }
 
-// quantize clamps because a mesh can reach far above and below a flat frame.
-func quantize(x float32) int64 { return int64(math.Round(float64(min(max(x, -2), 2)) * placeSteps)) }
+func quantize(x float32) int64 { return int64(math.Round(float64(x) * placeSteps)) }

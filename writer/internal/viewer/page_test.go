@@ -164,6 +164,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	const text = `</script><!--<b id="x">'&amp;{{.}}</title>`
 	batch := twoLines(cube)
 	batch.Schema.Attributes[0].Name, batch.Schema.Sources = text, []string{text, "other"}
+	batch.IDs = []int64{0, 1} // for a narrow legend, which stays off the stage
 	batch.Schema.Meshes, batch.Ends[1][1].Stop = []*flow.Mesh{{Name: text}}, flow.StopSurface
 	b := open(t, page(t, Options{Title: text, Color: "id"}, batch))
 	b.drag(middle(b.find(yellow)), image.Point{}, false)

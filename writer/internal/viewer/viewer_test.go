@@ -3,6 +3,7 @@ package viewer
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"regexp"
@@ -56,6 +57,16 @@ func TestBytesIgnoreBatches(t *testing.T) {
 	}
 	if !bytes.Equal(page(t, Options{}, scenetest.Batch(schema, lines...)), page(t, Options{}, batches...)) {
 		t.Error("the pages differ")
+	}
+}
+
+func TestAwkwardLinesGiveSoundJSON(t *testing.T) {
+	script := regexp.MustCompile(`(?s)type="application/json">(.*?)</script>`)
+	for seed := range uint64(150) {
+		var got content
+		if err := json.Unmarshal(script.FindSubmatch(page(t, Options{}, scenetest.Awkward(seed)))[1], &got); err != nil || got.Half[0] <= 0 {
+			t.Errorf("seed %d: the box reaches %v (%v)", seed, got.Half, err)
+		}
 	}
 }
 

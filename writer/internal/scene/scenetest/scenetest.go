@@ -87,6 +87,33 @@ func ABC(count int) (*flow.Schema, []Line) {
 	return Schema(r3.Vector{X: side, Y: side, Z: side}), lines
 }
 
+// Awkward returns a valid batch with a grid, points and values of extreme sizes, chosen by the seed.
+func Awkward(seed uint64) *flow.Lines {
+	random := rand.New(rand.NewPCG(seed, 0))
+	pick := func(choices ...float64) float64 { return choices[random.IntN(len(choices))] }
+	schema := Schema(r3.Vector{})
+	for first := true; first || schema.Grid.Validate() != nil; first = false {
+		schema.Grid.LonLat = random.IntN(3) == 0
+		for a := range schema.Grid.Axes {
+			schema.Grid.Axes[a] = flow.Axis{
+				N: int(pick(1, 2, 50)), Origin: pick(0, 0, -1, 5e6, 1e18), Spacing: pick(1, -1, 1e-9, 1e-30, 1e3, 1e25), NoLength: random.IntN(6) == 0,
+			}
+		}
+	}
+	schema.Last, schema.Step = random.IntN(5) == 0, pick(1, 1e-50, 1e50)
+	bounds, lines := schema.Grid.Bounds(), make([]Line, random.IntN(4))
+	place := func(a int) float64 { return bounds[a].Lo + bounds[a].Length()*pick(0, 0.3, 0.3, 1, 1, -1e4) }
+	for i := range lines {
+		lines[i].ID = int64(random.Uint64()) >> random.IntN(64)
+		for range 1 + random.IntN(4) {
+			lines[i].Points = append(lines[i].Points, r3.Vector{X: place(0), Y: place(1), Z: place(2)})
+			lines[i].Speeds = append(lines[i].Speeds, float32(pick(0, 1, 1e-44, 3e38, -3e38, math.NaN(), math.Inf(1))))
+		}
+	}
+	schema.Meshes = []*flow.Mesh{Sphere(schema.Grid.Position(0, 0, 0), pick(0, 1e-9, 1, 1e30), 3)}
+	return Batch(schema, lines...)
+}
+
 // Sphere returns a mesh of 4 × rings² triangles.
 func Sphere(center r3.Vector, radius float64, rings int) *flow.Mesh {
 	mesh, around := &flow.Mesh{Name: "sphere.stl"}, 2*rings
