@@ -54,7 +54,7 @@ func pick(path string, suits func(format) bool) (format, error) {
 		return format{}, fmt.Errorf("cannot write %s: it is a directory", path)
 	}
 	extension := strings.ToLower(filepath.Ext(path))
-	device := extension == "" && err == nil && (!info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/"))
+	device := extension == "" && err == nil && (!info.Mode().IsRegular() || namesDescriptor(path))
 	var choices []string
 	for _, f := range formats {
 		if suits(f) {
@@ -65,6 +65,11 @@ func pick(path string, suits func(format) bool) (format, error) {
 		}
 	}
 	return format{}, fmt.Errorf("cannot write %s: %w; end the name in one of %s", path, ErrUnknownFormat, strings.Join(choices, " "))
+}
+
+// namesDescriptor recognizes /dev/stdout and the like, behind which the shell may have put a regular file.
+func namesDescriptor(path string) bool {
+	return slices.ContainsFunc([]string{"/dev/std", "/dev/fd/", "/proc/self/fd/"}, func(start string) bool { return strings.HasPrefix(path, start) })
 }
 
 func (f format) accepts(path string, grid flow.Grid, opts Options) error {

@@ -9,13 +9,15 @@ import (
 type Options struct {
 	// Title heads a picture or a page.
 	Title string
-	// Color says what colours the lines in a picture or a page: an attribute, "t", "id", "stop" or "source".
-	// The default is "speed" if the lines carry it, else "t".
+	// Color says what colours the lines in a picture or a page: an attribute, a vector's component as in "velocity.x",
+	// "t", "id", "stop" or "source". The default is "speed" if the lines carry it, else "t".
 	Color string
 	// View is x, y, z, -x, +y, -z, iso, or "AZIMUTH,ELEVATION" in degrees. The default suits the domain.
 	View string
 	// Width and Height are a picture's size in pixels. Zero chooses one that suits the domain.
 	Width, Height int
+	// Light gives a picture a white background, for print.
+	Light bool
 
 	// TempDir is where arrays wait until their place in the file is known. The default is the file's own folder.
 	TempDir string
@@ -31,7 +33,7 @@ type Options struct {
 }
 
 func (o Options) picture() picture.Options {
-	return picture.Options{Title: o.Title, Color: o.Color, View: o.View, Width: o.Width, Height: o.Height}
+	return picture.Options{Title: o.Title, Color: o.Color, View: o.View, Width: o.Width, Height: o.Height, Light: o.Light}
 }
 
 func (o Options) page() viewer.Options {
