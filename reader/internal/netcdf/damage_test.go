@@ -7,7 +7,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -87,4 +89,21 @@ func BenchmarkRead(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestManyGoroutinesReadTheSame(t *testing.T) {
+	folder := writeVolumes(t, 24)
+	load := func(name string) []flow.Node {
+		return must(flow.Load(t.Context(), must(reader.Open(t.Context(), reader.Options{}, filepath.Join(folder, name))), 0)).Nodes()
+	}
+	want := load("classic.nc")
+	var group sync.WaitGroup
+	for _, name := range slices.Repeat([]string{"classic.nc", "plain.nc", "zlib.nc", "chunks.h5", "gzip.h5"}, 4) {
+		group.Go(func() {
+			if !slices.Equal(load(name), want) {
+				t.Errorf("%s differs", name)
+			}
+		})
+	}
+	group.Wait()
 }

@@ -71,9 +71,9 @@ def packing() -> None:
     f4, i2 = np.float32, np.int16
     variants: dict[str, tuple[Array, dict[str, Any], dict[str, Any]]] = {
         "single": (F.astype("i2"), {"fill_value": 7}, {"scale_factor": f4(0.013), "add_offset": f4(-3.7)}),
-        "double": (F.astype("i2"), {}, {"scale_factor": 0.013, "add_offset": -3.7, "missing_value": i2([3, 4, 5])}),
+        "double": (F.astype("i2"), {}, {"scale_factor": 0.013, "add_offset": -3.7, "missing_value": np.array([3, 4, 5], i2)}),
         "unsigned": ((F * 2.5).astype("u1").view("i1"), {"fill_value": -56}, {"_Unsigned": "true", "scale_factor": 0.5}),
-        "range": (F.astype("f4"), {}, {"valid_range": f4([3, 95])}),
+        "range": (F.astype("f4"), {}, {"valid_range": np.array([3, 95], f4)}),
         "min_max": (F.astype("i2"), {}, {"valid_min": i2(2), "valid_max": i2(97), "scale_factor": -2.0}),
         "default": (np.where(F == 9, netCDF4.default_fillvals["f4"], F).astype("f4"), {}, {}),
         "default_double": (np.where(F == 9, netCDF4.default_fillvals["f8"], F), {}, {}),
@@ -84,7 +84,7 @@ def packing() -> None:
         with create(str(cases.folder / f"{name}.nc"), "NETCDF3_CLASSIC") as d:
             triple(d, ZYX, stored, how, **attributes)
         with netCDF4.Dataset(cases.folder / f"{name}.nc") as d:
-            values = np.stack([np.ma.filled(d[c][:].astype("f8"), np.nan) for c in "uvw"], -1)
+            values = np.stack([d[c][:].astype("f8").filled(np.nan) for c in "uvw"], -1)
         assert np.isnan(values).any(), name
         cases.add(f"{name}.nc", values)
     holed = np.where(F == 9, np.nan, F)
@@ -93,7 +93,7 @@ def packing() -> None:
     with create(cases.add("narrow_missing.nc", holed)) as d:
         triple(d, ZYX, np.where(F == 9, 1e20, F), missing_value=f4(1e20))
     with create(cases.add("unpacked_range.nc", np.where(F > 90, np.nan, F / 2 + 100))) as d:
-        triple(d, ZYX, F.astype("i2"), scale_factor=f4(0.5), add_offset=f4(100), valid_range=f4([100, 145]))
+        triple(d, ZYX, F.astype("i2"), scale_factor=f4(0.5), add_offset=f4(100), valid_range=np.array([100, 145], f4))
 
 
 def unwritten() -> None:
