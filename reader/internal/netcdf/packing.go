@@ -88,7 +88,7 @@ func (p *packing) addFills(attribute native.Attribute, madeUnsigned bool) {
 func (p *packing) setRange(attributes native.Attributes, madeUnsigned bool) {
 	p.low, p.high = math.Inf(-1), math.Inf(1)
 	limit := func(attribute native.Attribute, index int, isLow bool) {
-		if index >= len(attribute.Numbers) {
+		if index >= len(attribute.Numbers) || math.IsNaN(attribute.Numbers[index]) {
 			return
 		}
 		value, slack := attribute.Numbers[index], 0.0

@@ -110,13 +110,51 @@ func (b block) eachRow(dst dataset.Target, move func(to, from int)) {
 	}
 }
 
-func unpackBlock[T int8 | uint8 | int16 | uint16 | int32 | float32 | float64](b block, stored []T, p *packing, dst dataset.Target) {
+type number interface {
+	int8 | uint8 | int16 | uint16 | int32 | float32 | float64
+}
+
+func unpackBlock[T number](b block, stored []T, p *packing, dst dataset.Target) {
 	b.eachRow(dst, func(to, from int) {
-		for range b.count[0] {
+		for left := b.count[0]; left > 0; left-- {
+			if len(p.fills) <= 2 {
+				done := unpackUsual(dst.Values[to:], stored[from:], dst.Stride, b.stride[0], left, p)
+				if to, from, left = to+done*dst.Stride, from+done*b.stride[0], left-done; left == 0 {
+					return
+				}
+			}
 			dst.Values[to] = dst.Narrow(p.unpack(float64(stored[from])))
 			to, from = to+dst.Stride, from+b.stride[0]
 		}
 	})
+}
+
+// unpackUsual is packing.unpack for a row, with no calls in its loop. It knows two fill values, stops
+// before a value that float32 may not hold, and returns the number that it has done.
+func unpackUsual[T number](values []float32, stored []T, toStep, fromStep, count int, p *packing) int {
+	fills := [2]float64{math.NaN(), math.NaN()}
+	copy(fills[:], p.fills)
+	low, high, first, second, missing := p.low, p.high, fills[0], fills[1], float32(math.NaN())
+	scale, offset, scaled, single := p.scale, p.offset, p.scaled, p.single
+	for i := range count {
+		value := float64(stored[i*fromStep])
+		switch {
+		case !(value >= low && value <= high) || value == first || value == second:
+			values[i*toStep] = missing
+			continue
+		case single:
+			values[i*toStep] = float32(float32(value)*float32(scale)) + float32(offset)
+			continue
+		case scaled:
+			value = float64(value*scale) + offset
+		}
+		narrow := float32(value)
+		if exponent := math.Float32bits(narrow) >> 23 & 0xff; (exponent == 0 || exponent == 0xff) && value != 0 {
+			return i
+		}
+		values[i*toStep] = narrow
+	}
+	return count
 }
 
 // copyBlock is unpackBlock for the usual case: float32 that is not scaled, with at most two fill values.

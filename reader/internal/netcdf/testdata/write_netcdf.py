@@ -92,6 +92,9 @@ def packing() -> None:
         triple(d, ZYX, np.where(F == 9, 1e20, F).astype("f4"), missing_value=1e20)
     with create(cases.add("narrow_missing.nc", holed)) as d:
         triple(d, ZYX, np.where(F == 9, 1e20, F), missing_value=f4(1e20))
+    extremes = np.where(F == 9, 1e-42, np.where(F == 10, np.inf, F))
+    with create(cases.add("extremes.nc", extremes)) as d:
+        triple(d, ZYX, extremes)
     with create(cases.add("unpacked_range.nc", np.where(F > 90, np.nan, F / 2 + 100))) as d:
         triple(d, ZYX, F.astype("i2"), scale_factor=f4(0.5), add_offset=f4(100), valid_range=np.array([100, 145], f4))
 
