@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -27,7 +28,18 @@ const (
 const grace = 500 * time.Millisecond
 
 // Main runs the command with these arguments, which do not include the program's name, and returns the exit status.
-func Main(args []string) int { return mainWithin(context.Background(), args) }
+func Main(args []string) int {
+	delayFirstCollection()
+	return mainWithin(context.Background(), args)
+}
+
+// delayFirstCollection lets the heap reach 32 MB, not 4, before it is first collected, so that a small job never is.
+func delayFirstCollection() {
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(800)
+		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	}
+}
 
 func mainWithin(ctx context.Context, args []string) int {
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe must not take the other outputs with it

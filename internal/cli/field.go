@@ -74,13 +74,17 @@ func parseInstant(text string) (string, error) {
 	return text, nil
 }
 
-// describeVolume says in a line what was opened.
-func describeVolume(paths []string, info reader.Info) string {
+// describeVolume says in a few lines what was opened and chosen.
+func describeVolume(paths []string, info reader.Info) []string {
 	line := fmt.Sprintf("%s: %s, %s", abridged(paths), info.Format, describeGrid(info))
 	if len(info.Times) > 1 {
 		line += ", " + counted(len(info.Times), "snapshot")
 	}
-	return line
+	lines := []string{line}
+	if len(info.Fields) > 1 || info.Fields[0].Name != "" {
+		lines = append(lines, "vectors: "+info.Vectors)
+	}
+	return append(lines, info.Notes...)
 }
 
 func describeGrid(info reader.Info) string {

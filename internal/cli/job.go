@@ -99,7 +99,7 @@ func (j *job) open(ctx context.Context) (err error) {
 	}
 	info := j.volume.Info()
 	j.report.read += time.Since(start)
-	j.report.input = slices.Concat([]string{describeVolume(j.volumes, info), "vectors: " + info.Vectors}, info.Notes)
+	j.report.input = describeVolume(j.volumes, info)
 	if err := j.guard(info.Files); err != nil {
 		return err
 	}

@@ -31,6 +31,7 @@ func (f *outputFlags) topic(formats string) topic {
 			"id, stop or source. Default: speed.").suggesting("speed", "velocity", "vorticity", "length", "time", "t", "id", "stop", "source"),
 		single("view", "VIEW", &o.View, parseText, "Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.").suggesting("x", "y", "z", "iso"),
 		single("size", "WxH", &f.size, parsePixels, "A picture's size in pixels."),
+		toggle("light", &o.Light, "A white background for a picture, for print."),
 		single("title", "TEXT", &o.Title, parseText, "The heading of a picture or a page."),
 	}}
 }

@@ -171,6 +171,9 @@ func parsePeriodic(text string) (periods [3]trace.Period, _ error) {
 
 // parseBytes takes 512MB, 2G or 1.5GiB. As in Slurm, all units are powers of 1024.
 func parseBytes(text string) (int64, error) {
+	if number, err := parsePositive(text); err == nil && number < 1<<16 {
+		return 0, fmt.Errorf("that would be bytes; add a unit, as in %sMB", text)
+	}
 	parts := regexp.MustCompile(`^(.*?) *(?:([KMGT])I?)?B?$`).FindStringSubmatch(strings.ToUpper(text))
 	if parts != nil {
 		number, _ := parseNumber(parts[1])
