@@ -1,4 +1,6 @@
 package kernels
 
+import "github.com/flowtrace/flowtrace/internal/engine"
+
 // Paths returns the names of the ways in which this processor can trace, from the plainest, "go", to the one that is used.
-func Paths() []string { return []string{"go"} }
+func Paths() []string { return engine.Paths() }

@@ -49,6 +49,10 @@ func newVelocity(field *flow.Field, normalization flow.Normalization) *velocity 
 	if grid.Turned() {
 		directions = grid.Directions
 	}
+	stepUnit := lengthUnit(grid)
+	if normalization == flow.NormalizeOff {
+		stepUnit = 1
+	}
 	rows, stride := exact.Inverse(directions), 1
 	for a, along := range grid.Axes {
 		v.axes[a] = axis{Axis: along, bounds: r1.IntervalFromPoint(along.At(0))}
@@ -59,6 +63,7 @@ func newVelocity(field *flow.Field, normalization flow.Normalization) *velocity 
 			if grid.LonLat && a < 2 {
 				unit = metresPerDegree
 			}
+			unit /= stepUnit
 			v.axes[a] = axis{along, along.Bounds(), 1 / along.MinWidth(), stride}
 			v.toLength[a], perUnit = grid.Tangent(directions[a]).Mul(unit), 1/unit
 		}
@@ -68,7 +73,25 @@ func newVelocity(field *flow.Field, normalization flow.Normalization) *velocity 
 		}
 		stride *= along.N
 	}
+	// What crosses a flat grid is dropped at right angles to it, wherever its flat axis points.
+	for a := range grid.Axes {
+		grid.Axes[a].NoLength = false
+	}
+	alongAxes := v.toRates
+	for c := range v.toRates {
+		v.toRates[c] = alongAxes.times(grid.Tangent(identity[c]))
+	}
 	return v
+}
+
+// lengthUnit returns the unit of a step that is a length: the metre on a sphere, or else that of the first axis with a length.
+func lengthUnit(grid flow.Grid) float64 {
+	for _, along := range grid.Axes {
+		if !grid.LonLat && along.N > 1 && !along.NoLength {
+			return cmp.Or(along.Unit, 1)
+		}
+	}
+	return 1
 }
 
 // enter returns a seed's coordinates. A seed up to a thousandth of a cell outside is put on the face.

@@ -3,13 +3,15 @@ package trace
 import (
 	"errors"
 	"fmt"
+
+	"github.com/flowtrace/flowtrace/internal/cuda"
 )
 
 var (
 	// ErrOption is matched, with errors.Is, by errors in a Config, in Options or in Seeds that no field could satisfy.
 	ErrOption = errors.New("bad option")
 	// ErrNoGPU is matched by the error of a call that needs a GPU and finds none. The error says what is missing.
-	ErrNoGPU = errors.New("no usable GPU")
+	ErrNoGPU = cuda.ErrUnavailable
 	// ErrClosed is returned by a Tracer that has been closed.
 	ErrClosed = errors.New("the tracer is closed")
 )

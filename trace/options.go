@@ -109,7 +109,8 @@ type Options struct {
 	// Wide asks for float64 points. They are float64 anyway where float32 cannot resolve a thousandth of a cell.
 	Wide bool
 	// Attributes names more values for each point: "velocity", "speed", "length", "time", "vorticity", "t",
-	// or a scalar of the source. Length and time are negative on the way backward. "face" sets Schema.Faces.
+	// or a scalar of the source. Length and time count from the seed, and are never negative.
+	// "face" sets Schema.Faces.
 	Attributes []string
 
 	// RNG picks the stream from which random seeds are drawn.

@@ -2,44 +2,162 @@ package trace
 
 import (
 	"context"
-	"errors"
-
-	"github.com/golang/geo/r3"
+	"slices"
+	"sync"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/cuda"
+	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/volume"
 )
 
 // A Tracer traces seeds through one source. Its methods may be called from several goroutines at once.
-type Tracer struct{ config Config }
+// The function that takes a call's results may call Trace and Probe, but not NormalizeNodes or Close.
+type Tracer struct {
+	source flow.Source
+	header flow.Header
+	config Config
+
+	mutex sync.Mutex
+	// idle is signalled when calls falls to zero.
+	idle       sync.Cond
+	calls      int
+	closed     bool
+	normalized bool
+	// residents are the steady fields that are held whole: those in use, and the one that was used last.
+	residents []*resident
+	gpu       *opening
+}
+
+type resident struct {
+	volume.Layer
+	users int
+}
 
 // New returns a tracer for src. It reads nothing yet: the first call loads what it needs, and later calls find it there.
-// With the CUDA back end it starts the GPU in the background. The source must stay usable until Close.
-func New(src flow.Source, config Config) (*Tracer, error) { return &Tracer{config}, config.validate() }
+// With the CUDA back end it starts the GPU in the background. The source must stay usable, and unchanged, until Close.
+func New(src flow.Source, config Config) (*Tracer, error) {
+	if src == nil {
+		return nil, optionError("a tracer needs a source")
+	}
+	if err := config.validate(); err != nil {
+		return nil, err
+	}
+	t := &Tracer{source: src, header: src.Header(), config: config}
+	if err := t.header.Validate(); err != nil {
+		return nil, err
+	}
+	t.idle.L = &t.mutex
+	if field, ok := src.(*flow.Field); ok {
+		t.normalized = field.Normalized()
+	}
+	if config.Backend == CUDA && cuda.Built {
+		t.openGPU(context.Background())
+	}
+	return t, nil
+}
 
-// NormalizeNodes scales every stored vector to length 1, for all later calls.
-func (t *Tracer) NormalizeNodes() error { return errors.ErrUnsupported }
+// NormalizeNodes scales every stored vector to length 1, for all later calls. It waits for calls in progress.
+// A [flow.Field] that is the source stays as it is, so the tracer takes a copy; [flow.Field.Normalize] before New spares that.
+func (t *Tracer) NormalizeNodes() error {
+	t.lockIdle()
+	defer t.mutex.Unlock()
+	if t.closed {
+		return ErrClosed
+	}
+	if !t.normalized {
+		for _, held := range t.residents {
+			held.Normalize(func(nodes []flow.Node) {
+				parallel.Each(t.config.Threads, len(nodes), 1<<16, func(from, to int) { t.header.Grid.Prepare(nodes[from:to], true) })
+			})
+		}
+	}
+	t.normalized = true
+	return nil
+}
 
 // Trace traces the seeds, and calls each with batches of lines in seed order: at least once, on the calling goroutine.
 // A batch is valid only until each returns. An error from each ends the call, and is returned.
 func (t *Tracer) Trace(ctx context.Context, seeds Seeds, options Options, each func(*flow.Lines) error) (*Summary, error) {
-	return nil, errors.ErrUnsupported
-}
-
-// A Sample is the field at one seed.
-type Sample struct {
-	ID     int64
-	Point  r3.Vector // the seed, as given
-	Vector r3.Vector // the true vector, in float32's precision; NaN where the point is outside or masked
-}
-
-// Probe samples the field at the seeds, and calls each with batches as Trace does.
-// Of the options, only Time, Periodic, Solids, RNG, Shard and Check apply.
-func (t *Tracer) Probe(ctx context.Context, seeds Seeds, options Options, each func([]Sample) error) (*Summary, error) {
-	return nil, errors.ErrUnsupported
+	if each == nil {
+		each = func(*flow.Lines) error { return nil }
+	}
+	c := &call{tracer: t, options: options}
+	return c.run(ctx, seeds, func(ctx context.Context, batch *seedBatch) error { return c.traceBatch(ctx, batch, each) })
 }
 
 // Close waits for calls in progress, and frees all that the tracer holds on the host and on the GPU.
-func (t *Tracer) Close() error { return nil }
+func (t *Tracer) Close() error {
+	t.lockIdle()
+	defer t.mutex.Unlock()
+	t.closed = true
+	t.dropIdleResidents()
+	if t.gpu != nil {
+		t.gpu.close()
+		t.gpu = nil
+	}
+	return nil
+}
 
-// GPUs returns the name of each GPU, in the order of Config.Device. Its error matches ErrNoGPU, and says what is missing.
-func GPUs() ([]string, error) { return nil, ErrNoGPU }
+func (t *Tracer) lockIdle() {
+	t.mutex.Lock()
+	for t.calls > 0 {
+		t.idle.Wait()
+	}
+}
+
+// enter counts a call until leave, and reports whether the nodes are normalized meanwhile.
+func (t *Tracer) enter() (normalized bool, err error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.closed {
+		return false, ErrClosed
+	}
+	t.calls++
+	return t.normalized, nil
+}
+
+func (t *Tracer) leave(held *resident) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if held != nil {
+		held.users--
+	}
+	if t.calls--; t.calls == 0 {
+		t.idle.Broadcast()
+	}
+}
+
+// hold returns the steady field at a time, loaded or not, and frees those of other times that nobody uses.
+func (t *Tracer) hold(time float64) *resident {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	i := slices.IndexFunc(t.residents, func(held *resident) bool { return held.Time == time })
+	if i < 0 {
+		i, t.residents = len(t.residents), append(t.residents, &resident{Layer: volume.Layer{Time: time}})
+	}
+	held := t.residents[i]
+	held.users++
+	t.dropIdleResidents()
+	return held
+}
+
+// letGo undoes hold, if held is not nil, and frees the steady fields that nobody uses.
+// It makes room for a call that passes the field through memory in parts.
+func (t *Tracer) letGo(held *resident) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if held != nil {
+		held.users--
+	}
+	t.dropIdleResidents()
+}
+
+func (t *Tracer) dropIdleResidents() {
+	t.residents = slices.DeleteFunc(t.residents, func(held *resident) bool {
+		if held.users == 0 {
+			held.Close()
+		}
+		return held.users == 0
+	})
+}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -85,6 +86,19 @@ func (l commandLine) check(all []command) error {
 		return usagef("there is no flag -%s; '%s -help' lists them", flag.name, l.command.invocation())
 	}
 	return nil
+}
+
+// checkCommand refuses a first operand that is no file, and looks like a misspelt subcommand.
+func (l commandLine) checkCommand(all []command) error {
+	if !l.command.isDefault() || len(l.operands) == 0 || strings.ContainsAny(l.operands[0], `./\`) {
+		return nil
+	}
+	word := l.operands[0]
+	near := nearest(word, strings.Fields(subcommandNames(all)))
+	if _, err := os.Stat(word); err == nil || near == "" || near == word {
+		return nil
+	}
+	return usagef("there is no file or command %q; did you mean 'flowtrace %s'?", word, near)
 }
 
 // ordered returns the program's name, the flags, and then the operands.

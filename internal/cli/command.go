@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -103,7 +104,7 @@ func dispatch(ctx context.Context, out *console, args []string) error {
 	case line.has("version"):
 		return out.print(versionText())
 	}
-	if err := line.check(all); err != nil {
+	if err := cmp.Or(line.checkCommand(all), line.check(all)); err != nil {
 		return err
 	}
 	return line.command.app(out).RunContext(ctx, line.ordered())

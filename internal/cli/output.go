@@ -27,7 +27,7 @@ func (f *outputFlags) topic(formats string) topic {
 	o := &f.options
 	return topic{"Output", []option{
 		several("o", "FILE", &f.paths, parseText, "Where to save; may be repeated. The extension picks the format: "+formats+". Default: CSV on standard output."),
-		single("color", "NAME", &o.Color, parseText, "What colours a picture or a page: anything that -attr takes, a component such as velocity.z, "+
+		single("color", "NAME", &o.Color, parseText, "What colours a picture or a page: any value that -attr gives a point, a component such as velocity.z, "+
 			"id, stop or source. Default: speed.").suggesting("speed", "velocity", "vorticity", "length", "time", "t", "id", "stop", "source"),
 		single("view", "VIEW", &o.View, parseText, "Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.").suggesting("x", "y", "z", "iso"),
 		single("size", "WxH", &f.size, parsePixels, "A picture's size in pixels."),

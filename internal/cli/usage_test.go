@@ -60,6 +60,7 @@ func TestBadUsageIsFoundFirst(t *testing.T) {
 		"v -rng -1":                              "-rng -1",
 		"v -seed s.txt":                          "did you mean -seeds?",
 		"v --normalise off":                      "did you mean -normalize?",
+		"prob v":                                 "did you mean 'flowtrace probe'?",
 		"v -zzz":                                 "'flowtrace -help' lists them",
 		"v -grid 1,1,1":                          "a flag of 'flowtrace ftle'",
 		"v -seeds random":                        "a part is missing; the form is random:N",

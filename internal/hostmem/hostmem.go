@@ -27,6 +27,14 @@ func Make[T any](n int64) ([]T, error) {
 	return values, nil
 }
 
+// Grow returns a slice of n values of any content: buffer itself, if that has the room.
+func Grow[T any](buffer []T, n int64) ([]T, error) {
+	if int64(cap(buffer)) >= n {
+		return buffer[:n], nil
+	}
+	return Make[T](n)
+}
+
 // Bytes returns the memory of values, which must hold no pointers.
 func Bytes[T any](values []T) []byte {
 	var element T

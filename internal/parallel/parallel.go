@@ -69,3 +69,10 @@ func Workers(ctx context.Context, count int, work func(context.Context) error) e
 	group.Wait()
 	return first
 }
+
+// Go starts work on a goroutine, and returns a function that waits for its error, as often as it is called.
+func Go(work func() error) (wait func() error) {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	return sync.OnceValue(func() error { return <-done })
+}

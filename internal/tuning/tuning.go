@@ -2,7 +2,11 @@
 // The choice travels in a context, so that it needs no place in the library's promised names.
 package tuning
 
-import "context"
+import (
+	"context"
+
+	"github.com/flowtrace/flowtrace/internal/cuda"
+)
 
 // A Kernel is a way to trace on the GPU.
 type Kernel uint8
@@ -20,12 +24,15 @@ type Choice struct {
 	Path string
 	// Kernel is the GPU's kernel.
 	Kernel Kernel
+	// Open replaces the opening of a GPU, with an emulation or with one that fails.
+	Open func() (cuda.Device, error)
 	// BatchSeeds caps the seeds that are traced together.
 	BatchSeeds int
 	// BrickCells cuts the field into bricks of this many cells a side, a power of two, even where it would fit.
 	BrickCells int
 	// Corrupt flips a bit in every result of the back end, to show that the check catches it.
-	Corrupt bool
+	// CorruptPoints does so only in the points of whole lines.
+	Corrupt, CorruptPoints bool
 }
 
 type key struct{}

@@ -1,0 +1,83 @@
+// Package cuda is the little of CUDA that flowtrace needs, behind interfaces, so that the code above it
+// builds without the tag cuda and can be tested against an emulation on the host.
+//
+// With the tag, devices, modules, memory, streams and launches go through gorgonia.org/cu, and 3D arrays,
+// textures and pinned memory through the runtime API. Both use the device's primary context.
+// The driver is loaded when it is first wanted, so the same binary runs on a machine that has none.
+package cuda
+
+import (
+	"errors"
+	"time"
+
+	"github.com/flowtrace/flowtrace/flow"
+)
+
+// ErrUnavailable is matched by errors that mean there is no GPU to use, as against one that failed.
+var ErrUnavailable = errors.New("no usable GPU")
+
+// A Pointer is an address on the device.
+type Pointer uint64
+
+// A Device is one GPU. Its methods may be called from any goroutine.
+type Device interface {
+	Name() string
+	// Free returns the bytes of device memory that are free.
+	Free() (int64, error)
+	// TextureLimit returns the most nodes that a texture can have along each axis.
+	TextureLimit() [3]int
+	// Processors returns the number of multiprocessors.
+	Processors() int
+
+	Allocate(bytes int64) (Pointer, error)
+	Release(Pointer)
+	// Pin locks whole pages of Go memory, so that copies run at the bus's speed, until unpin is called.
+	Pin(memory []byte) (unpin func(), err error)
+	// Compile turns PTX into a module, with the given number in place of its placeholder for features.
+	Compile(ptx string, features uint32) (Module, error)
+	NewStream() (Stream, error)
+	NewArray(dims [3]int) (Array, error)
+	// Close gives up the context. All that was made from the device must have been closed.
+	Close()
+}
+
+// FeaturesPlaceholder stands in the PTX for a constant that Compile fills in, so that the driver's compiler
+// drops the code of every feature that a job does not use.
+const FeaturesPlaceholder = "0x7EA70BE5"
+
+// A Module holds kernels.
+type Module interface {
+	Close()
+}
+
+// A Stream does work in order, apart from other streams. After an error it does nothing, and Wait reports the error.
+// It serves one goroutine at a time.
+type Stream interface {
+	// Up and Down copy to and from the device. Host memory must be left alone until Wait returns.
+	Up(dst Pointer, src []byte)
+	Down(dst []byte, src Pointer)
+	Zero(dst Pointer, bytes int64)
+	// Launch runs a kernel on at least so many threads, in blocks of BlockThreads. Each word is one parameter,
+	// except that the kernel's last parameter may be a struct of any number of words.
+	Launch(module Module, kernel string, threads int, words []uint64)
+	// Timed returns the device's time from the last StartTimer to the last StopTimer, once Wait has returned.
+	StartTimer()
+	StopTimer()
+	Timed() time.Duration
+	Wait() error
+	Close()
+}
+
+// BlockThreads is the size of every block.
+const BlockThreads = 128
+
+// An Array is a 3D array of nodes, with a texture object that reads it unfiltered and clamped.
+type Array interface {
+	// Up and Down copy the nodes of a box, and return when they are there.
+	Up(box flow.Box, src []flow.Node) error
+	Down(box flow.Box, dst []flow.Node) error
+	Texture() uint64
+	// Filtered returns a second texture object, which the hardware interpolates.
+	Filtered() uint64
+	Close()
+}

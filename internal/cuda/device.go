@@ -1,0 +1,125 @@
+//go:build cuda
+
+package cuda
+
+// #include "runtime.h"
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"gorgonia.org/cu"
+
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+)
+
+type device struct {
+	handle       cu.Device
+	context      cu.CUContext
+	name         string
+	processors   int
+	textureLimit [3]int
+}
+
+var errMemory = errors.New("the GPU has no memory left; see what holds it with nvidia-smi, or use the CPU back end")
+
+func explain(err error) error {
+	if errors.Is(err, cu.OutOfMemory) {
+		return errMemory
+	}
+	return err
+}
+
+// runtimeError turns a status of the runtime API into an error.
+func runtimeError(status C.cudaError_t) error {
+	if status == C.cudaSuccess {
+		return nil
+	}
+	C.cudaGetLastError() // or the next call would report it again
+	if status == C.cudaErrorMemoryAllocation {
+		return errMemory
+	}
+	return errors.New(C.GoString(C.cudaGetErrorString(status)))
+}
+
+// do runs call with the device's context current. That belongs to a thread, so the goroutine stays on one meanwhile.
+func (d *device) do(call func() error) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if err := cu.SetCurrentContext(d.context); err != nil {
+		return err
+	}
+	return explain(call())
+}
+
+// free is do for calls that give something back. They fail only when the context is lost, and all it held with it.
+func (d *device) free(call func() error) { _ = d.do(call) }
+
+func (d *device) Name() string         { return d.name }
+func (d *device) TextureLimit() [3]int { return d.textureLimit }
+func (d *device) Processors() int      { return d.processors }
+func (d *device) Close()               { _ = d.handle.ReleasePrimaryCtx() }
+
+func (d *device) Free() (free int64, err error) {
+	err = d.do(func() (err error) {
+		free, _, err = cu.MemInfo()
+		return err
+	})
+	return free, err
+}
+
+func (d *device) Allocate(bytes int64) (Pointer, error) {
+	var pointer cu.DevicePtr
+	err := d.do(func() (err error) {
+		pointer, err = cu.MemAlloc(max(bytes, 1))
+		return err
+	})
+	if err != nil {
+		return 0, fmt.Errorf("taking %s: %w", hostmem.Size(float64(bytes)), err)
+	}
+	return Pointer(pointer), nil
+}
+
+func (d *device) Release(pointer Pointer) {
+	d.free(func() error { return cu.MemFree(cu.DevicePtr(pointer)) })
+}
+
+// Pin registers memory that Go owns, so that a slice kept for too long holds stale points, and is not a crash.
+func (d *device) Pin(memory []byte) (func(), error) {
+	var pinner runtime.Pinner
+	start := unsafe.Pointer(&memory[0])
+	pinner.Pin(start)
+	if err := d.do(func() error { return runtimeError(C.cudaHostRegister(start, C.size_t(len(memory)), 0)) }); err != nil {
+		pinner.Unpin()
+		return nil, fmt.Errorf("pinning %s: %w", hostmem.Size(float64(len(memory))), err)
+	}
+	return func() {
+		d.free(func() error { return runtimeError(C.cudaHostUnregister(start)) })
+		pinner.Unpin()
+	}, nil
+}
+
+type module struct {
+	device *device
+	handle cu.Module
+}
+
+func (d *device) Compile(ptx string, features uint32) (Module, error) {
+	m := &module{device: d}
+	ptx = strings.ReplaceAll(ptx, FeaturesPlaceholder, strconv.FormatUint(uint64(features), 10))
+	err := d.do(func() (err error) {
+		m.handle, err = cu.LoadData(ptx)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("compiling the kernels for the %s: %w", d.name, err)
+	}
+	return m, nil
+}
+
+func (m *module) Close() { m.device.free(m.handle.Unload) }

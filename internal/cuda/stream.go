@@ -1,0 +1,110 @@
+//go:build cuda
+
+package cuda
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+	"unsafe"
+
+	"gorgonia.org/cu"
+)
+
+type stream struct {
+	device *device
+	handle cu.Stream
+	events [2]cu.Event
+	// pinner holds host memory in place while copies are under way.
+	pinner runtime.Pinner
+	err    error
+}
+
+func (d *device) NewStream() (Stream, error) {
+	s := &stream{device: d}
+	s.do("making a stream", func() (err error) {
+		s.handle, err = cu.MakeStream(cu.NonBlocking)
+		for i := 0; i < len(s.events) && err == nil; i++ {
+			s.events[i], err = cu.MakeEvent(cu.DefaultEvent)
+		}
+		return err
+	})
+	return s, s.err
+}
+
+func (s *stream) do(what string, call func() error) {
+	if s.err != nil {
+		return
+	}
+	if err := s.device.do(call); err != nil {
+		s.err = fmt.Errorf("%s on the %s: %w", what, s.device.name, err)
+	}
+}
+
+func (s *stream) Up(dst Pointer, src []byte) {
+	if len(src) > 0 {
+		s.pinner.Pin(&src[0])
+		s.do("uploading", func() error {
+			return cu.MemcpyHtoDAsync(cu.DevicePtr(dst), unsafe.Pointer(&src[0]), int64(len(src)), s.handle)
+		})
+	}
+}
+
+func (s *stream) Down(dst []byte, src Pointer) {
+	if len(dst) > 0 {
+		s.pinner.Pin(&dst[0])
+		s.do("downloading", func() error {
+			return cu.MemcpyDtoHAsync(unsafe.Pointer(&dst[0]), cu.DevicePtr(src), int64(len(dst)), s.handle)
+		})
+	}
+}
+
+func (s *stream) Zero(dst Pointer, bytes int64) {
+	s.do("clearing memory", func() error { return cu.MemsetD8Async(cu.DevicePtr(dst), 0, bytes, s.handle) })
+}
+
+// Launch relies on cu copying the words side by side, and on the driver reading from each parameter's first word
+// as many bytes as the kernel declares. That is how a struct gets past cu's limit of 8 bytes a parameter.
+func (s *stream) Launch(from Module, kernel string, threads int, words []uint64) {
+	parameters := make([]unsafe.Pointer, len(words))
+	for i := range words {
+		parameters[i] = unsafe.Pointer(&words[i])
+	}
+	s.do("launching "+kernel, func() error {
+		function, err := from.(*module).handle.Function(kernel)
+		if err != nil {
+			return err
+		}
+		return function.Launch(max((threads+BlockThreads-1)/BlockThreads, 1), 1, 1, BlockThreads, 1, 1, 0, s.handle, parameters)
+	})
+}
+
+func (s *stream) StartTimer() { s.do("timing", func() error { return s.events[0].Record(s.handle) }) }
+func (s *stream) StopTimer()  { s.do("timing", func() error { return s.events[1].Record(s.handle) }) }
+
+func (s *stream) Timed() time.Duration {
+	var milliseconds float64
+	s.do("timing", func() (err error) {
+		milliseconds, err = s.events[0].Elapsed(s.events[1])
+		return err
+	})
+	return time.Duration(milliseconds * float64(time.Millisecond))
+}
+
+func (s *stream) Wait() error {
+	// Even after an error, earlier copies must end before their memory is let go.
+	if err := s.device.do(s.handle.Synchronize); err != nil && s.err == nil {
+		s.err = fmt.Errorf("the %s failed: %w", s.device.name, err)
+	}
+	s.pinner.Unpin()
+	return s.err
+}
+
+func (s *stream) Close() {
+	_ = s.Wait() // whoever needed the work has waited for it
+	s.device.free(func() error {
+		events, handle := s.events, s.handle // cgo refuses a pointer into s, which holds Go pointers
+		return errors.Join(cu.DestroyEvent(&events[0]), cu.DestroyEvent(&events[1]), handle.Destroy())
+	})
+}

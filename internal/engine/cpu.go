@@ -1,0 +1,155 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/simd"
+	"github.com/flowtrace/flowtrace/internal/step"
+)
+
+// ScalarPath names the path that needs no vector instructions.
+const ScalarPath = "go"
+
+// Paths returns the paths that this processor has, with the fastest last.
+func Paths() []string { return append([]string{ScalarPath}, simd.Paths()...) }
+
+// A CPU is an Engine whose goroutines take chunks of lines as they become free.
+type CPU struct {
+	path    string
+	threads int
+	meters  *Meters
+
+	lines  []step.Line
+	sorter sorter
+	tapes  [2][]byte
+}
+
+// NewCPU returns an engine that uses one of Paths, or the fastest for "".
+func NewCPU(path string, threads int, meters *Meters) (*CPU, error) {
+	paths := Paths()
+	if path == "" {
+		path = paths[len(paths)-1]
+	}
+	if !slices.Contains(paths, path) {
+		return nil, fmt.Errorf("this processor has no path %q, only %q", path, paths)
+	}
+	return &CPU{path: path, threads: parallel.Threads(threads), meters: meters}, nil
+}
+
+// String names the path and the threads.
+func (c *CPU) String() string {
+	if c.threads == 1 {
+		return c.path + ", 1 thread"
+	}
+	return fmt.Sprintf("%s, %d threads", c.path, c.threads)
+}
+
+// pieceLines bounds the lines that go to the caller at once, and with that the caller's buffers.
+const pieceLines = 1 << 16
+
+// Pieces passes lines to ends as Engine.Trace does.
+func Pieces(lines []step.Line, ends func(first int, lines []step.Line) error) error {
+	for first := 0; first < len(lines); first += pieceLines {
+		if err := ends(first, lines[first:min(first+pieceLines, len(lines))]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Trace implements Engine.
+func (c *CPU) Trace(ctx context.Context, job *step.Job, batch Batch, ends func(first int, lines []step.Line) error) error {
+	if err := c.run(ctx, job, batch, 0, batch.Len(job), &simd.Work{}); err != nil {
+		return err
+	}
+	return Pieces(c.lines, ends)
+}
+
+// Record implements Engine.
+func (c *CPU) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(Reel, []byte) error) error {
+	var largest int64
+	for _, reel := range layout.Reels {
+		largest = max(largest, (reel.End-reel.First)*PointBytes(job))
+	}
+	tape := func(i int) []byte { return c.tapes[i%2][:(layout.Reels[i].End-layout.Reels[i].First)*PointBytes(job)] }
+	produce := func(ctx context.Context, i int) (err error) {
+		if c.tapes[i%2], err = hostmem.Grow(c.tapes[i%2], largest); err != nil {
+			return fmt.Errorf("keeping whole lines: %w", err)
+		}
+		reel := layout.Reels[i]
+		work := &simd.Work{Tape: tapeOn(job, tape(i)), Places: layout.Places[reel.From:reel.To], First: reel.First}
+		if err := c.run(ctx, job, batch, reel.From, reel.To, work); err != nil {
+			return err
+		}
+		for i := range c.lines {
+			if made, counted := job.Slot(c.lines[i].Steps), int64(layout.Slots[reel.From+i]); made != counted {
+				return fmt.Errorf("a line has %d points, but had %d when they were counted", made+1, counted+1)
+			}
+		}
+		return nil
+	}
+	return Ahead(ctx, len(layout.Reels), len(c.tapes), produce, func(i int) error { return deliver(layout.Reels[i], tape(i)) })
+}
+
+// run traces the lines of a batch from one number up to another, and leaves them in c.lines.
+func (c *CPU) run(ctx context.Context, job *step.Job, batch Batch, from, to int, work *simd.Work) (err error) {
+	defer c.meters.Trace.Since(time.Now())
+	if c.lines, err = hostmem.Grow(c.lines, int64(to-from)); err != nil {
+		return err
+	}
+	err = parallel.For(ctx, c.threads, len(c.lines), 2048, func(first, end int) error {
+		for i := first; i < end; i++ {
+			c.lines[i] = batch.Line(job, from+i)
+			if job.Uses(step.Keeps) {
+				job.Keep(&c.lines[i], work.Tape, work.Place(i))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	start := time.Now()
+	work.Job, work.Lines, work.Order = job, c.lines, c.sorter.order(job, c.lines, c.threads)
+	c.meters.Sort.Since(start)
+	work.Finished = &c.meters.Finished
+	work.Finished.Add(int64(len(c.lines) - len(work.Order)))
+	threads := min(c.threads, (len(work.Order)+3)/4)
+	work.Chunk = min(max(len(work.Order)/(8*max(threads, 1)), 1), 256)
+	return parallel.Workers(ctx, threads, func(ctx context.Context) error {
+		if c.path != ScalarPath && simd.Suits(job) {
+			return simd.Run(ctx, c.path, work, (len(work.Order)+threads-1)/max(threads, 1))
+		}
+		return runScalar(ctx, work)
+	})
+}
+
+// triesPerLook is the number of tries between two looks at the context.
+const triesPerLook = 1 << 12
+
+func runScalar(ctx context.Context, work *simd.Work) error {
+	job := work.Job
+	for chunk := work.Take(); len(chunk) > 0; chunk = work.Take() {
+		for _, i := range chunk {
+			line, place := work.Lines[i], work.Place(int(i))
+			for line.Mark.Stop == step.Running {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if job.Sprint(&line, work.Tape, place, triesPerLook) > 0 {
+					job.Stride(&line, work.Tape, place)
+				}
+			}
+			work.Lines[i] = line
+		}
+	}
+	return nil
+}
+
+// Close implements Engine.
+func (c *CPU) Close() { c.lines, c.sorter, c.tapes = nil, sorter{}, [2][]byte{} }

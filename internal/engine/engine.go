@@ -1,0 +1,102 @@
+// Package engine runs batches of lines through package step: the interface that the CPU and the GPU share,
+// the CPU's side of it, and the check that compares any engine with plain Go.
+package engine
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/step"
+)
+
+// A Batch is lines to trace: those that Seeds start, or else Lines, which resume. An engine changes neither.
+type Batch struct {
+	Seeds *step.Seeds
+	Lines []step.Line
+	// Numbers has, for Lines, the number of each among the lines that Origin started.
+	Numbers []int32
+	Origin  *step.Seeds
+}
+
+// Len returns the number of lines.
+func (b Batch) Len(job *step.Job) int {
+	if b.Seeds != nil {
+		return int(b.Seeds.Count) * job.Halves()
+	}
+	return len(b.Lines)
+}
+
+// Line returns line i as it is before tracing.
+func (b Batch) Line(job *step.Job, i int) step.Line {
+	if b.Seeds != nil {
+		return job.Start(b.Seeds, i)
+	}
+	return b.Lines[i]
+}
+
+// A Reel is the lines from From up to To, whose points are those from First up to End.
+type Reel struct {
+	From, To   int
+	First, End int64
+}
+
+// A Layout says where every point of a batch goes.
+type Layout struct {
+	// Places has the place of each line's seed, as step.Job.Keep takes it, counted over the whole batch.
+	Places []int64
+	// Slots has the slot in which each line ends, by which an engine verifies its count of points.
+	Slots []int32
+	// Reels cut the batch into the pieces that are delivered.
+	Reels []Reel
+}
+
+// An Engine traces. It serves one call at a time.
+type Engine interface {
+	// Trace runs each line until it ends or waits, and passes all lines to ends, in order and in pieces
+	// that keep the halves of a seed together. A piece is valid until ends returns.
+	Trace(ctx context.Context, job *step.Job, batch Batch, ends func(first int, lines []step.Line) error) error
+	// Record traces the batch again for a job that Keeps, and passes each reel's points to deliver, in order.
+	// They are valid until deliver returns; later reels are being made meanwhile.
+	Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(reel Reel, points []byte) error) error
+	// Close frees the engine's buffers.
+	Close()
+}
+
+// PointBytes returns the size of a kept point.
+func PointBytes(job *step.Job) int64 {
+	if job.Uses(step.KeepsPoints) {
+		return int64(unsafe.Sizeof(step.Vector{}))
+	}
+	return int64(unsafe.Sizeof(step.Mark{}))
+}
+
+func tapeOn(job *step.Job, memory []byte) *step.Tape {
+	if job.Uses(step.KeepsPoints) {
+		return &step.Tape{Points: hostmem.View[step.Vector](memory)}
+	}
+	return &step.Tape{Marks: hostmem.View[step.Mark](memory)}
+}
+
+// A Timer adds up time from any goroutine.
+type Timer struct{ total atomic.Int64 }
+
+// Add adds a duration.
+func (t *Timer) Add(duration time.Duration) { t.total.Add(int64(duration)) }
+
+// Since adds the time since start, as in: defer timer.Since(time.Now()).
+func (t *Timer) Since(start time.Time) { t.Add(time.Since(start)) }
+
+// Total returns the sum.
+func (t *Timer) Total() time.Duration { return time.Duration(t.total.Load()) }
+
+// Meters collect what one call spends.
+type Meters struct {
+	Start, Load, Prepare, Upload, Trace, Sort, Download, Check, Deliver Timer
+
+	Bricks, BytesLoaded, BytesUp, BytesDown atomic.Int64
+	// Finished counts lines as they end, for progress: once when they are traced, and again when they are recorded.
+	Finished atomic.Int64
+}

@@ -1,0 +1,89 @@
+// Package gpu traces on a CUDA device: the host's side here, and the kernels in the folder cuda.
+//
+// Lines run in passes. A pass orders the running lines by place, so that a warp shares its texture fetches and
+// has no idle lanes, gives each some dozens of common steps, and then gives a careful step to those that need one.
+// The arithmetic is package step, translated by the program in the folder translate. The PTX is committed
+// ("make ptx" makes it again), and holds every feature; the driver compiles it once for each set that is used.
+package gpu
+
+import (
+	_ "embed"
+	"sync"
+
+	"github.com/flowtrace/flowtrace/internal/cuda"
+	"github.com/flowtrace/flowtrace/internal/step"
+)
+
+var (
+	//go:embed cuda/trace.ptx
+	tracePTX string
+	//go:embed cuda/support.ptx
+	supportPTX string
+)
+
+// A Device is a GPU with the modules and buffers that calls have needed so far. Any goroutine may use it.
+type Device struct {
+	cuda.Device
+	support cuda.Module
+
+	mutex   sync.Mutex
+	modules map[step.Features]*compiled
+	idle    []*workspace
+}
+
+type compiled struct {
+	once   sync.Once
+	module cuda.Module
+	err    error
+}
+
+// New takes over a device, and closes it if it fails.
+func New(device cuda.Device) (*Device, error) {
+	support, err := device.Compile(supportPTX, 0)
+	if err != nil {
+		device.Close()
+		return nil, err
+	}
+	return &Device{Device: device, support: support, modules: map[step.Features]*compiled{}}, nil
+}
+
+// Module returns the tracing kernels for a set of features. The driver keeps what it has compiled on disk.
+func (d *Device) Module(features step.Features) (cuda.Module, error) {
+	d.mutex.Lock()
+	entry := d.modules[features]
+	if entry == nil {
+		entry = &compiled{}
+		d.modules[features] = entry
+	}
+	d.mutex.Unlock()
+	entry.once.Do(func() { entry.module, entry.err = d.Compile(tracePTX, uint32(features)) })
+	if entry.err != nil {
+		d.mutex.Lock()
+		defer d.mutex.Unlock()
+		delete(d.modules, features) // memory that was short may be free next time
+	}
+	return entry.module, entry.err
+}
+
+// Room returns the bytes that a call can have: those that are free, and those of buffers that it will take over.
+func (d *Device) Room() (int64, error) {
+	room, err := d.Free()
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if len(d.idle) > 0 {
+		room += d.idle[len(d.idle)-1].bytes()
+	}
+	return room, err
+}
+
+// Close frees everything. No engine or texture may still be open.
+func (d *Device) Close() {
+	for _, idle := range d.idle {
+		idle.close()
+	}
+	for _, entry := range d.modules {
+		entry.module.Close()
+	}
+	d.support.Close()
+	d.Device.Close()
+}

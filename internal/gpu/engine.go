@@ -1,0 +1,144 @@
+package gpu
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+	"unsafe"
+
+	"github.com/flowtrace/flowtrace/internal/cuda"
+	"github.com/flowtrace/flowtrace/internal/engine"
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/step"
+)
+
+const lineBytes = int64(unsafe.Sizeof(step.Line{}))
+
+// BytesPerLine is what a line takes on the device: itself, its place, its ticket, and its entries in three queues.
+const BytesPerLine = lineBytes + 8 + 8 + 3*4
+
+// An Engine is an engine.Engine on a GPU.
+type Engine struct {
+	*workspace
+	owner  *Device
+	meters *engine.Meters
+	// tapeBytes bounds each of the two tapes on the device, unless one reel is larger.
+	tapeBytes int64
+	// pieceLines is the number of lines that are copied to the host at once.
+	pieceLines int
+	// uploaded has the host memory that each buffer mirrors.
+	uploaded map[string]*byte
+}
+
+// NewEngine returns an engine for one call. Its buffers for copies take about reelBytes each.
+func (d *Device) NewEngine(tapeBytes, reelBytes int64, meters *engine.Meters) (*Engine, error) {
+	w, err := d.takeWorkspace()
+	if err != nil {
+		return nil, err
+	}
+	pieceLines := int(min(max(reelBytes/lineBytes, 2), 1<<17)) &^ 1
+	return &Engine{workspace: w, owner: d, meters: meters, tapeBytes: tapeBytes, pieceLines: pieceLines, uploaded: map[string]*byte{}}, nil
+}
+
+// Close implements engine.Engine.
+func (e *Engine) Close() { e.owner.giveBack(e.workspace) }
+
+// Trace implements engine.Engine.
+func (e *Engine) Trace(ctx context.Context, job *step.Job, batch engine.Batch, ends func(first int, lines []step.Line) error) error {
+	r, err := e.prepare(job, batch)
+	if err != nil {
+		return err
+	}
+	count := batch.Len(job)
+	if _, err := r.run(ctx, 0, count); err != nil {
+		return err
+	}
+	piece := func(i int) (cuda.Pointer, int64) {
+		first := i * e.pieceLines
+		return cuda.Pointer(r.pass.lines) + cuda.Pointer(int64(first)*lineBytes), int64(min(e.pieceLines, count-first)) * lineBytes
+	}
+	return e.download(ctx, (count+e.pieceLines-1)/e.pieceLines, piece, func(i int, memory []byte) error {
+		return ends(i*e.pieceLines, hostmem.View[step.Line](memory))
+	})
+}
+
+// download copies pieces through the ring of pinned buffers, while earlier ones are being used.
+func (e *Engine) download(ctx context.Context, count int, piece func(i int) (cuda.Pointer, int64), use func(i int, memory []byte) error) error {
+	var largest int64
+	for i := range count {
+		_, bytes := piece(i)
+		largest = max(largest, bytes)
+	}
+	var arrived [len(e.ring)][]byte
+	fetch := func(_ context.Context, i int) error {
+		defer e.meters.Download.Since(time.Now())
+		// Reels differ a little in size. Rounding up spares pinning again for a few more bytes.
+		memory, err := e.ring[i%len(e.ring)].grow(e.device, (largest+1<<20-1)&^(1<<20-1))
+		if err != nil {
+			return err
+		}
+		src, bytes := piece(i)
+		arrived[i%len(e.ring)] = memory[:bytes]
+		e.copies.Down(memory[:bytes], src)
+		e.meters.BytesDown.Add(bytes)
+		return e.copies.Wait()
+	}
+	return engine.Ahead(ctx, count, len(e.ring), fetch, func(i int) error { return use(i, arrived[i%len(e.ring)]) })
+}
+
+// Record implements engine.Engine. Kernels fill one tape while the reels of the other are copied and delivered.
+func (e *Engine) Record(ctx context.Context, job *step.Job, batch engine.Batch, layout *engine.Layout, deliver func(engine.Reel, []byte) error) error {
+	r, err := e.prepare(job, batch)
+	if err != nil {
+		return err
+	}
+	size := engine.PointBytes(job)
+	groups, largest := groupReels(layout.Reels, e.tapeBytes/size)
+	var tapes [2]cuda.Pointer
+	for i := range min(len(groups), len(tapes)) {
+		tapes[i] = e.buffer(fmt.Sprint("tape", i), largest*size)
+	}
+	places := e.upload("places", hostmem.Bytes(layout.Places))
+	if err := cmp.Or(e.err, e.work.Wait()); err != nil {
+		return err
+	}
+	// pointAt returns where a point of the batch lies, or would lie, on the tape of a group.
+	pointAt := func(group int, point int64) cuda.Pointer {
+		return tapes[group%len(tapes)] + cuda.Pointer((point-groups[group][0].First)*size)
+	}
+	fill := func(ctx context.Context, group int) error {
+		from, to := groups[group][0].From, groups[group][len(groups[group])-1].To
+		r.pass.places, r.pass.tape = places+8*uint64(from), uint64(pointAt(group, 0))
+		made, err := r.run(ctx, from, to)
+		var counted uint64
+		for _, slots := range layout.Slots[from:to] {
+			counted += uint64(slots)
+		}
+		if err == nil && made != counted {
+			return fmt.Errorf("the %s made %d points past the seeds, and the host counted %d", e.device.Name(), made, counted)
+		}
+		return err
+	}
+	return engine.Ahead(ctx, len(groups), len(tapes), fill, func(group int) error {
+		reels := groups[group]
+		piece := func(i int) (cuda.Pointer, int64) {
+			return pointAt(group, reels[i].First), (reels[i].End - reels[i].First) * size
+		}
+		return e.download(ctx, len(reels), piece, func(i int, memory []byte) error { return deliver(reels[i], memory) })
+	})
+}
+
+// groupReels joins reels into groups of at most so many points, and returns the points of the largest.
+// One reel alone has too few lines to fill a GPU.
+func groupReels(reels []engine.Reel, points int64) (groups [][]engine.Reel, largest int64) {
+	for len(reels) > 0 {
+		count := 1
+		for count < len(reels) && reels[count].End-reels[0].First <= points {
+			count++
+		}
+		largest = max(largest, reels[count-1].End-reels[0].First)
+		groups, reels = append(groups, reels[:count]), reels[count:]
+	}
+	return groups, largest
+}

@@ -1,0 +1,60 @@
+package gpu
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+)
+
+// mirror returns the words of a struct of package step as a kernel takes it. The struct's slices are uploaded,
+// and point to the device. A field tagged cuda:"host" stays behind. Unless always is set or the field is tagged
+// cuda:"changes", a slice that this engine has already uploaded is not uploaded again.
+func mirror[T any](e *Engine, value *T, always bool) []uint64 {
+	words := slices.Clone(hostmem.View[uint64](hostmem.Bytes(unsafe.Slice(value, 1))))
+	root := reflect.ValueOf(value).Elem()
+	var walk func(v reflect.Value, always bool)
+	walk = func(v reflect.Value, always bool) {
+		switch v.Kind() {
+		case reflect.Struct:
+			for i := range v.NumField() {
+				if tag := v.Type().Field(i).Tag.Get("cuda"); tag != "host" {
+					walk(v.Field(i), always || tag == "changes")
+				}
+			}
+		case reflect.Array:
+			for i := 0; i < v.Len() && v.Type().Elem().Kind() == reflect.Struct; i++ {
+				walk(v.Index(i), always)
+			}
+		case reflect.Slice:
+			word := (v.UnsafeAddr() - root.UnsafeAddr()) / 8
+			memory := unsafe.Slice((*byte)(v.UnsafePointer()), v.Len()*int(v.Type().Elem().Size()))
+			words[word] = e.uploadOnce(fmt.Sprint(root.Type(), word), memory, always)
+		}
+	}
+	walk(root, always)
+	return words
+}
+
+func (e *Engine) uploadOnce(name string, memory []byte, always bool) uint64 {
+	if len(memory) == 0 {
+		return 0
+	}
+	if !always && e.uploaded[name] == &memory[0] {
+		return uint64(e.buffers[name].pointer)
+	}
+	e.uploaded[name] = &memory[0]
+	return e.upload(name, memory)
+}
+
+// upload starts to copy memory into the named buffer, and returns its address.
+func (e *Engine) upload(name string, memory []byte) uint64 {
+	pointer := e.buffer(name, int64(len(memory)))
+	if e.err == nil {
+		e.work.Up(pointer, memory)
+		e.meters.BytesUp.Add(int64(len(memory)))
+	}
+	return uint64(pointer)
+}

@@ -1,0 +1,198 @@
+package gpu
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/bits"
+	"slices"
+	"time"
+	"unsafe"
+
+	"github.com/flowtrace/flowtrace/internal/cuda"
+	"github.com/flowtrace/flowtrace/internal/engine"
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/step"
+)
+
+// pass and counters have twins in cuda/pass.cuh, which says what their fields mean.
+type pass struct {
+	lines, queue, next, tickets, parked, bins, starts, counters uint64
+	seeds, places, tape                                         uint64
+	first, count, tries                                         int64
+	curve                                                       step.Curve
+}
+
+type counters struct {
+	running, parked        uint64
+	seeds, ended, slotsSum uint64
+}
+
+var (
+	// busyTries is the length of a pass while there are lines enough to fill the card, and quietTries after that.
+	busyTries, quietTries int64 = 64, 256
+	keyBits                     = 18
+	// binsPerThread is a constant of the kernel scan.
+)
+
+const binsPerThread = 8
+
+// A runner takes parts of one batch through their passes.
+type runner struct {
+	*Engine
+	job      *step.Job
+	batch    engine.Batch
+	module   cuda.Module
+	jobWords []uint64
+	pass     pass
+}
+
+// prepare brings the job and the batch's seeds to the device.
+func (e *Engine) prepare(job *step.Job, batch engine.Batch) (*runner, error) {
+	start := time.Now()
+	module, err := e.owner.Module(job.Features)
+	e.meters.Start.Since(start)
+	if err != nil {
+		return nil, err
+	}
+	defer e.meters.Upload.Since(time.Now())
+	r := &runner{Engine: e, job: job, batch: batch, module: module, jobWords: mirror(e, job, false)}
+	lines := int64(batch.Len(job))
+	if !job.Uses(step.Uncached) {
+		r.pass.curve = engine.CurveFor(job, min(bits.Len64(uint64(lines)), keyBits))
+	}
+	bins := int64(max(r.pass.curve.Keys(), binsPerThread))
+	for _, need := range []struct {
+		pointer *uint64
+		name    string
+		bytes   int64
+	}{
+		{&r.pass.lines, "lines", lines * lineBytes}, {&r.pass.queue, "queue", 4 * lines}, {&r.pass.next, "next", 4 * lines},
+		{&r.pass.tickets, "tickets", 8 * lines}, {&r.pass.parked, "parked", 4 * lines}, {&r.pass.bins, "bins", 4 * bins},
+		{&r.pass.starts, "starts", 4 * bins}, {&r.pass.counters, "counters", int64(unsafe.Sizeof(counters{}))},
+	} {
+		*need.pointer = uint64(e.buffer(need.name, need.bytes))
+	}
+	if e.err != nil {
+		return nil, e.err
+	}
+	e.work.Zero(cuda.Pointer(r.pass.bins), 4*bins)
+	if batch.Seeds != nil {
+		return r, r.uploadSeeds()
+	}
+	return r, e.work.Wait()
+}
+
+// uploadSeeds sends the sources, and has the GPU sum their counts for itself.
+func (r *runner) uploadSeeds() error {
+	seeds := *r.batch.Seeds
+	last := seeds.Sources[len(seeds.Sources)-1]
+	seeds.Sources = slices.Clone(seeds.Sources)
+	for i := range seeds.Sources {
+		seeds.Sources[i].First = 0
+	}
+	r.pass.seeds = r.upload("seeds", hostmem.Bytes(mirror(r.Engine, &seeds, true)))
+	if r.err != nil {
+		return r.err
+	}
+	r.launchSupport("sum_counts", 1)
+	report, err := r.readCounters()
+	if want := last.First + last.Count; err == nil && report.seeds != uint64(want) {
+		return fmt.Errorf("the %s counts %d seeds, and the host %d", r.device.Name(), report.seeds, want)
+	}
+	return err
+}
+
+func (r *runner) passWords() []uint64 {
+	return hostmem.View[uint64](hostmem.Bytes([]pass{r.pass}))
+}
+
+func (r *runner) launch(kernel string, threads int64) {
+	r.work.Launch(r.module, kernel, int(threads), append(r.passWords(), r.jobWords...))
+}
+
+func (r *runner) launchSupport(kernel string, threads int64) {
+	r.work.Launch(r.owner.support, kernel, int(threads), r.passWords())
+}
+
+// readCounters waits for all work so far.
+func (r *runner) readCounters() (counters, error) {
+	memory, err := r.report.grow(r.device, int64(unsafe.Sizeof(counters{})))
+	if err != nil {
+		return counters{}, err
+	}
+	r.work.Down(memory, cuda.Pointer(r.pass.counters))
+	if err := r.work.Wait(); err != nil {
+		return counters{}, err
+	}
+	return hostmem.View[counters](memory)[0], nil
+}
+
+func (r *runner) clearCounters() {
+	r.work.Zero(cuda.Pointer(r.pass.counters), int64(unsafe.Sizeof(counters{})))
+}
+
+// run traces the batch's lines from one number up to another, and returns the sum of the slots in which they end.
+func (r *runner) run(ctx context.Context, from, to int) (uint64, error) {
+	if r.batch.Seeds == nil {
+		start := time.Now()
+		r.upload("lines", hostmem.Bytes(r.batch.Lines[from:to]))
+		if err := r.work.Wait(); err != nil {
+			return 0, err
+		}
+		r.meters.Upload.Since(start)
+	}
+	defer r.meters.Trace.Since(time.Now())
+	lines := int64(to - from)
+	r.pass.first, r.pass.count = int64(from), lines
+	r.clearCounters()
+	r.launch("begin", lines)
+	for {
+		if err := cmp.Or(r.sort(), ctx.Err()); err != nil {
+			return 0, err
+		}
+		if r.pass.count == 0 {
+			break
+		}
+		r.pass.tries = r.tries()
+		r.clearCounters()
+		r.launch("sprint", r.pass.count)
+		r.launch("stride", min(r.pass.count, 1024*int64(r.device.Processors())))
+	}
+	r.pass.count = lines
+	r.launch("tally", min(lines, 1024*int64(r.device.Processors())))
+	report, err := r.readCounters()
+	if err == nil && report.ended != uint64(lines) {
+		err = fmt.Errorf("the %s has ended %d lines of %d", r.device.Name(), report.ended, lines)
+	}
+	return report.slotsSum, err
+}
+
+// sort queues the lines that still run in order of place, by the tickets that they drew, and learns their number.
+func (r *runner) sort() error {
+	r.work.StartTimer()
+	r.launchSupport("scan", int64(max(r.pass.curve.Keys()/binsPerThread, 1)))
+	r.launchSupport("scatter", r.pass.count)
+	r.work.StopTimer()
+	report, err := r.readCounters()
+	if err != nil {
+		return err
+	}
+	if report.running > uint64(r.pass.count) {
+		return fmt.Errorf("the %s has %d lines running of %d", r.device.Name(), report.running, r.pass.count)
+	}
+	r.meters.Sort.Add(r.work.Timed())
+	r.meters.Finished.Add(r.pass.count - int64(report.running))
+	r.pass.queue, r.pass.next, r.pass.count = r.pass.next, r.pass.queue, int64(report.running)
+	return nil
+}
+
+func (r *runner) tries() int64 {
+	switch {
+	case r.job.Uses(step.Uncached):
+		return 1 << 12 // the baselines run a seed to its end in one launch
+	case r.pass.count > 512*int64(r.device.Processors()):
+		return busyTries
+	}
+	return quietTries
+}

@@ -1,0 +1,42 @@
+package step
+
+import "math"
+
+// Each function here has a twin in internal/gpu/cuda/intrinsics.cuh.
+
+// Uses reports whether the job has any of these features. On the GPU the answer is a constant.
+func (job *Job) Uses(features Features) bool { return job.Features&features != 0 }
+
+func floor32(x float32) float32 { return float32(math.Floor(float64(x))) }
+func floor64(x float64) float64 { return math.Floor(x) }
+func sqrt32(x float32) float32  { return float32(math.Sqrt(float64(x))) }
+func sqrt64(x float64) float64  { return math.Sqrt(x) }
+func abs32(x float32) float32   { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+func abs64(x float64) float64   { return math.Abs(x) }
+
+func toBits(x float32) uint32      { return math.Float32bits(x) }
+func fromBits(bits uint32) float32 { return math.Float32frombits(bits) }
+
+// saturate clamps x to [0, 1], and turns NaN into 0.
+func saturate(x float32) float32 { return lesser(greater(x, 0), 1) }
+
+// fetch reads the corners of a cell from one layer: those at low and at high along each axis, x fastest.
+// Where the volume is cut into bricks, they count within the brick that lies in slot.
+func (job *Job) fetch(layer, slot int32, low, high Vector, corners *Corners) {
+	nodes := job.Volume.Layers[layer]
+	for corner, index := range job.Volume.indices(slot, low, high) {
+		corners[corner] = nodes[index]
+	}
+}
+
+// filtered lets the texture unit interpolate. The host has none.
+func (s *Sampler) filtered(*Job) Vector { return s.corners[0].blend(s.share) }
+
+func (volume *Volume) indices(slot int32, low, high Vector) [8]int {
+	nx, ny := int(volume.Dims[0]), int(volume.Dims[1])
+	planes := int(slot) * int(volume.Dims[2])
+	x0, x1 := int(low[0]), int(high[0])
+	y0, y1 := int(low[1])*nx, int(high[1])*nx
+	z0, z1 := (planes+int(low[2]))*nx*ny, (planes+int(high[2]))*nx*ny
+	return [8]int{z0 + y0 + x0, z0 + y0 + x1, z0 + y1 + x0, z0 + y1 + x1, z1 + y0 + x0, z1 + y0 + x1, z1 + y1 + x0, z1 + y1 + x1}
+}

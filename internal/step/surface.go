@@ -1,0 +1,216 @@
+package step
+
+// A Triangle is in grid units from node 0.
+type Triangle struct {
+	Corners [3]Point
+	// Surface is the number of its mesh, plus 1.
+	Surface int64
+}
+
+// A Box bounds triangles.
+type Box struct {
+	Low, High Point
+}
+
+// A Slab holds all triangles near one bin: they lie where Normal · point is between Low and High.
+type Slab struct {
+	Normal    Point
+	Low, High float64
+}
+
+// A Solid is a closed mesh.
+type Solid struct {
+	Surface int32
+	// Mask picks the bits of a winding number that mean inside: all, or only the parity if triangles face any way.
+	Mask int32
+}
+
+// LeafSize is the number of triangles under a leaf of the tree.
+const LeafSize = 4
+
+// Surfaces indexes the meshes in two ways. Bins tell cheaply that a step is far from every triangle,
+// or on one side of them all. The tree finds the triangles for the few steps that are left.
+type Surfaces struct {
+	Triangles []Triangle
+	// Tree is a complete binary tree: node 1 is the root, and node n has the children 2n and 2n+1.
+	Tree []Box
+	// Bins holds, for each block of cells, an index into Slabs, or 0 if no triangle is within Reach of it.
+	Bins   []int32
+	Slabs  []Slab
+	Solids []Solid
+	// Touch is the distance within which a point lies on a triangle, given the rounding of both.
+	Touch float64
+	// BinShift is the binary logarithm of a bin's cells along each axis, and BinDims the number of bins.
+	BinShift int32
+	BinDims  [3]int32
+	Reach    float32
+}
+
+// Overlaps reports whether two boxes share a point.
+func (box *Box) Overlaps(other *Box) bool {
+	return box.Low[0] <= other.High[0] && box.High[0] >= other.Low[0] && box.Low[1] <= other.High[1] &&
+		box.High[1] >= other.Low[1] && box.Low[2] <= other.High[2] && box.High[2] >= other.Low[2]
+}
+
+func boxAround(from, to Point, margin float64) Box {
+	var box Box
+	for a := range 3 {
+		box.Low[a], box.High[a] = lesser64(from[a], to[a])-margin, greater64(from[a], to[a])+margin
+	}
+	return box
+}
+
+// nextLeaf returns the first leaf after the given one that overlaps box, or 0. The search starts from leaf 0.
+//
+// cuda:noinline
+func (m *Surfaces) nextLeaf(node int, box *Box) int {
+	for skip := node != 0; ; skip = true {
+		if skip {
+			for node&1 == 1 {
+				node >>= 1
+			}
+			if node == 0 {
+				return 0
+			}
+		}
+		for node++; m.Tree[node].Overlaps(box); node *= 2 {
+			if 2*node >= len(m.Tree) {
+				return node
+			}
+		}
+	}
+}
+
+func (m *Surfaces) firstOf(leaf int) int { return (leaf - len(m.Tree)/2) * LeafSize }
+func (m *Surfaces) endOf(leaf int) int   { return min(m.firstOf(leaf)+LeafSize, len(m.Triangles)) }
+
+// Normal returns the triangle's normal, with twice its area as the length.
+func (t *Triangle) Normal() Point {
+	u, v := t.Corners[1].minus(t.Corners[0]), t.Corners[2].minus(t.Corners[0])
+	return Point{float64(u[1]*v[2]) - float64(u[2]*v[1]), float64(u[2]*v[0]) - float64(u[0]*v[2]), float64(u[0]*v[1]) - float64(u[1]*v[0])}
+}
+
+func (t *Triangle) planeWithin(point Point, distance float64) bool {
+	normal := t.Normal()
+	return abs64(normal.dot(point.minus(t.Corners[0]))) <= float64(distance*sqrt64(normal.dot(normal)))
+}
+
+// edge is twice the signed area that a and b span with the origin. Swapping them negates it exactly,
+// so two triangles always agree about the side of their common edge on which a line passes.
+func edge(a, b Point) float64 { return float64(a[0]*b[1]) - float64(a[1]*b[0]) }
+
+// noCrossing is a part of a chord that no search accepts.
+const noCrossing = 1e300
+
+// crossing returns the multiple of chord at which the straight line through from meets the triangle, edges included.
+// It is the watertight test of Woop, Benthin and Wald: shear space until the line is an axis, and decide in the plane.
+//
+// cuda:noinline
+func (t *Triangle) crossing(from, chord Point) float64 {
+	z := 0
+	for a := range 3 {
+		if abs64(chord[a]) > abs64(chord[z]) {
+			z = a
+		}
+	}
+	x, y := (z+1)%3, (z+2)%3
+	shearX, shearY := chord[x]/chord[z], chord[y]/chord[z]
+	var sheared [3]Point
+	for i := range 3 {
+		corner := t.Corners[i].minus(from)
+		sheared[i] = Point{corner[x] - float64(shearX*corner[z]), corner[y] - float64(shearY*corner[z]), corner[z]}
+	}
+	weights := Point{edge(sheared[1], sheared[2]), edge(sheared[2], sheared[0]), edge(sheared[0], sheared[1])}
+	sum := weights[0] + weights[1] + weights[2]
+	if !(weights[0] >= 0 && weights[1] >= 0 && weights[2] >= 0 || weights[0] <= 0 && weights[1] <= 0 && weights[2] <= 0) || sum == 0 {
+		return noCrossing
+	}
+	return weights.dot(Point{sheared[0][2], sheared[1][2], sheared[2][2]}) / sum / chord[z]
+}
+
+// A Hit is where a chord first meets a surface.
+type Hit struct {
+	Part float64
+	// Surface is 0 if it meets none.
+	Surface uint16
+}
+
+// overlap lengthens a chord at both ends, in grid units, so that rounding opens no gap between two steps.
+const overlap = 0x1p-30
+
+// firstHit improves on best with the triangles that a chord meets, up to beyond past its end.
+// A line that is leaving its seed passes through those on which it stands.
+func (m *Surfaces) firstHit(from, chord Point, beyond float64, leaving bool, best Hit) Hit {
+	size := chord.largest()
+	box := boxAround(from, from.plusTimes(chord, 1), beyond)
+	for leaf := m.nextLeaf(0, &box); leaf != 0; leaf = m.nextLeaf(leaf, &box) {
+		for i := m.firstOf(leaf); i < m.endOf(leaf); i++ {
+			triangle := &m.Triangles[i]
+			part := triangle.crossing(from, chord)
+			if !(part >= -overlap/size && part <= 1+beyond/size) || leaving && triangle.planeWithin(from, m.Touch) {
+				continue
+			}
+			if part < best.Part || part == best.Part && uint16(triangle.Surface) < best.Surface {
+				best = Hit{Part: part, Surface: uint16(triangle.Surface)}
+			}
+		}
+	}
+	return best
+}
+
+// meet returns where a move first meets a surface. One that ends on a face also meets a mesh that lies on that face.
+func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
+	m := &job.Surfaces
+	landing := job.landWithin(&line.Mark.At, move)
+	from, to := job.GridPoint(&line.Mark.At), job.GridPoint(&landing.At)
+	chord := to.minus(from)
+	for a := range 3 {
+		chord[a] += float64(float64(landing.Turns[a]) * job.Axes[a].Span)
+	}
+	hit := Hit{Part: noCrossing}
+	if chord.largest() == 0 {
+		if endsOnFace && line.Steps > 0 {
+			return Hit{Surface: m.touched(from, 0, float64(4*m.Touch)+onFace)}
+		}
+		return hit
+	}
+	leaving := from.minus(job.GridPoint(&line.Seed)).largest() <= float64(2*m.Touch)
+	if leaving && line.Mark.Surface != 0 && m.buries(to) {
+		return Hit{Surface: line.Mark.Surface}
+	}
+	beyond := float64(overlap)
+	if endsOnFace {
+		beyond = float64(4 * m.Touch)
+	}
+	// Across a seam, each image of the chord is tried: bit a of image shifts it back along axis a.
+	for image := int32(0); image < 8; image++ {
+		start, exists := from, true
+		for a := range 3 {
+			if image>>a&1 == 1 {
+				start[a] -= float64(float64(landing.Turns[a]) * job.Axes[a].Span)
+				exists = exists && landing.Turns[a] != 0
+			}
+		}
+		if exists {
+			hit = m.firstHit(start, chord, beyond, leaving, hit)
+		}
+	}
+	return hit
+}
+
+// MayCross reports whether a move that crosses no seam might meet a triangle. It is far cheaper than finding out.
+func (job *Job) MayCross(at *Position, move Vector) bool {
+	m := &job.Surfaces
+	if move.largest() > m.Reach {
+		return true
+	}
+	bin := (int32(at.Cell[2])>>m.BinShift*m.BinDims[1]+int32(at.Cell[1])>>m.BinShift)*m.BinDims[0] + int32(at.Cell[0])>>m.BinShift
+	index := m.Bins[bin]
+	if index == 0 {
+		return false
+	}
+	slab := &m.Slabs[index]
+	from := slab.Normal.dot(job.GridPoint(at))
+	to := from + slab.Normal.dot(Point{float64(move[0]), float64(move[1]), float64(move[2])})
+	return (from >= slab.Low || to >= slab.Low) && (from <= slab.High || to <= slab.High)
+}

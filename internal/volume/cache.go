@@ -1,0 +1,221 @@
+package volume
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/gpu"
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/step"
+)
+
+// A Cache holds some of the field's bricks, the same on the host and on the GPU. The oldest makes room for the next.
+type Cache struct {
+	Bricking
+	needs    *Needs
+	held     *Held
+	nodes    [][]flow.Node
+	textures []*gpu.Texture
+	pages    []int32
+	// tenants has the brick in each slot, or -1, and next the slot to fill next.
+	tenants []int32
+	next    int
+}
+
+// NewCache makes an empty cache the job's volume.
+func NewCache(needs *Needs, job *step.Job, bricking Bricking) (_ *Cache, err error) {
+	c := &Cache{Bricking: bricking, needs: needs, held: needs.held(), tenants: slices.Repeat([]int32{-1}, bricking.slots)}
+	if c.count() > math.MaxInt32-1 {
+		return nil, errors.New("the field has too many bricks for so little memory")
+	}
+	if c.pages, err = hostmem.Make[int32](int64(c.count())); err != nil {
+		return nil, err
+	}
+	for brick := range c.pages {
+		c.pages[brick] = -1
+	}
+	job.Features |= step.Paged
+	job.Volume = step.Volume{
+		Pages: c.pages, Dims: narrow(c.dims), Shift: narrow(c.shift), Bricks: narrow(c.bricks), Halo: narrow(c.halo),
+		Tiles: [2]int32{int32(c.tiles[0]), int32(c.tiles[1])},
+	}
+	for layer := 0; layer == 0 || layer == 1 && job.Uses(step.Unsteady); layer++ {
+		if err := c.addLayer(job, layer); err != nil {
+			c.Close()
+			return nil, fmt.Errorf("the cache of bricks does not fit: %w", err)
+		}
+	}
+	return c, nil
+}
+
+func (c *Cache) addLayer(job *step.Job, layer int) error {
+	size := int64(c.slots) * int64(c.slotNodes())
+	nodes, err := hostmem.Make[flow.Node](size)
+	if err != nil {
+		return err
+	}
+	c.nodes, job.Volume.Layers[layer] = append(c.nodes, nodes), nodes
+	for range c.needs.Scalars {
+		values, err := hostmem.Make[float32](size)
+		if err != nil {
+			return err
+		}
+		c.held.Scalars[layer] = append(c.held.Scalars[layer], values)
+	}
+	if device := c.needs.Device; device != nil {
+		texture, err := device.NewTexture(c.inTexture(c.slots - 1).Max)
+		if err != nil {
+			return err
+		}
+		c.textures = append(c.textures, texture)
+		texture.Bind(job, layer)
+	}
+	return nil
+}
+
+// Close implements Stage.
+func (c *Cache) Close() {
+	for _, texture := range c.textures {
+		texture.Close()
+	}
+	c.textures = nil
+}
+
+func (c *Cache) evict(slot int) {
+	if brick := c.tenants[slot]; brick >= 0 {
+		c.pages[brick], c.tenants[slot] = -1, -1
+	}
+}
+
+// load starts to read bricks into the oldest slots. The function that it returns waits for them, and enters them.
+func (c *Cache) load(ctx context.Context, job *step.Job, bricks []int32) (finish func() error) {
+	slots := make([]int, len(bricks))
+	for i := range slots {
+		slots[i], c.next = c.next, (c.next+1)%c.slots
+		c.evict(slots[i])
+	}
+	store := c.needs.Store
+	wait := parallel.Go(func() error {
+		defer store.Meters.Load.Since(time.Now())
+		return parallel.For(ctx, store.Threads, len(bricks), 1, func(i, _ int) error { return c.fill(ctx, job, bricks[i], slots[i]) })
+	})
+	return func() error {
+		if err := wait(); err != nil {
+			return err
+		}
+		for i, brick := range bricks {
+			c.pages[brick], c.tenants[slots[i]] = int32(slots[i]), brick
+		}
+		store.Meters.Bricks.Add(int64(len(bricks)))
+		return nil
+	}
+}
+
+func (c *Cache) fill(ctx context.Context, job *step.Job, brick int32, slot int) error {
+	store, window, size := c.needs.Store, c.window(brick), c.slotNodes()
+	for layer, pool := range c.nodes {
+		at, nodes := c.held.Times[layer], pool[slot*size:][:size]
+		err := readWindow(job, window, nodes, func(box flow.Box, dst []flow.Node) error { return store.Read(ctx, at, box, dst) })
+		for i, name := range c.needs.Scalars {
+			err = cmp.Or(err, readWindow(job, window, c.held.Scalars[layer][i][slot*size:][:size], func(box flow.Box, dst []float32) error {
+				return store.ReadScalar(ctx, name, at, box, dst)
+			}))
+		}
+		if err == nil && c.textures != nil {
+			err = c.textures[layer].Upload(ctx, c.inTexture(slot), nodes, store.Meters)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A queue holds the numbers of lines by the brick that they want.
+type queue map[int32][]int32
+
+// takeReady removes the lines whose brick is there, and returns them in order.
+func (q queue) takeReady(pages []int32) (numbers []int32) {
+	for brick, waiting := range q {
+		if pages[brick] >= 0 {
+			numbers = append(numbers, waiting...)
+			delete(q, brick)
+		}
+	}
+	slices.Sort(numbers)
+	return numbers
+}
+
+// busiest returns up to count bricks, those in which most lines wait.
+func (q queue) busiest(count int) []int32 {
+	bricks := slices.SortedFunc(maps.Keys(q), func(a, b int32) int { return cmp.Or(len(q[b])-len(q[a]), cmp.Compare(a, b)) })
+	return bricks[:min(count, len(bricks))]
+}
+
+// firstLine returns the brick that the line with the lowest number wants.
+func (q queue) firstLine() []int32 {
+	return []int32{slices.MinFunc(slices.Collect(maps.Keys(q)), func(a, b int32) int { return cmp.Compare(slices.Min(q[a]), slices.Min(q[b])) })}
+}
+
+// patience is the number of rounds without a step after which bricks are loaded for one line alone.
+// Only steps longer than the halo, which need several bricks at once, can take turns at evicting each other's.
+const patience = 8
+
+// Visit implements Stage. Each round traces the lines whose bricks are there, and loads others meanwhile.
+func (c *Cache) Visit(ctx context.Context, job *step.Job, epoch Epoch, lines []step.Line, ready []int32, advance Advance) error {
+	if epoch.Times != c.held.Times {
+		for slot := range c.tenants {
+			c.evict(slot)
+		}
+		c.held.Times = epoch.Times
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	waiting := queue{}
+	for futile := 0; len(ready)+len(waiting) > 0; ready = waiting.takeReady(c.pages) {
+		wanted := waiting.busiest(max(c.slots/8, 1))
+		switch {
+		case futile > patience+4*c.slots:
+			return errors.New("one step needs more bricks than the memory holds; shorten the step, or allow more memory")
+		case futile > patience && len(ready) > 0:
+			wanted = nil
+		case futile > patience:
+			wanted = waiting.firstLine()
+		}
+		finish, before := c.load(ctx, job, wanted), progress(lines, ready)
+		if err := advance(ctx, c.held, ready); err != nil {
+			cancel()
+			_ = finish() // the first error is the one to report
+			return err
+		}
+		if futile++; progress(lines, ready) != before {
+			futile = 0
+		}
+		for _, number := range ready {
+			if brick := lines[number].Wants - 1; brick >= 0 {
+				waiting[brick] = append(waiting[brick], number)
+			}
+		}
+		if err := finish(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// progress is a sum that changes whenever one of the lines takes a step, shortens its next try, or ends.
+func progress(lines []step.Line, numbers []int32) (sum uint64) {
+	for _, number := range numbers {
+		line := &lines[number]
+		sum += uint64(line.Steps)<<32 + uint64(math.Float32bits(line.Share)) + uint64(line.Mark.Stop)<<56
+	}
+	return sum
+}

@@ -1,0 +1,175 @@
+package volume
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/gpu"
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/step"
+)
+
+// A Layer is the whole field at one time. Calls may share it: each part is loaded by the first that needs it.
+type Layer struct {
+	Time float64
+
+	mutex    sync.Mutex
+	nodes    []flow.Node
+	scalars  map[string][]float32
+	texture  *gpu.Texture
+	loaded   bool
+	uploaded bool
+	// crossing is kept because it takes a scan of all nodes.
+	crossing float64
+}
+
+// Load returns the layer's nodes.
+func (l *Layer) Load(ctx context.Context, store *Store) (_ []flow.Node, err error) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if nodes := store.Field(); nodes != nil {
+		return nodes, nil
+	}
+	if l.loaded {
+		return l.nodes, nil
+	}
+	defer store.Meters.Load.Since(time.Now())
+	box := store.Source.Header().Grid.Box()
+	if l.nodes, err = hostmem.Grow(l.nodes, int64(box.Len())); err != nil {
+		return nil, fmt.Errorf("a field of %v nodes does not fit: %w", box.Dims(), err)
+	}
+	if err := store.Read(ctx, l.Time, box, l.nodes); err != nil {
+		return nil, err
+	}
+	l.loaded = true
+	return l.nodes, nil
+}
+
+// CrossingTime returns the result of measure, which is called only until it has succeeded once.
+func (l *Layer) CrossingTime(measure func() (float64, error)) (_ float64, err error) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.crossing == 0 {
+		l.crossing, err = measure()
+	}
+	return l.crossing, err
+}
+
+// Bytes returns what the layer takes on the host and on the GPU.
+func (l *Layer) Bytes() (host, device int64) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.texture != nil {
+		device = l.texture.Bytes()
+	}
+	return int64(len(l.nodes)) * NodeBytes, device
+}
+
+// Normalize scales the nodes that the layer has loaded, in place. No call may be using it.
+func (l *Layer) Normalize(prepare func(nodes []flow.Node)) {
+	if l.loaded {
+		prepare(l.nodes)
+	}
+	l.uploaded = false
+}
+
+// reuse keeps the layer's memory for another time.
+func (l *Layer) reuse(at float64) {
+	l.Time, l.loaded, l.uploaded, l.scalars = at, false, false, nil
+}
+
+// Close frees the layer.
+func (l *Layer) Close() {
+	if l.texture != nil {
+		l.texture.Close()
+	}
+	l.reuse(l.Time)
+	l.nodes, l.texture = nil, nil
+}
+
+// contents are a layer's parts, once they are loaded.
+type contents struct {
+	nodes   []flow.Node
+	scalars [][]float32
+	texture *gpu.Texture
+}
+
+func (l *Layer) fill(ctx context.Context, needs *Needs) (filled contents, err error) {
+	store := needs.Store
+	if filled.nodes, err = l.Load(ctx, store); err != nil {
+		return filled, err
+	}
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	box := store.Source.Header().Grid.Box()
+	for _, name := range needs.Scalars {
+		if l.scalars[name] == nil {
+			if err := l.loadScalar(ctx, store, name, box); err != nil {
+				return filled, err
+			}
+		}
+		filled.scalars = append(filled.scalars, l.scalars[name])
+	}
+	if needs.Device == nil {
+		return filled, nil
+	}
+	if l.texture == nil {
+		if l.texture, err = needs.Device.NewTexture(box.Dims()); err != nil {
+			return filled, err
+		}
+	}
+	if !l.uploaded {
+		if err := l.texture.Upload(ctx, box, filled.nodes, store.Meters); err != nil {
+			return filled, err
+		}
+		l.uploaded = true
+	}
+	filled.texture = l.texture
+	return filled, nil
+}
+
+func (l *Layer) loadScalar(ctx context.Context, store *Store, name string, box flow.Box) error {
+	defer store.Meters.Load.Since(time.Now())
+	values, err := hostmem.Make[float32](int64(box.Len()))
+	if err != nil {
+		return fmt.Errorf("the scalar %q does not fit: %w", name, err)
+	}
+	if err := store.ReadScalar(ctx, name, l.Time, box, values); err != nil {
+		return err
+	}
+	if l.scalars == nil {
+		l.scalars = map[string][]float32{}
+	}
+	l.scalars[name] = values
+	return nil
+}
+
+// Needs says what a call wants of the field.
+type Needs struct {
+	Store *Store
+	// Scalars are wanted on the host.
+	Scalars []string
+	// Device is nil on the CPU.
+	Device *gpu.Device
+}
+
+func (n *Needs) held() *Held { return &Held{store: n.Store, Names: n.Scalars} }
+
+// Bind makes the layer the volume of a steady job.
+func (l *Layer) Bind(ctx context.Context, needs *Needs, job *step.Job) (*Held, error) {
+	filled, err := l.fill(ctx, needs)
+	held := needs.held()
+	filled.bind(job, held, 0, l.Time)
+	return held, err
+}
+
+func (c contents) bind(job *step.Job, held *Held, layer int, at float64) {
+	job.Volume.Layers[layer] = c.nodes
+	if c.texture != nil {
+		c.texture.Bind(job, layer)
+	}
+	held.Times[layer], held.Scalars[layer] = at, c.scalars
+}

@@ -1,0 +1,137 @@
+// Package volume keeps the part of a field that lines need in memory, on the host and on the GPU:
+// a whole snapshot, the two around a pathline's time, or a cache of bricks.
+package volume
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/engine"
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/parallel"
+)
+
+// NodeBytes is the size of a node.
+const NodeBytes = 16
+
+// A Store reads boxes of a source, ready for tracing.
+type Store struct {
+	Source flow.Source
+	// Loaded, if set, is the whole field at the only time that will be read.
+	Loaded []flow.Node
+	// Normalize scales the nodes to length 1.
+	Normalize bool
+	// Frugal reads large boxes in slabs, since a source may take as much again for a box as the box itself.
+	Frugal  bool
+	Threads int
+	Meters  *engine.Meters
+}
+
+// Field returns all nodes, if they are in memory and need no more done to them.
+func (s *Store) Field() []flow.Node {
+	if field, ok := s.Source.(*flow.Field); ok && field.Normalized() == s.Normalize {
+		return field.Nodes()
+	}
+	return s.Loaded
+}
+
+// slabNodes is 8 MB of nodes.
+const slabNodes = 1 << 19
+
+// Slabs cuts a box into boxes of about slabNodes that follow each other in memory.
+func Slabs(box flow.Box) (slabs []flow.Box) {
+	dims := box.Dims()
+	rows, planes := dims[1], slabNodes/(dims[0]*dims[1])
+	if planes == 0 {
+		rows, planes = max(slabNodes/dims[0], 1), 1
+	}
+	for k := box.Min[2]; k < box.Max[2]; k += planes {
+		for j := box.Min[1]; j < box.Max[1]; j += rows {
+			slabs = append(slabs, flow.Box{Min: [3]int{box.Min[0], j, k}, Max: [3]int{box.Max[0], min(j+rows, box.Max[1]), min(k+planes, box.Max[2])}})
+		}
+	}
+	return slabs
+}
+
+// Read fills dst with the nodes of a box at a time.
+func (s *Store) Read(ctx context.Context, at float64, box flow.Box, dst []flow.Node) error {
+	s.Meters.BytesLoaded.Add(int64(len(dst)) * NodeBytes)
+	header := s.Source.Header()
+	if nodes := s.Field(); nodes != nil {
+		// Reading them as a source would round normalized nodes a second time.
+		copyRows(dst, box, nodes, header.Grid.Box(), box)
+		return nil
+	}
+	still, err := flow.AtTime(s.Source, at)
+	if err != nil {
+		return err
+	}
+	slabs := []flow.Box{box}
+	if s.Frugal && !header.Sequential {
+		slabs = Slabs(box)
+	}
+	for _, slab := range slabs {
+		nodes := dst[box.Index(slab.Min[0], slab.Min[1], slab.Min[2]):][:slab.Len()]
+		if err := still.ReadVectors(ctx, 0, slab, nodes); err != nil {
+			return err
+		}
+		err := parallel.For(ctx, s.Threads, len(nodes), 1<<16, func(from, to int) error {
+			header.Grid.Prepare(nodes[from:to], s.Normalize)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ReadScalar fills dst with a scalar's values in a box at a time.
+func (s *Store) ReadScalar(ctx context.Context, name string, at float64, box flow.Box, dst []float32) error {
+	still, err := flow.AtTime(s.Source, at)
+	if err != nil {
+		return err
+	}
+	if err := still.ReadScalar(ctx, name, 0, box, dst); err != nil {
+		return fmt.Errorf("the scalar %q: %w", name, err)
+	}
+	return nil
+}
+
+// Scan passes the nodes at a time to visit, slab by slab, until it returns false.
+func (s *Store) Scan(ctx context.Context, at float64, visit func(box flow.Box, nodes []flow.Node) bool) (err error) {
+	defer s.Meters.Prepare.Since(time.Now())
+	header := s.Source.Header()
+	whole := header.Grid.Box()
+	if nodes := s.Field(); nodes != nil {
+		visit(whole, nodes)
+		return nil
+	}
+	slabs := []flow.Box{whole}
+	if !header.Sequential {
+		slabs = Slabs(whole)
+	}
+	var buffer []flow.Node
+	for _, slab := range slabs {
+		if buffer, err = hostmem.Grow(buffer, int64(slab.Len())); err != nil {
+			return err
+		}
+		if err := s.Read(ctx, at, slab, buffer); err != nil || !visit(slab, buffer) {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyRows copies the nodes of part from src to dst, which hold the given boxes. It goes from the last row
+// to the first, so that it can spread a box out within its own memory.
+func copyRows[T any](dst []T, dstBox flow.Box, src []T, srcBox, part flow.Box) {
+	x, width := part.Min[0], part.Dims()[0]
+	for k := part.Max[2] - 1; k >= part.Min[2]; k-- {
+		for j := part.Max[1] - 1; j >= part.Min[1]; j-- {
+			copy(dst[dstBox.Index(x, j, k):][:width], src[srcBox.Index(x, j, k):])
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package volume
+
+import (
+	"context"
+	"math"
+	"sort"
+
+	"github.com/flowtrace/flowtrace/internal/step"
+)
+
+// Advance traces the lines with these numbers, which ascend, until each has ended or waits again.
+type Advance func(ctx context.Context, held *Held, numbers []int32) error
+
+// An Epoch is the time between two snapshots. For a steady field both are the same.
+type Epoch struct {
+	Times [2]float64
+	// Next is the snapshot that the following epoch adds, if any line can get there.
+	Next    float64
+	HasNext bool
+}
+
+// A Stage brings parts of the field into memory in turn.
+type Stage interface {
+	// Visit takes the waiting lines with these numbers through an epoch.
+	Visit(ctx context.Context, job *step.Job, epoch Epoch, lines []step.Line, numbers []int32, advance Advance) error
+	Close()
+}
+
+// Sweep takes waiting lines to their ends. start is the job's time, and times are those of the snapshots.
+// Pathlines go through the series once forward and once backward, all lines together.
+func Sweep(ctx context.Context, stage Stage, job *step.Job, start float64, times []float64, lines []step.Line, advance Advance) error {
+	if !job.Uses(step.Unsteady) {
+		all := waiting(lines, func(*step.Line) bool { return true })
+		return stage.Visit(ctx, job, Epoch{Times: [2]float64{start, start}}, lines, all, advance)
+	}
+	for _, sign := range []float64{1, -1} {
+		for {
+			earliest, reach := math.Inf(1), math.Inf(-1)
+			for i := range lines {
+				if line := &lines[i]; line.Mark.Stop == step.Waiting && line.Sign() == sign {
+					earliest, reach = min(earliest, sign*line.Mark.T), max(reach, sign*line.Mark.Clock+job.MaxTime)
+				}
+			}
+			if math.IsInf(earliest, 1) {
+				break
+			}
+			k := EpochAt(times, start, sign*earliest, sign)
+			epoch, next := Epoch{Times: [2]float64{times[k], times[k+1]}}, k+2
+			job.Window = [2]float64{times[k] - start, times[k+1] - start}
+			exit := job.Window[1]
+			if sign < 0 {
+				next, exit = k-1, -job.Window[0]
+			}
+			final := next < 0 || next >= len(times)
+			if !final && reach > exit {
+				epoch.Next, epoch.HasNext = times[next], true
+			}
+			due := waiting(lines, func(line *step.Line) bool { return line.Sign() == sign && (final || sign*line.Mark.T < exit) })
+			if err := stage.Visit(ctx, job, epoch, lines, due, advance); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// EpochAt returns the first of the two snapshots between which a line goes on from t, which counts from start.
+func EpochAt(times []float64, start, t, sign float64) int {
+	return sort.Search(len(times)-2, func(k int) bool {
+		end := times[k+1] - start
+		return end > t || sign < 0 && end == t
+	})
+}
+
+func waiting(lines []step.Line, due func(*step.Line) bool) (numbers []int32) {
+	for i := range lines {
+		if lines[i].Mark.Stop == step.Waiting && due(&lines[i]) {
+			numbers = append(numbers, int32(i))
+		}
+	}
+	return numbers
+}

@@ -1,0 +1,221 @@
+package trace
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/flowtrace/flowtrace/internal/cuda"
+	"github.com/flowtrace/flowtrace/internal/engine"
+	"github.com/flowtrace/flowtrace/internal/gpu"
+	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/tuning"
+)
+
+// GPUs returns the name of each GPU, in the order of Config.Device. Its error matches ErrNoGPU, and says what is missing.
+func GPUs() ([]string, error) { return cuda.Names() }
+
+// An opening is a GPU that starts in the background.
+type opening struct {
+	done   chan struct{}
+	device *gpu.Device
+	err    error
+	took   time.Duration
+}
+
+// openGPU starts the tracer's GPU, unless that has been done. A start that failed is tried again.
+func (t *Tracer) openGPU(ctx context.Context) *opening {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	open := tuning.From(ctx).Open
+	if t.gpu != nil && open != nil {
+		<-t.gpu.done
+	}
+	if t.gpu != nil && !(t.gpu.finished() && t.gpu.err != nil) {
+		return t.gpu
+	}
+	if open == nil {
+		open = func() (cuda.Device, error) { return cuda.Open(t.config.Device) }
+	}
+	o := &opening{done: make(chan struct{})}
+	go func() {
+		defer close(o.done)
+		start := time.Now()
+		var device cuda.Device
+		if device, o.err = open(); o.err == nil {
+			o.device, o.err = gpu.New(device)
+		}
+		o.took = time.Since(start)
+	}()
+	t.gpu = o
+	return o
+}
+
+func (o *opening) finished() bool {
+	select {
+	case <-o.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// abortOnFailure returns a context that ends if the GPU fails to start, so that nobody waits for a large field to hear of it.
+func (o *opening) abortOnFailure(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		if <-o.done; o.err != nil {
+			cancel()
+		}
+	}()
+	return ctx, cancel
+}
+
+func (o *opening) close() {
+	if <-o.done; o.device != nil {
+		o.device.Close()
+	}
+}
+
+// claimStart returns the time that the start took to the first call that asks, and zero to the others.
+func (t *Tracer) claimStart(o *opening) (took time.Duration) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	took, o.took = o.took, 0
+	return took
+}
+
+// What Auto reckons with, from "flowtrace bench" on an H100 and its 16-core host.
+const (
+	gpuStartSeconds    = 0.35
+	gpuCallSeconds     = 0.001
+	gpuUploadRate      = 8e9  // bytes a second
+	gpuStepRate        = 4e10 // steps a second with the card full
+	gpuLineRate        = 2e6  // steps a second of one line
+	vectorStepRate     = 5e7  // steps a second of one thread
+	scalarStepRate     = 6e6
+	typicalLengthBoxes = 0.5 // how far a line gets, in lengths of the longest axis
+)
+
+// chooseBackend starts the GPU if the call is to use it. Otherwise it returns nil.
+func (c *call) chooseBackend(ctx context.Context) *opening {
+	t := c.tracer
+	switch {
+	case t.config.Backend == CPU:
+		return nil
+	case t.config.Backend == CUDA:
+		return t.openGPU(ctx)
+	case !cuda.Built && tuning.From(ctx).Open == nil:
+		c.summary.Choice = "this program was built without GPU support"
+		return nil
+	}
+	lineSteps := c.expectedSteps()
+	steps := lineSteps * float64(c.seeds.count) * float64(c.job.Halves())
+	rate := float64(scalarStepRate)
+	if len(engine.Paths()) > 1 {
+		rate = vectorStepRate
+	}
+	onCPU := steps / (rate * float64(parallel.Threads(t.config.Threads)))
+	onGPU := gpuCallSeconds + max(steps/gpuStepRate, lineSteps/gpuLineRate)
+	t.mutex.Lock()
+	if t.gpu == nil {
+		onGPU += gpuStartSeconds + float64(c.layerBytes())/gpuUploadRate
+	}
+	t.mutex.Unlock()
+	if onCPU <= onGPU {
+		c.summary.Choice = "the job is too small to repay a GPU"
+		return nil
+	}
+	c.summary.Choice = "the job repays its start-up"
+	return t.openGPU(ctx)
+}
+
+// expectedSteps guesses the steps of one line, before the field has been seen.
+func (c *call) expectedSteps() float64 {
+	if c.probing {
+		return 1
+	}
+	limit := float64(c.job.Limit)
+	cells := defaultStep.Size
+	if size := c.options.Step; size.Cells {
+		cells = size.Size
+	} else if size.Size > 0 && c.options.MaxTime > 0 {
+		return min(limit, math.Ceil(c.options.MaxTime/size.Size))
+	}
+	dims := c.tracer.header.Grid.Dims()
+	across := typicalLengthBoxes * float64(slices.Max(dims[:])) / cells
+	if c.job.Uses(step.Periodic) {
+		across = max(across, defaultSteps)
+	}
+	return min(limit, max(across, defaultSteps/4))
+}
+
+// awaitGPU returns the GPU once it has started. Where Auto chose it and it cannot be used, it returns nil.
+func (c *call) awaitGPU(ctx context.Context, o *opening) (*gpu.Device, error) {
+	if o == nil {
+		return nil, nil
+	}
+	select {
+	case <-o.done:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	c.meters.Start.Add(c.tracer.claimStart(o))
+	err := o.err
+	if err == nil {
+		err = c.budgetGPU(o.device)
+	}
+	if err == nil {
+		return o.device, nil
+	}
+	if c.tracer.config.Backend == CUDA {
+		return nil, err
+	}
+	c.summary.Choice = fmt.Sprint(err)
+	return nil, nil
+}
+
+// Bounds on the seeds that CheckSample traces again.
+const (
+	leastChecked, mostChecked = 16, 1024
+	// Plain Go is some 20 times slower than a vector path, so this share costs a few percent.
+	cpuSeedsPerChecked = 600
+	// One thread traces a seed while a GPU traces about this many.
+	gpuSeedsPerChecked = 50_000
+)
+
+// makeEngine sets the call's engine, with the check round it.
+func (c *call) makeEngine(ctx context.Context) error {
+	choice, threads := tuning.From(ctx), parallel.Threads(c.tracer.config.Threads)
+	checked := c.seeds.count / cpuSeedsPerChecked
+	if c.needs.Device != nil {
+		onGPU, err := c.needs.Device.NewEngine(c.budget.tapeBytes, c.budget.reelBytes, &c.meters)
+		if err != nil {
+			return err
+		}
+		c.engine, c.summary.Backend, c.summary.Engine = onGPU, CUDA, c.needs.Device.Name()
+		checked = c.seeds.count * int64(threads) / gpuSeedsPerChecked
+	} else {
+		onCPU, err := engine.NewCPU(choice.Path, threads, &c.meters)
+		if err != nil {
+			return err
+		}
+		c.engine, c.summary.Backend, c.summary.Engine = onCPU, CPU, onCPU.String()
+	}
+	if choice.Corrupt || choice.CorruptPoints {
+		c.engine = engine.Corrupted{Engine: c.engine, Points: !choice.Corrupt}
+	}
+	if c.options.Check == CheckOff {
+		return nil
+	}
+	checked = min(max(checked, leastChecked), mostChecked)
+	check := &engine.Checked{Engine: c.engine, Every: max((c.seeds.count+checked-1)/checked, 1), Threads: threads, Meters: &c.meters}
+	if c.options.Check == CheckAll {
+		check.Every = 1
+	}
+	c.engine, c.summary.Checked = check, check.Count(c.seeds.count)
+	return nil
+}

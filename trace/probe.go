@@ -1,0 +1,90 @@
+package trace
+
+import (
+	"context"
+	"math"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/step"
+)
+
+// A Sample is the field at one seed.
+type Sample struct {
+	ID     int64
+	Point  r3.Vector // the seed, as given
+	Vector r3.Vector // the true vector, in float32's precision; NaN where the point is outside or masked
+}
+
+// Probe samples the field at the seeds, and calls each with batches as Trace does.
+// Of the options, only Time, Periodic, Solids, RNG, Shard and Check apply.
+func (t *Tracer) Probe(ctx context.Context, seeds Seeds, options Options, each func([]Sample) error) (*Summary, error) {
+	if each == nil {
+		return nil, optionError("a probe needs a function to take its samples")
+	}
+	c := &call{tracer: t, probing: true, options: Options{
+		Time: options.Time, Periodic: options.Periodic, Solids: options.Solids, RNG: options.RNG, Shard: options.Shard, Check: options.Check, Last: true,
+	}}
+	var samples []Sample
+	return c.run(ctx, seeds, func(ctx context.Context, batch *seedBatch) error {
+		if batch.Count == 0 {
+			return deliver(c, each, nil)
+		}
+		return c.route.ends(ctx, c.job, &batch.Seeds, func(first int, lines []step.Line, _ rowMaker) error {
+			samples = resized(samples, len(lines))
+			var counted tally
+			for i := range lines {
+				index, point := batch.Index(first+i), batch.Point(first+i)
+				samples[i] = Sample{ID: c.seeds.id(batch.SourceOf(index), index), Point: exact.Vector(point), Vector: probed(&lines[i])}
+				if end := c.endOf(&lines[i]); end.Stop != flow.StopSteps {
+					counted.addEnds(batch.SourceOf(index), &[2]flow.End{1: end})
+				}
+				if lines[i].Mark.Stop == flow.StopOutside {
+					counted.addOutside(point)
+				}
+			}
+			c.tally.merge(&counted)
+			return deliver(c, each, samples)
+		})
+	})
+}
+
+// probed returns the vector that a Probing line found.
+func probed(line *step.Line) r3.Vector {
+	if line.Mark.Stop != flow.StopSteps {
+		return r3.Vector{X: math.NaN(), Y: math.NaN(), Z: math.NaN()}
+	}
+	v := line.Seed.Offset
+	return r3.Vector{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}
+}
+
+// weigh gives each seed of a disk or a surface the flux through its share of the area, whichever way it goes.
+func (c *call) weigh(ctx context.Context, batch *seedBatch) error {
+	if !c.seeds.weighted {
+		return nil
+	}
+	job := *c.job
+	job.Features = job.Features&(step.Geometry|step.Factored|step.Unsteady|step.Meshed) | step.Probing
+	job.Direction = flow.Forward
+	batch.weights = resized(batch.weights, batch.Count)
+	// Probes are no part of the progress.
+	defer c.meters.Finished.Store(c.meters.Finished.Load())
+	defer c.swept.Store(c.swept.Load())
+	return c.route.ends(ctx, &job, &batch.Seeds, func(first int, lines []step.Line, _ rowMaker) error {
+		parallel.Each(c.tracer.config.Threads, len(lines), seedsPerTask, func(from, to int) {
+			for i := from; i < to; i++ {
+				index, weight := batch.Index(first+i), 0.0
+				if source := batch.SourceOf(index); !c.seeds.sources[source].weighted() {
+					weight = math.NaN()
+				} else if lines[i].Mark.Stop == flow.StopSteps {
+					weight = math.Abs(exact.Dot(probed(&lines[i]), c.seeds.patch(source, index)))
+				}
+				batch.weights[first+i] = weight
+			}
+		})
+		return nil
+	})
+}

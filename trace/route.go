@@ -1,0 +1,96 @@
+package trace
+
+import (
+	"context"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/engine"
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/volume"
+)
+
+// A route takes batches of seeds through the field: direct where it is held whole, and sweep where it passes through memory.
+type route interface {
+	// ends traces the seeds of a job, and passes their lines to each in pieces, with the rows of their ends.
+	ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each func(first int, lines []step.Line, rows rowMaker) error) error
+	// points then passes the points of each reel to each: bare, or as rows.
+	points(ctx context.Context, seeds *step.Seeds, layout *engine.Layout, each func(reel engine.Reel, bare []byte, rows rowMaker) error) error
+	close()
+}
+
+// traceBatch traces a batch for its ends. For whole lines those tell where each point goes, before any is made.
+func (c *call) traceBatch(ctx context.Context, batch *seedBatch, each func(*flow.Lines) error) error {
+	hand := func(lines *flow.Lines, err error) error {
+		if err != nil {
+			return err
+		}
+		return deliver(c, each, lines)
+	}
+	if batch.Count == 0 {
+		return hand(c.assembleEnds(ctx, batch, 0, nil, storedRows(nil)))
+	}
+	if err := c.weigh(ctx, batch); err != nil {
+		return err
+	}
+	if c.options.Last {
+		return c.route.ends(ctx, c.job, &batch.Seeds, func(first int, lines []step.Line, rows rowMaker) error {
+			return hand(c.assembleEnds(ctx, batch, first, lines, rows))
+		})
+	}
+	halves := c.job.Halves()
+	c.out.ends = resized(c.out.ends, batch.Count)
+	err := c.route.ends(ctx, c.job, &batch.Seeds, func(first int, lines []step.Line, _ rowMaker) error {
+		c.setEnds(c.out.ends[first/halves:][:len(lines)/halves], lines)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return c.route.points(ctx, &batch.Seeds, c.layOut(), func(reel engine.Reel, bare []byte, rows rowMaker) error {
+		return hand(c.assembleReel(ctx, batch, reel, bare, rows))
+	})
+}
+
+// recording returns the job as it is now, set to keep points.
+func (c *call) recording() *step.Job {
+	job := *c.job
+	job.Features |= c.keeps()
+	return &job
+}
+
+// renderedRows is the rowMaker for marks in a part of the field that is in memory.
+func (c *call) renderedRows(ctx context.Context, held *volume.Held, markAt func(point int) step.Mark) rowMaker {
+	return func() (func(int, []float64), func() error) {
+		r, mark := c.newRenderer(ctx, held), new(step.Mark)
+		return func(point int, row []float64) {
+			*mark = markAt(point)
+			r.render(mark, row)
+		}, func() error { return r.err }
+	}
+}
+
+func (c *call) tapeRows(ctx context.Context, held *volume.Held, tape []byte) rowMaker {
+	marks := hostmem.View[step.Mark](tape)
+	return c.renderedRows(ctx, held, func(point int) step.Mark { return marks[point] })
+}
+
+// direct is the route through a steady field that is held whole.
+type direct struct {
+	*call
+	held *volume.Held
+}
+
+func (d *direct) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each func(int, []step.Line, rowMaker) error) error {
+	return d.engine.Trace(ctx, job, engine.Batch{Seeds: seeds}, func(first int, lines []step.Line) error {
+		return each(first, lines, d.renderedRows(ctx, d.held, func(i int) step.Mark { return job.MarkOf(&lines[i]) }))
+	})
+}
+
+func (d *direct) points(ctx context.Context, seeds *step.Seeds, layout *engine.Layout, each func(engine.Reel, []byte, rowMaker) error) error {
+	return d.engine.Record(ctx, d.recording(), engine.Batch{Seeds: seeds}, layout, func(reel engine.Reel, tape []byte) error {
+		return each(reel, tape, d.tapeRows(ctx, d.held, tape))
+	})
+}
+
+func (d *direct) close() {}

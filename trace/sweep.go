@@ -1,0 +1,237 @@
+package trace
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/flowtrace/flowtrace/internal/engine"
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/spill"
+	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/tuning"
+	"github.com/flowtrace/flowtrace/internal/volume"
+)
+
+// sweep is the route through a field that passes through memory, as bricks or as snapshots. The lines of a batch
+// wait on the host. Their points are made while their part of the field is there, and wait in a spill.
+type sweep struct {
+	*call
+	stage volume.Stage
+	spill *spill.Spill
+
+	// These belong to the batch in hand. active is the job that it runs: the call's, or the one that weighs seeds.
+	active *step.Job
+	origin *step.Seeds
+	lines  []step.Line
+	// endRows has a row for each line, if only ends are kept.
+	endRows []float64
+
+	// These are buffers.
+	chunk    []step.Line
+	pieces   []spill.Piece
+	segments engine.Layout
+	rows     []float64
+	reel     []byte
+}
+
+func (c *call) makeSweep(choice tuning.Choice) (err error) {
+	s := &sweep{call: c, stage: volume.NewSeries(&c.needs, c.budget.snapshots)}
+	if c.budget.bricks {
+		limit := [3]int{math.MaxInt32, math.MaxInt32, math.MaxInt32}
+		if c.needs.Device != nil {
+			limit = c.needs.Device.TextureLimit()
+		}
+		if s.stage, err = volume.NewCache(&c.needs, c.job, volume.NewBricking(c.job, c.cacheNodes(), c.reach, choice.BrickCells, limit)); err != nil {
+			return err
+		}
+	}
+	c.route = s
+	if s.spill, err = spill.New(c.tracer.config.TempDir, c.budget.spillBytes, s.pointBytes()); err != nil {
+		return err
+	}
+	return c.compile()
+}
+
+func (s *sweep) close() {
+	s.stage.Close()
+	s.spill.Reset()
+}
+
+// pointBytes returns the size of a point in the spill: bare, or a row.
+func (s *sweep) pointBytes() int64 {
+	if s.keeps() == step.KeepsPoints {
+		return 12
+	}
+	return 8 * int64(s.attributes.width)
+}
+
+func (s *sweep) keepsEnds() bool  { return s.options.Last && !s.active.Uses(step.Probing) }
+func (s *sweep) keepsLines() bool { return !s.options.Last && !s.active.Uses(step.Probing) }
+
+func (s *sweep) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each func(int, []step.Line, rowMaker) error) (err error) {
+	s.active, s.origin = job, seeds
+	s.spill.Reset()
+	if s.lines, err = hostmem.Grow(s.lines, seeds.Count*int64(job.Halves())); err != nil {
+		return err
+	}
+	if s.keepsEnds() {
+		s.endRows = resized(s.endRows, len(s.lines)*s.attributes.width)
+	}
+	if err := s.begin(ctx); err != nil {
+		return err
+	}
+	if err := volume.Sweep(ctx, s.stage, job, s.start, s.tracer.header.Times, s.lines, s.advance); err != nil {
+		return err
+	}
+	return engine.Pieces(s.lines, func(first int, lines []step.Line) error {
+		return each(first, lines, storedRows(s.endRows[min(first*s.attributes.width, len(s.endRows)):]))
+	})
+}
+
+// begin starts the lines. Those that can run wait for the field, and the others are complete.
+func (s *sweep) begin(ctx context.Context) error {
+	err := parallel.For(ctx, s.tracer.config.Threads, len(s.lines), seedsPerTask, func(from, to int) error {
+		for i := from; i < to; i++ {
+			if s.lines[i] = s.active.Start(s.origin, i); s.lines[i].Mark.Stop == step.Running {
+				s.lines[i].Mark.Stop = step.Waiting
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	r, row := s.newRenderer(ctx, nil), make([]float64, s.attributes.width)
+	for i := range s.lines {
+		line := &s.lines[i]
+		if line.Mark.Stop == step.Waiting {
+			continue
+		}
+		mark := s.active.MarkOf(line)
+		r.render(&mark, row)
+		s.swept.Add(1)
+		if s.keepsEnds() {
+			copy(s.endRows[i*len(row):], row)
+		} else if s.keepsLines() && s.active.Writes(line) {
+			point := hostmem.Bytes(row)
+			if s.keeps() == step.KeepsPoints {
+				point = hostmem.Bytes([]float32{float32(row[0]), float32(row[1]), float32(row[2])})
+			}
+			if err := s.spill.Add(spill.Piece{Line: int64(i), Count: 1}, point); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// advance implements volume.Advance.
+func (s *sweep) advance(ctx context.Context, held *volume.Held, numbers []int32) error {
+	for part := range slices.Chunk(numbers, s.budget.chunkLines) {
+		s.chunk = resized(s.chunk, len(part))
+		parallel.Each(s.tracer.config.Threads, len(part), seedsPerTask, func(from, to int) {
+			for i := from; i < to; i++ {
+				s.chunk[i] = s.lines[part[i]]
+				s.chunk[i].Mark.Stop, s.chunk[i].Wants = step.Running, 0
+			}
+		})
+		batch := engine.Batch{Lines: s.chunk, Numbers: part, Origin: s.origin}
+		err := s.engine.Trace(ctx, s.active, batch, func(first int, lines []step.Line) error {
+			return s.takeBack(ctx, held, part[first:], lines)
+		})
+		if err == nil && s.keepsLines() {
+			err = s.record(ctx, held, batch)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	s.inspect()
+	return nil
+}
+
+// takeBack stores traced lines, and renders the ends of those that have ended while the field is there.
+func (s *sweep) takeBack(ctx context.Context, held *volume.Held, numbers []int32, lines []step.Line) error {
+	return parallel.For(ctx, s.tracer.config.Threads, len(lines), seedsPerTask, func(from, to int) error {
+		r, width, ended := s.newRenderer(ctx, held), s.attributes.width, int64(0)
+		var mark step.Mark
+		for i := from; i < to; i++ {
+			if s.lines[numbers[i]] = lines[i]; lines[i].Mark.Stop == step.Waiting {
+				continue
+			}
+			if ended++; s.keepsEnds() {
+				mark = s.active.MarkOf(&lines[i])
+				r.render(&mark, s.endRows[int(numbers[i])*width:][:width])
+			}
+		}
+		s.swept.Add(ended)
+		return r.err
+	})
+}
+
+// record traces a chunk again for the points that its lines have just passed, and spills them.
+func (s *sweep) record(ctx context.Context, held *volume.Held, batch engine.Batch) error {
+	job, layout := s.recording(), &s.segments
+	layout.Places, layout.Slots, layout.Reels, s.pieces = layout.Places[:0], layout.Slots[:0], layout.Reels[:0], s.pieces[:0]
+	for i, number := range batch.Numbers {
+		first, last := job.Slot(batch.Lines[i].Steps), job.Slot(s.lines[number].Steps)
+		if !job.Writes(&batch.Lines[i]) {
+			first++
+		}
+		piece := spill.Piece{Line: int64(number), Offset: first, Count: last - first + 1}
+		if batch.Lines[i].Sign() < 0 {
+			piece.Offset = -last
+		}
+		layout.Places = append(layout.Places, addToReels(layout, 1, piece.Count, s.reelPoints())-piece.Offset)
+		layout.Slots, s.pieces = append(layout.Slots, int32(last)), append(s.pieces, piece)
+	}
+	return s.engine.Record(ctx, job, batch, layout, func(reel engine.Reel, points []byte) (err error) {
+		if job.Uses(step.KeepsMarks) {
+			if points, err = s.renderTape(ctx, held, int(reel.End-reel.First), points); err != nil {
+				return err
+			}
+		}
+		for _, piece := range s.pieces[reel.From:reel.To] {
+			size := piece.Count * s.pointBytes()
+			if err := s.spill.Add(piece, points[:size]); err != nil {
+				return err
+			}
+			points = points[size:]
+		}
+		return nil
+	})
+}
+
+func (s *sweep) renderTape(ctx context.Context, held *volume.Held, count int, tape []byte) ([]byte, error) {
+	width, rows := s.attributes.width, s.tapeRows(ctx, held, tape)
+	s.rows = resized(s.rows, count*width)
+	return hostmem.Bytes(s.rows), parallel.For(ctx, s.tracer.config.Threads, count, seedsPerTask, func(from, to int) error {
+		fill, failure := rows()
+		for point := from; point < to; point++ {
+			fill(point, s.rows[point*width:][:width])
+		}
+		return failure()
+	})
+}
+
+func (s *sweep) points(ctx context.Context, _ *step.Seeds, layout *engine.Layout, each func(engine.Reel, []byte, rowMaker) error) (err error) {
+	size := s.pointBytes()
+	for _, reel := range layout.Reels {
+		if s.reel, err = hostmem.Grow(s.reel, max(reel.End-reel.First, min(s.reelPoints(), layout.Reels[len(layout.Reels)-1].End))*size); err != nil {
+			return err
+		}
+		points := s.reel[:(reel.End-reel.First)*size]
+		err := s.spill.Collect(ctx, int64(reel.To), func(piece spill.Piece) []byte {
+			return points[(layout.Places[piece.Line]-reel.First+piece.Offset)*size:][:piece.Count*size]
+		})
+		if err == nil {
+			err = each(reel, points, storedRows(hostmem.View[float64](points)))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
