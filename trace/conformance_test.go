@@ -1,0 +1,160 @@
+package trace_test
+
+import (
+	"crypto/sha256"
+	"embed"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/tuning"
+	"github.com/flowtrace/flowtrace/trace"
+)
+
+var recordDigests = flag.String("record-digests", "", "write the digests of a real GPU's results to this `file`")
+
+// The test binary is also run outside the source tree, on machines with a GPU.
+//
+//go:embed testdata
+var testdata embed.FS
+
+// plainResults keeps each case's result in plain Go, by its name.
+var plainResults sync.Map
+
+func (c namedJob) wanted(t *testing.T) result {
+	t.Helper()
+	if kept, ok := plainResults.Load(c.name); ok {
+		return kept.(result)
+	}
+	want := c.plainly(t)
+	plainResults.Store(c.name, want)
+	return want
+}
+
+func TestConformance(t *testing.T) {
+	for _, on := range implementations() {
+		t.Run(on.name, func(t *testing.T) { conform(t, on) })
+	}
+}
+
+// conform is the suite that every implementation passes.
+func conform(t *testing.T, on implementation) {
+	for i, c := range conformanceCases() {
+		if testing.Short() && i%3 != 1 {
+			continue
+		}
+		t.Run(c.name, func(t *testing.T) {
+			// The comparison must not lean on the check, which has tests of its own.
+			c.options.Check = trace.CheckOff
+			wantSameResult(t, on.name, c.runOn(t, on), c.wanted(t))
+		})
+	}
+}
+
+func TestHardwareFilterStaysClose(t *testing.T) {
+	j := conformanceCases()[0].job
+	j.options.Steps, j.options.Check = 10, trace.CheckOff
+	want := j.plainly(t)
+	j.choice.Kernel = tuning.HardwareFilter
+	for _, on := range implementations() {
+		var distances []float64
+		for i, got := range j.runOn(t, on).lines {
+			distances = append(distances, got.lastPoint().Distance(want.lines[i].lastPoint()))
+		}
+		if slices.Sort(distances); !(distances[len(distances)*9/10] < 0.01) {
+			t.Errorf("%s: a tenth of the ends are off by %g cells or more", on.name, distances[len(distances)*9/10])
+		}
+	}
+}
+
+func TestCasesCoverEveryFeatureAndStop(t *testing.T) {
+	covered, stops := step.Filtered, map[flow.Stop]int64{} // its bits differ, so it has a test of its own
+	for _, c := range conformanceCases() {
+		ctx, tracer, err := c.open(t.Context(), plainGo)
+		if err != nil {
+			t.Fatal(err)
+		}
+		features, err := tracer.Features(ctx, c.seeds, c.options, c.probe)
+		if err != nil {
+			t.Fatalf("%s: %v", c.name, err)
+		}
+		if covered |= features; c.choice.BrickCells > 0 {
+			covered |= step.Paged
+		}
+		if testing.Short() {
+			continue
+		}
+		want := c.wanted(t)
+		if !c.probe && want.Steps < 5*want.Seeds {
+			t.Errorf("%s: its %d seeds take only %d steps", c.name, want.Seeds, want.Steps)
+		}
+		for stop, count := range want.Stops {
+			stops[stop] += count
+		}
+	}
+	if every := step.Filtered<<1 - 1; covered != every {
+		t.Errorf("no case has the features %b", every&^covered)
+	}
+	for _, stop := range flow.Stops()[1:] {
+		if stops[stop] < 100 && !testing.Short() {
+			t.Errorf("only %d lines stop as %v", stops[stop], stop)
+		}
+	}
+}
+
+func digestLine(name string, r result) string {
+	hash := sha256.New()
+	for _, l := range r.lines {
+		hash.Write(l.bits())
+	}
+	return fmt.Sprintf("%x %s", hash.Sum(nil), name)
+}
+
+func TestDigestsRecordedOnAGPU(t *testing.T) {
+	if *recordDigests != "" {
+		record(t, *recordDigests)
+		return
+	}
+	text, err := testdata.ReadFile("testdata/gpu-digests.txt")
+	if err != nil {
+		t.Skip("no digests have been recorded; run this test on a GPU with -record-digests testdata/gpu-digests.txt")
+	}
+	recorded := slices.DeleteFunc(strings.Split(strings.TrimSpace(string(text)), "\n"), func(s string) bool { return strings.HasPrefix(s, "#") })
+	cases := conformanceCases()
+	if len(recorded) != len(cases) {
+		t.Fatalf("there are %d digests for %d cases; record them again on a GPU, with -record-digests", len(recorded), len(cases))
+	}
+	for i, c := range cases {
+		if testing.Short() && i%3 != 1 {
+			continue
+		}
+		if got := digestLine(c.name, c.wanted(t)); got != strings.TrimSpace(recorded[i]) {
+			t.Errorf("plain Go gives\n%s, and the GPU gave\n%s", got, recorded[i])
+		}
+	}
+}
+
+func record(t *testing.T, path string) {
+	i := slices.IndexFunc(implementations(), func(on implementation) bool { return on.card != "" })
+	if i < 0 {
+		_, err := trace.GPUs()
+		t.Fatalf("digests are recorded only on a real GPU: %v", err)
+	}
+	gpu := implementations()[i]
+	text := fmt.Sprintf("# SHA-256 of the results of conformanceCases, recorded with -record-digests on: %s\n", gpu.card)
+	for _, c := range conformanceCases() {
+		c.options.Check = trace.CheckOff
+		got := c.runOn(t, gpu)
+		wantSameResult(t, c.name, got, c.wanted(t))
+		text += digestLine(c.name, got) + "\n"
+	}
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
