@@ -32,9 +32,9 @@ var (
 	// busyTries is the length of a pass while there are lines enough to fill the card, and quietTries after that.
 	busyTries, quietTries int64 = 64, 256
 	keyBits                     = 18
-	// binsPerThread is a constant of the kernel scan.
 )
 
+// binsPerThread is a constant of the kernel scan.
 const binsPerThread = 8
 
 // A runner takes parts of one batch through their passes.

@@ -1,0 +1,36 @@
+// What translated Go needs of C++. Without nvcc the kernels compile for the host, where the tests emulate a GPU.
+
+#pragma once
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __CUDACC__
+#define INLINE static __device__ __forceinline__
+#define OUTLINE static __device__ __noinline__
+#define METHOD __device__ __forceinline__
+#define UNROLL _Pragma("unroll")
+#pragma nv_diag_suppress declared_but_not_referenced
+#else
+#include "host.h"
+#endif
+
+template <typename T, int N>
+struct Array {
+  T elements[N];
+  METHOD T &operator[](int64_t i) { return elements[i]; }
+};
+
+template <typename T>
+struct Slice {
+  T *data;
+  int64_t length, capacity;
+  METHOD T &operator[](int64_t i) { return data[i]; }
+};
+
+template <typename T>
+INLINE T go_min(T a, T b) { return a < b ? a : b; }
+template <typename T>
+INLINE T go_max(T a, T b) { return a > b ? a : b; }
+template <typename T>
+INLINE T go_max(T a, T b, T c) { return go_max(go_max(a, b), c); }

@@ -1,0 +1,56 @@
+// The twins of step/host_intrinsics.go. step.cuh includes this between its types and its functions.
+
+// features returns a placeholder that nvcc cannot see through. The host replaces it in the PTX,
+// so the driver's compiler sees a constant, and drops the code of every feature that is off.
+INLINE Features features(Job *job) {
+#ifdef __CUDACC__
+  Features constant;
+  asm("mov.b32 %0, 0x7EA70BE5;" : "=r"(constant));
+  return constant;
+#else
+  return job->Features;
+#endif
+}
+
+INLINE bool Job_Uses(Job *job, Features any) { return (features(job) & any) != 0; }
+
+INLINE float floor32(float x) { return floorf(x); }
+INLINE double floor64(double x) { return floor(x); }
+INLINE float sqrt32(float x) { return sqrtf(x); }
+INLINE double sqrt64(double x) { return sqrt(x); }
+INLINE float abs32(float x) { return fabsf(x); }
+INLINE double abs64(double x) { return fabs(x); }
+INLINE uint32_t toBits(float x) { return __float_as_uint(x); }
+INLINE float fromBits(uint32_t bits) { return __uint_as_float(bits); }
+INLINE float saturate(float x) { return __saturatef(x); }
+
+// node reads one texel. Unfiltered, a whole coordinate names the texel that starts there.
+INLINE Node node(uint64_t texture, float x, float y, float z) {
+  float4 texel = tex3D<float4>(texture, x, y, z);
+  return Node{{texel.x, texel.y, texel.z, texel.w}};
+}
+
+INLINE void Job_fetch(Job *job, int32_t layer, int32_t slot, Vector low, Vector high, Corners *corners) {
+  Volume *volume = &job->Volume;
+  if (Job_Uses(job, Paged)) {
+    // Slots lie side by side in the texture, x fastest.
+    uint32_t row = uint32_t(slot) / uint32_t(volume->Tiles[0]), plane = row / uint32_t(volume->Tiles[1]);
+    Array<uint32_t, 3> tile{{slot - row * volume->Tiles[0], row - plane * volume->Tiles[1], plane}};
+    UNROLL
+    for (int a = 0; a < 3; a++) {
+      float start = float(tile[a] * volume->Dims[a]);
+      low[a] += start;
+      high[a] += start;
+    }
+  }
+  UNROLL
+  for (int corner = 0; corner < 8; corner++) {
+    (*corners)[corner] = node(volume->Textures[layer], (corner & 1 ? high : low)[0], (corner & 2 ? high : low)[1], (corner & 4 ? high : low)[2]);
+  }
+}
+
+INLINE Vector Sampler_filtered(Sampler *s, Job *job) {
+  Vector at = Vector_plus(Vector_plus(s->cell, s->share), Vector{{0.5f, 0.5f, 0.5f}});
+  Node blend = node(job->Volume.Textures[1], at[0], at[1], at[2]);
+  return Vector{{blend[0], blend[1], blend[2]}};
+}

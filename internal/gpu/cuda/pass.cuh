@@ -1,0 +1,64 @@
+// What the kernels of a pass share. Pass and Counters have twins in passes.go.
+
+#pragma once
+#include "step.cuh"
+
+using namespace step;
+
+#ifdef __CUDACC__
+#define KERNEL extern "C" __global__ void __launch_bounds__(128)
+#define IN_PLACE const __grid_constant__
+#endif
+
+struct Counters {
+  // running lines have drawn a ticket. parked ones wait for a careful step.
+  uint64_t running, parked;
+  // The host compares these with its own counts.
+  uint64_t seeds, ended, slotsSum;
+};
+
+// A Ticket gives a line its place in the next queue: the bin of its key, and its rank there.
+struct alignas(8) Ticket {
+  uint32_t key, rank;
+};
+
+constexpr uint32_t noKey = ~0u;
+
+struct Pass {
+  Line *lines;
+  // queue has the numbers of this pass's count lines, and next takes those of the next pass.
+  uint32_t *queue, *next;
+  // tickets has an entry for each of queue, and parked holds indices of queue.
+  Ticket *tickets;
+  uint32_t *parked;
+  // bins counts the tickets of each key, and starts says where their lines begin in next.
+  uint32_t *bins, *starts;
+  Counters *counters;
+  // seeds start the lines, from line number first of the batch. Without them, the lines resume.
+  Seeds *seeds;
+  // places and tape are as step.Job.Keep takes them.
+  int64_t *places;
+  void *tape;
+  int64_t first, count, tries;
+  Curve curve;
+};
+
+INLINE int64_t thread() { return int64_t(blockIdx.x) * blockDim.x + threadIdx.x; }
+INLINE int64_t threads() { return int64_t(gridDim.x) * blockDim.x; }
+
+// reserve adds to a counter, and returns what was there before. Every thread of a warp must call it.
+// They get neighbouring ranges, for one atomic operation.
+INLINE uint64_t reserve(uint64_t *counter, uint64_t amount) {
+#ifdef __CUDACC__
+  unsigned lane = threadIdx.x % 32;
+  unsigned long long sum = amount, base = 0;
+  for (unsigned reach = 1; reach < 32; reach *= 2) {
+    unsigned long long before = __shfl_up_sync(~0u, sum, reach);
+    if (lane >= reach) sum += before;
+  }
+  if (lane == 31 && sum != 0) base = atomicAdd((unsigned long long *)counter, sum);
+  return __shfl_sync(~0u, base, 31) + sum - amount;
+#else
+  return atomicAdd(counter, amount);
+#endif
+}

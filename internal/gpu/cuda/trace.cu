@@ -1,0 +1,97 @@
+// The kernels that depend on a job's features. The arithmetic is in step.cuh.
+
+#include "pass.cuh"
+
+#define LINE_KERNEL(name)                                                  \
+  INLINE void name##_lines(Pass &pass, Job *job);                          \
+  KERNEL name(Pass pass, IN_PLACE Job job) { name##_lines(pass, (Job *)&job); } \
+  INLINE void name##_lines(Pass &pass, Job *job)
+
+INLINE Tape tapeOf(Pass &pass) { return Tape{{(Vector *)pass.tape}, {(Mark *)pass.tape}}; }
+
+INLINE int64_t placeOf(Pass &pass, Job *job, uint32_t number) { return Job_Uses(job, Keeps) ? pass.places[number] : 0; }
+
+// drawTicket enters the line at this index of the queue for the next pass, if it still runs.
+INLINE void drawTicket(Pass &pass, int64_t index, Line *line) {
+  Ticket ticket{noKey, 0};
+  if (line->Mark.Stop == Running) {
+    ticket.key = Curve_Key(pass.curve, line->Mark.At.Cell);
+    ticket.rank = atomicAdd(&pass.bins[ticket.key], 1u);
+  }
+  pass.tickets[index] = ticket;
+}
+
+// begin starts or resumes each line, and keeps its first point.
+LINE_KERNEL(begin) {
+  int64_t number = thread();
+  if (number >= pass.count) return;
+  Line line;
+  if (pass.seeds != nullptr) {
+    pass.lines[number] = line = Job_Start(job, pass.seeds, pass.first + number);
+  } else {
+    line = pass.lines[number];
+  }
+  if (Job_Uses(job, Keeps)) {
+    Tape tape = tapeOf(pass);
+    Job_Keep(job, &line, &tape, pass.places[number]);
+  }
+  pass.queue[number] = uint32_t(number);
+  drawTicket(pass, number, &line);
+}
+
+// storeProgress writes back only what common steps change, so that the rest of a line takes no registers.
+INLINE void storeProgress(Job *job, Line *to, Line *from) {
+  to->Mark.At = from->Mark.At;
+  to->Steps = from->Steps;
+  if (Job_Uses(job, Periodic)) to->Mark.Turns = from->Mark.Turns;
+  if (Job_Uses(job, Timed)) to->Mark.T = from->Mark.T;
+  if (Job_Uses(job, Measured)) to->Mark.Length = from->Mark.Length;
+  if (Job_Uses(job, Clocked)) to->Mark.Clock = from->Mark.Clock;
+  if (Job_Uses(job, Adaptive)) to->Share = from->Share;
+}
+
+// stuck marks a parked line that made no common step.
+constexpr uint32_t stuck = 1u << 31;
+
+// sprint gives each queued line its common steps, and parks those that need a careful one.
+LINE_KERNEL(sprint) {
+  int64_t index = thread();
+  int32_t left = 0;
+  if (index < pass.count) {
+    uint32_t number = pass.queue[index];
+    Line line = pass.lines[number];
+    line.Mark.Stop = Running;  // as it is, but the compiler cannot know
+    Tape tape = tapeOf(pass);
+    left = Job_Sprint(job, &line, &tape, placeOf(pass, job, number), int32_t(pass.tries));
+    storeProgress(job, &pass.lines[number], &line);
+    if (left == 0) drawTicket(pass, index, &line);
+  }
+  uint64_t place = reserve(&pass.counters->parked, left > 0);
+  if (left > 0) pass.parked[place] = uint32_t(index) | (left == pass.tries ? stuck : 0);
+}
+
+// stride gives each parked line careful steps. Most end within two. One that is stuck, as on a face along which it slides,
+// gets more, or it would take a pass for every few steps.
+LINE_KERNEL(stride) {
+  for (int64_t i = thread(); i < int64_t(pass.counters->parked); i += threads()) {
+    uint32_t index = pass.parked[i] & ~stuck, number = pass.queue[index];
+    Line line = pass.lines[number];
+    Tape tape = tapeOf(pass);
+    for (int64_t tries = pass.parked[i] & stuck ? pass.tries / 8 + 1 : 2; tries > 0 && line.Mark.Stop == Running; tries--) {
+      Job_Stride(job, &line, &tape, placeOf(pass, job, number));
+    }
+    pass.lines[number] = line;
+    drawTicket(pass, index, &line);
+  }
+}
+
+// tally counts the lines that have ended or wait, and their points.
+LINE_KERNEL(tally) {
+  uint64_t ended = 0, slots = 0;
+  for (int64_t i = thread(); i < pass.count; i += threads()) {
+    ended += pass.lines[i].Mark.Stop != Running;
+    slots += Job_Slot(job, pass.lines[i].Steps);
+  }
+  reserve(&pass.counters->ended, ended);
+  reserve(&pass.counters->slotsSum, slots);
+}
