@@ -10,17 +10,29 @@ import (
 	"github.com/flowtrace/flowtrace/trace"
 )
 
-// version is set by a release build: -ldflags "-X github.com/flowtrace/flowtrace/internal/cli.version=v1.2.3".
-var version string
+// release is the version of this source. Results may differ between releases, so shards record it.
+const release = "v1.0.0"
 
+// programVersion adds the commit to the release, where the go command recorded one.
 func programVersion() string {
-	if version != "" {
-		return version
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return release
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version
+	return withCommit(release, info.Main.Version)
+}
+
+// withCommit reads a module version such as v0.0.0-20260102030405-0123456789ab+dirty. A tag names no commit.
+func withCommit(version, moduleVersion string) string {
+	moduleVersion, modified := strings.CutSuffix(moduleVersion, "+dirty")
+	var build []string
+	if parts := strings.Split(moduleVersion, "-"); len(parts) > 2 {
+		build = append(build, parts[len(parts)-1])
 	}
-	return "devel"
+	if modified {
+		build = append(build, "modified")
+	}
+	return strings.TrimSuffix(version+"+"+strings.Join(build, "."), "+")
 }
 
 func versionText() string {

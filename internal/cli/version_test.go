@@ -1,0 +1,17 @@
+package cli
+
+import "testing"
+
+func TestTheVersionNamesTheCommit(t *testing.T) {
+	for module, want := range map[string]string{
+		"(devel)":                            "v1.2.3",
+		"v1.2.3":                             "v1.2.3",
+		"v1.2.3+dirty":                       "v1.2.3+modified",
+		"v0.0.0-20260102030405-0123456789ab": "v1.2.3+0123456789ab",
+		"v1.2.3-0.20260102030405-0123456789ab+dirty": "v1.2.3+0123456789ab.modified",
+	} {
+		if got := withCommit("v1.2.3", module); got != want {
+			t.Errorf("%s: got %s, want %s", module, got, want)
+		}
+	}
+}
