@@ -104,7 +104,8 @@ def check_vtk(table: Table, path: Path) -> None:
     same(mesh.points, table.points)
     table.check_attributes(mesh.point_data)
     if table.both or table.name == "backward":
-        same(mesh.point_data["IntegrationTime"], table.t if table.both else table.numbers("time"))
+        time = table.t if table.both else np.where(table.numbers("step") < 0, -1, 1) * table.numbers("time")
+        same(mesh.point_data["IntegrationTime"], time)
     else:
         assert "IntegrationTime" not in mesh.point_data
 

@@ -98,12 +98,29 @@ func (p *poly) pointColumns(cellData []column.Column) (columns []column.Column) 
 			return column.Points(lines), func(dst []float64, from int) { column.Times(dst, lines, from) }
 		}))
 	case travel >= 0:
-		columns = append(columns, column.Attribute(integrationTime, p.schema, travel))
+		columns = append(columns, column.Computed(integrationTime, 1, signedTimes(travel)))
 	}
 	for a, attribute := range p.schema.Attributes {
 		columns = append(columns, column.Attribute(taken.Claim(attribute.Name), p.schema, a))
 	}
 	return columns
+}
+
+// signedTimes makes the travel time, an attribute that is never negative, count down on the way backward, as VTK's does.
+func signedTimes(attribute int) func(*flow.Lines) (int, func([]float64, int)) {
+	return func(lines *flow.Lines) (int, func([]float64, int)) {
+		return column.Points(lines), func(dst []float64, from int) {
+			point := from
+			for line, i := range column.Walk(lines, from, from+len(dst)) {
+				time := lines.Values[attribute].At(point)
+				if lines.StepAt(line, i) < 0 {
+					time = -time
+				}
+				dst[point-from] = time
+				point++
+			}
+		}
+	}
 }
 
 func (p *poly) write(ctx context.Context, lines *flow.Lines) error {
