@@ -17,7 +17,7 @@ func commands() []command {
 		infoCommand(),
 		probeCommand(),
 		genCommand(),
-		// benchCommand() goes here.
+		benchCommand(),
 		ftleCommand(),
 		mergeCommand(),
 		completionCommand(),
