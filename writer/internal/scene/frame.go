@@ -42,12 +42,13 @@ type Frame struct {
 
 	grid   flow.Grid
 	origin r3.Vector // the world point whose coordinates are all 0
+	west   float64   // on a lon/lat grid, the map reaches from here to 360° further east
 	grown  bool      // the box was enlarged to hold lines that left the domain
 }
 
 // NewFrame returns the frame whose box just holds the domain.
 func NewFrame(grid flow.Grid) Frame {
-	f := Frame{grid: grid, Axes: worldAxes(grid)}
+	f := Frame{grid: grid, Axes: worldAxes(grid), west: westOf(grid)}
 	for a := 2; a >= 0 && !f.Flat; a-- {
 		if grid.Axes[a].N == 1 {
 			f.layFlat(a)
@@ -61,6 +62,23 @@ func NewFrame(grid flow.Grid) Frame {
 	}
 	f.fit(ranges)
 	return f
+}
+
+func westOf(grid flow.Grid) float64 {
+	if grid.Longitudes().IsFull() {
+		return grid.Axes[0].Bounds().Lo
+	}
+	return grid.Axes[0].Bounds().Center() - 180
+}
+
+// onMap brings a point that has gone round the globe back onto the map, and returns the number of laps.
+func (f *Frame) onMap(world r3.Vector) (_ r3.Vector, laps float64) {
+	if !f.grid.LonLat {
+		return world, 0
+	}
+	laps = math.Floor((world.X - f.west) / 360)
+	world.X -= 360 * laps
+	return world, laps
 }
 
 func worldAxes(grid flow.Grid) [3]Axis {
@@ -217,6 +235,9 @@ func (f *Frame) domainCorners() (corners [8]r3.Vector) {
 			span := axis.Bounds()
 			if axis.N == 1 {
 				span = r1.IntervalFromPoint(axis.At(0))
+			}
+			if a == 0 && f.grid.Longitudes().IsFull() {
+				span.Hi = span.Lo + 360
 			}
 			coords[a] = [2]float64{span.Lo, span.Hi}[corner>>a&1]
 		}

@@ -40,8 +40,9 @@ type Sample struct {
 	Joined []bool
 
 	channels []channel
-	total    int64 // lines whose seeds lay in the domain
-	outside  int64 // the other lines
+	total    int64 // lines that could be drawn
+	outside  int64 // seeds outside the domain
+	masked   int64 // seeds that could not take a step for lack of values
 	stride   int   // only every stride-th point of a line is kept, and its ends
 }
 
@@ -123,8 +124,15 @@ func (s *Sample) Caption() string {
 	if s.Schema.Last && s.total > 0 {
 		caption += " (end points only)"
 	}
+	var absent []string
 	if s.outside > 0 {
-		caption += "; not drawn: " + plural(s.outside, "seed") + " outside the domain"
+		absent = append(absent, plural(s.outside, "seed")+" outside the domain")
+	}
+	if s.masked > 0 {
+		absent = append(absent, plural(s.masked, "masked seed"))
+	}
+	if absent != nil {
+		caption += "; not drawn: " + strings.Join(absent, ", ")
 	}
 	return caption
 }

@@ -40,7 +40,8 @@ type Sampler struct {
 	breaker polyline.Breaker
 	maxRank uint64
 	ink     float64
-	joints  int // the number of segments
+	joints  int     // the number of segments
+	laps    float64 // round the globe, of the point added last
 }
 
 // NewSampler returns a Sampler for the colouring of this name, or for the default if it is empty.
@@ -78,6 +79,10 @@ func (s *Sampler) Add(batch *flow.Lines) error {
 	for line, ends := range batch.Ends {
 		if ends[0].Stop == flow.StopOutside || ends[1].Stop == flow.StopOutside {
 			sample.outside++
+			continue
+		}
+		if ends[0].Steps == 0 && ends[1].Steps == 0 && (ends[0].Stop == flow.StopMasked || ends[1].Stop == flow.StopMasked) {
+			sample.masked++ // as dots, they would be a fog round the lines
 			continue
 		}
 		sample.total++
@@ -150,7 +155,9 @@ func (s *Sample) reserve(more, limit int) {
 // addPoint appends point i of a line, and joins the one before to it if asked. It refuses a point that is not finite.
 func (s *Sampler) addPoint(batch *flow.Lines, line, i int, joined bool) bool {
 	sample := &s.sample
-	point := Narrow(sample.Frame.Place(batch.Point(line, i)))
+	world, laps := sample.Frame.onMap(batch.Point(line, i))
+	point := Narrow(sample.Frame.Place(world))
+	joined, s.laps = joined && laps == s.laps, laps
 	if sample.Frame.Flat {
 		point[2] = 0
 	}

@@ -95,10 +95,30 @@ func TestLongLinesLosePointsButKeepEndsSeamsAndLengths(t *testing.T) {
 	}
 }
 
-func TestSeedsOutsideAreCountedButNotDrawn(t *testing.T) {
+func TestLinesThatCircleTheGlobeStayOnTheMap(t *testing.T) {
+	schema := scenetest.Schema(r3.Vector{X: 1, Y: 60})
+	schema.Grid.LonLat, schema.Grid.Axes[0] = true, flow.Axis{N: 36, Origin: -180, Spacing: 10}
+	line := scenetest.Straight(r3.Vector{X: 0.5, Y: 30}, r3.Vector{X: 720.5, Y: 30}, 721, 1)
+	sample := gather(t, Limits{Points: 1000}, scenetest.Batch(schema, line))
+	if got := sample.Frame.Axes[0].Range; got.Lo != -180 || got.Hi != 180 || sample.Frame.Outline() != nil {
+		t.Errorf("the map covers %v", got)
+	}
+	var ends []int
+	for i, joined := range sample.Joined {
+		if !joined {
+			ends = append(ends, i)
+		}
+	}
+	if want := []int{179, 539, 720}; !slices.Equal(ends, want) {
+		t.Errorf("runs end at the points %v, not %v", ends, want)
+	}
+}
+
+func TestSeedsOutsideOrMaskedAreCountedButNotDrawn(t *testing.T) {
 	outside := scenetest.Line{Points: []r3.Vector{{X: 1e9}}, Stop: flow.StopOutside}
-	sample := gather(t, Limits{Points: 10}, scenetest.Batch(scenetest.Schema(cube), outside, outside))
-	if got := sample.Caption(); got != "No lines; not drawn: 2 seeds outside the domain" || sample.Frame.Outline() != nil {
+	masked := scenetest.Line{Points: []r3.Vector{{X: 0.5}}, Stop: flow.StopMasked}
+	sample := gather(t, Limits{Points: 10}, scenetest.Batch(scenetest.Schema(cube), outside, masked, outside))
+	if got := sample.Caption(); got != "No lines; not drawn: 2 seeds outside the domain, 1 masked seed" || sample.Frame.Outline() != nil {
 		t.Errorf("the caption is %q, and the box reaches %v", got, sample.Frame.Axes[0].Range)
 	}
 }
