@@ -1,8 +1,11 @@
 package trace_test
 
 import (
+	"errors"
 	"sync"
 
+	"github.com/flowtrace/flowtrace/internal/cuda"
+	"github.com/flowtrace/flowtrace/internal/gpu/emulated"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/kernels"
 	"github.com/flowtrace/flowtrace/trace"
@@ -32,5 +35,16 @@ var implementations = sync.OnceValue(func() (all []implementation) {
 	if cards, err := trace.GPUs(); err == nil && len(cards) > 0 {
 		all = append(all, implementation{name: "gpu", backend: trace.CUDA, card: cards[0]})
 	}
+	if _, err := emulated.New(); !errors.Is(err, emulated.ErrUnavailable) {
+		all = append(all, implementation{name: "emulated", backend: trace.CUDA, choice: tuning.Choice{Open: openEmulated}})
+	}
 	return all
 })
+
+func openEmulated() (cuda.Device, error) {
+	gpu, err := emulated.New()
+	if err != nil {
+		return nil, err
+	}
+	return gpu.Open()
+}

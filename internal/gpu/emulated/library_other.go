@@ -1,0 +1,5 @@
+//go:build !linux
+
+package emulated
+
+func kernels() (launcher, error) { return nil, ErrUnavailable }
