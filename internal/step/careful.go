@@ -91,10 +91,13 @@ func (job *Job) stepOn(line *Line, s *Sampler, first *Slope) {
 		return
 	}
 	trial := s.attemptCarefully(job, line, first, plan.Share)
-	if job.Uses(Adaptive) && s.missing && s.wants == 0 && abs32(plan.Share) > float32(greater(job.LeastShare, 1)*1.001) {
-		// Come as near to the missing values as the first step would.
-		line.Share = float32(greater(float32(abs32(plan.Share)*0.5), greater(job.LeastShare, 1)) * float32(line.Sign()))
-		return
+	if job.Uses(Adaptive) && s.missing && s.wants == 0 {
+		// Come as near to the missing values as the first step would, and to within half a cell.
+		least := greater(job.LeastShare, lesser(0.5/job.inCells(&line.Mark.At, first.Move).largest(), 1))
+		if abs32(plan.Share) > float32(least*1.001) {
+			line.Share = float32(greater(float32(abs32(plan.Share)*0.5), least) * float32(line.Sign()))
+			return
+		}
 	}
 	if s.halts(line) {
 		return

@@ -72,3 +72,21 @@ func (job *Job) WidestCell() float32 {
 	}
 	return width
 }
+
+// The constants of Plan, for package simd.
+const (
+	Stretch   = stretch
+	TimeSlack = timeSlack
+)
+
+// FarthestWrap bounds the offset along a periodic axis.
+const FarthestWrap = farthestWrap
+
+// Barriers returns the t at which a line runs out of time, and the t past which Plan lets no step go.
+func (job *Job) Barriers(line *Line) (deadline, barrier float64) {
+	deadline = job.deadline(line)
+	if line.Share < 0 {
+		return deadline, greater64(deadline, job.Window[0])
+	}
+	return deadline, lesser64(deadline, job.Window[1])
+}

@@ -53,7 +53,8 @@ type Axis struct {
 	Span float64
 	// Weight is the length of a grid unit, relative to the other axes.
 	Weight float64
-	// Last is the number of the last cell, and Nodes the number of stored nodes, which is 1 on a flat axis.
+	// Last is the number of the last cell, and Nodes the number of nodes that are used, which is 1 on a flat axis.
+	// A periodic axis leaves out a last node that repeats the first, so Volume.Dims may be greater.
 	Last, Nodes float32
 	// Low and High bound the domain, as shares of the first cell and of the last: 0 and 1, but for margins.
 	Low, High float32

@@ -14,6 +14,9 @@ const farthestWrap = 1 << 20
 
 // locate finds the cell that holds the point offset grid units from the start of cell.
 func (job *Job) locate(a int, cell, offset float32) Spot {
+	if job.Uses(PeriodicX<<a) && job.Uses(UnevenX<<a) && !(abs32(offset) >= 0) {
+		offset = 0 // a NaN, from a missing node, would be clamped and then walk a million cells
+	}
 	if job.Uses(PeriodicX << a) {
 		offset = clamp(offset, -farthestWrap, farthestWrap)
 	}

@@ -175,9 +175,6 @@ func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
 		return hit
 	}
 	leaving := from.minus(job.GridPoint(&line.Seed)).largest() <= float64(2*m.Touch)
-	if leaving && line.Mark.Surface != 0 && m.buries(to) {
-		return Hit{Surface: line.Mark.Surface}
-	}
 	beyond := float64(overlap)
 	if endsOnFace {
 		beyond = float64(4 * m.Touch)
@@ -194,6 +191,10 @@ func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
 		if exists {
 			hit = m.firstHit(start, chord, beyond, leaving, hit)
 		}
+	}
+	// From a solid's surface, a move may go in and stay there, or come out on its far side.
+	if leaving && line.Mark.Surface != 0 && (m.buries(to) || hit.Surface != 0 && m.buries(from.plusTimes(chord, float64(hit.Part*0.5)))) {
+		return Hit{Surface: line.Mark.Surface}
 	}
 	return hit
 }
