@@ -103,6 +103,10 @@ func stepAxis(grid flow.Grid, a int, period Period) step.Axis {
 			axis.Seam = float32(1 - from.Margin[0]/math.Abs(seam))
 		}
 	}
+	if period == PeriodicDup && cells > 1 {
+		// The copy may differ from the first node, and a brick across the seam has room for only one of them.
+		axis.Nodes--
+	}
 	axis.Last = float32(cells - 1)
 	for i := range len(axis.Coords) - 1 {
 		axis.Widths = append(axis.Widths, float32((axis.Coords[i+1]-axis.Coords[i])/axis.Unit))

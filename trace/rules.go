@@ -44,9 +44,19 @@ func (c *call) planTime() error {
 	return nil
 }
 
-// withinSeries reports whether a time lies in the series. One that misses an end only as float32 does is put on it.
+// withinSeries reports whether a time lies in the series. One that misses a snapshot only as float32 does is put on it.
 func withinSeries(header flow.Header, time float64) (float64, bool) {
 	first, last := header.Time(0), header.Time(header.Snapshots()-1)
+	if time > first && time < last {
+		// Just beside a snapshot, a line would gain a sliver of a step, and the missing nodes of a neighbour.
+		next, _ := slices.BinarySearch(header.Times, time)
+		around := header.Times[next-1 : next+1]
+		for _, snapshot := range around {
+			if math.Abs(snapshot-time) <= min(0x1p-23*math.Abs(time), 1e-5*(around[1]-around[0])) {
+				return snapshot, true
+			}
+		}
+	}
 	nearest := min(max(time, first), last)
 	if !(math.Abs(nearest-time) <= 1e-7*max(last-first, math.Abs(last))) || first < last && math.Abs(nearest-time) > 1e-6*(last-first) {
 		return time, false

@@ -83,8 +83,9 @@ func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends fu
 	ctx, cancel := context.WithCancel(ctx)
 	wait := parallel.Go(func() error {
 		defer c.Meters.Check.Since(time.Now())
-		// Leave a processor to the goroutine that feeds the GPU.
-		return parallel.For(ctx, max(parallel.Threads(c.Threads)-1, 2), len(numbers), 4, func(from, to int) error {
+		// Where there are several, leave a processor to the goroutine that feeds the GPU.
+		threads := parallel.Threads(c.Threads)
+		return parallel.For(ctx, max(threads-1, min(threads, 2)), len(numbers), 4, func(from, to int) error {
 			for i := from; i < to; i++ {
 				wanted[i] = batch.Line(job, numbers[i])
 				if err := plain(ctx, job, &wanted[i], func() error { return nil }); err != nil {

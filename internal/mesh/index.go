@@ -28,9 +28,11 @@ func Index(ctx context.Context, job *step.Job, meshes []*flow.Mesh, firstSolid i
 	for i, mesh := range meshes {
 		first := len(triangles)
 		triangles = appendTriangles(triangles, job, mesh, int64(i+1))
-		if box := boxOf(triangles[first:]); !box.Overlaps(&domain) {
+		box := boxOf(triangles[first:])
+		if !box.Overlaps(&domain) {
 			outside = append(outside, mesh)
 		}
+		pierceFlatAxes(job, triangles[first:], box)
 	}
 	surfaces.Touch, surfaces.Reach = touch(job), reach
 	surfaces.Triangles = alongCurve(triangles)
@@ -71,6 +73,29 @@ func appendTriangles(triangles []step.Triangle, job *step.Job, mesh *flow.Mesh, 
 		}
 	}
 	return triangles
+}
+
+// pierceFlatAxes moves the corners of a mesh that stands on the plane of a flat grid a little way through it.
+// Otherwise rounding would decide whether lines meet its walls, and a solid would have no inside there.
+func pierceFlatAxes(job *step.Job, triangles []step.Triangle, box step.Box) {
+	for a, axis := range job.Axes {
+		near := touch(job) + min(float64(0x1p-23*math.Abs(axis.Origin/axis.Unit)), 1e-3)
+		above, below := math.Abs(box.Low[a]) <= near, math.Abs(box.High[a]) <= near
+		if axis.Nodes > 1 || above == below {
+			continue
+		}
+		through := 2 * near
+		if above {
+			through = -through
+		}
+		for i := range triangles {
+			for c := range 3 {
+				if x := &triangles[i].Corners[c][a]; math.Abs(*x) <= near {
+					*x = through
+				}
+			}
+		}
+	}
 }
 
 // cellStart returns where a cell begins along an axis, in grid units. Cell 0 begins at the face, and so does the one past the last.

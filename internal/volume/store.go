@@ -106,7 +106,11 @@ func (s *Store) Scan(ctx context.Context, at float64, visit func(box flow.Box, n
 	header := s.Source.Header()
 	whole := header.Grid.Box()
 	if nodes := s.Field(); nodes != nil {
-		visit(whole, nodes)
+		for _, slab := range Slabs(whole) {
+			if err := ctx.Err(); err != nil || !visit(slab, nodes[whole.Index(slab.Min[0], slab.Min[1], slab.Min[2]):][:slab.Len()]) {
+				return err
+			}
+		}
 		return nil
 	}
 	slabs := []flow.Box{whole}
