@@ -756,9 +756,12 @@ INLINE void Job_stepOn(Job* job, Line* line, Sampler* s, Slope* first) {
     return;
   }
   Trial trial = Sampler_attemptCarefully(s, job, line, first, plan.Share);
-  if ((((Job_Uses(job, 4096u) && s->missing) && (s->wants == 0)) && (abs32(plan.Share) > float((greater(job->LeastShare, 0x1p+00f) * 0x1.00418ap+00f))))) {
-    line->Share = float((greater(float((abs32(plan.Share) * 0x1p-01f)), greater(job->LeastShare, 0x1p+00f)) * float(Line_Sign(line))));
-    return;
+  if (((Job_Uses(job, 4096u) && s->missing) && (s->wants == 0))) {
+    float least = greater(job->LeastShare, lesser((0x1p-01f / Vector_largest(Job_inCells(job, (&line->Mark.At), first->Move))), 0x1p+00f));
+    if ((abs32(plan.Share) > float((least * 0x1.00418ap+00f)))) {
+      line->Share = float((greater(float((abs32(plan.Share) * 0x1p-01f)), least) * float(Line_Sign(line))));
+      return;
+    }
   }
   if (Sampler_halts(s, line)) {
     return;
@@ -1219,6 +1222,9 @@ INLINE bool Job_outOfTime(Job* job, int32_t steps) {
 }
 
 INLINE Spot Job_locate(Job* job, int64_t a, float cell, float offset) {
+  if (((Job_Uses(job, (8u << a)) && Job_Uses(job, (1u << a))) && (!(abs32(offset) >= 0x0p+00f)))) {
+    offset = 0x0p+00f;
+  }
   if (Job_Uses(job, (8u << a))) {
     offset = clamp(offset, (-0x1p+20f), 0x1p+20f);
   }
@@ -2177,9 +2183,6 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
     return hit;
   }
   bool leaving = (Point_largest(Point_minus(from, Job_GridPoint(job, (&line->Seed)))) <= double((0x1p+01 * m->Touch)));
-  if (((leaving && (line->Mark.Surface != uint16_t(0))) && Surfaces_buries(m, to))) {
-    return Hit{{}, line->Mark.Surface};
-  }
   double beyond = 0x1p-30;
   if (endsOnFace) {
     beyond = double((0x1p+02 * m->Touch));
@@ -2206,6 +2209,9 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
         hit = Surfaces_firstHit(m, start, chord, beyond, leaving, hit);
       }
     }
+  }
+  if (((leaving && (line->Mark.Surface != uint16_t(0))) && (Surfaces_buries(m, to) || ((hit.Surface != uint16_t(0)) && Surfaces_buries(m, Point_plusTimes(from, chord, double((hit.Part * 0x1p-01)))))))) {
+    return Hit{{}, line->Mark.Surface};
   }
   return hit;
 }

@@ -2,9 +2,15 @@
 
 #include "pass.cuh"
 
-#define LINE_KERNEL(name)                                                  \
-  INLINE void name##_lines(Pass &pass, Job *job);                          \
-  KERNEL name(Pass pass, IN_PLACE Job job) { name##_lines(pass, (Job *)&job); } \
+// Only a kernel's last parameter can be a struct, so these kernels have one. It is read where it lies, in constant memory.
+struct Launch {
+  Pass pass;
+  Job job;
+};
+
+#define LINE_KERNEL(name)                                                                          \
+  INLINE void name##_lines(Pass &pass, Job *job);                                                  \
+  KERNEL name(IN_PLACE Launch launch) { name##_lines((Pass &)launch.pass, (Job *)&launch.job); } \
   INLINE void name##_lines(Pass &pass, Job *job)
 
 INLINE Tape tapeOf(Pass &pass) { return Tape{{(Vector *)pass.tape}, {(Mark *)pass.tape}}; }
