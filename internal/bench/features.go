@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/parallel"
 	"github.com/flowtrace/flowtrace/trace"
 )
 
@@ -74,6 +76,7 @@ func (b *bench) compareFeatures(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	features = slices.DeleteFunc(features, func(f feature) bool { return f.boxOnly && !isPlainBox(b.grid()) })
 	for _, backend := range b.backends() {
 		if err := b.compareFeaturesOn(ctx, backend, features); err != nil {
 			return err
@@ -99,13 +102,13 @@ func (b *bench) compareFeaturesOn(ctx context.Context, backend trace.Backend, fe
 	if err != nil {
 		return err
 	}
+	if backend == trace.CUDA {
+		b.compileTogether(ctx, features, plain)
+	}
 	printRow := b.out.table("Features on "+warm.Engine+" (last points)", column{"feature", -20}, column{"seeds ", 9}, column{"steps/seed", 11},
 		column{"steps/s", 8}, column{"samples/s", 10}, column{"share", 6}, column{"call, ms", 9}, column{"", -30})
 	plainRates := map[int]float64{}
 	for i, f := range features {
-		if f.boxOnly && !isPlainBox(b.grid()) {
-			continue
-		}
 		s := b.subject(backend)
 		f.apply(&s)
 		row := FeatureRow{Feature: f.name, Backend: backend.String()}
@@ -132,6 +135,18 @@ func (b *bench) compareFeaturesOn(ctx context.Context, backend trace.Backend, fe
 			perSecond(row.SampleRate), percent(row.Share), millis(row.Seconds.Call), remark)
 	}
 	return nil
+}
+
+// compileTogether has the driver make the kernels of all features that share a tracer at once, since each takes a second or two.
+func (b *bench) compileTogether(ctx context.Context, features []feature, plain *runner) {
+	parallel.Each(0, len(features), 1, func(from, to int) {
+		for _, f := range features[from:to] {
+			r := *plain
+			if f.apply(&r.subject); r.source == plain.source {
+				_, _ = r.trace(ctx, 1, nil) // the feature's own row will meet the same error
+			}
+		}
+	})
 }
 
 // measureFeature borrows the plain runner's tracer where it can. The seeds that warm it up are checked against plain Go.

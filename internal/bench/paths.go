@@ -134,7 +134,11 @@ func (b *bench) measurePath(ctx context.Context, s subject, row *PathRow) (*fing
 	if cold.Backend == trace.CUDA {
 		row.Start, row.FieldUpload = b.Report.Machine.Driver+cold.Times.Start.Seconds(), cold.Times.Upload.Seconds()
 	}
-	count, err := r.fit(ctx, b.Budget)
+	budget := b.Budget
+	if s.path == kernels.Paths()[0] {
+		budget /= 3 // plain Go would not get through all seeds anyway, and gains little from more
+	}
+	count, err := r.fit(ctx, budget)
 	if err != nil {
 		return nil, err
 	}
