@@ -2,10 +2,140 @@ package simd
 
 import (
 	"context"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
 
 	"github.com/flowtrace/flowtrace/internal/step"
 )
 
-func Paths() []string { return nil }
-func Suits(job *step.Job) bool { return false }
-func Run(ctx context.Context, path string, work *Work, share int) error { return nil }
+// Paths returns the vector paths that this processor has, with the fastest last.
+func Paths() (names []string) {
+	for _, path := range available() {
+		names = append(names, path.name)
+	}
+	return names
+}
+
+// knownFeatures are those that the passes do. A job with any other goes the scalar way.
+const knownFeatures = step.Geometry | step.Normalizes | step.Factored | step.Timed | step.Measured | step.Clocked |
+	step.MinSpeed | step.Closing | step.Meshed | step.Keeps
+
+// Suits reports whether Run can trace the job.
+func Suits(job *step.Job) bool {
+	if job.Features&^knownFeatures != 0 || job.Uses(step.Unsteady) && !(job.MomentStep() <= math.MaxFloat32) {
+		return false
+	}
+	dims, held := job.Volume.Dims, heldNodes(job)
+	return held >= int64(dims[0])*int64(dims[1])*int64(dims[2]) && held <= math.MaxUint32 && lastIndex(job) >= 0
+}
+
+// Run traces lines of the work on one of Paths until none is left, for a job that it Suits.
+// It holds at most share lines at a time, so that a few are spread over all the goroutines that run it.
+func Run(ctx context.Context, path string, work *Work, share int) error {
+	t, err := newTracer(path, work)
+	if err != nil {
+		return err
+	}
+	return t.run(ctx, min(max(share, 1), blockLanes))
+}
+
+// A tracer takes lines through one block. Those that are running fill its first lanes.
+type tracer struct {
+	passes
+	job   *step.Job
+	work  *Work
+	block *block
+
+	layers   [2]uintptr
+	diagonal [3]float32
+	widths   [3][]float32
+
+	// waiting has the lines that have been taken from the work, and have no lane yet.
+	waiting []int32
+	running uint
+	// lines has what the block does not of each lane's line, and numbers its number in the work.
+	lines   [blockLanes]step.Line
+	numbers [blockLanes]int32
+	// slots has the place on the tape of each lane's next point, and ways the way to the one after.
+	slots, ways [blockLanes]int64
+}
+
+func newTracer(path string, work *Work) (*tracer, error) {
+	paths := available()
+	chosen := slices.IndexFunc(paths, func(p *passes) bool { return p.name == path })
+	job := work.Job
+	if chosen < 0 || !Suits(job) {
+		return nil, fmt.Errorf("the path %q cannot trace this job", path)
+	}
+	t := &tracer{passes: *paths[chosen], job: job, work: work, block: new(block), widths: paddedWidths(job)}
+	t.layers = [2]uintptr{address(job.Volume.Layers[0]), address(job.Volume.Layers[1])}
+	b := t.block
+	b.constants = constantsOf(job, &t.widths)
+	for a := range 3 {
+		t.diagonal[a] = job.Scale[a][a]
+	}
+	for i := range blockLanes {
+		b.ones[i] = 1
+		for a := range 3 {
+			b.hops[a][i] = b.axes[a].hop
+		}
+	}
+	return t, nil
+}
+
+// triesPerLook is the number of tries between two looks at the context. Each may hand back every lane.
+const triesPerLook = 64
+
+func (t *tracer) run(ctx context.Context, lanes int) error {
+	for t.running < uint(lanes) && t.admit(t.running) {
+		t.running++
+	}
+	for tries := 0; t.running > 0; tries++ {
+		if tries%triesPerLook == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		t.block.lanes = uint32(t.running)
+		// From the top down, so that the line which fills a gap has had its turn.
+		for rare := t.try(^laneSet(0) >> (blockLanes - t.running)); rare != 0; {
+			i := uint(bits.Len64(rare) - 1)
+			rare &^= 1 << i
+			t.stride(i)
+		}
+	}
+	return nil
+}
+
+// admit puts the next line of the work into a lane, and reports whether there was one.
+func (t *tracer) admit(i uint) bool {
+	if len(t.waiting) == 0 {
+		if t.waiting = t.work.Take(); len(t.waiting) == 0 {
+			return false
+		}
+	}
+	t.numbers[i], t.waiting = t.waiting[0], t.waiting[1:]
+	t.lines[i] = t.work.Lines[t.numbers[i]]
+	t.load(i)
+	return true
+}
+
+// stride makes a careful try at the line in a lane. If it ends, the lane takes a new line, or else the one from the top lane.
+func (t *tracer) stride(i uint) {
+	line, number := &t.lines[i], int(t.numbers[i])
+	t.unload(i)
+	t.job.Stride(line, t.work.Tape, t.work.Place(number))
+	if line.Mark.Stop == step.Running {
+		t.load(i)
+		return
+	}
+	t.work.Lines[number] = *line
+	if t.admit(i) {
+		return
+	}
+	if t.running--; i < t.running {
+		t.unload(t.running)
+		t.lines[i], t.numbers[i] = t.lines[t.running], t.numbers[t.running]
+		t.load(i)
+	}
+}

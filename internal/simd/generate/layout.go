@@ -1,0 +1,65 @@
+package main
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/parser"
+	"go/token"
+	"go/types"
+)
+
+// A layout knows the types and constants that the assembly shares with Go.
+type layout struct {
+	pkg   *types.Package
+	sizes types.Sizes
+}
+
+func readLayout(path string) (*layout, error) {
+	files := token.NewFileSet()
+	file, err := parser.ParseFile(files, path, nil, 0)
+	if err != nil {
+		return nil, err
+	}
+	pkg, err := new(types.Config).Check("simd", files, []*ast.File{file}, nil)
+	return &layout{pkg, types.SizesFor("gc", "amd64")}, err
+}
+
+func (l *layout) named(name string) types.Object {
+	object := l.pkg.Scope().Lookup(name)
+	if object == nil {
+		panic(fmt.Sprintf("%s is not declared", name))
+	}
+	return object
+}
+
+func (l *layout) constant(name string) uint32 {
+	number, _ := constant.Uint64Val(l.named(name).(*types.Const).Val())
+	return uint32(number)
+}
+
+func (l *layout) size(name string) int { return int(l.sizes.Sizeof(l.named(name).Type())) }
+
+// find follows a path of field names and array indices into a type, and returns the offset and the type of its end.
+func (l *layout) find(in types.Type, path ...any) (offset int, end types.Type) {
+	for _, part := range path {
+		if i, isIndex := part.(int); isIndex {
+			in = in.Underlying().(*types.Array).Elem()
+			offset += i * int(l.sizes.Sizeof(in))
+			continue
+		}
+		object, numbers, _ := types.LookupFieldOrMethod(in, true, l.pkg, part.(string))
+		if object == nil {
+			panic(fmt.Sprintf("%v has no field %v", in, part))
+		}
+		for _, number := range numbers {
+			var fields []*types.Var
+			for field := range in.Underlying().(*types.Struct).Fields() {
+				fields = append(fields, field)
+			}
+			offset += int(l.sizes.Offsetsof(fields)[number])
+			in = fields[number].Type()
+		}
+	}
+	return offset, in
+}

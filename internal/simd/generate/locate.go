@@ -1,0 +1,224 @@
+package main
+
+import "github.com/mmcloughlin/avo/operand"
+
+// A spot is step.Spot, with the width of its cell. turns and width are nil on an axis that has none.
+type spot struct {
+	cell, offset, share, turns, width value
+}
+
+// find is Job.locate, from the line's own cell. It emits then once for each kind of axis.
+// The cell is one of the grid's, whatever the offset.
+func (g *generator) find(a int, offset value, then func(spot)) {
+	g.either(g.uneven(a)|g.periodic(a), func() {
+		g.either(g.periodic(a), func() {
+			near := g.compare(g.abs(offset), below, g.at("axes", a, "reach"))
+			g.require(near)
+			offset := g.choose(near, offset, g.float(0))
+			g.either(g.uneven(a), func() { then(g.walk(a, offset, true)) }, func() { then(g.wrap(a, offset)) })
+		}, func() { then(g.walk(a, offset, false)) })
+	}, func() {
+		from := g.load(g.at("now", "cell", a))
+		cell := g.clamp(g.add(from, g.floor(offset)), g.float(0), g.at("axes", a, "last"))
+		offset := g.sub(offset, g.sub(cell, from))
+		then(spot{cell: cell, offset: offset, share: offset})
+	})
+}
+
+// wrap is find on an even, periodic axis, for an offset of less than a period.
+func (g *generator) wrap(a int, offset value) spot {
+	from := g.load(g.at("now", "cell", a))
+	cell := g.add(from, g.floor(offset))
+	offset = g.sub(offset, g.sub(cell, from))
+	turns := g.variable(g.float(0))
+	g.passSeam(a, cell, turns)
+	return spot{cell: cell, offset: offset, share: offset, turns: turns}
+}
+
+// passSeam brings a cell that is less than a period outside back into the grid, and counts the turn.
+func (g *generator) passSeam(a int, cell, turns value) {
+	period := g.load(g.at("axes", a, "period"))
+	past, before := g.compare(cell, atLeast, period), g.compare(cell, below, g.float(0))
+	g.ifAny(g.oneOf(past, before), func() {
+		g.replace(turns, past, g.add(turns, g.float(1)))
+		g.replace(turns, before, g.sub(turns, g.float(1)))
+		g.replace(cell, past, g.sub(cell, period))
+		g.replace(cell, before, g.add(cell, period))
+	})
+}
+
+// walk is Job.walk. The first move of a cell uses the widths that survey fetched, and further ones are rare.
+func (g *generator) walk(a int, offset value, wraps bool) spot {
+	s := spot{cell: g.variable(g.at("now", "cell", a)), offset: g.variable(offset), width: g.variable(g.at("widths", 1, a))}
+	if wraps {
+		s.turns = g.variable(g.float(0))
+	}
+	ways := func() (up, down mask) {
+		up, down = g.compare(s.offset, atLeast, s.width), g.compare(s.offset, below, g.float(0))
+		if !wraps {
+			g.restrict(up, g.compare(s.cell, below, g.at("axes", a, "last")))
+			g.restrict(down, g.compare(s.cell, above, g.float(0)))
+		}
+		return up, down
+	}
+	up, down := ways()
+	move := func(findWidth func()) {
+		g.replace(s.offset, up, g.sub(s.offset, s.width))
+		g.replace(s.cell, up, g.add(s.cell, g.float(1)))
+		g.replace(s.cell, down, g.sub(s.cell, g.float(1)))
+		if wraps {
+			g.passSeam(a, s.cell, s.turns)
+		}
+		findWidth()
+		g.replace(s.offset, down, g.add(s.offset, s.width))
+	}
+	move(func() {
+		g.replace(s.width, up, g.at("widths", 2, a))
+		g.replace(s.width, down, g.at("widths", 0, a))
+	})
+	further := g.newLabel("further")
+	g.Label(further)
+	stillUp, stillDown := ways()
+	g.restrict(up, stillUp)
+	g.restrict(down, stillDown)
+	g.ifAny(g.oneOf(up, down), func() {
+		move(func() { g.set(s.width, g.gather(g.address("axes", a, "widths"), 1, g.toInt(s.cell))) })
+		g.JMP(operand.LabelRef(further))
+	})
+	s.share = g.div(s.offset, s.width)
+	return s
+}
+
+func (g *generator) locate() {
+	g.begin("locate", "move *vector, shares *row, factor float32",
+		`finds the cell of the stage that lies move × (shares × factor) from each line, as Sampler.visit does:
+
+	spot := job.locate(a, cell[a], offset[a]+move[a]*(shares*factor))
+	within[a] = saturate(spot.Share)
+	index = the first of job.CornerIndices`)
+	move, shares := g.parameter("move"), g.parameter("shares")
+	g.eachRegister(func() {
+		factor := g.mul(g.number("factor"), g.rowAt(shares, 0))
+		index := g.variable(g.at("slotStart"))
+		for a := range 3 {
+			offset := g.add(g.mul(factor, g.rowAt(move, a)), g.at("now", "offset", a))
+			if a == 1 {
+				g.when(g.switches("lonLat"), func() { g.set(g.at("northing"), offset) })
+			}
+			g.find(a, offset, func(s spot) {
+				g.set(g.at("within", a), g.saturate(s.share))
+				g.emit("VPADDD", g.distance(a, s), index, index)
+			})
+		}
+		inside := g.minUnsigned(index, g.at("lastIndex"))
+		g.set(g.at("index"), inside)
+		g.when(g.switches("seamed"), func() {
+			g.set(g.at("oddIndex"), index)
+			g.noteUnless("odd", g.equalInt(index, inside))
+		})
+	})
+}
+
+// distance returns the nodes that one axis adds to the index of a spot, as in Job.address.
+func (g *generator) distance(a int, s spot) value {
+	cell := g.toInt(s.cell)
+	g.when(g.switches("paged"), func() {
+		local, last := g.subInt(cell, g.at("slotCell", a)), g.load(g.at("axes", a, "lastInSlot"))
+		if s.turns != nil {
+			before, past := g.aboveInt(g.integer(0), local), g.aboveInt(local, last)
+			g.replace(local, before, g.addInt(local, g.at("axes", a, "cells")))
+			g.replace(local, past, g.subInt(local, g.at("axes", a, "cells")))
+		}
+		g.set(cell, g.minUnsigned(local, last))
+		g.require(g.equalInt(cell, local))
+	})
+	if s.turns != nil {
+		seam := g.compare(s.cell, equal, g.at("axes", a, "seamCell"))
+		g.note("odd", seam)
+		g.set(g.at("hops", a), g.choose(seam, g.at("axes", a, "seamHop"), g.at("axes", a, "hop")))
+	}
+	if a == 0 {
+		return cell
+	}
+	return g.mulInt(cell, g.at("axes", a, "stride"))
+}
+
+func (g *generator) survey() {
+	g.begin("survey", "", `looks up what the stages need to know of each line's own cell:
+
+	widths[i][a] = job.Width(a, cell[a]+i-1)
+	latitude = job.Latitudes[cell[1]]
+	slotStart, slotCell = where job.inBrick finds the brick`)
+	g.eachRegister(func() {
+		cell := each(func(a int) value { return g.toInt(g.at("now", "cell", a)) })
+		for a := range 3 {
+			g.when(g.uneven(a), func() {
+				widths := g.address("axes", a, "widths")
+				for i := range 3 {
+					g.set(g.at("widths", i, a), g.gather(widths, i, cell[a]))
+				}
+			})
+		}
+		g.when(g.switches("lonLat"), func() { g.set(g.at("latitude"), g.gather(g.address("latitudes"), 0, cell[1])) })
+		g.when(g.switches("paged"), func() {
+			brick := each(func(a int) value { return g.shiftRight(cell[a], g.at("axes", a, "shift")) })
+			for a := range 3 {
+				g.set(g.at("slotCell", a), g.subInt(g.shiftLeft(brick[a], g.at("axes", a, "shift")), g.at("axes", a, "halo")))
+			}
+			slot := g.gather(g.address("pages"), 0, g.flatten(brick, "bricks"))
+			absent := g.aboveInt(g.integer(0), slot)
+			g.note("rare", absent)
+			g.set(g.at("slotStart"), g.mulInt(g.choose(absent, g.integer(0), slot), g.at("slotNodes")))
+		})
+	})
+}
+
+// flatten returns the index into a table, x fastest, whose size is the axes' field of this name.
+func (g *generator) flatten(place triple, size string) value {
+	row := g.addInt(g.mulInt(place[2], g.at("axes", 1, size)), place[1])
+	return g.addInt(g.mulInt(row, g.at("axes", 0, size)), place[0])
+}
+
+// lead is the number of steps past a landing at which nodes are prefetched. They are asked for during the next step,
+// and needed in the one after.
+const lead = 2
+
+func (g *generator) land() {
+	g.begin("land", "", `finds where each trial ends, and hands back the lines that meet a face or a limit on steps, or that creep:
+
+	landing := job.land(at, trial.Move)
+	next = landing.At
+	rare = !landing.Inside || steps >= limit || trial.Move.largest() < job.Creep`)
+	g.eachRegister(func() {
+		move := g.loadAll(g.three("trial", "move"))
+		common := g.both(g.aboveInt(g.at("limit"), g.at("steps")), g.compare(g.largest(move), atLeast, g.at("creep")))
+		for a := range 3 {
+			g.find(a, g.add(move[a], g.at("now", "offset", a)), func(s spot) {
+				g.set(g.at("next", "cell", a), s.cell)
+				g.set(g.at("next", "offset", a), s.offset)
+				g.restrict(common, g.compare(s.share, atLeast, g.at("axes", a, "low")))
+				g.restrict(common, g.compare(s.share, atMost, g.at("axes", a, "high")))
+				if s.turns != nil {
+					g.restrict(common, g.compare(g.abs(move[a]), below, g.at("axes", a, "reach")))
+					g.set(g.at("next", "turns", a), g.toInt(s.turns))
+				}
+				if s.width != nil {
+					g.set(g.at("landed", a), s.width)
+				}
+			})
+		}
+		g.require(common)
+		g.when(g.switches("prefetches"), func() {
+			// The last stage lay about where the step ends.
+			ahead, cells := g.at("index"), g.inCells(move)
+			for a := range 3 {
+				hops := g.toInt(g.floor(g.add(g.mul(cells[a], g.float(lead)), g.at("within", a))))
+				if a > 0 {
+					hops = g.mulInt(hops, g.at("axes", a, "stride"))
+				}
+				ahead = g.addInt(hops, ahead)
+			}
+			g.set(g.at("ahead"), g.minUnsigned(ahead, g.at("lastIndex")))
+		})
+	})
+}

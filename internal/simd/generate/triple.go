@@ -1,0 +1,66 @@
+package main
+
+// A triple is a step.Vector for each lane.
+type triple [3]value
+
+func each(component func(a int) value) triple {
+	return triple{component(0), component(1), component(2)}
+}
+
+func (g *generator) loadAll(v triple) triple { return each(func(a int) value { return g.load(v[a]) }) }
+
+func (g *generator) setAll(to, from triple) {
+	for a := range 3 {
+		g.set(to[a], from[a])
+	}
+}
+
+func (g *generator) times(v triple, s value) triple {
+	return each(func(a int) value { return g.mul(v[a], s) })
+}
+
+func (g *generator) dot(v, w triple) value {
+	return g.add(g.add(g.mul(v[0], w[0]), g.mul(v[1], w[1])), g.mul(v[2], w[2]))
+}
+
+func (g *generator) largest(v triple) value {
+	return g.greater(g.greater(g.abs(v[0]), g.abs(v[1])), g.abs(v[2]))
+}
+
+const (
+	exponentBits = 0x7F800000
+	leastNormal  = 0x1p-126
+)
+
+// levelledSize returns Vector.leveller, and the length of the vector times that.
+func (g *generator) levelledSize(v triple) (level, size value) {
+	level = g.subInt(g.integer(exponentBits), g.and(g.greater(g.largest(v), g.float(leastNormal)), g.integer(exponentBits)))
+	levelled := g.times(v, level)
+	return level, g.sqrt(g.dot(levelled, levelled))
+}
+
+func (g *generator) length(v triple) value {
+	level, size := g.levelledSize(v)
+	return g.div(size, level)
+}
+
+// apply is Job.apply, for the matrix of this name.
+func (g *generator) apply(matrix string, v triple) triple {
+	v = g.loadAll(v)
+	result := each(func(a int) value { return g.mul(v[a], g.at(matrix, a, a)) })
+	g.when(g.switches("turned"), func() {
+		for a := range 3 {
+			g.set(result[a], g.dot(v, g.three(matrix, a)))
+		}
+	})
+	return result
+}
+
+// inCells is Job.inCells.
+func (g *generator) inCells(move triple) triple {
+	return each(func(a int) value {
+		cells := g.variable(move[a])
+		g.when(g.uneven(a), func() { g.set(cells, g.div(cells, g.at("widths", 1, a))) })
+		return cells
+	})
+}
