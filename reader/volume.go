@@ -153,6 +153,9 @@ func (v *Volume) restrict(whole *source, all catalog, line timeline, opts Option
 		v.source = flow.MaskSlow(whole, speed)
 	} else if opts.Mask != "" {
 		mask := all.find(opts.Mask)
+		if mask == nil && len(whole.header.Scalars) == 0 {
+			return fmt.Errorf("%s: there is no scalar %q (-mask), nor any other; -mask speed:S masks slow nodes", path, opts.Mask)
+		}
 		if mask == nil {
 			return fmt.Errorf("%s: there is no scalar %q (-mask); the volume has %q", path, opts.Mask, whole.header.Scalars)
 		}

@@ -1,12 +1,16 @@
 package writer_test
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
+	"time"
 
+	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/testlines"
 	"github.com/flowtrace/flowtrace/writer"
 )
@@ -28,6 +32,17 @@ func TestEveryFormatGoesThroughAFIFO(t *testing.T) {
 		if string(<-received) != encode(t, extension, writer.Options{}, lines) {
 			t.Errorf("%s gave other bytes than a file", path)
 		}
+	}
+}
+
+func TestAVolumeTooLargeForTheDiskIsRefusedAtOnce(t *testing.T) {
+	field, err := flow.Analytic("abc", [3]int{1 << 15, 1 << 15, 1 << 14})
+	must(t, err)
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second) // or a failure would fill the disk
+	defer cancel()
+	err = writer.WriteVolume(ctx, filepath.Join(t.TempDir(), "huge.raw"), field, writer.Options{})
+	if err == nil || !strings.Contains(err.Error(), "it takes 192 TB") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -61,7 +61,11 @@ func (v *volumeFiles) create(path string) (io.Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	v.outputs = append(v.outputs, &plainFile{out})
+	if v.outputs = append(v.outputs, &plainFile{out}); len(v.outputs) == 1 {
+		const nodeBytes = 12
+		header := v.src.Header()
+		return out.w, out.file.CheckRoom(nodeBytes * float64(header.Grid.Box().Len()) * float64(header.Snapshots()))
+	}
 	return out.w, nil
 }
 

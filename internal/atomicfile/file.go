@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"time"
+
+	"github.com/flowtrace/flowtrace/internal/hostmem"
 )
 
 // A File is an output in the making. Its errors name the path that it was created with.
@@ -91,6 +93,17 @@ func (f *File) Folder() string {
 		return ""
 	}
 	return folderOf(f.target)
+}
+
+// CheckRoom returns an error if the disk is known to have no room for this many bytes.
+func (f *File) CheckRoom(bytes float64) error {
+	if f.InPlace() {
+		return nil
+	}
+	if free, known := freeBytes(f.Folder()); known && bytes > free {
+		return f.explain(fmt.Errorf("it takes %s, and the disk has %s free", hostmem.Size(bytes), hostmem.Size(free)))
+	}
+	return nil
 }
 
 // Write appends to the file.

@@ -75,7 +75,7 @@ func (f *file) with(work func(*os.File) error) error {
 func openFile(path string) (*file, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
 	}
 	if !info.Mode().IsRegular() { // opening a FIFO would hang
 		return nil, fmt.Errorf("%s is not a shard: it is not a regular file", path)

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,7 +16,7 @@ func FileSize(path string) (int64, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return 0, err
+		return 0, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
 	case info.IsDir():
 		return 0, fmt.Errorf("%s is a folder, not a file", path)
 	case !info.Mode().IsRegular():
