@@ -38,15 +38,20 @@ func Data(t testing.TB, name string) string {
 	return path
 }
 
-// Python runs the interpreter that $FLOWTRACE_PYTHON names, and returns its standard output.
-// That interpreter has VTK, PyVista, NumPy, SciPy, netCDF4, h5py and pynrrd.
-func Python(t testing.TB, args ...string) []byte {
+// Interpreter returns the Python that $FLOWTRACE_PYTHON names, which has VTK, PyVista, NumPy, SciPy, netCDF4, h5py and pynrrd.
+func Interpreter(t testing.TB) string {
 	t.Helper()
 	interpreter := os.Getenv("FLOWTRACE_PYTHON")
 	if interpreter == "" {
 		t.Skip("FLOWTRACE_PYTHON does not name a Python with VTK, NumPy and the others")
 	}
-	command := exec.CommandContext(t.Context(), interpreter, args...)
+	return interpreter
+}
+
+// Python runs the [Interpreter], and returns its standard output.
+func Python(t testing.TB, args ...string) []byte {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), Interpreter(t), args...)
 	command.Stderr = t.Output()
 	output, err := command.Output()
 	if err != nil {

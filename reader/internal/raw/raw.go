@@ -104,8 +104,8 @@ func misfit(head []byte, size int64, hints dataset.Hints) error {
 	case len(headed) > 0 && headed[0].size() == size:
 		return fmt.Errorf("its header says %s nodes, and not %s (-dims)", spell(headed[0].Box.Max), spell(hints.Dims))
 	case hints.Dims == [3]int{}:
-		return fmt.Errorf("the format is not known, and the first %d of its %d bytes are not possible dimensions of a raw volume; "+
-			"for a raw file with no header, give -dims nx,ny,nz", len(head), size)
+		return fmt.Errorf("the format is not known, and the first %d of its %d bytes are not possible dimensions of a raw volume (1 to %d each); "+
+			"for a raw file with no header, give -dims nx,ny,nz", len(head), size, flow.MaxAxisNodes)
 	}
 	if _, err := want.Bytes(); err != nil {
 		return err
