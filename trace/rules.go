@@ -160,6 +160,9 @@ func boundSteps(job *step.Job, tolerance, least, most float64) error {
 		tolerance = defaultTolerance
 	}
 	job.Tolerance = float32(min(max(tolerance, 0x1p-100), 0x1p100))
+	if job.Stalls && !job.Uses(step.Normalizes) {
+		job.Creep = job.AdaptiveCreep() * job.WidestCell()
+	}
 	share := func(size float64) float32 { return float32(min(max(size/job.Step, 0x1p-60), 0x1p60)) }
 	job.LeastShare, job.MostShare, job.CellBound = 0x1p-20, 0x1p40, most == 0
 	if most > 0 {

@@ -106,8 +106,12 @@ func (job *Job) stepOn(line *Line, s *Sampler, first *Slope) {
 	verdict := Verdict{Next: line.Share, Accepted: true, Lost: cells.largest() < StagnantMove}
 	if job.Uses(Adaptive) {
 		creeps := verdict.Lost && abs32(plan.Share) >= job.MostShare
-		verdict = job.Judge(line, plan, cells, job.inCells(&line.Mark.At, trial.Error))
+		errors := job.inCells(&line.Mark.At, trial.Error)
+		verdict = job.Judge(line, plan, cells, errors)
 		verdict.Lost = verdict.Lost || creeps
+		if job.Stalls && !job.Uses(Normalizes) && settled(cells, errors) {
+			verdict.Accepted, verdict.Lost = true, true
+		}
 	}
 	if verdict.Accepted {
 		if job.Stalls && (verdict.Lost || job.Uses(Normalizes) && job.dithers(&trial)) {

@@ -57,13 +57,33 @@ type Verdict struct {
 	Lost bool
 }
 
+const (
+	// leastGain is how many times its error a step must move, where lines stall. Otherwise steps grow round a sink
+	// until they are unstable, and the line hovers there for ever.
+	leastGain = 32
+	// A try shorter than settledMove cells that still has settledError of it as its error is at a zero of the field.
+	settledMove, settledError = 0x1p-20, 0x1p-10
+)
+
+// AdaptiveCreep returns the move, in cells, above which Judge knows only the Tolerance, and no line is settled.
+func (job *Job) AdaptiveCreep() float32 {
+	return greater(float32(job.Tolerance*(leastGain+1)), 2*settledMove)
+}
+
+func settled(move, errors Vector) bool {
+	return greater(move.largest(), errors.largest()) < settledMove && errors.largest() > float32(move.largest()*settledError)
+}
+
 // Judge applies the step control to a trial's move and error, both in cells.
 func (job *Job) Judge(line *Line, plan Plan, move, errors Vector) Verdict {
-	size, worst := abs32(plan.Share), errors.largest()
+	size, worst, tolerance := abs32(plan.Share), errors.largest(), job.Tolerance
+	if job.Stalls && !job.Uses(Normalizes) {
+		tolerance = lesser(move.largest()/leastGain, tolerance)
+	}
 	// Dividing a float's bits by 5 takes its fifth root to within 6%, which is all that step control needs.
-	root := fromBits(uint32(oneBits + (int32(toBits(job.Tolerance))-int32(toBits(worst)))/5))
+	root := fromBits(uint32(oneBits + (int32(toBits(tolerance))-int32(toBits(worst)))/5))
 	factor := clamp(float32(root*0.9), 0.2, 5)
-	verdict := Verdict{Accepted: worst <= job.Tolerance, Lost: move.largest() < worst}
+	verdict := Verdict{Accepted: worst <= tolerance, Lost: move.largest() < worst}
 	if job.CellBound {
 		cells := sqrt32(move.dot(move))
 		factor = lesser(0.95/cells, factor)

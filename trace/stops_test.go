@@ -1,0 +1,200 @@
+package trace_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/testfield"
+	"github.com/flowtrace/flowtrace/trace"
+)
+
+// box has a node at each whole number from -8 to 8.
+func box() flow.Grid { return testfield.Grids()["uniform"] }
+
+func steady(grid flow.Grid, vector func(r3.Vector) r3.Vector) testfield.Formula {
+	return testfield.Formula{Grid: grid, Vector: func(p r3.Vector, _ float64) r3.Vector { return vector(p) }}
+}
+
+func east(r3.Vector) r3.Vector { return xyz(1, 0, 0) }
+
+// eastUntil is missing from x on.
+func eastUntil(x float64) func(r3.Vector) r3.Vector {
+	return func(p r3.Vector) r3.Vector {
+		if p.X >= x {
+			return xyz(0, 0, math.Inf(1))
+		}
+		return east(p)
+	}
+}
+
+func stepOf(size float64) trace.Step { return trace.Step{Size: size} }
+
+// follow returns the line of one seed, with every step checked.
+func follow(t tester, source flow.Source, seed r3.Vector, options trace.Options) line {
+	t.Helper()
+	options.Wide, options.Check = true, trace.CheckAll
+	return job{source: source, seeds: trace.Points(seed), options: options}.run(t).lines[0]
+}
+
+func wantNear(t *testing.T, what string, got, want, tolerance float64) {
+	t.Helper()
+	if !(math.Abs(got-want) <= tolerance) {
+		t.Errorf("%s is %.9g, want %.9g within %g", what, got, want, tolerance)
+	}
+}
+
+func wantEnd(t *testing.T, got line, stop flow.Stop, point r3.Vector, tolerance float64) {
+	t.Helper()
+	if got.end().Stop != stop || !(got.lastPoint().Distance(point) <= tolerance) {
+		t.Errorf("the line ends at %.9g as %+v, want %.9g within %g as %v", components(got.lastPoint()), got.end(), components(point), tolerance, stop)
+	}
+}
+
+func components(v r3.Vector) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
+
+func TestEveryReasonToStop(t *testing.T) {
+	type options = trace.Options
+	var (
+		one, off = stepOf(1), flow.NormalizeOff
+		sink     = func(p r3.Vector) r3.Vector { return xyz(0.3, 0.4, 0.5).Sub(p) }
+		rest     = func(r3.Vector) r3.Vector { return r3.Vector{} }
+		north    = func(p r3.Vector) r3.Vector { return xyz(eastUntil(3)(p).Y, 1, eastUntil(3)(p).Z) }
+		sliding  = func(r3.Vector) r3.Vector { return xyz(1, math.Sin(math.Pi), 0) }
+		spin     = func(p r3.Vector) r3.Vector { return eddy(p, 0) }
+		origin   r3.Vector
+	)
+	for _, c := range []struct {
+		name      string
+		field     func(r3.Vector) r3.Vector
+		seed      r3.Vector
+		options   options
+		stop      flow.Stop
+		steps     int32 // or -1 for any
+		end       r3.Vector
+		tolerance float64
+	}{
+		{"the step limit", east, origin, options{Step: one, Steps: 3}, flow.StopSteps, 3, xyz(3, 0, 0), 0},
+		{"no steps", east, origin, options{Steps: trace.NoSteps}, flow.StopSteps, 0, origin, 0},
+		{"the default limit", east, origin, options{Step: stepOf(0x1p-10)}, flow.StopSteps, 1000, xyz(1000*0x1p-10, 0, 0), 0},
+		{"a time limit lifts the default", east, origin, options{Step: stepOf(0x1p-10), MaxTime: 2}, flow.StopTime, 2048, xyz(2, 0, 0), 0},
+		{"a shortened step counts", east, origin, options{Step: one, MaxTime: 2.5}, flow.StopTime, 3, xyz(2.5, 0, 0), 0},
+		{"the length limit", east, origin, options{Step: one, MaxLength: 2.5}, flow.StopLength, 3, xyz(2.5, 0, 0), 1e-6},
+		{"the length of a curve", spin, xyz(4, 0, 0), options{Normalization: off, MaxLength: 2 * math.Pi}, flow.StopLength, -1, xyz(0, 4, 0), 1e-5},
+		{"a face", east, xyz(5.3, 0, 0), options{Step: one}, flow.StopBoundary, 3, xyz(8, 0, 0), 0},
+		{"a face after whole steps", east, xyz(7, 0, 0), options{Step: stepOf(0.1)}, flow.StopBoundary, 10, xyz(8, 0, 0), 0},
+		{"a step of many domains", east, origin, options{Step: stepOf(1e20)}, flow.StopBoundary, 1, xyz(8, 0, 0), 0},
+		{"heading out from a face", east, xyz(8, 1, 1), options{}, flow.StopBoundary, 0, xyz(8, 1, 1), 0},
+		{"a seed just outside", east, xyz(-8.0009, 8.0009, 0), options{Step: one, Steps: 1}, flow.StopSteps, 1, xyz(-7, 8, 0), 0},
+		{"sliding along a face", sliding, xyz(0, 8, 8), options{}, flow.StopBoundary, 32, xyz(8, 8, 8), 0},
+		{"outside", east, xyz(-8.0011, 0, 0), options{}, flow.StopOutside, 0, xyz(-8.0011, 0, 0), 0},
+		{"far outside", east, xyz(0, 1e300, 0), options{}, flow.StopOutside, 0, xyz(0, 1e300, 0), 0},
+		{"at rest", rest, origin, options{}, flow.StopStagnant, 0, origin, 0},
+		{"at rest under a time limit", rest, origin, options{MaxTime: 1}, flow.StopStagnant, 0, origin, 0},
+		{"a sink", sink, xyz(5, 1, 2), options{Normalization: off}, flow.StopStagnant, -1, xyz(0.3, 0.4, 0.5), 1e-5},
+		{"a sink of unit speed", sink, xyz(5, 1, 2), options{}, flow.StopStagnant, -1, xyz(0.3, 0.4, 0.5), 0.25},
+		{"a sink under a time limit", sink, xyz(5, 1, 2), options{Step: stepOf(0.1), MaxTime: 100}, flow.StopTime, 1000, xyz(0.3, 0.4, 0.5), 1e-5},
+		{"the least speed", sink, xyz(5.2, 0.4, 0.5), options{MinSpeed: 2}, flow.StopStagnant, 12, xyz(2.2, 0.4, 0.5), 1e-5},
+		{"a missing node ahead", eastUntil(3), origin, options{}, flow.StopMasked, 8, xyz(2, 0, 0), 0},
+		{"a seed beside a missing node", eastUntil(3), xyz(2.5, 0, 0), options{}, flow.StopMasked, 0, xyz(2.5, 0, 0), 0},
+		{"missing nodes of weight zero", north, xyz(2, 0, 0), options{}, flow.StopBoundary, 32, xyz(2, 8, 0), 0},
+		{"a missing node within a long first try", eastUntil(6), origin, options{Method: trace.RK45, Step: stepOf(7)}, flow.StopMasked, -1, xyz(5, 0, 0), 0.5},
+		{"a loop", spin, xyz(4, 0, 0), options{StopClosed: true}, flow.StopClosed, 101, xyz(4, 0, 0), 0.01},
+		{"a helix does not close", testfield.Helix, xyz(4, 0, 0), options{StopClosed: true, Normalization: off}, flow.StopBoundary, -1, testfield.AlongHelix(xyz(4, 0, 0), 16), 1e-4},
+		{"a loop through a seam", east, origin, options{StopClosed: true, Periodic: [3]trace.Period{trace.Periodic}}, flow.StopClosed, 68, xyz(17, 0, 0), 0},
+		{"a face before the limits", east, xyz(6, 0, 0), options{Step: one, Steps: 2, MaxTime: 2, MaxLength: 2}, flow.StopBoundary, 2, xyz(8, 0, 0), 0},
+		{"time before length", east, origin, options{Step: one, Steps: 2, MaxTime: 2, MaxLength: 2}, flow.StopTime, 2, xyz(2, 0, 0), 0},
+		{"time before length, within a step", east, origin, options{Step: one, MaxTime: 2.3, MaxLength: 2.3}, flow.StopTime, 3, xyz(2.3, 0, 0), 1e-6},
+		{"length before steps", east, origin, options{Step: stepOf(0.1), Steps: 7, MaxLength: 0.7}, flow.StopLength, 7, xyz(0.7, 0, 0), 1e-6},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			got := follow(t, steady(box(), c.field), c.seed, c.options)
+			wantEnd(t, got, c.stop, c.end, c.tolerance)
+			if c.steps >= 0 && got.end().Steps != c.steps {
+				t.Errorf("it took %d steps, want %d", got.end().Steps, c.steps)
+			}
+		})
+	}
+}
+
+func TestDecimalLimitsGainNoSliverOfAStep(t *testing.T) {
+	field := testfield.Steady(t, box(), east)
+	for _, hundredths := range []int{1, 3, 7, 10, 11, 30} {
+		for steps := 1; steps < 25; steps++ {
+			size, limit := stepOf(float64(hundredths)/100), float64(steps*hundredths)/100
+			for stop, options := range map[flow.Stop]trace.Options{flow.StopTime: {Step: size, MaxTime: limit}, flow.StopLength: {Step: size, MaxLength: limit}} {
+				if got := follow(t, field, xyz(0, 0, 0), options).end(); got.Stop != stop || int(got.Steps) != steps {
+					t.Errorf("steps of %g up to %g end as %+v, want %d steps", size.Size, limit, got, steps)
+				}
+			}
+			if got := follow(t, field, xyz(8-limit, 0, 0), trace.Options{Step: size}).end(); got.Stop != flow.StopBoundary || int(got.Steps) != steps {
+				t.Errorf("steps of %g to a face %g away end as %+v, want %d steps", size.Size, limit, got, steps)
+			}
+		}
+	}
+}
+
+func TestAMillionStepsKeepTheirTime(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a million steps")
+	}
+	got := follow(t, steady(box(), east), xyz(0, 0, 0), trace.Options{
+		Step: stepOf(0.1), MaxLength: 1e6, Last: true, Periodic: [3]trace.Period{trace.Periodic}, Attributes: []string{"length"},
+	})
+	wantEnd(t, got, flow.StopSteps, xyz(1e5, 0, 0), 0.03)
+	wantNear(t, "t", got.end().T, 1e5, 1e-9)
+	wantNear(t, "the length", got.Values[0][0], 1e5, 1e-3)
+}
+
+func TestLinesLeaveThroughTheRightFace(t *testing.T) {
+	for _, name := range []string{"uniform", "descending", "uneven", "cell-centred"} {
+		grid := testfield.Grids()[name]
+		for face := flow.FaceXMin; face <= flow.FaceZMax; face++ {
+			t.Run(fmt.Sprint(name, face), func(t *testing.T) {
+				a, heading := int(face-flow.FaceXMin)/2, [3]float64{0.1, 0.2, -0.1}
+				bound := [2]float64{grid.Axes[a].Bounds().Lo, grid.Axes[a].Bounds().Hi}[(face-flow.FaceXMin)%2]
+				heading[a] = math.Copysign(1, bound)
+				v := xyz(heading[0], heading[1], heading[2])
+				got := follow(t, steady(grid, func(r3.Vector) r3.Vector { return v }), xyz(0, 0, 0), trace.Options{Normalization: flow.NormalizeOff})
+				wantEnd(t, got, flow.StopBoundary, v.Mul(math.Abs(bound)), 2e-5)
+				wantNear(t, "t", got.end().T, math.Abs(bound), 2e-5)
+				if got.end().Face != face || components(got.lastPoint())[a] != bound {
+					t.Errorf("it leaves through %v at %v", got.end().Face, got.lastPoint())
+				}
+			})
+		}
+	}
+}
+
+func TestPeriodicAxes(t *testing.T) {
+	// The speed is 1 and 2 at alternate nodes, so each cell takes a time of ln 2, also the one across the seam.
+	pulse := func(p r3.Vector) r3.Vector { return xyz(1+math.Mod(p.X, 2), 0, 0) }
+	for nodes, period := range map[int]trace.Period{4: trace.Periodic, 5: trace.PeriodicDup} {
+		source := steady(flow.UniformGrid([3]int{nodes, 2, 1}, xyz(0, 0, 0), xyz(1, 1, 1)), pulse)
+		options := trace.Options{Periodic: [3]trace.Period{period}, Step: stepOf(0.002), MaxTime: 10 * math.Ln2, Direction: flow.Both}
+		got := follow(t, source, xyz(-6.5, 0, 0), options)
+		wantEnd(t, got, flow.StopTime, xyz(3.5, 0, 0), 1e-3)
+		wantNear(t, "the backward end", got.Points[0].X, -16.5, 1e-3)
+		options.Wrap = true
+		for i, point := range follow(t, source, xyz(-6.5, 0, 0), options).Points {
+			if point.X < 0 || point.X > 4 || math.Abs(math.Remainder(point.X-got.Points[i].X, 4)) > 1e-9 {
+				t.Fatalf("%v is wrapped to %v", got.Points[i], point)
+			}
+		}
+	}
+}
+
+func TestFlatAxisDropsItsComponent(t *testing.T) {
+	source := steady(flow.UniformGrid([3]int{9, 1, 9}, xyz(0, 2, 0), xyz(1, 1e-9, 1)), func(r3.Vector) r3.Vector { return xyz(3, 100, 4) })
+	for _, nodes := range []bool{false, true} {
+		j := job{source: source, nodes: nodes, seeds: trace.Points(xyz(0, 77, 0)), options: trace.Options{Steps: 20}}
+		wantEnd(t, j.run(t).lines[0], flow.StopSteps, xyz(3, 2, 4), 1e-5)
+		j.probe = true
+		wantNear(t, "the probed component", j.run(t).lines[0].Values[0][1], 100, 1e-4)
+		j.probe, j.seeds = false, trace.List(&flow.SeedList{Points: []r3.Vector{{X: 1, Y: 3}}, Planar: true})
+		wantEnd(t, j.run(t).lines[0], flow.StopSteps, xyz(4, 2, 7), 1e-5)
+	}
+}
