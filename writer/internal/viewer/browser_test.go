@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/input"
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
 
@@ -43,7 +44,7 @@ func findBrowser(t *testing.T) string {
 
 func newBrowser(path string, flags ...string) (context.Context, context.CancelFunc) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.Flag("use-angle", "swiftshader"))
-	for _, flag := range append(flags, "disable-quic", "disable-component-update", "enable-unsafe-swiftshader") {
+	for _, flag := range append(flags, "disable-quic", "disable-gpu-compositing", "disable-component-update", "enable-unsafe-swiftshader") {
 		options = append(options, chromedp.Flag(flag, true))
 	}
 	if os.Geteuid() == 0 {
@@ -57,7 +58,7 @@ func newBrowser(path string, flags ...string) (context.Context, context.CancelFu
 	}
 }
 
-// The tests share one browser, since starting it takes longer than most of them.
+// The tests share one browser and its tab, since starting either takes longer than most of them.
 var (
 	sharedBrowser     context.Context
 	stopSharedBrowser = func() {}
@@ -87,8 +88,7 @@ func openIn(browser context.Context, t *testing.T, page []byte) tab {
 	if err := os.WriteFile(path, page, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	ctx, stopClock := context.WithTimeout(browser, 5*time.Minute)
-	ctx, closeTab := chromedp.NewContext(ctx)
+	ctx, stop := context.WithTimeout(browser, 5*time.Minute)
 	messages, done := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(done)
@@ -102,8 +102,7 @@ func openIn(browser context.Context, t *testing.T, page []byte) tab {
 		}
 	}()
 	t.Cleanup(func() {
-		closeTab()
-		stopClock()
+		stop()
 		<-done
 	})
 	b := tab{t, ctx}
@@ -154,7 +153,11 @@ func (b tab) choose(color string) {
 func (b tab) look() image.Image {
 	b.t.Helper()
 	b.await(`document.getElementById("stage").ariaBusy === "false"`)
-	img, err := png.Decode(bytes.NewReader(get(b, chromedp.CaptureScreenshot())))
+	shot, err := chromedp.Call(b.ctx, cdppage.CaptureScreenshot, cdppage.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	img, err := png.Decode(bytes.NewReader(shot.Data))
 	if err != nil {
 		b.t.Fatal(err)
 	}
