@@ -23,32 +23,38 @@ func planAVX2(b *block)
 // locateAVX2 finds the cell of the stage that lies move × (shares × factor) from each line, as Sampler.visit does:
 //
 //	spot := job.locate(a, cell[a], offset[a]+move[a]*(shares*factor))
-//	within[a] = saturate(spot.Share)
+//	within[a], heldCell[a] = saturate(spot.Share), spot.Cell
 //	index = the first of job.CornerIndices
+//	entered = index is not what it was
+//
+// settled says that nearly all stages lie in the cell of the last one.
 //
 //go:noescape
-func locateAVX2(b *block, move *vector, shares *row, factor float32)
+func locateAVX2(b *block, move *vector, shares *row, factor float32, settled bool)
 
-// blendAVX2 samples a layer where locate has found, which is right for all but the odd lanes:
+// fetchAVX2 loads the cells that lanes have entered:
 //
-//	to = corners.blend(within) * scale
-//
-// If prefetch is not 0, it asks for the pair of nodes that lies ahead from there.
+//	job.fetch(layer, slot, low, high, &to)
 //
 //go:noescape
-func blendAVX2(b *block, to *vector, nodes uintptr, scale *[3]float32, prefetch uintptr)
+func fetchAVX2(b *block, to *corners, nodes uintptr)
 
-// blendRestoredAVX2 is blend for the vectors from before normalizing:
-//
-//	to = corners.restored().blend(within)
+// fetchRestoredAVX2 is fetch, followed by Corners.restored.
 //
 //go:noescape
-func blendRestoredAVX2(b *block, to *vector, nodes uintptr)
+func fetchRestoredAVX2(b *block, to *corners, nodes uintptr)
 
-// mendAVX2 does what blend or blendRestored does for some odd lanes, at least one, and loads each corner by itself.
+// prefetchAVX2 asks for the cells that some lanes have in a row. An index may lie outside the layer.
 //
 //go:noescape
-func mendAVX2(b *block, to *vector, nodes uintptr, scale *[3]float32, lanes uint64, restores bool)
+func prefetchAVX2(b *block, indices *intRow, lanes uint64, nodes uintptr)
+
+// blendAVX2 samples the corners where locate has found:
+//
+//	to = from.blend(within) * scale
+//
+//go:noescape
+func blendAVX2(b *block, to *vector, from *corners, scale *[3]float32)
 
 // slopeAVX2 completes a slope whose heading holds the sample, as Sampler.slope does. The stage lies at this share
 // of the step's time. If speeds is set, and the nodes are normalized, the sample in actual gives the speed.
@@ -82,6 +88,12 @@ func combineAVX2(b *block, to *vector, first *vector, shares *row, weights *floa
 //go:noescape
 func landAVX2(b *block)
 
+// foreseeAVX2 guesses the cells of the middle and the end of the step after the next, from the last stage and the trial.
+// It sets ahead to their indices, and adds the lanes for which they are new to expected. No result depends on it.
+//
+//go:noescape
+func foreseeAVX2(b *block)
+
 // rulesAVX2 hands back the lines to which a stop rule might apply, as Job.eventful does.
 // It leaves those that are homeward or nearMesh for Go to look at, and the length to measure.
 //
@@ -97,7 +109,7 @@ func rulesAVX2(b *block)
 //go:noescape
 func measureAVX2(b *block)
 
-// judgeAVX2 applies the step control:
+// judgeAVX2 applies the step control, for moves above Job.AdaptiveCreep:
 //
 //	verdict := job.Judge(line, plan, job.inCells(at, trial.Move), job.inCells(at, trial.Error))
 //	nextShare, rejected = verdict.Next, !verdict.Accepted

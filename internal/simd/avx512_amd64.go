@@ -23,32 +23,38 @@ func planAVX512(b *block)
 // locateAVX512 finds the cell of the stage that lies move × (shares × factor) from each line, as Sampler.visit does:
 //
 //	spot := job.locate(a, cell[a], offset[a]+move[a]*(shares*factor))
-//	within[a] = saturate(spot.Share)
+//	within[a], heldCell[a] = saturate(spot.Share), spot.Cell
 //	index = the first of job.CornerIndices
+//	entered = index is not what it was
+//
+// settled says that nearly all stages lie in the cell of the last one.
 //
 //go:noescape
-func locateAVX512(b *block, move *vector, shares *row, factor float32)
+func locateAVX512(b *block, move *vector, shares *row, factor float32, settled bool)
 
-// blendAVX512 samples a layer where locate has found, which is right for all but the odd lanes:
+// fetchAVX512 loads the cells that lanes have entered:
 //
-//	to = corners.blend(within) * scale
-//
-// If prefetch is not 0, it asks for the pair of nodes that lies ahead from there.
+//	job.fetch(layer, slot, low, high, &to)
 //
 //go:noescape
-func blendAVX512(b *block, to *vector, nodes uintptr, scale *[3]float32, prefetch uintptr)
+func fetchAVX512(b *block, to *corners, nodes uintptr)
 
-// blendRestoredAVX512 is blend for the vectors from before normalizing:
-//
-//	to = corners.restored().blend(within)
+// fetchRestoredAVX512 is fetch, followed by Corners.restored.
 //
 //go:noescape
-func blendRestoredAVX512(b *block, to *vector, nodes uintptr)
+func fetchRestoredAVX512(b *block, to *corners, nodes uintptr)
 
-// mendAVX512 does what blend or blendRestored does for some odd lanes, at least one, and loads each corner by itself.
+// prefetchAVX512 asks for the cells that some lanes have in a row. An index may lie outside the layer.
 //
 //go:noescape
-func mendAVX512(b *block, to *vector, nodes uintptr, scale *[3]float32, lanes uint64, restores bool)
+func prefetchAVX512(b *block, indices *intRow, lanes uint64, nodes uintptr)
+
+// blendAVX512 samples the corners where locate has found:
+//
+//	to = from.blend(within) * scale
+//
+//go:noescape
+func blendAVX512(b *block, to *vector, from *corners, scale *[3]float32)
 
 // slopeAVX512 completes a slope whose heading holds the sample, as Sampler.slope does. The stage lies at this share
 // of the step's time. If speeds is set, and the nodes are normalized, the sample in actual gives the speed.
@@ -82,6 +88,12 @@ func combineAVX512(b *block, to *vector, first *vector, shares *row, weights *fl
 //go:noescape
 func landAVX512(b *block)
 
+// foreseeAVX512 guesses the cells of the middle and the end of the step after the next, from the last stage and the trial.
+// It sets ahead to their indices, and adds the lanes for which they are new to expected. No result depends on it.
+//
+//go:noescape
+func foreseeAVX512(b *block)
+
 // rulesAVX512 hands back the lines to which a stop rule might apply, as Job.eventful does.
 // It leaves those that are homeward or nearMesh for Go to look at, and the length to measure.
 //
@@ -97,7 +109,7 @@ func rulesAVX512(b *block)
 //go:noescape
 func measureAVX512(b *block)
 
-// judgeAVX512 applies the step control:
+// judgeAVX512 applies the step control, for moves above Job.AdaptiveCreep:
 //
 //	verdict := job.Judge(line, plan, job.inCells(at, trial.Move), job.inCells(at, trial.Error))
 //	nextShare, rejected = verdict.Next, !verdict.Accepted

@@ -37,10 +37,9 @@ const (
 	factored
 	adaptive
 	keeps
-	seamed    // some cells' corners do not lie at the usual distances from each other
 	wraps     // points of periodic axes come out within the domain
 	cellBound // an adaptive step is no longer than a cell
-	prefetches
+	farWraps  // a period is so long that offsets within it are clamped
 )
 
 // A slope is step.Slope, and a trial's sums have the same form.
@@ -49,6 +48,10 @@ type slope struct {
 	// rates has the pace, the slowness and the speed. In a trial they are the length and the lapse.
 	rates vector
 }
+
+// corners are step.Corners, with the upper node of each edge along y replaced by its difference from the lower.
+// They lie as blend loads them: the node of lane i is the four numbers from [corner][i%4][i/4*4] on.
+type corners [8][4]row
 
 // A pose is the part of step.Mark that steps change.
 type pose struct {
@@ -67,10 +70,12 @@ type axis struct {
 	period, reach float32
 	// seamCell is the cell whose upper node is node 0, or -1.
 	seamCell float32
+	// lastInner is the last cell before that.
+	lastInner int32
 	// stride is the distance between nodes. hop is that to a cell's upper node, and seamHop the same in the seamCell.
 	stride, hop, seamHop int32
 	// lastInSlot is the last cell of a brick's slot.
-	shift, halo, bricks, lastInSlot, cells, bins int32
+	shift, halo, bricks, lastInSlot, cells, nodes, bins int32
 }
 
 // constants are what all lanes have in common.
@@ -78,10 +83,8 @@ type constants struct {
 	switches uint32
 	// lanes is the number of lanes that passes work on, rounded up by them to whole registers.
 	lanes uint32
-	// rowHops has the distances in bytes from a cell's first pair of nodes to each of its four.
-	rowHops [4]uintptr
-	// lastIndex is the last node from which all four pairs lie within a layer.
-	lastIndex        uint32
+	// edgeHops has the distances in bytes from a cell's first node to its four edges along x.
+	edgeHops         [4]uintptr
 	creep            float32
 	axes             [3]axis
 	scale, metric    [3][3]float32
@@ -114,22 +117,28 @@ type block struct {
 	// limit is Job.CommonSteps, and due the step whose point is kept next.
 	steps, limit, due intRow
 
-	// within is where a stage lies in its cell, whose first node has the number index.
-	// ahead is the index that the lane will probably need after the next step.
-	within       vector
-	index, ahead intRow
-	slopes       [7]slope
-	trial        slope
-	errors       vector
+	// within is where a stage lies in heldCell, whose first node has the number index.
+	within, heldCell vector
+	index            intRow
+	// held has the corners of that cell in each layer, and restored those from before normalizing.
+	// berths has the distance in bytes of each lane's node into them.
+	held     [2]corners
+	restored corners
+	berths   intRow
+	// ahead has the indices that a lane will probably need midway through the step after the next, and at its end.
+	ahead [2]intRow
+
+	slopes [7]slope
+	trial  slope
+	errors vector
 	// later is the sample of the second layer, and actual the sample from before normalizing.
 	later, actual vector
 	points        vector
 	ones          row
 	still         vector
 
-	// oddIndex and hops place the corners of the odd lanes.
-	oddIndex intRow
-	hops     [3]intRow
+	// hops has the distances to the upper nodes of a cell, for the lanes that are onSeam.
+	hops [3]intRow
 	// widths has those of the cell before a line's own, of its own and of the next. landed is that of the cell where it lands.
 	widths [3]vector
 	landed vector
@@ -145,11 +154,14 @@ type block struct {
 
 	// Passes add lanes to these sets.
 	rare     laneSet // the try is not a common one
-	odd      laneSet // blend reads the wrong corners
+	entered  laneSet // the stage lies in another cell than the last
+	onSeam   laneSet // that cell closes a periodic axis
 	homeward laneSet // Job.Closes has to decide
 	nearMesh laneSet // Job.MayCross has to decide
 	rejected laneSet // the try only shortens the next
 	kept     laneSet // the new point is due
+	// The cells ahead are new.
+	expectedMidway, expectedAtEnd laneSet
 
 	constants
 }

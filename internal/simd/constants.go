@@ -49,12 +49,6 @@ func strides(job *step.Job) (stride, hop [3]int64) {
 	return stride, hop
 }
 
-// lastIndex returns the last node from which blend can load four pairs.
-func lastIndex(job *step.Job) int64 {
-	_, hop := strides(job)
-	return heldNodes(job) - 2 - hop[1] - hop[2]
-}
-
 // paddedWidths returns the widths of each uneven axis, with the last before the first and the first after the last.
 func paddedWidths(job *step.Job) (padded [3][]float32) {
 	for a, axis := range job.Axes {
@@ -74,11 +68,9 @@ func switchesOf(job *step.Job) (switches uint32) {
 	for _, pair := range featureSwitches {
 		set(pair.on, job.Uses(pair.feature))
 	}
-	// On a flat x axis a pair's second node has no weight, and the last node has no second.
-	set(seamed, job.Uses(step.Periodic) || job.Axes[0].Nodes == 1)
+	set(farWraps, max(job.Axes[0].Span, job.Axes[1].Span, job.Axes[2].Span) > step.FarthestWrap)
 	set(wraps, job.Wraps)
 	set(cellBound, job.CellBound)
-	set(prefetches, heldNodes(job) > cachedNodes)
 	return switches
 }
 
@@ -86,7 +78,7 @@ func constantsOf(job *step.Job, widths *[3][]float32) constants {
 	volume, surfaces := &job.Volume, &job.Surfaces
 	stride, hop := strides(job)
 	c := constants{
-		switches: switchesOf(job), lastIndex: uint32(lastIndex(job)), creep: job.Creep,
+		switches: switchesOf(job), creep: job.Creep,
 		pages: address(volume.Pages), slotNodes: int32(stride[2] * int64(volume.Dims[2])),
 		bins: address(surfaces.Bins), binShift: surfaces.BinShift, meshReach: surfaces.Reach,
 		latitudes: address(job.Latitudes), degrees: job.Degrees,
@@ -99,7 +91,7 @@ func constantsOf(job *step.Job, widths *[3][]float32) constants {
 		offset: job.Offset,
 	}
 	for i, nodes := range [4]int64{0, hop[1], hop[2], hop[1] + hop[2]} {
-		c.rowHops[i] = uintptr(nodes) * nodeBytes
+		c.edgeHops[i] = uintptr(nodes) * nodeBytes
 	}
 	for a := range 3 {
 		from := &job.Axes[a]
@@ -112,10 +104,13 @@ func constantsOf(job *step.Job, widths *[3][]float32) constants {
 			// Indices wrap round at 32 bits, so these may too.
 			stride: int32(stride[a]), hop: int32(hop[a]), seamHop: int32(-stride[a] * int64(from.Nodes-1)),
 			shift: volume.Shift[a], halo: volume.Halo[a], bricks: volume.Bricks[a], lastInSlot: max(volume.Dims[a]-2, 0),
-			bins: surfaces.BinDims[a],
+			nodes: volume.Dims[a], bins: surfaces.BinDims[a],
 		}
+		c.axes[a].lastInner = int32(from.Last)
 		if job.Uses(step.Paged) {
 			c.axes[a].seamCell = -1 // a slot has its own copy of the nodes across a seam
+		} else if job.Uses(step.PeriodicX << a) {
+			c.axes[a].lastInner = max(int32(from.Nodes)-2, 0) // with one node, no hop leads anywhere
 		}
 	}
 	return c

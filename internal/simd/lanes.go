@@ -1,6 +1,10 @@
 package simd
 
-import "github.com/flowtrace/flowtrace/internal/step"
+import (
+	"math"
+
+	"github.com/flowtrace/flowtrace/internal/step"
+)
 
 func (v *vector) at(i uint) step.Vector { return step.Vector{v[0][i], v[1][i], v[2][i]} }
 
@@ -22,6 +26,7 @@ func (p *pose) copyTo(mark *step.Mark, i uint) {
 func (t *tracer) load(i uint) {
 	job, b, line := t.job, t.block, &t.lines[i]
 	mark := &line.Mark
+	b.heldCell[0][i] = float32(math.NaN()) // after a try that was handed back, the corners may not be that cell's
 	b.now.cell.set(i, mark.At.Cell)
 	b.now.offset.set(i, mark.At.Offset)
 	for a, turns := range mark.Turns {

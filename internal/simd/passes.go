@@ -4,15 +4,15 @@ package simd
 type passes struct {
 	name string
 
-	survey, plan, land, rules, measure, judge, world func(b *block)
+	survey, plan, land, foresee, rules, measure, judge, world func(b *block)
 
-	locate        func(b *block, move *vector, shares *row, factor float32)
-	blend         func(b *block, to *vector, nodes uintptr, scale *[3]float32, prefetch uintptr)
-	blendRestored func(b *block, to *vector, nodes uintptr)
-	mend          func(b *block, to *vector, nodes uintptr, scale *[3]float32, lanes laneSet, restores bool)
-	slope         func(b *block, k *slope, time float32, speeds bool)
-	weigh         func(b *block, to, first *vector, shares *row, factor float32)
-	combine       func(b *block, to, first *vector, shares *row, weights *float32, count int)
-	commit        func(b *block, moved, judged laneSet)
-	commitSums    func(b *block, moved laneSet)
+	locate               func(b *block, move *vector, shares *row, factor float32, settled bool)
+	fetch, fetchRestored func(b *block, to *corners, nodes uintptr)
+	prefetch             func(b *block, indices *intRow, lanes laneSet, nodes uintptr)
+	blend                func(b *block, to *vector, from *corners, scale *[3]float32)
+	slope                func(b *block, k *slope, time float32, speeds bool)
+	weigh                func(b *block, to, first *vector, shares *row, factor float32)
+	combine              func(b *block, to, first *vector, shares *row, weights *float32, count int)
+	commit               func(b *block, moved, judged laneSet)
+	commitSums           func(b *block, moved laneSet)
 }

@@ -16,7 +16,9 @@ func available() []*passes {
 var avx2 = passes{
 	name: "avx2",
 
-	survey: surveyAVX2, plan: planAVX2, locate: locateAVX2, blend: blendAVX2, blendRestored: blendRestoredAVX2, mend: mendAVX2,
+	survey: surveyAVX2, plan: planAVX2, locate: locateAVX2, fetch: fetchAVX2, fetchRestored: fetchRestoredAVX2,
+	prefetch: prefetchAVX2, foresee: foreseeAVX2, blend: blendAVX2,
+
 	slope: slopeAVX2, weigh: weighAVX2, combine: combineAVX2, land: landAVX2, rules: rulesAVX2,
 	measure: measureAVX2, judge: judgeAVX2, commit: commitAVX2, commitSums: commitSumsAVX2, world: worldAVX2,
 }
@@ -24,7 +26,9 @@ var avx2 = passes{
 var avx512 = passes{
 	name: "avx512",
 
-	survey: surveyAVX512, plan: planAVX512, locate: locateAVX512, blend: blendAVX512, blendRestored: blendRestoredAVX512, mend: mendAVX512,
+	survey: surveyAVX512, plan: planAVX512, locate: locateAVX512, fetch: fetchAVX512, fetchRestored: fetchRestoredAVX512,
+	prefetch: prefetchAVX512, foresee: foreseeAVX512, blend: blendAVX512,
+
 	slope: slopeAVX512, weigh: weighAVX512, combine: combineAVX512, land: landAVX512, rules: rulesAVX512,
 	measure: measureAVX512, judge: judgeAVX512, commit: commitAVX512, commitSums: commitSumsAVX512, world: worldAVX512,
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/flowtrace/flowtrace/internal/step"
 )
@@ -28,7 +29,7 @@ func Suits(job *step.Job) bool {
 		return false
 	}
 	dims, held := job.Volume.Dims, heldNodes(job)
-	return held >= int64(dims[0])*int64(dims[1])*int64(dims[2]) && held <= math.MaxUint32 && lastIndex(job) >= 0
+	return held >= int64(dims[0])*int64(dims[1])*int64(dims[2]) && held <= math.MaxUint32
 }
 
 // Run traces lines of the work on one of Paths until none is left, for a job that it Suits.
@@ -48,9 +49,10 @@ type tracer struct {
 	work  *Work
 	block *block
 
-	layers   [2]uintptr
-	diagonal [3]float32
-	widths   [3][]float32
+	layers     [2]uintptr
+	diagonal   [3]float32
+	prefetches bool
+	widths     [3][]float32
 
 	// waiting has the lines that have been taken from the work, and have no lane yet.
 	waiting []int32
@@ -71,13 +73,16 @@ func newTracer(path string, work *Work) (*tracer, error) {
 	}
 	t := &tracer{passes: *paths[chosen], job: job, work: work, block: new(block), widths: paddedWidths(job)}
 	t.layers = [2]uintptr{address(job.Volume.Layers[0]), address(job.Volume.Layers[1])}
+	t.prefetches = heldNodes(job) > cachedNodes
 	b := t.block
 	b.constants = constantsOf(job, &t.widths)
 	for a := range 3 {
 		t.diagonal[a] = job.Scale[a][a]
 	}
 	for i := range blockLanes {
-		b.ones[i] = 1
+		// No node has the index -1, so every lane enters a cell at first.
+		b.ones[i], b.index[i] = 1, -1
+		b.berths[i] = int32(uintptr(i%4)*unsafe.Sizeof(row{}) + uintptr(i/4)*nodeBytes)
 		for a := range 3 {
 			b.hops[a][i] = b.axes[a].hop
 		}

@@ -31,6 +31,10 @@ func (t *tracer) try(live laneSet) (rare laneSet) {
 		t.rungeKutta()
 	}
 	t.land(b)
+	if t.prefetches {
+		b.expectedMidway, b.expectedAtEnd = 0, 0
+		t.foresee(b)
+	}
 	if job.Uses(step.Normalizes | step.MinSpeed | step.Clocked | step.Closing | step.Meshed) {
 		t.rules(b)
 		t.lookCloser(live)
@@ -86,36 +90,56 @@ func (t *tracer) dormandPrince() {
 // stage finds slope number i, at move × (shares × factor) from the lines and at this share of the step's time.
 func (t *tracer) stage(i int, move *vector, shares *row, factor, time float32) {
 	job, b, k := t.job, t.block, &t.block.slopes[i]
-	b.odd = 0
-	t.locate(b, move, shares, factor)
+	b.entered, b.onSeam = 0, 0
+	// A step begins where the last stage of the one before lay, and the middle stages of RK4 lie close together.
+	t.locate(b, move, shares, factor, i == 0 || i == 2 && !job.Uses(step.Adaptive))
+	if b.entered != 0 {
+		t.enter()
+	}
+	if t.prefetches {
+		t.askAhead(i)
+	}
 	speeds := job.Uses(step.Clocked) || i == 0 && job.Uses(step.MinSpeed)
 	if !speeds && !job.Uses(shapingFeatures) {
-		t.sample(&k.move, t.layers[0], &t.diagonal, i)
+		t.blend(b, &k.move, &b.held[0], &t.diagonal)
 		return
 	}
-	t.sample(&k.heading, t.layers[0], &unscaled, i)
+	t.blend(b, &k.heading, &b.held[0], &unscaled)
 	if job.Uses(step.Unsteady) {
-		t.sample(&b.later, t.layers[1], &unscaled, i)
+		t.blend(b, &b.later, &b.held[1], &unscaled)
 	}
 	if speeds && job.Uses(step.Factored) {
-		t.blendRestored(b, &b.actual, t.layers[0])
-		if b.odd != 0 {
-			t.mend(b, &b.actual, t.layers[0], &unscaled, b.odd, true)
-		}
+		t.blend(b, &b.actual, &b.restored, &unscaled)
 	}
 	t.slope(b, k, time, speeds)
 }
 
-// sample blends a layer. The first four stages each prefetch one of the pairs ahead, so that memory is kept evenly busy.
-func (t *tracer) sample(to *vector, layer uintptr, scale *[3]float32, stage int) {
-	b := t.block
-	var prefetch uintptr
-	if b.switches&prefetches != 0 && stage < len(b.rowHops) {
-		prefetch = layer + b.rowHops[stage]
+// enter loads the cells that lanes have entered.
+func (t *tracer) enter() {
+	job, b := t.job, t.block
+	t.fetch(b, &b.held[0], t.layers[0])
+	if job.Uses(step.Unsteady) {
+		t.fetch(b, &b.held[1], t.layers[1])
 	}
-	t.blend(b, to, layer, scale, prefetch)
-	if b.odd != 0 {
-		t.mend(b, to, layer, scale, b.odd, false)
+	if job.Uses(step.Factored) && job.Uses(step.Clocked|step.MinSpeed) {
+		t.fetchRestored(b, &b.restored, t.layers[0])
+	}
+}
+
+// askAhead prefetches a quarter of the cells that were foreseen in each of the first four stages, to keep memory evenly busy.
+func (t *tracer) askAhead(stage int) {
+	if stage >= 4 {
+		return
+	}
+	b := t.block
+	indices, lanes := &b.ahead[0], b.expectedMidway
+	if stage >= 2 {
+		indices, lanes = &b.ahead[1], b.expectedAtEnd
+	}
+	lanes &= 0x5555555555555555 << (stage % 2)
+	t.prefetch(b, indices, lanes, t.layers[0])
+	if t.job.Uses(step.Unsteady) {
+		t.prefetch(b, indices, lanes, t.layers[1])
 	}
 }
 

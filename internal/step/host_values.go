@@ -40,7 +40,7 @@ func (c *Corners) Restore() { *c = c.restored() }
 func (job *Job) Blend(cell Vector, stage Stage, restore bool) Vector {
 	var s Sampler
 	s.Forget()
-	s.visit(job, cell, stage.Offset)
+	s.visit(job, cell, stage.Offset, false)
 	v := s.stored(job, saturate(stage.When), false)
 	if restore {
 		return s.actual(job, v, false)

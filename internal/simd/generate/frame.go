@@ -19,6 +19,8 @@ type generator struct {
 	layout   *layout
 	literals map[string]splat
 	labels   int
+	// asides emit the code that lies after the end of the present pass.
+	asides []func()
 
 	// double says that registers hold float64, and so half as many lanes.
 	double bool
@@ -54,6 +56,9 @@ func (g *generator) begin(name, parameters, doc string) {
 func (g *generator) end() {
 	g.VZEROUPPER()
 	g.RET()
+	for ; len(g.asides) > 0; g.asides = g.asides[1:] {
+		g.asides[0]()
+	}
 }
 
 // eachRegister emits the loop over the lanes, and ends the pass.
@@ -136,6 +141,37 @@ func (g *generator) switches(names ...string) (bits uint32) {
 
 func (g *generator) uneven(a int) uint32   { return g.switches("unevenX") << a }
 func (g *generator) periodic(a int) uint32 { return g.switches("periodicX") << a }
+
+// aside emits code after the end of the pass, so that the usual way through it takes no jumps.
+func (g *generator) aside(label, back string, body func()) {
+	g.asides = append(g.asides, func() {
+		g.Label(label)
+		body()
+		g.JMP(operand.LabelRef(back))
+	})
+}
+
+// jumpIf jumps if any of the switches is on.
+func (g *generator) jumpIf(switches uint32, label string) {
+	g.TESTL(operand.U32(switches), g.field("switches"))
+	g.JNZ(operand.LabelRef(label))
+}
+
+// jumpIfAll jumps if it is true, or else if it is false, that the mask holds for all lanes.
+func (g *generator) jumpIfAll(m mask, truth bool, label string) {
+	yes, no := g.JC, g.JNC
+	if g.masked() {
+		g.KORTESTW(m, m)
+	} else {
+		g.CMPL(g.bits(m).As32(), operand.U32(1<<g.width()-1))
+		yes, no = g.JE, g.JNE
+	}
+	if truth {
+		yes(operand.LabelRef(label))
+	} else {
+		no(operand.LabelRef(label))
+	}
+}
 
 // when emits code that runs if any of the switches is on.
 func (g *generator) when(switches uint32, body func()) {

@@ -90,33 +90,79 @@ func (g *generator) walk(a int, offset value, wraps bool) spot {
 }
 
 func (g *generator) locate() {
-	g.begin("locate", "move *vector, shares *row, factor float32",
+	g.begin("locate", "move *vector, shares *row, factor float32, settled bool",
 		`finds the cell of the stage that lies move × (shares × factor) from each line, as Sampler.visit does:
 
 	spot := job.locate(a, cell[a], offset[a]+move[a]*(shares*factor))
-	within[a] = saturate(spot.Share)
-	index = the first of job.CornerIndices`)
+	within[a], heldCell[a] = saturate(spot.Share), spot.Cell
+	index = the first of job.CornerIndices
+	entered = index is not what it was
+
+settled says that nearly all stages lie in the cell of the last one.`)
 	move, shares := g.parameter("move"), g.parameter("shares")
+	factor := g.number("factor")
 	g.eachRegister(func() {
-		factor := g.mul(g.number("factor"), g.rowAt(shares, 0))
-		index := g.variable(g.at("slotStart"))
-		for a := range 3 {
-			offset := g.add(g.mul(factor, g.rowAt(move, a)), g.at("now", "offset", a))
-			if a == 1 {
-				g.when(g.switches("lonLat"), func() { g.set(g.at("northing"), offset) })
-			}
-			g.find(a, offset, func(s spot) {
-				g.set(g.at("within", a), g.saturate(s.share))
-				g.emit("VPADDD", g.distance(a, s), index, index)
-			})
-		}
-		inside := g.minUnsigned(index, g.at("lastIndex"))
-		g.set(g.at("index"), inside)
-		g.when(g.switches("seamed"), func() {
-			g.set(g.at("oddIndex"), index)
-			g.noteUnless("odd", g.equalInt(index, inside))
-		})
+		scaled := g.mul(factor, g.rowAt(shares, 0))
+		offsets := each(func(a int) value { return g.add(g.mul(scaled, g.rowAt(move, a)), g.at("now", "offset", a)) })
+		g.set(g.at("northing"), offsets[1])
+		anywhere, done := g.newLabel("anywhere"), g.newLabel("located")
+		g.jumpIf(g.switches("unevenX", "unevenY", "unevenZ", "farWraps"), anywhere)
+		g.ifSet("settled", func() { g.inHeldCell(offsets, done) })
+		g.inInnerCell(offsets, anywhere)
+		g.Label(done)
+		g.aside(anywhere, done, func() { g.inAnyCell(offsets) })
 	})
+}
+
+// inHeldCell jumps to done if all the stages lie in the cells that are held.
+func (g *generator) inHeldCell(offsets triple, done string) {
+	within := each(func(a int) value { return g.sub(offsets[a], g.sub(g.at("heldCell", a), g.at("now", "cell", a))) })
+	g.setAll(g.three("within"), within)
+	// Negative numbers and NaN have greater bits than 1.
+	greatest := g.binary("VPMAXUD", g.binary("VPMAXUD", within[0], within[1]), within[2])
+	g.jumpIfAll(g.atMostUnsigned(greatest, g.float(1-0x1p-24)), true, done)
+}
+
+// inInnerCell locates stages that need no clamp and meet no seam. If any does, it jumps to otherwise.
+func (g *generator) inInnerCell(offsets triple, otherwise string) {
+	var inner [3]mask
+	cells := each(func(a int) value {
+		moved := g.floor(offsets[a])
+		cell := g.add(moved, g.at("now", "cell", a))
+		g.set(g.at("within", a), g.sub(offsets[a], moved))
+		g.set(g.at("heldCell", a), cell)
+		whole := g.toInt(cell)
+		inner[a] = g.atMostUnsigned(whole, g.at("axes", a, "lastInner"))
+		return whole
+	})
+	g.jumpIfAll(g.both(g.both(inner[0], inner[1]), inner[2]), false, otherwise)
+	inSlot, done := g.newLabel("inSlot"), g.newLabel("indexed")
+	g.jumpIf(g.switches("paged"), inSlot)
+	g.enter(g.flatten(cells, "nodes"))
+	g.Label(done)
+	g.aside(inSlot, done, func() {
+		local := each(func(a int) value { return g.subInt(cells[a], g.at("slotCell", a)) })
+		held := func(a int) mask { return g.atMostUnsigned(local[a], g.at("axes", a, "lastInSlot")) }
+		g.jumpIfAll(g.both(g.both(held(0), held(1)), held(2)), false, otherwise)
+		g.enter(g.addInt(g.flatten(local, "nodes"), g.at("slotStart")))
+	})
+}
+
+func (g *generator) inAnyCell(offsets triple) {
+	index := g.variable(g.at("slotStart"))
+	for a := range 3 {
+		g.find(a, offsets[a], func(s spot) {
+			g.set(g.at("within", a), g.saturate(s.share))
+			g.set(g.at("heldCell", a), s.cell)
+			g.emit("VPADDD", g.distance(a, s), index, index)
+		})
+	}
+	g.enter(index)
+}
+
+func (g *generator) enter(index value) {
+	g.noteUnless("entered", g.equalInt(index, g.at("index")))
+	g.set(g.at("index"), index)
 }
 
 // distance returns the nodes that one axis adds to the index of a spot, as in Job.address.
@@ -134,7 +180,7 @@ func (g *generator) distance(a int, s spot) value {
 	})
 	if s.turns != nil {
 		seam := g.compare(s.cell, equal, g.at("axes", a, "seamCell"))
-		g.note("odd", seam)
+		g.note("onSeam", seam)
 		g.set(g.at("hops", a), g.choose(seam, g.at("axes", a, "seamHop"), g.at("axes", a, "hop")))
 	}
 	if a == 0 {
@@ -179,10 +225,6 @@ func (g *generator) flatten(place triple, size string) value {
 	return g.addInt(g.mulInt(row, g.at("axes", 0, size)), place[0])
 }
 
-// lead is the number of steps past a landing at which nodes are prefetched. They are asked for during the next step,
-// and needed in the one after.
-const lead = 2
-
 func (g *generator) land() {
 	g.begin("land", "", `finds where each trial ends, and hands back the lines that meet a face or a limit on steps, or that creep:
 
@@ -208,17 +250,25 @@ func (g *generator) land() {
 			})
 		}
 		g.require(common)
-		g.when(g.switches("prefetches"), func() {
-			// The last stage lay about where the step ends.
-			ahead, cells := g.at("index"), g.inCells(move)
-			for a := range 3 {
-				hops := g.toInt(g.floor(g.add(g.mul(cells[a], g.float(lead)), g.at("within", a))))
-				if a > 0 {
-					hops = g.mulInt(hops, g.at("axes", a, "stride"))
-				}
-				ahead = g.addInt(hops, ahead)
-			}
-			g.set(g.at("ahead"), g.minUnsigned(ahead, g.at("lastIndex")))
-		})
+	})
+}
+
+// lead is the number of steps past a trial's end at which foresee begins to look.
+const lead = 1.5
+
+func (g *generator) foresee() {
+	g.begin("foresee", "", `guesses the cells of the middle and the end of the step after the next, from the last stage and the trial.
+It sets ahead to their indices, and adds the lanes for which they are new to expected. No result depends on it.`)
+	g.eachRegister(func() {
+		cells, before := g.inCells(g.three("trial", "move")), g.at("ahead", 1)
+		for half := range 2 {
+			hops := each(func(a int) value {
+				return g.floor(g.add(g.mul(cells[a], g.float(lead+0.5*float64(half))), g.at("within", a)))
+			})
+			index := g.addInt(g.flatten(each(func(a int) value { return g.toInt(hops[a]) }), "nodes"), g.at("index"))
+			g.noteUnless([]string{"expectedMidway", "expectedAtEnd"}[half], g.equalInt(index, before))
+			g.set(g.at("ahead", half), index)
+			before = index
+		}
 	})
 }

@@ -37,6 +37,13 @@ func (g *generator) aboveInt(a, b value) mask {
 	return g.emit("VPCMPGTD", b, g.load(a), g.freshMask()).(mask)
 }
 
+func (g *generator) atMostUnsigned(a, b value) mask {
+	if g.masked() {
+		return g.emit("VPCMPUD", operand.U8(2), b, a, g.K()).(mask)
+	}
+	return g.equalInt(g.minUnsigned(a, b), a)
+}
+
 func (g *generator) logic(onMasks, onVectors string, a, b, into mask) mask {
 	if g.masked() {
 		return g.emit(onMasks, b, a, into).(mask)

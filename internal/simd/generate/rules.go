@@ -85,7 +85,7 @@ func (g *generator) plan() {
 }
 
 func (g *generator) judge() {
-	g.begin("judge", "", `applies the step control:
+	g.begin("judge", "", `applies the step control, for moves above Job.AdaptiveCreep:
 
 	verdict := job.Judge(line, plan, job.inCells(at, trial.Move), job.inCells(at, trial.Error))
 	nextShare, rejected = verdict.Next, !verdict.Accepted
@@ -93,10 +93,11 @@ func (g *generator) judge() {
 	g.eachRegister(func() {
 		finite := func(a int) mask { return g.compare(g.abs(g.at("errors", a)), below, g.float(math.Inf(1))) }
 		g.require(g.both(g.both(finite(0), finite(1)), finite(2)))
-		worst := g.largest(g.inCells(g.three("errors")))
-		root := g.addInt(g.fifth(g.subInt(g.at("tolerance"), worst)), g.float(1))
+		worst, move := g.largest(g.inCells(g.three("errors"))), g.inCells(g.three("trial", "move"))
+		tolerance := g.load(g.at("tolerance"))
+		root := g.addInt(g.fifth(g.subInt(tolerance, worst)), g.float(1))
 		factor := g.clamp(g.mul(root, g.float(0.9)), g.float(0.2), g.float(5))
-		accepted, move := g.compare(worst, atMost, g.at("tolerance")), g.inCells(g.three("trial", "move"))
+		accepted := g.compare(worst, atMost, tolerance)
 		g.when(g.switches("cellBound"), func() {
 			cells := g.sqrt(g.dot(move, move))
 			g.set(factor, g.lesser(g.div(g.float(0.95), cells), factor))
