@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"sort"
@@ -129,11 +130,13 @@ func (c *Checked) Record(ctx context.Context, job *step.Job, batch Batch, layout
 	return c.Engine.Record(ctx, job, batch, layout, func(reel Reel, points []byte) error {
 		start := time.Now()
 		within := numbers[sort.SearchInts(numbers, reel.From):sort.SearchInts(numbers, reel.To)]
+		failures := make([]error, len(within)) // so that the same line is named at every run
 		err := parallel.For(ctx, c.Threads, len(within), 1, func(i, _ int) error {
-			return comparePoints(ctx, job, batch, within[i], points, layout.Places[within[i]]-reel.First)
+			failures[i] = comparePoints(ctx, job, batch, within[i], points, layout.Places[within[i]]-reel.First)
+			return nil
 		})
 		c.Meters.Check.Since(start)
-		if err != nil {
+		if err = cmp.Or(cmp.Or(failures...), err); err != nil {
 			return err
 		}
 		return deliver(reel, points)

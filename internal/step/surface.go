@@ -192,8 +192,11 @@ func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
 			hit = m.firstHit(start, chord, beyond, leaving, hit)
 		}
 	}
-	// From a solid's surface, a move may go in and stay there, or come out on its far side.
-	if leaving && line.Mark.Surface != 0 && (m.buries(to) || hit.Surface != 0 && m.buries(from.plusTimes(chord, float64(hit.Part*0.5)))) {
+	// From a solid's surface, the way up to the next surface lies either within the solid or outside it.
+	if hit.Surface != 0 {
+		to = from.plusTimes(chord, float64(hit.Part*0.5))
+	}
+	if leaving && line.Mark.Surface != 0 && m.buries(to) {
 		return Hit{Surface: line.Mark.Surface}
 	}
 	return hit

@@ -1,0 +1,69 @@
+package trace_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/tuning"
+	"github.com/flowtrace/flowtrace/trace"
+)
+
+func TestTheCheckCatchesACorruptedResult(t *testing.T) {
+	seeds := trace.List(&flow.SeedList{Points: []r3.Vector{{X: 0.3, Y: 1}}, IDs: []int64{-77}})
+	for _, on := range implementations() {
+		for _, c := range []struct {
+			name    string
+			choice  tuning.Choice
+			options trace.Options
+			step    int
+		}{
+			{"ends", tuning.Choice{Corrupt: true}, trace.Options{Last: true}, 9},
+			{"the ends of whole lines", tuning.Choice{Corrupt: true}, trace.Options{Direction: flow.Backward}, -9},
+			{"points", tuning.Choice{CorruptPoints: true}, trace.Options{}, 0},
+			{"points on the way backward", tuning.Choice{CorruptPoints: true}, trace.Options{Direction: flow.Both, Every: 4}, -4},
+			{"marks", tuning.Choice{CorruptPoints: true}, trace.Options{Wide: true}, 0},
+			{"ends in bricks", tuning.Choice{Corrupt: true, BrickCells: 4}, trace.Options{Last: true}, 0},
+			{"points in bricks", tuning.Choice{CorruptPoints: true, BrickCells: 4}, trace.Options{}, 0},
+		} {
+			t.Run(on.name+"/"+c.name, func(t *testing.T) {
+				j := job{source: steady(box(), east), seeds: seeds, choice: c.choice, options: c.options}
+				j.options.Steps = 9
+				r, err := j.try(t.Context(), on)
+				mismatch, ok := errors.AsType[*trace.MismatchError](err)
+				if !ok || mismatch.ID != -77 || mismatch.Step != c.step || !strings.Contains(err.Error(), fmt.Sprintf("seed -77, step %d", c.step)) {
+					t.Errorf("the error is %v, want a mismatch at seed -77, step %d", err, c.step)
+				}
+				if len(r.lines) > 0 {
+					t.Errorf("the corrupted line was delivered")
+				}
+			})
+		}
+	}
+}
+
+func TestTheCheckTakesTheSeedsThatItReports(t *testing.T) {
+	source := steady(box(), east)
+	for _, count := range []int64{1, 15, 17, 100, 20_000} {
+		for _, choice := range []tuning.Choice{{}, {BatchSeeds: 999}, {BrickCells: 8}} {
+			j := job{source: source, seeds: trace.Random(3 * count), choice: choice}
+			j.options = trace.Options{Last: true, Steps: 1, Shard: trace.Shard{Index: 2, Count: 3}}
+			if checked := j.run(t).Checked; checked < min(count, 8) || checked > min(count, 1024) {
+				t.Errorf("%d of %d seeds were checked", checked, count)
+			}
+			j.choice.Corrupt = true
+			if _, err := j.try(t.Context(), fastestCPU); !errors.As(err, new(*trace.MismatchError)) {
+				t.Errorf("%d seeds, %+v: the sample missed the corruption: %v", count, choice, err)
+			}
+		}
+	}
+	for check, want := range map[trace.Check]int64{trace.CheckAll: 2000, trace.CheckOff: 0} {
+		if got := (job{source: source, seeds: trace.Random(2000), options: trace.Options{Check: check, Steps: 1}}).run(t).Checked; got != want {
+			t.Errorf("check %d took %d seeds, want %d", check, got, want)
+		}
+	}
+}
