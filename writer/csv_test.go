@@ -59,11 +59,13 @@ func TestCSVKeepsEveryBitAndTheOrder(t *testing.T) {
 
 func TestProbes(t *testing.T) {
 	var text strings.Builder
-	nan := float32(math.NaN())
-	points, vectors := []r3.Vector{{X: 0.1, Y: 2}, {Z: -1}}, flow.Floats{F32: []float32{0.3, 0, 1, nan, nan, nan}}
-	must(t, writer.WriteProbes(t.Context(), &text, []int64{7, -1}, points, vectors, writer.Options{}))
+	nan := math.NaN()
+	points, vectors := []r3.Vector{{X: 0.1, Y: 2}, {Z: -1}}, []r3.Vector{{X: float64(float32(0.3)), Z: 1}, {X: nan, Y: nan, Z: nan}}
+	table := writer.NewProbeCSV(t.Context(), &text, writer.Options{})
+	must(t, table.Write([]int64{7}, points[:1], vectors[:1]))
+	must(t, table.Write([]int64{-1}, points[1:], vectors[1:]))
 	if want := "id,x,y,z,u,v,w\n7,0.1,2,0,0.3,0,1\n-1,0,0,-1,,,\n"; text.String() != want {
 		t.Errorf("got %q, want %q", text.String(), want)
 	}
-	wantError(t, writer.WriteProbes(t.Context(), &text, nil, points[:1], vectors, writer.Options{}), "for 1 points")
+	wantError(t, table.Write(nil, points[:1], vectors), "for 1 points")
 }

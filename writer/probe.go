@@ -7,15 +7,29 @@ import (
 
 	"github.com/golang/geo/r3"
 
-	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/writer/internal/csvfile"
 )
 
-// WriteProbes writes a field's vectors at some points as CSV: id,x,y,z,u,v,w. There are three values in vectors
-// for each point, and a NaN is left empty. If ids is nil, the points are numbered from 0.
-func WriteProbes(ctx context.Context, w io.Writer, ids []int64, points []r3.Vector, vectors flow.Floats, opts Options) error {
-	if ids != nil && len(ids) != len(points) || vectors.Len() != 3*len(points) {
-		return fmt.Errorf("there are %d ids and %d components for %d points", len(ids), vectors.Len(), len(points))
+// A ProbeCSV writes a field's vectors at some points, batch by batch, as id,x,y,z,u,v,w.
+type ProbeCSV struct {
+	ctx     context.Context
+	w       io.Writer
+	threads int
+	started bool
+}
+
+// NewProbeCSV returns a ProbeCSV that writes to w, and never closes it. Of the options, it uses Threads.
+func NewProbeCSV(ctx context.Context, w io.Writer, opts Options) *ProbeCSV {
+	return &ProbeCSV{ctx: ctx, w: w, threads: opts.Threads}
+}
+
+// Write adds a row for each id, after the header if it is the first call.
+// Vectors are written in float32's precision, and a NaN is left empty.
+func (p *ProbeCSV) Write(ids []int64, points, vectors []r3.Vector) error {
+	if len(ids) != len(points) || len(vectors) != len(points) {
+		return fmt.Errorf("there are %d ids and %d vectors for %d points", len(ids), len(vectors), len(points))
 	}
-	return csvfile.WriteProbes(ctx, w, opts.Threads, ids, points, vectors)
+	header := !p.started
+	p.started = true
+	return csvfile.WriteProbes(p.ctx, p.w, p.threads, header, ids, points, vectors)
 }

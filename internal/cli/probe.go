@@ -1,16 +1,13 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"math"
 	"path/filepath"
 
 	"github.com/golang/geo/r3"
 
-	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/trace"
 	"github.com/flowtrace/flowtrace/writer"
 )
@@ -63,10 +60,10 @@ func (j *job) probe(ctx context.Context, out *console, volumes []string) error {
 	}
 	defer output.close()
 
-	table := probeTable{w: output, options: j.output.options, persist: j.output.preview != nil || j.running.stats != ""}
+	table := probeTable{csv: writer.NewProbeCSV(ctx, output, j.output.options), persist: j.output.preview != nil || j.running.stats != ""}
 	options := j.tracing.options
 	options.Progress = out.progress()
-	j.report.summary, err = j.tracer.Probe(ctx, j.seeds, options, func(samples []trace.Sample) error { return table.add(ctx, samples) })
+	j.report.summary, err = j.tracer.Probe(ctx, j.seeds, options, table.add)
 	if err != nil {
 		return err
 	}
@@ -80,46 +77,24 @@ func (j *job) probe(ctx context.Context, out *console, volumes []string) error {
 	return j.finish(ctx)
 }
 
-// A probeTable writes batches of samples as one CSV.
+// A probeTable writes batches of samples, and counts them.
 type probeTable struct {
-	w           io.Writer
-	options     writer.Options
+	csv         *writer.ProbeCSV
 	persist     bool // go on when the reader has left
 	rows, empty int64
-	started     bool
 }
 
-func (t *probeTable) add(ctx context.Context, samples []trace.Sample) error {
-	ids, points, vectors := make([]int64, len(samples)), make([]r3.Vector, len(samples)), make([]float32, 0, 3*len(samples))
+func (t *probeTable) add(samples []trace.Sample) error {
+	ids, points, vectors := make([]int64, len(samples)), make([]r3.Vector, len(samples)), make([]r3.Vector, len(samples))
 	for i, sample := range samples {
-		ids[i], points[i] = sample.ID, sample.Point
-		vectors = append(vectors, float32(sample.Vector.X), float32(sample.Vector.Y), float32(sample.Vector.Z))
+		ids[i], points[i], vectors[i] = sample.ID, sample.Point, sample.Vector
 		if math.IsNaN(sample.Vector.X) {
 			t.empty++
 		}
 	}
 	t.rows += int64(len(samples))
-	w := &headless{w: t.w, skipping: t.started}
-	t.started = true
-	if err := writer.WriteProbes(ctx, w, ids, points, flow.Floats{F32: vectors}, t.options); !t.persist || !hadEnough(err) {
+	if err := t.csv.Write(ids, points, vectors); !t.persist || !hadEnough(err) {
 		return err
 	}
 	return nil
-}
-
-// headless drops the first line while skipping is set.
-type headless struct {
-	w        io.Writer
-	skipping bool
-}
-
-func (h *headless) Write(data []byte) (int, error) {
-	rest := data
-	if h.skipping {
-		var ended bool
-		_, rest, ended = bytes.Cut(data, []byte("\n"))
-		h.skipping = !ended
-	}
-	n, err := h.w.Write(rest)
-	return len(data) - len(rest) + n, err
 }

@@ -1,4 +1,3 @@
-// Package testenv finds what some tests need beyond Go, and skips them with a message where it is absent.
 package testenv
 
 import (

@@ -1,4 +1,3 @@
-// Package testlines makes up batches of lines for tests, without tracing.
 package testlines
 
 import (

@@ -1,4 +1,3 @@
-// Package metaimage reads ITK's MetaImage files, with the data attached (.mha) or detached (.mhd).
 package metaimage
 
 import (

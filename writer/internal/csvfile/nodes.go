@@ -12,19 +12,17 @@ import (
 	"github.com/flowtrace/flowtrace/internal/stream"
 )
 
-// WriteProbes writes the vector at each point. With no ids, the points are numbered from 0.
-func WriteProbes(ctx context.Context, w io.Writer, threads int, ids []int64, points []r3.Vector, vectors flow.Floats) error {
-	if err := writeHeader(w, "id", "x", "y", "z", "u", "v", "w"); err != nil {
-		return err
+// WriteProbes writes the vector at each point.
+func WriteProbes(ctx context.Context, w io.Writer, threads int, header bool, ids []int64, points, vectors []r3.Vector) error {
+	if header {
+		if err := writeHeader(w, "id", "x", "y", "z", "u", "v", "w"); err != nil {
+			return err
+		}
 	}
 	return stream.Write(ctx, w, threads, len(points), rowsPerChunk, func(buf []byte, from, to int) []byte {
 		for i := from; i < to; i++ {
-			id := int64(i)
-			if ids != nil {
-				id = ids[i]
-			}
-			buf = appendPoint(strconv.AppendInt(buf, id, 10), points[i])
-			buf = append(appendValues(buf, vectors, i, 3), '\n')
+			buf = appendPoint(strconv.AppendInt(buf, ids[i], 10), points[i], 64)
+			buf = append(appendPoint(buf, vectors[i], 32), '\n')
 		}
 		return buf
 	})
@@ -39,7 +37,7 @@ func WriteScalar(ctx context.Context, w io.Writer, threads int, grid flow.Grid, 
 	return stream.Write(ctx, w, threads, len(values), rowsPerChunk, func(buf []byte, from, to int) []byte {
 		for n := from; n < to; n++ {
 			start := len(buf)
-			buf = appendPoint(buf, grid.Position(n%nx, n/nx%ny, n/nx/ny))
+			buf = appendPoint(buf, grid.Position(n%nx, n/nx%ny, n/nx/ny), 64)
 			buf = append(buf[:start], buf[start+1:]...) // a row starts with no comma
 			buf = append(appendNumber(buf, float64(values[n]), 32), '\n')
 		}
@@ -47,6 +45,6 @@ func WriteScalar(ctx context.Context, w io.Writer, threads int, grid flow.Grid, 
 	})
 }
 
-func appendPoint(buf []byte, p r3.Vector) []byte {
-	return appendNumber(appendNumber(appendNumber(buf, p.X, 64), p.Y, 64), p.Z, 64)
+func appendPoint(buf []byte, p r3.Vector, bits int) []byte {
+	return appendNumber(appendNumber(appendNumber(buf, p.X, bits), p.Y, bits), p.Z, bits)
 }

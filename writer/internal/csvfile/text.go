@@ -1,4 +1,3 @@
-// Package csvfile writes lines, probed vectors and scalars as CSV.
 package csvfile
 
 import (

@@ -1,4 +1,3 @@
-// Package polyline cuts lines into the runs of points that may be joined by straight segments.
 package polyline
 
 import (

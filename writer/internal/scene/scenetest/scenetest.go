@@ -1,4 +1,3 @@
-// Package scenetest makes lines and meshes for the tests of pictures and pages.
 package scenetest
 
 import (

@@ -1,0 +1,2 @@
+// Package testlines makes up batches of lines for tests, without tracing.
+package testlines

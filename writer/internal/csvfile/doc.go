@@ -1,0 +1,2 @@
+// Package csvfile writes lines, probed vectors and scalars as CSV.
+package csvfile

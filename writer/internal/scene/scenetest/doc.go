@@ -1,0 +1,2 @@
+// Package scenetest makes lines and meshes for the tests of pictures and pages.
+package scenetest
