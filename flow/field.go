@@ -9,6 +9,7 @@ import (
 
 	"github.com/golang/geo/r3"
 
+	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/hostmem"
 	"github.com/flowtrace/flowtrace/internal/parallel"
 )
@@ -162,7 +163,7 @@ func (f *Field) Sample(point r3.Vector) (r3.Vector, bool) {
 		}
 		if weight > 0 {
 			node := f.nodes[grid.Box().Index(at[0], at[1], at[2])]
-			sum = sum.Add(r3.Vector{X: float64(node[0]), Y: float64(node[1]), Z: float64(node[2])}.Mul(weight * float64(node[3])))
+			sum = sum.Add(exact.Scale(r3.Vector{X: float64(node[0]), Y: float64(node[1]), Z: float64(node[2])}, weight*float64(node[3])))
 		}
 	}
 	if math.IsNaN(sum.X) {

@@ -69,7 +69,7 @@ func (g Grid) World(coords [3]float64) r3.Vector {
 // coords is the inverse of World. A longitude is moved by whole turns to lie nearest the domain.
 func (g Grid) coords(point r3.Vector) [3]float64 {
 	if g.LonLat {
-		point.X -= float64(360 * math.Round((point.X-g.Axes[0].Bounds().Center())/360))
+		point.X -= float64(360 * math.Round((point.X-float64(g.Axes[0].Bounds().Center()))/360))
 	}
 	if !g.Turned() {
 		return exact.Array(point)

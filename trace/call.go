@@ -180,7 +180,7 @@ func (c *call) reportProgress() (stop func()) {
 	if c.options.Progress == nil {
 		return func() {}
 	}
-	done, total := &c.meters.Finished, float64(max(c.seeds.count, 1))*float64(c.job.Halves())
+	done, total := &c.meters.Finished, max(c.seeds.count, 1)*int64(c.job.Halves())
 	if _, ok := c.route.(*sweep); ok {
 		done = &c.swept
 	} else if !c.options.Last {
@@ -191,7 +191,7 @@ func (c *call) reportProgress() (stop func()) {
 		for {
 			select {
 			case <-ticker.C:
-				c.options.Progress(min(float64(done.Load())/total, 1))
+				c.options.Progress(min(float64(done.Load())/float64(total), 1))
 			case <-stopped:
 				return nil
 			}

@@ -142,7 +142,7 @@ func (o Options) Validate() error {
 	case o.Steps < NoSteps || o.Steps > MaxSteps:
 		return optionError("the step limit is %d; it must lie between 0 and %d", o.Steps, MaxSteps)
 	case o.Every < 0 || o.Every > MaxSteps:
-		return optionError("every %dth point cannot be kept; it must lie between 1 and %d", o.Every, MaxSteps)
+		return optionError("the steps between kept points are %d; they must lie between 1 and %d", o.Every, MaxSteps)
 	case o.Time != nil && !(math.Abs(*o.Time) <= math.MaxFloat64):
 		return optionError("the time is %g; it must be finite", *o.Time)
 	case shard != Shard{} && (shard.Index < 0 || shard.Index >= shard.Count):
@@ -151,6 +151,8 @@ func (o Options) Validate() error {
 		return optionError("a time limit and pathlines need the true velocity, so the normalization cannot be %v", o.Normalization)
 	case o.Method == RK4 && (o.Tolerance > 0 || o.MinStep.Size > 0 || o.MaxStep.Size > 0):
 		return optionError("a tolerance and bounds on the step need the method rk45")
+	case o.MinStep.Cells == o.MaxStep.Cells && o.MinStep.Size > o.MaxStep.Size && o.MaxStep.Size > 0:
+		return optionError("the least step, %g, is above the greatest, %g", o.MinStep.Size, o.MaxStep.Size)
 	case len(o.StopAt)+len(o.Solids) > MaxMeshes || slices.Contains(o.StopAt, nil) || slices.Contains(o.Solids, nil):
 		return optionError("there can be at most %d meshes, and none can be nil", MaxMeshes)
 	}

@@ -93,6 +93,11 @@ func (c *call) planRules() (err error) {
 		return optionError("there is nothing to wrap, since no axis is periodic")
 	}
 	c.schema.Meshes = slices.Concat(o.StopAt, o.Solids)
+	for _, surface := range c.schema.Meshes {
+		if err := mesh.Validate(surface); err != nil {
+			return err
+		}
+	}
 	for feature, wanted := range map[step.Features]bool{
 		step.Normalizes: c.schema.Normalization == flow.NormalizeSamples,
 		step.Factored:   c.normalized,

@@ -9,6 +9,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
 )
 
@@ -23,11 +24,12 @@ func boxText(box [3]r1.Interval) string {
 const (
 	// inspectedCells are drawn to judge the field by. Of a field in bricks, leastInspected must be in memory.
 	inspectedCells, leastInspected = 2000, 50
-	// Normalizing the nodes bends a field if it turns this share of its cells by this angle.
-	// The carotid of the VTK data turns 60% of them; the tornado and the ABC flow under 1%.
-	bentShare, bentDegrees = 0.1, 5.0
-	// A field seems to have solids if this share of its moving nodes is this much slower than its fast ones.
-	creepingShare, creepingSpeed = 0.2, 1e-2
+	// Normalizing the nodes bends a field if it turns the vector at the centre of this share of its cells by this angle.
+	// It does in 62% of VTK's carotid, in none of OSUFlow's tornado, and in 6% of an ABC flow on only 8³ nodes.
+	bentShare, bentDegrees = 0.1, 10.0
+	// A field seems to have solids if creepingShare of its moving nodes lie within a factor of ten of one speed,
+	// under creepingSpeed of the fast nodes', and only gapShare as many in the next factor of ten. A jet that fades out has no such gap.
+	creepingShare, creepingSpeed, gapShare = 0.1, 3e-3, 0.05
 )
 
 // inspect looks at some cells, once, for the kinds of field in which normalized lines mislead.
@@ -50,9 +52,9 @@ func (c *call) inspect() {
 		nodes := c.job.Volume.Layers[0]
 		for _, index := range indices {
 			v := vectorOf(nodes[index])
-			stored, actual = stored.Add(v), actual.Add(v.Mul(float64(nodes[index][3])))
+			stored, actual = stored.Add(v), actual.Add(exact.Scale(v, float64(nodes[index][3])))
 		}
-		if speed := vectorOf(nodes[indices[0]]).Norm() * float64(nodes[indices[0]][3]); speed > 0 {
+		if speed := exact.Norm(vectorOf(nodes[indices[0]])) * float64(nodes[indices[0]][3]); speed > 0 {
 			speeds = append(speeds, speed)
 		}
 		if actual.Norm() > 0 {
@@ -75,9 +77,15 @@ func (c *call) suggestMask(speeds []float64) {
 		return
 	}
 	slices.Sort(speeds)
-	slow := creepingSpeed * speeds[len(speeds)*9/10]
-	count, _ := slices.BinarySearch(speeds, slow)
-	if share := float64(count) / float64(len(speeds)); share > creepingShare {
-		c.warn("%.0f%% of the moving nodes are nearly at rest, and normalized lines run through them at full pace; if they are solids, use -mask speed:%.1g", 100*share, slow)
+	below := func(speed float64) float64 {
+		count, _ := slices.BinarySearch(speeds, speed)
+		return float64(count)
+	}
+	slow := creepingSpeed * speeds[len(speeds)*98/100]
+	creep := speeds[int(below(slow))/2]
+	creeping, gap := below(10*creep)-below(creep/10), below(100*creep)-below(10*creep)
+	if all := float64(len(speeds)); creep < slow && creeping > creepingShare*all && gap < gapShare*creeping {
+		c.warn("%.0f%% of the moving nodes are nearly at rest, and normalized lines run through them at full pace; if they are solids, use -mask speed:%.1g",
+			100*below(30*creep)/all, 30*creep)
 	}
 }

@@ -36,7 +36,7 @@ func fillBins(ctx context.Context, job *step.Job) error {
 			break
 		}
 	}
-	b := binner{surfaces: m, margin: 8 * m.Touch}
+	b := binner{surfaces: m, margin: float64(8 * m.Touch)}
 	b.reach = float64(m.Reach) + b.margin
 	for a := range 3 {
 		for bin := range int(m.BinDims[a]) + 1 {
@@ -78,8 +78,8 @@ func (b *binner) clearOfPlane(bin [3]int, normal step.Point, plane float64) bool
 	distance, radius := -plane, 0.0
 	for a, i := range bin {
 		low, high := b.starts[a][i], b.starts[a][i+1]
-		distance += normal[a] * (low + high) / 2
-		radius += math.Abs(normal[a]) * ((high-low)/2 + b.reach)
+		distance += float64(normal[a] * (low + high) / 2)
+		radius += float64(math.Abs(normal[a]) * (float64((high-low)/2) + b.reach))
 	}
 	return math.Abs(distance) > radius
 }

@@ -12,14 +12,11 @@ import (
 	"github.com/flowtrace/flowtrace/internal/step"
 )
 
-// Index sets the job's Surfaces from meshes, of which those from firstSolid on must be closed.
+// Index sets the job's Surfaces from valid meshes, of which those from firstSolid on must be closed.
 // Most steps are expected to be no longer than reach grid units. It returns the meshes that lie wholly outside the domain.
 func Index(ctx context.Context, job *step.Job, meshes []*flow.Mesh, firstSolid int, reach float32) (outside []*flow.Mesh, err error) {
 	count := 0
 	for _, mesh := range meshes {
-		if err := Validate(mesh); err != nil {
-			return nil, err
-		}
 		count += len(mesh.Triangles)
 	}
 	surfaces := &job.Surfaces

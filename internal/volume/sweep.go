@@ -38,7 +38,7 @@ func Sweep(ctx context.Context, stage Stage, job *step.Job, start float64, times
 			earliest, reach := math.Inf(1), math.Inf(-1)
 			for i := range lines {
 				if line := &lines[i]; line.Mark.Stop == step.Waiting && line.Sign() == sign {
-					earliest, reach = min(earliest, sign*line.Mark.T), max(reach, sign*line.Mark.Clock+job.MaxTime)
+					earliest, reach = min(earliest, sign*line.Mark.T), max(reach, float64(sign*line.Mark.Clock)+job.MaxTime)
 				}
 			}
 			if math.IsInf(earliest, 1) {
