@@ -83,7 +83,8 @@ func combineAVX2(b *block, to *vector, first *vector, shares *row, weights *floa
 //
 //	landing := job.land(at, trial.Move)
 //	next = landing.At
-//	rare = !landing.Inside || steps >= limit || trial.Move.largest() < job.Creep
+//	meets = !landing.Inside
+//	rare = steps >= limit || trial.Move.largest() < job.Creep
 //
 //go:noescape
 func landAVX2(b *block)
@@ -104,7 +105,7 @@ func rulesAVX2(b *block)
 //
 //	next.length = job.Lengthened(line, trial.Length)
 //	next.clock = job.Aged(line, trial.Lapse)
-//	rare = job.LongEnough(next.length)
+//	meets = job.LongEnough(next.length)
 //
 //go:noescape
 func measureAVX2(b *block)

@@ -153,7 +153,8 @@ type block struct {
 	deadline, barrier wideRow
 
 	// Passes add lanes to these sets.
-	rare     laneSet // the try is not a common one
+	rare     laneSet // the try needs a careful step
+	meets    laneSet // the step may have to be cut short
 	entered  laneSet // the stage lies in another cell than the last
 	onSeam   laneSet // that cell closes a periodic axis
 	homeward laneSet // Job.Closes has to decide

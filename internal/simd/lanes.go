@@ -26,6 +26,7 @@ func (p *pose) copyTo(mark *step.Mark, i uint) {
 func (t *tracer) load(i uint) {
 	job, b, line := t.job, t.block, &t.lines[i]
 	mark := &line.Mark
+	t.cutting &^= 1 << i
 	b.heldCell[0][i] = float32(math.NaN()) // after a try that was handed back, the corners may not be that cell's
 	b.now.cell.set(i, mark.At.Cell)
 	b.now.offset.set(i, mark.At.Offset)

@@ -62,6 +62,10 @@ type tracer struct {
 	numbers [blockLanes]int32
 	// slots has the place on the tape of each lane's next point, and ways the way to the one after.
 	slots, ways [blockLanes]int64
+	// cutting has the lanes whose cuts want a trial, of the size in cutShares. A lane that is loaded begins its step afresh.
+	cutting   laneSet
+	cuts      [blockLanes]step.Cut
+	cutShares row
 }
 
 func newTracer(path string, work *Work) (*tracer, error) {
@@ -103,10 +107,10 @@ func (t *tracer) run(ctx context.Context, lanes int) error {
 		}
 		t.block.lanes = uint32(t.running)
 		// From the top down, so that the line which fills a gap has had its turn.
-		for rare := t.try(^laneSet(0) >> (blockLanes - t.running)); rare != 0; {
-			i := uint(bits.Len64(rare) - 1)
-			rare &^= 1 << i
-			t.stride(i)
+		for lanes := t.try(^laneSet(0) >> (blockLanes - t.running)); lanes != 0; {
+			i := uint(bits.Len64(lanes) - 1)
+			lanes &^= 1 << i
+			t.settle(i)
 		}
 	}
 	return nil
@@ -125,16 +129,9 @@ func (t *tracer) admit(i uint) bool {
 	return true
 }
 
-// stride makes a careful try at the line in a lane. If it ends, the lane takes a new line, or else the one from the top lane.
-func (t *tracer) stride(i uint) {
-	line, number := &t.lines[i], int(t.numbers[i])
-	t.unload(i)
-	t.job.Stride(line, t.work.Tape, t.work.Place(number))
-	if line.Mark.Stop == step.Running {
-		t.load(i)
-		return
-	}
-	t.work.Lines[number] = *line
+// retire gives the lane of a line that has stopped to a new line, or else to the one from the top lane.
+func (t *tracer) retire(i uint) {
+	t.work.Lines[t.numbers[i]] = t.lines[i]
 	if t.admit(i) {
 		return
 	}
@@ -143,4 +140,5 @@ func (t *tracer) stride(i uint) {
 		t.lines[i], t.numbers[i] = t.lines[t.running], t.numbers[t.running]
 		t.load(i)
 	}
+	t.cutting &^= 1 << t.running
 }

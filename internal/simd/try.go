@@ -15,14 +15,17 @@ var (
 )
 
 // try is Job.CommonStep for the lines in these lanes. It returns the lanes that it hands back as they were.
-func (t *tracer) try(live laneSet) (rare laneSet) {
+func (t *tracer) try(live laneSet) (unsettled laneSet) {
 	job, b := t.job, t.block
-	b.rare, b.homeward, b.nearMesh, b.rejected, b.kept = 0, 0, 0, 0, 0
+	b.rare, b.meets, b.homeward, b.nearMesh, b.rejected, b.kept = 0, t.cutting, 0, 0, 0, 0
 	if job.Uses(step.Uneven | step.LonLat | step.Paged) {
 		t.survey(b)
 	}
 	if job.Uses(step.Timed) {
 		t.plan(b)
+	}
+	for lanes := t.cutting; lanes != 0; lanes &= lanes - 1 {
+		b.size[lowest(lanes)] = t.cutShares[lowest(lanes)]
 	}
 	t.stage(0, &b.still, &b.ones, 0, 0)
 	if job.Uses(step.Adaptive) {
@@ -45,7 +48,7 @@ func (t *tracer) try(live laneSet) (rare laneSet) {
 	if job.Uses(step.Adaptive) {
 		t.judge(b)
 	}
-	common := live &^ b.rare
+	common := live &^ (b.rare | b.meets)
 	moved := common &^ b.rejected
 	t.commit(b, moved, common)
 	if job.Uses(step.Timed | step.Measured | step.Clocked) {
@@ -54,7 +57,7 @@ func (t *tracer) try(live laneSet) (rare laneSet) {
 	if kept := moved & b.kept; kept != 0 {
 		t.keep(kept)
 	}
-	return live & b.rare
+	return live &^ common
 }
 
 func (t *tracer) rungeKutta() {
@@ -140,19 +143,6 @@ func (t *tracer) askAhead(stage int) {
 	t.prefetch(b, indices, lanes, t.layers[0])
 	if t.job.Uses(step.Unsteady) {
 		t.prefetch(b, indices, lanes, t.layers[1])
-	}
-}
-
-// lookCloser decides the rules that few lines come near, one line at a time.
-func (t *tracer) lookCloser(live laneSet) {
-	b := t.block
-	for lanes := (b.homeward | b.nearMesh) & live &^ b.rare; lanes != 0; lanes &= lanes - 1 {
-		i, lane := lowest(lanes), lanes&-lanes
-		line, move := &t.lines[i], b.trial.move.at(i)
-		line.Mark.At = b.now.position(i)
-		if b.homeward&lane != 0 && t.job.Closes(line, move) > 0 || b.nearMesh&lane != 0 && t.job.MayCross(&line.Mark.At, move) {
-			b.rare |= lane
-		}
 	}
 }
 

@@ -230,18 +230,20 @@ func (g *generator) land() {
 
 	landing := job.land(at, trial.Move)
 	next = landing.At
-	rare = !landing.Inside || steps >= limit || trial.Move.largest() < job.Creep`)
+	meets = !landing.Inside
+	rare = steps >= limit || trial.Move.largest() < job.Creep`)
 	g.eachRegister(func() {
 		move := g.loadAll(g.three("trial", "move"))
-		common := g.both(g.aboveInt(g.at("limit"), g.at("steps")), g.compare(g.largest(move), atLeast, g.at("creep")))
+		g.require(g.both(g.aboveInt(g.at("limit"), g.at("steps")), g.compare(g.largest(move), atLeast, g.at("creep"))))
+		inside := g.everyLane()
 		for a := range 3 {
 			g.find(a, g.add(move[a], g.at("now", "offset", a)), func(s spot) {
 				g.set(g.at("next", "cell", a), s.cell)
 				g.set(g.at("next", "offset", a), s.offset)
-				g.restrict(common, g.compare(s.share, atLeast, g.at("axes", a, "low")))
-				g.restrict(common, g.compare(s.share, atMost, g.at("axes", a, "high")))
+				g.restrict(inside, g.compare(s.share, atLeast, g.at("axes", a, "low")))
+				g.restrict(inside, g.compare(s.share, atMost, g.at("axes", a, "high")))
 				if s.turns != nil {
-					g.restrict(common, g.compare(g.abs(move[a]), below, g.at("axes", a, "reach")))
+					g.restrict(inside, g.compare(g.abs(move[a]), below, g.at("axes", a, "reach")))
 					g.set(g.at("next", "turns", a), g.toInt(s.turns))
 				}
 				if s.width != nil {
@@ -249,7 +251,7 @@ func (g *generator) land() {
 				}
 			})
 		}
-		g.require(common)
+		g.noteUnless("meets", inside)
 	})
 }
 

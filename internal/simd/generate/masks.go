@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math"
+
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -23,6 +25,13 @@ func (g *generator) freshMask() mask {
 		return g.K()
 	}
 	return g.YMM()
+}
+
+func (g *generator) everyLane() mask {
+	if g.masked() {
+		return g.emit("KXNORW", reg.K0, reg.K0, g.K()).(mask)
+	}
+	return g.variable(g.integer(math.MaxUint32)).(mask)
 }
 
 func (g *generator) compare(a value, is relation, b value) mask {

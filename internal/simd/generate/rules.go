@@ -34,7 +34,7 @@ func (g *generator) nearMesh() {
 	for a := range 3 {
 		g.when(g.periodic(a), func() { g.restrict(common, g.equalInt(g.at("next", "turns", a), g.integer(0))) })
 	}
-	g.require(common)
+	g.noteUnless("meets", common)
 	bin := each(func(a int) value { return g.shiftRight(g.toInt(g.at("now", "cell", a)), g.at("binShift")) })
 	g.noteUnless("nearMesh", g.equalInt(g.gather(g.address("bins"), 0, g.flatten(bin, "bins")), g.integer(0)))
 }
@@ -44,13 +44,13 @@ func (g *generator) measure() {
 
 	next.length = job.Lengthened(line, trial.Length)
 	next.clock = job.Aged(line, trial.Lapse)
-	rare = job.LongEnough(next.length)`)
+	meets = job.LongEnough(next.length)`)
 	g.double = true
 	g.eachRegister(func() {
 		g.when(g.switches("measured"), func() {
 			length := g.add(g.mul(g.abs(g.widen(g.at("trial", "rates", pace))), g.at("lengthScale")), g.at("now", "length"))
 			g.set(g.at("next", "length"), length)
-			g.require(g.compare(length, below, g.at("longEnough")))
+			g.noteUnless("meets", g.compare(length, below, g.at("longEnough")))
 		})
 		g.when(g.switches("clocked"), func() {
 			g.set(g.at("next", "clock"), g.add(g.mul(g.widen(g.at("trial", "rates", slowness)), g.at("timeScale")), g.at("now", "clock")))

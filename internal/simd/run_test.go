@@ -1,0 +1,150 @@
+package simd
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/step"
+)
+
+var jobs = flag.Uint64("jobs", 1500, "the number of random jobs")
+
+func needPaths(t *testing.T) {
+	t.Helper()
+	if len(Paths()) == 0 {
+		t.Skip("this processor has no vector path")
+	}
+}
+
+// newWork returns work on a copy of the lines, with room on the tape for each to go either way.
+func newWork(job *step.Job, lines []step.Line) *Work {
+	work := &Work{Job: job, Lines: slices.Clone(lines), Chunk: 7, Finished: new(atomic.Int64), First: 1000}
+	var room int64
+	for i, line := range lines {
+		slots := job.Slot(line.Limit)
+		work.Order, work.Places = append(work.Order, int32(i)), append(work.Places, work.First+room+slots)
+		room += 2*slots + 1
+	}
+	switch {
+	case job.Uses(step.KeepsPoints):
+		work.Tape = &step.Tape{Points: slices.Repeat([]step.Vector{{-7, -7, -7}}, int(room))}
+	case job.Uses(step.KeepsMarks):
+		work.Tape = &step.Tape{Marks: slices.Repeat([]step.Mark{{Stop: 7, Face: 7, Surface: 7, T: 7}}, int(room))}
+	default:
+		return work
+	}
+	for i := range work.Lines {
+		job.Keep(&work.Lines[i], work.Tape, work.Place(i))
+	}
+	return work
+}
+
+// carefully returns the work, done with careful steps alone.
+func carefully(job *step.Job, lines []step.Line) *Work {
+	work := newWork(job, lines)
+	for i := range work.Lines {
+		for work.Lines[i].Mark.Stop == step.Running {
+			job.Stride(&work.Lines[i], work.Tape, work.Place(i))
+		}
+	}
+	return work
+}
+
+func sameBits[T any](t *testing.T, what string, got, want []T) {
+	t.Helper()
+	for i := range want {
+		if !bytes.Equal(hostmem.Bytes(got[i:i+1]), hostmem.Bytes(want[i:i+1])) {
+			t.Fatalf("%s %d is\n%+v, want\n%+v", what, i, got[i], want[i])
+		}
+	}
+}
+
+// compare runs every path, with so many lanes at most, and returns the steps that they took together.
+func compare(t *testing.T, job *step.Job, lines []step.Line, lanes int) (steps int64) {
+	t.Helper()
+	want := carefully(job, lines)
+	for _, path := range Paths() {
+		got, name := newWork(job, lines), fmt.Sprintf("%s, features %#x:", path, job.Features)
+		if err := Run(t.Context(), path, got, lanes); err != nil {
+			t.Fatal(name, err)
+		}
+		sameBits(t, name+" line", got.Lines, want.Lines)
+		if want.Tape != nil {
+			sameBits(t, name+" point", got.Tape.Points, want.Tape.Points)
+			sameBits(t, name+" mark", got.Tape.Marks, want.Tape.Marks)
+		}
+		for _, line := range got.Lines {
+			steps += int64(line.Steps)
+		}
+	}
+	return steps
+}
+
+func TestRandomJobsGiveTheBitsOfCarefulSteps(t *testing.T) {
+	needPaths(t)
+	var steps int64
+	vectorSteps := CountSteps(t)
+	for seed := range *jobs {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			job, lines := randomJob(t, seed)
+			steps += compare(t, job, lines, []int{blockLanes, blockLanes, 3, 21}[seed/4%4])
+		})
+	}
+	if vectorSteps.Load() < steps*2/3 {
+		t.Errorf("the vector paths took only %d of %d steps", vectorSteps.Load(), steps)
+	}
+}
+
+// drift returns a job in which lines circle for ever along x, and one such line.
+func drift() (*step.Job, []step.Line) {
+	job := &step.Job{Features: step.PeriodicX, Every: 1, Step: 1, TimeSteps: math.MaxInt32, MaxTime: step.Unlimited}
+	job.Axes = [3]step.Axis{{Span: 2, Last: 1, Nodes: 2, High: 1}, {Nodes: 1, High: 1}, {Nodes: 1, High: 1}}
+	job.Volume.Dims, job.Volume.Layers[0], job.Scale[0][0] = [3]int32{2, 1, 1}, []step.Node{{1}, {2}}, 0.25
+	return job, []step.Line{{Limit: math.MaxInt32, Share: 1}}
+}
+
+func TestRunStopsWithItsContext(t *testing.T) {
+	needPaths(t)
+	steps := CountSteps(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		defer cancel()
+		for steps.Load() < 1000 && t.Context().Err() == nil {
+			runtime.Gosched()
+		}
+	}()
+	if err := Run(ctx, Paths()[0], newWork(drift()), 1); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v after %d steps", err, steps.Load())
+	}
+}
+
+func TestUnsuitedJobsAreRefused(t *testing.T) {
+	needPaths(t)
+	for name, spoil := range map[string]func(*step.Job){
+		"a probe":         func(job *step.Job) { job.Features |= step.Probing },
+		"a new feature":   func(job *step.Job) { job.Features |= 1 << 31 },
+		"no layer":        func(job *step.Job) { job.Volume.Layers[0] = nil },
+		"a short layer":   func(job *step.Job) { job.Volume.Dims[0]++ },
+		"no second layer": func(job *step.Job) { job.Features, job.Window = job.Features|step.Unsteady, [2]float64{0, 1} },
+	} {
+		job, lines := drift()
+		if !Suits(job) {
+			t.Fatal("the unspoiled job does not suit")
+		}
+		if spoil(job); Suits(job) || Run(t.Context(), Paths()[0], newWork(job, lines), 1) == nil {
+			t.Errorf("%s was not refused", name)
+		}
+	}
+	if Run(t.Context(), "abacus", newWork(drift()), 1) == nil {
+		t.Error("an unknown path was not refused")
+	}
+}
