@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -114,6 +115,17 @@ func (g Grid) Longitudes() s1.Interval {
 	}
 	west, east := s1.Angle(span.Lo)*s1.Degree, s1.Angle(span.Hi)*s1.Degree
 	return s1.IntervalFromEndpoints(west.Normalized().Radians(), east.Normalized().Radians())
+}
+
+// LengthUnit returns the unit of steps and of lines' lengths, in the vectors' unit of length: 1000 for axes in km
+// with vectors in m/s. It is that of the first axis along which there is length, and the metre on a lon/lat grid.
+func (g Grid) LengthUnit() float64 {
+	for _, axis := range g.Axes {
+		if !g.LonLat && axis.N > 1 && !axis.NoLength {
+			return cmp.Or(axis.Unit, 1)
+		}
+	}
+	return 1
 }
 
 // Tangent returns the part of v that counts towards speed and length: what is left without

@@ -44,7 +44,7 @@ func lengthOf(batch *flow.Lines, line int) float64 {
 	return length
 }
 
-// distance measures a short step in the vectors' unit of length, the short way across any seam.
+// distance measures a short step in the unit of the attribute length, the short way across any seam.
 func distance(schema *flow.Schema, from, to r3.Vector) float64 {
 	grid, step := &schema.Grid, exact.Array(to.Sub(from))
 	if grid.Turned() {
@@ -66,7 +66,7 @@ func distance(schema *flow.Schema, from, to r3.Vector) float64 {
 	if grid.LonLat {
 		step[0] *= math.Cos((from.Y + to.Y) / 2 * math.Pi / 180)
 	}
-	return exact.Vector(step).Norm()
+	return exact.Vector(step).Norm() / grid.LengthUnit()
 }
 
 func turnedDistance(schema *flow.Schema, step r3.Vector) float64 {

@@ -137,11 +137,12 @@ func TestLengths(t *testing.T) {
 		change func(*flow.Schema)
 		want   float64
 	}{
-		"points":    {func(*flow.Schema) {}, 1},
-		"km":        {func(s *flow.Schema) { s.Grid.Axes[0].Unit = 1000 }, 1000},
-		"lon/lat":   {func(s *flow.Schema) { s.Grid.LonLat = true }, flow.EarthRadius * math.Pi / 360},
-		"attribute": {func(s *flow.Schema) { s.Attributes[0].Name = "length" }, 7},
-		"t":         {func(s *flow.Schema) { s.Normalization, s.Step = flow.NormalizeSamples, 1.5 }, 1.5},
+		"points":      {func(*flow.Schema) {}, 1},
+		"km":          {func(s *flow.Schema) { s.Grid.Axes[0].Unit = 1000 }, 1},
+		"m beside km": {func(s *flow.Schema) { s.Grid.Axes[0], s.Grid.Axes[1].Unit = flow.Axis{N: 1}, 1000 }, 0.001},
+		"lon/lat":     {func(s *flow.Schema) { s.Grid.LonLat = true }, flow.EarthRadius * math.Pi / 360},
+		"attribute":   {func(s *flow.Schema) { s.Attributes[0].Name = "length" }, 7},
+		"t":           {func(s *flow.Schema) { s.Normalization, s.Step = flow.NormalizeSamples, 1.5 }, 1.5},
 	} {
 		schema := scenetest.Schema(cube)
 		c.change(schema)
