@@ -34,40 +34,50 @@ func storedRows(rows []float64) rowMaker {
 // seedsPerTask is the share of a batch that one goroutine assembles at a time.
 const seedsPerTask = 2048
 
-func (c *call) endOf(line *step.Line) flow.End {
-	end := flow.End{T: c.reportedT(line.Mark.T), Steps: line.Steps, Stop: line.Mark.Stop, Face: line.Mark.Face}
+func (c *call) setEnd(end *flow.End, line *step.Line) {
+	end.T, end.Steps, end.Stop, end.Face = c.reportedT(line.Mark.T), line.Steps, line.Mark.Stop, line.Mark.Face
 	switch end.Stop {
 	case step.InsideSolid:
 		end.Stop = flow.StopMasked
 	case flow.StopSurface:
 		end.Surface = line.Mark.Surface - 1
 	}
-	return end
 }
 
 // setEnds fills ends, which has an entry for each seed, from the seeds' lines.
 func (c *call) setEnds(ends [][2]flow.End, lines []step.Line) {
 	halves := c.job.Halves()
-	parallel.Each(c.tracer.config.Threads, len(ends), seedsPerTask, func(from, to int) {
-		for seed := from; seed < to; seed++ {
-			ends[seed] = [2]flow.End{}
-			for i := seed * halves; i < (seed+1)*halves; i++ {
-				ends[seed][(1+int(lines[i].Sign()))/2] = c.endOf(&lines[i])
-			}
+	for seed := range ends {
+		ends[seed] = [2]flow.End{}
+		for i := seed * halves; i < (seed+1)*halves; i++ {
+			c.setEnd(&ends[seed][(1+int(lines[i].Sign()))/2], &lines[i])
 		}
-	})
+	}
 }
 
 // assembleEnds builds the batch of the ends of some lines, of which the first has this number.
 func (c *call) assembleEnds(ctx context.Context, batch *seedBatch, first int, lines []step.Line, rows rowMaker) (*flow.Lines, error) {
-	out, halves := &c.out.lines, c.job.Halves()
+	out, halves, bare := &c.out.lines, c.job.Halves(), len(c.attributes.list) == 0
 	c.out.ends = resized(c.out.ends, len(lines)/halves)
 	out.Ends = c.out.ends
-	c.setEnds(out.Ends, lines)
-	if err := c.spreadRows(ctx, len(lines), rows); err != nil {
+	if bare {
+		c.sizePoints(len(lines))
+	} else if err := c.spreadRows(ctx, len(lines), rows); err != nil {
 		return nil, err
 	}
-	return c.finish(batch, first/halves, int64(len(lines)), func(seed int) int64 { return int64(seed * halves) }), nil
+	// A GPU makes ends faster than the host can go over them twice, so all is done in one pass where it can be.
+	return c.finish(batch, first/halves, int64(len(lines)), func(from, to int) {
+		c.setEnds(out.Ends[from:to], lines[from*halves:])
+		for seed := from; seed < to; seed++ {
+			out.Offsets[seed] = int64(seed * halves)
+		}
+		for i := from * halves; i < to*halves && bare; i++ {
+			point := c.job.World(&lines[i].Mark)
+			if put(&out.Points, 3*i, point[:]); c.schema.Timed {
+				out.T[i] = c.reportedT(lines[i].Mark.T)
+			}
+		}
+	}), nil
 }
 
 // assembleReel builds the batch of a reel's whole lines. Their points are either bare float32 ones, or come from rows.
@@ -80,8 +90,10 @@ func (c *call) assembleReel(ctx context.Context, batch *seedBatch, reel engine.R
 	} else if err := c.spreadRows(ctx, int(reel.End-reel.First), rows); err != nil {
 		return nil, err
 	}
-	return c.finish(batch, first, reel.End-reel.First, func(seed int) int64 {
-		return c.out.layout.Places[(first+seed)*halves] - c.job.Slot(out.Ends[seed][0].Steps) - reel.First
+	return c.finish(batch, first, reel.End-reel.First, func(from, to int) {
+		for seed := from; seed < to; seed++ {
+			out.Offsets[seed] = c.out.layout.Places[(first+seed)*halves] - c.job.Slot(out.Ends[seed][0].Steps) - reel.First
+		}
 	}), nil
 }
 
@@ -102,8 +114,8 @@ func put(floats *flow.Floats, at int, values []float64) {
 	}
 }
 
-// spreadRows fills the arrays of points and attributes from so many rows.
-func (c *call) spreadRows(ctx context.Context, count int, rows rowMaker) error {
+// sizePoints makes room for so many points and their attributes.
+func (c *call) sizePoints(count int) {
 	out, schema := &c.out.lines, c.schema
 	c.out.points = sized(c.out.points, schema.Wide, 3*count)
 	out.Points, out.Values = c.out.points, resized(out.Values, len(schema.Attributes))
@@ -113,6 +125,12 @@ func (c *call) spreadRows(ctx context.Context, count int, rows rowMaker) error {
 	if schema.Timed {
 		out.T = resized(out.T, count)
 	}
+}
+
+// spreadRows fills the arrays of points and attributes from so many rows.
+func (c *call) spreadRows(ctx context.Context, count int, rows rowMaker) error {
+	out, schema := &c.out.lines, c.schema
+	c.sizePoints(count)
 	return parallel.For(ctx, c.tracer.config.Threads, count, seedsPerTask, func(from, to int) error {
 		fill, failure := rows()
 		row := make([]float64, c.attributes.width)
@@ -132,8 +150,9 @@ func (c *call) spreadRows(ctx context.Context, count int, rows rowMaker) error {
 	})
 }
 
-// finish fills in what each line has beside its ends and points, and counts it. The first is this seed of the batch.
-func (c *call) finish(batch *seedBatch, first int, points int64, offset func(seed int) int64) *flow.Lines {
+// finish fills in what each line has beside its ends, points and offset, and counts it. The first is this seed of the batch.
+// For each range of lines it first calls place, which sees to those three.
+func (c *call) finish(batch *seedBatch, first int, points int64, place func(from, to int)) *flow.Lines {
 	out := &c.out.lines
 	count := len(out.Ends)
 	out.Schema, out.IDs, out.Sources, out.Offsets = c.schema, resized(out.IDs, count), resized(out.Sources, count), resized(out.Offsets, count+1)
@@ -142,11 +161,12 @@ func (c *call) finish(batch *seedBatch, first int, points int64, offset func(see
 		out.Weights = batch.weights[first:][:count]
 	}
 	parallel.Each(c.tracer.config.Threads, count, seedsPerTask, func(from, to int) {
+		place(from, to)
 		var counted tally
 		for i := from; i < to; i++ {
 			index := batch.Index(first + i)
 			source := batch.SourceOf(index)
-			out.IDs[i], out.Sources[i], out.Offsets[i] = c.seeds.id(source, index), int32(source), offset(i)
+			out.IDs[i], out.Sources[i] = c.seeds.id(source, index), int32(source)
 			c.restoreSeed(batch, first, i, &counted)
 			counted.addEnds(source, &out.Ends[i])
 		}
@@ -169,11 +189,11 @@ func (c *call) restoreSeed(batch *seedBatch, first, i int, counted *tally) {
 		c.restorePoint(at+int(c.job.Slot(ends[0].Steps)), batch.Point(first+i), outside)
 		return
 	}
-	for _, end := range ends {
-		if end.Stop == flow.NotTraced {
+	for half := range ends {
+		if ends[half].Stop == flow.NotTraced {
 			continue
 		}
-		if end.Steps == 0 {
+		if ends[half].Steps == 0 {
 			c.restorePoint(at, batch.Point(first+i), outside)
 		}
 		at++

@@ -183,8 +183,8 @@ const (
 	leastChecked, mostChecked = 16, 1024
 	// Plain Go is some 20 times slower than a vector path, so this share costs a few percent.
 	cpuSeedsPerChecked = 600
-	// One thread traces a seed while a GPU traces about this many.
-	gpuSeedsPerChecked = 50_000
+	// One thread traces a seed while a GPU traces a third of this many, so the check ends first.
+	gpuSeedsPerChecked = 200_000
 )
 
 // makeEngine sets the call's engine, with the check round it.
@@ -192,7 +192,7 @@ func (c *call) makeEngine(ctx context.Context) error {
 	choice, threads := tuning.From(ctx), parallel.Threads(c.tracer.config.Threads)
 	checked := c.seeds.count / cpuSeedsPerChecked
 	if c.needs.Device != nil {
-		onGPU, err := c.needs.Device.NewEngine(c.budget.tapeBytes, c.budget.reelBytes, &c.meters)
+		onGPU, err := c.needs.Device.NewEngine(c.budget.tapeBytes, c.budget.reelBytes, threads, &c.meters)
 		if err != nil {
 			return err
 		}

@@ -39,7 +39,8 @@ func (t *Tracer) Probe(ctx context.Context, seeds Seeds, options Options, each f
 			for i := range lines {
 				index, point := batch.Index(first+i), batch.Point(first+i)
 				samples[i] = Sample{ID: c.seeds.id(batch.SourceOf(index), index), Point: exact.Vector(point), Vector: probed(&lines[i])}
-				if end := c.endOf(&lines[i]); end.Stop != flow.StopSteps {
+				var end flow.End
+				if c.setEnd(&end, &lines[i]); end.Stop != flow.StopSteps {
 					counted.addEnds(batch.SourceOf(index), &[2]flow.End{1: end})
 				}
 				if lines[i].Mark.Stop == flow.StopOutside {

@@ -6,6 +6,7 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/engine"
 	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/parallel"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/volume"
 )
@@ -41,7 +42,9 @@ func (c *call) traceBatch(ctx context.Context, batch *seedBatch, each func(*flow
 	halves := c.job.Halves()
 	c.out.ends = resized(c.out.ends, batch.Count)
 	err := c.route.ends(ctx, c.job, &batch.Seeds, func(first int, lines []step.Line, _ rowMaker) error {
-		c.setEnds(c.out.ends[first/halves:][:len(lines)/halves], lines)
+		parallel.Each(c.tracer.config.Threads, len(lines)/halves, seedsPerTask, func(from, to int) {
+			c.setEnds(c.out.ends[first/halves:][from:to], lines[from*halves:])
+		})
 		return nil
 	})
 	if err != nil {

@@ -60,7 +60,7 @@ type Stream interface {
 	// Launch runs a kernel on at least so many threads, in blocks of BlockThreads. Each word is one parameter,
 	// except that the kernel's last parameter may be a struct of any number of words.
 	Launch(module Module, kernel string, threads int, words []uint64)
-	// Timed returns the device's time from the last StartTimer to the last StopTimer, once Wait has returned.
+	// Timed returns the device's time between each StartTimer and its StopTimer since it was last called. Wait must come first.
 	StartTimer()
 	StopTimer()
 	Timed() time.Duration

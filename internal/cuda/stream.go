@@ -3,7 +3,6 @@
 package cuda
 
 import (
-	"errors"
 	"fmt"
 	"runtime"
 	"time"
@@ -15,7 +14,9 @@ import (
 type stream struct {
 	device *device
 	handle cu.Stream
-	events [2]cu.Event
+	// events are made as they are needed. The first so many have been recorded, as pairs of start and stop.
+	events   []cu.Event
+	recorded int
 	// pinner holds host memory in place while copies are under way.
 	pinner runtime.Pinner
 	err    error
@@ -25,9 +26,6 @@ func (d *device) NewStream() (Stream, error) {
 	s := &stream{device: d}
 	s.do("making a stream", func() (err error) {
 		s.handle, err = cu.MakeStream(cu.NonBlocking)
-		for i := 0; i < len(s.events) && err == nil; i++ {
-			s.events[i], err = cu.MakeEvent(cu.DefaultEvent)
-		}
 		return err
 	})
 	return s, s.err
@@ -80,16 +78,31 @@ func (s *stream) Launch(from Module, kernel string, threads int, words []uint64)
 	})
 }
 
-func (s *stream) StartTimer() { s.do("timing", func() error { return s.events[0].Record(s.handle) }) }
-func (s *stream) StopTimer()  { s.do("timing", func() error { return s.events[1].Record(s.handle) }) }
+func (s *stream) StopTimer() { s.StartTimer() }
 
-func (s *stream) Timed() time.Duration {
-	var milliseconds float64
-	s.do("timing", func() (err error) {
-		milliseconds, err = s.events[0].Elapsed(s.events[1])
-		return err
+func (s *stream) StartTimer() {
+	s.do("timing", func() error {
+		if s.recorded == len(s.events) {
+			event, err := cu.MakeEvent(cu.DefaultEvent)
+			if err != nil {
+				return err
+			}
+			s.events = append(s.events, event)
+		}
+		s.recorded++
+		return s.events[s.recorded-1].Record(s.handle)
 	})
-	return time.Duration(milliseconds * float64(time.Millisecond))
+}
+
+func (s *stream) Timed() (sum time.Duration) {
+	for ; s.recorded >= 2; s.recorded -= 2 {
+		s.do("timing", func() error {
+			milliseconds, err := s.events[s.recorded-2].Elapsed(s.events[s.recorded-1])
+			sum += time.Duration(milliseconds * float64(time.Millisecond))
+			return err
+		})
+	}
+	return sum
 }
 
 func (s *stream) Wait() error {
@@ -103,8 +116,8 @@ func (s *stream) Wait() error {
 
 func (s *stream) Close() {
 	_ = s.Wait() // whoever needed the work has waited for it
-	s.device.free(func() error {
-		events, handle := s.events, s.handle // cgo refuses a pointer into s, which holds Go pointers
-		return errors.Join(cu.DestroyEvent(&events[0]), cu.DestroyEvent(&events[1]), handle.Destroy())
-	})
+	for i := range s.events {
+		s.device.free(func() error { return cu.DestroyEvent(&s.events[i]) })
+	}
+	s.device.free(s.handle.Destroy)
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"sort"
@@ -77,24 +76,24 @@ func plain(ctx context.Context, job *step.Job, line *step.Line, visit func() err
 	}
 }
 
+// meanwhile calls work for 0 to count-1 in the background.
+func (c *Checked) meanwhile(ctx context.Context, count int, work func(i int) error) (wait func() error) {
+	return parallel.Go(func() error {
+		defer c.Meters.Check.Since(time.Now())
+		// Where there are several, leave a processor to the goroutine that feeds the GPU.
+		threads := parallel.Threads(c.Threads)
+		return parallel.For(ctx, max(threads-1, min(threads, 2)), count, 1, func(i, _ int) error { return work(i) })
+	})
+}
+
 // Trace implements Engine.
 func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends func(first int, lines []step.Line) error) error {
 	numbers := c.sample(job, batch)
 	wanted := make([]step.Line, len(numbers))
 	ctx, cancel := context.WithCancel(ctx)
-	wait := parallel.Go(func() error {
-		defer c.Meters.Check.Since(time.Now())
-		// Where there are several, leave a processor to the goroutine that feeds the GPU.
-		threads := parallel.Threads(c.Threads)
-		return parallel.For(ctx, max(threads-1, min(threads, 2)), len(numbers), 4, func(from, to int) error {
-			for i := from; i < to; i++ {
-				wanted[i] = batch.Line(job, numbers[i])
-				if err := plain(ctx, job, &wanted[i], func() error { return nil }); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+	wait := c.meanwhile(ctx, len(numbers), func(i int) error {
+		wanted[i] = batch.Line(job, numbers[i])
+		return plain(ctx, job, &wanted[i], func() error { return nil })
 	})
 	defer func() { cancel(); _ = wait() }()
 	return c.Engine.Trace(ctx, job, batch, func(first int, lines []step.Line) error {
@@ -122,64 +121,6 @@ func mismatch(job *step.Job, batch Batch, number int, line *step.Line, steps int
 		Seeds: seeds, Seed: seed, Step: int(steps) * int(line.Sign()),
 		Detail: fmt.Sprintf("the back end has %v, and plain Go has %v", got, want),
 	}
-}
-
-// Record implements Engine. It compares each reel while the engine makes the next.
-func (c *Checked) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(Reel, []byte) error) error {
-	numbers := c.sample(job, batch)
-	return c.Engine.Record(ctx, job, batch, layout, func(reel Reel, points []byte) error {
-		start := time.Now()
-		within := numbers[sort.SearchInts(numbers, reel.From):sort.SearchInts(numbers, reel.To)]
-		failures := make([]error, len(within)) // so that the same line is named at every run
-		err := parallel.For(ctx, c.Threads, len(within), 1, func(i, _ int) error {
-			failures[i] = comparePoints(ctx, job, batch, within[i], points, layout.Places[within[i]]-reel.First)
-			return nil
-		})
-		c.Meters.Check.Since(start)
-		if err = cmp.Or(cmp.Or(failures...), err); err != nil {
-			return err
-		}
-		return deliver(reel, points)
-	})
-}
-
-// comparePoints follows one line, and compares each slot once the line has no more to write there.
-func comparePoints(ctx context.Context, job *step.Job, batch Batch, number int, points []byte, place int64) error {
-	line := batch.Line(job, number)
-	size, sign := PointBytes(job), int64(line.Sign())
-	want := hostmem.Bytes(make([]step.Mark, 1))[:size]
-	tape, kept := tapeOn(job, want), line.Steps
-	compare := func() error {
-		if !job.Writes(&step.Line{Steps: kept, Share: line.Share}) {
-			return nil
-		}
-		if got := points[(place+sign*job.Slot(kept))*size:][:size]; !bytes.Equal(got, want) {
-			return mismatch(job, batch, number, &line, kept, show(job, got), show(job, want))
-		}
-		return nil
-	}
-	err := plain(ctx, job, &line, func() error {
-		if job.Slot(line.Steps) != job.Slot(kept) {
-			if err := compare(); err != nil {
-				return err
-			}
-		}
-		kept = line.Steps
-		job.Keep(&line, tape, -sign*job.Slot(kept))
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return compare()
-}
-
-func show(job *step.Job, point []byte) any {
-	tape := tapeOn(job, point)
-	if job.Uses(step.KeepsPoints) {
-		return tape.Points[0]
-	}
-	return tape.Marks[0]
 }
 
 // Corrupted is an Engine that flips a bit in every result, to show that Checked catches it.

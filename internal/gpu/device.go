@@ -17,9 +17,14 @@ import (
 var (
 	//go:embed cuda/trace.ptx
 	tracePTX string
+	//go:embed cuda/plain.ptx
+	plainPTX string
 	//go:embed cuda/support.ptx
 	supportPTX string
 )
+
+// plainFeatures are those that cuda/plain.cu offers.
+const plainFeatures = step.Normalizes | step.Factored | step.KeepsPoints
 
 // A Device is a GPU with the modules and buffers that calls have needed so far. Any goroutine may use it.
 type Device struct {
@@ -56,7 +61,11 @@ func (d *Device) Module(features step.Features) (cuda.Module, error) {
 		d.modules[features] = entry
 	}
 	d.mutex.Unlock()
-	entry.once.Do(func() { entry.module, entry.err = d.Compile(tracePTX, uint32(features)) })
+	ptx := tracePTX
+	if features&^plainFeatures == 0 {
+		ptx = plainPTX
+	}
+	entry.once.Do(func() { entry.module, entry.err = d.Compile(ptx, uint32(features)) })
 	if entry.err != nil {
 		d.mutex.Lock()
 		defer d.mutex.Unlock()

@@ -21,8 +21,11 @@ const BytesPerLine = lineBytes + 8 + 8 + 3*4
 // An Engine is an engine.Engine on a GPU.
 type Engine struct {
 	*workspace
-	owner  *Device
-	meters *engine.Meters
+	owner   *Device
+	meters  *engine.Meters
+	threads int
+	// recording says that the ring is busy with downloads, so that uploads cannot use it.
+	recording bool
 	// tapeBytes bounds each of the two tapes on the device, unless one reel is larger.
 	tapeBytes int64
 	// pieceLines is the number of lines that are copied to the host at once.
@@ -32,13 +35,13 @@ type Engine struct {
 }
 
 // NewEngine returns an engine for one call. Its buffers for copies take about reelBytes each.
-func (d *Device) NewEngine(tapeBytes, reelBytes int64, meters *engine.Meters) (*Engine, error) {
+func (d *Device) NewEngine(tapeBytes, reelBytes int64, threads int, meters *engine.Meters) (*Engine, error) {
 	w, err := d.takeWorkspace()
 	if err != nil {
 		return nil, err
 	}
 	pieceLines := int(min(max(reelBytes/lineBytes, 2), 1<<17)) &^ 1
-	return &Engine{workspace: w, owner: d, meters: meters, tapeBytes: tapeBytes, pieceLines: pieceLines, uploaded: map[string]*byte{}}, nil
+	return &Engine{workspace: w, owner: d, meters: meters, threads: threads, tapeBytes: tapeBytes, pieceLines: pieceLines, uploaded: map[string]*byte{}}, nil
 }
 
 // Close implements engine.Engine.
@@ -73,8 +76,7 @@ func (e *Engine) download(ctx context.Context, count int, piece func(i int) (cud
 	var arrived [len(e.ring)][]byte
 	fetch := func(_ context.Context, i int) error {
 		defer e.meters.Download.Since(time.Now())
-		// Reels differ a little in size. Rounding up spares pinning again for a few more bytes.
-		memory, err := e.ring[i%len(e.ring)].grow(e.device, (largest+1<<20-1)&^(1<<20-1))
+		memory, err := e.ring[i%len(e.ring)].grow(e.device, largest)
 		if err != nil {
 			return err
 		}
@@ -103,6 +105,8 @@ func (e *Engine) Record(ctx context.Context, job *step.Job, batch engine.Batch, 
 	if err := cmp.Or(e.err, e.work.Wait()); err != nil {
 		return err
 	}
+	e.recording = true
+	defer func() { e.recording = false }()
 	// pointAt returns where a point of the batch lies, or would lie, on the tape of a group.
 	pointAt := func(group int, point int64) cuda.Pointer {
 		return tapes[group%len(tapes)] + cuda.Pointer((point-groups[group][0].First)*size)

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/parallel"
 )
 
 // mirror returns the words of a struct of package step as a kernel takes it. The struct's slices are uploaded,
@@ -53,8 +55,34 @@ func (e *Engine) uploadOnce(name string, memory []byte, always bool) uint64 {
 func (e *Engine) upload(name string, memory []byte) uint64 {
 	pointer := e.buffer(name, int64(len(memory)))
 	if e.err == nil {
-		e.work.Up(pointer, memory)
 		e.meters.BytesUp.Add(int64(len(memory)))
+		e.err = e.stage(pointer, memory)
 	}
 	return uint64(pointer)
+}
+
+// leastStaged is the size from which all threads copying into pinned buffers beat the driver's one.
+const leastStaged = 4 << 20
+
+// stage sends memory through the ring, if it is large. The ring is free again once the work stream has been waited for.
+func (e *Engine) stage(dst cuda.Pointer, memory []byte) error {
+	if len(memory) < leastStaged || e.recording {
+		e.work.Up(dst, memory)
+		return nil
+	}
+	for i := 0; len(memory) > 0; i = (i + 1) % len(e.ring) {
+		if i == 0 {
+			if err := e.work.Wait(); err != nil {
+				return err
+			}
+		}
+		staged, err := e.ring[i].grow(e.device, min(int64(len(memory)), int64(e.pieceLines)*lineBytes))
+		if err != nil {
+			return err
+		}
+		parallel.Each(e.threads, len(staged), 1<<18, func(from, to int) { copy(staged[from:to], memory[from:]) })
+		e.work.Up(dst, staged)
+		dst, memory = dst+cuda.Pointer(len(staged)), memory[len(staged):]
+	}
+	return nil
 }

@@ -17,10 +17,10 @@ import (
 
 // pass and counters have twins in cuda/pass.cuh, which says what their fields mean.
 type pass struct {
-	lines, queue, next, tickets, parked, bins, starts, counters uint64
-	seeds, places, tape                                         uint64
-	first, count, tries                                         int64
-	curve                                                       step.Curve
+	lines, queue, next, tickets, parked, bins, starts uint64
+	counters, earlier, seeds, places, tape            uint64
+	first, count, tries                               int64
+	curve                                             step.Curve
 }
 
 type counters struct {
@@ -34,8 +34,13 @@ var (
 	keyBits                     = 18
 )
 
-// binsPerThread is a constant of the kernel scan.
-const binsPerThread = 8
+const (
+	// binsPerThread is a constant of the kernel scan.
+	binsPerThread = 8
+	// passesPerLook is the number of passes that are launched before the host waits to see what is left.
+	passesPerLook = 4
+	countersBytes = int64(unsafe.Sizeof(counters{}))
+)
 
 // A runner takes parts of one batch through their passes.
 type runner struct {
@@ -45,6 +50,8 @@ type runner struct {
 	module   cuda.Module
 	jobWords []uint64
 	pass     pass
+	// counters is the address of passesPerLook of them.
+	counters uint64
 }
 
 // prepare brings the job and the batch's seeds to the device.
@@ -69,7 +76,7 @@ func (e *Engine) prepare(job *step.Job, batch engine.Batch) (*runner, error) {
 	}{
 		{&r.pass.lines, "lines", lines * lineBytes}, {&r.pass.queue, "queue", 4 * lines}, {&r.pass.next, "next", 4 * lines},
 		{&r.pass.tickets, "tickets", 8 * lines}, {&r.pass.parked, "parked", 4 * lines}, {&r.pass.bins, "bins", 4 * bins},
-		{&r.pass.starts, "starts", 4 * bins}, {&r.pass.counters, "counters", int64(unsafe.Sizeof(counters{}))},
+		{&r.pass.starts, "starts", 4 * bins}, {&r.counters, "counters", passesPerLook * countersBytes},
 	} {
 		*need.pointer = uint64(e.buffer(need.name, need.bytes))
 	}
@@ -95,6 +102,7 @@ func (r *runner) uploadSeeds() error {
 	if r.err != nil {
 		return r.err
 	}
+	r.clearCounters()
 	r.launchSupport("sum_counts", 1)
 	report, err := r.readCounters()
 	if want := last.First + last.Count; err == nil && report.seeds != uint64(want) {
@@ -115,9 +123,9 @@ func (r *runner) launchSupport(kernel string, threads int64) {
 	r.work.Launch(r.owner.support, kernel, int(threads), r.passWords())
 }
 
-// readCounters waits for all work so far.
+// readCounters waits for all work so far, and returns the counters of the last pass.
 func (r *runner) readCounters() (counters, error) {
-	memory, err := r.report.grow(r.device, int64(unsafe.Sizeof(counters{})))
+	memory, err := r.report.grow(r.device, countersBytes)
 	if err != nil {
 		return counters{}, err
 	}
@@ -128,8 +136,10 @@ func (r *runner) readCounters() (counters, error) {
 	return hostmem.View[counters](memory)[0], nil
 }
 
+// clearCounters readies the counters of the passes up to the next look.
 func (r *runner) clearCounters() {
-	r.work.Zero(cuda.Pointer(r.pass.counters), int64(unsafe.Sizeof(counters{})))
+	r.pass.counters, r.pass.earlier = r.counters, 0
+	r.work.Zero(cuda.Pointer(r.counters), passesPerLook*countersBytes)
 }
 
 // run traces the batch's lines from one number up to another, and returns the sum of the slots in which they end.
@@ -137,7 +147,7 @@ func (r *runner) run(ctx context.Context, from, to int) (uint64, error) {
 	if r.batch.Seeds == nil {
 		start := time.Now()
 		r.upload("lines", hostmem.Bytes(r.batch.Lines[from:to]))
-		if err := r.work.Wait(); err != nil {
+		if err := cmp.Or(r.err, r.work.Wait()); err != nil {
 			return 0, err
 		}
 		r.meters.Upload.Since(start)
@@ -145,19 +155,10 @@ func (r *runner) run(ctx context.Context, from, to int) (uint64, error) {
 	defer r.meters.Trace.Since(time.Now())
 	lines := int64(to - from)
 	r.pass.first, r.pass.count = int64(from), lines
-	r.clearCounters()
-	r.launch("begin", lines)
-	for {
-		if err := cmp.Or(r.sort(), ctx.Err()); err != nil {
+	for begun := false; !begun || r.pass.count > 0; begun = true {
+		if err := cmp.Or(ctx.Err(), r.launchPasses(begun)); err != nil {
 			return 0, err
 		}
-		if r.pass.count == 0 {
-			break
-		}
-		r.pass.tries = r.tries()
-		r.clearCounters()
-		r.launch("sprint", r.pass.count)
-		r.launch("stride", min(r.pass.count, 1024*int64(r.device.Processors())))
 	}
 	r.pass.count = lines
 	r.launch("tally", min(lines, 1024*int64(r.device.Processors())))
@@ -168,12 +169,27 @@ func (r *runner) run(ctx context.Context, from, to int) (uint64, error) {
 	return report.slotsSum, err
 }
 
-// sort queues the lines that still run in order of place, by the tickets that they drew, and learns their number.
-func (r *runner) sort() error {
-	r.work.StartTimer()
-	r.launchSupport("scan", int64(max(r.pass.curve.Keys()/binsPerThread, 1)))
-	r.launchSupport("scatter", r.pass.count)
-	r.work.StopTimer()
+// launchPasses runs some passes, of which the very first begins the lines, and learns how many lines still run.
+func (r *runner) launchPasses(begun bool) error {
+	r.clearCounters()
+	r.pass.tries = r.tries()
+	for i := range passesPerLook {
+		if i > 0 {
+			r.pass.counters, r.pass.earlier = r.pass.counters+uint64(countersBytes), r.pass.counters
+		}
+		if i == 0 && !begun {
+			r.launch("begin", r.pass.count)
+		} else {
+			r.launch("sprint", r.pass.count)
+			r.launch("stride", min(r.pass.count, 1024*int64(r.device.Processors())))
+		}
+		// The lines that still run are queued in order of place, by the tickets that they drew.
+		r.work.StartTimer()
+		r.launchSupport("scan", int64(max(r.pass.curve.Keys()/binsPerThread, 1)))
+		r.launchSupport("scatter", r.pass.count)
+		r.work.StopTimer()
+		r.pass.queue, r.pass.next = r.pass.next, r.pass.queue
+	}
 	report, err := r.readCounters()
 	if err != nil {
 		return err
@@ -183,7 +199,7 @@ func (r *runner) sort() error {
 	}
 	r.meters.Sort.Add(r.work.Timed())
 	r.meters.Finished.Add(r.pass.count - int64(report.running))
-	r.pass.queue, r.pass.next, r.pass.count = r.pass.next, r.pass.queue, int64(report.running)
+	r.pass.count = int64(report.running)
 	return nil
 }
 

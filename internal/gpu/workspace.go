@@ -83,7 +83,11 @@ const leastPinned = 64 << 10
 func (p *pinned) grow(device cuda.Device, bytes int64) ([]byte, error) {
 	if int64(len(p.memory)) < bytes || p.memory == nil {
 		p.close()
-		memory, err := hostmem.Make[byte](max(bytes, leastPinned))
+		size := max(bytes, leastPinned)
+		if size > 1<<20 {
+			size = (size + 1<<20 - 1) &^ (1<<20 - 1) // reels differ a little in size, and this spares pinning again
+		}
+		memory, err := hostmem.Make[byte](size)
 		if err != nil {
 			return nil, err
 		}

@@ -20,12 +20,29 @@ func fromBits(bits uint32) float32 { return math.Float32frombits(bits) }
 // saturate clamps x to [0, 1], and turns NaN into 0.
 func saturate(x float32) float32 { return lesser(greater(x, 0), 1) }
 
-// fetch reads the corners of a cell from one layer: those at low and at high along each axis, x fastest.
-// Where the volume is cut into bricks, they count within the brick that lies in slot.
-func (job *Job) fetch(layer, slot int32, low, high Vector, corners *Corners) {
+// both is && with no branch on the GPU.
+func both(a, b bool) bool { return a && b }
+
+// clampCell clamps a cell's number to [0, last], and turns NaN into 0.
+func clampCell(cell, last float32) float32 { return clamp(cell, 0, last) }
+
+// fetch reads the corners of a cell from one layer, x fastest.
+func (job *Job) fetch(layer int32, address *Address, corners *Corners) {
 	nodes := job.Volume.Layers[layer]
-	for corner, index := range job.Volume.indices(slot, low, high) {
+	for corner, index := range job.Volume.indices(address.Slot, address.Low, address.High) {
 		corners[corner] = nodes[index]
+	}
+}
+
+// inAnyLane and fetchTogether concern all lines of a GPU's warp, which must all call them. On the host a line is alone.
+func inAnyLane(condition bool) bool { return condition }
+
+// fetchTogether brings a layer's corners and rises up to date, if that is wanted.
+// On the GPU it leaves out the upper corners along y, unless the job restores true vectors.
+func (s *Sampler) fetchTogether(job *Job, wanted bool, layer int32, address *Address) {
+	if wanted {
+		job.fetch(layer, address, &s.corners[layer])
+		s.corners[layer].rise(&s.rises[layer])
 	}
 }
 

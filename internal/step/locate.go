@@ -27,14 +27,14 @@ func (job *Job) locate(a int, cell, offset float32) Spot {
 	var spot Spot
 	spot.Cell = cell + floor32(offset)
 	if !job.Uses(PeriodicX << a) {
-		spot.Cell = clamp(spot.Cell, 0, last)
+		spot.Cell = clampCell(spot.Cell, last)
 	}
 	spot.Moved = spot.Cell - cell
 	spot.Offset = offset - spot.Moved
 	spot.Share = spot.Offset
 	if job.Uses(PeriodicX<<a) && (spot.Cell < 0 || spot.Cell > last) {
 		spot.Turns = floor32(spot.Cell / (last + 1))
-		spot.Cell = clamp(spot.Cell-float32(spot.Turns*(last+1)), 0, last)
+		spot.Cell = clampCell(spot.Cell-float32(spot.Turns*(last+1)), last)
 	}
 	return spot
 }
@@ -96,16 +96,16 @@ type Landing struct {
 
 func (job *Job) land(from *Position, move Vector) Landing {
 	var landing Landing
-	landing.Inside = true
+	inside := true
 	for a := range 3 {
 		spot := job.locate(a, from.Cell[a], from.Offset[a]+move[a])
 		landing.At.Cell[a], landing.At.Offset[a] = spot.Cell, spot.Offset
 		landing.Moved[a], landing.Turns[a] = spot.Moved, spot.Turns
+		inside = both(inside, both(spot.Share >= job.Axes[a].Low, spot.Share <= job.Axes[a].High))
 		// The clamp of a periodic axis would hide a NaN.
-		if !(spot.Share >= job.Axes[a].Low && spot.Share <= job.Axes[a].High) || job.Uses(PeriodicX<<a) && !(abs32(move[a]) < farthestWrap) {
-			landing.Inside = false
-		}
+		inside = both(inside, !both(job.Uses(PeriodicX<<a), !(abs32(move[a]) < farthestWrap)))
 	}
+	landing.Inside = inside
 	return landing
 }
 

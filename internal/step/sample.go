@@ -3,10 +3,15 @@ package step
 // Corners are the nodes of a cell, x fastest.
 type Corners [8]Node
 
+// Rises are the differences along the four edges of a cell that run along y, x fastest.
+type Rises [4]Vector
+
 // A Sampler keeps the corners of the last cell that it sampled, since most samples fall in the same one.
 // It serves one line. Forget makes it ready.
 type Sampler struct {
 	corners [2]Corners
+	// rises go with the corners, unless the sampler is careful.
+	rises [2]Rises
 	// cell is the cell that it holds, and shift the way there from the line's own cell.
 	cell, shift Vector
 	// share is where the last sample lay in that cell.
@@ -14,6 +19,8 @@ type Sampler struct {
 	// wants is the first brick that was found absent, plus 1. missing is set by a careful sample that needed a missing node.
 	wants   int32
 	missing bool
+	// seat is for fetchTogether on the GPU.
+	seat [7]uint32
 }
 
 // Forget empties the sampler.
@@ -26,10 +33,13 @@ func (s *Sampler) Forget() {
 const oneBits = 0x3F800000
 
 // visit moves the sampler to the point that lies offset from the start of a cell, clamped to the domain.
-func (s *Sampler) visit(job *Job, from, offset Vector) {
+// Unless they are careful, the lines of a GPU's warp go through it together, and share the work of fetching.
+func (s *Sampler) visit(job *Job, from, offset Vector, careful bool) {
+	alone, stale := careful || job.Uses(Uncached), true
 	if !job.Uses(Uneven | Uncached) {
 		s.share = offset.minus(s.shift)
-		if max(toBits(s.share[0]), toBits(s.share[1]), toBits(s.share[2])) < oneBits {
+		stale = max(toBits(s.share[0]), toBits(s.share[1]), toBits(s.share[2])) >= oneBits
+		if alone && !stale || !alone && !inAnyLane(stale) {
 			return
 		}
 	}
@@ -38,39 +48,64 @@ func (s *Sampler) visit(job *Job, from, offset Vector) {
 		spot := job.locate(a, from[a], offset[a])
 		cell[a], s.shift[a], s.share[a] = spot.Cell, spot.Moved, saturate(spot.Share)
 	}
-	if job.Uses(Uneven) && cell[0] == s.cell[0] && cell[1] == s.cell[1] && cell[2] == s.cell[2] {
-		return
+	if job.Uses(Uneven) {
+		stale = cell[0] != s.cell[0] || cell[1] != s.cell[1] || cell[2] != s.cell[2]
+		if alone && !stale || !alone && !inAnyLane(stale) {
+			return
+		}
 	}
 	s.cell = cell
-	s.load(job, from)
+	address := job.address(from, cell)
+	if job.Uses(Paged) && stale && address.Slot < 0 {
+		s.lack(address.Brick)
+		stale = false
+	}
+	for layer := range int32(2) {
+		if layer == 1 && !job.Uses(Unsteady) {
+			break
+		}
+		if !alone {
+			s.fetchTogether(job, stale, layer, &address)
+		} else if stale {
+			job.fetch(layer, &address, &s.corners[layer])
+			if !careful {
+				s.corners[layer].rise(&s.rises[layer])
+			}
+		}
+	}
 }
 
-func (s *Sampler) load(job *Job, home Vector) {
-	address := job.address(home, s.cell)
-	if job.Uses(Paged) && address.Slot < 0 {
-		if s.wants == 0 {
-			s.wants = address.Brick + 1
-		}
-		for c := range 3 {
-			s.corners[0][0][c] = fromBits(nanBits)
-		}
-		return
+// lack notes an absent brick, and makes samples NaN.
+func (s *Sampler) lack(brick int32) {
+	if s.wants == 0 {
+		s.wants = brick + 1
 	}
-	job.fetch(0, address.Slot, address.Low, address.High, &s.corners[0])
-	if job.Uses(Unsteady) {
-		job.fetch(1, address.Slot, address.Low, address.High, &s.corners[1])
+	for c := range 3 {
+		s.corners[0][0][c] = fromBits(nanBits)
 	}
 }
 
-// blend is trilinear: along y, then z, then x, the order that suits the vector paths' loads.
-func (c *Corners) blend(share Vector) Vector {
+func (c *Corners) rise(rises *Rises) {
+	for i := range 3 {
+		rises[0][i], rises[1][i], rises[2][i], rises[3][i] = c[2][i]-c[0][i], c[3][i]-c[1][i], c[6][i]-c[4][i], c[7][i]-c[5][i]
+	}
+}
+
+// blendRising is trilinear: along y, then z, then x, the order that suits the vector paths' loads.
+func (c *Corners) blendRising(rises *Rises, share Vector) Vector {
 	var v Vector
 	for i := range 3 {
-		low := lerp(lerp(c[0][i], c[2][i], share[1]), lerp(c[4][i], c[6][i], share[1]), share[2])
-		high := lerp(lerp(c[1][i], c[3][i], share[1]), lerp(c[5][i], c[7][i], share[1]), share[2])
+		low := lerp(c[0][i]+float32(share[1]*rises[0][i]), c[4][i]+float32(share[1]*rises[2][i]), share[2])
+		high := lerp(c[1][i]+float32(share[1]*rises[1][i]), c[5][i]+float32(share[1]*rises[3][i]), share[2])
 		v[i] = lerp(low, high, share[0])
 	}
 	return v
+}
+
+func (c *Corners) blend(share Vector) Vector {
+	var rises Rises
+	c.rise(&rises)
+	return c.blendRising(&rises, share)
 }
 
 // blendChannel blends one element of the corners, without those of weight zero.
@@ -111,7 +146,7 @@ func (s *Sampler) stored(job *Job, when float32, careful bool) Vector {
 	case job.Uses(Filtered):
 		v = s.filtered(job)
 	default:
-		v = s.corners[0].blend(s.share)
+		v = s.corners[0].blendRising(&s.rises[0], s.share)
 	}
 	if !job.Uses(Unsteady) {
 		return v
@@ -119,7 +154,7 @@ func (s *Sampler) stored(job *Job, when float32, careful bool) Vector {
 	if careful {
 		later = s.corners[1].blendCarefully(s.share)
 	} else {
-		later = s.corners[1].blend(s.share)
+		later = s.corners[1].blendRising(&s.rises[1], s.share)
 	}
 	now := Vector{lerp(v[0], later[0], when), lerp(v[1], later[1], when), lerp(v[2], later[2], when)}
 	if careful && !now.finite() {
@@ -162,7 +197,7 @@ type Stage struct {
 }
 
 func (s *Sampler) slope(job *Job, cell Vector, stage Stage, careful bool) Slope {
-	s.visit(job, cell, stage.Offset)
+	s.visit(job, cell, stage.Offset, careful)
 	v := s.stored(job, saturate(stage.When), careful)
 	if careful && !v.finite() {
 		s.missing = true

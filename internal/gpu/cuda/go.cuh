@@ -15,6 +15,9 @@
 #include "host.h"
 #endif
 
+// blockThreads has a twin in package cuda.
+constexpr int blockThreads = 128;
+
 template <typename T, int N>
 struct Array {
   T elements[N];

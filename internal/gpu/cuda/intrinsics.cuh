@@ -1,12 +1,16 @@
 // The twins of step/host_intrinsics.go. step.cuh includes this between its types and its functions.
 
+#ifndef OFFERED_FEATURES
+#define OFFERED_FEATURES ~0u
+#endif
+
 // features returns a placeholder that nvcc cannot see through. The host replaces it in the PTX,
 // so the driver's compiler sees a constant, and drops the code of every feature that is off.
 INLINE Features features(Job *job) {
 #ifdef __CUDACC__
   Features constant;
   asm("mov.b32 %0, 0x7EA70BE5;" : "=r"(constant));
-  return constant;
+  return constant & (OFFERED_FEATURES);
 #else
   return job->Features;
 #endif
@@ -23,6 +27,8 @@ INLINE double abs64(double x) { return fabs(x); }
 INLINE uint32_t toBits(float x) { return __float_as_uint(x); }
 INLINE float fromBits(uint32_t bits) { return __uint_as_float(bits); }
 INLINE float saturate(float x) { return __saturatef(x); }
+INLINE bool both(bool a, bool b) { return a & b; }
+INLINE float clampCell(float cell, float last) { return fminf(cell > 0 ? cell : 0, last); }
 
 // node reads one texel. Unfiltered, a whole coordinate names the texel that starts there.
 INLINE Node node(uint64_t texture, float x, float y, float z) {
@@ -30,24 +36,44 @@ INLINE Node node(uint64_t texture, float x, float y, float z) {
   return Node{{texel.x, texel.y, texel.z, texel.w}};
 }
 
-INLINE void Job_fetch(Job *job, int32_t layer, int32_t slot, Vector low, Vector high, Corners *corners) {
+// inTexture turns an address within a slot into one in the texture, where slots lie side by side, x fastest.
+INLINE Address inTexture(Job *job, Address address) {
+  if (!Job_Uses(job, Paged)) return address;
   Volume *volume = &job->Volume;
-  if (Job_Uses(job, Paged)) {
-    // Slots lie side by side in the texture, x fastest.
-    uint32_t row = uint32_t(slot) / uint32_t(volume->Tiles[0]), plane = row / uint32_t(volume->Tiles[1]);
-    Array<uint32_t, 3> tile{{slot - row * volume->Tiles[0], row - plane * volume->Tiles[1], plane}};
-    UNROLL
-    for (int a = 0; a < 3; a++) {
-      float start = float(tile[a] * volume->Dims[a]);
-      low[a] += start;
-      high[a] += start;
-    }
+  uint32_t slot = address.Slot, row = slot / uint32_t(volume->Tiles[0]), plane = row / uint32_t(volume->Tiles[1]);
+  Array<uint32_t, 3> tile{{slot - row * volume->Tiles[0], row - plane * volume->Tiles[1], plane}};
+  UNROLL
+  for (int a = 0; a < 3; a++) {
+    float start = float(tile[a] * volume->Dims[a]);
+    address.Low[a] += start;
+    address.High[a] += start;
   }
+  return address;
+}
+
+INLINE void Job_fetch(Job *job, int32_t layer, Address *address, Corners *corners) {
+  Address at = inTexture(job, *address);
   UNROLL
   for (int corner = 0; corner < 8; corner++) {
-    (*corners)[corner] = node(volume->Textures[layer], (corner & 1 ? high : low)[0], (corner & 2 ? high : low)[1], (corner & 4 ? high : low)[2]);
+    (*corners)[corner] = node(job->Volume.Textures[layer], (corner & 1 ? at.High : at.Low)[0], (corner & 2 ? at.High : at.Low)[1],
+                              (corner & 4 ? at.High : at.Low)[2]);
   }
 }
+
+INLINE void fetchAlone(Sampler *s, Job *job, int32_t layer, Address *address) {
+  Job_fetch(job, layer, address, &s->corners[layer]);
+  Corners_rise(&s->corners[layer], &s->rises[layer]);
+}
+
+#ifdef __CUDACC__
+#include "together.cuh"
+#else
+INLINE bool inAnyLane(bool condition) { return condition; }
+INLINE void takeSeat(Sampler *) {}
+INLINE void Sampler_fetchTogether(Sampler *s, Job *job, bool wanted, int32_t layer, Address *address) {
+  if (wanted) fetchAlone(s, job, layer, address);
+}
+#endif
 
 INLINE Vector Sampler_filtered(Sampler *s, Job *job) {
   Vector at = Vector_plus(Vector_plus(s->cell, s->share), Vector{{0.5f, 0.5f, 0.5f}});

@@ -6,7 +6,7 @@
 using namespace step;
 
 #ifdef __CUDACC__
-#define KERNEL extern "C" __global__ void __launch_bounds__(128)
+#define KERNEL extern "C" __global__ void __launch_bounds__(blockThreads)
 #define IN_PLACE const __grid_constant__
 #endif
 
@@ -33,7 +33,8 @@ struct Pass {
   uint32_t *parked;
   // bins counts the tickets of each key, and starts says where their lines begin in next.
   uint32_t *bins, *starts;
-  Counters *counters;
+  // counters are this pass's own. If there are earlier ones, the host has not seen them, and count is only a bound.
+  Counters *counters, *earlier;
   // seeds start the lines, from line number first of the batch. Without them, the lines resume.
   Seeds *seeds;
   // places and tape are as step.Job.Keep takes them.
@@ -42,6 +43,8 @@ struct Pass {
   int64_t first, count, tries;
   Curve curve;
 };
+
+INLINE int64_t queued(Pass &pass) { return pass.earlier != nullptr ? pass.earlier->running : pass.count; }
 
 INLINE int64_t thread() { return int64_t(blockIdx.x) * blockDim.x + threadIdx.x; }
 INLINE int64_t threads() { return int64_t(gridDim.x) * blockDim.x; }

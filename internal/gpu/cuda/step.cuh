@@ -223,15 +223,18 @@ struct Landing {
 };
 static_assert(sizeof(Landing) == 52);
 using Corners = Array<Array<float, 4>, 8>;
+using Rises = Array<Vector, 4>;
 struct Sampler {
   Array<Corners, 2> corners;
+  Array<Rises, 2> rises;
   step::Vector cell;
   step::Vector shift;
   step::Vector share;
   int32_t wants;
   bool missing;
+  Array<uint32_t, 7> seat;
 };
-static_assert(sizeof(Sampler) == 300);
+static_assert(sizeof(Sampler) == 424);
 struct Slope {
   step::Vector Move;
   step::Vector Heading;
@@ -317,6 +320,8 @@ INLINE void Job_take(Job* job, Line* line, Trial* trial, Landing* landing);
 INLINE double Job_deadline(Job* job, Line* line);
 INLINE double Job_birth(Job* job, Line* line);
 INLINE Plan Job_Plan(Job* job, Line* line);
+INLINE float Job_AdaptiveCreep(Job* job);
+INLINE bool settled(Vector move, Vector errors);
 INLINE Verdict Job_Judge(Job* job, Line* line, Plan plan, Vector move, Vector errors);
 INLINE int64_t Curve_Keys(Curve c);
 INLINE uint32_t Curve_Key(Curve c, Vector cell);
@@ -368,8 +373,10 @@ INLINE double Point_largest(Point p);
 INLINE Array<float, 6> CosineTerms();
 INLINE float cosLatitude(float degrees);
 INLINE void Sampler_Forget(Sampler* s);
-INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset);
-INLINE void Sampler_load(Sampler* s, Job* job, Vector home);
+INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset, bool careful);
+INLINE void Sampler_lack(Sampler* s, int32_t brick);
+INLINE void Corners_rise(Corners* c, Rises* rises);
+INLINE Vector Corners_blendRising(Corners* c, Rises* rises, Vector share);
 INLINE Vector Corners_blend(Corners* c, Vector share);
 INLINE float Corners_blendChannel(Corners* c, int64_t i, Vector share);
 OUTLINE Vector Corners_blendCarefully(Corners* c, Vector share);
@@ -770,8 +777,17 @@ INLINE void Job_stepOn(Job* job, Line* line, Sampler* s, Slope* first) {
   Verdict verdict = Verdict{line->Share, true, (Vector_largest(cells) < 0x1p-24f)};
   if (Job_Uses(job, 4096u)) {
     bool creeps = (verdict.Lost && (abs32(plan.Share) >= job->MostShare));
-    verdict = Job_Judge(job, line, plan, cells, Job_inCells(job, (&line->Mark.At), trial.Error));
+    Vector errors = Job_inCells(job, (&line->Mark.At), trial.Error);
+    verdict = Job_Judge(job, line, plan, cells, errors);
     verdict.Lost = (verdict.Lost || creeps);
+    if (((job->Stalls && (!Job_Uses(job, 512u))) && settled(cells, errors))) {
+      {
+        auto &left0 = verdict.Accepted; auto right0 = true;
+        auto &left1 = verdict.Lost; auto right1 = true;
+        left0 = right0;
+        left1 = right1;
+      }
+    }
   }
   if (verdict.Accepted) {
     if ((job->Stalls && (verdict.Lost || (Job_Uses(job, 512u) && Job_dithers(job, (&trial)))))) {
@@ -915,14 +931,14 @@ INLINE bool Job_CommonStep(Job* job, Line* line, Sampler* s) {
   if (Job_Uses(job, 6144u)) {
     plan = Job_Plan(job, line);
   }
-  if ((((line->Steps >= Job_CommonSteps(job, line)) || (Job_Uses(job, 6144u) && (plan.Share == 0x0p+00f))) || Job_Uses(job, 1048576u))) {
+  if (Job_Uses(job, 1048576u)) {
     return false;
   }
   Position* at = (&line->Mark.At);
   Slope first = Sampler_slope(s, job, at->Cell, Job_firstStage(job, line), false);
   Trial trial = Sampler_attempt(s, job, line, (&first), plan.Share, false);
   Landing landing = Job_land(job, at, trial.Move);
-  if (((!landing.Inside) || Job_eventful(job, line, (&first), (&trial), (&landing)))) {
+  if (((((!landing.Inside) || (line->Steps >= Job_CommonSteps(job, line))) || (Job_Uses(job, 6144u) && (plan.Share == 0x0p+00f))) || Job_eventful(job, line, (&first), (&trial), (&landing)))) {
     return false;
   }
   if (Job_Uses(job, 4096u)) {
@@ -1026,18 +1042,32 @@ INLINE Plan Job_Plan(Job* job, Line* line) {
   return Plan{barrier, float((double(greater(float((room / job->Step)), 0x1p-126f)) * sign)), true};
 }
 
+INLINE float Job_AdaptiveCreep(Job* job) {
+  return greater(float((job->Tolerance * 0x1.08p+05f)), 0x1p-19f);
+}
+
+INLINE bool settled(Vector move, Vector errors) {
+  return ((greater(Vector_largest(move), Vector_largest(errors)) < 0x1p-20f) && (Vector_largest(errors) > float((Vector_largest(move) * 0x1p-10f))));
+}
+
 INLINE Verdict Job_Judge(Job* job, Line* line, Plan plan, Vector move, Vector errors) {
   float size;
   float worst;
+  float tolerance;
   {
     auto &left0 = size; auto right0 = abs32(plan.Share);
     auto &left1 = worst; auto right1 = Vector_largest(errors);
+    auto &left2 = tolerance; auto right2 = job->Tolerance;
     left0 = right0;
     left1 = right1;
+    left2 = right2;
   }
-  float root = fromBits(uint32_t((1065353216 + ((int32_t(toBits(job->Tolerance)) - int32_t(toBits(worst))) / 5))));
+  if ((job->Stalls && (!Job_Uses(job, 512u)))) {
+    tolerance = lesser((Vector_largest(move) / 0x1p+05f), tolerance);
+  }
+  float root = fromBits(uint32_t((1065353216 + ((int32_t(toBits(tolerance)) - int32_t(toBits(worst))) / 5))));
   float factor = clamp(float((root * 0x1.ccccccp-01f)), 0x1.99999ap-03f, 0x1.4p+02f);
-  Verdict verdict = Verdict{{}, (worst <= job->Tolerance), (Vector_largest(move) < worst)};
+  Verdict verdict = Verdict{{}, (worst <= tolerance), (Vector_largest(move) < worst)};
   if (job->CellBound) {
     float cells = sqrt32(Vector_dot(move, move));
     factor = lesser((0x1.e66666p-01f / cells), factor);
@@ -1235,14 +1265,14 @@ INLINE Spot Job_locate(Job* job, int64_t a, float cell, float offset) {
   Spot spot{};
   spot.Cell = (cell + floor32(offset));
   if ((!Job_Uses(job, (8u << a)))) {
-    spot.Cell = clamp(spot.Cell, 0x0p+00f, last);
+    spot.Cell = clampCell(spot.Cell, last);
   }
   spot.Moved = (spot.Cell - cell);
   spot.Offset = (offset - spot.Moved);
   spot.Share = spot.Offset;
   if ((Job_Uses(job, (8u << a)) && ((spot.Cell < 0x0p+00f) || (spot.Cell > last)))) {
     spot.Turns = floor32((spot.Cell / (last + 0x1p+00f)));
-    spot.Cell = clamp((spot.Cell - float((spot.Turns * (last + 0x1p+00f)))), 0x0p+00f, last);
+    spot.Cell = clampCell((spot.Cell - float((spot.Turns * (last + 0x1p+00f)))), last);
   }
   return spot;
 }
@@ -1308,7 +1338,7 @@ INLINE Vector Job_inCells(Job* job, Position* at, Vector move) {
 
 INLINE Landing Job_land(Job* job, Position* from, Vector move) {
   Landing landing{};
-  landing.Inside = true;
+  bool inside = true;
   UNROLL
   for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
     Spot spot = Job_locate(job, a, from->Cell[a], (from->Offset[a] + move[a]));
@@ -1324,10 +1354,10 @@ INLINE Landing Job_land(Job* job, Position* from, Vector move) {
       left0 = right0;
       left1 = right1;
     }
-    if (((!((spot.Share >= job->Axes[a].Low) && (spot.Share <= job->Axes[a].High))) || (Job_Uses(job, (8u << a)) && (!(abs32(move[a]) < 0x1p+20f))))) {
-      landing.Inside = false;
-    }
+    inside = both(inside, both((spot.Share >= job->Axes[a].Low), (spot.Share <= job->Axes[a].High)));
+    inside = both(inside, (!both(Job_Uses(job, (8u << a)), (!(abs32(move[a]) < 0x1p+20f)))));
   }
+  landing.Inside = inside;
   return landing;
 }
 
@@ -1542,10 +1572,19 @@ INLINE void Sampler_Forget(Sampler* s) {
   }
 }
 
-INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset) {
+INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset, bool careful) {
+  bool alone;
+  bool stale;
+  {
+    auto &left0 = alone; auto right0 = (careful || Job_Uses(job, 2097152u));
+    auto &left1 = stale; auto right1 = true;
+    left0 = right0;
+    left1 = right1;
+  }
   if ((!Job_Uses(job, 2097159u))) {
     s->share = Vector_minus(offset, s->shift);
-    if ((go_max(toBits(s->share[0l]), toBits(s->share[1l]), toBits(s->share[2l])) < 1065353216u)) {
+    stale = (go_max(toBits(s->share[0l]), toBits(s->share[1l]), toBits(s->share[2l])) >= 1065353216u);
+    if (((alone && (!stale)) || ((!alone) && (!inAnyLane(stale))))) {
       return;
     }
   }
@@ -1562,40 +1601,78 @@ INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset) {
       left2 = right2;
     }
   }
-  if ((((Job_Uses(job, 7u) && (cell[0l] == s->cell[0l])) && (cell[1l] == s->cell[1l])) && (cell[2l] == s->cell[2l]))) {
-    return;
+  if (Job_Uses(job, 7u)) {
+    stale = (((cell[0l] != s->cell[0l]) || (cell[1l] != s->cell[1l])) || (cell[2l] != s->cell[2l]));
+    if (((alone && (!stale)) || ((!alone) && (!inAnyLane(stale))))) {
+      return;
+    }
   }
   s->cell = cell;
-  Sampler_load(s, job, from);
+  Address address = Job_address(job, from, cell);
+  if (((Job_Uses(job, 256u) && stale) && (address.Slot < 0))) {
+    Sampler_lack(s, address.Brick);
+    stale = false;
+  }
+  UNROLL
+  for (int32_t layer = 0, layer_end = 2; layer < layer_end; layer++) {
+    if (((layer == 1) && (!Job_Uses(job, 2048u)))) {
+      break;
+    }
+    if ((!alone)) {
+      Sampler_fetchTogether(s, job, stale, layer, (&address));
+    }
+    else {
+      if (stale) {
+        Job_fetch(job, layer, (&address), (&s->corners[layer]));
+        if ((!careful)) {
+          Corners_rise(&s->corners[layer], (&s->rises[layer]));
+        }
+      }
+    }
+  }
 }
 
-INLINE void Sampler_load(Sampler* s, Job* job, Vector home) {
-  Address address = Job_address(job, home, s->cell);
-  if ((Job_Uses(job, 256u) && (address.Slot < 0))) {
-    if ((s->wants == 0)) {
-      s->wants = (address.Brick + 1);
-    }
-    UNROLL
-    for (int64_t c = 0, c_end = 3l; c < c_end; c++) {
-      s->corners[0l][0l][c] = fromBits(2143289344u);
-    }
-    return;
+INLINE void Sampler_lack(Sampler* s, int32_t brick) {
+  if ((s->wants == 0)) {
+    s->wants = (brick + 1);
   }
-  Job_fetch(job, 0, address.Slot, address.Low, address.High, (&s->corners[0l]));
-  if (Job_Uses(job, 2048u)) {
-    Job_fetch(job, 1, address.Slot, address.Low, address.High, (&s->corners[1l]));
+  UNROLL
+  for (int64_t c = 0, c_end = 3l; c < c_end; c++) {
+    s->corners[0l][0l][c] = fromBits(2143289344u);
   }
 }
 
-INLINE Vector Corners_blend(Corners* c, Vector share) {
+INLINE void Corners_rise(Corners* c, Rises* rises) {
+  UNROLL
+  for (int64_t i = 0, i_end = 3l; i < i_end; i++) {
+    {
+      auto &left0 = (*rises)[0l][i]; auto right0 = ((*c)[2l][i] - (*c)[0l][i]);
+      auto &left1 = (*rises)[1l][i]; auto right1 = ((*c)[3l][i] - (*c)[1l][i]);
+      auto &left2 = (*rises)[2l][i]; auto right2 = ((*c)[6l][i] - (*c)[4l][i]);
+      auto &left3 = (*rises)[3l][i]; auto right3 = ((*c)[7l][i] - (*c)[5l][i]);
+      left0 = right0;
+      left1 = right1;
+      left2 = right2;
+      left3 = right3;
+    }
+  }
+}
+
+INLINE Vector Corners_blendRising(Corners* c, Rises* rises, Vector share) {
   Vector v{};
   UNROLL
   for (int64_t i = 0, i_end = 3l; i < i_end; i++) {
-    float low = lerp(lerp((*c)[0l][i], (*c)[2l][i], share[1l]), lerp((*c)[4l][i], (*c)[6l][i], share[1l]), share[2l]);
-    float high = lerp(lerp((*c)[1l][i], (*c)[3l][i], share[1l]), lerp((*c)[5l][i], (*c)[7l][i], share[1l]), share[2l]);
+    float low = lerp(((*c)[0l][i] + float((share[1l] * (*rises)[0l][i]))), ((*c)[4l][i] + float((share[1l] * (*rises)[2l][i]))), share[2l]);
+    float high = lerp(((*c)[1l][i] + float((share[1l] * (*rises)[1l][i]))), ((*c)[5l][i] + float((share[1l] * (*rises)[3l][i]))), share[2l]);
     v[i] = lerp(low, high, share[0l]);
   }
   return v;
+}
+
+INLINE Vector Corners_blend(Corners* c, Vector share) {
+  Rises rises{};
+  Corners_rise(c, (&rises));
+  return Corners_blendRising(c, (&rises), share);
 }
 
 INLINE float Corners_blendChannel(Corners* c, int64_t i, Vector share) {
@@ -1634,7 +1711,7 @@ INLINE Vector Sampler_stored(Sampler* s, Job* job, float when, bool careful) {
     v = Sampler_filtered(s, job);
   }
   else {
-    v = Corners_blend(&s->corners[0l], s->share);
+    v = Corners_blendRising(&s->corners[0l], (&s->rises[0l]), s->share);
   }
   if ((!Job_Uses(job, 2048u))) {
     return v;
@@ -1644,7 +1721,7 @@ INLINE Vector Sampler_stored(Sampler* s, Job* job, float when, bool careful) {
   }
   else {
     {
-      later = Corners_blend(&s->corners[1l], s->share);
+      later = Corners_blendRising(&s->corners[1l], (&s->rises[1l]), s->share);
     }
   }
   Vector now = Vector{{lerp(v[0l], later[0l], when), lerp(v[1l], later[1l], when), lerp(v[2l], later[2l], when)}};
@@ -1666,7 +1743,7 @@ INLINE Vector Sampler_actual(Sampler* s, Job* job, Vector stored, bool careful) 
 }
 
 INLINE Slope Sampler_slope(Sampler* s, Job* job, Vector cell, Stage stage, bool careful) {
-  Sampler_visit(s, job, cell, stage.Offset);
+  Sampler_visit(s, job, cell, stage.Offset, careful);
   Vector v = Sampler_stored(s, job, saturate(stage.When), careful);
   if ((careful && (!Vector_finite(v)))) {
     s->missing = true;
@@ -2210,7 +2287,10 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
       }
     }
   }
-  if (((leaving && (line->Mark.Surface != uint16_t(0))) && (Surfaces_buries(m, to) || ((hit.Surface != uint16_t(0)) && Surfaces_buries(m, Point_plusTimes(from, chord, double((hit.Part * 0x1p-01)))))))) {
+  if ((hit.Surface != uint16_t(0))) {
+    to = Point_plusTimes(from, chord, double((hit.Part * 0x1p-01)));
+  }
+  if (((leaving && (line->Mark.Surface != uint16_t(0))) && Surfaces_buries(m, to))) {
     return Hit{{}, line->Mark.Surface};
   }
   return hit;

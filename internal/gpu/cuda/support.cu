@@ -38,7 +38,7 @@ KERNEL scan(Pass pass) {
 // scatter moves each line that has a ticket into the next queue.
 KERNEL scatter(Pass pass) {
   int64_t index = thread();
-  if (index >= pass.count) return;
+  if (index >= queued(pass)) return;
   Ticket ticket = pass.tickets[index];
   if (ticket.key != noKey) pass.next[pass.starts[ticket.key] + ticket.rank] = pass.queue[index];
 }

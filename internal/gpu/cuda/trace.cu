@@ -59,21 +59,34 @@ INLINE void storeProgress(Job *job, Line *to, Line *from) {
 // stuck marks a parked line that made no common step.
 constexpr uint32_t stuck = 1u << 31;
 
-// sprint gives each queued line its common steps, and parks those that need a careful one.
+// sprint gives each queued line its common steps, and parks those that need a careful one. It is step.Job.Sprint, except
+// that a warp stays together: a line that was handed back tries the same step again, and lanes past the end copy the last line.
 LINE_KERNEL(sprint) {
-  int64_t index = thread();
-  int32_t left = 0;
-  if (index < pass.count) {
-    uint32_t number = pass.queue[index];
-    Line line = pass.lines[number];
-    line.Mark.Stop = Running;  // as it is, but the compiler cannot know
-    Tape tape = tapeOf(pass);
-    left = Job_Sprint(job, &line, &tape, placeOf(pass, job, number), int32_t(pass.tries));
-    storeProgress(job, &pass.lines[number], &line);
-    if (left == 0) drawTicket(pass, index, &line);
+  int64_t index = thread(), count = queued(pass);
+  bool own = index < count, common = true;
+  if (!inAnyLane(own)) return;
+  uint32_t number = pass.queue[own ? index : count - 1];
+  Line line = pass.lines[number];
+  line.Mark.Stop = Running;  // as it is, but the compiler cannot know
+  int32_t before = line.Steps;
+  int64_t place = placeOf(pass, job, number);
+  Tape tape = tapeOf(pass);
+  Sampler sampler{};
+  Sampler_Forget(&sampler);
+  takeSeat(&sampler);
+  // The baselines' lanes go their own ways.
+  for (int32_t tries = int32_t(pass.tries); tries > 0 && (Job_Uses(job, Uncached) ? common : inAnyLane(common)); tries--) {
+    common = Job_CommonStep(job, &line, &sampler);
+    if (Job_Uses(job, Keeps) && common && own && Job_Due(job, line.Steps)) Job_Keep(job, &line, &tape, place);
   }
-  uint64_t place = reserve(&pass.counters->parked, left > 0);
-  if (left > 0) pass.parked[place] = uint32_t(index) | (left == pass.tries ? stuck : 0);
+  uint64_t parking = reserve(&pass.counters->parked, own && !common);
+  if (!own) return;
+  storeProgress(job, &pass.lines[number], &line);
+  if (common) {
+    drawTicket(pass, index, &line);
+  } else {
+    pass.parked[parking] = uint32_t(index) | (line.Steps == before ? stuck : 0);
+  }
 }
 
 // stride gives each parked line careful steps. Most end within two. One that is stuck, as on a face along which it slides,

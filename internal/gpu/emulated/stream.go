@@ -66,10 +66,13 @@ func (s *stream) StartTimer() {
 }
 
 func (s *stream) StopTimer() {
-	s.pending = append(s.pending, func() error { s.timed = time.Since(s.started); return nil })
+	s.pending = append(s.pending, func() error { s.timed += time.Since(s.started); return nil })
 }
 
-func (s *stream) Timed() time.Duration { return s.timed }
+func (s *stream) Timed() (sum time.Duration) {
+	sum, s.timed = s.timed, 0
+	return sum
+}
 
 func (s *stream) Wait() error {
 	for i := 0; i < len(s.pending) && s.err == nil; i++ {

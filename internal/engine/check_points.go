@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"sort"
+	"time"
+
+	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/step"
+)
+
+// Record implements Engine. It compares each reel while the engine makes the next.
+func (c *Checked) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(Reel, []byte) error) error {
+	numbers := c.sample(job, batch)
+	ctx, cancel := context.WithCancel(ctx)
+	foreseen, wait := c.foresee(ctx, job, batch, numbers)
+	defer func() { cancel(); _ = wait() }()
+	return c.Engine.Record(ctx, job, batch, layout, func(reel Reel, points []byte) error {
+		if err := wait(); err != nil {
+			return err
+		}
+		start := time.Now()
+		first, end := sort.SearchInts(numbers, reel.From), sort.SearchInts(numbers, reel.To)
+		failures := make([]error, end-first) // so that the same line is named at every run
+		err := parallel.For(ctx, c.Threads, end-first, 1, func(i, _ int) error {
+			number, known := numbers[first+i], (*course)(nil)
+			if foreseen != nil {
+				known = foreseen[first+i]
+			}
+			failures[i] = comparePoints(ctx, job, batch, number, known, points, layout.Places[number]-reel.First)
+			return nil
+		})
+		c.Meters.Check.Since(start)
+		if err = cmp.Or(cmp.Or(failures...), err); err != nil {
+			return err
+		}
+		return deliver(reel, points)
+	})
+}
+
+// A course is the points that a line keeps, and the step of each.
+type course struct {
+	steps  []int32
+	points []byte
+}
+
+// Bounds on the courses that are made ahead.
+const mostForeseenLines, mostForeseenBytes = 1024, 4 << 20
+
+var errTooLong = errors.New("the course is too long to hold")
+
+// foresee makes the courses of a few lines in the background. A reel has too few of them to keep the threads busy,
+// and would wait for each. The course of a long line stays nil.
+func (c *Checked) foresee(ctx context.Context, job *step.Job, batch Batch, numbers []int) (courses []*course, wait func() error) {
+	if len(numbers) <= mostForeseenLines {
+		courses = make([]*course, len(numbers))
+	}
+	return courses, c.meanwhile(ctx, len(courses), func(i int) error {
+		var made course
+		err := follow(ctx, job, batch.Line(job, numbers[i]), func(steps int32, point []byte) error {
+			if len(made.points) > mostForeseenBytes/len(courses) {
+				return errTooLong
+			}
+			made.steps, made.points = append(made.steps, steps), append(made.points, point...)
+			return nil
+		})
+		if err == nil {
+			courses[i] = &made
+		}
+		return ctx.Err()
+	})
+}
+
+// follow traces a line, and passes on the point of each slot once the line has no more to write there.
+func follow(ctx context.Context, job *step.Job, line step.Line, visit func(steps int32, point []byte) error) error {
+	point := hostmem.Bytes(make([]step.Mark, 1))[:PointBytes(job)]
+	tape, kept := tapeOn(job, point), line.Steps
+	pass := func() error {
+		if !job.Writes(&step.Line{Steps: kept, Share: line.Share}) {
+			return nil
+		}
+		return visit(kept, point)
+	}
+	err := plain(ctx, job, &line, func() error {
+		if job.Slot(line.Steps) != job.Slot(kept) {
+			if err := pass(); err != nil {
+				return err
+			}
+		}
+		kept = line.Steps
+		job.Keep(&line, tape, -int64(line.Sign())*job.Slot(kept))
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return pass()
+}
+
+// comparePoints compares the points of one line, whose seed is at place, with its course. If that is nil, it traces the line.
+func comparePoints(ctx context.Context, job *step.Job, batch Batch, number int, known *course, points []byte, place int64) error {
+	line, size := batch.Line(job, number), PointBytes(job)
+	compare := func(steps int32, want []byte) error {
+		if got := points[(place+int64(line.Sign())*job.Slot(steps))*size:][:size]; !bytes.Equal(got, want) {
+			return mismatch(job, batch, number, &line, steps, show(job, got), show(job, want))
+		}
+		return nil
+	}
+	if known == nil {
+		return follow(ctx, job, line, compare)
+	}
+	for i, steps := range known.steps {
+		if err := compare(steps, known.points[int64(i)*size:][:size]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func show(job *step.Job, point []byte) any {
+	tape := tapeOn(job, point)
+	if job.Uses(step.KeepsPoints) {
+		return tape.Points[0]
+	}
+	return tape.Marks[0]
+}

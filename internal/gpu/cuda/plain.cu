@@ -1,0 +1,5 @@
+// The tracing kernels with only the features of the main job. The driver compiles this far smaller PTX much sooner,
+// which counts wherever its cache is empty. The list has a twin in device.go.
+
+#define OFFERED_FEATURES Normalizes | Factored | KeepsPoints
+#include "trace.cu"
