@@ -120,7 +120,7 @@ func (c *CPU) run(ctx context.Context, job *step.Job, batch Batch, from, to int,
 	work.Finished = &c.meters.Finished
 	work.Finished.Add(int64(len(c.lines) - len(work.Order)))
 	threads := min(c.threads, (len(work.Order)+3)/4)
-	work.Chunk = min(max(len(work.Order)/(8*max(threads, 1)), 1), 256)
+	work.Chunk = min(max(len(work.Order)/(32*max(threads, 1)), 1), 256)
 	return parallel.Workers(ctx, threads, func(ctx context.Context) error {
 		if c.path != ScalarPath && simd.Suits(job) {
 			return simd.Run(ctx, c.path, work, (len(work.Order)+threads-1)/max(threads, 1))

@@ -44,17 +44,14 @@ func fetchAVX512(b *block, to *corners, nodes uintptr)
 //go:noescape
 func fetchRestoredAVX512(b *block, to *corners, nodes uintptr)
 
-// prefetchAVX512 asks for the cells that some lanes have in a row. An index may lie outside the layer.
-//
-//go:noescape
-func prefetchAVX512(b *block, indices *intRow, lanes uint64, nodes uintptr)
-
 // blendAVX512 samples the corners where locate has found:
 //
 //	to = from.blend(within) * scale
 //
+// Meanwhile it prefetches the cells ahead of some lanes, a few at a time: a burst would stall until memory answers.
+//
 //go:noescape
-func blendAVX512(b *block, to *vector, from *corners, scale *[3]float32)
+func blendAVX512(b *block, to *vector, from *corners, scale *[3]float32, nodes uintptr, ahead *intRow, lanes uint64)
 
 // slopeAVX512 completes a slope whose heading holds the sample, as Sampler.slope does. The stage lies at this share
 // of the step's time. If speeds is set, and the nodes are normalized, the sample in actual gives the speed.
@@ -149,3 +146,19 @@ func commitSumsAVX512(b *block, moved uint64)
 //
 //go:noescape
 func worldAVX512(b *block)
+
+// keepPointsAVX512 writes some lanes' points onto a tape that has room for so many:
+//
+//	tape[slots] = points
+//	slots += ways
+//	due += every
+//
+// It leaves out a point that lies off the tape, as one can only if the field changed since its points were counted.
+//
+//go:noescape
+func keepPointsAVX512(b *block, lanes uint64, tape uintptr, room int, every int32)
+
+// prefetchLineAVX512 asks for the step.Line at an address.
+//
+//go:noescape
+func prefetchLineAVX512(b *block, line uintptr)

@@ -66,6 +66,8 @@ type axis struct {
 	widths, coords                     uintptr
 	origin, unit, span, seam, wideLast float64
 	last, low, high, homing            float32
+	// rounding is far more than float32 loses of a short way, across the seam or not.
+	weight, rounding float32
 	// period is the number of cells. reach bounds the offsets that pass the seam at most once.
 	period, reach float32
 	// seamCell is the cell whose upper node is node 0, or -1.
@@ -146,11 +148,14 @@ type block struct {
 	slotStart intRow
 	slotCell  [3]intRow
 	// latitude is that of a line's cell, and northing the offset of a stage from there.
-	latitude, northing row
-	seedCell           vector
+	latitude, northing   row
+	seedCell, seedOffset vector
 	// lands is 1 where Plan.Lands.
 	moment, lands     row
 	deadline, barrier wideRow
+
+	// slots has the place on the tape of each lane's next point, and ways the way to the one after.
+	slots, ways [blockLanes]int64
 
 	// Passes add lanes to these sets.
 	rare     laneSet // the try needs a careful step

@@ -37,6 +37,7 @@ func (t *tracer) load(i uint) {
 	b.share[i], b.size[i], b.steps[i], b.limit[i] = line.Share, line.Share, line.Steps, job.CommonSteps(line)
 	if job.Uses(step.Closing) {
 		b.seedCell.set(i, line.Seed.Cell)
+		b.seedOffset.set(i, line.Seed.Offset)
 	}
 	if job.Uses(step.Timed) {
 		b.deadline[i], b.barrier[i] = job.Barriers(line)
@@ -44,8 +45,8 @@ func (t *tracer) load(i uint) {
 	if job.Uses(step.Keeps) {
 		slot := line.Steps/job.Every + 1
 		// A product past the int32s turns negative, and is never due.
-		b.due[i], t.ways[i] = slot*job.Every, int64(line.Sign())
-		t.slots[i] = t.work.Place(int(t.numbers[i])) + t.ways[i]*int64(slot)
+		b.due[i], b.ways[i] = slot*job.Every, int64(line.Sign())
+		b.slots[i] = t.work.Place(int(t.numbers[i])) + b.ways[i]*int64(slot)
 	}
 }
 
@@ -61,25 +62,19 @@ func (t *tracer) keep(lanes laneSet) {
 	job, b, every := t.job, t.block, t.job.Every
 	if job.Uses(step.KeepsPoints) {
 		t.world(b)
-		for points := t.work.Tape.Points; lanes != 0; lanes &= lanes - 1 {
-			i := lowest(lanes)
-			point := &points[t.slots[i]]
-			point[0], point[1], point[2] = b.points[0][i], b.points[1][i], b.points[2][i]
-			t.slots[i] += t.ways[i]
-			b.due[i] += every
-		}
+		t.keepPoints(b, lanes, address(t.work.Tape.Points), len(t.work.Tape.Points), every)
 		return
 	}
 	for marks := t.work.Tape.Marks; lanes != 0; lanes &= lanes - 1 {
 		i := lowest(lanes)
-		mark := &marks[t.slots[i]]
+		mark := &marks[b.slots[i]]
 		b.now.copyTo(mark, i)
 		mark.Stop, mark.Face, mark.Surface = 0, 0, 0
 		if !job.Uses(step.Timed) {
 			t.lines[i].Steps = b.steps[i]
 			mark.T = job.TimeOf(&t.lines[i])
 		}
-		t.slots[i] += t.ways[i]
+		b.slots[i] += b.ways[i]
 		b.due[i] += every
 	}
 }

@@ -6,6 +6,7 @@ import "github.com/flowtrace/flowtrace/internal/step"
 // for a few more tries at other sizes. Anything else is left to a careful step.
 func (t *tracer) settle(i uint) {
 	job, line, cut, lane := t.job, &t.lines[i], &t.cuts[i], laneSet(1)<<i
+	t.prefetchLine(t.block, address(t.work.Lines[t.numbers[i]:])) // it is probably about to end
 	t.unload(i)
 	cuts := t.block.rare&lane == 0
 	if cuts {

@@ -60,8 +60,6 @@ type tracer struct {
 	// lines has what the block does not of each lane's line, and numbers its number in the work.
 	lines   [blockLanes]step.Line
 	numbers [blockLanes]int32
-	// slots has the place on the tape of each lane's next point, and ways the way to the one after.
-	slots, ways [blockLanes]int64
 	// cutting has the lanes whose cuts want a trial, of the size in cutShares. A lane that is loaded begins its step afresh.
 	cutting   laneSet
 	cuts      [blockLanes]step.Cut
@@ -125,6 +123,9 @@ func (t *tracer) admit(i uint) bool {
 	}
 	t.numbers[i], t.waiting = t.waiting[0], t.waiting[1:]
 	t.lines[i] = t.work.Lines[t.numbers[i]]
+	if len(t.waiting) > 0 {
+		t.prefetchLine(t.block, address(t.work.Lines[t.waiting[0]:]))
+	}
 	t.load(i)
 	return true
 }

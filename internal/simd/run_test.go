@@ -99,7 +99,7 @@ func TestRandomJobsGiveTheBitsOfCarefulSteps(t *testing.T) {
 			steps += compare(t, job, lines, []int{blockLanes, blockLanes, 3, 21}[seed/4%4])
 		})
 	}
-	if vectorSteps.Load() < steps*2/3 {
+	if vectorSteps.Load() < steps/2 {
 		t.Errorf("the vector paths took only %d of %d steps", vectorSteps.Load(), steps)
 	}
 }

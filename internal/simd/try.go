@@ -99,20 +99,18 @@ func (t *tracer) stage(i int, move *vector, shares *row, factor, time float32) {
 	if b.entered != 0 {
 		t.enter()
 	}
-	if t.prefetches {
-		t.askAhead(i)
-	}
+	ahead, lanes := b.expected(i)
 	speeds := job.Uses(step.Clocked) || i == 0 && job.Uses(step.MinSpeed)
 	if !speeds && !job.Uses(shapingFeatures) {
-		t.blend(b, &k.move, &b.held[0], &t.diagonal)
+		t.blend(b, &k.move, &b.held[0], &t.diagonal, t.layers[0], ahead, lanes)
 		return
 	}
-	t.blend(b, &k.heading, &b.held[0], &unscaled)
+	t.blend(b, &k.heading, &b.held[0], &unscaled, t.layers[0], ahead, lanes)
 	if job.Uses(step.Unsteady) {
-		t.blend(b, &b.later, &b.held[1], &unscaled)
+		t.blend(b, &b.later, &b.held[1], &unscaled, t.layers[1], ahead, lanes)
 	}
 	if speeds && job.Uses(step.Factored) {
-		t.blend(b, &b.actual, &b.restored, &unscaled)
+		t.blend(b, &b.actual, &b.restored, &unscaled, 0, nil, 0)
 	}
 	t.slope(b, k, time, speeds)
 }
@@ -129,21 +127,16 @@ func (t *tracer) enter() {
 	}
 }
 
-// askAhead prefetches a quarter of the cells that were foreseen in each of the first four stages, to keep memory evenly busy.
-func (t *tracer) askAhead(stage int) {
-	if stage >= 4 {
-		return
+// expected returns the cells that a stage prefetches: each of the first four takes a quarter of those that were foreseen.
+func (b *block) expected(stage int) (ahead *intRow, lanes laneSet) {
+	const evenLanes = 0x5555555555555555
+	switch stage {
+	case 0, 1:
+		return &b.ahead[0], b.expectedMidway & (evenLanes << uint(stage))
+	case 2, 3:
+		return &b.ahead[1], b.expectedAtEnd & (evenLanes << uint(stage-2))
 	}
-	b := t.block
-	indices, lanes := &b.ahead[0], b.expectedMidway
-	if stage >= 2 {
-		indices, lanes = &b.ahead[1], b.expectedAtEnd
-	}
-	lanes &= 0x5555555555555555 << (stage % 2)
-	t.prefetch(b, indices, lanes, t.layers[0])
-	if t.job.Uses(step.Unsteady) {
-		t.prefetch(b, indices, lanes, t.layers[1])
-	}
+	return nil, 0
 }
 
 // lowest returns the first lane of a set that is not empty. The remainder spares its callers their bounds checks.

@@ -90,27 +90,37 @@ func (g *generator) fetch(prepare func(node value) value) {
 	g.RET()
 }
 
-func (g *generator) prefetch() {
-	g.begin("prefetch", "indices *intRow, lanes uint64, nodes uintptr", `asks for the cells that some lanes have in a row. An index may lie outside the layer.`)
-	indices, edges := g.parameter("indices"), g.edges()
-	g.eachMember(g.parameter("lanes"), func() {
-		index := g.doubled(g.rowAt(indices, 0))
-		for _, edge := range edges {
-			for _, side := range []int{0, 16} {
-				g.PREFETCHT1(operand.Mem{Base: edge, Index: index, Scale: 8, Disp: side})
-			}
+// prefetchCell asks for the cell that a lane has in a row of indices, which may lie outside the layer.
+func (g *generator) prefetchCell(edges [4]reg.GPVirtual, indices, lane reg.Register) {
+	index := g.doubled(operand.Mem{Base: indices, Index: lane, Scale: 4})
+	for _, edge := range edges {
+		for _, side := range []int{0, 16} {
+			g.PREFETCHT1(operand.Mem{Base: edge, Index: index, Scale: 8, Disp: side})
 		}
-	})
-	g.RET()
+	}
 }
 
 func (g *generator) blend() {
-	g.begin("blend", "to *vector, from *corners, scale *[3]float32", `samples the corners where locate has found:
+	g.begin("blend", "to *vector, from *corners, scale *[3]float32, nodes uintptr, ahead *intRow, lanes uint64",
+		`samples the corners where locate has found:
 
-	to = from.blend(within) * scale`)
+	to = from.blend(within) * scale
+
+Meanwhile it prefetches the cells ahead of some lanes, a few at a time: a burst would stall until memory answers.`)
 	to, from, scale := g.parameter("to"), g.parameter("from"), g.parameter("scale")
 	factors := each(func(a int) value { return g.load(splat{operand.Mem{Base: scale, Disp: 4 * a}}) })
-	g.eachRegister(func() {
+	edges, ahead, lanes := g.edges(), g.parameter("ahead"), g.parameter("lanes")
+	g.overRegisters(func() {
+		g.TESTQ(lanes, lanes)
+		g.JZ(operand.LabelRef("asked"))
+		for range g.width() / 8 {
+			lane := g.GP64()
+			g.TZCNTQ(lanes, lane)
+			g.ANDL(operand.U8(63), lane.As32()) // lane 0 stands in for none, which spares a branch
+			g.BLSRQ(lanes, lanes)
+			g.prefetchCell(edges, ahead, lane)
+		}
+		g.Label("asked")
 		nodes, within := g.GP64(), g.loadAll(g.three("within"))
 		g.LEAQ(g.rowAt(from, 0), nodes)
 		var blended [4]value
@@ -124,6 +134,8 @@ func (g *generator) blend() {
 			g.set(g.rowAt(to, a), g.mul(component, factors[a]))
 		}
 	})
+	g.eachMember(lanes, func() { g.prefetchCell(edges, ahead, g.lane) })
+	g.end()
 }
 
 // transpose returns a register for each component, given registers with the nodes of the lanes i, i+4 and so on.

@@ -1,5 +1,7 @@
 package main
 
+import "github.com/mmcloughlin/avo/operand"
+
 // take copies a row of the next pose into the present one, where the mask holds.
 func (g *generator) take(m mask, path ...any) {
 	now, next := g.at(append([]any{"now"}, path...)...), g.at(append([]any{"next"}, path...)...)
@@ -96,4 +98,48 @@ func (g *generator) coordinate(a int) value {
 		g.set(coordinate, g.add(coordinate, g.mul(g.mul(turns, axis("span")), axis("unit"))))
 	})
 	return coordinate
+}
+
+// tapeLead is the number of points ahead at which the tape is prefetched: two cache lines.
+const tapeLead = 11
+
+func (g *generator) keepPoints() {
+	g.begin("keepPoints", "lanes uint64, tape uintptr, room int, every int32", `writes some lanes' points onto a tape that has room for so many:
+
+	tape[slots] = points
+	slots += ways
+	due += every
+
+It leaves out a point that lies off the tape, as one can only if the field changed since its points were counted.`)
+	tape, room, every := g.parameter("tape"), g.parameter("room"), g.Load(g.Param("every"), g.GP32())
+	g.eachMember(g.parameter("lanes"), func() {
+		slot, way, point := g.GP64(), g.GP64(), g.GP64()
+		g.MOVQ(g.field("slots").Idx(g.lane, 8), slot)
+		g.MOVQ(g.field("ways").Idx(g.lane, 8), way)
+		g.CMPQ(slot, room)
+		g.JAE(operand.LabelRef("off"))
+		g.LEAQ(operand.Mem{Base: slot, Index: slot, Scale: 2}, point)
+		g.LEAQ(operand.Mem{Base: tape, Index: point, Scale: 4}, point)
+		for a := range 3 {
+			number := g.GP32()
+			g.MOVL(g.ofMember("points", a), number)
+			g.MOVL(number, operand.Mem{Base: point, Disp: 4 * a})
+		}
+		g.ADDQ(way, slot)
+		g.MOVQ(slot, g.field("slots").Idx(g.lane, 8))
+		g.ADDL(every, g.ofMember("due"))
+		g.IMUL3Q(operand.U32(12*tapeLead), way, way)
+		g.PREFETCHT0(operand.Mem{Base: point, Index: way, Scale: 1})
+		g.Label("off")
+	})
+	g.RET()
+}
+
+func (g *generator) prefetchLine() {
+	g.begin("prefetchLine", "line uintptr", `asks for the step.Line at an address.`)
+	line := g.parameter("line")
+	for _, part := range []int{0, 64, 96} {
+		g.PREFETCHT0(operand.Mem{Base: line, Disp: part})
+	}
+	g.RET()
 }

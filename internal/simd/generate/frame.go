@@ -63,6 +63,11 @@ func (g *generator) end() {
 
 // eachRegister emits the loop over the lanes, and ends the pass.
 func (g *generator) eachRegister(body func()) {
+	g.overRegisters(body)
+	g.end()
+}
+
+func (g *generator) overRegisters(body func()) {
 	g.lane, g.rows = g.GP64(), g.GP64()
 	g.XORL(g.lane.As32(), g.lane.As32())
 	loop := g.newLabel("lanes")
@@ -72,7 +77,6 @@ func (g *generator) eachRegister(body func()) {
 	g.ADDL(operand.U8(g.width()), g.lane.As32())
 	g.CMPL(g.lane.As32(), g.field("lanes"))
 	g.JB(operand.LabelRef(loop))
-	g.end()
 }
 
 func (g *generator) newLabel(name string) string {

@@ -41,8 +41,8 @@ var upperRegister = regexp.MustCompile(`\b[XYZ](1[6-9]|[23][0-9])\b`)
 func write(layout *layout, target target) error {
 	g := &generator{Context: build.NewContext(), layout: layout, target: target, literals: map[string]splat{}}
 	for _, emit := range []func(){
-		g.survey, g.plan, g.locate, g.fetches, g.prefetch, g.blend, g.slope, g.weigh, g.combine,
-		g.land, g.foresee, g.rules, g.measure, g.judge, g.commit, g.commitSums, g.world,
+		g.survey, g.plan, g.locate, g.fetches, g.blend, g.slope, g.weigh, g.combine,
+		g.land, g.foresee, g.rules, g.measure, g.judge, g.commit, g.commitSums, g.world, g.keepPoints, g.prefetchLine,
 	} {
 		emit()
 	}

@@ -17,15 +17,26 @@ It leaves those that are homeward or nearMesh for Go to look at, and the length 
 	})
 }
 
-// homeward is Job.homeward.
+// homeward notes the lines that Job.Closes might stop, as it can only from within one and a half moves of the seed.
+// An uneven axis has just the looser test of Job.homeward.
 func (g *generator) homeward() {
-	near := func(a int) mask {
-		cells := g.abs(g.sub(g.at("now", "cell", a), g.at("seedCell", a)))
-		g.when(g.periodic(a), func() { g.set(cells, g.lesser(cells, g.sub(g.at("axes", a, "period"), cells))) })
-		return g.compare(cells, atMost, g.at("axes", a, "homing"))
+	move, near := each(func(a int) value { return g.abs(g.at("trial", "move", a)) }), g.everyLane()
+	reach := g.mul(g.dot(move, each(func(a int) value { return g.at("axes", a, "weight") })), g.float(1.6))
+	for a := range 3 {
+		distance := func(way value) value {
+			way = g.abs(way)
+			g.when(g.periodic(a), func() { g.set(way, g.lesser(way, g.sub(g.at("axes", a, "period"), way))) })
+			return way
+		}
+		cells := g.sub(g.at("now", "cell", a), g.at("seedCell", a))
+		g.either(g.uneven(a), func() {
+			g.restrict(near, g.oneOf(g.compare(distance(cells), atMost, g.at("axes", a, "homing")), g.compare(g.largest(move), above, g.float(1))))
+		}, func() {
+			way := distance(g.add(cells, g.sub(g.at("now", "offset", a), g.at("seedOffset", a))))
+			g.restrict(near, g.compare(g.mul(g.sub(way, g.at("axes", a, "rounding")), g.at("axes", a, "weight")), atMost, reach))
+		})
 	}
-	long := g.compare(g.largest(g.three("trial", "move")), above, g.float(1))
-	g.note("homeward", g.oneOf(long, g.both(g.both(near(0), near(1)), near(2))))
+	g.note("homeward", near)
 }
 
 // nearMesh is Job.MayCross as far as its bins.
