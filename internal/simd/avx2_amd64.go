@@ -86,8 +86,10 @@ func combineAVX2(b *block, to *vector, first *vector, shares *row, weights *floa
 //go:noescape
 func landAVX2(b *block)
 
-// foreseeAVX2 guesses the cells of the middle and the end of the step after the next, from the last stage and the trial.
-// It sets ahead to their indices, and adds the lanes for which they are new to expected. No result depends on it.
+// foreseeAVX2 guesses cells of the step after the next, from the last stage and the trial. No result depends on it.
+//
+//	ahead[i] = the index of the cell that lies leads[i] steps on
+//	expected[i] = it is not the one before
 //
 //go:noescape
 func foreseeAVX2(b *block)

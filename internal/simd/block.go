@@ -86,7 +86,9 @@ type constants struct {
 	// lanes is the number of lanes that passes work on, rounded up by them to whole registers.
 	lanes uint32
 	// edgeHops has the distances in bytes from a cell's first node to its four edges along x.
-	edgeHops         [4]uintptr
+	edgeHops [4]uintptr
+	// leads has the steps from a landing to the cells ahead. RK4 has no use for the first.
+	leads            [3]float32
 	creep            float32
 	axes             [3]axis
 	scale, metric    [3][3]float32
@@ -127,8 +129,8 @@ type block struct {
 	held     [2]corners
 	restored corners
 	berths   intRow
-	// ahead has the indices that a lane will probably need midway through the step after the next, and at its end.
-	ahead [2]intRow
+	// ahead has the indices that a lane will probably need in the step after the next.
+	ahead [3]intRow
 
 	slopes [7]slope
 	trial  slope
@@ -141,9 +143,10 @@ type block struct {
 
 	// hops has the distances to the upper nodes of a cell, for the lanes that are onSeam.
 	hops [3]intRow
-	// widths has those of the cell before a line's own, of its own and of the next. landed is that of the cell where it lands.
-	widths [3]vector
-	landed vector
+	// widths has those of the cell before widthsCell, of that and of the next. landed is that of the cell where it lands.
+	widths     [3]vector
+	widthsCell [3]intRow
+	landed     vector
 	// slotStart is the first node of a line's brick, and slotCell the first cell.
 	slotStart intRow
 	slotCell  [3]intRow
@@ -158,16 +161,15 @@ type block struct {
 	slots, ways [blockLanes]int64
 
 	// Passes add lanes to these sets.
-	rare     laneSet // the try needs a careful step
-	meets    laneSet // the step may have to be cut short
-	entered  laneSet // the stage lies in another cell than the last
-	onSeam   laneSet // that cell closes a periodic axis
-	homeward laneSet // Job.Closes has to decide
-	nearMesh laneSet // Job.MayCross has to decide
-	rejected laneSet // the try only shortens the next
-	kept     laneSet // the new point is due
-	// The cells ahead are new.
-	expectedMidway, expectedAtEnd laneSet
+	rare     laneSet    // the try needs a careful step
+	meets    laneSet    // the step may have to be cut short
+	entered  laneSet    // the stage lies in another cell than the last
+	onSeam   laneSet    // that cell closes a periodic axis
+	homeward laneSet    // Job.Closes has to decide
+	nearMesh laneSet    // Job.MayCross has to decide
+	rejected laneSet    // the try only shortens the next
+	kept     laneSet    // the new point is due
+	expected [3]laneSet // the cell ahead is a new one
 
 	constants
 }

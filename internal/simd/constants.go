@@ -90,6 +90,9 @@ func constantsOf(job *step.Job, widths *[3][]float32) constants {
 		lengthScale: job.LengthScale, timeScale: job.TimeScale, longEnough: job.MaxLength * (1 - step.LengthSlack),
 		offset: job.Offset,
 	}
+	if c.leads = [3]float32{0, 1.5, 2}; job.Uses(step.Adaptive) {
+		c.leads = [3]float32{1.3, 1.7, 2}
+	}
 	for i, nodes := range [4]int64{0, hop[1], hop[2], hop[1] + hop[2]} {
 		c.edgeHops[i] = uintptr(nodes) * nodeBytes
 	}

@@ -2,6 +2,7 @@ package simd
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/flowtrace/flowtrace/internal/step"
 )
@@ -68,6 +69,7 @@ func (t *tracer) keep(lanes laneSet) {
 	for marks := t.work.Tape.Marks; lanes != 0; lanes &= lanes - 1 {
 		i := lowest(lanes)
 		mark := &marks[b.slots[i]]
+		t.prefetchLine(b, address(marks)+uintptr(b.slots[i]+2*b.ways[i])*unsafe.Sizeof(*mark))
 		b.now.copyTo(mark, i)
 		mark.Stop, mark.Face, mark.Surface = 0, 0, 0
 		if !job.Uses(step.Timed) {

@@ -5,7 +5,7 @@ import "golang.org/x/sys/cpu"
 // available returns the paths that the processor and the system support, with the fastest last.
 func available() []*passes {
 	switch x86 := &cpu.X86; {
-	case !x86.HasAVX2 || !x86.HasBMI1 || !x86.HasBMI2:
+	case !x86.HasAVX2 || !x86.HasBMI1 || !x86.HasBMI2 || !x86.HasPOPCNT:
 		return nil
 	case !x86.HasAVX512F || !x86.HasAVX512DQ || !x86.HasAVX512VL:
 		return []*passes{&avx2}

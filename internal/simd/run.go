@@ -86,7 +86,7 @@ func newTracer(path string, work *Work) (*tracer, error) {
 		b.ones[i], b.index[i] = 1, -1
 		b.berths[i] = int32(uintptr(i%4)*unsafe.Sizeof(row{}) + uintptr(i/4)*nodeBytes)
 		for a := range 3 {
-			b.hops[a][i] = b.axes[a].hop
+			b.hops[a][i], b.widthsCell[a][i] = b.axes[a].hop, -1
 		}
 	}
 	return t, nil

@@ -35,7 +35,7 @@ func (t *tracer) try(live laneSet) (unsettled laneSet) {
 	}
 	t.land(b)
 	if t.prefetches {
-		b.expectedMidway, b.expectedAtEnd = 0, 0
+		b.expected = [3]laneSet{}
 		t.foresee(b)
 	}
 	if job.Uses(step.Normalizes | step.MinSpeed | step.Clocked | step.Closing | step.Meshed) {
@@ -99,7 +99,7 @@ func (t *tracer) stage(i int, move *vector, shares *row, factor, time float32) {
 	if b.entered != 0 {
 		t.enter()
 	}
-	ahead, lanes := b.expected(i)
+	ahead, lanes := t.toPrefetch(uint(i))
 	speeds := job.Uses(step.Clocked) || i == 0 && job.Uses(step.MinSpeed)
 	if !speeds && !job.Uses(shapingFeatures) {
 		t.blend(b, &k.move, &b.held[0], &t.diagonal, t.layers[0], ahead, lanes)
@@ -127,16 +127,17 @@ func (t *tracer) enter() {
 	}
 }
 
-// expected returns the cells that a stage prefetches: each of the first four takes a quarter of those that were foreseen.
-func (b *block) expected(stage int) (ahead *intRow, lanes laneSet) {
+// toPrefetch returns the cells that a stage prefetches. Two stages share each row of those that were foreseen.
+func (t *tracer) toPrefetch(stage uint) (ahead *intRow, lanes laneSet) {
 	const evenLanes = 0x5555555555555555
-	switch stage {
-	case 0, 1:
-		return &b.ahead[0], b.expectedMidway & (evenLanes << uint(stage))
-	case 2, 3:
-		return &b.ahead[1], b.expectedAtEnd & (evenLanes << uint(stage-2))
+	i := stage / 2
+	if !t.job.Uses(step.Adaptive) {
+		i++
 	}
-	return nil, 0
+	if i >= uint(len(t.block.ahead)) {
+		return nil, 0
+	}
+	return &t.block.ahead[i], t.block.expected[i] & (evenLanes << (stage % 2))
 }
 
 // lowest returns the first lane of a set that is not empty. The remainder spares its callers their bounds checks.

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math/bits"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -110,16 +112,23 @@ Meanwhile it prefetches the cells ahead of some lanes, a few at a time: a burst 
 	to, from, scale := g.parameter("to"), g.parameter("from"), g.parameter("scale")
 	factors := each(func(a int) value { return g.load(splat{operand.Mem{Base: scale, Disp: 4 * a}}) })
 	edges, ahead, lanes := g.edges(), g.parameter("ahead"), g.parameter("lanes")
+	quota := g.GP64()
+	g.POPCNTQ(lanes, quota)
+	registers := int(g.layout.constant("blockLanes")) / g.width()
+	g.ADDQ(operand.U8(registers-1), quota)
+	g.SHRQ(operand.U8(bits.TrailingZeros(uint(registers))), quota)
 	g.overRegisters(func() {
-		g.TESTQ(lanes, lanes)
+		left, lane := g.GP64(), g.GP64()
+		g.MOVQ(quota, left)
+		g.TESTQ(left, left)
 		g.JZ(operand.LabelRef("asked"))
-		for range g.width() / 8 {
-			lane := g.GP64()
-			g.TZCNTQ(lanes, lane)
-			g.ANDL(operand.U8(63), lane.As32()) // lane 0 stands in for none, which spares a branch
-			g.BLSRQ(lanes, lanes)
-			g.prefetchCell(edges, ahead, lane)
-		}
+		g.Label("ask")
+		g.TZCNTQ(lanes, lane)
+		g.ANDL(operand.U8(63), lane.As32()) // lane 0 stands in for none, which spares a branch
+		g.BLSRQ(lanes, lanes)
+		g.prefetchCell(edges, ahead, lane)
+		g.DECQ(left)
+		g.JNZ(operand.LabelRef("ask"))
 		g.Label("asked")
 		nodes, within := g.GP64(), g.loadAll(g.three("within"))
 		g.LEAQ(g.rowAt(from, 0), nodes)

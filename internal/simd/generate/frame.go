@@ -211,19 +211,21 @@ func (g *generator) ifAny(m mask, body func()) {
 }
 
 // note adds the lanes for which the mask holds to one of the block's sets.
-func (g *generator) note(set string, m mask) { g.noteBits(set, g.bits(m)) }
+func (g *generator) note(set string, m mask) { g.noteBits(g.field(set), g.bits(m)) }
 
 // noteUnless adds the other lanes.
-func (g *generator) noteUnless(set string, m mask) {
+func (g *generator) noteUnless(set string, m mask) { g.noteBits(g.field(set), g.otherBits(m)) }
+
+func (g *generator) otherBits(m mask) reg.GPVirtual {
 	bits := g.bits(m)
 	g.XORL(operand.U32(1<<g.width()-1), bits.As32())
-	g.noteBits(set, bits)
+	return bits
 }
 
 // require hands back the lanes for which the mask does not hold.
 func (g *generator) require(m mask) { g.noteUnless("rare", m) }
 
-func (g *generator) noteBits(set string, bits reg.GPVirtual) {
+func (g *generator) noteBits(set operand.Op, bits reg.GPVirtual) {
 	g.SHLXQ(g.lane, bits, bits)
-	g.ORQ(bits, g.field(set))
+	g.ORQ(bits, set)
 }

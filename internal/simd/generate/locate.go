@@ -195,16 +195,13 @@ func (g *generator) survey() {
 	widths[i][a] = job.Width(a, cell[a]+i-1)
 	latitude = job.Latitudes[cell[1]]
 	slotStart, slotCell = where job.inBrick finds the brick`)
-	g.eachRegister(func() {
+	for a := range 3 {
+		g.when(g.uneven(a), func() { g.surveyWidths(a) })
+	}
+	g.TESTL(operand.U32(g.switches("lonLat", "paged")), g.field("switches"))
+	g.JZ(operand.LabelRef("surveyed"))
+	g.overRegisters(func() {
 		cell := each(func(a int) value { return g.toInt(g.at("now", "cell", a)) })
-		for a := range 3 {
-			g.when(g.uneven(a), func() {
-				widths := g.address("axes", a, "widths")
-				for i := range 3 {
-					g.set(g.at("widths", i, a), g.gather(widths, i, cell[a]))
-				}
-			})
-		}
 		g.when(g.switches("lonLat"), func() { g.set(g.at("latitude"), g.gather(g.address("latitudes"), 0, cell[1])) })
 		g.when(g.switches("paged"), func() {
 			brick := each(func(a int) value { return g.shiftRight(cell[a], g.at("axes", a, "shift")) })
@@ -216,6 +213,28 @@ func (g *generator) survey() {
 			g.note("rare", absent)
 			g.set(g.at("slotStart"), g.mulInt(g.choose(absent, g.integer(0), slot), g.at("slotNodes")))
 		})
+	})
+	g.Label("surveyed")
+	g.end()
+}
+
+// surveyWidths loads widths for the few lanes that have changed their cell, which is far quicker than gathering for all.
+func (g *generator) surveyWidths(a int) {
+	changed := g.GP64()
+	g.XORL(changed.As32(), changed.As32())
+	g.overRegisters(func() {
+		cell := g.toInt(g.at("now", "cell", a))
+		g.noteBits(changed, g.otherBits(g.equalInt(cell, g.at("widthsCell", a))))
+		g.set(g.at("widthsCell", a), cell)
+	})
+	widths := g.address("axes", a, "widths")
+	g.eachMember(changed, func() {
+		cell, width := g.GP64(), g.GP32()
+		g.MOVL(g.ofMember("widthsCell", a), cell.As32())
+		for i := range 3 {
+			g.MOVL(operand.Mem{Base: widths, Index: cell, Scale: 4, Disp: 4 * i}, width)
+			g.MOVL(width, g.ofMember("widths", i, a))
+		}
 	})
 }
 
@@ -255,22 +274,24 @@ func (g *generator) land() {
 	})
 }
 
-// lead is the number of steps past a trial's end at which foresee begins to look.
-const lead = 1.5
-
 func (g *generator) foresee() {
-	g.begin("foresee", "", `guesses the cells of the middle and the end of the step after the next, from the last stage and the trial.
-It sets ahead to their indices, and adds the lanes for which they are new to expected. No result depends on it.`)
+	g.begin("foresee", "", `guesses cells of the step after the next, from the last stage and the trial. No result depends on it.
+
+	ahead[i] = the index of the cell that lies leads[i] steps on
+	expected[i] = it is not the one before`)
 	g.eachRegister(func() {
-		cells, before := g.inCells(g.three("trial", "move")), g.at("ahead", 1)
-		for half := range 2 {
+		cells, before := g.inCells(g.three("trial", "move")), g.variable(g.at("ahead", 2))
+		look := func(i int) {
 			hops := each(func(a int) value {
-				return g.floor(g.add(g.mul(cells[a], g.float(lead+0.5*float64(half))), g.at("within", a)))
+				return g.toInt(g.floor(g.add(g.mul(cells[a], g.at("leads", i)), g.at("within", a))))
 			})
-			index := g.addInt(g.flatten(each(func(a int) value { return g.toInt(hops[a]) }), "nodes"), g.at("index"))
-			g.noteUnless([]string{"expectedMidway", "expectedAtEnd"}[half], g.equalInt(index, before))
-			g.set(g.at("ahead", half), index)
-			before = index
+			index := g.addInt(g.flatten(hops, "nodes"), g.at("index"))
+			g.noteBits(g.field("expected", i), g.otherBits(g.equalInt(index, before)))
+			g.set(g.at("ahead", i), index)
+			g.set(before, index)
 		}
+		g.when(g.switches("adaptive"), func() { look(0) })
+		look(1)
+		look(2)
 	})
 }
