@@ -2,6 +2,7 @@ package trace_test
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -101,5 +102,19 @@ func TestAFieldThatMustBeReadWholeAndDoesNotFitSaysSoFirst(t *testing.T) {
 	_, err := job{source: source, seeds: trace.Random(1), config: trace.Config{Memory: 50 << 10}}.try(t.Context(), fastestCPU)
 	if err == nil || !strings.Contains(err.Error(), "76.8 kB") || source.reads.Load() > 0 {
 		t.Errorf("after %d reads, the error is %v", source.reads.Load(), err)
+	}
+}
+
+func TestTheCapCountsAnFTLEsResult(t *testing.T) {
+	job, _ := trace.NewFTLEJob(flow.Header{Grid: box()}, [3]int{256, 256, 256}, trace.Options{MaxTime: 1})
+	// The field takes 33 MB, and the FTLE 79.
+	source, enough := &watched{Source: steady(flow.UniformGrid([3]int{129, 129, 129}, xyz(-8, -8, -8), xyz(1, 1, 1)), east), sequential: true}, errors.New("enough")
+	source.before = func(context.Context, int64) error { return enough }
+	for memory, whole := range map[int64]bool{128 << 20: true, 96 << 20: false} {
+		tracer, _ := trace.New(source, trace.Config{Backend: trace.CPU, Memory: memory})
+		defer tracer.Close()
+		if _, err := tracer.Trace(t.Context(), job.Seeds(), job.Options(), job.Add); errors.Is(err, enough) != whole {
+			t.Errorf("with %d bytes the call gives %v", memory, err)
+		}
 	}
 }

@@ -61,6 +61,32 @@ func (c *call) capped(free int64) int64 {
 	return free - free/8
 }
 
+// leaveRoom returns what is left of the host's bytes beside what a call cannot cut up: lists of seeds, meshes and an FTLE.
+func (c *call) leaveRoom(host int64) int64 {
+	const (
+		unnoticed = 16 * megabyte
+		// A triangle takes its corners in the mesh, twice while it is sorted, and a share of the tree.
+		triangleBytes = 84 + 2*80 + 48
+	)
+	var fixed int64
+	for _, source := range c.seeds.sources {
+		if c.options.Shard.Count <= 1 {
+			fixed += source.resultBytes
+		}
+		if list := source.list; list != nil {
+			fixed += int64(24*len(list.Points) + 8*len(list.IDs) + 4*len(list.Steps) + 8*len(list.Release))
+		}
+	}
+	for _, mesh := range c.schema.Meshes {
+		fixed += triangleBytes * int64(len(mesh.Triangles))
+	}
+	left := host - max(fixed-unnoticed, 0)
+	if left < host/4 && c.tracer.config.Memory > 0 {
+		c.warn("the seeds, the meshes and the result take %s by themselves, so the run may need more than its %s of memory", hostmem.Size(float64(fixed)), hostmem.Size(float64(host)))
+	}
+	return max(left, host/4)
+}
+
 // wholeCopies returns how many fields of a size fit beside the least buffers.
 func wholeCopies(total, size int64) int64 {
 	return (total - min(total/8, 64*megabyte)) / max(size, 1)
@@ -79,7 +105,7 @@ func (c *call) budgetHost(choice tuning.Choice) error {
 		c.resident = t.hold(c.start)
 		loaded, _ = c.resident.Bytes()
 	}
-	b.host = c.capped(hostmem.Available() + loaded)
+	b.host = c.leaveRoom(c.capped(hostmem.Available() + loaded))
 	copies := wholeCopies(b.host, size)
 	b.snapshots = int(min(copies, 3))
 	b.bricks = copies < c.layers() || c.nodes() > volume.MaxHeldNodes || choice.BrickCells > 0

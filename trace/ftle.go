@@ -98,7 +98,11 @@ func checkSeriesLasts(header flow.Header, o Options) error {
 func (j *FTLEJob) Grid() flow.Grid { return j.lattice.result }
 
 // Seeds returns the seeds to trace.
-func (j *FTLEJob) Seeds() Seeds { return Nodes(j.lattice.seeds) }
+func (j *FTLEJob) Seeds() Seeds {
+	seeds := Nodes(j.lattice.seeds)
+	seeds.sources[0].resultBytes = flowMapBytes(j.lattice)
+	return seeds
+}
 
 // Options returns the options to trace them with.
 func (j *FTLEJob) Options() Options { return j.options }

@@ -40,15 +40,30 @@ type flowMap struct {
 	missing     atomic.Int64
 }
 
+// flowMapSizes returns the number of moves in a slab, and in the ring of recent ones.
+func flowMapSizes(l ftleLattice) (slab, ring int) {
+	count := 1
+	for _, n := range l.seeds.Dims() {
+		if n > 1 {
+			slab = count
+		}
+		count *= n
+	}
+	return slab, 1 << bits.Len(uint(min(3*slab+flowMapRound, count-2*slab)))
+}
+
+func flowMapBytes(l ftleLattice) int64 {
+	slab, ring := flowMapSizes(l)
+	return 4*int64(l.result.Box().Len()) + 24*int64(2*slab+ring)
+}
+
 func newFlowMap(l ftleLattice, time float64, threads int) (m *flowMap, err error) {
-	m = &flowMap{dims: l.seeds.Dims(), resultDims: l.result.Dims(), time: time, threads: threads, metric: newFTLEMetric(l.field)}
+	slab, ring := flowMapSizes(l)
+	m = &flowMap{dims: l.seeds.Dims(), resultDims: l.result.Dims(), time: time, threads: threads, metric: newFTLEMetric(l.field), slab: slab}
 	count := 1
 	for a, axis := range l.seeds.Axes {
-		if axis.N > 1 {
-			m.slab = count
-			if !axis.NoLength {
-				m.stencils[a] = l.stencils(a, count)
-			}
+		if axis.N > 1 && !axis.NoLength {
+			m.stencils[a] = l.stencils(a, count)
 		}
 		count *= axis.N
 		m.places[a] = make([]r3.Vector, axis.N)
@@ -66,7 +81,7 @@ func newFlowMap(l ftleLattice, time float64, threads int) (m *flowMap, err error
 	if m.head, err = hostmem.Make[r3.Vector](int64(2 * m.slab)); err != nil {
 		return nil, err
 	}
-	if m.recent, err = hostmem.Make[r3.Vector](1 << bits.Len(uint(min(3*m.slab+flowMapRound, count-len(m.head))))); err != nil {
+	if m.recent, err = hostmem.Make[r3.Vector](int64(ring)); err != nil {
 		return nil, err
 	}
 	return m, nil

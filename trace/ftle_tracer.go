@@ -32,7 +32,7 @@ func (t *Tracer) FTLE(ctx context.Context, dims [3]int, options Options) (*FTLE,
 	}
 	if result.Missing > 0 {
 		summary.Warnings = append(summary.Warnings,
-			fmt.Sprintf("%d of %d nodes have no FTLE, since their lines or their neighbours' did not last the whole time.", result.Missing, len(result.Values)))
+			fmt.Sprintf("%d of %d nodes have no FTLE, since their lines or their neighbours' did not last the whole time", result.Missing, len(result.Values)))
 	}
 	return result, summary, nil
 }

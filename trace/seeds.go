@@ -39,6 +39,8 @@ type seedSource struct {
 	grid   flow.Grid
 	list   *flow.SeedList
 	mesh   *flow.Mesh
+	// resultBytes is what an FTLE that takes all their lines holds.
+	resultBytes int64
 }
 
 func oneSource(source seedSource) Seeds { return Seeds{[]seedSource{source}} }

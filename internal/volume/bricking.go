@@ -34,16 +34,18 @@ func NewBricking(job *step.Job, cacheNodes int64, reach float64, cells int, text
 	halo := int(min(math.Ceil(reach*1.01), 4))
 	b := cut(job, shift, halo)
 	for cells == 0 && int64(b.slotNodes())*leastSlots > cacheNodes {
-		longest := 0
-		for a, side := range b.shift {
-			if side > b.shift[longest] {
-				longest = a
-			}
+		// A read costs as much as some 70 nodes, so x stays the longest, until no side has more than 8 cells.
+		halved := 1
+		if b.shift[2] > b.shift[1] {
+			halved = 2
 		}
-		if b.shift[longest] <= 3 {
+		if b.shift[0] > b.shift[halved]+1 || b.shift[halved] <= 3 {
+			halved = 0
+		}
+		if b.shift[halved] <= 3 {
 			break
 		}
-		b.shift[longest]--
+		b.shift[halved]--
 		b = cut(job, b.shift, halo)
 	}
 	b.slots = int(max(min(cacheNodes, MaxHeldNodes)/int64(b.slotNodes()), leastSlots))
