@@ -21,6 +21,20 @@ func (b Backend) String() string {
 	return [...]string{"auto", "cpu", "cuda"}[b]
 }
 
+// MarshalText returns what String does.
+func (b Backend) MarshalText() ([]byte, error) { return []byte(b.String()), nil }
+
+// UnmarshalText reads "auto", "cpu" or "cuda", so that a Backend can be a flag or a value in a file.
+func (b *Backend) UnmarshalText(text []byte) error {
+	for known := range CUDA + 1 {
+		if known.String() == string(text) {
+			*b = known
+			return nil
+		}
+	}
+	return optionError("there is no back end %q; the choices are auto, cpu and cuda", text)
+}
+
 // A Config says what a Tracer may use. None of it changes a result. The zero value works.
 type Config struct {
 	// Backend is where to trace.

@@ -93,3 +93,15 @@ func TestWithoutAGPUAutoTakesTheCPUAndCUDASaysWhy(t *testing.T) {
 		t.Errorf("CUDA gives %v", err)
 	}
 }
+
+func TestBackendAsText(t *testing.T) {
+	var got trace.Backend
+	for _, want := range []trace.Backend{trace.CUDA, trace.CPU, trace.Auto} {
+		if text, _ := want.MarshalText(); got.UnmarshalText(text) != nil || got != want {
+			t.Errorf("%s is read as %v", text, got)
+		}
+	}
+	if err := got.UnmarshalText([]byte("gpu")); !errors.Is(err, trace.ErrOption) {
+		t.Errorf("an unknown name gives %v", err)
+	}
+}
