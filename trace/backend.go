@@ -34,7 +34,7 @@ func (t *Tracer) openGPU(ctx context.Context) *opening {
 	if t.gpu != nil && open != nil {
 		<-t.gpu.done
 	}
-	if t.gpu != nil && !(t.gpu.finished() && t.gpu.err != nil) {
+	if t.gpu != nil && (!t.gpu.finished() || t.gpu.err == nil) {
 		return t.gpu
 	}
 	if open == nil {

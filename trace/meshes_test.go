@@ -185,3 +185,16 @@ func TestAMeshOutsideTheVolumeGetsAWarning(t *testing.T) {
 		}
 	}
 }
+
+func TestASurfaceAtADecimalLimitComesFirstAndCostsNoSliver(t *testing.T) {
+	field := testfield.Steady(t, box(), east)
+	for tenths := 1; tenths < 40; tenths++ {
+		x := float64(tenths) / 10
+		for _, options := range []trace.Options{{Step: stepOf(0.1)}, {Step: stepOf(0.1), Steps: tenths}, {Step: stepOf(1), MaxTime: x}, {Step: stepOf(1), MaxLength: x}} {
+			options.StopAt = meshes(wallAt(float64(float32(x))))
+			got := follow(t, field, xyz(0, 1, 2), options)
+			wantEnd(t, got, flow.StopSurface, xyz(x, 1, 2), 1e-5)
+			wantNear(t, "the count of steps", float64(got.end().Steps), math.Ceil(x/options.Step.Size-1e-9), 0)
+		}
+	}
+}

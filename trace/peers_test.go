@@ -20,9 +20,9 @@ import (
 
 var standard = flag.Bool("standard", false, "measure the rounding error on the standard workload's 256³ nodes")
 
-func publicVolume(t *testing.T, options reader.Options, name string) *reader.Volume {
+func publicVolume(t *testing.T, name string) *reader.Volume {
 	t.Helper()
-	volume, err := reader.Open(t.Context(), options, testenv.Data(t, name))
+	volume, err := reader.Open(t.Context(), reader.Options{}, testenv.Data(t, name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -100,7 +100,7 @@ func TestSamplesAgreeWithVTK(t *testing.T) {
 		// Outside the vessels the carotid is noise, in which a few lines amplify any rounding.
 		{"vtk-legacy/carotid.vtk", 3000, 0, 0.95},
 	} {
-		name, source := c.name, publicVolume(t, reader.Options{}, c.name)
+		name, source := c.name, publicVolume(t, c.name)
 		got := job{source: source, seeds: trace.Random(c.seeds), options: trace.Options{Steps: 100, Wide: true, MinSpeed: c.minSpeed}}.run(t)
 		lines := slices.DeleteFunc(got.lines, func(l line) bool { return l.end().Stop != flow.StopSteps })
 		args := []string{testenv.Data(t, name), fmt.Sprint(got.Schema.Step), "100"}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/testfield"
-	"github.com/flowtrace/flowtrace/reader"
 	"github.com/flowtrace/flowtrace/trace"
 )
 
@@ -60,11 +59,11 @@ func TestWarningsOnPublicFields(t *testing.T) {
 	for _, name := range []string{
 		"osuflow/tornado/1.vec", "osuflow/circle.vec", "vtk-legacy/RectGrid2.vtk", "vtk-xml/bubble_velocity.vti", "nrrd/slicer_deformationField.nrrd", "amira/testvector3c.am",
 	} {
-		wantWarnings(t, name, publicVolume(t, reader.Options{}, name), false, false)
+		wantWarnings(t, name, publicVolume(t, name), false, false)
 	}
-	wantWarnings(t, "the carotid", publicVolume(t, reader.Options{}, "vtk-legacy/carotid.vtk"), true, false)
+	wantWarnings(t, "the carotid", publicVolume(t, "vtk-legacy/carotid.vtk"), true, false)
 
-	plate := publicVolume(t, reader.Options{}, "numpy/coldplate_velocity_field.npz")
+	plate := publicVolume(t, "numpy/coldplate_velocity_field.npz")
 	_, advice, _ := strings.Cut(strings.Join(wantWarnings(t, "the cold plate", plate, true, true).Warnings, " "), aboutSolids)
 	speed, err := strconv.ParseFloat(advice, 64)
 	if err != nil || speed < 0.003 || speed > 1 {

@@ -108,7 +108,7 @@ func CosineTerms() [6]float32 {
 }
 
 const (
-	// LeastColatitude, in degrees, keeps the cosine above zero at a pole.
+	// LeastColatitude is in degrees, and keeps the cosine above zero at a pole.
 	LeastColatitude = 1e-4
 	// RadiansPerDegree is π/180.
 	RadiansPerDegree = 0.017453292519943295

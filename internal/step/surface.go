@@ -135,7 +135,7 @@ type Hit struct {
 	Surface uint16
 }
 
-// overlap lengthens a chord at both ends, in grid units, so that rounding opens no gap between two steps.
+// overlap lengthens a chord backward, in grid units, so that rounding opens no gap between two steps.
 const overlap = 0x1p-30
 
 // firstHit improves on best with the triangles that a chord meets, up to beyond past its end.
@@ -175,7 +175,8 @@ func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
 		return hit
 	}
 	leaving := from.minus(job.GridPoint(&line.Seed)).largest() <= float64(2*m.Touch)
-	beyond := float64(overlap)
+	// As at a face, a move that falls short only by rounding has arrived.
+	beyond := lesser64(float64(4*m.Touch), onFace)
 	if endsOnFace {
 		beyond = float64(4 * m.Touch)
 	}

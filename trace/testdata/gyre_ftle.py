@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.integrate import solve_ivp  # type: ignore[import-untyped]
+from scipy.integrate import solve_ivp
 
 AMPLITUDE, SWAY, PERIOD = 0.1, 0.25, 10
 
