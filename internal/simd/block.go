@@ -114,6 +114,8 @@ type constants struct {
 
 // A block is lines in the middle of a try at a step, one in each lane. It holds no pointers, so that it is
 // aligned to cache lines: the addresses in it are those of slices that its tracer keeps alive.
+//
+//nolint:unused // the assembly uses what Go does not
 type block struct {
 	now, next pose
 	// share is Line.Share, size the share that this try takes, and nextShare that of the next try.

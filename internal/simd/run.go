@@ -92,26 +92,20 @@ func newTracer(path string, work *Work) (*tracer, error) {
 	return t, nil
 }
 
-// triesPerLook is the number of tries between two looks at the context. Each may hand back every lane.
-const triesPerLook = 64
-
 func (t *tracer) run(ctx context.Context, lanes int) error {
 	for t.running < uint(lanes) && t.admit(t.running) {
 		t.running++
 	}
-	for tries := 0; t.running > 0; tries++ {
-		if tries%triesPerLook == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
+	for t.running > 0 && ctx.Err() == nil {
 		t.block.lanes = uint32(t.running)
 		// From the top down, so that the line which fills a gap has had its turn.
-		for lanes := t.try(^laneSet(0) >> (blockLanes - t.running)); lanes != 0; {
+		for lanes := t.try(^laneSet(0) >> (blockLanes - t.running)); lanes != 0 && ctx.Err() == nil; {
 			i := uint(bits.Len64(lanes) - 1)
 			lanes &^= 1 << i
 			t.settle(i)
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
 // admit puts the next line of the work into a lane, and reports whether there was one.
