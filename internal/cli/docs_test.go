@@ -36,10 +36,16 @@ func forEachPage(t *testing.T, test func(t *testing.T, path, page string)) {
 	}
 }
 
-// In a page's shell blocks "go run ." is the command under test, and make only shows what it would do.
+// In a page's shell blocks "go run ." is the command under test, and make and go test only plan their work.
 const shellPrelude = `set -eu
 make() { command make -n -C "$ROOT" "$@" >/dev/null; }
-go() { if [ "$1 ${2:-}" = "run ." ]; then shift 2; flowtrace "$@"; else command go -C "$ROOT" "$@"; fi; }
+go() {
+	case "$1 ${2:-}" in
+	"run .") shift 2; flowtrace "$@" ;;
+	"test "*) command go -C "$ROOT" test -n "$2" 2>/dev/null ;;
+	*) command go "$@" ;;
+	esac
+}
 `
 
 // A page's blocks run in order, in one folder that begins with only testdata.

@@ -1,11 +1,12 @@
 #!/bin/bash
 # Builds the release archives and their checksums in the folder $1. "make dist" runs it, with cgo's flags for CUDA.
-# TARGETS chooses among them, as in TARGETS=linux/amd64.
+# TARGETS chooses among them, as in TARGETS=linux/amd64. An empty TRIM keeps paths, and so shares an ordinary build's cache.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 go=${GO:-go}
 out=${1:?usage: dist.sh FOLDER}
+read -ra flags <<<"${TRIM--trimpath} -ldflags=-w"
 targets=${TARGETS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64}
 if [[ $("$go" env GOHOSTOS GOHOSTARCH | xargs) != 'linux amd64' ]]; then
   echo 'The archives are built on Linux amd64, where the one with GPU support is linked and run.' >&2
@@ -52,7 +53,7 @@ licences() {
 }
 
 native=$stage/flowtrace
-go_for linux/amd64 build -trimpath -ldflags=-w -o "$native" .
+go_for linux/amd64 build "${flags[@]}" -o "$native" .
 version=$("$native" -version | awk 'NR == 1 { sub(/\+.*/, "", $2); print $2 }')
 mkdir -p "$out"
 out=$(realpath "$out")
@@ -66,7 +67,7 @@ for target in $targets; do
     cp "$native" "$folder/"
     echo 'Traces on the CPU, and on a GPU where there is an NVIDIA driver. It needs no CUDA toolkit.' >"$folder/PLATFORM.txt"
   else
-    go_for "$target" build -trimpath -ldflags=-w -o "$folder/" .
+    go_for "$target" build "${flags[@]}" -o "$folder/" .
     echo "Only cross-compiled: this binary has not been run or tested on $target. It traces on the CPU alone." >"$folder/PLATFORM.txt"
     name+=-cross-compiled
   fi
