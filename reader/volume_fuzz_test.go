@@ -54,6 +54,9 @@ func readOrRefuse(t *testing.T, path string) {
 
 // Mutating bytes seldom makes a number extreme, so this does it for each number of each text header.
 func TestAnyNumberInAHeaderMayBeAbsurd(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it tries many cases")
+	}
 	number := regexp.MustCompile(`-?\b\d+(\.\d*)?`)
 	for _, s := range allSamples() {
 		path := s.write(t)

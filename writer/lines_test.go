@@ -47,7 +47,11 @@ func TestNoByteDependsOnBatchesOrThreads(t *testing.T) {
 		}
 	}
 	for name, schema := range testlines.Schemas() {
-		t.Run(name, func(t *testing.T) { check(t, testlines.Make(schema, 40, 12), lineFormats, 1, 7) })
+		formats := lineFormats
+		if testing.Short() && name != "wrapped" { // one picture and one page will do
+			formats = dataFormats
+		}
+		t.Run(name, func(t *testing.T) { check(t, testlines.Make(schema, 40, 12), formats, 1, 7) })
 	}
 	t.Run("many", func(t *testing.T) { check(t, manyLines(), dataFormats, 50_001) })
 }

@@ -54,6 +54,9 @@ func openDescriptors(t *testing.T) int {
 
 // A limit on the size of files stands in for a full disk. It strikes in a spool, in the points, or in the last bytes.
 func TestFullDiskLeavesTheOldFile(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it tries many cases")
+	}
 	var usual syscall.Rlimit
 	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
 	lines := testlines.Make(testlines.Full(), 3000, 60)

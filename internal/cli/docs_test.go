@@ -15,14 +15,14 @@ import (
 // A block is fenced code in a page.
 type block struct {
 	language, text string
-	exempt         bool // by a comment "not run" before it
+	exempt         bool // by a comment "not run" before it, or because the reader has a path/to/ to fill in
 }
 
 var fenced = regexp.MustCompile("(?ms)^(<!-- not run: [^\n]+ -->\n+)?```(\\w*)\n(.*?)^```$")
 
 func blocksOf(page string) (blocks []block) {
 	for _, match := range fenced.FindAllStringSubmatch(page, -1) {
-		blocks = append(blocks, block{language: match[2], text: match[3], exempt: match[1] != ""})
+		blocks = append(blocks, block{language: match[2], text: match[3], exempt: match[1] != "" || strings.Contains(match[3], "path/to/")})
 	}
 	return blocks
 }

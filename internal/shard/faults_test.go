@@ -95,6 +95,9 @@ func TestFaultyShardsAreNamed(t *testing.T) {
 }
 
 func TestNoChangedByteChangesTheResult(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it tries many cases")
+	}
 	shrinkBatches(t, 2, 1000)
 	want := testlines.Make(testlines.Full(), 6, 2)
 	paths := split(t, Job{Count: 2}, want)
