@@ -103,7 +103,7 @@ func constantsOf(job *step.Job, widths *[3][]float32) constants {
 			widths: address(widths[a]), coords: address(from.Coords),
 			origin: from.Origin, unit: from.Unit, span: from.Span, seam: float64(from.Seam), wideLast: float64(from.Last),
 			last: from.Last, low: from.Low, high: from.High, homing: from.Homing,
-			weight: float32(from.Weight), rounding: float32(0x1p-12 + from.Span*0x1p-20),
+			weight: float32(from.Weight), rounding: float32(0x1p-12 + float64(from.Span*0x1p-20)),
 			period: from.Last + 1, cells: int32(from.Last) + 1, reach: float32(math.Min(from.Span, step.FarthestWrap)), seamCell: from.Nodes - 1,
 			// Indices wrap round at 32 bits, so these may too.
 			stride: int32(stride[a]), hop: int32(hop[a]), seamHop: int32(-stride[a] * int64(from.Nodes-1)),
