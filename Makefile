@@ -28,8 +28,12 @@ BASH_COMPLETION := $(SHARE)/bash-completion/completions/flowtrace
 ZSH_COMPLETION := $(SHARE)/zsh/site-functions/_flowtrace
 FISH_COMPLETION := $(SHARE)/fish/vendor_completions.d/flowtrace.fish
 
-# What was built is installed as it is: under sudo there may be neither Go nor the toolkit.
-install: $(if $(wildcard bin/flowtrace),,all)
+# A binary that is up to date is installed as it is: under sudo there may be neither Go nor the toolkit.
+bin/flowtrace: go.mod $(shell find *.go flow internal kernels reader texture trace writer -name node_modules -prune -o -type f -print)
+	$(MAKE) all
+	touch $@
+
+install: bin/flowtrace
 	umask 022 && for file in "$(PROGRAM)" "$(MAN_PAGE)" "$(BASH_COMPLETION)" "$(ZSH_COMPLETION)" "$(FISH_COMPLETION)"; do \
 	  mkdir -p "$$(dirname "$$file")" || exit; \
 	done
