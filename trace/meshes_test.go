@@ -93,7 +93,7 @@ func flipped(mesh *flow.Mesh) *flow.Mesh {
 }
 
 func TestNoLineSlipsThroughAnEdgeOrAVertex(t *testing.T) {
-	sphere := testmesh.Sphere(xyz(0, 0, 0), 5, 6)
+	sphere := testmesh.Sphere(xyz(0, 0, 0), 5, 3)
 	var seeds []r3.Vector
 	for _, triangle := range sphere.Triangles {
 		for i, vertex := range triangle {

@@ -42,7 +42,7 @@ func TestImplementationsAgreeOnAnyJob(t *testing.T) {
 	for _, on := range implementations() {
 		t.Run(on.name, func(t *testing.T) {
 			checks := "300"
-			if on.backend == trace.CUDA {
+			if on.card != "" {
 				checks = "30" // nearly every job has a module to compile
 			}
 			forAll(t, checks, func(t *rapid.T, j job) {

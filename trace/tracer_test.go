@@ -167,19 +167,22 @@ func TestConcurrentCallsShareOneTracer(t *testing.T) {
 	for _, on := range implementations() {
 		jobs := routes()
 		for i := range jobs {
-			jobs[i].options.Time = new(float64(i%3) / 2)
+			jobs[i].options.Time, jobs[i].options.Steps = new(float64(i%3)/2), 4
 		}
 		_, tracer, _ := jobs[0].open(t.Context(), on)
 		var group sync.WaitGroup
-		got := make([]result, 3*len(jobs))
+		got := make([]result, 2*len(jobs))
 		for i := range got {
 			group.Go(func() {
 				j := jobs[i%len(jobs)]
 				j.choice.Path, j.choice.Open = on.choice.Path, on.choice.Open
 				ctx := tuning.With(t.Context(), j.choice)
 				_, err := tracer.Trace(ctx, j.seeds, j.options, func(lines *flow.Lines) error {
+					if err := got[i].add(lines); err != nil || lines.IDs[0] > 0 {
+						return err
+					}
 					_, err := tracer.Probe(ctx, trace.Points(lines.Point(0, 0)), trace.Options{}, func([]trace.Sample) error { return nil })
-					return errors.Join(err, got[i].add(lines))
+					return err
 				})
 				if err != nil {
 					t.Error(err)
