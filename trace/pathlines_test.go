@@ -106,3 +106,11 @@ func TestPathlinesReadOnlyTheSnapshotsThatTheyPass(t *testing.T) {
 		}
 	}
 }
+
+func TestAttributesAtASnapshotAreItsOwnFromEitherSide(t *testing.T) {
+	source := testfield.Formula{Grid: box(), Times: []float64{0, 1, 2}, Vector: func(_ r3.Vector, time float64) r3.Vector { return xyz(0.1+1000*math.Abs(time-1), 0, 0) }}
+	for _, direction := range []flow.Direction{flow.Forward, flow.Backward} {
+		got := follow(t, source, xyz(0, 0, 0), trace.Options{Pathlines: true, Time: new(1.0), Direction: direction, Steps: trace.NoSteps, Attributes: []string{"speed"}})
+		wantNear(t, "the speed", got.Values[0][0], float64(float32(0.1)), 0)
+	}
+}

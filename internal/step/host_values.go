@@ -55,8 +55,9 @@ func CosLatitude(degrees float32) float32 { return cosLatitude(degrees) }
 func (job *Job) InCells(at *Position, move Vector) Vector { return job.inCells(at, move) }
 
 // Between blends two layers' values in time, without one of weight zero.
+// At a snapshot it gives that snapshot's very value, from whichever side a line comes.
 func Between(earlier, later, when float32) float32 {
-	if value := lerp(earlier, later, saturate(when)); abs32(value) <= math.MaxFloat32 {
+	if value := lerp(earlier, later, when); when > 0 && when < 1 && abs32(value) <= math.MaxFloat32 {
 		return value
 	}
 	return lerpCarefully(earlier, later, saturate(when))
