@@ -57,7 +57,7 @@ func (c *call) setEnds(ends [][2]flow.End, lines []step.Line) {
 
 // assembleEnds builds the batch of the ends of some lines, of which the first has this number.
 func (c *call) assembleEnds(ctx context.Context, batch *seedBatch, first int, lines []step.Line, rows rowMaker) (*flow.Lines, error) {
-	out, halves, bare := &c.out.lines, c.job.Halves(), len(c.attributes.list) == 0
+	out, halves, bare := &c.out.lines, c.job.Halves(), c.keeps() == step.KeepsPoints
 	c.out.ends = resized(c.out.ends, len(lines)/halves)
 	out.Ends = c.out.ends
 	if bare {
@@ -71,11 +71,8 @@ func (c *call) assembleEnds(ctx context.Context, batch *seedBatch, first int, li
 		for seed := from; seed < to; seed++ {
 			out.Offsets[seed] = int64(seed * halves)
 		}
-		for i := from * halves; i < to*halves && bare; i++ {
-			point := c.job.World(&lines[i].Mark)
-			if put(&out.Points, 3*i, point[:]); c.schema.Timed {
-				out.T[i] = c.reportedT(lines[i].Mark.T)
-			}
+		if bare {
+			c.job.EndPoints(lines[from*halves:to*halves], out.Points.F32[3*from*halves:])
 		}
 	}), nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/golang/geo/r3"
@@ -90,7 +91,7 @@ func (p *seedPlan) validateList(list *flow.SeedList) error {
 	if dims := header.Grid.Dims(); list.Planar && !slices.Contains(dims[:], 1) {
 		return fmt.Errorf("they have two coordinates, but the volume is not a plane: it has %v nodes", dims)
 	}
-	if i := slices.IndexFunc(list.Points, func(point r3.Vector) bool { return !isFinite(point) }); i >= 0 {
+	if i := firstNotFinite(list.Points, p.call.tracer.config.Threads); i >= 0 {
 		return optionError("seed %d is not finite", i)
 	}
 	if i := slices.IndexFunc(list.Steps, func(steps int32) bool { return steps < 0 }); i >= 0 {
@@ -105,6 +106,22 @@ func (p *seedPlan) validateList(list *flow.SeedList) error {
 		}
 	}
 	return nil
+}
+
+// firstNotFinite returns an index, or -1. One thread would take nearly as long to look as a GPU takes to trace.
+func firstNotFinite(points []r3.Vector, threads int) int {
+	var found atomic.Bool
+	parallel.Each(threads, len(points), 1<<15, func(from, to int) {
+		for i := from; i < to; i++ {
+			if !isFinite(points[i]) {
+				found.Store(true)
+			}
+		}
+	})
+	if !found.Load() {
+		return -1
+	}
+	return slices.IndexFunc(points, func(point r3.Vector) bool { return !isFinite(point) })
 }
 
 func isFinite(v r3.Vector) bool { return (v.X-v.X)+(v.Y-v.Y)+(v.Z-v.Z) == 0 }

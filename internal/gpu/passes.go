@@ -19,7 +19,8 @@ import (
 type pass struct {
 	lines, queue, next, tickets, parked, bins, starts uint64
 	counters, earlier, seeds, places, tape            uint64
-	first, count, tries                               int64
+	first, count                                      int64
+	tries, carefulTries                               int32
 	curve                                             step.Curve
 }
 
@@ -28,13 +29,11 @@ type counters struct {
 	seeds, ended, slotsSum uint64
 }
 
-var (
-	// busyTries is the length of a pass while there are lines enough to fill the card, and quietTries after that.
-	busyTries, quietTries int64 = 64, 256
-	keyBits                     = 18
-)
+var mostTries, stuckTries int32 = 334, 4
 
 const (
+	// keyBits bounds the bins of the sort. More gained nothing on an H100.
+	keyBits = 18
 	// binsPerThread is a constant of the kernel scan.
 	binsPerThread = 8
 	// passesPerLook is the number of passes that are launched before the host waits to see what is left.
@@ -154,13 +153,14 @@ func (r *runner) run(ctx context.Context, from, to int) (uint64, error) {
 	}
 	defer r.meters.Trace.Since(time.Now())
 	lines := int64(to - from)
-	r.pass.first, r.pass.count = int64(from), lines
-	for begun := false; !begun || r.pass.count > 0; begun = true {
+	r.pass.first, r.pass.count, r.pass.carefulTries = int64(from), lines, stuckTries/2
+	for begun := false; r.pass.count > 0; begun = true {
 		if err := cmp.Or(ctx.Err(), r.launchPasses(begun)); err != nil {
 			return 0, err
 		}
 	}
 	r.pass.count = lines
+	r.clearCounters()
 	r.launch("tally", min(lines, 1024*int64(r.device.Processors())))
 	report, err := r.readCounters()
 	if err == nil && report.ended != uint64(lines) {
@@ -173,6 +173,7 @@ func (r *runner) run(ctx context.Context, from, to int) (uint64, error) {
 func (r *runner) launchPasses(begun bool) error {
 	r.clearCounters()
 	r.pass.tries = r.tries()
+	r.pass.carefulTries = min(2*r.pass.carefulTries, 128) // lines that are still stuck will stay so
 	for i := range passesPerLook {
 		if i > 0 {
 			r.pass.counters, r.pass.earlier = r.pass.counters+uint64(countersBytes), r.pass.counters
@@ -203,12 +204,19 @@ func (r *runner) launchPasses(begun bool) error {
 	return nil
 }
 
-func (r *runner) tries() int64 {
-	switch {
-	case r.job.Uses(step.Uncached):
+// tries returns the length of a pass. A long one leaves the lanes of finished lines idle, and a short one spends more on
+// its start and its tail. On an H100, a third of the way across the domain was best.
+func (r *runner) tries() int32 {
+	job := r.job
+	if job.Uses(step.Uncached) {
 		return 1 << 12 // the baselines run a seed to its end in one launch
-	case r.pass.count > 512*int64(r.device.Processors()):
-		return busyTries
 	}
-	return quietTries
+	if r.pass.count <= 512*int64(r.device.Processors()) {
+		return mostTries // the card has lanes to spare
+	}
+	tries := min(max(job.Axes[0].Nodes, job.Axes[1].Nodes, job.Axes[2].Nodes, 48)*4/3, float32(mostTries))
+	if job.Uses(step.Adaptive) {
+		tries /= 4 // its steps are about a cell, and not a quarter
+	}
+	return int32(tries)
 }

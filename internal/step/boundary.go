@@ -77,7 +77,11 @@ func (job *Job) putOnFace(line *Line, a int32, upper bool) {
 	if upper {
 		cell, share = axis.Last, axis.High
 	}
-	at.Cell[a], at.Offset[a] = cell, float32(share*job.Width(int(a), cell))
+	// An index that is not a constant would keep the line out of a GPU's registers.
+	for each := range int32(3) {
+		at.Cell[each] = pick(each == a, cell, at.Cell[each])
+		at.Offset[each] = pick(each == a, float32(share*job.Width(int(a), cell)), at.Offset[each])
+	}
 	line.Mark.Stop, line.Mark.Face = flow.StopBoundary, flow.FaceXMin+flow.Face(2*a)
 	if upper == (axis.Unit > 0) {
 		line.Mark.Face++

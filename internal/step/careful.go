@@ -7,8 +7,6 @@ const StagnantMove = 0x1p-24
 
 // CarefulStep makes one try at a step of a running line: it moves the line, ends it, or leaves it Waiting.
 // An Adaptive try may only shorten the next one.
-//
-// cuda:noinline
 func (job *Job) CarefulStep(line *Line) {
 	if !job.Uses(Timed) {
 		line.Mark.T = job.TimeOf(line)
@@ -30,6 +28,7 @@ func (job *Job) CarefulStep(line *Line) {
 		line.Mark.Stop = limit
 	case s.halts(line):
 	case job.Uses(Probing):
+		s.visit(job, line.Mark.At.Cell, line.Mark.At.Offset, true)
 		line.Seed.Offset = s.actual(job, s.stored(job, saturate(job.firstStage(line).When), true), true)
 		line.Mark.Stop = flow.StopSteps
 	case limit != Running:

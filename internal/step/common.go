@@ -37,15 +37,14 @@ func (job *Job) CommonStep(line *Line, s *Sampler) bool {
 	if job.Uses(Timed) {
 		plan = job.Plan(line)
 	}
-	if job.Uses(Probing) {
+	if line.Steps >= job.CommonSteps(line) || job.Uses(Timed) && plan.Share == 0 || job.Uses(Probing) {
 		return false
 	}
-	// Even a line at its limit samples, so that the lines of a warp stay together.
 	at := &line.Mark.At
 	first := s.slope(job, at.Cell, job.firstStage(line), false)
 	trial := s.attempt(job, line, &first, plan.Share, false)
 	landing := job.land(at, trial.Move)
-	if !landing.Inside || line.Steps >= job.CommonSteps(line) || job.Uses(Timed) && plan.Share == 0 || job.eventful(line, &first, &trial, &landing) {
+	if !landing.Inside || job.eventful(line, &first, &trial, &landing) {
 		return false
 	}
 	if job.Uses(Adaptive) {
@@ -58,7 +57,7 @@ func (job *Job) CommonStep(line *Line, s *Sampler) bool {
 			return true
 		}
 	}
-	s.shift = s.shift.minus(landing.Moved)
+	s.follow(job, landing.Moved)
 	if job.Uses(Paged) && job.Volume.brickOf(at.Cell) != job.Volume.brickOf(landing.At.Cell) {
 		s.Forget() // where a line waits must not depend on what a sampler happens to hold
 	}

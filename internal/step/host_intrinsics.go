@@ -34,16 +34,9 @@ func (job *Job) fetch(layer int32, address *Address, corners *Corners) {
 	}
 }
 
-// inAnyLane and fetchTogether concern all lines of a GPU's warp, which must all call them. On the host a line is alone.
-func inAnyLane(condition bool) bool { return condition }
-
-// fetchTogether brings a layer's corners and rises up to date, if that is wanted.
-// On the GPU it leaves out the upper corners along y, unless the job restores true vectors.
-func (s *Sampler) fetchTogether(job *Job, wanted bool, layer int32, address *Address) {
-	if wanted {
-		job.fetch(layer, address, &s.corners[layer])
-		s.corners[layer].rise(&s.rises[layer])
-	}
+// slopeApart is a careful slope. On the GPU it is out of line and has a sampler of its own, which then stays in registers.
+func (s *Sampler) slopeApart(job *Job, cell Vector, stage Stage) Slope {
+	return s.slope(job, cell, stage, true)
 }
 
 // filtered lets the texture unit interpolate. The host has none.

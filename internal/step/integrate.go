@@ -51,7 +51,6 @@ func (s *Sampler) attempt(job *Job, line *Line, first *Slope, share float32, car
 	return s.rungeKutta(job, line, first, share, careful)
 }
 
-// cuda:noinline
 func (s *Sampler) attemptCarefully(job *Job, line *Line, first *Slope, share float32) Trial {
 	return s.attempt(job, line, first, share, true)
 }

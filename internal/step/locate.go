@@ -2,10 +2,10 @@ package step
 
 // A Spot is a place along one axis.
 type Spot struct {
-	Cell, Offset float32
+	Cell, Offset, Width float32
 	// Share is Offset over the cell's width. It lies in [0, 1], except before the first cell and past the last.
 	Share float32
-	// Moved is the number of cells from where the search began, on an even axis. Turns is the number of periods.
+	// Moved is what the search took off the offset, or NaN if it rounded more than once. Turns is the number of periods.
 	Moved, Turns float32
 }
 
@@ -31,7 +31,7 @@ func (job *Job) locate(a int, cell, offset float32) Spot {
 	}
 	spot.Moved = spot.Cell - cell
 	spot.Offset = offset - spot.Moved
-	spot.Share = spot.Offset
+	spot.Width, spot.Share = 1, spot.Offset
 	if job.Uses(PeriodicX<<a) && (spot.Cell < 0 || spot.Cell > last) {
 		spot.Turns = floor32(spot.Cell / (last + 1))
 		spot.Cell = clampCell(spot.Cell-float32(spot.Turns*(last+1)), last)
@@ -48,6 +48,7 @@ func (job *Job) walk(a int, cell, offset float32) Spot {
 	var spot Spot
 	for offset >= width && (at < last || wraps) {
 		offset -= width
+		spot.Moved = firstMove(spot.Moved, width)
 		at++
 		if wraps && at > last {
 			at = 0
@@ -63,9 +64,17 @@ func (job *Job) walk(a int, cell, offset float32) Spot {
 		}
 		width = axis.Widths[at]
 		offset += width
+		spot.Moved = firstMove(spot.Moved, -width)
 	}
-	spot.Cell, spot.Offset, spot.Share = float32(at), offset, offset/width
+	spot.Cell, spot.Offset, spot.Width, spot.Share = float32(at), offset, width, offset/width
 	return spot
+}
+
+func firstMove(before, move float32) float32 {
+	if before == 0 {
+		return move
+	}
+	return fromBits(nanBits)
 }
 
 // Width returns the width of a cell along an axis, in grid units.

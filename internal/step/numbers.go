@@ -31,6 +31,13 @@ func greater(a, b float32) float32 {
 	return b
 }
 
+func pick(condition bool, yes, no float32) float32 {
+	if condition {
+		return yes
+	}
+	return no
+}
+
 func clamp(x, low, high float32) float32 { return lesser(greater(x, low), high) }
 
 func lesser64(a, b float64) float64 {

@@ -12,20 +12,18 @@ type Sampler struct {
 	corners [2]Corners
 	// rises go with the corners, unless the sampler is careful.
 	rises [2]Rises
-	// cell is the cell that it holds, and shift the way there from the line's own cell.
-	cell, shift Vector
+	// cell is the cell that it holds, width its size, and shift the way there from the line's own cell, or NaN.
+	cell, width, shift Vector
 	// share is where the last sample lay in that cell.
 	share Vector
 	// wants is the first brick that was found absent, plus 1. missing is set by a careful sample that needed a missing node.
 	wants   int32
 	missing bool
-	// seat is for fetchTogether on the GPU.
-	seat [7]uint32
 }
 
 // Forget empties the sampler.
 func (s *Sampler) Forget() {
-	s.cell[0], s.shift[0] = -1, fromBits(nanBits)
+	s.shift[0] = fromBits(nanBits)
 	s.wants, s.missing = 0, false
 }
 
@@ -33,45 +31,49 @@ func (s *Sampler) Forget() {
 const oneBits = 0x3F800000
 
 // visit moves the sampler to the point that lies offset from the start of a cell, clamped to the domain.
-// Unless they are careful, the lines of a GPU's warp go through it together, and share the work of fetching.
 func (s *Sampler) visit(job *Job, from, offset Vector, careful bool) {
-	alone, stale := careful || job.Uses(Uncached), true
-	if !job.Uses(Uneven | Uncached) {
+	if !job.Uses(Uncached) {
 		s.share = offset.minus(s.shift)
-		stale = max(toBits(s.share[0]), toBits(s.share[1]), toBits(s.share[2])) >= oneBits
-		if alone && !stale || !alone && !inAnyLane(stale) {
+		for a := range 3 {
+			if job.Uses(UnevenX << a) {
+				s.share[a] /= s.width[a]
+			}
+		}
+		if max(toBits(s.share[0]), toBits(s.share[1]), toBits(s.share[2])) < oneBits {
 			return
 		}
 	}
 	var cell Vector
 	for a := range 3 {
 		spot := job.locate(a, from[a], offset[a])
-		cell[a], s.shift[a], s.share[a] = spot.Cell, spot.Moved, saturate(spot.Share)
-	}
-	if job.Uses(Uneven) {
-		stale = cell[0] != s.cell[0] || cell[1] != s.cell[1] || cell[2] != s.cell[2]
-		if alone && !stale || !alone && !inAnyLane(stale) {
-			return
-		}
+		cell[a], s.width[a], s.shift[a], s.share[a] = spot.Cell, spot.Width, spot.Moved, saturate(spot.Share)
 	}
 	s.cell = cell
 	address := job.address(from, cell)
-	if job.Uses(Paged) && stale && address.Slot < 0 {
+	if job.Uses(Paged) && address.Slot < 0 {
 		s.lack(address.Brick)
-		stale = false
+		return
 	}
-	for layer := range int32(2) {
-		if layer == 1 && !job.Uses(Unsteady) {
-			break
+	s.load(job, 0, &address, careful)
+	if job.Uses(Unsteady) {
+		s.load(job, 1, &address, careful)
+	}
+}
+
+// follow keeps the sampler's cell in view from a line that has moved to another.
+func (s *Sampler) follow(job *Job, moved Vector) {
+	for a := range 3 {
+		if job.Uses(UnevenX<<a) && float32(s.shift[a]*moved[a]) < 0 {
+			s.Forget() // it is two cells away, and a walk rounds after each
 		}
-		if !alone {
-			s.fetchTogether(job, stale, layer, &address)
-		} else if stale {
-			job.fetch(layer, &address, &s.corners[layer])
-			if !careful {
-				s.corners[layer].rise(&s.rises[layer])
-			}
-		}
+	}
+	s.shift = s.shift.minus(moved)
+}
+
+func (s *Sampler) load(job *Job, layer int32, address *Address, careful bool) {
+	job.fetch(layer, address, &s.corners[layer])
+	if !careful {
+		s.corners[layer].rise(&s.rises[layer])
 	}
 }
 
@@ -116,8 +118,6 @@ func (c *Corners) blendChannel(i int, share Vector) float32 {
 }
 
 // blendCarefully is blend, wherever that is finite.
-//
-// cuda:noinline
 func (c *Corners) blendCarefully(share Vector) Vector {
 	v := c.blend(share)
 	if v.finite() {
@@ -235,13 +235,11 @@ func (s *Sampler) slope(job *Job, cell Vector, stage Stage, careful bool) Slope 
 const longestMove = 0x1p100
 
 // carefulSlope is slope for any place. It notes in the sampler what kept it from an answer.
-//
-// cuda:noinline
 func (s *Sampler) carefulSlope(job *Job, cell Vector, stage Stage) Slope {
 	if s.missing || s.wants != 0 {
 		return Slope{}
 	}
-	slope := s.slope(job, cell, stage, true)
+	slope := s.slopeApart(job, cell, stage)
 	for a := range 3 {
 		slope.Move[a] = clamp(slope.Move[a], -longestMove, longestMove)
 	}

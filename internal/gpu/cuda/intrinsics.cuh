@@ -51,7 +51,33 @@ INLINE Address inTexture(Job *job, Address address) {
   return address;
 }
 
+#ifdef __CUDACC__
+// nodeBeside reads a corner of the cell at whole coordinates. The texture unit adds the corner's offsets, which spares
+// the moves that eight sets of coordinates take. With float coordinates it would do so at half the rate.
+INLINE Node nodeBeside(uint64_t texture, int x, int y, int z, int corner) {
+  Node n;
+  asm("tex.3d.v4.f32.s32 {%0, %1, %2, %3}, [%4, {%5, %6, %7, %7}], {%8, %9, %10, %10};"
+      : "=f"(n[0]), "=f"(n[1]), "=f"(n[2]), "=f"(n[3])
+      : "l"(texture), "r"(x), "r"(y), "r"(z), "r"(corner & 1), "r"(corner >> 1 & 1), "r"(corner >> 2));
+  return n;
+}
+#else
+INLINE Node nodeBeside(uint64_t texture, int x, int y, int z, int corner) {
+  x += corner & 1, y += corner >> 1 & 1, z += corner >> 2;
+  int64_t *dims = ((HostTexture *)texture)->dims;
+  return x < dims[0] && y < dims[1] && z < dims[2] ? node(texture, x, y, z) : Node{};
+}
+#endif
+
 INLINE void Job_fetch(Job *job, int32_t layer, Address *address, Corners *corners) {
+  if (!Job_Uses(job, Periodic | Paged | Uncached)) {
+    // On a flat axis this reads past the edge, and gets zero or the edge again. That corner has the weight zero.
+    UNROLL
+    for (int corner = 0; corner < 8; corner++) {
+      (*corners)[corner] = nodeBeside(job->Volume.Textures[layer], address->Low[0], address->Low[1], address->Low[2], corner);
+    }
+    return;
+  }
   Address at = inTexture(job, *address);
   UNROLL
   for (int corner = 0; corner < 8; corner++) {
@@ -60,20 +86,24 @@ INLINE void Job_fetch(Job *job, int32_t layer, Address *address, Corners *corner
   }
 }
 
-INLINE void fetchAlone(Sampler *s, Job *job, int32_t layer, Address *address) {
-  Job_fetch(job, layer, address, &s->corners[layer]);
-  Corners_rise(&s->corners[layer], &s->rises[layer]);
+struct Finding {
+  Slope slope;
+  int32_t wants, missing;
+};
+
+OUTLINE Finding findSlope(Job *job, Vector cell, Stage stage) {
+  Sampler fresh{};
+  Sampler_Forget(&fresh);
+  Slope slope = Sampler_slope(&fresh, job, cell, stage, true);
+  return {slope, fresh.wants, fresh.missing};
 }
 
-#ifdef __CUDACC__
-#include "together.cuh"
-#else
-INLINE bool inAnyLane(bool condition) { return condition; }
-INLINE void takeSeat(Sampler *) {}
-INLINE void Sampler_fetchTogether(Sampler *s, Job *job, bool wanted, int32_t layer, Address *address) {
-  if (wanted) fetchAlone(s, job, layer, address);
+INLINE Slope Sampler_slopeApart(Sampler *s, Job *job, Vector cell, Stage stage) {
+  Finding found = findSlope(job, cell, stage);
+  s->wants = found.wants;
+  s->missing = found.missing;
+  return found.slope;
 }
-#endif
 
 INLINE Vector Sampler_filtered(Sampler *s, Job *job) {
   Vector at = Vector_plus(Vector_plus(s->cell, s->share), Vector{{0.5f, 0.5f, 0.5f}});

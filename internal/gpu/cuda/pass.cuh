@@ -40,7 +40,9 @@ struct Pass {
   // places and tape are as step.Job.Keep takes them.
   int64_t *places;
   void *tape;
-  int64_t first, count, tries;
+  int64_t first, count;
+  // tries bounds the common steps of a line in this pass, and carefulTries its careful ones.
+  int32_t tries, carefulTries;
   Curve curve;
 };
 

@@ -210,11 +210,12 @@ static_assert(sizeof(Line) == 104);
 struct Spot {
   float Cell;
   float Offset;
+  float Width;
   float Share;
   float Moved;
   float Turns;
 };
-static_assert(sizeof(Spot) == 20);
+static_assert(sizeof(Spot) == 24);
 struct Landing {
   step::Position At;
   step::Vector Moved;
@@ -228,13 +229,13 @@ struct Sampler {
   Array<Corners, 2> corners;
   Array<Rises, 2> rises;
   step::Vector cell;
+  step::Vector width;
   step::Vector shift;
   step::Vector share;
   int32_t wants;
   bool missing;
-  Array<uint32_t, 7> seat;
 };
-static_assert(sizeof(Sampler) == 424);
+static_assert(sizeof(Sampler) == 408);
 struct Slope {
   step::Vector Move;
   step::Vector Heading;
@@ -301,7 +302,7 @@ INLINE void Job_putOnFace(Job* job, Line* line, int32_t a, bool upper);
 INLINE Trial between(Trial* from, Trial* to, float part);
 INLINE Event Job_firstEvent(Job* job, Line* line, Trial* short_, Trial* long_);
 INLINE Event Job_shorten(Job* job, Line* line, Sampler* s, Slope* first, Trial* trial);
-OUTLINE void Job_CarefulStep(Job* job, Line* line);
+INLINE void Job_CarefulStep(Job* job, Line* line);
 INLINE bool Sampler_halts(Sampler* s, Line* line);
 INLINE uint8_t Job_limitReached(Job* job, Line* line);
 INLINE Plan Job_nextPlan(Job* job, Line* line);
@@ -330,7 +331,7 @@ INLINE float Job_MomentStep(Job* job);
 INLINE Slope Sampler_stageSlope(Sampler* s, Job* job, Line* line, Vector move, float share, bool careful);
 INLINE Stage Job_firstStage(Job* job, Line* line);
 INLINE Trial Sampler_attempt(Sampler* s, Job* job, Line* line, Slope* first, float share, bool careful);
-OUTLINE Trial Sampler_attemptCarefully(Sampler* s, Job* job, Line* line, Slope* first, float share);
+INLINE Trial Sampler_attemptCarefully(Sampler* s, Job* job, Line* line, Slope* first, float share);
 INLINE float weigh(float k1, float k2, float k3, float k4);
 INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* k1, float share, bool careful);
 INLINE Tableau DormandPrince();
@@ -343,6 +344,7 @@ INLINE double Job_countedTime(Job* job, Line* line, int32_t steps);
 INLINE bool Job_outOfTime(Job* job, int32_t steps);
 INLINE Spot Job_locate(Job* job, int64_t a, float cell, float offset);
 INLINE Spot Job_walk(Job* job, int64_t a, float cell, float offset);
+INLINE float firstMove(float before, float move);
 INLINE float Job_Width(Job* job, int64_t a, float cell);
 INLINE Vector Job_inCells(Job* job, Position* at, Vector move);
 INLINE Landing Job_land(Job* job, Position* from, Vector move);
@@ -353,6 +355,7 @@ INLINE Point Job_turn(Job* job, Point coords);
 INLINE Point Job_Unturn(Job* job, Point point);
 INLINE float lesser(float a, float b);
 INLINE float greater(float a, float b);
+INLINE float pick(bool condition, float yes, float no);
 INLINE float clamp(float x, float low, float high);
 INLINE double lesser64(double a, double b);
 INLINE double greater64(double a, double b);
@@ -374,17 +377,19 @@ INLINE Array<float, 6> CosineTerms();
 INLINE float cosLatitude(float degrees);
 INLINE void Sampler_Forget(Sampler* s);
 INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset, bool careful);
+INLINE void Sampler_follow(Sampler* s, Job* job, Vector moved);
+INLINE void Sampler_load(Sampler* s, Job* job, int32_t layer, Address* address, bool careful);
 INLINE void Sampler_lack(Sampler* s, int32_t brick);
 INLINE void Corners_rise(Corners* c, Rises* rises);
 INLINE Vector Corners_blendRising(Corners* c, Rises* rises, Vector share);
 INLINE Vector Corners_blend(Corners* c, Vector share);
 INLINE float Corners_blendChannel(Corners* c, int64_t i, Vector share);
-OUTLINE Vector Corners_blendCarefully(Corners* c, Vector share);
+INLINE Vector Corners_blendCarefully(Corners* c, Vector share);
 INLINE Corners Corners_restored(Corners* c);
 INLINE Vector Sampler_stored(Sampler* s, Job* job, float when, bool careful);
 INLINE Vector Sampler_actual(Sampler* s, Job* job, Vector stored, bool careful);
 INLINE Slope Sampler_slope(Sampler* s, Job* job, Vector cell, Stage stage, bool careful);
-OUTLINE Slope Sampler_carefulSlope(Sampler* s, Job* job, Vector cell, Stage stage);
+INLINE Slope Sampler_carefulSlope(Sampler* s, Job* job, Vector cell, Stage stage);
 INLINE uint64_t mix(uint64_t x);
 INLINE double Random(uint64_t stream, int64_t index, int64_t draw);
 INLINE int64_t Seeds_SourceOf(Seeds* seeds, int64_t index);
@@ -563,11 +568,10 @@ INLINE void Job_putOnFace(Job* job, Line* line, int32_t a, bool upper) {
       left1 = right1;
     }
   }
-  {
-    auto &left0 = at->Cell[a]; auto right0 = cell;
-    auto &left1 = at->Offset[a]; auto right1 = float((share * Job_Width(job, int64_t(a), cell)));
-    left0 = right0;
-    left1 = right1;
+  UNROLL
+  for (int32_t each = 0, each_end = 3; each < each_end; each++) {
+    at->Cell[each] = pick((each == a), cell, at->Cell[each]);
+    at->Offset[each] = pick((each == a), float((share * Job_Width(job, int64_t(a), cell))), at->Offset[each]);
   }
   {
     auto &left0 = line->Mark.Stop; auto right0 = uint8_t(4);
@@ -670,7 +674,7 @@ INLINE Event Job_shorten(Job* job, Line* line, Sampler* s, Slope* first, Trial* 
   return event;
 }
 
-OUTLINE void Job_CarefulStep(Job* job, Line* line) {
+INLINE void Job_CarefulStep(Job* job, Line* line) {
   if ((!Job_Uses(job, 6144u))) {
     line->Mark.T = Job_TimeOf(job, line);
   }
@@ -692,6 +696,7 @@ OUTLINE void Job_CarefulStep(Job* job, Line* line) {
   else if (Sampler_halts(&s, line)) {
   }
   else if (Job_Uses(job, 1048576u)) {
+    Sampler_visit(&s, job, line->Mark.At.Cell, line->Mark.At.Offset, true);
     line->Seed.Offset = Sampler_actual(&s, job, Sampler_stored(&s, job, saturate(Job_firstStage(job, line).When), true), true);
     line->Mark.Stop = uint8_t(1);
   }
@@ -931,14 +936,14 @@ INLINE bool Job_CommonStep(Job* job, Line* line, Sampler* s) {
   if (Job_Uses(job, 6144u)) {
     plan = Job_Plan(job, line);
   }
-  if (Job_Uses(job, 1048576u)) {
+  if ((((line->Steps >= Job_CommonSteps(job, line)) || (Job_Uses(job, 6144u) && (plan.Share == 0x0p+00f))) || Job_Uses(job, 1048576u))) {
     return false;
   }
   Position* at = (&line->Mark.At);
   Slope first = Sampler_slope(s, job, at->Cell, Job_firstStage(job, line), false);
   Trial trial = Sampler_attempt(s, job, line, (&first), plan.Share, false);
   Landing landing = Job_land(job, at, trial.Move);
-  if (((((!landing.Inside) || (line->Steps >= Job_CommonSteps(job, line))) || (Job_Uses(job, 6144u) && (plan.Share == 0x0p+00f))) || Job_eventful(job, line, (&first), (&trial), (&landing)))) {
+  if (((!landing.Inside) || Job_eventful(job, line, (&first), (&trial), (&landing)))) {
     return false;
   }
   if (Job_Uses(job, 4096u)) {
@@ -951,7 +956,7 @@ INLINE bool Job_CommonStep(Job* job, Line* line, Sampler* s) {
       return true;
     }
   }
-  s->shift = Vector_minus(s->shift, landing.Moved);
+  Sampler_follow(s, job, landing.Moved);
   if ((Job_Uses(job, 256u) && (Volume_brickOf(&job->Volume, at->Cell) != Volume_brickOf(&job->Volume, landing.At.Cell)))) {
     Sampler_Forget(s);
   }
@@ -1137,7 +1142,7 @@ INLINE Trial Sampler_attempt(Sampler* s, Job* job, Line* line, Slope* first, flo
   return Sampler_rungeKutta(s, job, line, first, share, careful);
 }
 
-OUTLINE Trial Sampler_attemptCarefully(Sampler* s, Job* job, Line* line, Slope* first, float share) {
+INLINE Trial Sampler_attemptCarefully(Sampler* s, Job* job, Line* line, Slope* first, float share) {
   return Sampler_attempt(s, job, line, first, share, true);
 }
 
@@ -1269,7 +1274,12 @@ INLINE Spot Job_locate(Job* job, int64_t a, float cell, float offset) {
   }
   spot.Moved = (spot.Cell - cell);
   spot.Offset = (offset - spot.Moved);
-  spot.Share = spot.Offset;
+  {
+    auto &left0 = spot.Width; auto right0 = 0x1p+00f;
+    auto &left1 = spot.Share; auto right1 = spot.Offset;
+    left0 = right0;
+    left1 = right1;
+  }
   if ((Job_Uses(job, (8u << a)) && ((spot.Cell < 0x0p+00f) || (spot.Cell > last)))) {
     spot.Turns = floor32((spot.Cell / (last + 0x1p+00f)));
     spot.Cell = clampCell((spot.Cell - float((spot.Turns * (last + 0x1p+00f)))), last);
@@ -1292,6 +1302,7 @@ INLINE Spot Job_walk(Job* job, int64_t a, float cell, float offset) {
   Spot spot{};
   for (; ((offset >= width) && ((at < last) || wraps)); ) {
     offset -= width;
+    spot.Moved = firstMove(spot.Moved, width);
     at++;
     if ((wraps && (at > last))) {
       at = 0;
@@ -1307,16 +1318,26 @@ INLINE Spot Job_walk(Job* job, int64_t a, float cell, float offset) {
     }
     width = axis->Widths[at];
     offset += width;
+    spot.Moved = firstMove(spot.Moved, (-width));
   }
   {
     auto &left0 = spot.Cell; auto right0 = float(at);
     auto &left1 = spot.Offset; auto right1 = offset;
-    auto &left2 = spot.Share; auto right2 = (offset / width);
+    auto &left2 = spot.Width; auto right2 = width;
+    auto &left3 = spot.Share; auto right3 = (offset / width);
     left0 = right0;
     left1 = right1;
     left2 = right2;
+    left3 = right3;
   }
   return spot;
+}
+
+INLINE float firstMove(float before, float move) {
+  if ((before == 0x0p+00f)) {
+    return move;
+  }
+  return fromBits(2143289344u);
 }
 
 INLINE float Job_Width(Job* job, int64_t a, float cell) {
@@ -1459,6 +1480,13 @@ INLINE float greater(float a, float b) {
   return b;
 }
 
+INLINE float pick(bool condition, float yes, float no) {
+  if (condition) {
+    return yes;
+  }
+  return no;
+}
+
 INLINE float clamp(float x, float low, float high) {
   return lesser(greater(x, low), high);
 }
@@ -1558,12 +1586,7 @@ INLINE float cosLatitude(float degrees) {
 }
 
 INLINE void Sampler_Forget(Sampler* s) {
-  {
-    auto &left0 = s->cell[0l]; auto right0 = (-0x1p+00f);
-    auto &left1 = s->shift[0l]; auto right1 = fromBits(2143289344u);
-    left0 = right0;
-    left1 = right1;
-  }
+  s->shift[0l] = fromBits(2143289344u);
   {
     auto &left0 = s->wants; auto right0 = 0;
     auto &left1 = s->missing; auto right1 = false;
@@ -1573,18 +1596,15 @@ INLINE void Sampler_Forget(Sampler* s) {
 }
 
 INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset, bool careful) {
-  bool alone;
-  bool stale;
-  {
-    auto &left0 = alone; auto right0 = (careful || Job_Uses(job, 2097152u));
-    auto &left1 = stale; auto right1 = true;
-    left0 = right0;
-    left1 = right1;
-  }
-  if ((!Job_Uses(job, 2097159u))) {
+  if ((!Job_Uses(job, 2097152u))) {
     s->share = Vector_minus(offset, s->shift);
-    stale = (go_max(toBits(s->share[0l]), toBits(s->share[1l]), toBits(s->share[2l])) >= 1065353216u);
-    if (((alone && (!stale)) || ((!alone) && (!inAnyLane(stale))))) {
+    UNROLL
+    for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
+      if (Job_Uses(job, (1u << a))) {
+        s->share[a] /= s->width[a];
+      }
+    }
+    if ((go_max(toBits(s->share[0l]), toBits(s->share[1l]), toBits(s->share[2l])) < 1065353216u)) {
       return;
     }
   }
@@ -1594,41 +1614,41 @@ INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset, bool
     Spot spot = Job_locate(job, a, from[a], offset[a]);
     {
       auto &left0 = cell[a]; auto right0 = spot.Cell;
-      auto &left1 = s->shift[a]; auto right1 = spot.Moved;
-      auto &left2 = s->share[a]; auto right2 = saturate(spot.Share);
+      auto &left1 = s->width[a]; auto right1 = spot.Width;
+      auto &left2 = s->shift[a]; auto right2 = spot.Moved;
+      auto &left3 = s->share[a]; auto right3 = saturate(spot.Share);
       left0 = right0;
       left1 = right1;
       left2 = right2;
-    }
-  }
-  if (Job_Uses(job, 7u)) {
-    stale = (((cell[0l] != s->cell[0l]) || (cell[1l] != s->cell[1l])) || (cell[2l] != s->cell[2l]));
-    if (((alone && (!stale)) || ((!alone) && (!inAnyLane(stale))))) {
-      return;
+      left3 = right3;
     }
   }
   s->cell = cell;
   Address address = Job_address(job, from, cell);
-  if (((Job_Uses(job, 256u) && stale) && (address.Slot < 0))) {
+  if ((Job_Uses(job, 256u) && (address.Slot < 0))) {
     Sampler_lack(s, address.Brick);
-    stale = false;
+    return;
   }
+  Sampler_load(s, job, 0, (&address), careful);
+  if (Job_Uses(job, 2048u)) {
+    Sampler_load(s, job, 1, (&address), careful);
+  }
+}
+
+INLINE void Sampler_follow(Sampler* s, Job* job, Vector moved) {
   UNROLL
-  for (int32_t layer = 0, layer_end = 2; layer < layer_end; layer++) {
-    if (((layer == 1) && (!Job_Uses(job, 2048u)))) {
-      break;
+  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
+    if ((Job_Uses(job, (1u << a)) && (float((s->shift[a] * moved[a])) < 0x0p+00f))) {
+      Sampler_Forget(s);
     }
-    if ((!alone)) {
-      Sampler_fetchTogether(s, job, stale, layer, (&address));
-    }
-    else {
-      if (stale) {
-        Job_fetch(job, layer, (&address), (&s->corners[layer]));
-        if ((!careful)) {
-          Corners_rise(&s->corners[layer], (&s->rises[layer]));
-        }
-      }
-    }
+  }
+  s->shift = Vector_minus(s->shift, moved);
+}
+
+INLINE void Sampler_load(Sampler* s, Job* job, int32_t layer, Address* address, bool careful) {
+  Job_fetch(job, layer, address, (&s->corners[layer]));
+  if ((!careful)) {
+    Corners_rise(&s->corners[layer], (&s->rises[layer]));
   }
 }
 
@@ -1681,7 +1701,7 @@ INLINE float Corners_blendChannel(Corners* c, int64_t i, Vector share) {
   return lerpCarefully(low, high, share[0l]);
 }
 
-OUTLINE Vector Corners_blendCarefully(Corners* c, Vector share) {
+INLINE Vector Corners_blendCarefully(Corners* c, Vector share) {
   Vector v = Corners_blend(c, share);
   if (Vector_finite(v)) {
     return v;
@@ -1792,11 +1812,11 @@ INLINE Slope Sampler_slope(Sampler* s, Job* job, Vector cell, Stage stage, bool 
   return slope;
 }
 
-OUTLINE Slope Sampler_carefulSlope(Sampler* s, Job* job, Vector cell, Stage stage) {
+INLINE Slope Sampler_carefulSlope(Sampler* s, Job* job, Vector cell, Stage stage) {
   if ((s->missing || (s->wants != 0))) {
     return Slope{};
   }
-  Slope slope = Sampler_slope(s, job, cell, stage, true);
+  Slope slope = Sampler_slopeApart(s, job, cell, stage);
   UNROLL
   for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
     slope.Move[a] = clamp(slope.Move[a], (-0x1p+100f), 0x1p+100f);
@@ -2260,7 +2280,7 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
     return hit;
   }
   bool leaving = (Point_largest(Point_minus(from, Job_GridPoint(job, (&line->Seed)))) <= double((0x1p+01 * m->Touch)));
-  double beyond = 0x1p-30;
+  double beyond = lesser64(double((0x1p+02 * m->Touch)), 0x1p-17);
   if (endsOnFace) {
     beyond = double((0x1p+02 * m->Touch));
   }

@@ -27,16 +27,28 @@ INLINE void drawTicket(Pass &pass, int64_t index, Line *line) {
   pass.tickets[index] = ticket;
 }
 
+// storeLine writes the lines of a block through shared memory, in order. Each thread for itself would touch every sector four times.
+INLINE void storeLine(Pass &pass, Line *line) {
+#ifdef __CUDACC__
+  constexpr int words = sizeof(Line) / sizeof(uint64_t);
+  __shared__ Line staged[blockThreads];
+  staged[threadIdx.x] = *line;
+  __syncthreads();
+  int64_t first = thread() - threadIdx.x;
+  for (int i = threadIdx.x; i < go_min<int64_t>(pass.count - first, blockThreads) * words; i += blockThreads) {
+    ((uint64_t *)&pass.lines[first])[i] = ((uint64_t *)staged)[i];
+  }
+#else
+  if (thread() < pass.count) pass.lines[thread()] = *line;
+#endif
+}
+
 // begin starts or resumes each line, and keeps its first point.
 LINE_KERNEL(begin) {
-  int64_t number = thread();
-  if (number >= pass.count) return;
-  Line line;
-  if (pass.seeds != nullptr) {
-    pass.lines[number] = line = Job_Start(job, pass.seeds, pass.first + number);
-  } else {
-    line = pass.lines[number];
-  }
+  int64_t number = go_min(thread(), pass.count - 1);
+  Line line = pass.seeds != nullptr ? Job_Start(job, pass.seeds, pass.first + number) : pass.lines[number];
+  if (pass.seeds != nullptr) storeLine(pass, &line);
+  if (number != thread()) return;
   if (Job_Uses(job, Keeps)) {
     Tape tape = tapeOf(pass);
     Job_Keep(job, &line, &tape, pass.places[number]);
@@ -59,44 +71,31 @@ INLINE void storeProgress(Job *job, Line *to, Line *from) {
 // stuck marks a parked line that made no common step.
 constexpr uint32_t stuck = 1u << 31;
 
-// sprint gives each queued line its common steps, and parks those that need a careful one. It is step.Job.Sprint, except
-// that a warp stays together: a line that was handed back tries the same step again, and lanes past the end copy the last line.
+// sprint gives each queued line its common steps, and parks those that need a careful one.
 LINE_KERNEL(sprint) {
-  int64_t index = thread(), count = queued(pass);
-  bool own = index < count, common = true;
-  if (!inAnyLane(own)) return;
-  uint32_t number = pass.queue[own ? index : count - 1];
-  Line line = pass.lines[number];
-  line.Mark.Stop = Running;  // as it is, but the compiler cannot know
-  int32_t before = line.Steps;
-  int64_t place = placeOf(pass, job, number);
-  Tape tape = tapeOf(pass);
-  Sampler sampler{};
-  Sampler_Forget(&sampler);
-  takeSeat(&sampler);
-  // The baselines' lanes go their own ways.
-  for (int32_t tries = int32_t(pass.tries); tries > 0 && (Job_Uses(job, Uncached) ? common : inAnyLane(common)); tries--) {
-    common = Job_CommonStep(job, &line, &sampler);
-    if (Job_Uses(job, Keeps) && common && own && Job_Due(job, line.Steps)) Job_Keep(job, &line, &tape, place);
+  int64_t index = thread();
+  int32_t left = 0;
+  if (index < queued(pass)) {
+    uint32_t number = pass.queue[index];
+    Line line = pass.lines[number];
+    line.Mark.Stop = Running;  // as it is, but the compiler cannot know
+    Tape tape = tapeOf(pass);
+    left = Job_Sprint(job, &line, &tape, placeOf(pass, job, number), pass.tries);
+    storeProgress(job, &pass.lines[number], &line);
+    if (left == 0) drawTicket(pass, index, &line);
   }
-  uint64_t parking = reserve(&pass.counters->parked, own && !common);
-  if (!own) return;
-  storeProgress(job, &pass.lines[number], &line);
-  if (common) {
-    drawTicket(pass, index, &line);
-  } else {
-    pass.parked[parking] = uint32_t(index) | (line.Steps == before ? stuck : 0);
-  }
+  uint64_t place = reserve(&pass.counters->parked, left > 0);
+  if (left > 0) pass.parked[place] = uint32_t(index) | (left == pass.tries ? stuck : 0);
 }
 
-// stride gives each parked line careful steps. Most end within two. One that is stuck, as on a face along which it slides,
+// stride gives each parked line careful steps. Most end within two. One that is stuck, as beside missing nodes,
 // gets more, or it would take a pass for every few steps.
 LINE_KERNEL(stride) {
   for (int64_t i = thread(); i < int64_t(pass.counters->parked); i += threads()) {
     uint32_t index = pass.parked[i] & ~stuck, number = pass.queue[index];
     Line line = pass.lines[number];
     Tape tape = tapeOf(pass);
-    for (int64_t tries = pass.parked[i] & stuck ? pass.tries / 8 + 1 : 2; tries > 0 && line.Mark.Stop == Running; tries--) {
+    for (int32_t tries = pass.parked[i] & stuck ? pass.carefulTries : 2; tries > 0 && line.Mark.Stop == Running; tries--) {
       Job_Stride(job, &line, &tape, placeOf(pass, job, number));
     }
     pass.lines[number] = line;
