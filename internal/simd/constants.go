@@ -114,7 +114,7 @@ func constantsOf(job *step.Job, widths *[3][]float32) constants {
 		if job.Uses(step.Paged) {
 			c.axes[a].seamCell = -1 // a slot has its own copy of the nodes across a seam
 		} else if job.Uses(step.PeriodicX << a) {
-			c.axes[a].lastInner = max(int32(from.Nodes)-2, 0) // with one node, no hop leads anywhere
+			c.axes[a].lastInner = max(int32(from.Nodes)-2, 0)
 		}
 	}
 	return c

@@ -54,7 +54,7 @@ func (m *maker) axis(a int) {
 	periodic := nodes > 1 && m.sometimes(4, step.PeriodicX<<a)
 	switch {
 	case periodic && m.oneIn(3):
-		axis.Nodes-- // the last node repeats the first
+		axis.Nodes = max(axis.Nodes-1, 2) // the last node repeats the first
 	case periodic:
 		cells, axis.Seam = nodes, oneOf[float32](m, 2, 0.5)
 	case nodes > 1 && m.oneIn(4):

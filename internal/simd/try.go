@@ -94,8 +94,8 @@ func (t *tracer) dormandPrince() {
 func (t *tracer) stage(i int, move *vector, shares *row, factor, time float32) {
 	job, b, k := t.job, t.block, &t.block.slopes[i]
 	b.entered, b.onSeam = 0, 0
-	// A step begins where the last stage of the one before lay, and the middle stages of RK4 lie close together.
-	t.locate(b, move, shares, factor, i == 0 || i == 2 && !job.Uses(step.Adaptive))
+	// A step begins where the last stage of the one before lay, and stages at the same time lie close together.
+	t.locate(b, move, shares, factor, i == 0 || i == 6 || i == 2 && !job.Uses(step.Adaptive))
 	if b.entered != 0 {
 		t.enter()
 	}
