@@ -3,8 +3,6 @@ package mesh
 import (
 	"context"
 	"math"
-	"math/bits"
-	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
@@ -32,7 +30,7 @@ func Index(ctx context.Context, job *step.Job, meshes []*flow.Mesh, firstSolid i
 		pierceFlatAxes(job, triangles[first:], box)
 	}
 	surfaces.Touch, surfaces.Reach = touch(job), reach
-	surfaces.Triangles = alongCurve(triangles)
+	surfaces.Triangles = inTreeOrder(triangles)
 	surfaces.Tree = tree(surfaces.Triangles)
 	err = fillBins(ctx, job)
 	if solidErr := closed(); solidErr != nil {
@@ -153,42 +151,4 @@ func boxOf(triangles []step.Triangle) step.Box {
 		}
 	}
 	return box
-}
-
-// alongCurve returns the triangles in Morton order of their first corners, so that neighbours share a leaf.
-func alongCurve(triangles []step.Triangle) []step.Triangle {
-	box, extent := boxOf(triangles), 0.0
-	for a := range 3 {
-		extent = max(extent, box.High[a]-box.Low[a])
-	}
-	curve := step.Curve{Bits: [3]uint8{10, 10, 10}}
-	keys := make([]uint64, len(triangles))
-	parallel.Each(0, len(keys), 1<<14, func(from, to int) {
-		for i := from; i < to; i++ {
-			var cell step.Vector
-			for a, x := range triangles[i].Corners[0] {
-				cell[a] = float32((x - box.Low[a]) / extent * 1023)
-			}
-			keys[i] = uint64(curve.Key(cell))<<32 | uint64(i)
-		}
-	})
-	slices.Sort(keys)
-	sorted := make([]step.Triangle, len(triangles))
-	for i, key := range keys {
-		sorted[i] = triangles[uint32(key)]
-	}
-	return sorted
-}
-
-func tree(triangles []step.Triangle) []step.Box {
-	leaves := 1 << bits.Len(uint(max(len(triangles)-1, 0)/step.LeafSize))
-	boxes := make([]step.Box, 2*leaves)
-	for leaf := range leaves {
-		boxes[leaves+leaf] = boxOf(triangles[min(leaf*step.LeafSize, len(triangles)):min((leaf+1)*step.LeafSize, len(triangles))])
-	}
-	for node := leaves - 1; node > 0; node-- {
-		boxes[node] = boxes[2*node]
-		include(&boxes[node], boxes[2*node+1].Low, boxes[2*node+1].High)
-	}
-	return boxes
 }

@@ -71,7 +71,7 @@ func (job *Job) CommonStep(line *Line, s *Sampler) bool {
 // eventful reports whether a stop rule might apply to a step that ends within the domain.
 func (job *Job) eventful(line *Line, first *Slope, trial *Trial, landing *Landing) bool {
 	switch {
-	case trial.Move.largest() < job.Creep:
+	case both(abs32(trial.Move[0]) < job.Creep, both(abs32(trial.Move[1]) < job.Creep, abs32(trial.Move[2]) < job.Creep)):
 		return true
 	case job.Uses(Normalizes) && job.dithers(trial):
 		return true

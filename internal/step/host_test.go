@@ -90,7 +90,7 @@ func TestAChordThroughASharedEdgeMeetsATriangle(t *testing.T) {
 		a, b, aside, from := anywhere(), anywhere(), anywhere(), anywhere()
 		one, other := Triangle{Corners: [3]Point{a, b, a.plusTimes(aside, 1)}}, Triangle{Corners: [3]Point{b, a, a.plusTimes(aside, -1)}}
 		chord := a.plusTimes(b.minus(a), 0.1+0.8*random.Float64()).minus(from)
-		if part := min(one.crossing(from, chord), other.crossing(from, chord)); math.Abs(part-1) > 1e-6 {
+		if part := min(one.crossing(rayThrough(from, chord)), other.crossing(rayThrough(from, chord))); math.Abs(part-1) > 1e-6 {
 			t.Fatalf("the chord %v from %v meets them at %g", chord, from, part)
 		}
 	}

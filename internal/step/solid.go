@@ -9,7 +9,7 @@ func (m *Surfaces) touched(point Point, only int32, distance float64) uint16 {
 		for i := m.firstOf(leaf); i < m.endOf(leaf); i++ {
 			triangle := &m.Triangles[i]
 			if (only == 0 || triangle.Surface == int64(only)) && triangle.planeWithin(point, distance) &&
-				triangle.crossing(point, triangle.Normal()) != noCrossing {
+				triangle.crossing(rayThrough(point, triangle.Normal())) != noCrossing {
 				return uint16(triangle.Surface)
 			}
 		}

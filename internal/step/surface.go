@@ -48,8 +48,11 @@ type Surfaces struct {
 
 // Overlaps reports whether two boxes share a point.
 func (box *Box) Overlaps(other *Box) bool {
-	return box.Low[0] <= other.High[0] && box.High[0] >= other.Low[0] && box.Low[1] <= other.High[1] &&
-		box.High[1] >= other.Low[1] && box.Low[2] <= other.High[2] && box.High[2] >= other.Low[2]
+	overlaps := true
+	for a := range 3 {
+		overlaps = both(overlaps, both(box.Low[a] <= other.High[a], box.High[a] >= other.Low[a]))
+	}
+	return overlaps
 }
 
 func boxAround(from, to Point, margin float64) Box {
@@ -61,24 +64,34 @@ func boxAround(from, to Point, margin float64) Box {
 }
 
 // nextLeaf returns the first leaf after the given one that overlaps box, or 0. The search starts from leaf 0.
-//
-// cuda:noinline
-func (m *Surfaces) nextLeaf(node int, box *Box) int {
-	for skip := node != 0; ; skip = true {
-		if skip {
-			for node&1 == 1 {
-				node >>= 1
-			}
-			if node == 0 {
-				return 0
-			}
-		}
-		for node++; m.Tree[node].Overlaps(box); node *= 2 {
-			if 2*node >= len(m.Tree) {
-				return node
-			}
+// It is one flat loop, in which the lanes of a GPU stay together.
+func (m *Surfaces) nextLeaf(leaf int, box *Box) int {
+	node := 1
+	if leaf != 0 {
+		node = after(leaf)
+	}
+	for node != 0 {
+		switch {
+		case !m.Tree[node].Overlaps(box):
+			node = after(node)
+		case 2*node >= len(m.Tree):
+			return node
+		default:
+			node *= 2
 		}
 	}
+	return 0
+}
+
+// after returns the node that follows a node and all that is under it, or 0.
+func after(node int) int {
+	for node&1 == 1 {
+		node >>= 1
+	}
+	if node == 0 {
+		return 0
+	}
+	return node + 1
 }
 
 func (m *Surfaces) firstOf(leaf int) int { return (leaf - len(m.Tree)/2) * LeafSize }
@@ -102,30 +115,50 @@ func edge(a, b Point) float64 { return float64(a[0]*b[1]) - float64(a[1]*b[0]) }
 // noCrossing is a part of a chord that no search accepts.
 const noCrossing = 1e300
 
-// crossing returns the multiple of chord at which the straight line through from meets the triangle, edges included.
-// It is the watertight test of Woop, Benthin and Wald: shear space until the line is an axis, and decide in the plane.
-//
-// cuda:noinline
-func (t *Triangle) crossing(from, chord Point) float64 {
+// A Ray is a straight line, with the shear of space that makes it an axis.
+type Ray struct {
+	// axes names the grid's axes, with the one that the chord follows most last. from is in that order.
+	axes                  [3]int
+	from                  Point
+	shearX, shearY, along float64
+}
+
+// at is p[a], with no index that would keep p out of a GPU's registers.
+func (p Point) at(a int) float64 {
+	switch a {
+	case 0:
+		return p[0]
+	case 1:
+		return p[1]
+	}
+	return p[2]
+}
+
+func rayThrough(from, chord Point) Ray {
 	z := 0
 	for a := range 3 {
-		if abs64(chord[a]) > abs64(chord[z]) {
+		if abs64(chord[a]) > abs64(chord.at(z)) {
 			z = a
 		}
 	}
-	x, y := (z+1)%3, (z+2)%3
-	shearX, shearY := chord[x]/chord[z], chord[y]/chord[z]
+	x, y, along := (z+1)%3, (z+2)%3, chord.at(z)
+	return Ray{[3]int{x, y, z}, Point{from.at(x), from.at(y), from.at(z)}, chord.at(x) / along, chord.at(y) / along, along}
+}
+
+// crossing returns the multiple of its chord at which a ray meets the triangle, edges included.
+// It is the watertight test of Woop, Benthin and Wald: shear space until the line is an axis, and decide in the plane.
+func (t *Triangle) crossing(ray Ray) float64 {
 	var sheared [3]Point
 	for i := range 3 {
-		corner := t.Corners[i].minus(from)
-		sheared[i] = Point{corner[x] - float64(shearX*corner[z]), corner[y] - float64(shearY*corner[z]), corner[z]}
+		corner := Point{t.Corners[i][ray.axes[0]], t.Corners[i][ray.axes[1]], t.Corners[i][ray.axes[2]]}.minus(ray.from)
+		sheared[i] = Point{corner[0] - float64(ray.shearX*corner[2]), corner[1] - float64(ray.shearY*corner[2]), corner[2]}
 	}
 	weights := Point{edge(sheared[1], sheared[2]), edge(sheared[2], sheared[0]), edge(sheared[0], sheared[1])}
 	sum := weights[0] + weights[1] + weights[2]
 	if !(weights[0] >= 0 && weights[1] >= 0 && weights[2] >= 0 || weights[0] <= 0 && weights[1] <= 0 && weights[2] <= 0) || sum == 0 {
 		return noCrossing
 	}
-	return weights.dot(Point{sheared[0][2], sheared[1][2], sheared[2][2]}) / sum / chord[z]
+	return weights.dot(Point{sheared[0][2], sheared[1][2], sheared[2][2]}) / sum / ray.along
 }
 
 // A Hit is where a chord first meets a surface.
@@ -140,13 +173,15 @@ const overlap = 0x1p-30
 
 // firstHit improves on best with the triangles that a chord meets, up to beyond past its end.
 // A line that is leaving its seed passes through those on which it stands.
+//
+// cuda:noinline
 func (m *Surfaces) firstHit(from, chord Point, beyond float64, leaving bool, best Hit) Hit {
-	size := chord.largest()
+	size, ray := chord.largest(), rayThrough(from, chord)
 	box := boxAround(from, from.plusTimes(chord, 1), beyond)
 	for leaf := m.nextLeaf(0, &box); leaf != 0; leaf = m.nextLeaf(leaf, &box) {
 		for i := m.firstOf(leaf); i < m.endOf(leaf); i++ {
 			triangle := &m.Triangles[i]
-			part := triangle.crossing(from, chord)
+			part := triangle.crossing(ray)
 			if !(part >= -overlap/size && part <= 1+beyond/size) || leaving && triangle.planeWithin(from, m.Touch) {
 				continue
 			}

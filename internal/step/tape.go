@@ -59,7 +59,10 @@ func (job *Job) MarkOf(line *Line) Mark {
 func (job *Job) Sprint(line *Line, tape *Tape, place int64, tries int32) int32 {
 	var s Sampler
 	s.Forget()
-	for ; tries > 0 && job.CommonStep(line, &s); tries-- {
+	for ; tries > 0; tries-- {
+		if !job.CommonStep(line, &s) {
+			return tries
+		}
 		if job.Uses(Keeps) && job.Due(line.Steps) {
 			job.Keep(line, tape, place)
 		}

@@ -277,6 +277,14 @@ struct Seeds {
   uint64_t Stream;
 };
 static_assert(sizeof(Seeds) == 128);
+struct Ray {
+  Array<int64_t, 3> axes;
+  step::Point from;
+  double shearX;
+  double shearY;
+  double along;
+};
+static_assert(sizeof(Ray) == 72);
 struct Hit {
   double Part;
   uint16_t Surface;
@@ -406,14 +414,17 @@ INLINE double Job_NearestLongitude(Job* job, double longitude);
 INLINE bool Job_placeOnAxis(Job* job, Mark* mark, int64_t a, double x);
 INLINE bool Box_Overlaps(Box* box, Box* other);
 INLINE Box boxAround(Point from, Point to, double margin);
-OUTLINE int64_t Surfaces_nextLeaf(Surfaces* m, int64_t node, Box* box);
+INLINE int64_t Surfaces_nextLeaf(Surfaces* m, int64_t leaf, Box* box);
+INLINE int64_t after(int64_t node);
 INLINE int64_t Surfaces_firstOf(Surfaces* m, int64_t leaf);
 INLINE int64_t Surfaces_endOf(Surfaces* m, int64_t leaf);
 INLINE Point Triangle_Normal(Triangle* t);
 INLINE bool Triangle_planeWithin(Triangle* t, Point point, double distance);
 INLINE double edge(Point a, Point b);
-OUTLINE double Triangle_crossing(Triangle* t, Point from, Point chord);
-INLINE Hit Surfaces_firstHit(Surfaces* m, Point from, Point chord, double beyond, bool leaving, Hit best);
+INLINE double Point_at(Point p, int64_t a);
+INLINE Ray rayThrough(Point from, Point chord);
+INLINE double Triangle_crossing(Triangle* t, Ray ray);
+OUTLINE Hit Surfaces_firstHit(Surfaces* m, Point from, Point chord, double beyond, bool leaving, Hit best);
 INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace);
 INLINE bool Job_MayCross(Job* job, Position* at, Vector move);
 INLINE int64_t Job_Slot(Job* job, int32_t steps);
@@ -968,7 +979,7 @@ INLINE bool Job_CommonStep(Job* job, Line* line, Sampler* s) {
 }
 
 INLINE bool Job_eventful(Job* job, Line* line, Slope* first, Trial* trial, Landing* landing) {
-  if ((Vector_largest(trial->Move) < job->Creep)) {
+  if (both((abs32(trial->Move[0l]) < job->Creep), both((abs32(trial->Move[1l]) < job->Creep), (abs32(trial->Move[2l]) < job->Creep)))) {
     return true;
   }
   else if ((Job_Uses(job, 512u) && Job_dithers(job, trial))) {
@@ -1912,7 +1923,7 @@ OUTLINE uint16_t Surfaces_touched(Surfaces* m, Point point, int32_t only, double
         int64_t i = Surfaces_firstOf(m, leaf);
         for (; (i < Surfaces_endOf(m, leaf)); i++) {
           Triangle* triangle = (&m->Triangles[i]);
-          if (((((only == 0) || (triangle->Surface == int64_t(only))) && Triangle_planeWithin(triangle, point, distance)) && (Triangle_crossing(triangle, point, Triangle_Normal(triangle)) != 0x1.7e43c8800759cp+996))) {
+          if (((((only == 0) || (triangle->Surface == int64_t(only))) && Triangle_planeWithin(triangle, point, distance)) && (Triangle_crossing(triangle, rayThrough(point, Triangle_Normal(triangle))) != 0x1.7e43c8800759cp+996))) {
             return uint16_t(triangle->Surface);
           }
         }
@@ -2124,7 +2135,12 @@ INLINE bool Job_placeOnAxis(Job* job, Mark* mark, int64_t a, double x) {
 }
 
 INLINE bool Box_Overlaps(Box* box, Box* other) {
-  return ((((((box->Low[0l] <= other->High[0l]) && (box->High[0l] >= other->Low[0l])) && (box->Low[1l] <= other->High[1l])) && (box->High[1l] >= other->Low[1l])) && (box->Low[2l] <= other->High[2l])) && (box->High[2l] >= other->Low[2l]));
+  bool overlaps = true;
+  UNROLL
+  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
+    overlaps = both(overlaps, both((box->Low[a] <= other->High[a]), (box->High[a] >= other->Low[a])));
+  }
+  return overlaps;
 }
 
 INLINE Box boxAround(Point from, Point to, double margin) {
@@ -2141,28 +2157,33 @@ INLINE Box boxAround(Point from, Point to, double margin) {
   return box;
 }
 
-OUTLINE int64_t Surfaces_nextLeaf(Surfaces* m, int64_t node, Box* box) {
-  {
-    bool skip = (node != 0l);
-    for (; ; skip = true) {
-      if (skip) {
-        for (; ((node & 1l) == 1l); ) {
-          node >>= 1l;
-        }
-        if ((node == 0l)) {
-          return 0l;
-        }
-      }
-      {
-        node++;
-        for (; Box_Overlaps(&m->Tree[node], box); node *= 2l) {
-          if (((2l * node) >= m->Tree.length)) {
-            return node;
-          }
-        }
-      }
+INLINE int64_t Surfaces_nextLeaf(Surfaces* m, int64_t leaf, Box* box) {
+  int64_t node = 1l;
+  if ((leaf != 0l)) {
+    node = after(leaf);
+  }
+  for (; (node != 0l); ) {
+    if ((!Box_Overlaps(&m->Tree[node], box))) {
+      node = after(node);
+    }
+    else if (((2l * node) >= m->Tree.length)) {
+      return node;
+    }
+    else {
+      node *= 2l;
     }
   }
+  return 0l;
+}
+
+INLINE int64_t after(int64_t node) {
+  for (; ((node & 1l) == 1l); ) {
+    node >>= 1l;
+  }
+  if ((node == 0l)) {
+    return 0l;
+  }
+  return (node + 1l);
 }
 
 INLINE int64_t Surfaces_firstOf(Surfaces* m, int64_t leaf) {
@@ -2194,46 +2215,62 @@ INLINE double edge(Point a, Point b) {
   return (double((a[0l] * b[1l])) - double((a[1l] * b[0l])));
 }
 
-OUTLINE double Triangle_crossing(Triangle* t, Point from, Point chord) {
+INLINE double Point_at(Point p, int64_t a) {
+  if (a == 0l) {
+    return p[0l];
+  }
+  else if (a == 1l) {
+    return p[1l];
+  }
+  return p[2l];
+}
+
+INLINE Ray rayThrough(Point from, Point chord) {
   int64_t z = 0l;
   UNROLL
   for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    if ((abs64(chord[a]) > abs64(chord[z]))) {
+    if ((abs64(chord[a]) > abs64(Point_at(chord, z)))) {
       z = a;
     }
   }
   int64_t x;
   int64_t y;
+  double along;
   {
     auto &left0 = x; auto right0 = ((z + 1l) % 3l);
     auto &left1 = y; auto right1 = ((z + 2l) % 3l);
+    auto &left2 = along; auto right2 = Point_at(chord, z);
     left0 = right0;
     left1 = right1;
+    left2 = right2;
   }
-  double shearX;
-  double shearY;
-  {
-    auto &left0 = shearX; auto right0 = (chord[x] / chord[z]);
-    auto &left1 = shearY; auto right1 = (chord[y] / chord[z]);
-    left0 = right0;
-    left1 = right1;
-  }
+  return Ray{Array<int64_t, 3>{{x, y, z}}, Point{{Point_at(from, x), Point_at(from, y), Point_at(from, z)}}, (Point_at(chord, x) / along), (Point_at(chord, y) / along), along};
+}
+
+INLINE double Triangle_crossing(Triangle* t, Ray ray) {
   Array<Point, 3> sheared{};
   UNROLL
   for (int64_t i = 0, i_end = 3l; i < i_end; i++) {
-    Point corner = Point_minus(t->Corners[i], from);
-    sheared[i] = Point{{(corner[x] - double((shearX * corner[z]))), (corner[y] - double((shearY * corner[z]))), corner[z]}};
+    Point corner = Point_minus(Point{{t->Corners[i][ray.axes[0l]], t->Corners[i][ray.axes[1l]], t->Corners[i][ray.axes[2l]]}}, ray.from);
+    sheared[i] = Point{{(corner[0l] - double((ray.shearX * corner[2l]))), (corner[1l] - double((ray.shearY * corner[2l]))), corner[2l]}};
   }
   Point weights = Point{{edge(sheared[1l], sheared[2l]), edge(sheared[2l], sheared[0l]), edge(sheared[0l], sheared[1l])}};
   double sum = ((weights[0l] + weights[1l]) + weights[2l]);
   if (((!((((weights[0l] >= 0x0p+00) && (weights[1l] >= 0x0p+00)) && (weights[2l] >= 0x0p+00)) || (((weights[0l] <= 0x0p+00) && (weights[1l] <= 0x0p+00)) && (weights[2l] <= 0x0p+00)))) || (sum == 0x0p+00))) {
     return 0x1.7e43c8800759cp+996;
   }
-  return ((Point_dot(weights, Point{{sheared[0l][2l], sheared[1l][2l], sheared[2l][2l]}}) / sum) / chord[z]);
+  return ((Point_dot(weights, Point{{sheared[0l][2l], sheared[1l][2l], sheared[2l][2l]}}) / sum) / ray.along);
 }
 
-INLINE Hit Surfaces_firstHit(Surfaces* m, Point from, Point chord, double beyond, bool leaving, Hit best) {
-  double size = Point_largest(chord);
+OUTLINE Hit Surfaces_firstHit(Surfaces* m, Point from, Point chord, double beyond, bool leaving, Hit best) {
+  double size;
+  Ray ray;
+  {
+    auto &left0 = size; auto right0 = Point_largest(chord);
+    auto &left1 = ray; auto right1 = rayThrough(from, chord);
+    left0 = right0;
+    left1 = right1;
+  }
   Box box = boxAround(from, Point_plusTimes(from, chord, 0x1p+00), beyond);
   {
     int64_t leaf = Surfaces_nextLeaf(m, 0l, (&box));
@@ -2242,7 +2279,7 @@ INLINE Hit Surfaces_firstHit(Surfaces* m, Point from, Point chord, double beyond
         int64_t i = Surfaces_firstOf(m, leaf);
         for (; (i < Surfaces_endOf(m, leaf)); i++) {
           Triangle* triangle = (&m->Triangles[i]);
-          double part = Triangle_crossing(triangle, from, chord);
+          double part = Triangle_crossing(triangle, ray);
           if (((!((part >= ((-0x1p-30) / size)) && (part <= (0x1p+00 + (beyond / size))))) || (leaving && Triangle_planeWithin(triangle, from, m->Touch)))) {
             continue;
           }
@@ -2381,7 +2418,10 @@ INLINE Mark Job_MarkOf(Job* job, Line* line) {
 INLINE int32_t Job_Sprint(Job* job, Line* line, Tape* tape, int64_t place, int32_t tries) {
   Sampler s{};
   Sampler_Forget(&s);
-  for (; ((tries > 0) && Job_CommonStep(job, line, (&s))); tries--) {
+  for (; (tries > 0); tries--) {
+    if ((!Job_CommonStep(job, line, (&s)))) {
+      return tries;
+    }
     if ((Job_Uses(job, 786432u) && Job_Due(job, line->Steps))) {
       Job_Keep(job, line, tape, place);
     }

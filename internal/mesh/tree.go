@@ -1,0 +1,100 @@
+package mesh
+
+import (
+	"math/bits"
+
+	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/step"
+)
+
+// A mark stands for a triangle while they are being ordered.
+type mark struct {
+	// centre is three times the centroid, from the corner of the meshes' box.
+	centre   [3]float32
+	triangle int32
+}
+
+// inTreeOrder returns the triangles so that each node of the tree parts its own across their longest extent.
+// Then siblings hardly overlap, and a search opens few nodes. In Morton order it opened several times as many.
+func inTreeOrder(triangles []step.Triangle) []step.Triangle {
+	low, marks := boxOf(triangles).Low, make([]mark, len(triangles))
+	for i := range triangles {
+		corners := &triangles[i].Corners
+		for a := range 3 {
+			marks[i].centre[a] = float32((corners[0][a] - low[a]) + (corners[1][a] - low[a]) + (corners[2][a] - low[a]))
+		}
+		marks[i].triangle = int32(i)
+	}
+	for span := leavesFor(len(marks)) * step.LeafSize; span > step.LeafSize; span /= 2 {
+		parallel.Each(0, (len(marks)+span-1)/span, max(1<<14/span, 1), func(from, to int) {
+			for node := from; node < to; node++ {
+				if own := marks[node*span : min((node+1)*span, len(marks))]; len(own) > span/2 {
+					part(own, span/2, longestAxis(own))
+				}
+			}
+		})
+	}
+	ordered := make([]step.Triangle, len(triangles))
+	for i := range marks {
+		ordered[i] = triangles[marks[i].triangle]
+	}
+	return ordered
+}
+
+func longestAxis(marks []mark) (longest int) {
+	var extents [3]float32
+	for a := range 3 {
+		low, high := marks[0].centre[a], marks[0].centre[a]
+		for i := range marks {
+			if x := marks[i].centre[a]; x < low {
+				low = x
+			} else if x > high {
+				high = x
+			}
+		}
+		if extents[a] = high - low; extents[a] > extents[longest] {
+			longest = a
+		}
+	}
+	return longest
+}
+
+// part moves the count marks that are least along an axis to the front, by Hoare's selection.
+func part(marks []mark, count, a int) {
+	for low, high := 0, len(marks)-1; low < high; {
+		pivot, i, j := marks[low+int(step.Random(0, int64(low), int64(high))*float64(high-low))].centre[a], low, high
+		for i <= j {
+			for marks[i].centre[a] < pivot {
+				i++
+			}
+			for marks[j].centre[a] > pivot {
+				j--
+			}
+			if i <= j {
+				marks[i], marks[j] = marks[j], marks[i]
+				i, j = i+1, j-1
+			}
+		}
+		if j < count {
+			low = i
+		}
+		if count < i {
+			high = j
+		}
+	}
+}
+
+func leavesFor(triangles int) int { return 1 << bits.Len(uint(max(triangles-1, 0)/step.LeafSize)) }
+
+func tree(triangles []step.Triangle) []step.Box {
+	leaves := leavesFor(len(triangles))
+	boxes := make([]step.Box, 2*leaves)
+	for leaf := range leaves {
+		boxes[leaves+leaf] = boxOf(triangles[min(leaf*step.LeafSize, len(triangles)):min((leaf+1)*step.LeafSize, len(triangles))])
+	}
+	for node := leaves - 1; node > 0; node-- {
+		boxes[node] = boxes[2*node]
+		include(&boxes[node], boxes[2*node+1].Low, boxes[2*node+1].High)
+	}
+	return boxes
+}
