@@ -23,11 +23,11 @@ of the step's time. If speeds is set, and the nodes are normalized, the sample i
 			}
 		})
 		g.either(g.switches("normalizes"), func() {
-			level, size := g.levelledSize(g.apply("metric", v))
+			level, size, length := g.levelledSize(g.apply("metric", v))
 			g.setAll(v, g.times(g.times(v, level), g.div(g.float(1), size)))
 			g.setAll(rows(headingRows), v)
 			g.set(rates[pace], g.float(1))
-			g.ifSet("speeds", func() { g.set(rates[speed], g.div(size, level)) })
+			g.ifSet("speeds", func() { g.set(rates[speed], length()) })
 		}, func() {
 			g.when(g.switches("measured", "clocked"), func() { g.set(rates[pace], g.length(g.apply("metric", v))) })
 			g.ifSet("speeds", func() {

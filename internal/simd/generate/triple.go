@@ -32,16 +32,19 @@ const (
 	leastNormal  = 0x1p-126
 )
 
-// levelledSize returns Vector.leveller, and the length of the vector times that.
-func (g *generator) levelledSize(v triple) (level, size value) {
-	level = g.subInt(g.integer(exponentBits), g.and(g.greater(g.largest(v), g.float(leastNormal)), g.integer(exponentBits)))
+// levelledSize returns Vector.leveller, the length of the vector times that, and a way to undo the levelling.
+func (g *generator) levelledSize(v triple) (level, size value, unlevelled func() value) {
+	power := g.and(g.greater(g.largest(v), g.float(leastNormal)), g.integer(exponentBits))
+	level = g.subInt(g.integer(exponentBits), power)
 	levelled := g.times(v, level)
-	return level, g.sqrt(g.dot(levelled, levelled))
+	size = g.sqrt(g.dot(levelled, levelled))
+	// level is 2 / power and halving is exact, so this rounds as size / level does, and is quicker.
+	return level, size, func() value { return g.mul(g.mul(size, g.float(0.5)), power) }
 }
 
 func (g *generator) length(v triple) value {
-	level, size := g.levelledSize(v)
-	return g.div(size, level)
+	_, _, length := g.levelledSize(v)
+	return length()
 }
 
 // apply is Job.apply, for the matrix of this name.
