@@ -133,19 +133,20 @@ func (c *CPU) run(ctx context.Context, job *step.Job, batch Batch, from, to int,
 const triesPerLook = 1 << 12
 
 func runScalar(ctx context.Context, work *simd.Work) error {
-	job := work.Job
+	job, sprint, line := work.Job, work.Job.Sprinter(), new(step.Line)
 	for chunk := work.Take(); len(chunk) > 0; chunk = work.Take() {
 		for _, i := range chunk {
-			line, place := work.Lines[i], work.Place(int(i))
+			*line = work.Lines[i]
+			place := work.Place(int(i))
 			for line.Mark.Stop == step.Running {
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				if job.Sprint(&line, work.Tape, place, triesPerLook) > 0 {
-					job.Stride(&line, work.Tape, place)
+				if sprint(line, work.Tape, place, triesPerLook) > 0 {
+					job.Stride(line, work.Tape, place)
 				}
 			}
-			work.Lines[i] = line
+			work.Lines[i] = *line
 		}
 	}
 	return nil

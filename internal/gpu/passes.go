@@ -218,5 +218,8 @@ func (r *runner) tries() int32 {
 	if job.Uses(step.Adaptive) {
 		tries /= 4 // its steps are about a cell, and not a quarter
 	}
+	if job.Uses(step.Meshed) {
+		tries /= 2 // lines that pass near a triangle lose the rest of their pass
+	}
 	return int32(tries)
 }

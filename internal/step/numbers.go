@@ -87,8 +87,10 @@ func (v Vector) finite() bool {
 
 // leveller returns the power of two that brings the largest component near 1, so that
 // squares neither overflow nor vanish, and nothing is rounded.
-func (v Vector) leveller() float32 {
-	return fromBits(ExponentBits - toBits(greater(v.largest(), leastNormal))&ExponentBits)
+func (v Vector) leveller() float32 { return levellerOf(v.largest()) }
+
+func levellerOf(largest float32) float32 {
+	return fromBits(ExponentBits - toBits(greater(largest, leastNormal))&ExponentBits)
 }
 
 func (v Vector) length() float32 {

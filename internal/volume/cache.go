@@ -24,6 +24,7 @@ type Cache struct {
 	held     *Held
 	nodes    [][]flow.Node
 	textures []*gpu.Texture
+	unpins   []func()
 	pages    []int32
 	// tenants has the brick in each slot, or -1, and next the slot to fill next.
 	tenants []int32
@@ -56,6 +57,9 @@ func NewCache(needs *Needs, job *step.Job, bricking Bricking) (_ *Cache, err err
 	return c, nil
 }
 
+// Pinning takes about half a second for each GB, which a job that touches little of a larger cache would not win back.
+const leastPinned, mostPinned = 16 << 20, 2 << 30
+
 func (c *Cache) addLayer(job *step.Job, layer int) error {
 	size := int64(c.slots) * int64(c.slotNodes())
 	nodes, err := hostmem.Make[flow.Node](size)
@@ -77,6 +81,12 @@ func (c *Cache) addLayer(job *step.Job, layer int) error {
 		}
 		c.textures = append(c.textures, texture)
 		texture.Bind(job, layer)
+		// Every slot is uploaded many times, and far faster if pinned. Where pinning fails, that is only slower.
+		if bytes := size * NodeBytes; bytes >= leastPinned && bytes <= mostPinned {
+			if unpin, err := device.Pin(hostmem.Bytes(nodes)); err == nil {
+				c.unpins = append(c.unpins, unpin)
+			}
+		}
 	}
 	return nil
 }
@@ -86,7 +96,10 @@ func (c *Cache) Close() {
 	for _, texture := range c.textures {
 		texture.Close()
 	}
-	c.textures = nil
+	for _, unpin := range c.unpins {
+		unpin()
+	}
+	c.textures, c.unpins = nil, nil
 }
 
 func (c *Cache) evict(slot int) {

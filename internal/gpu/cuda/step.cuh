@@ -376,6 +376,7 @@ INLINE float Vector_dot(Vector v, Vector w);
 INLINE float Vector_largest(Vector v);
 INLINE bool Vector_finite(Vector v);
 INLINE float Vector_leveller(Vector v);
+INLINE float levellerOf(float largest);
 INLINE float Vector_length(Vector v);
 INLINE Point Point_minus(Point p, Point q);
 INLINE Point Point_plusTimes(Point p, Point q, double s);
@@ -1555,7 +1556,11 @@ INLINE bool Vector_finite(Vector v) {
 }
 
 INLINE float Vector_leveller(Vector v) {
-  return fromBits((2139095040u - (toBits(greater(Vector_largest(v), 0x1p-126f)) & 2139095040u)));
+  return levellerOf(Vector_largest(v));
+}
+
+INLINE float levellerOf(float largest) {
+  return fromBits((2139095040u - (toBits(greater(largest, 0x1p-126f)) & 2139095040u)));
 }
 
 INLINE float Vector_length(Vector v) {
