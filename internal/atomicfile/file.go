@@ -35,7 +35,7 @@ func Create(ctx context.Context, path string) (*File, error) {
 }
 
 func (f *File) open(ctx context.Context) error {
-	target, err := followLinks(f.path)
+	target, err := FollowLinks(f.path)
 	if err != nil {
 		return err
 	}

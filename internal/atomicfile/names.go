@@ -10,9 +10,9 @@ import (
 
 const maxLinks = 40 // as in Linux
 
-// followLinks returns the name that path leads to, which need not exist. Paths are never cleaned here:
+// FollowLinks returns the name that path leads to, which need not exist. Paths are never cleaned here:
 // "link/../x" is not "x".
-func followLinks(path string) (string, error) {
+func FollowLinks(path string) (string, error) {
 	for range maxLinks {
 		if _, ok := descriptorNumber(path); ok {
 			return path, nil

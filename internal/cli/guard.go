@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/flowtrace/flowtrace/internal/atomicfile"
 )
 
 // A fileID tells whether two paths lead to one file, which need not exist yet.
@@ -23,26 +26,11 @@ func identify(path string, stream *os.File) fileID {
 	}
 	if id.info, _ = os.Stat(path); id.info == nil {
 		var folder string
-		folder, id.absent = filepath.Split(followLinks(path))
+		target, _ := atomicfile.FollowLinks(path) // creating the file will tell of a loop
+		folder, id.absent = filepath.Split(cmp.Or(target, path))
 		id.info, _ = os.Stat(folder + ".")
 	}
 	return id
-}
-
-// followLinks returns where a symbolic link to a file that does not exist would create it.
-func followLinks(path string) string {
-	const maxLinks = 40
-	for range maxLinks {
-		target, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if folder, _ := filepath.Split(path); !filepath.IsAbs(target) {
-			target = folder + target
-		}
-		path = target
-	}
-	return path
 }
 
 // isFile reports whether what is written there stays, as it does not in a terminal, a pipe or a device.
