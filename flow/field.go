@@ -57,7 +57,7 @@ func Load(ctx context.Context, src Source, snapshot int) (*Field, error) {
 	if err := header.CheckRead(snapshot, box, box.Len()); err != nil {
 		return nil, err
 	}
-	f, err := emptyField(Header{Name: header.Name, Grid: header.Grid, Times: []float64{header.Time(snapshot)}})
+	f, err := emptyField(Header{Name: header.Name, Grid: header.Grid, Times: []float64{header.Time(snapshot)}, Refusal: header.Refusal})
 	if err != nil {
 		return nil, err
 	}

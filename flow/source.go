@@ -22,6 +22,9 @@ type Header struct {
 	// Sequential says that reading a small box costs about as much as reading all,
 	// as in compressed or text files. Such a source is never cut into bricks.
 	Sequential bool
+	// Refusal, if not nil, says why lines through this field would be wrong, as when its axes may be degrees.
+	// It can still be sampled.
+	Refusal error
 }
 
 // Snapshots returns the number of snapshots, which is at least one.

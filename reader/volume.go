@@ -180,7 +180,11 @@ func (v *Volume) restrict(whole *source, all catalog, line timeline, opts Option
 func (v *Volume) Info() Info { return v.info }
 
 // Header describes the field.
-func (v *Volume) Header() flow.Header { return v.source.Header() }
+func (v *Volume) Header() flow.Header {
+	header := v.source.Header()
+	header.Refusal = v.info.Refusal
+	return header
+}
 
 // ReadVectors reads the vectors in box from the files. See [flow.Source].
 func (v *Volume) ReadVectors(ctx context.Context, snapshot int, box flow.Box, dst []flow.Node) error {

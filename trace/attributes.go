@@ -41,6 +41,9 @@ var builtInAttributes = []attribute{
 	{flow.Attribute{Name: "time", Components: 1, Wide: true}, false, func(r *renderer, mark *step.Mark, values []float64) {
 		if values[0] = math.Abs(mark.T - mark.Clock); r.job.Uses(step.Clocked) {
 			values[0] = math.Abs(mark.Clock)
+			if values[0] >= step.MostSlowness/8*r.job.TimeScale {
+				values[0] = math.NaN() // a step was slower than float32 can say, so the sum is too short
+			}
 		}
 	}},
 	{flow.Attribute{Name: "t", Components: 1, Wide: true}, false, func(r *renderer, mark *step.Mark, values []float64) {

@@ -77,6 +77,9 @@ func (c *call) plan(ctx context.Context, seeds Seeds) (err error) {
 		return err
 	}
 	header := c.tracer.header
+	if header.Refusal != nil && !c.probing {
+		return header.Refusal
+	}
 	c.job = gridJob(header.Grid, c.options.Periodic)
 	c.job.Features |= [...]step.Features{tuning.PlainPort: step.Uncached, tuning.HardwareFilter: step.Uncached | step.Filtered}[tuning.From(ctx).Kernel]
 	c.schema = &flow.Schema{Grid: header.Grid}

@@ -134,16 +134,6 @@ func coordinateLength(grid flow.Grid, a int) float64 {
 	return 1
 }
 
-// lengthUnit returns the unit in which steps and lengths are given, in the vectors' unit of length.
-func lengthUnit(grid flow.Grid) float64 {
-	for a, axis := range grid.Axes {
-		if !grid.LonLat && axis.N > 1 && !axis.NoLength {
-			return coordinateLength(grid, a)
-		}
-	}
-	return 1
-}
-
 // weighAxes sets what Closing needs: how long a grid unit is along each axis.
 func weighAxes(job *step.Job, grid flow.Grid) {
 	var weights r3.Vector
@@ -180,7 +170,7 @@ func rates(job *step.Job, grid flow.Grid) (rows [3]r3.Vector) {
 
 // scaleJob sets all that follows from the size of the step.
 func scaleJob(job *step.Job, grid flow.Grid, size float64, mode flow.Normalization) error {
-	unit := lengthUnit(grid)
+	unit := grid.LengthUnit()
 	job.Step, job.LengthScale, job.TimeScale = size, size, size*unit
 	travel := size * unit
 	if mode == flow.NormalizeOff {

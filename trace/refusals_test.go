@@ -10,6 +10,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/cuda"
+	"github.com/flowtrace/flowtrace/internal/testfield"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/trace"
 )
@@ -103,5 +104,27 @@ func TestBackendAsText(t *testing.T) {
 	}
 	if err := got.UnmarshalText([]byte("gpu")); !errors.Is(err, trace.ErrOption) {
 		t.Errorf("an unknown name gives %v", err)
+	}
+}
+
+type doubtful struct{ flow.Source }
+
+var errDoubtful = errors.New("the axes may be degrees")
+
+func (d doubtful) Header() flow.Header {
+	header := d.Source.Header()
+	header.Refusal = errDoubtful
+	return header
+}
+
+func TestASourceWithARefusalIsProbedButNotTraced(t *testing.T) {
+	source := doubtful{testfield.Analytic(t, "abc", 4)}
+	for _, source := range []flow.Source{source, testfield.Load(t, source)} {
+		j := job{source: source, seeds: trace.Random(1)}
+		if _, err := j.try(t.Context(), plainGo); !errors.Is(err, errDoubtful) {
+			t.Errorf("tracing gave %v", err)
+		}
+		j.probe = true
+		j.run(t)
 	}
 }

@@ -87,7 +87,7 @@ func (c *call) cellStep(ctx context.Context, needed bool) (float64, error) {
 func (c *call) cellEdges() (edges [3]float64) {
 	grid := c.schema.Grid
 	for a, axis := range grid.Axes {
-		edges[a] = axis.MinWidth() * coordinateLength(grid, a) / lengthUnit(grid)
+		edges[a] = axis.MinWidth() * coordinateLength(grid, a) / grid.LengthUnit()
 		if axis.NoLength || grid.LonLat && a != 1 && grid.Axes[1].N > 1 {
 			edges[a] = math.Inf(1)
 		}

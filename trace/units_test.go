@@ -153,3 +153,14 @@ func TestLonLatFollowsATiltedRotation(t *testing.T) {
 		}
 	}
 }
+
+func TestATravelTimeThatFloat32CannotHoldIsEmpty(t *testing.T) {
+	for speed, holds := range map[float64]bool{1e-30: true, 1e-40: false} {
+		field := testfield.Steady(t, testfield.Grids()["uniform"], func(r3.Vector) r3.Vector { return xyz(speed, 0, 0) })
+		options := trace.Options{Steps: 4, Last: true, Attributes: []string{"time"}}
+		time := job{source: field, seeds: trace.Points(xyz(0, 0, 0)), options: options}.run(t).lines[0].Values[0][0]
+		if holds && !(math.Abs(time*speed-1) < 1e-6) || !holds && !math.IsNaN(time) {
+			t.Errorf("at the speed %g, one cell takes %g", speed, time)
+		}
+	}
+}

@@ -29,9 +29,6 @@ func followPathlines(ctx context.Context, config trace.Config, folder string, sn
 		return err
 	}
 	defer volume.Close()
-	if err := volume.Info().Refusal; err != nil {
-		return err
-	}
 	tracer, err := trace.New(volume, config)
 	if err != nil {
 		return err

@@ -21,8 +21,8 @@ type FeatureRow struct {
 	Share float64 `json:"share"`
 }
 
-// The samples that a step is credited with. Dormand-Prince's seventh is the next step's first, and is not counted.
-var samplesPerStep = [...]float64{trace.RK4: 4, trace.RK45: 6}
+// The samples that a step takes. No path keeps Dormand-Prince's seventh for the next step.
+var samplesPerStep = [...]float64{trace.RK4: 4, trace.RK45: 7}
 
 // A feature turns the workload's subject into its own.
 type feature struct {
@@ -82,7 +82,7 @@ func (b *bench) compareFeatures(ctx context.Context) error {
 			return err
 		}
 	}
-	b.out.note("The share compares samples/s with plain RK4's on the same seeds. RK4 has 4 samples a step. RK45 is credited with 6 for each accepted step, " +
+	b.out.note("The share compares samples/s with plain RK4's on the same seeds. RK4 has 4 samples a step. RK45 is credited with its 7 for each accepted step, " +
 		"and with none for those it rejects. The limits of length and speed are tested at every step, and never reached. Pathlines cross one pair of snapshots.")
 	if isPlainBox(b.grid()) {
 		b.out.note("Uneven cells vary by a factor of 3. The mesh is a sphere of %d triangles, half as wide as the domain.", sphereTriangles(b.Triangles))

@@ -1,9 +1,3 @@
-// Package gpu traces on a CUDA device: the host's side here, and the kernels in the folder cuda.
-//
-// Lines run in passes. A pass orders the running lines by place, so that a warp shares its texture fetches and
-// has no idle lanes, gives each some dozens of common steps, and then gives a careful step to those that need one.
-// The arithmetic is package step, translated by the program in the folder translate. The PTX is committed
-// ("make ptx" makes it again), and holds every feature; the driver compiles it once for each set that is used.
 package gpu
 
 import (
@@ -23,8 +17,13 @@ var (
 	supportPTX string
 )
 
-// plainFeatures are those that cuda/plain.cu offers.
-const plainFeatures = step.Normalizes | step.Factored | step.KeepsPoints
+// ptxFor returns the smaller PTX that offers the features, since the driver compiles that sooner.
+func ptxFor(features step.Features) string {
+	if features&^(step.Normalizes|step.Factored|step.KeepsPoints) == 0 {
+		return plainPTX
+	}
+	return tracePTX
+}
 
 // A Device is a GPU with the modules and buffers that calls have needed so far. Any goroutine may use it.
 type Device struct {
@@ -61,11 +60,7 @@ func (d *Device) Module(features step.Features) (cuda.Module, error) {
 		d.modules[features] = entry
 	}
 	d.mutex.Unlock()
-	ptx := tracePTX
-	if features&^plainFeatures == 0 {
-		ptx = plainPTX
-	}
-	entry.once.Do(func() { entry.module, entry.err = d.Compile(ptx, uint32(features)) })
+	entry.once.Do(func() { entry.module, entry.err = d.Compile(ptxFor(features), uint32(features)) })
 	if entry.err != nil {
 		d.mutex.Lock()
 		defer d.mutex.Unlock()

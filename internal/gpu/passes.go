@@ -19,19 +19,22 @@ import (
 type pass struct {
 	lines, queue, next, tickets, parked, bins, starts uint64
 	counters, earlier, seeds, places, tape            uint64
-	first, count                                      int64
+	first, lineCount, count                           int64
 	tries, carefulTries                               int32
 	curve                                             step.Curve
 }
 
 type counters struct {
-	running, parked        uint64
+	running                uint64
+	_                      uint64 // parked, which only the kernels read
 	seeds, ended, slotsSum uint64
 }
 
-var mostTries, stuckTries int32 = 334, 4
-
 const (
+	// mostTries is the longest pass. On an H100, 126 was 4% slower and 1001 was 5% slower.
+	mostTries = 334
+	// A line that is stuck gets careful steps, from the least in the first passes up to the most.
+	leastCarefulTries, mostCarefulTries = 4, 128
 	// keyBits bounds the bins of the sort. More gained nothing on an H100.
 	keyBits = 18
 	// binsPerThread is a constant of the kernel scan.
@@ -153,27 +156,34 @@ func (r *runner) run(ctx context.Context, from, to int) (uint64, error) {
 	}
 	defer r.meters.Trace.Since(time.Now())
 	lines := int64(to - from)
-	r.pass.first, r.pass.count, r.pass.carefulTries = int64(from), lines, stuckTries/2
+	r.pass.first, r.pass.lineCount, r.pass.count, r.pass.carefulTries = int64(from), lines, lines, leastCarefulTries
+	var report counters
 	for begun := false; r.pass.count > 0; begun = true {
-		if err := cmp.Or(ctx.Err(), r.launchPasses(begun)); err != nil {
+		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
+		r.launchPasses(begun)
+		var err error
+		if report, err = r.readCounters(); err != nil {
+			return 0, err
+		}
+		if report.running > uint64(r.pass.count) {
+			return 0, fmt.Errorf("the %s has %d lines running of %d", r.device.Name(), report.running, r.pass.count)
+		}
+		r.meters.Sort.Add(r.work.Timed())
+		r.meters.Finished.Add(r.pass.count - int64(report.running))
+		r.pass.count, r.pass.carefulTries = int64(report.running), min(2*r.pass.carefulTries, mostCarefulTries)
 	}
-	r.pass.count = lines
-	r.clearCounters()
-	r.launch("tally", min(lines, 1024*int64(r.device.Processors())))
-	report, err := r.readCounters()
-	if err == nil && report.ended != uint64(lines) {
-		err = fmt.Errorf("the %s has ended %d lines of %d", r.device.Name(), report.ended, lines)
+	if report.ended != uint64(lines) {
+		return 0, fmt.Errorf("the %s has ended %d lines of %d", r.device.Name(), report.ended, lines)
 	}
-	return report.slotsSum, err
+	return report.slotsSum, nil
 }
 
-// launchPasses runs some passes, of which the very first begins the lines, and learns how many lines still run.
-func (r *runner) launchPasses(begun bool) error {
+// launchPasses launches some passes, of which the very first begins the lines. If no line runs after them, all are counted.
+func (r *runner) launchPasses(begun bool) {
 	r.clearCounters()
 	r.pass.tries = r.tries()
-	r.pass.carefulTries = min(2*r.pass.carefulTries, 128) // lines that are still stuck will stay so
 	for i := range passesPerLook {
 		if i > 0 {
 			r.pass.counters, r.pass.earlier = r.pass.counters+uint64(countersBytes), r.pass.counters
@@ -191,17 +201,7 @@ func (r *runner) launchPasses(begun bool) error {
 		r.work.StopTimer()
 		r.pass.queue, r.pass.next = r.pass.next, r.pass.queue
 	}
-	report, err := r.readCounters()
-	if err != nil {
-		return err
-	}
-	if report.running > uint64(r.pass.count) {
-		return fmt.Errorf("the %s has %d lines running of %d", r.device.Name(), report.running, r.pass.count)
-	}
-	r.meters.Sort.Add(r.work.Timed())
-	r.meters.Finished.Add(r.pass.count - int64(report.running))
-	r.pass.count = int64(report.running)
-	return nil
+	r.launch("tally", min(r.pass.lineCount, 1024*int64(r.device.Processors())))
 }
 
 // tries returns the length of a pass. A long one leaves the lanes of finished lines idle, and a short one spends more on
@@ -214,7 +214,7 @@ func (r *runner) tries() int32 {
 	if r.pass.count <= 512*int64(r.device.Processors()) {
 		return mostTries // the card has lanes to spare
 	}
-	tries := min(max(job.Axes[0].Nodes, job.Axes[1].Nodes, job.Axes[2].Nodes, 48)*4/3, float32(mostTries))
+	tries := min(max(job.Axes[0].Nodes, job.Axes[1].Nodes, job.Axes[2].Nodes, 48)*4/3, mostTries)
 	if job.Uses(step.Adaptive) {
 		tries /= 4 // its steps are about a cell, and not a quarter
 	}

@@ -1,4 +1,3 @@
-// Package parallel shares a loop among goroutines.
 package parallel
 
 import (

@@ -117,19 +117,19 @@ func (job *Job) stepOn(line *Line, s *Sampler, first *Slope) {
 			line.Mark.Stop = flow.StopStagnant
 			return
 		}
-		job.conclude(line, s, first, plan, &trial)
+		event := job.shorten(line, s, first, &trial)
+		if s.halts(line) {
+			return
+		}
+		job.takeCut(line, plan, &trial, event)
 	}
 	if line.Mark.Stop == Running {
 		line.Share = verdict.Next
 	}
 }
 
-// conclude cuts an accepted trial at the first thing that it meets, and takes what is left of it.
-func (job *Job) conclude(line *Line, s *Sampler, first *Slope, plan Plan, trial *Trial) {
-	event := job.shorten(line, s, first, trial)
-	if s.halts(line) {
-		return
-	}
+// takeCut takes a trial that has been shortened onto an event, or less of it where it meets the seed or a surface first.
+func (job *Job) takeCut(line *Line, plan Plan, trial *Trial, event Event) {
 	var none Trial
 	if job.Uses(Closing) {
 		if part := job.Closes(line, trial.Move); part > 0 && (part < 1 || event.Stop == Running) {

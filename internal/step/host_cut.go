@@ -1,10 +1,8 @@
 package step
 
-import "github.com/flowtrace/flowtrace/flow"
-
 // A Cut is the careful step that meets a face, the length limit, the seed or a surface, with its trials left to
 // the caller. Package simd works them out among those of other lines, at a tenth of the cost. It gives the bits of
-// stepOn, shorten and conclude for a first trial to which no other rule of eventful applies, and must change with them.
+// stepOn and shorten for a first trial to which no other rule of eventful applies, and must change with them.
 type Cut struct {
 	plan        Plan
 	short, long Trial
@@ -75,39 +73,5 @@ func (job *Job) EndCut(cut *Cut, line *Line) {
 	}
 	if line.Mark.Stop == Running {
 		line.Share = cut.next
-	}
-}
-
-// takeCut is what conclude does once a trial is shortened.
-func (job *Job) takeCut(line *Line, plan Plan, trial *Trial, event Event) {
-	var none Trial
-	if job.Uses(Closing) {
-		if part := job.Closes(line, trial.Move); part > 0 && (part < 1 || event.Stop == Running) {
-			*trial, event = between(&none, trial, lesser(part, 1)), Event{Stop: flow.StopClosed}
-		}
-	}
-	if job.Uses(Meshed) {
-		if hit := job.meet(line, trial.Move, event.Stop == flow.StopBoundary); hit.Surface != 0 {
-			*trial, event = between(&none, trial, saturate(float32(hit.Part))), Event{Stop: flow.StopSurface}
-			line.Mark.Surface = hit.Surface
-		}
-	}
-	whole := trial.Share == plan.Share
-	if trial.Share != 0 {
-		landing := job.landWithin(&line.Mark.At, trial.Move)
-		job.take(line, trial, &landing)
-		if line.Mark.T += float64(float64(trial.Share) * job.Step); whole {
-			line.Mark.T = plan.T
-		}
-	}
-	switch event.Stop {
-	case flow.StopBoundary:
-		job.putOnFace(line, event.Axis, event.Upper)
-	case flow.StopLength:
-		if line.Mark.Length = job.MaxLength; !whole {
-			line.Mark.Stop = flow.StopLength
-		}
-	default:
-		line.Mark.Stop = event.Stop
 	}
 }

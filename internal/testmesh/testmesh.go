@@ -1,4 +1,3 @@
-// Package testmesh makes meshes for tests, with the same bits on every processor.
 package testmesh
 
 import (

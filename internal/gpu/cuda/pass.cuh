@@ -35,12 +35,12 @@ struct Pass {
   uint32_t *bins, *starts;
   // counters are this pass's own. If there are earlier ones, the host has not seen them, and count is only a bound.
   Counters *counters, *earlier;
-  // seeds start the lines, from line number first of the batch. Without them, the lines resume.
+  // seeds start the lineCount lines, from line number first of the batch. Without them, the lines resume.
   Seeds *seeds;
   // places and tape are as step.Job.Keep takes them.
   int64_t *places;
   void *tape;
-  int64_t first, count;
+  int64_t first, lineCount, count;
   // tries bounds the common steps of a line in this pass, and carefulTries its careful ones.
   int32_t tries, carefulTries;
   Curve curve;

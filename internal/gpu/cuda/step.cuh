@@ -315,7 +315,7 @@ INLINE bool Sampler_halts(Sampler* s, Line* line);
 INLINE uint8_t Job_limitReached(Job* job, Line* line);
 INLINE Plan Job_nextPlan(Job* job, Line* line);
 INLINE void Job_stepOn(Job* job, Line* line, Sampler* s, Slope* first);
-INLINE void Job_conclude(Job* job, Line* line, Sampler* s, Slope* first, Plan plan, Trial* trial);
+INLINE void Job_takeCut(Job* job, Line* line, Plan plan, Trial* trial, Event event);
 INLINE bool Job_homeward(Job* job, Line* line, Vector move);
 INLINE float Job_Closes(Job* job, Line* line, Vector move);
 INLINE int32_t Job_CommonSteps(Job* job, Line* line);
@@ -811,18 +811,18 @@ INLINE void Job_stepOn(Job* job, Line* line, Sampler* s, Slope* first) {
       line->Mark.Stop = uint8_t(5);
       return;
     }
-    Job_conclude(job, line, s, first, plan, (&trial));
+    Event event = Job_shorten(job, line, s, first, (&trial));
+    if (Sampler_halts(s, line)) {
+      return;
+    }
+    Job_takeCut(job, line, plan, (&trial), event);
   }
   if ((line->Mark.Stop == uint8_t(0))) {
     line->Share = verdict.Next;
   }
 }
 
-INLINE void Job_conclude(Job* job, Line* line, Sampler* s, Slope* first, Plan plan, Trial* trial) {
-  Event event = Job_shorten(job, line, s, first, trial);
-  if (Sampler_halts(s, line)) {
-    return;
-  }
+INLINE void Job_takeCut(Job* job, Line* line, Plan plan, Trial* trial, Event event) {
   Trial none{};
   if (Job_Uses(job, 65536u)) {
     {

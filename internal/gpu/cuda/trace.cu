@@ -103,10 +103,11 @@ LINE_KERNEL(stride) {
   }
 }
 
-// tally counts the lines that have ended or wait, and their points.
+// tally counts the lines that have ended or wait, and their points, once none runs.
 LINE_KERNEL(tally) {
+  if (pass.counters->running != 0) return;
   uint64_t ended = 0, slots = 0;
-  for (int64_t i = thread(); i < pass.count; i += threads()) {
+  for (int64_t i = thread(); i < pass.lineCount; i += threads()) {
     ended += pass.lines[i].Mark.Stop != Running;
     slots += Job_Slot(job, pass.lines[i].Steps);
   }

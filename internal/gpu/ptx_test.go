@@ -1,0 +1,23 @@
+package gpu
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/flowtrace/flowtrace/internal/cuda"
+)
+
+// The driver may fuse or approximate any operation that does not name its rounding.
+var inexact = regexp.MustCompile(`\b((add|sub|mul)(\.sat)?\.f(32|64)|(fma|mad)\.\S*f(32|64)|\S*\.(approx|ftz|full)\b\S*)`)
+
+func TestPTXRoundsEveryOperation(t *testing.T) {
+	for name, ptx := range map[string]string{"trace": tracePTX, "plain": plainPTX} {
+		if found := inexact.FindString(ptx); found != "" {
+			t.Errorf("%s.ptx has %s", name, found)
+		}
+		if !strings.Contains(ptx, "mul.rn.f32") || !strings.Contains(ptx, cuda.FeaturesPlaceholder) {
+			t.Errorf("%s.ptx has no arithmetic, or no placeholder for the features", name)
+		}
+	}
+}

@@ -1,0 +1,2 @@
+// Package testfield makes fields from formulas, for tests that compare with closed forms.
+package testfield
