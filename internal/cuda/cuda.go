@@ -51,8 +51,8 @@ type Stream interface {
 	Up(dst Pointer, src []byte)
 	Down(dst []byte, src Pointer)
 	Zero(dst Pointer, bytes int64)
-	// Launch runs a kernel on at least so many threads, in blocks of BlockThreads. Each word is one parameter,
-	// except that the kernel's last parameter may be a struct of any number of words.
+	// Launch runs a kernel on at least so many threads, in blocks of BlockThreads. The words are its parameters,
+	// side by side; each takes whole words.
 	Launch(module Module, kernel string, threads int, words []uint64)
 	// Timed returns the device's time between each StartTimer and its StopTimer since it was last called. Wait must come first.
 	StartTimer()

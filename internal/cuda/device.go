@@ -105,16 +105,26 @@ func (d *device) Pin(memory []byte) (func(), error) {
 }
 
 type module struct {
-	device *device
-	handle cu.Module
+	device  *device
+	handle  cu.Module
+	kernels map[string]cu.Function
 }
 
 func (d *device) Compile(ptx string, features uint32) (Module, error) {
-	m := &module{device: d}
+	m := &module{device: d, kernels: map[string]cu.Function{}}
 	ptx = strings.ReplaceAll(ptx, FeaturesPlaceholder, strconv.FormatUint(uint64(features), 10))
 	err := d.do(func() (err error) {
-		m.handle, err = cu.LoadData(ptx)
-		return err
+		if m.handle, err = cu.LoadData(ptx); err != nil {
+			return err
+		}
+		// The driver loads a kernel when it is first asked for, which had better be now than between two launches.
+		for _, entry := range strings.Split(ptx, ".entry ")[1:] {
+			name, _, _ := strings.Cut(entry, "(")
+			if m.kernels[name], err = m.handle.Function(name); err != nil {
+				return errors.Join(err, m.handle.Unload())
+			}
+		}
+		return nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("compiling the kernels for the %s: %w", d.name, err)

@@ -7,9 +7,9 @@
 
 // gorgonia.org/cu calls cuInit from its init function, and ends the process if that fails. It gets this one instead.
 // Hidden, so that other users of CUDA in the process still find the driver's.
-__attribute__((visibility("hidden"))) int cuInit(unsigned int flags) {
+__attribute__((visibility("hidden"))) CUresult cuInit(unsigned int flags) {
   (void)flags;
-  return 0;
+  return CUDA_SUCCESS;
 }
 
 int flowtrace_start_driver(char *cause, size_t room) {
@@ -30,6 +30,17 @@ int flowtrace_start_driver(char *cause, size_t room) {
   describe(status, &text);
   snprintf(cause, room, "%s", text != NULL ? text : "unknown error");
   return status;
+}
+
+CUresult flowtrace_launch(CUfunction kernel, CUstream stream, unsigned blocks, unsigned threads, void *parameters, size_t bytes) {
+  void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, parameters, CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes, CU_LAUNCH_PARAM_END};
+  return cuLaunchKernel(kernel, blocks, 1, 1, threads, 1, 1, 0, stream, NULL, extra);
+}
+
+const char *flowtrace_describe(CUresult status) {
+  const char *text = NULL;
+  cuGetErrorString(status, &text);
+  return text != NULL ? text : "unknown error";
 }
 
 static cudaError_t new_texture(cudaTextureObject_t *texture, cudaArray_t array, enum cudaTextureFilterMode filter) {

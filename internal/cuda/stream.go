@@ -2,7 +2,11 @@
 
 package cuda
 
+// #include "runtime.h"
+import "C"
+
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"time"
@@ -62,21 +66,22 @@ func (s *stream) Zero(dst Pointer, bytes int64) {
 	s.do("clearing memory", func() error { return cu.MemsetD8Async(cu.DevicePtr(dst), 0, bytes, s.handle) })
 }
 
-// Launch relies on cu copying the words side by side, and on the driver reading from each parameter's first word
-// as many bytes as the kernel declares. That is how a struct gets past cu's limit of 8 bytes a parameter.
+// Launch does not use cu's. That stores pointers into memory fresh from malloc, where Go's write barrier takes
+// the stale content for a pointer, and now and then the collector ends the process over it.
 func (s *stream) Launch(from Module, kernel string, threads int, words []uint64) {
-	parameters := make([]unsafe.Pointer, len(words))
-	for i := range words {
-		parameters[i] = unsafe.Pointer(&words[i])
-	}
 	s.do("launching "+kernel, func() error {
-		function, err := from.(*module).handle.Function(kernel)
-		if err != nil {
-			return err
+		function, blocks := from.(*module).kernels[kernel], max((threads+BlockThreads-1)/BlockThreads, 1)
+		status := C.flowtrace_launch(*(*C.CUfunction)(unsafe.Pointer(&function)), *(*C.CUstream)(unsafe.Pointer(&s.handle)),
+			C.uint(blocks), BlockThreads, unsafe.Pointer(&words[0]), C.size_t(8*len(words)))
+		if status != C.CUDA_SUCCESS {
+			return errors.New(C.GoString(C.flowtrace_describe(status)))
 		}
-		return function.Launch(max((threads+BlockThreads-1)/BlockThreads, 1), 1, 1, BlockThreads, 1, 1, 0, s.handle, parameters)
+		return nil
 	})
 }
+
+// Each of these types of cu is a handle and nothing else.
+var _, _ = [1]int{}[unsafe.Sizeof(cu.Function{})-8], [1]int{}[unsafe.Sizeof(cu.Stream{})-8]
 
 func (s *stream) StopTimer() { s.StartTimer() }
 

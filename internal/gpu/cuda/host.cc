@@ -5,26 +5,25 @@
 #include "support.cu"
 #include "trace.cu"
 
-// takeParameter reads as the driver does after gorgonia.org/cu: parameter i starts at word i, whatever its size.
 template <typename T>
-static T takeParameter(uint64_t *&next, uint64_t *&end) {
+static T takeParameter(uint64_t *&words) {
   T parameter;
-  memcpy(&parameter, next, sizeof(T));
-  end = next++ + (sizeof(T) + 7) / 8;
+  memcpy(&parameter, words, sizeof(T));
+  words += (sizeof(T) + 7) / 8;
   return parameter;
 }
 
 // run goes through the threads backward, so that a kernel that relies on their order fails. It returns the words it took.
 template <typename... Parameters>
 static int64_t run(void (*kernel)(Parameters...), unsigned blocks, unsigned blockThreads, uint64_t *words) {
-  uint64_t *next = words, *end = words;
-  std::tuple<Parameters...> parameters{takeParameter<Parameters>(next, end)...};
+  uint64_t *rest = words;
+  std::tuple<Parameters...> parameters{takeParameter<Parameters>(rest)...};
   gridDim.x = blocks;
   blockDim.x = blockThreads;
   for (blockIdx.x = blocks; blockIdx.x-- > 0;) {
     for (threadIdx.x = blockThreads; threadIdx.x-- > 0;) std::apply(kernel, parameters);
   }
-  return end - words;
+  return rest - words;
 }
 
 extern "C" int64_t launch(const char *name, unsigned blocks, unsigned blockThreads, uint64_t *words) {

@@ -2,7 +2,7 @@
 
 #include "pass.cuh"
 
-// Only a kernel's last parameter can be a struct, so these kernels have one. It is read where it lies, in constant memory.
+// These kernels have one parameter. It is read where it lies, in constant memory.
 struct Launch {
   Pass pass;
   Job job;
