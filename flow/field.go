@@ -2,6 +2,7 @@ package flow
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -49,6 +50,9 @@ func NewField(grid Grid, vectors []float32) (*Field, error) {
 
 // Load reads the vectors of one snapshot of src into memory.
 func Load(ctx context.Context, src Source, snapshot int) (*Field, error) {
+	if src == nil {
+		return nil, errors.New("there is no source to load")
+	}
 	header := src.Header()
 	if err := header.Validate(); err != nil {
 		return nil, err
@@ -81,7 +85,12 @@ func (f *Field) prepare(normalize bool) {
 }
 
 // Header describes the field.
-func (f *Field) Header() Header { return f.header }
+func (f *Field) Header() Header {
+	if f == nil {
+		return Header{} // which is not valid, so that a nil field is an error and no panic
+	}
+	return f.header
+}
 
 // Nodes returns the field's own memory, which must not be changed. Node (i, j, k) is at (k×ny + j)×nx + i.
 func (f *Field) Nodes() []Node { return f.nodes }

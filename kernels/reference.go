@@ -37,6 +37,8 @@ type End struct {
 // Trace returns the end of each seed's line. It uses all processors.
 func (r Reference) Trace(ctx context.Context, field *flow.Field, seeds []r3.Vector) ([]End, error) {
 	switch {
+	case field == nil:
+		return nil, errors.New("the reference needs a field")
 	case r.Normalization == flow.NormalizeAuto || r.Normalization > flow.NormalizeOff:
 		return nil, errors.New("the reference needs the normalization nodes, samples or off")
 	case r.Normalization == flow.NormalizeNodes && !field.Normalized():

@@ -23,6 +23,7 @@ import (
 //     name the columns in any order, and add id, steps and release; other columns are ignored.
 //     Where it names only x and z, or y and z, the third coordinate is 0.
 //   - A .npy file has the shape (N, 3) or (N, 2), or the transpose for N above 3.
+//   - A .npz file has such an array named points, and may have their int64 id, as one of end points does.
 //   - A VTK file that lists its points, such as a .vtp, gives all of them.
 //
 // A file with no seeds is an error, and so is a coordinate that is not finite.
@@ -62,6 +63,8 @@ func decodeSeeds(ctx context.Context, name string, r io.Reader, isFile bool) (se
 	switch {
 	case npy.Format.Magic(head):
 		seeds, err = decodeArraySeeds(ctx, name, rest)
+	case npy.Archive.Magic(head):
+		seeds, err = decodeArchiveSeeds(ctx, name, rest)
 	case vtk.Legacy.Magic(head) || vtk.XML.Magic(head):
 		seeds, err = decodeVTKSeeds(ctx, name, rest, isFile)
 	default:

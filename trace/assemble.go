@@ -17,8 +17,9 @@ type assembler struct {
 	// points is the buffer behind lines.Points, where they do not come straight from a tape.
 	points flow.Floats
 	// ends has those of every seed of the batch in hand, while whole lines are being made.
-	ends   [][2]flow.End
-	layout engine.Layout
+	ends           [][2]flow.End
+	layout         engine.Layout
+	warnedOfLength bool
 }
 
 // A rowMaker returns, for one goroutine, a function that fills the row of a point, and one that reports any failure.
@@ -242,6 +243,10 @@ func (c *call) layOut() *engine.Layout {
 	layout.Places, layout.Slots, layout.Reels = resized(layout.Places, lines), resized(layout.Slots, lines), layout.Reels[:0]
 	for seed := range c.out.ends {
 		before, after := c.job.Slot(c.out.ends[seed][0].Steps), c.job.Slot(c.out.ends[seed][1].Steps)
+		if before+after > 4*most && c.tracer.config.Memory > 0 && !c.out.warnedOfLength {
+			c.out.warnedOfLength = true
+			c.warn("a line of %d points is held whole, which takes memory beyond the cap; -every thins it", before+1+after)
+		}
 		place := addToReels(layout, halves, before+1+after, most) + before
 		if halves == 2 {
 			layout.Places[2*seed], layout.Places[2*seed+1], layout.Slots[2*seed], layout.Slots[2*seed+1] = place, place, int32(before), int32(after)

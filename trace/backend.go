@@ -90,13 +90,13 @@ func (t *Tracer) claimStart(o *opening) (took time.Duration) {
 
 // What Auto reckons with, from "flowtrace bench" on an H100 and its 16-core host.
 const (
-	gpuStartSeconds    = 0.35
-	gpuCallSeconds     = 0.001
-	gpuUploadRate      = 8e9  // bytes a second
-	gpuStepRate        = 4e10 // steps a second with the card full
-	gpuLineRate        = 2e6  // steps a second of one line
-	vectorStepRate     = 5e7  // steps a second of one thread
-	scalarStepRate     = 6e6
+	gpuStartSeconds    = 0.3
+	gpuCallSeconds     = 0.0002
+	gpuUploadRate      = 6e9    // bytes a second
+	gpuStepRate        = 2.5e10 // steps a second with the card full, transfers included
+	gpuLineRate        = 1e6    // steps a second of one line
+	vectorStepRate     = 5e7    // steps a second of one thread
+	scalarStepRate     = 5e6
 	typicalLengthBoxes = 0.5 // how far a line gets, in lengths of the longest axis
 )
 

@@ -35,6 +35,8 @@ const (
 	leastBuffers = 2 * megabyte
 	// leastOnGPU is the least free memory with which a GPU is used.
 	leastOnGPU = 16 * megabyte
+	// ampleOnGPU is the room beside the snapshots from which buffers get no larger.
+	ampleOnGPU = 4096 * megabyte
 )
 
 // nodeBytes returns what one node of one snapshot takes on the host.
@@ -124,7 +126,7 @@ func (c *call) budgetHost(choice tuning.Choice) error {
 
 // budgetGPU decides whether the GPU holds the field whole too.
 func (c *call) budgetGPU(device *gpu.Device) error {
-	room, err := device.Room()
+	room, err := device.Room(4*c.layerBytes() + ampleOnGPU)
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,9 @@ type call struct {
 
 	resident  *resident
 	inspected bool
-	meters    engine.Meters
+	// warnLate, if set, adds the warnings that can be known only at the end.
+	warnLate func()
+	meters   engine.Meters
 	// swept counts the lines that have ended, where the engine's count includes those that only wait.
 	swept   atomic.Int64
 	out     assembler
@@ -214,6 +216,9 @@ func deliver[T any](c *call, each func(T) error, results T) error {
 }
 
 func (c *call) summarize(total time.Duration) *Summary {
+	if c.warnLate != nil {
+		c.warnLate()
+	}
 	summary, m := c.summary, &c.meters
 	summary.Schema = c.schema
 	c.tally.fill(&summary, c.seeds)

@@ -198,3 +198,23 @@ func TestASurfaceAtADecimalLimitComesFirstAndCostsNoSliver(t *testing.T) {
 		}
 	}
 }
+
+func TestACurvedLineEndsWhereItCrossesAndNotWhereItsChordDoes(t *testing.T) {
+	var seeds []r3.Vector
+	for i := range 100 {
+		sin, cos := math.Sincos(-1.5 + float64(i)/100)
+		seeds = append(seeds, xyz(3*cos, 3*sin, 0))
+	}
+	// The circle of radius 3 meets the first wall steeply, and only just reaches the second.
+	for _, x := range []float64{-1, 2.98} {
+		for _, method := range []trace.Method{trace.RK4, trace.RK45} {
+			options := trace.Options{Method: method, MaxTime: 6, StopAt: meshes(wallAt(x)), Last: true}
+			want := xyz(x, math.Copysign(math.Sqrt(9-x*x), -x), 0)
+			for i, l := range (job{source: formula(testfield.Grids()["uniform"], eddy), seeds: trace.Points(seeds...), options: options}).run(t).lines {
+				if l.end().Stop != flow.StopSurface || l.lastPoint().Distance(want) > 2e-4 {
+					t.Fatalf("method %d: the line from %v ends at %v as %v, want %v", method, seeds[i], l.lastPoint(), l.end().Stop, want)
+				}
+			}
+		}
+	}
+}

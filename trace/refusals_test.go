@@ -128,3 +128,10 @@ func TestASourceWithARefusalIsProbedButNotTraced(t *testing.T) {
 		j.run(t)
 	}
 }
+
+func TestANilFieldIsAnError(t *testing.T) {
+	_, loadErr := flow.Load(t.Context(), nil, 0)
+	if _, err := trace.New((*flow.Field)(nil), trace.Config{}); err == nil || loadErr == nil {
+		t.Errorf("New gave %v, and Load %v", err, loadErr)
+	}
+}

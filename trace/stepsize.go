@@ -47,9 +47,43 @@ func (c *call) chooseStep(ctx context.Context) error {
 		c.reach = size / cell
 	}
 	if c.reach > 1+1e-6 {
-		c.warn("a step of %.3g crosses up to %.3g cells, and can miss what lies between; a quarter of a cell is -step %.3g", size, c.reach, cell/4)
+		c.warnOfLongSteps(cell)
+	} else if mode == flow.NormalizeOff && c.resident == nil {
+		c.watchSpeeds()
+	}
+	if c.reach < tinyStep {
+		c.warn("a step of %.3g crosses at most %.3g of a cell, and rounding can add 3e-8 of a cell to each; a longer step is more accurate", size, c.reach)
 	}
 	return nil
+}
+
+// tinyStep is the share of a cell at which rounding may reach 3e-5 of the way.
+const tinyStep = 1e-3 / (1 + 1e-6)
+
+// warnOfLongSteps takes the step that crosses one cell.
+func (c *call) warnOfLongSteps(cell float64) {
+	size := c.schema.Step
+	c.warn("a step of %.3g crosses up to %.3g cells, and can miss what lies between; a quarter of a cell is -step %.3g", size, size/cell, cell/4)
+}
+
+// watchSpeeds measures each snapshot or brick as it is read, since one may be far faster than those that set the step.
+func (c *call) watchSpeeds() {
+	var mutex sync.Mutex
+	var fastest float64
+	measure := c.speedometer()
+	c.needs.Store.Watch = func(box flow.Box, nodes []flow.Node) {
+		found := measure(box, nodes)
+		mutex.Lock()
+		defer mutex.Unlock()
+		fastest = max(fastest, found)
+	}
+	c.warnLate = func() {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if cell := 1 / math.Sqrt(fastest); c.schema.Step > cell*(1+1e-6) {
+			c.warnOfLongSteps(cell)
+		}
+	}
 }
 
 // cellStep returns the step that crosses one cell. If that is not needed but for a warning, and would mean reading
@@ -134,8 +168,8 @@ func vectorOf(node flow.Node) r3.Vector {
 	return r3.Vector{X: float64(node[0]), Y: float64(node[1]), Z: float64(node[2])}
 }
 
-// crossingTime returns the time in which no node moves further than its own cell, at the first of the times that has any motion.
-func (c *call) crossingTime(ctx context.Context, times ...float64) (float64, error) {
+// speedometer returns a function that gives the square of the greatest speed among the nodes of a box, in their own cells.
+func (c *call) speedometer() func(box flow.Box, nodes []flow.Node) float64 {
 	grid := c.schema.Grid
 	rows := rates(c.job, grid)
 	// perCell has, for each node of an axis, the cells in one grid unit there.
@@ -151,10 +185,17 @@ func (c *call) crossingTime(ctx context.Context, times ...float64) (float64, err
 		rows[0] = r3.Vector{X: rows[1].Y}
 		perCell[0] = slices.Repeat([]float64{1}, len(perCell[0]))
 	}
-	var fastest float64 // squared
+	return func(box flow.Box, nodes []flow.Node) float64 {
+		return fastestSquared(c.tracer.config.Threads, rows, perCell, box, nodes)
+	}
+}
+
+// crossingTime returns the time in which no node moves further than its own cell, at the first of the times that has any motion.
+func (c *call) crossingTime(ctx context.Context, times ...float64) (float64, error) {
+	measure, fastest := c.speedometer(), 0.0
 	for i := 0; i < len(times) && fastest == 0; i++ {
 		err := c.needs.Store.Scan(ctx, times[i], func(box flow.Box, nodes []flow.Node) bool {
-			fastest = max(fastest, fastestSquared(c.tracer.config.Threads, rows, perCell, box, nodes))
+			fastest = max(fastest, measure(box, nodes))
 			return true
 		})
 		if err != nil {

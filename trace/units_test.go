@@ -164,3 +164,12 @@ func TestATravelTimeThatFloat32CannotHoldIsEmpty(t *testing.T) {
 		}
 	}
 }
+
+func TestTheStrongestFieldHasALength(t *testing.T) {
+	field := testfield.Steady(t, testfield.Grids()["uniform"], func(r3.Vector) r3.Vector { return xyz(3e38, 0, 0) })
+	options := trace.Options{Normalization: flow.NormalizeOff, Last: true, Attributes: []string{"length"}}
+	l := job{source: field, seeds: trace.Points(xyz(0, 0, 0)), options: options}.run(t).lines[0]
+	if l.end().Stop != flow.StopBoundary || !(math.Abs(l.Values[0][0]-8) < 1e-4) {
+		t.Errorf("the line ends as %v with the length %g, want the boundary and 8", l.end().Stop, l.Values[0][0])
+	}
+}

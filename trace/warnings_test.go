@@ -10,6 +10,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/testfield"
+	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/trace"
 )
 
@@ -71,5 +72,23 @@ func TestWarningsOnPublicFields(t *testing.T) {
 	}
 	if r := (job{source: flow.MaskSlow(plate, speed), seeds: trace.Random(10)}).run(t); r.Warnings != nil {
 		t.Errorf("with the mask, the warnings are %q", r.Warnings)
+	}
+}
+
+func TestStepsAndLinesOfDoubtfulLengthGetAWarning(t *testing.T) {
+	grid := testfield.Grids()["uniform"]
+	spinUp := formula(grid, func(p r3.Vector, time float64) r3.Vector { return eddy(p, 0).Mul(0.01 + 4*time) }, 0, 1)
+	still := formula(grid, eddy)
+	for want, j := range map[string]job{
+		"can miss what lies between": {source: spinUp, options: trace.Options{Pathlines: true}},
+		"crosses up to 11.3 cells":   {source: still, options: trace.Options{MaxTime: 1, Step: stepOf(1)}, choice: tuning.Choice{BrickCells: 16}},
+		"rounding can add":           {source: still, options: trace.Options{Step: stepOf(1e-5)}},
+		"beyond the cap":             {source: still, options: trace.Options{Steps: 200_000, Check: trace.CheckOff}, config: trace.Config{Memory: 2 << 20}},
+		"":                           {source: still, options: trace.Options{MaxTime: 1}, choice: tuning.Choice{BrickCells: 16}},
+	} {
+		j.seeds = trace.Points(xyz(1, 0, 0))
+		if got := strings.Join(j.run(t).Warnings, "\n"); !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("the warnings are %q, want %q", got, want)
+		}
 	}
 }

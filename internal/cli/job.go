@@ -40,7 +40,7 @@ func (j *job) plan(ctx context.Context, out *console, volumes []string, create c
 		return err
 	}
 	if j.running.resume && (j.running.shard == nil || !j.writesOnlyShards()) {
-		return usagef("-resume needs -shard, and an -o that ends in .npz")
+		return usagef("-resume needs -shard, an -o that ends in .npz, and no -o of another format")
 	}
 	if j.running.stats != "" {
 		if j.running.stats, err = j.running.expand(out, j.running.stats); err != nil {

@@ -64,20 +64,25 @@ func (d *Device) Module(features step.Features) (cuda.Module, error) {
 	if entry.err != nil {
 		d.mutex.Lock()
 		defer d.mutex.Unlock()
-		delete(d.modules, features) // memory that was short may be free next time
+		if d.modules[features] == entry {
+			delete(d.modules, features) // memory that was short may be free next time
+		}
 	}
 	return entry.module, entry.err
 }
 
-// Room returns the bytes that a call can have: those that are free, and those of buffers that it will take over.
-func (d *Device) Room() (int64, error) {
-	room, err := d.Free()
+// Room returns the bytes that are free. If they are fewer than wanted, it first frees the buffers that earlier calls have left.
+func (d *Device) Room(wanted int64) (int64, error) {
+	if room, err := d.Free(); err != nil || room >= wanted {
+		return room, err
+	}
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	if len(d.idle) > 0 {
-		room += d.idle[len(d.idle)-1].bytes()
+	for _, idle := range d.idle {
+		idle.close()
 	}
-	return room, err
+	d.idle = nil
+	return d.Free()
 }
 
 // Close frees everything. No engine or texture may still be open.

@@ -106,13 +106,6 @@ func (p *pinned) close() {
 	*p = pinned{}
 }
 
-func (w *workspace) bytes() (sum int64) {
-	for _, held := range w.buffers {
-		sum += held.bytes
-	}
-	return sum
-}
-
 func (w *workspace) close() {
 	w.work.Close()
 	w.copies.Close()

@@ -99,6 +99,12 @@ func between(from, to *Trial, part float32) Trial {
 	}
 }
 
+// part returns a multiple of a trial, along its chord.
+func (trial *Trial) part(part float32) Trial {
+	var none Trial
+	return between(&none, trial, part)
+}
+
 // firstEvent returns the face or the length limit that comes first between a trial that meets neither and a longer one.
 func (job *Job) firstEvent(line *Line, short, long *Trial) Event {
 	at := &line.Mark.At

@@ -111,6 +111,9 @@ func (job *Job) stepOn(line *Line, s *Sampler, first *Slope) {
 		if job.Stalls && !job.Uses(Normalizes) && settled(cells, errors) {
 			verdict.Accepted, verdict.Lost = true, true
 		}
+		if job.Uses(Meshed) && job.nearSurface(&line.Mark.At, trial.Move) != 0 {
+			job.keepShort(line, abs32(plan.Share), cells.largest(), &verdict)
+		}
 	}
 	if verdict.Accepted {
 		if job.Stalls && (verdict.Lost || job.Uses(Normalizes) && job.dithers(&trial)) {
@@ -121,6 +124,12 @@ func (job *Job) stepOn(line *Line, s *Sampler, first *Slope) {
 		if s.halts(line) {
 			return
 		}
+		event = job.cutAtSeed(line, &trial, event)
+		if job.Uses(Meshed) {
+			if event = job.cutAtSurface(line, s, first, &trial, event); s.halts(line) {
+				return
+			}
+		}
 		job.takeCut(line, plan, &trial, event)
 	}
 	if line.Mark.Stop == Running {
@@ -128,22 +137,8 @@ func (job *Job) stepOn(line *Line, s *Sampler, first *Slope) {
 	}
 }
 
-// takeCut takes a trial that has been shortened onto an event, or less of it where it meets the seed or a surface first.
+// takeCut takes a trial that has been cut at an event, if it met one.
 func (job *Job) takeCut(line *Line, plan Plan, trial *Trial, event Event) {
-	var none Trial
-	if job.Uses(Closing) {
-		if part := job.Closes(line, trial.Move); part > 0 && (part < 1 || event.Stop == Running) {
-			*trial = between(&none, trial, lesser(part, 1))
-			event = Event{Stop: flow.StopClosed}
-		}
-	}
-	if job.Uses(Meshed) {
-		if hit := job.meet(line, trial.Move, event.Stop == flow.StopBoundary); hit.Surface != 0 {
-			*trial = between(&none, trial, saturate(float32(hit.Part)))
-			event = Event{Stop: flow.StopSurface}
-			line.Mark.Surface = hit.Surface
-		}
-	}
 	if trial.Share != 0 {
 		landing := job.landWithin(&line.Mark.At, trial.Move)
 		job.take(line, trial, &landing)

@@ -1,5 +1,7 @@
 package step
 
+import "github.com/flowtrace/flowtrace/flow"
+
 // homeward reports whether a move might come near the seed. It is far cheaper than Closes.
 func (job *Job) homeward(line *Line, move Vector) bool {
 	if move.largest() > 1 {
@@ -40,4 +42,15 @@ func (job *Job) Closes(line *Line, move Vector) float32 {
 		return 0
 	}
 	return float32(part)
+}
+
+// cutAtSeed cuts a trial where it comes back to the seed, unless the event at its end comes first. It returns the first event.
+func (job *Job) cutAtSeed(line *Line, trial *Trial, event Event) Event {
+	if job.Uses(Closing) {
+		if part := job.Closes(line, trial.Move); part > 0 && (part < 1 || event.Stop == Running) {
+			*trial = trial.part(lesser(part, 1))
+			return Event{Stop: flow.StopClosed}
+		}
+	}
+	return event
 }

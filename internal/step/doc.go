@@ -4,6 +4,7 @@
 // [Job.CarefulStep] moves it one step, or ends it, whatever happens; the check uses nothing else.
 // [Job.CommonStep] gives the same bits for the step in which nothing happens, and otherwise changes
 // nothing and hands the line back. Package simd does what CommonStep does, for many lines at once.
+// On processors with no vector path, host_portable.go does so for the main job.
 // A new stop rule goes into CarefulStep, with a test in CommonStep and in simd that hands the line back.
 //
 // The GPU runs this very code: internal/gpu/translate turns every file but host*.go into CUDA.

@@ -1,6 +1,8 @@
 package step
 
-// A Cut is the careful step that meets a face, the length limit, the seed or a surface, with its trials left to
+import "github.com/flowtrace/flowtrace/flow"
+
+// A Cut is the careful step that meets a face, the length limit or the seed, or comes near a surface, with its trials left to
 // the caller. Package simd works them out among those of other lines, at a tenth of the cost. It gives the bits of
 // stepOn and shorten for a first trial to which no other rule of eventful applies, and must change with them.
 type Cut struct {
@@ -20,7 +22,8 @@ func (trial *Trial) plain() bool {
 // BeginCut starts a cut from the trial of a line's next step. It reports false if that needs CarefulStep.
 func (job *Job) BeginCut(cut *Cut, line *Line, trial *Trial) bool {
 	*cut = Cut{plan: job.nextPlan(line), long: *trial, next: line.Share, size: trial.Move.largest()}
-	if job.limitReached(line) != Running || cut.plan.Share != trial.Share || !trial.plain() {
+	if job.limitReached(line) != Running || cut.plan.Share != trial.Share || !trial.plain() ||
+		job.Uses(Adaptive) && job.Uses(Meshed) && job.nearSurface(&line.Mark.At, trial.Move) != 0 {
 		return false
 	}
 	if job.Uses(Adaptive) {
@@ -64,12 +67,19 @@ func (job *Job) Narrow(cut *Cut, line *Line, middle *Trial) bool {
 
 // EndCut moves the line, or ends it, once the cut Wants no more. Nothing before it changes the line.
 func (job *Job) EndCut(cut *Cut, line *Line) {
-	line.Mark.T = job.TimeOf(line)
 	if trial := cut.long; trial.Share != 0 {
 		if cut.event.Stop != Running {
 			trial = between(&cut.short, &cut.long, cut.event.Part)
 		}
-		job.takeCut(line, cut.plan, &trial, cut.event)
+		event := job.cutAtSeed(line, &trial, cut.event)
+		if job.Uses(Meshed) && job.meet(line, trial.Move, event.Stop == flow.StopBoundary).Surface != 0 {
+			job.CarefulStep(line)
+			return
+		}
+		line.Mark.T = job.TimeOf(line)
+		job.takeCut(line, cut.plan, &trial, event)
+	} else {
+		line.Mark.T = job.TimeOf(line)
 	}
 	if line.Mark.Stop == Running {
 		line.Share = cut.next

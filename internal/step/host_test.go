@@ -70,14 +70,15 @@ func TestTheTableauMeetsTheConditionsOfOrder(t *testing.T) {
 func TestLocatingOnAnUnevenPeriodicAxis(t *testing.T) {
 	job := &Job{Features: UnevenX | PeriodicX, Axes: [3]Axis{{Widths: []float32{1, 4, 2}, Last: 2}}}
 	for offset, want := range map[float32]Spot{
-		1:    {Cell: 1, Offset: 1, Share: 0.25},
-		4:    {Cell: 2},
-		20.5: {Offset: 0.5, Share: 0.5, Turns: 3},
-		-1.5: {Cell: 2, Offset: 1.5, Share: 0.75, Turns: -1},
+		1:    {Cell: 1, Offset: 1, Width: 4, Share: 0.25},
+		4:    {Cell: 2, Width: 2},
+		20.5: {Offset: 0.5, Width: 1, Share: 0.5, Turns: 3},
+		-1.5: {Cell: 2, Offset: 1.5, Width: 2, Share: 0.75, Turns: -1},
 		// A missing node gives NaN, which must not set off a long search.
-		float32(math.NaN()): {Cell: 1},
+		float32(math.NaN()): {Cell: 1, Width: 4},
 	} {
-		if got := job.locate(0, 1, offset); got != want {
+		got := job.locate(0, 1, offset)
+		if got.Moved = 0; got != want { // Moved is only a hint to the sampler
 			t.Errorf("%g from the middle cell is %+v, want %+v", offset, got, want)
 		}
 	}

@@ -72,6 +72,10 @@ func (s *Sampler) rungeKutta(job *Job, line *Line, k1 *Slope, share float32, car
 		trial.Heading[a] = float32(weigh(k1.Heading[a], k2.Heading[a], k3.Heading[a], k4.Heading[a]) * Sixth)
 	}
 	trial.Length = float32(weigh(k1.Pace, k2.Pace, k3.Pace, k4.Pace) * sixth)
+	if careful && job.Uses(Measured) && toBits(trial.Length)&ExponentBits == ExponentBits {
+		// Speeds near float32's greatest overflow in the sum.
+		trial.Length = weigh(float32(k1.Pace*sixth), float32(k2.Pace*sixth), float32(k3.Pace*sixth), float32(k4.Pace*sixth))
+	}
 	trial.Lapse = float32(weigh(k1.Slowness, k2.Slowness, k3.Slowness, k4.Slowness) * sixth)
 	return trial
 }

@@ -186,7 +186,7 @@ type Slope struct {
 }
 
 // MostSlowness keeps sums of Slowness finite.
-const MostSlowness = 0x1p120
+const MostSlowness = 0x1p125
 
 // A Stage is one place and time at which a step samples the field.
 type Stage struct {

@@ -237,20 +237,3 @@ func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
 	}
 	return hit
 }
-
-// MayCross reports whether a move that crosses no seam might meet a triangle. It is far cheaper than finding out.
-func (job *Job) MayCross(at *Position, move Vector) bool {
-	m := &job.Surfaces
-	if move.largest() > m.Reach {
-		return true
-	}
-	bin := (int32(at.Cell[2])>>m.BinShift*m.BinDims[1]+int32(at.Cell[1])>>m.BinShift)*m.BinDims[0] + int32(at.Cell[0])>>m.BinShift
-	index := m.Bins[bin]
-	if index == 0 {
-		return false
-	}
-	slab := &m.Slabs[index]
-	from := slab.Normal.dot(job.GridPoint(at))
-	to := from + slab.Normal.dot(Point{float64(move[0]), float64(move[1]), float64(move[2])})
-	return (from >= slab.Low || to >= slab.Low) && (from <= slab.High || to <= slab.High)
-}

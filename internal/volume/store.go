@@ -22,7 +22,9 @@ type Store struct {
 	// Normalize scales the nodes to length 1.
 	Normalize bool
 	// Frugal reads large boxes in slabs, since a source may take as much again for a box as the box itself.
-	Frugal  bool
+	Frugal bool
+	// Watch, if set, sees all nodes that are read, from any goroutine.
+	Watch   func(box flow.Box, nodes []flow.Node)
 	Threads int
 	Meters  *engine.Meters
 }
@@ -55,6 +57,14 @@ func Slabs(box flow.Box) (slabs []flow.Box) {
 
 // Read fills dst with the nodes of a box at a time.
 func (s *Store) Read(ctx context.Context, at float64, box flow.Box, dst []flow.Node) error {
+	err := s.read(ctx, at, box, dst)
+	if err == nil && s.Watch != nil {
+		s.Watch(box, dst)
+	}
+	return err
+}
+
+func (s *Store) read(ctx context.Context, at float64, box flow.Box, dst []flow.Node) error {
 	s.Meters.BytesLoaded.Add(int64(len(dst)) * NodeBytes)
 	header := s.Source.Header()
 	if nodes := s.Field(); nodes != nil {

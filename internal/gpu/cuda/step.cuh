@@ -308,6 +308,7 @@ INLINE bool Job_exits(Job* job, Position* at, int64_t a, Vector move);
 INLINE bool Job_leaves(Job* job, Line* line, Vector move);
 INLINE void Job_putOnFace(Job* job, Line* line, int32_t a, bool upper);
 INLINE Trial between(Trial* from, Trial* to, float part);
+INLINE Trial Trial_part(Trial* trial, float part);
 INLINE Event Job_firstEvent(Job* job, Line* line, Trial* short_, Trial* long_);
 INLINE Event Job_shorten(Job* job, Line* line, Sampler* s, Slope* first, Trial* trial);
 INLINE void Job_CarefulStep(Job* job, Line* line);
@@ -318,6 +319,7 @@ INLINE void Job_stepOn(Job* job, Line* line, Sampler* s, Slope* first);
 INLINE void Job_takeCut(Job* job, Line* line, Plan plan, Trial* trial, Event event);
 INLINE bool Job_homeward(Job* job, Line* line, Vector move);
 INLINE float Job_Closes(Job* job, Line* line, Vector move);
+INLINE Event Job_cutAtSeed(Job* job, Line* line, Trial* trial, Event event);
 INLINE int32_t Job_CommonSteps(Job* job, Line* line);
 INLINE double Job_Lengthened(Job* job, Line* line, float length);
 INLINE double Job_Aged(Job* job, Line* line, float lapse);
@@ -427,7 +429,6 @@ INLINE Ray rayThrough(Point from, Point chord);
 INLINE double Triangle_crossing(Triangle* t, Ray ray);
 OUTLINE Hit Surfaces_firstHit(Surfaces* m, Point from, Point chord, double beyond, bool leaving, Hit best);
 INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace);
-INLINE bool Job_MayCross(Job* job, Position* at, Vector move);
 INLINE int64_t Job_Slot(Job* job, int32_t steps);
 INLINE bool Job_Due(Job* job, int32_t steps);
 INLINE bool Job_Writes(Job* job, Line* line);
@@ -435,6 +436,10 @@ INLINE void Job_Keep(Job* job, Line* line, Tape* tape, int64_t place);
 INLINE Mark Job_MarkOf(Job* job, Line* line);
 INLINE int32_t Job_Sprint(Job* job, Line* line, Tape* tape, int64_t place, int32_t tries);
 INLINE void Job_Stride(Job* job, Line* line, Tape* tape, int64_t place);
+INLINE int32_t Job_nearSurface(Job* job, Position* at, Vector move);
+INLINE bool Job_MayCross(Job* job, Position* at, Vector move);
+INLINE void Job_keepShort(Job* job, Line* line, float size, float cells, Verdict* verdict);
+INLINE Event Job_cutAtSurface(Job* job, Line* line, Sampler* s, Slope* first, Trial* trial, Event event);
 
 #include "intrinsics.cuh"
 
@@ -601,6 +606,11 @@ INLINE Trial between(Trial* from, Trial* to, float part) {
     return (*to);
   }
   return Trial{lerp(from->Share, to->Share, part), Vector_plus(from->Move, Vector_times(Vector_minus(to->Move, from->Move), part)), {}, {}, lerp(from->Length, to->Length, part), lerp(from->Lapse, to->Lapse, part)};
+}
+
+INLINE Trial Trial_part(Trial* trial, float part) {
+  Trial none{};
+  return between((&none), trial, part);
 }
 
 INLINE Event Job_firstEvent(Job* job, Line* line, Trial* short_, Trial* long_) {
@@ -805,6 +815,9 @@ INLINE void Job_stepOn(Job* job, Line* line, Sampler* s, Slope* first) {
         left1 = right1;
       }
     }
+    if ((Job_Uses(job, 131072u) && (Job_nearSurface(job, (&line->Mark.At), trial.Move) != 0))) {
+      Job_keepShort(job, line, abs32(plan.Share), Vector_largest(cells), (&verdict));
+    }
   }
   if (verdict.Accepted) {
     if ((job->Stalls && (verdict.Lost || (Job_Uses(job, 512u) && Job_dithers(job, (&trial)))))) {
@@ -815,6 +828,15 @@ INLINE void Job_stepOn(Job* job, Line* line, Sampler* s, Slope* first) {
     if (Sampler_halts(s, line)) {
       return;
     }
+    event = Job_cutAtSeed(job, line, (&trial), event);
+    if (Job_Uses(job, 131072u)) {
+      {
+        event = Job_cutAtSurface(job, line, s, first, (&trial), event);
+        if (Sampler_halts(s, line)) {
+          return;
+        }
+      }
+    }
     Job_takeCut(job, line, plan, (&trial), event);
   }
   if ((line->Mark.Stop == uint8_t(0))) {
@@ -823,26 +845,6 @@ INLINE void Job_stepOn(Job* job, Line* line, Sampler* s, Slope* first) {
 }
 
 INLINE void Job_takeCut(Job* job, Line* line, Plan plan, Trial* trial, Event event) {
-  Trial none{};
-  if (Job_Uses(job, 65536u)) {
-    {
-      float part = Job_Closes(job, line, trial->Move);
-      if (((part > 0x0p+00f) && ((part < 0x1p+00f) || (event.Stop == uint8_t(0))))) {
-        (*trial) = between((&none), trial, lesser(part, 0x1p+00f));
-        event = Event{{}, {}, {}, uint8_t(8)};
-      }
-    }
-  }
-  if (Job_Uses(job, 131072u)) {
-    {
-      Hit hit = Job_meet(job, line, trial->Move, (event.Stop == uint8_t(4)));
-      if ((hit.Surface != uint16_t(0))) {
-        (*trial) = between((&none), trial, saturate(float(hit.Part)));
-        event = Event{{}, {}, {}, uint8_t(9)};
-        line->Mark.Surface = hit.Surface;
-      }
-    }
-  }
   if ((trial->Share != 0x0p+00f)) {
     Landing landing = Job_landWithin(job, (&line->Mark.At), trial->Move);
     Job_take(job, line, trial, (&landing));
@@ -922,6 +924,19 @@ INLINE float Job_Closes(Job* job, Line* line, Vector move) {
   return float(part);
 }
 
+INLINE Event Job_cutAtSeed(Job* job, Line* line, Trial* trial, Event event) {
+  if (Job_Uses(job, 65536u)) {
+    {
+      float part = Job_Closes(job, line, trial->Move);
+      if (((part > 0x0p+00f) && ((part < 0x1p+00f) || (event.Stop == uint8_t(0))))) {
+        (*trial) = Trial_part(trial, lesser(part, 0x1p+00f));
+        return Event{{}, {}, {}, uint8_t(8)};
+      }
+    }
+  }
+  return event;
+}
+
 INLINE int32_t Job_CommonSteps(Job* job, Line* line) {
   return go_min(line->Limit, (job->TimeSteps - 1));
 }
@@ -992,7 +1007,7 @@ INLINE bool Job_eventful(Job* job, Line* line, Slope* first, Trial* trial, Landi
   else if ((Job_Uses(job, 8192u) && Job_LongEnough(job, Job_Lengthened(job, line, trial->Length)))) {
     return true;
   }
-  else if ((Job_Uses(job, 16384u) && (!(abs32(trial->Lapse) < 0x1p+120f)))) {
+  else if ((Job_Uses(job, 16384u) && (!(abs32(trial->Lapse) < 0x1p+125f)))) {
     return true;
   }
   else if (((Job_Uses(job, 65536u) && Job_homeward(job, line, trial->Move)) && (Job_Closes(job, line, trial->Move) > 0x0p+00f))) {
@@ -1182,6 +1197,9 @@ INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* k1, flo
     trial.Heading[a] = float((weigh(k1->Heading[a], k2.Heading[a], k3.Heading[a], k4.Heading[a]) * 0x1.555556p-03f));
   }
   trial.Length = float((weigh(k1->Pace, k2.Pace, k3.Pace, k4.Pace) * sixth));
+  if (((careful && Job_Uses(job, 8192u)) && ((toBits(trial.Length) & 2139095040u) == 2139095040u))) {
+    trial.Length = weigh(float((k1->Pace * sixth)), float((k2.Pace * sixth)), float((k3.Pace * sixth)), float((k4.Pace * sixth)));
+  }
   trial.Lapse = float((weigh(k1->Slowness, k2.Slowness, k3.Slowness, k4.Slowness) * sixth));
   return trial;
 }
@@ -1819,7 +1837,7 @@ INLINE Slope Sampler_slope(Sampler* s, Job* job, Vector cell, Stage stage, bool 
     }
   }
   if ((Job_Uses(job, 16384u) && (slope.Speed != 0x0p+00f))) {
-    slope.Slowness = lesser(0x1p+120f, (slope.Pace / slope.Speed));
+    slope.Slowness = lesser(0x1p+125f, (slope.Pace / slope.Speed));
   }
   slope.Move = Job_apply(job, (&job->Scale), slope.Heading);
   if (Job_Uses(job, 128u)) {
@@ -2358,22 +2376,6 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
   return hit;
 }
 
-INLINE bool Job_MayCross(Job* job, Position* at, Vector move) {
-  Surfaces* m = (&job->Surfaces);
-  if ((Vector_largest(move) > m->Reach)) {
-    return true;
-  }
-  int32_t bin = (((((int32_t(at->Cell[2l]) >> m->BinShift) * m->BinDims[1l]) + (int32_t(at->Cell[1l]) >> m->BinShift)) * m->BinDims[0l]) + (int32_t(at->Cell[0l]) >> m->BinShift));
-  int32_t index = m->Bins[bin];
-  if ((index == 0)) {
-    return false;
-  }
-  Slab* slab = (&m->Slabs[index]);
-  double from = Point_dot(slab->Normal, Job_GridPoint(job, at));
-  double to = (from + Point_dot(slab->Normal, Point{{double(move[0l]), double(move[1l]), double(move[2l])}}));
-  return (((from >= slab->Low) || (to >= slab->Low)) && ((from <= slab->High) || (to <= slab->High)));
-}
-
 INLINE int64_t Job_Slot(Job* job, int32_t steps) {
   if ((job->Every == 1)) {
     return int64_t(steps);
@@ -2439,6 +2441,78 @@ INLINE void Job_Stride(Job* job, Line* line, Tape* tape, int64_t place) {
   if (Job_Uses(job, 786432u)) {
     Job_Keep(job, line, tape, place);
   }
+}
+
+INLINE int32_t Job_nearSurface(Job* job, Position* at, Vector move) {
+  Surfaces* m = (&job->Surfaces);
+  if ((Vector_largest(move) > m->Reach)) {
+    return (-1);
+  }
+  return m->Bins[(((((int32_t(at->Cell[2l]) >> m->BinShift) * m->BinDims[1l]) + (int32_t(at->Cell[1l]) >> m->BinShift)) * m->BinDims[0l]) + (int32_t(at->Cell[0l]) >> m->BinShift))];
+}
+
+INLINE bool Job_MayCross(Job* job, Position* at, Vector move) {
+  int32_t index = Job_nearSurface(job, at, move);
+  if (((index <= 0) || Job_Uses(job, 4096u))) {
+    return (index != 0);
+  }
+  Slab* slab = (&job->Surfaces.Slabs[index]);
+  double from = Point_dot(slab->Normal, Job_GridPoint(job, at));
+  double to = (from + Point_dot(slab->Normal, Point{{double(move[0l]), double(move[1l]), double(move[2l])}}));
+  return (((from >= slab->Low) || (to >= slab->Low)) && ((from <= slab->High) || (to <= slab->High)));
+}
+
+INLINE void Job_keepShort(Job* job, Line* line, float size, float cells, Verdict* verdict) {
+  float most = greater((float((size * 0x1.e66666p-03f)) / cells), job->LeastShare);
+  verdict->Next = float((lesser(most, abs32(verdict->Next)) * float(Line_Sign(line))));
+  if (((cells > 0x1p-02f) && (size > float((job->LeastShare * 0x1.00418ap+00f))))) {
+    verdict->Accepted = false;
+  }
+}
+
+INLINE Event Job_cutAtSurface(Job* job, Line* line, Sampler* s, Slope* first, Trial* trial, Event event) {
+  float whole;
+  Trial candidate;
+  uint16_t surface;
+  {
+    auto &left0 = whole; auto right0 = trial->Share;
+    auto &left1 = candidate; auto right1 = (*trial);
+    auto &left2 = surface; auto right2 = uint16_t(0);
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  bool straight = (Vector_largest(Vector_minus(trial->Move, Vector_times(first->Move, whole))) < 0x1p-11f);
+  {
+    int32_t bends = 0;
+    for (; (bends <= 3); bends++) {
+      Hit hit = Job_meet(job, line, candidate.Move, ((bends == 0) && (event.Stop == uint8_t(4))));
+      if ((hit.Surface == uint16_t(0))) {
+        break;
+      }
+      float before = trial->Share;
+      {
+        auto &left0 = surface; auto right0 = hit.Surface;
+        auto &left1 = (*trial); auto right1 = Trial_part(&candidate, saturate(float(hit.Part)));
+        left0 = right0;
+        left1 = right1;
+      }
+      if ((((straight || (bends == 3)) || (trial->Share == 0x0p+00f)) || (abs32((trial->Share - before)) <= float((0x1p-10f * abs32(before)))))) {
+        break;
+      }
+      Trial shorter = Sampler_attemptCarefully(s, job, line, first, trial->Share);
+      candidate = Trial_part(&shorter, lesser(0x1.4p+00f, (whole / trial->Share)));
+      if (((s->missing || (s->wants != 0)) || (!Job_land(job, (&line->Mark.At), candidate.Move).Inside))) {
+        s->missing = false;
+        break;
+      }
+    }
+  }
+  if (((surface == uint16_t(0)) || (s->wants != 0))) {
+    return event;
+  }
+  line->Mark.Surface = surface;
+  return Event{{}, {}, {}, uint8_t(9)};
 }
 
 }  // namespace step
