@@ -96,6 +96,7 @@ func TestAFullGPUIsRefusedOrPassedOver(t *testing.T) {
 	}
 }
 
+// So many seeds are uploaded in stages, and each pass has two parts.
 func TestLongListsOfSeedsReachAGPUWhole(t *testing.T) {
 	list := &flow.SeedList{Name: "list"}
 	for i := range 200_000 {

@@ -20,13 +20,14 @@ type pass struct {
 	lines, queue, next, tickets, parked, bins, starts uint64
 	counters, earlier, seeds, places, tape            uint64
 	first, lineCount, count                           int64
+	from, to, part                                    int64
 	tries, carefulTries                               int32
 	curve                                             step.Curve
 }
 
 type counters struct {
 	running                uint64
-	_                      uint64 // parked, which only the kernels read
+	_                      [2]uint64 // parked, which only the kernels read
 	seeds, ended, slotsSum uint64
 }
 
@@ -117,8 +118,8 @@ func (r *runner) passWords() []uint64 {
 	return hostmem.View[uint64](hostmem.Bytes([]pass{r.pass}))
 }
 
-func (r *runner) launch(kernel string, threads int64) {
-	r.work.Launch(r.module, kernel, int(threads), append(r.passWords(), r.jobWords...))
+func (r *runner) launch(stream cuda.Stream, kernel string, threads int64) {
+	stream.Launch(r.module, kernel, int(threads), append(r.passWords(), r.jobWords...))
 }
 
 func (r *runner) launchSupport(kernel string, threads int64) {
@@ -189,10 +190,9 @@ func (r *runner) launchPasses(begun bool) {
 			r.pass.counters, r.pass.earlier = r.pass.counters+uint64(countersBytes), r.pass.counters
 		}
 		if i == 0 && !begun {
-			r.launch("begin", r.pass.count)
+			r.launch(r.work, "begin", r.pass.count)
 		} else {
-			r.launch("sprint", r.pass.count)
-			r.launch("stride", min(r.pass.count, 1024*int64(r.device.Processors())))
+			r.launchSteps()
 		}
 		// The lines that still run are queued in order of place, by the tickets that they drew.
 		r.work.StartTimer()
@@ -201,7 +201,28 @@ func (r *runner) launchPasses(begun bool) {
 		r.work.StopTimer()
 		r.pass.queue, r.pass.next = r.pass.next, r.pass.queue
 	}
-	r.launch("tally", min(r.pass.lineCount, 1024*int64(r.device.Processors())))
+	r.launch(r.work, "tally", min(r.pass.lineCount, r.wave()))
+}
+
+// wave returns about the number of threads that the card runs at once.
+func (r *runner) wave() int64 { return 1024 * int64(r.device.Processors()) }
+
+// launchSteps gives the queued lines their steps. A kernel leaves the card half idle while its last blocks end,
+// so half a wave of lines goes on the side stream, and the careful steps of all others fill that time: 2% on an H100.
+func (r *runner) launchSteps() {
+	part := func(stream cuda.Stream, number, from, to int64) {
+		r.pass.part, r.pass.from, r.pass.to = number, from, to
+		r.launch(stream, "sprint", to-from)
+		r.launch(stream, "stride", min(to-from, r.wave()))
+	}
+	if r.pass.count < 2*r.wave() {
+		part(r.work, 0, 0, r.pass.count)
+		return
+	}
+	r.side.Follow(r.work)
+	part(r.work, 0, r.wave()/2, r.pass.count)
+	part(r.side, 1, 0, r.wave()/2)
+	r.work.Follow(r.side)
 }
 
 // tries returns the length of a pass. A long one leaves the lanes of finished lines idle, and a short one spends more on
@@ -211,7 +232,7 @@ func (r *runner) tries() int32 {
 	if job.Uses(step.Uncached) {
 		return 1 << 12 // the baselines run a seed to its end in one launch
 	}
-	if r.pass.count <= 512*int64(r.device.Processors()) {
+	if r.pass.count <= r.wave()/2 {
 		return mostTries // the card has lanes to spare
 	}
 	tries := min(max(job.Axes[0].Nodes, job.Axes[1].Nodes, job.Axes[2].Nodes, 48)*4/3, mostTries)

@@ -8,10 +8,10 @@ import (
 // A workspace is the streams and buffers of one call. It is kept for the next, since pinning memory is slow.
 type workspace struct {
 	device cuda.Device
-	// work runs kernels, and copies brings results to the host meanwhile.
-	work, copies cuda.Stream
-	buffers      map[string]buffer
-	ring         [3]pinned
+	// work runs kernels, side runs more of them in work's gaps, and copies brings results to the host meanwhile.
+	work, side, copies cuda.Stream
+	buffers            map[string]buffer
+	ring               [3]pinned
 	// report is where the counters arrive after each pass.
 	report pinned
 	// err is the first allocation that failed.
@@ -28,7 +28,7 @@ type pinned struct {
 	unpin  func()
 }
 
-func (d *Device) takeWorkspace() (_ *workspace, err error) {
+func (d *Device) takeWorkspace() (*workspace, error) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if last := len(d.idle) - 1; last >= 0 {
@@ -37,18 +37,19 @@ func (d *Device) takeWorkspace() (_ *workspace, err error) {
 		return w, nil
 	}
 	w := &workspace{device: d.Device, buffers: map[string]buffer{}}
-	if w.work, err = d.NewStream(); err != nil {
-		return nil, err
-	}
-	if w.copies, err = d.NewStream(); err != nil {
-		w.work.Close()
-		return nil, err
+	for _, stream := range []*cuda.Stream{&w.work, &w.side, &w.copies} {
+		made, err := d.NewStream()
+		if err != nil {
+			w.close()
+			return nil, err
+		}
+		*stream = made
 	}
 	return w, nil
 }
 
 func (d *Device) giveBack(w *workspace) {
-	if w.err != nil || w.work.Wait() != nil || w.copies.Wait() != nil {
+	if w.err != nil || w.work.Wait() != nil || w.side.Wait() != nil || w.copies.Wait() != nil {
 		w.close()
 		return
 	}
@@ -107,8 +108,11 @@ func (p *pinned) close() {
 }
 
 func (w *workspace) close() {
-	w.work.Close()
-	w.copies.Close()
+	for _, stream := range []cuda.Stream{w.work, w.side, w.copies} {
+		if stream != nil {
+			stream.Close()
+		}
+	}
 	for _, held := range w.buffers {
 		w.device.Release(held.pointer)
 	}

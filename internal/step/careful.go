@@ -101,20 +101,7 @@ func (job *Job) stepOn(line *Line, s *Sampler, first *Slope) {
 	if s.halts(line) {
 		return
 	}
-	cells := job.inCells(&line.Mark.At, trial.Move)
-	verdict := Verdict{Next: line.Share, Accepted: true, Lost: cells.largest() < StagnantMove}
-	if job.Uses(Adaptive) {
-		creeps := verdict.Lost && abs32(plan.Share) >= job.MostShare
-		errors := job.inCells(&line.Mark.At, trial.Error)
-		verdict = job.Judge(line, plan, cells, errors)
-		verdict.Lost = verdict.Lost || creeps
-		if job.Stalls && !job.Uses(Normalizes) && settled(cells, errors) {
-			verdict.Accepted, verdict.Lost = true, true
-		}
-		if job.Uses(Meshed) && job.nearSurface(&line.Mark.At, trial.Move) != 0 {
-			job.keepShort(line, abs32(plan.Share), cells.largest(), &verdict)
-		}
-	}
+	verdict := job.judgeCarefully(line, plan, &trial)
 	if verdict.Accepted {
 		if job.Stalls && (verdict.Lost || job.Uses(Normalizes) && job.dithers(&trial)) {
 			line.Mark.Stop = flow.StopStagnant
@@ -135,6 +122,25 @@ func (job *Job) stepOn(line *Line, s *Sampler, first *Slope) {
 	if line.Mark.Stop == Running {
 		line.Share = verdict.Next
 	}
+}
+
+// judgeCarefully is Judge for any job, with the rules that no common step meets.
+func (job *Job) judgeCarefully(line *Line, plan Plan, trial *Trial) Verdict {
+	cells := job.inCells(&line.Mark.At, trial.Move)
+	verdict := Verdict{Next: line.Share, Accepted: true, Lost: cells.largest() < StagnantMove}
+	if job.Uses(Adaptive) {
+		creeps := verdict.Lost && abs32(plan.Share) >= job.MostShare
+		errors := job.inCells(&line.Mark.At, trial.Error)
+		verdict = job.Judge(line, plan, cells, errors)
+		verdict.Lost = verdict.Lost || creeps
+		if job.Stalls && !job.Uses(Normalizes) && settled(cells, errors) {
+			verdict.Accepted, verdict.Lost = true, true
+		}
+		if job.Uses(Meshed) && job.nearSurface(&line.Mark.At, trial.Move) != 0 {
+			job.keepShort(line, abs32(plan.Share), cells.largest(), &verdict)
+		}
+	}
+	return verdict
 }
 
 // takeCut takes a trial that has been cut at an event, if it met one.

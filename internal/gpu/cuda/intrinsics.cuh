@@ -56,6 +56,12 @@ INLINE Address inTexture(Job *job, Address address) {
 // the moves that eight sets of coordinates take. With float coordinates it would do so at half the rate.
 INLINE Node nodeBeside(uint64_t texture, int x, int y, int z, int corner) {
   Node n;
+  if (corner == 0) {
+    asm("tex.3d.v4.f32.s32 {%0, %1, %2, %3}, [%4, {%5, %6, %7, %7}];"
+        : "=f"(n[0]), "=f"(n[1]), "=f"(n[2]), "=f"(n[3])
+        : "l"(texture), "r"(x), "r"(y), "r"(z));
+    return n;
+  }
   asm("tex.3d.v4.f32.s32 {%0, %1, %2, %3}, [%4, {%5, %6, %7, %7}], {%8, %9, %10, %10};"
       : "=f"(n[0]), "=f"(n[1]), "=f"(n[2]), "=f"(n[3])
       : "l"(texture), "r"(x), "r"(y), "r"(z), "r"(corner & 1), "r"(corner >> 1 & 1), "r"(corner >> 2));

@@ -11,8 +11,8 @@ using namespace step;
 #endif
 
 struct Counters {
-  // running lines have drawn a ticket. parked ones wait for a careful step.
-  uint64_t running, parked;
+  // running lines have drawn a ticket. parked ones wait for a careful step, in each part of a pass.
+  uint64_t running, parked[2];
   // The host compares these with its own counts.
   uint64_t seeds, ended, slotsSum;
 };
@@ -41,6 +41,8 @@ struct Pass {
   int64_t *places;
   void *tape;
   int64_t first, lineCount, count;
+  // The part of a pass that has this number takes the queue from one index up to another.
+  int64_t from, to, part;
   // tries bounds the common steps of a line in this pass, and carefulTries its careful ones.
   int32_t tries, carefulTries;
   Curve curve;

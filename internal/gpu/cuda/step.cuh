@@ -316,6 +316,7 @@ INLINE bool Sampler_halts(Sampler* s, Line* line);
 INLINE uint8_t Job_limitReached(Job* job, Line* line);
 INLINE Plan Job_nextPlan(Job* job, Line* line);
 INLINE void Job_stepOn(Job* job, Line* line, Sampler* s, Slope* first);
+INLINE Verdict Job_judgeCarefully(Job* job, Line* line, Plan plan, Trial* trial);
 INLINE void Job_takeCut(Job* job, Line* line, Plan plan, Trial* trial, Event event);
 INLINE bool Job_homeward(Job* job, Line* line, Vector move);
 INLINE float Job_Closes(Job* job, Line* line, Vector move);
@@ -800,25 +801,7 @@ INLINE void Job_stepOn(Job* job, Line* line, Sampler* s, Slope* first) {
   if (Sampler_halts(s, line)) {
     return;
   }
-  Vector cells = Job_inCells(job, (&line->Mark.At), trial.Move);
-  Verdict verdict = Verdict{line->Share, true, (Vector_largest(cells) < 0x1p-24f)};
-  if (Job_Uses(job, 4096u)) {
-    bool creeps = (verdict.Lost && (abs32(plan.Share) >= job->MostShare));
-    Vector errors = Job_inCells(job, (&line->Mark.At), trial.Error);
-    verdict = Job_Judge(job, line, plan, cells, errors);
-    verdict.Lost = (verdict.Lost || creeps);
-    if (((job->Stalls && (!Job_Uses(job, 512u))) && settled(cells, errors))) {
-      {
-        auto &left0 = verdict.Accepted; auto right0 = true;
-        auto &left1 = verdict.Lost; auto right1 = true;
-        left0 = right0;
-        left1 = right1;
-      }
-    }
-    if ((Job_Uses(job, 131072u) && (Job_nearSurface(job, (&line->Mark.At), trial.Move) != 0))) {
-      Job_keepShort(job, line, abs32(plan.Share), Vector_largest(cells), (&verdict));
-    }
-  }
+  Verdict verdict = Job_judgeCarefully(job, line, plan, (&trial));
   if (verdict.Accepted) {
     if ((job->Stalls && (verdict.Lost || (Job_Uses(job, 512u) && Job_dithers(job, (&trial)))))) {
       line->Mark.Stop = uint8_t(5);
@@ -842,6 +825,29 @@ INLINE void Job_stepOn(Job* job, Line* line, Sampler* s, Slope* first) {
   if ((line->Mark.Stop == uint8_t(0))) {
     line->Share = verdict.Next;
   }
+}
+
+INLINE Verdict Job_judgeCarefully(Job* job, Line* line, Plan plan, Trial* trial) {
+  Vector cells = Job_inCells(job, (&line->Mark.At), trial->Move);
+  Verdict verdict = Verdict{line->Share, true, (Vector_largest(cells) < 0x1p-24f)};
+  if (Job_Uses(job, 4096u)) {
+    bool creeps = (verdict.Lost && (abs32(plan.Share) >= job->MostShare));
+    Vector errors = Job_inCells(job, (&line->Mark.At), trial->Error);
+    verdict = Job_Judge(job, line, plan, cells, errors);
+    verdict.Lost = (verdict.Lost || creeps);
+    if (((job->Stalls && (!Job_Uses(job, 512u))) && settled(cells, errors))) {
+      {
+        auto &left0 = verdict.Accepted; auto right0 = true;
+        auto &left1 = verdict.Lost; auto right1 = true;
+        left0 = right0;
+        left1 = right1;
+      }
+    }
+    if ((Job_Uses(job, 131072u) && (Job_nearSurface(job, (&line->Mark.At), trial->Move) != 0))) {
+      Job_keepShort(job, line, abs32(plan.Share), Vector_largest(cells), (&verdict));
+    }
+  }
+  return verdict;
 }
 
 INLINE void Job_takeCut(Job* job, Line* line, Plan plan, Trial* trial, Event event) {

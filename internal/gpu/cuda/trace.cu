@@ -73,9 +73,9 @@ constexpr uint32_t stuck = 1u << 31;
 
 // sprint gives each queued line its common steps, and parks those that need a careful one.
 LINE_KERNEL(sprint) {
-  int64_t index = thread();
+  int64_t index = pass.from + thread();
   int32_t left = 0;
-  if (index < queued(pass)) {
+  if (index < go_min(pass.to, queued(pass))) {
     uint32_t number = pass.queue[index];
     Line line = pass.lines[number];
     line.Mark.Stop = Running;  // as it is, but the compiler cannot know
@@ -84,14 +84,14 @@ LINE_KERNEL(sprint) {
     storeProgress(job, &pass.lines[number], &line);
     if (left == 0) drawTicket(pass, index, &line);
   }
-  uint64_t place = reserve(&pass.counters->parked, left > 0);
+  uint64_t place = pass.from + reserve(&pass.counters->parked[pass.part], left > 0);
   if (left > 0) pass.parked[place] = uint32_t(index) | (left == pass.tries ? stuck : 0);
 }
 
 // stride gives each parked line careful steps. Most end within two. One that is stuck, as beside missing nodes,
 // gets more, or it would take a pass for every few steps.
 LINE_KERNEL(stride) {
-  for (int64_t i = thread(); i < int64_t(pass.counters->parked); i += threads()) {
+  for (int64_t i = pass.from + thread(); i < pass.from + int64_t(pass.counters->parked[pass.part]); i += threads()) {
     uint32_t index = pass.parked[i] & ~stuck, number = pass.queue[index];
     Line line = pass.lines[number];
     Tape tape = tapeOf(pass);
