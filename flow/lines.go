@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/internal/hostmem"
 )
 
 // Floats is an array of float32 or of float64. At most one of its slices is set.
@@ -23,7 +25,7 @@ func (f Floats) At(i int) float64 {
 	return float64(f.F32[i])
 }
 
-func (f Floats) clone() Floats { return Floats{slices.Clone(f.F32), slices.Clone(f.F64)} }
+func (f Floats) clone() Floats { return Floats{hostmem.Clone(f.F32), hostmem.Clone(f.F64)} }
 
 // An End says how a line ended in one direction. The zero End was not traced.
 type End struct {

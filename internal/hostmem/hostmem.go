@@ -25,6 +25,17 @@ func Make[T any](n int64) ([]T, error) {
 	return values, nil
 }
 
+// Clone is slices.Clone, into huge pages where the system has them. Faults on small ones can cost more than the copy.
+func Clone[T any](values []T) []T {
+	if values == nil {
+		return nil
+	}
+	clone := make([]T, len(values))
+	adviseHugePages(Bytes(clone))
+	copy(clone, values)
+	return clone
+}
+
 // Grow returns a slice of n values of any content: buffer itself, if that has the room.
 func Grow[T any](buffer []T, n int64) ([]T, error) {
 	if int64(cap(buffer)) >= n {
