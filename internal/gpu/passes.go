@@ -239,8 +239,8 @@ func (r *runner) tries() int32 {
 	if job.Uses(step.Adaptive) {
 		tries /= 4 // its steps are about a cell, and not a quarter
 	}
-	if job.Uses(step.Meshed) {
-		tries /= 2 // lines that pass near a triangle lose the rest of their pass
+	if job.Uses(step.Meshed | step.Uneven) {
+		tries /= 2 // near a triangle a line loses the rest of its pass, and on uneven axes an idle lane wastes more arithmetic
 	}
 	return int32(tries)
 }
