@@ -1,6 +1,7 @@
 package reader_test
 
 import (
+	"archive/zip"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -119,7 +120,40 @@ func TestSeedsSavedByParaView(t *testing.T) {
 	}
 }
 
+// seedArchive returns a .npz file of two points, with these ids unless they are nil.
+func seedArchive(t testing.TB, ids []int64) string {
+	arrays := map[string]string{"points.npy": seedArray("<f4", "False", "2, 3", []float32{1, 2, 3, 4, 5, 6})}
+	if ids != nil {
+		arrays["id.npy"] = seedArray("<i8", "False", fmt.Sprint(len(ids), ","), ids)
+	}
+	var content strings.Builder
+	archive := zip.NewWriter(&content)
+	for name, array := range arrays {
+		member, err := archive.CreateHeader(&zip.FileHeader{Name: name})
+		if err == nil {
+			_, err = io.WriteString(member, array)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return content.String()
+}
+
+func TestAnArchiveGivesIDsOnlyIfEachPointHasOne(t *testing.T) {
+	for _, c := range []struct{ ids, want []int64 }{{nil, nil}, {[]int64{7}, nil}, {[]int64{7, -8}, []int64{7, -8}}} {
+		seeds, err := reader.DecodeSeeds(t.Context(), "name", strings.NewReader(seedArchive(t, c.ids)))
+		if err != nil || len(seeds.Points) != 2 || !reflect.DeepEqual(seeds.IDs, c.want) {
+			t.Errorf("with the ids %v: got %+v, %v", c.ids, seeds, err)
+		}
+	}
+}
+
 func FuzzDecodeSeeds(f *testing.F) {
+	f.Add(seedArchive(f, []int64{7, 8}))
 	f.Add(seedArray("<f4", "True", "2, 4", make([]float32, 8)))
 	for content := range badSeeds {
 		f.Add(content)
