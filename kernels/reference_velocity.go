@@ -49,7 +49,7 @@ func newVelocity(field *flow.Field, normalization flow.Normalization) *velocity 
 	if grid.Turned() {
 		directions = grid.Directions
 	}
-	stepUnit := lengthUnit(grid)
+	stepUnit := grid.LengthUnit()
 	if normalization == flow.NormalizeOff {
 		stepUnit = 1
 	}
@@ -82,16 +82,6 @@ func newVelocity(field *flow.Field, normalization flow.Normalization) *velocity 
 		v.toRates[c] = alongAxes.times(grid.Tangent(identity[c]))
 	}
 	return v
-}
-
-// lengthUnit returns the unit of a step that is a length: the metre on a sphere, or else that of the first axis with a length.
-func lengthUnit(grid flow.Grid) float64 {
-	for _, along := range grid.Axes {
-		if !grid.LonLat && along.N > 1 && !along.NoLength {
-			return cmp.Or(along.Unit, 1)
-		}
-	}
-	return 1
 }
 
 // enter returns a seed's coordinates. A seed up to a thousandth of a cell outside is put on the face.

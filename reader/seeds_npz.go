@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -30,10 +32,13 @@ func decodeArchiveSeeds(ctx context.Context, name string, r io.Reader) (*flow.Se
 	}
 	defer points.Close()
 	seeds, err := decodeArraySeeds(ctx, name+": points", points)
-	if err != nil || !slices.ContainsFunc(archive.File, func(member *zip.File) bool { return member.Name == "id.npy" }) {
-		return seeds, err
+	if err != nil {
+		return nil, err
 	}
 	ids, err := archive.Open("id.npy")
+	if errors.Is(err, fs.ErrNotExist) {
+		return seeds, nil
+	}
 	if err == nil {
 		defer ids.Close()
 		seeds.IDs, err = decodeIDs(ids, len(seeds.Points))

@@ -67,6 +67,7 @@ func (job *Job) Narrow(cut *Cut, line *Line, middle *Trial) bool {
 
 // EndCut moves the line, or ends it, once the cut Wants no more. Nothing before it changes the line.
 func (job *Job) EndCut(cut *Cut, line *Line) {
+	line.Mark.T = job.TimeOf(line)
 	if trial := cut.long; trial.Share != 0 {
 		if cut.event.Stop != Running {
 			trial = between(&cut.short, &cut.long, cut.event.Part)
@@ -76,10 +77,7 @@ func (job *Job) EndCut(cut *Cut, line *Line) {
 			job.CarefulStep(line)
 			return
 		}
-		line.Mark.T = job.TimeOf(line)
 		job.takeCut(line, cut.plan, &trial, event)
-	} else {
-		line.Mark.T = job.TimeOf(line)
 	}
 	if line.Mark.Stop == Running {
 		line.Share = cut.next

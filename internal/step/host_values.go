@@ -36,23 +36,8 @@ func (c *Corners) Value(i int, share Vector) float32 {
 // Restore turns normalized corners back into the field's own.
 func (c *Corners) Restore() { *c = c.restored() }
 
-// Blend returns what CommonStep finds at one stage: the stored vector, or the true one.
-func (job *Job) Blend(cell Vector, stage Stage, restore bool) Vector {
-	var s Sampler
-	s.Forget()
-	s.visit(job, cell, stage.Offset, false)
-	v := s.stored(job, saturate(stage.When), false)
-	if restore {
-		return s.actual(job, v, false)
-	}
-	return v
-}
-
 // CosLatitude returns the cosine of a latitude, as steps take it.
 func CosLatitude(degrees float32) float32 { return cosLatitude(degrees) }
-
-// InCells returns a move from a position in widths of its cell.
-func (job *Job) InCells(at *Position, move Vector) Vector { return job.inCells(at, move) }
 
 // Between blends two layers' values in time, without one of weight zero.
 // At a snapshot it gives that snapshot's very value, from whichever side a line comes.
