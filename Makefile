@@ -19,7 +19,7 @@ cuda: cuda-toolkit
 	$(CUDA_ENV) $(GO) build -tags cuda -o bin/flowtrace .
 
 test:
-	@$(GO) test -json ./... | $(GO) run ./internal/testreport
+	@$(GO) test -json ./... | $(GO) run ./internal/dev/testreport
 
 PROGRAM := $(DESTDIR)$(PREFIX)/bin/flowtrace
 SHARE := $(DESTDIR)$(PREFIX)/share
@@ -47,13 +47,13 @@ uninstall:
 	rm -f "$(PROGRAM)" "$(MAN_PAGE)" "$(BASH_COMPLETION)" "$(ZSH_COMPLETION)" "$(FISH_COMPLETION)"
 
 dist: cuda-toolkit
-	$(CUDA_ENV) GO='$(GO)' internal/release/dist.sh dist
+	$(CUDA_ENV) GO='$(GO)' internal/dev/release/dist.sh dist
 
 api:
-	GO='$(GO)' internal/release/api.sh record
+	GO='$(GO)' internal/dev/release/api.sh record
 
 api-check:
-	GO='$(GO)' internal/release/api.sh check
+	GO='$(GO)' internal/dev/release/api.sh check
 
 clean:
 	rm -rf bin build dist

@@ -10,7 +10,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
-	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 // A Reference traces with classic RK4 in float64, on any grid, with no axis wrapping round.

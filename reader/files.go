@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf"
 	"github.com/flowtrace/flowtrace/reader/internal/npy"

@@ -8,7 +8,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/testfield"
+	"github.com/flowtrace/flowtrace/internal/dev/testfield"
 	"github.com/flowtrace/flowtrace/trace"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/gpu"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/internal/volume"
 )

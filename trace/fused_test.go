@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/flowtrace/flowtrace/internal/testenv"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 )
 
 // fusedPlaces compiles packages for arm64, and returns the lines at which the compiler fused a product with a sum.

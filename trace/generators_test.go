@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/testfield"
-	"github.com/flowtrace/flowtrace/internal/testmesh"
+	"github.com/flowtrace/flowtrace/internal/dev/testfield"
+	"github.com/flowtrace/flowtrace/internal/dev/testmesh"
 	"github.com/flowtrace/flowtrace/trace"
 )
 

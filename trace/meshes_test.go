@@ -9,8 +9,8 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/testfield"
-	"github.com/flowtrace/flowtrace/internal/testmesh"
+	"github.com/flowtrace/flowtrace/internal/dev/testfield"
+	"github.com/flowtrace/flowtrace/internal/dev/testmesh"
 	"github.com/flowtrace/flowtrace/trace"
 )
 

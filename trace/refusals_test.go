@@ -10,7 +10,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/cuda"
-	"github.com/flowtrace/flowtrace/internal/testfield"
+	"github.com/flowtrace/flowtrace/internal/dev/testfield"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/trace"
 )

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/flowtrace/flowtrace/internal/engine"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
-	"github.com/flowtrace/flowtrace/internal/parallel"
 	"github.com/flowtrace/flowtrace/internal/spill"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/internal/volume"
 )

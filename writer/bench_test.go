@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
-	"github.com/flowtrace/flowtrace/internal/testlines"
+	"github.com/flowtrace/flowtrace/internal/dev/testlines"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/writer"
 )
 

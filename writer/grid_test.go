@@ -12,7 +12,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/testenv"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 	"github.com/flowtrace/flowtrace/writer"
 )
 

@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/atomicfile"
 	"github.com/flowtrace/flowtrace/internal/column"
 	"github.com/flowtrace/flowtrace/internal/stream"
+	"github.com/flowtrace/flowtrace/internal/system/atomicfile"
 	"github.com/flowtrace/flowtrace/writer/internal/csvfile"
 )
 

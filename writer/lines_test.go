@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/testenv"
-	"github.com/flowtrace/flowtrace/internal/testlines"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
+	"github.com/flowtrace/flowtrace/internal/dev/testlines"
 	"github.com/flowtrace/flowtrace/writer"
 )
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/flowtrace/flowtrace/internal/atomicfile"
+	"github.com/flowtrace/flowtrace/internal/system/atomicfile"
 )
 
 // An Output is a file in the making: a [*File] or a [*ScalarFile].

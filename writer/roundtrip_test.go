@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/testlines"
+	"github.com/flowtrace/flowtrace/internal/dev/testlines"
 	"github.com/flowtrace/flowtrace/reader"
 	"github.com/flowtrace/flowtrace/writer"
 )

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/testlines"
+	"github.com/flowtrace/flowtrace/internal/dev/testlines"
 	"github.com/flowtrace/flowtrace/writer"
 )
 

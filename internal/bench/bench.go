@@ -13,8 +13,8 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
-	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/trace"
 )
 

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/flowtrace/flowtrace/internal/testenv"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 )
 
 // While the FIFO "stall" exists, rank 1 waits on it for seeds, and can be killed at leisure.

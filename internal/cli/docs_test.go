@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flowtrace/flowtrace/internal/testenv"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 )
 
 // A block is fenced code in a page.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/flowtrace/flowtrace/internal/atomicfile"
+	"github.com/flowtrace/flowtrace/internal/system/atomicfile"
 )
 
 // A fileID tells whether two paths lead to one file, which need not exist yet.

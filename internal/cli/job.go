@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flowtrace/flowtrace/internal/atomicfile"
+	"github.com/flowtrace/flowtrace/internal/system/atomicfile"
 	"github.com/flowtrace/flowtrace/reader"
 	"github.com/flowtrace/flowtrace/trace"
 	"github.com/flowtrace/flowtrace/writer"

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/atomicfile"
+	"github.com/flowtrace/flowtrace/internal/system/atomicfile"
 	"github.com/flowtrace/flowtrace/writer"
 )
 

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/flowtrace/flowtrace/internal/testenv"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 )
 
 // BenchmarkSmallJob times a whole process that traces 100 seeds in a volume of 48³ nodes.

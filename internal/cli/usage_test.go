@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flowtrace/flowtrace/internal/testenv"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 )
 
 // No file that these lines name exists, so each must be refused before any is read.

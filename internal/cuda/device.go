@@ -15,7 +15,7 @@ import (
 
 	"gorgonia.org/cu"
 
-	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 type device struct {

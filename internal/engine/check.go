@@ -7,9 +7,9 @@ import (
 	"sort"
 	"time"
 
-	"github.com/flowtrace/flowtrace/internal/hostmem"
-	"github.com/flowtrace/flowtrace/internal/parallel"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 // A Mismatch is a line on which an engine and plain Go disagree.

@@ -6,8 +6,8 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/flowtrace/flowtrace/internal/hostmem"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 // A Batch is lines to trace: those that Seeds start, or else Lines, which resume. An engine changes neither.

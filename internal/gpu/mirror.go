@@ -7,8 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/flowtrace/flowtrace/internal/cuda"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
-	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 // mirror returns the words of a struct of package step as a kernel takes it. The struct's slices are uploaded,

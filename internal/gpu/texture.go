@@ -11,9 +11,9 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/engine"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
-	"github.com/flowtrace/flowtrace/internal/parallel"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 // A Texture is a 3D array of nodes whose every upload is verified. Any goroutine may use it.

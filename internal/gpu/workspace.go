@@ -2,7 +2,7 @@ package gpu
 
 import (
 	"github.com/flowtrace/flowtrace/internal/cuda"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 // A workspace is the streams and buffers of one call. It is kept for the next, since pinning memory is slow.

@@ -9,9 +9,9 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/dev/testmesh"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
-	"github.com/flowtrace/flowtrace/internal/testmesh"
 )
 
 func TestClosure(t *testing.T) {

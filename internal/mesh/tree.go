@@ -3,8 +3,8 @@ package mesh
 import (
 	"math/bits"
 
-	"github.com/flowtrace/flowtrace/internal/parallel"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 // A mark stands for a triangle while they are being ordered.

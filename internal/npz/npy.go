@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 // HeaderSize is the length of every header, so that one can be filled in later. It is ample for four dimensions.

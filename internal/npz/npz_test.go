@@ -14,8 +14,8 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/testenv"
-	"github.com/flowtrace/flowtrace/internal/testlines"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
+	"github.com/flowtrace/flowtrace/internal/dev/testlines"
 )
 
 func TestJoinCRC(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/testlines"
+	"github.com/flowtrace/flowtrace/internal/dev/testlines"
 )
 
 // repack returns an archive whose files have been through edit, with the right checksums. A nil drops the file.

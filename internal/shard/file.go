@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
 	"github.com/flowtrace/flowtrace/internal/npz"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 // A member is what is left to read of one array. A copy of it reads on by itself.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
 	"github.com/flowtrace/flowtrace/internal/npz"
-	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 // The most lines in a batch, and the most bytes of their points unless one line has more. Tests lower them.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
 	"github.com/flowtrace/flowtrace/internal/npz"
 	"github.com/flowtrace/flowtrace/internal/stream"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 // The arrays that a shard has beside those of its lines.

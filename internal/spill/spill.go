@@ -8,7 +8,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 // A Piece is the header of some points of one line.

@@ -5,7 +5,7 @@ import (
 	"context"
 	"io"
 
-	"github.com/flowtrace/flowtrace/internal/atomicfile"
+	"github.com/flowtrace/flowtrace/internal/system/atomicfile"
 )
 
 // spoolMemory is the most that a Spool keeps in memory. Small outputs need no temporary file.

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/flowtrace/flowtrace/internal/hostmem"
-	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 // maxThreads bounds the buffers in use. This many threads format text faster than one can write it.

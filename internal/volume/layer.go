@@ -8,8 +8,8 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/gpu"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 // A Layer is the whole field at one time. Calls may share it: each part is loaded by the first that needs it.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/flowtrace/flowtrace/internal/parallel"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 // A Series holds the two whole snapshots round a pathline's time, and loads a third meanwhile.

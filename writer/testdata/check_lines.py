@@ -1,6 +1,6 @@
 """check_lines.py FOLDER: for each CSV file there, check that the other formats of that name say the same.
 
-Prints the number of CSV files. A name tells what its lines are: see Schemas in internal/testlines.
+Prints the number of CSV files. A name tells what its lines are: see Schemas in internal/dev/testlines.
 """
 
 import csv

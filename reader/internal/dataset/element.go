@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 // A Kind is a type of stored number.

@@ -1,6 +1,6 @@
 package dataset
 
-import "github.com/flowtrace/flowtrace/internal/hostmem"
+import "github.com/flowtrace/flowtrace/internal/system/hostmem"
 
 // A row is some nodes along x: component c of node i moves from src[i*nodeStep + c*componentStep] to dst[i*stride + c].
 type row struct {

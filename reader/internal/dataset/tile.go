@@ -2,7 +2,7 @@ package dataset
 
 import (
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 const (

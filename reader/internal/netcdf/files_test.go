@@ -14,7 +14,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/testenv"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 	"github.com/flowtrace/flowtrace/reader"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
-	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
 

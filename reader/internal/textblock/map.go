@@ -6,8 +6,8 @@ import (
 	"io"
 	"sync"
 
-	"github.com/flowtrace/flowtrace/internal/hostmem"
-	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 // Map parses the remaining blocks of r in parallel, and returns the results in the order of the text.

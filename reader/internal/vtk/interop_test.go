@@ -9,8 +9,8 @@ import (
 
 	"github.com/golang/geo/r3"
 
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 	"github.com/flowtrace/flowtrace/internal/exact"
-	"github.com/flowtrace/flowtrace/internal/testenv"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
 )
 

@@ -5,7 +5,7 @@ import (
 	"image"
 	"math"
 
-	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 const (

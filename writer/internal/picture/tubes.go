@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
 	"github.com/flowtrace/flowtrace/internal/stream"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 // An Order lists the axes from the fastest to the slowest.

@@ -6,8 +6,8 @@ import (
 	"math"
 
 	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
 	"github.com/flowtrace/flowtrace/internal/stream"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 // narrowLimit is the most indices that are written with 32 bits. Tests lower it.

@@ -16,7 +16,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/trace"
 )
 

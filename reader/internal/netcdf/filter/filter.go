@@ -12,7 +12,7 @@ import (
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 // An ID is a filter's number in the HDF Group's registry.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/flowtrace/flowtrace/internal/parallel"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf/filter"
 )

@@ -9,7 +9,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/flowtrace/flowtrace/internal/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 // A File is an output in the making. Its errors name the path that it was created with.

@@ -2,7 +2,7 @@
 # Builds the release archives and their checksums in the folder $1. "make dist" runs it, with cgo's flags for CUDA.
 # TARGETS chooses among them, as in TARGETS=linux/amd64. An empty TRIM keeps paths, and so shares an ordinary build's cache.
 set -euo pipefail
-cd "$(dirname "$0")/../.."
+cd "$(dirname "$0")/../../.."
 
 go=${GO:-go}
 out=${1:?usage: dist.sh FOLDER}

@@ -2,10 +2,10 @@
 # "api.sh record" saves the exported names of each public package in api/. "api.sh check" fails if they differ
 # from that record in any way: a break must be undone, and an addition recorded on purpose.
 set -euo pipefail
-cd "$(dirname "$0")/../.."
+cd "$(dirname "$0")/../../.."
 
 go=${GO:-go}
-records=internal/release/api
+records=internal/dev/release/api
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 GOBIN=$scratch "$go" install golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f
