@@ -5,9 +5,9 @@ import (
 	"io"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/npz"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 	"github.com/flowtrace/flowtrace/writer/internal/csvfile"
+	"github.com/flowtrace/flowtrace/writer/internal/npz"
 	"github.com/flowtrace/flowtrace/writer/internal/osuflow"
 	"github.com/flowtrace/flowtrace/writer/internal/picture"
 	"github.com/flowtrace/flowtrace/writer/internal/slab"

@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/npz"
-	"github.com/flowtrace/flowtrace/internal/shard"
 	"github.com/flowtrace/flowtrace/writer/internal/csvfile"
+	"github.com/flowtrace/flowtrace/writer/internal/npz"
 	"github.com/flowtrace/flowtrace/writer/internal/osuflow"
 	"github.com/flowtrace/flowtrace/writer/internal/picture"
+	"github.com/flowtrace/flowtrace/writer/internal/shard"
 	"github.com/flowtrace/flowtrace/writer/internal/viewer"
 	"github.com/flowtrace/flowtrace/writer/internal/vtkfile"
 )

@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/stream"
 	"github.com/flowtrace/flowtrace/internal/system/atomicfile"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 	"github.com/flowtrace/flowtrace/writer/internal/csvfile"
+	"github.com/flowtrace/flowtrace/writer/internal/stream"
 )
 
 // A File takes the lines of one trace, batch by batch. It is for one goroutine at a time.

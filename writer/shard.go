@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/shard"
+	"github.com/flowtrace/flowtrace/writer/internal/shard"
 )
 
 // A Shard is one share of a job: the lines of its seeds Index, Index+Count, Index+2×Count and so on, in that order.
@@ -21,6 +21,9 @@ type Shard struct {
 	// Extra is an optional JSON value of the caller's, the same in every shard of the job.
 	Extra json.RawMessage
 }
+
+// MaxShards is the most shards that a job can have.
+const MaxShards = shard.MaxCount
 
 // ShardFromEnv returns the Index and Count that srun, a Slurm array, Open MPI, MPICH or an indexed Kubernetes job
 // gave this process, and its rank among those on its machine, by which it can choose a GPU.

@@ -6,7 +6,6 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/flowtrace/flowtrace/internal/shard"
 	"github.com/flowtrace/flowtrace/trace"
 	"github.com/flowtrace/flowtrace/writer"
 )
@@ -42,7 +41,7 @@ func parseShard(text string) (place, error) {
 	if text == "auto" {
 		return place{trace.Shard{Index: scheduled.Index, Count: scheduled.Count}, localRank, true}, err
 	}
-	numbers, err := parseEach(strings.Replace(text, "/", ",", 1), whole(0, shard.MaxCount))
+	numbers, err := parseEach(strings.Replace(text, "/", ",", 1), whole(0, writer.MaxShards))
 	switch {
 	case !strings.Contains(text, "/") || err == nil && len(numbers) != 2:
 		return place{}, errors.New("give i/n, as in 0/4, or auto")

@@ -8,8 +8,8 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/stream"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
+	"github.com/flowtrace/flowtrace/writer/internal/stream"
 )
 
 // WriteProbes writes the vector at each point.

@@ -9,7 +9,7 @@ import (
 	"math"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/column"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
 
 // A Field is float32 values on the nodes of a grid.

@@ -7,8 +7,8 @@ import (
 	"hash/crc32"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/stream"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
+	"github.com/flowtrace/flowtrace/writer/internal/stream"
 )
 
 // A Legacy writes lines as a binary .vtk file. That is of version 4.2, which every reader knows,

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/column"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 	"github.com/flowtrace/flowtrace/writer/internal/polyline"
 )
 

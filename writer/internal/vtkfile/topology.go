@@ -5,9 +5,9 @@ import (
 	"io"
 	"math"
 
-	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/stream"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
+	"github.com/flowtrace/flowtrace/writer/internal/stream"
 )
 
 // narrowLimit is the most indices that are written with 32 bits. Tests lower it.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/stream"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
+	"github.com/flowtrace/flowtrace/writer/internal/stream"
 )
 
 // A VTP writes lines as XML poly data. The points go straight to their place.

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/column"
 	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 	"github.com/flowtrace/flowtrace/internal/dev/testlines"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
 
 func saveBoth(t *testing.T, stem string, lines *flow.Lines) {

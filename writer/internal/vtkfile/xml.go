@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flowtrace/flowtrace/internal/column"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
 
 // What goes before and after the binary part of an XML file.

@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/column"
 	"github.com/flowtrace/flowtrace/internal/dev/testlines"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
 
 func must(t testing.TB, err error) {
@@ -118,7 +118,7 @@ func TestFinished(t *testing.T) {
 
 // Never write these files again: they are what users have on their disks.
 func TestFormat1MergesForEver(t *testing.T) {
-	folder := filepath.Join("..", "..", "testdata", "shards")
+	folder := filepath.Join("..", "..", "..", "testdata", "shards")
 	set, batches, err := merge(t.Context(), filepath.Join(folder, "part2.npz"), filepath.Join(folder, "part0.npz"), filepath.Join(folder, "part1.npz"))
 	must(t, err)
 	want, err := os.ReadFile(filepath.Join(folder, "merged.txt"))

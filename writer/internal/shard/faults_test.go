@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/column"
 	"github.com/flowtrace/flowtrace/internal/dev/testlines"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
 
 // repack returns an archive whose files have been through edit, with the right checksums. A nil drops the file.

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/npz"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
+	"github.com/flowtrace/flowtrace/writer/internal/npz"
 )
 
 // A member is what is left to read of one array. A copy of it reads on by itself.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/flowtrace/flowtrace/internal/column"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
 
 // HeaderSize is the length of every header, so that one can be filled in later. It is ample for four dimensions.

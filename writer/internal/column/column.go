@@ -4,8 +4,8 @@ import (
 	"unsafe"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/stream"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/writer/internal/stream"
 )
 
 // A Number is a type that arrays can hold.

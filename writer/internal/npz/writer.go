@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/stream"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
+	"github.com/flowtrace/flowtrace/writer/internal/stream"
 )
 
 // A Writer writes lines as an .npz. The points go straight to their place.

@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/column"
-	"github.com/flowtrace/flowtrace/internal/npz"
-	"github.com/flowtrace/flowtrace/internal/stream"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
+	"github.com/flowtrace/flowtrace/writer/internal/npz"
+	"github.com/flowtrace/flowtrace/writer/internal/stream"
 )
 
 // The arrays that a shard has beside those of its lines.

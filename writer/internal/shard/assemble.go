@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/column"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
 
 // assemble turns the buffers into lines. Their checksums may be yet to come, so it refuses

@@ -7,8 +7,8 @@ import (
 	"io"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/stream"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
+	"github.com/flowtrace/flowtrace/writer/internal/stream"
 )
 
 // ChunkBytes is how much binary data one thread prepares at a time: little enough to stay in its cache.

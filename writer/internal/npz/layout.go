@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/column"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
 
 // A Layout lists the arrays of one file of lines. Shards depend on it, so what it has must never change.
