@@ -6,6 +6,7 @@ linters:
   enable:
     - errorlint
     - gocognit
+    - lll
     - misspell
     - nolintlint
     - revive
@@ -14,6 +15,9 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    lll:
+      line-length: 120
+      tab-width: 4
   exclusions:
     presets:
       - std-error-handling

@@ -58,5 +58,5 @@ api-check:
 clean:
 	rm -rf bin build dist
 
-include internal/gpu/ptx.mk
+include kernels/ptx.mk
 -include internal/bench/peers/peers.mk

@@ -1,6 +1,7 @@
 package texture
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,8 +9,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/cuda"
-	"github.com/flowtrace/flowtrace/internal/engine"
-	"github.com/flowtrace/flowtrace/internal/gpu"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 )
 
@@ -18,32 +18,21 @@ type Texture struct {
 	whole flow.Box
 
 	mutex  sync.RWMutex
-	device *gpu.Device
+	device cuda.Device
+	summer *summer
 	// array is nil once the texture is closed.
-	array *gpu.Texture
+	array cuda.Array
 }
 
 var errClosed = errors.New("the texture is closed")
 
 // New uploads a field to the GPU with this number. Where there is none, its error matches trace.ErrNoGPU.
 func New(ctx context.Context, field *flow.Field, device int) (*Texture, error) {
-	if field == nil || len(field.Nodes()) == 0 || device < 0 {
-		return nil, errors.New("a texture needs a field, and a device number from 0")
+	if field == nil || len(field.Nodes()) == 0 {
+		return nil, errors.New("a texture needs a field")
 	}
-	open := tuning.From(ctx).Open
-	if open == nil {
-		open = func() (cuda.Device, error) { return cuda.Open(device) }
-	}
-	opened, err := open()
+	t, err := Allocate(ctx, field.Header().Grid.Dims(), device)
 	if err != nil {
-		return nil, err
-	}
-	t := &Texture{whole: field.Header().Grid.Box()}
-	if t.device, err = gpu.New(opened); err != nil {
-		return nil, err
-	}
-	if t.array, err = t.device.NewTexture(t.whole.Dims()); err != nil {
-		t.device.Close()
 		return nil, err
 	}
 	if err := t.Upload(ctx, t.whole, field.Nodes()); err != nil {
@@ -52,9 +41,77 @@ func New(ctx context.Context, field *flow.Field, device int) (*Texture, error) {
 	return t, nil
 }
 
+// Allocate is [New] for a texture that [Texture.Upload] fills box by box. Until then its nodes have any values.
+func Allocate(ctx context.Context, dims [3]int, device int) (_ *Texture, err error) {
+	if device < 0 {
+		return nil, errors.New("a texture needs a device number from 0")
+	}
+	t := &Texture{whole: flow.Box{Max: dims}}
+	if t.device, err = tuning.From(ctx).Opener(device)(); err != nil {
+		return nil, err
+	}
+	if err := t.allocate(); err != nil {
+		t.device.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// An emulation is a GPU of the tests, which the runtime API cannot reach.
+type emulation interface {
+	NewArray(dims [3]int) (cuda.Array, error)
+}
+
+func (t *Texture) allocate() (err error) {
+	dims := t.whole.Max
+	if limit := t.device.TextureLimit(); !t.whole.In(flow.Box{Max: limit}) {
+		return fmt.Errorf("a texture on the %s can have 1 to %v nodes, not %v", t.device.Name(), limit, dims)
+	}
+	if t.summer, err = newSummer(t.device); err != nil {
+		return err
+	}
+	if emulated, ok := t.device.(emulation); ok {
+		t.array, err = emulated.NewArray(dims)
+	} else {
+		t.array, err = newArray(t.device, dims)
+	}
+	if err != nil {
+		t.summer.close()
+	}
+	return err
+}
+
 // Upload replaces the nodes of a box with src, which has one for each, x fastest.
 func (t *Texture) Upload(ctx context.Context, box flow.Box, src []flow.Node) error {
-	return t.withBox(ctx, box, src, func() error { return t.array.Upload(ctx, box, src, &engine.Meters{}) })
+	return t.withBox(ctx, box, src, func() error {
+		var want uint64
+		summed := parallel.Go(func() (err error) {
+			want, err = hostChecksum(ctx, src)
+			return err
+		})
+		got, err := t.copyAndSum(ctx, box, src)
+		if err = cmp.Or(err, summed()); err != nil || got == want {
+			return err
+		}
+		return fmt.Errorf("the upload of the nodes %v to the %s failed: their checksum is %016x there, and %016x here",
+			box, t.device.Name(), got, want)
+	})
+}
+
+// nodesPerCopy is 256 MB, which takes well under a second, so that an upload can be cancelled.
+const nodesPerCopy = 1 << 24
+
+func (t *Texture) copyAndSum(ctx context.Context, box flow.Box, nodes []flow.Node) (uint64, error) {
+	dims := box.Dims()
+	planes := max(nodesPerCopy/(dims[0]*dims[1]), 1)
+	for slab := box; slab.Min[2] < box.Max[2]; slab.Min[2] += planes {
+		slab.Max[2] = min(slab.Min[2]+planes, box.Max[2])
+		first := box.Index(slab.Min[0], slab.Min[1], slab.Min[2])
+		if err := cmp.Or(ctx.Err(), t.array.Up(slab, nodes[first:])); err != nil {
+			return 0, err
+		}
+	}
+	return t.summer.checksum(t.array.Texture(), box)
 }
 
 // Download copies the nodes of a box into dst, which has room for exactly these, x fastest.
@@ -80,13 +137,19 @@ func (t *Texture) withBox(ctx context.Context, box flow.Box, nodes []flow.Node, 
 
 // Handle returns the cudaTextureObject_t, which is valid in the device's primary context until Close, and 0 after it.
 // It is unfiltered and clamped, and its coordinates count nodes: tex3D<float4>(handle, i, j, k) is node i, j, k.
-func (t *Texture) Handle() uint64 {
+func (t *Texture) Handle() uint64 { return t.handle(cuda.Array.Texture) }
+
+// FilteredHandle is [Texture.Handle] with the hardware's trilinear filter, whose weights have only 8 bits.
+// Node i, j, k lies at i+0.5, j+0.5, k+0.5.
+func (t *Texture) FilteredHandle() uint64 { return t.handle(cuda.Array.Filtered) }
+
+func (t *Texture) handle(of func(cuda.Array) uint64) uint64 {
 	t.mutex.RLock()
 	defer t.mutex.RUnlock()
 	if t.array == nil {
 		return 0
 	}
-	return t.array.Texture()
+	return of(t.array)
 }
 
 // Close waits for copies in progress, and frees the texture.
@@ -95,6 +158,7 @@ func (t *Texture) Close() error {
 	defer t.mutex.Unlock()
 	if t.array != nil {
 		t.array.Close()
+		t.summer.close()
 		t.device.Close()
 		t.array = nil
 	}

@@ -30,24 +30,18 @@ type opening struct {
 func (t *Tracer) openGPU(ctx context.Context) *opening {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	open := tuning.From(ctx).Open
-	if t.gpu != nil && open != nil {
+	choice := tuning.From(ctx)
+	if t.gpu != nil && choice.Open != nil {
 		<-t.gpu.done
 	}
 	if t.gpu != nil && (!t.gpu.finished() || t.gpu.err == nil) {
 		return t.gpu
 	}
-	if open == nil {
-		open = func() (cuda.Device, error) { return cuda.Open(t.config.Device) }
-	}
 	o := &opening{done: make(chan struct{})}
 	go func() {
 		defer close(o.done)
 		start := time.Now()
-		var device cuda.Device
-		if device, o.err = open(); o.err == nil {
-			o.device, o.err = gpu.New(device)
-		}
+		o.device, o.err = gpu.Open(choice.Opener(t.config.Device))
 		o.took = time.Since(start)
 	}()
 	t.gpu = o

@@ -134,7 +134,7 @@ func (c *call) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	if c.budget.bricks || c.job.Uses(step.Unsteady) {
-		return c.makeSweep(tuning.From(ctx))
+		return c.makeSweep(ctx)
 	}
 	compiled := parallel.Go(c.compile)
 	held, err := c.resident.Bind(ctx, &c.needs, c.job)

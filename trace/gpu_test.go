@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/dev/emulated"
 	"github.com/flowtrace/flowtrace/internal/dev/testfield"
-	"github.com/flowtrace/flowtrace/internal/gpu/emulated"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/trace"
 )

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/flowtrace/flowtrace/internal/cuda"
-	"github.com/flowtrace/flowtrace/internal/gpu/emulated"
+	"github.com/flowtrace/flowtrace/internal/dev/emulated"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/kernels"
 	"github.com/flowtrace/flowtrace/trace"

@@ -36,14 +36,15 @@ type sweep struct {
 	reel     []byte
 }
 
-func (c *call) makeSweep(choice tuning.Choice) (err error) {
+func (c *call) makeSweep(ctx context.Context) (err error) {
+	choice := tuning.From(ctx)
 	s := &sweep{call: c, stage: volume.NewSeries(&c.needs, c.budget.snapshots)}
 	if c.budget.bricks {
 		limit := [3]int{math.MaxInt32, math.MaxInt32, math.MaxInt32}
 		if c.needs.Device != nil {
 			limit = c.needs.Device.TextureLimit()
 		}
-		if s.stage, err = volume.NewCache(&c.needs, c.job, volume.NewBricking(c.job, c.cacheNodes(), c.reach, choice.BrickCells, limit)); err != nil {
+		if s.stage, err = volume.NewCache(ctx, &c.needs, c.job, volume.NewBricking(c.job, c.cacheNodes(), c.reach, choice.BrickCells, limit)); err != nil {
 			return err
 		}
 	}

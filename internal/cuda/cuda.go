@@ -30,7 +30,8 @@ type Device interface {
 	// Compile turns PTX into a module, with the given number in place of its placeholder for features.
 	Compile(ptx string, features uint32) (Module, error)
 	NewStream() (Stream, error)
-	NewArray(dims [3]int) (Array, error)
+	// Do runs call with the device's context current, as the runtime API needs.
+	Do(call func() error) error
 	// Close gives up the context. All that was made from the device must have been closed.
 	Close()
 }
@@ -68,6 +69,7 @@ type Stream interface {
 const BlockThreads = 128
 
 // An Array is a 3D array of nodes, with a texture object that reads it unfiltered and clamped.
+// Package texture makes the real ones.
 type Array interface {
 	// Up and Down copy the nodes of a box, and return when they are there.
 	Up(box flow.Box, src []flow.Node) error

@@ -35,7 +35,9 @@ func explain(err error) error {
 	return err
 }
 
-// runtimeError turns a status of the runtime API into an error.
+// RuntimeError turns a status of the runtime API into an error.
+func RuntimeError(status uint32) error { return runtimeError(C.cudaError_t(status)) }
+
 func runtimeError(status C.cudaError_t) error {
 	if status == C.cudaSuccess {
 		return nil
@@ -47,8 +49,8 @@ func runtimeError(status C.cudaError_t) error {
 	return errors.New(C.GoString(C.cudaGetErrorString(status)))
 }
 
-// do runs call with the device's context current. That belongs to a thread, so the goroutine stays on one meanwhile.
-func (d *device) do(call func() error) error {
+// Do keeps the goroutine on one thread meanwhile, since that is what a context belongs to.
+func (d *device) Do(call func() error) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	if err := cu.SetCurrentContext(d.context); err != nil {
@@ -57,8 +59,8 @@ func (d *device) do(call func() error) error {
 	return explain(call())
 }
 
-// free is do for calls that give something back. They fail only when the context is lost, and all it held with it.
-func (d *device) free(call func() error) { _ = d.do(call) }
+// free is Do for calls that give something back. They fail only when the context is lost, and all it held with it.
+func (d *device) free(call func() error) { _ = d.Do(call) }
 
 func (d *device) Name() string         { return d.name }
 func (d *device) TextureLimit() [3]int { return d.textureLimit }
@@ -66,7 +68,7 @@ func (d *device) Processors() int      { return d.processors }
 func (d *device) Close()               { _ = d.handle.ReleasePrimaryCtx() }
 
 func (d *device) Free() (free int64, err error) {
-	err = d.do(func() (err error) {
+	err = d.Do(func() (err error) {
 		free, _, err = cu.MemInfo()
 		return err
 	})
@@ -75,7 +77,7 @@ func (d *device) Free() (free int64, err error) {
 
 func (d *device) Allocate(bytes int64) (Pointer, error) {
 	var pointer cu.DevicePtr
-	err := d.do(func() (err error) {
+	err := d.Do(func() (err error) {
 		pointer, err = cu.MemAlloc(max(bytes, 1))
 		return err
 	})
@@ -94,7 +96,7 @@ func (d *device) Pin(memory []byte) (func(), error) {
 	var pinner runtime.Pinner
 	start := unsafe.Pointer(&memory[0])
 	pinner.Pin(start)
-	if err := d.do(func() error { return runtimeError(C.cudaHostRegister(start, C.size_t(len(memory)), 0)) }); err != nil {
+	if err := d.Do(func() error { return runtimeError(C.cudaHostRegister(start, C.size_t(len(memory)), 0)) }); err != nil {
 		pinner.Unpin()
 		return nil, fmt.Errorf("pinning %s: %w", hostmem.Size(float64(len(memory))), err)
 	}
@@ -113,7 +115,7 @@ type module struct {
 func (d *device) Compile(ptx string, features uint32) (Module, error) {
 	m := &module{device: d, kernels: map[string]cu.Function{}}
 	ptx = strings.ReplaceAll(ptx, FeaturesPlaceholder, strconv.FormatUint(uint64(features), 10))
-	err := d.do(func() (err error) {
+	err := d.Do(func() (err error) {
 		if m.handle, err = cu.LoadData(ptx); err != nil {
 			return err
 		}

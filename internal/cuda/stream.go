@@ -47,7 +47,7 @@ func (s *stream) do(what string, call func() error) {
 	if s.err != nil {
 		return
 	}
-	if err := s.device.do(call); err != nil {
+	if err := s.device.Do(call); err != nil {
 		s.err = fmt.Errorf("%s on the %s: %w", what, s.device.name, err)
 	}
 }
@@ -127,7 +127,7 @@ func (s *stream) Timed() (sum time.Duration) {
 
 func (s *stream) Wait() error {
 	// Even after an error, earlier copies must end before their memory is let go.
-	if err := s.device.do(s.handle.Synchronize); err != nil && s.err == nil {
+	if err := s.device.Do(s.handle.Synchronize); err != nil && s.err == nil {
 		s.err = fmt.Errorf("the %s failed: %w", s.device.name, err)
 	}
 	s.pinner.Unpin()

@@ -1,33 +1,26 @@
 package gpu
 
 import (
-	_ "embed"
 	"sync"
 
 	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/step"
-)
-
-var (
-	//go:embed cuda/trace.ptx
-	tracePTX string
-	//go:embed cuda/plain.ptx
-	plainPTX string
-	//go:embed cuda/support.ptx
-	supportPTX string
+	"github.com/flowtrace/flowtrace/kernels"
 )
 
 // ptxFor returns the smaller PTX that offers the features, since the driver compiles that sooner.
 func ptxFor(features step.Features) string {
 	if features&^(step.Normalizes|step.Factored|step.KeepsPoints) == 0 {
-		return plainPTX
+		return kernels.PTX("plain")
 	}
-	return tracePTX
+	return kernels.PTX("trace")
 }
 
 // A Device is a GPU with the modules and buffers that calls have needed so far. Any goroutine may use it.
 type Device struct {
 	cuda.Device
+	// open gives another hold on the same GPU.
+	open    func() (cuda.Device, error)
 	support cuda.Module
 
 	mutex   sync.Mutex
@@ -41,14 +34,18 @@ type compiled struct {
 	err    error
 }
 
-// New takes over a device, and closes it if it fails.
-func New(device cuda.Device) (*Device, error) {
-	support, err := device.Compile(supportPTX, 0)
+// Open starts the GPU that open gives.
+func Open(open func() (cuda.Device, error)) (*Device, error) {
+	device, err := open()
+	if err != nil {
+		return nil, err
+	}
+	support, err := device.Compile(kernels.PTX("support"), 0)
 	if err != nil {
 		device.Close()
 		return nil, err
 	}
-	return &Device{Device: device, support: support, modules: map[step.Features]*compiled{}}, nil
+	return &Device{Device: device, open: open, support: support, modules: map[step.Features]*compiled{}}, nil
 }
 
 // Module returns the tracing kernels for a set of features. The driver keeps what it has compiled on disk.

@@ -7,7 +7,7 @@
 // On processors with no vector path, host_portable.go does so for the main job.
 // A new stop rule goes into CarefulStep, with a test in CommonStep and in simd that hands the line back.
 //
-// The GPU runs this very code: internal/gpu/translate turns every file but host*.go into CUDA.
+// The GPU runs this very code: internal/step/translate turns every file but host*.go into CUDA.
 // So those files keep to a subset of Go: numbers, arrays, structs, pointers and slices that are only indexed;
 // functions with at most one result; if, for and switch. A comment "cuda:noinline" keeps a function out of line there.
 // host_intrinsics.go has the few functions that each side spells for itself.

@@ -2,7 +2,7 @@ package step
 
 import "math"
 
-// Each function here has a twin in internal/gpu/cuda/intrinsics.cuh.
+// Each function here has a twin in kernels/intrinsics.cuh.
 
 // Uses reports whether the job has any of these features. On the GPU the answer is a constant.
 func (job *Job) Uses(features Features) bool { return job.Features&features != 0 }

@@ -33,6 +33,14 @@ type Choice struct {
 	Corrupt, CorruptPoints bool
 }
 
+// Opener returns the function that opens the GPU with this number, or what stands in for it.
+func (c Choice) Opener(number int) func() (cuda.Device, error) {
+	if c.Open != nil {
+		return c.Open
+	}
+	return func() (cuda.Device, error) { return cuda.Open(number) }
+}
+
 type key struct{}
 
 // With returns a context that carries choice.

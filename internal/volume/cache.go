@@ -32,7 +32,7 @@ type Cache struct {
 }
 
 // NewCache makes an empty cache the job's volume.
-func NewCache(needs *Needs, job *step.Job, bricking Bricking) (_ *Cache, err error) {
+func NewCache(ctx context.Context, needs *Needs, job *step.Job, bricking Bricking) (_ *Cache, err error) {
 	c := &Cache{Bricking: bricking, needs: needs, held: needs.held(), tenants: slices.Repeat([]int32{-1}, bricking.slots)}
 	if c.count() > math.MaxInt32-1 {
 		return nil, errors.New("the field has too many bricks for so little memory")
@@ -49,7 +49,7 @@ func NewCache(needs *Needs, job *step.Job, bricking Bricking) (_ *Cache, err err
 		Tiles: [2]int32{int32(c.tiles[0]), int32(c.tiles[1])},
 	}
 	for layer := 0; layer == 0 || layer == 1 && job.Uses(step.Unsteady); layer++ {
-		if err := c.addLayer(job, layer); err != nil {
+		if err := c.addLayer(ctx, job, layer); err != nil {
 			c.Close()
 			return nil, fmt.Errorf("the cache of bricks does not fit: %w", err)
 		}
@@ -60,7 +60,7 @@ func NewCache(needs *Needs, job *step.Job, bricking Bricking) (_ *Cache, err err
 // Pinning takes about half a second for each GB, which a job that touches little of a larger cache would not win back.
 const leastPinned, mostPinned = 16 << 20, 2 << 30
 
-func (c *Cache) addLayer(job *step.Job, layer int) error {
+func (c *Cache) addLayer(ctx context.Context, job *step.Job, layer int) error {
 	size := int64(c.slots) * int64(c.slotNodes())
 	nodes, err := hostmem.Make[flow.Node](size)
 	if err != nil {
@@ -75,7 +75,7 @@ func (c *Cache) addLayer(job *step.Job, layer int) error {
 		c.held.Scalars[layer] = append(c.held.Scalars[layer], values)
 	}
 	if device := c.needs.Device; device != nil {
-		texture, err := device.NewTexture(c.inTexture(c.slots - 1).Max)
+		texture, err := device.NewTexture(ctx, c.inTexture(c.slots-1).Max)
 		if err != nil {
 			return err
 		}

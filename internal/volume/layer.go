@@ -117,7 +117,7 @@ func (l *Layer) fill(ctx context.Context, needs *Needs) (filled contents, err er
 		return filled, nil
 	}
 	if l.texture == nil {
-		if l.texture, err = needs.Device.NewTexture(box.Dims()); err != nil {
+		if l.texture, err = needs.Device.NewTexture(ctx, box.Dims()); err != nil {
 			return filled, err
 		}
 	}

@@ -14,7 +14,7 @@ import (
 // kernels compiles the CUDA source, once in a process.
 var kernels = sync.OnceValues(func() (launcher, error) {
 	_, here, _, _ := runtime.Caller(0)
-	source := filepath.Join(filepath.Dir(here), "..", "cuda", "host.cc")
+	source := filepath.Join(filepath.Dir(here), "..", "..", "..", "kernels", "host", "host.cc")
 	if _, err := os.Stat(source); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}

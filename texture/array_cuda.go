@@ -1,8 +1,8 @@
 //go:build cuda
 
-package cuda
+package texture
 
-// #include "runtime.h"
+// #include "array_cuda.h"
 import "C"
 
 import (
@@ -10,11 +10,13 @@ import (
 	"unsafe"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
+// An array is a cuda.Array on a real GPU.
 type array struct {
-	device *device
+	device cuda.Device
 	handle C.flowtrace_array
 }
 
@@ -22,18 +24,24 @@ func extent(dims [3]int) C.struct_cudaExtent {
 	return C.struct_cudaExtent{width: C.size_t(dims[0]), height: C.size_t(dims[1]), depth: C.size_t(dims[2])}
 }
 
-func (d *device) NewArray(dims [3]int) (Array, error) {
-	var handle C.flowtrace_array
-	if err := d.do(func() error { return runtimeError(C.flowtrace_new_array(&handle, extent(dims))) }); err != nil {
-		return nil, fmt.Errorf("taking %s for a texture: %w", hostmem.Size(16*float64(flow.Box{Max: dims}.Len())), err)
-	}
-	return &array{device: d, handle: handle}, nil
+func call(device cuda.Device, function func() C.cudaError_t) error {
+	return device.Do(func() error { return cuda.RuntimeError(uint32(function())) })
 }
 
+func newArray(device cuda.Device, dims [3]int) (cuda.Array, error) {
+	var handle C.flowtrace_array
+	if err := call(device, func() C.cudaError_t { return C.flowtrace_new_array(&handle, extent(dims)) }); err != nil {
+		return nil, fmt.Errorf("taking %s for a texture: %w", hostmem.Size(16*float64(flow.Box{Max: dims}.Len())), err)
+	}
+	return &array{device: device, handle: handle}, nil
+}
+
+// copy is cudaMemcpy3D.
 func (a *array) copy(box flow.Box, nodes []flow.Node, kind C.enum_cudaMemcpyKind) error {
 	corner := C.struct_cudaPos{x: C.size_t(box.Min[0]), y: C.size_t(box.Min[1]), z: C.size_t(box.Min[2])}
-	err := a.device.do(func() error {
-		return runtimeError(C.flowtrace_copy_array(a.handle.array, corner, extent(box.Dims()), unsafe.Pointer(&nodes[:box.Len()][0]), kind))
+	first := unsafe.Pointer(&nodes[:box.Len()][0])
+	err := call(a.device, func() C.cudaError_t {
+		return C.flowtrace_copy_array(a.handle.array, corner, extent(box.Dims()), first, kind)
 	})
 	if err != nil {
 		return fmt.Errorf("copying the nodes %v of a texture: %w", box, err)
@@ -53,7 +61,8 @@ func (a *array) Texture() uint64  { return uint64(a.handle.texture) }
 func (a *array) Filtered() uint64 { return uint64(a.handle.filtered) }
 
 func (a *array) Close() {
-	a.device.free(func() error {
+	// This fails only when the context is lost, and the array with it.
+	_ = a.device.Do(func() error {
 		C.flowtrace_free_array(a.handle)
 		return nil
 	})

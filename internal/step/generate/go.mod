@@ -1,4 +1,4 @@
-module github.com/flowtrace/flowtrace/internal/simd/generate
+module github.com/flowtrace/flowtrace/internal/step/generate
 
 go 1.26.0
 

@@ -1,4 +1,4 @@
-// The kernels that are the same for every job.
+// The kernels of a pass that are the same for every job.
 
 #include "pass.cuh"
 
@@ -41,19 +41,4 @@ KERNEL scatter(Pass pass) {
   if (index >= queued(pass)) return;
   Ticket ticket = pass.tickets[index];
   if (ticket.key != noKey) pass.next[pass.starts[ticket.key] + ticket.rank] = pass.queue[index];
-}
-
-struct Region {
-  int64_t corner[3], dims[3];
-};
-
-// checksum adds up the digests of a region's nodes, as the tracing kernels will see them.
-KERNEL checksum(uint64_t texture, uint64_t *total, Region region) {
-  uint64_t sum = 0;
-  int64_t width = region.dims[0], height = region.dims[1];
-  for (int64_t i = thread(); i < width * height * region.dims[2]; i += threads()) {
-    int64_t row = i / width, plane = row / height;
-    sum += Digest(node(texture, region.corner[0] + i - row * width, region.corner[1] + row - plane * height, region.corner[2] + plane), i);
-  }
-  reserve(total, sum);
 }

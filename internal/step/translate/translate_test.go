@@ -12,11 +12,11 @@ import (
 )
 
 func TestCommittedTranslationIsCurrent(t *testing.T) {
-	want, err := translateFolder("../../step")
+	want, err := translateFolder("..")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := os.ReadFile("../cuda/step.cuh"); err != nil || !bytes.Equal(got, want) {
+	if got, err := os.ReadFile("../../../kernels/step.cuh"); err != nil || !bytes.Equal(got, want) {
 		t.Errorf(`step.cuh is not what package step translates to; run "make ptx" (%v)`, err)
 	}
 }

@@ -9,14 +9,14 @@ import (
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
-// An array begins with the fields of HostTexture in cuda/host.h.
+// An array begins with the fields of HostTexture in kernels/host/host.h.
 type array struct {
 	texels cuda.Pointer
 	dims   [3]int
 	gpu    *GPU
 }
 
-// NewArray implements cuda.Device.
+// NewArray stands in for the runtime API, in package texture.
 func (g *GPU) NewArray(dims [3]int) (cuda.Array, error) {
 	a := &array{dims: dims, gpu: g}
 	err := g.attempt("array", func() (err error) {

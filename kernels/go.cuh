@@ -12,7 +12,7 @@
 #define UNROLL _Pragma("unroll")
 #pragma nv_diag_suppress declared_but_not_referenced
 #else
-#include "host.h"
+#include "host/host.h"
 #endif
 
 // blockThreads has a twin in package cuda.

@@ -90,6 +90,9 @@ func (g *GPU) TextureLimit() [3]int { return g.Limit }
 // Processors implements cuda.Device.
 func (g *GPU) Processors() int { return 1 }
 
+// Do implements cuda.Device.
+func (g *GPU) Do(call func() error) error { return call() }
+
 // Close implements cuda.Device.
 func (g *GPU) Close() { g.objects.Add(-1) }
 

@@ -1,4 +1,4 @@
-package gpu
+package kernels
 
 import (
 	"regexp"
@@ -12,7 +12,8 @@ import (
 var inexact = regexp.MustCompile(`\b((add|sub|mul)(\.sat)?\.f(32|64)|(fma|mad)\.\S*f(32|64)|\S*\.(approx|ftz|full)\b\S*)`)
 
 func TestPTXRoundsEveryOperation(t *testing.T) {
-	for name, ptx := range map[string]string{"trace": tracePTX, "plain": plainPTX} {
+	for _, name := range []string{"trace", "plain"} {
+		ptx := PTX(name)
 		if found := inexact.FindString(ptx); found != "" {
 			t.Errorf("%s.ptx has %s", name, found)
 		}

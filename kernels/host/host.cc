@@ -2,8 +2,9 @@
 
 #include <tuple>
 
-#include "support.cu"
-#include "trace.cu"
+#include "../checksum.cu"
+#include "../support.cu"
+#include "../trace.cu"
 
 template <typename T>
 static T takeParameter(uint64_t *&words) {

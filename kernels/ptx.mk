@@ -4,7 +4,7 @@ NVCC ?= $(if $(CUDA_HOME),$(CUDA_HOME)/bin/nvcc,nvcc)
 
 .PHONY: ptx
 ptx:
-	$(GO) run ./internal/gpu/translate internal/step internal/gpu/cuda/step.cuh
-	cd internal/gpu/cuda && for unit in trace plain support; do \
+	$(GO) run ./internal/step/translate internal/step kernels/step.cuh
+	cd kernels && for unit in trace plain support checksum; do \
 	  $(NVCC) -ptx -std=c++17 -arch=compute_70 -fmad=false -Werror all-warnings -o $$unit.ptx $$unit.cu || exit; \
 	done

@@ -17,7 +17,7 @@ import (
 )
 
 func main() {
-	layout, err := readLayout("../block.go")
+	layout, err := readLayout("../../../internal/simd/block.go")
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -53,7 +53,7 @@ func write(layout *layout, target target) error {
 	if err := pass.Compile.Execute(file); err != nil {
 		return err
 	}
-	config := printer.Config{Name: "internal/simd/generate", Pkg: "simd"}
+	config := printer.Config{Name: "internal/step/generate", Pkg: "simd"}
 	assembly, err := printer.NewGoAsm(config).Print(file)
 	if err != nil {
 		return err
@@ -65,6 +65,6 @@ func write(layout *layout, target target) error {
 	if err != nil {
 		return err
 	}
-	name := fmt.Sprintf("../%s_amd64", target.file)
+	name := fmt.Sprintf("../../../internal/simd/%s_amd64", target.file)
 	return errors.Join(os.WriteFile(name+".s", assembly, 0o644), os.WriteFile(name+".go", stubs, 0o644))
 }
