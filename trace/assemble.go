@@ -5,10 +5,10 @@ import (
 	"math"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/engine"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
+	"github.com/flowtrace/flowtrace/trace/internal/engine"
 )
 
 // An assembler builds the batches that the caller gets. It keeps its buffers from one to the next.

@@ -12,7 +12,7 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
-	"github.com/flowtrace/flowtrace/internal/volume"
+	"github.com/flowtrace/flowtrace/trace/internal/volume"
 )
 
 // A row holds all values of one point: x, y, z and t, and then the attributes.

@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/flowtrace/flowtrace/internal/cuda"
-	"github.com/flowtrace/flowtrace/internal/engine"
-	"github.com/flowtrace/flowtrace/internal/gpu"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/tuning"
+	"github.com/flowtrace/flowtrace/trace/internal/engine"
+	"github.com/flowtrace/flowtrace/trace/internal/gpu"
 )
 
 // GPUs returns the name of each GPU, in the order of Config.Device. Its error matches ErrNoGPU, and says what is missing.

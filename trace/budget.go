@@ -5,11 +5,11 @@ import (
 	"math"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/gpu"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/tuning"
-	"github.com/flowtrace/flowtrace/internal/volume"
+	"github.com/flowtrace/flowtrace/trace/internal/gpu"
+	"github.com/flowtrace/flowtrace/trace/internal/volume"
 )
 
 // A budget shares a call's memory out between the field and the buffers.

@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/engine"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
-	"github.com/flowtrace/flowtrace/internal/volume"
+	"github.com/flowtrace/flowtrace/trace/internal/engine"
+	"github.com/flowtrace/flowtrace/trace/internal/volume"
 )
 
 // A route takes batches of seeds through the field: direct where it is held whole, and sweep where it passes through memory.

@@ -12,7 +12,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
-	"github.com/flowtrace/flowtrace/internal/volume"
+	"github.com/flowtrace/flowtrace/trace/internal/volume"
 )
 
 var defaultStep = Step{Size: 0.25, Cells: true}

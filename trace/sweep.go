@@ -5,13 +5,13 @@ import (
 	"math"
 	"slices"
 
-	"github.com/flowtrace/flowtrace/internal/engine"
-	"github.com/flowtrace/flowtrace/internal/spill"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/tuning"
-	"github.com/flowtrace/flowtrace/internal/volume"
+	"github.com/flowtrace/flowtrace/trace/internal/engine"
+	"github.com/flowtrace/flowtrace/trace/internal/spill"
+	"github.com/flowtrace/flowtrace/trace/internal/volume"
 )
 
 // sweep is the route through a field that passes through memory, as bricks or as snapshots. The lines of a batch

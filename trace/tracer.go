@@ -8,7 +8,7 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
-	"github.com/flowtrace/flowtrace/internal/volume"
+	"github.com/flowtrace/flowtrace/trace/internal/volume"
 )
 
 // A Tracer traces seeds through one source. Its methods may be called from several goroutines at once.

@@ -17,7 +17,7 @@ import (
 )
 
 func main() {
-	layout, err := readLayout("../../../internal/simd/block.go")
+	layout, err := readLayout("../../../trace/internal/simd/block.go")
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -65,6 +65,6 @@ func write(layout *layout, target target) error {
 	if err != nil {
 		return err
 	}
-	name := fmt.Sprintf("../../../internal/simd/%s_amd64", target.file)
+	name := fmt.Sprintf("../../../trace/internal/simd/%s_amd64", target.file)
 	return errors.Join(os.WriteFile(name+".s", assembly, 0o644), os.WriteFile(name+".go", stubs, 0o644))
 }

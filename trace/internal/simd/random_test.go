@@ -8,8 +8,8 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/mesh"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/trace/internal/mesh"
 )
 
 // A maker draws a job, with all that the passes read between guard pages.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flowtrace/flowtrace/internal/simd"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
+	"github.com/flowtrace/flowtrace/trace/internal/simd"
 )
 
 // ScalarPath names the path that needs no vector instructions.

@@ -10,9 +10,9 @@ import (
 	"unsafe"
 
 	"github.com/flowtrace/flowtrace/internal/cuda"
-	"github.com/flowtrace/flowtrace/internal/engine"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/trace/internal/engine"
 )
 
 // pass and counters have twins in cuda/pass.cuh, which says what their fields mean.

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/flowtrace/flowtrace/internal/engine"
+	"github.com/flowtrace/flowtrace/trace/internal/engine"
 )
 
 func TestAheadSharesARingOfBuffers(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/engine"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
+	"github.com/flowtrace/flowtrace/trace/internal/engine"
 )
 
 // NodeBytes is the size of a node.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/flowtrace/flowtrace/internal/spill"
+	"github.com/flowtrace/flowtrace/trace/internal/spill"
 )
 
 const lines, pointsPerLine, pointBytes = 40, 30, 12

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/gpu"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/trace/internal/gpu"
 )
 
 // A Layer is the whole field at one time. Calls may share it: each part is loaded by the first that needs it.

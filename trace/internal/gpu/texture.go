@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/engine"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/texture"
+	"github.com/flowtrace/flowtrace/trace/internal/engine"
 )
 
 // A Texture is one layer of a job's volume. Any goroutine may use it.

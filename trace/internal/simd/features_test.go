@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flowtrace/flowtrace/internal/simd"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/trace"
+	"github.com/flowtrace/flowtrace/trace/internal/simd"
 )
 
 // Handing back is always right, so only this test sees a feature that has fallen off the vector path.

@@ -8,9 +8,9 @@ import (
 	"unsafe"
 
 	"github.com/flowtrace/flowtrace/internal/cuda"
-	"github.com/flowtrace/flowtrace/internal/engine"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/trace/internal/engine"
 )
 
 const lineBytes = int64(unsafe.Sizeof(step.Line{}))

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/gpu"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
+	"github.com/flowtrace/flowtrace/trace/internal/gpu"
 )
 
 // A Cache holds some of the field's bricks, the same on the host and on the GPU. The oldest makes room for the next.
