@@ -220,8 +220,8 @@ func (c *call) summarize(total time.Duration) *Summary {
 		c.warnLate()
 	}
 	summary, m := c.summary, &c.meters
-	summary.Schema = c.schema
-	c.tally.fill(&summary, c.seeds)
+	summary.Schema, summary.Seeds = c.schema, c.seeds.count
+	c.tally.fill(&summary)
 	summary.Bricks, summary.BytesLoaded, summary.BytesUp, summary.BytesDown = m.Bricks.Load(), m.BytesLoaded.Load(), m.BytesUp.Load(), m.BytesDown.Load()
 	summary.Times = Times{
 		Start: m.Start.Total(), Load: m.Load.Total(), Prepare: m.Prepare.Total(), Upload: m.Upload.Total(), Trace: m.Trace.Total(),

@@ -110,17 +110,38 @@ func (t *tally) addBatch(lines *flow.Lines) {
 	}
 }
 
-func (t *tally) fill(summary *Summary, seeds *seedPlan) {
-	summary.Seeds, summary.Steps, summary.Points, summary.Outside = seeds.count, t.steps, t.points, t.outside
-	summary.Stops = map[flow.Stop]int64{}
+// fill writes the counts into a summary. A source without weights has a flux of NaN.
+func (t *tally) fill(summary *Summary) {
+	summary.Steps, summary.Points, summary.Outside = t.steps, t.points, t.outside
+	summary.Stops, summary.Fates = map[flow.Stop]int64{}, nil
 	for _, key := range slices.SortedFunc(maps.Keys(t.ends), func(a, b fate) int {
 		return cmp.Or(cmp.Compare(a.source, b.source), cmp.Compare(a.stop, b.stop), cmp.Compare(a.surface, b.surface))
 	}) {
-		flux := math.NaN()
-		if seeds.weighted && seeds.sources[key.source].weighted() {
-			flux = t.flux[key]
+		flux, weighted := t.flux[key]
+		if !weighted {
+			flux = math.NaN()
 		}
 		summary.Stops[key.stop] += t.ends[key]
-		summary.Fates = append(summary.Fates, Fate{Source: key.source, Stop: key.stop, Surface: key.surface, Ends: t.ends[key], Flux: flux})
+		summary.Fates = append(summary.Fates,
+			Fate{Source: key.source, Stop: key.stop, Surface: key.surface, Ends: t.ends[key], Flux: flux})
 	}
+}
+
+// Add counts a batch of lines as Trace counts those that it delivers. It is for lines that come from elsewhere, such
+// as shards, and starts from the zero Summary. It sets Schema, Seeds, Steps, Points, Stops and Fates.
+func (s *Summary) Add(lines *flow.Lines) {
+	t := tally{steps: s.Steps, points: s.Points, outside: s.Outside, flux: map[fate]float64{}}
+	for _, earlier := range s.Fates {
+		key := fate{earlier.Source, earlier.Stop, earlier.Surface}
+		t.add(key, earlier.Ends)
+		t.flux[key] = earlier.Flux
+	}
+	for i := range lines.Ends {
+		t.addEnds(int(lines.Sources[i]), &lines.Ends[i])
+	}
+	t.flush()
+	t.addBatch(lines)
+	t.fill(s)
+	s.Schema = lines.Schema
+	s.Seeds += int64(lines.Len())
 }

@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -132,47 +130,11 @@ func (m *merger) mergeFTLE(ctx context.Context, out *console, shards *writer.Sha
 // stream hands on the lines, and counts them as a trace would have.
 func (m *merger) stream(ctx context.Context, out *console, shards *writer.ShardSet, each func(*flow.Lines) error) error {
 	summary, progress := m.report.summary, out.progress()
-	fates := map[trace.Fate]*trace.Fate{}
-	err := shards.Merge(ctx, func(lines *flow.Lines) error {
-		summary.Seeds += int64(lines.Len())
-		summary.Points += int64(lines.Points.Len() / 3)
-		countEnds(summary, fates, lines)
+	return shards.Merge(ctx, func(lines *flow.Lines) error {
+		summary.Add(lines)
 		if progress != nil {
 			progress(float64(summary.Seeds) / float64(shards.Job().Seeds))
 		}
 		return each(lines)
 	})
-	for _, fate := range fates {
-		summary.Fates = append(summary.Fates, *fate)
-		summary.Stops[fate.Stop] += fate.Ends
-	}
-	slices.SortFunc(summary.Fates, func(a, b trace.Fate) int {
-		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Stop, b.Stop), cmp.Compare(a.Surface, b.Surface))
-	})
-	return err
-}
-
-func countEnds(summary *trace.Summary, fates map[trace.Fate]*trace.Fate, lines *flow.Lines) {
-	for line, ends := range lines.Ends {
-		for _, end := range ends {
-			if end.Stop == flow.NotTraced {
-				continue
-			}
-			key, weight := trace.Fate{Source: int(lines.Sources[line]), Stop: end.Stop, Surface: -1}, math.NaN()
-			if end.Stop == flow.StopSurface {
-				key.Surface = int(end.Surface)
-			}
-			if lines.Schema.Weighted {
-				weight = lines.Weights[line]
-			}
-			fate := fates[key]
-			if fate == nil {
-				fate = new(key)
-				fates[key] = fate
-			}
-			fate.Ends++
-			fate.Flux += weight
-			summary.Steps += int64(end.Steps)
-		}
-	}
 }
