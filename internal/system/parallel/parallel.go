@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Threads returns n, or the number of usable processors when n is not positive.
@@ -50,23 +52,11 @@ func Workers(ctx context.Context, count int, work func(context.Context) error) e
 	if count <= 1 {
 		return work(ctx)
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	var (
-		group sync.WaitGroup
-		once  sync.Once
-		first error
-	)
+	group, ctx := errgroup.WithContext(ctx)
 	for range count {
-		group.Go(func() {
-			if err := work(ctx); err != nil {
-				once.Do(func() { first = err })
-				cancel()
-			}
-		})
+		group.Go(func() error { return work(ctx) })
 	}
-	group.Wait()
-	return first
+	return group.Wait()
 }
 
 // Go starts work on a goroutine, and returns a function that waits for its error, as often as it is called.
