@@ -63,12 +63,22 @@ func TestHardwareFilterStaysClose(t *testing.T) {
 	want := j.plainly(t)
 	j.choice.Kernel = tuning.HardwareFilter
 	for _, on := range implementations() {
-		var distances []float64
-		for i, got := range j.runOn(t, on).lines {
-			distances = append(distances, got.lastPoint().Distance(want.lines[i].lastPoint()))
+		got := j.runOn(t, on)
+		if on.backend == trace.CPU {
+			// It has no texture unit, so asking for the filter must change no bit.
+			wantSameResult(t, on.name, got, want)
+			continue
 		}
-		if slices.Sort(distances); !(distances[len(distances)*9/10] < 0.01) {
-			t.Errorf("%s: a tenth of the ends are off by %g cells or more", on.name, distances[len(distances)*9/10])
+		var distances []float64
+		for i, l := range got.lines {
+			distances = append(distances, l.lastPoint().Distance(want.lines[i].lastPoint()))
+		}
+		slices.Sort(distances)
+		switch far := distances[len(distances)*9/10]; {
+		case far == 0:
+			t.Errorf("%s: nine tenths of the ends have not moved, so the filter was not used", on.name)
+		case !(far < 0.01):
+			t.Errorf("%s: a tenth of the ends are off by %g cells or more", on.name, far)
 		}
 	}
 }
@@ -123,7 +133,7 @@ func TestDigestsRecordedOnAGPU(t *testing.T) {
 	}
 	text, err := testdata.ReadFile("testdata/gpu-digests.txt")
 	if err != nil {
-		t.Skip("no digests have been recorded; run this test on a GPU with -record-digests testdata/gpu-digests.txt")
+		t.Fatalf("%v; restore it, or run this test on a GPU with -record-digests testdata/gpu-digests.txt", err)
 	}
 	recorded := slices.DeleteFunc(strings.Split(strings.TrimSpace(string(text)), "\n"), func(s string) bool { return strings.HasPrefix(s, "#") })
 	cases := conformanceCases()
