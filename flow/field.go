@@ -84,31 +84,37 @@ func (f *Field) prepare(normalize bool) {
 	parallel.Each(0, len(f.nodes), nodesPerTask, func(from, to int) { f.header.Grid.Prepare(f.nodes[from:to], normalize) })
 }
 
-// Header describes the field.
-func (f *Field) Header() Header {
+// orZero makes a nil field act as a zero one: it has no nodes, and a header that is not valid.
+func (f *Field) orZero() *Field {
 	if f == nil {
-		return Header{} // which is not valid, so that a nil field is an error and no panic
+		return &Field{}
 	}
-	return f.header
+	return f
 }
 
+// Header describes the field.
+func (f *Field) Header() Header { return f.orZero().header }
+
 // Nodes returns the field's own memory, which must not be changed. Node (i, j, k) is at (k×ny + j)×nx + i.
-func (f *Field) Nodes() []Node { return f.nodes }
+func (f *Field) Nodes() []Node { return f.orZero().nodes }
 
 // Normalize scales every vector to length 1, in place; a zero stays zero. Each node remembers its speed,
 // so Sample and ReadVectors still give the true vectors, to within rounding. A second call does nothing.
 func (f *Field) Normalize() {
-	if !f.normalized {
+	if f != nil && !f.normalized {
 		f.prepare(true)
 		f.normalized = true
 	}
 }
 
 // Normalized reports whether Normalize has been called.
-func (f *Field) Normalized() bool { return f.normalized }
+func (f *Field) Normalized() bool { return f.orZero().normalized }
 
 // SetScalar adds a scalar with one value for each node, x fastest. The field keeps values and does not copy it.
 func (f *Field) SetScalar(name string, values []float32) error {
+	if f.Nodes() == nil {
+		return errNoField
+	}
 	if len(values) != len(f.nodes) {
 		return fmt.Errorf("the scalar %q has %d values for %d nodes", name, len(values), len(f.nodes))
 	}
@@ -119,7 +125,7 @@ func (f *Field) SetScalar(name string, values []float32) error {
 
 // ReadVectors copies the true vectors in box to dst. The only snapshot is 0.
 func (f *Field) ReadVectors(_ context.Context, snapshot int, box Box, dst []Node) error {
-	if err := f.header.CheckRead(snapshot, box, len(dst)); err != nil {
+	if err := f.Header().CheckRead(snapshot, box, len(dst)); err != nil {
 		return err
 	}
 	copyBox(dst, box, f.nodes, f.header.Grid.Box())
@@ -133,7 +139,7 @@ func (f *Field) ReadVectors(_ context.Context, snapshot int, box Box, dst []Node
 
 // ReadScalar copies the values in box of a scalar that SetScalar added.
 func (f *Field) ReadScalar(_ context.Context, name string, snapshot int, box Box, dst []float32) error {
-	values, ok := f.scalars[name]
+	values, ok := f.orZero().scalars[name]
 	if !ok {
 		return fmt.Errorf("the field has no scalar %q", name)
 	}
@@ -147,6 +153,9 @@ func (f *Field) ReadScalar(_ context.Context, name string, snapshot int, box Box
 // Sample returns the true vector at a point, trilinear in float64, with no axis wrapping round.
 // It reports false more than a thousandth of a cell outside the domain, and where a node that is needed is missing.
 func (f *Field) Sample(point r3.Vector) (r3.Vector, bool) {
+	if f.Nodes() == nil {
+		return r3.Vector{}, false
+	}
 	grid := f.header.Grid
 	var cell [3]int
 	var share [3]float64

@@ -42,7 +42,7 @@ type End struct {
 }
 
 // Lines is a batch of lines in seed order, one for each seed. A line is never split between batches,
-// and has at least one point.
+// and has at least one point. As with a slice, an index given to a method must be in range; a nil batch has no lines.
 type Lines struct {
 	// Schema is shared by all batches of a trace.
 	Schema *Schema
@@ -69,7 +69,12 @@ type Lines struct {
 }
 
 // Len returns the number of lines.
-func (l *Lines) Len() int { return len(l.IDs) }
+func (l *Lines) Len() int {
+	if l == nil {
+		return 0
+	}
+	return len(l.IDs)
+}
 
 // Count returns the number of points in a line.
 func (l *Lines) Count(line int) int { return int(l.Offsets[line+1] - l.Offsets[line]) }
@@ -126,6 +131,9 @@ func (l *Lines) TAt(line, i int) float64 {
 
 // Clone returns a copy that stays valid after the next batch has been made. It shares only the Schema.
 func (l *Lines) Clone() *Lines {
+	if l == nil {
+		return nil
+	}
 	clone := &Lines{
 		Schema: l.Schema, Offsets: slices.Clone(l.Offsets), IDs: slices.Clone(l.IDs), Ends: slices.Clone(l.Ends),
 		Sources: slices.Clone(l.Sources), Weights: slices.Clone(l.Weights), Points: l.Points.clone(), T: slices.Clone(l.T),

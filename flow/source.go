@@ -2,6 +2,7 @@ package flow
 
 import (
 	"context"
+	"errors"
 	"fmt"
 )
 
@@ -27,6 +28,21 @@ type Header struct {
 	Refusal error
 }
 
+var errNoField = errors.New("there is no field: the source is nil, or a zero value")
+
+// isZero reports whether this is the header of a nil or zero source.
+func (h Header) isZero() bool { return h.Name == "" && h.Grid.Dims() == [3]int{} }
+
+// headerOf returns the header of src, or an error if src is nil or a zero value.
+func headerOf(src Source) (Header, error) {
+	if src != nil {
+		if header := src.Header(); !header.isZero() {
+			return header, nil
+		}
+	}
+	return Header{}, errNoField
+}
+
 // Snapshots returns the number of snapshots, which is at least one.
 func (h Header) Snapshots() int { return max(len(h.Times), 1) }
 
@@ -40,6 +56,9 @@ func (h Header) Time(snapshot int) float64 {
 
 // Validate returns an error that says what is wrong with the header, if anything.
 func (h Header) Validate() error {
+	if h.isZero() {
+		return errNoField
+	}
 	for i, time := range h.Times {
 		if !finite(time) || i > 0 && time <= h.Times[i-1] {
 			return fmt.Errorf("snapshot %d has the time %g; times must be finite and ascending", i, time)
@@ -52,6 +71,8 @@ func (h Header) Validate() error {
 // snapshot and box. Implementations of Source call it first.
 func (h Header) CheckRead(snapshot int, box Box, count int) error {
 	switch {
+	case h.isZero():
+		return errNoField
 	case snapshot < 0 || snapshot >= h.Snapshots():
 		return fmt.Errorf("there is no snapshot %d among %d", snapshot, h.Snapshots())
 	case !box.In(h.Grid.Box()):

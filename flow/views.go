@@ -10,7 +10,10 @@ import (
 
 // Crop returns the part of src within box. Its nodes keep their places in the world, and only they are read.
 func Crop(src Source, box Box) (Source, error) {
-	header := src.Header()
+	header, err := headerOf(src)
+	if err != nil {
+		return nil, err
+	}
 	if err := header.CheckRead(0, box, box.Len()); err != nil {
 		return nil, err
 	}
@@ -52,8 +55,12 @@ func (c cropped) ReadScalar(ctx context.Context, name string, snapshot int, box 
 
 // MaskScalar returns src with those nodes missing at which the named scalar is zero or missing.
 func MaskScalar(src Source, name string) (Source, error) {
-	if scalars := src.Header().Scalars; !slices.Contains(scalars, name) {
-		return nil, fmt.Errorf("there is no scalar %q to mask by; the volume has %q", name, scalars)
+	header, err := headerOf(src)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Contains(header.Scalars, name) {
+		return nil, fmt.Errorf("there is no scalar %q to mask by; the volume has %q", name, header.Scalars)
 	}
 	return scalarMask{src, name}, nil
 }
@@ -80,7 +87,12 @@ func (m scalarMask) ReadVectors(ctx context.Context, snapshot int, box Box, dst 
 }
 
 // MaskSlow returns src with those nodes missing whose vector is shorter than speed.
-func MaskSlow(src Source, speed float64) Source { return speedMask{src, speed} }
+func MaskSlow(src Source, speed float64) Source {
+	if src == nil {
+		src = &Field{} // whose every read is an error
+	}
+	return speedMask{src, speed}
+}
 
 type speedMask struct {
 	Source
@@ -101,7 +113,10 @@ func (m speedMask) ReadVectors(ctx context.Context, snapshot int, box Box, dst [
 
 // AtTime returns src at one time, as a source of one snapshot. Between snapshots it is linear in time.
 func AtTime(src Source, time float64) (Source, error) {
-	header := src.Header()
+	header, err := headerOf(src)
+	if err != nil {
+		return nil, err
+	}
 	count := header.Snapshots()
 	if first, last := header.Time(0), header.Time(count-1); !(time >= first && time <= last) {
 		return nil, fmt.Errorf("the time %g lies outside the series, which runs from %g to %g", time, first, last)

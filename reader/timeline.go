@@ -155,6 +155,9 @@ func warnOfOrder(steps []step, info *Info) {
 // ParseTime reads an instant: a number on the scale of the volume's times or, where those have a unit,
 // a time since their epoch such as "6h" or "4d", or an ISO date such as "1996-01-05T06:00".
 func (v *Volume) ParseTime(text string) (float64, error) {
+	if !v.opened() {
+		return 0, errNotOpened
+	}
 	number, seconds, ok := units.ParseDuration(text)
 	switch isDate := units.IsDate(text); {
 	case !ok && !isDate:
@@ -174,6 +177,9 @@ func (v *Volume) ParseTime(text string) (float64, error) {
 // ParseDuration reads a span of time, and returns it in the volume's unit of time. It is a plain number or,
 // where the times or the velocities have a unit, also such as "90min", "6h" or "4d".
 func (v *Volume) ParseDuration(text string) (float64, error) {
+	if !v.opened() {
+		return 0, errNotOpened
+	}
 	number, seconds, ok := units.ParseDuration(text)
 	switch {
 	case !ok:

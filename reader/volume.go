@@ -176,11 +176,23 @@ func (v *Volume) restrict(whole *source, all catalog, line timeline, opts Option
 	return nil
 }
 
+var errNotOpened = errors.New("the volume is nil, or did not come from reader.Open")
+
+func (v *Volume) opened() bool { return v != nil && v.source != nil }
+
 // Info says what the files hold, and what was chosen. Its slices must not be changed.
-func (v *Volume) Info() Info { return v.info }
+func (v *Volume) Info() Info {
+	if !v.opened() {
+		return Info{Refusal: errNotOpened}
+	}
+	return v.info
+}
 
 // Header describes the field.
 func (v *Volume) Header() flow.Header {
+	if !v.opened() {
+		return flow.Header{} // which is not valid
+	}
 	header := v.source.Header()
 	header.Refusal = v.info.Refusal
 	return header
@@ -188,13 +200,24 @@ func (v *Volume) Header() flow.Header {
 
 // ReadVectors reads the vectors in box from the files. See [flow.Source].
 func (v *Volume) ReadVectors(ctx context.Context, snapshot int, box flow.Box, dst []flow.Node) error {
+	if !v.opened() {
+		return errNotOpened
+	}
 	return v.source.ReadVectors(ctx, snapshot, box, dst)
 }
 
 // ReadScalar reads one of the header's Scalars. See [flow.Source].
 func (v *Volume) ReadScalar(ctx context.Context, name string, snapshot int, box flow.Box, dst []float32) error {
+	if !v.opened() {
+		return errNotOpened
+	}
 	return v.source.ReadScalar(ctx, name, snapshot, box, dst)
 }
 
 // Close releases the files. A field that was loaded from the volume stays valid.
-func (v *Volume) Close() error { return v.close() }
+func (v *Volume) Close() error {
+	if v == nil || v.close == nil {
+		return errNotOpened
+	}
+	return v.close()
+}

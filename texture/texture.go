@@ -24,11 +24,14 @@ type Texture struct {
 	array cuda.Array
 }
 
-var errClosed = errors.New("the texture is closed")
+var (
+	errClosed = errors.New("the texture is closed")
+	errNil    = errors.New("the texture is nil")
+)
 
 // New uploads a field to the GPU with this number. Where there is none, its error matches trace.ErrNoGPU.
 func New(ctx context.Context, field *flow.Field, device int) (*Texture, error) {
-	if field == nil || len(field.Nodes()) == 0 {
+	if len(field.Nodes()) == 0 {
 		return nil, errors.New("a texture needs a field")
 	}
 	t, err := Allocate(ctx, field.Header().Grid.Dims(), device)
@@ -120,6 +123,9 @@ func (t *Texture) Download(ctx context.Context, box flow.Box, dst []flow.Node) e
 }
 
 func (t *Texture) withBox(ctx context.Context, box flow.Box, nodes []flow.Node, copyNodes func() error) error {
+	if t == nil {
+		return errNil
+	}
 	t.mutex.RLock()
 	defer t.mutex.RUnlock()
 	switch {
@@ -144,6 +150,9 @@ func (t *Texture) Handle() uint64 { return t.handle(cuda.Array.Texture) }
 func (t *Texture) FilteredHandle() uint64 { return t.handle(cuda.Array.Filtered) }
 
 func (t *Texture) handle(of func(cuda.Array) uint64) uint64 {
+	if t == nil {
+		return 0
+	}
 	t.mutex.RLock()
 	defer t.mutex.RUnlock()
 	if t.array == nil {
@@ -154,6 +163,9 @@ func (t *Texture) handle(of func(cuda.Array) uint64) uint64 {
 
 // Close waits for copies in progress, and frees the texture.
 func (t *Texture) Close() error {
+	if t == nil {
+		return errNil
+	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if t.array != nil {

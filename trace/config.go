@@ -26,6 +26,9 @@ func (b Backend) MarshalText() ([]byte, error) { return []byte(b.String()), nil 
 
 // UnmarshalText reads "auto", "cpu" or "cuda", so that a Backend can be a flag or a value in a file.
 func (b *Backend) UnmarshalText(text []byte) error {
+	if b == nil {
+		return optionError("a nil *Backend cannot be set")
+	}
 	for known := range CUDA + 1 {
 		if known.String() == string(text) {
 			*b = known

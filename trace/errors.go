@@ -14,6 +14,8 @@ var (
 	ErrNoGPU = cuda.ErrUnavailable
 	// ErrClosed is returned by a Tracer that has been closed.
 	ErrClosed = errors.New("the tracer is closed")
+
+	errNotMade = errors.New("the tracer is nil, or did not come from trace.New")
 )
 
 type badOption struct{ error }
@@ -34,5 +36,8 @@ type MismatchError struct {
 }
 
 func (e *MismatchError) Error() string {
+	if e == nil {
+		return "<nil>"
+	}
 	return fmt.Sprintf("the check disagrees at seed %d, step %d: %s", e.ID, e.Step, e.Detail)
 }

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -94,22 +95,42 @@ func checkSeriesLasts(header flow.Header, o Options) error {
 	return nil
 }
 
+var errNotPlanned = errors.New("the FTLE job is nil, or did not come from trace.NewFTLEJob")
+
+func (j *FTLEJob) planned() bool { return j != nil && j.options.MaxTime > 0 }
+
 // Grid returns the grid that the result will have.
-func (j *FTLEJob) Grid() flow.Grid { return j.lattice.result }
+func (j *FTLEJob) Grid() flow.Grid {
+	if !j.planned() {
+		return flow.Grid{}
+	}
+	return j.lattice.result
+}
 
 // Seeds returns the seeds to trace.
 func (j *FTLEJob) Seeds() Seeds {
+	if !j.planned() {
+		return Seeds{}
+	}
 	seeds := Nodes(j.lattice.seeds)
 	seeds.sources[0].resultBytes = flowMapBytes(j.lattice)
 	return seeds
 }
 
 // Options returns the options to trace them with.
-func (j *FTLEJob) Options() Options { return j.options }
+func (j *FTLEJob) Options() Options {
+	if !j.planned() {
+		return Options{}
+	}
+	return j.options
+}
 
 // Add takes the next lines, in seed order and with none left out. It can be passed to [Tracer.Trace].
 func (j *FTLEJob) Add(lines *flow.Lines) error {
-	schema := lines.Schema
+	if !j.planned() {
+		return errNotPlanned
+	}
+	schema := cmp.Or(lines, &flow.Lines{}).Schema
 	if schema == nil || !schema.Last || schema.Direction == flow.Both || schema.Normalization != flow.NormalizeOff || schema.Seam != [3]float64{} {
 		return errors.New("these lines were not traced with the options of an FTLE")
 	}
@@ -125,6 +146,9 @@ func (j *FTLEJob) Add(lines *flow.Lines) error {
 
 // Result returns the exponents, once every seed's line has been added.
 func (j *FTLEJob) Result() (*FTLE, error) {
+	if !j.planned() {
+		return nil, errNotPlanned
+	}
 	added := 0
 	if j.flowMap != nil {
 		added = j.flowMap.added

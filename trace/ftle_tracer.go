@@ -14,6 +14,9 @@ import (
 // There is no step limit unless options.Steps sets one, and a line that reaches it is an error.
 // Options that only shape the output are ignored. To trace in shards, use an [FTLEJob].
 func (t *Tracer) FTLE(ctx context.Context, dims [3]int, options Options) (*FTLE, *Summary, error) {
+	if !t.made() {
+		return nil, nil, errNotMade
+	}
 	if options.Shard.Count > 1 {
 		return nil, nil, optionError("a shard lacks the neighbours that an FTLE needs; add the lines of all shards to one FTLEJob")
 	}

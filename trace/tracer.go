@@ -60,6 +60,9 @@ func New(src flow.Source, config Config) (*Tracer, error) {
 // NormalizeNodes scales every stored vector to length 1, for all later calls. It waits for calls in progress.
 // A [flow.Field] that is the source stays as it is, so the tracer takes a copy; [flow.Field.Normalize] before New spares that.
 func (t *Tracer) NormalizeNodes() error {
+	if !t.made() {
+		return errNotMade
+	}
 	t.lockIdle()
 	defer t.mutex.Unlock()
 	if t.closed {
@@ -88,6 +91,9 @@ func (t *Tracer) Trace(ctx context.Context, seeds Seeds, options Options, each f
 
 // Close waits for calls in progress, and frees all that the tracer holds on the host and on the GPU.
 func (t *Tracer) Close() error {
+	if !t.made() {
+		return errNotMade
+	}
 	t.lockIdle()
 	defer t.mutex.Unlock()
 	t.closed = true
@@ -99,6 +105,8 @@ func (t *Tracer) Close() error {
 	return nil
 }
 
+func (t *Tracer) made() bool { return t != nil && t.source != nil }
+
 func (t *Tracer) lockIdle() {
 	t.mutex.Lock()
 	for t.calls > 0 {
@@ -108,6 +116,9 @@ func (t *Tracer) lockIdle() {
 
 // enter counts a call until leave, and reports whether the nodes are normalized meanwhile.
 func (t *Tracer) enter() (normalized bool, err error) {
+	if !t.made() {
+		return false, errNotMade
+	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if t.closed {

@@ -74,7 +74,7 @@ func NewCSV(ctx context.Context, w io.Writer, opts Options) *File {
 
 // Write adds a batch, and keeps no reference to its arrays. A file needs at least one batch, which may hold no lines.
 func (f *File) Write(lines *flow.Lines) error {
-	return f.do(func() error {
+	return f.base().do(func() error {
 		if err := checkBatch(lines, f.schema); err != nil {
 			return fmt.Errorf("cannot write the batch of lines: %w", err)
 		}
@@ -88,6 +88,9 @@ func (f *File) Commit() error { return Commit(f) }
 
 // Close discards the file, unless it was committed. It may be called more than once, so defer it.
 func (f *File) Close() error {
+	if f == nil {
+		return errNotCreated
+	}
 	if f.encoder != nil {
 		f.encoder.Close()
 	}
@@ -96,6 +99,13 @@ func (f *File) Close() error {
 	}
 	f.encoder, f.draft = nil, nil
 	return f.close()
+}
+
+func (f *File) base() *output {
+	if f == nil {
+		return &output{}
+	}
+	return &f.output
 }
 
 func (f *File) complete() error {

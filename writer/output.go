@@ -23,9 +23,14 @@ type Output interface {
 // leaves every older file as it was. It closes them all, whatever happens.
 func Commit[T Output](outputs ...T) error {
 	for _, o := range outputs {
-		defer o.Close()
+		if any(o) != nil {
+			defer o.Close()
+		}
 	}
 	for _, o := range outputs {
+		if any(o) == nil {
+			return errNotCreated
+		}
 		if err := o.base().do(o.complete); err != nil {
 			return err
 		}
@@ -43,7 +48,10 @@ func Commit[T Output](outputs ...T) error {
 	return nil
 }
 
-var errClosed = errors.New("the output is already closed")
+var (
+	errClosed     = errors.New("the output is already closed")
+	errNotCreated = errors.New("the output is nil, or did not come from a function of package writer")
+)
 
 // output is what files of every kind have in common.
 type output struct {
@@ -62,6 +70,9 @@ func (o *output) base() *output { return o }
 
 // do runs a step of the writing, unless an earlier one failed.
 func (o *output) do(step func() error) error {
+	if o.ctx == nil {
+		return errNotCreated
+	}
 	if o.err == nil {
 		o.err = o.ctx.Err()
 	}

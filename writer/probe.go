@@ -26,6 +26,9 @@ func NewProbeCSV(ctx context.Context, w io.Writer, opts Options) *ProbeCSV {
 // Write adds a row for each id, after the header if it is the first call.
 // Vectors are written in float32's precision, and a NaN is left empty.
 func (p *ProbeCSV) Write(ids []int64, points, vectors []r3.Vector) error {
+	if p == nil || p.ctx == nil {
+		return errNotCreated
+	}
 	if len(ids) != len(points) || len(vectors) != len(points) {
 		return fmt.Errorf("there are %d ids and %d vectors for %d points", len(ids), len(vectors), len(points))
 	}

@@ -49,7 +49,7 @@ func NewScalarCSV(ctx context.Context, w io.Writer, name string, grid flow.Grid,
 
 // Write writes all the values: one for each node, x fastest, and NaN where there is none. Call it once.
 func (f *ScalarFile) Write(values []float32) error {
-	return f.do(func() error {
+	return f.base().do(func() error {
 		if err := f.grid.Validate(); err != nil {
 			return err
 		}
@@ -70,7 +70,19 @@ func (f *ScalarFile) Write(values []float32) error {
 func (f *ScalarFile) Commit() error { return Commit(f) }
 
 // Close discards the file, unless it was committed. It may be called more than once, so defer it.
-func (f *ScalarFile) Close() error { return f.close() }
+func (f *ScalarFile) Close() error {
+	if f == nil {
+		return errNotCreated
+	}
+	return f.close()
+}
+
+func (f *ScalarFile) base() *output {
+	if f == nil {
+		return &output{}
+	}
+	return &f.output
+}
 
 func (f *ScalarFile) complete() error {
 	if !f.written {

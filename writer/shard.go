@@ -3,6 +3,7 @@ package writer
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"os"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -49,14 +50,29 @@ func OpenShards(ctx context.Context, paths []string, opts Options) (*ShardSet, e
 	return &ShardSet{set}, nil
 }
 
+func (s *ShardSet) opened() bool { return s != nil && s.set != nil }
+
 // Job returns the description of shard 0, which the others share but for Index.
-func (s *ShardSet) Job() Shard { return Shard(s.set.Job) }
+func (s *ShardSet) Job() Shard {
+	if !s.opened() {
+		return Shard{}
+	}
+	return Shard(s.set.Job)
+}
 
 // Schema describes the lines.
-func (s *ShardSet) Schema() *flow.Schema { return s.set.Schema }
+func (s *ShardSet) Schema() *flow.Schema {
+	if !s.opened() {
+		return nil
+	}
+	return s.set.Schema
+}
 
 // Merge calls yield with the lines of a single run, in at least one batch; each is valid until the next.
 // Damaged data may be found only at the end, so commit what is made of the lines once Merge has returned nil.
 func (s *ShardSet) Merge(ctx context.Context, yield func(*flow.Lines) error) error {
+	if !s.opened() {
+		return errors.New("the set of shards is nil, or did not come from writer.OpenShards")
+	}
 	return s.set.Merge(ctx, yield)
 }

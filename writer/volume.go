@@ -3,6 +3,7 @@ package writer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -19,6 +20,9 @@ import (
 // A time series needs a .pvd or an OSUFlow .list, which get numbered files beside them, such as flow_0000.vti for
 // flow.pvd. None of these is put in place until all are complete. Only VTK's formats keep coordinates and times.
 func WriteVolume(ctx context.Context, path string, src flow.Source, opts Options) error {
+	if src == nil {
+		return errors.New("there is no source to write")
+	}
 	header := src.Header()
 	format, err := pick(path, func(f format) bool { return f.grid != nil || f.series != nil })
 	if err != nil {
