@@ -1,20 +1,21 @@
 package kernels
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/exact"
-	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
-// A Reference traces with classic RK4 in float64, on any grid, with no axis wrapping round.
+// A Reference traces in float64, on any grid: by default with classic RK4, and with no axis wrapping round.
 // It is a yardstick: its last bits may differ between processors.
+// The longitude of a line that reaches a pole means nothing.
 type Reference struct {
 	// Normalization is NormalizeNodes, which needs a field that has been normalized, NormalizeSamples or NormalizeOff.
 	Normalization flow.Normalization
@@ -22,6 +23,15 @@ type Reference struct {
 	Step float64
 	// Steps is the most steps that a line takes.
 	Steps int
+	// Duration, if positive, ends a line with StopTime once t has changed by that much, whatever t measures.
+	Duration float64
+	// Tolerance, if positive, chooses Dormand and Prince's RK45, and is the error that it allows in a step, in cells
+	// along each axis. Step is then the first step and the longest, so with +Inf every step is that long.
+	Tolerance float64
+	// Periods has the length, in its own coordinate, after which each axis repeats, or 0: 360 for the globe's
+	// longitude. If that is the distance between the first node and the last, the first stands for both.
+	// If it is more, one more cell joins the last node to the first. Points are not wrapped into the domain.
+	Periods [3]float64
 }
 
 // An End is where and why a line ended.
@@ -30,112 +40,105 @@ type End struct {
 	Point r3.Vector
 	// Steps counts the steps taken, a shortened last one included.
 	Steps int
-	// Stop is StopSteps, StopBoundary, StopStagnant, StopMasked or StopOutside.
+	// Stop is StopSteps, StopTime, StopBoundary, StopStagnant, StopMasked or StopOutside.
 	Stop flow.Stop
 }
 
-// Trace returns the end of each seed's line. It uses all processors.
+// Trace returns the end of each seed's streamline. It uses all processors.
 func (r Reference) Trace(ctx context.Context, field *flow.Field, seeds []r3.Vector) ([]End, error) {
-	switch {
-	case field == nil:
+	if field.Nodes() == nil {
 		return nil, errors.New("the reference needs a field")
-	case r.Normalization == flow.NormalizeAuto || r.Normalization > flow.NormalizeOff:
-		return nil, errors.New("the reference needs the normalization nodes, samples or off")
-	case r.Normalization == flow.NormalizeNodes && !field.Normalized():
-		return nil, errors.New("the normalization nodes needs a field that has been normalized")
-	case r.Step == 0 || !(math.Abs(r.Step) <= math.MaxFloat64) || r.Steps < 0:
-		return nil, fmt.Errorf("the reference cannot take %d steps of %g", r.Steps, r.Step)
 	}
-	v := newVelocity(field, r.Normalization)
-	ends := make([]End, len(seeds))
-	err := parallel.For(ctx, 0, len(seeds), 16, func(from, to int) error {
-		for i := from; i < to; i++ {
-			ends[i] = r.line(ctx, v, seeds[i])
-		}
-		return ctx.Err()
-	})
-	if err != nil {
+	if r.Normalization == flow.NormalizeNodes && !field.Normalized() {
+		return nil, errors.New("the normalization nodes needs a field that has been normalized")
+	}
+	grid := field.Header().Grid
+	if err := r.validate(grid); err != nil {
 		return nil, err
 	}
-	return ends, nil
+	in := integrator{r, newVelocity(grid, r.Normalization, r.Periods)}
+	in.snapshots[0].nodes = field.Nodes()
+	lines := in.release(seeds)
+	if err := in.advanceAll(ctx, lines, r.deadline()); err != nil {
+		return nil, err
+	}
+	return in.ends(lines, r.deadline()), nil
 }
 
-func (r Reference) line(ctx context.Context, v *velocity, seed r3.Vector) End {
-	p, inside := v.enter(seed)
-	if !inside {
-		return End{Point: seed, Stop: flow.StopOutside}
+// Pathlines is Trace through a field that is linear in time between the snapshots of src, from the time start.
+// It needs NormalizeOff. A step is shortened to land on each snapshot, and the last one ends a line with StopTime.
+// It holds two snapshots at a time.
+func (r Reference) Pathlines(ctx context.Context, src flow.Source, start float64, seeds []r3.Vector) ([]End, error) {
+	if src == nil || src.Header().Snapshots() < 2 || r.Normalization != flow.NormalizeOff {
+		return nil, errors.New("the reference's pathlines need at least two snapshots, and the normalization off")
 	}
-	end := End{Stop: flow.StopSteps}
-	for end.Stop == flow.StopSteps && end.Steps < r.Steps && (end.Steps%4096 != 0 || ctx.Err() == nil) {
-		move := v.rk4(p, r.Step)
-		next := p.Add(move)
-		switch {
-		case math.IsNaN(move.Norm2()):
-			end.Stop = flow.StopMasked
+	header := src.Header()
+	if err := header.Validate(); err != nil {
+		return nil, err
+	}
+	if err := r.validate(header.Grid); err != nil {
+		return nil, err
+	}
+	times := header.Times
+	if first, last := times[0], times[len(times)-1]; !(start >= first && start <= last) {
+		return nil, fmt.Errorf("the time %g lies outside the series, which runs from %g to %g", start, first, last)
+	}
+	in := integrator{r, newVelocity(header.Grid, r.Normalization, r.Periods)}
+	lines, reached := in.release(seeds), 0.0
+	for _, i := range r.snapshotsFrom(times, start) {
+		in.snapshots = [2]snapshot{in.snapshots[1]}
+		field, err := flow.Load(ctx, src, i)
+		if err != nil {
+			return nil, err
+		}
+		in.snapshots[1] = snapshot{times[i] - start, field.Nodes()}
+		if in.snapshots[0].nodes == nil {
 			continue
-		case v.stagnant(p, move, r.Step):
-			end.Stop = flow.StopStagnant
-			continue
-		case v.leaves(p, move):
-			end.Stop, next = flow.StopBoundary, v.exit(p, r.Step)
 		}
-		if next = v.clamp(next); next != p {
-			p = next
-			end.Steps++
-		} else if end.Stop == flow.StopSteps {
-			end.Stop = flow.StopStagnant
+		reached = math.Copysign(min(math.Abs(times[i]-start), math.Abs(r.deadline())), r.Step)
+		if err := in.advanceAll(ctx, lines, reached); err != nil {
+			return nil, err
+		}
+		if reached == r.deadline() {
+			break
 		}
 	}
-	end.Point = v.grid.World(exact.Array(p))
-	return end
+	return in.ends(lines, reached), nil
 }
 
-// rk4 returns the move of one step from p.
-func (v *velocity) rk4(p r3.Vector, h float64) r3.Vector {
-	k1 := v.at(p)
-	k2 := v.at(p.Add(k1.Mul(h / 2)))
-	k3 := v.at(p.Add(k2.Mul(h / 2)))
-	k4 := v.at(p.Add(k3.Mul(h)))
-	return k1.Add(k4).Add(k2.Add(k3).Mul(2)).Mul(h / 6)
-}
-
-// stagnant reports whether a step gets nowhere: unit vectors that cancel, or a move too small for the tracer's float32.
-func (v *velocity) stagnant(p, move r3.Vector, h float64) bool {
-	if v.normalization == flow.NormalizeSamples {
-		return v.length(p, move) < math.Abs(h)/2
+// snapshotsFrom lists the snapshots in the order of tracing, from the last one that is not ahead of start.
+func (r Reference) snapshotsFrom(times []float64, start float64) []int {
+	order := make([]int, len(times))
+	for i := range order {
+		order[i] = i
 	}
-	return v.inCells(move) < 0x1p-24
+	if r.Step < 0 {
+		slices.Reverse(order)
+	}
+	for len(order) > 1 && (times[order[1]]-start)*math.Copysign(1, r.Step) <= 0 {
+		order = order[1:]
+	}
+	return order
 }
 
-// leaves reports whether a move ends past a face. On that face, a mere trace of outward motion is a line sliding along it.
-func (v *velocity) leaves(p, move r3.Vector) bool {
-	next := p.Add(move)
-	if next == v.clamp(next) {
-		return false
+// deadline returns the t at which lines run out of time. It counts from 0 at the seeds.
+func (r Reference) deadline() float64 { return math.Copysign(cmp.Or(r.Duration, math.Inf(1)), r.Step) }
+
+func (r Reference) validate(grid flow.Grid) error {
+	switch {
+	case r.Normalization == flow.NormalizeAuto || r.Normalization > flow.NormalizeOff:
+		return errors.New("the reference needs the normalization nodes, samples or off")
+	case r.Step == 0 || !(math.Abs(r.Step) <= math.MaxFloat64) || r.Steps < 0:
+		return fmt.Errorf("the reference cannot take %d steps of %g", r.Steps, r.Step)
+	case !(r.Duration >= 0 && r.Tolerance >= 0):
+		return fmt.Errorf("the duration is %g and the tolerance %g; each must be 0 or more", r.Duration, r.Tolerance)
 	}
-	from, to := exact.Array(p), exact.Array(next)
-	for a, face := range exact.Array(v.clamp(next)) {
-		if to[a] != face && (from[a] != face || math.Abs(to[a]-face)*v.axes[a].perCell > 1e-6*v.inCells(move)) {
-			return true
+	for a, period := range r.Periods {
+		along := grid.Axes[a]
+		if period != 0 && !(period > 0 && period <= math.MaxFloat64 && seamCells(along, period) > -sameNode) {
+			return fmt.Errorf("the %c axis, from %g to %g, cannot have a period of %g",
+				"xyz"[a], along.At(0), along.At(along.N-1), period)
 		}
 	}
-	return false
-}
-
-// exit shortens a step that leaves the domain, by bisection, and returns its end, just past the face.
-// For a point that is on that face already, it returns the point.
-func (v *velocity) exit(p r3.Vector, h float64) r3.Vector {
-	short, long := 0.0, h
-	for range 44 {
-		if middle := (short + long) / 2; v.leaves(p, v.rk4(p, middle)) {
-			long = middle
-		} else {
-			short = middle
-		}
-	}
-	next := p.Add(v.rk4(p, long))
-	if v.inCells(v.clamp(next).Sub(p)) < 1e-9 {
-		return p
-	}
-	return next
+	return nil
 }
