@@ -24,11 +24,19 @@ var analyticFields = []struct {
 	header  func(dims [3]int) Header
 	formula formula
 }{
-	{AnalyticField{"abc", "Arnold-Beltrami-Childress flow over [0, 2π]³, with A = √3, B = √2, C = 1: periodic and chaotic"}, abcHeader, abc},
-	{AnalyticField{"double-gyre", "two swaying gyres over [0, 2] × [0, 1]: flat, with 81 snapshots over two periods of 10"}, gyreHeader, doubleGyre},
-	{AnalyticField{"hill", "Hill's spherical vortex of radius 1 in a stream of speed 1 along z, over [-2, 2]³"}, cube(2), pointwise(hill)},
-	{AnalyticField{"dipole", "a uniformly magnetized ball of radius 1, with its moment along z, over [-8, 8]³"}, cube(8), pointwise(dipole)},
-	{AnalyticField{"tornado", "a winding funnel that draws air in along the ground and lifts it along z, over [-1, 1]³"}, cube(1), tornado},
+	{AnalyticField{"abc",
+		"Arnold-Beltrami-Childress flow over [0, 2π]³, with A = √3, B = √2, C = 1: periodic and chaotic"},
+		abcHeader, abc},
+	{AnalyticField{"double-gyre",
+		"two swaying gyres over [0, 2] × [0, 1]: flat, with 81 snapshots over two periods of 10"},
+		gyreHeader, doubleGyre},
+	{AnalyticField{"hill", "Hill's spherical vortex of radius 1 in a stream of speed 1 along z, over [-2, 2]³"},
+		cube(2), pointwise(hill)},
+	{AnalyticField{"dipole", "a uniformly magnetized ball of radius 1, with its moment along z, over [-8, 8]³"},
+		cube(8), pointwise(dipole)},
+	{AnalyticField{"tornado",
+		"a winding funnel that draws air in along the ground and lifts it along z, over [-1, 1]³"},
+		cube(1), tornado},
 }
 
 // AnalyticFields lists the fields that [Analytic] makes.

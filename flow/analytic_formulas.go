@@ -43,7 +43,9 @@ func pointwise(vector func(x, y, z float64) Node) formula {
 }
 
 func abcHeader(dims [3]int) Header {
-	spacing := r3.Vector{X: 2 * math.Pi / cells(dims[0]), Y: 2 * math.Pi / cells(dims[1]), Z: 2 * math.Pi / cells(dims[2])}
+	spacing := r3.Vector{
+		X: 2 * math.Pi / cells(dims[0]), Y: 2 * math.Pi / cells(dims[1]), Z: 2 * math.Pi / cells(dims[2]),
+	}
 	return Header{Grid: UniformGrid(dims, r3.Vector{}, spacing)}
 }
 
@@ -120,7 +122,8 @@ func hill(x, y, z float64) Node {
 	return nodeOf(3*x*z*scale, 3*y*z*scale, 1+float64((float64(2*z*z)-rho2)*scale))
 }
 
-// dipole is (3 (m·r) r - r² m) / r⁵ with m along z, and 2m inside the ball, which keeps it finite and free of divergence.
+// dipole is (3 (m·r) r - r² m) / r⁵ with m along z, and 2m inside the ball,
+// which keeps it finite and free of divergence.
 func dipole(x, y, z float64) Node {
 	rho2 := float64(x*x) + float64(y*y)
 	r2 := rho2 + float64(z*z)
@@ -168,7 +171,9 @@ func tornado(grid Grid, _ float64, box Box) func(int, int, []Node) {
 			up := f.flux * core * near * near
 			out := float64(up*f.slopeRadius/f.radius) - float64(f.slopeFlux*near/2)
 			spin := circulation * near
-			row[i] = nodeOf(float64(out*x)-float64(spin*y)+float64(up*f.slopeX), float64(out*y)+float64(spin*x)+float64(up*f.slopeY), up)
+			u := float64(out*x) - float64(spin*y) + float64(up*f.slopeX)
+			v := float64(out*y) + float64(spin*x) + float64(up*f.slopeY)
+			row[i] = nodeOf(u, v, up)
 		}
 	}
 }

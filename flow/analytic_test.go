@@ -39,12 +39,18 @@ func TestAnalyticFieldsMatchTheTextbooks(t *testing.T) {
 	for name, want := range map[string]func(p r3.Vector, time float64) r3.Vector{
 		"abc": func(p r3.Vector, _ float64) r3.Vector {
 			a, b := math.Sqrt(3), math.Sqrt2
-			return r3.Vector{X: a*math.Sin(p.Z) + math.Cos(p.Y), Y: b*math.Sin(p.X) + a*math.Cos(p.Z), Z: math.Sin(p.Y) + b*math.Cos(p.X)}
+			return r3.Vector{
+				X: a*math.Sin(p.Z) + math.Cos(p.Y),
+				Y: b*math.Sin(p.X) + a*math.Cos(p.Z),
+				Z: math.Sin(p.Y) + b*math.Cos(p.X),
+			}
 		},
 		"double-gyre": func(p r3.Vector, time float64) r3.Vector {
 			a := 0.25 * math.Sin(math.Pi*time/5)
 			f := math.Pi * (a*p.X*p.X + (1-2*a)*p.X)
-			return r3.Vector{X: -math.Sin(f) * math.Cos(math.Pi*p.Y), Y: math.Cos(f) * math.Sin(math.Pi*p.Y) * (2*a*p.X + 1 - 2*a)}.Mul(0.1 * math.Pi)
+			return r3.Vector{
+				X: -math.Sin(f) * math.Cos(math.Pi*p.Y), Y: math.Cos(f) * math.Sin(math.Pi*p.Y) * (2*a*p.X + 1 - 2*a),
+			}.Mul(0.1 * math.Pi)
 		},
 		"hill": fromStream(func(rho, z float64) float64 {
 			r := math.Hypot(rho, z)
@@ -53,7 +59,9 @@ func TestAnalyticFieldsMatchTheTextbooks(t *testing.T) {
 			}
 			return 0.5 * rho * rho * (1 - 1/(r*r*r))
 		}),
-		"dipole": fromStream(func(rho, z float64) float64 { return rho * rho / math.Pow(max(math.Hypot(rho, z), 1), 3) }),
+		"dipole": fromStream(func(rho, z float64) float64 {
+			return rho * rho / math.Pow(max(math.Hypot(rho, z), 1), 3)
+		}),
 	} {
 		src := analytic(t, name, [3]int{20, 22, 24})
 		header := src.Header()
@@ -96,7 +104,8 @@ func TestAnalyticFieldsHaveCubicCellsAndAgreeBoxByBox(t *testing.T) {
 		}
 		for _, dims := range [][3]int{{1, 1, 1}, {5, 1, 4}, {4, 5, 1}} {
 			thin := analytic(t, field.Name, dims)
-			if slices.ContainsFunc(readBox(t, thin, 0, thin.Header().Grid.Box()), func(v r3.Vector) bool { return !(v.Norm() < 100) }) {
+			wild := func(v r3.Vector) bool { return !(v.Norm() < 100) }
+			if slices.ContainsFunc(readBox(t, thin, 0, thin.Header().Grid.Box()), wild) {
 				t.Errorf("%s is not finite on %v nodes", field.Name, dims)
 			}
 		}

@@ -110,7 +110,8 @@ func (a Axis) validate() error {
 	}
 	for i := range len(a.Coords) - 1 {
 		if width := a.Width(i); !finite(width) || width == 0 || (width > 0) != (a.Width(0) > 0) {
-			return fmt.Errorf("is not in strict order: node %d lies at %g, and the next at %g", i, a.Coords[i], a.Coords[i+1])
+			return fmt.Errorf("is not in strict order: node %d lies at %g, and the next at %g",
+				i, a.Coords[i], a.Coords[i+1])
 		}
 	}
 	return nil

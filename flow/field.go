@@ -61,7 +61,9 @@ func Load(ctx context.Context, src Source, snapshot int) (*Field, error) {
 	if err := header.CheckRead(snapshot, box, box.Len()); err != nil {
 		return nil, err
 	}
-	f, err := emptyField(Header{Name: header.Name, Grid: header.Grid, Times: []float64{header.Time(snapshot)}, Refusal: header.Refusal})
+	f, err := emptyField(Header{
+		Name: header.Name, Grid: header.Grid, Times: []float64{header.Time(snapshot)}, Refusal: header.Refusal,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +83,9 @@ func emptyField(header Header) (*Field, error) {
 }
 
 func (f *Field) prepare(normalize bool) {
-	parallel.Each(0, len(f.nodes), nodesPerTask, func(from, to int) { f.header.Grid.Prepare(f.nodes[from:to], normalize) })
+	parallel.Each(0, len(f.nodes), nodesPerTask, func(from, to int) {
+		f.header.Grid.Prepare(f.nodes[from:to], normalize)
+	})
 }
 
 // orZero makes a nil field act as a zero one: it has no nodes, and a header that is not valid.
@@ -181,7 +185,8 @@ func (f *Field) Sample(point r3.Vector) (r3.Vector, bool) {
 		}
 		if weight > 0 {
 			node := f.nodes[grid.Box().Index(at[0], at[1], at[2])]
-			sum = sum.Add(exact.Scale(r3.Vector{X: float64(node[0]), Y: float64(node[1]), Z: float64(node[2])}, weight*float64(node[3])))
+			vector := r3.Vector{X: float64(node[0]), Y: float64(node[1]), Z: float64(node[2])}
+			sum = sum.Add(exact.Scale(vector, weight*float64(node[3])))
 		}
 	}
 	if math.IsNaN(sum.X) {

@@ -60,7 +60,8 @@ func TestSampleIsExactForALinearField(t *testing.T) {
 // Rounding must neither push a node on a face outside, nor give weight to its missing neighbours.
 func TestSampleFindsEveryNodeAtItsOwnPosition(t *testing.T) {
 	grids := testfield.Grids()
-	grids["decimal"] = flow.UniformGrid([3]int{30, 30, 3}, r3.Vector{X: 0.7, Y: 5e6}, r3.Vector{X: 0.1, Y: 0.3, Z: 1e-9})
+	grids["decimal"] = flow.UniformGrid([3]int{30, 30, 3},
+		r3.Vector{X: 0.7, Y: 5e6}, r3.Vector{X: 0.1, Y: 0.3, Z: 1e-9})
 	for name, grid := range grids {
 		dims := grid.Dims()
 		node := func(at int) (i, j, k int) { return at % dims[0], at / dims[0] % dims[1], at / dims[0] / dims[1] }
@@ -92,7 +93,10 @@ func TestSampleOnMarginsPlanesAndLongitudes(t *testing.T) {
 }
 
 func TestNormalizeKeepsTheTrueVectors(t *testing.T) {
-	vectors := []float32{3, 4, 12, 0, 0, 0, 0, 0, 5, 3e-30, 4e-30, 0, 3e30, 4e30, 0, 2e38, 2e38, 0, 1e-30, 0, 1e30, 1, float32(math.Inf(-1)), 1}
+	vectors := []float32{
+		3, 4, 12, 0, 0, 0, 0, 0, 5, 3e-30, 4e-30, 0, 3e30, 4e30, 0, 2e38, 2e38, 0,
+		1e-30, 0, 1e30, 1, float32(math.Inf(-1)), 1,
+	}
 	field := newField(t, unitGrid(4, 2, 1), vectors...)
 	before := readBox(t, field, 0, field.Header().Grid.Box())
 	field.Normalize()

@@ -166,8 +166,10 @@ func (g Grid) Validate() error {
 	if nodes > MaxNodes {
 		return fmt.Errorf("the grid has %.3g nodes; the limit is %.3g", nodes, float64(MaxNodes))
 	}
-	if latitudes := g.Axes[1]; g.LonLat && max(math.Abs(latitudes.At(0)), math.Abs(latitudes.At(latitudes.N-1))) > 90.001 {
-		return fmt.Errorf("latitudes run from %g to %g, which is past a pole", latitudes.At(0), latitudes.At(latitudes.N-1))
+	latitudes := g.Axes[1]
+	if g.LonLat && max(math.Abs(latitudes.At(0)), math.Abs(latitudes.At(latitudes.N-1))) > 90.001 {
+		return fmt.Errorf("latitudes run from %g to %g, which is past a pole",
+			latitudes.At(0), latitudes.At(latitudes.N-1))
 	}
 	return g.validateFrame()
 }

@@ -22,13 +22,16 @@ func TestAxis(t *testing.T) {
 		last, least float64
 		bounds      r1.Interval
 	}{
-		"even":       {flow.Axis{N: 5, Origin: 1, Spacing: 0.5}, 3, 0.5, r1.Interval{Lo: 1, Hi: 3}},
-		"descending": {flow.Axis{N: 3, Origin: 1, Spacing: -2, Margin: [2]float64{1, 0.5}}, -3, 2, r1.Interval{Lo: -3.5, Hi: 2}},
-		"uneven":     {flow.Axis{N: 4, Coords: []float64{0, 2, 5, 6}, Margin: [2]float64{1, 0.5}}, 6, 1, r1.Interval{Lo: -1, Hi: 6.5}},
-		"flat":       {flow.Axis{N: 1, Origin: 7}, 7, math.Inf(1), r1.Interval{Lo: 7, Hi: 7}},
+		"even": {flow.Axis{N: 5, Origin: 1, Spacing: 0.5}, 3, 0.5, r1.Interval{Lo: 1, Hi: 3}},
+		"descending": {flow.Axis{N: 3, Origin: 1, Spacing: -2, Margin: [2]float64{1, 0.5}},
+			-3, 2, r1.Interval{Lo: -3.5, Hi: 2}},
+		"uneven": {flow.Axis{N: 4, Coords: []float64{0, 2, 5, 6}, Margin: [2]float64{1, 0.5}},
+			6, 1, r1.Interval{Lo: -1, Hi: 6.5}},
+		"flat": {flow.Axis{N: 1, Origin: 7}, 7, math.Inf(1), r1.Interval{Lo: 7, Hi: 7}},
 	} {
 		if a := c.axis; a.At(a.N-1) != c.last || a.MinWidth() != c.least || a.Bounds() != c.bounds {
-			t.Errorf("%s: the last node is %g, the least width %g and the bounds %v", name, a.At(a.N-1), a.MinWidth(), a.Bounds())
+			t.Errorf("%s: the last node is %g, the least width %g and the bounds %v",
+				name, a.At(a.N-1), a.MinWidth(), a.Bounds())
 		}
 	}
 }
@@ -52,8 +55,9 @@ func TestTangent(t *testing.T) {
 		grid flow.Grid
 		want r3.Vector
 	}{
-		"solid": {unitGrid(2, 2, 2), r3.Vector{X: 5, Y: 10, Z: 3}}, "flat in y": {unitGrid(2, 1, 2), r3.Vector{X: 5, Z: 3}},
-		"levels": {levels, r3.Vector{X: 5, Y: 10}}, "a sheared plane": {tilted, r3.Vector{X: 6.6, Y: 8.8, Z: 3}},
+		"solid":     {unitGrid(2, 2, 2), r3.Vector{X: 5, Y: 10, Z: 3}},
+		"flat in y": {unitGrid(2, 1, 2), r3.Vector{X: 5, Z: 3}},
+		"levels":    {levels, r3.Vector{X: 5, Y: 10}}, "a sheared plane": {tilted, r3.Vector{X: 6.6, Y: 8.8, Z: 3}},
 	} {
 		if got := c.grid.Tangent(r3.Vector{X: 5, Y: 10, Z: 3}); got.Distance(c.want) > 1e-14 {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
@@ -74,7 +78,8 @@ func TestLongitudes(t *testing.T) {
 	} {
 		grid := unitGrid(1, 2, 1)
 		grid.Axes[0], grid.LonLat = c.axis, true
-		if got := grid.Longitudes(); math.Abs(got.Length()*180/math.Pi-c.degrees) > 1e-9 || got.IsFull() != (c.degrees == 360) {
+		got := grid.Longitudes()
+		if math.Abs(got.Length()*180/math.Pi-c.degrees) > 1e-9 || got.IsFull() != (c.degrees == 360) {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}

@@ -136,7 +136,8 @@ func (l *Lines) Clone() *Lines {
 	}
 	clone := &Lines{
 		Schema: l.Schema, Offsets: slices.Clone(l.Offsets), IDs: slices.Clone(l.IDs), Ends: slices.Clone(l.Ends),
-		Sources: slices.Clone(l.Sources), Weights: slices.Clone(l.Weights), Points: l.Points.clone(), T: slices.Clone(l.T),
+		Sources: slices.Clone(l.Sources), Weights: slices.Clone(l.Weights),
+		Points: l.Points.clone(), T: slices.Clone(l.T),
 	}
 	for _, values := range l.Values {
 		clone.Values = append(clone.Values, values.clone())

@@ -19,7 +19,9 @@ const (
 	StopSurface              // the line met a mesh; its last point lies on it
 )
 
-var stopNames = [...]string{"not traced", "steps", "time", "length", "boundary", "stagnant", "masked", "outside", "closed", "surface"}
+var stopNames = [...]string{
+	"not traced", "steps", "time", "length", "boundary", "stagnant", "masked", "outside", "closed", "surface",
+}
 
 // Stops returns every Stop, NotTraced included, in the order of their numbers.
 func Stops() []Stop {

@@ -15,8 +15,10 @@ import (
 func series(grid flow.Grid) flow.Source {
 	return testfield.Formula{
 		Grid: grid, Times: []float64{0, 1, 3},
-		Vector:  func(p r3.Vector, t float64) r3.Vector { return p.Add(r3.Vector{Z: t * t}) },
-		Scalars: map[string]func(r3.Vector, float64) float64{"s": func(p r3.Vector, t float64) float64 { return p.X + t*t }},
+		Vector: func(p r3.Vector, t float64) r3.Vector { return p.Add(r3.Vector{Z: t * t}) },
+		Scalars: map[string]func(r3.Vector, float64) float64{
+			"s": func(p r3.Vector, t float64) float64 { return p.X + t*t },
+		},
 	}
 }
 
@@ -38,13 +40,15 @@ func TestCropKeepsNodesInTheirPlaces(t *testing.T) {
 			t.Fatal(err)
 		}
 		cut := part.Header().Grid
-		if cut.Dims() != box.Dims() || cut.Position(3, 4, 1).Distance(grid.Position(3, 6, 4)) > 1e-14 || cut.Validate() != nil {
+		if cut.Dims() != box.Dims() ||
+			cut.Position(3, 4, 1).Distance(grid.Position(3, 6, 4)) > 1e-14 || cut.Validate() != nil {
 			t.Errorf("%s: the cropped grid is %+v", name, cut)
 		}
 		if cut.Axes[0].Margin != [2]float64{grid.Axes[0].Margin[0], 0} || cut.Axes[1].Margin != [2]float64{} {
 			t.Errorf("%s: the margins are %v and %v", name, cut.Axes[0].Margin, cut.Axes[1].Margin)
 		}
-		if !slices.Equal(readBox(t, part, 2, cut.Box()), readBox(t, whole, 2, box)) || !slices.Equal(readScalar(t, part, 1, cut.Box()), readScalar(t, whole, 1, box)) {
+		if !slices.Equal(readBox(t, part, 2, cut.Box()), readBox(t, whole, 2, box)) ||
+			!slices.Equal(readScalar(t, part, 1, cut.Box()), readScalar(t, whole, 1, box)) {
 			t.Errorf("%s: the values differ", name)
 		}
 		wantError(t, part.ReadVectors(t.Context(), 0, box, make([]flow.Node, box.Len())), "do not lie within")
@@ -84,7 +88,8 @@ func TestAtTimeIsLinearBetweenUnevenSnapshots(t *testing.T) {
 			t.Fatal(err)
 		}
 		vector, scalar := readBox(t, still, 0, node)[0], readScalar(t, still, 0, node)[0]
-		if vector != (r3.Vector{X: 1, Z: want}) || float64(scalar) != 1+want || !slices.Equal(still.Header().Times, []float64{time}) {
+		if vector != (r3.Vector{X: 1, Z: want}) || float64(scalar) != 1+want ||
+			!slices.Equal(still.Header().Times, []float64{time}) {
 			t.Errorf("at %g: got %v and %g, at the times %v", time, vector, scalar, still.Header().Times)
 		}
 	}

@@ -5,5 +5,6 @@
 // [Paths] names the ways in which this processor can trace.
 //
 // The tuned float32 arithmetic is not exported, since tuning changes it. It lives in internal/step (Go, from which
-// the CUDA is generated), trace/internal/simd (vector assembly) and trace/internal/gpu (the launches). All give the same bits.
+// the CUDA is generated), trace/internal/simd (vector assembly) and trace/internal/gpu (the launches).
+// All give the same bits.
 package kernels

@@ -9,7 +9,8 @@ import (
 )
 
 // The driver may fuse or approximate any operation that does not name its rounding.
-var inexact = regexp.MustCompile(`\b((add|sub|mul)(\.sat)?\.f(32|64)|(fma|mad)\.\S*f(32|64)|\S*\.(approx|ftz|full)\b\S*)`)
+var inexact = regexp.MustCompile(
+	`\b((add|sub|mul)(\.sat)?\.f(32|64)|(fma|mad)\.\S*f(32|64)|\S*\.(approx|ftz|full)\b\S*)`)
 
 func TestPTXRoundsEveryOperation(t *testing.T) {
 	for _, name := range []string{"trace", "plain"} {

@@ -30,10 +30,13 @@ func TestReferenceFollowsAHelixOnEveryGrid(t *testing.T) {
 		field := testfield.Steady(t, grid, testfield.Helix)
 		seed := r3.Vector{X: 2, Z: -1}
 		want := testfield.AlongHelix(seed, 2)
-		for normalization, step := range map[flow.Normalization]float64{flow.NormalizeOff: 0.01, flow.NormalizeSamples: 0.01 * testfield.Helix(seed).Norm()} {
+		for normalization, step := range map[flow.Normalization]float64{
+			flow.NormalizeOff: 0.01, flow.NormalizeSamples: 0.01 * testfield.Helix(seed).Norm(),
+		} {
 			there := traceOne(t, kernels.Reference{Normalization: normalization, Step: step, Steps: 200}, field, seed)
 			back := traceOne(t, kernels.Reference{Normalization: normalization, Step: -step, Steps: 200}, field, want)
-			if there.Point.Distance(want) > 1e-6 || back.Point.Distance(seed) > 1e-6 || there.Steps != 200 || there.Stop != flow.StopSteps {
+			if there.Point.Distance(want) > 1e-6 || back.Point.Distance(seed) > 1e-6 ||
+				there.Steps != 200 || there.Stop != flow.StopSteps {
 				t.Errorf("%s, %v: got %+v and back %+v, want %v", name, normalization, there, back, want)
 			}
 		}
@@ -53,14 +56,16 @@ func TestReferenceIsOfFourthOrder(t *testing.T) {
 }
 
 func TestReferenceBlendsUnitVectorsOnlyForNodes(t *testing.T) {
-	field, err := flow.NewField(flow.UniformGrid([3]int{2, 2, 1}, r3.Vector{}, r3.Vector{X: 1, Y: 1}), []float32{3, 0, 7, 0, 1, 7, 3, 0, 7, 0, 1, 7})
+	field, err := flow.NewField(flow.UniformGrid([3]int{2, 2, 1}, r3.Vector{}, r3.Vector{X: 1, Y: 1}),
+		[]float32{3, 0, 7, 0, 1, 7, 3, 0, 7, 0, 1, 7})
 	if err != nil {
 		t.Fatal(err)
 	}
 	field.Normalize()
 	seed := r3.Vector{X: 0.5, Y: 0.5}
 	for normalization, want := range map[flow.Normalization]r3.Vector{
-		flow.NormalizeNodes: {X: 0.5, Y: 0.5}, flow.NormalizeOff: {X: 1.5, Y: 0.5}, flow.NormalizeSamples: r3.Vector{X: 3, Y: 1}.Normalize(),
+		flow.NormalizeNodes: {X: 0.5, Y: 0.5}, flow.NormalizeOff: {X: 1.5, Y: 0.5},
+		flow.NormalizeSamples: r3.Vector{X: 3, Y: 1}.Normalize(),
 	} {
 		end := traceOne(t, kernels.Reference{Normalization: normalization, Step: 1e-5, Steps: 1}, field, seed)
 		if got := end.Point.Sub(seed).Mul(1e5); got.Distance(want) > 1e-4 {
@@ -86,13 +91,20 @@ func TestReferenceStops(t *testing.T) {
 		seed          r3.Vector
 		want          kernels.End
 	}{
-		{"shortened", helix, flow.NormalizeOff, r3.Vector{X: 1, Z: 7.72}, kernels.End{Point: testfield.AlongHelix(r3.Vector{X: 1, Z: 7.72}, 0.56), Steps: 6, Stop: flow.StopBoundary}},
-		{"heading out", helix, flow.NormalizeOff, r3.Vector{X: 1, Z: 8.0005}, kernels.End{Point: r3.Vector{X: 1, Z: 8}, Stop: flow.StopBoundary}},
-		{"outside", helix, flow.NormalizeOff, r3.Vector{Z: 8.002}, kernels.End{Point: r3.Vector{Z: 8.002}, Stop: flow.StopOutside}},
+		{"shortened", helix, flow.NormalizeOff, r3.Vector{X: 1, Z: 7.72}, kernels.End{
+			Point: testfield.AlongHelix(r3.Vector{X: 1, Z: 7.72}, 0.56), Steps: 6, Stop: flow.StopBoundary,
+		}},
+		{"heading out", helix, flow.NormalizeOff, r3.Vector{X: 1, Z: 8.0005},
+			kernels.End{Point: r3.Vector{X: 1, Z: 8}, Stop: flow.StopBoundary}},
+		{"outside", helix, flow.NormalizeOff, r3.Vector{Z: 8.002},
+			kernels.End{Point: r3.Vector{Z: 8.002}, Stop: flow.StopOutside}},
 		{"zero", sink, flow.NormalizeOff, r3.Vector{}, kernels.End{Stop: flow.StopStagnant}},
-		{"sink", sink, flow.NormalizeSamples, r3.Vector{X: 1.02}, kernels.End{Point: r3.Vector{X: 0.02}, Steps: 10, Stop: flow.StopStagnant}},
-		{"masked", holed, flow.NormalizeOff, r3.Vector{X: 0.05, Y: 0.5}, kernels.End{Point: r3.Vector{X: 0.95, Y: 0.5}, Steps: 9, Stop: flow.StopMasked}},
-		{"sliding, beside a hole", holed, flow.NormalizeOff, r3.Vector{X: 0.05, Z: 8}, kernels.End{Point: r3.Vector{X: 8, Z: 8}, Steps: 80, Stop: flow.StopBoundary}},
+		{"sink", sink, flow.NormalizeSamples, r3.Vector{X: 1.02},
+			kernels.End{Point: r3.Vector{X: 0.02}, Steps: 10, Stop: flow.StopStagnant}},
+		{"masked", holed, flow.NormalizeOff, r3.Vector{X: 0.05, Y: 0.5},
+			kernels.End{Point: r3.Vector{X: 0.95, Y: 0.5}, Steps: 9, Stop: flow.StopMasked}},
+		{"sliding, beside a hole", holed, flow.NormalizeOff, r3.Vector{X: 0.05, Z: 8},
+			kernels.End{Point: r3.Vector{X: 8, Z: 8}, Steps: 80, Stop: flow.StopBoundary}},
 	} {
 		got := traceOne(t, kernels.Reference{Normalization: c.normalization, Step: 0.1, Steps: 1000}, c.field, c.seed)
 		if got.Stop != c.want.Stop || got.Steps != c.want.Steps || got.Point.Distance(c.want.Point) > 1e-6 {
@@ -106,14 +118,17 @@ func TestReferenceMeasuresMetresOnTheSphere(t *testing.T) {
 	grid.LonLat = true
 	field := testfield.Steady(t, grid, func(r3.Vector) r3.Vector { return r3.Vector{X: 5} })
 	degree := flow.EarthRadius * math.Pi / 180
-	got := traceOne(t, kernels.Reference{Normalization: flow.NormalizeSamples, Step: degree, Steps: 10}, field, r3.Vector{X: 350, Y: 60})
+	r := kernels.Reference{Normalization: flow.NormalizeSamples, Step: degree, Steps: 10}
+	got := traceOne(t, r, field, r3.Vector{X: 350, Y: 60})
 	if want := (r3.Vector{X: 10, Y: 60}); got.Point.Distance(want) > 1e-9 {
 		t.Errorf("got %+v, want %v", got, want)
 	}
 }
 
 func TestReferenceRefusesAndCancels(t *testing.T) {
-	field := testfield.Steady(t, testfield.Grids()["uniform"], func(p r3.Vector) r3.Vector { return r3.Vector{X: -p.Y, Y: p.X} })
+	field := testfield.Steady(t, testfield.Grids()["uniform"], func(p r3.Vector) r3.Vector {
+		return r3.Vector{X: -p.Y, Y: p.X}
+	})
 	seeds := []r3.Vector{{X: 1}}
 	for _, r := range []kernels.Reference{
 		{Step: 1}, {Normalization: flow.NormalizeNodes, Step: 1}, {Normalization: flow.NormalizeOff},
@@ -139,7 +154,9 @@ func BenchmarkReference(b *testing.B) {
 	for i := range seeds {
 		seeds[i] = r3.Vector{X: random.Float64(), Y: random.Float64(), Z: random.Float64()}.Mul(2 * math.Pi)
 	}
-	r := kernels.Reference{Normalization: flow.NormalizeNodes, Step: field.Header().Grid.Axes[0].Spacing / 4, Steps: 1000}
+	r := kernels.Reference{
+		Normalization: flow.NormalizeNodes, Step: field.Header().Grid.Axes[0].Spacing / 4, Steps: 1000,
+	}
 	steps := 0
 	for b.Loop() {
 		ends, err := r.Trace(b.Context(), field, seeds)

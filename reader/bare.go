@@ -45,7 +45,8 @@ func nameScalars(files []file, opts Options) map[*dataset.Array]bool {
 		}
 	}
 	for array := range nameless {
-		if short := unnumbered(array.Name); series[short] && short != "" && (len(series) > 1 || hasVectors) && !namedInFull {
+		short := unnumbered(array.Name)
+		if series[short] && short != "" && (len(series) > 1 || hasVectors) && !namedInFull {
 			array.Name = short
 		}
 	}
@@ -71,7 +72,8 @@ func settleShapes(files []file, opts Options) {
 			}
 		}
 	}
-	thin := len(opts.fieldNames()) > 1 || slices.ContainsFunc(findTriples(asScalars), func(t triple) bool { return !t.numbered })
+	thin := len(opts.fieldNames()) > 1 ||
+		slices.ContainsFunc(findTriples(asScalars), func(t triple) bool { return !t.numbered })
 	for _, array := range doubtful {
 		if thin || slices.Contains(volumes, array.AsScalar.Grid.Dims()) {
 			*array = *array.AsScalar

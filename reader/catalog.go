@@ -78,7 +78,9 @@ func (v *variable) add(f *file, array *dataset.Array) {
 	case previous == f:
 		v.problem = fmt.Errorf("%s: there are several arrays named %q", f.Path, v.Name)
 	case f.Timed && previous.Timed && f.Time == previous.Time:
-		v.problem = dataset.Unsupported("%s and %s both hold %s at time %g; a time step in several blocks is not supported", previous.Path, f.Path, v.label(), f.Time)
+		v.problem = dataset.Unsupported(
+			"%s and %s both hold %s at time %g; a time step in several blocks is not supported",
+			previous.Path, f.Path, v.label(), f.Time)
 	default:
 		if difference := differ(v.Array, array); difference != "" {
 			v.problem = fmt.Errorf("%s and %s cannot be time steps of one field: %s", v.path(), f.Path, difference)
@@ -123,7 +125,8 @@ func (c catalog) checkSteps(vectors choice, info *Info) error {
 	}
 	for _, v := range c {
 		if at := slices.IndexFunc(v.steps, func(s step) bool { return !holding[s.file] && !adding[s.file] }); at >= 0 {
-			return fmt.Errorf("%s: this time step lacks the vectors that %s has; it may be cut short", v.steps[at].file.Path, lead.path())
+			return fmt.Errorf("%s: this time step lacks the vectors that %s has; it may be cut short",
+				v.steps[at].file.Path, lead.path())
 		}
 	}
 	return nil
@@ -136,7 +139,8 @@ func (c catalog) find(name string) *variable {
 	}
 	for _, equal := range []func(a, b string) bool{func(a, b string) bool { return a == b }, loose} {
 		found := c.where(func(v *variable) bool {
-			return equal(v.Name, name) || slices.ContainsFunc(v.Aliases, func(alias string) bool { return equal(alias, name) })
+			return equal(v.Name, name) ||
+				slices.ContainsFunc(v.Aliases, func(alias string) bool { return equal(alias, name) })
 		})
 		if len(found) == 1 {
 			return found[0]
@@ -162,7 +166,10 @@ func (c catalog) names() []string {
 func (c catalog) describe() []FieldInfo {
 	fields := make([]FieldInfo, len(c))
 	for i, v := range c {
-		fields[i] = FieldInfo{Name: v.Name, Components: v.Components, Snapshots: len(v.steps), Type: v.Type, Unit: v.Unit, Dims: v.Grid.Dims(), Cells: v.Cells}
+		fields[i] = FieldInfo{
+			Name: v.Name, Components: v.Components, Snapshots: len(v.steps), Type: v.Type,
+			Unit: v.Unit, Dims: v.Grid.Dims(), Cells: v.Cells,
+		}
 		if v.problem != nil {
 			fields[i].Problem = v.problem.Error()
 		}

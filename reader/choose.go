@@ -34,7 +34,8 @@ func (c choice) component(index int) *variable {
 
 // spelling returns the value of -field that makes this choice.
 func (c choice) spelling() string {
-	if group := path.Dir(c.lead().Name); group != "." && slices.Equal(c.parts.names(), []string{group + "/x", group + "/y", group + "/z"}) {
+	group := path.Dir(c.lead().Name)
+	if group != "." && slices.Equal(c.parts.names(), []string{group + "/x", group + "/y", group + "/z"}) {
 		return group
 	}
 	return strings.Join(c.parts.names(), ",")
@@ -100,7 +101,8 @@ func (c catalog) choose(opts Options, info *Info) (chosen choice, err error) {
 func (c catalog) named(opts Options) (catalog, error) {
 	if v := c.find(opts.Field); v != nil {
 		if !isVector(v) && v.problem == nil {
-			return nil, fmt.Errorf("%s has %d value(s) per node, and vectors need 2 or 3; %s", v.label(), v.Components, c.offer())
+			return nil, fmt.Errorf("%s has %d value(s) per node, and vectors need 2 or 3; %s",
+				v.label(), v.Components, c.offer())
 		}
 		return catalog{v}, nil
 	}
@@ -114,7 +116,8 @@ func (c catalog) named(opts Options) (catalog, error) {
 		if v == nil && name != "0" {
 			return nil, c.lacks(name)
 		} else if v != nil && v.Components != 1 && v.problem == nil {
-			return nil, fmt.Errorf("%s has %d values per node, and cannot be one component in -field %s", v.label(), v.Components, opts.Field)
+			return nil, fmt.Errorf("%s has %d values per node, and cannot be one component in -field %s",
+				v.label(), v.Components, opts.Field)
 		}
 		parts = append(parts, v)
 	}
@@ -183,7 +186,8 @@ func (c catalog) guess(info *Info) (choice, error) {
 		return choice{triples[0].parts, "by their names"}, nil
 	case len(arrays) > 1 || len(triples) > 1:
 		return choice{}, fmt.Errorf("there are several vector fields; %s", c.offer())
-	case (len(c) == 3 || len(c) == 2 && c[0].Grid.Axes[2].N == 1) && !slices.ContainsFunc(c, func(v *variable) bool { return !v.fromFileName }):
+	case (len(c) == 3 || len(c) == 2 && c[0].Grid.Axes[2].N == 1) &&
+		!slices.ContainsFunc(c, func(v *variable) bool { return !v.fromFileName }):
 		return choice{c, "in the order given"}, nil
 	}
 	return choice{}, c.whyNoVectors()
@@ -193,16 +197,19 @@ var polarComponent = regexp.MustCompile(`(?i)^(u|v|b|vel|velocity)_?(r|theta|phi
 
 func (c catalog) whyNoVectors() error {
 	if polar := c.where(func(v *variable) bool { return polarComponent.MatchString(v.Name) }); len(polar) > 1 {
-		return dataset.Unsupported("%s are spherical or cylindrical components, which are not supported", briefly(polar.names()))
+		return dataset.Unsupported("%s are spherical or cylindrical components, which are not supported",
+			briefly(polar.names()))
 	}
 	if broken := c.where(func(v *variable) bool { return v.problem != nil }); len(broken) > 0 {
 		return fmt.Errorf("no vectors were found that can be read: %w", broken[0].problem)
 	}
 	if len(c) == 1 && c[0].Components == 1 {
-		return fmt.Errorf("no vectors were found, only the scalar %s; if it is one component, give the files of the others too (-field u,v[,w] names them)", c[0].label())
+		return fmt.Errorf("no vectors were found, only the scalar %s; "+
+			"if it is one component, give the files of the others too (-field u,v[,w] names them)", c[0].label())
 	}
 	if len(c) == 1 {
-		return fmt.Errorf("no vectors were found: %s has %d values per node, and vectors need 2 or 3", c[0].label(), c[0].Components)
+		return fmt.Errorf("no vectors were found: %s has %d values per node, and vectors need 2 or 3",
+			c[0].label(), c[0].Components)
 	}
 	return fmt.Errorf("no vectors were found; %s", c.offer())
 }
@@ -215,14 +222,16 @@ func (c choice) check() error {
 			return v.problem
 		}
 		if len(v.steps) != len(lead.steps) {
-			return fmt.Errorf("%s: %s has %d time steps, but %s has %d", v.path(), v.label(), len(v.steps), lead.label(), len(lead.steps))
+			return fmt.Errorf("%s: %s has %d time steps, but %s has %d",
+				v.path(), v.label(), len(v.steps), lead.label(), len(lead.steps))
 		}
 		if difference := gridsDiffer(lead.Array, v.Array, false); difference != "" {
 			advice := "interpolate them to one grid"
 			if v == c.component(2) && c.component(1) != nil {
 				advice += ", or leave w out with -field " + choice{parts: c.parts[:2]}.spelling()
 			}
-			return dataset.Unsupported("%s: %s and %s lie on different grids (%s); components on staggered grids are not supported: %s",
+			return dataset.Unsupported(
+				"%s: %s and %s lie on different grids (%s); components on staggered grids are not supported: %s",
 				v.path(), lead.label(), v.label(), difference, advice)
 		}
 	}

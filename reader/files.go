@@ -33,7 +33,9 @@ func openFiles(ctx context.Context, hints dataset.Hints, paths []string) ([]file
 	return openMembers(ctx, hints, members, "")
 }
 
-func openMembers(ctx context.Context, hints dataset.Hints, members []dataset.Member, collection string) ([]file, error) {
+func openMembers(
+	ctx context.Context, hints dataset.Hints, members []dataset.Member, collection string,
+) ([]file, error) {
 	hints.Several = len(members) > 1
 	opened, errs := make([][]file, len(members)), make([]error, len(members))
 	err := parallel.For(ctx, 0, len(members), 1, func(i, _ int) error {
@@ -112,7 +114,8 @@ func detect(path string) (dataset.Format, error) {
 		case slices.Contains(format.Extensions, filepath.Ext(name)):
 			return format, nil
 		case slices.Contains(format.Extensions, filepath.Ext(unpacked)):
-			return format, dataset.Unsupported("%s: a compressed %s file is not supported; unpack it first", path, format.Name)
+			return format, dataset.Unsupported("%s: a compressed %s file is not supported; unpack it first",
+				path, format.Name)
 		}
 	}
 	for _, other := range foreign {

@@ -13,7 +13,8 @@ type Info struct {
 	Format string
 	// Files lists every file that is read, each once: those given, and those that they refer to.
 	Files []string
-	// Raw says that the vectors are bare numbers: raw files, compressed or not, also behind a BOV header or a time list.
+	// Raw says that the vectors are bare numbers: raw files, compressed or not,
+	// also behind a BOV header or a time list.
 	Raw bool
 	// Fields lists the arrays in the files.
 	Fields []FieldInfo
@@ -22,7 +23,8 @@ type Info struct {
 
 	// Vectors says in words which vectors were chosen, and why. It is empty if none were.
 	Vectors string
-	// Grid is the grid of the vectors, as placed and cropped. If none were chosen it is that of the first field, if any.
+	// Grid is the grid of the vectors, as placed and cropped.
+	// If none were chosen it is that of the first field, if any.
 	Grid flow.Grid
 	// Cells says that the values are stored per cell, and that Grid's nodes are the centres.
 	Cells bool

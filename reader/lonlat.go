@@ -15,10 +15,12 @@ import (
 // Each of these has a pattern for longitude and one for latitude.
 var (
 	degreeUnits = [2]*regexp.Regexp{
-		regexp.MustCompile(`(?i)^(deg|degrees?|°)[ _]?(e|east)$`), regexp.MustCompile(`(?i)^(deg|degrees?|°)[ _]?(n|north)$`),
+		regexp.MustCompile(`(?i)^(deg|degrees?|°)[ _]?(e|east)$`),
+		regexp.MustCompile(`(?i)^(deg|degrees?|°)[ _]?(n|north)$`),
 	}
 	degreeNames = [2]*regexp.Regexp{
-		regexp.MustCompile(`(?i)(^|[^a-z])x?(lons?|long|longitudes?)($|[^a-z])`), regexp.MustCompile(`(?i)(^|[^a-z])[xy]?(lats?|latitudes?)($|[^a-z])`),
+		regexp.MustCompile(`(?i)(^|[^a-z])x?(lons?|long|longitudes?)($|[^a-z])`),
+		regexp.MustCompile(`(?i)(^|[^a-z])[xy]?(lats?|latitudes?)($|[^a-z])`),
 	}
 	polarName = regexp.MustCompile(`(?i)^(phi|theta|colat|colatitude|azimuth)$`)
 )
@@ -32,7 +34,8 @@ func namedLike(label dataset.Label, which int) bool {
 func surely(label dataset.Label, which int) bool {
 	rotated := strings.HasPrefix(label.StandardName, "grid_")
 	inDegrees := units.Parse(label.Unit) == units.Unit{Dimension: units.Angle, Size: 1}
-	return !rotated && (degreeUnits[which].MatchString(strings.TrimSpace(label.Unit)) || inDegrees && namedLike(label, which))
+	return !rotated &&
+		(degreeUnits[which].MatchString(strings.TrimSpace(label.Unit)) || inDegrees && namedLike(label, which))
 }
 
 // mayBeDegrees reports whether anything about an axis hints at an angle.
@@ -53,15 +56,17 @@ func settleCoords(grid *flow.Grid, v *variable, coords string, info *Info) error
 	switch {
 	case coords == "cartesian":
 	case (coords == "lonlat" || surely(labels[0], 1)) && namedLike(labels[0], 1) && namedLike(labels[1], 0):
-		return fmt.Errorf("%s: x is %q and y is %q, but a lon/lat grid needs longitude along x; check -axes", v.path(), labels[0].Name, labels[1].Name)
+		return fmt.Errorf("%s: x is %q and y is %q, but a lon/lat grid needs longitude along x; check -axes",
+			v.path(), labels[0].Name, labels[1].Name)
 	case coords == "lonlat":
 		grid.LonLat = true
 	case surely(labels[1], 1) && (surely(labels[0], 0) || grid.Axes[0].N == 1):
 		grid.LonLat = true
 		info.notef("x and y are longitude and latitude, by their units")
 	case polar >= 0:
-		return dataset.Unsupported("%s: the axis %q makes this a spherical or cylindrical grid, which is not supported "+
-			"(-coords cartesian takes the axes as lengths)", v.path(), labels[polar].Name)
+		return dataset.Unsupported(
+			"%s: the axis %q makes this a spherical or cylindrical grid, which is not supported "+
+				"(-coords cartesian takes the axes as lengths)", v.path(), labels[polar].Name)
 	case doubtful >= 0:
 		info.refuse(fmt.Errorf("%s: the axis %q may be in degrees, but the units do not make this a lon/lat grid; "+
 			"say -coords lonlat or -coords cartesian", v.path(), labels[doubtful].Name))
@@ -69,14 +74,16 @@ func settleCoords(grid *flow.Grid, v *variable, coords string, info *Info) error
 	if grid.LonLat {
 		grid.Axes[0] = unwrapLongitudes(grid.Axes[0])
 	} else if strings.HasPrefix(labels[0].StandardName, "projection_") {
-		info.warnf("the grid is a map projection: its map scale is ignored, and the components are taken to lie along its x and y")
+		info.warnf("the grid is a map projection: " +
+			"its map scale is ignored, and the components are taken to lie along its x and y")
 	}
 	return nil
 }
 
 // unwrapLongitudes makes 350, 355, 0, 5 into 350, 355, 360, 365.
 func unwrapLongitudes(axis flow.Axis) flow.Axis {
-	if slices.IsSorted(axis.Coords) || slices.IsSortedFunc(axis.Coords, func(a, b float64) int { return int(math.Copysign(1, b-a)) }) {
+	if slices.IsSorted(axis.Coords) ||
+		slices.IsSortedFunc(axis.Coords, func(a, b float64) int { return int(math.Copysign(1, b-a)) }) {
 		return axis
 	}
 	coords := slices.Clone(axis.Coords)

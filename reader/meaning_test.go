@@ -17,7 +17,8 @@ func ones(labels [3]dataset.Label, descriptions ...string) []dataset.Array {
 	for _, description := range descriptions {
 		words := strings.Split(description+"||", "|")
 		arrays = append(arrays, dataset.Array{
-			Name: words[0], Unit: words[1], StandardName: words[2], Components: 1, Grid: dataset.IndexGrid([3]int{2, 2, 2}), Labels: labels,
+			Name: words[0], Unit: words[1], StandardName: words[2], Components: 1,
+			Grid: dataset.IndexGrid([3]int{2, 2, 2}), Labels: labels,
 			Read: func(_ context.Context, _ int, dst dataset.Target) error {
 				for node := range dst.Box.Len() {
 					dst.Values[node*dst.Stride] = 1
@@ -34,7 +35,8 @@ func assembled(opts Options, contents ...[]dataset.Array) (*Volume, error) {
 	v := &Volume{}
 	var files []file
 	for i, arrays := range contents {
-		files = append(files, file{Member: dataset.Member{Path: string(rune('a' + i))}, Dataset: &dataset.Dataset{Arrays: arrays}})
+		files = append(files,
+			file{Member: dataset.Member{Path: string(rune('a' + i))}, Dataset: &dataset.Dataset{Arrays: arrays}})
 	}
 	describeFiles(files, opts, &v.info)
 	return v, v.assemble(newCatalog(files, opts), opts)
@@ -95,7 +97,8 @@ func TestUnitsAndCoordinates(t *testing.T) {
 	globe := func(z dataset.Label) labels {
 		return labels{{Name: "lon", Unit: "degrees_east"}, {Name: "lat", Unit: "degree_N"}, z}
 	}
-	hPa, depth := globe(dataset.Label{Name: "lev", Unit: "hPa"}), globe(dataset.Label{Name: "depth", Unit: "km", Down: true})
+	hPa := globe(dataset.Label{Name: "lev", Unit: "hPa"})
+	depth := globe(dataset.Label{Name: "depth", Unit: "km", Down: true})
 	bare := labels{{Name: "lon"}, {Name: "lat"}}
 	for name, c := range map[string]struct {
 		labels       labels
@@ -104,25 +107,40 @@ func TestUnitsAndCoordinates(t *testing.T) {
 		vector, unit [3]float64
 		verdict      string
 	}{
-		"km against m/s":      {labels{{Unit: "km"}, {Unit: "km"}, {Unit: "m"}}, "m s-1", "cm/s", "", false, [3]float64{1, 1, 0.01}, [3]float64{1000, 1000, 0}, ""},
-		"m against cm/s":      {labels{{Unit: "m"}, {Unit: "m"}, {Unit: "m"}}, "cm/s", "cm/s", "", false, [3]float64{1, 1, 1}, [3]float64{100, 100, 100}, ""},
-		"tesla":               {labels{{Unit: "km"}, {Unit: "km"}, {Unit: "km"}}, "T", "T", "", false, [3]float64{1, 1, 1}, [3]float64{}, ""},
-		"pressure levels":     {hPa, "knots", "Pa s**-1", "", true, [3]float64{1852.0 / 3600, 1852.0 / 3600, 1}, [3]float64{0, 0, 100}, ""},
-		"hPa per day":         {hPa, "m/s", "hPa/day", "", true, [3]float64{1, 1, 1.0 / 86400}, [3]float64{0, 0, 1}, ""},
-		"upward on depths":    {depth, "cm/s", "m/s|upward_sea_water_velocity", "", true, [3]float64{0.01, 0.01, -1}, [3]float64{0, 0, 1000}, ""},
-		"either way on depth": {depth, "m/s", "m/s", "", true, [3]float64{1, 1, 1}, [3]float64{0, 0, 1000}, "warning: which way"},
-		"m/s on pressure":     {hPa, "m/s", "m/s", "", true, [3]float64{1, 1, 1}, [3]float64{}, "refused: -field u,v"},
-		"Pa/s on depth":       {depth, "m/s", "Pa/s", "", true, [3]float64{1, 1, 1}, [3]float64{0, 0, 1000}, "refused: does not fit"},
-		"m/s on model levels": {globe(dataset.Label{Name: "sigma"}), "m/s", "m/s", "", true, [3]float64{1, 1, 1}, [3]float64{}, "refused: does not fit"},
-		"m/s on flat levels":  {labels{2: {Name: "lev"}}, "m/s", "m/s", "", false, [3]float64{1, 1, 1}, [3]float64{}, "warning: not known to be a length"},
-		"names alone":         {bare, "", "", "", false, [3]float64{1, 1, 1}, [3]float64{}, "refused: -coords"},
-		"names and the flag":  {bare, "", "", "lonlat", true, [3]float64{1, 1, 1}, [3]float64{}, ""},
-		"degrees as lengths":  {globe(dataset.Label{}), "", "", "cartesian", false, [3]float64{1, 1, 1}, [3]float64{}, ""},
+		"km against m/s": {labels{{Unit: "km"}, {Unit: "km"}, {Unit: "m"}}, "m s-1", "cm/s", "", false,
+			[3]float64{1, 1, 0.01}, [3]float64{1000, 1000, 0}, ""},
+		"m against cm/s": {labels{{Unit: "m"}, {Unit: "m"}, {Unit: "m"}}, "cm/s", "cm/s", "", false,
+			[3]float64{1, 1, 1}, [3]float64{100, 100, 100}, ""},
+		"tesla": {labels{{Unit: "km"}, {Unit: "km"}, {Unit: "km"}}, "T", "T", "", false,
+			[3]float64{1, 1, 1}, [3]float64{}, ""},
+		"pressure levels": {hPa, "knots", "Pa s**-1", "", true,
+			[3]float64{1852.0 / 3600, 1852.0 / 3600, 1}, [3]float64{0, 0, 100}, ""},
+		"hPa per day": {hPa, "m/s", "hPa/day", "", true,
+			[3]float64{1, 1, 1.0 / 86400}, [3]float64{0, 0, 1}, ""},
+		"upward on depths": {depth, "cm/s", "m/s|upward_sea_water_velocity", "", true,
+			[3]float64{0.01, 0.01, -1}, [3]float64{0, 0, 1000}, ""},
+		"either way on depth": {depth, "m/s", "m/s", "", true,
+			[3]float64{1, 1, 1}, [3]float64{0, 0, 1000}, "warning: which way"},
+		"m/s on pressure": {hPa, "m/s", "m/s", "", true, [3]float64{1, 1, 1}, [3]float64{}, "refused: -field u,v"},
+		"Pa/s on depth": {depth, "m/s", "Pa/s", "", true,
+			[3]float64{1, 1, 1}, [3]float64{0, 0, 1000}, "refused: does not fit"},
+		"m/s on model levels": {globe(dataset.Label{Name: "sigma"}), "m/s", "m/s", "", true,
+			[3]float64{1, 1, 1}, [3]float64{}, "refused: does not fit"},
+		"m/s on flat levels": {labels{2: {Name: "lev"}}, "m/s", "m/s", "", false,
+			[3]float64{1, 1, 1}, [3]float64{}, "warning: not known to be a length"},
+		"names alone":        {bare, "", "", "", false, [3]float64{1, 1, 1}, [3]float64{}, "refused: -coords"},
+		"names and the flag": {bare, "", "", "lonlat", true, [3]float64{1, 1, 1}, [3]float64{}, ""},
+		"degrees as lengths": {globe(dataset.Label{}), "", "", "cartesian", false,
+			[3]float64{1, 1, 1}, [3]float64{}, ""},
 		"rotated pole": {
-			labels{{Name: "rlon", Unit: "degrees", StandardName: "grid_longitude"}, {Name: "rlat", Unit: "degrees", StandardName: "grid_latitude"}},
+			labels{
+				{Name: "rlon", Unit: "degrees", StandardName: "grid_longitude"},
+				{Name: "rlat", Unit: "degrees", StandardName: "grid_latitude"},
+			},
 			"", "", "", false, [3]float64{1, 1, 1}, [3]float64{}, "refused: -coords",
 		},
-		"projection": {labels{{StandardName: "projection_x_coordinate"}}, "", "", "", false, [3]float64{1, 1, 1}, [3]float64{}, "warning: map scale"},
+		"projection": {labels{{StandardName: "projection_x_coordinate"}}, "", "", "", false,
+			[3]float64{1, 1, 1}, [3]float64{}, "warning: map scale"},
 		"spherical":  {labels: labels{{Name: "phi"}, {Name: "theta"}, {Name: "r"}}, verdict: "error: spherical"},
 		"transposed": {labels: labels{{Name: "lat"}, {Name: "lon"}}, coords: "lonlat", verdict: "error: -axes"},
 	} {
@@ -138,7 +156,8 @@ func TestUnitsAndCoordinates(t *testing.T) {
 			grid := v.Header().Grid
 			for a, axis := range grid.Axes {
 				got := float64(field.Nodes()[7][a])
-				if math.Abs(got/c.vector[a]-1) > 1e-7 || axis.Unit != c.unit[a] || axis.NoLength != (c.labels[a].Unit == "hPa") || grid.LonLat != c.lonLat {
+				if math.Abs(got/c.vector[a]-1) > 1e-7 || axis.Unit != c.unit[a] ||
+					axis.NoLength != (c.labels[a].Unit == "hPa") || grid.LonLat != c.lonLat {
 					t.Errorf("component %d is %v, on %+v with LonLat %v", a, got, axis, grid.LonLat)
 				}
 			}
@@ -171,17 +190,20 @@ func TestTimesOfSeveralFiles(t *testing.T) {
 		times   []float64
 		verdict string
 	}{
-		"two epochs":      {contents{at(hours, 0, 6), at(days, 0.5)}, Options{}, []float64{0, 21600, 129600}, ""},
-		"unit supplied":   {contents{at("", 1, 2)}, Options{TimeUnit: "min"}, []float64{60, 120}, ""},
-		"no times":        {contents{at(""), at("")}, Options{DT: "3", TimeUnit: "h"}, []float64{0, 10800}, ""},
-		"all the same":    {contents{at("", 0), at("", 0)}, Options{DT: "0.5"}, []float64{0, 0.5}, "warning: -dt"},
-		"needless dt":     {contents{at("", 1, 2)}, Options{DT: "5"}, []float64{1, 2}, "warning: -dt is ignored"},
-		"apart":           {contents{timed("s", []float64{1, 2}, "u"), timed("s", []float64{1, 2}, "v")}, Options{}, []float64{1, 2}, ""},
-		"out of order":    {contents{at("", 2), at("", 1)}, Options{}, nil, "error: does not come after"},
-		"with and not":    {contents{at(hours, 1), at("", 2)}, Options{}, nil, "error: one scale"},
-		"at other times":  {contents{timed("s", []float64{1, 2}, "u"), timed("s", []float64{1, 3}, "v")}, Options{}, nil, "error: same times"},
-		"fewer steps":     {contents{at("", 1), timed("", []float64{2}, "u")}, Options{}, nil, "error: time steps"},
-		"vectors missing": {contents{timed("", nil, "u", "v", "p"), timed("", nil, "p")}, Options{}, nil, "error: b: this time step lacks"},
+		"two epochs":    {contents{at(hours, 0, 6), at(days, 0.5)}, Options{}, []float64{0, 21600, 129600}, ""},
+		"unit supplied": {contents{at("", 1, 2)}, Options{TimeUnit: "min"}, []float64{60, 120}, ""},
+		"no times":      {contents{at(""), at("")}, Options{DT: "3", TimeUnit: "h"}, []float64{0, 10800}, ""},
+		"all the same":  {contents{at("", 0), at("", 0)}, Options{DT: "0.5"}, []float64{0, 0.5}, "warning: -dt"},
+		"needless dt":   {contents{at("", 1, 2)}, Options{DT: "5"}, []float64{1, 2}, "warning: -dt is ignored"},
+		"apart": {contents{timed("s", []float64{1, 2}, "u"), timed("s", []float64{1, 2}, "v")},
+			Options{}, []float64{1, 2}, ""},
+		"out of order": {contents{at("", 2), at("", 1)}, Options{}, nil, "error: does not come after"},
+		"with and not": {contents{at(hours, 1), at("", 2)}, Options{}, nil, "error: one scale"},
+		"at other times": {contents{timed("s", []float64{1, 2}, "u"), timed("s", []float64{1, 3}, "v")},
+			Options{}, nil, "error: same times"},
+		"fewer steps": {contents{at("", 1), timed("", []float64{2}, "u")}, Options{}, nil, "error: time steps"},
+		"vectors missing": {contents{timed("", nil, "u", "v", "p"), timed("", nil, "p")},
+			Options{}, nil, "error: b: this time step lacks"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			v, err := assembled(c.opts, c.files...)
@@ -202,10 +224,13 @@ func TestParsingTimes(t *testing.T) {
 		text  string
 		want  float64
 	}{
-		{dated.ParseTime, "90", 90}, {dated.ParseTime, "1.5h", 5400}, {dated.ParseTime, "2000-01-02T01:00+01:00", 86400},
+		{dated.ParseTime, "90", 90}, {dated.ParseTime, "1.5h", 5400},
+		{dated.ParseTime, "2000-01-02T01:00+01:00", 86400},
 		{dated.ParseTime, "2000-02-30", fails}, {dated.ParseTime, "NaN", fails}, {dated.ParseDuration, "4d", 345600},
-		{dated.ParseDuration, "2000-01-02", fails}, {dated.ParseDuration, "5m", fails}, {steady.ParseDuration, "6h", 0.25},
-		{steady.ParseTime, "6h", fails}, {bare.ParseDuration, "1e-3", 0.001}, {bare.ParseDuration, "6h", fails}, {bare.ParseTime, "2000-01-01", fails},
+		{dated.ParseDuration, "2000-01-02", fails},
+		{dated.ParseDuration, "5m", fails}, {steady.ParseDuration, "6h", 0.25},
+		{steady.ParseTime, "6h", fails}, {bare.ParseDuration, "1e-3", 0.001},
+		{bare.ParseDuration, "6h", fails}, {bare.ParseTime, "2000-01-01", fails},
 	} {
 		if got, err := c.parse(c.text); (err != nil) != (c.want == fails) || err == nil && got != c.want {
 			t.Errorf("%s: got %v, %v; want %v", c.text, got, err, c.want)

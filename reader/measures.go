@@ -31,7 +31,8 @@ func measure(grid *flow.Grid, vectors choice, inSeconds bool, info *Info) measur
 	}
 	if grid.LonLat {
 		if m.speed.Dimension == units.Unknown && lead.Unit != "" {
-			info.warnf("the unit %q of %s is not known as a speed; the vectors are taken to be in m/s", lead.Unit, lead.label())
+			info.warnf("the unit %q of %s is not known as a speed; the vectors are taken to be in m/s",
+				lead.Unit, lead.label())
 		}
 		m.speed = metresPerSecond
 	}
@@ -56,7 +57,8 @@ func (m *measures) convert(c int, v *variable, info *Info) {
 		m.scale[c] = m.speed.Seconds / own.Seconds
 	}
 	if m.scale[c] != 1 {
-		info.notef("%s is in %s, and is multiplied by %g to fit the grid, the times and the other components", v.label(), v.Unit, m.scale[c])
+		info.notef("%s is in %s, and is multiplied by %g to fit the grid, the times and the other components",
+			v.label(), v.Unit, m.scale[c])
 	}
 }
 
@@ -81,7 +83,8 @@ func (m *measures) measureAxes(grid *flow.Grid, labels [3]dataset.Label, info *I
 	for a, size := range sizes {
 		if size != 0 && size != common {
 			grid.Axes[a].Unit = size / common
-			info.notef("%c is in %s, which is %g of the vectors' unit of length; points stay in %[2]s", "xyz"[a], labels[a].Unit, size/common)
+			info.notef("%c is in %s, which is %g of the vectors' unit of length; points stay in %[2]s",
+				"xyz"[a], labels[a].Unit, size/common)
 		}
 	}
 }
@@ -99,15 +102,18 @@ func (m *measures) fitVertical(grid *flow.Grid, vectors choice, info *Info) {
 		grid.Axes[2].Unit = z.Size / rate.Size
 	case z.Dimension == units.Pressure && w.Unit == "":
 		info.warnf("%s has no unit; it is taken to be in %s per unit of time, like z", w.label(), label.Unit)
-	case z.Dimension == units.Pressure, rate.Dimension == units.Pressure, levels && grid.LonLat && rate.Dimension == units.Length,
+	case z.Dimension == units.Pressure, rate.Dimension == units.Pressure,
+		levels && grid.LonLat && rate.Dimension == units.Length,
 		z.Dimension == units.Length && rate.Dimension == units.Unknown && w.Unit != "" && w.Unit != vectors.lead().Unit:
 		advice := "convert it"
 		if len(vectors.parts) == 3 {
 			advice += ", or trace within the levels with -field " + choice{parts: vectors.parts[:2]}.spelling()
 		}
-		info.refuse(fmt.Errorf("%s: %s is in %q, which does not fit the z axis %q in %q; %s", w.path(), w.label(), w.Unit, label.Name, label.Unit, advice))
+		info.refuse(fmt.Errorf("%s: %s is in %q, which does not fit the z axis %q in %q; %s",
+			w.path(), w.label(), w.Unit, label.Name, label.Unit, advice))
 	case levels && rate.Dimension == units.Length:
-		info.warnf("the z axis %q is not known to be a length, but is taken to fit %s, which is in %s", label.Name, w.label(), w.Unit)
+		info.warnf("the z axis %q is not known to be a length, but is taken to fit %s, which is in %s",
+			label.Name, w.label(), w.Unit)
 	case levels && grid.LonLat:
 		grid.Axes[2].NoLength = true
 		info.warnf("z counts levels, and %s is taken to be in levels per second", w.label())
@@ -124,6 +130,7 @@ func (m *measures) orient(w *variable, z dataset.Label, info *Info) {
 		m.scale[2] = -m.scale[2]
 		info.notef("%s is %s, against the axis %q, and so changes its sign", w.label(), w.StandardName, z.Name)
 	case z.Down && !down:
-		info.warnf("the axis %q grows downwards, and the file does not say which way %s points; a positive value is taken as downwards", z.Name, w.label())
+		info.warnf("the axis %q grows downwards, and the file does not say which way %s points; "+
+			"a positive value is taken as downwards", z.Name, w.label())
 	}
 }

@@ -49,7 +49,8 @@ type Options struct {
 // Validate returns an error if an option is wrong whatever the file. Open and Inspect call it.
 func (o Options) Validate() error {
 	for _, choice := range [][4]string{
-		{"-dtype", o.DType, "f32", "f64"}, {"-endian", o.Endian, "little", "big"}, {"-layout", o.Layout, "interleaved", "planar"},
+		{"-dtype", o.DType, "f32", "f64"}, {"-endian", o.Endian, "little", "big"},
+		{"-layout", o.Layout, "interleaved", "planar"},
 		{"-axes", o.Axes, "xyz", "zyx"}, {"-coords", o.Coords, "cartesian", "lonlat"},
 	} {
 		if choice[1] != "" && !slices.Contains(choice[2:], choice[1]) {
@@ -68,7 +69,8 @@ func (o Options) Validate() error {
 	case o.DT != "" && (!isDuration || dt <= 0):
 		return fmt.Errorf("-dt needs a positive time, such as 0.5 or 6h, not %q", o.DT)
 	case o.TimeUnit != "" && units.ParseClock(o.TimeUnit, "").Seconds == 0:
-		return fmt.Errorf(`-time-unit needs a unit such as s, min, h, d or "hours since 2024-03-01", not %q`, o.TimeUnit)
+		return fmt.Errorf(`-time-unit needs a unit such as s, min, h, d or "hours since 2024-03-01", not %q`,
+			o.TimeUnit)
 	}
 	return maskErr
 }

@@ -29,7 +29,8 @@ func TestFilesOfNumPyPynrrdAndVTKReadBackExactly(t *testing.T) {
 			if info.Grid.Dims() != c.Dims || info.Warnings != nil {
 				t.Fatalf("got %v nodes, want %v; warnings: %q", info.Grid.Dims(), c.Dims, info.Warnings)
 			}
-			if last := info.Grid.Position(c.Dims[0]-1, c.Dims[1]-1, c.Dims[2]-1); !(last.Distance(exact.Vector(c.LastNode)) < 1e-12) {
+			last := info.Grid.Position(c.Dims[0]-1, c.Dims[1]-1, c.Dims[2]-1)
+			if !(last.Distance(exact.Vector(c.LastNode)) < 1e-12) {
 				t.Errorf("the last node lies at %v, want %v", last, c.LastNode)
 			}
 			data, err := os.ReadFile(filepath.Join(folder, c.File+".want"))

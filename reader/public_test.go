@@ -47,7 +47,8 @@ func TestPublicFiles(t *testing.T) {
 			_, loaded := load(t, opts, paths...)
 			for i, point := range entry.Points {
 				got, ok := loaded.Sample(exact.Vector(point))
-				if want := entry.Vectors[i]; ok != (want != nil) || ok && !(got.Distance(exact.Vector(*want)) <= entry.Tolerance) {
+				want := entry.Vectors[i]
+				if ok != (want != nil) || ok && !(got.Distance(exact.Vector(*want)) <= entry.Tolerance) {
 					t.Errorf("at %v: got %v (inside: %v), want %v", point, got, ok, want)
 				}
 			}

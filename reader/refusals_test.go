@@ -52,15 +52,23 @@ func TestBadVolumes(t *testing.T) {
 		{"long.npy", npyFile("<f4", "3, 5, 4, 5", data), reader.Options{}, "too long"},
 		{"absurd.npy", npyFile("<f4", "3, 99999999, 99999999, 99999999", data), reader.Options{}, "not possible"},
 		{"scalar.npy", rampComponent(0), reader.Options{}, "only the scalar"},
-		{"checksum.npz", flipped(zipped(zip.Store, fileSet{"v": npyFile("<f4", "3, 5, 4, 6", data)}), 500), reader.Options{}, "checksum"},
-		{"absurd.npz", zipped(zip.Deflate, fileSet{"v": npyFile("<f4", "3, 5000, 4000, 60", data)}), reader.Options{}, "needs"},
+		{"checksum.npz", flipped(zipped(zip.Store, fileSet{"v": npyFile("<f4", "3, 5, 4, 6", data)}), 500),
+			reader.Options{}, "checksum"},
+		{"absurd.npz", zipped(zip.Deflate, fileSet{"v": npyFile("<f4", "3, 5000, 4000, 60", data)}),
+			reader.Options{}, "needs"},
 		{"absurd.nrrd", after(hugeNRRD+"encoding: gzip\n\n", gzipped(data)), reader.Options{}, "cannot hold"},
-		{"absurd-text.nrrd", after(hugeNRRD+"encoding: text\n\n", asText(rampVectors)), reader.Options{}, "cannot hold"},
-		{"bomb.nrrd", after(nrrdStart+"encoding: gzip\n\n", gzipped(make([]byte, 1<<20))), reader.Options{}, "more data"},
-		{"word.nrrd", after(nrrdStart+"encoding: text\n\n1 2\n3 x ", asText(rampVectors)), reader.Options{}, `word.nrrd:11: "x"`},
-		{"sizes.nrrd", after(strings.Replace(nrrdStart, "5 4 6", "5 4", 1)+"encoding: raw\n\n", data), reader.Options{}, "sizes.nrrd:6:"},
-		{"nan.mha", after(metaStart+"Offset = 0 nan 0\nElementDataFile = LOCAL\n", data), reader.Options{}, "not finite"},
-		{"plane.mha", after(metaStart+"TransformMatrix = 1 0 0 1 0 0 0 0 1\nElementDataFile = LOCAL\n", data), reader.Options{}, "one plane"},
+		{"absurd-text.nrrd", after(hugeNRRD+"encoding: text\n\n", asText(rampVectors)),
+			reader.Options{}, "cannot hold"},
+		{"bomb.nrrd", after(nrrdStart+"encoding: gzip\n\n", gzipped(make([]byte, 1<<20))),
+			reader.Options{}, "more data"},
+		{"word.nrrd", after(nrrdStart+"encoding: text\n\n1 2\n3 x ", asText(rampVectors)),
+			reader.Options{}, `word.nrrd:11: "x"`},
+		{"sizes.nrrd", after(strings.Replace(nrrdStart, "5 4 6", "5 4", 1)+"encoding: raw\n\n", data),
+			reader.Options{}, "sizes.nrrd:6:"},
+		{"nan.mha", after(metaStart+"Offset = 0 nan 0\nElementDataFile = LOCAL\n", data),
+			reader.Options{}, "not finite"},
+		{"plane.mha", after(metaStart+"TransformMatrix = 1 0 0 1 0 0 0 0 1\nElementDataFile = LOCAL\n", data),
+			reader.Options{}, "one plane"},
 		{"missing.mhd", []byte(metaStart + "ElementDataFile = gone.raw\n"), reader.Options{}, "gone.raw"},
 		{"short.list", []byte("3\nshort.list\n"), reader.Options{}, "short.list:2: the list is cut short"},
 		{"sizeless.bov", []byte("DATA_FILE: x\nDATA_FORMAT: FLOAT\n"), reader.Options{}, "DATA_SIZE"},
@@ -84,12 +92,21 @@ func TestUnsupportedVolumesAreNamed(t *testing.T) {
 		"v.npy.gz":    {gzipped(rampComponent(0)), "unpack"},
 		"wind.grb":    {[]byte("GRIB...."), "GRIB"},
 		"time.nrrd":   {[]byte(nrrdStart + "kinds: vector space space time\nencoding: raw\n\n"), "time"},
-		"tetra.am":    {[]byte("# AmiraMesh 3D ASCII 2.0\nnNodes 4\nnTetrahedra 1\nNodes { float[3] Coordinates } @1\n@1\n"), "Tetrahedra"},
-		"curved.am":   {[]byte("# AmiraMesh 3D ASCII 2.0\ndefine Lattice 1 1 1\nParameters { CoordType \"curvilinear\" }\nLattice { float[3] D } @1\n@1\n1 2 3"), "curvilinear"},
+		"tetra.am": {
+			[]byte("# AmiraMesh 3D ASCII 2.0\nnNodes 4\nnTetrahedra 1\nNodes { float[3] Coordinates } @1\n@1\n"),
+			"Tetrahedra",
+		},
+		"curved.am": {
+			[]byte("# AmiraMesh 3D ASCII 2.0\ndefine Lattice 1 1 1\nParameters { CoordType \"curvilinear\" }\n" +
+				"Lattice { float[3] D } @1\n@1\n1 2 3"), "curvilinear",
+		},
 		"staggered.npz": {zipped(zip.Store, fileSet{
 			"u": npyFile("<f4", "5, 4, 6", make([]byte, 480)), "v": npyFile("<f4", "4, 5, 6", make([]byte, 480)),
 		}), `"u" and "v" lie on different grids`},
-		"polar.npz": {zipped(zip.Store, fileSet{"Br": rampComponent(0), "Btheta": rampComponent(1), "Bphi": rampComponent(2)}), "spherical"},
+		"polar.npz": {
+			zipped(zip.Store, fileSet{"Br": rampComponent(0), "Btheta": rampComponent(1), "Bphi": rampComponent(2)}),
+			"spherical",
+		},
 	} {
 		t.Run(file, func(t *testing.T) {
 			err := tryLoad(t.Context(), reader.Options{}, fileSet{file: c.data}.write(t, file)...)
@@ -102,7 +119,8 @@ func TestUnsupportedVolumesAreNamed(t *testing.T) {
 
 func TestBadOptionsNameTheirFlag(t *testing.T) {
 	for flag, opts := range map[string]reader.Options{
-		"-dims": {Dims: [3]int{4, 0, 4}}, "-dtype": {DType: "f16"}, "-endian": {Endian: "middle"}, "-layout": {Layout: "x"},
+		"-dims": {Dims: [3]int{4, 0, 4}}, "-dtype": {DType: "f16"},
+		"-endian": {Endian: "middle"}, "-layout": {Layout: "x"},
 		"-axes": {Axes: "yxz"}, "-coords": {Coords: "polar"}, "-origin": {Origin: &r3.Vector{Y: math.NaN()}},
 		"-crop": {Crop: flow.Box{Min: [3]int{2, 0, 0}, Max: [3]int{1, 1, 1}}}, "-mask": {Mask: "speed:NaN"},
 		"-dt": {DT: "-1"}, "-time-unit": {TimeUnit: "months"},

@@ -42,7 +42,8 @@ func seedArrayOf(header npy.Header) (seedArray, error) {
 			return seedArray{shape[1], shape[0], steps[1], steps[0]}, nil
 		}
 	}
-	return seedArray{}, fmt.Errorf("the array has the shape %v; seeds need (N, 3) or (N, 2), with N at least 1", header.Shape)
+	return seedArray{}, fmt.Errorf("the array has the shape %v; seeds need (N, 3) or (N, 2), with N at least 1",
+		header.Shape)
 }
 
 // decodeArraySeeds reads a .npy file.
@@ -71,7 +72,8 @@ func decodeArraySeeds(ctx context.Context, name string, r io.Reader) (*flow.Seed
 				at := (i*array.seedStep + c*array.columnStep) * size
 				point[c] = header.Element.Value(chunks[at/seedChunkBytes][at%seedChunkBytes:])
 				if math.IsNaN(point[c]) || math.IsInf(point[c], 0) {
-					return dataset.At(name, header.Offset+int64(at), "seed %d has the coordinate %g, which is not finite", i, point[c])
+					return dataset.At(name, header.Offset+int64(at),
+						"seed %d has the coordinate %g, which is not finite", i, point[c])
 				}
 			}
 			points[i] = exact.Vector(point)
@@ -89,7 +91,8 @@ func readSeedChunks(ctx context.Context, name string, r io.Reader, header npy.He
 		}
 		chunk := make([]byte, min(seedChunkBytes, header.Bytes-done))
 		if n, err := io.ReadFull(r, chunk); err != nil {
-			return nil, dataset.At(name, header.Offset+done+int64(n), "the file is cut short of the %d bytes of data that its header declares: %w", header.Bytes, err)
+			return nil, dataset.At(name, header.Offset+done+int64(n),
+				"the file is cut short of the %d bytes of data that its header declares: %w", header.Bytes, err)
 		}
 		chunks = append(chunks, chunk)
 	}

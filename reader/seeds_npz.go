@@ -28,7 +28,8 @@ func decodeArchiveSeeds(ctx context.Context, name string, r io.Reader) (*flow.Se
 	}
 	points, err := archive.Open("points.npy")
 	if err != nil {
-		return nil, fmt.Errorf("%s: an archive of seeds needs an array named points, as from numpy.savez(file, points=seeds)", name)
+		return nil, fmt.Errorf(
+			"%s: an archive of seeds needs an array named points, as from numpy.savez(file, points=seeds)", name)
 	}
 	defer points.Close()
 	seeds, err := decodeArraySeeds(ctx, name+": points", points)

@@ -39,26 +39,33 @@ func ExampleDecodeSeeds() {
 
 // seedArray returns a .npy file.
 func seedArray(kind, fortran, shape string, values any) string {
-	header := fmt.Sprintf("\x93NUMPY\x01\x00\x76\x00%-117s\n", fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }", kind, fortran, shape))
+	header := fmt.Sprintf("\x93NUMPY\x01\x00\x76\x00%-117s\n",
+		fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }", kind, fortran, shape))
 	data, _ := binary.Append([]byte(header), binary.LittleEndian, values)
 	return string(data)
 }
 
-const legacySeeds = "# vtk DataFile Version 3.0\nseeds\nASCII\nDATASET POLYDATA\nPOINTS 2 double\n1 2 3 4 5 6.1\nVERTICES 1 2\n1 0\n"
+const legacySeeds = "# vtk DataFile Version 3.0\nseeds\nASCII\nDATASET POLYDATA\n" +
+	"POINTS 2 double\n1 2 3 4 5 6.1\nVERTICES 1 2\n1 0\n"
 
 func TestSeedFormats(t *testing.T) {
 	two := flow.SeedList{Name: "seeds", Points: []r3.Vector{{X: 1, Y: 2, Z: 3}, {X: 4, Y: 5, Z: 6.1}}}
-	planar := flow.SeedList{Name: "seeds", Points: []r3.Vector{{X: 1, Y: 5}, {X: 2, Y: 6}, {X: 3, Y: 7}, {X: 4, Y: 8}}, Planar: true}
-	piece := `<Piece NumberOfPoints="1"><Points><DataArray type="Float64" NumberOfComponents="3" format="ascii">%s</DataArray></Points></Piece>`
+	planar := flow.SeedList{
+		Name: "seeds", Points: []r3.Vector{{X: 1, Y: 5}, {X: 2, Y: 6}, {X: 3, Y: 7}, {X: 4, Y: 8}}, Planar: true,
+	}
+	piece := `<Piece NumberOfPoints="1"><Points><DataArray type="Float64" NumberOfComponents="3" format="ascii">` +
+		`%s</DataArray></Points></Piece>`
+	polyData := fmt.Sprintf(`<VTKFile type="PolyData"><PolyData>`+piece+piece+`</PolyData></VTKFile>`,
+		"1 2 3", "4 5 6.1")
 	path := filepath.Join(t.TempDir(), "seeds")
 	for content, want := range map[string]flow.SeedList{
 		"1 2 3\n4 5 6.1": two,
 		legacySeeds:      two,
-		fmt.Sprintf(`<VTKFile type="PolyData"><PolyData>`+piece+piece+`</PolyData></VTKFile>`, "1 2 3", "4 5 6.1"): two,
-		seedArray("<f8", "False", "2, 3", []float64{1, 2, 3, 4, 5, 6.1}):                                           two,
-		seedArray("<f8", "True", "2, 3", []float64{1, 4, 2, 5, 3, 6.1}):                                            two,
-		seedArray("<i2", "False", "2, 4", []int16{1, 2, 3, 4, 5, 6, 7, 8}):                                         planar,
-		seedArray("<f4", "False", "3,", []float32{1, 2, 3}):                                                        {Name: "seeds", Points: two.Points[:1]},
+		polyData:         two,
+		seedArray("<f8", "False", "2, 3", []float64{1, 2, 3, 4, 5, 6.1}):   two,
+		seedArray("<f8", "True", "2, 3", []float64{1, 4, 2, 5, 3, 6.1}):    two,
+		seedArray("<i2", "False", "2, 4", []int16{1, 2, 3, 4, 5, 6, 7, 8}): planar,
+		seedArray("<f4", "False", "3,", []float32{1, 2, 3}):                {Name: "seeds", Points: two.Points[:1]},
 	} {
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
@@ -66,7 +73,8 @@ func TestSeedFormats(t *testing.T) {
 		if got, err := reader.ReadSeeds(t.Context(), path); err != nil || !reflect.DeepEqual(*got, want) {
 			t.Errorf("%q as a file gave %v, %v", content, got, err)
 		}
-		if got, err := reader.DecodeSeeds(t.Context(), "seeds", iotest.OneByteReader(strings.NewReader(content))); err != nil || !reflect.DeepEqual(*got, want) {
+		got, err := reader.DecodeSeeds(t.Context(), "seeds", iotest.OneByteReader(strings.NewReader(content)))
+		if err != nil || !reflect.DeepEqual(*got, want) {
 			t.Errorf("%q as a stream gave %v, %v", content, got, err)
 		}
 	}
@@ -74,20 +82,22 @@ func TestSeedFormats(t *testing.T) {
 
 var badSeeds = map[string]string{
 	"": "s:1: the file has no seeds",
-	seedArray("<f8", "False", "0, 3", []float64{}):                                      "shape [0 3]",
-	seedArray("<f8", "False", "1, 4", []float64{1, 2, 3, 4}):                            "shape [1 4]",
-	seedArray("<f8", "False", "1, 2", []float64{1, 2, 3}):                               "at byte 144: there is more data",
-	seedArray("<f8", "False", "100000000000, 3", []float64{1, 2, 3}):                    "at byte 152: the file is cut short",
-	seedArray("<f8", "False", "1, 3", []float64{1, math.NaN(), 3}):                      "at byte 136: seed 0",
-	strings.Replace(legacySeeds, "6.1", "nan", 1):                                       "point 1 has the coordinate NaN",
-	strings.Replace(legacySeeds, "POINTS 2", "POINTS 3", 1):                             "s:7: ",
-	strings.Replace(legacySeeds, "POINTS 2", "POINTS 0", 1):                             "s has no points",
+	seedArray("<f8", "False", "0, 3", []float64{}):                   "shape [0 3]",
+	seedArray("<f8", "False", "1, 4", []float64{1, 2, 3, 4}):         "shape [1 4]",
+	seedArray("<f8", "False", "1, 2", []float64{1, 2, 3}):            "at byte 144: there is more data",
+	seedArray("<f8", "False", "100000000000, 3", []float64{1, 2, 3}): "at byte 152: the file is cut short",
+	seedArray("<f8", "False", "1, 3", []float64{1, math.NaN(), 3}):   "at byte 136: seed 0",
+	strings.Replace(legacySeeds, "6.1", "nan", 1):                    "point 1 has the coordinate NaN",
+	strings.Replace(legacySeeds, "POINTS 2", "POINTS 3", 1):          "s:7: ",
+	strings.Replace(legacySeeds, "POINTS 2", "POINTS 0", 1):          "s has no points",
+
 	`<VTKFile type="Collection"><Collection><DataSet file="a"/></Collection></VTKFile>`: "not supported as seeds",
 }
 
 func TestBadSeeds(t *testing.T) {
 	for content, cause := range badSeeds {
-		if _, err := reader.DecodeSeeds(t.Context(), "s", strings.NewReader(content)); err == nil || !strings.Contains(err.Error(), cause) {
+		_, err := reader.DecodeSeeds(t.Context(), "s", strings.NewReader(content))
+		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q gave %v; want %s", content, err, cause)
 		}
 	}

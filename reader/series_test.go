@@ -47,7 +47,9 @@ func TestOneFilePerComponent(t *testing.T) {
 
 func TestThinVolumeOrVectorsOnAPlane(t *testing.T) {
 	thin, plane := [3]int{5, 4, 3}, [3]int{5, 4, 1}
-	files := fileSet{"plane.npy": npyFile("<f4", "5, 4, 2", floats32(slices.Concat(rampValues(plane, 0), rampValues(plane, 1))))}
+	files := fileSet{
+		"plane.npy": npyFile("<f4", "5, 4, 2", floats32(slices.Concat(rampValues(plane, 0), rampValues(plane, 1)))),
+	}
 	for c, name := range []string{"u.npy", "v.npy", "w.npy"} {
 		files[name] = npyFile("<f4", "5, 4, 3", floats32(rampValues(thin, c)))
 	}
@@ -69,10 +71,14 @@ func firstU(t *testing.T, src flow.Source, snapshot int) float32 {
 }
 
 func TestTimeStepsKeepTheOrderGiven(t *testing.T) {
-	files := fileSet{"1.vec": steady(1), "10.vec": steady(10), "2.vec": steady(2), "ramp.vec": rawRamp(), "list": []byte("1 1 1 2\n0.5\n10.vec\n2.vec\n")}
+	files := fileSet{
+		"1.vec": steady(1), "10.vec": steady(10), "2.vec": steady(2), "ramp.vec": rawRamp(),
+		"list": []byte("1 1 1 2\n0.5\n10.vec\n2.vec\n"),
+	}
 	paths := files.write(t, "1.vec", "10.vec", "2.vec", "ramp.vec", "list")
 	volume := openVolume(t, reader.Options{DT: "6h"}, paths[:3]...)
-	if info := volume.Info(); !slices.Equal(info.Times, []float64{0, 21600, 43200}) || info.TimeUnit != "s" || firstU(t, volume, 1) != 10 {
+	info := volume.Info()
+	if !slices.Equal(info.Times, []float64{0, 21600, 43200}) || info.TimeUnit != "s" || firstU(t, volume, 1) != 10 {
 		t.Errorf("got the times %v in %q, and u = %v", info.Times, info.TimeUnit, firstU(t, volume, 1))
 	}
 	wantText(t, volume.Info().Warnings, "10.vec comes before")
@@ -84,12 +90,14 @@ func TestTimeStepsKeepTheOrderGiven(t *testing.T) {
 
 func TestStepCutToTheSizeOfAScalar(t *testing.T) {
 	data := floats32(rampVectors)
-	paths := fileSet{"v1.raw": data, "v2.raw": data[:len(data)/3], "v3.raw": data}.write(t, "v1.raw", "v2.raw", "v3.raw")
+	files := fileSet{"v1.raw": data, "v2.raw": data[:len(data)/3], "v3.raw": data}
+	paths := files.write(t, "v1.raw", "v2.raw", "v3.raw")
 	wantError(t, tryLoad(t.Context(), reader.Options{Dims: rampDims}, paths...), "v2.raw: ", "cut short")
 }
 
 func TestIgnoredOptionsGetAWarning(t *testing.T) {
-	paths := fileSet{"v.raw": rawRamp(), "v.npy": npyFile("<f4", "3, 5, 4, 6", floats32(rampVectors))}.write(t, "v.raw", "v.npy")
+	files := fileSet{"v.raw": rawRamp(), "v.npy": npyFile("<f4", "3, 5, 4, 6", floats32(rampVectors))}
+	paths := files.write(t, "v.raw", "v.npy")
 	wantText(t, openVolume(t, reader.Options{Axes: "zyx"}, paths[0]).Info().Warnings, "-axes is ignored")
 	wantText(t, openVolume(t, reader.Options{Endian: "big"}, paths[0]).Info().Warnings, "-endian")
 	wantText(t, openVolume(t, reader.Options{Dims: rampDims}, paths[1]).Info().Warnings, "-dims")
@@ -97,8 +105,11 @@ func TestIgnoredOptionsGetAWarning(t *testing.T) {
 
 func TestCoordinatesThatDoNotFitTheArrays(t *testing.T) {
 	open := func(x ...float64) (*reader.Volume, error) {
-		files := fileSet{"u": rampComponent(0), "v": rampComponent(1), "x": npyFile("<f8", fmt.Sprint(len(x), ","), floats64(x))}
-		return reader.Open(t.Context(), reader.Options{}, fileSet{"v.npz": zipped(zip.Store, files)}.write(t, "v.npz")...)
+		files := fileSet{
+			"u": rampComponent(0), "v": rampComponent(1), "x": npyFile("<f8", fmt.Sprint(len(x), ","), floats64(x)),
+		}
+		return reader.Open(t.Context(), reader.Options{},
+			fileSet{"v.npz": zipped(zip.Store, files)}.write(t, "v.npz")...)
 	}
 	_, err := open(1, 2, 3)
 	wantError(t, err, "v.npz", "-axes")
@@ -175,15 +186,19 @@ func TestMasks(t *testing.T) {
 
 func TestInspectListsWhatOpenCannotChoose(t *testing.T) {
 	vectors := npyFile("<f4", "3, 5, 4, 6", floats32(rampVectors))
-	paths := fileSet{"v.npz": zipped(zip.Deflate, fileSet{"B": vectors, "J": vectors, "rho": rampComponent(0)})}.write(t, "v.npz")
+	paths := fileSet{
+		"v.npz": zipped(zip.Deflate, fileSet{"B": vectors, "J": vectors, "rho": rampComponent(0)}),
+	}.write(t, "v.npz")
 	wantError(t, tryLoad(t.Context(), reader.Options{}, paths...), "v.npz", "-field B or -field J")
 	info, err := reader.Inspect(t.Context(), reader.Options{}, paths...)
 	must(t, err)
 	wantError(t, info.Refusal, "-field B")
-	if len(info.Fields) != 3 || info.Fields[2].Components != 1 || info.Grid.Dims() != rampDims || !slices.Equal(info.Choices, []string{"B", "J"}) {
+	if len(info.Fields) != 3 || info.Fields[2].Components != 1 || info.Grid.Dims() != rampDims ||
+		!slices.Equal(info.Choices, []string{"B", "J"}) {
 		t.Errorf("got %+v", info)
 	}
-	if got := openVolume(t, reader.Options{Field: "J"}, paths...).Header(); got.Name != "J" || !slices.Equal(got.Scalars, []string{"rho"}) {
+	got := openVolume(t, reader.Options{Field: "J"}, paths...).Header()
+	if got.Name != "J" || !slices.Equal(got.Scalars, []string{"rho"}) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -191,7 +206,8 @@ func TestInspectListsWhatOpenCannotChoose(t *testing.T) {
 func TestOverridesOnCellsAndTurnedGrids(t *testing.T) {
 	opts := reader.Options{Origin: &r3.Vector{X: 100}, Spacing: &r3.Vector{X: 2, Y: 2, Z: 2}}
 	for name, want := range map[string][]float64{
-		"bov zonal": {100, 110, 0, 8, 0, 12}, "metaimage turned": {94, 100, 0, 8, 0, 10}, "amira rectilinear": {100, 108, 0, 6, 0, 10},
+		"bov zonal": {100, 110, 0, 8, 0, 12}, "metaimage turned": {94, 100, 0, 8, 0, 10},
+		"amira rectilinear": {100, 108, 0, 6, 0, 10},
 	} {
 		samples := allSamples()
 		s := samples[slices.IndexFunc(samples, func(s sample) bool { return s.name == name })]

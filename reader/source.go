@@ -134,7 +134,9 @@ func (s *source) readChecked(ctx context.Context, r reading, dst dataset.Target)
 			return nil
 		}
 	}
-	return fmt.Errorf("%s: all values are too small for float32, in which fields are traced (one is %g); rescale the field", r.file.Path, dst.Loss.Tiny())
+	return fmt.Errorf(
+		"%s: all values are too small for float32, in which fields are traced (one is %g); rescale the field",
+		r.file.Path, dst.Loss.Tiny())
 }
 
 // search reports whether any value in whole is a normal float32. It reads about a million nodes at a time.
@@ -172,10 +174,12 @@ func scalarSteps(scalar *variable, vectors choice, line timeline, timeUnit strin
 	case scalar.problem != nil:
 		return nil, scalar.problem
 	case scalar.Components != 1:
-		return nil, fmt.Errorf("%s: %s has %d components, and is not a scalar", scalar.path(), scalar.label(), scalar.Components)
+		return nil, fmt.Errorf("%s: %s has %d components, and is not a scalar",
+			scalar.path(), scalar.label(), scalar.Components)
 	}
 	if difference := gridsDiffer(lead.Array, scalar.Array, true); difference != "" {
-		return nil, fmt.Errorf("%s: %s does not lie on the grid of the vectors (%s)", scalar.path(), scalar.label(), difference)
+		return nil, fmt.Errorf("%s: %s does not lie on the grid of the vectors (%s)",
+			scalar.path(), scalar.label(), difference)
 	}
 	if len(scalar.steps) == 1 {
 		return scalar.steps, nil

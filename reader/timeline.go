@@ -46,8 +46,10 @@ func storedTimes(v *variable, base units.Clock, timeUnit string) ([]float64, err
 		}
 		if s.snapshot == 0 {
 			clock, shift = s.clock(timeUnit), 0
-			if (clock.Seconds > 0) != (base.Seconds > 0) || (clock.Epoch != "") != (base.Epoch != "") || clock.Epoch != base.Epoch && !alike(clock, base) {
-				return nil, fmt.Errorf("%s: its times, in %q, cannot be put on one scale with those of the first file", s.file.Path, s.array.Times.Unit)
+			if (clock.Seconds > 0) != (base.Seconds > 0) || (clock.Epoch != "") != (base.Epoch != "") ||
+				clock.Epoch != base.Epoch && !alike(clock, base) {
+				return nil, fmt.Errorf("%s: its times, in %q, cannot be put on one scale with those of the first file",
+					s.file.Path, s.array.Times.Unit)
 			}
 			if clock.Epoch != base.Epoch {
 				shift, _ = base.Since(clock.Epoch) // it parsed before, in a like calendar
@@ -89,7 +91,8 @@ func newTimeline(vectors choice, opts Options, info *Info) (timeline, error) {
 	}
 	for i, time := range line.times[1:] {
 		if !(time > line.times[i]) {
-			return line, fmt.Errorf("%s: the time %g of snapshot %d does not come after %g (%s); give the files in the order of their times",
+			return line, fmt.Errorf("%s: the time %g of snapshot %d does not come after %g (%s); "+
+				"give the files in the order of their times",
 				lead.steps[i+1].file.Path, time, i+1, line.times[i], lead.steps[i].file.Path)
 		}
 	}
@@ -146,7 +149,8 @@ func warnOfOrder(steps []step, info *Info) {
 	}
 	for i := 1; i < len(numbers) && slices.IsSorted(paths); i++ {
 		if numbers[i] < numbers[i-1] {
-			info.warnf("%s comes before %s: the files are time steps in the order given, not in that of their numbers", paths[i-1], paths[i])
+			info.warnf("%s comes before %s: the files are time steps in the order given, not in that of their numbers",
+				paths[i-1], paths[i])
 			return
 		}
 	}
@@ -163,7 +167,8 @@ func (v *Volume) ParseTime(text string) (float64, error) {
 	case !ok && !isDate:
 		return 0, fmt.Errorf("%q is not a number, a time such as 6h, or a date such as 2024-03-01T06:00", text)
 	case isDate && v.clock.Epoch == "":
-		return 0, fmt.Errorf(`%q is a date, but the volume's times have none; -time-unit "hours since DATE" supplies one where they have no unit`, text)
+		return 0, fmt.Errorf(`%q is a date, but the volume's times have none; `+
+			`-time-unit "hours since DATE" supplies one where they have no unit`, text)
 	case isDate:
 		return v.clock.Since(text)
 	case seconds == 0:

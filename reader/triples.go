@@ -30,8 +30,10 @@ var families = [][3]string{
 // These match what is left of a name, in lower case, without its family's mark and punctuation.
 var (
 	usualForUVW = regexp.MustCompile(`^(|o|a|wnd|wind|grd|vel|velocity|cur|current|water|comp|componentofwind)$`)
-	usualStem   = regexp.MustCompile(`^(u|v|b|e|vel|velo|velocity|wind|current|seawatervelocity|mag|magneticfield|bfield|efield)$`)
-	geometric   = regexp.MustCompile(`^(|d|n|c|s|f|g|e[123]|.*(lon|lat|mask|coord|pos|grid|mesh|edge|bnd|bound|normal|area|depth|index).*)$`)
+	usualStem   = regexp.MustCompile(
+		`^(u|v|b|e|vel|velo|velocity|wind|current|seawatervelocity|mag|magneticfield|bfield|efield)$`)
+	geometric = regexp.MustCompile(
+		`^(|d|n|c|s|f|g|e[123]|.*(lon|lat|mask|coord|pos|grid|mesh|edge|bnd|bound|normal|area|depth|index).*)$`)
 	punctuation = regexp.MustCompile(`[^a-z0-9]`)
 )
 
@@ -112,7 +114,9 @@ var (
 // withStandardNames adds the triples that CF standard names make, whatever the variables are called.
 func withStandardNames(found []triple, scalars catalog) []triple {
 	for _, u := range scalars.where(func(v *variable) bool { return eastward.MatchString(v.StandardName) }) {
-		beside := func(v *variable) bool { return path.Dir(v.Name) == path.Dir(u.Name) && v.Grid.Dims() == u.Grid.Dims() }
+		beside := func(v *variable) bool {
+			return path.Dir(v.Name) == path.Dir(u.Name) && v.Grid.Dims() == u.Grid.Dims()
+		}
 		words := eastward.FindStringSubmatch(u.StandardName)
 		northward := words[1] + map[string]string{"eastward": "northward", "x": "y"}[words[2]] + words[3]
 		at := slices.IndexFunc(found, func(t triple) bool { return t.parts[0] == u })

@@ -76,7 +76,9 @@ func (v *Volume) describeAnyway(all catalog, opts Options) {
 	if len(usable) == 0 {
 		return
 	}
-	largest := slices.MaxFunc(usable, func(a, b *variable) int { return a.Grid.Box().Len()*a.Components - b.Grid.Box().Len()*b.Components })
+	largest := slices.MaxFunc(usable, func(a, b *variable) int {
+		return a.Grid.Box().Len()*a.Components - b.Grid.Box().Len()*b.Components
+	})
 	stand := choice{parts: catalog{largest}}
 	_, _ = v.describeTimes(stand, opts) // what fails stays unsaid
 	_, _ = v.describeGrid(stand, opts)
@@ -103,11 +105,17 @@ func (v *Volume) assemble(all catalog, opts Options) error {
 	if v.secondsPerUnit = fitted.speed.Seconds; line.clock.Seconds > 0 {
 		v.secondsPerUnit = 1
 	} else if len(line.times) > 1 && v.secondsPerUnit > 0 {
-		v.info.warnf("the times have no unit, and are taken to be in that of the velocities (%g s); -time-unit supplies one", v.secondsPerUnit)
+		v.info.warnf(
+			"the times have no unit, and are taken to be in that of the velocities (%g s); -time-unit supplies one",
+			v.secondsPerUnit)
 	}
-	whole := &source{header: flow.Header{Name: vectors.spelling(), Grid: grid, Times: line.times}, vectors: vectors, scale: fitted.scale, scalars: map[string][]step{}}
+	whole := &source{
+		header: flow.Header{Name: vectors.spelling(), Grid: grid, Times: line.times}, vectors: vectors,
+		scale: fitted.scale, scalars: map[string][]step{},
+	}
 	for _, part := range vectors.stored() {
-		whole.header.Sequential = whole.header.Sequential || slices.ContainsFunc(part.steps, func(s step) bool { return s.array.Sequential })
+		whole.header.Sequential = whole.header.Sequential ||
+			slices.ContainsFunc(part.steps, func(s step) bool { return s.array.Sequential })
 	}
 	for _, scalar := range all {
 		if steps, err := scalarSteps(scalar, vectors, line, opts.TimeUnit); err == nil && scalar.Name != "" {
@@ -154,10 +162,12 @@ func (v *Volume) restrict(whole *source, all catalog, line timeline, opts Option
 	} else if opts.Mask != "" {
 		mask := all.find(opts.Mask)
 		if mask == nil && len(whole.header.Scalars) == 0 {
-			return fmt.Errorf("%s: there is no scalar %q (-mask), nor any other; -mask speed:S masks slow nodes", path, opts.Mask)
+			return fmt.Errorf("%s: there is no scalar %q (-mask), nor any other; -mask speed:S masks slow nodes",
+				path, opts.Mask)
 		}
 		if mask == nil {
-			return fmt.Errorf("%s: there is no scalar %q (-mask); the volume has %q", path, opts.Mask, whole.header.Scalars)
+			return fmt.Errorf("%s: there is no scalar %q (-mask); the volume has %q",
+				path, opts.Mask, whole.header.Scalars)
 		}
 		if _, err := scalarSteps(mask, whole.vectors, line, opts.TimeUnit); err != nil {
 			return fmt.Errorf("-mask: %w", err)

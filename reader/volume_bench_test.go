@@ -14,13 +14,15 @@ func BenchmarkReadVectors(b *testing.B) {
 	data := make([]byte, 12*256*256*256)
 	cOrder := "{'descr': '<f4', 'fortran_order': False, 'shape': (256, 256, 256, 3)}\n"
 	raw := fileSet{"v.raw": append(rawHeader(binary.LittleEndian, dims), data...)}.write(b, "v.raw")[0]
-	npy := fileSet{"v.npy": after("\x93NUMPY\x01\x00"+string([]byte{byte(len(cOrder)), 0})+cOrder, data)}.write(b, "v.npy")[0]
+	npyHeader := "\x93NUMPY\x01\x00" + string([]byte{byte(len(cOrder)), 0}) + cOrder
+	npy := fileSet{"v.npy": after(npyHeader, data)}.write(b, "v.npy")[0]
 	whole, brick := flow.Box{Max: dims}, flow.Box{Min: [3]int{0, 64, 64}, Max: [3]int{256, 97, 97}}
 	for _, c := range []struct {
 		name, path, layout string
 		box                flow.Box
 	}{
-		{"raw", raw, "", whole}, {"raw-brick", raw, "", brick}, {"planar", raw, "planar", whole}, {"npy", npy, "", whole}, {"npy-brick", npy, "", brick},
+		{"raw", raw, "", whole}, {"raw-brick", raw, "", brick}, {"planar", raw, "planar", whole},
+		{"npy", npy, "", whole}, {"npy-brick", npy, "", brick},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			volume, nodes := openVolume(b, reader.Options{Layout: c.layout}, c.path), make([]flow.Node, c.box.Len())

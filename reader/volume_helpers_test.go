@@ -111,7 +111,9 @@ func wantRamp(t *testing.T, src flow.Source, snapshot int, dims [3]int, componen
 	if got := src.Header().Grid.Dims(); got != dims {
 		t.Fatalf("got %v nodes, want %v", got, dims)
 	}
-	for _, box := range []flow.Box{{Max: dims}, {Min: [3]int{1, 1, dims[2] / 2}, Max: [3]int{dims[0] - 1, dims[1], dims[2]}}} {
+	for _, box := range []flow.Box{
+		{Max: dims}, {Min: [3]int{1, 1, dims[2] / 2}, Max: [3]int{dims[0] - 1, dims[1], dims[2]}},
+	} {
 		nodes := make([]flow.Node, box.Len())
 		for i := range nodes {
 			nodes[i] = flow.Node{-1, -1, -1}
@@ -183,6 +185,7 @@ func after(header string, data []byte) []byte { return append([]byte(header), da
 
 // npyFile is a .npy file in Fortran order, in which x is fastest.
 func npyFile(descr, shape string, data []byte) []byte {
-	header := fmt.Sprintf("%-117s\n", fmt.Sprintf("{'descr': '%s', 'fortran_order': True, 'shape': (%s), }", descr, shape))
+	header := fmt.Sprintf("%-117s\n",
+		fmt.Sprintf("{'descr': '%s', 'fortran_order': True, 'shape': (%s), }", descr, shape))
 	return after("\x93NUMPY\x01\x00\x76\x00"+header, data)
 }

@@ -34,13 +34,16 @@ func TestNodesComeBack(t *testing.T) {
 	patch, want := []flow.Node{{1, 2, 3, 4}, {5, 6, 7, 8}}, slices.Clone(field.Nodes())
 	copy(want[whole.Index(3, 2, 1):], patch)
 	got := make([]flow.Node, whole.Len())
-	if err := errors.Join(held.Upload(ctx, part, patch), held.Download(ctx, whole, got)); err != nil || !slices.Equal(got, want) {
+	if err := errors.Join(held.Upload(ctx, part, patch), held.Download(ctx, whole, got)); err != nil ||
+		!slices.Equal(got, want) {
 		t.Errorf("the nodes differ after a round trip; error: %v", err)
 	}
-	if held.Download(ctx, whole, patch) == nil || held.Upload(ctx, flow.Box{Min: [3]int{32, 0, 0}, Max: [3]int{34, 1, 1}}, patch) == nil {
+	if held.Download(ctx, whole, patch) == nil ||
+		held.Upload(ctx, flow.Box{Min: [3]int{32, 0, 0}, Max: [3]int{34, 1, 1}}, patch) == nil {
 		t.Error("a short slice, or a box outside, was accepted")
 	}
-	if held.Handle() == 0 || held.Close() != nil || held.Close() != nil || held.Handle() != 0 || held.Upload(ctx, part, patch) == nil {
+	if held.Handle() == 0 || held.Close() != nil || held.Close() != nil ||
+		held.Handle() != 0 || held.Upload(ctx, part, patch) == nil {
 		t.Error("a texture must have a handle until it is closed, and refuse work after that")
 	}
 }
@@ -53,7 +56,8 @@ func TestSilentFailureOfAnUploadIsAnError(t *testing.T) {
 		}
 		return nil
 	}
-	_, err := texture.New(tuning.With(t.Context(), tuning.Choice{Open: device.Open}), testfield.Analytic(t, "abc", 8), 0)
+	ctx := tuning.With(t.Context(), tuning.Choice{Open: device.Open})
+	_, err := texture.New(ctx, testfield.Analytic(t, "abc", 8), 0)
 	if err == nil || !strings.Contains(err.Error(), "checksum") {
 		t.Errorf("got %v, want an error about the checksum", err)
 	}

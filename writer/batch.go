@@ -39,11 +39,13 @@ func checkBatch(lines *flow.Lines, first *flow.Schema) error {
 
 func checkPointArrays(lines *flow.Lines, points int) error {
 	schema := lines.Schema
-	if !holds(lines.Points, 3*points, schema.Wide) || schema.Timed && len(lines.T) != points || len(lines.Values) != len(schema.Attributes) {
+	if !holds(lines.Points, 3*points, schema.Wide) || schema.Timed && len(lines.T) != points ||
+		len(lines.Values) != len(schema.Attributes) {
 		return fmt.Errorf("its positions, times or values do not fit %d points of its schema", points)
 	}
 	for a, attribute := range schema.Attributes {
-		if attribute.Components != 1 && attribute.Components != 3 || !holds(lines.Values[a], attribute.Components*points, attribute.Wide) {
+		if attribute.Components != 1 && attribute.Components != 3 ||
+			!holds(lines.Values[a], attribute.Components*points, attribute.Wide) {
 			return fmt.Errorf("the attribute %q does not fit %d points of its schema", attribute.Name, points)
 		}
 	}
@@ -58,6 +60,7 @@ func holds(values flow.Floats, count int, wide bool) bool {
 }
 
 func sameArrays(a, b *flow.Schema) bool {
-	return a.Direction == b.Direction && a.Last == b.Last && a.Timed == b.Timed && a.Wide == b.Wide && a.Faces == b.Faces &&
-		a.Weighted == b.Weighted && len(a.Sources) == len(b.Sources) && len(a.Meshes) == len(b.Meshes) && slices.Equal(a.Attributes, b.Attributes)
+	return a.Direction == b.Direction && a.Last == b.Last && a.Timed == b.Timed &&
+		a.Wide == b.Wide && a.Faces == b.Faces && a.Weighted == b.Weighted &&
+		len(a.Sources) == len(b.Sources) && len(a.Meshes) == len(b.Meshes) && slices.Equal(a.Attributes, b.Attributes)
 }

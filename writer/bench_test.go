@@ -59,7 +59,8 @@ func comparePlain(b *testing.B, extension string, batch *flow.Lines, batches int
 	}
 	for b.Loop() {
 		measure(&ours, func() {
-			save(b, path, writer.Options{Lines: int64(batches * batch.Len())}, slices.Repeat([]*flow.Lines{batch}, batches)...)
+			save(b, path, writer.Options{Lines: int64(batches * batch.Len())},
+				slices.Repeat([]*flow.Lines{batch}, batches)...)
 		})
 		measure(&plain, func() { writePlain(b, path, hostmem.Bytes(batch.Points.F32), size) })
 	}

@@ -18,16 +18,23 @@ func TestCSVOfEveryColumn(t *testing.T) {
 	schema := testlines.Plain()
 	schema.Direction, schema.Faces, schema.Weighted, schema.Sources = flow.Both, true, true, []string{"a", "b"}
 	schema.Meshes = []*flow.Mesh{{Name: "far.stl"}, {Name: `-x;"1".stl`}}
-	schema.Attributes = []flow.Attribute{{Name: "t", Components: 1, Wide: true}, {Name: "x", Components: 1}, {Name: "=v", Components: 3}}
+	schema.Attributes = []flow.Attribute{
+		{Name: "t", Components: 1, Wide: true}, {Name: "x", Components: 1}, {Name: "=v", Components: 3},
+	}
 	nan, inf := float32(math.NaN()), float32(math.Inf(1))
 	lines := &flow.Lines{
-		Schema: schema, Offsets: []int64{0, 3, 4}, IDs: []int64{9007199254740993, -4}, Sources: []int32{0, 1}, Weights: []float64{0.1, math.NaN()},
+		Schema: schema, Offsets: []int64{0, 3, 4}, IDs: []int64{9007199254740993, -4},
+		Sources: []int32{0, 1}, Weights: []float64{0.1, math.NaN()},
 		Ends: [][2]flow.End{
-			{{T: -0.2, Steps: 1, Stop: flow.StopSurface, Surface: 1}, {T: 0.25, Steps: 1, Stop: flow.StopBoundary, Face: flow.FaceYMax}},
+			{{T: -0.2, Steps: 1, Stop: flow.StopSurface, Surface: 1},
+				{T: 0.25, Steps: 1, Stop: flow.StopBoundary, Face: flow.FaceYMax}},
 			{{Stop: flow.StopMasked}, {T: math.Copysign(0, -1), Stop: flow.StopOutside}},
 		},
 		Points: flow.Floats{F32: []float32{0.1, 5000000.5, 1e-9, 1, 2, 3, 4, 5, 6, -7, 8, 1e20}},
-		Values: []flow.Floats{{F64: make([]float64, 4)}, {F32: []float32{1, inf, -inf, nan}}, {F32: []float32{1, 2, 3, 4, 5, 6, 7, 8, 9, nan, nan, nan}}},
+		Values: []flow.Floats{
+			{F64: make([]float64, 4)}, {F32: []float32{1, inf, -inf, nan}},
+			{F32: []float32{1, 2, 3, 4, 5, 6, 7, 8, 9, nan, nan, nan}},
+		},
 	}
 	want := `id,step,t,x,y,z,stop,source,surface,weight,attr_x,'=v_x,'=v_y,'=v_z,face
 9007199254740993,-1,-0.2,0.1,5000000.5,1e-09,surface,0,"'-x;""1"".stl",0.1,1,1,2,3,
@@ -50,7 +57,8 @@ func TestCSVKeepsEveryBitAndTheOrder(t *testing.T) {
 		}
 		for i := range lines.Points.Len() {
 			text := rows[1+i/3][3+i%3]
-			if got, _ := strconv.ParseFloat(text, map[bool]int{false: 32, true: 64}[schema.Wide]); got != lines.Points.At(i) {
+			got, _ := strconv.ParseFloat(text, map[bool]int{false: 32, true: 64}[schema.Wide])
+			if got != lines.Points.At(i) {
 				t.Fatalf("coordinate %d is %s, want %v", i, text, lines.Points.At(i))
 			}
 		}
@@ -60,7 +68,8 @@ func TestCSVKeepsEveryBitAndTheOrder(t *testing.T) {
 func TestProbes(t *testing.T) {
 	var text strings.Builder
 	nan := math.NaN()
-	points, vectors := []r3.Vector{{X: 0.1, Y: 2}, {Z: -1}}, []r3.Vector{{X: float64(float32(0.3)), Z: 1}, {X: nan, Y: nan, Z: nan}}
+	points := []r3.Vector{{X: 0.1, Y: 2}, {Z: -1}}
+	vectors := []r3.Vector{{X: float64(float32(0.3)), Z: 1}, {X: nan, Y: nan, Z: nan}}
 	table := writer.NewProbeCSV(t.Context(), &text, writer.Options{})
 	must(t, table.Write([]int64{7}, points[:1], vectors[:1]))
 	must(t, table.Write([]int64{-1}, points[1:], vectors[1:]))

@@ -64,7 +64,8 @@ func ExampleOpenShards() {
 
 	paths := []string{filepath.Join(folder, "part0.npz"), filepath.Join(folder, "part1.npz")}
 	for i, path := range paths {
-		file, err := writer.Create(ctx, path, writer.Options{Shard: &writer.Shard{Index: i, Count: 2, Seeds: 2, Digest: "job 1"}})
+		file, err := writer.Create(ctx, path,
+			writer.Options{Shard: &writer.Shard{Index: i, Count: 2, Seeds: 2, Digest: "job 1"}})
 		check(err)
 		check(file.Write(traced(int64(i))))
 		check(file.Commit())

@@ -64,12 +64,15 @@ func pick(path string, suits func(format) bool) (format, error) {
 			choices = append(choices, f.extensions[0])
 		}
 	}
-	return format{}, fmt.Errorf("cannot write %s: %w; end the name in one of %s", path, ErrUnknownFormat, strings.Join(choices, " "))
+	return format{}, fmt.Errorf("cannot write %s: %w; end the name in one of %s",
+		path, ErrUnknownFormat, strings.Join(choices, " "))
 }
 
 // namesDescriptor recognizes /dev/stdout and the like, behind which the shell may have put a regular file.
 func namesDescriptor(path string) bool {
-	return slices.ContainsFunc([]string{"/dev/std", "/dev/fd/", "/proc/self/fd/"}, func(start string) bool { return strings.HasPrefix(path, start) })
+	return slices.ContainsFunc([]string{"/dev/std", "/dev/fd/", "/proc/self/fd/"}, func(start string) bool {
+		return strings.HasPrefix(path, start)
+	})
 }
 
 func (f format) accepts(path string, grid flow.Grid, opts Options) error {

@@ -49,10 +49,14 @@ func TestVTKAndNumPyReadVolumesAndScalars(t *testing.T) {
 	folder := t.TempDir()
 	even, uneven, turned := testGrids()
 	const name = `a<b> & "c"`
-	for file, grid := range map[string]flow.Grid{"even.vti": even, "even.npy": even, "even.vtr": even, "uneven.vtr": uneven, "turned.vti": turned} {
-		must(t, writer.WriteVolume(t.Context(), filepath.Join(folder, "vector-"+file), positions{flow.Header{Name: name, Grid: grid}}, writer.Options{}))
+	for file, grid := range map[string]flow.Grid{
+		"even.vti": even, "even.npy": even, "even.vtr": even, "uneven.vtr": uneven, "turned.vti": turned,
+	} {
+		must(t, writer.WriteVolume(t.Context(), filepath.Join(folder, "vector-"+file),
+			positions{flow.Header{Name: name, Grid: grid}}, writer.Options{}))
 
-		scalar, err := writer.CreateScalar(t.Context(), filepath.Join(folder, "scalar-"+file), name, grid, writer.Options{})
+		scalar, err := writer.CreateScalar(t.Context(),
+			filepath.Join(folder, "scalar-"+file), name, grid, writer.Options{})
 		must(t, err)
 		values := []float32{float32(math.NaN())}
 		for n := 1; n < 24; n++ {
@@ -62,7 +66,8 @@ func TestVTKAndNumPyReadVolumesAndScalars(t *testing.T) {
 		must(t, scalar.Commit())
 	}
 	for file, grid := range map[string]flow.Grid{"even & more.pvd": even, "uneven.pvd": uneven} {
-		must(t, writer.WriteVolume(t.Context(), filepath.Join(folder, file), positions{flow.Header{Grid: grid, Times: []float64{0.5, 3}}}, writer.Options{}))
+		must(t, writer.WriteVolume(t.Context(), filepath.Join(folder, file),
+			positions{flow.Header{Grid: grid, Times: []float64{0.5, 3}}}, writer.Options{}))
 	}
 	if got := string(testenv.Python(t, "testdata/check_grids.py", folder, name)); got != "12\n" {
 		t.Errorf("checked %q files, want 12", got)
@@ -72,7 +77,8 @@ func TestVTKAndNumPyReadVolumesAndScalars(t *testing.T) {
 func TestRawSeries(t *testing.T) {
 	folder := t.TempDir()
 	grid := flow.UniformGrid([3]int{2, 1, 1}, r3.Vector{}, r3.Vector{X: 4, Y: 1, Z: 1})
-	must(t, writer.WriteVolume(t.Context(), filepath.Join(folder, "my flow.list"), positions{flow.Header{Grid: grid, Times: []float64{0, 1}}}, writer.Options{}))
+	must(t, writer.WriteVolume(t.Context(), filepath.Join(folder, "my flow.list"),
+		positions{flow.Header{Grid: grid, Times: []float64{0, 1}}}, writer.Options{}))
 	wantFiles(t, folder, "my flow.list my_flow_0000.vec my_flow_0001.vec")
 	if got := read(t, filepath.Join(folder, "my flow.list")); got != "2\nmy_flow_0000.vec\nmy_flow_0001.vec\n" {
 		t.Errorf("the list is %q", got)
@@ -98,7 +104,8 @@ func TestVolumesThatCannotBeWrittenLeaveNothing(t *testing.T) {
 		{"a.raw", flow.Header{Grid: even, Times: []float64{0, 1}}, ".pvd or .list"},
 		{"a.pvd", flow.Header{Grid: even, Times: []float64{0, 1, 100}}, "unreadable"},
 	} {
-		wantError(t, writer.WriteVolume(t.Context(), filepath.Join(folder, c.name), positions{c.header}, writer.Options{}), c.want)
+		wantError(t, writer.WriteVolume(t.Context(), filepath.Join(folder, c.name),
+			positions{c.header}, writer.Options{}), c.want)
 	}
 	wantFiles(t, folder, "")
 }

@@ -23,7 +23,9 @@ type gridValues struct {
 }
 
 func (v gridValues) vtk() vtkfile.Field {
-	return vtkfile.Field{Grid: v.grid, Name: v.name, Components: v.components, Write: func(w io.Writer) error { return v.write(w, slab.XFastest) }}
+	return vtkfile.Field{Grid: v.grid, Name: v.name, Components: v.components, Write: func(w io.Writer) error {
+		return v.write(w, slab.XFastest)
+	}}
 }
 
 func vtiGrid(w io.Writer, v gridValues) error { return vtkfile.WriteImage(w, v.vtk()) }
@@ -72,9 +74,10 @@ type scalarEncoder func(ctx context.Context, w io.Writer, s scalar) error
 
 func asScalar(encode func(io.Writer, gridValues) error) scalarEncoder {
 	return func(ctx context.Context, w io.Writer, s scalar) error {
-		return encode(w, gridValues{grid: s.grid, name: s.name, components: 1, write: func(w io.Writer, order slab.Order) error {
+		write := func(w io.Writer, order slab.Order) error {
 			return slab.WriteScalar(ctx, w, s.opts.Threads, s.grid.Dims(), s.values, order)
-		}})
+		}
+		return encode(w, gridValues{grid: s.grid, name: s.name, components: 1, write: write})
 	}
 }
 

@@ -32,7 +32,8 @@ func Create(ctx context.Context, path string, opts Options) (*File, error) {
 		return f.lines != nil && (opts.Shard == nil || slices.Contains(f.extensions, ".npz"))
 	})
 	if opts.Shard != nil && errors.Is(err, ErrUnknownFormat) {
-		return nil, fmt.Errorf("cannot write %s: %w for a shard, which is an .npz; merging makes the others", path, ErrUnknownFormat)
+		return nil, fmt.Errorf("cannot write %s: %w for a shard, which is an .npz; merging makes the others",
+			path, ErrUnknownFormat)
 	}
 	if err != nil {
 		return nil, err

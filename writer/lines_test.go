@@ -29,7 +29,8 @@ func TestVTKAndNumPyReadWhatTheCSVSays(t *testing.T) {
 			save(t, filepath.Join(folder, name+extension), writer.Options{}, lines)
 		}
 	}
-	if got, want := string(testenv.Python(t, "testdata/check_lines.py", folder)), fmt.Sprintln(len(cases)); got != want {
+	got, want := string(testenv.Python(t, "testdata/check_lines.py", folder)), fmt.Sprintln(len(cases))
+	if got != want {
 		t.Errorf("checked %q cases, want %q", got, want)
 	}
 }
@@ -61,7 +62,8 @@ func TestMergedShardsEqualTheSingleRun(t *testing.T) {
 		lines, folder := testlines.Make(schema, 23, 12), t.TempDir()
 		var paths []string
 		for _, i := range []int{2, 0, 1} {
-			shard, path := writer.Shard{Index: i, Count: 3, Seeds: 23, Digest: name}, filepath.Join(folder, fmt.Sprint(i, ".npz"))
+			shard := writer.Shard{Index: i, Count: 3, Seeds: 23, Digest: name}
+			path := filepath.Join(folder, fmt.Sprint(i, ".npz"))
 			if shard.Finished(path) {
 				t.Errorf("%s is finished before it was begun", path)
 			}
@@ -93,7 +95,8 @@ func TestCreateRefusesAtOnce(t *testing.T) {
 		opts writer.Options
 		want string
 	}{
-		{"lines.xyz", writer.Options{}, "lines.xyz: unknown format; end the name in one of .csv .npz .vtp .vtk .out .png .html"},
+		{"lines.xyz", writer.Options{},
+			"lines.xyz: unknown format; end the name in one of .csv .npz .vtp .vtk .out .png .html"},
 		{"lines", writer.Options{}, "unknown format"},
 		{"lines.vti", writer.Options{}, "unknown format"},
 		{"", writer.Options{}, "is a directory"},
@@ -146,7 +149,8 @@ func TestOneFailureCommitsNothing(t *testing.T) {
 
 func TestWrongNumberOfEndsIsAnError(t *testing.T) {
 	for _, announced := range []int64{2, 4} {
-		file, err := writer.Create(t.Context(), filepath.Join(t.TempDir(), "ends.npz"), writer.Options{Lines: announced})
+		file, err := writer.Create(t.Context(),
+			filepath.Join(t.TempDir(), "ends.npz"), writer.Options{Lines: announced})
 		must(t, err)
 		must(t, file.Write(testlines.Make(testlines.Schemas()["last"], 3, 5)))
 		wantError(t, file.Commit(), "were announced, but 3")

@@ -33,7 +33,9 @@ type Options struct {
 }
 
 func (o Options) picture() picture.Options {
-	return picture.Options{Title: o.Title, Color: o.Color, View: o.View, Width: o.Width, Height: o.Height, Light: o.Light}
+	return picture.Options{
+		Title: o.Title, Color: o.Color, View: o.View, Width: o.Width, Height: o.Height, Light: o.Light,
+	}
 }
 
 func (o Options) page() viewer.Options {

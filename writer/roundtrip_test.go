@@ -12,7 +12,9 @@ import (
 )
 
 func TestOurReaderReadsOurVolumes(t *testing.T) {
-	for extension, name := range map[string]string{".raw": "abc", ".vti": "abc", ".vtr": "abc", ".npy": "abc", ".pvd": "double-gyre", ".list": "double-gyre"} {
+	for extension, name := range map[string]string{
+		".raw": "abc", ".vti": "abc", ".vtr": "abc", ".npy": "abc", ".pvd": "double-gyre", ".list": "double-gyre",
+	} {
 		src, err := flow.Analytic(name, [3]int{6, 5, 4})
 		must(t, err)
 		path := filepath.Join(t.TempDir(), "field"+extension)

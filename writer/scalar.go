@@ -44,7 +44,9 @@ func CreateScalar(ctx context.Context, path, name string, grid flow.Grid, opts O
 
 // NewScalarCSV returns a ScalarFile that writes CSV to w. It never closes w.
 func NewScalarCSV(ctx context.Context, w io.Writer, name string, grid flow.Grid, opts Options) *ScalarFile {
-	return &ScalarFile{output: output{ctx: ctx, w: w}, scalar: scalar{name: name, grid: grid, opts: opts}, encode: csvScalar}
+	return &ScalarFile{
+		output: output{ctx: ctx, w: w}, scalar: scalar{name: name, grid: grid, opts: opts}, encode: csvScalar,
+	}
 }
 
 // Write writes all the values: one for each node, x fastest, and NaN where there is none. Call it once.

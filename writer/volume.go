@@ -37,7 +37,8 @@ func WriteVolume(ctx context.Context, path string, src flow.Source, opts Options
 	case format.series != nil:
 		err = files.addSeries(path, format.series)
 	case header.Snapshots() > 1:
-		err = fmt.Errorf("cannot write %s: it holds one snapshot, and there are %d; end the name in .pvd or .list", path, header.Snapshots())
+		err = fmt.Errorf("cannot write %s: it holds one snapshot, and there are %d; end the name in .pvd or .list",
+			path, header.Snapshots())
 	default:
 		err = files.addSnapshot(path, format, 0)
 	}

@@ -145,12 +145,18 @@ func (b *bench) prepare(ctx context.Context) (err error) {
 	}
 	w := Workload{
 		Field: b.Name, Dims: b.grid().Dims(), Normalize: b.Normalization.String(), Step: step, Steps: b.Steps,
-		CPUSeeds: cmp.Or(b.Seeds, standardCPUSeeds), GPUSeeds: cmp.Or(b.Seeds, standardGPUSeeds), Repeats: b.Repeats, Budget: b.Budget.Seconds(),
+		CPUSeeds: cmp.Or(b.Seeds, standardCPUSeeds), GPUSeeds: cmp.Or(b.Seeds, standardGPUSeeds),
+		Repeats: b.Repeats, Budget: b.Budget.Seconds(),
 	}
 	b.Report.Workload = w
-	b.out.labelled("field", "%s, %d × %d × %d nodes, -normalize %s", w.Field, w.Dims[0], w.Dims[1], w.Dims[2], w.Normalize)
-	b.out.labelled("work", "random seeds from a list, %d on the CPU and %d on a GPU; forward, at most %d RK4 steps of 0.25 cell", w.CPUSeeds, w.GPUSeeds, w.Steps)
-	b.out.labelled("timing", "the best of up to %d runs; a row marked * took only the first seeds, to keep a run within about %v", w.Repeats, b.Budget)
+	b.out.labelled("field", "%s, %d × %d × %d nodes, -normalize %s",
+		w.Field, w.Dims[0], w.Dims[1], w.Dims[2], w.Normalize)
+	b.out.labelled("work",
+		"random seeds from a list, %d on the CPU and %d on a GPU; forward, at most %d RK4 steps of 0.25 cell",
+		w.CPUSeeds, w.GPUSeeds, w.Steps)
+	b.out.labelled("timing",
+		"the best of up to %d runs; a row marked * took only the first seeds, to keep a run within about %v",
+		w.Repeats, b.Budget)
 	b.Report.Machine.print(&b.out)
 	return nil
 }
@@ -206,7 +212,9 @@ func (b *bench) seeds(count int) (_ []r3.Vector, err error) {
 	x, y, z := grid.Axes[0].Bounds(), grid.Axes[1].Bounds(), grid.Axes[2].Bounds()
 	for i := range b.points {
 		b.points[i] = grid.World([3]float64{
-			x.Lo + float64(random.Float64()*x.Length()), y.Lo + float64(random.Float64()*y.Length()), z.Lo + float64(random.Float64()*z.Length()),
+			x.Lo + float64(random.Float64()*x.Length()),
+			y.Lo + float64(random.Float64()*y.Length()),
+			z.Lo + float64(random.Float64()*z.Length()),
 		})
 	}
 	return b.points, nil

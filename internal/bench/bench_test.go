@@ -80,7 +80,8 @@ func TestPathsAgreeButForTheHardwareFilter(t *testing.T) {
 			points += row.Steps
 		}
 		if row.Path != paths[i%len(paths)] || row.Bits != bits || row.Seeds != tinySeeds || row.Points != points ||
-			bits == "same" && (row.Compared != tinySeeds || row.Steps != steps) || row.Error.Median == 0 || row.Error.Median > mostError {
+			bits == "same" && (row.Compared != tinySeeds || row.Steps != steps) ||
+			row.Error.Median == 0 || row.Error.Median > mostError {
 			t.Errorf("row %d: %+v", i, row)
 		}
 	}
@@ -111,14 +112,17 @@ func TestEachLineIsComparedWithTheFirstRowThatHadIt(t *testing.T) {
 	} {
 		var row PathRow
 		known = b.judgeBits(&row, known, &fingerprint{digests: c.digests, steps: make([]int32, 4)}, c.mustAgree)
-		if mismatch, failed := errors.AsType[*trace.MismatchError](b.disagreement); row.Bits != c.bits || failed != c.fails || failed && mismatch.ID != 2 {
+		mismatch, failed := errors.AsType[*trace.MismatchError](b.disagreement)
+		if row.Bits != c.bits || failed != c.fails || failed && mismatch.ID != 2 {
 			t.Errorf("row %d: got %s, and the error %v", i, row.Bits, b.disagreement)
 		}
 	}
 }
 
 func TestADigestSeesPointsAndEndsOfItsOwnLine(t *testing.T) {
-	lines := &flow.Lines{Offsets: []int64{0, 1, 4}, Ends: make([][2]flow.End, 2), Points: flow.Floats{F32: make([]float32, 12)}}
+	lines := &flow.Lines{
+		Offsets: []int64{0, 1, 4}, Ends: make([][2]flow.End, 2), Points: flow.Floats{F32: make([]float32, 12)},
+	}
 	for name, change := range map[string]func(){
 		"a middle point": func() { lines.Points.F32[7] = math.SmallestNonzeroFloat32 },
 		"the stop":       func() { lines.Ends[1][1].Stop = flow.StopBoundary },
@@ -143,13 +147,18 @@ func TestFeaturesKeepTheWork(t *testing.T) {
 	}
 	plain, off := steps["plain RK4"], steps["-normalize off"]
 	for feature, holds := range map[string]bool{
-		"-max-length": steps["-max-length"] == plain, "-min-speed": steps["-min-speed"] == plain, "-stop-closed": steps["-stop-closed"] == plain,
+		"-max-length":    steps["-max-length"] == plain,
+		"-min-speed":     steps["-min-speed"] == plain,
+		"-stop-closed":   steps["-stop-closed"] == plain,
 		"-normalize off": off > plain, "-max-time": steps["-max-time"] == off, "-pathlines": steps["-pathlines"] == off,
-		"-periodic": steps["-periodic"] == tinySeeds*tinySteps, "uneven axes": steps["uneven axes"] != plain && steps["uneven axes"] > plain*3/4,
-		"-stop-at": steps["-stop-at"] < plain && steps["-stop-at"] > plain*3/4, "-method rk45": steps["-method rk45"] != plain,
+		"-periodic":    steps["-periodic"] == tinySeeds*tinySteps,
+		"uneven axes":  steps["uneven axes"] != plain && steps["uneven axes"] > plain*3/4,
+		"-stop-at":     steps["-stop-at"] < plain && steps["-stop-at"] > plain*3/4,
+		"-method rk45": steps["-method rk45"] != plain,
 	} {
 		if !holds {
-			t.Errorf("%s takes %d steps; plain RK4 takes %d, and %d without normalizing", feature, steps[feature], plain, off)
+			t.Errorf("%s takes %d steps; plain RK4 takes %d, and %d without normalizing",
+				feature, steps[feature], plain, off)
 		}
 	}
 }
@@ -182,7 +191,8 @@ func TestSlowRowsTakeAPrefixAndSaySo(t *testing.T) {
 	plan := tiny(t)
 	plan.Budget = 1
 	report, text := run(t.Context(), t, plan)
-	if len(report.Paths) == 0 || len(report.Sweep) == 0 || len(report.Features) == 0 || len(report.Threads)+len(report.Growth) > 0 {
+	if len(report.Paths) == 0 || len(report.Sweep) == 0 || len(report.Features) == 0 ||
+		len(report.Threads)+len(report.Growth) > 0 {
 		t.Fatalf("these are not the default sections:\n%s", text)
 	}
 	if report.Paths[0].Seeds != fewestSeeds || !strings.Contains(text, " 64* ") {
@@ -195,7 +205,9 @@ func TestEveryKindOfGrid(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			plan := tiny(t, "paths", "features")
 			plan.Seeds, plan.Repeats, plan.Normalization = 16, 1, flow.NormalizeSamples
-			plan.Source = testfield.Formula{Grid: grid, Vector: func(p r3.Vector, _ float64) r3.Vector { return testfield.Helix(p) }}
+			plan.Source = testfield.Formula{
+				Grid: grid, Vector: func(p r3.Vector, _ float64) r3.Vector { return testfield.Helix(p) },
+			}
 			report, _ := run(t.Context(), t, plan)
 			if e := report.Paths[0].Error; e.Lines != plan.Seeds || e.P99 > 1e-3 {
 				t.Errorf("got the error %+v", e)
@@ -225,10 +237,12 @@ func (w writerFunc) Write(text []byte) (int, error) { return w(text) }
 func TestStopsWhenCancelledOrUnread(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := Run(ctx, tiny(t), writerFunc(func(text []byte) (int, error) { cancel(); return len(text), nil })); !errors.Is(err, context.Canceled) {
+	_, err := Run(ctx, tiny(t), writerFunc(func(text []byte) (int, error) { cancel(); return len(text), nil }))
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: got %v", err)
 	}
-	if report, err := Run(t.Context(), tiny(t), writerFunc(func([]byte) (int, error) { return 0, io.ErrClosedPipe })); report != nil || !errors.Is(err, io.ErrClosedPipe) {
+	closed := writerFunc(func([]byte) (int, error) { return 0, io.ErrClosedPipe })
+	if report, err := Run(t.Context(), tiny(t), closed); report != nil || !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("unread: got %v, with the report %v", err, report)
 	}
 }

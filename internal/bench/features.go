@@ -61,7 +61,10 @@ func (b *bench) features(ctx context.Context) ([]feature, error) {
 		{"-max-length", false, func(s *subject) { s.options.MaxLength = 1e18 }},
 		{"-min-speed", false, func(s *subject) { s.options.MinSpeed = 1e-18 }},
 		{"-stop-closed", false, func(s *subject) { s.options.StopClosed = true }},
-		{"-pathlines", false, func(s *subject) { off(s); s.source, s.options.Pathlines = lasting(truth, duration), true }},
+		{"-pathlines", false, func(s *subject) {
+			off(s)
+			s.source, s.options.Pathlines = lasting(truth, duration), true
+		}},
 		{"-method rk45", false, func(s *subject) { s.options.Method = trace.RK45 }},
 		{"-stop-at", true, func(s *subject) { s.options.StopAt = []*flow.Mesh{sphereIn(b.grid(), b.Triangles)} }},
 	}, nil
@@ -82,12 +85,16 @@ func (b *bench) compareFeatures(ctx context.Context) error {
 			return err
 		}
 	}
-	b.out.note("The share compares samples/s with plain RK4's on the same seeds. RK4 has 4 samples a step. RK45 is credited with its 7 for each accepted step, " +
-		"and with none for those it rejects. The limits of length and speed are tested at every step, and never reached. Pathlines cross one pair of snapshots.")
+	b.out.note("The share compares samples/s with plain RK4's on the same seeds. RK4 has 4 samples a step. " +
+		"RK45 is credited with its 7 for each accepted step, and with none for those it rejects. " +
+		"The limits of length and speed are tested at every step, and never reached. " +
+		"Pathlines cross one pair of snapshots.")
 	if isPlainBox(b.grid()) {
-		b.out.note("Uneven cells vary by a factor of 3. The mesh is a sphere of %d triangles, half as wide as the domain.", sphereTriangles(b.Triangles))
+		b.out.note("Uneven cells vary by a factor of 3. "+
+			"The mesh is a sphere of %d triangles, half as wide as the domain.", sphereTriangles(b.Triangles))
 	} else {
-		b.out.note("Uneven axes, -periodic and -stop-at are only set up on a uniform 3D grid of nodes along the world's axes.")
+		b.out.note(
+			"Uneven axes, -periodic and -stop-at are only set up on a uniform 3D grid of nodes along the world's axes.")
 	}
 	return nil
 }
@@ -105,7 +112,8 @@ func (b *bench) compareFeaturesOn(ctx context.Context, backend trace.Backend, fe
 	if backend == trace.CUDA {
 		b.compileTogether(ctx, features, plain)
 	}
-	printRow := b.out.table("Features on "+warm.Engine+" (last points)", column{"feature", -20}, column{"seeds ", 9}, column{"steps/seed", 11},
+	printRow := b.out.table("Features on "+warm.Engine+" (last points)",
+		column{"feature", -20}, column{"seeds ", 9}, column{"steps/seed", 11},
 		column{"steps/s", 8}, column{"samples/s", 10}, column{"share", 6}, column{"call, ms", 9}, column{"", -30})
 	plainRates := map[int]float64{}
 	for i, f := range features {
@@ -131,13 +139,15 @@ func (b *bench) compareFeaturesOn(ctx context.Context, backend trace.Backend, fe
 		if len(s.options.StopAt) > 0 {
 			remark = fmt.Sprintf(" mesh prepared in %.2f s", row.Seconds.Prepare)
 		}
-		printRow(f.name, seedsOf(row.Seeds, b.allSeeds(backend)), fmt.Sprint(row.Steps/int64(row.Seeds)), perSecond(row.Rate),
+		printRow(f.name, seedsOf(row.Seeds, b.allSeeds(backend)),
+			fmt.Sprint(row.Steps/int64(row.Seeds)), perSecond(row.Rate),
 			perSecond(row.SampleRate), percent(row.Share), millis(row.Seconds.Call), remark)
 	}
 	return nil
 }
 
-// compileTogether has the driver make the kernels of all features that share a tracer at once, since each takes a second or two.
+// compileTogether has the driver make the kernels of all features that share a tracer at once,
+// since each takes a second or two.
 func (b *bench) compileTogether(ctx context.Context, features []feature, plain *runner) {
 	parallel.Each(0, len(features), 1, func(from, to int) {
 		for _, f := range features[from:to] {
@@ -149,7 +159,8 @@ func (b *bench) compileTogether(ctx context.Context, features []feature, plain *
 	})
 }
 
-// measureFeature borrows the plain runner's tracer where it can. The seeds that warm it up are checked against plain Go.
+// measureFeature borrows the plain runner's tracer where it can.
+// The seeds that warm it up are checked against plain Go.
 func (b *bench) measureFeature(ctx context.Context, name string, s subject, plain *runner) (_ Timing, err error) {
 	r := &runner{subject: s, bench: b, tracer: plain.tracer}
 	if s.source != plain.source {

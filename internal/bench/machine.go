@@ -61,7 +61,8 @@ func gpuName(ctx context.Context, number int) (string, error) {
 		return "", err
 	}
 	if number >= len(names) {
-		return "", fmt.Errorf("%w: there is no device %d among %d, which count from 0", trace.ErrNoGPU, number, len(names))
+		return "", fmt.Errorf("%w: there is no device %d among %d, which count from 0",
+			trace.ErrNoGPU, number, len(names))
 	}
 	return names[number], nil
 }

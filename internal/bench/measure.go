@@ -24,7 +24,8 @@ func (b *bench) subject(backend trace.Backend) subject {
 	return subject{
 		source: b.field, config: trace.Config{Backend: backend, Device: b.Device, Threads: b.Threads},
 		options: trace.Options{
-			Normalization: b.Normalization, Step: trace.Step{Size: b.Report.Workload.Step}, Steps: b.Steps, Last: true, Check: trace.CheckOff,
+			Normalization: b.Normalization, Step: trace.Step{Size: b.Report.Workload.Step},
+			Steps: b.Steps, Last: true, Check: trace.CheckOff,
 		},
 	}
 }
@@ -143,7 +144,8 @@ func (r *runner) time(ctx context.Context, count int) (best Timing, _ error) {
 func timingOf(summary *trace.Summary) Timing {
 	t := summary.Times
 	return Timing{
-		Seeds: int(summary.Seeds), Steps: summary.Steps, Points: summary.Points, Rate: ratio(float64(summary.Steps), t.Trace.Seconds()),
+		Seeds: int(summary.Seeds), Steps: summary.Steps, Points: summary.Points,
+		Rate: ratio(float64(summary.Steps), t.Trace.Seconds()),
 		Seconds: Phases{
 			Prepare: t.Prepare.Seconds(), Upload: t.Upload.Seconds(), Trace: t.Trace.Seconds(), Sort: t.Sort.Seconds(),
 			Kernel: (t.Trace - t.Sort).Seconds(), Download: t.Download.Seconds(), Call: t.Total.Seconds(),

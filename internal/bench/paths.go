@@ -26,7 +26,8 @@ type PathRow struct {
 	// PointRate is Points over Seconds.Call.
 	PointRate float64  `json:"points_per_second"`
 	Error     Accuracy `json:"error_cells"`
-	// Bits is "reference" for the first row, and then "same" or "differ". Compared counts the lines that an earlier row had too.
+	// Bits is "reference" for the first row, and then "same" or "differ".
+	// Compared counts the lines that an earlier row had too.
 	Bits     string `json:"bits"`
 	Compared int    `json:"compared"`
 }
@@ -38,9 +39,12 @@ func (row PathRow) name() string {
 	return row.Path + ", " + counted(row.Threads, "thread")
 }
 
-var kernelNames = [...]string{tuning.Tuned: "tuned", tuning.PlainPort: "plain port", tuning.HardwareFilter: "hardware filter"}
+var kernelNames = [...]string{
+	tuning.Tuned: "tuned", tuning.PlainPort: "plain port", tuning.HardwareFilter: "hardware filter",
+}
 
-// pathSubjects begins with plain Go on one thread, whatever the back end, since that is what the others must agree with.
+// pathSubjects begins with plain Go on one thread, whatever the back end,
+// since that is what the others must agree with.
 func (b *bench) pathSubjects() []subject {
 	s, paths := b.subject(trace.CPU), kernels.Paths()
 	s.path, s.config.Threads = paths[0], 1
@@ -69,10 +73,13 @@ func (b *bench) comparePaths(ctx context.Context) error {
 			return err
 		}
 	}
-	b.out.note("steps/s counts sort and kernel, and points/s the call: the whole library call on a resident field, from seeds in host memory to results there. " +
-		"Phases overlap. The error is the distance of the last point from a float64 trace's, in cells. Each line's bits are compared with the first row that traced it.")
+	b.out.note("steps/s counts sort and kernel, and points/s the call: " +
+		"the whole library call on a resident field, from seeds in host memory to results there. " +
+		"Phases overlap. The error is the distance of the last point from a float64 trace's, in cells. " +
+		"Each line's bits are compared with the first row that traced it.")
 	if b.hasGPU() {
-		b.out.note("start is paid once: starting CUDA, and compiling kernels unless the driver has kept them. upload is that of the seeds. " +
+		b.out.note("start is paid once: starting CUDA, and compiling kernels unless the driver has kept them. " +
+			"upload is that of the seeds. " +
 			"The hardware filter has 8-bit weights, so its bits are expected to differ.")
 	}
 	if b.hasGPU() && !isPlainBox(b.grid()) {
@@ -82,8 +89,10 @@ func (b *bench) comparePaths(ctx context.Context) error {
 }
 
 func (b *bench) comparePathsFor(ctx context.Context, output string, reference []kernels.End) error {
-	printRow := b.out.table(map[string]string{"last": "Last points (times in ms)", "lines": "Whole lines (times in ms)"}[output],
-		column{"path", -20}, column{"seeds ", 9}, column{"steps/s", 7}, column{"speed-up", 8}, column{"start", 5}, column{"upload", 6},
+	title := map[string]string{"last": "Last points (times in ms)", "lines": "Whole lines (times in ms)"}[output]
+	printRow := b.out.table(title,
+		column{"path", -20}, column{"seeds ", 9}, column{"steps/s", 7}, column{"speed-up", 8},
+		column{"start", 5}, column{"upload", 6},
 		column{"sort", 5}, column{"kernel", 6}, column{"download", 8}, column{"call", 5}, column{"points/s", 8},
 		column{"error", 7}, column{"99%", 7}, column{"bits", -6})
 	var known []uint64
@@ -113,7 +122,8 @@ func (b *bench) comparePathsFor(ctx context.Context, output string, reference []
 	if tuned, ok := onGPU[tuning.Tuned]; ok {
 		against := ""
 		if plain, ok := onGPU[tuning.PlainPort]; ok {
-			against = fmt.Sprintf(" The tuned kernel traces at %s the plain port's rate.", times(ratio(tuned.Rate, plain.Rate)))
+			against = fmt.Sprintf(" The tuned kernel traces at %s the plain port's rate.",
+				times(ratio(tuned.Rate, plain.Rate)))
 		}
 		b.out.note("The field's upload, once, took %s ms.%s", millis(tuned.FieldUpload), against)
 	}
@@ -167,7 +177,8 @@ func (b *bench) judgeBits(row *PathRow, known []uint64, seen *fingerprint, mustA
 	case !mustAgree:
 	case line >= 0:
 		b.disagree(&trace.MismatchError{
-			ID: int64(line), Step: int(seen.steps[line]), Detail: fmt.Sprintf("the bits of %q (%s) are not those of the rows above it", row.name(), row.Output),
+			ID: int64(line), Step: int(seen.steps[line]),
+			Detail: fmt.Sprintf("the bits of %q (%s) are not those of the rows above it", row.name(), row.Output),
 		})
 	default:
 		known = append(known, seen.digests[row.Compared:]...)
@@ -186,7 +197,9 @@ func (row PathRow) cells(allSeeds int) []string {
 		bits = absent
 	}
 	return []string{
-		row.name(), seedsOf(row.Seeds, allSeeds), perSecond(row.Rate), times(row.SpeedUp), millis(row.Start), millis(t.Upload),
-		millis(t.Sort), millis(t.Kernel), millis(t.Download), millis(t.Call), perSecond(row.PointRate), median, p99, bits,
+		row.name(), seedsOf(row.Seeds, allSeeds), perSecond(row.Rate),
+		times(row.SpeedUp), millis(row.Start), millis(t.Upload),
+		millis(t.Sort), millis(t.Kernel), millis(t.Download), millis(t.Call),
+		perSecond(row.PointRate), median, p99, bits,
 	}
 }

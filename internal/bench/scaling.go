@@ -47,7 +47,8 @@ func (b *bench) scaleThreads(ctx context.Context) error {
 		}
 		row.Efficiency = row.SpeedUp / float64(cores)
 		b.Report.Threads = append(b.Report.Threads, row)
-		printRow(fmt.Sprint(row.Threads), seedsOf(count, b.allSeeds(trace.CPU)), perSecond(row.Rate), times(row.SpeedUp), percent(row.Efficiency), millis(row.Seconds.Call))
+		printRow(fmt.Sprint(row.Threads), seedsOf(count, b.allSeeds(trace.CPU)), perSecond(row.Rate),
+			times(row.SpeedUp), percent(row.Efficiency), millis(row.Seconds.Call))
 	}
 	return nil
 }
@@ -66,7 +67,8 @@ type GrowthRow struct {
 const growthFactor = 10
 
 func (b *bench) growWork(ctx context.Context) error {
-	printRow := b.out.table("Ten times the work (whole calls for last points)", column{"back end", -8}, column{"grown", -6}, column{"seeds before ", 14},
+	printRow := b.out.table("Ten times the work (whole calls for last points)", column{"back end", -8},
+		column{"grown", -6}, column{"seeds before ", 14},
 		column{"before, ms", 11}, column{"after, ms", 10}, column{"steps taken", 12}, column{"time", 7})
 	for _, backend := range b.backends() {
 		for _, grown := range []string{"seeds", "steps"} {
@@ -74,9 +76,11 @@ func (b *bench) growWork(ctx context.Context) error {
 			if err := b.grow(ctx, b.subject(backend), &row); err != nil {
 				return err
 			}
-			row.Work, row.Time = ratio(float64(row.After.Steps), float64(row.Before.Steps)), ratio(row.After.Seconds.Call, row.Before.Seconds.Call)
+			row.Work = ratio(float64(row.After.Steps), float64(row.Before.Steps))
+			row.Time = ratio(row.After.Seconds.Call, row.Before.Seconds.Call)
 			b.Report.Growth = append(b.Report.Growth, row)
-			printRow(row.Backend, grown, seedsOf(row.Before.Seeds, b.allSeeds(backend)), millis(row.Before.Seconds.Call), millis(row.After.Seconds.Call), times(row.Work), times(row.Time))
+			printRow(row.Backend, grown, seedsOf(row.Before.Seeds, b.allSeeds(backend)),
+				millis(row.Before.Seconds.Call), millis(row.After.Seconds.Call), times(row.Work), times(row.Time))
 		}
 	}
 	if isPlainBox(b.grid()) {

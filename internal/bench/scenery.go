@@ -28,7 +28,8 @@ func lasting(field *flow.Field, duration float64) flow.Source {
 	return &recast{field, header}
 }
 
-// unevenly moves the nodes of a uniform field within its box, so that cells are from half to one and a half times as wide.
+// unevenly moves the nodes of a uniform field within its box,
+// so that cells are from half to one and a half times as wide.
 func unevenly(field *flow.Field) flow.Source {
 	header := field.Header()
 	for a, axis := range header.Grid.Axes {
@@ -64,12 +65,15 @@ func sphereIn(grid flow.Grid, triangles int) *flow.Mesh {
 	north, south := int32(n*n), int32(n*n+1)
 	at := func(ring, i int) int32 { return int32(ring*n + i%n) }
 	for i := range n {
-		mesh.Triangles = append(mesh.Triangles, [3]int32{north, at(0, i), at(0, i+1)}, [3]int32{south, at(n-1, i+1), at(n-1, i)})
+		mesh.Triangles = append(mesh.Triangles,
+			[3]int32{north, at(0, i), at(0, i+1)},
+			[3]int32{south, at(n-1, i+1), at(n-1, i)})
 	}
 	for ring := range n - 1 {
 		for i := range n {
 			mesh.Triangles = append(mesh.Triangles,
-				[3]int32{at(ring, i), at(ring+1, i), at(ring+1, i+1)}, [3]int32{at(ring, i), at(ring+1, i+1), at(ring, i+1)})
+				[3]int32{at(ring, i), at(ring+1, i), at(ring+1, i+1)},
+				[3]int32{at(ring, i), at(ring+1, i+1), at(ring, i+1)})
 		}
 	}
 	return mesh

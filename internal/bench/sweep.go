@@ -29,7 +29,8 @@ func (b *bench) sweepSeeds(ctx context.Context) error {
 		rows = slices.Insert(rows, 0, SweepRow{Seeds: count, Auto: trace.CPU.String()})
 	}
 	printRow := b.out.table("Seed count (whole calls for last points, in ms)", column{"seeds", 9}, column{"cpu", 9},
-		column{"gpu, resident", 14}, column{"faster", 7}, column{"gpu, with start-up", 20}, column{"faster", 7}, column{"auto picks", 11})
+		column{"gpu, resident", 14}, column{"faster", 7}, column{"gpu, with start-up", 20},
+		column{"faster", 7}, column{"auto picks", 11})
 	// The resident GPU goes first: while its tracer is open, CUDA's context lives, and no start is a cold one.
 	if err := b.sweepResident(ctx, rows); err != nil {
 		return err
@@ -55,13 +56,15 @@ func (b *bench) sweepSeeds(ctx context.Context) error {
 			}
 		}
 		b.Report.Sweep = append(b.Report.Sweep, row)
-		printRow(fmt.Sprint(row.Seeds), millis(row.CPU), millis(row.Resident), faster(row.CPU, row.Resident), millis(row.Cold), faster(row.CPU, row.Cold), row.Auto)
+		printRow(fmt.Sprint(row.Seeds), millis(row.CPU), millis(row.Resident), faster(row.CPU, row.Resident),
+			millis(row.Cold), faster(row.CPU, row.Cold), row.Auto)
 	}
 	if b.Report.Sweep[len(rows)-1].CPU == 0 {
 		b.out.note("The CPU stops after its first call of more than %v.", b.Budget)
 	}
 	if b.hasGPU() {
-		b.out.note("Start-up is one run of a new tracer, with the %s ms that loading the driver took. It is what auto weighs.", millis(b.Report.Machine.Driver))
+		b.out.note("Start-up is one run of a new tracer, with the %s ms that loading the driver took. "+
+			"It is what auto weighs.", millis(b.Report.Machine.Driver))
 	}
 	return nil
 }

@@ -79,7 +79,8 @@ func (b *bench) traceInFloat64(ctx context.Context) ([]kernels.End, error) {
 	if err != nil {
 		return nil, err
 	}
-	return kernels.Reference{Normalization: b.Normalization, Step: b.Report.Workload.Step, Steps: b.Steps}.Trace(ctx, b.field, seeds)
+	reference := kernels.Reference{Normalization: b.Normalization, Step: b.Report.Workload.Step, Steps: b.Steps}
+	return reference.Trace(ctx, b.field, seeds)
 }
 
 // accuracy leaves out lines that never moved, and those that may have gone round the globe, which the reference cannot.

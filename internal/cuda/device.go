@@ -96,7 +96,8 @@ func (d *device) Pin(memory []byte) (func(), error) {
 	var pinner runtime.Pinner
 	start := unsafe.Pointer(&memory[0])
 	pinner.Pin(start)
-	if err := d.Do(func() error { return runtimeError(C.cudaHostRegister(start, C.size_t(len(memory)), 0)) }); err != nil {
+	err := d.Do(func() error { return runtimeError(C.cudaHostRegister(start, C.size_t(len(memory)), 0)) })
+	if err != nil {
 		pinner.Unpin()
 		return nil, fmt.Errorf("pinning %s: %w", hostmem.Size(float64(len(memory))), err)
 	}

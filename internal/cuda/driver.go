@@ -24,12 +24,16 @@ var start = sync.OnceValues(func() (int, error) {
 	var cause [256]C.char
 	switch status := C.flowtrace_start_driver(&cause[0], C.size_t(len(cause))); {
 	case status < 0:
-		return 0, fmt.Errorf("%w: the NVIDIA driver is not installed (%s); install it, or use the CPU back end", ErrUnavailable, C.GoString(&cause[0]))
+		return 0, fmt.Errorf("%w: the NVIDIA driver is not installed (%s); install it, or use the CPU back end",
+			ErrUnavailable, C.GoString(&cause[0]))
 	case status > 0:
-		return 0, fmt.Errorf("%w: the NVIDIA driver says %q; check nvidia-smi and CUDA_VISIBLE_DEVICES, or use the CPU back end", ErrUnavailable, C.GoString(&cause[0]))
+		return 0, fmt.Errorf(
+			"%w: the NVIDIA driver says %q; check nvidia-smi and CUDA_VISIBLE_DEVICES, or use the CPU back end",
+			ErrUnavailable, C.GoString(&cause[0]))
 	}
 	if version, least := cu.Version(), max(leastDriver, C.CUDART_VERSION/1000*1000); version < least {
-		return 0, fmt.Errorf("%w: the NVIDIA driver is for CUDA %d.%d, and this program needs %d.%d; update the driver, or use the CPU back end",
+		return 0, fmt.Errorf("%w: the NVIDIA driver is for CUDA %d.%d, and this program needs %d.%d; "+
+			"update the driver, or use the CPU back end",
 			ErrUnavailable, version/1000, version%1000/10, least/1000, least%1000/10)
 	}
 	count, err := cu.NumDevices()
@@ -62,12 +66,14 @@ func Open(number int) (Device, error) {
 	if d.name, err = d.handle.Name(); err != nil {
 		return nil, fmt.Errorf("naming the GPU: %w", err)
 	}
-	facts, err := d.handle.Attributes(cu.ComputeCapabilityMajor, cu.MultiprocessorCount, cu.MaximumTexture3dWidth, cu.MaximumTexture3dHeight, cu.MaximumTexture3dDepth)
+	facts, err := d.handle.Attributes(cu.ComputeCapabilityMajor, cu.MultiprocessorCount, cu.MaximumTexture3dWidth,
+		cu.MaximumTexture3dHeight, cu.MaximumTexture3dDepth)
 	if err != nil {
 		return nil, fmt.Errorf("asking about the %s: %w", d.name, err)
 	}
 	if facts[0] < leastCapability {
-		return nil, fmt.Errorf("%w: the %s is older than compute capability %d.0; use the CPU back end", ErrUnavailable, d.name, leastCapability)
+		return nil, fmt.Errorf("%w: the %s is older than compute capability %d.0; use the CPU back end",
+			ErrUnavailable, d.name, leastCapability)
 	}
 	d.processors, d.textureLimit = facts[1], [3]int(facts[2:])
 	if d.context, err = d.handle.RetainPrimaryCtx(); err != nil {

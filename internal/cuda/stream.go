@@ -79,7 +79,8 @@ func (s *stream) Zero(dst Pointer, bytes int64) {
 func (s *stream) Launch(from Module, kernel string, threads int, words []uint64) {
 	s.do("launching "+kernel, func() error {
 		function, blocks := from.(*module).kernels[kernel], max((threads+BlockThreads-1)/BlockThreads, 1)
-		status := C.flowtrace_launch(*(*C.CUfunction)(unsafe.Pointer(&function)), *(*C.CUstream)(unsafe.Pointer(&s.handle)),
+		status := C.flowtrace_launch(*(*C.CUfunction)(unsafe.Pointer(&function)),
+			*(*C.CUstream)(unsafe.Pointer(&s.handle)),
 			C.uint(blocks), BlockThreads, unsafe.Pointer(&words[0]), C.size_t(8*len(words)))
 		if status != C.CUDA_SUCCESS {
 			return errors.New(C.GoString(C.flowtrace_describe(status)))

@@ -24,7 +24,8 @@ func TestProductsAreRoundedBeforeTheyAreSummed(t *testing.T) {
 
 func TestVectors(t *testing.T) {
 	a, b := r3.Vector{X: 2, Y: -3, Z: 6}, Vector([3]float64{1, 4, 8})
-	if Array(b) != [3]float64{1, 4, 8} || Dot(a, b) != 38 || Norm(a) != 7 || Cross(a, b) != a.Cross(b) || Unit(b).Distance(b.Mul(1.0/9)) > 1e-15 {
+	if Array(b) != [3]float64{1, 4, 8} || Dot(a, b) != 38 || Norm(a) != 7 || Cross(a, b) != a.Cross(b) ||
+		Unit(b).Distance(b.Mul(1.0/9)) > 1e-15 {
 		t.Errorf("got %v, %v, %v, %v, %v", Array(b), Dot(a, b), Norm(a), Cross(a, b), Unit(b))
 	}
 	columns := [3]r3.Vector{a, b, {X: -1, Z: 0.5}}
@@ -57,12 +58,15 @@ func TestFunctionsAgreeWithTheStandardLibrary(t *testing.T) {
 }
 
 func TestSpecialValues(t *testing.T) {
-	for x, want := range map[float64][2]float64{0: {0, 1}, 0.5: {1, 0}, 1: {0, -1}, -0.5: {-1, 0}, -3: {0, -1}, 1e15 + 1.5: {-1, 0}} {
+	for x, want := range map[float64][2]float64{
+		0: {0, 1}, 0.5: {1, 0}, 1: {0, -1}, -0.5: {-1, 0}, -3: {0, -1}, 1e15 + 1.5: {-1, 0},
+	} {
 		if sin, cos := SinCosPi(x); [2]float64{sin, cos} != want {
 			t.Errorf("SinCosPi(%v) = %v, %v", x, sin, cos)
 		}
 	}
-	if Log(1) != 0 || !math.IsInf(Log(0), -1) || !math.IsInf(Log(math.Inf(1)), 1) || !math.IsNaN(Log(-1)) || math.Abs(Log(0x1p-1074)+1074*math.Ln2) > 1e-12 {
+	if Log(1) != 0 || !math.IsInf(Log(0), -1) || !math.IsInf(Log(math.Inf(1)), 1) || !math.IsNaN(Log(-1)) ||
+		math.Abs(Log(0x1p-1074)+1074*math.Ln2) > 1e-12 {
 		t.Errorf("got %v, %v, %v, %v, %v", Log(1), Log(0), Log(math.Inf(1)), Log(-1), Log(0x1p-1074))
 	}
 }

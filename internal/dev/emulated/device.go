@@ -12,7 +12,8 @@ import (
 	"github.com/flowtrace/flowtrace/internal/cuda"
 )
 
-// A launcher runs a kernel, and returns the number of words that its parameters have, or -1 if there is none of that name.
+// A launcher runs a kernel, and returns the number of words that its parameters have,
+// or -1 if there is none of that name.
 type launcher func(kernel string, blocks, blockThreads uint32, words *uint64) int64
 
 // A GPU is a cuda.Device. Its exported fields may be set before it is opened.
@@ -44,7 +45,9 @@ func New() (*GPU, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &GPU{Memory: 1 << 30, Limit: [3]int{16384, 16384, 16384}, launch: launch, buffers: map[cuda.Pointer][]byte{}}, nil
+	return &GPU{
+		Memory: 1 << 30, Limit: [3]int{16384, 16384, 16384}, launch: launch, buffers: map[cuda.Pointer][]byte{},
+	}, nil
 }
 
 // For returns a GPU for one test, or skips the test. The test fails unless all is freed by its end.

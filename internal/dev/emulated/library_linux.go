@@ -32,7 +32,10 @@ func build(compiler, source string) (launch launcher, err error) {
 	}
 	defer os.RemoveAll(folder)
 	path := filepath.Join(folder, "kernels.so")
-	flags := []string{"-std=c++17", "-O1", "-ffp-contract=off", "-fno-strict-aliasing", "-Wall", "-Werror", "-shared", "-fPIC", "-o", path, source}
+	flags := []string{
+		"-std=c++17", "-O1", "-ffp-contract=off", "-fno-strict-aliasing", "-Wall",
+		"-Werror", "-shared", "-fPIC", "-o", path, source,
+	}
 	if output, err := exec.Command(compiler, flags...).CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("compiling the kernels for the host: %w\n%s", err, output)
 	}

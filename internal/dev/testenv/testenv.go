@@ -23,7 +23,8 @@ func Root(t testing.TB) string {
 // Tests may change the working directory before they ask.
 var startFolder, _ = os.Getwd()
 
-// Data returns the path of a public data file, which lies under $FLOWTRACE_DATA, or ../shared/data beside the source tree.
+// Data returns the path of a public data file, which lies under $FLOWTRACE_DATA,
+// or ../shared/data beside the source tree.
 func Data(t testing.TB, name string) string {
 	t.Helper()
 	folder := os.Getenv("FLOWTRACE_DATA")
@@ -37,7 +38,8 @@ func Data(t testing.TB, name string) string {
 	return path
 }
 
-// Interpreter returns the Python that $FLOWTRACE_PYTHON names, which has VTK, PyVista, NumPy, SciPy, netCDF4, h5py and pynrrd.
+// Interpreter returns the Python that $FLOWTRACE_PYTHON names, which has VTK, PyVista, NumPy, SciPy,
+// netCDF4, h5py and pynrrd.
 func Interpreter(t testing.TB) string {
 	t.Helper()
 	interpreter := os.Getenv("FLOWTRACE_PYTHON")

@@ -26,7 +26,11 @@ func Grids() map[string]flow.Grid {
 	for a := range centred.Axes {
 		centred.Axes[a] = flow.Axis{N: 16, Origin: -7.5, Spacing: 1, Margin: [2]float64{0.5, 0.5}}
 	}
-	turned.Directions = [3]r3.Vector{{X: 2.0 / 3, Y: 2.0 / 3, Z: -1.0 / 3}, {X: -1.0 / 3, Y: 2.0 / 3, Z: 2.0 / 3}, {X: 2.0 / 3, Y: -1.0 / 3, Z: 2.0 / 3}}
+	turned.Directions = [3]r3.Vector{
+		{X: 2.0 / 3, Y: 2.0 / 3, Z: -1.0 / 3},
+		{X: -1.0 / 3, Y: 2.0 / 3, Z: 2.0 / 3},
+		{X: 2.0 / 3, Y: -1.0 / 3, Z: 2.0 / 3},
+	}
 	turned.Offset = r3.Vector{X: 0.25, Y: -0.5}
 	sheared.Directions = [3]r3.Vector{{X: 1}, {X: 0.6, Y: 0.8}, {Z: -1}}
 	return map[string]flow.Grid{
@@ -71,7 +75,9 @@ func (f Formula) ReadScalar(_ context.Context, name string, snapshot int, box fl
 	if !ok {
 		return fmt.Errorf("there is no scalar %q", name)
 	}
-	return evaluate(f.Header(), snapshot, box, dst, func(p r3.Vector, time float64) float32 { return float32(scalar(p, time)) })
+	return evaluate(f.Header(), snapshot, box, dst, func(p r3.Vector, time float64) float32 {
+		return float32(scalar(p, time))
+	})
 }
 
 func evaluate[T any](header flow.Header, snapshot int, box flow.Box, dst []T, value func(r3.Vector, float64) T) error {

@@ -13,14 +13,17 @@ import (
 // Plain returns the schema of whole forward lines with nothing but their points.
 func Plain() *flow.Schema {
 	grid := flow.UniformGrid([3]int{9, 9, 9}, r3.Vector{}, r3.Vector{X: 1, Y: 1, Z: 1})
-	return &flow.Schema{Grid: grid, Normalization: flow.NormalizeNodes, Step: 0.25, Every: 1, Sources: []string{"random"}}
+	return &flow.Schema{
+		Grid: grid, Normalization: flow.NormalizeNodes, Step: 0.25, Every: 1, Sources: []string{"random"},
+	}
 }
 
 // Full returns a schema with every option that adds an array, and names that need care.
 func Full() *flow.Schema {
 	s := Plain()
 	s.Grid.Axes[2].Coords = []float64{0, 0.1, 1, 2, 3, 5, 6, 7, 8}
-	s.Direction, s.Normalization, s.Timed, s.Wide, s.Faces, s.Weighted = flow.Both, flow.NormalizeOff, true, true, true, true
+	s.Direction, s.Normalization, s.Timed = flow.Both, flow.NormalizeOff, true
+	s.Wide, s.Faces, s.Weighted = true, true, true
 	s.Sources = []string{"inlet.txt", "disk", "point"}
 	s.Attributes = []flow.Attribute{
 		{Name: "speed", Components: 1}, {Name: "t", Components: 1, Wide: true}, {Name: "velocity", Components: 3},
@@ -29,7 +32,10 @@ func Full() *flow.Schema {
 	corners := []r3.Vector{{X: 1}, {X: 1, Y: 8}, {X: 1, Z: 8}, {X: 2, Y: 8, Z: 8}}
 	s.Meshes = []*flow.Mesh{
 		{Name: "wall.stl", Vertices: corners[:3], Triangles: [][3]int32{{0, 1, 2}}},
-		{Name: `@<a> "long" name, of more than sixty-three bytes, for the outlet è.obj`, Vertices: corners, Triangles: [][3]int32{{0, 1, 2}, {3, 2, 1}}},
+		{
+			Name: `@<a> "long" name, of more than sixty-three bytes, for the outlet è.obj`, Vertices: corners,
+			Triangles: [][3]int32{{0, 1, 2}, {3, 2, 1}},
+		},
 	}
 	return s
 }
@@ -48,7 +54,9 @@ func Schemas() map[string]*flow.Schema {
 		"backward": with(Plain(), func(s *flow.Schema) {
 			s.Direction, s.Attributes = flow.Backward, []flow.Attribute{{Name: "time", Components: 1, Wide: true}}
 		}),
-		"thinned": with(Plain(), func(s *flow.Schema) { s.Direction, s.Normalization, s.Every = flow.Both, flow.NormalizeOff, 3 }),
+		"thinned": with(Plain(), func(s *flow.Schema) {
+			s.Direction, s.Normalization, s.Every = flow.Both, flow.NormalizeOff, 3
+		}),
 		"wrapped": with(Plain(), func(s *flow.Schema) { s.Seam = [3]float64{8, 0, 8} }),
 	}
 }
@@ -67,7 +75,8 @@ func Make(schema *flow.Schema, count, steps int) *flow.Lines {
 			}
 		}
 		if !schema.Last {
-			points = 1 + (int(ends[0].Steps)+schema.Every-1)/schema.Every + (int(ends[1].Steps)+schema.Every-1)/schema.Every
+			points = 1 + (int(ends[0].Steps)+schema.Every-1)/schema.Every +
+				(int(ends[1].Steps)+schema.Every-1)/schema.Every
 		}
 		lines.Offsets, lines.Ends = append(lines.Offsets, lines.Offsets[line]+int64(points)), append(lines.Ends, ends)
 		lines.IDs = append(lines.IDs, int64(line-2)*(1<<40+1))
@@ -87,7 +96,10 @@ func empty(schema *flow.Schema) *flow.Lines {
 }
 
 func makeEnd(random *rand.Rand, schema *flow.Schema, steps int, sign float64) flow.End {
-	end := flow.End{Steps: int32(random.IntN(steps + 1)), Stop: flow.StopSteps + flow.Stop(random.IntN(8+min(len(schema.Meshes), 1)))}
+	end := flow.End{
+		Steps: int32(random.IntN(steps + 1)),
+		Stop:  flow.StopSteps + flow.Stop(random.IntN(8+min(len(schema.Meshes), 1))),
+	}
 	end.T = sign * max(float64(end.Steps)-0.5, 0) * schema.Step
 	switch end.Stop {
 	case flow.StopBoundary:
@@ -157,10 +169,12 @@ func Join(batches []*flow.Lines) *flow.Lines {
 func appendLine(dst, src *flow.Lines, line int) {
 	from, to := int(src.Offsets[line]), int(src.Offsets[line+1])
 	dst.Offsets = append(dst.Offsets, dst.Offsets[dst.Len()]+int64(to-from))
-	dst.IDs, dst.Ends, dst.Sources = append(dst.IDs, src.IDs[line]), append(dst.Ends, src.Ends[line]), append(dst.Sources, src.Sources[line])
+	dst.IDs, dst.Ends = append(dst.IDs, src.IDs[line]), append(dst.Ends, src.Ends[line])
+	dst.Sources = append(dst.Sources, src.Sources[line])
 	dst.Weights, dst.T = appendPart(dst.Weights, src.Weights, line, line+1), appendPart(dst.T, src.T, from, to)
 	appendValues := func(dst *flow.Floats, src flow.Floats, width int) {
-		dst.F32, dst.F64 = appendPart(dst.F32, src.F32, width*from, width*to), appendPart(dst.F64, src.F64, width*from, width*to)
+		dst.F32 = appendPart(dst.F32, src.F32, width*from, width*to)
+		dst.F64 = appendPart(dst.F64, src.F64, width*from, width*to)
 	}
 	appendValues(&dst.Points, src.Points, 3)
 	for a, attribute := range src.Schema.Attributes {

@@ -35,11 +35,14 @@ func cube(name string, n int, place func(r3.Vector) r3.Vector) *flow.Mesh {
 		}
 		for i := range (n + 1) * (n + 1) {
 			var p [3]float64
-			p[a], p[u], p[v] = float64(2*(side%2)-1), float64(2*(i%(n+1))-n)/float64(n), float64(2*(i/(n+1))-n)/float64(n)
+			p[a] = float64(2*(side%2) - 1)
+			p[u] = float64(2*(i%(n+1))-n) / float64(n)
+			p[v] = float64(2*(i/(n+1))-n) / float64(n)
 			at, row := int32(len(mesh.Vertices)), int32(n+1)
 			mesh.Vertices = append(mesh.Vertices, place(exact.Vector(p)))
 			if i%(n+1) < n && i/(n+1) < n {
-				mesh.Triangles = append(mesh.Triangles, [3]int32{at, at + 1, at + row + 1}, [3]int32{at, at + row + 1, at + row})
+				mesh.Triangles = append(mesh.Triangles,
+					[3]int32{at, at + 1, at + row + 1}, [3]int32{at, at + row + 1, at + row})
 			}
 		}
 	}

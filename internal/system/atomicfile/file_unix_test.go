@@ -113,7 +113,8 @@ func TestRefusals(t *testing.T) {
 			paths = append(paths, "locked")
 		}
 		for _, path := range paths {
-			if _, err := Create(t.Context(), path); err == nil || !strings.HasPrefix(err.Error(), "cannot write "+path+": ") {
+			_, err := Create(t.Context(), path)
+			if err == nil || !strings.HasPrefix(err.Error(), "cannot write "+path+": ") {
 				t.Errorf("%q: got %v", path, err)
 			}
 		}

@@ -18,7 +18,8 @@ func Make[T any](n int64) ([]T, error) {
 	var element T
 	size := int64(unsafe.Sizeof(element))
 	if n < 0 || n > (1<<62)/size || !Fits(n*size) {
-		return nil, fmt.Errorf("%s of memory are needed, and %s are free", Size(float64(n)*float64(size)), Size(float64(Available())))
+		return nil, fmt.Errorf("%s of memory are needed, and %s are free",
+			Size(float64(n)*float64(size)), Size(float64(Available())))
 	}
 	values := make([]T, n)
 	adviseHugePages(Bytes(values))

@@ -36,7 +36,8 @@ func TestViewsShareMemory(t *testing.T) {
 
 func TestSize(t *testing.T) {
 	for bytes, want := range map[float64]string{
-		0: "0 B", 999: "999 B", 1536: "1.5 kB", 999.7 * 1024: "0.976 MB", 512 << 20: "512 MB", 3 << 40: "3 TB", 1 << 62: "4.1e+03 PB",
+		0: "0 B", 999: "999 B", 1536: "1.5 kB", 999.7 * 1024: "0.976 MB",
+		512 << 20: "512 MB", 3 << 40: "3 TB", 1 << 62: "4.1e+03 PB",
 	} {
 		if got := Size(bytes); got != want {
 			t.Errorf("Size(%v) = %q, want %q", bytes, got, want)

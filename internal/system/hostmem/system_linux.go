@@ -49,7 +49,10 @@ type cgroupFiles struct {
 }
 
 var (
-	cgroupV1 = cgroupFiles{"sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", [2]string{"total_active_file", "total_inactive_file"}}
+	cgroupV1 = cgroupFiles{
+		"sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes",
+		[2]string{"total_active_file", "total_inactive_file"},
+	}
 	cgroupV2 = cgroupFiles{"sys/fs/cgroup", "memory.max", "memory.current", [2]string{"active_file", "inactive_file"}}
 )
 

@@ -24,7 +24,8 @@ func open(ctx context.Context, path string, _ dataset.Hints) (set *dataset.Datas
 			return err
 		}
 		if !h.Has("define Lattice") {
-			return dataset.Unsupported("%s: an AmiraMesh of %.80s is not supported, only a Lattice", path, strings.Join(h.defined, " and "))
+			return dataset.Unsupported("%s: an AmiraMesh of %.80s is not supported, only a Lattice",
+				path, strings.Join(h.defined, " and "))
 		}
 		if err := h.locate(ctx, file, size); err != nil {
 			return err
@@ -80,7 +81,8 @@ func (h *header) locate(ctx context.Context, file *os.File, size int64) error {
 		n, _ := file.ReadAt(after, s.Offset+s.Length)
 		mark := nextMark.FindSubmatch(after[:n])
 		if mark == nil {
-			return dataset.At(h.lines.Path, min(s.Offset+s.Length, size), "the file is cut short or damaged: no section follows @%d", number)
+			return dataset.At(h.lines.Path, min(s.Offset+s.Length, size),
+				"the file is cut short or damaged: no section follows @%d", number)
 		}
 		number, _ = strconv.Atoi(string(mark[1]))
 		offset, line = s.Offset+s.Length+int64(len(mark[0])), line+1

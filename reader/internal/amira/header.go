@@ -16,10 +16,11 @@ var (
 	firstLine   = regexp.MustCompile(`^#\s*(?:AmiraMesh|Avizo)\s+(?:[23]D\s+)?(ASCII|BINARY-LITTLE-ENDIAN|BINARY)`)
 	sectionMark = regexp.MustCompile(`^@(\d{1,6})$`)
 	definition  = regexp.MustCompile(`^(?:define\s+|n)(\w+)((?:\s+\S+)+)$`)
-	declaration = regexp.MustCompile(`^(\w+)\s*\{\s*(\w+)\s*(?:\[\s*(\d{1,6})\s*\])?\s*([^\s}]*)\s*\}\s*=?\s*@(\d{1,6})\s*(?:\(\s*(\w+)\s*,\s*(\d{1,15})\s*\))?`)
-	parameter   = regexp.MustCompile(`\b(BoundingBox|CoordType)\s+([^,}]*)`)
-	plainWord   = regexp.MustCompile(`^\w+$`)
-	kinds       = map[string]dataset.Kind{
+	declaration = regexp.MustCompile(`^(\w+)\s*\{\s*(\w+)\s*(?:\[\s*(\d{1,6})\s*\])?\s*([^\s}]*)\s*\}` +
+		`\s*=?\s*@(\d{1,6})\s*(?:\(\s*(\w+)\s*,\s*(\d{1,15})\s*\))?`)
+	parameter = regexp.MustCompile(`\b(BoundingBox|CoordType)\s+([^,}]*)`)
+	plainWord = regexp.MustCompile(`^\w+$`)
+	kinds     = map[string]dataset.Kind{
 		"byte": dataset.Uint8, "sbyte": dataset.Int8, "short": dataset.Int16, "ushort": dataset.Uint16,
 		"int": dataset.Int32, "uint": dataset.Uint32, "float": dataset.Float32, "double": dataset.Float64,
 	}

@@ -31,7 +31,9 @@ func (k Kind) Size() int { return [...]int{4, 8, 2, 1, 1, 2, 2, 4, 4, 8, 8}[k] }
 
 // String returns NumPy's name for the kind.
 func (k Kind) String() string {
-	return [...]string{"float32", "float64", "float16", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"}[k]
+	return [...]string{
+		"float32", "float64", "float16", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64",
+	}[k]
 }
 
 // An Element says how one number is stored. The zero value is little-endian float32.

@@ -50,7 +50,8 @@ func Beside(path, name string) string {
 // CheckSize returns an error unless a file of this size has need bytes from offset on.
 func CheckSize(path string, size, offset, need int64) error {
 	if offset < 0 || need < 0 || offset > size || need > size-offset {
-		return At(path, size, "the file is cut short: the header declares %d bytes of data from byte %d on", need, offset)
+		return At(path, size, "the file is cut short: the header declares %d bytes of data from byte %d on",
+			need, offset)
 	}
 	return nil
 }

@@ -66,12 +66,14 @@ func (l Layout) Bytes() (int64, error) {
 	dims, total := l.Box.Dims(), float64(l.Components)*float64(l.Element.Kind.Size())
 	for _, n := range dims {
 		if n < 1 || n > flow.MaxAxisNodes {
-			return 0, fmt.Errorf("the dimensions %d×%d×%d are not all between 1 and %d", dims[0], dims[1], dims[2], flow.MaxAxisNodes)
+			return 0, fmt.Errorf("the dimensions %d×%d×%d are not all between 1 and %d",
+				dims[0], dims[1], dims[2], flow.MaxAxisNodes)
 		}
 		total *= float64(n)
 	}
 	if l.Components < 1 || total > 1<<53 {
-		return 0, fmt.Errorf("%d×%d×%d nodes of %d components are not a possible size", dims[0], dims[1], dims[2], l.Components)
+		return 0, fmt.Errorf("%d×%d×%d nodes of %d components are not a possible size",
+			dims[0], dims[1], dims[2], l.Components)
 	}
 	return int64(total), nil
 }
@@ -86,7 +88,8 @@ func (l Layout) ReadAt(ctx context.Context, r io.ReaderAt, offset int64, dst Tar
 		}
 		return nil
 	}
-	return parallel.For(ctx, 0, tiles.count, min(tiles.count/(4*parallel.Threads(0)), maxTilesPerTask), func(from, to int) error {
+	perTask := min(tiles.count/(4*parallel.Threads(0)), maxTilesPerTask)
+	return parallel.For(ctx, 0, tiles.count, perTask, func(from, to int) error {
 		buffer := tiles.buffer()
 		defer buffers.Put(buffer)
 		for index := from; index < to; index++ {

@@ -38,7 +38,8 @@ func plainRead(l Layout, data []byte, dst Target) {
 		}
 		i, j, k := l.Box.Min[X]+at[X], l.Box.Min[Y]+at[Y], l.Box.Min[Z]+at[Z]
 		if (flow.Box{Min: [3]int{i, j, k}, Max: [3]int{i + 1, j + 1, k + 1}}).In(dst.Box) {
-			dst.Values[dst.Box.Index(i, j, k)*dst.Stride+at[Component]] = float32(l.Element.Value(data[n*l.Element.Kind.Size():]))
+			value := l.Element.Value(data[n*l.Element.Kind.Size():])
+			dst.Values[dst.Box.Index(i, j, k)*dst.Stride+at[Component]] = float32(value)
 		}
 	}
 }
@@ -47,7 +48,10 @@ func TestLayoutsAgreeWithPlainReading(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 400 {
 		grid := [][3]int{{7, 5, 6}, {60, 50, 40}, {1500, 9, 5}, {5, 9, 1500}, {2, 40000, 2}}[rng.IntN(5)]
-		l := Layout{Element{Kind(rng.IntN(int(Uint64) + 1)), rng.IntN(2) == 0}, randomBox(rng, grid), 1 + rng.IntN(3), Order(rng.Perm(4))}
+		l := Layout{
+			Element{Kind(rng.IntN(int(Uint64) + 1)), rng.IntN(2) == 0},
+			randomBox(rng, grid), 1 + rng.IntN(3), Order(rng.Perm(4)),
+		}
 		size, _ := l.Bytes()
 		data := make([]byte, size)
 		_, _ = rand.NewChaCha8([32]byte{byte(size)}).Read(data)
@@ -65,7 +69,8 @@ func TestLayoutsAgreeWithPlainReading(t *testing.T) {
 			t.Fatalf("%+v: the stream ends with %v and %d bytes left", l, err, stream.Len())
 		}
 		same := func(a, b float32) bool { return a == b || math.IsNaN(float64(a)) && math.IsNaN(float64(b)) }
-		if !slices.EqualFunc(random.Values, want.Values, same) || !slices.EqualFunc(streamed.Values, want.Values, same) {
+		if !slices.EqualFunc(random.Values, want.Values, same) ||
+			!slices.EqualFunc(streamed.Values, want.Values, same) {
 			t.Fatalf("%+v is misread in the box %v", l, box)
 		}
 	}
@@ -92,12 +97,16 @@ func TestABrickReadsOnlyItself(t *testing.T) {
 }
 
 func TestElementValues(t *testing.T) {
-	for half, want := range map[uint16]float64{0x3c00: 1, 0xc000: -2, 0x7bff: 65504, 0x0001: 0x1p-24, 0x0400: 0x1p-14, 0xfc00: math.Inf(-1)} {
+	for half, want := range map[uint16]float64{
+		0x3c00: 1, 0xc000: -2, 0x7bff: 65504, 0x0001: 0x1p-24, 0x0400: 0x1p-14, 0xfc00: math.Inf(-1),
+	} {
 		if got := (Element{Float16, true}).Value(binary.BigEndian.AppendUint16(nil, half)); got != want {
 			t.Errorf("float16 %#x: got %v, want %v", half, got, want)
 		}
 	}
-	if signed, unsigned := (Element{Kind: Int16}).Value([]byte{0xfe, 0xff}), (Element{Kind: Uint16}).Value([]byte{0xfe, 0xff}); signed != -2 || unsigned != 65534 {
+	signed := (Element{Kind: Int16}).Value([]byte{0xfe, 0xff})
+	unsigned := (Element{Kind: Uint16}).Value([]byte{0xfe, 0xff})
+	if signed != -2 || unsigned != 65534 {
 		t.Errorf("got %v and %v", signed, unsigned)
 	}
 }
@@ -109,7 +118,10 @@ func TestNumbersInText(t *testing.T) {
 		value, err := text.Float()
 		got = append(got, fmt.Sprint(value, err))
 	}
-	want := []string{"1.5 <nil>", "-2000 <nil>", "NaN <nil>", "+Inf <nil>", `0 f:13: "1x" is not a number`, "0 f:13: the data is cut short: unexpected EOF"}
+	want := []string{
+		"1.5 <nil>", "-2000 <nil>", "NaN <nil>", "+Inf <nil>", `0 f:13: "1x" is not a number`,
+		"0 f:13: the data is cut short: unexpected EOF",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -34,8 +34,10 @@ var (
 	Text  = Encoding{text: true}
 	Gzip  = Encoding{Ratio: DeflateRatio, Unpack: func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }}
 	Zlib  = Encoding{Ratio: DeflateRatio, Unpack: zlib.NewReader}
-	Bzip2 = Encoding{Ratio: 1 << 21, Unpack: func(r io.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(r)), nil }}
-	Zstd  = Encoding{Ratio: 1 << 15, Unpack: func(r io.Reader) (io.ReadCloser, error) {
+	Bzip2 = Encoding{Ratio: 1 << 21, Unpack: func(r io.Reader) (io.ReadCloser, error) {
+		return io.NopCloser(bzip2.NewReader(r)), nil
+	}}
+	Zstd = Encoding{Ratio: 1 << 15, Unpack: func(r io.Reader) (io.ReadCloser, error) {
 		decoder, err := zstd.NewReader(r, zstd.WithDecoderMaxWindow(maxZstdWindow))
 		if err != nil {
 			return nil, err
@@ -82,7 +84,8 @@ func (p Payload) Check() error {
 		least = need / p.Encoding.Ratio
 	}
 	if stored := min(p.length(), size-p.Offset); stored < least {
-		return At(p.Path, p.Offset, "the file is cut short or its header is wrong: %d bytes cannot hold %v nodes", stored, p.Box.Dims())
+		return At(p.Path, p.Offset, "the file is cut short or its header is wrong: %d bytes cannot hold %v nodes",
+			stored, p.Box.Dims())
 	}
 	return nil
 }
@@ -152,7 +155,8 @@ func ArrayOf(grid flow.Grid, parts ...Payload) (Array, error) {
 		}
 	}
 	return Array{
-		Components: parts[0].Components, Type: parts[0].Element.Kind.String(), Grid: grid, Sequential: parts[0].Encoding.Sequential(),
+		Components: parts[0].Components, Type: parts[0].Element.Kind.String(), Grid: grid,
+		Sequential: parts[0].Encoding.Sequential(),
 		Read: func(ctx context.Context, _ int, dst Target) error {
 			for _, part := range parts {
 				if part.Box.Max[Z] <= dst.Box.Min[Z] || part.Box.Min[Z] >= dst.Box.Max[Z] {

@@ -9,7 +9,8 @@ import (
 
 const maxPatternFiles = 1 << 20
 
-var namePattern = regexp.MustCompile(`^([^%]*%0?\d?\d?)[diu]([^%]*?)\s+(-?\d{1,9})\s+(-?\d{1,9})\s+(-?\d{1,9})(?:\s+\d)?$`)
+var namePattern = regexp.MustCompile(
+	`^([^%]*%0?\d?\d?)[diu]([^%]*?)\s+(-?\d{1,9})\s+(-?\d{1,9})\s+(-?\d{1,9})(?:\s+\d)?$`)
 
 // ExpandNames returns the file names that a pattern such as "slice%03d.raw 1 40 1" (first, last, step)
 // stands for. Any other text is one name.
@@ -41,7 +42,8 @@ func (p Payload) Slabs(path string, names []string) ([]Payload, error) {
 		}
 	}
 	if len(names) == 0 || sizes[slowest]%len(names) != 0 || len(names) > 1 && slowest == Component {
-		return nil, Unsupported("%d data files for %v nodes are not supported: each must hold as many whole slices", len(names), p.Box.Max)
+		return nil, Unsupported("%d data files for %v nodes are not supported: each must hold as many whole slices",
+			len(names), p.Box.Max)
 	}
 	slabs := make([]Payload, len(names))
 	for i, name := range names {
@@ -71,7 +73,9 @@ func Described(path string, array Array, parts []Payload) *Dataset {
 	}
 	// A line end or two after the data is common. More means that the header is probably wrong.
 	if last := parts[len(parts)-1]; !last.Encoding.Sequential() && last.Surplus() > 4 {
-		set.Warnings = []string{fmt.Sprintf("%s has %d bytes more than the header in %s describes", last.Path, last.Surplus(), path)}
+		set.Warnings = []string{
+			fmt.Sprintf("%s has %d bytes more than the header in %s describes", last.Path, last.Surplus(), path),
+		}
 	}
 	return set
 }

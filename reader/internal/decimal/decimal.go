@@ -51,7 +51,8 @@ func Prefix[T float32 | float64](text []byte) (value T, length int) {
 		exponent, length := exponentPrefix(text[end:])
 		power, end = power+exponent, end+length
 	}
-	if digits > maxDigits && digits-leadingZeros(text[start:marker]) > maxDigits || power < -maxFives || power > maxFives {
+	if digits > maxDigits && digits-leadingZeros(text[start:marker]) > maxDigits ||
+		power < -maxFives || power > maxFives {
 		return general[T](text[:end], marker), end
 	}
 	if value = scale[T](mantissa, power); text[0] == '-' {
@@ -128,7 +129,8 @@ func general[T float32 | float64](number []byte, marker int) T {
 		number[marker] = 'e'
 	}
 	var zero T
-	value, _ := strconv.ParseFloat(unsafe.String(&number[0], len(number)), 8*int(unsafe.Sizeof(zero))) // on overflow, ±Inf
+	// On overflow the value is ±Inf.
+	value, _ := strconv.ParseFloat(unsafe.String(&number[0], len(number)), 8*int(unsafe.Sizeof(zero)))
 	return T(value)
 }
 

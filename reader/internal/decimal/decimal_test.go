@@ -20,16 +20,19 @@ func agree(t *testing.T, text string) {
 	}
 	for size, got := range map[int]float64{64: wide, 32: float64(narrow)} {
 		want, err := strconv.ParseFloat(strings.NewReplacer("d", "e", "D", "e").Replace(text), size)
-		if valid := err == nil || errors.Is(err, strconv.ErrRange); valid != ok || ok && math.Float64bits(got) != math.Float64bits(want) {
+		valid := err == nil || errors.Is(err, strconv.ErrRange)
+		if valid != ok || ok && math.Float64bits(got) != math.Float64bits(want) {
 			t.Fatalf("%q as float%d: got %v, %v; strconv gives %v, %v", text, size, got, ok, want, err)
 		}
 	}
 }
 
 var oddities = []string{
-	"", "-", ".", "1e", "1e+", "e5", "-0", "+.5", "5.", "1.0D+00", "2.5d-3", "1e400", "-1e400", "1e-400", "1e39", "1e-46",
+	"", "-", ".", "1e", "1e+", "e5", "-0", "+.5", "5.", "1.0D+00", "2.5d-3",
+	"1e400", "-1e400", "1e-400", "1e39", "1e-46",
 	"9007199254740993", "9999999999999999999e27", "1e-27", "18446744073709551616", "0.000000000000000000000123",
-	"1e0000000001", "0e999999999999999999999", "1..2", "1 ", "Inf", "-infinity", "0x10", "1_0", "16777217", "1.00000017881393432617187499",
+	"1e0000000001", "0e999999999999999999999", "1..2", "1 ", "Inf", "-infinity", "0x10", "1_0",
+	"16777217", "1.00000017881393432617187499",
 }
 
 func TestAgreesWithStrconv(t *testing.T) {

@@ -127,7 +127,8 @@ func TestRefusals(t *testing.T) {
 		{"m.obj", threeVertices + "v1 2 3", ":4: .*no statement"},
 		{"m.obj", threeVertices + "surf 0 1 0 1 1 2 3", ":4: .*not supported"},
 	} {
-		if _, err := read(t.Context(), c.name, c.content); err == nil || !regexp.MustCompile("^"+c.name+c.pattern).MatchString(err.Error()) {
+		_, err := read(t.Context(), c.name, c.content)
+		if err == nil || !regexp.MustCompile("^"+c.name+c.pattern).MatchString(err.Error()) {
 			t.Errorf("%.200q gave %v; want %s", c.content, err, c.pattern)
 		}
 	}

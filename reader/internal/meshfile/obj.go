@@ -37,7 +37,9 @@ type face struct {
 
 func readOBJ(ctx context.Context, r *textblock.Reader) (*flow.Mesh, error) {
 	r.Continued = true
-	blocks, err := textblock.Map(ctx, r, func(text textblock.Block) (*objBlock, error) { return parseOBJBlock(r, text) })
+	blocks, err := textblock.Map(ctx, r, func(text textblock.Block) (*objBlock, error) {
+		return parseOBJBlock(r, text)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +114,8 @@ func (b *objBlock) addStatement(line []byte, number int) error {
 	case "f", "fo":
 		return b.addFace(rest, number)
 	case "surf", "call":
-		return dataset.Unsupported("%s (a free-form surface or an included file) is not supported; export the model as polygons", keyword)
+		return dataset.Unsupported(
+			"%s (a free-form surface or an included file) is not supported; export the model as polygons", keyword)
 	case "", "vn", "vt", "vp", "g", "o", "s", "mg", "l", "p", "usemtl", "mtllib":
 	default:
 		// Other statements only describe looks. One that is no word may be a damaged vertex, which shifts all indices.

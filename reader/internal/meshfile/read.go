@@ -44,7 +44,8 @@ func Read(ctx context.Context, path string, r io.ReaderAt, size int64) (*flow.Me
 	case extension == ".stl":
 		mesh, err = readBinarySTL(ctx, path, r, head, size)
 	default:
-		return nil, dataset.Unsupported("%s begins with %q, and is not supported as a mesh; save it as STL or OBJ", path, textblock.Clip(head))
+		return nil, dataset.Unsupported("%s begins with %q, and is not supported as a mesh; save it as STL or OBJ",
+			path, textblock.Clip(head))
 	}
 	if err == nil && len(mesh.Triangles) == 0 {
 		return nil, fmt.Errorf("%s has no triangles", path)

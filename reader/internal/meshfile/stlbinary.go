@@ -36,9 +36,11 @@ func readBinarySTL(ctx context.Context, path string, r io.ReaderAt, head []byte,
 	declared := binarySTLSize(head)
 	count, present := (declared-stlHeaderBytes)/stlTriangleBytes, (size-stlHeaderBytes)/stlTriangleBytes
 	if present < count {
-		return nil, dataset.At(path, size, "the file is cut short after %d of the %d triangles that its header declares", present, count)
+		return nil, dataset.At(path, size,
+			"the file is cut short after %d of the %d triangles that its header declares", present, count)
 	} else if present > count {
-		return nil, dataset.At(path, declared, "the header declares %d triangles, but the file has room for %d", count, present)
+		return nil, dataset.At(path, declared, "the header declares %d triangles, but the file has room for %d",
+			count, present)
 	}
 	vertices, err := hostmem.Make[r3.Vector](3 * count)
 	if err != nil {

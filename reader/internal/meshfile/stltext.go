@@ -51,7 +51,9 @@ type stlBlock struct {
 func readTextSTL(ctx context.Context, r *textblock.Reader) (*flow.Mesh, error) {
 	blocks, err := textblock.Map(ctx, r, func(text textblock.Block) (*stlBlock, error) {
 		lines := bytes.Count(text.Text, []byte{'\n'})
-		b := &stlBlock{tokens: make([]token, 0, 2*lines+lines/6), vertices: make([]r3.Vector, 0, min(lines/2, len(text.Text)/16))}
+		b := &stlBlock{
+			tokens: make([]token, 0, 2*lines+lines/6), vertices: make([]r3.Vector, 0, min(lines/2, len(text.Text)/16)),
+		}
 		for len(text.Text) > 0 {
 			line, number := text.Cut()
 			if err := b.addLine(line); err != nil {

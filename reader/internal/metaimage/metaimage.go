@@ -56,7 +56,8 @@ type header struct {
 
 func open(_ context.Context, path string, _ dataset.Hints) (*dataset.Dataset, error) {
 	var h header
-	if err := dataset.WithFile(path, func(file *os.File, _ int64) error { return h.read(dataset.NewLines(file, path)) }); err != nil {
+	read := func(file *os.File, _ int64) error { return h.read(dataset.NewLines(file, path)) }
+	if err := dataset.WithFile(path, read); err != nil {
 		return nil, err
 	}
 	dataset.Choose(h.Tags, "ObjectType", true, map[string]bool{"image": true})
@@ -72,7 +73,8 @@ func open(_ context.Context, path string, _ dataset.Hints) (*dataset.Dataset, er
 	} else if err != nil {
 		return nil, err
 	}
-	if h.Floats("ElementToIntensityFunctionSlope", 1, 1)[0] != 1 || h.Floats("ElementToIntensityFunctionOffset", 1, 0)[0] != 0 {
+	if h.Floats("ElementToIntensityFunctionSlope", 1, 1)[0] != 1 ||
+		h.Floats("ElementToIntensityFunctionOffset", 1, 0)[0] != 0 {
 		array.Warnings = []string{"ElementToIntensityFunctionSlope and Offset are not applied to the values"}
 	}
 	return dataset.Described(path, array, parts), nil
@@ -112,10 +114,12 @@ func (h *header) grid() flow.Grid {
 	n := h.Ints("NDims", 1, 3, 1, 16)[0]
 	axes := dataset.IndexGrid([3]int{1, 1, 1}).Axes
 	if n < 2 || n > 3 {
-		h.Failf("NDims", "%w", dataset.Unsupported("%d dimensions are not supported: a volume has 2 or 3, and ElementNumberOfChannels components", n))
+		h.Failf("NDims", "%w", dataset.Unsupported(
+			"%d dimensions are not supported: a volume has 2 or 3, and ElementNumberOfChannels components", n))
 		return flow.Grid{Axes: axes}
 	}
-	sizes, spacings := h.Ints("DimSize", n, 1, 1, flow.MaxAxisNodes), h.Floats(h.First("ElementSpacing", "ElementSize"), n, 1)
+	sizes := h.Ints("DimSize", n, 1, 1, flow.MaxAxisNodes)
+	spacings := h.Floats(h.First("ElementSpacing", "ElementSize"), n, 1)
 	directions := [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}
 	matrixKey := h.First("TransformMatrix", "Rotation", "Orientation")
 	matrix := h.Floats(matrixKey, n*n, 0)
@@ -129,9 +133,12 @@ func (h *header) grid() flow.Grid {
 }
 
 func (h *header) payloads(box flow.Box) ([]dataset.Payload, error) {
-	payload := dataset.Payload{Layout: dataset.Layout{Box: box, Components: h.Ints("ElementNumberOfChannels", 1, 1, 1, 1<<20)[0]}}
+	payload := dataset.Payload{
+		Layout: dataset.Layout{Box: box, Components: h.Ints("ElementNumberOfChannels", 1, 1, 1, 1<<20)[0]},
+	}
 	payload.Element.Kind = dataset.Choose(h.Tags, "ElementType", dataset.Float32, kinds)
-	payload.Element.BigEndian = dataset.Choose(h.Tags, h.First("BinaryDataByteOrderMSB", "ElementByteOrderMSB"), false, truths)
+	payload.Element.BigEndian = dataset.Choose(h.Tags,
+		h.First("BinaryDataByteOrderMSB", "ElementByteOrderMSB"), false, truths)
 	if !dataset.Choose(h.Tags, "BinaryData", true, truths) {
 		payload.Encoding = dataset.Text
 	} else if dataset.Choose(h.Tags, "CompressedData", false, truths) {

@@ -74,7 +74,8 @@ func (s *survey) arrange(array *dataset.Array, dims dimensions, loose looseAxes)
 	}
 	loose.attach(dims)
 	if names := loose.misfits(dims); names != nil {
-		array.Warnings = []string{fmt.Sprintf("%s does not fit the shape %v of %s, and is not used as its coordinates", strings.Join(names, ", "), dims, array.Name)}
+		array.Warnings = []string{fmt.Sprintf("%s does not fit the shape %v of %s, and is not used as its coordinates",
+			strings.Join(names, ", "), dims, array.Name)}
 	}
 	return nil
 }

@@ -55,7 +55,8 @@ func checkClassic(path string, r io.Reader, size int64) error {
 	}
 	records := h.number(h.countBytes)
 	if records == math.MaxInt64 || h.countBytes == 4 && records == math.MaxUint32 {
-		return dataset.Unsupported("%s: a streamed file, whose header does not count its records, is not supported", path)
+		return dataset.Unsupported("%s: a streamed file, whose header does not count its records, is not supported",
+			path)
 	}
 	var lengths []int64
 	h.list(dimensionTag, func() {
@@ -90,7 +91,8 @@ func (h *classicHeader) checkExtents(extents []extent, records int64) error {
 			return dataset.At(h.path, e.begin, "the header is damaged: it puts the values of %q inside itself", e.name)
 		}
 		if end > h.size {
-			return dataset.At(h.path, h.size, "the file is cut short: by its header, the values of %q end at byte %d", e.name, end)
+			return dataset.At(h.path, h.size, "the file is cut short: by its header, the values of %q end at byte %d",
+				e.name, end)
 		}
 	}
 	return nil

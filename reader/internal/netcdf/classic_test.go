@@ -19,7 +19,8 @@ import (
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf"
 )
 
-// classicFile returns a file of this version with float u(time=2, y=4, x=5) and v alike. Its values count from 0 in the order of storage.
+// classicFile returns a file of this version with float u(time=2, y=4, x=5) and v alike.
+// Its values count from 0 in the order of storage.
 func classicFile(version byte) []byte {
 	countBytes, offsetBytes := map[byte]int{1: 4, 2: 4, 5: 8}[version], map[byte]int{1: 4, 2: 8, 5: 8}[version]
 	header := func(begin int) []byte {
@@ -115,7 +116,8 @@ func FuzzClassicHeader(f *testing.F) {
 		if err != nil && !strings.HasPrefix(err.Error(), "file.nc: ") {
 			t.Errorf("the error does not name the file: %v", err)
 		}
-		if longer := append(bytes.Clone(file), 0); err == nil && netcdf.CheckClassic("", bytes.NewReader(longer), int64(len(longer))) != nil {
+		longer := append(bytes.Clone(file), 0)
+		if err == nil && netcdf.CheckClassic("", bytes.NewReader(longer), int64(len(longer))) != nil {
 			t.Error("a sound file is refused once it is longer")
 		}
 	})
@@ -127,13 +129,18 @@ func TestPathsAreNeverTakenForURLs(t *testing.T) {
 		t.Skip("Windows has no such names")
 	}
 	t.Chdir(t.TempDir())
-	for _, name := range []string{"file:///absent/a.nc", "file:/absent/b.nc#mode=nczarr,file", "[log]file:///absent/c.nc", "d.nc?x#mode=zarr", " e.nc", `f\g.nc`, "c:/h.nc"} {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, classicFile(1), 0o600)); err != nil {
+	for _, name := range []string{
+		"file:///absent/a.nc", "file:/absent/b.nc#mode=nczarr,file", "[log]file:///absent/c.nc",
+		"d.nc?x#mode=zarr", " e.nc", `f\g.nc`, "c:/h.nc",
+	} {
+		err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, classicFile(1), 0o600))
+		if err != nil {
 			t.Fatal(err)
 		}
 		checkClassicFile(t, name)
 	}
-	if _, err := reader.Open(t.Context(), reader.Options{}, "file://"+save(t, "real.nc", classicFile(1))); !errors.Is(err, os.ErrNotExist) {
+	_, err := reader.Open(t.Context(), reader.Options{}, "file://"+save(t, "real.nc", classicFile(1)))
+	if !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("the URL of a file: got %v", err)
 	}
 }
@@ -141,8 +148,11 @@ func TestPathsAreNeverTakenForURLs(t *testing.T) {
 func TestOtherContentIsNamed(t *testing.T) {
 	streamed := classicFile(1)
 	copy(streamed[4:], "\xff\xff\xff\xff")
-	for want, content := range map[string][]byte{"HDF4": []byte("\x0e\x03\x13\x01more"), "neither NetCDF nor HDF5": []byte("<html>"), "streamed": streamed} {
-		if _, err := reader.Open(t.Context(), reader.Options{}, save(t, "file.nc", content)); err == nil || !strings.Contains(err.Error(), want) {
+	for want, content := range map[string][]byte{
+		"HDF4": []byte("\x0e\x03\x13\x01more"), "neither NetCDF nor HDF5": []byte("<html>"), "streamed": streamed,
+	} {
+		_, err := reader.Open(t.Context(), reader.Options{}, save(t, "file.nc", content))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

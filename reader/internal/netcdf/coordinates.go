@@ -42,7 +42,8 @@ func (s *survey) coordinatesOf(v *native.Variable, dim native.Dim) *native.Varia
 		return nil
 	}
 	along := func(c *native.Variable) bool {
-		return c != nil && c.Opaque == "" && len(c.Dims) == 1 && (c.Dims[0].Path == dim.Path || s.Kind == native.HDF5 && c.Path == dim.Path)
+		return c != nil && c.Opaque == "" && len(c.Dims) == 1 &&
+			(c.Dims[0].Path == dim.Path || s.Kind == native.HDF5 && c.Path == dim.Path)
 	}
 	for _, at := range []string{path.Join(v.Group(), dim.Name), dim.Path} {
 		if along(s.byPath[at]) {
@@ -55,7 +56,8 @@ func (s *survey) coordinatesOf(v *native.Variable, dim native.Dim) *native.Varia
 		}
 	}
 	for _, c := range slices.Concat(s.lines[v.Group()], s.lines[path.Dir(dim.Path)]) {
-		if named := roleOfName(dim.Name); along(c) && isPlainAxis(c) && (named == unknown || named == roleOfVariable(c)) {
+		named := roleOfName(dim.Name)
+		if along(c) && isPlainAxis(c) && (named == unknown || named == roleOfVariable(c)) {
 			return c
 		}
 	}
@@ -102,7 +104,8 @@ func (axes looseAxes) claimTime(dims dimensions) {
 // misfits returns the datasets that fit their dimension neither as its nodes nor as the edges of its cells.
 func (axes looseAxes) misfits(dims dimensions) (names []string) {
 	for _, d := range dims {
-		if c := axes[d.role]; c != nil && d.coordinates == nil && d.role.spatial() && c.Dims[0].Len != d.Len && c.Dims[0].Len != d.Len+1 {
+		c := axes[d.role]
+		if c != nil && d.coordinates == nil && d.role.spatial() && c.Dims[0].Len != d.Len && c.Dims[0].Len != d.Len+1 {
 			names = append(names, c.Path[1:])
 		}
 	}
@@ -116,12 +119,14 @@ func (axes looseAxes) exactFits(dims dimensions) int {
 
 // orient reverses the spatial dimensions of a bare array if only that makes the datasets fit, or fit better.
 func (axes looseAxes) orient(dims dimensions) {
-	if y := dims.find(alongY); y >= 0 && len(dims.spatial()) == 2 && axes[alongY] == nil && axes[alongZ] != nil && axes[alongZ].Dims[0].Len > 1 {
+	if y := dims.find(alongY); y >= 0 && len(dims.spatial()) == 2 && axes[alongY] == nil &&
+		axes[alongZ] != nil && axes[alongZ].Dims[0].Len > 1 {
 		dims[y].role = alongZ
 	}
 	turned := slices.Clone(dims)
 	turned.order("xyz")
-	if gain := len(axes.misfits(dims)) - len(axes.misfits(turned)); gain > 0 || gain == 0 && axes.exactFits(turned) > axes.exactFits(dims) {
+	gain := len(axes.misfits(dims)) - len(axes.misfits(turned))
+	if gain > 0 || gain == 0 && axes.exactFits(turned) > axes.exactFits(dims) {
 		copy(dims, turned)
 	}
 }
@@ -129,7 +134,8 @@ func (axes looseAxes) orient(dims dimensions) {
 func (axes looseAxes) attach(dims dimensions) {
 	for i, d := range dims {
 		c := axes[d.role]
-		if c != nil && d.coordinates == nil && (c.Dims[0].Len == d.Len || d.role.spatial() && c.Dims[0].Len == d.Len+1) {
+		if c != nil && d.coordinates == nil &&
+			(c.Dims[0].Len == d.Len || d.role.spatial() && c.Dims[0].Len == d.Len+1) {
 			dims[i].coordinates = c
 		}
 	}
@@ -144,7 +150,8 @@ func (s *survey) read(ctx context.Context, v *native.Variable) ([]float64, error
 	if v.Obstacle != "" {
 		return nil, dataset.Unsupported("its coordinates %q need %s, which is not supported", v.Name(), v.Obstacle)
 	} else if whole.Len() > flow.MaxAxisNodes {
-		return nil, fmt.Errorf("its coordinates %q have %d values; the limit is %d", v.Name(), whole.Len(), flow.MaxAxisNodes)
+		return nil, fmt.Errorf("its coordinates %q have %d values; the limit is %d",
+			v.Name(), whole.Len(), flow.MaxAxisNodes)
 	}
 	p := newPacking(v, s.Kind)
 	p.low, p.high = math.Inf(-1), math.Inf(1) // the ranges of longitudes are often those of the other convention
@@ -181,13 +188,15 @@ func (s *survey) placeAxis(ctx context.Context, array *dataset.Array, d dimensio
 		array.Grid.Axes[a] = axis
 	case d.Len + 1:
 		array.Grid.Axes[a] = dataset.CellAxis(axis)
-		s.note(fmt.Sprintf("%s has one value more than the arrays, and is taken as the edges of their cells", c.Path[1:]))
+		s.note(fmt.Sprintf("%s has one value more than the arrays, and is taken as the edges of their cells",
+			c.Path[1:]))
 	default:
 		return fmt.Errorf("%d coordinates (%s) are attached to a dimension of length %d", len(values), c.Path, d.Len)
 	}
 	array.Labels[a] = dataset.Label{
 		Name: c.Name(), Unit: c.Attributes.Text("units"), StandardName: c.Attributes.Text("standard_name"),
-		Down: strings.EqualFold(c.Attributes.Text("positive"), "down") || !c.Attributes.Has("positive") && strings.EqualFold(c.Name(), "depth"),
+		Down: strings.EqualFold(c.Attributes.Text("positive"), "down") ||
+			!c.Attributes.Has("positive") && strings.EqualFold(c.Name(), "depth"),
 	}
 	return nil
 }
@@ -208,19 +217,26 @@ func (s *survey) times(ctx context.Context, v *native.Variable, dims dimensions)
 	case len(values) < count:
 		return dataset.Times{}, fmt.Errorf("it has %d snapshots, but %s has %d times", count, c.Path, len(values))
 	case unset >= 0 && count > 1 && slices.ContainsFunc(values, func(t float64) bool { return !math.IsNaN(t) }):
-		return dataset.Times{}, fmt.Errorf("%s has no value for snapshot %d; the file may be unfinished", c.Path[1:], unset)
+		return dataset.Times{}, fmt.Errorf("%s has no value for snapshot %d; the file may be unfinished",
+			c.Path[1:], unset)
 	case unset >= 0:
 		return dataset.Times{Count: count}, nil
 	}
-	return dataset.Times{Values: values[:count], Unit: c.Attributes.Text("units"), Calendar: c.Attributes.Text("calendar")}, nil
+	return dataset.Times{
+		Values: values[:count], Unit: c.Attributes.Text("units"), Calendar: c.Attributes.Text("calendar"),
+	}, nil
 }
 
 // loneTime returns a scalar time coordinate of v, or nil. A forecast has several, of which the valid time counts.
 func (s *survey) loneTime(v *native.Variable) *native.Variable {
-	candidates := append(s.referenced(v, "coordinates"), s.byPath[path.Join(v.Group(), "time")], s.byPath[path.Join(v.Group(), "t")])
+	candidates := append(s.referenced(v, "coordinates"),
+		s.byPath[path.Join(v.Group(), "time")], s.byPath[path.Join(v.Group(), "t")])
 	candidates = slices.DeleteFunc(candidates, func(c *native.Variable) bool {
-		return c == nil || c.Opaque != "" || len(c.Dims) > 1 || len(c.Dims) == 1 && c.Dims[0].Len != 1 || roleOfVariable(c) != snapshots
+		return c == nil || c.Opaque != "" || len(c.Dims) > 1 ||
+			len(c.Dims) == 1 && c.Dims[0].Len != 1 || roleOfVariable(c) != snapshots
 	})
-	best := slices.IndexFunc(candidates, func(c *native.Variable) bool { return c.Attributes.Text("standard_name") == "time" })
+	best := slices.IndexFunc(candidates, func(c *native.Variable) bool {
+		return c.Attributes.Text("standard_name") == "time"
+	})
 	return append(candidates, nil)[max(best, 0)]
 }

@@ -51,7 +51,8 @@ func TestDamageNeitherPrintsNorCrashes(t *testing.T) {
 	for _, line := range readApart(t, filepath.Join(damaged, "*")) {
 		name, message, _ := strings.Cut(line, " ")
 		t.Log(line)
-		if strings.HasPrefix(name, "cut_") && !strings.Contains(message, "cut short") || message != `"<nil>"` && !strings.Contains(message, name) {
+		if strings.HasPrefix(name, "cut_") && !strings.Contains(message, "cut short") ||
+			message != `"<nil>"` && !strings.Contains(message, name) {
 			t.Errorf("%s: got %s", name, message)
 		}
 	}
@@ -61,12 +62,14 @@ func TestDamagedChunkIsAnError(t *testing.T) {
 	file := must(os.ReadFile(filepath.Join(writeVolumes(t, 16), "zlib.nc")))
 	file[len(file)-100] ^= 1
 	volume := must(reader.Open(t.Context(), reader.Options{}, save(t, "file.nc", file)))
-	if _, err := flow.Load(t.Context(), volume, 0); err == nil || !strings.Contains(err.Error(), "file.nc: w: at index [") {
+	_, err := flow.Load(t.Context(), volume, 0)
+	if err == nil || !strings.Contains(err.Error(), "file.nc: w: at index [") {
 		t.Errorf("got %v", err)
 	}
 }
 
-// BenchmarkRead reads 256³ nodes whole, and in bricks. "write_volumes.py FOLDER 256 time" times netCDF4 on the same files.
+// BenchmarkRead reads 256³ nodes whole, and in bricks.
+// "write_volumes.py FOLDER 256 time" times netCDF4 on the same files.
 func BenchmarkRead(b *testing.B) {
 	const size = 256
 	folder := writeVolumes(b, size)
@@ -79,7 +82,8 @@ func BenchmarkRead(b *testing.B) {
 			}
 		})
 		b.Run("brick/"+entry.Name(), func(b *testing.B) {
-			volume, box := must(reader.Open(b.Context(), reader.Options{}, path)), flow.Box{Min: [3]int{0, 32, 64}, Max: [3]int{size, 65, 97}}
+			volume := must(reader.Open(b.Context(), reader.Options{}, path))
+			box := flow.Box{Min: [3]int{0, 32, 64}, Max: [3]int{size, 65, 97}}
 			nodes := make([]flow.Node, box.Len())
 			b.SetBytes(12 * int64(len(nodes)))
 			for b.Loop() {
@@ -94,7 +98,8 @@ func BenchmarkRead(b *testing.B) {
 func TestManyGoroutinesReadTheSame(t *testing.T) {
 	folder := writeVolumes(t, 24)
 	load := func(name string) []flow.Node {
-		return must(flow.Load(t.Context(), must(reader.Open(t.Context(), reader.Options{}, filepath.Join(folder, name))), 0)).Nodes()
+		volume := must(reader.Open(t.Context(), reader.Options{}, filepath.Join(folder, name)))
+		return must(flow.Load(t.Context(), volume, 0)).Nodes()
 	}
 	want := load("classic.nc")
 	var group sync.WaitGroup

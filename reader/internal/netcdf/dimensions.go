@@ -90,7 +90,8 @@ func (dims dimensions) componentIndex() int {
 	for _, length := range []int{3, 2} {
 		for _, i := range candidates {
 			d := dims[i]
-			if d.role == unknown && d.Len == length && !d.Unlimited && (d.coordinates == nil || !d.coordinates.Attributes.Has("units")) {
+			if d.role == unknown && d.Len == length && !d.Unlimited &&
+				(d.coordinates == nil || !d.coordinates.Attributes.Has("units")) {
 				return i
 			}
 		}
@@ -98,12 +99,14 @@ func (dims dimensions) componentIndex() int {
 	return -1
 }
 
-// settle gives the remaining dimensions their roles: time if there is one too many, and then x, y and z from the last on.
+// settle gives the remaining dimensions their roles: time if there is one too many, and then x,
+// y and z from the last on.
 func (dims dimensions) settle() error {
 	for _, i := range dims.undecided() {
 		isRecord := i == 0 && dims[i].Unlimited && dims.room() > 2
 		switch {
-		case dims.find(snapshots) < 0 && (isRecord || dims.room() == 4 && i == dims.undecided()[0] && i <= dims.firstSpatial()):
+		case dims.find(snapshots) < 0 &&
+			(isRecord || dims.room() == 4 && i == dims.undecided()[0] && i <= dims.firstSpatial()):
 			dims[i].role = snapshots
 		case dims.room() > 3 && dims[i].Len == 1:
 			dims[i].role = extra
@@ -119,8 +122,9 @@ func (dims dimensions) settle() error {
 	}
 	for _, d := range dims {
 		if d.role == extra && d.Len > 1 {
-			return dataset.Unsupported("of its dimensions %v, %v is neither space, time nor components, which is not supported; "+
-				"save one slice of it", dims, dimensions{d})
+			return dataset.Unsupported(
+				"of its dimensions %v, %v is neither space, time nor components, which is not supported; "+
+					"save one slice of it", dims, dimensions{d})
 		}
 	}
 	return nil

@@ -56,7 +56,8 @@ func writeCases(t testing.TB, script string) (folder string, cases []fileCase) {
 	needLibrary(t)
 	folder = t.TempDir()
 	testenv.Python(t, "-B", filepath.Join("testdata", script), folder)
-	if err := json.Unmarshal(must(os.ReadFile(filepath.Join(folder, "cases.json"))), &cases); err != nil || len(cases) == 0 {
+	err := json.Unmarshal(must(os.ReadFile(filepath.Join(folder, "cases.json"))), &cases)
+	if err != nil || len(cases) == 0 {
 		t.Fatalf("%d cases: %v", len(cases), err)
 	}
 	return folder, cases
@@ -72,12 +73,14 @@ func TestFilesOfNetCDF4AndH5py(t *testing.T) {
 }
 
 func (c fileCase) check(t *testing.T, folder string) {
-	volume, err := reader.Open(t.Context(), reader.Options{Field: c.Field, Axes: c.Order}, filepath.Join(folder, c.File))
+	opts := reader.Options{Field: c.Field, Axes: c.Order}
+	volume, err := reader.Open(t.Context(), opts, filepath.Join(folder, c.File))
 	if c.File == "blosc.nc" && err == nil {
 		t.Skip("a plugin for Blosc is installed")
 	}
 	if c.Error != "" {
-		if err == nil || !strings.Contains(err.Error(), c.Error) || !strings.Contains(err.Error(), c.File) || errors.Is(err, errors.ErrUnsupported) != c.Unsupported {
+		if err == nil || !strings.Contains(err.Error(), c.Error) || !strings.Contains(err.Error(), c.File) ||
+			errors.Is(err, errors.ErrUnsupported) != c.Unsupported {
 			t.Fatalf("got the error %v, want one with %q", err, c.Error)
 		}
 		return
@@ -87,7 +90,8 @@ func (c fileCase) check(t *testing.T, folder string) {
 	}
 	defer volume.Close()
 	c.checkHeader(t, volume.Header())
-	if warnings := strings.Join(volume.Info().Warnings, "\n"); !strings.Contains(warnings, c.Warning) || c.Warning == "" && warnings != "" {
+	warnings := strings.Join(volume.Info().Warnings, "\n")
+	if !strings.Contains(warnings, c.Warning) || c.Warning == "" && warnings != "" {
 		t.Errorf("got the warnings %q, want %q", warnings, c.Warning)
 	}
 	want := dataset.Element{}.Values(must(os.ReadFile(filepath.Join(folder, c.Values))))
@@ -101,7 +105,8 @@ func (c fileCase) check(t *testing.T, folder string) {
 
 func (c fileCase) checkHeader(t *testing.T, header flow.Header) {
 	grid := header.Grid
-	if grid.Dims() != c.Dims || header.Snapshots() != c.Snapshots || grid.LonLat != c.LonLat || grid.Axes[0].Unit != c.UnitX {
+	if grid.Dims() != c.Dims || header.Snapshots() != c.Snapshots ||
+		grid.LonLat != c.LonLat || grid.Axes[0].Unit != c.UnitX {
 		t.Fatalf("got %d snapshots on %+v, want %+v", header.Snapshots(), grid, c)
 	}
 	if c.Times != nil && !slices.Equal(header.Times, c.Times) {
@@ -162,11 +167,14 @@ func TestPublicFiles(t *testing.T) {
 		for _, name := range entry.Files {
 			paths = append(paths, testenv.Data(t, name))
 		}
-		volume := must(reader.Open(t.Context(), reader.Options{Field: strings.TrimPrefix(entry.Flags, "-field ")}, paths...))
+		opts := reader.Options{Field: strings.TrimPrefix(entry.Flags, "-field ")}
+		volume := must(reader.Open(t.Context(), opts, paths...))
 		field := must(flow.Load(t.Context(), volume, 0))
 		for i, p := range entry.Points {
 			got, ok := field.Sample(r3.Vector{X: p[0], Y: p[1], Z: p[2]})
-			if want := entry.Vectors[i]; ok != (want != nil) || ok && got.Distance(r3.Vector{X: want[0], Y: want[1], Z: want[2]}) > entry.Tolerance {
+			want := entry.Vectors[i]
+			if ok != (want != nil) ||
+				ok && got.Distance(r3.Vector{X: want[0], Y: want[1], Z: want[2]}) > entry.Tolerance {
 				t.Errorf("%s at %v: got %v (%t), want %v", entry.Files[0], p, got, ok, want)
 			}
 		}

@@ -39,8 +39,9 @@ func (s *survey) staggered(v *native.Variable) error {
 	for _, dim := range v.Dims {
 		for _, known := range staggeredNames {
 			if known.names.MatchString(dim.Name) {
-				return dataset.Unsupported("its dimension %s puts it on a staggered grid, as %s writes them, which is not supported; "+
-					"interpolate the components to one grid", dim.Name, known.model)
+				return dataset.Unsupported(
+					"its dimension %s puts it on a staggered grid, as %s writes them, which is not supported; "+
+						"interpolate the components to one grid", dim.Name, known.model)
 			}
 		}
 	}
@@ -50,9 +51,11 @@ func (s *survey) staggered(v *native.Variable) error {
 // polar finds a radius that comes with an angle. Package reader knows angles that come alone.
 func (s *survey) polar(v *native.Variable, dims dimensions) error {
 	for _, attributes := range []native.Attributes{v.Attributes, s.Groups[v.Group()], s.Groups["/"]} {
-		if geometry := cmp.Or(attributes.Text("geometry"), attributes.Text("coordinate_system")); polarGeometry.MatchString(geometry) &&
+		geometry := cmp.Or(attributes.Text("geometry"), attributes.Text("coordinate_system"))
+		if polarGeometry.MatchString(geometry) &&
 			!strings.Contains(strings.ToLower(geometry), "stereographic") && !slices.ContainsFunc(dims, isDegrees) {
-			return dataset.Unsupported("its geometry is %q; spherical and cylindrical grids are not supported", geometry)
+			return dataset.Unsupported("its geometry is %q; spherical and cylindrical grids are not supported",
+				geometry)
 		}
 	}
 	var names []string
@@ -60,13 +63,15 @@ func (s *survey) polar(v *native.Variable, dims dimensions) error {
 		names = append(names, d.Name)
 	}
 	for _, c := range s.nearby(v) {
-		if slices.ContainsFunc(dims, func(d dimension) bool { return d.coordinates == nil && spans(c.Dims[0], d.Dim) }) {
+		placedByC := func(d dimension) bool { return d.coordinates == nil && spans(c.Dims[0], d.Dim) }
+		if slices.ContainsFunc(dims, placedByC) {
 			names = append(names, c.Name())
 		}
 	}
 	radius, angle := slices.IndexFunc(names, radiusName.MatchString), slices.IndexFunc(names, angleName.MatchString)
 	if radius >= 0 && angle >= 0 {
-		return dataset.Unsupported("the axes %s and %s make its grid spherical or cylindrical, which is not supported", names[radius], names[angle])
+		return dataset.Unsupported("the axes %s and %s make its grid spherical or cylindrical, which is not supported",
+			names[radius], names[angle])
 	}
 	return nil
 }
@@ -82,7 +87,8 @@ func (s *survey) unstructured(v *native.Variable, dims dimensions) error {
 		// Points that each have their own x and y.
 		roles := map[role]bool{}
 		for _, c := range slices.Concat(s.referenced(v, "coordinates"), s.lines[v.Group()]) {
-			if d.Path != "" && len(c.Dims) == 1 && c.Dims[0].Path == d.Path && (isPlainAxis(c) || statedRole(c.Attributes) != unknown) {
+			if d.Path != "" && len(c.Dims) == 1 && c.Dims[0].Path == d.Path &&
+				(isPlainAxis(c) || statedRole(c.Attributes) != unknown) {
 				roles[roleOfVariable(c)] = true
 			}
 		}
@@ -90,24 +96,29 @@ func (s *survey) unstructured(v *native.Variable, dims dimensions) error {
 		onMesh = onMesh || isList || roles[alongX] && roles[alongY] && d.Len > 1 && d.role.spatial()
 	}
 	if onMesh {
-		return dataset.Unsupported("its dimensions %v list scattered points; unstructured grids are not supported", dims)
+		return dataset.Unsupported("its dimensions %v list scattered points; unstructured grids are not supported",
+			dims)
 	}
 	return nil
 }
 
 // sheets returns the coordinates that vary along two or more of the dimensions, where x or y has none of its own.
-func (s *survey) sheets(v *native.Variable, dims dimensions, isCoordinate func(*native.Variable) bool) (names []string) {
+func (s *survey) sheets(
+	v *native.Variable, dims dimensions, isCoordinate func(*native.Variable) bool,
+) (names []string) {
 	// Coordinates that only count, with no unit, do not place anything.
 	unplaced := func(d dimension) bool {
 		return d.coordinates == nil || !d.coordinates.Attributes.Has("units") && !isFloat(d.coordinates.Element.Kind) ||
 			d.coordinates.Attributes.Text("units") == "1"
 	}
-	if !slices.ContainsFunc(dims, func(d dimension) bool { return (d.role == alongX || d.role == alongY) && unplaced(d) }) {
+	unplacedXY := func(d dimension) bool { return (d.role == alongX || d.role == alongY) && unplaced(d) }
+	if !slices.ContainsFunc(dims, unplacedXY) {
 		return nil
 	}
 	for _, c := range slices.Concat(s.referenced(v, "coordinates"), s.blocks[v.Group()]) {
 		shared := dims.where(func(d dimension) bool {
-			return d.role.spatial() && slices.ContainsFunc(c.Dims, func(other native.Dim) bool { return spans(other, d.Dim) })
+			return d.role.spatial() &&
+				slices.ContainsFunc(c.Dims, func(other native.Dim) bool { return spans(other, d.Dim) })
 		})
 		if len(c.Dims) > 1 && len(shared) > 1 && c != v && isCoordinate(c) && !slices.Contains(names, c.Name()) {
 			names = append(names, c.Name())
@@ -129,7 +140,9 @@ func (s *survey) curvilinear(v *native.Variable, dims dimensions) error {
 	if names == nil {
 		return nil
 	}
-	return dataset.Unsupported("its coordinates %s have several dimensions; curvilinear grids are not supported, so regrid it first", strings.Join(names, " and "))
+	return dataset.Unsupported(
+		"its coordinates %s have several dimensions; curvilinear grids are not supported, so regrid it first",
+		strings.Join(names, " and "))
 }
 
 // doubts lists what is ignored about a grid that can be traced.
@@ -138,12 +151,16 @@ func (s *survey) doubts(v *native.Variable, dims dimensions) (warnings []string)
 		warnings = append(warnings, fmt.Sprintf("the grid is a map projection (%s): its map scale is ignored, "+
 			"and the components are taken to lie along its x and y", name))
 	}
-	if names := s.sheets(v, dims, func(c *native.Variable) bool { return lengthName.MatchString(c.Name()) }); names != nil && !lengthName.MatchString(v.Name()) {
-		warnings = append(warnings, fmt.Sprintf("%s may be coordinates, but have several dimensions (a curvilinear grid) and are not used; "+
-			"nodes lie at their indices, unless -origin and -spacing place them", strings.Join(names, ", ")))
+	names := s.sheets(v, dims, func(c *native.Variable) bool { return lengthName.MatchString(c.Name()) })
+	if names != nil && !lengthName.MatchString(v.Name()) {
+		warnings = append(warnings,
+			fmt.Sprintf("%s may be coordinates, but have several dimensions (a curvilinear grid) and are not used; "+
+				"nodes lie at their indices, unless -origin and -spacing place them", strings.Join(names, ", ")))
 	}
-	if z := dims.find(alongZ); z >= 0 && dims[z].Len > 1 && dims[z].coordinates != nil && dims[z].coordinates.Attributes.Has("formula_terms") {
-		warnings = append(warnings, fmt.Sprintf("%s is a parametric vertical coordinate; z keeps its values, which are no heights", dims[z].Name))
+	z := dims.find(alongZ)
+	if z >= 0 && dims[z].Len > 1 && dims[z].coordinates != nil && dims[z].coordinates.Attributes.Has("formula_terms") {
+		warnings = append(warnings, fmt.Sprintf(
+			"%s is a parametric vertical coordinate; z keeps its values, which are no heights", dims[z].Name))
 	}
 	return warnings
 }
@@ -151,7 +168,8 @@ func (s *survey) doubts(v *native.Variable, dims dimensions) (warnings []string)
 // projection names the map projection of a grid, unless package reader knows of it by the axes' standard names.
 func (s *survey) projection(v *native.Variable, dims dimensions) string {
 	x := dims.find(alongX)
-	if x < 0 || dims[x].coordinates != nil && strings.HasPrefix(dims[x].coordinates.Attributes.Text("standard_name"), "projection_") {
+	if x < 0 || dims[x].coordinates != nil &&
+		strings.HasPrefix(dims[x].coordinates.Attributes.Text("standard_name"), "projection_") {
 		return ""
 	}
 	for _, mapping := range s.referenced(v, "grid_mapping") {

@@ -104,7 +104,8 @@ func (s *survey) dataset(ctx context.Context) (*dataset.Dataset, error) {
 	set := &dataset.Dataset{Format: string(s.Kind)}
 	switch root := s.Groups["/"]; {
 	case root.Has("NumMeshBlocks"):
-		return nil, dataset.Unsupported("%s: Athena++'s mesh of blocks is not supported; resample it to one grid", s.Path)
+		return nil, dataset.Unsupported("%s: Athena++'s mesh of blocks is not supported; resample it to one grid",
+			s.Path)
 	case s.byPath["/bounding box"] != nil && s.byPath["/refine level"] != nil:
 		return nil, dataset.Unsupported("%s: FLASH's mesh of blocks is not supported; resample it to one grid", s.Path)
 	case root.Has("openPMD"):
@@ -117,7 +118,8 @@ func (s *survey) dataset(ctx context.Context) (*dataset.Dataset, error) {
 		}
 	}
 	if len(s.Skipped) > 0 {
-		set.Warnings = []string{fmt.Sprintf("%s: the link %s leads nowhere, and is left out (%d in all)", s.Path, s.Skipped[0], len(s.Skipped))}
+		set.Warnings = []string{fmt.Sprintf("%s: the link %s leads nowhere, and is left out (%d in all)",
+			s.Path, s.Skipped[0], len(s.Skipped))}
 	}
 	set.Notes = s.notes
 	return set, ctx.Err()
@@ -145,7 +147,8 @@ func (s *survey) partner(v *native.Variable) *native.Variable {
 				continue
 			}
 			for _, letter := range letters {
-				if other := s.byPath[v.Path[:at]+string(letter)+v.Path[at+1:]]; other != nil && other != v && len(other.Dims) == len(v.Dims) {
+				other := s.byPath[v.Path[:at]+string(letter)+v.Path[at+1:]]
+				if other != nil && other != v && len(other.Dims) == len(v.Dims) {
 					return other
 				}
 			}

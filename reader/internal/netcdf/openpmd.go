@@ -67,7 +67,9 @@ func (s *survey) meshComponents() (found []meshComponent) {
 		if err != nil || !inMeshes || strings.Count(name, "/") > 1 {
 			return
 		}
-		c := meshComponent{path: at, name: name, iteration: iteration, own: own, record: own, step: s.Groups[base+number], variable: v}
+		c := meshComponent{
+			path: at, name: name, iteration: iteration, own: own, record: own, step: s.Groups[base+number], variable: v,
+		}
 		if strings.Contains(name, "/") {
 			c.record = s.Groups[path.Dir(at)]
 		}
@@ -108,7 +110,9 @@ func inStoredOrder[T any](c meshComponent, list []T) []T {
 }
 
 func (s *survey) meshArray(c meshComponent) dataset.Array {
-	array := dataset.Array{Name: c.path[1:], Components: 1, Auxiliary: true, Type: "constant", Grid: dataset.IndexGrid([3]int{1, 1, 1})}
+	array := dataset.Array{
+		Name: c.path[1:], Components: 1, Auxiliary: true, Type: "constant", Grid: dataset.IndexGrid([3]int{1, 1, 1}),
+	}
 	if slices.Equal(c.record["unitDimension"].Numbers, []float64{1, 0, -1, 0, 0, 0, 0}) {
 		array.Unit = "m s-1"
 	}
@@ -133,10 +137,12 @@ func (s *survey) meshArray(c meshComponent) dataset.Array {
 // place sets the array's grid, in metres, and returns what the indices mean.
 func (c meshComponent) place(array *dataset.Array, order string) (dimensions, error) {
 	if geometry := c.record.Text("geometry"); geometry != "" && geometry != "cartesian" {
-		return nil, dataset.Unsupported("its geometry is %q; cylindrical, spherical and other such grids are not supported", geometry)
+		return nil, dataset.Unsupported(
+			"its geometry is %q; cylindrical, spherical and other such grids are not supported", geometry)
 	}
 	shape, labels := c.shape(), inStoredOrder(c, c.record["axisLabels"].Texts)
-	spacing, offset := inStoredOrder(c, c.record["gridSpacing"].Numbers), inStoredOrder(c, c.record["gridGlobalOffset"].Numbers)
+	spacing := inStoredOrder(c, c.record["gridSpacing"].Numbers)
+	offset := inStoredOrder(c, c.record["gridGlobalOffset"].Numbers)
 	position, unit := inStoredOrder(c, c.own["position"].Numbers), inStoredOrder(c, c.record["gridUnitSI"].Numbers)
 	if len(position) != len(shape) && !slices.ContainsFunc(position, func(p float64) bool { return p != 0 }) {
 		position = make([]float64, len(shape))
@@ -144,8 +150,11 @@ func (c meshComponent) place(array *dataset.Array, order string) (dimensions, er
 	if len(unit) <= 1 { // version 2 of the standard has one for each axis
 		unit = slices.Repeat([]float64{c.record.Number("gridUnitSI", 1)}, len(shape))
 	}
-	if rank := len(shape); len(labels) != rank || len(spacing) != rank || len(offset) != rank || len(position) != rank || len(unit) != rank {
-		return nil, fmt.Errorf("axisLabels, gridSpacing, gridGlobalOffset and position do not each have one entry for its %d dimensions", rank)
+	if rank := len(shape); len(labels) != rank || len(spacing) != rank || len(offset) != rank ||
+		len(position) != rank || len(unit) != rank {
+		return nil, fmt.Errorf(
+			"axisLabels, gridSpacing, gridGlobalOffset and position do not each have one entry for its %d dimensions",
+			rank)
 	}
 	var dims dimensions
 	for i, label := range labels {
@@ -175,7 +184,8 @@ func checkCollocated(record []meshComponent) error {
 	first := record[0]
 	for _, c := range record[1:] {
 		if a, b := first.own["position"].Numbers, c.own["position"].Numbers; !slices.Equal(a, b) {
-			return dataset.Unsupported("%s has the position %v in its cell and %s has %v; components on a staggered (Yee) grid are not supported, "+
+			return dataset.Unsupported("%s has the position %v in its cell and %s has %v; "+
+				"components on a staggered (Yee) grid are not supported, "+
 				"so write them at the nodes or the cell centres", first.name, a, c.name, b)
 		}
 	}
@@ -193,8 +203,9 @@ func joinIterations(name string, steps []dataset.Array) dataset.Array {
 		joined.Times.Values = append(joined.Times.Values, step.Times.Values...)
 		joined.Unsupported = cmp.Or(joined.Unsupported, step.Unsupported)
 		if joined.Unsupported == nil && !reflect.DeepEqual(step.Grid, joined.Grid) {
-			joined.Unsupported = dataset.Unsupported("its grid moves or changes between iterations, which is not supported; "+
-				"choose one, as in -field /%s", path.Dir(step.Name))
+			joined.Unsupported = dataset.Unsupported(
+				"its grid moves or changes between iterations, which is not supported; "+
+					"choose one, as in -field /%s", path.Dir(step.Name))
 		}
 	}
 	joined.Read = func(ctx context.Context, snapshot int, dst dataset.Target) error {

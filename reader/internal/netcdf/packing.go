@@ -34,13 +34,16 @@ func isFloat(kind dataset.Kind) bool {
 
 func newPacking(v *native.Variable, file native.Kind) *packing {
 	attributes := v.Attributes
-	p := &packing{kind: v.Element.Kind, scale: attributes.Number("scale_factor", 1), offset: attributes.Number("add_offset", 0)}
+	p := &packing{
+		kind: v.Element.Kind, scale: attributes.Number("scale_factor", 1), offset: attributes.Number("add_offset", 0),
+	}
 	p.scaled = p.scale != 1 || p.offset != 0
 	// CF gives the values the type of these two attributes, unless that would lose the digits of a wide integer.
 	p.single = p.scaled && (p.kind.Size() <= 2 || p.kind == dataset.Float32) &&
 		attributes["scale_factor"].Kind == dataset.Float32 && attributes["add_offset"].Kind == dataset.Float32
 	unsigned, ok := map[dataset.Kind]dataset.Kind{
-		dataset.Int8: dataset.Uint8, dataset.Int16: dataset.Uint16, dataset.Int32: dataset.Uint32, dataset.Int64: dataset.Uint64,
+		dataset.Int8: dataset.Uint8, dataset.Int16: dataset.Uint16,
+		dataset.Int32: dataset.Uint32, dataset.Int64: dataset.Uint64,
 	}[p.kind]
 	if ok && strings.EqualFold(attributes.Text("_Unsigned"), "true") {
 		p.kind = unsigned

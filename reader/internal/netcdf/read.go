@@ -28,7 +28,8 @@ func (s *survey) newReader(v *native.Variable, dims dimensions, p *packing) read
 // sequential reports whether a snapshot is one filtered chunk, so that any box costs as much as all.
 func (r reader) sequential() bool {
 	storage := r.variable.Storage
-	return len(storage.Filters) > 0 && !slices.ContainsFunc(r.dims.spatial(), func(i int) bool { return storage.Chunk[i] < r.dims[i].Len })
+	return len(storage.Filters) > 0 &&
+		!slices.ContainsFunc(r.dims.spatial(), func(i int) bool { return storage.Chunk[i] < r.dims[i].Len })
 }
 
 func (r reader) read(ctx context.Context, snapshot int, dst dataset.Target) error {

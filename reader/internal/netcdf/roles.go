@@ -41,22 +41,28 @@ func (p pattern) MatchString(name string) bool { return p().MatchString(name) }
 
 // letterNames spells the usual names of a Cartesian axis: x, nx, dim_x, xt, x_coord and the like.
 func letterNames(letter string) string {
-	return strings.ReplaceAll(`(n|n_|dim_?|grid_?|coords?_?)?@|@[tuvwchqgfs1]|@p1|@t?_.*|@(dim|grid|coords?|axis)`, "@", letter)
+	const names = `(n|n_|dim_?|grid_?|coords?_?)?@|@[tuvwchqgfs1]|@p1|@t?_.*|@(dim|grid|coords?|axis)`
+	return strings.ReplaceAll(names, "@", letter)
 }
 
 var (
 	roleNames = [...]pattern{
-		alongX:     newPattern(letterNames("x") + `|n?i|i_g|[nr]?(lon|long|longitude)s?([_0-9].*)?|xi_.*|west_east.*|easting|n?col(umn)?s?`),
-		alongY:     newPattern(letterNames("y") + `|n?j|j_g|[nr]?(lat|latitude)s?([_0-9].*)?|eta_.*|south_north.*|northing|n?rows?`),
-		alongZ:     newPattern(letterNames("z") + `|n?k|k_.*|[np]?lev.*|.*_levels?|layers?|depth.*|height.*|alt|altitude|pres|pressure|isobaric.*|bottom_top.*|s_rho|s_w|sigma`),
+		alongX: newPattern(letterNames("x") +
+			`|n?i|i_g|[nr]?(lon|long|longitude)s?([_0-9].*)?|xi_.*|west_east.*|easting|n?col(umn)?s?`),
+		alongY: newPattern(letterNames("y") +
+			`|n?j|j_g|[nr]?(lat|latitude)s?([_0-9].*)?|eta_.*|south_north.*|northing|n?rows?`),
+		alongZ: newPattern(letterNames("z") +
+			`|n?k|k_.*|[np]?lev.*|.*_levels?|layers?|depth.*|height.*|alt|altitude` +
+			`|pres|pressure|isobaric.*|bottom_top.*|s_rho|s_w|sigma`),
 		components: newPattern(`n?_?comp(onent)?s?|vec|vector.*|xyz|uvw`),
 		snapshots:  newPattern(`n?t|n?time.*|.*_time|mt|date|steps?|frames?|records?|snapshots?|iterations?`),
 		extra:      newPattern(`ens.*|members?.*|realizations?|number|expver|freq.*|n?bnds|bounds`),
 	}
 	standardNames = [...]pattern{
-		alongX:    newPattern(`(grid_)?longitude|projection_x_coordinate`),
-		alongY:    newPattern(`(grid_)?latitude|projection_y_coordinate`),
-		alongZ:    newPattern(`height.*|depth.*|altitude|air_pressure|model_level_number|(atmosphere|ocean)_.*coordinate.*`),
+		alongX: newPattern(`(grid_)?longitude|projection_x_coordinate`),
+		alongY: newPattern(`(grid_)?latitude|projection_y_coordinate`),
+		alongZ: newPattern(
+			`height.*|depth.*|altitude|air_pressure|model_level_number|(atmosphere|ocean)_.*coordinate.*`),
 		snapshots: newPattern(`time|forecast_period`),
 		extra:     newPattern(`realization`),
 	}
@@ -66,7 +72,8 @@ var (
 		snapshots: newPattern(`\w+ +since .*`),
 	}
 	// plainAxisName is sure enough to make coordinates of a variable that is not named after its dimension.
-	plainAxisName = newPattern(`(grid_?|coords?_?)?[xyz]|[xyz](s|c|_?(coords?|coordinates?|grid|axis))|lons?|lats?|longitude|latitude|depth|height|t|times?`)
+	plainAxisName = newPattern(`(grid_?|coords?_?)?[xyz]|[xyz](s|c|_?(coords?|coordinates?|grid|axis))` +
+		`|lons?|lats?|longitude|latitude|depth|height|t|times?`)
 	boundsName    = newPattern(`.*_(bnds|bounds)`)
 	angleName     = newPattern(`phi|theta|colat|colatitude|azimuth`)
 	radiusName    = newPattern(`r|radius`)
@@ -87,7 +94,8 @@ func roleOfName(name string) role { return match(roleNames[:], name) }
 // statedRole returns the role that the attributes of a coordinate variable give it.
 func statedRole(attributes native.Attributes) role {
 	unit := attributes.Text("units")
-	byAxis := map[string]role{"X": alongX, "Y": alongY, "Z": alongZ, "T": snapshots}[strings.ToUpper(attributes.Text("axis"))]
+	axisRoles := map[string]role{"X": alongX, "Y": alongY, "Z": alongZ, "T": snapshots}
+	byAxis := axisRoles[strings.ToUpper(attributes.Text("axis"))]
 	r := cmp.Or(byAxis, match(standardNames[:], attributes.Text("standard_name")), match(unitNames[:], unit))
 	switch dimension := units.Parse(unit).Dimension; {
 	case r != unknown:

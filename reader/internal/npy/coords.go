@@ -40,8 +40,9 @@ func placeArrays(set *dataset.Dataset, lists []entry) error {
 	}
 	for _, array := range set.Arrays {
 		if array.Unsupported == nil && slices.Contains(axisNames[0], strings.ToLower(array.Name)) {
-			set.Warnings = append(set.Warnings, fmt.Sprintf("%q has more than one index, and is not taken as coordinates; "+
-				"save one-dimensional x, y and z, or give -origin and -spacing", array.Name))
+			set.Warnings = append(set.Warnings,
+				fmt.Sprintf("%q has more than one index, and is not taken as coordinates; "+
+					"save one-dimensional x, y and z, or give -origin and -spacing", array.Name))
 		}
 	}
 	return nil
@@ -56,7 +57,8 @@ func place(array *dataset.Array, a int, axis flow.Axis, name string) {
 	case axis.N == nodes:
 		array.Grid.Axes[a], array.Labels[a].Name = axis, name
 	case nodes > 1:
-		array.Unsupported = fmt.Errorf("it has %d nodes along %c, but %q has %d coordinates; check the order of the indices (-axes xyz or zyx)",
+		array.Unsupported = fmt.Errorf(
+			"it has %d nodes along %c, but %q has %d coordinates; check the order of the indices (-axes xyz or zyx)",
 			nodes, "xyz"[a], name, axis.N)
 	}
 }

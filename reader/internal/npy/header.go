@@ -69,7 +69,8 @@ func ReadHeader(r io.Reader) (Header, error) {
 }
 
 func parseHeader(text string) (Header, error) {
-	descr, fortran, shape := descrEntry.FindStringSubmatch(text), fortranEntry.FindStringSubmatch(text), shapeEntry.FindStringSubmatch(text)
+	descr, fortran := descrEntry.FindStringSubmatch(text), fortranEntry.FindStringSubmatch(text)
+	shape := shapeEntry.FindStringSubmatch(text)
 	if descr == nil || fortran == nil || shape == nil {
 		return Header{}, fmt.Errorf("the .npy header %.80q lacks descr, fortran_order or shape", text)
 	}
@@ -78,7 +79,8 @@ func parseHeader(text string) (Header, error) {
 	case descr[1] == "":
 		return Header{}, dataset.Unsupported("arrays of records are not supported; save plain arrays of numbers")
 	case !ok:
-		return Header{}, dataset.Unsupported("the NumPy type %.20q is not supported; save real numbers of up to 64 bits", descr[1])
+		return Header{}, dataset.Unsupported(
+			"the NumPy type %.20q is not supported; save real numbers of up to 64 bits", descr[1])
 	}
 	header := Header{Element: dataset.Element{Kind: kind, BigEndian: descr[1][0] == '>'}, Fortran: fortran[1] == "True"}
 	bytes := float64(kind.Size())

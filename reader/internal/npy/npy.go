@@ -24,7 +24,8 @@ func open(_ context.Context, path string, hints dataset.Hints) (*dataset.Dataset
 			return fmt.Errorf("%s: %w", path, err)
 		}
 		if end := header.Offset + header.Bytes; size > end {
-			return dataset.At(path, end, "the file is too long: %d bytes follow the array of shape %v", size-end, header.Shape)
+			return dataset.At(path, end, "the file is too long: %d bytes follow the array of shape %v",
+				size-end, header.Shape)
 		}
 		return dataset.CheckSize(path, size, header.Offset, header.Bytes)
 	})
@@ -67,13 +68,17 @@ func (h Header) array(axes string, read readFunc) dataset.Array {
 	switch {
 	case rank < 2 || rank > 4 || rank == 4 && fitting == nil || h.Bytes == 0:
 		return dataset.Array{Type: h.Element.Kind.String(), Unsupported: dataset.Unsupported(
-			"an array of shape %v is not supported: a volume has 2 or 3 indices, and vectors one more of length 2 or 3, first or last", h.Shape)}
+			"an array of shape %v is not supported: "+
+				"a volume has 2 or 3 indices, and vectors one more of length 2 or 3, first or last", h.Shape)}
 	case fitting == nil:
 		return h.view(noIndex, axes, read)
 	}
 	array := h.view(fitting[0], axes, read)
 	if len(fitting) > 1 && h.Shape[fitting[1]] >= min(array.Components, rank-1) {
-		array.Warnings = []string{fmt.Sprintf("in the shape %v the components could come first or last; index %d is taken for them", h.Shape, fitting[0])}
+		array.Warnings = []string{
+			fmt.Sprintf("in the shape %v the components could come first or last; index %d is taken for them",
+				h.Shape, fitting[0]),
+		}
 	}
 	if rank == 3 {
 		scalar := h.view(noIndex, axes, read)
@@ -103,7 +108,10 @@ func (h Header) view(componentIndex int, axes string, read readFunc) dataset.Arr
 	if !h.Fortran {
 		slices.Reverse(meanings)
 	}
-	layout := dataset.Layout{Element: h.Element, Box: flow.Box{Max: [3]int(sizes[:3])}, Components: sizes[dataset.Component], Order: dataset.OrderOf(meanings)}
+	layout := dataset.Layout{
+		Element: h.Element, Box: flow.Box{Max: [3]int(sizes[:3])},
+		Components: sizes[dataset.Component], Order: dataset.OrderOf(meanings),
+	}
 	return dataset.Array{
 		Components: layout.Components, Type: h.Element.Kind.String(), Grid: dataset.IndexGrid(layout.Box.Max),
 		Read: func(ctx context.Context, _ int, dst dataset.Target) error { return read(ctx, layout, dst) },

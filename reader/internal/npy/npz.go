@@ -100,8 +100,10 @@ func readEntry(path string, file *os.File, size int64, member *zip.File) (e entr
 		return e, e.wrap(err)
 	}
 	need := e.Offset + e.Bytes
-	if uint64(need) != member.UncompressedSize64 || need/dataset.DeflateRatio > e.stored || !e.deflated && need != e.stored {
-		return e, e.wrap(fmt.Errorf("its shape %v needs %d bytes, and the archive has %d, stored in %d", e.Shape, need, member.UncompressedSize64, e.stored))
+	if uint64(need) != member.UncompressedSize64 ||
+		need/dataset.DeflateRatio > e.stored || !e.deflated && need != e.stored {
+		return e, e.wrap(fmt.Errorf("its shape %v needs %d bytes, and the archive has %d, stored in %d",
+			e.Shape, need, member.UncompressedSize64, e.stored))
 	}
 	return e, nil
 }

@@ -40,17 +40,23 @@ func (h *header) entries(key string, count int) []string {
 func (h *header) axes() []axis {
 	n := h.Ints("dimension", 1, 1, 1, 16)[0]
 	sizes := h.Ints("sizes", n, 1, 1, flow.MaxAxisNodes)
-	kinds, centers, directions := h.entries("kinds", n), h.entries(h.First("centers", "centerings"), n), h.entries("space directions", n)
+	kinds, centers := h.entries("kinds", n), h.entries(h.First("centers", "centerings"), n)
+	directions := h.entries("space directions", n)
 	units, labels := h.entries("units", n), h.entries("labels", n)
-	spacings, mins, maxs := h.Floats("spacings", n, math.NaN()), h.Floats("axis mins", n, math.NaN()), h.Floats("axis maxs", n, math.NaN())
+	spacings := h.Floats("spacings", n, math.NaN())
+	mins, maxs := h.Floats("axis mins", n, math.NaN()), h.Floats("axis maxs", n, math.NaN())
 	axes := make([]axis, n)
 	for i := range axes {
-		axes[i] = axis{sizes[i], strings.ToLower(kinds[i]), strings.ToLower(centers[i]), directions[i], units[i], labels[i], spacings[i], mins[i], maxs[i]}
+		axes[i] = axis{
+			sizes[i], strings.ToLower(kinds[i]), strings.ToLower(centers[i]), directions[i], units[i],
+			labels[i], spacings[i], mins[i], maxs[i],
+		}
 	}
 	// An index of length 1 that is not one of space changes nothing about the data.
 	axes = slices.DeleteFunc(axes, func(a axis) bool { return a.size == 1 && (a.kind == "time" || a.isRange()) })
 	if slices.ContainsFunc(axes, func(a axis) bool { return a.kind == "time" }) {
-		h.Failf("kinds", "%w", dataset.Unsupported("an axis of time is not supported; give one file for each time step"))
+		h.Failf("kinds", "%w",
+			dataset.Unsupported("an axis of time is not supported; give one file for each time step"))
 	}
 	return axes
 }
@@ -69,12 +75,14 @@ func (h *header) componentAxis(axes []axis) (index int, guessed bool) {
 	for _, size := range []int{3, 2} {
 		for _, index := range []int{0, len(axes) - 1} {
 			a := axes[index]
-			if free := a.kind != "domain" && a.kind != "space" && !a.isPlaced(); a.size == size && (free || len(axes) == 4 && !anyPlaced) {
+			free := a.kind != "domain" && a.kind != "space" && !a.isPlaced()
+			if a.size == size && (free || len(axes) == 4 && !anyPlaced) {
 				return index, !anyPlaced
 			}
 		}
 	}
-	if len(axes) == 4 && axes[0].size == 3 && axes[0].direction == "" { // a spacing of 1 for the components is a common slip
+	// A spacing of 1 for the components is a common slip.
+	if len(axes) == 4 && axes[0].size == 3 && axes[0].direction == "" {
 		return 0, false
 	}
 	return noAxis, false
@@ -96,7 +104,9 @@ func (h *header) layout(axes []axis, component int) dataset.Layout {
 	layout := dataset.Layout{Box: flow.Box{Max: [3]int{1, 1, 1}}, Components: 1}
 	space := spatial(axes, component)
 	if len(space) < 2 || len(space) > 3 || slices.ContainsFunc(space, axis.isRange) {
-		h.Failf("sizes", "%w", dataset.Unsupported("sizes %s are not supported: a volume has 2 or 3 axes of space, and one for the components", h.Text("sizes")))
+		h.Failf("sizes", "%w", dataset.Unsupported(
+			"sizes %s are not supported: a volume has 2 or 3 axes of space, and one for the components",
+			h.Text("sizes")))
 		return layout
 	}
 	var order []int

@@ -26,9 +26,11 @@ var kinds = func() map[string]dataset.Kind {
 	all := map[string]dataset.Kind{"float": dataset.Float32, "double": dataset.Float64}
 	for kind, names := range map[dataset.Kind]string{
 		dataset.Int8: "signedchar", dataset.Uint8: "uchar unsignedchar",
-		dataset.Int16: "short shortint signedshort signedshortint", dataset.Uint16: "ushort unsignedshort unsignedshortint",
-		dataset.Int32: "int signedint", dataset.Uint32: "uint unsignedint",
-		dataset.Int64: "longlong longlongint signedlonglong signedlonglongint", dataset.Uint64: "ulonglong unsignedlonglong unsignedlonglongint",
+		dataset.Int16:  "short shortint signedshort signedshortint",
+		dataset.Uint16: "ushort unsignedshort unsignedshortint",
+		dataset.Int32:  "int signedint", dataset.Uint32: "uint unsignedint",
+		dataset.Int64:  "longlong longlongint signedlonglong signedlonglongint",
+		dataset.Uint64: "ulonglong unsignedlonglong unsignedlonglongint",
 	} {
 		for _, name := range append(strings.Fields(names), kind.String(), kind.String()+"_t") {
 			all[name] = kind
@@ -40,7 +42,9 @@ var kinds = func() map[string]dataset.Kind {
 var encodings = map[string]dataset.Encoding{
 	"raw": dataset.Plain, "txt": dataset.Text, "text": dataset.Text, "ascii": dataset.Text,
 	"gz": dataset.Gzip, "gzip": dataset.Gzip, "bz2": dataset.Bzip2, "bzip2": dataset.Bzip2, "zstd": dataset.Zstd,
-	"hex": {Ratio: 1, Unpack: func(r io.Reader) (io.ReadCloser, error) { return io.NopCloser(hex.NewDecoder(unspaced{r})), nil }},
+	"hex": {Ratio: 1, Unpack: func(r io.Reader) (io.ReadCloser, error) {
+		return io.NopCloser(hex.NewDecoder(unspaced{r})), nil
+	}},
 }
 
 // unspaced drops white space.
@@ -59,7 +63,8 @@ type header struct {
 
 func open(_ context.Context, path string, _ dataset.Hints) (*dataset.Dataset, error) {
 	var h header
-	if err := dataset.WithFile(path, func(file *os.File, _ int64) error { return h.read(dataset.NewLines(file, path)) }); err != nil {
+	read := func(file *os.File, _ int64) error { return h.read(dataset.NewLines(file, path)) }
+	if err := dataset.WithFile(path, read); err != nil {
 		return nil, err
 	}
 	h.Require("type", "dimension", "sizes", "encoding")
@@ -107,10 +112,13 @@ func (h *header) isList() bool {
 }
 
 func (h *header) dataset(axes []axis, component int) (*dataset.Dataset, error) {
-	payload := dataset.Payload{Layout: h.layout(axes, component), Encoding: dataset.Choose(h.Tags, "encoding", dataset.Plain, encodings)}
+	payload := dataset.Payload{
+		Layout: h.layout(axes, component), Encoding: dataset.Choose(h.Tags, "encoding", dataset.Plain, encodings),
+	}
 	payload.Element.Kind = dataset.Choose(h.Tags, "type", dataset.Float32, kinds)
 	payload.Element.BigEndian = dataset.Choose(h.Tags, "endian", false, map[string]bool{"little": false, "big": true})
-	if isText := payload.Encoding.Sequential() && payload.Encoding.Unpack == nil; !isText && payload.Element.Kind.Size() > 1 {
+	isText := payload.Encoding.Sequential() && payload.Encoding.Unpack == nil
+	if !isText && payload.Element.Kind.Size() > 1 {
 		h.Require("endian")
 	}
 	place := h.placement(spatial(axes, component))

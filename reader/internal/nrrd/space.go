@@ -75,11 +75,14 @@ func (a axis) plain() flow.Axis {
 }
 
 func (h *header) spaceDimension() int {
-	if space := strings.ToLower(h.Text("space")); strings.HasSuffix(space, "time") || slices.Contains([]string{"rast", "last", "lpst"}, space) {
-		h.Failf("space", "%w", dataset.Unsupported("a space with time is not supported; give one file for each time step"))
+	space := strings.ToLower(h.Text("space"))
+	if strings.HasSuffix(space, "time") || slices.Contains([]string{"rast", "last", "lpst"}, space) {
+		h.Failf("space", "%w",
+			dataset.Unsupported("a space with time is not supported; give one file for each time step"))
 	}
 	// Headers written by hand often give vectors, and no space.
-	given := strings.Count(entry.FindString(strings.ReplaceAll(h.Text(h.First("space directions", "space origin")), "none", "")), ",") + 1
+	vectors := strings.ReplaceAll(h.Text(h.First("space directions", "space origin")), "none", "")
+	given := strings.Count(entry.FindString(vectors), ",") + 1
 	return h.Ints("space dimension", 1, min(max(given, 2), 3), 2, 3)[0]
 }
 
@@ -106,13 +109,16 @@ func (h *header) measurementFrame(components int) frame {
 		return nil
 	}
 	if dimension != components {
-		h.Failf(key, "%w", dataset.Unsupported("a measurement frame of %d dimensions for %d components is not supported", dimension, components))
+		h.Failf(key, "%w", dataset.Unsupported(
+			"a measurement frame of %d dimensions for %d components is not supported", dimension, components))
 	}
 	return columns
 }
 
+type readFunc = func(ctx context.Context, snapshot int, dst dataset.Target) error
+
 // after returns a reader that turns what read delivers.
-func (f frame) after(read func(context.Context, int, dataset.Target) error) func(context.Context, int, dataset.Target) error {
+func (f frame) after(read readFunc) readFunc {
 	return func(ctx context.Context, snapshot int, dst dataset.Target) error {
 		if err := read(ctx, snapshot, dst); err != nil {
 			return err

@@ -15,10 +15,14 @@ import (
 )
 
 // BOV is VisIt's "brick of values": a text header beside a raw file.
-var BOV = dataset.Format{Name: "BOV", Magic: regexp.MustCompile(`^[^\x00]*(?m:^)\s*DATA_FILE:`).Match, Extensions: []string{".bov"}, Open: openBOV}
+var BOV = dataset.Format{
+	Name: "BOV", Magic: regexp.MustCompile(`^[^\x00]*(?m:^)\s*DATA_FILE:`).Match,
+	Extensions: []string{".bov"}, Open: openBOV,
+}
 
 var bovKinds = map[string]dataset.Kind{
-	"byte": dataset.Uint8, "char": dataset.Uint8, "short": dataset.Int16, "shorts": dataset.Int16, "int": dataset.Int32, "ints": dataset.Int32,
+	"byte": dataset.Uint8, "char": dataset.Uint8, "short": dataset.Int16, "shorts": dataset.Int16,
+	"int": dataset.Int32, "ints": dataset.Int32,
 	"float": dataset.Float32, "floats": dataset.Float32, "double": dataset.Float64, "doubles": dataset.Float64,
 }
 
@@ -43,7 +47,8 @@ func openBOV(_ context.Context, path string, _ dataset.Hints) (*dataset.Dataset,
 	}
 	// Fortran closes a record as it opens it, so as many bytes may follow as come before.
 	if !array.Sequential && payload.Surplus() > payload.Offset {
-		array.Warnings = []string{fmt.Sprintf("%s has %d bytes more than %s describes; check DATA_SIZE, DATA_FORMAT and DATA_COMPONENTS",
+		array.Warnings = []string{fmt.Sprintf(
+			"%s has %d bytes more than %s describes; check DATA_SIZE, DATA_FORMAT and DATA_COMPONENTS",
 			payload.Path, payload.Surplus(), path)}
 	}
 	array.Name, array.Cells, array.Times = strings.Trim(tags.Text("VARIABLE"), `"`), cells, times
@@ -77,7 +82,8 @@ func bovPayload(path string, tags *dataset.Tags) dataset.Payload {
 	dims := tags.Ints("DATA_SIZE", 3, 1, 1, flow.MaxAxisNodes)
 	payload.Box.Max = [3]int(dims)
 	payload.Element.Kind = dataset.Choose(tags, "DATA_FORMAT", dataset.Float32, bovKinds)
-	payload.Element.BigEndian = dataset.Choose(tags, "DATA_ENDIAN", false, map[string]bool{"little": false, "big": true})
+	payload.Element.BigEndian = dataset.Choose(tags, "DATA_ENDIAN", false,
+		map[string]bool{"little": false, "big": true})
 	payload.Offset = int64(tags.Ints("BYTE_OFFSET", 1, 0, 0, 1<<53)[0])
 	if payload.Components = 2; !strings.EqualFold(tags.Text("DATA_COMPONENTS"), "complex") {
 		payload.Components = tags.Ints("DATA_COMPONENTS", 1, 1, 1, 1<<20)[0]
@@ -86,7 +92,8 @@ func bovPayload(path string, tags *dataset.Tags) dataset.Payload {
 		payload.Encoding, payload.Offset, payload.Skip = dataset.Gzip, 0, payload.Offset
 	}
 	oneFile := strings.EqualFold(tags.Text("DIVIDE_BRICK"), "true")
-	if !oneFile && tags.Has("DATA_BRICKLETS") && !slices.Equal(tags.Ints("DATA_BRICKLETS", 3, 1, 1, flow.MaxAxisNodes), dims) {
+	if !oneFile && tags.Has("DATA_BRICKLETS") &&
+		!slices.Equal(tags.Ints("DATA_BRICKLETS", 3, 1, 1, flow.MaxAxisNodes), dims) {
 		tags.Failf("DATA_BRICKLETS", "%w", dataset.Unsupported("bricklets in files of their own are not supported"))
 	}
 	if payload.Element.Kind == dataset.Uint8 && (tags.Has("VARIABLE_MIN") || tags.Has("VARIABLE_MAX")) {

@@ -30,9 +30,13 @@ func packingOf(file *os.File, size int64) packing {
 	case bytes.HasPrefix(start, []byte("\x1f\x8b\x08")):
 		var trailer [4]byte
 		_, _ = file.ReadAt(trailer[:], size-4) // a file too short for this fails to unpack
-		return packing{"gzip", dataset.Gzip, func(size int64) bool { return uint32(size) == binary.LittleEndian.Uint32(trailer[:]) }}
+		return packing{"gzip", dataset.Gzip, func(size int64) bool {
+			return uint32(size) == binary.LittleEndian.Uint32(trailer[:])
+		}}
 	case frame.Decode(start[:n]) == nil:
-		return packing{"zstd", dataset.Zstd, func(size int64) bool { return frame.HasFCS && frame.FrameContentSize == uint64(size) }}
+		return packing{"zstd", dataset.Zstd, func(size int64) bool {
+			return frame.HasFCS && frame.FrameContentSize == uint64(size)
+		}}
 	}
 	return packing{}
 }

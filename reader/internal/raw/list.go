@@ -17,9 +17,12 @@ import (
 
 // List is OSUFlow's list of time steps. It starts either with their count, or with "nx ny nz nt" and a
 // factor for the vectors. The names of raw files follow, and # starts a comment.
-var List = dataset.Format{Name: "OSUFlow time list", Magic: listStart.Match, Extensions: []string{".list"}, Open: openList}
+var List = dataset.Format{
+	Name: "OSUFlow time list", Magic: listStart.Match, Extensions: []string{".list"}, Open: openList,
+}
 
-var listStart = regexp.MustCompile(`^\x{feff}?(\s*#.*\n)*\s*\d+(([ \t]+\d+){3})?[ \t\r]*(#.*)?\n\s*[^\x00-\x1f]+(\r?\n|$)`)
+var listStart = regexp.MustCompile(
+	`^\x{feff}?(\s*#.*\n)*\s*\d+(([ \t]+\d+){3})?[ \t\r]*(#.*)?\n\s*[^\x00-\x1f]+(\r?\n|$)`)
 
 type list struct {
 	dims  [3]int
@@ -29,7 +32,8 @@ type list struct {
 
 func openList(ctx context.Context, path string, hints dataset.Hints) (*dataset.Dataset, error) {
 	var l list
-	if err := dataset.WithFile(path, func(file *os.File, _ int64) error { return l.parse(dataset.NewLines(file, path)) }); err != nil {
+	parse := func(file *os.File, _ int64) error { return l.parse(dataset.NewLines(file, path)) }
+	if err := dataset.WithFile(path, parse); err != nil {
 		return nil, err
 	}
 	if hints.Several = false; l.dims != [3]int{} {
@@ -48,7 +52,8 @@ func openList(ctx context.Context, path string, hints dataset.Hints) (*dataset.D
 		steps[i], set.Warnings = step.Arrays[0], step.Warnings
 		if steps[i].Grid.Dims() != steps[0].Grid.Dims() || steps[i].Components != steps[0].Components {
 			return nil, fmt.Errorf("%s: the grids differ: %s has %s nodes of %d components, and %s has %s of %d", path,
-				l.paths[0], spell(steps[0].Grid.Dims()), steps[0].Components, name, spell(steps[i].Grid.Dims()), steps[i].Components)
+				l.paths[0], spell(steps[0].Grid.Dims()), steps[0].Components, name,
+				spell(steps[i].Grid.Dims()), steps[i].Components)
 		}
 	}
 	series := steps[0]
@@ -82,14 +87,16 @@ func (l *list) parse(lines *dataset.Lines) error {
 		}
 	}
 	if len(numbers) != len(words) || len(words) != 1 && len(words) != 4 {
-		return lines.Errorf(`a time list starts with the number of files, or with "nx ny nz nt", and not with %.40q`, line)
+		return lines.Errorf(`a time list starts with the number of files, or with "nx ny nz nt", and not with %.40q`,
+			line)
 	}
 	if l.scale = 1; len(numbers) == 4 {
 		l.dims = [3]int(numbers)
 		if line, err = nextEntry(lines); err != nil {
 			return err
 		}
-		if l.scale, err = strconv.ParseFloat(line, 64); err != nil || !(math.Abs(l.scale) <= math.MaxFloat32) || l.scale == 0 {
+		l.scale, err = strconv.ParseFloat(line, 64)
+		if err != nil || !(math.Abs(l.scale) <= math.MaxFloat32) || l.scale == 0 {
 			return lines.Errorf("%.40q is not a factor for the vectors", line)
 		}
 	}

@@ -104,7 +104,8 @@ func misfit(head []byte, size int64, hints dataset.Hints) error {
 	case len(headed) > 0 && headed[0].size() == size:
 		return fmt.Errorf("its header says %s nodes, and not %s (-dims)", spell(headed[0].Box.Max), spell(hints.Dims))
 	case hints.Dims == [3]int{}:
-		return fmt.Errorf("the format is not known, and the first %d of its %d bytes are not possible dimensions of a raw volume (1 to %d each); "+
+		return fmt.Errorf("the format is not known, "+
+			"and the first %d of its %d bytes are not possible dimensions of a raw volume (1 to %d each); "+
 			"for a raw file with no header, give -dims nx,ny,nz", len(head), size, flow.MaxAxisNodes)
 	}
 	if _, err := want.Bytes(); err != nil {
@@ -125,7 +126,8 @@ func misfit(head []byte, size int64, hints dataset.Hints) error {
 	case want.header > 0 && hints.Dims == [3]int{}:
 		advice = "if it has no header, give -dims nx,ny,nz"
 	}
-	return fmt.Errorf("%s: %s, %s nodes of three %v, need %d bytes; %s", problem, source, spell(want.Box.Max), want.Element.Kind, want.size(), advice)
+	return fmt.Errorf("%s: %s, %s nodes of three %v, need %d bytes; %s",
+		problem, source, spell(want.Box.Max), want.Element.Kind, want.size(), advice)
 }
 
 func spell(dims [3]int) string { return fmt.Sprintf("%d×%d×%d", dims[0], dims[1], dims[2]) }
@@ -143,10 +145,12 @@ func (f form) describe(path string, packed packing, hints dataset.Hints) (*datas
 		set.Format += ", big-endian"
 	}
 	if hints.EndianGiven && f.Element.BigEndian != hints.Element.BigEndian {
-		set.Warnings = append(set.Warnings, "the header has the other byte order than -endian says; the header's is used")
+		set.Warnings = append(set.Warnings,
+			"the header has the other byte order than -endian says; the header's is used")
 	}
 	if f.Components == 2 {
-		set.Warnings = append(set.Warnings, fmt.Sprintf("by its size the raw file holds two %v per node, and not three", f.Element.Kind))
+		set.Warnings = append(set.Warnings,
+			fmt.Sprintf("by its size the raw file holds two %v per node, and not three", f.Element.Kind))
 	}
 	return set, err
 }

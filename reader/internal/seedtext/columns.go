@@ -82,7 +82,9 @@ func headerNames(line []byte, separator byte) [][]byte {
 		return nil
 	}
 	if separator == blanks {
-		names = slices.DeleteFunc(names, func(name []byte) bool { return len(name) > 0 && (name[0] == '[' || name[0] == '(') })
+		names = slices.DeleteFunc(names, func(name []byte) bool {
+			return len(name) > 0 && (name[0] == '[' || name[0] == '(')
+		})
 	}
 	return filled(names)
 }
@@ -109,7 +111,8 @@ func namedRoles(names [][]byte) ([]role, error) {
 			roles[found.columns[0]] = role(r)
 		}
 		if len(found.columns) > 1 {
-			err = fmt.Errorf("the columns %q and %q could both be %s; rename one", names[found.columns[0]], names[found.columns[1]], roleNames[r])
+			err = fmt.Errorf("the columns %q and %q could both be %s; rename one",
+				names[found.columns[0]], names[found.columns[1]], roleNames[r])
 		}
 	}
 	if coordinates(roles) < 2 {

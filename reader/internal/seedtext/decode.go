@@ -54,9 +54,12 @@ func checkMarks(r *textblock.Reader, parts []*rows, separator byte) error {
 	point, comma := first[pointMark], cmp.Or(first[commaMark], first[doubtfulComma])
 	switch {
 	case point != 0 && comma != 0:
-		return r.Errorf(max(point, comma), "line %d has a decimal point and line %d a decimal comma, so one may set thousands apart; use one decimal mark, and no other", point, comma)
+		return r.Errorf(max(point, comma),
+			"line %d has a decimal point and line %d a decimal comma, so one may set thousands apart; "+
+				"use one decimal mark, and no other", point, comma)
 	case comma != 0 && first[commaMark] == 0 && separator != ';':
-		return r.Errorf(comma, "a comma before three digits may be a decimal mark or set thousands apart; use decimal points, or semicolons between the columns")
+		return r.Errorf(comma, "a comma before three digits may be a decimal mark or set thousands apart; "+
+			"use decimal points, or semicolons between the columns")
 	}
 	return nil
 }

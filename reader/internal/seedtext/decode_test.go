@@ -77,7 +77,9 @@ func TestColumns(t *testing.T) {
 		"x,z\n1,2\n":                         {Points: []r3.Vector{{X: 1, Z: 2}}},
 		"x;y;z\n5.000.000,25;1\u00a0000;2\n": {Points: []r3.Vector{{X: 5000000.25, Y: 1000, Z: 2}}},
 		"\"5,000,000.25\",\"-1,000.0\",2\n":  {Points: []r3.Vector{{X: 5000000.25, Y: -1000, Z: 2}}},
-		"id,step,t,x,y,z,stop\n7,-3,-1,1,2,3,steps\n7,5,1,4,5,6,": {Points: []r3.Vector{{X: 1, Y: 2, Z: 3}, {X: 4, Y: 5, Z: 6}}, IDs: []int64{7, 7}},
+		"id,step,t,x,y,z,stop\n7,-3,-1,1,2,3,steps\n7,5,1,4,5,6,": {
+			Points: []r3.Vector{{X: 1, Y: 2, Z: 3}, {X: 4, Y: 5, Z: 6}}, IDs: []int64{7, 7},
+		},
 		"ID,x,y,z,Steps,release\n9007199254740993,1,2,3,0,0.5\n-4.0e+00,4,5,6,12.0,-1\n": {
 			Points: []r3.Vector{{X: 1, Y: 2, Z: 3}, {X: 4, Y: 5, Z: 6}},
 			IDs:    []int64{9007199254740993, -4}, Steps: []int32{0, 12}, Release: []float64{0.5, -1},
@@ -173,8 +175,10 @@ func TestLargeFile(t *testing.T) {
 	if allocations := after.Mallocs - before.Mallocs; allocations > count/10 {
 		t.Errorf("%d allocations for %d lines", allocations, count)
 	}
-	text = bytes.Replace(bytes.Replace(text, []byte("\n30000,"), []byte("\n30000,x"), 1), []byte("\n45000,"), []byte("\n"), 1)
-	if _, err := Decode(t.Context(), "s", bytes.NewReader(text)); err == nil || !strings.HasPrefix(err.Error(), "s:30002: x") {
+	text = bytes.Replace(text, []byte("\n30000,"), []byte("\n30000,x"), 1)
+	text = bytes.Replace(text, []byte("\n45000,"), []byte("\n"), 1)
+	if _, err := Decode(t.Context(), "s", bytes.NewReader(text)); err == nil ||
+		!strings.HasPrefix(err.Error(), "s:30002: x") {
 		t.Errorf("the first of two bad lines gave %v", err)
 	}
 }

@@ -67,7 +67,8 @@ func (p *preamble) headerLayout(header line) (best *layout, conflict error) {
 			}
 			// People put commas in a header over numbers that blanks separate, and the other way round.
 			other := *l
-			if other.separator, _ = splitNumbers(withoutRemark(p.firstRow.text)); other.separator != 0 && p.fits(&other) && !l.looksSplit(other.separator) {
+			other.separator, _ = splitNumbers(withoutRemark(p.firstRow.text))
+			if other.separator != 0 && p.fits(&other) && !l.looksSplit(other.separator) {
 				return &other, err
 			}
 			if best == nil {
@@ -131,7 +132,8 @@ func (p *preamble) checkAround(r *textblock.Reader, l *layout, above, below []li
 	return nil
 }
 
-var unitsPattern = regexp.MustCompile(`(?i)^([\s,;|"-]|\[[^\]]*\]|\([^)]*\)|\b([kcmun]?m|s|h|ft|in|au|k?pc|[hk]?pa|k|(milli|kilo)?met(er|re)s?|deg\w*|units?|m/s)\b|µm|°[NE]?)+$`)
+var unitsPattern = regexp.MustCompile(`(?i)^([\s,;|"-]|\[[^\]]*\]|\([^)]*\)` +
+	`|\b([kcmun]?m|s|h|ft|in|au|k?pc|[hk]?pa|k|(milli|kilo)?met(er|re)s?|deg\w*|units?|m/s)\b|µm|°[NE]?)+$`)
 
 func isUnits(text []byte) bool { return unitsPattern.Match(text) }
 
@@ -147,11 +149,13 @@ func (p *preamble) bareLayout(r *textblock.Reader) (*layout, error) {
 	}
 	l.roles = append(l.roles, []role{roleX, roleY, roleZ}[:min(len(cells), 3)]...)
 	if len(cells) > 3 {
-		return nil, r.Errorf(l.origin, "the line has %d numbers, and no header says which are x, y and z; add one, such as id,x,y,z", len(cells))
+		return nil, r.Errorf(l.origin,
+			"the line has %d numbers, and no header says which are x, y and z; add one, such as id,x,y,z", len(cells))
 	}
 	for _, prose := range slices.Concat(p.titles, p.comments) {
 		if order := mentionedAxes(prose.text); len(order) == len(cells) && !slices.IsSorted(order) {
-			return nil, r.Errorf(prose.number, "this line suggests that the columns are not in the order x, y, z; put a header that names them above the seeds")
+			return nil, r.Errorf(prose.number, "this line suggests that the columns are not in the order x, y, z; "+
+				"put a header that names them above the seeds")
 		}
 	}
 	return l, p.checkTitles(r, l)
@@ -173,7 +177,8 @@ func (p *preamble) checkTitles(r *textblock.Reader, l *layout) error {
 	for i, title := range p.titles {
 		switch {
 		case i == len(p.titles)-1 && l.names == nil && l.looksLikeHeader(title.text):
-			return r.Errorf(title.number, "the header %q does not say which columns are x, y and z; name them so, or put # before the line", textblock.Clip(title.text))
+			return r.Errorf(title.number, "the header %q does not say which columns are x, y and z; "+
+				"name them so, or put # before the line", textblock.Clip(title.text))
 		case l.looksLikeRow(title.text), !isTitle(title.text, coordinates(l.roles)) && !isUnits(title.text):
 			return r.Errorf(title.number, "%s", notARow(title.text))
 		}
@@ -199,7 +204,8 @@ func (l *layout) looksLikeHeader(text []byte) bool {
 			r, _ := roleOf(name)
 			return r != roleOther || len(name) == 1 && wordPattern.Match(bytes.Repeat(name, 3))
 		}
-		if separator != blanks && (separator == l.separator || separator == '\t') || slices.ContainsFunc(names, isName) {
+		if separator != blanks && (separator == l.separator || separator == '\t') ||
+			slices.ContainsFunc(names, isName) {
 			return true
 		}
 	}

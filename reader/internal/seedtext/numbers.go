@@ -62,7 +62,8 @@ func number(cell []byte) (value float64, kind mark, ok bool) {
 
 func mayBeThousands(before, after []byte) bool {
 	before = bytes.TrimLeft(before, "+-")
-	return len(before) >= 1 && len(before) <= 3 && before[0] != '0' && len(after) == 3 && len(bytes.Trim(after, "0123456789")) == 0
+	return len(before) >= 1 && len(before) <= 3 && before[0] != '0' && len(after) == 3 &&
+		len(bytes.Trim(after, "0123456789")) == 0
 }
 
 // groupings are the ways to set thousands apart. A plain space is not among them, since it separates cells.

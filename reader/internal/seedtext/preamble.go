@@ -59,7 +59,8 @@ func readPreamble(ctx context.Context, r *textblock.Reader) (*preamble, error) {
 			l := cutRecord(&block)
 			last = l.number
 			if bytes.IndexByte(l.text, 0) >= 0 {
-				return nil, r.Errorf(l.number, "this is not text; seeds are read from text, CSV, .npy, .vtp and .vtk files")
+				return nil, r.Errorf(l.number,
+					"this is not text; seeds are read from text, CSV, .npy, .vtp and .vtk files")
 			}
 			if !p.add(l) {
 				p.firstRow = l
@@ -155,7 +156,8 @@ func splitNumbers(text []byte) (separator byte, cells [][]byte) {
 		for len(numbers) > 0 && len(numbers[0]) == 0 {
 			numbers = numbers[1:]
 		}
-		if err == nil && separator != '\t' && len(numbers) >= 2 && !slices.ContainsFunc(numbers, func(c []byte) bool { return !isNumber(c) }) {
+		if err == nil && separator != '\t' && len(numbers) >= 2 &&
+			!slices.ContainsFunc(numbers, func(c []byte) bool { return !isNumber(c) }) {
 			return separator, cells
 		}
 	}
@@ -176,7 +178,8 @@ func (p *preamble) noRows(r *textblock.Reader, last int) error {
 }
 
 func notARow(text []byte) string {
-	return strconv.Quote(textblock.Clip(text)) + " is not two or three numbers; mend it, or put # before it if it is a title"
+	return strconv.Quote(textblock.Clip(text)) +
+		" is not two or three numbers; mend it, or put # before it if it is a title"
 }
 
 // isTitle reports whether a line above rows of this many columns is surely prose, and no damaged row.

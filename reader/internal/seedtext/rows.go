@@ -136,7 +136,8 @@ func (p *rows) parseCells(text []byte, line int) (s seed, err error) {
 		return s, err
 	}
 	if len(p.cells) < len(p.roles) || len(filled(p.cells)) > len(p.roles) {
-		return s, fmt.Errorf("expected %d columns as on line %d, but %q has %d", len(p.roles), p.origin, textblock.Clip(text), len(filled(p.cells)))
+		return s, fmt.Errorf("expected %d columns as on line %d, but %q has %d",
+			len(p.roles), p.origin, textblock.Clip(text), len(filled(p.cells)))
 	}
 	for column, r := range p.roles {
 		switch cell := p.cells[column]; r {

@@ -33,10 +33,13 @@ func TestEveryLineArrivesOnceWithItsNumber(t *testing.T) {
 	for name, text := range map[string]string{
 		"LF": numbered("\n"), "CRLF": numbered("\r\n"), "CR": numbered("\r"), "BOM": ByteOrderMark + numbered("\n"),
 		"no last ending": strings.TrimSpace(numbered("\n")),
-		"UTF-16LE":       utf16(unicode.LittleEndian, unicode.UseBOM), "UTF-16BE": utf16(unicode.BigEndian, unicode.UseBOM),
-		"bare UTF-16LE": utf16(unicode.LittleEndian, unicode.IgnoreBOM), "bare UTF-16BE": utf16(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-16LE":       utf16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE":       utf16(unicode.BigEndian, unicode.UseBOM),
+		"bare UTF-16LE":  utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"bare UTF-16BE":  utf16(unicode.BigEndian, unicode.IgnoreBOM),
 	} {
-		parts, err := Map(t.Context(), NewReader(name, iotest.HalfReader(strings.NewReader(text))), func(block Block) (*[]int, error) {
+		halves := NewReader(name, iotest.HalfReader(strings.NewReader(text)))
+		parts, err := Map(t.Context(), halves, func(block Block) (*[]int, error) {
 			var lines []int
 			for len(block.Text) > 0 {
 				text, line := block.Cut()
@@ -66,10 +69,12 @@ func TestContinuedLinesStayTogether(t *testing.T) {
 func TestFailures(t *testing.T) {
 	accept := func(Block) (int, error) { return 0, nil }
 	r := NewReader("f", strings.NewReader(numbered("\n")))
-	if _, err := Map(t.Context(), r, func(b Block) (int, error) { return 0, r.Errorf(b.Line, "bad") }); err == nil || err.Error() != "f:1: bad" {
+	_, err := Map(t.Context(), r, func(b Block) (int, error) { return 0, r.Errorf(b.Line, "bad") })
+	if err == nil || err.Error() != "f:1: bad" {
 		t.Errorf("the first of many errors is %v", err)
 	}
-	if _, err := Map(t.Context(), NewReader("f", strings.NewReader("a\n"+strings.Repeat("b", 2*maxLineBytes))), accept); err == nil || !strings.HasPrefix(err.Error(), "f:2:") {
+	long := NewReader("f", strings.NewReader("a\n"+strings.Repeat("b", 2*maxLineBytes)))
+	if _, err := Map(t.Context(), long, accept); err == nil || !strings.HasPrefix(err.Error(), "f:2:") {
 		t.Errorf("an endless line gave %v", err)
 	}
 	for _, start := range []string{"", "1 2 3\n"} {

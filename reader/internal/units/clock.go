@@ -27,7 +27,9 @@ type date struct {
 	seconds float64
 }
 
-var calendarSynonyms = map[string]string{"": "standard", "gregorian": "standard", "365_day": "noleap", "366_day": "all_leap"}
+var calendarSynonyms = map[string]string{
+	"": "standard", "gregorian": "standard", "365_day": "noleap", "366_day": "all_leap",
+}
 
 var sinceForm = regexp.MustCompile(`(?i)\s+(?:since|after|from)\s+`)
 
@@ -86,7 +88,8 @@ func parseDate(text, calendar string) (date, error) {
 	if !ok {
 		return date{}, fmt.Errorf("the calendar %q is not known", calendar)
 	}
-	if month < 1 || month > 12 || day < 1 || day > start(year+month/12, month%12+1)-start(year, month) || hour > 24 || minute > 59 || second >= 61 {
+	if month < 1 || month > 12 || day < 1 || day > start(year+month/12, month%12+1)-start(year, month) ||
+		hour > 24 || minute > 59 || second >= 61 {
 		return date{}, fmt.Errorf("there is no date %q in the %s calendar", text, calendar)
 	}
 	return date{start(year, month) + day - 1, float64(60*(60*hour+minute-zone)) + second}, nil

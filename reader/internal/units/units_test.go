@@ -7,7 +7,8 @@ import (
 
 func TestRates(t *testing.T) {
 	for want, names := range map[Rate][]string{
-		{Unit{Length, 1}, 1}:         {"m/s", "m s-1", "m s**-1", "m s^-1", "m.s-1", "ms-1", "meter second-1", "meters per second", "M/S", "m/sec", "m s^{-1}"},
+		{Unit{Length, 1}, 1}: {"m/s", "m s-1", "m s**-1", "m s^-1", "m.s-1", "ms-1", "meter second-1",
+			"meters per second", "M/S", "m/sec", "m s^{-1}"},
 		{Unit{Length, 0.01}, 1}:      {"cm/s", "centimeter/s", "cm s-1"},
 		{Unit{Length, 1000}, 3600}:   {"km/h", "km hr-1"},
 		{Unit{Length, 1e6}, 1}:       {"Mm/s"},
@@ -38,7 +39,8 @@ func TestCalendars(t *testing.T) {
 		{"seconds since 1992-10-8 18:00:00 -6:00", "", "1992-10-09T00:00:00Z", 0},
 	} {
 		if got, err := ParseClock(c.unit, c.calendar).Since(c.date); err != nil || got != c.days*secondsPerDay {
-			t.Errorf("%s in %s (%s): got %v days and %v, want %v", c.date, c.unit, c.calendar, got/secondsPerDay, err, c.days)
+			t.Errorf("%s in %s (%s): got %v days and %v, want %v",
+				c.date, c.unit, c.calendar, got/secondsPerDay, err, c.days)
 		}
 	}
 	if clock := ParseClock("months since 2000-01-01", ""); clock.Seconds != 0 {

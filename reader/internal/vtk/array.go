@@ -77,12 +77,14 @@ func (a *array) withData(ctx context.Context, binary func(io.ReaderAt) error, te
 			}
 			return a.blame(err)
 		}
-		numbers := dataset.NewNumbers(io.NewSectionReader(r, a.start.offset, a.end-a.start.offset), a.file.Path, a.start.line)
+		numbers := dataset.NewNumbers(io.NewSectionReader(r, a.start.offset, a.end-a.start.offset),
+			a.file.Path, a.start.line)
 		if err := text(numbers); err != nil {
 			return err
 		}
 		if _, err := numbers.Word(); !errors.Is(err, io.EOF) {
-			return dataset.AtLine(a.file.Path, numbers.Line(), "the array %q has more than the %d values that the header declares", a.name, a.count())
+			return dataset.AtLine(a.file.Path, numbers.Line(),
+				"the array %q has more than the %d values that the header declares", a.name, a.count())
 		}
 		return nil
 	})
@@ -152,5 +154,6 @@ func (a *array) parseValues(ctx context.Context, numbers *dataset.Numbers, value
 }
 
 func (a *array) unsupportedType() error {
-	return dataset.Unsupported("%s: the array %q has the type %s, which is not supported", a.file.Path, a.name, a.unreadable)
+	return dataset.Unsupported("%s: the array %q has the type %s, which is not supported",
+		a.file.Path, a.name, a.unreadable)
 }

@@ -106,6 +106,7 @@ func (d *document) unsupportedKind() error {
 	if what == "" {
 		what = "a kind of data set"
 	}
-	return dataset.Unsupported("%s holds %s (%s), which is not supported as a volume; resample it to image data, as ParaView's Resample To Image does",
+	return dataset.Unsupported("%s holds %s (%s), which is not supported as a volume; "+
+		"resample it to image data, as ParaView's Resample To Image does",
 		d.file.Path, what, d.found)
 }

@@ -21,7 +21,9 @@ var Legacy = dataset.Format{Name: legacyName, Magic: isLegacy, Extensions: []str
 // XML is the format of VTK's XML files. It also claims the kinds that are not read, to say what they are.
 var XML = dataset.Format{
 	Name: xmlName, Magic: isXML, Open: open,
-	Extensions: []string{".vti", ".vtr", ".pvti", ".pvtr", ".pvd", ".vts", ".vtu", ".vtp", ".vtm", ".pvts", ".pvtu", ".pvtp"},
+	Extensions: []string{
+		".vti", ".vtr", ".pvti", ".pvtr", ".pvd", ".vts", ".vtu", ".vtp", ".vtm", ".pvts", ".pvtu", ".pvtp",
+	},
 }
 
 func trimStart(head []byte) []byte {
@@ -81,7 +83,8 @@ func parseAlone(ctx context.Context, file File) (doc *document, err error) {
 		case bytes.HasPrefix(trimStart(head), []byte("<")):
 			doc, err = parseXML(s)
 		default:
-			err = dataset.AtLine(file.Path, 1, `a VTK file begins with "# vtk DataFile" or <VTKFile>, and this begins with %q`, textblock.Clip(head))
+			err = dataset.AtLine(file.Path, 1,
+				`a VTK file begins with "# vtk DataFile" or <VTKFile>, and this begins with %q`, textblock.Clip(head))
 		}
 		return err
 	})

@@ -30,7 +30,8 @@ func (f *frame) words(s stream, first, count int64) ([]int64, error) {
 	for i := range words {
 		value := f.word.Value(data[int64(i)*width:])
 		if value > 8*maxValues {
-			return nil, s.damage((first+int64(i))*width, "a size of %.0f is too large to be true; the offset, header_type or byte_order may be wrong", value)
+			return nil, s.damage((first+int64(i))*width,
+				"a size of %.0f is too large to be true; the offset, header_type or byte_order may be wrong", value)
 		}
 		words[i] = int64(value)
 	}
@@ -71,7 +72,8 @@ func (f *frame) openBlocks(ctx context.Context, s stream, size int64) (io.Reader
 		last = blockSize
 	}
 	if blockSize == 0 || count != (size+blockSize-1)/blockSize || (count-1)*blockSize+last != size {
-		return nil, s.damage(0, "the data has %d blocks of %d bytes, the last of %d, where its type and extent need %d bytes", count, blockSize, last, size)
+		return nil, s.damage(0, "the data has %d blocks of %d bytes, the last of %d, "+
+			"where its type and extent need %d bytes", count, blockSize, last, size)
 	}
 	lengths, err := f.words(s, 3, count)
 	if err != nil {
@@ -88,7 +90,8 @@ func (f *frame) openBlocks(ctx context.Context, s stream, size int64) (io.Reader
 			return nil, err
 		}
 		if b.plainSize(i)/f.codec.maxRatio > length {
-			return nil, packed.damage(b.starts[i], "block %d has %d bytes, which cannot expand to %d", i, length, b.plainSize(i))
+			return nil, packed.damage(b.starts[i], "block %d has %d bytes, which cannot expand to %d",
+				i, length, b.plainSize(i))
 		}
 		b.starts[i+1] = b.starts[i] + length
 	}

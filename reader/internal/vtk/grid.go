@@ -27,7 +27,9 @@ func (d *document) grids(ctx context.Context) (grids [2]flow.Grid, err error) {
 		grids[where] = flow.Grid{Axes: axes[where]}
 		if d.kind == imageData {
 			m := d.direction
-			columns := [3]r3.Vector{{X: m[0], Y: m[3], Z: m[6]}, {X: m[1], Y: m[4], Z: m[7]}, {X: m[2], Y: m[5], Z: m[8]}}
+			columns := [3]r3.Vector{
+				{X: m[0], Y: m[3], Z: m[6]}, {X: m[1], Y: m[4], Z: m[7]}, {X: m[2], Y: m[5], Z: m[8]},
+			}
 			grids[where] = dataset.Turn(axes[where], exact.Vector(d.origin), columns)
 		}
 	}
@@ -52,7 +54,8 @@ func (d *document) listedAxis(ctx context.Context, a int) (flow.Axis, error) {
 		case list.unreadable != "":
 			return flow.Axis{}, list.unsupportedType()
 		case list.count() != int64(want):
-			return flow.Axis{}, list.start.errorf(list.file, "there are %d %c coordinates for %d points", list.count(), "xyz"[a], want)
+			return flow.Axis{}, list.start.errorf(list.file, "there are %d %c coordinates for %d points",
+				list.count(), "xyz"[a], want)
 		}
 	}
 	coords := make([]float64, d.extent.Dims()[a])

@@ -85,7 +85,8 @@ func (e encoding) image(dims [3]int, values []float32) []byte {
 	if e.codec != "" {
 		root += ` compressor="vtk` + e.codec + `DataCompressor"`
 	}
-	array, appended := `format="appended" offset="0"/>`, fmt.Sprintf("<AppendedData encoding=%q>\n _%s\n</AppendedData>\n", e.format, e.store(plain))
+	array := `format="appended" offset="0"/>`
+	appended := fmt.Sprintf("<AppendedData encoding=%q>\n _%s\n</AppendedData>\n", e.format, e.store(plain))
 	if e.format == "binary" {
 		array, appended = fmt.Sprintf("format=\"binary\">\n %s\n</DataArray>", e.store(plain)), ""
 	}
@@ -100,7 +101,9 @@ func (e encoding) image(dims [3]int, values []float32) []byte {
 func encodings(blockSize int) (all []encoding) {
 	for _, format := range []string{"binary", "raw", "base64"} {
 		for i, codec := range []string{"", "", "", "", "ZLib", "ZLib", "LZ4", "LZ4"} {
-			all = append(all, encoding{format: format, codec: codec, wide: i%2 == 1, big: i%3 == 1, joined: i < 2, blockSize: blockSize})
+			all = append(all, encoding{
+				format: format, codec: codec, wide: i%2 == 1, big: i%3 == 1, joined: i < 2, blockSize: blockSize,
+			})
 		}
 	}
 	return all

@@ -39,7 +39,10 @@ func TestFilesWrittenByVTK(t *testing.T) {
 				return
 			}
 			got, err := Points(t.Context(), File{Path: path})
-			if !slices.EqualFunc(got, file.Points, func(a r3.Vector, b [3]float64) bool { return exact.Array(a) == b }) {
+			same := func(a r3.Vector, b [3]float64) bool {
+				return exact.Array(a) == b
+			}
+			if !slices.EqualFunc(got, file.Points, same) {
 				t.Errorf("got %v, %v", got, err)
 			}
 		})
@@ -52,7 +55,8 @@ func (w written) checkVolume(t *testing.T, path string) {
 		t.Fatal(err)
 	}
 	for _, a := range set.Arrays {
-		if a.Marked != (a.Name == "my flow") || a.Marked && a.Unit != "m s-1" || a.Name == "normals" && !a.Auxiliary || !slices.Equal(a.Times.Values, []float64{2.5}) {
+		if a.Marked != (a.Name == "my flow") || a.Marked && a.Unit != "m s-1" || a.Name == "normals" && !a.Auxiliary ||
+			!slices.Equal(a.Times.Values, []float64{2.5}) {
 			t.Errorf("%q: marked %v, auxiliary %v, unit %q, times %v", a.Name, a.Marked, a.Auxiliary, a.Unit, a.Times)
 		}
 		want, known := w.Arrays[a.Name]
@@ -66,7 +70,8 @@ func (w written) checkVolume(t *testing.T, path string) {
 		checkBoxes(t, a, want.Values)
 		dims := a.Grid.Dims()
 		for n, place := range want.Places {
-			if got := a.Grid.Position(n%dims[0], n/dims[0]%dims[1], n/dims[0]/dims[1]); got.Distance(exact.Vector(place)) > 1e-4 {
+			got := a.Grid.Position(n%dims[0], n/dims[0]%dims[1], n/dims[0]/dims[1])
+			if got.Distance(exact.Vector(place)) > 1e-4 {
 				t.Fatalf("%q: node %d lies at %v, not %v", a.Name, n, got, place)
 			}
 		}

@@ -35,7 +35,8 @@ func parseLegacy(s *scanner) (*document, error) {
 			break
 		}
 		if !p.geometry(keyword) && !p.attribute(keyword) {
-			p.fail("expected a keyword, and found %.40q; the array before it may have more values than the header declares", keyword)
+			p.fail("expected a keyword, and found %.40q; "+
+				"the array before it may have more values than the header declares", keyword)
 		}
 	}
 	return p.doc, p.err

@@ -17,7 +17,8 @@ var legacyTypes = map[string]dataset.Kind{
 	"char": dataset.Int8, "signed_char": dataset.Int8, "unsigned_char": dataset.Uint8,
 	"short": dataset.Int16, "unsigned_short": dataset.Uint16,
 	"int": dataset.Int32, "vtkidtype": dataset.Int32, "unsigned_int": dataset.Uint32,
-	"long": dataset.Int64, "vtktypeint64": dataset.Int64, "unsigned_long": dataset.Uint64, "vtktypeuint64": dataset.Uint64,
+	"long": dataset.Int64, "vtktypeint64": dataset.Int64,
+	"unsigned_long": dataset.Uint64, "vtktypeuint64": dataset.Uint64,
 }
 
 // plainAttributes gives the components of the attributes that are written as KEYWORD name type.
@@ -154,7 +155,8 @@ func (p *legacyParser) skipValues(a *array) {
 
 func (p *legacyParser) skipBytes(a *array, count int64) {
 	if count > p.size-p.offset {
-		p.check(dataset.At(p.file.Path, p.size, "%w", cutShort(fmt.Sprintf("in the array %q, which needs %d bytes from byte %d on", a.name, count, p.offset))))
+		p.check(dataset.At(p.file.Path, p.size, "%w",
+			cutShort(fmt.Sprintf("in the array %q, which needs %d bytes from byte %d on", a.name, count, p.offset))))
 		return
 	}
 	p.place = place{offset: p.offset + count}
@@ -189,12 +191,14 @@ func (p *legacyParser) skipNumbers(a *array) error {
 		word, err := numbers.Word()
 		switch {
 		case errors.Is(err, io.EOF):
-			return dataset.AtLine(p.file.Path, numbers.Line(), "%w", cutShort(fmt.Sprintf("after %d of the %d values of %q", i, a.count(), a.name)))
+			return dataset.AtLine(p.file.Path, numbers.Line(), "%w",
+				cutShort(fmt.Sprintf("after %d of the %d values of %q", i, a.count(), a.name)))
 		case err != nil:
 			return err
 		case word[0] > '9':
 			if _, ok := decimal.Parse[float64](word); !ok {
-				return dataset.AtLine(p.file.Path, numbers.Line(), "found %.40q after %d of the %d values of %q", word, i, a.count(), a.name)
+				return dataset.AtLine(p.file.Path, numbers.Line(), "found %.40q after %d of the %d values of %q",
+					word, i, a.count(), a.name)
 			}
 		}
 	}

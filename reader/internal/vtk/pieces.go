@@ -15,7 +15,8 @@ const maxGaps = 1 << 16
 // gatherPieces adds the pieces that a parallel file keeps in other files.
 func (d *document) gatherPieces(ctx context.Context) error {
 	if len(d.sources) > 0 && d.file.Content != nil {
-		return dataset.Unsupported("%s: a parallel file (%s) in a stream is not supported; give its path", d.file.Path, d.found)
+		return dataset.Unsupported("%s: a parallel file (%s) in a stream is not supported; give its path",
+			d.file.Path, d.found)
 	}
 	parts := make([]*document, len(d.sources))
 	err := parallel.For(ctx, 0, len(parts), 1, func(i, _ int) (err error) {

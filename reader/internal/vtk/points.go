@@ -19,7 +19,8 @@ func Points(ctx context.Context, file File) ([]r3.Vector, error) {
 		return nil, err
 	}
 	if doc.kind != polyData && doc.kind != unstructuredGrid && doc.kind != structuredGrid {
-		return nil, dataset.Unsupported("%s holds %s, which lists no points and is not supported as seeds", file.Path, doc.found)
+		return nil, dataset.Unsupported("%s holds %s, which lists no points and is not supported as seeds",
+			file.Path, doc.found)
 	}
 	var points []r3.Vector
 	for _, part := range doc.pieces {

@@ -41,7 +41,9 @@ type scanner struct {
 }
 
 func newScanner(ctx context.Context, file File, r io.ReaderAt, size int64) *scanner {
-	return &scanner{place: place{line: 1}, ctx: ctx, file: file, r: r, size: size, buffer: make([]byte, 0, min(windowBytes, size))}
+	return &scanner{
+		place: place{line: 1}, ctx: ctx, file: file, r: r, size: size, buffer: make([]byte, 0, min(windowBytes, size)),
+	}
 }
 
 // fail records an error at the scanner's place.

@@ -44,7 +44,8 @@ func (s stream) damage(at int64, format string, args ...any) error {
 // need returns an error unless there is room for length bytes from at on.
 func (s stream) need(at, length int64) error {
 	if at > s.size() || length > s.size()-at {
-		return s.damage(s.size(), "the data is cut short: %d bytes are declared, and %d are there", length, max(s.size()-at, 0))
+		return s.damage(s.size(), "the data is cut short: %d bytes are declared, and %d are there",
+			length, max(s.size()-at, 0))
 	}
 	return nil
 }
@@ -114,7 +115,9 @@ func (s stream) decode(data []byte, at int64) error {
 	if err != nil || int64(n) < lead+int64(len(data)) {
 		var bad base64.CorruptInputError
 		errors.As(err, &bad)
-		return &damageError{offset + int64(bad), errors.New("the base64 text is damaged, ends early or has line breaks")}
+		return &damageError{
+			offset + int64(bad), errors.New("the base64 text is damaged, ends early or has line breaks"),
+		}
 	}
 	copy(data, plain[lead:])
 	return nil

@@ -21,9 +21,11 @@ func (d *document) dataset(ctx context.Context) (*dataset.Dataset, error) {
 		return nil, d.unsupportedKind()
 	}
 	if hull := d.hull(); !hull.In(d.extent) {
-		return nil, fmt.Errorf("%s: the pieces span %v, which is not within the whole extent %v", d.file.Path, hull, d.extent)
+		return nil, fmt.Errorf("%s: the pieces span %v, which is not within the whole extent %v",
+			d.file.Path, hull, d.extent)
 	} else if hull != d.extent && d.sources == nil {
-		set.Notes = append(set.Notes, fmt.Sprintf("%s holds only the part %v of the extent %v", d.file.Path, hull, d.extent))
+		set.Notes = append(set.Notes, fmt.Sprintf("%s holds only the part %v of the extent %v",
+			d.file.Path, hull, d.extent))
 		d.extent = hull
 	}
 	if err := d.checkCovered(ctx, atPoints); err != nil {
@@ -38,7 +40,8 @@ func (d *document) dataset(ctx context.Context) (*dataset.Dataset, error) {
 		return nil, err
 	}
 	for where, grid := range grids {
-		if err := d.addArrays(ctx, set, site(where), dataset.Array{Grid: grid, Times: times, Cells: site(where) == atCells}); err != nil {
+		shared := dataset.Array{Grid: grid, Times: times, Cells: site(where) == atCells}
+		if err := d.addArrays(ctx, set, site(where), shared); err != nil {
 			return nil, err
 		}
 	}
@@ -69,7 +72,8 @@ func (d *document) addArrays(ctx context.Context, set *dataset.Dataset, where si
 		}
 		entry := common
 		entry.Name, entry.Components, entry.Type, entry.Unit = a.name, a.components, a.element.Kind.String(), a.unit
-		entry.Marked, entry.Auxiliary, entry.Sequential, entry.Read = a.marked && !marked, a.auxiliary, a.text || a.inLargeBlocks, v.read
+		entry.Marked, entry.Auxiliary = a.marked && !marked, a.auxiliary
+		entry.Sequential, entry.Read = a.text || a.inLargeBlocks, v.read
 		if taken[a.name] {
 			entry.Name += ":cells"
 		}
@@ -127,7 +131,9 @@ func (d *document) variable(ctx context.Context, first *array, where site, snaps
 				values = find(from.arrays[where], first.name, snapshot)
 			}
 			if values == nil || values.components != first.components || values.unreadable != first.unreadable {
-				return nil, first.start.errorf(first.file, "the array %q is missing or differs in the piece %v, at time step %d", first.name, from.extent, snapshot)
+				return nil, first.start.errorf(first.file,
+					"the array %q is missing or differs in the piece %v, at time step %d",
+					first.name, from.extent, snapshot)
 			}
 			v[snapshot] = append(v[snapshot], part{box, values, from.blankings(first.name, where, snapshot)})
 		}
@@ -141,7 +147,8 @@ func (p *piece) blankings(name string, where site, snapshot int) (blanks []blank
 		if name == rule.name {
 			return nil
 		}
-		if flags := find(p.arrays[where], rule.name, snapshot); flags != nil && rule.where == where && flags.components == 1 && flags.unreadable == "" {
+		flags := find(p.arrays[where], rule.name, snapshot)
+		if flags != nil && rule.where == where && flags.components == 1 && flags.unreadable == "" {
 			blanks = append(blanks, blanking{flags, rule.hidden})
 		}
 	}

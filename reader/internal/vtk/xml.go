@@ -100,7 +100,8 @@ func (p *xmlParser) piece(e *element) {
 	}
 	for where, name := range [2]string{atPoints: "PointData", atCells: "CellData"} {
 		for _, section := range e.all(name) {
-			part.arrays[where] = append(part.arrays[where], p.section(section, boxAt(site(where), part.extent).Len())...)
+			part.arrays[where] = append(part.arrays[where],
+				p.section(section, boxAt(site(where), part.extent).Len())...)
 		}
 	}
 	if list := e.child("Coordinates").all(arrayElements...); len(list) == 3 {
@@ -138,7 +139,8 @@ func (p *xmlParser) collection(body *element) {
 		case len(p.doc.members) > 0 && member.Timed != p.doc.members[0].Timed:
 			p.failAt(e, "some files have a timestep, and some have none")
 		case !member.Timed && e.attribute("part") != list[0].attribute("part"):
-			p.check(dataset.Unsupported("%s: a collection of several parts (multi-block data) is not supported", p.file.Path))
+			p.check(dataset.Unsupported("%s: a collection of several parts (multi-block data) is not supported",
+				p.file.Path))
 		}
 		p.doc.members = append(p.doc.members, member)
 	}

@@ -18,7 +18,9 @@ var xmlTypes = map[string]dataset.Kind{
 // array describes an array's element, and checks that the file has room for its values.
 func (p *xmlParser) array(e *element, tuples int64) *array {
 	kind, numeric := xmlTypes[e.attribute("type")]
-	a := &array{name: e.attribute("Name"), file: p.file, element: dataset.Element{Kind: kind}, start: e.data, end: e.dataEnd}
+	a := &array{
+		name: e.attribute("Name"), file: p.file, element: dataset.Element{Kind: kind}, start: e.data, end: e.dataEnd,
+	}
 	if err := a.setShape(tuples, p.integer(e, "NumberOfComponents", 1)); err != nil {
 		p.failAt(e, "%w", err)
 	}
@@ -95,7 +97,8 @@ func (p *xmlParser) frame(base64 bool) *frame {
 	}
 	compressor := p.root.attribute("compressor")
 	if f.codec = codecs[compressor]; f.codec == nil && compressor != "" {
-		p.check(dataset.Unsupported("%s: compression by %.40s is not supported; save the file with zlib or LZ4", p.file.Path, compressor))
+		p.check(dataset.Unsupported("%s: compression by %.40s is not supported; save the file with zlib or LZ4",
+			p.file.Path, compressor))
 	}
 	return f
 }

@@ -47,7 +47,9 @@ type part struct {
 
 // Stored returns a column of values that a batch holds as they are.
 func Stored[T Number](name string, width int, values func(*flow.Lines) []T) Column {
-	return Column{name, TypeOf[T](), width, func(lines *flow.Lines) part { return part{memory: hostmem.Bytes(values(lines))} }}
+	return Column{
+		name, TypeOf[T](), width, func(lines *flow.Lines) part { return part{memory: hostmem.Bytes(values(lines))} },
+	}
 }
 
 // Floats is Stored for values that are float64 if wide, else float32.
@@ -72,7 +74,9 @@ func Computed[T Number](name string, width int, begin func(*flow.Lines) (int, fu
 }
 
 // Mapped returns a column with one value for each of a batch's items.
-func Mapped[S any, T Number](name string, width int, items func(*flow.Lines) []S, value func(*flow.Lines, *S) T) Column {
+func Mapped[S any, T Number](
+	name string, width int, items func(*flow.Lines) []S, value func(*flow.Lines, *S) T,
+) Column {
 	return Computed(name, width, func(lines *flow.Lines) (int, func([]T, int)) {
 		all := items(lines)
 		return len(all), func(dst []T, from int) {
@@ -91,7 +95,9 @@ func Positions(name string, schema *flow.Schema) Column {
 // Attribute returns the column of one of the schema's attributes.
 func Attribute(name string, schema *flow.Schema, index int) Column {
 	attribute := schema.Attributes[index]
-	return Floats(name, attribute.Components, attribute.Wide, func(lines *flow.Lines) flow.Floats { return lines.Values[index] })
+	return Floats(name, attribute.Components, attribute.Wide, func(lines *flow.Lines) flow.Floats {
+		return lines.Values[index]
+	})
 }
 
 // Ends returns the columns that describe ends: steps, t_end, stop, face if asked for, and surface if there are meshes.
@@ -103,7 +109,8 @@ func Ends(schema *flow.Schema, faces bool, width int, ends func(*flow.Lines) []f
 		Mapped("stop", width, ends, func(_ *flow.Lines, end *flow.End) int32 { return int32(end.Stop) }),
 	}
 	if faces {
-		columns = append(columns, Mapped("face", width, ends, func(_ *flow.Lines, end *flow.End) int32 { return int32(end.Face) }))
+		columns = append(columns,
+			Mapped("face", width, ends, func(_ *flow.Lines, end *flow.End) int32 { return int32(end.Face) }))
 	}
 	if len(schema.Meshes) > 0 {
 		columns = append(columns, Mapped("surface", width, ends, func(_ *flow.Lines, end *flow.End) int32 {

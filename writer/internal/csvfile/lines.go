@@ -65,7 +65,8 @@ func header(schema *flow.Schema) []string {
 		case attribute.Components == 1:
 			names = append(names, taken.Claim(attribute.Name))
 		default:
-			names = append(names, taken.Claim(attribute.Name+"_x"), taken.Claim(attribute.Name+"_y"), taken.Claim(attribute.Name+"_z"))
+			names = append(names,
+				taken.Claim(attribute.Name+"_x"), taken.Claim(attribute.Name+"_y"), taken.Claim(attribute.Name+"_z"))
 		}
 	}
 	if schema.Faces {

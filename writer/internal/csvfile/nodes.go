@@ -13,7 +13,9 @@ import (
 )
 
 // WriteProbes writes the vector at each point.
-func WriteProbes(ctx context.Context, w io.Writer, threads int, header bool, ids []int64, points, vectors []r3.Vector) error {
+func WriteProbes(
+	ctx context.Context, w io.Writer, threads int, header bool, ids []int64, points, vectors []r3.Vector,
+) error {
 	if header {
 		if err := writeHeader(w, "id", "x", "y", "z", "u", "v", "w"); err != nil {
 			return err

@@ -39,13 +39,15 @@ func NewLayout(schema *flow.Schema, faces bool) Layout {
 		},
 	}
 	if schema.Weighted {
-		layout.PerLine = append(layout.PerLine, column.Stored("weight", 1, func(lines *flow.Lines) []float64 { return lines.Weights }))
+		layout.PerLine = append(layout.PerLine,
+			column.Stored("weight", 1, func(lines *flow.Lines) []float64 { return lines.Weights }))
 	}
 	layout.PerLine = append(layout.PerLine, column.Ends(schema, faces, 2, allEnds)...)
 
 	taken := column.Reserve(ownNames...)
 	if schema.Timed {
-		layout.PerPoint = append(layout.PerPoint, column.Stored(taken.Claim("t"), 1, func(lines *flow.Lines) []float64 { return lines.T }))
+		layout.PerPoint = append(layout.PerPoint,
+			column.Stored(taken.Claim("t"), 1, func(lines *flow.Lines) []float64 { return lines.T }))
 	}
 	for a, attribute := range schema.Attributes {
 		name := attribute.Name
@@ -58,7 +60,8 @@ func NewLayout(schema *flow.Schema, faces bool) Layout {
 	return layout
 }
 
-// memberName returns a name that is safe in an archive, also when it is unpacked, and that NumPy cannot mistake for another.
+// memberName returns a name that is safe in an archive, also when it is unpacked,
+// and that NumPy cannot mistake for another.
 func memberName(name string) string {
 	const longest = 1000
 	name = strings.ToValidUTF8(name[:min(len(name), longest)], "_")

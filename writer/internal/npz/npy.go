@@ -36,7 +36,8 @@ func header(dtype string, shape ...int64) []byte {
 	}
 	const length = HeaderSize - 10 // what follows the magic, the version and this number
 	start := binary.LittleEndian.AppendUint16([]byte("\x93NUMPY\x01\x00"), length)
-	return fmt.Appendf(start, "%-*s\n", length-1, fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", dtype, sizes))
+	dictionary := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", dtype, sizes)
+	return fmt.Appendf(start, "%-*s\n", length-1, dictionary)
 }
 
 // A Member is a small array that is in memory as a whole.

@@ -22,7 +22,8 @@ func TestJoinCRC(t *testing.T) {
 	data := make([]byte, 70_000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
 	for _, cut := range []int{0, 1, 128, 4464, 69_999, 70_000} {
-		if joinCRC(crc32.ChecksumIEEE(data[:cut]), crc32.ChecksumIEEE(data[cut:]), int64(len(data)-cut)) != crc32.ChecksumIEEE(data) {
+		joined := joinCRC(crc32.ChecksumIEEE(data[:cut]), crc32.ChecksumIEEE(data[cut:]), int64(len(data)-cut))
+		if joined != crc32.ChecksumIEEE(data) {
 			t.Errorf("wrong sum when cut at %d", cut)
 		}
 	}

@@ -59,7 +59,8 @@ func (w *Writer) start(schema *flow.Schema) error {
 	// With a known number of lines that hold only their ends, every array's place is known.
 	lines := w.config.Lines
 	w.plannedPoints = lines * int64(column.EndsPerLine(schema))
-	rows := slices.Concat(slices.Repeat([]int64{w.plannedPoints}, len(layout.PerPoint)), []int64{lines + 1}, slices.Repeat([]int64{lines}, len(layout.PerLine)))
+	rows := slices.Concat(slices.Repeat([]int64{w.plannedPoints}, len(layout.PerPoint)), []int64{lines + 1},
+		slices.Repeat([]int64{lines}, len(layout.PerLine)))
 	var plan directory
 	var places []io.Writer
 	for i, c := range columns {
@@ -78,7 +79,8 @@ func (d *directory) addArray(array *column.Array) []byte {
 // Finish completes the archive. It must follow at least one Write.
 func (w *Writer) Finish(ctx context.Context) error {
 	if points := w.arrays[0].Rows(); w.plannedPoints > 0 && (points != w.plannedPoints || w.lines != w.config.Lines) {
-		return cmp.Or(w.config.CheckLines(w.lines), fmt.Errorf("%d lines have %d ends, not %d", w.lines, w.plannedPoints, points))
+		return cmp.Or(w.config.CheckLines(w.lines),
+			fmt.Errorf("%d lines have %d ends, not %d", w.lines, w.plannedPoints, points))
 	}
 	var files directory
 	for _, array := range w.arrays {
@@ -93,7 +95,8 @@ func (w *Writer) Finish(ctx context.Context) error {
 	rest := io.NewOffsetWriter(w.target, files.size)
 	var tail []byte
 	for _, member := range append(members, w.Members...) {
-		tail = append(tail, files.add(member.Name, member.Header, int64(len(member.Data)), crc32.ChecksumIEEE(member.Data))...)
+		tail = append(tail,
+			files.add(member.Name, member.Header, int64(len(member.Data)), crc32.ChecksumIEEE(member.Data))...)
 		tail = append(tail, member.Data...)
 	}
 	return stream.WriteBytes(ctx, rest, append(tail, files.end()...))

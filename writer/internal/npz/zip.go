@@ -39,7 +39,9 @@ type directory struct {
 
 // add takes note of an array, and returns all that goes before its data. The length of that depends on the name alone.
 func (d *directory) add(name string, header []byte, dataSize int64, dataCRC uint32) []byte {
-	e := entry{name + ".npy", d.size, int64(len(header)) + dataSize, joinCRC(crc32.ChecksumIEEE(header), dataCRC, dataSize)}
+	e := entry{
+		name + ".npy", d.size, int64(len(header)) + dataSize, joinCRC(crc32.ChecksumIEEE(header), dataCRC, dataSize),
+	}
 	// As in NumPy's own files, the local header always has room for 64-bit sizes.
 	extra := pack(nil, zip64Tag, uint16(16), e.size, e.size)
 	local := pack(e.appendCommon(pack(nil, localSignature), seeZip64, extra), []byte(e.name), extra)
@@ -50,7 +52,8 @@ func (d *directory) add(name string, header []byte, dataSize int64, dataCRC uint
 // appendCommon appends the fields that the local and the central header share.
 func (e entry) appendCommon(buf []byte, size uint32, extra []byte) []byte {
 	const stored, midnight uint16 = 0, 0
-	return pack(buf, zip64Version, utf8Names, stored, midnight, fixedDate, e.crc, size, size, uint16(len(e.name)), uint16(len(extra)))
+	return pack(buf, zip64Version, utf8Names, stored, midnight, fixedDate, e.crc,
+		size, size, uint16(len(e.name)), uint16(len(extra)))
 }
 
 // end returns what follows the last file.
@@ -66,11 +69,13 @@ func (d *directory) end() (buf []byte) {
 	}
 	count, length := int64(len(d.entries)), int64(len(buf))
 	if d.size >= seeZip64 || count >= math.MaxUint16 {
-		buf = pack(buf, end64Signature, int64(44), madeOnUnix, zip64Version, uint32(disk), uint32(disk), count, count, length, d.size)
+		buf = pack(buf, end64Signature, int64(44), madeOnUnix, zip64Version,
+			uint32(disk), uint32(disk), count, count, length, d.size)
 		buf = pack(buf, locator64Signature, uint32(disk), d.size+length, uint32(1))
 	}
 	shortCount := uint16(min(count, math.MaxUint16))
-	return pack(buf, endSignature, disk, disk, shortCount, shortCount, uint32(length), uint32(min(d.size, seeZip64)), none)
+	return pack(buf, endSignature, disk, disk, shortCount, shortCount,
+		uint32(length), uint32(min(d.size, seeZip64)), none)
 }
 
 func pack(buf []byte, fields ...any) []byte {

@@ -50,20 +50,23 @@ func countOffset(line int64) int64 { return boundsSize + 4*line }
 // Write adds a batch.
 func (t *Trace) Write(ctx context.Context, lines *flow.Lines) error {
 	for a, span := range lines.Schema.Grid.Bounds() {
-		t.bounds.Min[a], t.bounds.Max[a] = min(t.bounds.Min[a], float32(span.Lo)), max(t.bounds.Max[a], float32(span.Hi))
+		t.bounds.Min[a] = min(t.bounds.Min[a], float32(span.Lo))
+		t.bounds.Max[a] = max(t.bounds.Max[a], float32(span.Hi))
 	}
 	counts := bufio.NewWriterSize(io.NewOffsetWriter(t.target, countOffset(t.lines)), 64<<10)
 	for line := range lines.Len() {
 		if lines.Count(line) > math.MaxInt32 {
 			return fmt.Errorf("the line %d has more points than an OSUFlow file can count", lines.IDs[line])
 		}
-		_, _ = counts.Write(binary.LittleEndian.AppendUint32(counts.AvailableBuffer(), uint32(lines.Count(line)))) // Flush reports it
+		count := binary.LittleEndian.AppendUint32(counts.AvailableBuffer(), uint32(lines.Count(line)))
+		_, _ = counts.Write(count) // Flush reports it
 	}
 	if err := counts.Flush(); err != nil {
 		return err
 	}
 	t.lines += int64(lines.Len())
-	return stream.Write(ctx, t.points, t.config.Feeders(), column.Points(lines), column.ChunkBytes/pointSize, func(buf []byte, from, to int) []byte {
+	feeders, perChunk := t.config.Feeders(), column.ChunkBytes/pointSize
+	return stream.Write(ctx, t.points, feeders, column.Points(lines), perChunk, func(buf []byte, from, to int) []byte {
 		buf, dst := stream.Extend[[4]float32](buf, to-from)
 		var seen bounds
 		if lines.Schema.Wide {

@@ -109,7 +109,10 @@ func (f *figure) render(ctx context.Context, fog bool, shapes ...shape) (*layer,
 }
 
 func newBand(width int) *band {
-	return &band{width: width, specks: make([]speck, width*bandSamples), tiles: make([]float32, (width/tileSize+1)*bandSamples/tileSize)}
+	return &band{
+		width: width, specks: make([]speck, width*bandSamples),
+		tiles: make([]float32, (width/tileSize+1)*bandSamples/tileSize),
+	}
 }
 
 func (b *band) reset(index int) {

@@ -103,7 +103,8 @@ func (f *figure) placeRuler(e edge, taken []label) ruler {
 		point[e.axis] = float32(tick.At)
 		at := f.camera.pixel(point)
 		r.marks = append(r.marks, [2]r2.Point{at, at.Add(outward.Mul(tickLength * f.unit))})
-		number := label{style: f.numbers, text: tick.Label}.beside(at.Add(outward.Mul((tickLength+tickGap)*f.unit)), outward)
+		anchor := at.Add(outward.Mul((tickLength + tickGap) * f.unit))
+		number := label{style: f.numbers, text: tick.Label}.beside(anchor, outward)
 		if !collides(number, taken) && !collides(number, r.labels) {
 			r.labels, reach = append(r.labels, number), max(reach, 2*number.reach(outward))
 		}
@@ -178,7 +179,8 @@ func (f *figure) drawFront(c canvas) {
 	outline := pen{f.theme.edge, 1.4 * f.unit, 1}
 	for _, e := range f.edges() {
 		if e.seen > 0 {
-			f.strokeAll(c, [...]pen{1: outline, 2: {f.theme.edge, 1.2 * f.unit, 0.35}}[e.seen], [][2]scene.Point{e.ends})
+			pens := [...]pen{1: outline, 2: {f.theme.edge, 1.2 * f.unit, 0.35}}
+			f.strokeAll(c, pens[e.seen], [][2]scene.Point{e.ends})
 		}
 	}
 	f.strokeAll(c, pen{f.theme.text, 1.4 * f.unit, 0.65}, f.frame.Outline())

@@ -39,7 +39,9 @@ type figure struct {
 	titles, numbers *style
 }
 
-func newFigure(frame *scene.Frame, view scene.View, legend *scene.Legend, caption string, opts Options) (*figure, error) {
+func newFigure(
+	frame *scene.Frame, view scene.View, legend *scene.Legend, caption string, opts Options,
+) (*figure, error) {
 	f := &figure{theme: &darkTheme, frame: frame, legend: legend, camera: newCamera(view, frame.Half())}
 	if opts.Light {
 		f.theme = &lightTheme
@@ -56,7 +58,8 @@ func newFigure(frame *scene.Frame, view scene.View, legend *scene.Legend, captio
 	}
 	f.titles, f.numbers = titles, numbers
 
-	room := r2.RectFromPoints(r2.Point{}, r2.Point{X: float64(f.size.X), Y: float64(f.size.Y)}).ExpandedByMargin(-margin * f.unit)
+	corner := r2.Point{X: float64(f.size.X), Y: float64(f.size.Y)}
+	room := r2.RectFromPoints(r2.Point{}, corner).ExpandedByMargin(-margin * f.unit)
 	for _, line := range []label{{style: heading, text: opts.Title}, {style: numbers, text: caption}} {
 		if line.text = line.style.shorten(line.text, room.X.Length()); line.text != "" {
 			line.center = room.Lo().Add(line.size().Mul(0.5))

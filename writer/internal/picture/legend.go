@@ -47,7 +47,9 @@ func (f *figure) barNumbersEnd() float64 {
 // drawLegend draws the bar or the title, with the keys below, to the right of the box.
 func (f *figure) drawLegend(c canvas) {
 	box, keys := f.boxBounds(), float64(len(f.legend.Keys))*keyPitch*f.unit
-	at := r2.Point{X: min(f.bounds().X.Hi+legendGap*f.unit*1.5, float64(f.size.X)-f.legendWidth()+(legendGap-margin)*f.unit)}
+	at := r2.Point{
+		X: min(f.bounds().X.Hi+legendGap*f.unit*1.5, float64(f.size.X)-f.legendWidth()+(legendGap-margin)*f.unit),
+	}
 	switch {
 	case f.legend.Bar:
 		height := min(max(box.Y.Length()-2*barWidth*f.unit, 260*f.unit)-keys, tallestBar*f.unit)
@@ -61,7 +63,9 @@ func (f *figure) drawLegend(c canvas) {
 	for _, key := range f.legend.Keys {
 		at.Y += keyPitch * f.unit
 		half := r2.Point{Y: barWidth * f.unit / 3}
-		swatch := image.Rectangle{Min: nearest(at.Sub(half)), Max: nearest(at.Add(half).Add(rightwards.Mul(barWidth * f.unit)))}
+		swatch := image.Rectangle{
+			Min: nearest(at.Sub(half)), Max: nearest(at.Add(half).Add(rightwards.Mul(barWidth * f.unit))),
+		}
 		c.fill(swatch, f.legend.Palette[key.Tone])
 		text := label{style: f.numbers, text: f.numbers.shorten(key.Label, widestKey*f.unit)}
 		c.write(text.beside(at.Add(rightwards.Mul((barWidth+2*tickGap)*f.unit)), rightwards))
@@ -76,7 +80,8 @@ func (f *figure) drawBar(c canvas, bar image.Rectangle) {
 	left, right, top, bottom := float64(bar.Min.X), float64(bar.Max.X), float64(bar.Min.Y), float64(bar.Max.Y)
 	// A pointed end says that values go on beyond it.
 	point := func(tone scene.Tone, base, height float64) {
-		a, tip, b := r2.Point{X: left + 0.5, Y: base}, r2.Point{X: (left + right) / 2, Y: base + height}, r2.Point{X: right - 0.5, Y: base}
+		a, b := r2.Point{X: left + 0.5, Y: base}, r2.Point{X: right - 0.5, Y: base}
+		tip := r2.Point{X: (left + right) / 2, Y: base + height}
 		c.fillPolygon(f.legend.Palette[tone], a, tip, b)
 		c.stroke(pen{f.legend.Palette[tone], 1, 1}, a, tip)
 		c.stroke(pen{f.legend.Palette[tone], 1, 1}, b, tip)
@@ -90,7 +95,8 @@ func (f *figure) drawBar(c canvas, bar image.Rectangle) {
 	for _, tick := range f.legend.Ticks {
 		at := r2.Point{X: right + 1, Y: bottom - tick.At*(bottom-top)}
 		c.stroke(pen{f.theme.edge, 1.4 * f.unit, 1}, at, at.Add(rightwards.Mul(tickLength*f.unit)))
-		c.write(label{style: f.numbers, text: tick.Label}.beside(at.Add(rightwards.Mul((tickLength+tickGap)*f.unit)), rightwards))
+		anchor := at.Add(rightwards.Mul((tickLength + tickGap) * f.unit))
+		c.write(label{style: f.numbers, text: tick.Label}.beside(anchor, rightwards))
 	}
 	title := label{style: f.titles, text: f.titles.shorten(f.legend.Title, 0.8*float64(f.size.Y))}
 	title.upright = title.size().X > f.titles.size

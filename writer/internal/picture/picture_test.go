@@ -76,13 +76,16 @@ func find(img *image.RGBA, match func(color.RGBA) bool) (bounds image.Rectangle,
 }
 
 func TestBadOptionsAreRefusedAtOnce(t *testing.T) {
-	for _, opts := range []Options{{View: "sideways"}, {View: "10,95"}, {View: "nan,0"}, {Width: MinSize - 1}, {Height: MaxSize + 1}, {Width: -5}} {
+	for _, opts := range []Options{
+		{View: "sideways"}, {View: "10,95"}, {View: "nan,0"}, {Width: MinSize - 1}, {Height: MaxSize + 1}, {Width: -5},
+	} {
 		if _, err := New(io.Discard, opts); err == nil {
 			t.Errorf("%+v was accepted", opts)
 		}
 	}
 	p, _ := New(io.Discard, Options{Color: "pressure"})
-	if err := p.Write(scenetest.Batch(scenetest.Schema(cube))); err == nil || !strings.Contains(err.Error(), "speed, t, id") {
+	err := p.Write(scenetest.Batch(scenetest.Schema(cube)))
+	if err == nil || !strings.Contains(err.Error(), "speed, t, id") {
 		t.Errorf("an unknown colour gave %v, not the choices", err)
 	}
 }
@@ -145,7 +148,8 @@ func TestNearLinesHideFarOnes(t *testing.T) {
 
 func TestLinesBreakAtSeams(t *testing.T) {
 	schema := scenetest.Schema(square)
-	batch := scenetest.Batch(schema, scenetest.Line{Points: []r3.Vector{{X: 0.8, Y: 0.45}, {X: 0.9, Y: 0.45}, {X: 0.1, Y: 0.45}, {X: 0.2, Y: 0.45}}})
+	batch := scenetest.Batch(schema,
+		scenetest.Line{Points: []r3.Vector{{X: 0.8, Y: 0.45}, {X: 0.9, Y: 0.45}, {X: 0.1, Y: 0.45}, {X: 0.2, Y: 0.45}}})
 	_, joined := find(look(t, small, batch), teal)
 	schema.Seam[0] = 1
 	if _, broken := find(look(t, small, batch), teal); broken == 0 || broken > joined/3 {
@@ -178,7 +182,8 @@ func TestPlaceAndUnitsDoNotChangeTheLines(t *testing.T) {
 	for origin, side := range map[r3.Vector]float64{{X: 5e6, Y: -5e6}: 0.01, {}: 1e-9, {Z: 1}: 1e20} {
 		got, count := draw(origin, side)
 		if math.Abs(float64(got.Dy())/float64(want.Dy())-1) > 0.15 || math.Abs(float64(count)/float64(pixels)-1) > 0.2 {
-			t.Errorf("a box of %g at %v gives %d pixels in %v, not about %d in %v", side, origin, count, got, pixels, want)
+			t.Errorf("a box of %g at %v gives %d pixels in %v, not about %d in %v",
+				side, origin, count, got, pixels, want)
 		}
 	}
 }
@@ -186,7 +191,8 @@ func TestPlaceAndUnitsDoNotChangeTheLines(t *testing.T) {
 func TestLonePointsAreDrawn(t *testing.T) {
 	for _, corner := range []r3.Vector{cube, square, {X: 1}, {}, {X: 1e6, Y: 1, Z: 1e-6}} {
 		batch := scenetest.Batch(scenetest.Schema(corner), scenetest.Line{Points: []r3.Vector{corner.Mul(0.45)}},
-			scenetest.Line{Points: []r3.Vector{{X: 1e30}}, Stop: flow.StopOutside}, scenetest.Line{Points: []r3.Vector{{X: math.NaN()}}})
+			scenetest.Line{Points: []r3.Vector{{X: 1e30}}, Stop: flow.StopOutside},
+			scenetest.Line{Points: []r3.Vector{{X: math.NaN()}}})
 		if bounds, count := find(look(t, small, batch), teal); count < 4 || bounds.Dx() > 12 {
 			t.Errorf("in a box of %v, a point covers %d pixels in %v", corner, count, bounds)
 		}
@@ -205,8 +211,11 @@ func TestNoLinesGiveAnEmptyBox(t *testing.T) {
 
 func TestAwkwardLinesAreDrawn(t *testing.T) {
 	for seed := range uint64(150) {
-		opts := Options{Width: 96, Color: []string{"", "t", "id"}[seed%3], View: []string{"", "x", "z", "iso", "0,-90"}[seed%5]}
-		if _, box := find(look(t, opts, scenetest.Awkward(seed)), func(c color.RGBA) bool { return c != darkTheme.ground }); box < 400 {
+		opts := Options{
+			Width: 96, Color: []string{"", "t", "id"}[seed%3], View: []string{"", "x", "z", "iso", "0,-90"}[seed%5],
+		}
+		_, box := find(look(t, opts, scenetest.Awkward(seed)), func(c color.RGBA) bool { return c != darkTheme.ground })
+		if box < 400 {
 			t.Errorf("seed %d: only %d pixels are drawn", seed, box)
 		}
 	}
@@ -225,7 +234,8 @@ func TestScalarFollowsCoordinates(t *testing.T) {
 	// x descends unevenly, so the high values lie in a narrow strip on the right. The top left is missing.
 	grid := flow.Grid{Axes: [3]flow.Axis{{N: 4, Coords: []float64{1, 0.8, 0.79, 0}}, {N: 2, Spacing: 1}, {N: 1}}}
 	var data bytes.Buffer
-	if err := Scalar(t.Context(), &data, grid, "FTLE", []float32{2, 2, 1, 1, 2, 2, 1, float32(math.NaN())}, small); err != nil {
+	err := Scalar(t.Context(), &data, grid, "FTLE", []float32{2, 2, 1, 1, 2, 2, 1, float32(math.NaN())}, small)
+	if err != nil {
 		t.Fatal(err)
 	}
 	img := decode(t, &data)
@@ -245,12 +255,14 @@ func TestScalarShowsMiddleSlices(t *testing.T) {
 	values := make([]float32, 125)
 	values[grid.Box().Index(2, 1, 3)] = 1
 	var data bytes.Buffer
-	if err := Scalar(t.Context(), &data, grid, "FTLE", values, Options{Width: 640, Height: 480, View: "x"}); err != nil {
+	err := Scalar(t.Context(), &data, grid, "FTLE", values, Options{Width: 640, Height: 480, View: "x"})
+	if err != nil {
 		t.Fatal(err)
 	}
 	img := decode(t, &data)
 	peak, count := find(img, yellow)
-	if all, _ := find(img, purple); count == 0 || peak.Max.X > (all.Min.X+all.Max.X)/2 || peak.Max.Y > (all.Min.Y+all.Max.Y)/2 {
+	all, _ := find(img, purple)
+	if count == 0 || peak.Max.X > (all.Min.X+all.Max.X)/2 || peak.Max.Y > (all.Min.Y+all.Max.Y)/2 {
 		t.Errorf("the peak covers %v of %v, not the upper left", peak, all)
 	}
 	if err := Scalar(t.Context(), io.Discard, grid, "FTLE", values[1:], small); err == nil {

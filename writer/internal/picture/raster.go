@@ -11,14 +11,16 @@ type capsule struct {
 	x, y, alongX, alongY     float32 // the segment's start and direction
 	length, radius           float32
 	left, right, top, bottom float32
-	slope, halfRow           float32 // in a row, the segment's line moves by slope, and the capsule reaches halfRow from it
+	// In a row, the segment's line moves by slope, and the capsule reaches halfRow from it.
+	slope, halfRow float32
 }
 
 func newCapsule(x0, y0, x1, y1, radius float32) capsule {
 	const tiny = 1e-4
 	c := capsule{
 		x: x0, y: y0, alongX: 1, length: tiny, radius: radius, halfRow: 1e9,
-		left: min(x0, x1) - radius, right: max(x0, x1) + radius, top: min(y0, y1) - radius, bottom: max(y0, y1) + radius,
+		left: min(x0, x1) - radius, right: max(x0, x1) + radius,
+		top: min(y0, y1) - radius, bottom: max(y0, y1) + radius,
 	}
 	if length := sqrt((x1-x0)*(x1-x0) + (y1-y0)*(y1-y0)); length > tiny {
 		c.length, c.alongX, c.alongY = length, (x1-x0)/length, (y1-y0)/length

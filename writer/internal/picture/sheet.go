@@ -10,7 +10,8 @@ import (
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
 )
 
-// lookupSize is the number of places along a side of a sheet that are told apart: two for each pixel of the largest picture.
+// lookupSize is the number of places along a side of a sheet that are told apart:
+// two for each pixel of the largest picture.
 const lookupSize = 2 * MaxSize
 
 // A sheet is one plane of a grid's nodes, with their values.
@@ -80,7 +81,9 @@ func (s *sheet) project(f *figure, grid flow.Grid, scale *scene.Scale) *sheet {
 			coords[a] = [2]float64{span.Lo, span.Hi}[i>>side&1]
 		}
 		at := exact.Array(f.camera.project(scene.Narrow(f.frame.Place(grid.World(coords)))))
-		s.corners[i] = sheetCorner{r2.Point{X: at[0], Y: at[1]}.Mul(oversampling), at[2] * oversampling, f.camera.magnification(at[2])}
+		s.corners[i] = sheetCorner{
+			r2.Point{X: at[0], Y: at[1]}.Mul(oversampling), at[2] * oversampling, f.camera.magnification(at[2]),
+		}
 	}
 	return s
 }

@@ -98,7 +98,8 @@ func (c canvas) write(l label) {
 		mask = turned
 	}
 	corner := nearest(l.center).Sub(mask.Rect.Max.Div(2))
-	draw.DrawMask(c.RGBA, mask.Rect.Add(corner), image.NewUniform(l.style.paint), image.Point{}, mask, image.Point{}, draw.Over)
+	draw.DrawMask(c.RGBA, mask.Rect.Add(corner), image.NewUniform(l.style.paint),
+		image.Point{}, mask, image.Point{}, draw.Over)
 }
 
 func nearest(p r2.Point) image.Point { return image.Pt(int(math.Round(p.X)), int(math.Round(p.Y))) }

@@ -82,7 +82,8 @@ func (t *tubes) addRun(b *bundle, run []knot) {
 		}
 		at, reach := int32(len(b.knots)), 2*t.tube
 		b.knots = append(b.knots, run[to])
-		b.links[t.slab(run[to])].add(link{at - 1, at}, min(run[from].y, run[to].y)-reach, max(run[from].y, run[to].y)+reach)
+		b.links[t.slab(run[to])].add(link{at - 1, at},
+			min(run[from].y, run[to].y)-reach, max(run[from].y, run[to].y)+reach)
 		from = to
 	}
 }

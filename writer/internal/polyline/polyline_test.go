@@ -17,7 +17,10 @@ func TestRuns(t *testing.T) {
 		"0-3 3-4 ":         {Seam: [3]float64{10, 0, 0}, Grid: swapped},
 		"0-1 1-2 2-3 3-4 ": {Last: true},
 	} {
-		lines := &flow.Lines{Schema: &schema, Offsets: []int64{0, 4}, Points: flow.Floats{F32: []float32{8, 7, 0, 9, 8, 0, 0, 9, 0, 1, 0, 0}}}
+		lines := &flow.Lines{
+			Schema: &schema, Offsets: []int64{0, 4},
+			Points: flow.Floats{F32: []float32{8, 7, 0, 9, 8, 0, 0, 9, 0, 1, 0, 0}},
+		}
 		got := ""
 		for from, to := range NewBreaker(&schema).Runs(lines, 0) {
 			got += fmt.Sprintf("%d-%d ", from, to)

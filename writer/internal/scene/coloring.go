@@ -30,12 +30,15 @@ type channel struct {
 func channelsOf(schema *flow.Schema) []channel {
 	var channels []channel
 	for a, attribute := range schema.Attributes {
-		whole := channel{name: attribute.Name, attribute: a, width: attribute.Components, isTime: attribute.Name == "time"}
+		whole := channel{
+			name: attribute.Name, attribute: a, width: attribute.Components, isTime: attribute.Name == "time",
+		}
 		switch {
 		case attribute.Name == "t":
 		case attribute.Components == 3:
 			for c, suffix := range []string{"", ".x", ".y", ".z"} {
-				channels = append(channels, channel{name: attribute.Name + suffix, attribute: a, width: 3, component: c - 1})
+				channels = append(channels,
+					channel{name: attribute.Name + suffix, attribute: a, width: 3, component: c - 1})
 			}
 		default:
 			channels = append(channels, whole)

@@ -57,7 +57,8 @@ func TestAnyPlaneIsLaidFlat(t *testing.T) {
 	tilted.Directions, tilted.Offset = [3]r3.Vector{{X: 0.6, Y: 0.8}, {X: -0.8, Y: 0.6}, {Z: 1}}, cube.Mul(5e6)
 	for _, grid := range []flow.Grid{upright, tilted} {
 		frame := NewFrame(grid)
-		if got := frame.Place(grid.Position(10, 0, 10)); !frame.Flat || got.Distance(r3.Vector{X: 0.5, Y: 0.25}) > 1e-6 {
+		got := frame.Place(grid.Position(10, 0, 10))
+		if !frame.Flat || got.Distance(r3.Vector{X: 0.5, Y: 0.25}) > 1e-6 {
 			t.Errorf("the last node of %+v lies at %v", grid, got)
 		}
 	}
@@ -86,7 +87,9 @@ func TestSurfaceIsClippedAndCut(t *testing.T) {
 }
 
 func TestParseView(t *testing.T) {
-	for text, want := range map[string]View{"X": {0, 0, true}, "+z": {-90, 90, true}, "+y": {90, 0, true}, " 30, -12.5": {30, -12.5, false}} {
+	for text, want := range map[string]View{
+		"X": {0, 0, true}, "+z": {-90, 90, true}, "+y": {90, 0, true}, " 30, -12.5": {30, -12.5, false},
+	} {
 		if got, err := ParseView(text); err != nil || *got != want {
 			t.Errorf("%q gives %v, %v", text, got, err)
 		}

@@ -20,15 +20,18 @@ func series(count int, value func(share float64) float64) []float32 {
 }
 
 func TestScaleIgnoresOutliersAndSaysSo(t *testing.T) {
-	values := append(series(1000, func(x float64) float64 { return 10 * x }), 1e30, float32(math.Inf(1)), float32(math.NaN()))
+	values := append(series(1000, func(x float64) float64 { return 10 * x }), 1e30,
+		float32(math.Inf(1)), float32(math.NaN()))
 	scale := NewScale("speed", values)
-	if got := spell(scale.Ruler); got != "speed: 0 2 4 6 8" || !scale.Over || scale.Under || !slices.Equal(scale.Keys, []Key{{NoTone, "no value"}}) {
+	if got := spell(scale.Ruler); got != "speed: 0 2 4 6 8" || !scale.Over || scale.Under ||
+		!slices.Equal(scale.Keys, []Key{{NoTone, "no value"}}) {
 		t.Errorf("the legend is %q, %+v", got, scale.Legend)
 	}
 	if got, want := float64(scale.Tone(6)), scale.Ticks[3].At*float64(TopTone); math.Abs(got-want) > 0.5 {
 		t.Errorf("6 has the tone %g, but its tick is at %g", got, want)
 	}
-	if got := []Tone{scale.Tone(-1), scale.Tone(1e30), scale.Tone(values[1002])}; !slices.Equal(got, []Tone{0, TopTone, NoTone}) {
+	got := []Tone{scale.Tone(-1), scale.Tone(1e30), scale.Tone(values[1002])}
+	if !slices.Equal(got, []Tone{0, TopTone, NoTone}) {
 		t.Errorf("the tones beyond the scale are %v", got)
 	}
 }
@@ -38,13 +41,16 @@ func TestScaleOfManyDecadesIsLogarithmic(t *testing.T) {
 	if got := spell(scale.Ruler); got != "speed (log scale): 100 1000 10000 100000" {
 		t.Fatalf("the legend is %q", got)
 	}
-	if got, want := float64(scale.Tone(1000)), scale.Ticks[1].At*float64(TopTone); math.Abs(got-want) > 0.5 || scale.Tone(0) != 0 {
+	got, want := float64(scale.Tone(1000)), scale.Ticks[1].At*float64(TopTone)
+	if math.Abs(got-want) > 0.5 || scale.Tone(0) != 0 {
 		t.Errorf("1000 has the tone %g, but its tick is at %g", got, want)
 	}
 }
 
 func TestScaleWithNoRangeHasNoBar(t *testing.T) {
-	for label, values := range map[string][]float32{"3": {3, 3.0000002}, "0": {0, 0}, "no value": {float32(math.NaN())}} {
+	for label, values := range map[string][]float32{
+		"3": {3, 3.0000002}, "0": {0, 0}, "no value": {float32(math.NaN())},
+	} {
 		scale := NewScale("speed", values)
 		if scale.Bar || !slices.Equal(scale.Keys, []Key{{scale.Tone(values[0]), label}}) {
 			t.Errorf("%v gives %+v", values, scale.Legend)
@@ -55,10 +61,13 @@ func TestScaleWithNoRangeHasNoBar(t *testing.T) {
 func TestLargeTimesAndIDsAreToldApart(t *testing.T) {
 	schema := scenetest.Schema(cube)
 	schema.Timed = true
-	batch := scenetest.Batch(schema, scenetest.Line{ID: 1 << 62, Points: []r3.Vector{{}}}, scenetest.Line{ID: 1<<62 + 6, Points: []r3.Vector{{}}})
+	batch := scenetest.Batch(schema, scenetest.Line{ID: 1 << 62, Points: []r3.Vector{{}}},
+		scenetest.Line{ID: 1<<62 + 6, Points: []r3.Vector{{}}})
 	batch.T = []float64{1.7e9, 1.7e9 + 6}
 	sample := gather(t, Limits{Points: 10, Details: true}, batch)
-	for name, want := range map[string]string{"t": "t − 1700000000: 0 1 2 3 4 5 6", "id": "id − 4611686018427387904: 0 1 2 3 4 5 6"} {
+	for name, want := range map[string]string{
+		"t": "t − 1700000000: 0 1 2 3 4 5 6", "id": "id − 4611686018427387904: 0 1 2 3 4 5 6",
+	} {
 		if got := sample.Coloring(name); spell(got.Ruler) != want || !slices.Equal(got.Tones, []Tone{0, TopTone}) {
 			t.Errorf("by %s, the legend is %q and the tones are %v", name, spell(got.Ruler), got.Tones)
 		}
@@ -71,7 +80,8 @@ func TestVectorsColourByLengthAndComponent(t *testing.T) {
 	batch := scenetest.Batch(schema, scenetest.Straight(r3.Vector{}, cube, 2, 0))
 	batch.Values[0] = flow.Floats{F64: []float64{3, 4, 0, 0, -5, 12}}
 	sample := gather(t, Limits{Points: 10, Details: true}, batch)
-	if whole, y := sample.Values("velocity"), sample.Values("velocity.y"); sample.Color != "t" || !slices.Equal(whole, []float32{5, 13}) || !slices.Equal(y, []float32{4, -5}) {
+	whole, y := sample.Values("velocity"), sample.Values("velocity.y")
+	if sample.Color != "t" || !slices.Equal(whole, []float32{5, 13}) || !slices.Equal(y, []float32{4, -5}) {
 		t.Errorf("the default is %s, the lengths are %v and the y components %v", sample.Color, whole, y)
 	}
 }
@@ -82,7 +92,8 @@ func TestCategoriesBeyondThePaletteShareGrey(t *testing.T) {
 		categories = append(categories, 100-i)
 	}
 	legend, tones := categorize("source", categories, func(int) string { return "" })
-	if last := legend.Keys[len(legend.Keys)-1]; last != (Key{NoTone, "3 more"}) || tones[2] != NoTone || tones[len(tones)-1] != 0 {
+	last := legend.Keys[len(legend.Keys)-1]
+	if last != (Key{NoTone, "3 more"}) || tones[2] != NoTone || tones[len(tones)-1] != 0 {
 		t.Errorf("the last key is %v, and the tones are %v", last, tones)
 	}
 }

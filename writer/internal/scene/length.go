@@ -12,7 +12,9 @@ import (
 )
 
 func lengthAttribute(schema *flow.Schema) int {
-	return slices.IndexFunc(schema.Attributes, func(a flow.Attribute) bool { return a.Name == "length" && a.Components == 1 })
+	return slices.IndexFunc(schema.Attributes, func(a flow.Attribute) bool {
+		return a.Name == "length" && a.Components == 1
+	})
 }
 
 // RoughLengths reports whether lengths had to be summed over points that skip steps, which makes them too short.

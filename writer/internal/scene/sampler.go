@@ -81,7 +81,8 @@ func (s *Sampler) Add(batch *flow.Lines) error {
 			sample.outside++
 			continue
 		}
-		if ends[0].Steps == 0 && ends[1].Steps == 0 && (ends[0].Stop == flow.StopMasked || ends[1].Stop == flow.StopMasked) {
+		if ends[0].Steps == 0 && ends[1].Steps == 0 &&
+			(ends[0].Stop == flow.StopMasked || ends[1].Stop == flow.StopMasked) {
 			sample.masked++ // as dots, they would be a fog round the lines
 			continue
 		}
@@ -139,7 +140,8 @@ func (s *Sampler) addLine(batch *flow.Lines, line int, rank uint64) {
 	sample.Lines = append(sample.Lines, kept)
 }
 
-// reserve makes room for more points, in few and large leaps up to the limit. Left to append, copying takes longer than all else.
+// reserve makes room for more points, in few and large leaps up to the limit.
+// Left to append, copying takes longer than all else.
 func (s *Sample) reserve(more, limit int) {
 	if len(s.Points)+more <= cap(s.Points) {
 		return

@@ -30,7 +30,10 @@ func gather(t *testing.T, limits Limits, batches ...*flow.Lines) *Sample {
 
 func TestThinningIgnoresBatches(t *testing.T) {
 	schema, lines := scenetest.ABC(600)
-	for _, limits := range []Limits{{Points: 20_000, Details: true}, {Points: 1e6, Ink: 150, Details: true}, {Points: 1e6, Lines: 99, Details: true}} {
+	for _, limits := range []Limits{
+		{Points: 20_000, Details: true}, {Points: 1e6, Ink: 150, Details: true},
+		{Points: 1e6, Lines: 99, Details: true},
+	} {
 		whole := gather(t, limits, scenetest.Batch(schema, lines...))
 		if !whole.Thinned() || len(whole.Lines) == len(lines) {
 			t.Fatalf("%+v left %s", limits, whole.Caption())
@@ -118,7 +121,8 @@ func TestSeedsOutsideOrMaskedAreCountedButNotDrawn(t *testing.T) {
 	outside := scenetest.Line{Points: []r3.Vector{{X: 1e9}}, Stop: flow.StopOutside}
 	masked := scenetest.Line{Points: []r3.Vector{{X: 0.5}}, Stop: flow.StopMasked}
 	sample := gather(t, Limits{Points: 10}, scenetest.Batch(scenetest.Schema(cube), outside, masked, outside))
-	if got := sample.Caption(); got != "No lines; not drawn: 2 seeds outside the domain, 1 masked seed" || sample.Frame.Outline() != nil {
+	got := sample.Caption()
+	if got != "No lines; not drawn: 2 seeds outside the domain, 1 masked seed" || sample.Frame.Outline() != nil {
 		t.Errorf("the caption is %q, and the box reaches %v", got, sample.Frame.Axes[0].Range)
 	}
 }

@@ -24,8 +24,9 @@ func FromEnv(getenv func(string) string) (Place, error) {
 	case env.err != nil:
 		return Place{}, fmt.Errorf("cannot tell which shard this is: %w", env.err)
 	case task == nil && rank == nil:
-		return Place{}, errors.New("cannot tell which shard this is: the process was not started by srun, a Slurm array, " +
-			"mpirun or an indexed Kubernetes job; give the shard as i/n")
+		return Place{}, errors.New(
+			"cannot tell which shard this is: the process was not started by srun, a Slurm array, " +
+				"mpirun or an indexed Kubernetes job; give the shard as i/n")
 	}
 	task, rank = cmp.Or(task, &Place{Count: 1}), cmp.Or(rank, &Place{Count: 1})
 	place := Place{Index: task.Index*rank.Count + rank.Index, Count: task.Count * rank.Count, LocalRank: rank.LocalRank}
@@ -82,7 +83,9 @@ var (
 		// MPICH, Intel MPI, and srun --mpi=pmi2.
 		{"PMI_RANK", []string{"PMI_SIZE"}, []string{"MPI_LOCALRANKID", "PMI_LOCAL_RANK", "SLURM_LOCALID"}},
 	}
-	srun       = launcher{"SLURM_PROCID", []string{"SLURM_STEP_NUM_TASKS", "SLURM_NTASKS", "SLURM_NPROCS"}, []string{"SLURM_LOCALID"}}
+	srun = launcher{
+		"SLURM_PROCID", []string{"SLURM_STEP_NUM_TASKS", "SLURM_NTASKS", "SLURM_NPROCS"}, []string{"SLURM_LOCALID"},
+	}
 	kubernetes = launcher{rank: "JOB_COMPLETION_INDEX", size: []string{"JOB_COMPLETIONS"}}
 )
 
@@ -154,7 +157,8 @@ func (e *environment) arrayTask() *Place {
 	most := e.number(least+(count-1)*step, prefix+"MAX")
 	switch {
 	case count < 1 || (most-least)/step+1 != count:
-		e.fail("the %d tasks of the Slurm array, from %d to %d, are not a range with step %d; give the shard as i/n", count, least, most, step)
+		e.fail("the %d tasks of the Slurm array, from %d to %d, are not a range with step %d; give the shard as i/n",
+			count, least, most, step)
 	case id < least || id > most || (id-least)%step != 0:
 		e.fail("%sID is %d, which is not in the array %d-%d:%d", prefix, id, least, most, step)
 	}

@@ -59,8 +59,10 @@ func TestFromEnv(t *testing.T) {
 }
 
 func FuzzFromEnv(f *testing.F) {
-	f.Add("SLURM_ARRAY_TASK_ID=4 SLURM_ARRAY_TASK_MIN=2 SLURM_ARRAY_TASK_MAX=6 SLURM_ARRAY_TASK_STEP=2 SLURM_PROCID=1 SLURM_NTASKS=2 SLURM_STEP_ID=0")
-	f.Add("JOB_COMPLETION_INDEX=1 JOB_COMPLETIONS=3 OMPI_COMM_WORLD_RANK=2 OMPI_COMM_WORLD_SIZE=4 OMPI_COMM_WORLD_LOCAL_RANK=0")
+	f.Add("SLURM_ARRAY_TASK_ID=4 SLURM_ARRAY_TASK_MIN=2 SLURM_ARRAY_TASK_MAX=6 SLURM_ARRAY_TASK_STEP=2 " +
+		"SLURM_PROCID=1 SLURM_NTASKS=2 SLURM_STEP_ID=0")
+	f.Add("JOB_COMPLETION_INDEX=1 JOB_COMPLETIONS=3 " +
+		"OMPI_COMM_WORLD_RANK=2 OMPI_COMM_WORLD_SIZE=4 OMPI_COMM_WORLD_LOCAL_RANK=0")
 	f.Fuzz(func(t *testing.T, text string) {
 		variables := map[string]string{}
 		for pair := range strings.FieldsSeq(text) {
@@ -68,7 +70,8 @@ func FuzzFromEnv(f *testing.F) {
 			variables[name] = value
 		}
 		place, err := FromEnv(func(name string) string { return variables[name] })
-		if err == nil && (place.Index < 0 || place.Index >= place.Count || place.Count > MaxCount || place.LocalRank < 0) {
+		if err == nil &&
+			(place.Index < 0 || place.Index >= place.Count || place.Count > MaxCount || place.LocalRank < 0) {
 			t.Errorf("got %+v", place)
 		}
 	})

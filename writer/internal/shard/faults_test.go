@@ -71,9 +71,10 @@ func TestFaultyShardsAreNamed(t *testing.T) {
 		"4 of 5 shards are missing: 0, 2-4":                good[1:2],
 		"shard 0 of 5 is given twice: copy and " + good[0]: append(with("copy", whole), good[0]),
 		"digest belongs to another job than":               foreign("digest", Job{Count: 5, Digest: "b"}, lines),
-		"schema belongs to another job":                    foreign("schema", Job{Count: 5, Digest: "a"}, testlines.Make(testlines.Plain(), 20, 5)),
-		"one of 6 shards, not of 5":                        foreign("count", Job{Count: 6, Digest: "a"}, lines),
-		"has 4 seeds, not 20":                              foreign("seeds", Job{Count: 5, Digest: "a"}, testlines.Pick(lines, 0, 4, 1)),
+		"schema belongs to another job": foreign("schema", Job{Count: 5, Digest: "a"},
+			testlines.Make(testlines.Plain(), 20, 5)),
+		"one of 6 shards, not of 5": foreign("count", Job{Count: 6, Digest: "a"}, lines),
+		"has 4 seeds, not 20":       foreign("seeds", Job{Count: 5, Digest: "a"}, testlines.Pick(lines, 0, 4, 1)),
 
 		"absent":                                   {"absent"},
 		". is not a shard":                         {"."},
@@ -110,7 +111,8 @@ func TestNoChangedByteChangesTheResult(t *testing.T) {
 		_, err := file.WriteAt([]byte{whole[at] ^ 1<<(at%8)}, int64(at))
 		must(t, err)
 		_, batches, err := merge(t.Context(), paths...)
-		if err == nil && spell(testlines.Join(batches)) != spell(want) || err != nil && !strings.Contains(err.Error(), paths[1]) {
+		if err == nil && spell(testlines.Join(batches)) != spell(want) ||
+			err != nil && !strings.Contains(err.Error(), paths[1]) {
 			t.Fatalf("with byte %d changed, got wrong lines or the error %v", at, err)
 		}
 		_, err = file.WriteAt(whole[at:at+1], int64(at))

@@ -34,7 +34,8 @@ func (m *member) read(r io.ReaderAt, dst []byte) error {
 	} else if err != nil {
 		return fmt.Errorf("cannot be read at byte %d: %w", m.offset, err)
 	}
-	m.offset, m.size, m.crc = m.offset+int64(len(dst)), m.size-int64(len(dst)), crc32.Update(m.crc, crc32.IEEETable, dst)
+	m.offset, m.size = m.offset+int64(len(dst)), m.size-int64(len(dst))
+	m.crc = crc32.Update(m.crc, crc32.IEEETable, dst)
 	if m.size == 0 && m.crc != m.wantCRC {
 		return damaged("the array %s, which ends at byte %d, fails its checksum", m.name, m.offset)
 	}
@@ -116,11 +117,15 @@ func (f *file) readDirectory(r io.ReaderAt, size int64) error {
 			return errors.New("has been compressed; only a shard as it was written can be merged")
 		}
 		offset, err := entry.DataOffset()
-		if err != nil || entry.UncompressedSize64 > left || offset < 0 || offset > size-int64(entry.UncompressedSize64) {
+		if err != nil || entry.UncompressedSize64 > left || offset < 0 ||
+			offset > size-int64(entry.UncompressedSize64) {
 			return damaged("the array %q is not where the directory says", name)
 		}
 		left -= entry.UncompressedSize64
-		m := member{name: name, header: make([]byte, npz.HeaderSize), offset: offset, size: int64(entry.UncompressedSize64), wantCRC: entry.CRC32}
+		m := member{
+			name: name, header: make([]byte, npz.HeaderSize), offset: offset,
+			size: int64(entry.UncompressedSize64), wantCRC: entry.CRC32,
+		}
 		if err := m.read(r, m.header); err != nil {
 			return err
 		}

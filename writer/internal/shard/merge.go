@@ -42,7 +42,8 @@ func (s *Set) Merge(ctx context.Context, yield func(*flow.Lines) error) error {
 	for _, f := range s.files {
 		m.cursors = append(m.cursors, &cursor{file: f, arrays: map[string]*member{}})
 	}
-	if err := m.each(ctx, 0, int64(len(s.files)), func(c *cursor, r *os.File, _, _ int) error { return c.start(ctx, r, m.layout) }); err != nil {
+	start := func(c *cursor, r *os.File, _, _ int) error { return c.start(ctx, r, m.layout) }
+	if err := m.each(ctx, 0, int64(len(s.files)), start); err != nil {
 		return err
 	}
 	counts := make([]int64, min(batchLines, s.Job.Seeds))
@@ -72,10 +73,14 @@ func (s *Set) Merge(ctx context.Context, yield func(*flow.Lines) error) error {
 
 // each runs work for every shard that has lines among a range of the job's. It passes the place of the shard's
 // first line in that range, and its number of lines there.
-func (m *merger) each(ctx context.Context, from, count int64, work func(c *cursor, r *os.File, first, n int) error) error {
+func (m *merger) each(
+	ctx context.Context, from, count int64, work func(c *cursor, r *os.File, first, n int) error,
+) error {
 	return parallel.For(ctx, m.threads, int(min(count, int64(len(m.cursors)))), 1, func(first, _ int) error {
 		c := m.cursorOf(from + int64(first))
-		return c.with(func(r *os.File) error { return work(c, r, first, int(c.linesBefore(from+count)-c.linesBefore(from))) })
+		return c.with(func(r *os.File) error {
+			return work(c, r, first, int(c.linesBefore(from+count)-c.linesBefore(from)))
+		})
 	})
 }
 
@@ -88,7 +93,8 @@ func (c *cursor) start(ctx context.Context, r *os.File, layout npz.Layout) error
 	}
 	for name, unused := range c.members {
 		for c.arrays[name] == nil && unused.size > 0 && ctx.Err() == nil {
-			if err := borrow(min(unused.size, 1<<20), func(buf []byte) error { return unused.read(r, buf) }); err != nil {
+			err := borrow(min(unused.size, 1<<20), func(buf []byte) error { return unused.read(r, buf) })
+			if err != nil {
 				return err
 			}
 		}

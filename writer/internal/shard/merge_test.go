@@ -33,7 +33,8 @@ func save(t testing.TB, path string, job Job, all *flow.Lines) string {
 	w, err := NewWriter(file, column.Config{}, job)
 	must(t, err)
 	defer w.Close()
-	must(t, errors.Join(w.Write(t.Context(), testlines.Pick(all, job.Index, all.Len(), job.Count)), w.Finish(t.Context()), file.Close()))
+	must(t, errors.Join(w.Write(t.Context(), testlines.Pick(all, job.Index, all.Len(), job.Count)),
+		w.Finish(t.Context()), file.Close()))
 	return path
 }
 
@@ -91,10 +92,12 @@ func TestMergeGivesTheLinesBack(t *testing.T) {
 func TestHundredsOfShardsWithOddNamesAndAnExtra(t *testing.T) {
 	schema := testlines.Full()
 	schema.Meshes[0].Name, schema.Sources[0], schema.Attributes[0].Name = "caf\xe9.stl", `C:\new`, "shard"
-	want, job := testlines.Make(schema, 1000, 5), Job{Count: 300, Seeds: 1000, Digest: "\xff\x00", Extra: json.RawMessage(`{"T":[1,2.5]}`)}
+	want := testlines.Make(schema, 1000, 5)
+	job := Job{Count: 300, Seeds: 1000, Digest: "\xff\x00", Extra: json.RawMessage(`{"T":[1,2.5]}`)}
 	set, batches, err := merge(t.Context(), split(t, job, want)...)
 	must(t, err)
-	if spell(testlines.Join(batches)) != spell(want) || !reflect.DeepEqual(set.Schema, schema) || !reflect.DeepEqual(set.Job, job) {
+	if spell(testlines.Join(batches)) != spell(want) ||
+		!reflect.DeepEqual(set.Schema, schema) || !reflect.DeepEqual(set.Job, job) {
 		t.Errorf("the job came back changed, as %+v", set.Job)
 	}
 }
@@ -119,7 +122,8 @@ func TestFinished(t *testing.T) {
 // Never write these files again: they are what users have on their disks.
 func TestFormat1MergesForEver(t *testing.T) {
 	folder := filepath.Join("..", "..", "..", "testdata", "shards")
-	set, batches, err := merge(t.Context(), filepath.Join(folder, "part2.npz"), filepath.Join(folder, "part0.npz"), filepath.Join(folder, "part1.npz"))
+	set, batches, err := merge(t.Context(), filepath.Join(folder, "part2.npz"),
+		filepath.Join(folder, "part0.npz"), filepath.Join(folder, "part1.npz"))
 	must(t, err)
 	want, err := os.ReadFile(filepath.Join(folder, "merged.txt"))
 	must(t, err)
@@ -132,7 +136,8 @@ func TestFormat1MergesForEver(t *testing.T) {
 func describe(set *Set, lines *flow.Lines) string {
 	s := set.Schema
 	text := fmt.Sprintln(set.Job.Count, set.Job.Seeds, set.Job.Digest, string(set.Job.Extra))
-	text += fmt.Sprintln(s.Grid.Dims(), exact.Array(s.Grid.Position(1, 1, 1)), s.Direction, s.Normalization, s.Step, s.Timed, s.Last, s.Every, s.Wide)
+	text += fmt.Sprintln(s.Grid.Dims(), exact.Array(s.Grid.Position(1, 1, 1)), s.Direction, s.Normalization,
+		s.Step, s.Timed, s.Last, s.Every, s.Wide)
 	text += fmt.Sprintln(s.Faces, s.Weighted, s.Sources, s.Seam)
 	for _, mesh := range s.Meshes {
 		text += fmt.Sprintln(mesh.Name, hostmem.View[float64](hostmem.Bytes(mesh.Vertices)), mesh.Triangles)

@@ -62,7 +62,8 @@ type meshRecord struct {
 
 func encodeRecord(job Job, schema *flow.Schema) ([]byte, error) {
 	r := record{Format: format, Job: job, Schema: *schema}
-	r.Schema.Attributes, r.Schema.Sources, r.Schema.Meshes = slices.Clone(schema.Attributes), slices.Clone(schema.Sources), nil
+	r.Schema.Attributes = slices.Clone(schema.Attributes)
+	r.Schema.Sources, r.Schema.Meshes = slices.Clone(schema.Sources), nil
 	for _, mesh := range schema.Meshes {
 		r.Meshes = append(r.Meshes, meshRecord{mesh.Name, len(mesh.Vertices), len(mesh.Triangles)})
 	}
@@ -77,7 +78,9 @@ func encodeRecord(job Job, schema *flow.Schema) ([]byte, error) {
 func decodeRecord(data []byte) (*record, error) {
 	var version struct{ Format int }
 	if json.Unmarshal(data, &version) == nil && version.Format > format {
-		return nil, fmt.Errorf("is a shard of format %d, and this version reads only up to %d; merge it with the flowtrace that wrote it", version.Format, format)
+		return nil, fmt.Errorf(
+			"is a shard of format %d, and this version reads only up to %d; merge it with the flowtrace that wrote it",
+			version.Format, format)
 	}
 	r := &record{}
 	err := json.Unmarshal(data, r)
@@ -120,7 +123,9 @@ func (r *record) validate() error {
 		return fmt.Errorf("there is no format %d", r.Format)
 	case s.Direction > flow.Both || s.Normalization > flow.NormalizeOff || s.Every < 0 || s.Every > 1<<40:
 		return errors.New("the direction, the normalization or the thinning is impossible")
-	case slices.ContainsFunc(s.Attributes, func(a flow.Attribute) bool { return a.Components != 1 && a.Components != 3 }):
+	case slices.ContainsFunc(s.Attributes, func(a flow.Attribute) bool {
+		return a.Components != 1 && a.Components != 3
+	}):
 		return errors.New("an attribute has neither 1 nor 3 components")
 	case slices.ContainsFunc(r.Meshes, func(m meshRecord) bool {
 		return min(m.Vertices, m.Triangles) < 0 || max(m.Vertices, m.Triangles) > math.MaxInt32

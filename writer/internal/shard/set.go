@@ -68,7 +68,8 @@ func report(faults []error) error {
 	return errors.Join(faults...)
 }
 
-// identity is what all shards of a job have in common. The names of seed files are left out: they may be local to a node.
+// identity is what all shards of a job have in common.
+// The names of seed files are left out: they may be local to a node.
 func (f *file) identity() string {
 	job, schema := f.Job, f.Schema
 	job.Index, schema.Sources = 0, make([]string, len(schema.Sources))
@@ -88,7 +89,8 @@ func checkOneJob(files []*file) error {
 	var faults []error
 	for i, f := range files {
 		if identities[i] != identities[usual] {
-			faults = append(faults, fmt.Errorf("%s belongs to another job than %s: %s", f.path, files[usual].path, f.difference(files[usual])))
+			faults = append(faults, fmt.Errorf("%s belongs to another job than %s: %s",
+				f.path, files[usual].path, f.difference(files[usual])))
 		}
 	}
 	return report(faults)
@@ -121,7 +123,8 @@ func checkComplete(files []*file) error {
 	}
 	for i, f := range files {
 		if f.Index < next {
-			faults = append(faults, fmt.Errorf("shard %d of %d is given twice: %s and %s", f.Index, count, files[i-1].path, f.path))
+			faults = append(faults, fmt.Errorf("shard %d of %d is given twice: %s and %s",
+				f.Index, count, files[i-1].path, f.path))
 		}
 		gapUpTo(f.Index)
 	}
@@ -133,7 +136,8 @@ func checkComplete(files []*file) error {
 	case missing == 1:
 		faults = slices.Insert(faults, 0, fmt.Errorf("shard %s of %d is missing (they count from 0)", gaps[0], count))
 	case missing > 1:
-		faults = slices.Insert(faults, 0, fmt.Errorf("%d of %d shards are missing: %s", missing, count, strings.Join(gaps, ", ")))
+		faults = slices.Insert(faults, 0,
+			fmt.Errorf("%d of %d shards are missing: %s", missing, count, strings.Join(gaps, ", ")))
 	}
 	return report(faults)
 }

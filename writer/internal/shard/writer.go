@@ -55,18 +55,23 @@ func meshMembers(meshes []*flow.Mesh) []npz.Member {
 	}
 	var vertices, triangles []byte
 	for _, mesh := range meshes {
-		vertices, triangles = append(vertices, hostmem.Bytes(mesh.Vertices)...), append(triangles, hostmem.Bytes(mesh.Triangles)...)
+		vertices = append(vertices, hostmem.Bytes(mesh.Vertices)...)
+		triangles = append(triangles, hostmem.Bytes(mesh.Triangles)...)
 	}
 	return []npz.Member{
 		{Name: verticesArray, Header: npz.Header(column.TypeOf[float64](), int64(len(vertices)/24), 3), Data: vertices},
-		{Name: trianglesArray, Header: npz.Header(column.TypeOf[int32](), int64(len(triangles)/12), 3), Data: triangles},
+		{
+			Name: trianglesArray, Header: npz.Header(column.TypeOf[int32](), int64(len(triangles)/12), 3),
+			Data: triangles,
+		},
 	}
 }
 
 // Finish completes the shard, if it has all its lines.
 func (w *Writer) Finish(ctx context.Context) error {
 	if want := w.job.linesBefore(w.job.Seeds); w.lines != want {
-		return fmt.Errorf("shard %d/%d of %d seeds needs %d lines, not %d", w.job.Index, w.job.Count, w.job.Seeds, want, w.lines)
+		return fmt.Errorf("shard %d/%d of %d seeds needs %d lines, not %d",
+			w.job.Index, w.job.Count, w.job.Seeds, want, w.lines)
 	}
 	return w.archive.Finish(ctx)
 }

@@ -24,7 +24,8 @@ func TestEverySlabSizeGivesTheSameBytes(t *testing.T) {
 	for maxNodes = 1; maxNodes <= 61; maxNodes++ {
 		for order, want := range map[Order][]float32{XFastest: xFastest, ZFastest: zFastest} {
 			var got bytes.Buffer
-			if err := WriteVectors(t.Context(), &got, 0, field, 0, order); err != nil || !bytes.Equal(got.Bytes(), hostmem.Bytes(want)) {
+			err := WriteVectors(t.Context(), &got, 0, field, 0, order)
+			if err != nil || !bytes.Equal(got.Bytes(), hostmem.Bytes(want)) {
 				t.Errorf("order %v in slabs of %d nodes: wrong bytes, error %v", order, maxNodes, err)
 			}
 		}

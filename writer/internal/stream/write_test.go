@@ -20,7 +20,8 @@ func TestWriteKeepsTheOrder(t *testing.T) {
 	for _, threads := range []int{1, 2, 100} {
 		for _, n := range []int{0, 1, 7, 8, 5000} {
 			var got bytes.Buffer
-			if err := Write(t.Context(), &got, threads, n, 7, count); err != nil || !bytes.Equal(got.Bytes(), count(nil, 0, n)) {
+			err := Write(t.Context(), &got, threads, n, 7, count)
+			if err != nil || !bytes.Equal(got.Bytes(), count(nil, 0, n)) {
 				t.Errorf("%d items on %d threads: wrong bytes, error %v", n, threads, err)
 			}
 		}

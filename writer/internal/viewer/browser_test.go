@@ -43,8 +43,11 @@ func findBrowser(t *testing.T) string {
 }
 
 func newBrowser(path string, flags ...string) (context.Context, context.CancelFunc) {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.Flag("use-angle", "swiftshader"))
-	for _, flag := range append(flags, "disable-quic", "disable-gpu-compositing", "disable-component-update", "enable-unsafe-swiftshader") {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path),
+		chromedp.Flag("use-angle", "swiftshader"))
+	flags = append(flags,
+		"disable-quic", "disable-gpu-compositing", "disable-component-update", "enable-unsafe-swiftshader")
+	for _, flag := range flags {
 		options = append(options, chromedp.Flag(flag, true))
 	}
 	if os.Geteuid() == 0 {
@@ -107,7 +110,8 @@ func openIn(browser context.Context, t *testing.T, page []byte) tab {
 	})
 	b := tab{t, ctx}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	b.do(chromedp.EmulateViewport(int64(window.X), int64(window.Y), chromedp.EmulateTouch), chromedp.Navigate(address.String()))
+	b.do(chromedp.EmulateViewport(int64(window.X), int64(window.Y), chromedp.EmulateTouch),
+		chromedp.Navigate(address.String()))
 	b.await(`!document.getElementById("message").textContent.startsWith("Loading")`)
 	return b
 }
@@ -131,7 +135,8 @@ func get[T any](b tab, action chromedp.Action[T]) T {
 // await lets two frames pass, in which input arrives, and then more until a condition holds.
 func (b tab) await(condition string) {
 	b.t.Helper()
-	script := fmt.Sprintf(`(async () => { for (let n = 0; n < 2 || !(%s); n++) await new Promise(requestAnimationFrame); return true })()`, condition)
+	script := fmt.Sprintf(`(async () => { for (let n = 0; n < 2 || !(%s); n++) `+
+		`await new Promise(requestAnimationFrame); return true })()`, condition)
 	get(b, chromedp.Evaluate[bool](script, chromedp.EvalAwaitPromise))
 }
 
@@ -146,14 +151,16 @@ func (b tab) press(selector string) { b.do(chromedp.Click(chromedp.CSS(selector)
 
 func (b tab) choose(color string) {
 	b.t.Helper()
-	get(b, chromedp.Evaluate[bool](fmt.Sprintf(`Object.assign(document.getElementById("color"), {value: %q}).dispatchEvent(new Event("change"))`, color)))
+	get(b, chromedp.Evaluate[bool](fmt.Sprintf(
+		`Object.assign(document.getElementById("color"), {value: %q}).dispatchEvent(new Event("change"))`, color)))
 }
 
 // look returns the window, once all lines are drawn.
 func (b tab) look() image.Image {
 	b.t.Helper()
 	b.await(`document.getElementById("stage").ariaBusy === "false"`)
-	shot, err := chromedp.Call(b.ctx, cdppage.CaptureScreenshot, cdppage.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
+	shot, err := chromedp.Call(b.ctx, cdppage.CaptureScreenshot,
+		cdppage.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
 	if err != nil {
 		b.t.Fatal(err)
 	}
@@ -219,7 +226,8 @@ func (b tab) touch(places ...[]image.Point) {
 			event.Type = "touchEnd"
 		}
 		for id, at := range fingers {
-			event.TouchPoints = append(event.TouchPoints, &input.TouchPoint{X: float64(at.X), Y: float64(at.Y), ID: new(float64(id))})
+			event.TouchPoints = append(event.TouchPoints,
+				&input.TouchPoint{X: float64(at.X), Y: float64(at.Y), ID: new(float64(id))})
 		}
 		if _, err := chromedp.Call(b.ctx, input.DispatchTouchEvent, event); err != nil {
 			b.t.Fatal(err)

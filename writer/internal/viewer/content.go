@@ -66,7 +66,9 @@ func describe(ctx context.Context, sample *scene.Sample, view *scene.View) (*con
 	}
 
 	// In the order of their ranks, the first lines are a fair sample of all, which is what a slow frame shows.
-	lines := slices.SortedFunc(slices.Values(sample.Lines), func(a, b scene.Line) int { return cmp.Compare(a.Rank, b.Rank) })
+	lines := slices.SortedFunc(slices.Values(sample.Lines), func(a, b scene.Line) int {
+		return cmp.Compare(a.Rank, b.Rank)
+	})
 	out := newColumns(ctx)
 	c.addLines(out, sample, lines)
 	c.addPoints(out, sample, lines)

@@ -57,9 +57,10 @@ func TestPageMoves(t *testing.T) {
 		{"one finger", func() { b.touch([]image.Point{at}, []image.Point{at.Add(image.Pt(100, 60))}) }, turned},
 		{"two fingers", func() { b.touch(apart(at, 60), apart(at.Add(image.Pt(40, 30)), 60)) }, shifted},
 		{"a pinch", func() { b.touch(apart(middle(home), 60), apart(middle(home), 90)) }, enlarged},
-		{"the minus key", func() { b.do(chromedp.SendKeys(chromedp.CSS("#stage"), "-")) }, func(r image.Rectangle) bool {
-			return near(r.Size(), home.Size().Mul(4).Div(5))
-		}},
+		{"the minus key", func() { b.do(chromedp.SendKeys(chromedp.CSS("#stage"), "-")) },
+			func(r image.Rectangle) bool {
+				return near(r.Size(), home.Size().Mul(4).Div(5))
+			}},
 		{"the x button", func() { b.press(`button[value="0,0"]`) }, func(r image.Rectangle) bool { return r.Dx() < 8 }},
 	} {
 		move.act()
@@ -135,7 +136,8 @@ func TestFlatPageDoesNotTurn(t *testing.T) {
 	b := open(t, page(t, Options{View: "iso"}, twoLines(square)))
 	home := b.find(yellow)
 	b.drag(image.Pt(500, 300), image.Pt(50, -20), false)
-	if got := b.find(yellow); home.Dy() > 4 || !near(got.Min, home.Min.Add(image.Pt(50, -20))) || !near(got.Size(), home.Size()) {
+	got := b.find(yellow)
+	if home.Dy() > 4 || !near(got.Min, home.Min.Add(image.Pt(50, -20))) || !near(got.Size(), home.Size()) {
 		t.Errorf("a drag moved the line from %v to %v", home, got)
 	}
 }
@@ -143,7 +145,8 @@ func TestFlatPageDoesNotTurn(t *testing.T) {
 func TestPageShowsEndPointsThroughMeshes(t *testing.T) {
 	schema := scenetest.Schema(cube)
 	schema.Last, schema.Meshes = true, []*flow.Mesh{scenetest.Sphere(cube.Mul(0.5), 0.3, 12)}
-	b := open(t, page(t, Options{}, scenetest.Batch(schema, scenetest.Line{ID: 7, Stop: flow.StopSurface, Points: []r3.Vector{cube.Mul(0.5)}})))
+	b := open(t, page(t, Options{},
+		scenetest.Batch(schema, scenetest.Line{ID: 7, Stop: flow.StopSurface, Points: []r3.Vector{cube.Mul(0.5)}})))
 	dot := b.find(teal)
 	brightness := func() uint32 {
 		red, _, _, _ := b.look().At(dot.Min.X-30, dot.Min.Y-30).RGBA()

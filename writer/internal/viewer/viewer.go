@@ -65,7 +65,9 @@ func (v *Writer) Finish(ctx context.Context) error {
 var sources embed.FS
 
 // scripts lists the modules, each after those that it imports.
-var scripts = []string{"data", "camera", "gl", "shaders", "renderer", "box", "controls", "pick", "particles", "panel", "main"}
+var scripts = []string{
+	"data", "camera", "gl", "shaders", "renderer", "box", "controls", "pick", "particles", "panel", "main",
+}
 
 var moduleSyntax = regexp.MustCompile(`(?m)^import [^;]*;\s*|^export `)
 

@@ -64,7 +64,8 @@ func TestAwkwardLinesGiveSoundJSON(t *testing.T) {
 	script := regexp.MustCompile(`(?s)type="application/json">(.*?)</script>`)
 	for seed := range uint64(150) {
 		var got content
-		if err := json.Unmarshal(script.FindSubmatch(page(t, Options{}, scenetest.Awkward(seed)))[1], &got); err != nil || got.Half[0] <= 0 {
+		err := json.Unmarshal(script.FindSubmatch(page(t, Options{}, scenetest.Awkward(seed)))[1], &got)
+		if err != nil || got.Half[0] <= 0 {
 			t.Errorf("seed %d: the box reaches %v (%v)", seed, got.Half, err)
 		}
 	}

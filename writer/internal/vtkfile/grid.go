@@ -63,7 +63,8 @@ func WriteImage(w io.Writer, f Field) error {
 	origin := f.Grid.Position(0, 0, 0)
 	place := fmt.Sprintf(` Origin="%s" Spacing="%s"`, numbers(origin.X, origin.Y, origin.Z), numbers(widths[:]...))
 	if d := f.Grid.Directions; f.Grid.Turned() {
-		place += fmt.Sprintf(` Direction="%s"`, numbers(d[0].X, d[1].X, d[2].X, d[0].Y, d[1].Y, d[2].Y, d[0].Z, d[1].Z, d[2].Z))
+		place += fmt.Sprintf(` Direction="%s"`,
+			numbers(d[0].X, d[1].X, d[2].X, d[0].Y, d[1].Y, d[2].Y, d[0].Z, d[1].Z, d[2].Z))
 	}
 	return writeGrid(w, f, "ImageData", place, nil)
 }

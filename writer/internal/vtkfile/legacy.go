@@ -85,7 +85,8 @@ func (l *Legacy) writeCells(ctx context.Context) error {
 		return list(counted, "\n%s %d %d\n", keyword, cells, cells+l.indices)
 	}
 	leadingZero := make([]byte, 8)
-	if err := list(cellEnds, "\n%s %d %d\nOFFSETS vtktypeint64\n%s", keyword, cells+1, l.indices, leadingZero); err != nil {
+	if err := list(cellEnds, "\n%s %d %d\nOFFSETS vtktypeint64\n%s",
+		keyword, cells+1, l.indices, leadingZero); err != nil {
 		return err
 	}
 	return list(connectivity, "\nCONNECTIVITY vtktypeint64\n")
@@ -100,7 +101,8 @@ func (l *Legacy) writeData(ctx context.Context, keyword string, arrays []*column
 		return err
 	}
 	for _, array := range arrays {
-		if err := l.print("\n%s %d %d %s\n", legacyName(array.Name), array.Width, array.Rows(), legacyType(array.Type)); err != nil {
+		err := l.print("\n%s %d %d %s\n", legacyName(array.Name), array.Width, array.Rows(), legacyType(array.Type))
+		if err != nil {
 			return err
 		}
 		if err := array.Spool.Drain(ctx, l.target); err != nil {

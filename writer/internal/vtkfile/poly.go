@@ -54,7 +54,8 @@ func (p *poly) start(w io.Writer, schema *flow.Schema) {
 	cellData := p.cellColumns()
 	pointData := p.pointColumns(cellData)
 	runs := column.Stored("runs", 1, func(*flow.Lines) []int64 { return p.batch.sizes })
-	p.arrays = column.NewSet(slices.Concat([]column.Column{column.Positions("Points", schema), runs}, pointData, cellData), p.config, w)
+	columns := slices.Concat([]column.Column{column.Positions("Points", schema), runs}, pointData, cellData)
+	p.arrays = column.NewSet(columns, p.config, w)
 	p.points, p.runs = p.arrays[0], p.arrays[1]
 	p.pointData, p.cellData = p.arrays[2:][:len(pointData)], p.arrays[2+len(pointData):]
 }
@@ -66,20 +67,25 @@ func (p *poly) cellColumns() []column.Column {
 	ends := func(*flow.Lines) []flow.End { return p.batch.ends }
 	columns := []column.Column{
 		column.Mapped("SeedIds", 1, lines, func(l *flow.Lines, line *int) int64 { return l.IDs[*line] }),
-		column.Mapped("ReasonForTermination", 1, ends, func(_ *flow.Lines, end *flow.End) int32 { return reason(end.Stop) }),
+		column.Mapped("ReasonForTermination", 1, ends, func(_ *flow.Lines, end *flow.End) int32 {
+			return reason(end.Stop)
+		}),
 	}
 	columns = append(columns, column.Ends(p.schema, p.schema.Faces, 1, ends)...)
 	if p.twoEnds() {
-		for _, c := range column.Ends(p.schema, p.schema.Faces, 1, func(*flow.Lines) []flow.End { return p.batch.backward }) {
+		backward := func(*flow.Lines) []flow.End { return p.batch.backward }
+		for _, c := range column.Ends(p.schema, p.schema.Faces, 1, backward) {
 			c.Name += "_backward"
 			columns = append(columns, c)
 		}
 	}
 	if len(p.schema.Sources) > 1 {
-		columns = append(columns, column.Mapped("source", 1, lines, func(l *flow.Lines, line *int) int32 { return column.Source(l, *line) }))
+		columns = append(columns,
+			column.Mapped("source", 1, lines, func(l *flow.Lines, line *int) int32 { return column.Source(l, *line) }))
 	}
 	if p.schema.Weighted {
-		columns = append(columns, column.Mapped("weight", 1, lines, func(l *flow.Lines, line *int) float64 { return l.Weights[*line] }))
+		columns = append(columns,
+			column.Mapped("weight", 1, lines, func(l *flow.Lines, line *int) float64 { return l.Weights[*line] }))
 	}
 	return columns
 }
@@ -94,9 +100,10 @@ func (p *poly) pointColumns(cellData []column.Column) (columns []column.Column) 
 	travel := slices.IndexFunc(p.schema.Attributes, func(a flow.Attribute) bool { return a.Name == "time" })
 	switch {
 	case p.schema.Normalization == flow.NormalizeOff:
-		columns = append(columns, column.Computed(integrationTime, 1, func(lines *flow.Lines) (int, func([]float64, int)) {
-			return column.Points(lines), func(dst []float64, from int) { column.Times(dst, lines, from) }
-		}))
+		columns = append(columns,
+			column.Computed(integrationTime, 1, func(lines *flow.Lines) (int, func([]float64, int)) {
+				return column.Points(lines), func(dst []float64, from int) { column.Times(dst, lines, from) }
+			}))
 	case travel >= 0:
 		columns = append(columns, column.Computed(integrationTime, 1, signedTimes(travel)))
 	}
@@ -106,7 +113,8 @@ func (p *poly) pointColumns(cellData []column.Column) (columns []column.Column) 
 	return columns
 }
 
-// signedTimes makes the travel time, an attribute that is never negative, count down on the way backward, as VTK's does.
+// signedTimes makes the travel time, an attribute that is never negative,
+// count down on the way backward, as VTK's does.
 func signedTimes(attribute int) func(*flow.Lines) (int, func([]float64, int)) {
 	return func(lines *flow.Lines) (int, func([]float64, int)) {
 		return column.Points(lines), func(dst []float64, from int) {

@@ -63,7 +63,8 @@ func (p *poly) writeListing(ctx context.Context, w io.Writer, kind listing) erro
 			b.values[i+1] = b.values[i] + [...]int64{cellEnds: 1, connectivity: count, counted: count + 1}[kind]
 		}
 		b.values = b.values[:len(runs)+1]
-		err := stream.Write(ctx, w, p.config.Feeders(), int(b.values[len(runs)]), column.ChunkBytes/size, func(buf []byte, from, to int) []byte {
+		count, perChunk := int(b.values[len(runs)]), column.ChunkBytes/size
+		err := stream.Write(ctx, w, p.config.Feeders(), count, perChunk, func(buf []byte, from, to int) []byte {
 			buf = fill(buf, b, kind, from, to)
 			if p.config.BigEndian {
 				return stream.Swap(buf[:0], buf, size)

@@ -40,7 +40,8 @@ func (v *VTP) Write(ctx context.Context, lines *flow.Lines) error {
 // header returns all that goes before the points.
 func (v *VTP) header() []byte {
 	text := v.text()
-	return append([]byte(text+strings.Repeat(" ", v.textSize-len(text))+"\n"+appendedStart), sizePrefix(v.points.Size)...)
+	return append([]byte(text+strings.Repeat(" ", v.textSize-len(text))+"\n"+appendedStart),
+		sizePrefix(v.points.Size)...)
 }
 
 func (v *VTP) text() string {
@@ -48,7 +49,8 @@ func (v *VTP) text() string {
 	d.line("<PolyData>\n<FieldData>")
 	for _, legend := range v.legends() {
 		texts := strings.Join(legend.Texts, "\x00") + "\x00"
-		d.line(`  <Array type="String" Name="%s" NumberOfTuples="%d" format="binary">%s</Array>`, legend.Name, len(legend.Texts),
+		d.line(`  <Array type="String" Name="%s" NumberOfTuples="%d" format="binary">%s</Array>`,
+			legend.Name, len(legend.Texts),
 			base64.StdEncoding.EncodeToString(append(sizePrefix(int64(len(texts))), texts...)))
 	}
 	d.line("</FieldData>")

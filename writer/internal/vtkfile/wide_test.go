@@ -18,7 +18,8 @@ func saveBoth(t *testing.T, stem string, lines *flow.Lines) {
 	modern, errModern := os.Create(stem + ".vtp")
 	legacy, errLegacy := os.Create(stem + ".vtk")
 	v, l, ctx := NewVTP(modern, column.Config{}), NewLegacy(legacy, column.Config{}), t.Context()
-	err := errors.Join(errModern, errLegacy, v.Write(ctx, lines), v.Finish(ctx), l.Write(ctx, lines), l.Finish(ctx), modern.Close(), legacy.Close())
+	err := errors.Join(errModern, errLegacy, v.Write(ctx, lines), v.Finish(ctx), l.Write(ctx, lines),
+		l.Finish(ctx), modern.Close(), legacy.Close())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +36,9 @@ func TestWideIndicesReadTheSame(t *testing.T) {
 		narrowLimit = 10
 		saveBoth(t, filepath.Join(folder, name+"-wide"), lines)
 	}
-	for file, mark := range map[string]string{"wrapped-wide.vtk": "Version 5.1", "wrapped-wide.vtp": `"Int64" Name="connectivity"`} {
+	for file, mark := range map[string]string{
+		"wrapped-wide.vtk": "Version 5.1", "wrapped-wide.vtp": `"Int64" Name="connectivity"`,
+	} {
 		if data, _ := os.ReadFile(filepath.Join(folder, file)); !strings.Contains(string(data), mark) {
 			t.Errorf("%s lacks %s", file, mark)
 		}

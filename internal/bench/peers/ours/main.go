@@ -30,7 +30,8 @@ var (
 	threads     = flag.Int("threads", 0, "that trace")
 	repeats     = flag.Int("repeats", 1, "timed runs")
 	normalize   = flag.String("normalize", "nodes", "nodes or samples")
-	output      = flag.String("output", "last", "last, lines (all are kept, as the peers do) or streamed (each batch is dropped)")
+	output      = flag.String("output", "last",
+		"last, lines (all are kept, as the peers do) or streamed (each batch is dropped)")
 )
 
 func main() {
@@ -61,7 +62,9 @@ func run(ctx context.Context) error {
 	}
 	defer tracer.Close()
 	seeds := trace.Points(hostmem.View[r3.Vector](points)...)
-	options := trace.Options{Step: trace.Step{Size: *step}, Steps: *steps, Last: *output == "last", Check: trace.CheckOff}
+	options := trace.Options{
+		Step: trace.Step{Size: *step}, Steps: *steps, Last: *output == "last", Check: trace.CheckOff,
+	}
 
 	var ends []float64
 	summary, err := tracer.Trace(ctx, seeds, options, func(lines *flow.Lines) error {

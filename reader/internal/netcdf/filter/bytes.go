@@ -27,7 +27,8 @@ func verifyFletcher(data []byte) ([]byte, error) {
 		}
 		words, sums = words%modulus, sums%modulus
 	}
-	if uint64(binary.LittleEndian.Uint16(tail))%modulus != words || uint64(binary.LittleEndian.Uint16(tail[2:]))%modulus != sums {
+	if uint64(binary.LittleEndian.Uint16(tail))%modulus != words ||
+		uint64(binary.LittleEndian.Uint16(tail[2:]))%modulus != sums {
 		return nil, errors.New("its checksum is wrong")
 	}
 	return body, nil
@@ -46,7 +47,8 @@ func unshuffle(ctx context.Context, out, in []byte, size int) error {
 			at, to := plane*count+from, out[from*size+plane:]
 			a, b, c, d := in[at:][:n], in[at+count:][:n], in[at+2*count:][:n], in[at+3*count:][:n]
 			for i := range a {
-				binary.LittleEndian.PutUint32(to[i*size:], uint32(a[i])|uint32(b[i])<<8|uint32(c[i])<<16|uint32(d[i])<<24)
+				binary.LittleEndian.PutUint32(to[i*size:],
+					uint32(a[i])|uint32(b[i])<<8|uint32(c[i])<<16|uint32(d[i])<<24)
 			}
 		}
 		for ; plane < size; plane++ {

@@ -126,7 +126,8 @@ func (d *Decoder) stream(id ID) (io.Reader, error) {
 		return d.zlib, err
 	case Zstandard:
 		if d.zstd == nil {
-			if d.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(1<<27)); err != nil {
+			d.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(1<<27))
+			if err != nil {
 				return nil, err
 			}
 		}

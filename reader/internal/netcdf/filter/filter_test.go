@@ -84,7 +84,8 @@ func FuzzDecode(f *testing.F) {
 		for _, choice := range choices[:min(len(choices), 4)] {
 			pipeline = append(pipeline, own[int(choice)%len(own)])
 		}
-		if got, err := decode(t.Context(), slices.Clone(stored), pipeline, int(size)); err == nil && len(got) != int(size) {
+		got, err := decode(t.Context(), slices.Clone(stored), pipeline, int(size))
+		if err == nil && len(got) != int(size) {
 			t.Errorf("got %d bytes, want %d", len(got), size)
 		}
 	})

@@ -35,7 +35,8 @@ type Variable struct {
 	Attributes Attributes
 	// Element is the type of the values that a Scan delivers, and their byte order in the file.
 	Element dataset.Element
-	// Opaque names the type of values that are no numbers, such as "text". Obstacle names what keeps numbers from being read.
+	// Opaque names the type of values that are no numbers, such as "text".
+	// Obstacle names what keeps numbers from being read.
 	Opaque, Obstacle string
 	Storage          Storage
 }

@@ -62,8 +62,9 @@ var h5 struct {
 	chunkOptions  func(creation hid, options *uint32) int32
 	externalFiles func(creation hid) int32
 	filterCount   func(creation hid) int32
-	filter        func(creation hid, index uint32, flags *uint32, count *uint64, values []uint32, room uint64, name []byte, config *uint32) int32
 	hasFilter     func(id int32) int32
+	filter        func(creation hid, index uint32, flags *uint32, count *uint64, values []uint32,
+		room uint64, name []byte, config *uint32) int32
 
 	float64Type, referenceType hid
 	standardTypes              map[dataset.Element]hid
@@ -78,18 +79,22 @@ func hdf5Functions() []function {
 		named(&h5.initialize, "H5open"), named(&h5.setErrorPrinter, "H5Eset_auto2"), named(&h5.walkErrors, "H5Ewalk2"),
 		named(&h5.release, "H5Idec_ref"), named(&h5.class, "H5Iget_type"),
 		named(&h5.openFile, "H5Fopen"), named(&h5.openObject, "H5Oopen"), named(&h5.objectInfo, "H5Gget_objinfo"),
-		named(&h5.dereference, "H5Rdereference2"), named(&h5.eachLink, "H5Literate2", "H5Literate"), named(&h5.linkValue, "H5Lget_val"),
-		named(&h5.eachAttribute, "H5Aiterate2"), named(&h5.openAttribute, "H5Aopen"), named(&h5.attributeType, "H5Aget_type"),
-		named(&h5.attributeSpace, "H5Aget_space"), named(&h5.readAttribute, "H5Aread"), named(&h5.reclaim, "H5Treclaim", "H5Dvlen_reclaim"),
-		named(&h5.dataType, "H5Dget_type"), named(&h5.dataSpace, "H5Dget_space"), named(&h5.creation, "H5Dget_create_plist"),
-		named(&h5.storedBytes, "H5Dget_storage_size"),
-		named(&h5.read, "H5Dread"), named(&h5.chunkBytes, "H5Dget_chunk_storage_size"), named(&h5.readChunk, "H5Dread_chunk1", "H5Dread_chunk"),
+		named(&h5.dereference, "H5Rdereference2"),
+		named(&h5.eachLink, "H5Literate2", "H5Literate"), named(&h5.linkValue, "H5Lget_val"),
+		named(&h5.eachAttribute, "H5Aiterate2"), named(&h5.openAttribute, "H5Aopen"),
+		named(&h5.attributeType, "H5Aget_type"), named(&h5.attributeSpace, "H5Aget_space"),
+		named(&h5.readAttribute, "H5Aread"), named(&h5.reclaim, "H5Treclaim", "H5Dvlen_reclaim"),
+		named(&h5.dataType, "H5Dget_type"), named(&h5.dataSpace, "H5Dget_space"),
+		named(&h5.creation, "H5Dget_create_plist"), named(&h5.storedBytes, "H5Dget_storage_size"),
+		named(&h5.read, "H5Dread"), named(&h5.chunkBytes, "H5Dget_chunk_storage_size"),
+		named(&h5.readChunk, "H5Dread_chunk1", "H5Dread_chunk"),
 		named(&h5.newSpace, "H5Screate_simple"), named(&h5.shape, "H5Sget_simple_extent_dims"),
 		named(&h5.points, "H5Sget_simple_extent_npoints"), named(&h5.selectSlab, "H5Sselect_hyperslab"),
 		named(&h5.typeClass, "H5Tget_class"), named(&h5.typeSize, "H5Tget_size"), named(&h5.baseType, "H5Tget_super"),
 		named(&h5.byteOrder, "H5Tget_order"), named(&h5.exponentBias, "H5Tget_ebias"), named(&h5.sameType, "H5Tequal"),
 		named(&h5.variableString, "H5Tis_variable_str"), named(&h5.listType, "H5Tvlen_create"),
-		named(&h5.layout, "H5Pget_layout"), named(&h5.chunkShape, "H5Pget_chunk"), named(&h5.chunkOptions, "H5Pget_chunk_opts"),
+		named(&h5.layout, "H5Pget_layout"), named(&h5.chunkShape, "H5Pget_chunk"),
+		named(&h5.chunkOptions, "H5Pget_chunk_opts"),
 		named(&h5.externalFiles, "H5Pget_external_count"), named(&h5.filterCount, "H5Pget_nfilters"),
 		named(&h5.filter, "H5Pget_filter2"), named(&h5.hasFilter, "H5Zfilter_avail"),
 	}
@@ -148,7 +153,9 @@ func loadHDF5(handle uintptr) error {
 		h5.standardTypes[dataset.Element{Kind: kind, BigEndian: true}] = predefined(name + "BE")
 	}
 	h5.collectName = newCallback(func(_ hid, name *byte, _, _ uintptr) uintptr { return collect(name) })
-	h5.collectError = newCallback(func(_ uint32, record *h5ErrorRecord, _ uintptr) uintptr { return collect(record.description) })
+	h5.collectError = newCallback(func(_ uint32, record *h5ErrorRecord, _ uintptr) uintptr {
+		return collect(record.description)
+	})
 	return missing
 }
 

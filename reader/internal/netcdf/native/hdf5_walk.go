@@ -43,7 +43,10 @@ func describeHDF5(file string) (*Catalog, error) {
 		return nil, err
 	}
 	defer h5.release(root)
-	w := h5Walk{Catalog: Catalog{Kind: HDF5, Groups: map[string]Attributes{}}, paths: map[identity]string{}, scales: map[int][]identity{}}
+	w := h5Walk{
+		Catalog: Catalog{Kind: HDF5, Groups: map[string]Attributes{}},
+		paths:   map[identity]string{}, scales: map[int][]identity{},
+	}
 	if err := w.group(root, "/", nil); err != nil {
 		return nil, err
 	}
@@ -206,7 +209,8 @@ func describeChunks(creation hid, v *Variable) error {
 		}
 	}
 	if s.Direct = s.Direct && len(s.Filters) > 0; !s.Direct && len(absent) > 0 {
-		v.Obstacle = fmt.Sprintf("the HDF5 filter %s with no plugin for it in HDF5_PLUGIN_PATH", strings.Join(absent, ", "))
+		v.Obstacle = fmt.Sprintf("the HDF5 filter %s with no plugin for it in HDF5_PLUGIN_PATH",
+			strings.Join(absent, ", "))
 	}
 	return nil
 }

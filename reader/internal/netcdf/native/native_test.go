@@ -26,7 +26,8 @@ func TestSlabsTileTheSpanAndKeepFilteredChunksWhole(t *testing.T) {
 			length := rapid.IntRange(1, 300).Draw(t, "length")
 			start := rapid.IntRange(0, length-1).Draw(t, "start")
 			s.Extent, least = append(s.Extent, length), append(least, rapid.IntRange(1, 16).Draw(t, "least"))
-			want.Start, want.Count = append(want.Start, start), append(want.Count, rapid.IntRange(1, length-start).Draw(t, "count"))
+			want.Start = append(want.Start, start)
+			want.Count = append(want.Count, rapid.IntRange(1, length-start).Draw(t, "count"))
 			if mode > 0 {
 				s.Chunk = append(s.Chunk, rapid.IntRange(1, 200).Draw(t, "chunk"))
 			}
@@ -54,14 +55,18 @@ func TestSlabsTileTheSpanAndKeepFilteredChunksWhole(t *testing.T) {
 }
 
 func TestOnlyPlainPathsAreHarmless(t *testing.T) {
-	for path, harmless := range map[string]bool{`C:\data\a b.nc`: true, "/data/12:00.nc": true, "/a.nc#mode=zarr": false, "/x/file:///a.nc": false, "[log]a.nc": false} {
+	for path, harmless := range map[string]bool{
+		`C:\data\a b.nc`: true, "/data/12:00.nc": true, "/a.nc#mode=zarr": false,
+		"/x/file:///a.nc": false, "[log]a.nc": false,
+	} {
 		if err := checkHarmless(path); (err == nil) != harmless {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}
 }
 
-// endlessFile returns an HDF5 file whose heap of strings has free space of size 0, on which libhdf5 1.10 loops for ever.
+// endlessFile returns an HDF5 file whose heap of strings has free space of size 0,
+// on which libhdf5 1.10 loops for ever.
 func endlessFile(t *testing.T) string {
 	t.Helper()
 	if err := withLibrary(func() error { return library.noHDF5 }); err != nil {
@@ -90,7 +95,8 @@ func TestEndlessLoopEnds(t *testing.T) {
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
-	if _, err := describeApart(ctx, request{Path: path, Patience: time.Hour}); !errors.Is(err, context.DeadlineExceeded) {
+	patient := request{Path: path, Patience: time.Hour}
+	if _, err := describeApart(ctx, patient); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -102,7 +108,8 @@ func TestDeathOfTheChildIsAnError(t *testing.T) {
 	}
 	c.kill()
 	idle, c.retire = c, time.AfterFunc(time.Hour, c.end)
-	if _, err := describeApart(t.Context(), request{Patience: patience}); err == nil || !strings.Contains(err.Error(), "crashed") {
+	if _, err := describeApart(t.Context(), request{Patience: patience}); err == nil ||
+		!strings.Contains(err.Error(), "crashed") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -41,8 +41,10 @@ func netcdfFunctions() []function {
 		named(&nc.groups, "nc_inq_grps"), named(&nc.groupName, "nc_inq_grpname"),
 		named(&nc.variables, "nc_inq_varids"), named(&nc.variableID, "nc_inq_varid"), named(&nc.variable, "nc_inq_var"),
 		named(&nc.dims, "nc_inq_dimids"), named(&nc.unlimitedDims, "nc_inq_unlimdims"), named(&nc.dim, "nc_inq_dim"),
-		named(&nc.attributeCount, "nc_inq_varnatts"), named(&nc.attributeName, "nc_inq_attname"), named(&nc.attribute, "nc_inq_att"),
-		named(&nc.text, "nc_get_att_text"), named(&nc.strings, "nc_get_att_string"), named(&nc.freeStrings, "nc_free_string"),
+		named(&nc.attributeCount, "nc_inq_varnatts"),
+		named(&nc.attributeName, "nc_inq_attname"), named(&nc.attribute, "nc_inq_att"),
+		named(&nc.text, "nc_get_att_text"), named(&nc.strings, "nc_get_att_string"),
+		named(&nc.freeStrings, "nc_free_string"),
 		named(&nc.numbers, "nc_get_att_double"), named(&nc.read, "nc_get_vara"),
 	}
 }

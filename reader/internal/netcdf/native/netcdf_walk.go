@@ -58,7 +58,10 @@ func (w *ncWalk) group(group int32, at string) {
 	for _, id := range w.list(func(n *int32, ids []int32) int32 { return nc.dims(group, n, ids, 0) }) {
 		var length uint64
 		name := w.name(func(name []byte) int32 { return nc.dim(group, id, name, &length) })
-		w.dims[id] = Dim{Len: int(min(length, math.MaxInt)), Unlimited: slices.Contains(unlimited, id), Name: name, Path: path.Join(at, name)}
+		w.dims[id] = Dim{
+			Len: int(min(length, math.MaxInt)), Unlimited: slices.Contains(unlimited, id),
+			Name: name, Path: path.Join(at, name),
+		}
 	}
 	for _, id := range w.list(func(n *int32, ids []int32) int32 { return nc.variables(group, n, ids) }) {
 		w.variable(group, id, at)
@@ -72,7 +75,8 @@ func (w *ncWalk) variable(group, id int32, at string) {
 	var code int32
 	name := w.name(func(name []byte) int32 { return nc.variable(group, id, name, &code, nil, nil, nil) })
 	v := Variable{Path: path.Join(at, name), Attributes: w.attributes(group, id)}
-	for _, dimID := range w.list(func(n *int32, ids []int32) int32 { return nc.variable(group, id, nil, nil, n, ids, nil) }) {
+	dimIDs := w.list(func(n *int32, ids []int32) int32 { return nc.variable(group, id, nil, nil, n, ids, nil) })
+	for _, dimID := range dimIDs {
 		dim, ok := w.dims[dimID]
 		if !ok {
 			w.err = cmp.Or(w.err, fmt.Errorf("%s has a dimension that is not declared", v.Path))

@@ -82,7 +82,8 @@ func explain(err error) error {
 
 func writtenByNetCDF(c *Catalog) bool {
 	return c.Groups["/"].Has("_NCProperties") || slices.ContainsFunc(c.Variables, func(v Variable) bool {
-		return v.Attributes.Has("_Netcdf4Dimid") || strings.HasPrefix(v.Attributes.Text("NAME"), "This is a netCDF dimension")
+		return v.Attributes.Has("_Netcdf4Dimid") ||
+			strings.HasPrefix(v.Attributes.Text("NAME"), "This is a netCDF dimension")
 	})
 }
 
@@ -106,7 +107,8 @@ func describeNetCDF4(file string, stored *Catalog) (*Catalog, error) {
 		if !ok || !slices.EqualFunc(v.Dims, data.Dims, func(declared, held Dim) bool {
 			return held.Len == declared.Len || declared.Unlimited && held.Len < declared.Len
 		}) {
-			return nil, fmt.Errorf("%s is declared with the shape %v, but stored with %v", v.Path, v.Shape(), data.Shape())
+			return nil, fmt.Errorf("%s is declared with the shape %v, but stored with %v",
+				v.Path, v.Shape(), data.Shape())
 		}
 		v.Element, v.Opaque, v.Obstacle, v.Storage = data.Element, data.Opaque, data.Obstacle, data.Storage
 	}

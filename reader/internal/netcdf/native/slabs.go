@@ -2,7 +2,8 @@ package native
 
 import "slices"
 
-// slabBytes is small enough for a slab to stay in a core's cache until it is used, and for the lock to change hands often.
+// slabBytes is small enough for a slab to stay in a core's cache until it is used,
+// and for the lock to change hands often.
 const slabBytes = 512 << 10
 
 // A Span is a box of a variable: Count values from Start on, in each dimension.

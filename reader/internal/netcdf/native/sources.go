@@ -62,7 +62,8 @@ func openDataset(path string, v *Variable) (source, error) {
 	}
 	s := newH5Source(data, h5.dataType(data), v)
 	shape, err := h5Shape(data)
-	if element, converted, ok := h5Element(s.kind); err != nil || !ok || element != v.Element || converted != s.converted ||
+	element, converted, ok := h5Element(s.kind)
+	if err != nil || !ok || element != v.Element || converted != s.converted ||
 		len(shape) != len(v.Dims) || !converted && h5.typeSize(s.kind) != uint64(element.Kind.Size()) {
 		s.close()
 		return nil, errChanged
@@ -81,7 +82,8 @@ func (s *h5Source) read(span Span, into []byte) error {
 	if s.converted {
 		as = h5.float64Type
 	}
-	if len(span.Count) > 0 && h5.selectSlab(file, 0, span.Start, nil, span.Count, nil) < 0 || h5.read(s.data, as, memory, file, 0, into) < 0 {
+	if len(span.Count) > 0 && h5.selectSlab(file, 0, span.Start, nil, span.Count, nil) < 0 ||
+		h5.read(s.data, as, memory, file, 0, into) < 0 {
 		return h5Error()
 	}
 	return nil
@@ -96,7 +98,8 @@ func (s *h5Source) checkChunks(span Span) error {
 	chunks := cut(span, s.plainChunk, s.plainChunk)
 	for index := range chunks.count() {
 		var stored uint64
-		if h5.chunkBytes(s.data, cornerOf(chunks.slab(index), s.plainChunk), &stored) >= 0 && stored != 0 && stored != size {
+		if h5.chunkBytes(s.data, cornerOf(chunks.slab(index), s.plainChunk), &stored) >= 0 &&
+			stored != 0 && stored != size {
 			return wrongChunkSize(size, stored)
 		}
 	}

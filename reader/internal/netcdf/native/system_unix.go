@@ -14,7 +14,10 @@ import (
 
 func libraryNames() []string {
 	if runtime.GOOS == "darwin" {
-		return []string{"libnetcdf.dylib", "/opt/homebrew/lib/libnetcdf.dylib", "/usr/local/lib/libnetcdf.dylib", "/opt/local/lib/libnetcdf.dylib"}
+		return []string{
+			"libnetcdf.dylib", "/opt/homebrew/lib/libnetcdf.dylib",
+			"/usr/local/lib/libnetcdf.dylib", "/opt/local/lib/libnetcdf.dylib",
+		}
 	}
 	names := []string{"libnetcdf.so"}
 	for version := 24; version >= 13; version-- {

@@ -56,7 +56,8 @@ func Batch(schema *flow.Schema, lines ...Line) *flow.Lines {
 			if line.Speeds != nil {
 				speed = line.Speeds[i]
 			}
-			batch.Points.F64, batch.Values[0].F32 = append(batch.Points.F64, p.X, p.Y, p.Z), append(batch.Values[0].F32, speed)
+			batch.Points.F64 = append(batch.Points.F64, p.X, p.Y, p.Z)
+			batch.Values[0].F32 = append(batch.Values[0].F32, speed)
 		}
 		batch.Offsets = append(batch.Offsets, int64(batch.Points.Len()/3))
 	}
@@ -74,7 +75,11 @@ func ABC(count int) (*flow.Schema, []Line) {
 		p := r3.Vector{X: random.Float64(), Y: random.Float64(), Z: random.Float64()}.Mul(side)
 		for min(p.X, p.Y, p.Z) >= 0 && max(p.X, p.Y, p.Z) <= side {
 			a, b := math.Sqrt(3), math.Sqrt2
-			v := r3.Vector{X: a*math.Sin(p.Z) + math.Cos(p.Y), Y: b*math.Sin(p.X) + a*math.Cos(p.Z), Z: math.Sin(p.Y) + b*math.Cos(p.X)}
+			v := r3.Vector{
+				X: a*math.Sin(p.Z) + math.Cos(p.Y),
+				Y: b*math.Sin(p.X) + a*math.Cos(p.Z),
+				Z: math.Sin(p.Y) + b*math.Cos(p.X),
+			}
 			line.Points, line.Speeds = append(line.Points, p), append(line.Speeds, float32(v.Norm()))
 			if p = p.Add(v.Normalize().Mul(side / 1024)); len(line.Points) > 1000 {
 				line.Stop = flow.StopSteps
@@ -95,7 +100,8 @@ func Awkward(seed uint64) *flow.Lines {
 		schema.Grid.LonLat = random.IntN(3) == 0
 		for a := range schema.Grid.Axes {
 			schema.Grid.Axes[a] = flow.Axis{
-				N: int(pick(1, 2, 50)), Origin: pick(0, 0, -1, 5e6, 1e18), Spacing: pick(1, -1, 1e-9, 1e-30, 1e3, 1e25), NoLength: random.IntN(6) == 0,
+				N: int(pick(1, 2, 50)), Origin: pick(0, 0, -1, 5e6, 1e18),
+				Spacing: pick(1, -1, 1e-9, 1e-30, 1e3, 1e25), NoLength: random.IntN(6) == 0,
 			}
 		}
 	}
@@ -120,10 +126,12 @@ func Sphere(center r3.Vector, radius float64, rings int) *flow.Mesh {
 		for i := range around {
 			sinDown, cosDown := math.Sincos(math.Pi * float64(ring) / float64(rings))
 			sin, cos := math.Sincos(math.Pi * float64(i) / float64(rings))
-			mesh.Vertices = append(mesh.Vertices, center.Add(r3.Vector{X: sinDown * cos, Y: sinDown * sin, Z: cosDown}.Mul(radius)))
+			mesh.Vertices = append(mesh.Vertices,
+				center.Add(r3.Vector{X: sinDown * cos, Y: sinDown * sin, Z: cosDown}.Mul(radius)))
 			if here, next := int32(ring*around+i), int32(ring*around+(i+1)%around); ring < rings {
 				below := int32(around)
-				mesh.Triangles = append(mesh.Triangles, [3]int32{here, here + below, next}, [3]int32{next, here + below, next + below})
+				mesh.Triangles = append(mesh.Triangles,
+					[3]int32{here, here + below, next}, [3]int32{next, here + below, next + below})
 			}
 		}
 	}
