@@ -32,8 +32,10 @@ int flowtrace_start_driver(char *cause, size_t room) {
   return status;
 }
 
-CUresult flowtrace_launch(CUfunction kernel, CUstream stream, unsigned blocks, unsigned threads, void *parameters, size_t bytes) {
-  void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, parameters, CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes, CU_LAUNCH_PARAM_END};
+CUresult flowtrace_launch(CUfunction kernel, CUstream stream, unsigned blocks, unsigned threads,
+                          void *parameters, size_t bytes) {
+  void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, parameters,
+                   CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes, CU_LAUNCH_PARAM_END};
   return cuLaunchKernel(kernel, blocks, 1, 1, threads, 1, 1, 0, stream, NULL, extra);
 }
 

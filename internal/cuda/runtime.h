@@ -8,6 +8,7 @@
 int flowtrace_start_driver(char *cause, size_t room);
 
 // Launches a kernel whose parameters lie side by side.
-CUresult flowtrace_launch(CUfunction kernel, CUstream stream, unsigned blocks, unsigned threads, void *parameters, size_t bytes);
+CUresult flowtrace_launch(CUfunction kernel, CUstream stream, unsigned blocks, unsigned threads,
+                          void *parameters, size_t bytes);
 
 const char *flowtrace_describe(CUresult status);

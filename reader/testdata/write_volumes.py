@@ -47,7 +47,8 @@ def case(name: str, values: Array, axes: str = "", corner: Any = None) -> Case:
 
 
 def numpy_cases() -> Iterator[Case]:
-    for kind, endian, order, first, axes in itertools.product(["f2", *TYPES], "<>", "CF", [False, True], ["xyz", "zyx"]):
+    layouts = itertools.product(["f2", *TYPES], "<>", "CF", [False, True], ["xyz", "zyx"])
+    for kind, endian, order, first, axes in layouts:
         values = field(endian + kind)
         stored = values.transpose(2, 1, 0, 3) if axes == "zyx" else values
         name = f"{kind}-{ord(endian)}-{order}-{first}-{axes}.npy"
@@ -63,7 +64,8 @@ def numpy_cases() -> Iterator[Case]:
         save(FOLDER / f"{name}-together.npz", values, title=np.array("text"), time=2.5)
         yield case(f"{name}-together.npz", values)
         x, y, z = np.linspace(-1, 1, 40), np.geomspace(1, 8, 30), np.arange(50)[::-1]
-        save(FOLDER / f"{name}-apart.npz", u=values[..., 0], v=np.asfortranarray(values[..., 1]), w=values[..., 2], x=x, y=y, z=z)
+        save(FOLDER / f"{name}-apart.npz", u=values[..., 0], v=np.asfortranarray(values[..., 1]), w=values[..., 2],
+             x=x, y=y, z=z)
         yield case(f"{name}-apart.npz", values, corner=(1, 8, 0))
 
 
@@ -74,7 +76,8 @@ def nrrd_cases() -> Iterator[Case]:
     for kind, encoding, extension in itertools.product(types, ["raw", "ascii", "gzip", "bzip2"], ["nrrd", "nhdr"]):
         values, name = field(kind), f"{kind.replace('>', 'big')}-{encoding}.{extension}"
         header = {"encoding": encoding, "space": "left-posterior-superior", "space origin": ORIGIN,
-                  "kinds": ["vector", "domain", "domain", "domain"], "space directions": np.vstack([[np.nan] * 3, directions])}
+                  "kinds": ["vector", "domain", "domain", "domain"],
+                  "space directions": np.vstack([[np.nan] * 3, directions])}
         nrrd.write(str(FOLDER / name), np.moveaxis(values, 3, 0), header)
         yield case(name, values, corner=corner)
     for name, shape in ("bare.nrrd", (*DIMS, 3)), ("plane.nrrd", (7, 5, 2)):

@@ -27,7 +27,8 @@ class Table:
     def __init__(self, path: Path) -> None:
         with path.open(newline="", encoding="utf-8") as file:
             names, *rows = csv.reader(file)
-        self.text = {name.lstrip("'"): np.array([row[i].lstrip("'") for row in rows], str) for i, name in enumerate(names)}
+        self.text = {name.lstrip("'"): np.array([row[i].lstrip("'") for row in rows], str)
+                     for i, name in enumerate(names)}
         self.name = path.stem
         self.last = self.name.startswith("last")
         self.full = "face" in names

@@ -27,7 +27,8 @@ bench-peers: $(PEERS_BUILD)/go.mod $(PEERS_PYTHON)
 	$(PEERS_PYTHON) -B $(PEERS_SOURCE)/compare.py --build $(PEERS_BUILD) $(PEERS_FLAGS)
 
 $(PEERS_PYTHON):
-	$(MICROMAMBA) create --yes --quiet --prefix "$(PEERS_PREFIX)" --override-channels --channel conda-forge $(PEERS_PACKAGES)
+	$(MICROMAMBA) create --yes --quiet --prefix "$(PEERS_PREFIX)" \
+	  --override-channels --channel conda-forge $(PEERS_PACKAGES)
 
 # This keeps "go build ./..." from walking through the environment.
 $(PEERS_BUILD)/go.mod:

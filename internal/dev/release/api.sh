@@ -10,7 +10,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 GOBIN=$scratch "$go" install golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f
 
-mapfile -t packages < <("$go" list -f '{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}{{end}}' ./... | grep -v /internal)
+libraries='{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}{{end}}'
+mapfile -t packages < <("$go" list -f "$libraries" ./... | grep -v /internal)
 case ${1:-} in
 record)
   rm -rf "$records" && mkdir "$records"
@@ -19,9 +20,11 @@ record)
   done
   ;;
 check)
-  diff <(cd "$records" && printf '%s\n' *.export | sort) <(printf '%s.export\n' "${packages[@]##*/}" | sort) >"$scratch/changes" || true
+  diff <(cd "$records" && printf '%s\n' *.export | sort) <(printf '%s.export\n' "${packages[@]##*/}" | sort) \
+    >"$scratch/changes" || true
   for package in "${packages[@]}"; do
-    "$scratch/apidiff" "$records/${package##*/}.export" "$package" 2>&1 | sed "s|^|${package##*/}: |" >>"$scratch/changes" || true
+    "$scratch/apidiff" "$records/${package##*/}.export" "$package" 2>&1 |
+      sed "s|^|${package##*/}: |" >>"$scratch/changes" || true
   done
   if [[ -s $scratch/changes ]]; then
     cat "$scratch/changes"

@@ -1,6 +1,7 @@
 #!/bin/bash
 # Builds the release archives and their checksums in the folder $1. "make dist" runs it, with cgo's flags for CUDA.
-# TARGETS chooses among them, as in TARGETS=linux/amd64. An empty TRIM keeps paths, and so shares an ordinary build's cache.
+# TARGETS chooses among them, as in TARGETS=linux/amd64.
+# An empty TRIM keeps paths, and so shares an ordinary build's cache.
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
 
@@ -33,7 +34,8 @@ licences() {
   cat "$("$go" env GOROOT)/LICENSE"
   go_for "$1" list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' . | sort -u |
     while read -r module folder; do
-      mapfile -t files < <(find "$folder" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) | sort)
+      mapfile -t files < <(find "$folder" -maxdepth 1 -type f \
+        \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) | sort)
       if ((${#files[@]} == 0)); then
         echo "$module has no licence file" >&2
         exit 1
@@ -65,10 +67,12 @@ for target in $targets; do
   mkdir -p "$folder/completions"
   if [[ $target == linux/amd64 ]]; then
     cp "$native" "$folder/"
-    echo 'Traces on the CPU, and on a GPU where there is an NVIDIA driver. It needs no CUDA toolkit.' >"$folder/PLATFORM.txt"
+    echo 'Traces on the CPU, and on a GPU where there is an NVIDIA driver. It needs no CUDA toolkit.' \
+      >"$folder/PLATFORM.txt"
   else
     go_for "$target" build "${flags[@]}" -o "$folder/" .
-    echo "Only cross-compiled: this binary has not been run or tested on $target. It traces on the CPU alone." >"$folder/PLATFORM.txt"
+    echo "Only cross-compiled: this binary has not been run or tested on $target. It traces on the CPU alone." \
+      >"$folder/PLATFORM.txt"
     name+=-cross-compiled
   fi
   licences "$target" >"$folder/THIRD_PARTY_LICENSES.txt"
@@ -76,7 +80,8 @@ for target in $targets; do
   for shell in bash zsh fish; do
     "$native" completion "$shell" >"$folder/completions/flowtrace.$shell"
   done
-  cp -r --parents LICENSE README.md docs/*.md docs/*.png examples/cluster testdata/tornado.raw testdata/seeds.txt "$folder/"
+  cp -r --parents LICENSE README.md docs/*.md docs/*.png examples/cluster \
+    testdata/tornado.raw testdata/seeds.txt "$folder/"
   if [[ $target == windows/* ]]; then
     (cd "$stage" && zip -qrX "$out/$name.zip" "${folder##*/}")
   else

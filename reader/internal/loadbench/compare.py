@@ -96,21 +96,25 @@ class Format:
 
 
 def vti(name: str, **settings: Any) -> Format:
-    return Format(name, "VTK", partial(write_vtk, vtkXMLImageDataWriter, settings), partial(read_vtk, vtkXMLImageDataReader))
+    return Format(name, "VTK", partial(write_vtk, vtkXMLImageDataWriter, settings),
+                  partial(read_vtk, vtkXMLImageDataReader))
 
 
 def metaimage(name: str, compressed: bool) -> Format:
-    return Format(name, "VTK", partial(write_vtk, vtkMetaImageWriter, {"Compression": compressed}), partial(read_vtk, vtkMetaImageReader))
+    return Format(name, "VTK", partial(write_vtk, vtkMetaImageWriter, {"Compression": compressed}),
+                  partial(read_vtk, vtkMetaImageReader))
 
 
 def nrrd_file(encoding: str) -> Format:
-    return Format(f"{encoding}.nrrd", "pynrrd", lambda p, f: nrrd.write(str(p), f.T, {"encoding": encoding}, compression_level=1),
+    return Format(f"{encoding}.nrrd", "pynrrd",
+                  lambda p, f: nrrd.write(str(p), f.T, {"encoding": encoding}, compression_level=1),
                   lambda p: nrrd.read(str(p)))
 
 
 FORMATS = [
     Format("plain.raw", "NumPy", lambda p, f: p.write_bytes(raw_bytes(f)), lambda p: np.fromfile(p, "<f4", offset=12)),
-    Format("gzip.raw.gz", "gzip", lambda p, f: p.write_bytes(gzip.compress(raw_bytes(f), 1)), lambda p: gzip.decompress(p.read_bytes())),
+    Format("gzip.raw.gz", "gzip", lambda p, f: p.write_bytes(gzip.compress(raw_bytes(f), 1)),
+           lambda p: gzip.decompress(p.read_bytes())),
     Format("c-order.npy", "NumPy", lambda p, f: np.save(p, np.ascontiguousarray(f.transpose(2, 1, 0, 3))), np.load),
     Format("fortran.npy", "NumPy", lambda p, f: np.save(p, f.T), np.load),
     Format("float64.npy", "NumPy", lambda p, f: np.save(p, f.transpose(2, 1, 0, 3).astype("f8", order="C")), np.load),
@@ -120,7 +124,8 @@ FORMATS = [
     nrrd_file("gzip"),
     metaimage("plain.mha", False),
     metaimage("zlib.mha", True),
-    Format("binary.vtk", "VTK", partial(write_vtk, vtkStructuredPointsWriter, {"FileType": 2}), partial(read_vtk, vtkStructuredPointsReader)),
+    Format("binary.vtk", "VTK", partial(write_vtk, vtkStructuredPointsWriter, {"FileType": 2}),
+           partial(read_vtk, vtkStructuredPointsReader)),
     vti("raw.vti", EncodeAppendedData=False, CompressorType=0),
     vti("base64.vti", CompressorType=0),
     vti("zlib.vti", EncodeAppendedData=False, CompressorType=1),
@@ -163,7 +168,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         loader = f"{folder}/loadbench"
         subprocess.check_call(["go", "build", "-o", loader, "."], cwd=Path(__file__).parent)
-        print("| file | usual reader | its seconds | flowtrace's | speed-up | its memory | flowtrace's |\n" + "|---" * 7 + "|")
+        print("| file | usual reader | its seconds | flowtrace's | speed-up | its memory | flowtrace's |")
+        print("|---" * 7 + "|")
         for entry in (f for f in FORMATS if args.only in f.file):
             path = Path(folder, entry.file)
             entry.write(path, field)

@@ -105,9 +105,12 @@ def coordinates() -> None:
 def oddities() -> None:
     """libnetcdf 4.9.0 aborts on, refuses or misreads each of these."""
     with create("clutter", F, Field="velocity", Warning="/dangling leads nowhere") as f:
-        f.update({"velocity": F, "mask": F[..., 0] > 5, "complex": F * 1j, "null": h5py.Empty("f4"), "none": np.zeros((0, 3))})
-        f.update({"records": np.zeros((4, 4), "f4,i2"), "loop": f["/"], "dangling": h5py.SoftLink("/nothing"), "text": "words"})
-        f["velocity"].attrs.update({"matrix": np.eye(3), "flag": True, "null": h5py.Empty("f4"), "reference": f["mask"].ref})
+        f.update({"velocity": F, "mask": F[..., 0] > 5, "complex": F * 1j,
+                  "null": h5py.Empty("f4"), "none": np.zeros((0, 3))})
+        f.update({"records": np.zeros((4, 4), "f4,i2"), "loop": f["/"],
+                  "dangling": h5py.SoftLink("/nothing"), "text": "words"})
+        f["velocity"].attrs.update({"matrix": np.eye(3), "flag": True, "null": h5py.Empty("f4"),
+                                    "reference": f["mask"].ref})
     with create("linked", F) as f:
         f["velocity"] = h5py.ExternalLink("lzf.h5", "/velocity")
     with create("virtual", Error="virtual dataset", Unsupported=True) as f:

@@ -18,7 +18,8 @@ def create(path: str, kind: Any = "NETCDF4") -> Any:
     return netCDF4.Dataset(path, "w", format=kind)
 
 
-def put(group: Any, name: str, dims: tuple[str, ...], values: Any, how: dict[str, Any] | None = None, **attributes: Any) -> None:
+def put(group: Any, name: str, dims: tuple[str, ...], values: Any, how: dict[str, Any] | None = None,
+        **attributes: Any) -> None:
     """Write a variable as it is, and the dimensions that are new."""
     values = np.asarray(values)
     for dim, length in zip(dims, values.shape, strict=True):
@@ -30,7 +31,8 @@ def put(group: Any, name: str, dims: tuple[str, ...], values: Any, how: dict[str
     variable[...] = values
 
 
-def triple(group: Any, dims: tuple[str, ...], values: Array, how: dict[str, Any] | None = None, **attributes: Any) -> None:
+def triple(group: Any, dims: tuple[str, ...], values: Array, how: dict[str, Any] | None = None,
+           **attributes: Any) -> None:
     for c in range(values.shape[-1]):
         put(group, "uvw"[c], dims, values[..., c], how, **attributes)
 
@@ -60,7 +62,8 @@ def encodings() -> None:
             with create(cases.add(f"{name}_{dtype[1:]}.nc", F)) as d:
                 triple(d, ZYX, F.astype(dtype), how | {"endian": endian})
     large = field((20, 90, 130))
-    slabs: list[tuple[str, dict[str, Any]]] = [("NETCDF3_CLASSIC", {}), ("NETCDF4", {}), ("NETCDF4", {"chunksizes": (13, 80, 100)})]
+    slabs: list[tuple[str, dict[str, Any]]] = [("NETCDF3_CLASSIC", {}), ("NETCDF4", {}),
+                                               ("NETCDF4", {"chunksizes": (13, 80, 100)})]
     for i, (kind, how) in enumerate(slabs):
         with create(cases.add(f"slabs_{i}.nc", large), kind) as d:
             triple(d, ZYX, large, how)
@@ -71,8 +74,10 @@ def packing() -> None:
     f4, i2 = np.float32, np.int16
     variants: dict[str, tuple[Array, dict[str, Any], dict[str, Any]]] = {
         "single": (F.astype("i2"), {"fill_value": 7}, {"scale_factor": f4(0.013), "add_offset": f4(-3.7)}),
-        "double": (F.astype("i2"), {}, {"scale_factor": 0.013, "add_offset": -3.7, "missing_value": np.array([3, 4, 5], i2)}),
-        "unsigned": ((F * 2.5).astype("u1").view("i1"), {"fill_value": -56}, {"_Unsigned": "true", "scale_factor": 0.5}),
+        "double": (F.astype("i2"), {},
+                   {"scale_factor": 0.013, "add_offset": -3.7, "missing_value": np.array([3, 4, 5], i2)}),
+        "unsigned": ((F * 2.5).astype("u1").view("i1"), {"fill_value": -56},
+                     {"_Unsigned": "true", "scale_factor": 0.5}),
         "range": (F.astype("f4"), {}, {"valid_range": np.array([3, 95], f4)}),
         "min_max": (F.astype("i2"), {}, {"valid_min": i2(2), "valid_max": i2(97), "scale_factor": -2.0}),
         "default": (np.where(F == 9, netCDF4.default_fillvals["f4"], F).astype("f4"), {}, {}),
@@ -185,7 +190,8 @@ def earth() -> None:
 
 
 def refused() -> None:
-    def write(name: str, cause: str, u: tuple[str, ...], v: tuple[str, ...], *others: tuple[str, tuple[str, ...]]) -> None:
+    def write(name: str, cause: str, u: tuple[str, ...], v: tuple[str, ...],
+              *others: tuple[str, tuple[str, ...]]) -> None:
         with create(cases.add(f"{name}.nc", Error=cause, Unsupported=True)) as d:
             for variable, dims in [("u", u), ("v", v), *others]:
                 put(d, variable, dims, np.ones((5,) * len(dims)))
@@ -194,7 +200,8 @@ def refused() -> None:
     write("roms", "ROMS", ("s_rho", "eta_u", "xi_u"), ("s_rho", "eta_v", "xi_v"))
     write("mitgcm", "MITgcm", ("k", "j", "i_g"), ("k", "j_g", "i"))
     write("nemo", "NEMO", ("depthu", "y", "x"), ("depthv", "y", "x"))
-    write("curvilinear", "nav_lon and nav_lat", ("y", "x"), ("y", "x"), ("nav_lon", ("y", "x")), ("nav_lat", ("y", "x")))
+    write("curvilinear", "nav_lon and nav_lat", ("y", "x"), ("y", "x"),
+          ("nav_lon", ("y", "x")), ("nav_lat", ("y", "x")))
     write("spherical", "spherical", ("phi", "theta", "r"), ("phi", "theta", "r"))
     write("stations", "unstructured", ("time", "s"), ("time", "s"), ("lon", ("s",)), ("lat", ("s",)))
     write("mesh", "unstructured", ("time", "siglay", "nele"), ("time", "siglay", "nele"))

@@ -188,7 +188,9 @@ export class Box {
     if (upright) half.reverse();
     const reach = Math.abs(outward[0]) * half[0] + Math.abs(outward[1]) * half[1];
     const [x, y] = [0, 1].map((a) => at[a] + outward[a] * (gap + reach));
-    if (this.taken.some((t) => Math.abs(t[0] - x) < t[2] + half[0] + 4 && Math.abs(t[1] - y) < t[3] + half[1])) return 0;
+    if (this.taken.some((t) => Math.abs(t[0] - x) < t[2] + half[0] + 4 && Math.abs(t[1] - y) < t[3] + half[1])) {
+      return 0;
+    }
     this.taken.push([x, y, ...half]);
     front.save();
     front.translate(x, y);

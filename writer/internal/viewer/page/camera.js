@@ -73,7 +73,10 @@ export class Camera {
     this.width = width;
     this.height = height;
     this.fitted = Math.min(room[0] / (right - left), room[1] / (bottom - top));
-    this.center = [(width - reserved + 20 - this.fitted * (left + right)) / 2, (height - 30 - this.fitted * (top + bottom)) / 2];
+    this.center = [
+      (width - reserved + 20 - this.fitted * (left + right)) / 2,
+      (height - 30 - this.fitted * (top + bottom)) / 2,
+    ];
   }
 
   /**

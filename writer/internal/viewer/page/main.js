@@ -60,7 +60,9 @@ class Page {
     this.play.addEventListener("click", () => this.togglePlay());
     for (const button of byId("views", HTMLElement).querySelectorAll("button")) {
       const [azimuth, elevation] = button.value.split(",").map(Number);
-      button.addEventListener("click", () => this.look(button.value ? { azimuth, elevation, parallel: true } : content.view));
+      button.addEventListener("click", () =>
+        this.look(button.value ? { azimuth, elevation, parallel: true } : content.view),
+      );
     }
   }
 
@@ -69,7 +71,8 @@ class Page {
     const { camera, content, trace } = this;
     attachControls(this.stage, camera, content.flat, {
       moved: () => this.redraw(),
-      clicked: (x, y) => this.select(pickLine(trace, this.lines, camera, [x, y], this.renderer.thickness(content.lineWidth) / 2)),
+      clicked: (x, y) =>
+        this.select(pickLine(trace, this.lines, camera, [x, y], this.renderer.thickness(content.lineWidth) / 2)),
     });
     new ResizeObserver(() => this.resize()).observe(this.stage);
     gl.canvas.addEventListener("webglcontextlost", (event) => {
@@ -175,7 +178,10 @@ async function start() {
   byId("caption", HTMLElement).classList.toggle("thinned", content.thinned);
   const gl = byId("lines", HTMLCanvasElement).getContext("webgl2", { antialias: false, depth: false });
   if (!gl) {
-    showMessage("This page needs WebGL 2, which this browser lacks or has turned off. Try another browser, or write a .png instead.");
+    showMessage(
+      "This page needs WebGL 2, which this browser lacks or has turned off. " +
+        "Try another browser, or write a .png instead.",
+    );
     return;
   }
   new Page(gl, content, await unpack(content));

@@ -44,7 +44,9 @@ export function showLegend(legend, palette) {
     }
     parts.push(bar);
   }
-  for (const { tone, label } of legend.keys ?? []) parts.push(element("div", "row", patch("swatch", color(tone)), label));
+  for (const { tone, label } of legend.keys ?? []) {
+    parts.push(element("div", "row", patch("swatch", color(tone)), label));
+  }
   byId("legend", HTMLElement).replaceChildren(...parts);
 }
 

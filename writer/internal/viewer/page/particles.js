@@ -23,7 +23,9 @@ export class Particles {
     const { starts, joined, clock } = trace;
     this.trace = trace;
     this.tones = tones;
-    const moving = lines.filter((line) => starts[line + 1] - starts[line] > 1 && joined[starts[line]] + joined[starts[line] + 1] > 0);
+    const moving = lines.filter(
+      (line) => starts[line + 1] - starts[line] > 1 && joined[starts[line]] + joined[starts[line] + 1] > 0,
+    );
     this.births = Array.from({ length: Math.min(MOST_PARTICLES, 12 * moving.length) }, (_, i) => {
       const line = moving[i % moving.length];
       const [first, last] = [starts[line], starts[line + 1] - 1];

@@ -171,7 +171,11 @@ export class Renderer {
 
     const { size } = this.lineImage;
     const [firstIndex, indices] = part(ribbons);
-    this.programs.ribbons.use({ ...this.uniforms(size, this.thickness(content.lineWidth)), points: this.points, tones: this.tones });
+    this.programs.ribbons.use({
+      ...this.uniforms(size, this.thickness(content.lineWidth)),
+      points: this.points,
+      tones: this.tones,
+    });
     ribbons.bind();
     gl.drawElements(gl.TRIANGLE_STRIP, indices, gl.UNSIGNED_INT, 4 * firstIndex);
 
@@ -215,7 +219,10 @@ export class Renderer {
     gl.drawArrays(gl.TRIANGLES, 0, 3);
     if (!sparks) return;
     gl.enable(gl.BLEND);
-    this.programs.sparks.use({ ...this.uniforms(size, 3 + 1.2 * this.thickness(this.content.lineWidth)), lineDepths: lineImage.depth });
+    this.programs.sparks.use({
+      ...this.uniforms(size, 3 + 1.2 * this.thickness(this.content.lineWidth)),
+      lineDepths: lineImage.depth,
+    });
     this.sparks.setVertices(sparks);
     this.sparks.bind();
     gl.drawArrays(gl.POINTS, 0, this.sparks.count);

@@ -125,7 +125,8 @@ out vec4 result;
 void main() {
   vec3 normal = normalize(cross(dFdx(place), dFdy(place)));
   float aslant = 1.0 - abs(normal.z);
-  result = vec4(vec3(0.78, 0.82, 0.87) * (0.4 + 0.6 * max(dot(normal, LAMP), 0.0)), 1) * (0.42 + 0.45 * aslant * aslant);
+  float light = 0.4 + 0.6 * max(dot(normal, LAMP), 0.0);
+  result = vec4(vec3(0.78, 0.82, 0.87) * light, 1) * (0.42 + 0.45 * aslant * aslant);
 }`,
 };
 
@@ -149,7 +150,8 @@ float hollowness(float depth) {
   for (int i = 0; i < 12; i++) {
     float share = float(i + 1) / 12.0;
     vec2 offset = vec2(cos(2.4 * float(i)), sin(2.4 * float(i))) * share * share * width / pixels;
-    float rise = max(depth - behind(textureLod(lineDepths, place + offset, 0.0).r), 0.0) / (0.035 + 0.07 * share * share);
+    float neighbour = behind(textureLod(lineDepths, place + offset, 0.0).r);
+    float rise = max(depth - neighbour, 0.0) / (0.035 + 0.07 * share * share);
     hidden += rise / (1.0 + rise);
   }
   return min(hidden / 9.0, 1.0);
