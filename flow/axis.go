@@ -66,18 +66,18 @@ func (a Axis) Bounds() r1.Interval {
 }
 
 // locate returns the cell nearest to x, and how far across it x lies, from 0 to 1. The axis is not flat.
-func (a Axis) locate(x float64) (cell int, share float64) {
+func (a Axis) locate(x float64) (cell int, fraction float64) {
 	if a.Coords == nil {
 		cell = int(min(max((x-a.Origin)/a.Spacing, 0), float64(a.N-2)))
 	} else {
 		ascending := a.Width(0) > 0
 		cell = sort.Search(a.N-2, func(i int) bool { return (a.Coords[i+1] > x) == ascending })
 	}
-	share = min(max((x-a.At(cell))/a.Width(cell), 0), 1)
-	if min(share, 1-share) < 0x1p-25 { // on a node but for rounding, which must not make its neighbour needed
-		share = math.Round(share)
+	fraction = min(max((x-a.At(cell))/a.Width(cell), 0), 1)
+	if min(fraction, 1-fraction) < 0x1p-25 { // on a node but for rounding, which must not make its neighbour needed
+		fraction = math.Round(fraction)
 	}
-	return cell, share
+	return cell, fraction
 }
 
 // slice returns the nodes from first up to, and not including, end. An end that is cut loses its margin.

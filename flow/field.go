@@ -162,7 +162,7 @@ func (f *Field) Sample(point r3.Vector) (r3.Vector, bool) {
 	}
 	grid := f.header.Grid
 	var cell [3]int
-	var share [3]float64
+	var fraction [3]float64
 	for a, x := range grid.coords(point) {
 		axis := grid.Axes[a]
 		if axis.N == 1 {
@@ -171,7 +171,7 @@ func (f *Field) Sample(point r3.Vector) (r3.Vector, bool) {
 		if math.IsNaN(x) {
 			return r3.Vector{}, false
 		}
-		cell[a], share[a] = axis.locate(x)
+		cell[a], fraction[a] = axis.locate(x)
 		if !axis.Bounds().Expanded(math.Abs(axis.Width(cell[a])) / 1000).Contains(x) {
 			return r3.Vector{}, false
 		}
@@ -181,7 +181,7 @@ func (f *Field) Sample(point r3.Vector) (r3.Vector, bool) {
 		weight, at := 1.0, cell
 		for a := range at {
 			at[a] += corner >> a & 1
-			weight *= [2]float64{1 - share[a], share[a]}[corner>>a&1]
+			weight *= [2]float64{1 - fraction[a], fraction[a]}[corner>>a&1]
 		}
 		if weight > 0 {
 			node := f.nodes[grid.Box().Index(at[0], at[1], at[2])]

@@ -127,30 +127,30 @@ func AtTime(src Source, time float64) (Source, error) {
 	before := sort.Search(count-1, func(i int) bool { return header.Times[i+1] > time })
 	still := instant{series: src, header: header, before: before}
 	if time > header.Times[before] {
-		still.share = (time - header.Times[before]) / (header.Times[before+1] - header.Times[before])
+		still.fraction = (time - header.Times[before]) / (header.Times[before+1] - header.Times[before])
 	}
 	still.header.Times = []float64{time}
 	return still, nil
 }
 
 type instant struct {
-	series Source
-	header Header
-	before int
-	share  float64 // of the way to the next snapshot
+	series   Source
+	header   Header
+	before   int
+	fraction float64 // of the way to the next snapshot
 }
 
 func (s instant) Header() Header { return s.header }
 
 func (s instant) blend(a, b float32) float32 {
-	return float32(float64(a) + float64(s.share*(float64(b)-float64(a))))
+	return float32(float64(a) + float64(s.fraction*(float64(b)-float64(a))))
 }
 
 func (s instant) ReadVectors(ctx context.Context, snapshot int, box Box, dst []Node) error {
 	if err := s.header.CheckRead(snapshot, box, len(dst)); err != nil {
 		return err
 	}
-	if err := s.series.ReadVectors(ctx, s.before, box, dst); err != nil || s.share == 0 {
+	if err := s.series.ReadVectors(ctx, s.before, box, dst); err != nil || s.fraction == 0 {
 		return err
 	}
 	later := make([]Node, len(dst))
@@ -169,7 +169,7 @@ func (s instant) ReadScalar(ctx context.Context, name string, snapshot int, box 
 	if err := s.header.CheckRead(snapshot, box, len(dst)); err != nil {
 		return err
 	}
-	if err := s.series.ReadScalar(ctx, name, s.before, box, dst); err != nil || s.share == 0 {
+	if err := s.series.ReadScalar(ctx, name, s.before, box, dst); err != nil || s.fraction == 0 {
 		return err
 	}
 	later := make([]float32, len(dst))

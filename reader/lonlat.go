@@ -30,8 +30,8 @@ func namedLike(label dataset.Label, which int) bool {
 	return degreeNames[which].MatchString(label.Name) || degreeNames[which].MatchString(label.StandardName)
 }
 
-// surely reports whether an axis's units show it to be longitude (0) or latitude (1).
-func surely(label dataset.Label, which int) bool {
+// hasDegreeUnits reports whether an axis's units show it to be longitude (0) or latitude (1).
+func hasDegreeUnits(label dataset.Label, which int) bool {
 	rotated := strings.HasPrefix(label.StandardName, "grid_")
 	inDegrees := units.Parse(label.Unit) == units.Unit{Dimension: units.Angle, Size: 1}
 	return !rotated &&
@@ -55,12 +55,12 @@ func settleCoords(grid *flow.Grid, v *variable, coords string, info *Info) error
 	})
 	switch {
 	case coords == "cartesian":
-	case (coords == "lonlat" || surely(labels[0], 1)) && namedLike(labels[0], 1) && namedLike(labels[1], 0):
+	case (coords == "lonlat" || hasDegreeUnits(labels[0], 1)) && namedLike(labels[0], 1) && namedLike(labels[1], 0):
 		return fmt.Errorf("%s: x is %q and y is %q, but a lon/lat grid needs longitude along x; check -axes",
 			v.path(), labels[0].Name, labels[1].Name)
 	case coords == "lonlat":
 		grid.LonLat = true
-	case surely(labels[1], 1) && (surely(labels[0], 0) || grid.Axes[0].N == 1):
+	case hasDegreeUnits(labels[1], 1) && (hasDegreeUnits(labels[0], 0) || grid.Axes[0].N == 1):
 		grid.LonLat = true
 		info.notef("x and y are longitude and latitude, by their units")
 	case polar >= 0:

@@ -26,8 +26,8 @@ func hostChecksum(ctx context.Context, nodes []flow.Node) (uint64, error) {
 	return total.Load(), err
 }
 
-// A summer runs the kernel that is hostChecksum for nodes in a texture.
-type summer struct {
+// A checksummer runs the kernel that is hostChecksum for nodes in a texture.
+type checksummer struct {
 	device cuda.Device
 	module cuda.Module
 
@@ -36,8 +36,8 @@ type summer struct {
 	total  cuda.Pointer
 }
 
-func newSummer(device cuda.Device) (_ *summer, err error) {
-	s := &summer{device: device}
+func newChecksummer(device cuda.Device) (_ *checksummer, err error) {
+	s := &checksummer{device: device}
 	if s.module, err = device.Compile(kernels.PTX("checksum"), 0); err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func newSummer(device cuda.Device) (_ *summer, err error) {
 	return s, nil
 }
 
-func (s *summer) checksum(texture uint64, box flow.Box) (uint64, error) {
+func (s *checksummer) checksum(texture uint64, box flow.Box) (uint64, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	words, dims := []uint64{texture, uint64(s.total)}, box.Dims()
@@ -68,7 +68,7 @@ func (s *summer) checksum(texture uint64, box flow.Box) (uint64, error) {
 	return sum[0], err
 }
 
-func (s *summer) close() {
+func (s *checksummer) close() {
 	s.stream.Close()
 	s.device.Release(s.total)
 	s.module.Close()

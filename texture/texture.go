@@ -17,9 +17,9 @@ import (
 type Texture struct {
 	whole flow.Box
 
-	mutex  sync.RWMutex
-	device cuda.Device
-	summer *summer
+	mutex       sync.RWMutex
+	device      cuda.Device
+	checksummer *checksummer
 	// array is nil once the texture is closed.
 	array cuda.Array
 }
@@ -70,7 +70,7 @@ func (t *Texture) allocate() (err error) {
 	if limit := t.device.TextureLimit(); !t.whole.In(flow.Box{Max: limit}) {
 		return fmt.Errorf("a texture on the %s can have 1 to %v nodes, not %v", t.device.Name(), limit, dims)
 	}
-	if t.summer, err = newSummer(t.device); err != nil {
+	if t.checksummer, err = newChecksummer(t.device); err != nil {
 		return err
 	}
 	if emulated, ok := t.device.(emulation); ok {
@@ -79,7 +79,7 @@ func (t *Texture) allocate() (err error) {
 		t.array, err = newArray(t.device, dims)
 	}
 	if err != nil {
-		t.summer.close()
+		t.checksummer.close()
 	}
 	return err
 }
@@ -114,7 +114,7 @@ func (t *Texture) copyAndSum(ctx context.Context, box flow.Box, nodes []flow.Nod
 			return 0, err
 		}
 	}
-	return t.summer.checksum(t.array.Texture(), box)
+	return t.checksummer.checksum(t.array.Texture(), box)
 }
 
 // Download copies the nodes of a box into dst, which has room for exactly these, x fastest.
@@ -170,7 +170,7 @@ func (t *Texture) Close() error {
 	defer t.mutex.Unlock()
 	if t.array != nil {
 		t.array.Close()
-		t.summer.close()
+		t.checksummer.close()
 		t.device.Close()
 		t.array = nil
 	}

@@ -52,7 +52,7 @@ func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensi
 	if array.Unsupported = cmp.Or(unreadable(v), s.unfitGrid(v, dims), unsettled); array.Unsupported == nil {
 		array.Unsupported = s.place(ctx, &array, v, dims)
 	}
-	array.Warnings = append(array.Warnings, s.doubts(v, dims)...)
+	array.Warnings = append(array.Warnings, s.gridWarnings(v, dims)...)
 	values := s.newReader(v, dims, newPacking(v, s.Kind))
 	array.Read, array.Sequential = values.read, values.sequential()
 	return array

@@ -13,8 +13,8 @@ import (
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
 )
 
-// lineage returns a group and those that hold it, nearest first.
-func lineage(group string) []string {
+// ancestors returns a group and those that hold it, nearest first.
+func ancestors(group string) []string {
 	groups := []string{group}
 	for group != "/" && group != "." {
 		group = path.Dir(group)
@@ -26,7 +26,7 @@ func lineage(group string) []string {
 // referenced returns the variables that one of v's attributes lists.
 func (s *survey) referenced(v *native.Variable, attribute string) (found []*native.Variable) {
 	for name := range strings.FieldsSeq(v.Attributes.Text(attribute)) {
-		for _, group := range lineage(v.Group()) {
+		for _, group := range ancestors(v.Group()) {
 			if other := s.byPath[path.Join(group, strings.TrimSuffix(name, ":"))]; other != nil {
 				found = append(found, other)
 				break
@@ -71,7 +71,7 @@ func isPlainAxis(v *native.Variable) bool {
 
 // nearby returns the variables of one dimension that may serve as v's coordinates, nearest first.
 func (s *survey) nearby(v *native.Variable) (found []*native.Variable) {
-	for _, group := range lineage(v.Group()) {
+	for _, group := range ancestors(v.Group()) {
 		for _, within := range []string{"", "grid", "Grid", "mesh", "Mesh", "coords", "coordinates", "axes"} {
 			found = append(found, s.lines[path.Join(group, within)]...)
 		}

@@ -102,8 +102,9 @@ func (s *survey) unstructured(v *native.Variable, dims dimensions) error {
 	return nil
 }
 
-// sheets returns the coordinates that vary along two or more of the dimensions, where x or y has none of its own.
-func (s *survey) sheets(
+// curvilinearCoords returns the coordinates that vary along two or more of the dimensions,
+// where x or y has none of its own.
+func (s *survey) curvilinearCoords(
 	v *native.Variable, dims dimensions, isCoordinate func(*native.Variable) bool,
 ) (names []string) {
 	// Coordinates that only count, with no unit, do not place anything.
@@ -134,7 +135,7 @@ func holdsDegrees(c *native.Variable) bool {
 
 func (s *survey) curvilinear(v *native.Variable, dims dimensions) error {
 	listed := s.referenced(v, "coordinates")
-	names := s.sheets(v, dims, func(c *native.Variable) bool {
+	names := s.curvilinearCoords(v, dims, func(c *native.Variable) bool {
 		return holdsDegrees(c) || slices.Contains(listed, c) && roleOfVariable(c).spatial()
 	})
 	if names == nil {
@@ -145,13 +146,13 @@ func (s *survey) curvilinear(v *native.Variable, dims dimensions) error {
 		strings.Join(names, " and "))
 }
 
-// doubts lists what is ignored about a grid that can be traced.
-func (s *survey) doubts(v *native.Variable, dims dimensions) (warnings []string) {
+// gridWarnings lists what is ignored about a grid that can be traced.
+func (s *survey) gridWarnings(v *native.Variable, dims dimensions) (warnings []string) {
 	if name := s.projection(v, dims); name != "" {
 		warnings = append(warnings, fmt.Sprintf("the grid is a map projection (%s): its map scale is ignored, "+
 			"and the components are taken to lie along its x and y", name))
 	}
-	names := s.sheets(v, dims, func(c *native.Variable) bool { return lengthName.MatchString(c.Name()) })
+	names := s.curvilinearCoords(v, dims, func(c *native.Variable) bool { return lengthName.MatchString(c.Name()) })
 	if names != nil && !lengthName.MatchString(v.Name()) {
 		warnings = append(warnings,
 			fmt.Sprintf("%s may be coordinates, but have several dimensions (a curvilinear grid) and are not used; "+

@@ -22,27 +22,27 @@ const (
 	fogAtBack = 0.36 // the share of the background in the colour of the farthest things
 )
 
-// A speck is the nearest opaque thing at one sample. Depths are in samples.
-type speck struct {
+// A fragment is the nearest opaque thing at one sample. Depths are in samples.
+type fragment struct {
 	depth        float32
 	tone         scene.Tone
 	light, gloss uint8
 }
 
-// A film is the nearest piece of a mesh at one sample. What lies behind shows through it.
-type film struct {
+// A meshFragment is the nearest piece of a mesh at one sample. What lies behind shows through it.
+type meshFragment struct {
 	depth          float32
 	light, opacity uint8
 }
 
 // A band holds the samples of some rows of the picture.
 type band struct {
-	index  int
-	width  int // in samples
-	top    int // the row of samples at which it starts
-	specks []speck
-	tiles  []float32 // for each square of tileSize samples, a depth that none of its specks lies behind
-	films  []film    // nil until a mesh is drawn
+	index         int
+	width         int // in samples
+	top           int // the row of samples at which it starts
+	fragments     []fragment
+	tiles         []float32      // for each square of tileSize samples, a depth that none of its fragments lies behind
+	meshFragments []meshFragment // nil until a mesh is drawn
 }
 
 // A shape can draw the part of itself that lies in a band.
@@ -110,20 +110,20 @@ func (f *figure) render(ctx context.Context, fog bool, shapes ...shape) (*layer,
 
 func newBand(width int) *band {
 	return &band{
-		width: width, specks: make([]speck, width*bandSamples),
+		width: width, fragments: make([]fragment, width*bandSamples),
 		tiles: make([]float32, (width/tileSize+1)*bandSamples/tileSize),
 	}
 }
 
 func (b *band) reset(index int) {
 	b.index, b.top = index, index*bandSamples
-	for i := range b.specks {
-		b.specks[i] = speck{depth: farthest}
+	for i := range b.fragments {
+		b.fragments[i] = fragment{depth: farthest}
 	}
 	for i := range b.tiles {
 		b.tiles[i] = farthest
 	}
-	clear(b.films)
+	clear(b.meshFragments)
 }
 
 // surveyTiles brings the tiles up to date. The part tile at the right stays open.
@@ -137,9 +137,9 @@ func (b *band) surveyTiles() {
 }
 
 func (b *band) deepest(corner int) float32 {
-	deepest := b.specks[corner].depth
+	deepest := b.fragments[corner].depth
 	for y := 0; y < tileSize && deepest != farthest; y++ {
-		for _, s := range b.specks[corner+y*b.width:][:tileSize] {
+		for _, s := range b.fragments[corner+y*b.width:][:tileSize] {
 			if s.depth > deepest {
 				deepest = s.depth
 			}

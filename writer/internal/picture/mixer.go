@@ -22,8 +22,8 @@ func lit(c color.RGBA, light, gloss uint8) tint {
 	return tint{float32(c.R)*share + white, float32(c.G)*share + white, float32(c.B)*share + white, 1}
 }
 
-func (t tint) towards(u tint, share float32) tint {
-	return tint{t.r + (u.r-t.r)*share, t.g + (u.g-t.g)*share, t.b + (u.b-t.b)*share, t.a + (u.a-t.a)*share}
+func (t tint) towards(u tint, fraction float32) tint {
+	return tint{t.r + (u.r-t.r)*fraction, t.g + (u.g-t.g)*fraction, t.b + (u.b-t.b)*fraction, t.a + (u.a-t.a)*fraction}
 }
 
 // average returns the colour and the depth of the pixel whose first sample is at corner.
@@ -34,14 +34,14 @@ func (m *mixer) average(b *band, corner int) (color.RGBA, float32) {
 		first := corner + row*b.width
 		for i := first; i < first+oversampling; i++ {
 			var t tint
-			s := &b.specks[i]
+			s := &b.fragments[i]
 			if s.depth != farthest {
 				t = lit(m.palette[s.tone], s.light, s.gloss)
 				t = t.towards(lit(m.theme.ground, fullLight, 0), m.fogAt(s.depth))
 				depths, solid = depths+s.depth, solid+1
 			}
-			if b.films != nil && b.films[i].opacity > 0 && b.films[i].depth < s.depth {
-				t = m.veil(t, b.films[i])
+			if b.meshFragments != nil && b.meshFragments[i].opacity > 0 && b.meshFragments[i].depth < s.depth {
+				t = m.blendMesh(t, b.meshFragments[i])
 			}
 			sum = tint{sum.r + t.r, sum.g + t.g, sum.b + t.b, sum.a + t.a}
 		}
@@ -66,8 +66,8 @@ func (m *mixer) fogAt(depth float32) float32 {
 	return 0
 }
 
-// veil lays a mesh over what is behind it. It covers lines less than it covers the background.
-func (m *mixer) veil(behind tint, over film) tint {
+// blendMesh lays a mesh over what is behind it. It covers lines less than it covers the background.
+func (m *mixer) blendMesh(behind tint, over meshFragment) tint {
 	opacity := float32(over.opacity) / 255
 	if behind.a > 0 {
 		opacity *= 0.6

@@ -87,7 +87,7 @@ func (p *Writer) Finish(ctx context.Context) error {
 		return err
 	}
 	if !frame.Flat {
-		if err := drawn.shadeHollows(ctx, fig.camera.scale); err != nil {
+		if err := drawn.shadeOcclusion(ctx, fig.camera.scale); err != nil {
 			return err
 		}
 	}

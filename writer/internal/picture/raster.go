@@ -45,7 +45,7 @@ func (c *capsule) columns(y, width int) (left, right int) {
 
 // locate returns how far along the segment a cell lies, from 0 to 1, how far it is to the side
 // of the segment's line, and the square of its distance from the segment.
-func (c *capsule) locate(x, y int) (share, across, gap float32) {
+func (c *capsule) locate(x, y int) (fraction, across, gap float32) {
 	dx, dy := float32(x)+0.5-c.x, float32(y)+0.5-c.y
 	along, across := dx*c.alongX+dy*c.alongY, dy*c.alongX-dx*c.alongY
 	within := (abs(along) - abs(along-c.length) + c.length) / 2 // clamps, with no branch

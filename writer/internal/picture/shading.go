@@ -34,20 +34,20 @@ func (t *tubes) drawTube(b *band, from, to *knot, radius float32) {
 	top, bottom := c.rows(b.top, b.top+bandSamples)
 	for y := top; y < bottom; y++ {
 		left, right := c.columns(y, b.width)
-		row := b.specks[(y-b.top)*b.width:][:right]
+		row := b.fragments[(y-b.top)*b.width:][:right]
 		for x := left; x < right; x++ {
 			s := &row[x]
 			if s.depth <= nearest {
 				continue
 			}
-			share, across, gap := c.locate(x, y)
+			fraction, across, gap := c.locate(x, y)
 			if gap > radius*radius {
 				continue
 			}
 			across *= perRadius
 			bulge := sqrt(abs(1 - across*across))
-			if depth := from.depth + rise*share - bulge*radius; depth < s.depth {
-				s.depth, s.tone = depth, between(from.tone, to.tone, share)
+			if depth := from.depth + rise*fraction - bulge*radius; depth < s.depth {
+				s.depth, s.tone = depth, between(from.tone, to.tone, fraction)
 				s.light, s.gloss = t.light(across*sideLamp+bulge*frontLamp, across*sideHalf+bulge*frontHalf, bulge)
 			}
 		}
@@ -60,7 +60,7 @@ func (t *tubes) drawBall(b *band, center *knot, radius float32) {
 	for y := top; y < bottom; y++ {
 		left, right := c.columns(y, b.width)
 		for x := left; x < right; x++ {
-			s := &b.specks[(y-b.top)*b.width+x]
+			s := &b.fragments[(y-b.top)*b.width+x]
 			if s.depth <= center.depth-radius {
 				continue
 			}
@@ -88,11 +88,11 @@ func (t *tubes) light(toLamp, toHalfway, bulge float32) (light, gloss uint8) {
 	return uint8(fullLight * (0.24 + 0.5*bulge + 0.21*(toLamp+abs(toLamp)))), uint8(64 * shine)
 }
 
-func between(from, to scene.Tone, share float32) scene.Tone {
+func between(from, to scene.Tone, fraction float32) scene.Tone {
 	if from == scene.NoTone || to == scene.NoTone {
-		share = float32(int(share + 0.5))
+		fraction = float32(int(fraction + 0.5))
 	}
-	return scene.Tone(float32(from) + (float32(to)-float32(from))*share + 0.5)
+	return scene.Tone(float32(from) + (float32(to)-float32(from))*fraction + 0.5)
 }
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }

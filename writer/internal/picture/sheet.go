@@ -31,8 +31,8 @@ type sheet struct {
 
 // A cell is a place between two nodes.
 type cell struct {
-	nodes [2]int32
-	share float32
+	nodes    [2]int32
+	fraction float32
 }
 
 // A sheetCorner has a place in samples, and what it takes to interpolate in perspective.
@@ -103,8 +103,8 @@ func lookup(axis flow.Axis) []cell {
 		for node+2*step >= 0 && node+2*step < axis.N && axis.At(node+step) < x {
 			node += step
 		}
-		share := (x - axis.At(node)) / (axis.At(node+step) - axis.At(node))
-		cells[i] = cell{[2]int32{int32(node), int32(node + step)}, float32(min(max(share, 0), 1))}
+		fraction := (x - axis.At(node)) / (axis.At(node+step) - axis.At(node))
+		cells[i] = cell{[2]int32{int32(node), int32(node + step)}, float32(min(max(fraction, 0), 1))}
 	}
 	return cells
 }
@@ -119,8 +119,8 @@ func (s *sheet) draw(b *band) {
 				depth += weights[i] * s.corners[corner].depth
 				u, v, total = u+weight*float64(corner&1), v+weight*float64(corner>>1), total+weight
 			}
-			if old := &b.specks[(y-b.top)*b.width+x]; float32(depth) < old.depth {
-				*old = speck{depth: float32(depth), tone: s.scale.Tone(s.valueAt(u/total, v/total)), light: s.light}
+			if old := &b.fragments[(y-b.top)*b.width+x]; float32(depth) < old.depth {
+				*old = fragment{depth: float32(depth), tone: s.scale.Tone(s.valueAt(u/total, v/total)), light: s.light}
 			}
 		})
 	}
@@ -131,9 +131,9 @@ func (s *sheet) valueAt(u, v float64) float32 {
 	column := s.cells[0][min(max(int(u*lookupSize), 0), lookupSize-1)]
 	row := s.cells[1][min(max(int(v*lookupSize), 0), lookupSize-1)]
 	at := func(i, j int) float32 { return s.values[int(row.nodes[j])*s.width+int(column.nodes[i])] }
-	low, high := at(0, 0)+(at(1, 0)-at(0, 0))*column.share, at(0, 1)+(at(1, 1)-at(0, 1))*column.share
-	if value := low + (high-low)*row.share; value-value == 0 {
+	low, high := at(0, 0)+(at(1, 0)-at(0, 0))*column.fraction, at(0, 1)+(at(1, 1)-at(0, 1))*column.fraction
+	if value := low + (high-low)*row.fraction; value-value == 0 {
 		return value
 	}
-	return at(int(column.share+0.5), int(row.share+0.5))
+	return at(int(column.fraction+0.5), int(row.fraction+0.5))
 }

@@ -92,8 +92,8 @@ func (t *tubes) addRun(b *bundle, run []knot) {
 func straight(run []knot) bool {
 	const longestRun = 24
 	first, middle, last := &run[0], &run[len(run)/2], &run[len(run)-1]
-	share := float32(len(run)/2) / float32(len(run)-1)
-	x, y := first.x+(last.x-first.x)*share-middle.x, first.y+(last.y-first.y)*share-middle.y
+	fraction := float32(len(run)/2) / float32(len(run)-1)
+	x, y := first.x+(last.x-first.x)*fraction-middle.x, first.y+(last.y-first.y)*fraction-middle.y
 	change := int(last.tone) - int(first.tone)
 	return len(run) <= longestRun && x*x+y*y < straightEnough*straightEnough &&
 		change*change < toneEnough*toneEnough && (last.tone == scene.NoTone) == (first.tone == scene.NoTone)

@@ -125,7 +125,7 @@ func robustSpan(values []float32, whole r1.Interval) (span r1.Interval, log bool
 	stride := 1 + len(values)/quantileCount
 	for i := 0; i < len(values); i += stride {
 		// A fixed stride could fall in step with a grid's rows.
-		if value := values[min(i+int(scramble(uint64(i))%uint64(stride)), len(values)-1)]; finite(value) {
+		if value := values[min(i+int(splitMix(uint64(i))%uint64(stride)), len(values)-1)]; finite(value) {
 			some = append(some, value)
 		}
 	}

@@ -87,7 +87,7 @@ func (s *Sampler) Add(batch *flow.Lines) error {
 			continue
 		}
 		sample.total++
-		if rank := scramble(uint64(sample.total)); rank <= s.maxRank {
+		if rank := splitMix(uint64(sample.total)); rank <= s.maxRank {
 			for batch.Count(line)/sample.stride > s.limits.Points {
 				s.halvePoints()
 			}
@@ -108,8 +108,8 @@ func (s *Sampler) Finish() *Sample {
 	return &s.sample
 }
 
-// scramble is the mixing function of the SplitMix64 generator.
-func scramble(x uint64) uint64 {
+// splitMix is the mixing function of the SplitMix64 generator.
+func splitMix(x uint64) uint64 {
 	x *= 0x9e3779b97f4a7c15
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb

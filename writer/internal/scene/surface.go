@@ -78,9 +78,9 @@ func clip(dst, polygon []vertex, a int, side, limit float64) []vertex {
 	return dst
 }
 
-func (v vertex) towards(to vertex, share float64) (between vertex) {
+func (v vertex) towards(to vertex, fraction float64) (between vertex) {
 	for a := range v.at {
-		between.at[a] = v.at[a]*(1-share) + to.at[a]*share
+		between.at[a] = v.at[a]*(1-fraction) + to.at[a]*fraction
 	}
 	return between
 }

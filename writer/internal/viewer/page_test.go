@@ -183,7 +183,7 @@ func TestUsersTextStaysText(t *testing.T) {
 }
 
 func TestPageSaysThatItThinned(t *testing.T) {
-	b := open(t, page(t, Options{}, sheaf(MaxPoints/1000+1)))
+	b := open(t, page(t, Options{}, parallelLines(MaxPoints/1000+1)))
 	if got := b.text("#caption.thinned"); got != "2,001 lines, thinned to 1 point in 2" {
 		t.Errorf("the caption is %q", got)
 	}

@@ -39,8 +39,8 @@ func page(t testing.TB, opts Options, batches ...*flow.Lines) []byte {
 	return data.Bytes()
 }
 
-// sheaf returns parallel lines of 1000 points each, which fill a square.
-func sheaf(count int) *flow.Lines {
+// parallelLines returns parallel lines of 1000 points each, which fill a square.
+func parallelLines(count int) *flow.Lines {
 	lines := make([]scenetest.Line, count)
 	for i := range lines {
 		y := float64(i) / float64(count)

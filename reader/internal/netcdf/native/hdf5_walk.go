@@ -146,16 +146,16 @@ func (w *h5Walk) dataset(data hid, at string) error {
 		v.Opaque = "text, records or complex numbers"
 	} else if err := describeStorage(data, h5.typeSize(kind), &v); err != nil {
 		return err
-	} else if err := tryOddities(data, kind, &v); err != nil {
+	} else if err := probeRead(data, kind, &v); err != nil {
 		return err
 	}
 	w.Variables = append(w.Variables, v)
 	return nil
 }
 
-// tryOddities reads one value where the library has to convert or to unfilter. An odd type or filter may be
+// probeRead reads one value where the library has to convert or to unfilter. An odd type or filter may be
 // damage, and if the library is to crash on it, that had better happen in the child.
-func tryOddities(data, kind hid, v *Variable) error {
+func probeRead(data, kind hid, v *Variable) error {
 	if s := v.Storage; v.Obstacle != "" || product(s.Extent) == 0 || s.Direct || !s.Converted && len(s.Filters) == 0 {
 		return nil
 	}

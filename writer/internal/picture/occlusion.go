@@ -14,10 +14,10 @@ const (
 	hollowDarkness = 0.72
 )
 
-// shadeHollows darkens each pixel by the share of its surroundings that stand in front of it. This imitates
+// shadeOcclusion darkens each pixel by the share of its surroundings that stand in front of it. This imitates
 // the shadow that lines cast on those below them, without which a dense tangle looks flat.
 // A scene unit is scale pixels long.
-func (l *layer) shadeHollows(ctx context.Context, scale float64) error {
+func (l *layer) shadeOcclusion(ctx context.Context, scale float64) error {
 	size, reach := l.Rect.Max, hollowReach*scale
 	var probes [hollowProbes]image.Point
 	var perRise [hollowProbes]float32
