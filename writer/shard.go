@@ -37,6 +37,12 @@ func ShardFromEnv() (s Shard, localRank int, err error) {
 // Finished reports whether path already holds this very shard, complete. It reads only a few kB.
 func (s Shard) Finished(path string) bool { return shard.Finished(path, shard.Job(s)) }
 
+// ReadShard says which shard path holds, or why it holds no finished one. It reads only a few kB.
+func ReadShard(path string) (Shard, error) {
+	job, err := shard.Read(path)
+	return Shard(job), err
+}
+
 // A ShardSet is all the shards of one job. It keeps no file open, and needs no closing.
 type ShardSet struct{ set *shard.Set }
 

@@ -163,6 +163,15 @@ func (f *file) checkShapes() error {
 	return first
 }
 
+// Read returns the job of the finished shard at path.
+func Read(path string) (Job, error) {
+	f, err := openFile(path)
+	if err != nil {
+		return Job{}, err
+	}
+	return f.Job, nil
+}
+
 // Finished reports whether path holds this very shard. It reads the record and the arrays' headers, not their data.
 func Finished(path string, job Job) bool {
 	f, err := openFile(path)
