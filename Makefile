@@ -29,7 +29,7 @@ ZSH_COMPLETION := $(SHARE)/zsh/site-functions/_flowtrace
 FISH_COMPLETION := $(SHARE)/fish/vendor_completions.d/flowtrace.fish
 
 # A binary that is up to date is installed as it is: under sudo there may be neither Go nor the toolkit.
-bin/flowtrace: go.mod $(shell find *.go flow internal kernels reader texture trace writer -name node_modules -prune -o -type f -print)
+bin/flowtrace: go.mod $(shell find *.go flow internal job kernels reader texture trace writer -name node_modules -prune -o -type f -print)
 	$(MAKE) all
 	touch $@
 

@@ -1,0 +1,94 @@
+package job_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/job"
+	"github.com/flowtrace/flowtrace/trace"
+)
+
+// Trace as the command would, and read the lines.
+func Example() {
+	spec := job.Spec{Inputs: []string{"../testdata/tornado.raw"}, Seeds: []string{"random:3"}, Steps: new(50)}
+	report, err := job.Run(context.Background(), spec, job.IO{Lines: func(lines *flow.Lines) error {
+		for i := range lines.Len() {
+			fmt.Println(lines.Count(i), "points:", lines.Ends[i][1].Stop)
+		}
+		return nil
+	}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(report.Normalize, report.Stops, report.Warnings)
+	// Output:
+	// 51 points: steps
+	// 28 points: boundary
+	// 51 points: steps
+	// nodes map[boundary:1 steps:2] []
+}
+
+// Take a job from JSON, and sample the field as CSV.
+func Example_json() {
+	const text = `{"command": "probe", "inputs": "../testdata/tornado.raw", "seeds": "point:-1,0,0"}`
+	var spec job.Spec
+	if err := json.Unmarshal([]byte(text), &spec); err != nil {
+		log.Fatal(err)
+	}
+	report, err := job.Run(context.Background(), spec, job.IO{Stdout: os.Stdout})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(report.Probed.Missing, "outside")
+	fmt.Println(json.Unmarshal([]byte(`{"max_tim": 5}`), &spec))
+	// Output:
+	// id,x,y,z,u,v,w
+	// 0,-1,0,0,,,
+	// 1 outside
+	// there is no option "max_tim"; did you mean "max_time"?
+}
+
+// Compute an FTLE in two shards, and merge them into memory.
+func Example_shards() {
+	folder, err := os.MkdirTemp("", "shards")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(folder)
+	ctx, merge := context.Background(), job.Spec{Command: "merge"}
+	for i := range 2 {
+		part := filepath.Join(folder, fmt.Sprint(i, ".npz"))
+		merge.Inputs = append(merge.Inputs, part)
+		_, err := job.Run(ctx, job.Spec{
+			Command: "ftle", Inputs: []string{"../testdata/tornado.raw"}, MaxTime: "2", Grid: "8,8,4",
+			Shard: fmt.Sprint(i, "/2"), Outputs: []string{part},
+		}, job.IO{})
+		if err != nil {
+			log.Fatal(err)
+		}
+	}
+	_, err = job.Run(ctx, merge, job.IO{FTLE: func(ftle *trace.FTLE) error {
+		fmt.Println(len(ftle.Values), "exponents on", ftle.Grid.Dims(), "nodes")
+		return nil
+	}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output: 256 exponents on [8 8 4] nodes
+}
+
+// List what a front end would offer.
+func ExampleOptions() {
+	for _, o := range job.Options("probe")[:3] {
+		fmt.Printf("%s: -%s %s\n", o.Topic, o.Name, o.Value)
+	}
+	// Output:
+	// Seeds: -seeds FILE|SOURCE
+	// Seeds: -rng N
+	// Output: -o FILE
+}

@@ -1,0 +1,142 @@
+package grammar
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/parse"
+	"github.com/flowtrace/flowtrace/internal/system/spell"
+	"github.com/flowtrace/flowtrace/trace"
+)
+
+// SourceForms lists the seed sources. P is a point and N a count.
+var SourceForms = []string{
+	"point:P", "line:P:P:N", "grid:nx,ny,nz[:P:P]", "random:N[:P:P]", "sphere:P:R:N", "disk:P:NORMAL:R:N",
+	"surface:MESH:N",
+}
+
+// A Source is one value of the option seeds.
+type Source struct {
+	// Name is how results show a source that is no list.
+	Name string
+	// Canonical is the same for every spelling of a source. It leaves out what List and Mesh hold.
+	Canonical string
+	// Path is that of a list of seeds, or of a surface's mesh.
+	Path string
+	// Count is the number of a surface's seeds.
+	Count int64
+
+	// Those that need a file are left for its reader to set.
+	Seeds trace.Seeds
+	List  *flow.SeedList
+	Mesh  *flow.Mesh
+}
+
+// Seeds takes text for a file if there is one of that name, or if it does not begin like a source.
+func Seeds(text string) (Source, error) {
+	kind, _, hasColon := strings.Cut(text, ":")
+	form := slices.IndexFunc(SourceForms, func(form string) bool { return strings.HasPrefix(form, kind+":") })
+	isWord := len(kind) > 1 && strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz") == "" // a drive has one letter
+	if info, err := os.Stat(text); err == nil && !info.IsDir() || form < 0 && (!hasColon || !isWord) {
+		return Source{Path: text}, nil
+	}
+	if form < 0 {
+		return Source{}, fmt.Errorf("there is no such file, and no source %q; the sources are %s",
+			kind, spell.List(SourceForms, "and"))
+	}
+	source, err := Generated(text)
+	if errors.Is(err, errExtraParts) {
+		return source, fmt.Errorf("the form is %s", SourceForms[form])
+	} else if err != nil {
+		return source, fmt.Errorf("%w; the form is %s", err, SourceForms[form])
+	}
+	return source, nil
+}
+
+var errExtraParts = errors.New("the parts do not fit the source")
+
+// Generated takes one of the SourceForms, whatever files there are.
+func Generated(text string) (Source, error) {
+	kind, rest, _ := strings.Cut(text, ":")
+	parts := sourceParts{rest: strings.Split(rest, ":")}
+	source := Source{Name: text}
+	switch last := len(parts.rest) - 1; {
+	case kind == "surface" && last > 0:
+		source.Path, parts.rest = strings.Join(parts.rest[:last], ":"), parts.rest[last:]
+		source.Count = parts.count()
+		source.Name = fmt.Sprintf("surface:%s:%d", filepath.Base(source.Path), source.Count)
+		source.Canonical = kind + parts.canonical
+	case kind == "point": // it is the same as a file of that one seed
+		source.List = &flow.SeedList{Name: text, Points: []r3.Vector{parts.point()}}
+		source.Seeds = trace.List(source.List)
+	default:
+		source.Seeds = parts.shape(kind).Named(text)
+		source.Canonical = kind + parts.canonical
+	}
+	if parts.err == nil && (len(parts.rest) > 0 || kind == "surface" && source.Path == "") {
+		return source, errExtraParts
+	}
+	return source, parts.err
+}
+
+// sourceParts hands out the parts of a source in turn, and keeps the first error.
+type sourceParts struct {
+	rest      []string
+	canonical string
+	err       error
+}
+
+func next[T any](p *sourceParts, read func(string) (T, error)) (value T) {
+	switch {
+	case p.err != nil:
+	case len(p.rest) == 0 || p.rest[0] == "":
+		p.err = errors.New("a part is missing")
+	default:
+		value, p.err = read(p.rest[0])
+		p.rest, p.canonical = p.rest[1:], fmt.Sprintf("%s:%#v", p.canonical, value)
+	}
+	return value
+}
+
+func (p *sourceParts) point() r3.Vector { return next(p, Point) }
+func (p *sourceParts) radius() float64  { return next(p, parse.Positive) }
+func (p *sourceParts) count() int64     { return next(p, parse.Whole[int64](1, trace.MaxSeeds)) }
+
+func (p *sourceParts) normal() r3.Vector {
+	normal := p.point()
+	if p.err == nil && normal == (r3.Vector{}) {
+		p.err = errors.New("the normal is zero")
+	}
+	return normal
+}
+
+func (p *sourceParts) shape(kind string) trace.Seeds {
+	switch kind {
+	case "line":
+		return trace.Line(p.point(), p.point(), p.count())
+	case "grid":
+		n := next(p, parse.Counts(trace.MaxSeeds))
+		return p.boxed(trace.Grid(n[0], n[1], n[2]))
+	case "random":
+		return p.boxed(trace.Random(p.count()))
+	case "sphere":
+		return trace.Sphere(p.point(), p.radius(), p.count())
+	case "disk":
+		return trace.Disk(p.point(), p.normal(), p.radius(), p.count())
+	}
+	return trace.Seeds{}
+}
+
+func (p *sourceParts) boxed(seeds trace.Seeds) trace.Seeds {
+	if len(p.rest) == 0 {
+		return seeds
+	}
+	return seeds.Within(p.point(), p.point())
+}

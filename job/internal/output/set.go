@@ -1,0 +1,66 @@
+package output
+
+import (
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/internal/system/atomicfile"
+	"github.com/flowtrace/flowtrace/writer"
+)
+
+// Stream is the path that stands for standard output or standard input.
+const Stream = "-"
+
+// A Set is the outputs of one job.
+type Set struct {
+	Paths   []string
+	Options writer.Options
+	// Stdout is what Stream stands for. It returns io.EOF once it has had enough.
+	Stdout io.Writer
+	// Persist keeps the work going when the last output's reader has left.
+	Persist bool
+}
+
+// HasExtension ignores the case.
+func HasExtension(path, extension string) bool {
+	return strings.EqualFold(filepath.Ext(path), extension)
+}
+
+// OnlyShards reports whether there are outputs, and all can hold a shard.
+func (s *Set) OnlyShards() bool {
+	isOther := func(path string) bool { return !HasExtension(path, ".npz") }
+	return len(s.Paths) > 0 && !slices.ContainsFunc(s.Paths, isOther)
+}
+
+var errEnough = errors.New("standard output has had enough")
+
+// stdout tells its own io.EOF from that of a file which is read back.
+type stdout struct{ io.Writer }
+
+func (s stdout) Write(data []byte) (int, error) {
+	n, err := s.Writer.Write(data)
+	if errors.Is(err, io.EOF) {
+		err = errEnough
+	}
+	return n, err
+}
+
+// canDrop reports whether err only says that nobody wants the rest of an output, and the work is to go on without it.
+func canDrop(err error, persist bool) bool {
+	return errors.Is(err, errEnough) || persist && atomicfile.IsClosedPipe(err)
+}
+
+// commitAll completes all files, and then puts them in place.
+func commitAll[F writer.Output](files []F) error {
+	err := writer.Commit(files...)
+	if atomicfile.IsClosedPipe(err) && len(files) > 1 {
+		return lostOutputs{err}
+	}
+	return err
+}
+
+// lostOutputs hides its cause from errors.Is: a closed pipe is no quiet end if it cost other outputs.
+type lostOutputs struct{ error }

@@ -1,0 +1,74 @@
+package output
+
+import (
+	"context"
+	"slices"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/writer"
+)
+
+// A Sink hands each batch of lines to several outputs.
+type Sink struct {
+	outputs []*lineOutput
+	persist bool
+}
+
+type lineOutput struct {
+	file *writer.File
+	view View
+}
+
+// CreateSink starts the outputs for a number of lines. With a shard, those that end in .npz record it.
+func (s *Set) CreateSink(ctx context.Context, lines int64, extras []string, shard *writer.Shard) (*Sink, error) {
+	sink := &Sink{persist: s.Persist}
+	for _, path := range s.Paths {
+		options := s.Options
+		options.Lines = lines
+		if HasExtension(path, ".npz") {
+			options.Shard = shard
+		}
+		needed := extrasFor(path, options.Color, options.Shard != nil)
+		isNeeded := func(name string) bool { return slices.Contains(needed, name) }
+		o := &lineOutput{view: View{Hidden: slices.DeleteFunc(slices.Clone(extras), isNeeded)}}
+		var err error
+		if path == Stream {
+			o.file = writer.NewCSV(ctx, stdout{s.Stdout}, options)
+		} else if o.file, err = writer.Create(ctx, path, options); err != nil {
+			sink.Close()
+			return nil, err
+		}
+		sink.outputs = append(sink.outputs, o)
+	}
+	return sink, nil
+}
+
+// Write drops an output whose reader has left, and goes on with the others.
+func (s *Sink) Write(lines *flow.Lines) error {
+	for _, o := range slices.Clone(s.outputs) {
+		err := o.file.Write(o.view.Of(lines))
+		if canDrop(err, s.persist || len(s.outputs) > 1) {
+			_ = o.file.Close()
+			s.outputs = slices.DeleteFunc(s.outputs, func(other *lineOutput) bool { return other == o })
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Commit puts the files in place.
+func (s *Sink) Commit() error {
+	files := make([]*writer.File, len(s.outputs))
+	for i, o := range s.outputs {
+		files[i] = o.file
+	}
+	return commitAll(files)
+}
+
+// Close discards the files, unless they were committed.
+func (s *Sink) Close() {
+	for _, o := range s.outputs {
+		_ = o.file.Close()
+	}
+}

@@ -1,0 +1,154 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/spell"
+	"github.com/flowtrace/flowtrace/internal/system/usage"
+	"github.com/flowtrace/flowtrace/job/internal/grammar"
+	"github.com/flowtrace/flowtrace/job/internal/output"
+	"github.com/flowtrace/flowtrace/reader"
+	"github.com/flowtrace/flowtrace/trace"
+	"github.com/flowtrace/flowtrace/writer"
+)
+
+// ErrUsage is matched, with errors.Is, by errors in a Spec, as against those of a file or the machine.
+// They are what the command ends with the status 2.
+var ErrUsage = usage.Err
+
+// An IO joins a job to the program that runs it. Any field may be nil.
+// All functions but Progress are called on the goroutine of Run, and an error from one ends the job.
+type IO struct {
+	// Stdin is what the seeds "-" are read from.
+	Stdin io.Reader
+	// Stdout is the output "-", which takes CSV and is the default. With neither it nor Spec.Outputs, no results are
+	// written. It may return io.EOF once it has had enough, and the job goes on without it.
+	Stdout io.Writer
+
+	// Lines takes the lines of trace and merge in batches, in seed order. A batch is valid only until it returns.
+	Lines func(*flow.Lines) error
+	// Samples takes the values of probe in the same way.
+	Samples func([]trace.Sample) error
+	// FTLE takes the exponents of ftle, or of a merge of its shards. They are the caller's to keep, once Run returns.
+	FTLE func(*trace.FTLE) error
+
+	// Warn is told at once of the warnings that come before any tracing. Report.Warnings begins with those.
+	Warn func(warning string)
+	// Progress is told the share of the work that is done, from any goroutine, unless Spec.Quiet is set.
+	Progress func(done float64)
+}
+
+const defaultCommand = "trace"
+
+var commands = map[string]func(*runner, context.Context) error{
+	"trace": (*runner).trace,
+	"probe": (*runner).probe,
+	"ftle":  (*runner).ftle,
+	"merge": (*runner).merge,
+}
+
+// Run does a job. Bad usage, and an output that cannot be written, are found before any input is read.
+//
+// The outputs are put in place once all are complete, so after an error older files are as they were. Only Spec.Stats
+// is saved later, and only if that fails is there both a Report and an error. A failed check is a
+// [*trace.MismatchError].
+func Run(ctx context.Context, spec Spec, to IO) (*Report, error) {
+	r := &runner{io: to, started: time.Now()}
+	defer r.close()
+	report, err := r.run(ctx, spec)
+	if errors.Is(err, trace.ErrOption) || errors.Is(err, writer.ErrUnknownFormat) {
+		err = usage.Mark(err)
+	}
+	return report, err
+}
+
+// A runner is one call of Run. A command takes it through planOutputs, open and start.
+type runner struct {
+	spec    Spec
+	io      IO
+	started time.Time
+
+	// These come from the Spec's text.
+	field   reader.Options
+	sources []grammar.Source
+	tracing tracing
+	config  trace.Config
+	rank    grammar.Rank
+	outputs output.Set
+	stats   string
+
+	volume *reader.Volume
+	tracer *trace.Tracer
+	seeds  trace.Seeds
+
+	outcome outcome
+	// resumed, if set, stands for a job that had been done before.
+	resumed *Report
+}
+
+func (r *runner) run(ctx context.Context, spec Spec) (_ *Report, err error) {
+	if r.spec, err = spec.checked(); err != nil {
+		return nil, err
+	}
+	if r.spec.Quiet {
+		r.io.Progress = nil
+	}
+	if err := r.parse(); err != nil {
+		return nil, err
+	}
+	if err := commands[r.spec.Command](r, ctx); err != nil {
+		return nil, err
+	}
+	if r.resumed != nil {
+		return r.resumed, nil
+	}
+	o := &r.outcome
+	o.options, o.outputs, o.sources, o.total = r.tracing.options, r.outputs.Paths, r.sources, time.Since(r.started)
+	report := o.report()
+	if r.stats == "" {
+		return report, nil
+	}
+	return report, r.outputs.WritePlain(ctx, r.stats, func(w io.Writer) error { return spell.JSON(w, report) })
+}
+
+// parse applies the grammars, and refuses options that contradict each other.
+func (r *runner) parse() (err error) {
+	if r.field, err = r.spec.ReaderOptions(); err != nil {
+		return err
+	}
+	return cmp.Or(r.parseSeeds(), r.tracing.parse(&r.spec), r.parseRunning(), r.parseOutputs())
+}
+
+// parsed returns the value of an option, or the zero value if it was not given. It keeps the first error.
+func parsed[T any](first *error, name, text string, read func(string) (T, error)) (value T) {
+	if text == "" {
+		return value
+	}
+	value, err := read(text)
+	if err != nil && *first == nil {
+		*first = usage.BadValue(name, text, err)
+	}
+	return value
+}
+
+func (r *runner) warn(warnings ...string) {
+	for _, warning := range warnings {
+		if r.outcome.warnings = append(r.outcome.warnings, warning); r.io.Warn != nil {
+			r.io.Warn(warning)
+		}
+	}
+}
+
+func (r *runner) close() {
+	if r.tracer != nil {
+		_ = r.tracer.Close() // the results are complete, or have been discarded
+	}
+	if r.volume != nil {
+		_ = r.volume.Close()
+	}
+}

@@ -1,0 +1,89 @@
+package job
+
+import (
+	"context"
+	"io"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/spell"
+	"github.com/flowtrace/flowtrace/internal/system/usage"
+	"github.com/flowtrace/flowtrace/job/internal/grammar"
+	"github.com/flowtrace/flowtrace/job/internal/output"
+	"github.com/flowtrace/flowtrace/reader"
+	"github.com/flowtrace/flowtrace/trace"
+)
+
+// parseSeeds fills in the default, and refuses what no file could mend.
+func (r *runner) parseSeeds() (err error) {
+	if r.spec.Seeds == nil && (r.spec.Command == "trace" || r.spec.Command == "probe") {
+		r.sources = []grammar.Source{parsed(&err, "seeds", defaultSeeds, grammar.Generated)}
+	}
+	var count, fromStdin int64
+	for _, text := range r.spec.Seeds {
+		source := parsed(&err, "seeds", text, grammar.Seeds)
+		r.sources, count = append(r.sources, source), count+source.Count+source.Seeds.Len()
+		if source.Path == output.Stream {
+			fromStdin++
+		}
+	}
+	switch {
+	case err != nil:
+		return err
+	case count > trace.MaxSeeds:
+		return usage.Errorf("-seeds asks for too many seeds; the limit is %s", spell.Grouped(trace.MaxSeeds))
+	case fromStdin > 1:
+		return usage.Errorf("-seeds - is given twice, but standard input can be read only once")
+	case fromStdin > 0 && r.io.Stdin == nil:
+		return usage.Errorf("-seeds - needs a standard input, and this job has none")
+	}
+	return nil
+}
+
+// readFiles reads the meshes and the seeds.
+func (r *runner) readFiles(ctx context.Context) (err error) {
+	options := &r.tracing.options
+	if options.StopAt, err = readMeshes(ctx, r.spec.StopAt); err != nil {
+		return err
+	}
+	if options.Solids, err = readMeshes(ctx, r.spec.Solid); err != nil {
+		return err
+	}
+	seeds := make([]trace.Seeds, len(r.sources))
+	for i := range r.sources {
+		if err := readSource(ctx, &r.sources[i], r.io.Stdin); err != nil {
+			return err
+		}
+		seeds[i] = r.sources[i].Seeds
+	}
+	r.seeds = trace.Join(seeds...)
+	return nil
+}
+
+// readSource reads the source's file, if it has one, and completes its seeds.
+func readSource(ctx context.Context, s *grammar.Source, stdin io.Reader) (err error) {
+	switch {
+	case s.Path == "":
+		return nil
+	case s.Count > 0:
+		s.Mesh, err = reader.ReadMesh(ctx, s.Path)
+		s.Seeds = trace.Surface(s.Mesh, s.Count).Named(s.Name)
+		return err
+	case s.Path == output.Stream:
+		s.List, err = reader.DecodeSeeds(ctx, "stdin", stdin)
+	default:
+		s.List, err = reader.ReadSeeds(ctx, s.Path)
+	}
+	s.Seeds = trace.List(s.List)
+	return err
+}
+
+func readMeshes(ctx context.Context, paths []string) (meshes []*flow.Mesh, _ error) {
+	for _, path := range paths {
+		mesh, err := reader.ReadMesh(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		meshes = append(meshes, mesh)
+	}
+	return meshes, nil
+}

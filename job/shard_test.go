@@ -1,0 +1,116 @@
+package job_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/flowtrace/flowtrace/job"
+	"github.com/flowtrace/flowtrace/writer"
+)
+
+func digestOf(t *testing.T, line string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "part.npz")
+	csvOf(t, line+" -shard 0/500 -o "+path)
+	shard, err := writer.ReadShard(path)
+	check(t, err)
+	return shard.Digest
+}
+
+func TestTheDigestIsOfTheResolvedJob(t *testing.T) {
+	seed, npy := filepath.Join(t.TempDir(), "seed.txt"), writeABC(t, "v.npy")
+	check(t, os.WriteFile(seed, []byte("1 2 3\n"), 0o600))
+	const series = tornado + " " + tornado
+
+	// The lines of a group are one job, and no two groups are.
+	groups := [][]string{
+		{
+			"", "-step 0.25cell", "-step 25e-2cells", "-steps 1e3", "-normalize nodes", "-method rk4", "-every 1",
+			"-direction forward", "-seeds random:1e3", "-rng 0", "-min-speed 0", "-time 0", "-color speed",
+			"-dtype f32 -endian little -layout interleaved -dims 28", "-origin 0,0,0 -spacing 1 -coords cartesian",
+			"-crop 0:27,0:27,0:27", "-threads 1 -backend cpu -check off -memory 1GB",
+		},
+		{"-step 0.5cell"}, {"-steps 999"}, {"-steps 0"}, {"-normalize samples"}, {"-every 2"}, {"-rng 1"},
+		{"-direction both"}, {"-last true"}, {"-attr speed", "-attr speed,speed"}, {"-color length"},
+		{"-layout planar"}, {"-mask speed:0.01"}, {"-spacing 2"}, {"-periodic x"},
+		{"-crop 0:9,0:9,0:9"}, {"-crop 1:10,0:9,0:9 -origin -1,0,0"},
+		{"-method rk45", "-method rk45 -tol 1e-5"}, {"-method rk45 -tol 1e-4"},
+		{"-max-time 2", "-max-time 2.0 -normalize off -steps 1e6"}, {"-max-time 2 -steps 1000"},
+		{"-seeds point:1,2,3", "-seeds point:1.0,2e0,+3", "-seeds " + seed}, {"-seeds point:1,2,4"},
+		{"-seeds grid:3", "-seeds grid:3,3,3"}, {"-seeds grid:9,3,1"}, {"-seeds random:27"},
+		{"-seeds line:0,0,0:1,1,1:9"}, {"-seeds line:0,0,1e-30:1,1,1:9"},
+		{"-seeds sphere:9,9,9:1:9"}, {"-seeds sphere:9,9,9:2:9"},
+		{series, series + " -dt 1 -time 0"}, {series + " -dt 1s"}, {series + " -dt 2"}, {series + " -time 1"},
+		{npy, npy + " -axes xyz -normalize samples"}, {npy + " -axes zyx"},
+		{"ftle -max-time 1", "ftle -max-time 1 -grid 28 -normalize off -step 0.25cell"}, {"ftle -max-time 1 -grid 9"},
+	}
+	seen := map[string]string{}
+	for _, group := range groups {
+		digest := digestOf(t, group[0])
+		if other, ok := seen[digest]; ok {
+			t.Errorf("%q and %q have one digest", group[0], other)
+		}
+		seen[digest] = group[0]
+		for _, line := range group[1:] {
+			if digestOf(t, line) != digest {
+				t.Errorf("%q and %q have different digests", group[0], line)
+			}
+		}
+	}
+}
+
+func TestShardsSpelledOtherwiseMergeAndResume(t *testing.T) {
+	folder := t.TempDir()
+	const spelled = "-seeds random:2e1 -step 0.25cell -steps 1000 -normalize nodes -method rk4 -every 1"
+	to := " -resume true -o " + folder + "/{shard}.npz"
+	csvOf(t, "-seeds random:20 -shard 0/2"+to)
+	for i, want := range []bool{true, false} {
+		if _, report := csvOf(t, fmt.Sprint(spelled, " -shard ", i, "/2", to)); report.Resumed != want {
+			t.Errorf("shard %d: %s", i, report.Text)
+		}
+	}
+	got, _ := csvOf(t, "merge "+folder+"/0.npz "+folder+"/1.npz")
+	if want, _ := csvOf(t, "-seeds random:20"); got != want {
+		t.Error("the merged lines differ from the single run's")
+	}
+}
+
+// The files in testdata were written by the first release, as the README there says.
+const releasedJob = "-seeds disk:16,16,4:0,0,1:4:5 -seeds point:-1,0,0 -steps 6 -attr length"
+
+func TestReleasedShardsMerge(t *testing.T) {
+	for _, name := range []string{"testdata/lines", "testdata/ftle"} {
+		got, report := csvOf(t, "merge "+name+"1.npz "+name+"0.npz")
+		if got != readFile(t, name+".csv") {
+			t.Errorf("%s: got\n%s", name, got)
+		}
+		var want job.Report
+		check(t, json.Unmarshal([]byte(readFile(t, name+".json")), &want))
+		want.Version, want.Text, want.Seconds = report.Version, report.Text, report.Seconds
+		if !reflect.DeepEqual(report, &want) {
+			t.Errorf("%s: got %+v, want %+v", name, report, want)
+		}
+	}
+}
+
+func TestReleasedShardsAreNeitherMixedNorOverwritten(t *testing.T) {
+	path, released := filepath.Join(t.TempDir(), "part.npz"), readFile(t, "testdata/lines1.npz")
+	check(t, os.WriteFile(path, []byte(released), 0o600))
+	refused := func(line, want string) {
+		_, err := job.Run(t.Context(), specOf(t, line), job.IO{})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", line, err, want)
+		}
+	}
+	refused(releasedJob+" -shard 1/2 -resume true -o "+path, "a finished shard from an earlier version")
+	if readFile(t, path) != released {
+		t.Error("the released shard was replaced")
+	}
+	csvOf(t, releasedJob+" -shard 1/2 -o "+path)
+	refused("merge testdata/lines0.npz "+path, "testdata/lines0.npz is from an earlier version")
+}

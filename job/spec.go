@@ -1,0 +1,180 @@
+package job
+
+// This file is the one declaration of every option. Its text is read by declarations.go, which says how.
+
+// A Spec is a job as plain data. The zero value of a field means the default.
+//
+// Each field after Inputs is an option, which is also a flag of the command and a key in JSON, and its comment is the
+// flag's help. A value with a grammar or a unit is a string, spelled as on the command line.
+type Spec struct {
+	// Command is "trace" (the default), "probe", "ftle" or "merge". An option of another command is an error.
+	Command string `json:"command,omitzero"`
+	// Inputs are the files of the volume, or for merge the shards.
+	Inputs []string `json:"inputs,omitzero"`
+
+	// # Seeds: trace probe
+
+	// Where lines start; may be repeated. A file of x y z (text, CSV, .npy, .vtp, .vtk), - for standard input, or a
+	// source, where P is x,y,z:
+	//
+	// point:P  line:P:P:N  grid:nx,ny,nz[:P:P]  random:N[:P:P]  sphere:P:R:N  disk:P:NORMAL:R:N  surface:MESH:N
+	//
+	// Default: random:1000.
+	Seeds []string `json:"seeds,omitzero" value:"FILE|SOURCE"`
+	// The stream of random seeds. Default: 0.
+	RNG uint64 `json:"rng,omitzero" value:"N"`
+
+	// # The exponents: ftle
+
+	// The nodes at which to compute. Default: the volume's own.
+	Grid string `json:"grid,omitzero" value:"nx,ny,nz"`
+
+	// # Output: trace ftle merge
+
+	// Where to save; may be repeated. The extension picks the format: .csv, .npz, .vtp, .vtk, .out (OSUFlow), .png or
+	// .html. Default: CSV on standard output.
+	//
+	// For probe: The CSV file to write. Default: standard output.
+	//
+	// For ftle: Where to save; may be repeated. The extension picks the format: .csv, .vti, .vtr, .npy or .png.
+	// Default: CSV on standard output.
+	//
+	// For merge: Where to save; may be repeated. The extension picks the format: any that the job itself could have
+	// written. Default: CSV on standard output.
+	Outputs []string `json:"o,omitzero" value:"FILE" in:"trace probe ftle merge" once:"probe"`
+	// What colours a picture or a page: any value that -attr gives a point, a component such as velocity.z, id, stop
+	// or source. Default: speed.
+	//
+	// Usual values: speed velocity vorticity length time t id stop source
+	Color string `json:"color,omitzero" value:"NAME" in:"trace merge"`
+	// Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.
+	//
+	// Usual values: x y z iso
+	View string `json:"view,omitzero" value:"VIEW"`
+	// A picture's size in pixels.
+	Size string `json:"size,omitzero" value:"WxH"`
+	// A white background for a picture, for print.
+	Light bool `json:"light,omitzero"`
+	// The heading of a picture or a page.
+	Title string `json:"title,omitzero" value:"TEXT"`
+
+	// # What is kept: trace
+
+	// Only the end points.
+	Last bool `json:"last,omitzero"`
+	// Only each Kth point, and the ends.
+	Every int `json:"every,omitzero" value:"K"`
+	// More values for each point: velocity, speed, length, time, vorticity, t, or a scalar in the file. For each end:
+	// face.
+	//
+	// Usual values: velocity speed length time vorticity t face
+	Attr []string `json:"attr,omitzero" value:"a,b"`
+	// Bring the points of periodic axes back into the domain.
+	Wrap bool `json:"wrap,omitzero"`
+
+	// # Steps: trace ftle
+
+	// The step: a length when normalized, a time when not, or a share of a cell. Default: 0.25cell.
+	Step string `json:"step,omitzero" value:"H"`
+	// Which way to trace. With both, a line runs from its backward end through the seed. Default: forward.
+	//
+	// For ftle: Forward (the default) shows ridges that repel; backward, those that attract.
+	Direction string `json:"direction,omitzero" value:"forward|backward|both" ftle:"forward|backward"`
+	// What is scaled to length 1: every stored vector, the interpolated one, or nothing. Default: nodes for raw
+	// volumes, samples for others, and off with -max-time or -pathlines.
+	//
+	// For probe: Changes nothing here: the values are always the file's own.
+	//
+	// For ftle: An FTLE always follows the true velocity.
+	Normalize string `json:"normalize,omitzero" value:"nodes|samples|off" ftle:"off" in:"trace probe ftle"`
+	// Fixed steps (the default), or steps that adapt to -tol.
+	Method string `json:"method,omitzero" value:"rk4|rk45"`
+	// The error that rk45 allows in a step, in cells. Default: 1e-5.
+	Tol float64 `json:"tol,omitzero" value:"E"`
+	// The least step of rk45.
+	MinStep string `json:"min_step,omitzero" value:"H"`
+	// The greatest step of rk45. Default: 1cell.
+	MaxStep string `json:"max_step,omitzero" value:"H"`
+	// The time to start at: a number, 6h, or a date. Default: the first snapshot's.
+	Time string `json:"time,omitzero" value:"T" in:"trace probe ftle"`
+	// Follow the field through time, linear between snapshots.
+	Pathlines bool `json:"pathlines,omitzero"`
+	// These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the first.
+	Periodic string `json:"periodic,omitzero" value:"x,y:dup,z" in:"trace probe ftle"`
+
+	// # Stops: trace
+
+	// At most N steps each way. Default: 1000, or a million with -max-time or -max-length.
+	//
+	// For ftle: At most N steps. Default: as many as the time takes.
+	Steps *int `json:"steps,omitzero" value:"N" zero:"ok" in:"trace ftle"`
+	// Stop after this travel time, each way.
+	//
+	// For ftle: How long to follow the flow. Required.
+	MaxTime string `json:"max_time,omitzero" value:"T" in:"trace ftle"`
+	// Stop at this length, each way.
+	MaxLength string `json:"max_length,omitzero" value:"L"`
+	// Stop below this speed, in the file's units.
+	MinSpeed float64 `json:"min_speed,omitzero" value:"S" zero:"ok"`
+	// Stop a line that comes back within half a step of its seed.
+	StopClosed bool `json:"stop_closed,omitzero"`
+	// Stop at this STL or OBJ surface; may be repeated.
+	StopAt []string `json:"stop_at,omitzero" value:"MESH" in:"trace ftle"`
+	// Treat the inside of this closed surface as missing; may be repeated.
+	Solid []string `json:"solid,omitzero" value:"MESH" in:"trace probe ftle"`
+
+	// # The field: trace probe ftle
+
+	// Which vectors: an array, or two or three scalars. Default: those that the file marks, or the only ones.
+	Field string `json:"field,omitzero" value:"NAME|u,v,w"`
+	// Read only these nodes, ends included. Coordinates stay those of the whole.
+	Crop string `json:"crop,omitzero" value:"i0:i1,j0:j1,k0:k1"`
+	// More missing nodes: where that scalar is 0, or the speed is below S.
+	Mask string `json:"mask,omitzero" value:"NAME|speed:S"`
+	// Where the first node lies, whatever the file says.
+	Origin string `json:"origin,omitzero" value:"x,y,z"`
+	// The distance between nodes, whatever the file says.
+	Spacing string `json:"spacing,omitzero" value:"dx,dy,dz"`
+	// With lonlat, x and y are degrees and velocities are m/s. Default: as the file's units say.
+	Coords string `json:"coords,omitzero" value:"cartesian|lonlat"`
+	// What the indices of a bare array mean. Default for NumPy: xyz.
+	Axes string `json:"axes,omitzero" value:"xyz|zyx"`
+	// The time between snapshots that have no times. Default: 1.
+	DT string `json:"dt,omitzero" value:"D"`
+	// The unit of times that have none: s, h, d, or 'hours since 2024-03-01'.
+	TimeUnit string `json:"time_unit,omitzero" value:"UNIT"`
+	// The nodes of a raw file that has no header.
+	Dims string `json:"dims,omitzero" value:"nx,ny,nz"`
+	// A raw file's numbers. Default: f32.
+	DType string `json:"dtype,omitzero" value:"f32|f64"`
+	// A raw file's byte order. Default: as its header shows, else little.
+	Endian string `json:"endian,omitzero" value:"little|big"`
+	// A raw file's order: u v w for each node (the default), or all u, all v, all w.
+	Layout string `json:"layout,omitzero" value:"interleaved|planar"`
+
+	// # Running: trace probe ftle
+
+	// Where to trace. Default: auto, which takes a GPU if the job repays its start-up.
+	Backend string `json:"backend,omitzero" value:"auto|cpu|cuda"`
+	// Which GPU. Default: 0, or with -shard by the process's rank on its machine.
+	Device *int `json:"device,omitzero" value:"N" zero:"ok" max:"1023"`
+	// Threads on the CPU. Default: one for each processor.
+	Threads int `json:"threads,omitzero" value:"N" zero:"ok" max:"4096" in:"trace probe ftle merge"`
+	// Trace these seeds again in plain Go, and compare bits. Default: sample. Giving sample or all makes auto take the
+	// GPU.
+	Check string `json:"check,omitzero" value:"sample|all|off"`
+	// The most that the volume and buffers take, on the host and the GPU each: 512MB, 2GB.
+	Memory string `json:"memory,omitzero" value:"SIZE"`
+	// Where lines wait on disk.
+	Tmp string `json:"tmp,omitzero" value:"DIR" in:"trace probe ftle merge"`
+	// Trace share i (from 0) of n; auto asks Slurm, MPI or Kubernetes. {shard} in -o and -stats becomes i.
+	//
+	// Usual values: auto
+	Shard string `json:"shard,omitzero" value:"i/n|auto" in:"trace ftle"`
+	// Do nothing if -o already holds this very shard, finished.
+	Resume bool `json:"resume,omitzero" in:"trace ftle"`
+	// Save the summary as JSON.
+	Stats string `json:"stats,omitzero" value:"FILE" in:"trace probe ftle merge"`
+	// No summary and no progress bar. Warnings still show.
+	Quiet bool `json:"quiet,omitzero" in:"trace probe ftle merge"`
+}

@@ -1,0 +1,159 @@
+package job
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/spell"
+	"github.com/flowtrace/flowtrace/job/internal/output"
+	"github.com/flowtrace/flowtrace/trace"
+)
+
+// text returns the summary for people to read.
+func (o *outcome) text() string {
+	var s spell.Sheet
+	summary := o.summary
+	s.Add("input", o.input...)
+	if !o.merged {
+		backend := fmt.Sprintf("%v (%s)", summary.Backend, summary.Engine)
+		if summary.Backend == trace.CUDA && o.device > 0 {
+			backend = fmt.Sprintf("cuda (device %d, %s)", o.device, summary.Engine)
+		}
+		s.Add("backend", strings.TrimSuffix(backend+": "+cmp.Or(o.choice, summary.Choice), ": "))
+	}
+	if o.probed != nil {
+		s.Addf("probed", "%s, %s outside or masked",
+			spell.Counted(o.probed.Count, "point"), spell.Grouped(o.probed.Missing))
+	} else {
+		o.describeLines(&s)
+	}
+	if o.ftle != nil {
+		s.Addf("ftle", "%s, %s without a value", spell.Counted(o.ftle.Count, "node"), spell.Grouped(o.ftle.Missing))
+	}
+	if summary.Bricks > 0 || summary.Backend == trace.CUDA {
+		s.Add("moved", o.traffic())
+	}
+	if summary.Checked > 0 {
+		s.Addf("check", "%s done again in plain Go, with the same bits", spell.Counted(summary.Checked, "seed"))
+	}
+	files := slices.DeleteFunc(slices.Clone(o.outputs), func(path string) bool { return path == output.Stream })
+	if len(files) > 0 {
+		s.Add("wrote", strings.Join(files, ", "))
+	}
+	var phases []string
+	for _, p := range o.phases() {
+		if p.time >= time.Millisecond/2 || p.name == "total" || p.name == "trace" && !o.merged {
+			phases = append(phases, fmt.Sprintf("%s %.3f", p.name, p.time.Seconds()))
+		}
+	}
+	s.Add("seconds", strings.Join(phases, ", "))
+	return s.String()
+}
+
+func (o *outcome) describeLines(s *spell.Sheet) {
+	summary := o.summary
+	traced := fmt.Sprintf("%s (%s), %s", spell.Counted(summary.Seeds, "seed"),
+		spell.Abridged(summary.Schema.Sources), spell.Counted(summary.Steps, "step"))
+	if shard := o.options.Shard; shard.Count > 0 {
+		traced = fmt.Sprintf("shard %d of %d: %s", shard.Index, shard.Count, traced)
+	}
+	if summary.Steps > 0 && summary.Times.Trace > 0 {
+		traced += ", " + spell.Scaled(float64(summary.Steps)/summary.Times.Trace.Seconds()) + " steps/s"
+	}
+	if !o.merged {
+		s.Add("mode", o.mode())
+	}
+	s.Add("traced", traced)
+	var stops []string
+	for _, stop := range flow.Stops() {
+		if count := summary.Stops[stop]; count > 0 {
+			stops = append(stops, fmt.Sprintf("%v %s", stop, spell.Grouped(count)))
+		}
+	}
+	s.Add("stops", cmp.Or(strings.Join(stops, ", "), "none"))
+	if ends := o.endsOnDefaultLimit(); ends > 0 {
+		limit := fmt.Sprint(stepLimit(o.options))
+		if limit == "1000000" {
+			limit = "a million"
+		}
+		s.Addf("", "%s reached the default limit of %s steps; -steps sets another",
+			spell.Counted(ends, "end"), limit)
+	}
+	if outside := o.seedsOutside(); outside > 0 && !o.merged {
+		s.Add("outside", spell.Counted(outside, "seed")+" in "+spell.Box(summary.Outside),
+			"the volume is "+spell.Box(summary.Schema.Grid.Bounds()))
+	}
+	if schema := summary.Schema; len(schema.Sources) > 1 || len(schema.Meshes) > 0 || schema.Weighted {
+		s.Add("fates", fateTable(o.seedSources())...)
+	}
+}
+
+func (o *outcome) mode() string {
+	schema := o.summary.Schema
+	measure := map[flow.Normalization]string{
+		flow.NormalizeSamples: " (a length)", flow.NormalizeOff: " (a time)",
+	}[schema.Normalization]
+	mode := fmt.Sprintf("normalize %v, rk4, step %.6g%s", schema.Normalization, schema.Step, measure)
+	if o.options.Method == trace.RK45 {
+		mode = fmt.Sprintf("normalize %v, rk45, first step %.6g%s", schema.Normalization, schema.Step, measure)
+	}
+	mode += [...]string{"", ", backward", ", both ways"}[schema.Direction]
+	if o.options.Pathlines {
+		mode += ", pathlines"
+	}
+	if o.options.Time != nil {
+		mode += fmt.Sprintf(", at time %.12g", *o.options.Time)
+	}
+	return mode
+}
+
+func (o *outcome) endsOnDefaultLimit() (ends int64) {
+	if o.options.Steps != 0 {
+		return 0
+	}
+	for _, fate := range o.summary.Fates {
+		if fate.Stop == flow.StopSteps && fate.Source < len(o.sources) {
+			if list := o.sources[fate.Source].List; list == nil || list.Steps == nil {
+				ends += fate.Ends
+			}
+		}
+	}
+	return ends
+}
+
+func (o *outcome) traffic() string {
+	summary := o.summary
+	line := hostmem.Size(float64(summary.BytesLoaded)) + " of nodes loaded"
+	if summary.Bricks > 0 {
+		line += " in " + spell.Counted(summary.Bricks, "brick")
+	}
+	if summary.Backend == trace.CUDA {
+		line += fmt.Sprintf(", %s to the GPU, %s back",
+			hostmem.Size(float64(summary.BytesUp)), hostmem.Size(float64(summary.BytesDown)))
+	}
+	return line
+}
+
+func fateTable(sources []SeedSource) []string {
+	rows := [][]string{{"source", "ends at", "count", "share", "by flux"}}
+	weighted := false
+	for _, source := range sources {
+		name := source.Name
+		for _, fate := range source.Fates {
+			row := []string{name, cmp.Or(fate.Surface, fate.Stop), spell.Grouped(fate.Ends), spell.Percent(fate.Share)}
+			if fate.FluxShare != nil {
+				row, weighted = append(row, spell.Percent(*fate.FluxShare)), true
+			}
+			rows, name = append(rows, row), ""
+		}
+	}
+	if !weighted {
+		rows[0] = rows[0][:4]
+	}
+	return spell.Aligned(rows)
+}

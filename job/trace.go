@@ -1,0 +1,77 @@
+package job
+
+import (
+	"context"
+	"time"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/job/internal/output"
+	"github.com/flowtrace/flowtrace/trace"
+	"github.com/flowtrace/flowtrace/writer"
+)
+
+func (r *runner) trace(ctx context.Context) error {
+	if err := r.openToTrace(ctx, output.Lines); err != nil {
+		return err
+	}
+	options := withDefaults(r.tracing.options, r.volume.Header())
+	mode := normalization(options, r.volume.Info())
+	if mode == flow.NormalizeNodes {
+		if err := r.tracer.NormalizeNodes(); err != nil {
+			return err
+		}
+	}
+	asked := len(options.Attributes)
+	options.Attributes = output.Union(options.Attributes, r.outputs.Extras(r.sharded())...)
+	return r.traceLines(ctx, options, mode, shardNote{Extras: options.Attributes[asked:]})
+}
+
+// traceLines traces this shard's lines, or all, into the outputs, unless they hold them already.
+func (r *runner) traceLines(ctx context.Context, options trace.Options, mode flow.Normalization, note shardNote) error {
+	lines := r.seeds.Len()
+	var shard *writer.Shard
+	if r.sharded() {
+		var err error
+		if shard, err = r.describeShard(ctx, options, mode, note); err != nil {
+			return err
+		}
+		if r.resumed, err = r.resume(shard); err != nil || r.resumed != nil {
+			return err
+		}
+		lines = (lines - int64(shard.Index) + int64(shard.Count) - 1) / int64(shard.Count)
+	}
+	return r.saveLines(ctx, lines, note.Extras, shard, r.lineTracer(ctx, options))
+}
+
+// A lineMaker calls each with batches of lines, and leaves their counts in the outcome.
+type lineMaker func(each func(*flow.Lines) error) error
+
+func (r *runner) lineTracer(ctx context.Context, options trace.Options) lineMaker {
+	return func(each func(*flow.Lines) error) (err error) {
+		r.outcome.summary, err = r.tracer.Trace(ctx, r.seeds, options, each)
+		return err
+	}
+}
+
+// saveLines takes n lines to the outputs and to the caller. Extras are the attributes that were added for pictures.
+func (r *runner) saveLines(ctx context.Context, n int64, extras []string, shard *writer.Shard, lines lineMaker) error {
+	sink, err := r.outputs.CreateSink(ctx, n, extras, shard)
+	if err != nil {
+		return err
+	}
+	defer sink.Close()
+	view := output.View{Hidden: extras}
+	err = lines(func(batch *flow.Lines) error {
+		if err := sink.Write(batch); err != nil || r.io.Lines == nil {
+			return err
+		}
+		return r.io.Lines(view.Of(batch))
+	})
+	if err != nil {
+		return err
+	}
+	start := time.Now()
+	err = sink.Commit()
+	r.outcome.write = time.Since(start)
+	return err
+}

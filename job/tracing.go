@@ -1,0 +1,103 @@
+package job
+
+import (
+	"cmp"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/parse"
+	"github.com/flowtrace/flowtrace/internal/system/usage"
+	"github.com/flowtrace/flowtrace/job/internal/grammar"
+	"github.com/flowtrace/flowtrace/job/internal/output"
+	"github.com/flowtrace/flowtrace/reader"
+	"github.com/flowtrace/flowtrace/trace"
+)
+
+// tracing becomes trace.Options. What lies beside them needs the volume before it can.
+type tracing struct {
+	options                         trace.Options
+	step, minStep, maxStep, maxTime grammar.Span
+	time                            string
+}
+
+func (t *tracing) parse(s *Spec) (err error) {
+	t.step = parsed(&err, "step", s.Step, grammar.Step)
+	t.minStep = parsed(&err, "min-step", s.MinStep, grammar.Step)
+	t.maxStep = parsed(&err, "max-step", s.MaxStep, grammar.Step)
+	t.maxTime = parsed(&err, "max-time", s.MaxTime, grammar.Duration)
+	t.time = parsed(&err, "time", s.Time, grammar.Instant)
+	o := &t.options
+	*o = trace.Options{
+		Tolerance: s.Tol, MinSpeed: s.MinSpeed, StopClosed: s.StopClosed, Pathlines: s.Pathlines,
+		Last: s.Last, Every: s.Every, Wrap: s.Wrap, RNG: s.RNG,
+		MaxLength: parsed(&err, "max-length", s.MaxLength, parse.Positive),
+		Periodic:  parsed(&err, "periodic", s.Periodic, grammar.Periodic),
+		Direction: map[string]flow.Direction{"backward": flow.Backward, "both": flow.Both}[s.Direction],
+		Method:    map[string]trace.Method{"rk45": trace.RK45}[s.Method],
+		Check:     map[string]trace.Check{"all": trace.CheckAll, "off": trace.CheckOff}[s.Check],
+		Normalization: map[string]flow.Normalization{
+			"nodes": flow.NormalizeNodes, "samples": flow.NormalizeSamples, "off": flow.NormalizeOff,
+		}[s.Normalize],
+	}
+	if s.Steps != nil {
+		o.Steps = cmp.Or(*s.Steps, trace.NoSteps)
+	}
+	for _, names := range s.Attr {
+		o.Attributes = output.Union(o.Attributes, parsed(&err, "attr", names, grammar.Names)...)
+	}
+	if err != nil {
+		return err
+	}
+	return t.check()
+}
+
+// check refuses options that contradict each other.
+func (t *tracing) check() error {
+	if err := t.convertTimes(nil); err != nil {
+		return err
+	}
+	o := t.options
+	needsOff := needsTrueVelocity(o)
+	timedStep := t.step.WithUnit+t.minStep.WithUnit+t.maxStep.WithUnit != ""
+	comparable := o.MaxStep.Size > 0 && o.MinStep.Cells == o.MaxStep.Cells && !timedStep
+	switch {
+	case needsOff && o.Normalization != flow.NormalizeAuto && o.Normalization != flow.NormalizeOff:
+		return usage.Errorf("-max-time and -pathlines follow the true velocity, so they cannot go with -normalize %v",
+			o.Normalization)
+	case o.Method != trace.RK45 && o.Tolerance+o.MinStep.Size+o.MaxStep.Size > 0:
+		return usage.Errorf("-tol, -min-step and -max-step need -method rk45")
+	case comparable && o.MinStep.Size > o.MaxStep.Size:
+		return usage.Errorf("-min-step is above -max-step")
+	case timedStep && !needsOff && o.Normalization != flow.NormalizeOff:
+		return usage.Errorf("a step is a time only with -normalize off, -max-time or -pathlines; " +
+			"give a length, or a share of a cell")
+	}
+	return o.Validate()
+}
+
+// convertTimes fills in the options that may have a unit of time. Without a volume they serve only to be validated.
+func (t *tracing) convertTimes(volume *reader.Volume) error {
+	o := &t.options
+	o.Step.Cells, o.MinStep.Cells, o.MaxStep.Cells = t.step.Cells, t.minStep.Cells, t.maxStep.Cells
+	for _, option := range []struct {
+		name  string
+		given grammar.Span
+		dst   *float64
+	}{
+		{"step", t.step, &o.Step.Size}, {"min-step", t.minStep, &o.MinStep.Size},
+		{"max-step", t.maxStep, &o.MaxStep.Size}, {"max-time", t.maxTime, &o.MaxTime},
+	} {
+		var err error
+		if *option.dst, err = option.given.In(volume); err != nil {
+			return usage.Errorf("-%s: %w", option.name, err)
+		}
+	}
+	if volume == nil || t.time == "" {
+		return nil
+	}
+	start, err := volume.ParseTime(t.time)
+	if err != nil {
+		return usage.Errorf("-time: %w", err)
+	}
+	o.Time = &start
+	return nil
+}
