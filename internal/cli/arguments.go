@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/xrash/smetrics"
+	"github.com/flowtrace/flowtrace/internal/system/spell"
+	"github.com/flowtrace/flowtrace/internal/system/usage"
 )
 
 // A commandLine is the arguments, sorted into flags and operands. The parser would stop at the first operand.
@@ -68,22 +69,23 @@ func (l commandLine) check(all []command) error {
 	for _, flag := range l.flags {
 		o, ok := l.command.option(flag.name)
 		if ok && o.takesValue() && !flag.hasValue {
-			return usagef("-%s needs a value: -%s %s", o.name, o.name, o.value)
+			return usage.NoValue(o.name, o.value)
 		}
 		if ok {
 			continue
 		}
 		if _, owner, ok := findOption(all, flag.name); ok {
-			return usagef("-%s is a flag of '%s', not of '%s'", flag.name, owner.invocation(), l.command.invocation())
+			return usage.Errorf("-%s is a flag of '%s', not of '%s'",
+				flag.name, owner.invocation(), l.command.invocation())
 		}
 		names := []string{"help", "version"}
 		for _, o := range l.command.options() {
 			names = append(names, o.name)
 		}
-		if near := nearest(flag.name, names); near != "" {
-			return usagef("there is no flag -%s; did you mean -%s?", flag.name, near)
+		if near := spell.Nearest(flag.name, names); near != "" {
+			return usage.Errorf("there is no flag -%s; did you mean -%s?", flag.name, near)
 		}
-		return usagef("there is no flag -%s; '%s -help' lists them", flag.name, l.command.invocation())
+		return usage.Errorf("there is no flag -%s; '%s -help' lists them", flag.name, l.command.invocation())
 	}
 	return nil
 }
@@ -94,11 +96,11 @@ func (l commandLine) checkCommand(all []command) error {
 		return nil
 	}
 	word := l.operands[0]
-	near := nearest(word, strings.Fields(subcommandNames(all)))
+	near := spell.Nearest(word, strings.Fields(subcommandNames(all)))
 	if _, err := os.Stat(word); err == nil || near == "" || near == word {
 		return nil
 	}
-	return usagef("there is no file or command %q; did you mean 'flowtrace %s'?", word, near)
+	return usage.Errorf("there is no file or command %q; did you mean 'flowtrace %s'?", word, near)
 }
 
 // ordered returns the program's name, the flags, and then the operands.
@@ -112,15 +114,4 @@ func (l commandLine) ordered() []string {
 		}
 	}
 	return append(append(args, "--"), l.operands...)
-}
-
-// nearest returns the name of which word may be a misspelling, or "".
-func nearest(word string, names []string) string {
-	best, likeness := "", 0.78
-	for _, name := range names {
-		if score := smetrics.JaroWinkler(strings.ToLower(word), name, 0.7, 4); score > likeness {
-			best, likeness = name, score
-		}
-	}
-	return best
 }

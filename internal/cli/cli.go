@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"runtime"
@@ -11,6 +10,9 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/flowtrace/flowtrace/internal/system/atomicfile"
+	"github.com/flowtrace/flowtrace/internal/system/parse"
+	"github.com/flowtrace/flowtrace/job"
 	"github.com/flowtrace/flowtrace/trace"
 	"github.com/flowtrace/flowtrace/writer"
 )
@@ -38,6 +40,19 @@ func delayFirstCollection() {
 	if os.Getenv("GOGC") == "" {
 		usual := debug.SetGCPercent(800)
 		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	}
+}
+
+// heapSlack is what Go's heap may take beyond -memory. The program's own pages take most of the other 32 MB allowed.
+const heapSlack = 32 << 20
+
+// limitHeap keeps garbage from adding to what the tracer holds. A lower GOMEMLIMIT stays.
+func limitHeap(memory string) {
+	if memory == "" {
+		return
+	}
+	if bytes, err := parse.Bytes(memory); err == nil { // the job refuses the others
+		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), bytes+heapSlack))
 	}
 }
 
@@ -73,47 +88,15 @@ func conclude(ctx context.Context, out *console, err error) int {
 	case ctx.Err() != nil:
 		out.fail("interrupted")
 		return statusInterrupted
-	case isClosedPipe(err):
+	case atomicfile.IsClosedPipe(err):
 		return statusDone
 	case mismatch:
 		out.fail(err.Error() + "\nNo result of this run can be trusted, and no output file was kept.")
 		return statusMismatch
-	case errors.Is(err, errUsage) || errors.Is(err, trace.ErrOption) || errors.Is(err, writer.ErrUnknownFormat):
+	case errors.Is(err, job.ErrUsage) || errors.Is(err, trace.ErrOption) || errors.Is(err, writer.ErrUnknownFormat):
 		out.fail(err.Error())
 		return statusUsage
 	}
 	out.fail(err.Error())
 	return statusFailed
-}
-
-var errUsage = errors.New("bad usage")
-
-type usageError struct{ error }
-
-func (usageError) Is(target error) bool { return target == errUsage }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
-func isClosedPipe(err error) bool {
-	const brokenPipe, noData = syscall.Errno(109), syscall.Errno(232) // as Windows numbers them
-	return errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData))
-}
-
-// await returns the result of read, or the error of ctx as soon as that ends: a read from a terminal
-// or a FIFO cannot be interrupted.
-func await[T any](ctx context.Context, read func() (T, error)) (T, error) {
-	var value T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		value, err = read()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return value, err
-	case <-ctx.Done():
-		var none T
-		return none, ctx.Err()
-	}
 }

@@ -25,12 +25,13 @@ func TestAJobUnderMPIResumesAfterARankIsKilled(t *testing.T) {
 	if _, err := exec.LookPath("mpirun"); err != nil {
 		t.Skip("there is no mpirun on the PATH; install Open MPI (Debian: openmpi-bin)")
 	}
-	w := newWorkshop(t)
+	w := newTestFolder(t)
 	w.write("rank.sh", stallingRank)
 	submit := func() *process {
 		script := filepath.Join(testenv.Root(t), "examples", "cluster", "mpirun.sh")
 		p := w.command(script, strings.Fields("3 merged.csv "+someLines)...)
-		p.Env = append(p.Env, "FLOWTRACE="+w.path("rank.sh"), "OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
+		p.Env = append(p.Env, "FLOWTRACE="+w.path("rank.sh"),
+			"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
 			// Open MPI 4 and 5: more ranks than cores, no ssh, and loopback only.
 			"OMPI_MCA_rmaps_base_oversubscribe=1", "OMPI_MCA_plm=isolated", "OMPI_MCA_oob_tcp_if_include=lo",
 			"PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe", "PRTE_MCA_prte_if_include=lo")
@@ -41,7 +42,9 @@ func TestAJobUnderMPIResumesAfterARankIsKilled(t *testing.T) {
 	connect := w.fifo("stall")
 	first := submit()
 	connect()
-	eventually(t, func() bool { return exists("merged.csv.shards-3/part0.npz") && exists("merged.csv.shards-3/part2.npz") })
+	eventually(t, func() bool {
+		return exists("merged.csv.shards-3/part0.npz") && exists("merged.csv.shards-3/part2.npz")
+	})
 	victim, err := strconv.Atoi(strings.TrimSpace(w.read("victim")))
 	check(t, err)
 	check(t, syscall.Kill(victim, syscall.SIGKILL))
@@ -52,7 +55,8 @@ func TestAJobUnderMPIResumesAfterARankIsKilled(t *testing.T) {
 	check(t, os.Remove(w.path("stall")))
 	second := submit()
 	second.ends(statusDone)
-	if log := second.log.String(); strings.Count(log, "nothing to do") != 2 || !strings.Contains(log, "shard 1 of 3: ") {
+	log := second.log.String()
+	if strings.Count(log, "nothing to do") != 2 || !strings.Contains(log, "shard 1 of 3: ") {
 		t.Errorf("want only shard 1 traced again, got:\n%s", log)
 	}
 	w.run(someLines + " -o single.csv")

@@ -6,13 +6,16 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/flowtrace/flowtrace/internal/system/usage"
 )
 
 // commands lists the subcommands, with flags that are not yet set. The first runs when none is named.
 func commands() []command {
-	return []command{
+	all := []command{
 		traceCommand(),
 		infoCommand(),
 		probeCommand(),
@@ -24,6 +27,12 @@ func commands() []command {
 		manCommand(),
 		helpCommand(),
 	}
+	for i, c := range all {
+		if all[i].topics = func() []topic { return nil }; c.topics != nil {
+			all[i].topics = sync.OnceValue(c.topics)
+		}
+	}
+	return all
 }
 
 // A command is one subcommand.
@@ -34,7 +43,8 @@ type command struct {
 	summary  string
 	about    string
 	examples []example
-	topics   []topic
+	// topics makes the flags, if there are any. Most runs need those of one command only.
+	topics func() []topic
 	// run is called once every flag that was given has been set.
 	run func(ctx context.Context, out *console, operands []string) error
 }
@@ -49,13 +59,16 @@ type topic struct {
 
 // only returns the topic with just the named flags.
 func (t topic) only(names ...string) topic {
-	t.options = slices.DeleteFunc(slices.Clone(t.options), func(o option) bool { return !slices.Contains(names, o.name) })
-	return t
+	return t.where(func(o option) bool { return slices.Contains(names, o.name) })
 }
 
 // without returns the topic less the named flags.
 func (t topic) without(names ...string) topic {
-	t.options = slices.DeleteFunc(slices.Clone(t.options), func(o option) bool { return slices.Contains(names, o.name) })
+	return t.where(func(o option) bool { return !slices.Contains(names, o.name) })
+}
+
+func (t topic) where(keep func(option) bool) topic {
+	t.options = slices.DeleteFunc(slices.Clone(t.options), func(o option) bool { return !keep(o) })
 	return t
 }
 
@@ -71,14 +84,14 @@ func (c command) invocation() string {
 
 func (c command) options() []option {
 	var all []option
-	for _, t := range c.topics {
+	for _, t := range c.topics() {
 		all = append(all, t.options...)
 	}
 	return all
 }
 
 func (c command) option(name string) (option, bool) {
-	for _, t := range c.topics {
+	for _, t := range c.topics() {
 		if i := slices.IndexFunc(t.options, func(o option) bool { return o.name == name }); i >= 0 {
 			return t.options[i], true
 		}
@@ -95,7 +108,7 @@ func findCommand(all []command, name string) (command, bool) {
 func dispatch(ctx context.Context, out *console, args []string) error {
 	all := commands()
 	if len(args) == 0 {
-		return usagef("no volume was given\n\n%s", strings.TrimSpace(briefHelp(all)))
+		return usage.Errorf("no volume was given\n\n%s", strings.TrimSpace(briefHelp(all)))
 	}
 	line := splitArguments(all, args)
 	switch {
@@ -115,7 +128,7 @@ func (c command) app(out *console) *cli.App {
 	options := c.options()
 	app := &cli.App{
 		Name: c.invocation(), HideHelp: true, Writer: io.Discard, ErrWriter: io.Discard,
-		OnUsageError:   func(_ *cli.Context, err error, _ bool) error { return usageError{err} },
+		OnUsageError:   func(_ *cli.Context, err error, _ bool) error { return usage.Mark(err) },
 		ExitErrHandler: func(*cli.Context, error) {},
 		Action: func(parsed *cli.Context) error {
 			for _, o := range options {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"strings"
+
+	"github.com/flowtrace/flowtrace/internal/system/usage"
 )
 
 // The scripts are whole in themselves: pressing Tab never runs flowtrace.
@@ -25,7 +27,7 @@ func completionCommand() command {
 			case "fish":
 				return out.print(fishCompletion(commands()))
 			}
-			return usagef("completion needs a shell: bash, zsh or fish")
+			return usage.Errorf("completion needs a shell: bash, zsh or fish")
 		},
 	}
 }
@@ -60,7 +62,8 @@ func bashCompletion(all []command) string {
 				fmt.Fprintf(&values, "    %s-%s) words='%s' ;;\n", c.name, o.name, strings.Join(o.choices, " "))
 			}
 		}
-		fmt.Fprintf(&flags, "      %s) flags='%s' words='%s' ;;\n", c.name, strings.Join(names, " "), strings.Join(c.choices, " "))
+		fmt.Fprintf(&flags, "      %s) flags='%s' words='%s' ;;\n",
+			c.name, strings.Join(names, " "), strings.Join(c.choices, " "))
 	}
 	return fmt.Sprintf(`# Completion of flowtrace for bash. Where it offers nothing, bash offers files.
 _flowtrace() {
@@ -131,7 +134,8 @@ func fishCompletion(all []command) string {
 		if c.isDefault() {
 			start = fmt.Sprintf("complete -c flowtrace -n 'not __fish_seen_subcommand_from %s'", subcommandNames(all))
 		} else {
-			fmt.Fprintf(&b, "complete -c flowtrace -n __fish_use_subcommand -a %s -d '%s'\n", c.name, gist(option{help: c.summary}))
+			fmt.Fprintf(&b, "complete -c flowtrace -n __fish_use_subcommand -a %s -d '%s'\n",
+				c.name, gist(option{help: c.summary}))
 		}
 		if c.choices != nil {
 			fmt.Fprintf(&b, "%s -f -a '%s'\n", start, strings.Join(c.choices, " "))

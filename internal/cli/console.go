@@ -9,21 +9,21 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/flowtrace/flowtrace/internal/system/spell"
 )
 
 // A console is the process's standard streams, and what has been said on them.
 type console struct {
 	stdin, stdout, stderr *os.File
-	started               time.Time
 	quiet                 bool
-	warnings              []string
 
 	mu       sync.Mutex // guards stderr, to which the progress bar is drawn from another goroutine
 	barWidth int        // of the bar that is on the screen
 }
 
 func newConsole() *console {
-	return &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, started: time.Now()}
+	return &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
@@ -44,12 +44,11 @@ func (c *console) tell(text string) {
 // warn tells of results that may be wrong, even with -quiet.
 func (c *console) warn(warnings ...string) {
 	for _, warning := range warnings {
-		c.warnings = append(c.warnings, warning)
-		c.say("warning: " + printable(warning) + "\n")
+		c.say("warning: " + spell.Printable(warning) + "\n")
 	}
 }
 
-func (c *console) fail(message string) { c.say("flowtrace: " + printable(message) + "\n") }
+func (c *console) fail(message string) { c.say("flowtrace: " + spell.Printable(message) + "\n") }
 
 func (c *console) say(text string) {
 	c.mu.Lock()
@@ -87,7 +86,8 @@ func bar(done float64, elapsed time.Duration) string {
 		done = 0
 	}
 	done = min(done, 1)
-	line := fmt.Sprintf("[%-*s] %3.0f%%  %v", cells, strings.Repeat("=", int(done*cells)), 100*done, elapsed.Round(time.Second))
+	line := fmt.Sprintf("[%-*s] %3.0f%%  %v",
+		cells, strings.Repeat("=", int(done*cells)), 100*done, elapsed.Round(time.Second))
 	if done >= 0.02 && done < 1 {
 		line += fmt.Sprintf(", about %v left", time.Duration(float64(elapsed)*(1-done)/done).Round(time.Second))
 	}

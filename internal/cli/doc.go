@@ -1,8 +1,8 @@
-// Package cli is the flowtrace command: a thin layer over the packages reader, trace and writer.
+// Package cli is the flowtrace command: flags, the terminal and signals, as a thin layer over package job.
 //
 // A subcommand is a [command]: a function to run, and a table of [option] values grouped by topic. That one
-// table gives the flags, the help, the man page and the shell completions. An option checks its own value,
-// so bad usage is found before any file is read.
+// table gives the flags, the help, the man page and the shell completions. For trace, probe, ftle and merge it is
+// made from the fields of job.Spec, so a new option of theirs needs no change here.
 //
 // Results go to -o or standard output, and all else to standard error, through a [console].
 package cli

@@ -22,7 +22,8 @@ var fenced = regexp.MustCompile("(?ms)^(<!-- not run: [^\n]+ -->\n+)?```(\\w*)\n
 
 func blocksOf(page string) (blocks []block) {
 	for _, match := range fenced.FindAllStringSubmatch(page, -1) {
-		blocks = append(blocks, block{language: match[2], text: match[3], exempt: match[1] != "" || strings.Contains(match[3], "path/to/")})
+		exempt := match[1] != "" || strings.Contains(match[3], "path/to/")
+		blocks = append(blocks, block{language: match[2], text: match[3], exempt: exempt})
 	}
 	return blocks
 }
@@ -87,10 +88,11 @@ func TestDocsRun(t *testing.T) {
 // requireInSource fails unless a fragment of Go is quoted from a file that is compiled.
 func requireInSource(t *testing.T, root, fragment string) {
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	quotes := func(path string) bool { return strings.Contains(squeeze(readFile(t, path)), squeeze(fragment)) }
 	for _, pattern := range []string{"*/*.go", "*/*/*.go", "examples/*/*/*.go"} {
 		paths, err := filepath.Glob(filepath.Join(root, pattern))
 		check(t, err)
-		if slices.ContainsFunc(paths, func(path string) bool { return strings.Contains(squeeze(readFile(t, path)), squeeze(fragment)) }) {
+		if slices.ContainsFunc(paths, quotes) {
 			return
 		}
 	}
@@ -126,7 +128,8 @@ func TestDocsLinkToWhatExists(t *testing.T) {
 			}
 			if _, err := os.Stat(target); err != nil {
 				t.Error(err)
-			} else if match[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(readFile(t, target), -1), isAnchor) {
+			} else if match[2] != "" &&
+				!slices.ContainsFunc(heading.FindAllStringSubmatch(readFile(t, target), -1), isAnchor) {
 				t.Errorf("%s has no heading for #%s", target, match[2])
 			}
 		}

@@ -16,12 +16,14 @@ const (
 )
 
 func TestSignalsLeaveTheOldFileOrTheWholeNewOne(t *testing.T) {
-	w := newWorkshop(t)
+	w := newTestFolder(t)
 	const line = someLines + " -o a.csv -o a.vtp"
 	w.run(line)
 	whole := map[string]string{"a.csv": w.read("a.csv"), "a.vtp": w.read("a.vtp")}
 	size := len(whole["a.csv"]) + len(whole["a.vtp"])
-	for signal, stopped := range map[syscall.Signal]int{syscall.SIGINT: statusInterrupted, syscall.SIGTERM: statusInterrupted, syscall.SIGKILL: -1} {
+	for signal, stopped := range map[syscall.Signal]int{
+		syscall.SIGINT: statusInterrupted, syscall.SIGTERM: statusInterrupted, syscall.SIGKILL: -1,
+	} {
 		for _, moment := range []int{1024, size / 2, size * 9 / 10} {
 			w.write("a.csv", "old")
 			w.write("a.vtp", "old")
@@ -34,7 +36,8 @@ func TestSignalsLeaveTheOldFileOrTheWholeNewOne(t *testing.T) {
 			}
 			for name, want := range whole {
 				if got := w.read(name); got != want && (got != "old" || status == statusDone) {
-					t.Errorf("%v after %d bytes: status %d, and %s has %d of %d bytes", signal, moment, status, name, len(got), len(want))
+					t.Errorf("%v after %d bytes: status %d, and %s has %d of %d bytes",
+						signal, moment, status, name, len(got), len(want))
 				}
 			}
 			if signal != syscall.SIGKILL { // which can leave a hidden draft on some file systems
@@ -49,7 +52,7 @@ func TestSignalsLeaveTheOldFileOrTheWholeNewOne(t *testing.T) {
 }
 
 func TestInterruptWhileWaitingForSeeds(t *testing.T) {
-	w := newWorkshop(t)
+	w := newTestFolder(t)
 	connect := w.fifo("seeds")
 	p := w.flowtrace("-seeds seeds -o a.csv v.raw").start()
 	connect()
@@ -62,7 +65,7 @@ func TestInterruptWhileWaitingForSeeds(t *testing.T) {
 }
 
 func TestInterruptWhileTracing(t *testing.T) {
-	w := newWorkshop(t)
+	w := newTestFolder(t)
 	w.write("a.csv", "old")
 	p := w.flowtrace(endless + " -o a.csv -stats s.json")
 	screen := attachTerminal(t, p)
@@ -78,7 +81,7 @@ func TestInterruptWhileTracing(t *testing.T) {
 }
 
 func TestInterruptWhileNobodyReadsTheOutput(t *testing.T) {
-	w := newWorkshop(t)
+	w := newTestFolder(t)
 	p := w.flowtrace(someLines + " -o - -o a.npz")
 	pipe, err := p.StdoutPipe()
 	check(t, err)
@@ -93,7 +96,7 @@ func TestInterruptWhileNobodyReadsTheOutput(t *testing.T) {
 }
 
 func TestAClosedPipeEndsQuietly(t *testing.T) {
-	w := newWorkshop(t)
+	w := newTestFolder(t)
 	closedPipe := func(line string) *process {
 		reader, writer, err := os.Pipe()
 		check(t, err)
@@ -104,7 +107,9 @@ func TestAClosedPipeEndsQuietly(t *testing.T) {
 		p.start().ends(statusDone)
 		return p
 	}
-	for _, line := range []string{"-seeds random:1e9 -steps 5 v.raw", "probe -seeds random:1e9 v.raw", "info v.raw", "-help"} {
+	for _, line := range []string{
+		"-seeds random:1e9 -steps 5 v.raw", "probe -seeds random:1e9 v.raw", "info v.raw", "-help",
+	} {
 		if p := closedPipe(line); p.log.Len() > 0 {
 			t.Errorf("%s: got %q", line, &p.log)
 		}
@@ -117,15 +122,17 @@ func TestAClosedPipeEndsQuietly(t *testing.T) {
 }
 
 func TestAFullDiskLeavesEveryOldFile(t *testing.T) {
-	w := newWorkshop(t)
+	w := newTestFolder(t)
 	for name, line := range map[string]string{
-		"a.csv": someLines, "a.npz": someLines, "a.vtp": someLines, "a.vtk": someLines, "a.out": someLines, "a.html": someLines,
-		"a.png": "-seeds random:100 -size 400 v.raw", "a.raw": "gen abc", "a.vti": "ftle -max-time 0.5 v.raw", "p.csv": "probe v.raw",
+		"a.csv": someLines, "a.npz": someLines, "a.vtp": someLines, "a.vtk": someLines, "a.out": someLines,
+		"a.html": someLines, "a.png": "-seeds random:100 -size 400 v.raw", "a.raw": "gen abc",
+		"a.vti": "ftle -max-time 0.5 v.raw", "p.csv": "probe v.raw",
 	} {
 		w.write(name, "old")
 		p := w.command("sh", "-c", fmt.Sprintf("ulimit -f 8 && exec flowtrace %s -o %s", line, name))
 		p.start().ends(statusFailed)
-		if message := p.log.String(); !strings.Contains(message, "file too large") || strings.Count(message, "\n") != 1 || w.read(name) != "old" {
+		message := p.log.String()
+		if !strings.Contains(message, "file too large") || strings.Count(message, "\n") != 1 || w.read(name) != "old" {
 			t.Errorf("%s: got %q, and a file of %d bytes", name, message, len(w.read(name)))
 		}
 		check(t, os.Remove(w.path(name)))
@@ -135,7 +142,7 @@ func TestAFullDiskLeavesEveryOldFile(t *testing.T) {
 
 // The seeds are read after the volume's header and before its data, which is the moment to cut it.
 func TestAVolumeThatIsCutWhileOpenIsAnError(t *testing.T) {
-	w := newWorkshop(t)
+	w := newTestFolder(t)
 	connect := w.fifo("seeds")
 	for _, name := range []string{"cut.raw", "cut.npy", "cut.vti"} {
 		w.run("gen abc -dims 32 -o " + name)
@@ -154,7 +161,7 @@ func TestAVolumeThatIsCutWhileOpenIsAnError(t *testing.T) {
 }
 
 func TestAMemoryCapChangesNoByte(t *testing.T) {
-	w := newWorkshop(t)
+	w := newTestFolder(t)
 	w.run("gen abc -dims 96 -o large.raw")
 	w.run("-seeds random:200 -o whole.npz large.raw")
 	p := w.flowtrace("-seeds random:200 -o capped.npz -memory 8MB -tmp . large.raw")

@@ -12,7 +12,8 @@ func FuzzArguments(f *testing.F) {
 			f.Add(e.line[strings.Index(e.line, "flowtrace")+len("flowtrace"):])
 		}
 	}
-	f.Add("-crop=0:1,0:1,0:1 --memory 1.5GiB -shard 1/3 -size 80x90 -periodic x:dup -step 0.5cell -seeds disk:0,0,0:1,0,0:2:5 -- -v")
+	f.Add("-crop=0:1,0:1,0:1 --memory 1.5GiB -shard 1/3 -size 80x90 -periodic x:dup " +
+		"-step 0.5cell -seeds disk:0,0,0:1,0,0:2:5 -- -v")
 	f.Fuzz(func(t *testing.T, text string) {
 		all := commands()
 		line := splitArguments(all, strings.Fields(text))

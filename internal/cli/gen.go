@@ -3,18 +3,23 @@ package cli
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/parse"
+	"github.com/flowtrace/flowtrace/internal/system/spell"
+	"github.com/flowtrace/flowtrace/internal/system/usage"
+	"github.com/flowtrace/flowtrace/job"
 	"github.com/flowtrace/flowtrace/writer"
 )
 
 type generator struct {
-	dims    [3]int
-	path    string
-	time    *float64
-	running runningFlags
+	dims [3]int
+	path string
+	time *float64
+	spec job.Spec // for -threads and -quiet
 }
 
 func genCommand() command {
@@ -30,56 +35,72 @@ func genCommand() command {
 			{"a raw file with a header", "flowtrace gen abc -dims 256 -o abc.raw"},
 			{"a time series, with its coordinates", "flowtrace gen double-gyre -dims 64 -o gyre.pvd"},
 		},
-		topics: []topic{{"Flags", append([]option{
-			single("dims", "N|nx,ny,nz", &g.dims, parseDims, "The nodes along each axis. Default: 64."),
-			single("o", "FILE", &g.path, parseText, "Where to save: .raw, .vti, .vtr or .npy, and .pvd or .list for a series. Only VTK's formats keep coordinates and times."),
-			optional("time", "T", &g.time, parseNumber, "Only the snapshot at this time, of a field that changes."),
-		}, g.running.topic().only("threads", "quiet").options...)}},
+		topics: g.topics,
 		run: func(ctx context.Context, out *console, operands []string) error {
 			if len(operands) != 1 || !slices.Contains(names, operands[0]) {
-				return usagef("gen needs the name of a field:\n  %s", strings.Join(lines, "\n  "))
+				return usage.Errorf("gen needs the name of a field:\n  %s", strings.Join(lines, "\n  "))
 			}
 			return g.generate(ctx, out, operands[0])
 		},
 	}
 }
 
+func (g *generator) topics() []topic {
+	return []topic{{"Flags", append([]option{
+		single("dims", "N|nx,ny,nz", &g.dims, parse.Dims, "The nodes along each axis. Default: 64."),
+		single("o", "FILE", &g.path, func(path string) (string, error) { return path, nil },
+			"Where to save: .raw, .vti, .vtr or .npy, and .pvd or .list for a series. "+
+				"Only VTK's formats keep coordinates and times."),
+		single("time", "T", &g.time, parseTime, "Only the snapshot at this time, of a field that changes."),
+	}, flagsOf(&g.spec, "Running").only("threads", "quiet").options...)}}
+}
+
+func parseTime(text string) (*float64, error) {
+	time, err := parse.Number(text)
+	return &time, err
+}
+
 func (g *generator) generate(ctx context.Context, out *console, name string) error {
-	out.quiet = g.running.quiet
-	if g.path == "" || g.path == standardStream {
-		return usagef("gen needs a file to write, as in -o %s.raw", name)
+	out.quiet = g.spec.Quiet
+	if g.path == "" || g.path == "-" {
+		return usage.Errorf("gen needs a file to write, as in -o %s.raw", name)
 	}
 	field, err := flow.Analytic(name, g.dims)
 	if err != nil {
-		return usageError{err}
+		return usage.Mark(err)
 	}
 	var notes []string
-	if header := field.Header(); g.time == nil && header.Snapshots() > 1 && !hasExtension(g.path, ".pvd") && !hasExtension(g.path, ".list") {
+	extension := strings.ToLower(filepath.Ext(g.path))
+	isSeries := extension == ".pvd" || extension == ".list"
+	if header := field.Header(); g.time == nil && header.Snapshots() > 1 && !isSeries {
 		g.time = new(header.Time(0))
-		notes = append(notes, fmt.Sprintf("only the first of %d snapshots; -time picks another, and a .pvd holds them all", header.Snapshots()))
+		notes = append(notes, fmt.Sprintf(
+			"only the first of %d snapshots; -time picks another, and a .pvd holds them all", header.Snapshots()))
 	}
 	if g.time != nil && field.Header().Snapshots() > 1 {
 		if field, err = flow.AtTime(field, *g.time); err != nil {
-			return usagef("-time: %w", err)
+			return usage.Errorf("-time: %w", err)
 		}
 	}
-	if err := writer.WriteVolume(ctx, g.path, field, writer.Options{Threads: g.running.config.Threads}); err != nil {
+	if err := writer.WriteVolume(ctx, g.path, field, writer.Options{Threads: g.spec.Threads}); err != nil {
 		return err
 	}
 	header := field.Header()
-	if !hasExtension(g.path, ".vti") && !hasExtension(g.path, ".vtr") && !hasExtension(g.path, ".pvd") {
+	if !slices.Contains([]string{".vti", ".vtr", ".pvd"}, extension) {
 		notes = append(notes, "the file holds no coordinates; the field's own are "+placementFlags(header))
 	}
-	var s sheet
-	s.addf("wrote", "%s: %s, %s nodes, %s", g.path, name, spellDims(header.Grid.Dims()), counted(header.Snapshots(), "snapshot"))
-	s.add("", notes...)
+	var s spell.Sheet
+	s.Addf("wrote", "%s: %s, %s nodes, %s",
+		g.path, name, spell.Dims(header.Grid.Dims()), spell.Counted(header.Snapshots(), "snapshot"))
+	s.Add("", notes...)
 	out.tell(s.String())
 	return nil
 }
 
 func placementFlags(header flow.Header) string {
 	x, y, z := header.Grid.Axes[0], header.Grid.Axes[1], header.Grid.Axes[2]
-	flags := fmt.Sprintf("-origin %.9g,%.9g,%.9g -spacing %.9g,%.9g,%.9g", x.Origin, y.Origin, z.Origin, x.Spacing, y.Spacing, z.Spacing)
+	flags := fmt.Sprintf("-origin %.9g,%.9g,%.9g -spacing %.9g,%.9g,%.9g",
+		x.Origin, y.Origin, z.Origin, x.Spacing, y.Spacing, z.Spacing)
 	if header.Snapshots() > 1 {
 		flags += fmt.Sprintf(" -dt %.9g", header.Time(1)-header.Time(0))
 	}

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/flowtrace/flowtrace/internal/system/spell"
+	"github.com/flowtrace/flowtrace/internal/system/usage"
 )
 
 const (
@@ -12,8 +15,9 @@ const (
 	flagColumn = 26
 
 	tagline     = "trace streamlines and pathlines through vector fields, on the CPU or a GPU"
-	conventions = "Flags take one dash or two, before or after the operands; -- ends them. Results go to -o or standard output, " +
-		"and the summary to standard error. -version shows the version, the vector path and the GPU."
+	conventions = "Flags take one dash or two, before or after the operands; -- ends them. " +
+		"Results go to -o or standard output, and the summary to standard error. " +
+		"-version shows the version, the vector path and the GPU."
 	statuses = "0 done, 1 bad input or failure, 2 bad usage, 3 the check disagreed, 130 interrupted."
 )
 
@@ -25,7 +29,8 @@ func helpCommand() command {
 			all := commands()
 			c, ok := findCommand(all, strings.Join(operands, " "))
 			if !ok && len(operands) > 0 {
-				return usagef("there is no command %q; 'flowtrace -help' lists them", strings.Join(operands, " "))
+				return usage.Errorf("there is no command %q; 'flowtrace -help' lists them",
+					strings.Join(operands, " "))
 			}
 			return out.print(help(all, c))
 		},
@@ -56,11 +61,11 @@ func help(all []command, c command) string {
 	for _, each := range all {
 		rows = append(rows, []string{each.invocation() + " " + each.operands, each.summary})
 	}
-	fmt.Fprintf(&b, "  %s\n", strings.Join(aligned(rows), "\n  "))
+	fmt.Fprintf(&b, "  %s\n", strings.Join(spell.Aligned(rows), "\n  "))
 	if c.about != "" {
 		fmt.Fprintf(&b, "\n%s\n", wrap(c.about, 0))
 	}
-	for _, t := range c.topics {
+	for _, t := range c.topics() {
 		fmt.Fprintf(&b, "\n%s:\n", t.title)
 		for _, o := range t.options {
 			writeOption(&b, o)

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/flowtrace/flowtrace/internal/system/usage"
+	"github.com/flowtrace/flowtrace/internal/system/version"
 )
 
 func manCommand() command {
@@ -13,7 +16,7 @@ func manCommand() command {
 		examples: []example{{"read it", "flowtrace man | man -l -"}},
 		run: func(_ context.Context, out *console, operands []string) error {
 			if len(operands) > 0 {
-				return usagef("man takes no operands")
+				return usage.Errorf("man takes no operands")
 			}
 			return out.print(manPage(commands()))
 		},
@@ -22,14 +25,15 @@ func manCommand() command {
 
 func manPage(all []command) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, ".TH FLOWTRACE 1 \"\" \"flowtrace %s\" \"User Commands\"\n.SH NAME\nflowtrace \\- %s\n.SH SYNOPSIS\n.nf\n", roff(programVersion()), tagline)
+	fmt.Fprintf(&b, ".TH FLOWTRACE 1 \"\" \"flowtrace %s\" \"User Commands\"\n", roff(version.String()))
+	fmt.Fprintf(&b, ".SH NAME\nflowtrace \\- %s\n.SH SYNOPSIS\n.nf\n", tagline)
 	for _, c := range all {
 		fmt.Fprintf(&b, "%s\n", strings.TrimSpace(`\fB`+c.invocation()+`\fR `+roff(c.operands)))
 	}
 	fmt.Fprintf(&b, ".fi\n.SH DESCRIPTION\n%s\n.PP\n%s\n.SH EXAMPLES\n", roff(all[0].about), roff(conventions))
 	writeManExamples(&b, all[0].examples)
 	b.WriteString(".SH OPTIONS\n")
-	for _, t := range all[0].topics {
+	for _, t := range all[0].topics() {
 		fmt.Fprintf(&b, ".SS %s\n", t.title)
 		writeManOptions(&b, t.options)
 	}
@@ -43,7 +47,8 @@ func manPage(all []command) string {
 
 // writeManCommand describes in full only the flags that the main command does not share.
 func writeManCommand(b *strings.Builder, c, main command) {
-	fmt.Fprintf(b, ".SS %s\n%s\n", c.invocation(), roff(strings.TrimSpace(strings.ToUpper(c.summary[:1])+c.summary[1:]+". "+c.about)))
+	about := strings.TrimSpace(strings.ToUpper(c.summary[:1]) + c.summary[1:] + ". " + c.about)
+	fmt.Fprintf(b, ".SS %s\n%s\n", c.invocation(), roff(about))
 	writeManExamples(b, c.examples)
 	var shared []string
 	writeManOptions(b, slices.DeleteFunc(c.options(), func(o option) bool {

@@ -1,11 +1,13 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/flowtrace/flowtrace/internal/system/parse"
+	"github.com/flowtrace/flowtrace/internal/system/usage"
 )
 
 // An option is one flag.
@@ -15,18 +17,14 @@ type option struct {
 	help    string
 	choices []string // offered by completion
 	repeats bool     // every value counts, not only the last
-	set     func(text string) error
+	// set takes "true" for a switch. Its error names the flag.
+	set func(text string) error
 }
 
 func (o option) takesValue() bool { return o.value != "" }
 
 func (o option) takesPath() bool {
 	return slices.Contains([]string{"FILE", "MESH", "DIR", "FILE|SOURCE"}, o.value)
-}
-
-func (o option) repeatable() option {
-	o.repeats = true
-	return o
 }
 
 func (o option) suggesting(choices ...string) option {
@@ -51,7 +49,7 @@ func (o option) flag() cli.Flag {
 func (o option) apply(parsed *cli.Context) error {
 	if !o.takesValue() {
 		if parsed.Bool(o.name) {
-			return o.set("")
+			return o.set("true")
 		}
 		return nil
 	}
@@ -61,10 +59,10 @@ func (o option) apply(parsed *cli.Context) error {
 	}
 	for _, text := range given {
 		if text == "" {
-			return usagef("-%s needs a value: -%s %s", o.name, o.name, o.value)
+			return usage.NoValue(o.name, o.value)
 		}
 		if err := o.set(text); err != nil {
-			return usagef("-%s %s: %w", o.name, text, err)
+			return err
 		}
 	}
 	return nil
@@ -76,41 +74,20 @@ func toggle(name string, dst *bool, help string) option {
 }
 
 // single returns a flag whose last value is parsed into dst.
-func single[T any](name, value string, dst *T, parse func(string) (T, error), help string) option {
+func single[T any](name, value string, dst *T, read func(string) (T, error), help string) option {
 	return option{name: name, value: value, help: help, set: func(text string) (err error) {
-		*dst, err = parse(text)
-		return err
+		if *dst, err = read(text); err != nil {
+			return usage.BadValue(name, text, err)
+		}
+		return nil
 	}}
-}
-
-// optional is single for a flag whose absence differs from every value.
-func optional[T any](name, value string, dst **T, parse func(string) (T, error), help string) option {
-	return single(name, value, dst, func(text string) (*T, error) {
-		parsed, err := parse(text)
-		return &parsed, err
-	}, help)
-}
-
-// several returns a flag whose values are all parsed, and appended to dst.
-func several[T any](name, value string, dst *[]T, parse func(string) (T, error), help string) option {
-	return single(name, value, dst, func(text string) ([]T, error) {
-		parsed, err := parse(text)
-		return append(*dst, parsed), err
-	}, help).repeatable()
 }
 
 // choice returns a flag that takes one of the words in "a|b|c", and stores the value at the same place.
 func choice[T any](name, words string, dst *T, values []T, help string) option {
 	choices := strings.Split(words, "|")
-	return single(name, words, dst, func(text string) (none T, _ error) {
-		if i := slices.Index(choices, strings.ToLower(text)); i >= 0 {
-			return values[i], nil
-		}
-		return none, fmt.Errorf("choose %s", list(choices, "or"))
+	return single(name, words, dst, func(text string) (T, error) {
+		i, err := parse.Choice(text, choices)
+		return values[i], err
 	}, help).suggesting(choices...)
-}
-
-// word is choice for a flag that stores the word itself.
-func word(name, words string, dst *string, help string) option {
-	return choice(name, words, dst, strings.Split(words, "|"), help)
 }

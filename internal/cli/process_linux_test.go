@@ -16,28 +16,28 @@ import (
 // patience only turns a hang into a failure. It measures nothing.
 const patience = time.Minute
 
-// A workshop is a folder with the volume v.raw, in which commands are run.
-type workshop struct {
+// A testFolder is a folder with the volume v.raw, in which commands are run.
+type testFolder struct {
 	*testing.T
 	dir string
 }
 
-func newWorkshop(t *testing.T) workshop {
+func newTestFolder(t *testing.T) testFolder {
 	t.Parallel()
-	w := workshop{t, t.TempDir()}
+	w := testFolder{t, t.TempDir()}
 	w.run("gen abc -dims 32 -o v.raw")
 	return w
 }
 
-func (w workshop) path(name string) string { return filepath.Join(w.dir, name) }
-func (w workshop) read(name string) string { return readFile(w.T, w.path(name)) }
+func (w testFolder) path(name string) string { return filepath.Join(w.dir, name) }
+func (w testFolder) read(name string) string { return readFile(w.T, w.path(name)) }
 
-func (w workshop) write(name, text string) {
+func (w testFolder) write(name, text string) {
 	check(w.T, os.WriteFile(w.path(name), []byte(text), 0o700))
 }
 
 // holdsOnly fails unless these are all the files, in order.
-func (w workshop) holdsOnly(names string) {
+func (w testFolder) holdsOnly(names string) {
 	w.Helper()
 	entries, err := os.ReadDir(w.dir)
 	check(w.T, err)
@@ -56,7 +56,7 @@ type process struct {
 	log bytes.Buffer
 }
 
-func (w workshop) command(program string, args ...string) *process {
+func (w testFolder) command(program string, args ...string) *process {
 	ctx, cancel := context.WithTimeout(w.Context(), patience)
 	w.Cleanup(cancel)
 	p := &process{Cmd: exec.CommandContext(ctx, program, args...), t: w.T}
@@ -65,11 +65,11 @@ func (w workshop) command(program string, args ...string) *process {
 	return p
 }
 
-func (w workshop) flowtrace(line string) *process {
+func (w testFolder) flowtrace(line string) *process {
 	return w.command("flowtrace", strings.Fields(line)...)
 }
 
-func (w workshop) run(line string) {
+func (w testFolder) run(line string) {
 	w.Helper()
 	w.flowtrace(line).start().ends(statusDone)
 }
@@ -119,7 +119,7 @@ func eventually(t *testing.T, holds func() bool) {
 }
 
 // fifo makes a FIFO, and returns a function that waits for its reader and then opens it for writing.
-func (w workshop) fifo(name string) func() *os.File {
+func (w testFolder) fifo(name string) func() *os.File {
 	check(w.T, syscall.Mkfifo(w.path(name), 0o600))
 	return func() (file *os.File) {
 		eventually(w.T, func() bool {

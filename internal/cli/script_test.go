@@ -41,7 +41,9 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": scriptExits, "volume": scriptVolume, "json": scriptJSON},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": scriptExits, "volume": scriptVolume, "json": scriptJSON,
+		},
 	})
 }
 

@@ -19,7 +19,9 @@ func BenchmarkSmallJob(b *testing.B) {
 	run("go", "build", "-C", testenv.Root(b), "-o", program)
 	b.Chdir(b.TempDir())
 	run(program, "gen", "abc", "-dims", "48", "-o", "v.raw")
-	for name, args := range map[string][]string{"ends": {"-last", "-o", "a.csv"}, "lines": {"-o", "a.csv"}, "npz": {"-o", "a.npz"}} {
+	for name, args := range map[string][]string{
+		"ends": {"-last", "-o", "a.csv"}, "lines": {"-o", "a.csv"}, "npz": {"-o", "a.npz"},
+	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				run(program, append(args, "-seeds", "random:100", "v.raw")...)

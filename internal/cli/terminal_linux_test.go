@@ -48,7 +48,7 @@ func (s *screen) waitFor(text string) {
 }
 
 func TestATerminalGetsOnlyTheFirstRows(t *testing.T) {
-	w := newWorkshop(t)
+	w := newTestFolder(t)
 	for _, c := range []struct {
 		line string
 		rows int
@@ -70,7 +70,8 @@ func TestATerminalGetsOnlyTheFirstRows(t *testing.T) {
 				rows++
 			}
 		}
-		if rows != c.rows || !strings.Contains(screen.text, c.hint) || c.hint == "" && strings.Contains(screen.text, "more row") {
+		strayHint := c.hint == "" && strings.Contains(screen.text, "more row")
+		if rows != c.rows || !strings.Contains(screen.text, c.hint) || strayHint {
 			t.Errorf("%s: want %d rows and %q, got:\n%s", c.line, c.rows, c.hint, screen.text)
 		}
 	}

@@ -114,21 +114,6 @@ func TestBadUsageIsFoundFirst(t *testing.T) {
 	}
 }
 
-func TestSizesOfMemory(t *testing.T) {
-	for text, want := range map[string]int64{"512MB": 512 << 20, "2G": 2 << 30, "1.5GiB": 3 << 29, "64 kb": 64 << 10, "100000": 100000, "1e3B": 1000, "1T": 1 << 40} {
-		if got, err := parseBytes(text); got != want || err != nil {
-			t.Errorf("%s: got %d, %v; want %d", text, got, err, want)
-		}
-	}
-}
-
-func TestMeshOfASurfaceMayHaveADriveLetter(t *testing.T) {
-	source, err := parseSeeds(`surface:C:\meshes\inlet.stl:50`)
-	if err != nil || source.path != `C:\meshes\inlet.stl` || source.count != 50 {
-		t.Errorf("got %+v, %v", source, err)
-	}
-}
-
 // Arguments are sorted before the command is known.
 func TestANameTakesAValueEverywhereOrNowhere(t *testing.T) {
 	all := commands()
@@ -158,7 +143,8 @@ func TestTheManualNamesEveryFlag(t *testing.T) {
 	manual := readFile(t, filepath.Join(testenv.Root(t), "docs", "command.md"))
 	for _, c := range commands() {
 		for _, o := range c.options() {
-			if c.name != "bench" && !strings.Contains(manual, "`-"+o.name+" ") && !strings.Contains(manual, "`-"+o.name+"`") {
+			named := strings.Contains(manual, "`-"+o.name+" ") || strings.Contains(manual, "`-"+o.name+"`")
+			if c.name != "bench" && !named {
 				t.Errorf("docs/command.md lacks -%s of %s", o.name, c.invocation())
 			}
 		}
