@@ -8,7 +8,8 @@ import (
 	"github.com/flowtrace/flowtrace/trace"
 )
 
-// streamEnds counts where the lines of many random seeds leave an ABC flow. No more than a batch of them is ever in memory.
+// streamEnds counts where the lines of many random seeds leave an ABC flow.
+// No more than a batch of them is ever in memory.
 func streamEnds(ctx context.Context, config trace.Config, seeds int64) error {
 	abc, err := flow.Analytic("abc", [3]int{32, 32, 32})
 	if err != nil {

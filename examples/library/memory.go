@@ -11,7 +11,8 @@ import (
 	"github.com/flowtrace/flowtrace/trace"
 )
 
-// traceOwnField traces the magnetic field round a thick wire, whose lines are circles, and compares their lengths with 2πr.
+// traceOwnField traces the magnetic field round a thick wire, whose lines are circles,
+// and compares their lengths with 2πr.
 func traceOwnField(ctx context.Context, config trace.Config) error {
 	const n, spacing, wire = 201, 0.01, 0.1
 	grid := flow.UniformGrid([3]int{n, n, 1}, r3.Vector{X: -1, Y: -1}, r3.Vector{X: spacing, Y: spacing, Z: spacing})
@@ -34,7 +35,8 @@ func traceOwnField(ctx context.Context, config trace.Config) error {
 	defer tracer.Close()
 
 	var worst float64
-	seeds, options := trace.Line(r3.Vector{X: 0.2}, r3.Vector{X: 0.9}, 50), trace.Options{StopClosed: true, Steps: 10_000, Attributes: []string{"length"}}
+	seeds := trace.Line(r3.Vector{X: 0.2}, r3.Vector{X: 0.9}, 50)
+	options := trace.Options{StopClosed: true, Steps: 10_000, Attributes: []string{"length"}}
 	summary, err := tracer.Trace(ctx, seeds, options, func(lines *flow.Lines) error {
 		for i := range lines.Len() {
 			length := lines.Values[0].At(int(lines.Offsets[i+1]) - 1)
@@ -45,6 +47,7 @@ func traceOwnField(ctx context.Context, config trace.Config) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("own memory (%s): %d of %d lines close, with lengths within %.2f%% of 2πr\n", summary.Engine, summary.Stops[flow.StopClosed], summary.Seeds, 100*worst)
+	fmt.Printf("own memory (%s): %d of %d lines close, with lengths within %.2f%% of 2πr\n",
+		summary.Engine, summary.Stops[flow.StopClosed], summary.Seeds, 100*worst)
 	return nil
 }
