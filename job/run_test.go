@@ -123,7 +123,8 @@ func TestTheDefaultsAreThoseOfTheTracer(t *testing.T) {
 
 func TestFilesAndAFunctionGetTheSameLines(t *testing.T) {
 	folder := t.TempDir()
-	spec := specOf(t, "-seeds random:9 -attr length -size 200 -o "+folder+"/a.csv -o "+folder+"/a{shard}.png -shard 0/1")
+	spec := specOf(t, "-seeds random:9 -attr length -size 200 -shard 0/1")
+	spec.Outputs = []string{folder + "/a.csv", folder + "/a{shard}.png"}
 	var got strings.Builder
 	file := writer.NewCSV(t.Context(), &got, writer.Options{})
 	_, err := job.Run(t.Context(), spec, job.IO{Lines: file.Write})
