@@ -19,7 +19,7 @@ cuda: cuda-toolkit
 	$(CUDA_ENV) $(GO) build -tags cuda -o bin/flowtrace .
 
 test:
-	@$(GO) test -json ./... | $(GO) run ./internal/dev/testreport
+	@{ $(GO) test -json ./...; $(GO) test -C internal/step/generate -json ./...; } | $(GO) run ./internal/dev/testreport
 
 PROGRAM := $(DESTDIR)$(PREFIX)/bin/flowtrace
 SHARE := $(DESTDIR)$(PREFIX)/share

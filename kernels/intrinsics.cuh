@@ -1,7 +1,7 @@
-// The twins of step/host_intrinsics.go. step.cuh includes this between its types and its functions.
+// The twins of internal/step/intrinsics.go. step.cuh includes this between its types and its functions.
 
 #ifndef OFFERED_FEATURES
-#define OFFERED_FEATURES ~0u
+#define OFFERED_FEATURES ~0ul
 #endif
 
 // features returns a placeholder that nvcc cannot see through. The host replaces it in the PTX,
@@ -9,7 +9,7 @@
 INLINE Features features(Job *job) {
 #ifdef __CUDACC__
   Features constant;
-  asm("mov.b32 %0, 0x7EA70BE5;" : "=r"(constant));
+  asm("mov.b64 %0, 0x7EA70BE57EA70BE5;" : "=l"(constant));
   return constant & (OFFERED_FEATURES);
 #else
   return job->Features;
@@ -28,6 +28,7 @@ INLINE uint32_t toBits(float x) { return __float_as_uint(x); }
 INLINE float fromBits(uint32_t bits) { return __uint_as_float(bits); }
 INLINE float saturate(float x) { return __saturatef(x); }
 INLINE bool both(bool a, bool b) { return a & b; }
+INLINE bool rarely(bool condition) { return condition; }
 INLINE float clampCell(float cell, float last) { return fminf(cell > 0 ? cell : 0, last); }
 
 // node reads one texel. Unfiltered, a whole coordinate names the texel that starts there.
@@ -78,41 +79,42 @@ INLINE Node nodeBeside(uint64_t texture, int x, int y, int z, int corner) {
 INLINE void Job_fetch(Job *job, int32_t layer, Address *address, Corners *corners) {
   if (!Job_Uses(job, Periodic | Paged | Uncached)) {
     // On a flat axis this reads past the edge, and gets zero or the edge again. That corner has the weight zero.
+    Vector low = address->Low;
     UNROLL
     for (int corner = 0; corner < 8; corner++) {
-      (*corners)[corner] = nodeBeside(job->Volume.Textures[layer], address->Low[0], address->Low[1], address->Low[2], corner);
+      (*corners)[corner] = nodeBeside(job->Volume.Textures[layer], low[0], low[1], low[2], corner);
     }
     return;
   }
   Address at = inTexture(job, *address);
   UNROLL
   for (int corner = 0; corner < 8; corner++) {
-    (*corners)[corner] = node(job->Volume.Textures[layer], (corner & 1 ? at.High : at.Low)[0], (corner & 2 ? at.High : at.Low)[1],
-                              (corner & 4 ? at.High : at.Low)[2]);
+    (*corners)[corner] = node(job->Volume.Textures[layer], (corner & 1 ? at.High : at.Low)[0],
+                              (corner & 2 ? at.High : at.Low)[1], (corner & 4 ? at.High : at.Low)[2]);
   }
 }
 
 struct Finding {
   Slope slope;
-  int32_t wants, missing;
+  int32_t absent, missing;
 };
 
 OUTLINE Finding findSlope(Job *job, Vector cell, Stage stage) {
   Sampler fresh{};
   Sampler_Forget(&fresh);
   Slope slope = Sampler_slope(&fresh, job, cell, stage, true);
-  return {slope, fresh.wants, fresh.missing};
+  return {slope, fresh.absent, fresh.missing};
 }
 
-INLINE Slope Sampler_slopeApart(Sampler *s, Job *job, Vector cell, Stage stage) {
+INLINE Slope Sampler_outlinedSlope(Sampler *s, Job *job, Vector cell, Stage stage) {
   Finding found = findSlope(job, cell, stage);
-  s->wants = found.wants;
+  s->absent = found.absent;
   s->missing = found.missing;
   return found.slope;
 }
 
 INLINE Vector Sampler_filtered(Sampler *s, Job *job) {
-  Vector at = Vector_plus(Vector_plus(s->cell, s->share), Vector{{0.5f, 0.5f, 0.5f}});
+  Vector at = Vector_plus(Vector_plus(s->cell, s->fraction), Vector{{0.5f, 0.5f, 0.5f}});
   Node blend = node(job->Volume.Textures[1], at[0], at[1], at[2]);
   return Vector{{blend[0], blend[1], blend[2]}};
 }

@@ -1,4 +1,4 @@
-// What the kernels of a pass share. Pass and Counters have twins in passes.go.
+// What the kernels of a pass share. Pass and Counters have twins in trace/internal/gpu/passes.go.
 
 #pragma once
 #include "step.cuh"

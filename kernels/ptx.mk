@@ -2,9 +2,11 @@
 
 NVCC ?= $(if $(CUDA_HOME),$(CUDA_HOME)/bin/nvcc,nvcc)
 
-.PHONY: ptx
-ptx:
-	$(GO) run ./internal/step/translate internal/step kernels/step.cuh
+.PHONY: generate ptx
+generate:
+	$(GO) run -C internal/step/generate .
+
+ptx: generate
 	cd kernels && for unit in trace plain support checksum; do \
 	  $(NVCC) -ptx -std=c++17 -arch=compute_70 -fmad=false -Werror all-warnings -o $$unit.ptx $$unit.cu || exit; \
 	done

@@ -13,21 +13,22 @@ struct Launch {
   KERNEL name(IN_PLACE Launch launch) { name##_lines((Pass &)launch.pass, (Job *)&launch.job); } \
   INLINE void name##_lines(Pass &pass, Job *job)
 
-INLINE Tape tapeOf(Pass &pass) { return Tape{{(Vector *)pass.tape}, {(Mark *)pass.tape}}; }
+INLINE Tape tapeOf(Pass &pass) { return Tape{{(Vector *)pass.tape}, {(State *)pass.tape}}; }
 
 INLINE int64_t placeOf(Pass &pass, Job *job, uint32_t number) { return Job_Uses(job, Keeps) ? pass.places[number] : 0; }
 
 // drawTicket enters the line at this index of the queue for the next pass, if it still runs.
 INLINE void drawTicket(Pass &pass, int64_t index, Line *line) {
   Ticket ticket{noKey, 0};
-  if (line->Mark.Stop == Running) {
-    ticket.key = Curve_Key(pass.curve, line->Mark.At.Cell);
+  if (line->State.Stop == Running) {
+    ticket.key = Curve_Key(pass.curve, line->State.At.Cell);
     ticket.rank = atomicAdd(&pass.bins[ticket.key], 1u);
   }
   pass.tickets[index] = ticket;
 }
 
-// storeLine writes the lines of a block through shared memory, in order. Each thread for itself would touch every sector four times.
+// storeLine writes the lines of a block through shared memory, in order.
+// Each thread for itself would touch every sector four times.
 INLINE void storeLine(Pass &pass, Line *line) {
 #ifdef __CUDACC__
   constexpr int words = sizeof(Line) / sizeof(uint64_t);
@@ -57,46 +58,36 @@ LINE_KERNEL(begin) {
   drawTicket(pass, number, &line);
 }
 
-// storeProgress writes back only what common steps change, so that the rest of a line takes no registers.
-INLINE void storeProgress(Job *job, Line *to, Line *from) {
-  to->Mark.At = from->Mark.At;
-  to->Steps = from->Steps;
-  if (Job_Uses(job, Periodic)) to->Mark.Turns = from->Mark.Turns;
-  if (Job_Uses(job, Timed)) to->Mark.T = from->Mark.T;
-  if (Job_Uses(job, Measured)) to->Mark.Length = from->Mark.Length;
-  if (Job_Uses(job, Clocked)) to->Mark.Clock = from->Mark.Clock;
-  if (Job_Uses(job, Adaptive)) to->Share = from->Share;
-}
-
 // stuck marks a parked line that made no common step.
 constexpr uint32_t stuck = 1u << 31;
 
-// sprint gives each queued line its common steps, and parks those that need a careful one.
-LINE_KERNEL(sprint) {
+// common_steps gives each queued line its common steps, and parks those that need a careful one.
+LINE_KERNEL(common_steps) {
   int64_t index = pass.from + thread();
   int32_t left = 0;
   if (index < go_min(pass.to, queued(pass))) {
     uint32_t number = pass.queue[index];
     Line line = pass.lines[number];
-    line.Mark.Stop = Running;  // as it is, but the compiler cannot know
+    line.State.Stop = Running;  // as it is, but the compiler cannot know
     Tape tape = tapeOf(pass);
-    left = Job_Sprint(job, &line, &tape, placeOf(pass, job, number), pass.tries);
-    storeProgress(job, &pass.lines[number], &line);
+    left = Job_RunCommon(job, &line, &tape, placeOf(pass, job, number), pass.tries);
+    storeChanges(job, &pass.lines[number], &line);  // so the rest of a line takes no registers
     if (left == 0) drawTicket(pass, index, &line);
   }
   uint64_t place = pass.from + reserve(&pass.counters->parked[pass.part], left > 0);
   if (left > 0) pass.parked[place] = uint32_t(index) | (left == pass.tries ? stuck : 0);
 }
 
-// stride gives each parked line careful steps. Most end within two. One that is stuck, as beside missing nodes,
-// gets more, or it would take a pass for every few steps.
-LINE_KERNEL(stride) {
+// careful_steps gives each parked line careful steps. Most end within two. One that is stuck, as beside missing
+// nodes, gets more, or it would take a pass for every few steps.
+LINE_KERNEL(careful_steps) {
   for (int64_t i = pass.from + thread(); i < pass.from + int64_t(pass.counters->parked[pass.part]); i += threads()) {
     uint32_t index = pass.parked[i] & ~stuck, number = pass.queue[index];
     Line line = pass.lines[number];
     Tape tape = tapeOf(pass);
-    for (int32_t tries = pass.parked[i] & stuck ? pass.carefulTries : 2; tries > 0 && line.Mark.Stop == Running; tries--) {
-      Job_Stride(job, &line, &tape, placeOf(pass, job, number));
+    int32_t tries = pass.parked[i] & stuck ? pass.carefulTries : 2;
+    for (; tries > 0 && line.State.Stop == Running; tries--) {
+      Job_RunCareful(job, &line, &tape, placeOf(pass, job, number));
     }
     pass.lines[number] = line;
     drawTicket(pass, index, &line);
@@ -108,7 +99,7 @@ LINE_KERNEL(tally) {
   if (pass.counters->running != 0) return;
   uint64_t ended = 0, slots = 0;
   for (int64_t i = thread(); i < pass.lineCount; i += threads()) {
-    ended += pass.lines[i].Mark.Stop != Running;
+    ended += pass.lines[i].State.Stop != Running;
     slots += Job_Slot(job, pass.lines[i].Steps);
   }
   reserve(&pass.counters->ended, ended);

@@ -36,12 +36,12 @@ func storedRows(rows []float64) rowMaker {
 const seedsPerTask = 2048
 
 func (c *call) setEnd(end *flow.End, line *step.Line) {
-	end.T, end.Steps, end.Stop, end.Face = c.reportedT(line.Mark.T), line.Steps, line.Mark.Stop, line.Mark.Face
+	end.T, end.Steps, end.Stop, end.Face = c.reportedT(line.State.T), line.Steps, line.State.Stop, line.State.Face
 	switch end.Stop {
 	case step.InsideSolid:
 		end.Stop = flow.StopMasked
 	case flow.StopSurface:
-		end.Surface = line.Mark.Surface - 1
+		end.Surface = line.State.Surface - 1
 	}
 }
 

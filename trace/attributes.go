@@ -23,31 +23,26 @@ type attribute struct {
 	flow.Attribute
 	// sampled says that it needs the field, and so has no value outside it.
 	sampled bool
-	compute func(r *renderer, mark *step.Mark, values []float64)
+	compute func(r *renderer, state *step.State, values []float64)
 }
 
 var builtInAttributes = []attribute{
-	{flow.Attribute{Name: "velocity", Components: 3}, true, func(r *renderer, _ *step.Mark, values []float64) {
-		v := exact.Array(r.velocity(r.shares))
+	{flow.Attribute{Name: "velocity", Components: 3}, true, func(r *renderer, _ *step.State, values []float64) {
+		v := exact.Array(r.velocity(r.fractions))
 		copy(values, v[:])
 	}},
-	{flow.Attribute{Name: "speed", Components: 1}, true, func(r *renderer, _ *step.Mark, values []float64) {
-		values[0] = exact.Norm(r.velocity(r.shares))
+	{flow.Attribute{Name: "speed", Components: 1}, true, func(r *renderer, _ *step.State, values []float64) {
+		values[0] = exact.Norm(r.velocity(r.fractions))
 	}},
 	{flow.Attribute{Name: "vorticity", Components: 3}, true, (*renderer).vorticity},
-	{flow.Attribute{Name: "length", Components: 1, Wide: true}, false, func(_ *renderer, mark *step.Mark, values []float64) {
-		values[0] = mark.Length
+	{flow.Attribute{Name: "length", Components: 1, Wide: true}, false, func(_ *renderer, state *step.State, values []float64) {
+		values[0] = state.Carried[step.Length]
 	}},
-	{flow.Attribute{Name: "time", Components: 1, Wide: true}, false, func(r *renderer, mark *step.Mark, values []float64) {
-		if values[0] = math.Abs(mark.T - mark.Clock); r.job.Uses(step.Clocked) {
-			values[0] = math.Abs(mark.Clock)
-			if values[0] >= step.MostSlowness/8*r.job.TimeScale {
-				values[0] = math.NaN() // a step was slower than float32 can say, so the sum is too short
-			}
-		}
+	{flow.Attribute{Name: "time", Components: 1, Wide: true}, false, func(r *renderer, state *step.State, values []float64) {
+		values[0] = r.job.TravelTime(state)
 	}},
-	{flow.Attribute{Name: "t", Components: 1, Wide: true}, false, func(r *renderer, mark *step.Mark, values []float64) {
-		values[0] = r.call.reportedT(mark.T)
+	{flow.Attribute{Name: "t", Components: 1, Wide: true}, false, func(r *renderer, state *step.State, values []float64) {
+		values[0] = r.call.reportedT(state.T)
 	}},
 }
 
@@ -63,7 +58,7 @@ type attributePlan struct {
 // planOutput completes the schema, but for the step.
 func (c *call) planOutput() error {
 	o, schema, plan := c.options, c.schema, &c.attributes
-	schema.Direction, schema.Last, schema.Every, schema.Timed = o.Direction, o.Last, int(c.job.Every), c.job.Uses(step.Timed)
+	schema.Direction, schema.Last, schema.Every, schema.Timed = o.Direction, o.Last, int(c.job.Every), c.job.Uses(step.UnequalSteps)
 	schema.Wide, schema.Weighted = o.Wide || needsWide(c.job, schema.Grid), c.seeds.weighted
 	for a, axis := range c.job.Axes {
 		if o.Wrap {
@@ -97,15 +92,15 @@ func (p *attributePlan) find(name string, scalars []string) (attribute, error) {
 	}
 	number := len(p.scalars)
 	p.scalars = append(p.scalars, name)
-	return attribute{flow.Attribute{Name: name, Components: 1}, true, func(r *renderer, mark *step.Mark, values []float64) {
-		values[0] = r.scalar(number, mark)
+	return attribute{flow.Attribute{Name: name, Components: 1}, true, func(r *renderer, state *step.State, values []float64) {
+		values[0] = r.scalar(number, state)
 	}}, nil
 }
 
 // keeps says what lines must leave on a tape: bare float32 points will do unless more is wanted of them.
 func (c *call) keeps() step.Features {
 	if c.schema.Wide || c.schema.Timed || len(c.attributes.list) > 0 {
-		return step.KeepsMarks
+		return step.KeepsStates
 	}
 	return step.KeepsPoints
 }
@@ -118,7 +113,7 @@ func (c *call) reportedT(t float64) float64 {
 	return t
 }
 
-// A renderer turns marks into rows. Attributes are made on the host for every back end. It serves one goroutine.
+// A renderer turns states into rows. Attributes are made on the host for every back end. It serves one goroutine.
 type renderer struct {
 	ctx  context.Context
 	call *call
@@ -127,31 +122,31 @@ type renderer struct {
 	// err is the first failure to read a cell that was not in memory.
 	err error
 
-	// These describe the place of the mark in hand.
-	cell     step.Vector
-	corners  [2]step.Corners
-	shares   step.Vector
-	inMargin [3]bool
-	when     float32
+	// These describe the place of the state in hand.
+	cell      step.Vector
+	corners   [2]step.Corners
+	fractions step.Vector
+	inMargin  [3]bool
+	when      float32
 }
 
 func (c *call) newRenderer(ctx context.Context, held *volume.Held) *renderer {
 	return &renderer{ctx: ctx, call: c, job: c.job, held: held, cell: step.Vector{-1}}
 }
 
-// render fills a row from a mark as step.Job.MarkOf gives it.
-func (r *renderer) render(mark *step.Mark, row []float64) {
-	point := r.job.World(mark)
-	row[0], row[1], row[2], row[3] = point[0], point[1], point[2], r.call.reportedT(mark.T)
-	plan, inField := &r.call.attributes, mark.Stop == step.Running
+// render fills a row from a state as step.Job.StateOf gives it.
+func (r *renderer) render(state *step.State, row []float64) {
+	point := r.job.World(state)
+	row[0], row[1], row[2], row[3] = point[0], point[1], point[2], r.call.reportedT(state.T)
+	plan, inField := &r.call.attributes, state.Stop == step.Running
 	if plan.sampled && inField {
-		r.visit(mark)
+		r.visit(state)
 	}
 	values := row[rowHead:]
 	for i := range plan.list {
 		attribute := &plan.list[i]
 		if inField || !attribute.sampled {
-			attribute.compute(r, mark, values)
+			attribute.compute(r, state, values)
 		}
 		for c, value := range values[:attribute.Components] {
 			if attribute.sampled && (!inField || math.IsNaN(value-value)) {
@@ -162,49 +157,49 @@ func (r *renderer) render(mark *step.Mark, row []float64) {
 	}
 }
 
-func (r *renderer) visit(mark *step.Mark) {
-	r.shares, r.inMargin = r.job.Shares(&mark.At)
-	r.when = r.job.Moment(&step.Line{Mark: *mark})
-	for layer := 0; layer < int(r.call.layers()) && mark.At.Cell != r.cell; layer++ {
-		corners, err := r.held.Vectors(r.ctx, r.job, layer, mark.At.Cell)
+func (r *renderer) visit(state *step.State) {
+	r.fractions, r.inMargin = r.job.Fractions(&state.At)
+	r.when = r.job.When(state.T)
+	for layer := 0; layer < int(r.call.layers()) && state.At.Cell != r.cell; layer++ {
+		corners, err := r.held.Vectors(r.ctx, r.job, layer, state.At.Cell)
 		if r.err = cmp.Or(r.err, err); r.call.normalized {
-			corners.Restore()
+			corners = corners.Restored()
 		}
 		r.corners[layer] = corners
 	}
-	r.cell = mark.At.Cell
+	r.cell = state.At.Cell
 }
 
-func (r *renderer) value(corners *[2]step.Corners, i int, shares step.Vector) float64 {
-	value := corners[0].Value(i, shares)
+func (r *renderer) value(corners *[2]step.Corners, i int, fractions step.Vector) float64 {
+	value := corners[0].Value(i, fractions)
 	if r.job.Uses(step.Unsteady) {
-		value = step.Between(value, corners[1].Value(i, shares), r.when)
+		value = step.Between(value, corners[1].Value(i, fractions), r.when)
 	}
 	return float64(value)
 }
 
-func (r *renderer) velocity(shares step.Vector) r3.Vector {
-	return r3.Vector{X: r.value(&r.corners, 0, shares), Y: r.value(&r.corners, 1, shares), Z: r.value(&r.corners, 2, shares)}
+func (r *renderer) velocity(fractions step.Vector) r3.Vector {
+	return r3.Vector{X: r.value(&r.corners, 0, fractions), Y: r.value(&r.corners, 1, fractions), Z: r.value(&r.corners, 2, fractions)}
 }
 
-func (r *renderer) scalar(number int, mark *step.Mark) float64 {
+func (r *renderer) scalar(number int, state *step.State) float64 {
 	var corners [2]step.Corners
 	for layer := range int(r.call.layers()) {
-		values, err := r.held.Scalar(r.ctx, r.job, layer, number, mark.At.Cell)
+		values, err := r.held.Scalar(r.ctx, r.job, layer, number, state.At.Cell)
 		r.err = cmp.Or(r.err, err)
 		for corner, value := range values {
 			corners[layer][corner][0] = value
 		}
 	}
-	return r.value(&corners, 0, r.shares)
+	return r.value(&corners, 0, r.fractions)
 }
 
-// vorticity is the curl of the trilinear field within the mark's cell.
-func (r *renderer) vorticity(mark *step.Mark, values []float64) {
+// vorticity is the curl of the trilinear field within the state's cell.
+func (r *renderer) vorticity(state *step.State, values []float64) {
 	grid := r.call.schema.Grid
 	var latitude float32
 	if grid.LonLat {
-		latitude = float32(r.job.World(mark)[1])
+		latitude = float32(r.job.World(state)[1])
 	}
 	cosine := float64(step.CosLatitude(latitude))
 	var curl r3.Vector
@@ -212,18 +207,18 @@ func (r *renderer) vorticity(mark *step.Mark, values []float64) {
 		if axis.Nodes == 1 || r.inMargin[a] || grid.Axes[a].NoLength {
 			continue
 		}
-		low, high, gradient := r.shares, r.shares, basis(a)
+		low, high, gradient := r.fractions, r.fractions, basis(a)
 		low[a], high[a] = 0, 1
 		if grid.Turned() {
-			gradient = grid.Tangent(exact.Vector(r.job.Inverse[a]))
+			gradient = grid.Tangent(exact.Vector(r.job.Geometry.Inverse[a]))
 		}
-		width := float64(r.job.Width(a, mark.At.Cell[a])) * axis.Unit * coordinateLength(grid, a)
+		width := float64(r.job.Width(a, state.At.Cell[a])) * axis.Unit * coordinateLength(grid, a)
 		if grid.LonLat && a == 0 {
 			width *= cosine
 		}
 		curl = curl.Add(exact.Cross(exact.Scale(gradient, 1/width), r.velocity(high).Sub(r.velocity(low))))
 	}
-	if v := r.velocity(r.shares); grid.LonLat {
+	if v := r.velocity(r.fractions); grid.LonLat {
 		// On a sphere, a flow along a parallel curves.
 		sine := math.Copysign(float64(step.CosLatitude(90-max(latitude, -latitude))), float64(latitude))
 		curl.Z += v.X * sine / (cosine * flow.EarthRadius)

@@ -10,6 +10,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
+	"github.com/flowtrace/flowtrace/internal/system/processor"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/trace/internal/engine"
 	"github.com/flowtrace/flowtrace/trace/internal/gpu"
@@ -109,7 +110,7 @@ func (c *call) chooseBackend(ctx context.Context) *opening {
 	lineSteps := c.expectedSteps()
 	steps := lineSteps * float64(c.seeds.count) * float64(c.job.Halves())
 	rate := float64(scalarStepRate)
-	if len(engine.Paths()) > 1 {
+	if len(processor.Paths()) > 1 {
 		rate = vectorStepRate
 	}
 	onCPU := steps / (rate * float64(parallel.Threads(t.config.Threads)))
@@ -132,7 +133,7 @@ func (c *call) expectedSteps() float64 {
 	if c.probing {
 		return 1
 	}
-	limit := float64(c.job.Limit)
+	limit := float64(c.job.Limits.Steps)
 	cells := defaultStep.Size
 	if size := c.options.Step; size.Cells {
 		cells = size.Size

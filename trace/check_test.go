@@ -26,7 +26,7 @@ func TestTheCheckCatchesACorruptedResult(t *testing.T) {
 			{"the ends of whole lines", tuning.Choice{Corrupt: true}, trace.Options{Direction: flow.Backward}, -9},
 			{"points", tuning.Choice{CorruptPoints: true}, trace.Options{}, 0},
 			{"points on the way backward", tuning.Choice{CorruptPoints: true}, trace.Options{Direction: flow.Both, Every: 4}, -4},
-			{"marks", tuning.Choice{CorruptPoints: true}, trace.Options{Wide: true}, 0},
+			{"states", tuning.Choice{CorruptPoints: true}, trace.Options{Wide: true}, 0},
 			{"ends in bricks", tuning.Choice{Corrupt: true, BrickCells: 4}, trace.Options{Last: true}, 0},
 			{"points in bricks", tuning.Choice{CorruptPoints: true, BrickCells: 4}, trace.Options{}, 0},
 		} {

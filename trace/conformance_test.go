@@ -108,8 +108,8 @@ func TestCasesCoverEveryFeatureAndStop(t *testing.T) {
 			stops[stop] += count
 		}
 	}
-	if every := step.Filtered<<1 - 1; covered != every {
-		t.Errorf("no case has the features %b", every&^covered)
+	if covered != step.AllFeatures {
+		t.Errorf("no case has the features %b", step.AllFeatures&^covered)
 	}
 	for _, stop := range flow.Stops()[1:] {
 		if stops[stop] < 100 && !testing.Short() {

@@ -33,21 +33,21 @@ func gridJob(grid flow.Grid, periodic [3]Period) *step.Job {
 	}
 	if grid.Turned() {
 		job.Features |= step.Turned
-		job.Offset = exact.Array(grid.Offset)
+		job.Geometry.Offset = exact.Array(grid.Offset)
 		for a, row := range exact.Inverse(grid.Directions) {
-			job.Directions[a], job.Inverse[a] = exact.Array(grid.Directions[a]), exact.Array(row)
+			job.Geometry.Directions[a], job.Geometry.Inverse[a] = exact.Array(grid.Directions[a]), exact.Array(row)
 		}
 	}
 	if grid.LonLat {
 		job.Features |= step.LonLat
-		job.Degrees = float32(job.Axes[1].Unit)
+		job.Geometry.Degrees = float32(job.Axes[1].Unit)
 		for j := range grid.Axes[1].N {
-			job.Latitudes = append(job.Latitudes, float32(grid.Axes[1].At(j)))
+			job.Geometry.Latitudes = append(job.Geometry.Latitudes, float32(grid.Axes[1].At(j)))
 		}
 	}
 	for j := range 3 {
 		for a, x := range exact.Array(grid.Tangent(basis(j))) {
-			job.Metric[a][j] = float32(x)
+			job.Geometry.Metric[a][j] = float32(x)
 		}
 	}
 	weighAxes(job, grid)
@@ -144,10 +144,10 @@ func weighAxes(job *step.Job, grid flow.Grid) {
 	}
 	weights = exact.Unit(exact.Scale(weights, 1/max(weights.X, weights.Y, weights.Z)))
 	for a, weight := range exact.Array(weights) {
-		job.Axes[a].Weight, job.Axes[a].Homing = 0, flow.MaxAxisNodes
+		job.Axes[a].Weight, job.Axes[a].NearSeed = 0, flow.MaxAxisNodes
 		if weight > 0 {
 			// A step closes a line only from within one and a half of its length.
-			job.Axes[a].Weight, job.Axes[a].Homing = weight, float32(min(1.6/weight+2, flow.MaxAxisNodes))
+			job.Axes[a].Weight, job.Axes[a].NearSeed = weight, float32(min(1.6/weight+2, flow.MaxAxisNodes))
 		}
 	}
 }
@@ -161,7 +161,7 @@ func rates(job *step.Job, grid flow.Grid) (rows [3]r3.Vector) {
 		row := basis(a)
 		if grid.Turned() {
 			// Tangent is symmetric, so it can be applied to the row in place of each vector.
-			row = grid.Tangent(exact.Vector(job.Inverse[a]))
+			row = grid.Tangent(exact.Vector(job.Geometry.Inverse[a]))
 		}
 		rows[a] = exact.Scale(row, 1/(job.Axes[a].Unit*coordinateLength(grid, a)))
 	}
@@ -171,10 +171,11 @@ func rates(job *step.Job, grid flow.Grid) (rows [3]r3.Vector) {
 // scaleJob sets all that follows from the size of the step.
 func scaleJob(job *step.Job, grid flow.Grid, size float64, mode flow.Normalization) error {
 	unit := grid.LengthUnit()
-	job.Step, job.LengthScale, job.TimeScale = size, size, size*unit
+	job.Step = size
+	job.ScaleCarried(unit, mode == flow.NormalizeOff)
 	travel := size * unit
 	if mode == flow.NormalizeOff {
-		job.LengthScale, travel = size/unit, size
+		travel = size
 	}
 	for a, row := range rates(job, grid) {
 		scaled := exact.Array(exact.Scale(row, travel))
@@ -183,7 +184,7 @@ func scaleJob(job *step.Job, grid flow.Grid, size float64, mode flow.Normalizati
 			return fmt.Errorf("a step of %g is out of all proportion to cells of %g along %c; change the step, or the field's units",
 				size, math.Abs(job.Axes[a].Unit), "xyz"[a])
 		}
-		job.Scale[a] = step.Vector{float32(scaled[0]), float32(scaled[1]), float32(scaled[2])}
+		job.Geometry.Scale[a] = step.Vector{float32(scaled[0]), float32(scaled[1]), float32(scaled[2])}
 	}
 	return nil
 }

@@ -43,7 +43,7 @@ func (t *Tracer) Probe(ctx context.Context, seeds Seeds, options Options, each f
 				if c.setEnd(&end, &lines[i]); end.Stop != flow.StopSteps {
 					counted.addEnds(batch.SourceOf(index), &[2]flow.End{1: end})
 				}
-				if lines[i].Mark.Stop == flow.StopOutside {
+				if lines[i].State.Stop == flow.StopOutside {
 					counted.addOutside(point)
 				}
 			}
@@ -55,7 +55,7 @@ func (t *Tracer) Probe(ctx context.Context, seeds Seeds, options Options, each f
 
 // probed returns the vector that a Probing line found.
 func probed(line *step.Line) r3.Vector {
-	if line.Mark.Stop != flow.StopSteps {
+	if line.State.Stop != flow.StopSteps {
 		return r3.Vector{X: math.NaN(), Y: math.NaN(), Z: math.NaN()}
 	}
 	v := line.Seed.Offset
@@ -68,7 +68,7 @@ func (c *call) weigh(ctx context.Context, batch *seedBatch) error {
 		return nil
 	}
 	job := *c.job
-	job.Features = job.Features&(step.Geometry|step.Factored|step.Unsteady|step.Meshed) | step.Probing
+	job.Features = job.Features&(step.AxisFeatures|step.GeometryFeatures|step.Paged|step.UnitNodes|step.Unsteady|step.StopsAtMeshes) | step.Probing
 	job.Direction = flow.Forward
 	batch.weights = resized(batch.weights, batch.Count)
 	// Probes are no part of the progress.
@@ -80,7 +80,7 @@ func (c *call) weigh(ctx context.Context, batch *seedBatch) error {
 				index, weight := batch.Index(first+i), 0.0
 				if source := batch.SourceOf(index); !c.seeds.sources[source].weighted() {
 					weight = math.NaN()
-				} else if lines[i].Mark.Stop == flow.StopSteps {
+				} else if lines[i].State.Stop == flow.StopSteps {
 					weight = math.Abs(exact.Dot(probed(&lines[i]), c.seeds.patch(source, index)))
 				}
 				batch.weights[first+i] = weight

@@ -62,20 +62,20 @@ func (c *call) recording() *step.Job {
 	return &job
 }
 
-// renderedRows is the rowMaker for marks in a part of the field that is in memory.
-func (c *call) renderedRows(ctx context.Context, held *volume.Held, markAt func(point int) step.Mark) rowMaker {
+// renderedRows is the rowMaker for states in a part of the field that is in memory.
+func (c *call) renderedRows(ctx context.Context, held *volume.Held, stateAt func(point int) step.State) rowMaker {
 	return func() (func(int, []float64), func() error) {
-		r, mark := c.newRenderer(ctx, held), new(step.Mark)
+		r, state := c.newRenderer(ctx, held), new(step.State)
 		return func(point int, row []float64) {
-			*mark = markAt(point)
-			r.render(mark, row)
+			*state = stateAt(point)
+			r.render(state, row)
 		}, func() error { return r.err }
 	}
 }
 
 func (c *call) tapeRows(ctx context.Context, held *volume.Held, tape []byte) rowMaker {
-	marks := hostmem.View[step.Mark](tape)
-	return c.renderedRows(ctx, held, func(point int) step.Mark { return marks[point] })
+	states := hostmem.View[step.State](tape)
+	return c.renderedRows(ctx, held, func(point int) step.State { return states[point] })
 }
 
 // direct is the route through a steady field that is held whole.
@@ -86,7 +86,7 @@ type direct struct {
 
 func (d *direct) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each func(int, []step.Line, rowMaker) error) error {
 	return d.engine.Trace(ctx, job, engine.Batch{Seeds: seeds}, func(first int, lines []step.Line) error {
-		return each(first, lines, d.renderedRows(ctx, d.held, func(i int) step.Mark { return job.MarkOf(&lines[i]) }))
+		return each(first, lines, d.renderedRows(ctx, d.held, func(i int) step.State { return job.StateOf(&lines[i]) }))
 	})
 }
 

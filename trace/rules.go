@@ -99,36 +99,36 @@ func (c *call) planRules() (err error) {
 		}
 	}
 	for feature, wanted := range map[step.Features]bool{
-		step.Normalizes: c.schema.Normalization == flow.NormalizeSamples,
-		step.Factored:   c.normalized,
-		step.Adaptive:   o.Method == RK45,
-		step.Measured:   o.MaxLength > 0 || slices.Contains(o.Attributes, "length"),
-		step.Clocked:    c.schema.Normalization != flow.NormalizeOff && slices.Contains(o.Attributes, "time"),
-		step.MinSpeed:   o.MinSpeed > 0,
-		step.Closing:    o.StopClosed,
-		step.Meshed:     len(c.schema.Meshes) > 0,
-		step.Probing:    c.probing,
+		step.UnitSamples:   c.schema.Normalization == flow.NormalizeSamples,
+		step.UnitNodes:     c.normalized,
+		step.Adaptive:      o.Method == RK45,
+		step.CarriesLength: o.MaxLength > 0 || slices.Contains(o.Attributes, "length"),
+		step.CarriesTime:   c.schema.Normalization != flow.NormalizeOff && slices.Contains(o.Attributes, "time"),
+		step.StopsSlow:     o.MinSpeed > 0,
+		step.StopsClosed:   o.StopClosed,
+		step.StopsAtMeshes: len(c.schema.Meshes) > 0,
+		step.Probing:       c.probing,
 	} {
 		if wanted {
 			job.Features |= feature
 		}
 	}
 	job.Direction, job.Every, job.Wraps = o.Direction, int32(max(o.Every, 1)), o.Wrap
-	job.Limit = int32(max(o.Steps, 0))
+	job.Limits.Steps = int32(max(o.Steps, 0))
 	if o.Steps == 0 {
-		job.Limit = defaultSteps
+		job.Limits.Steps = defaultSteps
 		if o.MaxTime > 0 || o.MaxLength > 0 {
-			job.Limit = defaultLimitedSteps
+			job.Limits.Steps = defaultLimitedSteps
 		}
 	}
-	job.MaxTime, job.MaxLength = orUnlimited(o.MaxTime), orUnlimited(o.MaxLength)
-	job.LeastSpeed = float32(min(o.MinSpeed, math.MaxFloat32))
-	job.Stalls = !o.needsTrueVelocity()
+	job.Limits.Time, job.Limits.Length = orUnlimited(o.MaxTime), orUnlimited(o.MaxLength)
+	job.Limits.Speed = float32(min(o.MinSpeed, math.MaxFloat32))
+	job.Limits.Stagnates = !o.needsTrueVelocity()
 	switch {
-	case job.Stalls:
-		job.Creep = step.StagnantMove * job.WidestCell()
+	case job.Limits.Stagnates:
+		job.Limits.Move = step.StagnantMove * job.WidestCell()
 	case !o.Pathlines:
-		job.Creep = math.SmallestNonzeroFloat32
+		job.Limits.Move = math.SmallestNonzeroFloat32
 	}
 	return nil
 }
@@ -142,18 +142,18 @@ func orUnlimited(limit float64) float64 {
 
 // countSteps turns a time limit into a number of fixed steps, and the share of the last.
 func countSteps(job *step.Job) {
-	job.TimeSteps, job.LastShare = math.MaxInt32, 1
-	if job.Uses(step.Timed) || job.MaxTime == step.Unlimited {
+	job.Limits.TimeSteps, job.Limits.LastSize = math.MaxInt32, 1
+	if job.Uses(step.UnequalSteps) || job.Limits.Time == step.Unlimited {
 		return
 	}
 	// Without the slack, a fifth of decimal cases would gain a sliver of a step.
-	steps := job.MaxTime / job.Step
+	steps := job.Limits.Time / job.Step
 	whole := max(math.Ceil(steps-min(float64(1e-9*steps), 1e-3)), 1)
 	if whole > math.MaxInt32 {
-		job.MaxTime = step.Unlimited
+		job.Limits.Time = step.Unlimited
 		return
 	}
-	job.TimeSteps, job.LastShare = int32(whole), float32(min(max(steps-(whole-1), 0x1p-126), 1))
+	job.Limits.TimeSteps, job.Limits.LastSize = int32(whole), float32(min(max(steps-(whole-1), 0x1p-126), 1))
 }
 
 // boundSteps sets the step control of RK45. least and most are zero where they were not given.
@@ -164,25 +164,25 @@ func boundSteps(job *step.Job, tolerance, least, most float64) error {
 	if tolerance == 0 {
 		tolerance = defaultTolerance
 	}
-	job.Tolerance = float32(min(max(tolerance, 0x1p-100), 0x1p100))
-	if job.Stalls && !job.Uses(step.Normalizes) {
-		job.Creep = job.AdaptiveCreep() * job.WidestCell()
+	job.Control.Tolerance = float32(min(max(tolerance, 0x1p-100), 0x1p100))
+	if job.Limits.Stagnates && !job.Uses(step.UnitSamples) {
+		job.Limits.Move = job.SettledMove() * job.WidestCell()
 	}
 	share := func(size float64) float32 { return float32(min(max(size/job.Step, 0x1p-60), 0x1p60)) }
-	job.LeastShare, job.MostShare, job.CellBound = 0x1p-20, 0x1p40, most == 0
+	job.Control.MinSize, job.Control.MaxSize, job.Control.CellBound = 0x1p-20, 0x1p40, most == 0
 	if most > 0 {
-		job.MostShare = share(most)
-		job.LeastShare = min(job.LeastShare, job.MostShare)
+		job.Control.MaxSize = share(most)
+		job.Control.MinSize = min(job.Control.MinSize, job.Control.MaxSize)
 	}
 	if least > 0 {
-		job.LeastShare = share(least)
-		job.MostShare = max(job.LeastShare, job.MostShare)
+		job.Control.MinSize = share(least)
+		job.Control.MaxSize = max(job.Control.MinSize, job.Control.MaxSize)
 	}
 	return nil
 }
 
 func (c *call) indexMeshes(ctx context.Context) error {
-	if !c.job.Uses(step.Meshed) {
+	if !c.job.Uses(step.StopsAtMeshes) {
 		return nil
 	}
 	defer c.meters.Prepare.Since(time.Now())

@@ -149,10 +149,10 @@ func (p *seedPlan) fill(batch *seedBatch, first, count int64) {
 	batch.points = resized(batch.points, count)
 	seeds.Points = batch.points
 	if p.limited {
-		seeds.Limits = resized(seeds.Limits, count)
+		seeds.MaxSteps = resized(seeds.MaxSteps, count)
 	}
 	if p.released {
-		seeds.Births = resized(seeds.Births, count)
+		seeds.Releases = resized(seeds.Releases, count)
 	}
 	parallel.Each(p.call.tracer.config.Threads, int(count), 1<<13, func(from, to int) {
 		for i := from; i < to; i++ {
@@ -170,7 +170,7 @@ func (p *seedPlan) fillSeed(seeds *step.Seeds, i int) {
 	index := seeds.Index(i)
 	number := seeds.SourceOf(index)
 	source, within := &p.sources[number], index-p.records[number].First
-	limit, birth := int32(-1), 0.0
+	limit, released := int32(-1), 0.0
 	switch source.kind {
 	case listSource:
 		list := source.list
@@ -183,7 +183,7 @@ func (p *seedPlan) fillSeed(seeds *step.Seeds, i int) {
 		}
 		if list.Release != nil {
 			release, _ := withinSeries(p.call.tracer.header, list.Release[within])
-			birth = release - p.call.start
+			released = release - p.call.start
 		}
 	case nodeSource:
 		dims, node := source.grid.Dims(), int(within)
@@ -193,10 +193,10 @@ func (p *seedPlan) fillSeed(seeds *step.Seeds, i int) {
 		seeds.Points[i] = exact.Array(point)
 	}
 	if p.limited {
-		seeds.Limits[i] = limit
+		seeds.MaxSteps[i] = limit
 	}
 	if p.released {
-		seeds.Births[i] = birth
+		seeds.Releases[i] = released
 	}
 }
 

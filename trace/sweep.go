@@ -95,8 +95,8 @@ func (s *sweep) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each
 func (s *sweep) begin(ctx context.Context) error {
 	err := parallel.For(ctx, s.tracer.config.Threads, len(s.lines), seedsPerTask, func(from, to int) error {
 		for i := from; i < to; i++ {
-			if s.lines[i] = s.active.Start(s.origin, i); s.lines[i].Mark.Stop == step.Running {
-				s.lines[i].Mark.Stop = step.Waiting
+			if s.lines[i] = s.active.Start(s.origin, i); s.lines[i].State.Stop == step.Running {
+				s.lines[i].State.Stop = step.Waiting
 			}
 		}
 		return nil
@@ -107,11 +107,11 @@ func (s *sweep) begin(ctx context.Context) error {
 	r, row := s.newRenderer(ctx, nil), make([]float64, s.attributes.width)
 	for i := range s.lines {
 		line := &s.lines[i]
-		if line.Mark.Stop == step.Waiting {
+		if line.State.Stop == step.Waiting {
 			continue
 		}
-		mark := s.active.MarkOf(line)
-		r.render(&mark, row)
+		state := s.active.StateOf(line)
+		r.render(&state, row)
 		s.swept.Add(1)
 		if s.keepsEnds() {
 			copy(s.endRows[i*len(row):], row)
@@ -135,7 +135,7 @@ func (s *sweep) advance(ctx context.Context, held *volume.Held, numbers []int32)
 		parallel.Each(s.tracer.config.Threads, len(part), seedsPerTask, func(from, to int) {
 			for i := from; i < to; i++ {
 				s.chunk[i] = s.lines[part[i]]
-				s.chunk[i].Mark.Stop, s.chunk[i].Wants = step.Running, 0
+				s.chunk[i].State.Stop, s.chunk[i].Brick = step.Running, 0
 			}
 		})
 		batch := engine.Batch{Lines: s.chunk, Numbers: part, Origin: s.origin}
@@ -157,14 +157,14 @@ func (s *sweep) advance(ctx context.Context, held *volume.Held, numbers []int32)
 func (s *sweep) takeBack(ctx context.Context, held *volume.Held, numbers []int32, lines []step.Line) error {
 	return parallel.For(ctx, s.tracer.config.Threads, len(lines), seedsPerTask, func(from, to int) error {
 		r, width, ended := s.newRenderer(ctx, held), s.attributes.width, int64(0)
-		var mark step.Mark
+		var state step.State
 		for i := from; i < to; i++ {
-			if s.lines[numbers[i]] = lines[i]; lines[i].Mark.Stop == step.Waiting {
+			if s.lines[numbers[i]] = lines[i]; lines[i].State.Stop == step.Waiting {
 				continue
 			}
 			if ended++; s.keepsEnds() {
-				mark = s.active.MarkOf(&lines[i])
-				r.render(&mark, s.endRows[int(numbers[i])*width:][:width])
+				state = s.active.StateOf(&lines[i])
+				r.render(&state, s.endRows[int(numbers[i])*width:][:width])
 			}
 		}
 		s.swept.Add(ended)
@@ -189,7 +189,7 @@ func (s *sweep) record(ctx context.Context, held *volume.Held, batch engine.Batc
 		layout.Slots, s.pieces = append(layout.Slots, int32(last)), append(s.pieces, piece)
 	}
 	return s.engine.Record(ctx, job, batch, layout, func(reel engine.Reel, points []byte) (err error) {
-		if job.Uses(step.KeepsMarks) {
+		if job.Uses(step.KeepsStates) {
 			if points, err = s.renderTape(ctx, held, int(reel.End-reel.First), points); err != nil {
 				return err
 			}

@@ -28,7 +28,7 @@ type Device interface {
 	// Pin locks whole pages of Go memory, so that copies run at the bus's speed, until unpin is called.
 	Pin(memory []byte) (unpin func(), err error)
 	// Compile turns PTX into a module, with the given number in place of its placeholder for features.
-	Compile(ptx string, features uint32) (Module, error)
+	Compile(ptx string, features uint64) (Module, error)
 	NewStream() (Stream, error)
 	// Do runs call with the device's context current, as the runtime API needs.
 	Do(call func() error) error
@@ -38,7 +38,7 @@ type Device interface {
 
 // FeaturesPlaceholder stands in the PTX for a constant that Compile fills in, so that the driver's compiler
 // drops the code of every feature that a job does not use.
-const FeaturesPlaceholder = "0x7EA70BE5"
+const FeaturesPlaceholder = "0x7EA70BE57EA70BE5"
 
 // A Module holds kernels.
 type Module interface {

@@ -2,15 +2,30 @@
 //
 // [Job.Start] turns a seed into a [Line], which carries all that it needs to resume anywhere.
 // [Job.CarefulStep] moves it one step, or ends it, whatever happens; the check uses nothing else.
-// [Job.CommonStep] gives the same bits for the step in which nothing happens, and otherwise changes
-// nothing and hands the line back. Package simd does what CommonStep does, for many lines at once.
-// On processors with no vector path, host_portable.go does so for the main job.
-// A new stop rule goes into CarefulStep, with a test in CommonStep and in simd that hands the line back.
+// [Job.CommonStep] gives the same bits for a step in which nothing happens, and otherwise hands the line back as it was.
 //
-// The GPU runs this very code: internal/step/translate turns every file but host*.go into CUDA.
-// So those files keep to a subset of Go: numbers, arrays, structs, pointers and slices that are only indexed;
-// functions with at most one result; if, for and switch. A comment "cuda:noinline" keeps a function out of line there.
-// host_intrinsics.go has the few functions that each side spells for itself.
+// A step has four seams. Each is a file, which declares its own [Features] and its own part of a [Job]:
+//
+//	geometry.go  how the grid's coordinates lie in the world
+//	sampler.go   the field within a cell
+//	carried.go   values that are integrated along with the position
+//	events.go    what ends a line
+//
+// # What is generated
+//
+// The module in the folder generate makes the CUDA, the vector paths and the scalar path from this source;
+// run "make generate" after a change. It follows the calls, so only the functions that those reach are restricted:
+//
+//   - What a kernel reaches keeps to numbers, arrays, structs, pointers, and slices that are only indexed; to functions
+//     with at most one result; and to if, for and switch. A comment "cuda:noinline" keeps a function out of line.
+//   - What [Job.TryStep], [Job.Due] and [Job.EntryOf] reach also has only loops of a constant count, with no break or
+//     continue, and indexes arrays by constants. Integers that differ between lines have 32 bits. The vector paths
+//     compute both sides of an if, unless its condition is the same for all lines or is wrapped in rarely.
+//
+// The generator names the place of anything else. Locating, fetching and blending are written again for the CPU's fast
+// paths, and each side spells the functions of intrinsics.go for itself.
+//
+// # Numbers
 //
 // The bits agree because only + − × ÷ √ and floor are used, and nothing is fused: every product that
 // feeds a sum is wrapped in a conversion, which forbids Go to fuse it, and nvcc gets -fmad=false.

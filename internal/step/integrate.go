@@ -2,81 +2,103 @@ package step
 
 // A Trial is a step that has been worked out, and has changed nothing yet.
 type Trial struct {
-	// Share is its size, as a multiple of Job.Step.
-	Share float32
+	// Size is a multiple of Job.Step.
+	Size float32
 	// Move is in grid units, and so is Error, the estimate of an Adaptive step.
 	Move, Error Vector
-	// Heading is the mean of the stages' headings. It is short where they disagree.
-	Heading Vector
-	// Length and Lapse are the way and the travel time, before the job's scales. Both have Share's sign.
-	Length, Lapse float32
+	// Tangent is the mean of the stages', with UnitSamples. It is short where they disagree.
+	Tangent Vector
+	// Gains are those of the carried values. They have the sign of Size.
+	Gains Rates
 }
 
-// Sixth is RK4's weight.
-const Sixth = 1.0 / 6
-
-// Moment returns how far the line's time lies from the first layer to the second.
-func (job *Job) Moment(line *Line) float32 {
-	return float32((line.Mark.T - job.Window[0]) / (job.Window[1] - job.Window[0]))
-}
-
-// MomentStep returns what a whole step adds to Moment.
-func (job *Job) MomentStep() float32 { return float32(job.Step / (job.Window[1] - job.Window[0])) }
-
-// stageSlope samples at the line's place plus move, and at its time plus share of a step.
-func (s *Sampler) stageSlope(job *Job, line *Line, move Vector, share float32, careful bool) Slope {
-	stage := Stage{Offset: line.Mark.At.Offset.plus(move)}
-	if job.Uses(Unsteady) {
-		stage.When = job.Moment(line) + float32(share*job.MomentStep())
+// between returns the trial that lies part of the way from one to another, on a straight line.
+func between(from, to *Trial, part float32) Trial {
+	if part == 1 {
+		return *to
 	}
-	if careful {
-		return s.carefulSlope(job, line.Mark.At.Cell, stage)
+	trial := Trial{Size: lerp(from.Size, to.Size, part), Move: from.Move.plus(to.Move.minus(from.Move).times(part))}
+	for i := range carriedValues {
+		trial.Gains[i] = lerp(from.Gains[i], to.Gains[i], part)
 	}
-	return s.slope(job, line.Mark.At.Cell, stage, false)
+	return trial
 }
+
+// part returns a multiple of a trial, along its chord.
+func (trial *Trial) part(part float32) Trial {
+	var none Trial
+	return between(&none, trial, part)
+}
+
+// When returns the fraction of the way from the first layer to the second at which a t lies.
+func (job *Job) When(t float64) float32 {
+	return float32((t - job.Window[0]) / (job.Window[1] - job.Window[0]))
+}
+
+// WhenStep returns what a step of size 1 adds to When.
+func (job *Job) WhenStep() float32 { return float32(job.Step / (job.Window[1] - job.Window[0])) }
 
 func (job *Job) firstStage(line *Line) Stage {
-	stage := Stage{Offset: line.Mark.At.Offset, First: true}
+	stage := Stage{Offset: line.State.At.Offset, First: true}
 	if job.Uses(Unsteady) {
-		stage.When = job.Moment(line)
+		stage.When = job.When(line.State.T)
 	}
 	return stage
 }
 
-// attempt works out a step of the given share, whose first slope is known.
-func (s *Sampler) attempt(job *Job, line *Line, first *Slope, share float32, careful bool) Trial {
-	if job.Uses(Adaptive) {
-		return s.dormandPrince(job, line, first, share, careful)
+// stageSlope samples at the line's place plus move, and at its time plus a step of this size.
+func (s *Sampler) stageSlope(job *Job, line *Line, move Vector, size float32, careful bool) Slope {
+	stage := Stage{Offset: line.State.At.Offset.plus(move)}
+	if job.Uses(Unsteady) {
+		stage.When = job.When(line.State.T) + float32(size*job.WhenStep())
 	}
-	return s.rungeKutta(job, line, first, share, careful)
+	if careful {
+		return s.carefulSlope(job, line.State.At.Cell, stage)
+	}
+	return s.slope(job, line.State.At.Cell, stage, false)
 }
 
-func (s *Sampler) attemptCarefully(job *Job, line *Line, first *Slope, share float32) Trial {
-	return s.attempt(job, line, first, share, true)
+// attempt works out a step of the given size, whose first slope is known.
+func (s *Sampler) attempt(job *Job, line *Line, first *Slope, size float32, careful bool) Trial {
+	if job.Uses(Adaptive) {
+		return s.dormandPrince(job, line, first, size, careful)
+	}
+	return s.rungeKutta(job, line, first, size, careful)
 }
 
-// weigh is k1 + 2 k2 + 2 k3 + k4, in the one order that all paths use.
+// weigh is k1 + 2 k2 + 2 k3 + k4.
 func weigh(k1, k2, k3, k4 float32) float32 {
 	middle := k2 + k3
 	return (k1 + k4) + (middle + middle)
 }
 
-func (s *Sampler) rungeKutta(job *Job, line *Line, k1 *Slope, share float32, careful bool) Trial {
-	half, sixth := float32(share*0.5), float32(share*Sixth)
+func weighVectors(k1, k2, k3, k4 *Vector) Vector {
+	var sum Vector
+	for a := range 3 {
+		sum[a] = weigh(k1[a], k2[a], k3[a], k4[a])
+	}
+	return sum
+}
+
+func (s *Sampler) rungeKutta(job *Job, line *Line, k1 *Slope, size float32, careful bool) Trial {
+	half := float32(size * 0.5)
 	k2 := s.stageSlope(job, line, k1.Move.times(half), half, careful)
 	k3 := s.stageSlope(job, line, k2.Move.times(half), half, careful)
-	k4 := s.stageSlope(job, line, k3.Move.times(share), share, careful)
-	trial := Trial{Share: share}
-	for a := range 3 {
-		trial.Move[a] = float32(weigh(k1.Move[a], k2.Move[a], k3.Move[a], k4.Move[a]) * sixth)
-		trial.Heading[a] = float32(weigh(k1.Heading[a], k2.Heading[a], k3.Heading[a], k4.Heading[a]) * Sixth)
+	k4 := s.stageSlope(job, line, k3.Move.times(size), size, careful)
+	sixth := float32(size * (1.0 / 6))
+	trial := Trial{Size: size, Move: weighVectors(&k1.Move, &k2.Move, &k3.Move, &k4.Move).times(sixth)}
+	if job.Uses(UnitSamples) {
+		trial.Tangent = weighVectors(&k1.Tangent, &k2.Tangent, &k3.Tangent, &k4.Tangent).times(1.0 / 6)
 	}
-	trial.Length = float32(weigh(k1.Pace, k2.Pace, k3.Pace, k4.Pace) * sixth)
-	if careful && job.Uses(Measured) && toBits(trial.Length)&ExponentBits == ExponentBits {
-		// Speeds near float32's greatest overflow in the sum.
-		trial.Length = weigh(float32(k1.Pace*sixth), float32(k2.Pace*sixth), float32(k3.Pace*sixth), float32(k4.Pace*sixth))
+	for i := range carriedValues {
+		if r1, r2, r3, r4 := k1.Rates[i], k2.Rates[i], k3.Rates[i], k4.Rates[i]; job.carries(i) {
+			trial.Gains[i] = float32(weigh(r1, r2, r3, r4) * sixth)
+			if careful && !finite(trial.Gains[i]) {
+				// Rates near float32's greatest overflow in the sum.
+				trial.Gains[i] = weigh(float32(r1*sixth), float32(r2*sixth), float32(r3*sixth), float32(r4*sixth))
+			}
+		}
 	}
-	trial.Lapse = float32(weigh(k1.Slowness, k2.Slowness, k3.Slowness, k4.Slowness) * sixth)
 	return trial
 }
 
@@ -84,14 +106,13 @@ func (s *Sampler) rungeKutta(job *Job, line *Line, k1 *Slope, share float32, car
 type Tableau struct {
 	// Weights[i] makes stage i+1 from the slopes up to i. The last row is the step itself.
 	Weights [6][6]float32
-	// Times[i] is the share of the step at which stage i+1 lies.
+	// Times[i] is the part of the step at which stage i+1 lies.
 	Times [6]float32
 	// Errors weigh all seven slopes into the difference between the two orders.
 	Errors [7]float32
 }
 
-// DormandPrince returns the coefficients.
-func DormandPrince() Tableau {
+func dormandPrinceTableau() Tableau {
 	return Tableau{
 		Weights: [6][6]float32{
 			{1.0 / 5},
@@ -106,11 +127,11 @@ func DormandPrince() Tableau {
 	}
 }
 
-func (s *Sampler) dormandPrince(job *Job, line *Line, first *Slope, share float32, careful bool) Trial {
-	tableau := DormandPrince()
+func (s *Sampler) dormandPrince(job *Job, line *Line, first *Slope, size float32, careful bool) Trial {
+	tableau := dormandPrinceTableau()
 	var slopes [7]Slope
 	slopes[0] = *first
-	trial := Trial{Share: share}
+	trial := Trial{Size: size}
 	for stage := range 6 {
 		var sum Vector
 		for i := range 6 {
@@ -118,18 +139,25 @@ func (s *Sampler) dormandPrince(job *Job, line *Line, first *Slope, share float3
 				sum = sum.plus(slopes[i].Move.times(tableau.Weights[stage][i]))
 			}
 		}
-		trial.Move = sum.times(share)
-		slopes[stage+1] = s.stageSlope(job, line, trial.Move, float32(share*tableau.Times[stage]), careful)
-	}
-	for i := range 6 {
-		weight := tableau.Weights[5][i]
-		trial.Heading = trial.Heading.plus(slopes[i].Heading.times(weight))
-		trial.Length += float32(slopes[i].Pace * weight)
-		trial.Lapse += float32(slopes[i].Slowness * weight)
+		trial.Move = sum.times(size)
+		slopes[stage+1] = s.stageSlope(job, line, trial.Move, float32(size*tableau.Times[stage]), careful)
 	}
 	for i := range 7 {
 		trial.Error = trial.Error.plus(slopes[i].Move.times(tableau.Errors[i]))
 	}
-	trial.Error, trial.Length, trial.Lapse = trial.Error.times(share), float32(trial.Length*share), float32(trial.Lapse*share)
+	trial.Error = trial.Error.times(size)
+	if job.Uses(UnitSamples) {
+		for i := range 6 {
+			trial.Tangent = trial.Tangent.plus(slopes[i].Tangent.times(tableau.Weights[5][i]))
+		}
+	}
+	for value := range carriedValues {
+		if job.carries(value) {
+			for i := range 6 {
+				trial.Gains[value] += float32(slopes[i].Rates[value] * tableau.Weights[5][i])
+			}
+			trial.Gains[value] = float32(trial.Gains[value] * size)
+		}
+	}
 	return trial
 }

@@ -26,11 +26,11 @@ type Source struct {
 // Seeds is a batch: the seeds First, First+Stride and so on, of all that Sources make.
 type Seeds struct {
 	Sources []Source
-	// Points, Limits and Births are empty, or have an entry for each seed of the batch. Points matters for Listed
-	// sources only. A negative limit is the job's. A birth is the time of release, from the job's start.
-	Points []Point
-	Limits []int32
-	Births []float64
+	// Points, MaxSteps and Releases are empty, or have an entry for each seed of the batch. Points matters for
+	// Listed sources only. A negative limit on steps is the job's. Releases count from the job's start.
+	Points   []Point
+	MaxSteps []int32
+	Releases []float64
 
 	First, Stride, Count int64
 	// Stream picks the random numbers.
@@ -99,5 +99,5 @@ func (seeds *Seeds) Point(i int) Point {
 			}
 		}
 	}
-	return source.Origin.plusTimes(source.Edges[0], along[0]).plusTimes(source.Edges[1], along[1]).plusTimes(source.Edges[2], along[2])
+	return source.Origin.plusAlong(&source.Edges, along)
 }

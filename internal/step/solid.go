@@ -45,12 +45,14 @@ func (m *Surfaces) winding(point Point, surface int32) int32 {
 	for leaf := m.nextLeaf(0, &box); leaf != 0; leaf = m.nextLeaf(leaf, &box) {
 		for i := m.firstOf(leaf); i < m.endOf(leaf); i++ {
 			triangle := &m.Triangles[i]
-			a, b, c := triangle.Corners[0].minus(point), triangle.Corners[1].minus(point), triangle.Corners[2].minus(point)
+			corners := &triangle.Corners
+			a, b, c := corners[0].minus(point), corners[1].minus(point), corners[2].minus(point)
 			sign := side(a, b)
 			if triangle.Surface != int64(surface) || sign != side(b, c) || sign != side(c, a) {
 				continue
 			}
-			if height := (Point{edge(b, c), edge(c, a), edge(a, b)}).dot(Point{a[2], b[2], c[2]}); float64(height*float64(sign)) > 0 {
+			height := Point{edge(b, c), edge(c, a), edge(a, b)}.dot(Point{a[2], b[2], c[2]})
+			if float64(height*float64(sign)) > 0 {
 				count += sign
 			}
 		}
@@ -58,8 +60,8 @@ func (m *Surfaces) winding(point Point, surface int32) int32 {
 	return count
 }
 
-// buries reports whether a point lies inside a solid, and not just on its surface.
-func (m *Surfaces) buries(point Point) bool {
+// encloses reports whether a point lies inside a solid, and not just on its surface.
+func (m *Surfaces) encloses(point Point) bool {
 	for i := range len(m.Solids) {
 		solid := m.Solids[i]
 		if m.winding(point, solid.Surface)&solid.Mask != 0 && m.touched(point, solid.Surface, m.Touch) == 0 {
@@ -69,8 +71,8 @@ func (m *Surfaces) buries(point Point) bool {
 	return false
 }
 
-// footing returns the solid on whose surface a point lies, or 0.
-func (m *Surfaces) footing(point Point) uint16 {
+// solidUnder returns the solid on whose surface a point lies, or 0.
+func (m *Surfaces) solidUnder(point Point) uint16 {
 	for i := range len(m.Solids) {
 		if surface := m.touched(point, m.Solids[i].Surface, m.Touch); surface != 0 {
 			return surface

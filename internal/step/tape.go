@@ -2,78 +2,102 @@ package step
 
 import "github.com/flowtrace/flowtrace/flow"
 
-// A Tape takes the points of lines: in the world for KeepsPoints, and as marks for KeepsMarks.
+// A Tape takes the points of lines: in the world for KeepsPoints, and as states for KeepsStates.
 // Lines are traced once to count their points, and again onto a tape with exactly that much room.
 type Tape struct {
 	Points []Vector
-	Marks  []Mark
+	States []State
 }
 
 // Slot returns the number of the kept point that a line is at, or on its way to, after so many steps.
-func (job *Job) Slot(steps int32) int64 {
-	if job.Every == 1 {
-		return int64(steps)
-	}
-	return int64((uint32(steps) + uint32(job.Every) - 1) / uint32(job.Every))
-}
+func (job *Job) Slot(steps int32) int64 { return int64(job.slot(steps)) }
 
-// Due reports whether the point after so many steps is kept, even if the line does not end there.
-func (job *Job) Due(steps int32) bool { return job.Every == 1 || steps%job.Every == 0 }
+func (job *Job) slot(steps int32) int32 {
+	if job.Every == 1 || steps == 0 {
+		return steps
+	}
+	return (steps-1)/job.Every + 1
+}
 
 // Writes reports whether the line's present point is its own to keep. Of two halves, the forward one keeps the seed.
 func (job *Job) Writes(line *Line) bool {
-	return line.Share >= 0 || line.Steps > 0 || job.Direction != flow.Both
+	return line.Size >= 0 || line.Steps > 0 || job.Direction != flow.Both
 }
 
-// Keep writes the line's present point into its slot, where a later one may replace it.
-// The seed's slot is at place, and the others follow it, or precede it on the way backward.
-func (job *Job) Keep(line *Line, tape *Tape, place int64) {
-	if !job.Writes(line) {
-		return
-	}
-	if line.Share >= 0 {
-		place += job.Slot(line.Steps)
-	} else {
-		place -= job.Slot(line.Steps)
+// Due reports whether the line keeps its present point, even if it does not end there.
+func (job *Job) Due(line *Line) bool {
+	return (job.Every == 1 || line.Steps%job.Every == 0) && job.Writes(line)
+}
+
+// An Entry is a line's point on its way to a tape.
+type Entry struct {
+	// Slot counts from the seed's, and is negative on the way backward.
+	Slot int32
+	// Point is set for KeepsPoints.
+	Point Vector
+}
+
+// EntryOf returns the entry of the line's present point.
+func (job *Job) EntryOf(line *Line) Entry {
+	entry := Entry{Slot: job.slot(line.Steps)}
+	if line.Size < 0 {
+		entry.Slot = -entry.Slot
 	}
 	if job.Uses(KeepsPoints) {
-		point := job.World(&line.Mark)
-		tape.Points[place] = Vector{float32(point[0]), float32(point[1]), float32(point[2])}
+		point := job.World(&line.State)
+		entry.Point = Vector{float32(point[0]), float32(point[1]), float32(point[2])}
+	}
+	return entry
+}
+
+// Keep writes the line's present point into its slot, where a later one may replace it. The seed's slot is at place.
+func (job *Job) Keep(line *Line, tape *Tape, place int64) {
+	if job.Writes(line) {
+		job.write(line, tape, place)
+	}
+}
+
+// KeepIfDue is Keep for a line that goes on.
+func (job *Job) KeepIfDue(line *Line, tape *Tape, place int64) {
+	if job.Uses(Keeps) && job.Due(line) {
+		job.write(line, tape, place)
+	}
+}
+
+func (job *Job) write(line *Line, tape *Tape, place int64) {
+	if entry := job.EntryOf(line); job.Uses(KeepsPoints) {
+		tape.Points[place+int64(entry.Slot)] = entry.Point
 	} else {
-		tape.Marks[place] = job.MarkOf(line)
+		tape.States[place+int64(entry.Slot)] = job.StateOf(line)
 	}
 }
 
-// MarkOf returns the line's mark, with its t. It keeps the stop only where the field is not to be sampled:
+// StateOf returns the line's state, with its t. It keeps the stop only where the field is not to be sampled:
 // outside, in a solid, and where the line is Waiting, since that point will be kept again.
-func (job *Job) MarkOf(line *Line) Mark {
-	mark := Mark{At: line.Mark.At, Turns: line.Mark.Turns, T: job.TimeOf(line), Length: line.Mark.Length, Clock: line.Mark.Clock}
-	if line.Mark.Stop == flow.StopOutside || line.Mark.Stop == InsideSolid || line.Mark.Stop == Waiting {
-		mark.Stop = line.Mark.Stop
+func (job *Job) StateOf(line *Line) State {
+	state := line.State
+	state.T, state.Face, state.Surface = job.TimeOf(line), 0, 0
+	if state.Stop != flow.StopOutside && state.Stop != InsideSolid && state.Stop != Waiting {
+		state.Stop = Running
 	}
-	return mark
+	return state
 }
 
-// Sprint makes up to tries common tries at a running line, and keeps its points. It returns the number of tries left,
-// which is above 0 if the line needs a careful step.
-func (job *Job) Sprint(line *Line, tape *Tape, place int64, tries int32) int32 {
-	var s Sampler
-	s.Forget()
-	for ; tries > 0; tries-- {
-		if !job.CommonStep(line, &s) {
-			return tries
+// EndPoints stores where each line is in the world, as three float32.
+func (job *Job) EndPoints(lines []Line, points []float32) {
+	if job.Uses(AxisFeatures) || !job.worldIsCoordinates() {
+		for i := range lines {
+			for a, x := range job.World(&lines[i].State) {
+				points[3*i+a] = float32(x)
+			}
 		}
-		if job.Uses(Keeps) && job.Due(line.Steps) {
-			job.Keep(line, tape, place)
-		}
+		return
 	}
-	return tries
-}
-
-// Stride makes one careful try at a running line, and keeps its point.
-func (job *Job) Stride(line *Line, tape *Tape, place int64) {
-	job.CarefulStep(line)
-	if job.Uses(Keeps) {
-		job.Keep(line, tape, place)
+	// This needs no arrays, which Go would keep in memory.
+	for a := range job.Axes {
+		for i := range lines {
+			at := &lines[i].State.At
+			points[3*i+a] = float32(job.Axes[a].evenCoordinate(at.Cell[a], at.Offset[a]))
+		}
 	}
 }

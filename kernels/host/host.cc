@@ -30,6 +30,7 @@ static int64_t run(void (*kernel)(Parameters...), unsigned blocks, unsigned bloc
 extern "C" int64_t launch(const char *name, unsigned blocks, unsigned blockThreads, uint64_t *words) {
 #define OFFER(kernel) \
   if (strcmp(name, #kernel) == 0) return run(kernel, blocks, blockThreads, words);
-  OFFER(begin) OFFER(sprint) OFFER(stride) OFFER(tally) OFFER(sum_counts) OFFER(scan) OFFER(scatter) OFFER(checksum)
+  OFFER(begin) OFFER(common_steps) OFFER(careful_steps) OFFER(tally)
+  OFFER(sum_counts) OFFER(scan) OFFER(scatter) OFFER(checksum)
   return -1;
 }

@@ -66,7 +66,7 @@ func (c *Checked) sample(job *step.Job, batch Batch) (numbers []int) {
 // plain runs a line by careful steps, and calls visit with each state, the first included.
 func plain(ctx context.Context, job *step.Job, line *step.Line, visit func() error) error {
 	for tries := 1; ; tries++ {
-		if err := visit(); err != nil || line.Mark.Stop != step.Running {
+		if err := visit(); err != nil || line.State.Stop != step.Running {
 			return err
 		}
 		if tries%triesPerLook == 0 && ctx.Err() != nil {
@@ -112,7 +112,7 @@ func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends fu
 }
 
 func describe(job *step.Job, line *step.Line) string {
-	return fmt.Sprintf("%v after %d steps (t %v, %v)", job.World(&line.Mark), line.Steps, line.Mark.T, line.Mark.Stop)
+	return fmt.Sprintf("%v after %d steps (t %v, %v)", job.World(&line.State), line.Steps, line.State.T, line.State.Stop)
 }
 
 func mismatch(job *step.Job, batch Batch, number int, line *step.Line, steps int32, got, want any) *Mismatch {
@@ -134,7 +134,7 @@ type Corrupted struct {
 func (c Corrupted) Trace(ctx context.Context, job *step.Job, batch Batch, ends func(first int, lines []step.Line) error) error {
 	return c.Engine.Trace(ctx, job, batch, func(first int, lines []step.Line) error {
 		for i := 0; i < len(lines) && !c.Points; i++ {
-			hostmem.Bytes(lines[i].Mark.At.Offset[:])[0] ^= 1
+			hostmem.Bytes(lines[i].State.At.Offset[:])[0] ^= 1
 		}
 		return ends(first, lines)
 	})

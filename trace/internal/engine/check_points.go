@@ -77,10 +77,10 @@ func (c *Checked) foresee(ctx context.Context, job *step.Job, batch Batch, numbe
 
 // follow traces a line, and passes on the point of each slot once the line has no more to write there.
 func follow(ctx context.Context, job *step.Job, line step.Line, visit func(steps int32, point []byte) error) error {
-	point := hostmem.Bytes(make([]step.Mark, 1))[:PointBytes(job)]
+	point := hostmem.Bytes(make([]step.State, 1))[:PointBytes(job)]
 	tape, kept := tapeOn(job, point), line.Steps
 	pass := func() error {
-		if !job.Writes(&step.Line{Steps: kept, Share: line.Share}) {
+		if !job.Writes(&step.Line{Steps: kept, Size: line.Size}) {
 			return nil
 		}
 		return visit(kept, point)
@@ -126,5 +126,5 @@ func show(job *step.Job, point []byte) any {
 	if job.Uses(step.KeepsPoints) {
 		return tape.Points[0]
 	}
-	return tape.Marks[0]
+	return tape.States[0]
 }

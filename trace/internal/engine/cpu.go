@@ -9,14 +9,10 @@ import (
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
+	"github.com/flowtrace/flowtrace/internal/system/processor"
+	"github.com/flowtrace/flowtrace/trace/internal/scalar"
 	"github.com/flowtrace/flowtrace/trace/internal/simd"
 )
-
-// ScalarPath names the path that needs no vector instructions.
-const ScalarPath = "go"
-
-// Paths returns the paths that this processor has, with the fastest last.
-func Paths() []string { return append([]string{ScalarPath}, simd.Paths()...) }
 
 // A CPU is an Engine whose goroutines take chunks of lines as they become free.
 type CPU struct {
@@ -29,9 +25,9 @@ type CPU struct {
 	tapes  [2][]byte
 }
 
-// NewCPU returns an engine that uses one of Paths, or the fastest for "".
+// NewCPU returns an engine that uses one of processor.Paths, or the fastest for "".
 func NewCPU(path string, threads int, meters *Meters) (*CPU, error) {
-	paths := Paths()
+	paths := processor.Paths()
 	if path == "" {
 		path = paths[len(paths)-1]
 	}
@@ -122,7 +118,7 @@ func (c *CPU) run(ctx context.Context, job *step.Job, batch Batch, from, to int,
 	threads := min(c.threads, (len(work.Order)+3)/4)
 	work.Chunk = min(max(len(work.Order)/(32*max(threads, 1)), 1), 256)
 	return parallel.Workers(ctx, threads, func(ctx context.Context) error {
-		if c.path != ScalarPath && simd.Suits(job) {
+		if c.path != processor.Go && simd.Suits(job) {
 			return simd.Run(ctx, c.path, work, (len(work.Order)+threads-1)/max(threads, 1))
 		}
 		return runScalar(ctx, work)
@@ -133,17 +129,17 @@ func (c *CPU) run(ctx context.Context, job *step.Job, batch Batch, from, to int,
 const triesPerLook = 1 << 12
 
 func runScalar(ctx context.Context, work *simd.Work) error {
-	job, sprint, line := work.Job, work.Job.Sprinter(), new(step.Line)
+	job, runCommon, line := work.Job, scalar.Runner(work.Job), new(step.Line)
 	for chunk := work.Take(); len(chunk) > 0; chunk = work.Take() {
 		for _, i := range chunk {
 			*line = work.Lines[i]
 			place := work.Place(int(i))
-			for line.Mark.Stop == step.Running {
+			for line.State.Stop == step.Running {
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				if sprint(line, work.Tape, place, triesPerLook) > 0 {
-					job.Stride(line, work.Tape, place)
+				if runCommon(line, work.Tape, place, triesPerLook) > 0 {
+					job.RunCareful(line, work.Tape, place)
 				}
 			}
 			work.Lines[i] = *line

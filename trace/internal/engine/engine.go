@@ -68,14 +68,14 @@ func PointBytes(job *step.Job) int64 {
 	if job.Uses(step.KeepsPoints) {
 		return int64(unsafe.Sizeof(step.Vector{}))
 	}
-	return int64(unsafe.Sizeof(step.Mark{}))
+	return int64(unsafe.Sizeof(step.State{}))
 }
 
 func tapeOn(job *step.Job, memory []byte) *step.Tape {
 	if job.Uses(step.KeepsPoints) {
 		return &step.Tape{Points: hostmem.View[step.Vector](memory)}
 	}
-	return &step.Tape{Marks: hostmem.View[step.Mark](memory)}
+	return &step.Tape{States: hostmem.View[step.State](memory)}
 }
 
 // A Timer adds up time from any goroutine.

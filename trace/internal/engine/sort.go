@@ -20,8 +20,8 @@ func (s *sorter) order(job *step.Job, lines []step.Line, threads int) []int32 {
 	parallel.Each(threads, len(lines), 1<<13, func(from, to int) {
 		for i := from; i < to; i++ {
 			s.keys[i] = -1
-			if lines[i].Mark.Stop == step.Running {
-				s.keys[i] = int32(curve.Key(lines[i].Mark.At.Cell))
+			if lines[i].State.Stop == step.Running {
+				s.keys[i] = int32(curve.Key(lines[i].State.At.Cell))
 			}
 		}
 	})

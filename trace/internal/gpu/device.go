@@ -10,7 +10,7 @@ import (
 
 // ptxFor returns the smaller PTX that offers the features, since the driver compiles that sooner.
 func ptxFor(features step.Features) string {
-	if features&^(step.Normalizes|step.Factored|step.KeepsPoints) == 0 {
+	if features&^(step.UnitSamples|step.UnitNodes|step.KeepsPoints) == 0 {
 		return kernels.PTX("plain")
 	}
 	return kernels.PTX("trace")
@@ -57,7 +57,7 @@ func (d *Device) Module(features step.Features) (cuda.Module, error) {
 		d.modules[features] = entry
 	}
 	d.mutex.Unlock()
-	entry.once.Do(func() { entry.module, entry.err = d.Compile(ptxFor(features), uint32(features)) })
+	entry.once.Do(func() { entry.module, entry.err = d.Compile(ptxFor(features), uint64(features)) })
 	if entry.err != nil {
 		d.mutex.Lock()
 		defer d.mutex.Unlock()

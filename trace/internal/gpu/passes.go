@@ -212,8 +212,8 @@ func (r *runner) wave() int64 { return 1024 * int64(r.device.Processors()) }
 func (r *runner) launchSteps() {
 	part := func(stream cuda.Stream, number, from, to int64) {
 		r.pass.part, r.pass.from, r.pass.to = number, from, to
-		r.launch(stream, "sprint", to-from)
-		r.launch(stream, "stride", min(to-from, r.wave()))
+		r.launch(stream, "common_steps", to-from)
+		r.launch(stream, "careful_steps", min(to-from, r.wave()))
 	}
 	if r.pass.count < 2*r.wave() {
 		part(r.work, 0, 0, r.pass.count)
@@ -239,7 +239,7 @@ func (r *runner) tries() int32 {
 	if job.Uses(step.Adaptive) {
 		tries /= 4 // its steps are about a cell, and not a quarter
 	}
-	if job.Uses(step.Meshed | step.Uneven) {
+	if job.Uses(step.StopsAtMeshes | step.Uneven) {
 		tries /= 2 // near a triangle a line loses the rest of its pass, and on uneven axes an idle lane wastes more arithmetic
 	}
 	return int32(tries)

@@ -59,7 +59,7 @@ func appendTriangles(triangles []step.Triangle, job *step.Job, mesh *flow.Mesh, 
 	for _, corners := range mesh.Triangles {
 		triangle := step.Triangle{Surface: surface}
 		for i, vertex := range corners {
-			for a, x := range job.Unturn(exact.Array(mesh.Vertices[vertex])) {
+			for a, x := range job.Coordinates(exact.Array(mesh.Vertices[vertex])) {
 				triangle.Corners[i][a] = (x - job.Axes[a].Origin) / job.Axes[a].Unit
 			}
 		}
@@ -121,7 +121,7 @@ func touch(job *step.Job) float64 {
 	domain, farthest := domainBox(job), 0.0
 	for a, axis := range job.Axes {
 		if axis.Nodes > 1 {
-			origin := (math.Abs(axis.Origin) + exact.Norm(exact.Vector(job.Offset))) / math.Abs(axis.Unit)
+			origin := (math.Abs(axis.Origin) + exact.Norm(exact.Vector(job.Geometry.Offset))) / math.Abs(axis.Unit)
 			farthest = max(farthest, origin+domain.High[a])
 		}
 	}

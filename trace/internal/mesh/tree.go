@@ -7,8 +7,8 @@ import (
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
-// A mark stands for a triangle while they are being ordered.
-type mark struct {
+// A state stands for a triangle while they are being ordered.
+type state struct {
 	// centre is three times the centroid, from the corner of the meshes' box.
 	centre   [3]float32
 	triangle int32
@@ -17,36 +17,36 @@ type mark struct {
 // inTreeOrder returns the triangles so that each node of the tree parts its own across their longest extent.
 // Then siblings hardly overlap, and a search opens few nodes. In Morton order it opened several times as many.
 func inTreeOrder(triangles []step.Triangle) []step.Triangle {
-	low, marks := boxOf(triangles).Low, make([]mark, len(triangles))
+	low, states := boxOf(triangles).Low, make([]state, len(triangles))
 	for i := range triangles {
 		corners := &triangles[i].Corners
 		for a := range 3 {
-			marks[i].centre[a] = float32((corners[0][a] - low[a]) + (corners[1][a] - low[a]) + (corners[2][a] - low[a]))
+			states[i].centre[a] = float32((corners[0][a] - low[a]) + (corners[1][a] - low[a]) + (corners[2][a] - low[a]))
 		}
-		marks[i].triangle = int32(i)
+		states[i].triangle = int32(i)
 	}
-	for span := leavesFor(len(marks)) * step.LeafSize; span > step.LeafSize; span /= 2 {
-		parallel.Each(0, (len(marks)+span-1)/span, max(1<<14/span, 1), func(from, to int) {
+	for span := leavesFor(len(states)) * step.LeafSize; span > step.LeafSize; span /= 2 {
+		parallel.Each(0, (len(states)+span-1)/span, max(1<<14/span, 1), func(from, to int) {
 			for node := from; node < to; node++ {
-				if own := marks[node*span : min((node+1)*span, len(marks))]; len(own) > span/2 {
+				if own := states[node*span : min((node+1)*span, len(states))]; len(own) > span/2 {
 					part(own, span/2, longestAxis(own))
 				}
 			}
 		})
 	}
 	ordered := make([]step.Triangle, len(triangles))
-	for i := range marks {
-		ordered[i] = triangles[marks[i].triangle]
+	for i := range states {
+		ordered[i] = triangles[states[i].triangle]
 	}
 	return ordered
 }
 
-func longestAxis(marks []mark) (longest int) {
+func longestAxis(states []state) (longest int) {
 	var extents [3]float32
 	for a := range 3 {
-		low, high := marks[0].centre[a], marks[0].centre[a]
-		for i := range marks {
-			if x := marks[i].centre[a]; x < low {
+		low, high := states[0].centre[a], states[0].centre[a]
+		for i := range states {
+			if x := states[i].centre[a]; x < low {
 				low = x
 			} else if x > high {
 				high = x
@@ -59,19 +59,19 @@ func longestAxis(marks []mark) (longest int) {
 	return longest
 }
 
-// part moves the count marks that are least along an axis to the front, by Hoare's selection.
-func part(marks []mark, count, a int) {
-	for low, high := 0, len(marks)-1; low < high; {
-		pivot, i, j := marks[low+int(step.Random(0, int64(low), int64(high))*float64(high-low))].centre[a], low, high
+// part moves the count states that are least along an axis to the front, by Hoare's selection.
+func part(states []state, count, a int) {
+	for low, high := 0, len(states)-1; low < high; {
+		pivot, i, j := states[low+int(step.Random(0, int64(low), int64(high))*float64(high-low))].centre[a], low, high
 		for i <= j {
-			for marks[i].centre[a] < pivot {
+			for states[i].centre[a] < pivot {
 				i++
 			}
-			for marks[j].centre[a] > pivot {
+			for states[j].centre[a] > pivot {
 				j--
 			}
 			if i <= j {
-				marks[i], marks[j] = marks[j], marks[i]
+				states[i], states[j] = states[j], states[i]
 				i, j = i+1, j-1
 			}
 		}

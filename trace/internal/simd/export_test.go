@@ -1,7 +1,6 @@
 package simd
 
 import (
-	"math/bits"
 	"sync/atomic"
 	"testing"
 )
@@ -9,13 +8,22 @@ import (
 // CountSteps counts the steps that the vector paths take by themselves, until the test ends.
 func CountSteps(t testing.TB) *atomic.Int64 {
 	var steps atomic.Int64
-	for _, path := range available() {
-		commit := path.commit
-		path.commit = func(b *block, moved, judged laneSet) {
-			steps.Add(int64(bits.OnesCount64(moved)))
-			commit(b, moved, judged)
+	sum := func(b *block) (sum int64) {
+		for _, taken := range b.line.Steps[:b.lanes] {
+			sum += int64(taken)
 		}
-		t.Cleanup(func() { path.commit = commit })
+		return sum
+	}
+	for _, path := range paths {
+		generated := path.generated
+		for i, pass := range generated {
+			path.generated[i] = func(b *block) {
+				before := sum(b)
+				pass(b)
+				steps.Add(sum(b) - before)
+			}
+		}
+		t.Cleanup(func() { path.generated = generated })
 	}
 	return &steps
 }

@@ -2,81 +2,102 @@ package simd
 
 import (
 	"math"
+	"math/bits"
 	"unsafe"
 
 	"github.com/flowtrace/flowtrace/internal/step"
 )
 
-func (v *vector) at(i uint) step.Vector { return step.Vector{v[0][i], v[1][i], v[2][i]} }
+// lowest returns the first lane of a set that is not empty. The remainder spares its callers their bounds checks.
+func lowest(lanes laneSet) uint { return uint(bits.TrailingZeros64(lanes)) % blockLanes }
 
-func (v *vector) set(i uint, to step.Vector) { v[0][i], v[1][i], v[2][i] = to[0], to[1], to[2] }
-
-func (p *pose) position(i uint) step.Position {
-	return step.Position{Cell: p.cell.at(i), Offset: p.offset.at(i)}
-}
-
-// copyTo sets the parts of a mark that a pose has.
-func (p *pose) copyTo(mark *step.Mark, i uint) {
-	for a := range 3 {
-		mark.At.Cell[a], mark.At.Offset[a], mark.Turns[a] = p.cell[a][i], p.offset[a][i], p.turns[a][i]
-	}
-	mark.T, mark.Length, mark.Clock = p.t[i], p.length[i], p.clock[i]
-}
-
-// load spreads lines[i] over lane i of the block.
+// load spreads lines[i] over lane i of the block, to begin its step afresh.
 func (t *tracer) load(i uint) {
-	job, b, line := t.job, t.block, &t.lines[i]
-	mark := &line.Mark
-	t.cutting &^= 1 << i
+	b := t.block
+	b.setLine(i, &t.lines[i])
+	b.try.Size[i] = 0
 	b.heldCell[0][i] = float32(math.NaN()) // after a try that was handed back, the corners may not be that cell's
-	b.now.cell.set(i, mark.At.Cell)
-	b.now.offset.set(i, mark.At.Offset)
-	for a, turns := range mark.Turns {
-		b.now.turns[a][i] = turns
-	}
-	b.now.t[i], b.now.length[i], b.now.clock[i] = mark.T, mark.Length, mark.Clock
-	b.share[i], b.size[i], b.steps[i], b.limit[i] = line.Share, line.Share, line.Steps, job.CommonSteps(line)
-	if job.Uses(step.Closing) {
-		b.seedCell.set(i, line.Seed.Cell)
-		b.seedOffset.set(i, line.Seed.Offset)
-	}
-	if job.Uses(step.Timed) {
-		b.deadline[i], b.barrier[i] = job.Barriers(line)
-	}
-	if job.Uses(step.Keeps) {
-		slot := line.Steps/job.Every + 1
-		// A product past the int32s turns negative, and is never due.
-		b.due[i], b.ways[i] = slot*job.Every, int64(line.Sign())
-		b.slots[i] = t.work.Place(int(t.numbers[i])) + b.ways[i]*int64(slot)
-	}
+	b.places[i] = t.work.Place(int(t.numbers[i]))
 }
 
 // unload brings lines[i] up to date with lane i of the block.
-func (t *tracer) unload(i uint) {
-	line := &t.lines[i]
-	t.block.now.copyTo(&line.Mark, i)
-	line.Share, line.Steps = t.block.share[i], t.block.steps[i]
+func (t *tracer) unload(i uint) { t.block.getLine(i, &t.lines[i]) }
+
+// try makes one try for the lines in these lanes, and returns the lanes that it hands back as they were.
+func (t *tracer) try(live laneSet) laneSet {
+	if t.beginTry(); t.job.Features&^tryPlainFeatures == 0 {
+		t.tryPlain()
+	} else {
+		t.tryAny()
+	}
+	if t.job.Uses(step.Keeps) {
+		t.keep(live & t.block.tryStepResult)
+	}
+	return live &^ t.block.tryStepResult
 }
 
-// keep is Job.Keep for lanes that have just moved to a point that is due.
+// keep is Job.KeepIfDue for some lanes.
 func (t *tracer) keep(lanes laneSet) {
-	job, b, every := t.job, t.block, t.job.Every
-	if job.Uses(step.KeepsPoints) {
-		t.world(b)
-		t.keepPoints(b, lanes, address(t.work.Tape.Points), len(t.work.Tape.Points), every)
+	b, tape := t.block, t.work.Tape
+	t.due()
+	if lanes &= b.dueResult; lanes == 0 {
 		return
 	}
-	for marks := t.work.Tape.Marks; lanes != 0; lanes &= lanes - 1 {
-		i := lowest(lanes)
-		mark := &marks[b.slots[i]]
-		t.prefetchLine(b, address(marks)+uintptr(b.slots[i]+2*b.ways[i])*unsafe.Sizeof(*mark))
-		b.now.copyTo(mark, i)
-		mark.Stop, mark.Face, mark.Surface = 0, 0, 0
-		if !job.Uses(step.Timed) {
-			t.lines[i].Steps = b.steps[i]
-			mark.T = job.TimeOf(&t.lines[i])
-		}
-		b.slots[i] += b.ways[i]
-		b.due[i] += every
+	t.entryOf()
+	if t.job.Uses(step.KeepsPoints) {
+		t.keepPoints(b, lanes, address(tape.Points), len(tape.Points))
+		return
 	}
+	for ; lanes != 0; lanes &= lanes - 1 {
+		i := lowest(lanes)
+		t.unload(i)
+		slot := b.places[i] + int64(b.entryOfResult.Slot[i])
+		ahead := slot + 2*int64(t.lines[i].Sign())
+		t.prefetchLine(b, address(tape.States)+uintptr(ahead)*unsafe.Sizeof(step.State{}))
+		tape.States[slot] = t.job.StateOf(&t.lines[i])
+	}
+}
+
+// settle deals with a lane that a try has handed back. If its cut needs another trial, the lane stays for that.
+func (t *tracer) settle(i uint) {
+	job, line := t.job, &t.lines[i]
+	t.prefetchLine(t.block, address(t.work.Lines[t.numbers[i]:])) // it is probably about to end
+	try := step.Try{Size: t.block.try.Size[i]}
+	if t.block.getTry(i, &try); try.Size == 0 {
+		t.unload(i)
+	}
+	if t.block.lost>>i&1 != 0 || !job.Exact(&try) {
+		job.CarefulStep(line)
+	} else if size := t.cut(&t.cuts[i], line, &try); size != 0 {
+		t.block.try.Size[i] = size
+		return
+	}
+	if job.Uses(step.Keeps) {
+		job.Keep(line, t.work.Tape, t.block.places[i])
+	}
+	if line.State.Stop == step.Running {
+		t.load(i)
+	} else {
+		t.retire(i)
+	}
+}
+
+// cut is CarefulStep with a try's samples. It returns the size of the next trial, or 0 once the step is over.
+func (t *tracer) cut(cut *step.Cut, line *step.Line, try *step.Try) float32 {
+	if try.Size == 0 {
+		if t.job.Rests(line) {
+			return 0
+		}
+		*cut = t.job.BeginCut(line, &try.First)
+	}
+	if cut.Size == try.Trial.Size {
+		t.job.Continue(cut, line, &try.Trial)
+	}
+	if cut.Done() {
+		return 0
+	}
+	if cut.Size == 0 {
+		t.job.CarefulStep(line) // no try can ask for that
+	}
+	return cut.Size
 }

@@ -19,10 +19,11 @@ func sparseJob(t *testing.T, dims [3]int32) *step.Job {
 	}
 	t.Cleanup(func() { _ = unix.Munmap(memory) })
 	_ = unix.Madvise(memory, unix.MADV_NOHUGEPAGE) // only to touch less
-	job := &step.Job{Features: step.Periodic, Every: 1, Step: 1, TimeSteps: math.MaxInt32, MaxTime: step.Unlimited, Creep: step.StagnantMove}
+	job := &step.Job{Features: step.Periodic, Every: 1, Step: 1}
+	job.Limits = step.Limits{TimeSteps: math.MaxInt32, Time: step.Unlimited, Move: step.StagnantMove}
 	job.Volume.Dims, job.Volume.Layers[0] = dims, hostmem.View[step.Node](memory)
 	for a, n := range dims {
-		job.Axes[a], job.Scale[a][a] = step.Axis{Span: float64(n), Last: float32(n - 1), Nodes: float32(n), High: 1}, 0.25
+		job.Axes[a], job.Geometry.Scale[a][a] = step.Axis{Span: float64(n), Last: float32(n - 1), Nodes: float32(n), High: 1}, 0.25
 	}
 	return job
 }
@@ -44,8 +45,8 @@ func TestLargestFields(t *testing.T) {
 			}
 			lines := make([]step.Line, 20)
 			for i := range lines {
-				lines[i] = step.Line{Limit: 20, Share: 1}
-				lines[i].Mark.At = step.Position{Cell: step.Vector{job.Axes[0].Last - 3, job.Axes[1].Last - 3, job.Axes[2].Last - 3}, Offset: step.Vector{float32(i) / 20}}
+				lines[i] = step.Line{MaxSteps: 20, Size: 1}
+				lines[i].State.At = step.Position{Cell: step.Vector{job.Axes[0].Last - 3, job.Axes[1].Last - 3, job.Axes[2].Last - 3}, Offset: step.Vector{float32(i) / 20}}
 			}
 			steps := CountSteps(t)
 			if all := compare(t, job, lines, blockLanes); steps.Load() != all || all != int64(20*len(lines)*len(Paths())) {

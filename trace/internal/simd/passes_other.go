@@ -2,4 +2,4 @@
 
 package simd
 
-func available() []*passes { return nil }
+var paths map[string]*passes

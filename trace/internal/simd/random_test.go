@@ -40,7 +40,7 @@ func randomJob(t *testing.T, seed uint64) (*step.Job, []step.Line) {
 	m.placement()
 	m.rules()
 	m.volume()
-	if m.sometimes(5, step.Meshed) {
+	if m.sometimes(5, step.StopsAtMeshes) {
 		m.surfaces()
 	}
 	return m.job, m.lines()
@@ -48,7 +48,7 @@ func randomJob(t *testing.T, seed uint64) (*step.Job, []step.Line) {
 
 func (m *maker) axis(a int) {
 	nodes := oneOf(m, 1, 2, 3, 5, 8, 9, 12, 12, 17)
-	axis := step.Axis{Origin: m.NormFloat64(), Unit: oneOf(m, 1, 0.3, -0.7), Nodes: float32(nodes), High: 1, Seam: 2, Weight: 0.577, Homing: 4.8}
+	axis := step.Axis{Origin: m.NormFloat64(), Unit: oneOf(m, 1, 0.3, -0.7), Nodes: float32(nodes), High: 1, Seam: 2, Weight: 0.577, NearSeed: 4.8}
 	m.job.Volume.Dims[a] = int32(nodes)
 	cells := nodes - 1
 	periodic := nodes > 1 && m.sometimes(4, step.PeriodicX<<a)
@@ -80,56 +80,56 @@ func (m *maker) placement() {
 	job := m.job
 	size, turned := oneOf[float32](m, 0.25, 0.25, 0.25, 0.1, 1, 3.5), m.sometimes(5, step.Turned)
 	for a, axis := range job.Axes {
-		job.Offset[a] = m.NormFloat64()
+		job.Geometry.Offset[a] = m.NormFloat64()
 		for j := range 3 {
-			job.Directions[a][j] = m.NormFloat64()
+			job.Geometry.Directions[a][j] = m.NormFloat64()
 			if axis.Nodes > 1 && (j == a || turned) {
-				job.Metric[a][j], job.Scale[a][j] = oneOf[float32](m, 1, 1, 0.8), size*(0.5+m.Float32())
+				job.Geometry.Metric[a][j], job.Geometry.Scale[a][j] = oneOf[float32](m, 1, 1, 0.8), size*(0.5+m.Float32())
 			}
 		}
 	}
 	if !turned && m.sometimes(5, step.LonLat) {
-		job.Degrees = oneOf[float32](m, 1, -2.5)
+		job.Geometry.Degrees = oneOf[float32](m, 1, -2.5)
 		for j := range job.Volume.Dims[1] {
-			job.Latitudes = append(job.Latitudes, job.Degrees*float32(j-job.Volume.Dims[1]+1)+float32(math.Copysign(90, float64(job.Degrees))))
+			job.Geometry.Latitudes = append(job.Geometry.Latitudes, job.Geometry.Degrees*float32(j-job.Volume.Dims[1]+1)+float32(math.Copysign(90, float64(job.Geometry.Degrees))))
 		}
-		job.Latitudes = guarded(m.t, job.Latitudes, m.atEnd)
+		job.Geometry.Latitudes = guarded(m.t, job.Geometry.Latitudes, m.atEnd)
 	}
-	job.Step, job.LengthScale, job.TimeScale, job.Wraps = 0.1, 0.3, 0.7, m.oneIn(2)
+	job.Step, job.CarriedScales, job.Wraps = 0.1, step.Carried{0.3, 0.7}, m.oneIn(2)
 }
 
 // rules keeps to the combinations that a tracer makes.
 func (m *maker) rules() {
 	job := m.job
-	job.Direction, job.Limit, job.Every = oneOf(m, flow.Forward, flow.Backward, flow.Both), oneOf[int32](m, 0, 1, 40, 40, 70), oneOf[int32](m, 1, 1, 3, math.MaxInt32)
-	job.Features |= oneOf(m, 0, step.KeepsPoints, step.KeepsMarks)
+	job.Direction, job.Limits.Steps, job.Every = oneOf(m, flow.Forward, flow.Backward, flow.Both), oneOf[int32](m, 0, 1, 40, 40, 70), oneOf[int32](m, 1, 1, 3, math.MaxInt32)
+	job.Features |= oneOf(m, 0, step.KeepsPoints, step.KeepsStates)
 	job.Window, job.Series = [2]float64{-step.Unlimited, step.Unlimited}, [2]float64{-step.Unlimited, step.Unlimited}
-	job.MaxTime, job.MaxLength, job.TimeSteps, job.LastShare = step.Unlimited, step.Unlimited, math.MaxInt32, 1
+	job.Limits.Time, job.Limits.Length, job.Limits.TimeSteps, job.Limits.LastSize = step.Unlimited, step.Unlimited, math.MaxInt32, 1
 	m.sometimes(4, step.Adaptive)
 	switch {
 	case m.sometimes(5, step.Unsteady):
 		job.Window, job.Series = [2]float64{-1.03, oneOf(m, 1.5, 2.77)}, [2]float64{oneOf(m, -1.03, -5), 2.77}
-		job.MaxTime = oneOf(m, step.Unlimited, 1.21)
+		job.Limits.Time = oneOf(m, step.Unlimited, 1.21)
 	case m.oneIn(5):
-		job.MaxTime, job.Creep = 2.25, math.SmallestNonzeroFloat32
-		if !job.Uses(step.Timed) {
-			job.TimeSteps, job.LastShare = 23, 0.5
+		job.Limits.Time, job.Limits.Move = 2.25, math.SmallestNonzeroFloat32
+		if !job.Uses(step.UnequalSteps) {
+			job.Limits.TimeSteps, job.Limits.LastSize = 23, 0.5
 		}
 	default:
-		job.Stalls, job.Creep = true, step.StagnantMove*job.WidestCell()
-		if job.Features |= oneOf(m, 0, step.Normalizes, step.Factored); job.Uses(step.Normalizes | step.Factored) {
-			m.sometimes(3, step.Clocked)
+		job.Limits.Stagnates, job.Limits.Move = true, step.StagnantMove*job.WidestCell()
+		if job.Features |= oneOf(m, 0, step.UnitSamples, step.UnitNodes); job.Uses(step.UnitSamples | step.UnitNodes) {
+			m.sometimes(3, step.CarriesTime)
 		}
 	}
-	if m.sometimes(3, step.Measured) {
-		job.MaxLength = oneOf(m, step.Unlimited, 3, 4.1)
+	if m.sometimes(3, step.CarriesLength) {
+		job.Limits.Length = oneOf(m, step.Unlimited, 3, 4.1)
 	}
-	m.sometimes(4, step.MinSpeed)
-	m.sometimes(4, step.Closing)
-	job.LeastSpeed, job.Tolerance, job.CellBound = 0.6, oneOf[float32](m, 1e-5, 1e-3), m.oneIn(2)
-	job.LeastShare, job.MostShare = oneOf[float32](m, 0x1p-20, 0.5), oneOf[float32](m, 0x1p40, 2)
-	if job.Uses(step.Adaptive) && job.Stalls && !job.Uses(step.Normalizes) {
-		job.Creep = job.AdaptiveCreep() * job.WidestCell()
+	m.sometimes(4, step.StopsSlow)
+	m.sometimes(4, step.StopsClosed)
+	job.Limits.Speed, job.Control.Tolerance, job.Control.CellBound = 0.6, oneOf[float32](m, 1e-5, 1e-3), m.oneIn(2)
+	job.Control.MinSize, job.Control.MaxSize = oneOf[float32](m, 0x1p-20, 0.5), oneOf[float32](m, 0x1p40, 2)
+	if job.Uses(step.Adaptive) && job.Limits.Stagnates && !job.Uses(step.UnitSamples) {
+		job.Limits.Move = job.SettledMove() * job.WidestCell()
 	}
 }
 
@@ -232,13 +232,13 @@ func (m *maker) surfaces() {
 	job.Features &^= turned // its directions have no inverse
 	for i := range int32(3) {
 		for range 3 {
-			point := job.World(&step.Mark{At: m.position()})
+			point := job.World(&step.State{At: m.position()})
 			shards.Vertices = append(shards.Vertices, r3.Vector{X: point[0], Y: point[1], Z: point[2]})
 		}
 		shards.Triangles = append(shards.Triangles, [3]int32{3 * i, 3*i + 1, 3*i + 2})
 	}
 	if _, err := mesh.Index(m.t.Context(), job, []*flow.Mesh{shards}, 1, 0.6); err != nil {
-		job.Features &^= step.Meshed // all its triangles were degenerate
+		job.Features &^= step.StopsAtMeshes // all its triangles were degenerate
 	}
 	job.Features |= turned
 	job.Surfaces.Bins = guarded(m.t, job.Surfaces.Bins, m.atEnd)
@@ -248,13 +248,13 @@ func (m *maker) lines() []step.Line {
 	lines := make([]step.Line, oneOf(m, 1, 5, 17, 40, 90))
 	for i := range lines {
 		line := &lines[i]
-		line.Mark.At, line.Limit, line.Share = m.position(), oneOf(m, m.job.Limit, m.job.Limit, 7), 1
-		if line.Seed = line.Mark.At; m.job.Direction == flow.Backward || m.job.Direction == flow.Both && i%2 == 0 {
-			line.Share = -1
+		line.State.At, line.MaxSteps, line.Size = m.position(), oneOf(m, m.job.Limits.Steps, m.job.Limits.Steps, 7), 1
+		if line.Seed = line.State.At; m.job.Direction == flow.Backward || m.job.Direction == flow.Both && i%2 == 0 {
+			line.Size = -1
 		}
 		if m.job.Uses(step.Unsteady) {
-			line.Mark.T = oneOf(m, 0, 0, 2*m.NormFloat64(), m.job.Window[1])
-			line.Mark.Clock = line.Mark.T
+			line.State.T = oneOf(m, 0, 0, 2*m.NormFloat64(), m.job.Window[1])
+			line.State.Carried[step.Time] = line.State.T
 		}
 	}
 	return lines

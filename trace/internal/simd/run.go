@@ -9,23 +9,15 @@ import (
 	"unsafe"
 
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/processor"
 )
 
 // Paths returns the vector paths that this processor has, with the fastest last.
-func Paths() (names []string) {
-	for _, path := range available() {
-		names = append(names, path.name)
-	}
-	return names
-}
-
-// knownFeatures are those that the passes do. A job with any other goes the scalar way.
-const knownFeatures = step.Geometry | step.Normalizes | step.Factored | step.Timed | step.Measured | step.Clocked |
-	step.MinSpeed | step.Closing | step.Meshed | step.Keeps
+func Paths() []string { return processor.Paths()[1:] }
 
 // Suits reports whether Run can trace the job.
 func Suits(job *step.Job) bool {
-	if job.Features&^knownFeatures != 0 || job.Uses(step.Unsteady) && !(job.MomentStep() <= math.MaxFloat32) {
+	if job.Features&^tryAnyFeatures != 0 || job.Uses(step.Unsteady) && !(job.WhenStep() <= math.MaxFloat32) {
 		return false
 	}
 	dims, held := job.Volume.Dims, heldNodes(job)
@@ -33,13 +25,13 @@ func Suits(job *step.Job) bool {
 }
 
 // Run traces lines of the work on one of Paths until none is left, for a job that it Suits.
-// It holds at most share lines at a time, so that a few are spread over all the goroutines that run it.
-func Run(ctx context.Context, path string, work *Work, share int) error {
+// It holds at most most lines at a time, so that a few are spread over all the goroutines that run it.
+func Run(ctx context.Context, path string, work *Work, most int) error {
 	t, err := newTracer(path, work)
 	if err != nil {
 		return err
 	}
-	return t.run(ctx, min(max(share, 1), blockLanes))
+	return t.run(ctx, min(max(most, 1), blockLanes))
 }
 
 // A tracer takes lines through one block. Those that are running fill its first lanes.
@@ -50,9 +42,10 @@ type tracer struct {
 	block *block
 
 	layers     [2]uintptr
-	diagonal   [3]float32
 	prefetches bool
 	widths     [3][]float32
+	// stage counts those of the present try.
+	stage int
 
 	// waiting has the lines that have been taken from the work, and have no lane yet.
 	waiting []int32
@@ -60,31 +53,25 @@ type tracer struct {
 	// lines has what the block does not of each lane's line, and numbers its number in the work.
 	lines   [blockLanes]step.Line
 	numbers [blockLanes]int32
-	// cutting has the lanes whose cuts want a trial, of the size in cutShares. A lane that is loaded begins its step afresh.
-	cutting   laneSet
-	cuts      [blockLanes]step.Cut
-	cutShares row
+	// cuts has the step of each lane whose try asks for a size.
+	cuts [blockLanes]step.Cut
 }
 
 func newTracer(path string, work *Work) (*tracer, error) {
-	paths := available()
-	chosen := slices.IndexFunc(paths, func(p *passes) bool { return p.name == path })
 	job := work.Job
-	if chosen < 0 || !Suits(job) {
+	if !slices.Contains(Paths(), path) || !Suits(job) {
 		return nil, fmt.Errorf("the path %q cannot trace this job", path)
 	}
-	t := &tracer{passes: *paths[chosen], job: job, work: work, block: new(block), widths: paddedWidths(job)}
+	t := &tracer{passes: *paths[path], job: job, work: work, block: new(block), widths: paddedWidths(job)}
 	t.layers = [2]uintptr{address(job.Volume.Layers[0]), address(job.Volume.Layers[1])}
 	t.prefetches = heldNodes(job) > cachedNodes
 	b := t.block
 	b.constants = constantsOf(job, &t.widths)
-	for a := range 3 {
-		t.diagonal[a] = job.Scale[a][a]
-	}
+	b.prepare(job)
 	for i := range blockLanes {
 		// No node has the index -1, so every lane enters a cell at first.
-		b.ones[i], b.index[i] = 1, -1
-		b.berths[i] = int32(uintptr(i%4)*unsafe.Sizeof(row{}) + uintptr(i/4)*nodeBytes)
+		b.index[i] = -1
+		b.nodeOffsets[i] = int32(uintptr(i%4)*unsafe.Sizeof(row{}) + uintptr(i/4)*nodeBytes)
 		for a := range 3 {
 			b.hops[a][i], b.widthsCell[a][i] = b.axes[a].hop, -1
 		}
@@ -135,5 +122,4 @@ func (t *tracer) retire(i uint) {
 		t.lines[i], t.numbers[i] = t.lines[t.running], t.numbers[t.running]
 		t.load(i)
 	}
-	t.cutting &^= 1 << t.running
 }

@@ -30,15 +30,15 @@ func newWork(job *step.Job, lines []step.Line) *Work {
 	work := &Work{Job: job, Lines: slices.Clone(lines), Chunk: 7, Finished: new(atomic.Int64), First: 1000}
 	var room int64
 	for i, line := range lines {
-		slots := job.Slot(line.Limit)
+		slots := job.Slot(line.MaxSteps)
 		work.Order, work.Places = append(work.Order, int32(i)), append(work.Places, work.First+room+slots)
 		room += 2*slots + 1
 	}
 	switch {
 	case job.Uses(step.KeepsPoints):
 		work.Tape = &step.Tape{Points: slices.Repeat([]step.Vector{{-7, -7, -7}}, int(room))}
-	case job.Uses(step.KeepsMarks):
-		work.Tape = &step.Tape{Marks: slices.Repeat([]step.Mark{{Stop: 7, Face: 7, Surface: 7, T: 7}}, int(room))}
+	case job.Uses(step.KeepsStates):
+		work.Tape = &step.Tape{States: slices.Repeat([]step.State{{Stop: 7, Face: 7, Surface: 7, T: 7}}, int(room))}
 	default:
 		return work
 	}
@@ -52,8 +52,8 @@ func newWork(job *step.Job, lines []step.Line) *Work {
 func carefully(job *step.Job, lines []step.Line) *Work {
 	work := newWork(job, lines)
 	for i := range work.Lines {
-		for work.Lines[i].Mark.Stop == step.Running {
-			job.Stride(&work.Lines[i], work.Tape, work.Place(i))
+		for work.Lines[i].State.Stop == step.Running {
+			job.RunCareful(&work.Lines[i], work.Tape, work.Place(i))
 		}
 	}
 	return work
@@ -80,7 +80,7 @@ func compare(t *testing.T, job *step.Job, lines []step.Line, lanes int) (steps i
 		sameBits(t, name+" line", got.Lines, want.Lines)
 		if want.Tape != nil {
 			sameBits(t, name+" point", got.Tape.Points, want.Tape.Points)
-			sameBits(t, name+" mark", got.Tape.Marks, want.Tape.Marks)
+			sameBits(t, name+" state", got.Tape.States, want.Tape.States)
 		}
 		for _, line := range got.Lines {
 			steps += int64(line.Steps)
@@ -106,10 +106,11 @@ func TestRandomJobsGiveTheBitsOfCarefulSteps(t *testing.T) {
 
 // drift returns a job in which lines circle for ever along x, and one such line.
 func drift() (*step.Job, []step.Line) {
-	job := &step.Job{Features: step.PeriodicX, Every: 1, Step: 1, TimeSteps: math.MaxInt32, MaxTime: step.Unlimited}
+	job := &step.Job{Features: step.PeriodicX, Every: 1, Step: 1}
+	job.Limits = step.Limits{TimeSteps: math.MaxInt32, Time: step.Unlimited}
 	job.Axes = [3]step.Axis{{Span: 2, Last: 1, Nodes: 2, High: 1}, {Nodes: 1, High: 1}, {Nodes: 1, High: 1}}
-	job.Volume.Dims, job.Volume.Layers[0], job.Scale[0][0] = [3]int32{2, 1, 1}, []step.Node{{1}, {2}}, 0.25
-	return job, []step.Line{{Limit: math.MaxInt32, Share: 1}}
+	job.Volume.Dims, job.Volume.Layers[0], job.Geometry.Scale[0][0] = [3]int32{2, 1, 1}, []step.Node{{1}, {2}}, 0.25
+	return job, []step.Line{{MaxSteps: math.MaxInt32, Size: 1}}
 }
 
 func TestRunStopsWithItsContext(t *testing.T) {
@@ -131,7 +132,7 @@ func TestUnsuitedJobsAreRefused(t *testing.T) {
 	needPaths(t)
 	for name, spoil := range map[string]func(*step.Job){
 		"a probe":         func(job *step.Job) { job.Features |= step.Probing },
-		"a new feature":   func(job *step.Job) { job.Features |= 1 << 31 },
+		"a new feature":   func(job *step.Job) { job.Features |= 1 << 63 },
 		"no layer":        func(job *step.Job) { job.Volume.Layers[0] = nil },
 		"a short layer":   func(job *step.Job) { job.Volume.Dims[0]++ },
 		"no second layer": func(job *step.Job) { job.Features, job.Window = job.Features|step.Unsteady, [2]float64{0, 1} },

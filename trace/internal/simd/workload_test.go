@@ -31,7 +31,7 @@ func workloads() []workload {
 		{name: "whole-cells", options: trace.Options{Last: true, Step: trace.Step{Size: 1, Cells: true}}},
 		{name: "lines", options: trace.Options{}},
 		{name: "every", options: trace.Options{Every: 3, Direction: flow.Both}},
-		{name: "marks", options: trace.Options{Wide: true}},
+		{name: "states", options: trace.Options{Wide: true}},
 		{name: "uneven", options: trace.Options{Last: true}, regrid: roughen},
 		{name: "periodic", options: trace.Options{Last: true, Periodic: all, Steps: 460}},
 		{name: "max-length", options: trace.Options{Last: true, MaxLength: 6}},

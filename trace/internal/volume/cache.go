@@ -213,7 +213,7 @@ func (c *Cache) Visit(ctx context.Context, job *step.Job, epoch Epoch, lines []s
 			futile = 0
 		}
 		for _, number := range ready {
-			if brick := lines[number].Wants - 1; brick >= 0 {
+			if brick := lines[number].Brick - 1; brick >= 0 {
 				waiting[brick] = append(waiting[brick], number)
 			}
 		}
@@ -228,7 +228,7 @@ func (c *Cache) Visit(ctx context.Context, job *step.Job, epoch Epoch, lines []s
 func progress(lines []step.Line, numbers []int32) (sum uint64) {
 	for _, number := range numbers {
 		line := &lines[number]
-		sum += uint64(line.Steps)<<32 + uint64(math.Float32bits(line.Share)) + uint64(line.Mark.Stop)<<56
+		sum += uint64(line.Steps)<<32 + uint64(math.Float32bits(line.Size)) + uint64(line.State.Stop)<<56
 	}
 	return sum
 }

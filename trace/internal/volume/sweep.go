@@ -37,8 +37,8 @@ func Sweep(ctx context.Context, stage Stage, job *step.Job, start float64, times
 		for {
 			earliest, reach := math.Inf(1), math.Inf(-1)
 			for i := range lines {
-				if line := &lines[i]; line.Mark.Stop == step.Waiting && line.Sign() == sign {
-					earliest, reach = min(earliest, sign*line.Mark.T), max(reach, float64(sign*line.Mark.Clock)+job.MaxTime)
+				if line := &lines[i]; line.State.Stop == step.Waiting && line.Sign() == sign {
+					earliest, reach = min(earliest, sign*line.State.T), max(reach, float64(sign*line.State.Carried[step.Time])+job.Limits.Time)
 				}
 			}
 			if math.IsInf(earliest, 1) {
@@ -55,7 +55,7 @@ func Sweep(ctx context.Context, stage Stage, job *step.Job, start float64, times
 			if !final && reach > exit {
 				epoch.Next, epoch.HasNext = times[next], true
 			}
-			due := waiting(lines, func(line *step.Line) bool { return line.Sign() == sign && (final || sign*line.Mark.T < exit) })
+			due := waiting(lines, func(line *step.Line) bool { return line.Sign() == sign && (final || sign*line.State.T < exit) })
 			if err := stage.Visit(ctx, job, epoch, lines, due, advance); err != nil {
 				return err
 			}
@@ -74,7 +74,7 @@ func EpochAt(times []float64, start, t, sign float64) int {
 
 func waiting(lines []step.Line, due func(*step.Line) bool) (numbers []int32) {
 	for i := range lines {
-		if lines[i].Mark.Stop == step.Waiting && due(&lines[i]) {
+		if lines[i].State.Stop == step.Waiting && due(&lines[i]) {
 			numbers = append(numbers, int32(i))
 		}
 	}

@@ -1,0 +1,105 @@
+package step
+
+import "slices"
+
+// The features of an axis are its x form, shifted left by the axis's number.
+const (
+	UnevenX Features = firstAxisFeature << iota
+	UnevenY
+	UnevenZ
+	PeriodicX
+	PeriodicY
+	PeriodicZ
+
+	Uneven   = UnevenX | UnevenY | UnevenZ
+	Periodic = PeriodicX | PeriodicY | PeriodicZ
+)
+
+// An Axis is one axis of the grid, as stepping needs it.
+type Axis struct {
+	// Coords has the coordinate of every node, and Widths the width of every cell in grid units, if the axis is uneven.
+	// Both include the cell that closes a periodic axis.
+	Coords []float64
+	Widths []float32
+	// Origin is the coordinate of node 0, and Unit that of one grid unit. It is negative on a descending axis.
+	Origin, Unit float64
+	// Span is the period in grid units, or 0.
+	Span float64
+	// Weight is the length of a grid unit, relative to the other axes.
+	Weight float64
+	// Last is the number of the last cell, and Nodes the number of nodes that are used, which is 1 on a flat axis.
+	// A periodic axis leaves out a last node that repeats the first, so Volume.Dims may be greater.
+	Last, Nodes float32
+	// Low and High bound the domain, as fractions of the first cell and of the last: 0 and 1, but for margins.
+	Low, High float32
+	// Seam is the fraction of the last cell past which a wrapped point belongs before the first node.
+	Seam float32
+	// NearSeed is the number of cells from which a step of one grid unit could close a line.
+	NearSeed float32
+}
+
+// Width returns the width of a cell along an axis, in grid units.
+func (job *Job) Width(a int, cell float32) float32 {
+	if job.Uses(UnevenX << a) {
+		return job.Axes[a].Widths[int32(cell)]
+	}
+	return 1
+}
+
+// WidestCell returns the width of the widest cell, in grid units.
+func (job *Job) WidestCell() float32 {
+	width := float32(1)
+	for _, axis := range job.Axes {
+		if axis.Widths != nil {
+			width = max(width, slices.Max(axis.Widths))
+		}
+	}
+	return width
+}
+
+// inCells returns a move from a position in widths of its cell.
+func (job *Job) inCells(at *Position, move Vector) Vector {
+	for a := range 3 {
+		if job.Uses(UnevenX << a) {
+			move[a] /= job.Width(a, at.Cell[a])
+		}
+	}
+	return move
+}
+
+// GridPoint returns a position in grid units from node 0.
+func (job *Job) GridPoint(at *Position) Point {
+	var point Point
+	for a := range 3 {
+		start := float64(at.Cell[a])
+		if job.Uses(UnevenX << a) {
+			axis := &job.Axes[a]
+			start = (axis.Coords[int32(at.Cell[a])] - axis.Origin) / axis.Unit
+		}
+		point[a] = start + float64(at.Offset[a])
+	}
+	return point
+}
+
+func (axis *Axis) evenCoordinate(cell, offset float32) float64 {
+	return axis.Origin + float64((float64(cell)+float64(offset))*axis.Unit)
+}
+
+// coordinate returns where a state lies along an axis, in the grid's own coordinate.
+func (job *Job) coordinate(state *State, a int) float64 {
+	axis, cell := &job.Axes[a], state.At.Cell[a]
+	fraction, coordinate := float64(state.At.Offset[a]), axis.evenCoordinate(cell, state.At.Offset[a])
+	if job.Uses(UnevenX << a) {
+		fraction /= float64(job.Width(a, cell))
+		start := axis.Coords[int32(cell)]
+		coordinate = start + float64(fraction*(axis.Coords[int32(cell)+1]-start))
+	}
+	if job.Uses(PeriodicX << a) {
+		turns := float64(state.Turns[a])
+		if job.Wraps {
+			turns = float64(pick(cell == axis.Last && fraction > float64(axis.Seam), -1, 0))
+		}
+		coordinate += float64(float64(turns*axis.Span) * axis.Unit)
+	}
+	return coordinate
+}

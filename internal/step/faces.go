@@ -1,0 +1,96 @@
+package step
+
+import "github.com/flowtrace/flowtrace/flow"
+
+const (
+	// On a face, an outward motion below both of these is rounding (sin π), not an exit.
+	slideOfStep, slideOfCell = 1e-6, 0x1p-23
+	// onFace is the fraction of a cell within which a line has arrived at a face, and gains no sliver of a step.
+	onFace = 0x1p-17
+)
+
+// gap returns the way from a position to the lower or the upper face of an axis, in grid units.
+func (job *Job) gap(at *Position, a int, upper bool) float32 {
+	axis := &job.Axes[a]
+	cell, fraction := float32(0), axis.Low
+	if upper {
+		cell, fraction = axis.Last, axis.High
+	}
+	nodes := cell - at.Cell[a]
+	if job.Uses(UnevenX << a) {
+		nodes = float32((axis.Coords[int32(cell)] - axis.Coords[int32(at.Cell[a])]) / axis.Unit)
+	}
+	return (nodes + float32(fraction*job.Width(a, cell))) - at.Offset[a]
+}
+
+func (job *Job) hasFaces(a int) bool { return job.Axes[a].Nodes > 1 && !job.Uses(PeriodicX<<a) }
+
+func (job *Job) atFace(at *Position, a int, upper bool) bool {
+	return job.hasFaces(a) && abs32(job.gap(at, a, upper)) <= float32(onFace*job.Width(a, at.Cell[a]))
+}
+
+func (job *Job) nearFace(at *Position) bool {
+	for a := range 3 {
+		if job.atFace(at, a, false) || job.atFace(at, a, true) {
+			return true
+		}
+	}
+	return false
+}
+
+// exits reports whether a move passes a face of this axis, and does not just slide along it.
+func (job *Job) exits(at *Position, a int, move Vector) bool {
+	slide := greater(float32(slideOfStep*move.largest()), float32(slideOfCell*job.Width(a, at.Cell[a])))
+	if !job.hasFaces(a) || abs32(move[a]) <= slide {
+		return false
+	}
+	fraction := job.locate(a, at.Cell[a], at.Offset[a]+move[a]).Fraction
+	return move[a] < 0 && fraction < job.Axes[a].Low || move[a] > 0 && fraction > job.Axes[a].High
+}
+
+// leaves ends a line that is on a face and would move out through it, and reports whether it did.
+func (job *Job) leaves(line *Line, move Vector) bool {
+	for a := range 3 {
+		if job.atFace(&line.State.At, a, move[a] > 0) && job.exits(&line.State.At, a, move) {
+			job.putOnFace(line, int32(a), move[a] > 0)
+			return true
+		}
+	}
+	return false
+}
+
+func (job *Job) putOnFace(line *Line, a int32, upper bool) {
+	axis, at := &job.Axes[a], &line.State.At
+	cell, fraction := float32(0), axis.Low
+	if upper {
+		cell, fraction = axis.Last, axis.High
+	}
+	// An index that is not a constant would keep the line out of a GPU's registers.
+	for each := range int32(3) {
+		at.Cell[each] = pick(each == a, cell, at.Cell[each])
+		at.Offset[each] = pick(each == a, float32(fraction*job.Width(int(a), cell)), at.Offset[each])
+	}
+	line.State.Stop, line.State.Face = flow.StopBoundary, flow.FaceXMin+flow.Face(2*a)
+	if upper == (axis.Unit > 0) {
+		line.State.Face++
+	}
+}
+
+// faceEvent returns the face that comes first between a trial that meets none and a longer one.
+func (job *Job) faceEvent(at *Position, short, long *Trial) Event {
+	var event Event
+	for a := range 3 {
+		if !job.exits(at, a, long.Move) {
+			continue
+		}
+		upper := long.Move[a] > 0
+		part := saturate((job.gap(at, a, upper) - short.Move[a]) / (long.Move[a] - short.Move[a]))
+		if short.Size == 0 && job.atFace(at, a, upper) {
+			part = 0
+		}
+		if event.Stop == Running || part < event.Part {
+			event = Event{Part: part, Axis: int32(a), Upper: upper, Stop: flow.StopBoundary}
+		}
+	}
+	return event
+}

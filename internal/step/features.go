@@ -1,0 +1,34 @@
+package step
+
+// Features is the set of things that a job needs beyond steady RK4 on a uniform grid.
+// Code under a test of [Job.Uses] costs nothing where the feature is off.
+type Features uint64
+
+// Each seam has a range of bits, and counts its own features from the first.
+const (
+	firstAxisFeature Features = 1 << (9 * iota)
+	firstGeometryFeature
+	firstSamplerFeature
+	firstCarriedFeature
+	firstEventFeature
+	firstStepFeature
+
+	// AxisFeatures, GeometryFeatures and SamplerFeatures are all the bits of those ranges.
+	AxisFeatures     = firstGeometryFeature - firstAxisFeature
+	GeometryFeatures = firstSamplerFeature - firstGeometryFeature
+	SamplerFeatures  = firstCarriedFeature - firstSamplerFeature
+	carriedFeatures  = firstEventFeature - firstCarriedFeature
+)
+
+// The features of the step as a whole.
+const (
+	Adaptive    Features = firstStepFeature << iota // RK45
+	UnitSamples                                     // samples are scaled to length 1
+	KeepsPoints                                     // a tape takes float32 points
+	KeepsStates                                     // a tape takes whole states
+	Probing                                         // lines only sample the field at their seed
+
+	// UnequalSteps says that t is summed, and not counted.
+	UnequalSteps = Unsteady | Adaptive
+	Keeps        = KeepsPoints | KeepsStates
+)

@@ -1,0 +1,75 @@
+// Package cuda translates what the kernels use of package step into CUDA C++.
+//
+// Structs keep Go's layout, methods become functions named Type_method, and constants are folded by Go's rules.
+// What lies outside the subset that package step describes is an error.
+package cuda
+
+import (
+	"fmt"
+	"io/fs"
+	"regexp"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/internal/step/generate/dataflow"
+)
+
+// Generate returns step.cuh for the kernels in a folder.
+func Generate(source *dataflow.Source, kernels fs.FS) (string, error) {
+	used, err := wordsOf(kernels)
+	if err != nil {
+		return "", err
+	}
+	changes, err := storeChanges(source)
+	if err != nil {
+		return "", err
+	}
+	for _, word := range words.FindAllString(changes, -1) {
+		used[word] = true
+	}
+	text, err := translate(source, used)
+	return "#pragma once\n#include \"go.cuh\"\n\nnamespace step {\n\n" + text + changes + "\n}  // namespace step\n", err
+}
+
+var words, comments = regexp.MustCompile(`\w+`), regexp.MustCompile(`//.*`)
+
+// wordsOf returns the names that the hand-written CUDA has.
+func wordsOf(kernels fs.FS) (map[string]bool, error) {
+	names, err := fs.Glob(kernels, "*.cu*")
+	found := map[string]bool{}
+	for _, name := range names {
+		if name == "step.cuh" {
+			continue
+		}
+		text, err := fs.ReadFile(kernels, name)
+		if err != nil {
+			return nil, err
+		}
+		for _, word := range words.FindAll(comments.ReplaceAll(text, nil), -1) {
+			found[string(word)] = true
+		}
+	}
+	return found, err
+}
+
+// storeChanges returns the function that copies what common steps can change of a line, under the job's features.
+func storeChanges(source *dataflow.Source) (string, error) {
+	program, err := source.Compile(dataflow.Config{
+		Function: "Job.CommonStep", Offered: source.AllFeatures() &^ source.Features("Probing"),
+		ByHand: map[string][]string{
+			"Sampler.visit": nil, "Sampler.blend": nil, "Sampler.blendRestored": nil, "Job.land": nil,
+		},
+		Omitted: []string{"Sampler.follow"},
+	})
+	if err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	out.WriteString("\nINLINE void storeChanges(Job* job, Line* to, Line* from) {\n")
+	for _, n := range program.Nodes {
+		if n.Op == dataflow.Store && n.Path[0] == "line" {
+			test := n.Need.OfFeatures().Spell(func(feature string) string { return "Job_Uses(job, " + feature + ")" })
+			fmt.Fprintf(&out, "  if (%s) to->%s = from->%[2]s;\n", test, strings.TrimPrefix(n.Path.String(), "line."))
+		}
+	}
+	return out.String() + "}\n", nil
+}

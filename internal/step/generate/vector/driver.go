@@ -1,0 +1,182 @@
+package vector
+
+import (
+	"fmt"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/internal/step/generate/dataflow"
+)
+
+// This file writes the Go that goes with the generated passes.
+
+// tables are the lists that Go fills for the passes, by their Go expressions, and the names of the passes.
+type tables struct {
+	splats, guards, passes list
+}
+
+type list []string
+
+// index returns the place of an entry, which it adds if it is new.
+func (l *list) index(entry string) int {
+	if !slices.Contains(*l, entry) {
+		*l = append(*l, entry)
+	}
+	return slices.Index(*l, entry)
+}
+
+func splatOf(n *node) string {
+	switch n.Kind {
+	case types.Float32, types.Float64, types.Bool:
+		return n.Type() + "Splat(" + n.Go() + ")"
+	case types.Uintptr:
+		return "bitsSplat(uint64(" + n.Go() + "))"
+	}
+	return "intSplat(int64(" + n.Go() + "))"
+}
+
+// A call is a statement that runs a pass, for the jobs that need it.
+type call struct {
+	need      *dataflow.Condition
+	statement string
+}
+
+type text struct{ strings.Builder }
+
+func (t *text) line(format string, arguments ...any) { fmt.Fprintf(t, format+"\n", arguments...) }
+
+// rowsFile declares the places of all programs, with a row for each number.
+func rowsFile(programs []*program) string {
+	places := map[string]types.Type{}
+	for _, p := range programs {
+		maps.Copy(places, p.Places)
+	}
+	var out text
+	out.line("package simd\n\n// rows are the variables of package step, with a row for each of their numbers.")
+	out.line("type rows struct {")
+	var sets []string
+	for _, name := range slices.Sorted(maps.Keys(places)) {
+		if places[name] == types.Typ[types.Bool] {
+			sets = append(sets, name)
+		} else {
+			out.line("%s %s", name, rowType(places[name]))
+		}
+	}
+	out.line("}\n\n// results are the lanes for which a function of package step has returned true.")
+	out.line("type results struct {\n%s laneSet\n}", strings.Join(sets, ", "))
+	return out.String()
+}
+
+func rowType(t types.Type) string {
+	switch t := t.Underlying().(type) {
+	case *types.Array:
+		return fmt.Sprintf("[%d]%s", t.Len(), rowType(t.Elem()))
+	case *types.Struct:
+		fields := ""
+		for field := range t.Fields() {
+			fields += field.Name() + " " + rowType(field.Type()) + "\n"
+		}
+		return "struct {\n" + fields + "}"
+	case *types.Basic:
+		if name, ok := map[types.BasicKind]string{types.Float32: "row", types.Float64: "wideRow"}[t.Kind()]; ok {
+			return name
+		}
+	}
+	return "intRow"
+}
+
+// driverFile has the functions that string the passes together, and those that move lines in and out of lanes.
+func driverFile(programs []*program, t *tables) string {
+	var out, functions text
+	for _, p := range programs {
+		p.writeDriver(&functions, t)
+	}
+	out.line("package simd\n\nimport (\n\"math\"\n\n%q\n)\n", stepPath)
+	for _, p := range programs {
+		out.line("// %sFeatures are those with which %[1]s can run.\nconst %[1]sFeatures = %#x\n", p.name, p.Offered)
+	}
+	out.line("const generatedPasses = %d\n", len(t.passes))
+	out.line("// prepare works out what is the same for all lines of a job.\nfunc (b *block) prepare(job *step.Job) {")
+	for i, expression := range t.splats {
+		out.line("b.splats[%d] = %s", i, expression)
+	}
+	for i, condition := range t.guards {
+		out.line("b.guards[%d] = %s", i, condition)
+	}
+	out.line("}\n\n%s", &functions)
+	out.line("// setLine copies what the passes use of a line into lane i.")
+	out.line("func (r *rows) setLine(i uint, line *step.Line) {")
+	for _, n := range numbersOf(programs, "line", dataflow.Load, dataflow.Store) {
+		out.line("r.%v[i] = %s(%[1]v)", n.Path, laneType(n))
+	}
+	out.line("}\n")
+	writeGetter(&out, programs, "line", "Line")
+	writeGetter(&out, programs, "try", "Try")
+	return out.String()
+}
+
+func writeGetter(out *text, programs []*program, place, typeName string) {
+	out.line("// get%s copies what the passes change of a step.%[1]s out of lane i.", typeName)
+	out.line("func (r *rows) get%s(i uint, %s *step.%[1]s) {", typeName, place)
+	for _, n := range numbersOf(programs, place, dataflow.Store) {
+		out.line("%v = r.%[1]v[i]", n.Path)
+	}
+	out.line("}\n")
+}
+
+func laneType(n *node) string {
+	if n.IsFloat() {
+		return n.Type()
+	}
+	return "int32"
+}
+
+// numbersOf returns a node for each number of a place that some program loads or stores.
+func numbersOf(programs []*program, place string, ops ...dataflow.Op) (numbers []*node) {
+	for _, p := range programs {
+		for _, n := range p.Nodes {
+			if slices.Contains(ops, n.Op) && n.Path[0] == place {
+				numbers = append(numbers, n)
+			}
+		}
+	}
+	slices.SortStableFunc(numbers, func(a, b *node) int { return strings.Compare(a.Path.String(), b.Path.String()) })
+	return slices.CompactFunc(numbers, func(a, b *node) bool { return slices.Equal(a.Path, b.Path) })
+}
+
+func (p *program) writeDriver(out *text, t *tables) {
+	out.line("// %s is step.%s for every lane. It leaves its result in %s.", p.name, p.Function, p.Result)
+	out.line("func (t *tracer) %s() {", p.name)
+	if p.Places[p.Result] == types.Typ[types.Bool] {
+		out.line("t.block.%s = 0", p.Result)
+	}
+	for calls := p.calls; len(calls) > 0; {
+		need := calls[0].need
+		if need != dataflow.Always {
+			out.line("if t.block.guards[%d] { // %s", t.guards.index(need.Go()), need.Spell(strings.Clone))
+		}
+		for ; len(calls) > 0 && calls[0].need == need; calls = calls[1:] {
+			out.line("%s", calls[0].statement)
+		}
+		if need != dataflow.Always {
+			out.line("}")
+		}
+	}
+	out.line("}\n")
+}
+
+// tableFile lists the generated passes of each target.
+func tableFile(t *tables) string {
+	var out text
+	out.line("package simd\n")
+	for _, target := range targets {
+		out.line("var generated%s = [generatedPasses]func(*block){", target.name)
+		for _, name := range t.passes {
+			out.line("%s%s,", name, target.name)
+		}
+		out.line("}\n")
+	}
+	return out.String()
+}

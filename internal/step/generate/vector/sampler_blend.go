@@ -1,0 +1,156 @@
+package vector
+
+import (
+	"math/bits"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// eachMember emits a loop over the lanes of a set, which it empties.
+func (g *generator) eachMember(set reg.GPVirtual, body func()) {
+	next, done := g.newLabel("member"), g.newLabel("done")
+	g.lane, g.rows = g.GP64(), nil
+	g.TESTQ(set, set)
+	g.JZ(operand.LabelRef(done))
+	g.Label(next)
+	g.TZCNTQ(set, g.lane)
+	body()
+	g.BLSRQ(set, set)
+	g.JNZ(operand.LabelRef(next))
+	g.Label(done)
+}
+
+// ofMember returns the address of the present member's number in a row.
+func (g *generator) ofMember(path ...any) operand.Mem { return g.field(path...).Idx(g.lane, 4) }
+
+// doubled returns twice an index, from the sum of its parts in 32 bits.
+// A node has 16 bytes, but addresses scale by 8 at most.
+func (g *generator) doubled(first operand.Mem, more ...operand.Mem) reg.GPVirtual {
+	index := g.GP64()
+	g.MOVL(first, index.As32())
+	for _, part := range more {
+		g.ADDL(part, index.As32())
+	}
+	g.ADDQ(index, index)
+	return index
+}
+
+// edges returns the addresses of the four edges along x of the cell at index 0, y fastest.
+func (g *generator) edges() (edges [4]reg.GPVirtual) {
+	for i := range edges {
+		edges[i] = g.parameter("nodes")
+		g.ADDQ(g.field("edgeHops", i), edges[i])
+	}
+	return edges
+}
+
+func (g *generator) fetches() {
+	g.begin("fetch", "to *corners, nodes uintptr", `loads the cells that lanes have entered:
+
+	job.fetch(layer, address, &to)`)
+	g.fetch(func(node value) value { return node })
+	g.begin("fetchRestored", "to *corners, nodes uintptr", `is fetch, followed by Corners.Restored.`)
+	g.fetch(func(node value) value {
+		return g.emit("VMULPS", g.emit("VPERMILPS", operand.U8(0xFF), node, g.XMM()), node, g.XMM())
+	})
+}
+
+func (g *generator) fetch(prepare func(node value) value) {
+	to, edges := g.parameter("to"), g.edges()
+	store := func(address func(corner int) operand.Mem) {
+		first := g.GP64()
+		g.MOVL(g.ofMember("nodeOffsets"), first.As32())
+		g.ADDQ(to, first)
+		node := func(corner int) value { return prepare(g.emit("VMOVUPS", address(corner), g.XMM())) }
+		size := g.layout.size("corners") / 8
+		for _, corner := range []int{0, 1, 4, 5} {
+			low, high := node(corner), node(corner+2)
+			g.VMOVUPS(low, operand.Mem{Base: first, Disp: corner * size})
+			g.VMOVUPS(g.emit("VSUBPS", low, high, g.XMM()), operand.Mem{Base: first, Disp: (corner + 2) * size})
+		}
+	}
+	usual, odd := g.address("entered"), g.address("onSeam")
+	g.ANDQ(usual, odd)
+	g.XORQ(odd, usual)
+	g.eachMember(usual, func() {
+		index := g.ofMember("index")
+		sides := [2]reg.GPVirtual{g.doubled(index), g.doubled(index, g.field("axes", 0, "hop"))}
+		store(func(corner int) operand.Mem {
+			return operand.Mem{Base: edges[corner/2], Index: sides[corner%2], Scale: 8}
+		})
+	})
+	g.eachMember(odd, func() {
+		store(func(corner int) operand.Mem {
+			var hops []operand.Mem
+			for a := range 3 {
+				if corner>>a&1 == 1 {
+					hops = append(hops, g.ofMember("hops", a))
+				}
+			}
+			return operand.Mem{Base: edges[0], Index: g.doubled(g.ofMember("index"), hops...), Scale: 8}
+		})
+	})
+	g.RET()
+}
+
+// prefetchCell asks for the cell that a lane has in a row of indices, which may lie outside the layer.
+func (g *generator) prefetchCell(edges [4]reg.GPVirtual, indices, lane reg.Register) {
+	index := g.doubled(operand.Mem{Base: indices, Index: lane, Scale: 4})
+	for _, edge := range edges {
+		for _, side := range []int{0, 16} {
+			g.PREFETCHT1(operand.Mem{Base: edge, Index: index, Scale: 8, Disp: side})
+		}
+	}
+}
+
+func (g *generator) blend() {
+	g.begin("blend", "to *vector, from *corners, nodes uintptr, ahead *intRow, lanes uint64",
+		`samples the corners where locate has found:
+
+	to = from.blend(fraction)
+
+Meanwhile it prefetches the cells ahead of some lanes, a few at a time: a burst would stall until memory answers.`)
+	to, from := g.parameter("to"), g.parameter("from")
+	edges, ahead, lanes := g.edges(), g.parameter("ahead"), g.parameter("lanes")
+	quota, row := g.GP64(), g.layout.size("row")
+	g.POPCNTQ(lanes, quota)
+	registers := int(g.layout.constant("blockLanes")) / g.width()
+	g.ADDQ(operand.U8(registers-1), quota)
+	g.SHRQ(operand.U8(bits.TrailingZeros(uint(registers))), quota)
+	g.overRegisters(func() {
+		left, lane := g.GP64(), g.GP64()
+		g.MOVQ(quota, left)
+		g.TESTQ(left, left)
+		g.JZ(operand.LabelRef("asked"))
+		g.Label("ask")
+		g.TZCNTQ(lanes, lane)
+		g.ANDL(operand.U8(63), lane.As32()) // lane 0 stands in for none, which spares a branch
+		g.BLSRQ(lanes, lanes)
+		g.prefetchCell(edges, ahead, lane)
+		g.DECQ(left)
+		g.JNZ(operand.LabelRef("ask"))
+		g.Label("asked")
+		nodes, fraction := g.GP64(), g.loadAll(g.three("fraction"))
+		g.LEAQ(operand.Mem{Base: from, Index: g.lane, Scale: 4}, nodes)
+		var blended [4]value
+		for i := range blended {
+			corner := func(corner int) value { return operand.Mem{Base: nodes, Disp: (4*corner + i) * row} }
+			at := each(func(a int) value { return g.emit("VPERMILPS", operand.U8(0x55*i), fraction[a], g.fresh()) })
+			alongY := func(low int) value { return g.add(g.mul(at[1], corner(low+2)), corner(low)) }
+			blended[i] = g.lerp(g.lerp(alongY(0), alongY(4), at[2]), g.lerp(alongY(1), alongY(5), at[2]), at[0])
+		}
+		for a, component := range g.transpose(blended) {
+			g.set(operand.Mem{Base: to, Index: g.lane, Scale: 4, Disp: a * row}, component)
+		}
+	})
+	g.eachMember(lanes, func() { g.prefetchCell(edges, ahead, g.lane) })
+	g.end()
+}
+
+// transpose returns a register for each component, given registers with the nodes of the lanes i, i+4 and so on.
+func (g *generator) transpose(nodes [4]value) triple {
+	xy01, xy23 := g.binary("VUNPCKLPS", nodes[0], nodes[1]), g.binary("VUNPCKLPS", nodes[2], nodes[3])
+	zw01, zw23 := g.binary("VUNPCKHPS", nodes[0], nodes[1]), g.binary("VUNPCKHPS", nodes[2], nodes[3])
+	return triple{g.binary("VUNPCKLPD", xy01, xy23), g.binary("VUNPCKHPD", xy01, xy23), g.binary("VUNPCKLPD", zw01, zw23)}
+}

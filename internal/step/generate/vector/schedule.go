@@ -1,0 +1,65 @@
+package vector
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/flowtrace/flowtrace/internal/step/generate/dataflow"
+)
+
+type node = dataflow.Node
+
+// A schedule is a program's nodes in the order in which they run. Each hand-written call ends a pass.
+type schedule struct {
+	nodes []*node
+	// lastPass has the number of the last pass that uses each node.
+	lastPass map[*node]int
+}
+
+// computed reports whether a node takes instructions. The others lie in memory already.
+func computed(n *node) bool { return !n.Uniform && n.Op != dataflow.Load }
+
+// newSchedule keeps the order of the source, but makes each store as early as it can be, which frees its register.
+func newSchedule(program *dataflow.Program) (*schedule, error) {
+	s := &schedule{lastPass: map[*node]int{}}
+	for _, n := range program.Nodes {
+		if n.Op == dataflow.Store {
+			s.nodes = slices.Insert(s.nodes, s.earliest(n, program), n)
+		} else if computed(n) {
+			s.nodes = append(s.nodes, n)
+		}
+	}
+	pass, stored := 0, map[string]bool{}
+	for _, n := range s.nodes {
+		for _, arg := range n.Args {
+			if s.lastPass[arg] = pass; arg.Op == dataflow.Load && stored[arg.Path.String()] {
+				return nil, fmt.Errorf("%v: %v is overwritten before it is copied", n.Position, arg.Path)
+			}
+		}
+		switch n.Op {
+		case dataflow.Store:
+			stored[n.Path.String()] = true
+		case dataflow.Call:
+			pass++
+		}
+	}
+	return s, nil
+}
+
+// earliest returns the first index at which a store can go.
+func (s *schedule) earliest(store *node, program *dataflow.Program) int {
+	source := store.Args[0]
+	isArgument := slices.ContainsFunc(program.Nodes, func(n *node) bool {
+		return n.Op == dataflow.Call && slices.Contains(n.Args, store)
+	})
+	isOld := func(n *node) bool { return n.Op == dataflow.Load && slices.Equal(n.Path, store.Path) }
+	for i, n := range slices.Backward(s.nodes) {
+		isNeededCall := n.Op == dataflow.Call && (isArgument || slices.Contains(source.Args, n))
+		// Hand-written functions read the line for themselves.
+		readsOld := n.Op == dataflow.Call && store.Path[0] == "line" || slices.ContainsFunc(n.Args, isOld)
+		if n == source || isNeededCall || readsOld {
+			return i + 1
+		}
+	}
+	return 0
+}

@@ -1,0 +1,112 @@
+// Package vector writes the assembly of package simd, once for AVX2 and once for AVX-512, and the Go that runs it.
+//
+// The files sampler_*.go have the passes that are written by hand: locating, fetching and blending. All arithmetic
+// between them comes from package step. Its program is cut into passes at the hand-written calls (schedule.go and
+// compile.go), its operations become instructions (operations.go), and those get registers (allocate.go).
+// A pass jumps over the instructions that its job does not need.
+package vector
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/pass"
+	"github.com/mmcloughlin/avo/printer"
+
+	"github.com/flowtrace/flowtrace/internal/step/generate/dataflow"
+)
+
+const stepPath = "github.com/flowtrace/flowtrace/internal/step"
+
+// A program is a function of package step, and the method of the tracer that runs it.
+type program struct {
+	name string
+	dataflow.Config
+	*dataflow.Program
+	schedule *schedule
+	calls    []call
+}
+
+func programsOf(source *dataflow.Source) (programs []*program) {
+	// A new feature of the sampler needs code of its own here. All others need none.
+	all := source.AllFeatures()&^source.Features("SamplerFeatures", "Probing") |
+		source.Features("Paged", "Unsteady", "UnitNodes")
+	// The main jobs have a program of their own, with fewer tests to jump over.
+	plain := source.Features("Uneven", "Periodic", "Paged", "UnitNodes", "UnitSamples", "Keeps")
+	add := func(name, function string, offered uint64) {
+		programs = append(programs, &program{name: name, Config: dataflow.Config{
+			Function: function, Offered: offered, Lanes: true, Cleared: []string{"try"},
+			ByHand: map[string][]string{
+				"Sampler.visit": {"offset"}, "Sampler.blend": nil, "Sampler.blendRestored": nil, "Job.land": {"move"},
+			},
+			Omitted: []string{"Sampler.follow"},
+		}})
+	}
+	add("tryPlain", "Job.TryStep", plain)
+	add("tryAny", "Job.TryStep", all)
+	add("due", "Job.Due", all)
+	add("entryOf", "Job.EntryOf", all)
+	return programs
+}
+
+// Generate returns the generated files of package simd by their names, given the text of its block.go.
+func Generate(source *dataflow.Source, block []byte) (files map[string]string, err error) {
+	programs := programsOf(source)
+	for _, p := range programs {
+		if p.Program, err = source.Compile(p.Config); err != nil {
+			return nil, err
+		}
+		if p.schedule, err = newSchedule(p.Program); err != nil {
+			return nil, err
+		}
+	}
+	files = map[string]string{"generated_rows.go": rowsFile(programs)}
+	layout, err := readLayout(block, []byte(files["generated_rows.go"]))
+	if err != nil {
+		return nil, err
+	}
+	t := new(tables)
+	for _, target := range targets {
+		g := &generator{Context: build.NewContext(), layout: layout, target: target, literals: map[string]splat{}}
+		for _, byHand := range []func(){
+			g.lookUp, g.locate, g.fetches, g.blend, g.land, g.foresee, g.keepPoints, g.prefetchLine,
+		} {
+			byHand()
+		}
+		for _, p := range programs {
+			p.calls = g.compile(p, t)
+		}
+		name := "generated_" + target.file + "_amd64"
+		if files[name+".s"], files[name+".go"], err = g.print(); err != nil {
+			return nil, fmt.Errorf("%s: %w", target.name, err)
+		}
+	}
+	files["generated.go"], files["generated_amd64.go"] = driverFile(programs, t), tableFile(t)
+	return files, nil
+}
+
+var (
+	// upperRegister matches the registers that only AVX-512 has, which avo hands out when the first 16 are in use.
+	upperRegister = regexp.MustCompile(`\b[XYZ](1[6-9]|[23][0-9])\b`)
+	// notice is avo's own line about generated code. The caller adds one for all files.
+	notice = regexp.MustCompile(`^// Code generated.*\n\n`)
+)
+
+func (g *generator) print() (assembly, declarations string, err error) {
+	file, err := g.Result()
+	if err != nil {
+		return "", "", err
+	}
+	if err := pass.Compile.Execute(file); err != nil {
+		return "", "", err
+	}
+	config := printer.Config{Pkg: "simd"}
+	code, err := printer.NewGoAsm(config).Print(file)
+	if !g.masked() && upperRegister.Match(code) {
+		err = errors.New("a hand-written pass needs more than 16 vector registers")
+	}
+	stubs, stubsErr := printer.NewStubs(config).Print(file)
+	return string(notice.ReplaceAll(code, nil)), string(notice.ReplaceAll(stubs, nil)), errors.Join(err, stubsErr)
+}

@@ -1,0 +1,47 @@
+package step
+
+import "math"
+
+// Each function here has a twin in kernels/intrinsics.cuh.
+
+// Uses reports whether the job has any of these features. On the GPU the answer is a constant.
+func (job *Job) Uses(features Features) bool { return job.Features&features != 0 }
+
+func floor32(x float32) float32 { return float32(math.Floor(float64(x))) }
+func floor64(x float64) float64 { return math.Floor(x) }
+func sqrt32(x float32) float32  { return float32(math.Sqrt(float64(x))) }
+func sqrt64(x float64) float64  { return math.Sqrt(x) }
+func abs32(x float32) float32   { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+func abs64(x float64) float64   { return math.Abs(x) }
+
+func toBits(x float32) uint32      { return math.Float32bits(x) }
+func fromBits(bits uint32) float32 { return math.Float32frombits(bits) }
+
+// saturate clamps x to [0, 1], and turns NaN into 0.
+func saturate(x float32) float32 { return lesser(greater(x, 0), 1) }
+
+// both is && with no branch on the GPU.
+func both(a, b bool) bool { return a && b }
+
+// rarely returns its condition. The vector paths jump over what depends on it, unless it holds in some lane.
+func rarely(condition bool) bool { return condition }
+
+// clampCell clamps a cell's number to [0, last], and turns NaN into 0.
+func clampCell(cell, last float32) float32 { return clamp(cell, 0, last) }
+
+// fetch reads the corners of a cell from one layer, x fastest.
+func (job *Job) fetch(layer int32, address *Address, corners *Corners) {
+	nodes := job.Volume.Layers[layer]
+	for corner, index := range job.Volume.indices(address) {
+		corners[corner] = nodes[index]
+	}
+}
+
+// outlinedSlope is a careful slope.
+// On the GPU it is out of line and has a sampler of its own, which then stays in registers.
+func (s *Sampler) outlinedSlope(job *Job, cell Vector, stage Stage) Slope {
+	return s.slope(job, cell, stage, true)
+}
+
+// filtered lets the texture unit interpolate. The host has none.
+func (s *Sampler) filtered(*Job) Vector { return s.corners[0].blend(s.fraction) }

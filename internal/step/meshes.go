@@ -1,0 +1,71 @@
+package step
+
+// nearSurface returns the slab of the triangles that a move might meet, or 0 if there are none,
+// or -1 if it is too long to tell.
+func (job *Job) nearSurface(at *Position, move Vector) int32 {
+	m := &job.Surfaces
+	if move.largest() > m.Reach {
+		return -1
+	}
+	row := int32(at.Cell[2])>>m.BinShift*m.BinDims[1] + int32(at.Cell[1])>>m.BinShift
+	return m.Bins[row*m.BinDims[0]+int32(at.Cell[0])>>m.BinShift]
+}
+
+// MayCross reports whether a move that crosses no seam needs a careful look at the triangles.
+// It is far cheaper than that look.
+func (job *Job) MayCross(at *Position, move Vector) bool {
+	index := job.nearSurface(at, move)
+	crosses := index != 0
+	if !job.Uses(Adaptive) && rarely(index > 0) {
+		slab := &job.Surfaces.Slabs[index]
+		from := slab.Normal.dot(job.GridPoint(at))
+		to := from + slab.Normal.dot(Point{float64(move[0]), float64(move[1]), float64(move[2])})
+		crosses = greater64(from, to) >= slab.Low && lesser64(from, to) <= slab.High
+	}
+	return crosses
+}
+
+// meet returns where a move first meets a surface. One that ends on a face also meets a mesh that lies on that face.
+func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
+	m := &job.Surfaces
+	landing := job.landWithin(&line.State.At, move)
+	from, to := job.GridPoint(&line.State.At), job.GridPoint(&landing.At)
+	chord := to.minus(from)
+	for a := range 3 {
+		chord[a] += float64(float64(landing.Turns[a]) * job.Axes[a].Span)
+	}
+	hit := Hit{Part: noCrossing}
+	if chord.largest() == 0 {
+		if endsOnFace && line.Steps > 0 {
+			return Hit{Surface: m.touched(from, 0, float64(4*m.Touch)+onFace)}
+		}
+		return hit
+	}
+	leaving := from.minus(job.GridPoint(&line.Seed)).largest() <= float64(2*m.Touch)
+	// As at a face, a move that falls short only by rounding has arrived.
+	beyond := lesser64(float64(4*m.Touch), onFace)
+	if endsOnFace {
+		beyond = float64(4 * m.Touch)
+	}
+	// Across a seam, each image of the chord is tried: bit a of image shifts it back along axis a.
+	for image := int32(0); image < 8; image++ {
+		start, exists := from, true
+		for a := range 3 {
+			if image>>a&1 == 1 {
+				start[a] -= float64(float64(landing.Turns[a]) * job.Axes[a].Span)
+				exists = exists && landing.Turns[a] != 0
+			}
+		}
+		if exists {
+			hit = m.firstHit(start, chord, beyond, leaving, hit)
+		}
+	}
+	// From a solid's surface, the way up to the next surface lies either within the solid or outside it.
+	if hit.Surface != 0 {
+		to = from.plusTimes(chord, float64(hit.Part*0.5))
+	}
+	if leaving && line.State.Surface != 0 && m.encloses(to) {
+		return Hit{Surface: line.State.Surface}
+	}
+	return hit
+}

@@ -1,0 +1,76 @@
+package scalar
+
+import (
+	"math"
+
+	"github.com/flowtrace/flowtrace/internal/step"
+)
+
+type triple struct{ x, y, z float32 }
+
+func (t triple) minus(u triple) triple { return triple{t.x - u.x, t.y - u.y, t.z - u.z} }
+
+func (t triple) plusTimes(u triple, s float32) triple {
+	return triple{t.x + float32(u.x*s), t.y + float32(u.y*s), t.z + float32(u.z*s)}
+}
+
+// A sampler is step.Sampler for an even grid that is held whole.
+type sampler struct {
+	job *step.Job
+	// fraction is where the last stage lay in cell.
+	cell, fraction triple
+	// lower has the first node of each of the cell's edges along y, and differences the way to the second.
+	lower, differences [4]triple
+}
+
+func newSampler(job *step.Job) sampler {
+	return sampler{job: job, cell: triple{x: float32(math.NaN())}}
+}
+
+func (s *sampler) visit(cellX, cellY, cellZ, offsetX, offsetY, offsetZ float32) {
+	from, offset := triple{cellX, cellY, cellZ}, triple{offsetX, offsetY, offsetZ}
+	at := offset.minus(s.cell.minus(from))
+	// Negative numbers and NaN have greater bits than 1.
+	if max(math.Float32bits(at.x), math.Float32bits(at.y), math.Float32bits(at.z)) >= math.Float32bits(1) {
+		axes := &s.job.Axes
+		cell := triple{
+			clamp(from.x+floor(offset.x), axes[0].Last),
+			clamp(from.y+floor(offset.y), axes[1].Last),
+			clamp(from.z+floor(offset.z), axes[2].Last),
+		}
+		s.fetch(cell)
+		at = offset.minus(cell.minus(from))
+		at = triple{clamp(at.x, 1), clamp(at.y, 1), clamp(at.z, 1)}
+	}
+	s.fraction = at
+}
+
+func floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+
+// clamp turns NaN into 0.
+func clamp(x, high float32) float32 { return lesser(greater(x, 0), high) }
+
+func (s *sampler) fetch(cell triple) {
+	axes, volume := &s.job.Axes, &s.job.Volume
+	row := int(volume.Dims[0])
+	plane := row * int(volume.Dims[1])
+	nodes := volume.Layers[0][int(cell.z)*plane+int(cell.y)*row+int(cell.x):]
+	x, y, z := min(int(axes[0].Nodes)-1, 1), min(int(axes[1].Nodes)-1, 1)*row, min(int(axes[2].Nodes)-1, 1)*plane
+	for edge := range s.lower {
+		at := edge%2*x + edge/2*z
+		lower, upper := &nodes[at], &nodes[at+y]
+		s.lower[edge] = triple{lower[0], lower[1], lower[2]}
+		s.differences[edge] = triple{upper[0] - lower[0], upper[1] - lower[1], upper[2] - lower[2]}
+	}
+	s.cell = cell
+}
+
+// blend0 blends the first layer.
+func (s *sampler) blend0() (x, y, z float32) {
+	at := s.fraction
+	low, high := s.lower[0].plusTimes(s.differences[0], at.y), s.lower[1].plusTimes(s.differences[1], at.y)
+	low = low.plusTimes(s.lower[2].plusTimes(s.differences[2], at.y).minus(low), at.z)
+	high = high.plusTimes(s.lower[3].plusTimes(s.differences[3], at.y).minus(high), at.z)
+	v := low.plusTimes(high.minus(low), at.x)
+	return v.x, v.y, v.z
+}

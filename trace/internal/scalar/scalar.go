@@ -1,0 +1,39 @@
+// Package scalar is the fast path of the main jobs on processors that have no vector path.
+//
+// Go keeps arrays in memory and plain numbers in registers, so [step.Job.CommonStep] runs several times as fast once
+// it is generated again without them. Only the sampler is written by hand.
+package scalar
+
+import "github.com/flowtrace/flowtrace/internal/step"
+
+// Runner returns the job's RunCommon, or a faster function that gives the same bits.
+func Runner(job *step.Job) func(line *step.Line, tape *step.Tape, place int64, tries int32) int32 {
+	if job.Uses(^(step.UnitNodes | step.UnitSamples | step.Keeps)) {
+		return job.RunCommon
+	}
+	return func(line *step.Line, tape *step.Tape, place int64, tries int32) int32 {
+		s := newSampler(job)
+		for ; tries > 0; tries-- {
+			if job.Uses(step.UnitSamples) && !commonStepOfUnitSamples(job, line, &s) ||
+				!job.Uses(step.UnitSamples) && !commonStep(job, line, &s) {
+				break
+			}
+			if job.Uses(step.Keeps) {
+				job.KeepIfDue(line, tape, place)
+			}
+		}
+		return tries
+	}
+}
+
+// The generated code calls these.
+
+func pick[T any](truth bool, yes, no T) T {
+	if truth {
+		return yes
+	}
+	return no
+}
+
+func lesser[T float32 | int32](a, b T) T  { return pick(a < b, a, b) }
+func greater[T float32 | int32](a, b T) T { return pick(a > b, a, b) }

@@ -1,0 +1,61 @@
+package simd
+
+import "github.com/flowtrace/flowtrace/internal/step"
+
+// The generated code calls these in place of the functions of step.Sampler, and of Job.land.
+
+// beginTry readies the sampler for the stages of a step.
+func (t *tracer) beginTry() {
+	t.block.lost, t.stage = 0, -1
+	if t.job.Uses(step.Uneven | step.Paged) {
+		t.lookUp(t.block)
+	}
+}
+
+func (t *tracer) visit() {
+	job, b := t.job, t.block
+	t.stage++
+	b.entered, b.onSeam = 0, 0
+	// A step begins where the last stage of the one before lay, and stages at the same time lie close together.
+	t.locate(b, t.stage == 0 || t.stage == 6 || t.stage == 2 && !job.Uses(step.Adaptive))
+	if b.entered == 0 {
+		return
+	}
+	t.fetch(b, &b.held[0], t.layers[0])
+	if job.Uses(step.Unsteady) {
+		t.fetch(b, &b.held[1], t.layers[1])
+	}
+	if job.Uses(step.UnitNodes) && job.Uses(step.NeedSpeed) {
+		t.fetchRestored(b, &b.restored, t.layers[0])
+	}
+}
+
+func (t *tracer) blend0() { t.blendLayer(&t.block.blend0Result, 0) }
+func (t *tracer) blend1() { t.blendLayer(&t.block.blend1Result, 1) }
+
+// blendLayer also prefetches. Two stages share each row of the cells that were foreseen.
+func (t *tracer) blendLayer(to *vector, layer int) {
+	const evenLanes = 0x5555555555555555
+	b, i := t.block, t.stage/2
+	if !t.job.Uses(step.Adaptive) {
+		i++
+	}
+	var ahead *intRow
+	var lanes laneSet
+	if i < len(b.ahead) {
+		ahead, lanes = &b.ahead[i], b.expected[i]&(evenLanes<<(t.stage&1))
+	}
+	t.blend(b, to, &b.held[layer], t.layers[layer], ahead, lanes)
+}
+
+func (t *tracer) blendRestored() {
+	t.blend(t.block, &t.block.blendRestoredResult, &t.block.restored, 0, nil, 0)
+}
+
+func (t *tracer) land() {
+	t.findLanding(t.block)
+	if t.prefetches {
+		t.block.expected = [3]laneSet{}
+		t.foresee(t.block)
+	}
+}

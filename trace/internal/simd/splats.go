@@ -1,0 +1,33 @@
+package simd
+
+import (
+	"cmp"
+	"math"
+)
+
+// The generated code calls these.
+
+func bitsSplat(bits uint64) splat { return splat{bits, bits, bits, bits, bits, bits, bits, bits} }
+
+func intSplat(n int64) splat       { return bitsSplat(uint64(uint32(n)) * (1<<32 + 1)) }
+func float32Splat(x float32) splat { return intSplat(int64(math.Float32bits(x))) }
+func float64Splat(x float64) splat { return bitsSplat(math.Float64bits(x)) }
+func boolSplat(truth bool) splat   { return intSplat(pick[int64](truth, -1, 0)) }
+
+func pick[T any](truth bool, yes, no T) T {
+	if truth {
+		return yes
+	}
+	return no
+}
+
+func lesser[T cmp.Ordered](a, b T) T  { return pick(a < b, a, b) }
+func greater[T cmp.Ordered](a, b T) T { return pick(a > b, a, b) }
+
+// noTable stands in for an empty slice. It is larger than any element.
+var noTable [32]uint64
+
+// tableAddress returns an address from which the first element can be read.
+func tableAddress[T any](table []T) uintptr {
+	return pick(len(table) > 0, address(table), address(noTable[:]))
+}
