@@ -1,0 +1,36 @@
+package defaults
+
+import (
+	"cmp"
+
+	"github.com/flowtrace/flowtrace/flow"
+)
+
+const (
+	// StepCells is the size of a step, in cells.
+	StepCells = 0.25
+	// Tolerance is the error that RK45 allows in one step, in cells.
+	Tolerance = 1e-5
+	// Steps is the most steps each way, and limitedSteps that for lines which end at a time or a length.
+	Steps        = 1000
+	limitedSteps = 1_000_000
+)
+
+// StepLimit returns the limit that was given, or else the default.
+func StepLimit(given int, maxTime, maxLength float64) int {
+	if maxTime > 0 || maxLength > 0 {
+		return cmp.Or(given, limitedSteps)
+	}
+	return cmp.Or(given, Steps)
+}
+
+// StartTime returns the time that was given, or else that of the first snapshot.
+func StartTime(given *float64, header flow.Header) float64 {
+	if given != nil {
+		return *given
+	}
+	return header.Time(0)
+}
+
+// NeedsTrueVelocity reports whether steps must be times, so that nothing can be normalized.
+func NeedsTrueVelocity(maxTime float64, pathlines bool) bool { return maxTime > 0 || pathlines }
