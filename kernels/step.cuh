@@ -389,7 +389,6 @@ INLINE Point Job_nearestImage(Job* job, Point coords);
 INLINE Vector Job_gridVelocity(Job* job, Vector v, Vector cell, Vector offset);
 INLINE Vector Job_tangential(Job* job, Vector v);
 INLINE Vector Job_apply(Job* job, Matrix* matrix, Vector v);
-INLINE float CosLatitude(float degrees);
 INLINE Trial between(Trial* from, Trial* to, float part);
 INLINE Trial Trial_part(Trial* trial, float part);
 INLINE float Job_When(Job* job, double t);
@@ -414,6 +413,7 @@ INLINE float firstMove(float before, float move);
 INLINE Landing Job_land(Job* job, Position* from, Vector move);
 INLINE bool Job_crossesSeam(Job* job, Landing* landing);
 INLINE Landing Job_landWithin(Job* job, Position* from, Vector move);
+INLINE float CosLatitude(float degrees);
 INLINE int32_t Job_nearSurface(Job* job, Position* at, Vector move);
 INLINE bool Job_MayCross(Job* job, Position* at, Vector move);
 INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace);
@@ -1457,18 +1457,6 @@ INLINE Vector Job_apply(Job* job, Matrix* matrix, Vector v) {
   return product;
 }
 
-INLINE float CosLatitude(float degrees) {
-  float x = float((greater((0x1.68p+06f - abs32(degrees)), 0x1.a36e2ep-14f) * 0x1.1df46ap-06f));
-  float square = float((x * x));
-  Array<float, 6> terms = Array<float, 6>{{0x1p+00f, (-0x1.555556p-03f), 0x1.111112p-07f, (-0x1.a01a02p-13f), 0x1.71de3ap-19f, (-0x1.ae6456p-26f)}};
-  float sum = terms[5l];
-  UNROLL
-  for (int64_t i = 0, i_end = 5l; i < i_end; i++) {
-    sum = (float((sum * square)) + terms[(4l - i)]);
-  }
-  return float((sum * x));
-}
-
 INLINE Trial between(Trial* from, Trial* to, float part) {
   if ((part == 0x1p+00f)) {
     return (*to);
@@ -1797,6 +1785,18 @@ INLINE Landing Job_landWithin(Job* job, Position* from, Vector move) {
     }
   }
   return landing;
+}
+
+INLINE float CosLatitude(float degrees) {
+  float x = float((greater((0x1.68p+06f - abs32(degrees)), 0x1.a36e2ep-14f) * 0x1.1df46ap-06f));
+  float square = float((x * x));
+  Array<float, 6> terms = Array<float, 6>{{0x1p+00f, (-0x1.555556p-03f), 0x1.111112p-07f, (-0x1.a01a02p-13f), 0x1.71de3ap-19f, (-0x1.ae6456p-26f)}};
+  float sum = terms[5l];
+  UNROLL
+  for (int64_t i = 0, i_end = 5l; i < i_end; i++) {
+    sum = (float((sum * square)) + terms[(4l - i)]);
+  }
+  return float((sum * x));
 }
 
 INLINE int32_t Job_nearSurface(Job* job, Position* at, Vector move) {

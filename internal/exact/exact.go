@@ -12,6 +12,9 @@ func Array(v r3.Vector) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
 // Vector is the inverse of Array.
 func Vector(v [3]float64) r3.Vector { return r3.Vector{X: v[0], Y: v[1], Z: v[2]} }
 
+// Basis returns the unit vector along an axis.
+func Basis(a int) r3.Vector { return [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}[a] }
+
 // Scale returns s × v.
 func Scale(v r3.Vector, s float64) r3.Vector {
 	return r3.Vector{X: float64(v.X * s), Y: float64(v.Y * s), Z: float64(v.Z * s)}

@@ -1,6 +1,10 @@
 package step
 
-import "math"
+import (
+	"math"
+
+	"github.com/golang/geo/r3"
+)
 
 // Corners are the nodes of a cell, x fastest.
 type Corners [8]Node
@@ -85,4 +89,49 @@ func Between(earlier, later, when float32) float32 {
 		return value
 	}
 	return lerpCarefully(earlier, later, saturate(when))
+}
+
+// A LocalField is the field round one point, as the host samples it for attributes.
+type LocalField struct {
+	// Layers has the true values at the corners of the point's cell. The second serves only pathlines.
+	Layers [2]Corners
+	// Fractions and InMargin are as Job.Fractions gives them, and When is the fraction of the way between the layers.
+	Fractions Vector
+	InMargin  [3]bool
+	When      float32
+}
+
+// MoveTo puts the point at a state. The caller sees to the Layers, which stay good within a cell.
+func (f *LocalField) MoveTo(job *Job, state *State) {
+	f.Fractions, f.InMargin = job.Fractions(&state.At)
+	f.When = job.When(state.T)
+}
+
+// Vector returns the field at the point.
+func (f *LocalField) Vector(job *Job) r3.Vector { return f.vectorAt(job, f.Fractions) }
+
+// Difference returns the field's derivative at the point along an axis, times the width of the cell.
+func (f *LocalField) Difference(job *Job, a int) r3.Vector {
+	low, high := f.Fractions, f.Fractions
+	low[a], high[a] = 0, 1
+	return f.vectorAt(job, high).Sub(f.vectorAt(job, low))
+}
+
+// Scalar returns the value at the point of another field, which is the first element of these corners.
+func (f *LocalField) Scalar(job *Job, layers *[2]Corners) float64 {
+	return f.element(job, layers, 0, f.Fractions)
+}
+
+func (f *LocalField) vectorAt(job *Job, at Vector) r3.Vector {
+	return r3.Vector{
+		X: f.element(job, &f.Layers, 0, at), Y: f.element(job, &f.Layers, 1, at), Z: f.element(job, &f.Layers, 2, at),
+	}
+}
+
+func (f *LocalField) element(job *Job, layers *[2]Corners, i int, at Vector) float64 {
+	value := layers[0].Value(i, at)
+	if job.Uses(Unsteady) {
+		value = Between(value, layers[1].Value(i, at), f.When)
+	}
+	return float64(value)
 }

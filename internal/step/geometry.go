@@ -1,6 +1,19 @@
 package step
 
-// This file is all that tracing knows of coordinate systems. With none of these features, a grid is Cartesian.
+import (
+	"github.com/golang/geo/r1"
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
+)
+
+// This file is the only one that chooses among coordinate systems, for steps and for the host alike.
+// A new one is a file like lonlat.go, which describes it as a System and has its formulas. Here it gets a feature,
+// a case in SystemOf, and a branch in each function that it changes. Those run for every point, and steps are
+// translated, so they test a feature where others would call an interface.
+
+// The features of the geometry. With none of them, a grid is Cartesian.
 const (
 	Turned Features = firstGeometryFeature << iota // the grid has directions of its own
 	LonLat                                         // x and y are degrees on a sphere
@@ -19,6 +32,82 @@ type Geometry struct {
 	// Latitudes has the latitude of every node along y, and Degrees that of one grid unit, for LonLat.
 	Latitudes []float32
 	Degrees   float32
+}
+
+// A System describes a grid's coordinates to the host: to planning, seeds, attributes and the FTLE.
+type System struct {
+	features Features
+	// place fills in the system's own part of the Geometry of a job that has its Axes. It may be nil.
+	place func(job *Job)
+
+	// Aligned says that each of the world's coordinates is that of one axis.
+	Aligned bool
+	// Curved says that the way between two points depends on where they are, so that it takes Separation.
+	Curved bool
+	// Axes describes each coordinate.
+	Axes [3]SystemAxis
+}
+
+// A SystemAxis is what a System says of one coordinate.
+type SystemAxis struct {
+	// Direction is the way in which the axis runs in the world, and Inverse the row that finds a point's coordinate.
+	// Gradient is that row for a vector of the field, of which only the part that counts as speed moves a line.
+	Direction, Inverse, Gradient r3.Vector
+	// Length is that of one unit of the coordinate, in the vectors' unit of length, where its scale factor is 1.
+	Length float64
+	// Spans says that the axis has a length, and more than one node.
+	Spans bool
+	// Angular says that the coordinate is an angle.
+	Angular bool
+	// Extent is the domain along the axis, without coordinates that name no point.
+	Extent r1.Interval
+	// Circle is the coordinate's whole turn if the grid covers it, and otherwise 0. Such an axis wraps by itself.
+	Circle float64
+	// SetsStep says that a normalized step is a fraction of this axis's cells, if they are the shortest.
+	SetsStep bool
+	// MeasuredBy is the axis in whose cells the true velocity along this one is measured, to find a step in time.
+	MeasuredBy int
+}
+
+// SystemOf returns the coordinate system of a grid.
+func SystemOf(grid flow.Grid) *System {
+	switch {
+	case grid.LonLat:
+		return lonLatSystem(grid)
+	case grid.Turned():
+		return turnedSystem(grid)
+	}
+	return cartesianSystem(grid)
+}
+
+// Place gives a job that has its Axes the system's features, and all of its Geometry but the Scale.
+func (s *System) Place(job *Job, grid flow.Grid) {
+	job.Features |= s.features
+	for column := range 3 {
+		for row, x := range exact.Array(grid.Tangent(exact.Basis(column))) {
+			job.Geometry.Metric[row][column] = float32(x)
+		}
+	}
+	if s.place != nil {
+		s.place(job)
+	}
+}
+
+// Curl returns the curl of the field at a state, round which it is given.
+func (s *System) Curl(job *Job, state *State, field *LocalField) r3.Vector {
+	if s.features&LonLat != 0 {
+		return s.lonLatCurl(job, state, field)
+	}
+	return s.cartesianCurl(job, state, field)
+}
+
+// Separation returns the true way from a point to one whose coordinates differ by apart, along directions of length 1
+// at right angles. In apart, angles are as the grid has them, and the rest is in the vectors' unit of length.
+func (s *System) Separation(from, apart r3.Vector) r3.Vector {
+	if s.features&LonLat != 0 {
+		return greatCircle(from.Y, apart)
+	}
+	return apart
 }
 
 // World returns where a state lies in the world.
@@ -73,20 +162,4 @@ func (job *Job) apply(matrix *Matrix, v Vector) Vector {
 		product = Vector{matrix[0].dot(v), matrix[1].dot(v), matrix[2].dot(v)}
 	}
 	return product
-}
-
-// CosLatitude is the series of the sine of the distance from the pole, which keeps its relative accuracy there.
-func CosLatitude(degrees float32) float32 {
-	const (
-		leastColatitude  = 1e-4 // degrees, which keep the cosine above zero at a pole
-		radiansPerDegree = 0.017453292519943295
-	)
-	x := float32(greater(90-abs32(degrees), leastColatitude) * radiansPerDegree)
-	square := float32(x * x)
-	terms := [6]float32{1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800}
-	sum := terms[5]
-	for i := range 5 {
-		sum = float32(sum*square) + terms[4-i]
-	}
-	return float32(sum * x)
 }

@@ -1,0 +1,79 @@
+package step
+
+import (
+	"math"
+
+	"github.com/golang/geo/r1"
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
+)
+
+// metresPerDegree is the length of a degree of latitude, and of longitude at the equator.
+const metresPerDegree = flow.EarthRadius * math.Pi / 180
+
+// lonLatSystem has degrees east and north on a sphere, and levels above it.
+func lonLatSystem(grid flow.Grid) *System {
+	s := cartesianSystem(grid)
+	s.features, s.Curved = LonLat, true
+	longitude, latitude, level := &s.Axes[0], &s.Axes[1], &s.Axes[2]
+	longitude.Length, longitude.Angular = metresPerDegree, true
+	latitude.Length, latitude.Angular = metresPerDegree, true
+	latitude.Extent = latitude.Extent.Intersection(r1.Interval{Lo: -90, Hi: 90})
+	if grid.Longitudes().IsFull() {
+		longitude.Circle = 360
+	}
+	if grid.Axes[1].N > 1 {
+		// Meridians meet at the poles, and must not shrink the step. Nor must thin levels.
+		longitude.SetsStep, longitude.MeasuredBy, level.SetsStep = false, 1, false
+	}
+	s.place = func(job *Job) {
+		job.Geometry.Degrees = float32(job.Axes[1].Unit)
+		for j := range grid.Axes[1].N {
+			job.Geometry.Latitudes = append(job.Geometry.Latitudes, float32(grid.Axes[1].At(j)))
+		}
+	}
+	return s
+}
+
+func (s *System) lonLatCurl(job *Job, state *State, field *LocalField) r3.Vector {
+	latitude := float32(job.World(state)[1])
+	cosine := float64(CosLatitude(latitude))
+	sine := math.Copysign(float64(CosLatitude(90-max(latitude, -latitude))), float64(latitude))
+	curl := s.curlOfDifferences(job, state, field, &Point{cosine, 1, 1})
+	// On a sphere, a flow along a parallel curves.
+	curl.Z += field.Vector(job).X * sine / (cosine * flow.EarthRadius)
+	return curl
+}
+
+// greatCircle returns the way to a point that lies some degrees east and north, and some metres up:
+// the great circle's first heading, with its length.
+func greatCircle(latitude float64, apart r3.Vector) r3.Vector {
+	sinFrom, cosFrom := exact.SinCosPi(latitude / 180)
+	sinTo, cosTo := exact.SinCosPi((latitude + apart.Y) / 180)
+	sinEast, cosEast := exact.SinCosPi(apart.X / 180)
+	way := r3.Vector{X: cosTo * sinEast, Y: float64(cosFrom*sinTo) - float64(sinFrom*cosTo*cosEast)}
+	if sin := exact.Norm(way); sin > 0 {
+		cos := float64(sinFrom*sinTo) + float64(cosFrom*cosTo*cosEast)
+		way = exact.Scale(way, flow.EarthRadius*exact.Angle(sin, cos)/sin)
+	}
+	way.Z = apart.Z
+	return way
+}
+
+// CosLatitude is the series of the sine of the distance from the pole, which keeps its relative accuracy there.
+func CosLatitude(degrees float32) float32 {
+	const (
+		leastColatitude  = 1e-4 // degrees, which keep the cosine above zero at a pole
+		radiansPerDegree = 0.017453292519943295
+	)
+	x := float32(greater(90-abs32(degrees), leastColatitude) * radiansPerDegree)
+	square := float32(x * x)
+	terms := [6]float32{1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800}
+	sum := terms[5]
+	for i := range 5 {
+		sum = float32(sum*square) + terms[4-i]
+	}
+	return float32(sum * x)
+}
