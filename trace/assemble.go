@@ -78,19 +78,19 @@ func (c *call) assembleEnds(ctx context.Context, batch *seedBatch, first int, li
 	}), nil
 }
 
-// assembleReel builds the batch of a reel's whole lines. Their points are either bare float32 ones, or come from rows.
-func (c *call) assembleReel(ctx context.Context, batch *seedBatch, reel engine.Reel, bare []byte, rows rowMaker) (*flow.Lines, error) {
+// assembleDelivery builds the batch of a delivery's whole lines. Their points are either bare float32 ones, or come from rows.
+func (c *call) assembleDelivery(ctx context.Context, batch *seedBatch, delivery engine.Delivery, bare []byte, rows rowMaker) (*flow.Lines, error) {
 	out, halves := &c.out.lines, c.job.Halves()
-	first := reel.From / halves
-	out.Ends = c.out.ends[first : reel.To/halves]
+	first := delivery.From / halves
+	out.Ends = c.out.ends[first : delivery.To/halves]
 	if c.keeps() == step.KeepsPoints {
 		out.Points = flow.Floats{F32: hostmem.View[float32](bare)}
-	} else if err := c.spreadRows(ctx, int(reel.End-reel.First), rows); err != nil {
+	} else if err := c.spreadRows(ctx, int(delivery.End-delivery.First), rows); err != nil {
 		return nil, err
 	}
-	return c.finish(batch, first, reel.End-reel.First, func(from, to int) {
+	return c.finish(batch, first, delivery.End-delivery.First, func(from, to int) {
 		for seed := from; seed < to; seed++ {
-			out.Offsets[seed] = c.out.layout.Places[(first+seed)*halves] - c.job.Slot(out.Ends[seed][0].Steps) - reel.First
+			out.Offsets[seed] = c.out.layout.Places[(first+seed)*halves] - c.job.Slot(out.Ends[seed][0].Steps) - delivery.First
 		}
 	}), nil
 }
@@ -211,43 +211,43 @@ func (c *call) restorePoint(point int, seed step.Point, outside bool) {
 	}
 }
 
-// mostReelLines bounds the arrays that a batch of short lines needs beside its points.
-const mostReelLines = 1 << 16
+// mostDeliveryLines bounds the arrays that a batch of short lines needs beside its points.
+const mostDeliveryLines = 1 << 16
 
-// reelPoints returns the points that a reel may have, by what each takes on its way to the caller.
-func (c *call) reelPoints() int64 {
+// deliveryPoints returns the points that a delivery may have, by what each takes on its way to the caller.
+func (c *call) deliveryPoints() int64 {
 	if c.keeps() == step.KeepsPoints {
-		return c.budget.reelBytes / 12
+		return c.budget.deliveryBytes / 12
 	}
-	return c.budget.reelBytes / (64 + 8*int64(c.attributes.width))
+	return c.budget.deliveryBytes / (64 + 8*int64(c.attributes.width))
 }
 
-// addToReels puts lines with so many points on the last reel, or on a new one if it is full. It returns their first point.
-func addToReels(layout *engine.Layout, lines int, points, mostPoints int64) int64 {
-	if len(layout.Reels) == 0 {
-		layout.Reels = append(layout.Reels, engine.Reel{})
+// addToDeliveries puts lines with so many points on the last delivery, or on a new one if it is full. It returns their first point.
+func addToDeliveries(layout *engine.Layout, lines int, points, mostPoints int64) int64 {
+	if len(layout.Deliveries) == 0 {
+		layout.Deliveries = append(layout.Deliveries, engine.Delivery{})
 	}
-	reel := &layout.Reels[len(layout.Reels)-1]
-	if reel.To > reel.From && (reel.End-reel.First+points > mostPoints || reel.To-reel.From >= mostReelLines) {
-		layout.Reels = append(layout.Reels, engine.Reel{From: reel.To, To: reel.To, First: reel.End, End: reel.End})
-		reel = &layout.Reels[len(layout.Reels)-1]
+	delivery := &layout.Deliveries[len(layout.Deliveries)-1]
+	if delivery.To > delivery.From && (delivery.End-delivery.First+points > mostPoints || delivery.To-delivery.From >= mostDeliveryLines) {
+		layout.Deliveries = append(layout.Deliveries, engine.Delivery{From: delivery.To, To: delivery.To, First: delivery.End, End: delivery.End})
+		delivery = &layout.Deliveries[len(layout.Deliveries)-1]
 	}
-	reel.To, reel.End = reel.To+lines, reel.End+points
-	return reel.End - points
+	delivery.To, delivery.End = delivery.To+lines, delivery.End+points
+	return delivery.End - points
 }
 
 // layOut gives every point of the batch in hand its place, from the ends.
 func (c *call) layOut() *engine.Layout {
-	layout, halves, most := &c.out.layout, c.job.Halves(), c.reelPoints()
+	layout, halves, most := &c.out.layout, c.job.Halves(), c.deliveryPoints()
 	lines := len(c.out.ends) * halves
-	layout.Places, layout.Slots, layout.Reels = resized(layout.Places, lines), resized(layout.Slots, lines), layout.Reels[:0]
+	layout.Places, layout.Slots, layout.Deliveries = resized(layout.Places, lines), resized(layout.Slots, lines), layout.Deliveries[:0]
 	for seed := range c.out.ends {
 		before, after := c.job.Slot(c.out.ends[seed][0].Steps), c.job.Slot(c.out.ends[seed][1].Steps)
 		if before+after > 4*most && c.tracer.config.Memory > 0 && !c.out.warnedOfLength {
 			c.out.warnedOfLength = true
 			c.warn("a line of %d points is held whole, which takes memory beyond the cap; -every thins it", before+1+after)
 		}
-		place := addToReels(layout, halves, before+1+after, most) + before
+		place := addToDeliveries(layout, halves, before+1+after, most) + before
 		if halves == 2 {
 			layout.Places[2*seed], layout.Places[2*seed+1], layout.Slots[2*seed], layout.Slots[2*seed+1] = place, place, int32(before), int32(after)
 		} else {

@@ -118,7 +118,7 @@ type renderer struct {
 	ctx  context.Context
 	call *call
 	job  *step.Job
-	held *volume.Held
+	held *volume.HostView
 	// err is the first failure to read a cell that was not in memory.
 	err error
 
@@ -130,7 +130,7 @@ type renderer struct {
 	when      float32
 }
 
-func (c *call) newRenderer(ctx context.Context, held *volume.Held) *renderer {
+func (c *call) newRenderer(ctx context.Context, held *volume.HostView) *renderer {
 	return &renderer{ctx: ctx, call: c, job: c.job, held: held, cell: step.Vector{-1}}
 }
 

@@ -19,8 +19,8 @@ import (
 // GPUs returns the name of each GPU, in the order of Config.Device. Its error matches ErrNoGPU, and says what is missing.
 func GPUs() ([]string, error) { return cuda.Names() }
 
-// An opening is a GPU that starts in the background.
-type opening struct {
+// A gpuStartup is a GPU that starts in the background.
+type gpuStartup struct {
 	done   chan struct{}
 	device *gpu.Device
 	err    error
@@ -28,7 +28,7 @@ type opening struct {
 }
 
 // openGPU starts the tracer's GPU, unless that has been done. A start that failed is tried again.
-func (t *Tracer) openGPU(ctx context.Context) *opening {
+func (t *Tracer) openGPU(ctx context.Context) *gpuStartup {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	choice := tuning.From(ctx)
@@ -38,20 +38,20 @@ func (t *Tracer) openGPU(ctx context.Context) *opening {
 	if t.gpu != nil && (!t.gpu.finished() || t.gpu.err == nil) {
 		return t.gpu
 	}
-	o := &opening{done: make(chan struct{})}
+	s := &gpuStartup{done: make(chan struct{})}
 	go func() {
-		defer close(o.done)
+		defer close(s.done)
 		start := time.Now()
-		o.device, o.err = gpu.Open(choice.Opener(t.config.Device))
-		o.took = time.Since(start)
+		s.device, s.err = gpu.Open(choice.Opener(t.config.Device))
+		s.took = time.Since(start)
 	}()
-	t.gpu = o
-	return o
+	t.gpu = s
+	return s
 }
 
-func (o *opening) finished() bool {
+func (s *gpuStartup) finished() bool {
 	select {
-	case <-o.done:
+	case <-s.done:
 		return true
 	default:
 		return false
@@ -59,27 +59,27 @@ func (o *opening) finished() bool {
 }
 
 // abortOnFailure returns a context that ends if the GPU fails to start, so that nobody waits for a large field to hear of it.
-func (o *opening) abortOnFailure(ctx context.Context) (context.Context, context.CancelFunc) {
+func (s *gpuStartup) abortOnFailure(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
-		if <-o.done; o.err != nil {
+		if <-s.done; s.err != nil {
 			cancel()
 		}
 	}()
 	return ctx, cancel
 }
 
-func (o *opening) close() {
-	if <-o.done; o.device != nil {
-		o.device.Close()
+func (s *gpuStartup) close() {
+	if <-s.done; s.device != nil {
+		s.device.Close()
 	}
 }
 
 // claimStart returns the time that the start took to the first call that asks, and zero to the others.
-func (t *Tracer) claimStart(o *opening) (took time.Duration) {
+func (t *Tracer) claimStart(s *gpuStartup) (took time.Duration) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	took, o.took = o.took, 0
+	took, s.took = s.took, 0
 	return took
 }
 
@@ -96,7 +96,7 @@ const (
 )
 
 // chooseBackend starts the GPU if the call is to use it. Otherwise it returns nil.
-func (c *call) chooseBackend(ctx context.Context) *opening {
+func (c *call) chooseBackend(ctx context.Context) *gpuStartup {
 	t := c.tracer
 	switch {
 	case t.config.Backend == CPU:
@@ -149,22 +149,22 @@ func (c *call) expectedSteps() float64 {
 }
 
 // awaitGPU returns the GPU once it has started. Where Auto chose it and it cannot be used, it returns nil.
-func (c *call) awaitGPU(ctx context.Context, o *opening) (*gpu.Device, error) {
-	if o == nil {
+func (c *call) awaitGPU(ctx context.Context, s *gpuStartup) (*gpu.Device, error) {
+	if s == nil {
 		return nil, nil
 	}
 	select {
-	case <-o.done:
+	case <-s.done:
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	c.meters.Start.Add(c.tracer.claimStart(o))
-	err := o.err
+	c.meters.Start.Add(c.tracer.claimStart(s))
+	err := s.err
 	if err == nil {
-		err = c.budgetGPU(o.device)
+		err = c.budgetGPU(s.device)
 	}
 	if err == nil {
-		return o.device, nil
+		return s.device, nil
 	}
 	if c.tracer.config.Backend == CUDA {
 		return nil, err
@@ -176,7 +176,7 @@ func (c *call) awaitGPU(ctx context.Context, o *opening) (*gpu.Device, error) {
 // Bounds on the seeds that CheckSample traces again.
 const (
 	leastChecked, mostChecked = 16, 1024
-	// Plain Go is some 20 times slower than a vector path, so this share costs a few percent.
+	// Plain Go is some 20 times slower than a vector path, so this fraction costs a few percent.
 	cpuSeedsPerChecked = 600
 	// One thread traces a seed while a GPU traces a third of this many, so the check ends first.
 	gpuSeedsPerChecked = 200_000
@@ -187,7 +187,7 @@ func (c *call) makeEngine(ctx context.Context) error {
 	choice, threads := tuning.From(ctx), parallel.Threads(c.tracer.config.Threads)
 	checked := c.seeds.count / cpuSeedsPerChecked
 	if c.needs.Device != nil {
-		onGPU, err := c.needs.Device.NewEngine(c.budget.tapeBytes, c.budget.reelBytes, threads, &c.meters)
+		onGPU, err := c.needs.Device.NewEngine(c.budget.tapeBytes, c.budget.deliveryBytes, threads, &c.meters)
 		if err != nil {
 			return err
 		}

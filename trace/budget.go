@@ -23,9 +23,9 @@ type budget struct {
 	batchSeeds int64
 	// chunkLines is the number of waiting lines that go to the engine at once.
 	chunkLines int
-	// reelBytes bounds the points that are delivered at once, and tapeBytes those that a GPU makes at once.
-	reelBytes, tapeBytes int64
-	spillBytes           int64
+	// deliveryBytes bounds the points that are delivered at once, and tapeBytes those that a GPU makes at once.
+	deliveryBytes, tapeBytes int64
+	spillBytes               int64
 }
 
 const (
@@ -102,7 +102,7 @@ func (c *call) budgetHost(choice tuning.Choice) error {
 		size -= c.layerBytes()
 	}
 	if c.job.Uses(step.Unsteady) {
-		t.letGo(nil)
+		t.release(nil)
 	} else {
 		c.resident = t.hold(c.start)
 		loaded, _ = c.resident.Bytes()
@@ -116,7 +116,7 @@ func (c *call) budgetHost(choice tuning.Choice) error {
 		return fmt.Errorf("the field needs %s of memory, and has %s; its format can only be read whole, so convert it to raw, .npy or NetCDF, which are read in bricks",
 			hostmem.Size(float64(size*c.layers())), hostmem.Size(float64(b.host)))
 	case b.bricks && !t.header.Sequential && c.resident != nil:
-		t.letGo(c.resident)
+		t.release(c.resident)
 		c.resident = nil
 	case c.resident != nil:
 		b.host -= size
@@ -145,7 +145,7 @@ func (c *call) budgetGPU(device *gpu.Device) error {
 	return nil
 }
 
-// budgetBuffers sizes batches and reels. Where there are bricks, their cache gets what is left.
+// budgetBuffers sizes batches and deliveries. Where there are bricks, their cache gets what is left.
 func (c *call) budgetBuffers(choice tuning.Choice) {
 	b, onGPU := &c.budget, c.needs.Device != nil
 	if !onGPU {
@@ -165,10 +165,10 @@ func (c *call) budgetBuffers(choice tuning.Choice) {
 
 	halves, lines := int64(c.job.Halves()), max(c.seeds.count, 1)*int64(c.job.Halves())
 	engineLines := int64(1 << 18) // beyond this, sorting more lines together gains the CPU nothing
-	b.reelBytes, b.tapeBytes = min(host/8, 128*megabyte), min(device/4, 512*megabyte)
+	b.deliveryBytes, b.tapeBytes = min(host/8, 128*megabyte), min(device/4, 512*megabyte)
 	if onGPU {
 		engineLines = min(1<<20, max(device/2/gpu.BytesPerLine, 64))
-		b.reelBytes = min(b.reelBytes, 32*megabyte, b.tapeBytes)
+		b.deliveryBytes = min(b.deliveryBytes, 32*megabyte, b.tapeBytes)
 	}
 	// A line takes its state, its ends and place, its share of the seeds, and its entries in a few queues.
 	lineBytes := 200 + 8*int64(c.attributes.width)
@@ -178,7 +178,7 @@ func (c *call) budgetBuffers(choice tuning.Choice) {
 		// Every batch reads the field again, so batches are as large as can be.
 		lineBytes -= 72
 		batchLines = min(host*3/4/lineBytes, lines)
-		b.reelBytes = min(b.reelBytes, host/32)
+		b.deliveryBytes = min(b.deliveryBytes, host/32)
 		b.chunkLines = int(min(engineLines, host/16/lineBytes))
 		if !c.options.Last {
 			b.spillBytes = host / 16
@@ -187,7 +187,7 @@ func (c *call) budgetBuffers(choice tuning.Choice) {
 	}
 	b.batchSeeds = max(batchLines/halves, 1)
 	if choice.BatchSeeds > 0 {
-		b.batchSeeds, b.chunkLines, b.reelBytes, b.tapeBytes, b.spillBytes = int64(choice.BatchSeeds), choice.BatchSeeds, 1<<10, 1<<12, 1<<10
+		b.batchSeeds, b.chunkLines, b.deliveryBytes, b.tapeBytes, b.spillBytes = int64(choice.BatchSeeds), choice.BatchSeeds, 1<<10, 1<<12, 1<<10
 	}
 	b.host, b.device = b.host-used, b.device-min(device, 2*b.tapeBytes+engineLines*gpu.BytesPerLine)
 }

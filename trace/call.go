@@ -100,17 +100,17 @@ func (c *call) plan(ctx context.Context, seeds Seeds) (err error) {
 // prepare loads the field while the GPU starts, and then makes the engine and the route.
 func (c *call) prepare(ctx context.Context) (err error) {
 	t := c.tracer
-	opening := c.chooseBackend(ctx)
+	startup := c.chooseBackend(ctx)
 	if t.config.Backend == CUDA {
 		var release context.CancelFunc
-		ctx, release = opening.abortOnFailure(ctx)
+		ctx, release = startup.abortOnFailure(ctx)
 		defer func() {
-			if release(); err != nil && opening.finished() && opening.err != nil {
-				err = opening.err
+			if release(); err != nil && startup.finished() && startup.err != nil {
+				err = startup.err
 			}
 		}()
 	}
-	store := &volume.Store{Source: t.source, Normalize: c.normalized, Frugal: t.config.Memory > 0, Threads: t.config.Threads, Meters: &c.meters}
+	store := &volume.Store{Source: t.source, Normalize: c.normalized, InSlabs: t.config.Memory > 0, Threads: t.config.Threads, Meters: &c.meters}
 	c.needs = volume.Needs{Store: store, Scalars: c.attributes.scalars}
 	if err := c.budgetHost(tuning.From(ctx)); err != nil {
 		return err
@@ -126,7 +126,7 @@ func (c *call) prepare(ctx context.Context) (err error) {
 	if err := c.indexMeshes(ctx); err != nil {
 		return err
 	}
-	if c.needs.Device, err = c.awaitGPU(ctx, opening); err != nil {
+	if c.needs.Device, err = c.awaitGPU(ctx, startup); err != nil {
 		return err
 	}
 	c.budgetBuffers(tuning.From(ctx))

@@ -15,8 +15,8 @@ import (
 type route interface {
 	// ends traces the seeds of a job, and passes their lines to each in pieces, with the rows of their ends.
 	ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each func(first int, lines []step.Line, rows rowMaker) error) error
-	// points then passes the points of each reel to each: bare, or as rows.
-	points(ctx context.Context, seeds *step.Seeds, layout *engine.Layout, each func(reel engine.Reel, bare []byte, rows rowMaker) error) error
+	// points then passes the points of each delivery to each: bare, or as rows.
+	points(ctx context.Context, seeds *step.Seeds, layout *engine.Layout, each func(delivery engine.Delivery, bare []byte, rows rowMaker) error) error
 	close()
 }
 
@@ -50,8 +50,8 @@ func (c *call) traceBatch(ctx context.Context, batch *seedBatch, each func(*flow
 	if err != nil {
 		return err
 	}
-	return c.route.points(ctx, &batch.Seeds, c.layOut(), func(reel engine.Reel, bare []byte, rows rowMaker) error {
-		return hand(c.assembleReel(ctx, batch, reel, bare, rows))
+	return c.route.points(ctx, &batch.Seeds, c.layOut(), func(delivery engine.Delivery, bare []byte, rows rowMaker) error {
+		return hand(c.assembleDelivery(ctx, batch, delivery, bare, rows))
 	})
 }
 
@@ -63,7 +63,7 @@ func (c *call) recording() *step.Job {
 }
 
 // renderedRows is the rowMaker for states in a part of the field that is in memory.
-func (c *call) renderedRows(ctx context.Context, held *volume.Held, stateAt func(point int) step.State) rowMaker {
+func (c *call) renderedRows(ctx context.Context, held *volume.HostView, stateAt func(point int) step.State) rowMaker {
 	return func() (func(int, []float64), func() error) {
 		r, state := c.newRenderer(ctx, held), new(step.State)
 		return func(point int, row []float64) {
@@ -73,7 +73,7 @@ func (c *call) renderedRows(ctx context.Context, held *volume.Held, stateAt func
 	}
 }
 
-func (c *call) tapeRows(ctx context.Context, held *volume.Held, tape []byte) rowMaker {
+func (c *call) tapeRows(ctx context.Context, held *volume.HostView, tape []byte) rowMaker {
 	states := hostmem.View[step.State](tape)
 	return c.renderedRows(ctx, held, func(point int) step.State { return states[point] })
 }
@@ -81,7 +81,7 @@ func (c *call) tapeRows(ctx context.Context, held *volume.Held, tape []byte) row
 // direct is the route through a steady field that is held whole.
 type direct struct {
 	*call
-	held *volume.Held
+	held *volume.HostView
 }
 
 func (d *direct) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each func(int, []step.Line, rowMaker) error) error {
@@ -90,9 +90,9 @@ func (d *direct) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, eac
 	})
 }
 
-func (d *direct) points(ctx context.Context, seeds *step.Seeds, layout *engine.Layout, each func(engine.Reel, []byte, rowMaker) error) error {
-	return d.engine.Record(ctx, d.recording(), engine.Batch{Seeds: seeds}, layout, func(reel engine.Reel, tape []byte) error {
-		return each(reel, tape, d.tapeRows(ctx, d.held, tape))
+func (d *direct) points(ctx context.Context, seeds *step.Seeds, layout *engine.Layout, each func(engine.Delivery, []byte, rowMaker) error) error {
+	return d.engine.Record(ctx, d.recording(), engine.Batch{Seeds: seeds}, layout, func(delivery engine.Delivery, tape []byte) error {
+		return each(delivery, tape, d.tapeRows(ctx, d.held, tape))
 	})
 }
 

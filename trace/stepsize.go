@@ -101,20 +101,20 @@ func (c *call) cellStep(ctx context.Context, needed bool) (float64, error) {
 		return c.shortestMovingEdge(ctx, edges)
 	}
 	if c.resident != nil {
-		return c.resident.CrossingTime(func() (float64, error) { return c.crossingTime(ctx, c.start) })
+		return c.resident.CellTime(func() (float64, error) { return c.cellTime(ctx, c.start) })
 	}
 	times := []float64{c.start}
 	if c.options.Pathlines {
 		// A field that starts from rest takes its step from the first snapshot that moves.
 		all := c.tracer.header.Times
 		if c.options.Direction == flow.Backward {
-			times = slices.Clone(all[:volume.EpochAt(all, c.start, 0, -1)+2])
+			times = slices.Clone(all[:volume.IntervalAt(all, c.start, 0, -1)+2])
 			slices.Reverse(times)
 		} else {
-			times = all[volume.EpochAt(all, c.start, 0, 1):]
+			times = all[volume.IntervalAt(all, c.start, 0, 1):]
 		}
 	}
-	return c.crossingTime(ctx, times...)
+	return c.cellTime(ctx, times...)
 }
 
 // cellEdges returns the shortest cell along each axis, as a step measures it, or +Inf where that does not count.
@@ -190,8 +190,8 @@ func (c *call) speedometer() func(box flow.Box, nodes []flow.Node) float64 {
 	}
 }
 
-// crossingTime returns the time in which no node moves further than its own cell, at the first of the times that has any motion.
-func (c *call) crossingTime(ctx context.Context, times ...float64) (float64, error) {
+// cellTime returns the time in which no node moves further than its own cell, at the first of the times that has any motion.
+func (c *call) cellTime(ctx context.Context, times ...float64) (float64, error) {
 	measure, fastest := c.speedometer(), 0.0
 	for i := 0; i < len(times) && fastest == 0; i++ {
 		err := c.needs.Store.Scan(ctx, times[i], func(box flow.Box, nodes []flow.Node) bool {

@@ -18,7 +18,7 @@ import (
 // wait on the host. Their points are made while their part of the field is there, and wait in a spill.
 type sweep struct {
 	*call
-	stage volume.Stage
+	stage volume.Pager
 	spill *spill.Spill
 
 	// These belong to the batch in hand. active is the job that it runs: the call's, or the one that weighs seeds.
@@ -33,7 +33,7 @@ type sweep struct {
 	pieces   []spill.Piece
 	segments engine.Layout
 	rows     []float64
-	reel     []byte
+	delivery []byte
 }
 
 func (c *call) makeSweep(ctx context.Context) (err error) {
@@ -129,7 +129,7 @@ func (s *sweep) begin(ctx context.Context) error {
 }
 
 // advance implements volume.Advance.
-func (s *sweep) advance(ctx context.Context, held *volume.Held, numbers []int32) error {
+func (s *sweep) advance(ctx context.Context, held *volume.HostView, numbers []int32) error {
 	for part := range slices.Chunk(numbers, s.budget.chunkLines) {
 		s.chunk = resized(s.chunk, len(part))
 		parallel.Each(s.tracer.config.Threads, len(part), seedsPerTask, func(from, to int) {
@@ -154,7 +154,7 @@ func (s *sweep) advance(ctx context.Context, held *volume.Held, numbers []int32)
 }
 
 // takeBack stores traced lines, and renders the ends of those that have ended while the field is there.
-func (s *sweep) takeBack(ctx context.Context, held *volume.Held, numbers []int32, lines []step.Line) error {
+func (s *sweep) takeBack(ctx context.Context, held *volume.HostView, numbers []int32, lines []step.Line) error {
 	return parallel.For(ctx, s.tracer.config.Threads, len(lines), seedsPerTask, func(from, to int) error {
 		r, width, ended := s.newRenderer(ctx, held), s.attributes.width, int64(0)
 		var state step.State
@@ -173,9 +173,9 @@ func (s *sweep) takeBack(ctx context.Context, held *volume.Held, numbers []int32
 }
 
 // record traces a chunk again for the points that its lines have just passed, and spills them.
-func (s *sweep) record(ctx context.Context, held *volume.Held, batch engine.Batch) error {
+func (s *sweep) record(ctx context.Context, held *volume.HostView, batch engine.Batch) error {
 	job, layout := s.recording(), &s.segments
-	layout.Places, layout.Slots, layout.Reels, s.pieces = layout.Places[:0], layout.Slots[:0], layout.Reels[:0], s.pieces[:0]
+	layout.Places, layout.Slots, layout.Deliveries, s.pieces = layout.Places[:0], layout.Slots[:0], layout.Deliveries[:0], s.pieces[:0]
 	for i, number := range batch.Numbers {
 		first, last := job.Slot(batch.Lines[i].Steps), job.Slot(s.lines[number].Steps)
 		if !job.Writes(&batch.Lines[i]) {
@@ -185,16 +185,16 @@ func (s *sweep) record(ctx context.Context, held *volume.Held, batch engine.Batc
 		if batch.Lines[i].Sign() < 0 {
 			piece.Offset = -last
 		}
-		layout.Places = append(layout.Places, addToReels(layout, 1, piece.Count, s.reelPoints())-piece.Offset)
+		layout.Places = append(layout.Places, addToDeliveries(layout, 1, piece.Count, s.deliveryPoints())-piece.Offset)
 		layout.Slots, s.pieces = append(layout.Slots, int32(last)), append(s.pieces, piece)
 	}
-	return s.engine.Record(ctx, job, batch, layout, func(reel engine.Reel, points []byte) (err error) {
+	return s.engine.Record(ctx, job, batch, layout, func(delivery engine.Delivery, points []byte) (err error) {
 		if job.Uses(step.KeepsStates) {
-			if points, err = s.renderTape(ctx, held, int(reel.End-reel.First), points); err != nil {
+			if points, err = s.renderTape(ctx, held, int(delivery.End-delivery.First), points); err != nil {
 				return err
 			}
 		}
-		for _, piece := range s.pieces[reel.From:reel.To] {
+		for _, piece := range s.pieces[delivery.From:delivery.To] {
 			size := piece.Count * s.pointBytes()
 			if err := s.spill.Add(piece, points[:size]); err != nil {
 				return err
@@ -205,7 +205,7 @@ func (s *sweep) record(ctx context.Context, held *volume.Held, batch engine.Batc
 	})
 }
 
-func (s *sweep) renderTape(ctx context.Context, held *volume.Held, count int, tape []byte) ([]byte, error) {
+func (s *sweep) renderTape(ctx context.Context, held *volume.HostView, count int, tape []byte) ([]byte, error) {
 	width, rows := s.attributes.width, s.tapeRows(ctx, held, tape)
 	s.rows = resized(s.rows, count*width)
 	return hostmem.Bytes(s.rows), parallel.For(ctx, s.tracer.config.Threads, count, seedsPerTask, func(from, to int) error {
@@ -217,18 +217,18 @@ func (s *sweep) renderTape(ctx context.Context, held *volume.Held, count int, ta
 	})
 }
 
-func (s *sweep) points(ctx context.Context, _ *step.Seeds, layout *engine.Layout, each func(engine.Reel, []byte, rowMaker) error) (err error) {
+func (s *sweep) points(ctx context.Context, _ *step.Seeds, layout *engine.Layout, each func(engine.Delivery, []byte, rowMaker) error) (err error) {
 	size := s.pointBytes()
-	for _, reel := range layout.Reels {
-		if s.reel, err = hostmem.Grow(s.reel, max(reel.End-reel.First, min(s.reelPoints(), layout.Reels[len(layout.Reels)-1].End))*size); err != nil {
+	for _, delivery := range layout.Deliveries {
+		if s.delivery, err = hostmem.Grow(s.delivery, max(delivery.End-delivery.First, min(s.deliveryPoints(), layout.Deliveries[len(layout.Deliveries)-1].End))*size); err != nil {
 			return err
 		}
-		points := s.reel[:(reel.End-reel.First)*size]
-		err := s.spill.Collect(ctx, int64(reel.To), func(piece spill.Piece) []byte {
-			return points[(layout.Places[piece.Line]-reel.First+piece.Offset)*size:][:piece.Count*size]
+		points := s.delivery[:(delivery.End-delivery.First)*size]
+		err := s.spill.Collect(ctx, int64(delivery.To), func(piece spill.Piece) []byte {
+			return points[(layout.Places[piece.Line]-delivery.First+piece.Offset)*size:][:piece.Count*size]
 		})
 		if err == nil {
-			err = each(reel, points, storedRows(hostmem.View[float64](points)))
+			err = each(delivery, points, storedRows(hostmem.View[float64](points)))
 		}
 		if err != nil {
 			return err

@@ -26,7 +26,7 @@ type Tracer struct {
 	normalized bool
 	// residents are the steady fields that are held whole: those in use, and the one that was used last.
 	residents []*resident
-	gpu       *opening
+	gpu       *gpuStartup
 }
 
 type resident struct {
@@ -153,9 +153,9 @@ func (t *Tracer) hold(time float64) *resident {
 	return held
 }
 
-// letGo undoes hold, if held is not nil, and frees the steady fields that nobody uses.
+// release undoes hold, if held is not nil, and frees the steady fields that nobody uses.
 // It makes room for a call that passes the field through memory in parts.
-func (t *Tracer) letGo(held *resident) {
+func (t *Tracer) release(held *resident) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if held != nil {

@@ -63,21 +63,21 @@ func (c *Checked) sample(job *step.Job, batch Batch) (numbers []int) {
 	return numbers
 }
 
-// plain runs a line by careful steps, and calls visit with each state, the first included.
-func plain(ctx context.Context, job *step.Job, line *step.Line, visit func() error) error {
+// traceCarefully runs a line by careful steps, and calls visit with each state, the first included.
+func traceCarefully(ctx context.Context, job *step.Job, line *step.Line, visit func() error) error {
 	for tries := 1; ; tries++ {
 		if err := visit(); err != nil || line.State.Stop != step.Running {
 			return err
 		}
-		if tries%triesPerLook == 0 && ctx.Err() != nil {
+		if tries%triesPerPoll == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		job.CarefulStep(line)
 	}
 }
 
-// meanwhile calls work for 0 to count-1 in the background.
-func (c *Checked) meanwhile(ctx context.Context, count int, work func(i int) error) (wait func() error) {
+// inBackground calls work for 0 to count-1 in the background.
+func (c *Checked) inBackground(ctx context.Context, count int, work func(i int) error) (wait func() error) {
 	return parallel.Go(func() error {
 		defer c.Meters.Check.Since(time.Now())
 		// Where there are several, leave a processor to the goroutine that feeds the GPU.
@@ -91,9 +91,9 @@ func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends fu
 	numbers := c.sample(job, batch)
 	wanted := make([]step.Line, len(numbers))
 	ctx, cancel := context.WithCancel(ctx)
-	wait := c.meanwhile(ctx, len(numbers), func(i int) error {
+	wait := c.inBackground(ctx, len(numbers), func(i int) error {
 		wanted[i] = batch.Line(job, numbers[i])
-		return plain(ctx, job, &wanted[i], func() error { return nil })
+		return traceCarefully(ctx, job, &wanted[i], func() error { return nil })
 	})
 	defer func() { cancel(); _ = wait() }()
 	return c.Engine.Trace(ctx, job, batch, func(first int, lines []step.Line) error {
@@ -123,7 +123,7 @@ func mismatch(job *step.Job, batch Batch, number int, line *step.Line, steps int
 	}
 }
 
-// Corrupted is an Engine that flips a bit in every result, to show that Checked catches it.
+// Corrupted is an Engine that flips a bit in every result, to decodePoint that Checked catches it.
 type Corrupted struct {
 	Engine
 	// Points leaves the ends alone, and damages only recorded points.
@@ -141,11 +141,11 @@ func (c Corrupted) Trace(ctx context.Context, job *step.Job, batch Batch, ends f
 }
 
 // Record implements Engine.
-func (c Corrupted) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(Reel, []byte) error) error {
-	return c.Engine.Record(ctx, job, batch, layout, func(reel Reel, points []byte) error {
+func (c Corrupted) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(Delivery, []byte) error) error {
+	return c.Engine.Record(ctx, job, batch, layout, func(delivery Delivery, points []byte) error {
 		for i := int64(0); i < int64(len(points)); i += PointBytes(job) {
 			points[i] ^= 1
 		}
-		return deliver(reel, points)
+		return deliver(delivery, points)
 	})
 }

@@ -13,63 +13,63 @@ import (
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
-// Record implements Engine. It compares each reel while the engine makes the next.
-func (c *Checked) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(Reel, []byte) error) error {
+// Record implements Engine. It compares each delivery while the engine makes the next.
+func (c *Checked) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(Delivery, []byte) error) error {
 	numbers := c.sample(job, batch)
 	ctx, cancel := context.WithCancel(ctx)
-	foreseen, wait := c.foresee(ctx, job, batch, numbers)
+	ahead, wait := c.traceAhead(ctx, job, batch, numbers)
 	defer func() { cancel(); _ = wait() }()
-	return c.Engine.Record(ctx, job, batch, layout, func(reel Reel, points []byte) error {
+	return c.Engine.Record(ctx, job, batch, layout, func(delivery Delivery, points []byte) error {
 		if err := wait(); err != nil {
 			return err
 		}
 		start := time.Now()
-		first, end := sort.SearchInts(numbers, reel.From), sort.SearchInts(numbers, reel.To)
+		first, end := sort.SearchInts(numbers, delivery.From), sort.SearchInts(numbers, delivery.To)
 		failures := make([]error, end-first) // so that the same line is named at every run
 		err := parallel.For(ctx, c.Threads, end-first, 1, func(i, _ int) error {
-			number, known := numbers[first+i], (*course)(nil)
-			if foreseen != nil {
-				known = foreseen[first+i]
+			number, known := numbers[first+i], (*keptPoints)(nil)
+			if ahead != nil {
+				known = ahead[first+i]
 			}
-			failures[i] = comparePoints(ctx, job, batch, number, known, points, layout.Places[number]-reel.First)
+			failures[i] = comparePoints(ctx, job, batch, number, known, points, layout.Places[number]-delivery.First)
 			return nil
 		})
 		c.Meters.Check.Since(start)
 		if err = cmp.Or(cmp.Or(failures...), err); err != nil {
 			return err
 		}
-		return deliver(reel, points)
+		return deliver(delivery, points)
 	})
 }
 
-// A course is the points that a line keeps, and the step of each.
-type course struct {
+// A keptPoints has the points that a line keeps, and the step of each.
+type keptPoints struct {
 	steps  []int32
 	points []byte
 }
 
-// Bounds on the courses that are made ahead.
-const mostForeseenLines, mostForeseenBytes = 1024, 4 << 20
+// Bounds on the lines that are traced ahead.
+const mostAheadLines, mostAheadBytes = 1024, 4 << 20
 
-var errTooLong = errors.New("the course is too long to hold")
+var errTooLong = errors.New("the line is too long to hold")
 
-// foresee makes the courses of a few lines in the background. A reel has too few of them to keep the threads busy,
-// and would wait for each. The course of a long line stays nil.
-func (c *Checked) foresee(ctx context.Context, job *step.Job, batch Batch, numbers []int) (courses []*course, wait func() error) {
-	if len(numbers) <= mostForeseenLines {
-		courses = make([]*course, len(numbers))
+// traceAhead makes the points of a few lines in the background. A delivery has too few of them to keep the threads busy,
+// and would wait for each. Those of a long line stay nil.
+func (c *Checked) traceAhead(ctx context.Context, job *step.Job, batch Batch, numbers []int) (ahead []*keptPoints, wait func() error) {
+	if len(numbers) <= mostAheadLines {
+		ahead = make([]*keptPoints, len(numbers))
 	}
-	return courses, c.meanwhile(ctx, len(courses), func(i int) error {
-		var made course
+	return ahead, c.inBackground(ctx, len(ahead), func(i int) error {
+		var made keptPoints
 		err := follow(ctx, job, batch.Line(job, numbers[i]), func(steps int32, point []byte) error {
-			if len(made.points) > mostForeseenBytes/len(courses) {
+			if len(made.points) > mostAheadBytes/len(ahead) {
 				return errTooLong
 			}
 			made.steps, made.points = append(made.steps, steps), append(made.points, point...)
 			return nil
 		})
 		if err == nil {
-			courses[i] = &made
+			ahead[i] = &made
 		}
 		return ctx.Err()
 	})
@@ -85,7 +85,7 @@ func follow(ctx context.Context, job *step.Job, line step.Line, visit func(steps
 		}
 		return visit(kept, point)
 	}
-	err := plain(ctx, job, &line, func() error {
+	err := traceCarefully(ctx, job, &line, func() error {
 		if job.Slot(line.Steps) != job.Slot(kept) {
 			if err := pass(); err != nil {
 				return err
@@ -101,12 +101,13 @@ func follow(ctx context.Context, job *step.Job, line step.Line, visit func(steps
 	return pass()
 }
 
-// comparePoints compares the points of one line, whose seed is at place, with its course. If that is nil, it traces the line.
-func comparePoints(ctx context.Context, job *step.Job, batch Batch, number int, known *course, points []byte, place int64) error {
+// comparePoints compares the points of one line, whose seed is at place, with the known ones.
+// If those are nil, it traces the line.
+func comparePoints(ctx context.Context, job *step.Job, batch Batch, number int, known *keptPoints, points []byte, place int64) error {
 	line, size := batch.Line(job, number), PointBytes(job)
 	compare := func(steps int32, want []byte) error {
 		if got := points[(place+int64(line.Sign())*job.Slot(steps))*size:][:size]; !bytes.Equal(got, want) {
-			return mismatch(job, batch, number, &line, steps, show(job, got), show(job, want))
+			return mismatch(job, batch, number, &line, steps, decodePoint(job, got), decodePoint(job, want))
 		}
 		return nil
 	}
@@ -121,7 +122,7 @@ func comparePoints(ctx context.Context, job *step.Job, batch Batch, number int, 
 	return nil
 }
 
-func show(job *step.Job, point []byte) any {
+func decodePoint(job *step.Job, point []byte) any {
 	tape := tapeOn(job, point)
 	if job.Uses(step.KeepsPoints) {
 		return tape.Points[0]

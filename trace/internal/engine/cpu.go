@@ -67,29 +67,31 @@ func (c *CPU) Trace(ctx context.Context, job *step.Job, batch Batch, ends func(f
 }
 
 // Record implements Engine.
-func (c *CPU) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(Reel, []byte) error) error {
+func (c *CPU) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(Delivery, []byte) error) error {
 	var largest int64
-	for _, reel := range layout.Reels {
-		largest = max(largest, (reel.End-reel.First)*PointBytes(job))
+	for _, delivery := range layout.Deliveries {
+		largest = max(largest, (delivery.End-delivery.First)*PointBytes(job))
 	}
-	tape := func(i int) []byte { return c.tapes[i%2][:(layout.Reels[i].End-layout.Reels[i].First)*PointBytes(job)] }
+	tape := func(i int) []byte {
+		return c.tapes[i%2][:(layout.Deliveries[i].End-layout.Deliveries[i].First)*PointBytes(job)]
+	}
 	produce := func(ctx context.Context, i int) (err error) {
 		if c.tapes[i%2], err = hostmem.Grow(c.tapes[i%2], largest); err != nil {
 			return fmt.Errorf("keeping whole lines: %w", err)
 		}
-		reel := layout.Reels[i]
-		work := &simd.Work{Tape: tapeOn(job, tape(i)), Places: layout.Places[reel.From:reel.To], First: reel.First}
-		if err := c.run(ctx, job, batch, reel.From, reel.To, work); err != nil {
+		delivery := layout.Deliveries[i]
+		work := &simd.Work{Tape: tapeOn(job, tape(i)), Places: layout.Places[delivery.From:delivery.To], First: delivery.First}
+		if err := c.run(ctx, job, batch, delivery.From, delivery.To, work); err != nil {
 			return err
 		}
 		for i := range c.lines {
-			if made, counted := job.Slot(c.lines[i].Steps), int64(layout.Slots[reel.From+i]); made != counted {
+			if made, counted := job.Slot(c.lines[i].Steps), int64(layout.Slots[delivery.From+i]); made != counted {
 				return fmt.Errorf("a line has %d points, but had %d when they were counted", made+1, counted+1)
 			}
 		}
 		return nil
 	}
-	return Ahead(ctx, len(layout.Reels), len(c.tapes), produce, func(i int) error { return deliver(layout.Reels[i], tape(i)) })
+	return Ahead(ctx, len(layout.Deliveries), len(c.tapes), produce, func(i int) error { return deliver(layout.Deliveries[i], tape(i)) })
 }
 
 // run traces the lines of a batch from one number up to another, and leaves them in c.lines.
@@ -125,8 +127,8 @@ func (c *CPU) run(ctx context.Context, job *step.Job, batch Batch, from, to int,
 	})
 }
 
-// triesPerLook is the number of tries between two looks at the context.
-const triesPerLook = 1 << 12
+// triesPerPoll is the number of tries between two polls of the context.
+const triesPerPoll = 1 << 12
 
 func runScalar(ctx context.Context, work *simd.Work) error {
 	job, runCommon, line := work.Job, scalar.Runner(work.Job), new(step.Line)
@@ -138,7 +140,7 @@ func runScalar(ctx context.Context, work *simd.Work) error {
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				if runCommon(line, work.Tape, place, triesPerLook) > 0 {
+				if runCommon(line, work.Tape, place, triesPerPoll) > 0 {
 					job.RunCareful(line, work.Tape, place)
 				}
 			}

@@ -35,8 +35,8 @@ func (b Batch) Line(job *step.Job, i int) step.Line {
 	return b.Lines[i]
 }
 
-// A Reel is the lines from From up to To, whose points are those from First up to End.
-type Reel struct {
+// A Delivery is the lines from From up to To, whose points are those from First up to End.
+type Delivery struct {
 	From, To   int
 	First, End int64
 }
@@ -47,8 +47,8 @@ type Layout struct {
 	Places []int64
 	// Slots has the slot in which each line ends, by which an engine verifies its count of points.
 	Slots []int32
-	// Reels cut the batch into the pieces that are delivered.
-	Reels []Reel
+	// Deliveries cut the batch into the pieces that are delivered.
+	Deliveries []Delivery
 }
 
 // An Engine traces. It serves one call at a time.
@@ -56,9 +56,9 @@ type Engine interface {
 	// Trace runs each line until it ends or waits, and passes all lines to ends, in order and in pieces
 	// that keep the halves of a seed together. A piece is valid until ends returns.
 	Trace(ctx context.Context, job *step.Job, batch Batch, ends func(first int, lines []step.Line) error) error
-	// Record traces the batch again for a job that Keeps, and passes each reel's points to deliver, in order.
-	// They are valid until deliver returns; later reels are being made meanwhile.
-	Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(reel Reel, points []byte) error) error
+	// Record traces the batch again for a job that Keeps, and passes each delivery's points to deliver, in order.
+	// They are valid until deliver returns; later deliveries are being made meanwhile.
+	Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(delivery Delivery, points []byte) error) error
 	// Close frees the engine's buffers.
 	Close()
 }

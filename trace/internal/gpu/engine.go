@@ -26,7 +26,7 @@ type Engine struct {
 	threads int
 	// recording says that the ring is busy with downloads, so that uploads cannot use it.
 	recording bool
-	// tapeBytes bounds each of the two tapes on the device, unless one reel is larger.
+	// tapeBytes bounds each of the two tapes on the device, unless one delivery is larger.
 	tapeBytes int64
 	// pieceLines is the number of lines that are copied to the host at once.
 	pieceLines int
@@ -34,13 +34,13 @@ type Engine struct {
 	uploaded map[string]*byte
 }
 
-// NewEngine returns an engine for one call. Its buffers for copies take about reelBytes each.
-func (d *Device) NewEngine(tapeBytes, reelBytes int64, threads int, meters *engine.Meters) (*Engine, error) {
+// NewEngine returns an engine for one call. Its buffers for copies take about deliveryBytes each.
+func (d *Device) NewEngine(tapeBytes, deliveryBytes int64, threads int, meters *engine.Meters) (*Engine, error) {
 	w, err := d.takeWorkspace()
 	if err != nil {
 		return nil, err
 	}
-	pieceLines := int(min(max(reelBytes/lineBytes, 2), 1<<17)) &^ 1
+	pieceLines := int(min(max(deliveryBytes/lineBytes, 2), 1<<17)) &^ 1
 	return &Engine{workspace: w, owner: d, meters: meters, threads: threads, tapeBytes: tapeBytes, pieceLines: pieceLines, uploaded: map[string]*byte{}}, nil
 }
 
@@ -89,14 +89,14 @@ func (e *Engine) download(ctx context.Context, count int, piece func(i int) (cud
 	return engine.Ahead(ctx, count, len(e.ring), fetch, func(i int) error { return use(i, arrived[i%len(e.ring)]) })
 }
 
-// Record implements engine.Engine. Kernels fill one tape while the reels of the other are copied and delivered.
-func (e *Engine) Record(ctx context.Context, job *step.Job, batch engine.Batch, layout *engine.Layout, deliver func(engine.Reel, []byte) error) error {
+// Record implements engine.Engine. Kernels fill one tape while the deliveries of the other are copied and delivered.
+func (e *Engine) Record(ctx context.Context, job *step.Job, batch engine.Batch, layout *engine.Layout, deliver func(engine.Delivery, []byte) error) error {
 	r, err := e.prepare(job, batch)
 	if err != nil {
 		return err
 	}
 	size := engine.PointBytes(job)
-	groups, largest := groupReels(layout.Reels, e.tapeBytes/size)
+	groups, largest := groupDeliveries(layout.Deliveries, e.tapeBytes/size)
 	var tapes [2]cuda.Pointer
 	for i := range min(len(groups), len(tapes)) {
 		tapes[i] = e.buffer(fmt.Sprint("tape", i), largest*size)
@@ -125,24 +125,24 @@ func (e *Engine) Record(ctx context.Context, job *step.Job, batch engine.Batch, 
 		return err
 	}
 	return engine.Ahead(ctx, len(groups), len(tapes), fill, func(group int) error {
-		reels := groups[group]
+		deliveries := groups[group]
 		piece := func(i int) (cuda.Pointer, int64) {
-			return pointAt(group, reels[i].First), (reels[i].End - reels[i].First) * size
+			return pointAt(group, deliveries[i].First), (deliveries[i].End - deliveries[i].First) * size
 		}
-		return e.download(ctx, len(reels), piece, func(i int, memory []byte) error { return deliver(reels[i], memory) })
+		return e.download(ctx, len(deliveries), piece, func(i int, memory []byte) error { return deliver(deliveries[i], memory) })
 	})
 }
 
-// groupReels joins reels into groups of at most so many points, and returns the points of the largest.
-// One reel alone has too few lines to fill a GPU.
-func groupReels(reels []engine.Reel, points int64) (groups [][]engine.Reel, largest int64) {
-	for len(reels) > 0 {
+// groupDeliveries joins deliveries into groups of at most so many points, and returns the points of the largest.
+// One delivery alone has too few lines to fill a GPU.
+func groupDeliveries(deliveries []engine.Delivery, points int64) (groups [][]engine.Delivery, largest int64) {
+	for len(deliveries) > 0 {
 		count := 1
-		for count < len(reels) && reels[count].End-reels[0].First <= points {
+		for count < len(deliveries) && deliveries[count].End-deliveries[0].First <= points {
 			count++
 		}
-		largest = max(largest, reels[count-1].End-reels[0].First)
-		groups, reels = append(groups, reels[:count]), reels[count:]
+		largest = max(largest, deliveries[count-1].End-deliveries[0].First)
+		groups, deliveries = append(groups, deliveries[:count]), deliveries[count:]
 	}
 	return groups, largest
 }

@@ -56,7 +56,7 @@ func (e *Engine) upload(name string, memory []byte) uint64 {
 	pointer := e.buffer(name, int64(len(memory)))
 	if e.err == nil {
 		e.meters.BytesUp.Add(int64(len(memory)))
-		e.err = e.stage(pointer, memory)
+		e.err = e.uploadStaged(pointer, memory)
 	}
 	return uint64(pointer)
 }
@@ -64,8 +64,8 @@ func (e *Engine) upload(name string, memory []byte) uint64 {
 // leastStaged is the size from which all threads copying into pinned buffers beat the driver's one.
 const leastStaged = 4 << 20
 
-// stage sends memory through the ring, if it is large. The ring is free again once the work stream has been waited for.
-func (e *Engine) stage(dst cuda.Pointer, memory []byte) error {
+// uploadStaged sends memory through the ring, if it is large. The ring is free again once the work stream has been waited for.
+func (e *Engine) uploadStaged(dst cuda.Pointer, memory []byte) error {
 	if len(memory) < leastStaged || e.recording {
 		e.work.Up(dst, memory)
 		return nil

@@ -15,7 +15,7 @@ import (
 	"github.com/flowtrace/flowtrace/trace/internal/engine"
 )
 
-// pass and counters have twins in cuda/pass.cuh, which says what their fields mean.
+// pass and counters have twins in kernels/pass.cuh, which says what their fields mean.
 type pass struct {
 	lines, queue, next, tickets, parked, bins, starts uint64
 	counters, earlier, seeds, places, tape            uint64
@@ -40,8 +40,8 @@ const (
 	keyBits = 18
 	// binsPerThread is a constant of the kernel scan.
 	binsPerThread = 8
-	// passesPerLook is the number of passes that are launched before the host waits to see what is left.
-	passesPerLook = 4
+	// passesPerPoll is the number of passes that are launched before the host waits to see what is left.
+	passesPerPoll = 4
 	countersBytes = int64(unsafe.Sizeof(counters{}))
 )
 
@@ -53,7 +53,7 @@ type runner struct {
 	module   cuda.Module
 	jobWords []uint64
 	pass     pass
-	// counters is the address of passesPerLook of them.
+	// counters is the address of passesPerPoll of them.
 	counters uint64
 }
 
@@ -79,7 +79,7 @@ func (e *Engine) prepare(job *step.Job, batch engine.Batch) (*runner, error) {
 	}{
 		{&r.pass.lines, "lines", lines * lineBytes}, {&r.pass.queue, "queue", 4 * lines}, {&r.pass.next, "next", 4 * lines},
 		{&r.pass.tickets, "tickets", 8 * lines}, {&r.pass.parked, "parked", 4 * lines}, {&r.pass.bins, "bins", 4 * bins},
-		{&r.pass.starts, "starts", 4 * bins}, {&r.counters, "counters", passesPerLook * countersBytes},
+		{&r.pass.starts, "starts", 4 * bins}, {&r.counters, "counters", passesPerPoll * countersBytes},
 	} {
 		*need.pointer = uint64(e.buffer(need.name, need.bytes))
 	}
@@ -139,10 +139,10 @@ func (r *runner) readCounters() (counters, error) {
 	return hostmem.View[counters](memory)[0], nil
 }
 
-// clearCounters readies the counters of the passes up to the next look.
+// clearCounters readies the counters of the passes up to the next poll.
 func (r *runner) clearCounters() {
 	r.pass.counters, r.pass.earlier = r.counters, 0
-	r.work.Zero(cuda.Pointer(r.counters), passesPerLook*countersBytes)
+	r.work.Zero(cuda.Pointer(r.counters), passesPerPoll*countersBytes)
 }
 
 // run traces the batch's lines from one number up to another, and returns the sum of the slots in which they end.
@@ -185,7 +185,7 @@ func (r *runner) run(ctx context.Context, from, to int) (uint64, error) {
 func (r *runner) launchPasses(begun bool) {
 	r.clearCounters()
 	r.pass.tries = r.tries()
-	for i := range passesPerLook {
+	for i := range passesPerPoll {
 		if i > 0 {
 			r.pass.counters, r.pass.earlier = r.pass.counters+uint64(countersBytes), r.pass.counters
 		}

@@ -41,7 +41,7 @@ func Index(ctx context.Context, job *step.Job, meshes []*flow.Mesh, firstSolid i
 
 func listSolids(surfaces *step.Surfaces, meshes []*flow.Mesh, firstSolid int) error {
 	for i := firstSolid; i < len(meshes); i++ {
-		oriented, err := closure(meshes[i])
+		oriented, err := checkClosed(meshes[i])
 		if err != nil {
 			return err
 		}

@@ -67,9 +67,9 @@ func weld(vertices []r3.Vector) []uint32 {
 	return first
 }
 
-// closure returns an error with the place of a hole, if the mesh has one. Otherwise it reports whether
+// checkClosed returns an error with the place of a hole, if the mesh has one. Otherwise it reports whether
 // the triangles all face one way, so that each edge is passed as often in one direction as in the other.
-func closure(mesh *flow.Mesh) (oriented bool, err error) {
+func checkClosed(mesh *flow.Mesh) (oriented bool, err error) {
 	first := weld(mesh.Vertices)
 	edges := make([]uint64, 0, 3*len(mesh.Triangles))
 	for _, triangle := range mesh.Triangles {

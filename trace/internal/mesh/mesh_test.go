@@ -28,7 +28,7 @@ func TestClosure(t *testing.T) {
 	} {
 		cube := testmesh.Cube(r3.Vector{X: 1, Y: 1, Z: 1}, 1, 3)
 		c.change(cube)
-		if oriented, err := closure(cube); (err == nil) != c.closed || oriented != c.oriented {
+		if oriented, err := checkClosed(cube); (err == nil) != c.closed || oriented != c.oriented {
 			t.Errorf("%s: oriented is %v; %v", name, oriented, err)
 		}
 	}
@@ -90,9 +90,9 @@ func TestAreaSkipsTrianglesWithoutAny(t *testing.T) {
 	if err != nil || area.Total() != 6 {
 		t.Fatal(area, err)
 	}
-	for _, share := range []float64{0, 0.5, 1} {
-		if point, normal := area.At(share, 0.9, 0.8); normal != (r3.Vector{Z: 1}) || point.Z != 1 || point.X > 2 || point.Y > 3 {
-			t.Errorf("the share %g gives %v, with the normal %v", share, point, normal)
+	for _, fraction := range []float64{0, 0.5, 1} {
+		if point, normal := area.At(fraction, 0.9, 0.8); normal != (r3.Vector{Z: 1}) || point.Z != 1 || point.X > 2 || point.Y > 3 {
+			t.Errorf("the fraction %g gives %v, with the normal %v", fraction, point, normal)
 		}
 	}
 }

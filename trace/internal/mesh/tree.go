@@ -7,9 +7,9 @@ import (
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
-// A state stands for a triangle while they are being ordered.
-type state struct {
-	// centre is three times the centroid, from the corner of the meshes' box.
+// A centroid stands for a triangle while they are being ordered.
+type centroid struct {
+	// centre is the sum of the corners, from the corner of the meshes' box.
 	centre   [3]float32
 	triangle int32
 }
@@ -17,36 +17,36 @@ type state struct {
 // inTreeOrder returns the triangles so that each node of the tree parts its own across their longest extent.
 // Then siblings hardly overlap, and a search opens few nodes. In Morton order it opened several times as many.
 func inTreeOrder(triangles []step.Triangle) []step.Triangle {
-	low, states := boxOf(triangles).Low, make([]state, len(triangles))
+	low, centroids := boxOf(triangles).Low, make([]centroid, len(triangles))
 	for i := range triangles {
 		corners := &triangles[i].Corners
 		for a := range 3 {
-			states[i].centre[a] = float32((corners[0][a] - low[a]) + (corners[1][a] - low[a]) + (corners[2][a] - low[a]))
+			centroids[i].centre[a] = float32((corners[0][a] - low[a]) + (corners[1][a] - low[a]) + (corners[2][a] - low[a]))
 		}
-		states[i].triangle = int32(i)
+		centroids[i].triangle = int32(i)
 	}
-	for span := leavesFor(len(states)) * step.LeafSize; span > step.LeafSize; span /= 2 {
-		parallel.Each(0, (len(states)+span-1)/span, max(1<<14/span, 1), func(from, to int) {
+	for span := leavesFor(len(centroids)) * step.LeafSize; span > step.LeafSize; span /= 2 {
+		parallel.Each(0, (len(centroids)+span-1)/span, max(1<<14/span, 1), func(from, to int) {
 			for node := from; node < to; node++ {
-				if own := states[node*span : min((node+1)*span, len(states))]; len(own) > span/2 {
-					part(own, span/2, longestAxis(own))
+				if own := centroids[node*span : min((node+1)*span, len(centroids))]; len(own) > span/2 {
+					partition(own, span/2, longestAxis(own))
 				}
 			}
 		})
 	}
 	ordered := make([]step.Triangle, len(triangles))
-	for i := range states {
-		ordered[i] = triangles[states[i].triangle]
+	for i := range centroids {
+		ordered[i] = triangles[centroids[i].triangle]
 	}
 	return ordered
 }
 
-func longestAxis(states []state) (longest int) {
+func longestAxis(centroids []centroid) (longest int) {
 	var extents [3]float32
 	for a := range 3 {
-		low, high := states[0].centre[a], states[0].centre[a]
-		for i := range states {
-			if x := states[i].centre[a]; x < low {
+		low, high := centroids[0].centre[a], centroids[0].centre[a]
+		for i := range centroids {
+			if x := centroids[i].centre[a]; x < low {
 				low = x
 			} else if x > high {
 				high = x
@@ -59,19 +59,19 @@ func longestAxis(states []state) (longest int) {
 	return longest
 }
 
-// part moves the count states that are least along an axis to the front, by Hoare's selection.
-func part(states []state, count, a int) {
-	for low, high := 0, len(states)-1; low < high; {
-		pivot, i, j := states[low+int(step.Random(0, int64(low), int64(high))*float64(high-low))].centre[a], low, high
+// partition moves the count centroids that are least along an axis to the front, by Hoare's selection.
+func partition(centroids []centroid, count, a int) {
+	for low, high := 0, len(centroids)-1; low < high; {
+		pivot, i, j := centroids[low+int(step.Random(0, int64(low), int64(high))*float64(high-low))].centre[a], low, high
 		for i <= j {
-			for states[i].centre[a] < pivot {
+			for centroids[i].centre[a] < pivot {
 				i++
 			}
-			for states[j].centre[a] > pivot {
+			for centroids[j].centre[a] > pivot {
 				j--
 			}
 			if i <= j {
-				states[i], states[j] = states[j], states[i]
+				centroids[i], centroids[j] = centroids[j], centroids[i]
 				i, j = i+1, j-1
 			}
 		}

@@ -21,19 +21,19 @@ import (
 type Cache struct {
 	Bricking
 	needs    *Needs
-	held     *Held
+	view     *HostView
 	nodes    [][]flow.Node
 	textures []*gpu.Texture
 	unpins   []func()
 	pages    []int32
-	// tenants has the brick in each slot, or -1, and next the slot to fill next.
-	tenants []int32
-	next    int
+	// slotBricks has the brick in each slot, or -1, and next the slot to fill next.
+	slotBricks []int32
+	next       int
 }
 
 // NewCache makes an empty cache the job's volume.
 func NewCache(ctx context.Context, needs *Needs, job *step.Job, bricking Bricking) (_ *Cache, err error) {
-	c := &Cache{Bricking: bricking, needs: needs, held: needs.held(), tenants: slices.Repeat([]int32{-1}, bricking.slots)}
+	c := &Cache{Bricking: bricking, needs: needs, view: needs.hostView(), slotBricks: slices.Repeat([]int32{-1}, bricking.slots)}
 	if c.count() > math.MaxInt32-1 {
 		return nil, errors.New("the field has too many bricks for so little memory")
 	}
@@ -72,7 +72,7 @@ func (c *Cache) addLayer(ctx context.Context, job *step.Job, layer int) error {
 		if err != nil {
 			return err
 		}
-		c.held.Scalars[layer] = append(c.held.Scalars[layer], values)
+		c.view.Scalars[layer] = append(c.view.Scalars[layer], values)
 	}
 	if device := c.needs.Device; device != nil {
 		texture, err := device.NewTexture(ctx, c.inTexture(c.slots-1).Max)
@@ -91,7 +91,7 @@ func (c *Cache) addLayer(ctx context.Context, job *step.Job, layer int) error {
 	return nil
 }
 
-// Close implements Stage.
+// Close implements Pager.
 func (c *Cache) Close() {
 	for _, texture := range c.textures {
 		texture.Close()
@@ -103,8 +103,8 @@ func (c *Cache) Close() {
 }
 
 func (c *Cache) evict(slot int) {
-	if brick := c.tenants[slot]; brick >= 0 {
-		c.pages[brick], c.tenants[slot] = -1, -1
+	if brick := c.slotBricks[slot]; brick >= 0 {
+		c.pages[brick], c.slotBricks[slot] = -1, -1
 	}
 }
 
@@ -125,7 +125,7 @@ func (c *Cache) load(ctx context.Context, job *step.Job, bricks []int32) (finish
 			return err
 		}
 		for i, brick := range bricks {
-			c.pages[brick], c.tenants[slots[i]] = int32(slots[i]), brick
+			c.pages[brick], c.slotBricks[slots[i]] = int32(slots[i]), brick
 		}
 		store.Meters.Bricks.Add(int64(len(bricks)))
 		return nil
@@ -135,10 +135,10 @@ func (c *Cache) load(ctx context.Context, job *step.Job, bricks []int32) (finish
 func (c *Cache) fill(ctx context.Context, job *step.Job, brick int32, slot int) error {
 	store, window, size := c.needs.Store, c.window(brick), c.slotNodes()
 	for layer, pool := range c.nodes {
-		at, nodes := c.held.Times[layer], pool[slot*size:][:size]
+		at, nodes := c.view.Times[layer], pool[slot*size:][:size]
 		err := readWindow(job, window, nodes, func(box flow.Box, dst []flow.Node) error { return store.Read(ctx, at, box, dst) })
 		for i, name := range c.needs.Scalars {
-			err = cmp.Or(err, readWindow(job, window, c.held.Scalars[layer][i][slot*size:][:size], func(box flow.Box, dst []float32) error {
+			err = cmp.Or(err, readWindow(job, window, c.view.Scalars[layer][i][slot*size:][:size], func(box flow.Box, dst []float32) error {
 				return store.ReadScalar(ctx, name, at, box, dst)
 			}))
 		}
@@ -178,39 +178,39 @@ func (q queue) firstLine() []int32 {
 	return []int32{slices.MinFunc(slices.Collect(maps.Keys(q)), func(a, b int32) int { return cmp.Compare(slices.Min(q[a]), slices.Min(q[b])) })}
 }
 
-// patience is the number of rounds without a step after which bricks are loaded for one line alone.
+// mostIdleRounds is the number of rounds without a step after which bricks are loaded for one line alone.
 // Only steps longer than the halo, which need several bricks at once, can take turns at evicting each other's.
-const patience = 8
+const mostIdleRounds = 8
 
-// Visit implements Stage. Each round traces the lines whose bricks are there, and loads others meanwhile.
-func (c *Cache) Visit(ctx context.Context, job *step.Job, epoch Epoch, lines []step.Line, ready []int32, advance Advance) error {
-	if epoch.Times != c.held.Times {
-		for slot := range c.tenants {
+// Visit implements Pager. Each round traces the lines whose bricks are there, and loads others meanwhile.
+func (c *Cache) Visit(ctx context.Context, job *step.Job, interval Interval, lines []step.Line, ready []int32, advance Advance) error {
+	if interval.Times != c.view.Times {
+		for slot := range c.slotBricks {
 			c.evict(slot)
 		}
-		c.held.Times = epoch.Times
+		c.view.Times = interval.Times
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	waiting := queue{}
-	for futile := 0; len(ready)+len(waiting) > 0; ready = waiting.takeReady(c.pages) {
+	for idleRounds := 0; len(ready)+len(waiting) > 0; ready = waiting.takeReady(c.pages) {
 		wanted := waiting.busiest(max(c.slots/8, 1))
 		switch {
-		case futile > patience+4*c.slots:
+		case idleRounds > mostIdleRounds+4*c.slots:
 			return errors.New("one step needs more bricks than the memory holds; shorten the step, or allow more memory")
-		case futile > patience && len(ready) > 0:
+		case idleRounds > mostIdleRounds && len(ready) > 0:
 			wanted = nil
-		case futile > patience:
+		case idleRounds > mostIdleRounds:
 			wanted = waiting.firstLine()
 		}
 		finish, before := c.load(ctx, job, wanted), progress(lines, ready)
-		if err := advance(ctx, c.held, ready); err != nil {
+		if err := advance(ctx, c.view, ready); err != nil {
 			cancel()
 			_ = finish() // the first error is the one to report
 			return err
 		}
-		if futile++; progress(lines, ready) != before {
-			futile = 0
+		if idleRounds++; progress(lines, ready) != before {
+			idleRounds = 0
 		}
 		for _, number := range ready {
 			if brick := lines[number].Brick - 1; brick >= 0 {

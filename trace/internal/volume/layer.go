@@ -22,8 +22,8 @@ type Layer struct {
 	texture  *gpu.Texture
 	loaded   bool
 	uploaded bool
-	// crossing is kept because it takes a scan of all nodes.
-	crossing float64
+	// cellTime is kept because it takes a scan of all nodes.
+	cellTime float64
 }
 
 // Load returns the layer's nodes.
@@ -48,14 +48,14 @@ func (l *Layer) Load(ctx context.Context, store *Store) (_ []flow.Node, err erro
 	return l.nodes, nil
 }
 
-// CrossingTime returns the result of measure, which is called only until it has succeeded once.
-func (l *Layer) CrossingTime(measure func() (float64, error)) (_ float64, err error) {
+// CellTime returns the result of measure, which is called only until it has succeeded once.
+func (l *Layer) CellTime(measure func() (float64, error)) (_ float64, err error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.crossing == 0 {
-		l.crossing, err = measure()
+	if l.cellTime == 0 {
+		l.cellTime, err = measure()
 	}
-	return l.crossing, err
+	return l.cellTime, err
 }
 
 // Bytes returns what the layer takes on the host and on the GPU.
@@ -156,20 +156,20 @@ type Needs struct {
 	Device *gpu.Device
 }
 
-func (n *Needs) held() *Held { return &Held{store: n.Store, Names: n.Scalars} }
+func (n *Needs) hostView() *HostView { return &HostView{store: n.Store, Names: n.Scalars} }
 
 // Bind makes the layer the volume of a steady job.
-func (l *Layer) Bind(ctx context.Context, needs *Needs, job *step.Job) (*Held, error) {
+func (l *Layer) Bind(ctx context.Context, needs *Needs, job *step.Job) (*HostView, error) {
 	filled, err := l.fill(ctx, needs)
-	held := needs.held()
-	filled.bind(job, held, 0, l.Time)
-	return held, err
+	view := needs.hostView()
+	filled.bind(job, view, 0, l.Time)
+	return view, err
 }
 
-func (c contents) bind(job *step.Job, held *Held, layer int, at float64) {
+func (c contents) bind(job *step.Job, view *HostView, layer int, at float64) {
 	job.Volume.Layers[layer] = c.nodes
 	if c.texture != nil {
 		c.texture.Bind(job, layer)
 	}
-	held.Times[layer], held.Scalars[layer] = at, c.scalars
+	view.Times[layer], view.Scalars[layer] = at, c.scalars
 }

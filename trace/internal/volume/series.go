@@ -10,13 +10,13 @@ import (
 
 // A Series holds the two whole snapshots round a pathline's time, and loads a third meanwhile.
 type Series struct {
-	needs  *Needs
-	frames []*frame
+	needs     *Needs
+	snapshots []*snapshot
 	// capacity is 3, or 2 where there is no room to load ahead.
 	capacity int
 }
 
-type frame struct {
+type snapshot struct {
 	layer    Layer
 	contents contents
 	wait     func() error
@@ -26,54 +26,54 @@ type frame struct {
 // NewSeries returns a series that holds at most capacity snapshots, which is at least 2.
 func NewSeries(needs *Needs, capacity int) *Series { return &Series{needs: needs, capacity: capacity} }
 
-// frameAt returns the frame for a time, and starts to load it if need be, in place of one that is not among keep.
-func (s *Series) frameAt(ctx context.Context, at float64, keep [2]float64) *frame {
-	if i := slices.IndexFunc(s.frames, func(f *frame) bool { return f.layer.Time == at }); i >= 0 {
-		return s.frames[i]
+// snapshotAt returns the snapshot for a time, and starts to load it if need be, in place of one that is not among keep.
+func (s *Series) snapshotAt(ctx context.Context, at float64, keep [2]float64) *snapshot {
+	if i := slices.IndexFunc(s.snapshots, func(shot *snapshot) bool { return shot.layer.Time == at }); i >= 0 {
+		return s.snapshots[i]
 	}
-	var f *frame
-	if len(s.frames) < s.capacity {
-		f = &frame{}
-		s.frames = append(s.frames, f)
+	var shot *snapshot
+	if len(s.snapshots) < s.capacity {
+		shot = &snapshot{}
+		s.snapshots = append(s.snapshots, shot)
 	} else {
-		f = s.frames[slices.IndexFunc(s.frames, func(f *frame) bool { return !slices.Contains(keep[:], f.layer.Time) })]
-		f.stop()
+		shot = s.snapshots[slices.IndexFunc(s.snapshots, func(shot *snapshot) bool { return !slices.Contains(keep[:], shot.layer.Time) })]
+		shot.stop()
 	}
-	f.layer.reuse(at)
-	ctx, f.cancel = context.WithCancel(ctx)
-	f.wait = parallel.Go(func() (err error) {
-		f.contents, err = f.layer.fill(ctx, s.needs)
+	shot.layer.reuse(at)
+	ctx, shot.cancel = context.WithCancel(ctx)
+	shot.wait = parallel.Go(func() (err error) {
+		shot.contents, err = shot.layer.fill(ctx, s.needs)
 		return err
 	})
-	return f
+	return shot
 }
 
-func (f *frame) stop() {
-	f.cancel()
-	_ = f.wait() // nothing needs this snapshot any more
+func (s *snapshot) stop() {
+	s.cancel()
+	_ = s.wait() // nothing needs this snapshot any more
 }
 
-// Visit implements Stage.
-func (s *Series) Visit(ctx context.Context, job *step.Job, epoch Epoch, _ []step.Line, numbers []int32, advance Advance) error {
-	held := s.needs.held()
-	for layer, at := range epoch.Times {
-		f := s.frameAt(ctx, at, epoch.Times)
-		if err := f.wait(); err != nil {
+// Visit implements Pager.
+func (s *Series) Visit(ctx context.Context, job *step.Job, interval Interval, _ []step.Line, numbers []int32, advance Advance) error {
+	view := s.needs.hostView()
+	for layer, at := range interval.Times {
+		shot := s.snapshotAt(ctx, at, interval.Times)
+		if err := shot.wait(); err != nil {
 			return err
 		}
-		f.contents.bind(job, held, layer, at)
+		shot.contents.bind(job, view, layer, at)
 	}
-	if epoch.HasNext && s.capacity > 2 {
-		s.frameAt(ctx, epoch.Next, epoch.Times)
+	if interval.HasNext && s.capacity > 2 {
+		s.snapshotAt(ctx, interval.Next, interval.Times)
 	}
-	return advance(ctx, held, numbers)
+	return advance(ctx, view, numbers)
 }
 
-// Close implements Stage.
+// Close implements Pager.
 func (s *Series) Close() {
-	for _, f := range s.frames {
-		f.stop()
-		f.layer.Close()
+	for _, shot := range s.snapshots {
+		shot.stop()
+		shot.layer.Close()
 	}
-	s.frames = nil
+	s.snapshots = nil
 }

@@ -21,8 +21,8 @@ type Store struct {
 	Loaded []flow.Node
 	// Normalize scales the nodes to length 1.
 	Normalize bool
-	// Frugal reads large boxes in slabs, since a source may take as much again for a box as the box itself.
-	Frugal bool
+	// InSlabs reads large boxes in slabs, since a source may take as much again for a box as the box itself.
+	InSlabs bool
 	// Watch, if set, sees all nodes that are read, from any goroutine.
 	Watch   func(box flow.Box, nodes []flow.Node)
 	Threads int
@@ -77,7 +77,7 @@ func (s *Store) read(ctx context.Context, at float64, box flow.Box, dst []flow.N
 		return err
 	}
 	slabs := []flow.Box{box}
-	if s.Frugal && !header.Sequential {
+	if s.InSlabs && !header.Sequential {
 		slabs = Slabs(box)
 	}
 	for _, slab := range slabs {

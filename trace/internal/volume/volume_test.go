@@ -80,13 +80,13 @@ func TestSlabsFollowEachOtherInMemory(t *testing.T) {
 	}
 }
 
-func TestEpochAt(t *testing.T) {
+func TestIntervalAt(t *testing.T) {
 	for _, c := range []struct {
 		t                 float64
 		forward, backward int
 	}{{-1, 0, 0}, {-0.5, 0, 0}, {0, 1, 0}, {1, 1, 1}, {2, 2, 1}, {5, 2, 2}} {
 		times := []float64{10, 11, 13, 16}
-		if forward, backward := EpochAt(times, 11, c.t, 1), EpochAt(times, 11, c.t, -1); forward != c.forward || backward != c.backward {
+		if forward, backward := IntervalAt(times, 11, c.t, 1), IntervalAt(times, 11, c.t, -1); forward != c.forward || backward != c.backward {
 			t.Errorf("from %g, lines go on in the epochs %d and %d, want %d and %d", c.t, forward, backward, c.forward, c.backward)
 		}
 	}

@@ -67,8 +67,8 @@ func readWindow[T any](job *step.Job, window flow.Box, dst []T, read func(flow.B
 	return nil
 }
 
-// A Held is what a job's volume holds on the host, as attributes need it.
-type Held struct {
+// A HostView is what a job's volume holds on the host, as attributes need it.
+type HostView struct {
 	store *Store
 	// Times are those of the layers. Scalars has, for each layer, the values of each scalar in Names, laid out as its nodes.
 	Times   [2]float64
@@ -77,14 +77,14 @@ type Held struct {
 }
 
 // Vectors returns the stored corners of a cell in one layer.
-func (h *Held) Vectors(ctx context.Context, job *step.Job, layer int, cell step.Vector) (step.Corners, error) {
+func (h *HostView) Vectors(ctx context.Context, job *step.Job, layer int, cell step.Vector) (step.Corners, error) {
 	return corners(job, cell, job.Volume.Layers[layer], func(box flow.Box, dst []flow.Node) error {
 		return h.store.Read(ctx, h.Times[layer], box, dst)
 	})
 }
 
 // Scalar returns a scalar's values at the corners of a cell in one layer.
-func (h *Held) Scalar(ctx context.Context, job *step.Job, layer, scalar int, cell step.Vector) ([8]float32, error) {
+func (h *HostView) Scalar(ctx context.Context, job *step.Job, layer, scalar int, cell step.Vector) ([8]float32, error) {
 	return corners(job, cell, h.Scalars[layer][scalar], func(box flow.Box, dst []float32) error {
 		return h.store.ReadScalar(ctx, h.Names[scalar], h.Times[layer], box, dst)
 	})
