@@ -3,12 +3,9 @@ package trace
 import (
 	"context"
 	"fmt"
-	"math"
-	"slices"
 	"time"
 
 	"github.com/flowtrace/flowtrace/internal/cuda"
-	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/system/processor"
 	"github.com/flowtrace/flowtrace/internal/tuning"
@@ -16,7 +13,8 @@ import (
 	"github.com/flowtrace/flowtrace/trace/internal/gpu"
 )
 
-// GPUs returns the name of each GPU, in the order of Config.Device. Its error matches ErrNoGPU, and says what is missing.
+// GPUs returns the name of each GPU, in the order of Config.Device.
+// Its error matches ErrNoGPU, and says what is missing.
 func GPUs() ([]string, error) { return cuda.Names() }
 
 // A gpuStartup is a GPU that starts in the background.
@@ -58,7 +56,8 @@ func (s *gpuStartup) finished() bool {
 	}
 }
 
-// abortOnFailure returns a context that ends if the GPU fails to start, so that nobody waits for a large field to hear of it.
+// abortOnFailure returns a context that ends if the GPU fails to start,
+// so that nobody waits for a large field to hear of it.
 func (s *gpuStartup) abortOnFailure(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
@@ -85,14 +84,13 @@ func (t *Tracer) claimStart(s *gpuStartup) (took time.Duration) {
 
 // What Auto reckons with, from "flowtrace bench" on an H100 and its 16-core host.
 const (
-	gpuStartSeconds    = 0.3
-	gpuCallSeconds     = 0.0002
-	gpuUploadRate      = 6e9    // bytes a second
-	gpuStepRate        = 2.5e10 // steps a second with the card full, transfers included
-	gpuLineRate        = 1e6    // steps a second of one line
-	vectorStepRate     = 5e7    // steps a second of one thread
-	scalarStepRate     = 5e6
-	typicalLengthBoxes = 0.5 // how far a line gets, in lengths of the longest axis
+	gpuStartSeconds = 0.3
+	gpuCallSeconds  = 0.0002
+	gpuUploadRate   = 6e9    // bytes a second
+	gpuStepRate     = 2.5e10 // steps a second with the card full, transfers included
+	gpuLineRate     = 1e6    // steps a second of one line
+	vectorStepRate  = 5e7    // steps a second of one thread
+	scalarStepRate  = 5e6
 )
 
 // chooseBackend starts the GPU if the call is to use it. Otherwise it returns nil.
@@ -107,8 +105,8 @@ func (c *call) chooseBackend(ctx context.Context) *gpuStartup {
 		c.summary.Choice = "this program was built without GPU support"
 		return nil
 	}
-	lineSteps := c.expectedSteps()
-	steps := lineSteps * float64(c.seeds.count) * float64(c.job.Halves())
+	lineSteps := c.plan.ExpectedSteps()
+	steps := lineSteps * float64(c.seeds.Count) * float64(c.plan.Job.Halves())
 	rate := float64(scalarStepRate)
 	if len(processor.Paths()) > 1 {
 		rate = vectorStepRate
@@ -117,7 +115,7 @@ func (c *call) chooseBackend(ctx context.Context) *gpuStartup {
 	onGPU := gpuCallSeconds + max(steps/gpuStepRate, lineSteps/gpuLineRate)
 	t.mutex.Lock()
 	if t.gpu == nil {
-		onGPU += gpuStartSeconds + float64(c.layerBytes())/gpuUploadRate
+		onGPU += gpuStartSeconds + float64(c.budget.LayerBytes())/gpuUploadRate
 	}
 	t.mutex.Unlock()
 	if onCPU <= onGPU {
@@ -126,26 +124,6 @@ func (c *call) chooseBackend(ctx context.Context) *gpuStartup {
 	}
 	c.summary.Choice = "the job repays its start-up"
 	return t.openGPU(ctx)
-}
-
-// expectedSteps guesses the steps of one line, before the field has been seen.
-func (c *call) expectedSteps() float64 {
-	if c.probing {
-		return 1
-	}
-	limit := float64(c.job.Limits.Steps)
-	cells := defaultStep.Size
-	if size := c.options.Step; size.Cells {
-		cells = size.Size
-	} else if size.Size > 0 && c.options.MaxTime > 0 {
-		return min(limit, math.Ceil(c.options.MaxTime/size.Size))
-	}
-	dims := c.tracer.header.Grid.Dims()
-	across := typicalLengthBoxes * float64(slices.Max(dims[:])) / cells
-	if c.job.Uses(step.Periodic) {
-		across = max(across, defaultSteps)
-	}
-	return min(limit, max(across, defaultSteps/4))
 }
 
 // awaitGPU returns the GPU once it has started. Where Auto chose it and it cannot be used, it returns nil.
@@ -161,7 +139,11 @@ func (c *call) awaitGPU(ctx context.Context, s *gpuStartup) (*gpu.Device, error)
 	c.meters.Start.Add(c.tracer.claimStart(s))
 	err := s.err
 	if err == nil {
-		err = c.budgetGPU(s.device)
+		var uploaded int64
+		if c.resident != nil {
+			_, uploaded = c.resident.Bytes()
+		}
+		err = c.budget.FitGPU(s.device, uploaded)
 	}
 	if err == nil {
 		return s.device, nil
@@ -185,14 +167,14 @@ const (
 // makeEngine sets the call's engine, with the check round it.
 func (c *call) makeEngine(ctx context.Context) error {
 	choice, threads := tuning.From(ctx), parallel.Threads(c.tracer.config.Threads)
-	checked := c.seeds.count / cpuSeedsPerChecked
+	checked := c.seeds.Count / cpuSeedsPerChecked
 	if c.needs.Device != nil {
-		onGPU, err := c.needs.Device.NewEngine(c.budget.tapeBytes, c.budget.deliveryBytes, threads, &c.meters)
+		onGPU, err := c.needs.Device.NewEngine(c.budget.TapeBytes, c.budget.DeliveryBytes, threads, &c.meters)
 		if err != nil {
 			return err
 		}
 		c.engine, c.summary.Backend, c.summary.Engine = onGPU, CUDA, c.needs.Device.Name()
-		checked = c.seeds.count * int64(threads) / gpuSeedsPerChecked
+		checked = c.seeds.Count * int64(threads) / gpuSeedsPerChecked
 	} else {
 		onCPU, err := engine.NewCPU(choice.Path, threads, &c.meters)
 		if err != nil {
@@ -207,10 +189,11 @@ func (c *call) makeEngine(ctx context.Context) error {
 		return nil
 	}
 	checked = min(max(checked, leastChecked), mostChecked)
-	check := &engine.Checked{Engine: c.engine, Every: max((c.seeds.count+checked-1)/checked, 1), Threads: threads, Meters: &c.meters}
+	every := max((c.seeds.Count+checked-1)/checked, 1)
+	check := &engine.Checked{Engine: c.engine, Every: every, Threads: threads, Meters: &c.meters}
 	if c.options.Check == CheckAll {
 		check.Every = 1
 	}
-	c.engine, c.summary.Checked = check, check.Count(c.seeds.count)
+	c.engine, c.summary.Checked = check, check.Count(c.seeds.Count)
 	return nil
 }

@@ -6,66 +6,64 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/tuning"
+	"github.com/flowtrace/flowtrace/trace/internal/attribute"
+	"github.com/flowtrace/flowtrace/trace/internal/budget"
 	"github.com/flowtrace/flowtrace/trace/internal/engine"
+	"github.com/flowtrace/flowtrace/trace/internal/plan"
+	"github.com/flowtrace/flowtrace/trace/internal/seed"
 	"github.com/flowtrace/flowtrace/trace/internal/volume"
 )
 
-// A call is one Trace or Probe.
+// A call is one Trace or Probe. It makes its parts in this order, and gives each only those that it needs.
 type call struct {
 	tracer  *Tracer
 	options Options
 	probing bool
 
-	// These are settled before the first seed is traced.
-	normalized bool
-	start      float64
-	// reach is the number of cells that most steps stay within.
-	reach      float64
-	job        *step.Job
-	schema     *flow.Schema
-	seeds      *seedPlan
-	attributes attributePlan
-	budget     budget
-	needs      volume.Needs
-	engine     engine.Engine
-	route      route
+	// These follow from the header.
+	plan       *plan.Plan
+	seeds      *seed.Set
+	attributes *attribute.Set
+	budget     *budget.Budget
 
-	resident  *resident
-	inspected bool
-	// warnLate, if set, adds the warnings that can be known only at the end.
-	warnLate func()
-	meters   engine.Meters
+	// These need the field, or the GPU.
+	needs    volume.Needs
+	resident *resident
+	engine   engine.Engine
+	route    route
+	out      *assembler
+
+	meters engine.Meters
 	// swept counts the lines that have ended, where the engine's count includes those that only wait.
 	swept   atomic.Int64
-	out     assembler
 	tally   tally
 	summary Summary
 }
 
 // run prepares the call, and passes each batch of seeds to work. There is at least one.
-func (c *call) run(ctx context.Context, seeds Seeds, work func(context.Context, *seedBatch) error) (_ *Summary, err error) {
+func (c *call) run(ctx context.Context, seeds Seeds, work func(context.Context, *seed.Batch) error) (*Summary, error) {
 	begun := time.Now()
-	if c.normalized, err = c.tracer.enter(); err != nil {
+	normalized, err := c.tracer.enter()
+	if err != nil {
 		return nil, err
 	}
 	defer c.close()
-	if err := c.plan(ctx, seeds); err != nil {
+	if err := c.makePlan(ctx, seeds, normalized); err != nil {
 		return nil, err
 	}
 	if err := c.prepare(ctx); err != nil {
 		return nil, err
 	}
 	defer c.reportProgress()()
-	var batch seedBatch
-	for first := int64(0); first == 0 || first < c.seeds.count; first += c.budget.batchSeeds {
+	var batch seed.Batch
+	for first := int64(0); first == 0 || first < c.seeds.Count; first += c.budget.BatchSeeds {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		c.seeds.fill(&batch, first, min(c.budget.batchSeeds, c.seeds.count-first))
+		c.seeds.Fill(&batch, first, min(c.budget.BatchSeeds, c.seeds.Count-first))
 		if err := work(ctx, &batch); err != nil {
 			return nil, c.explain(err)
 		}
@@ -73,35 +71,47 @@ func (c *call) run(ctx context.Context, seeds Seeds, work func(context.Context, 
 	return c.summarize(time.Since(begun)), nil
 }
 
-// plan settles all that can be known from the header, so that what is impossible is refused before anything is read.
-func (c *call) plan(ctx context.Context, seeds Seeds) (err error) {
-	if err := c.options.Validate(); err != nil {
+// baselines has the features of each of tuning's kernels.
+var baselines = [...]step.Features{
+	tuning.PlainPort:      step.Uncached,
+	tuning.HardwareFilter: step.Uncached | step.Filtered,
+}
+
+// makePlan settles all that the header tells, so that what is impossible is refused before anything is read.
+func (c *call) makePlan(ctx context.Context, seeds Seeds, normalized bool) (err error) {
+	o, header, config, choice := &c.options, c.tracer.header, c.tracer.config, tuning.From(ctx)
+	if err := o.Validate(); err != nil {
 		return err
 	}
-	header := c.tracer.header
 	if header.Refusal != nil && !c.probing {
 		return header.Refusal
 	}
-	c.job = gridJob(header.Grid, c.options.Periodic)
-	c.job.Features |= [...]step.Features{tuning.PlainPort: step.Uncached, tuning.HardwareFilter: step.Uncached | step.Filtered}[tuning.From(ctx).Kernel]
-	c.schema = &flow.Schema{Grid: header.Grid}
-	if err := c.planTime(); err != nil {
+	planned := o.forPlan()
+	planned.Probing, planned.Normalized = c.probing, normalized
+	if c.plan, err = plan.New(header, planned); err != nil {
 		return err
 	}
-	if err := c.planRules(); err != nil {
+	c.plan.Job.Features |= baselines[choice.Kernel]
+	c.seeds, err = seed.NewSet(c.plan, seeds.sources, seed.Options{
+		First: int64(o.Shard.Index), Stride: int64(max(o.Shard.Count, 1)), Stream: o.RNG, Threads: config.Threads,
+	})
+	if err != nil {
 		return err
 	}
-	if c.seeds, err = planSeeds(seeds, c); err != nil {
+	if c.attributes, err = attribute.NewSet(c.plan, o.Attributes); err != nil {
 		return err
 	}
-	return c.planOutput()
+	c.budget = budget.New(budget.Demand{
+		Plan: c.plan, Cap: config.Memory, Seeds: c.seeds.Count, SeedBytes: c.seeds.Bytes,
+		Scalars: len(c.attributes.Scalars), RowWidth: c.attributes.Width, Choice: choice,
+	})
+	return nil
 }
 
-// prepare loads the field while the GPU starts, and then makes the engine and the route.
+// prepare loads the field while the GPU starts, and then makes the engine, the assembler and the route.
 func (c *call) prepare(ctx context.Context) (err error) {
-	t := c.tracer
 	startup := c.chooseBackend(ctx)
-	if t.config.Backend == CUDA {
+	if c.tracer.config.Backend == CUDA {
 		var release context.CancelFunc
 		ctx, release = startup.abortOnFailure(ctx)
 		defer func() {
@@ -110,39 +120,57 @@ func (c *call) prepare(ctx context.Context) (err error) {
 			}
 		}()
 	}
-	store := &volume.Store{Source: t.source, Normalize: c.normalized, InSlabs: t.config.Memory > 0, Threads: t.config.Threads, Meters: &c.meters}
-	c.needs = volume.Needs{Store: store, Scalars: c.attributes.scalars}
-	if err := c.budgetHost(tuning.From(ctx)); err != nil {
+	field, err := c.loadField(ctx)
+	if err != nil {
 		return err
 	}
-	if c.resident != nil {
-		if store.Loaded, err = c.resident.Load(ctx, store); err != nil {
-			return err
-		}
-	}
-	if err := c.chooseStep(ctx); err != nil {
+	if err := c.plan.ChooseStep(ctx, field); err != nil {
 		return err
 	}
-	if err := c.indexMeshes(ctx); err != nil {
+	if err := c.plan.IndexMeshes(ctx, &c.meters.Prepare); err != nil {
 		return err
 	}
 	if c.needs.Device, err = c.awaitGPU(ctx, startup); err != nil {
 		return err
 	}
-	c.budgetBuffers(tuning.From(ctx))
+	c.budget.SizeBuffers(c.needs.Device != nil)
 	if err := c.makeEngine(ctx); err != nil {
 		return err
 	}
-	if c.budget.bricks || c.job.Uses(step.Unsteady) {
+	c.out = newAssembler(c.plan, c.seeds, c.attributes, &c.tally, c.tracer.config.Threads)
+	if c.budget.Sweeps() {
 		return c.makeSweep(ctx)
 	}
-	compiled := parallel.Go(c.compile)
-	held, err := c.resident.Bind(ctx, &c.needs, c.job)
-	c.route = &direct{call: c, held: held}
-	if err = errors.Join(err, compiled()); err == nil {
-		c.inspect()
+	return c.makeDirect(ctx)
+}
+
+// loadField reads a steady field if the host can hold it whole, unless an earlier call has left it there.
+func (c *call) loadField(ctx context.Context) (field plan.Field, err error) {
+	t := c.tracer
+	store := &volume.Store{
+		Source: t.source, Normalize: c.plan.Options.Normalized, InSlabs: t.config.Memory > 0,
+		Threads: t.config.Threads, Meters: &c.meters,
 	}
-	return err
+	c.needs, field.Store = volume.Needs{Store: store, Scalars: c.attributes.Scalars}, store
+	var loaded int64
+	if c.options.Pathlines {
+		t.release(nil)
+	} else {
+		c.resident = t.hold(c.plan.Start)
+		loaded, _ = c.resident.Bytes()
+	}
+	if err := c.budget.FitHost(loaded, store.Field() != nil); err != nil {
+		return field, err
+	}
+	switch {
+	case c.budget.HoldsWhole:
+		field.Whole = &c.resident.Layer
+		store.Loaded, err = field.Whole.Load(ctx, store)
+	case c.resident != nil:
+		t.release(c.resident)
+		c.resident = nil
+	}
+	return field, err
 }
 
 // compile has the driver make the kernels that the call will need, which can overlap the upload.
@@ -153,11 +181,11 @@ func (c *call) compile() error {
 	defer c.meters.Start.Since(time.Now())
 	recording := parallel.Go(func() (err error) {
 		if !c.options.Last {
-			_, err = c.needs.Device.Module(c.job.Features | c.keeps())
+			_, err = c.needs.Device.Module(c.plan.Job.Features | c.attributes.Keeps())
 		}
 		return err
 	})
-	_, err := c.needs.Device.Module(c.job.Features)
+	_, err := c.needs.Device.Module(c.plan.Job.Features)
 	return errors.Join(err, recording())
 }
 
@@ -175,7 +203,8 @@ func (c *call) close() {
 func (c *call) explain(err error) error {
 	if mismatch, ok := errors.AsType[*engine.Mismatch](err); ok {
 		index := mismatch.Seeds.Index(mismatch.Seed)
-		return &MismatchError{ID: c.seeds.id(mismatch.Seeds.SourceOf(index), index), Step: mismatch.Step, Detail: mismatch.Detail}
+		id := c.seeds.ID(mismatch.Seeds.SourceOf(index), index)
+		return &MismatchError{ID: id, Step: mismatch.Step, Detail: mismatch.Detail}
 	}
 	return err
 }
@@ -185,7 +214,7 @@ func (c *call) reportProgress() (stop func()) {
 	if c.options.Progress == nil {
 		return func() {}
 	}
-	done, total := &c.meters.Finished, max(c.seeds.count, 1)*int64(c.job.Halves())
+	done, total := &c.meters.Finished, max(c.seeds.Count, 1)*int64(c.plan.Job.Halves())
 	if _, ok := c.route.(*sweep); ok {
 		done = &c.swept
 	} else if !c.options.Last {
@@ -216,16 +245,16 @@ func deliver[T any](c *call, each func(T) error, results T) error {
 }
 
 func (c *call) summarize(total time.Duration) *Summary {
-	if c.warnLate != nil {
-		c.warnLate()
-	}
+	c.plan.Finish()
 	summary, m := c.summary, &c.meters
-	summary.Schema, summary.Seeds = c.schema, c.seeds.count
+	summary.Schema, summary.Seeds, summary.Warnings = c.plan.Schema, c.seeds.Count, c.plan.Warnings
 	c.tally.fill(&summary)
-	summary.Bricks, summary.BytesLoaded, summary.BytesUp, summary.BytesDown = m.Bricks.Load(), m.BytesLoaded.Load(), m.BytesUp.Load(), m.BytesDown.Load()
+	summary.Bricks, summary.BytesLoaded = m.Bricks.Load(), m.BytesLoaded.Load()
+	summary.BytesUp, summary.BytesDown = m.BytesUp.Load(), m.BytesDown.Load()
 	summary.Times = Times{
-		Start: m.Start.Total(), Load: m.Load.Total(), Prepare: m.Prepare.Total(), Upload: m.Upload.Total(), Trace: m.Trace.Total(),
-		Sort: m.Sort.Total(), Download: m.Download.Total(), Check: m.Check.Total(), Deliver: m.Deliver.Total(), Total: total,
+		Start: m.Start.Total(), Load: m.Load.Total(), Prepare: m.Prepare.Total(), Upload: m.Upload.Total(),
+		Trace: m.Trace.Total(), Sort: m.Sort.Total(), Download: m.Download.Total(), Check: m.Check.Total(),
+		Deliver: m.Deliver.Total(), Total: total,
 	}
 	return &summary
 }

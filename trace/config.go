@@ -1,6 +1,10 @@
 package trace
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/flowtrace/flowtrace/trace/internal/badoption"
+)
 
 // A Backend is where lines are traced.
 type Backend uint8
@@ -27,7 +31,7 @@ func (b Backend) MarshalText() ([]byte, error) { return []byte(b.String()), nil 
 // UnmarshalText reads "auto", "cpu" or "cuda", so that a Backend can be a flag or a value in a file.
 func (b *Backend) UnmarshalText(text []byte) error {
 	if b == nil {
-		return optionError("a nil *Backend cannot be set")
+		return badoption.Errorf("a nil *Backend cannot be set")
 	}
 	for known := range CUDA + 1 {
 		if known.String() == string(text) {
@@ -35,7 +39,7 @@ func (b *Backend) UnmarshalText(text []byte) error {
 			return nil
 		}
 	}
-	return optionError("there is no back end %q; the choices are auto, cpu and cuda", text)
+	return badoption.Errorf("there is no back end %q; the choices are auto, cpu and cuda", text)
 }
 
 // A Config says what a Tracer may use. None of it changes a result. The zero value works.
@@ -56,9 +60,9 @@ type Config struct {
 func (c Config) validate() error {
 	switch {
 	case c.Backend > CUDA:
-		return optionError("there is no %v", c.Backend)
+		return badoption.Errorf("there is no %v", c.Backend)
 	case c.Device < 0 || c.Threads < 0 || c.Memory < 0:
-		return optionError("the device, the threads and the memory cannot be negative")
+		return badoption.Errorf("the device, the threads and the memory cannot be negative")
 	}
 	return nil
 }

@@ -5,11 +5,12 @@ import (
 	"fmt"
 
 	"github.com/flowtrace/flowtrace/internal/cuda"
+	"github.com/flowtrace/flowtrace/trace/internal/badoption"
 )
 
 var (
 	// ErrOption is matched, with errors.Is, by errors in a Config, in Options or in Seeds that no field could satisfy.
-	ErrOption = errors.New("bad option")
+	ErrOption = badoption.Err
 	// ErrNoGPU is matched by the error of a call that needs a GPU and finds none. The error says what is missing.
 	ErrNoGPU = cuda.ErrUnavailable
 	// ErrClosed is returned by a Tracer that has been closed.
@@ -17,12 +18,6 @@ var (
 
 	errNotMade = errors.New("the tracer is nil, or did not come from trace.New")
 )
-
-type badOption struct{ error }
-
-func (badOption) Is(target error) bool { return target == ErrOption }
-
-func optionError(format string, args ...any) error { return badOption{fmt.Errorf(format, args...)} }
 
 // A MismatchError says that a back end and the plain Go tracer disagreed. No line of that call can be trusted.
 type MismatchError struct {

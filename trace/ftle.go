@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/step/defaults"
+	"github.com/flowtrace/flowtrace/trace/internal/badoption"
+	"github.com/flowtrace/flowtrace/trace/internal/ftle"
+	"github.com/flowtrace/flowtrace/trace/internal/plan"
 )
 
 // An FTLE is a field of finite-time Lyapunov exponents: ln(σ)/T, where σ is the most that the flow
@@ -31,8 +34,8 @@ type FTLE struct {
 // give all the lines to Add, and take the Result. Beside the result it holds only a few planes of end points.
 type FTLEJob struct {
 	options Options
-	lattice ftleLattice
-	flowMap *flowMap // made by the first Add, since a shard needs none
+	lattice *ftle.Lattice
+	flowMap *ftle.FlowMap // made by the first Add, since a shard needs none
 	threads int
 }
 
@@ -48,7 +51,7 @@ func NewFTLEJob(header flow.Header, dims [3]int, options Options) (*FTLEJob, err
 	if err := checkSeriesLasts(header, options); err != nil {
 		return nil, err
 	}
-	lattice, err := newFTLELattice(header.Grid, dims, options.Periodic)
+	lattice, err := ftle.NewLattice(header.Grid, dims, plan.Periods(header.Grid, options.periods()))
 	if err != nil {
 		return nil, err
 	}
@@ -66,11 +69,12 @@ func validateFTLE(o Options) error {
 	}
 	switch {
 	case o.MaxTime == 0:
-		return optionError("an FTLE needs the time over which to follow the flow")
+		return badoption.Errorf("an FTLE needs the time over which to follow the flow")
 	case o.Direction == flow.Both:
-		return optionError("an FTLE is either forward or backward, not both")
+		return badoption.Errorf("an FTLE is either forward or backward, not both")
 	case o.MaxLength > 0 || o.MinSpeed > 0 || o.StopClosed || o.Steps == NoSteps:
-		return optionError("an FTLE needs lines that last the whole time, so they cannot stop at a length, at a speed, when closed or after no steps")
+		return badoption.Errorf("an FTLE needs lines that last the whole time, " +
+			"so they cannot stop at a length, at a speed, when closed or after no steps")
 	}
 	return nil
 }
@@ -81,16 +85,14 @@ func checkSeriesLasts(header flow.Header, o Options) error {
 		return nil
 	}
 	first, last := header.Time(0), header.Time(header.Snapshots()-1)
-	start, span := first, o.MaxTime
-	if o.Time != nil {
-		start = *o.Time
-	}
+	start, span := defaults.StartTime(o.Time, header), o.MaxTime
 	if o.Direction == flow.Backward {
 		span = -span
 	}
 	slack := float64(1e-7 * o.MaxTime) // 0.1 + 0.2 is past 0.3, and files keep times in float32
 	if min(start, start+span) < first-slack || max(start, start+span) > last+slack {
-		return fmt.Errorf("the FTLE needs the field from the time %g to %g, but the series runs from %g to %g", start, start+span, first, last)
+		return fmt.Errorf("the FTLE needs the field from the time %g to %g, but the series runs from %g to %g",
+			start, start+span, first, last)
 	}
 	return nil
 }
@@ -104,7 +106,7 @@ func (j *FTLEJob) Grid() flow.Grid {
 	if !j.planned() {
 		return flow.Grid{}
 	}
-	return j.lattice.result
+	return j.lattice.Result
 }
 
 // Seeds returns the seeds to trace.
@@ -112,8 +114,8 @@ func (j *FTLEJob) Seeds() Seeds {
 	if !j.planned() {
 		return Seeds{}
 	}
-	seeds := Nodes(j.lattice.seeds)
-	seeds.sources[0].resultBytes = flowMapBytes(j.lattice)
+	seeds := Nodes(j.lattice.Seeds)
+	seeds.sources[0].ResultBytes = j.lattice.Bytes()
 	return seeds
 }
 
@@ -131,17 +133,18 @@ func (j *FTLEJob) Add(lines *flow.Lines) error {
 		return errNotPlanned
 	}
 	schema := cmp.Or(lines, &flow.Lines{}).Schema
-	if schema == nil || !schema.Last || schema.Direction == flow.Both || schema.Normalization != flow.NormalizeOff || schema.Seam != [3]float64{} {
+	if schema == nil || !schema.Last || schema.Direction == flow.Both ||
+		schema.Normalization != flow.NormalizeOff || schema.Seam != [3]float64{} {
 		return errors.New("these lines were not traced with the options of an FTLE")
 	}
 	if j.flowMap == nil {
-		flowMap, err := newFlowMap(j.lattice, j.options.MaxTime, j.threads)
+		flowMap, err := ftle.NewFlowMap(j.lattice, j.options.MaxTime, j.threads)
 		if err != nil {
 			return fmt.Errorf("an FTLE of %v nodes does not fit: %w", j.Grid().Dims(), err)
 		}
 		j.flowMap = flowMap
 	}
-	return j.flowMap.add(lines)
+	return j.flowMap.Add(lines)
 }
 
 // Result returns the exponents, once every seed's line has been added.
@@ -151,12 +154,11 @@ func (j *FTLEJob) Result() (*FTLE, error) {
 	}
 	added := 0
 	if j.flowMap != nil {
-		added = j.flowMap.added
+		added = j.flowMap.Added()
 	}
-	if want := j.lattice.seeds.Box().Len(); added != want {
+	if want := j.lattice.Seeds.Box().Len(); added != want {
 		return nil, fmt.Errorf("the FTLE has the lines of only %d of its %d seeds", added, want)
 	}
-	return &FTLE{Grid: j.Grid(), Values: j.flowMap.values, Missing: j.flowMap.missing.Load()}, nil
+	values, missing := j.flowMap.Result()
+	return &FTLE{Grid: j.Grid(), Values: values, Missing: missing}, nil
 }
-
-var noExponent = float32(math.NaN())

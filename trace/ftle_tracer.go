@@ -3,6 +3,8 @@ package trace
 import (
 	"context"
 	"fmt"
+
+	"github.com/flowtrace/flowtrace/trace/internal/badoption"
 )
 
 // FTLE returns the finite-time Lyapunov exponents over the time options.MaxTime, forward or backward.
@@ -18,7 +20,8 @@ func (t *Tracer) FTLE(ctx context.Context, dims [3]int, options Options) (*FTLE,
 		return nil, nil, errNotMade
 	}
 	if options.Shard.Count > 1 {
-		return nil, nil, optionError("a shard lacks the neighbours that an FTLE needs; add the lines of all shards to one FTLEJob")
+		return nil, nil, badoption.Errorf("a shard lacks the neighbours that an FTLE needs; " +
+			"add the lines of all shards to one FTLEJob")
 	}
 	job, err := NewFTLEJob(t.header, dims, options)
 	if err != nil {
@@ -34,8 +37,9 @@ func (t *Tracer) FTLE(ctx context.Context, dims [3]int, options Options) (*FTLE,
 		return nil, nil, err
 	}
 	if result.Missing > 0 {
-		summary.Warnings = append(summary.Warnings,
-			fmt.Sprintf("%d of %d nodes have no FTLE, since their lines or their neighbours' did not last the whole time", result.Missing, len(result.Values)))
+		summary.Warnings = append(summary.Warnings, fmt.Sprintf(
+			"%d of %d nodes have no FTLE, since their lines or their neighbours' did not last the whole time",
+			result.Missing, len(result.Values)))
 	}
 	return result, summary, nil
 }

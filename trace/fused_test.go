@@ -34,7 +34,7 @@ func TestNoResultComesFromAFusedOperation(t *testing.T) {
 	if len(fusedPlaces(t, "./kernels")) == 0 {
 		t.Error("the search finds nothing in the float64 reference, which is free to fuse")
 	}
-	for _, place := range fusedPlaces(t, "./flow", "./trace", "./internal/exact", "./internal/step", "./trace/internal/simd", "./trace/internal/engine", "./trace/internal/volume", "./trace/internal/mesh") {
+	for _, place := range fusedPlaces(t, "./flow/...", "./trace/...", "./internal/exact/...", "./internal/step/...") {
 		t.Errorf("%s fuses a product and a sum on arm64; convert the product, or use package exact", filepath.ToSlash(place))
 	}
 }

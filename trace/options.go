@@ -5,14 +5,17 @@ import (
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/step/defaults"
+	"github.com/flowtrace/flowtrace/trace/internal/badoption"
+	"github.com/flowtrace/flowtrace/trace/internal/plan"
 )
 
 // A Step is the size of a step: a length when the field is normalized, and a time when it is not.
 type Step struct {
 	// Size is in the field's own units, unless Cells is set. Zero means the default.
 	Size float64
-	// Cells makes Size a share of the smallest cell edge among the axes with motion; on a lon/lat grid, of the
-	// latitude spacing. For true velocity it is the time in which no node moves further than that share of its cell.
+	// Cells makes Size a fraction of the smallest cell edge among the axes with motion; on a lon/lat grid, of the
+	// latitude spacing. For true velocity it is the time in which no node moves further than that part of its cell.
 	Cells bool
 }
 
@@ -45,7 +48,7 @@ const (
 	CheckOff
 )
 
-// A Shard is one share of a job: the seeds Index, Index+Count, Index+2×Count and so on.
+// A Shard is one part of a job: the seeds Index, Index+Count, Index+2×Count and so on.
 // Ids and random seeds are those of the whole job. The zero Shard is the whole job.
 type Shard struct {
 	Index, Count int
@@ -97,7 +100,8 @@ type Options struct {
 	// Wrap brings the points of periodic axes back into the domain.
 	Wrap bool
 
-	// Time is the time at which lines start, and at which a steady trace takes the field. Nil means the first snapshot's.
+	// Time is the time at which lines start, and at which a steady trace takes the field.
+	// Nil means the first snapshot's.
 	Time *float64
 	// Pathlines follows the field through time, linear between snapshots.
 	Pathlines bool
@@ -115,11 +119,12 @@ type Options struct {
 
 	// RNG picks the stream from which random seeds are drawn.
 	RNG uint64
-	// Shard is the share of the seeds to trace.
+	// Shard is the part of the seeds to trace.
 	Shard Shard
 	// Check says how much to trace a second time.
 	Check Check
-	// Progress, if set, is told the share of the work that is done, about ten times a second, from another goroutine.
+	// Progress, if set, is told the fraction of the work that is done, about ten times a second,
+	// from another goroutine.
 	Progress func(done float64)
 }
 
@@ -129,34 +134,56 @@ func (o Options) Validate() error {
 		name  string
 		value float64
 	}{
-		{"step", o.Step.Size}, {"least step", o.MinStep.Size}, {"greatest step", o.MaxStep.Size}, {"tolerance", o.Tolerance},
-		{"time limit", o.MaxTime}, {"length limit", o.MaxLength}, {"least speed", o.MinSpeed},
+		{"step", o.Step.Size}, {"least step", o.MinStep.Size}, {"greatest step", o.MaxStep.Size},
+		{"tolerance", o.Tolerance}, {"time limit", o.MaxTime}, {"length limit", o.MaxLength},
+		{"least speed", o.MinSpeed},
 	} {
 		if !(number.value >= 0 && number.value <= math.MaxFloat64) {
-			return optionError("the %s is %g; it must be positive and finite", number.name, number.value)
+			return badoption.Errorf("the %s is %g; it must be positive and finite", number.name, number.value)
 		}
 	}
+	needsTrueVelocity := defaults.NeedsTrueVelocity(o.MaxTime, o.Pathlines)
 	switch shard := o.Shard; {
-	case o.Direction > flow.Both || o.Normalization > flow.NormalizeOff || o.Method > RK45 || o.Check > CheckOff || slices.Max(o.Periodic[:]) > PeriodicDup:
-		return optionError("the direction, normalization, method, check or period is not one of the named values")
+	case o.Direction > flow.Both || o.Normalization > flow.NormalizeOff || o.Method > RK45 || o.Check > CheckOff ||
+		slices.Max(o.Periodic[:]) > PeriodicDup:
+		return badoption.Errorf("the direction, normalization, method, check or period is not one of the named values")
 	case o.Steps < NoSteps || o.Steps > MaxSteps:
-		return optionError("the step limit is %d; it must lie between 0 and %d", o.Steps, MaxSteps)
+		return badoption.Errorf("the step limit is %d; it must lie between 0 and %d", o.Steps, MaxSteps)
 	case o.Every < 0 || o.Every > MaxSteps:
-		return optionError("the steps between kept points are %d; they must lie between 1 and %d", o.Every, MaxSteps)
+		return badoption.Errorf("the steps between kept points are %d; they must lie between 1 and %d",
+			o.Every, MaxSteps)
 	case o.Time != nil && !(math.Abs(*o.Time) <= math.MaxFloat64):
-		return optionError("the time is %g; it must be finite", *o.Time)
+		return badoption.Errorf("the time is %g; it must be finite", *o.Time)
 	case shard != Shard{} && (shard.Index < 0 || shard.Index >= shard.Count):
-		return optionError("there is no shard %d of %d; they count from 0", shard.Index, shard.Count)
-	case o.needsTrueVelocity() && o.Normalization != flow.NormalizeAuto && o.Normalization != flow.NormalizeOff:
-		return optionError("a time limit and pathlines need the true velocity, so the normalization cannot be %v", o.Normalization)
+		return badoption.Errorf("there is no shard %d of %d; they count from 0", shard.Index, shard.Count)
+	case needsTrueVelocity && o.Normalization != flow.NormalizeAuto && o.Normalization != flow.NormalizeOff:
+		return badoption.Errorf("a time limit and pathlines need the true velocity, so the normalization cannot be %v",
+			o.Normalization)
 	case o.Method == RK4 && (o.Tolerance > 0 || o.MinStep.Size > 0 || o.MaxStep.Size > 0):
-		return optionError("a tolerance and bounds on the step need the method rk45")
+		return badoption.Errorf("a tolerance and bounds on the step need the method rk45")
 	case o.MinStep.Cells == o.MaxStep.Cells && o.MinStep.Size > o.MaxStep.Size && o.MaxStep.Size > 0:
-		return optionError("the least step, %g, is above the greatest, %g", o.MinStep.Size, o.MaxStep.Size)
+		return badoption.Errorf("the least step, %g, is above the greatest, %g", o.MinStep.Size, o.MaxStep.Size)
 	case len(o.StopAt)+len(o.Solids) > MaxMeshes || slices.Contains(o.StopAt, nil) || slices.Contains(o.Solids, nil):
-		return optionError("there can be at most %d meshes, and none can be nil", MaxMeshes)
+		return badoption.Errorf("there can be at most %d meshes, and none can be nil", MaxMeshes)
 	}
 	return nil
 }
 
-func (o Options) needsTrueVelocity() bool { return o.MaxTime > 0 || o.Pathlines }
+// forPlan returns the options that shape the job.
+func (o Options) forPlan() plan.Options {
+	return plan.Options{
+		Direction: o.Direction, Normalization: o.Normalization, Adaptive: o.Method == RK45, Tolerance: o.Tolerance,
+		Step: plan.Step(o.Step), MinStep: plan.Step(o.MinStep), MaxStep: plan.Step(o.MaxStep),
+		Steps: o.Steps, MaxTime: o.MaxTime, MaxLength: o.MaxLength, MinSpeed: o.MinSpeed,
+		StopClosed: o.StopClosed, StopAt: o.StopAt, Solids: o.Solids,
+		Periodic: o.periods(), Wrap: o.Wrap, Time: o.Time, Pathlines: o.Pathlines,
+		Last: o.Last, Every: o.Every, Wide: o.Wide,
+	}
+}
+
+func (o Options) periods() (periods [3]plan.Period) {
+	for a, period := range o.Periodic {
+		periods[a] = [...]plan.Period{Periodic: plan.Periodic, PeriodicDup: plan.PeriodicDup}[period]
+	}
+	return periods
+}

@@ -9,7 +9,10 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
+	"github.com/flowtrace/flowtrace/trace/internal/badoption"
+	"github.com/flowtrace/flowtrace/trace/internal/seed"
 )
 
 // A Sample is the field at one seed.
@@ -21,27 +24,32 @@ type Sample struct {
 
 // Probe samples the field at the seeds, and calls each with batches as Trace does.
 // Of the options, only Time, Periodic, Solids, RNG, Shard and Check apply.
-func (t *Tracer) Probe(ctx context.Context, seeds Seeds, options Options, each func([]Sample) error) (*Summary, error) {
+func (t *Tracer) Probe(
+	ctx context.Context, seeds Seeds, options Options, each func([]Sample) error,
+) (*Summary, error) {
 	if each == nil {
-		return nil, optionError("a probe needs a function to take its samples")
+		return nil, badoption.Errorf("a probe needs a function to take its samples")
 	}
 	c := &call{tracer: t, probing: true, options: Options{
-		Time: options.Time, Periodic: options.Periodic, Solids: options.Solids, RNG: options.RNG, Shard: options.Shard, Check: options.Check, Last: true,
+		Time: options.Time, Periodic: options.Periodic, Solids: options.Solids,
+		RNG: options.RNG, Shard: options.Shard, Check: options.Check, Last: true,
 	}}
 	var samples []Sample
-	return c.run(ctx, seeds, func(ctx context.Context, batch *seedBatch) error {
+	return c.run(ctx, seeds, func(ctx context.Context, batch *seed.Batch) error {
 		if batch.Count == 0 {
 			return deliver(c, each, nil)
 		}
-		return c.route.ends(ctx, c.job, &batch.Seeds, func(first int, lines []step.Line, _ rowMaker) error {
-			samples = resized(samples, len(lines))
+		return c.route.ends(ctx, c.plan.Job, &batch.Seeds, func(first int, lines []step.Line, _ rowMaker) error {
+			samples = hostmem.Resized(samples, len(lines))
 			var counted tally
 			for i := range lines {
 				index, point := batch.Index(first+i), batch.Point(first+i)
-				samples[i] = Sample{ID: c.seeds.id(batch.SourceOf(index), index), Point: exact.Vector(point), Vector: probed(&lines[i])}
+				source := batch.SourceOf(index)
+				id := c.seeds.ID(source, index)
+				samples[i] = Sample{ID: id, Point: exact.Vector(point), Vector: probed(&lines[i])}
 				var end flow.End
-				if c.setEnd(&end, &lines[i]); end.Stop != flow.StopSteps {
-					counted.addEnds(batch.SourceOf(index), &[2]flow.End{1: end})
+				if c.out.setEnd(&end, &lines[i]); end.Stop != flow.StopSteps {
+					counted.addEnds(source, &[2]flow.End{1: end})
 				}
 				if lines[i].State.Stop == flow.StopOutside {
 					counted.addOutside(point)
@@ -62,15 +70,19 @@ func probed(line *step.Line) r3.Vector {
 	return r3.Vector{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}
 }
 
-// weigh gives each seed of a disk or a surface the flux through its share of the area, whichever way it goes.
-func (c *call) weigh(ctx context.Context, batch *seedBatch) error {
-	if !c.seeds.weighted {
+// probeFeatures are those of a job that matter to a sample of the field.
+const probeFeatures = step.AxisFeatures | step.GeometryFeatures | step.Paged | step.UnitNodes | step.Unsteady |
+	step.StopsAtMeshes
+
+// weighSeeds gives each seed of a disk or a surface the flux through its part of the area, whichever way it goes.
+func (c *call) weighSeeds(ctx context.Context, batch *seed.Batch) error {
+	if !c.plan.Schema.Weighted {
 		return nil
 	}
-	job := *c.job
-	job.Features = job.Features&(step.AxisFeatures|step.GeometryFeatures|step.Paged|step.UnitNodes|step.Unsteady|step.StopsAtMeshes) | step.Probing
+	job := *c.plan.Job
+	job.Features = job.Features&probeFeatures | step.Probing
 	job.Direction = flow.Forward
-	batch.weights = resized(batch.weights, batch.Count)
+	batch.Weights = hostmem.Resized(batch.Weights, batch.Count)
 	// Probes are no part of the progress.
 	defer c.meters.Finished.Store(c.meters.Finished.Load())
 	defer c.swept.Store(c.swept.Load())
@@ -78,12 +90,12 @@ func (c *call) weigh(ctx context.Context, batch *seedBatch) error {
 		parallel.Each(c.tracer.config.Threads, len(lines), seedsPerTask, func(from, to int) {
 			for i := from; i < to; i++ {
 				index, weight := batch.Index(first+i), 0.0
-				if source := batch.SourceOf(index); !c.seeds.sources[source].weighted() {
+				if source := batch.SourceOf(index); !c.seeds.Weighted(source) {
 					weight = math.NaN()
 				} else if lines[i].State.Stop == flow.StopSteps {
-					weight = math.Abs(exact.Dot(probed(&lines[i]), c.seeds.patch(source, index)))
+					weight = math.Abs(exact.Dot(probed(&lines[i]), c.seeds.Patch(source, index)))
 				}
-				batch.weights[first+i] = weight
+				batch.Weights[first+i] = weight
 			}
 		})
 		return nil

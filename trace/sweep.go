@@ -4,12 +4,16 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/tuning"
+	"github.com/flowtrace/flowtrace/trace/internal/attribute"
+	"github.com/flowtrace/flowtrace/trace/internal/budget"
 	"github.com/flowtrace/flowtrace/trace/internal/engine"
+	"github.com/flowtrace/flowtrace/trace/internal/plan"
 	"github.com/flowtrace/flowtrace/trace/internal/spill"
 	"github.com/flowtrace/flowtrace/trace/internal/volume"
 )
@@ -17,8 +21,15 @@ import (
 // sweep is the route through a field that passes through memory, as bricks or as snapshots. The lines of a batch
 // wait on the host. Their points are made while their part of the field is there, and wait in a spill.
 type sweep struct {
-	*call
-	stage volume.Pager
+	plan       *plan.Plan
+	attributes *attribute.Set
+	budget     *budget.Budget
+	engine     engine.Engine
+	threads    int
+	// ended counts the lines that have, for progress.
+	ended *atomic.Int64
+
+	pager volume.Pager
 	spill *spill.Spill
 
 	// These belong to the batch in hand. active is the job that it runs: the call's, or the one that weighs seeds.
@@ -37,63 +48,67 @@ type sweep struct {
 }
 
 func (c *call) makeSweep(ctx context.Context) (err error) {
-	choice := tuning.From(ctx)
-	s := &sweep{call: c, stage: volume.NewSeries(&c.needs, c.budget.snapshots)}
-	if c.budget.bricks {
+	s := &sweep{
+		plan: c.plan, attributes: c.attributes, budget: c.budget, engine: c.engine,
+		threads: c.tracer.config.Threads, ended: &c.swept, pager: volume.NewSeries(&c.needs, c.budget.Snapshots),
+	}
+	if c.budget.Bricks {
 		limit := [3]int{math.MaxInt32, math.MaxInt32, math.MaxInt32}
 		if c.needs.Device != nil {
 			limit = c.needs.Device.TextureLimit()
 		}
-		if s.stage, err = volume.NewCache(ctx, &c.needs, c.job, volume.NewBricking(c.job, c.cacheNodes(), c.reach, choice.BrickCells, limit)); err != nil {
+		job, cells := c.plan.Job, tuning.From(ctx).BrickCells
+		bricking := volume.NewBricking(job, c.budget.CacheNodes(), c.plan.Reach, cells, limit)
+		if s.pager, err = volume.NewCache(ctx, &c.needs, job, bricking); err != nil {
 			return err
 		}
 	}
 	c.route = s
-	if s.spill, err = spill.New(c.tracer.config.TempDir, c.budget.spillBytes, s.pointBytes()); err != nil {
+	if s.spill, err = spill.New(c.tracer.config.TempDir, c.budget.SpillBytes, s.pointBytes()); err != nil {
 		return err
 	}
 	return c.compile()
 }
 
 func (s *sweep) close() {
-	s.stage.Close()
+	s.pager.Close()
 	s.spill.Reset()
 }
 
 // pointBytes returns the size of a point in the spill: bare, or a row.
 func (s *sweep) pointBytes() int64 {
-	if s.keeps() == step.KeepsPoints {
+	if s.attributes.Keeps() == step.KeepsPoints {
 		return 12
 	}
-	return 8 * int64(s.attributes.width)
+	return 8 * int64(s.attributes.Width)
 }
 
-func (s *sweep) keepsEnds() bool  { return s.options.Last && !s.active.Uses(step.Probing) }
-func (s *sweep) keepsLines() bool { return !s.options.Last && !s.active.Uses(step.Probing) }
+func (s *sweep) keepsEnds() bool  { return s.plan.Options.Last && !s.active.Uses(step.Probing) }
+func (s *sweep) keepsLines() bool { return !s.plan.Options.Last && !s.active.Uses(step.Probing) }
 
-func (s *sweep) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each func(int, []step.Line, rowMaker) error) (err error) {
+func (s *sweep) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each endsFunc) (err error) {
 	s.active, s.origin = job, seeds
 	s.spill.Reset()
 	if s.lines, err = hostmem.Grow(s.lines, seeds.Count*int64(job.Halves())); err != nil {
 		return err
 	}
 	if s.keepsEnds() {
-		s.endRows = resized(s.endRows, len(s.lines)*s.attributes.width)
+		s.endRows = hostmem.Resized(s.endRows, len(s.lines)*s.attributes.Width)
 	}
 	if err := s.begin(ctx); err != nil {
 		return err
 	}
-	if err := volume.Sweep(ctx, s.stage, job, s.start, s.tracer.header.Times, s.lines, s.advance); err != nil {
+	if err := volume.Sweep(ctx, s.pager, job, s.plan.Start, s.plan.Header.Times, s.lines, s.advance); err != nil {
 		return err
 	}
 	return engine.Pieces(s.lines, func(first int, lines []step.Line) error {
-		return each(first, lines, storedRows(s.endRows[min(first*s.attributes.width, len(s.endRows)):]))
+		return each(first, lines, storedRows(s.endRows[min(first*s.attributes.Width, len(s.endRows)):]))
 	})
 }
 
 // begin starts the lines. Those that can run wait for the field, and the others are complete.
 func (s *sweep) begin(ctx context.Context) error {
-	err := parallel.For(ctx, s.tracer.config.Threads, len(s.lines), seedsPerTask, func(from, to int) error {
+	err := parallel.For(ctx, s.threads, len(s.lines), seedsPerTask, func(from, to int) error {
 		for i := from; i < to; i++ {
 			if s.lines[i] = s.active.Start(s.origin, i); s.lines[i].State.Stop == step.Running {
 				s.lines[i].State.Stop = step.Waiting
@@ -104,20 +119,20 @@ func (s *sweep) begin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r, row := s.newRenderer(ctx, nil), make([]float64, s.attributes.width)
+	evaluator, row := s.attributes.NewEvaluator(ctx, nil), make([]float64, s.attributes.Width)
 	for i := range s.lines {
 		line := &s.lines[i]
 		if line.State.Stop == step.Waiting {
 			continue
 		}
 		state := s.active.StateOf(line)
-		r.render(&state, row)
-		s.swept.Add(1)
+		evaluator.Fill(&state, row)
+		s.ended.Add(1)
 		if s.keepsEnds() {
 			copy(s.endRows[i*len(row):], row)
 		} else if s.keepsLines() && s.active.Writes(line) {
 			point := hostmem.Bytes(row)
-			if s.keeps() == step.KeepsPoints {
+			if s.attributes.Keeps() == step.KeepsPoints {
 				point = hostmem.Bytes([]float32{float32(row[0]), float32(row[1]), float32(row[2])})
 			}
 			if err := s.spill.Add(spill.Piece{Line: int64(i), Count: 1}, point); err != nil {
@@ -129,10 +144,10 @@ func (s *sweep) begin(ctx context.Context) error {
 }
 
 // advance implements volume.Advance.
-func (s *sweep) advance(ctx context.Context, held *volume.HostView, numbers []int32) error {
-	for part := range slices.Chunk(numbers, s.budget.chunkLines) {
-		s.chunk = resized(s.chunk, len(part))
-		parallel.Each(s.tracer.config.Threads, len(part), seedsPerTask, func(from, to int) {
+func (s *sweep) advance(ctx context.Context, view *volume.HostView, numbers []int32) error {
+	for part := range slices.Chunk(numbers, s.budget.ChunkLines) {
+		s.chunk = hostmem.Resized(s.chunk, len(part))
+		parallel.Each(s.threads, len(part), seedsPerTask, func(from, to int) {
 			for i := from; i < to; i++ {
 				s.chunk[i] = s.lines[part[i]]
 				s.chunk[i].State.Stop, s.chunk[i].Brick = step.Running, 0
@@ -140,23 +155,23 @@ func (s *sweep) advance(ctx context.Context, held *volume.HostView, numbers []in
 		})
 		batch := engine.Batch{Lines: s.chunk, Numbers: part, Origin: s.origin}
 		err := s.engine.Trace(ctx, s.active, batch, func(first int, lines []step.Line) error {
-			return s.takeBack(ctx, held, part[first:], lines)
+			return s.store(ctx, view, part[first:], lines)
 		})
 		if err == nil && s.keepsLines() {
-			err = s.record(ctx, held, batch)
+			err = s.record(ctx, view, batch)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	s.inspect()
+	s.plan.Inspect()
 	return nil
 }
 
-// takeBack stores traced lines, and renders the ends of those that have ended while the field is there.
-func (s *sweep) takeBack(ctx context.Context, held *volume.HostView, numbers []int32, lines []step.Line) error {
-	return parallel.For(ctx, s.tracer.config.Threads, len(lines), seedsPerTask, func(from, to int) error {
-		r, width, ended := s.newRenderer(ctx, held), s.attributes.width, int64(0)
+// store keeps traced lines, and makes the rows of those that have ended while the field is there.
+func (s *sweep) store(ctx context.Context, view *volume.HostView, numbers []int32, lines []step.Line) error {
+	return parallel.For(ctx, s.threads, len(lines), seedsPerTask, func(from, to int) error {
+		evaluator, width, ended := s.attributes.NewEvaluator(ctx, view), s.attributes.Width, int64(0)
 		var state step.State
 		for i := from; i < to; i++ {
 			if s.lines[numbers[i]] = lines[i]; lines[i].State.Stop == step.Waiting {
@@ -164,18 +179,20 @@ func (s *sweep) takeBack(ctx context.Context, held *volume.HostView, numbers []i
 			}
 			if ended++; s.keepsEnds() {
 				state = s.active.StateOf(&lines[i])
-				r.render(&state, s.endRows[int(numbers[i])*width:][:width])
+				evaluator.Fill(&state, s.endRows[int(numbers[i])*width:][:width])
 			}
 		}
-		s.swept.Add(ended)
-		return r.err
+		s.ended.Add(ended)
+		return evaluator.Err()
 	})
 }
 
 // record traces a chunk again for the points that its lines have just passed, and spills them.
-func (s *sweep) record(ctx context.Context, held *volume.HostView, batch engine.Batch) error {
-	job, layout := s.recording(), &s.segments
-	layout.Places, layout.Slots, layout.Deliveries, s.pieces = layout.Places[:0], layout.Slots[:0], layout.Deliveries[:0], s.pieces[:0]
+func (s *sweep) record(ctx context.Context, view *volume.HostView, batch engine.Batch) error {
+	job, layout := s.attributes.Recording(), &s.segments
+	layout.Places, layout.Slots, layout.Deliveries = layout.Places[:0], layout.Slots[:0], layout.Deliveries[:0]
+	s.pieces = s.pieces[:0]
+	most := deliveryPoints(s.budget, s.attributes)
 	for i, number := range batch.Numbers {
 		first, last := job.Slot(batch.Lines[i].Steps), job.Slot(s.lines[number].Steps)
 		if !job.Writes(&batch.Lines[i]) {
@@ -185,12 +202,12 @@ func (s *sweep) record(ctx context.Context, held *volume.HostView, batch engine.
 		if batch.Lines[i].Sign() < 0 {
 			piece.Offset = -last
 		}
-		layout.Places = append(layout.Places, addToDeliveries(layout, 1, piece.Count, s.deliveryPoints())-piece.Offset)
+		layout.Places = append(layout.Places, addToDeliveries(layout, 1, piece.Count, most)-piece.Offset)
 		layout.Slots, s.pieces = append(layout.Slots, int32(last)), append(s.pieces, piece)
 	}
 	return s.engine.Record(ctx, job, batch, layout, func(delivery engine.Delivery, points []byte) (err error) {
 		if job.Uses(step.KeepsStates) {
-			if points, err = s.renderTape(ctx, held, int(delivery.End-delivery.First), points); err != nil {
+			if points, err = s.evaluateTape(ctx, view, int(delivery.Points()), points); err != nil {
 				return err
 			}
 		}
@@ -205,10 +222,10 @@ func (s *sweep) record(ctx context.Context, held *volume.HostView, batch engine.
 	})
 }
 
-func (s *sweep) renderTape(ctx context.Context, held *volume.HostView, count int, tape []byte) ([]byte, error) {
-	width, rows := s.attributes.width, s.tapeRows(ctx, held, tape)
-	s.rows = resized(s.rows, count*width)
-	return hostmem.Bytes(s.rows), parallel.For(ctx, s.tracer.config.Threads, count, seedsPerTask, func(from, to int) error {
+func (s *sweep) evaluateTape(ctx context.Context, view *volume.HostView, count int, tape []byte) ([]byte, error) {
+	width, rows := s.attributes.Width, tapeRows(ctx, s.attributes, view, tape)
+	s.rows = hostmem.Resized(s.rows, count*width)
+	return hostmem.Bytes(s.rows), parallel.For(ctx, s.threads, count, seedsPerTask, func(from, to int) error {
 		fill, failure := rows()
 		for point := from; point < to; point++ {
 			fill(point, s.rows[point*width:][:width])
@@ -217,13 +234,14 @@ func (s *sweep) renderTape(ctx context.Context, held *volume.HostView, count int
 	})
 }
 
-func (s *sweep) points(ctx context.Context, _ *step.Seeds, layout *engine.Layout, each func(engine.Delivery, []byte, rowMaker) error) (err error) {
-	size := s.pointBytes()
+func (s *sweep) points(ctx context.Context, _ *step.Seeds, layout *engine.Layout, each pointsFunc) (err error) {
+	size, most := s.pointBytes(), deliveryPoints(s.budget, s.attributes)
 	for _, delivery := range layout.Deliveries {
-		if s.delivery, err = hostmem.Grow(s.delivery, max(delivery.End-delivery.First, min(s.deliveryPoints(), layout.Deliveries[len(layout.Deliveries)-1].End))*size); err != nil {
+		room := max(delivery.Points(), min(most, layout.Deliveries[len(layout.Deliveries)-1].End))
+		if s.delivery, err = hostmem.Grow(s.delivery, room*size); err != nil {
 			return err
 		}
-		points := s.delivery[:(delivery.End-delivery.First)*size]
+		points := s.delivery[:delivery.Points()*size]
 		err := s.spill.Collect(ctx, int64(delivery.To), func(piece spill.Piece) []byte {
 			return points[(layout.Places[piece.Line]-delivery.First+piece.Offset)*size:][:piece.Count*size]
 		})

@@ -8,6 +8,8 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
+	"github.com/flowtrace/flowtrace/trace/internal/badoption"
+	"github.com/flowtrace/flowtrace/trace/internal/seed"
 	"github.com/flowtrace/flowtrace/trace/internal/volume"
 )
 
@@ -34,11 +36,12 @@ type resident struct {
 	users int
 }
 
-// New returns a tracer for src. It reads nothing yet: the first call loads what it needs, and later calls find it there.
+// New returns a tracer for src. It reads nothing yet: the first call loads what it needs,
+// and later calls find it there.
 // With the CUDA back end it starts the GPU in the background. The source must stay usable, and unchanged, until Close.
 func New(src flow.Source, config Config) (*Tracer, error) {
 	if src == nil {
-		return nil, optionError("a tracer needs a source")
+		return nil, badoption.Errorf("a tracer needs a source")
 	}
 	if err := config.validate(); err != nil {
 		return nil, err
@@ -58,7 +61,8 @@ func New(src flow.Source, config Config) (*Tracer, error) {
 }
 
 // NormalizeNodes scales every stored vector to length 1, for all later calls. It waits for calls in progress.
-// A [flow.Field] that is the source stays as it is, so the tracer takes a copy; [flow.Field.Normalize] before New spares that.
+// A [flow.Field] that is the source stays as it is, so the tracer takes a copy;
+// [flow.Field.Normalize] before New spares that.
 func (t *Tracer) NormalizeNodes() error {
 	if !t.made() {
 		return errNotMade
@@ -71,7 +75,9 @@ func (t *Tracer) NormalizeNodes() error {
 	if !t.normalized {
 		for _, held := range t.residents {
 			held.Normalize(func(nodes []flow.Node) {
-				parallel.Each(t.config.Threads, len(nodes), 1<<16, func(from, to int) { t.header.Grid.Prepare(nodes[from:to], true) })
+				parallel.Each(t.config.Threads, len(nodes), 1<<16, func(from, to int) {
+					t.header.Grid.Prepare(nodes[from:to], true)
+				})
 			})
 		}
 	}
@@ -79,14 +85,18 @@ func (t *Tracer) NormalizeNodes() error {
 	return nil
 }
 
-// Trace traces the seeds, and calls each with batches of lines in seed order: at least once, on the calling goroutine.
-// A batch is valid only until each returns. An error from each ends the call, and is returned.
-func (t *Tracer) Trace(ctx context.Context, seeds Seeds, options Options, each func(*flow.Lines) error) (*Summary, error) {
+// Trace traces the seeds, and calls each with batches of lines in seed order: at least once, on the calling
+// goroutine. A batch is valid only until each returns. An error from each ends the call, and is returned.
+func (t *Tracer) Trace(
+	ctx context.Context, seeds Seeds, options Options, each func(*flow.Lines) error,
+) (*Summary, error) {
 	if each == nil {
 		each = func(*flow.Lines) error { return nil }
 	}
 	c := &call{tracer: t, options: options}
-	return c.run(ctx, seeds, func(ctx context.Context, batch *seedBatch) error { return c.traceBatch(ctx, batch, each) })
+	return c.run(ctx, seeds, func(ctx context.Context, batch *seed.Batch) error {
+		return c.traceBatch(ctx, batch, each)
+	})
 }
 
 // Close waits for calls in progress, and frees all that the tracer holds on the host and on the GPU.

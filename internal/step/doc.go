@@ -2,7 +2,7 @@
 //
 // [Job.Start] turns a seed into a [Line], which carries all that it needs to resume anywhere.
 // [Job.CarefulStep] moves it one step, or ends it, whatever happens; the check uses nothing else.
-// [Job.CommonStep] gives the same bits for a step in which nothing happens, and otherwise hands the line back as it was.
+// [Job.CommonStep] gives the same bits for a step in which nothing happens, and otherwise leaves the line as it was.
 //
 // A step has four seams. Each is a file, which declares its own [Features] and its own part of a [Job]:
 //

@@ -2,6 +2,7 @@ package hostmem
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 )
 
@@ -44,6 +45,9 @@ func Grow[T any](buffer []T, n int64) ([]T, error) {
 	}
 	return Make[T](n)
 }
+
+// Resized is Grow for sizes that the program has bounded itself.
+func Resized[T any, N int | int64](buffer []T, n N) []T { return slices.Grow(buffer[:0], int(n))[:n] }
 
 // Bytes returns the memory of values, which must hold no pointers.
 func Bytes[T any](values []T) []byte {

@@ -24,7 +24,8 @@ type Mismatch struct {
 
 func (m *Mismatch) Error() string { return m.Detail }
 
-// Checked is an Engine that has some of its lines traced again meanwhile, by careful steps alone, and compares the bits.
+// Checked is an Engine that has some of its lines traced again meanwhile, by careful steps alone,
+// and compares the bits.
 type Checked struct {
 	Engine
 	// Every picks the seeds: the middle one of each Every that the call traces.
@@ -87,7 +88,7 @@ func (c *Checked) inBackground(ctx context.Context, count int, work func(i int) 
 }
 
 // Trace implements Engine.
-func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends func(first int, lines []step.Line) error) error {
+func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends EndsFunc) error {
 	numbers := c.sample(job, batch)
 	wanted := make([]step.Line, len(numbers))
 	ctx, cancel := context.WithCancel(ctx)
@@ -104,7 +105,8 @@ func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends fu
 			got := lines[numbers[i]-first:][:1]
 			if !bytes.Equal(hostmem.Bytes(got), hostmem.Bytes(wanted[i:i+1])) {
 				steps := min(got[0].Steps, wanted[i].Steps)
-				return mismatch(job, batch, numbers[i], &wanted[i], steps, describe(job, &got[0]), describe(job, &wanted[i]))
+				has, wants := describe(job, &got[0]), describe(job, &wanted[i])
+				return mismatch(job, batch, numbers[i], &wanted[i], steps, has, wants)
 			}
 		}
 		return ends(first, lines)
@@ -112,7 +114,8 @@ func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends fu
 }
 
 func describe(job *step.Job, line *step.Line) string {
-	return fmt.Sprintf("%v after %d steps (t %v, %v)", job.World(&line.State), line.Steps, line.State.T, line.State.Stop)
+	state := &line.State
+	return fmt.Sprintf("%v after %d steps (t %v, %v)", job.World(state), line.Steps, state.T, state.Stop)
 }
 
 func mismatch(job *step.Job, batch Batch, number int, line *step.Line, steps int32, got, want any) *Mismatch {
@@ -131,7 +134,7 @@ type Corrupted struct {
 }
 
 // Trace implements Engine.
-func (c Corrupted) Trace(ctx context.Context, job *step.Job, batch Batch, ends func(first int, lines []step.Line) error) error {
+func (c Corrupted) Trace(ctx context.Context, job *step.Job, batch Batch, ends EndsFunc) error {
 	return c.Engine.Trace(ctx, job, batch, func(first int, lines []step.Line) error {
 		for i := 0; i < len(lines) && !c.Points; i++ {
 			hostmem.Bytes(lines[i].State.At.Offset[:])[0] ^= 1
@@ -141,7 +144,7 @@ func (c Corrupted) Trace(ctx context.Context, job *step.Job, batch Batch, ends f
 }
 
 // Record implements Engine.
-func (c Corrupted) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(Delivery, []byte) error) error {
+func (c Corrupted) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver PointsFunc) error {
 	return c.Engine.Record(ctx, job, batch, layout, func(delivery Delivery, points []byte) error {
 		for i := int64(0); i < int64(len(points)); i += PointBytes(job) {
 			points[i] ^= 1

@@ -14,7 +14,7 @@ import (
 )
 
 // Record implements Engine. It compares each delivery while the engine makes the next.
-func (c *Checked) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(Delivery, []byte) error) error {
+func (c *Checked) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver PointsFunc) error {
 	numbers := c.sample(job, batch)
 	ctx, cancel := context.WithCancel(ctx)
 	ahead, wait := c.traceAhead(ctx, job, batch, numbers)
@@ -53,9 +53,11 @@ const mostAheadLines, mostAheadBytes = 1024, 4 << 20
 
 var errTooLong = errors.New("the line is too long to hold")
 
-// traceAhead makes the points of a few lines in the background. A delivery has too few of them to keep the threads busy,
-// and would wait for each. Those of a long line stay nil.
-func (c *Checked) traceAhead(ctx context.Context, job *step.Job, batch Batch, numbers []int) (ahead []*keptPoints, wait func() error) {
+// traceAhead makes the points of a few lines in the background. A delivery has too few of them to keep the threads
+// busy, and would wait for each. Those of a long line stay nil.
+func (c *Checked) traceAhead(
+	ctx context.Context, job *step.Job, batch Batch, numbers []int,
+) (ahead []*keptPoints, wait func() error) {
 	if len(numbers) <= mostAheadLines {
 		ahead = make([]*keptPoints, len(numbers))
 	}
@@ -103,7 +105,9 @@ func follow(ctx context.Context, job *step.Job, line step.Line, visit func(steps
 
 // comparePoints compares the points of one line, whose seed is at place, with the known ones.
 // If those are nil, it traces the line.
-func comparePoints(ctx context.Context, job *step.Job, batch Batch, number int, known *keptPoints, points []byte, place int64) error {
+func comparePoints(
+	ctx context.Context, job *step.Job, batch Batch, number int, known *keptPoints, points []byte, place int64,
+) error {
 	line, size := batch.Line(job, number), PointBytes(job)
 	compare := func(steps int32, want []byte) error {
 		if got := points[(place+int64(line.Sign())*job.Slot(steps))*size:][:size]; !bytes.Equal(got, want) {

@@ -49,7 +49,7 @@ func (c *CPU) String() string {
 const pieceLines = 1 << 16
 
 // Pieces passes lines to ends as Engine.Trace does.
-func Pieces(lines []step.Line, ends func(first int, lines []step.Line) error) error {
+func Pieces(lines []step.Line, ends EndsFunc) error {
 	for first := 0; first < len(lines); first += pieceLines {
 		if err := ends(first, lines[first:min(first+pieceLines, len(lines))]); err != nil {
 			return err
@@ -59,7 +59,7 @@ func Pieces(lines []step.Line, ends func(first int, lines []step.Line) error) er
 }
 
 // Trace implements Engine.
-func (c *CPU) Trace(ctx context.Context, job *step.Job, batch Batch, ends func(first int, lines []step.Line) error) error {
+func (c *CPU) Trace(ctx context.Context, job *step.Job, batch Batch, ends EndsFunc) error {
 	if err := c.run(ctx, job, batch, 0, batch.Len(job), &simd.Work{}); err != nil {
 		return err
 	}
@@ -67,20 +67,21 @@ func (c *CPU) Trace(ctx context.Context, job *step.Job, batch Batch, ends func(f
 }
 
 // Record implements Engine.
-func (c *CPU) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(Delivery, []byte) error) error {
+func (c *CPU) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver PointsFunc) error {
 	var largest int64
 	for _, delivery := range layout.Deliveries {
-		largest = max(largest, (delivery.End-delivery.First)*PointBytes(job))
+		largest = max(largest, delivery.Points()*PointBytes(job))
 	}
 	tape := func(i int) []byte {
-		return c.tapes[i%2][:(layout.Deliveries[i].End-layout.Deliveries[i].First)*PointBytes(job)]
+		return c.tapes[i%2][:layout.Deliveries[i].Points()*PointBytes(job)]
 	}
 	produce := func(ctx context.Context, i int) (err error) {
 		if c.tapes[i%2], err = hostmem.Grow(c.tapes[i%2], largest); err != nil {
 			return fmt.Errorf("keeping whole lines: %w", err)
 		}
 		delivery := layout.Deliveries[i]
-		work := &simd.Work{Tape: tapeOn(job, tape(i)), Places: layout.Places[delivery.From:delivery.To], First: delivery.First}
+		places := layout.Places[delivery.From:delivery.To]
+		work := &simd.Work{Tape: tapeOn(job, tape(i)), Places: places, First: delivery.First}
 		if err := c.run(ctx, job, batch, delivery.From, delivery.To, work); err != nil {
 			return err
 		}
@@ -91,7 +92,9 @@ func (c *CPU) Record(ctx context.Context, job *step.Job, batch Batch, layout *La
 		}
 		return nil
 	}
-	return Ahead(ctx, len(layout.Deliveries), len(c.tapes), produce, func(i int) error { return deliver(layout.Deliveries[i], tape(i)) })
+	return Ahead(ctx, len(layout.Deliveries), len(c.tapes), produce, func(i int) error {
+		return deliver(layout.Deliveries[i], tape(i))
+	})
 }
 
 // run traces the lines of a batch from one number up to another, and leaves them in c.lines.

@@ -41,6 +41,9 @@ type Delivery struct {
 	First, End int64
 }
 
+// Points returns the number of points.
+func (d Delivery) Points() int64 { return d.End - d.First }
+
 // A Layout says where every point of a batch goes.
 type Layout struct {
 	// Places has the place of each line's seed, as step.Job.Keep takes it, counted over the whole batch.
@@ -51,14 +54,20 @@ type Layout struct {
 	Deliveries []Delivery
 }
 
+// An EndsFunc takes a piece of a batch's lines, of which the first has this number.
+type EndsFunc func(first int, lines []step.Line) error
+
+// A PointsFunc takes the points of a delivery.
+type PointsFunc func(delivery Delivery, points []byte) error
+
 // An Engine traces. It serves one call at a time.
 type Engine interface {
 	// Trace runs each line until it ends or waits, and passes all lines to ends, in order and in pieces
 	// that keep the halves of a seed together. A piece is valid until ends returns.
-	Trace(ctx context.Context, job *step.Job, batch Batch, ends func(first int, lines []step.Line) error) error
+	Trace(ctx context.Context, job *step.Job, batch Batch, ends EndsFunc) error
 	// Record traces the batch again for a job that Keeps, and passes each delivery's points to deliver, in order.
 	// They are valid until deliver returns; later deliveries are being made meanwhile.
-	Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver func(delivery Delivery, points []byte) error) error
+	Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver PointsFunc) error
 	// Close frees the engine's buffers.
 	Close()
 }

@@ -1,4 +1,4 @@
-package trace
+package ftle
 
 import (
 	"context"
@@ -16,21 +16,22 @@ import (
 )
 
 const (
-	flowMapRound = 1 << 18 // lines taken in before exponents are computed
-	flowMapTask  = 1 << 11 // nodes that a goroutine takes at a time
+	linesPerRound = 1 << 18 // lines taken in before exponents are computed
+	nodesPerTask  = 1 << 11 // nodes that a goroutine takes at a time
 )
 
-// A flowMap turns the ends of a lattice's lines into exponents as they arrive. A slab is the nodes that share
+// A FlowMap turns the ends of a lattice's lines into exponents as they arrive. A slab is the nodes that share
 // an index along the last axis that is not flat; its exponents are computed once the next slab is complete.
-type flowMap struct {
+type FlowMap struct {
 	dims, resultDims [3]int
 	time             float64
 	threads          int
-	metric           ftleMetric
-	stencils         [3][]ftleStencil // nil for an axis that takes no part
-	places           [3][]r3.Vector   // a seed lies at the sum of its three places
+	metric           metric
+	stencils         [3][]stencil   // nil for an axis that takes no part
+	places           [3][]r3.Vector // a seed lies at the sum of its three places
 
-	// A move is how far a line got from its seed, or NaN if it did not last. Unlike ends, moves repeat along a periodic axis.
+	// A move is how far a line got from its seed, or NaN if it did not last.
+	// Unlike ends, moves repeat along a periodic axis.
 	slab   int
 	head   []r3.Vector // the moves of the first two slabs, which are neighbours of the last
 	recent []r3.Vector // later moves, in a ring whose size is a power of two
@@ -40,42 +41,47 @@ type flowMap struct {
 	missing     atomic.Int64
 }
 
-// flowMapSizes returns the number of moves in a slab, and in the ring of recent ones.
-func flowMapSizes(l ftleLattice) (slab, ring int) {
+// bufferSizes returns the number of moves in a slab, and in the ring of recent ones.
+func (l *Lattice) bufferSizes() (slab, ring int) {
 	count := 1
-	for _, n := range l.seeds.Dims() {
+	for _, n := range l.Seeds.Dims() {
 		if n > 1 {
 			slab = count
 		}
 		count *= n
 	}
-	return slab, 1 << bits.Len(uint(min(3*slab+flowMapRound, count-2*slab)))
+	return slab, 1 << bits.Len(uint(min(3*slab+linesPerRound, count-2*slab)))
 }
 
-func flowMapBytes(l ftleLattice) int64 {
-	slab, ring := flowMapSizes(l)
-	return 4*int64(l.result.Box().Len()) + 24*int64(2*slab+ring)
+// Bytes returns what a FlowMap of the lattice takes.
+func (l *Lattice) Bytes() int64 {
+	slab, ring := l.bufferSizes()
+	return 4*int64(l.Result.Box().Len()) + 24*int64(2*slab+ring)
 }
 
-func newFlowMap(l ftleLattice, time float64, threads int) (m *flowMap, err error) {
-	slab, ring := flowMapSizes(l)
-	m = &flowMap{dims: l.seeds.Dims(), resultDims: l.result.Dims(), time: time, threads: threads, metric: newFTLEMetric(l.field), slab: slab}
+// NewFlowMap returns an empty map for lines that last so long.
+func NewFlowMap(l *Lattice, time float64, threads int) (m *FlowMap, err error) {
+	slab, ring := l.bufferSizes()
+	m = &FlowMap{
+		dims: l.Seeds.Dims(), resultDims: l.Result.Dims(), time: time, threads: threads,
+		metric: newMetric(l.system), slab: slab,
+	}
 	count := 1
-	for a, axis := range l.seeds.Axes {
+	for a, axis := range l.Seeds.Axes {
 		if axis.N > 1 && !axis.NoLength {
 			m.stencils[a] = l.stencils(a, count)
 		}
 		count *= axis.N
 		m.places[a] = make([]r3.Vector, axis.N)
 		for i := range axis.N {
-			m.places[a][i] = exact.Scale(directionOfAxis(l.seeds, a), axis.At(i))
+			m.places[a][i] = exact.Scale(l.system.Axes[a].Direction, axis.At(i))
 			if a == 0 {
-				m.places[a][i] = m.places[a][i].Add(l.seeds.Offset)
+				m.places[a][i] = m.places[a][i].Add(l.Seeds.Offset)
 			}
 		}
 	}
 	m.done = m.slab
-	if m.values, err = hostmem.Make[float32](int64(l.result.Box().Len())); err != nil {
+	if m.values, err = hostmem.Make[float32](int64(l.Result.Box().Len())); err != nil {
 		return nil, err
 	}
 	if m.head, err = hostmem.Make[r3.Vector](int64(2 * m.slab)); err != nil {
@@ -87,19 +93,19 @@ func newFlowMap(l ftleLattice, time float64, threads int) (m *flowMap, err error
 	return m, nil
 }
 
-func (m *flowMap) move(seed int) *r3.Vector {
+func (m *FlowMap) move(seed int) *r3.Vector {
 	if seed < len(m.head) {
 		return &m.head[seed]
 	}
 	return &m.recent[seed&(len(m.recent)-1)]
 }
 
-func (m *flowMap) node(seed int) [3]int {
+func (m *FlowMap) node(seed int) [3]int {
 	row := seed / m.dims[0]
 	return [3]int{seed % m.dims[0], row % m.dims[1], row / m.dims[1]}
 }
 
-func (m *flowMap) advance(node *[3]int) {
+func (m *FlowMap) advance(node *[3]int) {
 	if node[0]++; node[0] == m.dims[0] {
 		node[0] = 0
 		if node[1]++; node[1] == m.dims[1] {
@@ -109,11 +115,12 @@ func (m *flowMap) advance(node *[3]int) {
 	}
 }
 
-func (m *flowMap) place(node *[3]int) r3.Vector {
+func (m *FlowMap) place(node *[3]int) r3.Vector {
 	return m.places[0][node[0]].Add(m.places[1][node[1]]).Add(m.places[2][node[2]])
 }
 
-func (m *flowMap) add(lines *flow.Lines) error {
+// Add takes the next lines, in seed order and with none left out.
+func (m *FlowMap) Add(lines *flow.Lines) error {
 	total := m.dims[0] * m.dims[1] * m.dims[2]
 	switch count := lines.Len(); {
 	case count > total-m.added:
@@ -121,9 +128,9 @@ func (m *flowMap) add(lines *flow.Lines) error {
 	case len(lines.Ends) != count || len(lines.Points.F64) != 3*count:
 		return fmt.Errorf("the FTLE needs one float64 end point for each of %d lines", count)
 	}
-	for first := 0; first < lines.Len(); first += flowMapRound {
-		count := min(flowMapRound, lines.Len()-first)
-		err := parallel.For(context.Background(), m.threads, count, flowMapTask, func(from, to int) error {
+	for first := 0; first < lines.Len(); first += linesPerRound {
+		count := min(linesPerRound, lines.Len()-first)
+		err := parallel.For(context.Background(), m.threads, count, nodesPerTask, func(from, to int) error {
 			return m.store(lines, first+from, first+to, m.added+from)
 		})
 		if err != nil {
@@ -143,7 +150,7 @@ func (m *flowMap) add(lines *flow.Lines) error {
 }
 
 // store keeps the moves of some lines, the first of which belongs to this seed.
-func (m *flowMap) store(lines *flow.Lines, from, to, seed int) error {
+func (m *FlowMap) store(lines *flow.Lines, from, to, seed int) error {
 	side := 1
 	if lines.Schema.Direction == flow.Backward {
 		side = 0
@@ -152,9 +159,11 @@ func (m *flowMap) store(lines *flow.Lines, from, to, seed int) error {
 	for line := from; line < to; line++ {
 		switch end := &lines.Ends[line][side]; {
 		case lines.IDs[line] != int64(seed):
-			return fmt.Errorf("the FTLE needs every seed's line in order, but got %d in place of %d", lines.IDs[line], seed)
+			return fmt.Errorf("the FTLE needs every seed's line in order, but got %d in place of %d",
+				lines.IDs[line], seed)
 		case end.Stop == flow.StopSteps:
-			return fmt.Errorf("the limit of %d steps ends the FTLE's lines before the time %g has passed; raise it, or take longer steps", end.Steps, m.time)
+			return fmt.Errorf("the limit of %d steps ends the FTLE's lines before the time %g has passed; "+
+				"raise it, or take longer steps", end.Steps, m.time)
 		case end.Stop == flow.StopTime || end.Stop == flow.StopStagnant:
 			p := lines.Points.F64[3*line:][:3]
 			*m.move(seed) = m.metric.measure(r3.Vector{X: p[0], Y: p[1], Z: p[2]}.Sub(m.place(&node)))
@@ -168,8 +177,8 @@ func (m *flowMap) store(lines *flow.Lines, from, to, seed int) error {
 }
 
 // compute finds the exponents of the seeds from first up to end.
-func (m *flowMap) compute(first, end int) {
-	parallel.Each(m.threads, end-first, flowMapTask, func(from, to int) {
+func (m *FlowMap) compute(first, end int) {
+	parallel.Each(m.threads, end-first, nodesPerTask, func(from, to int) {
 		var missing int64
 		node := m.node(first + from)
 		for seed := first + from; seed < first+to; seed++ {
@@ -186,7 +195,7 @@ func (m *flowMap) compute(first, end int) {
 }
 
 // resultIndex reports false for the seeds on either side of a slice.
-func (m *flowMap) resultIndex(node *[3]int) (at int, ok bool) {
+func (m *FlowMap) resultIndex(node *[3]int) (at int, ok bool) {
 	for a := 2; a >= 0; a-- {
 		if m.resultDims[a] == m.dims[a] {
 			at = at*m.dims[a] + node[a]
@@ -197,7 +206,7 @@ func (m *flowMap) resultIndex(node *[3]int) (at int, ok bool) {
 	return at, true
 }
 
-func (m *flowMap) exponent(seed int, node *[3]int) float32 {
+func (m *FlowMap) exponent(seed int, node *[3]int) float32 {
 	move := *m.move(seed)
 	if math.IsNaN(move.X) {
 		return noExponent
@@ -210,7 +219,8 @@ func (m *flowMap) exponent(seed int, node *[3]int) float32 {
 		s := &m.stencils[a][node[a]]
 		back, on := *m.move(seed + s.offsets[0]), *m.move(seed + s.offsets[1])
 		backWeight, onWeight := s.weights[0], s.weights[1]
-		switch hasBack, hasOn := s.offsets[0] != 0 && !math.IsNaN(back.X), s.offsets[1] != 0 && !math.IsNaN(on.X); {
+		hasBack, hasOn := s.offsets[0] != 0 && !math.IsNaN(back.X), s.offsets[1] != 0 && !math.IsNaN(on.X)
+		switch {
 		case !hasBack && !hasOn:
 			return noExponent
 		case !hasBack:
@@ -218,14 +228,16 @@ func (m *flowMap) exponent(seed int, node *[3]int) float32 {
 		case !hasOn:
 			on, backWeight, onWeight = move, 1/s.reaches[0], 0
 		}
-		if m.metric.sphere {
-			starts[a], ends[a] = m.metric.sphereSlopes(m.place(node).Y, a, s.reaches, [2]float64{backWeight, onWeight}, move, [2]r3.Vector{back, on})
+		if m.metric.curved {
+			weights, neighbours := [2]float64{backWeight, onWeight}, [2]r3.Vector{back, on}
+			starts[a], ends[a] = m.metric.curvedSlopes(m.place(node), move, a, s.reaches, weights, neighbours)
 		} else {
-			ends[a] = m.metric.axes[a].Add(exact.Scale(back.Sub(move), backWeight)).Add(exact.Scale(on.Sub(move), onWeight))
+			behind, ahead := exact.Scale(back.Sub(move), backWeight), exact.Scale(on.Sub(move), onWeight)
+			ends[a] = m.metric.axes[a].Add(behind).Add(ahead)
 		}
 	}
 	frame := &m.metric.frame
-	if m.metric.sphere {
+	if m.metric.curved {
 		local := newOrthoFrame(starts, m.metric.spanned)
 		frame = &local
 	}
@@ -235,3 +247,11 @@ func (m *flowMap) exponent(seed int, node *[3]int) float32 {
 	}
 	return float32(exact.Log(squared) / (2 * m.time))
 }
+
+var noExponent = float32(math.NaN())
+
+// Result returns the exponents and the number of NaNs among them. They are complete once every seed is Added.
+func (m *FlowMap) Result() (values []float32, missing int64) { return m.values, m.missing.Load() }
+
+// Added returns the number of lines that the map has taken.
+func (m *FlowMap) Added() int { return m.added }

@@ -1,4 +1,4 @@
-package trace
+package ftle
 
 import (
 	"math"
@@ -6,87 +6,78 @@ import (
 	"github.com/golang/geo/r1"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/trace/internal/badoption"
 )
 
-// An ftleLattice is where an FTLE's lines start, and where its values lie.
-type ftleLattice struct {
-	field, result flow.Grid
-	// seeds is result, but with three nodes along an axis that has one there and more in the field:
+// A Lattice is where an FTLE's lines start, and where its values lie.
+type Lattice struct {
+	// Result places the values.
+	Result flow.Grid
+	// Seeds is Result, but with three nodes along an axis that has one there and more in the field:
 	// a slice needs lines on both sides of it to show the stretching in three dimensions.
-	seeds flow.Grid
-	// periods is the length, along each axis, after which the field repeats, or 0.
+	Seeds flow.Grid
+
+	field   flow.Grid
+	system  *step.System
 	periods [3]float64
 }
 
-func newFTLELattice(field flow.Grid, dims [3]int, periodic [3]Period) (ftleLattice, error) {
-	l := ftleLattice{field: field, result: field, seeds: field}
+// NewLattice returns the lattice of so many nodes, or of the field's own for zero dims.
+// periods has the coordinate after which the field repeats along each axis, or 0.
+func NewLattice(field flow.Grid, dims [3]int, periods [3]float64) (*Lattice, error) {
+	l := &Lattice{field: field, Result: field, Seeds: field, system: step.SystemOf(field), periods: periods}
 	var spans bool
 	for a, axis := range field.Axes {
 		if dims != [3]int{} && (dims[a] < 1 || dims[a] > flow.MaxAxisNodes) {
-			return l, optionError("an FTLE cannot have %v nodes; each axis needs 1 to %d", dims, flow.MaxAxisNodes)
+			return nil, badoption.Errorf("an FTLE cannot have %v nodes; each axis needs 1 to %d",
+				dims, flow.MaxAxisNodes)
 		}
 		if axis.N == 1 {
 			continue
 		}
 		spans = spans || !axis.NoLength
-		l.periods[a] = repeatLength(field, a, periodic[a])
 		if dims[a] == 0 {
 			continue
 		}
-		bounds := axis.Bounds()
-		if field.LonLat && a == 1 {
-			bounds = bounds.Intersection(r1.Interval{Lo: -90, Hi: 90})
-		}
-		l.result.Axes[a] = evenAxis(axis, bounds, dims[a])
-		l.seeds.Axes[a] = l.result.Axes[a]
+		bounds := l.system.Axes[a].Extent
+		l.Result.Axes[a] = evenAxis(axis, bounds, dims[a])
+		l.Seeds.Axes[a] = l.Result.Axes[a]
 		if dims[a] == 1 && !axis.NoLength {
 			middle := r1.IntervalFromPoint(float64(bounds.Center()))
-			l.seeds.Axes[a] = evenAxis(axis, middle.Expanded(float64(axis.MinWidth()/2)), 3)
+			l.Seeds.Axes[a] = evenAxis(axis, middle.Expanded(float64(axis.MinWidth()/2)), 3)
 		}
 	}
 	if !spans {
-		return l, optionError("an FTLE needs an axis that has a length and more than one node")
+		return nil, badoption.Errorf("an FTLE needs an axis that has a length and more than one node")
 	}
-	if err := l.seeds.Validate(); err != nil {
-		return l, optionError("an FTLE cannot have %v nodes: %w", dims, err)
+	if err := l.Seeds.Validate(); err != nil {
+		return nil, badoption.Errorf("an FTLE cannot have %v nodes: %w", dims, err)
 	}
 	return l, nil
 }
 
 // evenAxis returns n nodes that fill bounds, or one in their middle, in the units of like.
 func evenAxis(like flow.Axis, bounds r1.Interval, n int) flow.Axis {
-	axis := flow.Axis{N: n, Origin: bounds.Lo, Spacing: bounds.Length() / float64(max(n-1, 1)), Unit: like.Unit, NoLength: like.NoLength}
+	spacing := bounds.Length() / float64(max(n-1, 1))
+	axis := flow.Axis{N: n, Origin: bounds.Lo, Spacing: spacing, Unit: like.Unit, NoLength: like.NoLength}
 	if n == 1 {
 		axis.Origin = bounds.Center()
 	}
 	return axis
 }
 
-func repeatLength(field flow.Grid, a int, period Period) float64 {
-	axis := field.Axes[a]
-	span := math.Abs(axis.At(axis.N-1) - axis.At(0))
-	switch {
-	case a == 0 && field.Longitudes().IsFull():
-		return 360
-	case period == Periodic:
-		return span + float64(math.Abs(axis.Width(0)+axis.Width(axis.N-2))/2)
-	case period == PeriodicDup:
-		return span
-	}
-	return 0
-}
-
-// An ftleStencil says where the two neighbours of a node lie along one axis.
-type ftleStencil struct {
+// A stencil says where the two neighbours of a node lie along one axis.
+type stencil struct {
 	offsets [2]int     // in seed order; 0 where there is no neighbour
 	reaches [2]float64 // in the axis' coordinates, with their signs
 	weights [2]float64 // turn the differences to both neighbours into a derivative, to second order
 }
 
 // stencils returns the stencil of each node along axis a, whose nodes lie stride apart in seed order.
-func (l ftleLattice) stencils(a, stride int) []ftleStencil {
-	axis := l.seeds.Axes[a]
-	stencils := make([]ftleStencil, axis.N)
+func (l *Lattice) stencils(a, stride int) []stencil {
+	axis := l.Seeds.Axes[a]
+	stencils := make([]stencil, axis.N)
 	last := axis.N - 1
 	link := func(from, to int, reach float64) {
 		stencils[from].offsets[1], stencils[from].reaches[1] = (to-from)*stride, reach
@@ -98,7 +89,7 @@ func (l ftleLattice) stencils(a, stride int) []ftleStencil {
 		link(i, i+1, axis.Width(i))
 		linkBack(i+1, i, axis.Width(i))
 	}
-	if l.periods[a] > 0 && l.result.Axes[a].N > 2 {
+	if l.periods[a] > 0 && l.Result.Axes[a].N > 2 {
 		switch gap, slack := l.periods[a]-math.Abs(axis.At(last)-axis.At(0)), l.field.Axes[a].MinWidth()/100; {
 		case gap > slack:
 			link(last, 0, math.Copysign(gap, axis.Width(0)))

@@ -68,7 +68,8 @@ func (d *Device) Module(features step.Features) (cuda.Module, error) {
 	return entry.module, entry.err
 }
 
-// Room returns the bytes that are free. If they are fewer than wanted, it first frees the buffers that earlier calls have left.
+// Room returns the bytes that are free.
+// If they are fewer than wanted, it first frees the buffers that earlier calls have left.
 func (d *Device) Room(wanted int64) (int64, error) {
 	if room, err := d.Free(); err != nil || room >= wanted {
 		return room, err

@@ -41,14 +41,17 @@ func (d *Device) NewEngine(tapeBytes, deliveryBytes int64, threads int, meters *
 		return nil, err
 	}
 	pieceLines := int(min(max(deliveryBytes/lineBytes, 2), 1<<17)) &^ 1
-	return &Engine{workspace: w, owner: d, meters: meters, threads: threads, tapeBytes: tapeBytes, pieceLines: pieceLines, uploaded: map[string]*byte{}}, nil
+	return &Engine{
+		workspace: w, owner: d, meters: meters, threads: threads,
+		tapeBytes: tapeBytes, pieceLines: pieceLines, uploaded: map[string]*byte{},
+	}, nil
 }
 
 // Close implements engine.Engine.
 func (e *Engine) Close() { e.owner.giveBack(e.workspace) }
 
 // Trace implements engine.Engine.
-func (e *Engine) Trace(ctx context.Context, job *step.Job, batch engine.Batch, ends func(first int, lines []step.Line) error) error {
+func (e *Engine) Trace(ctx context.Context, job *step.Job, batch engine.Batch, ends engine.EndsFunc) error {
 	r, err := e.prepare(job, batch)
 	if err != nil {
 		return err
@@ -59,7 +62,8 @@ func (e *Engine) Trace(ctx context.Context, job *step.Job, batch engine.Batch, e
 	}
 	piece := func(i int) (cuda.Pointer, int64) {
 		first := i * e.pieceLines
-		return cuda.Pointer(r.pass.lines) + cuda.Pointer(int64(first)*lineBytes), int64(min(e.pieceLines, count-first)) * lineBytes
+		lines := int64(min(e.pieceLines, count-first))
+		return cuda.Pointer(r.pass.lines) + cuda.Pointer(int64(first)*lineBytes), lines * lineBytes
 	}
 	return e.download(ctx, (count+e.pieceLines-1)/e.pieceLines, piece, func(i int, memory []byte) error {
 		return ends(i*e.pieceLines, hostmem.View[step.Line](memory))
@@ -67,7 +71,9 @@ func (e *Engine) Trace(ctx context.Context, job *step.Job, batch engine.Batch, e
 }
 
 // download copies pieces through the ring of pinned buffers, while earlier ones are being used.
-func (e *Engine) download(ctx context.Context, count int, piece func(i int) (cuda.Pointer, int64), use func(i int, memory []byte) error) error {
+func (e *Engine) download(
+	ctx context.Context, count int, piece func(i int) (cuda.Pointer, int64), use func(i int, memory []byte) error,
+) error {
 	var largest int64
 	for i := range count {
 		_, bytes := piece(i)
@@ -90,7 +96,9 @@ func (e *Engine) download(ctx context.Context, count int, piece func(i int) (cud
 }
 
 // Record implements engine.Engine. Kernels fill one tape while the deliveries of the other are copied and delivered.
-func (e *Engine) Record(ctx context.Context, job *step.Job, batch engine.Batch, layout *engine.Layout, deliver func(engine.Delivery, []byte) error) error {
+func (e *Engine) Record(
+	ctx context.Context, job *step.Job, batch engine.Batch, layout *engine.Layout, deliver engine.PointsFunc,
+) error {
 	r, err := e.prepare(job, batch)
 	if err != nil {
 		return err
@@ -120,16 +128,19 @@ func (e *Engine) Record(ctx context.Context, job *step.Job, batch engine.Batch, 
 			counted += uint64(slots)
 		}
 		if err == nil && made != counted {
-			return fmt.Errorf("the %s made %d points past the seeds, and the host counted %d", e.device.Name(), made, counted)
+			return fmt.Errorf("the %s made %d points past the seeds, and the host counted %d",
+				e.device.Name(), made, counted)
 		}
 		return err
 	}
 	return engine.Ahead(ctx, len(groups), len(tapes), fill, func(group int) error {
 		deliveries := groups[group]
 		piece := func(i int) (cuda.Pointer, int64) {
-			return pointAt(group, deliveries[i].First), (deliveries[i].End - deliveries[i].First) * size
+			return pointAt(group, deliveries[i].First), deliveries[i].Points() * size
 		}
-		return e.download(ctx, len(deliveries), piece, func(i int, memory []byte) error { return deliver(deliveries[i], memory) })
+		return e.download(ctx, len(deliveries), piece, func(i int, memory []byte) error {
+			return deliver(deliveries[i], memory)
+		})
 	})
 }
 

@@ -64,7 +64,8 @@ func (e *Engine) upload(name string, memory []byte) uint64 {
 // leastStaged is the size from which all threads copying into pinned buffers beat the driver's one.
 const leastStaged = 4 << 20
 
-// uploadStaged sends memory through the ring, if it is large. The ring is free again once the work stream has been waited for.
+// uploadStaged sends memory through the ring, if it is large.
+// The ring is free again once the work stream has been waited for.
 func (e *Engine) uploadStaged(dst cuda.Pointer, memory []byte) error {
 	if len(memory) < leastStaged || e.recording {
 		e.work.Up(dst, memory)

@@ -77,9 +77,14 @@ func (e *Engine) prepare(job *step.Job, batch engine.Batch) (*runner, error) {
 		name    string
 		bytes   int64
 	}{
-		{&r.pass.lines, "lines", lines * lineBytes}, {&r.pass.queue, "queue", 4 * lines}, {&r.pass.next, "next", 4 * lines},
-		{&r.pass.tickets, "tickets", 8 * lines}, {&r.pass.parked, "parked", 4 * lines}, {&r.pass.bins, "bins", 4 * bins},
-		{&r.pass.starts, "starts", 4 * bins}, {&r.counters, "counters", passesPerPoll * countersBytes},
+		{&r.pass.lines, "lines", lines * lineBytes},
+		{&r.pass.queue, "queue", 4 * lines},
+		{&r.pass.next, "next", 4 * lines},
+		{&r.pass.tickets, "tickets", 8 * lines},
+		{&r.pass.parked, "parked", 4 * lines},
+		{&r.pass.bins, "bins", 4 * bins},
+		{&r.pass.starts, "starts", 4 * bins},
+		{&r.counters, "counters", passesPerPoll * countersBytes},
 	} {
 		*need.pointer = uint64(e.buffer(need.name, need.bytes))
 	}
@@ -181,7 +186,8 @@ func (r *runner) run(ctx context.Context, from, to int) (uint64, error) {
 	return report.slotsSum, nil
 }
 
-// launchPasses launches some passes, of which the very first begins the lines. If no line runs after them, all are counted.
+// launchPasses launches some passes, of which the very first begins the lines.
+// If no line runs after them, all are counted.
 func (r *runner) launchPasses(begun bool) {
 	r.clearCounters()
 	r.pass.tries = r.tries()
@@ -225,8 +231,8 @@ func (r *runner) launchSteps() {
 	r.work.Follow(r.side)
 }
 
-// tries returns the length of a pass. A long one leaves the lanes of finished lines idle, and a short one spends more on
-// its start and its tail. On an H100, a third of the way across the domain was best.
+// tries returns the length of a pass. A long one leaves the lanes of finished lines idle, and a short one spends more
+// on its start and its tail. On an H100, a third of the way across the domain was best.
 func (r *runner) tries() int32 {
 	job := r.job
 	if job.Uses(step.Uncached) {
@@ -240,7 +246,8 @@ func (r *runner) tries() int32 {
 		tries /= 4 // its steps are about a cell, and not a quarter
 	}
 	if job.Uses(step.StopsAtMeshes | step.Uneven) {
-		tries /= 2 // near a triangle a line loses the rest of its pass, and on uneven axes an idle lane wastes more arithmetic
+		// Near a triangle a line loses the rest of its pass, and on uneven axes an idle lane wastes more arithmetic.
+		tries /= 2
 	}
 	return int32(tries)
 }

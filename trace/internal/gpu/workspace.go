@@ -86,7 +86,8 @@ func (p *pinned) grow(device cuda.Device, bytes int64) ([]byte, error) {
 		p.close()
 		size := max(bytes, leastPinned)
 		if size > 1<<20 {
-			size = (size + 1<<20 - 1) &^ (1<<20 - 1) // deliveries differ a little in size, and this spares pinning again
+			// Deliveries differ a little in size, and this spares pinning again.
+			size = (size + 1<<20 - 1) &^ (1<<20 - 1)
 		}
 		memory, err := hostmem.Make[byte](size)
 		if err != nil {

@@ -45,7 +45,8 @@ func (a *Area) edges(triangle int) (corner, u, v r3.Vector) {
 // Total returns the area of the whole mesh.
 func (a *Area) Total() float64 { return a.sums[len(a.sums)-1] }
 
-// At returns a point and the unit normal there. fraction picks the triangle, and s and t the place in it; all lie in [0, 1).
+// At returns a point and the unit normal there.
+// fraction picks the triangle, and s and t the place in it; all lie in [0, 1).
 func (a *Area) At(fraction, s, t float64) (point, normal r3.Vector) {
 	wanted := min(float64(fraction*a.Total()), math.Nextafter(a.Total(), 0))
 	corner, u, v := a.edges(sort.Search(len(a.sums), func(i int) bool { return a.sums[i] > wanted }))

@@ -11,8 +11,11 @@ import (
 )
 
 // Index sets the job's Surfaces from valid meshes, of which those from firstSolid on must be closed.
-// Most steps are expected to be no longer than reach grid units. It returns the meshes that lie wholly outside the domain.
-func Index(ctx context.Context, job *step.Job, meshes []*flow.Mesh, firstSolid int, reach float32) (outside []*flow.Mesh, err error) {
+// Most steps are expected to be no longer than reach grid units.
+// It returns the meshes that lie wholly outside the domain.
+func Index(
+	ctx context.Context, job *step.Job, meshes []*flow.Mesh, firstSolid int, reach float32,
+) (outside []*flow.Mesh, err error) {
 	count := 0
 	for _, mesh := range meshes {
 		count += len(mesh.Triangles)
@@ -93,7 +96,8 @@ func pierceFlatAxes(job *step.Job, triangles []step.Triangle, box step.Box) {
 	}
 }
 
-// cellStart returns where a cell begins along an axis, in grid units. Cell 0 begins at the face, and so does the one past the last.
+// cellStart returns where a cell begins along an axis, in grid units.
+// Cell 0 begins at the face, and so does the one past the last.
 func cellStart(job *step.Job, a, cell int) float64 {
 	axis := &job.Axes[a]
 	var at step.Position
@@ -116,7 +120,8 @@ func domainBox(job *step.Job) (box step.Box) {
 	return box
 }
 
-// touch allows for the rounding of a line's offset, and for that of a mesh stored in float32, up to a thousandth of a cell.
+// touch allows for the rounding of a line's offset, and for that of a mesh stored in float32,
+// up to a thousandth of a cell.
 func touch(job *step.Job) float64 {
 	domain, farthest := domainBox(job), 0.0
 	for a, axis := range job.Axes {
@@ -129,7 +134,8 @@ func touch(job *step.Job) float64 {
 }
 
 func emptyBox() step.Box {
-	return step.Box{Low: step.Point{math.Inf(1), math.Inf(1), math.Inf(1)}, High: step.Point{math.Inf(-1), math.Inf(-1), math.Inf(-1)}}
+	inf := math.Inf(1)
+	return step.Box{Low: step.Point{inf, inf, inf}, High: step.Point{-inf, -inf, -inf}}
 }
 
 func include(box *step.Box, low, high step.Point) {

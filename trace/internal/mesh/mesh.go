@@ -21,7 +21,8 @@ func Validate(mesh *flow.Mesh) error {
 	for i, triangle := range mesh.Triangles {
 		for _, vertex := range triangle {
 			if vertex < 0 || int(vertex) >= len(mesh.Vertices) {
-				return fmt.Errorf("triangle %d of the mesh %q names vertex %d of %d", i, mesh.Name, vertex, len(mesh.Vertices))
+				return fmt.Errorf("triangle %d of the mesh %q names vertex %d of %d",
+					i, mesh.Name, vertex, len(mesh.Vertices))
 			}
 			if v := mesh.Vertices[vertex]; !(math.Abs(v.X)+math.Abs(v.Y)+math.Abs(v.Z) <= math.MaxFloat64) {
 				return fmt.Errorf("triangle %d of the mesh %q has a corner that is not finite", i, mesh.Name)
@@ -91,7 +92,8 @@ func checkClosed(mesh *flow.Mesh) (oriented bool, err error) {
 		}
 		if balance%2 != 0 {
 			from, to := mesh.Vertices[edge>>31], mesh.Vertices[edge&(1<<31-1)]
-			return false, fmt.Errorf("the mesh %q is not closed, so it has no inside: there is a hole at the edge from %.7g to %.7g",
+			return false, fmt.Errorf(
+				"the mesh %q is not closed, so it has no inside: there is a hole at the edge from %.7g to %.7g",
 				mesh.Name, exact.Array(from), exact.Array(to))
 		}
 		oriented = oriented && balance == 0

@@ -21,7 +21,8 @@ func inTreeOrder(triangles []step.Triangle) []step.Triangle {
 	for i := range triangles {
 		corners := &triangles[i].Corners
 		for a := range 3 {
-			centroids[i].centre[a] = float32((corners[0][a] - low[a]) + (corners[1][a] - low[a]) + (corners[2][a] - low[a]))
+			sum := (corners[0][a] - low[a]) + (corners[1][a] - low[a]) + (corners[2][a] - low[a])
+			centroids[i].centre[a] = float32(sum)
 		}
 		centroids[i].triangle = int32(i)
 	}
@@ -62,7 +63,8 @@ func longestAxis(centroids []centroid) (longest int) {
 // partition moves the count centroids that are least along an axis to the front, by Hoare's selection.
 func partition(centroids []centroid, count, a int) {
 	for low, high := 0, len(centroids)-1; low < high; {
-		pivot, i, j := centroids[low+int(step.Random(0, int64(low), int64(high))*float64(high-low))].centre[a], low, high
+		drawn := low + int(step.Random(0, int64(low), int64(high))*float64(high-low))
+		pivot, i, j := centroids[drawn].centre[a], low, high
 		for i <= j {
 			for centroids[i].centre[a] < pivot {
 				i++
@@ -90,7 +92,8 @@ func tree(triangles []step.Triangle) []step.Box {
 	leaves := leavesFor(len(triangles))
 	boxes := make([]step.Box, 2*leaves)
 	for leaf := range leaves {
-		boxes[leaves+leaf] = boxOf(triangles[min(leaf*step.LeafSize, len(triangles)):min((leaf+1)*step.LeafSize, len(triangles))])
+		first, end := min(leaf*step.LeafSize, len(triangles)), min((leaf+1)*step.LeafSize, len(triangles))
+		boxes[leaves+leaf] = boxOf(triangles[first:end])
 	}
 	for node := leaves - 1; node > 0; node-- {
 		boxes[node] = boxes[2*node]

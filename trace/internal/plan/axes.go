@@ -1,7 +1,7 @@
-package trace
+package plan
 
 import (
-	"fmt"
+	"cmp"
 	"math"
 	"slices"
 
@@ -12,18 +12,26 @@ import (
 	"github.com/flowtrace/flowtrace/internal/step"
 )
 
-// metresPerDegree is the length of a degree of latitude.
-const metresPerDegree = flow.EarthRadius * math.Pi / 180
+// A Period is a trace.Period.
+type Period uint8
 
-// gridJob returns a job that knows the grid, and nothing else yet.
-func gridJob(grid flow.Grid, periodic [3]Period) *step.Job {
-	job := &step.Job{}
-	if periodic[0] == NotPeriodic {
-		periodic[0] = globePeriod(grid)
-	}
+// The ways to wrap.
+const (
+	NotPeriodic Period = iota
+	Periodic           // one more cell joins the last node to the first
+	PeriodicDup        // the last node repeats the first
+)
+
+// planAxes gives the job the grid.
+func (p *Plan) planAxes() {
+	job, grid := p.Job, p.Header.Grid
 	for a, axis := range grid.Axes {
 		job.Volume.Dims[a] = int32(axis.N)
-		job.Axes[a] = stepAxis(grid, a, periodic[a])
+		if axis.N == 1 {
+			job.Axes[a] = flatAxis(grid, a)
+			continue
+		}
+		job.Axes[a] = stepAxis(axis, p.Options.Periodic[a], p.System.Axes[a].Circle)
 		if job.Axes[a].Widths != nil {
 			job.Features |= step.UnevenX << a
 		}
@@ -31,40 +39,31 @@ func gridJob(grid flow.Grid, periodic [3]Period) *step.Job {
 			job.Features |= step.PeriodicX << a
 		}
 	}
-	if grid.Turned() {
-		job.Features |= step.Turned
-		job.Geometry.Offset = exact.Array(grid.Offset)
-		for a, row := range exact.Inverse(grid.Directions) {
-			job.Geometry.Directions[a], job.Geometry.Inverse[a] = exact.Array(grid.Directions[a]), exact.Array(row)
-		}
-	}
-	if grid.LonLat {
-		job.Features |= step.LonLat
-		job.Geometry.Degrees = float32(job.Axes[1].Unit)
-		for j := range grid.Axes[1].N {
-			job.Geometry.Latitudes = append(job.Geometry.Latitudes, float32(grid.Axes[1].At(j)))
-		}
-	}
-	for j := range 3 {
-		for a, x := range exact.Array(grid.Tangent(basis(j))) {
-			job.Geometry.Metric[a][j] = float32(x)
-		}
-	}
-	weighAxes(job, grid)
-	return job
+	p.System.Place(job, grid)
+	p.weighAxes()
 }
 
-func basis(a int) r3.Vector { return [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}[a] }
-
-// globePeriod says how the longitudes of a grid close round the globe, if they do.
-func globePeriod(grid flow.Grid) Period {
-	axis := grid.Axes[0]
-	if !grid.Longitudes().IsFull() || axis.N == 1 {
-		return NotPeriodic
+// flatAxis is for an axis of one node. Nothing moves along it, but meshes are measured in its unit too.
+func flatAxis(grid flow.Grid, a int) step.Axis {
+	unit := min(grid.Axes[0].MinWidth(), grid.Axes[1].MinWidth(), grid.Axes[2].MinWidth())
+	if math.IsInf(unit, 1) {
+		unit = 1
 	}
-	gap, cell := 360-math.Abs(axis.At(axis.N-1)-axis.At(0)), math.Abs(axis.Width(0))
-	switch {
-	case math.Abs(gap) < cell/100:
+	return step.Axis{Origin: grid.Axes[a].At(0), Unit: unit, Nodes: 1, High: 1, Seam: 2}
+}
+
+// nodeSpan returns the way from the first node to the last, with its sign.
+func nodeSpan(axis flow.Axis) float64 { return axis.At(axis.N-1) - axis.At(0) }
+
+// closingCell returns the width of the cell that joins the ends of a Periodic axis, where no circle sets it.
+func closingCell(axis flow.Axis) float64 { return float64((axis.Width(0) + axis.Width(axis.N-2)) / 2) }
+
+// circlePeriod says how the nodes of an axis close a circle of this length, if they do.
+func circlePeriod(axis flow.Axis, circle float64) Period {
+	switch gap := circle - math.Abs(nodeSpan(axis)); {
+	case circle == 0:
+		return NotPeriodic
+	case math.Abs(gap) < math.Abs(axis.Width(0))/100:
 		return PeriodicDup
 	case gap > 0:
 		return Periodic
@@ -72,23 +71,35 @@ func globePeriod(grid flow.Grid) Period {
 	return NotPeriodic // the ends overlap, so there is no one seam
 }
 
-func stepAxis(grid flow.Grid, a int, period Period) step.Axis {
-	from := grid.Axes[a]
-	axis := step.Axis{Origin: from.At(0), Nodes: float32(from.N), High: 1, Seam: 2}
-	if from.N == 1 {
-		// Nothing moves along it, but meshes are measured in its unit too.
-		if axis.Unit = min(grid.Axes[0].MinWidth(), grid.Axes[1].MinWidth(), grid.Axes[2].MinWidth()); math.IsInf(axis.Unit, 1) {
-			axis.Unit = 1
+// Periods returns the coordinate after which the field repeats along each axis, or 0.
+func Periods(grid flow.Grid, periodic [3]Period) (periods [3]float64) {
+	system := step.SystemOf(grid)
+	for a, axis := range grid.Axes {
+		switch {
+		case axis.N == 1:
+		case system.Axes[a].Circle > 0:
+			periods[a] = system.Axes[a].Circle
+		case periodic[a] == Periodic:
+			periods[a] = math.Abs(nodeSpan(axis) + closingCell(axis))
+		case periodic[a] == PeriodicDup:
+			periods[a] = math.Abs(nodeSpan(axis))
 		}
-		return axis
 	}
+	return periods
+}
+
+// stepAxis is for an axis of several nodes. If they close a circle, it wraps without being asked.
+func stepAxis(from flow.Axis, period Period, circle float64) step.Axis {
+	natural := circlePeriod(from, circle)
+	period = cmp.Or(period, natural)
+	axis := step.Axis{Origin: from.At(0), Nodes: float32(from.N), High: 1, Seam: 2}
 	cells, first, last := from.N-1, from.Width(0), from.Width(from.N-2)
 	axis.Unit, axis.Coords = math.Copysign(from.MinWidth(), first), from.Coords
 	if period == Periodic {
 		cells++
-		seam := (first + last) / 2
-		if a == 0 && globePeriod(grid) == Periodic {
-			seam = math.Copysign(360, first) - (from.At(from.N-1) - from.At(0))
+		seam := closingCell(from)
+		if natural == Periodic {
+			seam = math.Copysign(circle, first) - nodeSpan(from)
 		}
 		if from.Coords == nil && math.Abs(seam-first) > math.Abs(first)/100 {
 			for i := range from.N {
@@ -122,91 +133,37 @@ func stepAxis(grid flow.Grid, a int, period Period) step.Axis {
 	return axis
 }
 
-// coordinateLength returns the length of one unit of an axis's coordinate, in the vectors' unit of length.
-// For a longitude it is that at the equator.
-func coordinateLength(grid flow.Grid, a int) float64 {
-	switch {
-	case grid.LonLat && a < 2:
-		return metresPerDegree
-	case grid.Axes[a].Unit > 0:
-		return grid.Axes[a].Unit
-	}
-	return 1
-}
-
-// weighAxes sets what Closing needs: how long a grid unit is along each axis.
-func weighAxes(job *step.Job, grid flow.Grid) {
-	var weights r3.Vector
-	for a, axis := range grid.Axes {
-		if axis.N > 1 && !axis.NoLength {
-			weights = weights.Add(exact.Scale(basis(a), math.Abs(job.Axes[a].Unit)*coordinateLength(grid, a)))
+// weighAxes sets what the test for closed lines needs: how long a grid unit is along each axis.
+func (p *Plan) weighAxes() {
+	var lengths [3]float64
+	for a, axis := range p.System.Axes {
+		if axis.Spans {
+			lengths[a] = math.Abs(p.Job.Axes[a].Unit) * axis.Length
 		}
 	}
-	weights = exact.Unit(exact.Scale(weights, 1/max(weights.X, weights.Y, weights.Z)))
+	weights := exact.Unit(exact.Scale(exact.Vector(lengths), 1/slices.Max(lengths[:])))
 	for a, weight := range exact.Array(weights) {
-		job.Axes[a].Weight, job.Axes[a].NearSeed = 0, flow.MaxAxisNodes
+		axis := &p.Job.Axes[a]
+		axis.Weight, axis.NearSeed = 0, flow.MaxAxisNodes
 		if weight > 0 {
 			// A step closes a line only from within one and a half of its length.
-			job.Axes[a].Weight, job.Axes[a].NearSeed = weight, float32(min(1.6/weight+2, flow.MaxAxisNodes))
+			axis.Weight, axis.NearSeed = weight, float32(min(1.6/weight+2, flow.MaxAxisNodes))
 		}
 	}
 }
 
 // rates returns the matrix that turns a vector into grid units along each axis.
-func rates(job *step.Job, grid flow.Grid) (rows [3]r3.Vector) {
-	for a, axis := range grid.Axes {
-		if axis.N == 1 {
-			continue
-		}
-		row := basis(a)
-		if grid.Turned() {
-			// Tangent is symmetric, so it can be applied to the row in place of each vector.
-			row = grid.Tangent(exact.Vector(job.Geometry.Inverse[a]))
-		}
-		rows[a] = exact.Scale(row, 1/(job.Axes[a].Unit*coordinateLength(grid, a)))
+func (p *Plan) rates() (rows [3]r3.Vector) {
+	for a := range rows {
+		rows[a] = p.rate(a, a)
 	}
 	return rows
 }
 
-// scaleJob sets all that follows from the size of the step.
-func scaleJob(job *step.Job, grid flow.Grid, size float64, mode flow.Normalization) error {
-	unit := grid.LengthUnit()
-	job.Step = size
-	job.ScaleCarried(unit, mode == flow.NormalizeOff)
-	travel := size * unit
-	if mode == flow.NormalizeOff {
-		travel = size
+// rate returns the row that gives a vector's motion along an axis, in the grid units of unitAxis.
+func (p *Plan) rate(a, unitAxis int) r3.Vector {
+	if p.Header.Grid.Axes[a].N == 1 {
+		return r3.Vector{}
 	}
-	for a, row := range rates(job, grid) {
-		scaled := exact.Array(exact.Scale(row, travel))
-		largest := max(math.Abs(scaled[0]), math.Abs(scaled[1]), math.Abs(scaled[2]))
-		if row != (r3.Vector{}) && !(largest > 0x1p-132 && largest < math.MaxFloat32) {
-			return fmt.Errorf("a step of %g is out of all proportion to cells of %g along %c; change the step, or the field's units",
-				size, math.Abs(job.Axes[a].Unit), "xyz"[a])
-		}
-		job.Geometry.Scale[a] = step.Vector{float32(scaled[0]), float32(scaled[1]), float32(scaled[2])}
-	}
-	return nil
-}
-
-// cellWidths returns, for each axis of the world, the shortest cell that a coordinate along it has to resolve.
-func cellWidths(job *step.Job) (widths [3]float64) {
-	for a, axis := range job.Axes {
-		widths[a] = math.Abs(axis.Unit)
-	}
-	if least := slices.Min(widths[:]); job.Uses(step.Turned) {
-		return [3]float64{least, least, least}
-	}
-	return widths
-}
-
-// needsWide reports whether float32 cannot resolve a thousandth of a cell somewhere in the domain.
-func needsWide(job *step.Job, grid flow.Grid) bool {
-	for a, span := range grid.Bounds() {
-		largest := float32(max(math.Abs(span.Lo), math.Abs(span.Hi)))
-		if spacing := math.Nextafter32(largest, float32(math.Inf(1))) - largest; !(float64(spacing) <= cellWidths(job)[a]/1000) {
-			return true
-		}
-	}
-	return false
+	return exact.Scale(p.System.Axes[a].Gradient, 1/(p.Job.Axes[unitAxis].Unit*p.System.Axes[unitAxis].Length))
 }

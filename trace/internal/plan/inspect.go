@@ -1,11 +1,9 @@
-package trace
+package plan
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
-	"github.com/golang/geo/r1"
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -13,43 +11,36 @@ import (
 	"github.com/flowtrace/flowtrace/internal/step"
 )
 
-func (c *call) warn(format string, args ...any) {
-	c.summary.Warnings = append(c.summary.Warnings, fmt.Sprintf(format, args...))
-}
-
-func boxText(box [3]r1.Interval) string {
-	return fmt.Sprintf("x %.6g to %.6g, y %.6g to %.6g, z %.6g to %.6g", box[0].Lo, box[0].Hi, box[1].Lo, box[1].Hi, box[2].Lo, box[2].Hi)
-}
-
 const (
 	// inspectedCells are drawn to judge the field by. Of a field in bricks, leastInspected must be in memory.
 	inspectedCells, leastInspected = 2000, 50
-	// Normalizing the nodes bends a field if it turns the vector at the centre of this share of its cells by this angle.
-	// It does in 62% of VTK's carotid, in none of OSUFlow's tornado, and in 6% of an ABC flow on only 8³ nodes.
-	bentShare, bentDegrees = 0.1, 10.0
-	// A field seems to have solids if creepingShare of its moving nodes lie within a factor of ten of one speed,
-	// under creepingSpeed of the fast nodes', and only gapShare as many in the next factor of ten. A jet that fades out has no such gap.
-	creepingShare, creepingSpeed, gapShare = 0.1, 3e-3, 0.05
+	// Normalizing the nodes bends a field if it turns the vector at the centre of this fraction of its cells by this
+	// angle. It does in 62% of VTK's carotid, in none of OSUFlow's tornado, and in 6% of an ABC flow on only 8³ nodes.
+	bentFraction, bentDegrees = 0.1, 10.0
+	// A field seems to have solids if creepingFraction of its moving nodes lie within a factor of ten of one speed,
+	// under creepingSpeed of the fast nodes', and only gapFraction as many in the next factor of ten.
+	// A jet that fades out has no such gap.
+	creepingFraction, creepingSpeed, gapFraction = 0.1, 3e-3, 0.05
 )
 
-// inspect looks at some cells, once, for the kinds of field in which normalized lines mislead.
-func (c *call) inspect() {
-	if c.inspected || c.probing || c.schema.Normalization == flow.NormalizeOff {
+// Inspect looks at some cells, once, for the kinds of field in which normalized lines mislead.
+func (p *Plan) Inspect() {
+	if p.inspected || p.Options.Probing || p.Schema.Normalization == flow.NormalizeOff {
 		return
 	}
 	var speeds []float64
 	cells, bent := 0, 0
 	for i := range int64(inspectedCells) {
 		var cell step.Vector
-		for a, axis := range c.job.Axes {
+		for a, axis := range p.Job.Axes {
 			cell[a] = float32(math.Floor(step.Random(0, i, int64(a)) * float64(axis.Last+1)))
 		}
-		indices, held := c.job.CornerIndices(cell)
+		indices, held := p.Job.CornerIndices(cell)
 		if !held {
 			continue
 		}
 		var stored, actual r3.Vector
-		nodes := c.job.Volume.Layers[0]
+		nodes := p.Job.Volume.Layers[0]
 		for _, index := range indices {
 			v := vectorOf(nodes[index])
 			stored, actual = stored.Add(v), actual.Add(exact.Scale(v, float64(nodes[index][3])))
@@ -63,17 +54,19 @@ func (c *call) inspect() {
 			}
 		}
 	}
-	if c.inspected = cells >= leastInspected; !c.inspected {
+	if p.inspected = cells >= leastInspected; !p.inspected {
 		return
 	}
-	if share := float64(bent) / float64(cells); share > bentShare && c.options.Normalization == flow.NormalizeAuto {
-		c.warn("the speed jumps between neighbouring nodes, so normalizing the nodes bends the lines in %.0f%% of the cells; -normalize samples follows the true direction", 100*share)
+	fraction := float64(bent) / float64(cells)
+	if fraction > bentFraction && p.Options.Normalization == flow.NormalizeAuto {
+		p.Warn("the speed jumps between neighbouring nodes, so normalizing the nodes bends the lines "+
+			"in %.0f%% of the cells; -normalize samples follows the true direction", 100*fraction)
 	}
-	c.suggestMask(speeds)
+	p.suggestMask(speeds)
 }
 
-func (c *call) suggestMask(speeds []float64) {
-	if len(speeds) < leastInspected || c.options.MinSpeed > 0 {
+func (p *Plan) suggestMask(speeds []float64) {
+	if len(speeds) < leastInspected || p.Options.MinSpeed > 0 {
 		return
 	}
 	slices.Sort(speeds)
@@ -84,8 +77,8 @@ func (c *call) suggestMask(speeds []float64) {
 	slow := creepingSpeed * speeds[len(speeds)*98/100]
 	creep := speeds[int(below(slow))/2]
 	creeping, gap := below(10*creep)-below(creep/10), below(100*creep)-below(10*creep)
-	if all := float64(len(speeds)); creep < slow && creeping > creepingShare*all && gap < gapShare*creeping {
-		c.warn("%.0f%% of the moving nodes are nearly at rest, and normalized lines run through them at full pace; if they are solids, use -mask speed:%.1g",
-			100*below(30*creep)/all, 30*creep)
+	if all := float64(len(speeds)); creep < slow && creeping > creepingFraction*all && gap < gapFraction*creeping {
+		p.Warn("%.0f%% of the moving nodes are nearly at rest, and normalized lines run through them at full pace; "+
+			"if they are solids, use -mask speed:%.1g", 100*below(30*creep)/all, 30*creep)
 	}
 }

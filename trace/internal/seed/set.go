@@ -1,239 +1,167 @@
-package trace
+package seed
 
 import (
+	"cmp"
 	"fmt"
-	"math"
-	"slices"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
-	"github.com/flowtrace/flowtrace/trace/internal/mesh"
+	"github.com/flowtrace/flowtrace/trace/internal/badoption"
+	"github.com/flowtrace/flowtrace/trace/internal/plan"
 )
 
-// A seedPlan is Seeds fitted to a grid, and cut to a shard.
-type seedPlan struct {
-	call    *call
-	sources []seedSource
-	records []step.Source
-	areas   []*mesh.Area
-	// count is the number of seeds in the shard.
-	count, first, stride int64
-	// These say which arrays the batches need.
-	listed, limited, released, weighted bool
+// Options say which of the sources' seeds a call traces.
+type Options struct {
+	// The seeds are those with the indices First, First+Stride and so on.
+	First, Stride int64
+	// Stream is Options.RNG.
+	Stream  uint64
+	Threads int
 }
 
-// A seedBatch is seeds that are traced together.
-type seedBatch struct {
+// A Set is sources that are fitted to a grid, and cut to a shard.
+type Set struct {
+	// Count is the number of seeds in the shard.
+	Count int64
+	// Bytes is what the lists take, and any result that is held whole.
+	Bytes int64
+
+	plan    *plan.Plan
+	options Options
+	recipes []recipe
+	records []step.Source
+	// These say which arrays the batches need.
+	listed, limited, released bool
+}
+
+// A Batch is seeds that are traced together.
+type Batch struct {
 	step.Seeds
-	// weights has the flux of each seed, if any source has them.
-	weights []float64
+	// Weights has the flux of each seed, if the schema is Weighted. The caller fills it.
+	Weights []float64
 	// points is the buffer behind Points, unless they are the caller's own.
 	points []step.Point
 }
 
-func planSeeds(seeds Seeds, c *call) (*seedPlan, error) {
-	if len(seeds.sources) == 0 {
-		return nil, optionError("there are no seeds")
+// NewSet validates the sources, and adds them to the plan's schema.
+func NewSet(p *plan.Plan, sources []Source, options Options) (*Set, error) {
+	if len(sources) == 0 {
+		return nil, badoption.Errorf("there are no seeds")
 	}
-	total := seeds.Len()
-	if total > MaxSeeds {
-		return nil, optionError("there are too many seeds; the limit is %d", int64(MaxSeeds))
+	total := Total(sources)
+	if total > Most {
+		return nil, badoption.Errorf("there are too many seeds; the limit is %d", int64(Most))
 	}
-	shard := c.options.Shard
-	p := &seedPlan{call: c, sources: seeds.sources, first: int64(shard.Index), stride: int64(max(shard.Count, 1)), areas: make([]*mesh.Area, len(seeds.sources))}
-	if p.first < total {
-		p.count = (total-p.first-1)/p.stride + 1
+	s := &Set{plan: p, options: options}
+	if options.First < total {
+		s.Count = (total-options.First-1)/options.Stride + 1
 	}
 	var first int64
-	for i, source := range p.sources {
-		record, err := source.record(c.schema.Grid)
-		if err == nil {
-			err = p.prepareSource(i)
-		}
+	for _, source := range sources {
+		at := site{plan: p, threads: options.Threads, first: first, count: source.Count, stream: options.Stream}
+		made, err := source.Shape.fit(at)
 		if err != nil {
-			return nil, fmt.Errorf("the seeds %s: %w", source.name, err)
+			return nil, fmt.Errorf("the seeds %s: %w", source.Name, err)
 		}
-		record.First, record.Count, first = first, source.count, first+source.count
-		p.records = append(p.records, record)
-		p.listed = p.listed || record.Shape == step.Listed
-		p.weighted = p.weighted || source.weighted() && !c.probing
-		c.schema.Sources = append(c.schema.Sources, source.name)
+		made.record.First, made.record.Count = first, source.Count
+		s.add(source, made)
+		first += source.Count
 	}
-	return p, nil
+	return s, nil
 }
 
-func (s *seedSource) weighted() bool { return s.kind == diskSource || s.kind == surfaceSource }
-
-func (p *seedPlan) prepareSource(i int) (err error) {
-	switch source := p.sources[i]; source.kind {
-	case surfaceSource:
-		p.areas[i], err = mesh.NewArea(source.mesh)
-	case listSource:
-		p.limited = p.limited || source.list.Steps != nil && !p.call.probing
-		p.released = p.released || source.list.Release != nil && p.call.options.Pathlines
-		err = p.validateList(source.list)
+func (s *Set) add(source Source, made recipe) {
+	o, schema := &s.plan.Options, s.plan.Schema
+	s.recipes, s.records = append(s.recipes, made), append(s.records, made.record)
+	s.listed = s.listed || made.place != nil
+	schema.Sources = append(schema.Sources, source.Name)
+	schema.Weighted = schema.Weighted || made.patch != nil && !o.Probing
+	if s.options.Stride == 1 {
+		s.Bytes += source.ResultBytes
 	}
-	return err
+	if list := made.list; list != nil {
+		s.limited = s.limited || list.Steps != nil && !o.Probing
+		s.released = s.released || list.Release != nil && o.Pathlines
+		s.Bytes += int64(24*len(list.Points) + 8*len(list.IDs) + 4*len(list.Steps) + 8*len(list.Release))
+	}
 }
 
-func (p *seedPlan) validateList(list *flow.SeedList) error {
-	count, header := len(list.Points), p.call.tracer.header
-	if list.IDs != nil && len(list.IDs) != count || list.Steps != nil && len(list.Steps) != count || list.Release != nil && len(list.Release) != count {
-		return optionError("the ids, step limits and release times must be as many as the %d points", count)
-	}
-	if dims := header.Grid.Dims(); list.Planar && !slices.Contains(dims[:], 1) {
-		return fmt.Errorf("they have two coordinates, but the volume is not a plane: it has %v nodes", dims)
-	}
-	if i := firstNotFinite(list.Points, p.call.tracer.config.Threads); i >= 0 {
-		return optionError("seed %d is not finite", i)
-	}
-	if i := slices.IndexFunc(list.Steps, func(steps int32) bool { return steps < 0 }); i >= 0 {
-		return optionError("seed %d has a negative step limit", i)
-	}
-	if list.Release != nil && !p.call.options.Pathlines && !p.call.probing {
-		p.call.warn("the seeds %s have release times, which only pathlines use", list.Name)
-	}
-	for i := 0; i < len(list.Release) && p.call.options.Pathlines; i++ {
-		if _, ok := withinSeries(header, list.Release[i]); !ok {
-			return fmt.Errorf("seed %d is released at %g, outside the series, which runs from %g to %g", i, list.Release[i], header.Time(0), header.Time(header.Snapshots()-1))
-		}
-	}
-	return nil
-}
-
-// firstNotFinite returns an index, or -1. One thread would take nearly as long to look as a GPU takes to trace.
-func firstNotFinite(points []r3.Vector, threads int) int {
-	var found atomic.Bool
-	parallel.Each(threads, len(points), 1<<15, func(from, to int) {
-		for i := from; i < to; i++ {
-			if !isFinite(points[i]) {
-				found.Store(true)
-			}
-		}
-	})
-	if !found.Load() {
-		return -1
-	}
-	return slices.IndexFunc(points, func(point r3.Vector) bool { return !isFinite(point) })
-}
-
-func isFinite(v r3.Vector) bool { return (v.X-v.X)+(v.Y-v.Y)+(v.Z-v.Z) == 0 }
-
-// id returns the id of the seed with an index, which the given source makes.
-func (p *seedPlan) id(source int, index int64) int64 {
-	if list := p.sources[source].list; list != nil && list.IDs != nil {
-		return list.IDs[index-p.records[source].First]
+// ID returns the id of the seed with an index, which the given source makes.
+func (s *Set) ID(source int, index int64) int64 {
+	if list := s.recipes[source].list; list != nil && list.IDs != nil {
+		return list.IDs[index-s.records[source].First]
 	}
 	return index
 }
 
-// fill makes batch the count seeds of the shard from its seed number first on.
-func (p *seedPlan) fill(batch *seedBatch, first, count int64) {
-	seeds := &batch.Seeds
-	seeds.Sources, seeds.Stream = p.records, p.call.options.RNG
-	seeds.First, seeds.Stride, seeds.Count = p.first+first*p.stride, p.stride, count
-	if only := p.sources[0].list; len(p.sources) == 1 && only != nil && !only.Planar && p.stride == 1 && !p.limited && !p.released {
-		seeds.Points = hostmem.View[step.Point](hostmem.Bytes(only.Points[first:][:count]))
-		return
-	}
-	if !p.listed {
-		return
-	}
-	batch.points = resized(batch.points, count)
-	seeds.Points = batch.points
-	if p.limited {
-		seeds.MaxSteps = resized(seeds.MaxSteps, count)
-	}
-	if p.released {
-		seeds.Releases = resized(seeds.Releases, count)
-	}
-	parallel.Each(p.call.tracer.config.Threads, int(count), 1<<13, func(from, to int) {
-		for i := from; i < to; i++ {
-			p.fillSeed(seeds, i)
-		}
-	})
+// Weighted reports whether the seeds of a source are weighted by flux.
+func (s *Set) Weighted(source int) bool { return s.recipes[source].patch != nil }
+
+// Patch returns the normal of a weighted seed, with the area that the seed stands for as its length.
+func (s *Set) Patch(source int, index int64) r3.Vector {
+	return s.recipes[source].patch(index - s.records[source].First)
 }
 
 // A vector can stand in for a point only while they are laid out alike.
 var _ = [1]int{}[unsafe.Sizeof(r3.Vector{})-unsafe.Sizeof(step.Point{})]
 
-func resized[T any, N int | int64](buffer []T, n N) []T { return slices.Grow(buffer[:0], int(n))[:n] }
-
-func (p *seedPlan) fillSeed(seeds *step.Seeds, i int) {
-	index := seeds.Index(i)
-	number := seeds.SourceOf(index)
-	source, within := &p.sources[number], index-p.records[number].First
-	limit, released := int32(-1), 0.0
-	switch source.kind {
-	case listSource:
-		list := source.list
-		seeds.Points[i] = exact.Array(list.Points[within])
-		if list.Planar {
-			seeds.Points[i] = onPlane(p.call.schema.Grid, list.Points[within])
-		}
-		if list.Steps != nil {
-			limit = list.Steps[within]
-		}
-		if list.Release != nil {
-			release, _ := withinSeries(p.call.tracer.header, list.Release[within])
-			released = release - p.call.start
-		}
-	case nodeSource:
-		dims, node := source.grid.Dims(), int(within)
-		seeds.Points[i] = exact.Array(source.grid.Position(node%dims[0], node/dims[0]%dims[1], node/(dims[0]*dims[1])))
-	case surfaceSource:
-		point, _ := p.onSurface(number, index)
-		seeds.Points[i] = exact.Array(point)
+// Fill makes batch the count seeds of the shard from its seed number first on.
+func (s *Set) Fill(batch *Batch, first, count int64) {
+	seeds, stride := &batch.Seeds, s.options.Stride
+	seeds.Sources, seeds.Stream = s.records, s.options.Stream
+	seeds.First, seeds.Stride, seeds.Count = s.options.First+first*stride, stride, count
+	only := s.recipes[0].list
+	if len(s.recipes) == 1 && only != nil && !only.Planar && stride == 1 && !s.limited && !s.released {
+		seeds.Points = hostmem.View[step.Point](hostmem.Bytes(only.Points[first:][:count]))
+		return
 	}
-	if p.limited {
-		seeds.MaxSteps[i] = limit
+	if !s.listed {
+		return
 	}
-	if p.released {
-		seeds.Releases[i] = released
+	batch.points = hostmem.Resized(batch.points, count)
+	seeds.Points = batch.points
+	if s.limited {
+		seeds.MaxSteps = hostmem.Resized(seeds.MaxSteps, count)
 	}
+	if s.released {
+		seeds.Releases = hostmem.Resized(seeds.Releases, count)
+	}
+	parallel.Each(s.options.Threads, int(count), 1<<13, func(from, to int) {
+		for from < to {
+			from = s.fillFromOneSource(seeds, from, to)
+		}
+	})
 }
 
-// onPlane returns the point of a flat grid that has two given coordinates, along the world's axes that its plane is nearest to.
-func onPlane(grid flow.Grid, seed r3.Vector) step.Point {
-	flat := 2
-	for grid.Axes[flat].N > 1 {
-		flat--
+// fillFromOneSource fills the seeds of a batch from one number up to another, or as far as the source of the first
+// goes. It returns where it has stopped.
+func (s *Set) fillFromOneSource(seeds *step.Seeds, from, to int) int {
+	index := seeds.Index(from)
+	made := &s.recipes[seeds.SourceOf(index)]
+	first := index - made.record.First
+	to = from + int(min(int64(to-from), (made.record.Count-first-1)/seeds.Stride+1))
+	if made.place != nil {
+		made.place(seeds.Points[from:to], first, seeds.Stride)
 	}
-	normal := exact.Array(basis(flat))
-	if grid.Turned() {
-		normal = exact.Array(exact.Inverse(grid.Directions)[flat])
-		for a := range normal {
-			if math.Abs(normal[a]) > math.Abs(normal[flat]) {
-				flat = a
+	list := cmp.Or(made.list, &flow.SeedList{})
+	for i := from; i < to && (s.limited || s.released); i++ {
+		number := first + int64(i-from)*seeds.Stride
+		if s.limited {
+			if seeds.MaxSteps[i] = -1; list.Steps != nil {
+				seeds.MaxSteps[i] = list.Steps[number]
+			}
+		}
+		if s.released {
+			if seeds.Releases[i] = 0; list.Release != nil {
+				release, _ := s.plan.WithinSeries(list.Release[number])
+				seeds.Releases[i] = release - s.plan.Start
 			}
 		}
 	}
-	corner := grid.Position(0, 0, 0)
-	point := [3]float64(slices.Insert([]float64{seed.X, seed.Y}, flat, exact.Array(corner)[flat]))
-	point[flat] -= exact.Dot(exact.Vector(normal), exact.Vector(point).Sub(corner)) / normal[flat]
-	return point
-}
-
-// onSurface returns a seed of a surface, and the normal there. Each seed has a stretch of the area to itself, which spreads them evenly.
-func (p *seedPlan) onSurface(number int, index int64) (point, normal r3.Vector) {
-	record, stream := &p.records[number], p.call.options.RNG
-	share := (float64(index-record.First) + step.Random(stream, index, 0)) / float64(record.Count)
-	return p.areas[number].At(share, step.Random(stream, index, 1), step.Random(stream, index, 2))
-}
-
-// patch returns the normal of a weighted seed, with the area that the seed stands for as its length.
-func (p *seedPlan) patch(number int, index int64) r3.Vector {
-	source := &p.sources[number]
-	if source.kind == diskSource {
-		return exact.Scale(unitOf(source.b), math.Pi*source.radius*source.radius/float64(source.count))
-	}
-	_, normal := p.onSurface(number, index)
-	return exact.Scale(normal, p.areas[number].Total()/float64(source.count))
+	return to
 }

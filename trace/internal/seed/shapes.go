@@ -1,6 +1,7 @@
-package trace
+package seed
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -9,67 +10,154 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/trace/internal/badoption"
+	"github.com/flowtrace/flowtrace/trace/internal/mesh"
 )
 
-func (s *seedSource) validate() error {
-	switch {
-	case s.kind == gridSource && slices.Min(s.dims[:]) < 1:
-		return optionError("a grid needs at least one seed along each axis, not %v", s.dims)
-	case s.count < 1:
-		return optionError("there must be at least one seed")
-	case !isFinite(s.a) || !isFinite(s.b) || !isFinite(s.b.Sub(s.a)):
-		return optionError("a point is not finite")
-	case (s.kind == sphereSource || s.kind == diskSource) && !(s.radius > 0 && s.radius <= math.MaxFloat64):
-		return optionError("the radius is %g; it must be positive and finite", s.radius)
-	case s.kind == diskSource && s.b == r3.Vector{}:
-		return optionError("the normal is zero")
-	case s.kind == surfaceSource && s.mesh == nil:
-		return optionError("there is no mesh")
-	case s.kind == nodeSource:
-		return s.grid.Validate()
+// A Line has seeds at even distances, from one end to the other.
+type Line struct{ From, To r3.Vector }
+
+func (l Line) fit(at site) (recipe, error) {
+	var edges [3]r3.Vector
+	if at.count > 1 {
+		edges[0] = l.To.Sub(l.From)
+	}
+	err := cmp.Or(at.checkCount(), checkFinite(l.From, l.To, l.To.Sub(l.From)))
+	return spanned(step.Lattice, [3]int64{at.count, 1, 1}, l.From, edges), err
+}
+
+// A Box is two opposite corners, with edges along the world's axes. A nil one stands for the domain.
+type Box [2]r3.Vector
+
+// span returns a corner and the three edges.
+func (b *Box) span(at site) (corner r3.Vector, edges [3]r3.Vector, err error) {
+	if b != nil {
+		diagonal := b[1].Sub(b[0])
+		for a, side := range exact.Array(diagonal) {
+			edges[a] = exact.Scale(exact.Basis(a), side)
+		}
+		return b[0], edges, checkFinite(b[0], b[1], diagonal)
+	}
+	var low, high [3]float64
+	for a, axis := range at.plan.Header.Grid.Axes {
+		low[a], high[a] = axis.At(0), axis.At(0)
+		if axis.N > 1 {
+			low[a], high[a] = axis.Bounds().Lo, axis.Bounds().Hi
+		}
+	}
+	corner, edges = spanOf(at.plan.Header.Grid, low, high)
+	return corner, edges, nil
+}
+
+// spanOf returns a corner and the three edges of what lies between two sets of a grid's coordinates.
+func spanOf(grid flow.Grid, from, to [3]float64) (corner r3.Vector, edges [3]r3.Vector) {
+	for a, axis := range step.SystemOf(grid).Axes {
+		edges[a] = exact.Scale(axis.Direction, to[a]-from[a])
+	}
+	return grid.World(from), edges
+}
+
+// A Filler is a Shape that fills the domain, or else a box.
+type Filler interface {
+	Within(*Box) Shape
+}
+
+// A Lattice has so many seeds along each axis, x fastest.
+type Lattice struct {
+	Dims [3]int
+	box  *Box
+}
+
+// Within implements Filler.
+func (l Lattice) Within(box *Box) Shape { return Lattice{l.Dims, box} }
+
+func (l Lattice) fit(at site) (recipe, error) {
+	if slices.Min(l.Dims[:]) < 1 {
+		return recipe{}, badoption.Errorf("a grid needs at least one seed along each axis, not %v", l.Dims)
+	}
+	corner, edges, err := l.box.span(at)
+	return spanned(step.Lattice, widen(l.Dims), corner, edges), err
+}
+
+func widen(dims [3]int) [3]int64 { return [3]int64{int64(dims[0]), int64(dims[1]), int64(dims[2])} }
+
+// Random has seeds anywhere.
+type Random struct{ box *Box }
+
+// Within implements Filler.
+func (Random) Within(box *Box) Shape { return Random{box} }
+
+func (r Random) fit(at site) (recipe, error) {
+	corner, edges, err := r.box.span(at)
+	return spanned(step.Scattered, [3]int64{}, corner, edges), cmp.Or(at.checkCount(), err)
+}
+
+// Nodes has a seed at every node of a grid, which need not be the field's.
+type Nodes struct{ Grid flow.Grid }
+
+func (n Nodes) fit(at site) (recipe, error) {
+	if err := cmp.Or(at.checkCount(), n.Grid.Validate()); err != nil {
+		return recipe{}, err
+	}
+	if slices.ContainsFunc(n.Grid.Axes[:], func(axis flow.Axis) bool { return axis.Coords != nil }) {
+		return listed(n.place), nil
+	}
+	var first, last [3]float64
+	for a, axis := range n.Grid.Axes {
+		first[a], last[a] = axis.At(0), axis.At(axis.N-1)
+	}
+	corner, edges := spanOf(n.Grid, first, last)
+	return spanned(step.Lattice, widen(n.Grid.Dims()), corner, edges), nil
+}
+
+func (n Nodes) place(points []step.Point, first, stride int64) {
+	dims := n.Grid.Dims()
+	for i := range points {
+		node := int(first + int64(i)*stride)
+		points[i] = exact.Array(n.Grid.Position(node%dims[0], node/dims[0]%dims[1], node/(dims[0]*dims[1])))
+	}
+}
+
+// A Ball has seeds at random.
+type Ball struct {
+	Centre r3.Vector
+	Radius float64
+}
+
+func (b Ball) fit(at site) (recipe, error) {
+	edges := [3]r3.Vector{{X: b.Radius}, {Y: b.Radius}, {Z: b.Radius}}
+	err := cmp.Or(at.checkCount(), checkFinite(b.Centre), checkRadius(b.Radius))
+	return spanned(step.Ball, [3]int64{}, b.Centre, edges), err
+}
+
+func checkRadius(radius float64) error {
+	if !(radius > 0 && radius <= math.MaxFloat64) {
+		return badoption.Errorf("the radius is %g; it must be positive and finite", radius)
 	}
 	return nil
 }
 
-// record returns the source as a GPU expands it, without its count.
-func (s *seedSource) record(grid flow.Grid) (step.Source, error) {
-	if err := s.validate(); err != nil {
-		return step.Source{}, err
+// A Disk has seeds at random, which are weighted by flux.
+type Disk struct {
+	Centre, Normal r3.Vector
+	Radius         float64
+}
+
+func (d Disk) fit(at site) (recipe, error) {
+	err := cmp.Or(at.checkCount(), checkFinite(d.Centre, d.Normal, d.Normal.Sub(d.Centre)), checkRadius(d.Radius))
+	if err != nil {
+		return recipe{}, err
 	}
-	origin, edges := s.a, [3]r3.Vector{}
-	record := step.Source{Shape: step.Lattice, Dims: [3]int64{int64(s.dims[0]), int64(s.dims[1]), int64(s.dims[2])}}
-	switch s.kind {
-	case lineSource:
-		record.Dims = [3]int64{s.count, 1, 1}
-		if s.count > 1 {
-			edges[0] = s.b.Sub(s.a)
-		}
-	case gridSource:
-		origin, edges = s.box(grid)
-	case randomSource:
-		record.Shape = step.Scattered
-		origin, edges = s.box(grid)
-	case sphereSource:
-		record.Shape, edges = step.Ball, [3]r3.Vector{{X: s.radius}, {Y: s.radius}, {Z: s.radius}}
-	case diskSource:
-		record.Shape = step.Disk
-		normal := unitOf(s.b)
-		across := exact.Unit(exact.Cross(normal, basis(int(normal.SmallestComponent()))))
-		edges[0], edges[1] = exact.Scale(across, s.radius), exact.Scale(exact.Cross(normal, across), s.radius)
-	case nodeSource:
-		if slices.ContainsFunc(s.grid.Axes[:], func(axis flow.Axis) bool { return axis.Coords != nil }) {
-			return step.Source{Shape: step.Listed}, nil
-		}
-		var first, last [3]float64
-		for a, axis := range s.grid.Axes {
-			record.Dims[a], first[a], last[a] = int64(axis.N), axis.At(0), axis.At(axis.N-1)
-		}
-		origin, edges = spanOf(s.grid, first, last)
-	default:
-		record.Shape = step.Listed
+	if d.Normal == (r3.Vector{}) {
+		return recipe{}, badoption.Errorf("the normal is zero")
 	}
-	record.Origin, record.Edges = exact.Array(origin), [3]step.Point{exact.Array(edges[0]), exact.Array(edges[1]), exact.Array(edges[2])}
-	return record, nil
+	normal := unitOf(d.Normal)
+	across := exact.Unit(exact.Cross(normal, exact.Basis(int(normal.SmallestComponent()))))
+	edges := [3]r3.Vector{exact.Scale(across, d.Radius), exact.Scale(exact.Cross(normal, across), d.Radius)}
+	patch := exact.Scale(normal, math.Pi*d.Radius*d.Radius/float64(at.count))
+	made := spanned(step.Disk, [3]int64{}, d.Centre, edges)
+	made.patch = func(int64) r3.Vector { return patch }
+	return made, nil
 }
 
 // unitOf is exact.Unit for a vector of any size.
@@ -78,28 +166,35 @@ func unitOf(v r3.Vector) r3.Vector {
 	return exact.Unit(r3.Vector{X: v.X / largest, Y: v.Y / largest, Z: v.Z / largest})
 }
 
-// box returns a corner and the three edges of what the source fills: its own box, or the domain.
-func (s *seedSource) box(grid flow.Grid) (r3.Vector, [3]r3.Vector) {
-	if s.boxed {
-		return spanOf(flow.Grid{}, exact.Array(s.a), exact.Array(s.b))
-	}
-	var low, high [3]float64
-	for a, axis := range grid.Axes {
-		low[a], high[a] = axis.At(0), axis.At(0)
-		if axis.N > 1 {
-			low[a], high[a] = axis.Bounds().Lo, axis.Bounds().Hi
-		}
-	}
-	return spanOf(grid, low, high)
-}
+// A Surface has seeds spread over a mesh, which are weighted by flux.
+type Surface struct{ Mesh *flow.Mesh }
 
-func spanOf(grid flow.Grid, from, to [3]float64) (corner r3.Vector, edges [3]r3.Vector) {
-	for a := range edges {
-		direction := basis(a)
-		if grid.Turned() {
-			direction = grid.Directions[a]
-		}
-		edges[a] = exact.Scale(direction, to[a]-from[a])
+func (s Surface) fit(at site) (recipe, error) {
+	if err := at.checkCount(); err != nil {
+		return recipe{}, err
 	}
-	return grid.World(from), edges
+	if s.Mesh == nil {
+		return recipe{}, badoption.Errorf("there is no mesh")
+	}
+	area, err := mesh.NewArea(s.Mesh)
+	if err != nil {
+		return recipe{}, err
+	}
+	// Each seed has a stretch of the area to itself, which spreads them evenly.
+	locate := func(number int64) (point, normal r3.Vector) {
+		index := at.first + number
+		fraction := (float64(number) + step.Random(at.stream, index, 0)) / float64(at.count)
+		return area.At(fraction, step.Random(at.stream, index, 1), step.Random(at.stream, index, 2))
+	}
+	made := listed(func(points []step.Point, first, stride int64) {
+		for i := range points {
+			point, _ := locate(first + int64(i)*stride)
+			points[i] = exact.Array(point)
+		}
+	})
+	made.patch = func(number int64) r3.Vector {
+		_, normal := locate(number)
+		return exact.Scale(normal, area.Total()/float64(at.count))
+	}
+	return made, nil
 }

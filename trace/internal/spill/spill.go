@@ -44,7 +44,8 @@ type Spill struct {
 // New returns a spill that keeps so many bytes in memory, and the rest in a file in folder.
 func New(folder string, memoryBytes, pointBytes int64) (*Spill, error) {
 	memory, err := hostmem.Make[byte](memoryBytes)
-	return &Spill{folder: folder, pointBytes: pointBytes, memory: memory[:0], reader: bufio.NewReaderSize(nil, 1<<15)}, err
+	reader := bufio.NewReaderSize(nil, 1<<15)
+	return &Spill{folder: folder, pointBytes: pointBytes, memory: memory[:0], reader: reader}, err
 }
 
 // Add appends a piece. Where two pieces of a line have the same point, the later one counts.

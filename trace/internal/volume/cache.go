@@ -33,7 +33,8 @@ type Cache struct {
 
 // NewCache makes an empty cache the job's volume.
 func NewCache(ctx context.Context, needs *Needs, job *step.Job, bricking Bricking) (_ *Cache, err error) {
-	c := &Cache{Bricking: bricking, needs: needs, view: needs.hostView(), slotBricks: slices.Repeat([]int32{-1}, bricking.slots)}
+	c := &Cache{Bricking: bricking, needs: needs, view: needs.hostView()}
+	c.slotBricks = slices.Repeat([]int32{-1}, c.slots)
 	if c.count() > math.MaxInt32-1 {
 		return nil, errors.New("the field has too many bricks for so little memory")
 	}
@@ -118,7 +119,9 @@ func (c *Cache) load(ctx context.Context, job *step.Job, bricks []int32) (finish
 	store := c.needs.Store
 	wait := parallel.Go(func() error {
 		defer store.Meters.Load.Since(time.Now())
-		return parallel.For(ctx, store.Threads, len(bricks), 1, func(i, _ int) error { return c.fill(ctx, job, bricks[i], slots[i]) })
+		return parallel.For(ctx, store.Threads, len(bricks), 1, func(i, _ int) error {
+			return c.fill(ctx, job, bricks[i], slots[i])
+		})
 	})
 	return func() error {
 		if err := wait(); err != nil {
@@ -136,9 +139,12 @@ func (c *Cache) fill(ctx context.Context, job *step.Job, brick int32, slot int) 
 	store, window, size := c.needs.Store, c.window(brick), c.slotNodes()
 	for layer, pool := range c.nodes {
 		at, nodes := c.view.Times[layer], pool[slot*size:][:size]
-		err := readWindow(job, window, nodes, func(box flow.Box, dst []flow.Node) error { return store.Read(ctx, at, box, dst) })
+		err := readWindow(job, window, nodes, func(box flow.Box, dst []flow.Node) error {
+			return store.Read(ctx, at, box, dst)
+		})
 		for i, name := range c.needs.Scalars {
-			err = cmp.Or(err, readWindow(job, window, c.view.Scalars[layer][i][slot*size:][:size], func(box flow.Box, dst []float32) error {
+			values := c.view.Scalars[layer][i][slot*size:][:size]
+			err = cmp.Or(err, readWindow(job, window, values, func(box flow.Box, dst []float32) error {
 				return store.ReadScalar(ctx, name, at, box, dst)
 			}))
 		}
@@ -169,13 +175,16 @@ func (q queue) takeReady(pages []int32) (numbers []int32) {
 
 // busiest returns up to count bricks, those in which most lines wait.
 func (q queue) busiest(count int) []int32 {
-	bricks := slices.SortedFunc(maps.Keys(q), func(a, b int32) int { return cmp.Or(len(q[b])-len(q[a]), cmp.Compare(a, b)) })
+	bricks := slices.SortedFunc(maps.Keys(q), func(a, b int32) int {
+		return cmp.Or(len(q[b])-len(q[a]), cmp.Compare(a, b))
+	})
 	return bricks[:min(count, len(bricks))]
 }
 
 // firstLine returns the brick that the line with the lowest number wants.
 func (q queue) firstLine() []int32 {
-	return []int32{slices.MinFunc(slices.Collect(maps.Keys(q)), func(a, b int32) int { return cmp.Compare(slices.Min(q[a]), slices.Min(q[b])) })}
+	byFirstLine := func(a, b int32) int { return cmp.Compare(slices.Min(q[a]), slices.Min(q[b])) }
+	return []int32{slices.MinFunc(slices.Collect(maps.Keys(q)), byFirstLine)}
 }
 
 // mostIdleRounds is the number of rounds without a step after which bricks are loaded for one line alone.
@@ -183,7 +192,9 @@ func (q queue) firstLine() []int32 {
 const mostIdleRounds = 8
 
 // Visit implements Pager. Each round traces the lines whose bricks are there, and loads others meanwhile.
-func (c *Cache) Visit(ctx context.Context, job *step.Job, interval Interval, lines []step.Line, ready []int32, advance Advance) error {
+func (c *Cache) Visit(
+	ctx context.Context, job *step.Job, interval Interval, lines []step.Line, ready []int32, advance Advance,
+) error {
 	if interval.Times != c.view.Times {
 		for slot := range c.slotBricks {
 			c.evict(slot)
@@ -197,7 +208,8 @@ func (c *Cache) Visit(ctx context.Context, job *step.Job, interval Interval, lin
 		wanted := waiting.busiest(max(c.slots/8, 1))
 		switch {
 		case idleRounds > mostIdleRounds+4*c.slots:
-			return errors.New("one step needs more bricks than the memory holds; shorten the step, or allow more memory")
+			return errors.New(
+				"one step needs more bricks than the memory holds; shorten the step, or allow more memory")
 		case idleRounds > mostIdleRounds && len(ready) > 0:
 			wanted = nil
 		case idleRounds > mostIdleRounds:

@@ -36,7 +36,8 @@ func (s *Series) snapshotAt(ctx context.Context, at float64, keep [2]float64) *s
 		shot = &snapshot{}
 		s.snapshots = append(s.snapshots, shot)
 	} else {
-		shot = s.snapshots[slices.IndexFunc(s.snapshots, func(shot *snapshot) bool { return !slices.Contains(keep[:], shot.layer.Time) })]
+		isSpare := func(other *snapshot) bool { return !slices.Contains(keep[:], other.layer.Time) }
+		shot = s.snapshots[slices.IndexFunc(s.snapshots, isSpare)]
 		shot.stop()
 	}
 	shot.layer.reuse(at)
@@ -54,7 +55,9 @@ func (s *snapshot) stop() {
 }
 
 // Visit implements Pager.
-func (s *Series) Visit(ctx context.Context, job *step.Job, interval Interval, _ []step.Line, numbers []int32, advance Advance) error {
+func (s *Series) Visit(
+	ctx context.Context, job *step.Job, interval Interval, _ []step.Line, numbers []int32, advance Advance,
+) error {
 	view := s.needs.hostView()
 	for layer, at := range interval.Times {
 		shot := s.snapshotAt(ctx, at, interval.Times)

@@ -49,7 +49,10 @@ func Slabs(box flow.Box) (slabs []flow.Box) {
 	}
 	for k := box.Min[2]; k < box.Max[2]; k += planes {
 		for j := box.Min[1]; j < box.Max[1]; j += rows {
-			slabs = append(slabs, flow.Box{Min: [3]int{box.Min[0], j, k}, Max: [3]int{box.Max[0], min(j+rows, box.Max[1]), min(k+planes, box.Max[2])}})
+			slab := box
+			slab.Min[1], slab.Max[1] = j, min(j+rows, box.Max[1])
+			slab.Min[2], slab.Max[2] = k, min(k+planes, box.Max[2])
+			slabs = append(slabs, slab)
 		}
 	}
 	return slabs
@@ -115,7 +118,8 @@ func (s *Store) Scan(ctx context.Context, at float64, visit func(box flow.Box, n
 	whole := header.Grid.Box()
 	if nodes := s.Field(); nodes != nil {
 		for _, slab := range Slabs(whole) {
-			if err := ctx.Err(); err != nil || !visit(slab, nodes[whole.Index(slab.Min[0], slab.Min[1], slab.Min[2]):][:slab.Len()]) {
+			first := whole.Index(slab.Min[0], slab.Min[1], slab.Min[2])
+			if err := ctx.Err(); err != nil || !visit(slab, nodes[first:][:slab.Len()]) {
 				return err
 			}
 		}

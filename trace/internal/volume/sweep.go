@@ -22,13 +22,17 @@ type Interval struct {
 // A Pager brings parts of the field into memory in turn.
 type Pager interface {
 	// Visit takes the waiting lines with these numbers through an interval.
-	Visit(ctx context.Context, job *step.Job, interval Interval, lines []step.Line, numbers []int32, advance Advance) error
+	Visit(
+		ctx context.Context, job *step.Job, interval Interval, lines []step.Line, numbers []int32, advance Advance,
+	) error
 	Close()
 }
 
 // Sweep takes waiting lines to their ends. start is the job's time, and times are those of the snapshots.
 // Pathlines go through the series once forward and once backward, all lines together.
-func Sweep(ctx context.Context, pager Pager, job *step.Job, start float64, times []float64, lines []step.Line, advance Advance) error {
+func Sweep(
+	ctx context.Context, pager Pager, job *step.Job, start float64, times []float64, lines []step.Line, advance Advance,
+) error {
 	if !job.Uses(step.Unsteady) {
 		all := waiting(lines, func(*step.Line) bool { return true })
 		return pager.Visit(ctx, job, Interval{Times: [2]float64{start, start}}, lines, all, advance)
@@ -38,7 +42,8 @@ func Sweep(ctx context.Context, pager Pager, job *step.Job, start float64, times
 			earliest, latest := math.Inf(1), math.Inf(-1)
 			for i := range lines {
 				if line := &lines[i]; line.State.Stop == step.Waiting && line.Sign() == sign {
-					earliest, latest = min(earliest, sign*line.State.T), max(latest, float64(sign*line.State.Carried[step.Time])+job.Limits.Time)
+					earliest = min(earliest, sign*line.State.T)
+					latest = max(latest, float64(sign*line.State.Carried[step.Time])+job.Limits.Time)
 				}
 			}
 			if math.IsInf(earliest, 1) {
@@ -55,7 +60,9 @@ func Sweep(ctx context.Context, pager Pager, job *step.Job, start float64, times
 			if !final && latest > exit {
 				interval.Next, interval.HasNext = times[next], true
 			}
-			due := waiting(lines, func(line *step.Line) bool { return line.Sign() == sign && (final || sign*line.State.T < exit) })
+			due := waiting(lines, func(line *step.Line) bool {
+				return line.Sign() == sign && (final || sign*line.State.T < exit)
+			})
 			if err := pager.Visit(ctx, job, interval, lines, due, advance); err != nil {
 				return err
 			}

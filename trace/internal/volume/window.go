@@ -70,7 +70,8 @@ func readWindow[T any](job *step.Job, window flow.Box, dst []T, read func(flow.B
 // A HostView is what a job's volume holds on the host, as attributes need it.
 type HostView struct {
 	store *Store
-	// Times are those of the layers. Scalars has, for each layer, the values of each scalar in Names, laid out as its nodes.
+	// Times are those of the layers.
+	// Scalars has, for each layer, the values of each scalar in Names, laid out as its nodes.
 	Times   [2]float64
 	Names   []string
 	Scalars [2][][]float32
@@ -91,7 +92,9 @@ func (h *HostView) Scalar(ctx context.Context, job *step.Job, layer, scalar int,
 }
 
 // corners takes a cell from memory, or reads it where a line has ended just inside a brick that is absent.
-func corners[T any](job *step.Job, cell step.Vector, held []T, read func(flow.Box, []T) error) (values [8]T, err error) {
+func corners[T any](
+	job *step.Job, cell step.Vector, held []T, read func(flow.Box, []T) error,
+) (values [8]T, err error) {
 	indices, ok := job.CornerIndices(cell)
 	if !ok {
 		var window flow.Box

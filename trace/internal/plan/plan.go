@@ -1,0 +1,107 @@
+package plan
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/step"
+)
+
+// Options are those of trace.Options that shape the job, and mean the same. They must be valid.
+type Options struct {
+	Direction     flow.Direction
+	Normalization flow.Normalization
+	// Adaptive means RK45.
+	Adaptive               bool
+	Step, MinStep, MaxStep Step
+	Tolerance              float64
+
+	Steps                        int
+	MaxTime, MaxLength, MinSpeed float64
+	StopClosed                   bool
+	StopAt, Solids               []*flow.Mesh
+
+	Periodic  [3]Period
+	Wrap      bool
+	Time      *float64
+	Pathlines bool
+
+	Last, Wide bool
+	Every      int
+
+	// Probing says that lines only sample the field at their seeds, and Normalized that the nodes have length 1.
+	Probing, Normalized bool
+}
+
+// A Plan is how the lines of one call are traced.
+type Plan struct {
+	Header  flow.Header
+	Options Options
+	System  *step.System
+	Job     *step.Job
+	// Schema is complete but for what seeds and attributes add.
+	Schema *flow.Schema
+	// Start is the time at which lines start. The job's times count from it.
+	Start float64
+	// Resolution has, for each axis of the world, the shortest cell that a coordinate along it has to resolve.
+	Resolution [3]float64
+	// Reach is the number of cells that most steps stay within, once the step is chosen.
+	Reach float64
+	// Warnings are sentences about results that may not be what was meant.
+	Warnings []string
+
+	inspected bool
+	// watched has the greatest speed that was read, if the step was chosen without seeing the whole field.
+	watched *greatest
+}
+
+// New plans a call on a source with this header.
+func New(header flow.Header, options Options) (*Plan, error) {
+	p := &Plan{Header: header, Options: options, System: step.SystemOf(header.Grid), Job: &step.Job{}}
+	p.Schema = &flow.Schema{Grid: header.Grid}
+	p.planAxes()
+	if err := p.planTime(); err != nil {
+		return nil, err
+	}
+	if err := p.planRules(); err != nil {
+		return nil, err
+	}
+	p.planPoints()
+	return p, nil
+}
+
+// Warn adds a warning.
+func (p *Plan) Warn(format string, args ...any) {
+	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+}
+
+// planPoints settles which points are kept, and how they are written.
+func (p *Plan) planPoints() {
+	o, job, schema := &p.Options, p.Job, p.Schema
+	job.Direction, job.Every, job.Wraps = o.Direction, int32(max(o.Every, 1)), o.Wrap
+	schema.Direction, schema.Last, schema.Every = o.Direction, o.Last, int(job.Every)
+	for a, axis := range job.Axes {
+		p.Resolution[a] = math.Abs(axis.Unit)
+		if o.Wrap {
+			schema.Seam[a] = axis.Span * math.Abs(axis.Unit)
+		}
+	}
+	if least := slices.Min(p.Resolution[:]); !p.System.Aligned {
+		p.Resolution = [3]float64{least, least, least}
+	}
+	schema.Timed, schema.Wide = job.Uses(step.UnequalSteps), o.Wide || p.needsWide()
+}
+
+// needsWide reports whether float32 cannot resolve a thousandth of a cell somewhere in the domain.
+func (p *Plan) needsWide() bool {
+	for a, span := range p.Header.Grid.Bounds() {
+		largest := float32(max(math.Abs(span.Lo), math.Abs(span.Hi)))
+		spacing := math.Nextafter32(largest, float32(math.Inf(1))) - largest
+		if !(float64(spacing) <= p.Resolution[a]/1000) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,142 @@
+package plan
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
+	"github.com/flowtrace/flowtrace/trace/internal/volume"
+)
+
+// shortestMovingEdge returns the shortest of the edges along whose axis any node moves. It reads only until it knows.
+func (p *Plan) shortestMovingEdge(ctx context.Context, store *volume.Store, edges [3]float64) (float64, error) {
+	shortest, found := slices.Min(edges[:]), math.Inf(1)
+	if math.IsInf(shortest, 1) {
+		return 1, nil
+	}
+	isLonger := func(edge float64) bool { return edge > shortest*(1+1e-6) && !math.IsInf(edge, 1) }
+	if !slices.ContainsFunc(edges[:], isLonger) {
+		return shortest, nil
+	}
+	rows := p.rates()
+	for a, row := range rows {
+		rows[a] = exact.Scale(row, math.Abs(p.Job.Axes[a].Unit))
+	}
+	// Where the axes are not the world's, rounding leaves a trace of motion along every one.
+	noise := 0.0
+	if !p.System.Aligned {
+		noise = 1e-6
+	}
+	err := store.Scan(ctx, p.Start, func(_ flow.Box, nodes []flow.Node) bool {
+		for i := 0; i < len(nodes) && found > shortest; i++ {
+			v := vectorOf(nodes[i])
+			for a, row := range rows {
+				if edges[a] < found && math.Abs(exact.Dot(row, v)) > float64(noise*sumOfSizes(v)) {
+					found = edges[a]
+				}
+			}
+		}
+		return found > shortest
+	})
+	if math.IsInf(found, 1) {
+		return shortest, err
+	}
+	return found, err
+}
+
+func sumOfSizes(v r3.Vector) float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs(v.Z) }
+
+func vectorOf(node flow.Node) r3.Vector {
+	return r3.Vector{X: float64(node[0]), Y: float64(node[1]), Z: float64(node[2])}
+}
+
+// cellTime returns the time in which no node moves further than its own cell, at the first of the times
+// that has any motion.
+func (p *Plan) cellTime(ctx context.Context, store *volume.Store, times ...float64) (float64, error) {
+	speeds, fastest := p.newSpeedScan(store.Threads), 0.0
+	for i := 0; i < len(times) && fastest == 0; i++ {
+		err := store.Scan(ctx, times[i], func(box flow.Box, nodes []flow.Node) bool {
+			fastest = max(fastest, speeds.fastestSquared(box, nodes))
+			return true
+		})
+		if err != nil {
+			return 0, err
+		}
+	}
+	if fastest == 0 {
+		return math.Abs(p.Job.Axes[0].Unit), nil // nothing moves, so any step will do
+	}
+	return 1 / math.Sqrt(fastest), nil
+}
+
+// A speedScan measures the speed of nodes in their own cells.
+type speedScan struct {
+	threads int
+	// rows turn a vector into grid units, and perUnit has, for each node of an axis, the cells in one grid unit there.
+	rows    [3]r3.Vector
+	perUnit [3][]float64
+}
+
+func (p *Plan) newSpeedScan(threads int) *speedScan {
+	s := &speedScan{threads: threads}
+	for a, axis := range p.Header.Grid.Axes {
+		measure := p.System.Axes[a].MeasuredBy
+		s.rows[a], s.perUnit[a] = p.rate(a, measure), slices.Repeat([]float64{1}, axis.N)
+		if measure != a || axis.N == 1 || axis.Coords == nil {
+			continue
+		}
+		for i := range axis.N {
+			before, after := math.Abs(axis.Width(max(i-1, 0))), math.Abs(axis.Width(min(i, axis.N-2)))
+			s.perUnit[a][i] = math.Abs(p.Job.Axes[a].Unit) / min(before, after)
+		}
+	}
+	return s
+}
+
+// fastestSquared returns the square of the greatest speed among the nodes of a box.
+func (s *speedScan) fastestSquared(box flow.Box, nodes []flow.Node) float64 {
+	var fastest greatest
+	dims := box.Dims()
+	parallel.Each(s.threads, dims[1]*dims[2], 1<<16/dims[0]+1, func(from, to int) {
+		var most float64
+		alongX, perUnitX := s.rows[0], s.perUnit[0][box.Min[0]:]
+		for row := from; row < to; row++ {
+			alongY := exact.Scale(s.rows[1], s.perUnit[1][box.Min[1]+row%dims[1]])
+			alongZ := exact.Scale(s.rows[2], s.perUnit[2][box.Min[2]+row/dims[1]])
+			for i, node := range nodes[row*dims[0]:][:dims[0]] {
+				v := vectorOf(node)
+				x := exact.Dot(alongX, v) * perUnitX[i]
+				cells := r3.Vector{X: x, Y: exact.Dot(alongY, v), Z: exact.Dot(alongZ, v)}
+				if square := exact.Dot(cells, cells); square > most {
+					most = square
+				}
+			}
+		}
+		fastest.add(most)
+	})
+	return fastest.get()
+}
+
+// A greatest keeps the greatest of the numbers that any goroutine adds, or 0.
+type greatest struct {
+	mutex sync.Mutex
+	value float64
+}
+
+func (g *greatest) add(x float64) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	g.value = max(g.value, x)
+}
+
+func (g *greatest) get() float64 {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	return g.value
+}

@@ -1,0 +1,89 @@
+package seed
+
+import (
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/trace/internal/badoption"
+	"github.com/flowtrace/flowtrace/trace/internal/plan"
+)
+
+// Most is the most seeds that one job can have.
+const Most = 1 << 40
+
+// A Source is some seeds of one shape.
+type Source struct {
+	Name  string
+	Count int64
+	Shape Shape
+	// ResultBytes is what an FTLE that takes all their lines holds.
+	ResultBytes int64
+}
+
+// A Shape says where the seeds of a source lie.
+type Shape interface {
+	// fit validates the shape and the count, and returns how the seeds are made.
+	fit(site) (recipe, error)
+}
+
+// A site is where a source is used.
+type site struct {
+	plan    *plan.Plan
+	threads int
+	// The source's seeds have count indices from first on. Random ones depend on the index and the stream alone.
+	first, count int64
+	stream       uint64
+}
+
+// A recipe is how the seeds of a source are made.
+type recipe struct {
+	// record is the source as a GPU expands it, without its First and Count.
+	record step.Source
+	// place is for a step.Listed record. It stores the source's seeds number first, first+stride and so on.
+	place func(points []step.Point, first, stride int64)
+	// patch is for seeds that are weighted by flux.
+	// It returns the normal at one, with the area that the seed stands for as its length.
+	patch func(number int64) r3.Vector
+	// list has the seeds' own ids, step limits and release times, if any.
+	list *flow.SeedList
+}
+
+// spanned returns the recipe of a shape that a GPU expands from a corner and three edges.
+func spanned(shape step.Shape, dims [3]int64, origin r3.Vector, edges [3]r3.Vector) recipe {
+	record := step.Source{Shape: shape, Dims: dims, Origin: exact.Array(origin)}
+	for a, edge := range edges {
+		record.Edges[a] = exact.Array(edge)
+	}
+	return recipe{record: record}
+}
+
+// listed returns the recipe of seeds that the host places.
+func listed(place func(points []step.Point, first, stride int64)) recipe {
+	return recipe{record: step.Source{Shape: step.Listed}, place: place}
+}
+
+func (s site) checkCount() error {
+	if s.count < 1 {
+		return badoption.Errorf("there must be at least one seed")
+	}
+	return nil
+}
+
+func checkFinite(points ...r3.Vector) error {
+	if firstNotFinite(points, 1) >= 0 {
+		return badoption.Errorf("a point is not finite")
+	}
+	return nil
+}
+
+func isFinite(v r3.Vector) bool { return (v.X-v.X)+(v.Y-v.Y)+(v.Z-v.Z) == 0 }
+
+// Total returns the number of seeds, or more than Most if there are too many.
+func Total(sources []Source) (count int64) {
+	for _, source := range sources {
+		count += min(max(source.Count, 0), Most+1)
+	}
+	return count
+}

@@ -1,0 +1,61 @@
+package trace
+
+import (
+	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/trace/internal/attribute"
+	"github.com/flowtrace/flowtrace/trace/internal/budget"
+	"github.com/flowtrace/flowtrace/trace/internal/engine"
+)
+
+// mostDeliveryLines bounds the arrays that a batch of short lines needs beside its points.
+const mostDeliveryLines = 1 << 16
+
+// deliveryPoints returns the points that a delivery may have, by what each takes on its way to the caller.
+func deliveryPoints(b *budget.Budget, attributes *attribute.Set) int64 {
+	if attributes.Keeps() == step.KeepsPoints {
+		return b.DeliveryBytes / 12
+	}
+	return b.DeliveryBytes / (64 + 8*int64(attributes.Width))
+}
+
+// addToDeliveries puts lines with so many points on the last delivery, or on a new one if it is full.
+// It returns their first point.
+func addToDeliveries(layout *engine.Layout, lines int, points, mostPoints int64) int64 {
+	if len(layout.Deliveries) == 0 {
+		layout.Deliveries = append(layout.Deliveries, engine.Delivery{})
+	}
+	last := &layout.Deliveries[len(layout.Deliveries)-1]
+	if last.To > last.From && (last.Points()+points > mostPoints || last.To-last.From >= mostDeliveryLines) {
+		next := engine.Delivery{From: last.To, To: last.To, First: last.End, End: last.End}
+		layout.Deliveries = append(layout.Deliveries, next)
+		last = &layout.Deliveries[len(layout.Deliveries)-1]
+	}
+	last.To, last.End = last.To+lines, last.End+points
+	return last.End - points
+}
+
+// layOut gives every point of the batch in hand its place, from the ends. A delivery has at most
+// so many points, unless one line has more. capped says that the caller has set a cap on memory.
+func (a *assembler) layOut(most int64, capped bool) *engine.Layout {
+	layout, halves := &a.layout, a.job.Halves()
+	lines := len(a.ends) * halves
+	layout.Places, layout.Slots = hostmem.Resized(layout.Places, lines), hostmem.Resized(layout.Slots, lines)
+	layout.Deliveries = layout.Deliveries[:0]
+	for seed := range a.ends {
+		before, after := a.job.Slot(a.ends[seed][0].Steps), a.job.Slot(a.ends[seed][1].Steps)
+		if before+after > 4*most && capped && !a.warnedOfLength {
+			a.warnedOfLength = true
+			a.plan.Warn("a line of %d points is held whole, which takes memory beyond the cap; -every thins it",
+				before+1+after)
+		}
+		place := addToDeliveries(layout, halves, before+1+after, most) + before
+		if halves == 2 {
+			layout.Places[2*seed], layout.Places[2*seed+1] = place, place
+			layout.Slots[2*seed], layout.Slots[2*seed+1] = int32(before), int32(after)
+		} else {
+			layout.Places[seed], layout.Slots[seed] = place, int32(before+after)
+		}
+	}
+	return layout
+}
