@@ -24,16 +24,19 @@ func TestAttributesOnEveryGrid(t *testing.T) {
 			source := steady(grid, shear)
 			source.Scalars = map[string]func(r3.Vector, float64) float64{"heat": heat}
 			got := job{source: source, nodes: nodes, seeds: trace.Points(xyz(0.3, 0.2, 0.1)), options: trace.Options{
-				MaxLength: 4, Direction: flow.Both, Wide: true, Attributes: []string{"velocity", "speed", "vorticity", "heat", "t", "length", "speed"},
+				MaxLength: 4, Direction: flow.Both, Wide: true,
+				Attributes: []string{"velocity", "speed", "vorticity", "heat", "t", "length", "speed"},
 			}}.run(t).lines[0]
 			for i, point := range got.Points {
 				wantNear(t, name+": the velocity's error", vectorAt(got.Values[0], i).Distance(shear(point)), 0, 1e-5)
 				wantNear(t, name+": the speed", got.Values[1][i], shear(point).Norm(), 1e-5)
-				wantNear(t, name+": the vorticity's error", vectorAt(got.Values[2], i).Distance(xyz(-0.125, 0.25, 0.5)), 0, 1e-5)
+				vorticity := vectorAt(got.Values[2], i)
+				wantNear(t, name+": the vorticity's error", vorticity.Distance(xyz(-0.125, 0.25, 0.5)), 0, 1e-5)
 				wantNear(t, name+": the scalar", got.Values[3][i], heat(point, 0), 1e-5)
 				wantNear(t, name+": t", got.Values[4][i], got.T[i], 0)
 				if i > 0 {
-					wantNear(t, name+": a step's length", math.Abs(got.Values[5][i]-got.Values[5][i-1]), point.Distance(got.Points[i-1]), 1e-4)
+					length := math.Abs(got.Values[5][i] - got.Values[5][i-1])
+					wantNear(t, name+": a step's length", length, point.Distance(got.Points[i-1]), 1e-4)
 				}
 			}
 		}
@@ -54,7 +57,9 @@ func TestTravelTimeIsTrueInEveryMode(t *testing.T) {
 
 func TestMissingValuesAreNeverBlendedIn(t *testing.T) {
 	source := steady(box(), eastUntil(6))
-	source.Scalars = map[string]func(r3.Vector, float64) float64{"heat": func(p r3.Vector, _ float64) float64 { return 1 / math.Abs(p.X-2) }}
+	source.Scalars = map[string]func(r3.Vector, float64) float64{
+		"heat": func(p r3.Vector, _ float64) float64 { return 1 / math.Abs(p.X-2) },
+	}
 	r := job{source: source, seeds: trace.Points(xyz(0.5, 0, 0), xyz(5.5, 0, 0), xyz(9, 0, 0)), options: trace.Options{
 		Step: stepOf(0.5), Attributes: []string{"heat", "speed"},
 	}}.run(t)
@@ -67,7 +72,8 @@ func TestMissingValuesAreNeverBlendedIn(t *testing.T) {
 		return at
 	}
 	for i, want := range [][2][]int{{{2, 3, 4}, nil}, {nil, {0}}, {{0}, {0}}} {
-		if got := r.lines[i].Values; !slices.Equal(missing(got[0]), want[0]) || !slices.Equal(missing(got[1]), want[1]) {
+		got := r.lines[i].Values
+		if !slices.Equal(missing(got[0]), want[0]) || !slices.Equal(missing(got[1]), want[1]) {
 			t.Errorf("line %d has the values %v, want those at %v missing", i, got, want)
 		}
 	}
@@ -77,9 +83,11 @@ func TestProbeAgreesWithTheFieldsOwnSampling(t *testing.T) {
 	for name, grid := range testfield.Grids() {
 		for _, nodes := range []bool{false, true} {
 			field := testfield.Load(t, formula(grid, rough))
-			for _, got := range (job{source: field, nodes: nodes, probe: true, seeds: trace.Sphere(xyz(0, 0, 0), 10, 300)}).run(t).lines {
+			j := job{source: field, nodes: nodes, probe: true, seeds: trace.Sphere(xyz(0, 0, 0), 10, 300)}
+			for _, got := range j.run(t).lines {
 				want, ok := field.Sample(got.Points[0])
-				if vector := vectorAt(got.Values[0], 0); ok == math.IsNaN(vector.X) || ok && vector.Distance(want) > 1e-5 {
+				vector := vectorAt(got.Values[0], 0)
+				if ok == math.IsNaN(vector.X) || ok && vector.Distance(want) > 1e-5 {
 					t.Fatalf("%s: the probe at %v gives %v, want %v, %v", name, got.Points[0], vector, want, ok)
 				}
 			}

@@ -46,8 +46,13 @@ func TestAnAxisLongerThanAnyTexture(t *testing.T) {
 		dims, along := [3]int{3, 3, 3}, [3]float64{}
 		dims[a], along[a] = 20_000, 1
 		axis := xyz(along[0], along[1], along[2])
-		field := testfield.Steady(t, flow.UniformGrid(dims, xyz(0, 0, 0), xyz(1, 1, 1)), func(p r3.Vector) r3.Vector { return axis.Mul(p.Dot(axis) / 1e4) })
-		j := job{source: field, seeds: trace.Line(axis.Mul(16_300), axis.Mul(19_990), 30), options: trace.Options{Step: stepOf(0.5), MaxTime: 60}}
+		field := testfield.Steady(t, flow.UniformGrid(dims, xyz(0, 0, 0), xyz(1, 1, 1)), func(p r3.Vector) r3.Vector {
+			return axis.Mul(p.Dot(axis) / 1e4)
+		})
+		j := job{
+			source: field, seeds: trace.Line(axis.Mul(16_300), axis.Mul(19_990), 30),
+			options: trace.Options{Step: stepOf(0.5), MaxTime: 60},
+		}
 		want := j.plainly(t)
 		wantEnd(t, want.lines[0], flow.StopTime, axis.Mul(16_398.094), 0.01) // 16300 × exp(0.006)
 		for _, on := range implementations() {
@@ -62,20 +67,25 @@ func TestAFewSeedsInAHugeFieldReadOnlyWhatTheyTouch(t *testing.T) {
 	centre := xyz(4000, 4020, 4060) // its index is past 2³⁵
 	helix := func(p r3.Vector) r3.Vector { return testfield.Helix(p.Sub(centre)) }
 	for _, on := range implementations() {
-		source := &watched{Source: steady(flow.UniformGrid([3]int{4100, 4100, 4100}, xyz(0, 0, 0), xyz(1, 1, 1)), helix)}
+		grid := flow.UniformGrid([3]int{4100, 4100, 4100}, xyz(0, 0, 0), xyz(1, 1, 1))
+		source := &watched{Source: steady(grid, helix)}
 		r := job{source: source, seeds: trace.Points(centre.Add(xyz(10, 0, 0))), config: trace.Config{Memory: 64 << 20},
 			options: trace.Options{MaxLength: 60, Check: trace.CheckAll, Attributes: []string{"time"}}}.runOn(t, on)
 		got := r.lines[0]
-		wantEnd(t, got, flow.StopLength, centre.Add(testfield.AlongHelix(xyz(10, 0, 0), got.Values[0][len(got.Points)-1])), 1e-3)
+		length := got.Values[0][len(got.Points)-1]
+		wantEnd(t, got, flow.StopLength, centre.Add(testfield.AlongHelix(xyz(10, 0, 0), length)), 1e-3)
 		if read := source.nodes[0].Load(); read > 1<<20 || r.BytesLoaded != 16*read || r.Bricks == 0 {
-			t.Errorf("%s: %d nodes were read; the summary has %d bytes in %d bricks", on.name, read, r.BytesLoaded, r.Bricks)
+			t.Errorf("%s: %d nodes were read; the summary has %d bytes in %d bricks",
+				on.name, read, r.BytesLoaded, r.Bricks)
 		}
 	}
 }
 
 func TestACapSwitchesBricksOnAndLinesSpillToDisk(t *testing.T) {
 	source, _ := flow.Analytic("abc", [3]int{70, 70, 70})
-	j := job{source: source, nodes: true, seeds: trace.Random(1000), options: trace.Options{Steps: 60, Direction: flow.Both}}
+	j := job{
+		source: source, nodes: true, seeds: trace.Random(1000), options: trace.Options{Steps: 60, Direction: flow.Both},
+	}
 	want := j.run(t)
 	j.config = trace.Config{Memory: 4 << 20, TempDir: t.TempDir()}
 	got := j.run(t)
@@ -99,7 +109,8 @@ func TestBricksAgreeWhereTheLastNodeIsNotQuiteTheFirst(t *testing.T) {
 
 func TestAFieldThatMustBeReadWholeAndDoesNotFitSaysSoFirst(t *testing.T) {
 	source := &watched{Source: steady(box(), east), sequential: true}
-	_, err := job{source: source, seeds: trace.Random(1), config: trace.Config{Memory: 50 << 10}}.try(t.Context(), fastestCPU)
+	capped := job{source: source, seeds: trace.Random(1), config: trace.Config{Memory: 50 << 10}}
+	_, err := capped.try(t.Context(), fastestCPU)
 	if err == nil || !strings.Contains(err.Error(), "76.8 kB") || source.reads.Load() > 0 {
 		t.Errorf("after %d reads, the error is %v", source.reads.Load(), err)
 	}
@@ -108,7 +119,8 @@ func TestAFieldThatMustBeReadWholeAndDoesNotFitSaysSoFirst(t *testing.T) {
 func TestTheCapCountsAnFTLEsResult(t *testing.T) {
 	job, _ := trace.NewFTLEJob(flow.Header{Grid: box()}, [3]int{256, 256, 256}, trace.Options{MaxTime: 1})
 	// The field takes 33 MB, and the FTLE 79.
-	source, enough := &watched{Source: steady(flow.UniformGrid([3]int{129, 129, 129}, xyz(-8, -8, -8), xyz(1, 1, 1)), east), sequential: true}, errors.New("enough")
+	grid := flow.UniformGrid([3]int{129, 129, 129}, xyz(-8, -8, -8), xyz(1, 1, 1))
+	source, enough := &watched{Source: steady(grid, east), sequential: true}, errors.New("enough")
 	source.before = func(context.Context, int64) error { return enough }
 	for memory, whole := range map[int64]bool{128 << 20: true, 96 << 20: false} {
 		tracer, _ := trace.New(source, trace.Config{Backend: trace.CPU, Memory: memory})

@@ -50,7 +50,8 @@ func formula(grid flow.Grid, vector func(r3.Vector, float64) r3.Vector, times ..
 		}
 		return exact.Dot(p, p) + time
 	}
-	return testfield.Formula{Grid: grid, Times: times, Vector: vector, Scalars: map[string]func(r3.Vector, float64) float64{"heat": heat}}
+	scalars := map[string]func(r3.Vector, float64) float64{"heat": heat}
+	return testfield.Formula{Grid: grid, Times: times, Vector: vector, Scalars: scalars}
 }
 
 func globe() flow.Grid {
@@ -62,7 +63,8 @@ func globe() flow.Grid {
 // region has uneven latitudes that descend, and levels of pressure.
 func region() flow.Grid {
 	grid := flow.UniformGrid([3]int{20, 7, 3}, xyz(-140, 0, 1000), xyz(4, 1, -150))
-	grid.LonLat, grid.Axes[1], grid.Axes[2].NoLength = true, flow.Axis{N: 7, Coords: []float64{75, 62, 55, 50, 41, 33, 20}}, true
+	grid.LonLat, grid.Axes[2].NoLength = true, true
+	grid.Axes[1] = flow.Axis{N: 7, Coords: []float64{75, 62, 55, 50, 41, 33, 20}}
 	return grid
 }
 
@@ -88,19 +90,23 @@ type namedJob struct {
 func conformanceCases() []namedJob {
 	type options = trace.Options
 	var (
-		grids   = testfield.Grids()
-		times   = []float64{-1, 0.5, 0.75, 3, 7}
-		on      = func(grid string) flow.Source { return formula(grids[grid], rough) }
-		during  = func(grid string) flow.Source { return formula(grids[grid], rough, times...) }
-		smooth  = formula(grids["uniform"], churn)
-		flat    = flow.UniformGrid([3]int{33, 17, 1}, xyz(-8, -8, 2), xyz(0.5, 1, 1))
-		far     = flow.UniformGrid([3]int{17, 17, 17}, xyz(5e6, 4e6, -8), xyz(1, 1, 1))
-		many    = trace.Random(1500)
-		some    = trace.Random(400)
-		ball    = testmesh.Sphere(xyz(-2, 2, 2), 3, 8)
-		walls   = []*flow.Mesh{testmesh.Quad("wall", xyz(6, -9, -9), xyz(-2, 18, 0), xyz(1, 0, 18)), testmesh.Cube(xyz(0, -4, -4), 2, 2)}
-		sources = trace.Join(trace.Points(xyz(1, 2, 3)), trace.Line(xyz(-9, 0, 1), xyz(9, 1, 0), 50), trace.Grid(5, 4, 3), listed(),
-			trace.Random(99).Within(xyz(-1, -1, -1), xyz(9, 2, 3)), trace.Sphere(xyz(1, 1, 1), 4, 100), trace.Nodes(flat),
+		grids  = testfield.Grids()
+		times  = []float64{-1, 0.5, 0.75, 3, 7}
+		on     = func(grid string) flow.Source { return formula(grids[grid], rough) }
+		during = func(grid string) flow.Source { return formula(grids[grid], rough, times...) }
+		smooth = formula(grids["uniform"], churn)
+		flat   = flow.UniformGrid([3]int{33, 17, 1}, xyz(-8, -8, 2), xyz(0.5, 1, 1))
+		far    = flow.UniformGrid([3]int{17, 17, 17}, xyz(5e6, 4e6, -8), xyz(1, 1, 1))
+		many   = trace.Random(1500)
+		some   = trace.Random(400)
+		ball   = testmesh.Sphere(xyz(-2, 2, 2), 3, 8)
+		walls  = []*flow.Mesh{
+			testmesh.Quad("wall", xyz(6, -9, -9), xyz(-2, 18, 0), xyz(1, 0, 18)), testmesh.Cube(xyz(0, -4, -4), 2, 2),
+		}
+		sources = trace.Join(trace.Points(xyz(1, 2, 3)), trace.Line(xyz(-9, 0, 1), xyz(9, 1, 0), 50),
+			trace.Grid(5, 4, 3), listed(),
+			trace.Random(99).Within(xyz(-1, -1, -1), xyz(9, 2, 3)), trace.Sphere(xyz(1, 1, 1), 4, 100),
+			trace.Nodes(flat),
 			trace.Disk(xyz(0, 0, 1), xyz(1, 2, 3), 5, 100), trace.Surface(ball, 100))
 		all        = []string{"velocity", "speed", "length", "time", "vorticity", "t", "heat", "face"}
 		wrapped    = [3]trace.Period{trace.PeriodicDup, trace.PeriodicDup, trace.PeriodicDup}
@@ -111,47 +117,136 @@ func conformanceCases() []namedJob {
 		off        = flow.NormalizeOff
 	)
 	return []namedJob{
-		{"nodes-last", job{source: smooth, nodes: true, seeds: trace.Random(5000), options: options{Last: true, Steps: 300}}},
+		{"nodes-last", job{
+			source: smooth, nodes: true, seeds: trace.Random(5000), options: options{Last: true, Steps: 300},
+		}},
 		{"nodes-whole", job{source: on("uniform"), nodes: true, seeds: many, options: options{Steps: 100}}},
-		{"nodes-both-every", job{source: on("stretched"), nodes: true, seeds: some, options: options{Steps: 100, Direction: both, Every: 7}, choice: batches}},
-		{"nodes-attributes", job{source: on("uniform"), nodes: true, seeds: some, options: options{Steps: 60, Attributes: all, MinSpeed: 0.6}}},
-		{"nodes-long-steps", job{source: on("descending"), nodes: true, seeds: many, options: options{Last: true, Steps: 50, Step: trace.Step{Size: 2.5}}}},
-		{"samples-last", job{source: on("descending"), seeds: many, options: options{Last: true, Steps: 200, Direction: both}}},
-		{"samples-backward", job{source: on("cell-centred"), seeds: some, options: options{Steps: 100, Direction: back}}},
+		{"nodes-both-every", job{
+			source: on("stretched"), nodes: true, seeds: some,
+			options: options{Steps: 100, Direction: both, Every: 7}, choice: batches,
+		}},
+		{"nodes-attributes", job{
+			source: on("uniform"), nodes: true, seeds: some,
+			options: options{Steps: 60, Attributes: all, MinSpeed: 0.6},
+		}},
+		{"nodes-long-steps", job{
+			source: on("descending"), nodes: true, seeds: many,
+			options: options{Last: true, Steps: 50, Step: trace.Step{Size: 2.5}},
+		}},
+		{"samples-last", job{
+			source: on("descending"), seeds: many, options: options{Last: true, Steps: 200, Direction: both},
+		}},
+		{"samples-backward", job{
+			source: on("cell-centred"), seeds: some, options: options{Steps: 100, Direction: back},
+		}},
 		{"samples-flat", job{source: formula(flat, rough), seeds: some, options: options{Steps: 100}}},
-		{"samples-far-origin", job{source: formula(far, churn), seeds: some, options: options{Steps: 60, Direction: both}}},
-		{"samples-max-length", job{source: on("stretched"), seeds: many, options: options{Last: true, MaxLength: 7.3, Attributes: all}}},
+		{"samples-far-origin", job{
+			source: formula(far, churn), seeds: some, options: options{Steps: 60, Direction: both},
+		}},
+		{"samples-max-length", job{
+			source: on("stretched"), seeds: many, options: options{Last: true, MaxLength: 7.3, Attributes: all},
+		}},
 		{"off-max-time", job{source: on("uniform"), seeds: some, options: options{MaxTime: 3.3, Direction: both}}},
-		{"off-min-speed", job{source: on("uniform"), seeds: many, options: options{Last: true, Steps: 200, Normalization: off, MinSpeed: 1, MaxLength: 12}}},
-		{"seed-sources", job{source: on("descending"), seeds: sources, options: options{Steps: 30, RNG: 7, Direction: both}, choice: batches}},
-		{"seed-shard", job{source: on("descending"), seeds: sources, options: options{Last: true, Steps: 30, Shard: trace.Shard{Index: 2, Count: 3}}}},
+		{"off-min-speed", job{
+			source: on("uniform"), seeds: many,
+			options: options{Last: true, Steps: 200, Normalization: off, MinSpeed: 1, MaxLength: 12},
+		}},
+		{"seed-sources", job{
+			source: on("descending"), seeds: sources,
+			options: options{Steps: 30, RNG: 7, Direction: both}, choice: batches,
+		}},
+		{"seed-shard", job{
+			source: on("descending"), seeds: sources,
+			options: options{Last: true, Steps: 30, Shard: trace.Shard{Index: 2, Count: 3}},
+		}},
 		{"uneven", job{source: on("uneven"), seeds: some, options: options{Steps: 200, Direction: both}}},
-		{"uneven-periodic", job{source: on("uneven"), nodes: true, seeds: some, options: options{Steps: 300, Periodic: mixed, Wrap: true, Every: 5, Attributes: all}}},
+		{"uneven-periodic", job{
+			source: on("uneven"), nodes: true, seeds: some,
+			options: options{Steps: 300, Periodic: mixed, Wrap: true, Every: 5, Attributes: all},
+		}},
 		{"turned", job{source: on("turned"), nodes: true, seeds: some, options: options{Steps: 100}}},
-		{"sheared", job{source: on("sheared"), seeds: some, options: options{Steps: 60, Attributes: all, MaxLength: 9}}},
-		{"periodic", job{source: smooth, nodes: true, seeds: trace.Join(some, listed()), options: options{Steps: 200, Periodic: wrapped}}},
+		{"sheared", job{
+			source: on("sheared"), seeds: some, options: options{Steps: 60, Attributes: all, MaxLength: 9},
+		}},
+		{"periodic", job{
+			source: smooth, nodes: true, seeds: trace.Join(some, listed()),
+			options: options{Steps: 200, Periodic: wrapped},
+		}},
 		{"globe", job{source: formula(globe(), winds), seeds: some, options: options{Steps: 150, Wrap: true}}},
-		{"region", job{source: formula(region(), winds), seeds: some, options: options{MaxTime: 1e5, Attributes: all, Step: trace.Step{Size: 3e3}}}},
-		{"closed", job{source: formula(flat, eddy), seeds: some, options: options{StopClosed: true, Direction: both, Every: 10}}},
-		{"closed-periodic", job{source: smooth, nodes: true, seeds: some, options: options{Last: true, Steps: 400, StopClosed: true, Periodic: wrapped}}},
-		{"rk45", job{source: on("stretched"), seeds: some, options: options{Method: trace.RK45, Steps: 60, Direction: both}}},
-		{"rk45-max-time", job{source: on("uneven"), seeds: some, options: options{Method: trace.RK45, Last: true, MaxTime: 4, Tolerance: 1e-4, Attributes: all}}},
+		{"region", job{
+			source: formula(region(), winds), seeds: some,
+			options: options{MaxTime: 1e5, Attributes: all, Step: trace.Step{Size: 3e3}},
+		}},
+		{"closed", job{
+			source: formula(flat, eddy), seeds: some, options: options{StopClosed: true, Direction: both, Every: 10},
+		}},
+		{"closed-periodic", job{
+			source: smooth, nodes: true, seeds: some,
+			options: options{Last: true, Steps: 400, StopClosed: true, Periodic: wrapped},
+		}},
+		{"rk45", job{
+			source: on("stretched"), seeds: some, options: options{Method: trace.RK45, Steps: 60, Direction: both},
+		}},
+		{"rk45-max-time", job{
+			source: on("uneven"), seeds: some,
+			options: options{Method: trace.RK45, Last: true, MaxTime: 4, Tolerance: 1e-4, Attributes: all},
+		}},
 		{"rk45-bounded", job{source: on("turned"), nodes: true, seeds: some, options: options{
-			Method: trace.RK45, Last: true, MaxLength: 10, Steps: 200, MinStep: trace.Step{Size: 0.1}, MaxStep: trace.Step{Size: 3, Cells: true}, Attributes: all,
+			Method: trace.RK45, Last: true, MaxLength: 10, Steps: 200,
+			MinStep: trace.Step{Size: 0.1}, MaxStep: trace.Step{Size: 3, Cells: true}, Attributes: all,
 		}}},
-		{"pathlines", job{source: during("uniform"), seeds: some, options: options{Pathlines: true, Attributes: []string{"velocity", "heat", "time"}}}},
-		{"pathlines-released", job{source: during("descending"), seeds: listed(-1, 0.6, 3, 7), options: options{Pathlines: true, Direction: both}, choice: batches}},
-		{"pathlines-rk45", job{source: during("uniform"), seeds: some, options: options{Pathlines: true, Method: trace.RK45, Last: true, Time: new(6.0), Direction: back, MaxTime: 5.6, Periodic: wrapped}}},
-		{"pathlines-globe", job{source: formula(globe(), winds, 0, 4e4, 1e5), seeds: some, options: options{Pathlines: true, Last: true}}},
-		{"steady-between-snapshots", job{source: during("uniform"), seeds: some, options: options{Time: new(2.0), Steps: 50}}},
-		{"meshes", job{source: smooth, nodes: true, seeds: trace.Join(some, trace.Surface(ball, 200)), options: options{Steps: 100, StopAt: walls, Solids: []*flow.Mesh{ball}, Direction: both}}},
-		{"meshes-rk45-periodic", job{source: on("uneven"), seeds: some, options: options{Method: trace.RK45, Last: true, Steps: 100, StopAt: walls, Periodic: mixed}}},
-		{"bricks-last", job{source: smooth, nodes: true, seeds: many, options: options{Last: true, Steps: 200}, choice: bricks}},
-		{"bricks-whole", job{source: on("stretched"), seeds: some, options: options{Steps: 60, Direction: both}, choice: tuning.Choice{BrickCells: 4, BatchSeeds: 150}}},
-		{"bricks-periodic", job{source: on("uneven"), seeds: sources, options: options{Steps: 40, Periodic: mixed, Every: 3, Attributes: all}, choice: bricks}},
-		{"bricks-pathlines-meshes", job{source: during("uniform"), seeds: some, options: options{Pathlines: true, Last: true, Solids: []*flow.Mesh{ball}, Attributes: all}, choice: bricks}},
+		{"pathlines", job{
+			source: during("uniform"), seeds: some,
+			options: options{Pathlines: true, Attributes: []string{"velocity", "heat", "time"}},
+		}},
+		{"pathlines-released", job{
+			source: during("descending"), seeds: listed(-1, 0.6, 3, 7),
+			options: options{Pathlines: true, Direction: both}, choice: batches,
+		}},
+		{"pathlines-rk45", job{
+			source: during("uniform"), seeds: some,
+			options: options{
+				Pathlines: true, Method: trace.RK45, Last: true,
+				Time: new(6.0), Direction: back, MaxTime: 5.6, Periodic: wrapped,
+			},
+		}},
+		{"pathlines-globe", job{
+			source: formula(globe(), winds, 0, 4e4, 1e5), seeds: some, options: options{Pathlines: true, Last: true},
+		}},
+		{"steady-between-snapshots", job{
+			source: during("uniform"), seeds: some, options: options{Time: new(2.0), Steps: 50},
+		}},
+		{"meshes", job{
+			source: smooth, nodes: true, seeds: trace.Join(some, trace.Surface(ball, 200)),
+			options: options{Steps: 100, StopAt: walls, Solids: []*flow.Mesh{ball}, Direction: both},
+		}},
+		{"meshes-rk45-periodic", job{
+			source: on("uneven"), seeds: some,
+			options: options{Method: trace.RK45, Last: true, Steps: 100, StopAt: walls, Periodic: mixed},
+		}},
+		{"bricks-last", job{
+			source: smooth, nodes: true, seeds: many, options: options{Last: true, Steps: 200}, choice: bricks,
+		}},
+		{"bricks-whole", job{
+			source: on("stretched"), seeds: some,
+			options: options{Steps: 60, Direction: both}, choice: tuning.Choice{BrickCells: 4, BatchSeeds: 150},
+		}},
+		{"bricks-periodic", job{
+			source: on("uneven"), seeds: sources,
+			options: options{Steps: 40, Periodic: mixed, Every: 3, Attributes: all}, choice: bricks,
+		}},
+		{"bricks-pathlines-meshes", job{
+			source: during("uniform"), seeds: some,
+			options: options{Pathlines: true, Last: true, Solids: []*flow.Mesh{ball}, Attributes: all}, choice: bricks,
+		}},
 		{"probe", job{source: on("turned"), probe: true, seeds: sources}},
-		{"probe-nodes-bricks", job{source: on("uniform"), probe: true, nodes: true, seeds: sources, options: options{Periodic: mixed, Solids: []*flow.Mesh{ball}}, choice: bricks}},
-		{"plain-port", job{source: smooth, nodes: true, seeds: some, options: options{Steps: 100}, choice: tuning.Choice{Kernel: tuning.PlainPort}}},
+		{"probe-nodes-bricks", job{
+			source: on("uniform"), probe: true, nodes: true, seeds: sources,
+			options: options{Periodic: mixed, Solids: []*flow.Mesh{ball}}, choice: bricks,
+		}},
+		{"plain-port", job{
+			source: smooth, nodes: true, seeds: some,
+			options: options{Steps: 100}, choice: tuning.Choice{Kernel: tuning.PlainPort},
+		}},
 	}
 }

@@ -25,7 +25,8 @@ func TestTheCheckCatchesACorruptedResult(t *testing.T) {
 			{"ends", tuning.Choice{Corrupt: true}, trace.Options{Last: true}, 9},
 			{"the ends of whole lines", tuning.Choice{Corrupt: true}, trace.Options{Direction: flow.Backward}, -9},
 			{"points", tuning.Choice{CorruptPoints: true}, trace.Options{}, 0},
-			{"points on the way backward", tuning.Choice{CorruptPoints: true}, trace.Options{Direction: flow.Both, Every: 4}, -4},
+			{"points on the way backward", tuning.Choice{CorruptPoints: true},
+				trace.Options{Direction: flow.Both, Every: 4}, -4},
 			{"states", tuning.Choice{CorruptPoints: true}, trace.Options{Wide: true}, 0},
 			{"ends in bricks", tuning.Choice{Corrupt: true, BrickCells: 4}, trace.Options{Last: true}, 0},
 			{"points in bricks", tuning.Choice{CorruptPoints: true, BrickCells: 4}, trace.Options{}, 0},
@@ -35,7 +36,8 @@ func TestTheCheckCatchesACorruptedResult(t *testing.T) {
 				j.options.Steps = 9
 				r, err := j.try(t.Context(), on)
 				mismatch, ok := errors.AsType[*trace.MismatchError](err)
-				if !ok || mismatch.ID != -77 || mismatch.Step != c.step || !strings.Contains(err.Error(), fmt.Sprintf("seed -77, step %d", c.step)) {
+				place := fmt.Sprintf("seed -77, step %d", c.step)
+				if !ok || mismatch.ID != -77 || mismatch.Step != c.step || !strings.Contains(err.Error(), place) {
 					t.Errorf("the error is %v, want a mismatch at seed -77, step %d", err, c.step)
 				}
 				if len(r.lines) > 0 {
@@ -62,7 +64,8 @@ func TestTheCheckTakesTheSeedsThatItReports(t *testing.T) {
 		}
 	}
 	for check, want := range map[trace.Check]int64{trace.CheckAll: 2000, trace.CheckOff: 0} {
-		if got := (job{source: source, seeds: trace.Random(2000), options: trace.Options{Check: check, Steps: 1}}).run(t).Checked; got != want {
+		j := job{source: source, seeds: trace.Random(2000), options: trace.Options{Check: check, Steps: 1}}
+		if got := j.run(t).Checked; got != want {
 			t.Errorf("check %d took %d seeds, want %d", check, got, want)
 		}
 	}

@@ -135,10 +135,13 @@ func TestDigestsRecordedOnAGPU(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v; restore it, or run this test on a GPU with -record-digests testdata/gpu-digests.txt", err)
 	}
-	recorded := slices.DeleteFunc(strings.Split(strings.TrimSpace(string(text)), "\n"), func(s string) bool { return strings.HasPrefix(s, "#") })
+	recorded := slices.DeleteFunc(strings.Split(strings.TrimSpace(string(text)), "\n"), func(s string) bool {
+		return strings.HasPrefix(s, "#")
+	})
 	cases := conformanceCases()
 	if len(recorded) != len(cases) {
-		t.Fatalf("there are %d digests for %d cases; record them again on a GPU, with -record-digests", len(recorded), len(cases))
+		t.Fatalf("there are %d digests for %d cases; record them again on a GPU, with -record-digests",
+			len(recorded), len(cases))
 	}
 	for i, c := range cases {
 		if testing.Short() && i%3 != 1 {
@@ -157,7 +160,8 @@ func record(t *testing.T, path string) {
 		t.Fatalf("digests are recorded only on a real GPU: %v", err)
 	}
 	gpu := implementations()[i]
-	text := fmt.Sprintf("# SHA-256 of the results of conformanceCases, recorded with -record-digests on: %s\n", gpu.card)
+	text := fmt.Sprintf("# SHA-256 of the results of conformanceCases, recorded with -record-digests on: %s\n",
+		gpu.card)
 	for _, c := range conformanceCases() {
 		c.options.Check = trace.CheckOff
 		got := c.runOn(t, gpu)

@@ -68,7 +68,8 @@ func ExampleNew() {
 			vectors = append(vectors, float32(5-j), float32(i-5), 0)
 		}
 	}
-	field, err := flow.NewField(flow.UniformGrid([3]int{n, n, 1}, r3.Vector{X: -5, Y: -5}, r3.Vector{X: 1, Y: 1, Z: 1}), vectors)
+	grid := flow.UniformGrid([3]int{n, n, 1}, r3.Vector{X: -5, Y: -5}, r3.Vector{X: 1, Y: 1, Z: 1})
+	field, err := flow.NewField(grid, vectors)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -101,7 +102,8 @@ func ExampleTracer_Trace_ends() {
 	defer tracer.Close()
 	var arrived int
 	inlet := trace.Random(100_000).Within(r3.Vector{}, r3.Vector{Y: 10, Z: 10})
-	summary, err := tracer.Trace(context.Background(), inlet, trace.Options{Last: true, MaxTime: 4}, func(lines *flow.Lines) error {
+	options := trace.Options{Last: true, MaxTime: 4}
+	summary, err := tracer.Trace(context.Background(), inlet, options, func(lines *flow.Lines) error {
 		for _, ends := range lines.Ends {
 			if ends[1].Face == flow.FaceXMax {
 				arrived++
@@ -132,8 +134,11 @@ func gyreTracer() *trace.Tracer {
 func ExampleTracer_Trace_pathlines() {
 	tracer := gyreTracer()
 	defer tracer.Close()
-	seeds := trace.List(&flow.SeedList{Points: []r3.Vector{{X: 0.9, Y: 0.5}, {X: 0.9, Y: 0.5}}, Release: []float64{0, 5}})
-	_, err := tracer.Trace(context.Background(), seeds, trace.Options{Pathlines: true, MaxTime: 4, Last: true}, func(lines *flow.Lines) error {
+	seeds := trace.List(&flow.SeedList{
+		Points: []r3.Vector{{X: 0.9, Y: 0.5}, {X: 0.9, Y: 0.5}}, Release: []float64{0, 5},
+	})
+	options := trace.Options{Pathlines: true, MaxTime: 4, Last: true}
+	_, err := tracer.Trace(context.Background(), seeds, options, func(lines *flow.Lines) error {
 		for i := range lines.Len() {
 			fmt.Printf("at the time %g: %.1f %.1f\n", lines.TAt(i, 0), lines.Point(i, 0).X, lines.Point(i, 0).Y)
 		}
@@ -147,12 +152,16 @@ func ExampleTracer_Trace_pathlines() {
 	// at the time 9: 1.6 0.1
 }
 
-// Find what share of an inlet reaches an outlet, by count and by flux.
+// Find what fraction of an inlet reaches an outlet, by count and by flux.
 func ExampleTracer_Trace_meshes() {
 	tracer := channelTracer()
 	defer tracer.Close()
 	square := func(name string, x, top float64) *flow.Mesh { // or reader.ReadMesh
-		return &flow.Mesh{Name: name, Vertices: []r3.Vector{{X: x}, {X: x, Y: top}, {X: x, Y: top, Z: 10}, {X: x, Z: 10}}, Triangles: [][3]int32{{0, 1, 2}, {0, 2, 3}}}
+		return &flow.Mesh{
+			Name:      name,
+			Vertices:  []r3.Vector{{X: x}, {X: x, Y: top}, {X: x, Y: top, Z: 10}, {X: x, Z: 10}},
+			Triangles: [][3]int32{{0, 1, 2}, {0, 2, 3}},
+		}
 	}
 	options := trace.Options{Last: true, StopAt: []*flow.Mesh{square("the lower half", 9, 5)}}
 	summary, err := tracer.Trace(context.Background(), trace.Surface(square("inlet", 0, 10), 100_000), options, nil)
@@ -163,7 +172,8 @@ func ExampleTracer_Trace_meshes() {
 		if fate.Stop == flow.StopSurface {
 			const wholeFlux = 500
 			fmt.Printf("%s gets %.0f%% of the lines, and %.0f%% of the flux\n",
-				summary.Schema.Meshes[fate.Surface].Name, 100*float64(fate.Ends)/float64(summary.Seeds), 100*fate.Flux/wholeFlux)
+				summary.Schema.Meshes[fate.Surface].Name, 100*float64(fate.Ends)/float64(summary.Seeds),
+				100*fate.Flux/wholeFlux)
 		}
 	}
 	// Output: the lower half gets 50% of the lines, and 25% of the flux
@@ -172,7 +182,8 @@ func ExampleTracer_Trace_meshes() {
 func ExampleTracer_Probe() {
 	tracer := channelTracer()
 	defer tracer.Close()
-	_, err := tracer.Probe(context.Background(), trace.Line(r3.Vector{Y: 2.5}, r3.Vector{Y: 12.5}, 3), trace.Options{}, func(samples []trace.Sample) error {
+	seeds := trace.Line(r3.Vector{Y: 2.5}, r3.Vector{Y: 12.5}, 3)
+	_, err := tracer.Probe(context.Background(), seeds, trace.Options{}, func(samples []trace.Sample) error {
 		for _, sample := range samples {
 			fmt.Println(sample.Point.Y, sample.Vector.X)
 		}

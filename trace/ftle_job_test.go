@@ -15,7 +15,8 @@ import (
 	"github.com/flowtrace/flowtrace/trace"
 )
 
-// mappedLines returns lines that end where a map sends the nodes of a grid. A line whose end is NaN has left the domain.
+// mappedLines returns lines that end where a map sends the nodes of a grid.
+// A line whose end is NaN has left the domain.
 func mappedLines(grid flow.Grid, flowMap func(r3.Vector) r3.Vector) *flow.Lines {
 	lines := &flow.Lines{Schema: &flow.Schema{Last: true, Wide: true, Normalization: flow.NormalizeOff}}
 	for at := range grid.Box().Len() {
@@ -35,7 +36,8 @@ func nodePosition(grid flow.Grid, at int) r3.Vector {
 }
 
 func someEnds(l *flow.Lines, from, to int) *flow.Lines {
-	return &flow.Lines{Schema: l.Schema, IDs: l.IDs[from:to], Ends: l.Ends[from:to], Points: flow.Floats{F64: l.Points.F64[3*from : 3*to]}}
+	points := flow.Floats{F64: l.Points.F64[3*from : 3*to]}
+	return &flow.Lines{Schema: l.Schema, IDs: l.IDs[from:to], Ends: l.Ends[from:to], Points: points}
 }
 
 func newFTLEJob(t testing.TB, grid flow.Grid, periodic [3]trace.Period) *trace.FTLEJob {
@@ -86,7 +88,8 @@ func wantExponents(t *testing.T, name string, got *trace.FTLE, tolerance float64
 		}
 	}
 	if got.Missing != missing || compared == 0 {
-		t.Errorf("%s: %d values are said to be missing, %d are, and %d were compared", name, got.Missing, missing, compared)
+		t.Errorf("%s: %d values are said to be missing, %d are, and %d were compared",
+			name, got.Missing, missing, compared)
 	}
 }
 
@@ -104,7 +107,9 @@ func TestFTLEOfLinearMapsOnEveryGrid(t *testing.T) {
 		return [3]r3.Vector{a, a.Ortho(), a.Cross(a.Ortho())}
 	}
 	for name, grid := range testfield.Grids() {
-		for _, stretch := range [][3]float64{{1, 1, 1}, {3, 3, 0.1}, {3, 2.999, 1}, {3, 2.5, 1}, {2, 0.7, 0.7}, {1e6, 1, 1e-6}, {0.01, 0.002, 0}} {
+		for _, stretch := range [][3]float64{
+			{1, 1, 1}, {3, 3, 0.1}, {3, 2.999, 1}, {3, 2.5, 1}, {2, 0.7, 0.7}, {1e6, 1, 1e-6}, {0.01, 0.002, 0},
+		} {
 			from, to := frame(), frame()
 			got := ftleOfMap(t, grid, [3]trace.Period{}, func(p r3.Vector) (end r3.Vector) {
 				for a, factor := range stretch {
@@ -118,7 +123,9 @@ func TestFTLEOfLinearMapsOnEveryGrid(t *testing.T) {
 }
 
 func TestFTLEIsOfSecondOrderOnUnevenAxes(t *testing.T) {
-	got := ftleOfMap(t, testfield.Grids()["uneven"], [3]trace.Period{}, func(p r3.Vector) r3.Vector { return p.Add(r3.Vector{Z: p.Y * p.Y}) })
+	got := ftleOfMap(t, testfield.Grids()["uneven"], [3]trace.Period{}, func(p r3.Vector) r3.Vector {
+		return p.Add(r3.Vector{Z: p.Y * p.Y})
+	})
 	wantExponents(t, "a parabola", got, 1e-6, func(p r3.Vector) float64 {
 		if p.Y == 9 || p.Y == -8 {
 			return math.Inf(1)
@@ -166,10 +173,16 @@ func TestFTLEOnTheSphere(t *testing.T) {
 			return want(p.Y * math.Pi / 180)
 		}
 	}
-	rigid := ftleOfMap(t, grid, [3]trace.Period{}, func(p r3.Vector) r3.Vector { return turnGlobe(p, r3.Vector{X: 0.6, Z: 0.8}, 2) })
+	rigid := ftleOfMap(t, grid, [3]trace.Period{}, func(p r3.Vector) r3.Vector {
+		return turnGlobe(p, r3.Vector{X: 0.6, Z: 0.8}, 2)
+	})
 	wantExponents(t, "a rigid turn", rigid, 2e-8, offThePoles(func(float64) float64 { return 0 }))
-	sheared := ftleOfMap(t, grid, [3]trace.Period{}, func(p r3.Vector) r3.Vector { return p.Add(r3.Vector{X: 720 + p.Y}) })
-	wantExponents(t, "shear", sheared, 3e-3, offThePoles(func(latitude float64) float64 { return shearExponent(math.Cos(latitude)) }))
+	sheared := ftleOfMap(t, grid, [3]trace.Period{}, func(p r3.Vector) r3.Vector {
+		return p.Add(r3.Vector{X: 720 + p.Y})
+	})
+	wantExponents(t, "shear", sheared, 3e-3, offThePoles(func(latitude float64) float64 {
+		return shearExponent(math.Cos(latitude))
+	}))
 
 	grid.Axes[0].N, grid.Axes[1] = 5, flow.Axis{N: 3, Origin: -1, Spacing: 1}
 	far := ftleOfMap(t, grid, [3]trace.Period{}, func(p r3.Vector) r3.Vector { return r3.Vector{X: 24 * p.X} })
@@ -211,7 +224,9 @@ func TestFTLEDoesNotDependOnBatches(t *testing.T) {
 	grid := flow.UniformGrid([3]int{n, n, n}, r3.Vector{}, r3.Vector{X: 1, Y: 1, Z: 1})
 	lines := mappedLines(grid, func(p r3.Vector) r3.Vector { return p.Add(r3.Vector{X: 9 * math.Sin(wave*p.Z+1)}) })
 	whole := ftleOfLines(t, grid, periodic, lines, lines.Len())
-	wantExponents(t, "one batch", whole, 1e-6, func(p r3.Vector) float64 { return shearExponent(9 * math.Sin(wave) * math.Cos(wave*p.Z+1)) })
+	wantExponents(t, "one batch", whole, 1e-6, func(p r3.Vector) float64 {
+		return shearExponent(9 * math.Sin(wave) * math.Cos(wave*p.Z+1))
+	})
 	if !slices.Equal(ftleOfLines(t, grid, periodic, lines, 7001).Values, whole.Values) {
 		t.Error("small batches give other values")
 	}
@@ -231,14 +246,18 @@ func TestFTLERefusesImpossibleJobs(t *testing.T) {
 		{"last the whole time", true, [3]int{}, trace.Options{MaxTime: 1, MinSpeed: 1}},
 		{"each axis needs", true, [3]int{4, 0, 4}, trace.Options{MaxTime: 1}},
 		{"the limit is", true, [3]int{1 << 24, 1 << 24, 1 << 24}, trace.Options{MaxTime: 1}},
-		{"from the time 0 to 0.4, but the series runs from 0 to 0.3", false, [3]int{}, trace.Options{MaxTime: 0.4, Pathlines: true}},
-		{"from the time 0 to -0.1", false, [3]int{}, trace.Options{MaxTime: 0.1, Pathlines: true, Direction: flow.Backward}},
+		{"from the time 0 to 0.4, but the series runs from 0 to 0.3", false, [3]int{},
+			trace.Options{MaxTime: 0.4, Pathlines: true}},
+		{"from the time 0 to -0.1", false, [3]int{},
+			trace.Options{MaxTime: 0.1, Pathlines: true, Direction: flow.Backward}},
 	} {
-		if _, err := trace.NewFTLEJob(header, c.dims, c.options); err == nil || !strings.Contains(err.Error(), c.words) || errors.Is(err, trace.ErrOption) != c.usage {
+		_, err := trace.NewFTLEJob(header, c.dims, c.options)
+		if err == nil || !strings.Contains(err.Error(), c.words) || errors.Is(err, trace.ErrOption) != c.usage {
 			t.Errorf("got %v, want an error with %q", err, c.words)
 		}
 	}
-	if _, err := trace.NewFTLEJob(header, [3]int{}, trace.Options{MaxTime: 0.2, Time: new(0.1), Pathlines: true}); err != nil {
+	toTheEnd := trace.Options{MaxTime: 0.2, Time: new(0.1), Pathlines: true}
+	if _, err := trace.NewFTLEJob(header, [3]int{}, toTheEnd); err != nil {
 		t.Errorf("a series that just lasts: %v", err)
 	}
 }
@@ -253,7 +272,8 @@ func TestFTLERefusesOtherLines(t *testing.T) {
 		"9 seeds, but got 10":     func(l *flow.Lines) { l.IDs = append(l.IDs, 9) },
 		"lines of only 8 of its ": func(l *flow.Lines) { *l = *someEnds(l, 0, 8) },
 	} {
-		lines, job := mappedLines(grid, func(p r3.Vector) r3.Vector { return p }), newFTLEJob(t, grid, [3]trace.Period{})
+		lines := mappedLines(grid, func(p r3.Vector) r3.Vector { return p })
+		job := newFTLEJob(t, grid, [3]trace.Period{})
 		spoil(lines)
 		err := job.Add(lines)
 		if err == nil {

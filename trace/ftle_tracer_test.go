@@ -24,7 +24,8 @@ func TestFTLEOfASaddle(t *testing.T) {
 				}
 				// Lines that start further out leave the domain in time.
 				wantExponents(t, on.name, got, 1e-5, func(p r3.Vector) float64 {
-					if direction == flow.Forward && math.Abs(p.X) > 4 || direction == flow.Backward && (math.Abs(p.Y) > 5 || math.Abs(p.Z) > 7) {
+					if direction == flow.Forward && math.Abs(p.X) > 4 ||
+						direction == flow.Backward && (math.Abs(p.Y) > 5 || math.Abs(p.Z) > 7) {
 						return math.NaN()
 					}
 					return want

@@ -35,6 +35,7 @@ func TestNoResultComesFromAFusedOperation(t *testing.T) {
 		t.Error("the search finds nothing in the float64 reference, which is free to fuse")
 	}
 	for _, place := range fusedPlaces(t, "./flow/...", "./trace/...", "./internal/exact/...", "./internal/step/...") {
-		t.Errorf("%s fuses a product and a sum on arm64; convert the product, or use package exact", filepath.ToSlash(place))
+		t.Errorf("%s fuses a product and a sum on arm64; convert the product, or use package exact",
+			filepath.ToSlash(place))
 	}
 }

@@ -28,7 +28,11 @@ func sometimes(t *rapid.T, label string, n int) bool {
 }
 
 func drawAxis(t *rapid.T) flow.Axis {
-	axis := flow.Axis{N: oneOf(t, "nodes", 6, 9, 12, 5, 3, 2, 1), Origin: oneOf(t, "origin", 0, -3.3, 20), Spacing: oneOf(t, "spacing", 1, 0.3, -0.7, 2)}
+	axis := flow.Axis{
+		N:       oneOf(t, "nodes", 6, 9, 12, 5, 3, 2, 1),
+		Origin:  oneOf(t, "origin", 0, -3.3, 20),
+		Spacing: oneOf(t, "spacing", 1, 0.3, -0.7, 2),
+	}
 	switch {
 	case axis.N > 1 && sometimes(t, "uneven", 4):
 		for at := axis.Origin; len(axis.Coords) < axis.N; at += axis.Spacing * oneOf(t, "width", 1, 0.4, 1.9) {
@@ -49,7 +53,8 @@ func drawGrid(t *rapid.T) flow.Grid {
 	case sometimes(t, "lonlat", 6):
 		grid.LonLat, grid.Axes[2].NoLength = true, true
 		if sometimes(t, "globe", 2) {
-			grid.Axes[0], grid.Axes[1] = flow.Axis{N: oneOf(t, "meridians", 12, 13), Spacing: 30}, flow.Axis{N: 7, Origin: 90, Spacing: -30}
+			grid.Axes[0] = flow.Axis{N: oneOf(t, "meridians", 12, 13), Spacing: 30}
+			grid.Axes[1] = flow.Axis{N: 7, Origin: 90, Spacing: -30}
 		}
 	}
 	return grid
@@ -62,9 +67,13 @@ type table struct {
 }
 
 func drawSource(t *rapid.T) *table {
-	src := &table{header: flow.Header{Grid: drawGrid(t), Times: []float64{0, 0.7, 1, 3.5}[:oneOf(t, "snapshots", 1, 4, 2)], Scalars: []string{"heat"}}}
+	src := &table{header: flow.Header{
+		Grid: drawGrid(t), Times: []float64{0, 0.7, 1, 3.5}[:oneOf(t, "snapshots", 1, 4, 2)],
+		Scalars: []string{"heat"},
+	}}
 	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "values"), 0))
-	noise, missing, resting := oneOf(t, "noise", 0.3, 1, 4), oneOf(t, "missing", 0, 0.01, 0.1), oneOf(t, "resting", 0, 0.3)
+	noise, missing := oneOf(t, "noise", 0.3, 1, 4), oneOf(t, "missing", 0, 0.01, 0.1)
+	resting := oneOf(t, "resting", 0, 0.3)
 	speed, drift := [3]float64{1, 1, 1}, [3]float64{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}
 	if src.header.Grid.LonLat {
 		speed = [3]float64{1e5, 1e5, 0.5}
@@ -94,7 +103,8 @@ func (s *table) each(snapshot int, box flow.Box, count int, visit func(at int, n
 	}
 	dims, whole := box.Dims(), s.header.Grid.Box()
 	for at := range count {
-		visit(at, s.nodes[snapshot][whole.Index(box.Min[0]+at%dims[0], box.Min[1]+at/dims[0]%dims[1], box.Min[2]+at/dims[0]/dims[1])])
+		i, j, k := box.Min[0]+at%dims[0], box.Min[1]+at/dims[0]%dims[1], box.Min[2]+at/dims[0]/dims[1]
+		visit(at, s.nodes[snapshot][whole.Index(i, j, k)])
 	}
 	return nil
 }
@@ -110,17 +120,23 @@ func (s *table) ReadScalar(_ context.Context, _ string, snapshot int, box flow.B
 // ballIn returns a ball in the middle of a grid.
 func ballIn(grid flow.Grid) (centre r3.Vector, radius float64) {
 	bounds := grid.Bounds()
-	return xyz(bounds[0].Center(), bounds[1].Center(), bounds[2].Center()), 0.1 + (bounds[0].Length()+bounds[1].Length()+bounds[2].Length())/12
+	sides := bounds[0].Length() + bounds[1].Length() + bounds[2].Length()
+	return xyz(bounds[0].Center(), bounds[1].Center(), bounds[2].Center()), 0.1 + sides/12
 }
 
 func drawSeeds(t *rapid.T, header flow.Header) trace.Seeds {
 	centre, radius := ballIn(header.Grid)
-	list := &flow.SeedList{Points: slices.Repeat([]r3.Vector{centre}, 4), IDs: []int64{-1, 7, 7, 1 << 60}, Steps: []int32{0, 1, 9, 70}}
+	list := &flow.SeedList{
+		Points: slices.Repeat([]r3.Vector{centre}, 4), IDs: []int64{-1, 7, 7, 1 << 60}, Steps: []int32{0, 1, 9, 70},
+	}
 	for i := range list.Points {
 		list.Release = append(list.Release, header.Time(header.Snapshots()-1)*float64(i)/3)
 	}
 	seeds := trace.Random(rapid.Int64Range(1, 40).Draw(t, "random seeds"))
-	for _, more := range []trace.Seeds{trace.Grid(3, 2, 3), trace.List(list), trace.Sphere(centre, 3*radius, 9), trace.Disk(centre, xyz(1, 2, 0), radius, 9)} {
+	for _, more := range []trace.Seeds{
+		trace.Grid(3, 2, 3), trace.List(list),
+		trace.Sphere(centre, 3*radius, 9), trace.Disk(centre, xyz(1, 2, 0), radius, 9),
+	} {
 		if sometimes(t, "more seeds", 2) {
 			seeds = trace.Join(seeds, more)
 		}
@@ -140,7 +156,8 @@ func drawRules(t *rapid.T, grid flow.Grid, o *trace.Options) {
 	}
 	o.StopClosed = sometimes(t, "closed", 4)
 	if sometimes(t, "wall", 5) {
-		o.StopAt = append(o.StopAt, testmesh.Quad("wall", centre.Sub(xyz(0, 20, 20)), xyz(radius, 40, 0), xyz(0, 0, 40)))
+		wall := testmesh.Quad("wall", centre.Sub(xyz(0, 20, 20)), xyz(radius, 40, 0), xyz(0, 0, 40))
+		o.StopAt = append(o.StopAt, wall)
 	}
 	if sometimes(t, "solid", 5) {
 		o.Solids = append(o.Solids, testmesh.Sphere(centre, radius, 2))
@@ -179,7 +196,8 @@ func drawJob(t *rapid.T) job {
 		o.Tolerance = oneOf(t, "tolerance", 0, 1e-2)
 	}
 	if sometimes(t, "attributes", 2) {
-		o.Attributes = []string{"velocity", "heat", "vorticity", "length", "t", "time"}[:rapid.IntRange(1, 6).Draw(t, "count")]
+		names := []string{"velocity", "heat", "vorticity", "length", "t", "time"}
+		o.Attributes = names[:rapid.IntRange(1, 6).Draw(t, "count")]
 	}
 	drawRules(t, header.Grid, o)
 	return j

@@ -20,11 +20,16 @@ func emulating(gpu *emulated.GPU) implementation {
 
 // uncheckedJob leaves the check off, so that only the GPU's own counts and checksums stand guard.
 func uncheckedJob(t *testing.T) job {
-	return job{source: testfield.Analytic(t, "abc", 12), seeds: trace.Random(200), options: trace.Options{Steps: 20, Check: trace.CheckOff}}
+	return job{
+		source: testfield.Analytic(t, "abc", 12), seeds: trace.Random(200),
+		options: trace.Options{Steps: 20, Check: trace.CheckOff},
+	}
 }
 
 func TestWorkThatAGPUSilentlyLeavesOutIsAnError(t *testing.T) {
-	for operation, want := range map[string]string{"array up": "checksum", "checksum": "checksum", "sum_counts": "counts 0 seeds", "tally": "has ended"} {
+	for operation, want := range map[string]string{
+		"array up": "checksum", "checksum": "checksum", "sum_counts": "counts 0 seeds", "tally": "has ended",
+	} {
 		t.Run(operation, func(t *testing.T) {
 			gpu := emulated.For(t)
 			gpu.Fault = func(asked string) error {
@@ -33,7 +38,8 @@ func TestWorkThatAGPUSilentlyLeavesOutIsAnError(t *testing.T) {
 				}
 				return nil
 			}
-			if _, err := uncheckedJob(t).try(t.Context(), emulating(gpu)); err == nil || !strings.Contains(err.Error(), want) {
+			_, err := uncheckedJob(t).try(t.Context(), emulating(gpu))
+			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want an error with %q", err, want)
 			}
 		})
@@ -91,7 +97,8 @@ func TestAFullGPUIsRefusedOrPassedOver(t *testing.T) {
 	// Auto reckons that so many long lines repay a GPU. They all start outside, and take no time.
 	on.backend, j.config.Threads, j.options.Steps = trace.Auto, 1, trace.MaxSteps
 	j.seeds, j.options.Periodic[0] = trace.Random(50_000).Within(xyz(0, -9, 0), xyz(1, -8, 1)), trace.Periodic
-	if got, err := j.try(t.Context(), on); err != nil || got.Backend != trace.CPU || !strings.Contains(got.Choice, "memory free") {
+	got, err := j.try(t.Context(), on)
+	if err != nil || got.Backend != trace.CPU || !strings.Contains(got.Choice, "memory free") {
 		t.Errorf("got %v and %+v, want the CPU, and the reason", err, got.Summary)
 	}
 }

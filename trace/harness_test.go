@@ -51,7 +51,8 @@ func (l line) lastPoint() r3.Vector { return l.Points[len(l.Points)-1] }
 func (l line) bits() []byte {
 	words := []uint64{uint64(l.ID), uint64(l.Source), math.Float64bits(l.Weight), uint64(len(l.Points))}
 	for _, end := range l.Ends {
-		words = append(words, math.Float64bits(end.T), uint64(end.Steps), uint64(end.Stop), uint64(end.Face), uint64(end.Surface))
+		words = append(words,
+			math.Float64bits(end.T), uint64(end.Steps), uint64(end.Stop), uint64(end.Face), uint64(end.Surface))
 	}
 	for _, p := range l.Points {
 		words = append(words, math.Float64bits(p.X), math.Float64bits(p.Y), math.Float64bits(p.Z))
@@ -73,7 +74,10 @@ type result struct {
 
 func (r *result) add(batch *flow.Lines) error {
 	for i := range batch.Len() {
-		l := line{ID: batch.IDs[i], Source: batch.Sources[i], Ends: batch.Ends[i], Values: make([][]float64, len(batch.Values))}
+		l := line{
+			ID: batch.IDs[i], Source: batch.Sources[i], Ends: batch.Ends[i],
+			Values: make([][]float64, len(batch.Values)),
+		}
 		if batch.Schema.Weighted {
 			l.Weight = batch.Weights[i]
 		}
@@ -81,7 +85,8 @@ func (r *result) add(batch *flow.Lines) error {
 			l.Points, l.T = append(l.Points, batch.Point(i, p)), append(l.T, batch.TAt(i, p))
 		}
 		for a, attribute := range batch.Schema.Attributes {
-			for at := int(batch.Offsets[i]) * attribute.Components; at < int(batch.Offsets[i+1])*attribute.Components; at++ {
+			first, end := int(batch.Offsets[i])*attribute.Components, int(batch.Offsets[i+1])*attribute.Components
+			for at := first; at < end; at++ {
 				l.Values[a] = append(l.Values[a], batch.Values[a].At(at))
 			}
 		}
@@ -92,7 +97,9 @@ func (r *result) add(batch *flow.Lines) error {
 
 func (r *result) addSamples(samples []trace.Sample) error {
 	for _, s := range samples {
-		r.lines = append(r.lines, line{ID: s.ID, Points: []r3.Vector{s.Point}, Values: [][]float64{{s.Vector.X, s.Vector.Y, s.Vector.Z}}})
+		r.lines = append(r.lines, line{
+			ID: s.ID, Points: []r3.Vector{s.Point}, Values: [][]float64{{s.Vector.X, s.Vector.Y, s.Vector.Z}},
+		})
 	}
 	return nil
 }
@@ -152,7 +159,8 @@ func wantSameLines(t tester, what string, got, want []line) {
 	}
 	for i := range want {
 		if !bytes.Equal(got[i].bits(), want[i].bits()) {
-			t.Fatalf("%s: line %d is\n%.2000s\nwant\n%.2000s", what, i, fmt.Sprintf("%+v", got[i]), fmt.Sprintf("%+v", want[i]))
+			t.Fatalf("%s: line %d is\n%.2000s\nwant\n%.2000s",
+				what, i, fmt.Sprintf("%+v", got[i]), fmt.Sprintf("%+v", want[i]))
 		}
 	}
 }

@@ -36,7 +36,9 @@ var implementations = sync.OnceValue(func() (all []implementation) {
 		all = append(all, implementation{name: "gpu", backend: trace.CUDA, card: cards[0]})
 	}
 	if _, err := emulated.New(); !errors.Is(err, emulated.ErrUnavailable) {
-		all = append(all, implementation{name: "emulated", backend: trace.CUDA, choice: tuning.Choice{Open: openEmulated}})
+		all = append(all, implementation{
+			name: "emulated", backend: trace.CUDA, choice: tuning.Choice{Open: openEmulated},
+		})
 	}
 	return all
 })

@@ -43,26 +43,39 @@ func TestWhereLinesMeetMeshes(t *testing.T) {
 		end     float64
 		surface uint16
 	}{
-		{"the first of two within a step", 0, options{StopAt: meshes(wallAt(2.7), wallAt(2.3))}, flow.StopSurface, 3, 2.3, 1},
-		{"the first named of two alike", 0, options{StopAt: meshes(wallAt(2.5), wallAt(2.5))}, flow.StopSurface, 3, 2.5, 0},
+		{"the first of two within a step", 0, options{StopAt: meshes(wallAt(2.7), wallAt(2.3))},
+			flow.StopSurface, 3, 2.3, 1},
+		{"the first named of two alike", 0, options{StopAt: meshes(wallAt(2.5), wallAt(2.5))},
+			flow.StopSurface, 3, 2.5, 0},
 		{"at the end of a step", 0, options{StopAt: meshes(wallAt(2))}, flow.StopSurface, 2, 2, 0},
-		{"before the limits", 0, options{StopAt: meshes(wallAt(2)), Steps: 2, MaxTime: 2, MaxLength: 2}, flow.StopSurface, 2, 2, 0},
+		{"before the limits", 0, options{StopAt: meshes(wallAt(2)), Steps: 2, MaxTime: 2, MaxLength: 2},
+			flow.StopSurface, 2, 2, 0},
 		{"not past a limit", 0, options{StopAt: meshes(wallAt(2.6)), MaxLength: 2.5}, flow.StopLength, 3, 2.5, 0},
 		{"an outlet on a face", 0.5, options{StopAt: meshes(wallAt(8))}, flow.StopSurface, 8, 8, 0},
-		{"an outlet that float32 put past a face", 0, options{StopAt: meshes(wallAt(8.000001))}, flow.StopSurface, 8, 8, 0},
+		{"an outlet that float32 put past a face", 0, options{StopAt: meshes(wallAt(8.000001))},
+			flow.StopSurface, 8, 8, 0},
 		{"not past a face", 0.5, options{StopAt: meshes(wallAt(8.2))}, flow.StopBoundary, 8, 8, 0},
-		{"a seed on a surface leaves it", 0.1, options{StopAt: meshes(wallAt(float64(float32(0.1))), wallAt(0.6))}, flow.StopSurface, 1, 0.6, 1},
-		{"and meets it again", 0.1, options{StopAt: meshes(wallAt(0.1)), Periodic: wraps}, flow.StopSurface, 17, 17.1, 0},
-		{"just across a seam", 7.5, options{StopAt: meshes(wallAt(-7.9)), Periodic: wraps}, flow.StopSurface, 2, 9.1, 0},
-		{"a seed near a surface does not leave it", 0.9999, options{StopAt: meshes(wallAt(1))}, flow.StopSurface, 1, 1, 0},
-		{"a solid thinner than a step", 0, options{StopAt: meshes(wallAt(5)), Solids: meshes(slab(2.5, 2.5001))}, flow.StopSurface, 3, 2.5, 1},
+		{"a seed on a surface leaves it", 0.1, options{StopAt: meshes(wallAt(float64(float32(0.1))), wallAt(0.6))},
+			flow.StopSurface, 1, 0.6, 1},
+		{"and meets it again", 0.1, options{StopAt: meshes(wallAt(0.1)), Periodic: wraps},
+			flow.StopSurface, 17, 17.1, 0},
+		{"just across a seam", 7.5, options{StopAt: meshes(wallAt(-7.9)), Periodic: wraps},
+			flow.StopSurface, 2, 9.1, 0},
+		{"a seed near a surface does not leave it", 0.9999, options{StopAt: meshes(wallAt(1))},
+			flow.StopSurface, 1, 1, 0},
+		{"a solid thinner than a step", 0, options{StopAt: meshes(wallAt(5)), Solids: meshes(slab(2.5, 2.5001))},
+			flow.StopSurface, 3, 2.5, 1},
 		{"a seed in a solid", 0, options{Solids: meshes(slab(-1, 1))}, flow.StopMasked, 0, 0, 0},
 		{"a seed on a solid, heading in", 1, options{Solids: meshes(slab(1, 4))}, flow.StopSurface, 0, 1, 0},
 		{"a seed on a thin solid, heading in", 1, options{Solids: meshes(slab(1, 1.3))}, flow.StopSurface, 0, 1, 0},
 		{"a seed on a solid, heading out", 4, options{Solids: meshes(slab(1, 4))}, flow.StopBoundary, 4, 8, 0},
-		{"from one part of a solid to another", 4, options{Solids: meshes(joined(slab(1, 4), slab(4.5, 7)))}, flow.StopSurface, 1, 4.5, 0},
-		{"a seed in a solid's hollow", 0, options{Solids: meshes(joined(testmesh.Cube(origin, 5, 1), flipped(testmesh.Cube(origin, 1.5, 1))))}, flow.StopSurface, 2, 1.5, 0},
-		{"a seed where two parts overlap", 0, options{Solids: meshes(joined(slab(-2, 1), slab(-1, 2)))}, flow.StopMasked, 0, 0, 0},
+		{"from one part of a solid to another", 4, options{Solids: meshes(joined(slab(1, 4), slab(4.5, 7)))},
+			flow.StopSurface, 1, 4.5, 0},
+		{"a seed in a solid's hollow", 0,
+			options{Solids: meshes(joined(testmesh.Cube(origin, 5, 1), flipped(testmesh.Cube(origin, 1.5, 1))))},
+			flow.StopSurface, 2, 1.5, 0},
+		{"a seed where two parts overlap", 0, options{Solids: meshes(joined(slab(-2, 1), slab(-1, 2)))},
+			flow.StopMasked, 0, 0, 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			c.options.Step = one
@@ -78,7 +91,8 @@ func TestWhereLinesMeetMeshes(t *testing.T) {
 }
 
 func joined(a, b *flow.Mesh) *flow.Mesh {
-	mesh, shift := &flow.Mesh{Vertices: slices.Concat(a.Vertices, b.Vertices), Triangles: slices.Clone(a.Triangles)}, int32(len(a.Vertices))
+	mesh := &flow.Mesh{Vertices: slices.Concat(a.Vertices, b.Vertices), Triangles: slices.Clone(a.Triangles)}
+	shift := int32(len(a.Vertices))
 	for _, triangle := range b.Triangles {
 		mesh.Triangles = append(mesh.Triangles, [3]int32{triangle[0] + shift, triangle[1] + shift, triangle[2] + shift})
 	}
@@ -102,9 +116,12 @@ func TestNoLineSlipsThroughAnEdgeOrAVertex(t *testing.T) {
 		}
 	}
 	for name, grid := range testfield.Grids() {
-		for _, options := range []trace.Options{{Step: stepOf(0.5)}, {Step: stepOf(2)}, {Method: trace.RK45, Normalization: flow.NormalizeOff}} {
+		for _, options := range []trace.Options{
+			{Step: stepOf(0.5)}, {Step: stepOf(2)}, {Method: trace.RK45, Normalization: flow.NormalizeOff},
+		} {
 			options.StopAt, options.Last, options.Wide = meshes(sphere), true, true
-			for i, l := range (job{source: steady(grid, func(p r3.Vector) r3.Vector { return p }), seeds: trace.Points(seeds...), options: options}).run(t).lines {
+			source := steady(grid, func(p r3.Vector) r3.Vector { return p })
+			for i, l := range (job{source: source, seeds: trace.Points(seeds...), options: options}).run(t).lines {
 				if l.end().Stop != flow.StopSurface || l.lastPoint().Distance(seeds[i].Mul(2)) > 1e-4 {
 					t.Fatalf("%s: the line from %v ends at %v as %+v", name, seeds[i], l.lastPoint(), l.end())
 				}
@@ -125,7 +142,8 @@ func TestNoneOfAMillionLinesEscapesASphere(t *testing.T) {
 	defer tracer.Close()
 	options := trace.Options{Last: true, Step: stepOf(0.1), StopAt: meshes(testmesh.Sphere(centre, 6, cuts))}
 	var furthest float64
-	summary, err := tracer.Trace(t.Context(), trace.Sphere(centre, 5.99, count), options, func(lines *flow.Lines) error {
+	seeds := trace.Sphere(centre, 5.99, count)
+	summary, err := tracer.Trace(t.Context(), seeds, options, func(lines *flow.Lines) error {
 		for i := range lines.Len() {
 			furthest = max(furthest, math.Abs(lines.Point(i, 0).Distance(centre)-6))
 		}
@@ -143,13 +161,22 @@ func TestNoneOfAMillionLinesEscapesASphere(t *testing.T) {
 func TestSolidsMaskExactlyTheirInside(t *testing.T) {
 	mixed := testmesh.Cube(xyz(0, 0, 0), 4, 4)
 	flipped(&flow.Mesh{Triangles: mixed.Triangles[:50]})
-	for name, solid := range map[string]*flow.Mesh{"outward": testmesh.Cube(xyz(0, 0, 0), 4, 4), "inward": flipped(testmesh.Cube(xyz(0, 0, 0), 4, 4)), "mixed": mixed} {
+	for name, solid := range map[string]*flow.Mesh{
+		"outward": testmesh.Cube(xyz(0, 0, 0), 4, 4),
+		"inward":  flipped(testmesh.Cube(xyz(0, 0, 0), 4, 4)),
+		"mixed":   mixed,
+	} {
 		for kind, grid := range testfield.Grids() {
 			// The seeds lie below vertices and edges, and on the surface.
-			j := job{source: steady(grid, east), probe: true, seeds: trace.Grid(11, 11, 11).Within(xyz(-5, -5, -5), xyz(5, 5, 5)), options: trace.Options{Solids: meshes(solid)}}
+			j := job{
+				source: steady(grid, east), probe: true,
+				seeds:   trace.Grid(11, 11, 11).Within(xyz(-5, -5, -5), xyz(5, 5, 5)),
+				options: trace.Options{Solids: meshes(solid)},
+			}
 			for _, l := range j.run(t).lines {
 				p := l.Points[0]
-				if masked := math.IsNaN(l.Values[0][0]); p.Norm() < 6 && masked != (max(math.Abs(p.X), math.Abs(p.Y), math.Abs(p.Z)) < 3.5) {
+				inCube := max(math.Abs(p.X), math.Abs(p.Y), math.Abs(p.Z)) < 3.5
+				if masked := math.IsNaN(l.Values[0][0]); p.Norm() < 6 && masked != inCube {
 					t.Fatalf("%s on the %s grid: masked is %v at %v", name, kind, masked, p)
 				}
 			}
@@ -172,15 +199,18 @@ func TestAnOpenSolidIsRefusedWithThePlaceOfItsHole(t *testing.T) {
 	open := testmesh.Cube(xyz(0, 0, 0), 3, 1)
 	open.Triangles = open.Triangles[:10] // no lid
 	j := job{source: steady(box(), east), seeds: trace.Random(1), options: trace.Options{Solids: meshes(open)}}
-	if _, err := j.try(t.Context(), fastestCPU); err == nil || !strings.Contains(err.Error(), `"cube" is not closed`) || strings.Count(err.Error(), " 3]") != 2 {
+	_, err := j.try(t.Context(), fastestCPU)
+	if err == nil || !strings.Contains(err.Error(), `"cube" is not closed`) || strings.Count(err.Error(), " 3]") != 2 {
 		t.Errorf("the error is %v", err)
 	}
 }
 
 func TestAMeshOutsideTheVolumeGetsAWarning(t *testing.T) {
 	for x, want := range map[float64]bool{8: false, 8000: true} {
-		r := job{source: steady(box(), east), seeds: trace.Random(1), options: trace.Options{StopAt: meshes(wallAt(x))}}.run(t)
-		if warned(r, "x 8000 to 8000, y -9 to 9, z -9 to 9, and the volume x -8 to 8") != want || !want && r.Warnings != nil {
+		j := job{source: steady(box(), east), seeds: trace.Random(1), options: trace.Options{StopAt: meshes(wallAt(x))}}
+		r := j.run(t)
+		if warned(r, "x 8000 to 8000, y -9 to 9, z -9 to 9, and the volume x -8 to 8") != want ||
+			!want && r.Warnings != nil {
 			t.Errorf("a wall at %g gives the warnings %q", x, r.Warnings)
 		}
 	}
@@ -190,7 +220,10 @@ func TestASurfaceAtADecimalLimitComesFirstAndCostsNoSliver(t *testing.T) {
 	field := testfield.Steady(t, box(), east)
 	for tenths := 1; tenths < 40; tenths++ {
 		x := float64(tenths) / 10
-		for _, options := range []trace.Options{{Step: stepOf(0.1)}, {Step: stepOf(0.1), Steps: tenths}, {Step: stepOf(1), MaxTime: x}, {Step: stepOf(1), MaxLength: x}} {
+		for _, options := range []trace.Options{
+			{Step: stepOf(0.1)}, {Step: stepOf(0.1), Steps: tenths},
+			{Step: stepOf(1), MaxTime: x}, {Step: stepOf(1), MaxLength: x},
+		} {
 			options.StopAt = meshes(wallAt(float64(float32(x))))
 			got := follow(t, field, xyz(0, 1, 2), options)
 			wantEnd(t, got, flow.StopSurface, xyz(x, 1, 2), 1e-5)
@@ -210,9 +243,11 @@ func TestACurvedLineEndsWhereItCrossesAndNotWhereItsChordDoes(t *testing.T) {
 		for _, method := range []trace.Method{trace.RK4, trace.RK45} {
 			options := trace.Options{Method: method, MaxTime: 6, StopAt: meshes(wallAt(x)), Last: true}
 			want := xyz(x, math.Copysign(math.Sqrt(9-x*x), -x), 0)
-			for i, l := range (job{source: formula(testfield.Grids()["uniform"], eddy), seeds: trace.Points(seeds...), options: options}).run(t).lines {
+			source := formula(testfield.Grids()["uniform"], eddy)
+			for i, l := range (job{source: source, seeds: trace.Points(seeds...), options: options}).run(t).lines {
 				if l.end().Stop != flow.StopSurface || l.lastPoint().Distance(want) > 2e-4 {
-					t.Fatalf("method %d: the line from %v ends at %v as %v, want %v", method, seeds[i], l.lastPoint(), l.end().Stop, want)
+					t.Fatalf("method %d: the line from %v ends at %v as %v, want %v",
+						method, seeds[i], l.lastPoint(), l.end().Stop, want)
 				}
 			}
 		}

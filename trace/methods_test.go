@@ -25,7 +25,8 @@ func TestHelixOnEveryGrid(t *testing.T) {
 			got := follow(t, steady(grid, testfield.Helix), seed, options)
 			wantNear(t, name+", "+mode+": the last time", got.Values[0][len(got.Points)-1], 5, 2e-5)
 			for i, point := range got.Points {
-				if want := testfield.AlongHelix(seed, math.Copysign(got.Values[0][i], got.T[i])); !(point.Distance(want) < 5e-5) {
+				want := testfield.AlongHelix(seed, math.Copysign(got.Values[0][i], got.T[i]))
+				if !(point.Distance(want) < 5e-5) {
 					t.Errorf("%s, %s: point %d is %g from the helix", name, mode, i, point.Distance(want))
 					break
 				}
@@ -36,7 +37,9 @@ func TestHelixOnEveryGrid(t *testing.T) {
 
 func TestOrdersOfConvergence(t *testing.T) {
 	// The swing turns faster and faster, so that the times of the stages matter too.
-	swing := testfield.Formula{Grid: box(), Times: []float64{0, 8}, Vector: func(p r3.Vector, time float64) r3.Vector { return eddy(p, 0).Mul(time / 4) }}
+	swing := testfield.Formula{Grid: box(), Times: []float64{0, 8}, Vector: func(p r3.Vector, time float64) r3.Vector {
+		return eddy(p, 0).Mul(time / 4)
+	}}
 	seed := xyz(5, 0, 0)
 	for _, c := range []struct {
 		method    trace.Method
@@ -45,7 +48,8 @@ func TestOrdersOfConvergence(t *testing.T) {
 		order     float64
 	}{{trace.RK4, false, 16, 4}, {trace.RK4, true, 16, 4}, {trace.RK45, false, 12, 5}, {trace.RK45, true, 12, 5}} {
 		errorWith := func(steps float64) float64 {
-			source, options := steady(box(), func(p r3.Vector) r3.Vector { return eddy(p, 0) }), trace.Options{Method: c.method, MaxTime: 8, Step: stepOf(8 / steps)}
+			source := steady(box(), func(p r3.Vector) r3.Vector { return eddy(p, 0) })
+			options := trace.Options{Method: c.method, MaxTime: 8, Step: stepOf(8 / steps)}
 			if options.Pathlines = c.pathlines; c.pathlines {
 				source = swing
 			}
@@ -61,7 +65,8 @@ func TestOrdersOfConvergence(t *testing.T) {
 }
 
 func TestRK45KeepsToItsToleranceAndBounds(t *testing.T) {
-	source, seed := steady(flow.UniformGrid([3]int{5, 5, 5}, xyz(-8, -8, -8), xyz(4, 4, 4)), testfield.Helix), xyz(3, 0, 0)
+	grid := flow.UniformGrid([3]int{5, 5, 5}, xyz(-8, -8, -8), xyz(4, 4, 4))
+	source, seed := steady(grid, testfield.Helix), xyz(3, 0, 0)
 	var fewer int32
 	for _, tolerance := range []float64{1e-3, 1e-4, 1e-5, 1e-6} {
 		got := follow(t, source, seed, trace.Options{Method: trace.RK45, Tolerance: tolerance, MaxTime: 12})
@@ -92,7 +97,9 @@ func TestRK45KeepsToItsToleranceAndBounds(t *testing.T) {
 func TestRK45StopsInSinksAndPassesSaddles(t *testing.T) {
 	centre := xyz(0.3, 0.4, 0)
 	sink := func(swirl float64) flow.Source {
-		return steady(box(), func(p r3.Vector) r3.Vector { return centre.Sub(p).Add(eddy(p.Sub(centre), 0).Mul(swirl)) })
+		return steady(box(), func(p r3.Vector) r3.Vector {
+			return centre.Sub(p).Add(eddy(p.Sub(centre), 0).Mul(swirl))
+		})
 	}
 	saddle := steady(box(), func(p r3.Vector) r3.Vector { return xyz(centre.X-p.X, p.Y-centre.Y, 0) })
 	for _, mode := range []flow.Normalization{flow.NormalizeOff, flow.NormalizeSamples, flow.NormalizeNodes} {
@@ -100,7 +107,9 @@ func TestRK45StopsInSinksAndPassesSaddles(t *testing.T) {
 			j := job{nodes: mode == flow.NormalizeNodes, seeds: trace.Points(xyz(5, 2, 1))}
 			j.options = trace.Options{Method: trace.RK45, Normalization: mode, Tolerance: tolerance, Wide: true}
 			// Normalizing the nodes moves the zero, and unit speed lets a line stop a step short of it.
-			within := map[flow.Normalization]float64{flow.NormalizeOff: 1e-4, flow.NormalizeSamples: 0.15, flow.NormalizeNodes: 0.2}[mode]
+			within := map[flow.Normalization]float64{
+				flow.NormalizeOff: 1e-4, flow.NormalizeSamples: 0.15, flow.NormalizeNodes: 0.2,
+			}[mode]
 			for _, swirl := range []float64{0, 1, 4} {
 				if j.source = sink(swirl); swirl < 4 || mode == flow.NormalizeOff {
 					wantEnd(t, j.run(t).lines[0], flow.StopStagnant, centre, within)
@@ -109,7 +118,8 @@ func TestRK45StopsInSinksAndPassesSaddles(t *testing.T) {
 			for _, aside := range []float64{1e-2, max(tolerance/10, 1e-5)} {
 				j.source, j.seeds = saddle, trace.Points(xyz(5, centre.Y+aside, 0))
 				if got := j.run(t).lines[0]; got.end().Stop != flow.StopBoundary {
-					t.Errorf("%v, tolerance %g: a line %g beside a saddle ends at %v as %+v", mode, tolerance, aside, got.lastPoint(), got.end())
+					t.Errorf("%v, tolerance %g: a line %g beside a saddle ends at %v as %+v",
+						mode, tolerance, aside, got.lastPoint(), got.end())
 				}
 			}
 		}
@@ -121,7 +131,8 @@ func TestRK45StopsInSinksAndPassesSaddles(t *testing.T) {
 func TestLinesRunAlongAConvergingSheet(t *testing.T) {
 	sheet := steady(box(), func(p r3.Vector) r3.Vector { return xyz(0.2, 0.3-p.Y, 0) })
 	for _, method := range []trace.Method{trace.RK4, trace.RK45} {
-		wantEnd(t, follow(t, sheet, xyz(0, 3, 0), trace.Options{Method: method}), flow.StopBoundary, xyz(8, 0.3, 0), 0.01)
+		got := follow(t, sheet, xyz(0, 3, 0), trace.Options{Method: method})
+		wantEnd(t, got, flow.StopBoundary, xyz(8, 0.3, 0), 0.01)
 	}
 	// Stability holds these steps to a few thousandths of a cell, which is less than the tolerance.
 	stiff := steady(box(), func(p r3.Vector) r3.Vector { return xyz(0.002, 0.3-p.Y, 0) })
@@ -163,9 +174,11 @@ func TestConservedQuantities(t *testing.T) {
 		coarse, fine := testfield.Analytic(t, c.field, 65), testfield.Analytic(t, c.field, 129)
 		for _, method := range []trace.Method{trace.RK4, trace.RK45} {
 			on := func(field *flow.Field) float64 {
-				return drift(job{source: field, seeds: c.seeds, options: trace.Options{Method: method, MaxLength: c.length}}.run(t), c.quantity)
+				options := trace.Options{Method: method, MaxLength: c.length}
+				return drift(job{source: field, seeds: c.seeds, options: options}.run(t), c.quantity)
 			}
-			t.Logf("%s, method %d: it drifts by %.2g on 65³ nodes, and %.2g on 129³", c.field, method, on(coarse), on(fine))
+			t.Logf("%s, method %d: it drifts by %.2g on 65³ nodes, and %.2g on 129³",
+				c.field, method, on(coarse), on(fine))
 			if !(on(fine) < c.most && on(fine) < on(coarse)/1.5) {
 				t.Errorf("%s: the drift must be under %g on the fine grid, and fall with the spacing", c.field, c.most)
 			}

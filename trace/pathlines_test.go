@@ -36,7 +36,8 @@ func TestPathlinesFollowUnevenSnapshots(t *testing.T) {
 			for _, start := range []float64{0, 1, 2.5, 5} {
 				source := gusts(epoch)
 				got := follow(t, source, blown(start), trace.Options{
-					Pathlines: true, Method: method, Direction: flow.Both, Time: new(epoch + start), Step: stepOf(0.4), Attributes: []string{"time"},
+					Pathlines: true, Method: method, Direction: flow.Both, Time: new(epoch + start), Step: stepOf(0.4),
+					Attributes: []string{"time"},
 				})
 				wantEnd(t, got, flow.StopTime, blown(5), 1e-5)
 				for i, point := range got.Points {
@@ -58,7 +59,10 @@ func TestPathlinesStartAtTheirRelease(t *testing.T) {
 	for _, release := range list.Release {
 		list.Points = append(list.Points, blown(release))
 	}
-	j := job{source: gusts(0), seeds: trace.List(list), options: trace.Options{Pathlines: true, MaxTime: 1.5, Direction: flow.Both, Last: true}}
+	j := job{
+		source: gusts(0), seeds: trace.List(list),
+		options: trace.Options{Pathlines: true, MaxTime: 1.5, Direction: flow.Both, Last: true},
+	}
 	for i, l := range j.run(t).lines {
 		for side, time := range []float64{max(list.Release[i]-1.5, 0), min(list.Release[i]+1.5, 5)} {
 			wantNear(t, "t", l.Ends[side].T, time, 1e-12)
@@ -72,26 +76,32 @@ func TestPathlinesStartAtTheirRelease(t *testing.T) {
 }
 
 func TestPathlinesWaitInAFieldAtRest(t *testing.T) {
-	source := testfield.Formula{Grid: box(), Times: []float64{0, 1, 2}, Vector: func(_ r3.Vector, time float64) r3.Vector { return xyz(2*max(time-1, 0), 0, 0) }}
+	ramp := func(_ r3.Vector, time float64) r3.Vector { return xyz(2*max(time-1, 0), 0, 0) }
+	source := testfield.Formula{Grid: box(), Times: []float64{0, 1, 2}, Vector: ramp}
 	wantEnd(t, follow(t, source, xyz(0, 0, 0), trace.Options{Pathlines: true}), flow.StopTime, xyz(1, 0, 0), 1e-6)
 }
 
 func TestASteadyTraceTakesTheFieldAtItsTime(t *testing.T) {
-	wantEnd(t, follow(t, gusts(0), xyz(0, 0, 0), trace.Options{Time: new(0.25), MaxTime: 10}), flow.StopTime, xyz(5, 0.25, 0), 1e-5)
+	frozen := follow(t, gusts(0), xyz(0, 0, 0), trace.Options{Time: new(0.25), MaxTime: 10})
+	wantEnd(t, frozen, flow.StopTime, xyz(5, 0.25, 0), 1e-5)
 }
 
 func TestATimeThatMissesASnapshotByRoundingIsOnIt(t *testing.T) {
 	for _, snapshot := range []float64{0.30000000000000004, float64(float32(0.3)), 0.29999999999999993} {
-		source := testfield.Formula{Grid: box(), Times: []float64{0, snapshot, 0.5}, Vector: func(p r3.Vector, time float64) r3.Vector {
+		times := []float64{0, snapshot, 0.5}
+		source := testfield.Formula{Grid: box(), Times: times, Vector: func(p r3.Vector, time float64) r3.Vector {
 			if time == 0 {
 				return xyz(math.NaN(), 0, 0)
 			}
 			return east(p)
 		}}
 		for _, pathlines := range []bool{false, true} {
-			got := follow(t, source, xyz(0, 0, 0), trace.Options{Time: new(0.3), Pathlines: pathlines, Step: stepOf(0.1), MaxTime: 0.2})
+			got := follow(t, source, xyz(0, 0, 0), trace.Options{
+				Time: new(0.3), Pathlines: pathlines, Step: stepOf(0.1), MaxTime: 0.2,
+			})
 			if got.end().Stop != flow.StopTime || got.end().Steps != 2 {
-				t.Errorf("snapshot at %v, pathlines %v: the line ends as %+v, want 2 steps", snapshot, pathlines, got.end())
+				t.Errorf("snapshot at %v, pathlines %v: the line ends as %+v, want 2 steps",
+					snapshot, pathlines, got.end())
 			}
 		}
 	}
@@ -99,7 +109,8 @@ func TestATimeThatMissesASnapshotByRoundingIsOnIt(t *testing.T) {
 
 func TestPathlinesReadOnlyTheSnapshotsThatTheyPass(t *testing.T) {
 	source := &watched{Source: gusts(0)}
-	job{source: source, seeds: trace.Random(50), options: trace.Options{Pathlines: true, Time: new(1.1), MaxTime: 2, Step: stepOf(0.1)}}.run(t)
+	options := trace.Options{Pathlines: true, Time: new(1.1), MaxTime: 2, Step: stepOf(0.1)}
+	job{source: source, seeds: trace.Random(50), options: options}.run(t)
 	for snapshot, want := range []int{0, 1, 1, 1, 0} {
 		if got := source.nodes[snapshot].Load(); got != int64(want*box().Box().Len()) {
 			t.Errorf("%d nodes of snapshot %d were read, want all %d times", got, snapshot, want)
@@ -108,9 +119,12 @@ func TestPathlinesReadOnlyTheSnapshotsThatTheyPass(t *testing.T) {
 }
 
 func TestAttributesAtASnapshotAreItsOwnFromEitherSide(t *testing.T) {
-	source := testfield.Formula{Grid: box(), Times: []float64{0, 1, 2}, Vector: func(_ r3.Vector, time float64) r3.Vector { return xyz(0.1+1000*math.Abs(time-1), 0, 0) }}
+	lull := func(_ r3.Vector, time float64) r3.Vector { return xyz(0.1+1000*math.Abs(time-1), 0, 0) }
+	source := testfield.Formula{Grid: box(), Times: []float64{0, 1, 2}, Vector: lull}
 	for _, direction := range []flow.Direction{flow.Forward, flow.Backward} {
-		got := follow(t, source, xyz(0, 0, 0), trace.Options{Pathlines: true, Time: new(1.0), Direction: direction, Steps: trace.NoSteps, Attributes: []string{"speed"}})
+		got := follow(t, source, xyz(0, 0, 0), trace.Options{
+			Pathlines: true, Time: new(1.0), Direction: direction, Steps: trace.NoSteps, Attributes: []string{"speed"},
+		})
 		wantNear(t, "the speed", got.Values[0][0], float64(float32(0.1)), 0)
 	}
 }

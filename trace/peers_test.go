@@ -71,9 +71,12 @@ func TestRoundingErrorAgainstFloat64(t *testing.T) {
 			field.Normalize()
 		}
 		grid := field.Header().Grid
-		seeds := pointsOf(t, flow.UniformGrid([3]int{2, 2, 2}, xyz(0, 0, 0), grid.Position(nodes-1, nodes-1, nodes-1)), trace.Random(count), trace.Options{})
-		got := job{source: field, seeds: trace.Points(seeds...), options: trace.Options{Normalization: mode, Last: true, Wide: true}}.run(t)
-		want, err := kernels.Reference{Normalization: mode, Step: got.Schema.Step, Steps: 1000}.Trace(t.Context(), field, seeds)
+		domain := flow.UniformGrid([3]int{2, 2, 2}, xyz(0, 0, 0), grid.Position(nodes-1, nodes-1, nodes-1))
+		seeds := pointsOf(t, domain, trace.Random(count), trace.Options{})
+		options := trace.Options{Normalization: mode, Last: true, Wide: true}
+		got := job{source: field, seeds: trace.Points(seeds...), options: options}.run(t)
+		reference := kernels.Reference{Normalization: mode, Step: got.Schema.Step, Steps: 1000}
+		want, err := reference.Trace(t.Context(), field, seeds)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -82,7 +85,8 @@ func TestRoundingErrorAgainstFloat64(t *testing.T) {
 			distances = append(distances, l.lastPoint().Distance(want[i].Point)/grid.Axes[0].Spacing)
 		}
 		median, high, worst := quantiles(distances)
-		t.Logf("%v, %d steps a line: median %.2g cells, 99%% %.2g, worst %.2g", mode, got.Steps/count, median, high, worst)
+		t.Logf("%v, %d steps a line: median %.2g cells, 99%% %.2g, worst %.2g",
+			mode, got.Steps/count, median, high, worst)
 		if !(median < 2e-5 && high < 1e-4) {
 			t.Errorf("%v: the ends are too far from the reference's", mode)
 		}
@@ -91,9 +95,9 @@ func TestRoundingErrorAgainstFloat64(t *testing.T) {
 
 func TestSamplesAgreeWithVTK(t *testing.T) {
 	for _, c := range []struct {
-		name            string
-		seeds           int64
-		minSpeed, share float64
+		name               string
+		seeds              int64
+		minSpeed, fraction float64
 	}{
 		{"vtk-xml/tornado_1.vti", 1000, 0, 1},
 		{"vtk-legacy/carotid.vtk", 100_000, 0.5, 1},
@@ -101,7 +105,8 @@ func TestSamplesAgreeWithVTK(t *testing.T) {
 		{"vtk-legacy/carotid.vtk", 3000, 0, 0.95},
 	} {
 		name, source := c.name, publicVolume(t, c.name)
-		got := job{source: source, seeds: trace.Random(c.seeds), options: trace.Options{Steps: 100, Wide: true, MinSpeed: c.minSpeed}}.run(t)
+		options := trace.Options{Steps: 100, Wide: true, MinSpeed: c.minSpeed}
+		got := job{source: source, seeds: trace.Random(c.seeds), options: options}.run(t)
 		lines := slices.DeleteFunc(got.lines, func(l line) bool { return l.end().Stop != flow.StopSteps })
 		args := []string{testenv.Data(t, name), fmt.Sprint(got.Schema.Step), "100"}
 		for _, l := range lines {
@@ -121,8 +126,9 @@ func TestSamplesAgreeWithVTK(t *testing.T) {
 		}
 		median, high, worst := quantiles(distances)
 		within, _ := slices.BinarySearch(distances, 1e-3)
-		t.Logf("%s, faster than %g: %d of %d lines within 1e-3 cell; median %.2g, 99%% %.2g, worst %.2g", name, c.minSpeed, within, len(distances), median, high, worst)
-		if len(distances) < 100 || float64(within) < c.share*float64(len(distances)) {
+		t.Logf("%s, faster than %g: %d of %d lines within 1e-3 cell; median %.2g, 99%% %.2g, worst %.2g",
+			name, c.minSpeed, within, len(distances), median, high, worst)
+		if len(distances) < 100 || float64(within) < c.fraction*float64(len(distances)) {
 			t.Errorf("%s: the lines are too few, or too far from VTK's", name)
 		}
 	}
@@ -134,7 +140,9 @@ func TestTheDoubleGyresFTLEAgreesWithSciPy(t *testing.T) {
 	defer tracer.Close()
 	for direction, span := range map[flow.Direction]string{flow.Forward: "10", flow.Backward: "-10"} {
 		want := script(t, "gyre_ftle.py", "81", "41", "10", span)
-		got, _, err := tracer.FTLE(t.Context(), [3]int{81, 41, 1}, trace.Options{Pathlines: true, Time: new(10.0), MaxTime: 10, Direction: direction, Step: stepOf(0.05)})
+		got, _, err := tracer.FTLE(t.Context(), [3]int{81, 41, 1}, trace.Options{
+			Pathlines: true, Time: new(10.0), MaxTime: 10, Direction: direction, Step: stepOf(0.05),
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -143,7 +151,8 @@ func TestTheDoubleGyresFTLEAgreesWithSciPy(t *testing.T) {
 			differences = append(differences, math.Abs(float64(value)-want[i][0]))
 		}
 		median, high, worst := quantiles(differences)
-		t.Logf("over %s: median %.2g, 99%% %.2g, worst %.2g, of exponents up to %.2g", span, median, high, worst, slices.Max(got.Values))
+		t.Logf("over %s: median %.2g, 99%% %.2g, worst %.2g, of exponents up to %.2g",
+			span, median, high, worst, slices.Max(got.Values))
 		if got.Missing > 0 || !(median < 1e-3 && high < 0.01) {
 			t.Errorf("over %s: %d exponents are missing, or they are too far from SciPy's", span, got.Missing)
 		}

@@ -87,7 +87,8 @@ func TestEndsAndThinnedLinesArePartsOfWholeLines(t *testing.T) {
 		var ends, thinned []line
 		for _, l := range j.run(t).lines {
 			last := len(l.Points) - 1
-			ends = append(ends, l.picked([][]int{flow.Forward: {last}, flow.Backward: {0}, flow.Both: {0, last}}[j.options.Direction]))
+			atEnds := [][]int{flow.Forward: {last}, flow.Backward: {0}, flow.Both: {0, last}}[j.options.Direction]
+			ends = append(ends, l.picked(atEnds))
 			var kept []int
 			for p := range l.Points {
 				if p == 0 || p == last || (p-int(l.Ends[0].Steps))%3 == 0 {
@@ -134,16 +135,19 @@ func brokenPromise(j job, l line, side int) string {
 		return ""
 	case math.IsNaN(point.X + point.Y + point.Z + length + time + end.T):
 		return "has a NaN"
-	case o.MaxLength > 0 && (length > o.MaxLength*(1+1e-4) || end.Stop == flow.StopLength && length < o.MaxLength*(1-1e-6)):
+	case o.MaxLength > 0 &&
+		(length > o.MaxLength*(1+1e-4) || end.Stop == flow.StopLength && length < o.MaxLength*(1-1e-6)):
 		return "misses the length limit"
-	case o.MaxTime > 0 && (time > o.MaxTime*(1+1e-6) || end.Stop == flow.StopTime && !o.Pathlines && time < o.MaxTime*(1-1e-9)):
+	case o.MaxTime > 0 &&
+		(time > o.MaxTime*(1+1e-6) || end.Stop == flow.StopTime && !o.Pathlines && time < o.MaxTime*(1-1e-9)):
 		return "misses the time limit"
 	case (end.Stop == flow.StopBoundary) != (end.Face != flow.NoFace):
 		return "has a face, or none, against its reason"
 	case end.Stop == flow.StopBoundary && !j.source.Header().Grid.Turned():
 		a := int(end.Face-flow.FaceXMin) / 2
 		bounds := j.source.Header().Grid.Axes[a].Bounds()
-		if face := [2]float64{bounds.Lo, bounds.Hi}[(end.Face-flow.FaceXMin)%2]; math.Abs([3]float64{point.X, point.Y, point.Z}[a]-face) > 1e-5 {
+		face := [2]float64{bounds.Lo, bounds.Hi}[(end.Face-flow.FaceXMin)%2]
+		if math.Abs([3]float64{point.X, point.Y, point.Z}[a]-face) > 1e-5 {
 			return "is not on its face"
 		}
 	}

@@ -54,18 +54,24 @@ func TestImpossibleJobsAreRefusedBeforeAnythingIsRead(t *testing.T) {
 		{job{seeds: list(flow.SeedList{IDs: []int64{1, 2}})}, true, "as many"},
 		{job{seeds: list(flow.SeedList{Steps: []int32{-1}})}, true, "negative"},
 		{job{seeds: list(flow.SeedList{Planar: true})}, false, "not a plane"},
-		{job{seeds: list(flow.SeedList{Release: []float64{nan}}), options: options{Pathlines: true}}, false, "outside the series"},
+		{job{seeds: list(flow.SeedList{Release: []float64{nan}}), options: options{Pathlines: true}},
+			false, "outside the series"},
 		{job{options: options{Time: new(5.01)}}, false, "outside the series"},
 		{job{options: options{Attributes: []string{"heat"}}}, false, `"vorticity"`},
-		{job{options: options{StopAt: meshes(&flow.Mesh{Vertices: []r3.Vector{origin}, Triangles: [][3]int32{{0, 0, 1}}})}}, false, "vertex 1"},
-		{job{seeds: trace.Surface(&flow.Mesh{Vertices: []r3.Vector{origin}, Triangles: [][3]int32{{0, 0, 0}}}, 1)}, false, "no area"},
+		{job{options: options{StopAt: meshes(&flow.Mesh{
+			Vertices: []r3.Vector{origin}, Triangles: [][3]int32{{0, 0, 1}},
+		})}}, false, "vertex 1"},
+		{job{seeds: trace.Surface(&flow.Mesh{
+			Vertices: []r3.Vector{origin}, Triangles: [][3]int32{{0, 0, 0}},
+		}, 1)}, false, "no area"},
 	} {
 		source := &watched{Source: gusts(0)}
 		if c.source = source; c.seeds.Len() == 0 && !strings.Contains("at least one, each axis", c.says) {
 			c.seeds = trace.Random(1)
 		}
 		_, err := c.try(t.Context(), fastestCPU)
-		if err == nil || !strings.Contains(err.Error(), c.says) || errors.Is(err, trace.ErrOption) != c.anyField || source.reads.Load() > 0 {
+		if err == nil || !strings.Contains(err.Error(), c.says) || errors.Is(err, trace.ErrOption) != c.anyField ||
+			source.reads.Load() > 0 {
 			t.Errorf("after %d reads the error is %v, want one that says %q", source.reads.Load(), err, c.says)
 		}
 	}
@@ -73,7 +79,8 @@ func TestImpossibleJobsAreRefusedBeforeAnythingIsRead(t *testing.T) {
 
 func TestAStepOutOfAllProportionIsRefused(t *testing.T) {
 	for _, size := range []float64{1e-60, 1e60} {
-		_, err := job{source: steady(box(), east), seeds: trace.Random(1), options: trace.Options{Step: stepOf(size)}}.try(t.Context(), fastestCPU)
+		j := job{source: steady(box(), east), seeds: trace.Random(1), options: trace.Options{Step: stepOf(size)}}
+		_, err := j.try(t.Context(), fastestCPU)
 		if err == nil || !strings.Contains(err.Error(), "proportion") {
 			t.Errorf("a step of %g gives %v", size, err)
 		}
@@ -86,11 +93,16 @@ func TestWithoutAGPUAutoTakesTheCPUAndCUDASaysWhy(t *testing.T) {
 		t.Skip("there is a GPU")
 	}
 	choice := tuning.Choice{Open: func() (cuda.Device, error) { return nil, trace.ErrNoGPU }}
-	j := job{source: steady(box(), east), seeds: trace.Random(100_000), options: trace.Options{Last: true, Steps: trace.MaxSteps, Step: stepOf(4)}}
-	if r, err := j.try(t.Context(), implementation{backend: trace.Auto, choice: choice}); err != nil || r.Backend != trace.CPU || r.Choice == "" {
+	j := job{
+		source: steady(box(), east), seeds: trace.Random(100_000),
+		options: trace.Options{Last: true, Steps: trace.MaxSteps, Step: stepOf(4)},
+	}
+	r, err := j.try(t.Context(), implementation{backend: trace.Auto, choice: choice})
+	if err != nil || r.Backend != trace.CPU || r.Choice == "" {
 		t.Errorf("Auto gives %+v, %v", r.Summary, err)
 	}
-	if _, err := j.try(t.Context(), implementation{backend: trace.CUDA, choice: choice}); !errors.Is(err, trace.ErrNoGPU) {
+	_, err = j.try(t.Context(), implementation{backend: trace.CUDA, choice: choice})
+	if !errors.Is(err, trace.ErrNoGPU) {
 		t.Errorf("CUDA gives %v", err)
 	}
 }

@@ -50,7 +50,8 @@ func wantNear(t *testing.T, what string, got, want, tolerance float64) {
 func wantEnd(t *testing.T, got line, stop flow.Stop, point r3.Vector, tolerance float64) {
 	t.Helper()
 	if got.end().Stop != stop || !(got.lastPoint().Distance(point) <= tolerance) {
-		t.Errorf("the line ends at %.9g as %+v, want %.9g within %g as %v", components(got.lastPoint()), got.end(), components(point), tolerance, stop)
+		t.Errorf("the line ends at %.9g as %+v, want %.9g within %g as %v",
+			components(got.lastPoint()), got.end(), components(point), tolerance, stop)
 	}
 }
 
@@ -79,16 +80,23 @@ func TestEveryReasonToStop(t *testing.T) {
 	}{
 		{"the step limit", east, origin, options{Step: one, Steps: 3}, flow.StopSteps, 3, xyz(3, 0, 0), 0},
 		{"no steps", east, origin, options{Steps: trace.NoSteps}, flow.StopSteps, 0, origin, 0},
-		{"the default limit", east, origin, options{Step: stepOf(0x1p-10)}, flow.StopSteps, 1000, xyz(1000*0x1p-10, 0, 0), 0},
-		{"a time limit lifts the default", east, origin, options{Step: stepOf(0x1p-10), MaxTime: 2}, flow.StopTime, 2048, xyz(2, 0, 0), 0},
-		{"a shortened step counts", east, origin, options{Step: one, MaxTime: 2.5}, flow.StopTime, 3, xyz(2.5, 0, 0), 0},
-		{"the length limit", east, origin, options{Step: one, MaxLength: 2.5}, flow.StopLength, 3, xyz(2.5, 0, 0), 1e-6},
-		{"the length of a curve", spin, xyz(4, 0, 0), options{Normalization: off, MaxLength: 2 * math.Pi}, flow.StopLength, -1, xyz(0, 4, 0), 1e-5},
+		{"the default limit", east, origin, options{Step: stepOf(0x1p-10)},
+			flow.StopSteps, 1000, xyz(1000*0x1p-10, 0, 0), 0},
+		{"a time limit lifts the default", east, origin, options{Step: stepOf(0x1p-10), MaxTime: 2},
+			flow.StopTime, 2048, xyz(2, 0, 0), 0},
+		{"a shortened step counts", east, origin, options{Step: one, MaxTime: 2.5},
+			flow.StopTime, 3, xyz(2.5, 0, 0), 0},
+		{"the length limit", east, origin, options{Step: one, MaxLength: 2.5},
+			flow.StopLength, 3, xyz(2.5, 0, 0), 1e-6},
+		{"the length of a curve", spin, xyz(4, 0, 0), options{Normalization: off, MaxLength: 2 * math.Pi},
+			flow.StopLength, -1, xyz(0, 4, 0), 1e-5},
 		{"a face", east, xyz(5.3, 0, 0), options{Step: one}, flow.StopBoundary, 3, xyz(8, 0, 0), 0},
-		{"a face after whole steps", east, xyz(7, 0, 0), options{Step: stepOf(0.1)}, flow.StopBoundary, 10, xyz(8, 0, 0), 0},
+		{"a face after whole steps", east, xyz(7, 0, 0), options{Step: stepOf(0.1)},
+			flow.StopBoundary, 10, xyz(8, 0, 0), 0},
 		{"a step of many domains", east, origin, options{Step: stepOf(1e20)}, flow.StopBoundary, 1, xyz(8, 0, 0), 0},
 		{"heading out from a face", east, xyz(8, 1, 1), options{}, flow.StopBoundary, 0, xyz(8, 1, 1), 0},
-		{"a seed just outside", east, xyz(-8.0009, 8.0009, 0), options{Step: one, Steps: 1}, flow.StopSteps, 1, xyz(-7, 8, 0), 0},
+		{"a seed just outside", east, xyz(-8.0009, 8.0009, 0), options{Step: one, Steps: 1},
+			flow.StopSteps, 1, xyz(-7, 8, 0), 0},
 		{"sliding along a face", sliding, xyz(0, 8, 8), options{}, flow.StopBoundary, 32, xyz(8, 8, 8), 0},
 		{"outside", east, xyz(-8.0011, 0, 0), options{}, flow.StopOutside, 0, xyz(-8.0011, 0, 0), 0},
 		{"far outside", east, xyz(0, 1e300, 0), options{}, flow.StopOutside, 0, xyz(0, 1e300, 0), 0},
@@ -96,19 +104,29 @@ func TestEveryReasonToStop(t *testing.T) {
 		{"at rest under a time limit", rest, origin, options{MaxTime: 1}, flow.StopStagnant, 0, origin, 0},
 		{"a sink", sink, xyz(5, 1, 2), options{Normalization: off}, flow.StopStagnant, -1, xyz(0.3, 0.4, 0.5), 1e-5},
 		{"a sink of unit speed", sink, xyz(5, 1, 2), options{}, flow.StopStagnant, -1, xyz(0.3, 0.4, 0.5), 0.25},
-		{"a sink under a time limit", sink, xyz(5, 1, 2), options{Step: stepOf(0.1), MaxTime: 100}, flow.StopTime, 1000, xyz(0.3, 0.4, 0.5), 1e-5},
-		{"the least speed", sink, xyz(5.2, 0.4, 0.5), options{MinSpeed: 2}, flow.StopStagnant, 12, xyz(2.2, 0.4, 0.5), 1e-5},
+		{"a sink under a time limit", sink, xyz(5, 1, 2), options{Step: stepOf(0.1), MaxTime: 100},
+			flow.StopTime, 1000, xyz(0.3, 0.4, 0.5), 1e-5},
+		{"the least speed", sink, xyz(5.2, 0.4, 0.5), options{MinSpeed: 2},
+			flow.StopStagnant, 12, xyz(2.2, 0.4, 0.5), 1e-5},
 		{"a missing node ahead", eastUntil(3), origin, options{}, flow.StopMasked, 8, xyz(2, 0, 0), 0},
-		{"a seed beside a missing node", eastUntil(3), xyz(2.5, 0, 0), options{}, flow.StopMasked, 0, xyz(2.5, 0, 0), 0},
+		{"a seed beside a missing node", eastUntil(3), xyz(2.5, 0, 0), options{},
+			flow.StopMasked, 0, xyz(2.5, 0, 0), 0},
 		{"missing nodes of weight zero", north, xyz(2, 0, 0), options{}, flow.StopBoundary, 32, xyz(2, 8, 0), 0},
-		{"a missing node within a long first try", eastUntil(6), origin, options{Method: trace.RK45, Step: stepOf(7)}, flow.StopMasked, -1, xyz(5, 0, 0), 0.5},
+		{"a missing node within a long first try", eastUntil(6), origin, options{Method: trace.RK45, Step: stepOf(7)},
+			flow.StopMasked, -1, xyz(5, 0, 0), 0.5},
 		{"a loop", spin, xyz(4, 0, 0), options{StopClosed: true}, flow.StopClosed, 101, xyz(4, 0, 0), 0.01},
-		{"a helix does not close", testfield.Helix, xyz(4, 0, 0), options{StopClosed: true, Normalization: off}, flow.StopBoundary, -1, testfield.AlongHelix(xyz(4, 0, 0), 16), 1e-4},
-		{"a loop through a seam", east, origin, options{StopClosed: true, Periodic: [3]trace.Period{trace.Periodic}}, flow.StopClosed, 68, xyz(17, 0, 0), 0},
-		{"a face before the limits", east, xyz(6, 0, 0), options{Step: one, Steps: 2, MaxTime: 2, MaxLength: 2}, flow.StopBoundary, 2, xyz(8, 0, 0), 0},
-		{"time before length", east, origin, options{Step: one, Steps: 2, MaxTime: 2, MaxLength: 2}, flow.StopTime, 2, xyz(2, 0, 0), 0},
-		{"time before length, within a step", east, origin, options{Step: one, MaxTime: 2.3, MaxLength: 2.3}, flow.StopTime, 3, xyz(2.3, 0, 0), 1e-6},
-		{"length before steps", east, origin, options{Step: stepOf(0.1), Steps: 7, MaxLength: 0.7}, flow.StopLength, 7, xyz(0.7, 0, 0), 1e-6},
+		{"a helix does not close", testfield.Helix, xyz(4, 0, 0), options{StopClosed: true, Normalization: off},
+			flow.StopBoundary, -1, testfield.AlongHelix(xyz(4, 0, 0), 16), 1e-4},
+		{"a loop through a seam", east, origin, options{StopClosed: true, Periodic: [3]trace.Period{trace.Periodic}},
+			flow.StopClosed, 68, xyz(17, 0, 0), 0},
+		{"a face before the limits", east, xyz(6, 0, 0), options{Step: one, Steps: 2, MaxTime: 2, MaxLength: 2},
+			flow.StopBoundary, 2, xyz(8, 0, 0), 0},
+		{"time before length", east, origin, options{Step: one, Steps: 2, MaxTime: 2, MaxLength: 2},
+			flow.StopTime, 2, xyz(2, 0, 0), 0},
+		{"time before length, within a step", east, origin, options{Step: one, MaxTime: 2.3, MaxLength: 2.3},
+			flow.StopTime, 3, xyz(2.3, 0, 0), 1e-6},
+		{"length before steps", east, origin, options{Step: stepOf(0.1), Steps: 7, MaxLength: 0.7},
+			flow.StopLength, 7, xyz(0.7, 0, 0), 1e-6},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			got := follow(t, steady(box(), c.field), c.seed, c.options)
@@ -125,12 +143,15 @@ func TestDecimalLimitsGainNoSliverOfAStep(t *testing.T) {
 	for _, hundredths := range []int{1, 3, 7, 10, 11, 30} {
 		for steps := 1; steps < 25; steps++ {
 			size, limit := stepOf(float64(hundredths)/100), float64(steps*hundredths)/100
-			for stop, options := range map[flow.Stop]trace.Options{flow.StopTime: {Step: size, MaxTime: limit}, flow.StopLength: {Step: size, MaxLength: limit}} {
+			for stop, options := range map[flow.Stop]trace.Options{
+				flow.StopTime: {Step: size, MaxTime: limit}, flow.StopLength: {Step: size, MaxLength: limit},
+			} {
 				if got := follow(t, field, xyz(0, 0, 0), options).end(); got.Stop != stop || int(got.Steps) != steps {
 					t.Errorf("steps of %g up to %g end as %+v, want %d steps", size.Size, limit, got, steps)
 				}
 			}
-			if got := follow(t, field, xyz(8-limit, 0, 0), trace.Options{Step: size}).end(); got.Stop != flow.StopBoundary || int(got.Steps) != steps {
+			got := follow(t, field, xyz(8-limit, 0, 0), trace.Options{Step: size}).end()
+			if got.Stop != flow.StopBoundary || int(got.Steps) != steps {
 				t.Errorf("steps of %g to a face %g away end as %+v, want %d steps", size.Size, limit, got, steps)
 			}
 		}
@@ -142,7 +163,8 @@ func TestAMillionStepsKeepTheirTime(t *testing.T) {
 		t.Skip("it takes a million steps")
 	}
 	got := follow(t, steady(box(), east), xyz(0, 0, 0), trace.Options{
-		Step: stepOf(0.1), MaxLength: 1e6, Last: true, Periodic: [3]trace.Period{trace.Periodic}, Attributes: []string{"length"},
+		Step: stepOf(0.1), MaxLength: 1e6, Last: true, Periodic: [3]trace.Period{trace.Periodic},
+		Attributes: []string{"length"},
 	})
 	wantEnd(t, got, flow.StopSteps, xyz(1e5, 0, 0), 0.03)
 	wantNear(t, "t", got.end().T, 1e5, 1e-9)
@@ -158,7 +180,8 @@ func TestLinesLeaveThroughTheRightFace(t *testing.T) {
 				bound := [2]float64{grid.Axes[a].Bounds().Lo, grid.Axes[a].Bounds().Hi}[(face-flow.FaceXMin)%2]
 				heading[a] = math.Copysign(1, bound)
 				v := xyz(heading[0], heading[1], heading[2])
-				got := follow(t, steady(grid, func(r3.Vector) r3.Vector { return v }), xyz(0, 0, 0), trace.Options{Normalization: flow.NormalizeOff})
+				source := steady(grid, func(r3.Vector) r3.Vector { return v })
+				got := follow(t, source, xyz(0, 0, 0), trace.Options{Normalization: flow.NormalizeOff})
 				wantEnd(t, got, flow.StopBoundary, v.Mul(math.Abs(bound)), 2e-5)
 				wantNear(t, "t", got.end().T, math.Abs(bound), 2e-5)
 				if got.end().Face != face || components(got.lastPoint())[a] != bound {
@@ -174,7 +197,9 @@ func TestPeriodicAxes(t *testing.T) {
 	pulse := func(p r3.Vector) r3.Vector { return xyz(1+math.Mod(p.X, 2), 0, 0) }
 	for nodes, period := range map[int]trace.Period{4: trace.Periodic, 5: trace.PeriodicDup} {
 		source := steady(flow.UniformGrid([3]int{nodes, 2, 1}, xyz(0, 0, 0), xyz(1, 1, 1)), pulse)
-		options := trace.Options{Periodic: [3]trace.Period{period}, Step: stepOf(0.002), MaxTime: 10 * math.Ln2, Direction: flow.Both}
+		options := trace.Options{
+			Periodic: [3]trace.Period{period}, Step: stepOf(0.002), MaxTime: 10 * math.Ln2, Direction: flow.Both,
+		}
 		got := follow(t, source, xyz(-6.5, 0, 0), options)
 		wantEnd(t, got, flow.StopTime, xyz(3.5, 0, 0), 1e-3)
 		wantNear(t, "the backward end", got.Points[0].X, -16.5, 1e-3)
@@ -188,7 +213,9 @@ func TestPeriodicAxes(t *testing.T) {
 }
 
 func TestFlatAxisDropsItsComponent(t *testing.T) {
-	source := steady(flow.UniformGrid([3]int{9, 1, 9}, xyz(0, 2, 0), xyz(1, 1e-9, 1)), func(r3.Vector) r3.Vector { return xyz(3, 100, 4) })
+	source := steady(flow.UniformGrid([3]int{9, 1, 9}, xyz(0, 2, 0), xyz(1, 1e-9, 1)), func(r3.Vector) r3.Vector {
+		return xyz(3, 100, 4)
+	})
 	for _, nodes := range []bool{false, true} {
 		j := job{source: source, nodes: nodes, seeds: trace.Points(xyz(0, 77, 0)), options: trace.Options{Steps: 20}}
 		wantEnd(t, j.run(t).lines[0], flow.StopSteps, xyz(3, 2, 4), 1e-5)

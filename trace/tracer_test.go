@@ -24,8 +24,11 @@ func routes() []namedJob {
 		for _, cells := range []int{0, 8} {
 			for _, pathlines := range []bool{false, true} {
 				all = append(all, namedJob{fmt.Sprintf("last %v, bricks %d, pathlines %v", last, cells, pathlines), job{
-					source: &watched{Source: gusts(0)}, seeds: trace.Random(40), choice: tuning.Choice{BrickCells: cells, BatchSeeds: 25},
-					options: trace.Options{Last: last, Pathlines: pathlines, Time: new(1.0), Step: stepOf(0.5), Steps: 12},
+					source: &watched{Source: gusts(0)}, seeds: trace.Random(40),
+					choice: tuning.Choice{BrickCells: cells, BatchSeeds: 25},
+					options: trace.Options{
+						Last: last, Pathlines: pathlines, Time: new(1.0), Step: stepOf(0.5), Steps: 12,
+					},
 				}})
 			}
 		}
@@ -47,7 +50,8 @@ func wantNoLeak(t *testing.T) {
 			time.Sleep(time.Millisecond)
 		}
 		stacks := make([]byte, 1<<16)
-		t.Errorf("%d goroutines are left of %d:\n%s", runtime.NumGoroutine(), before, stacks[:runtime.Stack(stacks, true)])
+		t.Errorf("%d goroutines are left of %d:\n%s",
+			runtime.NumGoroutine(), before, stacks[:runtime.Stack(stacks, true)])
 	})
 }
 
@@ -79,7 +83,8 @@ func TestASourceThatFailsMidwayLeavesTheTracerUsable(t *testing.T) {
 			ctx, tracer, _ := j.open(t.Context(), on)
 			var first, second result
 			// A snapshot that was loaded ahead, and that no line reached, fails nobody.
-			if _, err := tracer.Trace(ctx, j.seeds, j.options, first.add); !errors.Is(err, broken) && (err != nil || !j.options.Pathlines) {
+			_, err := tracer.Trace(ctx, j.seeds, j.options, first.add)
+			if !errors.Is(err, broken) && (err != nil || !j.options.Pathlines) {
 				t.Errorf("read %d of %d fails, and the call gives %v", failing, reads, err)
 			} else if err == nil {
 				wantSameLines(t, "the call that did not fail", first.lines, want.lines)
@@ -100,7 +105,8 @@ func TestAnErrorFromTheCallerEndsTheCall(t *testing.T) {
 		ctx, tracer, _ := j.open(t.Context(), on)
 		defer tracer.Close()
 		batches := 0
-		if _, err := tracer.Trace(ctx, j.seeds, j.options, func(*flow.Lines) error { batches++; return enough }); !errors.Is(err, enough) || batches != 1 {
+		_, err := tracer.Trace(ctx, j.seeds, j.options, func(*flow.Lines) error { batches++; return enough })
+		if !errors.Is(err, enough) || batches != 1 {
 			t.Errorf("the call gives %v after %d batches", err, batches)
 		}
 	})
@@ -125,8 +131,10 @@ func TestCancellingLinesThatWouldNeverEnd(t *testing.T) {
 	for _, on := range implementations() {
 		for _, cells := range []int{0, 16} {
 			ctx, cancel := context.WithCancel(t.Context())
-			j := job{source: steady(box(), east), seeds: trace.Random(500), choice: tuning.Choice{BrickCells: cells}, options: trace.Options{
-				Steps: trace.MaxSteps, Periodic: [3]trace.Period{trace.PeriodicDup}, Check: trace.CheckAll, Progress: func(float64) { cancel() },
+			choice := tuning.Choice{BrickCells: cells}
+			j := job{source: steady(box(), east), seeds: trace.Random(500), choice: choice, options: trace.Options{
+				Steps: trace.MaxSteps, Periodic: [3]trace.Period{trace.PeriodicDup}, Check: trace.CheckAll,
+				Progress: func(float64) { cancel() },
 			}}
 			if _, err := j.try(ctx, on); !errors.Is(err, context.Canceled) {
 				t.Errorf("%s: the call gives %v", on.name, err)
@@ -140,7 +148,7 @@ func TestProgressRisesAndEndsWithTheCall(t *testing.T) {
 		if on.backend == trace.CUDA || j.options.Pathlines {
 			return // each report is a tenth of a second away
 		}
-		var shares []float64
+		var fractions []float64
 		latest := make(chan float64)
 		j.options.Progress = func(done float64) {
 			select {
@@ -152,12 +160,12 @@ func TestProgressRisesAndEndsWithTheCall(t *testing.T) {
 		defer tracer.Close()
 		_, err := tracer.Trace(ctx, j.seeds, j.options, func(lines *flow.Lines) error {
 			if id := lines.IDs[lines.Len()-1]; id == 24 || id == 39 {
-				shares = append(shares, <-latest)
+				fractions = append(fractions, <-latest)
 			}
 			return nil
 		})
-		if err != nil || !slices.Equal(shares, []float64{25.0 / 40, 1}) {
-			t.Errorf("after each batch the progress is %v; %v", shares, err)
+		if err != nil || !slices.Equal(fractions, []float64{25.0 / 40, 1}) {
+			t.Errorf("after each batch the progress is %v; %v", fractions, err)
 		}
 	})
 }
@@ -181,7 +189,8 @@ func TestConcurrentCallsShareOneTracer(t *testing.T) {
 					if err := got[i].add(lines); err != nil || lines.IDs[0] > 0 {
 						return err
 					}
-					_, err := tracer.Probe(ctx, trace.Points(lines.Point(0, 0)), trace.Options{}, func([]trace.Sample) error { return nil })
+					seed := trace.Points(lines.Point(0, 0))
+					_, err := tracer.Probe(ctx, seed, trace.Options{}, func([]trace.Sample) error { return nil })
 					return err
 				})
 				if err != nil {
@@ -237,7 +246,8 @@ func TestCloseWaitsForCallsAndRefusesLaterOnes(t *testing.T) {
 	if group.Wait(); err != nil || !closed.Load() || tracer.Close() != nil {
 		t.Errorf("the call gives %v, and closed is %v", err, closed.Load())
 	}
-	if _, err := tracer.Trace(t.Context(), trace.Random(5), trace.Options{}, nil); !errors.Is(err, trace.ErrClosed) || !errors.Is(tracer.NormalizeNodes(), trace.ErrClosed) {
+	if _, err := tracer.Trace(t.Context(), trace.Random(5), trace.Options{}, nil); !errors.Is(err, trace.ErrClosed) ||
+		!errors.Is(tracer.NormalizeNodes(), trace.ErrClosed) {
 		t.Errorf("a closed tracer gives %v", err)
 	}
 }

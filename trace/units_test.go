@@ -20,19 +20,28 @@ func TestNoResultDependsOnTheUnits(t *testing.T) {
 		centre := xyz(u.origin, -u.origin, 0)
 		grid := flow.UniformGrid([3]int{17, 17, 17}, centre.Sub(xyz(8, 8, 8).Mul(u.length)), xyz(1, 1, 1).Mul(u.length))
 		r := job{
-			source: steady(grid, func(p r3.Vector) r3.Vector { return testfield.Helix(p.Sub(centre).Mul(1 / u.length)).Mul(u.speed) }),
-			nodes:  mode == flow.NormalizeNodes, seeds: trace.Sphere(centre, 5*u.length, 10),
-			options: trace.Options{Normalization: mode, Method: method, MaxLength: 9 * u.length, MinSpeed: 0.1 * u.speed, Last: true, Attributes: []string{"time", "speed"}},
+			source: steady(grid, func(p r3.Vector) r3.Vector {
+				return testfield.Helix(p.Sub(centre).Mul(1 / u.length)).Mul(u.speed)
+			}),
+			nodes: mode == flow.NormalizeNodes, seeds: trace.Sphere(centre, 5*u.length, 10),
+			options: trace.Options{
+				Normalization: mode, Method: method, MaxLength: 9 * u.length, MinSpeed: 0.1 * u.speed,
+				Last: true, Attributes: []string{"time", "speed"},
+			},
 		}.run(t)
 		for _, l := range r.lines {
-			l.Points[0], l.Values[0][0], l.Values[1][0] = l.Points[0].Sub(centre).Mul(1/u.length), l.Values[0][0]*u.speed/u.length, l.Values[1][0]/u.speed
+			l.Points[0] = l.Points[0].Sub(centre).Mul(1 / u.length)
+			l.Values[0][0], l.Values[1][0] = l.Values[0][0]*u.speed/u.length, l.Values[1][0]/u.speed
 		}
 		return r
 	}
 	for _, mode := range []flow.Normalization{flow.NormalizeNodes, flow.NormalizeSamples, flow.NormalizeOff} {
 		for _, method := range []trace.Method{trace.RK4, trace.RK45} {
 			want := in(units{1, 0, 1}, mode, method)
-			for _, u := range []units{{1e-9, 0, 1}, {1e12, 0, 1}, {1, 5e6, 1}, {0.01, 5e6, 1}, {1, 0, 1e-35}, {1, 0, 1e34}, {1e-9, 0, 1e25}, {1e20, 0, 1e-25}} {
+			for _, u := range []units{
+				{1e-9, 0, 1}, {1e12, 0, 1}, {1, 5e6, 1}, {0.01, 5e6, 1},
+				{1, 0, 1e-35}, {1, 0, 1e34}, {1e-9, 0, 1e25}, {1e20, 0, 1e-25},
+			} {
 				t.Run(fmt.Sprint(mode, method, u), func(t *testing.T) {
 					got, tolerance := in(u, mode, method), 1e-4
 					if method == trace.RK45 {
@@ -55,7 +64,9 @@ func TestNoResultDependsOnTheUnits(t *testing.T) {
 func TestWeakRegionsBesideStrongOnes(t *testing.T) {
 	source := steady(box(), func(p r3.Vector) r3.Vector { return xyz(0, math.Pow(10, 4*p.X), 0) })
 	for _, nodes := range []bool{false, true} {
-		for _, l := range (job{source: source, nodes: nodes, seeds: trace.Line(xyz(-8, 0, 0), xyz(8, 0, 0), 24), options: trace.Options{Steps: 8}}).run(t).lines {
+		seeds := trace.Line(xyz(-8, 0, 0), xyz(8, 0, 0), 24)
+		j := job{source: source, nodes: nodes, seeds: seeds, options: trace.Options{Steps: 8}}
+		for _, l := range j.run(t).lines {
 			wantEnd(t, l, flow.StopSteps, l.Points[0].Add(xyz(0, 2, 0)), 1e-5)
 		}
 	}
@@ -90,13 +101,17 @@ func TestTheDefaultStep(t *testing.T) {
 		{"layers with no motion across them", thin, constant(xyz(1, 1, 0)), flow.NormalizeSamples, 0.5},
 		{"an uneven axis", uneven, east, flow.NormalizeSamples, 0.25},
 		{"the fastest node", thin, func(p r3.Vector) r3.Vector { return xyz(p.Y, 0, 0) }, flow.NormalizeOff, 1.0 / 16},
-		{"each node's own cell", uneven, func(p r3.Vector) r3.Vector { return xyz(p.X, 0, 0) }, flow.NormalizeOff, 0.25 * 8 / 17},
+		{"each node's own cell", uneven, func(p r3.Vector) r3.Vector { return xyz(p.X, 0, 0) },
+			flow.NormalizeOff, 0.25 * 8 / 17},
 		{"missing nodes", box(), eastUntil(2), flow.NormalizeOff, 0.25},
 		{"the poles", globe(), east, flow.NormalizeSamples, 2.5 * metresPerDegree},
 		{"the poles, in time", globe(), constant(xyz(10, 0, 0)), flow.NormalizeOff, 0.25 * metresPerDegree},
 	} {
 		for _, cells := range []int{0, 2} {
-			j := job{source: steady(c.grid, c.field), seeds: trace.Random(1), options: trace.Options{Normalization: c.mode, Steps: 1}}
+			j := job{
+				source: steady(c.grid, c.field), seeds: trace.Random(1),
+				options: trace.Options{Normalization: c.mode, Steps: 1},
+			}
 			j.choice.BrickCells = cells
 			wantNear(t, "the step for "+c.name, j.run(t).Schema.Step, c.want, 1e-9*c.want)
 		}
@@ -113,8 +128,12 @@ func TestStepsOverACellGetAWarning(t *testing.T) {
 		mode flow.Normalization
 		size float64
 		want bool
-	}{{flow.NormalizeSamples, 1, false}, {flow.NormalizeSamples, 1.1, true}, {flow.NormalizeOff, 0.1, false}, {flow.NormalizeOff, 0.11, true}} {
-		r := job{source: fast, seeds: trace.Random(1), options: trace.Options{Normalization: c.mode, Step: stepOf(c.size)}}.run(t)
+	}{
+		{flow.NormalizeSamples, 1, false}, {flow.NormalizeSamples, 1.1, true},
+		{flow.NormalizeOff, 0.1, false}, {flow.NormalizeOff, 0.11, true},
+	} {
+		options := trace.Options{Normalization: c.mode, Step: stepOf(c.size)}
+		r := job{source: fast, seeds: trace.Random(1), options: options}.run(t)
 		if warned(r, "cells") != c.want {
 			t.Errorf("%v, a step of %g: the warnings are %q", c.mode, c.size, r.Warnings)
 		}
@@ -127,13 +146,17 @@ func TestLonLatIsRightAtEveryLatitude(t *testing.T) {
 	westerly := func(r3.Vector) r3.Vector { return xyz(10, 0, 0) }
 	for _, latitude := range []float64{-88, -45, 0, 60, 85} {
 		east := 1e6 / (metresPerDegree * math.Cos(latitude*math.Pi/180))
-		for stop, options := range map[flow.Stop]trace.Options{flow.StopTime: {MaxTime: 1e5}, flow.StopLength: {MaxLength: 1e6}} {
+		for stop, options := range map[flow.Stop]trace.Options{
+			flow.StopTime: {MaxTime: 1e5}, flow.StopLength: {MaxLength: 1e6},
+		} {
 			for _, longitude := range []float64{355, -5} {
-				wantEnd(t, follow(t, steady(globe(), westerly), xyz(longitude, latitude, 0), options), stop, xyz(355+east, latitude, 0), 1e-5*east)
+				got := follow(t, steady(globe(), westerly), xyz(longitude, latitude, 0), options)
+				wantEnd(t, got, stop, xyz(355+east, latitude, 0), 1e-5*east)
 			}
 		}
 	}
-	got := follow(t, steady(region(), func(r3.Vector) r3.Vector { return xyz(0, 10, 0.001) }), xyz(260, 30, 800), trace.Options{MaxLength: 20 * metresPerDegree})
+	southerly := steady(region(), func(r3.Vector) r3.Vector { return xyz(0, 10, 0.001) })
+	got := follow(t, southerly, xyz(260, 30, 800), trace.Options{MaxLength: 20 * metresPerDegree})
 	wantEnd(t, got, flow.StopBoundary, xyz(-100, 30+2e6/metresPerDegree, 1000), 1e-3)
 }
 
@@ -143,12 +166,16 @@ func TestLonLatFollowsATiltedRotation(t *testing.T) {
 	const tilt = 0.9 // of the axis from the pole; the globe turns one radian in a unit of time
 	rotation := func(p r3.Vector) r3.Vector {
 		lon, lat := p.X*math.Pi/180, p.Y*math.Pi/180
-		return xyz(math.Cos(lat)*math.Cos(tilt)+math.Sin(lat)*math.Cos(lon)*math.Sin(tilt), -math.Sin(lon)*math.Sin(tilt), 0).Mul(flow.EarthRadius)
+		u := math.Cos(lat)*math.Cos(tilt) + math.Sin(lat)*math.Cos(lon)*math.Sin(tilt)
+		return xyz(u, -math.Sin(lon)*math.Sin(tilt), 0).Mul(flow.EarthRadius)
 	}
-	got := follow(t, steady(grid, rotation), xyz(170, 10, 0), trace.Options{MaxTime: 2 * math.Pi, Wrap: true, Attributes: []string{"vorticity"}})
+	got := follow(t, steady(grid, rotation), xyz(170, 10, 0), trace.Options{
+		MaxTime: 2 * math.Pi, Wrap: true, Attributes: []string{"vorticity"},
+	})
 	wantEnd(t, got, flow.StopTime, xyz(170, 10, 0), 0.03)
 	for i, point := range got.Points {
-		if want := 2 * onGlobe(point).Dot(xyz(-math.Sin(tilt), 0, math.Cos(tilt))); !(math.Abs(got.Values[0][3*i+2]-want) < 0.03) {
+		want := 2 * onGlobe(point).Dot(xyz(-math.Sin(tilt), 0, math.Cos(tilt)))
+		if !(math.Abs(got.Values[0][3*i+2]-want) < 0.03) {
 			t.Fatalf("the vorticity at %v is %g, want %g", point, got.Values[0][3*i+2], want)
 		}
 	}
@@ -156,7 +183,9 @@ func TestLonLatFollowsATiltedRotation(t *testing.T) {
 
 func TestATravelTimeThatFloat32CannotHoldIsEmpty(t *testing.T) {
 	for speed, holds := range map[float64]bool{1e-30: true, 1e-40: false} {
-		field := testfield.Steady(t, testfield.Grids()["uniform"], func(r3.Vector) r3.Vector { return xyz(speed, 0, 0) })
+		field := testfield.Steady(t, testfield.Grids()["uniform"], func(r3.Vector) r3.Vector {
+			return xyz(speed, 0, 0)
+		})
 		options := trace.Options{Steps: 4, Last: true, Attributes: []string{"time"}}
 		time := job{source: field, seeds: trace.Points(xyz(0, 0, 0)), options: options}.run(t).lines[0].Values[0][0]
 		if holds && !(math.Abs(time*speed-1) < 1e-6) || !holds && !math.IsNaN(time) {

@@ -39,7 +39,8 @@ func TestOrdinaryFieldsGetNoWarning(t *testing.T) {
 		}
 	}
 	for _, width := range []float64{2, 8, 30} {
-		wantWarnings(t, "a jet", steady(box(), func(p r3.Vector) r3.Vector { return xyz(math.Exp(-(p.Y*p.Y+p.Z*p.Z)/width), 0, 0) }), false, false)
+		jet := func(p r3.Vector) r3.Vector { return xyz(math.Exp(-(p.Y*p.Y+p.Z*p.Z)/width), 0, 0) }
+		wantWarnings(t, "a jet", steady(box(), jet), false, false)
 	}
 }
 
@@ -58,14 +59,16 @@ func TestSolidsThatCreepGetAWarningInBricksToo(t *testing.T) {
 
 func TestWarningsOnPublicFields(t *testing.T) {
 	for _, name := range []string{
-		"osuflow/tornado/1.vec", "osuflow/circle.vec", "vtk-legacy/RectGrid2.vtk", "vtk-xml/bubble_velocity.vti", "nrrd/slicer_deformationField.nrrd", "amira/testvector3c.am",
+		"osuflow/tornado/1.vec", "osuflow/circle.vec", "vtk-legacy/RectGrid2.vtk", "vtk-xml/bubble_velocity.vti",
+		"nrrd/slicer_deformationField.nrrd", "amira/testvector3c.am",
 	} {
 		wantWarnings(t, name, publicVolume(t, name), false, false)
 	}
 	wantWarnings(t, "the carotid", publicVolume(t, "vtk-legacy/carotid.vtk"), true, false)
 
 	plate := publicVolume(t, "numpy/coldplate_velocity_field.npz")
-	_, advice, _ := strings.Cut(strings.Join(wantWarnings(t, "the cold plate", plate, true, true).Warnings, " "), aboutSolids)
+	warnings := wantWarnings(t, "the cold plate", plate, true, true).Warnings
+	_, advice, _ := strings.Cut(strings.Join(warnings, " "), aboutSolids)
 	speed, err := strconv.ParseFloat(advice, 64)
 	if err != nil || speed < 0.003 || speed > 1 {
 		t.Fatalf("the advice is %q, and the plate's solids move at about 3e-4, its fluid at 150", advice)
@@ -81,10 +84,17 @@ func TestStepsAndLinesOfDoubtfulLengthGetAWarning(t *testing.T) {
 	still := formula(grid, eddy)
 	for want, j := range map[string]job{
 		"can miss what lies between": {source: spinUp, options: trace.Options{Pathlines: true}},
-		"crosses up to 11.3 cells":   {source: still, options: trace.Options{MaxTime: 1, Step: stepOf(1)}, choice: tuning.Choice{BrickCells: 16}},
-		"rounding can add":           {source: still, options: trace.Options{Step: stepOf(1e-5)}},
-		"beyond the cap":             {source: still, options: trace.Options{Steps: 200_000, Check: trace.CheckOff}, config: trace.Config{Memory: 2 << 20}},
-		"":                           {source: still, options: trace.Options{MaxTime: 1}, choice: tuning.Choice{BrickCells: 16}},
+		"crosses up to 11.3 cells": {
+			source: still, options: trace.Options{MaxTime: 1, Step: stepOf(1)}, choice: tuning.Choice{BrickCells: 16},
+		},
+		"rounding can add": {source: still, options: trace.Options{Step: stepOf(1e-5)}},
+		"beyond the cap": {
+			source: still, options: trace.Options{Steps: 200_000, Check: trace.CheckOff},
+			config: trace.Config{Memory: 2 << 20},
+		},
+		"": {
+			source: still, options: trace.Options{MaxTime: 1}, choice: tuning.Choice{BrickCells: 16},
+		},
 	} {
 		j.seeds = trace.Points(xyz(1, 0, 0))
 		if got := strings.Join(j.run(t).Warnings, "\n"); !strings.Contains(got, want) || want == "" && got != "" {

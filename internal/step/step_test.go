@@ -1,6 +1,7 @@
 package step
 
-// Steps as a whole are tested through package trace, which builds their jobs. These are the parts that it cannot isolate.
+// Steps as a whole are tested through package trace, which builds their jobs.
+// These are the parts that it cannot isolate.
 
 import (
 	"math"
@@ -27,7 +28,8 @@ func TestLinesCompareAsBytes(t *testing.T) {
 
 func TestTheCosineKeepsItsDigitsUpToThePoles(t *testing.T) {
 	for latitude := float32(-89.99); latitude < 89.995; latitude += 0.01 {
-		if got, want := CosLatitude(latitude), math.Cos(float64(latitude)*math.Pi/180); math.Abs(float64(got)/want-1) > 4e-7 {
+		got, want := CosLatitude(latitude), math.Cos(float64(latitude)*math.Pi/180)
+		if math.Abs(float64(got)/want-1) > 4e-7 {
 			t.Fatalf("at %g it is %g, want %g", latitude, got, want)
 		}
 	}
@@ -89,9 +91,11 @@ func TestAChordThroughASharedEdgeMeetsATriangle(t *testing.T) {
 	anywhere := func() Point { return Point{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()} }
 	for range 20_000 {
 		a, b, aside, from := anywhere(), anywhere(), anywhere(), anywhere()
-		one, other := Triangle{Corners: [3]Point{a, b, a.plusTimes(aside, 1)}}, Triangle{Corners: [3]Point{b, a, a.plusTimes(aside, -1)}}
+		one := Triangle{Corners: [3]Point{a, b, a.plusTimes(aside, 1)}}
+		other := Triangle{Corners: [3]Point{b, a, a.plusTimes(aside, -1)}}
 		chord := a.plusTimes(b.minus(a), 0.1+0.8*random.Float64()).minus(from)
-		if part := min(one.crossing(rayThrough(from, chord)), other.crossing(rayThrough(from, chord))); math.Abs(part-1) > 1e-6 {
+		part := min(one.crossing(rayThrough(from, chord)), other.crossing(rayThrough(from, chord)))
+		if math.Abs(part-1) > 1e-6 {
 			t.Fatalf("the chord %v from %v meets them at %g", chord, from, part)
 		}
 	}

@@ -33,7 +33,8 @@ func TestAheadSharesARingOfBuffers(t *testing.T) {
 func TestAheadDeliversWhatCameBeforeAFailure(t *testing.T) {
 	failure := errors.New("no more")
 	var consumed []int
-	err := engine.Ahead(t.Context(), 9, 2, func(_ context.Context, i int) error { return map[int]error{3: failure}[i] }, func(i int) error {
+	produce := func(_ context.Context, i int) error { return map[int]error{3: failure}[i] }
+	err := engine.Ahead(t.Context(), 9, 2, produce, func(i int) error {
 		consumed = append(consumed, i)
 		return nil
 	})

@@ -19,12 +19,14 @@ func TestClosure(t *testing.T) {
 		change           func(*flow.Mesh)
 		closed, oriented bool
 	}{
-		"as it is":              {func(*flow.Mesh) {}, true, true},
-		"a triangle missing":    {func(m *flow.Mesh) { m.Triangles = m.Triangles[1:] }, false, false},
-		"a triangle turned":     {func(m *flow.Mesh) { slices.Reverse(m.Triangles[5][:]) }, true, false},
-		"a degenerate triangle": {func(m *flow.Mesh) { m.Triangles = append(m.Triangles, [3]int32{0, 0, 7}) }, true, true},
-		"a crack":               {func(m *flow.Mesh) { m.Vertices[0].X += 1e-9 }, false, false},
-		"a negative zero":       {func(m *flow.Mesh) { m.Vertices[0].X = math.Copysign(0, -1) }, true, true},
+		"as it is":           {func(*flow.Mesh) {}, true, true},
+		"a triangle missing": {func(m *flow.Mesh) { m.Triangles = m.Triangles[1:] }, false, false},
+		"a triangle turned":  {func(m *flow.Mesh) { slices.Reverse(m.Triangles[5][:]) }, true, false},
+		"a degenerate triangle": {
+			func(m *flow.Mesh) { m.Triangles = append(m.Triangles, [3]int32{0, 0, 7}) }, true, true,
+		},
+		"a crack":         {func(m *flow.Mesh) { m.Vertices[0].X += 1e-9 }, false, false},
+		"a negative zero": {func(m *flow.Mesh) { m.Vertices[0].X = math.Copysign(0, -1) }, true, true},
 	} {
 		cube := testmesh.Cube(r3.Vector{X: 1, Y: 1, Z: 1}, 1, 3)
 		c.change(cube)
@@ -54,7 +56,8 @@ func TestBinsMissNoCrossingAndSpareMostMoves(t *testing.T) {
 		job, size := cubeJob(cells), float64(cells)
 		meshes := []*flow.Mesh{
 			testmesh.Sphere(r3.Vector{X: size / 2, Y: size / 3, Z: size / 2}, size/2, 4),
-			testmesh.Quad("slanted", r3.Vector{X: -size, Y: -size}, r3.Vector{X: 3 * size, Z: size}, r3.Vector{Y: 3 * size, Z: size / 3}),
+			testmesh.Quad("slanted", r3.Vector{X: -size, Y: -size},
+				r3.Vector{X: 3 * size, Z: size}, r3.Vector{Y: 3 * size, Z: size / 3}),
 		}
 		if outside, err := Index(t.Context(), job, meshes, 2, 1); err != nil || outside != nil {
 			t.Fatal(outside, err)
@@ -67,11 +70,13 @@ func TestBinsMissNoCrossingAndSpareMostMoves(t *testing.T) {
 			for a := range 3 {
 				at.Cell[a], at.Offset[a], move[a] = float32(random.IntN(cells)), random.Float32(), 2*random.Float32()-1
 			}
-			from, way := exact.Vector(job.GridPoint(&at)), r3.Vector{X: float64(move[0]), Y: float64(move[1]), Z: float64(move[2])}
+			from := exact.Vector(job.GridPoint(&at))
+			way := r3.Vector{X: float64(move[0]), Y: float64(move[1]), Z: float64(move[2])}
 			if job.MayCross(&at, move) {
 				doubted++
 			}
-			if slices.ContainsFunc(job.Surfaces.Triangles, func(triangle step.Triangle) bool { return pierces(from, way, triangle.Corners) }) {
+			isPierced := func(triangle step.Triangle) bool { return pierces(from, way, triangle.Corners) }
+			if slices.ContainsFunc(job.Surfaces.Triangles, isPierced) {
 				if crossing++; !job.MayCross(&at, move) {
 					t.Fatalf("the move %v from %v crosses a triangle unseen", way, from)
 				}
@@ -91,7 +96,8 @@ func TestAreaSkipsTrianglesWithoutAny(t *testing.T) {
 		t.Fatal(area, err)
 	}
 	for _, fraction := range []float64{0, 0.5, 1} {
-		if point, normal := area.At(fraction, 0.9, 0.8); normal != (r3.Vector{Z: 1}) || point.Z != 1 || point.X > 2 || point.Y > 3 {
+		point, normal := area.At(fraction, 0.9, 0.8)
+		if normal != (r3.Vector{Z: 1}) || point.Z != 1 || point.X > 2 || point.Y > 3 {
 			t.Errorf("the fraction %g gives %v, with the normal %v", fraction, point, normal)
 		}
 	}

@@ -24,7 +24,9 @@ func addRounds(t *testing.T, s *spill.Spill, random *rand.Rand) []byte {
 	want := make([]byte, lines*pointsPerLine*pointBytes)
 	for range 20 {
 		for line := random.Int64N(lines); line < lines; line += random.Int64N(5) {
-			piece := spill.Piece{Line: line, Offset: random.Int64N(pointsPerLine / 2), Count: random.Int64N(pointsPerLine / 2)}
+			piece := spill.Piece{
+				Line: line, Offset: random.Int64N(pointsPerLine / 2), Count: random.Int64N(pointsPerLine / 2),
+			}
 			points := placeOf(want, piece)
 			for i := range points {
 				points[i] = byte(random.Uint32())
