@@ -35,7 +35,7 @@ func Scalar(ctx context.Context, w io.Writer, grid flow.Grid, name string, value
 	if !frame.Flat {
 		caption = "Slices at " + strings.Join(places, ", ")
 	}
-	if !frame.Flat && grid.Turned() {
+	if !frame.Flat && !frame.Aligned {
 		caption += " along the grid's axes"
 	}
 	scale := scene.NewScale(name, shown)

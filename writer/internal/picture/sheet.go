@@ -75,7 +75,7 @@ func (s *sheet) project(f *figure, grid flow.Grid, scale *scene.Scale) *sheet {
 		coords[s.across] = s.level
 		for side, a := range s.along {
 			span := grid.Axes[a].Bounds()
-			if grid.Axes[a].N == 1 && !grid.Turned() {
+			if grid.Axes[a].N == 1 && f.frame.Aligned {
 				span = f.frame.Axes[side].Range // a single row of nodes is drawn as a strip
 			}
 			coords[a] = [2]float64{span.Lo, span.Hi}[i>>side&1]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/step"
 )
 
 // A Breaker knows which neighbouring points of a trace must not be joined.
@@ -20,13 +21,10 @@ type Breaker struct {
 // NewBreaker returns the Breaker for lines of this schema.
 func NewBreaker(schema *flow.Schema) Breaker {
 	b := Breaker{last: schema.Last}
-	axes := [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}
-	if schema.Grid.Turned() {
-		axes = exact.Inverse(schema.Grid.Directions)
-	}
+	system := step.SystemOf(schema.Grid)
 	for a, period := range schema.Seam {
 		if period != 0 {
-			b.axes, b.halves = append(b.axes, axes[a]), append(b.halves, math.Abs(period)/2)
+			b.axes, b.halves = append(b.axes, system.Axes[a].Inverse), append(b.halves, math.Abs(period)/2)
 		}
 	}
 	return b

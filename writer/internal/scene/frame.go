@@ -39,6 +39,10 @@ type Frame struct {
 	Flat bool
 	// Axes are the scene's x, y and z.
 	Axes [3]Axis
+	// Aligned says that the grid's axes run along the world's.
+	Aligned bool
+	// LengthUnit names the unit of lines' lengths, if the coordinate system settles it.
+	LengthUnit string
 
 	grid   flow.Grid
 	origin r3.Vector // the world point whose coordinates are all 0
@@ -48,7 +52,7 @@ type Frame struct {
 
 // NewFrame returns the frame whose box just holds the domain.
 func NewFrame(grid flow.Grid) Frame {
-	f := Frame{grid: grid, Axes: worldAxes(grid), west: westOf(grid)}
+	f := frameOf(grid)
 	for a := 2; a >= 0 && !f.Flat; a-- {
 		if grid.Axes[a].N == 1 {
 			f.layFlat(a)
@@ -64,53 +68,11 @@ func NewFrame(grid flow.Grid) Frame {
 	return f
 }
 
-func westOf(grid flow.Grid) float64 {
-	if grid.Longitudes().IsFull() {
-		return grid.Axes[0].Bounds().Lo
-	}
-	return grid.Axes[0].Bounds().Center() - 180
-}
-
-// onMap brings a point that has gone round the globe back onto the map, and returns the number of laps.
-func (f *Frame) onMap(world r3.Vector) (_ r3.Vector, laps float64) {
-	if !f.grid.LonLat {
-		return world, 0
-	}
-	laps = math.Floor((world.X - f.west) / 360)
-	world.X -= 360 * laps
-	return world, laps
-}
-
-func worldAxes(grid flow.Grid) [3]Axis {
-	axes := [3]Axis{
-		{name: "x", direction: r3.Vector{X: 1}, unit: 1},
-		{name: "y", direction: r3.Vector{Y: 1}, unit: 1},
-		{name: "z", direction: r3.Vector{Z: 1}, unit: 1},
-	}
-	if grid.Turned() {
-		return axes
-	}
-	for a, axis := range grid.Axes {
-		if axis.NoLength {
-			axes[a].unit, axes[a].downwards = 0, a == 2 // pressure falls with height
-		} else if axis.Unit > 0 {
-			axes[a].unit = axis.Unit
-		}
-	}
-	if grid.LonLat {
-		latitude := grid.Axes[1].Bounds().Center() * math.Pi / 180
-		axes[0].name, axes[0].compass, axes[0].unit = "longitude", "WE", max(math.Cos(latitude), 0.25)
-		axes[1].name, axes[1].compass, axes[1].unit = "latitude", "SN", 1
-		axes[2].unit = 0
-	}
-	return axes
-}
-
 // layFlat turns the scene so that it faces the plane across the grid's axis flat.
 func (f *Frame) layFlat(flat int) {
 	f.Flat = true
 	others := [3][2]int{{1, 2}, {0, 2}, {0, 1}}
-	if f.grid.Turned() {
+	if !f.Aligned {
 		first, second := others[flat][0], others[flat][1]
 		along := f.grid.Directions[first].Normalize()
 		normal := along.Cross(f.grid.Directions[second]).Normalize()
@@ -231,14 +193,8 @@ func (a *Axis) coordinate(x float32) float64 { return float64(x)/a.Scale + a.Ran
 func (f *Frame) domainCorners() (corners [8]r3.Vector) {
 	for corner := range corners {
 		var coords [3]float64
-		for a, axis := range f.grid.Axes {
-			span := axis.Bounds()
-			if axis.N == 1 {
-				span = r1.IntervalFromPoint(axis.At(0))
-			}
-			if a == 0 && f.grid.Longitudes().IsFull() {
-				span.Hi = span.Lo + 360
-			}
+		for a := range coords {
+			span := f.extent(a)
 			coords[a] = [2]float64{span.Lo, span.Hi}[corner>>a&1]
 		}
 		corners[corner] = f.grid.World(coords)
@@ -248,7 +204,7 @@ func (f *Frame) domainCorners() (corners [8]r3.Vector) {
 
 // Outline returns the edges of the domain, or nothing where they are those of the box.
 func (f *Frame) Outline() [][2]Point {
-	if !f.grown && !f.grid.Turned() {
+	if !f.grown && f.Aligned {
 		return nil
 	}
 	var edges [][2]Point

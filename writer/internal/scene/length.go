@@ -1,14 +1,10 @@
 package scene
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
-	"github.com/golang/geo/r3"
-
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/exact"
 )
 
 func lengthAttribute(schema *flow.Schema) int {
@@ -44,39 +40,4 @@ func lengthOf(batch *flow.Lines, line int) float64 {
 		length += distance(schema, batch.Point(line, i-1), batch.Point(line, i))
 	}
 	return length
-}
-
-// distance measures a short step in the unit of the attribute length, the short way across any seam.
-func distance(schema *flow.Schema, from, to r3.Vector) float64 {
-	grid, step := &schema.Grid, exact.Array(to.Sub(from))
-	if grid.Turned() {
-		return turnedDistance(schema, exact.Vector(step))
-	}
-	for a := range step {
-		if period := schema.Seam[a]; period > 0 {
-			step[a] = math.Remainder(step[a], period)
-		}
-		switch {
-		case grid.Axes[a].NoLength:
-			step[a] = 0
-		case grid.LonLat && a < 2:
-			step[a] *= flow.EarthRadius * math.Pi / 180
-		default:
-			step[a] *= cmp.Or(grid.Axes[a].Unit, 1)
-		}
-	}
-	if grid.LonLat {
-		step[0] *= math.Cos((from.Y + to.Y) / 2 * math.Pi / 180)
-	}
-	return exact.Vector(step).Norm() / grid.LengthUnit()
-}
-
-func turnedDistance(schema *flow.Schema, step r3.Vector) float64 {
-	for a, period := range schema.Seam {
-		if period > 0 {
-			turns := math.Round(exact.Inverse(schema.Grid.Directions)[a].Dot(step) / period)
-			step = step.Sub(schema.Grid.Directions[a].Mul(turns * period))
-		}
-	}
-	return step.Norm()
 }

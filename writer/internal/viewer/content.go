@@ -55,12 +55,9 @@ func describe(ctx context.Context, sample *scene.Sample, view *scene.View) (*con
 		Caption: sample.Caption(), Thinned: sample.Thinned(), Flat: frame.Flat, Half: frame.Half(),
 		Outline: frame.Outline(), Section: surface.Section, View: frame.View(view), Color: sample.Color,
 		Reasons: map[int]string{}, Sources: sample.Schema.Sources, RoughLengths: sample.RoughLengths(),
-		PlaceSteps: placeSteps, DelaySteps: delaySteps,
+		LengthUnit: frame.LengthUnit, PlaceSteps: placeSteps, DelaySteps: delaySteps,
 	}
 	c.LineWidth, c.DotWidth = sample.Thickness()
-	if sample.Schema.Grid.LonLat {
-		c.LengthUnit = "m"
-	}
 	for a := range frame.Dimensions() {
 		c.Rulers = append(c.Rulers, frame.Axes[a].Ruler(max(int(2*rulerParts*c.Half[a]+0.5), 5)))
 	}
