@@ -10,6 +10,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/dev/testfield"
+	"github.com/flowtrace/flowtrace/job"
 	"github.com/flowtrace/flowtrace/reader"
 	"github.com/flowtrace/flowtrace/texture"
 	"github.com/flowtrace/flowtrace/trace"
@@ -54,12 +55,14 @@ func TestMethodsOfZeroValuesAndNilPointersGiveErrors(t *testing.T) {
 	succeed := []string{
 		"zero reader.Options.Validate", "zero trace.Options.Validate", "zero trace.Backend.MarshalText",
 		"zero texture.Texture.Close", "zero writer.File.Close", "zero writer.ScalarFile.Close",
+		"zero job.Spec.ReaderOptions",
 	}
 	for _, zero := range []any{
 		flow.Axis{}, flow.Box{}, flow.NoFace, flow.Field{}, flow.Floats{}, flow.Grid{}, flow.Header{}, flow.Lines{},
 		flow.NormalizeAuto, flow.NotTraced, reader.Options{}, reader.Volume{}, texture.Texture{}, trace.Auto,
 		trace.FTLEJob{}, trace.MismatchError{}, trace.Options{}, trace.Seeds{}, trace.Tracer{}, writer.File{},
-		writer.ProbeCSV{}, writer.ScalarFile{}, writer.Shard{}, writer.ShardSet{},
+		writer.ProbeCSV{}, writer.ScalarFile{}, writer.Shard{}, writer.ShardSet{}, job.Fate{}, job.IO{}, job.Option{},
+		job.Report{}, job.SeedSource{}, job.Spec{}, job.Tally{},
 	} {
 		of := reflect.TypeOf(zero)
 		for method := range reflect.PointerTo(of).Methods() {
