@@ -35,7 +35,7 @@ func (n Normalization) String() string {
 
 // An Attribute describes values that each point carries beside its position.
 type Attribute struct {
-	// Name is "velocity", "speed", "length", "time", "vorticity", "t", or the name of a scalar.
+	// Name is one that trace.Options.Attributes lists, such as "speed", or the name of a scalar.
 	Name string
 	// Components is 1 or 3.
 	Components int
