@@ -188,123 +188,141 @@ func (b *block) prepare(job *step.Job) {
 	b.splats[163] = float64Splat(float64(job.Geometry.Directions[2][2]))
 	b.guards[0] = job.Uses(step.UnitSamples)
 	b.guards[1] = !job.Uses(step.UnitSamples)
-	b.guards[2] = job.Uses(step.PeriodicX)
-	b.guards[3] = job.Uses(step.PeriodicY)
-	b.guards[4] = job.Uses(step.PeriodicZ)
-	b.guards[5] = (job.Uses(step.Unsteady) || job.Uses(step.Adaptive))
-	b.guards[6] = job.Uses(step.Unsteady)
-	b.guards[7] = ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
-	b.guards[8] = job.Uses(step.Turned) && ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
-	b.guards[9] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))))))
-	b.guards[10] = (job.Uses(step.CarriesLength) || job.Uses(step.CarriesTime))
-	b.guards[11] = ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))
-	b.guards[12] = job.Uses(step.CarriesLength)
-	b.guards[13] = job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
-	b.guards[14] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
-	b.guards[15] = (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
-	b.guards[16] = job.Uses(step.StopsSlow)
-	b.guards[17] = job.Uses(step.Turned)
-	b.guards[18] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || job.Uses(step.StopsAtMeshes))))
-	b.guards[19] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && job.Uses(step.LonLat)))
-	b.guards[20] = job.Uses(step.LonLat)
-	b.guards[21] = job.Uses(step.CarriesTime)
-	b.guards[22] = job.Uses(step.Adaptive)
-	b.guards[23] = job.Uses(step.Unsteady) && job.Uses(step.Adaptive)
-	b.guards[24] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[25] = job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[26] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))))
-	b.guards[27] = job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[28] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))
-	b.guards[29] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
-	b.guards[30] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
-	b.guards[31] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
-	b.guards[32] = job.Uses(step.Turned) && job.Uses(step.Adaptive)
-	b.guards[33] = job.Uses(step.LonLat) && job.Uses(step.Adaptive)
-	b.guards[34] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
-	b.guards[35] = job.Uses(step.Turned) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[36] = job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)
-	b.guards[37] = !job.Uses(step.Adaptive)
-	b.guards[38] = job.Uses(step.Unsteady) && !job.Uses(step.Adaptive)
-	b.guards[39] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[40] = job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[41] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))
-	b.guards[42] = !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[43] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
-	b.guards[44] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
-	b.guards[45] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
-	b.guards[46] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
-	b.guards[47] = job.Uses(step.Turned) && !job.Uses(step.Adaptive)
-	b.guards[48] = job.Uses(step.LonLat) && !job.Uses(step.Adaptive)
-	b.guards[49] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
-	b.guards[50] = job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)
-	b.guards[51] = job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime)
-	b.guards[52] = job.Uses(step.CarriesLength) && !job.Uses(step.CarriesTime)
-	b.guards[53] = !job.Uses(step.CarriesTime)
-	b.guards[54] = job.Uses(step.Turned) && job.Uses(step.UnitSamples)
-	b.guards[55] = !job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)
-	b.guards[56] = job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)
-	b.guards[57] = job.Uses(step.StopsClosed)
-	b.guards[58] = !job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)
-	b.guards[59] = job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)
-	b.guards[60] = !job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)
-	b.guards[61] = job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)
-	b.guards[62] = !job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
-	b.guards[63] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)))
-	b.guards[64] = job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))
-	b.guards[65] = job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
-	b.guards[66] = (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
-	b.guards[67] = !job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
-	b.guards[68] = job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
-	b.guards[69] = !job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
-	b.guards[70] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))
-	b.guards[71] = job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))
-	b.guards[72] = job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
-	b.guards[73] = job.Uses(step.PeriodicX) && job.Uses(step.StopsClosed)
-	b.guards[74] = job.Uses(step.PeriodicY) && job.Uses(step.StopsClosed)
-	b.guards[75] = job.Uses(step.PeriodicZ) && job.Uses(step.StopsClosed)
-	b.guards[76] = job.Uses(step.PeriodicX) && job.Uses(step.StopsAtMeshes)
-	b.guards[77] = job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)
-	b.guards[78] = job.Uses(step.PeriodicX) && job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)
-	b.guards[79] = job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[80] = job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[81] = job.Uses(step.PeriodicX) && !job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[82] = !job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[83] = job.Uses(step.StopsAtMeshes)
-	b.guards[84] = job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
-	b.guards[85] = job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[86] = job.Uses(step.PeriodicX) && !job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[87] = !job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[88] = !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[89] = job.Uses(step.UnevenX) && job.Uses(step.Adaptive)
-	b.guards[90] = job.Uses(step.UnevenY) && job.Uses(step.Adaptive)
-	b.guards[91] = job.Uses(step.UnevenZ) && job.Uses(step.Adaptive)
-	b.guards[92] = job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples) && bool(job.Limits.Stagnates)
-	b.guards[93] = job.Uses(step.Adaptive) && bool(job.Control.CellBound)
-	b.guards[94] = !bool(int32(job.Every) == int32(1))
-	b.guards[95] = !bool(uint8(job.Direction) == uint8(2))
-	b.guards[96] = !bool(int32(job.Every) == int32(1)) && !bool(uint8(job.Direction) == uint8(2))
-	b.guards[97] = bool(uint8(job.Direction) == uint8(2))
-	b.guards[98] = !bool(int32(job.Every) == int32(1)) && bool(uint8(job.Direction) == uint8(2))
-	b.guards[99] = job.Uses(step.KeepsPoints)
-	b.guards[100] = !job.Uses(step.UnevenX) && job.Uses(step.KeepsPoints)
-	b.guards[101] = job.Uses(step.UnevenX) && job.Uses(step.KeepsPoints)
-	b.guards[102] = job.Uses(step.UnevenX) && job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[103] = job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
-	b.guards[104] = job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[105] = job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints)
-	b.guards[106] = !job.Uses(step.UnevenY) && job.Uses(step.KeepsPoints)
-	b.guards[107] = job.Uses(step.UnevenY) && job.Uses(step.KeepsPoints)
-	b.guards[108] = job.Uses(step.UnevenY) && job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[109] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
-	b.guards[110] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[111] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints)
-	b.guards[112] = !job.Uses(step.UnevenZ) && job.Uses(step.KeepsPoints)
-	b.guards[113] = job.Uses(step.UnevenZ) && job.Uses(step.KeepsPoints)
-	b.guards[114] = job.Uses(step.UnevenZ) && job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[115] = job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
-	b.guards[116] = job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[117] = job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints)
-	b.guards[118] = job.Uses(step.Turned) && job.Uses(step.KeepsPoints)
+	b.guards[2] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ)))
+	b.guards[3] = job.Uses(step.PeriodicX)
+	b.guards[4] = (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ))
+	b.guards[5] = job.Uses(step.PeriodicY)
+	b.guards[6] = job.Uses(step.PeriodicZ)
+	b.guards[7] = (job.Uses(step.Unsteady) || job.Uses(step.Adaptive))
+	b.guards[8] = job.Uses(step.Unsteady)
+	b.guards[9] = (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))
+	b.guards[10] = ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
+	b.guards[11] = job.Uses(step.Turned) && ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
+	b.guards[12] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))))))
+	b.guards[13] = (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))
+	b.guards[14] = (job.Uses(step.CarriesLength) || job.Uses(step.CarriesTime))
+	b.guards[15] = ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))
+	b.guards[16] = job.Uses(step.CarriesLength)
+	b.guards[17] = (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
+	b.guards[18] = job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
+	b.guards[19] = job.Uses(step.StopsSlow)
+	b.guards[20] = job.Uses(step.Turned)
+	b.guards[21] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || job.Uses(step.StopsAtMeshes))))
+	b.guards[22] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && job.Uses(step.LonLat)))
+	b.guards[23] = job.Uses(step.LonLat)
+	b.guards[24] = job.Uses(step.CarriesTime)
+	b.guards[25] = job.Uses(step.Adaptive)
+	b.guards[26] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
+	b.guards[27] = job.Uses(step.Unsteady) && job.Uses(step.Adaptive)
+	b.guards[28] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[29] = job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[30] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))))
+	b.guards[31] = job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[32] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))
+	b.guards[33] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
+	b.guards[34] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
+	b.guards[35] = job.Uses(step.Turned) && job.Uses(step.Adaptive)
+	b.guards[36] = job.Uses(step.LonLat) && job.Uses(step.Adaptive)
+	b.guards[37] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
+	b.guards[38] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
+	b.guards[39] = !job.Uses(step.Adaptive)
+	b.guards[40] = job.Uses(step.Unsteady) && !job.Uses(step.Adaptive)
+	b.guards[41] = job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)
+	b.guards[42] = job.Uses(step.Turned) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[43] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[44] = job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[45] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))
+	b.guards[46] = !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[47] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
+	b.guards[48] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
+	b.guards[49] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
+	b.guards[50] = job.Uses(step.Turned) && !job.Uses(step.Adaptive)
+	b.guards[51] = job.Uses(step.LonLat) && !job.Uses(step.Adaptive)
+	b.guards[52] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
+	b.guards[53] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
+	b.guards[54] = ((job.Uses(step.Turned) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))
+	b.guards[55] = ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
+	b.guards[56] = job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)
+	b.guards[57] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
+	b.guards[58] = ((job.Uses(step.CarriesTime) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.CarriesTime) && job.Uses(step.UnitSamples)))
+	b.guards[59] = (job.Uses(step.Unsteady) || (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive))))
+	b.guards[60] = job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime)
+	b.guards[61] = job.Uses(step.CarriesLength) && !job.Uses(step.CarriesTime)
+	b.guards[62] = !job.Uses(step.CarriesTime)
+	b.guards[63] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))))))
+	b.guards[64] = job.Uses(step.StopsClosed)
+	b.guards[65] = !job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
+	b.guards[66] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)))
+	b.guards[67] = job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))
+	b.guards[68] = job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
+	b.guards[69] = (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
+	b.guards[70] = !job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
+	b.guards[71] = job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
+	b.guards[72] = !job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
+	b.guards[73] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))
+	b.guards[74] = job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))
+	b.guards[75] = job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
+	b.guards[76] = job.Uses(step.StopsAtMeshes)
+	b.guards[77] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || (job.Uses(step.PeriodicZ) || job.Uses(step.CarriesTime))))
+	b.guards[78] = (job.Uses(step.PeriodicX) || job.Uses(step.PeriodicY))
+	b.guards[79] = (job.Uses(step.PeriodicZ) || job.Uses(step.CarriesTime))
+	b.guards[80] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || (job.Uses(step.PeriodicZ) || (job.Uses(step.Unsteady) || (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive)))))))
+	b.guards[81] = job.Uses(step.Turned) && job.Uses(step.UnitSamples)
+	b.guards[82] = !job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)
+	b.guards[83] = job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)
+	b.guards[84] = !job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)
+	b.guards[85] = job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)
+	b.guards[86] = !job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)
+	b.guards[87] = job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)
+	b.guards[88] = job.Uses(step.PeriodicX) && job.Uses(step.StopsClosed)
+	b.guards[89] = job.Uses(step.PeriodicY) && job.Uses(step.StopsClosed)
+	b.guards[90] = job.Uses(step.PeriodicZ) && job.Uses(step.StopsClosed)
+	b.guards[91] = ((job.Uses(step.PeriodicX) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.PeriodicX) && ((job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)))))
+	b.guards[92] = job.Uses(step.PeriodicX) && job.Uses(step.StopsAtMeshes)
+	b.guards[93] = ((job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)))
+	b.guards[94] = job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)
+	b.guards[95] = job.Uses(step.PeriodicX) && job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)
+	b.guards[96] = job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[97] = job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[98] = !job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[99] = job.Uses(step.PeriodicX) && !job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[100] = job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
+	b.guards[101] = !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[102] = job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[103] = !job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[104] = job.Uses(step.PeriodicX) && !job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[105] = job.Uses(step.UnevenX) && job.Uses(step.Adaptive)
+	b.guards[106] = job.Uses(step.UnevenY) && job.Uses(step.Adaptive)
+	b.guards[107] = job.Uses(step.UnevenZ) && job.Uses(step.Adaptive)
+	b.guards[108] = job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples) && bool(job.Limits.Stagnates)
+	b.guards[109] = job.Uses(step.Adaptive) && bool(job.Control.CellBound)
+	b.guards[110] = !bool(uint8(job.Direction) == uint8(2))
+	b.guards[111] = !bool(int32(job.Every) == int32(1))
+	b.guards[112] = !bool(int32(job.Every) == int32(1)) && !bool(uint8(job.Direction) == uint8(2))
+	b.guards[113] = bool(uint8(job.Direction) == uint8(2))
+	b.guards[114] = !bool(int32(job.Every) == int32(1)) && bool(uint8(job.Direction) == uint8(2))
+	b.guards[115] = job.Uses(step.KeepsPoints)
+	b.guards[116] = !job.Uses(step.UnevenX) && job.Uses(step.KeepsPoints)
+	b.guards[117] = job.Uses(step.UnevenX) && job.Uses(step.KeepsPoints)
+	b.guards[118] = job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints)
+	b.guards[119] = !job.Uses(step.UnevenY) && job.Uses(step.KeepsPoints)
+	b.guards[120] = job.Uses(step.UnevenY) && job.Uses(step.KeepsPoints)
+	b.guards[121] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints)
+	b.guards[122] = !job.Uses(step.UnevenZ) && job.Uses(step.KeepsPoints)
+	b.guards[123] = ((job.Uses(step.UnevenZ) && job.Uses(step.KeepsPoints)) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints)) || (!job.Uses(step.PeriodicZ) && job.Uses(step.Turned) && job.Uses(step.KeepsPoints)))))
+	b.guards[124] = job.Uses(step.UnevenZ) && job.Uses(step.KeepsPoints)
+	b.guards[125] = job.Uses(step.UnevenZ) && job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
+	b.guards[126] = ((job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints)) || (!job.Uses(step.PeriodicZ) && job.Uses(step.Turned) && job.Uses(step.KeepsPoints)))
+	b.guards[127] = job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints)
+	b.guards[128] = job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
+	b.guards[129] = job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
+	b.guards[130] = job.Uses(step.Turned) && job.Uses(step.KeepsPoints)
+	b.guards[131] = job.Uses(step.UnevenX) && job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
+	b.guards[132] = job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
+	b.guards[133] = job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
+	b.guards[134] = job.Uses(step.UnevenY) && job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
+	b.guards[135] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
+	b.guards[136] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
 }
 
 // tryPlain is step.Job.TryStep for every lane. It leaves its result in tryStepResult.
@@ -332,128 +350,128 @@ func (t *tracer) tryAny() {
 	t.block.tryStepResult = 0
 	t.generated[6](t.block)
 	t.visit()
-	if t.block.guards[13] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[18] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blendRestored()
 	}
 	t.blend0()
-	if t.block.guards[6] { // Unsteady
+	if t.block.guards[8] { // Unsteady
 		t.blend1()
 	}
 	t.generated[7](t.block)
-	if t.block.guards[22] { // Adaptive
+	if t.block.guards[25] { // Adaptive
 		t.visit()
 	}
-	if t.block.guards[30] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[34] { // UnitNodes && CarriesTime && Adaptive
 		t.blendRestored()
 	}
-	if t.block.guards[22] { // Adaptive
+	if t.block.guards[25] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[23] { // Unsteady && Adaptive
+	if t.block.guards[27] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[22] { // Adaptive
+	if t.block.guards[25] { // Adaptive
 		t.generated[8](t.block)
 		t.visit()
 	}
-	if t.block.guards[30] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[34] { // UnitNodes && CarriesTime && Adaptive
 		t.blendRestored()
 	}
-	if t.block.guards[22] { // Adaptive
+	if t.block.guards[25] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[23] { // Unsteady && Adaptive
+	if t.block.guards[27] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[22] { // Adaptive
+	if t.block.guards[25] { // Adaptive
 		t.generated[9](t.block)
 		t.visit()
 	}
-	if t.block.guards[30] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[34] { // UnitNodes && CarriesTime && Adaptive
 		t.blendRestored()
 	}
-	if t.block.guards[22] { // Adaptive
+	if t.block.guards[25] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[23] { // Unsteady && Adaptive
+	if t.block.guards[27] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[22] { // Adaptive
+	if t.block.guards[25] { // Adaptive
 		t.generated[10](t.block)
 		t.visit()
 	}
-	if t.block.guards[30] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[34] { // UnitNodes && CarriesTime && Adaptive
 		t.blendRestored()
 	}
-	if t.block.guards[22] { // Adaptive
+	if t.block.guards[25] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[23] { // Unsteady && Adaptive
+	if t.block.guards[27] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[22] { // Adaptive
+	if t.block.guards[25] { // Adaptive
 		t.generated[11](t.block)
 		t.visit()
 	}
-	if t.block.guards[30] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[34] { // UnitNodes && CarriesTime && Adaptive
 		t.blendRestored()
 	}
-	if t.block.guards[22] { // Adaptive
+	if t.block.guards[25] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[23] { // Unsteady && Adaptive
+	if t.block.guards[27] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[22] { // Adaptive
+	if t.block.guards[25] { // Adaptive
 		t.generated[12](t.block)
 		t.visit()
 	}
-	if t.block.guards[30] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[34] { // UnitNodes && CarriesTime && Adaptive
 		t.blendRestored()
 	}
-	if t.block.guards[22] { // Adaptive
+	if t.block.guards[25] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[23] { // Unsteady && Adaptive
+	if t.block.guards[27] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	t.generated[13](t.block)
-	if t.block.guards[37] { // !Adaptive
+	if t.block.guards[39] { // !Adaptive
 		t.visit()
 	}
-	if t.block.guards[45] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[49] { // UnitNodes && CarriesTime && !Adaptive
 		t.blendRestored()
 	}
-	if t.block.guards[37] { // !Adaptive
+	if t.block.guards[39] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[38] { // Unsteady && !Adaptive
+	if t.block.guards[40] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[37] { // !Adaptive
+	if t.block.guards[39] { // !Adaptive
 		t.generated[14](t.block)
 		t.visit()
 	}
-	if t.block.guards[45] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[49] { // UnitNodes && CarriesTime && !Adaptive
 		t.blendRestored()
 	}
-	if t.block.guards[37] { // !Adaptive
+	if t.block.guards[39] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[38] { // Unsteady && !Adaptive
+	if t.block.guards[40] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[37] { // !Adaptive
+	if t.block.guards[39] { // !Adaptive
 		t.generated[15](t.block)
 		t.visit()
 	}
-	if t.block.guards[45] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[49] { // UnitNodes && CarriesTime && !Adaptive
 		t.blendRestored()
 	}
-	if t.block.guards[37] { // !Adaptive
+	if t.block.guards[39] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[38] { // Unsteady && !Adaptive
+	if t.block.guards[40] { // Unsteady && !Adaptive
 		t.blend1()
 	}
 	t.generated[16](t.block)

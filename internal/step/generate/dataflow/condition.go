@@ -86,6 +86,17 @@ func (c *Condition) Not() *Condition { return c.choose(Never, Always) }
 // Implies reports whether d holds wherever c does.
 func (c *Condition) Implies(d *Condition) bool { return c.choose(d, Always) == Always }
 
+// Chance returns how often c holds, if each variable holds so often.
+func (c *Condition) Chance(each float64) float64 {
+	switch c {
+	case Always:
+		return 1
+	case Never:
+		return 0
+	}
+	return each*c.yes.Chance(each) + (1-each)*c.no.Chance(each)
+}
+
 // without returns the strongest condition that c implies, and that has none of some variables.
 func (c *Condition) without(unwanted func(*variable) bool) *Condition {
 	if c.variable == nil {

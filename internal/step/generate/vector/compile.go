@@ -17,7 +17,7 @@ type compiler struct {
 
 	// quantities has those of each node. A float64 has two, for the lower and the upper lanes.
 	quantities map[*node][]*quantity
-	// rare has the row in which each Any so far has left its answer.
+	// rare has each Any so far.
 	rare []rareCase
 	// tenants has, for each temporary row, the last pass in which it is used.
 	tenants []int
@@ -30,28 +30,6 @@ type compiler struct {
 	overwrites, stores []*instruction
 	// widened has the masks that have been widened for float64 in this pass.
 	widened map[widening][]*quantity
-}
-
-type rareCase struct {
-	anyLane *node
-	row     place
-}
-
-// A guard is a test that an instruction is worth running.
-type guard struct {
-	// condition is all of it: that on the job, and that each of the rare cases holds.
-	condition, job *dataflow.Condition
-	rare           []place
-}
-
-func (c *compiler) guardFor(need *dataflow.Condition) guard {
-	g := guard{condition: need.OfJob(), job: need.OfJob()}
-	for _, r := range c.rare {
-		if need.Implies(r.anyLane.Condition) {
-			g.condition, g.rare = g.condition.And(r.anyLane.Condition), append(g.rare, r.row)
-		}
-	}
-	return g
 }
 
 // compile emits a program's passes, and returns the calls that run it.
@@ -191,44 +169,40 @@ func (c *compiler) switchOn(n *node) (results []*quantity) {
 	}
 	for i, q := range c.of(otherwise) {
 		result := c.copyOf(q)
+		if q.home != nil {
+			c.hoistLast(when)
+		}
 		results, result.pinned = append(results, result), true
 		c.overwrites = append(c.overwrites, c.overwriting(result, c.of(then)[i], guard))
 	}
 	return results
 }
 
+// hoistLast moves the last instruction, which is a load, before those that only run under a condition.
+func (c *compiler) hoistLast(over *dataflow.Condition) {
+	for i := len(c.code) - 1; i > 0 && c.code[i-1].guard.condition.Implies(over); i-- {
+		c.code[i-1], c.code[i] = c.code[i], c.code[i-1]
+	}
+}
+
 // endPass emits the present pass, unless it is empty, and adds its call.
 func (c *compiler) endPass(calls []call) []call {
 	c.flush()
-	code, need := c.code, dataflow.Never
+	instructions := c.code
 	c.code, c.widened = nil, nil
 	c.pass++
-	if len(code) == 0 {
+	if len(instructions) == 0 {
 		return calls
-	}
-	for _, in := range code {
-		need = need.Or(in.guard.job)
 	}
 	name := fmt.Sprintf("%s%d", c.program.name, c.pass)
 	c.begin(name, "", fmt.Sprintf("is a pass of step.%s.", c.program.Function))
-	c.overRegisters(func() { c.emitGuarded(c.allocate(code), need) })
+	var whole *region
+	c.overRegisters(func() {
+		// Go tests the job for the pass as a whole.
+		code := nest(c.allocate(instructions))
+		whole = &region{guard: newGuard(code.guard.job, nil), parts: []*region{code}}
+		c.emitRegion(whole)
+	})
 	c.end()
-	return append(calls, call{need, fmt.Sprintf("t.generated[%d](t.block)", c.tables.passes.index(name))})
-}
-
-// emitGuarded lets each run of code with the same guard share one test. The pass itself only runs if a condition holds.
-func (c *compiler) emitGuarded(code []piece, given *dataflow.Condition) {
-	for len(code) > 0 {
-		guard, skip := code[0].guard, c.newLabel("skip")
-		if !given.Implies(guard.job) {
-			c.skipIfZero("CMPB", c.field("guards", c.tables.guards.index(guard.job.Go())), skip)
-		}
-		for _, row := range guard.rare {
-			c.skipIfZero("CMPL", c.memory(row), skip)
-		}
-		for ; len(code) > 0 && code[0].guard.condition == guard.condition; code = code[1:] {
-			code[0].emit()
-		}
-		c.Label(skip)
-	}
+	return append(calls, call{whole.guard.job, fmt.Sprintf("t.generated[%d](t.block)", c.tables.passes.index(name))})
 }

@@ -1,7 +1,6 @@
 package vector
 
 import (
-	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 
 	"github.com/flowtrace/flowtrace/internal/step/generate/dataflow"
@@ -158,10 +157,4 @@ func (c *compiler) storeInto(q *quantity, to place, becomesHome bool) *instructi
 		in.home = &to
 	}
 	return in
-}
-
-func (g *generator) skipIfZero(compare string, flag operand.Mem, label string) {
-	operands := []operand.Op{flag, operand.U8(0)}
-	g.Instruction(&ir.Instruction{Opcode: compare, Operands: operands, Inputs: operands[:1]})
-	g.JE(operand.LabelRef(label))
 }

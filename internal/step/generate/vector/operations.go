@@ -244,7 +244,7 @@ func (c *compiler) anyLane(n *node) {
 	c.code = append(c.code, &instruction{guard: c.guard, inputs: c.of(n.Args[0]), emit: func(inputs, _ []operand.Op) {
 		c.MOVL(c.bits(inputs[0].(mask)).As32(), c.memory(row))
 	}})
-	c.rare = append(c.rare, rareCase{n, row})
+	c.rare = append(c.rare, rareCase{n.Condition, row})
 }
 
 // noteLanes adds the lanes of a mask to one of the block's sets.
