@@ -53,11 +53,9 @@ func (r *runner) resume(shard *writer.Shard) (*Report, error) {
 	}
 	finished := true
 	for _, path := range r.outputs.Paths {
-		// Tracing it again would cost its job a finished shard, since the new one could not be merged with the others.
 		if other, ok := versionOf(path); ok && other != version.String() {
-			return nil, fmt.Errorf("%s holds a finished shard from %s of flowtrace, and this is %s; "+
-				"finish that job with the program that began it, or remove its shards to trace them all again",
-				path, describeVersion(other), version.String())
+			r.warn(fmt.Sprintf("%s holds a finished shard from %s of flowtrace, and this is %s; it is traced again, "+
+				"and so must all others of its job be", path, describeVersion(other), version.String()))
 		}
 		finished = finished && shard.Finished(path)
 	}

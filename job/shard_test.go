@@ -98,19 +98,16 @@ func TestReleasedShardsMerge(t *testing.T) {
 	}
 }
 
-func TestReleasedShardsAreNeitherMixedNorOverwritten(t *testing.T) {
-	path, released := filepath.Join(t.TempDir(), "part.npz"), readFile(t, "testdata/lines1.npz")
-	check(t, os.WriteFile(path, []byte(released), 0o600))
-	refused := func(line, want string) {
-		_, err := job.Run(t.Context(), specOf(t, line), job.IO{})
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %q", line, err, want)
-		}
+func TestReleasedShardsAreTracedAgainAndNotMixed(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "part.npz")
+	check(t, os.WriteFile(path, []byte(readFile(t, "testdata/lines1.npz")), 0o600))
+	_, report := csvOf(t, releasedJob+" -shard 1/2 -resume true -o "+path)
+	if report.Resumed || !strings.Contains(fmt.Sprint(report.Warnings), "a finished shard from an earlier version") {
+		t.Errorf("resumed: %v; warnings: %q", report.Resumed, report.Warnings)
 	}
-	refused(releasedJob+" -shard 1/2 -resume true -o "+path, "a finished shard from an earlier version")
-	if readFile(t, path) != released {
-		t.Error("the released shard was replaced")
+	const want = "testdata/lines0.npz is from an earlier version"
+	_, err := job.Run(t.Context(), specOf(t, "merge testdata/lines0.npz "+path), job.IO{})
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
 	}
-	csvOf(t, releasedJob+" -shard 1/2 -o "+path)
-	refused("merge testdata/lines0.npz "+path, "testdata/lines0.npz is from an earlier version")
 }

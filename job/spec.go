@@ -93,7 +93,7 @@ type Spec struct {
 	Tol float64 `json:"tol,omitzero" value:"E"`
 	// The least step of rk45.
 	MinStep string `json:"min_step,omitzero" value:"H"`
-	// The greatest step of rk45. Default: 1cell.
+	// The greatest step of rk45. Default: none, but no step crosses more than one cell.
 	MaxStep string `json:"max_step,omitzero" value:"H"`
 	// The time to start at: a number, 6h, or a date. Default: the first snapshot's.
 	Time string `json:"time,omitzero" value:"T" in:"trace probe ftle"`
