@@ -6817,63 +6817,74 @@ done19:
 
 done21:
 	VMOVUPS Y9, 78592(AX)
+	CMPB    98879(AX), $0x00
+	JE      done24
+	CMPB    98880(AX), $0x00
+	JE      done25
+	CMPB    98881(AX), $0x00
+	JE      done26
 	VMOVUPS 7424(DX), Y4
 	VSUBPS  12032(DX), Y4, Y5
 	VANDPS  82624(AX), Y5, Y5
-	CMPB    98819(AX), $0x00
-	JNE     aside25
+	CMPB    98882(AX), $0x00
+	JNE     aside29
 
-done24:
+done28:
 	VCMPPS  $0x12, 88128(AX), Y5, Y5
 	VMOVUPS 7680(DX), Y6
 	VSUBPS  12288(DX), Y6, Y12
 	VANDPS  82624(AX), Y12, Y12
-	CMPB    98821(AX), $0x00
-	JNE     aside28
+	CMPB    98883(AX), $0x00
+	JNE     aside32
 
-done27:
+done31:
 	VCMPPS  $0x12, 88256(AX), Y12, Y12
 	VANDPS  Y12, Y5, Y5
 	VMOVUPS 7936(DX), Y12
 	VSUBPS  12544(DX), Y12, Y13
 	VANDPS  82624(AX), Y13, Y13
-	CMPB    98822(AX), $0x00
-	JNE     aside31
+	CMPB    98884(AX), $0x00
+	JNE     aside35
 
-done30:
-	VCMPPS    $0x12, 88384(AX), Y13, Y13
-	VANDPS    Y13, Y5, Y5
+done34:
+	VCMPPS $0x12, 88384(AX), Y13, Y13
+	VANDPS Y13, Y5, Y5
+
+done26:
 	VMAXPS    Y8, Y3, Y3
 	VMAXPS    Y11, Y3, Y3
 	VMOVUPS   Y3, 78528(AX)
+	CMPB      98881(AX), $0x00
+	JE        done38
 	VCMPPS    $0x1e, 82816(AX), Y3, Y8
 	VORPS     Y8, Y5, Y5
 	VMOVUPS   Y5, 78656(AX)
 	VMOVMSKPS Y5, BX
 	MOVL      BX, 55296(DX)
-	CMPB      98879(AX), $0x00
-	JE        done33
-	CMPB      98880(AX), $0x00
-	JNE       aside35
+	CMPL      55296(DX), $0x00
+	JNE       aside41
 
-done34:
-	CMPB         98881(AX), $0x00
-	JE           done36
+done40:
+done38:
+	CMPB         98885(AX), $0x00
+	JE           done42
+	VMOVUPS      7424(DX), Y4
 	VEXTRACTF128 $0x01, Y4, X11
 	VCVTPS2PD    X4, Y13
 	VCVTPS2PD    X11, Y11
 
-done36:
-	CMPB         98882(AX), $0x00
-	JE           done37
-	VCVTTPS2DQ   Y4, Y14
+done42:
+done25:
+	CMPB         98886(AX), $0x00
+	JE           done43
+	VCVTTPS2DQ   7424(DX), Y14
 	VMOVUPS      Y14, 78784(AX)
-	CMPB         98883(AX), $0x00
-	JE           done39
+	CMPB         98887(AX), $0x00
+	JE           done45
 	VMOVUPS      Y14, Y15
 	VMOVUPS      Y15, 78720(AX)
-	CMPB         98884(AX), $0x00
-	JE           done41
+	CMPB         98888(AX), $0x00
+	JE           done47
 	VPMINUD      88448(AX), Y15, Y4
 	VEXTRACTF128 $0x01, Y4, X15
 	MOVQ         88512(AX), BX
@@ -6891,11 +6902,11 @@ done36:
 	VMOVUPS      Y10, Y13
 	VMOVUPS      Y4, Y11
 
-done41:
-done39:
-done37:
-	CMPB         98885(AX), $0x00
-	JE           done42
+done47:
+done45:
+done43:
+	CMPB         98889(AX), $0x00
+	JE           done48
 	VMOVUPS      8192(DX), Y4
 	VEXTRACTF128 $0x01, Y4, X10
 	VCVTPS2PD    X4, Y14
@@ -6904,17 +6915,18 @@ done37:
 	VMOVUPS      Y13, 79680(AX)
 	VADDPD       Y10, Y11, Y10
 	VMOVUPS      Y10, 79616(AX)
-	CMPB         98886(AX), $0x00
-	JE           done44
+	CMPB         98890(AX), $0x00
+	JE           done50
+	VMOVUPS      7680(DX), Y6
 	VEXTRACTF128 $0x01, Y6, X11
 	VCVTPS2PD    X6, Y14
 	VCVTPS2PD    X11, Y11
 
-done44:
-	CMPB 98887(AX), $0x00
-	JNE  aside46
+done50:
+	CMPB 98891(AX), $0x00
+	JNE  aside52
 
-done45:
+done51:
 	VMOVUPS      8448(DX), Y4
 	VEXTRACTF128 $0x01, Y4, X6
 	VCVTPS2PD    X4, Y7
@@ -6923,24 +6935,25 @@ done45:
 	VMOVUPS      Y7, 79552(AX)
 	VADDPD       Y6, Y11, Y6
 	VMOVUPS      Y6, 79360(AX)
-	CMPB         98888(AX), $0x00
-	JE           done48
+	CMPB         98892(AX), $0x00
+	JE           done54
+	VMOVUPS      7936(DX), Y12
 	VEXTRACTF128 $0x01, Y12, X11
 	VCVTPS2PD    X12, Y14
 	VCVTPS2PD    X11, Y11
 
+done54:
 done48:
-done42:
-	CMPB         98889(AX), $0x00
-	JE           done49
-	VCVTTPS2DQ   Y12, Y15
+	CMPB         98893(AX), $0x00
+	JE           done55
+	VCVTTPS2DQ   7936(DX), Y15
 	VMOVUPS      Y15, 78912(AX)
-	CMPB         98890(AX), $0x00
-	JE           done51
+	CMPB         98894(AX), $0x00
+	JE           done57
 	VMOVUPS      Y15, Y4
 	VMOVUPS      Y4, 78848(AX)
-	CMPB         98891(AX), $0x00
-	JE           done53
+	CMPB         98895(AX), $0x00
+	JE           done59
 	VPMINUD      88960(AX), Y4, Y12
 	VEXTRACTF128 $0x01, Y12, X4
 	MOVQ         89024(AX), BX
@@ -6958,11 +6971,11 @@ done42:
 	VMOVUPS      Y4, Y14
 	VMOVUPS      Y0, Y11
 
-done53:
-done51:
-done49:
-	CMPB         98885(AX), $0x00
-	JE           done54
+done59:
+done57:
+done55:
+	CMPB         98889(AX), $0x00
+	JE           done60
 	VMOVUPS      8704(DX), Y0
 	VEXTRACTF128 $0x01, Y0, X4
 	VCVTPS2PD    X0, Y12
@@ -6971,99 +6984,99 @@ done49:
 	VMOVUPS      Y12, 79296(AX)
 	VADDPD       Y4, Y11, Y4
 	VMOVUPS      Y4, 79104(AX)
-	CMPB         98880(AX), $0x00
-	JNE          aside57
+	CMPB         98881(AX), $0x00
+	JNE          aside63
 
-done56:
+done62:
 	VMOVUPS      17408(DX), Y11
 	VEXTRACTF128 $0x01, Y11, X14
 	VCVTPS2PD    X11, Y11
 	VMOVUPS      Y11, 79040(AX)
 	VCVTPS2PD    X14, Y14
 	VMOVUPS      Y14, 78976(AX)
-	CMPB         98880(AX), $0x00
-	JNE          aside60
+	CMPB         98881(AX), $0x00
+	JNE          aside66
 
-done59:
+done65:
 	VMOVUPS      17664(DX), Y11
 	VEXTRACTF128 $0x01, Y11, X14
 	VCVTPS2PD    X11, Y11
 	VMOVUPS      Y11, 79168(AX)
 	VCVTPS2PD    X14, Y14
 	VMOVUPS      Y14, 79232(AX)
-	CMPB         98880(AX), $0x00
-	JNE          aside63
+	CMPB         98881(AX), $0x00
+	JNE          aside69
 
-done62:
+done68:
 	VMOVUPS      17920(DX), Y12
 	VEXTRACTF128 $0x01, Y12, X14
 	VCVTPS2PD    X12, Y12
 	VMOVUPS      Y12, 79424(AX)
 	VCVTPS2PD    X14, Y14
 	VMOVUPS      Y14, 79488(AX)
-	CMPB         98880(AX), $0x00
-	JNE          aside66
-
-done65:
-done54:
-done33:
-	VMOVUPS 78592(AX), Y1
-	CMPB    98880(AX), $0x00
-	JNE     aside69
-
-done68:
-	VMOVUPS Y1, 79936(AX)
-	CMPB    98892(AX), $0x00
-	JNE     aside72
+	CMPB         98881(AX), $0x00
+	JNE          aside72
 
 done71:
-	VMOVUPS 79936(AX), Y1
-	CMPB    98892(AX), $0x00
+done60:
+done24:
+	VMOVUPS 78592(AX), Y1
+	CMPB    98881(AX), $0x00
 	JNE     aside75
 
 done74:
-	VANDNPS 78336(AX), Y1, Y0
-	CMPB    98841(AX), $0x00
+	VMOVUPS Y1, 79936(AX)
+	CMPB    98896(AX), $0x00
 	JNE     aside78
 
 done77:
-	VMOVUPS Y0, Y4
-	CMPB    98841(AX), $0x00
+	VMOVUPS 79936(AX), Y1
+	CMPB    98896(AX), $0x00
 	JNE     aside81
 
 done80:
+	VANDNPS 78336(AX), Y1, Y0
+	CMPB    98841(AX), $0x00
+	JNE     aside84
+
+done83:
+	VMOVUPS Y0, Y4
+	CMPB    98841(AX), $0x00
+	JNE     aside87
+
+done86:
 	VMOVMSKPS  Y4, BX
 	SHLXQ      CX, BX, BX
 	ORQ        BX, 99080(AX)
 	VMOVUPS    13568(DX), Y1
 	VPADDD     83520(AX), Y1, Y2
-	CMPB       98893(AX), $0x00
-	JE         done83
-	CMPB       98894(AX), $0x00
-	JE         done84
+	CMPB       98897(AX), $0x00
+	JE         done89
+	CMPB       98898(AX), $0x00
+	JE         done90
 	CMPB       98819(AX), $0x00
-	JE         done85
+	JE         done91
 	VCVTTPS2DQ 6400(DX), Y3
 	VPADDD     8960(DX), Y3, Y3
 
-done85:
+done91:
 	CMPB       98821(AX), $0x00
-	JE         done86
+	JE         done92
 	VCVTTPS2DQ 6656(DX), Y4
 	VPADDD     9216(DX), Y4, Y4
 
-done86:
-done84:
-	CMPB       98895(AX), $0x00
-	JE         done87
+done92:
+done90:
+	CMPB       98899(AX), $0x00
+	JE         done93
 	CMPB       98822(AX), $0x00
-	JE         done88
+	JE         done94
 	VCVTTPS2DQ 6912(DX), Y5
 	VPADDD     9472(DX), Y5, Y5
 
-done88:
+done94:
 	CMPB         98840(AX), $0x00
-	JE           done89
+	JE           done95
 	VMOVUPS      19968(DX), Y6
 	VEXTRACTF128 $0x01, Y6, X7
 	VCVTPS2PD    X6, Y6
@@ -7073,9 +7086,9 @@ done88:
 	VADDPD       11520(AX)(CX*8), Y6, Y6
 	VADDPD       11552(AX)(CX*8), Y7, Y7
 
+done95:
+done93:
 done89:
-done87:
-done83:
 	VMOVUPS   7424(DX), Y8
 	VBLENDVPS Y0, 4096(DX), Y8, Y8
 	VMOVUPS   Y8, 7424(DX)
@@ -7094,39 +7107,39 @@ done83:
 	VMOVUPS   8704(DX), Y8
 	VBLENDVPS Y0, 5376(DX), Y8, Y8
 	VMOVUPS   Y8, 8704(DX)
-	CMPB      98896(AX), $0x00
-	JE        done91
+	CMPB      98900(AX), $0x00
+	JE        done97
 	CMPB      98818(AX), $0x00
-	JE        done92
+	JE        done98
 	CMPB      98819(AX), $0x00
-	JE        done93
+	JE        done99
 	VMOVUPS   8960(DX), Y8
 	VBLENDVPS Y0, Y3, Y8, Y3
 	VMOVUPS   Y3, 8960(DX)
 
-done93:
+done99:
 	CMPB      98820(AX), $0x00
-	JE        done94
+	JE        done100
 	CMPB      98821(AX), $0x00
-	JE        done95
+	JE        done101
 	VMOVUPS   9216(DX), Y3
 	VBLENDVPS Y0, Y4, Y3, Y3
 	VMOVUPS   Y3, 9216(DX)
 
-done95:
+done101:
 	CMPB      98822(AX), $0x00
-	JE        done96
+	JE        done102
 	VMOVUPS   9472(DX), Y3
 	VBLENDVPS Y0, Y5, Y3, Y3
 	VMOVUPS   Y3, 9472(DX)
 
-done96:
-done94:
-done92:
+done102:
+done100:
+done98:
 	CMPB         98875(AX), $0x00
-	JE           done97
+	JE           done103
 	CMPB         98823(AX), $0x00
-	JE           done98
+	JE           done104
 	VEXTRACTF128 $0x01, Y0, X3
 	VPMOVSXDQ    X0, Y4
 	VPMOVSXDQ    X3, Y3
@@ -7137,11 +7150,11 @@ done92:
 	VMOVUPS      Y4, 10496(AX)(CX*8)
 	VMOVUPS      Y3, 10528(AX)(CX*8)
 
-done98:
+done104:
 	CMPB         98830(AX), $0x00
-	JE           done99
+	JE           done105
 	CMPB         98832(AX), $0x00
-	JE           done100
+	JE           done106
 	VEXTRACTF128 $0x01, Y0, X3
 	VPMOVSXDQ    X0, Y4
 	VPMOVSXDQ    X3, Y3
@@ -7152,9 +7165,9 @@ done98:
 	VMOVUPS      Y4, 11008(AX)(CX*8)
 	VMOVUPS      Y3, 11040(AX)(CX*8)
 
-done100:
+done106:
 	CMPB         98840(AX), $0x00
-	JE           done101
+	JE           done107
 	VEXTRACTF128 $0x01, Y0, X3
 	VPMOVSXDQ    X0, Y4
 	VPMOVSXDQ    X3, Y3
@@ -7165,10 +7178,10 @@ done100:
 	VMOVUPS      Y4, 11520(AX)(CX*8)
 	VMOVUPS      Y3, 11552(AX)(CX*8)
 
-done101:
-done99:
+done107:
+done105:
+done103:
 done97:
-done91:
 	VBLENDVPS Y0, Y2, Y1, Y0
 	VMOVUPS   Y0, 13568(DX)
 	ADDL      $0x08, CX
@@ -7200,10 +7213,10 @@ aside20:
 	VMULPS  19200(DX), Y13, Y13
 	VMOVUPS 82560(AX), Y14
 	VMULPS  19456(DX), Y14, Y14
-	CMPB    98897(AX), $0x00
-	JNE     aside105
+	CMPB    98901(AX), $0x00
+	JNE     aside111
 
-done104:
+done110:
 	VMULPS  Y12, Y12, Y1
 	VMULPS  Y13, Y13, Y4
 	VADDPS  Y4, Y1, Y1
@@ -7233,87 +7246,85 @@ aside22:
 	VMOVUPS      Y4, Y9
 	JMP          done21
 
-aside25:
+aside29:
 	VMOVUPS 88064(AX), Y6
 	VSUBPS  Y5, Y6, Y6
 	VMINPS  Y6, Y5, Y6
 	VMOVUPS Y6, Y5
-	JMP     done24
+	JMP     done28
 
-aside28:
+aside32:
 	VMOVUPS 88192(AX), Y13
 	VSUBPS  Y12, Y13, Y13
 	VMINPS  Y13, Y12, Y13
 	VMOVUPS Y13, Y12
-	JMP     done27
+	JMP     done31
 
-aside31:
+aside35:
 	VMOVUPS 88320(AX), Y14
 	VSUBPS  Y13, Y14, Y14
 	VMINPS  Y14, Y13, Y14
 	VMOVUPS Y14, Y13
-	JMP     done30
+	JMP     done34
 
-aside35:
-	CMPL         55296(DX), $0x00
-	JE           done34
-	CMPB         98898(AX), $0x00
-	JE           done107
+aside41:
+	CMPB         98902(AX), $0x00
+	JE           done113
 	VMOVUPS      12032(DX), Y8
 	VEXTRACTF128 $0x01, Y8, X11
 	VCVTPS2PD    X8, Y13
 	VCVTPS2PD    X11, Y11
 
-done107:
-	CMPB 98899(AX), $0x00
-	JNE  aside109
+done113:
+	CMPB 98903(AX), $0x00
+	JNE  aside115
 
-done108:
+done114:
 	VMOVUPS      12800(DX), Y1
 	VEXTRACTF128 $0x01, Y1, X8
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X8, Y8
 	VADDPD       Y1, Y13, Y1
 	VADDPD       Y8, Y11, Y8
-	CMPB         98900(AX), $0x00
-	JE           done111
+	CMPB         98904(AX), $0x00
+	JE           done117
 	VMOVUPS      12288(DX), Y11
 	VEXTRACTF128 $0x01, Y11, X13
 	VCVTPS2PD    X11, Y14
 	VCVTPS2PD    X13, Y13
 
-done111:
-	CMPB 98901(AX), $0x00
-	JNE  aside113
+done117:
+	CMPB 98905(AX), $0x00
+	JNE  aside119
 
-done112:
+done118:
 	VMOVUPS      13056(DX), Y2
 	VEXTRACTF128 $0x01, Y2, X3
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X3, Y3
 	VADDPD       Y2, Y14, Y2
 	VADDPD       Y3, Y13, Y3
-	CMPB         98902(AX), $0x00
-	JE           done115
+	CMPB         98906(AX), $0x00
+	JE           done121
 	VMOVUPS      12544(DX), Y11
 	VEXTRACTF128 $0x01, Y11, X13
 	VCVTPS2PD    X11, Y14
 	VCVTPS2PD    X13, Y13
 
-done115:
-	CMPB 98903(AX), $0x00
-	JNE  aside117
+done121:
+	CMPB 98907(AX), $0x00
+	JNE  aside123
 
-done116:
+done122:
 	VMOVUPS      13312(DX), Y5
 	VEXTRACTF128 $0x01, Y5, X9
 	VCVTPS2PD    X5, Y5
 	VCVTPS2PD    X9, Y9
 	VADDPD       Y5, Y14, Y5
 	VADDPD       Y9, Y13, Y9
-	JMP          done34
+	JMP          done40
 
-aside46:
+aside52:
 	VMOVUPS      56576(DX), Y15
 	VPMINUD      88704(AX), Y15, Y4
 	VEXTRACTF128 $0x01, Y4, X6
@@ -7331,56 +7342,56 @@ aside46:
 	VDIVPD       88896(AX), Y4, Y4
 	VMOVUPS      Y6, Y14
 	VMOVUPS      Y4, Y11
-	JMP          done45
+	JMP          done51
 
-aside57:
+aside63:
 	CMPL   55296(DX), $0x00
-	JE     done56
+	JE     done62
 	VSUBPD Y13, Y1, Y1
 	VSUBPD Y10, Y8, Y8
 	VSUBPD Y7, Y2, Y2
 	VSUBPD Y6, Y3, Y3
 	VSUBPD Y12, Y5, Y5
 	VSUBPD Y4, Y9, Y9
-	CMPB   98904(AX), $0x00
-	JNE    aside121
+	CMPB   98882(AX), $0x00
+	JNE    aside127
 
-done120:
+done126:
 	VMULPD 89344(AX), Y1, Y1
 	VMULPD 89344(AX), Y8, Y8
-	JMP    done56
+	JMP    done62
 
-aside60:
+aside66:
 	CMPL   55296(DX), $0x00
-	JE     done59
+	JE     done65
 	VMULPD 89344(AX), Y11, Y15
 	VMULPD 89344(AX), Y14, Y0
-	CMPB   98905(AX), $0x00
-	JNE    aside125
+	CMPB   98883(AX), $0x00
+	JNE    aside131
 
-done124:
+done130:
 	VMULPD 89472(AX), Y2, Y2
 	VMULPD 89472(AX), Y3, Y3
-	JMP    done59
+	JMP    done65
 
-aside63:
+aside69:
 	CMPL   55296(DX), $0x00
-	JE     done62
+	JE     done68
 	VMULPD 89472(AX), Y11, Y4
 	VMULPD 89472(AX), Y14, Y11
-	CMPB   98906(AX), $0x00
-	JNE    aside129
+	CMPB   98884(AX), $0x00
+	JNE    aside135
 
-done128:
+done134:
 	VMULPD  89600(AX), Y5, Y5
 	VMOVUPS Y5, 79808(AX)
 	VMULPD  89600(AX), Y9, Y9
 	VMOVUPS Y9, 79744(AX)
-	JMP     done62
+	JMP     done68
 
-aside66:
+aside72:
 	CMPL        55296(DX), $0x00
-	JE          done65
+	JE          done71
 	VMULPD      89600(AX), Y12, Y6
 	VMULPD      89600(AX), Y14, Y12
 	VMULPD      Y15, Y1, Y14
@@ -7452,59 +7463,59 @@ aside66:
 	VANDPS      78656(AX), Y0, Y0
 	VMOVUPS     78592(AX), Y1
 	VORPS       Y0, Y1, Y0
-	JMP         done65
+	JMP         done71
 
-aside69:
+aside75:
 	CMPL    55296(DX), $0x00
-	JE      done68
+	JE      done74
 	VMOVUPS Y0, Y1
-	JMP     done68
+	JMP     done74
 
-aside72:
-	CMPB    98907(AX), $0x00
-	JE      done131
+aside78:
 	CMPB    98908(AX), $0x00
-	JE      done132
+	JE      done137
+	CMPB    98909(AX), $0x00
+	JE      done138
 	VMOVUPS 6400(DX), Y0
 	VCMPPS  $0x04, 83072(AX), Y0, Y2
 	VMOVUPS Y2, 80000(AX)
 
-done132:
-	CMPB    98909(AX), $0x00
-	JE      done133
+done138:
 	CMPB    98910(AX), $0x00
-	JE      done134
+	JE      done139
+	CMPB    98911(AX), $0x00
+	JE      done140
 	VMOVUPS 6656(DX), Y3
 	VCMPPS  $0x04, 83072(AX), Y3, Y4
-	CMPB    98911(AX), $0x00
-	JNE     aside137
+	CMPB    98912(AX), $0x00
+	JNE     aside143
 
-done136:
+done142:
 	VMOVUPS Y4, 80064(AX)
 
-done134:
-	CMPB    98912(AX), $0x00
-	JE      done139
+done140:
+	CMPB    98913(AX), $0x00
+	JE      done145
 	VMOVUPS 6912(DX), Y5
 	VCMPPS  $0x04, 83072(AX), Y5, Y6
-	CMPB    98913(AX), $0x00
-	JNE     aside142
+	CMPB    98914(AX), $0x00
+	JNE     aside148
 
-done141:
-	CMPB 98914(AX), $0x00
-	JE   done143
+done147:
 	CMPB 98915(AX), $0x00
-	JNE  aside145
+	JE   done149
+	CMPB 98916(AX), $0x00
+	JNE  aside151
 
-done144:
+done150:
 	VMOVUPS Y6, Y7
 
-done143:
+done149:
 	VMOVUPS Y7, 80128(AX)
 
+done145:
 done139:
-done133:
-done131:
+done137:
 	VMOVUPS    78528(AX), Y6
 	VCMPPS     $0x1e, 89856(AX), Y6, Y6
 	VMOVUPS    78912(AX), Y8
@@ -7526,79 +7537,82 @@ done131:
 	VPCMPEQD   90304(AX), Y6, Y8
 	VXORPS     83392(AX), Y8, Y9
 	VMOVUPS    Y9, 80192(AX)
+	CMPB       98917(AX), $0x00
+	JE         done155
 	VPCMPGTD   90304(AX), Y6, Y10
 	VMOVMSKPS  Y10, BX
 	MOVL       BX, 55552(DX)
-	CMPB       98916(AX), $0x00
-	JNE        aside150
-
-done149:
-	VMOVUPS 80192(AX), Y1
-	CMPB    98916(AX), $0x00
-	JNE     aside153
-
-done152:
-	CMPB 98912(AX), $0x00
-	JNE  aside155
-
-done154:
-	CMPB 98917(AX), $0x00
-	JE   done156
-	CMPB 98918(AX), $0x00
-	JNE  aside158
+	CMPL       55552(DX), $0x00
+	JNE        aside158
 
 done157:
-	CMPB 98919(AX), $0x00
-	JE   done159
-	CMPB 98920(AX), $0x00
-	JNE  aside161
+done155:
+	VMOVUPS 80192(AX), Y1
+	CMPB    98917(AX), $0x00
+	JNE     aside161
 
 done160:
+	CMPB 98913(AX), $0x00
+	JNE  aside163
+
+done162:
+	CMPB 98918(AX), $0x00
+	JE   done164
+	CMPB 98919(AX), $0x00
+	JNE  aside166
+
+done165:
+	CMPB 98920(AX), $0x00
+	JE   done167
+	CMPB 98921(AX), $0x00
+	JNE  aside169
+
+done168:
 	VMOVUPS Y1, Y2
 
-done159:
+done167:
 	VMOVUPS Y2, Y0
 
-done156:
+done164:
 	VMOVUPS 79936(AX), Y1
 	VORPS   Y0, Y1, Y0
-	JMP     done71
+	JMP     done77
 
-aside75:
+aside81:
 	VMOVUPS Y0, Y1
-	JMP     done74
+	JMP     done80
 
-aside78:
+aside84:
 	VMOVUPS 68864(DX), Y1
-	CMPB    98921(AX), $0x00
-	JNE     aside167
+	CMPB    98922(AX), $0x00
+	JNE     aside175
 
-done166:
+done174:
 	VMOVUPS 69120(DX), Y2
-	CMPB    98922(AX), $0x00
-	JNE     aside170
+	CMPB    98923(AX), $0x00
+	JNE     aside178
 
-done169:
+done177:
 	VMOVUPS 69376(DX), Y4
-	CMPB    98923(AX), $0x00
-	JNE     aside173
+	CMPB    98924(AX), $0x00
+	JNE     aside181
 
-done172:
+done180:
 	VMOVUPS 18176(DX), Y6
-	CMPB    98921(AX), $0x00
-	JNE     aside176
-
-done175:
-	VMOVUPS 18432(DX), Y3
 	CMPB    98922(AX), $0x00
-	JNE     aside179
+	JNE     aside184
 
-done178:
-	VMOVUPS 18688(DX), Y5
+done183:
+	VMOVUPS 18432(DX), Y3
 	CMPB    98923(AX), $0x00
-	JNE     aside182
+	JNE     aside187
 
-done181:
+done186:
+	VMOVUPS 18688(DX), Y5
+	CMPB    98924(AX), $0x00
+	JNE     aside190
+
+done189:
 	VMOVUPS 55040(DX), Y7
 	VANDPS  82624(AX), Y7, Y7
 	VANDPS  82624(AX), Y6, Y6
@@ -7612,10 +7626,10 @@ done181:
 	VANDPS  82624(AX), Y4, Y6
 	VMAXPS  Y6, Y5, Y5
 	VMOVUPS 91008(AX), Y6
-	CMPB    98924(AX), $0x00
-	JNE     aside185
+	CMPB    98925(AX), $0x00
+	JNE     aside193
 
-done184:
+done192:
 	VMOVUPS      Y6, Y11
 	VMOVUPS      Y3, Y12
 	VPSUBD       Y12, Y11, Y11
@@ -7637,10 +7651,10 @@ done184:
 	VMINPS       91264(AX), Y11, Y11
 	VCMPPS       $0x12, Y6, Y3, Y6
 	VCMPPS       $0x11, Y3, Y5, Y3
-	CMPB         98925(AX), $0x00
-	JNE          aside188
+	CMPB         98926(AX), $0x00
+	JNE          aside196
 
-done187:
+done195:
 	VCMPPS $0x12, 91392(AX), Y7, Y1
 	VORPS  Y1, Y6, Y1
 	VMULPS Y11, Y7, Y2
@@ -7648,9 +7662,9 @@ done187:
 	VMINPS 91520(AX), Y2, Y2
 	VMULPS 53760(DX), Y2, Y2
 	CMPL   54272(DX), $0x00
-	JNE    aside191
+	JNE    aside199
 
-done190:
+done198:
 	VMOVUPS   18176(DX), Y4
 	VANDPS    82752(AX), Y4, Y4
 	VPCMPEQD  82752(AX), Y4, Y4
@@ -7668,15 +7682,15 @@ done190:
 	VANDPS    Y1, Y3, Y1
 	VMOVUPS   14080(DX), Y4
 	VBLENDVPS Y3, Y2, Y4, Y2
-	JMP       done77
+	JMP       done83
 
-aside81:
+aside87:
 	VMOVUPS Y3, Y4
 	VMOVUPS Y1, Y0
 	VMOVUPS Y2, 14080(DX)
-	JMP     done80
+	JMP     done86
 
-aside105:
+aside111:
 	VMOVUPS 84352(AX), Y15
 	VMULPS  19200(DX), Y15, Y15
 	VADDPS  Y15, Y12, Y15
@@ -7698,9 +7712,9 @@ aside105:
 	VMOVUPS Y4, Y12
 	VMOVUPS Y1, Y13
 	VMOVUPS Y5, Y14
-	JMP     done104
+	JMP     done110
 
-aside109:
+aside115:
 	VCVTTPS2DQ   12032(DX), Y8
 	VPMINUD      88448(AX), Y8, Y8
 	VEXTRACTF128 $0x01, Y8, X14
@@ -7718,9 +7732,9 @@ aside109:
 	VDIVPD       88640(AX), Y1, Y1
 	VMOVUPS      Y8, Y13
 	VMOVUPS      Y1, Y11
-	JMP          done108
+	JMP          done114
 
-aside113:
+aside119:
 	VCVTTPS2DQ   12288(DX), Y11
 	VPMINUD      88704(AX), Y11, Y11
 	VEXTRACTF128 $0x01, Y11, X15
@@ -7738,9 +7752,9 @@ aside113:
 	VDIVPD       88896(AX), Y3, Y3
 	VMOVUPS      Y2, Y14
 	VMOVUPS      Y3, Y13
-	JMP          done112
+	JMP          done118
 
-aside117:
+aside123:
 	VCVTTPS2DQ   12544(DX), Y11
 	VPMINUD      88960(AX), Y11, Y11
 	VEXTRACTF128 $0x01, Y11, X15
@@ -7758,9 +7772,9 @@ aside117:
 	VDIVPD       89152(AX), Y5, Y5
 	VMOVUPS      Y9, Y14
 	VMOVUPS      Y5, Y13
-	JMP          done116
+	JMP          done122
 
-aside121:
+aside127:
 	VDIVPD   89216(AX), Y1, Y11
 	VDIVPD   89216(AX), Y8, Y14
 	VADDPD   89280(AX), Y11, Y11
@@ -7773,9 +7787,9 @@ aside121:
 	VSUBPD   Y14, Y8, Y14
 	VMOVUPS  Y11, Y1
 	VMOVUPS  Y14, Y8
-	JMP      done120
+	JMP      done126
 
-aside125:
+aside131:
 	VDIVPD   89408(AX), Y2, Y14
 	VDIVPD   89408(AX), Y3, Y11
 	VADDPD   89280(AX), Y14, Y14
@@ -7788,9 +7802,9 @@ aside125:
 	VSUBPD   Y11, Y3, Y11
 	VMOVUPS  Y14, Y2
 	VMOVUPS  Y11, Y3
-	JMP      done124
+	JMP      done130
 
-aside129:
+aside135:
 	VDIVPD   89536(AX), Y5, Y14
 	VDIVPD   89536(AX), Y9, Y12
 	VADDPD   89280(AX), Y14, Y14
@@ -7803,25 +7817,23 @@ aside129:
 	VSUBPD   Y12, Y9, Y12
 	VMOVUPS  Y14, Y5
 	VMOVUPS  Y12, Y9
-	JMP      done128
+	JMP      done134
 
-aside137:
+aside143:
 	VORPS   Y2, Y4, Y5
 	VMOVUPS Y5, Y4
-	JMP     done136
+	JMP     done142
 
-aside142:
+aside148:
 	VORPS Y4, Y6, Y7
-	JMP   done141
+	JMP   done147
 
-aside145:
+aside151:
 	VORPS   Y2, Y6, Y8
 	VMOVUPS Y8, Y6
-	JMP     done144
+	JMP     done150
 
-aside150:
-	CMPL         55552(DX), $0x00
-	JE           done149
+aside158:
 	VPMINUD      90368(AX), Y6, Y6
 	VPMULLD      90432(AX), Y6, Y6
 	VEXTRACTF128 $0x01, Y6, X11
@@ -7908,28 +7920,28 @@ aside150:
 	VORPS        Y8, Y10, Y1
 	VANDNPS      Y1, Y0, Y0
 	VXORPS       83392(AX), Y0, Y0
-	JMP          done149
-
-aside153:
-	CMPL    55552(DX), $0x00
-	JE      done152
-	VMOVUPS Y0, Y1
-	JMP     done152
-
-aside155:
-	VORPS 80128(AX), Y1, Y0
-	JMP   done154
-
-aside158:
-	VORPS 80064(AX), Y1, Y2
-	JMP   done157
+	JMP          done157
 
 aside161:
-	VORPS   80000(AX), Y1, Y3
-	VMOVUPS Y3, Y1
+	CMPL    55552(DX), $0x00
+	JE      done160
+	VMOVUPS Y0, Y1
 	JMP     done160
 
-aside167:
+aside163:
+	VORPS 80128(AX), Y1, Y0
+	JMP   done162
+
+aside166:
+	VORPS 80064(AX), Y1, Y2
+	JMP   done165
+
+aside169:
+	VORPS   80000(AX), Y1, Y3
+	VMOVUPS Y3, Y1
+	JMP     done168
+
+aside175:
 	VMOVUPS    78720(AX), Y2
 	VPMINUD    90560(AX), Y2, Y2
 	MOVQ       90624(AX), BX
@@ -7939,9 +7951,9 @@ aside167:
 	VMOVUPS    68864(DX), Y2
 	VDIVPS     Y3, Y2, Y2
 	VMOVUPS    Y2, Y1
-	JMP        done166
+	JMP        done174
 
-aside170:
+aside178:
 	VMOVUPS    56576(DX), Y4
 	VPMINUD    90688(AX), Y4, Y4
 	MOVQ       90752(AX), BX
@@ -7951,9 +7963,9 @@ aside170:
 	VMOVUPS    69120(DX), Y4
 	VDIVPS     Y5, Y4, Y4
 	VMOVUPS    Y4, Y2
-	JMP        done169
+	JMP        done177
 
-aside173:
+aside181:
 	VMOVUPS    78848(AX), Y6
 	VPMINUD    90816(AX), Y6, Y6
 	MOVQ       90880(AX), BX
@@ -7963,33 +7975,33 @@ aside173:
 	VMOVUPS    69376(DX), Y6
 	VDIVPS     Y7, Y6, Y6
 	VMOVUPS    Y6, Y4
-	JMP        done172
+	JMP        done180
 
-aside176:
+aside184:
 	VMOVUPS 18176(DX), Y8
 	VDIVPS  Y3, Y8, Y3
 	VMOVUPS Y3, Y6
-	JMP     done175
+	JMP     done183
 
-aside179:
+aside187:
 	VMOVUPS 18432(DX), Y9
 	VDIVPS  Y5, Y9, Y5
 	VMOVUPS Y5, Y3
-	JMP     done178
+	JMP     done186
 
-aside182:
+aside190:
 	VMOVUPS 18688(DX), Y10
 	VDIVPS  Y7, Y10, Y7
 	VMOVUPS Y7, Y5
-	JMP     done181
+	JMP     done189
 
-aside185:
+aside193:
 	VMULPS  90944(AX), Y5, Y11
 	VMINPS  91008(AX), Y11, Y11
 	VMOVUPS Y11, Y6
-	JMP     done184
+	JMP     done192
 
-aside188:
+aside196:
 	VMULPS  Y1, Y1, Y1
 	VMULPS  Y2, Y2, Y2
 	VADDPS  Y2, Y1, Y1
@@ -8003,13 +8015,13 @@ aside188:
 	VANDPS  Y1, Y6, Y1
 	VMOVUPS Y2, Y11
 	VMOVUPS Y1, Y6
-	JMP     done187
+	JMP     done195
 
-aside191:
+aside199:
 	VANDPS    54016(DX), Y1, Y4
 	VBLENDVPS Y4, 14080(DX), Y2, Y4
 	VMOVUPS   Y4, Y2
-	JMP       done190
+	JMP       done198
 
 // func due1AVX2(b *block)
 // Requires: AVX, BMI2
@@ -8019,12 +8031,12 @@ TEXT ·due1AVX2(SB), NOSPLIT, $0-8
 
 lanes1:
 	LEAQ    (AX)(CX*4), DX
-	CMPB    98926(AX), $0x00
+	CMPB    98927(AX), $0x00
 	JE      done3
 	VMOVUPS 91712(AX), Y0
 
 done3:
-	CMPB         98927(AX), $0x00
+	CMPB         98928(AX), $0x00
 	JE           done4
 	VMOVUPS      13568(DX), Y1
 	VEXTRACTF128 $0x01, Y1, X2
@@ -8042,13 +8054,13 @@ done3:
 	VPMULLD      Y4, Y2, Y2
 	VPSUBD       Y2, Y1, Y2
 	VPCMPEQD     90304(AX), Y2, Y2
-	CMPB         98928(AX), $0x00
+	CMPB         98929(AX), $0x00
 	JE           done6
 	VMOVUPS      Y2, Y0
 
 done6:
 done4:
-	CMPB 98929(AX), $0x00
+	CMPB 98930(AX), $0x00
 	JNE  aside8
 
 done7:
@@ -8067,7 +8079,7 @@ aside8:
 	VMOVUPS  13568(DX), Y1
 	VPCMPGTD 90304(AX), Y1, Y1
 	VORPS    Y1, Y3, Y1
-	CMPB     98930(AX), $0x00
+	CMPB     98931(AX), $0x00
 	JE       done11
 	VANDPS   Y2, Y1, Y2
 	VMOVUPS  Y2, Y1
@@ -8085,7 +8097,7 @@ TEXT ·entryOf1AVX2(SB), NOSPLIT, $0-8
 lanes1:
 	LEAQ         (AX)(CX*4), DX
 	VMOVUPS      13568(DX), Y0
-	CMPB         98927(AX), $0x00
+	CMPB         98928(AX), $0x00
 	JE           done4
 	VMOVUPS      13568(DX), Y1
 	VPCMPEQD     90304(AX), Y1, Y2
@@ -8116,7 +8128,7 @@ done4:
 	VMOVUPS   83072(AX), Y0
 	VMOVUPS   83072(AX), Y1
 	VMOVUPS   83072(AX), Y2
-	CMPB      98931(AX), $0x00
+	CMPB      98932(AX), $0x00
 	JNE       aside7
 
 done6:
@@ -8134,7 +8146,7 @@ aside7:
 	VEXTRACTF128 $0x01, Y3, X4
 	VCVTPS2PD    X3, Y3
 	VCVTPS2PD    X4, Y4
-	CMPB         98932(AX), $0x00
+	CMPB         98933(AX), $0x00
 	JE           done10
 	VMOVUPS      7424(DX), Y5
 	VEXTRACTF128 $0x01, Y5, X6
@@ -8148,16 +8160,16 @@ aside7:
 	VADDPD       88576(AX), Y6, Y6
 
 done10:
-	CMPB 98933(AX), $0x00
+	CMPB 98934(AX), $0x00
 	JNE  aside12
 
 done11:
-	CMPB 98934(AX), $0x00
+	CMPB 98935(AX), $0x00
 	JNE  aside14
 
 done13:
 	VMOVUPS Y7, 78400(AX)
-	CMPB    98934(AX), $0x00
+	CMPB    98935(AX), $0x00
 	JNE     aside17
 
 done16:
@@ -8166,7 +8178,7 @@ done16:
 	VEXTRACTF128 $0x01, Y3, X5
 	VCVTPS2PD    X3, Y3
 	VCVTPS2PD    X5, Y5
-	CMPB         98935(AX), $0x00
+	CMPB         98936(AX), $0x00
 	JE           done19
 	VMOVUPS      7680(DX), Y8
 	VEXTRACTF128 $0x01, Y8, X9
@@ -8180,16 +8192,16 @@ done16:
 	VADDPD       88832(AX), Y9, Y9
 
 done19:
-	CMPB 98936(AX), $0x00
+	CMPB 98937(AX), $0x00
 	JNE  aside21
 
 done20:
-	CMPB 98937(AX), $0x00
+	CMPB 98938(AX), $0x00
 	JNE  aside23
 
 done22:
 	VMOVUPS Y10, 78528(AX)
-	CMPB    98937(AX), $0x00
+	CMPB    98938(AX), $0x00
 	JNE     aside26
 
 done25:
@@ -8198,7 +8210,7 @@ done25:
 	VEXTRACTF128 $0x01, Y3, X4
 	VCVTPS2PD    X3, Y3
 	VCVTPS2PD    X4, Y4
-	CMPB         98938(AX), $0x00
+	CMPB         98939(AX), $0x00
 	JE           done28
 	VMOVUPS      7936(DX), Y6
 	VEXTRACTF128 $0x01, Y6, X7
@@ -8212,9 +8224,9 @@ done25:
 	VADDPD       89088(AX), Y7, Y7
 
 done28:
-	CMPB         98939(AX), $0x00
-	JE           done29
 	CMPB         98940(AX), $0x00
+	JE           done29
+	CMPB         98941(AX), $0x00
 	JE           done30
 	VCVTTPS2DQ   7936(DX), Y11
 	VMOVUPS      Y11, Y12
@@ -8255,7 +8267,7 @@ done28:
 	VMULPD       Y5, Y13, Y5
 	VADDPD       Y11, Y9, Y9
 	VADDPD       Y5, Y10, Y5
-	CMPB         98941(AX), $0x00
+	CMPB         98942(AX), $0x00
 	JNE          aside33
 
 done32:
@@ -8263,11 +8275,11 @@ done32:
 	VMOVUPS Y5, Y7
 
 done30:
-	CMPB         98942(AX), $0x00
-	JE           done35
 	CMPB         98943(AX), $0x00
-	JE           done36
+	JE           done35
 	CMPB         98944(AX), $0x00
+	JE           done36
+	CMPB         98945(AX), $0x00
 	JE           done37
 	VMOVUPS      9472(DX), Y5
 	VEXTRACTF128 $0x01, Y5, X9
@@ -8275,7 +8287,7 @@ done30:
 	VCVTDQ2PD    X9, Y9
 
 done37:
-	CMPB 98945(AX), $0x00
+	CMPB 98946(AX), $0x00
 	JNE  aside39
 
 done38:
@@ -8289,7 +8301,7 @@ done38:
 	VMOVUPS Y4, Y7
 
 done36:
-	CMPB    98946(AX), $0x00
+	CMPB    98947(AX), $0x00
 	JE      done41
 	VMOVUPS 92160(AX), Y3
 	VMULPD  78400(AX), Y3, Y3
@@ -8347,7 +8359,7 @@ done29:
 	VMOVUPS 78336(AX), Y12
 	VMOVUPS 78528(AX), Y13
 	VMOVUPS 78464(AX), Y14
-	CMPB    98946(AX), $0x00
+	CMPB    98947(AX), $0x00
 	JNE     aside44
 
 done43:
@@ -8405,7 +8417,7 @@ aside12:
 	VMULPD       Y8, Y10, Y8
 	VADDPD       Y12, Y13, Y12
 	VADDPD       Y8, Y9, Y8
-	CMPB         98947(AX), $0x00
+	CMPB         98948(AX), $0x00
 	JNE          aside48
 
 done47:
@@ -8414,7 +8426,7 @@ done47:
 	JMP     done11
 
 aside14:
-	CMPB         98948(AX), $0x00
+	CMPB         98949(AX), $0x00
 	JE           done50
 	VMOVUPS      8960(DX), Y8
 	VEXTRACTF128 $0x01, Y8, X9
@@ -8422,7 +8434,7 @@ aside14:
 	VCVTDQ2PD    X9, Y9
 
 done50:
-	CMPB 98949(AX), $0x00
+	CMPB 98950(AX), $0x00
 	JNE  aside52
 
 done51:
@@ -8479,7 +8491,7 @@ aside21:
 	VMULPD       Y4, Y13, Y4
 	VADDPD       Y11, Y6, Y6
 	VADDPD       Y4, Y7, Y4
-	CMPB         98950(AX), $0x00
+	CMPB         98951(AX), $0x00
 	JNE          aside56
 
 done55:
@@ -8488,7 +8500,7 @@ done55:
 	JMP     done20
 
 aside23:
-	CMPB         98951(AX), $0x00
+	CMPB         98952(AX), $0x00
 	JE           done58
 	VMOVUPS      9216(DX), Y4
 	VEXTRACTF128 $0x01, Y4, X6
@@ -8496,7 +8508,7 @@ aside23:
 	VCVTDQ2PD    X6, Y6
 
 done58:
-	CMPB 98952(AX), $0x00
+	CMPB 98953(AX), $0x00
 	JNE  aside60
 
 done59:

@@ -6460,68 +6460,117 @@ done15:
 	KNOTW    K1, K2
 
 done18:
-	CMPB 98816(AX), $0x00
-	JNE  aside20
+	CMPB    98954(AX), $0x00
+	JE      done19
+	CMPB    98955(AX), $0x00
+	JE      done20
+	CMPB    98816(AX), $0x00
+	JE      done21
+	VMOVUPS 82432(AX), Z9
+	VMULPS  18944(DX), Z9, Z9
+	VMOVUPS 82496(AX), Z10
+	VMULPS  19200(DX), Z10, Z10
+	VMOVUPS 82560(AX), Z11
+	VMULPS  19456(DX), Z11, Z11
+	CMPB    98901(AX), $0x00
+	JNE     aside24
 
-done19:
-	CMPB 98832(AX), $0x00
-	JNE  aside22
+done23:
+	VMULPS Z9, Z9, Z9
+	VMULPS Z10, Z10, Z10
+	VADDPS Z10, Z9, Z9
+	VMULPS Z11, Z11, Z10
+	VADDPS Z10, Z9, Z9
+	VCMPPS $0x11, 83456(AX), Z9, K4
+	KANDNW K1, K4, K1
+	KNOTW  K1, K1
+	KMOVW  K1, K2
 
 done21:
+	CMPB          98832(AX), $0x00
+	JE            done26
+	VEXTRACTF64X4 $0x01, Z1, Y9
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y9, Z9
+	VMULPD        87936(AX), Z1, Z1
+	VMULPD        87936(AX), Z9, Z9
+	VADDPD        11008(AX)(CX*8), Z1, Z1
+	VMOVUPS       Z1, 78400(AX)
+	VADDPD        11072(AX)(CX*8), Z9, Z9
+	VMOVUPS       Z9, 78336(AX)
+	VCMPPD        $0x1d, 88000(AX), Z1, K1
+	VCMPPD        $0x1d, 88000(AX), Z9, K4
+	KUNPCKBW      K1, K4, K1
+	KORW          K1, K2, K1
+	KMOVW         K1, K2
+
+done26:
+done20:
+	CMPB    98879(AX), $0x00
+	JE      done27
+	CMPB    98880(AX), $0x00
+	JE      done28
+	CMPB    98881(AX), $0x00
+	JE      done29
 	VMOVUPS 7424(DX), Z10
 	VSUBPS  12032(DX), Z10, Z11
 	VANDPS  82624(AX), Z11, Z11
-	CMPB    98819(AX), $0x00
-	JNE     aside25
+	CMPB    98882(AX), $0x00
+	JNE     aside32
 
-done24:
+done31:
 	VCMPPS  $0x12, 88128(AX), Z11, K1
 	VMOVUPS 7680(DX), Z11
 	VSUBPS  12288(DX), Z11, Z12
 	VANDPS  82624(AX), Z12, Z12
-	CMPB    98821(AX), $0x00
-	JNE     aside28
+	CMPB    98883(AX), $0x00
+	JNE     aside35
 
-done27:
+done34:
 	VCMPPS  $0x12, 88256(AX), Z12, K4
 	KANDW   K4, K1, K1
 	VMOVUPS 7936(DX), Z12
 	VSUBPS  12544(DX), Z12, Z13
 	VANDPS  82624(AX), Z13, Z13
-	CMPB    98822(AX), $0x00
-	JNE     aside31
+	CMPB    98884(AX), $0x00
+	JNE     aside38
 
-done30:
+done37:
 	VCMPPS $0x12, 88384(AX), Z13, K4
 	KANDW  K4, K1, K1
+
+done29:
 	VMAXPS Z6, Z4, Z4
 	VMAXPS Z8, Z4, Z4
+	CMPB   98881(AX), $0x00
+	JE     done41
 	VCMPPS $0x1e, 82816(AX), Z4, K4
 	KORW   K4, K1, K1
 	KMOVW  K1, BX
 	MOVL   BX, 55296(DX)
-	CMPB   98879(AX), $0x00
-	JE     done33
-	CMPB   98880(AX), $0x00
-	JNE    aside35
+	CMPL   55296(DX), $0x00
+	JNE    aside44
 
-done34:
-	CMPB          98881(AX), $0x00
-	JE            done36
+done43:
+done41:
+	CMPB          98885(AX), $0x00
+	JE            done45
+	VMOVUPS       7424(DX), Z10
 	VEXTRACTF64X4 $0x01, Z10, Y17
 	VCVTPS2PD     Y10, Z18
 	VCVTPS2PD     Y17, Z17
 
-done36:
-	CMPB          98882(AX), $0x00
-	JE            done37
-	VCVTTPS2DQ    Z10, Z19
-	CMPB          98883(AX), $0x00
-	JE            done39
+done45:
+done28:
+	CMPB          98886(AX), $0x00
+	JE            done46
+	VCVTTPS2DQ    7424(DX), Z19
+	CMPB          98887(AX), $0x00
+	JE            done48
 	VMOVUPS       Z19, Z20
 	VMOVUPS       Z20, 78528(AX)
-	CMPB          98884(AX), $0x00
-	JE            done41
+	CMPB          98888(AX), $0x00
+	JE            done50
 	VPMINUD       88448(AX), Z20, Z21
 	VEXTRACTF64X4 $0x01, Z21, Y22
 	MOVQ          88512(AX), BX
@@ -6539,51 +6588,53 @@ done36:
 	VMOVUPS       Z22, Z18
 	VMOVUPS       Z21, Z17
 
-done41:
-done39:
-done37:
-	CMPB          98885(AX), $0x00
-	JE            done42
+done50:
+done48:
+done46:
+	CMPB          98889(AX), $0x00
+	JE            done51
 	VMOVUPS       8192(DX), Z21
 	VEXTRACTF64X4 $0x01, Z21, Y22
 	VCVTPS2PD     Y21, Z23
 	VCVTPS2PD     Y22, Z22
 	VADDPD        Z23, Z18, Z18
 	VADDPD        Z22, Z17, Z17
-	CMPB          98886(AX), $0x00
-	JE            done44
+	CMPB          98890(AX), $0x00
+	JE            done53
+	VMOVUPS       7680(DX), Z11
 	VEXTRACTF64X4 $0x01, Z11, Y22
 	VCVTPS2PD     Y11, Z23
 	VCVTPS2PD     Y22, Z22
 
-done44:
-	CMPB 98887(AX), $0x00
-	JNE  aside46
+done53:
+	CMPB 98891(AX), $0x00
+	JNE  aside55
 
-done45:
+done54:
 	VMOVUPS       8448(DX), Z25
 	VEXTRACTF64X4 $0x01, Z25, Y26
 	VCVTPS2PD     Y25, Z27
 	VCVTPS2PD     Y26, Z26
 	VADDPD        Z27, Z23, Z23
 	VADDPD        Z26, Z22, Z22
-	CMPB          98888(AX), $0x00
-	JE            done48
+	CMPB          98892(AX), $0x00
+	JE            done57
+	VMOVUPS       7936(DX), Z12
 	VEXTRACTF64X4 $0x01, Z12, Y26
 	VCVTPS2PD     Y12, Z27
 	VCVTPS2PD     Y26, Z26
 
-done48:
-done42:
-	CMPB          98889(AX), $0x00
-	JE            done49
-	VCVTTPS2DQ    Z12, Z28
-	CMPB          98890(AX), $0x00
-	JE            done51
+done57:
+done51:
+	CMPB          98893(AX), $0x00
+	JE            done58
+	VCVTTPS2DQ    7936(DX), Z28
+	CMPB          98894(AX), $0x00
+	JE            done60
 	VMOVUPS       Z28, Z29
 	VMOVUPS       Z29, 78464(AX)
-	CMPB          98891(AX), $0x00
-	JE            done53
+	CMPB          98895(AX), $0x00
+	JE            done62
 	VPMINUD       88960(AX), Z29, Z30
 	VEXTRACTF64X4 $0x01, Z30, Y31
 	MOVQ          89024(AX), BX
@@ -6601,98 +6652,99 @@ done42:
 	VMOVUPS       Z25, Z27
 	VMOVUPS       Z30, Z26
 
-done53:
-done51:
-done49:
-	CMPB          98885(AX), $0x00
-	JE            done54
+done62:
+done60:
+done58:
+	CMPB          98889(AX), $0x00
+	JE            done63
 	VMOVUPS       8704(DX), Z25
 	VEXTRACTF64X4 $0x01, Z25, Y30
 	VCVTPS2PD     Y25, Z31
 	VCVTPS2PD     Y30, Z30
 	VADDPD        Z31, Z27, Z27
 	VADDPD        Z30, Z26, Z26
-	CMPB          98880(AX), $0x00
-	JNE           aside57
+	CMPB          98881(AX), $0x00
+	JNE           aside66
 
-done56:
+done65:
 	VEXTRACTF64X4 $0x01, Z3, Y30
 	VCVTPS2PD     Y3, Z3
 	VCVTPS2PD     Y30, Z30
-	CMPB          98880(AX), $0x00
-	JNE           aside60
+	CMPB          98881(AX), $0x00
+	JNE           aside69
 
-done59:
+done68:
 	VEXTRACTF64X4 $0x01, Z5, Y14
 	VCVTPS2PD     Y5, Z5
 	VCVTPS2PD     Y14, Z14
-	CMPB          98880(AX), $0x00
-	JNE           aside63
+	CMPB          98881(AX), $0x00
+	JNE           aside72
 
-done62:
+done71:
 	VEXTRACTF64X4 $0x01, Z7, Y15
 	VCVTPS2PD     Y7, Z7
 	VCVTPS2PD     Y15, Z15
 	VMOVUPS       Z15, 78592(AX)
-	CMPB          98880(AX), $0x00
-	JNE           aside66
-
-done65:
-done54:
-done33:
-	KMOVW K2, 78720(AX)
-	CMPB  98892(AX), $0x00
-	JNE   aside69
-
-done68:
-	KMOVW 78720(AX), K2
-	CMPB  98892(AX), $0x00
-	JNE   aside72
-
-done71:
-	KMOVW  78656(AX), K1
-	KANDNW K1, K2, K1
-	CMPB   98841(AX), $0x00
-	JNE    aside75
+	CMPB          98881(AX), $0x00
+	JNE           aside75
 
 done74:
-	KMOVW K1, K4
-	CMPB  98841(AX), $0x00
+done63:
+done27:
+done19:
+	KMOVW K2, 78720(AX)
+	CMPB  98896(AX), $0x00
 	JNE   aside78
 
 done77:
+	KMOVW 78720(AX), K2
+	CMPB  98896(AX), $0x00
+	JNE   aside81
+
+done80:
+	KMOVW  78656(AX), K1
+	KANDNW K1, K2, K1
+	CMPB   98841(AX), $0x00
+	JNE    aside84
+
+done83:
+	KMOVW K1, K4
+	CMPB  98841(AX), $0x00
+	JNE   aside87
+
+done86:
 	KMOVW      K4, BX
 	SHLXQ      CX, BX, BX
 	ORQ        BX, 99080(AX)
 	VMOVUPS    13568(DX), Z3
 	VPADDD     83520(AX), Z3, Z4
-	CMPB       98893(AX), $0x00
-	JE         done80
-	CMPB       98894(AX), $0x00
-	JE         done81
+	CMPB       98897(AX), $0x00
+	JE         done89
+	CMPB       98898(AX), $0x00
+	JE         done90
 	CMPB       98819(AX), $0x00
-	JE         done82
+	JE         done91
 	VCVTTPS2DQ 6400(DX), Z0
 	VPADDD     8960(DX), Z0, Z0
 
-done82:
+done91:
 	CMPB       98821(AX), $0x00
-	JE         done83
+	JE         done92
 	VCVTTPS2DQ 6656(DX), Z1
 	VPADDD     9216(DX), Z1, Z1
 
-done83:
-done81:
-	CMPB       98895(AX), $0x00
-	JE         done84
+done92:
+done90:
+	CMPB       98899(AX), $0x00
+	JE         done93
 	CMPB       98822(AX), $0x00
-	JE         done85
+	JE         done94
 	VCVTTPS2DQ 6912(DX), Z2
 	VPADDD     9472(DX), Z2, Z2
 
-done85:
+done94:
 	CMPB          98840(AX), $0x00
-	JE            done86
+	JE            done95
 	VMOVUPS       19968(DX), Z5
 	VEXTRACTF64X4 $0x01, Z5, Y6
 	VCVTPS2PD     Y5, Z5
@@ -6702,9 +6754,9 @@ done85:
 	VADDPD        11520(AX)(CX*8), Z5, Z5
 	VADDPD        11584(AX)(CX*8), Z6, Z6
 
-done86:
-done84:
-done80:
+done95:
+done93:
+done89:
 	VMOVUPS   7424(DX), Z7
 	VBLENDMPS 4096(DX), Z7, K1, Z7
 	VMOVUPS   Z7, 7424(DX)
@@ -6723,39 +6775,39 @@ done80:
 	VMOVUPS   8704(DX), Z7
 	VBLENDMPS 5376(DX), Z7, K1, Z7
 	VMOVUPS   Z7, 8704(DX)
-	CMPB      98896(AX), $0x00
-	JE        done88
+	CMPB      98900(AX), $0x00
+	JE        done97
 	CMPB      98818(AX), $0x00
-	JE        done89
+	JE        done98
 	CMPB      98819(AX), $0x00
-	JE        done90
+	JE        done99
 	VMOVUPS   8960(DX), Z7
 	VBLENDMPS Z0, Z7, K1, Z0
 	VMOVUPS   Z0, 8960(DX)
 
-done90:
+done99:
 	CMPB      98820(AX), $0x00
-	JE        done91
+	JE        done100
 	CMPB      98821(AX), $0x00
-	JE        done92
+	JE        done101
 	VMOVUPS   9216(DX), Z0
 	VBLENDMPS Z1, Z0, K1, Z0
 	VMOVUPS   Z0, 9216(DX)
 
-done92:
+done101:
 	CMPB      98822(AX), $0x00
-	JE        done93
+	JE        done102
 	VMOVUPS   9472(DX), Z0
 	VBLENDMPS Z2, Z0, K1, Z0
 	VMOVUPS   Z0, 9472(DX)
 
-done93:
-done91:
-done89:
+done102:
+done100:
+done98:
 	CMPB      98875(AX), $0x00
-	JE        done94
+	JE        done103
 	CMPB      98823(AX), $0x00
-	JE        done95
+	JE        done104
 	KSHIFTRW  $0x08, K1, K2
 	VMOVUPS   10496(AX)(CX*8), Z0
 	VBLENDMPD 54528(DX), Z0, K1, Z0
@@ -6764,11 +6816,11 @@ done89:
 	VMOVUPS   Z0, 10496(AX)(CX*8)
 	VMOVUPS   Z1, 10560(AX)(CX*8)
 
-done95:
+done104:
 	CMPB      98830(AX), $0x00
-	JE        done96
+	JE        done105
 	CMPB      98832(AX), $0x00
-	JE        done97
+	JE        done106
 	KSHIFTRW  $0x08, K1, K2
 	VMOVUPS   11008(AX)(CX*8), Z0
 	VBLENDMPD 78400(AX), Z0, K1, Z0
@@ -6777,9 +6829,9 @@ done95:
 	VMOVUPS   Z0, 11008(AX)(CX*8)
 	VMOVUPS   Z1, 11072(AX)(CX*8)
 
-done97:
+done106:
 	CMPB      98840(AX), $0x00
-	JE        done98
+	JE        done107
 	KSHIFTRW  $0x08, K1, K2
 	VMOVUPS   11520(AX)(CX*8), Z0
 	VBLENDMPD Z5, Z0, K1, Z0
@@ -6788,10 +6840,10 @@ done97:
 	VMOVUPS   Z0, 11520(AX)(CX*8)
 	VMOVUPS   Z1, 11584(AX)(CX*8)
 
-done98:
-done96:
-done94:
-done88:
+done107:
+done105:
+done103:
+done97:
 	VBLENDMPS Z4, Z3, K1, Z0
 	VMOVUPS   Z0, 13568(DX)
 	ADDL      $0x10, CX
@@ -6816,126 +6868,109 @@ aside16:
 	KMOVW    K1, K3
 	JMP      done15
 
-aside20:
-	VMOVUPS 82432(AX), Z9
-	VMULPS  18944(DX), Z9, Z9
-	VMOVUPS 82496(AX), Z10
-	VMULPS  19200(DX), Z10, Z10
-	VMOVUPS 82560(AX), Z11
-	VMULPS  19456(DX), Z11, Z11
-	CMPB    98897(AX), $0x00
-	JNE     aside102
+aside24:
+	VMOVUPS 84352(AX), Z12
+	VMULPS  19200(DX), Z12, Z12
+	VADDPS  Z12, Z9, Z12
+	VMOVUPS 84416(AX), Z13
+	VMULPS  19456(DX), Z13, Z13
+	VADDPS  Z13, Z12, Z12
+	VMOVUPS 84480(AX), Z13
+	VMULPS  18944(DX), Z13, Z13
+	VADDPS  Z10, Z13, Z13
+	VMOVUPS 84544(AX), Z14
+	VMULPS  19456(DX), Z14, Z14
+	VADDPS  Z14, Z13, Z13
+	VMOVUPS 84608(AX), Z14
+	VMULPS  18944(DX), Z14, Z14
+	VMOVUPS 84672(AX), Z15
+	VMULPS  19200(DX), Z15, Z15
+	VADDPS  Z15, Z14, Z14
+	VADDPS  Z11, Z14, Z14
+	VMOVUPS Z12, Z9
+	VMOVUPS Z13, Z10
+	VMOVUPS Z14, Z11
+	JMP     done23
 
-done101:
-	VMULPS Z9, Z9, Z9
-	VMULPS Z10, Z10, Z10
-	VADDPS Z10, Z9, Z9
-	VMULPS Z11, Z11, Z10
-	VADDPS Z10, Z9, Z9
-	VCMPPS $0x11, 83456(AX), Z9, K4
-	KANDNW K1, K4, K1
-	KNOTW  K1, K1
-	KMOVW  K1, K2
-	JMP    done19
-
-aside22:
-	VEXTRACTF64X4 $0x01, Z1, Y9
-	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y9, Z9
-	VMULPD        87936(AX), Z1, Z1
-	VMULPD        87936(AX), Z9, Z9
-	VADDPD        11008(AX)(CX*8), Z1, Z1
-	VMOVUPS       Z1, 78400(AX)
-	VADDPD        11072(AX)(CX*8), Z9, Z9
-	VMOVUPS       Z9, 78336(AX)
-	VCMPPD        $0x1d, 88000(AX), Z1, K1
-	VCMPPD        $0x1d, 88000(AX), Z9, K4
-	KUNPCKBW      K1, K4, K1
-	KORW          K1, K2, K1
-	KMOVW         K1, K2
-	JMP           done21
-
-aside25:
+aside32:
 	VMOVUPS 88064(AX), Z12
 	VSUBPS  Z11, Z12, Z12
 	VMINPS  Z12, Z11, Z12
 	VMOVUPS Z12, Z11
-	JMP     done24
+	JMP     done31
 
-aside28:
+aside35:
 	VMOVUPS 88192(AX), Z13
 	VSUBPS  Z12, Z13, Z13
 	VMINPS  Z13, Z12, Z13
 	VMOVUPS Z13, Z12
-	JMP     done27
+	JMP     done34
 
-aside31:
+aside38:
 	VMOVUPS 88320(AX), Z14
 	VSUBPS  Z13, Z14, Z14
 	VMINPS  Z14, Z13, Z14
 	VMOVUPS Z14, Z13
-	JMP     done30
+	JMP     done37
 
-aside35:
-	CMPL          55296(DX), $0x00
-	JE            done34
-	CMPB          98898(AX), $0x00
-	JE            done104
+aside44:
+	CMPB          98902(AX), $0x00
+	JE            done109
 	VMOVUPS       12032(DX), Z6
 	VEXTRACTF64X4 $0x01, Z6, Y8
 	VCVTPS2PD     Y6, Z13
 	VCVTPS2PD     Y8, Z8
 
-done104:
-	CMPB 98899(AX), $0x00
-	JNE  aside106
+done109:
+	CMPB 98903(AX), $0x00
+	JNE  aside111
 
-done105:
+done110:
 	VMOVUPS       12800(DX), Z6
 	VEXTRACTF64X4 $0x01, Z6, Y14
 	VCVTPS2PD     Y6, Z6
 	VCVTPS2PD     Y14, Z14
 	VADDPD        Z6, Z13, Z6
 	VADDPD        Z14, Z8, Z8
-	CMPB          98900(AX), $0x00
-	JE            done108
+	CMPB          98904(AX), $0x00
+	JE            done113
 	VMOVUPS       12288(DX), Z13
 	VEXTRACTF64X4 $0x01, Z13, Y14
 	VCVTPS2PD     Y13, Z15
 	VCVTPS2PD     Y14, Z14
 
-done108:
-	CMPB 98901(AX), $0x00
-	JNE  aside110
+done113:
+	CMPB 98905(AX), $0x00
+	JNE  aside115
 
-done109:
+done114:
 	VMOVUPS       13056(DX), Z13
 	VEXTRACTF64X4 $0x01, Z13, Y16
 	VCVTPS2PD     Y13, Z13
 	VCVTPS2PD     Y16, Z16
 	VADDPD        Z13, Z15, Z13
 	VADDPD        Z16, Z14, Z14
-	CMPB          98902(AX), $0x00
-	JE            done112
+	CMPB          98906(AX), $0x00
+	JE            done117
 	VMOVUPS       12544(DX), Z15
 	VEXTRACTF64X4 $0x01, Z15, Y16
 	VCVTPS2PD     Y15, Z17
 	VCVTPS2PD     Y16, Z16
 
-done112:
-	CMPB 98903(AX), $0x00
-	JNE  aside114
+done117:
+	CMPB 98907(AX), $0x00
+	JNE  aside119
 
-done113:
+done118:
 	VMOVUPS       13312(DX), Z15
 	VEXTRACTF64X4 $0x01, Z15, Y18
 	VCVTPS2PD     Y15, Z15
 	VCVTPS2PD     Y18, Z18
 	VADDPD        Z15, Z17, Z15
 	VADDPD        Z18, Z16, Z16
-	JMP           done34
+	JMP           done43
 
-aside46:
+aside55:
 	VMOVUPS       56576(DX), Z24
 	VPMINUD       88704(AX), Z24, Z25
 	VEXTRACTF64X4 $0x01, Z25, Y26
@@ -6953,54 +6988,54 @@ aside46:
 	VDIVPD        88896(AX), Z25, Z25
 	VMOVUPS       Z26, Z23
 	VMOVUPS       Z25, Z22
-	JMP           done45
+	JMP           done54
 
-aside57:
+aside66:
 	CMPL   55296(DX), $0x00
-	JE     done56
+	JE     done65
 	VSUBPD Z18, Z6, Z6
 	VSUBPD Z17, Z8, Z8
 	VSUBPD Z23, Z13, Z13
 	VSUBPD Z22, Z14, Z14
 	VSUBPD Z27, Z15, Z15
 	VSUBPD Z26, Z16, Z16
-	CMPB   98904(AX), $0x00
-	JNE    aside118
+	CMPB   98882(AX), $0x00
+	JNE    aside123
 
-done117:
+done122:
 	VMULPD 89344(AX), Z6, Z6
 	VMULPD 89344(AX), Z8, Z8
-	JMP    done56
+	JMP    done65
 
-aside60:
+aside69:
 	CMPL   55296(DX), $0x00
-	JE     done59
+	JE     done68
 	VMULPD 89344(AX), Z3, Z31
 	VMULPD 89344(AX), Z30, Z25
-	CMPB   98905(AX), $0x00
-	JNE    aside122
+	CMPB   98883(AX), $0x00
+	JNE    aside127
 
-done121:
+done126:
 	VMULPD 89472(AX), Z13, Z9
 	VMULPD 89472(AX), Z14, Z13
-	JMP    done59
+	JMP    done68
 
-aside63:
+aside72:
 	CMPL   55296(DX), $0x00
-	JE     done62
+	JE     done71
 	VMULPD 89472(AX), Z5, Z21
 	VMULPD 89472(AX), Z14, Z1
-	CMPB   98906(AX), $0x00
-	JNE    aside126
+	CMPB   98884(AX), $0x00
+	JNE    aside131
 
-done125:
+done130:
 	VMULPD 89600(AX), Z15, Z11
 	VMULPD 89600(AX), Z16, Z12
-	JMP    done62
+	JMP    done71
 
-aside66:
+aside75:
 	CMPL         55296(DX), $0x00
-	JE           done65
+	JE           done74
 	VMULPD       89600(AX), Z7, Z16
 	VMULPD       89600(AX), Z15, Z10
 	VMULPD       Z31, Z6, Z2
@@ -7068,51 +7103,51 @@ aside66:
 	KANDW        K1, K4, K1
 	KORW         K1, K2, K1
 	KMOVW        K1, K2
-	JMP          done65
+	JMP          done74
 
-aside69:
-	CMPB    98907(AX), $0x00
-	JE      done128
+aside78:
 	CMPB    98908(AX), $0x00
-	JE      done129
+	JE      done133
+	CMPB    98909(AX), $0x00
+	JE      done134
 	VMOVUPS 6400(DX), Z0
 	VCMPPS  $0x04, 83072(AX), Z0, K1
 	KMOVW   K1, 78784(AX)
 
-done129:
-	CMPB    98909(AX), $0x00
-	JE      done130
+done134:
 	CMPB    98910(AX), $0x00
-	JE      done131
+	JE      done135
+	CMPB    98911(AX), $0x00
+	JE      done136
 	VMOVUPS 6656(DX), Z1
 	VCMPPS  $0x04, 83072(AX), Z1, K4
-	CMPB    98911(AX), $0x00
-	JNE     aside134
-
-done133:
-	KMOVW K4, 78848(AX)
-
-done131:
 	CMPB    98912(AX), $0x00
-	JE      done136
-	VMOVUPS 6912(DX), Z2
-	VCMPPS  $0x04, 83072(AX), Z2, K5
-	CMPB    98913(AX), $0x00
 	JNE     aside139
 
 done138:
-	CMPB 98914(AX), $0x00
-	JE   done140
-	CMPB 98915(AX), $0x00
-	JNE  aside142
+	KMOVW K4, 78848(AX)
 
-done141:
+done136:
+	CMPB    98913(AX), $0x00
+	JE      done141
+	VMOVUPS 6912(DX), Z2
+	VCMPPS  $0x04, 83072(AX), Z2, K5
+	CMPB    98914(AX), $0x00
+	JNE     aside144
+
+done143:
+	CMPB 98915(AX), $0x00
+	JE   done145
+	CMPB 98916(AX), $0x00
+	JNE  aside147
+
+done146:
 	KMOVW K5, K6
 
-done140:
-done136:
-done130:
-done128:
+done145:
+done141:
+done135:
+done133:
 	VCMPPS     $0x1e, 89856(AX), Z4, K5
 	VPSRAVD    89920(AX), Z28, Z4
 	VPMULLD    89984(AX), Z4, Z4
@@ -7130,74 +7165,77 @@ done128:
 	VBLENDMPS  90240(AX), Z6, K5, Z4
 	VPCMPEQD   90304(AX), Z4, K5
 	KNOTW      K5, K7
+	CMPB       98917(AX), $0x00
+	JE         done150
 	VPCMPGTD   90304(AX), Z4, K3
 	KMOVW      K3, BX
 	MOVL       BX, 55552(DX)
-	CMPB       98916(AX), $0x00
-	JNE        aside146
-
-done145:
-	CMPB 98912(AX), $0x00
-	JNE  aside148
-
-done147:
-	CMPB 98917(AX), $0x00
-	JE   done149
-	CMPB 98918(AX), $0x00
-	JNE  aside151
-
-done150:
-	CMPB 98919(AX), $0x00
-	JE   done152
-	CMPB 98920(AX), $0x00
-	JNE  aside154
-
-done153:
-	KMOVW K7, K2
+	CMPL       55552(DX), $0x00
+	JNE        aside153
 
 done152:
-	KMOVW K2, K1
+done150:
+	CMPB 98913(AX), $0x00
+	JNE  aside155
 
-done149:
-	KMOVW 78720(AX), K2
-	KORW  K1, K2, K1
-	JMP   done68
+done154:
+	CMPB 98918(AX), $0x00
+	JE   done156
+	CMPB 98919(AX), $0x00
+	JNE  aside158
 
-aside72:
-	KMOVW K1, K2
-	JMP   done71
+done157:
+	CMPB 98920(AX), $0x00
+	JE   done159
+	CMPB 98921(AX), $0x00
+	JNE  aside161
 
-aside75:
-	VMOVUPS 68864(DX), Z3
-	CMPB    98921(AX), $0x00
-	JNE     aside160
+done160:
+	KMOVW K7, K2
 
 done159:
+	KMOVW K2, K1
+
+done156:
+	KMOVW 78720(AX), K2
+	KORW  K1, K2, K1
+	JMP   done77
+
+aside81:
+	KMOVW K1, K2
+	JMP   done80
+
+aside84:
+	VMOVUPS 68864(DX), Z3
+	CMPB    98922(AX), $0x00
+	JNE     aside167
+
+done166:
 	VMOVUPS 69120(DX), Z4
-	CMPB    98922(AX), $0x00
-	JNE     aside163
+	CMPB    98923(AX), $0x00
+	JNE     aside170
 
-done162:
+done169:
 	VMOVUPS 69376(DX), Z6
-	CMPB    98923(AX), $0x00
-	JNE     aside166
+	CMPB    98924(AX), $0x00
+	JNE     aside173
 
-done165:
+done172:
 	VMOVUPS 18176(DX), Z8
-	CMPB    98921(AX), $0x00
-	JNE     aside169
-
-done168:
-	VMOVUPS 18432(DX), Z5
 	CMPB    98922(AX), $0x00
-	JNE     aside172
+	JNE     aside176
 
-done171:
-	VMOVUPS 18688(DX), Z7
+done175:
+	VMOVUPS 18432(DX), Z5
 	CMPB    98923(AX), $0x00
-	JNE     aside175
+	JNE     aside179
 
-done174:
+done178:
+	VMOVUPS 18688(DX), Z7
+	CMPB    98924(AX), $0x00
+	JNE     aside182
+
+done181:
 	VMOVUPS 55040(DX), Z9
 	VANDPS  82624(AX), Z9, Z9
 	VANDPS  82624(AX), Z8, Z8
@@ -7211,10 +7249,10 @@ done174:
 	VANDPS  82624(AX), Z6, Z8
 	VMAXPS  Z8, Z7, Z7
 	VMOVUPS 91008(AX), Z8
-	CMPB    98924(AX), $0x00
-	JNE     aside178
+	CMPB    98925(AX), $0x00
+	JNE     aside185
 
-done177:
+done184:
 	VMOVUPS       Z8, Z13
 	VMOVUPS       Z5, Z14
 	VPSUBD        Z14, Z13, Z13
@@ -7236,10 +7274,10 @@ done177:
 	VMINPS        91264(AX), Z13, Z13
 	VCMPPS        $0x12, Z8, Z5, K2
 	VCMPPS        $0x11, Z5, Z7, K3
-	CMPB          98925(AX), $0x00
-	JNE           aside181
+	CMPB          98926(AX), $0x00
+	JNE           aside188
 
-done180:
+done187:
 	VCMPPS $0x12, 91392(AX), Z9, K4
 	KORW   K4, K2, K2
 	VMULPS Z13, Z9, Z3
@@ -7247,9 +7285,9 @@ done180:
 	VMINPS 91520(AX), Z3, Z3
 	VMULPS 53760(DX), Z3, Z3
 	CMPL   54272(DX), $0x00
-	JNE    aside184
+	JNE    aside191
 
-done183:
+done190:
 	VMOVUPS   18176(DX), Z4
 	VANDPS    82752(AX), Z4, Z4
 	VPCMPEQD  82752(AX), Z4, K4
@@ -7267,39 +7305,15 @@ done183:
 	KANDW     K2, K3, K2
 	VMOVUPS   14080(DX), Z4
 	VBLENDMPS Z3, Z4, K3, Z3
-	JMP       done74
+	JMP       done83
 
-aside78:
+aside87:
 	KMOVW   K3, K4
 	KMOVW   K2, K1
 	VMOVUPS Z3, 14080(DX)
-	JMP     done77
+	JMP     done86
 
-aside102:
-	VMOVUPS 84352(AX), Z12
-	VMULPS  19200(DX), Z12, Z12
-	VADDPS  Z12, Z9, Z12
-	VMOVUPS 84416(AX), Z13
-	VMULPS  19456(DX), Z13, Z13
-	VADDPS  Z13, Z12, Z12
-	VMOVUPS 84480(AX), Z13
-	VMULPS  18944(DX), Z13, Z13
-	VADDPS  Z10, Z13, Z13
-	VMOVUPS 84544(AX), Z14
-	VMULPS  19456(DX), Z14, Z14
-	VADDPS  Z14, Z13, Z13
-	VMOVUPS 84608(AX), Z14
-	VMULPS  18944(DX), Z14, Z14
-	VMOVUPS 84672(AX), Z15
-	VMULPS  19200(DX), Z15, Z15
-	VADDPS  Z15, Z14, Z14
-	VADDPS  Z11, Z14, Z14
-	VMOVUPS Z12, Z9
-	VMOVUPS Z13, Z10
-	VMOVUPS Z14, Z11
-	JMP     done101
-
-aside106:
+aside111:
 	VCVTTPS2DQ    12032(DX), Z6
 	VPMINUD       88448(AX), Z6, Z6
 	VEXTRACTF64X4 $0x01, Z6, Y14
@@ -7317,9 +7331,9 @@ aside106:
 	VDIVPD        88640(AX), Z6, Z6
 	VMOVUPS       Z14, Z13
 	VMOVUPS       Z6, Z8
-	JMP           done105
+	JMP           done110
 
-aside110:
+aside115:
 	VCVTTPS2DQ    12288(DX), Z13
 	VPMINUD       88704(AX), Z13, Z13
 	VEXTRACTF64X4 $0x01, Z13, Y16
@@ -7337,9 +7351,9 @@ aside110:
 	VDIVPD        88896(AX), Z13, Z13
 	VMOVUPS       Z16, Z15
 	VMOVUPS       Z13, Z14
-	JMP           done109
+	JMP           done114
 
-aside114:
+aside119:
 	VCVTTPS2DQ    12544(DX), Z15
 	VPMINUD       88960(AX), Z15, Z15
 	VEXTRACTF64X4 $0x01, Z15, Y18
@@ -7357,9 +7371,9 @@ aside114:
 	VDIVPD        89152(AX), Z15, Z15
 	VMOVUPS       Z18, Z17
 	VMOVUPS       Z15, Z16
-	JMP           done113
+	JMP           done118
 
-aside118:
+aside123:
 	VDIVPD      89216(AX), Z6, Z30
 	VDIVPD      89216(AX), Z8, Z31
 	VADDPD      89280(AX), Z30, Z30
@@ -7372,9 +7386,9 @@ aside118:
 	VSUBPD      Z31, Z8, Z31
 	VMOVUPS     Z30, Z6
 	VMOVUPS     Z31, Z8
-	JMP         done117
+	JMP         done122
 
-aside122:
+aside127:
 	VDIVPD      89408(AX), Z13, Z21
 	VDIVPD      89408(AX), Z14, Z9
 	VADDPD      89280(AX), Z21, Z21
@@ -7387,9 +7401,9 @@ aside122:
 	VSUBPD      Z9, Z14, Z9
 	VMOVUPS     Z21, Z13
 	VMOVUPS     Z9, Z14
-	JMP         done121
+	JMP         done126
 
-aside126:
+aside131:
 	VDIVPD      89536(AX), Z15, Z12
 	VDIVPD      89536(AX), Z16, Z11
 	VADDPD      89280(AX), Z12, Z12
@@ -7402,25 +7416,23 @@ aside126:
 	VSUBPD      Z11, Z16, Z11
 	VMOVUPS     Z12, Z15
 	VMOVUPS     Z11, Z16
-	JMP         done125
-
-aside134:
-	KORW  K1, K4, K5
-	KMOVW K5, K4
-	JMP   done133
+	JMP         done130
 
 aside139:
-	KORW K4, K5, K6
-	JMP  done138
+	KORW  K1, K4, K5
+	KMOVW K5, K4
+	JMP   done138
 
-aside142:
+aside144:
+	KORW K4, K5, K6
+	JMP  done143
+
+aside147:
 	KORW  K1, K5, K7
 	KMOVW K7, K5
-	JMP   done141
+	JMP   done146
 
-aside146:
-	CMPL          55552(DX), $0x00
-	JE            done145
+aside153:
 	VPMINUD       90368(AX), Z4, Z4
 	VPMULLD       90432(AX), Z4, Z4
 	VEXTRACTF64X4 $0x01, Z4, Y6
@@ -7506,24 +7518,24 @@ aside146:
 	KANDNW        K2, K1, K1
 	KNOTW         K1, K1
 	KMOVW         K1, K7
-	JMP           done145
+	JMP           done152
 
-aside148:
+aside155:
 	KORW K6, K7, K1
-	JMP  done147
+	JMP  done154
 
-aside151:
+aside158:
 	KMOVW 78848(AX), K2
 	KORW  K2, K7, K2
-	JMP   done150
+	JMP   done157
 
-aside154:
+aside161:
 	KMOVW 78784(AX), K3
 	KORW  K3, K7, K3
 	KMOVW K3, K7
-	JMP   done153
+	JMP   done160
 
-aside160:
+aside167:
 	VMOVUPS    78528(AX), Z4
 	VPMINUD    90560(AX), Z4, Z4
 	MOVQ       90624(AX), BX
@@ -7533,9 +7545,9 @@ aside160:
 	VMOVUPS    68864(DX), Z4
 	VDIVPS     Z5, Z4, Z4
 	VMOVUPS    Z4, Z3
-	JMP        done159
+	JMP        done166
 
-aside163:
+aside170:
 	VMOVUPS    56576(DX), Z6
 	VPMINUD    90688(AX), Z6, Z6
 	MOVQ       90752(AX), BX
@@ -7545,9 +7557,9 @@ aside163:
 	VMOVUPS    69120(DX), Z6
 	VDIVPS     Z7, Z6, Z6
 	VMOVUPS    Z6, Z4
-	JMP        done162
+	JMP        done169
 
-aside166:
+aside173:
 	VMOVUPS    78464(AX), Z8
 	VPMINUD    90816(AX), Z8, Z8
 	MOVQ       90880(AX), BX
@@ -7557,33 +7569,33 @@ aside166:
 	VMOVUPS    69376(DX), Z8
 	VDIVPS     Z9, Z8, Z8
 	VMOVUPS    Z8, Z6
-	JMP        done165
+	JMP        done172
 
-aside169:
+aside176:
 	VMOVUPS 18176(DX), Z10
 	VDIVPS  Z5, Z10, Z5
 	VMOVUPS Z5, Z8
-	JMP     done168
+	JMP     done175
 
-aside172:
+aside179:
 	VMOVUPS 18432(DX), Z11
 	VDIVPS  Z7, Z11, Z7
 	VMOVUPS Z7, Z5
-	JMP     done171
+	JMP     done178
 
-aside175:
+aside182:
 	VMOVUPS 18688(DX), Z12
 	VDIVPS  Z9, Z12, Z9
 	VMOVUPS Z9, Z7
-	JMP     done174
+	JMP     done181
 
-aside178:
+aside185:
 	VMULPS  90944(AX), Z7, Z13
 	VMINPS  91008(AX), Z13, Z13
 	VMOVUPS Z13, Z8
-	JMP     done177
+	JMP     done184
 
-aside181:
+aside188:
 	VMULPS  Z3, Z3, Z3
 	VMULPS  Z4, Z4, Z4
 	VADDPS  Z4, Z3, Z3
@@ -7597,14 +7609,14 @@ aside181:
 	KANDW   K4, K2, K4
 	VMOVUPS Z4, Z13
 	KMOVW   K4, K2
-	JMP     done180
+	JMP     done187
 
-aside184:
+aside191:
 	KMOVW     54016(DX), K4
 	KANDW     K4, K2, K4
 	VBLENDMPS 14080(DX), Z3, K4, Z4
 	VMOVUPS   Z4, Z3
-	JMP       done183
+	JMP       done190
 
 // func due1AVX512(b *block)
 // Requires: AVX, BMI2
@@ -7614,12 +7626,12 @@ TEXT ·due1AVX512(SB), NOSPLIT, $0-8
 
 lanes1:
 	LEAQ  (AX)(CX*4), DX
-	CMPB  98926(AX), $0x00
+	CMPB  98927(AX), $0x00
 	JE    done3
 	KMOVW 91712(AX), K1
 
 done3:
-	CMPB          98927(AX), $0x00
+	CMPB          98928(AX), $0x00
 	JE            done4
 	VMOVUPS       13568(DX), Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -7637,13 +7649,13 @@ done3:
 	VPMULLD       Z3, Z1, Z1
 	VPSUBD        Z1, Z0, Z1
 	VPCMPEQD      90304(AX), Z1, K2
-	CMPB          98928(AX), $0x00
+	CMPB          98929(AX), $0x00
 	JE            done6
 	KMOVW         K2, K1
 
 done6:
 done4:
-	CMPB 98929(AX), $0x00
+	CMPB 98930(AX), $0x00
 	JNE  aside8
 
 done7:
@@ -7662,7 +7674,7 @@ aside8:
 	VMOVUPS  13568(DX), Z0
 	VPCMPGTD 90304(AX), Z0, K4
 	KORW     K4, K3, K3
-	CMPB     98930(AX), $0x00
+	CMPB     98931(AX), $0x00
 	JE       done11
 	KANDW    K2, K3, K2
 	KMOVW    K2, K3
@@ -7680,7 +7692,7 @@ TEXT ·entryOf1AVX512(SB), NOSPLIT, $0-8
 lanes1:
 	LEAQ          (AX)(CX*4), DX
 	VMOVUPS       13568(DX), Z0
-	CMPB          98927(AX), $0x00
+	CMPB          98928(AX), $0x00
 	JE            done4
 	VMOVUPS       13568(DX), Z1
 	VPCMPEQD      90304(AX), Z1, K1
@@ -7711,7 +7723,7 @@ done4:
 	VMOVUPS   83072(AX), Z0
 	VMOVUPS   83072(AX), Z1
 	VMOVUPS   83072(AX), Z2
-	CMPB      98931(AX), $0x00
+	CMPB      98932(AX), $0x00
 	JNE       aside7
 
 done6:
@@ -7729,7 +7741,7 @@ aside7:
 	VEXTRACTF64X4 $0x01, Z3, Y4
 	VCVTPS2PD     Y3, Z3
 	VCVTPS2PD     Y4, Z4
-	CMPB          98932(AX), $0x00
+	CMPB          98933(AX), $0x00
 	JE            done10
 	VMOVUPS       7424(DX), Z5
 	VEXTRACTF64X4 $0x01, Z5, Y6
@@ -7743,11 +7755,11 @@ aside7:
 	VADDPD        88576(AX), Z6, Z6
 
 done10:
-	CMPB 98933(AX), $0x00
+	CMPB 98934(AX), $0x00
 	JNE  aside12
 
 done11:
-	CMPB 98934(AX), $0x00
+	CMPB 98935(AX), $0x00
 	JNE  aside14
 
 done13:
@@ -7755,7 +7767,7 @@ done13:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y5, Z5
-	CMPB          98935(AX), $0x00
+	CMPB          98936(AX), $0x00
 	JE            done16
 	VMOVUPS       7680(DX), Z8
 	VEXTRACTF64X4 $0x01, Z8, Y9
@@ -7769,11 +7781,11 @@ done13:
 	VADDPD        88832(AX), Z9, Z9
 
 done16:
-	CMPB 98936(AX), $0x00
+	CMPB 98937(AX), $0x00
 	JNE  aside18
 
 done17:
-	CMPB 98937(AX), $0x00
+	CMPB 98938(AX), $0x00
 	JNE  aside20
 
 done19:
@@ -7781,7 +7793,7 @@ done19:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y5, Z5
-	CMPB          98938(AX), $0x00
+	CMPB          98939(AX), $0x00
 	JE            done22
 	VMOVUPS       7936(DX), Z8
 	VEXTRACTF64X4 $0x01, Z8, Y11
@@ -7795,9 +7807,9 @@ done19:
 	VADDPD        89088(AX), Z11, Z11
 
 done22:
-	CMPB          98939(AX), $0x00
-	JE            done23
 	CMPB          98940(AX), $0x00
+	JE            done23
+	CMPB          98941(AX), $0x00
 	JE            done24
 	VCVTTPS2DQ    7936(DX), Z13
 	VMOVUPS       Z13, Z14
@@ -7838,7 +7850,7 @@ done22:
 	VMULPD        Z13, Z15, Z13
 	VADDPD        Z17, Z18, Z17
 	VADDPD        Z13, Z14, Z13
-	CMPB          98941(AX), $0x00
+	CMPB          98942(AX), $0x00
 	JNE           aside27
 
 done26:
@@ -7846,11 +7858,11 @@ done26:
 	VMOVUPS Z13, Z11
 
 done24:
-	CMPB          98942(AX), $0x00
-	JE            done29
 	CMPB          98943(AX), $0x00
-	JE            done30
+	JE            done29
 	CMPB          98944(AX), $0x00
+	JE            done30
+	CMPB          98945(AX), $0x00
 	JE            done31
 	VMOVUPS       9472(DX), Z13
 	VEXTRACTF64X4 $0x01, Z13, Y14
@@ -7858,7 +7870,7 @@ done24:
 	VCVTDQ2PD     Y14, Z14
 
 done31:
-	CMPB 98945(AX), $0x00
+	CMPB 98946(AX), $0x00
 	JNE  aside33
 
 done32:
@@ -7872,7 +7884,7 @@ done32:
 	VMOVUPS Z4, Z11
 
 done30:
-	CMPB    98946(AX), $0x00
+	CMPB    98947(AX), $0x00
 	JE      done35
 	VMULPD  92160(AX), Z7, Z3
 	VMULPD  92160(AX), Z6, Z4
@@ -7974,7 +7986,7 @@ aside12:
 	VMULPD        Z8, Z10, Z8
 	VADDPD        Z12, Z13, Z12
 	VADDPD        Z8, Z9, Z8
-	CMPB          98947(AX), $0x00
+	CMPB          98948(AX), $0x00
 	JNE           aside39
 
 done38:
@@ -7983,7 +7995,7 @@ done38:
 	JMP     done11
 
 aside14:
-	CMPB          98948(AX), $0x00
+	CMPB          98949(AX), $0x00
 	JE            done41
 	VMOVUPS       8960(DX), Z8
 	VEXTRACTF64X4 $0x01, Z8, Y9
@@ -7991,7 +8003,7 @@ aside14:
 	VCVTDQ2PD     Y9, Z9
 
 done41:
-	CMPB 98949(AX), $0x00
+	CMPB 98950(AX), $0x00
 	JNE  aside43
 
 done42:
@@ -8045,7 +8057,7 @@ aside18:
 	VMULPD        Z11, Z13, Z11
 	VADDPD        Z15, Z16, Z15
 	VADDPD        Z11, Z12, Z11
-	CMPB          98950(AX), $0x00
+	CMPB          98951(AX), $0x00
 	JNE           aside47
 
 done46:
@@ -8054,7 +8066,7 @@ done46:
 	JMP     done17
 
 aside20:
-	CMPB          98951(AX), $0x00
+	CMPB          98952(AX), $0x00
 	JE            done49
 	VMOVUPS       9216(DX), Z11
 	VEXTRACTF64X4 $0x01, Z11, Y12
@@ -8062,7 +8074,7 @@ aside20:
 	VCVTDQ2PD     Y12, Z12
 
 done49:
-	CMPB 98952(AX), $0x00
+	CMPB 98953(AX), $0x00
 	JNE  aside51
 
 done50:

@@ -133,7 +133,8 @@ func needed(nodes []*Node) []*Node {
 			n.Args[i].Need = n.Args[i].Need.Or(need)
 		}
 		if n.Op == Switch {
-			n.Condition.eachAny(func(anyLane *Node) { anyLane.Need = anyLane.Need.Or(n.Need) })
+			asked := n.Need.And(n.Condition.OfJob())
+			n.Condition.eachAny(func(anyLane *Node) { anyLane.Need = anyLane.Need.Or(asked) })
 		}
 	}
 	return slices.DeleteFunc(nodes, func(n *Node) bool { return n.Need == Never })
