@@ -4,19 +4,19 @@
 #define OFFERED_FEATURES ~0ul
 #endif
 
-// features returns a placeholder that nvcc cannot see through. The host replaces it in the PTX,
-// so the driver's compiler sees a constant, and drops the code of every feature that is off.
-INLINE Features features(Job *job) {
+// The features are placeholders that nvcc cannot see through. The host replaces them in the PTX, so the driver's
+// compiler sees constants, and drops the code of every feature that is off. It does that only for 32 bits at a time.
+INLINE bool Job_Uses(Job *job, Features any) {
 #ifdef __CUDACC__
-  Features constant;
-  asm("mov.b64 %0, 0x7EA70BE57EA70BE5;" : "=l"(constant));
-  return constant & (OFFERED_FEATURES);
+  uint32_t low, high;
+  asm("mov.b32 %0, 0x7EA70BE5;" : "=r"(low));
+  asm("mov.b32 %0, 0x7EA71BE5;" : "=r"(high));
+  any &= OFFERED_FEATURES;
+  return ((low & uint32_t(any)) | (high & uint32_t(any >> 32))) != 0;
 #else
-  return job->Features;
+  return (job->Features & any) != 0;
 #endif
 }
-
-INLINE bool Job_Uses(Job *job, Features any) { return (features(job) & any) != 0; }
 
 INLINE float floor32(float x) { return floorf(x); }
 INLINE double floor64(double x) { return floor(x); }

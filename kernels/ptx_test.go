@@ -18,7 +18,7 @@ func TestPTXRoundsEveryOperation(t *testing.T) {
 		if found := inexact.FindString(ptx); found != "" {
 			t.Errorf("%s.ptx has %s", name, found)
 		}
-		if !strings.Contains(ptx, "mul.rn.f32") || !strings.Contains(ptx, cuda.FeaturesPlaceholder) {
+		if !strings.Contains(ptx, "mul.rn.f32") || cuda.WithFeatures(ptx, 0) == ptx {
 			t.Errorf("%s.ptx has no arithmetic, or no placeholder for the features", name)
 		}
 	}

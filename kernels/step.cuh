@@ -593,8 +593,11 @@ INLINE void Job_CarefulStep(Job* job, Line* line) {
     Cut cut = Job_BeginCut(job, line, (&first));
     for (; (!Cut_Done(&cut)); ) {
       Trial trial = Sampler_attempt(&s, job, line, (&first), cut.Size, true);
-      if (((!((s.missing && (s.absent == 0)) && Job_doesWithout(job, (&cut), line))) && Sampler_halts(&s, line))) {
-        return;
+      {
+        bool goesOn = ((s.missing && (s.absent == 0)) && Job_doesWithout(job, (&cut), line));
+        if (((!goesOn) && Sampler_halts(&s, line))) {
+          return;
+        }
       }
       Job_Continue(job, (&cut), line, (&trial));
     }
@@ -751,11 +754,11 @@ INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_) {
   (*first) = Sampler_slope(s, job, at->Cell, Job_firstStage(job, line), false);
   (*trial) = Sampler_attempt(s, job, line, first, pick((try_->Size != 0x0p+00f), try_->Size, plan.Size), false);
   Landing landing = Job_land(job, at, trial->Move);
-  bool common = ((((((landing.Inside && (try_->Size == 0x0p+00f)) && (!(Job_Uses(job, 35184372613120ul) && (plan.Size == 0x0p+00f)))) && Job_finiteGains(job, trial)) && (!(Job_Uses(job, 68719476736ul) && (!finite(first->Speed))))) && (Job_stopsAtStart(job, line, first) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, trial, (&landing))));
+  bool common = ((((((landing.Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 35184372613120ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, trial)) && ((!Job_Uses(job, 68719476736ul)) || finite(first->Speed))) && (Job_stopsAtStart(job, line, first) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, trial, (&landing))));
   bool moves = common;
   if (Job_Uses(job, 35184372088832ul)) {
     Verdict verdict = Job_judge(job, line, plan, Job_inCells(job, at, trial->Move), Job_inCells(job, at, trial->Error));
-    common = ((common && Vector_finite(trial->Error)) && (!(verdict.Accepted && verdict.Lost)));
+    common = ((common && Vector_finite(trial->Error)) && ((!verdict.Accepted) || (!verdict.Lost)));
     {
       auto &left0 = moves; auto right0 = (common && verdict.Accepted);
       auto &left1 = line->Size; auto right1 = pick(common, verdict.Next, line->Size);

@@ -38,7 +38,7 @@ type checksummer struct {
 
 func newChecksummer(device cuda.Device) (_ *checksummer, err error) {
 	s := &checksummer{device: device}
-	if s.module, err = device.Compile(kernels.PTX("checksum"), 0); err != nil {
+	if s.module, err = device.Compile(kernels.PTX("checksum")); err != nil {
 		return nil, err
 	}
 	if s.stream, err = device.NewStream(); err != nil {

@@ -2,6 +2,8 @@ package cuda
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -27,8 +29,8 @@ type Device interface {
 	Release(Pointer)
 	// Pin locks whole pages of Go memory, so that copies run at the bus's speed, until unpin is called.
 	Pin(memory []byte) (unpin func(), err error)
-	// Compile turns PTX into a module, with the given number in place of its placeholder for features.
-	Compile(ptx string, features uint64) (Module, error)
+	// Compile turns PTX into a module.
+	Compile(ptx string) (Module, error)
 	NewStream() (Stream, error)
 	// Do runs call with the device's context current, as the runtime API needs.
 	Do(call func() error) error
@@ -36,9 +38,12 @@ type Device interface {
 	Close()
 }
 
-// FeaturesPlaceholder stands in the PTX for a constant that Compile fills in, so that the driver's compiler
-// drops the code of every feature that a job does not use.
-const FeaturesPlaceholder = "0x7EA70BE57EA70BE5"
+// WithFeatures fills in the placeholders that PTX has for the two halves of a job's features,
+// so that the driver's compiler drops the code of every feature that the job does not use.
+func WithFeatures(ptx string, features uint64) string {
+	ptx = strings.ReplaceAll(ptx, "0x7EA70BE5", fmt.Sprint(uint32(features)))
+	return strings.ReplaceAll(ptx, "0x7EA71BE5", fmt.Sprint(features>>32))
+}
 
 // A Module holds kernels.
 type Module interface {

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"strconv"
 	"strings"
 	"unsafe"
 
@@ -113,9 +112,8 @@ type module struct {
 	kernels map[string]cu.Function
 }
 
-func (d *device) Compile(ptx string, features uint64) (Module, error) {
+func (d *device) Compile(ptx string) (Module, error) {
 	m := &module{device: d, kernels: map[string]cu.Function{}}
-	ptx = strings.ReplaceAll(ptx, FeaturesPlaceholder, strconv.FormatUint(features, 10))
 	err := d.Do(func() (err error) {
 		if m.handle, err = cu.LoadData(ptx); err != nil {
 			return err

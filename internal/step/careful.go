@@ -25,7 +25,7 @@ func (job *Job) CarefulStep(line *Line) {
 	}
 	for cut := job.BeginCut(line, &first); !cut.Done(); {
 		trial := s.attempt(job, line, &first, cut.Size, true)
-		if !(s.missing && s.absent == 0 && job.doesWithout(&cut, line)) && s.halts(line) {
+		if goesOn := s.missing && s.absent == 0 && job.doesWithout(&cut, line); !goesOn && s.halts(line) {
 			return
 		}
 		job.Continue(&cut, line, &trial)

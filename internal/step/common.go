@@ -27,13 +27,13 @@ func (job *Job) TryStep(line *Line, s *Sampler, try *Try) bool {
 	*trial = s.attempt(job, line, first, pick(try.Size != 0, try.Size, plan.Size), false)
 	landing := job.land(at, trial.Move)
 
-	common := landing.Inside && try.Size == 0 && !(job.Uses(UnequalSteps) && plan.Size == 0) &&
-		job.finiteGains(trial) && !(job.Uses(eventsNeedSpeed) && !finite(first.Speed)) &&
+	common := landing.Inside && try.Size == 0 && (!job.Uses(UnequalSteps) || plan.Size != 0) &&
+		job.finiteGains(trial) && (!job.Uses(eventsNeedSpeed) || finite(first.Speed)) &&
 		job.stopsAtStart(line, first) == Running && !job.mayMeetEvent(line, trial, &landing)
 	moves := common
 	if job.Uses(Adaptive) {
 		verdict := job.judge(line, plan, job.inCells(at, trial.Move), job.inCells(at, trial.Error))
-		common = common && trial.Error.finite() && !(verdict.Accepted && verdict.Lost)
+		common = common && trial.Error.finite() && (!verdict.Accepted || !verdict.Lost)
 		moves, line.Size = common && verdict.Accepted, pick(common, verdict.Next, line.Size)
 	}
 	if moves {

@@ -156,4 +156,4 @@ func (g *GPU) Pin([]byte) (func(), error) {
 }
 
 // Compile implements cuda.Device. The kernels for the host read the features from the job.
-func (g *GPU) Compile(string, uint64) (cuda.Module, error) { return g.Open() }
+func (g *GPU) Compile(string) (cuda.Module, error) { return g.Open() }

@@ -40,7 +40,7 @@ func Open(open func() (cuda.Device, error)) (*Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	support, err := device.Compile(kernels.PTX("support"), 0)
+	support, err := device.Compile(kernels.PTX("support"))
 	if err != nil {
 		device.Close()
 		return nil, err
@@ -57,7 +57,9 @@ func (d *Device) Module(features step.Features) (cuda.Module, error) {
 		d.modules[features] = entry
 	}
 	d.mutex.Unlock()
-	entry.once.Do(func() { entry.module, entry.err = d.Compile(ptxFor(features), uint64(features)) })
+	entry.once.Do(func() {
+		entry.module, entry.err = d.Compile(cuda.WithFeatures(ptxFor(features), uint64(features)))
+	})
 	if entry.err != nil {
 		d.mutex.Lock()
 		defer d.mutex.Unlock()
