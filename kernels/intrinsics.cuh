@@ -102,7 +102,8 @@ struct Finding {
 OUTLINE Finding findSlope(Job *job, Vector cell, Stage stage) {
   Sampler fresh{};
   Sampler_Forget(&fresh);
-  Slope slope = Sampler_slope(&fresh, job, cell, stage, true);
+  Slope slope{};
+  Sampler_slope(&fresh, job, cell, &stage, true, &slope);
   return {slope, fresh.absent, fresh.missing};
 }
 

@@ -35,7 +35,6 @@ struct Axis {
   float Low;
   float High;
   float Seam;
-  float NearSeed;
 };
 static_assert(sizeof(Axis) == 104);
 using Matrix = Array<Vector, 3>;
@@ -72,11 +71,11 @@ struct Box {
 };
 static_assert(sizeof(Box) == 48);
 struct Slab {
-  step::Point Normal;
-  double Low;
-  double High;
+  step::Vector Normal;
+  float Low;
+  float High;
 };
-static_assert(sizeof(Slab) == 40);
+static_assert(sizeof(Slab) == 20);
 struct Solid {
   int32_t Surface;
   int32_t Mask;
@@ -379,7 +378,7 @@ INLINE float Job_gap(Job* job, Position* at, int64_t a, bool upper);
 INLINE bool Job_hasFaces(Job* job, int64_t a);
 INLINE bool Job_atFace(Job* job, Position* at, int64_t a, bool upper);
 INLINE bool Job_nearFace(Job* job, Position* at);
-INLINE bool Job_exits(Job* job, Position* at, int64_t a, Vector move);
+INLINE bool Job_exits(Job* job, Position* at, int64_t a, Vector* move);
 INLINE bool Job_leaves(Job* job, Line* line, Vector move);
 INLINE void Job_putOnFace(Job* job, Line* line, int32_t a, bool upper);
 INLINE Event Job_faceEvent(Job* job, Position* at, Trial* short_, Trial* long_);
@@ -394,7 +393,7 @@ INLINE Trial Trial_part(Trial* trial, float part);
 INLINE float Job_When(Job* job, double t);
 INLINE float Job_WhenStep(Job* job);
 INLINE Stage Job_firstStage(Job* job, Line* line);
-INLINE Slope Sampler_stageSlope(Sampler* s, Job* job, Line* line, Vector move, float size, bool careful);
+INLINE void Sampler_stageSlope(Sampler* s, Job* job, Line* line, Vector move, float size, bool careful, Slope* slope);
 INLINE Trial Sampler_attempt(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful);
 INLINE float weigh(float k1, float k2, float k3, float k4);
 INLINE Vector weighVectors(Vector* k1, Vector* k2, Vector* k3, Vector* k4);
@@ -407,8 +406,8 @@ INLINE float Line_sign(Line* line);
 INLINE double Job_TimeOf(Job* job, Line* line);
 INLINE double Job_countedTime(Job* job, Line* line, int32_t steps);
 INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing);
-INLINE Location Job_locate(Job* job, int64_t a, float cell, float offset);
-INLINE Location Job_walk(Job* job, int64_t a, float cell, float offset);
+INLINE void Job_locate(Job* job, int64_t a, float cell, float offset, Location* found);
+INLINE void Job_walk(Job* job, int64_t a, float cell, float offset, Location* found);
 INLINE float firstMove(float before, float move);
 INLINE Landing Job_land(Job* job, Position* from, Vector move);
 INLINE bool Job_crossesSeam(Job* job, Landing* landing);
@@ -460,8 +459,8 @@ INLINE double Random(uint64_t stream, int64_t index, int64_t draw);
 INLINE int64_t Seeds_SourceOf(Seeds* seeds, int64_t index);
 INLINE int64_t Seeds_Index(Seeds* seeds, int64_t i);
 INLINE Point Seeds_Point(Seeds* seeds, int64_t i);
-INLINE Sample Sampler_sample(Sampler* s, Job* job, Vector cell, Stage stage, bool careful);
-INLINE Slope Sampler_slope(Sampler* s, Job* job, Vector cell, Stage stage, bool careful);
+INLINE void Sampler_sample(Sampler* s, Job* job, Vector cell, Stage* stage, bool careful, Sample* sample);
+INLINE void Sampler_slope(Sampler* s, Job* job, Vector cell, Stage* stage, bool careful, Slope* slope);
 INLINE Slope Sampler_carefulSlope(Sampler* s, Job* job, Vector cell, Stage stage);
 OUTLINE uint16_t Surfaces_touched(Surfaces* m, Point point, int32_t only, double distance);
 INLINE int32_t side(Point a, Point b);
@@ -479,7 +478,7 @@ INLINE Entry Job_EntryOf(Job* job, Line* line);
 INLINE void Job_Keep(Job* job, Line* line, Tape* tape, int64_t place);
 INLINE void Job_KeepIfDue(Job* job, Line* line, Tape* tape, int64_t place);
 INLINE void Job_write(Job* job, Line* line, Tape* tape, int64_t place);
-INLINE State Job_StateOf(Job* job, Line* line);
+INLINE void Job_CopyState(Job* job, Line* line, State* to);
 INLINE bool Box_Overlaps(Box* box, Box* other);
 INLINE Box boxAround(Point from, Point to, double margin);
 INLINE int64_t Surfaces_nextLeaf(Surfaces* m, int64_t leaf, Box* box);
@@ -687,17 +686,60 @@ INLINE double Job_Release(Job* job, State* state) {
 }
 
 INLINE bool Job_nearSeed(Job* job, Line* line, Vector move) {
-  bool near = true;
+  Vector weights{};
+  Vector sizes{};
   UNROLL
   for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    Axis* axis = (&job->Axes[a]);
-    float cells = abs32((line->State.At.Cell[a] - line->Seed.Cell[a]));
-    if (Job_Uses(job, (8ul << a))) {
-      cells = lesser(cells, ((axis->Last + 0x1p+00f) - cells));
+    {
+      auto &left0 = weights[a]; auto right0 = float(job->Axes[a].Weight);
+      auto &left1 = sizes[a]; auto right1 = abs32(move[a]);
+      left0 = right0;
+      left1 = right1;
     }
-    near = both(near, (cells <= axis->NearSeed));
   }
-  return (near || (Vector_largest(move) > 0x1p+00f));
+  bool near;
+  float reach;
+  {
+    auto &left0 = near; auto right0 = true;
+    auto &left1 = reach; auto right1 = float((0x1.99999ap+00f * Vector_dot(sizes, weights)));
+    left0 = right0;
+    left1 = right1;
+  }
+  UNROLL
+  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
+    Axis* axis;
+    Position* at;
+    {
+      auto &left0 = axis; auto right0 = (&job->Axes[a]);
+      auto &left1 = at; auto right1 = (&line->State.At);
+      left0 = right0;
+      left1 = right1;
+    }
+    float cells;
+    float slack;
+    {
+      auto &left0 = cells; auto right0 = (at->Cell[a] - line->Seed.Cell[a]);
+      auto &left1 = slack; auto right1 = (0x1p-12f + float((float(axis->Span) * 0x1p-20f)));
+      left0 = right0;
+      left1 = right1;
+    }
+    if (Job_Uses(job, (1ul << a))) {
+      slack = 0x1p+00f;
+    }
+    else {
+      {
+        cells += (at->Offset[a] - line->Seed.Offset[a]);
+      }
+    }
+    {
+      cells = abs32(cells);
+      if (Job_Uses(job, (8ul << a))) {
+        cells = lesser(cells, ((axis->Last + 0x1p+00f) - cells));
+      }
+    }
+    near = both(near, (float(((cells - slack) * weights[a])) <= reach));
+  }
+  return near;
 }
 
 INLINE float Job_closes(Job* job, Line* line, Vector move) {
@@ -751,7 +793,8 @@ INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_) {
   if (Job_Uses(job, 35184372613120ul)) {
     plan = Job_planUnequal(job, line);
   }
-  (*first) = Sampler_slope(s, job, at->Cell, Job_firstStage(job, line), false);
+  Stage stage = Job_firstStage(job, line);
+  Sampler_slope(s, job, at->Cell, (&stage), false, first);
   (*trial) = Sampler_attempt(s, job, line, first, pick((try_->Size != 0x0p+00f), try_->Size, plan.Size), false);
   Landing landing = Job_land(job, at, trial->Move);
   bool common = ((((((landing.Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 35184372613120ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, trial)) && ((!Job_Uses(job, 68719476736ul)) || finite(first->Speed))) && (Job_stopsAtStart(job, line, first) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, trial, (&landing))));
@@ -1323,19 +1366,21 @@ INLINE bool Job_nearFace(Job* job, Position* at) {
   return false;
 }
 
-INLINE bool Job_exits(Job* job, Position* at, int64_t a, Vector move) {
-  float slide = greater(float((0x1.0c6f7ap-20f * Vector_largest(move))), float((0x1p-23f * Job_Width(job, a, at->Cell[a]))));
-  if (((!Job_hasFaces(job, a)) || (abs32(move[a]) <= slide))) {
+INLINE bool Job_exits(Job* job, Position* at, int64_t a, Vector* move) {
+  Axis* axis = (&job->Axes[a]);
+  if (((!Job_hasFaces(job, a)) || (((at->Cell[a] >= 0x1p+01f) && ((at->Cell[a] + 0x1p+01f) <= axis->Last)) && (abs32((*move)[a]) < 0x1p+00f)))) {
     return false;
   }
-  float fraction = Job_locate(job, a, at->Cell[a], (at->Offset[a] + move[a])).Fraction;
-  return (((move[a] < 0x0p+00f) && (fraction < job->Axes[a].Low)) || ((move[a] > 0x0p+00f) && (fraction > job->Axes[a].High)));
+  float slide = greater(float((0x1.0c6f7ap-20f * Vector_largest((*move)))), float((0x1p-23f * Job_Width(job, a, at->Cell[a]))));
+  Location found{};
+  Job_locate(job, a, at->Cell[a], (at->Offset[a] + (*move)[a]), (&found));
+  return ((((*move)[a] < (-slide)) && (found.Fraction < axis->Low)) || (((*move)[a] > slide) && (found.Fraction > axis->High)));
 }
 
 INLINE bool Job_leaves(Job* job, Line* line, Vector move) {
   UNROLL
   for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    if ((Job_atFace(job, (&line->State.At), a, (move[a] > 0x0p+00f)) && Job_exits(job, (&line->State.At), a, move))) {
+    if ((Job_atFace(job, (&line->State.At), a, (move[a] > 0x0p+00f)) && Job_exits(job, (&line->State.At), a, (&move)))) {
       Job_putOnFace(job, line, int32_t(a), (move[a] > 0x0p+00f));
       return true;
     }
@@ -1388,7 +1433,7 @@ INLINE Event Job_faceEvent(Job* job, Position* at, Trial* short_, Trial* long_) 
   Event event{};
   UNROLL
   for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    if ((!Job_exits(job, at, a, long_->Move))) {
+    if ((!Job_exits(job, at, a, (&long_->Move)))) {
       continue;
     }
     bool upper = (long_->Move[a] > 0x0p+00f);
@@ -1493,15 +1538,19 @@ INLINE Stage Job_firstStage(Job* job, Line* line) {
   return stage;
 }
 
-INLINE Slope Sampler_stageSlope(Sampler* s, Job* job, Line* line, Vector move, float size, bool careful) {
+INLINE void Sampler_stageSlope(Sampler* s, Job* job, Line* line, Vector move, float size, bool careful, Slope* slope) {
   Stage stage = Stage{Vector_plus(line->State.At.Offset, move)};
   if (Job_Uses(job, 524288ul)) {
     stage.When = (Job_When(job, line->State.T) + float((size * Job_WhenStep(job))));
   }
   if (careful) {
-    return Sampler_carefulSlope(s, job, line->State.At.Cell, stage);
+    (*slope) = Sampler_carefulSlope(s, job, line->State.At.Cell, stage);
   }
-  return Sampler_slope(s, job, line->State.At.Cell, stage, false);
+  else {
+    {
+      Sampler_slope(s, job, line->State.At.Cell, (&stage), false, slope);
+    }
+  }
 }
 
 INLINE Trial Sampler_attempt(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful) {
@@ -1527,9 +1576,12 @@ INLINE Vector weighVectors(Vector* k1, Vector* k2, Vector* k3, Vector* k4) {
 
 INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* k1, float size, bool careful) {
   float half = float((size * 0x1p-01f));
-  Slope k2 = Sampler_stageSlope(s, job, line, Vector_times(k1->Move, half), half, careful);
-  Slope k3 = Sampler_stageSlope(s, job, line, Vector_times(k2.Move, half), half, careful);
-  Slope k4 = Sampler_stageSlope(s, job, line, Vector_times(k3.Move, size), size, careful);
+  Slope k2{};
+  Slope k3{};
+  Slope k4{};
+  Sampler_stageSlope(s, job, line, Vector_times(k1->Move, half), half, careful, (&k2));
+  Sampler_stageSlope(s, job, line, Vector_times(k2.Move, half), half, careful, (&k3));
+  Sampler_stageSlope(s, job, line, Vector_times(k3.Move, size), size, careful, (&k4));
   float sixth = float((size * 0x1.555556p-03f));
   Trial trial = Trial{size, Vector_times(weighVectors((&k1->Move), (&k2.Move), (&k3.Move), (&k4.Move)), sixth)};
   if (Job_Uses(job, 70368744177664ul)) {
@@ -1582,7 +1634,7 @@ INLINE Trial Sampler_dormandPrince(Sampler* s, Job* job, Line* line, Slope* firs
       }
     }
     trial.Move = Vector_times(sum, size);
-    slopes[(stage + 1l)] = Sampler_stageSlope(s, job, line, trial.Move, float((size * tableau.Times[stage])), careful);
+    Sampler_stageSlope(s, job, line, trial.Move, float((size * tableau.Times[stage])), careful, (&slopes[(stage + 1l)]));
   }
   UNROLL
   for (int64_t i = 0, i_end = 7l; i < i_end; i++) {
@@ -1654,7 +1706,8 @@ INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing) {
   }
 }
 
-INLINE Location Job_locate(Job* job, int64_t a, float cell, float offset) {
+INLINE void Job_locate(Job* job, int64_t a, float cell, float offset, Location* found) {
+  (*found) = Location{};
   if (((Job_Uses(job, (8ul << a)) && Job_Uses(job, (1ul << a))) && (!(abs32(offset) >= 0x0p+00f)))) {
     offset = 0x0p+00f;
   }
@@ -1662,30 +1715,29 @@ INLINE Location Job_locate(Job* job, int64_t a, float cell, float offset) {
     offset = clamp(offset, (-0x1p+20f), 0x1p+20f);
   }
   if (Job_Uses(job, (1ul << a))) {
-    return Job_walk(job, a, cell, offset);
+    Job_walk(job, a, cell, offset, found);
+    return;
   }
   float last = job->Axes[a].Last;
-  Location found{};
-  found.Cell = (cell + floor32(offset));
+  found->Cell = (cell + floor32(offset));
   if ((!Job_Uses(job, (8ul << a)))) {
-    found.Cell = clampCell(found.Cell, last);
+    found->Cell = clampCell(found->Cell, last);
   }
-  found.Moved = (found.Cell - cell);
-  found.Offset = (offset - found.Moved);
+  found->Moved = (found->Cell - cell);
+  found->Offset = (offset - found->Moved);
   {
-    auto &left0 = found.Width; auto right0 = 0x1p+00f;
-    auto &left1 = found.Fraction; auto right1 = found.Offset;
+    auto &left0 = found->Width; auto right0 = 0x1p+00f;
+    auto &left1 = found->Fraction; auto right1 = found->Offset;
     left0 = right0;
     left1 = right1;
   }
-  if ((Job_Uses(job, (8ul << a)) && ((found.Cell < 0x0p+00f) || (found.Cell > last)))) {
-    found.Turns = floor32((found.Cell / (last + 0x1p+00f)));
-    found.Cell = clampCell((found.Cell - float((found.Turns * (last + 0x1p+00f)))), last);
+  if ((Job_Uses(job, (8ul << a)) && ((found->Cell < 0x0p+00f) || (found->Cell > last)))) {
+    found->Turns = floor32((found->Cell / (last + 0x1p+00f)));
+    found->Cell = clampCell((found->Cell - float((found->Turns * (last + 0x1p+00f)))), last);
   }
-  return found;
 }
 
-INLINE Location Job_walk(Job* job, int64_t a, float cell, float offset) {
+INLINE void Job_walk(Job* job, int64_t a, float cell, float offset, Location* found) {
   Axis* axis = (&job->Axes[a]);
   bool wraps = Job_Uses(job, (8ul << a));
   int32_t at;
@@ -1697,14 +1749,13 @@ INLINE Location Job_walk(Job* job, int64_t a, float cell, float offset) {
     left1 = right1;
   }
   float width = axis->Widths[at];
-  Location found{};
   for (; ((offset >= width) && ((at < last) || wraps)); ) {
     offset -= width;
-    found.Moved = firstMove(found.Moved, width);
+    found->Moved = firstMove(found->Moved, width);
     at++;
     if ((wraps && (at > last))) {
       at = 0;
-      found.Turns++;
+      found->Turns++;
     }
     width = axis->Widths[at];
   }
@@ -1712,23 +1763,22 @@ INLINE Location Job_walk(Job* job, int64_t a, float cell, float offset) {
     at--;
     if ((wraps && (at < 0))) {
       at = last;
-      found.Turns--;
+      found->Turns--;
     }
     width = axis->Widths[at];
     offset += width;
-    found.Moved = firstMove(found.Moved, (-width));
+    found->Moved = firstMove(found->Moved, (-width));
   }
   {
-    auto &left0 = found.Cell; auto right0 = float(at);
-    auto &left1 = found.Offset; auto right1 = offset;
-    auto &left2 = found.Width; auto right2 = width;
-    auto &left3 = found.Fraction; auto right3 = (offset / width);
+    auto &left0 = found->Cell; auto right0 = float(at);
+    auto &left1 = found->Offset; auto right1 = offset;
+    auto &left2 = found->Width; auto right2 = width;
+    auto &left3 = found->Fraction; auto right3 = (offset / width);
     left0 = right0;
     left1 = right1;
     left2 = right2;
     left3 = right3;
   }
-  return found;
 }
 
 INLINE float firstMove(float before, float move) {
@@ -1743,7 +1793,8 @@ INLINE Landing Job_land(Job* job, Position* from, Vector move) {
   bool inside = true;
   UNROLL
   for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    Location found = Job_locate(job, a, from->Cell[a], (from->Offset[a] + move[a]));
+    Location found{};
+    Job_locate(job, a, from->Cell[a], (from->Offset[a] + move[a]), (&found));
     {
       auto &left0 = landing.At.Cell[a]; auto right0 = found.Cell;
       auto &left1 = landing.At.Offset[a]; auto right1 = found.Offset;
@@ -1816,9 +1867,16 @@ INLINE bool Job_MayCross(Job* job, Position* at, Vector move) {
   bool crosses = (index != 0);
   if (((!Job_Uses(job, 35184372088832ul)) && rarely((index > 0)))) {
     Slab* slab = (&job->Surfaces.Slabs[index]);
-    double from = Point_dot(slab->Normal, Job_GridPoint(job, at));
-    double to = (from + Point_dot(slab->Normal, Point{{double(move[0l]), double(move[1l]), double(move[2l])}}));
-    crosses = ((greater64(from, to) >= slab->Low) && (lesser64(from, to) <= slab->High));
+    Vector point = Vector_plus(at->Cell, at->Offset);
+    UNROLL
+    for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
+      if (Job_Uses(job, (1ul << a))) {
+        point[a] = float(Job_GridPoint(job, at)[a]);
+      }
+    }
+    float from = Vector_dot(slab->Normal, point);
+    float to = (from + Vector_dot(slab->Normal, move));
+    crosses = ((greater(from, to) >= slab->Low) && (lesser(from, to) <= slab->High));
   }
   return crosses;
 }
@@ -2086,7 +2144,8 @@ INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset, bool
   Vector cell{};
   UNROLL
   for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    Location found = Job_locate(job, a, from[a], offset[a]);
+    Location found{};
+    Job_locate(job, a, from[a], offset[a], (&found));
     {
       auto &left0 = cell[a]; auto right0 = found.Cell;
       auto &left1 = s->width[a]; auto right1 = found.Width;
@@ -2267,56 +2326,58 @@ INLINE Point Seeds_Point(Seeds* seeds, int64_t i) {
   return Point_plusAlong(source->Origin, (&source->Edges), along);
 }
 
-INLINE Sample Sampler_sample(Sampler* s, Job* job, Vector cell, Stage stage, bool careful) {
-  bool needsSpeed = (Job_Uses(job, 268435456ul) || (stage.First && Job_Uses(job, 68719476736ul)));
-  Sampler_visit(s, job, cell, stage.Offset, careful);
+INLINE void Sampler_sample(Sampler* s, Job* job, Vector cell, Stage* stage, bool careful, Sample* sample) {
+  bool needsSpeed = (Job_Uses(job, 268435456ul) || (stage->First && Job_Uses(job, 68719476736ul)));
+  Sampler_visit(s, job, cell, stage->Offset, careful);
   Vector restored{};
   if ((needsSpeed && Job_Uses(job, 1048576ul))) {
     restored = Sampler_blendRestored(s, careful);
   }
-  Vector v = Sampler_stored(s, job, stage.When, careful);
-  Sample sample = Sample{v};
+  Vector v = Sampler_stored(s, job, stage->When, careful);
+  sample->Vector = v;
   if ((Job_Uses(job, 70437329436672ul) || (needsSpeed && (!Job_Uses(job, 1048576ul))))) {
     scaledLength scaled = Vector_scaledLength(Job_tangential(job, v));
     {
-      auto &left0 = sample.Norm; auto right0 = scaledLength_value(scaled);
-      auto &left1 = sample.Speed; auto right1 = scaledLength_value(scaled);
+      auto &left0 = sample->Norm; auto right0 = scaledLength_value(scaled);
+      auto &left1 = sample->Speed; auto right1 = scaledLength_value(scaled);
       left0 = right0;
       left1 = right1;
     }
     if (Job_Uses(job, 70368744177664ul)) {
       {
-        auto &left0 = sample.Vector; auto right0 = Vector_times(Vector_times(v, scaled.scale), (0x1p+00f / scaled.length));
-        auto &left1 = sample.Norm; auto right1 = 0x1p+00f;
+        auto &left0 = sample->Vector; auto right0 = Vector_times(Vector_times(v, scaled.scale), (0x1p+00f / scaled.length));
+        auto &left1 = sample->Norm; auto right1 = 0x1p+00f;
         left0 = right0;
         left1 = right1;
       }
     }
-    if (((Job_Uses(job, 70368744177664ul) && careful) && (!Vector_finite(sample.Vector)))) {
+    if (((Job_Uses(job, 70368744177664ul) && careful) && (!Vector_finite(sample->Vector)))) {
       {
-        auto &left0 = sample.Vector; auto right0 = Vector{};
-        auto &left1 = sample.Norm; auto right1 = 0x0p+00f;
+        auto &left0 = sample->Vector; auto right0 = Vector{};
+        auto &left1 = sample->Norm; auto right1 = 0x0p+00f;
         left0 = right0;
         left1 = right1;
       }
     }
   }
   if ((needsSpeed && Job_Uses(job, 1048576ul))) {
-    sample.Speed = Vector_length(Job_tangential(job, restored));
+    sample->Speed = Vector_length(Job_tangential(job, restored));
   }
-  return sample;
 }
 
-INLINE Slope Sampler_slope(Sampler* s, Job* job, Vector cell, Stage stage, bool careful) {
-  Sample sample = Sampler_sample(s, job, cell, stage, careful);
-  Slope slope = Slope{Job_gridVelocity(job, sample.Vector, cell, stage.Offset), Job_rates(job, (&sample))};
+INLINE void Sampler_slope(Sampler* s, Job* job, Vector cell, Stage* stage, bool careful, Slope* slope) {
+  Sample sample{};
+  Sampler_sample(s, job, cell, stage, careful, (&sample));
+  slope->Move = Job_gridVelocity(job, sample.Vector, cell, stage->Offset);
+  if (Job_Uses(job, 68585259008ul)) {
+    slope->Rates = Job_rates(job, (&sample));
+  }
   if (Job_Uses(job, 70368744177664ul)) {
-    slope.Tangent = sample.Vector;
+    slope->Tangent = sample.Vector;
   }
-  if ((stage.First && Job_Uses(job, 68719476736ul))) {
-    slope.Speed = sample.Speed;
+  if ((stage->First && Job_Uses(job, 68719476736ul))) {
+    slope->Speed = sample.Speed;
   }
-  return slope;
 }
 
 INLINE Slope Sampler_carefulSlope(Sampler* s, Job* job, Vector cell, Stage stage) {
@@ -2584,26 +2645,28 @@ INLINE void Job_write(Job* job, Line* line, Tape* tape, int64_t place) {
     }
     else {
       {
-        tape->States[(place + int64_t(entry.Slot))] = Job_StateOf(job, line);
+        Job_CopyState(job, line, (&tape->States[(place + int64_t(entry.Slot))]));
       }
     }
   }
 }
 
-INLINE State Job_StateOf(Job* job, Line* line) {
-  State state = line->State;
+INLINE void Job_CopyState(Job* job, Line* line, State* to) {
+  (*to) = line->State;
   {
-    auto &left0 = state.T; auto right0 = Job_TimeOf(job, line);
-    auto &left1 = state.Face; auto right1 = uint8_t(0);
-    auto &left2 = state.Surface; auto right2 = uint16_t(0);
+    auto &left0 = to->T; auto right0 = Job_TimeOf(job, line);
+    auto &left1 = to->Face; auto right1 = uint8_t(0);
+    auto &left2 = to->Surface; auto right2 = uint16_t(0);
     left0 = right0;
     left1 = right1;
     left2 = right2;
   }
-  if ((((state.Stop != uint8_t(7)) && (state.Stop != uint8_t(101))) && (state.Stop != uint8_t(100)))) {
-    state.Stop = uint8_t(0);
+  {
+    uint8_t stop = line->State.Stop;
+    if ((((stop != uint8_t(7)) && (stop != uint8_t(101))) && (stop != uint8_t(100)))) {
+      to->Stop = uint8_t(0);
+    }
   }
-  return state;
 }
 
 INLINE bool Box_Overlaps(Box* box, Box* other) {

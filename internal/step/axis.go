@@ -34,8 +34,6 @@ type Axis struct {
 	Low, High float32
 	// Seam is the fraction of the last cell past which a wrapped point belongs before the first node.
 	Seam float32
-	// NearSeed is the number of cells from which a step of one grid unit could close a line.
-	NearSeed float32
 }
 
 // Width returns the width of a cell along an axis, in grid units.

@@ -1,17 +1,28 @@
 package step
 
-// nearSeed reports whether a move might close the line. It is far cheaper than closes.
+// nearSeed reports whether a move might close the line, as it can only from within one and a half moves of the seed.
+// It is far cheaper than closes.
 func (job *Job) nearSeed(line *Line, move Vector) bool {
-	near := true
+	var weights, sizes Vector
 	for a := range 3 {
-		axis := &job.Axes[a]
-		cells := abs32(line.State.At.Cell[a] - line.Seed.Cell[a])
-		if job.Uses(PeriodicX << a) {
+		weights[a], sizes[a] = float32(job.Axes[a].Weight), abs32(move[a])
+	}
+	near, reach := true, float32(1.6*sizes.dot(weights))
+	for a := range 3 {
+		axis, at := &job.Axes[a], &line.State.At
+		// slack is far more than float32 loses of a short way, across the seam or not.
+		cells, slack := at.Cell[a]-line.Seed.Cell[a], 0x1p-12+float32(float32(axis.Span)*0x1p-20)
+		if job.Uses(UnevenX << a) {
+			slack = 1 // whole cells are counted, and each is at least a grid unit wide
+		} else {
+			cells += at.Offset[a] - line.Seed.Offset[a]
+		}
+		if cells = abs32(cells); job.Uses(PeriodicX << a) {
 			cells = lesser(cells, (axis.Last+1)-cells)
 		}
-		near = both(near, cells <= axis.NearSeed)
+		near = both(near, float32((cells-slack)*weights[a]) <= reach)
 	}
-	return near || move.largest() > 1
+	return near
 }
 
 // closes returns the part of a move at which it is nearest to the seed, if the seed lies ahead and the move

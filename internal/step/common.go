@@ -23,7 +23,8 @@ func (job *Job) TryStep(line *Line, s *Sampler, try *Try) bool {
 	if job.Uses(UnequalSteps) {
 		plan = job.planUnequal(line)
 	}
-	*first = s.slope(job, at.Cell, job.firstStage(line), false)
+	stage := job.firstStage(line)
+	s.slope(job, at.Cell, &stage, false, first)
 	*trial = s.attempt(job, line, first, pick(try.Size != 0, try.Size, plan.Size), false)
 	landing := job.land(at, trial.Move)
 

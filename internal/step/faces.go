@@ -39,19 +39,21 @@ func (job *Job) nearFace(at *Position) bool {
 }
 
 // exits reports whether a move passes a face of this axis, and does not just slide along it.
-func (job *Job) exits(at *Position, a int, move Vector) bool {
-	slide := greater(float32(slideOfStep*move.largest()), float32(slideOfCell*job.Width(a, at.Cell[a])))
-	if !job.hasFaces(a) || abs32(move[a]) <= slide {
+func (job *Job) exits(at *Position, a int, move *Vector) bool {
+	axis := &job.Axes[a]
+	if !job.hasFaces(a) || at.Cell[a] >= 2 && at.Cell[a]+2 <= axis.Last && abs32(move[a]) < 1 {
 		return false
 	}
-	fraction := job.locate(a, at.Cell[a], at.Offset[a]+move[a]).Fraction
-	return move[a] < 0 && fraction < job.Axes[a].Low || move[a] > 0 && fraction > job.Axes[a].High
+	slide := greater(float32(slideOfStep*move.largest()), float32(slideOfCell*job.Width(a, at.Cell[a])))
+	var found Location
+	job.locate(a, at.Cell[a], at.Offset[a]+move[a], &found)
+	return move[a] < -slide && found.Fraction < axis.Low || move[a] > slide && found.Fraction > axis.High
 }
 
 // leaves ends a line that is on a face and would move out through it, and reports whether it did.
 func (job *Job) leaves(line *Line, move Vector) bool {
 	for a := range 3 {
-		if job.atFace(&line.State.At, a, move[a] > 0) && job.exits(&line.State.At, a, move) {
+		if job.atFace(&line.State.At, a, move[a] > 0) && job.exits(&line.State.At, a, &move) {
 			job.putOnFace(line, int32(a), move[a] > 0)
 			return true
 		}
@@ -80,7 +82,7 @@ func (job *Job) putOnFace(line *Line, a int32, upper bool) {
 func (job *Job) faceEvent(at *Position, short, long *Trial) Event {
 	var event Event
 	for a := range 3 {
-		if !job.exits(at, a, long.Move) {
+		if !job.exits(at, a, &long.Move) {
 			continue
 		}
 		upper := long.Move[a] > 0

@@ -47,15 +47,16 @@ func (job *Job) firstStage(line *Line) Stage {
 }
 
 // stageSlope samples at the line's place plus move, and at its time plus a step of this size.
-func (s *Sampler) stageSlope(job *Job, line *Line, move Vector, size float32, careful bool) Slope {
+func (s *Sampler) stageSlope(job *Job, line *Line, move Vector, size float32, careful bool, slope *Slope) {
 	stage := Stage{Offset: line.State.At.Offset.plus(move)}
 	if job.Uses(Unsteady) {
 		stage.When = job.When(line.State.T) + float32(size*job.WhenStep())
 	}
 	if careful {
-		return s.carefulSlope(job, line.State.At.Cell, stage)
+		*slope = s.carefulSlope(job, line.State.At.Cell, stage)
+	} else {
+		s.slope(job, line.State.At.Cell, &stage, false, slope)
 	}
-	return s.slope(job, line.State.At.Cell, stage, false)
 }
 
 // attempt works out a step of the given size, whose first slope is known.
@@ -82,9 +83,10 @@ func weighVectors(k1, k2, k3, k4 *Vector) Vector {
 
 func (s *Sampler) rungeKutta(job *Job, line *Line, k1 *Slope, size float32, careful bool) Trial {
 	half := float32(size * 0.5)
-	k2 := s.stageSlope(job, line, k1.Move.times(half), half, careful)
-	k3 := s.stageSlope(job, line, k2.Move.times(half), half, careful)
-	k4 := s.stageSlope(job, line, k3.Move.times(size), size, careful)
+	var k2, k3, k4 Slope
+	s.stageSlope(job, line, k1.Move.times(half), half, careful, &k2)
+	s.stageSlope(job, line, k2.Move.times(half), half, careful, &k3)
+	s.stageSlope(job, line, k3.Move.times(size), size, careful, &k4)
 	sixth := float32(size * (1.0 / 6))
 	trial := Trial{Size: size, Move: weighVectors(&k1.Move, &k2.Move, &k3.Move, &k4.Move).times(sixth)}
 	if job.Uses(UnitSamples) {
@@ -140,7 +142,7 @@ func (s *Sampler) dormandPrince(job *Job, line *Line, first *Slope, size float32
 			}
 		}
 		trial.Move = sum.times(size)
-		slopes[stage+1] = s.stageSlope(job, line, trial.Move, float32(size*tableau.Times[stage]), careful)
+		s.stageSlope(job, line, trial.Move, float32(size*tableau.Times[stage]), careful, &slopes[stage+1])
 	}
 	for i := range 7 {
 		trial.Error = trial.Error.plus(slopes[i].Move.times(tableau.Errors[i]))

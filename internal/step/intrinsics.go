@@ -40,7 +40,9 @@ func (job *Job) fetch(layer int32, address *Address, corners *Corners) {
 // outlinedSlope is a careful slope.
 // On the GPU it is out of line and has a sampler of its own, which then stays in registers.
 func (s *Sampler) outlinedSlope(job *Job, cell Vector, stage Stage) Slope {
-	return s.slope(job, cell, stage, true)
+	var slope Slope
+	s.slope(job, cell, &stage, true, &slope)
+	return slope
 }
 
 // filtered lets the texture unit interpolate. The host has none.

@@ -15,7 +15,9 @@ type Location struct {
 const FarthestWrap = 1 << 20
 
 // locate finds the cell that holds the point offset grid units from the start of cell.
-func (job *Job) locate(a int, cell, offset float32) Location {
+// Like other hot functions, it fills in its result: Go would copy one in larger pieces than it wrote, which stalls.
+func (job *Job) locate(a int, cell, offset float32, found *Location) {
+	*found = Location{}
 	if job.Uses(PeriodicX<<a) && job.Uses(UnevenX<<a) && !(abs32(offset) >= 0) {
 		offset = 0 // a NaN, from a missing node, would be clamped and then walk a million cells
 	}
@@ -23,10 +25,10 @@ func (job *Job) locate(a int, cell, offset float32) Location {
 		offset = clamp(offset, -FarthestWrap, FarthestWrap)
 	}
 	if job.Uses(UnevenX << a) {
-		return job.walk(a, cell, offset)
+		job.walk(a, cell, offset, found)
+		return
 	}
 	last := job.Axes[a].Last
-	var found Location
 	found.Cell = cell + floor32(offset)
 	if !job.Uses(PeriodicX << a) {
 		found.Cell = clampCell(found.Cell, last)
@@ -38,16 +40,14 @@ func (job *Job) locate(a int, cell, offset float32) Location {
 		found.Turns = floor32(found.Cell / (last + 1))
 		found.Cell = clampCell(found.Cell-float32(found.Turns*(last+1)), last)
 	}
-	return found
 }
 
 // walk is locate on an uneven axis.
-func (job *Job) walk(a int, cell, offset float32) Location {
+func (job *Job) walk(a int, cell, offset float32, found *Location) {
 	axis := &job.Axes[a]
 	wraps := job.Uses(PeriodicX << a)
 	at, last := int32(cell), int32(axis.Last)
 	width := axis.Widths[at]
-	var found Location
 	for offset >= width && (at < last || wraps) {
 		offset -= width
 		found.Moved = firstMove(found.Moved, width)
@@ -69,7 +69,6 @@ func (job *Job) walk(a int, cell, offset float32) Location {
 		found.Moved = firstMove(found.Moved, -width)
 	}
 	found.Cell, found.Offset, found.Width, found.Fraction = float32(at), offset, width, offset/width
-	return found
 }
 
 func firstMove(before, move float32) float32 {
@@ -91,7 +90,8 @@ func (job *Job) land(from *Position, move Vector) Landing {
 	var landing Landing
 	inside := true
 	for a := range 3 {
-		found := job.locate(a, from.Cell[a], from.Offset[a]+move[a])
+		var found Location
+		job.locate(a, from.Cell[a], from.Offset[a]+move[a], &found)
 		landing.At.Cell[a], landing.At.Offset[a] = found.Cell, found.Offset
 		landing.Moved[a], landing.Turns[a] = found.Moved, found.Turns
 		inside = both(inside, both(found.Fraction >= job.Axes[a].Low, found.Fraction <= job.Axes[a].High))

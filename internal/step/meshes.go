@@ -18,9 +18,15 @@ func (job *Job) MayCross(at *Position, move Vector) bool {
 	crosses := index != 0
 	if !job.Uses(Adaptive) && rarely(index > 0) {
 		slab := &job.Surfaces.Slabs[index]
-		from := slab.Normal.dot(job.GridPoint(at))
-		to := from + slab.Normal.dot(Point{float64(move[0]), float64(move[1]), float64(move[2])})
-		crosses = greater64(from, to) >= slab.Low && lesser64(from, to) <= slab.High
+		point := at.Cell.plus(at.Offset)
+		for a := range 3 {
+			if job.Uses(UnevenX << a) {
+				point[a] = float32(job.GridPoint(at)[a])
+			}
+		}
+		from := slab.Normal.dot(point)
+		to := from + slab.Normal.dot(move)
+		crosses = greater(from, to) >= slab.Low && lesser(from, to) <= slab.High
 	}
 	return crosses
 }

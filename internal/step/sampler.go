@@ -49,7 +49,8 @@ func (s *Sampler) visit(job *Job, from, offset Vector, careful bool) {
 	}
 	var cell Vector
 	for a := range 3 {
-		found := job.locate(a, from[a], offset[a])
+		var found Location
+		job.locate(a, from[a], offset[a], &found)
 		cell[a], s.width[a], s.shift[a], s.fraction[a] = found.Cell, found.Width, found.Moved, saturate(found.Fraction)
 	}
 	s.cell = cell

@@ -31,7 +31,7 @@ type Slope struct {
 	Speed float32
 }
 
-func (s *Sampler) sample(job *Job, cell Vector, stage Stage, careful bool) Sample {
+func (s *Sampler) sample(job *Job, cell Vector, stage *Stage, careful bool, sample *Sample) {
 	needsSpeed := job.Uses(ratesNeedSpeed) || stage.First && job.Uses(eventsNeedSpeed)
 	s.visit(job, cell, stage.Offset, careful)
 	var restored Vector
@@ -39,7 +39,7 @@ func (s *Sampler) sample(job *Job, cell Vector, stage Stage, careful bool) Sampl
 		restored = s.blendRestored(careful)
 	}
 	v := s.stored(job, stage.When, careful)
-	sample := Sample{Vector: v}
+	sample.Vector = v
 	if job.Uses(UnitSamples|carriedFeatures) || needsSpeed && !job.Uses(UnitNodes) {
 		scaled := job.tangential(v).scaledLength()
 		sample.Norm, sample.Speed = scaled.value(), scaled.value()
@@ -53,19 +53,21 @@ func (s *Sampler) sample(job *Job, cell Vector, stage Stage, careful bool) Sampl
 	if needsSpeed && job.Uses(UnitNodes) {
 		sample.Speed = job.tangential(restored).length()
 	}
-	return sample
 }
 
-func (s *Sampler) slope(job *Job, cell Vector, stage Stage, careful bool) Slope {
-	sample := s.sample(job, cell, stage, careful)
-	slope := Slope{Move: job.gridVelocity(sample.Vector, cell, stage.Offset), Rates: job.rates(&sample)}
+func (s *Sampler) slope(job *Job, cell Vector, stage *Stage, careful bool, slope *Slope) {
+	var sample Sample
+	s.sample(job, cell, stage, careful, &sample)
+	slope.Move = job.gridVelocity(sample.Vector, cell, stage.Offset)
+	if job.Uses(carriedFeatures) {
+		slope.Rates = job.rates(&sample)
+	}
 	if job.Uses(UnitSamples) {
 		slope.Tangent = sample.Vector
 	}
 	if stage.First && job.Uses(eventsNeedSpeed) {
 		slope.Speed = sample.Speed
 	}
-	return slope
 }
 
 // longestMove keeps the sums of an absurdly long step finite, so that it can still be cut at a face.

@@ -79,7 +79,8 @@ func TestLocatingOnAnUnevenPeriodicAxis(t *testing.T) {
 		// A missing node gives NaN, which must not set off a long search.
 		float32(math.NaN()): {Cell: 1, Width: 4},
 	} {
-		got := job.locate(0, 1, offset)
+		var got Location
+		job.locate(0, 1, offset, &got)
 		if got.Moved = 0; got != want { // Moved is only a hint to the sampler
 			t.Errorf("%g from the middle cell is %+v, want %+v", offset, got, want)
 		}

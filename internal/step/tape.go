@@ -68,19 +68,25 @@ func (job *Job) write(line *Line, tape *Tape, place int64) {
 	if entry := job.EntryOf(line); job.Uses(KeepsPoints) {
 		tape.Points[place+int64(entry.Slot)] = entry.Point
 	} else {
-		tape.States[place+int64(entry.Slot)] = job.StateOf(line)
+		job.CopyState(line, &tape.States[place+int64(entry.Slot)])
 	}
 }
 
 // StateOf returns the line's state, with its t. It keeps the stop only where the field is not to be sampled:
 // outside, in a solid, and where the line is Waiting, since that point will be kept again.
 func (job *Job) StateOf(line *Line) State {
-	state := line.State
-	state.T, state.Face, state.Surface = job.TimeOf(line), 0, 0
-	if state.Stop != flow.StopOutside && state.Stop != InsideSolid && state.Stop != Waiting {
-		state.Stop = Running
-	}
+	var state State
+	job.CopyState(line, &state)
 	return state
+}
+
+// CopyState is StateOf, into a state's place.
+func (job *Job) CopyState(line *Line, to *State) {
+	*to = line.State
+	to.T, to.Face, to.Surface = job.TimeOf(line), 0, 0
+	if stop := line.State.Stop; stop != flow.StopOutside && stop != InsideSolid && stop != Waiting {
+		to.Stop = Running
+	}
 }
 
 // EndPoints stores where each line is in the world, as three float32.

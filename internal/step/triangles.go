@@ -12,10 +12,11 @@ type Box struct {
 	Low, High Point
 }
 
-// A Slab holds all triangles near one bin: they lie where Normal · point is between Low and High.
+// A Slab holds all triangles near one bin: they lie where Normal · point is between Low and High,
+// which allow for the rounding of that product.
 type Slab struct {
-	Normal    Point
-	Low, High float64
+	Normal    Vector
+	Low, High float32
 }
 
 // A Solid is a closed mesh.

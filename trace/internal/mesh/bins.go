@@ -19,6 +19,8 @@ type binner struct {
 	starts [3][]float64
 	// margin covers all rounding between a step and its chord. reach is how far from its bin a step can get.
 	margin, reach float64
+	// rounding is more than float32 loses of a height over a slab, anywhere in the domain.
+	rounding float64
 }
 
 // fillBins gives each bin near a triangle a slab that holds all such triangles. For a smooth surface the slab
@@ -42,6 +44,7 @@ func fillBins(ctx context.Context, job *step.Job) error {
 		for bin := range int(m.BinDims[a]) + 1 {
 			b.starts[a] = append(b.starts[a], cellStart(job, a, bin<<m.BinShift))
 		}
+		b.rounding += float64(0x1p-20 * (b.starts[a][m.BinDims[a]] - b.starts[a][0] + b.reach))
 	}
 	for i := range m.Triangles {
 		if i%1024 == 0 && ctx.Err() != nil {
@@ -88,12 +91,14 @@ func (b *binner) widen(bin *int32, triangle *step.Triangle, normal step.Point) {
 	m := b.surfaces
 	if *bin == 0 {
 		*bin = int32(len(m.Slabs))
-		m.Slabs = append(m.Slabs, step.Slab{Normal: normal, Low: math.Inf(1), High: math.Inf(-1)})
+		rounded := step.Vector{float32(normal[0]), float32(normal[1]), float32(normal[2])}
+		m.Slabs = append(m.Slabs, step.Slab{Normal: rounded, Low: float32(math.Inf(1)), High: float32(math.Inf(-1))})
 	}
-	slab := &m.Slabs[*bin]
+	slab, margin := &m.Slabs[*bin], b.margin+b.rounding
+	normal = step.Point{float64(slab.Normal[0]), float64(slab.Normal[1]), float64(slab.Normal[2])}
 	for _, corner := range triangle.Corners {
-		height := dot(slab.Normal, corner)
-		slab.Low, slab.High = min(slab.Low, height-b.margin), max(slab.High, height+b.margin)
+		height := dot(normal, corner)
+		slab.Low, slab.High = min(slab.Low, float32(height-margin)), max(slab.High, float32(height+margin))
 	}
 }
 

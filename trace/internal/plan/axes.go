@@ -143,11 +143,8 @@ func (p *Plan) weighAxes() {
 	}
 	weights := exact.Unit(exact.Scale(exact.Vector(lengths), 1/slices.Max(lengths[:])))
 	for a, weight := range exact.Array(weights) {
-		axis := &p.Job.Axes[a]
-		axis.Weight, axis.NearSeed = 0, flow.MaxAxisNodes
 		if weight > 0 {
-			// A step closes a line only from within one and a half of its length.
-			axis.Weight, axis.NearSeed = weight, float32(min(1.6/weight+2, flow.MaxAxisNodes))
+			p.Job.Axes[a].Weight = weight
 		}
 	}
 }

@@ -16,9 +16,8 @@ func (t triple) plusTimes(u triple, s float32) triple {
 
 // A sampler is step.Sampler for an even grid that is held whole.
 type sampler struct {
-	job *step.Job
-	// fraction is where the last stage lay in cell.
-	cell, fraction triple
+	job  *step.Job
+	cell triple
 	// lower has the first node of each of the cell's edges along y, and differences the way to the second.
 	lower, differences [4]triple
 }
@@ -27,7 +26,8 @@ func newSampler(job *step.Job) sampler {
 	return sampler{job: job, cell: triple{x: float32(math.NaN())}}
 }
 
-func (s *sampler) visit(cellX, cellY, cellZ, offsetX, offsetY, offsetZ float32) {
+// visitAndBlend0 samples the first layer at an offset from a cell.
+func (s *sampler) visitAndBlend0(cellX, cellY, cellZ, offsetX, offsetY, offsetZ float32) (x, y, z float32) {
 	from, offset := triple{cellX, cellY, cellZ}, triple{offsetX, offsetY, offsetZ}
 	at := offset.minus(s.cell.minus(from))
 	// Negative numbers and NaN have greater bits than 1.
@@ -42,7 +42,11 @@ func (s *sampler) visit(cellX, cellY, cellZ, offsetX, offsetY, offsetZ float32) 
 		at = offset.minus(cell.minus(from))
 		at = triple{clamp(at.x, 1), clamp(at.y, 1), clamp(at.z, 1)}
 	}
-	s.fraction = at
+	low, high := s.lower[0].plusTimes(s.differences[0], at.y), s.lower[1].plusTimes(s.differences[1], at.y)
+	low = low.plusTimes(s.lower[2].plusTimes(s.differences[2], at.y).minus(low), at.z)
+	high = high.plusTimes(s.lower[3].plusTimes(s.differences[3], at.y).minus(high), at.z)
+	v := low.plusTimes(high.minus(low), at.x)
+	return v.x, v.y, v.z
 }
 
 func floor(x float32) float32 { return float32(math.Floor(float64(x))) }
@@ -63,14 +67,4 @@ func (s *sampler) fetch(cell triple) {
 		s.differences[edge] = triple{upper[0] - lower[0], upper[1] - lower[1], upper[2] - lower[2]}
 	}
 	s.cell = cell
-}
-
-// blend0 blends the first layer.
-func (s *sampler) blend0() (x, y, z float32) {
-	at := s.fraction
-	low, high := s.lower[0].plusTimes(s.differences[0], at.y), s.lower[1].plusTimes(s.differences[1], at.y)
-	low = low.plusTimes(s.lower[2].plusTimes(s.differences[2], at.y).minus(low), at.z)
-	high = high.plusTimes(s.lower[3].plusTimes(s.differences[3], at.y).minus(high), at.z)
-	v := low.plusTimes(high.minus(low), at.x)
-	return v.x, v.y, v.z
 }

@@ -48,13 +48,16 @@ func (t *tracer) keep(lanes laneSet) {
 		t.keepPoints(b, lanes, address(tape.Points), len(tape.Points))
 		return
 	}
+	// All are unloaded first, since copying a line stalls until the stores into it are done.
+	for each := lanes; each != 0; each &= each - 1 {
+		t.unload(lowest(each))
+	}
 	for ; lanes != 0; lanes &= lanes - 1 {
 		i := lowest(lanes)
-		t.unload(i)
 		slot := b.places[i] + int64(b.entryOfResult.Slot[i])
 		ahead := slot + 2*int64(t.lines[i].Sign())
 		t.prefetchLine(b, address(tape.States)+uintptr(ahead)*unsafe.Sizeof(step.State{}))
-		tape.States[slot] = t.job.StateOf(&t.lines[i])
+		t.job.CopyState(&t.lines[i], &tape.States[slot])
 	}
 }
 

@@ -48,7 +48,7 @@ func randomJob(t *testing.T, seed uint64) (*step.Job, []step.Line) {
 
 func (m *maker) axis(a int) {
 	nodes := oneOf(m, 1, 2, 3, 5, 8, 9, 12, 12, 17)
-	axis := step.Axis{Origin: m.NormFloat64(), Unit: oneOf(m, 1, 0.3, -0.7), Nodes: float32(nodes), High: 1, Seam: 2, Weight: 0.577, NearSeed: 4.8}
+	axis := step.Axis{Origin: m.NormFloat64(), Unit: oneOf(m, 1, 0.3, -0.7), Nodes: float32(nodes), High: 1, Seam: 2, Weight: 0.577}
 	m.job.Volume.Dims[a] = int32(nodes)
 	cells := nodes - 1
 	periodic := nodes > 1 && m.sometimes(4, step.PeriodicX<<a)

@@ -3,6 +3,7 @@ package scalar
 
 import (
 	"fmt"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ func Generate(source *dataflow.Source) (string, error) {
 			return "", err
 		}
 		fmt.Fprintf(&out, "\nfunc %s(job *step.Job, line *step.Line, s *sampler) bool {\n", variant.name)
-		(&function{&out, program, map[*dataflow.Node]string{}}).write()
+		(&function{Builder: &out, Program: program, variables: map[*dataflow.Node]string{}}).write()
 		out.WriteString("}\n")
 	}
 	return out.String(), nil
@@ -36,6 +37,9 @@ type function struct {
 	*strings.Builder
 	*dataflow.Program
 	variables map[*dataflow.Node]string
+	// callee and arguments are those of the calls that wait.
+	callee    string
+	arguments []string
 }
 
 // spell returns a node's variable. What lies in the job or the line is read where it is used.
@@ -49,6 +53,15 @@ func (f *function) spell(n *dataflow.Node) string {
 	return n.Spell(f.spell)
 }
 
+func (f *function) uses(n *dataflow.Node) (count int) {
+	for _, user := range f.Nodes {
+		if slices.Contains(user.Args, n) {
+			count++
+		}
+	}
+	return count
+}
+
 func (f *function) declare(n *dataflow.Node) string {
 	f.variables[n] = fmt.Sprint("v", len(f.variables))
 	return f.variables[n]
@@ -60,6 +73,8 @@ func (f *function) write() {
 	for _, n := range f.Nodes {
 		switch {
 		case n.Uniform || n.Op == dataflow.Load:
+		case n.Kind == types.Bool && n.Op != dataflow.Store && f.uses(n) == 1:
+			// Within an expression it becomes a branch, and is never a number.
 		case n.Op == dataflow.Call:
 			f.call(n)
 		case n.Op == dataflow.Store && n.Path[0] == f.Result:
@@ -75,18 +90,24 @@ func (f *function) write() {
 }
 
 // call passes the sampler each number by itself, and takes each number of its result.
+// A call with no result waits, and is made as one with the next: visit and blend0 become visitAndBlend0.
 func (f *function) call(call *dataflow.Node) {
-	var arguments, results []string
-	for _, argument := range call.Args {
-		arguments = append(arguments, f.spell(argument))
+	if f.callee == "" {
+		f.callee = call.Text
+	} else {
+		f.callee += "And" + strings.ToUpper(call.Text[:1]) + call.Text[1:]
 	}
+	for _, argument := range call.Args {
+		f.arguments = append(f.arguments, f.spell(argument))
+	}
+	var results []string
 	for _, n := range f.Nodes {
 		if n.Op == dataflow.Load && slices.Contains(n.Args, call) {
 			results = append(results, f.declare(n))
 		}
 	}
 	if results != nil {
-		fmt.Fprintf(f, "%s := ", strings.Join(results, ", "))
+		fmt.Fprintf(f, "%s := s.%s(%s)\n", strings.Join(results, ", "), f.callee, strings.Join(f.arguments, ", "))
+		f.callee, f.arguments = "", nil
 	}
-	fmt.Fprintf(f, "s.%s(%s)\n", call.Text, strings.Join(arguments, ", "))
 }

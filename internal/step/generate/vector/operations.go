@@ -100,13 +100,14 @@ func (c *compiler) integerArithmetic(n *node) *quantity {
 	} else if ok {
 		return c.twoArguments(opcodes[1], n, 0)
 	}
-	if n.Kind != types.Int32 || n.Op != "/" && n.Op != "%" {
+	if n.Kind != types.Int32 || n.Op != "/" && n.Op != "%" || !n.Args[1].Uniform {
 		return nil
 	}
-	// There is no division of integers, but that of float64 is exact enough for all of them.
-	a, b := c.of(n.Args[0])[0], c.of(n.Args[1])[0]
-	above, below := c.widen("VCVTDQ2PD", a), c.widen("VCVTDQ2PD", b)
-	quotient := c.narrow("VCVTTPD2DQ", c.do("VDIVPD", below[0], above[0]), c.do("VDIVPD", below[1], above[1]))
+	// There is no division of integers. A reciprocal that is a hair too large gives every quotient, in float64.
+	home := c.splatPlace("float64Splat((1 + 0x1p-40) / float64(" + n.Args[1].Go() + "))")
+	a, b, reciprocal := c.of(n.Args[0])[0], c.of(n.Args[1])[0], &quantity{home: &home}
+	wide := c.widen("VCVTDQ2PD", a)
+	quotient := c.narrow("VCVTTPD2DQ", c.do("VMULPD", reciprocal, wide[0]), c.do("VMULPD", reciprocal, wide[1]))
 	if n.Op == "%" {
 		return c.do("VPSUBD", c.commutative("VPMULLD", quotient, b), a)
 	}
