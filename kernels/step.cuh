@@ -474,7 +474,7 @@ INLINE int64_t Job_Slot(Job* job, int32_t steps);
 INLINE int32_t Job_slot(Job* job, int32_t steps);
 INLINE bool Job_Writes(Job* job, Line* line);
 INLINE bool Job_Due(Job* job, Line* line);
-INLINE Entry Job_EntryOf(Job* job, Line* line);
+INLINE void Job_MakeEntry(Job* job, Line* line, Entry* entry);
 INLINE void Job_Keep(Job* job, Line* line, Tape* tape, int64_t place);
 INLINE void Job_KeepIfDue(Job* job, Line* line, Tape* tape, int64_t place);
 INLINE void Job_write(Job* job, Line* line, Tape* tape, int64_t place);
@@ -2613,16 +2613,20 @@ INLINE bool Job_Due(Job* job, Line* line) {
   return (((job->Every == 1) || ((line->Steps % job->Every) == 0)) && Job_Writes(job, line));
 }
 
-INLINE Entry Job_EntryOf(Job* job, Line* line) {
-  Entry entry = Entry{Job_slot(job, line->Steps)};
-  if ((line->Size < 0x0p+00f)) {
-    entry.Slot = (-entry.Slot);
+INLINE void Job_MakeEntry(Job* job, Line* line, Entry* entry) {
+  {
+    entry->Slot = Job_slot(job, line->Steps);
+    if ((line->Size < 0x0p+00f)) {
+      entry->Slot = (-entry->Slot);
+    }
   }
   if (Job_Uses(job, 140737488355328ul)) {
     Point point = Job_World(job, (&line->State));
-    entry.Point = Vector{{float(point[0l]), float(point[1l]), float(point[2l])}};
+    UNROLL
+    for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
+      entry->Point[a] = float(point[a]);
+    }
   }
-  return entry;
 }
 
 INLINE void Job_Keep(Job* job, Line* line, Tape* tape, int64_t place) {
@@ -2638,8 +2642,9 @@ INLINE void Job_KeepIfDue(Job* job, Line* line, Tape* tape, int64_t place) {
 }
 
 INLINE void Job_write(Job* job, Line* line, Tape* tape, int64_t place) {
+  Entry entry{};
   {
-    Entry entry = Job_EntryOf(job, line);
+    Job_MakeEntry(job, line, (&entry));
     if (Job_Uses(job, 140737488355328ul)) {
       tape->Points[(place + int64_t(entry.Slot))] = entry.Point;
     }

@@ -18,7 +18,7 @@
 //
 //   - What a kernel reaches keeps to numbers, arrays, structs, pointers, and slices that are only indexed; to functions
 //     with at most one result; and to if, for and switch. A comment "cuda:noinline" keeps a function out of line.
-//   - What [Job.TryStep], [Job.Due] and [Job.EntryOf] reach also has only loops of a constant count, with no break or
+//   - What [Job.TryStep], [Job.Due] and [Job.MakeEntry] reach also has only loops of a constant count, with no break or
 //     continue, and indexes arrays by constants. Integers that differ between lines have 32 bits. The vector paths
 //     compute both sides of an if, unless its condition is the same for all lines or is wrapped in rarely.
 //

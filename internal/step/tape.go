@@ -37,17 +37,17 @@ type Entry struct {
 	Point Vector
 }
 
-// EntryOf returns the entry of the line's present point.
-func (job *Job) EntryOf(line *Line) Entry {
-	entry := Entry{Slot: job.slot(line.Steps)}
-	if line.Size < 0 {
+// MakeEntry fills in the entry of the line's present point.
+func (job *Job) MakeEntry(line *Line, entry *Entry) {
+	if entry.Slot = job.slot(line.Steps); line.Size < 0 {
 		entry.Slot = -entry.Slot
 	}
 	if job.Uses(KeepsPoints) {
 		point := job.World(&line.State)
-		entry.Point = Vector{float32(point[0]), float32(point[1]), float32(point[2])}
+		for a := range 3 {
+			entry.Point[a] = float32(point[a])
+		}
 	}
-	return entry
 }
 
 // Keep writes the line's present point into its slot, where a later one may replace it. The seed's slot is at place.
@@ -65,7 +65,8 @@ func (job *Job) KeepIfDue(line *Line, tape *Tape, place int64) {
 }
 
 func (job *Job) write(line *Line, tape *Tape, place int64) {
-	if entry := job.EntryOf(line); job.Uses(KeepsPoints) {
+	var entry Entry
+	if job.MakeEntry(line, &entry); job.Uses(KeepsPoints) {
 		tape.Points[place+int64(entry.Slot)] = entry.Point
 	} else {
 		job.CopyState(line, &tape.States[place+int64(entry.Slot)])

@@ -63,8 +63,10 @@ type constants struct {
 	// leads has the steps from a landing to the cells ahead. RK4 has no use for the first.
 	leads     [3]float32
 	slotNodes int32
-	axes      [3]axis
-	pages     uintptr
+	// strides has those of y and z, exactly enough for a guess.
+	strides [2]float32
+	axes    [3]axis
+	pages   uintptr
 }
 
 // A block is lines in the middle of a try at a step, one in each lane. It holds no pointers, so that it is

@@ -7,107 +7,110 @@ import (
 )
 
 // tryPlainFeatures are those with which tryPlain can run.
-const tryPlainFeatures = 0x1c0000014003f
+const tryPlainFeatures step.Features = 0x180000014003f
+
+// tryUnitSamplesFeatures are those with which tryUnitSamples can run.
+const tryUnitSamplesFeatures step.Features = 0x1c0000014003f
 
 // tryAnyFeatures are those with which tryAny can run.
-const tryAnyFeatures = 0x1e070181c063f
+const tryAnyFeatures step.Features = 0x1e070181c063f
 
 // dueFeatures are those with which due can run.
-const dueFeatures = 0x1e070181c063f
+const dueFeatures step.Features = 0x1e070181c063f
 
-// entryOfFeatures are those with which entryOf can run.
-const entryOfFeatures = 0x1e070181c063f
+// makeEntryFeatures are those with which makeEntry can run.
+const makeEntryFeatures step.Features = 0x1e070181c063f
 
-const generatedPasses = 20
+const generatedPasses = 24
 
 // prepare works out what is the same for all lines of a job.
 func (b *block) prepare(job *step.Job) {
-	b.splats[0] = float32Splat(float32(job.Geometry.Metric[0][0]))
-	b.splats[1] = float32Splat(float32(job.Geometry.Metric[1][1]))
-	b.splats[2] = float32Splat(float32(job.Geometry.Metric[2][2]))
-	b.splats[3] = bitsSplat(0x7fffffff7fffffff)
-	b.splats[4] = float32Splat(float32(1.1754944e-38))
-	b.splats[5] = intSplat(int64(uint32(2139095040)))
-	b.splats[6] = float32Splat(float32(1))
-	b.splats[7] = float32Splat(float32(job.Geometry.Scale[0][0]))
-	b.splats[8] = float32Splat(float32(job.Geometry.Scale[1][1]))
-	b.splats[9] = float32Splat(float32(job.Geometry.Scale[2][2]))
-	b.splats[10] = float32Splat(float32(0))
-	b.splats[11] = float32Splat(float32(0.5))
-	b.splats[12] = float32Splat(float32(0.16666667))
-	b.splats[13] = float32Splat(float32(job.Limits.Move))
-	b.splats[14] = intSplat(int64(int32(int32(job.Limits.TimeSteps) - int32(1))))
-	b.splats[15] = bitsSplat(0xffffffffffffffff)
+	b.splats[0] = float32Splat(float32(job.Geometry.Scale[0][0]))
+	b.splats[1] = float32Splat(float32(job.Geometry.Scale[1][1]))
+	b.splats[2] = float32Splat(float32(job.Geometry.Scale[2][2]))
+	b.splats[3] = float32Splat(float32(0))
+	b.splats[4] = float32Splat(float32(0.5))
+	b.splats[5] = float32Splat(float32(0.16666667))
+	b.splats[6] = bitsSplat(0x7fffffff7fffffff)
+	b.splats[7] = float32Splat(float32(job.Limits.Move))
+	b.splats[8] = intSplat(int64(int32(int32(job.Limits.TimeSteps) - int32(1))))
+	b.splats[9] = intSplat(int64(int32(1)))
+	b.splats[10] = float32Splat(float32(job.Geometry.Metric[0][0]))
+	b.splats[11] = float32Splat(float32(job.Geometry.Metric[1][1]))
+	b.splats[12] = float32Splat(float32(job.Geometry.Metric[2][2]))
+	b.splats[13] = float32Splat(float32(1.1754944e-38))
+	b.splats[14] = intSplat(int64(uint32(2139095040)))
+	b.splats[15] = float32Splat(float32(1))
 	b.splats[16] = float32Splat(float32(0.25))
-	b.splats[17] = intSplat(int64(int32(1)))
-	b.splats[18] = float32Splat(float32(-1))
-	b.splats[19] = float64Splat(float64(0))
-	b.splats[20] = float64Splat(float64(job.Limits.Time))
-	b.splats[21] = float64Splat(float64(job.Series[0]))
-	b.splats[22] = float64Splat(float64(job.Series[1]))
-	b.splats[23] = float64Splat(float64(job.Window[1]))
-	b.splats[24] = float64Splat(float64(job.Window[0]))
-	b.splats[25] = float64Splat(float64(job.Step))
-	b.splats[26] = bitsSplat(0x7fffffffffffffff)
-	b.splats[27] = float64Splat(float64(1.000244140625))
-	b.splats[28] = float64Splat(float64(float64(job.Step) * float64(9.313225746154785e-10)))
-	b.splats[29] = float64Splat(float64(float64(job.Window[1]) - float64(job.Window[0])))
-	b.splats[30] = float32Splat(float32(job.Geometry.Metric[0][1]))
-	b.splats[31] = float32Splat(float32(job.Geometry.Metric[0][2]))
-	b.splats[32] = float32Splat(float32(job.Geometry.Metric[1][0]))
-	b.splats[33] = float32Splat(float32(job.Geometry.Metric[1][2]))
-	b.splats[34] = float32Splat(float32(job.Geometry.Metric[2][0]))
-	b.splats[35] = float32Splat(float32(job.Geometry.Metric[2][1]))
-	b.splats[36] = float32Splat(float32(job.Geometry.Scale[0][1]))
-	b.splats[37] = float32Splat(float32(job.Geometry.Scale[0][2]))
-	b.splats[38] = float32Splat(float32(job.Geometry.Scale[1][0]))
-	b.splats[39] = float32Splat(float32(job.Geometry.Scale[1][2]))
-	b.splats[40] = float32Splat(float32(job.Geometry.Scale[2][0]))
-	b.splats[41] = float32Splat(float32(job.Geometry.Scale[2][1]))
-	b.splats[42] = intSplat(int64(uint32(max(len(job.Geometry.Latitudes)-1, 0))))
-	b.splats[43] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Latitudes))))
-	b.splats[44] = float32Splat(float32(job.Geometry.Degrees))
-	b.splats[45] = float32Splat(float32(90))
-	b.splats[46] = float32Splat(float32(0.0001))
-	b.splats[47] = float32Splat(float32(0.017453292))
-	b.splats[48] = float32Splat(float32(-2.5052108e-08))
-	b.splats[49] = float32Splat(float32(2.7557319e-06))
-	b.splats[50] = float32Splat(float32(-0.0001984127))
-	b.splats[51] = float32Splat(float32(0.008333334))
-	b.splats[52] = float32Splat(float32(-0.16666667))
-	b.splats[53] = float32Splat(float32(4.2535296e+37))
-	b.splats[54] = float32Splat(float32(0.2))
-	b.splats[55] = float32Splat(float32(float64(float64(job.Step) / float64(float64(job.Window[1])-float64(job.Window[0])))))
-	b.splats[56] = float32Splat(float32(0.075))
-	b.splats[57] = float32Splat(float32(0.225))
-	b.splats[58] = float32Splat(float32(0.3))
-	b.splats[59] = float32Splat(float32(0.9777778))
-	b.splats[60] = float32Splat(float32(-3.7333333))
-	b.splats[61] = float32Splat(float32(3.5555556))
-	b.splats[62] = float32Splat(float32(0.8))
-	b.splats[63] = float32Splat(float32(2.9525986))
-	b.splats[64] = float32Splat(float32(-11.595794))
-	b.splats[65] = float32Splat(float32(9.822893))
-	b.splats[66] = float32Splat(float32(-0.29080933))
-	b.splats[67] = float32Splat(float32(0.8888889))
-	b.splats[68] = float32Splat(float32(2.8462753))
-	b.splats[69] = float32Splat(float32(-10.757576))
-	b.splats[70] = float32Splat(float32(8.906423))
-	b.splats[71] = float32Splat(float32(0.2784091))
-	b.splats[72] = float32Splat(float32(-0.27353132))
-	b.splats[73] = float32Splat(float32(0.091145836))
-	b.splats[74] = float32Splat(float32(0.4492363))
-	b.splats[75] = float32Splat(float32(0.6510417))
-	b.splats[76] = float32Splat(float32(-0.3223762))
-	b.splats[77] = float32Splat(float32(0.13095239))
-	b.splats[78] = float32Splat(float32(0.0012326388))
-	b.splats[79] = float32Splat(float32(-0.0042527704))
-	b.splats[80] = float32Splat(float32(0.036979165))
-	b.splats[81] = float32Splat(float32(-0.0508638))
-	b.splats[82] = float32Splat(float32(0.041904762))
-	b.splats[83] = float32Splat(float32(-0.025))
-	b.splats[84] = float32Splat(float32(3.4028235e+38))
-	b.splats[85] = float32Splat(float32(job.Limits.Speed))
+	b.splats[17] = float32Splat(float32(-1))
+	b.splats[18] = float64Splat(float64(0))
+	b.splats[19] = float64Splat(float64(job.Limits.Time))
+	b.splats[20] = float64Splat(float64(job.Series[0]))
+	b.splats[21] = float64Splat(float64(job.Series[1]))
+	b.splats[22] = float64Splat(float64(job.Window[1]))
+	b.splats[23] = float64Splat(float64(job.Window[0]))
+	b.splats[24] = float64Splat(float64(job.Step))
+	b.splats[25] = bitsSplat(0x7fffffffffffffff)
+	b.splats[26] = float64Splat(float64(1.000244140625))
+	b.splats[27] = float64Splat(float64(float64(job.Step) * float64(9.313225746154785e-10)))
+	b.splats[28] = float64Splat(float64(float64(job.Window[1]) - float64(job.Window[0])))
+	b.splats[29] = float32Splat(float32(job.Geometry.Metric[0][1]))
+	b.splats[30] = float32Splat(float32(job.Geometry.Metric[0][2]))
+	b.splats[31] = float32Splat(float32(job.Geometry.Metric[1][0]))
+	b.splats[32] = float32Splat(float32(job.Geometry.Metric[1][2]))
+	b.splats[33] = float32Splat(float32(job.Geometry.Metric[2][0]))
+	b.splats[34] = float32Splat(float32(job.Geometry.Metric[2][1]))
+	b.splats[35] = float32Splat(float32(job.Geometry.Scale[0][1]))
+	b.splats[36] = float32Splat(float32(job.Geometry.Scale[0][2]))
+	b.splats[37] = float32Splat(float32(job.Geometry.Scale[1][0]))
+	b.splats[38] = float32Splat(float32(job.Geometry.Scale[1][2]))
+	b.splats[39] = float32Splat(float32(job.Geometry.Scale[2][0]))
+	b.splats[40] = float32Splat(float32(job.Geometry.Scale[2][1]))
+	b.splats[41] = intSplat(int64(uint32(max(len(job.Geometry.Latitudes)-1, 0))))
+	b.splats[42] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Latitudes))))
+	b.splats[43] = float32Splat(float32(job.Geometry.Degrees))
+	b.splats[44] = float32Splat(float32(90))
+	b.splats[45] = float32Splat(float32(0.0001))
+	b.splats[46] = float32Splat(float32(0.017453292))
+	b.splats[47] = float32Splat(float32(-2.5052108e-08))
+	b.splats[48] = float32Splat(float32(2.7557319e-06))
+	b.splats[49] = float32Splat(float32(-0.0001984127))
+	b.splats[50] = float32Splat(float32(0.008333334))
+	b.splats[51] = float32Splat(float32(-0.16666667))
+	b.splats[52] = float32Splat(float32(4.2535296e+37))
+	b.splats[53] = float32Splat(float32(0.2))
+	b.splats[54] = float32Splat(float32(float64(float64(job.Step) / float64(float64(job.Window[1])-float64(job.Window[0])))))
+	b.splats[55] = float32Splat(float32(0.075))
+	b.splats[56] = float32Splat(float32(0.225))
+	b.splats[57] = float32Splat(float32(0.3))
+	b.splats[58] = float32Splat(float32(0.9777778))
+	b.splats[59] = float32Splat(float32(-3.7333333))
+	b.splats[60] = float32Splat(float32(3.5555556))
+	b.splats[61] = float32Splat(float32(0.8))
+	b.splats[62] = float32Splat(float32(2.9525986))
+	b.splats[63] = float32Splat(float32(-11.595794))
+	b.splats[64] = float32Splat(float32(9.822893))
+	b.splats[65] = float32Splat(float32(-0.29080933))
+	b.splats[66] = float32Splat(float32(0.8888889))
+	b.splats[67] = float32Splat(float32(2.8462753))
+	b.splats[68] = float32Splat(float32(-10.757576))
+	b.splats[69] = float32Splat(float32(8.906423))
+	b.splats[70] = float32Splat(float32(0.2784091))
+	b.splats[71] = float32Splat(float32(-0.27353132))
+	b.splats[72] = float32Splat(float32(0.091145836))
+	b.splats[73] = float32Splat(float32(0.4492363))
+	b.splats[74] = float32Splat(float32(0.6510417))
+	b.splats[75] = float32Splat(float32(-0.3223762))
+	b.splats[76] = float32Splat(float32(0.13095239))
+	b.splats[77] = float32Splat(float32(0.0012326388))
+	b.splats[78] = float32Splat(float32(-0.0042527704))
+	b.splats[79] = float32Splat(float32(0.036979165))
+	b.splats[80] = float32Splat(float32(-0.0508638))
+	b.splats[81] = float32Splat(float32(0.041904762))
+	b.splats[82] = float32Splat(float32(-0.025))
+	b.splats[83] = float32Splat(float32(3.4028235e+38))
+	b.splats[84] = float32Splat(float32(job.Limits.Speed))
+	b.splats[85] = bitsSplat(0xffffffffffffffff)
 	b.splats[86] = float64Splat(float64(job.CarriedScales[0]))
 	b.splats[87] = float64Splat(float64(float64(job.Limits.Length) * float64(0.9999995231628418)))
 	b.splats[88] = float32Splat(float32(float64(job.Axes[0].Weight)))
@@ -192,69 +195,69 @@ func (b *block) prepare(job *step.Job) {
 	b.splats[167] = float64Splat(float64(job.Geometry.Directions[2][0]))
 	b.splats[168] = float64Splat(float64(job.Geometry.Directions[2][1]))
 	b.splats[169] = float64Splat(float64(job.Geometry.Directions[2][2]))
-	b.guards[0] = job.Uses(step.UnitSamples)
-	b.guards[1] = !job.Uses(step.UnitSamples)
-	b.guards[2] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ)))
-	b.guards[3] = job.Uses(step.PeriodicX)
-	b.guards[4] = (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ))
-	b.guards[5] = job.Uses(step.PeriodicY)
-	b.guards[6] = job.Uses(step.PeriodicZ)
-	b.guards[7] = (job.Uses(step.Unsteady) || job.Uses(step.Adaptive))
-	b.guards[8] = job.Uses(step.Unsteady)
-	b.guards[9] = (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))
-	b.guards[10] = ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
-	b.guards[11] = job.Uses(step.Turned) && ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
-	b.guards[12] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))))))
-	b.guards[13] = (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))
-	b.guards[14] = (job.Uses(step.CarriesLength) || job.Uses(step.CarriesTime))
-	b.guards[15] = ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))
-	b.guards[16] = job.Uses(step.CarriesLength)
-	b.guards[17] = (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
-	b.guards[18] = job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
-	b.guards[19] = job.Uses(step.StopsSlow)
-	b.guards[20] = job.Uses(step.Turned)
-	b.guards[21] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || job.Uses(step.StopsAtMeshes))))
-	b.guards[22] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && job.Uses(step.LonLat)))
-	b.guards[23] = job.Uses(step.LonLat)
-	b.guards[24] = job.Uses(step.CarriesTime)
-	b.guards[25] = job.Uses(step.Adaptive)
-	b.guards[26] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
-	b.guards[27] = job.Uses(step.Unsteady) && job.Uses(step.Adaptive)
-	b.guards[28] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[29] = job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[30] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))))
-	b.guards[31] = job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[32] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))
-	b.guards[33] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
-	b.guards[34] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
-	b.guards[35] = job.Uses(step.Turned) && job.Uses(step.Adaptive)
-	b.guards[36] = job.Uses(step.LonLat) && job.Uses(step.Adaptive)
-	b.guards[37] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
-	b.guards[38] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
-	b.guards[39] = !job.Uses(step.Adaptive)
-	b.guards[40] = job.Uses(step.Unsteady) && !job.Uses(step.Adaptive)
-	b.guards[41] = job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)
-	b.guards[42] = job.Uses(step.Turned) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[43] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[44] = job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[45] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))
-	b.guards[46] = !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[47] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
-	b.guards[48] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
-	b.guards[49] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
-	b.guards[50] = job.Uses(step.Turned) && !job.Uses(step.Adaptive)
-	b.guards[51] = job.Uses(step.LonLat) && !job.Uses(step.Adaptive)
-	b.guards[52] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
-	b.guards[53] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
-	b.guards[54] = ((job.Uses(step.Turned) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))
-	b.guards[55] = ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
-	b.guards[56] = job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)
-	b.guards[57] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
-	b.guards[58] = ((job.Uses(step.CarriesTime) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.CarriesTime) && job.Uses(step.UnitSamples)))
-	b.guards[59] = (job.Uses(step.Unsteady) || (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive))))
-	b.guards[60] = job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime)
-	b.guards[61] = job.Uses(step.CarriesLength) && !job.Uses(step.CarriesTime)
-	b.guards[62] = !job.Uses(step.CarriesTime)
+	b.guards[0] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ)))
+	b.guards[1] = job.Uses(step.PeriodicX)
+	b.guards[2] = (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ))
+	b.guards[3] = job.Uses(step.PeriodicY)
+	b.guards[4] = job.Uses(step.PeriodicZ)
+	b.guards[5] = (job.Uses(step.Unsteady) || job.Uses(step.Adaptive))
+	b.guards[6] = job.Uses(step.Unsteady)
+	b.guards[7] = (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))
+	b.guards[8] = ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
+	b.guards[9] = job.Uses(step.Turned) && ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
+	b.guards[10] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))))))
+	b.guards[11] = (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))
+	b.guards[12] = job.Uses(step.UnitSamples)
+	b.guards[13] = (job.Uses(step.CarriesLength) || job.Uses(step.CarriesTime))
+	b.guards[14] = ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))
+	b.guards[15] = job.Uses(step.CarriesLength)
+	b.guards[16] = (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
+	b.guards[17] = job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
+	b.guards[18] = job.Uses(step.StopsSlow)
+	b.guards[19] = job.Uses(step.Turned)
+	b.guards[20] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || job.Uses(step.StopsAtMeshes))))
+	b.guards[21] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && job.Uses(step.LonLat)))
+	b.guards[22] = job.Uses(step.LonLat)
+	b.guards[23] = job.Uses(step.CarriesTime)
+	b.guards[24] = job.Uses(step.Adaptive)
+	b.guards[25] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
+	b.guards[26] = job.Uses(step.Unsteady) && job.Uses(step.Adaptive)
+	b.guards[27] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[28] = job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[29] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))))
+	b.guards[30] = job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[31] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))
+	b.guards[32] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
+	b.guards[33] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
+	b.guards[34] = job.Uses(step.Turned) && job.Uses(step.Adaptive)
+	b.guards[35] = job.Uses(step.LonLat) && job.Uses(step.Adaptive)
+	b.guards[36] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
+	b.guards[37] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
+	b.guards[38] = !job.Uses(step.Adaptive)
+	b.guards[39] = job.Uses(step.Unsteady) && !job.Uses(step.Adaptive)
+	b.guards[40] = job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)
+	b.guards[41] = job.Uses(step.Turned) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[42] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[43] = job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[44] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))
+	b.guards[45] = !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[46] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
+	b.guards[47] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
+	b.guards[48] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
+	b.guards[49] = job.Uses(step.Turned) && !job.Uses(step.Adaptive)
+	b.guards[50] = job.Uses(step.LonLat) && !job.Uses(step.Adaptive)
+	b.guards[51] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
+	b.guards[52] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
+	b.guards[53] = ((job.Uses(step.Turned) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))
+	b.guards[54] = ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
+	b.guards[55] = job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)
+	b.guards[56] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
+	b.guards[57] = ((job.Uses(step.CarriesTime) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.CarriesTime) && job.Uses(step.UnitSamples)))
+	b.guards[58] = (job.Uses(step.Unsteady) || (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive))))
+	b.guards[59] = job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime)
+	b.guards[60] = job.Uses(step.CarriesLength) && !job.Uses(step.CarriesTime)
+	b.guards[61] = !job.Uses(step.CarriesTime)
+	b.guards[62] = !job.Uses(step.UnitSamples)
 	b.guards[63] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))))))
 	b.guards[64] = job.Uses(step.StopsClosed)
 	b.guards[65] = !job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)
@@ -341,169 +344,187 @@ func (b *block) prepare(job *step.Job) {
 	b.guards[146] = (job.Uses(step.CarriesLength) || job.Uses(step.UnitSamples))
 }
 
-// tryPlain is step.Job.TryStep for every lane. It leaves its result in tryStepResult.
+// tryPlain is step.Job.TryStep for every lane.
 func (t *tracer) tryPlain() {
 	t.block.tryStepResult = 0
+	t.visit(&t.block.line.State.At.Offset)
+	t.blend0()
 	t.generated[0](t.block)
-	t.visit()
+	t.visit(&t.block.visitOffset)
 	t.blend0()
 	t.generated[1](t.block)
-	t.visit()
+	t.visit(&t.block.visitOffset)
 	t.blend0()
 	t.generated[2](t.block)
-	t.visit()
+	t.visit(&t.block.visitOffset)
 	t.blend0()
 	t.generated[3](t.block)
-	t.visit()
-	t.blend0()
+	t.land(&t.block.landMove)
 	t.generated[4](t.block)
-	t.land()
-	t.generated[5](t.block)
 }
 
-// tryAny is step.Job.TryStep for every lane. It leaves its result in tryStepResult.
+// tryUnitSamples is step.Job.TryStep for every lane.
+func (t *tracer) tryUnitSamples() {
+	t.block.tryStepResult = 0
+	t.visit(&t.block.line.State.At.Offset)
+	t.blend0()
+	t.generated[5](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.generated[6](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.generated[7](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.generated[8](t.block)
+	t.land(&t.block.landMove)
+	t.generated[9](t.block)
+}
+
+// tryAny is step.Job.TryStep for every lane.
 func (t *tracer) tryAny() {
 	t.block.tryStepResult = 0
-	t.generated[6](t.block)
-	t.visit()
-	if t.block.guards[18] { // UnitNodes && (CarriesTime || StopsSlow)
+	t.generated[10](t.block)
+	t.visit(&t.block.line.State.At.Offset)
+	if t.block.guards[17] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blendRestored()
 	}
 	t.blend0()
-	if t.block.guards[8] { // Unsteady
+	if t.block.guards[6] { // Unsteady
 		t.blend1()
 	}
-	t.generated[7](t.block)
-	if t.block.guards[25] { // Adaptive
-		t.visit()
+	t.generated[11](t.block)
+	if t.block.guards[24] { // Adaptive
+		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[34] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[33] { // UnitNodes && CarriesTime && Adaptive
 		t.blendRestored()
 	}
-	if t.block.guards[25] { // Adaptive
+	if t.block.guards[24] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[27] { // Unsteady && Adaptive
+	if t.block.guards[26] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[25] { // Adaptive
-		t.generated[8](t.block)
-		t.visit()
-	}
-	if t.block.guards[34] { // UnitNodes && CarriesTime && Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[25] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[27] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[25] { // Adaptive
-		t.generated[9](t.block)
-		t.visit()
-	}
-	if t.block.guards[34] { // UnitNodes && CarriesTime && Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[25] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[27] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[25] { // Adaptive
-		t.generated[10](t.block)
-		t.visit()
-	}
-	if t.block.guards[34] { // UnitNodes && CarriesTime && Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[25] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[27] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[25] { // Adaptive
-		t.generated[11](t.block)
-		t.visit()
-	}
-	if t.block.guards[34] { // UnitNodes && CarriesTime && Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[25] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[27] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[25] { // Adaptive
+	if t.block.guards[24] { // Adaptive
 		t.generated[12](t.block)
-		t.visit()
+		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[34] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[33] { // UnitNodes && CarriesTime && Adaptive
 		t.blendRestored()
 	}
-	if t.block.guards[25] { // Adaptive
+	if t.block.guards[24] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[27] { // Unsteady && Adaptive
+	if t.block.guards[26] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	t.generated[13](t.block)
-	if t.block.guards[39] { // !Adaptive
-		t.visit()
+	if t.block.guards[24] { // Adaptive
+		t.generated[13](t.block)
+		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[49] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[33] { // UnitNodes && CarriesTime && Adaptive
 		t.blendRestored()
 	}
-	if t.block.guards[39] { // !Adaptive
+	if t.block.guards[24] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[40] { // Unsteady && !Adaptive
+	if t.block.guards[26] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[39] { // !Adaptive
+	if t.block.guards[24] { // Adaptive
 		t.generated[14](t.block)
-		t.visit()
+		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[49] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[33] { // UnitNodes && CarriesTime && Adaptive
 		t.blendRestored()
 	}
-	if t.block.guards[39] { // !Adaptive
+	if t.block.guards[24] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[40] { // Unsteady && !Adaptive
+	if t.block.guards[26] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[39] { // !Adaptive
+	if t.block.guards[24] { // Adaptive
 		t.generated[15](t.block)
-		t.visit()
+		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[49] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[33] { // UnitNodes && CarriesTime && Adaptive
 		t.blendRestored()
 	}
-	if t.block.guards[39] { // !Adaptive
+	if t.block.guards[24] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[40] { // Unsteady && !Adaptive
+	if t.block.guards[26] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	t.generated[16](t.block)
-	t.land()
+	if t.block.guards[24] { // Adaptive
+		t.generated[16](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[33] { // UnitNodes && CarriesTime && Adaptive
+		t.blendRestored()
+	}
+	if t.block.guards[24] { // Adaptive
+		t.blend0()
+	}
+	if t.block.guards[26] { // Unsteady && Adaptive
+		t.blend1()
+	}
 	t.generated[17](t.block)
+	if t.block.guards[38] { // !Adaptive
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[48] { // UnitNodes && CarriesTime && !Adaptive
+		t.blendRestored()
+	}
+	if t.block.guards[38] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[39] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[38] { // !Adaptive
+		t.generated[18](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[48] { // UnitNodes && CarriesTime && !Adaptive
+		t.blendRestored()
+	}
+	if t.block.guards[38] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[39] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[38] { // !Adaptive
+		t.generated[19](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[48] { // UnitNodes && CarriesTime && !Adaptive
+		t.blendRestored()
+	}
+	if t.block.guards[38] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[39] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	t.generated[20](t.block)
+	t.land(&t.block.landMove)
+	t.generated[21](t.block)
 }
 
-// due is step.Job.Due for every lane. It leaves its result in dueResult.
+// due is step.Job.Due for every lane.
 func (t *tracer) due() {
 	t.block.dueResult = 0
-	t.generated[18](t.block)
+	t.generated[22](t.block)
 }
 
-// entryOf is step.Job.EntryOf for every lane. It leaves its result in entryOfResult.
-func (t *tracer) entryOf() {
-	t.generated[19](t.block)
+// makeEntry is step.Job.MakeEntry for every lane.
+func (t *tracer) makeEntry() {
+	t.generated[23](t.block)
 }
 
 // setLine copies what the passes use of a line into lane i.

@@ -3,12 +3,16 @@
 package simd
 
 var generatedAVX2 = [generatedPasses]func(*block){
-	tryPlain1AVX2,
 	tryPlain3AVX2,
 	tryPlain5AVX2,
 	tryPlain7AVX2,
 	tryPlain9AVX2,
 	tryPlain10AVX2,
+	tryUnitSamples3AVX2,
+	tryUnitSamples5AVX2,
+	tryUnitSamples7AVX2,
+	tryUnitSamples9AVX2,
+	tryUnitSamples10AVX2,
 	tryAny1AVX2,
 	tryAny5AVX2,
 	tryAny9AVX2,
@@ -22,16 +26,20 @@ var generatedAVX2 = [generatedPasses]func(*block){
 	tryAny41AVX2,
 	tryAny42AVX2,
 	due1AVX2,
-	entryOf1AVX2,
+	makeEntry1AVX2,
 }
 
 var generatedAVX512 = [generatedPasses]func(*block){
-	tryPlain1AVX512,
 	tryPlain3AVX512,
 	tryPlain5AVX512,
 	tryPlain7AVX512,
 	tryPlain9AVX512,
 	tryPlain10AVX512,
+	tryUnitSamples3AVX512,
+	tryUnitSamples5AVX512,
+	tryUnitSamples7AVX512,
+	tryUnitSamples9AVX512,
+	tryUnitSamples10AVX512,
 	tryAny1AVX512,
 	tryAny5AVX512,
 	tryAny9AVX512,
@@ -45,5 +53,5 @@ var generatedAVX512 = [generatedPasses]func(*block){
 	tryAny41AVX512,
 	tryAny42AVX512,
 	due1AVX512,
-	entryOf1AVX512,
+	makeEntry1AVX512,
 }

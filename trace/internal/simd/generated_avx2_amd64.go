@@ -12,7 +12,7 @@ func lookUpAVX2(b *block)
 
 // locateAVX2 finds the cell of each lane's stage, as Sampler.visit does:
 //
-//	found := job.locate(a, cell[a], visitOffset[a])
+//	found := job.locate(a, cell[a], offset[a])
 //	fraction[a], heldCell[a] = saturate(found.Fraction), found.Cell
 //	index = the first of job.CornerIndices
 //	entered = index is not what it was
@@ -20,7 +20,7 @@ func lookUpAVX2(b *block)
 // settled says that nearly all stages lie in the cell of the last one.
 //
 //go:noescape
-func locateAVX2(b *block, settled bool)
+func locateAVX2(b *block, offset *vector, settled bool)
 
 // fetchAVX2 loads the cells that lanes have entered:
 //
@@ -45,10 +45,10 @@ func blendAVX2(b *block, to *vector, from *corners, nodes uintptr, ahead *intRow
 
 // landAVX2 finds where each trial ends. A lane that is lost does not end inside.
 //
-//	landResult = job.land(at, landMove)
+//	landResult = job.land(at, move)
 //
 //go:noescape
-func landAVX2(b *block)
+func landAVX2(b *block, move *vector)
 
 // foreseeAVX2 guesses cells of the step after the next. No result depends on it.
 //
@@ -56,7 +56,7 @@ func landAVX2(b *block)
 //	expected[i] = it is not the one before
 //
 //go:noescape
-func foreseeAVX2(b *block)
+func foreseeAVX2(b *block, move *vector)
 
 // keepPointsAVX2 writes some lanes' points onto a tape that has room for so many:
 //
@@ -71,11 +71,6 @@ func keepPointsAVX2(b *block, lanes uint64, tape uintptr, room int)
 //
 //go:noescape
 func prefetchLineAVX2(b *block, line uintptr)
-
-// tryPlain1AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryPlain1AVX2(b *block)
 
 // tryPlain3AVX2 is a pass of step.Job.TryStep.
 //
@@ -101,6 +96,31 @@ func tryPlain9AVX2(b *block)
 //
 //go:noescape
 func tryPlain10AVX2(b *block)
+
+// tryUnitSamples3AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryUnitSamples3AVX2(b *block)
+
+// tryUnitSamples5AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryUnitSamples5AVX2(b *block)
+
+// tryUnitSamples7AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryUnitSamples7AVX2(b *block)
+
+// tryUnitSamples9AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryUnitSamples9AVX2(b *block)
+
+// tryUnitSamples10AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryUnitSamples10AVX2(b *block)
 
 // tryAny1AVX2 is a pass of step.Job.TryStep.
 //
@@ -167,7 +187,7 @@ func tryAny42AVX2(b *block)
 //go:noescape
 func due1AVX2(b *block)
 
-// entryOf1AVX2 is a pass of step.Job.EntryOf.
+// makeEntry1AVX2 is a pass of step.Job.MakeEntry.
 //
 //go:noescape
-func entryOf1AVX2(b *block)
+func makeEntry1AVX2(b *block)

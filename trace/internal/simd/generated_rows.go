@@ -7,7 +7,7 @@ type rows struct {
 	blend0Result        [3]row
 	blend1Result        [3]row
 	blendRestoredResult [3]row
-	entryOfResult       struct {
+	entry               struct {
 		Slot  intRow
 		Point [3]row
 	}

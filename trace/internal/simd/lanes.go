@@ -25,9 +25,12 @@ func (t *tracer) unload(i uint) { t.block.getLine(i, &t.lines[i]) }
 
 // try makes one try for the lines in these lanes, and returns the lanes that it hands back as they were.
 func (t *tracer) try(live laneSet) laneSet {
-	if t.beginTry(); t.job.Features&^tryPlainFeatures == 0 {
+	switch t.beginTry(); {
+	case !t.job.Uses(^tryPlainFeatures):
 		t.tryPlain()
-	} else {
+	case !t.job.Uses(^tryUnitSamplesFeatures):
+		t.tryUnitSamples()
+	default:
 		t.tryAny()
 	}
 	if t.job.Uses(step.Keeps) {
@@ -43,7 +46,7 @@ func (t *tracer) keep(lanes laneSet) {
 	if lanes &= b.dueResult; lanes == 0 {
 		return
 	}
-	t.entryOf()
+	t.makeEntry()
 	if t.job.Uses(step.KeepsPoints) {
 		t.keepPoints(b, lanes, address(tape.Points), len(tape.Points))
 		return
@@ -54,7 +57,7 @@ func (t *tracer) keep(lanes laneSet) {
 	}
 	for ; lanes != 0; lanes &= lanes - 1 {
 		i := lowest(lanes)
-		slot := b.places[i] + int64(b.entryOfResult.Slot[i])
+		slot := b.places[i] + int64(b.entry.Slot[i])
 		ahead := slot + 2*int64(t.lines[i].Sign())
 		t.prefetchLine(b, address(tape.States)+uintptr(ahead)*unsafe.Sizeof(step.State{}))
 		t.job.CopyState(&t.lines[i], &tape.States[slot])

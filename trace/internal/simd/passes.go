@@ -4,9 +4,9 @@ package simd
 type passes struct {
 	generated [generatedPasses]func(b *block)
 
-	lookUp, findLanding, foresee func(b *block)
-
-	locate               func(b *block, settled bool)
+	lookUp               func(b *block)
+	findLanding, foresee func(b *block, move *vector)
+	locate               func(b *block, offset *vector, settled bool)
 	fetch, fetchRestored func(b *block, to *corners, nodes uintptr)
 	blend                func(b *block, to *vector, from *corners, nodes uintptr, ahead *intRow, lanes laneSet)
 	keepPoints           func(b *block, lanes laneSet, tape uintptr, room int)

@@ -12,12 +12,12 @@ func (t *tracer) beginTry() {
 	}
 }
 
-func (t *tracer) visit() {
+func (t *tracer) visit(offset *vector) {
 	job, b := t.job, t.block
 	t.stage++
 	b.entered, b.onSeam = 0, 0
 	// A step begins where the last stage of the one before lay, and stages at the same time lie close together.
-	t.locate(b, t.stage == 0 || t.stage == 6 || t.stage == 2 && !job.Uses(step.Adaptive))
+	t.locate(b, offset, t.stage == 0 || t.stage == 6 || t.stage == 2 && !job.Uses(step.Adaptive))
 	if b.entered == 0 {
 		return
 	}
@@ -52,10 +52,10 @@ func (t *tracer) blendRestored() {
 	t.blend(t.block, &t.block.blendRestoredResult, &t.block.restored, 0, nil, 0)
 }
 
-func (t *tracer) land() {
-	t.findLanding(t.block)
+func (t *tracer) land(move *vector) {
+	t.findLanding(t.block, move)
 	if t.prefetches {
 		t.block.expected = [3]laneSet{}
-		t.foresee(t.block)
+		t.foresee(t.block, move)
 	}
 }

@@ -41,7 +41,7 @@ func (g *generator) compile(p *program, t *tables) (calls []call) {
 			continue
 		}
 		c.rescueResults(n)
-		calls = append(c.endPass(calls), call{n.Need, fmt.Sprintf("t.%s()", n.Text)})
+		calls = append(c.endPass(calls), call{n.Need, fmt.Sprintf("t.%s(%s)", n.Text, c.arguments[n])})
 	}
 	return c.endPass(calls)
 }

@@ -95,7 +95,8 @@ func driverFile(programs []*program, t *tables) string {
 	}
 	out.line("package simd\n\nimport (\n\"math\"\n\n%q\n)\n", stepPath)
 	for _, p := range programs {
-		out.line("// %sFeatures are those with which %[1]s can run.\nconst %[1]sFeatures = %#x\n", p.name, p.Offered)
+		out.line("// %sFeatures are those with which %[1]s can run.\nconst %[1]sFeatures step.Features = %#x\n", p.name,
+			p.Offered|p.Fixed)
 	}
 	out.line("const generatedPasses = %d\n", len(t.passes))
 	out.line("// prepare works out what is the same for all lines of a job.\nfunc (b *block) prepare(job *step.Job) {")
@@ -147,9 +148,9 @@ func numbersOf(programs []*program, place string, ops ...dataflow.Op) (numbers [
 }
 
 func (p *program) writeDriver(out *text, t *tables) {
-	out.line("// %s is step.%s for every lane. It leaves its result in %s.", p.name, p.Function, p.Result)
+	out.line("// %s is step.%s for every lane.", p.name, p.Function)
 	out.line("func (t *tracer) %s() {", p.name)
-	if p.Places[p.Result] == types.Typ[types.Bool] {
+	if p.Result != "" {
 		out.line("t.block.%s = 0", p.Result)
 	}
 	for calls := p.calls; len(calls) > 0; {

@@ -104,6 +104,13 @@ func (g *generator) three(path ...any) triple {
 	return each(func(a int) value { return g.at(append(path[:len(path):len(path)], a)...) })
 }
 
+// vectorAt returns the present lanes of the vector that a pointer leads to.
+func (g *generator) vectorAt(pointer reg.Register) triple {
+	return each(func(a int) value {
+		return operand.Mem{Base: pointer, Index: g.lane, Scale: 4, Disp: a * g.layout.size("row")}
+	})
+}
+
 // switches returns the bits of the switches that are named.
 func (g *generator) switches(names ...string) (bits uint32) {
 	for _, name := range names {
@@ -163,6 +170,14 @@ func (g *generator) either(switches uint32, on, off func()) {
 		g.JMP(operand.LabelRef(done))
 	})
 	off()
+	g.Label(done)
+}
+
+// unusually is when, with the code aside.
+func (g *generator) unusually(switches uint32, body func()) {
+	start, done := g.newLabel("unusual"), g.newLabel("done")
+	g.jumpIf(switches, start)
+	g.aside(start, done, body)
 	g.Label(done)
 }
 

@@ -140,9 +140,7 @@ Meanwhile it prefetches the cells ahead of some lanes, a few at a time: a burst 
 			alongY := func(low int) value { return g.add(g.mul(at[1], corner(low+2)), corner(low)) }
 			blended[i] = g.lerp(g.lerp(alongY(0), alongY(4), at[2]), g.lerp(alongY(1), alongY(5), at[2]), at[0])
 		}
-		for a, component := range g.transpose(blended) {
-			g.set(operand.Mem{Base: to, Index: g.lane, Scale: 4, Disp: a * row}, component)
-		}
+		g.setAll(g.vectorAt(to), g.transpose(blended))
 	})
 	g.eachMember(lanes, func() { g.prefetchCell(edges, ahead, g.lane) })
 	g.end()

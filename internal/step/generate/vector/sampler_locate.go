@@ -92,16 +92,17 @@ func (g *generator) walk(a int, offset value, wraps bool) location {
 }
 
 func (g *generator) locate() {
-	g.begin("locate", "settled bool", `finds the cell of each lane's stage, as Sampler.visit does:
+	g.begin("locate", "offset *vector, settled bool", `finds the cell of each lane's stage, as Sampler.visit does:
 
-	found := job.locate(a, cell[a], visitOffset[a])
+	found := job.locate(a, cell[a], offset[a])
 	fraction[a], heldCell[a] = saturate(found.Fraction), found.Cell
 	index = the first of job.CornerIndices
 	entered = index is not what it was
 
 settled says that nearly all stages lie in the cell of the last one.`)
+	offset := g.parameter("offset")
 	g.overRegisters(func() {
-		offsets := g.loadAll(g.three("visitOffset"))
+		offsets := g.loadAll(g.vectorAt(offset))
 		anywhere, done := g.newLabel("anywhere"), g.newLabel("located")
 		g.jumpIf(g.switches("unevenX", "unevenY", "unevenZ", "farWraps"), anywhere)
 		g.ifSet("settled", func() { g.inHeldCell(offsets, done) })
@@ -187,105 +188,8 @@ func (g *generator) distance(a int, s location) value {
 	return g.mulInt(cell, g.at("axes", a, "stride"))
 }
 
-func (g *generator) lookUp() {
-	g.begin("lookUp", "", `looks up what the stages need to know of each line's own cell:
-
-	widths[i][a] = job.Width(a, cell[a]+i-1)
-	slotStart, slotCell = where job.inBrick finds the brick`)
-	for a := range 3 {
-		g.when(g.uneven(a), func() { g.lookUpWidths(a) })
-	}
-	g.when(g.switches("paged"), func() { g.overRegisters(g.lookUpSlots) })
-	g.end()
-}
-
-func (g *generator) lookUpSlots() {
-	brick := each(func(a int) value { return g.shiftRight(g.toInt(g.lineCell(a)), g.at("axes", a, "shift")) })
-	for a := range 3 {
-		first := g.shiftLeft(brick[a], g.at("axes", a, "shift"))
-		g.set(g.at("slotCell", a), g.subInt(first, g.at("axes", a, "halo")))
-	}
-	slot := g.gather(g.address("pages"), 0, g.flatten(brick, "bricks"))
-	absent := g.aboveInt(g.integer(0), slot)
-	g.note("lost", absent)
-	g.set(g.at("slotStart"), g.mulInt(g.choose(absent, g.integer(0), slot), g.at("slotNodes")))
-}
-
-// lookUpWidths loads widths for the few lanes that have changed their cell.
-// That is far quicker than gathering for all.
-func (g *generator) lookUpWidths(a int) {
-	changed := g.GP64()
-	g.XORL(changed.As32(), changed.As32())
-	g.overRegisters(func() {
-		cell := g.toInt(g.lineCell(a))
-		g.noteBits(changed, g.otherBits(g.equalInt(cell, g.at("widthsCell", a))))
-		g.set(g.at("widthsCell", a), cell)
-	})
-	widths := g.address("axes", a, "widths")
-	g.eachMember(changed, func() {
-		cell, width := g.GP64(), g.GP32()
-		g.MOVL(g.ofMember("widthsCell", a), cell.As32())
-		for i := range 3 {
-			g.MOVL(operand.Mem{Base: widths, Index: cell, Scale: 4, Disp: 4 * i}, width)
-			g.MOVL(width, g.ofMember("widths", i, a))
-		}
-	})
-}
-
 // flatten returns the index into a table, x fastest, whose size is the axes' field of this name.
 func (g *generator) flatten(place triple, size string) value {
 	row := g.addInt(g.mulInt(place[2], g.at("axes", 1, size)), place[1])
 	return g.addInt(g.mulInt(row, g.at("axes", 0, size)), place[0])
-}
-
-func (g *generator) land() {
-	g.begin("land", "", `finds where each trial ends. A lane that is lost does not end inside.
-
-	landResult = job.land(at, landMove)`)
-	g.overRegisters(func() {
-		move, inside := g.loadAll(g.three("landMove")), g.everyLane()
-		for a := range 3 {
-			g.find(a, g.add(move[a], g.at("line", "State", "At", "Offset", a)), func(s location) {
-				g.set(g.at("landResult", "At", "Cell", a), s.cell)
-				g.set(g.at("landResult", "At", "Offset", a), s.offset)
-				g.restrict(inside, g.compare(s.fraction, atLeast, g.at("axes", a, "low")))
-				g.restrict(inside, g.compare(s.fraction, atMost, g.at("axes", a, "high")))
-				if s.turns != nil {
-					g.restrict(inside, g.compare(g.abs(move[a]), below, g.at("axes", a, "reach")))
-					g.set(g.at("landResult", "Turns", a), s.turns)
-				}
-			})
-		}
-		g.when(g.switches("periodicX", "periodicY", "periodicZ", "paged"), func() {
-			g.logic("KANDNW", "VANDNPS", g.members(g.address("lost")), inside, inside)
-		})
-		g.setMask(g.at("landResult", "Inside"), inside)
-	})
-	g.end()
-}
-
-func (g *generator) foresee() {
-	g.begin("foresee", "", `guesses cells of the step after the next. No result depends on it.
-
-	ahead[i] = the index of the cell that lies leads[i] steps on
-	expected[i] = it is not the one before`)
-	g.overRegisters(func() {
-		cells, before := g.loadAll(g.three("landMove")), g.variable(g.at("ahead", 2))
-		for a := range 3 {
-			g.when(g.uneven(a), func() { g.set(cells[a], g.div(cells[a], g.at("widths", 1, a))) })
-		}
-		look := func(i int) {
-			hops := each(func(a int) value {
-				return g.toInt(g.floor(g.add(g.mul(cells[a], g.at("leads", i)), g.at("fraction", a))))
-			})
-			index := g.addInt(g.flatten(hops, "nodes"), g.at("index"))
-			g.noteBits(g.field("expected", i), g.otherBits(g.equalInt(index, before)))
-			g.set(g.at("ahead", i), index)
-			g.set(before, index)
-		}
-		g.when(g.switches("adaptive"), func() { look(0) })
-		look(1)
-		look(2)
-	})
-	g.end()
 }

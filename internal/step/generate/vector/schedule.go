@@ -14,6 +14,8 @@ type schedule struct {
 	nodes []*node
 	// lastPass has the number of the last pass that uses each node.
 	lastPass map[*node]int
+	// arguments has the Go for the address of the vector that a call takes, if it takes one.
+	arguments map[*node]string
 }
 
 // computed reports whether a node takes instructions. The others lie in memory already.
@@ -21,12 +23,21 @@ func computed(n *node) bool { return !n.Uniform && n.Op != dataflow.Load }
 
 // newSchedule keeps the order of the source, but makes each store as early as it can be, which frees its register.
 func newSchedule(program *dataflow.Program) (*schedule, error) {
-	s := &schedule{lastPass: map[*node]int{}}
+	s := &schedule{lastPass: map[*node]int{}, arguments: map[*node]string{}}
+	var needless []*node
 	for _, n := range program.Nodes {
-		if n.Op == dataflow.Store {
-			s.nodes = slices.Insert(s.nodes, s.earliest(n, program), n)
-		} else if computed(n) {
+		if n.Op == dataflow.Call && len(n.Args) > 0 {
+			path, lies := argumentOf(n)
+			if s.arguments[n] = "&t.block." + path.String(); lies {
+				needless = append(needless, n.Args...)
+			}
+		}
+	}
+	for _, n := range program.Nodes {
+		if n.Op != dataflow.Store && computed(n) {
 			s.nodes = append(s.nodes, n)
+		} else if n.Op == dataflow.Store && !slices.Contains(needless, n) {
+			s.nodes = slices.Insert(s.nodes, s.earliest(n, program), n)
 		}
 	}
 	pass, stored := 0, map[string]bool{}
@@ -44,6 +55,21 @@ func newSchedule(program *dataflow.Program) (*schedule, error) {
 		}
 	}
 	return s, nil
+}
+
+// argumentOf returns the place of a call's vector, and whether it lies there already, as a part of the line.
+func argumentOf(call *node) (_ dataflow.Path, lies bool) {
+	var path dataflow.Path
+	for i, store := range call.Args {
+		source := store.Args[0]
+		if i == 0 && source.Op == dataflow.Load {
+			path = slices.Clip(source.Path[:len(source.Path)-1])
+		}
+		if source.Op != dataflow.Load || source.Path[0] != "line" || !slices.Equal(source.Path, append(path, i)) {
+			return store.Path[:1], false
+		}
+	}
+	return path, true
 }
 
 // earliest returns the first index at which a store can go.

@@ -14,7 +14,7 @@ It leaves out a point that lies off the tape, as one can only if the field chang
 	tape, room := g.parameter("tape"), g.parameter("room")
 	g.eachMember(g.parameter("lanes"), func() {
 		slot, way, point := g.GP64(), g.GP64(), g.GP64()
-		g.MOVLQSX(g.ofMember("entryOfResult", "Slot"), slot)
+		g.MOVLQSX(g.ofMember("entry", "Slot"), slot)
 		g.MOVQ(slot, way)
 		g.ADDQ(g.field("places").Idx(g.lane, 8), slot)
 		g.CMPQ(slot, room)
@@ -23,7 +23,7 @@ It leaves out a point that lies off the tape, as one can only if the field chang
 		g.LEAQ(operand.Mem{Base: tape, Index: point, Scale: 4}, point)
 		for a := range 3 {
 			number := g.GP32()
-			g.MOVL(g.ofMember("entryOfResult", "Point", a), number)
+			g.MOVL(g.ofMember("entry", "Point", a), number)
 			g.MOVL(number, operand.Mem{Base: point, Disp: 4 * a})
 		}
 		g.SARQ(operand.U8(63), way)

@@ -33,21 +33,22 @@ func programsOf(source *dataflow.Source) (programs []*program) {
 	// A new feature of the sampler needs code of its own here. All others need none.
 	all := source.AllFeatures()&^source.Features("SamplerFeatures", "Probing") |
 		source.Features("Paged", "Unsteady", "UnitNodes")
-	// The main jobs have a program of their own, with fewer tests to jump over.
-	plain := source.Features("Uneven", "Periodic", "Paged", "UnitNodes", "UnitSamples", "Keeps")
-	add := func(name, function string, offered uint64) {
+	// The main jobs have programs of their own, with fewer tests.
+	plain := source.Features("Uneven", "Periodic", "Paged", "UnitNodes", "Keeps")
+	add := func(name, function string, offered, fixed uint64) {
 		programs = append(programs, &program{name: name, Config: dataflow.Config{
-			Function: function, Offered: offered, Lanes: true, Cleared: []string{"try"},
+			Function: function, Offered: offered, Fixed: fixed, Lanes: true, Cleared: []string{"try"},
 			ByHand: map[string][]string{
 				"Sampler.visit": {"offset"}, "Sampler.blend": nil, "Sampler.blendRestored": nil, "Job.land": {"move"},
 			},
 			Omitted: []string{"Sampler.follow"},
 		}})
 	}
-	add("tryPlain", "Job.TryStep", plain)
-	add("tryAny", "Job.TryStep", all)
-	add("due", "Job.Due", all)
-	add("entryOf", "Job.EntryOf", all)
+	add("tryPlain", "Job.TryStep", plain, 0)
+	add("tryUnitSamples", "Job.TryStep", plain, source.Features("UnitSamples"))
+	add("tryAny", "Job.TryStep", all, 0)
+	add("due", "Job.Due", all, 0)
+	add("makeEntry", "Job.MakeEntry", all, 0)
 	return programs
 }
 
