@@ -29,12 +29,14 @@ ZSH_COMPLETION := $(SHARE)/zsh/site-functions/_flowtrace
 FISH_COMPLETION := $(SHARE)/fish/vendor_completions.d/flowtrace.fish
 
 # A binary that is up to date is installed as it is: under sudo there may be neither Go nor the toolkit.
-bin/flowtrace: go.mod $(shell find *.go flow internal job kernels reader texture trace writer -name node_modules -prune -o -type f -print)
+SOURCES := *.go flow internal job kernels reader texture trace writer
+bin/flowtrace: go.mod $(shell find $(SOURCES) -name node_modules -prune -o -type f -print)
 	$(MAKE) all
 	touch $@
 
 install: bin/flowtrace
-	umask 022 && for file in "$(PROGRAM)" "$(MAN_PAGE)" "$(BASH_COMPLETION)" "$(ZSH_COMPLETION)" "$(FISH_COMPLETION)"; do \
+	umask 022 && \
+	for file in "$(PROGRAM)" "$(MAN_PAGE)" "$(BASH_COMPLETION)" "$(ZSH_COMPLETION)" "$(FISH_COMPLETION)"; do \
 	  mkdir -p "$$(dirname "$$file")" || exit; \
 	done
 	install -m 755 bin/flowtrace "$(PROGRAM)"

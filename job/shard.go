@@ -47,9 +47,9 @@ func (r *runner) describeShard(
 }
 
 // resume returns a report if the job is to be resumed, and all its outputs hold this shard.
-func (r *runner) resume(shard *writer.Shard) (*Report, error) {
+func (r *runner) resume(shard *writer.Shard) *Report {
 	if !r.spec.Resume {
-		return nil, nil
+		return nil
 	}
 	finished := true
 	for _, path := range r.outputs.Paths {
@@ -60,13 +60,13 @@ func (r *runner) resume(shard *writer.Shard) (*Report, error) {
 		finished = finished && shard.Finished(path)
 	}
 	if !finished {
-		return nil, nil
+		return nil
 	}
 	report := newReport(r.outcome.warnings)
 	report.Resumed, report.Shard = true, []int{shard.Index, shard.Count}
 	report.Text = fmt.Sprintf("%s already holds shard %d of %d; there is nothing to do\n",
 		r.outputs.Paths[0], shard.Index, shard.Count)
-	return report, nil
+	return report
 }
 
 // versionOf returns the version that a finished shard records, if path holds one.

@@ -35,8 +35,8 @@ func (r *runner) traceLines(ctx context.Context, options trace.Options, mode flo
 		if shard, err = r.describeShard(ctx, options, mode, note); err != nil {
 			return err
 		}
-		if r.resumed, err = r.resume(shard); err != nil || r.resumed != nil {
-			return err
+		if r.resumed = r.resume(shard); r.resumed != nil {
+			return nil
 		}
 		lines = (lines - int64(shard.Index) + int64(shard.Count) - 1) / int64(shard.Count)
 	}

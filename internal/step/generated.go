@@ -2,5 +2,5 @@
 
 package step
 
-// AllFeatures has every feature that is declared.
+// AllFeatures are those that are declared.
 const AllFeatures Features = 0x3e070187c063f

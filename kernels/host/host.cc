@@ -14,7 +14,8 @@ static T takeParameter(uint64_t *&words) {
   return parameter;
 }
 
-// run goes through the threads backward, so that a kernel that relies on their order fails. It returns the words it took.
+// run goes through the threads backward, so that a kernel that relies on their order fails.
+// It returns the words it took.
 template <typename... Parameters>
 static int64_t run(void (*kernel)(Parameters...), unsigned blocks, unsigned blockThreads, uint64_t *words) {
   uint64_t *rest = words;

@@ -52,7 +52,10 @@ func (s *sampler) visitAndBlend0(cellX, cellY, cellZ, offsetX, offsetY, offsetZ 
 func floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 
 // clamp turns NaN into 0.
-func clamp(x, high float32) float32 { return lesser(greater(x, 0), high) }
+func clamp(x, high float32) float32 {
+	x = pick(x > 0, x, 0)
+	return pick(x < high, x, high)
+}
 
 func (s *sampler) fetch(cell triple) {
 	axes, volume := &s.job.Axes, &s.job.Volume

@@ -26,14 +26,9 @@ func Runner(job *step.Job) func(line *step.Line, tape *step.Tape, place int64, t
 	}
 }
 
-// The generated code calls these.
-
 func pick[T any](truth bool, yes, no T) T {
 	if truth {
 		return yes
 	}
 	return no
 }
-
-func lesser[T float32 | int32](a, b T) T  { return pick(a < b, a, b) }
-func greater[T float32 | int32](a, b T) T { return pick(a > b, a, b) }

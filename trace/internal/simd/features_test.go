@@ -32,7 +32,8 @@ func TestVectorPathsTakeMostStepsOfEachFeature(t *testing.T) {
 					all *= 2 // once to count, and once onto the tape
 				}
 				if summary.Checked != 150 || all < 1000 || steps.Load() < all*9/10 {
-					t.Errorf("%s took %d of %d steps, and %d seeds were checked", path, steps.Load(), all, summary.Checked)
+					t.Errorf("%s took %d of %d steps, and %d seeds were checked",
+						path, steps.Load(), all, summary.Checked)
 				}
 			}
 		})

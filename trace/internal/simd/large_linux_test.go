@@ -10,10 +10,12 @@ import (
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
-// sparseJob returns a job on a field of zeros that is periodic along every axis, and takes no memory until it is written.
+// sparseJob returns a job on a field of zeros that is periodic along every axis.
+// It takes no memory until it is written.
 func sparseJob(t *testing.T, dims [3]int32) *step.Job {
 	size := int64(dims[0]) * int64(dims[1]) * int64(dims[2]) * int64(nodeBytes)
-	memory, err := unix.Mmap(-1, 0, int(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+	const flags = unix.MAP_PRIVATE | unix.MAP_ANON | unix.MAP_NORESERVE
+	memory, err := unix.Mmap(-1, 0, int(size), unix.PROT_READ|unix.PROT_WRITE, flags)
 	if err != nil {
 		t.Skipf("no room for %s of addresses: %v", hostmem.Size(float64(size)), err)
 	}
@@ -23,7 +25,8 @@ func sparseJob(t *testing.T, dims [3]int32) *step.Job {
 	job.Limits = step.Limits{TimeSteps: math.MaxInt32, Time: step.Unlimited, Move: step.StagnantMove}
 	job.Volume.Dims, job.Volume.Layers[0] = dims, hostmem.View[step.Node](memory)
 	for a, n := range dims {
-		job.Axes[a], job.Geometry.Scale[a][a] = step.Axis{Span: float64(n), Last: float32(n - 1), Nodes: float32(n), High: 1}, 0.25
+		job.Axes[a] = step.Axis{Span: float64(n), Last: float32(n - 1), Nodes: float32(n), High: 1}
+		job.Geometry.Scale[a][a] = 0.25
 	}
 	return job
 }
@@ -31,7 +34,9 @@ func sparseJob(t *testing.T, dims [3]int32) *step.Job {
 // Lines cross the corner where the last node meets the first, so they need the greatest indices and the longest hops.
 func TestLargestFields(t *testing.T) {
 	needPaths(t)
-	for name, dims := range map[string][3]int32{"nearly 2³² nodes": {2048, 2048, 1023}, "the longest axis": {1 << 24, 15, 17}} {
+	for name, dims := range map[string][3]int32{
+		"nearly 2³² nodes": {2048, 2048, 1023}, "the longest axis": {1 << 24, 15, 17},
+	} {
 		t.Run(name, func(t *testing.T) {
 			job := sparseJob(t, dims)
 			const side = 12
@@ -46,10 +51,12 @@ func TestLargestFields(t *testing.T) {
 			lines := make([]step.Line, 20)
 			for i := range lines {
 				lines[i] = step.Line{MaxSteps: 20, Size: 1}
-				lines[i].State.At = step.Position{Cell: step.Vector{job.Axes[0].Last - 3, job.Axes[1].Last - 3, job.Axes[2].Last - 3}, Offset: step.Vector{float32(i) / 20}}
+				cell := step.Vector{job.Axes[0].Last - 3, job.Axes[1].Last - 3, job.Axes[2].Last - 3}
+				lines[i].State.At = step.Position{Cell: cell, Offset: step.Vector{float32(i) / 20}}
 			}
 			steps := CountSteps(t)
-			if all := compare(t, job, lines, blockLanes); steps.Load() != all || all != int64(20*len(lines)*len(Paths())) {
+			all := compare(t, job, lines, blockLanes)
+			if steps.Load() != all || all != int64(20*len(lines)*len(Paths())) {
 				t.Errorf("the vector paths took %d of %d steps", steps.Load(), all)
 			}
 		})

@@ -48,7 +48,9 @@ func randomJob(t *testing.T, seed uint64) (*step.Job, []step.Line) {
 
 func (m *maker) axis(a int) {
 	nodes := oneOf(m, 1, 2, 3, 5, 8, 9, 12, 12, 17)
-	axis := step.Axis{Origin: m.NormFloat64(), Unit: oneOf(m, 1, 0.3, -0.7), Nodes: float32(nodes), High: 1, Seam: 2, Weight: 0.577}
+	axis := step.Axis{
+		Origin: m.NormFloat64(), Unit: oneOf(m, 1, 0.3, -0.7), Nodes: float32(nodes), High: 1, Seam: 2, Weight: 0.577,
+	}
 	m.job.Volume.Dims[a] = int32(nodes)
 	cells := nodes - 1
 	periodic := nodes > 1 && m.sometimes(4, step.PeriodicX<<a)
@@ -66,7 +68,8 @@ func (m *maker) axis(a int) {
 		for range cells {
 			width := oneOf(m, 1, 1+m.Float64(), 1+5*m.Float64())
 			span += width
-			axis.Coords, axis.Widths = append(axis.Coords, axis.Origin+span*axis.Unit), append(axis.Widths, float32(width))
+			axis.Coords = append(axis.Coords, axis.Origin+span*axis.Unit)
+			axis.Widths = append(axis.Widths, float32(width))
 		}
 		axis.Coords = guarded(m.t, axis.Coords, m.atEnd)
 	}
@@ -77,23 +80,24 @@ func (m *maker) axis(a int) {
 }
 
 func (m *maker) placement() {
-	job := m.job
+	job, g := m.job, &m.job.Geometry
 	size, turned := oneOf[float32](m, 0.25, 0.25, 0.25, 0.1, 1, 3.5), m.sometimes(5, step.Turned)
 	for a, axis := range job.Axes {
-		job.Geometry.Offset[a] = m.NormFloat64()
+		g.Offset[a] = m.NormFloat64()
 		for j := range 3 {
-			job.Geometry.Directions[a][j] = m.NormFloat64()
+			g.Directions[a][j] = m.NormFloat64()
 			if axis.Nodes > 1 && (j == a || turned) {
-				job.Geometry.Metric[a][j], job.Geometry.Scale[a][j] = oneOf[float32](m, 1, 1, 0.8), size*(0.5+m.Float32())
+				g.Metric[a][j], g.Scale[a][j] = oneOf[float32](m, 1, 1, 0.8), size*(0.5+m.Float32())
 			}
 		}
 	}
 	if !turned && m.sometimes(5, step.LonLat) {
-		job.Geometry.Degrees = oneOf[float32](m, 1, -2.5)
+		g.Degrees = oneOf[float32](m, 1, -2.5)
 		for j := range job.Volume.Dims[1] {
-			job.Geometry.Latitudes = append(job.Geometry.Latitudes, job.Geometry.Degrees*float32(j-job.Volume.Dims[1]+1)+float32(math.Copysign(90, float64(job.Geometry.Degrees))))
+			pole := float32(math.Copysign(90, float64(g.Degrees)))
+			g.Latitudes = append(g.Latitudes, g.Degrees*float32(j-job.Volume.Dims[1]+1)+pole)
 		}
-		job.Geometry.Latitudes = guarded(m.t, job.Geometry.Latitudes, m.atEnd)
+		g.Latitudes = guarded(m.t, g.Latitudes, m.atEnd)
 	}
 	job.Step, job.CarriedScales, job.Wraps = 0.1, step.Carried{0.3, 0.7}, m.oneIn(2)
 }
@@ -101,10 +105,12 @@ func (m *maker) placement() {
 // rules keeps to the combinations that a tracer makes.
 func (m *maker) rules() {
 	job := m.job
-	job.Direction, job.Limits.Steps, job.Every = oneOf(m, flow.Forward, flow.Backward, flow.Both), oneOf[int32](m, 0, 1, 40, 40, 70), oneOf[int32](m, 1, 1, 3, math.MaxInt32)
+	job.Direction = oneOf(m, flow.Forward, flow.Backward, flow.Both)
+	job.Limits.Steps, job.Every = oneOf[int32](m, 0, 1, 40, 40, 70), oneOf[int32](m, 1, 1, 3, math.MaxInt32)
 	job.Features |= oneOf(m, 0, step.KeepsPoints, step.KeepsStates)
 	job.Window, job.Series = [2]float64{-step.Unlimited, step.Unlimited}, [2]float64{-step.Unlimited, step.Unlimited}
-	job.Limits.Time, job.Limits.Length, job.Limits.TimeSteps, job.Limits.LastSize = step.Unlimited, step.Unlimited, math.MaxInt32, 1
+	job.Limits.Time, job.Limits.Length = step.Unlimited, step.Unlimited
+	job.Limits.TimeSteps, job.Limits.LastSize = math.MaxInt32, 1
 	m.sometimes(4, step.Adaptive)
 	switch {
 	case m.sometimes(5, step.Unsteady):
@@ -141,7 +147,8 @@ func (m *maker) field() []step.Node {
 	extremes := oneOf(m, 0, 0, 3, len(nodes)/10)
 	// A careful step walks up to a million cells round an uneven period, which is too slow to do often.
 	tame := func(x float32) float32 {
-		if features := m.job.Features; features&step.Uneven&(features/step.PeriodicX) != 0 && math.Abs(float64(x)) > 100 {
+		features := m.job.Features
+		if features&step.Uneven&(features/step.PeriodicX) != 0 && math.Abs(float64(x)) > 100 {
 			return 100
 		}
 		return x
@@ -155,7 +162,8 @@ func (m *maker) field() []step.Node {
 	}
 	for range extremes {
 		node := &nodes[m.IntN(len(nodes))]
-		value := tame(float32(oneOf(m, math.NaN(), math.NaN(), math.Inf(1), math.Inf(-1), -math.MaxFloat32, 1e30, 0, math.Copysign(0, -1), 1e-44)))
+		nan, inf, minusZero := math.NaN(), math.Inf(1), math.Copysign(0, -1)
+		value := tame(float32(oneOf(m, nan, nan, inf, -inf, -math.MaxFloat32, 1e30, 0, minusZero, 1e-44)))
 		if node[m.IntN(4)] = value; m.oneIn(2) {
 			*node = step.Node{value, value, value, value}
 		}
@@ -220,7 +228,8 @@ func (m *maker) position() (at step.Position) {
 	for a, axis := range m.job.Axes {
 		if m.job.Volume.Dims[a] > 1 {
 			at.Cell[a] = oneOf(m, 0, axis.Last, float32(m.IntN(int(axis.Last)+1)), float32(m.IntN(int(axis.Last)+1)))
-			at.Offset[a] = oneOf(m, 0, 1, m.Float32(), m.Float32(), m.Float32(), m.Float32()) * m.job.Width(a, at.Cell[a])
+			fraction := oneOf(m, 0, 1, m.Float32(), m.Float32(), m.Float32(), m.Float32())
+			at.Offset[a] = fraction * m.job.Width(a, at.Cell[a])
 		}
 	}
 	return at

@@ -68,6 +68,15 @@ func sameBits[T any](t *testing.T, what string, got, want []T) {
 	}
 }
 
+func sameWork(t *testing.T, name string, got, want *Work) {
+	t.Helper()
+	sameBits(t, name+" line", got.Lines, want.Lines)
+	if want.Tape != nil {
+		sameBits(t, name+" point", got.Tape.Points, want.Tape.Points)
+		sameBits(t, name+" state", got.Tape.States, want.Tape.States)
+	}
+}
+
 // compare runs every path, with so many lanes at most, and returns the steps that they took together.
 func compare(t *testing.T, job *step.Job, lines []step.Line, lanes int) (steps int64) {
 	t.Helper()
@@ -77,11 +86,7 @@ func compare(t *testing.T, job *step.Job, lines []step.Line, lanes int) (steps i
 		if err := Run(t.Context(), path, got, lanes); err != nil {
 			t.Fatal(name, err)
 		}
-		sameBits(t, name+" line", got.Lines, want.Lines)
-		if want.Tape != nil {
-			sameBits(t, name+" point", got.Tape.Points, want.Tape.Points)
-			sameBits(t, name+" state", got.Tape.States, want.Tape.States)
-		}
+		sameWork(t, name, got, want)
 		for _, line := range got.Lines {
 			steps += int64(line.Steps)
 		}
@@ -131,11 +136,13 @@ func TestRunStopsWithItsContext(t *testing.T) {
 func TestUnsuitedJobsAreRefused(t *testing.T) {
 	needPaths(t)
 	for name, spoil := range map[string]func(*step.Job){
-		"a probe":         func(job *step.Job) { job.Features |= step.Probing },
-		"a new feature":   func(job *step.Job) { job.Features |= 1 << 63 },
-		"no layer":        func(job *step.Job) { job.Volume.Layers[0] = nil },
-		"a short layer":   func(job *step.Job) { job.Volume.Dims[0]++ },
-		"no second layer": func(job *step.Job) { job.Features, job.Window = job.Features|step.Unsteady, [2]float64{0, 1} },
+		"a probe":       func(job *step.Job) { job.Features |= step.Probing },
+		"a new feature": func(job *step.Job) { job.Features |= 1 << 63 },
+		"no layer":      func(job *step.Job) { job.Volume.Layers[0] = nil },
+		"a short layer": func(job *step.Job) { job.Volume.Dims[0]++ },
+		"no second layer": func(job *step.Job) {
+			job.Features, job.Window = job.Features|step.Unsteady, [2]float64{0, 1}
+		},
 	} {
 		job, lines := drift()
 		if !Suits(job) {

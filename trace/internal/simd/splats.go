@@ -1,9 +1,6 @@
 package simd
 
-import (
-	"cmp"
-	"math"
-)
+import "math"
 
 // The generated code calls these.
 
@@ -20,9 +17,6 @@ func pick[T any](truth bool, yes, no T) T {
 	}
 	return no
 }
-
-func lesser[T cmp.Ordered](a, b T) T  { return pick(a < b, a, b) }
-func greater[T cmp.Ordered](a, b T) T { return pick(a > b, a, b) }
 
 // noTable stands in for an empty slice. It is larger than any element.
 var noTable [32]uint64

@@ -42,7 +42,7 @@ func workloads() []workload {
 		{name: "pathlines", options: trace.Options{Last: true, Pathlines: true}},
 		{name: "mesh", options: trace.Options{Last: true}, meshed: true},
 		{name: "bricks", options: trace.Options{Last: true}, brickCells: 32},
-		{name: "turned", options: trace.Options{Last: true}, regrid: func(grid *flow.Grid) { grid.Directions = testfield.Grids()["turned"].Directions }},
+		{name: "turned", options: trace.Options{Last: true}, regrid: turn},
 		{name: "lon-lat", options: trace.Options{Last: true}, regrid: onGlobe},
 		{name: "flat", options: trace.Options{Last: true}, regrid: func(grid *flow.Grid) { grid.Axes[0].N = 1 }},
 	}
@@ -57,6 +57,8 @@ func roughen(grid *flow.Grid) {
 		grid.Axes[a] = flow.Axis{N: axis.N, Coords: coords}
 	}
 }
+
+func turn(grid *flow.Grid) { grid.Directions = testfield.Grids()["turned"].Directions }
 
 func onGlobe(grid *flow.Grid) {
 	grid.LonLat, grid.Axes[1].Origin = true, 40
@@ -110,9 +112,11 @@ func sphere(n int) *flow.Mesh {
 		for i := range n {
 			sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(n))
 			radius, height := math.Sincos(math.Pi * float64(j) / float64(n))
-			mesh.Vertices = append(mesh.Vertices, r3.Vector{X: math.Pi + 1.5*radius*cos, Y: math.Pi + 1.5*radius*sin, Z: math.Pi + 1.5*height})
+			vertex := r3.Vector{X: math.Pi + 1.5*radius*cos, Y: math.Pi + 1.5*radius*sin, Z: math.Pi + 1.5*height}
+			mesh.Vertices = append(mesh.Vertices, vertex)
 			if here, next, up := int32(j*n+i), int32(j*n+(i+1)%n), int32(n); j < n {
-				mesh.Triangles = append(mesh.Triangles, [3]int32{here, next, next + up}, [3]int32{here, next + up, here + up})
+				mesh.Triangles = append(mesh.Triangles,
+					[3]int32{here, next, next + up}, [3]int32{here, next + up, here + up})
 			}
 		}
 	}

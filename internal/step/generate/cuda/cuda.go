@@ -27,7 +27,8 @@ func Generate(source *dataflow.Source, kernels fs.FS) (string, error) {
 		used[word] = true
 	}
 	text, err := translate(source, used)
-	return "#pragma once\n#include \"go.cuh\"\n\nnamespace step {\n\n" + text + changes + "\n}  // namespace step\n", err
+	const opening, closing = "#pragma once\n#include \"go.cuh\"\n\nnamespace step {\n\n", "\n}  // namespace step\n"
+	return opening + text + changes + closing, err
 }
 
 var words, comments = regexp.MustCompile(`\w+`), regexp.MustCompile(`//.*`)

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// expression spells an expression. Every operation is in parentheses, since the two languages rank operators differently.
+// expression spells an expression. Every operation is in parentheses, since C ranks operators otherwise.
 func (u *unit) expression(e ast.Expr) string {
 	if known := u.info.Types[e]; known.Value != nil {
 		return u.literal(e.Pos(), known.Type, known.Value)

@@ -92,7 +92,8 @@ func (u *unit) simple(s ast.Stmt) string {
 		return u.expression(s.X) + s.Tok.String()
 	case *ast.AssignStmt:
 		if len(s.Lhs) == 1 {
-			return fmt.Sprintf("%s %s %s", u.target(s.Lhs[0]), strings.TrimPrefix(operator(s.Tok), ":"), u.expression(s.Rhs[0]))
+			op := strings.TrimPrefix(operator(s.Tok), ":")
+			return fmt.Sprintf("%s %s %s", u.target(s.Lhs[0]), op, u.expression(s.Rhs[0]))
 		}
 	}
 	return u.refuse(s.Pos(), "this statement here")
@@ -190,5 +191,6 @@ func (u *unit) countingLoop(s *ast.RangeStmt) {
 		u.line("UNROLL")
 	}
 	counter := u.expression(s.Key)
-	u.loop(fmt.Sprintf("for (%s = 0, %s_end = %s; %[2]s < %[2]s_end; %[2]s++) ", u.target(s.Key), counter, u.expression(s.X)), s.Body)
+	const head = "for (%s = 0, %s_end = %s; %[2]s < %[2]s_end; %[2]s++) "
+	u.loop(fmt.Sprintf(head, u.target(s.Key), counter, u.expression(s.X)), s.Body)
 }

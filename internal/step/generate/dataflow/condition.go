@@ -7,8 +7,11 @@ type Condition struct {
 	yes, no  *Condition
 }
 
-// Always and Never are the constant conditions.
-var Always, Never = new(Condition), new(Condition)
+// The constant conditions.
+var (
+	Always = new(Condition)
+	Never  = new(Condition)
+)
 
 // A variable is a feature, another truth about the job, or whether a rare thing holds in any lane of a register.
 type variable struct {

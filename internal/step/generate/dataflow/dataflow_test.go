@@ -52,18 +52,19 @@ func listing(program *Program) string {
 }
 
 func TestOperationsRunOnlyWhereTheyAreNeeded(t *testing.T) {
-	for body, want := range map[string]string{
-		"y := line.X * line.X; if job.Uses(A) { line.Y = y }":                "* if A; line.Y if A",
-		"if job.Uses(A) { return }; line.X += job.K * job.K":                 "+ if !A; line.X if !A",
-		"x := line.X; if job.Uses(A | B) { x *= 2 }; line.Y = x":             "* if (A || B); switch; line.Y",
-		"if job.Uses(B) && line.X > 1 { line.N++ }":                          "> if B; + if B; select if B; line.N if B",
-		"for i := range 3 { if i != 1 { line.V[i] = line.X + line.Y } }":     "+; line.V[0]; line.V[2]",
-		"if line.X < line.Y { line.Y = line.X }":                             "min; line.Y",
-		"p := &line.V; switch { case line.N > 0: return }; p[0] = line.X":    ">; select; line.V[0]",
-		"line.X = job.Table[line.N]":                                         "convert; min; gather; line.X",
-		"x := line.X; if rarely(x > 1) { x /= 3 }; line.Y = x":               ">; any; / rarely; select rarely; switch; line.Y",
-		"if job.Uses(A) { if !job.Uses(A) { for line.N > 0 { line.N-- } } }": "",
+	for _, c := range []struct{ body, want string }{
+		{"y := line.X * line.X; if job.Uses(A) { line.Y = y }", "* if A; line.Y if A"},
+		{"if job.Uses(A) { return }; line.X += job.K * job.K", "+ if !A; line.X if !A"},
+		{"x := line.X; if job.Uses(A | B) { x *= 2 }; line.Y = x", "* if (A || B); switch; line.Y"},
+		{"if job.Uses(B) && line.X > 1 { line.N++ }", "> if B; + if B; select if B; line.N if B"},
+		{"for i := range 3 { if i != 1 { line.V[i] = line.X + line.Y } }", "+; line.V[0]; line.V[2]"},
+		{"if line.X < line.Y { line.Y = line.X }", "min; line.Y"},
+		{"p := &line.V; switch { case line.N > 0: return }; p[0] = line.X", ">; select; line.V[0]"},
+		{"line.X = job.Table[line.N]", "convert; min; gather; line.X"},
+		{"x := line.X; if rarely(x > 1) { x /= 3 }; line.Y = x", ">; any; / rarely; select rarely; switch; line.Y"},
+		{"if job.Uses(A) { if !job.Uses(A) { for line.N > 0 { line.N-- } } }", ""},
 	} {
+		body, want := c.body, c.want
 		program, err := compileBody(t, body)
 		if err != nil {
 			t.Errorf("%s: %v", body, err)

@@ -93,7 +93,7 @@ func (n *Node) Precedes(other *Node) bool { return n.number < other.number }
 func (n *Node) Go() string { return n.Spell((*Node).Go) }
 
 // Spell writes one operation in Go, given the way to write its arguments.
-// The package that it goes into must have the functions pick, lesser and greater.
+// The package that it goes into must have a function pick, like that of package step.
 func (n *Node) Spell(argument func(*Node) string) string {
 	var args []string
 	for _, arg := range n.Args {
@@ -114,9 +114,9 @@ func (n *Node) Spell(argument func(*Node) string) string {
 	case Select:
 		return call("pick", args...)
 	case Min:
-		return call("lesser", args...)
+		return call("pick", args[0]+" < "+args[1], args[0], args[1])
 	case Max:
-		return call("greater", args...)
+		return call("pick", args[0]+" > "+args[1], args[0], args[1])
 	case Not:
 		return "!" + args[0]
 	case Negate:

@@ -131,7 +131,8 @@ func (c *compiler) truth(n *node) *quantity {
 	case left.Kind == types.Float32:
 		return c.doMask("VCMPPS", predicates[n.Op], b[0], a[0])
 	case left.Kind == types.Float64:
-		lower, upper := c.doMask("VCMPPD", predicates[n.Op], b[0], a[0]), c.doMask("VCMPPD", predicates[n.Op], b[1], a[1])
+		lower := c.doMask("VCMPPD", predicates[n.Op], b[0], a[0])
+		upper := c.doMask("VCMPPD", predicates[n.Op], b[1], a[1])
 		if c.masked() {
 			return c.doMask("KUNPCKBW", lower, upper)
 		}

@@ -150,5 +150,6 @@ Meanwhile it prefetches the cells ahead of some lanes, a few at a time: a burst 
 func (g *generator) transpose(nodes [4]value) triple {
 	xy01, xy23 := g.binary("VUNPCKLPS", nodes[0], nodes[1]), g.binary("VUNPCKLPS", nodes[2], nodes[3])
 	zw01, zw23 := g.binary("VUNPCKHPS", nodes[0], nodes[1]), g.binary("VUNPCKHPS", nodes[2], nodes[3])
-	return triple{g.binary("VUNPCKLPD", xy01, xy23), g.binary("VUNPCKHPD", xy01, xy23), g.binary("VUNPCKLPD", zw01, zw23)}
+	x, y := g.binary("VUNPCKLPD", xy01, xy23), g.binary("VUNPCKHPD", xy01, xy23)
+	return triple{x, y, g.binary("VUNPCKLPD", zw01, zw23)}
 }
