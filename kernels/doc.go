@@ -1,10 +1,12 @@
-// Package kernels is the arithmetic of a step, as far as a user of the library needs it.
+// Package kernels holds the GPU's code, and a reference against which all tracing is measured.
+//
+// trace.cu has the kernels that trace, in the field that package texture has uploaded. support.cu sorts lines between
+// their passes, and checksum.cu verifies an upload. Their arithmetic is step.cuh, which is generated from the Go in
+// internal/step, and is not exported, since tuning changes it. [PTX] returns them compiled.
 //
 // [Reference] is RK4 and RK45 in float64, for streamlines and pathlines, written to be read. It shares no arithmetic
 // with the tracer, so after the same steps the distance between their end points is the tracer's rounding error.
 // [Paths] names the ways in which this processor can trace.
 //
-// The tuned float32 arithmetic is not exported, since tuning changes it. It lives in internal/step (Go, from which
-// the CUDA is generated), trace/internal/simd (vector assembly) and trace/internal/gpu (the launches).
-// All give the same bits.
+// Structs in this package may gain fields, so write their literals with field names.
 package kernels
