@@ -44,7 +44,7 @@ func workloads() []workload {
 		{name: "bricks", options: trace.Options{Last: true}, brickCells: 32},
 		{name: "turned", options: trace.Options{Last: true}, regrid: turn},
 		{name: "lon-lat", options: trace.Options{Last: true}, regrid: onGlobe},
-		{name: "many", regrid: roughen, meshed: true, options: trace.Options{
+		{name: "many", regrid: roughen, options: trace.Options{
 			Pathlines: true, Method: trace.RK45, Periodic: all, MaxLength: 6, MinSpeed: 0.2, StopClosed: true,
 		}},
 		{name: "flat", options: trace.Options{Last: true}, regrid: func(grid *flow.Grid) { grid.Axes[0].N = 1 }},
