@@ -687,24 +687,10 @@ INLINE double Job_Release(Job* job, State* state) {
 
 INLINE bool Job_nearSeed(Job* job, Line* line, Vector move) {
   Vector weights{};
+  Vector reaches{};
   Vector sizes{};
-  UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    {
-      auto &left0 = weights[a]; auto right0 = float(job->Axes[a].Weight);
-      auto &left1 = sizes[a]; auto right1 = abs32(move[a]);
-      left0 = right0;
-      left1 = right1;
-    }
-  }
-  bool near;
-  float reach;
-  {
-    auto &left0 = near; auto right0 = true;
-    auto &left1 = reach; auto right1 = float((0x1.99999ap+00f * Vector_dot(sizes, weights)));
-    left0 = right0;
-    left1 = right1;
-  }
+  Vector cells{};
+  float slack{};
   UNROLL
   for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
     Axis* axis;
@@ -715,31 +701,33 @@ INLINE bool Job_nearSeed(Job* job, Line* line, Vector move) {
       left0 = right0;
       left1 = right1;
     }
-    float cells;
-    float slack;
     {
-      auto &left0 = cells; auto right0 = (at->Cell[a] - line->Seed.Cell[a]);
-      auto &left1 = slack; auto right1 = (0x1p-12f + float((float(axis->Span) * 0x1p-20f)));
+      auto &left0 = weights[a]; auto right0 = float(axis->Weight);
+      auto &left1 = sizes[a]; auto right1 = abs32(move[a]);
+      auto &left2 = cells[a]; auto right2 = (at->Cell[a] - line->Seed.Cell[a]);
       left0 = right0;
       left1 = right1;
+      left2 = right2;
     }
+    reaches[a] = float((0x1.99999ap+00f * weights[a]));
+    slack += float((weights[a] * (0x1p-12f + float((float(axis->Span) * 0x1p-20f)))));
     if (Job_Uses(job, (1ul << a))) {
-      slack = 0x1p+00f;
+      cells[a] = abs32(cells[a]);
     }
     else {
       {
-        cells += (at->Offset[a] - line->Seed.Offset[a]);
+        cells[a] = abs32((cells[a] + (at->Offset[a] - line->Seed.Offset[a])));
       }
     }
-    {
-      cells = abs32(cells);
-      if (Job_Uses(job, (8ul << a))) {
-        cells = lesser(cells, ((axis->Last + 0x1p+00f) - cells));
-      }
+    if (Job_Uses(job, (8ul << a))) {
+      cells[a] = lesser(cells[a], ((axis->Last + 0x1p+00f) - cells[a]));
     }
-    near = both(near, (float(((cells - slack) * weights[a])) <= reach));
+    if (Job_Uses(job, (1ul << a))) {
+      cells[a]--;
+    }
+    cells[a] = float((cells[a] * weights[a]));
   }
-  return near;
+  return (greater(greater(cells[0l], cells[1l]), cells[2l]) <= (Vector_dot(sizes, reaches) + slack));
 }
 
 INLINE float Job_closes(Job* job, Line* line, Vector move) {

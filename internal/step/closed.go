@@ -3,26 +3,28 @@ package step
 // nearSeed reports whether a move might close the line, as it can only from within one and a half moves of the seed.
 // It is far cheaper than closes.
 func (job *Job) nearSeed(line *Line, move Vector) bool {
-	var weights, sizes Vector
-	for a := range 3 {
-		weights[a], sizes[a] = float32(job.Axes[a].Weight), abs32(move[a])
-	}
-	near, reach := true, float32(1.6*sizes.dot(weights))
+	var weights, reaches, sizes, cells Vector
+	var slack float32
 	for a := range 3 {
 		axis, at := &job.Axes[a], &line.State.At
-		// slack is far more than float32 loses of a short way, across the seam or not.
-		cells, slack := at.Cell[a]-line.Seed.Cell[a], 0x1p-12+float32(float32(axis.Span)*0x1p-20)
+		weights[a], sizes[a], cells[a] = float32(axis.Weight), abs32(move[a]), at.Cell[a]-line.Seed.Cell[a]
+		reaches[a] = float32(1.6 * weights[a])
+		// This is far more than float32 loses of a short way, across the seam or not.
+		slack += float32(weights[a] * (0x1p-12 + float32(float32(axis.Span)*0x1p-20)))
 		if job.Uses(UnevenX << a) {
-			slack = 1 // whole cells are counted, and each is at least a grid unit wide
+			cells[a] = abs32(cells[a])
 		} else {
-			cells += at.Offset[a] - line.Seed.Offset[a]
+			cells[a] = abs32(cells[a] + (at.Offset[a] - line.Seed.Offset[a]))
 		}
-		if cells = abs32(cells); job.Uses(PeriodicX << a) {
-			cells = lesser(cells, (axis.Last+1)-cells)
+		if job.Uses(PeriodicX << a) {
+			cells[a] = lesser(cells[a], (axis.Last+1)-cells[a])
 		}
-		near = both(near, float32((cells-slack)*weights[a]) <= reach)
+		if job.Uses(UnevenX << a) {
+			cells[a]-- // those between the two are each at least a grid unit wide
+		}
+		cells[a] = float32(cells[a] * weights[a])
 	}
-	return near
+	return greater(greater(cells[0], cells[1]), cells[2]) <= sizes.dot(reaches)+slack
 }
 
 // closes returns the part of a move at which it is nearest to the seed, if the seed lies ahead and the move

@@ -13,11 +13,12 @@ const (
 	firstEventFeature
 	firstStepFeature
 
-	// AxisFeatures, GeometryFeatures and SamplerFeatures are all the bits of those ranges.
+	// These are all the bits of each range.
 	AxisFeatures     = firstGeometryFeature - firstAxisFeature
 	GeometryFeatures = firstSamplerFeature - firstGeometryFeature
 	SamplerFeatures  = firstCarriedFeature - firstSamplerFeature
 	carriedFeatures  = firstEventFeature - firstCarriedFeature
+	EventFeatures    = firstStepFeature - firstEventFeature
 )
 
 // The features of the step as a whole.

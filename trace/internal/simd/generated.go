@@ -6,22 +6,17 @@ import (
 	"github.com/flowtrace/flowtrace/internal/step"
 )
 
-// tryPlainFeatures are those with which tryPlain can run.
-const tryPlainFeatures step.Features = 0x180000014003f
+var tries = []try{
+	{offered: 0x180000014003f, fixed: 0x0, run: (*tracer).tryPlain},
+	{offered: 0x180000014003f, fixed: 0x400000000000, run: (*tracer).tryUnitSamples},
+	{offered: 0x1c0701814003f, fixed: 0x0, run: (*tracer).tryStops},
+	{offered: 0x1c0000014003f, fixed: 0x400, run: (*tracer).tryLonLat},
+	{offered: 0x1c0000014003f, fixed: 0x200000000000, run: (*tracer).tryAdaptive},
+	{offered: 0x180000014043f, fixed: 0x80000, run: (*tracer).tryPathlines},
+	{offered: 0x1e070181c063f, fixed: 0x0, run: (*tracer).tryAny},
+}
 
-// tryUnitSamplesFeatures are those with which tryUnitSamples can run.
-const tryUnitSamplesFeatures step.Features = 0x1c0000014003f
-
-// tryAnyFeatures are those with which tryAny can run.
-const tryAnyFeatures step.Features = 0x1e070181c063f
-
-// dueFeatures are those with which due can run.
-const dueFeatures step.Features = 0x1e070181c063f
-
-// makeEntryFeatures are those with which makeEntry can run.
-const makeEntryFeatures step.Features = 0x1e070181c063f
-
-const generatedPasses = 24
+const generatedPasses = 51
 
 // prepare works out what is the same for all lines of a job.
 func (b *block) prepare(job *step.Job) {
@@ -42,306 +37,340 @@ func (b *block) prepare(job *step.Job) {
 	b.splats[14] = intSplat(int64(uint32(2139095040)))
 	b.splats[15] = float32Splat(float32(1))
 	b.splats[16] = float32Splat(float32(0.25))
-	b.splats[17] = float32Splat(float32(-1))
-	b.splats[18] = float64Splat(float64(0))
-	b.splats[19] = float64Splat(float64(job.Limits.Time))
-	b.splats[20] = float64Splat(float64(job.Series[0]))
-	b.splats[21] = float64Splat(float64(job.Series[1]))
-	b.splats[22] = float64Splat(float64(job.Window[1]))
-	b.splats[23] = float64Splat(float64(job.Window[0]))
-	b.splats[24] = float64Splat(float64(job.Step))
-	b.splats[25] = bitsSplat(0x7fffffffffffffff)
-	b.splats[26] = float64Splat(float64(1.000244140625))
-	b.splats[27] = float64Splat(float64(float64(job.Step) * float64(9.313225746154785e-10)))
-	b.splats[28] = float64Splat(float64(float64(job.Window[1]) - float64(job.Window[0])))
-	b.splats[29] = float32Splat(float32(job.Geometry.Metric[0][1]))
-	b.splats[30] = float32Splat(float32(job.Geometry.Metric[0][2]))
-	b.splats[31] = float32Splat(float32(job.Geometry.Metric[1][0]))
-	b.splats[32] = float32Splat(float32(job.Geometry.Metric[1][2]))
-	b.splats[33] = float32Splat(float32(job.Geometry.Metric[2][0]))
-	b.splats[34] = float32Splat(float32(job.Geometry.Metric[2][1]))
-	b.splats[35] = float32Splat(float32(job.Geometry.Scale[0][1]))
-	b.splats[36] = float32Splat(float32(job.Geometry.Scale[0][2]))
-	b.splats[37] = float32Splat(float32(job.Geometry.Scale[1][0]))
-	b.splats[38] = float32Splat(float32(job.Geometry.Scale[1][2]))
-	b.splats[39] = float32Splat(float32(job.Geometry.Scale[2][0]))
-	b.splats[40] = float32Splat(float32(job.Geometry.Scale[2][1]))
-	b.splats[41] = intSplat(int64(uint32(max(len(job.Geometry.Latitudes)-1, 0))))
-	b.splats[42] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Latitudes))))
-	b.splats[43] = float32Splat(float32(job.Geometry.Degrees))
-	b.splats[44] = float32Splat(float32(90))
-	b.splats[45] = float32Splat(float32(0.0001))
-	b.splats[46] = float32Splat(float32(0.017453292))
-	b.splats[47] = float32Splat(float32(-2.5052108e-08))
-	b.splats[48] = float32Splat(float32(2.7557319e-06))
-	b.splats[49] = float32Splat(float32(-0.0001984127))
-	b.splats[50] = float32Splat(float32(0.008333334))
-	b.splats[51] = float32Splat(float32(-0.16666667))
-	b.splats[52] = float32Splat(float32(4.2535296e+37))
-	b.splats[53] = float32Splat(float32(0.2))
-	b.splats[54] = float32Splat(float32(float64(float64(job.Step) / float64(float64(job.Window[1])-float64(job.Window[0])))))
-	b.splats[55] = float32Splat(float32(0.075))
-	b.splats[56] = float32Splat(float32(0.225))
-	b.splats[57] = float32Splat(float32(0.3))
-	b.splats[58] = float32Splat(float32(0.9777778))
-	b.splats[59] = float32Splat(float32(-3.7333333))
-	b.splats[60] = float32Splat(float32(3.5555556))
-	b.splats[61] = float32Splat(float32(0.8))
-	b.splats[62] = float32Splat(float32(2.9525986))
-	b.splats[63] = float32Splat(float32(-11.595794))
-	b.splats[64] = float32Splat(float32(9.822893))
-	b.splats[65] = float32Splat(float32(-0.29080933))
-	b.splats[66] = float32Splat(float32(0.8888889))
-	b.splats[67] = float32Splat(float32(2.8462753))
-	b.splats[68] = float32Splat(float32(-10.757576))
-	b.splats[69] = float32Splat(float32(8.906423))
-	b.splats[70] = float32Splat(float32(0.2784091))
-	b.splats[71] = float32Splat(float32(-0.27353132))
-	b.splats[72] = float32Splat(float32(0.091145836))
-	b.splats[73] = float32Splat(float32(0.4492363))
-	b.splats[74] = float32Splat(float32(0.6510417))
-	b.splats[75] = float32Splat(float32(-0.3223762))
-	b.splats[76] = float32Splat(float32(0.13095239))
-	b.splats[77] = float32Splat(float32(0.0012326388))
-	b.splats[78] = float32Splat(float32(-0.0042527704))
-	b.splats[79] = float32Splat(float32(0.036979165))
-	b.splats[80] = float32Splat(float32(-0.0508638))
-	b.splats[81] = float32Splat(float32(0.041904762))
-	b.splats[82] = float32Splat(float32(-0.025))
-	b.splats[83] = float32Splat(float32(3.4028235e+38))
-	b.splats[84] = float32Splat(float32(job.Limits.Speed))
-	b.splats[85] = bitsSplat(0xffffffffffffffff)
-	b.splats[86] = float64Splat(float64(job.CarriedScales[0]))
-	b.splats[87] = float64Splat(float64(float64(job.Limits.Length) * float64(0.9999995231628418)))
-	b.splats[88] = float32Splat(float32(float64(job.Axes[0].Weight)))
-	b.splats[89] = float32Splat(float32(float64(job.Axes[1].Weight)))
-	b.splats[90] = float32Splat(float32(float64(job.Axes[2].Weight)))
-	b.splats[91] = float32Splat(float32(1.6))
-	b.splats[92] = float32Splat(float32(float32(job.Axes[0].Last) + float32(1)))
-	b.splats[93] = float32Splat(pick(job.Uses(step.UnevenX), float32(1), float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))
-	b.splats[94] = float32Splat(float32(float32(job.Axes[1].Last) + float32(1)))
-	b.splats[95] = float32Splat(pick(job.Uses(step.UnevenY), float32(1), float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07)))))
-	b.splats[96] = float32Splat(float32(float32(job.Axes[2].Last) + float32(1)))
-	b.splats[97] = float32Splat(pick(job.Uses(step.UnevenZ), float32(1), float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07)))))
-	b.splats[98] = intSplat(int64(uint32(max(len(job.Axes[0].Coords)-1, 0))))
-	b.splats[99] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Coords))))
-	b.splats[100] = float64Splat(float64(job.Axes[0].Origin))
-	b.splats[101] = float64Splat(float64(job.Axes[0].Unit))
-	b.splats[102] = intSplat(int64(uint32(max(len(job.Axes[1].Coords)-1, 0))))
-	b.splats[103] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Coords))))
-	b.splats[104] = float64Splat(float64(job.Axes[1].Origin))
-	b.splats[105] = float64Splat(float64(job.Axes[1].Unit))
-	b.splats[106] = intSplat(int64(uint32(max(len(job.Axes[2].Coords)-1, 0))))
-	b.splats[107] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Coords))))
-	b.splats[108] = float64Splat(float64(job.Axes[2].Origin))
-	b.splats[109] = float64Splat(float64(job.Axes[2].Unit))
-	b.splats[110] = float64Splat(float64(job.Axes[0].Span))
-	b.splats[111] = float64Splat(float64(0.5))
-	b.splats[112] = float64Splat(float64(job.Axes[0].Weight))
-	b.splats[113] = float64Splat(float64(job.Axes[1].Span))
-	b.splats[114] = float64Splat(float64(job.Axes[1].Weight))
-	b.splats[115] = float64Splat(float64(job.Axes[2].Span))
-	b.splats[116] = float64Splat(float64(job.Axes[2].Weight))
-	b.splats[117] = float64Splat(float64(1))
-	b.splats[118] = bitsSplat(0x8000000000000000)
-	b.splats[119] = float64Splat(float64(0.25))
-	b.splats[120] = float32Splat(float32(job.Surfaces.Reach))
-	b.splats[121] = intSplat(int64(int32(job.Surfaces.BinShift)))
-	b.splats[122] = intSplat(int64(int32(job.Surfaces.BinDims[1])))
-	b.splats[123] = intSplat(int64(int32(job.Surfaces.BinDims[0])))
-	b.splats[124] = intSplat(int64(uint32(max(len(job.Surfaces.Bins)-1, 0))))
-	b.splats[125] = bitsSplat(uint64(uintptr(tableAddress(job.Surfaces.Bins))))
-	b.splats[126] = intSplat(int64(int32(-1)))
-	b.splats[127] = intSplat(int64(int32(0)))
-	b.splats[128] = intSplat(int64(uint32(max(len(job.Surfaces.Slabs)-1, 0))))
-	b.splats[129] = intSplat(int64(uint32(5)))
-	b.splats[130] = bitsSplat(uint64(uintptr(tableAddress(job.Surfaces.Slabs))))
-	b.splats[131] = intSplat(int64(uint32(max(len(job.Axes[0].Widths)-1, 0))))
-	b.splats[132] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Widths))))
-	b.splats[133] = intSplat(int64(uint32(max(len(job.Axes[1].Widths)-1, 0))))
-	b.splats[134] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Widths))))
-	b.splats[135] = intSplat(int64(uint32(max(len(job.Axes[2].Widths)-1, 0))))
-	b.splats[136] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Widths))))
-	b.splats[137] = float32Splat(float32(0.03125))
-	b.splats[138] = float32Splat(float32(job.Control.Tolerance))
-	b.splats[139] = float64Splat((1 + 0x1p-40) / float64(int32(5)))
-	b.splats[140] = intSplat(int64(int32(5)))
-	b.splats[141] = intSplat(int64(int32(1065353216)))
-	b.splats[142] = float32Splat(float32(0.9))
-	b.splats[143] = float32Splat(float32(5))
-	b.splats[144] = float32Splat(float32(0.95))
-	b.splats[145] = float32Splat(float32(float32(job.Control.MinSize) * float32(1.001)))
-	b.splats[146] = float32Splat(float32(job.Control.MinSize))
-	b.splats[147] = float32Splat(float32(job.Control.MaxSize))
-	b.splats[148] = float64Splat(float64(job.CarriedScales[1]))
-	b.splats[149] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
-	b.splats[150] = intSplat(int64(int32(job.Every)))
-	b.splats[151] = boolSplat(bool(true))
-	b.splats[152] = float32Splat(float32(job.Axes[0].Last))
-	b.splats[153] = float64Splat(float64(float32(job.Axes[0].Seam)))
-	b.splats[154] = float32Splat(float32(job.Axes[1].Last))
-	b.splats[155] = float64Splat(float64(float32(job.Axes[1].Seam)))
-	b.splats[156] = float32Splat(float32(job.Axes[2].Last))
-	b.splats[157] = float64Splat(float64(float32(job.Axes[2].Seam)))
-	b.splats[158] = float64Splat(float64(job.Geometry.Directions[0][0]))
-	b.splats[159] = float64Splat(float64(job.Geometry.Offset[0]))
-	b.splats[160] = float64Splat(float64(job.Geometry.Directions[0][1]))
-	b.splats[161] = float64Splat(float64(job.Geometry.Offset[1]))
-	b.splats[162] = float64Splat(float64(job.Geometry.Directions[0][2]))
-	b.splats[163] = float64Splat(float64(job.Geometry.Offset[2]))
-	b.splats[164] = float64Splat(float64(job.Geometry.Directions[1][0]))
-	b.splats[165] = float64Splat(float64(job.Geometry.Directions[1][1]))
-	b.splats[166] = float64Splat(float64(job.Geometry.Directions[1][2]))
-	b.splats[167] = float64Splat(float64(job.Geometry.Directions[2][0]))
-	b.splats[168] = float64Splat(float64(job.Geometry.Directions[2][1]))
-	b.splats[169] = float64Splat(float64(job.Geometry.Directions[2][2]))
+	b.splats[17] = intSplat(int64(int32(job.Surfaces.BinShift)))
+	b.splats[18] = intSplat(int64(int32(job.Surfaces.BinDims[1])))
+	b.splats[19] = intSplat(int64(int32(job.Surfaces.BinDims[0])))
+	b.splats[20] = intSplat(int64(uint32(max(len(job.Surfaces.Bins)-1, 0))))
+	b.splats[21] = bitsSplat(uint64(uintptr(tableAddress(job.Surfaces.Bins))))
+	b.splats[22] = float32Splat(float32(4.2535296e+37))
+	b.splats[23] = float32Splat(float32(3.4028235e+38))
+	b.splats[24] = float32Splat(float32(job.Limits.Speed))
+	b.splats[25] = bitsSplat(0xffffffffffffffff)
+	b.splats[26] = float64Splat(float64(job.CarriedScales[0]))
+	b.splats[27] = float64Splat(float64(float64(job.Limits.Length) * float64(0.9999995231628418)))
+	b.splats[28] = float32Splat(float32(float32(job.Axes[0].Last) + float32(1)))
+	b.splats[29] = float32Splat(float32(float64(job.Axes[0].Weight)))
+	b.splats[30] = float32Splat(float32(float32(job.Axes[1].Last) + float32(1)))
+	b.splats[31] = float32Splat(float32(float64(job.Axes[1].Weight)))
+	b.splats[32] = float32Splat(float32(float32(job.Axes[2].Last) + float32(1)))
+	b.splats[33] = float32Splat(float32(float64(job.Axes[2].Weight)))
+	b.splats[34] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[0].Weight))))
+	b.splats[35] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[1].Weight))))
+	b.splats[36] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[2].Weight))))
+	b.splats[37] = float32Splat(float32(float32(float32(float32(0)+float32(float32(float64(job.Axes[0].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(float32(float64(job.Axes[1].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(float32(float64(job.Axes[2].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
+	b.splats[38] = intSplat(int64(uint32(max(len(job.Axes[0].Coords)-1, 0))))
+	b.splats[39] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Coords))))
+	b.splats[40] = float64Splat(float64(job.Axes[0].Origin))
+	b.splats[41] = float64Splat(float64(job.Axes[0].Unit))
+	b.splats[42] = intSplat(int64(uint32(max(len(job.Axes[1].Coords)-1, 0))))
+	b.splats[43] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Coords))))
+	b.splats[44] = float64Splat(float64(job.Axes[1].Origin))
+	b.splats[45] = float64Splat(float64(job.Axes[1].Unit))
+	b.splats[46] = intSplat(int64(uint32(max(len(job.Axes[2].Coords)-1, 0))))
+	b.splats[47] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Coords))))
+	b.splats[48] = float64Splat(float64(job.Axes[2].Origin))
+	b.splats[49] = float64Splat(float64(job.Axes[2].Unit))
+	b.splats[50] = float64Splat(float64(job.Axes[0].Span))
+	b.splats[51] = float64Splat(float64(0.5))
+	b.splats[52] = float64Splat(float64(job.Axes[0].Weight))
+	b.splats[53] = float64Splat(float64(job.Axes[1].Span))
+	b.splats[54] = float64Splat(float64(job.Axes[1].Weight))
+	b.splats[55] = float64Splat(float64(job.Axes[2].Span))
+	b.splats[56] = float64Splat(float64(job.Axes[2].Weight))
+	b.splats[57] = float64Splat(float64(0))
+	b.splats[58] = float64Splat(float64(1))
+	b.splats[59] = bitsSplat(0x8000000000000000)
+	b.splats[60] = float64Splat(float64(0.25))
+	b.splats[61] = float32Splat(float32(job.Surfaces.Reach))
+	b.splats[62] = intSplat(int64(int32(-1)))
+	b.splats[63] = intSplat(int64(int32(0)))
+	b.splats[64] = intSplat(int64(uint32(max(len(job.Surfaces.Slabs)-1, 0))))
+	b.splats[65] = intSplat(int64(uint32(5)))
+	b.splats[66] = bitsSplat(uint64(uintptr(tableAddress(job.Surfaces.Slabs))))
+	b.splats[67] = float64Splat(float64(job.CarriedScales[1]))
+	b.splats[68] = intSplat(int64(uint32(max(len(job.Geometry.Latitudes)-1, 0))))
+	b.splats[69] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Latitudes))))
+	b.splats[70] = float32Splat(float32(job.Geometry.Degrees))
+	b.splats[71] = float32Splat(float32(90))
+	b.splats[72] = float32Splat(float32(0.0001))
+	b.splats[73] = float32Splat(float32(0.017453292))
+	b.splats[74] = float32Splat(float32(-2.5052108e-08))
+	b.splats[75] = float32Splat(float32(2.7557319e-06))
+	b.splats[76] = float32Splat(float32(-0.0001984127))
+	b.splats[77] = float32Splat(float32(0.008333334))
+	b.splats[78] = float32Splat(float32(-0.16666667))
+	b.splats[79] = intSplat(int64(uint32(max(len(job.Axes[0].Widths)-1, 0))))
+	b.splats[80] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Widths))))
+	b.splats[81] = intSplat(int64(uint32(max(len(job.Axes[1].Widths)-1, 0))))
+	b.splats[82] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Widths))))
+	b.splats[83] = intSplat(int64(uint32(max(len(job.Axes[2].Widths)-1, 0))))
+	b.splats[84] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Widths))))
+	b.splats[85] = float32Splat(float32(-1))
+	b.splats[86] = float64Splat(pick(bool(float64(float64(0)-float64(job.Limits.Time)) > float64(job.Series[0])), float64(float64(0)-float64(job.Limits.Time)), float64(job.Series[0])))
+	b.splats[87] = float64Splat(pick(bool(float64(float64(0)+float64(job.Limits.Time)) < float64(job.Series[1])), float64(float64(0)+float64(job.Limits.Time)), float64(job.Series[1])))
+	b.splats[88] = float64Splat(float64(job.Window[1]))
+	b.splats[89] = float64Splat(float64(job.Window[0]))
+	b.splats[90] = float64Splat(float64(job.Step))
+	b.splats[91] = bitsSplat(0x7fffffffffffffff)
+	b.splats[92] = float64Splat(float64(1.000244140625))
+	b.splats[93] = float64Splat(float64(float64(job.Step) * float64(9.313225746154785e-10)))
+	b.splats[94] = float32Splat(float32(0.2))
+	b.splats[95] = float32Splat(float32(0.075))
+	b.splats[96] = float32Splat(float32(0.225))
+	b.splats[97] = float32Splat(float32(0.9777778))
+	b.splats[98] = float32Splat(float32(-3.7333333))
+	b.splats[99] = float32Splat(float32(3.5555556))
+	b.splats[100] = float32Splat(float32(2.9525986))
+	b.splats[101] = float32Splat(float32(-11.595794))
+	b.splats[102] = float32Splat(float32(9.822893))
+	b.splats[103] = float32Splat(float32(-0.29080933))
+	b.splats[104] = float32Splat(float32(2.8462753))
+	b.splats[105] = float32Splat(float32(-10.757576))
+	b.splats[106] = float32Splat(float32(8.906423))
+	b.splats[107] = float32Splat(float32(0.2784091))
+	b.splats[108] = float32Splat(float32(-0.27353132))
+	b.splats[109] = float32Splat(float32(0.091145836))
+	b.splats[110] = float32Splat(float32(0.4492363))
+	b.splats[111] = float32Splat(float32(0.6510417))
+	b.splats[112] = float32Splat(float32(-0.3223762))
+	b.splats[113] = float32Splat(float32(0.13095239))
+	b.splats[114] = float32Splat(float32(0.0012326388))
+	b.splats[115] = float32Splat(float32(-0.0042527704))
+	b.splats[116] = float32Splat(float32(0.036979165))
+	b.splats[117] = float32Splat(float32(-0.0508638))
+	b.splats[118] = float32Splat(float32(0.041904762))
+	b.splats[119] = float32Splat(float32(-0.025))
+	b.splats[120] = float32Splat(float32(0.03125))
+	b.splats[121] = float32Splat(float32(job.Control.Tolerance))
+	b.splats[122] = float64Splat((1 + 0x1p-40) / float64(int32(5)))
+	b.splats[123] = intSplat(int64(int32(5)))
+	b.splats[124] = intSplat(int64(int32(1065353216)))
+	b.splats[125] = float32Splat(float32(0.9))
+	b.splats[126] = float32Splat(float32(5))
+	b.splats[127] = float32Splat(float32(0.95))
+	b.splats[128] = float32Splat(float32(float32(job.Control.MinSize) * float32(1.001)))
+	b.splats[129] = float32Splat(float32(job.Control.MinSize))
+	b.splats[130] = float32Splat(float32(job.Control.MaxSize))
+	b.splats[131] = float64Splat(float64(job.Limits.Time))
+	b.splats[132] = float64Splat(float64(job.Series[0]))
+	b.splats[133] = float64Splat(float64(job.Series[1]))
+	b.splats[134] = float64Splat(float64(float64(job.Window[1]) - float64(job.Window[0])))
+	b.splats[135] = float32Splat(float32(float64(float64(job.Step) / float64(float64(job.Window[1])-float64(job.Window[0])))))
+	b.splats[136] = float32Splat(float32(job.Geometry.Metric[0][1]))
+	b.splats[137] = float32Splat(float32(job.Geometry.Metric[0][2]))
+	b.splats[138] = float32Splat(float32(job.Geometry.Metric[1][0]))
+	b.splats[139] = float32Splat(float32(job.Geometry.Metric[1][2]))
+	b.splats[140] = float32Splat(float32(job.Geometry.Metric[2][0]))
+	b.splats[141] = float32Splat(float32(job.Geometry.Metric[2][1]))
+	b.splats[142] = float32Splat(float32(job.Geometry.Scale[0][1]))
+	b.splats[143] = float32Splat(float32(job.Geometry.Scale[0][2]))
+	b.splats[144] = float32Splat(float32(job.Geometry.Scale[1][0]))
+	b.splats[145] = float32Splat(float32(job.Geometry.Scale[1][2]))
+	b.splats[146] = float32Splat(float32(job.Geometry.Scale[2][0]))
+	b.splats[147] = float32Splat(float32(job.Geometry.Scale[2][1]))
+	b.splats[148] = float32Splat(float32(0.3))
+	b.splats[149] = float32Splat(float32(0.8))
+	b.splats[150] = float32Splat(float32(0.8888889))
+	b.splats[151] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
+	b.splats[152] = intSplat(int64(int32(job.Every)))
+	b.splats[153] = boolSplat(bool(true))
+	b.splats[154] = float32Splat(float32(job.Axes[0].Last))
+	b.splats[155] = float64Splat(float64(float32(job.Axes[0].Seam)))
+	b.splats[156] = float32Splat(float32(job.Axes[1].Last))
+	b.splats[157] = float64Splat(float64(float32(job.Axes[1].Seam)))
+	b.splats[158] = float32Splat(float32(job.Axes[2].Last))
+	b.splats[159] = float64Splat(float64(float32(job.Axes[2].Seam)))
+	b.splats[160] = float64Splat(float64(job.Geometry.Directions[0][0]))
+	b.splats[161] = float64Splat(float64(job.Geometry.Offset[0]))
+	b.splats[162] = float64Splat(float64(job.Geometry.Directions[0][1]))
+	b.splats[163] = float64Splat(float64(job.Geometry.Offset[1]))
+	b.splats[164] = float64Splat(float64(job.Geometry.Directions[0][2]))
+	b.splats[165] = float64Splat(float64(job.Geometry.Offset[2]))
+	b.splats[166] = float64Splat(float64(job.Geometry.Directions[1][0]))
+	b.splats[167] = float64Splat(float64(job.Geometry.Directions[1][1]))
+	b.splats[168] = float64Splat(float64(job.Geometry.Directions[1][2]))
+	b.splats[169] = float64Splat(float64(job.Geometry.Directions[2][0]))
+	b.splats[170] = float64Splat(float64(job.Geometry.Directions[2][1]))
+	b.splats[171] = float64Splat(float64(job.Geometry.Directions[2][2]))
 	b.guards[0] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ)))
 	b.guards[1] = job.Uses(step.PeriodicX)
 	b.guards[2] = (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ))
 	b.guards[3] = job.Uses(step.PeriodicY)
 	b.guards[4] = job.Uses(step.PeriodicZ)
-	b.guards[5] = (job.Uses(step.Unsteady) || job.Uses(step.Adaptive))
-	b.guards[6] = job.Uses(step.Unsteady)
-	b.guards[7] = (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))
-	b.guards[8] = ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
-	b.guards[9] = job.Uses(step.Turned) && ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
+	b.guards[5] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)))
+	b.guards[6] = ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes)))
+	b.guards[7] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))
+	b.guards[8] = job.Uses(step.StopsAtMeshes)
+	b.guards[9] = ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
 	b.guards[10] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))))))
-	b.guards[11] = (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))
-	b.guards[12] = job.Uses(step.UnitSamples)
-	b.guards[13] = (job.Uses(step.CarriesLength) || job.Uses(step.CarriesTime))
-	b.guards[14] = ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))
-	b.guards[15] = job.Uses(step.CarriesLength)
-	b.guards[16] = (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
-	b.guards[17] = job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
-	b.guards[18] = job.Uses(step.StopsSlow)
-	b.guards[19] = job.Uses(step.Turned)
-	b.guards[20] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || job.Uses(step.StopsAtMeshes))))
-	b.guards[21] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && job.Uses(step.LonLat)))
-	b.guards[22] = job.Uses(step.LonLat)
-	b.guards[23] = job.Uses(step.CarriesTime)
-	b.guards[24] = job.Uses(step.Adaptive)
-	b.guards[25] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
-	b.guards[26] = job.Uses(step.Unsteady) && job.Uses(step.Adaptive)
-	b.guards[27] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[28] = job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[29] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))))
-	b.guards[30] = job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[31] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))
-	b.guards[32] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
-	b.guards[33] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
-	b.guards[34] = job.Uses(step.Turned) && job.Uses(step.Adaptive)
-	b.guards[35] = job.Uses(step.LonLat) && job.Uses(step.Adaptive)
-	b.guards[36] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
-	b.guards[37] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
-	b.guards[38] = !job.Uses(step.Adaptive)
-	b.guards[39] = job.Uses(step.Unsteady) && !job.Uses(step.Adaptive)
-	b.guards[40] = job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)
-	b.guards[41] = job.Uses(step.Turned) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[42] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[43] = job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[44] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))
-	b.guards[45] = !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[46] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
-	b.guards[47] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
-	b.guards[48] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
-	b.guards[49] = job.Uses(step.Turned) && !job.Uses(step.Adaptive)
-	b.guards[50] = job.Uses(step.LonLat) && !job.Uses(step.Adaptive)
-	b.guards[51] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
-	b.guards[52] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
-	b.guards[53] = ((job.Uses(step.Turned) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))
-	b.guards[54] = ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
-	b.guards[55] = job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)
-	b.guards[56] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
-	b.guards[57] = ((job.Uses(step.CarriesTime) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.CarriesTime) && job.Uses(step.UnitSamples)))
-	b.guards[58] = (job.Uses(step.Unsteady) || (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive))))
-	b.guards[59] = job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime)
-	b.guards[60] = job.Uses(step.CarriesLength) && !job.Uses(step.CarriesTime)
-	b.guards[61] = !job.Uses(step.CarriesTime)
-	b.guards[62] = !job.Uses(step.UnitSamples)
-	b.guards[63] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))))))
-	b.guards[64] = job.Uses(step.StopsClosed)
-	b.guards[65] = !job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)
-	b.guards[66] = job.Uses(step.PeriodicX) && job.Uses(step.StopsClosed)
-	b.guards[67] = !job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)
-	b.guards[68] = job.Uses(step.PeriodicY) && job.Uses(step.StopsClosed)
-	b.guards[69] = !job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)
-	b.guards[70] = job.Uses(step.PeriodicZ) && job.Uses(step.StopsClosed)
-	b.guards[71] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)))
-	b.guards[72] = job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))
-	b.guards[73] = job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
-	b.guards[74] = job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)
-	b.guards[75] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)))))
-	b.guards[76] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)))
-	b.guards[77] = ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)))
-	b.guards[78] = job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
-	b.guards[79] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))
-	b.guards[80] = job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))
-	b.guards[81] = job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
-	b.guards[82] = job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)
-	b.guards[83] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)))
-	b.guards[84] = job.Uses(step.StopsAtMeshes)
-	b.guards[85] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || (job.Uses(step.PeriodicZ) || job.Uses(step.CarriesTime))))
-	b.guards[86] = (job.Uses(step.PeriodicX) || job.Uses(step.PeriodicY))
-	b.guards[87] = (job.Uses(step.PeriodicZ) || job.Uses(step.CarriesTime))
-	b.guards[88] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || (job.Uses(step.PeriodicZ) || (job.Uses(step.Unsteady) || (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive)))))))
-	b.guards[89] = job.Uses(step.Turned) && job.Uses(step.UnitSamples)
-	b.guards[90] = job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)
-	b.guards[91] = ((job.Uses(step.PeriodicX) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.PeriodicX) && ((job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)))))
-	b.guards[92] = job.Uses(step.PeriodicX) && job.Uses(step.StopsAtMeshes)
-	b.guards[93] = ((job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)))
-	b.guards[94] = job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)
-	b.guards[95] = job.Uses(step.PeriodicX) && job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)
-	b.guards[96] = job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[97] = job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[98] = !job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[99] = job.Uses(step.PeriodicX) && !job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[100] = job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
-	b.guards[101] = !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[102] = job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[103] = !job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[104] = job.Uses(step.PeriodicX) && !job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[105] = job.Uses(step.UnevenX) && job.Uses(step.Adaptive)
-	b.guards[106] = job.Uses(step.UnevenY) && job.Uses(step.Adaptive)
-	b.guards[107] = job.Uses(step.UnevenZ) && job.Uses(step.Adaptive)
-	b.guards[108] = job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples) && bool(job.Limits.Stagnates)
-	b.guards[109] = job.Uses(step.Adaptive) && bool(job.Control.CellBound)
-	b.guards[110] = !job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
-	b.guards[111] = !job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
-	b.guards[112] = !job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
-	b.guards[113] = ((job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))))
-	b.guards[114] = job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
-	b.guards[115] = ((job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
-	b.guards[116] = job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
-	b.guards[117] = job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
-	b.guards[118] = !bool(uint8(job.Direction) == uint8(2))
-	b.guards[119] = !bool(int32(job.Every) == int32(1))
-	b.guards[120] = !bool(int32(job.Every) == int32(1)) && !bool(uint8(job.Direction) == uint8(2))
-	b.guards[121] = bool(uint8(job.Direction) == uint8(2))
-	b.guards[122] = !bool(int32(job.Every) == int32(1)) && bool(uint8(job.Direction) == uint8(2))
-	b.guards[123] = job.Uses(step.KeepsPoints)
-	b.guards[124] = !job.Uses(step.UnevenX) && job.Uses(step.KeepsPoints)
-	b.guards[125] = job.Uses(step.UnevenX) && job.Uses(step.KeepsPoints)
-	b.guards[126] = job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints)
-	b.guards[127] = !job.Uses(step.UnevenY) && job.Uses(step.KeepsPoints)
-	b.guards[128] = job.Uses(step.UnevenY) && job.Uses(step.KeepsPoints)
-	b.guards[129] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints)
-	b.guards[130] = !job.Uses(step.UnevenZ) && job.Uses(step.KeepsPoints)
-	b.guards[131] = ((job.Uses(step.UnevenZ) && job.Uses(step.KeepsPoints)) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints)) || (!job.Uses(step.PeriodicZ) && job.Uses(step.Turned) && job.Uses(step.KeepsPoints)))))
-	b.guards[132] = job.Uses(step.UnevenZ) && job.Uses(step.KeepsPoints)
-	b.guards[133] = job.Uses(step.UnevenZ) && job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[134] = ((job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints)) || (!job.Uses(step.PeriodicZ) && job.Uses(step.Turned) && job.Uses(step.KeepsPoints)))
-	b.guards[135] = job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints)
-	b.guards[136] = job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
-	b.guards[137] = job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[138] = job.Uses(step.Turned) && job.Uses(step.KeepsPoints)
-	b.guards[139] = job.Uses(step.UnevenX) && job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[140] = job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
-	b.guards[141] = job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[142] = job.Uses(step.UnevenY) && job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[143] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
-	b.guards[144] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[145] = ((job.Uses(step.UnevenX) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || (job.Uses(step.Adaptive) || job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || (job.Uses(step.Adaptive) || job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))))))
-	b.guards[146] = (job.Uses(step.CarriesLength) || job.Uses(step.UnitSamples))
+	b.guards[11] = (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))
+	b.guards[12] = (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))
+	b.guards[13] = job.Uses(step.UnitSamples)
+	b.guards[14] = (job.Uses(step.CarriesLength) || job.Uses(step.CarriesTime))
+	b.guards[15] = ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))
+	b.guards[16] = job.Uses(step.CarriesLength)
+	b.guards[17] = (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
+	b.guards[18] = job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
+	b.guards[19] = job.Uses(step.StopsSlow)
+	b.guards[20] = job.Uses(step.CarriesTime)
+	b.guards[21] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && (job.Uses(step.CarriesTime) || !job.Uses(step.UnitSamples))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime)))))
+	b.guards[22] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime)
+	b.guards[23] = job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime)
+	b.guards[24] = job.Uses(step.CarriesLength) && !job.Uses(step.CarriesTime)
+	b.guards[25] = !job.Uses(step.CarriesTime)
+	b.guards[26] = !job.Uses(step.UnitSamples)
+	b.guards[27] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)))))))
+	b.guards[28] = job.Uses(step.StopsClosed)
+	b.guards[29] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || (job.Uses(step.PeriodicZ) || job.Uses(step.CarriesTime))))
+	b.guards[30] = (job.Uses(step.PeriodicX) || job.Uses(step.PeriodicY))
+	b.guards[31] = (job.Uses(step.PeriodicZ) || job.Uses(step.CarriesTime))
+	b.guards[32] = (job.Uses(step.PeriodicY) || (job.Uses(step.PeriodicZ) || (job.Uses(step.CarriesLength) || job.Uses(step.CarriesTime))))
+	b.guards[33] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)))
+	b.guards[34] = job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)
+	b.guards[35] = !job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)
+	b.guards[36] = job.Uses(step.PeriodicX) && job.Uses(step.StopsClosed)
+	b.guards[37] = job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)
+	b.guards[38] = !job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)
+	b.guards[39] = job.Uses(step.PeriodicY) && job.Uses(step.StopsClosed)
+	b.guards[40] = job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)
+	b.guards[41] = !job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)
+	b.guards[42] = job.Uses(step.PeriodicZ) && job.Uses(step.StopsClosed)
+	b.guards[43] = job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))
+	b.guards[44] = ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)))
+	b.guards[45] = job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))
+	b.guards[46] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)))
+	b.guards[47] = job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))
+	b.guards[48] = ((job.Uses(step.PeriodicX) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.PeriodicX) && ((job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)))))
+	b.guards[49] = job.Uses(step.PeriodicX) && job.Uses(step.StopsAtMeshes)
+	b.guards[50] = ((job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)))
+	b.guards[51] = job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)
+	b.guards[52] = job.Uses(step.PeriodicX) && job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)
+	b.guards[53] = job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[54] = job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[55] = !job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[56] = job.Uses(step.PeriodicX) && !job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[57] = !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[58] = job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[59] = !job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[60] = job.Uses(step.PeriodicX) && !job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[61] = !job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)
+	b.guards[62] = !job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes)
+	b.guards[63] = !job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[64] = ((job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))))
+	b.guards[65] = job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)
+	b.guards[66] = ((job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))
+	b.guards[67] = job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes)
+	b.guards[68] = job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[69] = (job.Uses(step.UnevenX) || (job.Uses(step.UnevenY) || job.Uses(step.UnevenZ)))
+	b.guards[70] = job.Uses(step.UnevenX)
+	b.guards[71] = (job.Uses(step.UnevenY) || job.Uses(step.UnevenZ))
+	b.guards[72] = job.Uses(step.UnevenY)
+	b.guards[73] = job.Uses(step.UnevenZ)
+	b.guards[74] = !job.Uses(step.UnitSamples) && bool(job.Limits.Stagnates)
+	b.guards[75] = bool(job.Control.CellBound)
+	b.guards[76] = job.Uses(step.LonLat)
+	b.guards[77] = ((job.Uses(step.UnevenX) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.LonLat) || job.Uses(step.StopsAtMeshes))))))))
+	b.guards[78] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || job.Uses(step.StopsAtMeshes))))
+	b.guards[79] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && job.Uses(step.LonLat)))
+	b.guards[80] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))))
+	b.guards[81] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)))
+	b.guards[82] = job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))
+	b.guards[83] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))
+	b.guards[84] = job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))
+	b.guards[85] = (job.Uses(step.Unsteady) || job.Uses(step.Adaptive))
+	b.guards[86] = job.Uses(step.UnevenX) && job.Uses(step.Adaptive)
+	b.guards[87] = ((job.Uses(step.UnevenY) && job.Uses(step.Adaptive)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.Adaptive)))
+	b.guards[88] = job.Uses(step.Unsteady)
+	b.guards[89] = job.Uses(step.UnevenY) && job.Uses(step.Adaptive)
+	b.guards[90] = job.Uses(step.UnevenZ) && job.Uses(step.Adaptive)
+	b.guards[91] = job.Uses(step.Turned) && ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
+	b.guards[92] = job.Uses(step.Turned)
+	b.guards[93] = job.Uses(step.Adaptive)
+	b.guards[94] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
+	b.guards[95] = job.Uses(step.Unsteady) && job.Uses(step.Adaptive)
+	b.guards[96] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[97] = job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[98] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))))
+	b.guards[99] = job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[100] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))
+	b.guards[101] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
+	b.guards[102] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
+	b.guards[103] = job.Uses(step.Turned) && job.Uses(step.Adaptive)
+	b.guards[104] = job.Uses(step.LonLat) && job.Uses(step.Adaptive)
+	b.guards[105] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
+	b.guards[106] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
+	b.guards[107] = !job.Uses(step.Adaptive)
+	b.guards[108] = job.Uses(step.Unsteady) && !job.Uses(step.Adaptive)
+	b.guards[109] = job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)
+	b.guards[110] = job.Uses(step.Turned) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[111] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[112] = job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[113] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))
+	b.guards[114] = !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[115] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
+	b.guards[116] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
+	b.guards[117] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
+	b.guards[118] = job.Uses(step.Turned) && !job.Uses(step.Adaptive)
+	b.guards[119] = job.Uses(step.LonLat) && !job.Uses(step.Adaptive)
+	b.guards[120] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
+	b.guards[121] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
+	b.guards[122] = ((job.Uses(step.Turned) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))
+	b.guards[123] = ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
+	b.guards[124] = job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)
+	b.guards[125] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
+	b.guards[126] = ((job.Uses(step.CarriesTime) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.CarriesTime) && job.Uses(step.UnitSamples)))
+	b.guards[127] = (job.Uses(step.Unsteady) || (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive))))
+	b.guards[128] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)))))))
+	b.guards[129] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || (job.Uses(step.PeriodicZ) || (job.Uses(step.Unsteady) || (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive)))))))
+	b.guards[130] = job.Uses(step.Turned) && job.Uses(step.UnitSamples)
+	b.guards[131] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)))
+	b.guards[132] = job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
+	b.guards[133] = ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)))
+	b.guards[134] = job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
+	b.guards[135] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)))
+	b.guards[136] = job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
+	b.guards[137] = job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
+	b.guards[138] = job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples) && bool(job.Limits.Stagnates)
+	b.guards[139] = job.Uses(step.Adaptive) && bool(job.Control.CellBound)
+	b.guards[140] = !job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
+	b.guards[141] = !job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
+	b.guards[142] = !job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
+	b.guards[143] = ((job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))))
+	b.guards[144] = job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
+	b.guards[145] = ((job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
+	b.guards[146] = job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
+	b.guards[147] = job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
+	b.guards[148] = !bool(uint8(job.Direction) == uint8(2))
+	b.guards[149] = !bool(int32(job.Every) == int32(1))
+	b.guards[150] = !bool(int32(job.Every) == int32(1)) && !bool(uint8(job.Direction) == uint8(2))
+	b.guards[151] = bool(uint8(job.Direction) == uint8(2))
+	b.guards[152] = !bool(int32(job.Every) == int32(1)) && bool(uint8(job.Direction) == uint8(2))
+	b.guards[153] = job.Uses(step.KeepsPoints)
+	b.guards[154] = !job.Uses(step.UnevenX) && job.Uses(step.KeepsPoints)
+	b.guards[155] = job.Uses(step.UnevenX) && job.Uses(step.KeepsPoints)
+	b.guards[156] = job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints)
+	b.guards[157] = !job.Uses(step.UnevenY) && job.Uses(step.KeepsPoints)
+	b.guards[158] = job.Uses(step.UnevenY) && job.Uses(step.KeepsPoints)
+	b.guards[159] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints)
+	b.guards[160] = !job.Uses(step.UnevenZ) && job.Uses(step.KeepsPoints)
+	b.guards[161] = ((job.Uses(step.UnevenZ) && job.Uses(step.KeepsPoints)) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints)) || (!job.Uses(step.PeriodicZ) && job.Uses(step.Turned) && job.Uses(step.KeepsPoints)))))
+	b.guards[162] = job.Uses(step.UnevenZ) && job.Uses(step.KeepsPoints)
+	b.guards[163] = job.Uses(step.UnevenZ) && job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
+	b.guards[164] = ((job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints)) || (!job.Uses(step.PeriodicZ) && job.Uses(step.Turned) && job.Uses(step.KeepsPoints)))
+	b.guards[165] = job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints)
+	b.guards[166] = job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
+	b.guards[167] = job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
+	b.guards[168] = job.Uses(step.Turned) && job.Uses(step.KeepsPoints)
+	b.guards[169] = job.Uses(step.UnevenX) && job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
+	b.guards[170] = job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
+	b.guards[171] = job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
+	b.guards[172] = job.Uses(step.UnevenY) && job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
+	b.guards[173] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
+	b.guards[174] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
+	b.guards[175] = ((job.Uses(step.UnevenX) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || job.Uses(step.UnitSamples)))))))))
+	b.guards[176] = (job.Uses(step.CarriesLength) || job.Uses(step.UnitSamples))
+	b.guards[177] = ((job.Uses(step.UnevenX) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || job.Uses(step.UnitSamples)))))))))
+	b.guards[178] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))))))
 }
 
 // tryPlain is step.Job.TryStep for every lane.
@@ -382,149 +411,256 @@ func (t *tracer) tryUnitSamples() {
 	t.generated[9](t.block)
 }
 
-// tryAny is step.Job.TryStep for every lane.
-func (t *tracer) tryAny() {
+// tryStops is step.Job.TryStep for every lane.
+func (t *tracer) tryStops() {
 	t.block.tryStepResult = 0
-	t.generated[10](t.block)
+	if t.block.guards[178] { // ((UnevenX && (StopsClosed || StopsAtMeshes)) || (!UnevenX && ((UnevenY && (StopsClosed || StopsAtMeshes)) || (!UnevenY && ((UnevenZ && (StopsClosed || StopsAtMeshes)) || (!UnevenZ && StopsAtMeshes))))))
+		t.generated[10](t.block)
+	}
 	t.visit(&t.block.line.State.At.Offset)
-	if t.block.guards[17] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[18] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blendRestored()
 	}
 	t.blend0()
-	if t.block.guards[6] { // Unsteady
-		t.blend1()
-	}
 	t.generated[11](t.block)
-	if t.block.guards[24] { // Adaptive
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[33] { // UnitNodes && CarriesTime && Adaptive
+	t.visit(&t.block.visitOffset)
+	if t.block.guards[22] { // UnitNodes && CarriesTime
 		t.blendRestored()
 	}
-	if t.block.guards[24] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[26] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[24] { // Adaptive
-		t.generated[12](t.block)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[33] { // UnitNodes && CarriesTime && Adaptive
+	t.blend0()
+	t.generated[12](t.block)
+	t.visit(&t.block.visitOffset)
+	if t.block.guards[22] { // UnitNodes && CarriesTime
 		t.blendRestored()
 	}
-	if t.block.guards[24] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[26] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[24] { // Adaptive
-		t.generated[13](t.block)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[33] { // UnitNodes && CarriesTime && Adaptive
+	t.blend0()
+	t.generated[13](t.block)
+	t.visit(&t.block.visitOffset)
+	if t.block.guards[22] { // UnitNodes && CarriesTime
 		t.blendRestored()
 	}
-	if t.block.guards[24] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[26] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[24] { // Adaptive
-		t.generated[14](t.block)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[33] { // UnitNodes && CarriesTime && Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[24] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[26] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[24] { // Adaptive
-		t.generated[15](t.block)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[33] { // UnitNodes && CarriesTime && Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[24] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[26] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[24] { // Adaptive
-		t.generated[16](t.block)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[33] { // UnitNodes && CarriesTime && Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[24] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[26] { // Unsteady && Adaptive
-		t.blend1()
-	}
+	t.blend0()
+	t.generated[14](t.block)
+	t.land(&t.block.landMove)
+	t.generated[15](t.block)
+}
+
+// tryLonLat is step.Job.TryStep for every lane.
+func (t *tracer) tryLonLat() {
+	t.block.tryStepResult = 0
+	t.generated[16](t.block)
+	t.visit(&t.block.line.State.At.Offset)
+	t.blend0()
 	t.generated[17](t.block)
-	if t.block.guards[38] { // !Adaptive
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[48] { // UnitNodes && CarriesTime && !Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[38] { // !Adaptive
-		t.blend0()
-	}
-	if t.block.guards[39] { // Unsteady && !Adaptive
-		t.blend1()
-	}
-	if t.block.guards[38] { // !Adaptive
-		t.generated[18](t.block)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[48] { // UnitNodes && CarriesTime && !Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[38] { // !Adaptive
-		t.blend0()
-	}
-	if t.block.guards[39] { // Unsteady && !Adaptive
-		t.blend1()
-	}
-	if t.block.guards[38] { // !Adaptive
-		t.generated[19](t.block)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[48] { // UnitNodes && CarriesTime && !Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[38] { // !Adaptive
-		t.blend0()
-	}
-	if t.block.guards[39] { // Unsteady && !Adaptive
-		t.blend1()
-	}
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.generated[18](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.generated[19](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
 	t.generated[20](t.block)
 	t.land(&t.block.landMove)
 	t.generated[21](t.block)
 }
 
+// tryAdaptive is step.Job.TryStep for every lane.
+func (t *tracer) tryAdaptive() {
+	t.block.tryStepResult = 0
+	t.generated[22](t.block)
+	t.visit(&t.block.line.State.At.Offset)
+	t.blend0()
+	t.generated[23](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.generated[24](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.generated[25](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.generated[26](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.generated[27](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.generated[28](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.generated[29](t.block)
+	t.land(&t.block.landMove)
+	t.generated[30](t.block)
+}
+
+// tryPathlines is step.Job.TryStep for every lane.
+func (t *tracer) tryPathlines() {
+	t.block.tryStepResult = 0
+	t.generated[31](t.block)
+	t.visit(&t.block.line.State.At.Offset)
+	t.blend0()
+	t.blend1()
+	t.generated[32](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.blend1()
+	t.generated[33](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.blend1()
+	t.generated[34](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.blend1()
+	t.generated[35](t.block)
+	t.land(&t.block.landMove)
+	t.generated[36](t.block)
+}
+
+// tryAny is step.Job.TryStep for every lane.
+func (t *tracer) tryAny() {
+	t.block.tryStepResult = 0
+	t.generated[37](t.block)
+	t.visit(&t.block.line.State.At.Offset)
+	if t.block.guards[18] { // UnitNodes && (CarriesTime || StopsSlow)
+		t.blendRestored()
+	}
+	t.blend0()
+	if t.block.guards[88] { // Unsteady
+		t.blend1()
+	}
+	t.generated[38](t.block)
+	if t.block.guards[93] { // Adaptive
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[102] { // UnitNodes && CarriesTime && Adaptive
+		t.blendRestored()
+	}
+	if t.block.guards[93] { // Adaptive
+		t.blend0()
+	}
+	if t.block.guards[95] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[93] { // Adaptive
+		t.generated[39](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[102] { // UnitNodes && CarriesTime && Adaptive
+		t.blendRestored()
+	}
+	if t.block.guards[93] { // Adaptive
+		t.blend0()
+	}
+	if t.block.guards[95] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[93] { // Adaptive
+		t.generated[40](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[102] { // UnitNodes && CarriesTime && Adaptive
+		t.blendRestored()
+	}
+	if t.block.guards[93] { // Adaptive
+		t.blend0()
+	}
+	if t.block.guards[95] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[93] { // Adaptive
+		t.generated[41](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[102] { // UnitNodes && CarriesTime && Adaptive
+		t.blendRestored()
+	}
+	if t.block.guards[93] { // Adaptive
+		t.blend0()
+	}
+	if t.block.guards[95] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[93] { // Adaptive
+		t.generated[42](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[102] { // UnitNodes && CarriesTime && Adaptive
+		t.blendRestored()
+	}
+	if t.block.guards[93] { // Adaptive
+		t.blend0()
+	}
+	if t.block.guards[95] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[93] { // Adaptive
+		t.generated[43](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[102] { // UnitNodes && CarriesTime && Adaptive
+		t.blendRestored()
+	}
+	if t.block.guards[93] { // Adaptive
+		t.blend0()
+	}
+	if t.block.guards[95] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	t.generated[44](t.block)
+	if t.block.guards[107] { // !Adaptive
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[117] { // UnitNodes && CarriesTime && !Adaptive
+		t.blendRestored()
+	}
+	if t.block.guards[107] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[108] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[107] { // !Adaptive
+		t.generated[45](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[117] { // UnitNodes && CarriesTime && !Adaptive
+		t.blendRestored()
+	}
+	if t.block.guards[107] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[108] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[107] { // !Adaptive
+		t.generated[46](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[117] { // UnitNodes && CarriesTime && !Adaptive
+		t.blendRestored()
+	}
+	if t.block.guards[107] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[108] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	t.generated[47](t.block)
+	t.land(&t.block.landMove)
+	t.generated[48](t.block)
+}
+
 // due is step.Job.Due for every lane.
 func (t *tracer) due() {
 	t.block.dueResult = 0
-	t.generated[22](t.block)
+	t.generated[49](t.block)
 }
 
 // makeEntry is step.Job.MakeEntry for every lane.
 func (t *tracer) makeEntry() {
-	t.generated[23](t.block)
+	t.generated[50](t.block)
 }
 
 // setLine copies what the passes use of a line into lane i.

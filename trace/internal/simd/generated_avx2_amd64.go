@@ -122,6 +122,141 @@ func tryUnitSamples9AVX2(b *block)
 //go:noescape
 func tryUnitSamples10AVX2(b *block)
 
+// tryStops1AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStops1AVX2(b *block)
+
+// tryStops4AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStops4AVX2(b *block)
+
+// tryStops7AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStops7AVX2(b *block)
+
+// tryStops10AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStops10AVX2(b *block)
+
+// tryStops13AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStops13AVX2(b *block)
+
+// tryStops14AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStops14AVX2(b *block)
+
+// tryLonLat1AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryLonLat1AVX2(b *block)
+
+// tryLonLat3AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryLonLat3AVX2(b *block)
+
+// tryLonLat5AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryLonLat5AVX2(b *block)
+
+// tryLonLat7AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryLonLat7AVX2(b *block)
+
+// tryLonLat9AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryLonLat9AVX2(b *block)
+
+// tryLonLat10AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryLonLat10AVX2(b *block)
+
+// tryAdaptive1AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive1AVX2(b *block)
+
+// tryAdaptive3AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive3AVX2(b *block)
+
+// tryAdaptive5AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive5AVX2(b *block)
+
+// tryAdaptive7AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive7AVX2(b *block)
+
+// tryAdaptive9AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive9AVX2(b *block)
+
+// tryAdaptive11AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive11AVX2(b *block)
+
+// tryAdaptive13AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive13AVX2(b *block)
+
+// tryAdaptive15AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive15AVX2(b *block)
+
+// tryAdaptive16AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive16AVX2(b *block)
+
+// tryPathlines1AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPathlines1AVX2(b *block)
+
+// tryPathlines4AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPathlines4AVX2(b *block)
+
+// tryPathlines7AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPathlines7AVX2(b *block)
+
+// tryPathlines10AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPathlines10AVX2(b *block)
+
+// tryPathlines13AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPathlines13AVX2(b *block)
+
+// tryPathlines14AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPathlines14AVX2(b *block)
+
 // tryAny1AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape

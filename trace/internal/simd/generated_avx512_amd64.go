@@ -122,6 +122,141 @@ func tryUnitSamples9AVX512(b *block)
 //go:noescape
 func tryUnitSamples10AVX512(b *block)
 
+// tryStops1AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStops1AVX512(b *block)
+
+// tryStops4AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStops4AVX512(b *block)
+
+// tryStops7AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStops7AVX512(b *block)
+
+// tryStops10AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStops10AVX512(b *block)
+
+// tryStops13AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStops13AVX512(b *block)
+
+// tryStops14AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStops14AVX512(b *block)
+
+// tryLonLat1AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryLonLat1AVX512(b *block)
+
+// tryLonLat3AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryLonLat3AVX512(b *block)
+
+// tryLonLat5AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryLonLat5AVX512(b *block)
+
+// tryLonLat7AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryLonLat7AVX512(b *block)
+
+// tryLonLat9AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryLonLat9AVX512(b *block)
+
+// tryLonLat10AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryLonLat10AVX512(b *block)
+
+// tryAdaptive1AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive1AVX512(b *block)
+
+// tryAdaptive3AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive3AVX512(b *block)
+
+// tryAdaptive5AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive5AVX512(b *block)
+
+// tryAdaptive7AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive7AVX512(b *block)
+
+// tryAdaptive9AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive9AVX512(b *block)
+
+// tryAdaptive11AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive11AVX512(b *block)
+
+// tryAdaptive13AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive13AVX512(b *block)
+
+// tryAdaptive15AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive15AVX512(b *block)
+
+// tryAdaptive16AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAdaptive16AVX512(b *block)
+
+// tryPathlines1AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPathlines1AVX512(b *block)
+
+// tryPathlines4AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPathlines4AVX512(b *block)
+
+// tryPathlines7AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPathlines7AVX512(b *block)
+
+// tryPathlines10AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPathlines10AVX512(b *block)
+
+// tryPathlines13AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPathlines13AVX512(b *block)
+
+// tryPathlines14AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPathlines14AVX512(b *block)
+
 // tryAny1AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape

@@ -25,14 +25,8 @@ func (t *tracer) unload(i uint) { t.block.getLine(i, &t.lines[i]) }
 
 // try makes one try for the lines in these lanes, and returns the lanes that it hands back as they were.
 func (t *tracer) try(live laneSet) laneSet {
-	switch t.beginTry(); {
-	case !t.job.Uses(^tryPlainFeatures):
-		t.tryPlain()
-	case !t.job.Uses(^tryUnitSamplesFeatures):
-		t.tryUnitSamples()
-	default:
-		t.tryAny()
-	}
+	t.beginTry()
+	t.tryStep(t)
 	if t.job.Uses(step.Keeps) {
 		t.keep(live & t.block.tryStepResult)
 	}

@@ -15,9 +15,25 @@ import (
 // Paths returns the vector paths that this processor has, with the fastest last.
 func Paths() []string { return processor.Paths()[1:] }
 
+// A try is step.Job.TryStep for the jobs that have all the fixed features, and may have those that are offered.
+type try struct {
+	offered, fixed step.Features
+	run            func(*tracer)
+}
+
+// tryFor returns the first of the generated tries that suits a job, or nil.
+func tryFor(job *step.Job) func(*tracer) {
+	for _, try := range tries {
+		if job.Features&^try.offered == try.fixed {
+			return try.run
+		}
+	}
+	return nil
+}
+
 // Suits reports whether Run can trace the job.
 func Suits(job *step.Job) bool {
-	if job.Features&^tryAnyFeatures != 0 || job.Uses(step.Unsteady) && !(job.WhenStep() <= math.MaxFloat32) {
+	if tryFor(job) == nil || job.Uses(step.Unsteady) && !(job.WhenStep() <= math.MaxFloat32) {
 		return false
 	}
 	dims, held := job.Volume.Dims, heldNodes(job)
@@ -37,9 +53,10 @@ func Run(ctx context.Context, path string, work *Work, most int) error {
 // A tracer takes lines through one block. Those that are running fill its first lanes.
 type tracer struct {
 	passes
-	job   *step.Job
-	work  *Work
-	block *block
+	tryStep func(*tracer)
+	job     *step.Job
+	work    *Work
+	block   *block
 
 	layers     [2]uintptr
 	prefetches bool
@@ -65,6 +82,7 @@ func newTracer(path string, work *Work) (*tracer, error) {
 	t := &tracer{passes: *paths[path], job: job, work: work, block: new(block), widths: paddedWidths(job)}
 	t.layers = [2]uintptr{address(job.Volume.Layers[0]), address(job.Volume.Layers[1])}
 	t.prefetches = heldNodes(job) > cachedNodes
+	t.tryStep = tryFor(job)
 	b := t.block
 	b.constants = constantsOf(job, &t.widths)
 	b.prepare(job)

@@ -94,10 +94,13 @@ func driverFile(programs []*program, t *tables) string {
 		p.writeDriver(&functions, t)
 	}
 	out.line("package simd\n\nimport (\n\"math\"\n\n%q\n)\n", stepPath)
+	out.line("var tries = []try{")
 	for _, p := range programs {
-		out.line("// %sFeatures are those with which %[1]s can run.\nconst %[1]sFeatures step.Features = %#x\n", p.name,
-			p.Offered|p.Fixed)
+		if p.Function == tryStep {
+			out.line("{offered: %#x, fixed: %#x, run: (*tracer).%s},", p.Offered, p.Fixed, p.name)
+		}
 	}
+	out.line("}\n")
 	out.line("const generatedPasses = %d\n", len(t.passes))
 	out.line("// prepare works out what is the same for all lines of a job.\nfunc (b *block) prepare(job *step.Job) {")
 	for i, expression := range t.splats {

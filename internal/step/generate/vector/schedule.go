@@ -33,7 +33,7 @@ func newSchedule(program *dataflow.Program) (*schedule, error) {
 			}
 		}
 	}
-	for _, n := range program.Nodes {
+	for _, n := range gathersFirst(program.Nodes) {
 		if n.Op != dataflow.Store && computed(n) {
 			s.nodes = append(s.nodes, n)
 		} else if n.Op == dataflow.Store && !slices.Contains(needless, n) {
@@ -55,6 +55,33 @@ func newSchedule(program *dataflow.Program) (*schedule, error) {
 		}
 	}
 	return s, nil
+}
+
+// gathersFirst moves to the front each gather that a step can make from the line alone, with what it needs.
+// In a pass of their own the loads overlap, and no test waits for one.
+func gathersFirst(nodes []*node) []*node {
+	if !slices.ContainsFunc(nodes, func(n *node) bool { return n.Op == dataflow.Call }) {
+		return nodes
+	}
+	ready, early := map[*node]bool{}, map[*node]bool{}
+	for _, n := range nodes {
+		ready[n] = n.Op != dataflow.Call && (n.Condition == nil || n.Condition == n.Condition.OfJob()) &&
+			!slices.ContainsFunc(n.Args, func(arg *node) bool { return !arg.Uniform && !ready[arg] })
+	}
+	var first, rest []*node
+	for _, n := range slices.Backward(nodes) {
+		if moves := n.Op == dataflow.Gather && ready[n] && n.Need == n.Need.OfJob(); !moves && !early[n] {
+			rest = append(rest, n)
+			continue
+		}
+		first = append(first, n)
+		for _, arg := range n.Args {
+			early[arg] = true
+		}
+	}
+	all := append(rest, first...)
+	slices.Reverse(all)
+	return all
 }
 
 // argumentOf returns the place of a call's vector, and whether it lies there already, as a part of the line.

@@ -18,7 +18,10 @@ import (
 	"github.com/flowtrace/flowtrace/internal/step/generate/dataflow"
 )
 
-const stepPath = "github.com/flowtrace/flowtrace/internal/step"
+const (
+	stepPath = "github.com/flowtrace/flowtrace/internal/step"
+	tryStep  = "Job.TryStep"
+)
 
 // A program is a function of package step, and the method of the tracer that runs it.
 type program struct {
@@ -29,27 +32,34 @@ type program struct {
 	calls    []call
 }
 
-func programsOf(source *dataflow.Source) (programs []*program) {
-	// A new feature of the sampler needs code of its own here. All others need none.
-	all := source.AllFeatures()&^source.Features("SamplerFeatures", "Probing") |
-		source.Features("Paged", "Unsteady", "UnitNodes")
-	// The main jobs have programs of their own, with fewer tests.
-	plain := source.Features("Uneven", "Periodic", "Paged", "UnitNodes", "Keeps")
-	add := func(name, function string, offered, fixed uint64) {
-		programs = append(programs, &program{name: name, Config: dataflow.Config{
+func programsOf(source *dataflow.Source) []*program {
+	features := source.Features
+	// A new feature of the sampler needs code of its own in this package. All others need none.
+	all := source.AllFeatures()&^features("SamplerFeatures", "Probing") | features("Paged", "Unsteady", "UnitNodes")
+	plain := features("AxisFeatures", "Paged", "UnitNodes", "Keeps") & all
+	stops := features("UnitSamples", "carriedFeatures", "EventFeatures") & all
+	newProgram := func(name, function string, offered, fixed uint64) *program {
+		return &program{name: name, Config: dataflow.Config{
 			Function: function, Offered: offered, Fixed: fixed, Lanes: true, Cleared: []string{"try"},
 			ByHand: map[string][]string{
 				"Sampler.visit": {"offset"}, "Sampler.blend": nil, "Sampler.blendRestored": nil, "Job.land": {"move"},
 			},
 			Omitted: []string{"Sampler.follow"},
-		}})
+		}}
 	}
-	add("tryPlain", "Job.TryStep", plain, 0)
-	add("tryUnitSamples", "Job.TryStep", plain, source.Features("UnitSamples"))
-	add("tryAny", "Job.TryStep", all, 0)
-	add("due", "Job.Due", all, 0)
-	add("makeEntry", "Job.MakeEntry", all, 0)
-	return programs
+	// A job takes the first try that suits it. The last suits all; the others spare common jobs its tests,
+	// which cost about a twentieth of a step on a Xeon with AVX-512.
+	return []*program{
+		newProgram("tryPlain", tryStep, plain, 0),
+		newProgram("tryUnitSamples", tryStep, plain, features("UnitSamples")),
+		newProgram("tryStops", tryStep, plain|stops, 0),
+		newProgram("tryLonLat", tryStep, plain|features("UnitSamples"), features("LonLat")),
+		newProgram("tryAdaptive", tryStep, plain|features("UnitSamples"), features("Adaptive")),
+		newProgram("tryPathlines", tryStep, plain|features("LonLat"), features("Unsteady")),
+		newProgram("tryAny", tryStep, all, 0),
+		newProgram("due", "Job.Due", all, 0),
+		newProgram("makeEntry", "Job.MakeEntry", all, 0),
+	}
 }
 
 // Generate returns the generated files of package simd by their names, given the text of its block.go.
