@@ -508,9 +508,12 @@ INLINE float Job_Width(Job* job, int64_t a, float cell) {
 
 INLINE Vector Job_inCells(Job* job, Position* at, Vector move) {
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    if (Job_Uses(job, (1ul << a))) {
-      move[a] /= Job_Width(job, a, at->Cell[a]);
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      if (Job_Uses(job, (1ul << a))) {
+        move[a] /= Job_Width(job, a, at->Cell[a]);
+      }
     }
   }
   return move;
@@ -519,13 +522,16 @@ INLINE Vector Job_inCells(Job* job, Position* at, Vector move) {
 INLINE Point Job_GridPoint(Job* job, Position* at) {
   Point point{};
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    double start = double(at->Cell[a]);
-    if (Job_Uses(job, (1ul << a))) {
-      Axis* axis = (&job->Axes[a]);
-      start = ((axis->Coords[int32_t(at->Cell[a])] - axis->Origin) / axis->Unit);
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      double start = double(at->Cell[a]);
+      if (Job_Uses(job, (1ul << a))) {
+        Axis* axis = (&job->Axes[a]);
+        start = ((axis->Coords[int32_t(at->Cell[a])] - axis->Origin) / axis->Unit);
+      }
+      point[a] = (start + double(at->Offset[a]));
     }
-    point[a] = (start + double(at->Offset[a]));
   }
   return point;
 }
@@ -670,9 +676,12 @@ INLINE double Job_carriedAfter(Job* job, Line* line, Trial* trial, int64_t i) {
 INLINE bool Job_finiteGains(Job* job, Trial* trial) {
   bool all = true;
   UNROLL
-  for (int64_t i = 0, i_end = 2l; i < i_end; i++) {
-    if (Job_carries(job, i)) {
-      all = both(all, (abs32(trial->Gains[i]) <= 0x1.fffffep+127f));
+  for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      if (Job_carries(job, i)) {
+        all = both(all, (abs32(trial->Gains[i]) <= 0x1.fffffep+127f));
+      }
     }
   }
   return all;
@@ -692,40 +701,43 @@ INLINE bool Job_nearSeed(Job* job, Line* line, Vector move) {
   Vector cells{};
   float slack{};
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    Axis* axis;
-    Position* at;
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
     {
-      auto &left0 = axis; auto right0 = (&job->Axes[a]);
-      auto &left1 = at; auto right1 = (&line->State.At);
-      left0 = right0;
-      left1 = right1;
-    }
-    {
-      auto &left0 = weights[a]; auto right0 = float(axis->Weight);
-      auto &left1 = sizes[a]; auto right1 = abs32(move[a]);
-      auto &left2 = cells[a]; auto right2 = (at->Cell[a] - line->Seed.Cell[a]);
-      left0 = right0;
-      left1 = right1;
-      left2 = right2;
-    }
-    reaches[a] = float((0x1.99999ap+00f * weights[a]));
-    slack += float((weights[a] * (0x1p-12f + float((float(axis->Span) * 0x1p-20f)))));
-    if (Job_Uses(job, (1ul << a))) {
-      cells[a] = abs32(cells[a]);
-    }
-    else {
+      Axis* axis;
+      Position* at;
       {
-        cells[a] = abs32((cells[a] + (at->Offset[a] - line->Seed.Offset[a])));
+        auto &left0 = axis; auto right0 = (&job->Axes[a]);
+        auto &left1 = at; auto right1 = (&line->State.At);
+        left0 = right0;
+        left1 = right1;
       }
+      {
+        auto &left0 = weights[a]; auto right0 = float(axis->Weight);
+        auto &left1 = sizes[a]; auto right1 = abs32(move[a]);
+        auto &left2 = cells[a]; auto right2 = (at->Cell[a] - line->Seed.Cell[a]);
+        left0 = right0;
+        left1 = right1;
+        left2 = right2;
+      }
+      reaches[a] = float((0x1.99999ap+00f * weights[a]));
+      slack += float((weights[a] * (0x1p-12f + float((float(axis->Span) * 0x1p-20f)))));
+      if (Job_Uses(job, (1ul << a))) {
+        cells[a] = abs32(cells[a]);
+      }
+      else {
+        {
+          cells[a] = abs32((cells[a] + (at->Offset[a] - line->Seed.Offset[a])));
+        }
+      }
+      if (Job_Uses(job, (8ul << a))) {
+        cells[a] = lesser(cells[a], ((axis->Last + 0x1p+00f) - cells[a]));
+      }
+      if (Job_Uses(job, (1ul << a))) {
+        cells[a]--;
+      }
+      cells[a] = float((cells[a] * weights[a]));
     }
-    if (Job_Uses(job, (8ul << a))) {
-      cells[a] = lesser(cells[a], ((axis->Last + 0x1p+00f) - cells[a]));
-    }
-    if (Job_Uses(job, (1ul << a))) {
-      cells[a]--;
-    }
-    cells[a] = float((cells[a] * weights[a]));
   }
   return (greater(greater(cells[0l], cells[1l]), cells[2l]) <= (Vector_dot(sizes, reaches) + slack));
 }
@@ -734,16 +746,19 @@ INLINE float Job_closes(Job* job, Line* line, Vector move) {
   Point toSeed = Point_minus(Job_GridPoint(job, (&line->Seed)), Job_GridPoint(job, (&line->State.At)));
   Point chord{};
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    Axis* axis = (&job->Axes[a]);
-    if (Job_Uses(job, (8ul << a))) {
-      toSeed[a] -= double((floor64(((toSeed[a] / axis->Span) + 0x1p-01)) * axis->Span));
-    }
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
     {
-      auto &left0 = toSeed[a]; auto right0 = double((toSeed[a] * axis->Weight));
-      auto &left1 = chord[a]; auto right1 = double((double(move[a]) * axis->Weight));
-      left0 = right0;
-      left1 = right1;
+      Axis* axis = (&job->Axes[a]);
+      if (Job_Uses(job, (8ul << a))) {
+        toSeed[a] -= double((floor64(((toSeed[a] / axis->Span) + 0x1p-01)) * axis->Span));
+      }
+      {
+        auto &left0 = toSeed[a]; auto right0 = double((toSeed[a] * axis->Weight));
+        auto &left1 = chord[a]; auto right1 = double((double(move[a]) * axis->Weight));
+        left0 = right0;
+        left1 = right1;
+      }
     }
   }
   double ahead;
@@ -910,16 +925,19 @@ INLINE bool Job_shrinks(Job* job, Line* line, float size, Vector velocity) {
 
 INLINE void Corners_differ(Corners* c, Differences* d) {
   UNROLL
-  for (int64_t i = 0, i_end = 3l; i < i_end; i++) {
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
     {
-      auto &left0 = (*d)[0l][i]; auto right0 = ((*c)[2l][i] - (*c)[0l][i]);
-      auto &left1 = (*d)[1l][i]; auto right1 = ((*c)[3l][i] - (*c)[1l][i]);
-      auto &left2 = (*d)[2l][i]; auto right2 = ((*c)[6l][i] - (*c)[4l][i]);
-      auto &left3 = (*d)[3l][i]; auto right3 = ((*c)[7l][i] - (*c)[5l][i]);
-      left0 = right0;
-      left1 = right1;
-      left2 = right2;
-      left3 = right3;
+      {
+        auto &left0 = (*d)[0l][i]; auto right0 = ((*c)[2l][i] - (*c)[0l][i]);
+        auto &left1 = (*d)[1l][i]; auto right1 = ((*c)[3l][i] - (*c)[1l][i]);
+        auto &left2 = (*d)[2l][i]; auto right2 = ((*c)[6l][i] - (*c)[4l][i]);
+        auto &left3 = (*d)[3l][i]; auto right3 = ((*c)[7l][i] - (*c)[5l][i]);
+        left0 = right0;
+        left1 = right1;
+        left2 = right2;
+        left3 = right3;
+      }
     }
   }
 }
@@ -927,10 +945,13 @@ INLINE void Corners_differ(Corners* c, Differences* d) {
 INLINE Vector Corners_blendWith(Corners* c, Differences* d, Vector at) {
   Vector v{};
   UNROLL
-  for (int64_t i = 0, i_end = 3l; i < i_end; i++) {
-    float low = lerp(((*c)[0l][i] + float((at[1l] * (*d)[0l][i]))), ((*c)[4l][i] + float((at[1l] * (*d)[2l][i]))), at[2l]);
-    float high = lerp(((*c)[1l][i] + float((at[1l] * (*d)[1l][i]))), ((*c)[5l][i] + float((at[1l] * (*d)[3l][i]))), at[2l]);
-    v[i] = lerp(low, high, at[0l]);
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      float low = lerp(((*c)[0l][i] + float((at[1l] * (*d)[0l][i]))), ((*c)[4l][i] + float((at[1l] * (*d)[2l][i]))), at[2l]);
+      float high = lerp(((*c)[1l][i] + float((at[1l] * (*d)[1l][i]))), ((*c)[5l][i] + float((at[1l] * (*d)[3l][i]))), at[2l]);
+      v[i] = lerp(low, high, at[0l]);
+    }
   }
   return v;
 }
@@ -958,10 +979,16 @@ INLINE Vector Corners_blendCarefully(Corners* c, Vector at) {
 INLINE Corners Corners_Restored(Corners* c) {
   Corners restored{};
   UNROLL
-  for (int64_t corner = 0, corner_end = 8l; corner < corner_end; corner++) {
-    UNROLL
-    for (int64_t i = 0, i_end = 3l; i < i_end; i++) {
-      restored[corner][i] = float(((*c)[corner][i] * (*c)[corner][3l]));
+  for (int64_t turn1 = 0, turn1_end = 8l; turn1 < turn1_end; turn1++) {
+    int64_t corner = turn1;
+    {
+      UNROLL
+      for (int64_t turn3 = 0, turn3_end = 3l; turn3 < turn3_end; turn3++) {
+        int64_t i = turn3;
+        {
+          restored[corner][i] = float(((*c)[corner][i] * (*c)[corner][3l]));
+        }
+      }
     }
   }
   return restored;
@@ -978,10 +1005,13 @@ INLINE uint32_t Curve_Key(Curve c, Vector cell) {
     uint8_t bit = uint8_t(0);
     for (; (bit < go_max(c.Bits[0l], c.Bits[1l], c.Bits[2l])); bit++) {
       UNROLL
-      for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-        if ((bit < c.Bits[a])) {
-          key |= (((uint32_t(cell[a]) >> uint8_t(c.Shift[a] + bit)) & 1u) << filled);
-          filled++;
+      for (int64_t turn3 = 0, turn3_end = 3l; turn3 < turn3_end; turn3++) {
+        int64_t a = turn3;
+        {
+          if ((bit < c.Bits[a])) {
+            key |= (((uint32_t(cell[a]) >> uint8_t(c.Shift[a] + bit)) & 1u) << filled);
+            filled++;
+          }
         }
       }
     }
@@ -1346,9 +1376,12 @@ INLINE bool Job_atFace(Job* job, Position* at, int64_t a, bool upper) {
 
 INLINE bool Job_nearFace(Job* job, Position* at) {
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    if ((Job_atFace(job, at, a, false) || Job_atFace(job, at, a, true))) {
-      return true;
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      if ((Job_atFace(job, at, a, false) || Job_atFace(job, at, a, true))) {
+        return true;
+      }
     }
   }
   return false;
@@ -1367,10 +1400,13 @@ INLINE bool Job_exits(Job* job, Position* at, int64_t a, Vector* move) {
 
 INLINE bool Job_leaves(Job* job, Line* line, Vector move) {
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    if ((Job_atFace(job, (&line->State.At), a, (move[a] > 0x0p+00f)) && Job_exits(job, (&line->State.At), a, (&move)))) {
-      Job_putOnFace(job, line, int32_t(a), (move[a] > 0x0p+00f));
-      return true;
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      if ((Job_atFace(job, (&line->State.At), a, (move[a] > 0x0p+00f)) && Job_exits(job, (&line->State.At), a, (&move)))) {
+        Job_putOnFace(job, line, int32_t(a), (move[a] > 0x0p+00f));
+        return true;
+      }
     }
   }
   return false;
@@ -1402,9 +1438,12 @@ INLINE void Job_putOnFace(Job* job, Line* line, int32_t a, bool upper) {
     }
   }
   UNROLL
-  for (int32_t each = 0, each_end = 3; each < each_end; each++) {
-    at->Cell[each] = pick((each == a), cell, at->Cell[each]);
-    at->Offset[each] = pick((each == a), float((fraction * Job_Width(job, int64_t(a), cell))), at->Offset[each]);
+  for (int32_t turn1 = 0, turn1_end = 3; turn1 < turn1_end; turn1++) {
+    int32_t each = turn1;
+    {
+      at->Cell[each] = pick((each == a), cell, at->Cell[each]);
+      at->Offset[each] = pick((each == a), float((fraction * Job_Width(job, int64_t(a), cell))), at->Offset[each]);
+    }
   }
   {
     auto &left0 = line->State.Stop; auto right0 = uint8_t(4);
@@ -1420,17 +1459,20 @@ INLINE void Job_putOnFace(Job* job, Line* line, int32_t a, bool upper) {
 INLINE Event Job_faceEvent(Job* job, Position* at, Trial* short_, Trial* long_) {
   Event event{};
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    if ((!Job_exits(job, at, a, (&long_->Move)))) {
-      continue;
-    }
-    bool upper = (long_->Move[a] > 0x0p+00f);
-    float part = saturate(((Job_gap(job, at, a, upper) - short_->Move[a]) / (long_->Move[a] - short_->Move[a])));
-    if (((short_->Size == 0x0p+00f) && Job_atFace(job, at, a, upper))) {
-      part = 0x0p+00f;
-    }
-    if (((event.Stop == uint8_t(0)) || (part < event.Part))) {
-      event = Event{part, int32_t(a), upper, uint8_t(4)};
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      if ((!Job_exits(job, at, a, (&long_->Move)))) {
+        continue;
+      }
+      bool upper = (long_->Move[a] > 0x0p+00f);
+      float part = saturate(((Job_gap(job, at, a, upper) - short_->Move[a]) / (long_->Move[a] - short_->Move[a])));
+      if (((short_->Size == 0x0p+00f) && Job_atFace(job, at, a, upper))) {
+        part = 0x0p+00f;
+      }
+      if (((event.Stop == uint8_t(0)) || (part < event.Part))) {
+        event = Event{part, int32_t(a), upper, uint8_t(4)};
+      }
     }
   }
   return event;
@@ -1499,8 +1541,11 @@ INLINE Trial between(Trial* from, Trial* to, float part) {
   }
   Trial trial = Trial{lerp(from->Size, to->Size, part), Vector_plus(from->Move, Vector_times(Vector_minus(to->Move, from->Move), part))};
   UNROLL
-  for (int64_t i = 0, i_end = 2l; i < i_end; i++) {
-    trial.Gains[i] = lerp(from->Gains[i], to->Gains[i], part);
+  for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      trial.Gains[i] = lerp(from->Gains[i], to->Gains[i], part);
+    }
   }
   return trial;
 }
@@ -1556,8 +1601,11 @@ INLINE float weigh(float k1, float k2, float k3, float k4) {
 INLINE Vector weighVectors(Vector* k1, Vector* k2, Vector* k3, Vector* k4) {
   Vector sum{};
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    sum[a] = weigh((*k1)[a], (*k2)[a], (*k3)[a], (*k4)[a]);
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      sum[a] = weigh((*k1)[a], (*k2)[a], (*k3)[a], (*k4)[a]);
+    }
   }
   return sum;
 }
@@ -1576,26 +1624,29 @@ INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* k1, flo
     trial.Tangent = Vector_times(weighVectors((&k1->Tangent), (&k2.Tangent), (&k3.Tangent), (&k4.Tangent)), 0x1.555556p-03f);
   }
   UNROLL
-  for (int64_t i = 0, i_end = 2l; i < i_end; i++) {
+  for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
     {
-      float r1;
-      float r2;
-      float r3;
-      float r4;
       {
-        auto &left0 = r1; auto right0 = k1->Rates[i];
-        auto &left1 = r2; auto right1 = k2.Rates[i];
-        auto &left2 = r3; auto right2 = k3.Rates[i];
-        auto &left3 = r4; auto right3 = k4.Rates[i];
-        left0 = right0;
-        left1 = right1;
-        left2 = right2;
-        left3 = right3;
-      }
-      if (Job_carries(job, i)) {
-        trial.Gains[i] = float((weigh(r1, r2, r3, r4) * sixth));
-        if ((careful && (!finite(trial.Gains[i])))) {
-          trial.Gains[i] = weigh(float((r1 * sixth)), float((r2 * sixth)), float((r3 * sixth)), float((r4 * sixth)));
+        float r1;
+        float r2;
+        float r3;
+        float r4;
+        {
+          auto &left0 = r1; auto right0 = k1->Rates[i];
+          auto &left1 = r2; auto right1 = k2.Rates[i];
+          auto &left2 = r3; auto right2 = k3.Rates[i];
+          auto &left3 = r4; auto right3 = k4.Rates[i];
+          left0 = right0;
+          left1 = right1;
+          left2 = right2;
+          left3 = right3;
+        }
+        if (Job_carries(job, i)) {
+          trial.Gains[i] = float((weigh(r1, r2, r3, r4) * sixth));
+          if ((careful && (!finite(trial.Gains[i])))) {
+            trial.Gains[i] = weigh(float((r1 * sixth)), float((r2 * sixth)), float((r3 * sixth)), float((r4 * sixth)));
+          }
         }
       }
     }
@@ -1613,36 +1664,54 @@ INLINE Trial Sampler_dormandPrince(Sampler* s, Job* job, Line* line, Slope* firs
   slopes[0l] = (*first);
   Trial trial = Trial{size};
   UNROLL
-  for (int64_t stage = 0, stage_end = 6l; stage < stage_end; stage++) {
-    Vector sum{};
-    UNROLL
-    for (int64_t i = 0, i_end = 6l; i < i_end; i++) {
-      if ((i <= stage)) {
-        sum = Vector_plus(sum, Vector_times(slopes[i].Move, tableau.Weights[stage][i]));
+  for (int64_t turn1 = 0, turn1_end = 6l; turn1 < turn1_end; turn1++) {
+    int64_t stage = turn1;
+    {
+      Vector sum{};
+      UNROLL
+      for (int64_t turn3 = 0, turn3_end = 6l; turn3 < turn3_end; turn3++) {
+        int64_t i = turn3;
+        {
+          if ((i <= stage)) {
+            sum = Vector_plus(sum, Vector_times(slopes[i].Move, tableau.Weights[stage][i]));
+          }
+        }
       }
+      trial.Move = Vector_times(sum, size);
+      Sampler_stageSlope(s, job, line, trial.Move, float((size * tableau.Times[stage])), careful, (&slopes[(stage + 1l)]));
     }
-    trial.Move = Vector_times(sum, size);
-    Sampler_stageSlope(s, job, line, trial.Move, float((size * tableau.Times[stage])), careful, (&slopes[(stage + 1l)]));
   }
   UNROLL
-  for (int64_t i = 0, i_end = 7l; i < i_end; i++) {
-    trial.Error = Vector_plus(trial.Error, Vector_times(slopes[i].Move, tableau.Errors[i]));
+  for (int64_t turn1 = 0, turn1_end = 7l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      trial.Error = Vector_plus(trial.Error, Vector_times(slopes[i].Move, tableau.Errors[i]));
+    }
   }
   trial.Error = Vector_times(trial.Error, size);
   if (Job_Uses(job, 70368744177664ul)) {
     UNROLL
-    for (int64_t i = 0, i_end = 6l; i < i_end; i++) {
-      trial.Tangent = Vector_plus(trial.Tangent, Vector_times(slopes[i].Tangent, tableau.Weights[5l][i]));
+    for (int64_t turn2 = 0, turn2_end = 6l; turn2 < turn2_end; turn2++) {
+      int64_t i = turn2;
+      {
+        trial.Tangent = Vector_plus(trial.Tangent, Vector_times(slopes[i].Tangent, tableau.Weights[5l][i]));
+      }
     }
   }
   UNROLL
-  for (int64_t value = 0, value_end = 2l; value < value_end; value++) {
-    if (Job_carries(job, value)) {
-      UNROLL
-      for (int64_t i = 0, i_end = 6l; i < i_end; i++) {
-        trial.Gains[value] += float((slopes[i].Rates[value] * tableau.Weights[5l][i]));
+  for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
+    int64_t value = turn1;
+    {
+      if (Job_carries(job, value)) {
+        UNROLL
+        for (int64_t turn4 = 0, turn4_end = 6l; turn4 < turn4_end; turn4++) {
+          int64_t i = turn4;
+          {
+            trial.Gains[value] += float((slopes[i].Rates[value] * tableau.Weights[5l][i]));
+          }
+        }
+        trial.Gains[value] = float((trial.Gains[value] * size));
       }
-      trial.Gains[value] = float((trial.Gains[value] * size));
     }
   }
   return trial;
@@ -1681,15 +1750,21 @@ INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing) {
   line->State.At = landing->At;
   line->Steps++;
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    if (Job_Uses(job, (8ul << a))) {
-      line->State.Turns[a] += int32_t(landing->Turns[a]);
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      if (Job_Uses(job, (8ul << a))) {
+        line->State.Turns[a] += int32_t(landing->Turns[a]);
+      }
     }
   }
   UNROLL
-  for (int64_t i = 0, i_end = 2l; i < i_end; i++) {
-    if (Job_carries(job, i)) {
-      line->State.Carried[i] = Job_carriedAfter(job, line, trial, i);
+  for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      if (Job_carries(job, i)) {
+        line->State.Carried[i] = Job_carriedAfter(job, line, trial, i);
+      }
     }
   }
 }
@@ -1780,23 +1855,26 @@ INLINE Landing Job_land(Job* job, Position* from, Vector move) {
   Landing landing{};
   bool inside = true;
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    Location found{};
-    Job_locate(job, a, from->Cell[a], (from->Offset[a] + move[a]), (&found));
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
     {
-      auto &left0 = landing.At.Cell[a]; auto right0 = found.Cell;
-      auto &left1 = landing.At.Offset[a]; auto right1 = found.Offset;
-      left0 = right0;
-      left1 = right1;
+      Location found{};
+      Job_locate(job, a, from->Cell[a], (from->Offset[a] + move[a]), (&found));
+      {
+        auto &left0 = landing.At.Cell[a]; auto right0 = found.Cell;
+        auto &left1 = landing.At.Offset[a]; auto right1 = found.Offset;
+        left0 = right0;
+        left1 = right1;
+      }
+      {
+        auto &left0 = landing.Moved[a]; auto right0 = found.Moved;
+        auto &left1 = landing.Turns[a]; auto right1 = found.Turns;
+        left0 = right0;
+        left1 = right1;
+      }
+      inside = both(inside, both((found.Fraction >= job->Axes[a].Low), (found.Fraction <= job->Axes[a].High)));
+      inside = both(inside, (!both(Job_Uses(job, (8ul << a)), (!(abs32(move[a]) < 0x1p+20f)))));
     }
-    {
-      auto &left0 = landing.Moved[a]; auto right0 = found.Moved;
-      auto &left1 = landing.Turns[a]; auto right1 = found.Turns;
-      left0 = right0;
-      left1 = right1;
-    }
-    inside = both(inside, both((found.Fraction >= job->Axes[a].Low), (found.Fraction <= job->Axes[a].High)));
-    inside = both(inside, (!both(Job_Uses(job, (8ul << a)), (!(abs32(move[a]) < 0x1p+20f)))));
   }
   landing.Inside = inside;
   return landing;
@@ -1805,8 +1883,11 @@ INLINE Landing Job_land(Job* job, Position* from, Vector move) {
 INLINE bool Job_crossesSeam(Job* job, Landing* landing) {
   bool crosses = false;
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    crosses = (crosses || (Job_Uses(job, (8ul << a)) && (landing->Turns[a] != 0x0p+00f)));
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      crosses = (crosses || (Job_Uses(job, (8ul << a)) && (landing->Turns[a] != 0x0p+00f)));
+    }
   }
   return crosses;
 }
@@ -1814,15 +1895,18 @@ INLINE bool Job_crossesSeam(Job* job, Landing* landing) {
 INLINE Landing Job_landWithin(Job* job, Position* from, Vector move) {
   Landing landing = Job_land(job, from, move);
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    float width = Job_Width(job, a, landing.At.Cell[a]);
-    float fraction = (landing.At.Offset[a] / width);
-    if ((fraction < job->Axes[a].Low)) {
-      landing.At.Offset[a] = float((job->Axes[a].Low * width));
-    }
-    else {
-      if ((fraction > job->Axes[a].High)) {
-        landing.At.Offset[a] = float((job->Axes[a].High * width));
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      float width = Job_Width(job, a, landing.At.Cell[a]);
+      float fraction = (landing.At.Offset[a] / width);
+      if ((fraction < job->Axes[a].Low)) {
+        landing.At.Offset[a] = float((job->Axes[a].Low * width));
+      }
+      else {
+        if ((fraction > job->Axes[a].High)) {
+          landing.At.Offset[a] = float((job->Axes[a].High * width));
+        }
       }
     }
   }
@@ -1835,8 +1919,11 @@ INLINE float CosLatitude(float degrees) {
   Array<float, 6> terms = Array<float, 6>{{0x1p+00f, (-0x1.555556p-03f), 0x1.111112p-07f, (-0x1.a01a02p-13f), 0x1.71de3ap-19f, (-0x1.ae6456p-26f)}};
   float sum = terms[5l];
   UNROLL
-  for (int64_t i = 0, i_end = 5l; i < i_end; i++) {
-    sum = (float((sum * square)) + terms[(4l - i)]);
+  for (int64_t turn1 = 0, turn1_end = 5l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      sum = (float((sum * square)) + terms[(4l - i)]);
+    }
   }
   return float((sum * x));
 }
@@ -1857,9 +1944,12 @@ INLINE bool Job_MayCross(Job* job, Position* at, Vector move) {
     Slab* slab = (&job->Surfaces.Slabs[index]);
     Vector point = Vector_plus(at->Cell, at->Offset);
     UNROLL
-    for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-      if (Job_Uses(job, (1ul << a))) {
-        point[a] = float(Job_GridPoint(job, at)[a]);
+    for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
+      int64_t a = turn2;
+      {
+        if (Job_Uses(job, (1ul << a))) {
+          point[a] = float(Job_GridPoint(job, at)[a]);
+        }
       }
     }
     float from = Vector_dot(slab->Normal, point);
@@ -1882,8 +1972,11 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
   }
   Point chord = Point_minus(to, from);
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    chord[a] += double((double(landing.Turns[a]) * job->Axes[a].Span));
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      chord[a] += double((double(landing.Turns[a]) * job->Axes[a].Span));
+    }
   }
   Hit hit = Hit{0x1.7e43c8800759cp+996};
   if ((Point_largest(chord) == 0x0p+00)) {
@@ -1909,10 +2002,13 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
         left1 = right1;
       }
       UNROLL
-      for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-        if ((((image >> a) & 1) == 1)) {
-          start[a] -= double((double(landing.Turns[a]) * job->Axes[a].Span));
-          exists = (exists && (landing.Turns[a] != 0x0p+00f));
+      for (int64_t turn3 = 0, turn3_end = 3l; turn3 < turn3_end; turn3++) {
+        int64_t a = turn3;
+        {
+          if ((((image >> a) & 1) == 1)) {
+            start[a] -= double((double(landing.Turns[a]) * job->Axes[a].Span));
+            exists = (exists && (landing.Turns[a] != 0x0p+00f));
+          }
         }
       }
       if (exists) {
@@ -2120,9 +2216,12 @@ INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset, bool
   if ((!Job_Uses(job, 2097152ul))) {
     s->fraction = Vector_minus(offset, s->shift);
     UNROLL
-    for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-      if (Job_Uses(job, (1ul << a))) {
-        s->fraction[a] /= s->width[a];
+    for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
+      int64_t a = turn2;
+      {
+        if (Job_Uses(job, (1ul << a))) {
+          s->fraction[a] /= s->width[a];
+        }
       }
     }
     if ((go_max(toBits(s->fraction[0l]), toBits(s->fraction[1l]), toBits(s->fraction[2l])) < 1065353216u)) {
@@ -2131,18 +2230,21 @@ INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset, bool
   }
   Vector cell{};
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    Location found{};
-    Job_locate(job, a, from[a], offset[a], (&found));
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
     {
-      auto &left0 = cell[a]; auto right0 = found.Cell;
-      auto &left1 = s->width[a]; auto right1 = found.Width;
-      auto &left2 = s->shift[a]; auto right2 = found.Moved;
-      auto &left3 = s->fraction[a]; auto right3 = saturate(found.Fraction);
-      left0 = right0;
-      left1 = right1;
-      left2 = right2;
-      left3 = right3;
+      Location found{};
+      Job_locate(job, a, from[a], offset[a], (&found));
+      {
+        auto &left0 = cell[a]; auto right0 = found.Cell;
+        auto &left1 = s->width[a]; auto right1 = found.Width;
+        auto &left2 = s->shift[a]; auto right2 = found.Moved;
+        auto &left3 = s->fraction[a]; auto right3 = saturate(found.Fraction);
+        left0 = right0;
+        left1 = right1;
+        left2 = right2;
+        left3 = right3;
+      }
     }
   }
   s->cell = cell;
@@ -2159,9 +2261,12 @@ INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset, bool
 
 INLINE void Sampler_follow(Sampler* s, Job* job, Position* from, Landing* to) {
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    if ((Job_Uses(job, (1ul << a)) && (float((s->shift[a] * to->Moved[a])) < 0x0p+00f))) {
-      Sampler_Forget(s);
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      if ((Job_Uses(job, (1ul << a)) && (float((s->shift[a] * to->Moved[a])) < 0x0p+00f))) {
+        Sampler_Forget(s);
+      }
     }
   }
   s->shift = Vector_minus(s->shift, to->Moved);
@@ -2182,8 +2287,11 @@ INLINE void Sampler_lack(Sampler* s, int32_t brick) {
     s->absent = (brick + 1);
   }
   UNROLL
-  for (int64_t c = 0, c_end = 3l; c < c_end; c++) {
-    s->corners[0l][0l][c] = fromBits(2143289344u);
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t c = turn1;
+    {
+      s->corners[0l][0l][c] = fromBits(2143289344u);
+    }
   }
 }
 
@@ -2220,8 +2328,11 @@ INLINE Vector blendInTime(Vector v, Vector later, float when, bool careful) {
   Vector now = Vector{{lerp(v[0l], later[0l], when), lerp(v[1l], later[1l], when), lerp(v[2l], later[2l], when)}};
   if ((careful && (!Vector_finite(now)))) {
     UNROLL
-    for (int64_t i = 0, i_end = 3l; i < i_end; i++) {
-      now[i] = lerpCarefully(v[i], later[i], when);
+    for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
+      int64_t i = turn2;
+      {
+        now[i] = lerpCarefully(v[i], later[i], when);
+      }
     }
   }
   return now;
@@ -2283,13 +2394,16 @@ INLINE Point Seeds_Point(Seeds* seeds, int64_t i) {
   else if (source->Shape == 1) {
     int64_t rest = (index - source->First);
     UNROLL
-    for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-      along[a] = 0x1p-01;
+    for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
+      int64_t a = turn2;
       {
-        int64_t n = source->Dims[a];
-        if ((n > 1l)) {
-          along[a] = (double((rest % n)) / double((n - 1l)));
-          rest /= n;
+        along[a] = 0x1p-01;
+        {
+          int64_t n = source->Dims[a];
+          if ((n > 1l)) {
+            along[a] = (double((rest % n)) / double((n - 1l)));
+            rest /= n;
+          }
         }
       }
     }
@@ -2302,8 +2416,11 @@ INLINE Point Seeds_Point(Seeds* seeds, int64_t i) {
       int64_t draw = 0l;
       for (; ((draw == 0l) || (Point_dot(along, along) > 0x1p+00)); draw += 3l) {
         UNROLL
-        for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-          along[a] = (double((0x1p+01 * Random(seeds->Stream, index, (draw + int64_t(a))))) - 0x1p+00);
+        for (int64_t turn4 = 0, turn4_end = 3l; turn4 < turn4_end; turn4++) {
+          int64_t a = turn4;
+          {
+            along[a] = (double((0x1p+01 * Random(seeds->Stream, index, (draw + int64_t(a))))) - 0x1p+00);
+          }
         }
         if ((source->Shape == 4)) {
           along[2l] = 0x0p+00;
@@ -2374,8 +2491,11 @@ INLINE Slope Sampler_carefulSlope(Sampler* s, Job* job, Vector cell, Stage stage
   }
   Slope slope = Sampler_outlinedSlope(s, job, cell, stage);
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    slope.Move[a] = clamp(slope.Move[a], (-0x1p+100f), 0x1p+100f);
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      slope.Move[a] = clamp(slope.Move[a], (-0x1p+100f), 0x1p+100f);
+    }
   }
   return slope;
 }
@@ -2454,21 +2574,27 @@ OUTLINE int32_t Surfaces_winding(Surfaces* m, Point point, int32_t surface) {
 }
 
 INLINE bool Surfaces_encloses(Surfaces* m, Point point) {
-  for (int64_t i = 0, i_end = m->Solids.length; i < i_end; i++) {
-    Solid solid = m->Solids[i];
-    if ((((Surfaces_winding(m, point, solid.Surface) & solid.Mask) != 0) && (Surfaces_touched(m, point, solid.Surface, m->Touch) == uint16_t(0)))) {
-      return true;
+  for (int64_t turn1 = 0, turn1_end = m->Solids.length; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      Solid solid = m->Solids[i];
+      if ((((Surfaces_winding(m, point, solid.Surface) & solid.Mask) != 0) && (Surfaces_touched(m, point, solid.Surface, m->Touch) == uint16_t(0)))) {
+        return true;
+      }
     }
   }
   return false;
 }
 
 INLINE uint16_t Surfaces_solidUnder(Surfaces* m, Point point) {
-  for (int64_t i = 0, i_end = m->Solids.length; i < i_end; i++) {
+  for (int64_t turn1 = 0, turn1_end = m->Solids.length; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
     {
-      uint16_t surface = Surfaces_touched(m, point, m->Solids[i].Surface, m->Touch);
-      if ((surface != uint16_t(0))) {
-        return surface;
+      {
+        uint16_t surface = Surfaces_touched(m, point, m->Solids[i].Surface, m->Touch);
+        if ((surface != uint16_t(0))) {
+          return surface;
+        }
       }
     }
   }
@@ -2514,17 +2640,20 @@ INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i) {
 INLINE void Job_place(Job* job, State* state, Point point) {
   Point coords = Job_nearestImage(job, Job_Coordinates(job, point));
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    if (((job->Axes[a].Nodes > 0x1p+00f) && (!Job_placeOnAxis(job, state, a, coords[a])))) {
-      {
-        auto &left0 = state->At; auto right0 = Position{};
-        auto &left1 = state->Turns; auto right1 = Array<int32_t, 3>{};
-        auto &left2 = state->Stop; auto right2 = uint8_t(7);
-        left0 = right0;
-        left1 = right1;
-        left2 = right2;
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      if (((job->Axes[a].Nodes > 0x1p+00f) && (!Job_placeOnAxis(job, state, a, coords[a])))) {
+        {
+          auto &left0 = state->At; auto right0 = Position{};
+          auto &left1 = state->Turns; auto right1 = Array<int32_t, 3>{};
+          auto &left2 = state->Stop; auto right2 = uint8_t(7);
+          left0 = right0;
+          left1 = right1;
+          left2 = right2;
+        }
+        return;
       }
-      return;
     }
   }
 }
@@ -2611,8 +2740,11 @@ INLINE void Job_MakeEntry(Job* job, Line* line, Entry* entry) {
   if (Job_Uses(job, 140737488355328ul)) {
     Point point = Job_World(job, (&line->State));
     UNROLL
-    for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-      entry->Point[a] = float(point[a]);
+    for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
+      int64_t a = turn2;
+      {
+        entry->Point[a] = float(point[a]);
+      }
     }
   }
 }
@@ -2665,8 +2797,11 @@ INLINE void Job_CopyState(Job* job, Line* line, State* to) {
 INLINE bool Box_Overlaps(Box* box, Box* other) {
   bool overlaps = true;
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    overlaps = both(overlaps, both((box->Low[a] <= other->High[a]), (box->High[a] >= other->Low[a])));
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      overlaps = both(overlaps, both((box->Low[a] <= other->High[a]), (box->High[a] >= other->Low[a])));
+    }
   }
   return overlaps;
 }
@@ -2674,12 +2809,15 @@ INLINE bool Box_Overlaps(Box* box, Box* other) {
 INLINE Box boxAround(Point from, Point to, double margin) {
   Box box{};
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
     {
-      auto &left0 = box.Low[a]; auto right0 = (lesser64(from[a], to[a]) - margin);
-      auto &left1 = box.High[a]; auto right1 = (greater64(from[a], to[a]) + margin);
-      left0 = right0;
-      left1 = right1;
+      {
+        auto &left0 = box.Low[a]; auto right0 = (lesser64(from[a], to[a]) - margin);
+        auto &left1 = box.High[a]; auto right1 = (greater64(from[a], to[a]) + margin);
+        left0 = right0;
+        left1 = right1;
+      }
     }
   }
   return box;
@@ -2756,9 +2894,12 @@ INLINE double Point_at(Point p, int64_t a) {
 INLINE Ray rayThrough(Point from, Point chord) {
   int64_t z = 0l;
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    if ((abs64(chord[a]) > abs64(Point_at(chord, z)))) {
-      z = a;
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      if ((abs64(chord[a]) > abs64(Point_at(chord, z)))) {
+        z = a;
+      }
     }
   }
   int64_t x;
@@ -2779,9 +2920,12 @@ INLINE Ray rayThrough(Point from, Point chord) {
 INLINE double Triangle_crossing(Triangle* t, Ray ray) {
   Array<Point, 3> sheared{};
   UNROLL
-  for (int64_t i = 0, i_end = 3l; i < i_end; i++) {
-    Point c = Point_minus(Point{{t->Corners[i][ray.axes[0l]], t->Corners[i][ray.axes[1l]], t->Corners[i][ray.axes[2l]]}}, ray.from);
-    sheared[i] = Point{{(c[0l] - double((ray.shearX * c[2l]))), (c[1l] - double((ray.shearY * c[2l]))), c[2l]}};
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      Point c = Point_minus(Point{{t->Corners[i][ray.axes[0l]], t->Corners[i][ray.axes[1l]], t->Corners[i][ray.axes[2l]]}}, ray.from);
+      sheared[i] = Point{{(c[0l] - double((ray.shearX * c[2l]))), (c[1l] - double((ray.shearY * c[2l]))), c[2l]}};
+    }
   }
   Point weights = Point{{edge(sheared[1l], sheared[2l]), edge(sheared[2l], sheared[0l]), edge(sheared[0l], sheared[1l])}};
   double sum = ((weights[0l] + weights[1l]) + weights[2l]);
@@ -2836,22 +2980,25 @@ INLINE Address Job_inBrick(Job* job, Vector home, Vector cell) {
   Address address = Address{{}, {}, Volume_brickOf(volume, home), {}, true};
   address.Slot = volume->Pages[address.Brick];
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    int32_t last = go_max((volume->Dims[a] - 2), 0);
-    int32_t local = ((int32_t(cell[a]) - ((int32_t(home[a]) >> volume->Shift[a]) << volume->Shift[a])) + volume->Halo[a]);
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
     {
-      int32_t period = (int32_t(job->Axes[a].Last) + 1);
-      if ((Job_Uses(job, (8ul << a)) && (local < 0))) {
-        local += period;
-      }
-      else {
-        if ((Job_Uses(job, (8ul << a)) && (local > last))) {
-          local -= period;
+      int32_t last = go_max((volume->Dims[a] - 2), 0);
+      int32_t local = ((int32_t(cell[a]) - ((int32_t(home[a]) >> volume->Shift[a]) << volume->Shift[a])) + volume->Halo[a]);
+      {
+        int32_t period = (int32_t(job->Axes[a].Last) + 1);
+        if ((Job_Uses(job, (8ul << a)) && (local < 0))) {
+          local += period;
+        }
+        else {
+          if ((Job_Uses(job, (8ul << a)) && (local > last))) {
+            local -= period;
+          }
         }
       }
+      address.Low[a] = float(local);
+      address.Held = ((address.Held && (local >= 0)) && (local <= last));
     }
-    address.Low[a] = float(local);
-    address.Held = ((address.Held && (local >= 0)) && (local <= last));
   }
   return address;
 }
@@ -2865,11 +3012,14 @@ INLINE Address Job_address(Job* job, Vector home, Vector cell) {
     }
   }
   UNROLL
-  for (int64_t a = 0, a_end = 3l; a < a_end; a++) {
-    float nodes = job->Axes[a].Nodes;
-    address.High[a] = (address.Low[a] + saturate((nodes - 0x1p+00f)));
-    if (((Job_Uses(job, (8ul << a)) && (!Job_Uses(job, 262144ul))) && (address.High[a] == nodes))) {
-      address.High[a] = 0x0p+00f;
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      float nodes = job->Axes[a].Nodes;
+      address.High[a] = (address.Low[a] + saturate((nodes - 0x1p+00f)));
+      if (((Job_Uses(job, (8ul << a)) && (!Job_Uses(job, 262144ul))) && (address.High[a] == nodes))) {
+        address.High[a] = 0x0p+00f;
+      }
     }
   }
   return address;

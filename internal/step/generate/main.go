@@ -33,7 +33,8 @@ func main() {
 }
 
 // generate returns each file by its path from the root.
-func generate() (map[string][]byte, error) {
+func generate() (_ map[string][]byte, err error) {
+	defer dataflow.Catch(&err)
 	const simd = "trace/internal/simd"
 	source, err := dataflow.ReadSource("..")
 	if err != nil {

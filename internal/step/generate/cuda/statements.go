@@ -183,14 +183,20 @@ func (u *unit) loop(head string, body *ast.BlockStmt) {
 
 // countingLoop unrolls a constant count, so that small arrays stay in registers.
 func (u *unit) countingLoop(s *ast.RangeStmt) {
-	if !u.has(s.X, types.IsInteger) || s.Tok != token.DEFINE {
+	if !u.has(s.X, types.IsInteger) || s.Tok == token.ASSIGN {
 		u.refuse(s.Pos(), "a range other than a new variable's over a number")
 		return
 	}
 	if u.info.Types[s.X].Value != nil {
 		u.line("UNROLL")
 	}
-	counter := u.expression(s.Key)
-	const head = "for (%s = 0, %s_end = %s; %[2]s < %[2]s_end; %[2]s++) "
-	u.loop(fmt.Sprintf(head, u.target(s.Key), counter, u.expression(s.X)), s.Body)
+	// The body may change its variable, which in Go does not change the count.
+	kind, counter := u.typeName(s.Pos(), u.info.TypeOf(s.X)), fmt.Sprint("turn", u.depth)
+	const head = "for (%s %s = 0, %[2]s_end = %s; %[2]s < %[2]s_end; %[2]s++) "
+	u.braces(fmt.Sprintf(head, kind, counter, u.expression(s.X)), func() {
+		if s.Key != nil {
+			u.line("%s = %s;", u.target(s.Key), counter)
+		}
+		u.loop("", s.Body)
+	})
 }

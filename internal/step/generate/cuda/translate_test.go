@@ -20,6 +20,7 @@ func translateBody(t *testing.T, body string) (string, error) {
 func TestGoKeepsItsMeaning(t *testing.T) {
 	for body, want := range map[string]string{
 		"a = a>>1*b + a&1":            "(((a >> 1l) * b) + (a & 1))",
+		"for i := range a { i++ }":    "int32_t i = turn1;",
 		"a &^= b":                     "a &= ~ b",
 		"x = 1.0 / 3":                 "0x1.555556p-02f",
 		"small = (small + small) / 2": "uint8_t(small + small)",

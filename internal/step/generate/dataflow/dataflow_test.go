@@ -13,7 +13,7 @@ import (
 const prelude = `package p
 type Features uint64
 const ( A Features = 1 << iota; B )
-type Job struct { Features Features; K float32; Table []float32 }
+type Job struct { Features Features; K float32; N int32; Table []float32 }
 type Line struct { X, Y float32; N int32; V [3]float32 }
 func (job *Job) Uses(f Features) bool { return job.Features&f != 0 }
 func rarely(c bool) bool { return c }
@@ -26,7 +26,7 @@ func compileBody(t *testing.T, body string) (*Program, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return source.Compile(Config{Function: "Job.F", Offered: source.AllFeatures(), Lanes: true})
+	return source.Compile(Config{Function: "Job.F", Offered: 3, Lanes: true})
 }
 
 // listing has each operation that lanes run, and the jobs that need it.
@@ -60,6 +60,8 @@ func TestOperationsRunOnlyWhereTheyAreNeeded(t *testing.T) {
 		{"for i := range 3 { if i != 1 { line.V[i] = line.X + line.Y } }", "+; line.V[0]; line.V[2]"},
 		{"if line.X < line.Y { line.Y = line.X }", "min; line.Y"},
 		{"p := &line.V; switch { case line.N > 0: return }; p[0] = line.X", ">; select; line.V[0]"},
+		{"line.X = job.Table[job.N]", "gather; line.X"},
+		{"if uint32(line.N) < 7 { line.N = 0 }", "convert; ^; convert; <; select; line.N"},
 		{"line.X = job.Table[line.N]", "convert; min; gather; line.X"},
 		{"x := line.X; if rarely(x > 1) { x /= 3 }; line.Y = x", ">; any; / rarely; select rarely; switch; line.Y"},
 		{"if job.Uses(A) { if !job.Uses(A) { for line.N > 0 { line.N-- } } }", ""},
@@ -71,6 +73,33 @@ func TestOperationsRunOnlyWhereTheyAreNeeded(t *testing.T) {
 		} else if got := listing(program); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", body, got, want)
 		}
+	}
+}
+
+func TestWhatTheJobDecidesKeepsItsMeaningInGo(t *testing.T) {
+	for body, want := range map[string]string{
+		"var h uint32; h--; line.N = int32(h >> 28)": "int32(15)",
+		"h := uint32(1 << 31); line.N = int32(h)":    "int32(-2147483648)",
+		"var z float32; line.X = -z":                 "(-pick(true, float32(0), 0))",
+
+		"line.N = 7 / job.N": "int32(int32(7) / pick(int32(job.N) == 0, 1, int32(job.N)))",
+
+		"k, v := 0, [2]int32{}; k, v[k] = 1, 5; line.N = v[0]":   "int32(5)",
+		"n := int32(0); for range 3 { n += 2 }; line.N = n &^ 2": "int32(4)",
+	} {
+		program, err := compileBody(t, body)
+		if err != nil {
+			t.Errorf("%s: %v", body, err)
+		} else if got := program.Nodes[len(program.Nodes)-1].Args[0].Go(); got != want {
+			t.Errorf("%s: got %s, want %s", body, got, want)
+		}
+	}
+}
+
+func TestTwoFeaturesCannotShareABit(t *testing.T) {
+	_, err := compileBody(t, "}\nconst C Features = 2\nfunc g() {")
+	if err == nil || !strings.Contains(err.Error(), "B and C") {
+		t.Errorf("got %v, want an error that names both", err)
 	}
 }
 

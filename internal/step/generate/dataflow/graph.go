@@ -32,7 +32,7 @@ func (g *graph) node(n Node) *Node {
 	if n.Value != nil {
 		key += n.Value.ExactString()
 	}
-	n.Uniform = n.Condition == nil || n.Condition.OfJob() == n.Condition
+	n.Uniform = n.Op != Gather && (n.Condition == nil || n.Condition.OfJob() == n.Condition)
 	for _, arg := range n.Args {
 		key, n.Uniform = fmt.Sprint(key, " ", arg.number), n.Uniform && arg.Uniform
 	}
@@ -54,9 +54,20 @@ func (g *graph) constant(kind types.BasicKind, value constant.Value) *Node {
 	if kind == types.Float32 || kind == types.Float64 {
 		value = constant.ToFloat(value)
 	} else if kind != types.Bool {
-		value = constant.ToInt(value)
+		value = wrapped(kind, constant.ToInt(value))
 	}
 	return g.node(Node{Op: Constant, Kind: kind, Value: value})
+}
+
+// wrapped returns what is left of an integer in a variable of some kind.
+func wrapped(kind types.BasicKind, value constant.Value) constant.Value {
+	one, t := constant.MakeInt64(1), types.Typ[kind]
+	count := constant.Shift(one, token.SHL, uint(8*sizes.Sizeof(t)))
+	value = constant.BinaryOp(value, token.AND, constant.BinaryOp(count, token.SUB, one))
+	if t.Info()&types.IsUnsigned == 0 && constant.Compare(value, token.GEQ, constant.Shift(count, token.SHR, 1)) {
+		return constant.BinaryOp(value, token.SUB, count)
+	}
+	return value
 }
 
 func (g *graph) integer(kind types.BasicKind, value int) *Node {
@@ -103,6 +114,9 @@ func (g *graph) convert(kind types.BasicKind, x *Node) *Node {
 }
 
 func (g *graph) arithmetic(op token.Token, a, b *Node) *Node {
+	if op == token.AND_NOT {
+		return g.arithmetic(token.AND, a, g.arithmetic(token.XOR, b, g.integer(b.Kind, -1)))
+	}
 	if a.Op != Constant || b.Op != Constant || a.IsFloat() {
 		return g.op(Op(op.String()), a.Kind, a, b)
 	}
@@ -123,7 +137,7 @@ func amongConstants(n *Node) bool {
 	return n.Op == Constant
 }
 
-// compare leaves only ==, < and > for integers, which is all that AVX2 has.
+// compare leaves only ==, and < and > of signed integers, which is all that AVX2 has.
 func (g *graph) compare(op token.Token, a, b *Node) *Node {
 	opposites := map[token.Token]token.Token{token.NEQ: token.EQL, token.LEQ: token.GTR, token.GEQ: token.LSS}
 	switch opposite, has := opposites[op]; {
@@ -135,6 +149,13 @@ func (g *graph) compare(op token.Token, a, b *Node) *Node {
 		return g.choose(a.Args[0], g.compare(op, a.Args[1], b), g.compare(op, a.Args[2], b))
 	case has && (op == token.NEQ || !a.IsFloat()):
 		return g.not(g.compare(opposite, a, b))
+	case a.Kind == types.Bool:
+		return g.choose(a, b, g.not(b))
+	case a.Kind == types.Uint32 && op != token.EQL:
+		signed := func(n *Node) *Node {
+			return g.convert(types.Int32, g.arithmetic(token.XOR, n, g.integer(types.Uint32, 1<<31)))
+		}
+		return g.compare(op, signed(a), signed(b))
 	}
 	return g.op(Op(op.String()), types.Bool, a, b)
 }

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -38,6 +39,7 @@ const (
 	Sqrt    Op = "sqrt"
 	Convert Op = "convert"
 	Bitcast Op = "bitcast"
+	Copy    Op = "copy"
 )
 
 // A Node is an operation, and the number that it gives each line.
@@ -98,6 +100,16 @@ func (n *Node) Spell(argument func(*Node) string) string {
 	var args []string
 	for _, arg := range n.Args {
 		args = append(args, argument(arg))
+	}
+	if len(args) > 0 && !slices.ContainsFunc(n.Args, func(arg *Node) bool { return arg.Op != Constant }) {
+		// Go's arithmetic on constants has no -0 and no infinity.
+		args[0] = "pick(true, " + args[0] + ", 0)"
+	}
+	if divides := n.Op == "/" || n.Op == "%"; divides && !n.IsFloat() && n.Args[1].Op != Constant {
+		// This may be worked out for a job that does not need it, and must not panic.
+		args[1] = "pick(" + args[1] + " == 0, 1, " + args[1] + ")"
+	} else if n.Op == "<<" || n.Op == ">>" {
+		args[1] = "uint64(" + args[1] + ")"
 	}
 	call := func(function string, args ...string) string { return function + "(" + strings.Join(args, ", ") + ")" }
 	switch n.Op {

@@ -36,6 +36,7 @@ type Program struct {
 
 // Compile returns the program of a function.
 func (s *Source) Compile(config Config) (_ *Program, err error) {
+	defer Catch(&err)
 	r := &runner{Source: s, config: config, memory: memory{}, jobs: Always, features: map[uint64]*Condition{}}
 	r.known, r.program = map[string]*Node{}, &Program{Places: map[string]types.Type{}}
 	for number, name := range s.featureNames() {
@@ -45,15 +46,6 @@ func (s *Source) Compile(config Config) (_ *Program, err error) {
 			r.features[bit] = r.newVariable(name, nil)
 		}
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			refused, ok := cause.(refusal)
-			if !ok {
-				panic(cause)
-			}
-			err = refused.error
-		}
-	}()
 	for function := range s.Functions {
 		if NameOf(function) == config.Function {
 			r.run(function)

@@ -77,12 +77,12 @@ func NameOf(function *types.Func) string {
 	return owner.(*types.Named).Obj().Name() + "." + function.Name()
 }
 
-// Features returns the union of the constants with these names. It panics if one is not declared.
+// Features returns the union of the constants with these names.
 func (s *Source) Features(names ...string) (features uint64) {
 	for _, name := range names {
 		declared, ok := s.Package.Scope().Lookup(name).(*types.Const)
 		if !ok {
-			panic("package step has no feature " + name)
+			Refuse("package step has no feature %s", name)
 		}
 		value, _ := constant.Uint64Val(declared.Val())
 		features |= value
@@ -99,7 +99,11 @@ func (s *Source) featureNames() (names [64]string) {
 			continue
 		}
 		if feature := s.Features(name); bits.OnesCount64(feature) == 1 {
-			names[bits.TrailingZeros64(feature)] = name
+			slot := &names[bits.TrailingZeros64(feature)]
+			if *slot != "" {
+				Refuse("the features %s and %s have one bit; widen the ranges in features.go", *slot, name)
+			}
+			*slot = name
 		}
 	}
 	return names

@@ -123,6 +123,8 @@ func (r *runner) statement(s ast.Stmt) {
 		r.cases(s.Tag, s.Body.List)
 	case *ast.RangeStmt:
 		r.loop(s)
+	case *ast.ForStmt:
+		r.refuse("a loop other than a range over a constant")
 	default:
 		r.refuse(fmt.Sprintf("a %T", s))
 	}
@@ -135,11 +137,18 @@ func (r *runner) assignment(s *ast.AssignStmt) {
 		r.memory.write(r.address(s.Lhs[0]), result)
 		return
 	}
+	// As in Go, the left sides are found before any is changed.
+	places := make([]pointer, len(s.Lhs))
+	for i, left := range s.Lhs {
+		if name, ok := left.(*ast.Ident); !ok || r.Info.Defs[name] == nil {
+			places[i] = r.address(left)
+		}
+	}
 	for i, v := range r.expressions(s.Rhs) {
-		if name, ok := s.Lhs[i].(*ast.Ident); ok && r.Info.Defs[name] != nil {
-			r.frame.variables[r.Info.Defs[name]] = r.declare(v)
+		if places[i].variable == 0 {
+			r.frame.variables[r.Info.Defs[s.Lhs[i].(*ast.Ident)]] = r.declare(v)
 		} else {
-			r.memory.write(r.address(s.Lhs[i]), v)
+			r.memory.write(places[i], v)
 		}
 	}
 }
@@ -203,12 +212,14 @@ func (r *runner) cases(tag ast.Expr, clauses []ast.Stmt) {
 
 func (r *runner) loop(s *ast.RangeStmt) {
 	count, ok := r.expression(s.X).(*Node)
-	if !ok || count.Op != Constant || s.Tok != token.DEFINE {
+	if !ok || count.Op != Constant || s.Tok == token.ASSIGN {
 		r.refuse("a range other than a new variable's over a constant")
 	}
-	counter := r.Info.Defs[s.Key.(*ast.Ident)]
 	for i := range intOf(count.Value) {
-		r.frame.variables[counter] = r.declare(r.integer(kindOf(counter.Type()), i))
+		if s.Key != nil {
+			counter := r.Info.Defs[s.Key.(*ast.Ident)]
+			r.frame.variables[counter] = r.declare(r.integer(kindOf(counter.Type()), i))
+		}
 		r.statement(s.Body)
 	}
 }

@@ -23,7 +23,7 @@ type (
 		path    Path
 		element types.Type
 	}
-	// A local is one variable of one call. They count up as they are declared.
+	// A local is one variable of one call. They count up from 1 as they are declared.
 	local int
 )
 
@@ -155,11 +155,4 @@ func (g *graph) element(t table, index *Node) value {
 		}
 		return g.node(Node{Op: Gather, Kind: l.kind, Args: []*Node{start, index}, Scale: scale, Offset: l.offset})
 	})
-}
-
-// A refusal is the panic with which running ends at what it cannot do.
-type refusal struct{ error }
-
-func (g *graph) refuse(what string) {
-	panic(refusal{fmt.Errorf("%v: %s cannot be run for many lines at once", g.position, what)})
 }

@@ -165,7 +165,7 @@ func (c *compiler) switchOn(n *node) (results []*quantity) {
 	}
 	guard := c.guardFor(n.Need.And(when))
 	if !guard.condition.Implies(when) {
-		panic(fmt.Sprintf("%v: no guard can test this condition", n.Position))
+		dataflow.Refuse("%v: no guard can test this condition", n.Position)
 	}
 	for i, q := range c.of(otherwise) {
 		result := c.copyOf(q)

@@ -7,6 +7,8 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+
+	"github.com/flowtrace/flowtrace/internal/step/generate/dataflow"
 )
 
 // A layout knows the types and constants that the assembly shares with Go.
@@ -49,7 +51,7 @@ func (l *layout) find(in types.Type, path ...any) (offset int, end types.Type) {
 		if i, isIndex := part.(int); isIndex {
 			array := in.Underlying().(*types.Array)
 			if int64(i) >= array.Len() {
-				panic(fmt.Sprintf("the block has no room for %v", path))
+				dataflow.Refuse("the block has no room for %v; lengthen that array in simd's block.go", path)
 			}
 			in = array.Elem()
 			offset += i * int(l.sizes.Sizeof(in))

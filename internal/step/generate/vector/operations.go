@@ -46,6 +46,10 @@ func (c *compiler) operation(n *node) (results []*quantity) {
 	switch {
 	case n.Op == dataflow.Convert || n.Op == dataflow.Bitcast:
 		results = c.conversion(n)
+	case n.Op == dataflow.Copy:
+		for _, q := range c.of(n.Args[0]) {
+			results = append(results, c.copyOf(q))
+		}
 	case n.Op == dataflow.Gather:
 		results = c.gathering(n)
 	case n.Op == dataflow.Select:
@@ -60,7 +64,8 @@ func (c *compiler) operation(n *node) (results []*quantity) {
 		results = []*quantity{c.integerArithmetic(n)}
 	}
 	if results == nil || results[0] == nil {
-		panic(fmt.Sprintf("%v: the vector paths have no %s that gives a %s", n.Position, n.Op, n.Type()))
+		dataflow.Refuse("%v: the vector paths have no %q of a %s that gives a %s",
+			n.Position, n.Op, n.Args[0].Type(), n.Type())
 	}
 	return results
 }
@@ -197,6 +202,8 @@ func (c *compiler) conversion(n *node) []*quantity {
 		return c.widen("VCVTDQ2PD", x[0])
 	case kinds == [2]types.BasicKind{types.Float64, types.Float32}:
 		return []*quantity{c.narrow("VCVTPD2PS", x[0], x[1])}
+	case kinds == [2]types.BasicKind{types.Float64, types.Int32}:
+		return []*quantity{c.narrow("VCVTTPD2DQ", x[0], x[1])}
 	}
 	return nil
 }

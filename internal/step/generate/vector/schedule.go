@@ -1,7 +1,6 @@
 package vector
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/flowtrace/flowtrace/internal/step/generate/dataflow"
@@ -22,39 +21,42 @@ type schedule struct {
 func computed(n *node) bool { return !n.Uniform && n.Op != dataflow.Load }
 
 // newSchedule keeps the order of the source, but makes each store as early as it can be, which frees its register.
-func newSchedule(program *dataflow.Program) (*schedule, error) {
+func newSchedule(program *dataflow.Program) *schedule {
 	s := &schedule{lastPass: map[*node]int{}, arguments: map[*node]string{}}
-	var needless []*node
+	// isArgument has the stores for calls, and needless those of them that copy a part of the line.
+	isArgument, needless := map[*node]bool{}, map[*node]bool{}
 	for _, n := range program.Nodes {
-		if n.Op == dataflow.Call && len(n.Args) > 0 {
-			path, lies := argumentOf(n)
-			if s.arguments[n] = "&t.block." + path.String(); lies {
-				needless = append(needless, n.Args...)
-			}
+		if n.Op != dataflow.Call || len(n.Args) == 0 {
+			continue
+		}
+		path, lies := argumentOf(n)
+		s.arguments[n] = "&t.block." + path.String()
+		for _, store := range n.Args {
+			isArgument[store], needless[store] = true, lies
 		}
 	}
 	for _, n := range gathersFirst(program.Nodes) {
 		if n.Op != dataflow.Store && computed(n) {
 			s.nodes = append(s.nodes, n)
-		} else if n.Op == dataflow.Store && !slices.Contains(needless, n) {
-			s.nodes = slices.Insert(s.nodes, s.earliest(n, program), n)
+		} else if n.Op == dataflow.Store && !needless[n] {
+			if source := n.Args[0]; source.Op == dataflow.Load && len(source.Args) == 0 && !isArgument[n] {
+				// Another store may overwrite it meanwhile, as in a swap.
+				n.Args[0] = &node{Op: dataflow.Copy, Kind: n.Kind, Args: []*node{source}, Need: n.Need}
+				s.nodes = slices.Insert(s.nodes, 0, n.Args[0])
+			}
+			s.nodes = slices.Insert(s.nodes, s.earliest(n, isArgument[n]), n)
 		}
 	}
-	pass, stored := 0, map[string]bool{}
+	pass := 0
 	for _, n := range s.nodes {
 		for _, arg := range n.Args {
-			if s.lastPass[arg] = pass; arg.Op == dataflow.Load && stored[arg.Path.String()] {
-				return nil, fmt.Errorf("%v: %v is overwritten before it is copied", n.Position, arg.Path)
-			}
+			s.lastPass[arg] = pass
 		}
-		switch n.Op {
-		case dataflow.Store:
-			stored[n.Path.String()] = true
-		case dataflow.Call:
+		if n.Op == dataflow.Call {
 			pass++
 		}
 	}
-	return s, nil
+	return s
 }
 
 // gathersFirst moves to the front each gather that a step can make from the line alone, with what it needs.
@@ -100,11 +102,8 @@ func argumentOf(call *node) (_ dataflow.Path, lies bool) {
 }
 
 // earliest returns the first index at which a store can go.
-func (s *schedule) earliest(store *node, program *dataflow.Program) int {
+func (s *schedule) earliest(store *node, isArgument bool) int {
 	source := store.Args[0]
-	isArgument := slices.ContainsFunc(program.Nodes, func(n *node) bool {
-		return n.Op == dataflow.Call && slices.Contains(n.Args, store)
-	})
 	isOld := func(n *node) bool { return n.Op == dataflow.Load && slices.Equal(n.Path, store.Path) }
 	for i, n := range slices.Backward(s.nodes) {
 		isNeededCall := n.Op == dataflow.Call && (isArgument || slices.Contains(source.Args, n))

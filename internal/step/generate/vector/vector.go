@@ -69,9 +69,7 @@ func Generate(source *dataflow.Source, block []byte) (files map[string]string, e
 		if p.Program, err = source.Compile(p.Config); err != nil {
 			return nil, err
 		}
-		if p.schedule, err = newSchedule(p.Program); err != nil {
-			return nil, err
-		}
+		p.schedule = newSchedule(p.Program)
 	}
 	files = map[string]string{"generated_rows.go": rowsFile(programs)}
 	layout, err := readLayout(block, []byte(files["generated_rows.go"]))
