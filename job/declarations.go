@@ -85,7 +85,7 @@ func (d declaration) repeats(command string) bool {
 
 func (d declaration) describe(command string) Option {
 	o := Option{Name: d.name, Key: d.key, Topic: d.topic, Repeats: d.repeats(command)}
-	o.Value, o.Choices = d.form(command)
+	o.Placeholder, o.Choices = d.form(command)
 	var general []string
 	for _, paragraph := range d.paragraphs {
 		label, text, _ := strings.Cut(paragraph, ": ")

@@ -85,7 +85,7 @@ func Example_shards() {
 // List what a front end would offer.
 func ExampleOptions() {
 	for _, o := range job.Options("probe")[:3] {
-		fmt.Printf("%s: -%s %s\n", o.Topic, o.Name, o.Value)
+		fmt.Printf("%s: -%s %s\n", o.Topic, o.Name, o.Placeholder)
 	}
 	// Output:
 	// Seeds: -seeds FILE|SOURCE

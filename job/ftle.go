@@ -14,6 +14,7 @@ import (
 
 func (r *runner) ftle(ctx context.Context) (err error) {
 	dims, kind := parsed(&err, "grid", r.spec.Grid, parse.Dims), output.Scalar
+	results := "FTLE"
 	switch {
 	case err != nil:
 		return err
@@ -25,7 +26,10 @@ func (r *runner) ftle(ctx context.Context) (err error) {
 		return usage.Errorf("with -shard, ftle needs an -o that ends in .npz; " +
 			"'flowtrace merge' makes the exponents from those")
 	case r.sharded():
-		kind = output.Lines
+		kind, results = output.Lines, "Lines"
+	}
+	if err := r.io.expect(results); err != nil {
+		return err
 	}
 	if err := r.openToTrace(ctx, kind); err != nil {
 		return err

@@ -14,6 +14,9 @@ import (
 // It takes more than is written: a number for a string, one item for a list, and an array such as [64, 64, 1] for a
 // value with commas.
 func (s *Spec) UnmarshalJSON(data []byte) error {
+	if s == nil {
+		return errNoSpec
+	}
 	var members map[string]json.RawMessage
 	if err := json.Unmarshal(data, &members); err != nil {
 		return usage.Errorf("a job must be a JSON object: %w", err)

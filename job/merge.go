@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,9 +47,12 @@ func (r *runner) merge(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		if err := r.io.expect("FTLE"); err != nil {
+			return err
+		}
 		return r.saveFTLE(ctx, plan, lines)
 	}
-	if err := r.outputs.CheckMerged(shards.Schema()); err != nil {
+	if err := cmp.Or(r.io.expect("Lines"), r.outputs.CheckMerged(shards.Schema())); err != nil {
 		return err
 	}
 	return r.saveLines(ctx, seeds, note.Extras, nil, lines)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
@@ -16,8 +17,8 @@ type Option struct {
 	// Name is that of the flag, such as "max-time". Key is that in JSON, such as "max_time".
 	Name string `json:"name"`
 	Key  string `json:"key"`
-	// Value stands for the value in the help, as "FILE" does. It is empty for a switch.
-	Value string `json:"value,omitzero"`
+	// Placeholder stands for the value in the help, as "FILE" does. It is empty for a switch.
+	Placeholder string `json:"placeholder,omitzero"`
 	// Help says what the option does, and Topic is its heading in the help.
 	Help  string `json:"help"`
 	Topic string `json:"topic"`
@@ -39,15 +40,20 @@ func Options(command string) []Option {
 	return options
 }
 
-// Set gives the option of this Name a value, spelled as on the command line, or adds the value to a list.
+// Set gives the option of this Name or Key a value, spelled as on the command line, or adds it to a list.
 // A switch takes "true" or "false". Set the Command first. A value that is taken may yet be refused by [Run].
 func (s *Spec) Set(name, text string) error {
-	d, err := find(name, func(d declaration) string { return d.name })
+	if s == nil {
+		return errNoSpec
+	}
+	d, err := find(strings.ReplaceAll(name, "_", "-"), func(d declaration) string { return d.name })
 	if err != nil {
 		return err
 	}
 	return s.set(d, text)
 }
+
+var errNoSpec = usage.Errorf("the Spec is nil")
 
 // find returns the option that is called so, in one of its two spellings.
 func find(called string, spelling func(declaration) string) (declaration, error) {

@@ -13,6 +13,9 @@ import (
 )
 
 func (r *runner) probe(ctx context.Context) error {
+	if err := r.io.expect("Samples"); err != nil {
+		return err
+	}
 	for _, path := range r.outputs.Paths {
 		if filepath.Ext(path) != "" && !output.HasExtension(path, ".csv") {
 			return usage.BadValue("o", path, fmt.Errorf("%w; probe writes .csv", writer.ErrUnknownFormat))

@@ -28,9 +28,11 @@ type IO struct {
 	Stdin io.Reader
 	// Stdout is the output "-", which takes CSV and is the default. With neither it nor Spec.Outputs, no results are
 	// written. It may return io.EOF once it has had enough, and the job goes on without it.
+	// Run waits for a write, even past the end of its context.
 	Stdout io.Writer
 
-	// Lines takes the lines of trace and merge in batches, in seed order. A batch is valid only until it returns.
+	// Lines takes the lines of trace, of merge and of a shard of ftle, in batches, in seed order.
+	// A batch is valid only until it returns.
 	Lines func(*flow.Lines) error
 	// Samples takes the values of probe in the same way.
 	Samples func([]trace.Sample) error
@@ -39,8 +41,18 @@ type IO struct {
 
 	// Warn is told at once of the warnings that come before any tracing. Report.Warnings begins with those.
 	Warn func(warning string)
-	// Progress is told the share of the work that is done, from any goroutine, unless Spec.Quiet is set.
+	// Progress is told the part of the work that is done, now and then, from any goroutine, unless Spec.Quiet is set.
+	// A short job may never call it.
 	Progress func(done float64)
+}
+
+// expect refuses an IO that has functions for results, but not the one of this name, which would lose them in silence.
+func (to IO) expect(name string) error {
+	given := map[string]bool{"Lines": to.Lines != nil, "Samples": to.Samples != nil, "FTLE": to.FTLE != nil}
+	if !given[name] && (given["Lines"] || given["Samples"] || given["FTLE"]) {
+		return usage.Errorf("the results of this job go to IO.%s, and the IO has only functions for others", name)
+	}
+	return nil
 }
 
 const defaultCommand = "trace"

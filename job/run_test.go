@@ -186,3 +186,33 @@ func TestACancelledJobEnds(t *testing.T) {
 	}
 	cancel()
 }
+
+func TestAFunctionThatWouldGetNothingIsRefused(t *testing.T) {
+	lines, exponents := func(*flow.Lines) error { return nil }, func(*trace.FTLE) error { return nil }
+	for line, to := range map[string]job.IO{
+		"-seeds random:2": {FTLE: exponents}, "probe -seeds random:2": {Lines: lines},
+		"ftle -max-time 1 -grid 2": {Lines: lines}, "merge testdata/ftle0.npz testdata/ftle1.npz": {Lines: lines},
+		"merge testdata/lines0.npz testdata/lines1.npz":                {FTLE: exponents},
+		"ftle -max-time 1 -shard 0/99 -o " + t.TempDir() + "/part.npz": {FTLE: exponents},
+	} {
+		if _, err := job.Run(t.Context(), specOf(t, line), to); !errors.Is(err, job.ErrUsage) ||
+			!strings.Contains(err.Error(), "go to IO.") {
+			t.Errorf("%s: got %v", line, err)
+		}
+		to.Lines, to.FTLE, to.Samples = lines, exponents, func([]trace.Sample) error { return nil }
+		if _, err := job.Run(t.Context(), specOf(t, line), to); err != nil {
+			t.Errorf("%s, with all three: %v", line, err)
+		}
+	}
+}
+
+func TestSetTakesAKeyAndNoNilSpec(t *testing.T) {
+	var spec job.Spec
+	if err := spec.Set("max_time", "2"); err != nil || spec.MaxTime != "2" {
+		t.Errorf("got %q, %v", spec.MaxTime, err)
+	}
+	var none *job.Spec
+	if none.Set("steps", "1") == nil || none.UnmarshalJSON([]byte("{}")) == nil {
+		t.Error("a nil Spec was set")
+	}
+}

@@ -27,7 +27,7 @@ func TestEveryOptionIsAKeyThatSurvivesJSON(t *testing.T) {
 		spec := job.Spec{Command: command, Inputs: []string{"a, b.raw", "c.raw"}}
 		for _, o := range job.Options(command) {
 			value := append(o.Choices, "7")[0]
-			if o.Value == "" {
+			if o.Placeholder == "" {
 				value = "true"
 			}
 			check(t, spec.Set(o.Name, value))

@@ -11,6 +11,9 @@ import (
 )
 
 func (r *runner) trace(ctx context.Context) error {
+	if err := r.io.expect("Lines"); err != nil {
+		return err
+	}
 	if err := r.openToTrace(ctx, output.Lines); err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ func topicsOf(spec *job.Spec) (topics []topic) {
 		}
 		t := &topics[len(topics)-1]
 		t.options = append(t.options, option{
-			name: o.Name, value: o.Value, help: o.Help, choices: o.Choices, repeats: o.Repeats,
+			name: o.Name, value: o.Placeholder, help: o.Help, choices: o.Choices, repeats: o.Repeats,
 			set: func(text string) error { return spec.Set(o.Name, text) },
 		})
 	}
