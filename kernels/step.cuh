@@ -478,7 +478,7 @@ INLINE void Job_MakeEntry(Job* job, Line* line, Entry* entry);
 INLINE void Job_Keep(Job* job, Line* line, Tape* tape, int64_t place);
 INLINE void Job_KeepIfDue(Job* job, Line* line, Tape* tape, int64_t place);
 INLINE void Job_write(Job* job, Line* line, Tape* tape, int64_t place);
-INLINE void Job_CopyState(Job* job, Line* line, State* to);
+INLINE void Job_CopyState(Job* job, Line* line, State* state);
 INLINE bool Box_Overlaps(Box* box, Box* other);
 INLINE Box boxAround(Point from, Point to, double margin);
 INLINE int64_t Surfaces_nextLeaf(Surfaces* m, int64_t leaf, Box* box);
@@ -2776,12 +2776,12 @@ INLINE void Job_write(Job* job, Line* line, Tape* tape, int64_t place) {
   }
 }
 
-INLINE void Job_CopyState(Job* job, Line* line, State* to) {
-  (*to) = line->State;
+INLINE void Job_CopyState(Job* job, Line* line, State* state) {
+  (*state) = line->State;
   {
-    auto &left0 = to->T; auto right0 = Job_TimeOf(job, line);
-    auto &left1 = to->Face; auto right1 = uint8_t(0);
-    auto &left2 = to->Surface; auto right2 = uint16_t(0);
+    auto &left0 = state->T; auto right0 = Job_TimeOf(job, line);
+    auto &left1 = state->Face; auto right1 = uint8_t(0);
+    auto &left2 = state->Surface; auto right2 = uint16_t(0);
     left0 = right0;
     left1 = right1;
     left2 = right2;
@@ -2789,7 +2789,7 @@ INLINE void Job_CopyState(Job* job, Line* line, State* to) {
   {
     uint8_t stop = line->State.Stop;
     if ((((stop != uint8_t(7)) && (stop != uint8_t(101))) && (stop != uint8_t(100)))) {
-      to->Stop = uint8_t(0);
+      state->Stop = uint8_t(0);
     }
   }
 }

@@ -18,10 +18,10 @@
 //
 //   - What a kernel reaches keeps to numbers, arrays, structs, pointers, and slices that are only indexed; to functions
 //     with at most one result; and to if, for and switch. A comment "cuda:noinline" keeps a function out of line.
-//   - What [Job.TryStep], [Job.Due] and [Job.MakeEntry] reach also loops only by a range over a constant, with no break
-//     or continue, and indexes arrays by constants. Integers that differ between lines have 32 bits, and are divided
-//     only by one of the job's. The vector paths compute both sides of an if, unless its condition is the same for all
-//     lines or is wrapped in rarely.
+//   - What [Job.TryStep] and [Job.KeepIfDue] reach also loops only by a range over a constant, with no break or
+//     continue, and indexes arrays by constants. Integers that differ between lines have 32 bits, and are divided only
+//     by one of the job's. The vector paths compute both sides of an if, unless its condition is the same for all lines
+//     or is wrapped in rarely.
 //
 // The generator names the place of anything else. The CPU's fast paths have their own locating, fetching and blending,
 // and their own loops round these functions. Each side spells the functions of intrinsics.go for itself.

@@ -82,11 +82,11 @@ func (job *Job) StateOf(line *Line) State {
 }
 
 // CopyState is StateOf, into a state's place.
-func (job *Job) CopyState(line *Line, to *State) {
-	*to = line.State
-	to.T, to.Face, to.Surface = job.TimeOf(line), 0, 0
+func (job *Job) CopyState(line *Line, state *State) {
+	*state = line.State
+	state.T, state.Face, state.Surface = job.TimeOf(line), 0, 0
 	if stop := line.State.Stop; stop != flow.StopOutside && stop != InsideSolid && stop != Waiting {
-		to.Stop = Running
+		state.Stop = Running
 	}
 }
 

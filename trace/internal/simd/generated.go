@@ -16,7 +16,7 @@ var tries = []try{
 	{offered: 0x1e070181c063f, fixed: 0x0, run: (*tracer).tryAny},
 }
 
-const generatedPasses = 51
+const generatedPasses = 52
 
 // prepare works out what is the same for all lines of a job.
 func (b *block) prepare(job *step.Job) {
@@ -192,6 +192,12 @@ func (b *block) prepare(job *step.Job) {
 	b.splats[169] = float64Splat(float64(job.Geometry.Directions[2][0]))
 	b.splats[170] = float64Splat(float64(job.Geometry.Directions[2][1]))
 	b.splats[171] = float64Splat(float64(job.Geometry.Directions[2][2]))
+	b.splats[172] = intSplat(int64(uint16(0)))
+	b.splats[173] = intSplat(int64(uint8(0)))
+	b.splats[174] = intSplat(int64(uint8(100)))
+	b.splats[175] = intSplat(int64(int32(job.Limits.TimeSteps)))
+	b.splats[176] = intSplat(int64(uint8(7)))
+	b.splats[177] = intSplat(int64(uint8(101)))
 	b.guards[0] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ)))
 	b.guards[1] = job.Uses(step.PeriodicX)
 	b.guards[2] = (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ))
@@ -367,10 +373,12 @@ func (b *block) prepare(job *step.Job) {
 	b.guards[172] = job.Uses(step.UnevenY) && job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
 	b.guards[173] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
 	b.guards[174] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[175] = ((job.Uses(step.UnevenX) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || job.Uses(step.UnitSamples)))))))))
-	b.guards[176] = (job.Uses(step.CarriesLength) || job.Uses(step.UnitSamples))
-	b.guards[177] = ((job.Uses(step.UnevenX) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || job.Uses(step.UnitSamples)))))))))
-	b.guards[178] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))))))
+	b.guards[175] = !job.Uses(step.Unsteady) && !job.Uses(step.Adaptive)
+	b.guards[176] = !job.Uses(step.Unsteady) && !job.Uses(step.Adaptive) && bool(float64(job.Limits.Time) < float64(1e+308))
+	b.guards[177] = ((job.Uses(step.UnevenX) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || job.Uses(step.UnitSamples)))))))))
+	b.guards[178] = (job.Uses(step.CarriesLength) || job.Uses(step.UnitSamples))
+	b.guards[179] = ((job.Uses(step.UnevenX) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || job.Uses(step.UnitSamples)))))))))
+	b.guards[180] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))))))
 }
 
 // tryPlain is step.Job.TryStep for every lane.
@@ -414,7 +422,7 @@ func (t *tracer) tryUnitSamples() {
 // tryStops is step.Job.TryStep for every lane.
 func (t *tracer) tryStops() {
 	t.block.tryStepResult = 0
-	if t.block.guards[178] { // ((UnevenX && (StopsClosed || StopsAtMeshes)) || (!UnevenX && ((UnevenY && (StopsClosed || StopsAtMeshes)) || (!UnevenY && ((UnevenZ && (StopsClosed || StopsAtMeshes)) || (!UnevenZ && StopsAtMeshes))))))
+	if t.block.guards[180] { // ((UnevenX && (StopsClosed || StopsAtMeshes)) || (!UnevenX && ((UnevenY && (StopsClosed || StopsAtMeshes)) || (!UnevenY && ((UnevenZ && (StopsClosed || StopsAtMeshes)) || (!UnevenZ && StopsAtMeshes))))))
 		t.generated[10](t.block)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -663,6 +671,11 @@ func (t *tracer) makeEntry() {
 	t.generated[50](t.block)
 }
 
+// copyState is step.Job.CopyState for every lane.
+func (t *tracer) copyState() {
+	t.generated[51](t.block)
+}
+
 // setLine copies what the passes use of a line into lane i.
 func (r *rows) setLine(i uint, line *step.Line) {
 	r.line.MaxSteps[i] = int32(line.MaxSteps)
@@ -681,6 +694,7 @@ func (r *rows) setLine(i uint, line *step.Line) {
 	r.line.State.At.Offset[2][i] = float32(line.State.At.Offset[2])
 	r.line.State.Carried[0][i] = float64(line.State.Carried[0])
 	r.line.State.Carried[1][i] = float64(line.State.Carried[1])
+	r.line.State.Stop[i] = int32(line.State.Stop)
 	r.line.State.T[i] = float64(line.State.T)
 	r.line.State.Turns[0][i] = int32(line.State.Turns[0])
 	r.line.State.Turns[1][i] = int32(line.State.Turns[1])
@@ -729,4 +743,23 @@ func (r *rows) getTry(i uint, try *step.Try) {
 	try.Trial.Tangent[0] = r.try.Trial.Tangent[0][i]
 	try.Trial.Tangent[1] = r.try.Trial.Tangent[1][i]
 	try.Trial.Tangent[2] = r.try.Trial.Tangent[2][i]
+}
+
+// getState copies what the passes change of a step.State out of lane i.
+func (r *rows) getState(i uint, state *step.State) {
+	state.At.Cell[0] = r.state.At.Cell[0][i]
+	state.At.Cell[1] = r.state.At.Cell[1][i]
+	state.At.Cell[2] = r.state.At.Cell[2][i]
+	state.At.Offset[0] = r.state.At.Offset[0][i]
+	state.At.Offset[1] = r.state.At.Offset[1][i]
+	state.At.Offset[2] = r.state.At.Offset[2][i]
+	state.Carried[0] = r.state.Carried[0][i]
+	state.Carried[1] = r.state.Carried[1][i]
+	setNarrow(&state.Face, r.state.Face[i])
+	setNarrow(&state.Stop, r.state.Stop[i])
+	setNarrow(&state.Surface, r.state.Surface[i])
+	state.T = r.state.T[i]
+	state.Turns[0] = r.state.Turns[0][i]
+	state.Turns[1] = r.state.Turns[1][i]
+	state.Turns[2] = r.state.Turns[2][i]
 }

@@ -54,6 +54,7 @@ var generatedAVX2 = [generatedPasses]func(*block){
 	tryAny42AVX2,
 	due1AVX2,
 	makeEntry1AVX2,
+	copyState1AVX2,
 }
 
 var generatedAVX512 = [generatedPasses]func(*block){
@@ -108,4 +109,5 @@ var generatedAVX512 = [generatedPasses]func(*block){
 	tryAny42AVX512,
 	due1AVX512,
 	makeEntry1AVX512,
+	copyState1AVX512,
 }

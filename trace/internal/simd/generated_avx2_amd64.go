@@ -326,3 +326,8 @@ func due1AVX2(b *block)
 //
 //go:noescape
 func makeEntry1AVX2(b *block)
+
+// copyState1AVX2 is a pass of step.Job.CopyState.
+//
+//go:noescape
+func copyState1AVX2(b *block)

@@ -326,3 +326,8 @@ func due1AVX512(b *block)
 //
 //go:noescape
 func makeEntry1AVX512(b *block)
+
+// copyState1AVX512 is a pass of step.Job.CopyState.
+//
+//go:noescape
+func copyState1AVX512(b *block)

@@ -43,6 +43,18 @@ type rows struct {
 		Size     row
 		Brick    intRow
 	}
+	state struct {
+		At struct {
+			Cell   [3]row
+			Offset [3]row
+		}
+		Turns   [3]intRow
+		Stop    intRow
+		Face    intRow
+		Surface intRow
+		T       wideRow
+		Carried [2]wideRow
+	}
 	try struct {
 		Size  row
 		First struct {

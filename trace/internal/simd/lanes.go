@@ -45,16 +45,12 @@ func (t *tracer) keep(lanes laneSet) {
 		t.keepPoints(b, lanes, address(tape.Points), len(tape.Points))
 		return
 	}
-	// All are unloaded first, since copying a line stalls until the stores into it are done.
-	for each := lanes; each != 0; each &= each - 1 {
-		t.unload(lowest(each))
-	}
-	for ; lanes != 0; lanes &= lanes - 1 {
+	for t.copyState(); lanes != 0; lanes &= lanes - 1 {
 		i := lowest(lanes)
 		slot := b.places[i] + int64(b.entry.Slot[i])
-		ahead := slot + 2*int64(t.lines[i].Sign())
+		ahead := slot + pick[int64](b.entry.Slot[i] < 0, -2, 2)
 		t.prefetchLine(b, address(tape.States)+uintptr(ahead)*unsafe.Sizeof(step.State{}))
-		t.job.CopyState(&t.lines[i], &tape.States[slot])
+		b.getState(i, &tape.States[slot])
 	}
 }
 

@@ -118,6 +118,7 @@ func driverFile(programs []*program, t *tables) string {
 	out.line("}\n")
 	writeGetter(&out, programs, "line", "Line")
 	writeGetter(&out, programs, "try", "Try")
+	writeGetter(&out, programs, "state", "State")
 	return out.String()
 }
 
@@ -125,7 +126,11 @@ func writeGetter(out *text, programs []*program, place, typeName string) {
 	out.line("// get%s copies what the passes change of a step.%[1]s out of lane i.", typeName)
 	out.line("func (r *rows) get%s(i uint, %s *step.%[1]s) {", typeName, place)
 	for _, n := range numbersOf(programs, place, dataflow.Store) {
-		out.line("%v = r.%[1]v[i]", n.Path)
+		if n.Type() == laneType(n) {
+			out.line("%v = r.%[1]v[i]", n.Path)
+		} else {
+			out.line("setNarrow(&%v, r.%[1]v[i])", n.Path)
+		}
 	}
 	out.line("}\n")
 }

@@ -59,6 +59,7 @@ func programsOf(source *dataflow.Source) []*program {
 		newProgram("tryAny", tryStep, all, 0),
 		newProgram("due", "Job.Due", all, 0),
 		newProgram("makeEntry", "Job.MakeEntry", all, 0),
+		newProgram("copyState", "Job.CopyState", all, 0),
 	}
 }
 

@@ -18,6 +18,8 @@ func pick[T any](truth bool, yes, no T) T {
 	return no
 }
 
+func setNarrow[T ~uint8 | ~uint16](to *T, n int32) { *to = T(n) }
+
 // noTable stands in for an empty slice. It is larger than any element.
 var noTable [32]uint64
 
