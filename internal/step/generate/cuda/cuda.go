@@ -54,13 +54,8 @@ func wordsOf(kernels fs.FS) (map[string]bool, error) {
 
 // storeChanges returns the function that copies what common steps can change of a line, under the job's features.
 func storeChanges(source *dataflow.Source) (string, error) {
-	program, err := source.Compile(dataflow.Config{
-		Function: "Job.CommonStep", Offered: source.AllFeatures() &^ source.Features("Probing"),
-		ByHand: map[string][]string{
-			"Sampler.visit": nil, "Sampler.blend": nil, "Sampler.blendRestored": nil, "Job.land": nil,
-		},
-		Omitted: []string{"Sampler.follow"},
-	})
+	offered := source.AllFeatures() &^ source.Features("Probing")
+	program, err := source.Compile(dataflow.ForLanes("Job.CommonStep", offered, 0))
 	if err != nil {
 		return "", err
 	}

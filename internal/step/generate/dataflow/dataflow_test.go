@@ -129,12 +129,7 @@ func TestFeaturesThatAreOffAddNoArithmeticToAStep(t *testing.T) {
 		t.Fatal(err)
 	}
 	count := func(offered uint64) map[Op]int {
-		program, err := source.Compile(Config{
-			Function: "Job.TryStep", Offered: offered, Lanes: true, Omitted: []string{"Sampler.follow"},
-			ByHand: map[string][]string{
-				"Sampler.visit": {"offset"}, "Sampler.blend": nil, "Sampler.blendRestored": nil, "Job.land": {"move"},
-			},
-		})
+		program, err := source.Compile(ForLanes("Job.TryStep", offered, 0))
 		if err != nil {
 			t.Fatal(err)
 		}

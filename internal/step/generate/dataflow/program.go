@@ -25,6 +25,17 @@ type Config struct {
 	Cleared []string
 }
 
+// ForLanes returns the Config of a function for many lines at once, with locating, fetching and blending left out.
+func ForLanes(function string, offered, fixed uint64) Config {
+	return Config{
+		Function: function, Offered: offered, Fixed: fixed, Lanes: true, Cleared: []string{"try"},
+		ByHand: map[string][]string{
+			"Sampler.visit": {"offset"}, "Sampler.blend": nil, "Sampler.blendRestored": nil, "Job.land": {"move"},
+		},
+		Omitted: []string{"Sampler.follow"},
+	}
+}
+
 // A Program is a function as nodes.
 type Program struct {
 	// Nodes are those that some job needs, each after its arguments. The Stores of what the function leaves come last.

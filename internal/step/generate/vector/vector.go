@@ -39,13 +39,7 @@ func programsOf(source *dataflow.Source) []*program {
 	plain := features("AxisFeatures", "Paged", "UnitNodes", "Keeps") & all
 	stops := features("UnitSamples", "carriedFeatures", "EventFeatures") & all
 	newProgram := func(name, function string, offered, fixed uint64) *program {
-		return &program{name: name, Config: dataflow.Config{
-			Function: function, Offered: offered, Fixed: fixed, Lanes: true, Cleared: []string{"try"},
-			ByHand: map[string][]string{
-				"Sampler.visit": {"offset"}, "Sampler.blend": nil, "Sampler.blendRestored": nil, "Job.land": {"move"},
-			},
-			Omitted: []string{"Sampler.follow"},
-		}}
+		return &program{name: name, Config: dataflow.ForLanes(function, offered, fixed)}
 	}
 	// A job takes the first try that suits it. The last suits all; the others spare common jobs its tests,
 	// which cost about a twentieth of a step on a Xeon with AVX-512.
