@@ -13,7 +13,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/exact"
 )
 
-// EarthRadius is the radius, in metres, of the sphere on which a lon/lat grid lies.
+// EarthRadius is the radius, in metres, of the sphere on which a lon/lat grid lies, unless it has its own.
 const EarthRadius = 6371e3
 
 // MaxNodes is the most nodes that a grid can have.
@@ -30,6 +30,8 @@ type Grid struct {
 	Offset     r3.Vector
 	// LonLat says that x and y are degrees east and north, and that vectors are in metres per unit of time.
 	LonLat bool
+	// Radius is that of a lon/lat grid's sphere, in metres. Zero means [EarthRadius].
+	Radius float64
 }
 
 // UniformGrid returns a grid of evenly spaced nodes, with the first at origin.

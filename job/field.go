@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/golang/geo/r3"
@@ -26,7 +27,7 @@ func (s Spec) ReaderOptions() (_ reader.Options, err error) {
 	}
 	options := reader.Options{
 		Field: s.Field, Mask: s.Mask, Coords: s.Coords, Axes: s.Axes, DT: s.DT, TimeUnit: s.TimeUnit,
-		DType: s.DType, Endian: s.Endian, Layout: s.Layout,
+		DType: s.DType, Endian: s.Endian, Layout: s.Layout, Select: strings.Join(s.Select, ","), Columns: s.Columns,
 		Crop:    parsed(&err, "crop", s.Crop, grammar.Crop),
 		Origin:  vector("origin", s.Origin, grammar.Point),
 		Spacing: vector("spacing", s.Spacing, grammar.Spacing),

@@ -127,6 +127,10 @@ type Spec struct {
 
 	// Which vectors: an array, or two or three scalars. Default: those that the file marks, or the only ones.
 	Field string `json:"field,omitzero" value:"NAME|u,v,w"`
+	// Take index I (from 0) of a further dimension, such as an ensemble's members; may be repeated.
+	Select []string `json:"select,omitzero" value:"NAME=I"`
+	// The names of a table's columns, where no header gives them.
+	Columns string `json:"columns,omitzero" value:"x,y,u,v,NAME"`
 	// Read only these nodes, ends included. Coordinates stay those of the whole.
 	Crop string `json:"crop,omitzero" value:"i0:i1,j0:j1,k0:k1"`
 	// More missing nodes: where that scalar is 0, or the speed is below S.

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -33,6 +34,10 @@ type Options struct {
 
 	// Field names the vectors: one array, or two or three scalars as in "u,v,w". "0" is a component that is zero.
 	Field string
+	// Select takes one index, from 0, of each further dimension, as in "member=3,season=1".
+	Select string
+	// Columns names the columns of a table that has no header, as in "x,y,u,v,snr".
+	Columns string
 	// Axes is "xyz" or "zyx": what the indices of a bare array mean.
 	Axes string
 	// Coords is "cartesian" or "lonlat". By default the file's units decide.
@@ -72,7 +77,8 @@ func (o Options) Validate() error {
 		return fmt.Errorf(`-time-unit needs a unit such as s, min, h, d or "hours since 2024-03-01", not %q`,
 			o.TimeUnit)
 	}
-	return maskErr
+	_, selectErr := o.selection()
+	return cmp.Or(maskErr, selectErr)
 }
 
 func isFinite(v *r3.Vector) bool {
@@ -88,12 +94,32 @@ func (o Options) maskSpeed() (speed float64, bySpeed bool, err error) {
 	return speed, bySpeed, nil
 }
 
+// selection returns the indices in Select by their dimensions' names.
+func (o Options) selection() (map[string]int, error) {
+	indices := map[string]int{}
+	for _, item := range splitNames(o.Select) {
+		name, text, _ := strings.Cut(item, "=")
+		name = strings.TrimSpace(name)
+		index, err := strconv.Atoi(strings.TrimSpace(text))
+		if name == "" || err != nil || index < 0 {
+			return nil, fmt.Errorf("-select needs a dimension's name and an index from 0, as in member=3, not %q", item)
+		}
+		if earlier, ok := indices[name]; ok && earlier != index {
+			return nil, fmt.Errorf("-select gives %q two indices, %d and %d", name, earlier, index)
+		}
+		indices[name] = index
+	}
+	return indices, nil
+}
+
 // fieldNames returns the names in Field.
-func (o Options) fieldNames() []string {
-	if o.Field == "" {
+func (o Options) fieldNames() []string { return splitNames(o.Field) }
+
+func splitNames(list string) []string {
+	if list == "" {
 		return nil
 	}
-	names := strings.Split(o.Field, ",")
+	names := strings.Split(list, ",")
 	for i, name := range names {
 		names[i] = strings.TrimSpace(name)
 	}
@@ -102,6 +128,8 @@ func (o Options) fieldNames() []string {
 
 func (o Options) hints() dataset.Hints {
 	hints := dataset.Hints{Axes: o.Axes, Dims: o.Dims, Planar: o.Layout == "planar", EndianGiven: o.Endian != ""}
+	hints.Columns = splitNames(o.Columns)
+	hints.Select, _ = o.selection() // it has been validated
 	if hints.Element.BigEndian = o.Endian == "big"; o.DType == "f64" {
 		hints.Element.Kind = dataset.Float64
 	}

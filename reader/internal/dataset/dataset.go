@@ -26,6 +26,10 @@ type Format struct {
 type Hints struct {
 	// Axes is "xyz" or "zyx": what the indices of a bare array mean, first to last. Empty means the format's default.
 	Axes string
+	// Select has the index to take of each further dimension, by the dimension's name.
+	Select map[string]int
+	// Columns names the columns of a table.
+	Columns []string
 	// Dims, Element and Planar describe a raw file. Dims is zero when not given.
 	Dims    [3]int
 	Element Element
@@ -46,6 +50,8 @@ type Dataset struct {
 	Members []Member
 	// Files lists the other files that Read needs, such as detached data or pieces.
 	Files []string
+	// Selected lists the names in Hints.Select that the file has as dimensions.
+	Selected []string
 	// Raw marks bare numbers with no geometry of their own, which are normalized at the nodes by default.
 	Raw bool
 	// Notes say how the file was understood, and Warnings what may make results wrong.
@@ -83,6 +89,7 @@ type Array struct {
 
 	// Grid places the values, in the file's own units. For cell data its nodes are the cell centres
 	// ([CellAxis]). Leave LonLat, Axis.Unit and Axis.NoLength unset: they follow from Labels.
+	// Radius is set if the file gives one, whatever the axes are.
 	Grid flow.Grid
 	// Cells says that the file stores the values per cell.
 	Cells bool
