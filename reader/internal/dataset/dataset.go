@@ -86,6 +86,8 @@ type Array struct {
 	Type string
 	// Unit and StandardName are the file's own words, such as "cm s-1" and "eastward_wind", or empty.
 	Unit, StandardName string
+	// Positive is the way in which the file says that positive values point: "up", "down" or "".
+	Positive string
 
 	// Grid places the values, in the file's own units. For cell data its nodes are the cell centres
 	// ([CellAxis]). Leave LonLat, Axis.Unit and Axis.NoLength unset: they follow from Labels.

@@ -34,6 +34,7 @@ func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensi
 	array := dataset.Array{
 		Name: v.Path[1:], Components: 1, Type: cmp.Or(v.Opaque, v.Element.Kind.String()),
 		Unit: v.Attributes.Text("units"), StandardName: v.Attributes.Text("standard_name"),
+		Positive: positive(v),
 	}
 	if s.byPath["/"+v.Name()] == nil {
 		array.Aliases = []string{v.Name()}
@@ -105,4 +106,12 @@ func (s *survey) place(ctx context.Context, array *dataset.Array, v *native.Vari
 	var err error
 	array.Times, err = s.times(ctx, v, dims)
 	return err
+}
+
+// positive returns a variable's attribute of that name: "up", "down" or "".
+func positive(v *native.Variable) string {
+	if way := strings.ToLower(v.Attributes.Text("positive")); way == "up" || way == "down" {
+		return way
+	}
+	return ""
 }
