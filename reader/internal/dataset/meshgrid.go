@@ -1,0 +1,105 @@
+package dataset
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/flowtrace/flowtrace/flow"
+)
+
+// A Meshgrid is one coordinate of every node of a block, as numpy.meshgrid gives it. The zero value is absent.
+type Meshgrid struct {
+	// Shape has the length of each index, fastest first. In a sparse meshgrid all but one are 1.
+	Shape []int
+	// Values yields the numbers in the order in which they are stored. It is ranged over once.
+	Values iter.Seq[float64]
+	Stored Kind
+}
+
+// Separate turns the x, y and z of the nodes of a block, which has up to three indices, into axes. The order starts
+// with the axis along which each index of shape runs, fastest first. An axis with no meshgrid counts indices.
+// Meshgrids have the rank of shape, and yield all their values, of which there is at least one.
+// The result is false for a curvilinear grid: one in which a coordinate neither stays the same nor follows one index
+// of its own, to within a hundredth of a cell.
+func Separate(shape []int, meshgrids [3]Meshgrid) (axes [3]flow.Axis, order Order, ok bool) {
+	var profiles [3]profile
+	var extent float64
+	for a, m := range meshgrids {
+		if m.Values != nil {
+			profiles[a] = m.profile()
+			extent = max(extent, profiles[a].high-profiles[a].low)
+		}
+	}
+	meanings := slices.Repeat([]int{-1}, len(shape))
+	axes = IndexGrid([3]int{1, 1, 1}).Axes
+	for a, p := range profiles {
+		switch index := p.index(); {
+		case p.lines == nil:
+		case index >= 0 && meanings[index] < 0:
+			axes[a], meanings[index] = AxisOf(p.lines[index], meshgrids[a].Stored), a
+		case p.high-p.low <= 0x1p-22*extent: // a plane's own coordinate, which may be noise about 0
+			axes[a].Origin = p.lines[0][0]
+		default:
+			return axes, order, false
+		}
+	}
+	for _, long := range []bool{true, false} { // the long indices choose first
+		for index, n := range shape {
+			for a := range axes {
+				free := !slices.Contains(meanings, a) && (!long || meshgrids[a].Values == nil)
+				if meanings[index] < 0 && n > 1 == long && free {
+					meanings[index], axes[a].N = a, n
+				}
+			}
+		}
+	}
+	if slices.Contains(meanings, -1) || math.IsNaN(extent) || math.IsInf(extent, 0) {
+		return axes, order, false
+	}
+	return axes, OrderOf(meanings), true
+}
+
+// A profile is what a meshgrid would be if it followed one index alone.
+type profile struct {
+	// For each index, lines has the values along it from the first node, and strays how far the others lie from them.
+	lines, strays [][]float64
+	low, high     float64
+}
+
+func (m Meshgrid) profile() profile {
+	rank := len(m.Shape)
+	p := profile{make([][]float64, rank), make([][]float64, rank), math.Inf(1), math.Inf(-1)}
+	node := make([]int, rank)
+	for value := range m.Values {
+		p.low, p.high = min(p.low, value), max(p.high, value)
+		for index, i := range node {
+			if i == len(p.lines[index]) {
+				p.lines[index], p.strays[index] = append(p.lines[index], value), append(p.strays[index], 0)
+			} else if stray := math.Abs(value - p.lines[index][i]); stray > p.strays[index][i] {
+				p.strays[index][i] = stray
+			}
+		}
+		for index := range node {
+			if node[index]++; node[index] < m.Shape[index] {
+				break
+			}
+			node[index] = 0
+		}
+	}
+	return p
+}
+
+// index returns the index that the meshgrid follows, or -1.
+func (p profile) index() int {
+	for index, line := range p.lines {
+		follows := len(line) > 1
+		for i := 1; i < len(line) && follows; i++ {
+			follows = max(p.strays[index][i-1], p.strays[index][i]) < math.Abs(line[i]-line[i-1])/100
+		}
+		if follows {
+			return index
+		}
+	}
+	return -1
+}
