@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,11 +55,10 @@ func openMembers(
 }
 
 func openMember(ctx context.Context, hints dataset.Hints, member dataset.Member, collection string) ([]file, error) {
-	format, err := detect(member.Path)
-	if err != nil {
-		return nil, err
+	format, set, err := openPath(ctx, hints, member.Path)
+	if ctx.Err() == nil && (err != nil || len(set.Arrays)+len(set.Members) == 0) {
+		err = cmp.Or(nameForeign(member.Path), err)
 	}
-	set, err := format.Open(ctx, member.Path, hints)
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +79,16 @@ func openMember(ctx context.Context, hints dataset.Hints, member dataset.Member,
 	return append(files, inner...), nil
 }
 
+// openPath reads a file's header in the format that it is found to have.
+func openPath(ctx context.Context, hints dataset.Hints, path string) (dataset.Format, *dataset.Dataset, error) {
+	format, err := detect(path)
+	if err != nil {
+		return format, nil, err
+	}
+	set, err := format.Open(ctx, path, hints)
+	return format, set, err
+}
+
 func closeFiles(files []file) error {
 	var errs []error
 	for _, f := range files {
@@ -89,7 +99,7 @@ func closeFiles(files []file) error {
 	return errors.Join(errs...)
 }
 
-// detect finds a file's format.
+// detect finds a file's format. If that cannot open the file, nameForeign has the last word.
 func detect(path string) (dataset.Format, error) {
 	var head []byte
 	err := dataset.WithFile(path, func(file *os.File, _ int64) (err error) {
@@ -102,10 +112,8 @@ func detect(path string) (dataset.Format, error) {
 	if len(head) == 0 {
 		return dataset.Format{}, dataset.At(path, 0, "the file is empty")
 	}
-	for _, format := range formats {
-		if format.Magic != nil && format.Magic(head) {
-			return format, nil
-		}
+	if format, known := formatByHead(head); known {
+		return format, nil
 	}
 	name := strings.ToLower(path)
 	unpacked := strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".zst")
@@ -118,22 +126,16 @@ func detect(path string) (dataset.Format, error) {
 				path, format.Name)
 		}
 	}
-	for _, other := range foreign {
-		if strings.HasPrefix(string(head), other.magic) {
-			return dataset.Format{}, dataset.Unsupported("%s: %s is not supported; %s", path, other.name, other.advice)
-		}
-	}
 	return raw.Format, nil
 }
 
-// foreign lists what people may well try, and what would otherwise be refused as a raw file of the wrong size.
-var foreign = []struct{ magic, name, advice string }{
-	{"GRIB", "GRIB", "convert it to NetCDF"},
-	{"MATLAB 5", "a MATLAB file", "save it as NetCDF, HDF5 or raw"},
-	{"SIMPLE  =", "FITS", "save it as .npy"},
-	{"\xfd7zXZ\x00", "xz compression", "unpack it first"},
-	{"BZh91AY&SY", "bzip2 compression", "unpack it first"},
-	{"version https://git-lfs", "a Git LFS pointer", `fetch the data with "git lfs pull"`},
+func formatByHead(head []byte) (format dataset.Format, known bool) {
+	for _, format := range formats {
+		if format.Magic != nil && format.Magic(head) {
+			return format, true
+		}
+	}
+	return format, false
 }
 
 // describeFiles fills in what can be said of the files before any vectors are chosen.

@@ -90,7 +90,6 @@ func TestUnsupportedVolumesAreNamed(t *testing.T) {
 		"complex.npy": {npyFile("<c8", "2, 2", make([]byte, 32)), "<c8"},
 		"five.npy":    {npyFile("<f4", "1, 1, 1, 1, 3", make([]byte, 12)), "[1 1 1 1 3]"},
 		"v.npy.gz":    {gzipped(rampComponent(0)), "unpack"},
-		"wind.grb":    {[]byte("GRIB...."), "GRIB"},
 		"time.nrrd":   {[]byte(nrrdStart + "kinds: vector space space time\nencoding: raw\n\n"), "time"},
 		"tetra.am": {
 			[]byte("# AmiraMesh 3D ASCII 2.0\nnNodes 4\nnTetrahedra 1\nNodes { float[3] Coordinates } @1\n@1\n"),

@@ -46,21 +46,30 @@ type content struct {
 	packing
 	file   *os.File
 	stored int64
-	head   []byte // the first headerBytes, if there are so many
+	head   []byte // the first dataset.HeadSize bytes, if there are so many
 }
 
 func peek(file *os.File, size int64) (content, error) {
-	c := content{packing: packingOf(file, size), file: file, stored: size, head: make([]byte, headerBytes)}
+	c := content{packing: packingOf(file, size), file: file, stored: size}
 	r, err := c.open()
 	if err != nil {
 		return c, err
 	}
 	defer r.Close()
-	n, err := io.ReadFull(r, c.head)
-	if c.head = c.head[:n]; err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-		return c, c.damaged(int64(n), err)
+	if c.head, err = io.ReadAll(io.LimitReader(r, dataset.HeadSize)); err != nil {
+		return c, c.damaged(int64(len(c.head)), err)
 	}
 	return c, nil
+}
+
+// Head returns as much as can be read of a file's first bytes, and the name of the compression that was undone, if any.
+func Head(path string) (head []byte, packing string) {
+	var c content
+	_ = dataset.WithFile(path, func(file *os.File, size int64) (err error) {
+		c, err = peek(file, size)
+		return err
+	})
+	return c.head, c.name
 }
 
 func (c content) open() (io.ReadCloser, error) {

@@ -81,7 +81,7 @@ func headers(head []byte, plain form) []form {
 		headed := plain
 		headed.header, headed.Element.BigEndian = headerBytes, big
 		headed.Box = flow.Box{}
-		for a, n := range (dataset.Element{Kind: dataset.Int32, BigEndian: big}).Values(head) {
+		for a, n := range integers(head[:min(len(head), headerBytes)], big) {
 			headed.Box.Max[a] = int(n)
 		}
 		if headed.size() > 0 {
@@ -92,6 +92,10 @@ func headers(head []byte, plain form) []form {
 		found[0], found[1] = found[1], found[0]
 	}
 	return found
+}
+
+func integers(data []byte, bigEndian bool) []float64 {
+	return dataset.Element{Kind: dataset.Int32, BigEndian: bigEndian}.Values(data)
 }
 
 // misfit explains why content of this size has none of the forms.
@@ -106,7 +110,7 @@ func misfit(head []byte, size int64, hints dataset.Hints) error {
 	case hints.Dims == [3]int{}:
 		return fmt.Errorf("the format is not known, "+
 			"and the first %d of its %d bytes are not possible dimensions of a raw volume (1 to %d each); "+
-			"for a raw file with no header, give -dims nx,ny,nz", len(head), size, flow.MaxAxisNodes)
+			"for a raw file with no header, give -dims nx,ny,nz", min(size, headerBytes), size, flow.MaxAxisNodes)
 	}
 	if _, err := want.Bytes(); err != nil {
 		return err
