@@ -149,7 +149,7 @@ func TestOtherContentIsNamed(t *testing.T) {
 	streamed := classicFile(1)
 	copy(streamed[4:], "\xff\xff\xff\xff")
 	for want, content := range map[string][]byte{
-		"HDF4": []byte("\x0e\x03\x13\x01more"), "neither NetCDF nor HDF5": []byte("<html>"), "streamed": streamed,
+		"HDF4": []byte("\x0e\x03\x13\x01more"), "neither NetCDF nor HDF5": []byte("\x00more"), "streamed": streamed,
 	} {
 		_, err := reader.Open(t.Context(), reader.Options{}, save(t, "file.nc", content))
 		if err == nil || !strings.Contains(err.Error(), want) {

@@ -24,10 +24,7 @@ var Format = dataset.Format{
 	Open:       open,
 }
 
-const (
-	hdf5Signature = "\x89HDF\r\n\x1a\n"
-	hdf4Signature = "\x0e\x03\x13\x01"
-)
+const hdf5Signature = "\x89HDF\r\n\x1a\n"
 
 // isHDF5 looks for the signature at the start, and after a user block of 512, 1024, 2048... bytes.
 func isHDF5(r io.ReaderAt, size int64) bool {
@@ -50,8 +47,6 @@ func open(ctx context.Context, path string, hints dataset.Hints) (*dataset.Datas
 		switch version = classicVersion(head); {
 		case version != 0:
 			return checkClassic(path, file, size)
-		case string(head) == hdf4Signature:
-			return dataset.Unsupported("%s: HDF4 is not supported; convert it to NetCDF or HDF5", path)
 		case !isHDF5(file, size):
 			return dataset.At(path, 0, "the file starts like neither NetCDF nor HDF5")
 		}
