@@ -23,6 +23,7 @@ type file struct {
 	dataset.Member
 	*dataset.Dataset
 	formatName string // as in the table; Dataset.Format may add the variant
+	watch      *dataset.Watch
 }
 
 // openFiles reads the headers of paths. The members of a collection follow it in the result.
@@ -55,38 +56,42 @@ func openMembers(
 }
 
 func openMember(ctx context.Context, hints dataset.Hints, member dataset.Member, collection string) ([]file, error) {
-	format, set, err := openPath(ctx, hints, member.Path)
-	if ctx.Err() == nil && (err != nil || len(set.Arrays)+len(set.Members) == 0) {
-		err = cmp.Or(nameForeign(member.Path), err)
-	}
-	if err != nil {
+	f := file{Member: member, watch: new(dataset.Watch)}
+	watched := f.watch.In(ctx)
+	if err := dataset.Unchanged(watched, f.Path, func() error { return f.open(watched, hints) }); err != nil {
 		return nil, err
 	}
-	if set.Format == "" {
-		set.Format = format.Name
-	}
-	files := []file{{member, set, format.Name}}
-	if len(set.Members) == 0 {
+	files := []file{f}
+	if len(f.Members) == 0 {
 		return files, nil
 	}
 	if collection != "" {
 		return nil, dataset.Unsupported("%s: a collection within a collection is not supported", member.Path)
 	}
-	inner, err := openMembers(ctx, hints, set.Members, member.Path)
+	inner, err := openMembers(ctx, hints, f.Members, member.Path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", member.Path, err)
 	}
 	return append(files, inner...), nil
 }
 
-// openPath reads a file's header in the format that it is found to have.
-func openPath(ctx context.Context, hints dataset.Hints, path string) (dataset.Format, *dataset.Dataset, error) {
-	format, err := detect(path)
-	if err != nil {
-		return format, nil, err
+// open reads the header, in the format that the file is found to have.
+func (f *file) open(ctx context.Context, hints dataset.Hints) error {
+	format, err := detect(f.Path)
+	if err == nil {
+		f.Dataset, err = format.Open(ctx, f.Path, hints)
 	}
-	set, err := format.Open(ctx, path, hints)
-	return format, set, err
+	if ctx.Err() == nil && (err != nil || len(f.Arrays)+len(f.Members) == 0) {
+		err = cmp.Or(nameForeign(f.Path), err)
+	}
+	if err != nil {
+		return err
+	}
+	f.formatName, f.Format = format.Name, cmp.Or(f.Format, format.Name)
+	for _, path := range f.Files {
+		err = cmp.Or(err, dataset.Unchanged(ctx, path, nil))
+	}
+	return err
 }
 
 func closeFiles(files []file) error {

@@ -42,7 +42,7 @@ func (s *source) readComponents(ctx context.Context, snapshot int, dst dataset.T
 		if v != nil {
 			part, at := dst, v.steps[snapshot]
 			part.Values = dst.Values[c:]
-			group.Go(func() error { return at.array.Read(ctx, at.snapshot, part) })
+			group.Go(func() error { return at.read(ctx, part) })
 		}
 	}
 	if err := group.Wait(); err != nil {
@@ -62,6 +62,12 @@ func (s *source) readComponents(ctx context.Context, snapshot int, dst dataset.T
 	return nil
 }
 
+// read reads a snapshot from files that are still as they were opened.
+func (s step) read(ctx context.Context, dst dataset.Target) error {
+	ctx = s.file.watch.In(ctx)
+	return dataset.Unchanged(ctx, s.file.Path, func() error { return s.array.Read(ctx, s.snapshot, dst) })
+}
+
 func (s *source) ReadScalar(ctx context.Context, name string, snapshot int, box flow.Box, dst []float32) error {
 	steps, ok := s.scalars[name]
 	if !ok {
@@ -77,9 +83,7 @@ func (s *source) ReadScalar(ctx context.Context, name string, snapshot int, box 
 			stored.Min[a], stored.Max[a] = 0, 1
 		}
 	}
-	err := s.readChecked(ctx, reading{at, 1, func(ctx context.Context, dst dataset.Target) error {
-		return at.array.Read(ctx, at.snapshot, dst)
-	}}, dataset.IntoScalars(stored, dst[:stored.Len()]))
+	err := s.readChecked(ctx, reading{at, 1, at.read}, dataset.IntoScalars(stored, dst[:stored.Len()]))
 	if err == nil && stored.Len() < box.Len() {
 		spread(dst, box.Dims(), stored.Dims())
 	}

@@ -11,6 +11,7 @@
 //   - Open checks that the file is long enough for what the header declares ([CheckSize]), and allocates
 //     nothing on the header's word alone.
 //   - Open leaves no file open, since a series may have thousands. Read opens it again ([WithFile]).
+//   - Any file but the one that Open was given is read inside [Unchanged], as a [Payload] does by itself.
 //   - An error names the file and the place: [At], [AtLine]. What is valid but not read is [Unsupported].
 //   - Read may be called from several goroutines at once.
 package dataset

@@ -106,6 +106,10 @@ func (p Payload) length() int64 {
 
 // Read fills the nodes that the payload and dst have in common. Its errors name the file.
 func (p Payload) Read(ctx context.Context, dst Target) error {
+	return Unchanged(ctx, p.Path, func() error { return p.read(ctx, dst) })
+}
+
+func (p Payload) read(ctx context.Context, dst Target) error {
 	if !p.Encoding.Sequential() {
 		return p.ReadFile(ctx, p.Path, p.Offset, dst)
 	}

@@ -45,7 +45,11 @@ func openList(ctx context.Context, path string, hints dataset.Hints) (*dataset.D
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		step, err := open(ctx, name, hints)
+		var step *dataset.Dataset
+		err := dataset.Unchanged(ctx, name, func() (err error) {
+			step, err = open(ctx, name, hints)
+			return err
+		})
 		if err != nil {
 			return nil, fmt.Errorf("%s: time step %d: %w", path, i, err)
 		}

@@ -69,7 +69,7 @@ func (a *array) plainBytes(ctx context.Context, r io.ReaderAt) (io.ReaderAt, err
 
 // withData calls one of two functions, as the array is stored, and names the file in its error.
 func (a *array) withData(ctx context.Context, binary func(io.ReaderAt) error, text func(*dataset.Numbers) error) error {
-	return a.file.with(func(r io.ReaderAt, _ int64) error {
+	return a.file.with(ctx, func(r io.ReaderAt, _ int64) error {
 		if !a.text {
 			plain, err := a.plainBytes(ctx, r)
 			if err == nil {

@@ -56,11 +56,13 @@ type File struct {
 }
 
 // with hands the file's bytes to use.
-func (f File) with(use func(r io.ReaderAt, size int64) error) error {
+func (f File) with(ctx context.Context, use func(r io.ReaderAt, size int64) error) error {
 	if f.Content != nil {
 		return use(bytes.NewReader(f.Content), int64(len(f.Content)))
 	}
-	return dataset.WithFile(f.Path, func(file *os.File, size int64) error { return use(file, size) })
+	return dataset.Unchanged(ctx, f.Path, func() error {
+		return dataset.WithFile(f.Path, func(file *os.File, size int64) error { return use(file, size) })
+	})
 }
 
 // parse describes a file of either format, with the pieces that other files hold for it.
@@ -73,7 +75,7 @@ func parse(ctx context.Context, file File) (*document, error) {
 }
 
 func parseAlone(ctx context.Context, file File) (doc *document, err error) {
-	err = file.with(func(r io.ReaderAt, size int64) error {
+	err = file.with(ctx, func(r io.ReaderAt, size int64) error {
 		s := newScanner(ctx, file, r, size)
 		switch head := s.window(); {
 		case s.err != nil:

@@ -73,6 +73,8 @@ type Dim struct {
 type Storage struct {
 	// Dataset is the path in HDF5, and is empty in a classic file.
 	Dataset string
+	// Linked is the file that holds the dataset, if an external link leads there.
+	Linked string
 	// Extent is the shape that is stored, and Chunk that of a chunk, or nil.
 	Extent, Chunk []int
 	Filters       []filter.ID

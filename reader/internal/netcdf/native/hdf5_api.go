@@ -22,6 +22,7 @@ var h5 struct {
 	class           func(id hid) int32
 
 	openFile    func(path string, flags uint32, access hid) hid
+	fileName    func(object hid, name []byte, room uint64) int64
 	openObject  func(at hid, name string, access hid) hid
 	objectInfo  func(at hid, name string, follow bool, info []uint64) int32
 	dereference func(at, access hid, kind int32, reference *uint64) hid
@@ -79,7 +80,7 @@ func hdf5Functions() []function {
 		named(&h5.initialize, "H5open"), named(&h5.setErrorPrinter, "H5Eset_auto2"), named(&h5.walkErrors, "H5Ewalk2"),
 		named(&h5.release, "H5Idec_ref"), named(&h5.class, "H5Iget_type"),
 		named(&h5.openFile, "H5Fopen"), named(&h5.openObject, "H5Oopen"), named(&h5.objectInfo, "H5Gget_objinfo"),
-		named(&h5.dereference, "H5Rdereference2"),
+		named(&h5.fileName, "H5Fget_name"), named(&h5.dereference, "H5Rdereference2"),
 		named(&h5.eachLink, "H5Literate2", "H5Literate"), named(&h5.linkValue, "H5Lget_val"),
 		named(&h5.eachAttribute, "H5Aiterate2"), named(&h5.openAttribute, "H5Aopen"),
 		named(&h5.attributeType, "H5Aget_type"), named(&h5.attributeSpace, "H5Aget_space"),

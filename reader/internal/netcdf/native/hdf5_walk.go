@@ -32,6 +32,7 @@ func identify(object hid) (identity, error) {
 // An h5Walk lists a file through libhdf5.
 type h5Walk struct {
 	Catalog
+	file  string
 	paths map[identity]string
 	// scales has the dimension scales of the variables, by their index.
 	scales map[int][]identity
@@ -44,8 +45,8 @@ func describeHDF5(file string) (*Catalog, error) {
 	}
 	defer h5.release(root)
 	w := h5Walk{
-		Catalog: Catalog{Kind: HDF5, Groups: map[string]Attributes{}},
-		paths:   map[identity]string{}, scales: map[int][]identity{},
+		Catalog: Catalog{Kind: HDF5, Groups: map[string]Attributes{}}, file: file,
+		paths: map[identity]string{}, scales: map[int][]identity{},
 	}
 	if err := w.group(root, "/", nil); err != nil {
 		return nil, err
@@ -118,6 +119,9 @@ func (w *h5Walk) dataset(data hid, at string) error {
 	}
 	w.paths[self] = cmp.Or(w.paths[self], at)
 	v := Variable{Path: at, Storage: Storage{Dataset: at}}
+	if name := make([]byte, 4096); h5.fileName(data, name, uint64(len(name))) > 0 && untilZero(name) != w.file {
+		v.Storage.Linked = untilZero(name)
+	}
 	if v.Storage.Extent, err = h5Shape(data); err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/flowtrace/flowtrace/internal/dev/testenv"
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf/filter"
 )
 
@@ -65,13 +66,18 @@ func TestOnlyPlainPathsAreHarmless(t *testing.T) {
 	}
 }
 
-// endlessFile returns an HDF5 file whose heap of strings has free space of size 0,
-// on which libhdf5 1.10 loops for ever.
-func endlessFile(t *testing.T) string {
+func needHDF5(t *testing.T) {
 	t.Helper()
 	if err := withLibrary(func() error { return library.noHDF5 }); err != nil {
 		t.Skip(err)
 	}
+}
+
+// endlessFile returns an HDF5 file whose heap of strings has free space of size 0,
+// on which libhdf5 1.10 loops for ever.
+func endlessFile(t *testing.T) string {
+	t.Helper()
+	needHDF5(t)
 	path := filepath.Join(t.TempDir(), "endless.h5")
 	testenv.Python(t, "-c", "import h5py, sys; h5py.File(sys.argv[1], 'w').attrs['a'] = 'text'", path)
 	file, err := os.ReadFile(path)
@@ -97,6 +103,27 @@ func TestEndlessLoopEnds(t *testing.T) {
 	defer cancel()
 	patient := request{Path: path, Patience: time.Hour}
 	if _, err := describeApart(ctx, patient); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestALinkedFileThatChangesIsAnError(t *testing.T) {
+	needHDF5(t)
+	t.Chdir(t.TempDir())
+	testenv.Python(t, "-c", "import h5py; h5py.File('data.h5', 'w')['u'] = [1.]; "+
+		"h5py.File('index.h5', 'w')['u'] = h5py.ExternalLink('data.h5', 'u')")
+	ctx := new(dataset.Watch).In(t.Context())
+	file, err := Open(ctx, "index.h5", false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	scan := func() error {
+		return file.Scan(ctx, &file.Variables[0], Span{Start: []int{0}, Count: []int{1}}, []int{1}, func(Slab) {})
+	}
+	if err := errors.Join(scan(), os.Chtimes("data.h5", time.Time{}, time.Unix(1, 0))); err != nil {
+		t.Fatal(err)
+	}
+	if err := scan(); err == nil || !strings.Contains(err.Error(), "data.h5: the file has changed") {
 		t.Errorf("got %v", err)
 	}
 }

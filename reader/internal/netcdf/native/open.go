@@ -3,10 +3,7 @@ package native
 import (
 	"context"
 	"fmt"
-	"os"
 	"path"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -19,16 +16,11 @@ type File struct {
 	// Path is the name that Open was given.
 	Path     string
 	absolute string
-	size     int64
 }
 
 // Open reads the header of a regular file that is HDF5 or, if classic is set, classic NetCDF.
 func Open(ctx context.Context, name string, classic bool) (*File, error) {
-	size, err := dataset.FileSize(name)
-	if err != nil {
-		return nil, err
-	}
-	absolute, err := absolutePath(name)
+	absolute, err := dataset.Absolute(name)
 	if err != nil {
 		return nil, err
 	}
@@ -36,19 +28,12 @@ func Open(ctx context.Context, name string, classic bool) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return &File{Catalog: *catalog, Path: name, absolute: absolute, size: size}, nil
-}
-
-// absolutePath does not clean the path, since ".." after a symbolic link is not the folder before it.
-func absolutePath(name string) (string, error) {
-	if runtime.GOOS == "windows" {
-		return filepath.Abs(name)
+	for _, v := range catalog.Variables {
+		if err := dataset.Unchanged(ctx, v.Storage.Linked, nil); err != nil {
+			return nil, err
+		}
 	}
-	if filepath.IsAbs(name) {
-		return name, nil
-	}
-	folder, err := os.Getwd()
-	return folder + "/" + name, err
+	return &File{Catalog: *catalog, Path: name, absolute: absolute}, nil
 }
 
 // describe reads a header in this process.

@@ -40,7 +40,8 @@ func (f *File) Scan(ctx context.Context, v *Variable, want Span, least []int, vi
 			return nil
 		}
 	}
-	if err := f.scan(ctx, v, want, least, visit); err != nil {
+	err := dataset.Unchanged(ctx, v.Storage.Linked, func() error { return f.scan(ctx, v, want, least, visit) })
+	if err != nil {
 		return fmt.Errorf("%s: %s: %w", f.Path, v.Path[1:], err)
 	}
 	return nil
@@ -72,23 +73,11 @@ func (f *File) scan(ctx context.Context, v *Variable, want Span, least []int, vi
 	})
 	return errors.Join(err, withLibrary(func() error {
 		src.close()
-		// libnetcdf makes up zeros for what a classic file lacks.
-		return f.checkSize()
+		return nil
 	}))
 }
 
-func (f *File) checkSize() error {
-	size, err := dataset.FileSize(f.absolute)
-	if err == nil && size < f.size {
-		return fmt.Errorf("the file has been cut short, from %d to %d bytes, since it was opened", f.size, size)
-	}
-	return err
-}
-
 func (f *File) open(v *Variable) (src source, err error) {
-	if err := f.checkSize(); err != nil {
-		return nil, err
-	}
 	err = withLibrary(func() error {
 		if f.Kind == Classic {
 			src, err = openClassic(f.absolute, v)
