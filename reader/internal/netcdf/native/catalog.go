@@ -39,6 +39,8 @@ type Variable struct {
 	// Obstacle names what keeps numbers from being read.
 	Opaque, Obstacle string
 	Storage          Storage
+	// Labels has the values of a NetCDF variable of up to three texts.
+	Labels []string
 }
 
 // Name returns the variable's name within its group.

@@ -32,6 +32,7 @@ var nc struct {
 	freeStrings    func(count uint64, texts []*byte) int32
 	numbers        func(group, id int32, name string, numbers []float64) int32
 	read           func(group, id int32, start, count []int, data []byte) int32
+	readStrings    func(group, id int32, start, count []int, texts []*byte) int32
 }
 
 func netcdfFunctions() []function {
@@ -46,6 +47,7 @@ func netcdfFunctions() []function {
 		named(&nc.text, "nc_get_att_text"), named(&nc.strings, "nc_get_att_string"),
 		named(&nc.freeStrings, "nc_free_string"),
 		named(&nc.numbers, "nc_get_att_double"), named(&nc.read, "nc_get_vara"),
+		named(&nc.readStrings, "nc_get_vara_string"),
 	}
 }
 

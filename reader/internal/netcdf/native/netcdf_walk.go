@@ -85,7 +85,7 @@ func (w *ncWalk) variable(group, id int32, at string) {
 	}
 	kind, ok := ncKind(code)
 	if !ok {
-		v.Opaque = "text or records"
+		v.Opaque, v.Labels = "text or records", w.labels(group, id, code, v.Shape())
 	}
 	v.Element, v.Storage.Extent = dataset.Native(kind), v.Shape()
 	w.Variables = append(w.Variables, v)
