@@ -40,7 +40,8 @@ func stepLimit(o trace.Options) int { return defaults.StepLimit(o.Steps, o.MaxTi
 // The normalization stays open, since the tracer warns only of a mode that nobody chose.
 func withDefaults(o trace.Options, header flow.Header) trace.Options {
 	o.Step = cmp.Or(o.Step, trace.Step{Size: defaults.StepCells, Cells: true})
-	o.Steps, o.Every, o.Time = stepLimit(o), max(o.Every, 1), new(defaults.StartTime(o.Time, header))
+	o.Steps, o.Every = stepLimit(o), max(o.Every, 1)
+	o.Time = new(defaults.StartTime(o.Time, header, o.Pathlines, o.Direction))
 	if o.Method == trace.RK45 {
 		o.Tolerance = cmp.Or(o.Tolerance, defaults.Tolerance)
 	}

@@ -95,7 +95,8 @@ type Spec struct {
 	MinStep string `json:"min_step,omitzero" value:"H"`
 	// The greatest step of rk45. Default: none, but no step crosses more than one cell.
 	MaxStep string `json:"max_step,omitzero" value:"H"`
-	// The time to start at: a number, 6h, or a date. Default: the first snapshot's.
+	// The time to start at: a number, 6h, or a date. Default: the first snapshot's, or for backward pathlines the
+	// last one's.
 	Time string `json:"time,omitzero" value:"T" in:"trace probe ftle"`
 	// Follow the field through time, linear between snapshots.
 	Pathlines bool `json:"pathlines,omitzero"`

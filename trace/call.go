@@ -11,6 +11,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/trace/internal/attribute"
 	"github.com/flowtrace/flowtrace/trace/internal/budget"
+	"github.com/flowtrace/flowtrace/trace/internal/doubt"
 	"github.com/flowtrace/flowtrace/trace/internal/engine"
 	"github.com/flowtrace/flowtrace/trace/internal/plan"
 	"github.com/flowtrace/flowtrace/trace/internal/seed"
@@ -28,6 +29,7 @@ type call struct {
 	seeds      *seed.Set
 	attributes *attribute.Set
 	budget     *budget.Budget
+	doubts     *doubt.Counter
 
 	// These need the field, or the GPU.
 	needs    volume.Needs
@@ -98,9 +100,11 @@ func (c *call) makePlan(ctx context.Context, seeds Seeds, normalized bool) (err 
 	if err != nil {
 		return err
 	}
+	c.plan.Admit(c.seeds.Starts())
 	if c.attributes, err = attribute.NewSet(c.plan, o.Attributes); err != nil {
 		return err
 	}
+	c.doubts = &doubt.Counter{Plan: c.plan, Attributes: c.attributes, Threads: config.Threads}
 	c.budget = budget.New(budget.Demand{
 		Plan: c.plan, Cap: config.Memory, Seeds: c.seeds.Count, SeedBytes: c.seeds.Bytes,
 		Scalars: len(c.attributes.Scalars), RowWidth: c.attributes.Width, Choice: choice,
@@ -247,7 +251,8 @@ func deliver[T any](c *call, each func(T) error, results T) error {
 func (c *call) summarize(total time.Duration) *Summary {
 	c.plan.Finish()
 	summary, m := c.summary, &c.meters
-	summary.Schema, summary.Seeds, summary.Warnings = c.plan.Schema, c.seeds.Count, c.plan.Warnings
+	summary.Schema, summary.Seeds = c.plan.Schema, c.seeds.Count
+	summary.Warnings = append(c.plan.Warnings, c.doubts.Warnings()...)
 	c.tally.fill(&summary)
 	summary.Bricks, summary.BytesLoaded = m.Bricks.Load(), m.BytesLoaded.Load()
 	summary.BytesUp, summary.BytesDown = m.BytesUp.Load(), m.BytesDown.Load()

@@ -85,7 +85,7 @@ func checkSeriesLasts(header flow.Header, o Options) error {
 		return nil
 	}
 	first, last := header.Time(0), header.Time(header.Snapshots()-1)
-	start, span := defaults.StartTime(o.Time, header), o.MaxTime
+	start, span := defaults.StartTime(o.Time, header, true, o.Direction), o.MaxTime
 	if o.Direction == flow.Backward {
 		span = -span
 	}

@@ -249,7 +249,7 @@ func TestFTLERefusesImpossibleJobs(t *testing.T) {
 		{"from the time 0 to 0.4, but the series runs from 0 to 0.3", false, [3]int{},
 			trace.Options{MaxTime: 0.4, Pathlines: true}},
 		{"from the time 0 to -0.1", false, [3]int{},
-			trace.Options{MaxTime: 0.1, Pathlines: true, Direction: flow.Backward}},
+			trace.Options{MaxTime: 0.1, Pathlines: true, Direction: flow.Backward, Time: new(0.0)}},
 	} {
 		_, err := trace.NewFTLEJob(header, c.dims, c.options)
 		if err == nil || !strings.Contains(err.Error(), c.words) || errors.Is(err, trace.ErrOption) != c.usage {

@@ -15,7 +15,8 @@ type Step struct {
 	// Size is in the field's own units, unless Cells is set. Zero means the default.
 	Size float64
 	// Cells makes Size a fraction of the smallest cell edge among the axes with motion; on a lon/lat grid, of the
-	// latitude spacing. For true velocity it is the time in which no node moves further than that part of its cell.
+	// latitude spacing. For true velocity it is the time in which no node moves further than that part of its cell,
+	// in any snapshot that lines can reach.
 	Cells bool
 }
 
@@ -101,7 +102,7 @@ type Options struct {
 	Wrap bool
 
 	// Time is the time at which lines start, and at which a steady trace takes the field.
-	// Nil means the first snapshot's.
+	// Nil means the first snapshot's, or for backward pathlines the last one's.
 	Time *float64
 	// Pathlines follows the field through time, linear between snapshots.
 	Pathlines bool

@@ -75,6 +75,48 @@ func TestPathlinesStartAtTheirRelease(t *testing.T) {
 	}
 }
 
+func TestBackwardPathlinesStartAtTheLastSnapshot(t *testing.T) {
+	options := trace.Options{Pathlines: true, Direction: flow.Backward}
+	got := follow(t, gusts(0), blown(5), options)
+	wantNear(t, "the distance from the start", got.Points[0].Norm(), 0, 1e-5)
+	options.MaxTime = 5
+	if _, err := trace.NewFTLEJob(gusts(0).Header(), [3]int{}, options); err != nil {
+		t.Errorf("a backward FTLE over the whole series: %v", err)
+	}
+}
+
+func TestTheDefaultStepSuitsEverySnapshotThatLinesCanReach(t *testing.T) {
+	speeds := []float64{1e-6, 1, 2, 8, 4, 0, 0}
+	source := formula(box(), func(_ r3.Vector, time float64) r3.Vector { return xyz(speeds[int(time)], 0, 0) },
+		0, 1, 2, 3, 4, 5, 6)
+	cell := box().Axes[0].Spacing
+	for _, c := range []struct {
+		options trace.Options
+		release []float64
+		fastest float64
+	}{
+		{trace.Options{}, nil, 8},
+		{trace.Options{MaxTime: 1}, nil, 1},
+		{trace.Options{MaxTime: 1.5}, nil, 2},
+		{trace.Options{Steps: 2}, nil, 1},
+		{trace.Options{Steps: 2, Method: trace.RK45}, nil, 2},
+		{trace.Options{Time: new(4.0)}, nil, 4},
+		{trace.Options{Time: new(3.5)}, nil, 8},
+		{trace.Options{Direction: flow.Backward, MaxTime: 2}, nil, 4},
+		{trace.Options{Direction: flow.Both, Time: new(4.0), MaxTime: 1}, nil, 8},
+		{trace.Options{MaxTime: 1}, []float64{0, 1}, 2},
+		{trace.Options{MaxTime: 1, Shard: trace.Shard{Count: 2}}, []float64{0, 2}, 8},
+		{trace.Options{}, []float64{4, 5}, 4},
+	} {
+		c.options.Pathlines = true
+		seeds := trace.List(&flow.SeedList{Points: make([]r3.Vector, 2), Release: c.release})
+		got := job{source: source, seeds: seeds, options: c.options}.run(t).Schema.Step
+		if want := cell / 4 / c.fastest; math.Abs(got/want-1) > 1e-6 {
+			t.Errorf("%+v, released at %v: the step is %g, want %g", c.options, c.release, got, want)
+		}
+	}
+}
+
 func TestPathlinesWaitInAFieldAtRest(t *testing.T) {
 	ramp := func(_ r3.Vector, time float64) r3.Vector { return xyz(2*max(time-1, 0), 0, 0) }
 	source := testfield.Formula{Grid: box(), Times: []float64{0, 1, 2}, Vector: ramp}

@@ -8,6 +8,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/trace/internal/attribute"
+	"github.com/flowtrace/flowtrace/trace/internal/doubt"
 	"github.com/flowtrace/flowtrace/trace/internal/engine"
 	"github.com/flowtrace/flowtrace/trace/internal/seed"
 	"github.com/flowtrace/flowtrace/trace/internal/volume"
@@ -62,13 +63,14 @@ func (c *call) traceBatch(ctx context.Context, batch *seed.Batch, each func(*flo
 type direct struct {
 	engine     engine.Engine
 	attributes *attribute.Set
+	doubts     *doubt.Counter
 	view       *volume.HostView
 }
 
 func (c *call) makeDirect(ctx context.Context) error {
 	compiled := parallel.Go(c.compile)
 	view, err := c.resident.Bind(ctx, &c.needs, c.plan.Job)
-	c.route = &direct{engine: c.engine, attributes: c.attributes, view: view}
+	c.route = &direct{engine: c.engine, attributes: c.attributes, doubts: c.doubts, view: view}
 	if err = errors.Join(err, compiled()); err == nil {
 		c.plan.Inspect()
 	}
@@ -77,6 +79,9 @@ func (c *call) makeDirect(ctx context.Context) error {
 
 func (d *direct) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each endsFunc) error {
 	return d.engine.Trace(ctx, job, engine.Batch{Seeds: seeds}, func(first int, lines []step.Line) error {
+		if err := d.doubts.Add(ctx, job, d.view, lines); err != nil {
+			return err
+		}
 		endOf := func(i int) step.State { return job.StateOf(&lines[i]) }
 		return each(first, lines, evaluatedRows(ctx, d.attributes, d.view, endOf))
 	})

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/trace/internal/attribute"
 	"github.com/flowtrace/flowtrace/trace/internal/budget"
+	"github.com/flowtrace/flowtrace/trace/internal/doubt"
 	"github.com/flowtrace/flowtrace/trace/internal/engine"
 	"github.com/flowtrace/flowtrace/trace/internal/plan"
 	"github.com/flowtrace/flowtrace/trace/internal/spill"
@@ -23,6 +25,7 @@ import (
 type sweep struct {
 	plan       *plan.Plan
 	attributes *attribute.Set
+	doubts     *doubt.Counter
 	budget     *budget.Budget
 	engine     engine.Engine
 	threads    int
@@ -49,7 +52,7 @@ type sweep struct {
 
 func (c *call) makeSweep(ctx context.Context) (err error) {
 	s := &sweep{
-		plan: c.plan, attributes: c.attributes, budget: c.budget, engine: c.engine,
+		plan: c.plan, attributes: c.attributes, doubts: c.doubts, budget: c.budget, engine: c.engine,
 		threads: c.tracer.config.Threads, ended: &c.swept, pager: volume.NewSeries(&c.needs, c.budget.Snapshots),
 	}
 	if c.budget.Bricks {
@@ -155,7 +158,7 @@ func (s *sweep) advance(ctx context.Context, view *volume.HostView, numbers []in
 		})
 		batch := engine.Batch{Lines: s.chunk, Numbers: part, Origin: s.origin}
 		err := s.engine.Trace(ctx, s.active, batch, func(first int, lines []step.Line) error {
-			return s.store(ctx, view, part[first:], lines)
+			return cmp.Or(s.store(ctx, view, part[first:], lines), s.doubts.Add(ctx, s.active, view, lines))
 		})
 		if err == nil && s.keepsLines() {
 			err = s.record(ctx, view, batch)

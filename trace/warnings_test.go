@@ -83,7 +83,7 @@ func TestStepsAndLinesOfDoubtfulLengthGetAWarning(t *testing.T) {
 	spinUp := formula(grid, func(p r3.Vector, time float64) r3.Vector { return eddy(p, 0).Mul(0.01 + 4*time) }, 0, 1)
 	still := formula(grid, eddy)
 	for want, j := range map[string]job{
-		"can miss what lies between": {source: spinUp, options: trace.Options{Pathlines: true}},
+		"can miss what lies between": {source: spinUp, options: trace.Options{Pathlines: true, Step: stepOf(0.1)}},
 		"crosses up to 11.3 cells": {
 			source: still, options: trace.Options{MaxTime: 1, Step: stepOf(1)}, choice: tuning.Choice{BrickCells: 16},
 		},

@@ -24,10 +24,13 @@ func StepLimit(given int, maxTime, maxLength float64) int {
 	return cmp.Or(given, Steps)
 }
 
-// StartTime returns the time that was given, or else that of the first snapshot.
-func StartTime(given *float64, header flow.Header) float64 {
-	if given != nil {
+// StartTime returns the time that was given, or else that of the first snapshot; for backward pathlines, of the last.
+func StartTime(given *float64, header flow.Header, pathlines bool, direction flow.Direction) float64 {
+	switch {
+	case given != nil:
 		return *given
+	case pathlines && direction == flow.Backward:
+		return header.Time(header.Snapshots() - 1)
 	}
 	return header.Time(0)
 }

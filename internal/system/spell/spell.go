@@ -3,6 +3,7 @@ package spell
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -28,6 +29,23 @@ func Counted[N int | int64](n N, noun string) string {
 		noun += "s"
 	}
 	return Grouped(int64(n)) + " " + noun
+}
+
+// WithLines ends a warning with the number of lines that it is about.
+func WithLines(warning string, lines int64) string {
+	return warning + " (" + Counted(lines, "line") + ")"
+}
+
+var withLines = regexp.MustCompile(`^(.*) \(([\d,]+) lines?\)$`)
+
+// CutLines undoes WithLines. Any other warning is about 0 lines.
+func CutLines(text string) (warning string, lines int64) {
+	parts := withLines.FindStringSubmatch(text)
+	if parts == nil {
+		return text, 0
+	}
+	lines, _ = strconv.ParseInt(strings.ReplaceAll(parts[2], ",", ""), 10, 64)
+	return parts[1], lines
 }
 
 // Scaled spells a rate as "1.5 k", "25 M" or "3 G", to be followed by its unit.

@@ -39,7 +39,7 @@ func (e *Evaluator) Fill(state *step.State, row []float64) {
 	row[0], row[1], row[2], row[3] = point[0], point[1], point[2], e.plan.ReportedT(state.T)
 	inField := state.Stop == step.Running
 	if e.set.sampled && inField {
-		e.visit(state)
+		e.FieldAt(state)
 	}
 	values := row[RowHead:]
 	for i := range e.set.list {
@@ -56,7 +56,8 @@ func (e *Evaluator) Fill(state *step.State, row []float64) {
 	}
 }
 
-func (e *Evaluator) visit(state *step.State) {
+// FieldAt returns the field round a state that lies in it. It is valid until the evaluator's next call.
+func (e *Evaluator) FieldAt(state *step.State) *step.LocalField {
 	e.field.MoveTo(e.job, state)
 	for layer := 0; layer < e.plan.Layers() && state.At.Cell != e.cell; layer++ {
 		corners, err := e.view.Vectors(e.ctx, e.job, layer, state.At.Cell)
@@ -66,6 +67,7 @@ func (e *Evaluator) visit(state *step.State) {
 		e.field.Layers[layer] = corners
 	}
 	e.cell = state.At.Cell
+	return &e.field
 }
 
 func (e *Evaluator) scalar(number int, state *step.State) float64 {

@@ -52,6 +52,7 @@ type Plan struct {
 	// Warnings are sentences about results that may not be what was meant.
 	Warnings []string
 
+	starts    Starts
 	inspected bool
 	// watched has the greatest speed that was read, if the step was chosen without seeing the whole field.
 	watched *greatest

@@ -56,18 +56,23 @@ func vectorOf(node flow.Node) r3.Vector {
 	return r3.Vector{X: float64(node[0]), Y: float64(node[1]), Z: float64(node[2])}
 }
 
-// cellTime returns the time in which no node moves further than its own cell, at the first of the times
-// that has any motion.
-func (p *Plan) cellTime(ctx context.Context, store *volume.Store, times ...float64) (float64, error) {
+// cellTime returns the time in which no node moves further than its own cell, in any snapshot that lines can use.
+func (p *Plan) cellTime(ctx context.Context, store *volume.Store) (_ float64, err error) {
 	speeds, fastest := p.newSpeedScan(store.Threads), 0.0
-	for i := 0; i < len(times) && fastest == 0; i++ {
-		err := store.Scan(ctx, times[i], func(box flow.Box, nodes []flow.Node) bool {
+	scan := func(time float64) (float64, error) {
+		err := store.Scan(ctx, time, func(box flow.Box, nodes []flow.Node) bool {
 			fastest = max(fastest, speeds.fastestSquared(box, nodes))
 			return true
 		})
-		if err != nil {
-			return 0, err
-		}
+		return p.longestStep(1 / math.Sqrt(fastest)), err
+	}
+	if p.Options.Pathlines {
+		err = p.visitReachable(scan)
+	} else {
+		_, err = scan(p.Start)
+	}
+	if err != nil {
+		return 0, err
 	}
 	if fastest == 0 {
 		return math.Abs(p.Job.Axes[0].Unit), nil // nothing moves, so any step will do

@@ -21,6 +21,14 @@ type Step struct {
 	Cells bool
 }
 
+// in returns the size in the field's units, given the step that crosses one cell.
+func (s Step) in(cell float64) float64 {
+	if s.Cells {
+		return s.Size * cell
+	}
+	return s.Size
+}
+
 // A Field is where the nodes come from while the step is chosen.
 type Field struct {
 	Store *volume.Store
@@ -28,12 +36,12 @@ type Field struct {
 	Whole *volume.Layer
 }
 
-// tinyStep is the fraction of a cell at which rounding may reach 3e-5 of the way.
-const tinyStep = 1e-3 / (1 + 1e-6)
+// TinyStep reports whether even the fastest line's steps are so short that rounding may reach 3e-5 of its way.
+func (p *Plan) TinyStep() bool { return p.Reach < 1e-3/(1+1e-6) }
 
 // ChooseStep settles the size of the step, and all in the job that follows from it.
 func (p *Plan) ChooseStep(ctx context.Context, field Field) error {
-	o := p.Options
+	o := &p.Options
 	if o.Step.Size == 0 {
 		o.Step = Step{Size: defaults.StepCells, Cells: true}
 	}
@@ -42,13 +50,7 @@ func (p *Plan) ChooseStep(ctx context.Context, field Field) error {
 	if err != nil {
 		return err
 	}
-	sizeOf := func(s Step) float64 {
-		if s.Cells {
-			return s.Size * cell
-		}
-		return s.Size
-	}
-	size := sizeOf(o.Step)
+	size := o.Step.in(cell)
 	if err := p.scaleJob(size); err != nil {
 		return err
 	}
@@ -56,16 +58,16 @@ func (p *Plan) ChooseStep(ctx context.Context, field Field) error {
 	countSteps(p.Job)
 	switch {
 	case o.Adaptive:
-		return boundSteps(p.Job, o.Tolerance, sizeOf(o.MinStep), sizeOf(o.MaxStep))
+		return boundSteps(p.Job, o.Tolerance, o.MinStep.in(cell), o.MaxStep.in(cell))
 	case cell > 0:
 		p.Reach = size / cell
 	}
 	if p.Reach > 1+1e-6 {
 		p.warnOfLongSteps(cell)
-	} else if p.Schema.Normalization == flow.NormalizeOff && field.Whole == nil {
+	} else if p.Schema.Normalization == flow.NormalizeOff && cell == 0 {
 		p.watchSpeeds(field.Store)
 	}
-	if p.Reach < tinyStep {
+	if p.TinyStep() {
 		p.Warn("a step of %.3g crosses at most %.3g of a cell, and rounding can add 3e-8 of a cell to each; "+
 			"a longer step is more accurate", size, p.Reach)
 	}
@@ -100,7 +102,7 @@ func (p *Plan) warnOfLongSteps(cell float64) {
 		size, size/cell, cell/4)
 }
 
-// watchSpeeds measures each snapshot or brick as it is read, since one may be far faster than those that set the step.
+// watchSpeeds measures each snapshot or brick as it is read, for a step that was given without a look at them.
 func (p *Plan) watchSpeeds(store *volume.Store) {
 	speeds := p.newSpeedScan(store.Threads)
 	p.watched = &greatest{}
@@ -131,20 +133,17 @@ func (p *Plan) cellStep(ctx context.Context, field Field, needed bool) (float64,
 	case normalized:
 		return p.shortestMovingEdge(ctx, field.Store, edges)
 	case field.Whole != nil:
-		return field.Whole.CellTime(func() (float64, error) { return p.cellTime(ctx, field.Store, p.Start) })
+		return field.Whole.CellTime(func() (float64, error) { return p.cellTime(ctx, field.Store) })
 	}
-	times := []float64{p.Start}
-	if p.Options.Pathlines {
-		// A field that starts from rest takes its step from the first snapshot that moves.
-		all := p.Header.Times
-		if p.Options.Direction == flow.Backward {
-			times = slices.Clone(all[:volume.IntervalAt(all, p.Start, 0, -1)+2])
-			slices.Reverse(times)
-		} else {
-			times = all[volume.IntervalAt(all, p.Start, 0, 1):]
-		}
+	return p.cellTime(ctx, field.Store)
+}
+
+// longestStep returns a bound on the steps, given the one that crosses a cell.
+func (p *Plan) longestStep(cell float64) float64 {
+	if p.Options.Adaptive {
+		return math.Inf(1)
 	}
-	return p.cellTime(ctx, field.Store, times...)
+	return p.Options.Step.in(cell)
 }
 
 // cellEdges returns the shortest cell along each axis, as a step measures it, or +Inf where that does not count.

@@ -1,0 +1,76 @@
+package doubt
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"sync/atomic"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
+	"github.com/flowtrace/flowtrace/internal/system/spell"
+	"github.com/flowtrace/flowtrace/trace/internal/attribute"
+	"github.com/flowtrace/flowtrace/trace/internal/plan"
+	"github.com/flowtrace/flowtrace/trace/internal/volume"
+)
+
+// A Counter sees every line of a call once it has ended.
+type Counter struct {
+	Plan       *plan.Plan
+	Attributes *attribute.Set
+	Threads    int
+
+	outlasted, spoiled atomic.Int64
+}
+
+// Add counts those of a job's lines that have ended. The field round their ends must be in view.
+func (c *Counter) Add(ctx context.Context, job *step.Job, view *volume.HostView, lines []step.Line) error {
+	limited := job.Uses(step.Unsteady) && job.Limits.Time < step.Unlimited
+	rounds := job.RoundingCanSpoil() && !c.Plan.TinyStep()
+	if job.Uses(step.Probing) || !limited && !rounds {
+		return nil
+	}
+	return parallel.For(ctx, c.Threads, len(lines), 4096, func(from, to int) error {
+		evaluator := c.Attributes.NewEvaluator(ctx, view)
+		var outlasted, spoiled int64
+		for i := from; i < to; i++ {
+			line := &lines[i]
+			if limited && outlasts(job, &line.State) {
+				outlasted++
+			}
+			if rounds && line.State.Stop != step.Waiting && job.MayBeSpoiled(line) &&
+				job.Spoiled(line, evaluator.FieldAt(&line.State)) {
+				spoiled++
+			}
+		}
+		c.outlasted.Add(outlasted)
+		c.spoiled.Add(spoiled)
+		return evaluator.Err()
+	})
+}
+
+// outlasts reports whether a pathline ran out of snapshots before its time limit. Files keep times in float32.
+func outlasts(job *step.Job, end *step.State) bool {
+	return end.Stop == flow.StopTime && math.Abs(end.T-job.Release(end)) < job.Limits.Time*(1-1e-6)
+}
+
+// Warnings returns a sentence for each kind that was met.
+func (c *Counter) Warnings() (warnings []string) {
+	if count := c.outlasted.Load(); count > 0 {
+		first, last := c.Plan.Series()
+		warnings = append(warnings, spell.WithLines(fmt.Sprintf(
+			"the series runs only from %.12g to %.12g, so lines stop there, short of their -max-time of %.12g; "+
+				"give more snapshots, another -time or a shorter -max-time", first, last, c.Plan.Options.MaxTime), count))
+	}
+	if count := c.spoiled.Load(); count > 0 {
+		advice := "-method rk45 gives each line steps of its own size"
+		if c.Plan.Options.Adaptive {
+			advice = "-max-step, or the time between snapshots, keeps their steps so short"
+		}
+		warnings = append(warnings, spell.WithLines(
+			"some lines move so little of a cell in each step that rounding may be over 0.5% of their way, "+
+				"or keeps them from moving; "+advice, count))
+	}
+	return warnings
+}
