@@ -7,29 +7,110 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"reflect"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/reader"
 	"github.com/flowtrace/flowtrace/trace"
 )
 
-// digest stands for all that affects the results, and for nothing else: no folder, back end, thread count or memory
-// cap, and no spelling. The options must have their defaults filled in. Structs are taken whole, less what is known
-// not to matter, so that a new option counts without a change here.
-func (r *runner) digest(ctx context.Context, options trace.Options, note []byte) (string, error) {
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%s %d %d %v\n", note, len(options.StopAt), len(options.Solids), *options.Time)
-	for _, mesh := range slices.Concat(options.StopAt, options.Solids) {
-		digestArrays(hash, []byte(mesh.Name))
-		digestMesh(hash, mesh)
+// traits are all that affects a job's results, and nothing else: no folder, back end, thread count or memory cap, and
+// no spelling. A key is how messages name the trait. A value is as the option takes it, or else # and a hash.
+type traits map[string]string
+
+// traits takes options that have their defaults filled in.
+func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, err error) {
+	t, info, header := traits{}, r.volume.Info(), r.volume.Header()
+	for name, meshes := range map[string][]*flow.Mesh{"-stop-at": options.StopAt, "-solid": options.Solids} {
+		t.hash(name, func(hash io.Writer) {
+			for _, mesh := range meshes {
+				digestArrays(hash, []byte(mesh.Name))
+				digestMesh(hash, mesh)
+			}
+		})
 	}
+	t["-time"] = fmt.Sprint(*options.Time)
 	options.Time, options.StopAt, options.Solids = nil, nil, nil
 	options.Shard, options.Check, options.Progress = trace.Shard{}, 0, nil
-	fmt.Fprintf(hash, "%#v\n", options)
+	t.addFields(options)
+	t.addFields(essential(r.field, info))
+	t.hash("-seeds", r.digestSeeds)
+	t["-field"] = fmt.Sprintf("%+q", header.Name)
+	t.add("the grid (-crop, -origin, -spacing, -coords)", header.Grid, r.field.Crop.Min)
+	t.add("the times (-dt, -time-unit)", header.Times, info.TimeUnit)
+	header.Name, header.Grid, header.Times = "", flow.Grid{}, nil
+	t.hash("the volume's files", func(hash io.Writer) {
+		fmt.Fprintf(hash, "%#v\n", header)
+		for _, field := range info.Fields {
+			fmt.Fprintln(hash, field.Dims)
+		}
+		for _, path := range info.Files {
+			err = cmp.Or(err, digestFile(ctx, hash, path, max(sampledBytes/int64(len(info.Files)), minSampledBytes)))
+		}
+	})
+	return t, err
+}
 
+func hashOf(write func(io.Writer)) string {
+	hash := sha256.New()
+	write(hash)
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+func (t traits) hash(name string, write func(io.Writer)) { t[name] = "#" + hashOf(write) }
+
+func (t traits) add(name string, values ...any) {
+	t.hash(name, func(hash io.Writer) { fmt.Fprintf(hash, "%#v", values) })
+}
+
+var (
+	wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
+	// shortFlags has the flags that are not spelled as their field is.
+	shortFlags = map[string]string{"Normalization": "normalize", "Tolerance": "tol", "Attributes": "attr"}
+)
+
+// addFields takes a struct of options whole, so that a new one counts without a change here.
+func (t traits) addFields(options any) {
+	for field, value := range reflect.ValueOf(options).Fields() {
+		name := "-" + cmp.Or(shortFlags[field.Name], strings.ToLower(wordStart.ReplaceAllString(field.Name, "$1-$2")))
+		switch option := value.Interface().(type) {
+		case int, uint64, float64, bool, flow.Normalization:
+			t[name] = fmt.Sprint(option)
+		case string, []string:
+			t[name] = fmt.Sprintf("%+q", option)
+		default:
+			if !value.IsZero() {
+				t.add(name, option)
+			}
+		}
+	}
+}
+
+// differences names what sets two different jobs apart.
+func (t traits) differences(other traits) string {
+	var found []string
+	all := maps.Clone(t)
+	maps.Copy(all, other)
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		switch a, b := t[name], other[name]; {
+		case a == b:
+		case strings.HasPrefix(all[name], "#"):
+			found = append(found, name)
+		default:
+			found = append(found, fmt.Sprintf("%s (%s against %s)", name, a, b))
+		}
+	}
+	return spell.List(found, "and")
+}
+
+func (r *runner) digestSeeds(hash io.Writer) {
 	for _, source := range r.sources {
 		fmt.Fprintf(hash, "%q\n", source.Canonical)
 		if source.Mesh != nil {
@@ -41,24 +122,13 @@ func (r *runner) digest(ctx context.Context, options trace.Options, note []byte)
 				hostmem.Bytes(list.Release))
 		}
 	}
-
-	info := r.volume.Info()
-	fmt.Fprintf(hash, "%#v\n%#v\n%q\n", essential(r.field, info), r.volume.Header(), info.TimeUnit)
-	for _, field := range info.Fields {
-		fmt.Fprintln(hash, field.Dims)
-	}
-	for _, path := range info.Files {
-		if err := digestFile(ctx, hash, path, max(sampledBytes/int64(len(info.Files)), minSampledBytes)); err != nil {
-			return "", err
-		}
-	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
 }
 
 // essential returns how a volume was read, less the defaults and what its header and its fields' sizes show.
 func essential(o reader.Options, info reader.Info) reader.Options {
-	o.Origin, o.Spacing, o.Dims, o.Crop.Max = nil, nil, [3]int{}, [3]int{}
+	o.Origin, o.Spacing, o.Dims, o.Crop = nil, nil, [3]int{}, flow.Box{}
 	o.Field, o.Coords, o.DT = "", "", ""
+	o.Select = strings.Join(slices.Sorted(strings.SplitSeq(strings.ReplaceAll(o.Select, " ", ""), ",")), ",")
 	o.DType, o.Endian, o.Layout = cmp.Or(o.DType, "f32"), cmp.Or(o.Endian, "little"), cmp.Or(o.Layout, "interleaved")
 	if o.Axes == "xyz" && (info.Format == "NumPy .npy" || info.Format == "NumPy .npz") {
 		o.Axes = ""

@@ -24,12 +24,13 @@ func (r *runner) merge(ctx context.Context) error {
 	}
 	shards, err := writer.OpenShards(ctx, paths, r.outputs.Options)
 	if err != nil {
-		return errors.Join(err, checkVersions(ctx, paths))
+		return errors.Join(err, explainMixture(ctx, paths))
 	}
 	note, err := noteOf(shards.Job())
 	if err != nil {
 		return fmt.Errorf("%s was not written by this command: %w", paths[0], err)
 	}
+	r.warn(shards.Warnings()...)
 	summary, seeds := &trace.Summary{Schema: shards.Schema()}, shards.Job().Seeds
 	r.outcome.summary, r.outcome.merged = summary, true
 	r.outcome.input = []string{fmt.Sprintf("%s: %s", spell.Abridged(paths), spell.Counted(len(paths), "shard"))}

@@ -21,6 +21,7 @@ type outcome struct {
 	device   int
 	summary  *trace.Summary
 	warnings []string // from before the tracing
+	lasting  []string // those of them that are about the results, and so go into a shard
 
 	read, write, total time.Duration // the first two are what the tracer does not see
 
@@ -119,7 +120,7 @@ func (o *outcome) emptyWarnings() []string {
 	switch stops := o.summary.Stops; {
 	case o.ftle != nil && o.ftle.Missing == o.ftle.Count:
 		return []string{"no node has an exponent, since the lines end too early; try a shorter -max-time, or -periodic"}
-	case o.probed == nil && !o.merged && stops[flow.StopOutside] > 0 && stops[flow.StopOutside] == o.ends():
+	case o.probed == nil && stops[flow.StopOutside] > 0 && stops[flow.StopOutside] == o.ends():
 		return []string{"all seeds lie outside the volume; check their units, -origin and -spacing"}
 	}
 	return nil

@@ -85,7 +85,7 @@ func (r *runner) expand(path string) (string, error) {
 		return "", usage.Errorf("%s has %s in its name, which needs -shard", path, shardMark)
 	}
 	if count := r.rank.Count; r.rank.Scheduled && count > 1 && !marked && output.IsFile(path) {
-		r.warn(fmt.Sprintf("%s has no %s in its name, so the %d shards may overwrite each other",
+		r.warnOfRun(fmt.Sprintf("%s has no %s in its name, so the %d shards may overwrite each other",
 			path, shardMark, count))
 	}
 	return strings.ReplaceAll(path, shardMark, fmt.Sprint(r.rank.Index)), nil

@@ -149,6 +149,12 @@ func parsed[T any](first *error, name, text string, read func(string) (T, error)
 }
 
 func (r *runner) warn(warnings ...string) {
+	r.outcome.lasting = append(r.outcome.lasting, warnings...)
+	r.warnOfRun(warnings...)
+}
+
+// warnOfRun is for what has no bearing on the results.
+func (r *runner) warnOfRun(warnings ...string) {
 	for _, warning := range warnings {
 		if r.outcome.warnings = append(r.outcome.warnings, warning); r.io.Warn != nil {
 			r.io.Warn(warning)

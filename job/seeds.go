@@ -53,6 +53,9 @@ func (r *runner) readFiles(ctx context.Context) (err error) {
 		if err := readSource(ctx, &r.sources[i], r.io.Stdin); err != nil {
 			return err
 		}
+	}
+	r.nameFiles()
+	for i := range r.sources {
 		seeds[i] = r.sources[i].Seeds
 	}
 	r.seeds = trace.Join(seeds...)

@@ -1,9 +1,12 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
+	"maps"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/version"
@@ -18,6 +21,8 @@ type shardNote struct {
 	// Extras are the attributes that only pictures and pages get.
 	Extras []string  `json:"extras,omitempty"`
 	FTLE   *ftleNote `json:"ftle,omitempty"`
+	// Traits tell how two jobs differ. The first release left them out.
+	Traits traits `json:"traits,omitempty"`
 }
 
 type ftleNote struct {
@@ -39,44 +44,58 @@ func (r *runner) describeShard(
 ) (_ *writer.Shard, err error) {
 	shard := &writer.Shard{Index: r.rank.Index, Count: r.rank.Count, Seeds: r.seeds.Len()}
 	note.Version, options.Normalization = version.String(), mode
-	if shard.Extra, err = json.Marshal(note); err != nil {
+	if note.Traits, err = r.traits(ctx, options); err != nil {
 		return nil, err
 	}
-	shard.Digest, err = r.digest(ctx, options, shard.Extra)
+	shard.Extra, err = json.Marshal(note)
+	shard.Digest = hashOf(func(hash io.Writer) { _, _ = hash.Write(shard.Extra) })
 	return shard, err
 }
 
 // resume returns a report if the job is to be resumed, and all its outputs hold this shard.
-func (r *runner) resume(shard *writer.Shard) *Report {
+// It refuses to go on if one holds another share of the seeds, which would be lost.
+func (r *runner) resume(shard *writer.Shard) (*Report, error) {
 	if !r.spec.Resume {
-		return nil
+		return nil, nil
 	}
 	finished := true
 	for _, path := range r.outputs.Paths {
-		if other, ok := versionOf(path); ok && other != version.String() {
-			r.warn(fmt.Sprintf("%s holds a finished shard from %s of flowtrace, and this is %s; it is traced again, "+
-				"and so must all others of its job be", path, describeVersion(other), version.String()))
+		held, err := writer.ReadShard(path)
+		switch {
+		case err != nil:
+		case held.Index != shard.Index || held.Count != shard.Count:
+			return nil, fmt.Errorf("%s holds the finished shard %d of %d, and this is shard %d of %d; to trace one shard "+
+				"again, give it as -shard i/%[3]d, and to start anew, remove the file", path, held.Index, held.Count,
+				shard.Index, shard.Count)
+		case held.Digest != shard.Digest:
+			r.warnOfRun(fmt.Sprintf("%s holds a finished shard, but it and this job %s; it is traced again, "+
+				"and so must all others of its job be", path, cmp.Or(howApart(held, *shard), "differ")))
 		}
 		finished = finished && shard.Finished(path)
 	}
 	if !finished {
-		return nil
+		return nil, nil
 	}
 	report := newReport(r.outcome.warnings)
 	report.Resumed, report.Shard = true, []int{shard.Index, shard.Count}
 	report.Text = fmt.Sprintf("%s already holds shard %d of %d; there is nothing to do\n",
 		r.outputs.Paths[0], shard.Index, shard.Count)
-	return report
+	return report, nil
 }
 
-// versionOf returns the version that a finished shard records, if path holds one.
-func versionOf(path string) (_ string, ok bool) {
-	shard, err := writer.ReadShard(path)
-	if err != nil {
-		return "", false
+// howApart completes a sentence about two shards with what sets their jobs apart. It is empty if their notes do not say.
+func howApart(a, b writer.Shard) string {
+	first, firstErr := noteOf(a)
+	second, secondErr := noteOf(b)
+	switch {
+	case firstErr != nil || secondErr != nil:
+	case first.Version != second.Version:
+		return fmt.Sprintf("are from %s and %s of flowtrace, whose lines may differ",
+			describeVersion(first.Version), describeVersion(second.Version))
+	case first.Traits != nil && second.Traits != nil && !maps.Equal(first.Traits, second.Traits):
+		return "differ in " + first.Traits.differences(second.Traits)
 	}
-	note, err := noteOf(shard)
-	return note.Version, err == nil
+	return ""
 }
 
 func describeVersion(recorded string) string {
@@ -86,19 +105,20 @@ func describeVersion(recorded string) string {
 	return "the version " + recorded
 }
 
-// checkVersions says if shards come from different versions, whose lines may differ.
-func checkVersions(ctx context.Context, paths []string) error {
-	var firstPath, first string
+// explainMixture says how the first shard that is not of the first one's job differs from it, if there is one.
+func explainMixture(ctx context.Context, paths []string) error {
+	var firstPath string
+	var first writer.Shard
 	for _, path := range paths {
 		if ctx.Err() != nil {
 			break
 		}
-		switch found, ok := versionOf(path); {
-		case ok && firstPath == "":
-			firstPath, first = path, found
-		case ok && found != first:
-			return fmt.Errorf("%s is from %s of flowtrace, and %s from %s; trace all shards with one version",
-				firstPath, describeVersion(first), path, describeVersion(found))
+		switch shard, err := writer.ReadShard(path); {
+		case err != nil:
+		case firstPath == "":
+			firstPath, first = path, shard
+		case howApart(first, shard) != "":
+			return fmt.Errorf("%s and %s %s", firstPath, path, howApart(first, shard))
 		}
 	}
 	return nil

@@ -102,12 +102,67 @@ func TestReleasedShardsAreTracedAgainAndNotMixed(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "part.npz")
 	check(t, os.WriteFile(path, []byte(readFile(t, "testdata/lines1.npz")), 0o600))
 	_, report := csvOf(t, releasedJob+" -shard 1/2 -resume true -o "+path)
-	if report.Resumed || !strings.Contains(fmt.Sprint(report.Warnings), "a finished shard from an earlier version") {
+	if report.Resumed || !strings.Contains(fmt.Sprint(report.Warnings), "are from an earlier version and") {
 		t.Errorf("resumed: %v; warnings: %q", report.Resumed, report.Warnings)
 	}
-	const want = "testdata/lines0.npz is from an earlier version"
+	want := "testdata/lines0.npz and " + path + " are from an earlier version and"
 	_, err := job.Run(t.Context(), specOf(t, "merge testdata/lines0.npz "+path), job.IO{})
 	if err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want %q", err, want)
+	}
+}
+
+func TestMergeGivesTheWarningsOfASingleRun(t *testing.T) {
+	folder := t.TempDir()
+	for _, line := range []string{
+		"-seeds random:20 -pathlines true -max-time 3 -dt 0.01 -axes xyz " + tornado + " " + tornado,
+		"-seeds random:5 -step 3cell", "-seeds line:-1,0,0:-2,0,0:5", "-seeds line:-1,0,0:9,9,9:2",
+	} {
+		for i := range 3 {
+			csvOf(t, fmt.Sprint(line, " -shard ", i, "/3 -o ", folder, "/{shard}.npz"))
+		}
+		_, want := csvOf(t, line)
+		_, got := csvOf(t, fmt.Sprintf("merge %s/2.npz %[1]s/0.npz %[1]s/1.npz", folder))
+		if !reflect.DeepEqual(got.Warnings, want.Warnings) || (len(want.Warnings) == 0) != strings.HasSuffix(line, ":2") {
+			t.Errorf("%s: merge warns of %q, and a single run of %q", line, got.Warnings, want.Warnings)
+		}
+	}
+}
+
+func TestMergeAndResumeSayWhichOptionDiffers(t *testing.T) {
+	folder := t.TempDir()
+	to := " -o " + folder + "/{shard}.npz"
+	csvOf(t, "-shard 0/2"+to)
+	for option, want := range map[string]string{
+		"-steps 9": "-steps (1000 against 9)", "-rng 4": "-rng (0 against 4)", "-step 0.5cell": "-step",
+		"-direction both": "-direction", "-normalize off": "-normalize (nodes against off)",
+		"-seeds grid:10": "-seeds", "-min-speed 0.5": "-min-speed (0 against 0.5)", "-periodic x": "-periodic",
+		"-mask speed:1": `-mask ("" against "speed:1")`, "-method rk45": "-method and -tol (0 against 1e-05)",
+		"-spacing 2": "the grid (-crop, -origin, -spacing, -coords)", "-stop-closed true": "-stop-closed (false against true)",
+	} {
+		csvOf(t, option+" -shard 1/2"+to)
+		_, err := job.Run(t.Context(), specOf(t, "merge "+folder+"/0.npz "+folder+"/1.npz"), job.IO{})
+		if err == nil || !strings.HasSuffix(err.Error(), "1.npz differ in "+want) {
+			t.Errorf("%s: got %v, want %q", option, err, want)
+		}
+		name, _, _ := strings.Cut(want, " ")
+		if _, report := csvOf(t, "-shard 1/2 -resume true"+to); !strings.Contains(fmt.Sprint(report.Warnings), name) {
+			t.Errorf("%s: resuming warns of %q", option, report.Warnings)
+		}
+	}
+	if _, report := csvOf(t, "merge "+folder+"/0.npz "+folder+"/1.npz"); len(report.Warnings) > 0 {
+		t.Errorf("merge repeats what was said of resuming: %q", report.Warnings)
+	}
+}
+
+func TestResumeKeepsAFinishedShardOfOtherSeeds(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "part.npz")
+	csvOf(t, "-shard 0/4 -o "+path)
+	finished := readFile(t, path)
+	for _, share := range []string{"0/1", "1/4", "0/8 -steps 3"} {
+		_, err := job.Run(t.Context(), specOf(t, "-resume true -shard "+share+" -o "+path), job.IO{})
+		if err == nil || !strings.Contains(err.Error(), "finished shard 0 of 4") || readFile(t, path) != finished {
+			t.Errorf("as shard %s: got %v, and the file has changed: %v", share, err, readFile(t, path) != finished)
+		}
 	}
 }

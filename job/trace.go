@@ -2,6 +2,7 @@ package job
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -38,8 +39,8 @@ func (r *runner) traceLines(ctx context.Context, options trace.Options, mode flo
 		if shard, err = r.describeShard(ctx, options, mode, note); err != nil {
 			return err
 		}
-		if r.resumed = r.resume(shard); r.resumed != nil {
-			return nil
+		if r.resumed, err = r.resume(shard); r.resumed != nil || err != nil {
+			return err
 		}
 		lines = (lines - int64(shard.Index) + int64(shard.Count) - 1) / int64(shard.Count)
 	}
@@ -74,7 +75,7 @@ func (r *runner) saveLines(ctx context.Context, n int64, extras []string, shard 
 		return err
 	}
 	start := time.Now()
-	err = sink.Commit()
+	err = sink.Commit(slices.Concat(r.outcome.lasting, r.outcome.summary.Warnings))
 	r.outcome.write = time.Since(start)
 	return err
 }

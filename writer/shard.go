@@ -43,6 +43,17 @@ func ReadShard(path string) (Shard, error) {
 	return Shard(job), err
 }
 
+// Warn keeps warnings about the lines in a file that is a shard, for [ShardSet.Warnings]. It must come before Commit.
+// Other files have no place for them.
+func (f *File) Warn(warnings ...string) {
+	if f == nil {
+		return
+	}
+	if encoder, ok := f.encoder.(*shard.Writer); ok {
+		encoder.Warnings = append(encoder.Warnings, warnings...)
+	}
+}
+
 // A ShardSet is all the shards of one job. It keeps no file open, and needs no closing.
 type ShardSet struct{ set *shard.Set }
 
@@ -72,6 +83,14 @@ func (s *ShardSet) Schema() *flow.Schema {
 		return nil
 	}
 	return s.set.Schema
+}
+
+// Warnings returns those that the shards keep, each once. Where they count lines, the counts are added up.
+func (s *ShardSet) Warnings() []string {
+	if !s.opened() {
+		return nil
+	}
+	return s.set.Warnings()
 }
 
 // Merge calls yield with the lines of a single run, in at least one batch; each is valid until the next.

@@ -57,11 +57,12 @@ func (s *Sink) Write(lines *flow.Lines) error {
 	return nil
 }
 
-// Commit puts the files in place.
-func (s *Sink) Commit() error {
+// Commit puts the files in place. A shard keeps the warnings.
+func (s *Sink) Commit(warnings []string) error {
 	files := make([]*writer.File, len(s.outputs))
 	for i, o := range s.outputs {
 		files[i] = o.file
+		o.file.Warn(warnings...)
 	}
 	return commitAll(files)
 }

@@ -3,7 +3,7 @@
 // Shard i of n holds the lines of the job's seeds i, i+n, i+2n and so on, in that order. Its file is an
 // ordinary .npz of lines, which always has the array "face", with these arrays beside the others:
 //
-//	shard            uint8         JSON: the format's version, the Job and the flow.Schema
+//	shard            uint8         JSON: the format's version, the Job, the flow.Schema and any warnings
 //	shard_vertices   float64 (V,3) the vertices of all meshes, one mesh after the other
 //	shard_triangles  int32 (T,3)   their triangles
 //

@@ -111,7 +111,7 @@ func TestNoChangedByteChangesTheResult(t *testing.T) {
 		_, err := file.WriteAt([]byte{whole[at] ^ 1<<(at%8)}, int64(at))
 		must(t, err)
 		_, batches, err := merge(t.Context(), paths...)
-		if err == nil && spell(testlines.Join(batches)) != spell(want) ||
+		if err == nil && spelled(testlines.Join(batches)) != spelled(want) ||
 			err != nil && !strings.Contains(err.Error(), paths[1]) {
 			t.Fatalf("with byte %d changed, got wrong lines or the error %v", at, err)
 		}
@@ -162,7 +162,7 @@ func FuzzMerge(f *testing.F) {
 			// What merges must be fit to be written, and then merge to the same.
 			lines := testlines.Join(batches)
 			_, again, err := merge(t.Context(), save(t, path, set.Job, lines))
-			if err != nil || spell(testlines.Join(again)) != spell(lines) {
+			if err != nil || spelled(testlines.Join(again)) != spelled(lines) {
 				t.Fatalf("the lines did not survive a second round: %v", err)
 			}
 		}

@@ -57,8 +57,8 @@ func merge(ctx context.Context, paths ...string) (set *Set, batches []*flow.Line
 	return set, batches, err
 }
 
-// spell gives equal text for equal lines, NaNs included.
-func spell(lines *flow.Lines) string {
+// spelled gives equal text for equal lines, NaNs included.
+func spelled(lines *flow.Lines) string {
 	arrays := *lines
 	arrays.Schema = nil
 	return fmt.Sprint(arrays)
@@ -77,7 +77,7 @@ func TestMergeGivesTheLinesBack(t *testing.T) {
 			want := testlines.Make(schema, size[1], 20)
 			set, batches, err := merge(t.Context(), split(t, Job{Count: size[0]}, want)...)
 			must(t, err)
-			if spell(testlines.Join(batches)) != spell(want) || !reflect.DeepEqual(set.Schema, schema) {
+			if spelled(testlines.Join(batches)) != spelled(want) || !reflect.DeepEqual(set.Schema, schema) {
 				t.Errorf("%s: %d lines in %d shards came back changed", name, size[1], size[0])
 			}
 			for _, batch := range batches {
@@ -96,7 +96,7 @@ func TestHundredsOfShardsWithOddNamesAndAnExtra(t *testing.T) {
 	job := Job{Count: 300, Seeds: 1000, Digest: "\xff\x00", Extra: json.RawMessage(`{"T":[1,2.5]}`)}
 	set, batches, err := merge(t.Context(), split(t, job, want)...)
 	must(t, err)
-	if spell(testlines.Join(batches)) != spell(want) ||
+	if spelled(testlines.Join(batches)) != spelled(want) ||
 		!reflect.DeepEqual(set.Schema, schema) || !reflect.DeepEqual(set.Job, job) {
 		t.Errorf("the job came back changed, as %+v", set.Job)
 	}

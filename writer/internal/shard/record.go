@@ -52,6 +52,8 @@ type record struct {
 	Job
 	Schema flow.Schema  `json:"schema"` // without its meshes
 	Meshes []meshRecord `json:"meshes,omitempty"`
+	// Warnings are the shard's own, and no part of the job's identity.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 type meshRecord struct {
@@ -60,8 +62,8 @@ type meshRecord struct {
 	Triangles int    `json:"triangles"`
 }
 
-func encodeRecord(job Job, schema *flow.Schema) ([]byte, error) {
-	r := record{Format: format, Job: job, Schema: *schema}
+func encodeRecord(job Job, schema *flow.Schema, warnings ...string) ([]byte, error) {
+	r := record{Format: format, Job: job, Schema: *schema, Warnings: slices.Clone(warnings)}
 	r.Schema.Attributes = slices.Clone(schema.Attributes)
 	r.Schema.Sources, r.Schema.Meshes = slices.Clone(schema.Sources), nil
 	for _, mesh := range schema.Meshes {
@@ -112,6 +114,9 @@ func (r *record) texts() []*string {
 	}
 	for i := range r.Meshes {
 		texts = append(texts, &r.Meshes[i].Name)
+	}
+	for i := range r.Warnings {
+		texts = append(texts, &r.Warnings[i])
 	}
 	return texts
 }

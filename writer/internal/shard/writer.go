@@ -20,8 +20,12 @@ const (
 
 // A Writer writes one shard.
 type Writer struct {
+	// Warnings are recorded by Finish.
+	Warnings []string
+
 	archive *npz.Writer
 	job     Job
+	schema  *flow.Schema
 	lines   int64
 }
 
@@ -38,13 +42,7 @@ func NewWriter(target stream.Target, config column.Config, job Job) (*Writer, er
 
 // Write adds a batch of the shard's lines.
 func (w *Writer) Write(ctx context.Context, lines *flow.Lines) error {
-	if w.archive.Members == nil {
-		text, err := encodeRecord(w.job, lines.Schema)
-		if err != nil {
-			return fmt.Errorf("cannot record the shard's job: %w", err)
-		}
-		w.archive.Members = append(meshMembers(lines.Schema.Meshes), npz.Bytes(recordArray, text))
-	}
+	w.schema = lines.Schema
 	w.lines += int64(lines.Len())
 	return w.archive.Write(ctx, lines)
 }
@@ -73,6 +71,11 @@ func (w *Writer) Finish(ctx context.Context) error {
 		return fmt.Errorf("shard %d/%d of %d seeds needs %d lines, not %d",
 			w.job.Index, w.job.Count, w.job.Seeds, want, w.lines)
 	}
+	text, err := encodeRecord(w.job, w.schema, w.Warnings...)
+	if err != nil {
+		return fmt.Errorf("cannot record the shard's job: %w", err)
+	}
+	w.archive.Members = append(meshMembers(w.schema.Meshes), npz.Bytes(recordArray, text))
 	return w.archive.Finish(ctx)
 }
 
