@@ -1,4 +1,5 @@
-# The PTX is committed, so that users need no nvcc. It is made by nvcc 12.6, whose PTX every driver since can compile.
+# The PTX is committed, so that users need no nvcc. nvcc 12.6 makes it, and marks it as version 8.5, which would need a
+# driver as new. Without one hint to the optimizer it is version 8.0, which drivers since CUDA 12.0 compile.
 
 NVCC ?= $(if $(CUDA_HOME),$(CUDA_HOME)/bin/nvcc,nvcc)
 
@@ -8,5 +9,6 @@ generate:
 
 ptx: generate
 	cd kernels && for unit in trace plain support checksum; do \
-	  $(NVCC) -ptx -std=c++17 -arch=compute_70 -fmad=false -Werror all-warnings -o $$unit.ptx $$unit.cu || exit; \
+	  $(NVCC) -ptx -std=c++17 -arch=compute_70 -fmad=false -Werror all-warnings -o $$unit.ptx $$unit.cu && \
+	  sed -i -e '/\.pragma "used_bytes_mask/d' -e 's/^\.version .*/.version 8.0/' $$unit.ptx || exit; \
 	done

@@ -23,3 +23,11 @@ func TestPTXRoundsEveryOperation(t *testing.T) {
 		}
 	}
 }
+
+func TestPTXNeedsNoNewerDriverThanThatOfCUDA12(t *testing.T) {
+	for _, name := range []string{"trace", "plain", "support", "checksum"} {
+		if ptx := PTX(name); !strings.Contains(ptx, "\n.version 8.0\n") || strings.Contains(ptx, "used_bytes_mask") {
+			t.Errorf("%s.ptx is not of version 8.0; make ptx marks it so", name)
+		}
+	}
+}

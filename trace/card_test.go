@@ -64,3 +64,8 @@ func TestCardWhoseMemoryIsTakenUsesBricksOrSaysSo(t *testing.T) {
 		t.Errorf("with 12 MB: got %v, want an error that says what to do", err)
 	}
 }
+
+func TestCardDoesWithoutPinnedMemory(t *testing.T) {
+	holdCard(t)
+	wantSameWithoutPinning(t, func() (cuda.Device, error) { return cuda.Open(0) })
+}

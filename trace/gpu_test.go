@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/dev/emulated"
 	"github.com/flowtrace/flowtrace/internal/dev/testfield"
 	"github.com/flowtrace/flowtrace/internal/tuning"
@@ -102,6 +103,26 @@ func TestAFullGPUIsRefusedOrPassedOver(t *testing.T) {
 		t.Errorf("got %v and %+v, want the CPU, and the reason", err, got.Summary)
 	}
 }
+
+// unpinnable is a GPU on a system that cannot lock pages.
+type unpinnable struct{ cuda.Device }
+
+func (unpinnable) Pin([]byte) (func(), error) { return nil, errors.ErrUnsupported }
+
+func wantSameWithoutPinning(t *testing.T, open func() (cuda.Device, error)) {
+	on := implementation{name: "unpinned", backend: trace.CUDA}
+	on.choice.Open = func() (cuda.Device, error) {
+		device, err := open()
+		return unpinnable{device}, err
+	}
+	for _, bricks := range []int{0, 8} {
+		j := uncheckedJob(t)
+		j.seeds, j.choice.BrickCells = trace.Join(trace.Points(xyz(1, 2, 3)), trace.Random(3000)), bricks
+		wantSameResult(t, on.name, j.runOn(t, on), j.run(t))
+	}
+}
+
+func TestAGPUDoesWithoutPinnedMemory(t *testing.T) { wantSameWithoutPinning(t, emulated.For(t).Open) }
 
 // So many seeds are uploaded in stages, and each pass has two parts.
 func TestLongListsOfSeedsReachAGPUWhole(t *testing.T) {

@@ -28,6 +28,7 @@ type Device interface {
 	Allocate(bytes int64) (Pointer, error)
 	Release(Pointer)
 	// Pin locks whole pages of Go memory, so that copies run at the bus's speed, until unpin is called.
+	// Some systems cannot. Copies are then only slower.
 	Pin(memory []byte) (unpin func(), err error)
 	// Compile turns PTX into a module.
 	Compile(ptx string) (Module, error)

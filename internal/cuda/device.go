@@ -6,6 +6,7 @@ package cuda
 import "C"
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -49,12 +50,17 @@ func runtimeError(status C.cudaError_t) error {
 }
 
 // Do keeps the goroutine on one thread meanwhile, since that is what a context belongs to.
-func (d *device) Do(call func() error) error {
+// The thread gets its own context back: another library in the process may be using it on another card.
+func (d *device) Do(call func() error) (err error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	if err := cu.SetCurrentContext(d.context); err != nil {
+	if err := cu.PushCurrentCtx(d.context); err != nil {
 		return err
 	}
+	defer func() {
+		_, popErr := cu.PopCurrentCtx()
+		err = cmp.Or(err, popErr)
+	}()
 	return explain(call())
 }
 

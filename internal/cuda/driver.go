@@ -16,8 +16,8 @@ import (
 // Built reports whether the program has GPU support.
 const Built = true
 
-// leastDriver is CUDA 12.6, which the PTX was made by, and leastCapability the architecture it was made for.
-const leastDriver, leastCapability = 12060, 7
+// leastDriver is CUDA 12.0, which the PTX's version needs, and leastCapability the architecture it was made for.
+const leastDriver, leastCapability = 12000, 7
 
 // start loads and initializes the driver, and returns the number of GPUs.
 var start = sync.OnceValues(func() (int, error) {

@@ -80,7 +80,7 @@ func (w *workspace) buffer(name string, bytes int64) cuda.Pointer {
 // leastPinned is large enough for Go to give a buffer pages of its own: CUDA refuses to pin a page twice.
 const leastPinned = 64 << 10
 
-// grow returns pinned memory of this size and of any content.
+// grow returns memory of this size and of any content, pinned if it can be.
 func (p *pinned) grow(device cuda.Device, bytes int64) ([]byte, error) {
 	if int64(len(p.memory)) < bytes || p.memory == nil {
 		p.close()
@@ -93,9 +93,7 @@ func (p *pinned) grow(device cuda.Device, bytes int64) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if p.unpin, err = device.Pin(memory); err != nil {
-			return nil, err
-		}
+		p.unpin, _ = device.Pin(memory) // copies work without
 		p.memory = memory
 	}
 	return p.memory[:bytes], nil

@@ -82,7 +82,7 @@ func (c *Cache) addLayer(ctx context.Context, job *step.Job, layer int) error {
 		}
 		c.textures = append(c.textures, texture)
 		texture.Bind(job, layer)
-		// Every slot is uploaded many times, and far faster if pinned. Where pinning fails, that is only slower.
+		// Every slot is uploaded many times, and far faster if pinned.
 		if bytes := size * NodeBytes; bytes >= leastPinned && bytes <= mostPinned {
 			if unpin, err := device.Pin(hostmem.Bytes(nodes)); err == nil {
 				c.unpins = append(c.unpins, unpin)
