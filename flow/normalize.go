@@ -18,14 +18,29 @@ func length(u, v, w float64) float64 {
 	return math.Sqrt(float64(u*u) + float64(v*v) + float64(w*w))
 }
 
+// A speedometer measures the part of a vector that counts as speed on some grid: its [Grid.Tangent].
+type speedometer struct {
+	rows [3]r3.Vector
+	// whole says that all of a vector counts.
+	whole bool
+}
+
+func (g Grid) speedometer() speedometer {
+	rows := [3]r3.Vector{g.Tangent(r3.Vector{X: 1}), g.Tangent(r3.Vector{Y: 1}), g.Tangent(r3.Vector{Z: 1})}
+	return speedometer{rows, rows == [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}}
+}
+
+func (s *speedometer) speed(v r3.Vector) float64 {
+	return length(exact.Dot(s.rows[0], v), exact.Dot(s.rows[1], v), exact.Dot(s.rows[2], v))
+}
+
 // Prepare makes nodes that a Source delivered ready for tracing: a missing node gets NaN in all three
 // components, and the others get a factor in element 3. With normalize, each vector is divided by
 // the length of its [Grid.Tangent], and the factor is that length; a zero stays zero. Otherwise it is 1.
 //
 // [Load] calls Prepare. Only code that keeps nodes of its own, outside a Field, needs to.
 func (g Grid) Prepare(nodes []Node, normalize bool) {
-	columns := [3]r3.Vector{g.Tangent(r3.Vector{X: 1}), g.Tangent(r3.Vector{Y: 1}), g.Tangent(r3.Vector{Z: 1})}
-	whole := columns == [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}
+	meter := g.speedometer()
 	for i := range nodes {
 		node := &nodes[i]
 		v := r3.Vector{X: float64(node[0]), Y: float64(node[1]), Z: float64(node[2])}
@@ -38,8 +53,8 @@ func (g Grid) Prepare(nodes []Node, normalize bool) {
 			continue
 		}
 		speed := length(v.X, v.Y, v.Z)
-		if !whole {
-			counted := length(exact.Dot(columns[0], v), exact.Dot(columns[1], v), exact.Dot(columns[2], v))
+		if !meter.whole {
+			counted := meter.speed(v)
 			if counted == 0 {
 				continue
 			}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"github.com/golang/geo/r3"
 )
 
 // Crop returns the part of src within box. Its nodes keep their places in the world, and only they are read.
@@ -86,7 +88,7 @@ func (m scalarMask) ReadVectors(ctx context.Context, snapshot int, box Box, dst 
 	return nil
 }
 
-// MaskSlow returns src with those nodes missing whose vector is shorter than speed.
+// MaskSlow returns src with those nodes missing that are slower than speed. Only their [Grid.Tangent] counts.
 func MaskSlow(src Source, speed float64) Source {
 	if src == nil {
 		src = &Field{} // whose every read is an error
@@ -103,8 +105,9 @@ func (m speedMask) ReadVectors(ctx context.Context, snapshot int, box Box, dst [
 	if err := m.Source.ReadVectors(ctx, snapshot, box, dst); err != nil {
 		return err
 	}
+	meter := m.Header().Grid.speedometer()
 	for i, node := range dst {
-		if length(float64(node[0]), float64(node[1]), float64(node[2])) < m.speed {
+		if meter.speed(r3.Vector{X: float64(node[0]), Y: float64(node[1]), Z: float64(node[2])}) < m.speed {
 			dst[i] = missingNode
 		}
 	}

@@ -58,7 +58,7 @@ func TestCropKeepsNodesInTheirPlaces(t *testing.T) {
 }
 
 func TestMasks(t *testing.T) {
-	field := newField(t, unitGrid(4, 1, 1), 0, 3, 4, 0, 0, 4.9, 9, 0, 0, 9, 0, 0)
+	field := newField(t, unitGrid(2, 2, 1), 3, 4, 0, 0, 4.9, 7, 9, 0, 0, 9, 0, 0) // z is flat
 	if err := field.SetScalar("s", []float32{-1, 1, 0, nan}); err != nil {
 		t.Fatal(err)
 	}

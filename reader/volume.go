@@ -157,9 +157,8 @@ func (v *Volume) describeGrid(vectors choice, opts Options) (flow.Grid, error) {
 func (v *Volume) restrict(whole *source, all catalog, line timeline, opts Options) (err error) {
 	path := whole.vectors.lead().path()
 	v.source = whole
-	if speed, bySpeed, _ := opts.maskSpeed(); bySpeed {
-		v.source = flow.MaskSlow(whole, speed)
-	} else if opts.Mask != "" {
+	speed, bySpeed, _ := opts.maskSpeed()
+	if opts.Mask != "" && !bySpeed {
 		mask := all.find(opts.Mask)
 		if mask == nil && len(whole.header.Scalars) == 0 {
 			return fmt.Errorf("%s: there is no scalar %q (-mask), nor any other; -mask speed:S masks slow nodes",
@@ -181,6 +180,9 @@ func (v *Volume) restrict(whole *source, all catalog, line timeline, opts Option
 		if v.source, err = flow.Crop(v.source, opts.Crop); err != nil {
 			return fmt.Errorf("%s: -crop: %w", path, err)
 		}
+	}
+	if bySpeed { // after the crop, which may make an axis flat
+		v.source = flow.MaskSlow(v.source, speed)
 	}
 	v.info.Grid = v.source.Header().Grid
 	return nil

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/internal/exact"
 )
 
 // Corners are the nodes of a cell, x fastest.
@@ -109,6 +111,15 @@ func (f *LocalField) MoveTo(job *Job, state *State) {
 
 // Vector returns the field at the point.
 func (f *LocalField) Vector(job *Job) r3.Vector { return f.vectorAt(job, f.Fractions) }
+
+// Speed returns the length of the part of a vector that moves lines, as the step measures it, but in float64.
+func (job *Job) Speed(v r3.Vector) float64 {
+	var part [3]float64
+	for a, row := range job.Geometry.Metric {
+		part[a] = exact.Dot(r3.Vector{X: float64(row[0]), Y: float64(row[1]), Z: float64(row[2])}, v)
+	}
+	return exact.Norm(exact.Vector(part))
+}
 
 // Difference returns the field's derivative at the point along an axis, times the width of the cell.
 func (f *LocalField) Difference(job *Job, a int) r3.Vector {

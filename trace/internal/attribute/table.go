@@ -3,7 +3,6 @@ package attribute
 import (
 	"github.com/golang/geo/r3"
 
-	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
 )
 
@@ -38,7 +37,7 @@ func store(values []float64, v r3.Vector) { values[0], values[1], values[2] = v.
 func velocity(e *Evaluator, _ *step.State, values []float64) { store(values, e.field.Vector(e.job)) }
 
 func speed(e *Evaluator, _ *step.State, values []float64) {
-	values[0] = exact.Norm(e.field.Vector(e.job))
+	values[0] = e.job.Speed(e.field.Vector(e.job))
 }
 
 // vorticity is the curl of the field within the state's cell.
