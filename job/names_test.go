@@ -19,7 +19,8 @@ func TestFilesOfOneBaseNameAreToldApart(t *testing.T) {
 	line := "-direction both"
 	for i, name := range []string{"a/in/", "b/in/", "out/"} {
 		wall := write(name+"wall.obj", fmt.Sprintf("v -99 -99 %d\nv 99 -99 %[1]d\nv 0 99 %[1]d\nf 1 2 3\n", 5+5*i))
-		line += fmt.Sprint(" -stop-at ", wall, " -seeds ", write(name+"s.txt", "9 9 9\n"), " -seeds surface:", wall, ":1")
+		line += fmt.Sprint(" -stop-at ", wall, " -seeds ", write(name+"s.txt", "9 9 9\n"))
+		line += " -seeds surface:" + wall + ":1"
 	}
 	_, report := csvOf(t, line+" -stop-at "+write("out/lid.obj", "v 0 0 1\nv 1 0 1\nv 0 1 1\nf 1 2 3\n"))
 	var got []string

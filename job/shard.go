@@ -53,7 +53,7 @@ func (r *runner) describeShard(
 }
 
 // resume returns a report if the job is to be resumed, and all its outputs hold this shard.
-// It refuses to go on if one holds another share of the seeds, which would be lost.
+// It refuses to go on if one holds a shard of another split, as when one task of an array is queued again.
 func (r *runner) resume(shard *writer.Shard) (*Report, error) {
 	if !r.spec.Resume {
 		return nil, nil
@@ -63,10 +63,13 @@ func (r *runner) resume(shard *writer.Shard) (*Report, error) {
 		held, err := writer.ReadShard(path)
 		switch {
 		case err != nil:
-		case held.Index != shard.Index || held.Count != shard.Count:
-			return nil, fmt.Errorf("%s holds the finished shard %d of %d, and this is shard %d of %d; to trace one shard "+
-				"again, give it as -shard i/%[3]d, and to start anew, remove the file", path, held.Index, held.Count,
-				shard.Index, shard.Count)
+		case held.Count != shard.Count:
+			return nil, fmt.Errorf("%s holds the finished shard %d of %d, and this is shard %d of %d; "+
+				"to trace one shard again, give it as -shard i/%[3]d, and to start anew, remove the file",
+				path, held.Index, held.Count, shard.Index, shard.Count)
+		case held.Index != shard.Index:
+			r.warnOfRun(fmt.Sprintf("%s holds the finished shard %d, which shard %d replaces; "+
+				"%s in -o keeps them apart", path, held.Index, shard.Index, shardMark))
 		case held.Digest != shard.Digest:
 			r.warnOfRun(fmt.Sprintf("%s holds a finished shard, but it and this job %s; it is traced again, "+
 				"and so must all others of its job be", path, cmp.Or(howApart(held, *shard), "differ")))
@@ -83,7 +86,7 @@ func (r *runner) resume(shard *writer.Shard) (*Report, error) {
 	return report, nil
 }
 
-// howApart completes a sentence about two shards with what sets their jobs apart. It is empty if their notes do not say.
+// howApart completes a sentence about two shards with what sets their jobs apart. It is empty if that is not known.
 func howApart(a, b writer.Shard) string {
 	first, firstErr := noteOf(a)
 	second, secondErr := noteOf(b)

@@ -123,7 +123,8 @@ func TestMergeGivesTheWarningsOfASingleRun(t *testing.T) {
 		}
 		_, want := csvOf(t, line)
 		_, got := csvOf(t, fmt.Sprintf("merge %s/2.npz %[1]s/0.npz %[1]s/1.npz", folder))
-		if !reflect.DeepEqual(got.Warnings, want.Warnings) || (len(want.Warnings) == 0) != strings.HasSuffix(line, ":2") {
+		quiet := strings.HasSuffix(line, ":2") // though one shard has only a seed that lies outside
+		if !reflect.DeepEqual(got.Warnings, want.Warnings) || (len(want.Warnings) == 0) != quiet {
 			t.Errorf("%s: merge warns of %q, and a single run of %q", line, got.Warnings, want.Warnings)
 		}
 	}
@@ -138,7 +139,7 @@ func TestMergeAndResumeSayWhichOptionDiffers(t *testing.T) {
 		"-direction both": "-direction", "-normalize off": "-normalize (nodes against off)",
 		"-seeds grid:10": "-seeds", "-min-speed 0.5": "-min-speed (0 against 0.5)", "-periodic x": "-periodic",
 		"-mask speed:1": `-mask ("" against "speed:1")`, "-method rk45": "-method and -tol (0 against 1e-05)",
-		"-spacing 2": "the grid (-crop, -origin, -spacing, -coords)", "-stop-closed true": "-stop-closed (false against true)",
+		"-spacing 2": "the grid (-crop, -origin, -spacing, -coords)", "-last true": "-last (false against true)",
 	} {
 		csvOf(t, option+" -shard 1/2"+to)
 		_, err := job.Run(t.Context(), specOf(t, "merge "+folder+"/0.npz "+folder+"/1.npz"), job.IO{})
@@ -155,11 +156,11 @@ func TestMergeAndResumeSayWhichOptionDiffers(t *testing.T) {
 	}
 }
 
-func TestResumeKeepsAFinishedShardOfOtherSeeds(t *testing.T) {
+func TestResumeKeepsAFinishedShardOfAnotherSplit(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "part.npz")
 	csvOf(t, "-shard 0/4 -o "+path)
 	finished := readFile(t, path)
-	for _, share := range []string{"0/1", "1/4", "0/8 -steps 3"} {
+	for _, share := range []string{"0/1", "1/3", "0/8 -steps 3"} {
 		_, err := job.Run(t.Context(), specOf(t, "-resume true -shard "+share+" -o "+path), job.IO{})
 		if err == nil || !strings.Contains(err.Error(), "finished shard 0 of 4") || readFile(t, path) != finished {
 			t.Errorf("as shard %s: got %v, and the file has changed: %v", share, err, readFile(t, path) != finished)

@@ -54,23 +54,24 @@ func TestLinesThatRoundingSpoilsAreCounted(t *testing.T) {
 		})
 		series := layers
 		series.Times = []float64{0, 3e3}
-		stretched := box()
+		way, stretched := 3e3*ratio, box()
 		stretched.Axes[0] = flow.Axis{N: 4, Coords: []float64{0, math.Abs(ratio), 1, 2}}
 		for name, c := range map[string]struct {
 			job
 			way float64
 		}{
-			"slow":      {job{source: layers, options: trace.Options{MaxTime: 3e3}}, 3e3 * ratio},
-			"pathlines": {job{source: series, options: trace.Options{MaxTime: 3e3, Pathlines: true}}, 3e3 * ratio},
-			"a length":  {job{source: layers, options: off(trace.Options{MaxLength: 3e3 * math.Abs(ratio)})}, 3e3 * ratio},
+			"slow":      {job{source: layers, options: trace.Options{MaxTime: 3e3}}, way},
+			"pathlines": {job{source: series, options: trace.Options{MaxTime: 3e3, Pathlines: true}}, way},
+			"a length":  {job{source: layers, options: off(trace.Options{MaxLength: math.Abs(way)})}, way},
 			"stretched": {job{source: steady(stretched, east)}, 250 * math.Abs(ratio)},
 		} {
 			for _, bricks := range []int{0, 4} {
-				c.seeds, c.options.Last, c.options.Wide, c.choice.BrickCells = trace.Points(xyz(0.7, -2, 0)), true, true, bricks
+				c.seeds, c.choice.BrickCells = trace.Points(xyz(0.7, -2, 0)), bricks
+				c.options.Last, c.options.Wide = true, true
 				r := c.run(t)
 				wrong := math.Abs((r.lines[0].lastPoint().X-0.7)/c.way-1) > 0.01
 				if told := warned(r, aboutRounding); wrong && !told || told && math.Abs(ratio) > 1e-4 {
-					t.Errorf("%s at %g: it ends at %v, with the warnings %q", name, ratio, r.lines[0].Points, r.Warnings)
+					t.Errorf("%s at %g: it ends at %v, and warns %q", name, ratio, r.lines[0].Points, r.Warnings)
 				}
 			}
 		}

@@ -45,7 +45,7 @@ func ReadShard(path string) (Shard, error) {
 
 // Warn keeps warnings about the lines in a file that is a shard, for [ShardSet.Warnings]. It must come before Commit.
 // Other files have no place for them.
-func (f *File) Warn(warnings ...string) {
+func (f *File) Warn(warnings []string) {
 	if f == nil {
 		return
 	}

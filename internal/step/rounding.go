@@ -26,7 +26,8 @@ func (job *Job) RoundingCanSpoil() bool {
 		return !job.Uses(Probing)
 	}
 	for a, row := range job.Geometry.Scale {
-		if pace := row.largest(); pace > 0 && greatestLoss*job.WidestCell() > spoiledShare*pace && job.Axes[a].Weight > 0 {
+		pace := row.largest()
+		if pace > 0 && job.Axes[a].Weight > 0 && greatestLoss*job.WidestCell() > spoiledShare*pace {
 			return true
 		}
 	}

@@ -62,7 +62,7 @@ func (s *Sink) Commit(warnings []string) error {
 	files := make([]*writer.File, len(s.outputs))
 	for i, o := range s.outputs {
 		files[i] = o.file
-		o.file.Warn(warnings...)
+		o.file.Warn(warnings)
 	}
 	return commitAll(files)
 }

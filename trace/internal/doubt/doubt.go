@@ -61,7 +61,8 @@ func (c *Counter) Warnings() (warnings []string) {
 		first, last := c.Plan.Series()
 		warnings = append(warnings, spell.WithLines(fmt.Sprintf(
 			"the series runs only from %.12g to %.12g, so lines stop there, short of their -max-time of %.12g; "+
-				"give more snapshots, another -time or a shorter -max-time", first, last, c.Plan.Options.MaxTime), count))
+				"give more snapshots, another -time or a shorter -max-time",
+			first, last, c.Plan.Options.MaxTime), count))
 	}
 	if count := c.spoiled.Load(); count > 0 {
 		advice := "-method rk45 gives each line steps of its own size"
