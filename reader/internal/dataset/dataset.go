@@ -34,10 +34,18 @@ type Hints struct {
 	Dims    [3]int
 	Element Element
 	Planar  bool
-	// EndianGiven says that the user chose Element's byte order.
-	EndianGiven bool
+	// EndianGiven, KindGiven and LayoutGiven say that the user chose Element's byte order, its kind, and Planar.
+	EndianGiven, KindGiven, LayoutGiven bool
 	// Several says that the file is one of several, and so may hold only one component.
 	Several bool
+	// Inner says that it is neither the first nor the last of them, which stand for all in checks that cost reads.
+	Inner bool
+}
+
+// Within returns the hints for file i of n.
+func (h Hints) Within(i, n int) Hints {
+	h.Inner = h.Inner || 0 < i && i < n-1
+	return h
 }
 
 // A Dataset is what one file holds.
