@@ -41,7 +41,7 @@ func openMembers(
 	hints.Several = len(members) > 1
 	opened, errs := make([][]file, len(members)), make([]error, len(members))
 	err := parallel.For(ctx, 0, len(members), 1, func(i, _ int) error {
-		opened[i], errs[i] = openMember(ctx, hints, members[i], collection)
+		opened[i], errs[i] = openMember(ctx, hints.Within(i, len(members)), members[i], collection)
 		return errs[i]
 	})
 	files := slices.Concat(opened...)

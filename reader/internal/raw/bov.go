@@ -20,11 +20,18 @@ var BOV = dataset.Format{
 	Extensions: []string{".bov"}, Open: openBOV,
 }
 
+// bovKinds has VisIt's words. It looks only at how they start; where the rest states a width, that is what was meant.
 var bovKinds = map[string]dataset.Kind{
-	"byte": dataset.Uint8, "char": dataset.Uint8, "short": dataset.Int16, "shorts": dataset.Int16,
-	"int": dataset.Int32, "ints": dataset.Int32,
-	"float": dataset.Float32, "floats": dataset.Float32, "double": dataset.Float64, "doubles": dataset.Float64,
+	"byte": dataset.Uint8, "bytes": dataset.Uint8, "char": dataset.Uint8, "chars": dataset.Uint8,
+	"short": dataset.Int16, "shorts": dataset.Int16, "int16": dataset.Int16,
+	"int": dataset.Int32, "ints": dataset.Int32, "integer": dataset.Int32, "int32": dataset.Int32,
+	"float": dataset.Float32, "floats": dataset.Float32, "float32": dataset.Float32,
+	"real": dataset.Float32, "reals": dataset.Float32, "real4": dataset.Float32, "real*4": dataset.Float32,
+	"double": dataset.Float64, "doubles": dataset.Float64, "doubleprecision": dataset.Float64,
+	"float64": dataset.Float64, "real8": dataset.Float64, "real*8": dataset.Float64,
 }
+
+var bovZonal = map[string]bool{"zonal": true, "zone": true, "nodal": false, "node": false}
 
 func openBOV(_ context.Context, path string, _ dataset.Hints) (*dataset.Dataset, error) {
 	tags, err := readBOV(path)
@@ -32,7 +39,7 @@ func openBOV(_ context.Context, path string, _ dataset.Hints) (*dataset.Dataset,
 		return nil, err
 	}
 	payload := bovPayload(path, tags)
-	cells := dataset.Choose(tags, "CENTERING", false, map[string]bool{"zonal": true, "nodal": false})
+	cells := dataset.Choose(tags, "CENTERING", false, bovZonal)
 	grid := bovGrid(tags, payload.Box.Max, cells)
 	var times dataset.Times
 	if tags.Has("TIME") {
@@ -96,7 +103,8 @@ func bovPayload(path string, tags *dataset.Tags) dataset.Payload {
 		!slices.Equal(tags.Ints("DATA_BRICKLETS", 3, 1, 1, flow.MaxAxisNodes), dims) {
 		tags.Failf("DATA_BRICKLETS", "%w", dataset.Unsupported("bricklets in files of their own are not supported"))
 	}
-	if payload.Element.Kind == dataset.Uint8 && (tags.Has("VARIABLE_MIN") || tags.Has("VARIABLE_MAX")) {
+	ranged := tags.Has(tags.First("VARIABLE_MIN", "VARIABLE_MAX", "VARIABLE_PALETTE_MIN", "VARIABLE_PALETTE_MAX"))
+	if payload.Element.Kind == dataset.Uint8 && ranged {
 		tags.Failf("DATA_FORMAT", "%w", dataset.Unsupported("bytes that stand for a range of values are not supported"))
 	}
 	return payload

@@ -40,7 +40,9 @@ func open(ctx context.Context, path string, hints dataset.Hints) (set *dataset.D
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
-		set, err = found.describe(path, content.packing, hints)
+		if set, err = found.describe(path, content.packing, hints); err == nil && !hints.Inner {
+			content.sample(found).doubt(path, hints, set)
+		}
 		return err
 	})
 	return set, err
@@ -103,6 +105,10 @@ func misfit(head []byte, size int64, hints dataset.Hints) error {
 	want := form{Layout: dataset.Layout{Element: hints.Element, Box: flow.Box{Max: hints.Dims}, Components: 3}}
 	source := "the dimensions given"
 	switch headed := headers(head, want); {
+	case isPLOT3D(head, size):
+		return dataset.Unsupported("by its header and size it is PLOT3D, which is not supported with any -layout; " +
+			"open grid and solution in ParaView, and save them as .vti after Resample To Image. " +
+			"A raw volume has no count of blocks and none of Fortran's record marks")
 	case len(headed) > 0 && (hints.Dims == [3]int{} || hints.Dims == headed[0].Box.Max):
 		want, source = headed[0], "its header's dimensions"
 	case len(headed) > 0 && headed[0].size() == size:
@@ -125,6 +131,8 @@ func misfit(head []byte, size int64, hints dataset.Hints) error {
 		advice = "it would fit -dtype f64"
 	case 2*body == full && want.Element.Kind == dataset.Float64:
 		advice = "it would fit -dtype f32"
+	case body == full+8 && want.header == 0:
+		advice = `if it has Fortran's record marks, describe it in a .bov file with "BYTE_OFFSET: 4"`
 	case 3*body == full:
 		advice = "if it holds one component, give the files of the others too"
 	case want.header > 0 && hints.Dims == [3]int{}:
