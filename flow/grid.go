@@ -168,6 +168,9 @@ func (g Grid) Validate() error {
 	if nodes > MaxNodes {
 		return fmt.Errorf("the grid has %.3g nodes; the limit is %.3g", nodes, float64(MaxNodes))
 	}
+	if !finite(g.Radius) || g.Radius < 0 {
+		return fmt.Errorf("the sphere's radius is %g; it must be positive and finite", g.Radius)
+	}
 	latitudes := g.Axes[1]
 	if g.LonLat && max(math.Abs(latitudes.At(0)), math.Abs(latitudes.At(latitudes.N-1))) > 90.001 {
 		return fmt.Errorf("latitudes run from %g to %g, which is past a pole",

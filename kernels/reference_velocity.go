@@ -10,8 +10,6 @@ import (
 	"github.com/flowtrace/flowtrace/internal/exact"
 )
 
-const metresPerDegree = flow.EarthRadius * math.Pi / 180
-
 // A velocity is the right-hand side of the reference's equation. Its points are coordinates along the grid's
 // axes: world coordinates, but for a turn, which a Runge-Kutta step commutes with.
 type velocity struct {
@@ -57,7 +55,7 @@ func newVelocity(grid flow.Grid, normalization flow.Normalization, periods [3]fl
 		if along.N > 1 {
 			unit := cmp.Or(along.Unit, 1)
 			if grid.LonLat && a < 2 {
-				unit = metresPerDegree
+				unit = cmp.Or(grid.Radius, flow.EarthRadius) * math.Pi / 180
 			}
 			unit /= stepUnit
 			v.toLength[a], perUnit = grid.Tangent(directions[a]).Mul(unit), 1/unit

@@ -37,6 +37,7 @@ type Geometry struct {
 // A System describes a grid's coordinates to the host: to planning, seeds, attributes and the FTLE.
 type System struct {
 	features Features
+	radius   float64 // of the sphere, for LonLat
 	// place fills in the system's own part of the Geometry of a job that has its Axes. It may be nil.
 	place func(job *Job)
 
@@ -105,7 +106,7 @@ func (s *System) Curl(job *Job, state *State, field *LocalField) r3.Vector {
 // at right angles. In apart, angles are as the grid has them, and the rest is in the vectors' unit of length.
 func (s *System) Separation(from, apart r3.Vector) r3.Vector {
 	if s.features&LonLat != 0 {
-		return greatCircle(from.Y, apart)
+		return s.greatCircle(from.Y, apart)
 	}
 	return apart
 }

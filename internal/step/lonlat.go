@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/golang/geo/r1"
@@ -10,16 +11,17 @@ import (
 	"github.com/flowtrace/flowtrace/internal/exact"
 )
 
-// metresPerDegree is the length of a degree of latitude, and of longitude at the equator.
-const metresPerDegree = flow.EarthRadius * math.Pi / 180
+// earthDegree is the length in metres of a degree of latitude on the Earth, and of longitude at its equator.
+const earthDegree = flow.EarthRadius * math.Pi / 180
 
 // lonLatSystem has degrees east and north on a sphere, and levels above it.
 func lonLatSystem(grid flow.Grid) *System {
 	s := cartesianSystem(grid)
-	s.features, s.Curved = LonLat, true
+	s.features, s.Curved, s.radius = LonLat, true, cmp.Or(grid.Radius, flow.EarthRadius)
+	degree := earthDegree * (s.radius / flow.EarthRadius)
 	longitude, latitude, level := &s.Axes[0], &s.Axes[1], &s.Axes[2]
-	longitude.Length, longitude.Angular = metresPerDegree, true
-	latitude.Length, latitude.Angular = metresPerDegree, true
+	longitude.Length, longitude.Angular = degree, true
+	latitude.Length, latitude.Angular = degree, true
 	latitude.Extent = latitude.Extent.Intersection(r1.Interval{Lo: -90, Hi: 90})
 	if grid.Longitudes().IsFull() {
 		longitude.Circle = 360
@@ -43,20 +45,20 @@ func (s *System) lonLatCurl(job *Job, state *State, field *LocalField) r3.Vector
 	sine := math.Copysign(float64(CosLatitude(90-max(latitude, -latitude))), float64(latitude))
 	curl := s.curlOfDifferences(job, state, field, &Point{cosine, 1, 1})
 	// On a sphere, a flow along a parallel curves.
-	curl.Z += field.Vector(job).X * sine / (cosine * flow.EarthRadius)
+	curl.Z += field.Vector(job).X * sine / (cosine * s.radius)
 	return curl
 }
 
 // greatCircle returns the way to a point that lies some degrees east and north, and some metres up:
 // the great circle's first heading, with its length.
-func greatCircle(latitude float64, apart r3.Vector) r3.Vector {
+func (s *System) greatCircle(latitude float64, apart r3.Vector) r3.Vector {
 	sinFrom, cosFrom := exact.SinCosPi(latitude / 180)
 	sinTo, cosTo := exact.SinCosPi((latitude + apart.Y) / 180)
 	sinEast, cosEast := exact.SinCosPi(apart.X / 180)
 	way := r3.Vector{X: cosTo * sinEast, Y: float64(cosFrom*sinTo) - float64(sinFrom*cosTo*cosEast)}
 	if sin := exact.Norm(way); sin > 0 {
 		cos := float64(sinFrom*sinTo) + float64(cosFrom*cosTo*cosEast)
-		way = exact.Scale(way, flow.EarthRadius*exact.Angle(sin, cos)/sin)
+		way = exact.Scale(way, s.radius*exact.Angle(sin, cos)/sin)
 	}
 	way.Z = apart.Z
 	return way

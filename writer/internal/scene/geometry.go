@@ -91,7 +91,7 @@ func distance(schema *flow.Schema, from, to r3.Vector) float64 {
 		case grid.Axes[a].NoLength:
 			step[a] = 0
 		case grid.LonLat && a < 2:
-			step[a] *= flow.EarthRadius * math.Pi / 180
+			step[a] *= cmp.Or(grid.Radius, flow.EarthRadius) * math.Pi / 180
 		default:
 			step[a] *= cmp.Or(grid.Axes[a].Unit, 1)
 		}
