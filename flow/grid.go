@@ -98,7 +98,7 @@ func (g Grid) Bounds() [3]r1.Interval {
 }
 
 // Longitudes returns the longitudes that a lon/lat grid covers. The interval is full when the nodes go
-// round the globe, with the last either repeating the first or one cell short of it. Lines wrap there.
+// round the globe, with the last one cell short of the first, on it, or past it. Lines then wrap at 360°.
 func (g Grid) Longitudes() s1.Interval {
 	axis := g.Axes[0]
 	if !g.LonLat {
@@ -106,8 +106,11 @@ func (g Grid) Longitudes() s1.Interval {
 	}
 	if axis.N > 1 {
 		cell := max(math.Abs(axis.Width(0)), math.Abs(axis.Width(axis.N-2)))
-		gap := 360 - math.Abs(axis.At(axis.N-1)-axis.At(0))
-		if gap > -cell/100 && gap < cell*1.01 {
+		closing := cell
+		if min(axis.Margin[0], axis.Margin[1]) > 0 {
+			closing = axis.Margin[0] + axis.Margin[1]
+		}
+		if gap := 360 - math.Abs(axis.At(axis.N-1)-axis.At(0)); gap < closing+cell/100 {
 			return s1.FullInterval()
 		}
 	}

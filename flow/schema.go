@@ -71,6 +71,8 @@ type Schema struct {
 	Sources []string
 	// Meshes are the surfaces at which lines stop, which End.Surface indexes.
 	Meshes []*Mesh
+	// Periods has the coordinate after which the field and the meshes repeat along each axis, or 0.
+	Periods [3]float64
 	// Seam is the period of each axis along which points were wrapped into the domain, and 0 for the others.
 	// Neighbouring points that lie more than half of it apart are on opposite sides of the seam.
 	Seam [3]float64

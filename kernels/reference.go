@@ -30,7 +30,8 @@ type Reference struct {
 	Tolerance float64
 	// Periods has the length, in its own coordinate, after which each axis repeats, or 0: 360 for the globe's
 	// longitude. If that is the distance between the first node and the last, the first stands for both.
-	// If it is more, one more cell joins the last node to the first. Points are not wrapped into the domain.
+	// If it is more, one more cell joins the last node to the first. Only a globe may have nodes beyond it,
+	// which are not used. Points are not wrapped into the domain.
 	Periods [3]float64
 }
 
@@ -135,7 +136,8 @@ func (r Reference) validate(grid flow.Grid) error {
 	}
 	for a, period := range r.Periods {
 		along := grid.Axes[a]
-		if period != 0 && !(period > 0 && period <= math.MaxFloat64 && seamCells(along, period) > -sameNode) {
+		fits := seamCells(along, along.N-1, period) > -sameNode || grid.LonLat && a == 0 && period == 360
+		if period != 0 && !(period > 0 && period <= math.MaxFloat64 && fits) {
 			return fmt.Errorf("the %c axis, from %g to %g, cannot have a period of %g",
 				"xyz"[a], along.At(0), along.At(along.N-1), period)
 		}

@@ -23,9 +23,9 @@ type axis struct {
 // sameNode is the distance, in cells, within which the last node is the first of the next period.
 const sameNode = 0.01
 
-// seamCells returns the distance from the last node to the first of the next period, in shortest cells.
-func seamCells(along flow.Axis, period float64) float64 {
-	return (period - math.Abs(along.At(along.N-1)-along.At(0))) / along.MinWidth()
+// seamCells returns the distance from a node to the first of the next period, in shortest cells.
+func seamCells(along flow.Axis, node int, period float64) float64 {
+	return (period - math.Abs(along.At(node)-along.At(0))) / along.MinWidth()
 }
 
 func newAxis(along flow.Axis, period float64, stride int) axis {
@@ -35,10 +35,7 @@ func newAxis(along flow.Axis, period float64, stride int) axis {
 	}
 	a := axis{Axis: along, bounds: along.Bounds(), centre: along.Bounds().Center(), stride: stride}
 	if period > 0 {
-		distinct := along.N
-		if seamCells(along, period) < sameNode {
-			distinct--
-		}
+		distinct := sort.Search(along.N, func(i int) bool { return seamCells(along, i, period) < sameNode })
 		a.period = math.Copysign(period, along.Width(0))
 		a.N, a.Coords = distinct+1, nil
 		for i := range distinct {

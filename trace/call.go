@@ -128,6 +128,9 @@ func (c *call) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := c.plan.InspectSeams(ctx, field.Store); err != nil {
+		return err
+	}
 	if err := c.plan.ChooseStep(ctx, field); err != nil {
 		return err
 	}

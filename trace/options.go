@@ -35,7 +35,7 @@ type Period uint8
 // The ways to wrap.
 const (
 	NotPeriodic Period = iota
-	Periodic           // the period is n nodes: one more cell joins the last node to the first
+	Periodic           // the period is n nodes, or the box of cell data: one more cell joins the ends
 	PeriodicDup        // the period is n-1 nodes: the last repeats the first
 )
 

@@ -53,10 +53,10 @@ func periodicDomains() []domain {
 	repeated := [3]trace.Period{trace.PeriodicDup, trace.PeriodicDup, trace.PeriodicDup}
 	mixed := [3]trace.Period{trace.Periodic, trace.NotPeriodic, trace.PeriodicDup}
 	onGlobe := func(name string, longitudes flow.Axis) domain {
-		// It leaves out the poles, where longitude has no meaning.
-		grid := flow.Grid{Axes: [3]flow.Axis{longitudes, {N: 15, Origin: -70, Spacing: 10}, {N: 1}}, LonLat: true}
-		return newDomain(name, grid, [3]trace.Period{}, [3]float64{360})
+		return newDomain(name, band(longitudes), [3]trace.Period{}, [3]float64{360})
 	}
+	cells := grids["uniform"]
+	cells.Axes[0], cells.Axes[1] = cellsBetween(-8, -7, -4, 0, 5, 8), cellsBetween(8, 7, 3, -2, -6, -8)
 	return []domain{
 		newDomain("joined", grids["uniform"], joined, [3]float64{17, 17, 17}),
 		newDomain("repeated", grids["uniform"], repeated, [3]float64{16, 16, 16}),
@@ -66,6 +66,9 @@ func periodicDomains() []domain {
 		// The cell that joins an uneven axis is the mean of the two beside it.
 		newDomain("uneven, joined", grids["uneven"], joined, [3]float64{19.25, 21, 21.5}),
 		newDomain("uneven, repeated", grids["uneven"], repeated, [3]float64{16, 17, 16}),
+		newDomain("uneven cells", cells, joined, [3]float64{16, 16, 17}),
+		onGlobe("globe, halo", flow.Axis{N: 41, Origin: 20, Spacing: 10}),
+		onGlobe("globe, descending halo", flow.Axis{N: 36, Origin: 374, Spacing: -11}),
 		onGlobe("globe", flow.Axis{N: 36, Spacing: 10}),
 		onGlobe("globe, repeated", flow.Axis{N: 37, Origin: -180, Spacing: 10}),
 		onGlobe("globe, narrow seam", flow.Axis{N: 33, Spacing: 11}),

@@ -60,10 +60,12 @@ type SystemAxis struct {
 	Spans bool
 	// Angular says that the coordinate is an angle.
 	Angular bool
-	// Extent is the domain along the axis, without coordinates that name no point.
+	// Extent is the domain along the axis, without coordinates that name no point, or name one a second time.
 	Extent r1.Interval
-	// Circle is the coordinate's whole turn if the grid covers it, and otherwise 0. Such an axis wraps by itself.
-	Circle float64
+	// Turn is the change of the coordinate that comes back to the same point, or 0.
+	Turn float64
+	// Circle says that the grid covers that turn. Such an axis wraps by itself.
+	Circle bool
 	// SetsStep says that a normalized step is a fraction of this axis's cells, if they are the shortest.
 	SetsStep bool
 	// MeasuredBy is the axis in whose cells the true velocity along this one is measured, to find a step in time.

@@ -23,9 +23,8 @@ func lonLatSystem(grid flow.Grid) *System {
 	longitude.Length, longitude.Angular = degree, true
 	latitude.Length, latitude.Angular = degree, true
 	latitude.Extent = latitude.Extent.Intersection(r1.Interval{Lo: -90, Hi: 90})
-	if grid.Longitudes().IsFull() {
-		longitude.Circle = 360
-	}
+	longitude.Turn, longitude.Circle = 360, grid.Longitudes().IsFull()
+	longitude.Extent.Hi = min(longitude.Extent.Hi, longitude.Extent.Lo+longitude.Turn)
 	if grid.Axes[1].N > 1 {
 		// Meridians meet at the poles, and must not shrink the step. Nor must thin levels.
 		longitude.SetsStep, longitude.MeasuredBy, level.SetsStep = false, 1, false

@@ -2,6 +2,7 @@ package ftle
 
 import (
 	"math"
+	"sort"
 
 	"github.com/golang/geo/r1"
 
@@ -97,6 +98,12 @@ func (l *Lattice) stencils(a, stride int) []stencil {
 		case gap >= -slack: // the last node repeats the first
 			link(last, 1, axis.Width(0))
 			linkBack(0, last-1, axis.Width(last-1))
+		case stride*axis.N < l.Seeds.Box().Len(): // a halo, whose far neighbours a FlowMap holds within a slab
+			past := func(from, to int) float64 { return math.Abs(axis.At(to)-axis.At(from)) + gap }
+			on := sort.Search(last, func(i int) bool { return past(0, i) > slack })
+			back := last - sort.Search(last, func(i int) bool { return past(last, last-i) > slack })
+			link(last, on, math.Copysign(past(0, on), axis.Width(0)))
+			linkBack(0, back, math.Copysign(past(last, back), axis.Width(0)))
 		}
 	}
 	for i := range stencils {

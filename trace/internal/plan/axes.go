@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -10,16 +9,6 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
-)
-
-// A Period is a trace.Period.
-type Period uint8
-
-// The ways to wrap.
-const (
-	NotPeriodic Period = iota
-	Periodic           // one more cell joins the last node to the first
-	PeriodicDup        // the last node repeats the first
 )
 
 // planAxes gives the job the grid.
@@ -31,7 +20,7 @@ func (p *Plan) planAxes() {
 			job.Axes[a] = flatAxis(grid, a)
 			continue
 		}
-		job.Axes[a] = stepAxis(axis, p.Options.Periodic[a], p.System.Axes[a].Circle)
+		job.Axes[a] = stepAxis(axis, p.Options.Periodic[a], &p.System.Axes[a])
 		if job.Axes[a].Widths != nil {
 			job.Features |= step.UnevenX << a
 		}
@@ -41,6 +30,8 @@ func (p *Plan) planAxes() {
 	}
 	p.System.Place(job, grid)
 	p.weighAxes()
+	p.Schema.Periods = Periods(grid, p.Options.Periodic)
+	p.warnOfSectors()
 }
 
 // flatAxis is for an axis of one node. Nothing moves along it, but meshes are measured in its unit too.
@@ -52,83 +43,28 @@ func flatAxis(grid flow.Grid, a int) step.Axis {
 	return step.Axis{Origin: grid.Axes[a].At(0), Unit: unit, Nodes: 1, High: 1, Seam: 2}
 }
 
-// nodeSpan returns the way from the first node to the last, with its sign.
-func nodeSpan(axis flow.Axis) float64 { return axis.At(axis.N-1) - axis.At(0) }
-
-// closingCell returns the width of the cell that joins the ends of a Periodic axis, where no circle sets it.
-func closingCell(axis flow.Axis) float64 { return float64((axis.Width(0) + axis.Width(axis.N-2)) / 2) }
-
-// circlePeriod says how the nodes of an axis close a circle of this length, if they do.
-func circlePeriod(axis flow.Axis, circle float64) Period {
-	switch gap := circle - math.Abs(nodeSpan(axis)); {
-	case circle == 0:
-		return NotPeriodic
-	case math.Abs(gap) < math.Abs(axis.Width(0))/100:
-		return PeriodicDup
-	case gap > 0:
-		return Periodic
+// stepAxis is for an axis of several nodes.
+func stepAxis(from flow.Axis, period Period, system *step.SystemAxis) step.Axis {
+	nodes, length := onePeriod(from, period, system)
+	axis := step.Axis{
+		Origin: nodes.At(0), Unit: math.Copysign(nodes.MinWidth(), nodes.Width(0)), Coords: nodes.Coords,
+		Nodes: float32(nodes.N), Last: float32(nodes.N - 2), High: 1, Seam: 2,
 	}
-	return NotPeriodic // the ends overlap, so there is no one seam
-}
-
-// Periods returns the coordinate after which the field repeats along each axis, or 0.
-func Periods(grid flow.Grid, periodic [3]Period) (periods [3]float64) {
-	system := step.SystemOf(grid)
-	for a, axis := range grid.Axes {
-		switch {
-		case axis.N == 1:
-		case system.Axes[a].Circle > 0:
-			periods[a] = system.Axes[a].Circle
-		case periodic[a] == Periodic:
-			periods[a] = math.Abs(nodeSpan(axis) + closingCell(axis))
-		case periodic[a] == PeriodicDup:
-			periods[a] = math.Abs(nodeSpan(axis))
-		}
-	}
-	return periods
-}
-
-// stepAxis is for an axis of several nodes. If they close a circle, it wraps without being asked.
-func stepAxis(from flow.Axis, period Period, circle float64) step.Axis {
-	natural := circlePeriod(from, circle)
-	period = cmp.Or(period, natural)
-	axis := step.Axis{Origin: from.At(0), Nodes: float32(from.N), High: 1, Seam: 2}
-	cells, first, last := from.N-1, from.Width(0), from.Width(from.N-2)
-	axis.Unit, axis.Coords = math.Copysign(from.MinWidth(), first), from.Coords
-	if period == Periodic {
-		cells++
-		seam := closingCell(from)
-		if natural == Periodic {
-			seam = math.Copysign(circle, first) - nodeSpan(from)
-		}
-		if from.Coords == nil && math.Abs(seam-first) > math.Abs(first)/100 {
-			for i := range from.N {
-				axis.Coords = append(axis.Coords, from.At(i))
-			}
-		}
-		if axis.Coords != nil {
-			axis.Coords = append(slices.Clone(axis.Coords), from.At(from.N-1)+seam)
-			axis.Unit = math.Copysign(min(math.Abs(axis.Unit), math.Abs(seam)), first)
-		}
-		if from.Margin[0] > 0 {
-			axis.Seam = float32(1 - from.Margin[0]/math.Abs(seam))
-		}
-	}
-	if period == PeriodicDup && cells > 1 {
-		// The copy may differ from the first node, and a brick across the seam has room for only one of them.
-		axis.Nodes--
-	}
-	axis.Last = float32(cells - 1)
 	for i := range len(axis.Coords) - 1 {
-		axis.Widths = append(axis.Widths, float32((axis.Coords[i+1]-axis.Coords[i])/axis.Unit))
+		axis.Widths = append(axis.Widths, float32(nodes.Width(i)/axis.Unit))
 	}
-	switch {
-	case period == NotPeriodic:
-		axis.Low, axis.High = float32(0-from.Margin[0]/math.Abs(first)), float32(1+from.Margin[1]/math.Abs(last))
-	case axis.Coords != nil:
-		axis.Span = (axis.Coords[cells] - axis.Origin) / axis.Unit
-	default:
-		axis.Span = float64(cells)
+	first, last := math.Abs(nodes.Width(0)), math.Abs(nodes.Width(nodes.N-2))
+	if length == 0 {
+		axis.Low, axis.High = float32(0-from.Margin[0]/first), float32(1+from.Margin[1]/last)
+		return axis
+	}
+	// A stored copy of the first node may differ from it, and a brick across the seam has room for only one of them.
+	axis.Nodes = max(axis.Nodes-1, 2)
+	if axis.Span = float64(nodes.N - 1); axis.Coords != nil {
+		axis.Span = nodeSpan(nodes) / axis.Unit
+	}
+	if nodes.N > from.N && from.Margin[0] > 0 {
+		axis.Seam = float32(1 - from.Margin[0]/last)
 	}
 	return axis
 }

@@ -92,6 +92,7 @@ func TestMergeGivesTheLinesBack(t *testing.T) {
 func TestHundredsOfShardsWithOddNamesAndAnExtra(t *testing.T) {
 	schema := testlines.Full()
 	schema.Meshes[0].Name, schema.Sources[0], schema.Attributes[0].Name = "caf\xe9.stl", `C:\new`, "shard"
+	schema.Grid.Radius, schema.Periods = 3389500, [3]float64{9, 0, 8}
 	want := testlines.Make(schema, 1000, 5)
 	job := Job{Count: 300, Seeds: 1000, Digest: "\xff\x00", Extra: json.RawMessage(`{"T":[1,2.5]}`)}
 	set, batches, err := merge(t.Context(), split(t, job, want)...)
