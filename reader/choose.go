@@ -89,8 +89,8 @@ func (c catalog) choices() []string {
 func (c catalog) choose(opts Options, info *Info) (chosen choice, err error) {
 	if opts.Field != "" {
 		chosen.parts, err = c.named(opts)
-	} else {
-		chosen, err = c.guess(info)
+	} else if chosen, err = c.guess(opts, info); err == nil {
+		c.warnOfVertical(chosen, info)
 	}
 	if err != nil {
 		return chosen, fmt.Errorf("%s: %w", info.Files[0], err)
@@ -167,9 +167,9 @@ func briefly(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-func (c catalog) guess(info *Info) (choice, error) {
+func (c catalog) guess(opts Options, info *Info) (choice, error) {
 	marked := c.where(func(v *variable) bool { return v.Marked })
-	arrays := c.where(func(v *variable) bool { return isVector(v) && !v.Auxiliary })
+	arrays := c.where(func(v *variable) bool { return isVector(v) && !v.Auxiliary && !isOther(v) })
 	triples := likeliest(findTriples(c))
 	markedTriples := slices.DeleteFunc(findTriples(c), func(t triple) bool { return !t.parts[0].Marked })
 	switch {
@@ -181,13 +181,18 @@ func (c catalog) guess(info *Info) (choice, error) {
 		if len(triples) > 0 && triples[0].rank == usual {
 			info.warnf("%s is taken as the vectors; for the others, %s", arrays[0].label(), c.offer())
 		}
+		warnOfLoneArray(arrays[0], opts, info)
 		return choice{arrays, "the only vectors"}, nil
 	case len(triples) == 1 && (len(arrays) == 0 || triples[0].rank == usual):
+		if triples[0].numbered && triples[0].rank != usual { // as likely three time steps of a scalar
+			warnOfOrderOnly(triples[0].parts, info)
+		}
 		return choice{triples[0].parts, "by their names"}, nil
 	case len(arrays) > 1 || len(triples) > 1:
 		return choice{}, fmt.Errorf("there are several vector fields; %s", c.offer())
 	case (len(c) == 3 || len(c) == 2 && c[0].Grid.Axes[2].N == 1) &&
 		!slices.ContainsFunc(c, func(v *variable) bool { return !v.fromFileName }):
+		warnOfOrderOnly(c, info)
 		return choice{c, "in the order given"}, nil
 	}
 	return choice{}, c.whyNoVectors()
@@ -202,6 +207,10 @@ func (c catalog) whyNoVectors() error {
 	}
 	if broken := c.where(func(v *variable) bool { return v.problem != nil }); len(broken) > 0 {
 		return fmt.Errorf("no vectors were found that can be read: %w", broken[0].problem)
+	}
+	if others := c.where(isVector); len(others) > 0 {
+		return fmt.Errorf("no vectors were found, as %s seems to hold something else, such as colours or coordinates; %s",
+			others[0].label(), c.offer())
 	}
 	if len(c) == 1 && c[0].Components == 1 {
 		return fmt.Errorf("no vectors were found, only the scalar %s; "+
@@ -235,5 +244,5 @@ func (c choice) check() error {
 				v.path(), lead.label(), v.label(), difference, advice)
 		}
 	}
-	return nil
+	return c.checkPolar()
 }

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -21,10 +22,13 @@ const (
 	unlikely        // x,y,z or dx,dy: never taken unasked
 )
 
+// upward lists the marks of a third component that goes with any words for east and north.
+const upward = "upward up vertical vert"
+
 // families lists what may set the names of components apart.
 var families = [][3]string{
-	{"u", "v", "w"}, {"x", "y", "z"}, {"eastward", "northward", "upward"}, {"east", "north", "up"},
-	{"zonal", "meridional", "vertical"}, {"0", "1", "2"}, {"1", "2", "3"},
+	{"u", "v", "w"}, {"x", "y", "z"}, {"eastward", "northward", upward}, {"east", "north", upward},
+	{"zonal", "meridional", upward}, {"0", "1", "2"}, {"1", "2", "3"},
 }
 
 // These match what is left of a name, in lower case, without its family's mark and punctuation.
@@ -41,7 +45,7 @@ func findTriples(all catalog) []triple {
 	scalars := all.where(func(v *variable) bool { return v.Components == 1 && !v.Auxiliary })
 	byName := map[string]*variable{}
 	for _, v := range scalars {
-		byName[v.Name] = v
+		byName[v.key(v.Name)] = v
 	}
 	var found []triple
 	for _, v := range scalars {
@@ -53,7 +57,19 @@ func findTriples(all catalog) []triple {
 			}
 		}
 	}
-	return withStandardNames(found, scalars)
+	found = withStandardNames(found, scalars)
+	for i, t := range found {
+		found[i].parts = withVertical(t.parts, scalars)
+	}
+	return found
+}
+
+// key returns name as v's siblings are looked up: among files, case does not count.
+func (v *variable) key(name string) string {
+	if v.fromFileName {
+		return strings.ToLower(name)
+	}
+	return name
 }
 
 // triplesFrom returns the triples of one family that have first as their first component.
@@ -65,13 +81,20 @@ func triplesFrom(first *variable, family [3]string, byName map[string]*variable)
 		if !strings.EqualFold(mark, family[0]) {
 			continue
 		}
-		parts := catalog{first}
-		for _, other := range family[1:] {
-			parts = append(parts, byName[before+likeCase(other, mark)+after])
+		sibling := func(marks ...string) (v *variable) {
+			for _, other := range marks {
+				name := before + likeCase(other, mark) + after
+				v = cmp.Or(v, byName[name], byName[first.key(name)])
+			}
+			return v
 		}
+		parts := catalog{first, sibling(family[1]), sibling(strings.Fields(family[2])...)}
 		inXZPlane := parts[2] != nil && first.Grid.Axes[1].N == 1
 		if parts[1] == nil && !inXZPlane || numbered && slices.Contains(parts, nil) {
 			continue
+		}
+		if numbered && first.fromFileName && sibling("4", map[string]string{"0": "3", "1": "0"}[mark]) != nil {
+			continue // more than three numbered files are a series
 		}
 		if parts[2] == nil {
 			parts = parts[:2]
@@ -106,30 +129,21 @@ func rankOf(first *variable, family [3]string, rest string) int {
 	return unlikely
 }
 
-var (
-	eastward = regexp.MustCompile(`^(.*)(eastward|x)(_wind|_velocity|_sea_water_velocity)$`)
-	upward   = regexp.MustCompile(`^(upward|downward)_(air|sea_water)_velocity$`)
-)
+var eastward = regexp.MustCompile(`^(.*)(eastward|westward|x)(_wind|_velocity|_sea_water_velocity)$`)
 
-// withStandardNames adds the triples that CF standard names make, whatever the variables are called.
+// withStandardNames adds the pairs that CF standard names make, whatever the variables are called.
 func withStandardNames(found []triple, scalars catalog) []triple {
 	for _, u := range scalars.where(func(v *variable) bool { return eastward.MatchString(v.StandardName) }) {
-		beside := func(v *variable) bool {
-			return path.Dir(v.Name) == path.Dir(u.Name) && v.Grid.Dims() == u.Grid.Dims()
+		words, partners := eastward.FindStringSubmatch(u.StandardName), []string{"northward", "southward"}
+		if words[2] == "x" {
+			partners = []string{"y"}
 		}
-		words := eastward.FindStringSubmatch(u.StandardName)
-		northward := words[1] + map[string]string{"eastward": "northward", "x": "y"}[words[2]] + words[3]
-		at := slices.IndexFunc(found, func(t triple) bool { return t.parts[0] == u })
-		if at < 0 {
-			vs := scalars.where(func(v *variable) bool { return v.StandardName == northward && beside(v) })
-			if len(vs) != 1 {
-				continue
-			}
-			at, found = len(found), append(found, triple{parts: catalog{u, vs[0]}, rank: possible})
-		}
-		ws := scalars.where(func(v *variable) bool { return upward.MatchString(v.StandardName) && beside(v) })
-		if len(found[at].parts) == 2 && len(ws) == 1 {
-			found[at].parts = append(found[at].parts, ws[0])
+		vs := scalars.where(func(v *variable) bool {
+			return v.beside(u) &&
+				slices.ContainsFunc(partners, func(way string) bool { return v.StandardName == words[1]+way+words[3] })
+		})
+		if len(vs) == 1 && !slices.ContainsFunc(found, func(t triple) bool { return t.parts[0] == u }) {
+			found = append(found, triple{parts: catalog{u, vs[0]}, rank: possible})
 		}
 	}
 	return found

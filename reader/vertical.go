@@ -1,0 +1,62 @@
+package reader
+
+import (
+	"path"
+	"regexp"
+	"slices"
+
+	"github.com/flowtrace/flowtrace/reader/internal/units"
+)
+
+var (
+	verticalStandardName = regexp.MustCompile(`^(upward|downward)_(air|sea_water)_velocity$`)
+	omegaStandardName    = regexp.MustCompile(`^(lagrangian_tendency_of_air_pressure|omega|` +
+		`vertical_air_velocity_expressed_as_tendency_of_pressure|vertical_pressure_velocity)$`)
+	verticalName = regexp.MustCompile(`(?i)^(w|wo|wa|ww|wap|omega|dzdt|up|down|(up|down)ward.*|vert(ical)?|` +
+		`w_?(wnd|wind|vel|velocity)|vert(ical)?_?(vel|velocity|wind)|[uvb]_?z)$`)
+)
+
+// isOmega reports whether v is the vertical velocity on pressure levels.
+func isOmega(v *variable) bool {
+	return omegaStandardName.MatchString(v.StandardName) ||
+		verticalName.MatchString(path.Base(v.Name)) && units.ParseRate(v.Unit).Dimension == units.Pressure
+}
+
+// beside reports whether v lies in the group of u, on as many nodes.
+func (v *variable) beside(u *variable) bool {
+	return path.Dir(v.Name) == path.Dir(u.Name) && v.Grid.Dims() == u.Grid.Dims()
+}
+
+// withVertical returns the components with the w that goes with them by its meaning, whatever it is called:
+// on pressure levels that is omega.
+func withVertical(parts, scalars catalog) catalog {
+	u := parts[0]
+	omegas := scalars.where(func(v *variable) bool {
+		return v.beside(u) && isOmega(v) && len(v.steps) == len(u.steps) && gridsDiffer(u.Array, v.Array, false) == ""
+	})
+	ws := scalars.where(func(v *variable) bool {
+		return v.beside(u) && verticalStandardName.MatchString(v.StandardName)
+	})
+	isWind := eastward.MatchString(u.StandardName) || units.ParseRate(u.Unit).Dimension == units.Length
+	onPressure := units.Parse(u.Labels[2].Unit).Dimension == units.Pressure && u.Grid.Axes[2].N > 1
+	switch {
+	case isWind && onPressure && len(omegas) == 1 && (len(parts) == 2 || !isOmega(parts[2])):
+		return catalog{u, parts[1], omegas[0]}
+	case eastward.MatchString(u.StandardName) && len(parts) == 2 && len(ws) == 1:
+		return catalog{u, parts[1], ws[0]}
+	}
+	return parts
+}
+
+// warnOfVertical notices a vertical component that was left out of a choice of two.
+func (c catalog) warnOfVertical(chosen choice, info *Info) {
+	lead := chosen.lead()
+	at := slices.IndexFunc(c, func(v *variable) bool {
+		return v.Components == 1 && v.Grid.Axes[2].N > 1 && !slices.Contains(chosen.parts, v) &&
+			(isOmega(v) || verticalStandardName.MatchString(v.StandardName) || verticalName.MatchString(v.Name))
+	})
+	if len(chosen.parts) == 2 && lead.Grid.Axes[2].N > 1 && at >= 0 {
+		info.warnf("%s: w is taken as 0, although %s may be a vertical component; say -field %s or -field %[3]s,%s",
+			c[at].path(), c[at].label(), chosen.spelling(), c[at].Name)
+	}
+}
