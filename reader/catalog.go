@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/units"
 )
 
 // A variable is the arrays of one name in all the files: its time steps.
@@ -93,7 +94,7 @@ func differ(a, b *dataset.Array) string {
 	switch {
 	case a.Components != b.Components:
 		return fmt.Sprintf("they have %d and %d components", a.Components, b.Components)
-	case !sameUnit(a.Unit, b.Unit):
+	case !units.Same(a.Unit, b.Unit):
 		return fmt.Sprintf("their units are %q and %q", a.Unit, b.Unit)
 	}
 	if difference := gridsDiffer(a, b, false); difference != "" {

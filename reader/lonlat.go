@@ -30,12 +30,12 @@ func namedLike(label dataset.Label, which int) bool {
 	return degreeNames[which].MatchString(label.Name) || degreeNames[which].MatchString(label.StandardName)
 }
 
-// hasDegreeUnits reports whether an axis's units show it to be longitude (0) or latitude (1).
-func hasDegreeUnits(label dataset.Label, which int) bool {
+// hasAngleUnits reports whether an axis's units show it to be longitude (0) or latitude (1).
+func hasAngleUnits(label dataset.Label, which int) bool {
 	rotated := strings.HasPrefix(label.StandardName, "grid_")
-	inDegrees := units.Parse(label.Unit) == units.Unit{Dimension: units.Angle, Size: 1}
+	isAngle := units.Parse(label.Unit).Dimension == units.Angle
 	return !rotated &&
-		(degreeUnits[which].MatchString(strings.TrimSpace(label.Unit)) || inDegrees && namedLike(label, which))
+		(degreeUnits[which].MatchString(strings.TrimSpace(label.Unit)) || isAngle && namedLike(label, which))
 }
 
 // mayBeDegrees reports whether anything about an axis hints at an angle.
@@ -55,12 +55,12 @@ func settleCoords(grid *flow.Grid, v *variable, coords string, info *Info) error
 	})
 	switch {
 	case coords == "cartesian":
-	case (coords == "lonlat" || hasDegreeUnits(labels[0], 1)) && namedLike(labels[0], 1) && namedLike(labels[1], 0):
+	case (coords == "lonlat" || hasAngleUnits(labels[0], 1)) && namedLike(labels[0], 1) && namedLike(labels[1], 0):
 		return fmt.Errorf("%s: x is %q and y is %q, but a lon/lat grid needs longitude along x; check -axes",
 			v.path(), labels[0].Name, labels[1].Name)
 	case coords == "lonlat":
 		grid.LonLat = true
-	case hasDegreeUnits(labels[1], 1) && (hasDegreeUnits(labels[0], 0) || grid.Axes[0].N == 1):
+	case hasAngleUnits(labels[1], 1) && (hasAngleUnits(labels[0], 0) || grid.Axes[0].N == 1):
 		grid.LonLat = true
 		info.notef("x and y are longitude and latitude, by their units")
 	case polar >= 0:
@@ -72,12 +72,29 @@ func settleCoords(grid *flow.Grid, v *variable, coords string, info *Info) error
 			"say -coords lonlat or -coords cartesian", v.path(), labels[doubtful].Name))
 	}
 	if grid.LonLat {
-		grid.Axes[0] = unwrapLongitudes(grid.Axes[0])
+		placeOnSphere(grid, v, info)
 	} else if strings.HasPrefix(labels[0].StandardName, "projection_") {
 		info.warnf("the grid is a map projection: " +
 			"its map scale is ignored, and the components are taken to lie along its x and y")
 	}
 	return nil
+}
+
+// placeOnSphere makes x and y of a lon/lat grid degrees, with no jump in the longitudes.
+func placeOnSphere(grid *flow.Grid, v *variable, info *Info) {
+	for a, label := range v.Labels[:2] {
+		switch unit := units.Parse(label.Unit); {
+		case unit.Dimension == units.Angle && unit.Size != 1:
+			grid.Axes[a], info.AxisUnits[a] = dataset.Stretch(grid.Axes[a], unit.Size, 0), "degrees"
+			info.notef("%c is stored in %s; seeds and points are in degrees", "xyz"[a], label.Unit)
+		case unit.Dimension != units.Angle && unit.Dimension != units.Unknown && grid.Axes[a].N > 1:
+			info.warnf("%s: %c is in %q, but -coords lonlat takes it as degrees", v.path(), "xyz"[a], label.Unit)
+		}
+	}
+	grid.Axes[0] = unwrapLongitudes(grid.Axes[0])
+	if grid.Radius != 0 {
+		info.notef("the sphere has the file's radius of %.10g km", grid.Radius/1000)
+	}
 }
 
 // unwrapLongitudes makes 350, 355, 0, 5 into 350, 355, 360, 365.

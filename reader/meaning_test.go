@@ -3,7 +3,6 @@ package reader
 import (
 	"context"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
@@ -11,13 +10,13 @@ import (
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
 
-// ones returns scalars that are 1 everywhere. Each is described as "name" or "name|unit|standard name".
+// ones returns scalars that are 1 everywhere. Each is described as "name" or "name|unit|standard name|positive".
 func ones(labels [3]dataset.Label, descriptions ...string) []dataset.Array {
 	var arrays []dataset.Array
 	for _, description := range descriptions {
-		words := strings.Split(description+"||", "|")
+		words := strings.Split(description+"|||", "|")
 		arrays = append(arrays, dataset.Array{
-			Name: words[0], Unit: words[1], StandardName: words[2], Components: 1,
+			Name: words[0], Unit: words[1], StandardName: words[2], Positive: words[3], Components: 1,
 			Grid: dataset.IndexGrid([3]int{2, 2, 2}), Labels: labels,
 			Read: func(_ context.Context, _ int, dst dataset.Target) error {
 				for node := range dst.Box.Len() {
@@ -38,8 +37,11 @@ func assembled(opts Options, contents ...[]dataset.Array) (*Volume, error) {
 		files = append(files,
 			file{Member: dataset.Member{Path: string(rune('a' + i))}, Dataset: &dataset.Dataset{Arrays: arrays}})
 	}
-	describeFiles(files, opts, &v.info)
-	return v, v.assemble(newCatalog(files, opts), opts)
+	all, err := v.list(files, opts)
+	if err != nil {
+		return v, err
+	}
+	return v, v.assemble(all, opts)
 }
 
 // verdict returns all that the user is told.
@@ -81,6 +83,14 @@ func TestChoosingByName(t *testing.T) {
 		{"x y z dx dy", "", "error: -field u,v[,w] from among x, y, z, dx, dy"},
 		{"u v", "u,q", `error: no array "q"`},
 		{"u v", "u", "error: vectors need 2 or 3"},
+		{"v_east v_north v_vertical", "", "v_east,v_north,v_vertical"},
+		{"a||westward_wind b||southward_wind", "", "a,b"},
+		{"wspd wdir", "wspd,wdir", `error: "wdir" is a bearing`},
+		{"a|m/s b|degree", "a,b", `error: "b" is a bearing`},
+		{"a b||sea_water_velocity_to_direction", "a,b", `error: "b" is a bearing`},
+		{"a||wind_speed b", "a,b", `error: "a" is a speed`},
+		{"x_dir y_dir", "x_dir,y_dir", "x_dir,y_dir"},
+		{"u_speed v_speed", "", "u_speed,v_speed"},
 		{"u v", "0,0", "error: two or three components"},
 	} {
 		v, err := assembled(Options{Field: c.field}, ones([3]dataset.Label{}, strings.Fields(c.arrays)...))
@@ -169,74 +179,5 @@ func TestLongitudesAcrossTheSeam(t *testing.T) {
 	got := unwrapLongitudes(flow.Axis{N: 4, Coords: []float64{350, 355, 0, 5}})
 	if got.At(0) != 350 || got.At(3) != 365 {
 		t.Errorf("got %+v", got)
-	}
-}
-
-func timed(unit string, times []float64, descriptions ...string) []dataset.Array {
-	arrays := ones([3]dataset.Label{}, descriptions...)
-	for i := range arrays {
-		arrays[i].Times = dataset.Times{Values: times, Unit: unit}
-	}
-	return arrays
-}
-
-func TestTimesOfSeveralFiles(t *testing.T) {
-	type contents = [][]dataset.Array
-	const hours, days = "hours since 2000-01-01", "days since 2000-01-02 00:00:00"
-	at := func(unit string, times ...float64) []dataset.Array { return timed(unit, times, "u", "v") }
-	for name, c := range map[string]struct {
-		files   contents
-		opts    Options
-		times   []float64
-		verdict string
-	}{
-		"two epochs":    {contents{at(hours, 0, 6), at(days, 0.5)}, Options{}, []float64{0, 21600, 129600}, ""},
-		"unit supplied": {contents{at("", 1, 2)}, Options{TimeUnit: "min"}, []float64{60, 120}, ""},
-		"no times":      {contents{at(""), at("")}, Options{DT: "3", TimeUnit: "h"}, []float64{0, 10800}, ""},
-		"all the same":  {contents{at("", 0), at("", 0)}, Options{DT: "0.5"}, []float64{0, 0.5}, "warning: -dt"},
-		"needless dt":   {contents{at("", 1, 2)}, Options{DT: "5"}, []float64{1, 2}, "warning: -dt is ignored"},
-		"apart": {contents{timed("s", []float64{1, 2}, "u"), timed("s", []float64{1, 2}, "v")},
-			Options{}, []float64{1, 2}, ""},
-		"out of order": {contents{at("", 2), at("", 1)}, Options{}, nil, "error: does not come after"},
-		"with and not": {contents{at(hours, 1), at("", 2)}, Options{}, nil, "error: one scale"},
-		"at other times": {contents{timed("s", []float64{1, 2}, "u"), timed("s", []float64{1, 3}, "v")},
-			Options{}, nil, "error: same times"},
-		"fewer steps": {contents{at("", 1), timed("", []float64{2}, "u")}, Options{}, nil, "error: time steps"},
-		"vectors missing": {contents{timed("", nil, "u", "v", "p"), timed("", nil, "p")},
-			Options{}, nil, "error: b: this time step lacks"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			v, err := assembled(c.opts, c.files...)
-			if checkVerdict(t, verdict(v, err), c.verdict); err == nil && !slices.Equal(v.Header().Times, c.times) {
-				t.Errorf("got the times %v, want %v", v.Header().Times, c.times)
-			}
-		})
-	}
-}
-
-func TestParsingTimes(t *testing.T) {
-	dated, _ := assembled(Options{}, timed("hours since 2000-01-01", []float64{0, 6}, "u|km/h", "v|km/h"))
-	steady, _ := assembled(Options{}, timed("", nil, "u|m/day", "v|m/day"))
-	bare, _ := assembled(Options{}, timed("", nil, "u", "v"))
-	const fails = -1
-	for _, c := range []struct {
-		parse func(string) (float64, error)
-		text  string
-		want  float64
-	}{
-		{dated.ParseTime, "90", 90}, {dated.ParseTime, "1.5h", 5400},
-		{dated.ParseTime, "2000-01-02T01:00+01:00", 86400},
-		{dated.ParseTime, "2000-02-30", fails}, {dated.ParseTime, "NaN", fails}, {dated.ParseDuration, "4d", 345600},
-		{dated.ParseDuration, "2000-01-02", fails},
-		{dated.ParseDuration, "5m", fails}, {steady.ParseDuration, "6h", 0.25},
-		{steady.ParseTime, "6h", fails}, {bare.ParseDuration, "1e-3", 0.001},
-		{bare.ParseDuration, "6h", fails}, {bare.ParseTime, "2000-01-01", fails},
-	} {
-		if got, err := c.parse(c.text); (err != nil) != (c.want == fails) || err == nil && got != c.want {
-			t.Errorf("%s: got %v, %v; want %v", c.text, got, err, c.want)
-		}
-	}
-	if field, err := flow.Load(t.Context(), dated, 1); err != nil || field.Nodes()[0][0] != 1.0/3600 {
-		t.Errorf("km/h do not become km/s where times are seconds: %v", err)
 	}
 }

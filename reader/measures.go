@@ -1,136 +1,202 @@
 package reader
 
 import (
+	"cmp"
 	"fmt"
-	"regexp"
-	"strings"
+	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 	"github.com/flowtrace/flowtrace/reader/internal/units"
 )
 
-var metresPerSecond = units.Rate{Unit: units.Unit{Dimension: units.Length, Size: 1}, Seconds: 1}
-
-// measures make the units of the components and of the axes fit each other.
+// measures make the units of the components, of the axes and of the times fit each other.
+// The vectors keep their own unit where they can: only lon/lat grids need metres, and only times with a unit seconds.
 type measures struct {
-	// speed is the unit in which the vectors come out. It is zero if they are not known to be velocities.
-	speed units.Rate
+	// length and seconds are the unit in which the vectors come out. Each is zero if it is not known.
+	length  units.Product
+	seconds float64
 	// scale multiplies each component.
 	scale [3]float64
+
+	grid    *flow.Grid
+	vectors choice
+	model   *variable // the component whose unit the others take
+	line    timeline
+	opts    Options
+	info    *Info
 }
 
-// measure sets the units of grid's axes, and returns how to scale the vectors. They keep their own unit
-// where they can: only lon/lat grids need metres, and only times with a unit need seconds.
-func measure(grid *flow.Grid, vectors choice, inSeconds bool, info *Info) measures {
-	m, lead := measures{scale: [3]float64{1, 1, 1}}, vectors.lead()
-	if own := units.ParseRate(lead.Unit); own.Dimension == units.Length {
-		if m.speed = own; inSeconds {
-			m.speed.Seconds = 1
-		}
-	}
-	if grid.LonLat {
-		if m.speed.Dimension == units.Unknown && lead.Unit != "" {
-			info.warnf("the unit %q of %s is not known as a speed; the vectors are taken to be in m/s",
-				lead.Unit, lead.label())
-		}
-		m.speed = metresPerSecond
-	}
+// measure sets the units of grid's axes, and returns how to scale the vectors.
+func measure(grid *flow.Grid, vectors choice, line timeline, opts Options, info *Info) measures {
+	m := measures{grid: grid, vectors: vectors, model: vectors.model(), line: line, opts: opts, info: info}
+	common := m.chooseUnit()
 	for c := range m.scale {
-		if v := vectors.component(c); v != nil && m.speed.Dimension == units.Length {
-			m.convert(c, v, info)
+		m.scale[c] = common
+	}
+	for c := range 2 {
+		if vectors.component(c) != nil {
+			m.convert(c)
+			m.orientHorizontal(c)
 		}
 	}
-	m.measureAxes(grid, lead.Labels, info)
-	if w := vectors.component(2); w != nil && grid.Axes[2].N > 1 {
-		m.fitVertical(grid, vectors, info)
+	if vectors.component(2) != nil {
+		m.fitVertical()
 	}
+	for c, scale := range m.scale {
+		if v := vectors.component(c); v != nil && scale != 1 && scale != -1 {
+			info.notef("%s is in %s, and is multiplied by %g to fit the grid, the times and the other components",
+				v.label(), cmp.Or(v.Unit, m.model.Unit), max(scale, -scale))
+		}
+	}
+	m.measureAxes()
 	return m
 }
 
-func (m *measures) convert(c int, v *variable, info *Info) {
-	own := units.ParseRate(v.Unit)
-	switch own.Dimension {
-	case units.Length:
-		m.scale[c] = own.Size / m.speed.Size * m.speed.Seconds / own.Seconds
-	case units.Pressure:
-		m.scale[c] = m.speed.Seconds / own.Seconds
+// model returns the first component that states a unit, other than a rate of pressure, or else the lead.
+func (c choice) model() *variable {
+	stated := c.stored().where(func(v *variable) bool {
+		return units.Read(v.Unit, "") != nil && units.ParseRate(v.Unit).Dimension != units.Pressure
+	})
+	return append(stated, c.lead())[0]
+}
+
+// timed reports whether the unit of the vectors has a unit of time in it.
+func (c choice) timed() bool {
+	_, per := units.Read(c.model().Unit, "").Rate()
+	return per.Seconds() > 0
+}
+
+// read takes a unit apart. A year in it is as long as those of the times.
+func (m *measures) read(unit string) units.Product { return units.Read(unit, m.line.clock.Calendar) }
+
+// chooseUnit sets the unit in which the vectors come out, and returns the model's unit in it.
+func (m *measures) chooseUnit() (scale float64) {
+	v, stated := m.model, m.read(m.model.Unit)
+	of, per := stated.Rate()
+	isLength, own := of.Unit().Dimension == units.Length, per.Seconds()
+	switch {
+	case m.grid.LonLat && isLength && own > 0:
+		m.length, m.seconds = m.read("m"), 1
+	case m.grid.LonLat:
+		if m.length, m.seconds, own = m.read("m"), 1, 0; stated != nil {
+			m.doubt("is not known as a speed; the vectors are taken to be in m/s")
+		}
+	case isLength || of.MayPlace() && own > 0:
+		m.length, m.seconds = of, own
+	case own > 0 && !of.Dimensionless():
+		m.doubt("is no velocity: a transport or a flux must be divided by its depth, area or density first, " +
+			"or the times along lines are wrong, and so are the lines where cells differ in size")
+	case !stated.Known() && slices.ContainsFunc(v.Labels[:], func(l dataset.Label) bool {
+		return units.Parse(l.Unit).Dimension == units.Length
+	}):
+		m.doubt("is not understood; the vectors are taken to be in the axes' unit per unit of time")
 	}
-	if m.scale[c] != 1 {
-		info.notef("%s is in %s, and is multiplied by %g to fit the grid, the times and the other components",
-			v.label(), v.Unit, m.scale[c])
+	m.fitTimes(stated, own)
+	switch {
+	case own == 0 || m.length == nil:
+		return 1
+	case m.grid.LonLat:
+		return of.Unit().Size / own
+	}
+	return m.seconds / own
+}
+
+// doubt warns about the unit of the vectors.
+func (m *measures) doubt(what string) {
+	m.info.warnf("%s: the unit %q of %s %s (the file's unit must change to settle this)",
+		m.model.path(), m.model.Unit, m.model.label(), what)
+}
+
+// fitTimes gives the vectors the unit of the times, if those have one. Own is the seconds in the stated unit.
+func (m *measures) fitTimes(stated units.Product, own float64) {
+	series, fromFile := len(m.line.times) > 1, m.line.clock.Unit != "" && m.opts.TimeUnit == ""
+	switch {
+	case !series:
+	case m.line.seconds == 0 && m.seconds > 0:
+		m.info.warnf("the times have no unit that is understood, and are taken to be in that of the velocities (%g s); "+
+			"-time-unit supplies one", m.seconds)
+	case m.line.seconds != 1 || own > 0 || m.grid.LonLat:
+	case !stated.Known() || m.length != nil:
+		m.doubt("has no known time in it; the vectors are taken to be per second, as the times become seconds")
+	case stated.Dimensionless() && fromFile && m.line.clock.Seconds() != 1:
+		m.info.warnf("%s: the times are in %q, but %s has no unit; the vectors are taken to be per second "+
+			"(a unit in the file, such as m/s, settles this)", m.model.path(), m.line.clock.Unit, m.model.label())
+	case stated.Dimensionless():
+		m.info.notef("the vectors have no unit, and are taken to be per second")
+	}
+	m.seconds = cmp.Or(m.line.seconds, m.seconds)
+}
+
+// convert brings a component into the model's unit, or says why it cannot.
+func (m *measures) convert(c int) {
+	v, model := m.vectors.component(c), m.model
+	own, common := m.read(v.Unit), m.read(model.Unit)
+	switch ratio, alike := own.In(common); {
+	case alike:
+		m.scale[c] *= ratio
+	case own == nil && m.grid.Axes[c].N == 1:
+	case own == nil:
+		m.info.warnf("%s: %s has no unit, and is taken to be in %q, like %s (a unit in the file settles this)",
+			v.path(), v.label(), model.Unit, model.label())
+	case !own.Known() || !common.Known():
+		m.info.warnf("%s: the unit %q of %s is taken to mean %q, as for %s (the file's units must agree to settle this)",
+			v.path(), v.Unit, v.label(), model.Unit, model.label())
+	default:
+		m.info.refuse(fmt.Errorf("%s: %s is in %q and %s in %q, so they are no components of one vector; "+
+			"choose others with -field", v.path(), model.label(), model.Unit, v.label(), v.Unit))
 	}
 }
 
 // measureAxes sets the length of each axis's unit.
-func (m *measures) measureAxes(grid *flow.Grid, labels [3]dataset.Label, info *Info) {
-	var sizes [3]float64
-	common, mixed := 0.0, false
+func (m *measures) measureAxes() {
+	labels := m.vectors.lead().Labels
+	var measured []int
 	for a, label := range labels {
-		switch unit := units.Parse(label.Unit); {
-		case grid.Axes[a].N == 1 || grid.LonLat && a < 2:
-		case unit.Dimension == units.Pressure:
-			grid.Axes[a].NoLength = true
-		case unit.Dimension == units.Length:
-			sizes[a], mixed, common = unit.Size, mixed || common != 0 && common != unit.Size, unit.Size
+		switch axis := &m.grid.Axes[a]; {
+		case axis.N == 1 || axis.NoLength || m.grid.LonLat && a < 2 || mayBeDegrees(label):
+		case units.Parse(label.Unit).Dimension == units.Pressure && (a == 2 || m.length == nil):
+			axis.NoLength = true
+		default:
+			measured = append(measured, a)
 		}
 	}
-	if m.speed.Dimension == units.Length {
-		common = m.speed.Size
-	} else if mixed {
-		common = 1
+	common, against := m.commonLength(measured)
+	var unsure []int
+	for _, a := range measured {
+		own := m.read(labels[a].Unit)
+		if ratio, alike := own.In(common); own != nil && alike && ratio != 1 {
+			m.grid.Axes[a].Unit = ratio
+			m.info.notef("%c is in %s, which is %g of the vectors' unit of length; points stay in %[2]s",
+				"xyz"[a], labels[a].Unit, ratio)
+		} else if !alike && m.vectors.component(a) != nil && m.opts.Spacing == nil {
+			unsure = append(unsure, a)
+		}
 	}
-	for a, size := range sizes {
-		if size != 0 && size != common {
-			grid.Axes[a].Unit = size / common
-			info.notef("%c is in %s, which is %g of the vectors' unit of length; points stay in %[2]s",
-				"xyz"[a], labels[a].Unit, size/common)
+	// An axis with no unit is in that of the vectors, which is in doubt only beside an axis that is not.
+	converted := slices.ContainsFunc(measured, func(a int) bool { return m.grid.Axes[a].Unit != 0 })
+	for _, a := range unsure {
+		if converted || m.read(labels[a].Unit) != nil {
+			m.info.warnf("%s: the unit %q of %c cannot be compared with %s, and is taken to be the same length; "+
+				"-origin and -spacing place the grid in that unit", m.model.path(), labels[a].Unit, "xyz"[a], against)
 		}
 	}
 }
 
-var levelName = regexp.MustCompile(`(?i)lev|layer|sigma|hybrid|pres|isobaric|^(eta|s_rho|s_w|k|p)$`)
-
-// fitVertical makes w a rate of change of z, or refuses tracing.
-func (m *measures) fitVertical(grid *flow.Grid, vectors choice, info *Info) {
-	w, label := vectors.component(2), vectors.lead().Labels[2]
-	z, rate := units.Parse(label.Unit), units.ParseRate(w.Unit)
-	// Model levels have a unit that is no length, or none and a telling name.
-	levels := z.Dimension == units.Unknown && (label.Unit != "" || levelName.MatchString(label.Name))
-	switch {
-	case z.Dimension == units.Pressure && rate.Dimension == units.Pressure:
-		grid.Axes[2].Unit = z.Size / rate.Size
-	case z.Dimension == units.Pressure && w.Unit == "":
-		info.warnf("%s has no unit; it is taken to be in %s per unit of time, like z", w.label(), label.Unit)
-	case z.Dimension == units.Pressure, rate.Dimension == units.Pressure,
-		levels && grid.LonLat && rate.Dimension == units.Length,
-		z.Dimension == units.Length && rate.Dimension == units.Unknown && w.Unit != "" && w.Unit != vectors.lead().Unit:
-		advice := "convert it"
-		if len(vectors.parts) == 3 {
-			advice += ", or trace within the levels with -field " + choice{parts: vectors.parts[:2]}.spelling()
+// commonLength returns the unit into which these axes are converted, and words for it. Where the vectors have
+// no length it is that of the first axis, or the metre if the axes are in different lengths.
+func (m *measures) commonLength(axes []int) (common units.Product, words string) {
+	if m.length != nil {
+		return m.length, fmt.Sprintf("that in the vectors' %q", cmp.Or(m.model.Unit, "m/s"))
+	}
+	for _, a := range axes {
+		unit := m.model.Labels[a].Unit
+		own := m.read(unit)
+		if ratio, alike := own.In(common); common == nil {
+			common, words = own, fmt.Sprintf("%c's %q", "xyz"[a], unit)
+		} else if alike && ratio != 1 && own.Unit().Dimension == units.Length {
+			return m.read("m"), "the metre"
 		}
-		info.refuse(fmt.Errorf("%s: %s is in %q, which does not fit the z axis %q in %q; %s",
-			w.path(), w.label(), w.Unit, label.Name, label.Unit, advice))
-	case levels && rate.Dimension == units.Length:
-		info.warnf("the z axis %q is not known to be a length, but is taken to fit %s, which is in %s",
-			label.Name, w.label(), w.Unit)
-	case levels && grid.LonLat:
-		grid.Axes[2].NoLength = true
-		info.warnf("z counts levels, and %s is taken to be in levels per second", w.label())
-	default:
-		m.orient(w, label, info)
 	}
-}
-
-// orient turns w round where it is known to point against z.
-func (m *measures) orient(w *variable, z dataset.Label, info *Info) {
-	up, down := strings.HasPrefix(w.StandardName, "upward_"), strings.HasPrefix(w.StandardName, "downward_")
-	switch {
-	case up && z.Down, down && !z.Down:
-		m.scale[2] = -m.scale[2]
-		info.notef("%s is %s, against the axis %q, and so changes its sign", w.label(), w.StandardName, z.Name)
-	case z.Down && !down:
-		info.warnf("the axis %q grows downwards, and the file does not say which way %s points; "+
-			"a positive value is taken as downwards", z.Name, w.label())
-	}
+	return common, words
 }

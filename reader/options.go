@@ -48,6 +48,7 @@ type Options struct {
 	// DT is the time between snapshots that have no times, such as "0.5" or "6h". The default is 1.
 	DT string
 	// TimeUnit is the unit of times that have none, such as "h" or "days since 2024-03-01". They become seconds.
+	// It may end with the name of a CF calendar, as in "months since 2000-01-01 360_day".
 	TimeUnit string
 }
 
@@ -64,6 +65,8 @@ func (o Options) Validate() error {
 	}
 	dt, _, isDuration := units.ParseDuration(o.DT)
 	_, _, maskErr := o.maskSpeed()
+	clock := units.ParseClock(o.TimeUnit, "")
+	_, epochErr := clock.Since(clock.Epoch)
 	switch {
 	case o.Dims != [3]int{} && (slices.Min(o.Dims[:]) < 1 || slices.Max(o.Dims[:]) > flow.MaxAxisNodes):
 		return fmt.Errorf("-dims needs three numbers from 1 to %d, not %v", flow.MaxAxisNodes, o.Dims)
@@ -73,9 +76,11 @@ func (o Options) Validate() error {
 		return fmt.Errorf("-crop %v must run upwards from 0 or more along each axis", o.Crop)
 	case o.DT != "" && (!isDuration || dt <= 0):
 		return fmt.Errorf("-dt needs a positive time, such as 0.5 or 6h, not %q", o.DT)
-	case o.TimeUnit != "" && units.ParseClock(o.TimeUnit, "").Seconds == 0:
+	case o.TimeUnit != "" && clock.Seconds() == 0:
 		return fmt.Errorf(`-time-unit needs a unit such as s, min, h, d or "hours since 2024-03-01", not %q`,
 			o.TimeUnit)
+	case clock.Epoch != "" && epochErr != nil:
+		return fmt.Errorf(`-time-unit: %w; a calendar's name may follow the date, as in "2000-02-30 360_day"`, epochErr)
 	}
 	_, selectErr := o.selection()
 	return cmp.Or(maskErr, selectErr)

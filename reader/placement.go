@@ -28,7 +28,7 @@ func gridsDiffer(a, b *dataset.Array, spread bool) string {
 		if node := firstApart(first, second); node >= 0 {
 			return fmt.Sprintf("node %d along %c at %g against %g", node, "xyz"[i], first.At(node), second.At(node))
 		}
-		if !sameUnit(a.Labels[i].Unit, b.Labels[i].Unit) && units.Parse(a.Labels[i].Unit).Dimension != units.Unknown {
+		if !units.Same(a.Labels[i].Unit, b.Labels[i].Unit) && units.Parse(a.Labels[i].Unit).Dimension != units.Unknown {
 			return fmt.Sprintf("%c in %q against %q", "xyz"[i], a.Labels[i].Unit, b.Labels[i].Unit)
 		}
 	}
@@ -55,11 +55,6 @@ func firstApart(a, b flow.Axis) int {
 		}
 	}
 	return -1
-}
-
-// sameUnit reports whether two units do not contradict each other.
-func sameUnit(a, b string) bool {
-	return a == b || a == "" || b == "" || units.Parse(a) == units.Parse(b) && units.ParseRate(a) == units.ParseRate(b)
 }
 
 // place applies the options that override a grid's origin and spacing.

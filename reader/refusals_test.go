@@ -122,7 +122,7 @@ func TestBadOptionsNameTheirFlag(t *testing.T) {
 		"-endian": {Endian: "middle"}, "-layout": {Layout: "x"},
 		"-axes": {Axes: "yxz"}, "-coords": {Coords: "polar"}, "-origin": {Origin: &r3.Vector{Y: math.NaN()}},
 		"-crop": {Crop: flow.Box{Min: [3]int{2, 0, 0}, Max: [3]int{1, 1, 1}}}, "-mask": {Mask: "speed:NaN"},
-		"-dt": {DT: "-1"}, "-time-unit": {TimeUnit: "months"},
+		"-dt": {DT: "-1"}, "-time-unit": {TimeUnit: "m"},
 	} {
 		wantError(t, opts.Validate(), flag)
 	}

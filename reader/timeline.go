@@ -1,6 +1,8 @@
 package reader
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -9,10 +11,13 @@ import (
 	"github.com/flowtrace/flowtrace/reader/internal/units"
 )
 
-// A timeline is the times of a variable's snapshots: seconds on clock if that has a unit, and else bare numbers.
+// A timeline is the times of a variable's snapshots, since the epoch of clock.
 type timeline struct {
 	times []float64
 	clock units.Clock
+	// seconds is the unit of times: 1 if they have become seconds, and 0 if they have no unit.
+	// Uneven months and years stay as they are stored, unless velocities need seconds.
+	seconds float64
 }
 
 // time returns the step's time as stored, if it has one.
@@ -26,52 +31,58 @@ func (s step) time() (float64, bool) {
 	return 0, false
 }
 
-// clock returns the step's clock. The user's unit serves where the file has none.
+// clock returns the step's clock. The user's serves for what the file leaves open.
 func (s step) clock(timeUnit string) units.Clock {
-	if clock := units.ParseClock(s.array.Times.Unit, s.array.Times.Calendar); clock.Seconds > 0 {
-		return clock
-	}
-	return units.ParseClock(timeUnit, s.array.Times.Calendar)
+	return units.ParseClock(s.array.Times.Unit, s.array.Times.Calendar).Or(units.ParseClock(timeUnit, ""))
 }
 
-// storedTimes returns the times that the files give, on the clock of base. They are nil unless every step has one.
-func storedTimes(v *variable, base units.Clock, timeUnit string) ([]float64, error) {
-	times := make([]float64, len(v.steps))
-	var clock units.Clock
-	var shift float64
-	for i, s := range v.steps {
-		stored, ok := s.time()
+// timelineOf returns a timeline in seconds, if clock has a unit, that has no times yet.
+func timelineOf(clock units.Clock) timeline {
+	if clock.Seconds() == 0 {
+		return timeline{clock: clock}
+	}
+	return timeline{clock: clock, seconds: 1}
+}
+
+// conversion returns what makes times on another clock into times on the line: shift + scale×time.
+func (t timeline) conversion(clock units.Clock) (shift, scale float64, err error) {
+	shift, err = t.clock.Until(clock)
+	switch seconds := clock.Seconds(); {
+	case t.seconds > 0 && seconds > 0:
+		return shift / t.seconds, seconds / t.seconds, err
+	case t.seconds > 0 || seconds > 0 || shift != 0 || !units.Same(clock.Unit, t.clock.Unit):
+		err = cmp.Or(err, errors.New("a unit is missing or not understood; -time-unit supplies one"))
+	}
+	return 0, 1, err
+}
+
+// stored returns the times that the files give, on the line's scale. They are nil unless every step has one.
+func (t timeline) stored(steps []step, timeUnit string) (times []float64, err error) {
+	var shift, scale float64
+	for i, s := range steps {
+		time, ok := s.time()
 		if !ok {
 			return nil, nil
 		}
-		if s.snapshot == 0 {
-			clock, shift = s.clock(timeUnit), 0
-			if (clock.Seconds > 0) != (base.Seconds > 0) || (clock.Epoch != "") != (base.Epoch != "") ||
-				clock.Epoch != base.Epoch && !alike(clock, base) {
-				return nil, fmt.Errorf("%s: its times, in %q, cannot be put on one scale with those of the first file",
-					s.file.Path, s.array.Times.Unit)
-			}
-			if clock.Epoch != base.Epoch {
-				shift, _ = base.Since(clock.Epoch) // it parsed before, in a like calendar
+		if i == 0 || s.array != steps[i-1].array {
+			if shift, scale, err = t.conversion(s.clock(timeUnit)); err != nil {
+				return nil, fmt.Errorf("%s: its times, in %q, cannot be put on one scale with those of the first file: %w",
+					s.file.Path, s.array.Times.Unit, err)
 			}
 		}
-		if times[i] = stored; clock.Seconds > 0 {
-			times[i] = shift + float64(stored*clock.Seconds)
-		}
+		times = append(times, shift+float64(time*scale))
 	}
 	return times, nil
 }
 
-func alike(a, b units.Clock) bool {
-	civil := []string{"standard", "proleptic_gregorian"}
-	return a.Calendar == b.Calendar || slices.Contains(civil, a.Calendar) && slices.Contains(civil, b.Calendar)
-}
-
-func newTimeline(vectors choice, opts Options, info *Info) (timeline, error) {
+// newTimeline returns the times of the vectors. Timed says that their unit has a time in it, as m/s has.
+func newTimeline(vectors choice, timed bool, opts Options, info *Info) (line timeline, err error) {
 	lead := vectors.lead()
-	line := timeline{clock: lead.steps[0].clock(opts.TimeUnit)}
-	var err error
-	if line.times, err = storedTimes(lead, line.clock, opts.TimeUnit); err != nil {
+	line = timelineOf(lead.steps[0].clock(opts.TimeUnit))
+	if line.clock.Uneven() && !timed && opts.TimeUnit == "" {
+		line.seconds = line.clock.Seconds()
+	}
+	if line.times, err = line.stored(lead.steps, opts.TimeUnit); err != nil {
 		return line, err
 	}
 	for _, v := range vectors.stored()[1:] {
@@ -87,7 +98,7 @@ func newTimeline(vectors choice, opts Options, info *Info) (timeline, error) {
 	}
 	if line.times == nil {
 		warnOfOrder(lead.steps, info)
-		return evenTimeline(len(lead.steps), opts), nil
+		return evenTimeline(len(lead.steps), opts, info), nil
 	}
 	for i, time := range line.times[1:] {
 		if !(time > line.times[i]) {
@@ -96,18 +107,38 @@ func newTimeline(vectors choice, opts Options, info *Info) (timeline, error) {
 				lead.steps[i+1].file.Path, time, i+1, line.times[i], lead.steps[i].file.Path)
 		}
 	}
+	line.explain(lead, opts, info)
+	return line, nil
+}
+
+// explain says what was made of a file's own times, and of the options that they leave no room for.
+func (t timeline) explain(lead *variable, opts Options, info *Info) {
 	if opts.DT != "" {
 		info.warnf("-dt is ignored: the files have times of their own")
 	}
-	if own := lead.steps[0].clock(""); own.Seconds > 0 && opts.TimeUnit != "" {
-		info.warnf("-time-unit is ignored: the file's times are in %q", lead.Times.Unit)
+	if opts.TimeUnit != "" && !t.clock.Agrees(units.ParseClock(opts.TimeUnit, "")) {
+		info.warnf("-time-unit is ignored where it contradicts %s, whose times are in %q", lead.path(), lead.Times.Unit)
 	}
-	return line, nil
+	if t.clock.Epoch != "" && !t.clock.Dated() {
+		info.notef("the epoch %q is not understood in the file's calendar, so times cannot be given as dates",
+			t.clock.Epoch)
+	}
+	switch days := t.clock.Seconds() / (24 * 60 * 60); {
+	case t.seconds != 1 && t.clock.Unit != "":
+		info.notef("%q is not a fixed unit of time, so the times stay as they are stored", lead.Times.Unit)
+	case !t.clock.Uneven():
+	case t.clock.CountsMonths() && len(t.times) > 1 && opts.TimeUnit == "":
+		info.warnf("%s: its times are in %q, and months differ in length: the unit is taken as %.6g days, so dates "+
+			"may be off by some days; -time-unit months accepts that, and -time-unit 30d sets another length",
+			lead.path(), lead.Times.Unit, days)
+	default:
+		info.notef("the unit of time, %q, is taken at its mean length of %.8g days", t.clock.Unit, days)
+	}
 }
 
 // fits reports whether v has nothing against being given at these times.
 func (t timeline) fits(v *variable, timeUnit string) bool {
-	times, err := storedTimes(v, t.clock, timeUnit)
+	times, err := t.stored(v.steps, timeUnit)
 	if t.times == nil || times == nil {
 		return t.times == nil || err == nil
 	}
@@ -116,25 +147,47 @@ func (t timeline) fits(v *variable, timeUnit string) bool {
 }
 
 // evenTimeline puts snapshots that have no times at 0, dt, 2dt and so on.
-func evenTimeline(count int, opts Options) timeline {
-	line := timeline{clock: units.ParseClock(opts.TimeUnit, "")}
-	dt, seconds, given := units.ParseDuration(opts.DT)
+func evenTimeline(count int, opts Options, info *Info) timeline {
+	line := timelineOf(units.ParseClock(opts.TimeUnit, ""))
+	dt, seconds, given := line.clock.ParseDuration(opts.DT)
 	if !given {
 		dt = 1
 	}
-	if seconds > 0 {
-		line.clock.Seconds = seconds
-	}
-	if line.clock.Seconds > 0 {
-		dt *= line.clock.Seconds
+	if seconds = cmp.Or(seconds, line.clock.Seconds()); seconds > 0 {
+		dt, line.seconds = dt*seconds, 1
 	}
 	if count > 1 {
 		line.times = make([]float64, count)
 		for i := range line.times {
 			line.times[i] = float64(i) * dt
 		}
+	} else if given {
+		info.warnf("-dt is the time between snapshots, and there is only one; -step sets the size of a line's steps")
 	}
 	return line
+}
+
+// joinFiles keeps one of the two snapshots where a file starts at the time at which the one before it ends.
+func (v *variable) joinFiles(timeUnit string, info *Info) {
+	if v.steps[0].array == v.steps[len(v.steps)-1].array {
+		return
+	}
+	times, _ := timelineOf(v.steps[0].clock(timeUnit)).stored(v.steps, timeUnit) // an error comes if v is used
+	for i := len(times) - 1; i > 0; i-- {
+		// The snapshot goes from a file that has others, whose interval tells what is only rounding.
+		dropped, interval := i, 0.0
+		switch at := v.steps; {
+		case at[i].array == at[i-1].array:
+		case i+1 < len(at) && at[i+1].array == at[i].array:
+			interval = times[i+1] - times[i]
+		case i > 1 && at[i-2].array == at[i-1].array:
+			dropped, interval = i-1, times[i-1]-times[i-2]
+		}
+		if math.Abs(times[i]-times[i-1]) < interval/1000 {
+			v.steps, times = slices.Delete(v.steps, dropped, dropped+1), slices.Delete(times, dropped, dropped+1)
+			info.notef("where a file starts at the time at which the one before it ends, that snapshot counts once")
+		}
+	}
 }
 
 // warnOfOrder notices a shell's order, in which 10.vec comes before 2.vec.
@@ -154,45 +207,4 @@ func warnOfOrder(steps []step, info *Info) {
 			return
 		}
 	}
-}
-
-// ParseTime reads an instant: a number on the scale of the volume's times or, where those have a unit,
-// a time since their epoch such as "6h" or "4d", or an ISO date such as "1996-01-05T06:00".
-func (v *Volume) ParseTime(text string) (float64, error) {
-	if !v.opened() {
-		return 0, errNotOpened
-	}
-	number, seconds, ok := units.ParseDuration(text)
-	switch isDate := units.IsDate(text); {
-	case !ok && !isDate:
-		return 0, fmt.Errorf("%q is not a number, a time such as 6h, or a date such as 2024-03-01T06:00", text)
-	case isDate && v.clock.Epoch == "":
-		return 0, fmt.Errorf(`%q is a date, but the volume's times have none; `+
-			`-time-unit "hours since DATE" supplies one where they have no unit`, text)
-	case isDate:
-		return v.clock.Since(text)
-	case seconds == 0:
-		return number, nil
-	case v.clock.Seconds == 0:
-		return 0, fmt.Errorf("%q has a unit, but the volume's times have none; -time-unit supplies one", text)
-	}
-	return number * seconds, nil
-}
-
-// ParseDuration reads a span of time, and returns it in the volume's unit of time. It is a plain number or,
-// where the times or the velocities have a unit, also such as "90min", "6h" or "4d".
-func (v *Volume) ParseDuration(text string) (float64, error) {
-	if !v.opened() {
-		return 0, errNotOpened
-	}
-	number, seconds, ok := units.ParseDuration(text)
-	switch {
-	case !ok:
-		return 0, fmt.Errorf("%q is not a number, or a time such as 6h", text)
-	case seconds == 0:
-		return number, nil
-	case v.secondsPerUnit == 0:
-		return 0, fmt.Errorf("%q has a unit, but the volume has no unit of time; -time-unit supplies one", text)
-	}
-	return number * seconds / v.secondsPerUnit, nil
 }

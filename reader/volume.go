@@ -4,18 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/reader/internal/units"
 )
 
 // A Volume is a vector field in files. It is a [flow.Source], and safe for use from several goroutines.
 type Volume struct {
 	source         flow.Source
 	info           Info
-	clock          units.Clock
+	line           timeline
 	secondsPerUnit float64 // 0 if the unit of time is not known
 	close          func() error
 }
@@ -64,10 +64,27 @@ func survey(ctx context.Context, opts Options, paths []string) (*Volume, catalog
 		return nil, nil, err
 	}
 	v := &Volume{close: sync.OnceValue(func() error { return closeFiles(files) })}
+	all, err := v.list(files, opts)
+	if err != nil {
+		return nil, nil, errors.Join(err, v.Close())
+	}
+	return v, all, nil
+}
+
+// list returns the variables in the files, and describes them.
+func (v *Volume) list(files []file, opts Options) (catalog, error) {
+	for _, name := range slices.Sorted(maps.Keys(opts.hints().Select)) {
+		if !slices.ContainsFunc(files, func(f file) bool { return slices.Contains(f.Selected, name) }) {
+			return nil, fmt.Errorf("%s: there is no further dimension %q (-select)", files[0].Path, name)
+		}
+	}
 	describeFiles(files, opts, &v.info)
 	all := newCatalog(files, opts)
+	for _, variable := range all {
+		variable.joinFiles(opts.TimeUnit, &v.info)
+	}
 	v.info.Fields, v.info.Choices = all.describe(), all.choices()
-	return v, all, nil
+	return all, nil
 }
 
 // describeAnyway takes the grid and the times from the likeliest variable, when there are no vectors.
@@ -80,8 +97,8 @@ func (v *Volume) describeAnyway(all catalog, opts Options) {
 		return a.Grid.Box().Len()*a.Components - b.Grid.Box().Len()*b.Components
 	})
 	stand := choice{parts: catalog{largest}}
-	_, _ = v.describeTimes(stand, opts) // what fails stays unsaid
-	_, _ = v.describeGrid(stand, opts)
+	_, _ = v.describeGrid(stand, opts) // what fails stays unsaid
+	_ = v.describeTimes(stand, opts)
 }
 
 func (v *Volume) assemble(all catalog, opts Options) error {
@@ -93,22 +110,16 @@ func (v *Volume) assemble(all catalog, opts Options) error {
 	if err := all.checkSteps(vectors, &v.info); err != nil {
 		return err
 	}
-	line, err := v.describeTimes(vectors, opts)
-	if err != nil {
-		return err
-	}
 	grid, err := v.describeGrid(vectors, opts)
 	if err != nil {
 		return err
 	}
-	fitted := measure(&grid, vectors, line.clock.Seconds > 0, &v.info)
-	if v.secondsPerUnit = fitted.speed.Seconds; line.clock.Seconds > 0 {
-		v.secondsPerUnit = 1
-	} else if len(line.times) > 1 && v.secondsPerUnit > 0 {
-		v.info.warnf(
-			"the times have no unit, and are taken to be in that of the velocities (%g s); -time-unit supplies one",
-			v.secondsPerUnit)
+	if err := v.describeTimes(vectors, opts); err != nil {
+		return err
 	}
+	line := v.line
+	fitted := measure(&grid, vectors, line, opts, &v.info)
+	v.secondsPerUnit = fitted.seconds
 	whole := &source{
 		header: flow.Header{Name: vectors.spelling(), Grid: grid, Times: line.times}, vectors: vectors,
 		scale: fitted.scale, scalars: map[string][]step{},
@@ -128,28 +139,30 @@ func (v *Volume) assemble(all catalog, opts Options) error {
 	return v.restrict(whole, all, line, opts)
 }
 
-func (v *Volume) describeTimes(vectors choice, opts Options) (timeline, error) {
-	line, err := newTimeline(vectors, opts, &v.info)
-	if err != nil {
-		return line, err
+// describeTimes follows describeGrid, as vectors on a lon/lat grid are velocities even without a unit.
+func (v *Volume) describeTimes(vectors choice, opts Options) (err error) {
+	if v.line, err = newTimeline(vectors, v.info.Grid.LonLat || vectors.timed(), opts, &v.info); err != nil {
+		return err
 	}
-	v.clock, v.info.Times, v.info.Epoch = line.clock, line.times, line.clock.Epoch
-	if line.clock.Seconds > 0 {
-		v.info.TimeUnit = "s"
-	} else if unit := vectors.lead().Times.Unit; unit != "" {
-		v.info.notef("%q is not a fixed unit of time, so the times stay as they are stored", unit)
+	if v.info.Times = v.line.times; v.line.seconds == 1 {
+		if v.info.TimeUnit = "s"; v.line.clock.Dated() {
+			v.info.Epoch = v.line.clock.Epoch
+		}
 	}
-	return line, nil
+	return nil
 }
 
 func (v *Volume) describeGrid(vectors choice, opts Options) (flow.Grid, error) {
 	lead := vectors.lead()
 	grid := place(lead.Grid, opts.Origin, opts.Spacing)
-	err := settleCoords(&grid, lead, opts.Coords, &v.info)
-	v.info.Grid, v.info.Cells = grid, lead.Cells
 	for a, label := range lead.Labels {
 		v.info.AxisNames[a], v.info.AxisUnits[a] = label.Name, label.Unit
 	}
+	err := settleCoords(&grid, lead, opts.Coords, &v.info)
+	if !grid.LonLat {
+		grid.Radius = 0
+	}
+	v.info.Grid, v.info.Cells = grid, lead.Cells
 	return grid, err
 }
 

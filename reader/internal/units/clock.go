@@ -1,112 +1,100 @@
 package units
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"math"
 	"regexp"
-	"strconv"
 	"strings"
-	"time"
 )
 
-const secondsPerDay = 86400
-
-// A Clock gives meaning to a file's times. The zero value has neither unit nor epoch.
+// A Clock gives meaning to a file's times. Any part may be empty, or not understood.
 type Clock struct {
-	// Seconds is the size of the unit, or 0 if it is not known.
-	Seconds float64
-	// Epoch is the date of time 0 as the file spells it, or empty.
-	Epoch string
-	// Calendar is the CF name of the calendar; synonyms are spelled alike.
+	// Unit and Epoch are the words before and after "since".
+	Unit, Epoch string
+	// Calendar is the CF name of the calendar; synonyms are spelled alike. Empty means the standard one.
 	Calendar string
-	epoch    date
 }
 
-// A date is a number of days in some calendar, and seconds into that day.
-type date struct {
-	day     int
-	seconds float64
-}
+var (
+	sinceForm = regexp.MustCompile(`(?i)\s+(?:since|after|from|ref)\b:?\s*|\s*@\s*`)
+	// calendarForm is a last word that may name a calendar.
+	calendarForm = regexp.MustCompile(`(?i)[\s,;(]+(calendar\s*[=:]?\s*)?([\w-]+)(?: calendar)?\)?$`)
+)
 
-var calendarSynonyms = map[string]string{
-	"": "standard", "gregorian": "standard", "365_day": "noleap", "366_day": "all_leap",
-}
-
-var sinceForm = regexp.MustCompile(`(?i)\s+(?:since|after|from)\s+`)
-
-// ParseClock reads a unit such as "s" or "hours since 1996-01-05". What it does not understand stays unset:
-// months and years, for one, have no fixed length.
+// ParseClock reads a unit such as "s" or "hours since 1996-01-05". The unit may end with the name of its calendar,
+// as in "months since 2000-01-01 360_day".
 func ParseClock(unit, calendar string) Clock {
-	clock := Clock{Calendar: strings.ToLower(strings.TrimSpace(calendar))}
-	if name, ok := calendarSynonyms[clock.Calendar]; ok {
-		clock.Calendar = name
-	}
-	parts := sinceForm.Split(strings.TrimSpace(unit), 2)
-	if step := Parse(parts[0]); step.Dimension == Time {
-		clock.Seconds = step.Size
-	}
-	if len(parts) == 2 && clock.Seconds > 0 {
-		if epoch, err := parseDate(parts[1], clock.Calendar); err == nil {
-			clock.Epoch, clock.epoch = parts[1], epoch
+	unit = strings.TrimSpace(unit)
+	if last := calendarForm.FindStringSubmatch(unit); last != nil {
+		name := calendarName(last[2])
+		if _, known := calendars[name]; known && (name != "utc" || last[1] != "") { // a bare UTC is the zone
+			unit, calendar = strings.TrimSuffix(unit, last[0]), cmp.Or(calendar, name)
 		}
 	}
-	return clock
+	parts := append(sinceForm.Split(unit, 2), "")
+	return Clock{Unit: parts[0], Epoch: parts[1], Calendar: calendarName(calendar)}
 }
 
-// Since returns the seconds from the clock's epoch to a date such as "1996-01-05T06:00Z".
+// Seconds returns the size of the unit, or 0 if it is not known.
+func (c Clock) Seconds() float64 { return Read(c.Unit, c.Calendar).Seconds() }
+
+// Uneven reports whether the unit is made of months or years whose lengths differ in the calendar.
+// Seconds is then their mean.
+func (c Clock) Uneven() bool {
+	fixed := Read(c.Unit, "360_day").Seconds() == Read(c.Unit, "").Seconds()
+	days := calendars[c.Calendar].days
+	return !fixed && days != 360 && (days == 0 || c.CountsMonths())
+}
+
+// CountsMonths reports whether an uneven unit is no whole number of years.
+func (c Clock) CountsMonths() bool {
+	return math.Mod(Read(c.Unit, "360_day").Seconds(), yearIn("360_day")) != 0
+}
+
+// Or fills in from other what c leaves open, and a unit that has no sure length.
+func (c Clock) Or(other Clock) Clock {
+	c.Epoch, c.Calendar = cmp.Or(c.Epoch, other.Epoch), cmp.Or(c.Calendar, other.Calendar)
+	if other.Unit != "" && (c.Seconds() == 0 || c.Uneven()) {
+		c.Unit = other.Unit
+	}
+	return c
+}
+
+// Agrees reports whether c says all that other does.
+func (c Clock) Agrees(other Clock) bool {
+	other.Calendar = cmp.Or(other.Calendar, c.Calendar)
+	other.Epoch = cmp.Or(other.Epoch, c.Epoch)
+	shift, err := c.Until(other)
+	return err == nil && shift == 0 && other.Seconds() == c.Seconds()
+}
+
+// Dated reports whether the clock has an epoch that is understood.
+func (c Clock) Dated() bool {
+	_, err := parseDate(c.Epoch, c.Calendar)
+	return err == nil
+}
+
+// Since returns the seconds from the clock's epoch to a date in its calendar, such as "1996-01-05T06:00Z".
 func (c Clock) Since(text string) (float64, error) {
 	at, err := parseDate(text, c.Calendar)
-	return float64(float64(at.day-c.epoch.day)*secondsPerDay) + (at.seconds - c.epoch.seconds), err
+	epoch, epochErr := parseDate(c.Epoch, c.Calendar)
+	return at.since(epoch), cmp.Or(epochErr, err)
 }
 
-var dateForm = regexp.MustCompile(`^(-?\d{1,5})-(\d\d?)-(\d\d?)(?:[T _]+(\d\d?)(?::(\d\d?)(?::(\d\d?(?:\.\d*)?))?)?)?` +
-	`\s*(?:Z|UTC|GMT)?\s*(?:([-+ ])(\d\d?)(?::?(\d\d))?)?$`)
-
-// IsDate reports whether text has the form of a date.
-func IsDate(text string) bool { return dateForm.MatchString(strings.TrimSpace(text)) }
-
-func parseDate(text, calendar string) (date, error) {
-	parts := dateForm.FindStringSubmatch(strings.TrimSpace(text))
-	if parts == nil {
-		return date{}, fmt.Errorf("%q is not a date such as 2024-03-01T06:00", text)
+// Until returns the seconds from the clock's epoch to that of another, each read in its own calendar.
+func (c Clock) Until(other Clock) (float64, error) {
+	own, others := cmp.Or(c.Calendar, "standard"), cmp.Or(other.Calendar, "standard")
+	switch {
+	case c.Epoch == other.Epoch && (own == others || c.Epoch == ""):
+		return 0, nil
+	case c.Epoch == "" || other.Epoch == "":
+		return 0, errors.New("only one has an epoch")
+	case calendars[own].scale != calendars[others].scale:
+		return 0, fmt.Errorf("the calendars are %s and %s", others, own)
 	}
-	whole := func(i int) int {
-		n, _ := strconv.Atoi(parts[i]) // a part that is absent is 0
-		return n
-	}
-	year, month, day, hour, minute := whole(1), whole(2), whole(3), whole(4), whole(5)
-	second, _ := strconv.ParseFloat(parts[6], 64)
-	zone := 60*whole(8) + whole(9)
-	if parts[7] == "-" {
-		zone = -zone
-	}
-	if calendar == "standard" {
-		if calendar = "proleptic_gregorian"; year*10000+month*100+day < 15821015 {
-			calendar = "julian"
-		}
-	}
-	start, ok := monthStarts[calendar]
-	if !ok {
-		return date{}, fmt.Errorf("the calendar %q is not known", calendar)
-	}
-	if month < 1 || month > 12 || day < 1 || day > start(year+month/12, month%12+1)-start(year, month) ||
-		hour > 24 || minute > 59 || second >= 61 {
-		return date{}, fmt.Errorf("there is no date %q in the %s calendar", text, calendar)
-	}
-	return date{start(year, month) + day - 1, float64(60*(60*hour+minute-zone)) + second}, nil
-}
-
-// monthStarts number the first day of a month. The Julian and the Gregorian calendar share their numbering.
-var monthStarts = map[string]func(year, month int) int{
-	"proleptic_gregorian": gregorianStart,
-	"julian": func(year, month int) int {
-		// Its years repeat in fours, and from 1901 to 2099 it is 13 days behind.
-		return (year>>2-500)*(4*365+1) + gregorianStart(2000+year&3, month) + 13
-	},
-	"noleap":   func(year, month int) int { return 365*year + gregorianStart(2001, month) },
-	"all_leap": func(year, month int) int { return 366*year + gregorianStart(2000, month) },
-	"360_day":  func(year, month int) int { return 360*year + 30*month },
-}
-
-func gregorianStart(year, month int) int {
-	return int(time.Date(year, time.Month(month), 1, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay)
+	from, err := parseDate(c.Epoch, own)
+	to, otherErr := parseDate(other.Epoch, others)
+	return to.since(from), cmp.Or(otherErr, err)
 }
