@@ -51,6 +51,9 @@ func (h *header) dataset(file *os.File) (*dataset.Dataset, error) {
 			array, h.Err = dataset.ArrayOf(grid, s.Payload)
 		}
 		array.Name = s.name
+		for a := range array.Labels {
+			array.Labels[a].Unit = h.unit
+		}
 		set.Arrays = append(set.Arrays, array)
 	}
 	return set, h.Err

@@ -20,7 +20,11 @@ var (
 		`\s*=?\s*@(\d{1,6})\s*(?:\(\s*(\w+)\s*,\s*(\d{1,15})\s*\))?`)
 	parameter = regexp.MustCompile(`\b(BoundingBox|CoordType)\s+([^,}]*)`)
 	plainWord = regexp.MustCompile(`^\w+$`)
-	kinds     = map[string]dataset.Kind{
+
+	unitsStart      = regexp.MustCompile(`^[^"#]*\bUnits\s*\{`)
+	coordinatesUnit = regexp.MustCompile(`\bCoordinates\s+"([^"]*)"`)
+
+	kinds = map[string]dataset.Kind{
 		"byte": dataset.Uint8, "sbyte": dataset.Int8, "short": dataset.Int16, "ushort": dataset.Uint16,
 		"int": dataset.Int32, "uint": dataset.Uint32, "float": dataset.Float32, "double": dataset.Float64,
 	}
@@ -43,6 +47,8 @@ type header struct {
 	first           int // the number of the section that follows the header
 	depth           int // of braces
 	quoted          bool
+	inUnits         bool   // the braces of the parameter Units are open
+	unit            string // of the coordinates
 }
 
 func (h *header) read(lines *dataset.Lines) error {
@@ -61,6 +67,7 @@ func (h *header) read(lines *dataset.Lines) error {
 			return err
 		}
 		outermost := h.depth == 0
+		h.readUnit(line)
 		line = h.outline(line)
 		if mark := sectionMark.FindStringSubmatch(line); mark != nil && outermost {
 			h.first, _ = strconv.Atoi(mark[1])
@@ -69,6 +76,18 @@ func (h *header) read(lines *dataset.Lines) error {
 		h.parse(line, outermost)
 	}
 	return h.Err
+}
+
+// readUnit finds the parameter Units { Coordinates "mm" }, which may span lines.
+func (h *header) readUnit(line string) {
+	if at := unitsStart.FindStringIndex(line); at != nil && h.depth <= 1 && !h.quoted {
+		h.inUnits, line = true, line[at[1]:]
+	}
+	inside, _, closed := strings.Cut(line, "}")
+	if found := coordinatesUnit.FindStringSubmatch(inside); found != nil && h.inUnits {
+		h.unit = found[1]
+	}
+	h.inUnits = h.inUnits && !closed
 }
 
 // outline returns a line without comments, quotes, quoted phrases, and whatever lies in nested braces.

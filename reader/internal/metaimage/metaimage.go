@@ -73,6 +73,9 @@ func open(_ context.Context, path string, _ dataset.Hints) (*dataset.Dataset, er
 	} else if err != nil {
 		return nil, err
 	}
+	for a := range array.Labels {
+		array.Labels[a].Unit = strings.Trim(h.Text("DistanceUnits"), "?") // "?" is MetaIO's word for none
+	}
 	if h.Floats("ElementToIntensityFunctionSlope", 1, 1)[0] != 1 ||
 		h.Floats("ElementToIntensityFunctionOffset", 1, 0)[0] != 0 {
 		array.Warnings = []string{"ElementToIntensityFunctionSlope and Offset are not applied to the values"}

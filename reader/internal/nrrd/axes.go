@@ -66,6 +66,9 @@ func (a axis) isRange() bool {
 	return a.direction == "none" || !slices.Contains([]string{"", "domain", "space", "time", "???", "none"}, a.kind)
 }
 
+// otherKinds are the kinds of axis that may have two or three entries, and are no vectors.
+var otherKinds = regexp.MustCompile(`color|matrix|complex|point`)
+
 // componentAxis returns the axis that counts the components. Where the header does not say, it guesses from the sizes.
 func (h *header) componentAxis(axes []axis) (index int, guessed bool) {
 	if index = slices.IndexFunc(axes, axis.isRange); index >= 0 || len(axes) < 3 {
@@ -89,7 +92,7 @@ func (h *header) componentAxis(axes []axis) (index int, guessed bool) {
 }
 
 func (a axis) isPlaced() bool {
-	return a.direction != "" || !math.IsNaN(a.spacing) || !math.IsNaN(a.min)
+	return a.direction != "" || !math.IsNaN(a.spacing) || !math.IsNaN(a.min) || !math.IsNaN(a.max)
 }
 
 // spatial returns the axes without that of the components.

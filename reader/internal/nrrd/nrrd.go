@@ -2,6 +2,7 @@ package nrrd
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -135,12 +136,23 @@ func (h *header) dataset(axes []axis, component int) (*dataset.Dataset, error) {
 		return nil, err
 	}
 	array.Cells, array.Labels, array.Unit = place.cells, place.labels, strings.Trim(h.Text("sample units"), `"`)
+	if component != noAxis {
+		array.Unit = cmp.Or(array.Unit, axes[component].unit)
+		if kind := axes[component].kind; otherKinds.MatchString(kind) {
+			array.Warnings = append(array.Warnings, fmt.Sprintf(
+				`%s: values of the kind %q are traced as vectors; if they are, the kind must be "vector"`,
+				h.lines.Path, kind))
+		}
+	}
 	if frame != nil {
 		array.Read = frame.after(array.Read)
 	}
 	set := dataset.Described(h.lines.Path, array, parts)
 	if frame != nil {
 		set.Notes = append(set.Notes, "the vectors are turned from the measurement frame into the file's space")
+	}
+	if place.byDefault {
+		set.Notes = append(set.Notes, `the header gives no "centers", so its axis mins and maxs bound cells`)
 	}
 	return set, nil
 }

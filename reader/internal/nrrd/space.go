@@ -1,6 +1,7 @@
 package nrrd
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -12,12 +13,15 @@ import (
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/units"
 )
 
 type placement struct {
 	grid   flow.Grid
 	cells  bool
 	labels [3]dataset.Label
+	// byDefault says that the header does not state that it has cells.
+	byDefault bool
 }
 
 func (h *header) placement(axes []axis) placement {
@@ -27,11 +31,18 @@ func (h *header) placement(axes []axis) placement {
 	}
 	for a, along := range axes {
 		p.grid.Axes[a], p.labels[a] = along.plain(), dataset.Label{Name: along.label, Unit: along.unit}
-		p.cells = p.cells || along.center == "cell"
+		p.cells = p.cells || along.hasCells()
+		p.byDefault = p.byDefault || along.hasCells() && along.center != "cell"
 	}
-	if !h.Has("space directions") && !h.Has("space origin") {
-		return p
+	if h.Has("space directions") || h.Has("space origin") {
+		p.grid = h.turn(p.grid, axes)
 	}
+	h.applySpaceUnits(&p, axes)
+	return p
+}
+
+// turn places a grid by the directions of its axes and the origin.
+func (h *header) turn(grid flow.Grid, axes []axis) flow.Grid {
 	dimension := h.spaceDimension()
 	directions := [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}
 	for a, along := range axes {
@@ -42,16 +53,38 @@ func (h *header) placement(axes []axis) placement {
 	if len(axes) == 2 {
 		directions[2] = dataset.Normal(directions[0], directions[1])
 	}
-	p.grid = dataset.Turn(p.grid.Axes, dataset.Padded(h.Floats("space origin", dimension, 0)), directions)
-	for a, unit := range h.entries("space units", dimension) {
-		p.labels[a].Unit = unit
+	return dataset.Turn(grid.Axes, dataset.Padded(h.Floats("space origin", dimension, 0)), directions)
+}
+
+// applySpaceUnits gives the axes the units of space. Those are the world's, so a turned grid needs them all alike.
+func (h *header) applySpaceUnits(p *placement, axes []axis) {
+	const key = "space units"
+	if !h.Has(key) {
+		return
 	}
-	return p
+	count := len(entry.FindAllString(h.Text(key), 3))
+	given := h.entries(key, max(count, len(axes)))
+	if p.grid.Turned() && slices.ContainsFunc(given, func(unit string) bool { return !units.Same(unit, given[0]) }) {
+		h.Failf(key, "%w", dataset.Unsupported("a turned grid in a space with different units is not supported"))
+	}
+	for a, unit := range given {
+		p.labels[a].Unit = cmp.Or(unit, p.labels[a].Unit)
+	}
+}
+
+// hasCells reports whether the samples are the centres of cells. As in Teem, that is the default for an axis that is
+// placed by its minimum or maximum, unless its spacing shows that those are nodes.
+func (a axis) hasCells() bool {
+	if a.center == "cell" || a.center == "node" || a.direction != "" {
+		return a.center == "cell"
+	}
+	nodesFit := math.Abs((a.max-a.min)/a.spacing-float64(a.size-1)) < 0.25
+	return (!math.IsNaN(a.min) || !math.IsNaN(a.max)) && a.min != a.max && !nodesFit
 }
 
 // plain returns the axis as placed by its spacing, minimum and maximum. With a direction it counts nodes.
 func (a axis) plain() flow.Axis {
-	cells := a.center == "cell"
+	cells := a.hasCells()
 	edges := flow.Axis{N: a.size, Spacing: 1}
 	if cells {
 		edges.N++
@@ -63,9 +96,12 @@ func (a axis) plain() flow.Axis {
 	case !math.IsNaN(a.spacing):
 		edges.Spacing = a.spacing
 	}
-	if a.direction == "" && !math.IsNaN(a.min) {
+	switch {
+	case a.direction == "" && !math.IsNaN(a.min):
 		edges.Origin = a.min
-	} else if cells { // an origin is the centre of the first sample
+	case a.direction == "" && !math.IsNaN(a.max):
+		edges.Origin = a.max - float64(float64(edges.N-1)*edges.Spacing)
+	case cells: // an origin is the centre of the first sample
 		edges.Origin = -edges.Spacing / 2
 	}
 	if cells {
