@@ -97,6 +97,8 @@ type runner struct {
 	volume *reader.Volume
 	tracer *trace.Tracer
 	seeds  trace.Seeds
+	// seedWarnings come from the files of seeds.
+	seedWarnings []string
 
 	outcome outcome
 	// resumed, if set, stands for a job that had been done before.

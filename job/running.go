@@ -60,6 +60,7 @@ func (r *runner) start(ctx context.Context) (err error) {
 		return ctx.Err()
 	}
 	r.outcome.read += time.Since(start)
+	r.warn(r.seedWarnings...)
 	r.tracing.options.Progress = r.io.Progress
 	return err
 }

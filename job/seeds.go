@@ -2,7 +2,6 @@ package job
 
 import (
 	"context"
-	"io"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
@@ -39,7 +38,7 @@ func (r *runner) parseSeeds() (err error) {
 	return nil
 }
 
-// readFiles reads the meshes and the seeds.
+// readFiles reads the meshes and the seeds. It has a goroutine of its own, and so does not warn by itself.
 func (r *runner) readFiles(ctx context.Context) (err error) {
 	options := &r.tracing.options
 	if options.StopAt, err = readMeshes(ctx, r.spec.StopAt); err != nil {
@@ -50,7 +49,7 @@ func (r *runner) readFiles(ctx context.Context) (err error) {
 	}
 	seeds := make([]trace.Seeds, len(r.sources))
 	for i := range r.sources {
-		if err := readSource(ctx, &r.sources[i], r.io.Stdin); err != nil {
+		if err := r.readSource(ctx, &r.sources[i]); err != nil {
 			return err
 		}
 	}
@@ -63,7 +62,8 @@ func (r *runner) readFiles(ctx context.Context) (err error) {
 }
 
 // readSource reads the source's file, if it has one, and completes its seeds.
-func readSource(ctx context.Context, s *grammar.Source, stdin io.Reader) (err error) {
+func (r *runner) readSource(ctx context.Context, s *grammar.Source) (err error) {
+	var warnings []string
 	switch {
 	case s.Path == "":
 		return nil
@@ -72,11 +72,11 @@ func readSource(ctx context.Context, s *grammar.Source, stdin io.Reader) (err er
 		s.Seeds = trace.Surface(s.Mesh, s.Count).Named(s.Name)
 		return err
 	case s.Path == output.Stream:
-		s.List, err = reader.DecodeSeeds(ctx, "stdin", stdin)
+		s.List, warnings, err = r.volume.DecodeSeeds(ctx, "stdin", r.io.Stdin, r.spec.Pathlines)
 	default:
-		s.List, err = reader.ReadSeeds(ctx, s.Path)
+		s.List, warnings, err = r.volume.ReadSeeds(ctx, s.Path, r.spec.Pathlines)
 	}
-	s.Seeds = trace.List(s.List)
+	s.Seeds, r.seedWarnings = trace.List(s.List), append(r.seedWarnings, warnings...)
 	return err
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 	"github.com/flowtrace/flowtrace/reader/internal/npy"
-	"github.com/flowtrace/flowtrace/reader/internal/seedtext"
 	"github.com/flowtrace/flowtrace/reader/internal/vtk"
 )
 
@@ -22,12 +21,56 @@ import (
 //   - Text or CSV has x y z, or x y, on each line. A count, titles and comments may come first. A header may
 //     name the columns in any order, and add id, steps and release; other columns are ignored.
 //     Where it names only x and z, or y and z, the third coordinate is 0.
+//     Numbers are taken as they are written; units and dates need [Volume.ReadSeeds].
 //   - A .npy file has the shape (N, 3) or (N, 2), or the transpose for N above 3.
-//   - A .npz file has such an array named points, and may have their int64 id, as one of end points does.
+//   - A .npz file has such an array named points, and may have their id.
 //   - A VTK file that lists its points, such as a .vtp, gives all of them.
 //
 // A file with no seeds is an error, and so is a coordinate that is not finite.
 func ReadSeeds(ctx context.Context, path string) (*flow.SeedList, error) {
+	return new(seedReader).read(ctx, path)
+}
+
+// DecodeSeeds is [ReadSeeds] for a stream, such as standard input, which errors call name.
+// When ctx ends it returns at once, even if a call of r.Read is still waiting.
+func DecodeSeeds(ctx context.Context, name string, r io.Reader) (*flow.SeedList, error) {
+	return new(seedReader).decode(ctx, name, &interruptible{ctx: ctx, source: r}, false)
+}
+
+// ReadSeeds is the function [ReadSeeds] for seeds in v. The units in a header are converted to those of v, and a
+// release may be anything that [Volume.ParseTime] takes. For pathlines, a column time that holds dates is release.
+// The warnings say what the header states that could not be heeded.
+func (v *Volume) ReadSeeds(
+	ctx context.Context, path string, pathlines bool,
+) (seeds *flow.SeedList, warnings []string, err error) {
+	if !v.opened() {
+		return nil, nil, errNotOpened
+	}
+	s := seedReader{volume: v, pathlines: pathlines}
+	seeds, err = s.read(ctx, path)
+	return seeds, s.warnings, err
+}
+
+// DecodeSeeds is [Volume.ReadSeeds] for a stream, as the function [DecodeSeeds] is.
+func (v *Volume) DecodeSeeds(
+	ctx context.Context, name string, r io.Reader, pathlines bool,
+) (seeds *flow.SeedList, warnings []string, err error) {
+	if !v.opened() {
+		return nil, nil, errNotOpened
+	}
+	s := seedReader{volume: v, pathlines: pathlines}
+	seeds, err = s.decode(ctx, name, &interruptible{ctx: ctx, source: r}, false)
+	return seeds, s.warnings, err
+}
+
+// A seedReader reads one file of seeds, for a volume unless that is nil.
+type seedReader struct {
+	volume    *Volume
+	pathlines bool
+	warnings  []string
+}
+
+func (s *seedReader) read(ctx context.Context, path string) (*flow.SeedList, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -39,19 +82,14 @@ func ReadSeeds(ctx context.Context, path string) (*flow.SeedList, error) {
 	case info.IsDir():
 		return nil, fmt.Errorf("%s is a folder, not a file of seeds", path)
 	case !info.Mode().IsRegular():
-		return DecodeSeeds(ctx, path, file)
+		return s.decode(ctx, path, &interruptible{ctx: ctx, source: file}, false)
 	}
-	return decodeSeeds(ctx, path, file, true)
+	return s.decode(ctx, path, file, true)
 }
 
-// DecodeSeeds is [ReadSeeds] for a stream, such as standard input, which errors call name.
-// When ctx ends it returns at once, even if a call of r.Read is still waiting.
-func DecodeSeeds(ctx context.Context, name string, r io.Reader) (*flow.SeedList, error) {
-	return decodeSeeds(ctx, name, &interruptible{ctx: ctx, source: r}, false)
-}
-
-// decodeSeeds picks the format. If isFile is set, name can be opened again.
-func decodeSeeds(ctx context.Context, name string, r io.Reader, isFile bool) (seeds *flow.SeedList, err error) {
+// decode picks the format. If isFile is set, name can be opened again.
+func (s *seedReader) decode(ctx context.Context, name string, r io.Reader, isFile bool) (*flow.SeedList, error) {
+	var seeds *flow.SeedList
 	stream := bufio.NewReaderSize(r, dataset.HeadSize)
 	var rest io.Reader = stream
 	head, err := stream.Peek(dataset.HeadSize)
@@ -68,7 +106,7 @@ func decodeSeeds(ctx context.Context, name string, r io.Reader, isFile bool) (se
 	case vtk.Legacy.Magic(head) || vtk.XML.Magic(head):
 		seeds, err = decodeVTKSeeds(ctx, name, rest, isFile)
 	default:
-		seeds, err = seedtext.Decode(ctx, name, rest)
+		seeds, err = s.decodeText(ctx, name, rest)
 	}
 	if err != nil {
 		return nil, err

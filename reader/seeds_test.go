@@ -81,7 +81,7 @@ func TestSeedFormats(t *testing.T) {
 }
 
 var badSeeds = map[string]string{
-	"": "s:1: the file has no seeds",
+	"": "s:1: the file has no rows",
 	seedArray("<f8", "False", "0, 3", []float64{}):                   "shape [0 3]",
 	seedArray("<f8", "False", "1, 4", []float64{1, 2, 3, 4}):         "shape [1 4]",
 	seedArray("<f8", "False", "1, 2", []float64{1, 2, 3}):            "at byte 144: there is more data",

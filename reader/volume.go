@@ -17,6 +17,7 @@ type Volume struct {
 	info           Info
 	line           timeline
 	secondsPerUnit float64 // 0 if the unit of time is not known
+	downwards      bool    // z is a depth
 	close          func() error
 }
 
@@ -158,6 +159,7 @@ func (v *Volume) describeGrid(vectors choice, opts Options) (flow.Grid, error) {
 	for a, label := range lead.Labels {
 		v.info.AxisNames[a], v.info.AxisUnits[a] = label.Name, label.Unit
 	}
+	v.downwards = lead.Labels[2].Down
 	err := settleCoords(&grid, lead, opts.Coords, &v.info)
 	if !grid.LonLat {
 		grid.Radius = 0

@@ -1,4 +1,4 @@
-package seedtext
+package reader_test
 
 import (
 	"bytes"
@@ -15,6 +15,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/reader"
 )
 
 var twoSeeds = []r3.Vector{{X: 1.5, Y: 2, Z: 3}, {X: -0.25, Y: 1, Z: 4}}
@@ -58,21 +59,27 @@ var spellingsOfTwoSeeds = map[string]string{
 	"from column B":          ",1.5,2,3,\n,-0.25,1,4,\n",
 	"Markdown":               "| x | y | z |\n|---|---|---|\n| 1.5 | 2 | 3 |\n| -0.25 | 1 | 4 |\n",
 	"fenced":                 "```csv\nx,y,z\n1.5,2,3\n-0.25,1,4\n```\n",
+	"OpenFOAM's list":        "2\n(\n(1.5 2 3)\n(-0.25 1 4)\n);\n",
+	"tuples":                 "(1.5, 2, 3)\n(-0.25, 1, 4)\n",
+	"bare units":             "Z mm Y mm X mm\n3 2 1.5\n4 1 -0.25\n",
+	"units with no header":   "m m m\n1.5 2 3\n-0.25 1 4\n",
+	"titles like rows":       "Run 7\n2D slice here\nCreated 2024-01-05 12:00\nRe = 0.5\n1.5 2 3\n-0.25 1 4\n",
 	"joined files":           "x,y,z\n1.5,2,3\n\ufeffx,y,z\n-0.25,1,4\n",
 }
 
-func TestSpellings(t *testing.T) {
+func TestSpellingsOfSeeds(t *testing.T) {
 	for name, text := range spellingsOfTwoSeeds {
-		got, err := Decode(t.Context(), "s", strings.NewReader(text))
-		if want := (&flow.SeedList{Points: twoSeeds}); err != nil || !reflect.DeepEqual(got, want) {
+		got, err := reader.DecodeSeeds(t.Context(), "s", strings.NewReader(text))
+		if want := (&flow.SeedList{Name: "s", Points: twoSeeds}); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}
 }
 
-func TestColumns(t *testing.T) {
+func TestColumnsOfSeeds(t *testing.T) {
 	for text, want := range map[string]flow.SeedList{
 		"1 2\n":                              {Points: []r3.Vector{{X: 1, Y: 2}}, Planar: true},
+		"Run 7\nInlet seeds\n1 2\n":          {Points: []r3.Vector{{X: 1, Y: 2}}, Planar: true},
 		"lat,lon\n1,2\n":                     {Points: []r3.Vector{{X: 2, Y: 1}}, Planar: true},
 		"x,z\n1,2\n":                         {Points: []r3.Vector{{X: 1, Z: 2}}},
 		"x;y;z\n5.000.000,25;1\u00a0000;2\n": {Points: []r3.Vector{{X: 5000000.25, Y: 1000, Z: 2}}},
@@ -85,45 +92,58 @@ func TestColumns(t *testing.T) {
 			IDs:    []int64{9007199254740993, -4}, Steps: []int32{0, 12}, Release: []float64{0.5, -1},
 		},
 	} {
-		if got, err := Decode(t.Context(), "s", strings.NewReader(text)); err != nil || !reflect.DeepEqual(*got, want) {
+		got, err := reader.DecodeSeeds(t.Context(), "s", strings.NewReader(text))
+		if want.Name = "s"; err != nil || !reflect.DeepEqual(*got, want) {
 			t.Errorf("%q: got %+v, %v", text, got, err)
 		}
 	}
 }
 
-// refusals map a text to a pattern for its error.
-var refusals = map[string]string{
-	"":                                    "s:1: .*no seeds",
-	"# nothing\nx y z\n":                  "s:2: .*no seeds",
-	"0\n":                                 "s:1: .*no seeds",
-	"3\n1 2 3\n":                          "s:1: .*says 3 seeds, but 1",
-	"3\n":                                 "s:1: .*none follow",
-	"1 1 1\n2 2 2\n3 x 3\n":               `s:3: y is "x"`,
-	"1 2 3\r\n4 5\r\n":                    "s:2: expected 3 columns",
-	"1 2\n4 5 6\n":                        "s:2: expected 2 columns",
-	"1 2 3\n4-5 6\n":                      "s:2: expected 3 columns",
-	"x,y,z\n1,5,2,3\n":                    "s:2: expected 3 columns",
-	"x y z\n1 2\n":                        "s:2: expected 3 columns",
-	"x,y,z\n1,,3\n":                       "s:2: y is empty",
-	"1 2 3 4\n":                           "s:1: .*no header",
-	"NaN 2 3\n":                           "s:1: x is NaN",
-	"1 2 3\n1 1e999 3\n":                  "s:2: y .*not finite",
-	"1 2 3\nTotal 1\n":                    "s:2: ",
-	"1 x 3\n1 2 3\n":                      "s:1: .*not two or three numbers",
-	"1 2 three\n1 2 3\n":                  "s:1: ",
-	"oops 2 3\n1 2 3\n":                   "s:1: ",
+// refusedSeeds map a text to a pattern for its error.
+var refusedSeeds = map[string]string{
+	"":                                 "s:1: .*no rows",
+	"# nothing\nx y z\n":               "s:2: .*no rows",
+	"0\n":                              "s:1: .*no rows",
+	"3\n1 2 3\n":                       "s:1: .*says 3 rows, but 1",
+	"3\n":                              "s:1: .*but 0 follow",
+	"1 1 1\n2 2 2\n3 x 3\n":            `s:3: y is "x"`,
+	"1 2 3\r\n4 5\r\n":                 "s:2: expected 3 columns",
+	"1 2\n4 5 6\n":                     "s:2: expected 2 columns",
+	"1 2 3\n4-5 6\n":                   "s:2: expected 3 columns",
+	"x,y,z\n1,5,2,3\n":                 "s:2: expected 3 columns",
+	"x y z\n1 2\n":                     "s:2: expected 3 columns",
+	"x,y,z\n1,,3\n":                    "s:2: y is \"\"",
+	"1 2 3 4\n":                        "s:1: .*no header",
+	"NaN 2 3\n":                        "s:1: x is .NaN",
+	"1 2 3\n1 1e999 3\n":               "s:2: y .*not a finite",
+	"1 2 3\nTotal 1\n":                 "s:2: ",
+	"1 x 3\n1 2 3\n":                   "s:1: .*not a row",
+	"1 2 three\n1 2 3\n":               "s:1: ",
+	"oops 2 3\n1 2 3\n":                "s:1: ",
+	"O.5 abc 3\n1 2 0\n":               "s:1: .*not a row",
+	"1 2 x\n1 2 0\n":                   "s:1: .*not a row",
+	"1..5 2 3\n1 2 0\n":                "s:1: .*not a row",
+	"Inlet\n1x abc 3\n1 2 0\n":         "s:2: .*not a row",
+	"abc 0.5\n1 2\n":                   "s:1: .*not a row",
+	"1 2 3 the first of them\n1 2 0\n": "s:1: .*not a row",
+	"# x y z\n1 2.03.0\n1 2 0\n":       "s:2: .*not a row",
+	"1;2;3\n(1,5);2;3\n":               "s:2: x is",
+	"x,y,release\n1,2,6h\n":            "s:2: release is",
+	strings.Repeat("1 ", 5000):         "s:1: .*limit is 4096",
+	"x,y" + strings.Repeat(",a", 5000) + "\n1,2" + strings.Repeat(",a", 5000): "s:1: .*limit is 4096",
+	strings.Repeat("1", 17<<20):           "s:1: .*longer than 16 MB",
 	"1,,3\n1,2,3\n":                       "s:1: ",
-	",2,3\n1,2,3\n":                       "s:2: column 1",
+	",2,3\n1,2,3\n":                       "s:2: expected 2",
 	"1m 2m 3m\n1 2 3\n":                   "s:1: ",
 	"NA,NA,NA\n1,2,3\n":                   "s:1: ",
 	"**** **** ****\n1 2 3\n":             "s:1: ",
 	"1,2,3\n#N/A,#N/A,#N/A\n":             "s:2: x is",
-	"x,y,z\na,b,c\n1,2,3\n":               "s:2: x is",
-	"x,y,z\nNA,NA,NA\n1,2,3\n":            "s:2: x is",
+	"x,y,z\na,b,c\n1,2,3\n":               "s:2: .*not a row",
+	"x,y,z\nNA,NA,NA\n1,2,3\n":            "s:2: .*not a row",
 	"x,y,z\n5\n1,2,3\n":                   "s:2: ",
 	"a,1,2,3\nname,x,y,z\nb,1,2,3\n":      "s:1: .*before the header",
 	"name,x,y\na,1,2\nTotal,1,2\n":        "s:3: .*summary",
-	"missing,missing,3\n1,2,3\n":          "s:1: .*not two or three numbers",
+	"missing,missing,3\n1,2,3\n":          "s:1: .*not a row",
 	"# x z plane\n1 0 3\n":                "s:1: .*may or may not",
 	"# lat/lon of the buoys\n50 8\n":      "s:1: .*not in the order",
 	"r theta phi\n1 2 3\n":                "s:1: .*does not say",
@@ -132,27 +152,27 @@ var refusals = map[string]string{
 	"x,y,X\n1,2,3\n":                      "s:1: .*could both be x",
 	"1,234\t2\t3\n":                       "s:1: .*thousands",
 	"1.234;2;3\n1,5;2;3\n":                "s:2: .*decimal",
-	"1,2,3\n\"1,2,3\n":                    "s:2: a quote",
+	"1,2,3\n\"1,2,3\n":                    "s:2: .*quote",
 	"id,x,y\n1.5,2,3\n":                   "s:2: id is",
 	"id,x,y\n9223372036854775808,2,3\n":   "s:2: id is",
 	"id,x,y\n9.007199254740993e15,2,3\n":  "s:2: id is",
-	"steps,x,y\n-1,2,3\n":                 "s:2: steps is -1",
-	"steps,x,y\n3000000000,2,3\n":         "s:2: steps is 3000000000",
-	"PK\x03\x04\x14\x00\x06\x00":          "s:1: .*not text",
-	strings.Repeat("words\n", 1000) + "1": "s:201: .*no seeds",
+	"steps,x,y\n-1,2,3\n":                 "s:2: steps is .-1",
+	"steps,x,y\n3000000000,2,3\n":         "s:2: steps is .3000000000",
+	"\x01\x02\x03\x04\x00\x06":            "s:1: .*not text",
+	strings.Repeat("words\n", 1000) + "1": "s:201: .*limit is 200",
 }
 
-func TestRefusals(t *testing.T) {
-	for text, pattern := range refusals {
-		got, err := Decode(t.Context(), "s", strings.NewReader(text))
+func TestRefusedSeedTexts(t *testing.T) {
+	for text, pattern := range refusedSeeds {
+		got, err := reader.DecodeSeeds(t.Context(), "s", strings.NewReader(text))
 		if err == nil || !regexp.MustCompile("^"+pattern).MatchString(err.Error()) {
 			t.Errorf("%.60q: got %+v, %v; want %s", text, got, err, pattern)
 		}
 	}
 }
 
-// randomFile returns rows in a format that takes an id, x, y and z, and their points.
-func randomFile(header, format string, count int) ([]byte, []r3.Vector) {
+// randomSeeds returns rows in a format that takes an id, x, y and z, and their points.
+func randomSeeds(header, format string, count int) ([]byte, []r3.Vector) {
 	random := rand.New(rand.NewPCG(1, 2))
 	text, points := []byte(header), make([]r3.Vector, count)
 	for i := range points {
@@ -162,12 +182,12 @@ func randomFile(header, format string, count int) ([]byte, []r3.Vector) {
 	return text, points
 }
 
-func TestLargeFile(t *testing.T) {
+func TestManySeeds(t *testing.T) {
 	const count = 50_000
-	text, want := randomFile("id,x,y,z\n", "%d,%v,%.18e,%v\r\n", count)
+	text, want := randomSeeds("id,x,y,z\n", "%d,%v,%.18e,%v\r\n", count)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	got, err := Decode(t.Context(), "s", bytes.NewReader(text))
+	got, err := reader.DecodeSeeds(t.Context(), "s", bytes.NewReader(text))
 	runtime.ReadMemStats(&after)
 	if err != nil || !slices.Equal(got.Points, want) || len(got.IDs) != count || !slices.IsSorted(got.IDs) {
 		t.Fatalf("the seeds differ; error: %v", err)
@@ -177,24 +197,25 @@ func TestLargeFile(t *testing.T) {
 	}
 	text = bytes.Replace(text, []byte("\n30000,"), []byte("\n30000,x"), 1)
 	text = bytes.Replace(text, []byte("\n45000,"), []byte("\n"), 1)
-	if _, err := Decode(t.Context(), "s", bytes.NewReader(text)); err == nil ||
+	if _, err := reader.DecodeSeeds(t.Context(), "s", bytes.NewReader(text)); err == nil ||
 		!strings.HasPrefix(err.Error(), "s:30002: x") {
 		t.Errorf("the first of two bad lines gave %v", err)
 	}
 }
 
-func FuzzDecode(f *testing.F) {
+func FuzzSeedText(f *testing.F) {
 	for _, text := range spellingsOfTwoSeeds {
 		f.Add(text)
 	}
-	for text := range refusals {
+	for text := range refusedSeeds {
 		f.Add(text[:min(len(text), 100)])
 	}
 	placed := regexp.MustCompile(`^s:[1-9]\d*: `)
+	binary := regexp.MustCompile(`^PK|NUMPY|(?i:vtk)`) // FuzzDecodeSeeds has these
 	f.Fuzz(func(t *testing.T, text string) {
-		seeds, err := Decode(t.Context(), "s", strings.NewReader(text))
+		seeds, err := reader.DecodeSeeds(t.Context(), "s", strings.NewReader(text))
 		if err != nil {
-			if !placed.MatchString(err.Error()) {
+			if !placed.MatchString(err.Error()) && !binary.MatchString(text) {
 				t.Fatalf("the error names no line: %v", err)
 			}
 			return
@@ -206,7 +227,7 @@ func FuzzDecode(f *testing.F) {
 		}
 		for _, point := range seeds.Points {
 			if math.IsNaN(0*point.X + 0*point.Y + 0*point.Z) {
-				t.Fatalf("%v is not finite", point)
+				t.Fatalf("%v is not a finite", point)
 			}
 		}
 	})
@@ -219,11 +240,11 @@ func BenchmarkMillionSeeds(b *testing.B) {
 		{"ids", "id,x,y,z\n", "%d,%v,%v,%v\n"},
 	} {
 		b.Run(file.name, func(b *testing.B) {
-			text, _ := randomFile(file.header, file.format, 1<<20)
+			text, _ := randomSeeds(file.header, file.format, 1<<20)
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, err := Decode(b.Context(), "s", bytes.NewReader(text)); err != nil {
+				if _, err := reader.DecodeSeeds(b.Context(), "s", bytes.NewReader(text)); err != nil {
 					b.Fatal(err)
 				}
 			}
