@@ -61,12 +61,6 @@ func (c choice) model() *variable {
 	return append(stated, c.lead())[0]
 }
 
-// timed reports whether the unit of the vectors has a unit of time in it.
-func (c choice) timed() bool {
-	_, per := units.Read(c.model().Unit, "").Rate()
-	return per.Seconds() > 0
-}
-
 // read takes a unit apart. A year in it is as long as those of the times.
 func (m *measures) read(unit string) units.Product { return units.Read(unit, m.line.clock.Calendar) }
 
@@ -121,7 +115,8 @@ func (m *measures) fitTimes(stated units.Product, own float64) {
 		m.doubt("has no known time in it; the vectors are taken to be per second, as the times become seconds")
 	case stated.Dimensionless() && fromFile && m.line.clock.Seconds() != 1:
 		m.info.warnf("%s: the times are in %q, but %s has no unit; the vectors are taken to be per second "+
-			"(a unit in the file, such as m/s, settles this)", m.model.path(), m.line.clock.Unit, m.model.label())
+			"(-time-unit %[2]q accepts that; a unit in the file, such as m/h, sets another)",
+			m.model.path(), m.line.clock.Unit, m.model.label())
 	case stated.Dimensionless():
 		m.info.notef("the vectors have no unit, and are taken to be per second")
 	}

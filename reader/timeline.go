@@ -11,12 +11,14 @@ import (
 	"github.com/flowtrace/flowtrace/reader/internal/units"
 )
 
+const secondsPerDay = 24 * 60 * 60
+
 // A timeline is the times of a variable's snapshots, since the epoch of clock.
 type timeline struct {
 	times []float64
 	clock units.Clock
 	// seconds is the unit of times: 1 if they have become seconds, and 0 if they have no unit.
-	// Uneven months and years stay as they are stored, unless velocities need seconds.
+	// Months and years may stay as they are stored.
 	seconds float64
 }
 
@@ -75,11 +77,17 @@ func (t timeline) stored(steps []step, timeUnit string) (times []float64, err er
 	return times, nil
 }
 
-// newTimeline returns the times of the vectors. Timed says that their unit has a time in it, as m/s has.
-func newTimeline(vectors choice, timed bool, opts Options, info *Info) (line timeline, err error) {
+// staysAsStored reports whether times are in months or longer units, and the vectors are in no other unit of time.
+func staysAsStored(clock units.Clock, vectors choice) bool {
+	_, per := units.Read(vectors.model().Unit, clock.Calendar).Rate()
+	return clock.Seconds() >= 30*secondsPerDay && (per.Seconds() == 0 || per.Seconds() == clock.Seconds())
+}
+
+// newTimeline returns the times of the vectors. On a lon/lat grid those are per second, whatever their unit.
+func newTimeline(vectors choice, lonLat bool, opts Options, info *Info) (line timeline, err error) {
 	lead := vectors.lead()
 	line = timelineOf(lead.steps[0].clock(opts.TimeUnit))
-	if line.clock.Uneven() && !timed && opts.TimeUnit == "" {
+	if !lonLat && opts.TimeUnit == "" && staysAsStored(line.clock, vectors) {
 		line.seconds = line.clock.Seconds()
 	}
 	if line.times, err = line.stored(lead.steps, opts.TimeUnit); err != nil {
@@ -123,9 +131,9 @@ func (t timeline) explain(lead *variable, opts Options, info *Info) {
 		info.notef("the epoch %q is not understood in the file's calendar, so times cannot be given as dates",
 			t.clock.Epoch)
 	}
-	switch days := t.clock.Seconds() / (24 * 60 * 60); {
+	switch days := t.clock.Seconds() / secondsPerDay; {
 	case t.seconds != 1 && t.clock.Unit != "":
-		info.notef("%q is not a fixed unit of time, so the times stay as they are stored", lead.Times.Unit)
+		info.notef("the times stay as they are stored, in %q", lead.Times.Unit)
 	case !t.clock.Uneven():
 	case t.clock.CountsMonths() && len(t.times) > 1 && opts.TimeUnit == "":
 		info.warnf("%s: its times are in %q, and months differ in length: the unit is taken as %.6g days, so dates "+

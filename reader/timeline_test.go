@@ -73,6 +73,7 @@ func TestTimesOfSeveralFiles(t *testing.T) {
 		"accepted":      {contents{at(months, 0, 1)}, Options{TimeUnit: "months"}, times{0, meanMonth}, ""},
 		"set months":    {contents{at(months, 0, 1)}, Options{TimeUnit: "30d"}, times{0, 30 * day}, ""},
 		"set calendar":  {contents{at(""), at("")}, Options{DT: "1month", TimeUnit: "d 360_day"}, times{0, 30 * day}, ""},
+		"stored years":  {contents{timed("years|noleap", times{0, 2}, "u|m/yr", "v|m a-1")}, Options{}, times{0, 2}, ""},
 		"stored months": {contents{bare(months, 0, 1)}, Options{}, times{0, 1}, ""},
 
 		"midnight": {contents{at(hours, 0, 24), at(days, 0, 1), at(days, 1)}, Options{}, times{0, day, 2 * day}, ""},
@@ -111,6 +112,8 @@ func TestParsingTimes(t *testing.T) {
 	stated, _ := assembled(Options{TimeUnit: "months since 2000-02-30 360_day"}, at("", 0, 1))
 	aeons, _ := assembled(Options{}, timed("Myr", []float64{0, 5}, "bx|G", "by|G"))
 	garbled, _ := assembled(Options{}, at("hours since the start", 0, 6))
+	monthly, _ := assembled(Options{}, timed("months since 2000-01-01", []float64{0, 5}, "u", "v"))
+	ice, _ := assembled(Options{}, timed("years since 2000-01-01|noleap", []float64{0, 5}, "u|m/yr", "v|m/yr"))
 	const fails = -1
 	for _, c := range []struct {
 		parse func(string) (float64, error)
@@ -128,6 +131,8 @@ func TestParsingTimes(t *testing.T) {
 		{model.ParseDuration, "2months", 60 * day}, {model.ParseTime, "1yr", 360 * day},
 		{stated.ParseTime, "2000-04", 31 * day}, {dated.ParseTime, "20000102T0600", 1.25 * day},
 		{aeons.ParseTime, "3", 3}, {aeons.ParseDuration, "500kyr", 0.5},
+		{monthly.ParseTime, "2000-03-01", fails}, {monthly.ParseTime, "2", 2},
+		{ice.ParseTime, "2003-01-01", 3}, {ice.ParseDuration, "730d", 2},
 		{garbled.ParseTime, "2000-01-01", fails}, {garbled.ParseTime, "1h", 3600},
 	} {
 		if got, err := c.parse(c.text); (err != nil) != (c.want == fails) || err == nil && got != c.want {

@@ -24,6 +24,9 @@ func (v *Volume) ParseTime(text string) (float64, error) {
 		_, err := clock.Since(text)
 		return 0, fmt.Errorf("%q is a date, but the volume's epoch is not understood (%w); "+
 			"give the time since the epoch, such as 6h", text, err)
+	case isDate && v.line.seconds != 1 && clock.Uneven() && clock.CountsMonths():
+		return 0, fmt.Errorf("%q is a date, but the volume's times count months, which differ in length; "+
+			"give the number of months, or take them at their mean length with -time-unit months", text)
 	case !isDate && seconds == 0:
 		return number, nil
 	case v.line.seconds == 0:

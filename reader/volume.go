@@ -140,9 +140,9 @@ func (v *Volume) assemble(all catalog, opts Options) error {
 	return v.restrict(whole, all, line, opts)
 }
 
-// describeTimes follows describeGrid, as vectors on a lon/lat grid are velocities even without a unit.
+// describeTimes follows describeGrid, as a lon/lat grid needs seconds.
 func (v *Volume) describeTimes(vectors choice, opts Options) (err error) {
-	if v.line, err = newTimeline(vectors, v.info.Grid.LonLat || vectors.timed(), opts, &v.info); err != nil {
+	if v.line, err = newTimeline(vectors, v.info.Grid.LonLat, opts, &v.info); err != nil {
 		return err
 	}
 	if v.info.Times = v.line.times; v.line.seconds == 1 {
