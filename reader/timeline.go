@@ -181,20 +181,24 @@ func (v *variable) joinFiles(timeUnit string, info *Info) {
 		return
 	}
 	times, _ := timelineOf(v.steps[0].clock(timeUnit)).stored(v.steps, timeUnit) // an error comes if v is used
-	for i := len(times) - 1; i > 0; i-- {
+	steps, repeated := v.steps, map[step]bool{}
+	for i := 1; i < len(times); i++ {
 		// The snapshot goes from a file that has others, whose interval tells what is only rounding.
 		dropped, interval := i, 0.0
-		switch at := v.steps; {
-		case at[i].array == at[i-1].array:
-		case i+1 < len(at) && at[i+1].array == at[i].array:
+		switch {
+		case steps[i].array == steps[i-1].array:
+		case i+1 < len(steps) && steps[i+1].array == steps[i].array:
 			interval = times[i+1] - times[i]
-		case i > 1 && at[i-2].array == at[i-1].array:
+		case i > 1 && steps[i-2].array == steps[i-1].array:
 			dropped, interval = i-1, times[i-1]-times[i-2]
 		}
 		if math.Abs(times[i]-times[i-1]) < interval/1000 {
-			v.steps, times = slices.Delete(v.steps, dropped, dropped+1), slices.Delete(times, dropped, dropped+1)
-			info.notef("where a file starts at the time at which the one before it ends, that snapshot counts once")
+			repeated[steps[dropped]] = true
 		}
+	}
+	if len(repeated) > 0 {
+		v.steps = slices.DeleteFunc(steps, func(s step) bool { return repeated[s] })
+		info.notef("where a file starts at the time at which the one before it ends, that snapshot counts once")
 	}
 }
 
