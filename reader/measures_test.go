@@ -121,3 +121,32 @@ func TestRadiansAndRadius(t *testing.T) {
 		t.Errorf("got %+v", grid)
 	}
 }
+
+func TestLaterFilesAreHeard(t *testing.T) {
+	const wind = "u|m/s;v|m/s;"
+	file := func(time float64, axes, arrays string) []dataset.Array {
+		all := ones(labelled(axes), strings.Split(strings.Trim(arrays, ";"), ";")...)
+		for i := range all {
+			all[i].Times = dataset.Times{Values: []float64{time}, Unit: "s"}
+		}
+		return all
+	}
+	onMars := file(1, "globe", wind)
+	onMars[0].Grid.Radius, onMars[1].Grid.Radius = 3389500, 3389500
+	for _, c := range []struct {
+		first, later []dataset.Array
+		verdict      string
+	}{
+		{file(0, "globe", "u;v"), file(1, "globe", "u|cm/s;v|cm/s"), "warning: cm/s"},
+		{file(0, "", wind), file(1, "km,km", wind), `warning: x is in "km"`},
+		{file(0, "m,m,m", wind), file(1, "m,m,depth", wind), "warning: downwards"},
+		{file(0, "", wind+"w|m/s||up"), file(1, "", wind+"w|m/s||down"), "refused: other way"},
+		{file(0, "", wind), file(1, "", "u|m/s|westward_wind;v|m/s"), "refused: other way"},
+		{file(0, "m,m", wind), file(1, "metres,metres", "u|m s-1|eastward_wind;v|m s-1"), ""},
+	} {
+		checkVerdict(t, verdict(assembled(Options{}, c.first, c.later)), c.verdict)
+	}
+	if told := verdict(assembled(Options{}, file(0, "globe", wind), onMars)); !strings.Contains(told, "3389.5") {
+		t.Errorf("the second file's radius is not named: %q", told)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 	"github.com/flowtrace/flowtrace/reader/internal/units"
 )
 
@@ -14,19 +15,25 @@ var (
 	compassName = regexp.MustCompile(`^(?:.*_)?(east|west|north|south|up|down)ward_`)
 )
 
-// direction returns the way in which v's standard name says that it points, such as "east" or "up", if any.
-func (v *variable) direction() string {
-	if found := compassName.FindStringSubmatch(v.StandardName); found != nil {
+// direction returns the way in which an array's standard name says that it points, such as "east" or "up", if any.
+func direction(a *dataset.Array) string {
+	if found := compassName.FindStringSubmatch(a.StandardName); found != nil {
 		return found[1]
 	}
 	return ""
+}
+
+// pointsBack reports whether an array is said to point west, south or down.
+func pointsBack(a *dataset.Array) bool {
+	way := cmp.Or(a.Positive, direction(a))
+	return way == "west" || way == "south" || way == "down"
 }
 
 // orientHorizontal turns u or v round if it points west or south.
 func (m *measures) orientHorizontal(c int) {
 	v := m.vectors.component(c)
 	along := [2][2]string{{"east", "west"}, {"north", "south"}}
-	switch way := v.direction(); {
+	switch way := direction(v.Array); {
 	case v.Components > 1:
 	case way == along[c][1]:
 		m.reverse(c, v.StandardName)
@@ -96,7 +103,7 @@ func (m *measures) orientRate(w *variable, zDown bool) {
 	switch {
 	case w.Positive == against && !omegaStandardName.MatchString(w.StandardName):
 		m.reverse(2, "positive "+against)
-	case w.Positive == against, w.direction() == against:
+	case w.Positive == against, direction(w.Array) == against:
 		m.info.warnf("%s: %s is said to point %s, but by its unit %q it is taken as the rate of change of z, "+
 			"which grows the other way; -field without it stays within the levels", w.path(), w.label(), against, w.Unit)
 	}
@@ -104,7 +111,7 @@ func (m *measures) orientRate(w *variable, zDown bool) {
 
 // orientVertical turns w round where it is known to point against z.
 func (m *measures) orientVertical(w *variable) {
-	z, named := m.vectors.lead().Labels[2], w.direction()
+	z, named := m.vectors.lead().Labels[2], direction(w.Array)
 	if named != "up" && named != "down" {
 		named = ""
 	}

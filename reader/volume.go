@@ -118,6 +118,7 @@ func (v *Volume) assemble(all catalog, opts Options) error {
 	if err := v.describeTimes(vectors, opts); err != nil {
 		return err
 	}
+	vectors.checkAgreement(&v.info)
 	line := v.line
 	fitted := measure(&grid, vectors, line, opts, &v.info)
 	v.secondsPerUnit = fitted.seconds
