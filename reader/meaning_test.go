@@ -89,6 +89,8 @@ func TestChoosingByName(t *testing.T) {
 		{"a|m/s b|degree", "a,b", `error: "b" is a bearing`},
 		{"a b||sea_water_velocity_to_direction", "a,b", `error: "b" is a bearing`},
 		{"a||wind_speed b", "a,b", `error: "a" is a speed`},
+		{"u v fall_speed", "u,v,fall_speed", "u,v,fall_speed"},
+		{"u_radius|m/s u_azimuth|m/s", "u_radius,u_azimuth", "u_radius,u_azimuth"},
 		{"x_dir y_dir", "x_dir,y_dir", "x_dir,y_dir"},
 		{"u_speed v_speed", "", "u_speed,v_speed"},
 		{"u v", "0,0", "error: two or three components"},

@@ -26,6 +26,7 @@ func labelled(axes string) (labels [3]dataset.Label) {
 func TestRatesOfCoordinates(t *testing.T) {
 	type rates = [3]float64
 	const wind, omega = "u|m/s;v|m/s;", "lagrangian_tendency_of_air_pressure"
+	const named = "u|m/s|eastward_wind;v|m/s|northward_wind;"
 	for _, c := range []struct {
 		axes, arrays string
 		opts         Options
@@ -71,6 +72,8 @@ func TestRatesOfCoordinates(t *testing.T) {
 		{"globe,K", wind + "w|K/day", Options{}, rates{1, 1, 1.0 / day}, ""},
 		{",,hPa", "u;v;w|hPa/h", Options{TimeUnit: "h"}, rates{1, 1, 1.0 / hour}, ""},
 		{"globe,m", wind + "q|Pa/s|" + omega, Options{}, rates{1, 1}, "warning: -field u,v or -field u,v,q"},
+		{"globe,m", named + "q|m/s|upward_air_velocity", Options{}, rates{1, 1, 1}, ""},
+		{"globe,hPa", named + "q|m/s|upward_air_velocity", Options{}, rates{1, 1}, "warning: -field u,v or"},
 		{"globe,m", wind + "W|m/s", Options{Field: "u,v"}, rates{1, 1}, ""},
 	} {
 		t.Run(c.axes+" "+c.arrays, func(t *testing.T) {

@@ -16,12 +16,13 @@ var (
 	bearingUnit = regexp.MustCompile(`(?i)^deg(rees?)?[ _]?(t|true|from.*)$`)
 	speedName   = regexp.MustCompile(`(?i)(speed|spd|magnitude|^(ws|ff))[_\d]*m?$`)
 	otherName   = regexp.MustCompile(`(?i)^((cell|node|point|vertex|grid|mesh|surface)[_ ]?)?` +
-		`(rgb|hsv|colou?rs?|bounds|coords?|coordinates?|points|positions?|pos|xyz?|normals?|cent(er|re)s|vertices)$` +
+		`(rgb|hsv|colou?rs?|bounds|coords?|coordinates?|points|positions?|pos|xyz|normals?|cent(er|re)s|vertices)$` +
 		`|_(bnds|bounds|rgb|colou?rs?)$`)
 )
 
 func isBearing(v *variable) bool {
-	return bearingName.MatchString(v.Name) || bearingName.MatchString(v.StandardName) ||
+	named := bearingName.MatchString(v.Name) || bearingName.MatchString(v.StandardName)
+	return named && units.ParseRate(v.Unit).Dimension != units.Length ||
 		bearingUnit.MatchString(v.Unit) || units.Parse(v.Unit).Dimension == units.Angle
 }
 
@@ -31,7 +32,7 @@ func isSpeed(v *variable) bool {
 
 // checkPolar refuses a speed and a bearing. One part alone must look so: x_dir, y_dir and u_speed, v_speed are fine.
 func (c choice) checkPolar() error {
-	parts := c.stored()
+	parts := choice{parts: c.parts[:min(len(c.parts), 2)]}.stored() // a w may well be called a speed
 	for _, odd := range []struct {
 		parts catalog
 		kind  string

@@ -48,6 +48,12 @@ func (m *measures) reverse(c int, why string) {
 	m.info.notef("%s is %s, against the %c axis, and so changes its sign", m.vectors.component(c).label(), why, "xyz"[c])
 }
 
+// countsLevels reports whether z has model levels: a unit that is no length, or none and a telling name.
+func countsLevels(z dataset.Label) bool {
+	unit := units.Read(z.Unit, "")
+	return unit.Unit().Dimension == units.Unknown && (unit != nil || levelName.MatchString(z.Name))
+}
+
 // fitVertical makes w a rate of change of z, or refuses tracing.
 func (m *measures) fitVertical() {
 	w, label, axis := m.vectors.component(2), m.vectors.lead().Labels[2], &m.grid.Axes[2]
@@ -56,8 +62,7 @@ func (m *measures) fitVertical() {
 	ratio, ofZ := z.In(of)
 	_, likeOthers := own.In(m.read(m.model.Unit))
 	pressure, isSpeed := z.Unit().Dimension == units.Pressure, units.ParseRate(w.Unit).Dimension == units.Length
-	// Model levels have a unit that is no length, or none and a telling name.
-	levels := z.Unit().Dimension == units.Unknown && (z != nil || levelName.MatchString(label.Name))
+	levels := countsLevels(label)
 	// Omega and its like are rates of a z that is no length.
 	ownRate := per.Seconds() > 0 && !isSpeed && (!likeOthers || of.Unit().Dimension == units.Pressure)
 	if ownRate {

@@ -16,6 +16,8 @@ var (
 		`w_?(wnd|wind|vel|velocity)|vert(ical)?_?(vel|velocity|wind)|[uvb]_?z)$`)
 )
 
+func isVerticalVelocity(v *variable) bool { return verticalStandardName.MatchString(v.StandardName) }
+
 // isOmega reports whether v is the vertical velocity on pressure levels.
 func isOmega(v *variable) bool {
 	return omegaStandardName.MatchString(v.StandardName) ||
@@ -28,21 +30,23 @@ func (v *variable) beside(u *variable) bool {
 }
 
 // withVertical returns the components with the w that goes with them by its meaning, whatever it is called:
-// on pressure levels that is omega.
+// on pressure levels that is omega. One that could not be traced with them is left for warnOfVertical.
 func withVertical(parts, scalars catalog) catalog {
 	u := parts[0]
-	omegas := scalars.where(func(v *variable) bool {
-		return v.beside(u) && isOmega(v) && len(v.steps) == len(u.steps) && gridsDiffer(u.Array, v.Array, false) == ""
-	})
-	ws := scalars.where(func(v *variable) bool {
-		return v.beside(u) && verticalStandardName.MatchString(v.StandardName)
-	})
+	fitting := func(is func(*variable) bool) catalog {
+		return scalars.where(func(v *variable) bool {
+			return v.beside(u) && is(v) && len(v.steps) == len(u.steps) && gridsDiffer(u.Array, v.Array, false) == ""
+		})
+	}
+	omegas, ws := fitting(isOmega), fitting(isVerticalVelocity)
 	isWind := eastward.MatchString(u.StandardName) || units.ParseRate(u.Unit).Dimension == units.Length
-	onPressure := units.Parse(u.Labels[2].Unit).Dimension == units.Pressure && u.Grid.Axes[2].N > 1
+	z, flat := u.Labels[2], u.Grid.Axes[2].N == 1
+	onPressure := !flat && units.Parse(z.Unit).Dimension == units.Pressure
+	onHeights := flat || !onPressure && !countsLevels(z)
 	switch {
 	case isWind && onPressure && len(omegas) == 1 && (len(parts) == 2 || !isOmega(parts[2])):
 		return catalog{u, parts[1], omegas[0]}
-	case eastward.MatchString(u.StandardName) && len(parts) == 2 && len(ws) == 1:
+	case eastward.MatchString(u.StandardName) && onHeights && len(parts) == 2 && len(ws) == 1:
 		return catalog{u, parts[1], ws[0]}
 	}
 	return parts
@@ -53,7 +57,7 @@ func (c catalog) warnOfVertical(chosen choice, info *Info) {
 	lead := chosen.lead()
 	at := slices.IndexFunc(c, func(v *variable) bool {
 		return v.Components == 1 && v.Grid.Axes[2].N > 1 && !slices.Contains(chosen.parts, v) &&
-			(isOmega(v) || verticalStandardName.MatchString(v.StandardName) || verticalName.MatchString(v.Name))
+			(isOmega(v) || isVerticalVelocity(v) || verticalName.MatchString(v.Name))
 	})
 	if len(chosen.parts) == 2 && lead.Grid.Axes[2].N > 1 && at >= 0 {
 		info.warnf("%s: w is taken as 0, although %s may be a vertical component; say -field %s or -field %[3]s,%s",
