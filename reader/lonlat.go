@@ -15,14 +15,15 @@ import (
 // Each of these has a pattern for longitude and one for latitude.
 var (
 	degreeUnits = [2]*regexp.Regexp{
-		regexp.MustCompile(`(?i)^(deg|degrees?|°)[ _]?(e|east)$`),
-		regexp.MustCompile(`(?i)^(deg|degrees?|°)[ _]?(n|north)$`),
+		regexp.MustCompile(`(?i)^(deg|degrees?|°)[ _]?(e|east|w|west)$`),
+		regexp.MustCompile(`(?i)^(deg|degrees?|°)([ _]?(n|north|south)|[ _]s)$`),
 	}
 	degreeNames = [2]*regexp.Regexp{
 		regexp.MustCompile(`(?i)(^|[^a-z])x?(lons?|long|longitudes?)($|[^a-z])`),
 		regexp.MustCompile(`(?i)(^|[^a-z])[xy]?(lats?|latitudes?)($|[^a-z])`),
 	}
-	polarName = regexp.MustCompile(`(?i)^(phi|theta|colat|colatitude|azimuth)$`)
+	backwardDegrees = regexp.MustCompile(`(?i)^(deg|degrees?|°)([ _]?(w|west|south)|[ _]s)$`)
+	polarName       = regexp.MustCompile(`(?i)^(phi|theta|colat|colatitude|azimuth)$`)
 )
 
 // namedLike reports whether an axis is named like longitude (0) or latitude (1).
@@ -80,10 +81,13 @@ func settleCoords(grid *flow.Grid, v *variable, coords string, info *Info) error
 	return nil
 }
 
-// placeOnSphere makes x and y of a lon/lat grid degrees, with no jump in the longitudes.
+// placeOnSphere makes x and y of a lon/lat grid degrees east and north, with no jump in the longitudes.
 func placeOnSphere(grid *flow.Grid, v *variable, info *Info) {
 	for a, label := range v.Labels[:2] {
 		switch unit := units.Parse(label.Unit); {
+		case backwardDegrees.MatchString(strings.TrimSpace(label.Unit)):
+			grid.Axes[a], info.AxisUnits[a] = dataset.Stretch(grid.Axes[a], -1, 0), "degrees"
+			info.notef("%c is stored in %s; seeds and points are in degrees east and north", "xyz"[a], label.Unit)
 		case unit.Dimension == units.Angle && unit.Size != 1:
 			grid.Axes[a], info.AxisUnits[a] = dataset.Stretch(grid.Axes[a], unit.Size, 0), "degrees"
 			info.notef("%c is stored in %s; seeds and points are in degrees", "xyz"[a], label.Unit)

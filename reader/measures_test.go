@@ -153,3 +153,15 @@ func TestLaterFilesAreHeard(t *testing.T) {
 		t.Errorf("the second file's radius is not named: %q", told)
 	}
 }
+
+func TestDegreesWestAndSouth(t *testing.T) {
+	for axes, want := range map[string][2]float64{
+		"degrees_west,degrees_north": {-1, 1}, "degreesE,degree_S": {1, -1}, "degrees_W,degrees_south": {-1, -1},
+	} {
+		v, err := assembled(Options{}, ones(labelled(axes), "u", "v"))
+		checkVerdict(t, verdict(v, err), "")
+		if grid := v.Info().Grid; !grid.LonLat || [2]float64{grid.Axes[0].At(1), grid.Axes[1].At(1)} != want {
+			t.Errorf("%s: got %+v", axes, grid)
+		}
+	}
+}
