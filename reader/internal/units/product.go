@@ -21,7 +21,10 @@ type factor struct {
 type Product []factor
 
 // placeholders are what programs write for want of a unit.
-var placeholders = []string{"", "-", "--", "?", "??", "???", "none", "unknown", "undefined", "n/a", "na", "no units"}
+var placeholders = []string{
+	"", "-", "--", "?", "??", "???", "none", "unknown", "undefined", "n/a", "na", "no units",
+	"a.u.", "arb.", "arb. units", "arbitrary", "arbitrary units",
+}
 
 // Read takes a unit apart. Months and years are those of the CF calendar with this name, which may be empty.
 // Text outside the grammar counts as one unknown word.

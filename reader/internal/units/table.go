@@ -17,7 +17,7 @@ type row struct {
 	base           string
 }
 
-// metric lists the units that take SI prefixes: a symbol before a symbol, and a name before a name.
+// metric lists the units that take SI prefixes.
 var metric = []row{
 	{"m", "meter metre", 1, "m"},
 	{"pc", "parsec", 3.085677581491367e16, "m"},
@@ -34,6 +34,7 @@ var metric = []row{
 	{"W", "watt", 1, "W"},
 	{"J", "joule", 1, "J"},
 	{"K", "kelvin", 1, "K"},
+	{"Wb", "weber", 1, "Wb"},
 }
 
 // plain lists the other units. Where UDUNITS and geophysicists differ (a, mb, nmi), it sides with the latter.
@@ -43,6 +44,7 @@ var plain = []row{
 	{"Å", "angstrom", 1e-10, "m"},
 	{"in", "inch inches", 0.0254, "m"},
 	{"ft", "foot feet", 0.3048, "m"},
+	{"kft", "", 304.8, "m"},
 	{"yd", "yard", 0.9144, "m"},
 	{"", "fathom", 1.8288, "m"},
 	{"mi", "mile statute_mile", 1609.344, "m"},
@@ -133,5 +135,20 @@ func lookUp(word string) (unit factor, ok bool) {
 	if at := slices.IndexFunc(caseless, func(s string) bool { return strings.EqualFold(s, word) }); at >= 0 {
 		unit = cmp.Or(unit, bySymbol()[caseless[at]])
 	}
+	unit = cmp.Or(unit, prefixed(word))
 	return unit, unit != factor{}
+}
+
+// prefixed reads any prefix before any name, as in "kmeters" and "kilodays".
+func prefixed(word string) factor {
+	for _, prefix := range prefixes {
+		for start := range strings.FieldsSeq(prefix.names + " " + prefix.symbols) {
+			name, found := strings.CutPrefix(word, start)
+			if unit := cmp.Or(byName()[name], byName()[strings.TrimSuffix(name, "s")]); found && unit.base != "" {
+				unit.size *= prefix.size
+				return unit
+			}
+		}
+	}
+	return factor{}
 }

@@ -10,7 +10,7 @@ func near(a, b float64) bool { return math.Abs(a-b) <= 1e-14*math.Abs(b) }
 func TestUnits(t *testing.T) {
 	for want, names := range map[Unit][]string{
 		{Length, 1}:            {"m", "M", "Meters", "metre", " m ", "[m]", "gpm", "geopotential metres", "m2/m"},
-		{Length, 1e3}:          {"km", "KM", "Km", "kilometres", "1000 m", "1e3m", "10^3 m", "10**3*m"},
+		{Length, 1e3}:          {"km", "KM", "Km", "kmeters", "kilometres", "1000 m", "1e3m", "10^3 m", "10**3*m"},
 		{Length, 1e6}:          {"Mm", "megameter"},
 		{Length, 1e-3}:         {"mm", "MM", "millimeters"},
 		{Length, 1e-6}:         {"um", "µm", "microns", "micrometre"},
@@ -24,6 +24,7 @@ func TestUnits(t *testing.T) {
 		{Pressure, 1e6}:        {"MPa"},
 		{Pressure, 101325}:     {"atm"},
 		{Time, 1e-3}:           {"ms", "msec", "milliseconds"},
+		{Time, 864e5}:          {"kilodays", "kday"},
 		{Time, 1e6}:            {"Ms"},
 		{Time, 3600}:           {"h", "H", "hr", "hrs", "Hours", "60 min"},
 		{Time, tropicalYear}:   {"a", "yr", "years", "12 months"},
