@@ -27,7 +27,7 @@ func Separate(shape []int, meshgrids [3]Meshgrid) (axes [3]flow.Axis, order Orde
 	var extent float64
 	for a, m := range meshgrids {
 		if m.Values != nil {
-			profiles[a] = m.profile()
+			profiles[a] = m.profile(false)
 			extent = max(extent, profiles[a].high-profiles[a].low)
 		}
 	}
@@ -60,6 +60,19 @@ func Separate(shape []int, meshgrids [3]Meshgrid) (axes [3]flow.Axis, order Orde
 	return axes, OrderOf(meanings), true
 }
 
+// Follow returns the index that the meshgrid follows, and its coordinates along that. The index is -1 if all values
+// are the same. The result is false if neither holds, which is mostly known after a small part of the values.
+func (m Meshgrid) Follow() (axis flow.Axis, index int, ok bool) {
+	p := m.profile(true)
+	if p.low == p.high {
+		return AxisOf([]float64{p.low}, m.Stored), -1, true
+	}
+	if index = p.index(); index < 0 || len(p.lines[index]) < m.Shape[index] || math.IsNaN(p.high-p.low) {
+		return axis, -1, false
+	}
+	return AxisOf(p.lines[index], m.Stored), index, true
+}
+
 // A profile is what a meshgrid would be if it followed one index alone.
 type profile struct {
 	// For each index, lines has the values along it from the first node, and strays how far the others lie from them.
@@ -67,10 +80,11 @@ type profile struct {
 	low, high     float64
 }
 
-func (m Meshgrid) profile() profile {
+// profile goes through the values. With impatient, it stops once they can follow no index.
+func (m Meshgrid) profile(impatient bool) profile {
 	rank := len(m.Shape)
 	p := profile{make([][]float64, rank), make([][]float64, rank), math.Inf(1), math.Inf(-1)}
-	node := make([]int, rank)
+	node, count := make([]int, rank), 0
 	for value := range m.Values {
 		p.low, p.high = min(p.low, value), max(p.high, value)
 		for index, i := range node {
@@ -86,8 +100,20 @@ func (m Meshgrid) profile() profile {
 			}
 			node[index] = 0
 		}
+		if count++; impatient && count&(count-1) == 0 && p.hopeless(m.Shape) {
+			break
+		}
 	}
 	return p
+}
+
+func (p profile) hopeless(shape []int) bool {
+	for index, line := range p.lines {
+		if len(line) < min(2, shape[index]) {
+			return false
+		}
+	}
+	return p.low != p.high && p.index() < 0
 }
 
 // index returns the index that the meshgrid follows, or -1.

@@ -1,64 +1,197 @@
 package npy
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/loose"
 )
 
-// axisNames are the names under which an archive may hold the coordinates along x, y and z.
-var axisNames = [3][]string{
-	{"x", "xs", "lon", "lons", "longitude"},
-	{"y", "ys", "lat", "lats", "latitude"},
-	{"z", "zs", "depth", "height", "lev", "level"},
+// coordinates are what an archive holds that may place its arrays. The zero value places nothing.
+type coordinates struct {
+	lists     [3][]list
+	meshgrids []loose.Candidate
+	// times is the length of a list of times, and geometry names an entry such as "spacing".
+	times    int
+	geometry string
 }
 
-// placeArrays gives the arrays the coordinates that are among the archive's one-dimensional arrays.
-func placeArrays(set *dataset.Dataset, lists []entry) error {
-	for a, names := range axisNames {
-		at := slices.IndexFunc(lists, func(e entry) bool { return slices.Contains(names, strings.ToLower(e.name)) })
-		if at < 0 || lists[at].Shape[0] > flow.MaxAxisNodes {
+// A list is the coordinates along one axis.
+type list struct {
+	name  string
+	nodes flow.Axis
+}
+
+func findCoordinates(entries []entry) (c coordinates, err error) {
+	for _, e := range entries {
+		axis, length := loose.Axis(e.name), loose.ListLength(e.Shape)
+		switch {
+		case loose.TimeName.MatchString(e.name):
+			c.times = max(c.times, length)
+		case loose.GeometryName.MatchString(e.name):
+			c.geometry = e.name
+		}
+		if axis == loose.None || e.Bytes == 0 {
 			continue
 		}
-		list := lists[at]
-		var coords []byte
-		if err := list.verified(func(data io.Reader) (err error) {
-			coords, err = io.ReadAll(io.LimitReader(data, list.Bytes))
-			return err
-		}); err != nil {
-			return err
+		if len(e.Shape) > 1 {
+			c.meshgrids = append(c.meshgrids, loose.Candidate{Meshgrid: &loose.Meshgrid{
+				Name: e.name, Axis: axis, Shape: e.Shape, Fortran: e.Fortran, Stored: e.Element.Kind, Read: e.each,
+			}})
 		}
-		axis := dataset.AxisOf(list.Element.Values(coords), list.Element.Kind)
-		for i := range set.Arrays {
-			place(&set.Arrays[i], a, axis, list.name)
-		}
-		set.Notes = append(set.Notes, fmt.Sprintf("the array %q gives the %c coordinates", list.name, "xyz"[a]))
-	}
-	for _, array := range set.Arrays {
-		if array.Unsupported == nil && slices.Contains(axisNames[0], strings.ToLower(array.Name)) {
-			set.Warnings = append(set.Warnings,
-				fmt.Sprintf("%q has more than one index, and is not taken as coordinates; "+
-					"save one-dimensional x, y and z, or give -origin and -spacing", array.Name))
+		if length > 0 && length <= flow.MaxAxisNodes {
+			values := slices.Collect(func(yield func(float64) bool) { err = e.each(yield) })
+			if err != nil {
+				return c, err
+			}
+			c.lists[axis] = append(c.lists[axis], list{e.name, dataset.AxisOf(values, e.Element.Kind)})
 		}
 	}
-	return nil
+	for _, lists := range c.lists { // x before xc
+		slices.SortStableFunc(lists, func(a, b list) int { return len(a.name) - len(b.name) })
+	}
+	return c, nil
 }
 
-func place(array *dataset.Array, a int, axis flow.Axis, name string) {
-	if array.AsScalar != nil {
-		place(array.AsScalar, a, axis, name)
+// each yields the entry's values in the order in which they are stored.
+func (e entry) each(yield func(float64) bool) error {
+	enough := errors.New("enough")
+	err := e.verified(func(data io.Reader) error {
+		buffer := make([]byte, 1<<15)
+		for left := e.Bytes; left > 0; left -= int64(len(buffer)) {
+			buffer = buffer[:min(left, int64(len(buffer)))]
+			if _, err := io.ReadFull(data, buffer); err != nil {
+				return err
+			}
+			for _, value := range e.Element.Values(buffer) {
+				if !yield(value) {
+					return enough
+				}
+			}
+		}
+		return nil
+	})
+	if errors.Is(err, enough) {
+		return nil
 	}
-	switch nodes := array.Grid.Axes[a].N; {
-	case array.Unsupported != nil:
-	case axis.N == nodes:
-		array.Grid.Axes[a], array.Labels[a].Name = axis, name
-	case nodes > 1:
-		array.Unsupported = fmt.Errorf(
-			"it has %d nodes along %c, but %q has %d coordinates; check the order of the indices (-axes xyz or zyx)",
-			nodes, "xyz"[a], name, axis.N)
+	return err
+}
+
+// list returns an axis's list with so many coordinates, or else its first, or else nothing.
+func (c coordinates) list(axis, length int) list {
+	at := slices.IndexFunc(c.lists[axis], func(l list) bool { return l.nodes.N == length })
+	return append(slices.Clip(c.lists[axis]), list{})[max(at, 0)]
+}
+
+// A placer places one array.
+type placer struct {
+	coordinates
+	loose.Placement
+	axes string // the user's order, if any
+	set  *dataset.Dataset
+}
+
+func (p placer) notef(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(p.set.Notes, text) {
+		p.set.Notes = append(p.set.Notes, text)
 	}
+}
+
+// order returns the axis of each of these indices of shape.
+func (p placer) order(shape, indices []int) []int {
+	usual := usualOrder(len(indices), p.axes)
+	if !p.Settles() {
+		var lengths []int
+		for _, i := range indices {
+			lengths = append(lengths, shape[i])
+		}
+		var lists [3]int
+		for a := range lists {
+			lists[a] = p.list(a, 0).nodes.N
+		}
+		if order := loose.Order(lengths, usual, lists, p.axes != ""); order != nil && !slices.Equal(order, usual) {
+			p.notef("the lengths of the coordinates settle the order of the indices")
+			return order
+		}
+		p.notef("%s", indexNote(p.axes))
+		return usual
+	}
+	order := make([]int, len(indices))
+	for at, i := range indices {
+		order[at] = p.AxisOf(i)
+	}
+	for at := range order {
+		for axis := 0; order[at] == loose.None; axis++ {
+			if !slices.Contains(order, axis) {
+				order[at] = axis
+			}
+		}
+	}
+	return order
+}
+
+func usualOrder(rank int, axes string) []int {
+	order := []int{dataset.X, dataset.Y, dataset.Z}[:rank]
+	if axes == "zyx" {
+		slices.Reverse(order)
+	}
+	return order
+}
+
+// place gives an array its coordinates.
+func (p placer) place(array *dataset.Array) {
+	var bare [3]bool
+	for a, nodes := range array.Grid.Dims() {
+		from := p.list(a, nodes)
+		if line := p.Lines[a]; line.From != nil && line.Nodes.N == nodes {
+			from = list{line.From.Name, line.Nodes}
+		}
+		switch {
+		case from.nodes.N == nodes:
+			array.Grid.Axes[a] = from.nodes
+			array.Labels[a] = dataset.Label{Name: from.name, Down: loose.IsDepth(from.name, from.nodes)}
+			p.notef("the array %q gives the %c coordinates", from.name, "xyz"[a])
+		case nodes > 1 && from.name != "":
+			array.Unsupported = fmt.Errorf(
+				"it has %d nodes along %c, but %q has %d coordinates; check the order of the indices (-axes xyz or zyx)",
+				nodes, "xyz"[a], from.name, from.nodes.N)
+		default:
+			bare[a] = nodes > 1
+		}
+	}
+	array.Unplaced = p.Doubt(bare)
+	switch a, placed := slices.Index(bare[:], true), array.Labels != [3]dataset.Label{}; {
+	case a < 0:
+	case placed && array.Grid.Axes[a].N == p.times && !slices.Contains(bare[a+1:], true):
+		array.Unsupported = dataset.Unsupported(
+			"one of its indices is as long as the list of times; a time index is not supported, " +
+				"so save one file for each time")
+	case p.Settles():
+		array.Unplaced = cmp.Or(array.Unplaced, fmt.Sprintf("no array gives the %c coordinates", "xyz"[a]))
+	case p.geometry != "":
+		array.Unplaced = cmp.Or(array.Unplaced, fmt.Sprintf("%q is not used to place the grid", p.geometry))
+	}
+}
+
+// describe returns one of the archive's arrays, and notes in set how it was understood.
+func (c coordinates) describe(e entry, axes string, set *dataset.Dataset) dataset.Array {
+	p := placer{coordinates: c, axes: axes, set: set}
+	var err error
+	isMeshgrid := loose.Axis(e.name) != loose.None
+	if p.Placement, err = loose.Place(e.Shape, c.meshgrids); err != nil && isMeshgrid {
+		p.Placement, err = loose.Placement{}, nil // x, y and z may be the components
+	}
+	array := e.array(p, e.read)
+	if isMeshgrid && len(c.meshgrids) > 1 && array.AsScalar != nil {
+		array = *array.AsScalar
+	}
+	for view := &array; view != nil; view = view.AsScalar {
+		view.Name, view.Sequential, view.Unsupported = e.name, e.deflated, cmp.Or(err, view.Unsupported)
+	}
+	return array
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/loose"
 )
 
 // Format is a .npy file: one nameless array.
@@ -32,13 +33,16 @@ func open(_ context.Context, path string, hints dataset.Hints) (*dataset.Dataset
 	if err != nil {
 		return nil, err
 	}
-	array := header.array(hints.Axes, func(ctx context.Context, layout dataset.Layout, dst dataset.Target) error {
+	read := func(ctx context.Context, layout dataset.Layout, dst dataset.Target) error {
 		return layout.ReadFile(ctx, path, header.Offset, dst)
-	})
+	}
+	set := &dataset.Dataset{}
+	array := header.array(placer{axes: hints.Axes, set: set}, read)
 	if array.Unsupported != nil {
 		return nil, fmt.Errorf("%s: %w", path, array.Unsupported)
 	}
-	return &dataset.Dataset{Arrays: []dataset.Array{array}, Notes: []string{indexNote(hints.Axes)}}, nil
+	set.Arrays = []dataset.Array{array}
+	return set, nil
 }
 
 func indexNote(axes string) string {
@@ -51,16 +55,13 @@ func indexNote(axes string) string {
 // A readFunc reads the array's data, laid out as it is told.
 type readFunc func(ctx context.Context, layout dataset.Layout, dst dataset.Target) error
 
-// noIndex stands for the index of the components in an array that has none.
-const noIndex = -1
-
 // array works out from the shape which index, if any, counts the components.
-func (h Header) array(axes string, read readFunc) dataset.Array {
+func (h Header) array(p placer, read readFunc) dataset.Array {
 	rank := len(h.Shape)
 	var fitting []int
 	for _, components := range []int{3, 2} {
 		for _, index := range []int{rank - 1, 0} {
-			if rank >= 3 && h.Shape[index] == components {
+			if rank >= 3 && h.Shape[index] == components && p.AxisOf(index) == loose.None {
 				fitting = append(fitting, index)
 			}
 		}
@@ -71,34 +72,27 @@ func (h Header) array(axes string, read readFunc) dataset.Array {
 			"an array of shape %v is not supported: "+
 				"a volume has 2 or 3 indices, and vectors one more of length 2 or 3, first or last", h.Shape)}
 	case fitting == nil:
-		return h.view(noIndex, axes, read)
+		return h.view(loose.None, p, read)
 	}
-	array := h.view(fitting[0], axes, read)
+	array := h.view(fitting[0], p, read)
 	if len(fitting) > 1 && h.Shape[fitting[1]] >= min(array.Components, rank-1) {
-		array.Warnings = []string{
+		array.Warnings = append(array.Warnings,
 			fmt.Sprintf("in the shape %v the components could come first or last; index %d is taken for them",
-				h.Shape, fitting[0]),
-		}
+				h.Shape, fitting[0]))
 	}
 	if rank == 3 {
-		scalar := h.view(noIndex, axes, read)
+		scalar := h.view(loose.None, p, read)
 		array.AsScalar = &scalar
 	}
 	return array
 }
 
-// view returns the array with its components at this index.
-func (h Header) view(componentIndex int, axes string, read readFunc) dataset.Array {
-	meanings := []int{dataset.X, dataset.Y, dataset.Z}
-	if componentIndex == noIndex {
-		meanings = meanings[:len(h.Shape)]
-	} else {
-		meanings = meanings[:len(h.Shape)-1]
-	}
-	if axes == "zyx" {
-		slices.Reverse(meanings)
-	}
-	if componentIndex != noIndex {
+// view returns the array with its components at this index, which is None for a scalar.
+func (h Header) view(componentIndex int, p placer, read readFunc) dataset.Array {
+	spatial := slices.DeleteFunc([]int{0, 1, 2, 3}[:len(h.Shape)], func(i int) bool { return i == componentIndex })
+	meanings := p.order(h.Shape, spatial)
+	warnings := p.Overruled(p.axes, meanings)
+	if componentIndex != loose.None {
 		meanings = slices.Insert(meanings, componentIndex, dataset.Component)
 	}
 	sizes := [4]int{1, 1, 1, 1}
@@ -112,8 +106,11 @@ func (h Header) view(componentIndex int, axes string, read readFunc) dataset.Arr
 		Element: h.Element, Box: flow.Box{Max: [3]int(sizes[:3])},
 		Components: sizes[dataset.Component], Order: dataset.OrderOf(meanings),
 	}
-	return dataset.Array{
+	array := dataset.Array{
 		Components: layout.Components, Type: h.Element.Kind.String(), Grid: dataset.IndexGrid(layout.Box.Max),
-		Read: func(ctx context.Context, _ int, dst dataset.Target) error { return read(ctx, layout, dst) },
+		Read:     func(ctx context.Context, _ int, dst dataset.Target) error { return read(ctx, layout, dst) },
+		Warnings: warnings,
 	}
+	p.place(&array)
+	return array
 }

@@ -35,8 +35,8 @@ type entry struct {
 }
 
 func openArchive(ctx context.Context, path string, hints dataset.Hints) (*dataset.Dataset, error) {
-	set := &dataset.Dataset{Notes: []string{indexNote(hints.Axes)}}
-	var lists []entry
+	set := &dataset.Dataset{}
+	var entries []entry
 	err := dataset.WithFile(path, func(file *os.File, size int64) error {
 		archive, err := zip.NewReader(file, size)
 		if err != nil {
@@ -51,10 +51,8 @@ func openArchive(ctx context.Context, path string, hints dataset.Hints) (*datase
 				set.Arrays = append(set.Arrays, dataset.Array{Name: e.name, Unsupported: err})
 			case err != nil:
 				return err
-			case len(e.Shape) == 1:
-				lists = append(lists, e)
-			case len(e.Shape) > 1:
-				set.Arrays = append(set.Arrays, e.named(e.array(hints.Axes, e.read)))
+			default:
+				entries = append(entries, e)
 			}
 		}
 		return ctx.Err()
@@ -62,15 +60,16 @@ func openArchive(ctx context.Context, path string, hints dataset.Hints) (*datase
 	if err != nil {
 		return nil, err
 	}
-	return set, placeArrays(set, lists)
-}
-
-func (e entry) named(array dataset.Array) dataset.Array {
-	array.Name, array.Sequential = e.name, e.deflated
-	if array.AsScalar != nil {
-		*array.AsScalar = e.named(*array.AsScalar)
+	coords, err := findCoordinates(entries)
+	if err != nil {
+		return nil, err
 	}
-	return array
+	for _, e := range entries {
+		if len(e.Shape) > 1 && ctx.Err() == nil {
+			set.Arrays = append(set.Arrays, coords.describe(e, hints.Axes, set))
+		}
+	}
+	return set, ctx.Err()
 }
 
 func (e entry) wrap(err error) error {

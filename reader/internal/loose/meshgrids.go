@@ -1,0 +1,214 @@
+package loose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+)
+
+// A Meshgrid is an array of several indices that may give one coordinate of every node. It is read once at most.
+type Meshgrid struct {
+	Name  string
+	Axis  int
+	Shape []int
+	// Fortran says that the first index is stored fastest.
+	Fortran bool
+	Stored  dataset.Kind
+	// Read yields the values in the order in which they are stored, until yield returns false.
+	Read func(yield func(float64) bool) error
+
+	read, straight bool
+	nodes          flow.Axis
+	index          int // the one that the values follow, or None if they are all the same
+	err            error
+}
+
+func (m *Meshgrid) follow() error {
+	if m.read {
+		return m.err
+	}
+	values := dataset.Meshgrid{
+		Shape: slices.Clone(m.Shape), Stored: m.Stored, Values: func(yield func(float64) bool) { m.err = m.Read(yield) },
+	}
+	if !m.Fortran {
+		slices.Reverse(values.Shape)
+	}
+	if m.nodes, m.index, m.straight = values.Follow(); m.index != None && !m.Fortran {
+		m.index = len(m.Shape) - 1 - m.index
+	}
+	m.read = true
+	return m.err
+}
+
+// A Candidate is a meshgrid that may belong to an array.
+type Candidate struct {
+	*Meshgrid
+	// Indices has the array's index for each of the meshgrid's long ones. If it is nil, the shapes tell.
+	Indices []int
+	// Sure says that it cannot be some other quantity with the name of an axis, such as a mass fraction Y.
+	Sure bool
+}
+
+// A Line is the coordinates that a meshgrid gives to one axis.
+type Line struct {
+	// From is nil if no meshgrid gives any.
+	From  *Meshgrid
+	Nodes flow.Axis
+	// Index is the array's index that runs along the axis, or None if all nodes have the same coordinate.
+	Index int
+}
+
+// A Placement is what meshgrids say about an array.
+type Placement struct {
+	Lines [3]Line
+	// unused says for each axis why a meshgrid is not used, and doubt what else may be wrong.
+	unused [3]string
+	doubt  string
+}
+
+// AxisOf returns the axis along which an index is known to run, or None.
+func (p Placement) AxisOf(index int) int {
+	return slices.IndexFunc(p.Lines[:], func(l Line) bool { return l.From != nil && l.Index == index })
+}
+
+// Settles reports whether any index is known to run along an axis.
+func (p Placement) Settles() bool {
+	return slices.ContainsFunc(p.Lines[:], func(l Line) bool { return l.From != nil && l.Index != None })
+}
+
+// Overruled returns a warning if meshgrids have put the spatial indices in another order than the user's axes.
+func (p Placement) Overruled(axes string, order []int) []string {
+	order = slices.Clone(order)
+	if axes == "zyx" {
+		slices.Reverse(order)
+	}
+	if axes == "" || !p.Settles() || slices.IsSorted(order) {
+		return nil
+	}
+	return []string{"-axes " + axes + " is ignored: the arrays of coordinates show another order of the indices"}
+}
+
+// Doubt says why a grid may be misplaced, if these axes are left with their indices as coordinates.
+func (p Placement) Doubt(bare [3]bool) string {
+	for a, why := range p.unused {
+		if bare[a] && why != "" {
+			return why
+		}
+	}
+	return p.doubt
+}
+
+// Place finds the index of an array that each meshgrid follows. Of the candidates for one axis the first that fits
+// counts. A curvilinear grid is an error.
+func Place(shape []int, candidates []Candidate) (p Placement, err error) {
+	chosen := p.choose(shape, candidates)
+	var crooked []Candidate
+	for _, c := range chosen {
+		if err := c.follow(); err != nil {
+			return p, err
+		}
+		line := Line{c.Meshgrid, c.nodes, None}
+		if c.index != None {
+			line.Index = c.Indices[slices.Index(long(c.Shape), c.index)]
+		}
+		switch {
+		case !c.straight || line.Index != None && p.AxisOf(line.Index) != None:
+			crooked = append(crooked, c)
+		case line.Index != None || !c.mayBeRelief():
+			p.Lines[c.Axis] = line
+		}
+	}
+	for _, c := range crooked {
+		why := fmt.Sprintf("%s does not follow one index, and is not taken as coordinates", c.Name)
+		switch needed := slices.ContainsFunc(c.Indices, func(i int) bool { return p.AxisOf(i) == None }); {
+		case c.Sure || needed && len(chosen) > 1:
+			return p, curvilinear(crooked)
+		case needed:
+			p.unused[c.Axis] = why
+		case !c.mayBeRelief():
+			p.doubt = why
+		}
+	}
+	return p, nil
+}
+
+// mayBeRelief reports whether the name also suits the depth of the sea floor, or the height of the ground.
+func (m *Meshgrid) mayBeRelief() bool { return m.Axis == dataset.Z && !letterZ.MatchString(m.Name) }
+
+func curvilinear(crooked []Candidate) error {
+	var names []string
+	for _, c := range crooked {
+		names = append(names, c.Name)
+	}
+	return dataset.Unsupported("in its coordinates %s, the values do not follow one index; "+
+		"curvilinear grids are not supported, so regrid it first", strings.Join(names, " and "))
+}
+
+// choose returns at most one candidate for each axis, with its indices.
+func (p *Placement) choose(shape []int, candidates []Candidate) (chosen []Candidate) {
+	for axis := range p.Lines {
+		for _, c := range candidates {
+			if c.Axis != axis {
+				continue
+			}
+			if c.Indices == nil {
+				c.Indices = p.align(shape, c.Meshgrid, candidates)
+			}
+			if c.Indices != nil {
+				chosen = append(chosen, c)
+				break
+			}
+		}
+	}
+	return chosen
+}
+
+// align finds the meshgrid's long indices as a run among those of shape. It returns nil for a mere list.
+func (p *Placement) align(shape []int, m *Meshgrid, all []Candidate) []int {
+	block := m.block(all)
+	own, theirs := long(block), long(shape)
+	if len(own) < 2 && ListLength(m.Shape) > 0 {
+		return nil
+	}
+	var runs [][]int
+	for start := len(theirs) - len(own); start >= 0; start-- {
+		run := theirs[start:][:len(own)]
+		if slices.EqualFunc(run, own, func(i, j int) bool { return shape[i] == block[j] }) {
+			runs = append(runs, run)
+		}
+	}
+	switch {
+	case runs == nil && ListLength(m.Shape) == 0:
+		p.unused[m.Axis] = fmt.Sprintf("%s has the shape %v, which does not fit %v, and is not taken as coordinates",
+			m.Name, m.Shape, shape)
+		fallthrough
+	case runs == nil:
+		return nil
+	case len(runs) > 1:
+		p.doubt = fmt.Sprintf("%s fits the shape %v in several ways, and is taken to span its last indices",
+			m.Name, shape)
+	}
+	indices := []int{}
+	for _, i := range long(m.Shape) {
+		indices = append(indices, runs[0][slices.Index(own, i)])
+	}
+	return indices
+}
+
+// block returns the shape that a sparse meshgrid stands for: (m, n) for (1, n) beside (m, 1).
+func (m *Meshgrid) block(all []Candidate) []int {
+	block := slices.Clone(m.Shape)
+	for _, other := range all {
+		if len(other.Shape) == len(block) && ListLength(m.Shape) > 0 && ListLength(other.Shape) > 0 {
+			for _, i := range long(other.Shape) {
+				if block[i] == 1 {
+					block[i] = other.Shape[i]
+				}
+			}
+		}
+	}
+	return block
+}
