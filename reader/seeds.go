@@ -24,7 +24,7 @@ import (
 //     Numbers are taken as they are written; units and dates need [Volume.ReadSeeds].
 //   - A .npy file has the shape (N, 3) or (N, 2), or the transpose for N above 3.
 //   - A .npz file has such an array named points, and may have their id.
-//   - A VTK file that lists its points, such as a .vtp, gives all of them.
+//   - A VTK file that lists its points, such as a .vtp, gives all of them, with their id or SeedIds.
 //
 // A file with no seeds is an error, and so is a coordinate that is not finite.
 func ReadSeeds(ctx context.Context, path string) (*flow.SeedList, error) {
@@ -104,7 +104,7 @@ func (s *seedReader) decode(ctx context.Context, name string, r io.Reader, isFil
 	case npy.Archive.Magic(head):
 		seeds, err = decodeArchiveSeeds(ctx, name, rest)
 	case vtk.Legacy.Magic(head) || vtk.XML.Magic(head):
-		seeds, err = decodeVTKSeeds(ctx, name, rest, isFile)
+		seeds, err = s.decodeVTK(ctx, name, rest, isFile)
 	default:
 		seeds, err = s.decodeText(ctx, name, rest)
 	}
@@ -115,15 +115,19 @@ func (s *seedReader) decode(ctx context.Context, name string, r io.Reader, isFil
 	return seeds, nil
 }
 
-func decodeVTKSeeds(ctx context.Context, name string, r io.Reader, isFile bool) (seeds *flow.SeedList, err error) {
+func (s *seedReader) decodeVTK(ctx context.Context, name string, r io.Reader, isFile bool) (*flow.SeedList, error) {
 	file := vtk.File{Path: name}
 	if !isFile {
+		var err error
 		if file.Content, err = io.ReadAll(r); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	points, err := vtk.Points(ctx, file)
-	return &flow.SeedList{Points: points}, err
+	list, err := vtk.Points(ctx, file)
+	if list.Lost != nil {
+		s.warnings = append(s.warnings, fmt.Sprint(list.Lost, "; so the seeds have running numbers for ids"))
+	}
+	return &flow.SeedList{Points: list.Points, IDs: list.IDs}, err
 }
 
 // An interruptible stops waiting for its source when ctx ends. The source reads into a buffer

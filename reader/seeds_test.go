@@ -116,6 +116,20 @@ func TestSeedsFromASilentStreamCanBeCancelled(t *testing.T) {
 	}
 }
 
+func TestIDsThatCannotBeUsedAreTold(t *testing.T) {
+	volume := openVolume(t, reader.Options{}, fileSet{"v.raw": rawRamp()}.write(t, "v.raw")...)
+	for arrays, cause := range map[string]string{
+		"POINT_DATA 2\nSCALARS id float\n7 8.5\n": "8.5 is not an exact whole number",
+		"CELL_DATA 1\nSCALARS SeedIds int\n7\n":   "the cells do not give each of the 2 points one id",
+	} {
+		seeds, warnings, err := volume.DecodeSeeds(t.Context(), "s", strings.NewReader(legacySeeds+arrays), false)
+		must(t, err)
+		if wantText(t, warnings, cause); seeds.IDs != nil {
+			t.Errorf("%q gave the ids %v", arrays, seeds.IDs)
+		}
+	}
+}
+
 func TestSeedsSavedByParaView(t *testing.T) {
 	seeds, err := reader.ReadSeeds(t.Context(), testenv.Data(t, "seeds/paraview_seeds.vtp"))
 	if err != nil || len(seeds.Points) != 100 {

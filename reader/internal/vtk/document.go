@@ -55,6 +55,7 @@ type piece struct {
 	arrays      [2][]*array // by site
 	coordinates [3]*array   // of a rectilinear grid
 	points      *array      // of the kinds that list their points
+	identity    identity
 }
 
 // find returns the array that has this name at a snapshot, or nil.

@@ -47,6 +47,9 @@ func (d *document) evenAxis(a int) flow.Axis {
 
 // listedAxis puts together an axis of a rectilinear grid from the coordinates of the pieces.
 func (d *document) listedAxis(ctx context.Context, a int) (flow.Axis, error) {
+	if first := d.pieces[0].coordinates[a]; d.extent.Dims()[a] == 1 && (first == nil || first.count() == 0) {
+		return dataset.AxisOf([]float64{0}, dataset.Float64), nil // writers of planes give it no coordinate
+	}
 	for _, part := range d.pieces {
 		switch list, want := part.coordinates[a], part.extent.Dims()[a]; {
 		case list == nil:

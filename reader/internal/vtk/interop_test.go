@@ -18,6 +18,7 @@ import (
 type written struct {
 	File   string
 	Points [][3]float64
+	IDs    []int64
 	Hidden map[string]int // the one node of an array that is blanked
 	Arrays map[string]struct {
 		Values []float32
@@ -42,7 +43,7 @@ func TestFilesWrittenByVTK(t *testing.T) {
 			same := func(a r3.Vector, b [3]float64) bool {
 				return exact.Array(a) == b
 			}
-			if !slices.EqualFunc(got, file.Points, same) {
+			if !slices.EqualFunc(got.Points, file.Points, same) || !slices.Equal(got.IDs, file.IDs) || got.Lost != nil {
 				t.Errorf("got %v, %v", got, err)
 			}
 		})

@@ -27,7 +27,6 @@ func parseLegacy(s *scanner) (*document, error) {
 	p := &legacyParser{scanner: s, doc: newDocument(s.file, legacyName), piece: &piece{}}
 	p.doc.pieces = []*piece{p.piece}
 	p.prologue()
-	// The cells that follow a list of points are of no use here.
 	for p.err == nil && p.doc.kind != "" && p.piece.points == nil {
 		keyword := strings.ToUpper(p.word())
 		if keyword == "" {
@@ -38,6 +37,9 @@ func parseLegacy(s *scanner) (*document, error) {
 			p.fail("expected a keyword, and found %.40q; "+
 				"the array before it may have more values than the header declares", keyword)
 		}
+	}
+	if p.err == nil && p.piece.points != nil {
+		p.piece.identity = p.identify()
 	}
 	return p.doc, p.err
 }

@@ -1,6 +1,7 @@
 package vtk
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -11,33 +12,45 @@ import (
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
 
+// A PointList is the points of a file, which are all finite.
+type PointList struct {
+	Points []r3.Vector
+	// IDs come from an array id or SeedIds, of the points or of their cells. They are nil if the file has none,
+	// or if they cannot be used; then Lost says why.
+	IDs  []int64
+	Lost error
+}
+
 // Points returns the points that a file lists: polygonal data, or an unstructured or curvilinear grid.
-// All are finite.
-func Points(ctx context.Context, file File) ([]r3.Vector, error) {
+func Points(ctx context.Context, file File) (list PointList, err error) {
 	doc, err := parse(ctx, file)
 	if err != nil {
-		return nil, err
+		return list, err
 	}
 	if doc.kind != polyData && doc.kind != unstructuredGrid && doc.kind != structuredGrid {
-		return nil, dataset.Unsupported("%s holds %s, which lists no points and is not supported as seeds",
+		return list, dataset.Unsupported("%s holds %s, which lists no points and is not supported as seeds",
 			file.Path, doc.found)
 	}
-	var points []r3.Vector
 	for _, part := range doc.pieces {
 		more, err := part.points.vectors(ctx)
 		if err != nil {
-			return nil, err
+			return list, err
 		}
-		if points == nil {
-			points = more
+		if list.Points == nil {
+			list.Points = more
 		} else {
-			points = append(points, more...)
+			list.Points = append(list.Points, more...)
 		}
+		ids, err := part.identity.read(ctx, len(more))
+		list.IDs, list.Lost = append(list.IDs, ids...), cmp.Or(list.Lost, err)
 	}
-	if len(points) == 0 {
-		return nil, fmt.Errorf("%s has no points", file.Path)
+	if len(list.Points) == 0 {
+		return list, fmt.Errorf("%s has no points", file.Path)
 	}
-	return points, nil
+	if list.IDs != nil && len(list.IDs) != len(list.Points) {
+		list.IDs, list.Lost = nil, cmp.Or(list.Lost, fmt.Errorf("%s: only some pieces have ids", file.Path))
+	}
+	return list, ctx.Err()
 }
 
 func (a *array) vectors(ctx context.Context) ([]r3.Vector, error) {

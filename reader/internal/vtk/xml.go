@@ -93,6 +93,7 @@ func (p *xmlParser) piece(e *element) {
 	if p.doc.kind != imageData && p.doc.kind != rectilinearGrid {
 		if list := e.child("Points").all(arrayElements...); len(list) > 0 {
 			part.points = p.array(list[0], points)
+			part.identity = p.identify(e, points)
 		} else {
 			p.failAt(e, "the piece has no <Points>")
 		}
@@ -106,7 +107,9 @@ func (p *xmlParser) piece(e *element) {
 	}
 	if list := e.child("Coordinates").all(arrayElements...); len(list) == 3 {
 		for a, n := range part.extent.Dims() {
-			part.coordinates[a] = p.array(list[a], int64(n))
+			if n > 1 || !p.isEmpty(list[a]) {
+				part.coordinates[a] = p.array(list[a], int64(n))
+			}
 		}
 	}
 }

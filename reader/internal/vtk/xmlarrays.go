@@ -52,6 +52,19 @@ func (p *xmlParser) array(e *element, tuples int64) *array {
 	return a
 }
 
+// isEmpty reports whether an array has no text, or binary data whose length or number of blocks is 0.
+func (p *xmlParser) isEmpty(e *element) bool {
+	if e.dataEnd == 0 && !strings.EqualFold(e.attribute("format"), "appended") {
+		return true
+	}
+	a := &array{name: e.attribute("Name"), start: e.data, end: e.dataEnd}
+	if p.locate(a, e); p.err != nil || a.frame == nil {
+		return false
+	}
+	header, err := a.frame.words(stream{r: p.r, start: a.start.offset, end: a.end, base64: a.frame.base64}, 0, 1)
+	return err == nil && header[0] == 0
+}
+
 // locate finds where and how an array is stored.
 func (p *xmlParser) locate(a *array, e *element) {
 	switch format := strings.ToLower(e.attribute("format")); {

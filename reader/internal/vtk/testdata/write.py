@@ -165,11 +165,10 @@ def write_legacy(kind: str, grid: Any) -> None:
 
 def write_blanked() -> None:
     grid = image(turned=False)
-    hidden = {"my flow": 17, "in cells": 5}
+    hidden = {"my flow": 6, "in cells": 5}  # a corner of the grid, and its one cell
     expect("blanked.vti", grid, hidden)
     expect("blanked.vtk", grid, hidden)
-    grid.BlankPoint(17)
-    grid.BlankCell(5)
+    grid.BlankPoint(6)
     save(vtk.vtkXMLImageDataWriter(), "blanked.vti", grid)
     save(vtk.vtkStructuredPointsWriter(), "blanked.vtk", grid)
 
@@ -178,11 +177,20 @@ def write_points() -> None:
     cloud, points = vtk.vtkPolyData(), vtk.vtkPoints()
     points.SetData(array("Points", vectors(50, "f8") + 1024))
     cloud.SetPoints(points)
-    binary = vtk.vtkPolyDataWriter()
-    binary.SetFileTypeToBinary()
-    for writer, name in (vtk.vtkXMLPolyDataWriter(), "a.vtp"), (vtk.vtkPolyDataWriter(), "a.vtk"), (binary, "b.vtk"):
-        save(writer, name, cloud)
-        CASES.append({"File": name, "Points": vtk_to_numpy(points.GetData()).tolist()})
+    cells = vtk.vtkCellArray()
+    for point in reversed(range(50)):
+        cells.InsertNextCell(1, [point])
+    cloud.SetVerts(cells)
+    ids = list(range(2**60, 2**60 + 50))  # too large for a float64
+    for site, want in (None, None), ("Cell", ids[::-1]), ("Point", ids):
+        if site:
+            getattr(cloud, f"Get{site}Data")().AddArray(array("id", np.array(ids, "i8")))
+        binary = vtk.vtkPolyDataWriter()
+        binary.SetFileTypeToBinary()
+        binary.SetFileVersion(42)
+        for writer, name in (vtk.vtkXMLPolyDataWriter(), "a.vtp"), (vtk.vtkPolyDataWriter(), "a.vtk"), (binary, "b.vtk"):
+            save(writer, f"{site}-{name}", cloud)
+            CASES.append({"File": f"{site}-{name}", "Points": vtk_to_numpy(points.GetData()).tolist(), "IDs": want})
 
 
 def main() -> None:
