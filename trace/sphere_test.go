@@ -46,3 +46,27 @@ func TestAPlanetHasItsOwnRadius(t *testing.T) {
 		}
 	}
 }
+
+func TestMeshesTakeEitherConventionOfLongitude(t *testing.T) {
+	globe, region := band(flow.Axis{N: 36, Spacing: 10}), band(flow.Axis{N: 7, Origin: 300, Spacing: 5})
+	for name, c := range map[string]struct {
+		grid            flow.Grid
+		solid           *flow.Mesh
+		seed, end       float64
+		stop            flow.Stop
+		wantsTheLongWay bool
+	}{
+		"across the seam":    {globe, slab(-10, 10), 300, 350, flow.StopSurface, false},
+		"west of the seam":   {globe, slab(-10, 10), 355, 355, flow.StopMasked, false},
+		"east of the seam":   {globe, slab(350, 370), 5, 5, flow.StopMasked, false},
+		"in a region":        {region, slab(-50, -40), 301, 310, flow.StopSurface, false},
+		"from 170 to 190 so": {globe, slab(-170, 170), 0, 0, flow.StopMasked, true},
+	} {
+		options := trace.Options{Solids: meshes(c.solid), Last: true}
+		r := job{source: steady(c.grid, east), seeds: trace.Points(xyz(c.seed, 1, 0)), options: options}.run(t)
+		wantEnd(t, r.lines[0], c.stop, xyz(c.end, 1, 0), 1e-4)
+		if warned(r, "the long way round") != c.wantsTheLongWay {
+			t.Errorf("%s: the warnings are %q", name, r.Warnings)
+		}
+	}
+}

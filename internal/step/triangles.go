@@ -3,7 +3,7 @@ package step
 // A Triangle is in grid units from node 0.
 type Triangle struct {
 	Corners [3]Point
-	// Surface is the number of its mesh, plus 1.
+	// Surface is the number of its mesh, plus 1, in the low 16 bits. The others tell apart a solid's images.
 	Surface int64
 }
 

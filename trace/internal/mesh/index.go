@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -11,54 +12,52 @@ import (
 )
 
 // Index sets the job's Surfaces from valid meshes, of which those from firstSolid on must be closed.
-// Most steps are expected to be no longer than reach grid units.
-// It returns the meshes that lie wholly outside the domain.
+// Most steps are expected to be no longer than reach grid units. It returns how each mesh lies to the domain.
 func Index(
-	ctx context.Context, job *step.Job, meshes []*flow.Mesh, firstSolid int, reach float32,
-) (outside []*flow.Mesh, err error) {
+	ctx context.Context, job *step.Job, system *step.System, meshes []*flow.Mesh, firstSolid int, reach float32,
+) (fits []Fit, err error) {
 	count := 0
 	for _, mesh := range meshes {
 		count += len(mesh.Triangles)
 	}
-	surfaces := &job.Surfaces
-	closed := parallel.Go(func() error { return listSolids(surfaces, meshes, firstSolid) })
-	triangles, domain := make([]step.Triangle, 0, count), domainBox(job)
-	for i, mesh := range meshes {
-		first := len(triangles)
-		triangles = appendTriangles(triangles, job, mesh, int64(i+1))
-		box := boxOf(triangles[first:])
-		if !box.Overlaps(&domain) {
-			outside = append(outside, mesh)
+	oriented, layers := make([]bool, len(meshes)), make([]int, len(meshes))
+	closed := parallel.Go(func() (err error) {
+		for i := firstSolid; i < len(meshes) && err == nil; i++ {
+			oriented[i], err = checkClosed(meshes[i])
 		}
-		pierceFlatAxes(job, triangles[first:], box)
+		return err
+	})
+	triangles, tiles := make([]step.Triangle, 0, count), newTiling(job, system, reach)
+	for i, mesh := range meshes {
+		own := trianglesOf(job, mesh, int64(i+1))
+		box := boxOf(own)
+		fits = append(fits, tiles.fit(&box))
+		if pierceFlatAxes(job, own, box); i >= firstSolid {
+			tiles.overlapEnds(own, &box)
+		}
+		triangles, layers[i] = tiles.appendImages(triangles, own, &box, i >= firstSolid)
 	}
-	surfaces.Touch, surfaces.Reach = touch(job), reach
+	surfaces := &job.Surfaces
+	surfaces.Touch, surfaces.Reach = tiles.touch, reach
 	surfaces.Triangles = inTreeOrder(triangles)
 	surfaces.Tree = tree(surfaces.Triangles)
 	err = fillBins(ctx, job)
-	if solidErr := closed(); solidErr != nil {
-		err = solidErr
-	}
-	return outside, err
-}
-
-func listSolids(surfaces *step.Surfaces, meshes []*flow.Mesh, firstSolid int) error {
+	err = cmp.Or(closed(), err)
 	for i := firstSolid; i < len(meshes); i++ {
-		oriented, err := checkClosed(meshes[i])
-		if err != nil {
-			return err
+		for layer := range layers[i] {
+			solid := step.Solid{Surface: int32(layer<<layerShift | (i + 1)), Mask: 1}
+			if oriented[i] {
+				solid.Mask = -1
+			}
+			surfaces.Solids = append(surfaces.Solids, solid)
 		}
-		solid := step.Solid{Surface: int32(i + 1), Mask: 1}
-		if oriented {
-			solid.Mask = -1
-		}
-		surfaces.Solids = append(surfaces.Solids, solid)
 	}
-	return nil
+	return fits, err
 }
 
-// appendTriangles adds a mesh's triangles in grid units, without the degenerate ones.
-func appendTriangles(triangles []step.Triangle, job *step.Job, mesh *flow.Mesh, surface int64) []step.Triangle {
+// trianglesOf returns a mesh's triangles in grid units, without the degenerate ones.
+func trianglesOf(job *step.Job, mesh *flow.Mesh, surface int64) []step.Triangle {
+	triangles := make([]step.Triangle, 0, len(mesh.Triangles))
 	for _, corners := range mesh.Triangles {
 		triangle := step.Triangle{Surface: surface}
 		for i, vertex := range corners {
@@ -86,11 +85,16 @@ func pierceFlatAxes(job *step.Job, triangles []step.Triangle, box step.Box) {
 		if above {
 			through = -through
 		}
-		for i := range triangles {
-			for c := range 3 {
-				if x := &triangles[i].Corners[c][a]; math.Abs(*x) <= near {
-					*x = through
-				}
+		moveCorners(triangles, a, 0, near, through)
+	}
+}
+
+// moveCorners moves the corners that lie near one place along an axis to another.
+func moveCorners(triangles []step.Triangle, a int, from, near, to float64) {
+	for i := range triangles {
+		for c := range 3 {
+			if x := &triangles[i].Corners[c][a]; math.Abs(*x-from) <= near {
+				*x = to
 			}
 		}
 	}

@@ -59,8 +59,8 @@ func TestBinsMissNoCrossingAndSpareMostMoves(t *testing.T) {
 			testmesh.Quad("slanted", r3.Vector{X: -size, Y: -size},
 				r3.Vector{X: 3 * size, Z: size}, r3.Vector{Y: 3 * size, Z: size / 3}),
 		}
-		if outside, err := Index(t.Context(), job, meshes, 2, 1); err != nil || outside != nil {
-			t.Fatal(outside, err)
+		if fits, err := Index(t.Context(), job, &step.System{}, meshes, 2, 1); err != nil || slices.Max(fits) != Inside {
+			t.Fatal(fits, err)
 		}
 		const moves = 10_000
 		crossing, doubted := 0, 0

@@ -3,9 +3,11 @@ package plan
 import (
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/golang/geo/r1"
+	"github.com/golang/geo/s1"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/step"
@@ -24,13 +26,42 @@ func (p *Plan) IndexMeshes(ctx context.Context, timer *engine.Timer) error {
 	if p.Schema.Normalization == flow.NormalizeOff || p.Job.Uses(step.Adaptive) {
 		reach *= min(p.Job.WidestCell(), 8)
 	}
-	outside, err := mesh.Index(ctx, p.Job, p.Schema.Meshes, len(p.Options.StopAt), reach)
-	for _, stray := range outside {
-		p.Warn("the mesh %q lies wholly outside the volume; are they in the same units? "+
-			"The mesh spans %s, and the volume %s",
-			stray.Name, boxText(mesh.Bounds(stray)), boxText(p.Header.Grid.Bounds()))
+	fits, err := mesh.Index(ctx, p.Job, p.System, p.Schema.Meshes, len(p.Options.StopAt), reach)
+	for i, fit := range fits {
+		surface := p.Schema.Meshes[i]
+		if p.InspectEdges(surface); fit != mesh.Inside {
+			p.Warn("the mesh %q %s; are they in the same units? The mesh spans %s, and the volume %s",
+				surface.Name, misfits[fit], boxText(mesh.Bounds(surface)), boxText(p.Header.Grid.Bounds()))
+		}
 	}
 	return err
+}
+
+var misfits = map[mesh.Fit]string{
+	mesh.Outside: "lies wholly outside the volume",
+	mesh.Far:     "lies more than a period outside the volume, and -periodic puts it into every period",
+	mesh.TooLong: "is so many times as long as the volume's period that it is not repeated",
+}
+
+// InspectEdges warns of a valid mesh whose longitudes seem to jump, as from 179 to -179.
+func (p *Plan) InspectEdges(surface *flow.Mesh) {
+	turn, domain := p.System.Axes[0].Turn, p.Header.Grid.Longitudes()
+	if turn == 0 {
+		return
+	}
+	radians := func(x float64) float64 { return 2 * math.Pi * math.Remainder(x/turn, 1) }
+	for _, triangle := range surface.Triangles {
+		for i, vertex := range triangle {
+			from, to := surface.Vertices[vertex].X, surface.Vertices[triangle[(i+1)%3]].X
+			if long := math.Abs(to-from) / turn; long > 0.5 && long < 1-1e-6 &&
+				domain.InteriorIntersects(s1.IntervalFromPointPair(radians(from), radians(to))) {
+				p.Warn("the mesh %q has an edge from the longitude %.6g to %.6g, which is taken the long way round; "+
+					"for the short way write %.6g for %.6g, and for the long way split the edge",
+					surface.Name, from, to, min(from, to)+turn, min(from, to))
+				return
+			}
+		}
+	}
 }
 
 func boxText(box [3]r1.Interval) string {

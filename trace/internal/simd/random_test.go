@@ -246,7 +246,7 @@ func (m *maker) surfaces() {
 		}
 		shards.Triangles = append(shards.Triangles, [3]int32{3 * i, 3*i + 1, 3*i + 2})
 	}
-	if _, err := mesh.Index(m.t.Context(), job, []*flow.Mesh{shards}, 1, 0.6); err != nil {
+	if _, err := mesh.Index(m.t.Context(), job, &step.System{}, []*flow.Mesh{shards}, 1, 0.6); err != nil {
 		job.Features &^= step.StopsAtMeshes // all its triangles were degenerate
 	}
 	job.Features |= turned
