@@ -3,8 +3,8 @@ package reader
 import (
 	"fmt"
 
+	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
-	"github.com/flowtrace/flowtrace/reader/internal/units"
 )
 
 // checkAgreement makes sure that the units and signs of the first file, which hold for all, hide none of another.

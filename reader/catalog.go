@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
-	"github.com/flowtrace/flowtrace/reader/internal/units"
 )
 
 // A variable is the arrays of one name in all the files: its time steps.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
-	"github.com/flowtrace/flowtrace/reader/internal/units"
 )
 
 // Each of these has a pattern for longitude and one for latitude.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
-	"github.com/flowtrace/flowtrace/reader/internal/units"
 )
 
 // measures make the units of the components, of the axes and of the times fit each other.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
-	"github.com/flowtrace/flowtrace/reader/internal/units"
 )
 
 // gridsDiffer says how the grids of two arrays differ by more than rounding, if they do.

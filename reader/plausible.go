@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/flowtrace/flowtrace/reader/internal/units"
+	"github.com/flowtrace/flowtrace/internal/system/units"
 )
 
 // This file knows what has the shape of vectors, and is none.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/table"
 	"github.com/flowtrace/flowtrace/reader/internal/textblock"
-	"github.com/flowtrace/flowtrace/reader/internal/units"
 )
 
 var (

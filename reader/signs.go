@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
-	"github.com/flowtrace/flowtrace/reader/internal/units"
 )
 
 var (

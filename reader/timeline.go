@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/flowtrace/flowtrace/reader/internal/units"
+	"github.com/flowtrace/flowtrace/internal/system/units"
 )
 
 const secondsPerDay = 24 * 60 * 60

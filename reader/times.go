@@ -3,7 +3,7 @@ package reader
 import (
 	"fmt"
 
-	"github.com/flowtrace/flowtrace/reader/internal/units"
+	"github.com/flowtrace/flowtrace/internal/system/units"
 )
 
 // ParseTime reads an instant: a number on the scale of the volume's times or, where those have a unit,

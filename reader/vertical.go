@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/flowtrace/flowtrace/reader/internal/units"
+	"github.com/flowtrace/flowtrace/internal/system/units"
 )
 
 var (

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
-	"github.com/flowtrace/flowtrace/reader/internal/units"
 )
 
 // A role is what a dimension means.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flowtrace/flowtrace/reader/internal/units"
+	"github.com/flowtrace/flowtrace/internal/system/units"
 )
 
 // A Role is what a column's name says that it holds.
