@@ -58,7 +58,7 @@ func (r *runner) open(ctx context.Context, kind output.Kind) (err error) {
 		return err
 	}
 	r.warn(info.Warnings...)
-	return r.tracing.convertTimes(r.volume)
+	return r.tracing.convertUnits(r.volume)
 }
 
 // openToTrace is open and start, for a volume that must be fit for more than sampling.

@@ -65,6 +65,11 @@ func (r *runner) readFiles(ctx context.Context) (err error) {
 func (r *runner) readSource(ctx context.Context, s *grammar.Source) (err error) {
 	var warnings []string
 	switch {
+	case s.Radius.Length != "":
+		if err := s.Measure(r.volume); err != nil {
+			return usage.BadValue("seeds", s.Name, err)
+		}
+		return nil
 	case s.Path == "":
 		return nil
 	case s.Count > 0:

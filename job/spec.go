@@ -19,7 +19,7 @@ type Spec struct {
 	//
 	// point:P  line:P:P:N  grid:nx,ny,nz[:P:P]  random:N[:P:P]  sphere:P:R:N  disk:P:NORMAL:R:N  surface:MESH:N
 	//
-	// Default: random:1000.
+	// R may have a unit, as in 1km. Default: random:1000.
 	Seeds []string `json:"seeds,omitzero" value:"FILE|SOURCE"`
 	// The stream of random seeds. Default: 0.
 	RNG uint64 `json:"rng,omitzero" value:"N"`
@@ -113,7 +113,7 @@ type Spec struct {
 	//
 	// For ftle: How long to follow the flow. Required.
 	MaxTime string `json:"max_time,omitzero" value:"T" in:"trace ftle"`
-	// Stop at this length, each way.
+	// Stop at this length, each way. Where the volume has units it may have one, as in 1km.
 	MaxLength string `json:"max_length,omitzero" value:"L"`
 	// Stop below this speed, in the file's units.
 	MinSpeed float64 `json:"min_speed,omitzero" value:"S" zero:"ok"`

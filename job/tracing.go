@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/system/parse"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/job/internal/grammar"
 	"github.com/flowtrace/flowtrace/job/internal/output"
@@ -14,9 +13,9 @@ import (
 
 // tracing becomes trace.Options. What lies beside them needs the volume before it can.
 type tracing struct {
-	options                         trace.Options
-	step, minStep, maxStep, maxTime grammar.Span
-	time                            string
+	options                                    trace.Options
+	step, minStep, maxStep, maxTime, maxLength grammar.Span
+	time                                       string
 }
 
 func (t *tracing) parse(s *Spec) (err error) {
@@ -24,12 +23,12 @@ func (t *tracing) parse(s *Spec) (err error) {
 	t.minStep = parsed(&err, "min-step", s.MinStep, grammar.Step)
 	t.maxStep = parsed(&err, "max-step", s.MaxStep, grammar.Step)
 	t.maxTime = parsed(&err, "max-time", s.MaxTime, grammar.Duration)
+	t.maxLength = parsed(&err, "max-length", s.MaxLength, grammar.Length)
 	t.time = parsed(&err, "time", s.Time, grammar.Instant)
 	o := &t.options
 	*o = trace.Options{
 		Tolerance: s.Tol, MinSpeed: s.MinSpeed, StopClosed: s.StopClosed, Pathlines: s.Pathlines,
 		Last: s.Last, Every: s.Every, Wrap: s.Wrap, RNG: s.RNG,
-		MaxLength: parsed(&err, "max-length", s.MaxLength, parse.Positive),
 		Periodic:  parsed(&err, "periodic", s.Periodic, grammar.Periodic),
 		Direction: map[string]flow.Direction{"backward": flow.Backward, "both": flow.Both}[s.Direction],
 		Method:    map[string]trace.Method{"rk45": trace.RK45}[s.Method],
@@ -52,13 +51,14 @@ func (t *tracing) parse(s *Spec) (err error) {
 
 // check refuses options that contradict each other.
 func (t *tracing) check() error {
-	if err := t.convertTimes(nil); err != nil {
+	if err := t.convertUnits(nil); err != nil {
 		return err
 	}
 	o := t.options
 	needsOff := needsTrueVelocity(o)
-	timedStep := t.step.WithUnit+t.minStep.WithUnit+t.maxStep.WithUnit != ""
-	comparable := o.MaxStep.Size > 0 && o.MinStep.Cells == o.MaxStep.Cells && !timedStep
+	timedStep := t.step.Time+t.minStep.Time+t.maxStep.Time != ""
+	measuredStep := t.step.Length+t.minStep.Length+t.maxStep.Length != ""
+	comparable := o.MaxStep.Size > 0 && o.MinStep.Cells == o.MaxStep.Cells && !timedStep && !measuredStep
 	switch {
 	case needsOff && o.Normalization != flow.NormalizeAuto && o.Normalization != flow.NormalizeOff:
 		return usage.Errorf("-max-time and -pathlines follow the true velocity, so they cannot go with -normalize %v",
@@ -70,12 +70,15 @@ func (t *tracing) check() error {
 	case timedStep && !needsOff && o.Normalization != flow.NormalizeOff:
 		return usage.Errorf("a step is a time only with -normalize off, -max-time or -pathlines; " +
 			"give a length, or a share of a cell")
+	case measuredStep && (needsOff || o.Normalization == flow.NormalizeOff):
+		return usage.Errorf("with -normalize off, -max-time or -pathlines a step is no length; " +
+			"give a time, or a share of a cell")
 	}
 	return o.Validate()
 }
 
-// convertTimes fills in the options that may have a unit of time. Without a volume they serve only to be validated.
-func (t *tracing) convertTimes(volume *reader.Volume) error {
+// convertUnits fills in the options that may have a unit. Without a volume they serve only to be validated.
+func (t *tracing) convertUnits(volume *reader.Volume) error {
 	o := &t.options
 	o.Step.Cells, o.MinStep.Cells, o.MaxStep.Cells = t.step.Cells, t.minStep.Cells, t.maxStep.Cells
 	for _, option := range []struct {
@@ -85,6 +88,7 @@ func (t *tracing) convertTimes(volume *reader.Volume) error {
 	}{
 		{"step", t.step, &o.Step.Size}, {"min-step", t.minStep, &o.MinStep.Size},
 		{"max-step", t.maxStep, &o.MaxStep.Size}, {"max-time", t.maxTime, &o.MaxTime},
+		{"max-length", t.maxLength, &o.MaxLength},
 	} {
 		var err error
 		if *option.dst, err = option.given.In(volume); err != nil {

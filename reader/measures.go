@@ -16,6 +16,8 @@ type measures struct {
 	// length and seconds are the unit in which the vectors come out. Each is zero if it is not known.
 	length  units.Product
 	seconds float64
+	// metres is that unit of length, or else the axes' common one. It is zero if neither is known.
+	metres float64
 	// scale multiplies each component.
 	scale [3]float64
 
@@ -157,6 +159,9 @@ func (m *measures) measureAxes() {
 		}
 	}
 	common, against := m.commonLength(measured)
+	if unit := common.Unit(); unit.Dimension == units.Length {
+		m.metres = unit.Size
+	}
 	var unsure []int
 	for _, a := range measured {
 		own := m.read(labels[a].Unit)

@@ -39,6 +39,7 @@ func DecodeSeeds(ctx context.Context, name string, r io.Reader) (*flow.SeedList,
 
 // ReadSeeds is the function [ReadSeeds] for seeds in v. The units in a header are converted to those of v, and a
 // release may be anything that [Volume.ParseTime] takes. For pathlines, a column time that holds dates is release.
+// Longitudes and latitudes with no z start on the level nearest the surface, where the volume tells which that is.
 // The warnings say what the header states that could not be heeded.
 func (v *Volume) ReadSeeds(
 	ctx context.Context, path string, pathlines bool,
@@ -111,7 +112,9 @@ func (s *seedReader) decode(ctx context.Context, name string, r io.Reader, isFil
 	if err != nil {
 		return nil, err
 	}
-	seeds.Name = filepath.Base(name)
+	if seeds.Name = filepath.Base(name); seeds.Planar && s.volume != nil {
+		s.volume.putOnSurface(seeds)
+	}
 	return seeds, nil
 }
 

@@ -85,7 +85,7 @@ func (t *seedTable) fitAxis(role, a int) error {
 			"are; if that is right, remove the unit", c.Name, c.Unit, cmp.Or(unit, "axis, which has no unit"))
 	}
 	if a == 2 && lengthName.MatchString(c.Name) && info.AxisNames[2] != "" && info.Grid.Axes[2].N > 1 &&
-		to.Dimension != units.Pressure && depthName.MatchString(c.Name) != t.volume.downwards {
+		to.Dimension != units.Pressure && depthName.MatchString(c.Name) != t.volume.vertical.Down {
 		t.warnf(line, "%s is taken as it is for the volume's %q, which may grow the other way; "+
 			"if that is right, name it z", c.Name, info.AxisNames[2])
 	}

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -44,7 +45,7 @@ func TestUnitsOfSeedsAreConvertedOrTold(t *testing.T) {
 		{"px,px,px", "x [pixels],y [px],z", same, ""},
 		{"globe,depth", "lon [°E],lat,depth_km", r3.Vector{X: 2, Y: 3, Z: 9000}, ""},
 		{"globe,depth", "lon,lat,height", same, "warning: other way"},
-		{"globe,hPa", "lon,lat,pressure", r3.Vector{X: 2, Y: 3}, `warning: "pressure" is ignored`},
+		{"globe,hPa", "lon,lat,pressure", r3.Vector{X: 2, Y: 3, Z: 1}, `warning: "pressure" is ignored`},
 		{"globe,depth", "x [km],y [km],z", same, "error: x is in km"},
 		{"m,m,m", "x [furlong],y,z", same, "warning: furlong"},
 		{"", "x [km],y [km],z [km]", same, "warning: has no unit"},
@@ -90,6 +91,33 @@ func TestReleasesOfSeeds(t *testing.T) {
 		seeds, told := seedsIn(t, "m,m,m", c.text, c.pathlines)
 		if checkVerdict(t, told, c.verdict); seeds != nil && !slices.Equal(seeds.Release, c.want) {
 			t.Errorf("%q: got %v, want %v", c.text, seeds.Release, c.want)
+		}
+	}
+}
+
+func TestLongitudesAndLatitudesStartNearestTheSurface(t *testing.T) {
+	for z, want := range map[string]float64{"depth": 0, "m": 0, "hPa": 1, "dbar": 0, "level": -1} {
+		seeds, _ := seedsIn(t, "globe,"+z, "lon,lat\n0.5,0.5\n", false)
+		if seeds.Planar != (want < 0) || !seeds.Planar && seeds.Points[0].Z != want {
+			t.Errorf("with z in %s the seeds are %+v", z, seeds)
+		}
+	}
+}
+
+func TestLengthsWithUnits(t *testing.T) {
+	for _, c := range []struct {
+		axes, speed string
+		want        float64
+	}{
+		{"m,m,m", "m/s", 2000}, {"km,km,m", "cm/s", 2}, {"km,km,km", "", 2}, {"", "cm/s", 2e5},
+		{"globe,depth", "knots", 2000}, {"", "", 0}, {"px,px,px", "px/s", 0},
+	} {
+		v, err := assembled(Options{}, ones(labelled(c.axes), "u|"+c.speed, "v|"+c.speed))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := v.ParseLength("2km"); math.Abs(got-c.want) > 1e-12*c.want || (err != nil) != (c.want == 0) {
+			t.Errorf("%+v gives %v, %v", c, got, err)
 		}
 	}
 }

@@ -1,10 +1,12 @@
 package reader
 
 import (
+	"math"
 	"path"
 	"regexp"
 	"slices"
 
+	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/units"
 )
 
@@ -62,5 +64,28 @@ func (c catalog) warnOfVertical(chosen choice, info *Info) {
 	if len(chosen.parts) == 2 && lead.Grid.Axes[2].N > 1 && at >= 0 {
 		info.warnf("%s: w is taken as 0, although %s may be a vertical component; say -field %s or -field %[3]s,%s",
 			c[at].path(), c[at].label(), chosen.spelling(), c[at].Name)
+	}
+}
+
+var oceanPressure = regexp.MustCompile(`(?i)sea_water|^d(eci)?bars?$`)
+
+// putOnSurface gives seeds with only a longitude and a latitude the level nearest the surface.
+// Model levels count from either end, and stay for the user to choose.
+func (v *Volume) putOnSurface(seeds *flow.SeedList) {
+	grid, z := v.info.Grid, v.vertical
+	if dims := grid.Dims(); !grid.LonLat || slices.Contains(dims[:], 1) || countsLevels(z) {
+		return
+	}
+	inAir := units.Parse(z.Unit).Dimension == units.Pressure &&
+		!oceanPressure.MatchString(z.Unit) && !oceanPressure.MatchString(z.StandardName)
+	surface := grid.Axes[2].At(0)
+	for k := range grid.Axes[2].N {
+		if level := grid.Axes[2].At(k); math.Abs(level) > math.Abs(surface) == inAir {
+			surface = level
+		}
+	}
+	seeds.Planar = false
+	for i := range seeds.Points {
+		seeds.Points[i].Z = surface
 	}
 }

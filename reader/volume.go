@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
 
 // A Volume is a vector field in files. It is a [flow.Source], and safe for use from several goroutines.
@@ -17,7 +18,8 @@ type Volume struct {
 	info           Info
 	line           timeline
 	secondsPerUnit float64 // 0 if the unit of time is not known
-	downwards      bool    // z is a depth
+	metresPerUnit  float64 // of the vectors' length; 0 if that is not known
+	vertical       dataset.Label
 	close          func() error
 }
 
@@ -121,7 +123,7 @@ func (v *Volume) assemble(all catalog, opts Options) error {
 	vectors.checkAgreement(&v.info)
 	line := v.line
 	fitted := measure(&grid, vectors, line, opts, &v.info)
-	v.secondsPerUnit = fitted.seconds
+	v.secondsPerUnit, v.metresPerUnit = fitted.seconds, fitted.metres
 	whole := &source{
 		header: flow.Header{Name: vectors.spelling(), Grid: grid, Times: line.times}, vectors: vectors,
 		scale: fitted.scale, scalars: map[string][]step{},
@@ -160,7 +162,7 @@ func (v *Volume) describeGrid(vectors choice, opts Options) (flow.Grid, error) {
 	for a, label := range lead.Labels {
 		v.info.AxisNames[a], v.info.AxisUnits[a] = label.Name, label.Unit
 	}
-	v.downwards = lead.Labels[2].Down
+	v.vertical = lead.Labels[2]
 	err := settleCoords(&grid, lead, opts.Coords, &v.info)
 	if !grid.LonLat {
 		grid.Radius = 0

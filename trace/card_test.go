@@ -1,6 +1,7 @@
 package trace_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -65,7 +66,15 @@ func TestCardWhoseMemoryIsTakenUsesBricksOrSaysSo(t *testing.T) {
 	}
 }
 
+// unpinnable is a GPU on a system that cannot lock pages.
+type unpinnable struct{ cuda.Device }
+
+func (unpinnable) Pin([]byte) (func(), error) { return nil, errors.ErrUnsupported }
+
 func TestCardDoesWithoutPinnedMemory(t *testing.T) {
 	holdCard(t)
-	wantSameWithoutPinning(t, func() (cuda.Device, error) { return cuda.Open(0) })
+	wantSameWithoutPinning(t, func() (cuda.Device, error) {
+		device, err := cuda.Open(0)
+		return unpinnable{device}, err
+	})
 }

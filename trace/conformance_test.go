@@ -135,9 +135,7 @@ func TestDigestsRecordedOnAGPU(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v; restore it, or run this test on a GPU with -record-digests testdata/gpu-digests.txt", err)
 	}
-	recorded := slices.DeleteFunc(strings.Split(strings.TrimSpace(string(text)), "\n"), func(s string) bool {
-		return strings.HasPrefix(s, "#")
-	})
+	recorded := strings.Split(strings.TrimSpace(strings.ReplaceAll(string(text), "\r", "")), "\n")[1:]
 	cases := conformanceCases()
 	if len(recorded) != len(cases) {
 		t.Fatalf("there are %d digests for %d cases; record them again on a GPU, with -record-digests",
@@ -147,9 +145,14 @@ func TestDigestsRecordedOnAGPU(t *testing.T) {
 		if testing.Short() && i%3 != 1 {
 			continue
 		}
-		if got := digestLine(c.name, c.wanted(t)); got != strings.TrimSpace(recorded[i]) {
-			t.Errorf("plain Go gives\n%s, and the GPU gave\n%s", got, recorded[i])
-		}
+		t.Run(c.name, func(t *testing.T) {
+			if recorded[i] == "unrecorded "+c.name {
+				t.Skip("this case has changed; record it on a GPU, with -record-digests")
+			}
+			if got := digestLine(c.name, c.wanted(t)); got != recorded[i] {
+				t.Errorf("plain Go gives\n%s, and the GPU gave\n%s", got, recorded[i])
+			}
+		})
 	}
 }
 

@@ -104,17 +104,8 @@ func TestAFullGPUIsRefusedOrPassedOver(t *testing.T) {
 	}
 }
 
-// unpinnable is a GPU on a system that cannot lock pages.
-type unpinnable struct{ cuda.Device }
-
-func (unpinnable) Pin([]byte) (func(), error) { return nil, errors.ErrUnsupported }
-
 func wantSameWithoutPinning(t *testing.T, open func() (cuda.Device, error)) {
-	on := implementation{name: "unpinned", backend: trace.CUDA}
-	on.choice.Open = func() (cuda.Device, error) {
-		device, err := open()
-		return unpinnable{device}, err
-	}
+	on := implementation{name: "unpinned", backend: trace.CUDA, choice: tuning.Choice{Open: open}}
 	for _, bricks := range []int{0, 8} {
 		j := uncheckedJob(t)
 		j.seeds, j.choice.BrickCells = trace.Join(trace.Points(xyz(1, 2, 3)), trace.Random(3000)), bricks
@@ -122,7 +113,11 @@ func wantSameWithoutPinning(t *testing.T, open func() (cuda.Device, error)) {
 	}
 }
 
-func TestAGPUDoesWithoutPinnedMemory(t *testing.T) { wantSameWithoutPinning(t, emulated.For(t).Open) }
+func TestAGPUDoesWithoutPinnedMemory(t *testing.T) {
+	gpu := emulated.For(t)
+	gpu.Unpinnable = true
+	wantSameWithoutPinning(t, gpu.Open)
+}
 
 // So many seeds are uploaded in stages, and each pass has two parts.
 func TestLongListsOfSeedsReachAGPUWhole(t *testing.T) {

@@ -14,7 +14,8 @@ const MaxSeeds = 1 << 40
 var _ = [1]int{}[MaxSeeds-seed.Most]
 
 // Seeds is a list of seed sources. A source is a small record with a count: its seeds are made batch by batch,
-// on the GPU itself, as a pure function of their index and Options.RNG. Mistakes are reported by the call that uses it.
+// most on the GPU itself, as a pure function of their index and Options.RNG.
+// Mistakes are reported by the call that uses it.
 type Seeds struct {
 	sources []seed.Source
 }
@@ -51,19 +52,19 @@ func Nodes(grid flow.Grid) Seeds {
 	return oneSource("nodes", int64(grid.Box().Len()), seed.Nodes{Grid: grid})
 }
 
-// Random returns n seeds spread at random over the domain.
+// Random returns n seeds spread at random over the domain, on a lon/lat grid evenly by area.
 func Random(n int64) Seeds {
 	return oneSource("random", n, seed.Random{})
 }
 
 // Sphere returns n seeds spread at random through a ball.
 func Sphere(centre r3.Vector, radius float64, n int64) Seeds {
-	return oneSource("sphere", n, seed.Ball{Centre: centre, Radius: radius})
+	return oneSource("sphere", n, seed.Ball{Round: seed.Round{Centre: centre, Radius: radius}})
 }
 
 // Disk returns n seeds spread at random over a disk. Each line is weighted by the flux through its share of the disk.
 func Disk(centre, normal r3.Vector, radius float64, n int64) Seeds {
-	return oneSource("disk", n, seed.Disk{Centre: centre, Normal: normal, Radius: radius})
+	return oneSource("disk", n, seed.Disk{Round: seed.Round{Centre: centre, Radius: radius}, Normal: normal})
 }
 
 // Surface returns n seeds spread evenly over the area of a mesh. Each line is weighted by the flux through its share.
@@ -86,6 +87,23 @@ func (s Seeds) Within(corner, opposite r3.Vector) Seeds {
 	for i := range s.sources {
 		if filler, ok := s.sources[i].Shape.(seed.Filler); ok {
 			s.sources[i].Shape = filler.Within(&seed.Box{corner, opposite})
+		}
+	}
+	return s
+}
+
+// TrueRadius returns s with its Sphere and Disk sources round in true lengths, and not in coordinates. The radius then
+// has the unit of steps, which is the metre on a lon/lat grid. See [flow.Grid.LengthUnit].
+func (s Seeds) TrueRadius() Seeds {
+	s = Join(s)
+	for i := range s.sources {
+		switch shape := s.sources[i].Shape.(type) {
+		case seed.Ball:
+			shape.True = true
+			s.sources[i].Shape = shape
+		case seed.Disk:
+			shape.True = true
+			s.sources[i].Shape = shape
 		}
 	}
 	return s

@@ -8,7 +8,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/exact"
 )
 
-// This file is the only one that chooses among coordinate systems, for steps and for the host alike.
+// Only this file and measure.go choose among coordinate systems, for steps and for the host alike.
 // A new one is a file like lonlat.go, which describes it as a System and has its formulas. Here it gets a feature,
 // a case in SystemOf, and a branch in each function that it changes. Those run for every point, and steps are
 // translated, so they test a feature where others would call an interface.
@@ -102,15 +102,6 @@ func (s *System) Curl(job *Job, state *State, field *LocalField) r3.Vector {
 		return s.lonLatCurl(job, state, field)
 	}
 	return s.cartesianCurl(job, state, field)
-}
-
-// Separation returns the true way from a point to one whose coordinates differ by apart, along directions of length 1
-// at right angles. In apart, angles are as the grid has them, and the rest is in the vectors' unit of length.
-func (s *System) Separation(from, apart r3.Vector) r3.Vector {
-	if s.features&LonLat != 0 {
-		return s.greatCircle(from.Y, apart)
-	}
-	return apart
 }
 
 // World returns where a state lies in the world.

@@ -63,6 +63,46 @@ func (s *System) greatCircle(latitude float64, apart r3.Vector) r3.Vector {
 	return way
 }
 
+// alongGreatCircle returns where a great circle leads that sets out so many degrees of arc east and north.
+func alongGreatCircle(from, way r3.Vector) r3.Vector {
+	arc := exact.Norm(r3.Vector{X: way.X, Y: way.Y})
+	if arc == 0 {
+		return from.Add(way)
+	}
+	sinFrom, cosFrom := exact.SinCosPi(from.Y / 180)
+	sinArc, cosArc := exact.SinCosPi(arc / 180)
+	east, north := float64(sinArc*way.X/arc), float64(sinArc*way.Y/arc)
+	// These are along the Earth's axis, and outward from it in the first meridian.
+	polar, outward := float64(sinFrom*cosArc)+float64(cosFrom*north), float64(cosFrom*cosArc)-float64(sinFrom*north)
+	return r3.Vector{
+		X: from.X + degreesOf(east, outward),
+		Y: degreesOf(polar, exact.Norm(r3.Vector{X: east, Y: outward})),
+		Z: from.Z + way.Z,
+	}
+}
+
+// latitudeByArea returns the latitude that has this fraction of the area between two others on its first side.
+func latitudeByArea(from, to, fraction float64) float64 {
+	from, to = min(max(from, -90), 90), min(max(to, -90), 90)
+	sinFrom, _ := exact.SinCosPi(from / 180)
+	sinTo, _ := exact.SinCosPi(to / 180)
+	sin := sinFrom + float64(fraction*(sinTo-sinFrom))
+	return min(max(degreesOf(sin, math.Sqrt(max((1-sin)*(1+sin), 0))), min(from, to)), max(from, to))
+}
+
+// degreesOf is math.Atan2 in degrees, with the same bits on every processor.
+func degreesOf(y, x float64) float64 {
+	length := exact.Norm(r3.Vector{X: x, Y: y})
+	if length == 0 {
+		return 0
+	}
+	acute := float64(exact.Angle(math.Abs(y)/length, math.Abs(x)/length) * (180 / math.Pi))
+	if x < 0 {
+		acute = 180 - acute
+	}
+	return math.Copysign(acute, y)
+}
+
 // CosLatitude is the series of the sine of the distance from the pole, which keeps its relative accuracy there.
 func CosLatitude(degrees float32) float32 {
 	const (

@@ -18,6 +18,8 @@ type launcher func(kernel string, blocks, blockThreads uint32, words *uint64) in
 
 // A GPU is a cuda.Device. Its exported fields may be set before it is opened.
 type GPU struct {
+	// Unpinnable is a system that cannot lock pages.
+	Unpinnable bool
 	// Memory is its size in bytes, and Limit that of a texture.
 	Memory int64
 	Limit  [3]int
@@ -151,6 +153,9 @@ func (g *GPU) span(start cuda.Pointer, size int) ([]byte, error) {
 
 // Pin implements cuda.Device.
 func (g *GPU) Pin([]byte) (func(), error) {
+	if g.Unpinnable {
+		return nil, errors.ErrUnsupported
+	}
 	g.objects.Add(1)
 	return g.Close, nil
 }

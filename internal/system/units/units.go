@@ -1,6 +1,7 @@
 package units
 
 import (
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -61,7 +62,18 @@ func Same(a, b string) bool {
 	return first == nil || second == nil || alike && ratio == 1
 }
 
-var durationForm = regexp.MustCompile(`^([-+]?` + numberForm + `)\s*([\pL_]*)$`)
+var quantityForm = regexp.MustCompile(`^([-+]?` + numberForm + `)\s*([\pL_]*)$`)
+
+// ParseLength reads a number that has a unit of length, as in "1km" or "3 miles", and returns its metres.
+func ParseLength(text string) (metres float64, ok bool) {
+	parts := quantityForm.FindStringSubmatch(strings.TrimSpace(text))
+	if parts == nil {
+		return 0, false
+	}
+	number, err := strconv.ParseFloat(parts[1], 64)
+	unit := Parse(parts[2])
+	return number * unit.Size, err == nil && unit.Dimension == Length && !math.IsInf(number*unit.Size, 0)
+}
 
 // ParseDuration reads a number that may have a unit of time, as in "90", "6h" or "4 days".
 // Seconds is the size of that unit, or 0 if there is none.
@@ -71,7 +83,7 @@ func ParseDuration(text string) (number, seconds float64, ok bool) {
 
 // ParseDuration is the function of that name, with the months and years of the clock's calendar.
 func (c Clock) ParseDuration(text string) (number, seconds float64, ok bool) {
-	parts := durationForm.FindStringSubmatch(strings.TrimSpace(text))
+	parts := quantityForm.FindStringSubmatch(strings.TrimSpace(text))
 	if parts == nil {
 		return 0, 0, false
 	}

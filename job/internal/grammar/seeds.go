@@ -13,6 +13,7 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/parse"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
+	"github.com/flowtrace/flowtrace/reader"
 	"github.com/flowtrace/flowtrace/trace"
 )
 
@@ -32,6 +33,8 @@ type Source struct {
 	Path string
 	// Count is the number of a surface's seeds.
 	Count int64
+	// Radius is that of a sphere or a disk. If it has a unit, the source needs [Source.Measure].
+	Radius Span
 
 	// Those that need a file are left for its reader to set.
 	Seeds trace.Seeds
@@ -63,9 +66,17 @@ func Seeds(text string) (Source, error) {
 var errExtraParts = errors.New("the parts do not fit the source")
 
 // Generated takes one of the SourceForms, whatever files there are.
-func Generated(text string) (Source, error) {
+func Generated(text string) (Source, error) { return generated(text, nil) }
+
+// Measure converts the source's radius to the unit of a volume.
+func (s *Source) Measure(volume *reader.Volume) (err error) {
+	*s, err = generated(s.Name, volume)
+	return err
+}
+
+func generated(text string, volume *reader.Volume) (Source, error) {
 	kind, rest, _ := strings.Cut(text, ":")
-	parts := sourceParts{rest: strings.Split(rest, ":")}
+	parts := sourceParts{rest: strings.Split(rest, ":"), volume: volume}
 	source := Source{Name: text}
 	switch last := len(parts.rest) - 1; {
 	case kind == "surface" && last > 0:
@@ -78,7 +89,10 @@ func Generated(text string) (Source, error) {
 		source.Seeds = trace.List(source.List)
 	default:
 		source.Seeds = parts.shape(kind).Named(text)
-		source.Canonical = kind + parts.canonical
+		source.Canonical, source.Radius = kind+parts.canonical, parts.size
+		if source.Radius.Length != "" {
+			source.Seeds, source.Canonical = source.Seeds.TrueRadius(), "true "+source.Canonical
+		}
 	}
 	if parts.err == nil && (len(parts.rest) > 0 || kind == "surface" && source.Path == "") {
 		return source, errExtraParts
@@ -89,7 +103,9 @@ func Generated(text string) (Source, error) {
 // sourceParts hands out the parts of a source in turn, and keeps the first error.
 type sourceParts struct {
 	rest      []string
+	volume    *reader.Volume
 	canonical string
+	size      Span
 	err       error
 }
 
@@ -106,8 +122,16 @@ func next[T any](p *sourceParts, read func(string) (T, error)) (value T) {
 }
 
 func (p *sourceParts) point() r3.Vector { return next(p, Point) }
-func (p *sourceParts) radius() float64  { return next(p, parse.Positive) }
 func (p *sourceParts) count() int64     { return next(p, parse.Whole[int64](1, trace.MaxSeeds)) }
+
+func (p *sourceParts) radius() float64 {
+	return next(p, func(text string) (_ float64, err error) {
+		if p.size, err = Length(text); err != nil {
+			return 0, fmt.Errorf("the radius %q: %w", text, err)
+		}
+		return p.size.In(p.volume)
+	})
+}
 
 func (p *sourceParts) normal() r3.Vector {
 	normal := p.point()

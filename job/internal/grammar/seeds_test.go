@@ -17,6 +17,7 @@ func TestMeshOfASurfaceMayHaveADriveLetter(t *testing.T) {
 func FuzzValues(f *testing.F) {
 	for _, text := range []string{
 		"0:1,0:1,0:1", "1.5GiB", "1/3", "80x90", "x:dup", "0.5cell", "6h", "disk:0,0,0:1,0,0:2:5", "surface:a:1",
+		"sphere:0,0,0:1km:5",
 	} {
 		f.Add(text)
 	}
@@ -24,6 +25,7 @@ func FuzzValues(f *testing.F) {
 		for i, err := range []error{
 			failure(Names(text)), failure(Spacing(text)), failure(Crop(text)), failure(Periodic(text)),
 			failure(Pixels(text)), failure(Step(text)), failure(Duration(text)), failure(Instant(text)),
+			failure(Length(text)),
 			failure(Shard(text)), failure(Seeds(text)), failure(parse.Dims(text)), failure(parse.Bytes(text)),
 		} {
 			if err != nil && err.Error() == "" {

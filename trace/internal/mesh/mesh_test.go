@@ -91,7 +91,7 @@ func TestBinsMissNoCrossingAndSpareMostMoves(t *testing.T) {
 func TestAreaSkipsTrianglesWithoutAny(t *testing.T) {
 	quad := testmesh.Quad("quad", r3.Vector{Z: 1}, r3.Vector{X: 2}, r3.Vector{Y: 3})
 	quad.Triangles = slices.Concat([][3]int32{{0, 0, 1}}, quad.Triangles, [][3]int32{{2, 2, 2}})
-	area, err := NewArea(quad)
+	area, err := NewArea(quad, step.SystemOf(flow.Grid{Axes: [3]flow.Axis{{N: 1}, {N: 1}, {N: 1}}}))
 	if err != nil || area.Total() != 6 {
 		t.Fatal(area, err)
 	}

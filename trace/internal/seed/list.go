@@ -46,7 +46,8 @@ func (l List) validate(at site) error {
 		return badoption.Errorf("the ids, step limits and release times must be as many as the %d points", count)
 	}
 	if dims := at.plan.Header.Grid.Dims(); list.Planar && !slices.Contains(dims[:], 1) {
-		return fmt.Errorf("they have two coordinates, but the volume is not a plane: it has %v nodes", dims)
+		return fmt.Errorf("they have two coordinates, but the volume is not a plane: it has %v nodes; "+
+			"add a column z", dims)
 	}
 	if i := firstNotFinite(list.Points, at.threads); i >= 0 {
 		return badoption.Errorf("seed %d is not finite", i)

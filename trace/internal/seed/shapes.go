@@ -2,7 +2,6 @@ package seed
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/golang/geo/r3"
@@ -81,7 +80,7 @@ func (l Lattice) fit(at site) (recipe, error) {
 
 func widen(dims [3]int) [3]int64 { return [3]int64{int64(dims[0]), int64(dims[1]), int64(dims[2])} }
 
-// Random has seeds anywhere.
+// Random has seeds anywhere, evenly by true volume.
 type Random struct{ box *Box }
 
 // Within implements Filler.
@@ -89,7 +88,15 @@ func (Random) Within(box *Box) Shape { return Random{box} }
 
 func (r Random) fit(at site) (recipe, error) {
 	corner, edges, err := r.box.span(at)
-	return spanned(step.Scattered, [3]int64{}, corner, edges), cmp.Or(at.checkCount(), err)
+	if err, system := cmp.Or(at.checkCount(), err), at.plan.System; err != nil || !system.Curved {
+		return spanned(step.Scattered, [3]int64{}, corner, edges), err
+	}
+	if x := at.plan.System.Axes[0]; r.box == nil && x.Circle { // the cell across the seam counts, and a halo does not
+		edges[0].X = x.Turn
+	}
+	opposite := corner.Add(edges[0]).Add(edges[1]).Add(edges[2])
+	fractions := at.expand(spanned(step.Scattered, [3]int64{}, r3.Vector{}, [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}).record)
+	return each(func(number int64) r3.Vector { return at.plan.System.Scatter(corner, opposite, fractions(number)) }), nil
 }
 
 // Nodes has a seed at every node of a grid, which need not be the field's.
@@ -100,7 +107,7 @@ func (n Nodes) fit(at site) (recipe, error) {
 		return recipe{}, err
 	}
 	if slices.ContainsFunc(n.Grid.Axes[:], func(axis flow.Axis) bool { return axis.Coords != nil }) {
-		return listed(n.place), nil
+		return each(n.node), nil
 	}
 	var first, last [3]float64
 	for a, axis := range n.Grid.Axes {
@@ -110,60 +117,9 @@ func (n Nodes) fit(at site) (recipe, error) {
 	return spanned(step.Lattice, widen(n.Grid.Dims()), corner, edges), nil
 }
 
-func (n Nodes) place(points []step.Point, first, stride int64) {
-	dims := n.Grid.Dims()
-	for i := range points {
-		node := int(first + int64(i)*stride)
-		points[i] = exact.Array(n.Grid.Position(node%dims[0], node/dims[0]%dims[1], node/(dims[0]*dims[1])))
-	}
-}
-
-// A Ball has seeds at random.
-type Ball struct {
-	Centre r3.Vector
-	Radius float64
-}
-
-func (b Ball) fit(at site) (recipe, error) {
-	edges := [3]r3.Vector{{X: b.Radius}, {Y: b.Radius}, {Z: b.Radius}}
-	err := cmp.Or(at.checkCount(), checkFinite(b.Centre), checkRadius(b.Radius))
-	return spanned(step.Ball, [3]int64{}, b.Centre, edges), err
-}
-
-func checkRadius(radius float64) error {
-	if !(radius > 0 && radius <= math.MaxFloat64) {
-		return badoption.Errorf("the radius is %g; it must be positive and finite", radius)
-	}
-	return nil
-}
-
-// A Disk has seeds at random, which are weighted by flux.
-type Disk struct {
-	Centre, Normal r3.Vector
-	Radius         float64
-}
-
-func (d Disk) fit(at site) (recipe, error) {
-	err := cmp.Or(at.checkCount(), checkFinite(d.Centre, d.Normal, d.Normal.Sub(d.Centre)), checkRadius(d.Radius))
-	if err != nil {
-		return recipe{}, err
-	}
-	if d.Normal == (r3.Vector{}) {
-		return recipe{}, badoption.Errorf("the normal is zero")
-	}
-	normal := unitOf(d.Normal)
-	across := exact.Unit(exact.Cross(normal, exact.Basis(int(normal.SmallestComponent()))))
-	edges := [3]r3.Vector{exact.Scale(across, d.Radius), exact.Scale(exact.Cross(normal, across), d.Radius)}
-	patch := exact.Scale(normal, math.Pi*d.Radius*d.Radius/float64(at.count))
-	made := spanned(step.Disk, [3]int64{}, d.Centre, edges)
-	made.patch = func(int64) r3.Vector { return patch }
-	return made, nil
-}
-
-// unitOf is exact.Unit for a vector of any size.
-func unitOf(v r3.Vector) r3.Vector {
-	largest := max(math.Abs(v.X), math.Abs(v.Y), math.Abs(v.Z))
-	return exact.Unit(r3.Vector{X: v.X / largest, Y: v.Y / largest, Z: v.Z / largest})
+func (n Nodes) node(number int64) r3.Vector {
+	dims, node := n.Grid.Dims(), int(number)
+	return n.Grid.Position(node%dims[0], node/dims[0]%dims[1], node/(dims[0]*dims[1]))
 }
 
 // A Surface has seeds spread over a mesh, which are weighted by flux.
@@ -176,21 +132,20 @@ func (s Surface) fit(at site) (recipe, error) {
 	if s.Mesh == nil {
 		return recipe{}, badoption.Errorf("there is no mesh")
 	}
-	area, err := mesh.NewArea(s.Mesh)
+	area, err := mesh.NewArea(s.Mesh, at.plan.System)
 	if err != nil {
 		return recipe{}, err
 	}
+	at.plan.InspectEdges(s.Mesh)
 	// Each seed has a stretch of the area to itself, which spreads them evenly.
 	locate := func(number int64) (point, normal r3.Vector) {
 		index := at.first + number
 		fraction := (float64(number) + step.Random(at.stream, index, 0)) / float64(at.count)
 		return area.At(fraction, step.Random(at.stream, index, 1), step.Random(at.stream, index, 2))
 	}
-	made := listed(func(points []step.Point, first, stride int64) {
-		for i := range points {
-			point, _ := locate(first + int64(i)*stride)
-			points[i] = exact.Array(point)
-		}
+	made := each(func(number int64) r3.Vector {
+		point, _ := locate(number)
+		return point
 	})
 	made.patch = func(number int64) r3.Vector {
 		_, normal := locate(number)

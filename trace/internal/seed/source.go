@@ -44,7 +44,7 @@ type recipe struct {
 	// place is for a step.Listed record. It stores the source's seeds number first, first+stride and so on.
 	place func(points []step.Point, first, stride int64)
 	// patch is for seeds that are weighted by flux.
-	// It returns the normal at one, with the area that the seed stands for as its length.
+	// It returns the normal at one, with the true area that the seed stands for as its length.
 	patch func(number int64) r3.Vector
 	// list has the seeds' own ids, step limits and release times, if any.
 	list *flow.SeedList
@@ -62,6 +62,22 @@ func spanned(shape step.Shape, dims [3]int64, origin r3.Vector, edges [3]r3.Vect
 // listed returns the recipe of seeds that the host places.
 func listed(place func(points []step.Point, first, stride int64)) recipe {
 	return recipe{record: step.Source{Shape: step.Listed}, place: place}
+}
+
+// each is listed for a function that places one seed.
+func each(seed func(number int64) r3.Vector) recipe {
+	return listed(func(points []step.Point, first, stride int64) {
+		for i := range points {
+			points[i] = exact.Array(seed(first + int64(i)*stride))
+		}
+	})
+}
+
+// expand returns the seeds of a spanned record by their numbers, as a GPU would make them here.
+func (s site) expand(record step.Source) func(number int64) r3.Vector {
+	record.First, record.Count = s.first, s.count
+	seeds := step.Seeds{Sources: []step.Source{record}, First: s.first, Stride: 1, Stream: s.stream}
+	return func(number int64) r3.Vector { return exact.Vector(seeds.Point(int(number))) }
 }
 
 func (s site) checkCount() error {

@@ -55,3 +55,22 @@ func (v *Volume) ParseDuration(text string) (float64, error) {
 	}
 	return number * seconds / v.secondsPerUnit, nil
 }
+
+// ParseLength reads a length, and returns it in the unit of steps and of lines' lengths. It is a plain number or,
+// where the axes or the velocities have a unit, also such as "1km" or "30cm".
+func (v *Volume) ParseLength(text string) (float64, error) {
+	if !v.opened() {
+		return 0, errNotOpened
+	}
+	if number, seconds, ok := units.ParseDuration(text); ok && seconds == 0 {
+		return number, nil
+	}
+	switch metres, ok := units.ParseLength(text); {
+	case !ok:
+		return 0, fmt.Errorf("%q is not a number, or a length such as 1km", text)
+	case v.metresPerUnit == 0:
+		return 0, fmt.Errorf("%q has a unit, but the volume has no unit of length; give a bare number", text)
+	default:
+		return metres / (v.metresPerUnit * v.info.Grid.LengthUnit()), nil
+	}
+}
