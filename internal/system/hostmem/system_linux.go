@@ -44,16 +44,21 @@ func available(root fs.FS) int64 {
 
 // cgroupFiles names where one version of control groups keeps its figures.
 type cgroupFiles struct {
-	mount, limit, usage string
-	cache               [2]string // lines of memory.stat that count file cache, which the kernel gives back
+	mount  string
+	limits []string // past memory.high a process is not killed, but hardly moves
+	usage  string
+	cache  [2]string // lines of memory.stat that count file cache, which the kernel gives back
 }
 
 var (
 	cgroupV1 = cgroupFiles{
-		"sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes",
+		"sys/fs/cgroup/memory", []string{"memory.limit_in_bytes"}, "memory.usage_in_bytes",
 		[2]string{"total_active_file", "total_inactive_file"},
 	}
-	cgroupV2 = cgroupFiles{"sys/fs/cgroup", "memory.max", "memory.current", [2]string{"active_file", "inactive_file"}}
+	cgroupV2 = cgroupFiles{
+		"sys/fs/cgroup", []string{"memory.max", "memory.high"}, "memory.current",
+		[2]string{"active_file", "inactive_file"},
+	}
 )
 
 // headroom walks up from group, since Slurm and Kubernetes set the limit on an ancestor.
@@ -61,7 +66,11 @@ func (c cgroupFiles) headroom(root fs.FS, group string) int64 {
 	free := int64(math.MaxInt64)
 	for group = path.Join("/", group); ; group = path.Dir(group) {
 		folder := path.Join(c.mount, group)
-		if limit, ok := number(root, path.Join(folder, c.limit), ""); ok {
+		for _, name := range c.limits {
+			limit, ok := number(root, path.Join(folder, name), "")
+			if !ok {
+				continue
+			}
 			used, _ := number(root, path.Join(folder, c.usage), "")
 			for _, key := range c.cache {
 				cached, _ := number(root, path.Join(folder, "memory.stat"), key)

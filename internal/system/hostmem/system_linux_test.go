@@ -22,6 +22,9 @@ func TestAvailableIsTheLeastThatAnyLimitLeaves(t *testing.T) {
 			meminfo: machine, groups: "0::/\n", v2 + "memory.max": "1000\n", v2 + "memory.current": "700\n",
 			v2 + "memory.stat": "anon 400\nfile 300\ninactive_file 200\nactive_file 100\n",
 		}, 600},
+		"a limit that only throttles": {map[string]string{
+			groups: "0::/\n", v2 + "memory.max": "max\n", v2 + "memory.high": "900\n", v2 + "memory.current": "100\n",
+		}, 800},
 		"a limit on an ancestor": {map[string]string{
 			meminfo: machine, groups: "0::/slurm/job:1/task\n", v2 + "slurm/job:1/task/memory.max": "5000\n",
 			v2 + "slurm/job:1/memory.max": "2000\n", v2 + "slurm/job:1/memory.current": "500\n",

@@ -2,6 +2,7 @@ package native
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -36,6 +37,9 @@ type reply struct {
 	Catalog *Catalog
 	Error   string
 }
+
+// inPlugin says that this package came with a plugin. The program that has loaded it would not serve as a child.
+var inPlugin = bytes.Contains(debug.Stack(), []byte("\nplugin.open("))
 
 func init() {
 	if os.Getenv(childVariable) != "" {
@@ -174,7 +178,7 @@ func startChild(ctx context.Context) (*child, error) {
 // ownProgram returns the executable that this package is part of. A shared library or a plugin has none.
 func ownProgram() (string, error) {
 	build, ok := debug.ReadBuildInfo()
-	if !ok || !slices.ContainsFunc(build.Settings, func(s debug.BuildSetting) bool {
+	if !ok || inPlugin || !slices.ContainsFunc(build.Settings, func(s debug.BuildSetting) bool {
 		return s.Key == "-buildmode" && (s.Value == "exe" || s.Value == "pie")
 	}) {
 		return "", errors.ErrUnsupported

@@ -60,7 +60,8 @@ func explain(err error) error {
 	case strings.Contains(text, "lock file"):
 		return fmt.Errorf("another program has it open for writing (%w)", err)
 	case strings.Contains(text, "version"):
-		return fmt.Errorf("it is damaged, or too new for the installed HDF5 library (%w)", err)
+		return fmt.Errorf("it is damaged, or too new for the installed HDF5 library (%w); "+
+			"%s names another libnetcdf, such as a conda environment's", err, LibraryVariable)
 	}
 	return err
 }

@@ -12,19 +12,17 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-func libraryNames() []string {
-	if runtime.GOOS == "darwin" {
-		return []string{
-			"libnetcdf.dylib", "/opt/homebrew/lib/libnetcdf.dylib",
-			"/usr/local/lib/libnetcdf.dylib", "/opt/local/lib/libnetcdf.dylib",
-		}
-	}
-	names := []string{"libnetcdf.so"}
-	for version := 24; version >= 13; version-- {
-		names = append(names, fmt.Sprintf("libnetcdf.so.%d", version))
-	}
+// libraryNames starts with the active conda environment's copy, which is most often what wrote the user's files.
+func libraryNames() (names []string) {
+	file := map[bool]string{false: "libnetcdf.so", true: "libnetcdf.dylib"}[runtime.GOOS == "darwin"]
 	if conda := os.Getenv("CONDA_PREFIX"); conda != "" {
-		names = append(names, conda+"/lib/libnetcdf.so")
+		names = append(names, conda+"/lib/"+file)
+	}
+	if names = append(names, file); runtime.GOOS == "darwin" {
+		return append(names, "/opt/homebrew/lib/"+file, "/usr/local/lib/"+file, "/opt/local/lib/"+file)
+	}
+	for version := 24; version >= 13; version-- {
+		names = append(names, fmt.Sprint(file, ".", version))
 	}
 	return names
 }
