@@ -64,6 +64,15 @@ func (c choice) describe(info *Info) {
 		}
 	}
 	dims := lead.Grid.Dims()
+	for index, part := range c.parts {
+		for a, n := range dims {
+			if part != nil && n == 1 && index != a && part.Labels[a].Name != "" && lead.Labels[a].Name != "" &&
+				firstApart(lead.Grid.Axes[a], part.Grid.Axes[a]) >= 0 {
+				info.warnf("%s: %s lies at %c = %g and %s at %g, but they are traced together; -field chooses others",
+					part.path(), lead.label(), "xyz"[a], lead.Grid.Axes[a].At(0), part.label(), part.Grid.Axes[a].At(0))
+			}
+		}
+	}
 	if flat := slices.Index(dims[:], 1); c.component(2) == nil && len(c.parts) < 3 && flat >= 0 && dims[2] > 1 {
 		info.warnf("the two components are taken as u and v, although the grid is flat along %c and not z", "xyz"[flat])
 	}
@@ -234,7 +243,7 @@ func (c choice) check() error {
 			return fmt.Errorf("%s: %s has %d time steps, but %s has %d",
 				v.path(), v.label(), len(v.steps), lead.label(), len(lead.steps))
 		}
-		if difference := gridsDiffer(lead.Array, v.Array, false); difference != "" {
+		if difference := gridsDiffer(lead.Array, onPlaneOf(lead.Array, v.Array), false); difference != "" {
 			advice := "interpolate them to one grid"
 			if v == c.component(2) && c.component(1) != nil {
 				advice += ", or leave w out with -field " + choice{parts: c.parts[:2]}.spelling()

@@ -40,6 +40,17 @@ func gridsDiffer(a, b *dataset.Array, spread bool) string {
 	return ""
 }
 
+// onPlaneOf returns b as if it lay where a does along the axes on which both are flat.
+func onPlaneOf(a, b *dataset.Array) *dataset.Array {
+	moved := *b
+	for i, axis := range a.Grid.Axes {
+		if axis.N == 1 && b.Grid.Axes[i].N == 1 {
+			moved.Grid.Axes[i], moved.Labels[i] = axis, a.Labels[i]
+		}
+	}
+	return &moved
+}
+
 // firstApart returns the first node at which two axes of one length differ, or -1.
 func firstApart(a, b flow.Axis) int {
 	slack, stride := a.MinWidth()/100, 1

@@ -163,6 +163,10 @@ func (v *Volume) describeGrid(vectors choice, opts Options) (flow.Grid, error) {
 		v.info.AxisNames[a], v.info.AxisUnits[a] = label.Name, label.Unit
 	}
 	v.vertical = lead.Labels[2]
+	if lead.Unplaced != "" && opts.Spacing == nil {
+		v.info.warnf("%s: %s; nodes with no coordinates lie at their indices, unless -origin and -spacing place them",
+			lead.path(), lead.Unplaced)
+	}
 	err := settleCoords(&grid, lead, opts.Coords, &v.info)
 	if !grid.LonLat {
 		grid.Radius = 0

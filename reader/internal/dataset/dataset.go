@@ -28,6 +28,8 @@ type Hints struct {
 	Axes string
 	// Select has the index to take of each further dimension, by the dimension's name.
 	Select map[string]int
+	// Timed says that the user has given the time between snapshots, or its unit.
+	Timed bool
 	// Columns names the columns of a table.
 	Columns []string
 	// Dims, Element and Planar describe a raw file. Dims is zero when not given.

@@ -9,28 +9,39 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/loose"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
 )
 
+// A placing is what a file says of where one variable's values lie, apart from its dimensions.
+type placing struct {
+	lists     looseAxes
+	meshgrids loose.Placement
+	crooked   error // why the meshgrids make no axes
+}
+
 // array describes a variable by the CF conventions, or by its shape where it follows none.
 func (s *survey) array(ctx context.Context, v *native.Variable) dataset.Array {
-	dims, loose := s.declared(v), s.looseAxes(v)
-	loose.claimTime(dims)
+	dims, p := s.declared(v), placing{lists: s.looseAxes(v)}
+	if unreadable(v) == nil {
+		p.meshgrids, p.crooked = s.useMeshgrids(ctx, v, dims)
+	}
+	p.lists.claimTime(dims)
 	i := dims.componentIndex()
 	if i < 0 || s.partner(v) != nil && dims.room() > 3 {
-		return s.arrayWith(ctx, v, dims, loose) // u, v and w of two or three snapshots are no vectors each
+		return s.arrayWith(ctx, v, dims, p) // u, v and w of two or three snapshots are no vectors each
 	}
 	asVectors := slices.Clone(dims)
 	asVectors[i].role = components
-	array := s.arrayWith(ctx, v, asVectors, loose)
+	array := s.arrayWith(ctx, v, asVectors, p)
 	if dims.room() == 3 {
-		scalar := s.arrayWith(ctx, v, dims, loose)
+		scalar := s.arrayWith(ctx, v, dims, p)
 		array.AsScalar = &scalar
 	}
 	return array
 }
 
-func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensions, loose looseAxes) dataset.Array {
+func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensions, p placing) dataset.Array {
 	array := dataset.Array{
 		Name: v.Path[1:], Components: 1, Type: cmp.Or(v.Opaque, v.Element.Kind.String()),
 		Unit: v.Attributes.Text("units"), StandardName: v.Attributes.Text("standard_name"),
@@ -39,7 +50,7 @@ func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensi
 	if s.byPath["/"+v.Name()] == nil {
 		array.Aliases = []string{v.Name()}
 	}
-	unsettled := s.arrange(&array, dims, loose)
+	unsettled := s.arrange(&array, dims, p)
 	size := [3]int{1, 1, 1}
 	for _, d := range dims {
 		if d.role.spatial() {
@@ -50,33 +61,46 @@ func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensi
 	}
 	array.Grid = dataset.IndexGrid(size)
 	array.Auxiliary = len(dims.spatial()) < 2 && len(dims) > 1 && unsettled == nil
-	if array.Unsupported = cmp.Or(unreadable(v), s.unfitGrid(v, dims), unsettled); array.Unsupported == nil {
+	if array.Unsupported = cmp.Or(unreadable(v), s.unfitGrid(v, dims), p.crooked, unsettled); array.Unsupported == nil {
 		array.Unsupported = s.place(ctx, &array, v, dims)
 	}
-	array.Warnings = append(array.Warnings, s.gridWarnings(v, dims)...)
+	for a, line := range p.meshgrids.Lines {
+		if line.From != nil && line.Nodes.N == 1 && size[a] == 1 {
+			array.Grid.Axes[a] = line.Nodes
+		}
+	}
+	array.Warnings, array.Unplaced = append(array.Warnings, s.gridWarnings(v, dims)...), s.unplaced(v, dims, p.meshgrids)
 	values := s.newReader(v, dims, newPacking(v, s.Kind))
 	array.Read, array.Sequential = values.read, values.sequential()
 	return array
 }
 
 // arrange gives every dimension its role, and the coordinates that lie loose in the file.
-func (s *survey) arrange(array *dataset.Array, dims dimensions, loose looseAxes) error {
+func (s *survey) arrange(array *dataset.Array, dims dimensions, p placing) (err error) {
 	bare := len(dims.spatial()) == 0
-	if err := dims.settle(); err != nil {
+	if array.Warnings, err = dims.settle(s.user); err != nil {
 		return err
 	}
 	if bare {
-		loose.orient(dims)
+		p.lists.orient(dims)
 	}
-	if s.axes != "" {
-		dims.order(s.axes)
-	} else if indices := dims.spatial(); bare && len(indices) > 1 && dims[indices[0]].role != alongX {
+	var order []int
+	for _, i := range dims.spatial() {
+		order = append(order, dims[i].role.axis())
+	}
+	switch {
+	case p.meshgrids.Settles():
+		array.Warnings = append(array.Warnings, p.meshgrids.Overruled(s.user.Axes, order)...)
+	case s.user.Axes != "":
+		dims.order(s.user.Axes)
+	case bare && len(order) > 1 && order[0] != dataset.X:
 		s.note("where the file does not name its axes, the last index is taken as x (-axes xyz makes it the first)")
 	}
-	loose.attach(dims)
-	if names := loose.misfits(dims); names != nil {
-		array.Warnings = []string{fmt.Sprintf("%s does not fit the shape %v of %s, and is not used as its coordinates",
-			strings.Join(names, ", "), dims, array.Name)}
+	p.lists.attach(dims)
+	if names := p.lists.misfits(dims); names != nil {
+		array.Warnings = append(array.Warnings, fmt.Sprintf(
+			"%s does not fit the shape %v of %s, and is not used as its coordinates",
+			strings.Join(names, ", "), dims, array.Name))
 	}
 	return nil
 }
@@ -103,9 +127,8 @@ func (s *survey) place(ctx context.Context, array *dataset.Array, v *native.Vari
 			return err
 		}
 	}
-	var err error
-	array.Times, err = s.times(ctx, v, dims)
-	return err
+	s.setRadius(array, v)
+	return s.placeInTime(ctx, array, v, dims)
 }
 
 // positive returns a variable's attribute of that name: "up", "down" or "".

@@ -1,15 +1,16 @@
 package netcdf
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/loose"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
 )
 
@@ -26,14 +27,21 @@ func ancestors(group string) []string {
 // referenced returns the variables that one of v's attributes lists.
 func (s *survey) referenced(v *native.Variable, attribute string) (found []*native.Variable) {
 	for name := range strings.FieldsSeq(v.Attributes.Text(attribute)) {
-		for _, group := range ancestors(v.Group()) {
-			if other := s.byPath[path.Join(group, strings.TrimSuffix(name, ":"))]; other != nil {
-				found = append(found, other)
-				break
-			}
+		if other := s.lookUp(v, strings.TrimSuffix(name, ":")); other != nil {
+			found = append(found, other)
 		}
 	}
 	return found
+}
+
+// lookUp returns the variable that a name means to v, or nil.
+func (s *survey) lookUp(v *native.Variable, name string) *native.Variable {
+	for _, group := range ancestors(v.Group()) {
+		if other := s.byPath[path.Join(group, name)]; other != nil {
+			return other
+		}
+	}
+	return nil
 }
 
 // coordinatesOf returns the variable that places the nodes along a declared dimension, or nil.
@@ -69,11 +77,11 @@ func isPlainAxis(v *native.Variable) bool {
 	return v.Attributes.Has("axis") || plainAxisName.MatchString(v.Name()) && v.Name() != "T"
 }
 
-// nearby returns the variables of one dimension that may serve as v's coordinates, nearest first.
-func (s *survey) nearby(v *native.Variable) (found []*native.Variable) {
+// near returns those of the variables, by group, that may serve as v's coordinates, nearest first.
+func (s *survey) near(v *native.Variable, byGroup map[string][]*native.Variable) (found []*native.Variable) {
 	for _, group := range ancestors(v.Group()) {
 		for _, within := range []string{"", "grid", "Grid", "mesh", "Mesh", "coords", "coordinates", "axes"} {
-			found = append(found, s.lines[path.Join(group, within)]...)
+			found = append(found, byGroup[path.Join(group, within)]...)
 		}
 	}
 	return found
@@ -82,9 +90,12 @@ func (s *survey) nearby(v *native.Variable) (found []*native.Variable) {
 // looseAxes has, by role, the datasets such as x, y, z and t that a plain HDF5 file keeps near a variable.
 type looseAxes map[role]*native.Variable
 
+// length returns that of a list, which MATLAB stores with two indices.
+func length(list *native.Variable) int { return loose.ListLength(list.Shape()) }
+
 func (s *survey) looseAxes(v *native.Variable) looseAxes {
 	axes := looseAxes{}
-	for _, c := range slices.Backward(s.nearby(v)) {
+	for _, c := range slices.Backward(s.near(v, s.lines)) {
 		if s.Kind == native.HDF5 && isPlainAxis(c) {
 			axes[roleOfVariable(c)] = c
 		}
@@ -94,9 +105,9 @@ func (s *survey) looseAxes(v *native.Variable) looseAxes {
 
 // claimTime makes time of the first dimension if it is as long as the times, and space has no need of it.
 func (axes looseAxes) claimTime(dims dimensions) {
-	times := axes[snapshots]
-	if times != nil && dims[0].role == unknown && times.Dims[0].Len == dims[0].Len && dims.find(snapshots) < 0 &&
-		(dims.room() > 3 || dims.room() == 3 && axes[alongZ] == nil && axes[alongX] != nil) {
+	times, meshed := axes[snapshots], slices.ContainsFunc(dims, func(d dimension) bool { return d.nodes != nil })
+	if times != nil && dims[0].role == unknown && length(times) == dims[0].Len && dims.find(snapshots) < 0 &&
+		(dims.room() > 3 || dims.room() == 3 && axes[alongZ] == nil && (axes[alongX] != nil || meshed)) {
 		dims[0].role = snapshots
 	}
 }
@@ -105,7 +116,7 @@ func (axes looseAxes) claimTime(dims dimensions) {
 func (axes looseAxes) misfits(dims dimensions) (names []string) {
 	for _, d := range dims {
 		c := axes[d.role]
-		if c != nil && d.coordinates == nil && d.role.spatial() && c.Dims[0].Len != d.Len && c.Dims[0].Len != d.Len+1 {
+		if c != nil && d.coordinates == nil && d.role.spatial() && length(c) != d.Len && length(c) != d.Len+1 {
 			names = append(names, c.Path[1:])
 		}
 	}
@@ -114,13 +125,13 @@ func (axes looseAxes) misfits(dims dimensions) (names []string) {
 
 // exactFits counts the dimensions that are as long as their dataset.
 func (axes looseAxes) exactFits(dims dimensions) int {
-	return len(dims.where(func(d dimension) bool { return axes[d.role] != nil && axes[d.role].Dims[0].Len == d.Len }))
+	return len(dims.where(func(d dimension) bool { return axes[d.role] != nil && length(axes[d.role]) == d.Len }))
 }
 
 // orient reverses the spatial dimensions of a bare array if only that makes the datasets fit, or fit better.
 func (axes looseAxes) orient(dims dimensions) {
 	if y := dims.find(alongY); y >= 0 && len(dims.spatial()) == 2 && axes[alongY] == nil &&
-		axes[alongZ] != nil && axes[alongZ].Dims[0].Len > 1 {
+		axes[alongZ] != nil && length(axes[alongZ]) > 1 {
 		dims[y].role = alongZ
 	}
 	turned := slices.Clone(dims)
@@ -135,37 +146,10 @@ func (axes looseAxes) attach(dims dimensions) {
 	for i, d := range dims {
 		c := axes[d.role]
 		if c != nil && d.coordinates == nil &&
-			(c.Dims[0].Len == d.Len || d.role.spatial() && c.Dims[0].Len == d.Len+1) {
+			(length(c) == d.Len || d.role.spatial() && length(c) == d.Len+1) {
 			dims[i].coordinates = c
 		}
 	}
-}
-
-// read returns the unpacked values of a variable of at most one dimension. Arrays share them.
-func (s *survey) read(ctx context.Context, v *native.Variable) ([]float64, error) {
-	if values, ok := s.values[v]; ok {
-		return values, nil
-	}
-	whole := native.Span{Start: make([]int, len(v.Dims)), Count: v.Shape()}
-	if v.Obstacle != "" {
-		return nil, dataset.Unsupported("its coordinates %q need %s, which is not supported", v.Name(), v.Obstacle)
-	} else if whole.Len() > flow.MaxAxisNodes {
-		return nil, fmt.Errorf("its coordinates %q have %d values; the limit is %d",
-			v.Name(), whole.Len(), flow.MaxAxisNodes)
-	}
-	p := newPacking(v, s.Kind)
-	p.low, p.high = math.Inf(-1), math.Inf(1) // the ranges of longitudes are often those of the other convention
-	values := slices.Repeat([]float64{math.NaN()}, whole.Len())
-	err := s.Scan(ctx, v, whole, slices.Repeat([]int{1}, len(v.Dims)), func(slab native.Slab) {
-		first := append(slab.Start, 0)[0]
-		for i, stored := range dataset.Native(p.kind).Values(slab.Data[:slab.Len()*p.kind.Size()]) {
-			values[first+i] = p.unpack(stored)
-		}
-	})
-	if err == nil {
-		s.values[v] = values
-	}
-	return values, err
 }
 
 // placeAxis sets the axis of a spatial dimension, and its label.
@@ -175,68 +159,34 @@ func (s *survey) placeAxis(ctx context.Context, array *dataset.Array, d dimensio
 	if c == nil {
 		return nil
 	}
-	values, err := s.read(ctx, c)
-	if err != nil {
+	axis, err := s.nodes(ctx, d)
+	switch {
+	case err != nil:
 		return err
-	}
-	stored := c.Element.Kind
-	if newPacking(c, s.Kind).single {
-		stored = dataset.Float32
-	}
-	switch axis := dataset.AxisOf(values, stored); len(values) {
-	case d.Len:
-		array.Grid.Axes[a] = axis
-	case d.Len + 1:
-		array.Grid.Axes[a] = dataset.CellAxis(axis)
+	case axis.N == d.Len+1:
+		axis = dataset.CellAxis(axis)
 		s.note(fmt.Sprintf("%s has one value more than the arrays, and is taken as the edges of their cells",
 			c.Path[1:]))
-	default:
-		return fmt.Errorf("%d coordinates (%s) are attached to a dimension of length %d", len(values), c.Path, d.Len)
+	case axis.N != d.Len:
+		return fmt.Errorf("%d coordinates (%s) are attached to a dimension of length %d", axis.N, c.Path, d.Len)
 	}
-	array.Labels[a] = dataset.Label{
-		Name: c.Name(), Unit: c.Attributes.Text("units"), StandardName: c.Attributes.Text("standard_name"),
-		Down: strings.EqualFold(c.Attributes.Text("positive"), "down") ||
-			!c.Attributes.Has("positive") && strings.EqualFold(c.Name(), "depth"),
-	}
+	array.Grid.Axes[a], array.Labels[a] = axis, labelOf(c, axis)
 	return nil
 }
 
-// times returns the times along a variable's time dimension, or else the one time that the file gives it.
-func (s *survey) times(ctx context.Context, v *native.Variable, dims dimensions) (dataset.Times, error) {
-	count, c := 1, s.loneTime(v)
-	if i := dims.find(snapshots); i >= 0 {
-		count, c = dims[i].Len, dims[i].coordinates
+// nodes returns the coordinates of a dimension that has some.
+func (s *survey) nodes(ctx context.Context, d dimension) (flow.Axis, error) {
+	if d.nodes != nil {
+		return *d.nodes, nil
 	}
-	if c == nil {
-		return dataset.Times{Count: count}, nil
-	}
-	values, err := s.read(ctx, c)
-	switch unset := slices.IndexFunc(values, math.IsNaN); {
-	case err != nil:
-		return dataset.Times{}, err
-	case len(values) < count:
-		return dataset.Times{}, fmt.Errorf("it has %d snapshots, but %s has %d times", count, c.Path, len(values))
-	case unset >= 0 && count > 1 && slices.ContainsFunc(values, func(t float64) bool { return !math.IsNaN(t) }):
-		return dataset.Times{}, fmt.Errorf("%s has no value for snapshot %d; the file may be unfinished",
-			c.Path[1:], unset)
-	case unset >= 0:
-		return dataset.Times{Count: count}, nil
-	}
-	return dataset.Times{
-		Values: values[:count], Unit: c.Attributes.Text("units"), Calendar: c.Attributes.Text("calendar"),
-	}, nil
+	values, err := s.read(ctx, d.coordinates)
+	return dataset.AxisOf(values, s.stored(d.coordinates)), err
 }
 
-// loneTime returns a scalar time coordinate of v, or nil. A forecast has several, of which the valid time counts.
-func (s *survey) loneTime(v *native.Variable) *native.Variable {
-	candidates := append(s.referenced(v, "coordinates"),
-		s.byPath[path.Join(v.Group(), "time")], s.byPath[path.Join(v.Group(), "t")])
-	candidates = slices.DeleteFunc(candidates, func(c *native.Variable) bool {
-		return c == nil || c.Opaque != "" || len(c.Dims) > 1 ||
-			len(c.Dims) == 1 && c.Dims[0].Len != 1 || roleOfVariable(c) != snapshots
-	})
-	best := slices.IndexFunc(candidates, func(c *native.Variable) bool {
-		return c.Attributes.Text("standard_name") == "time"
-	})
-	return append(candidates, nil)[max(best, 0)]
+func labelOf(c *native.Variable, nodes flow.Axis) dataset.Label {
+	label := dataset.Label{
+		Name: c.Name(), Unit: c.Attributes.Text("units"), StandardName: c.Attributes.Text("standard_name"),
+	}
+	label.Down = positive(c) == "down" || positive(c) == "" && loose.IsDepth(cmp.Or(label.StandardName, label.Name), nodes)
+	return label
 }

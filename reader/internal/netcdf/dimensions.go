@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
 )
@@ -16,6 +18,24 @@ type dimension struct {
 	role role
 	// coordinates holds a value for each index, or one more for the edges of cells. It may be nil.
 	coordinates *native.Variable
+	// nodes is set where the coordinates are a meshgrid, and has those along this dimension.
+	nodes *flow.Axis
+	// labels has the texts that name its indices, where there are few.
+	labels []string
+	// scalar says that it counts no components, as it has coordinates or u and v have it too.
+	scalar bool
+	// selected is the index that is taken of an extra dimension, and chosen says that the user has named it.
+	selected int
+	chosen   bool
+	// mayBeTime says that an extra dimension would be time if the user said so.
+	mayBeTime bool
+}
+
+// placed reports whether a dimension has coordinates that do more than count.
+func (d dimension) placed() bool {
+	c := d.coordinates
+	return d.nodes != nil ||
+		c != nil && (c.Attributes.Has("units") || isFloat(c.Element.Kind)) && c.Attributes.Text("units") != "1"
 }
 
 // dimensions are those of one variable, slowest first.
@@ -58,11 +78,13 @@ func (dims dimensions) String() string {
 func (s *survey) declared(v *native.Variable) dimensions {
 	dims := make(dimensions, len(v.Dims))
 	for i, dim := range v.Dims {
-		d := dimension{Dim: dim, coordinates: s.coordinatesOf(v, dim)}
-		if d.coordinates != nil {
-			d.role = roleOfVariable(d.coordinates)
+		d := s.dimension(v, dim)
+		name := d.selector(i)
+		if d.selected, d.chosen = s.user.Select[name]; d.chosen && !d.role.spatial() {
+			if d.role = extra; !slices.Contains(s.selected, name) {
+				s.selected = append(s.selected, name)
+			}
 		}
-		d.role = cmp.Or(d.role, roleOfName(dim.Name))
 		// Of two claims to one role, as by time and step, the one with more to tell holds.
 		if rival := dims[:i].find(d.role); rival >= 0 && d.role != unknown {
 			if dims[rival].Len == 1 {
@@ -75,6 +97,39 @@ func (s *survey) declared(v *native.Variable) dimensions {
 	}
 	return dims
 }
+
+func (s *survey) dimension(v *native.Variable, dim native.Dim) dimension {
+	d := dimension{Dim: dim, coordinates: s.coordinatesOf(v, dim)}
+	if d.coordinates != nil {
+		d.role = roleOfVariable(d.coordinates)
+	}
+	d.role = cmp.Or(d.role, roleOfName(dim.Name))
+	if d.role == unknown && (d.coordinates == nil || !d.coordinates.Attributes.Has("units")) &&
+		s.datedAlong(v, dim) != nil {
+		d.role = snapshots
+	}
+	texts := s.byPath[dim.Path]
+	if texts != nil && texts.Opaque != "" {
+		if d.labels = texts.Labels; d.role == unknown && d.Len > 1 {
+			d.role = map[bool]role{true: components, false: extra}[d.labelsComponents()]
+		}
+	}
+	d.scalar = d.coordinates != nil || s.scalarDims[dim.Path]
+	return d
+}
+
+// labelsComponents reports whether the labels name components, in the order x, y, z.
+func (d dimension) labelsComponents() bool {
+	for i, label := range d.labels {
+		if !componentNames[i].MatchString(strings.TrimSpace(label)) {
+			return false
+		}
+	}
+	return len(d.labels) > 1
+}
+
+// selector returns the name by which -select knows the dimension with this index.
+func (d dimension) selector(index int) string { return cmp.Or(d.Name, fmt.Sprint("dim_", index)) }
 
 // componentIndex returns the dimension that may count components though nothing says so, or -1.
 // It has no meaning yet, a length of 2 or 3, and is the last or the first that is not time.
@@ -90,8 +145,7 @@ func (dims dimensions) componentIndex() int {
 	for _, length := range []int{3, 2} {
 		for _, i := range candidates {
 			d := dims[i]
-			if d.role == unknown && d.Len == length && !d.Unlimited &&
-				(d.coordinates == nil || !d.coordinates.Attributes.Has("units")) {
+			if d.role == unknown && d.Len == length && !d.Unlimited && !d.scalar && !furtherName.MatchString(d.Name) {
 				return i
 			}
 		}
@@ -99,32 +153,62 @@ func (dims dimensions) componentIndex() int {
 	return -1
 }
 
-// settle gives the remaining dimensions their roles: time if there is one too many, and then x,
-// y and z from the last on.
-func (dims dimensions) settle() error {
-	for _, i := range dims.undecided() {
-		isRecord := i == 0 && dims[i].Unlimited && dims.room() > 2
-		switch {
-		case dims.find(snapshots) < 0 &&
-			(isRecord || dims.room() == 4 && i == dims.undecided()[0] && i <= dims.firstSpatial()):
-			dims[i].role = snapshots
-		case dims.room() > 3 && dims[i].Len == 1:
-			dims[i].role = extra
-		}
+// settle gives the remaining dimensions their roles: time if there is one too many, and then x, y and z from the
+// last on. One that the file describes, but not as time or space, is further.
+func (dims dimensions) settle(user dataset.Hints) (warnings []string, err error) {
+	doubt := func(i int, as, flag string) {
+		warnings = append(warnings, fmt.Sprintf("the dimension %s is taken as %s; %s says so, "+
+			"and -select %[1]s=I takes one index of it", dims[i].Name, as, flag))
 	}
-	for _, i := range slices.Backward(dims.undecided()) {
-		dims[i].role = extra
-		for r := alongZ; r >= alongX; r-- {
-			if dims.find(r) < 0 {
-				dims[i].role = r
+	for _, i := range dims.undecided() {
+		d := &dims[i]
+		surplus := dims.room() == 4 && i == dims.undecided()[0] && i <= dims.firstSpatial()
+		further := furtherName.MatchString(d.Name) && dims.room() > 2 || surplus && d.coordinates != nil
+		switch timeless := dims.find(snapshots) < 0; {
+		case timeless && (i == 0 && d.Unlimited && dims.room() > 2 && !further || user.Timed && (surplus || further)):
+			d.role = snapshots
+		case further, dims.room() > 3 && d.Len == 1:
+			d.role, d.mayBeTime = extra, timeless
+		case timeless && surplus:
+			if d.role = snapshots; d.Name != "" {
+				doubt(i, "time", "-dt")
 			}
 		}
 	}
-	for _, d := range dims {
-		if d.role == extra && d.Len > 1 {
-			return dataset.Unsupported(
-				"of its dimensions %v, %v is neither space, time nor components, which is not supported; "+
-					"save one slice of it", dims, dimensions{d})
+	planar := dims.find(alongX) >= 0 && dims.find(alongY) >= 0
+	for _, i := range slices.Backward(dims.undecided()) {
+		d := &dims[i]
+		d.role = extra
+		for r := alongZ; r >= alongX; r-- {
+			if dims.find(r) < 0 {
+				d.role = r
+			}
+		}
+		if d.role == alongZ && planar && d.Name != "" && d.Len > 1 && user.Axes == "" &&
+			(d.coordinates == nil || units.Parse(d.coordinates.Attributes.Text("units")).Dimension != units.Length) {
+			doubt(i, "z", "-axes zyx")
+		}
+	}
+	return warnings, dims.check()
+}
+
+// check refuses a further dimension of which no index is chosen, and components in another order.
+func (dims dimensions) check() error {
+	for i, d := range dims {
+		switch {
+		case d.role == extra && d.selected >= d.Len:
+			return fmt.Errorf("-select %s=%d is past the end: the indices run from 0 to %d",
+				d.selector(i), d.selected, d.Len-1)
+		case d.role == extra && d.Len > 1 && !d.chosen:
+			advice := fmt.Sprintf("take one index with -select %s=I, from 0 to %d", d.selector(i), d.Len-1)
+			if d.mayBeTime {
+				advice += ", or make it time with -dt"
+			}
+			return dataset.Unsupported("of its dimensions %v, %v is neither space, time nor components, which is not "+
+				"supported; %s", dims, dimensions{d}, advice)
+		case d.role == components && d.labels != nil && !d.labelsComponents():
+			return dataset.Unsupported("its components are %q; others than x, y and z in that order are not supported",
+				d.labels)
 		}
 	}
 	return nil

@@ -21,15 +21,15 @@ import (
 
 // A fileCase is what a script in testdata expects of a file that it wrote. Members that are unset are not checked.
 type fileCase struct {
-	File, Field, Order string
+	File, Field, Order, Select, DT string
 	// Values names a file of float32, indexed by snapshot, z, y, x and component.
-	Values    string
-	Dims      [3]int
-	Snapshots int
-	Axes      [3][]float64
-	Times     []float64
-	UnitX     float64
-	LonLat    bool
+	Values        string
+	Dims          [3]int
+	Snapshots     int
+	Axes          [3][]float64
+	Times         []float64
+	UnitX, Radius float64
+	LonLat        bool
 	// Warning and Error are parts of messages.
 	Warning, Error string
 	Unsupported    bool
@@ -64,7 +64,7 @@ func writeCases(t testing.TB, script string) (folder string, cases []fileCase) {
 }
 
 func TestFilesOfNetCDF4AndH5py(t *testing.T) {
-	for _, script := range []string{"write_netcdf.py", "write_hdf5.py"} {
+	for _, script := range []string{"write_netcdf.py", "write_meaning.py", "write_hdf5.py"} {
 		folder, cases := writeCases(t, script)
 		for _, c := range cases {
 			t.Run(c.File, func(t *testing.T) { c.check(t, folder) })
@@ -73,7 +73,7 @@ func TestFilesOfNetCDF4AndH5py(t *testing.T) {
 }
 
 func (c fileCase) check(t *testing.T, folder string) {
-	opts := reader.Options{Field: c.Field, Axes: c.Order}
+	opts := reader.Options{Field: c.Field, Axes: c.Order, Select: c.Select, DT: c.DT}
 	volume, err := reader.Open(t.Context(), opts, filepath.Join(folder, c.File))
 	if c.File == "blosc.nc" && err == nil {
 		t.Skip("a plugin for Blosc is installed")
@@ -106,7 +106,7 @@ func (c fileCase) check(t *testing.T, folder string) {
 func (c fileCase) checkHeader(t *testing.T, header flow.Header) {
 	grid := header.Grid
 	if grid.Dims() != c.Dims || header.Snapshots() != c.Snapshots ||
-		grid.LonLat != c.LonLat || grid.Axes[0].Unit != c.UnitX {
+		grid.LonLat != c.LonLat || grid.Axes[0].Unit != c.UnitX || grid.Radius != c.Radius {
 		t.Fatalf("got %d snapshots on %+v, want %+v", header.Snapshots(), grid, c)
 	}
 	if c.Times != nil && !slices.Equal(header.Times, c.Times) {

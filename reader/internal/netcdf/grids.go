@@ -23,7 +23,6 @@ var staggeredNames = []struct {
 
 var (
 	degreesName = newPattern(`(x|nav_|g|t|u)?(lon|long|longitude|lat|latitude)(_.*)?`)
-	lengthName  = newPattern(`[xyz]{1,2}|(grid|coords?)_?[xyz]|[xyz]_?(grid|coords?)`)
 	meshName    = newPattern(`n?(nodes?|cells?|edges?|faces?|elem|ele|elements?|points?|vertices)|nod2`)
 )
 
@@ -33,10 +32,10 @@ func (s *survey) unfitGrid(v *native.Variable, dims dimensions) error {
 }
 
 func (s *survey) staggered(v *native.Variable) error {
-	if other := s.partner(v); other != nil && slices.Equal(other.Dims, v.Dims) {
+	if other := s.partner(v); other != nil && slices.Equal(longDims(other), longDims(v)) {
 		return nil // they have been brought together, if only on a face
 	}
-	for _, dim := range v.Dims {
+	for _, dim := range longDims(v) {
 		for _, known := range staggeredNames {
 			if known.names.MatchString(dim.Name) {
 				return dataset.Unsupported(
@@ -46,6 +45,10 @@ func (s *survey) staggered(v *native.Variable) error {
 		}
 	}
 	return nil
+}
+
+func longDims(v *native.Variable) []native.Dim {
+	return slices.DeleteFunc(slices.Clone(v.Dims), func(dim native.Dim) bool { return dim.Len == 1 })
 }
 
 // polar finds a radius that comes with an angle. Package reader knows angles that come alone.
@@ -62,7 +65,7 @@ func (s *survey) polar(v *native.Variable, dims dimensions) error {
 	for _, d := range dims {
 		names = append(names, d.Name)
 	}
-	for _, c := range s.nearby(v) {
+	for _, c := range s.near(v, s.lines) {
 		placedByC := func(d dimension) bool { return d.coordinates == nil && spans(c.Dims[0], d.Dim) }
 		if slices.ContainsFunc(dims, placedByC) {
 			names = append(names, c.Name())
@@ -104,24 +107,19 @@ func (s *survey) unstructured(v *native.Variable, dims dimensions) error {
 
 // curvilinearCoords returns the coordinates that vary along two or more of the dimensions,
 // where x or y has none of its own.
-func (s *survey) curvilinearCoords(
-	v *native.Variable, dims dimensions, isCoordinate func(*native.Variable) bool,
-) (names []string) {
-	// Coordinates that only count, with no unit, do not place anything.
-	unplaced := func(d dimension) bool {
-		return d.coordinates == nil || !d.coordinates.Attributes.Has("units") && !isFloat(d.coordinates.Element.Kind) ||
-			d.coordinates.Attributes.Text("units") == "1"
-	}
-	unplacedXY := func(d dimension) bool { return (d.role == alongX || d.role == alongY) && unplaced(d) }
+func (s *survey) curvilinearCoords(v *native.Variable, dims dimensions) (names []string) {
+	unplacedXY := func(d dimension) bool { return (d.role == alongX || d.role == alongY) && !d.placed() }
 	if !slices.ContainsFunc(dims, unplacedXY) {
 		return nil
 	}
-	for _, c := range slices.Concat(s.referenced(v, "coordinates"), s.blocks[v.Group()]) {
+	listed := s.referenced(v, "coordinates")
+	for _, c := range slices.Concat(listed, s.blocks[v.Group()]) {
+		isCoordinate := holdsDegrees(c) || slices.Contains(listed, c) && roleOfVariable(c).spatial()
 		shared := dims.where(func(d dimension) bool {
 			return d.role.spatial() &&
 				slices.ContainsFunc(c.Dims, func(other native.Dim) bool { return spans(other, d.Dim) })
 		})
-		if len(c.Dims) > 1 && len(shared) > 1 && c != v && isCoordinate(c) && !slices.Contains(names, c.Name()) {
+		if len(c.Dims) > 1 && len(shared) > 1 && c != v && isCoordinate && !slices.Contains(names, c.Name()) {
 			names = append(names, c.Name())
 		}
 	}
@@ -134,10 +132,7 @@ func holdsDegrees(c *native.Variable) bool {
 }
 
 func (s *survey) curvilinear(v *native.Variable, dims dimensions) error {
-	listed := s.referenced(v, "coordinates")
-	names := s.curvilinearCoords(v, dims, func(c *native.Variable) bool {
-		return holdsDegrees(c) || slices.Contains(listed, c) && roleOfVariable(c).spatial()
-	})
+	names := s.curvilinearCoords(v, dims)
 	if names == nil {
 		return nil
 	}
@@ -151,12 +146,6 @@ func (s *survey) gridWarnings(v *native.Variable, dims dimensions) (warnings []s
 	if name := s.projection(v, dims); name != "" {
 		warnings = append(warnings, fmt.Sprintf("the grid is a map projection (%s): its map scale is ignored, "+
 			"and the components are taken to lie along its x and y", name))
-	}
-	names := s.curvilinearCoords(v, dims, func(c *native.Variable) bool { return lengthName.MatchString(c.Name()) })
-	if names != nil && !lengthName.MatchString(v.Name()) {
-		warnings = append(warnings,
-			fmt.Sprintf("%s may be coordinates, but have several dimensions (a curvilinear grid) and are not used; "+
-				"nodes lie at their indices, unless -origin and -spacing place them", strings.Join(names, ", ")))
 	}
 	z := dims.find(alongZ)
 	if z >= 0 && dims[z].Len > 1 && dims[z].coordinates != nil && dims[z].coordinates.Attributes.Has("formula_terms") {
@@ -179,7 +168,7 @@ func (s *survey) projection(v *native.Variable, dims dimensions) string {
 		}
 	}
 	for _, c := range s.referenced(v, "coordinates") {
-		if len(c.Dims) > 1 && holdsDegrees(c) && !isDegrees(dims[x]) {
+		if len(c.Dims) > 1 && holdsDegrees(c) && !isDegrees(dims[x]) && dims[x].nodes == nil {
 			return "with " + c.Name() + " on a curvilinear grid"
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/loose"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
 )
 
@@ -20,7 +21,7 @@ var Format = dataset.Format{
 	Magic: func(head []byte) bool {
 		return classicVersion(head) != 0 || isHDF5(bytes.NewReader(head), int64(len(head)))
 	},
-	Extensions: []string{".nc", ".nc3", ".nc4", ".cdf", ".netcdf", ".h5", ".hdf", ".hdf5", ".he5"},
+	Extensions: []string{".nc", ".nc3", ".nc4", ".cdf", ".netcdf", ".h5", ".hdf", ".hdf5", ".he5", ".vtkhdf"},
 	Open:       open,
 }
 
@@ -59,7 +60,7 @@ func open(ctx context.Context, path string, hints dataset.Hints) (*dataset.Datas
 	if err != nil {
 		return nil, err
 	}
-	set, err := newSurvey(file, hints.Axes).dataset(ctx)
+	set, err := newSurvey(file, hints).dataset(ctx)
 	if err == nil && version != 0 {
 		set.Format += fmt.Sprintf(" (CDF-%d)", version)
 	}
@@ -69,27 +70,44 @@ func open(ctx context.Context, path string, hints dataset.Hints) (*dataset.Datas
 // A survey turns the variables of one file into arrays.
 type survey struct {
 	*native.File
-	axes   string // the user's order, if any
+	user   dataset.Hints
 	byPath map[string]*native.Variable
-	// lines has each group's numeric variables of one dimension, and blocks those of more that look like coordinates.
-	lines, blocks map[string][]*native.Variable
-	values        map[*native.Variable][]float64
-	notes         []string
+	// These have numeric variables by group: lists; those of several dimensions that look like coordinates; those
+	// that may be times; and those with a name such as "spacing".
+	lines, blocks, dated, hints map[string][]*native.Variable
+	// scalarDims has the paths of the dimensions of variables such as u and v, which count no components.
+	scalarDims map[string]bool
+
+	values          map[*native.Variable][]float64
+	meshgrids       map[*native.Variable]*loose.Meshgrid
+	notes, selected []string
 }
 
-func newSurvey(file *native.File, axes string) *survey {
+func newSurvey(file *native.File, user dataset.Hints) *survey {
+	type byGroup = map[string][]*native.Variable
 	s := &survey{
-		File: file, axes: axes, byPath: map[string]*native.Variable{}, values: map[*native.Variable][]float64{},
-		lines: map[string][]*native.Variable{}, blocks: map[string][]*native.Variable{},
+		File: file, user: user, byPath: map[string]*native.Variable{}, scalarDims: map[string]bool{},
+		lines: byGroup{}, blocks: byGroup{}, dated: byGroup{}, hints: byGroup{},
+		values: map[*native.Variable][]float64{}, meshgrids: map[*native.Variable]*loose.Meshgrid{},
 	}
 	for i := range file.Variables {
 		v := &file.Variables[i]
-		switch s.byPath[v.Path] = v; {
-		case v.Opaque != "":
-		case len(v.Dims) == 1:
-			s.lines[v.Group()] = append(s.lines[v.Group()], v)
-		case len(v.Dims) > 1 && (holdsDegrees(v) || lengthName.MatchString(v.Name())):
-			s.blocks[v.Group()] = append(s.blocks[v.Group()], v)
+		s.byPath[v.Path] = v
+		add := func(to byGroup, belongs bool) {
+			if belongs && v.Opaque == "" {
+				to[v.Group()] = append(to[v.Group()], v)
+			}
+		}
+		add(s.lines, len(v.Dims) == 1 || s.Kind == native.HDF5 && length(v) > 1 && isPlainAxis(v))
+		add(s.blocks, len(v.Dims) > 1 && meshAxis(v) != loose.None)
+		add(s.dated, isDated(v) || isPeriod(v))
+		add(s.hints, loose.GeometryName.MatchString(v.Name()))
+	}
+	for _, v := range s.byPath {
+		for _, dim := range v.Dims {
+			if dim.Path != "" && !s.scalarDims[dim.Path] && s.partner(v) != nil {
+				s.scalarDims[dim.Path] = true
+			}
 		}
 	}
 	return s
@@ -103,6 +121,12 @@ func (s *survey) dataset(ctx context.Context) (*dataset.Dataset, error) {
 			s.Path)
 	case s.byPath["/bounding box"] != nil && s.byPath["/refine level"] != nil:
 		return nil, dataset.Unsupported("%s: FLASH's mesh of blocks is not supported; resample it to one grid", s.Path)
+	case s.Groups[vtkRoot].Has("Version"):
+		var err error
+		if set.Arrays, err = s.vtkImage(ctx); err != nil {
+			return nil, err
+		}
+		set.Format += " (VTKHDF)"
 	case root.Has("openPMD"):
 		set.Format, set.Arrays = set.Format+" (openPMD)", s.openPMD()
 	default:
@@ -116,7 +140,7 @@ func (s *survey) dataset(ctx context.Context) (*dataset.Dataset, error) {
 		set.Warnings = []string{fmt.Sprintf("%s: the link %s leads nowhere, and is left out (%d in all)",
 			s.Path, s.Skipped[0], len(s.Skipped))}
 	}
-	set.Notes = s.notes
+	set.Notes, set.Selected = s.notes, s.selected
 	return set, ctx.Err()
 }
 
@@ -131,7 +155,8 @@ func (s *survey) isField(v *native.Variable) bool {
 	if len(v.Dims) == 1 {
 		return s.partner(v) != nil && roleOfName(v.Name()) == unknown
 	}
-	return len(v.Dims) > 1 && !slices.ContainsFunc(s.lines[v.Group()], isBounds) && !boundsName.MatchString(v.Name())
+	return len(v.Dims) > 1 && !slices.ContainsFunc(s.lines[v.Group()], isBounds) && !boundsName.MatchString(v.Name()) &&
+		!isDated(v) && !slices.Contains(s.lines[v.Group()], v)
 }
 
 // partner returns a variable whose name makes it another component of the same vector, or nil.

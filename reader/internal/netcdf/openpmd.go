@@ -118,7 +118,7 @@ func (s *survey) meshArray(c meshComponent) dataset.Array {
 	}
 	time := (c.step.Number("time", 0) + c.record.Number("timeOffset", 0)) * c.step.Number("timeUnitSI", 1)
 	array.Times = dataset.Times{Values: []float64{time}, Unit: "s"}
-	dims, err := c.place(&array, s.axes)
+	dims, err := c.place(&array, s.user.Axes)
 	unit := c.own.Number("unitSI", 1)
 	if array.Unsupported = err; c.variable == nil {
 		value := c.own.Number("value", 0) * unit

@@ -43,6 +43,8 @@ func (r reader) read(ctx context.Context, snapshot int, dst dataset.Target) erro
 			want.Count[i], least[i], width = d.Len, d.Len, d.Len
 		case d.role == snapshots:
 			want.Start[i] = snapshot
+		default:
+			want.Start[i] = d.selected
 		}
 		if d.role == alongX {
 			least[i] = min(leastRow, want.Count[i])

@@ -2,11 +2,10 @@ package netcdf
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/flowtrace/flowtrace/internal/system/units"
+	"github.com/flowtrace/flowtrace/reader/internal/loose"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
 )
 
@@ -29,15 +28,9 @@ func (r role) spatial() bool { return r >= alongX && r <= alongZ }
 // axis returns 0, 1 or 2 for a spatial role, and 3 for the components.
 func (r role) axis() int { return int(r - alongX) }
 
-// A pattern matches whole names in any case. It is compiled on first use, which keeps start-up quick.
-type pattern func() *regexp.Regexp
+type pattern = loose.Pattern
 
-func newPattern(expression string) pattern {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(` + expression + `)$`) })
-}
-
-// MatchString reports whether the pattern matches all of name.
-func (p pattern) MatchString(name string) bool { return p().MatchString(name) }
+var newPattern = loose.NewPattern
 
 // letterNames spells the usual names of a Cartesian axis: x, nx, dim_x, xt, x_coord and the like.
 func letterNames(letter string) string {
@@ -74,6 +67,13 @@ var (
 	// plainAxisName is sure enough to make coordinates of a variable that is not named after its dimension.
 	plainAxisName = newPattern(`(grid_?|coords?_?)?[xyz]|[xyz](s|c|_?(coords?|coordinates?|grid|axis))` +
 		`|lons?|lats?|longitude|latitude|depth|height|t|times?`)
+	// furtherName is that of a dimension which is time only if the user says so.
+	furtherName = newPattern(`n?_?(season|month|year|day|hour|run|case|scenario|model|experiment|quantile|percentile)s?`)
+	// componentNames match the labels of a dimension that counts components.
+	componentNames = [...]pattern{
+		newPattern(`.*x|u(10|o|a)?|(east|zonal).*|[01]`), newPattern(`.*y|v(10|o|a)?|(north|merid).*|[12]`),
+		newPattern(`.*z|w[oa]?|(up|vert).*|[23]`),
+	}
 	boundsName    = newPattern(`.*_(bnds|bounds)`)
 	angleName     = newPattern(`phi|theta|colat|colatitude|azimuth`)
 	radiusName    = newPattern(`r|radius`)

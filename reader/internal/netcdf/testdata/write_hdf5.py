@@ -85,9 +85,12 @@ def coordinates() -> None:
     with create("misfit", F, Warning="x does not fit") as f:
         triple(f, F)
         f["x"] = np.arange(40)
-    with create("meshgrid", F, Warning="X, Y, Z may be coordinates") as f:
+    with create("matlab_lists", F, Axes=[X, Y, Z]) as f:
         triple(f, F)
-        triple(f, F, "XYZ")
+        f.update({"x": X[None], "y": Y[None], "z": Z[:, None]})
+    with create("spacing", F, Warning='"spacing" is not used') as f:
+        triple(f, F)
+        f.attrs["spacing"] = 0.5
     with create("labels", F) as f:
         f["velocity"] = F.transpose(2, 0, 1, 3)
         for dim, label in zip(f["velocity"].dims, "xzy", strict=False):
@@ -100,6 +103,47 @@ def coordinates() -> None:
             f.update({"velocity": F, "scales/a": scale})
             f["scales/a"].make_scale()
             f["velocity"].dims[0].attach_scale(f["scales/a"])
+
+
+def meshgrids() -> None:
+    for indexing, order in [("xy", (1, 2, 0, 3)), ("ij", (2, 1, 0, 3))]:
+        for sparse in False, True:
+            with create(f"meshgrid_{indexing}_{sparse}", F, Axes=[X, Y, Z]) as f:
+                f["fields/velocity"] = F.transpose(order)
+                for name, values in zip("XYZ", np.meshgrid(X, Y, Z, indexing=indexing, sparse=sparse), strict=True):  # type: ignore[call-overload]
+                    f.create_dataset("grid/" + name, data=values, compression="gzip", chunks=(1, 1, 1))
+    cases.add("meshgrid_xy_False.h5", F, Order="zyx", Warning="-axes zyx is ignored")
+    with create("meshgrid_series", SERIES[:, :1, ..., :2], Axes=[X, Y, None], Times=[0, 1, 2, 5]) as f:
+        triple(f, SERIES[:, 0, ..., :2].swapaxes(1, 2))
+        f.update(dict(zip("xy", np.meshgrid(X, Y, indexing="ij"), strict=True)), t=[0, 1, 2, 5])
+    with create("curvilinear", Error="curvilinear", Unsupported=True) as f:
+        triple(f, F)
+        triple(f, F, "XYZ")
+    z, y, x = np.indices((NZ, NY, NX))
+    with create("components_named_like_axes", np.stack([-y, x, z], -1), Field="B", Axes=[np.arange(NX), None, None]) as f:
+        f.update({"B/x": -y, "B/y": x, "B/z": z})
+
+
+def vtkhdf() -> None:
+    def image(name: str, vectors: Array | None, last: list[int], **members: Any) -> Any:
+        f = create(name, vectors, **members)
+        f.create_group("VTKHDF").attrs.update(
+            Version=[2, 0], Type=np.bytes_("ImageData"), WholeExtent=[2, 2 + last[0], 0, last[1], 0, last[2]],
+            Origin=[10.0, 20, 30], Spacing=[0.5, 2, 4], Direction=np.eye(3).ravel())
+        return f
+
+    axes = [11 + np.arange(NX) / 2, 20 + 2 * np.arange(NY), 30 + 4 * np.arange(NZ)]
+    with image("vtk_points", F, [NX - 1, NY - 1, NZ - 1], Axes=axes) as f:
+        f.update({"VTKHDF/PointData/a": F + 1, "VTKHDF/PointData/b": F})
+        f["VTKHDF/PointData"].attrs["Vectors"] = np.bytes_("b")
+    with image("vtk_cells", F[0], [NX, NY, 0], Axes=[axes[0] + 0.25, axes[1] + 1, [30]]) as f:
+        f["VTKHDF/CellData/a"] = F[0]
+    with image("vtk_steps", SERIES[[0, 2]], [NX - 1, NY - 1, NZ - 1], Times=[1, 3]) as f:
+        f.update({"VTKHDF/PointData/a": SERIES, "VTKHDF/Steps/Values": [1, 3], "VTKHDF/Steps/PointDataOffsets/a": [0, 2]})
+    with image("vtk_misfit", None, [NX, NY, NZ], Error="does not fit") as f:
+        f["VTKHDF/PointData/a"] = F
+    with image("vtk_mesh", None, [1, 1, 1], Error="UnstructuredGrid", Unsupported=True) as f:
+        f["VTKHDF"].attrs["Type"] = np.bytes_("UnstructuredGrid")
 
 
 def oddities() -> None:
@@ -170,6 +214,6 @@ def openpmd() -> None:
         mesh(f, 2, F, "zyx", gridGlobalOffset=[0.0, 0.0, 0.0])
 
 
-for part in [encodings, shapes, coordinates, oddities, openpmd]:
+for part in [encodings, shapes, coordinates, meshgrids, vtkhdf, oddities, openpmd]:
     part()
 cases.save()

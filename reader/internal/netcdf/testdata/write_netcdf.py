@@ -45,7 +45,7 @@ def encodings() -> None:
             with create(cases.add(f"{kind}_{dtype}.nc", values, Times=[0, 3600, 10800, 14400]), kind) as d:
                 d.createDimension("time", None)
                 put(d, "time", ("time",), [0.0, 1, 3, 4], units="hours since 2000-01-01", calendar="noleap")
-                triple(d, ("time", *ZYX), values.astype(dtype))
+                triple(d, ("time", *ZYX), values.astype(dtype), units="m/s")
     filters: dict[str, dict[str, Any]] = {
         "contiguous": {"contiguous": True},
         "chunks": {"chunksizes": (2, 4, 3)},
@@ -194,7 +194,7 @@ def refused() -> None:
               *others: tuple[str, tuple[str, ...]]) -> None:
         with create(cases.add(f"{name}.nc", Error=cause, Unsupported=True)) as d:
             for variable, dims in [("u", u), ("v", v), *others]:
-                put(d, variable, dims, np.ones((5,) * len(dims)))
+                put(d, variable, dims, field((5,) * len(dims))[..., 0])
 
     write("wrf", "WRF", ("Time", "south_north", "west_east_stag"), ("Time", "south_north_stag", "west_east"))
     write("roms", "ROMS", ("s_rho", "eta_u", "xi_u"), ("s_rho", "eta_v", "xi_v"))
@@ -213,6 +213,7 @@ def refused() -> None:
         triple(d, ZYX, np.zeros((20, 20, 20, 3)), {"compression": "blosc_lz4"})
 
 
-for part in [encodings, packing, unwritten, orders, groups, earth, refused]:
-    part()
-cases.save()
+if __name__ == "__main__":
+    for part in [encodings, packing, unwritten, orders, groups, earth, refused]:
+        part()
+    cases.save()

@@ -1,0 +1,125 @@
+package netcdf
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/loose"
+	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
+)
+
+// meshAxis returns the axis along which a variable of several dimensions would place nodes, or loose.None.
+func meshAxis(c *native.Variable) int {
+	switch r := statedRole(c.Attributes); {
+	case r == alongX || r == alongY:
+		return r.axis()
+	case !degreesName.MatchString(c.Name()):
+		return loose.Axis(c.Name())
+	case strings.Contains(strings.ToLower(c.Name()), "lon"):
+		return dataset.X
+	}
+	return dataset.Y
+}
+
+// useMeshgrids gives roles and nodes to the dimensions that meshgrids follow, unless x and y have coordinates.
+func (s *survey) useMeshgrids(ctx context.Context, v *native.Variable, dims dimensions) (loose.Placement, error) {
+	if !slices.ContainsFunc(dims, func(d dimension) bool { return d.role <= alongY && d.Len > 1 && !d.placed() }) {
+		return loose.Placement{}, nil
+	}
+	var candidates []loose.Candidate
+	listed := s.referenced(v, "coordinates")
+	for _, c := range slices.Concat(listed, s.near(v, s.blocks)) {
+		axis := meshAxis(c)
+		siblings := loose.Axis(v.Name()) != loose.None && c.Group() == v.Group() // as B/y is to B/x
+		if len(c.Dims) < 2 || c.Opaque != "" || axis == loose.None || c == v || siblings || sizeOf(c.Shape()) == 0 ||
+			slices.ContainsFunc(dims, func(d dimension) bool { return d.role.axis() == axis && d.placed() }) {
+			continue
+		}
+		if indices, ok := dims.indicesOf(c); ok {
+			sure := axis != dataset.Z && (slices.Contains(listed, c) || holdsDegrees(c))
+			candidates = append(candidates, loose.Candidate{Meshgrid: s.meshgrid(ctx, c), Indices: indices, Sure: sure})
+		}
+	}
+	placement, err := loose.Place(v.Shape(), candidates)
+	for a, line := range placement.Lines {
+		if r := alongX + role(a); line.From != nil && line.Index != loose.None && dims[line.Index].role <= alongZ {
+			if rival := dims.find(r); rival >= 0 {
+				dims[rival].role = unknown
+			}
+			d := &dims[line.Index]
+			d.role, d.coordinates, d.nodes = r, s.byPath["/"+line.From.Name], &line.Nodes
+		}
+	}
+	return placement, err
+}
+
+// indicesOf returns which of the dimensions each long one of a meshgrid is, or nil where only the shapes can tell.
+func (dims dimensions) indicesOf(c *native.Variable) (indices []int, fits bool) {
+	for _, dim := range c.Dims {
+		i := slices.IndexFunc(dims, func(d dimension) bool { return spans(dim, d.Dim) })
+		switch {
+		case dim.Path == "":
+			return nil, true
+		case dim.Len > 1 && i < 0:
+			return nil, false
+		case dim.Len > 1:
+			indices = append(indices, i)
+		}
+	}
+	return indices, indices != nil
+}
+
+func (s *survey) meshgrid(ctx context.Context, c *native.Variable) *loose.Meshgrid {
+	if s.meshgrids[c] == nil {
+		s.meshgrids[c] = &loose.Meshgrid{
+			Name: c.Path[1:], Axis: meshAxis(c), Shape: c.Shape(), Stored: s.stored(c),
+			Read: func(yield func(float64) bool) error { return s.each(ctx, c, yield) },
+		}
+	}
+	return s.meshgrids[c]
+}
+
+// unplaced says why the nodes may not be meant to lie at their indices, along an axis that has no coordinates.
+func (s *survey) unplaced(v *native.Variable, dims dimensions, placement loose.Placement) string {
+	var bare, counted [3]bool
+	for _, i := range dims.spatial() {
+		bare[dims[i].role.axis()] = dims[i].Len > 1 && dims[i].coordinates == nil
+		counted[dims[i].role.axis()] = dims[i].Len > 1 && !dims[i].placed()
+	}
+	for name := range strings.FieldsSeq(v.Attributes.Text("coordinates")) {
+		r := roleOfName(name)
+		if s.lookUp(v, name) == nil && (r.spatial() && counted[r.axis()] || r == unknown && (counted[0] || counted[1])) {
+			return fmt.Sprintf("%s names the coordinates %s, which the file lacks", v.Name(), name)
+		}
+	}
+	a := slices.Index(bare[:], true)
+	if doubt := placement.Doubt(bare); doubt != "" || a < 0 {
+		return doubt
+	}
+	if placement.Settles() {
+		return fmt.Sprintf("no array gives the %c coordinates", "xyz"[a])
+	}
+	if name := s.geometryHint(v); name != "" && a != dataset.Z {
+		return fmt.Sprintf("%q is not used to place the grid", name)
+	}
+	return ""
+}
+
+// geometryHint returns an attribute or a variable near v with a name such as "spacing", or "".
+func (s *survey) geometryHint(v *native.Variable) string {
+	names := slices.Sorted(maps.Keys(v.Attributes))
+	for _, group := range ancestors(v.Group()) {
+		names = append(names, slices.Sorted(maps.Keys(s.Groups[group]))...)
+	}
+	for _, c := range s.near(v, s.hints) {
+		names = append(names, path.Base(c.Path))
+	}
+	return append(slices.DeleteFunc(names, func(name string) bool {
+		return !loose.GeometryName.MatchString(name) || name == "grid" // CMIP describes its grid in words there
+	}), "")[0]
+}
