@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,12 +11,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/lattice"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf"
 	"github.com/flowtrace/flowtrace/reader/internal/npy"
 	"github.com/flowtrace/flowtrace/reader/internal/raw"
+	"github.com/flowtrace/flowtrace/reader/internal/tecplot"
+	"github.com/flowtrace/flowtrace/reader/internal/textblock"
 )
 
 // A file is one opened volume file.
@@ -77,7 +82,7 @@ func openMember(ctx context.Context, hints dataset.Hints, member dataset.Member,
 
 // open reads the header, in the format that the file is found to have.
 func (f *file) open(ctx context.Context, hints dataset.Hints) error {
-	format, err := detect(f.Path)
+	format, err := detect(f.Path, hints)
 	if err == nil {
 		f.Dataset, err = format.Open(ctx, f.Path, hints)
 	}
@@ -105,7 +110,7 @@ func closeFiles(files []file) error {
 }
 
 // detect finds a file's format. If that cannot open the file, nameForeign has the last word.
-func detect(path string) (dataset.Format, error) {
+func detect(path string, hints dataset.Hints) (dataset.Format, error) {
 	var head []byte
 	err := dataset.WithFile(path, func(file *os.File, _ int64) (err error) {
 		head, err = io.ReadAll(io.LimitReader(file, dataset.HeadSize))
@@ -117,7 +122,11 @@ func detect(path string) (dataset.Format, error) {
 	if len(head) == 0 {
 		return dataset.Format{}, dataset.At(path, 0, "the file is empty")
 	}
-	if format, known := formatByHead(head); known {
+	text, isText := textblock.Head(head)
+	if hints.Dims != [3]int{} { // a few constant numbers can pass for text
+		isText = isText && utf8.Valid(text) && bytes.ContainsRune(text, '\n') && bytes.ContainsAny(text, "0123456789")
+	}
+	if format, known := formatByHead(head); known && (format.Name != raw.List.Name || hints.Columns == nil) {
 		return format, nil
 	}
 	name := strings.ToLower(path)
@@ -130,6 +139,12 @@ func detect(path string) (dataset.Format, error) {
 			return format, dataset.Unsupported("%s: a compressed %s file is not supported; unpack it first",
 				path, format.Name)
 		}
+	}
+	switch {
+	case isText && tecplot.Format.Magic(text):
+		return tecplot.Format, nil
+	case isText:
+		return lattice.Table, nil
 	}
 	return raw.Format, nil
 }
@@ -161,8 +176,11 @@ func describeFiles(files []file, opts Options, info *Info) {
 	if forRaw && !anyOf(files, raw.Format, raw.List) {
 		info.warnf("-dims, -dtype, -endian and -layout are ignored: %s describes itself", files[0].Path)
 	}
+	if opts.Columns != "" && !anyOf(files, lattice.Table, tecplot.Format) {
+		info.warnf("-columns is ignored: %s is no table", files[0].Path)
+	}
 	if opts.Axes != "" && !anyOf(files, npy.Format, npy.Archive, netcdf.Format) {
-		info.warnf("-axes is ignored: in %s, x is always the fastest index", files[0].Path)
+		info.warnf("-axes is ignored: %s says which way its axes run", files[0].Path)
 	}
 }
 

@@ -196,7 +196,7 @@ func amiraSamples() []sample {
 }
 
 func allSamples() []sample {
-	return slices.Concat(rawSamples(), numpySamples(), nrrdSamples(), metaSamples(), amiraSamples())
+	return slices.Concat(textSamples(), rawSamples(), numpySamples(), nrrdSamples(), metaSamples(), amiraSamples())
 }
 
 func TestEveryFormHoldsTheRamp(t *testing.T) {
@@ -224,7 +224,8 @@ func TestEveryFormHoldsTheRamp(t *testing.T) {
 
 func TestCutVolumesAreRefused(t *testing.T) {
 	for _, s := range allSamples() {
-		if s.others != nil {
+		// Rows may be left out of a table, and the last records out of these zones.
+		if s.others != nil || strings.HasPrefix(s.name, "table") || strings.HasPrefix(s.name, "tecplot with no") {
 			continue
 		}
 		t.Run(s.name, func(t *testing.T) {

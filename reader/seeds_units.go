@@ -12,7 +12,6 @@ import (
 )
 
 var (
-	angleName   = regexp.MustCompile(`(?i)^(lon|lng|lat)`)
 	lengthName  = regexp.MustCompile(`(?i)^(easting|northing|depth|height|alt|elev)`)
 	depthName   = regexp.MustCompile(`(?i)^depth`)
 	levelColumn = regexp.MustCompile(`(?i)dep|pres|lev|alt|height|hgt|sigma|layer|pa$|bar$|^[zphk]($|[^a-z])`)
@@ -30,7 +29,7 @@ func (t *seedTable) fit() error {
 	dims := info.Grid.Dims()
 	for i, c := range t.Columns {
 		switch unused := !slices.Contains(t.at[:], i); {
-		case unused && info.Grid.LonLat && c.Role < table.Z && angleName.MatchString(c.Name):
+		case unused && info.Grid.LonLat && c.Role < table.Z && table.IsAngle(c):
 			t.at[c.Role] = i // the file has projected coordinates too
 		case !unused || t.at[table.Z] >= 0 || slices.Contains(dims[:], 1) || c.Name == "":
 		case strings.EqualFold(c.Name, info.AxisNames[2]):
@@ -67,7 +66,7 @@ func (t *seedTable) fitAxis(role, a int) error {
 	if info.Grid.LonLat && a < 2 {
 		unit = "degrees"
 	}
-	if !angleName.MatchString(c.Name) {
+	if !table.IsAngle(c) {
 		c.Unit = cmp.Or(c.Unit, t.Unit)
 	}
 	from, to := table.ParseUnit(c.Unit), table.ParseUnit(unit)
@@ -99,7 +98,7 @@ func (t *seedTable) doubtBare(c table.Column, unit string) {
 		t.warnf(line, "%s is taken to be in %s like the volume's axis, in spite of %s; a unit in the header, "+
 			`as in "x [km]", settles this`, c.Name, unit, hint)
 	}
-	if angleName.MatchString(c.Name) && to.Dimension != units.Angle ||
+	if table.IsAngle(c) && to.Dimension != units.Angle ||
 		lengthName.MatchString(c.Name) && to.Dimension != units.Length {
 		doubt(t.Header.Number, "its name")
 	}

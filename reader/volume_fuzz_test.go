@@ -86,4 +86,6 @@ func FuzzNPY(f *testing.F)       { fuzzFormat(f, "npy", ".npy", "NumPy .npy") }
 func FuzzNPZ(f *testing.F)       { fuzzFormat(f, "npz", ".npz", "NumPy .npz") }
 func FuzzNRRD(f *testing.F)      { fuzzFormat(f, "nrrd", ".nrrd", "NRRD") }
 func FuzzMetaImage(f *testing.F) { fuzzFormat(f, "metaimage", ".mha", "MetaImage") }
+func FuzzTable(f *testing.F)     { fuzzFormat(f, "table", ".csv", "table") }
+func FuzzTecplot(f *testing.F)   { fuzzFormat(f, "tecplot", ".dat", "Tecplot ASCII") }
 func FuzzAmira(f *testing.F)     { fuzzFormat(f, "amira", ".am", "AmiraMesh") }

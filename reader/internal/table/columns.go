@@ -72,6 +72,11 @@ func ParseUnit(text string) units.Unit {
 	return units.Parse(text)
 }
 
+var angleName = regexp.MustCompile(`(?i)^(lon|lng|lat)`)
+
+// IsAngle reports whether a column is named as a longitude or a latitude.
+func IsAngle(c Column) bool { return angleName.MatchString(c.Name) }
+
 // isPlaceUnit reports whether a bare word is a unit that a coordinate could have. "in" is more often a word.
 func isPlaceUnit(word string) bool {
 	return pixels.MatchString(word) || word != "in" && !numeral.MatchString(word) &&

@@ -155,3 +155,9 @@ func (r *Reader) endOfLines(text []byte) int {
 		}
 	}
 }
+
+// Head returns the start of a file as UTF-8, and whether it is text: no binary file lacks control characters for long.
+func Head(start []byte) (text []byte, isText bool) {
+	text, _ = io.ReadAll(asUTF8(bytes.NewReader(start))) // what is in memory can be read
+	return text, !bytes.ContainsFunc(text, func(c rune) bool { return c < ' ' && (c < '\t' || c > '\r') && c != 0x1a })
+}

@@ -1,0 +1,5 @@
+// Package lattice makes a volume of rows that each give the coordinates of one node and its values, in any order.
+//
+// [Table] reads such rows from text or CSV, and package tecplot from zones. [Open] finds the axes in spite of rounding,
+// and makes an array of each other column. A node that has no row is missing.
+package lattice

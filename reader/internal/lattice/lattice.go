@@ -1,0 +1,214 @@
+package lattice
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/loose"
+	"github.com/flowtrace/flowtrace/reader/internal/table"
+)
+
+// mostNodesPerRow bounds the memory for a lattice that few rows fill, such as one round a thin vessel.
+const mostNodesPerRow = 200
+
+// A lattice is where rows lie.
+type lattice struct {
+	grid, cells flow.Grid
+	labels      [3]dataset.Label
+	// coordinates has the column of each axis, or -1.
+	coordinates [3]int
+	// rowAt and cellAt have, by snapshot and then by Box.Index, the row or cell that is there, plus 1, or else 0.
+	rowAt, cellAt []int32
+	// repeats has the pairs of rows that lie at one node.
+	repeats [][2]int32
+}
+
+// A finder looks for the lattice of some rows.
+type finder struct {
+	*Rows
+	lattice
+	path      string
+	rulers    [3]ruler
+	divisions [3]division
+}
+
+func find(ctx context.Context, path string, rows *Rows) (*lattice, error) {
+	f := finder{Rows: rows, path: path}
+	if err := f.measure(); err != nil {
+		return nil, err
+	}
+	size := max(f.rulers[0].extent(), f.rulers[1].extent(), f.rulers[2].extent())
+	var choices [3][]division
+	for a, r := range f.rulers {
+		for _, tolerance := range r.tolerances(size) {
+			choices[a] = append(choices[a], r.divide(tolerance))
+		}
+	}
+	// Rounding has set values apart only if no two rows meet once they are joined.
+	for choice := range len(choices[0]) * len(choices[1]) * len(choices[2]) {
+		for a := range choices {
+			f.divisions[a], choice = choices[a][choice%len(choices[a])], choice/len(choices[a])
+		}
+		if fits, err := f.fill(); cmp.Or(ctx.Err(), err) != nil {
+			return nil, cmp.Or(ctx.Err(), err)
+		} else if fits {
+			return &f.lattice, f.complete()
+		}
+	}
+	return nil, f.scattered()
+}
+
+func (f *finder) measure() (err error) {
+	columns := make([]table.Column, len(f.Columns))
+	for i, column := range f.Columns {
+		columns[i] = column.Column
+	}
+	if table.Coordinates(columns) < 2 {
+		return fmt.Errorf("%s: no header says which columns are x, y and z; name them all, as in -columns x,y,u,v", f.path)
+	}
+	for a := range f.rulers {
+		if f.coordinates[a], err = table.Find(columns, table.Role(a)); err != nil {
+			return fmt.Errorf("%s: %w, or name them all with -columns", f.path, err)
+		}
+		column := Column{Values: make([]float64, len(f.Lines))}
+		if f.coordinates[a] >= 0 {
+			column = f.Columns[f.coordinates[a]]
+		}
+		bad := slices.IndexFunc(column.Values, func(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64/4) })
+		switch {
+		case column.Problem != nil:
+			return column.Problem
+		case column.AtCells:
+			return dataset.Unsupported("%s: coordinates at the centres of cells are not supported", f.path)
+		case bad >= 0:
+			return dataset.AtLine(f.path, int(f.Lines[bad]), "%s is missing or not finite", column.Name)
+		}
+		f.rulers[a], f.labels[a] = newRuler(column.Values), dataset.Label{Name: column.Name, Unit: column.Unit}
+	}
+	return nil
+}
+
+func (f *finder) box() (box flow.Box) {
+	for a, d := range f.divisions {
+		box.Max[a] = len(d.coords)
+	}
+	return box
+}
+
+func (f *finder) node(row int32) (at [3]int) {
+	for a := range at {
+		at[a] = int(f.divisions[a].node[f.rulers[a].rank[row]])
+	}
+	return at
+}
+
+// index returns where a node of a row's snapshot comes among the boxes of all snapshots.
+func (f *finder) index(box flow.Box, row int32, at [3]int) int {
+	index := box.Index(at[0], at[1], at[2])
+	if f.Snapshots != nil {
+		index += int(f.Snapshots[row]) * box.Len()
+	}
+	return index
+}
+
+func (f *finder) snapshots() int {
+	if f.Snapshots == nil {
+		return 1
+	}
+	return f.Times.Len()
+}
+
+// fill puts the rows at their nodes. It fails if there are far more of those, or if rows meet that lie apart.
+func (f *finder) fill() (fits bool, err error) {
+	box := f.box()
+	nodes := float64(box.Max[0]) * float64(box.Max[1]) * float64(box.Max[2]) * float64(f.snapshots())
+	if nodes > mostNodesPerRow*float64(len(f.Lines)) {
+		return false, nil
+	}
+	if f.rowAt, err = hostmem.Make[int32](int64(nodes)); err != nil {
+		return false, fmt.Errorf("%s: %w", f.path, err)
+	}
+	f.repeats = nil
+	for row := range int32(len(f.Lines)) {
+		entry := &f.rowAt[f.index(box, row, f.node(row))]
+		if earlier := *entry - 1; earlier < 0 {
+			*entry = row + 1
+		} else if f.repeats = append(f.repeats, [2]int32{earlier, row}); slices.ContainsFunc(f.rulers[:],
+			func(r ruler) bool { return r.rank[earlier] != r.rank[row] }) {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+// strays counts the rows that lack a neighbour along some axis, and so are a corner of no whole cell.
+func (f *finder) strays() (count int) {
+	box := f.box()
+	for row := range int32(len(f.Lines)) {
+		at := f.node(row)
+		has := func(a, way int) bool {
+			next := at
+			next[a] += way
+			return next[a] >= 0 && next[a] < box.Max[a] && f.rowAt[f.index(box, row, next)] > 0
+		}
+		if slices.ContainsFunc([]int{0, 1, 2}, func(a int) bool { return box.Max[a] > 1 && !has(a, -1) && !has(a, 1) }) {
+			count++
+		}
+	}
+	return count
+}
+
+func (f *finder) scattered() error {
+	return dataset.Unsupported("%s: its %d points are scattered, or lie on a turned or curvilinear grid: x, y and z take "+
+		"%d, %d and %d values. That is not supported; resample them to a lattice, as scipy's griddata does",
+		f.path, len(f.Lines), len(f.rulers[0].values), len(f.rulers[1].values), len(f.rulers[2].values))
+}
+
+// complete makes the grid of a lattice that is filled, and says what it lacks.
+func (f *finder) complete() error {
+	rows, strays := len(f.Lines), f.strays()
+	switch filled := rows - len(f.repeats); {
+	case 2*strays > rows:
+		return f.scattered()
+	case 10*strays > rows && strays > 2:
+		f.Warnings = append(f.Warnings, fmt.Sprintf("%s: %d of the %d rows have no neighbours on the lattice, "+
+			"so lines stop there; resample a refined or scattered grid first", f.path, strays, rows))
+	case filled < len(f.rowAt):
+		f.Notes = append(f.Notes, "nodes that have no row are missing")
+	}
+	for a, d := range f.divisions {
+		f.grid.Axes[a] = d.axis(f.rulers[a])
+		f.cells.Axes[a] = dataset.CellAxis(f.grid.Axes[a])
+		if f.labels[a].Down = loose.IsDepth(f.labels[a].Name, f.grid.Axes[a]); d.skipped != nil {
+			f.Warnings = append(f.Warnings, fmt.Sprintf("%s: the lattice is even but for a gap at %s = %g, "+
+				"where the nodes are taken to be missing; rows there settle this", f.path, f.labels[a].Name, d.skipped[0]))
+		}
+	}
+	f.heedFlags()
+	return f.fillCells()
+}
+
+func (f *finder) fillCells() error {
+	if f.Cells == nil {
+		return nil
+	}
+	box := f.cells.Box()
+	f.cellAt = make([]int32, box.Len()*f.snapshots())
+	for cell, corners := range f.Cells {
+		at, opposite := f.node(corners[0]), f.node(corners[1])
+		for a := range at {
+			if apart := max(at[a]-opposite[a], opposite[a]-at[a]); apart != min(f.grid.Axes[a].N-1, 1) {
+				return f.scattered()
+			}
+			at[a] = min(at[a], opposite[a])
+		}
+		f.cellAt[f.index(box, corners[0], at)] = int32(cell) + 1
+	}
+	return nil
+}

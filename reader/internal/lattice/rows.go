@@ -1,0 +1,119 @@
+package lattice
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"sync"
+	"weak"
+
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/table"
+)
+
+// Rows are the content of a file.
+type Rows struct {
+	Columns []Column
+	// Lines has the line of the file on which each row starts.
+	Lines []int32
+	// Snapshots has each row's index in Times. It is nil for one snapshot.
+	Snapshots []int32
+	Times     dataset.Times
+	// Cells has, for the columns that have a value for each cell, the rows at two opposite corners of each.
+	Cells           [][2]int32
+	Notes, Warnings []string
+}
+
+// A Column has a value for each row or cell, which is NaN if it is missing.
+type Column struct {
+	table.Column
+	Values  []float64
+	AtCells bool
+	// Problem says why the column cannot be used, and names the file.
+	Problem error
+}
+
+// A Parser reads a whole file.
+type Parser func(ctx context.Context, path string, hints dataset.Hints) (*Rows, error)
+
+// content is rows in their places.
+type content struct {
+	*Rows
+	*lattice
+}
+
+// Open reads a file, all of which it takes to know the grid. Of the files of a series it holds on to none.
+func Open(ctx context.Context, path string, hints dataset.Hints, parse Parser) (*dataset.Dataset, error) {
+	var mutex sync.Mutex
+	var last weak.Pointer[content]
+	load := func(ctx context.Context) (c *content, err error) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if c = last.Value(); c != nil {
+			return c, nil
+		}
+		c = new(content)
+		if c.Rows, err = parse(ctx, path, hints); err == nil {
+			c.lattice, err = find(ctx, path, c.Rows)
+		}
+		if err != nil {
+			return nil, err
+		}
+		last = weak.Make(c)
+		return c, nil
+	}
+	first, err := load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	set := &dataset.Dataset{Notes: first.Notes, Warnings: first.Warnings}
+	if !hints.Several {
+		load = func(context.Context) (*content, error) { return first, nil }
+	}
+	for _, found := range first.variables(path) {
+		columns, dims := found.columns, found.Grid.Dims()
+		found.Sequential = hints.Several
+		found.Read = func(ctx context.Context, snapshot int, dst dataset.Target) error {
+			c, err := load(ctx)
+			if err = cmp.Or(err, ctx.Err()); err == nil {
+				err = c.read(path, columns[min(snapshot, len(columns)-1)], dims, snapshot, dst)
+			}
+			return err
+		}
+		set.Arrays = append(set.Arrays, found.Array)
+	}
+	return set, nil
+}
+
+// entries returns, for each node or cell of a snapshot, where a column has its value, plus 1, or else 0.
+func (c *content) entries(column *Column, snapshot int) []int32 {
+	all, size := c.rowAt, c.grid.Box().Len()
+	if column.AtCells {
+		all, size = c.cellAt, c.cells.Box().Len()
+	}
+	if c.Snapshots == nil {
+		return all
+	}
+	return all[snapshot*size:][:size]
+}
+
+func (c *content) read(path string, index int, dims [3]int, snapshot int, dst dataset.Target) error {
+	if index >= len(c.Columns) || c.gridOf(&c.Columns[index]).Dims() != dims ||
+		c.Snapshots != nil && snapshot >= c.Times.Len() {
+		return fmt.Errorf("%s: the file has changed since it was opened", path)
+	}
+	column, to := &c.Columns[index], 0
+	entries := c.entries(column, snapshot)
+	for k := dst.Box.Min[2]; k < dst.Box.Max[2]; k++ {
+		for j := dst.Box.Min[1]; j < dst.Box.Max[1]; j++ {
+			for _, entry := range entries[(k*dims[1]+j)*dims[0]:][dst.Box.Min[0]:dst.Box.Max[0]] {
+				if dst.Values[to] = float32(math.NaN()); entry > 0 {
+					dst.Values[to] = dst.Narrow(column.Values[entry-1])
+				}
+				to += dst.Stride
+			}
+		}
+	}
+	return nil
+}
