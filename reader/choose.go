@@ -218,8 +218,8 @@ func (c catalog) whyNoVectors() error {
 		return fmt.Errorf("no vectors were found that can be read: %w", broken[0].problem)
 	}
 	if others := c.where(isVector); len(others) > 0 {
-		return fmt.Errorf("no vectors were found, as %s seems to hold something else, such as colours or coordinates; %s",
-			others[0].label(), c.offer())
+		return fmt.Errorf("no vectors were found, as %s seems to hold something else, such as "+
+			"colours or coordinates; %s", others[0].label(), c.offer())
 	}
 	if len(c) == 1 && c[0].Components == 1 {
 		return fmt.Errorf("no vectors were found, only the scalar %s; "+

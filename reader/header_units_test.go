@@ -18,7 +18,8 @@ func TestUnitsInTextHeaders(t *testing.T) {
 		amira + "Parameters {\n Units {\n  Coordinates \"mm\"\n }\n}" + lattice:       0,
 		amira + `Parameters { Units { Coordinates "mm" } Coordinates "x" }` + lattice: 0,
 	} {
-		info := openVolume(t, reader.Options{}, fileSet{"v": after(header, floats32(rampVectors))}.write(t, "v")...).Info()
+		info := openVolume(t, reader.Options{},
+			fileSet{"v": after(header, floats32(rampVectors))}.write(t, "v")...).Info()
 		if info.AxisUnits != [3]string{"mm", "mm", "mm"} || info.Grid.Axes[2].Unit != want {
 			t.Errorf("%s: the axes are in %q, which is %v", header, info.AxisUnits, info.Grid.Axes[2].Unit)
 		}

@@ -110,8 +110,8 @@ func (m *measures) fitTimes(stated units.Product, own float64) {
 	switch {
 	case !series:
 	case m.line.seconds == 0 && m.seconds > 0:
-		m.info.warnf("the times have no unit that is understood, and are taken to be in that of the velocities (%g s); "+
-			"-time-unit supplies one", m.seconds)
+		m.info.warnf("the times have no unit that is understood, and are taken to be in that of the "+
+			"velocities (%g s); -time-unit supplies one", m.seconds)
 	case m.line.seconds != 1 || own > 0 || m.grid.LonLat:
 	case !stated.Known() || m.length != nil:
 		m.doubt("has no known time in it; the vectors are taken to be per second, as the times become seconds")
@@ -137,8 +137,8 @@ func (m *measures) convert(c int) {
 		m.info.warnf("%s: %s has no unit, and is taken to be in %q, like %s (a unit in the file settles this)",
 			v.path(), v.label(), model.Unit, model.label())
 	case !own.Known() || !common.Known():
-		m.info.warnf("%s: the unit %q of %s is taken to mean %q, as for %s (the file's units must agree to settle this)",
-			v.path(), v.Unit, v.label(), model.Unit, model.label())
+		m.info.warnf("%s: the unit %q of %s is taken to mean %q, as for %s "+
+			"(the file's units must agree to settle this)", v.path(), v.Unit, v.label(), model.Unit, model.label())
 	default:
 		m.info.refuse(fmt.Errorf("%s: %s is in %q and %s in %q, so they are no components of one vector; "+
 			"choose others with -field", v.path(), model.label(), model.Unit, v.label(), v.Unit))

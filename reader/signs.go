@@ -45,7 +45,8 @@ func (m *measures) orientHorizontal(c int) {
 
 func (m *measures) reverse(c int, why string) {
 	m.scale[c] = -m.scale[c]
-	m.info.notef("%s is %s, against the %c axis, and so changes its sign", m.vectors.component(c).label(), why, "xyz"[c])
+	m.info.notef("%s is %s, against the %c axis, and so changes its sign",
+		m.vectors.component(c).label(), why, "xyz"[c])
 }
 
 // countsLevels reports whether z has model levels: a unit that is no length, or none and a telling name.
@@ -110,7 +111,8 @@ func (m *measures) orientRate(w *variable, zDown bool) {
 		m.reverse(2, "positive "+against)
 	case w.Positive == against, direction(w.Array) == against:
 		m.info.warnf("%s: %s is said to point %s, but by its unit %q it is taken as the rate of change of z, "+
-			"which grows the other way; -field without it stays within the levels", w.path(), w.label(), against, w.Unit)
+			"which grows the other way; -field without it stays within the levels",
+			w.path(), w.label(), against, w.Unit)
 	}
 }
 

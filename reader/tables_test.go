@@ -42,8 +42,9 @@ func textSamples() (samples []sample) {
 		}
 	}
 	for name, text := range map[string]string{
-		"table":          "x,y,z,u,v,w\n" + rampRows(commas, true),
-		"table ParaView": `"U:0","U:1","U:2","p","Points:0","Points:1","Points:2"` + "\n" + rampRows("%[4]g,%g,%g,7,%[1]g,%g,%g\n", true),
+		"table": "x,y,z,u,v,w\n" + rampRows(commas, true),
+		"table ParaView": `"U:0","U:1","U:2","p","Points:0","Points:1","Points:2"` + "\n" +
+			rampRows("%[4]g,%g,%g,7,%[1]g,%g,%g\n", true),
 		"table OpenFOAM": "# U  POINT_DATA 120\n# x y z  U_x U_y U_z\n" + rampRows(spaced, true),
 		"table COMSOL": "% Model: a.mph\n% Nodes: 120\n% Length unit: m\n% x   y   z   u (m/s)   v (m/s)   w (m/s)\n" +
 			rampRows(spaced, true),
@@ -93,7 +94,8 @@ func TestWhatRowsMean(t *testing.T) {
 	}{
 		{text: head + square + "2 0 5 0\n1 1 4 0\n", want: "1 2 5 3 4 NaN"},
 		{text: "x,y,u,v\n0,0,,0\n1,0,NA,0\n0,1,9.99e9,0\n1,1,4,0\n", want: "NaN NaN NaN 4"},
-		{text: "x y z u v w\n0 0 1e-19 1 0 0\n1.0000001 0 0 2 0 0\n1e-17 1 -2e-19 3 0 0\n1 1 0 4 0 0\n", want: "1 2 3 4"},
+		{text: "x y z u v w\n0 0 1e-19 1 0 0\n1.0000001 0 0 2 0 0\n1e-17 1 -2e-19 3 0 0\n1 1 0 4 0 0\n",
+			want: "1 2 3 4"},
 		{text: head + square + "1 1 4 0\n1.001 0 5 0\n1.001 1 6 0\n", want: "1 2 5 3 4 6"},
 		{text: "% Nodes: 5\n" + head + square + "1 1 4 0\n", want: "1 2 3 4", warning: "may be cut short"},
 		{text: head + square + "1 1 -9999 0\n", want: "1 2 3 -9999", warning: "write nan"},
@@ -126,7 +128,8 @@ func TestWhatRowsMean(t *testing.T) {
 			want: "1 2 3 4 5 5 5 5", times: []float64{0, 1},
 		},
 		{
-			text: "VARIABLES=x y u v\n" + zone + "\n" + square + "1 1 4 0\n" + zone + "\n1 0 2 0 1 1 4 0 2 0 5 0 2 1 6 0\n",
+			text: "VARIABLES=x y u v\n" + zone + "\n" + square + "1 1 4 0\n" + zone +
+				"\n1 0 2 0 1 1 4 0 2 0 5 0 2 1 6 0\n",
 			want: "1 2 5 3 4 6",
 		},
 		{

@@ -68,7 +68,8 @@ func (t timeline) stored(steps []step, timeUnit string) (times []float64, err er
 		}
 		if i == 0 || s.array != steps[i-1].array {
 			if shift, scale, err = t.conversion(s.clock(timeUnit)); err != nil {
-				return nil, fmt.Errorf("%s: its times, in %q, cannot be put on one scale with those of the first file: %w",
+				return nil, fmt.Errorf("%s: its times, in %q, cannot be put on one scale with those of "+
+					"the first file: %w",
 					s.file.Path, s.array.Times.Unit, err)
 			}
 		}

@@ -21,7 +21,8 @@ func (d date) since(earlier date) float64 {
 }
 
 // timeForm may follow a whole date: the time of day, with colons or without, and the zone.
-const timeForm = `(?:(?:[T _:]+|, *)(?:(?P<h>\d\d?)(?::(?P<m>\d\d?)(?::(?P<s>\d\d?(?:\.\d*)?))?)?|` + packedTime + `))?` +
+const timeForm = `(?:(?:[T _:]+|, *)(?:(?P<h>\d\d?)(?::(?P<m>\d\d?)(?::(?P<s>\d\d?(?:\.\d*)?))?)?|` +
+	packedTime + `))?` +
 	`\s*(?:Z|UTC?|GMT)?\s*(?:(?P<sign>[-+ ])(?P<zh>\d\d?)(?::?(?P<zm>\d\d))?)?\s*(?:UTC|GMT)?`
 
 const packedTime = `(?P<h>\d\d)(?:(?P<m>\d\d)(?P<s>\d\d(?:\.\d*)?)?)?`

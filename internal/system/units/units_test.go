@@ -54,7 +54,8 @@ func TestRates(t *testing.T) {
 		{Unit{Length, 1}, 1e-3}:         {"m/ms", "m ms-1"},
 		{Unit{Length, 1}, tropicalYear}: {"m/yr", "m a-1", "m year-1", "ma-1", "m/y"},
 		{Unit{Pressure, 100}, 86400}:    {"hPa/day", "mb d-1"},
-		{}:                              {"", "T", "m", "m/s2", "m/s/s", "m2 s-1", "kg/s", "s-1", "m/m", "foo/s", "m/foo"},
+		{}: {"", "T", "m", "m/s2", "m/s/s", "m2 s-1", "kg/s", "s-1", "m/m", "foo/s",
+			"m/foo"},
 	} {
 		for _, name := range names {
 			if got := ParseRate(name); got != want {

@@ -17,11 +17,12 @@ func TestSeparate(t *testing.T) {
 		order dataset.Order // zero if curvilinear
 		last  [3]float64
 	}{
-		"x fastest":  {[3]formula{first, second}, dataset.Planar, [3]float64{13, -4, 0}},
-		"y fastest":  {[3]formula{second, first}, dataset.Order{1, 0, 2, 3}, [3]float64{-4, 13, 0}},
-		"x-z plane":  {[3]formula{first, noise, second}, dataset.Order{0, 2, 1, 3}, [3]float64{13, 0, -4}},
-		"x alone":    {[3]formula{second}, dataset.Order{1, 0, 2, 3}, [3]float64{-4, 3, 0}},
-		"rounded":    {[3]formula{func(i, j float64) float64 { return i + j/1e3 }}, dataset.Planar, [3]float64{3, 2, 0}},
+		"x fastest": {[3]formula{first, second}, dataset.Planar, [3]float64{13, -4, 0}},
+		"y fastest": {[3]formula{second, first}, dataset.Order{1, 0, 2, 3}, [3]float64{-4, 13, 0}},
+		"x-z plane": {[3]formula{first, noise, second}, dataset.Order{0, 2, 1, 3}, [3]float64{13, 0, -4}},
+		"x alone":   {[3]formula{second}, dataset.Order{1, 0, 2, 3}, [3]float64{-4, 3, 0}},
+		"rounded": {[3]formula{func(i, j float64) float64 { return i + j/1e3 }}, dataset.Planar,
+			[3]float64{3, 2, 0}},
 		"sheared":    {xyz: [3]formula{func(i, j float64) float64 { return i + j/20 }, second}},
 		"one index":  {xyz: [3]formula{first, first}},
 		"a surface":  {xyz: [3]formula{first, second, func(i, j float64) float64 { return i * j }}},

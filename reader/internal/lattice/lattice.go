@@ -70,7 +70,8 @@ func (f *finder) measure() (err error) {
 		columns[i] = column.Column
 	}
 	if table.Coordinates(columns) < 2 {
-		return fmt.Errorf("%s: no header says which columns are x, y and z; name them all, as in -columns x,y,u,v", f.path)
+		return fmt.Errorf("%s: no header says which columns are x, y and z; name them all, as in -columns x,y,u,v",
+			f.path)
 	}
 	for a := range f.rulers {
 		if f.coordinates[a], err = table.Find(columns, table.Role(a)); err != nil {
@@ -157,7 +158,8 @@ func (f *finder) strays() (count int) {
 			next[a] += way
 			return next[a] >= 0 && next[a] < box.Max[a] && f.rowAt[f.index(box, row, next)] > 0
 		}
-		if slices.ContainsFunc([]int{0, 1, 2}, func(a int) bool { return box.Max[a] > 1 && !has(a, -1) && !has(a, 1) }) {
+		if slices.ContainsFunc([]int{0, 1, 2},
+			func(a int) bool { return box.Max[a] > 1 && !has(a, -1) && !has(a, 1) }) {
 			count++
 		}
 	}
@@ -165,8 +167,8 @@ func (f *finder) strays() (count int) {
 }
 
 func (f *finder) scattered() error {
-	return dataset.Unsupported("%s: its %d points are scattered, or lie on a turned or curvilinear grid: x, y and z take "+
-		"%d, %d and %d values. That is not supported; resample them to a lattice, as scipy's griddata does",
+	return dataset.Unsupported("%s: its %d points are scattered, or lie on a turned or curvilinear grid: "+
+		"x, y and z take %d, %d and %d values. That is not supported; resample them to a lattice",
 		f.path, len(f.Lines), len(f.rulers[0].values), len(f.rulers[1].values), len(f.rulers[2].values))
 }
 
@@ -187,7 +189,8 @@ func (f *finder) complete() error {
 		f.cells.Axes[a] = dataset.CellAxis(f.grid.Axes[a])
 		if f.labels[a].Down = loose.IsDepth(f.labels[a].Name, f.grid.Axes[a]); d.skipped != nil {
 			f.Warnings = append(f.Warnings, fmt.Sprintf("%s: the lattice is even but for a gap at %s = %g, "+
-				"where the nodes are taken to be missing; rows there settle this", f.path, f.labels[a].Name, d.skipped[0]))
+				"where the nodes are taken to be missing; rows there settle this",
+				f.path, f.labels[a].Name, d.skipped[0]))
 		}
 	}
 	f.heedFlags()

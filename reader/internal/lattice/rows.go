@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"runtime"
 	"sync"
 	"weak"
 
@@ -68,14 +69,16 @@ func Open(ctx context.Context, path string, hints dataset.Hints, parse Parser) (
 		return nil, err
 	}
 	set := &dataset.Dataset{Notes: first.Notes, Warnings: first.Warnings}
-	if !hints.Several {
-		load = func(context.Context) (*content, error) { return first, nil }
+	held := first
+	if hints.Several {
+		held = nil
 	}
 	for _, found := range first.variables(path) {
 		columns, dims := found.columns, found.Grid.Dims()
 		found.Sequential = hints.Several
 		found.Read = func(ctx context.Context, snapshot int, dst dataset.Target) error {
 			c, err := load(ctx)
+			runtime.KeepAlive(held)
 			if err = cmp.Or(err, ctx.Err()); err == nil {
 				err = c.read(path, columns[min(snapshot, len(columns)-1)], dims, snapshot, dst)
 			}

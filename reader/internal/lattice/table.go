@@ -123,7 +123,8 @@ func readRows(ctx context.Context, t *table.Table) (*Rows, error) {
 		return nil, t.Errorf(t.First.Line, "the rows do not fit: %w", err)
 	}
 	for _, line := range t.Above {
-		if stated := statedCount.FindStringSubmatch(line.Text); stated != nil && stated[2] != fmt.Sprint(len(rows.Lines)) {
+		if stated := statedCount.FindStringSubmatch(line.Text); stated != nil &&
+			stated[2] != fmt.Sprint(len(rows.Lines)) {
 			rows.Warnings = append(rows.Warnings, t.Errorf(line.Number,
 				"%s rows are declared, but %d follow; the file may be cut short", stated[2], len(rows.Lines)).Error())
 		}

@@ -73,7 +73,8 @@ func isSentinel(value float64) bool {
 func (c *content) nameOf(column *Column) string {
 	isSpeed := func(column *Column) bool { return units.ParseRate(column.Unit).Dimension == units.Length }
 	for i := range c.Columns {
-		if other := &c.Columns[i]; other.Name == column.Name && other != column && (isSpeed(other) || !isSpeed(column)) {
+		if other := &c.Columns[i]; other.Name == column.Name && other != column &&
+			(isSpeed(other) || !isSpeed(column)) {
 			return column.Title
 		}
 	}
@@ -100,7 +101,8 @@ func (c *content) conflict(path string, column *Column) error {
 		a, b := column.Values[twins[0]], column.Values[twins[1]]
 		if math.Abs(a-b) > 1e-6*math.Abs(a) || math.IsNaN(a) != math.IsNaN(b) {
 			return dataset.AtLine(path, int(c.Lines[twins[1]]), "%s is %g here and %g on line %d, at the same node; "+
-				"a column that sets such rows apart must be named x, y, z or time", column.Name, b, a, c.Lines[twins[0]])
+				"a column that sets such rows apart must be named x, y, z or time",
+				column.Name, b, a, c.Lines[twins[0]])
 		}
 	}
 	return nil
@@ -110,7 +112,8 @@ func (c *content) conflict(path string, column *Column) error {
 func (r *Rows) heedFlags() {
 	for _, flags := range r.Columns {
 		if flagName.MatchString(flags.Name) {
-			r.Notes = append(r.Notes, fmt.Sprintf("the column %s masks nothing; -mask %[1]s does where it is 0", flags.Name))
+			r.Notes = append(r.Notes, fmt.Sprintf("the column %s masks nothing; -mask %[1]s does where it is 0",
+				flags.Name))
 		}
 		for _, column := range r.Columns {
 			for row := 0; flags.Name == "vtkValidPointMask" && row < len(flags.Values); row++ {

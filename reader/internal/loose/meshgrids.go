@@ -31,7 +31,8 @@ func (m *Meshgrid) follow() error {
 		return m.err
 	}
 	values := dataset.Meshgrid{
-		Shape: slices.Clone(m.Shape), Stored: m.Stored, Values: func(yield func(float64) bool) { m.err = m.Read(yield) },
+		Shape: slices.Clone(m.Shape), Stored: m.Stored,
+		Values: func(yield func(float64) bool) { m.err = m.Read(yield) },
 	}
 	if !m.Fortran {
 		slices.Reverse(values.Shape)

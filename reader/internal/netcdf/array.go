@@ -69,7 +69,8 @@ func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensi
 			array.Grid.Axes[a] = line.Nodes
 		}
 	}
-	array.Warnings, array.Unplaced = append(array.Warnings, s.gridWarnings(v, dims)...), s.unplaced(v, dims, p.meshgrids)
+	array.Warnings = append(array.Warnings, s.gridWarnings(v, dims)...)
+	array.Unplaced = s.unplaced(v, dims, p.meshgrids)
 	values := s.newReader(v, dims, newPacking(v, s.Kind))
 	array.Read, array.Sequential = values.read, values.sequential()
 	return array

@@ -187,6 +187,7 @@ func labelOf(c *native.Variable, nodes flow.Axis) dataset.Label {
 	label := dataset.Label{
 		Name: c.Name(), Unit: c.Attributes.Text("units"), StandardName: c.Attributes.Text("standard_name"),
 	}
-	label.Down = positive(c) == "down" || positive(c) == "" && loose.IsDepth(cmp.Or(label.StandardName, label.Name), nodes)
+	label.Down = positive(c) == "down" ||
+		positive(c) == "" && loose.IsDepth(cmp.Or(label.StandardName, label.Name), nodes)
 	return label
 }

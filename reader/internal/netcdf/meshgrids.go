@@ -93,7 +93,8 @@ func (s *survey) unplaced(v *native.Variable, dims dimensions, placement loose.P
 	}
 	for name := range strings.FieldsSeq(v.Attributes.Text("coordinates")) {
 		r := roleOfName(name)
-		if s.lookUp(v, name) == nil && (r.spatial() && counted[r.axis()] || r == unknown && (counted[0] || counted[1])) {
+		needed := r.spatial() && counted[r.axis()] || r == unknown && (counted[0] || counted[1])
+		if needed && s.lookUp(v, name) == nil {
 			return fmt.Sprintf("%s names the coordinates %s, which the file lacks", v.Name(), name)
 		}
 	}

@@ -68,7 +68,8 @@ var (
 	plainAxisName = newPattern(`(grid_?|coords?_?)?[xyz]|[xyz](s|c|_?(coords?|coordinates?|grid|axis))` +
 		`|lons?|lats?|longitude|latitude|depth|height|t|times?`)
 	// furtherName is that of a dimension which is time only if the user says so.
-	furtherName = newPattern(`n?_?(season|month|year|day|hour|run|case|scenario|model|experiment|quantile|percentile)s?`)
+	furtherName = newPattern(
+		`n?_?(season|month|year|day|hour|run|case|scenario|model|experiment|quantile|percentile)s?`)
 	// componentNames match the labels of a dimension that counts components.
 	componentNames = [...]pattern{
 		newPattern(`.*x|u(10|o|a)?|(east|zonal).*|[01]`), newPattern(`.*y|v(10|o|a)?|(north|merid).*|[12]`),

@@ -18,7 +18,8 @@ func (s *survey) read(ctx context.Context, v *native.Variable) ([]float64, error
 		return values, nil
 	}
 	if size := sizeOf(v.Shape()); size > flow.MaxAxisNodes {
-		return nil, fmt.Errorf("its coordinates %q have %.0f values; the limit is %d", v.Name(), size, flow.MaxAxisNodes)
+		return nil, fmt.Errorf("its coordinates %q have %.0f values; the limit is %d",
+			v.Name(), size, flow.MaxAxisNodes)
 	}
 	values, err := s.readSpan(ctx, v, native.Span{Start: make([]int, len(v.Dims)), Count: v.Shape()})
 	if err == nil {

@@ -81,7 +81,8 @@ func (s *survey) vtkArray(ctx context.Context, array *dataset.Array, v *native.V
 		return fits || length == 1
 	}
 	size := array.Grid.Dims()
-	fits := (times == nil || take(snapshots, 0)) && take(alongZ, size[2]) && take(alongY, size[1]) && take(alongX, size[0])
+	fits := (times == nil || take(snapshots, 0)) && take(alongZ, size[2]) && take(alongY, size[1]) &&
+		take(alongX, size[0])
 	if array.Components = 1; take(components, 0) {
 		array.Components = dims[len(dims)-1].Len
 	}

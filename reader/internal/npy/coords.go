@@ -158,7 +158,8 @@ func (p placer) place(array *dataset.Array) {
 			p.notef("the array %q gives the %c coordinates", from.name, "xyz"[a])
 		case nodes > 1 && from.name != "":
 			array.Unsupported = fmt.Errorf(
-				"it has %d nodes along %c, but %q has %d coordinates; check the order of the indices (-axes xyz or zyx)",
+				"it has %d nodes along %c, but %q has %d coordinates; "+
+					"check the order of the indices (-axes xyz or zyx)",
 				nodes, "xyz"[a], from.name, from.nodes.N)
 		default:
 			bare[a] = nodes > 1

@@ -9,7 +9,8 @@ import (
 func TestAFlatAxisNeedsNoCoordinate(t *testing.T) {
 	legacy := "# vtk DataFile Version 3.0\n\nASCII\nDATASET RECTILINEAR_GRID\nDIMENSIONS 2 1 1\n" +
 		"X_COORDINATES 2 float\n0 4\nY_COORDINATES 1 float\n3\n%s\nPOINT_DATA 2\nSCALARS s int\n1 2"
-	xml := "<VTKFile type='RectilinearGrid' %s><RectilinearGrid WholeExtent='0 1 0 0 0 0'><Piece Extent='0 1 0 0 0 0'>" +
+	xml := "<VTKFile type='RectilinearGrid' %s><RectilinearGrid WholeExtent='0 1 0 0 0 0'>" +
+		"<Piece Extent='0 1 0 0 0 0'>" +
 		"<PointData>" + textArray("s", "", "1 2") + "</PointData><Coordinates>" + textArray("x", "", "0 4") +
 		textArray("y", "", "3") + "<DataArray type='Float32' %s</Coordinates></Piece></RectilinearGrid>%s</VTKFile>"
 	for _, content := range []string{

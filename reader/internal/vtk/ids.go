@@ -52,7 +52,8 @@ func (p *xmlParser) identify(e *element, points int64) (found identity) {
 			ends := named(e.child(section), func(name string) bool { return name == "offsets" }, count)
 			if values, err := ends.integers(p.ctx); err == nil && len(values) > 0 {
 				isIndices := func(name string) bool { return name == "connectivity" }
-				found.cells = append(found.cells, cellList{named(e.child(section), isIndices, slices.Max(values)), ends})
+				found.cells = append(found.cells,
+					cellList{named(e.child(section), isIndices, slices.Max(values)), ends})
 			}
 		}
 	}

@@ -59,7 +59,8 @@ func TestBinsMissNoCrossingAndSpareMostMoves(t *testing.T) {
 			testmesh.Quad("slanted", r3.Vector{X: -size, Y: -size},
 				r3.Vector{X: 3 * size, Z: size}, r3.Vector{Y: 3 * size, Z: size / 3}),
 		}
-		if fits, err := Index(t.Context(), job, &step.System{}, meshes, 2, 1); err != nil || slices.Max(fits) != Inside {
+		if fits, err := Index(t.Context(), job, &step.System{}, meshes, 2, 1); err != nil ||
+			slices.Max(fits) != Inside {
 			t.Fatal(fits, err)
 		}
 		const moves = 10_000

@@ -23,7 +23,7 @@ type Round struct {
 type Ball struct{ Round }
 
 func (b Ball) fit(at site) (recipe, error) {
-	return b.spread(at, step.Ball, [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}})
+	return b.spread(at, step.Ball, unitEdges)
 }
 
 // A Disk has seeds at random, which are weighted by flux.

@@ -88,16 +88,19 @@ func (Random) Within(box *Box) Shape { return Random{box} }
 
 func (r Random) fit(at site) (recipe, error) {
 	corner, edges, err := r.box.span(at)
-	if err, system := cmp.Or(at.checkCount(), err), at.plan.System; err != nil || !system.Curved {
+	system := at.plan.System
+	if err = cmp.Or(at.checkCount(), err); err != nil || !system.Curved {
 		return spanned(step.Scattered, [3]int64{}, corner, edges), err
 	}
-	if x := at.plan.System.Axes[0]; r.box == nil && x.Circle { // the cell across the seam counts, and a halo does not
+	if x := system.Axes[0]; r.box == nil && x.Circle { // the cell across the seam counts, and a halo does not
 		edges[0].X = x.Turn
 	}
 	opposite := corner.Add(edges[0]).Add(edges[1]).Add(edges[2])
-	fractions := at.expand(spanned(step.Scattered, [3]int64{}, r3.Vector{}, [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}).record)
-	return each(func(number int64) r3.Vector { return at.plan.System.Scatter(corner, opposite, fractions(number)) }), nil
+	fractions := at.expand(spanned(step.Scattered, [3]int64{}, r3.Vector{}, unitEdges).record)
+	return each(func(number int64) r3.Vector { return system.Scatter(corner, opposite, fractions(number)) }), nil
 }
+
+var unitEdges = [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}
 
 // Nodes has a seed at every node of a grid, which need not be the field's.
 type Nodes struct{ Grid flow.Grid }

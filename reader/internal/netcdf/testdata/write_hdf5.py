@@ -120,7 +120,7 @@ def meshgrids() -> None:
         triple(f, F)
         triple(f, F, "XYZ")
     z, y, x = np.indices((NZ, NY, NX))
-    with create("components_named_like_axes", np.stack([-y, x, z], -1), Field="B", Axes=[np.arange(NX), None, None]) as f:
+    with create("named_like_axes", np.stack([-y, x, z], -1), Field="B", Axes=[np.arange(NX), None, None]) as f:
         f.update({"B/x": -y, "B/y": x, "B/z": z})
 
 
@@ -139,7 +139,8 @@ def vtkhdf() -> None:
     with image("vtk_cells", F[0], [NX, NY, 0], Axes=[axes[0] + 0.25, axes[1] + 1, [30]]) as f:
         f["VTKHDF/CellData/a"] = F[0]
     with image("vtk_steps", SERIES[[0, 2]], [NX - 1, NY - 1, NZ - 1], Times=[1, 3]) as f:
-        f.update({"VTKHDF/PointData/a": SERIES, "VTKHDF/Steps/Values": [1, 3], "VTKHDF/Steps/PointDataOffsets/a": [0, 2]})
+        f.update({"VTKHDF/PointData/a": SERIES, "VTKHDF/Steps/Values": [1, 3]})
+        f["VTKHDF/Steps/PointDataOffsets/a"] = [0, 2]
     with image("vtk_misfit", None, [NX, NY, NZ], Error="does not fit") as f:
         f["VTKHDF/PointData/a"] = F
     with image("vtk_mesh", None, [1, 1, 1], Error="UnstructuredGrid", Unsupported=True) as f:

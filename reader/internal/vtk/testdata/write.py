@@ -188,7 +188,8 @@ def write_points() -> None:
         binary = vtk.vtkPolyDataWriter()
         binary.SetFileTypeToBinary()
         binary.SetFileVersion(42)
-        for writer, name in (vtk.vtkXMLPolyDataWriter(), "a.vtp"), (vtk.vtkPolyDataWriter(), "a.vtk"), (binary, "b.vtk"):
+        writers = {"a.vtp": vtk.vtkXMLPolyDataWriter(), "a.vtk": vtk.vtkPolyDataWriter(), "b.vtk": binary}
+        for name, writer in writers.items():
             save(writer, f"{site}-{name}", cloud)
             CASES.append({"File": f"{site}-{name}", "Points": vtk_to_numpy(points.GetData()).tolist(), "IDs": want})
 
