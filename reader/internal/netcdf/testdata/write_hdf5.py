@@ -110,7 +110,7 @@ def meshgrids() -> None:
         for sparse in False, True:
             with create(f"meshgrid_{indexing}_{sparse}", F, Axes=[X, Y, Z]) as f:
                 f["fields/velocity"] = F.transpose(order)
-                for name, values in zip("XYZ", np.meshgrid(X, Y, Z, indexing=indexing, sparse=sparse), strict=True):  # type: ignore[call-overload]
+                for name, values in zip("XYZ", np.meshgrid(X, Y, Z, indexing=indexing, sparse=sparse), strict=True):  # type: ignore[arg-type]
                     f.create_dataset("grid/" + name, data=values, compression="gzip", chunks=(1, 1, 1))
     cases.add("meshgrid_xy_False.h5", F, Order="zyx", Warning="-axes zyx is ignored")
     with create("meshgrid_series", SERIES[:, :1, ..., :2], Axes=[X, Y, None], Times=[0, 1, 2, 5]) as f:

@@ -14,7 +14,7 @@ HOURS = "hours since 2000-01-01"
 
 
 def further_dimensions() -> None:
-    refusal = {"Error": "-select season=I", "Unsupported": True}
+    refusal: dict[str, Any] = {"Error": "-select season=I", "Unsupported": True}
     for name, labels in [("numbered", np.array([1, 3])), ("bare", None), ("labelled", np.array(["DJF", "JJA"]))]:
         with create(cases.add(f"seasons_{name}.nc", **refusal)) as d:
             triple(d, ("season", *ZYX), SERIES[:2])
