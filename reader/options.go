@@ -134,7 +134,8 @@ func splitNames(list string) []string {
 func (o Options) hints() dataset.Hints {
 	hints := dataset.Hints{Axes: o.Axes, Dims: o.Dims, Planar: o.Layout == "planar", EndianGiven: o.Endian != ""}
 	hints.KindGiven, hints.LayoutGiven = o.DType != "", o.Layout != ""
-	hints.Columns, hints.Timed = splitNames(o.Columns), o.DT != "" || o.TimeUnit != ""
+	hints.Columns, hints.Field = splitNames(o.Columns), o.Field
+	hints.Spaced, hints.Timed = o.DT != "", o.TimeUnit != ""
 	hints.Select, _ = o.selection() // it has been validated
 	if hints.Element.BigEndian = o.Endian == "big"; o.DType == "f64" {
 		hints.Element.Kind = dataset.Float64

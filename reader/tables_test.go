@@ -1,10 +1,12 @@
 package reader_test
 
 import (
+	"archive/zip"
 	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -97,6 +99,23 @@ func TestWhatRowsMean(t *testing.T) {
 		{text: "x y z u v w\n0 0 1e-19 1 0 0\n1.0000001 0 0 2 0 0\n1e-17 1 -2e-19 3 0 0\n1 1 0 4 0 0\n",
 			want: "1 2 3 4"},
 		{text: head + square + "1 1 4 0\n1.001 0 5 0\n1.001 1 6 0\n", want: "1 2 5 3 4 6"},
+		{text: "x,y,u,v\n0,0,,0\n1,0,,0\n", want: "NaN NaN", warning: "has no number"},
+		{
+			text: head + "0 0 1 0\n1 0 2 0\n5.5 0 3 0\n6.5 0 4 0\n", want: "1 2 3 4", warning: "between 1 and 5.5",
+		},
+		{text: head + "0.012 0 1 0\n0.025 0 2 0\n0.013 1 3 0\n0.025 1 4 0\n", want: "1 2 3 4"},
+		{text: "VARIABLES=x y u v\nZONE F=POINT PASSIVEVARLIST=[3]\n0 0 1\n1 0 1\n", want: "0 0"},
+		{
+			text: "VARIABLES=x y u v time\nZONE I=2\n0 0 1 0 5\n1 0 2 0 5\nZONE I=2\n0 0 3 0 9\n1 0 4 0 9\n",
+			want: "1 2 3 4", times: []float64{5, 9},
+		},
+		{text: head + square + "1 1 4 0\n1.000001 1 4.00001 0\n", want: "1 2 3 4"},
+		{text: "x,y,u,v\n0,0,True,0\n1,0,false,0\n", want: "1 0"},
+		{
+			text: "VARIABLES=x y u v\n" + zone + "\n" + square + "1 1 4 0\nZONE I=2 J=3\n1 1 2 2 3 3\n" +
+				"0 1 0 1 0 1\n2 4 5 6 7 8\n6*0\n", want: "1 2 5 7 3 4 6 8",
+		},
+		{text: head + "0 0 1 0\n1e-3 0 1 0\n0 1e3 1 0\n1e-3 1e3 1 0\n", want: "1 1 1 1"},
 		{text: "% Nodes: 5\n" + head + square + "1 1 4 0\n", want: "1 2 3 4", warning: "may be cut short"},
 		{text: head + square + "1 1 -9999 0\n", want: "1 2 3 -9999", warning: "write nan"},
 		{
@@ -160,18 +179,69 @@ func TestCoordinatesThatWereRoundedInPrintAreEven(t *testing.T) {
 	}
 }
 
+func TestUnitsAndLongitudesOfTables(t *testing.T) {
+	const square = "0 0 1 0\n1 0 1 0\n0 1 1 0\n1 1 1 0\n"
+	var globe string
+	for n := range 2 * 192 {
+		globe += fmt.Sprintf("%.1f %d 1 0\n", 1.875*float64(n/2), n%2)
+	}
+	for text, want := range map[string]flow.Axis{
+		"% Length unit: mm\n% r z a (m/s) b (m/s)\n" + square: {N: 2, Spacing: 1, Unit: 0.001},
+		"x_mm y_mm u_m_s v_m_s\n" + square:                    {N: 2, Spacing: 1, Unit: 0.001},
+		"lon\n" + globe:                                       {N: 192, Spacing: 1.875},
+		"lon\n170 0 1 0\n180 0 1 0\n-170 0 1 0\n-160 0 1 0\n": {N: 4, Origin: 170, Spacing: 10},
+	} {
+		text, angular := strings.CutPrefix(text, "lon\n")
+		opts := reader.Options{Columns: map[bool]string{false: "x,y,u,v", true: "lon [deg],lat [deg],u,v"}[angular]}
+		info, _ := load(t, opts, fileSet{"v.txt": []byte(text)}.write(t, "v.txt")...)
+		if got := info.Grid.Axes[0]; !reflect.DeepEqual(got, want) || info.Warnings != nil {
+			t.Errorf("%.60q gives %+v, with the warnings %q", text, got, info.Warnings)
+		}
+	}
+}
+
+func TestMeshgridsOfAnArchive(t *testing.T) {
+	grid := func(value func(j, i int) float64) []byte {
+		var values []float64
+		for n := range 16 {
+			values = append(values, value(n/4, n%4))
+		}
+		return npyFile("<f8", "4, 4", floats64(values))
+	}
+	x, y := grid(func(_, i int) float64 { return 1 + float64(i)/2 }),
+		grid(func(j, _ int) float64 { return float64(-j) })
+	for _, names := range [][2]string{{"X", "Y"}, {"xi", "yi"}, {"x1", "x2"}, {"x_mm", "y_mm"}} {
+		archive := zipped(zip.Deflate, fileSet{names[0]: x, names[1]: y, "u": x, "v": y})
+		info, field := load(t, reader.Options{}, fileSet{"v.npz": archive}.write(t, "v.npz")...)
+		wantBounds(t, info.Grid, 1, 2.5, -3, 0, 0, 0)
+		if node := field.Nodes()[1]; node[0] != 1.5 || node[1] != 0 || info.Warnings != nil {
+			t.Errorf("%q: node 1 is %v, with the warnings %q", names, node, info.Warnings)
+		}
+	}
+	sheared := grid(func(j, i int) float64 { return float64(i) + float64(j)/4 })
+	archive := zipped(zip.Store, fileSet{"X": sheared, "Y": y, "u": x, "v": y})
+	wantError(t, tryLoad(t.Context(), reader.Options{}, fileSet{"v.npz": archive}.write(t, "v.npz")...), "curvilinear")
+}
+
 func TestTextThatIsNoLattice(t *testing.T) {
-	scattered, turned, random := "x,y,u,v\n", "x,y,u,v\n", rand.New(rand.NewPCG(1, 2))
+	scattered, turned, sheared, random := "x,y,u,v\n", "x,y,u,v\n", "x,y,u,v\n", rand.New(rand.NewPCG(1, 2))
 	for n := range 49 {
 		i, j := float64(n%7), float64(n/7)
 		scattered += fmt.Sprintf("%.4f,%.4f,1,0\n", random.Float64(), random.Float64())
 		turned += fmt.Sprintf("%g,%g,1,0\n", i-j, i+j)
+		sheared += fmt.Sprintf("%g,%g,1,0\n", i+j/32, j)
 	}
 	const variables, square = "VARIABLES=x y u v\n", "0 0 1 0\n1 0 2 0\n0 1 3 0\n"
 	for text, cause := range map[string]string{
-		scattered:                                                   "scattered",
-		turned:                                                      "scattered",
+		scattered: "scattered",
+		turned:    "scattered",
+		sheared:   "scattered",
+		variables + "ZONE I=3\n" + square + "ZONE I=3 SOLUTIONTIME=1\n" + square: "only some zones",
+		variables + "ZONE I=2 VARLOCATION=([3]=CELLCENTERED)\n0 1 0 0 5 0 0\n" +
+			"ZONE I=2 VARLOCATION=([3]=CELLCENTERED)\n1 0 0 0 6 0 0\n": "u is 6 here and 5",
+		variables + "ZONE I=9000 PASSIVEVARLIST=[2-4]\n9000*0\n":    "too many numbers",
 		"The pump failed at noon.\n":                                "the file is text",
+		"x,y,u,v\n7,#N/A,1,0\n":                                     "y is missing",
 		"0.5 0 1 0\n1.5 0 1 0\n":                                    "-columns",
 		"x y u v\n" + square + "1 1 4":                              "v.txt:5: expected 4 columns",
 		"x y u v\n" + square + "1 1 4O 0\n":                         `v.txt:5: u is "4O"`,

@@ -28,8 +28,10 @@ type Hints struct {
 	Axes string
 	// Select has the index to take of each further dimension, by the dimension's name.
 	Select map[string]int
-	// Timed says that the user has given the time between snapshots, or its unit.
-	Timed bool
+	// Spaced and Timed say that the user has given the time between snapshots, and the unit of times.
+	Spaced, Timed bool
+	// Field is the user's name for the vectors.
+	Field string
 	// Columns names the columns of a table.
 	Columns []string
 	// Dims, Element and Planar describe a raw file. Dims is zero when not given.

@@ -3,12 +3,11 @@ package dataset
 import (
 	"iter"
 	"math"
-	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
 )
 
-// A Meshgrid is one coordinate of every node of a block, as numpy.meshgrid gives it. The zero value is absent.
+// A Meshgrid is one coordinate of every node of a block, as numpy.meshgrid gives it.
 type Meshgrid struct {
 	// Shape has the length of each index, fastest first. In a sparse meshgrid all but one are 1.
 	Shape []int
@@ -17,53 +16,10 @@ type Meshgrid struct {
 	Stored Kind
 }
 
-// Separate turns the x, y and z of the nodes of a block, which has up to three indices, into axes. The order starts
-// with the axis along which each index of shape runs, fastest first. An axis with no meshgrid counts indices.
-// Meshgrids have the rank of shape, and yield all their values, of which there is at least one.
-// The result is false for a curvilinear grid: one in which a coordinate neither stays the same nor follows one index
-// of its own, to within a hundredth of a cell.
-func Separate(shape []int, meshgrids [3]Meshgrid) (axes [3]flow.Axis, order Order, ok bool) {
-	var profiles [3]profile
-	var extent float64
-	for a, m := range meshgrids {
-		if m.Values != nil {
-			profiles[a] = m.profile(false)
-			extent = max(extent, profiles[a].high-profiles[a].low)
-		}
-	}
-	meanings := slices.Repeat([]int{-1}, len(shape))
-	axes = IndexGrid([3]int{1, 1, 1}).Axes
-	for a, p := range profiles {
-		switch index := p.index(); {
-		case p.lines == nil:
-		case index >= 0 && meanings[index] < 0:
-			axes[a], meanings[index] = AxisOf(p.lines[index], meshgrids[a].Stored), a
-		case p.high-p.low <= 0x1p-22*extent: // a plane's own coordinate, which may be noise about 0
-			axes[a].Origin = p.lines[0][0]
-		default:
-			return axes, order, false
-		}
-	}
-	for _, long := range []bool{true, false} { // the long indices choose first
-		for index, n := range shape {
-			for a := range axes {
-				free := !slices.Contains(meanings, a) && (!long || meshgrids[a].Values == nil)
-				if meanings[index] < 0 && n > 1 == long && free {
-					meanings[index], axes[a].N = a, n
-				}
-			}
-		}
-	}
-	if slices.Contains(meanings, -1) || math.IsNaN(extent) || math.IsInf(extent, 0) {
-		return axes, order, false
-	}
-	return axes, OrderOf(meanings), true
-}
-
 // Follow returns the index that the meshgrid follows, and its coordinates along that. The index is -1 if all values
 // are the same. The result is false if neither holds, which is mostly known after a small part of the values.
 func (m Meshgrid) Follow() (axis flow.Axis, index int, ok bool) {
-	p := m.profile(true)
+	p := m.profile()
 	if p.low == p.high {
 		return AxisOf([]float64{p.low}, m.Stored), -1, true
 	}
@@ -80,8 +36,8 @@ type profile struct {
 	low, high     float64
 }
 
-// profile goes through the values. With impatient, it stops once they can follow no index.
-func (m Meshgrid) profile(impatient bool) profile {
+// profile goes through the values. It stops once they can follow no index.
+func (m Meshgrid) profile() profile {
 	rank := len(m.Shape)
 	p := profile{make([][]float64, rank), make([][]float64, rank), math.Inf(1), math.Inf(-1)}
 	node, count := make([]int, rank), 0
@@ -100,7 +56,7 @@ func (m Meshgrid) profile(impatient bool) profile {
 			}
 			node[index] = 0
 		}
-		if count++; impatient && count&(count-1) == 0 && p.hopeless(m.Shape) {
+		if count++; count&(count-1) == 0 && p.hopeless(m.Shape) {
 			break
 		}
 	}

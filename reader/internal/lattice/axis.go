@@ -58,26 +58,63 @@ func gapsOf(values []float64) []float64 {
 	return gaps
 }
 
+// joinAcrossSeam makes 170 to 180 and -180 to -170 into 170 to 190.
+func joinAcrossSeam(longitudes []float64) {
+	sorted := newRuler(longitudes).values
+	for i, gap := range gapsOf(sorted) {
+		if closing := 360 - (sorted[len(sorted)-1] - sorted[0]); gap > 180 && closing >= 0 && len(sorted) > 3 {
+			for row, x := range longitudes {
+				if x <= sorted[i] {
+					longitudes[row] += 360
+				}
+			}
+		}
+	}
+}
+
 // A division is the nodes of an axis, and the node of each of a ruler's values.
 type division struct {
 	coords []float64
 	node   []int32
-	// skipped says that planes with no rows were put in.
+	// skipped has the coordinates of the planes with no rows that were put in.
 	skipped []float64
 }
 
-// divide makes one node of values that lie within a tolerance of each other.
-func (r ruler) divide(tolerance float64) division {
-	d := division{node: make([]int32, len(r.values))}
+// divide makes one node of values that lie within a tolerance of each other. It fails where they spread further than
+// rounding would take them: a hundredth of the next cell, or the last printed digit if that is still small beside it.
+func (r ruler) divide(tolerance float64) (_ division, ok bool) {
+	d, digit := division{node: make([]int32, len(r.values))}, r.lastDigit()
 	for first, i := 0, 0; i < len(r.values); i++ {
-		if d.node[i] = int32(len(d.coords)); i+1 == len(r.values) || r.values[i+1]-r.values[i] > tolerance {
-			d.coords, first = append(d.coords, r.values[(first+i)/2]), i+1
+		d.node[i] = int32(len(d.coords))
+		cell := math.Inf(1)
+		if i+1 < len(r.values) {
+			cell = r.values[i+1] - r.values[i]
 		}
+		if cell <= tolerance {
+			continue
+		} else if first > 0 {
+			cell = min(cell, r.values[first]-r.values[first-1])
+		}
+		if r.values[i]-r.values[first] > max(cell/100, min(1.5*digit, cell/8)) {
+			return d, false
+		}
+		d.coords, first = append(d.coords, r.values[(first+i)/2]), i+1
 	}
 	if n := len(d.coords); n > 1 { // no row lies outside
 		d.coords[0], d.coords[n-1] = r.values[0], r.values[len(r.values)-1]
 	}
-	return d.withSkippedPlanes()
+	return d.withSkippedPlanes(), true
+}
+
+// void returns the first cell that is much wider than those on both sides, or -1.
+func (d division) void() int {
+	gaps := gapsOf(d.coords)
+	for i := 1; i+1 < len(gaps); i++ {
+		if gaps[i] > 2.5*max(gaps[i-1], gaps[i+1]) {
+			return i
+		}
+	}
+	return -1
 }
 
 // withSkippedPlanes fills the gaps of an axis that is even but for single gaps of several cells.

@@ -25,8 +25,8 @@ type lattice struct {
 	coordinates [3]int
 	// rowAt and cellAt have, by snapshot and then by Box.Index, the row or cell that is there, plus 1, or else 0.
 	rowAt, cellAt []int32
-	// repeats has the pairs of rows that lie at one node.
-	repeats [][2]int32
+	// repeats has the pairs of rows that lie at one node, and cellRepeats those of cells that lie alike.
+	repeats, cellRepeats [][2]int32
 }
 
 // A finder looks for the lattice of some rows.
@@ -43,14 +43,17 @@ func find(ctx context.Context, path string, rows *Rows) (*lattice, error) {
 	if err := f.measure(); err != nil {
 		return nil, err
 	}
+	f.markMissing()
 	size := max(f.rulers[0].extent(), f.rulers[1].extent(), f.rulers[2].extent())
 	var choices [3][]division
 	for a, r := range f.rulers {
 		for _, tolerance := range r.tolerances(size) {
-			choices[a] = append(choices[a], r.divide(tolerance))
+			if d, ok := r.divide(tolerance); ok {
+				choices[a] = append(choices[a], d)
+			}
 		}
 	}
-	// Rounding has set values apart only if no two rows meet once they are joined.
+	// Rounding has set values apart only if no two rows that differ meet once they are joined.
 	for choice := range len(choices[0]) * len(choices[1]) * len(choices[2]) {
 		for a := range choices {
 			f.divisions[a], choice = choices[a][choice%len(choices[a])], choice/len(choices[a])
@@ -65,10 +68,7 @@ func find(ctx context.Context, path string, rows *Rows) (*lattice, error) {
 }
 
 func (f *finder) measure() (err error) {
-	columns := make([]table.Column, len(f.Columns))
-	for i, column := range f.Columns {
-		columns[i] = column.Column
-	}
+	columns := f.named()
 	if table.Coordinates(columns) < 2 {
 		return fmt.Errorf("%s: no header says which columns are x, y and z; name them all, as in -columns x,y,u,v",
 			f.path)
@@ -89,6 +89,9 @@ func (f *finder) measure() (err error) {
 			return dataset.Unsupported("%s: coordinates at the centres of cells are not supported", f.path)
 		case bad >= 0:
 			return dataset.AtLine(f.path, int(f.Lines[bad]), "%s is missing or not finite", column.Name)
+		}
+		if a == 0 && table.IsAngle(column.Column) {
+			joinAcrossSeam(column.Values)
 		}
 		f.rulers[a], f.labels[a] = newRuler(column.Values), dataset.Label{Name: column.Name, Unit: column.Unit}
 	}
@@ -125,7 +128,7 @@ func (f *finder) snapshots() int {
 	return f.Times.Len()
 }
 
-// fill puts the rows at their nodes. It fails if there are far more of those, or if rows meet that lie apart.
+// fill puts the rows at their nodes. It fails if there are far more of those, or if rows meet that differ.
 func (f *finder) fill() (fits bool, err error) {
 	box := f.box()
 	nodes := float64(box.Max[0]) * float64(box.Max[1]) * float64(box.Max[2]) * float64(f.snapshots())
@@ -140,30 +143,48 @@ func (f *finder) fill() (fits bool, err error) {
 		entry := &f.rowAt[f.index(box, row, f.node(row))]
 		if earlier := *entry - 1; earlier < 0 {
 			*entry = row + 1
-		} else if f.repeats = append(f.repeats, [2]int32{earlier, row}); slices.ContainsFunc(f.rulers[:],
-			func(r ruler) bool { return r.rank[earlier] != r.rank[row] }) {
+		} else if f.repeats = append(f.repeats, [2]int32{earlier, row}); f.differ(earlier, row) {
 			return false, nil
 		}
 	}
 	return true, nil
 }
 
-// strays counts the rows that lack a neighbour along some axis, and so are a corner of no whole cell.
-func (f *finder) strays() (count int) {
+// differ reports whether two rows have both other coordinates and other values. Rows that would make an axis flat
+// always do, since nothing moves along that.
+func (f *finder) differ(i, j int32) bool {
+	var apart, flattened bool
+	for a, r := range f.rulers {
+		if r.rank[i] != r.rank[j] {
+			apart, flattened = true, flattened || len(f.divisions[a].coords) == 1
+		}
+	}
+	return flattened || apart && (f.Cells != nil ||
+		slices.ContainsFunc(f.Columns, func(c Column) bool { return c.Role == table.Other && !c.agrees(i, j) }))
+}
+
+// strays counts the rows that lack a neighbour along some axis, and so are a corner of no whole cell, and those that
+// have none at all, as in the coarse part of a refined grid.
+func (f *finder) strays() (strays, loners int) {
 	box := f.box()
 	for row := range int32(len(f.Lines)) {
-		at := f.node(row)
+		at, lacking, having := f.node(row), false, false
 		has := func(a, way int) bool {
 			next := at
 			next[a] += way
 			return next[a] >= 0 && next[a] < box.Max[a] && f.rowAt[f.index(box, row, next)] > 0
 		}
-		if slices.ContainsFunc([]int{0, 1, 2},
-			func(a int) bool { return box.Max[a] > 1 && !has(a, -1) && !has(a, 1) }) {
-			count++
+		for a, n := range box.Max {
+			joined := has(a, -1) || has(a, 1)
+			lacking, having = lacking || n > 1 && !joined, having || joined
+		}
+		if lacking {
+			if strays++; !having {
+				loners++
+			}
 		}
 	}
-	return count
+	return strays, loners
 }
 
 func (f *finder) scattered() error {
@@ -174,11 +195,12 @@ func (f *finder) scattered() error {
 
 // complete makes the grid of a lattice that is filled, and says what it lacks.
 func (f *finder) complete() error {
-	rows, strays := len(f.Lines), f.strays()
+	rows := len(f.Lines)
+	strays, loners := f.strays()
 	switch filled := rows - len(f.repeats); {
 	case 2*strays > rows:
 		return f.scattered()
-	case 10*strays > rows && strays > 2:
+	case 10*strays > rows && strays > 2, 500*loners > rows && loners > 2, f.Whole && strays > 0:
 		f.Warnings = append(f.Warnings, fmt.Sprintf("%s: %d of the %d rows have no neighbours on the lattice, "+
 			"so lines stop there; resample a refined or scattered grid first", f.path, strays, rows))
 	case filled < len(f.rowAt):
@@ -186,14 +208,22 @@ func (f *finder) complete() error {
 	}
 	for a, d := range f.divisions {
 		f.grid.Axes[a] = d.axis(f.rulers[a])
+		if axis := &f.grid.Axes[a]; a == 0 && axis.Coords == nil &&
+			table.IsAngle(table.Column{Name: f.labels[a].Name}) &&
+			math.Abs(float64(axis.N)*axis.Spacing-360) < min(f.rulers[a].lastDigit(), axis.Spacing/20) {
+			axis.Spacing = 360 / float64(axis.N) // a globe, whose last longitude was rounded
+		}
 		f.cells.Axes[a] = dataset.CellAxis(f.grid.Axes[a])
 		if f.labels[a].Down = loose.IsDepth(f.labels[a].Name, f.grid.Axes[a]); d.skipped != nil {
 			f.Warnings = append(f.Warnings, fmt.Sprintf("%s: the lattice is even but for a gap at %s = %g, "+
 				"where the nodes are taken to be missing; rows there settle this",
 				f.path, f.labels[a].Name, d.skipped[0]))
+		} else if i := d.void(); i >= 0 {
+			f.Warnings = append(f.Warnings, fmt.Sprintf("%s: no row has %s between %g and %g, and values are "+
+				"interpolated across that gap; a row of nan within it closes it",
+				f.path, f.labels[a].Name, d.coords[i], d.coords[i+1]))
 		}
 	}
-	f.heedFlags()
 	return f.fillCells()
 }
 
@@ -211,7 +241,11 @@ func (f *finder) fillCells() error {
 			}
 			at[a] = min(at[a], opposite[a])
 		}
-		f.cellAt[f.index(box, corners[0], at)] = int32(cell) + 1
+		if entry := &f.cellAt[f.index(box, corners[0], at)]; *entry == 0 {
+			*entry = int32(cell) + 1
+		} else {
+			f.cellRepeats = append(f.cellRepeats, [2]int32{*entry - 1, int32(cell)})
+		}
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
 	"sync"
 	"weak"
 
@@ -22,7 +23,9 @@ type Rows struct {
 	Snapshots []int32
 	Times     dataset.Times
 	// Cells has, for the columns that have a value for each cell, the rows at two opposite corners of each.
-	Cells           [][2]int32
+	Cells [][2]int32
+	// Whole says that the rows make blocks with no holes, so that each should have its neighbours.
+	Whole           bool
 	Notes, Warnings []string
 }
 
@@ -31,8 +34,55 @@ type Column struct {
 	table.Column
 	Values  []float64
 	AtCells bool
+	// largest is the greatest finite magnitude among the values, once they are placed.
+	largest float64
 	// Problem says why the column cannot be used, and names the file.
 	Problem error
+}
+
+// TakeTimes makes snapshots of a column of times, if it has one value, or some node comes again at another.
+// Otherwise it is a value like any other, such as the time that the fluid took to get there.
+func (r *Rows) TakeTimes() {
+	index, _ := table.Find(r.named(), table.Time)
+	if index < 0 || r.Columns[index].AtCells {
+		return
+	}
+	times := r.Columns[index].Values
+	if slices.ContainsFunc(times, math.IsNaN) {
+		return
+	}
+	distinct, first, again := newRuler(times), map[[3]float64]float64{}, false
+	for row := 0; row < len(times) && !again && len(distinct.values) > 1; row++ {
+		var point [3]float64
+		for _, column := range r.Columns {
+			if column.Role <= table.Z && !column.AtCells {
+				point[column.Role] = column.Values[row]
+			}
+		}
+		earlier, seen := first[point]
+		first[point], again = times[row], seen && earlier != times[row]
+	}
+	if again {
+		r.Snapshots = distinct.rank
+	}
+	if again || len(distinct.values) == 1 {
+		r.Times = dataset.Times{Values: distinct.values, Unit: r.Columns[index].Unit}
+		r.Columns = slices.Delete(r.Columns, index, index+1)
+	}
+}
+
+func (r *Rows) named() []table.Column {
+	columns := make([]table.Column, len(r.Columns))
+	for i, column := range r.Columns {
+		columns[i] = column.Column
+	}
+	return columns
+}
+
+// agrees reports whether two values are the same, but for the rounding of programs that write a node twice.
+func (c *Column) agrees(i, j int32) bool {
+	a, b := c.Values[i], c.Values[j]
+	return !(math.Abs(a-b) > c.largest/1000) && math.IsNaN(a) == math.IsNaN(b)
 }
 
 // A Parser reads a whole file.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/flowtrace/flowtrace/internal/system/units"
@@ -36,7 +37,7 @@ func parseTable(ctx context.Context, path string, hints dataset.Hints) (rows *Ro
 	err = dataset.WithFile(path, func(file *os.File, _ int64) error {
 		t, err := table.Open(ctx, path, file, Named(hints.Columns))
 		if err != nil {
-			return fmt.Errorf("%w; the file is text, and so was read as a table of vectors", err)
+			return fmt.Errorf("%w; the file is text, and so was read as a table, whose columns -columns can name", err)
 		}
 		if err := nameColumns(t, hints.Columns); err != nil {
 			return err
@@ -51,16 +52,19 @@ func parseTable(ctx context.Context, path string, hints dataset.Hints) (rows *Ro
 var daVis = regexp.MustCompile(`^DaVis .*2D-vector[^"]*"[^"]*" "([^"]*)" "[^"]*" "([^"]*)" "[^"]*" "([^"]*)"`)
 
 func nameColumns(t *table.Table, given []string) error {
-	if given == nil && t.Header.Number == 0 && len(t.Above) > 0 && len(t.Columns) == 4 {
+	stated := t.StatedUnits()
+	if t.Header.Number == 0 && len(t.Above) > 0 && len(t.Columns) == 4 {
 		if unit := daVis.FindStringSubmatch(t.Above[0].Text); unit != nil {
-			given = []string{"x [" + unit[1] + "]", "y [" + unit[2] + "]", "u [" + unit[3] + "]", "v [" + unit[3] + "]"}
+			if stated = append(unit[1:], unit[3]); given == nil {
+				given = []string{"x", "y", "u", "v"}
+			}
 		}
 	}
 	if given != nil && len(given) != len(t.Columns) {
 		return t.Errorf(t.First.Line, "the row has %d columns, but -columns names %d", len(t.Columns), len(given))
 	}
 	for i, column := range Named(given) {
-		column.Unit = cmp.Or(column.Unit, t.Columns[i].Unit)
+		column.Unit = cmp.Or(column.Unit, t.Columns[i].Unit, stated[i])
 		t.Columns[i] = column
 	}
 	for i, column := range t.Columns {
@@ -77,6 +81,14 @@ func nameColumns(t *table.Table, given []string) error {
 
 // missing is how programs write that a cell has no number.
 var missing = regexp.MustCompile(`(?i)^(|-+|n/?a|#n/a|null|none|[-+]?nan.*|[-+]?1\.#(ind|qnan)\d*)$`)
+
+// valueOfWord returns NaN for text that means neither true nor false, and whether it means anything.
+func valueOfWord(text []byte) (float64, bool) {
+	if truth, err := strconv.ParseBool(string(text)); err == nil {
+		return map[bool]float64{true: 1}[truth], true
+	}
+	return math.NaN(), missing.Match(text)
+}
 
 // statedCount is in the comments of COMSOL and OpenFOAM.
 var statedCount = regexp.MustCompile(`(^\s*Nodes:|POINT_DATA|FACE_DATA)\s+(\d+)\s*$`)
@@ -106,7 +118,7 @@ func readRows(ctx context.Context, t *table.Table) (*Rows, error) {
 					value, ok = secondsOf(clock, string(row.Text(i)), dates)
 				}
 				if !ok {
-					if value = math.NaN(); b.problems[i] == nil && !missing.Match(row.Text(i)) {
+					if value, ok = valueOfWord(row.Text(i)); !ok && b.problems[i] == nil {
 						b.problems[i] = row.IsNot(i, "a number")
 					}
 				}
@@ -134,9 +146,7 @@ func readRows(ctx context.Context, t *table.Table) (*Rows, error) {
 			"%q is taken as a title; mend it if it is a row, or else put # before it",
 			textblock.Clip([]byte(title.Text))).Error())
 	}
-	if timeAt >= 0 {
-		rows.takeTimes(timeAt)
-	}
+	rows.TakeTimes()
 	return rows, nil
 }
 
@@ -168,31 +178,4 @@ func join(t *table.Table, blocks []*block) (rows *Rows, err error) {
 		rows.Columns = append(rows.Columns, column)
 	}
 	return rows, nil
-}
-
-// takeTimes makes snapshots of a column of times, if it has one value, or some node comes again at another.
-// Otherwise it is a value like any other, such as the time that the fluid took to get there.
-func (r *Rows) takeTimes(index int) {
-	times := r.Columns[index].Values
-	if slices.ContainsFunc(times, math.IsNaN) {
-		return
-	}
-	distinct, first, again := newRuler(times), map[[3]float64]float64{}, false
-	for row := 0; row < len(times) && !again && len(distinct.values) > 1; row++ {
-		var point [3]float64
-		for _, column := range r.Columns {
-			if column.Role <= table.Z {
-				point[column.Role] = column.Values[row]
-			}
-		}
-		earlier, seen := first[point]
-		first[point], again = times[row], seen && earlier != times[row]
-	}
-	if again {
-		r.Snapshots = distinct.rank
-	}
-	if again || len(distinct.values) == 1 {
-		r.Times = dataset.Times{Values: distinct.values, Unit: r.Columns[index].Unit}
-		r.Columns = slices.Delete(r.Columns, index, index+1)
-	}
 }

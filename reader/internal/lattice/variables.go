@@ -56,7 +56,13 @@ func (c *content) variables(path string) (all []variable) {
 			all[at].Times.Values = append(slices.Clip(all[at].Times.Values), times.Values...)
 		}
 		v := &all[at]
+		if !units.Same(v.Unit, column.Unit) {
+			v.Unsupported = fmt.Errorf("its times have the units %q and %q", v.Unit, column.Unit)
+		}
 		v.columns, v.Unsupported = append(v.columns, i), cmp.Or(v.Unsupported, column.Problem, c.conflict(path, column))
+		if v.Unsupported == nil && len(v.columns) == 1 && !slices.ContainsFunc(column.Values, isNumber) {
+			v.Warnings = []string{fmt.Sprintf("%s: the column %s has no number, so all nodes are missing", path, name)}
+		}
 		if row := slices.IndexFunc(column.Values, isSentinel); row >= 0 && v.Warnings == nil {
 			v.Warnings = []string{fmt.Sprintf("%s: %s has the value %g, which is taken as it is; "+
 				"write nan if it marks a missing one", path, name, column.Values[row])}
@@ -65,8 +71,11 @@ func (c *content) variables(path string) (all []variable) {
 	return all
 }
 
+func isNumber(value float64) bool { return !math.IsNaN(value) }
+
 func isSentinel(value float64) bool {
-	return slices.Contains([]float64{999, 9999, 99999, 999.9, 999.99, 9999.9, 1e20, 1e30}, -value) || value >= 9e19
+	return math.Abs(value) >= 9e19 || value == -999 ||
+		slices.Contains([]float64{9999, 99999, 999.9, 999.99, 9999.9}, math.Abs(value))
 }
 
 // nameOf tells "U pix" from "U [m/s]": of columns with one name, that in a unit of speed keeps it.
@@ -92,40 +101,36 @@ func (c *content) describe(column *Column, name string, times dataset.Times) dat
 	return array
 }
 
-// conflict returns an error if two rows give one node different values in a column.
+// conflict returns an error if two rows give one node or cell different values in a column.
 func (c *content) conflict(path string, column *Column) error {
-	for _, twins := range c.repeats {
-		if column.AtCells {
-			break
-		}
-		a, b := column.Values[twins[0]], column.Values[twins[1]]
-		if math.Abs(a-b) > 1e-6*math.Abs(a) || math.IsNaN(a) != math.IsNaN(b) {
-			return dataset.AtLine(path, int(c.Lines[twins[1]]), "%s is %g here and %g on line %d, at the same node; "+
-				"a column that sets such rows apart must be named x, y, z or time",
-				column.Name, b, a, c.Lines[twins[0]])
+	repeats, line := c.repeats, func(row int32) int { return int(c.Lines[row]) }
+	if column.AtCells {
+		repeats, line = c.cellRepeats, func(cell int32) int { return int(c.Lines[c.Cells[cell][0]]) }
+	}
+	for _, twins := range repeats {
+		if a, b := column.Values[twins[0]], column.Values[twins[1]]; !column.agrees(twins[0], twins[1]) {
+			return dataset.AtLine(path, line(twins[1]), "%s is %g here and %g on line %d, at the same place; "+
+				"a column that sets such rows apart must be named x, y, z or time", column.Name, b, a, line(twins[0]))
 		}
 	}
 	return nil
 }
 
-// heedFlags applies the marks of missing values whose meaning is certain, and notes the others.
-func (r *Rows) heedFlags() {
-	for _, flags := range r.Columns {
-		if flagName.MatchString(flags.Name) {
-			r.Notes = append(r.Notes, fmt.Sprintf("the column %s masks nothing; -mask %[1]s does where it is 0",
-				flags.Name))
+// markMissing applies the marks of missing values whose meaning is certain: TSI's number, and VTK's column.
+func (r *Rows) markMissing() {
+	valid := slices.IndexFunc(r.Columns, func(c Column) bool { return c.Name == "vtkValidPointMask" && !c.AtCells })
+	for i, column := range r.Columns {
+		if flagName.MatchString(column.Name) {
+			r.Notes = append(r.Notes, "the column "+column.Name+" masks nothing, as programs differ in what it means")
 		}
-		for _, column := range r.Columns {
-			for row := 0; flags.Name == "vtkValidPointMask" && row < len(flags.Values); row++ {
-				if flags.Values[row] == 0 && column.Role == table.Other && column.Name != flags.Name &&
-					column.AtCells == flags.AtCells {
-					column.Values[row] = math.NaN()
-				}
-			}
+		if column.Role != table.Other || i == valid {
+			continue
 		}
-		for row, value := range flags.Values {
-			if math.Abs(value) == 9.99e9 && flags.Role == table.Other { // TSI's mark
-				flags.Values[row] = math.NaN()
+		for row, value := range column.Values {
+			if math.Abs(value) == 9.99e9 || valid >= 0 && !column.AtCells && r.Columns[valid].Values[row] == 0 {
+				column.Values[row] = math.NaN()
+			} else if size := math.Abs(value); size > r.Columns[i].largest && size < 9e19 {
+				r.Columns[i].largest = size
 			}
 		}
 	}

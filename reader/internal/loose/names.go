@@ -24,29 +24,38 @@ func NewPattern(expression string) Pattern {
 func (p Pattern) MatchString(name string) bool { return p().MatchString(name) }
 
 func spellings(letter string) string {
-	const names = `((grid|mesh|coords?)_?)?@|@(@|s|c|g|_?([123]d|coords?|coordinates?|grid|mesh|axis))`
+	const names = `((grid|mesh|coords?)_?)?@|@(@|[scgiv]|_[kcmu]?m|_?([123]d|coords?|coordinates?|grid|mesh|axis))`
 	return strings.ReplaceAll(names, "@", letter)
 }
 
 var (
 	axisNames = []Pattern{
-		NewPattern(spellings("x") + `|(lons?|longitudes?)(_?([12]d|grid))?`),
-		NewPattern(spellings("y") + `|(lats?|latitudes?)(_?([12]d|grid))?`),
-		NewPattern(spellings("z") + `|depths?|heights?|levs?|levels?`),
+		NewPattern(spellings("x") + `|x1|(lons?|longitudes?)(_?([12]d|grid))?`),
+		NewPattern(spellings("y") + `|x2|(lats?|latitudes?)(_?([12]d|grid))?`),
+		NewPattern(spellings("z") + `|x3|depths?|heights?|levs?|levels?`),
 	}
-	letterZ   = NewPattern(spellings("z"))
+	letterZ   = NewPattern(spellings("z") + `|x3`)
+	withUnit  = NewPattern(`[xyz]_[kcmu]?m`)
 	depthName = NewPattern(`(.*_)?depth.*`)
 
 	// TimeName matches a list of times. Take care with "T", which is more often a temperature.
 	TimeName = NewPattern(`t|times?`)
 	// GeometryName matches what programs call a grid's place and size, in forms that follow no convention.
 	GeometryName = NewPattern(
-		`origin|(grid_?)?spacing|d[xyz]|delta_?[xyz]|(voxel|cell)_?size|element_size_um|coords|xyz|grid`)
+		`origin|(grid_?)?spacing|d[xyz]|delta_?[xyz]|(voxel|cell)_?size|element_size_um|coords|xyz`)
 )
 
 // Axis returns the axis whose coordinates an array of this name would hold, or None.
 func Axis(name string) int {
 	return slices.IndexFunc(axisNames, func(p Pattern) bool { return p.MatchString(name) })
+}
+
+// Unit returns the unit in a name such as "x_mm", or "".
+func Unit(name string) string {
+	if withUnit.MatchString(name) {
+		return strings.ToLower(name[2:])
+	}
+	return ""
 }
 
 // IsDepth reports whether coordinates with this name or standard name grow downwards.

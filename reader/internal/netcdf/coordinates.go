@@ -185,7 +185,8 @@ func (s *survey) nodes(ctx context.Context, d dimension) (flow.Axis, error) {
 
 func labelOf(c *native.Variable, nodes flow.Axis) dataset.Label {
 	label := dataset.Label{
-		Name: c.Name(), Unit: c.Attributes.Text("units"), StandardName: c.Attributes.Text("standard_name"),
+		Name: c.Name(), Unit: cmp.Or(c.Attributes.Text("units"), loose.Unit(c.Name())),
+		StandardName: c.Attributes.Text("standard_name"),
 	}
 	label.Down = positive(c) == "down" ||
 		positive(c) == "" && loose.IsDepth(cmp.Or(label.StandardName, label.Name), nodes)

@@ -114,7 +114,8 @@ func (s *survey) dimension(v *native.Variable, dim native.Dim) dimension {
 			d.role = map[bool]role{true: components, false: extra}[d.labelsComponents()]
 		}
 	}
-	d.scalar = d.coordinates != nil || s.scalarDims[dim.Path]
+	named := indexName.MatchString(dim.Name) || slices.Contains([]string{v.Name(), v.Path, v.Path[1:]}, s.user.Field)
+	d.scalar = d.coordinates != nil && (!named || d.coordinates.Attributes.Has("units")) || s.scalarDims[dim.Path]
 	return d
 }
 
@@ -165,6 +166,8 @@ func (dims dimensions) settle(user dataset.Hints) (warnings []string, err error)
 		surplus := dims.room() == 4 && i == dims.undecided()[0] && i <= dims.firstSpatial()
 		further := furtherName.MatchString(d.Name) && dims.room() > 2 || surplus && d.coordinates != nil
 		switch timeless := dims.find(snapshots) < 0; {
+		case timeless && user.Spaced && (surplus || further):
+			d.role, d.coordinates = snapshots, nil
 		case timeless && (i == 0 && d.Unlimited && dims.room() > 2 && !further || user.Timed && (surplus || further)):
 			d.role = snapshots
 		case further, dims.room() > 3 && d.Len == 1:
@@ -175,7 +178,7 @@ func (dims dimensions) settle(user dataset.Hints) (warnings []string, err error)
 			}
 		}
 	}
-	planar := dims.find(alongX) >= 0 && dims.find(alongY) >= 0
+	x, y := dims.find(alongX), dims.find(alongY)
 	for _, i := range slices.Backward(dims.undecided()) {
 		d := &dims[i]
 		d.role = extra
@@ -184,9 +187,16 @@ func (dims dimensions) settle(user dataset.Hints) (warnings []string, err error)
 				d.role = r
 			}
 		}
-		if d.role == alongZ && planar && d.Name != "" && d.Len > 1 && user.Axes == "" &&
+		if d.role == alongZ && x >= 0 && y >= 0 && d.Name != "" && d.Len > 1 && user.Axes == "" &&
 			(d.coordinates == nil || units.Parse(d.coordinates.Attributes.Text("units")).Dimension != units.Length) {
-			doubt(i, "z", "-axes zyx")
+			switch {
+			case i < y && y < x:
+				doubt(i, "z", "-axes zyx")
+			case x < y && y < i:
+				doubt(i, "z", "-axes xyz")
+			default:
+				doubt(i, "z", `an attribute axis = "Z" of its coordinates`)
+			}
 		}
 	}
 	return warnings, dims.check()

@@ -26,9 +26,12 @@ func meshAxis(c *native.Variable) int {
 	return dataset.Y
 }
 
-// useMeshgrids gives roles and nodes to the dimensions that meshgrids follow, unless x and y have coordinates.
+// isOpen reports whether a meshgrid may place a dimension.
+func (d dimension) isOpen() bool { return d.role <= alongZ && d.Len > 1 && !d.placed() }
+
+// useMeshgrids gives roles and nodes to the dimensions that meshgrids follow, of those that have no coordinates.
 func (s *survey) useMeshgrids(ctx context.Context, v *native.Variable, dims dimensions) (loose.Placement, error) {
-	if !slices.ContainsFunc(dims, func(d dimension) bool { return d.role <= alongY && d.Len > 1 && !d.placed() }) {
+	if !slices.ContainsFunc(dims, dimension.isOpen) {
 		return loose.Placement{}, nil
 	}
 	var candidates []loose.Candidate
@@ -40,14 +43,15 @@ func (s *survey) useMeshgrids(ctx context.Context, v *native.Variable, dims dime
 			slices.ContainsFunc(dims, func(d dimension) bool { return d.role.axis() == axis && d.placed() }) {
 			continue
 		}
-		if indices, ok := dims.indicesOf(c); ok {
+		isOpen := func(i int) bool { return dims[i].isOpen() }
+		if indices, ok := dims.indicesOf(c); ok && (indices == nil || slices.ContainsFunc(indices, isOpen)) {
 			sure := axis != dataset.Z && (slices.Contains(listed, c) || holdsDegrees(c))
 			candidates = append(candidates, loose.Candidate{Meshgrid: s.meshgrid(ctx, c), Indices: indices, Sure: sure})
 		}
 	}
 	placement, err := loose.Place(v.Shape(), candidates)
 	for a, line := range placement.Lines {
-		if r := alongX + role(a); line.From != nil && line.Index != loose.None && dims[line.Index].role <= alongZ {
+		if r := alongX + role(a); line.From != nil && line.Index != loose.None && dims[line.Index].isOpen() {
 			if rival := dims.find(r); rival >= 0 {
 				dims[rival].role = unknown
 			}
@@ -120,7 +124,10 @@ func (s *survey) geometryHint(v *native.Variable) string {
 	for _, c := range s.near(v, s.hints) {
 		names = append(names, path.Base(c.Path))
 	}
-	return append(slices.DeleteFunc(names, func(name string) bool {
-		return !loose.GeometryName.MatchString(name) || name == "grid" // CMIP describes its grid in words there
-	}), "")[0]
+	for _, name := range names {
+		if loose.GeometryName.MatchString(name) {
+			return name
+		}
+	}
+	return ""
 }

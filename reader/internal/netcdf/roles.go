@@ -34,7 +34,7 @@ var newPattern = loose.NewPattern
 
 // letterNames spells the usual names of a Cartesian axis: x, nx, dim_x, xt, x_coord and the like.
 func letterNames(letter string) string {
-	const names = `(n|n_|dim_?|grid_?|coords?_?)?@|@[tuvwchqgfs1]|@p1|@t?_.*|@(dim|grid|coords?|axis)`
+	const names = `(n|n_|dim_?|grid_?|coords?_?)?@|@[tuvwchqgfs1]|@p1|@[tuvw]?_.*|@(dim|grid|coords?|axis)`
 	return strings.ReplaceAll(names, "@", letter)
 }
 
@@ -45,7 +45,7 @@ var (
 		alongY: newPattern(letterNames("y") +
 			`|n?j|j_g|[nr]?(lat|latitude)s?([_0-9].*)?|eta_.*|south_north.*|northing|n?rows?`),
 		alongZ: newPattern(letterNames("z") +
-			`|n?k|k_.*|[np]?lev.*|.*_levels?|layers?|depth.*|height.*|alt|altitude` +
+			`|n?k|k_.*|[np]?lev.*|.*_levels?|layers?|depth.*|height.*|alt|altitude|elev(ation)?` +
 			`|pres|pressure|isobaric.*|bottom_top.*|s_rho|s_w|sigma`),
 		components: newPattern(`n?_?comp(onent)?s?|vec|vector.*|xyz|uvw`),
 		snapshots:  newPattern(`n?t|n?time.*|.*_time|mt|date|steps?|frames?|records?|snapshots?|iterations?`),
@@ -70,10 +70,12 @@ var (
 	// furtherName is that of a dimension which is time only if the user says so.
 	furtherName = newPattern(
 		`n?_?(season|month|year|day|hour|run|case|scenario|model|experiment|quantile|percentile)s?`)
+	// indexName is that of a dimension which counts components if it is short enough.
+	indexName = newPattern(`dir(ection)?s?|n?dims?|dimension|axis|channel|[cdn]`)
 	// componentNames match the labels of a dimension that counts components.
 	componentNames = [...]pattern{
-		newPattern(`.*x|u(10|o|a)?|(east|zonal).*|[01]`), newPattern(`.*y|v(10|o|a)?|(north|merid).*|[12]`),
-		newPattern(`.*z|w[oa]?|(up|vert).*|[23]`),
+		newPattern(`.*x|u(10|o|a)?|(east|zonal).*|[e01]`), newPattern(`.*y|v(10|o|a)?|(north|merid).*|[n12]`),
+		newPattern(`.*z|w[oa]?|(up|vert).*|[u23]`),
 	}
 	boundsName    = newPattern(`.*_(bnds|bounds)`)
 	angleName     = newPattern(`phi|theta|colat|colatitude|azimuth`)

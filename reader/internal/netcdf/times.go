@@ -17,7 +17,7 @@ import (
 var (
 	validName     = newPattern(`valid_?time`)
 	referenceName = newPattern(`(forecast_)?ref(erence)?_?time\d?|init(ial)?_?time.*`)
-	periodName    = newPattern(`forecast_period|lead_?time|forecast_time\d?`)
+	periodName    = newPattern(`forecast_period|lead_?time|forecast_time\d?|step|lead|prediction_timedelta`)
 )
 
 func isDated(c *native.Variable) bool {
@@ -124,6 +124,9 @@ func (t timing) choose() (clock, period *native.Variable, doubt string) {
 		return cmp.Or(firstOf(dated, isValid), t.dims[i].coordinates), nil, ""
 	}
 	reference, period := firstOf(t.clocks, isReference), firstOf(t.clocks, isPeriod)
+	if reference == nil && period != nil && len(dated) == 0 { // one date, and the periods since then
+		reference = firstOf(t.clocks, isDated)
+	}
 	switch clock = cmp.Or(firstOf(dated, isValidTime), firstOf(dated, named)); {
 	case clock == nil && reference != nil && period != nil && (t.runs(reference) || t.runs(period)):
 		return reference, period, ""
@@ -174,6 +177,13 @@ func (s *survey) placeInTime(ctx context.Context, array *dataset.Array, v *nativ
 	values, err := t.values(ctx, c)
 	if err == nil && period != nil {
 		err = t.addPeriod(ctx, values, c, period)
+	}
+	if unused := firstOf(t.clocks, isPeriod); err == nil && unused != nil && period == nil && isDated(c) &&
+		!isValidTime(c) {
+		if ahead, _ := t.values(ctx, unused); slices.ContainsFunc(ahead, func(p float64) bool { return p != 0 }) {
+			array.Warnings = append(array.Warnings, fmt.Sprintf("%s is taken as the valid time, and %s is not added; "+
+				`its standard_name, "time" or "forecast_reference_time", settles this`, c.Name(), unused.Name()))
+		}
 	}
 	switch unset := slices.IndexFunc(values, math.IsNaN); {
 	case err != nil:

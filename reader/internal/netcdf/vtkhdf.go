@@ -108,7 +108,8 @@ func (s *survey) vtkSteps(ctx context.Context, v *native.Variable, count int) ([
 	for i := range stored {
 		stored[i] = i
 	}
-	if offsets := s.byPath[vtkRoot+"/Steps"+v.Group()[len(vtkRoot):]+"Offsets/"+v.Name()]; offsets != nil {
+	if offsets := s.byPath[vtkRoot+"/Steps"+v.Group()[len(vtkRoot):]+"Offsets/"+v.Name()]; offsets != nil &&
+		offsets.Opaque == "" {
 		values, err := s.read(ctx, offsets)
 		if err != nil {
 			return nil, err

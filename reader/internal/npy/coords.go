@@ -154,7 +154,9 @@ func (p placer) place(array *dataset.Array) {
 		switch {
 		case from.nodes.N == nodes:
 			array.Grid.Axes[a] = from.nodes
-			array.Labels[a] = dataset.Label{Name: from.name, Down: loose.IsDepth(from.name, from.nodes)}
+			array.Labels[a] = dataset.Label{
+				Name: from.name, Unit: loose.Unit(from.name), Down: loose.IsDepth(from.name, from.nodes),
+			}
 			p.notef("the array %q gives the %c coordinates", from.name, "xyz"[a])
 		case nodes > 1 && from.name != "":
 			array.Unsupported = fmt.Errorf(

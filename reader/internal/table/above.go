@@ -60,6 +60,23 @@ func (t *Table) takeUnknownNames(title Line) {
 	}
 }
 
+// StatedUnits returns a unit for each column, from the nearest line above that has as many names and any unit.
+// It serves a caller that names the columns itself.
+func (t *Table) StatedUnits() []string {
+	for _, line := range slices.Backward(t.Above) {
+		for _, h := range readings(line) {
+			var stated []string
+			for _, c := range h.columns {
+				stated = append(stated, c.Unit)
+			}
+			if len(stated) == len(t.Columns) && slices.ContainsFunc(stated, isRate) {
+				return stated
+			}
+		}
+	}
+	return make([]string, len(t.Columns))
+}
+
 // takeUnits gives the columns the units in a line, if that is a row of units.
 func (t *Table) takeUnits(line Line) bool {
 	for _, separator := range append([]byte{t.separator}, separators...) {

@@ -37,7 +37,7 @@ var spellings = func() (all [Other]*regexp.Regexp) {
 	}
 	for role, pattern := range [...]string{
 		axis(X, "lon|long|lng|longitude|easting"), axis(Y, "lat|latitude|northing"),
-		axis(Z, "depth|height|alt|altitude|elev|elevation|lev|level|plev"),
+		axis(Z, "depth|height|alt|altitude|elev|elevation|lev|level|plev|pressurelevel|isobaricinhpa"),
 		"(id)|(seedid)", "(steps)|(maxsteps)", "(release)|(releasetime)|(releasedate)",
 		"(time)|(datetime|timestamp|validtime|starttime)|(date|startdate)|(t0?)",
 	} {
@@ -61,7 +61,9 @@ var (
 		`^((?:[^[({<]|[[(][\dxyzXYZijk][\])])*)(?:\[([^\]]*)\]?|[({<]((?:[^()}>]|\([^()]*\))*).?)?(.*)$`)
 	joint   = regexp.MustCompile(`\s*/\s*| in |[ _,-]+|(?i:[kcmun]?m|ft|deg|degrees?|dd)$`)
 	degrees = regexp.MustCompile(`(?i)^(dd|(decimal[ _])?(deg|degrees?|°)[ _]?(e|n|east|north)?)$`)
-	pixels  = regexp.MustCompile(`(?i)^(px|pix|pixels?)(/\w+)?$`)
+	// plainSpeed is a name with a speed in letters alone, as in "u_m_s" or "v_mmps".
+	plainSpeed = regexp.MustCompile(`^(.+?)_([kcmu]?m)_?(?:p|per_?)?s_?1?$`)
+	pixels     = regexp.MustCompile(`(?i)^(px|pix|pixels?)(/\w+)?$`)
 )
 
 // ParseUnit is [units.Parse], with the ways in which headers spell degrees.
@@ -114,6 +116,9 @@ func ParseColumn(title string) Column {
 			c = named(title, c.Name+parts[4], c.Unit)
 		}
 		return c
+	}
+	if parts := plainSpeed.FindStringSubmatch(title); parts != nil && named(title, parts[1], "").Role == Other {
+		return named(title, parts[1], parts[2]+"/s")
 	}
 	for _, at := range joint.FindAllStringIndex(title, -1) {
 		if at[1] == len(title) { // the unit itself, as in "xkm"

@@ -46,7 +46,7 @@ type Table struct {
 }
 
 var (
-	count = regexp.MustCompile(`^[\s,;|"]*(\d{1,18})[\s,;|"]*((#|%|!|//).*)?$`)
+	count = regexp.MustCompile(`^[\s,;|"]*(\d{1,18})[\s,;|"]*$`)
 	rule  = regexp.MustCompile(`^[-=_+~:|,;"\s]*(---|===|___|~~~)[-=_+~:|,;"\s]*$|^\s*\*+\s*$`)
 	// letter is in a comment that may say something, and not in a row that was commented out.
 	letter = regexp.MustCompile(`[^\PLeE]`)
@@ -79,8 +79,8 @@ func Open(ctx context.Context, name string, text io.Reader, known []Column) (*Ta
 			t.Above = append(t.Above, Line{string(remark), number, true})
 			commented = append(headers(t.Above[len(t.Above)-1]), commented[:min(len(commented), maxHeaders)]...)
 		case isFiller(text) || rule.Match(text):
-		case t.count.Number == 0 && count.Match(text):
-			t.count = Line{Text: string(count.FindSubmatch(text)[1]), Number: number}
+		case t.count.Number == 0 && count.Match(tidy(text)):
+			t.count = Line{Text: string(count.FindSubmatch(tidy(text))[1]), Number: number}
 		case t.start(text, slices.Concat(bare, commented), known):
 			t.Unread(start)
 			cells, _ := splitRow(nil, bytes.Clone(text), t.separator, t.indent+len(t.Columns))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"regexp"
@@ -25,8 +26,10 @@ var Format = dataset.Format{
 	},
 }
 
-// mostRepeats bounds what forms such as 100*0.0 expand to, for each byte of the file.
+// mostRepeats bounds what shared variables and forms such as 100*0.0 expand to, for each byte of the file.
 const mostRepeats = 256
+
+var errTooMany = fmt.Errorf("there are too many numbers; the limit is 2³¹, and %d for each byte", mostRepeats)
 
 // A parser reads headers and the numbers between them.
 type parser struct {
@@ -39,7 +42,6 @@ type parser struct {
 	// lines has the line of each number, and firstWidth the count of those on the first.
 	lines      []int32
 	firstWidth int
-	room       int64
 }
 
 func parse(ctx context.Context, path string, hints dataset.Hints) (*lattice.Rows, error) {
@@ -111,7 +113,7 @@ func (p *parser) readNumbers(line []byte, number int) error {
 		} else if !ok || repeats < 1 {
 			return p.Errorf(number, "%q is not a number", textblock.Clip(word))
 		} else if p.room -= min(int64(repeats), 1<<40); p.room < 0 {
-			return p.Errorf(number, "there are too many numbers; the limit is 2³¹, and %d for a byte", mostRepeats)
+			return p.Errorf(number, "%w", errTooMany)
 		}
 		for range repeats {
 			p.numbers, p.lines = append(p.numbers, value), append(p.lines, int32(number))

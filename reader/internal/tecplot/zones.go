@@ -29,6 +29,8 @@ type filledZone struct {
 type rows struct {
 	names, given []string
 	zones        []filledZone
+	// room is how many more numbers the file may have or imply.
+	room int64
 }
 
 func (r *rows) columns() []table.Column {
@@ -71,12 +73,17 @@ func (r *rows) addZone(settings map[string]string, stored data, line int) error 
 		return err
 	}
 	for i, source := range z.source {
+		if source != own {
+			if r.room -= int64(len(filled.lines)); r.room < 0 {
+				return errTooMany
+			}
+		}
 		switch {
 		case source == passive && len(r.zones) > 0:
 			filled.atCells[i] = r.zones[0].atCells[i]
 			fallthrough
 		case source == passive:
-			filled.values[i] = make([]float64, int(z.count(i)))
+			filled.values[i] = make([]float64, int(filled.count(i)))
 		case source > len(r.zones) || source != own && r.zones[source-1].dims != filled.dims:
 			return fmt.Errorf("it shares with zone %d, which is no earlier one of its size", source)
 		case source != own:
@@ -85,6 +92,9 @@ func (r *rows) addZone(settings map[string]string, stored data, line int) error 
 	}
 	if len(r.zones) > 0 && !slices.Equal(filled.atCells, r.zones[0].atCells) {
 		return dataset.Unsupported("variables that lie in cells in only some zones are not supported")
+	}
+	if len(r.zones) > 0 && filled.timed != r.zones[0].timed {
+		return dataset.Unsupported("a SOLUTIONTIME in only some zones is not supported")
 	}
 	r.zones = append(r.zones, filled)
 	return nil
@@ -134,7 +144,7 @@ func (z *filledZone) unpack(stored data, line int) error {
 
 // joined returns the rows of all zones. Those of one time are blocks of one grid.
 func (r *rows) joined() *lattice.Rows {
-	all := new(lattice.Rows)
+	all := &lattice.Rows{Whole: r.zones[0].dims[1] > 1}
 	for i, named := range r.columns() {
 		column := lattice.Column{Column: named, AtCells: r.zones[0].atCells[i]}
 		for _, z := range r.zones {
@@ -142,15 +152,21 @@ func (r *rows) joined() *lattice.Rows {
 		}
 		all.Columns = append(all.Columns, column)
 	}
-	var snapshots []int32
-	all.Times, snapshots = r.times()
-	for i, z := range r.zones {
+	for _, z := range r.zones {
 		if slices.Contains(z.atCells, true) {
 			all.Cells = append(all.Cells, z.cells(len(all.Lines))...)
 		}
-		if all.Lines = append(all.Lines, z.lines...); all.Times.Len() > 1 {
-			all.Snapshots = append(all.Snapshots, slices.Repeat(snapshots[i:i+1], len(z.lines))...)
+		all.Lines = append(all.Lines, z.lines...)
+	}
+	times, snapshots := r.times()
+	if len(times.Values) < 2 {
+		if all.TakeTimes(); all.Snapshots != nil || all.Times.Values != nil && times.Len() == 1 {
+			return all
 		}
+	}
+	all.Times = times
+	for i := 0; i < len(r.zones) && times.Len() > 1; i++ {
+		all.Snapshots = append(all.Snapshots, slices.Repeat(snapshots[i:i+1], len(r.zones[i].lines))...)
 	}
 	return all
 }

@@ -33,7 +33,7 @@ type Disk struct {
 }
 
 func (d Disk) fit(at site) (recipe, error) {
-	if err := checkFinite(d.Normal, d.Normal.Sub(d.Centre)); err != nil {
+	if err := checkFinite(d.Normal); err != nil {
 		return recipe{}, err
 	}
 	if d.Normal == (r3.Vector{}) {

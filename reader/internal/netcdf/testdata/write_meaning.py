@@ -22,17 +22,23 @@ def further_dimensions() -> None:
             if labels is not None:
                 put(d, "season", ("season",), labels)
         cases.add(f"seasons_{name}.nc", SERIES[1], Select="season=1")
-    cases.add("seasons_bare.nc", SERIES[:2], DT="5")
+    cases.add("seasons_numbered.nc", SERIES[:2], DT="5", Times=[0, 5])
     cases.add("seasons_bare.nc", Select="season=2", Error="from 0 to 1")
     cases.add("seasons_bare.nc", Select="season=0,z=1", Error='no further dimension "z"')
     with create(cases.add("two_of_something.nc", Error="-select q=I", Unsupported=True)) as d:
         put(d, "height", ("q", *ZYX), SERIES[:2, ..., 0])
         put(d, "q", ("q",), [0.1, 0.9])
+    for dim, field_name in ("direction", ""), ("q", "velocity"):
+        with create(cases.add(f"numbered_{dim}.nc", F, Field=field_name)) as d:
+            put(d, "velocity", (*ZYX, dim), F)
+            put(d, dim, (dim,), [1, 2, 3])
     with create(cases.add("surplus.nc", SERIES, Warning="q is taken as time")) as d:
         triple(d, ("q", *ZYX), SERIES)
     with create(cases.add("third.nc", F, Warning="q is taken as z")) as d:
         triple(d, ("q", "y", "x"), F)
     cases.add("third.nc", F, Order="zyx")
+    with create(cases.add("third_crossed.nc", F, Warning="attribute axis")) as d:
+        triple(d, ("q", "x", "y"), F.swapaxes(1, 2))
     cases.add("third.nc", F[2:3], Select="q=2")
     for order, members in [("xyz", {"vectors": F}), ("zyx", {"Error": "in that order", "Unsupported": True})]:
         with create(cases.add(f"labels_{order}.nc", **members)) as d:  # type: ignore[arg-type]
@@ -64,10 +70,16 @@ def times() -> None:
         put(d, "end", ("time",), ramp + 1, units=HOURS)
     with series("reference_and_period", "time", Times=seconds + 1800) as d:
         put(d, "time", ("time",), ramp, **reference)
-        put(d, "step", (), 30.0, **period)
+        put(d, "step", (), 30.0, units="minutes")
     with series("periods", "step", Times=seconds + 7200) as d:
         put(d, "time", (), 2.0, **reference)
         put(d, "step", ("step",), ramp * 60, **period)
+    with series("plain_periods", "step", Times=seconds + 7200) as d:
+        put(d, "time", (), 2.0, units=HOURS)
+        put(d, "step", ("step",), ramp, units="hours")
+    with series("unused_period", "time", Times=seconds, Warning="step is not added") as d:
+        put(d, "time", ("time",), ramp, units=HOURS)
+        put(d, "step", (), 6.0, units="hours")
     with create(cases.add("forecasts.nc", Error="-select step=I", Unsupported=True)) as d:
         triple(d, ("time", "step", "y", "x"), SERIES[..., :2], units="m/s", coordinates="valid_time")
         put(d, "time", ("time",), ramp, **reference)
@@ -84,6 +96,16 @@ def coordinates() -> None:
         triple(d, ("y", "x"), PLANE.swapaxes(0, 1))
         put(d, "nav_lon", ("y", "x"), lon.T, units="degrees_east")
         put(d, "nav_lat", ("y", "x"), lat.T, units="degrees_north")
+    with create(cases.add("meshgrid_z.nc", F, Axes=[X, Y, Z])) as d:
+        triple(d, ZYX, F)
+        put(d, "x", ("x",), X)
+        put(d, "y", ("y",), Y)
+        put(d, "depth", ("y", "x"), lon)
+        put(d, "height", ZYX, np.broadcast_to(Z[:, None, None], F.shape[:3]))
+    with create(cases.add("sorted_seam.nc", PLANE, LonLat=True, Warning="between 2 and 356")) as d:
+        triple(d, ("lat", "lon"), PLANE)
+        put(d, "lon", ("lon",), [0.0, 1, 2, 356, 357, 358, 359], units="degrees_east")
+        put(d, "lat", ("lat",), Y, units="degrees_north")
     with create(cases.add("lacking.nc", PLANE, Warning="nav_lon, which the file lacks")) as d:
         triple(d, ("y", "x"), PLANE, coordinates="nav_lon nav_lat")
     with create(cases.add("depth_by_name.nc", F * [1, 1, -1])) as d:
@@ -93,6 +115,9 @@ def coordinates() -> None:
     mappings: list[tuple[dict[str, Any], float, str]] = [
         ({"earth_radius": 3389500}, 3389500, ""),
         ({"earth_radius": "6371229"}, 6371229, ""),
+        ({"earth_radius": "3389.5 km"}, 3389500, ""),
+        ({"earth_radius": "large"}, 0, "is ignored"),
+        ({"earth_radius": 3389.5}, 3389.5, "in metres"),
         ({"earth_radius": 6371.5}, 6371500, "in km"),
         ({"semi_major_axis": 3396000, "semi_minor_axis": 3375000}, 3389000, ""),
         ({"semi_major_axis": 6378137, "inverse_flattening": 298.257}, 0, ""),
