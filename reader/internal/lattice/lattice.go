@@ -200,7 +200,7 @@ func (f *finder) complete() error {
 	switch filled := rows - len(f.repeats); {
 	case 2*strays > rows:
 		return f.scattered()
-	case 10*strays > rows && strays > 2, 500*loners > rows && loners > 2, f.Whole && strays > 0:
+	case 25*strays > rows && strays > 2, 500*loners > rows && loners > 2, f.Whole && strays > 0:
 		f.Warnings = append(f.Warnings, fmt.Sprintf("%s: %d of the %d rows have no neighbours on the lattice, "+
 			"so lines stop there; resample a refined or scattered grid first", f.path, strays, rows))
 	case filled < len(f.rowAt):
