@@ -202,7 +202,10 @@ func TestRK45AgreesWithTheReference(t *testing.T) {
 	fixed := comparison{median: 3e-6, high: 3e-4, worst: 1e-3, tolerance: math.Inf(1)}
 	// Here the steps differ, and a line that leaves the domain and comes back within one of the tracer's goes on.
 	adaptive := comparison{median: 4e-3, high: 0.03, worst: math.Inf(1), tolerance: 1e-9, grazing: 1}
-	for _, d := range allDomains() {
+	for i, d := range allDomains() {
+		if testing.Short() && i%3 != 0 {
+			continue
+		}
 		for _, pathlines := range []bool{false, true} {
 			o := trace.Options{Method: trace.RK45, Pathlines: pathlines, MaxTime: 4.3 * d.unit}
 			adaptive.add(t, d, o)
