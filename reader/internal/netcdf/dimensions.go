@@ -154,13 +154,20 @@ func (dims dimensions) componentIndex() int {
 	return -1
 }
 
-// settle gives the remaining dimensions their roles: time if there is one too many, and then x, y and z from the
-// last on. One that the file describes, but not as time or space, is further.
+// settle gives the remaining dimensions their roles, and says which are guessed.
 func (dims dimensions) settle(user dataset.Hints) (warnings []string, err error) {
-	doubt := func(i int, as, flag string) {
-		warnings = append(warnings, fmt.Sprintf("the dimension %s is taken as %s; %s says so, "+
-			"and -select %[1]s=I takes one index of it", dims[i].Name, as, flag))
-	}
+	warnings = dims.settleSurplus(user)
+	return append(warnings, dims.settleSpace(user)...), dims.check()
+}
+
+func (d dimension) doubt(as, remedy string) string {
+	return fmt.Sprintf("the dimension %s is taken as %s; %s says so, and -select %[1]s=I takes one index of it",
+		d.Name, as, remedy)
+}
+
+// settleSurplus makes time of a dimension that space has no need of. One that the file describes, but not as time,
+// is further unless the user says otherwise.
+func (dims dimensions) settleSurplus(user dataset.Hints) (warnings []string) {
 	for _, i := range dims.undecided() {
 		d := &dims[i]
 		surplus := dims.room() == 4 && i == dims.undecided()[0] && i <= dims.firstSpatial()
@@ -174,10 +181,15 @@ func (dims dimensions) settle(user dataset.Hints) (warnings []string, err error)
 			d.role, d.mayBeTime = extra, timeless
 		case timeless && surplus:
 			if d.role = snapshots; d.Name != "" {
-				doubt(i, "time", "-dt")
+				warnings = append(warnings, d.doubt("time", "-dt"))
 			}
 		}
 	}
+	return warnings
+}
+
+// settleSpace hands out x, y and z from the last dimension on.
+func (dims dimensions) settleSpace(user dataset.Hints) (warnings []string) {
 	x, y := dims.find(alongX), dims.find(alongY)
 	for _, i := range slices.Backward(dims.undecided()) {
 		d := &dims[i]
@@ -187,19 +199,19 @@ func (dims dimensions) settle(user dataset.Hints) (warnings []string, err error)
 				d.role = r
 			}
 		}
-		if d.role == alongZ && x >= 0 && y >= 0 && d.Name != "" && d.Len > 1 && user.Axes == "" &&
-			(d.coordinates == nil || units.Parse(d.coordinates.Attributes.Text("units")).Dimension != units.Length) {
-			switch {
-			case i < y && y < x:
-				doubt(i, "z", "-axes zyx")
-			case x < y && y < i:
-				doubt(i, "z", "-axes xyz")
-			default:
-				doubt(i, "z", `an attribute axis = "Z" of its coordinates`)
-			}
+		isLength := d.coordinates != nil &&
+			units.Parse(d.coordinates.Attributes.Text("units")).Dimension == units.Length
+		switch {
+		case d.role != alongZ || x < 0 || y < 0 || d.Name == "" || d.Len == 1 || user.Axes != "" || isLength:
+		case i < y && y < x:
+			warnings = append(warnings, d.doubt("z", "-axes zyx"))
+		case x < y && y < i:
+			warnings = append(warnings, d.doubt("z", "-axes xyz"))
+		default: // -axes would move x and y too
+			warnings = append(warnings, d.doubt("z", `an attribute axis = "Z" of its coordinates`))
 		}
 	}
-	return warnings, dims.check()
+	return warnings
 }
 
 // check refuses a further dimension of which no index is chosen, and components in another order.
