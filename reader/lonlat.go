@@ -96,12 +96,11 @@ func placeOnSphere(grid *flow.Grid, v *variable, info *Info) {
 		}
 	}
 	grid.Axes[0] = unwrapLongitudes(grid.Axes[0])
-	for x, i := grid.Axes[0], 1; x.Coords != nil && i < x.N-2; i++ {
-		if gap := math.Abs(x.Width(i)); gap > 10*max(math.Abs(x.Width(i-1)), math.Abs(x.Width(i+1))) {
-			info.warnf("%s: no longitude lies between %g and %g, and values are interpolated across that gap; "+
-				"-crop takes one side, and a region across the seam needs its longitudes in one run, as in 350 to 370",
-				v.path(), x.At(i), x.At(i+1))
-		}
+	longitudes := grid.Axes[0].Coords
+	for _, i := range dataset.LoneGaps(longitudes, 10) {
+		info.warnf("%s: no longitude lies between %g and %g, and values are interpolated across that gap; "+
+			"-crop takes one side, and a region across the seam needs its longitudes in one run, as in 350 to 370",
+			v.path(), longitudes[i], longitudes[i+1])
 	}
 	if grid.Radius != 0 {
 		info.notef("the sphere has the file's radius of %.10g km", grid.Radius/1000)

@@ -64,15 +64,21 @@ func Same(a, b string) bool {
 
 var quantityForm = regexp.MustCompile(`^([-+]?` + numberForm + `)\s*([\pL_]*)$`)
 
-// ParseLength reads a number that has a unit of length, as in "1km" or "3 miles", and returns its metres.
-func ParseLength(text string) (metres float64, ok bool) {
+// splitQuantity takes a number from the name of its unit, which may be empty.
+func splitQuantity(text string) (number float64, unit string, ok bool) {
 	parts := quantityForm.FindStringSubmatch(strings.TrimSpace(text))
 	if parts == nil {
-		return 0, false
+		return 0, "", false
 	}
 	number, err := strconv.ParseFloat(parts[1], 64)
-	unit := Parse(parts[2])
-	return number * unit.Size, err == nil && unit.Dimension == Length && !math.IsInf(number*unit.Size, 0)
+	return number, parts[2], err == nil
+}
+
+// ParseLength reads a number that has a unit of length, as in "1km" or "3 miles", and returns its metres.
+func ParseLength(text string) (metres float64, ok bool) {
+	number, name, ok := splitQuantity(text)
+	unit := Parse(name)
+	return number * unit.Size, ok && unit.Dimension == Length && !math.IsInf(number*unit.Size, 0)
 }
 
 // ParseDuration reads a number that may have a unit of time, as in "90", "6h" or "4 days".
@@ -83,11 +89,7 @@ func ParseDuration(text string) (number, seconds float64, ok bool) {
 
 // ParseDuration is the function of that name, with the months and years of the clock's calendar.
 func (c Clock) ParseDuration(text string) (number, seconds float64, ok bool) {
-	parts := quantityForm.FindStringSubmatch(strings.TrimSpace(text))
-	if parts == nil {
-		return 0, 0, false
-	}
-	number, err := strconv.ParseFloat(parts[1], 64)
-	seconds = Read(parts[2], c.Calendar).Seconds()
-	return number, seconds, err == nil && (parts[2] == "" || seconds > 0)
+	number, name, ok := splitQuantity(text)
+	seconds = Read(name, c.Calendar).Seconds()
+	return number, seconds, ok && (name == "" || seconds > 0)
 }

@@ -111,8 +111,6 @@ type Array struct {
 	Labels [3]Label
 	// Unplaced says why the nodes may not lie where the file means them to. The user's origin and spacing settle that.
 	Unplaced string
-	// Sliced says that Hints.Select took one value of a nameless index, so a flat axis may not hold all along.
-	Sliced bool
 	// Times describes the snapshots.
 	Times Times
 

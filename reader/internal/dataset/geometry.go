@@ -106,3 +106,14 @@ func Stretch(axis flow.Axis, scale, shift float64) flow.Axis {
 	}
 	return axis
 }
+
+// LoneGaps returns the cells between coordinates that are more than so many times as wide as both their neighbours.
+func LoneGaps(coords []float64, times float64) (cells []int) {
+	width := func(i int) float64 { return math.Abs(coords[i+1] - coords[i]) }
+	for i := 1; i+2 < len(coords); i++ {
+		if width(i) > times*max(width(i-1), width(i+1)) {
+			cells = append(cells, i)
+		}
+	}
+	return cells
+}

@@ -106,17 +106,6 @@ func (r ruler) divide(tolerance float64) (_ division, ok bool) {
 	return d.withSkippedPlanes(), true
 }
 
-// void returns the first cell that is much wider than those on both sides, or -1.
-func (d division) void() int {
-	gaps := gapsOf(d.coords)
-	for i := 1; i+1 < len(gaps); i++ {
-		if gaps[i] > 2.5*max(gaps[i-1], gaps[i+1]) {
-			return i
-		}
-	}
-	return -1
-}
-
 // withSkippedPlanes fills the gaps of an axis that is even but for single gaps of several cells.
 func (d division) withSkippedPlanes() division {
 	gaps := gapsOf(d.coords)

@@ -218,10 +218,10 @@ func (f *finder) complete() error {
 			f.Warnings = append(f.Warnings, fmt.Sprintf("%s: the lattice is even but for a gap at %s = %g, "+
 				"where the nodes are taken to be missing; rows there settle this",
 				f.path, f.labels[a].Name, d.skipped[0]))
-		} else if i := d.void(); i >= 0 {
+		} else if wide := dataset.LoneGaps(d.coords, 2.5); wide != nil {
 			f.Warnings = append(f.Warnings, fmt.Sprintf("%s: no row has %s between %g and %g, and values are "+
 				"interpolated across that gap; a row of nan within it closes it",
-				f.path, f.labels[a].Name, d.coords[i], d.coords[i+1]))
+				f.path, f.labels[a].Name, d.coords[wide[0]], d.coords[wide[0]+1]))
 		}
 	}
 	return f.fillCells()

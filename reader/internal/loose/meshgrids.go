@@ -26,24 +26,6 @@ type Meshgrid struct {
 	err            error
 }
 
-func (m *Meshgrid) follow() error {
-	if m.read {
-		return m.err
-	}
-	values := dataset.Meshgrid{
-		Shape: slices.Clone(m.Shape), Stored: m.Stored,
-		Values: func(yield func(float64) bool) { m.err = m.Read(yield) },
-	}
-	if !m.Fortran {
-		slices.Reverse(values.Shape)
-	}
-	if m.nodes, m.index, m.straight = values.Follow(); m.index != None && !m.Fortran {
-		m.index = len(m.Shape) - 1 - m.index
-	}
-	m.read = true
-	return m.err
-}
-
 // A Candidate is a meshgrid that may belong to an array.
 type Candidate struct {
 	*Meshgrid
@@ -93,13 +75,22 @@ func (p Placement) Overruled(axes string, order []int) []string {
 }
 
 // Doubt says why a grid may be misplaced, if these axes are left with their indices as coordinates.
-func (p Placement) Doubt(bare [3]bool) string {
+// The hint, if any, names something in the file such as "spacing".
+func (p Placement) Doubt(bare [3]bool, hint string) string {
 	for a, why := range p.unused {
 		if bare[a] && why != "" {
 			return why
 		}
 	}
-	return p.doubt
+	switch a := slices.Index(bare[:], true); {
+	case p.doubt != "" || a < 0:
+		return p.doubt
+	case p.Settles():
+		return fmt.Sprintf("no array gives the %c coordinates", "xyz"[a])
+	case hint != "":
+		return fmt.Sprintf("%q is not used to place the grid", hint)
+	}
+	return ""
 }
 
 // Place finds the index of an array that each meshgrid follows. Of the candidates for one axis the first that fits

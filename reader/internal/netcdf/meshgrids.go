@@ -102,17 +102,11 @@ func (s *survey) unplaced(v *native.Variable, dims dimensions, placement loose.P
 			return fmt.Sprintf("%s names the coordinates %s, which the file lacks", v.Name(), name)
 		}
 	}
-	a := slices.Index(bare[:], true)
-	if doubt := placement.Doubt(bare); doubt != "" || a < 0 {
-		return doubt
+	var hint string
+	if bare[dataset.X] || bare[dataset.Y] {
+		hint = s.geometryHint(v)
 	}
-	if placement.Settles() {
-		return fmt.Sprintf("no array gives the %c coordinates", "xyz"[a])
-	}
-	if name := s.geometryHint(v); name != "" && a != dataset.Z {
-		return fmt.Sprintf("%q is not used to place the grid", name)
-	}
-	return ""
+	return placement.Doubt(bare, hint)
 }
 
 // geometryHint returns an attribute or a variable near v with a name such as "spacing", or "".

@@ -104,8 +104,11 @@ func newSurvey(file *native.File, user dataset.Hints) *survey {
 		add(s.hints, loose.GeometryName.MatchString(v.Name()))
 	}
 	for _, v := range s.byPath {
+		if s.partner(v) == nil {
+			continue
+		}
 		for _, dim := range v.Dims {
-			if dim.Path != "" && !s.scalarDims[dim.Path] && s.partner(v) != nil {
+			if dim.Path != "" {
 				s.scalarDims[dim.Path] = true
 			}
 		}

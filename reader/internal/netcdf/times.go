@@ -21,7 +21,7 @@ var (
 )
 
 func isDated(c *native.Variable) bool {
-	return c != nil && unitNames[snapshots].MatchString(c.Attributes.Text("units"))
+	return unitNames[snapshots].MatchString(c.Attributes.Text("units"))
 }
 
 func isValidTime(c *native.Variable) bool {

@@ -167,17 +167,12 @@ func (p placer) place(array *dataset.Array) {
 			bare[a] = nodes > 1
 		}
 	}
-	array.Unplaced = p.Doubt(bare)
-	switch a, placed := slices.Index(bare[:], true), array.Labels != [3]dataset.Label{}; {
-	case a < 0:
-	case placed && array.Grid.Axes[a].N == p.times && !slices.Contains(bare[a+1:], true):
+	array.Unplaced = p.Doubt(bare, p.geometry)
+	a, placed := slices.Index(bare[:], true), array.Labels != [3]dataset.Label{}
+	if a >= 0 && placed && array.Grid.Axes[a].N == p.times && !slices.Contains(bare[a+1:], true) {
 		array.Unsupported = dataset.Unsupported(
 			"one of its indices is as long as the list of times; a time index is not supported, " +
 				"so save one file for each time")
-	case p.Settles():
-		array.Unplaced = cmp.Or(array.Unplaced, fmt.Sprintf("no array gives the %c coordinates", "xyz"[a]))
-	case p.geometry != "":
-		array.Unplaced = cmp.Or(array.Unplaced, fmt.Sprintf("%q is not used to place the grid", p.geometry))
 	}
 }
 

@@ -1,4 +1,4 @@
-package dataset_test
+package loose
 
 import (
 	"math"
@@ -26,8 +26,15 @@ func TestWhichIndexAMeshgridFollows(t *testing.T) {
 		for node := range 12 {
 			values = append(values, c.value(float64(node%4), float64(node/4)))
 		}
-		meshgrid := dataset.Meshgrid{Shape: []int{4, 3}, Values: slices.Values(values), Stored: dataset.Float64}
-		axis, index, ok := meshgrid.Follow()
+		m := Meshgrid{Shape: []int{4, 3}, Fortran: true, Stored: dataset.Float64}
+		m.Read = func(yield func(float64) bool) error {
+			slices.Values(values)(yield)
+			return nil
+		}
+		if err := m.follow(); err != nil {
+			t.Fatal(err)
+		}
+		axis, index, ok := m.nodes, m.index, m.straight
 		if ok != (c.index != crooked) || ok && (index != c.index || axis.At(axis.N-1) != c.last) {
 			t.Errorf("%s: got %+v along %d (%t)", name, axis, index, ok)
 		}

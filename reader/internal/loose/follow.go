@@ -1,32 +1,35 @@
-package dataset
+package loose
 
 import (
-	"iter"
 	"math"
+	"slices"
 
-	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
 
-// A Meshgrid is one coordinate of every node of a block, as numpy.meshgrid gives it.
-type Meshgrid struct {
-	// Shape has the length of each index, fastest first. In a sparse meshgrid all but one are 1.
-	Shape []int
-	// Values yields the numbers in the order in which they are stored. It is ranged over once.
-	Values iter.Seq[float64]
-	Stored Kind
-}
-
-// Follow returns the index that the meshgrid follows, and its coordinates along that. The index is -1 if all values
-// are the same. The result is false if neither holds, which is mostly known after a small part of the values.
-func (m Meshgrid) Follow() (axis flow.Axis, index int, ok bool) {
-	p := m.profile()
-	if p.low == p.high {
-		return AxisOf([]float64{p.low}, m.Stored), -1, true
+// follow finds the index that the meshgrid follows, if it is straight, and its coordinates along that.
+// That it is not is mostly known after a small part of the values.
+func (m *Meshgrid) follow() error {
+	if m.read {
+		return m.err
 	}
-	if index = p.index(); index < 0 || len(p.lines[index]) < m.Shape[index] || math.IsNaN(p.high-p.low) {
-		return axis, -1, false
+	stored := slices.Clone(m.Shape) // fastest first
+	if !m.Fortran {
+		slices.Reverse(stored)
 	}
-	return AxisOf(p.lines[index], m.Stored), index, true
+	var p profile
+	p, m.err = m.profile(stored)
+	m.read, m.index = true, None
+	switch index := p.index(); {
+	case p.low == p.high:
+		m.nodes, m.straight = dataset.AxisOf([]float64{p.low}, m.Stored), true
+	case index >= 0 && len(p.lines[index]) >= stored[index] && !math.IsNaN(p.high-p.low):
+		m.nodes, m.straight, m.index = dataset.AxisOf(p.lines[index], m.Stored), true, index
+		if !m.Fortran {
+			m.index = len(stored) - 1 - index
+		}
+	}
+	return m.err
 }
 
 // A profile is what a meshgrid would be if it followed one index alone.
@@ -37,11 +40,11 @@ type profile struct {
 }
 
 // profile goes through the values. It stops once they can follow no index.
-func (m Meshgrid) profile() profile {
-	rank := len(m.Shape)
+func (m *Meshgrid) profile(shape []int) (profile, error) {
+	rank := len(shape)
 	p := profile{make([][]float64, rank), make([][]float64, rank), math.Inf(1), math.Inf(-1)}
 	node, count := make([]int, rank), 0
-	for value := range m.Values {
+	err := m.Read(func(value float64) bool {
 		p.low, p.high = min(p.low, value), max(p.high, value)
 		for index, i := range node {
 			if i == len(p.lines[index]) {
@@ -51,16 +54,15 @@ func (m Meshgrid) profile() profile {
 			}
 		}
 		for index := range node {
-			if node[index]++; node[index] < m.Shape[index] {
+			if node[index]++; node[index] < shape[index] {
 				break
 			}
 			node[index] = 0
 		}
-		if count++; count&(count-1) == 0 && p.hopeless(m.Shape) {
-			break
-		}
-	}
-	return p
+		count++
+		return count&(count-1) != 0 || !p.hopeless(shape)
+	})
+	return p, err
 }
 
 func (p profile) hopeless(shape []int) bool {
