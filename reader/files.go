@@ -122,10 +122,6 @@ func detect(path string, hints dataset.Hints) (dataset.Format, error) {
 	if len(head) == 0 {
 		return dataset.Format{}, dataset.At(path, 0, "the file is empty")
 	}
-	text, isText := textblock.Head(head)
-	if hints.Dims != [3]int{} { // a few constant numbers can pass for text
-		isText = isText && utf8.Valid(text) && bytes.ContainsRune(text, '\n') && bytes.ContainsAny(text, "0123456789")
-	}
 	if format, known := formatByHead(head); known && (format.Name != raw.List.Name || hints.Columns == nil) {
 		return format, nil
 	}
@@ -139,6 +135,10 @@ func detect(path string, hints dataset.Hints) (dataset.Format, error) {
 			return format, dataset.Unsupported("%s: a compressed %s file is not supported; unpack it first",
 				path, format.Name)
 		}
+	}
+	text, isText := textblock.Head(head)
+	if hints.Dims != [3]int{} { // a few constant numbers can pass for text
+		isText = isText && utf8.Valid(text) && bytes.ContainsRune(text, '\n') && bytes.ContainsAny(text, "0123456789")
 	}
 	switch {
 	case isText && tecplot.Format.Magic(text):

@@ -16,6 +16,8 @@ type ruler struct {
 	values []float64
 	// rank has the index in values of each row's.
 	rank []int32
+	// digit is what lastDigit returns. It is set for coordinates alone.
+	digit float64
 }
 
 func newRuler(column []float64) ruler {
@@ -23,7 +25,7 @@ func newRuler(column []float64) ruler {
 	for _, x := range column {
 		ranks[x+0] = 0
 	}
-	r := ruler{slices.Sorted(maps.Keys(ranks)), make([]int32, len(column))}
+	r := ruler{values: slices.Sorted(maps.Keys(ranks)), rank: make([]int32, len(column))}
 	for i, x := range r.values {
 		ranks[x] = int32(i)
 	}
@@ -83,7 +85,7 @@ type division struct {
 // divide makes one node of values that lie within a tolerance of each other. It fails where they spread further than
 // rounding would take them: a hundredth of the next cell, or the last printed digit if that is still small beside it.
 func (r ruler) divide(tolerance float64) (_ division, ok bool) {
-	d, digit := division{node: make([]int32, len(r.values))}, r.lastDigit()
+	d := division{node: make([]int32, len(r.values))}
 	for first, i := 0, 0; i < len(r.values); i++ {
 		d.node[i] = int32(len(d.coords))
 		cell := math.Inf(1)
@@ -95,7 +97,7 @@ func (r ruler) divide(tolerance float64) (_ division, ok bool) {
 		} else if first > 0 {
 			cell = min(cell, r.values[first]-r.values[first-1])
 		}
-		if r.values[i]-r.values[first] > max(cell/100, min(1.5*digit, cell/8)) {
+		if r.values[i]-r.values[first] > max(cell/100, min(1.5*r.digit, cell/8)) {
 			return d, false
 		}
 		d.coords, first = append(d.coords, r.values[(first+i)/2]), i+1
@@ -140,7 +142,7 @@ func (d division) axis(r ruler) flow.Axis {
 		return axis
 	}
 	even := flow.Axis{N: n, Origin: d.coords[0], Spacing: (d.coords[n-1] - d.coords[0]) / float64(n-1)}
-	slack := min(r.lastDigit(), even.Spacing/20)
+	slack := min(r.digit, even.Spacing/20)
 	for i, x := range d.coords {
 		if !(math.Abs(x-even.At(i)) <= slack) {
 			return axis

@@ -94,6 +94,7 @@ func (f *finder) measure() (err error) {
 			joinAcrossSeam(column.Values)
 		}
 		f.rulers[a], f.labels[a] = newRuler(column.Values), dataset.Label{Name: column.Name, Unit: column.Unit}
+		f.rulers[a].digit = f.rulers[a].lastDigit()
 	}
 	return nil
 }
@@ -210,7 +211,7 @@ func (f *finder) complete() error {
 		f.grid.Axes[a] = d.axis(f.rulers[a])
 		if axis := &f.grid.Axes[a]; a == 0 && axis.Coords == nil &&
 			table.IsAngle(table.Column{Name: f.labels[a].Name}) &&
-			math.Abs(float64(axis.N)*axis.Spacing-360) < min(f.rulers[a].lastDigit(), axis.Spacing/20) {
+			math.Abs(float64(axis.N)*axis.Spacing-360) < min(f.rulers[a].digit, axis.Spacing/20) {
 			axis.Spacing = 360 / float64(axis.N) // a globe, whose last longitude was rounded
 		}
 		f.cells.Axes[a] = dataset.CellAxis(f.grid.Axes[a])

@@ -52,7 +52,10 @@ func parseTable(ctx context.Context, path string, hints dataset.Hints) (rows *Ro
 var daVis = regexp.MustCompile(`^DaVis .*2D-vector[^"]*"[^"]*" "([^"]*)" "[^"]*" "([^"]*)" "[^"]*" "([^"]*)"`)
 
 func nameColumns(t *table.Table, given []string) error {
-	stated := t.StatedUnits()
+	var stated []string
+	if given != nil {
+		stated = t.StatedUnits()
+	}
 	if t.Header.Number == 0 && len(t.Above) > 0 && len(t.Columns) == 4 {
 		if unit := daVis.FindStringSubmatch(t.Above[0].Text); unit != nil {
 			if stated = append(unit[1:], unit[3]); given == nil {

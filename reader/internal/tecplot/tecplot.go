@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,10 +39,7 @@ type parser struct {
 	// text is the header so far, which starts at headerLine. The numbers after it, if any have come, end it.
 	text       strings.Builder
 	headerLine int
-	numbers    []float64
-	// lines has the line of each number, and firstWidth the count of those on the first.
-	lines      []int32
-	firstWidth int
+	data
 }
 
 func parse(ctx context.Context, path string, hints dataset.Hints) (*lattice.Rows, error) {
@@ -130,7 +128,7 @@ func (p *parser) endRecord() error {
 	h := parseHeader(p.text.String())
 	if h.variables != nil && p.zones == nil {
 		p.names = h.variables
-	} else if h.variables != nil && strings.Join(h.variables, "\n") != strings.Join(p.names, "\n") {
+	} else if h.variables != nil && !slices.Equal(h.variables, p.names) {
 		return p.Errorf(p.headerLine, "the variables differ from those of the first zone")
 	}
 	if h.zones == nil && p.numbers != nil && h.last != "GEOMETRY" {
@@ -139,13 +137,13 @@ func (p *parser) endRecord() error {
 	for i, settings := range h.zones {
 		var stored data
 		if i == len(h.zones)-1 && h.last != "GEOMETRY" {
-			stored = data{p.numbers, p.lines, p.firstWidth}
+			stored = p.data
 		}
 		if err := p.addZone(settings, stored, p.headerLine); err != nil {
 			return p.Errorf(p.headerLine, "zone %d: %w", len(p.zones)+1, err)
 		}
 	}
 	p.text.Reset()
-	p.numbers, p.lines, p.firstWidth = nil, nil, 0
+	p.data = data{}
 	return nil
 }

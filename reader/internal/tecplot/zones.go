@@ -33,11 +33,11 @@ type rows struct {
 	room int64
 }
 
-func (r *rows) columns() []table.Column {
+func (r *rows) titles() []string {
 	if r.given != nil {
-		return lattice.Named(r.given)
+		return r.given
 	}
-	return lattice.Named(r.names)
+	return r.names
 }
 
 func (z zone) cellDims() (dims [3]int) {
@@ -57,7 +57,7 @@ func (z zone) count(variable int) float64 {
 }
 
 func (r *rows) addZone(settings map[string]string, stored data, line int) error {
-	variables := len(r.columns())
+	variables := len(r.titles())
 	switch {
 	case variables == 0:
 		return errors.New("no VARIABLES come before it; name them, as in -columns x,y,u,v")
@@ -145,7 +145,7 @@ func (z *filledZone) unpack(stored data, line int) error {
 // joined returns the rows of all zones. Those of one time are blocks of one grid.
 func (r *rows) joined() *lattice.Rows {
 	all := &lattice.Rows{Whole: r.zones[0].dims[1] > 1}
-	for i, named := range r.columns() {
+	for i, named := range lattice.Named(r.titles()) {
 		column := lattice.Column{Column: named, AtCells: r.zones[0].atCells[i]}
 		for _, z := range r.zones {
 			column.Values = append(column.Values, z.values[i]...)
@@ -158,7 +158,7 @@ func (r *rows) joined() *lattice.Rows {
 		}
 		all.Lines = append(all.Lines, z.lines...)
 	}
-	times, snapshots := r.times()
+	times, snapshots := r.times(all.Columns)
 	if len(times.Values) < 2 {
 		if all.TakeTimes(); all.Snapshots != nil || all.Times.Values != nil && times.Len() == 1 {
 			return all
@@ -172,11 +172,11 @@ func (r *rows) joined() *lattice.Rows {
 }
 
 // times returns the times, and each zone's index in them. Zones that have none are snapshots if they lie alike.
-func (r *rows) times() (times dataset.Times, snapshots []int32) {
+func (r *rows) times(columns []lattice.Column) (times dataset.Times, snapshots []int32) {
 	distinct, alike := map[float64]bool{}, true
 	for _, z := range r.zones {
 		distinct[z.time] = true
-		for i, column := range r.columns() {
+		for i, column := range columns {
 			alike = alike && (column.Role > table.Z || slices.Equal(z.values[i], r.zones[0].values[i]))
 		}
 	}

@@ -54,9 +54,10 @@ func (d Disk) fit(at site) (recipe, error) {
 	default: // the disk bends with the sphere, so each seed's patch is measured where it comes to lie
 		way, nudge := d.ways(at, step.Disk, directions), radius/1024
 		made.patch = func(number int64) r3.Vector {
-			point, sides := system.Displace(d.Centre, way(number)), [2]r3.Vector{}
+			own := way(number)
+			point, sides := system.Displace(d.Centre, own), [2]r3.Vector{}
 			for i := range sides {
-				beside := system.Displace(d.Centre, way(number).Add(exact.Scale(directions[i], nudge)))
+				beside := system.Displace(d.Centre, own.Add(exact.Scale(directions[i], nudge)))
 				sides[i] = exact.Scale(system.Way(point, beside), 1/nudge)
 			}
 			return exact.Scale(exact.Cross(sides[0], sides[1]), exact.Norm(patch))
