@@ -24,6 +24,8 @@ INLINE float sqrt32(float x) { return sqrtf(x); }
 INLINE double sqrt64(double x) { return sqrt(x); }
 INLINE float abs32(float x) { return fabsf(x); }
 INLINE double abs64(double x) { return fabs(x); }
+INLINE float fma32(float a, float b, float c) { return fmaf(a, b, c); }
+INLINE uint64_t toBits64(double x) { return __double_as_longlong(x); }
 INLINE uint32_t toBits(float x) { return __float_as_uint(x); }
 INLINE float fromBits(uint32_t bits) { return __uint_as_float(bits); }
 INLINE float saturate(float x) { return __saturatef(x); }

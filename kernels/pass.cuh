@@ -11,8 +11,8 @@ using namespace step;
 #endif
 
 struct Counters {
-  // running lines have drawn a ticket. parked ones wait for a careful step, in each part of a pass.
-  uint64_t running, parked[2];
+  // running lines have drawn a ticket. In each part of a pass, warps have taken some, and parked some for a careful step.
+  uint64_t running, taken[2], parked[2];
   // The host compares these with its own counts.
   uint64_t seeds, ended, slotsSum;
 };
@@ -37,14 +37,17 @@ struct Pass {
   Counters *counters, *earlier;
   // seeds start the lineCount lines, from line number first of the batch. Without them, the lines resume.
   Seeds *seeds;
-  // places and tape are as step.Job.Keep takes them.
+  // places, tape and stride are as step.Job.Keep takes them.
   int64_t *places;
-  void *tape;
+  uint32_t *tape;
+  int64_t stride;
   int64_t first, lineCount, count;
   // The part of a pass that has this number takes the queue from one index up to another.
   int64_t from, to, part;
-  // tries bounds the common steps of a line in this pass, and carefulTries its careful ones.
-  int32_t tries, carefulTries;
+  // rounds bounds the common steps of a line in this pass, and carefulTries its careful ones.
+  // A job that has no rounds makes a try for each.
+  Rounds rounds;
+  int64_t carefulTries;
   Curve curve;
 };
 
@@ -53,17 +56,19 @@ INLINE int64_t queued(Pass &pass) { return pass.earlier != nullptr ? pass.earlie
 INLINE int64_t thread() { return int64_t(blockIdx.x) * blockDim.x + threadIdx.x; }
 INLINE int64_t threads() { return int64_t(gridDim.x) * blockDim.x; }
 
+// lane returns the thread's number in its warp. On the host each thread is a warp.
+INLINE unsigned lane() { return threadIdx.x % warpSize; }
+
 // reserve adds to a counter, and returns what was there before. Every thread of a warp must call it.
 // They get neighbouring ranges, for one atomic operation.
 INLINE uint64_t reserve(uint64_t *counter, uint64_t amount) {
 #ifdef __CUDACC__
-  unsigned lane = threadIdx.x % 32;
   unsigned long long sum = amount, base = 0;
   for (unsigned reach = 1; reach < 32; reach *= 2) {
     unsigned long long before = __shfl_up_sync(~0u, sum, reach);
-    if (lane >= reach) sum += before;
+    if (lane() >= reach) sum += before;
   }
-  if (lane == 31 && sum != 0) base = atomicAdd((unsigned long long *)counter, sum);
+  if (lane() == 31 && sum != 0) base = atomicAdd((unsigned long long *)counter, sum);
   return __shfl_sync(~0u, base, 31) + sum - amount;
 #else
   return atomicAdd(counter, amount);

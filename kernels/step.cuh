@@ -42,13 +42,15 @@ using Point = Array<double, 3>;
 struct Geometry {
   step::Matrix Scale;
   step::Matrix Metric;
+  Array<Point, 3> Derivatives;
   step::Point Offset;
   Array<Point, 3> Directions;
   Array<Point, 3> Inverse;
   Slice<float> Latitudes;
+  double Radius;
   float Degrees;
 };
-static_assert(sizeof(Geometry) == 272);
+static_assert(sizeof(Geometry) == 352);
 struct Volume {
   Array<Slice<Array<float, 4>>, 2> Layers;
   Array<uint64_t, 2> Textures;
@@ -127,7 +129,7 @@ struct Job {
   uint8_t Direction;
   bool Wraps;
 };
-static_assert(sizeof(Job) == 1008);
+static_assert(sizeof(Job) == 1088);
 struct Position {
   step::Vector Cell;
   step::Vector Offset;
@@ -153,18 +155,24 @@ struct Line {
 };
 static_assert(sizeof(Line) == 104);
 using Node = Array<float, 4>;
-using Differences = Array<Vector, 4>;
+struct Rounds {
+  int32_t Count;
+  int32_t Steps;
+};
+static_assert(sizeof(Rounds) == 8);
+using Trilinear = Array<Vector, 8>;
 struct Sampler {
   Array<Corners, 2> corners;
-  Array<Differences, 2> differences;
+  Array<Trilinear, 2> layers;
   step::Vector cell;
   step::Vector width;
   step::Vector shift;
+  step::Vector turns;
   step::Vector fraction;
   int32_t absent;
   bool missing;
 };
-static_assert(sizeof(Sampler) == 408);
+static_assert(sizeof(Sampler) == 516);
 using Shape = int32_t;
 struct Source {
   step::Point Origin;
@@ -202,16 +210,16 @@ struct Stage {
 };
 static_assert(sizeof(Stage) == 20);
 struct Tape {
-  Slice<Vector> Points;
-  Slice<State> States;
+  Slice<uint32_t> Words;
+  int64_t Stride;
 };
-static_assert(sizeof(Tape) == 48);
-struct Sample {
-  step::Vector Vector;
-  float Norm;
-  float Speed;
+static_assert(sizeof(Tape) == 32);
+struct Plan {
+  double T;
+  float Size;
+  bool Fitted;
 };
-static_assert(sizeof(Sample) == 20);
+static_assert(sizeof(Plan) == 16);
 struct Trial {
   float Size;
   step::Vector Move;
@@ -226,18 +234,33 @@ struct Try {
   step::Trial Trial;
 };
 static_assert(sizeof(Try) == 88);
+struct stride {
+  step::Plan plan;
+  step::Try try_;
+  step::Slope sum;
+  step::Stage next;
+  int32_t number;
+};
+static_assert(sizeof(stride) == 168);
+struct Sample {
+  step::Vector Vector;
+  float Norm;
+  float Speed;
+};
+static_assert(sizeof(Sample) == 20);
+struct Landing {
+  step::Position At;
+  step::Vector Moved;
+  step::Vector Turns;
+  bool Inside;
+};
+static_assert(sizeof(Landing) == 52);
 struct Verdict {
   float Next;
   bool Accepted;
   bool Lost;
 };
 static_assert(sizeof(Verdict) == 8);
-struct Plan {
-  double T;
-  float Size;
-  bool Fitted;
-};
-static_assert(sizeof(Plan) == 16);
 using phase = int32_t;
 struct Event {
   float Part;
@@ -261,13 +284,6 @@ struct Cut {
   float chord;
 };
 static_assert(sizeof(Cut) == 168);
-struct Landing {
-  step::Position At;
-  step::Vector Moved;
-  step::Vector Turns;
-  bool Inside;
-};
-static_assert(sizeof(Landing) == 52);
 struct Tableau {
   Array<Array<float, 6>, 6> Weights;
   Array<float, 6> Times;
@@ -288,17 +304,18 @@ struct Hit {
   uint16_t Surface;
 };
 static_assert(sizeof(Hit) == 16);
-struct scaledLength {
-  float scale;
-  float length;
-  float power;
-};
-static_assert(sizeof(scaledLength) == 12);
-struct Entry {
-  int32_t Slot;
+struct Record {
   step::Vector Point;
+  float Speed;
+  step::Point WidePoint;
+  double T;
+  double Length;
+  double Time;
+  step::Vector Velocity;
+  step::Vector Vorticity;
+  step::Position At;
 };
-static_assert(sizeof(Entry) == 16);
+static_assert(sizeof(Record) == 112);
 struct Ray {
   Array<int64_t, 3> axes;
   step::Point from;
@@ -307,28 +324,39 @@ struct Ray {
   double along;
 };
 static_assert(sizeof(Ray) == 72);
-constexpr Features Adaptive = 35184372088832ul;
-constexpr Features CarriesLength = 134217728ul;
-constexpr Features CarriesTime = 268435456ul;
-constexpr Features Keeps = 422212465065984ul;
-constexpr Features KeepsPoints = 140737488355328ul;
-constexpr Features Paged = 262144ul;
+constexpr Features Adaptive = 1099511627776ul;
+constexpr Features CarriesLength = 16777216ul;
+constexpr Features CarriesTime = 33554432ul;
+constexpr Features Keeps = 18446462598732840960ul;
+constexpr Features KeepsPoints = 281474976710656ul;
+constexpr Features Paged = 65536ul;
 constexpr Features Periodic = 56ul;
 constexpr Features PeriodicX = 8ul;
 constexpr Features PeriodicY = 16ul;
 constexpr Features PeriodicZ = 32ul;
+constexpr Features Projected = 1024ul;
+constexpr Features Roundless = 5497558663168ul;
 constexpr uint8_t Running = uint8_t(0);
-constexpr Features Uncached = 2097152ul;
-constexpr Features UnitNodes = 1048576ul;
-constexpr Features UnitSamples = 70368744177664ul;
-constexpr Features Unsteady = 524288ul;
+constexpr Features Uncached = 524288ul;
+constexpr Features UnitNodes = 262144ul;
+constexpr Features UnitSamples = 2199023255552ul;
+constexpr Features Unsteady = 131072ul;
 
+INLINE Vector Sampler_Velocity(Sampler* s, Job* job, float when, bool careful);
+INLINE Matrix Sampler_gradient(Sampler* s, Job* job, float when, bool careful);
+INLINE Vector atTime(Vector earlier_, Vector later, float when, bool careful);
+INLINE Point Job_flatCurl(Job* job, Position* at, Matrix* gradient, double eastScale);
+INLINE float known(float x);
+INLINE Vector Vector_known(Vector v);
+INLINE Vector unknown();
 INLINE float Job_Width(Job* job, int64_t a, float cell);
 INLINE Vector Job_inCells(Job* job, Position* at, Vector move);
+INLINE Vector Job_fractions(Job* job, Position* at);
 INLINE Point Job_GridPoint(Job* job, Position* at);
 INLINE double Axis_evenCoordinate(Axis* axis, float cell, float offset);
 INLINE double Job_coordinate(Job* job, State* state, int64_t a);
 INLINE void Job_CarefulStep(Job* job, Line* line);
+INLINE Vector Job_probe(Job* job, Line* line);
 INLINE bool Job_Rests(Job* job, Line* line);
 INLINE bool Sampler_halts(Sampler* s, Line* line);
 INLINE void Job_RunCareful(Job* job, Line* line, Tape* tape, int64_t place);
@@ -337,9 +365,13 @@ INLINE bool Job_carries(Job* job, int64_t i);
 INLINE double Job_carriedAfter(Job* job, Line* line, Trial* trial, int64_t i);
 INLINE bool Job_finiteGains(Job* job, Trial* trial);
 INLINE double Job_Release(Job* job, State* state);
+INLINE double Job_travelTime(Job* job, State* state, double t);
 INLINE bool Job_nearSeed(Job* job, Line* line, Vector move);
 INLINE float Job_closes(Job* job, Line* line, Vector move);
 INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_);
+INLINE Plan Job_planCommon(Job* job, Line* line);
+INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Landing* landing_);
+INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing_);
 INLINE bool Job_CommonStep(Job* job, Line* line, Sampler* s);
 INLINE int32_t Job_RunCommon(Job* job, Line* line, Tape* tape, int64_t place, int32_t tries);
 INLINE Verdict Job_judge(Job* job, Line* line, Plan plan, Vector move, Vector errors);
@@ -347,12 +379,6 @@ INLINE Verdict Job_judgeCarefully(Job* job, Line* line, Plan plan, Trial* trial)
 INLINE bool settled(float move, float worst);
 INLINE void Job_keepShort(Job* job, Line* line, float size, float cells, Verdict* verdict);
 INLINE bool Job_shrinks(Job* job, Line* line, float size, Vector velocity);
-INLINE void Corners_differ(Corners* c, Differences* d);
-INLINE Vector Corners_blendWith(Corners* c, Differences* d, Vector at);
-INLINE Vector Corners_blend(Corners* c, Vector at);
-INLINE float Corners_blendChannel(Corners* c, int64_t i, Vector at);
-INLINE Vector Corners_blendCarefully(Corners* c, Vector at);
-INLINE Corners Corners_Restored(Corners* c);
 INLINE int64_t Curve_Keys(Curve c);
 INLINE uint32_t Curve_Key(Curve c, Vector cell);
 INLINE bool Cut_Done(Cut* cut);
@@ -363,7 +389,7 @@ INLINE void Job_accept(Job* job, Cut* cut, Line* line, Trial* whole);
 INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial);
 INLINE void Job_bend(Job* job, Cut* cut, Line* line, Trial* shorter);
 INLINE void Job_finish(Job* job, Cut* cut, Line* line);
-INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing);
+INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing_);
 INLINE uint8_t Job_limitReached(Job* job, Line* line);
 INLINE uint8_t Job_stopsAtStart(Job* job, Line* _, Slope* first);
 INLINE uint8_t Job_stopsAfter(Job* job, Trial* trial, Verdict verdict);
@@ -382,6 +408,7 @@ INLINE bool Job_exits(Job* job, Position* at, int64_t a, Vector* move);
 INLINE bool Job_leaves(Job* job, Line* line, Vector move);
 INLINE void Job_putOnFace(Job* job, Line* line, int32_t a, bool upper);
 INLINE Event Job_faceEvent(Job* job, Position* at, Trial* short_, Trial* long_);
+INLINE Point Job_curl(Job* job, State* state, Vector velocity, Matrix* gradient);
 INLINE Point Job_World(Job* job, State* state);
 INLINE Point Job_Coordinates(Job* job, Point point);
 INLINE Point Job_nearestImage(Job* job, Point coords);
@@ -393,11 +420,14 @@ INLINE Trial Trial_part(Trial* trial, float part);
 INLINE float Job_When(Job* job, double t);
 INLINE float Job_WhenStep(Job* job);
 INLINE Stage Job_firstStage(Job* job, Line* line);
-INLINE void Sampler_stageSlope(Sampler* s, Job* job, Line* line, Vector move, float size, bool careful, Slope* slope);
+INLINE Stage Job_stageAt(Job* job, Line* line, Vector offset, float size);
+INLINE void Sampler_stageSlope(Sampler* s, Job* job, Line* line, Stage stage, bool careful, Slope* slope);
 INLINE Trial Sampler_attempt(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful);
-INLINE float weigh(float k1, float k2, float k3, float k4);
-INLINE Vector weighVectors(Vector* k1, Vector* k2, Vector* k3, Vector* k4);
-INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* k1, float size, bool careful);
+INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful);
+INLINE Stage Job_stageAfter(Job* job, Line* line, Slope* slope, int64_t number, float size);
+INLINE void Job_weigh(Job* job, Slope* sum, Slope* slope, int64_t number, float size);
+INLINE Vector weighed(Vector sum, Vector v, int64_t number);
+INLINE Trial Job_trialOf(Job* job, Slope* sum, float size);
 INLINE Tableau dormandPrinceTableau();
 INLINE Trial Sampler_dormandPrince(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful);
 INLINE int64_t Job_Halves(Job* job);
@@ -405,13 +435,14 @@ INLINE double Line_Sign(Line* line);
 INLINE float Line_sign(Line* line);
 INLINE double Job_TimeOf(Job* job, Line* line);
 INLINE double Job_countedTime(Job* job, Line* line, int32_t steps);
-INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing);
+INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing_);
 INLINE void Job_locate(Job* job, int64_t a, float cell, float offset, Location* found);
 INLINE void Job_walk(Job* job, int64_t a, float cell, float offset, Location* found);
 INLINE float firstMove(float before, float move);
 INLINE Landing Job_land(Job* job, Position* from, Vector move);
-INLINE bool Job_crossesSeam(Job* job, Landing* landing);
+INLINE bool Job_crossesSeam(Job* job, Landing* landing_);
 INLINE Landing Job_landWithin(Job* job, Position* from, Vector move);
+INLINE Point Job_lonLatCurl(Job* job, State* state, Vector velocity, Matrix* gradient);
 INLINE float CosLatitude(float degrees);
 INLINE int32_t Job_nearSurface(Job* job, Position* at, Vector move);
 INLINE bool Job_MayCross(Job* job, Position* at, Vector move);
@@ -427,40 +458,65 @@ INLINE float lerpCarefully(float a, float b, float t);
 INLINE Vector Vector_times(Vector v, float s);
 INLINE Vector Vector_plus(Vector v, Vector w);
 INLINE Vector Vector_minus(Vector v, Vector w);
+INLINE Vector Vector_plusTimes(Vector v, Vector w, float s);
+INLINE Vector Vector_scaled(Vector v, Vector by);
 INLINE float Vector_dot(Vector v, Vector w);
+INLINE Point Vector_widened(Vector v);
+INLINE Vector Point_narrowed(Point p);
 INLINE float Vector_largest(Vector v);
 INLINE bool finite(float x);
 INLINE bool Vector_finite(Vector v);
-INLINE scaledLength Vector_scaledLength(Vector v);
-INLINE float scaledLength_value(scaledLength l);
+INLINE uint32_t Vector_power(Vector v);
+INLINE float Vector_nearOne(Vector v);
 INLINE float Vector_length(Vector v);
+INLINE float inverseRoot(float x);
+INLINE Point Point_times(Point p, double s);
+INLINE Point Point_plus(Point p, Point q);
 INLINE Point Point_minus(Point p, Point q);
 INLINE Point Point_plusTimes(Point p, Point q, double s);
 INLINE Point Point_plusAlong(Point p, Array<Point, 3>* directions, Point along);
 INLINE double Point_dot(Point p, Point q);
+INLINE Point Point_cross(Point p, Point q);
 INLINE double Point_largest(Point p);
 INLINE Plan Job_plan(Job* job, Line* line);
 INLINE Plan Job_planUnequal(Job* job, Line* line);
 INLINE double Job_deadline(Job* job, Line* line);
 INLINE bool Job_pastDeadline(Job* job, Line* line);
 INLINE bool Job_outOfTime(Job* job, int32_t steps);
+INLINE bool Line_InField(Line* line);
+INLINE void Job_MakeRecord(Job* job, Line* line, Sampler* s, Record* record);
+INLINE void Job_describe(Job* job, Line* line, Sampler* s, bool careful, Record* record);
+INLINE void Job_describeField(Job* job, State* state, Sampler* s, float when, bool careful, Record* record);
+INLINE bool Job_RunRounds(Job* job, Line* line, Tape* tape, int64_t place, Rounds rounds);
+INLINE void stride_runOn(stride* step, Job* job, Line* line, Sampler* s, Tape* tape, int64_t place, int32_t steps);
+INLINE void stride_begin(stride* step, Job* job, Line* line);
+INLINE bool stride_stage(stride* step, Job* job, Line* line, Sampler* s, int64_t number);
+INLINE bool stride_finish(stride* step, Job* job, Line* line, Landing* end);
 INLINE void Sampler_Forget(Sampler* s);
-INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset, bool careful);
+INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset);
+INLINE bool Sampler_holds(Sampler* s, Job* job, Vector offset);
+INLINE void Sampler_enter(Sampler* s, Job* job, Vector from, Vector offset);
+INLINE bool Sampler_Stand(Sampler* s, Job* job, Position* at);
+INLINE void Sampler_load(Sampler* s, Job* job, Vector from);
+INLINE void Sampler_fit(Sampler* s, Job* job);
+INLINE Landing Sampler_landing(Sampler* s, Vector offset);
 INLINE void Sampler_follow(Sampler* s, Job* job, Position* from, Landing* to);
-INLINE void Sampler_load(Sampler* s, Job* job, int32_t layer, Address* address, bool careful);
-INLINE void Sampler_lack(Sampler* s, int32_t brick);
+INLINE bool Job_leavesBrick(Job* job, Position* from, Position* to);
 INLINE Vector Sampler_blend(Sampler* s, Job* job, int64_t layer, bool careful);
-INLINE Vector Sampler_blendRestored(Sampler* s, bool careful);
+INLINE Matrix Sampler_differences(Sampler* s, int64_t layer, bool careful);
 INLINE Vector Sampler_stored(Sampler* s, Job* job, float when, bool careful);
 INLINE Vector blendInTime(Vector v, Vector later, float when, bool careful);
-INLINE Vector Sampler_probe(Sampler* s, Job* job, Vector cell, Stage stage);
 INLINE uint64_t mix(uint64_t x);
 INLINE double Random(uint64_t stream, int64_t index, int64_t draw);
 INLINE int64_t Seeds_SourceOf(Seeds* seeds, int64_t index);
 INLINE int64_t Seeds_Index(Seeds* seeds, int64_t i);
 INLINE Point Seeds_Point(Seeds* seeds, int64_t i);
-INLINE void Sampler_sample(Sampler* s, Job* job, Vector cell, Stage* stage, bool careful, Sample* sample);
+INLINE void Sampler_sample(Sampler* s, Job* job, Stage* stage, bool careful, Sample* sample);
+INLINE void Job_normalize(Job* job, Vector v, bool careful, Sample* sample);
 INLINE void Sampler_slope(Sampler* s, Job* job, Vector cell, Stage* stage, bool careful, Slope* slope);
+INLINE void Sampler_slopeHere(Sampler* s, Job* job, Vector cell, Stage* stage, bool careful, Slope* slope);
+INLINE bool Job_paced(Job* job);
+INLINE Vector Job_paces(Job* job, float size);
 INLINE Slope Sampler_carefulSlope(Sampler* s, Job* job, Vector cell, Stage stage);
 OUTLINE uint16_t Surfaces_touched(Surfaces* m, Point point, int32_t only, double distance);
 INLINE int32_t side(Point a, Point b);
@@ -468,17 +524,21 @@ OUTLINE int32_t Surfaces_winding(Surfaces* m, Point point, int32_t surface);
 INLINE bool Surfaces_encloses(Surfaces* m, Point point);
 INLINE uint16_t Surfaces_solidUnder(Surfaces* m, Point point);
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i);
+INLINE int32_t Job_stepLimit(Job* job, Seeds* seeds, int64_t seed);
 INLINE void Job_place(Job* job, State* state, Point point);
 INLINE bool Job_placeOnAxis(Job* job, State* state, int64_t a, double x);
 INLINE int64_t Job_Slot(Job* job, int32_t steps);
 INLINE int32_t Job_slot(Job* job, int32_t steps);
+INLINE int32_t Job_SignedSlot(Job* job, Line* line);
 INLINE bool Job_Writes(Job* job, Line* line);
 INLINE bool Job_Due(Job* job, Line* line);
-INLINE void Job_MakeEntry(Job* job, Line* line, Entry* entry);
 INLINE void Job_Keep(Job* job, Line* line, Tape* tape, int64_t place);
 INLINE void Job_KeepIfDue(Job* job, Line* line, Tape* tape, int64_t place);
 INLINE void Job_write(Job* job, Line* line, Tape* tape, int64_t place);
-INLINE void Job_CopyState(Job* job, Line* line, State* state);
+OUTLINE void Job_writeRecord(Job* job, Line line, Tape tape, int64_t slot);
+INLINE void Tape_Put(Tape* tape, Job* job, int64_t slot, Record* record);
+INLINE int64_t Tape_putVector(Tape* tape, int64_t at, Vector v);
+INLINE int64_t Tape_putWide(Tape* tape, bool kept, int64_t at, double x);
 INLINE bool Box_Overlaps(Box* box, Box* other);
 INLINE Box boxAround(Point from, Point to, double margin);
 INLINE int64_t Surfaces_nextLeaf(Surfaces* m, int64_t leaf, Box* box);
@@ -492,12 +552,97 @@ INLINE double Point_at(Point p, int64_t a);
 INLINE Ray rayThrough(Point from, Point chord);
 INLINE double Triangle_crossing(Triangle* t, Ray ray);
 OUTLINE Hit Surfaces_firstHit(Surfaces* m, Point from, Point chord, double beyond, bool leaving, Hit best);
+INLINE void Trilinear_fit(Trilinear* t, Corners* c);
+INLINE Vector Trilinear_at(Trilinear* t, Vector f);
+INLINE Vector Trilinear_difference(Trilinear* t, int64_t a, Vector f);
+INLINE Vector Corners_blendCarefully(Corners* c, Vector f);
+INLINE Vector Corners_differenceCarefully(Corners* c, int64_t a, Vector f);
+INLINE void Corners_restore(Corners* c, Corners* from);
 INLINE int32_t Volume_brickOf(Volume* volume, Vector cell);
 INLINE Address Job_inBrick(Job* job, Vector home, Vector cell);
 INLINE Address Job_address(Job* job, Vector home, Vector cell);
 INLINE uint64_t Digest(Array<float, 4> node, uint64_t index);
 
 #include "intrinsics.cuh"
+
+INLINE Vector Sampler_Velocity(Sampler* s, Job* job, float when, bool careful) {
+  if (Job_Uses(job, 262144ul)) {
+    return Sampler_blend(s, job, 1l, careful);
+  }
+  Vector v = Sampler_blend(s, job, 0l, careful);
+  if (Job_Uses(job, 131072ul)) {
+    v = atTime(v, Sampler_blend(s, job, 1l, careful), when, careful);
+  }
+  return v;
+}
+
+INLINE Matrix Sampler_gradient(Sampler* s, Job* job, float when, bool careful) {
+  if (Job_Uses(job, 262144ul)) {
+    return Sampler_differences(s, 1l, careful);
+  }
+  Matrix rows = Sampler_differences(s, 0l, careful);
+  if (Job_Uses(job, 131072ul)) {
+    Matrix later = Sampler_differences(s, 1l, careful);
+    UNROLL
+    for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
+      int64_t a = turn2;
+      {
+        rows[a] = atTime(rows[a], later[a], when, careful);
+      }
+    }
+  }
+  return rows;
+}
+
+INLINE Vector atTime(Vector earlier_, Vector later, float when, bool careful) {
+  Vector now = blendInTime(earlier_, later, saturate(when), careful);
+  if ((when <= 0x0p+00f)) {
+    now = earlier_;
+  }
+  else {
+    if ((when >= 0x1p+00f)) {
+      now = later;
+    }
+  }
+  return now;
+}
+
+INLINE Point Job_flatCurl(Job* job, Position* at, Matrix* gradient, double eastScale) {
+  Point curl{};
+  Vector cells = Job_inCells(job, at, at->Offset);
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      {
+        Point row = job->Geometry.Derivatives[a];
+        if ((((Point_largest(row) > 0x0p+00) && (cells[a] >= 0x0p+00f)) && (cells[a] <= 0x1p+00f))) {
+          Point term = Point_cross(row, Vector_widened((*gradient)[a]));
+          if (Job_Uses(job, (1ul << a))) {
+            term = Point_times(term, (0x1p+00 / double(Job_Width(job, a, at->Cell[a]))));
+          }
+          if (((a == 0l) && Job_Uses(job, 512ul))) {
+            term = Point_times(term, (0x1p+00 / eastScale));
+          }
+          curl = Point_plus(curl, term);
+        }
+      }
+    }
+  }
+  return curl;
+}
+
+INLINE float known(float x) {
+  return pick(finite(x), (x + 0x0p+00f), fromBits(2143289344u));
+}
+
+INLINE Vector Vector_known(Vector v) {
+  return Vector{{known(v[0l]), known(v[1l]), known(v[2l])}};
+}
+
+INLINE Vector unknown() {
+  return Vector{{fromBits(2143289344u), fromBits(2143289344u), fromBits(2143289344u)}};
+}
 
 INLINE float Job_Width(Job* job, int64_t a, float cell) {
   if (Job_Uses(job, (1ul << a))) {
@@ -517,6 +662,11 @@ INLINE Vector Job_inCells(Job* job, Position* at, Vector move) {
     }
   }
   return move;
+}
+
+INLINE Vector Job_fractions(Job* job, Position* at) {
+  Vector cells = Job_inCells(job, at, at->Offset);
+  return Vector{{saturate(cells[0l]), saturate(cells[1l]), saturate(cells[2l])}};
 }
 
 INLINE Point Job_GridPoint(Job* job, Position* at) {
@@ -589,8 +739,8 @@ INLINE void Job_CarefulStep(Job* job, Line* line) {
   if (Sampler_halts(&s, line)) {
     return;
   }
-  if (Job_Uses(job, 562949953421312ul)) {
-    line->Seed.Offset = Sampler_probe(&s, job, line->State.At.Cell, Job_firstStage(job, line));
+  if (Job_Uses(job, 4398046511104ul)) {
+    line->Seed.Offset = Job_probe(job, line);
     line->State.Stop = uint8_t(1);
     return;
   }
@@ -609,10 +759,18 @@ INLINE void Job_CarefulStep(Job* job, Line* line) {
   }
 }
 
+INLINE Vector Job_probe(Job* job, Line* line) {
+  Sampler s{};
+  Sampler_Forget(&s);
+  Stage stage = Job_firstStage(job, line);
+  Sampler_visit(&s, job, line->State.At.Cell, stage.Offset);
+  return Sampler_Velocity(&s, job, stage.When, true);
+}
+
 INLINE bool Job_Rests(Job* job, Line* line) {
   State* state = (&line->State);
   state->T = Job_TimeOf(job, line);
-  if ((Job_Uses(job, 524288ul) && (!((state->T >= job->Window[0l]) && (state->T <= job->Window[1l]))))) {
+  if ((Job_Uses(job, 131072ul) && (!((state->T >= job->Window[0l]) && (state->T <= job->Window[1l]))))) {
     state->Stop = uint8_t(100);
   }
   else {
@@ -645,24 +803,24 @@ INLINE bool Sampler_halts(Sampler* s, Line* line) {
 
 INLINE void Job_RunCareful(Job* job, Line* line, Tape* tape, int64_t place) {
   Job_CarefulStep(job, line);
-  if (Job_Uses(job, 422212465065984ul)) {
+  if (Job_Uses(job, 18446462598732840960ul)) {
     Job_Keep(job, line, tape, place);
   }
 }
 
 INLINE Rates Job_rates(Job* job, Sample* sample) {
   Rates rates{};
-  if (Job_Uses(job, 134217728ul)) {
+  if (Job_Uses(job, 16777216ul)) {
     rates[0l] = sample->Norm;
   }
-  if ((Job_Uses(job, 268435456ul) && (sample->Speed != 0x0p+00f))) {
+  if ((Job_Uses(job, 33554432ul) && (sample->Speed != 0x0p+00f))) {
     rates[1l] = lesser(0x1p+125f, (sample->Norm / sample->Speed));
   }
   return rates;
 }
 
 INLINE bool Job_carries(Job* job, int64_t i) {
-  return Job_Uses(job, (134217728ul << i));
+  return Job_Uses(job, (16777216ul << i));
 }
 
 INLINE double Job_carriedAfter(Job* job, Line* line, Trial* trial, int64_t i) {
@@ -688,10 +846,23 @@ INLINE bool Job_finiteGains(Job* job, Trial* trial) {
 }
 
 INLINE double Job_Release(Job* job, State* state) {
-  if (Job_Uses(job, 524288ul)) {
+  if (Job_Uses(job, 131072ul)) {
     return state->Carried[1l];
   }
   return 0x0p+00;
+}
+
+INLINE double Job_travelTime(Job* job, State* state, double t) {
+  if ((!Job_Uses(job, 33554432ul))) {
+    return abs64((t - Job_Release(job, state)));
+  }
+  {
+    double time = abs64(state->Carried[1l]);
+    if ((!(time >= (0x1p+122 * job->CarriedScales[1l])))) {
+      return time;
+    }
+  }
+  return double(fromBits(2143289344u));
 }
 
 INLINE bool Job_nearSeed(Job* job, Line* line, Vector move) {
@@ -782,27 +953,23 @@ INLINE float Job_closes(Job* job, Line* line, Vector move) {
 
 INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_) {
   Position* at;
-  Slope* first;
   Trial* trial;
+  Plan plan;
   {
     auto &left0 = at; auto right0 = (&line->State.At);
-    auto &left1 = first; auto right1 = (&try_->First);
-    auto &left2 = trial; auto right2 = (&try_->Trial);
+    auto &left1 = trial; auto right1 = (&try_->Trial);
+    auto &left2 = plan; auto right2 = Job_planCommon(job, line);
     left0 = right0;
     left1 = right1;
     left2 = right2;
   }
-  Plan plan = Plan{{}, line->Size};
-  if (Job_Uses(job, 35184372613120ul)) {
-    plan = Job_planUnequal(job, line);
-  }
   Stage stage = Job_firstStage(job, line);
-  Sampler_slope(s, job, at->Cell, (&stage), false, first);
-  (*trial) = Sampler_attempt(s, job, line, first, pick((try_->Size != 0x0p+00f), try_->Size, plan.Size), false);
-  Landing landing = Job_land(job, at, trial->Move);
-  bool common = ((((((landing.Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 35184372613120ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, trial)) && ((!Job_Uses(job, 68719476736ul)) || finite(first->Speed))) && (Job_stopsAtStart(job, line, first) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, trial, (&landing))));
+  Sampler_slope(s, job, at->Cell, (&stage), false, (&try_->First));
+  (*trial) = Sampler_attempt(s, job, line, (&try_->First), pick((try_->Size != 0x0p+00f), try_->Size, plan.Size), false);
+  Landing landing_ = Job_land(job, at, trial->Move);
+  bool common = Job_takes(job, line, plan, try_, (&landing_));
   bool moves = common;
-  if (Job_Uses(job, 35184372088832ul)) {
+  if (Job_Uses(job, 1099511627776ul)) {
     Verdict verdict = Job_judge(job, line, plan, Job_inCells(job, at, trial->Move), Job_inCells(job, at, trial->Error));
     common = ((common && Vector_finite(trial->Error)) && ((!verdict.Accepted) || (!verdict.Lost)));
     {
@@ -813,18 +980,33 @@ INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_) {
     }
   }
   if (moves) {
-    Sampler_follow(s, job, at, (&landing));
-    Job_move(job, line, trial, (&landing));
-    if (Job_Uses(job, 35184372613120ul)) {
-      line->State.T = plan.T;
-    }
+    Sampler_follow(s, job, at, (&landing_));
+    Job_commit(job, line, plan, trial, (&landing_));
   }
   return common;
 }
 
+INLINE Plan Job_planCommon(Job* job, Line* line) {
+  if (Job_Uses(job, 1099511758848ul)) {
+    return Job_planUnequal(job, line);
+  }
+  return Plan{{}, line->Size};
+}
+
+INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Landing* landing_) {
+  return ((((((landing_->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 1099511758848ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, (&try_->Trial), landing_)));
+}
+
+INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing_) {
+  Job_move(job, line, trial, landing_);
+  if (Job_Uses(job, 1099511758848ul)) {
+    line->State.T = plan.T;
+  }
+}
+
 INLINE bool Job_CommonStep(Job* job, Line* line, Sampler* s) {
   Try try_{};
-  return ((!Job_Uses(job, 562949953421312ul)) && Job_TryStep(job, line, s, (&try_)));
+  return ((!Job_Uses(job, 4398046511104ul)) && Job_TryStep(job, line, s, (&try_)));
 }
 
 INLINE int32_t Job_RunCommon(Job* job, Line* line, Tape* tape, int64_t place, int32_t tries) {
@@ -852,7 +1034,7 @@ INLINE Verdict Job_judge(Job* job, Line* line, Plan plan, Vector move, Vector er
     left1 = right1;
     left2 = right2;
   }
-  if ((job->Limits.Stagnates && (!Job_Uses(job, 70368744177664ul)))) {
+  if ((job->Limits.Stagnates && (!Job_Uses(job, 2199023255552ul)))) {
     tolerance = lesser(float((Vector_largest(move) * 0x1p-05f)), tolerance);
   }
   float root = fromBits(uint32_t((1065353216 + ((int32_t(toBits(tolerance)) - int32_t(toBits(worst))) / 5))));
@@ -875,7 +1057,7 @@ INLINE Verdict Job_judgeCarefully(Job* job, Line* line, Plan plan, Trial* trial)
   Position* at = (&line->State.At);
   Vector cells = Job_inCells(job, at, trial->Move);
   Verdict verdict = Verdict{line->Size, true, (Vector_largest(cells) < 0x1p-24f)};
-  if ((!Job_Uses(job, 35184372088832ul))) {
+  if ((!Job_Uses(job, 1099511627776ul))) {
     return verdict;
   }
   bool creeps;
@@ -888,7 +1070,7 @@ INLINE Verdict Job_judgeCarefully(Job* job, Line* line, Plan plan, Trial* trial)
   }
   verdict = Job_judge(job, line, plan, cells, errors);
   verdict.Lost = (verdict.Lost || creeps);
-  if (((job->Limits.Stagnates && (!Job_Uses(job, 70368744177664ul))) && settled(Vector_largest(cells), Vector_largest(errors)))) {
+  if (((job->Limits.Stagnates && (!Job_Uses(job, 2199023255552ul))) && settled(Vector_largest(cells), Vector_largest(errors)))) {
     {
       auto &left0 = verdict.Accepted; auto right0 = true;
       auto &left1 = verdict.Lost; auto right1 = true;
@@ -896,7 +1078,7 @@ INLINE Verdict Job_judgeCarefully(Job* job, Line* line, Plan plan, Trial* trial)
       left1 = right1;
     }
   }
-  if ((Job_Uses(job, 274877906944ul) && (Job_nearSurface(job, at, trial->Move) != 0))) {
+  if ((Job_Uses(job, 17179869184ul) && (Job_nearSurface(job, at, trial->Move) != 0))) {
     Job_keepShort(job, line, abs32(plan.Size), Vector_largest(cells), (&verdict));
   }
   return verdict;
@@ -921,77 +1103,6 @@ INLINE bool Job_shrinks(Job* job, Line* line, float size, Vector velocity) {
   }
   line->Size = float((greater(float((abs32(size) * 0x1p-01f)), least) * Line_sign(line)));
   return true;
-}
-
-INLINE void Corners_differ(Corners* c, Differences* d) {
-  UNROLL
-  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
-    int64_t i = turn1;
-    {
-      {
-        auto &left0 = (*d)[0l][i]; auto right0 = ((*c)[2l][i] - (*c)[0l][i]);
-        auto &left1 = (*d)[1l][i]; auto right1 = ((*c)[3l][i] - (*c)[1l][i]);
-        auto &left2 = (*d)[2l][i]; auto right2 = ((*c)[6l][i] - (*c)[4l][i]);
-        auto &left3 = (*d)[3l][i]; auto right3 = ((*c)[7l][i] - (*c)[5l][i]);
-        left0 = right0;
-        left1 = right1;
-        left2 = right2;
-        left3 = right3;
-      }
-    }
-  }
-}
-
-INLINE Vector Corners_blendWith(Corners* c, Differences* d, Vector at) {
-  Vector v{};
-  UNROLL
-  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
-    int64_t i = turn1;
-    {
-      float low = lerp(((*c)[0l][i] + float((at[1l] * (*d)[0l][i]))), ((*c)[4l][i] + float((at[1l] * (*d)[2l][i]))), at[2l]);
-      float high = lerp(((*c)[1l][i] + float((at[1l] * (*d)[1l][i]))), ((*c)[5l][i] + float((at[1l] * (*d)[3l][i]))), at[2l]);
-      v[i] = lerp(low, high, at[0l]);
-    }
-  }
-  return v;
-}
-
-INLINE Vector Corners_blend(Corners* c, Vector at) {
-  Differences d{};
-  Corners_differ(c, (&d));
-  return Corners_blendWith(c, (&d), at);
-}
-
-INLINE float Corners_blendChannel(Corners* c, int64_t i, Vector at) {
-  float low = lerpCarefully(lerpCarefully((*c)[0l][i], (*c)[2l][i], at[1l]), lerpCarefully((*c)[4l][i], (*c)[6l][i], at[1l]), at[2l]);
-  float high = lerpCarefully(lerpCarefully((*c)[1l][i], (*c)[3l][i], at[1l]), lerpCarefully((*c)[5l][i], (*c)[7l][i], at[1l]), at[2l]);
-  return lerpCarefully(low, high, at[0l]);
-}
-
-INLINE Vector Corners_blendCarefully(Corners* c, Vector at) {
-  Vector v = Corners_blend(c, at);
-  if (Vector_finite(v)) {
-    return v;
-  }
-  return Vector{{Corners_blendChannel(c, 0l, at), Corners_blendChannel(c, 1l, at), Corners_blendChannel(c, 2l, at)}};
-}
-
-INLINE Corners Corners_Restored(Corners* c) {
-  Corners restored{};
-  UNROLL
-  for (int64_t turn1 = 0, turn1_end = 8l; turn1 < turn1_end; turn1++) {
-    int64_t corner = turn1;
-    {
-      UNROLL
-      for (int64_t turn3 = 0, turn3_end = 3l; turn3 < turn3_end; turn3++) {
-        int64_t i = turn3;
-        {
-          restored[corner][i] = float(((*c)[corner][i] * (*c)[corner][3l]));
-        }
-      }
-    }
-  }
-  return restored;
 }
 
 INLINE int64_t Curve_Keys(Curve c) {
@@ -1024,7 +1135,14 @@ INLINE bool Cut_Done(Cut* cut) {
 }
 
 INLINE Cut Job_BeginCut(Job* job, Line* line, Slope* first) {
-  Plan plan = Job_plan(job, line);
+  Plan plan;
+  Vector velocity;
+  {
+    auto &left0 = plan; auto right0 = Job_plan(job, line);
+    auto &left1 = velocity; auto right1 = Vector_scaled(first->Move, Job_paces(job, 0x1p+00f));
+    left0 = right0;
+    left1 = right1;
+  }
   uint8_t limit;
   uint8_t stop;
   {
@@ -1034,7 +1152,7 @@ INLINE Cut Job_BeginCut(Job* job, Line* line, Slope* first) {
     left1 = right1;
   }
   if ((limit != uint8_t(0))) {
-    if ((!Job_leaves(job, line, Vector_times(first->Move, line->Size)))) {
+    if ((!Job_leaves(job, line, Vector_times(velocity, line->Size)))) {
       line->State.Stop = limit;
     }
   }
@@ -1044,11 +1162,11 @@ INLINE Cut Job_BeginCut(Job* job, Line* line, Slope* first) {
   else if ((plan.Size == 0x0p+00f)) {
     line->State.Stop = uint8_t(100);
   }
-  else if (((!Job_Uses(job, 524288ul)) && (Vector_largest(first->Move) == 0x0p+00f))) {
+  else if (((!Job_Uses(job, 131072ul)) && (Vector_largest(velocity) == 0x0p+00f))) {
     line->State.Stop = uint8_t(5);
   }
   else {
-    return Cut{plan.Size, 1, {}, plan, {}, first->Move};
+    return Cut{plan.Size, 1, {}, plan, {}, velocity};
   }
   return Cut{};
 }
@@ -1060,7 +1178,7 @@ INLINE void Job_Continue(Job* job, Cut* cut, Line* line, Trial* trial) {
   if ((cut->phase == 2)) {
     Job_bracket(job, cut, line, trial);
   }
-  if (((cut->phase == 3) && Job_Uses(job, 274877906944ul))) {
+  if (((cut->phase == 3) && Job_Uses(job, 17179869184ul))) {
     Job_bend(job, cut, line, trial);
   }
   if ((cut->phase == 4)) {
@@ -1069,7 +1187,7 @@ INLINE void Job_Continue(Job* job, Cut* cut, Line* line, Trial* trial) {
 }
 
 INLINE bool Job_doesWithout(Job* job, Cut* cut, Line* line) {
-  if ((((cut->phase == 1) && Job_Uses(job, 35184372088832ul)) && Job_shrinks(job, line, cut->Size, cut->velocity))) {
+  if ((((cut->phase == 1) && Job_Uses(job, 1099511627776ul)) && Job_shrinks(job, line, cut->Size, cut->velocity))) {
     cut->phase = 0;
   }
   else if ((cut->phase == 3)) {
@@ -1141,7 +1259,7 @@ INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial) {
     left0 = right0;
     left1 = right1;
   }
-  if (Job_Uses(job, 274877906944ul)) {
+  if (Job_Uses(job, 17179869184ul)) {
     {
       auto &left0 = cut->phase; auto right0 = 3;
       auto &left1 = cut->trials; auto right1 = 0;
@@ -1199,8 +1317,8 @@ INLINE void Job_finish(Job* job, Cut* cut, Line* line) {
     left1 = right1;
   }
   if ((trial->Size != 0x0p+00f)) {
-    Landing landing = Job_landWithin(job, (&line->State.At), trial->Move);
-    Job_move(job, line, trial, (&landing));
+    Landing landing_ = Job_landWithin(job, (&line->State.At), trial->Move);
+    Job_move(job, line, trial, (&landing_));
     if (whole) {
       line->State.T = cut->plan.T;
     }
@@ -1219,7 +1337,7 @@ INLINE void Job_finish(Job* job, Cut* cut, Line* line) {
   cut->phase = 0;
 }
 
-INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing) {
+INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing_) {
   Vector move;
   float least;
   {
@@ -1230,17 +1348,17 @@ INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landin
   }
   bool meets = both((abs32(move[0l]) < least), both((abs32(move[1l]) < least), (abs32(move[2l]) < least)));
   meets = (meets || (line->Steps >= go_min(line->MaxSteps, (job->Limits.TimeSteps - 1))));
-  meets = (meets || (Job_Uses(job, 70368744177664ul) && Job_cancels(job, trial)));
-  meets = (meets || (Job_Uses(job, 134217728ul) && Job_longEnough(job, Job_carriedAfter(job, line, trial, 0l))));
-  meets = (meets || ((Job_Uses(job, 137438953472ul) && rarely(Job_nearSeed(job, line, move))) && (Job_closes(job, line, move) > 0x0p+00f)));
-  return (meets || (Job_Uses(job, 274877906944ul) && (Job_crossesSeam(job, landing) || Job_MayCross(job, (&line->State.At), move))));
+  meets = (meets || (Job_Uses(job, 2199023255552ul) && Job_cancels(job, trial)));
+  meets = (meets || (Job_Uses(job, 16777216ul) && Job_longEnough(job, Job_carriedAfter(job, line, trial, 0l))));
+  meets = (meets || ((Job_Uses(job, 8589934592ul) && rarely(Job_nearSeed(job, line, move))) && (Job_closes(job, line, move) > 0x0p+00f)));
+  return (meets || (Job_Uses(job, 17179869184ul) && (Job_crossesSeam(job, landing_) || Job_MayCross(job, (&line->State.At), move))));
 }
 
 INLINE uint8_t Job_limitReached(Job* job, Line* line) {
-  if ((Job_Uses(job, 35184372613120ul) && Job_pastDeadline(job, line)) || ((!Job_Uses(job, 35184372613120ul)) && Job_outOfTime(job, line->Steps))) {
+  if ((Job_Uses(job, 1099511758848ul) && Job_pastDeadline(job, line)) || ((!Job_Uses(job, 1099511758848ul)) && Job_outOfTime(job, line->Steps))) {
     return uint8_t(2);
   }
-  else if ((Job_Uses(job, 134217728ul) && Job_longEnough(job, line->State.Carried[0l]))) {
+  else if ((Job_Uses(job, 16777216ul) && Job_longEnough(job, line->State.Carried[0l]))) {
     return uint8_t(3);
   }
   else if ((line->Steps >= line->MaxSteps)) {
@@ -1250,14 +1368,14 @@ INLINE uint8_t Job_limitReached(Job* job, Line* line) {
 }
 
 INLINE uint8_t Job_stopsAtStart(Job* job, Line* _, Slope* first) {
-  if ((Job_Uses(job, 68719476736ul) && (first->Speed < job->Limits.Speed))) {
+  if ((Job_Uses(job, 4294967296ul) && (first->Speed < job->Limits.Speed))) {
     return uint8_t(5);
   }
   return uint8_t(0);
 }
 
 INLINE uint8_t Job_stopsAfter(Job* job, Trial* trial, Verdict verdict) {
-  if ((job->Limits.Stagnates && (verdict.Lost || (Job_Uses(job, 70368744177664ul) && Job_cancels(job, trial))))) {
+  if ((job->Limits.Stagnates && (verdict.Lost || (Job_Uses(job, 2199023255552ul) && Job_cancels(job, trial))))) {
     return uint8_t(5);
   }
   return uint8_t(0);
@@ -1265,7 +1383,7 @@ INLINE uint8_t Job_stopsAfter(Job* job, Trial* trial, Verdict verdict) {
 
 INLINE Event Job_firstEvent(Job* job, Line* line, Trial* short_, Trial* long_) {
   Event event = Job_faceEvent(job, (&line->State.At), short_, long_);
-  if (Job_Uses(job, 134217728ul)) {
+  if (Job_Uses(job, 16777216ul)) {
     event = earlier(event, Job_lengthEvent(job, line, short_, long_));
   }
   return event;
@@ -1279,7 +1397,7 @@ INLINE Event earlier(Event first, Event second) {
 }
 
 INLINE Event Job_chordEvent(Job* job, Line* line, Vector move, Event atEnd) {
-  if (Job_Uses(job, 137438953472ul)) {
+  if (Job_Uses(job, 8589934592ul)) {
     {
       float part = Job_closes(job, line, move);
       if (((part > 0x0p+00f) && ((part < 0x1p+00f) || (atEnd.Stop == uint8_t(0))))) {
@@ -1478,11 +1596,18 @@ INLINE Event Job_faceEvent(Job* job, Position* at, Trial* short_, Trial* long_) 
   return event;
 }
 
+INLINE Point Job_curl(Job* job, State* state, Vector velocity, Matrix* gradient) {
+  if (Job_Uses(job, 512ul)) {
+    return Job_lonLatCurl(job, state, velocity, gradient);
+  }
+  return Job_flatCurl(job, (&state->At), gradient, 0x1p+00);
+}
+
 INLINE Point Job_World(Job* job, State* state) {
   Point point = Point{{Job_coordinate(job, state, 0l), Job_coordinate(job, state, 1l), Job_coordinate(job, state, 2l)}};
   {
     Geometry* g = (&job->Geometry);
-    if (Job_Uses(job, 512ul)) {
+    if (Job_Uses(job, 256ul)) {
       point = Point_plusAlong(g->Offset, (&g->Directions), point);
     }
   }
@@ -1492,7 +1617,7 @@ INLINE Point Job_World(Job* job, State* state) {
 INLINE Point Job_Coordinates(Job* job, Point point) {
   {
     Geometry* g = (&job->Geometry);
-    if (Job_Uses(job, 512ul)) {
+    if (Job_Uses(job, 256ul)) {
       Point from = Point_minus(point, g->Offset);
       point = Point{{Point_dot(g->Inverse[0l], from), Point_dot(g->Inverse[1l], from), Point_dot(g->Inverse[2l], from)}};
     }
@@ -1503,7 +1628,7 @@ INLINE Point Job_Coordinates(Job* job, Point point) {
 INLINE Point Job_nearestImage(Job* job, Point coords) {
   {
     Axis* axis = (&job->Axes[0l]);
-    if (Job_Uses(job, 1024ul)) {
+    if (Job_Uses(job, 512ul)) {
       Position far = Position{Vector{{axis->Last, 0x0p+00f, 0x0p+00f}}, Vector{{Job_Width(job, 0l, axis->Last), 0x0p+00f, 0x0p+00f}}};
       double middle = (axis->Origin + double((double((Job_GridPoint(job, (&far))[0l] * 0x1p-01)) * axis->Unit)));
       if ((!(abs64((coords[0l] - middle)) <= 0x1.68p+07))) {
@@ -1517,19 +1642,22 @@ INLINE Point Job_nearestImage(Job* job, Point coords) {
 INLINE Vector Job_gridVelocity(Job* job, Vector v, Vector cell, Vector offset) {
   Geometry* g = (&job->Geometry);
   Vector move = Job_apply(job, (&g->Scale), v);
-  if (Job_Uses(job, 1024ul)) {
-    move[0l] /= CosLatitude((g->Latitudes[int32_t(cell[1l])] + float((offset[1l] * g->Degrees))));
+  if (Job_Uses(job, 512ul)) {
+    move[0l] /= CosLatitude(fma32(offset[1l], g->Degrees, g->Latitudes[int32_t(cell[1l])]));
   }
   return move;
 }
 
 INLINE Vector Job_tangential(Job* job, Vector v) {
-  return Job_apply(job, (&job->Geometry.Metric), v);
+  if (Job_Uses(job, 1024ul)) {
+    return Job_apply(job, (&job->Geometry.Metric), v);
+  }
+  return v;
 }
 
 INLINE Vector Job_apply(Job* job, Matrix* matrix, Vector v) {
-  Vector product = Vector{{float(((*matrix)[0l][0l] * v[0l])), float(((*matrix)[1l][1l] * v[1l])), float(((*matrix)[2l][2l] * v[2l]))}};
-  if (Job_Uses(job, 512ul)) {
+  Vector product = Vector_scaled(v, Vector{{(*matrix)[0l][0l], (*matrix)[1l][1l], (*matrix)[2l][2l]}});
+  if (Job_Uses(job, 256ul)) {
     product = Vector{{Vector_dot((*matrix)[0l], v), Vector_dot((*matrix)[1l], v), Vector_dot((*matrix)[2l], v)}};
   }
   return product;
@@ -1539,7 +1667,7 @@ INLINE Trial between(Trial* from, Trial* to, float part) {
   if ((part == 0x1p+00f)) {
     return (*to);
   }
-  Trial trial = Trial{lerp(from->Size, to->Size, part), Vector_plus(from->Move, Vector_times(Vector_minus(to->Move, from->Move), part))};
+  Trial trial = Trial{lerp(from->Size, to->Size, part), Vector_plusTimes(from->Move, Vector_minus(to->Move, from->Move), part)};
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
     int64_t i = turn1;
@@ -1565,17 +1693,21 @@ INLINE float Job_WhenStep(Job* job) {
 
 INLINE Stage Job_firstStage(Job* job, Line* line) {
   Stage stage = Stage{line->State.At.Offset, {}, true};
-  if (Job_Uses(job, 524288ul)) {
+  if (Job_Uses(job, 131072ul)) {
     stage.When = Job_When(job, line->State.T);
   }
   return stage;
 }
 
-INLINE void Sampler_stageSlope(Sampler* s, Job* job, Line* line, Vector move, float size, bool careful, Slope* slope) {
-  Stage stage = Stage{Vector_plus(line->State.At.Offset, move)};
-  if (Job_Uses(job, 524288ul)) {
-    stage.When = (Job_When(job, line->State.T) + float((size * Job_WhenStep(job))));
+INLINE Stage Job_stageAt(Job* job, Line* line, Vector offset, float size) {
+  Stage stage = Stage{offset};
+  if (Job_Uses(job, 131072ul)) {
+    stage.When = fma32(size, Job_WhenStep(job), Job_When(job, line->State.T));
   }
+  return stage;
+}
+
+INLINE void Sampler_stageSlope(Sampler* s, Job* job, Line* line, Stage stage, bool careful, Slope* slope) {
   if (careful) {
     (*slope) = Sampler_carefulSlope(s, job, line->State.At.Cell, stage);
   }
@@ -1587,68 +1719,84 @@ INLINE void Sampler_stageSlope(Sampler* s, Job* job, Line* line, Vector move, fl
 }
 
 INLINE Trial Sampler_attempt(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful) {
-  if (Job_Uses(job, 35184372088832ul)) {
+  if (Job_Uses(job, 1099511627776ul)) {
     return Sampler_dormandPrince(s, job, line, first, size, careful);
   }
   return Sampler_rungeKutta(s, job, line, first, size, careful);
 }
 
-INLINE float weigh(float k1, float k2, float k3, float k4) {
-  float middle = (k2 + k3);
-  return ((k1 + k4) + (middle + middle));
+INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful) {
+  Slope sum{};
+  Slope slope = (*first);
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t number = turn1;
+    {
+      Job_weigh(job, (&sum), (&slope), number, size);
+      Sampler_stageSlope(s, job, line, Job_stageAfter(job, line, (&slope), number, size), careful, (&slope));
+    }
+  }
+  Job_weigh(job, (&sum), (&slope), 3l, size);
+  return Job_trialOf(job, (&sum), size);
 }
 
-INLINE Vector weighVectors(Vector* k1, Vector* k2, Vector* k3, Vector* k4) {
-  Vector sum{};
+INLINE Stage Job_stageAfter(Job* job, Line* line, Slope* slope, int64_t number, float size) {
+  if ((number < 2l)) {
+    size = float((size * 0x1p-01f));
+  }
+  Vector offset;
+  Vector paces;
+  {
+    auto &left0 = offset; auto right0 = line->State.At.Offset;
+    auto &left1 = paces; auto right1 = Job_paces(job, size);
+    left0 = right0;
+    left1 = right1;
+  }
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
-      sum[a] = weigh((*k1)[a], (*k2)[a], (*k3)[a], (*k4)[a]);
+      offset[a] = fma32(slope->Move[a], paces[a], offset[a]);
     }
   }
-  return sum;
+  return Job_stageAt(job, line, offset, size);
 }
 
-INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* k1, float size, bool careful) {
-  float half = float((size * 0x1p-01f));
-  Slope k2{};
-  Slope k3{};
-  Slope k4{};
-  Sampler_stageSlope(s, job, line, Vector_times(k1->Move, half), half, careful, (&k2));
-  Sampler_stageSlope(s, job, line, Vector_times(k2.Move, half), half, careful, (&k3));
-  Sampler_stageSlope(s, job, line, Vector_times(k3.Move, size), size, careful, (&k4));
-  float sixth = float((size * 0x1.555556p-03f));
-  Trial trial = Trial{size, Vector_times(weighVectors((&k1->Move), (&k2.Move), (&k3.Move), (&k4.Move)), sixth)};
-  if (Job_Uses(job, 70368744177664ul)) {
-    trial.Tangent = Vector_times(weighVectors((&k1->Tangent), (&k2.Tangent), (&k3.Tangent), (&k4.Tangent)), 0x1.555556p-03f);
+INLINE void Job_weigh(Job* job, Slope* sum, Slope* slope, int64_t number, float size) {
+  sum->Move = weighed(sum->Move, slope->Move, number);
+  if ((Job_Uses(job, 2199023255552ul) && (!Job_paced(job)))) {
+    sum->Tangent = weighed(sum->Tangent, slope->Tangent, number);
   }
+  float part = float((size * pick(((number == 0l) || (number == 3l)), 0x1.555556p-03f, 0x1.555556p-02f)));
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
     int64_t i = turn1;
     {
-      {
-        float r1;
-        float r2;
-        float r3;
-        float r4;
-        {
-          auto &left0 = r1; auto right0 = k1->Rates[i];
-          auto &left1 = r2; auto right1 = k2.Rates[i];
-          auto &left2 = r3; auto right2 = k3.Rates[i];
-          auto &left3 = r4; auto right3 = k4.Rates[i];
-          left0 = right0;
-          left1 = right1;
-          left2 = right2;
-          left3 = right3;
-        }
-        if (Job_carries(job, i)) {
-          trial.Gains[i] = float((weigh(r1, r2, r3, r4) * sixth));
-          if ((careful && (!finite(trial.Gains[i])))) {
-            trial.Gains[i] = weigh(float((r1 * sixth)), float((r2 * sixth)), float((r3 * sixth)), float((r4 * sixth)));
-          }
-        }
+      if (Job_carries(job, i)) {
+        sum->Rates[i] = fma32(slope->Rates[i], part, pick((number == 0l), 0x0p+00f, sum->Rates[i]));
       }
+    }
+  }
+}
+
+INLINE Vector weighed(Vector sum, Vector v, int64_t number) {
+  if (number == 0l) {
+    return v;
+  }
+  else if (number == 3l) {
+    return Vector_plus(sum, v);
+  }
+  return Vector_plusTimes(sum, v, 0x1p+01f);
+}
+
+INLINE Trial Job_trialOf(Job* job, Slope* sum, float size) {
+  Trial trial = Trial{size, Vector_scaled(sum->Move, Job_paces(job, float((size * 0x1.555556p-03f)))), {}, {}, sum->Rates};
+  if ((Job_Uses(job, 2199023255552ul) && Job_paced(job))) {
+    trial.Tangent = Vector_times(sum->Move, 0x1.555556p-03f);
+  }
+  else {
+    if (Job_Uses(job, 2199023255552ul)) {
+      trial.Tangent = Vector_times(sum->Tangent, 0x1.555556p-03f);
     }
   }
   return trial;
@@ -1667,34 +1815,35 @@ INLINE Trial Sampler_dormandPrince(Sampler* s, Job* job, Line* line, Slope* firs
   for (int64_t turn1 = 0, turn1_end = 6l; turn1 < turn1_end; turn1++) {
     int64_t stage = turn1;
     {
-      Vector sum{};
+      Vector sum = Vector_times(slopes[0l].Move, tableau.Weights[stage][0l]);
       UNROLL
       for (int64_t turn3 = 0, turn3_end = 6l; turn3 < turn3_end; turn3++) {
         int64_t i = turn3;
         {
-          if ((i <= stage)) {
-            sum = Vector_plus(sum, Vector_times(slopes[i].Move, tableau.Weights[stage][i]));
+          if (((i > 0l) && (i <= stage))) {
+            sum = Vector_plusTimes(sum, slopes[i].Move, tableau.Weights[stage][i]);
           }
         }
       }
       trial.Move = Vector_times(sum, size);
-      Sampler_stageSlope(s, job, line, trial.Move, float((size * tableau.Times[stage])), careful, (&slopes[(stage + 1l)]));
+      Stage next = Job_stageAt(job, line, Vector_plus(line->State.At.Offset, trial.Move), float((size * tableau.Times[stage])));
+      Sampler_stageSlope(s, job, line, next, careful, (&slopes[(stage + 1l)]));
     }
   }
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 7l; turn1 < turn1_end; turn1++) {
     int64_t i = turn1;
     {
-      trial.Error = Vector_plus(trial.Error, Vector_times(slopes[i].Move, tableau.Errors[i]));
+      trial.Error = Vector_plusTimes(trial.Error, slopes[i].Move, tableau.Errors[i]);
     }
   }
   trial.Error = Vector_times(trial.Error, size);
-  if (Job_Uses(job, 70368744177664ul)) {
+  if (Job_Uses(job, 2199023255552ul)) {
     UNROLL
     for (int64_t turn2 = 0, turn2_end = 6l; turn2 < turn2_end; turn2++) {
       int64_t i = turn2;
       {
-        trial.Tangent = Vector_plus(trial.Tangent, Vector_times(slopes[i].Tangent, tableau.Weights[5l][i]));
+        trial.Tangent = Vector_plusTimes(trial.Tangent, slopes[i].Tangent, tableau.Weights[5l][i]);
       }
     }
   }
@@ -1707,7 +1856,7 @@ INLINE Trial Sampler_dormandPrince(Sampler* s, Job* job, Line* line, Slope* firs
         for (int64_t turn4 = 0, turn4_end = 6l; turn4 < turn4_end; turn4++) {
           int64_t i = turn4;
           {
-            trial.Gains[value] += float((slopes[i].Rates[value] * tableau.Weights[5l][i]));
+            trial.Gains[value] = fma32(slopes[i].Rates[value], tableau.Weights[5l][i], trial.Gains[value]);
           }
         }
         trial.Gains[value] = float((trial.Gains[value] * size));
@@ -1733,7 +1882,7 @@ INLINE float Line_sign(Line* line) {
 }
 
 INLINE double Job_TimeOf(Job* job, Line* line) {
-  if ((Job_Uses(job, 35184372613120ul) || ((line->State.Stop != uint8_t(0)) && (line->State.Stop != uint8_t(100))))) {
+  if ((Job_Uses(job, 1099511758848ul) || ((line->State.Stop != uint8_t(0)) && (line->State.Stop != uint8_t(100))))) {
     return line->State.T;
   }
   return Job_countedTime(job, line, line->Steps);
@@ -1746,15 +1895,15 @@ INLINE double Job_countedTime(Job* job, Line* line, int32_t steps) {
   return (double((double((Line_Sign(line) * double(steps))) * job->Step)) + 0x0p+00);
 }
 
-INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing) {
-  line->State.At = landing->At;
+INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing_) {
+  line->State.At = landing_->At;
   line->Steps++;
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
       if (Job_Uses(job, (8ul << a))) {
-        line->State.Turns[a] += int32_t(landing->Turns[a]);
+        line->State.Turns[a] += int32_t(landing_->Turns[a]);
       }
     }
   }
@@ -1852,7 +2001,7 @@ INLINE float firstMove(float before, float move) {
 }
 
 INLINE Landing Job_land(Job* job, Position* from, Vector move) {
-  Landing landing{};
+  Landing landing_{};
   bool inside = true;
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
@@ -1861,14 +2010,14 @@ INLINE Landing Job_land(Job* job, Position* from, Vector move) {
       Location found{};
       Job_locate(job, a, from->Cell[a], (from->Offset[a] + move[a]), (&found));
       {
-        auto &left0 = landing.At.Cell[a]; auto right0 = found.Cell;
-        auto &left1 = landing.At.Offset[a]; auto right1 = found.Offset;
+        auto &left0 = landing_.At.Cell[a]; auto right0 = found.Cell;
+        auto &left1 = landing_.At.Offset[a]; auto right1 = found.Offset;
         left0 = right0;
         left1 = right1;
       }
       {
-        auto &left0 = landing.Moved[a]; auto right0 = found.Moved;
-        auto &left1 = landing.Turns[a]; auto right1 = found.Turns;
+        auto &left0 = landing_.Moved[a]; auto right0 = found.Moved;
+        auto &left1 = landing_.Turns[a]; auto right1 = found.Turns;
         left0 = right0;
         left1 = right1;
       }
@@ -1876,41 +2025,56 @@ INLINE Landing Job_land(Job* job, Position* from, Vector move) {
       inside = both(inside, (!both(Job_Uses(job, (8ul << a)), (!(abs32(move[a]) < 0x1p+20f)))));
     }
   }
-  landing.Inside = inside;
-  return landing;
+  landing_.Inside = inside;
+  return landing_;
 }
 
-INLINE bool Job_crossesSeam(Job* job, Landing* landing) {
+INLINE bool Job_crossesSeam(Job* job, Landing* landing_) {
   bool crosses = false;
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
-      crosses = (crosses || (Job_Uses(job, (8ul << a)) && (landing->Turns[a] != 0x0p+00f)));
+      crosses = (crosses || (Job_Uses(job, (8ul << a)) && (landing_->Turns[a] != 0x0p+00f)));
     }
   }
   return crosses;
 }
 
 INLINE Landing Job_landWithin(Job* job, Position* from, Vector move) {
-  Landing landing = Job_land(job, from, move);
+  Landing landing_ = Job_land(job, from, move);
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
-      float width = Job_Width(job, a, landing.At.Cell[a]);
-      float fraction = (landing.At.Offset[a] / width);
+      float width = Job_Width(job, a, landing_.At.Cell[a]);
+      float fraction = (landing_.At.Offset[a] / width);
       if ((fraction < job->Axes[a].Low)) {
-        landing.At.Offset[a] = float((job->Axes[a].Low * width));
+        landing_.At.Offset[a] = float((job->Axes[a].Low * width));
       }
       else {
         if ((fraction > job->Axes[a].High)) {
-          landing.At.Offset[a] = float((job->Axes[a].High * width));
+          landing_.At.Offset[a] = float((job->Axes[a].High * width));
         }
       }
     }
   }
-  return landing;
+  return landing_;
+}
+
+INLINE Point Job_lonLatCurl(Job* job, State* state, Vector velocity, Matrix* gradient) {
+  float latitude = float(Job_coordinate(job, state, 1l));
+  double cosine;
+  float sine;
+  {
+    auto &left0 = cosine; auto right0 = double(CosLatitude(latitude));
+    auto &left1 = sine; auto right1 = CosLatitude((0x1.68p+06f - abs32(latitude)));
+    left0 = right0;
+    left1 = right1;
+  }
+  Point curl = Job_flatCurl(job, (&state->At), gradient, cosine);
+  curl[2l] += ((double(velocity[0l]) * double(pick((latitude < 0x0p+00f), (-sine), sine))) / (cosine * job->Geometry.Radius));
+  return curl;
 }
 
 INLINE float CosLatitude(float degrees) {
@@ -1922,7 +2086,7 @@ INLINE float CosLatitude(float degrees) {
   for (int64_t turn1 = 0, turn1_end = 5l; turn1 < turn1_end; turn1++) {
     int64_t i = turn1;
     {
-      sum = (float((sum * square)) + terms[(4l - i)]);
+      sum = fma32(sum, square, terms[(4l - i)]);
     }
   }
   return float((sum * x));
@@ -1940,7 +2104,7 @@ INLINE int32_t Job_nearSurface(Job* job, Position* at, Vector move) {
 INLINE bool Job_MayCross(Job* job, Position* at, Vector move) {
   int32_t index = Job_nearSurface(job, at, move);
   bool crosses = (index != 0);
-  if (((!Job_Uses(job, 35184372088832ul)) && rarely((index > 0)))) {
+  if (((!Job_Uses(job, 1099511627776ul)) && rarely((index > 0)))) {
     Slab* slab = (&job->Surfaces.Slabs[index]);
     Vector point = Vector_plus(at->Cell, at->Offset);
     UNROLL
@@ -1961,12 +2125,12 @@ INLINE bool Job_MayCross(Job* job, Position* at, Vector move) {
 
 INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
   Surfaces* m = (&job->Surfaces);
-  Landing landing = Job_landWithin(job, (&line->State.At), move);
+  Landing landing_ = Job_landWithin(job, (&line->State.At), move);
   Point from;
   Point to;
   {
     auto &left0 = from; auto right0 = Job_GridPoint(job, (&line->State.At));
-    auto &left1 = to; auto right1 = Job_GridPoint(job, (&landing.At));
+    auto &left1 = to; auto right1 = Job_GridPoint(job, (&landing_.At));
     left0 = right0;
     left1 = right1;
   }
@@ -1975,7 +2139,7 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
-      chord[a] += double((double(landing.Turns[a]) * job->Axes[a].Span));
+      chord[a] += double((double(landing_.Turns[a]) * job->Axes[a].Span));
     }
   }
   Hit hit = Hit{0x1.7e43c8800759cp+996};
@@ -2006,8 +2170,8 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
         int64_t a = turn3;
         {
           if ((((image >> a) & 1) == 1)) {
-            start[a] -= double((double(landing.Turns[a]) * job->Axes[a].Span));
-            exists = (exists && (landing.Turns[a] != 0x0p+00f));
+            start[a] -= double((double(landing_.Turns[a]) * job->Axes[a].Span));
+            exists = (exists && (landing_.Turns[a] != 0x0p+00f));
           }
         }
       }
@@ -2065,7 +2229,7 @@ INLINE double greater64(double a, double b) {
 }
 
 INLINE float lerp(float a, float b, float t) {
-  return (a + float((t * (b - a))));
+  return fma32((b - a), t, a);
 }
 
 INLINE float lerpCarefully(float a, float b, float t) {
@@ -2090,8 +2254,24 @@ INLINE Vector Vector_minus(Vector v, Vector w) {
   return Vector{{(v[0l] - w[0l]), (v[1l] - w[1l]), (v[2l] - w[2l])}};
 }
 
+INLINE Vector Vector_plusTimes(Vector v, Vector w, float s) {
+  return Vector{{fma32(w[0l], s, v[0l]), fma32(w[1l], s, v[1l]), fma32(w[2l], s, v[2l])}};
+}
+
+INLINE Vector Vector_scaled(Vector v, Vector by) {
+  return Vector{{float((v[0l] * by[0l])), float((v[1l] * by[1l])), float((v[2l] * by[2l]))}};
+}
+
 INLINE float Vector_dot(Vector v, Vector w) {
-  return ((float((v[0l] * w[0l])) + float((v[1l] * w[1l]))) + float((v[2l] * w[2l])));
+  return fma32(v[2l], w[2l], fma32(v[1l], w[1l], float((v[0l] * w[0l]))));
+}
+
+INLINE Point Vector_widened(Vector v) {
+  return Point{{double(v[0l]), double(v[1l]), double(v[2l])}};
+}
+
+INLINE Vector Point_narrowed(Point p) {
+  return Vector{{float(p[0l]), float(p[1l]), float(p[2l])}};
 }
 
 INLINE float Vector_largest(Vector v) {
@@ -2106,19 +2286,32 @@ INLINE bool Vector_finite(Vector v) {
   return ((finite(v[0l]) && finite(v[1l])) && finite(v[2l]));
 }
 
-INLINE scaledLength Vector_scaledLength(Vector v) {
-  uint32_t power = (toBits(greater(Vector_largest(v), 0x1p-126f)) & 2139095040u);
-  float scale = fromBits((2139095040u - power));
-  Vector scaled = Vector_times(v, scale);
-  return scaledLength{scale, sqrt32(Vector_dot(scaled, scaled)), fromBits(power)};
+INLINE uint32_t Vector_power(Vector v) {
+  return (toBits(greater(Vector_largest(v), 0x1p-126f)) & 2139095040u);
 }
 
-INLINE float scaledLength_value(scaledLength l) {
-  return float((float((l.length * 0x1p-01f)) * l.power));
+INLINE float Vector_nearOne(Vector v) {
+  return fromBits((2139095040u - Vector_power(v)));
 }
 
 INLINE float Vector_length(Vector v) {
-  return scaledLength_value(Vector_scaledLength(v));
+  Vector scaled = Vector_times(v, Vector_nearOne(v));
+  return float((float((sqrt32(Vector_dot(scaled, scaled)) * 0x1p-01f)) * fromBits(Vector_power(v))));
+}
+
+INLINE float inverseRoot(float x) {
+  float guess = fromBits((1612709881u - (toBits(x) >> 1l)));
+  float y = float((guess * fma32(float((x * float((guess * guess)))), (-0x1.686c6ep-07f), 0x1.ae91ecp-02f)));
+  float excess = fma32(float((x * y)), y, (-0x1p+00f));
+  return fma32(float((y * excess)), fma32(excess, 0x1.8p-02f, (-0x1p-01f)), y);
+}
+
+INLINE Point Point_times(Point p, double s) {
+  return Point{{double((p[0l] * s)), double((p[1l] * s)), double((p[2l] * s))}};
+}
+
+INLINE Point Point_plus(Point p, Point q) {
+  return Point{{(p[0l] + q[0l]), (p[1l] + q[1l]), (p[2l] + q[2l])}};
 }
 
 INLINE Point Point_minus(Point p, Point q) {
@@ -2137,12 +2330,16 @@ INLINE double Point_dot(Point p, Point q) {
   return ((double((p[0l] * q[0l])) + double((p[1l] * q[1l]))) + double((p[2l] * q[2l])));
 }
 
+INLINE Point Point_cross(Point p, Point q) {
+  return Point{{(double((p[1l] * q[2l])) - double((p[2l] * q[1l]))), (double((p[2l] * q[0l])) - double((p[0l] * q[2l]))), (double((p[0l] * q[1l])) - double((p[1l] * q[0l])))}};
+}
+
 INLINE double Point_largest(Point p) {
   return greater64(greater64(abs64(p[0l]), abs64(p[1l])), abs64(p[2l]));
 }
 
 INLINE Plan Job_plan(Job* job, Line* line) {
-  if (Job_Uses(job, 35184372613120ul)) {
+  if (Job_Uses(job, 1099511758848ul)) {
     return Job_planUnequal(job, line);
   }
   Plan plan = Plan{Job_countedTime(job, line, (line->Steps + 1)), line->Size};
@@ -2202,6 +2399,186 @@ INLINE bool Job_outOfTime(Job* job, int32_t steps) {
   return ((steps >= job->Limits.TimeSteps) && (job->Limits.Time < 0x1.1ccf385ebc8ap+1023));
 }
 
+INLINE bool Line_InField(Line* line) {
+  return ((line->State.Stop != uint8_t(7)) && (line->State.Stop != uint8_t(101)));
+}
+
+INLINE void Job_MakeRecord(Job* job, Line* line, Sampler* s, Record* record) {
+  Job_describe(job, line, s, true, record);
+  {
+    auto &left0 = record->Speed; auto right0 = known(record->Speed);
+    auto &left1 = record->Velocity; auto right1 = Vector_known(record->Velocity);
+    auto &left2 = record->Vorticity; auto right2 = Vector_known(record->Vorticity);
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  if ((!Line_InField(line))) {
+    record->At.Cell = unknown();
+  }
+}
+
+INLINE void Job_describe(Job* job, Line* line, Sampler* s, bool careful, Record* record) {
+  State* state;
+  double t;
+  {
+    auto &left0 = state; auto right0 = (&line->State);
+    auto &left1 = t; auto right1 = Job_TimeOf(job, line);
+    left0 = right0;
+    left1 = right1;
+  }
+  Point point = Job_World(job, state);
+  if (Job_Uses(job, 281474976710656ul)) {
+    record->Point = Point_narrowed(point);
+  }
+  if (Job_Uses(job, 1125899906842624ul)) {
+    record->WidePoint = point;
+  }
+  if (Job_Uses(job, 2251799813685248ul)) {
+    record->T = t;
+  }
+  if (Job_Uses(job, 4503599627370496ul)) {
+    record->Length = state->Carried[0l];
+  }
+  if (Job_Uses(job, 9007199254740992ul)) {
+    record->Time = Job_travelTime(job, state, t);
+  }
+  if (Job_Uses(job, 72057594037927936ul)) {
+    record->At = state->At;
+  }
+  if (((careful && Job_Uses(job, 54606145481867264ul)) && ((!Line_InField(line)) || (s->absent != 0)))) {
+    {
+      auto &left0 = record->Speed; auto right0 = fromBits(2143289344u);
+      auto &left1 = record->Velocity; auto right1 = unknown();
+      auto &left2 = record->Vorticity; auto right2 = unknown();
+      left0 = right0;
+      left1 = right1;
+      left2 = right2;
+    }
+  }
+  else {
+    if (Job_Uses(job, 54606145481867264ul)) {
+      Job_describeField(job, state, s, Job_When(job, t), careful, record);
+    }
+  }
+}
+
+INLINE void Job_describeField(Job* job, State* state, Sampler* s, float when, bool careful, Record* record) {
+  Vector velocity = Sampler_Velocity(s, job, when, careful);
+  if (Job_Uses(job, 18014398509481984ul)) {
+    record->Velocity = Vector_plus(velocity, Vector{});
+  }
+  if (Job_Uses(job, 562949953421312ul)) {
+    record->Speed = Vector_length(Job_tangential(job, velocity));
+  }
+  if (Job_Uses(job, 36028797018963968ul)) {
+    Matrix gradient = Sampler_gradient(s, job, when, careful);
+    {
+      record->Vorticity = Vector_plus(Point_narrowed(Job_curl(job, state, velocity, (&gradient))), Vector{});
+      if ((!Vector_finite(velocity))) {
+        record->Vorticity = unknown();
+      }
+    }
+  }
+}
+
+INLINE bool Job_RunRounds(Job* job, Line* line, Tape* tape, int64_t place, Rounds rounds) {
+  stride step{};
+  {
+    stride_begin(&step, job, line);
+    for (; (rounds.Count > 0); rounds.Count--) {
+      if ((step.number == 4)) {
+        Landing end = Job_land(job, (&line->State.At), step.try_.Trial.Move);
+        if ((!stride_finish(&step, job, line, (&end)))) {
+          return true;
+        }
+        Job_KeepIfDue(job, line, tape, place);
+      }
+      Sampler s{};
+      Sampler_enter(&s, job, line->State.At.Cell, step.next.Offset);
+      bool held = true;
+      if ((step.number == 0)) {
+        held = stride_stage(&step, job, line, (&s), 0l);
+      }
+      else {
+        if ((step.number == 2)) {
+          held = stride_stage(&step, job, line, (&s), 2l);
+        }
+      }
+      if ((held && (step.number == 1))) {
+        held = (stride_stage(&step, job, line, (&s), 1l) && stride_stage(&step, job, line, (&s), 2l));
+      }
+      if ((held && stride_stage(&step, job, line, (&s), 3l))) {
+        stride_runOn(&step, job, line, (&s), tape, place, rounds.Steps);
+      }
+    }
+  }
+  return false;
+}
+
+INLINE void stride_runOn(stride* step, Job* job, Line* line, Sampler* s, Tape* tape, int64_t place, int32_t steps) {
+  Landing end = Sampler_landing(s, step->next.Offset);
+  {
+    auto &left0 = s->shift; auto right0 = Vector{};
+    auto &left1 = s->turns; auto right1 = Vector{};
+    left0 = right0;
+    left1 = right1;
+  }
+  {
+    Position from = line->State.At;
+    for (; stride_finish(step, job, line, (&end)); steps--) {
+      Job_KeepIfDue(job, line, tape, place);
+      if ((((((Job_leavesBrick(job, (&from), (&end.At)) || (!stride_stage(step, job, line, s, 0l))) || (steps == 0)) || (!stride_stage(step, job, line, s, 1l))) || (!stride_stage(step, job, line, s, 2l))) || (!stride_stage(step, job, line, s, 3l)))) {
+        return;
+      }
+      end = Sampler_landing(s, step->next.Offset);
+    }
+  }
+}
+
+INLINE void stride_begin(stride* step, Job* job, Line* line) {
+  {
+    auto &left0 = step->plan; auto right0 = Job_planCommon(job, line);
+    auto &left1 = step->next; auto right1 = Job_firstStage(job, line);
+    auto &left2 = step->number; auto right2 = 0;
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+}
+
+INLINE bool stride_stage(stride* step, Job* job, Line* line, Sampler* s, int64_t number) {
+  Slope slope{};
+  step->next.First = (number == 0l);
+  Sampler_slopeHere(s, job, line->State.At.Cell, (&step->next), false, (&slope));
+  Job_weigh(job, (&step->sum), (&slope), number, step->plan.Size);
+  if ((number == 0l)) {
+    step->try_.First = slope;
+  }
+  {
+    step->number = (int32_t(number) + 1);
+    if ((number < 3l)) {
+      step->next = Job_stageAfter(job, line, (&slope), number, step->plan.Size);
+    }
+    else {
+      {
+        step->try_.Trial = Job_trialOf(job, (&step->sum), step->plan.Size);
+        step->next.Offset = Vector_plus(line->State.At.Offset, step->try_.Trial.Move);
+      }
+    }
+  }
+  return Sampler_holds(s, job, step->next.Offset);
+}
+
+INLINE bool stride_finish(stride* step, Job* job, Line* line, Landing* end) {
+  if ((!Job_takes(job, line, step->plan, (&step->try_), end))) {
+    return false;
+  }
+  Job_commit(job, line, step->plan, (&step->try_.Trial), end);
+  stride_begin(step, job, line);
+  return true;
+}
+
 INLINE void Sampler_Forget(Sampler* s) {
   s->shift[0l] = fromBits(2143289344u);
   {
@@ -2212,23 +2589,27 @@ INLINE void Sampler_Forget(Sampler* s) {
   }
 }
 
-INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset, bool careful) {
-  if ((!Job_Uses(job, 2097152ul))) {
-    s->fraction = Vector_minus(offset, s->shift);
-    UNROLL
-    for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
-      int64_t a = turn2;
-      {
-        if (Job_Uses(job, (1ul << a))) {
-          s->fraction[a] /= s->width[a];
-        }
+INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset) {
+  if ((Job_Uses(job, 524288ul) || (!Sampler_holds(s, job, offset)))) {
+    Sampler_enter(s, job, from, offset);
+  }
+}
+
+INLINE bool Sampler_holds(Sampler* s, Job* job, Vector offset) {
+  s->fraction = Vector_minus(offset, s->shift);
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      if (Job_Uses(job, (1ul << a))) {
+        s->fraction[a] /= s->width[a];
       }
     }
-    if ((go_max(toBits(s->fraction[0l]), toBits(s->fraction[1l]), toBits(s->fraction[2l])) < 1065353216u)) {
-      return;
-    }
   }
-  Vector cell{};
+  return (go_max(toBits(s->fraction[0l]), toBits(s->fraction[1l]), toBits(s->fraction[2l])) < 1065353216u);
+}
+
+INLINE void Sampler_enter(Sampler* s, Job* job, Vector from, Vector offset) {
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
@@ -2236,27 +2617,62 @@ INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset, bool
       Location found{};
       Job_locate(job, a, from[a], offset[a], (&found));
       {
-        auto &left0 = cell[a]; auto right0 = found.Cell;
+        auto &left0 = s->cell[a]; auto right0 = found.Cell;
         auto &left1 = s->width[a]; auto right1 = found.Width;
         auto &left2 = s->shift[a]; auto right2 = found.Moved;
-        auto &left3 = s->fraction[a]; auto right3 = saturate(found.Fraction);
+        auto &left3 = s->turns[a]; auto right3 = found.Turns;
         left0 = right0;
         left1 = right1;
         left2 = right2;
         left3 = right3;
       }
+      s->fraction[a] = saturate(found.Fraction);
     }
   }
-  s->cell = cell;
-  Address address = Job_address(job, from, cell);
-  if ((Job_Uses(job, 262144ul) && (address.Slot < 0))) {
-    Sampler_lack(s, address.Brick);
+  Sampler_load(s, job, from);
+}
+
+INLINE bool Sampler_Stand(Sampler* s, Job* job, Position* at) {
+  Sampler_Forget(s);
+  {
+    auto &left0 = s->cell; auto right0 = at->Cell;
+    auto &left1 = s->fraction; auto right1 = Job_fractions(job, at);
+    left0 = right0;
+    left1 = right1;
+  }
+  Sampler_load(s, job, at->Cell);
+  return (s->absent == 0);
+}
+
+INLINE void Sampler_load(Sampler* s, Job* job, Vector from) {
+  Address address = Job_address(job, from, s->cell);
+  if ((Job_Uses(job, 65536ul) && (address.Slot < 0))) {
+    if ((s->absent == 0)) {
+      s->absent = (address.Brick + 1);
+    }
+    s->layers[0l][0l] = unknown();
     return;
   }
-  Sampler_load(s, job, 0, (&address), careful);
-  if (Job_Uses(job, 524288ul)) {
-    Sampler_load(s, job, 1, (&address), careful);
+  Job_fetch(job, 0, (&address), (&s->corners[0l]));
+  if (Job_Uses(job, 131072ul)) {
+    Job_fetch(job, 1, (&address), (&s->corners[1l]));
   }
+  Sampler_fit(s, job);
+}
+
+INLINE void Sampler_fit(Sampler* s, Job* job) {
+  bool restores = (Job_Uses(job, 262144ul) && Job_Uses(job, 54610547856900096ul));
+  if (restores) {
+    Corners_restore(&s->corners[1l], (&s->corners[0l]));
+  }
+  Trilinear_fit(&s->layers[0l], (&s->corners[0l]));
+  if ((restores || Job_Uses(job, 131072ul))) {
+    Trilinear_fit(&s->layers[1l], (&s->corners[1l]));
+  }
+}
+
+INLINE Landing Sampler_landing(Sampler* s, Vector offset) {
+  return Landing{Position{s->cell, Vector_minus(offset, s->shift)}, s->shift, s->turns, true};
 }
 
 INLINE void Sampler_follow(Sampler* s, Job* job, Position* from, Landing* to) {
@@ -2270,52 +2686,46 @@ INLINE void Sampler_follow(Sampler* s, Job* job, Position* from, Landing* to) {
     }
   }
   s->shift = Vector_minus(s->shift, to->Moved);
-  if ((Job_Uses(job, 262144ul) && (Volume_brickOf(&job->Volume, from->Cell) != Volume_brickOf(&job->Volume, to->At.Cell)))) {
+  if (Job_leavesBrick(job, from, (&to->At))) {
     Sampler_Forget(s);
   }
 }
 
-INLINE void Sampler_load(Sampler* s, Job* job, int32_t layer, Address* address, bool careful) {
-  Job_fetch(job, layer, address, (&s->corners[layer]));
-  if ((!careful)) {
-    Corners_differ(&s->corners[layer], (&s->differences[layer]));
-  }
-}
-
-INLINE void Sampler_lack(Sampler* s, int32_t brick) {
-  if ((s->absent == 0)) {
-    s->absent = (brick + 1);
-  }
-  UNROLL
-  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
-    int64_t c = turn1;
-    {
-      s->corners[0l][0l][c] = fromBits(2143289344u);
-    }
-  }
+INLINE bool Job_leavesBrick(Job* job, Position* from, Position* to) {
+  return (Job_Uses(job, 65536ul) && (Volume_brickOf(&job->Volume, from->Cell) != Volume_brickOf(&job->Volume, to->Cell)));
 }
 
 INLINE Vector Sampler_blend(Sampler* s, Job* job, int64_t layer, bool careful) {
-  if (careful) {
-    return Corners_blendCarefully(&s->corners[layer], s->fraction);
-  }
-  else if (Job_Uses(job, 4194304ul)) {
+  if ((Job_Uses(job, 1048576ul) && (!careful))) {
     return Sampler_filtered(s, job);
   }
-  return Corners_blendWith(&s->corners[layer], (&s->differences[layer]), s->fraction);
+  Vector v = Trilinear_at(&s->layers[layer], s->fraction);
+  if (((careful && (!Vector_finite(v))) && (s->absent == 0))) {
+    return Corners_blendCarefully(&s->corners[layer], s->fraction);
+  }
+  return v;
 }
 
-INLINE Vector Sampler_blendRestored(Sampler* s, bool careful) {
-  Corners restored = Corners_Restored(&s->corners[0l]);
-  if (careful) {
-    return Corners_blendCarefully(&restored, s->fraction);
+INLINE Matrix Sampler_differences(Sampler* s, int64_t layer, bool careful) {
+  Matrix rows{};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      {
+        rows[a] = Trilinear_difference(&s->layers[layer], a, s->fraction);
+        if ((careful && (!Vector_finite(rows[a])))) {
+          rows[a] = Corners_differenceCarefully(&s->corners[layer], a, s->fraction);
+        }
+      }
+    }
   }
-  return Corners_blend(&restored, s->fraction);
+  return rows;
 }
 
 INLINE Vector Sampler_stored(Sampler* s, Job* job, float when, bool careful) {
   Vector v = Sampler_blend(s, job, 0l, careful);
-  if (Job_Uses(job, 524288ul)) {
+  if (Job_Uses(job, 131072ul)) {
     v = blendInTime(v, Sampler_blend(s, job, 1l, careful), saturate(when), careful);
   }
   if ((careful && (!Vector_finite(v)))) {
@@ -2325,7 +2735,7 @@ INLINE Vector Sampler_stored(Sampler* s, Job* job, float when, bool careful) {
 }
 
 INLINE Vector blendInTime(Vector v, Vector later, float when, bool careful) {
-  Vector now = Vector{{lerp(v[0l], later[0l], when), lerp(v[1l], later[1l], when), lerp(v[2l], later[2l], when)}};
+  Vector now = Vector_plusTimes(v, Vector_minus(later, v), when);
   if ((careful && (!Vector_finite(now)))) {
     UNROLL
     for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
@@ -2336,14 +2746,6 @@ INLINE Vector blendInTime(Vector v, Vector later, float when, bool careful) {
     }
   }
   return now;
-}
-
-INLINE Vector Sampler_probe(Sampler* s, Job* job, Vector cell, Stage stage) {
-  Sampler_visit(s, job, cell, stage.Offset, true);
-  if (Job_Uses(job, 1048576ul)) {
-    return Sampler_blendRestored(s, true);
-  }
-  return Sampler_stored(s, job, stage.When, true);
 }
 
 INLINE uint64_t mix(uint64_t x) {
@@ -2431,32 +2833,43 @@ INLINE Point Seeds_Point(Seeds* seeds, int64_t i) {
   return Point_plusAlong(source->Origin, (&source->Edges), along);
 }
 
-INLINE void Sampler_sample(Sampler* s, Job* job, Vector cell, Stage* stage, bool careful, Sample* sample) {
-  bool needsSpeed = (Job_Uses(job, 268435456ul) || (stage->First && Job_Uses(job, 68719476736ul)));
-  Sampler_visit(s, job, cell, stage->Offset, careful);
+INLINE void Sampler_sample(Sampler* s, Job* job, Stage* stage, bool careful, Sample* sample) {
+  bool needsSpeed = (Job_Uses(job, 33554432ul) || (stage->First && Job_Uses(job, 4294967296ul)));
   Vector restored{};
-  if ((needsSpeed && Job_Uses(job, 1048576ul))) {
-    restored = Sampler_blendRestored(s, careful);
+  if ((needsSpeed && Job_Uses(job, 262144ul))) {
+    restored = Sampler_blend(s, job, 1l, careful);
   }
   Vector v = Sampler_stored(s, job, stage->When, careful);
+  if (Job_Uses(job, 2199023255552ul)) {
+    Job_normalize(job, v, careful, sample);
+    return;
+  }
   sample->Vector = v;
-  if ((Job_Uses(job, 70437329436672ul) || (needsSpeed && (!Job_Uses(job, 1048576ul))))) {
-    scaledLength scaled = Vector_scaledLength(Job_tangential(job, v));
+  if ((Job_Uses(job, 4278190080ul) || (needsSpeed && (!Job_Uses(job, 262144ul))))) {
+    sample->Norm = Vector_length(Job_tangential(job, v));
+  }
+  {
+    sample->Speed = sample->Norm;
+    if ((needsSpeed && Job_Uses(job, 262144ul))) {
+      sample->Speed = Vector_length(Job_tangential(job, restored));
+    }
+  }
+}
+
+INLINE void Job_normalize(Job* job, Vector v, bool careful, Sample* sample) {
+  Vector part = Job_tangential(job, v);
+  float square = Vector_dot(part, part);
+  float inverse = inverseRoot(square);
+  (*sample) = Sample{Vector_times(v, inverse), 0x1p+00f, float((square * inverse))};
+  if ((careful && (!Vector_finite(sample->Vector)))) {
+    Vector scaled = Vector_times(part, Vector_nearOne(part));
     {
-      auto &left0 = sample->Norm; auto right0 = scaledLength_value(scaled);
-      auto &left1 = sample->Speed; auto right1 = scaledLength_value(scaled);
+      auto &left0 = sample->Vector; auto right0 = Vector_times(Vector_times(v, Vector_nearOne(part)), inverseRoot(Vector_dot(scaled, scaled)));
+      auto &left1 = sample->Speed; auto right1 = Vector_length(part);
       left0 = right0;
       left1 = right1;
     }
-    if (Job_Uses(job, 70368744177664ul)) {
-      {
-        auto &left0 = sample->Vector; auto right0 = Vector_times(Vector_times(v, scaled.scale), (0x1p+00f / scaled.length));
-        auto &left1 = sample->Norm; auto right1 = 0x1p+00f;
-        left0 = right0;
-        left1 = right1;
-      }
-    }
-    if (((Job_Uses(job, 70368744177664ul) && careful) && (!Vector_finite(sample->Vector)))) {
+    if ((!Vector_finite(sample->Vector))) {
       {
         auto &left0 = sample->Vector; auto right0 = Vector{};
         auto &left1 = sample->Norm; auto right1 = 0x0p+00f;
@@ -2465,24 +2878,45 @@ INLINE void Sampler_sample(Sampler* s, Job* job, Vector cell, Stage* stage, bool
       }
     }
   }
-  if ((needsSpeed && Job_Uses(job, 1048576ul))) {
-    sample->Speed = Vector_length(Job_tangential(job, restored));
-  }
 }
 
 INLINE void Sampler_slope(Sampler* s, Job* job, Vector cell, Stage* stage, bool careful, Slope* slope) {
+  Sampler_visit(s, job, cell, stage->Offset);
+  Sampler_slopeHere(s, job, cell, stage, careful, slope);
+}
+
+INLINE void Sampler_slopeHere(Sampler* s, Job* job, Vector cell, Stage* stage, bool careful, Slope* slope) {
   Sample sample{};
-  Sampler_sample(s, job, cell, stage, careful, (&sample));
-  slope->Move = Job_gridVelocity(job, sample.Vector, cell, stage->Offset);
-  if (Job_Uses(job, 68585259008ul)) {
+  Sampler_sample(s, job, stage, careful, (&sample));
+  {
+    slope->Move = sample.Vector;
+    if ((!Job_paced(job))) {
+      slope->Move = Job_gridVelocity(job, sample.Vector, cell, stage->Offset);
+    }
+  }
+  if (Job_Uses(job, 4278190080ul)) {
     slope->Rates = Job_rates(job, (&sample));
   }
-  if (Job_Uses(job, 70368744177664ul)) {
+  if ((Job_Uses(job, 2199023255552ul) && (!Job_paced(job)))) {
     slope->Tangent = sample.Vector;
   }
-  if ((stage->First && Job_Uses(job, 68719476736ul))) {
+  if ((stage->First && Job_Uses(job, 4294967296ul))) {
     slope->Speed = sample.Speed;
   }
+}
+
+INLINE bool Job_paced(Job* job) {
+  return (Job_Uses(job, 2199023517696ul) && (!Job_Uses(job, 1099511693056ul)));
+}
+
+INLINE Vector Job_paces(Job* job, float size) {
+  {
+    Matrix* scale = (&job->Geometry.Scale);
+    if (Job_paced(job)) {
+      return Vector_times(Vector{{(*scale)[0l][0l], (*scale)[1l][1l], (*scale)[2l][2l]}}, size);
+    }
+  }
+  return Vector{{size, size, size}};
 }
 
 INLINE Slope Sampler_carefulSlope(Sampler* s, Job* job, Vector cell, Stage stage) {
@@ -2603,17 +3037,14 @@ INLINE uint16_t Surfaces_solidUnder(Surfaces* m, Point point) {
 
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i) {
   int64_t seed = (i / Job_Halves(job));
-  Line line = Line{{}, {}, {}, job->Limits.Steps, 0x1p+00f};
-  if (Job_Uses(job, 35184372088832ul)) {
+  Line line = Line{{}, {}, {}, Job_stepLimit(job, seeds, seed), 0x1p+00f};
+  if (Job_Uses(job, 1099511627776ul)) {
     line.Size = clamp(0x1p+00f, job->Control.MinSize, job->Control.MaxSize);
   }
   if (((job->Direction == uint8_t(1)) || ((job->Direction == uint8_t(2)) && ((i % 2l) == 0l)))) {
     line.Size = (-line.Size);
   }
-  if (((seeds->MaxSteps.length > 0l) && (seeds->MaxSteps[seed] >= 0))) {
-    line.MaxSteps = seeds->MaxSteps[seed];
-  }
-  if ((Job_Uses(job, 524288ul) && (seeds->Releases.length > 0l))) {
+  if ((Job_Uses(job, 131072ul) && (seeds->Releases.length > 0l))) {
     {
       auto &left0 = line.State.T; auto right0 = seeds->Releases[seed];
       auto &left1 = line.State.Carried[1l]; auto right1 = seeds->Releases[seed];
@@ -2623,7 +3054,7 @@ INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i) {
   }
   Job_place(job, (&line.State), Seeds_Point(seeds, seed));
   line.Seed = line.State.At;
-  if (((Job_Uses(job, 274877906944ul) && (line.State.Stop == uint8_t(0))) && (job->Surfaces.Solids.length > 0l))) {
+  if (((Job_Uses(job, 17179869184ul) && (line.State.Stop == uint8_t(0))) && (job->Surfaces.Solids.length > 0l))) {
     Point point = Job_GridPoint(job, (&line.Seed));
     if (Surfaces_encloses(&job->Surfaces, point)) {
       line.State.Stop = uint8_t(101);
@@ -2635,6 +3066,13 @@ INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i) {
     }
   }
   return line;
+}
+
+INLINE int32_t Job_stepLimit(Job* job, Seeds* seeds, int64_t seed) {
+  if (((seeds->MaxSteps.length > 0l) && (seeds->MaxSteps[seed] >= 0))) {
+    return seeds->MaxSteps[seed];
+  }
+  return job->Limits.Steps;
 }
 
 INLINE void Job_place(Job* job, State* state, Point point) {
@@ -2722,31 +3160,20 @@ INLINE int32_t Job_slot(Job* job, int32_t steps) {
   return (((steps - 1) / job->Every) + 1);
 }
 
+INLINE int32_t Job_SignedSlot(Job* job, Line* line) {
+  int32_t slot = Job_slot(job, line->Steps);
+  if ((line->Size < 0x0p+00f)) {
+    slot = (-slot);
+  }
+  return slot;
+}
+
 INLINE bool Job_Writes(Job* job, Line* line) {
   return (((line->Size >= 0x0p+00f) || (line->Steps > 0)) || (job->Direction != uint8_t(2)));
 }
 
 INLINE bool Job_Due(Job* job, Line* line) {
   return (((job->Every == 1) || ((line->Steps % job->Every) == 0)) && Job_Writes(job, line));
-}
-
-INLINE void Job_MakeEntry(Job* job, Line* line, Entry* entry) {
-  {
-    entry->Slot = Job_slot(job, line->Steps);
-    if ((line->Size < 0x0p+00f)) {
-      entry->Slot = (-entry->Slot);
-    }
-  }
-  if (Job_Uses(job, 140737488355328ul)) {
-    Point point = Job_World(job, (&line->State));
-    UNROLL
-    for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
-      int64_t a = turn2;
-      {
-        entry->Point[a] = float(point[a]);
-      }
-    }
-  }
 }
 
 INLINE void Job_Keep(Job* job, Line* line, Tape* tape, int64_t place) {
@@ -2756,42 +3183,88 @@ INLINE void Job_Keep(Job* job, Line* line, Tape* tape, int64_t place) {
 }
 
 INLINE void Job_KeepIfDue(Job* job, Line* line, Tape* tape, int64_t place) {
-  if ((Job_Uses(job, 422212465065984ul) && Job_Due(job, line))) {
+  if ((Job_Uses(job, 18446462598732840960ul) && Job_Due(job, line))) {
     Job_write(job, line, tape, place);
   }
 }
 
 INLINE void Job_write(Job* job, Line* line, Tape* tape, int64_t place) {
-  Entry entry{};
   {
-    Job_MakeEntry(job, line, (&entry));
-    if (Job_Uses(job, 140737488355328ul)) {
-      tape->Points[(place + int64_t(entry.Slot))] = entry.Point;
+    int64_t slot = (place + int64_t(Job_SignedSlot(job, line)));
+    if (Job_Uses(job, 18446181123756130304ul)) {
+      Job_writeRecord(job, (*line), (*tape), slot);
     }
     else {
       {
-        Job_CopyState(job, line, (&tape->States[(place + int64_t(entry.Slot))]));
+        Tape_putVector(tape, (slot * tape->Stride), Point_narrowed(Job_World(job, (&line->State))));
       }
     }
   }
 }
 
-INLINE void Job_CopyState(Job* job, Line* line, State* state) {
-  (*state) = line->State;
+OUTLINE void Job_writeRecord(Job* job, Line line, Tape tape, int64_t slot) {
+  Sampler s{};
+  Record record{};
+  if ((Job_Uses(job, 54606145481867264ul) && Line_InField(&line))) {
+    Sampler_Stand(&s, job, (&line.State.At));
+  }
+  Job_MakeRecord(job, (&line), (&s), (&record));
+  Tape_Put(&tape, job, slot, (&record));
+}
+
+INLINE void Tape_Put(Tape* tape, Job* job, int64_t slot, Record* record) {
+  int64_t at = (slot * tape->Stride);
+  if (Job_Uses(job, 281474976710656ul)) {
+    at = Tape_putVector(tape, at, record->Point);
+  }
+  if (Job_Uses(job, 562949953421312ul)) {
+    tape->Words[at] = toBits(record->Speed);
+    at++;
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      at = Tape_putWide(tape, Job_Uses(job, 1125899906842624ul), at, record->WidePoint[a]);
+    }
+  }
+  at = Tape_putWide(tape, Job_Uses(job, 2251799813685248ul), at, record->T);
+  at = Tape_putWide(tape, Job_Uses(job, 4503599627370496ul), at, record->Length);
+  at = Tape_putWide(tape, Job_Uses(job, 9007199254740992ul), at, record->Time);
+  if (Job_Uses(job, 18014398509481984ul)) {
+    at = Tape_putVector(tape, at, record->Velocity);
+  }
+  if (Job_Uses(job, 36028797018963968ul)) {
+    at = Tape_putVector(tape, at, record->Vorticity);
+  }
+  if (Job_Uses(job, 72057594037927936ul)) {
+    Tape_putVector(tape, Tape_putVector(tape, at, record->At.Cell), record->At.Offset);
+  }
+}
+
+INLINE int64_t Tape_putVector(Tape* tape, int64_t at, Vector v) {
   {
-    auto &left0 = state->T; auto right0 = Job_TimeOf(job, line);
-    auto &left1 = state->Face; auto right1 = uint8_t(0);
-    auto &left2 = state->Surface; auto right2 = uint16_t(0);
+    auto &left0 = tape->Words[at]; auto right0 = toBits(v[0l]);
+    auto &left1 = tape->Words[(at + 1l)]; auto right1 = toBits(v[1l]);
+    auto &left2 = tape->Words[(at + 2l)]; auto right2 = toBits(v[2l]);
     left0 = right0;
     left1 = right1;
     left2 = right2;
   }
-  {
-    uint8_t stop = line->State.Stop;
-    if ((((stop != uint8_t(7)) && (stop != uint8_t(101))) && (stop != uint8_t(100)))) {
-      state->Stop = uint8_t(0);
-    }
+  return (at + 3l);
+}
+
+INLINE int64_t Tape_putWide(Tape* tape, bool kept, int64_t at, double x) {
+  if ((!kept)) {
+    return at;
   }
+  {
+    auto &left0 = tape->Words[at]; auto right0 = uint32_t(toBits64(x));
+    auto &left1 = tape->Words[(at + 1l)]; auto right1 = uint32_t((toBits64(x) >> 32l));
+    left0 = right0;
+    left1 = right1;
+  }
+  return (at + 2l);
 }
 
 INLINE bool Box_Overlaps(Box* box, Box* other) {
@@ -2861,15 +3334,7 @@ INLINE int64_t Surfaces_endOf(Surfaces* m, int64_t leaf) {
 }
 
 INLINE Point Triangle_Normal(Triangle* t) {
-  Point u;
-  Point v;
-  {
-    auto &left0 = u; auto right0 = Point_minus(t->Corners[1l], t->Corners[0l]);
-    auto &left1 = v; auto right1 = Point_minus(t->Corners[2l], t->Corners[0l]);
-    left0 = right0;
-    left1 = right1;
-  }
-  return Point{{(double((u[1l] * v[2l])) - double((u[2l] * v[1l]))), (double((u[2l] * v[0l])) - double((u[0l] * v[2l]))), (double((u[0l] * v[1l])) - double((u[1l] * v[0l])))}};
+  return Point_cross(Point_minus(t->Corners[1l], t->Corners[0l]), Point_minus(t->Corners[2l], t->Corners[0l]));
 }
 
 INLINE bool Triangle_planeWithin(Triangle* t, Point point, double distance) {
@@ -2970,6 +3435,156 @@ OUTLINE Hit Surfaces_firstHit(Surfaces* m, Point from, Point chord, double beyon
   return best;
 }
 
+INLINE void Trilinear_fit(Trilinear* t, Corners* c) {
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      float x0;
+      float x1;
+      float x2;
+      float x3;
+      {
+        auto &left0 = x0; auto right0 = ((*c)[1l][i] - (*c)[0l][i]);
+        auto &left1 = x1; auto right1 = ((*c)[3l][i] - (*c)[2l][i]);
+        auto &left2 = x2; auto right2 = ((*c)[5l][i] - (*c)[4l][i]);
+        auto &left3 = x3; auto right3 = ((*c)[7l][i] - (*c)[6l][i]);
+        left0 = right0;
+        left1 = right1;
+        left2 = right2;
+        left3 = right3;
+      }
+      {
+        auto &left0 = (*t)[0l][i]; auto right0 = (*c)[0l][i];
+        auto &left1 = (*t)[1l][i]; auto right1 = x0;
+        auto &left2 = (*t)[2l][i]; auto right2 = ((*c)[2l][i] - (*c)[0l][i]);
+        auto &left3 = (*t)[3l][i]; auto right3 = (x1 - x0);
+        left0 = right0;
+        left1 = right1;
+        left2 = right2;
+        left3 = right3;
+      }
+      {
+        auto &left0 = (*t)[4l][i]; auto right0 = ((*c)[4l][i] - (*c)[0l][i]);
+        auto &left1 = (*t)[5l][i]; auto right1 = (x2 - x0);
+        auto &left2 = (*t)[6l][i]; auto right2 = (((*c)[6l][i] - (*c)[4l][i]) - (*t)[2l][i]);
+        auto &left3 = (*t)[7l][i]; auto right3 = ((x3 - x2) - (*t)[3l][i]);
+        left0 = right0;
+        left1 = right1;
+        left2 = right2;
+        left3 = right3;
+      }
+    }
+  }
+}
+
+INLINE Vector Trilinear_at(Trilinear* t, Vector f) {
+  Vector constant;
+  Vector alongY;
+  {
+    auto &left0 = constant; auto right0 = Vector_plusTimes((*t)[0l], (*t)[1l], f[0l]);
+    auto &left1 = alongY; auto right1 = Vector_plusTimes((*t)[2l], (*t)[3l], f[0l]);
+    left0 = right0;
+    left1 = right1;
+  }
+  Vector alongZ;
+  Vector alongYZ;
+  {
+    auto &left0 = alongZ; auto right0 = Vector_plusTimes((*t)[4l], (*t)[5l], f[0l]);
+    auto &left1 = alongYZ; auto right1 = Vector_plusTimes((*t)[6l], (*t)[7l], f[0l]);
+    left0 = right0;
+    left1 = right1;
+  }
+  return Vector_plusTimes(Vector_plusTimes(constant, alongY, f[1l]), Vector_plusTimes(alongZ, alongYZ, f[1l]), f[2l]);
+}
+
+INLINE Vector Trilinear_difference(Trilinear* t, int64_t a, Vector f) {
+  int64_t first;
+  int64_t second;
+  {
+    auto &left0 = first; auto right0 = 0l;
+    auto &left1 = second; auto right1 = 2l;
+    left0 = right0;
+    left1 = right1;
+  }
+  if ((a == 0l)) {
+    first = 1l;
+  }
+  else {
+    if ((a == 2l)) {
+      second = 1l;
+    }
+  }
+  int64_t along;
+  int64_t across;
+  int64_t up;
+  {
+    auto &left0 = along; auto right0 = (1l << a);
+    auto &left1 = across; auto right1 = (1l << first);
+    auto &left2 = up; auto right2 = (1l << second);
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  Vector low;
+  Vector rise;
+  {
+    auto &left0 = low; auto right0 = Vector_plusTimes((*t)[along], (*t)[(along + across)], f[first]);
+    auto &left1 = rise; auto right1 = Vector_plusTimes((*t)[(along + up)], (*t)[7l], f[first]);
+    left0 = right0;
+    left1 = right1;
+  }
+  return Vector_plusTimes(low, rise, f[second]);
+}
+
+INLINE Vector Corners_blendCarefully(Corners* c, Vector f) {
+  Vector v{};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      float low = lerpCarefully(lerpCarefully((*c)[0l][i], (*c)[2l][i], f[1l]), lerpCarefully((*c)[4l][i], (*c)[6l][i], f[1l]), f[2l]);
+      float high = lerpCarefully(lerpCarefully((*c)[1l][i], (*c)[3l][i], f[1l]), lerpCarefully((*c)[5l][i], (*c)[7l][i], f[1l]), f[2l]);
+      v[i] = lerpCarefully(low, high, f[0l]);
+    }
+  }
+  return v;
+}
+
+INLINE Vector Corners_differenceCarefully(Corners* c, int64_t a, Vector f) {
+  Vector low;
+  Vector high;
+  {
+    auto &left0 = low; auto right0 = f;
+    auto &left1 = high; auto right1 = f;
+    left0 = right0;
+    left1 = right1;
+  }
+  {
+    auto &left0 = low[a]; auto right0 = 0x0p+00f;
+    auto &left1 = high[a]; auto right1 = 0x1p+00f;
+    left0 = right0;
+    left1 = right1;
+  }
+  return Vector_minus(Corners_blendCarefully(c, high), Corners_blendCarefully(c, low));
+}
+
+INLINE void Corners_restore(Corners* c, Corners* from) {
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 8l; turn1 < turn1_end; turn1++) {
+    int64_t corner = turn1;
+    {
+      UNROLL
+      for (int64_t turn3 = 0, turn3_end = 3l; turn3 < turn3_end; turn3++) {
+        int64_t i = turn3;
+        {
+          (*c)[corner][i] = float(((*from)[corner][i] * (*from)[corner][3l]));
+        }
+      }
+    }
+  }
+}
+
 INLINE int32_t Volume_brickOf(Volume* volume, Vector cell) {
   int32_t row = (((int32_t(cell[2l]) >> volume->Shift[2l]) * volume->Bricks[1l]) + (int32_t(cell[1l]) >> volume->Shift[1l]));
   return ((row * volume->Bricks[0l]) + (int32_t(cell[0l]) >> volume->Shift[0l]));
@@ -3005,7 +3620,7 @@ INLINE Address Job_inBrick(Job* job, Vector home, Vector cell) {
 
 INLINE Address Job_address(Job* job, Vector home, Vector cell) {
   Address address = Address{cell};
-  if (Job_Uses(job, 262144ul)) {
+  if (Job_Uses(job, 65536ul)) {
     address = Job_inBrick(job, home, cell);
     if (((address.Slot >= 0) && (!address.Held))) {
       address = Job_inBrick(job, cell, cell);
@@ -3017,7 +3632,7 @@ INLINE Address Job_address(Job* job, Vector home, Vector cell) {
     {
       float nodes = job->Axes[a].Nodes;
       address.High[a] = (address.Low[a] + saturate((nodes - 0x1p+00f)));
-      if (((Job_Uses(job, (8ul << a)) && (!Job_Uses(job, 262144ul))) && (address.High[a] == nodes))) {
+      if (((Job_Uses(job, (8ul << a)) && (!Job_Uses(job, 65536ul))) && (address.High[a] == nodes))) {
         address.High[a] = 0x0p+00f;
       }
     }

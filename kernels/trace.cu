@@ -13,7 +13,7 @@ struct Launch {
   KERNEL name(IN_PLACE Launch launch) { name##_lines((Pass &)launch.pass, (Job *)&launch.job); } \
   INLINE void name##_lines(Pass &pass, Job *job)
 
-INLINE Tape tapeOf(Pass &pass) { return Tape{{(Vector *)pass.tape}, {(State *)pass.tape}}; }
+INLINE Tape tapeOf(Pass &pass) { return Tape{{pass.tape}, pass.stride}; }
 
 INLINE int64_t placeOf(Pass &pass, Job *job, uint32_t number) { return Job_Uses(job, Keeps) ? pass.places[number] : 0; }
 
@@ -61,21 +61,33 @@ LINE_KERNEL(begin) {
 // stuck marks a parked line that made no common step.
 constexpr uint32_t stuck = 1u << 31;
 
-// common_steps gives each queued line its common steps, and parks those that need a careful one.
+// runCommon gives the line at this index of the queue its common steps.
+// If it then needs a careful one, it returns its entry among the parked.
+INLINE uint32_t runCommon(Pass &pass, Job *job, int64_t index) {
+  uint32_t number = pass.queue[index];
+  Line line = pass.lines[number];
+  line.State.Stop = Running;  // as it is, but the compiler cannot know
+  Tape tape = tapeOf(pass);
+  int64_t place = placeOf(pass, job, number);
+  bool parks = Job_Uses(job, Roundless) ? Job_RunCommon(job, &line, &tape, place, pass.rounds.Count) > 0
+                                        : Job_RunRounds(job, &line, &tape, place, pass.rounds);
+  bool moved = line.Steps != pass.lines[number].Steps;
+  storeChanges(job, &pass.lines[number], &line);  // so the rest of a line takes no registers
+  if (parks) return uint32_t(index) | (moved ? 0 : stuck);
+  drawTicket(pass, index, &line);
+  return noKey;
+}
+
+// common_steps gives each queued line its common steps. Each warp takes the next lines as it becomes free,
+// so the host can choose how many lines are in flight.
 LINE_KERNEL(common_steps) {
-  int64_t index = pass.from + thread();
-  int32_t left = 0;
-  if (index < go_min(pass.to, queued(pass))) {
-    uint32_t number = pass.queue[index];
-    Line line = pass.lines[number];
-    line.State.Stop = Running;  // as it is, but the compiler cannot know
-    Tape tape = tapeOf(pass);
-    left = Job_RunCommon(job, &line, &tape, placeOf(pass, job, number), pass.tries);
-    storeChanges(job, &pass.lines[number], &line);  // so the rest of a line takes no registers
-    if (left == 0) drawTicket(pass, index, &line);
+  for (;;) {
+    int64_t index = pass.from + reserve(&pass.counters->taken[pass.part], 1), end = go_min(pass.to, queued(pass));
+    if (index - lane() >= end) return;
+    uint32_t entry = index < end ? runCommon(pass, job, index) : noKey;
+    uint64_t place = pass.from + reserve(&pass.counters->parked[pass.part], entry != noKey);
+    if (entry != noKey) pass.parked[place] = entry;
   }
-  uint64_t place = pass.from + reserve(&pass.counters->parked[pass.part], left > 0);
-  if (left > 0) pass.parked[place] = uint32_t(index) | (left == pass.tries ? stuck : 0);
 }
 
 // careful_steps gives each parked line careful steps. Most end within two. One that is stuck, as beside missing

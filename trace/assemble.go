@@ -1,8 +1,8 @@
 package trace
 
 import (
-	"context"
 	"math"
+	"sort"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/step"
@@ -24,18 +24,24 @@ type assembler struct {
 	tally      *tally
 	threads    int
 
-	lines flow.Lines
-	// points is the buffer behind lines.Points, where they do not come straight from a tape.
-	points flow.Floats
+	// lines is the batch in hand, and earlier the one that the caller may still be using.
+	lines, earlier *buffered
 	// ends has those of every seed of the batch in hand, while whole lines are being made.
 	ends           [][2]flow.End
 	layout         engine.Layout
 	warnedOfLength bool
 }
 
+// A buffered is a batch with its own points, which it does not show while it has borrowed a tape's.
+type buffered struct {
+	flow.Lines
+	own flow.Floats
+}
+
 func newAssembler(p *plan.Plan, seeds *seed.Set, attributes *attribute.Set, tally *tally, threads int) *assembler {
 	return &assembler{
 		plan: p, job: p.Job, schema: p.Schema, seeds: seeds, attributes: attributes, tally: tally, threads: threads,
+		lines: &buffered{}, earlier: &buffered{},
 	}
 }
 
@@ -68,7 +74,7 @@ func (a *assembler) setEnds(ends [][2]flow.End, lines []step.Line) {
 func (a *assembler) collectEnds(batch *seed.Batch) endsFunc {
 	halves := a.job.Halves()
 	a.ends = hostmem.Resized(a.ends, batch.Count)
-	return func(first int, lines []step.Line, _ rowMaker) error {
+	return func(first int, lines []step.Line, _ []uint32) error {
 		parallel.Each(a.threads, len(lines)/halves, seedsPerTask, func(from, to int) {
 			a.setEnds(a.ends[first/halves:][from:to], lines[from*halves:])
 		})
@@ -76,114 +82,91 @@ func (a *assembler) collectEnds(batch *seed.Batch) endsFunc {
 	}
 }
 
+// begin starts a batch of so many lines, with room for so many points.
+func (a *assembler) begin(lines, points int) *flow.Lines {
+	a.lines, a.earlier = a.earlier, a.lines
+	out := &a.lines.Lines
+	out.Schema, out.Points = a.schema, a.lines.own
+	out.Ends, out.Offsets = hostmem.Resized(out.Ends, lines), hostmem.Resized(out.Offsets, lines+1)
+	out.IDs, out.Sources = hostmem.Resized(out.IDs, lines), hostmem.Resized(out.Sources, lines)
+	a.attributes.Size(out, points)
+	a.lines.own = out.Points
+	return out
+}
+
 // assembleEnds builds the batch of the ends of some lines, of which the first has this number.
-func (a *assembler) assembleEnds(
-	ctx context.Context, batch *seed.Batch, first int, lines []step.Line, rows rowMaker,
-) (*flow.Lines, error) {
-	out, halves, bare := &a.lines, a.job.Halves(), a.attributes.Keeps() == step.KeepsPoints
-	a.ends = hostmem.Resized(a.ends, len(lines)/halves)
-	out.Ends = a.ends
-	if bare {
-		a.sizePoints(len(lines))
-	} else if err := a.spreadRows(ctx, len(lines), rows); err != nil {
-		return nil, err
-	}
-	// A GPU makes ends faster than the host can go over them twice, so all is done in one pass where it can be.
-	return a.finish(batch, first/halves, int64(len(lines)), func(from, to int) {
+func (a *assembler) assembleEnds(batch *seed.Batch, first int, lines []step.Line, records []uint32) *flow.Lines {
+	halves, stride := a.job.Halves(), a.attributes.Stride
+	out := a.begin(len(lines)/halves, len(lines))
+	out.Offsets[len(out.Ends)] = int64(len(lines))
+	// A GPU makes ends faster than the host can go over them twice, so all is done in one pass.
+	return a.finish(batch, first/halves, func(from, to int) {
 		a.setEnds(out.Ends[from:to], lines[from*halves:])
 		for seed := from; seed < to; seed++ {
 			out.Offsets[seed] = int64(seed * halves)
 		}
-		if bare {
-			a.job.EndPoints(lines[from*halves:to*halves], out.Points.F32[3*from*halves:])
+		if from, to = from*halves, to*halves; a.attributes.Bare() {
+			a.job.EndPoints(lines[from:to], out.Points.F32[3*from:])
+		} else {
+			a.attributes.Spread(out, from, records[from*stride:to*stride])
 		}
-	}), nil
+	})
 }
 
-// assembleLines builds the batch of a delivery's whole lines.
-// Their points are either bare float32 ones, or come from rows.
+// assembleLines builds the batch of a delivery's whole lines, from what a pointsFunc takes.
+// It reports whether the batch has borrowed the records.
 func (a *assembler) assembleLines(
-	ctx context.Context, batch *seed.Batch, delivery engine.Delivery, bare []byte, rows rowMaker,
-) (*flow.Lines, error) {
-	out, halves := &a.lines, a.job.Halves()
-	first := delivery.From / halves
-	out.Ends = a.ends[first : delivery.To/halves]
-	if a.attributes.Keeps() == step.KeepsPoints {
-		out.Points = flow.Floats{F32: hostmem.View[float32](bare)}
-	} else if err := a.spreadRows(ctx, int(delivery.Points()), rows); err != nil {
-		return nil, err
+	batch *seed.Batch, delivery engine.Delivery, records []uint32, places []int64,
+) (_ *flow.Lines, borrowed bool) {
+	halves, points := a.job.Halves(), int(delivery.Points())
+	first, count := delivery.From/halves, (delivery.To-delivery.From)/halves
+	if borrowed = a.attributes.Bare() && places == nil; borrowed {
+		points = 0
 	}
-	return a.finish(batch, first, delivery.Points(), func(from, to int) {
-		for seed := from; seed < to; seed++ {
-			place := a.layout.Places[(first+seed)*halves]
-			out.Offsets[seed] = place - a.job.Slot(out.Ends[seed][0].Steps) - delivery.First
-		}
-	}), nil
+	out := a.begin(count, points)
+	copy(out.Ends, a.ends[first:])
+	before := func(line int) int64 { return a.job.Slot(out.Ends[line][0].Steps) }
+	for line := range count {
+		out.Offsets[line] = a.layout.Places[(first+line)*halves] - before(line) - delivery.First
+	}
+	out.Offsets[count] = delivery.Points()
+	switch {
+	case borrowed:
+		out.Points.F32 = hostmem.View[float32](hostmem.Bytes(records))
+	case places == nil:
+		a.spread(records, func(line int) int64 { return out.Offsets[line] })
+	default:
+		a.spread(records, func(line int) int64 { return places[(first+line)*halves] - before(line) })
+	}
+	return a.finish(batch, first, func(int, int) {}), borrowed
 }
 
-func sized(buffer flow.Floats, wide bool, n int) flow.Floats {
-	if wide {
-		return flow.Floats{F64: hostmem.Resized(buffer.F64, n)}
-	}
-	return flow.Floats{F32: hostmem.Resized(buffer.F32, n)}
-}
+// pointsPerTask is the part of a batch's records that one goroutine spreads at a time, and piece the part that it
+// goes over once for each column, which stays in its cache.
+const pointsPerTask, piece = 1 << 15, 512
 
-func put(floats *flow.Floats, at int, values []float64) {
-	if floats.F64 != nil {
-		copy(floats.F64[at:], values)
-		return
-	}
-	for i, value := range values {
-		floats.F32[at+i] = float32(value)
-	}
-}
-
-// sizePoints makes room for so many points and their attributes.
-func (a *assembler) sizePoints(count int) {
-	out, schema := &a.lines, a.schema
-	a.points = sized(a.points, schema.Wide, 3*count)
-	out.Points, out.Values = a.points, hostmem.Resized(out.Values, len(schema.Attributes))
-	for i, described := range schema.Attributes {
-		out.Values[i] = sized(out.Values[i], described.Wide, described.Components*count)
-	}
-	if schema.Timed {
-		out.T = hostmem.Resized(out.T, count)
-	}
-}
-
-// spreadRows fills the arrays of points and attributes from so many rows.
-func (a *assembler) spreadRows(ctx context.Context, count int, rows rowMaker) error {
-	out, schema := &a.lines, a.schema
-	a.sizePoints(count)
-	return parallel.For(ctx, a.threads, count, seedsPerTask, func(from, to int) error {
-		fill, failure := rows()
-		row := make([]float64, a.attributes.Width)
-		for point := from; point < to; point++ {
-			fill(point, row)
-			put(&out.Points, 3*point, row[:3])
-			if schema.Timed {
-				out.T[point] = row[3]
-			}
-			values := row[attribute.RowHead:]
-			for i, described := range schema.Attributes {
-				put(&out.Values[i], described.Components*point, values[:described.Components])
-				values = values[described.Components:]
+// spread fills the points and attributes of the batch in hand, given the record with which each line starts.
+func (a *assembler) spread(records []uint32, start func(line int) int64) {
+	out, stride := &a.lines.Lines, a.attributes.Stride
+	parallel.Each(a.threads, int(out.Offsets[out.Len()]), pointsPerTask, func(from, to int) {
+		line := sort.Search(out.Len(), func(line int) bool { return out.Offsets[line+1] > int64(from) })
+		for from < to {
+			count, record := min(int(out.Offsets[line+1])-from, to-from, piece), int(start(line)-out.Offsets[line])+from
+			a.attributes.Spread(out, from, records[record*stride:][:count*stride])
+			if from += count; int64(from) == out.Offsets[line+1] {
+				line++
 			}
 		}
-		return failure()
 	})
 }
 
 // finish fills in what each line has beside its ends, points and offset, and counts it. The first is this seed of
-// the batch. For each range of lines it first calls place, which sees to those three.
-func (a *assembler) finish(batch *seed.Batch, first int, points int64, place func(from, to int)) *flow.Lines {
-	out := &a.lines
-	count := len(out.Ends)
-	out.IDs, out.Sources = hostmem.Resized(out.IDs, count), hostmem.Resized(out.Sources, count)
-	out.Schema, out.Offsets = a.schema, hostmem.Resized(out.Offsets, count+1)
-	out.Offsets[count] = points
+// the batch. For each range of lines it first calls place, which may see to those three.
+func (a *assembler) finish(batch *seed.Batch, first int, place func(from, to int)) *flow.Lines {
+	out := &a.lines.Lines
+	count := out.Len()
 	if a.schema.Weighted {
-		out.Weights = batch.Weights[first:][:count]
+		out.Weights = append(out.Weights[:0], batch.Weights[first:][:count]...)
 	}
 	parallel.Each(a.threads, count, seedsPerTask, func(from, to int) {
 		place(from, to)
@@ -204,7 +187,7 @@ func (a *assembler) finish(batch *seed.Batch, first int, points int64, place fun
 // restoreSeed gives the points of line i that are its seed the seed's own coordinates: always for a seed
 // outside, and otherwise where they differ only by the rounding of an offset.
 func (a *assembler) restoreSeed(batch *seed.Batch, first, i int, counted *tally) {
-	out := &a.lines
+	out := a.lines
 	ends, at := &out.Ends[i], int(out.Offsets[i])
 	outside := max(ends[0].Stop, ends[1].Stop) == flow.StopOutside
 	if outside {
@@ -233,7 +216,11 @@ func (a *assembler) restorePoint(point int, seed step.Point, outside bool) {
 			rounding = float64(rounding) + float64(0x1p-24*math.Abs(seed[axis]))
 		}
 		if outside || math.Abs(points.At(3*point+axis)-seed[axis]) <= rounding && a.job.Axes[axis].Nodes > 1 {
-			put(points, 3*point+axis, []float64{seed[axis] + 0})
+			if a.schema.Wide {
+				points.F64[3*point+axis] = seed[axis] + 0
+			} else {
+				points.F32[3*point+axis] = float32(seed[axis] + 0)
+			}
 		}
 	}
 }

@@ -158,8 +158,9 @@ func (c *call) awaitGPU(ctx context.Context, s *gpuStartup) (*gpu.Device, error)
 // Bounds on the seeds that CheckSample traces again.
 const (
 	leastChecked, mostChecked = 16, 1024
-	// Plain Go is some 20 times slower than a vector path, so this fraction costs a few percent.
-	cpuSeedsPerChecked = 600
+	leastStretch              = 32
+	// Careful steps are some 30 times slower than a vector path, so this fraction costs a few percent.
+	cpuSeedsPerChecked = 1000
 	// One thread traces a seed while a GPU traces a third of this many, so the check ends first.
 	gpuSeedsPerChecked = 200_000
 )
@@ -188,11 +189,16 @@ func (c *call) makeEngine(ctx context.Context) error {
 	if c.options.Check == CheckOff {
 		return nil
 	}
+	// A line that runs far longer than most is checked only so far. So are all, where few seeds leave the CPU less time.
+	stretch := 4 * c.plan.ExpectedSteps()
+	if c.needs.Device == nil && checked < leastChecked {
+		stretch = max(c.plan.ExpectedSteps()*float64(c.seeds.Count)/(cpuSeedsPerChecked*leastChecked), leastStretch)
+	}
 	checked = min(max(checked, leastChecked), mostChecked)
 	every := max((c.seeds.Count+checked-1)/checked, 1)
-	check := &engine.Checked{Engine: c.engine, Every: every, Threads: threads, Meters: &c.meters}
+	check := &engine.Checked{Engine: c.engine, Every: every, Stretch: int32(min(stretch, MaxSteps)), Threads: threads, Meters: &c.meters}
 	if c.options.Check == CheckAll {
-		check.Every = 1
+		check.Every, check.Stretch = 1, MaxSteps
 	}
 	c.engine, c.summary.Checked = check, check.Count(c.seeds.Count)
 	return nil

@@ -45,8 +45,8 @@ type call struct {
 	summary Summary
 }
 
-// run prepares the call, and passes each batch of seeds to work. There is at least one.
-func (c *call) run(ctx context.Context, seeds Seeds, work func(context.Context, *seed.Batch) error) (*Summary, error) {
+// run prepares the call, and does its work.
+func (c *call) run(ctx context.Context, seeds Seeds, work func(context.Context) error) (*Summary, error) {
 	begun := time.Now()
 	normalized, err := c.tracer.enter()
 	if err != nil {
@@ -60,17 +60,25 @@ func (c *call) run(ctx context.Context, seeds Seeds, work func(context.Context, 
 		return nil, err
 	}
 	defer c.reportProgress()()
+	if err := work(ctx); err != nil {
+		return nil, err
+	}
+	return c.summarize(time.Since(begun)), nil
+}
+
+// eachBatch passes each batch of seeds to work. There is at least one.
+func (c *call) eachBatch(ctx context.Context, work func(*seed.Batch) error) error {
 	var batch seed.Batch
 	for first := int64(0); first == 0 || first < c.seeds.Count; first += c.budget.BatchSeeds {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return err
 		}
 		c.seeds.Fill(&batch, first, min(c.budget.BatchSeeds, c.seeds.Count-first))
-		if err := work(ctx, &batch); err != nil {
-			return nil, c.explain(err)
+		if err := work(&batch); err != nil {
+			return c.explain(err)
 		}
 	}
-	return c.summarize(time.Since(begun)), nil
+	return nil
 }
 
 // baselines has the features of each of tuning's kernels.
@@ -107,7 +115,7 @@ func (c *call) makePlan(ctx context.Context, seeds Seeds, normalized bool) (err 
 	c.doubts = &doubt.Counter{Plan: c.plan, Attributes: c.attributes, Threads: config.Threads}
 	c.budget = budget.New(budget.Demand{
 		Plan: c.plan, Cap: config.Memory, Seeds: c.seeds.Count, SeedBytes: c.seeds.Bytes,
-		Scalars: len(c.attributes.Scalars), RowWidth: c.attributes.Width, Choice: choice,
+		Scalars: len(c.attributes.Scalars), RecordWords: c.attributes.Stride, Choice: choice,
 	})
 	return nil
 }
@@ -140,7 +148,7 @@ func (c *call) prepare(ctx context.Context) (err error) {
 	if c.needs.Device, err = c.awaitGPU(ctx, startup); err != nil {
 		return err
 	}
-	c.budget.SizeBuffers(c.needs.Device != nil)
+	c.budget.SizeBuffers(c.needs.Device != nil, parallel.Threads(c.tracer.config.Threads))
 	if err := c.makeEngine(ctx); err != nil {
 		return err
 	}
@@ -224,7 +232,7 @@ func (c *call) reportProgress() (stop func()) {
 	done, total := &c.meters.Finished, max(c.seeds.Count, 1)*int64(c.plan.Job.Halves())
 	if _, ok := c.route.(*sweep); ok {
 		done = &c.swept
-	} else if !c.options.Last {
+	} else if !c.options.Last && c.budget.ReservedBytes == 0 {
 		total *= 2
 	}
 	stopped, ticker := make(chan struct{}), time.NewTicker(100*time.Millisecond)

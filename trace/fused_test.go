@@ -6,13 +6,14 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 )
 
-// fusedPlaces compiles packages for arm64, and returns the lines at which the compiler fused a product with a sum.
-func fusedPlaces(t *testing.T, packages ...string) (places []string) {
+// onARM compiles packages for arm64, and returns the listing.
+func onARM(t *testing.T, packages ...string) []byte {
 	t.Helper()
 	if _, err := exec.LookPath("go"); err != nil || testing.Short() {
 		t.Skip("it compiles for another processor, with the go command")
@@ -23,19 +24,33 @@ func fusedPlaces(t *testing.T, packages ...string) (places []string) {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, listing[max(len(listing)-2000, 0):])
 	}
-	for _, match := range regexp.MustCompile(`\((\S+:\d+)\)\s+FN?M(ADD|SUB)[SD]\s`).FindAllSubmatch(listing, -1) {
-		places = append(places, string(match[1]))
+	return listing
+}
+
+// placesOf returns the lines of source that have made some instructions.
+func placesOf(listing []byte, instructions string) (places []string) {
+	for _, match := range regexp.MustCompile(`\((\S+:\d+)\)\s+`+instructions+`\s`).FindAllSubmatch(listing, -1) {
+		places = append(places, filepath.ToSlash(string(match[1])))
 	}
 	slices.Sort(places)
 	return slices.Compact(places)
 }
 
-func TestNoResultComesFromAFusedOperation(t *testing.T) {
-	if len(fusedPlaces(t, "./kernels")) == 0 {
-		t.Error("the search finds nothing in the float64 reference, which is free to fuse")
+func TestTheCompilerFusesWhereItIsAskedAndNowhereElse(t *testing.T) {
+	const fused, asked = "FN?M(ADD|SUB)[SD]", "exact/fma_arm64.go"
+	listing := onARM(t, "./flow/...", "./trace/...", "./internal/exact/...", "./internal/step/...")
+	places := placesOf(listing, fused)
+	if len(places) == 0 {
+		t.Error("the search finds nothing, not even in", asked)
 	}
-	for _, place := range fusedPlaces(t, "./flow/...", "./trace/...", "./internal/exact/...", "./internal/step/...") {
-		t.Errorf("%s fuses a product and a sum on arm64; convert the product, or use package exact",
-			filepath.ToSlash(place))
+	for _, place := range places {
+		if !strings.Contains(place, asked) {
+			t.Errorf("%s fuses a product and a sum on arm64; convert the product, or use package exact", place)
+		}
+	}
+	for _, place := range placesOf(listing, "FN?MULS") {
+		if strings.Contains(place, asked) {
+			t.Errorf("%s rounds its product, somewhere that it is inlined", place)
+		}
 	}
 }

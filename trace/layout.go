@@ -1,23 +1,12 @@
 package trace
 
 import (
-	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
-	"github.com/flowtrace/flowtrace/trace/internal/attribute"
-	"github.com/flowtrace/flowtrace/trace/internal/budget"
 	"github.com/flowtrace/flowtrace/trace/internal/engine"
 )
 
 // mostDeliveryLines bounds the arrays that a batch of short lines needs beside its points.
 const mostDeliveryLines = 1 << 16
-
-// deliveryPoints returns the points that a delivery may have, by what each takes on its way to the caller.
-func deliveryPoints(b *budget.Budget, attributes *attribute.Set) int64 {
-	if attributes.Keeps() == step.KeepsPoints {
-		return b.DeliveryBytes / 12
-	}
-	return b.DeliveryBytes / (64 + 8*int64(attributes.Width))
-}
 
 // addToDeliveries puts lines with so many points on the last delivery, or on a new one if it is full.
 // It returns their first point.
@@ -41,7 +30,7 @@ func (a *assembler) layOut(most int64, capped bool) *engine.Layout {
 	layout, halves := &a.layout, a.job.Halves()
 	lines := len(a.ends) * halves
 	layout.Places, layout.Slots = hostmem.Resized(layout.Places, lines), hostmem.Resized(layout.Slots, lines)
-	layout.Deliveries = layout.Deliveries[:0]
+	layout.Deliveries, layout.Stride = layout.Deliveries[:0], int64(a.attributes.Stride)
 	for seed := range a.ends {
 		before, after := a.job.Slot(a.ends[seed][0].Steps), a.job.Slot(a.ends[seed][1].Steps)
 		if before+after > 4*most && capped && !a.warnedOfLength {

@@ -44,7 +44,7 @@ type Check uint8
 
 // The checks.
 const (
-	CheckSample Check = iota // at most 1024, evenly spread
+	CheckSample Check = iota // at most 1024, evenly spread, and of long lines only the first stretch
 	CheckAll
 	CheckOff
 )

@@ -35,11 +35,11 @@ func (t *Tracer) Probe(
 		RNG: options.RNG, Shard: options.Shard, Check: options.Check, Last: true,
 	}}
 	var samples []Sample
-	return c.run(ctx, seeds, func(ctx context.Context, batch *seed.Batch) error {
+	probe := func(ctx context.Context, batch *seed.Batch) error {
 		if batch.Count == 0 {
 			return deliver(c, each, nil)
 		}
-		return c.route.ends(ctx, c.plan.Job, &batch.Seeds, func(first int, lines []step.Line, _ rowMaker) error {
+		return c.route.ends(ctx, c.plan.Job, &batch.Seeds, func(first int, lines []step.Line, _ []uint32) error {
 			samples = hostmem.Resized(samples, len(lines))
 			var counted tally
 			for i := range lines {
@@ -58,6 +58,9 @@ func (t *Tracer) Probe(
 			c.tally.merge(&counted)
 			return deliver(c, each, samples)
 		})
+	}
+	return c.run(ctx, seeds, func(ctx context.Context) error {
+		return c.eachBatch(ctx, func(batch *seed.Batch) error { return probe(ctx, batch) })
 	})
 }
 
@@ -86,7 +89,7 @@ func (c *call) weighSeeds(ctx context.Context, batch *seed.Batch) error {
 	// Probes are no part of the progress.
 	defer c.meters.Finished.Store(c.meters.Finished.Load())
 	defer c.swept.Store(c.swept.Load())
-	return c.route.ends(ctx, &job, &batch.Seeds, func(first int, lines []step.Line, _ rowMaker) error {
+	return c.route.ends(ctx, &job, &batch.Seeds, func(first int, lines []step.Line, _ []uint32) error {
 		parallel.Each(c.tracer.config.Threads, len(lines), seedsPerTask, func(from, to int) {
 			for i := from; i < to; i++ {
 				index, weight := batch.Index(first+i), 0.0

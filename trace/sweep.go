@@ -39,15 +39,14 @@ type sweep struct {
 	active *step.Job
 	origin *step.Seeds
 	lines  []step.Line
-	// endRows has a row for each line, if only ends are kept.
-	endRows []float64
+	// endRecords has one for each line, if only ends are kept, and they are not bare.
+	endRecords []uint32
 
 	// These are buffers.
 	chunk    []step.Line
 	pieces   []spill.Piece
 	segments engine.Layout
-	rows     []float64
-	delivery []byte
+	delivery []uint32
 }
 
 func (c *call) makeSweep(ctx context.Context) (err error) {
@@ -67,7 +66,7 @@ func (c *call) makeSweep(ctx context.Context) (err error) {
 		}
 	}
 	c.route = s
-	if s.spill, err = spill.New(c.tracer.config.TempDir, c.budget.SpillBytes, s.pointBytes()); err != nil {
+	if s.spill, err = spill.New(c.tracer.config.TempDir, c.budget.SpillBytes, 4*int64(c.attributes.Stride)); err != nil {
 		return err
 	}
 	return c.compile()
@@ -78,15 +77,10 @@ func (s *sweep) close() {
 	s.spill.Reset()
 }
 
-// pointBytes returns the size of a point in the spill: bare, or a row.
-func (s *sweep) pointBytes() int64 {
-	if s.attributes.Keeps() == step.KeepsPoints {
-		return 12
-	}
-	return 8 * int64(s.attributes.Width)
+func (s *sweep) keepsEnds() bool {
+	return s.plan.Options.Last && !s.attributes.Bare() && !s.active.Uses(step.Probing)
 }
 
-func (s *sweep) keepsEnds() bool  { return s.plan.Options.Last && !s.active.Uses(step.Probing) }
 func (s *sweep) keepsLines() bool { return !s.plan.Options.Last && !s.active.Uses(step.Probing) }
 
 func (s *sweep) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each endsFunc) (err error) {
@@ -96,7 +90,7 @@ func (s *sweep) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each
 		return err
 	}
 	if s.keepsEnds() {
-		s.endRows = hostmem.Resized(s.endRows, len(s.lines)*s.attributes.Width)
+		s.endRecords = hostmem.Resized(s.endRecords, len(s.lines)*s.attributes.Stride)
 	}
 	if err := s.begin(ctx); err != nil {
 		return err
@@ -105,7 +99,7 @@ func (s *sweep) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each
 		return err
 	}
 	return engine.Pieces(s.lines, func(first int, lines []step.Line) error {
-		return each(first, lines, storedRows(s.endRows[min(first*s.attributes.Width, len(s.endRows)):]))
+		return each(first, lines, s.endRecords[min(first*s.attributes.Stride, len(s.endRecords)):])
 	})
 }
 
@@ -122,23 +116,18 @@ func (s *sweep) begin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	evaluator, row := s.attributes.NewEvaluator(ctx, nil), make([]float64, s.attributes.Width)
+	evaluator, record := s.attributes.NewEvaluator(ctx, nil), make([]uint32, s.attributes.Stride)
 	for i := range s.lines {
 		line := &s.lines[i]
 		if line.State.Stop == step.Waiting {
 			continue
 		}
-		state := s.active.StateOf(line)
-		evaluator.Fill(&state, row)
+		evaluator.Record(line, record)
 		s.ended.Add(1)
 		if s.keepsEnds() {
-			copy(s.endRows[i*len(row):], row)
+			copy(s.endRecords[i*len(record):], record)
 		} else if s.keepsLines() && s.active.Writes(line) {
-			point := hostmem.Bytes(row)
-			if s.attributes.Keeps() == step.KeepsPoints {
-				point = hostmem.Bytes([]float32{float32(row[0]), float32(row[1]), float32(row[2])})
-			}
-			if err := s.spill.Add(spill.Piece{Line: int64(i), Count: 1}, point); err != nil {
+			if err := s.spill.Add(spill.Piece{Line: int64(i), Count: 1}, hostmem.Bytes(record)); err != nil {
 				return err
 			}
 		}
@@ -171,22 +160,19 @@ func (s *sweep) advance(ctx context.Context, view *volume.HostView, numbers []in
 	return nil
 }
 
-// store keeps traced lines, and makes the rows of those that have ended while the field is there.
+// store keeps traced lines, and makes the records of those that have ended while the field is there.
 func (s *sweep) store(ctx context.Context, view *volume.HostView, numbers []int32, lines []step.Line) error {
-	return parallel.For(ctx, s.threads, len(lines), seedsPerTask, func(from, to int) error {
-		evaluator, width, ended := s.attributes.NewEvaluator(ctx, view), s.attributes.Width, int64(0)
-		var state step.State
+	return s.attributes.Each(ctx, view, s.threads, len(lines), func(evaluator *attribute.Evaluator, from, to int) {
+		var ended int64
 		for i := from; i < to; i++ {
 			if s.lines[numbers[i]] = lines[i]; lines[i].State.Stop == step.Waiting {
 				continue
 			}
 			if ended++; s.keepsEnds() {
-				state = s.active.StateOf(&lines[i])
-				evaluator.Fill(&state, s.endRows[int(numbers[i])*width:][:width])
+				evaluator.Record(&lines[i], s.endRecords[int(numbers[i])*s.attributes.Stride:])
 			}
 		}
 		s.ended.Add(ended)
-		return evaluator.Err()
 	})
 }
 
@@ -194,8 +180,8 @@ func (s *sweep) store(ctx context.Context, view *volume.HostView, numbers []int3
 func (s *sweep) record(ctx context.Context, view *volume.HostView, batch engine.Batch) error {
 	job, layout := s.attributes.Recording(), &s.segments
 	layout.Places, layout.Slots, layout.Deliveries = layout.Places[:0], layout.Slots[:0], layout.Deliveries[:0]
-	s.pieces = s.pieces[:0]
-	most := deliveryPoints(s.budget, s.attributes)
+	s.pieces, layout.Stride = s.pieces[:0], int64(s.attributes.Stride)
+	most := s.budget.DeliveryPoints()
 	for i, number := range batch.Numbers {
 		first, last := job.Slot(batch.Lines[i].Steps), job.Slot(s.lines[number].Steps)
 		if !job.Writes(&batch.Lines[i]) {
@@ -208,48 +194,44 @@ func (s *sweep) record(ctx context.Context, view *volume.HostView, batch engine.
 		layout.Places = append(layout.Places, addToDeliveries(layout, 1, piece.Count, most)-piece.Offset)
 		layout.Slots, s.pieces = append(layout.Slots, int32(last)), append(s.pieces, piece)
 	}
-	return s.engine.Record(ctx, job, batch, layout, func(delivery engine.Delivery, points []byte) (err error) {
-		if job.Uses(step.KeepsStates) {
-			if points, err = s.evaluateTape(ctx, view, int(delivery.Points()), points); err != nil {
-				return err
-			}
-		}
-		for _, piece := range s.pieces[delivery.From:delivery.To] {
-			size := piece.Count * s.pointBytes()
-			if err := s.spill.Add(piece, points[:size]); err != nil {
-				return err
-			}
-			points = points[size:]
-		}
-		return nil
+	return s.engine.Record(ctx, job, batch, layout, func(delivery engine.Delivery, records []uint32) error {
+		return s.keep(ctx, view, s.pieces[delivery.From:delivery.To], records)
 	})
 }
 
-func (s *sweep) evaluateTape(ctx context.Context, view *volume.HostView, count int, tape []byte) ([]byte, error) {
-	width, rows := s.attributes.Width, tapeRows(ctx, s.attributes, view, tape)
-	s.rows = hostmem.Resized(s.rows, count*width)
-	return hostmem.Bytes(s.rows), parallel.For(ctx, s.threads, count, seedsPerTask, func(from, to int) error {
-		fill, failure := rows()
-		for point := from; point < to; point++ {
-			fill(point, s.rows[point*width:][:width])
+// keep completes the records of some pieces, and spills them.
+func (s *sweep) keep(ctx context.Context, view *volume.HostView, pieces []spill.Piece, records []uint32) error {
+	if err := s.attributes.AddScalars(ctx, view, s.threads, records); err != nil {
+		return err
+	}
+	evaluator, stride := s.attributes.NewEvaluator(ctx, view), int64(s.attributes.Stride)
+	for _, piece := range pieces {
+		// A line can end just inside a brick that is absent, where only the host can sample.
+		if line := &s.lines[piece.Line]; line.State.Stop != step.Waiting && piece.Count > 0 && !s.attributes.Bare() {
+			evaluator.Record(line, records[(int64(s.active.SignedSlot(line))-piece.Offset)*stride:])
 		}
-		return failure()
-	})
+		if err := s.spill.Add(piece, hostmem.Bytes(records[:piece.Count*stride])); err != nil {
+			return err
+		}
+		records = records[piece.Count*stride:]
+	}
+	return evaluator.Err()
 }
 
 func (s *sweep) points(ctx context.Context, _ *step.Seeds, layout *engine.Layout, each pointsFunc) (err error) {
-	size, most := s.pointBytes(), deliveryPoints(s.budget, s.attributes)
+	stride, most := layout.Stride, s.budget.DeliveryPoints()
 	for _, delivery := range layout.Deliveries {
 		room := max(delivery.Points(), min(most, layout.Deliveries[len(layout.Deliveries)-1].End))
-		if s.delivery, err = hostmem.Grow(s.delivery, room*size); err != nil {
+		if s.delivery, err = hostmem.Grow(s.delivery, room*stride); err != nil {
 			return err
 		}
-		points := s.delivery[:delivery.Points()*size]
+		records := s.delivery[:delivery.Points()*stride]
 		err := s.spill.Collect(ctx, int64(delivery.To), func(piece spill.Piece) []byte {
-			return points[(layout.Places[piece.Line]-delivery.First+piece.Offset)*size:][:piece.Count*size]
+			first := layout.Places[piece.Line] - delivery.First + piece.Offset
+			return hostmem.Bytes(records[first*stride:][:piece.Count*stride])
 		})
 		if err == nil {
-			err = each(delivery, points, storedRows(hostmem.View[float64](points)))
+			err = each(delivery, records, nil)
 		}
 		if err != nil {
 			return err

@@ -94,8 +94,11 @@ func (t *Tracer) Trace(
 		each = func(*flow.Lines) error { return nil }
 	}
 	c := &call{tracer: t, options: options}
-	return c.run(ctx, seeds, func(ctx context.Context, batch *seed.Batch) error {
-		return c.traceBatch(ctx, batch, each)
+	return c.run(ctx, seeds, func(ctx context.Context) error {
+		produce := func(ctx context.Context, hand handFunc) error {
+			return c.eachBatch(ctx, func(batch *seed.Batch) error { return c.traceBatch(ctx, batch, hand) })
+		}
+		return relay(ctx, produce, func(lines *flow.Lines) error { return deliver(c, each, lines) })
 	})
 }
 

@@ -148,6 +148,7 @@ func TestProgressRisesAndEndsWithTheCall(t *testing.T) {
 		if on.backend == trace.CUDA || j.options.Pathlines {
 			return // each report is a tenth of a second away
 		}
+		j.choice.BatchSeeds = 10
 		var fractions []float64
 		latest := make(chan float64)
 		j.options.Progress = func(done float64) {
@@ -159,12 +160,13 @@ func TestProgressRisesAndEndsWithTheCall(t *testing.T) {
 		ctx, tracer, _ := j.open(t.Context(), on)
 		defer tracer.Close()
 		_, err := tracer.Trace(ctx, j.seeds, j.options, func(lines *flow.Lines) error {
-			if id := lines.IDs[lines.Len()-1]; id == 24 || id == 39 {
+			if id := lines.IDs[lines.Len()-1]; id == 9 || id == 39 {
 				fractions = append(fractions, <-latest)
 			}
 			return nil
 		})
-		if err != nil || !slices.Equal(fractions, []float64{25.0 / 40, 1}) {
+		// The next batch is traced while the caller has one.
+		if err != nil || len(fractions) != 2 || fractions[0] < 10.0/40 || fractions[0] > 20.0/40 || fractions[1] != 1 {
 			t.Errorf("after each batch the progress is %v; %v", fractions, err)
 		}
 	})

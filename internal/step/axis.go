@@ -65,6 +65,12 @@ func (job *Job) inCells(at *Position, move Vector) Vector {
 	return move
 }
 
+// fractions returns how far across its cell a position lies. In a margin, that is 0 or 1.
+func (job *Job) fractions(at *Position) Vector {
+	cells := job.inCells(at, at.Offset)
+	return Vector{saturate(cells[0]), saturate(cells[1]), saturate(cells[2])}
+}
+
 // GridPoint returns a position in grid units from node 0.
 func (job *Job) GridPoint(at *Position) Point {
 	var point Point

@@ -19,7 +19,7 @@ func (job *Job) CarefulStep(line *Line) {
 		return
 	}
 	if job.Uses(Probing) {
-		line.Seed.Offset = s.probe(job, line.State.At.Cell, job.firstStage(line))
+		line.Seed.Offset = job.probe(line)
 		line.State.Stop = flow.StopSteps
 		return
 	}
@@ -30,6 +30,15 @@ func (job *Job) CarefulStep(line *Line) {
 		}
 		job.Continue(&cut, line, &trial)
 	}
+}
+
+// probe returns the field's own vector where a line is.
+func (job *Job) probe(line *Line) Vector {
+	var s Sampler
+	s.Forget()
+	stage := job.firstStage(line)
+	s.visit(job, line.State.At.Cell, stage.Offset)
+	return s.Velocity(job, stage.When, true)
 }
 
 // Rests is the start of a careful step. It ends a line, or leaves it Waiting, where that needs no sample,

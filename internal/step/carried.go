@@ -81,13 +81,13 @@ func (job *Job) Release(state *State) float64 {
 	return 0
 }
 
-// TravelTime returns the time since the seed, which is never negative.
-func (job *Job) TravelTime(state *State) float64 {
+// travelTime returns the time since the seed at a state with this t. It is never negative.
+func (job *Job) travelTime(state *State, t float64) float64 {
 	if !job.Uses(CarriesTime) {
-		return math.Abs(state.T - job.Release(state))
+		return abs64(t - job.Release(state))
 	}
-	if time := math.Abs(state.Carried[Time]); !(time >= maxSlowness/8*job.CarriedScales[Time]) {
+	if time := abs64(state.Carried[Time]); !(time >= maxSlowness/8*job.CarriedScales[Time]) {
 		return time
 	}
-	return math.NaN() // a step was slower than float32 can say, so the sum is too short
+	return float64(fromBits(nanBits)) // a step was slower than float32 can say, so the sum is too short
 }

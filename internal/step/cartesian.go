@@ -2,9 +2,6 @@ package step
 
 import (
 	"cmp"
-	"math"
-
-	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
@@ -39,24 +36,4 @@ func turnedSystem(grid flow.Grid) *System {
 		}
 	}
 	return s
-}
-
-func (s *System) cartesianCurl(job *Job, state *State, field *LocalField) r3.Vector {
-	if v := field.Vector(job); math.IsNaN(v.X) {
-		return v
-	}
-	return s.curlOfDifferences(job, state, field, &Point{1, 1, 1})
-}
-
-// curlOfDifferences is the curl without the terms that come from the curving of the axes.
-func (s *System) curlOfDifferences(job *Job, state *State, field *LocalField, scaleFactors *Point) (curl r3.Vector) {
-	for a := range s.Axes {
-		axis := &s.Axes[a]
-		if !axis.Spans || field.InMargin[a] {
-			continue
-		}
-		width := float64(job.Width(a, state.At.Cell[a])) * job.Axes[a].Unit * axis.Length * scaleFactors[a]
-		curl = curl.Add(exact.Cross(exact.Scale(axis.Gradient, 1/width), field.Difference(job, a)))
-	}
-	return curl
 }

@@ -18,19 +18,13 @@ func (job *Job) Exact(try *Try) bool {
 // TryStep makes one try at a step of a running line, and reports whether that went as most do.
 // If not, it leaves the line as it was. An Adaptive try may only shorten the next one.
 func (job *Job) TryStep(line *Line, s *Sampler, try *Try) bool {
-	at, first, trial := &line.State.At, &try.First, &try.Trial
-	plan := Plan{Size: line.Size}
-	if job.Uses(UnequalSteps) {
-		plan = job.planUnequal(line)
-	}
+	at, trial, plan := &line.State.At, &try.Trial, job.planCommon(line)
 	stage := job.firstStage(line)
-	s.slope(job, at.Cell, &stage, false, first)
-	*trial = s.attempt(job, line, first, pick(try.Size != 0, try.Size, plan.Size), false)
+	s.slope(job, at.Cell, &stage, false, &try.First)
+	*trial = s.attempt(job, line, &try.First, pick(try.Size != 0, try.Size, plan.Size), false)
 	landing := job.land(at, trial.Move)
 
-	common := landing.Inside && try.Size == 0 && (!job.Uses(UnequalSteps) || plan.Size != 0) &&
-		job.finiteGains(trial) && (!job.Uses(eventsNeedSpeed) || finite(first.Speed)) &&
-		job.stopsAtStart(line, first) == Running && !job.mayMeetEvent(line, trial, &landing)
+	common := job.takes(line, plan, try, &landing)
 	moves := common
 	if job.Uses(Adaptive) {
 		verdict := job.judge(line, plan, job.inCells(at, trial.Move), job.inCells(at, trial.Error))
@@ -39,12 +33,32 @@ func (job *Job) TryStep(line *Line, s *Sampler, try *Try) bool {
 	}
 	if moves {
 		s.follow(job, at, &landing)
-		job.move(line, trial, &landing)
-		if job.Uses(UnequalSteps) {
-			line.State.T = plan.T
-		}
+		job.commit(line, plan, trial, &landing)
 	}
 	return common
+}
+
+// planCommon is Job.plan for a common step, which is never the last of a time limit's equal ones.
+func (job *Job) planCommon(line *Line) Plan {
+	if job.Uses(UnequalSteps) {
+		return job.planUnequal(line)
+	}
+	return Plan{Size: line.Size}
+}
+
+// takes reports whether a try is a common one, but for the control of its size.
+func (job *Job) takes(line *Line, plan Plan, try *Try, landing *Landing) bool {
+	return landing.Inside && try.Size == 0 && (!job.Uses(UnequalSteps) || plan.Size != 0) &&
+		job.finiteGains(&try.Trial) && (!job.Uses(eventsNeedSpeed) || finite(try.First.Speed)) &&
+		job.stopsAtStart(line, &try.First) == Running && !job.mayMeetEvent(line, &try.Trial, landing)
+}
+
+// commit takes the line along a common step.
+func (job *Job) commit(line *Line, plan Plan, trial *Trial, landing *Landing) {
+	job.move(line, trial, landing)
+	if job.Uses(UnequalSteps) {
+		line.State.T = plan.T
+	}
 }
 
 // CommonStep is TryStep for a caller that leaves every line that is handed back to CarefulStep.

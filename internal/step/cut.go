@@ -13,7 +13,7 @@ type Cut struct {
 	trials int32
 
 	plan Plan
-	// next is the line's Size afterwards, and velocity the Move of the first slope.
+	// next is the line's Size afterwards, and velocity the first slope in grid units.
 	next     float32
 	velocity Vector
 	// short meets no event, and long meets event. In the end long is the step.
@@ -38,21 +38,21 @@ func (cut *Cut) Done() bool { return cut.phase == done }
 
 // BeginCut starts the step of a line that [Job.Rests] has let go on, and whose first slope is known.
 func (job *Job) BeginCut(line *Line, first *Slope) Cut {
-	plan := job.plan(line)
+	plan, velocity := job.plan(line), first.Move.scaled(job.paces(1))
 	limit, stop := job.limitReached(line), job.stopsAtStart(line, first)
 	switch {
 	case limit != Running:
-		if !job.leaves(line, first.Move.times(line.Size)) {
+		if !job.leaves(line, velocity.times(line.Size)) {
 			line.State.Stop = limit
 		}
 	case stop != Running:
 		line.State.Stop = stop
 	case plan.Size == 0:
 		line.State.Stop = Waiting
-	case !job.Uses(Unsteady) && first.Move.largest() == 0:
+	case !job.Uses(Unsteady) && velocity.largest() == 0:
 		line.State.Stop = flow.StopStagnant
 	default:
-		return Cut{Size: plan.Size, phase: judging, plan: plan, velocity: first.Move}
+		return Cut{Size: plan.Size, phase: judging, plan: plan, velocity: velocity}
 	}
 	return Cut{}
 }

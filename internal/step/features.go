@@ -6,12 +6,13 @@ type Features uint64
 
 // Each seam has a range of bits, and counts its own features from the first.
 const (
-	firstAxisFeature Features = 1 << (9 * iota)
+	firstAxisFeature Features = 1 << (8 * iota)
 	firstGeometryFeature
 	firstSamplerFeature
 	firstCarriedFeature
 	firstEventFeature
 	firstStepFeature
+	firstColumnFeature
 
 	// These are all the bits of each range.
 	AxisFeatures     = firstGeometryFeature - firstAxisFeature
@@ -19,17 +20,15 @@ const (
 	SamplerFeatures  = firstCarriedFeature - firstSamplerFeature
 	carriedFeatures  = firstEventFeature - firstCarriedFeature
 	EventFeatures    = firstStepFeature - firstEventFeature
+	Keeps            = ^(firstColumnFeature - 1)
 )
 
 // The features of the step as a whole.
 const (
 	Adaptive    Features = firstStepFeature << iota // RK45
 	UnitSamples                                     // samples are scaled to length 1
-	KeepsPoints                                     // a tape takes float32 points
-	KeepsStates                                     // a tape takes whole states
 	Probing                                         // lines only sample the field at their seed
 
 	// UnequalSteps says that t is summed, and not counted.
 	UnequalSteps = Unsteady | Adaptive
-	Keeps        = KeepsPoints | KeepsStates
 )

@@ -15,8 +15,9 @@ import (
 
 // The features of the geometry. With none of them, a grid is Cartesian.
 const (
-	Turned Features = firstGeometryFeature << iota // the grid has directions of its own
-	LonLat                                         // x and y are degrees on a sphere
+	Turned    Features = firstGeometryFeature << iota // the grid has directions of its own
+	LonLat                                            // x and y are degrees on a sphere
+	Projected                                         // only a part of a vector counts as speed, as on a flat grid
 )
 
 // A Geometry says how the grid's coordinates lie in the world.
@@ -24,6 +25,8 @@ type Geometry struct {
 	// Scale turns a vector into grid units per step, but for scale factors. Metric keeps the part that counts as speed.
 	// Only their diagonals are used, unless the grid is Turned.
 	Scale, Metric Matrix
+	// Derivatives has the gradient of each axis's grid units, but for scale factors. It is zero if the axis spans nothing.
+	Derivatives [3]Point
 
 	// Offset and Directions place a Turned grid, and Inverse has the rows that undo it.
 	Offset              Point
@@ -31,6 +34,7 @@ type Geometry struct {
 
 	// Latitudes has the latitude of every node along y, and Degrees that of one grid unit, for LonLat.
 	Latitudes []float32
+	Radius    float64
 	Degrees   float32
 }
 
@@ -91,17 +95,25 @@ func (s *System) Place(job *Job, grid flow.Grid) {
 			job.Geometry.Metric[row][column] = float32(x)
 		}
 	}
+	if job.Geometry.Metric != (Matrix{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}) {
+		job.Features |= Projected
+	}
+	for a, axis := range s.Axes {
+		if axis.Spans {
+			job.Geometry.Derivatives[a] = exact.Array(exact.Scale(axis.Gradient, 1/(job.Axes[a].Unit*axis.Length)))
+		}
+	}
 	if s.place != nil {
 		s.place(job)
 	}
 }
 
-// Curl returns the curl of the field at a state, round which it is given.
-func (s *System) Curl(job *Job, state *State, field *LocalField) r3.Vector {
-	if s.features&LonLat != 0 {
-		return s.lonLatCurl(job, state, field)
+// curl returns that of the field at a state, where it has this velocity and these differences across the cell.
+func (job *Job) curl(state *State, velocity Vector, gradient *Matrix) Point {
+	if job.Uses(LonLat) {
+		return job.lonLatCurl(state, velocity, gradient)
 	}
-	return s.cartesianCurl(job, state, field)
+	return job.flatCurl(&state.At, gradient, 1)
 }
 
 // World returns where a state lies in the world.
@@ -114,7 +126,7 @@ func (job *Job) World(state *State) Point {
 }
 
 // worldIsCoordinates reports whether World leaves the grid's coordinates as they are.
-func (job *Job) worldIsCoordinates() bool { return !job.Uses(GeometryFeatures &^ LonLat) }
+func (job *Job) worldIsCoordinates() bool { return !job.Uses(GeometryFeatures &^ (LonLat | Projected)) }
 
 // Coordinates is the inverse of World: it returns the grid's coordinates of a point.
 func (job *Job) Coordinates(point Point) Point {
@@ -142,16 +154,21 @@ func (job *Job) gridVelocity(v, cell, offset Vector) Vector {
 	g := &job.Geometry
 	move := job.apply(&g.Scale, v)
 	if job.Uses(LonLat) {
-		move[0] /= CosLatitude(g.Latitudes[int32(cell[1])] + float32(offset[1]*g.Degrees))
+		move[0] /= CosLatitude(fma32(offset[1], g.Degrees, g.Latitudes[int32(cell[1])]))
 	}
 	return move
 }
 
 // tangential returns the part of a vector that counts as speed.
-func (job *Job) tangential(v Vector) Vector { return job.apply(&job.Geometry.Metric, v) }
+func (job *Job) tangential(v Vector) Vector {
+	if job.Uses(Projected) {
+		return job.apply(&job.Geometry.Metric, v)
+	}
+	return v
+}
 
 func (job *Job) apply(matrix *Matrix, v Vector) Vector {
-	product := Vector{float32(matrix[0][0] * v[0]), float32(matrix[1][1] * v[1]), float32(matrix[2][2] * v[2])}
+	product := v.scaled(Vector{matrix[0][0], matrix[1][1], matrix[2][2]})
 	if job.Uses(Turned) {
 		product = Vector{matrix[0].dot(v), matrix[1].dot(v), matrix[2].dot(v)}
 	}

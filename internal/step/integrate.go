@@ -17,7 +17,7 @@ func between(from, to *Trial, part float32) Trial {
 	if part == 1 {
 		return *to
 	}
-	trial := Trial{Size: lerp(from.Size, to.Size, part), Move: from.Move.plus(to.Move.minus(from.Move).times(part))}
+	trial := Trial{Size: lerp(from.Size, to.Size, part), Move: from.Move.plusTimes(to.Move.minus(from.Move), part)}
 	for i := range carriedValues {
 		trial.Gains[i] = lerp(from.Gains[i], to.Gains[i], part)
 	}
@@ -46,12 +46,16 @@ func (job *Job) firstStage(line *Line) Stage {
 	return stage
 }
 
-// stageSlope samples at the line's place plus move, and at its time plus a step of this size.
-func (s *Sampler) stageSlope(job *Job, line *Line, move Vector, size float32, careful bool, slope *Slope) {
-	stage := Stage{Offset: line.State.At.Offset.plus(move)}
+// stageAt returns the stage at an offset from the line's cell, and at its time plus a step of this size.
+func (job *Job) stageAt(line *Line, offset Vector, size float32) Stage {
+	stage := Stage{Offset: offset}
 	if job.Uses(Unsteady) {
-		stage.When = job.When(line.State.T) + float32(size*job.WhenStep())
+		stage.When = fma32(size, job.WhenStep(), job.When(line.State.T))
 	}
+	return stage
+}
+
+func (s *Sampler) stageSlope(job *Job, line *Line, stage Stage, careful bool, slope *Slope) {
 	if careful {
 		*slope = s.carefulSlope(job, line.State.At.Cell, stage)
 	} else {
@@ -67,39 +71,60 @@ func (s *Sampler) attempt(job *Job, line *Line, first *Slope, size float32, care
 	return s.rungeKutta(job, line, first, size, careful)
 }
 
-// weigh is k1 + 2 k2 + 2 k3 + k4.
-func weigh(k1, k2, k3, k4 float32) float32 {
-	middle := k2 + k3
-	return (k1 + k4) + (middle + middle)
+func (s *Sampler) rungeKutta(job *Job, line *Line, first *Slope, size float32, careful bool) Trial {
+	var sum Slope
+	slope := *first
+	for number := range 3 {
+		job.weigh(&sum, &slope, number, size)
+		s.stageSlope(job, line, job.stageAfter(line, &slope, number, size), careful, &slope)
+	}
+	job.weigh(&sum, &slope, 3, size)
+	return job.trialOf(&sum, size)
 }
 
-func weighVectors(k1, k2, k3, k4 *Vector) Vector {
-	var sum Vector
+// stageAfter returns where the slope of a stage of RK4 leads: half a step on, or from the third a whole one.
+func (job *Job) stageAfter(line *Line, slope *Slope, number int, size float32) Stage {
+	if number < 2 {
+		size = float32(size * 0.5)
+	}
+	offset, paces := line.State.At.Offset, job.paces(size)
 	for a := range 3 {
-		sum[a] = weigh(k1[a], k2[a], k3[a], k4[a])
+		offset[a] = fma32(slope.Move[a], paces[a], offset[a])
 	}
-	return sum
+	return job.stageAt(line, offset, size)
 }
 
-func (s *Sampler) rungeKutta(job *Job, line *Line, k1 *Slope, size float32, careful bool) Trial {
-	half := float32(size * 0.5)
-	var k2, k3, k4 Slope
-	s.stageSlope(job, line, k1.Move.times(half), half, careful, &k2)
-	s.stageSlope(job, line, k2.Move.times(half), half, careful, &k3)
-	s.stageSlope(job, line, k3.Move.times(size), size, careful, &k4)
-	sixth := float32(size * (1.0 / 6))
-	trial := Trial{Size: size, Move: weighVectors(&k1.Move, &k2.Move, &k3.Move, &k4.Move).times(sixth)}
-	if job.Uses(UnitSamples) {
-		trial.Tangent = weighVectors(&k1.Tangent, &k2.Tangent, &k3.Tangent, &k4.Tangent).times(1.0 / 6)
+// weigh adds a stage to k1 + 2 k2 + 2 k3 + k4. Rates take their part of the step at once, or they might overflow.
+func (job *Job) weigh(sum, slope *Slope, number int, size float32) {
+	sum.Move = weighed(sum.Move, slope.Move, number)
+	if job.Uses(UnitSamples) && !job.paced() {
+		sum.Tangent = weighed(sum.Tangent, slope.Tangent, number)
 	}
+	part := float32(size * pick(number == 0 || number == 3, 1.0/6, 1.0/3))
 	for i := range carriedValues {
-		if r1, r2, r3, r4 := k1.Rates[i], k2.Rates[i], k3.Rates[i], k4.Rates[i]; job.carries(i) {
-			trial.Gains[i] = float32(weigh(r1, r2, r3, r4) * sixth)
-			if careful && !finite(trial.Gains[i]) {
-				// Rates near float32's greatest overflow in the sum.
-				trial.Gains[i] = weigh(float32(r1*sixth), float32(r2*sixth), float32(r3*sixth), float32(r4*sixth))
-			}
+		if job.carries(i) {
+			sum.Rates[i] = fma32(slope.Rates[i], part, pick(number == 0, 0, sum.Rates[i]))
 		}
+	}
+}
+
+func weighed(sum, v Vector, number int) Vector {
+	switch number {
+	case 0:
+		return v
+	case 3:
+		return sum.plus(v)
+	}
+	return sum.plusTimes(v, 2)
+}
+
+// trialOf returns the trial of RK4 whose stages have this sum.
+func (job *Job) trialOf(sum *Slope, size float32) Trial {
+	trial := Trial{Size: size, Move: sum.Move.scaled(job.paces(float32(size * (1.0 / 6)))), Gains: sum.Rates}
+	if job.Uses(UnitSamples) && job.paced() {
+		trial.Tangent = sum.Move.times(1.0 / 6)
+	} else if job.Uses(UnitSamples) {
+		trial.Tangent = sum.Tangent.times(1.0 / 6)
 	}
 	return trial
 }
@@ -135,28 +160,29 @@ func (s *Sampler) dormandPrince(job *Job, line *Line, first *Slope, size float32
 	slopes[0] = *first
 	trial := Trial{Size: size}
 	for stage := range 6 {
-		var sum Vector
+		sum := slopes[0].Move.times(tableau.Weights[stage][0])
 		for i := range 6 {
-			if i <= stage {
-				sum = sum.plus(slopes[i].Move.times(tableau.Weights[stage][i]))
+			if i > 0 && i <= stage {
+				sum = sum.plusTimes(slopes[i].Move, tableau.Weights[stage][i])
 			}
 		}
 		trial.Move = sum.times(size)
-		s.stageSlope(job, line, trial.Move, float32(size*tableau.Times[stage]), careful, &slopes[stage+1])
+		next := job.stageAt(line, line.State.At.Offset.plus(trial.Move), float32(size*tableau.Times[stage]))
+		s.stageSlope(job, line, next, careful, &slopes[stage+1])
 	}
 	for i := range 7 {
-		trial.Error = trial.Error.plus(slopes[i].Move.times(tableau.Errors[i]))
+		trial.Error = trial.Error.plusTimes(slopes[i].Move, tableau.Errors[i])
 	}
 	trial.Error = trial.Error.times(size)
 	if job.Uses(UnitSamples) {
 		for i := range 6 {
-			trial.Tangent = trial.Tangent.plus(slopes[i].Tangent.times(tableau.Weights[5][i]))
+			trial.Tangent = trial.Tangent.plusTimes(slopes[i].Tangent, tableau.Weights[5][i])
 		}
 	}
 	for value := range carriedValues {
 		if job.carries(value) {
 			for i := range 6 {
-				trial.Gains[value] += float32(slopes[i].Rates[value] * tableau.Weights[5][i])
+				trial.Gains[value] = fma32(slopes[i].Rates[value], tableau.Weights[5][i], trial.Gains[value])
 			}
 			trial.Gains[value] = float32(trial.Gains[value] * size)
 		}

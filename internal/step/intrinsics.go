@@ -1,6 +1,10 @@
 package step
 
-import "math"
+import (
+	"math"
+
+	"github.com/flowtrace/flowtrace/internal/exact"
+)
 
 // Each function here has a twin in kernels/intrinsics.cuh.
 
@@ -14,6 +18,10 @@ func sqrt64(x float64) float64  { return math.Sqrt(x) }
 func abs32(x float32) float32   { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
 func abs64(x float64) float64   { return math.Abs(x) }
 
+// fma32 returns a × b + c, rounded once.
+func fma32(a, b, c float32) float32 { return exact.FMA32(a, b, c) }
+
+func toBits64(x float64) uint64    { return math.Float64bits(x) }
 func toBits(x float32) uint32      { return math.Float32bits(x) }
 func fromBits(bits uint32) float32 { return math.Float32frombits(bits) }
 
@@ -46,4 +54,4 @@ func (s *Sampler) outlinedSlope(job *Job, cell Vector, stage Stage) Slope {
 }
 
 // filtered lets the texture unit interpolate. The host has none.
-func (s *Sampler) filtered(*Job) Vector { return s.corners[0].blend(s.fraction) }
+func (s *Sampler) filtered(*Job) Vector { return s.layers[0].at(s.fraction) }

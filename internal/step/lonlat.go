@@ -30,7 +30,7 @@ func lonLatSystem(grid flow.Grid) *System {
 		longitude.SetsStep, longitude.MeasuredBy, level.SetsStep = false, 1, false
 	}
 	s.place = func(job *Job) {
-		job.Geometry.Degrees = float32(job.Axes[1].Unit)
+		job.Geometry.Degrees, job.Geometry.Radius = float32(job.Axes[1].Unit), s.radius
 		for j := range grid.Axes[1].N {
 			job.Geometry.Latitudes = append(job.Geometry.Latitudes, float32(grid.Axes[1].At(j)))
 		}
@@ -38,13 +38,12 @@ func lonLatSystem(grid flow.Grid) *System {
 	return s
 }
 
-func (s *System) lonLatCurl(job *Job, state *State, field *LocalField) r3.Vector {
-	latitude := float32(job.World(state)[1])
-	cosine := float64(CosLatitude(latitude))
-	sine := math.Copysign(float64(CosLatitude(90-max(latitude, -latitude))), float64(latitude))
-	curl := s.curlOfDifferences(job, state, field, &Point{cosine, 1, 1})
+func (job *Job) lonLatCurl(state *State, velocity Vector, gradient *Matrix) Point {
+	latitude := float32(job.coordinate(state, 1))
+	cosine, sine := float64(CosLatitude(latitude)), CosLatitude(90-abs32(latitude))
+	curl := job.flatCurl(&state.At, gradient, cosine)
 	// On a sphere, a flow along a parallel curves.
-	curl.Z += field.Vector(job).X * sine / (cosine * s.radius)
+	curl[2] += float64(velocity[0]) * float64(pick(latitude < 0, -sine, sine)) / (cosine * job.Geometry.Radius)
 	return curl
 }
 
@@ -114,7 +113,7 @@ func CosLatitude(degrees float32) float32 {
 	terms := [6]float32{1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800}
 	sum := terms[5]
 	for i := range 5 {
-		sum = float32(sum*square) + terms[4-i]
+		sum = fma32(sum, square, terms[4-i])
 	}
 	return float32(sum * x)
 }

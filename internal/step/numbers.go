@@ -55,7 +55,7 @@ func greater64(a, b float64) float64 {
 	return b
 }
 
-func lerp(a, b, t float32) float32 { return a + float32(t*(b-a)) }
+func lerp(a, b, t float32) float32 { return fma32(b-a, t, a) }
 
 // lerpCarefully leaves out an end of weight zero, since 0 × NaN is NaN, and cannot overflow.
 func lerpCarefully(a, b, t float32) float32 {
@@ -75,9 +75,21 @@ func (v Vector) times(s float32) Vector {
 func (v Vector) plus(w Vector) Vector  { return Vector{v[0] + w[0], v[1] + w[1], v[2] + w[2]} }
 func (v Vector) minus(w Vector) Vector { return Vector{v[0] - w[0], v[1] - w[1], v[2] - w[2]} }
 
-func (v Vector) dot(w Vector) float32 {
-	return float32(v[0]*w[0]) + float32(v[1]*w[1]) + float32(v[2]*w[2])
+func (v Vector) plusTimes(w Vector, s float32) Vector {
+	return Vector{fma32(w[0], s, v[0]), fma32(w[1], s, v[1]), fma32(w[2], s, v[2])}
 }
+
+// scaled multiplies each component by its own factor.
+func (v Vector) scaled(by Vector) Vector {
+	return Vector{float32(v[0] * by[0]), float32(v[1] * by[1]), float32(v[2] * by[2])}
+}
+
+func (v Vector) dot(w Vector) float32 {
+	return fma32(v[2], w[2], fma32(v[1], w[1], float32(v[0]*w[0])))
+}
+
+func (v Vector) widened() Point  { return Point{float64(v[0]), float64(v[1]), float64(v[2])} }
+func (p Point) narrowed() Vector { return Vector{float32(p[0]), float32(p[1]), float32(p[2])} }
 
 // largest returns the greatest magnitude among the components.
 func (v Vector) largest() float32 { return greater(greater(abs32(v[0]), abs32(v[1])), abs32(v[2])) }
@@ -86,26 +98,31 @@ func finite(x float32) bool { return toBits(x)&exponentBits != exponentBits }
 
 func (v Vector) finite() bool { return finite(v[0]) && finite(v[1]) && finite(v[2]) }
 
-// A scaledLength is a vector's length in two factors, found so that no square overflows or vanishes.
-type scaledLength struct {
-	// scale is a power of two that brings the largest component near 1, and length is that of the vector times it.
-	scale, length float32
-	// power is 2/scale.
-	power float32
+// power returns the bits of the power of two at or below the largest component.
+func (v Vector) power() uint32 { return toBits(greater(v.largest(), leastNormal)) & exponentBits }
+
+// nearOne returns the power of two that brings the largest component near 1, where no square overflows or vanishes.
+func (v Vector) nearOne() float32 { return fromBits(exponentBits - v.power()) }
+
+func (v Vector) length() float32 {
+	scaled := v.times(v.nearOne())
+	return float32(float32(sqrt32(scaled.dot(scaled))*0.5) * fromBits(v.power())) // nearOne is 2/power
 }
 
-func (v Vector) scaledLength() scaledLength {
-	power := toBits(greater(v.largest(), leastNormal)) & exponentBits
-	scale := fromBits(exponentBits - power)
-	scaled := v.times(scale)
-	return scaledLength{scale, sqrt32(scaled.dot(scaled)), fromBits(power)}
+// inverseRoot returns 1/√x to about a unit of the last place, sooner than a root and a division would.
+// It is not finite for an x below about 2^-124, where squares have lost digits, or that is not finite itself.
+func inverseRoot(x float32) float32 {
+	// Halving the bits guesses the root. The guess is four times too large, so that its square overflows in time.
+	guess := fromBits(0x601FFFF9 - toBits(x)>>1)
+	y := float32(guess * fma32(float32(x*float32(guess*guess)), -0.703952253/64, 1.68191409/4))
+	excess := fma32(float32(x*y), y, -1)
+	return fma32(float32(y*excess), fma32(excess, 0.375, -0.5), y)
 }
 
-// value rounds as length/scale does, and is quicker.
-func (l scaledLength) value() float32 { return float32(float32(l.length*0.5) * l.power) }
-
-func (v Vector) length() float32 { return v.scaledLength().value() }
-
+func (p Point) times(s float64) Point {
+	return Point{float64(p[0] * s), float64(p[1] * s), float64(p[2] * s)}
+}
+func (p Point) plus(q Point) Point  { return Point{p[0] + q[0], p[1] + q[1], p[2] + q[2]} }
 func (p Point) minus(q Point) Point { return Point{p[0] - q[0], p[1] - q[1], p[2] - q[2]} }
 
 func (p Point) plusTimes(q Point, s float64) Point {
@@ -119,6 +136,14 @@ func (p Point) plusAlong(directions *[3]Point, along Point) Point {
 
 func (p Point) dot(q Point) float64 {
 	return float64(p[0]*q[0]) + float64(p[1]*q[1]) + float64(p[2]*q[2])
+}
+
+func (p Point) cross(q Point) Point {
+	return Point{
+		float64(p[1]*q[2]) - float64(p[2]*q[1]),
+		float64(p[2]*q[0]) - float64(p[0]*q[2]),
+		float64(p[0]*q[1]) - float64(p[1]*q[0]),
+	}
 }
 
 func (p Point) largest() float64 { return greater64(greater64(abs64(p[0]), abs64(p[1])), abs64(p[2])) }

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/exact"
 )
 
 // This file tells, on the host, whether the rounding of float32 offsets has spoiled a line that has ended.
@@ -46,11 +45,11 @@ func (job *Job) MayBeSpoiled(line *Line) bool {
 	return float64(line.Steps)*greatestLoss*most > spoiledShare*way
 }
 
-// Spoiled judges a line by the field round its end.
-func (job *Job) Spoiled(line *Line, field *LocalField) bool {
+// Spoiled judges a line by the field round its end, where a sampler of true vectors stands.
+func (job *Job) Spoiled(line *Line, s *Sampler) bool {
 	at, steps, normalized := &line.State.At, float64(line.Steps), job.Uses(UnitSamples|UnitNodes)
-	v := exact.Array(field.Vector(job))
-	vector := Vector{float32(v[0]), float32(v[1]), float32(v[2])}
+	vector, gradient := s.Velocity(job, job.When(line.State.T), true), s.gradient(job, job.When(line.State.T), true)
+	v := vector.widened()
 	if normalized {
 		vector = vector.times(1 / job.tangential(vector).length())
 	}
@@ -71,7 +70,7 @@ func (job *Job) Spoiled(line *Line, field *LocalField) bool {
 		lost := steps * job.loss(line, a, move[a])
 		width := float64(job.Width(a, at.Cell[a]))
 		// A line that is settling on a zero of the field can lose no more than the way there.
-		if slope := exact.Array(field.Difference(job, a))[a]; !job.Uses(Turned) && slope != 0 {
+		if slope := float64(gradient[a][a]); !job.Uses(Turned) && slope != 0 {
 			lost = min(lost, math.Abs(v[a]/slope)*width)
 		}
 		if lost*job.Axes[a].Weight > spoiledShare*way && (normalized || lost > spoiledCells*width) {

@@ -7,19 +7,24 @@ const (
 	UnitNodes                                        // nodes are normalized, so that a true vector needs their factors
 	Uncached                                         // a baseline: every sample fetches its eight corners
 	Filtered                                         // a baseline: the texture unit interpolates
+
+	// NeedTrueVectors are the features that use more than the vector that lines follow.
+	NeedTrueVectors = ratesNeedSpeed | eventsNeedSpeed | SampledColumns | Probing
 )
 
-// A Sampler gives the field at any place near a line. It keeps the corners of the last cell that it sampled,
+// A Sampler gives the field at any place near a line. It holds the last cell that it sampled,
 // since most samples fall in the same one. It serves one line. Forget makes it ready.
 //
 // A careful sample leaves out corners of weight zero, which may be missing, and cannot overflow.
 // Any other has the same bits, or is not finite.
 type Sampler struct {
+	// The second layer is the later snapshot, or with UnitNodes the first as it was before normalizing.
+	// Only careful samples use the corners.
 	corners [2]Corners
-	// differences go with the corners, unless samples are careful.
-	differences [2]Differences
-	// cell is the cell that it holds, width its size, and shift the way there from the line's own cell, or NaN.
-	cell, width, shift Vector
+	layers  [2]Trilinear
+	// cell is the cell that it holds, and width its size.
+	// shift is the way there from the line's own cell, or NaN, and turns the periods on the way by which it entered.
+	cell, width, shift, turns Vector
 	// fraction is where the last sample lay in that cell.
 	fraction Vector
 	// absent is the first brick that was not there, plus 1.
@@ -35,34 +40,80 @@ func (s *Sampler) Forget() {
 }
 
 // visit moves the sampler to the point that lies offset from the start of the line's cell, clamped to the domain.
-func (s *Sampler) visit(job *Job, from, offset Vector, careful bool) {
-	if !job.Uses(Uncached) {
-		s.fraction = offset.minus(s.shift)
-		for a := range 3 {
-			if job.Uses(UnevenX << a) {
-				s.fraction[a] /= s.width[a]
-			}
-		}
-		if max(toBits(s.fraction[0]), toBits(s.fraction[1]), toBits(s.fraction[2])) < oneBits {
-			return
+func (s *Sampler) visit(job *Job, from, offset Vector) {
+	if job.Uses(Uncached) || !s.holds(job, offset) {
+		s.enter(job, from, offset)
+	}
+}
+
+// holds is visit, if it reports that the point lies in the cell that is held.
+func (s *Sampler) holds(job *Job, offset Vector) bool {
+	s.fraction = offset.minus(s.shift)
+	for a := range 3 {
+		if job.Uses(UnevenX << a) {
+			s.fraction[a] /= s.width[a]
 		}
 	}
-	var cell Vector
+	return max(toBits(s.fraction[0]), toBits(s.fraction[1]), toBits(s.fraction[2])) < oneBits
+}
+
+// enter is visit for any point.
+func (s *Sampler) enter(job *Job, from, offset Vector) {
 	for a := range 3 {
 		var found Location
 		job.locate(a, from[a], offset[a], &found)
-		cell[a], s.width[a], s.shift[a], s.fraction[a] = found.Cell, found.Width, found.Moved, saturate(found.Fraction)
+		s.cell[a], s.width[a], s.shift[a], s.turns[a] = found.Cell, found.Width, found.Moved, found.Turns
+		s.fraction[a] = saturate(found.Fraction)
 	}
-	s.cell = cell
-	address := job.address(from, cell)
+	s.load(job, from)
+}
+
+// Stand moves the sampler to a position, in its own cell even where rounding has put it on that cell's far side.
+// It reports whether the cell's brick is there.
+func (s *Sampler) Stand(job *Job, at *Position) bool {
+	s.Forget()
+	s.cell, s.fraction = at.Cell, job.fractions(at)
+	s.load(job, at.Cell)
+	return s.absent == 0
+}
+
+// load fetches the sampler's cell for a line in the cell from. If its brick is absent, samples are NaN.
+func (s *Sampler) load(job *Job, from Vector) {
+	address := job.address(from, s.cell)
 	if job.Uses(Paged) && address.Slot < 0 {
-		s.lack(address.Brick)
+		if s.absent == 0 {
+			s.absent = address.Brick + 1
+		}
+		s.layers[0][0] = unknown()
 		return
 	}
-	s.load(job, 0, &address, careful)
+	job.fetch(0, &address, &s.corners[0])
 	if job.Uses(Unsteady) {
-		s.load(job, 1, &address, careful)
+		job.fetch(1, &address, &s.corners[1])
 	}
+	s.fit(job)
+}
+
+// Supply gives the sampler the stored corners of its cell, in place of those of an absent brick.
+func (s *Sampler) Supply(job *Job, layers *[2]Corners) {
+	s.corners, s.absent = *layers, 0
+	s.fit(job)
+}
+
+func (s *Sampler) fit(job *Job) {
+	restores := job.Uses(UnitNodes) && job.Uses(NeedTrueVectors)
+	if restores {
+		s.corners[1].restore(&s.corners[0])
+	}
+	s.layers[0].fit(&s.corners[0])
+	if restores || job.Uses(Unsteady) {
+		s.layers[1].fit(&s.corners[1])
+	}
+}
+
+// landing returns where a move ends, given the offset of its end, which the sampler holds.
+func (s *Sampler) landing(offset Vector) Landing {
+	return Landing{At: Position{s.cell, offset.minus(s.shift)}, Moved: s.shift, Turns: s.turns, Inside: true}
 }
 
 // follow keeps the sampler's cell in view from a line that is about to move to a landing.
@@ -73,46 +124,37 @@ func (s *Sampler) follow(job *Job, from *Position, to *Landing) {
 		}
 	}
 	s.shift = s.shift.minus(to.Moved)
-	if job.Uses(Paged) && job.Volume.brickOf(from.Cell) != job.Volume.brickOf(to.At.Cell) {
-		s.Forget() // where a line waits must not depend on what a sampler happens to hold
+	if job.leavesBrick(from, &to.At) {
+		s.Forget()
 	}
 }
 
-func (s *Sampler) load(job *Job, layer int32, address *Address, careful bool) {
-	job.fetch(layer, address, &s.corners[layer])
-	if !careful {
-		s.corners[layer].differ(&s.differences[layer])
-	}
+// leavesBrick reports whether a sampler must look again: where a line waits must not depend on what it happens to hold.
+func (job *Job) leavesBrick(from, to *Position) bool {
+	return job.Uses(Paged) && job.Volume.brickOf(from.Cell) != job.Volume.brickOf(to.Cell)
 }
 
-// lack notes an absent brick, and makes samples NaN.
-func (s *Sampler) lack(brick int32) {
-	if s.absent == 0 {
-		s.absent = brick + 1
-	}
-	for c := range 3 {
-		s.corners[0][0][c] = fromBits(nanBits)
-	}
-}
-
-// blend returns the stored vector of one layer, at the point that was visited.
+// blend returns the vector of one layer, at the point that was visited.
 func (s *Sampler) blend(job *Job, layer int, careful bool) Vector {
-	switch {
-	case careful:
-		return s.corners[layer].blendCarefully(s.fraction)
-	case job.Uses(Filtered):
+	if job.Uses(Filtered) && !careful {
 		return s.filtered(job)
 	}
-	return s.corners[layer].blendWith(&s.differences[layer], s.fraction)
+	v := s.layers[layer].at(s.fraction)
+	if careful && !v.finite() && s.absent == 0 {
+		return s.corners[layer].blendCarefully(s.fraction)
+	}
+	return v
 }
 
-// blendRestored is blend for the first layer, as it was before normalizing.
-func (s *Sampler) blendRestored(careful bool) Vector {
-	restored := s.corners[0].Restored()
-	if careful {
-		return restored.blendCarefully(s.fraction)
+// differences returns the derivatives of one layer along each axis there, times the cell's widths.
+func (s *Sampler) differences(layer int, careful bool) Matrix {
+	var rows Matrix
+	for a := range 3 {
+		if rows[a] = s.layers[layer].difference(a, s.fraction); careful && !rows[a].finite() {
+			rows[a] = s.corners[layer].differenceCarefully(a, s.fraction)
+		}
 	}
-	return restored.blend(s.fraction)
+	return rows
 }
 
 // stored returns the stored vector at the point that was visited, at a fraction of the way between the layers.
@@ -128,20 +170,11 @@ func (s *Sampler) stored(job *Job, when float32, careful bool) Vector {
 }
 
 func blendInTime(v, later Vector, when float32, careful bool) Vector {
-	now := Vector{lerp(v[0], later[0], when), lerp(v[1], later[1], when), lerp(v[2], later[2], when)}
+	now := v.plusTimes(later.minus(v), when)
 	if careful && !now.finite() {
 		for i := range 3 {
 			now[i] = lerpCarefully(v[i], later[i], when)
 		}
 	}
 	return now
-}
-
-// probe returns the field's own vector at a stage.
-func (s *Sampler) probe(job *Job, cell Vector, stage Stage) Vector {
-	s.visit(job, cell, stage.Offset, true)
-	if job.Uses(UnitNodes) {
-		return s.blendRestored(true)
-	}
-	return s.stored(job, stage.When, true)
 }

@@ -1,8 +1,5 @@
 package step
 
-// NeedSpeed are the features that use the speed of the true vector.
-const NeedSpeed = ratesNeedSpeed | eventsNeedSpeed
-
 // A Stage is one place and time at which a step samples the field.
 type Stage struct {
 	// Offset counts from the start of the line's cell, and When is the fraction of the way from one layer to the next.
@@ -22,47 +19,67 @@ type Sample struct {
 
 // A Slope is what a whole step would change, at the rates of one stage.
 type Slope struct {
-	// Move is in grid units.
+	// Move is in paces. Job.paces turns it into grid units.
 	Move  Vector
 	Rates Rates
-	// Tangent is the vector that is followed, with UnitSamples.
+	// Tangent is the vector that is followed, with UnitSamples, unless Move is that too.
 	Tangent Vector
 	// Speed is the true one, at a step's start, if an event needs it.
 	Speed float32
 }
 
-func (s *Sampler) sample(job *Job, cell Vector, stage *Stage, careful bool, sample *Sample) {
+// sample takes the field where the sampler is.
+func (s *Sampler) sample(job *Job, stage *Stage, careful bool, sample *Sample) {
 	needsSpeed := job.Uses(ratesNeedSpeed) || stage.First && job.Uses(eventsNeedSpeed)
-	s.visit(job, cell, stage.Offset, careful)
 	var restored Vector
 	if needsSpeed && job.Uses(UnitNodes) {
-		restored = s.blendRestored(careful)
+		restored = s.blend(job, 1, careful)
 	}
 	v := s.stored(job, stage.When, careful)
-	sample.Vector = v
-	if job.Uses(UnitSamples|carriedFeatures) || needsSpeed && !job.Uses(UnitNodes) {
-		scaled := job.tangential(v).scaledLength()
-		sample.Norm, sample.Speed = scaled.value(), scaled.value()
-		if job.Uses(UnitSamples) {
-			sample.Vector, sample.Norm = v.times(scaled.scale).times(1/scaled.length), 1
-		}
-		if job.Uses(UnitSamples) && careful && !sample.Vector.finite() {
-			sample.Vector, sample.Norm = Vector{}, 0
-		}
+	if job.Uses(UnitSamples) {
+		job.normalize(v, careful, sample)
+		return
 	}
-	if needsSpeed && job.Uses(UnitNodes) {
+	sample.Vector = v
+	if job.Uses(carriedFeatures) || needsSpeed && !job.Uses(UnitNodes) {
+		sample.Norm = job.tangential(v).length()
+	}
+	if sample.Speed = sample.Norm; needsSpeed && job.Uses(UnitNodes) {
 		sample.Speed = job.tangential(restored).length()
 	}
 }
 
+// normalize makes the sample of a vector for UnitSamples. A careful one gives zero where there is no direction.
+func (job *Job) normalize(v Vector, careful bool, sample *Sample) {
+	part := job.tangential(v)
+	square := part.dot(part)
+	inverse := inverseRoot(square)
+	*sample = Sample{Vector: v.times(inverse), Norm: 1, Speed: float32(square * inverse)}
+	if careful && !sample.Vector.finite() {
+		scaled := part.times(part.nearOne())
+		sample.Vector, sample.Speed = v.times(part.nearOne()).times(inverseRoot(scaled.dot(scaled))), part.length()
+		if !sample.Vector.finite() {
+			sample.Vector, sample.Norm = Vector{}, 0
+		}
+	}
+}
+
 func (s *Sampler) slope(job *Job, cell Vector, stage *Stage, careful bool, slope *Slope) {
+	s.visit(job, cell, stage.Offset)
+	s.slopeHere(job, cell, stage, careful, slope)
+}
+
+// slopeHere is slope for a stage that the sampler has visited.
+func (s *Sampler) slopeHere(job *Job, cell Vector, stage *Stage, careful bool, slope *Slope) {
 	var sample Sample
-	s.sample(job, cell, stage, careful, &sample)
-	slope.Move = job.gridVelocity(sample.Vector, cell, stage.Offset)
+	s.sample(job, stage, careful, &sample)
+	if slope.Move = sample.Vector; !job.paced() {
+		slope.Move = job.gridVelocity(sample.Vector, cell, stage.Offset)
+	}
 	if job.Uses(carriedFeatures) {
 		slope.Rates = job.rates(&sample)
 	}
-	if job.Uses(UnitSamples) {
+	if job.Uses(UnitSamples) && !job.paced() {
 		slope.Tangent = sample.Vector
 	}
 	if stage.First && job.Uses(eventsNeedSpeed) {
@@ -70,8 +87,22 @@ func (s *Sampler) slope(job *Job, cell Vector, stage *Stage, careful bool, slope
 	}
 }
 
-// longestMove keeps the sums of an absurdly long step finite, so that it can still be cut at a face.
-const longestMove = 0x1p100
+// paced reports whether slopes are the sampled vectors themselves, so that their scale can go in with the step's size.
+// It takes components that are at most 1, or sums might leave the range of float32.
+func (job *Job) paced() bool {
+	return job.Uses(UnitSamples|UnitNodes) && !job.Uses(GeometryFeatures|Adaptive)
+}
+
+// paces returns the grid units that a slope of 1 moves along each axis, in a step of this size.
+func (job *Job) paces(size float32) Vector {
+	if scale := &job.Geometry.Scale; job.paced() {
+		return Vector{scale[0][0], scale[1][1], scale[2][2]}.times(size)
+	}
+	return Vector{size, size, size}
+}
+
+// LongestMove keeps the sums of an absurdly long step finite, so that it can still be cut at a face.
+const LongestMove = 0x1p100
 
 // carefulSlope is slope for any place. It notes in the sampler what kept it from an answer.
 func (s *Sampler) carefulSlope(job *Job, cell Vector, stage Stage) Slope {
@@ -80,7 +111,7 @@ func (s *Sampler) carefulSlope(job *Job, cell Vector, stage Stage) Slope {
 	}
 	slope := s.outlinedSlope(job, cell, stage)
 	for a := range 3 {
-		slope.Move[a] = clamp(slope.Move[a], -longestMove, longestMove)
+		slope.Move[a] = clamp(slope.Move[a], -LongestMove, LongestMove)
 	}
 	return slope
 }

@@ -8,15 +8,12 @@ const seedSlack = 1e-3
 // Start returns line number i of a batch, which has Halves lines for each seed.
 func (job *Job) Start(seeds *Seeds, i int) Line {
 	seed := i / job.Halves()
-	line := Line{MaxSteps: job.Limits.Steps, Size: 1}
+	line := Line{MaxSteps: job.stepLimit(seeds, seed), Size: 1}
 	if job.Uses(Adaptive) {
 		line.Size = clamp(1, job.Control.MinSize, job.Control.MaxSize)
 	}
 	if job.Direction == flow.Backward || job.Direction == flow.Both && i%2 == 0 {
 		line.Size = -line.Size
-	}
-	if len(seeds.MaxSteps) > 0 && seeds.MaxSteps[seed] >= 0 {
-		line.MaxSteps = seeds.MaxSteps[seed]
 	}
 	if job.Uses(Unsteady) && len(seeds.Releases) > 0 {
 		line.State.T, line.State.Carried[Time] = seeds.Releases[seed], seeds.Releases[seed]
@@ -32,6 +29,18 @@ func (job *Job) Start(seeds *Seeds, i int) Line {
 		}
 	}
 	return line
+}
+
+func (job *Job) stepLimit(seeds *Seeds, seed int) int32 {
+	if len(seeds.MaxSteps) > 0 && seeds.MaxSteps[seed] >= 0 {
+		return seeds.MaxSteps[seed]
+	}
+	return job.Limits.Steps
+}
+
+// MostSteps returns a bound on the steps of a seed's line, each way.
+func (job *Job) MostSteps(seeds *Seeds, seed int) int32 {
+	return min(job.stepLimit(seeds, seed), job.Limits.TimeSteps)
 }
 
 // place puts a state at a point of the world, or marks it as outside.

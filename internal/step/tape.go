@@ -2,11 +2,10 @@ package step
 
 import "github.com/flowtrace/flowtrace/flow"
 
-// A Tape takes the points of lines: in the world for KeepsPoints, and as states for KeepsStates.
-// Lines are traced once to count their points, and again onto a tape with exactly that much room.
+// A Tape takes the records of lines' points, each with only the job's Columns, and Stride words from the next.
 type Tape struct {
-	Points []Vector
-	States []State
+	Words  []uint32
+	Stride int64
 }
 
 // Slot returns the number of the kept point that a line is at, or on its way to, after so many steps.
@@ -19,6 +18,15 @@ func (job *Job) slot(steps int32) int32 {
 	return (steps-1)/job.Every + 1
 }
 
+// SignedSlot returns the slot of the line's present point, which is negative on the way backward.
+func (job *Job) SignedSlot(line *Line) int32 {
+	slot := job.slot(line.Steps)
+	if line.Size < 0 {
+		slot = -slot
+	}
+	return slot
+}
+
 // Writes reports whether the line's present point is its own to keep. Of two halves, the forward one keeps the seed.
 func (job *Job) Writes(line *Line) bool {
 	return line.Size >= 0 || line.Steps > 0 || job.Direction != flow.Both
@@ -27,27 +35,6 @@ func (job *Job) Writes(line *Line) bool {
 // Due reports whether the line keeps its present point, even if it does not end there.
 func (job *Job) Due(line *Line) bool {
 	return (job.Every == 1 || line.Steps%job.Every == 0) && job.Writes(line)
-}
-
-// An Entry is a line's point on its way to a tape.
-type Entry struct {
-	// Slot counts from the seed's, and is negative on the way backward.
-	Slot int32
-	// Point is set for KeepsPoints.
-	Point Vector
-}
-
-// MakeEntry fills in the entry of the line's present point.
-func (job *Job) MakeEntry(line *Line, entry *Entry) {
-	if entry.Slot = job.slot(line.Steps); line.Size < 0 {
-		entry.Slot = -entry.Slot
-	}
-	if job.Uses(KeepsPoints) {
-		point := job.World(&line.State)
-		for a := range 3 {
-			entry.Point[a] = float32(point[a])
-		}
-	}
 }
 
 // Keep writes the line's present point into its slot, where a later one may replace it. The seed's slot is at place.
@@ -65,29 +52,65 @@ func (job *Job) KeepIfDue(line *Line, tape *Tape, place int64) {
 }
 
 func (job *Job) write(line *Line, tape *Tape, place int64) {
-	var entry Entry
-	if job.MakeEntry(line, &entry); job.Uses(KeepsPoints) {
-		tape.Points[place+int64(entry.Slot)] = entry.Point
+	if slot := place + int64(job.SignedSlot(line)); job.Uses(Keeps &^ KeepsPoints) {
+		job.writeRecord(*line, *tape, slot)
 	} else {
-		job.CopyState(line, &tape.States[place+int64(entry.Slot)])
+		tape.putVector(slot*tape.Stride, job.World(&line.State).narrowed())
 	}
 }
 
-// StateOf returns the line's state, with its t. It keeps the stop only where the field is not to be sampled:
-// outside, in a solid, and where the line is Waiting, since that point will be kept again.
-func (job *Job) StateOf(line *Line) State {
-	var state State
-	job.CopyState(line, &state)
-	return state
+// writeRecord takes copies, so that its caller's line can stay in a GPU's registers.
+//
+// cuda:noinline
+func (job *Job) writeRecord(line Line, tape Tape, slot int64) {
+	var s Sampler
+	var record Record
+	if job.Uses(SampledColumns) && line.InField() {
+		s.Stand(job, &line.State.At)
+	}
+	job.MakeRecord(&line, &s, &record)
+	tape.Put(job, slot, &record)
 }
 
-// CopyState is StateOf, into a state's place.
-func (job *Job) CopyState(line *Line, state *State) {
-	*state = line.State
-	state.T, state.Face, state.Surface = job.TimeOf(line), 0, 0
-	if stop := line.State.Stop; stop != flow.StopOutside && stop != InsideSolid && stop != Waiting {
-		state.Stop = Running
+// Put writes a record into a slot.
+func (tape *Tape) Put(job *Job, slot int64, record *Record) {
+	at := slot * tape.Stride
+	if job.Uses(KeepsPoints) {
+		at = tape.putVector(at, record.Point)
 	}
+	if job.Uses(KeepsSpeed) {
+		tape.Words[at] = toBits(record.Speed)
+		at++
+	}
+	for a := range 3 {
+		at = tape.putWide(job.Uses(KeepsWidePoints), at, record.WidePoint[a])
+	}
+	at = tape.putWide(job.Uses(KeepsT), at, record.T)
+	at = tape.putWide(job.Uses(KeepsLength), at, record.Length)
+	at = tape.putWide(job.Uses(KeepsTime), at, record.Time)
+	if job.Uses(KeepsVelocity) {
+		at = tape.putVector(at, record.Velocity)
+	}
+	if job.Uses(KeepsVorticity) {
+		at = tape.putVector(at, record.Vorticity)
+	}
+	if job.Uses(KeepsPosition) {
+		tape.putVector(tape.putVector(at, record.At.Cell), record.At.Offset)
+	}
+}
+
+// putVector and putWide return the place that follows what they write.
+func (tape *Tape) putVector(at int64, v Vector) int64 {
+	tape.Words[at], tape.Words[at+1], tape.Words[at+2] = toBits(v[0]), toBits(v[1]), toBits(v[2])
+	return at + 3
+}
+
+func (tape *Tape) putWide(kept bool, at int64, x float64) int64 {
+	if !kept {
+		return at
+	}
+	tape.Words[at], tape.Words[at+1] = uint32(toBits64(x)), uint32(toBits64(x)>>32)
+	return at + 2
 }
 
 // EndPoints stores where each line is in the world, as three float32.

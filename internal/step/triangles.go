@@ -100,12 +100,7 @@ func (m *Surfaces) endOf(leaf int) int   { return min(m.firstOf(leaf)+LeafSize, 
 
 // Normal returns the triangle's normal, with twice its area as the length.
 func (t *Triangle) Normal() Point {
-	u, v := t.Corners[1].minus(t.Corners[0]), t.Corners[2].minus(t.Corners[0])
-	return Point{
-		float64(u[1]*v[2]) - float64(u[2]*v[1]),
-		float64(u[2]*v[0]) - float64(u[0]*v[2]),
-		float64(u[0]*v[1]) - float64(u[1]*v[0]),
-	}
+	return t.Corners[1].minus(t.Corners[0]).cross(t.Corners[2].minus(t.Corners[0]))
 }
 
 func (t *Triangle) planeWithin(point Point, distance float64) bool {

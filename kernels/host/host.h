@@ -13,12 +13,15 @@ static thread_local struct {
   unsigned x;
 } blockIdx, blockDim, gridDim, threadIdx;
 
+constexpr unsigned warpSize = 1;
+
 template <typename T>
 INLINE T atomicAdd(T *counter, T amount) {
   return (*counter += amount) - amount;
 }
 
 INLINE uint32_t __float_as_uint(float x) { return __builtin_bit_cast(uint32_t, x); }
+INLINE int64_t __double_as_longlong(double x) { return __builtin_bit_cast(int64_t, x); }
 INLINE float __uint_as_float(uint32_t bits) { return __builtin_bit_cast(float, bits); }
 INLINE float __saturatef(float x) { return x > 0 ? fminf(x, 1) : 0; }
 

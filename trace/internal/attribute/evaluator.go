@@ -6,78 +6,109 @@ import (
 	"math"
 
 	"github.com/flowtrace/flowtrace/internal/step"
-	"github.com/flowtrace/flowtrace/trace/internal/plan"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/trace/internal/volume"
 )
 
-// An Evaluator turns states into rows. It serves one goroutine.
+// An Evaluator makes on the host what no back end does: the records of ends, and the source's scalars.
+// It serves one goroutine.
 type Evaluator struct {
 	ctx  context.Context
 	set  *Set
-	plan *plan.Plan
-	job  *step.Job
 	view *volume.HostView
-	err  error
-
-	// field is that round the state in hand, which lies in cell.
-	field step.LocalField
-	cell  step.Vector
+	// job keeps the set's columns, and sampling has true vectors in any case.
+	job, sampling *step.Job
+	sampler       step.Sampler
+	err           error
 }
 
-// NewEvaluator returns an evaluator for states in the part of the field that is in view.
-// That may be nil for states that are not in the field.
+// NewEvaluator returns an evaluator for the part of the field that is in view.
+// That may be nil for lines that are not in the field.
 func (s *Set) NewEvaluator(ctx context.Context, view *volume.HostView) *Evaluator {
-	return &Evaluator{ctx: ctx, set: s, plan: s.plan, job: s.plan.Job, view: view, cell: step.Vector{-1}}
+	e := &Evaluator{ctx: ctx, set: s, view: view, job: s.Recording(), sampling: s.Recording()}
+	e.sampling.Features |= step.KeepsVelocity
+	return e
 }
 
 // Err returns the first failure to read a cell that was not in memory.
 func (e *Evaluator) Err() error { return e.err }
 
-// Fill fills a row from a state as step.Job.StateOf gives it.
-func (e *Evaluator) Fill(state *step.State, row []float64) {
-	point := e.job.World(state)
-	row[0], row[1], row[2], row[3] = point[0], point[1], point[2], e.plan.ReportedT(state.T)
-	inField := state.Stop == step.Running
-	if e.set.sampled && inField {
-		e.FieldAt(state)
+// SamplerAt returns a sampler that stands at a position. It is valid until the evaluator's next call.
+func (e *Evaluator) SamplerAt(at *step.Position) *step.Sampler {
+	if !e.sampler.Stand(e.sampling, at) {
+		var layers [2]step.Corners
+		for layer := range e.set.plan.Layers() {
+			corners, err := e.view.Vectors(e.ctx, e.job, layer, at.Cell)
+			layers[layer], e.err = corners, cmp.Or(e.err, err)
+		}
+		e.sampler.Supply(e.sampling, &layers)
 	}
-	values := row[RowHead:]
-	for i := range e.set.list {
-		attribute := &e.set.list[i]
-		if inField || !attribute.sampled {
-			attribute.compute(e, state, values)
+	return &e.sampler
+}
+
+// Record fills in the whole record of a line's point.
+func (e *Evaluator) Record(line *step.Line, words []uint32) {
+	if e.job.Uses(step.SampledColumns) && line.InField() {
+		e.SamplerAt(&line.State.At)
+	}
+	var record step.Record
+	e.job.MakeRecord(line, &e.sampler, &record)
+	(&step.Tape{Words: words}).Put(e.job, 0, &record)
+	e.addScalars(words[:e.set.Stride])
+}
+
+// addScalars fills the last words of some records.
+func (e *Evaluator) addScalars(records []uint32) {
+	s := e.set
+	if s.Scalars == nil {
+		return
+	}
+	place, t := s.column(step.KeepsPosition).OnTape, 0.0
+	for ; len(records) > 0; records = records[s.Stride:] {
+		at := &hostmem.View[step.Position](hostmem.Bytes(records[place:]))[0]
+		if e.job.Uses(step.Unsteady) {
+			words := records[s.column(step.KeepsT).OnTape:]
+			t = math.Float64frombits(uint64(words[1])<<32 | uint64(words[0]))
 		}
-		for c, value := range values[:attribute.components] {
-			if attribute.sampled && (!inField || math.IsNaN(value-value)) {
-				values[c] = math.NaN() // one NaN, since processors differ in which they make
-			}
+		for number := range s.Scalars {
+			records[s.Stride-len(s.Scalars)+number] = math.Float32bits(e.scalar(number, at, t))
 		}
-		values = values[attribute.components:]
 	}
 }
 
-// FieldAt returns the field round a state that lies in it. It is valid until the evaluator's next call.
-func (e *Evaluator) FieldAt(state *step.State) *step.LocalField {
-	e.field.MoveTo(e.job, state)
-	for layer := 0; layer < e.plan.Layers() && state.At.Cell != e.cell; layer++ {
-		corners, err := e.view.Vectors(e.ctx, e.job, layer, state.At.Cell)
-		if e.err = cmp.Or(e.err, err); e.job.Uses(step.UnitNodes) {
-			corners = corners.Restored()
-		}
-		e.field.Layers[layer] = corners
+func (e *Evaluator) scalar(number int, at *step.Position, t float64) float32 {
+	if !(at.Cell[0] >= 0) {
+		return at.Cell[0]
 	}
-	e.cell = state.At.Cell
-	return &e.field
-}
-
-func (e *Evaluator) scalar(number int, state *step.State) float64 {
 	var corners [2]step.Corners
-	for layer := range e.plan.Layers() {
-		values, err := e.view.Scalar(e.ctx, e.job, layer, number, state.At.Cell)
+	for layer := range e.set.plan.Layers() {
+		values, err := e.view.Scalar(e.ctx, e.job, layer, number, at.Cell)
 		e.err = cmp.Or(e.err, err)
 		for corner, value := range values {
 			corners[layer][corner][0] = value
 		}
 	}
-	return e.field.Scalar(e.job, &corners)
+	return e.job.Scalar(&corners, at, t)
+}
+
+// Each calls work for ranges of so many points or lines on several goroutines, each with an evaluator.
+func (s *Set) Each(
+	ctx context.Context, view *volume.HostView, threads, count int, work func(e *Evaluator, from, to int),
+) error {
+	return parallel.For(ctx, threads, count, 2048, func(from, to int) error {
+		e := s.NewEvaluator(ctx, view)
+		work(e, from, to)
+		return e.Err()
+	})
+}
+
+// AddScalars completes the records that a back end has made, while their part of the field is in view.
+func (s *Set) AddScalars(ctx context.Context, view *volume.HostView, threads int, records []uint32) error {
+	if s.Scalars == nil {
+		return nil
+	}
+	return s.Each(ctx, view, threads, len(records)/s.Stride, func(e *Evaluator, from, to int) {
+		e.addScalars(records[from*s.Stride : to*s.Stride])
+	})
 }

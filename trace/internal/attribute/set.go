@@ -9,29 +9,32 @@ import (
 	"github.com/flowtrace/flowtrace/trace/internal/plan"
 )
 
-// RowHead is the number of values before the attributes in the row of a point: x, y, z and t.
-const RowHead = 4
-
 // faces is asked for as an attribute is, but belongs to a line's ends.
 const faces = "face"
 
-// A Set is the attributes that a call was asked for.
+// A Set is the attributes that a call was asked for. It says what the record of a point holds:
+// the columns that lines keep, and then a word for each scalar, which the host fills in.
 type Set struct {
 	// Scalars names those of the source that must be loaded.
 	Scalars []string
-	// Width is the length of a row.
-	Width int
+	// Stride is the number of words in a record.
+	Stride int
 
-	plan *plan.Plan
-	list []definition
-	// sampled says that any of them is.
-	sampled bool
+	plan    *plan.Plan
+	keeps   step.Features
+	columns []step.Column
+	// values has the column of each of the schema's attributes.
+	values []step.Column
 }
 
 // NewSet looks the names up, and adds them to the plan's schema, and what they need to its job.
 func NewSet(p *plan.Plan, names []string) (*Set, error) {
-	s := &Set{Width: RowHead, plan: p}
-	p.Schema.Faces = slices.Contains(names, faces)
+	s, schema := &Set{plan: p, keeps: step.KeepsPoints}, p.Schema
+	if schema.Wide {
+		s.keeps = step.KeepsWidePoints
+	}
+	schema.Faces = slices.Contains(names, faces)
+	var list []definition
 	for i, name := range names {
 		if name == faces || slices.Index(names, name) < i {
 			continue
@@ -40,10 +43,22 @@ func NewSet(p *plan.Plan, names []string) (*Set, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.list, s.Width, s.sampled = append(s.list, found), s.Width+found.components, s.sampled || found.sampled
-		described := flow.Attribute{Name: name, Components: found.components, Wide: found.wide}
-		p.Schema.Attributes = append(p.Schema.Attributes, described)
+		list, s.keeps = append(list, found), s.keeps|found.column
 		p.Carry(found.carries)
+	}
+	if schema.Timed {
+		s.keeps |= step.KeepsT
+	}
+	s.columns, s.Stride = step.Columns(s.keeps)
+	for _, attribute := range list {
+		column := s.column(attribute.column)
+		if attribute.column == step.KeepsPosition {
+			column = step.Column{OnTape: s.Stride, Words: 1}
+			s.Scalars, s.Stride = append(s.Scalars, attribute.name), s.Stride+1
+		}
+		s.values = append(s.values, column)
+		described := flow.Attribute{Name: attribute.name, Components: numbers(column), Wide: column.Wide}
+		schema.Attributes = append(schema.Attributes, described)
 	}
 	return s, nil
 }
@@ -58,21 +73,30 @@ func (s *Set) find(name string) (definition, error) {
 	if choices = append(choices, s.plan.Header.Scalars...); !slices.Contains(choices, name) {
 		return definition{}, fmt.Errorf("there is no attribute %q; the choices are %q", name, choices)
 	}
-	s.Scalars = append(s.Scalars, name)
-	return sourceScalar(name, len(s.Scalars)-1), nil
+	return definition{name: name, column: step.KeepsPosition}, nil
 }
 
-// Keeps says what lines must leave on a tape: bare float32 points will do unless more is wanted of them.
-func (s *Set) Keeps() step.Features {
-	if schema := s.plan.Schema; schema.Wide || schema.Timed || len(s.list) > 0 {
-		return step.KeepsStates
-	}
-	return step.KeepsPoints
+// column returns the first column that is kept of some.
+func (s *Set) column(features step.Features) step.Column {
+	return s.columns[slices.IndexFunc(s.columns, func(c step.Column) bool { return c.Feature&features != 0 })]
 }
+
+func numbers(column step.Column) int {
+	if column.Wide {
+		return column.Words / 2
+	}
+	return column.Words
+}
+
+// Keeps returns the columns that lines leave on a tape.
+func (s *Set) Keeps() step.Features { return s.keeps }
+
+// Bare reports whether a record is only a float32 point, so that a tape can serve as flow.Lines.Points.
+func (s *Set) Bare() bool { return s.keeps == step.KeepsPoints }
 
 // Recording returns the plan's job as it is now, set to keep points.
 func (s *Set) Recording() *step.Job {
 	job := *s.plan.Job
-	job.Features |= s.Keeps()
+	job.Features |= s.keeps
 	return &job
 }

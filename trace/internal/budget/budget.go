@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/trace/internal/gpu"
@@ -19,9 +20,9 @@ type Demand struct {
 	Cap int64
 	// Seeds counts those to trace, and SeedBytes is what they hold by themselves.
 	Seeds, SeedBytes int64
-	// Scalars counts those that are loaded beside the vectors, and RowWidth the values of a point.
-	Scalars, RowWidth int
-	Choice            tuning.Choice
+	// Scalars counts those that are loaded beside the vectors, and RecordWords the words of a point.
+	Scalars, RecordWords int
+	Choice               tuning.Choice
 }
 
 // A Budget is how a demand is met.
@@ -39,6 +40,8 @@ type Budget struct {
 	// DeliveryBytes bounds the points that are delivered at once, TapeBytes those that a GPU makes at once,
 	// and SpillBytes those that wait in memory.
 	DeliveryBytes, TapeBytes, SpillBytes int64
+	// ReservedBytes, if not 0, is the room for the longest that a batch's lines could be, so that they are traced once.
+	ReservedBytes int64
 
 	demand Demand
 	// nodes counts those of a snapshot, and layers the snapshots that a line needs at once.
@@ -148,7 +151,7 @@ func (b *Budget) FitGPU(device *gpu.Device, uploaded int64) error {
 }
 
 // SizeBuffers sizes batches and deliveries. Where there are bricks, their cache gets what is left.
-func (b *Budget) SizeBuffers(onGPU bool) {
+func (b *Budget) SizeBuffers(onGPU bool, threads int) {
 	if !onGPU {
 		b.device = math.MaxInt64 / 2
 	}
@@ -171,7 +174,7 @@ func (b *Budget) SizeBuffers(onGPU bool) {
 		b.DeliveryBytes = min(b.DeliveryBytes, 32*megabyte, b.TapeBytes)
 	}
 	// A line takes its state, its ends and place, its part of the seeds, and its entries in a few queues.
-	lineBytes := 200 + 8*int64(b.demand.RowWidth)
+	lineBytes := 200 + 4*int64(b.demand.RecordWords) + 32
 	batchLines := min(host/2/lineBytes, engineLines)
 	used := host
 	if b.Sweeps() {
@@ -186,11 +189,33 @@ func (b *Budget) SizeBuffers(onGPU bool) {
 		used = batchLines*lineBytes + host/4
 	}
 	b.BatchSeeds = max(batchLines/halves, 1)
+	// Scalars are added to whole tapes, which must have no gaps.
+	if !onGPU && !b.Sweeps() && !b.demand.Plan.Options.Last && b.demand.Scalars == 0 {
+		b.reserve(host/4, threads)
+	}
 	if seeds := b.demand.Choice.BatchSeeds; seeds > 0 {
 		b.BatchSeeds, b.ChunkLines = int64(seeds), seeds
-		b.DeliveryBytes, b.TapeBytes, b.SpillBytes = 1<<10, 1<<12, 1<<10
+		b.DeliveryBytes, b.TapeBytes, b.SpillBytes, b.ReservedBytes = 1<<10, 1<<12, 1<<10, 0
 	}
 	b.host, b.device = b.host-used, b.device-min(device, 2*b.TapeBytes+engineLines*gpu.BytesPerLine)
+}
+
+// reserve cuts batches down to the lines that fit into some bytes at their longest, if those keep the threads busy.
+func (b *Budget) reserve(bytes int64, threads int) {
+	job := b.demand.Plan.Job
+	halves, longest := int64(job.Halves()), job.Slot(job.MostSteps(&step.Seeds{}, 0))
+	seeds := bytes / (4 * int64(b.demand.RecordWords) * (halves*longest + 1))
+	if seeds >= max(min(b.demand.Seeds, 128*int64(threads)), 1) {
+		b.BatchSeeds, b.ReservedBytes = min(b.BatchSeeds, seeds), bytes
+	}
+}
+
+// DeliveryPoints returns the points that a delivery may have. Attributes are copied once more on their way.
+func (b *Budget) DeliveryPoints() int64 {
+	if words := int64(b.demand.RecordWords); words > 3 && b.ReservedBytes == 0 {
+		return b.DeliveryBytes / (6 * words)
+	}
+	return b.DeliveryBytes / (4 * int64(b.demand.RecordWords))
 }
 
 // CacheNodes returns the nodes that each layer of the cache of bricks can have.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/step"
-	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/trace/internal/attribute"
 	"github.com/flowtrace/flowtrace/trace/internal/plan"
@@ -31,8 +30,7 @@ func (c *Counter) Add(ctx context.Context, job *step.Job, view *volume.HostView,
 	if job.Uses(step.Probing) || !limited && !rounds {
 		return nil
 	}
-	return parallel.For(ctx, c.Threads, len(lines), 4096, func(from, to int) error {
-		evaluator := c.Attributes.NewEvaluator(ctx, view)
+	return c.Attributes.Each(ctx, view, c.Threads, len(lines), func(evaluator *attribute.Evaluator, from, to int) {
 		var outlasted, spoiled int64
 		for i := from; i < to; i++ {
 			line := &lines[i]
@@ -40,13 +38,12 @@ func (c *Counter) Add(ctx context.Context, job *step.Job, view *volume.HostView,
 				outlasted++
 			}
 			if rounds && line.State.Stop != step.Waiting && job.MayBeSpoiled(line) &&
-				job.Spoiled(line, evaluator.FieldAt(&line.State)) {
+				job.Spoiled(line, evaluator.SamplerAt(&line.State.At)) {
 				spoiled++
 			}
 		}
 		c.outlasted.Add(outlasted)
 		c.spoiled.Add(spoiled)
-		return evaluator.Err()
 	})
 }
 

@@ -29,7 +29,9 @@ func (m *Mismatch) Error() string { return m.Detail }
 type Checked struct {
 	Engine
 	// Every picks the seeds: the middle one of each Every that the call traces.
-	Every   int64
+	Every int64
+	// Stretch is the most steps of a line that are checked. The engine makes that stretch of a longer one once more.
+	Stretch int32
 	Threads int
 	Meters  *Meters
 }
@@ -64,10 +66,11 @@ func (c *Checked) sample(job *step.Job, batch Batch) (numbers []int) {
 	return numbers
 }
 
-// traceCarefully runs a line by careful steps, and calls visit with each state, the first included.
-func traceCarefully(ctx context.Context, job *step.Job, line *step.Line, visit func() error) error {
-	for tries := 1; ; tries++ {
-		if err := visit(); err != nil || line.State.Stop != step.Running {
+// traceCarefully runs a line by careful steps to its end, or to that of its stretch.
+// It calls visit with each state, the first included.
+func (c *Checked) traceCarefully(ctx context.Context, job *step.Job, line *step.Line, visit func() error) error {
+	for tries, first := 1, line.Steps; ; tries++ {
+		if err := visit(); err != nil || line.State.Stop != step.Running || line.Steps-first > c.Stretch {
 			return err
 		}
 		if tries%triesPerPoll == 0 && ctx.Err() != nil {
@@ -94,23 +97,70 @@ func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends En
 	ctx, cancel := context.WithCancel(ctx)
 	wait := c.inBackground(ctx, len(numbers), func(i int) error {
 		wanted[i] = batch.Line(job, numbers[i])
-		return traceCarefully(ctx, job, &wanted[i], func() error { return nil })
+		return c.traceCarefully(ctx, job, &wanted[i], func() error { return nil })
 	})
 	defer func() { cancel(); _ = wait() }()
-	return c.Engine.Trace(ctx, job, batch, func(first int, lines []step.Line) error {
+	err := c.Engine.Trace(ctx, job, batch, func(first int, lines []step.Line) error {
 		if err := wait(); err != nil {
 			return err
 		}
-		for i := sort.SearchInts(numbers, first); i < len(numbers) && numbers[i] < first+len(lines); i++ {
-			got := lines[numbers[i]-first:][:1]
-			if !bytes.Equal(hostmem.Bytes(got), hostmem.Bytes(wanted[i:i+1])) {
-				steps := min(got[0].Steps, wanted[i].Steps)
-				has, wants := describe(job, &got[0]), describe(job, &wanted[i])
-				return mismatch(job, batch, numbers[i], &wanted[i], steps, has, wants)
+		from, to := sort.SearchInts(numbers, first), sort.SearchInts(numbers, first+len(lines))
+		for i := from; i < to; i++ {
+			if wanted[i].State.Stop == step.Running {
+				continue
+			}
+			if err := compareLines(job, batch, numbers[i], &lines[numbers[i]-first], &wanted[i]); err != nil {
+				return err
+			}
+		}
+		if batch.Tape != nil {
+			place := func(number int) int64 { return batch.Places[number] }
+			if err := c.compareTape(ctx, job, batch, numbers[from:to], nil, batch.Tape, place); err != nil {
+				return err
 			}
 		}
 		return ends(first, lines)
 	})
+	if err != nil {
+		return err
+	}
+	return c.compareStretches(ctx, job, batch, numbers, wanted)
+}
+
+// compareStretches has the engine take each line that is still running as far as plain Go has, and end it there.
+func (c *Checked) compareStretches(
+	ctx context.Context, job *step.Job, batch Batch, numbers []int, wanted []step.Line,
+) error {
+	var stretches Batch
+	var unfinished []int
+	for i := range wanted {
+		if line := &wanted[i]; line.State.Stop == step.Running {
+			stretch := batch.Line(job, numbers[i])
+			stretch.MaxSteps, line.MaxSteps = line.Steps, line.Steps
+			job.CarefulStep(line)
+			stretches.Lines, unfinished = append(stretches.Lines, stretch), append(unfinished, i)
+		}
+	}
+	if unfinished == nil {
+		return nil
+	}
+	bare := *job
+	bare.Features &^= step.Keeps
+	defer c.Meters.Finished.Store(c.Meters.Finished.Load()) // they are no part of the progress
+	return c.Engine.Trace(ctx, &bare, stretches, func(first int, lines []step.Line) (err error) {
+		for n := 0; n < len(lines) && err == nil; n++ {
+			i := unfinished[first+n]
+			err = compareLines(job, batch, numbers[i], &lines[n], &wanted[i])
+		}
+		return err
+	})
+}
+
+func compareLines(job *step.Job, batch Batch, number int, got, want *step.Line) error {
+	if bytes.Equal(hostmem.Bytes([]step.Line{*got}), hostmem.Bytes([]step.Line{*want})) {
+		return nil
+	}
+	return mismatch(job, batch, number, want, min(got.Steps, want.Steps), describe(job, got), describe(job, want))
 }
 
 func describe(job *step.Job, line *step.Line) string {
@@ -124,31 +174,4 @@ func mismatch(job *step.Job, batch Batch, number int, line *step.Line, steps int
 		Seeds: seeds, Seed: seed, Step: int(steps) * int(line.Sign()),
 		Detail: fmt.Sprintf("the back end has %v, and plain Go has %v", got, want),
 	}
-}
-
-// Corrupted is an Engine that flips a bit in every result, to decodePoint that Checked catches it.
-type Corrupted struct {
-	Engine
-	// Points leaves the ends alone, and damages only recorded points.
-	Points bool
-}
-
-// Trace implements Engine.
-func (c Corrupted) Trace(ctx context.Context, job *step.Job, batch Batch, ends EndsFunc) error {
-	return c.Engine.Trace(ctx, job, batch, func(first int, lines []step.Line) error {
-		for i := 0; i < len(lines) && !c.Points; i++ {
-			hostmem.Bytes(lines[i].State.At.Offset[:])[0] ^= 1
-		}
-		return ends(first, lines)
-	})
-}
-
-// Record implements Engine.
-func (c Corrupted) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver PointsFunc) error {
-	return c.Engine.Record(ctx, job, batch, layout, func(delivery Delivery, points []byte) error {
-		for i := int64(0); i < int64(len(points)); i += PointBytes(job) {
-			points[i] ^= 1
-		}
-		return deliver(delivery, points)
-	})
 }

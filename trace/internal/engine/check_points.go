@@ -1,10 +1,10 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sort"
 	"time"
 
@@ -19,37 +19,62 @@ func (c *Checked) Record(ctx context.Context, job *step.Job, batch Batch, layout
 	ctx, cancel := context.WithCancel(ctx)
 	ahead, wait := c.traceAhead(ctx, job, batch, numbers)
 	defer func() { cancel(); _ = wait() }()
-	return c.Engine.Record(ctx, job, batch, layout, func(delivery Delivery, points []byte) error {
+	return c.Engine.Record(ctx, job, batch, layout, func(delivery Delivery, records []uint32) error {
 		if err := wait(); err != nil {
 			return err
 		}
-		start := time.Now()
-		first, end := sort.SearchInts(numbers, delivery.From), sort.SearchInts(numbers, delivery.To)
-		failures := make([]error, end-first) // so that the same line is named at every run
-		err := parallel.For(ctx, c.Threads, end-first, 1, func(i, _ int) error {
-			number, known := numbers[first+i], (*keptPoints)(nil)
-			if ahead != nil {
-				known = ahead[first+i]
-			}
-			failures[i] = comparePoints(ctx, job, batch, number, known, points, layout.Places[number]-delivery.First)
-			return nil
-		})
-		c.Meters.Check.Since(start)
-		if err = cmp.Or(cmp.Or(failures...), err); err != nil {
+		from, to := sort.SearchInts(numbers, delivery.From), sort.SearchInts(numbers, delivery.To)
+		tape := &step.Tape{Words: records, Stride: layout.Stride}
+		place := func(number int) int64 { return layout.Places[number] - delivery.First }
+		if err := c.compareTape(ctx, job, batch, numbers[from:to], ahead[min(from, len(ahead)):], tape, place); err != nil {
 			return err
 		}
-		return deliver(delivery, points)
+		return deliver(delivery, records)
 	})
 }
 
-// A keptPoints has the points that a line keeps, and the step of each.
+// compareTape compares the points of some lines. known has those of the first ones, where they were traced ahead.
+func (c *Checked) compareTape(
+	ctx context.Context, job *step.Job, batch Batch, numbers []int, known []*keptPoints,
+	tape *step.Tape, place func(number int) int64,
+) error {
+	defer c.Meters.Check.Since(time.Now())
+	failures := make([]error, len(numbers)) // so that the same line is named at every run
+	err := parallel.For(ctx, c.Threads, len(numbers), 1, func(i, _ int) error {
+		line := batch.Line(job, numbers[i])
+		compare := func(steps int32, want []uint32) error {
+			slot := place(numbers[i]) + int64(line.Sign())*job.Slot(steps)
+			if got := tape.Words[slot*tape.Stride:][:len(want)]; !slices.Equal(got, want) {
+				return mismatch(job, batch, numbers[i], &line, steps, decode(job, got), decode(job, want))
+			}
+			return nil
+		}
+		if i < len(known) && known[i] != nil {
+			failures[i] = known[i].each(compare)
+		} else {
+			failures[i] = c.follow(ctx, job, line, compare)
+		}
+		return nil
+	})
+	return cmp.Or(cmp.Or(failures...), err)
+}
+
+// A keptPoints has the records that a line keeps, and the step of each.
 type keptPoints struct {
-	steps  []int32
-	points []byte
+	steps   []int32
+	records []uint32
+}
+
+func (k *keptPoints) each(visit func(steps int32, record []uint32) error) (err error) {
+	for i := 0; i < len(k.steps) && err == nil; i++ {
+		size := len(k.records) / len(k.steps)
+		err = visit(k.steps[i], k.records[i*size:][:size])
+	}
+	return err
 }
 
 // Bounds on the lines that are traced ahead.
-const mostAheadLines, mostAheadBytes = 1024, 4 << 20
+const mostAheadLines, mostAheadWords = 1024, 1 << 20
 
 var errTooLong = errors.New("the line is too long to hold")
 
@@ -63,11 +88,11 @@ func (c *Checked) traceAhead(
 	}
 	return ahead, c.inBackground(ctx, len(ahead), func(i int) error {
 		var made keptPoints
-		err := follow(ctx, job, batch.Line(job, numbers[i]), func(steps int32, point []byte) error {
-			if len(made.points) > mostAheadBytes/len(ahead) {
+		err := c.follow(ctx, job, batch.Line(job, numbers[i]), func(steps int32, record []uint32) error {
+			if len(made.records) > mostAheadWords/len(ahead) {
 				return errTooLong
 			}
-			made.steps, made.points = append(made.steps, steps), append(made.points, point...)
+			made.steps, made.records = append(made.steps, steps), append(made.records, record...)
 			return nil
 		})
 		if err == nil {
@@ -77,59 +102,43 @@ func (c *Checked) traceAhead(
 	})
 }
 
-// follow traces a line, and passes on the point of each slot once the line has no more to write there.
-func follow(ctx context.Context, job *step.Job, line step.Line, visit func(steps int32, point []byte) error) error {
-	point := hostmem.Bytes(make([]step.State, 1))[:PointBytes(job)]
-	tape, kept := tapeOn(job, point), line.Steps
+// follow traces a line's stretch, and passes on the record of each slot once the line has no more to write there.
+func (c *Checked) follow(
+	ctx context.Context, job *step.Job, line step.Line, visit func(steps int32, record []uint32) error,
+) error {
+	_, words := step.Columns(job.Features)
+	tape, kept := &step.Tape{Words: make([]uint32, words)}, line.Steps // with no stride, all slots are one
 	pass := func() error {
 		if !job.Writes(&step.Line{Steps: kept, Size: line.Size}) {
 			return nil
 		}
-		return visit(kept, point)
+		return visit(kept, tape.Words)
 	}
-	err := traceCarefully(ctx, job, &line, func() error {
+	err := c.traceCarefully(ctx, job, &line, func() error {
 		if job.Slot(line.Steps) != job.Slot(kept) {
 			if err := pass(); err != nil {
 				return err
 			}
 		}
 		kept = line.Steps
-		job.Keep(&line, tape, -int64(line.Sign())*job.Slot(kept))
+		job.Keep(&line, tape, 0)
 		return nil
 	})
-	if err != nil {
+	if err != nil || line.State.Stop == step.Running {
 		return err
 	}
 	return pass()
 }
 
-// comparePoints compares the points of one line, whose seed is at place, with the known ones.
-// If those are nil, it traces the line.
-func comparePoints(
-	ctx context.Context, job *step.Job, batch Batch, number int, known *keptPoints, points []byte, place int64,
-) error {
-	line, size := batch.Line(job, number), PointBytes(job)
-	compare := func(steps int32, want []byte) error {
-		if got := points[(place+int64(line.Sign())*job.Slot(steps))*size:][:size]; !bytes.Equal(got, want) {
-			return mismatch(job, batch, number, &line, steps, decodePoint(job, got), decodePoint(job, want))
-		}
-		return nil
-	}
-	if known == nil {
-		return follow(ctx, job, line, compare)
-	}
-	for i, steps := range known.steps {
-		if err := compare(steps, known.points[int64(i)*size:][:size]); err != nil {
-			return err
+// decode returns the numbers of a record, by its columns.
+func decode(job *step.Job, record []uint32) (values []any) {
+	columns, _ := step.Columns(job.Features)
+	for _, column := range columns {
+		if memory := hostmem.Bytes(slices.Clone(record[column.OnTape:][:column.Words])); column.Wide {
+			values = append(values, hostmem.View[float64](memory))
+		} else {
+			values = append(values, hostmem.View[float32](memory))
 		}
 	}
-	return nil
-}
-
-func decodePoint(job *step.Job, point []byte) any {
-	tape := tapeOn(job, point)
-	if job.Uses(step.KeepsPoints) {
-		return tape.Points[0]
-	}
-	return tape.States[0]
+	return values
 }

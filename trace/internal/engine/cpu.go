@@ -22,7 +22,7 @@ type CPU struct {
 
 	lines  []step.Line
 	sorter sorter
-	tapes  [2][]byte
+	tapes  [2][]uint32
 }
 
 // NewCPU returns an engine that uses one of processor.Paths, or the fastest for "".
@@ -60,7 +60,7 @@ func Pieces(lines []step.Line, ends EndsFunc) error {
 
 // Trace implements Engine.
 func (c *CPU) Trace(ctx context.Context, job *step.Job, batch Batch, ends EndsFunc) error {
-	if err := c.run(ctx, job, batch, 0, batch.Len(job), &simd.Work{}); err != nil {
+	if err := c.run(ctx, job, batch, 0, batch.Len(job), &simd.Work{Tape: batch.Tape, Places: batch.Places}); err != nil {
 		return err
 	}
 	return Pieces(c.lines, ends)
@@ -70,10 +70,10 @@ func (c *CPU) Trace(ctx context.Context, job *step.Job, batch Batch, ends EndsFu
 func (c *CPU) Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver PointsFunc) error {
 	var largest int64
 	for _, delivery := range layout.Deliveries {
-		largest = max(largest, delivery.Points()*PointBytes(job))
+		largest = max(largest, delivery.Points()*layout.Stride)
 	}
-	tape := func(i int) []byte {
-		return c.tapes[i%2][:layout.Deliveries[i].Points()*PointBytes(job)]
+	tape := func(i int) []uint32 {
+		return c.tapes[i%2][:layout.Deliveries[i].Points()*layout.Stride]
 	}
 	produce := func(ctx context.Context, i int) (err error) {
 		if c.tapes[i%2], err = hostmem.Grow(c.tapes[i%2], largest); err != nil {
@@ -81,7 +81,7 @@ func (c *CPU) Record(ctx context.Context, job *step.Job, batch Batch, layout *La
 		}
 		delivery := layout.Deliveries[i]
 		places := layout.Places[delivery.From:delivery.To]
-		work := &simd.Work{Tape: tapeOn(job, tape(i)), Places: places, First: delivery.First}
+		work := &simd.Work{Tape: &step.Tape{Words: tape(i), Stride: layout.Stride}, Places: places, First: delivery.First}
 		if err := c.run(ctx, job, batch, delivery.From, delivery.To, work); err != nil {
 			return err
 		}
@@ -154,4 +154,4 @@ func runScalar(ctx context.Context, work *simd.Work) error {
 }
 
 // Close implements Engine.
-func (c *CPU) Close() { c.lines, c.sorter, c.tapes = nil, sorter{}, [2][]byte{} }
+func (c *CPU) Close() { c.lines, c.sorter, c.tapes = nil, sorter{}, [2][]uint32{} }

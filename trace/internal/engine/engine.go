@@ -4,10 +4,8 @@ import (
 	"context"
 	"sync/atomic"
 	"time"
-	"unsafe"
 
 	"github.com/flowtrace/flowtrace/internal/step"
-	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 // A Batch is lines to trace: those that Seeds start, or else Lines, which resume. An engine changes neither.
@@ -17,6 +15,10 @@ type Batch struct {
 	// Numbers has, for Lines, the number of each among the lines that Origin started.
 	Numbers []int32
 	Origin  *step.Seeds
+	// Tape takes the points of a job that Keeps them while it is first traced, as only the CPU can.
+	// Places is as in a Layout, with room for each line's most steps.
+	Tape   *step.Tape
+	Places []int64
 }
 
 // Len returns the number of lines.
@@ -52,13 +54,15 @@ type Layout struct {
 	Slots []int32
 	// Deliveries cut the batch into the pieces that are delivered.
 	Deliveries []Delivery
+	// Stride is that of the tape.
+	Stride int64
 }
 
 // An EndsFunc takes a piece of a batch's lines, of which the first has this number.
 type EndsFunc func(first int, lines []step.Line) error
 
-// A PointsFunc takes the points of a delivery.
-type PointsFunc func(delivery Delivery, points []byte) error
+// A PointsFunc takes the records of a delivery.
+type PointsFunc func(delivery Delivery, records []uint32) error
 
 // An Engine traces. It serves one call at a time.
 type Engine interface {
@@ -70,21 +74,6 @@ type Engine interface {
 	Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver PointsFunc) error
 	// Close frees the engine's buffers.
 	Close()
-}
-
-// PointBytes returns the size of a kept point.
-func PointBytes(job *step.Job) int64 {
-	if job.Uses(step.KeepsPoints) {
-		return int64(unsafe.Sizeof(step.Vector{}))
-	}
-	return int64(unsafe.Sizeof(step.State{}))
-}
-
-func tapeOn(job *step.Job, memory []byte) *step.Tape {
-	if job.Uses(step.KeepsPoints) {
-		return &step.Tape{Points: hostmem.View[step.Vector](memory)}
-	}
-	return &step.Tape{States: hostmem.View[step.State](memory)}
 }
 
 // A Timer adds up time from any goroutine.

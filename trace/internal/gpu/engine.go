@@ -103,7 +103,7 @@ func (e *Engine) Record(
 	if err != nil {
 		return err
 	}
-	size := engine.PointBytes(job)
+	size := 4 * layout.Stride
 	groups, largest := groupDeliveries(layout.Deliveries, e.tapeBytes/size)
 	var tapes [2]cuda.Pointer
 	for i := range min(len(groups), len(tapes)) {
@@ -113,7 +113,7 @@ func (e *Engine) Record(
 	if err := cmp.Or(e.err, e.work.Wait()); err != nil {
 		return err
 	}
-	e.recording = true
+	e.recording, r.pass.stride = true, layout.Stride
 	defer func() { e.recording = false }()
 	// pointAt returns where a point of the batch lies, or would lie, on the tape of a group.
 	pointAt := func(group int, point int64) cuda.Pointer {
@@ -139,7 +139,7 @@ func (e *Engine) Record(
 			return pointAt(group, deliveries[i].First), deliveries[i].Points() * size
 		}
 		return e.download(ctx, len(deliveries), piece, func(i int, memory []byte) error {
-			return deliver(deliveries[i], memory)
+			return deliver(deliveries[i], hostmem.View[uint32](memory))
 		})
 	})
 }

@@ -19,15 +19,16 @@ import (
 type pass struct {
 	lines, queue, next, tickets, parked, bins, starts uint64
 	counters, earlier, seeds, places, tape            uint64
-	first, lineCount, count                           int64
+	stride, first, lineCount, count                   int64
 	from, to, part                                    int64
-	tries, carefulTries                               int32
+	rounds                                            step.Rounds
+	carefulTries                                      int64
 	curve                                             step.Curve
 }
 
 type counters struct {
 	running                uint64
-	_                      [2]uint64 // parked, which only the kernels read
+	_                      [4]uint64 // taken and parked, which only the kernels read
 	seeds, ended, slotsSum uint64
 }
 
@@ -69,7 +70,7 @@ func (e *Engine) prepare(job *step.Job, batch engine.Batch) (*runner, error) {
 	r := &runner{Engine: e, job: job, batch: batch, module: module, jobWords: mirror(e, job, false)}
 	lines := int64(batch.Len(job))
 	if !job.Uses(step.Uncached) {
-		r.pass.curve = engine.CurveFor(job, min(bits.Len64(uint64(lines)), keyBits))
+		r.pass.curve = engine.CurveFor(job, min(bits.Len64(uint64(lines)), knob("KEYBITS", keyBits)))
 	}
 	bins := int64(max(r.pass.curve.Keys(), binsPerThread))
 	for _, need := range []struct {
@@ -190,7 +191,7 @@ func (r *runner) run(ctx context.Context, from, to int) (uint64, error) {
 // If no line runs after them, all are counted.
 func (r *runner) launchPasses(begun bool) {
 	r.clearCounters()
-	r.pass.tries = r.tries()
+	r.pass.rounds = r.rounds()
 	for i := range passesPerPoll {
 		if i > 0 {
 			r.pass.counters, r.pass.earlier = r.pass.counters+uint64(countersBytes), r.pass.counters
@@ -218,10 +219,10 @@ func (r *runner) wave() int64 { return 1024 * int64(r.device.Processors()) }
 func (r *runner) launchSteps() {
 	part := func(stream cuda.Stream, number, from, to int64) {
 		r.pass.part, r.pass.from, r.pass.to = number, from, to
-		r.launch(stream, "common_steps", to-from)
+		r.launch(stream, "common_steps", min(to-from, r.inFlight()))
 		r.launch(stream, "careful_steps", min(to-from, r.wave()))
 	}
-	if r.pass.count < 2*r.wave() {
+	if r.pass.count < 2*r.wave() || knob("SIDE", 1) == 0 {
 		part(r.work, 0, 0, r.pass.count)
 		return
 	}
@@ -229,6 +230,14 @@ func (r *runner) launchSteps() {
 	part(r.work, 0, r.wave()/2, r.pass.count)
 	part(r.side, 1, 0, r.wave()/2)
 	r.work.Follow(r.side)
+}
+
+func (r *runner) inFlight() int64 {
+	return int64(knob("BLOCKS", 16)) * 128 * int64(r.device.Processors())
+}
+
+func (r *runner) rounds() step.Rounds {
+	return step.Rounds{Count: int32(knob("ROUNDS", int(r.tries()))), Steps: int32(knob("STEPS", 2))}
 }
 
 // tries returns the length of a pass. A long one leaves the lanes of finished lines idle, and a short one spends more

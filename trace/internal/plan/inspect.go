@@ -45,7 +45,8 @@ func (p *Plan) Inspect() {
 			v := vectorOf(nodes[index])
 			stored, actual = stored.Add(v), actual.Add(exact.Scale(v, float64(nodes[index][3])))
 		}
-		if speed := p.Job.Speed(vectorOf(nodes[indices[0]])) * float64(nodes[indices[0]][3]); speed > 0 {
+		first := nodes[indices[0]]
+		if speed := exact.Norm(p.Header.Grid.Tangent(vectorOf(first))) * float64(first[3]); speed > 0 {
 			speeds = append(speeds, speed)
 		}
 		if actual.Norm() > 0 {

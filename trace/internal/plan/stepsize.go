@@ -90,6 +90,9 @@ func (p *Plan) scaleJob(size float64) error {
 			return fmt.Errorf("a step of %g is out of all proportion to cells of %g along %c; "+
 				"change the step, or the field's units", size, math.Abs(job.Axes[a].Unit), "xyz"[a])
 		}
+		if !timed && largest > step.LongestMove {
+			scaled = exact.Array(exact.Scale(exact.Vector(scaled), step.LongestMove/largest))
+		}
 		job.Geometry.Scale[a] = step.Vector{float32(scaled[0]), float32(scaled[1]), float32(scaled[2])}
 	}
 	return nil

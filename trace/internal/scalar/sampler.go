@@ -3,6 +3,7 @@ package scalar
 import (
 	"math"
 
+	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
 )
 
@@ -10,16 +11,16 @@ type triple struct{ x, y, z float32 }
 
 func (t triple) minus(u triple) triple { return triple{t.x - u.x, t.y - u.y, t.z - u.z} }
 
-func (t triple) plusTimes(u triple, s float32) triple {
-	return triple{t.x + float32(u.x*s), t.y + float32(u.y*s), t.z + float32(u.z*s)}
+func plusTimes(t, u triple, s float32) triple {
+	return triple{exact.FMA32(u.x, s, t.x), exact.FMA32(u.y, s, t.y), exact.FMA32(u.z, s, t.z)}
 }
 
 // A sampler is step.Sampler for an even grid that is held whole.
 type sampler struct {
 	job  *step.Job
 	cell triple
-	// lower has the first node of each of the cell's edges along y, and differences the way to the second.
-	lower, differences [4]triple
+	// terms is its step.Trilinear.
+	terms [8]triple
 }
 
 func newSampler(job *step.Job) sampler {
@@ -42,10 +43,10 @@ func (s *sampler) visitAndBlend0(cellX, cellY, cellZ, offsetX, offsetY, offsetZ 
 		at = offset.minus(cell.minus(from))
 		at = triple{clamp(at.x, 1), clamp(at.y, 1), clamp(at.z, 1)}
 	}
-	low, high := s.lower[0].plusTimes(s.differences[0], at.y), s.lower[1].plusTimes(s.differences[1], at.y)
-	low = low.plusTimes(s.lower[2].plusTimes(s.differences[2], at.y).minus(low), at.z)
-	high = high.plusTimes(s.lower[3].plusTimes(s.differences[3], at.y).minus(high), at.z)
-	v := low.plusTimes(high.minus(low), at.x)
+	t := &s.terms
+	low, rise := plusTimes(t[0], t[1], at.x), plusTimes(t[4], t[5], at.x)
+	low, rise = plusTimes(low, plusTimes(t[2], t[3], at.x), at.y), plusTimes(rise, plusTimes(t[6], t[7], at.x), at.y)
+	v := plusTimes(low, rise, at.z)
 	return v.x, v.y, v.z
 }
 
@@ -63,11 +64,13 @@ func (s *sampler) fetch(cell triple) {
 	plane := row * int(volume.Dims[1])
 	nodes := volume.Layers[0][int(cell.z)*plane+int(cell.y)*row+int(cell.x):]
 	x, y, z := min(int(axes[0].Nodes)-1, 1), min(int(axes[1].Nodes)-1, 1)*row, min(int(axes[2].Nodes)-1, 1)*plane
-	for edge := range s.lower {
-		at := edge%2*x + edge/2*z
-		lower, upper := &nodes[at], &nodes[at+y]
-		s.lower[edge] = triple{lower[0], lower[1], lower[2]}
-		s.differences[edge] = triple{upper[0] - lower[0], upper[1] - lower[1], upper[2] - lower[2]}
+	t := &s.terms
+	for edge, at := range [4]int{0, y, z, y + z} {
+		lower, upper := &nodes[at], &nodes[at+x]
+		t[2*edge] = triple{lower[0], lower[1], lower[2]}
+		t[2*edge+1] = triple{upper[0] - lower[0], upper[1] - lower[1], upper[2] - lower[2]}
 	}
+	t[2], t[3], t[6], t[7] = t[2].minus(t[0]), t[3].minus(t[1]), t[6].minus(t[4]), t[7].minus(t[5])
+	t[4], t[5], t[6], t[7] = t[4].minus(t[0]), t[5].minus(t[1]), t[6].minus(t[2]), t[7].minus(t[3])
 	s.cell = cell
 }

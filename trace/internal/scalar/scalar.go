@@ -6,16 +6,22 @@ package scalar
 
 import "github.com/flowtrace/flowtrace/internal/step"
 
-// Runner returns the job's RunCommon, or a faster function that gives the same bits.
+// Runner returns the job's RunCommon, or a faster function that gives the same bits, for one goroutine.
 func Runner(job *step.Job) func(line *step.Line, tape *step.Tape, place int64, tries int32) int32 {
-	if job.Uses(^(step.UnitNodes | step.UnitSamples | step.Keeps)) {
+	if job.Uses(^(step.UnitNodes | step.UnitSamples | step.Projected | step.Keeps)) {
 		return job.RunCommon
 	}
+	try := commonStep
+	if job.Uses(step.UnitSamples) {
+		try = commonStepOfUnitSamples
+	} else if job.Uses(step.UnitNodes) {
+		try = commonStepOfUnitNodes
+	}
+	s := new(sampler)
 	return func(line *step.Line, tape *step.Tape, place int64, tries int32) int32 {
-		s := newSampler(job)
+		*s = newSampler(job)
 		for ; tries > 0; tries-- {
-			if job.Uses(step.UnitSamples) && !commonStepOfUnitSamples(job, line, &s) ||
-				!job.Uses(step.UnitSamples) && !commonStep(job, line, &s) {
+			if !try(job, line, s) {
 				break
 			}
 			if job.Uses(step.Keeps) {

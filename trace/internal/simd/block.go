@@ -29,11 +29,16 @@ const (
 	paged
 	adaptive
 	farWraps // a period is so long that offsets within it are clamped
+	keepsPoints
+	keepsMore // a tape takes other columns
 )
 
-// corners are step.Corners, with the upper node of each edge along y replaced by its difference from the lower.
-// They lie as blend loads them: the node of lane i is the four numbers from [corner][i%4][i/4*4] on.
-type corners [8][4]row
+// A trilinear is a step.Trilinear for each lane.
+// They lie as blend loads them: a coefficient of lane i is the four numbers from [term][i%4][i/4*4] on.
+type trilinear [8][4]row
+
+// A move takes one number from the row at an offset in the block, to an offset in a record on the tape.
+type move struct{ from, to uint32 }
 
 // An axis is step.Axis and its part of step.Volume.
 type axis struct {
@@ -67,6 +72,10 @@ type constants struct {
 	strides [2]float32
 	axes    [3]axis
 	pages   uintptr
+	// moves has those of the numbers of four bytes, but for the point, and those of eight.
+	moves       [2][16]move
+	moveCounts  [2]uint32
+	recordBytes int64
 }
 
 // A block is lines in the middle of a try at a step, one in each lane. It holds no pointers, so that it is
@@ -79,10 +88,8 @@ type block struct {
 	// fraction is where a stage lies in heldCell, whose first node has the number index.
 	fraction, heldCell vector
 	index              intRow
-	// held has the corners of that cell in each layer, and restored those from before normalizing.
-	// nodeOffsets has the distance in bytes of each lane's node into them.
-	held        [2]corners
-	restored    corners
+	// held has that cell in each layer of step.Sampler. nodeOffsets has the distance in bytes of each lane into one.
+	held        [2]trilinear
 	nodeOffsets intRow
 	// ahead has the indices that a lane will probably need in the step after the next.
 	ahead [3]intRow
@@ -102,7 +109,7 @@ type block struct {
 	temporaries [96]row
 	spills      [64]splat
 	splats      [256]splat
-	guards      [256]bool
+	guards      [512]bool
 
 	// Passes add lanes to these sets.
 	results

@@ -55,7 +55,23 @@ func switchesOf(job *step.Job) (switches uint32) {
 	}
 	set(paged, job.Uses(step.Paged))
 	set(adaptive, job.Uses(step.Adaptive))
+	set(keepsPoints, job.Uses(step.KeepsPoints))
+	set(keepsMore, job.Uses(step.Keeps&^step.KeepsPoints))
 	return switches
+}
+
+// planMoves lists the numbers of a record that a tape takes. The rows of one lie in the order of its fields.
+func (b *block) planMoves(job *step.Job, tape *step.Tape) {
+	b.recordBytes = 4 * tape.Stride
+	columns, _ := step.Columns(job.Features)
+	for _, column := range columns {
+		list := pick(column.Wide, 1, 0)
+		for word := 0; word < column.Words && column.Feature != step.KeepsPoints; word += 1 + list {
+			from := unsafe.Offsetof(b.record) + uintptr(column.InRecord+word)*unsafe.Sizeof(row{})
+			b.moves[list][b.moveCounts[list]] = move{uint32(from), uint32(4 * (column.OnTape + word))}
+			b.moveCounts[list]++
+		}
+	}
 }
 
 func constantsOf(job *step.Job, widths *[3][]float32) constants {

@@ -28,7 +28,7 @@ func TestVectorPathsTakeMostStepsOfEachFeature(t *testing.T) {
 					t.Fatalf("%s: %v", path, err)
 				}
 				all := summary.Steps
-				if !options.Last {
+				if !options.Last && (w.brickCells > 0 || options.Pathlines) {
 					all *= 2 // once to count, and once onto the tape
 				}
 				if summary.Checked != 150 || all < 1000 || steps.Load() < all*9/10 {

@@ -3,410 +3,569 @@
 package simd
 
 import (
+	"math"
+
 	"github.com/flowtrace/flowtrace/internal/step"
 )
 
 var tries = []try{
-	{offered: 0x180000014003f, fixed: 0x0, run: (*tracer).tryPlain},
-	{offered: 0x180000014003f, fixed: 0x400000000000, run: (*tracer).tryUnitSamples},
-	{offered: 0x1c0701814003f, fixed: 0x0, run: (*tracer).tryStops},
-	{offered: 0x1c0000014003f, fixed: 0x400, run: (*tracer).tryLonLat},
-	{offered: 0x1c0000014003f, fixed: 0x200000000000, run: (*tracer).tryAdaptive},
-	{offered: 0x180000014043f, fixed: 0x80000, run: (*tracer).tryPathlines},
-	{offered: 0x1e070181c063f, fixed: 0x0, run: (*tracer).tryAny},
+	{offered: 0x1ff00000001003f, fixed: 0x40000, run: (*tracer).tryUnitNodes},
+	{offered: 0x1ff00000001003f, fixed: 0x20000000000, run: (*tracer).tryUnitSamples},
+	{offered: 0x1ff02000005043f, fixed: 0x0, run: (*tracer).tryPlain},
+	{offered: 0x1ff02070305043f, fixed: 0x0, run: (*tracer).tryStops},
+	{offered: 0x1ff02000005043f, fixed: 0x200, run: (*tracer).tryLonLat},
+	{offered: 0x1ff02000005043f, fixed: 0x10000000000, run: (*tracer).tryAdaptive},
+	{offered: 0x1ff00000001063f, fixed: 0x20000, run: (*tracer).tryPathlines},
+	{offered: 0x1ff03070307073f, fixed: 0x0, run: (*tracer).tryAny},
 }
 
-const generatedPasses = 52
+const generatedPasses = 72
 
 // prepare works out what is the same for all lines of a job.
 func (b *block) prepare(job *step.Job) {
-	b.splats[0] = float32Splat(float32(job.Geometry.Scale[0][0]))
-	b.splats[1] = float32Splat(float32(job.Geometry.Scale[1][1]))
-	b.splats[2] = float32Splat(float32(job.Geometry.Scale[2][2]))
-	b.splats[3] = float32Splat(float32(0))
-	b.splats[4] = float32Splat(float32(0.5))
-	b.splats[5] = float32Splat(float32(0.16666667))
-	b.splats[6] = bitsSplat(0x7fffffff7fffffff)
-	b.splats[7] = float32Splat(float32(job.Limits.Move))
-	b.splats[8] = intSplat(int64(int32(int32(job.Limits.TimeSteps) - int32(1))))
-	b.splats[9] = intSplat(int64(int32(1)))
-	b.splats[10] = float32Splat(float32(job.Geometry.Metric[0][0]))
-	b.splats[11] = float32Splat(float32(job.Geometry.Metric[1][1]))
-	b.splats[12] = float32Splat(float32(job.Geometry.Metric[2][2]))
-	b.splats[13] = float32Splat(float32(1.1754944e-38))
-	b.splats[14] = intSplat(int64(uint32(2139095040)))
-	b.splats[15] = float32Splat(float32(1))
-	b.splats[16] = float32Splat(float32(0.25))
-	b.splats[17] = intSplat(int64(int32(job.Surfaces.BinShift)))
-	b.splats[18] = intSplat(int64(int32(job.Surfaces.BinDims[1])))
-	b.splats[19] = intSplat(int64(int32(job.Surfaces.BinDims[0])))
-	b.splats[20] = intSplat(int64(uint32(max(len(job.Surfaces.Bins)-1, 0))))
-	b.splats[21] = bitsSplat(uint64(uintptr(tableAddress(job.Surfaces.Bins))))
-	b.splats[22] = float32Splat(float32(4.2535296e+37))
-	b.splats[23] = float32Splat(float32(3.4028235e+38))
-	b.splats[24] = float32Splat(float32(job.Limits.Speed))
-	b.splats[25] = bitsSplat(0xffffffffffffffff)
-	b.splats[26] = float64Splat(float64(job.CarriedScales[0]))
-	b.splats[27] = float64Splat(float64(float64(job.Limits.Length) * float64(0.9999995231628418)))
-	b.splats[28] = float32Splat(float32(float32(job.Axes[0].Last) + float32(1)))
-	b.splats[29] = float32Splat(float32(float64(job.Axes[0].Weight)))
-	b.splats[30] = float32Splat(float32(float32(job.Axes[1].Last) + float32(1)))
-	b.splats[31] = float32Splat(float32(float64(job.Axes[1].Weight)))
-	b.splats[32] = float32Splat(float32(float32(job.Axes[2].Last) + float32(1)))
-	b.splats[33] = float32Splat(float32(float64(job.Axes[2].Weight)))
-	b.splats[34] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[0].Weight))))
-	b.splats[35] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[1].Weight))))
-	b.splats[36] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[2].Weight))))
-	b.splats[37] = float32Splat(float32(float32(float32(float32(0)+float32(float32(float64(job.Axes[0].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(float32(float64(job.Axes[1].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(float32(float64(job.Axes[2].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
-	b.splats[38] = intSplat(int64(uint32(max(len(job.Axes[0].Coords)-1, 0))))
-	b.splats[39] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Coords))))
-	b.splats[40] = float64Splat(float64(job.Axes[0].Origin))
-	b.splats[41] = float64Splat(float64(job.Axes[0].Unit))
-	b.splats[42] = intSplat(int64(uint32(max(len(job.Axes[1].Coords)-1, 0))))
-	b.splats[43] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Coords))))
-	b.splats[44] = float64Splat(float64(job.Axes[1].Origin))
-	b.splats[45] = float64Splat(float64(job.Axes[1].Unit))
-	b.splats[46] = intSplat(int64(uint32(max(len(job.Axes[2].Coords)-1, 0))))
-	b.splats[47] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Coords))))
-	b.splats[48] = float64Splat(float64(job.Axes[2].Origin))
-	b.splats[49] = float64Splat(float64(job.Axes[2].Unit))
-	b.splats[50] = float64Splat(float64(job.Axes[0].Span))
-	b.splats[51] = float64Splat(float64(0.5))
-	b.splats[52] = float64Splat(float64(job.Axes[0].Weight))
-	b.splats[53] = float64Splat(float64(job.Axes[1].Span))
-	b.splats[54] = float64Splat(float64(job.Axes[1].Weight))
-	b.splats[55] = float64Splat(float64(job.Axes[2].Span))
-	b.splats[56] = float64Splat(float64(job.Axes[2].Weight))
-	b.splats[57] = float64Splat(float64(0))
-	b.splats[58] = float64Splat(float64(1))
-	b.splats[59] = bitsSplat(0x8000000000000000)
-	b.splats[60] = float64Splat(float64(0.25))
-	b.splats[61] = float32Splat(float32(job.Surfaces.Reach))
-	b.splats[62] = intSplat(int64(int32(-1)))
-	b.splats[63] = intSplat(int64(int32(0)))
-	b.splats[64] = intSplat(int64(uint32(max(len(job.Surfaces.Slabs)-1, 0))))
-	b.splats[65] = intSplat(int64(uint32(5)))
-	b.splats[66] = bitsSplat(uint64(uintptr(tableAddress(job.Surfaces.Slabs))))
-	b.splats[67] = float64Splat(float64(job.CarriedScales[1]))
-	b.splats[68] = intSplat(int64(uint32(max(len(job.Geometry.Latitudes)-1, 0))))
-	b.splats[69] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Latitudes))))
-	b.splats[70] = float32Splat(float32(job.Geometry.Degrees))
-	b.splats[71] = float32Splat(float32(90))
-	b.splats[72] = float32Splat(float32(0.0001))
-	b.splats[73] = float32Splat(float32(0.017453292))
-	b.splats[74] = float32Splat(float32(-2.5052108e-08))
-	b.splats[75] = float32Splat(float32(2.7557319e-06))
-	b.splats[76] = float32Splat(float32(-0.0001984127))
-	b.splats[77] = float32Splat(float32(0.008333334))
-	b.splats[78] = float32Splat(float32(-0.16666667))
-	b.splats[79] = intSplat(int64(uint32(max(len(job.Axes[0].Widths)-1, 0))))
-	b.splats[80] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Widths))))
-	b.splats[81] = intSplat(int64(uint32(max(len(job.Axes[1].Widths)-1, 0))))
-	b.splats[82] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Widths))))
-	b.splats[83] = intSplat(int64(uint32(max(len(job.Axes[2].Widths)-1, 0))))
-	b.splats[84] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Widths))))
-	b.splats[85] = float32Splat(float32(-1))
-	b.splats[86] = float64Splat(pick(bool(float64(float64(0)-float64(job.Limits.Time)) > float64(job.Series[0])), float64(float64(0)-float64(job.Limits.Time)), float64(job.Series[0])))
-	b.splats[87] = float64Splat(pick(bool(float64(float64(0)+float64(job.Limits.Time)) < float64(job.Series[1])), float64(float64(0)+float64(job.Limits.Time)), float64(job.Series[1])))
-	b.splats[88] = float64Splat(float64(job.Window[1]))
-	b.splats[89] = float64Splat(float64(job.Window[0]))
-	b.splats[90] = float64Splat(float64(job.Step))
-	b.splats[91] = bitsSplat(0x7fffffffffffffff)
-	b.splats[92] = float64Splat(float64(1.000244140625))
-	b.splats[93] = float64Splat(float64(float64(job.Step) * float64(9.313225746154785e-10)))
-	b.splats[94] = float32Splat(float32(0.2))
-	b.splats[95] = float32Splat(float32(0.075))
-	b.splats[96] = float32Splat(float32(0.225))
-	b.splats[97] = float32Splat(float32(0.9777778))
-	b.splats[98] = float32Splat(float32(-3.7333333))
-	b.splats[99] = float32Splat(float32(3.5555556))
-	b.splats[100] = float32Splat(float32(2.9525986))
-	b.splats[101] = float32Splat(float32(-11.595794))
-	b.splats[102] = float32Splat(float32(9.822893))
-	b.splats[103] = float32Splat(float32(-0.29080933))
-	b.splats[104] = float32Splat(float32(2.8462753))
-	b.splats[105] = float32Splat(float32(-10.757576))
-	b.splats[106] = float32Splat(float32(8.906423))
-	b.splats[107] = float32Splat(float32(0.2784091))
-	b.splats[108] = float32Splat(float32(-0.27353132))
-	b.splats[109] = float32Splat(float32(0.091145836))
-	b.splats[110] = float32Splat(float32(0.4492363))
-	b.splats[111] = float32Splat(float32(0.6510417))
-	b.splats[112] = float32Splat(float32(-0.3223762))
-	b.splats[113] = float32Splat(float32(0.13095239))
-	b.splats[114] = float32Splat(float32(0.0012326388))
-	b.splats[115] = float32Splat(float32(-0.0042527704))
-	b.splats[116] = float32Splat(float32(0.036979165))
-	b.splats[117] = float32Splat(float32(-0.0508638))
-	b.splats[118] = float32Splat(float32(0.041904762))
-	b.splats[119] = float32Splat(float32(-0.025))
-	b.splats[120] = float32Splat(float32(0.03125))
-	b.splats[121] = float32Splat(float32(job.Control.Tolerance))
-	b.splats[122] = float64Splat((1 + 0x1p-40) / float64(int32(5)))
-	b.splats[123] = intSplat(int64(int32(5)))
-	b.splats[124] = intSplat(int64(int32(1065353216)))
-	b.splats[125] = float32Splat(float32(0.9))
-	b.splats[126] = float32Splat(float32(5))
-	b.splats[127] = float32Splat(float32(0.95))
-	b.splats[128] = float32Splat(float32(float32(job.Control.MinSize) * float32(1.001)))
-	b.splats[129] = float32Splat(float32(job.Control.MinSize))
-	b.splats[130] = float32Splat(float32(job.Control.MaxSize))
-	b.splats[131] = float64Splat(float64(job.Limits.Time))
-	b.splats[132] = float64Splat(float64(job.Series[0]))
-	b.splats[133] = float64Splat(float64(job.Series[1]))
-	b.splats[134] = float64Splat(float64(float64(job.Window[1]) - float64(job.Window[0])))
-	b.splats[135] = float32Splat(float32(float64(float64(job.Step) / float64(float64(job.Window[1])-float64(job.Window[0])))))
-	b.splats[136] = float32Splat(float32(job.Geometry.Metric[0][1]))
-	b.splats[137] = float32Splat(float32(job.Geometry.Metric[0][2]))
-	b.splats[138] = float32Splat(float32(job.Geometry.Metric[1][0]))
-	b.splats[139] = float32Splat(float32(job.Geometry.Metric[1][2]))
-	b.splats[140] = float32Splat(float32(job.Geometry.Metric[2][0]))
-	b.splats[141] = float32Splat(float32(job.Geometry.Metric[2][1]))
-	b.splats[142] = float32Splat(float32(job.Geometry.Scale[0][1]))
-	b.splats[143] = float32Splat(float32(job.Geometry.Scale[0][2]))
-	b.splats[144] = float32Splat(float32(job.Geometry.Scale[1][0]))
-	b.splats[145] = float32Splat(float32(job.Geometry.Scale[1][2]))
-	b.splats[146] = float32Splat(float32(job.Geometry.Scale[2][0]))
-	b.splats[147] = float32Splat(float32(job.Geometry.Scale[2][1]))
-	b.splats[148] = float32Splat(float32(0.3))
-	b.splats[149] = float32Splat(float32(0.8))
-	b.splats[150] = float32Splat(float32(0.8888889))
-	b.splats[151] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
-	b.splats[152] = intSplat(int64(int32(job.Every)))
-	b.splats[153] = boolSplat(bool(true))
-	b.splats[154] = float32Splat(float32(job.Axes[0].Last))
-	b.splats[155] = float64Splat(float64(float32(job.Axes[0].Seam)))
-	b.splats[156] = float32Splat(float32(job.Axes[1].Last))
-	b.splats[157] = float64Splat(float64(float32(job.Axes[1].Seam)))
-	b.splats[158] = float32Splat(float32(job.Axes[2].Last))
-	b.splats[159] = float64Splat(float64(float32(job.Axes[2].Seam)))
-	b.splats[160] = float64Splat(float64(job.Geometry.Directions[0][0]))
-	b.splats[161] = float64Splat(float64(job.Geometry.Offset[0]))
-	b.splats[162] = float64Splat(float64(job.Geometry.Directions[0][1]))
-	b.splats[163] = float64Splat(float64(job.Geometry.Offset[1]))
-	b.splats[164] = float64Splat(float64(job.Geometry.Directions[0][2]))
-	b.splats[165] = float64Splat(float64(job.Geometry.Offset[2]))
-	b.splats[166] = float64Splat(float64(job.Geometry.Directions[1][0]))
-	b.splats[167] = float64Splat(float64(job.Geometry.Directions[1][1]))
-	b.splats[168] = float64Splat(float64(job.Geometry.Directions[1][2]))
-	b.splats[169] = float64Splat(float64(job.Geometry.Directions[2][0]))
-	b.splats[170] = float64Splat(float64(job.Geometry.Directions[2][1]))
-	b.splats[171] = float64Splat(float64(job.Geometry.Directions[2][2]))
-	b.splats[172] = intSplat(int64(uint16(0)))
-	b.splats[173] = intSplat(int64(uint8(0)))
-	b.splats[174] = intSplat(int64(uint8(100)))
-	b.splats[175] = intSplat(int64(int32(job.Limits.TimeSteps)))
-	b.splats[176] = intSplat(int64(uint8(7)))
-	b.splats[177] = intSplat(int64(uint8(101)))
+	b.splats[0] = float32Splat(float32(0))
+	b.splats[1] = float32Splat(float32(0.16666667))
+	b.splats[2] = float32Splat(float32(0.5))
+	b.splats[3] = float32Splat(float32(job.Geometry.Scale[0][0]))
+	b.splats[4] = float32Splat(float32(job.Geometry.Scale[1][1]))
+	b.splats[5] = float32Splat(float32(job.Geometry.Scale[2][2]))
+	b.splats[6] = float32Splat(float32(2))
+	b.splats[7] = bitsSplat(0x7fffffff7fffffff)
+	b.splats[8] = float32Splat(float32(job.Limits.Move))
+	b.splats[9] = intSplat(int64(int32(int32(job.Limits.TimeSteps) - int32(1))))
+	b.splats[10] = intSplat(int64(int32(1)))
+	b.splats[11] = intSplat(int64(int(1)))
+	b.splats[12] = intSplat(int64(uint32(1612709881)))
+	b.splats[13] = float32Splat(float32(-0.010999254))
+	b.splats[14] = float32Splat(float32(0.42047852))
+	b.splats[15] = float32Splat(float32(-1))
+	b.splats[16] = float32Splat(float32(0.375))
+	b.splats[17] = float32Splat(float32(-0.5))
+	b.splats[18] = float32Splat(float32(0.25))
+	b.splats[19] = float32Splat(float32(job.Geometry.Metric[0][0]))
+	b.splats[20] = float32Splat(float32(job.Geometry.Metric[1][1]))
+	b.splats[21] = float32Splat(float32(job.Geometry.Metric[2][2]))
+	b.splats[22] = bitsSplat(0xffffffffffffffff)
+	b.splats[23] = intSplat(int64(int32(job.Surfaces.BinShift)))
+	b.splats[24] = intSplat(int64(int32(job.Surfaces.BinDims[1])))
+	b.splats[25] = intSplat(int64(int32(job.Surfaces.BinDims[0])))
+	b.splats[26] = intSplat(int64(uint32(max(len(job.Surfaces.Bins)-1, 0))))
+	b.splats[27] = bitsSplat(uint64(uintptr(tableAddress(job.Surfaces.Bins))))
+	b.splats[28] = float32Splat(float32(1.1754944e-38))
+	b.splats[29] = intSplat(int64(uint32(2139095040)))
+	b.splats[30] = float32Splat(float32(1))
+	b.splats[31] = float32Splat(float32(4.2535296e+37))
+	b.splats[32] = float32Splat(float32(0.33333334))
+	b.splats[33] = float32Splat(float32(3.4028235e+38))
+	b.splats[34] = float32Splat(float32(job.Limits.Speed))
+	b.splats[35] = float64Splat(float64(job.CarriedScales[0]))
+	b.splats[36] = float64Splat(float64(float64(job.Limits.Length) * float64(0.9999995231628418)))
+	b.splats[37] = float32Splat(float32(float32(job.Axes[0].Last) + float32(1)))
+	b.splats[38] = float32Splat(float32(float64(job.Axes[0].Weight)))
+	b.splats[39] = float32Splat(float32(float32(job.Axes[1].Last) + float32(1)))
+	b.splats[40] = float32Splat(float32(float64(job.Axes[1].Weight)))
+	b.splats[41] = float32Splat(float32(float32(job.Axes[2].Last) + float32(1)))
+	b.splats[42] = float32Splat(float32(float64(job.Axes[2].Weight)))
+	b.splats[43] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[0].Weight))))
+	b.splats[44] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[1].Weight))))
+	b.splats[45] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[2].Weight))))
+	b.splats[46] = float32Splat(float32(float32(float32(float32(0)+float32(float32(float64(job.Axes[0].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(float32(float64(job.Axes[1].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(float32(float64(job.Axes[2].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
+	b.splats[47] = intSplat(int64(uint32(max(len(job.Axes[0].Coords)-1, 0))))
+	b.splats[48] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Coords))))
+	b.splats[49] = float64Splat(float64(job.Axes[0].Origin))
+	b.splats[50] = float64Splat(float64(job.Axes[0].Unit))
+	b.splats[51] = intSplat(int64(uint32(max(len(job.Axes[1].Coords)-1, 0))))
+	b.splats[52] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Coords))))
+	b.splats[53] = float64Splat(float64(job.Axes[1].Origin))
+	b.splats[54] = float64Splat(float64(job.Axes[1].Unit))
+	b.splats[55] = intSplat(int64(uint32(max(len(job.Axes[2].Coords)-1, 0))))
+	b.splats[56] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Coords))))
+	b.splats[57] = float64Splat(float64(job.Axes[2].Origin))
+	b.splats[58] = float64Splat(float64(job.Axes[2].Unit))
+	b.splats[59] = float64Splat(float64(job.Axes[0].Span))
+	b.splats[60] = float64Splat(float64(0.5))
+	b.splats[61] = float64Splat(float64(job.Axes[0].Weight))
+	b.splats[62] = float64Splat(float64(job.Axes[1].Span))
+	b.splats[63] = float64Splat(float64(job.Axes[1].Weight))
+	b.splats[64] = float64Splat(float64(job.Axes[2].Span))
+	b.splats[65] = float64Splat(float64(job.Axes[2].Weight))
+	b.splats[66] = float64Splat(float64(0))
+	b.splats[67] = float64Splat(float64(1))
+	b.splats[68] = bitsSplat(0x8000000000000000)
+	b.splats[69] = float64Splat(float64(0.25))
+	b.splats[70] = float32Splat(float32(job.Surfaces.Reach))
+	b.splats[71] = intSplat(int64(int32(-1)))
+	b.splats[72] = intSplat(int64(int32(0)))
+	b.splats[73] = intSplat(int64(uint32(max(len(job.Surfaces.Slabs)-1, 0))))
+	b.splats[74] = intSplat(int64(uint32(5)))
+	b.splats[75] = bitsSplat(uint64(uintptr(tableAddress(job.Surfaces.Slabs))))
+	b.splats[76] = float64Splat(float64(job.CarriedScales[1]))
+	b.splats[77] = intSplat(int64(uint32(max(len(job.Geometry.Latitudes)-1, 0))))
+	b.splats[78] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Latitudes))))
+	b.splats[79] = float32Splat(float32(job.Geometry.Degrees))
+	b.splats[80] = float32Splat(float32(90))
+	b.splats[81] = float32Splat(float32(0.0001))
+	b.splats[82] = float32Splat(float32(0.017453292))
+	b.splats[83] = float32Splat(float32(-2.5052108e-08))
+	b.splats[84] = float32Splat(float32(2.7557319e-06))
+	b.splats[85] = float32Splat(float32(-0.0001984127))
+	b.splats[86] = float32Splat(float32(0.008333334))
+	b.splats[87] = float32Splat(float32(-0.16666667))
+	b.splats[88] = intSplat(int64(uint32(max(len(job.Axes[0].Widths)-1, 0))))
+	b.splats[89] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Widths))))
+	b.splats[90] = intSplat(int64(uint32(max(len(job.Axes[1].Widths)-1, 0))))
+	b.splats[91] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Widths))))
+	b.splats[92] = intSplat(int64(uint32(max(len(job.Axes[2].Widths)-1, 0))))
+	b.splats[93] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Widths))))
+	b.splats[94] = float64Splat(pick(bool(float64(float64(0)-float64(job.Limits.Time)) > float64(job.Series[0])), float64(float64(0)-float64(job.Limits.Time)), float64(job.Series[0])))
+	b.splats[95] = float64Splat(pick(bool(float64(float64(0)+float64(job.Limits.Time)) < float64(job.Series[1])), float64(float64(0)+float64(job.Limits.Time)), float64(job.Series[1])))
+	b.splats[96] = float64Splat(float64(job.Window[1]))
+	b.splats[97] = float64Splat(float64(job.Window[0]))
+	b.splats[98] = float64Splat(float64(job.Step))
+	b.splats[99] = bitsSplat(0x7fffffffffffffff)
+	b.splats[100] = float64Splat(float64(1.000244140625))
+	b.splats[101] = float64Splat(float64(float64(job.Step) * float64(9.313225746154785e-10)))
+	b.splats[102] = float32Splat(float32(0.2))
+	b.splats[103] = float32Splat(float32(0.075))
+	b.splats[104] = float32Splat(float32(0.225))
+	b.splats[105] = float32Splat(float32(0.9777778))
+	b.splats[106] = float32Splat(float32(-3.7333333))
+	b.splats[107] = float32Splat(float32(3.5555556))
+	b.splats[108] = float32Splat(float32(2.9525986))
+	b.splats[109] = float32Splat(float32(-11.595794))
+	b.splats[110] = float32Splat(float32(9.822893))
+	b.splats[111] = float32Splat(float32(-0.29080933))
+	b.splats[112] = float32Splat(float32(2.8462753))
+	b.splats[113] = float32Splat(float32(-10.757576))
+	b.splats[114] = float32Splat(float32(8.906423))
+	b.splats[115] = float32Splat(float32(0.2784091))
+	b.splats[116] = float32Splat(float32(-0.27353132))
+	b.splats[117] = float32Splat(float32(0.091145836))
+	b.splats[118] = float32Splat(float32(0.4492363))
+	b.splats[119] = float32Splat(float32(0.6510417))
+	b.splats[120] = float32Splat(float32(-0.3223762))
+	b.splats[121] = float32Splat(float32(0.13095239))
+	b.splats[122] = float32Splat(float32(0.0012326388))
+	b.splats[123] = float32Splat(float32(-0.0042527704))
+	b.splats[124] = float32Splat(float32(0.036979165))
+	b.splats[125] = float32Splat(float32(-0.0508638))
+	b.splats[126] = float32Splat(float32(0.041904762))
+	b.splats[127] = float32Splat(float32(-0.025))
+	b.splats[128] = float32Splat(float32(0.03125))
+	b.splats[129] = float32Splat(float32(job.Control.Tolerance))
+	b.splats[130] = float64Splat((1 + 0x1p-40) / float64(int32(5)))
+	b.splats[131] = intSplat(int64(int32(5)))
+	b.splats[132] = intSplat(int64(int32(1065353216)))
+	b.splats[133] = float32Splat(float32(0.9))
+	b.splats[134] = float32Splat(float32(5))
+	b.splats[135] = float32Splat(float32(0.95))
+	b.splats[136] = float32Splat(float32(float32(job.Control.MinSize) * float32(1.001)))
+	b.splats[137] = float32Splat(float32(job.Control.MinSize))
+	b.splats[138] = float32Splat(float32(job.Control.MaxSize))
+	b.splats[139] = float64Splat(float64(job.Limits.Time))
+	b.splats[140] = float64Splat(float64(job.Series[0]))
+	b.splats[141] = float64Splat(float64(job.Series[1]))
+	b.splats[142] = float64Splat(float64(float64(job.Window[1]) - float64(job.Window[0])))
+	b.splats[143] = float32Splat(float32(float64(float64(job.Step) / float64(float64(job.Window[1])-float64(job.Window[0])))))
+	b.splats[144] = float32Splat(float32(job.Geometry.Metric[0][1]))
+	b.splats[145] = float32Splat(float32(job.Geometry.Metric[0][2]))
+	b.splats[146] = float32Splat(float32(job.Geometry.Metric[1][0]))
+	b.splats[147] = float32Splat(float32(job.Geometry.Metric[1][2]))
+	b.splats[148] = float32Splat(float32(job.Geometry.Metric[2][0]))
+	b.splats[149] = float32Splat(float32(job.Geometry.Metric[2][1]))
+	b.splats[150] = float32Splat(float32(job.Geometry.Scale[0][1]))
+	b.splats[151] = float32Splat(float32(job.Geometry.Scale[0][2]))
+	b.splats[152] = float32Splat(float32(job.Geometry.Scale[1][0]))
+	b.splats[153] = float32Splat(float32(job.Geometry.Scale[1][2]))
+	b.splats[154] = float32Splat(float32(job.Geometry.Scale[2][0]))
+	b.splats[155] = float32Splat(float32(job.Geometry.Scale[2][1]))
+	b.splats[156] = float32Splat(float32(0.3))
+	b.splats[157] = float32Splat(float32(0.8))
+	b.splats[158] = float32Splat(float32(0.8888889))
+	b.splats[159] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
+	b.splats[160] = intSplat(int64(int32(job.Every)))
+	b.splats[161] = boolSplat(bool(true))
+	b.splats[162] = intSplat(int64(uint8(0)))
+	b.splats[163] = intSplat(int64(uint8(100)))
+	b.splats[164] = intSplat(int64(int32(job.Limits.TimeSteps)))
+	b.splats[165] = float32Splat(float32(job.Axes[0].Last))
+	b.splats[166] = float64Splat(float64(float32(job.Axes[0].Seam)))
+	b.splats[167] = float32Splat(float32(job.Axes[1].Last))
+	b.splats[168] = float64Splat(float64(float32(job.Axes[1].Seam)))
+	b.splats[169] = float32Splat(float32(job.Axes[2].Last))
+	b.splats[170] = float64Splat(float64(float32(job.Axes[2].Seam)))
+	b.splats[171] = float64Splat(float64(job.Geometry.Directions[0][0]))
+	b.splats[172] = float64Splat(float64(job.Geometry.Offset[0]))
+	b.splats[173] = float64Splat(float64(job.Geometry.Directions[0][1]))
+	b.splats[174] = float64Splat(float64(job.Geometry.Offset[1]))
+	b.splats[175] = float64Splat(float64(job.Geometry.Directions[0][2]))
+	b.splats[176] = float64Splat(float64(job.Geometry.Offset[2]))
+	b.splats[177] = float64Splat(float64(job.Geometry.Directions[1][0]))
+	b.splats[178] = float64Splat(float64(job.Geometry.Directions[1][1]))
+	b.splats[179] = float64Splat(float64(job.Geometry.Directions[1][2]))
+	b.splats[180] = float64Splat(float64(job.Geometry.Directions[2][0]))
+	b.splats[181] = float64Splat(float64(job.Geometry.Directions[2][1]))
+	b.splats[182] = float64Splat(float64(job.Geometry.Directions[2][2]))
+	b.splats[183] = float64Splat(float64(float64(5.316911983139664e+36) * float64(job.CarriedScales[1])))
+	b.splats[184] = float64Splat(float64(math.Float32frombits(pick(true, uint32(2143289344), 0))))
+	b.splats[185] = float64Splat(float64(job.Geometry.Derivatives[0][1]))
+	b.splats[186] = float64Splat(float64(job.Geometry.Derivatives[0][2]))
+	b.splats[187] = float64Splat(float64(job.Geometry.Derivatives[0][0]))
+	b.splats[188] = float64Splat(float64(job.Geometry.Derivatives[1][1]))
+	b.splats[189] = float64Splat(float64(job.Geometry.Derivatives[1][2]))
+	b.splats[190] = float64Splat(float64(job.Geometry.Derivatives[1][0]))
+	b.splats[191] = float64Splat(float64(job.Geometry.Derivatives[2][1]))
+	b.splats[192] = float64Splat(float64(job.Geometry.Derivatives[2][2]))
+	b.splats[193] = float64Splat(float64(job.Geometry.Derivatives[2][0]))
+	b.splats[194] = bitsSplat(0x8000000080000000)
+	b.splats[195] = float64Splat(float64(job.Geometry.Radius))
+	b.splats[196] = float32Splat(math.Float32frombits(pick(true, uint32(2143289344), 0)))
 	b.guards[0] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ)))
 	b.guards[1] = job.Uses(step.PeriodicX)
 	b.guards[2] = (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ))
 	b.guards[3] = job.Uses(step.PeriodicY)
 	b.guards[4] = job.Uses(step.PeriodicZ)
-	b.guards[5] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)))
-	b.guards[6] = ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes)))
-	b.guards[7] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))
-	b.guards[8] = job.Uses(step.StopsAtMeshes)
-	b.guards[9] = ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
-	b.guards[10] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))))))
-	b.guards[11] = (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))
-	b.guards[12] = (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))
-	b.guards[13] = job.Uses(step.UnitSamples)
-	b.guards[14] = (job.Uses(step.CarriesLength) || job.Uses(step.CarriesTime))
-	b.guards[15] = ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))
-	b.guards[16] = job.Uses(step.CarriesLength)
-	b.guards[17] = (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
-	b.guards[18] = job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
-	b.guards[19] = job.Uses(step.StopsSlow)
-	b.guards[20] = job.Uses(step.CarriesTime)
-	b.guards[21] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && (job.Uses(step.CarriesTime) || !job.Uses(step.UnitSamples))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime)))))
-	b.guards[22] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime)
-	b.guards[23] = job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime)
-	b.guards[24] = job.Uses(step.CarriesLength) && !job.Uses(step.CarriesTime)
-	b.guards[25] = !job.Uses(step.CarriesTime)
-	b.guards[26] = !job.Uses(step.UnitSamples)
-	b.guards[27] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)))))))
-	b.guards[28] = job.Uses(step.StopsClosed)
-	b.guards[29] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || (job.Uses(step.PeriodicZ) || job.Uses(step.CarriesTime))))
-	b.guards[30] = (job.Uses(step.PeriodicX) || job.Uses(step.PeriodicY))
-	b.guards[31] = (job.Uses(step.PeriodicZ) || job.Uses(step.CarriesTime))
-	b.guards[32] = (job.Uses(step.PeriodicY) || (job.Uses(step.PeriodicZ) || (job.Uses(step.CarriesLength) || job.Uses(step.CarriesTime))))
-	b.guards[33] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)))
-	b.guards[34] = job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)
-	b.guards[35] = !job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)
-	b.guards[36] = job.Uses(step.PeriodicX) && job.Uses(step.StopsClosed)
-	b.guards[37] = job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)
-	b.guards[38] = !job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)
-	b.guards[39] = job.Uses(step.PeriodicY) && job.Uses(step.StopsClosed)
-	b.guards[40] = job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)
-	b.guards[41] = !job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)
-	b.guards[42] = job.Uses(step.PeriodicZ) && job.Uses(step.StopsClosed)
-	b.guards[43] = job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))
-	b.guards[44] = ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)))
-	b.guards[45] = job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))
-	b.guards[46] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)))
-	b.guards[47] = job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))
-	b.guards[48] = ((job.Uses(step.PeriodicX) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.PeriodicX) && ((job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)))))
-	b.guards[49] = job.Uses(step.PeriodicX) && job.Uses(step.StopsAtMeshes)
-	b.guards[50] = ((job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)))
-	b.guards[51] = job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)
-	b.guards[52] = job.Uses(step.PeriodicX) && job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)
-	b.guards[53] = job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[54] = job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[55] = !job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[56] = job.Uses(step.PeriodicX) && !job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[57] = !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[58] = job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[59] = !job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[60] = job.Uses(step.PeriodicX) && !job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[61] = !job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)
-	b.guards[62] = !job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes)
-	b.guards[63] = !job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[64] = ((job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))))
-	b.guards[65] = job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)
-	b.guards[66] = ((job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))
-	b.guards[67] = job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes)
-	b.guards[68] = job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)
-	b.guards[69] = (job.Uses(step.UnevenX) || (job.Uses(step.UnevenY) || job.Uses(step.UnevenZ)))
-	b.guards[70] = job.Uses(step.UnevenX)
-	b.guards[71] = (job.Uses(step.UnevenY) || job.Uses(step.UnevenZ))
-	b.guards[72] = job.Uses(step.UnevenY)
-	b.guards[73] = job.Uses(step.UnevenZ)
-	b.guards[74] = !job.Uses(step.UnitSamples) && bool(job.Limits.Stagnates)
-	b.guards[75] = bool(job.Control.CellBound)
-	b.guards[76] = job.Uses(step.LonLat)
-	b.guards[77] = ((job.Uses(step.UnevenX) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.LonLat) || job.Uses(step.StopsAtMeshes))))))))
-	b.guards[78] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || job.Uses(step.StopsAtMeshes))))
-	b.guards[79] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && job.Uses(step.LonLat)))
-	b.guards[80] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))))
-	b.guards[81] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)))
-	b.guards[82] = job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))
-	b.guards[83] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))
-	b.guards[84] = job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))
-	b.guards[85] = (job.Uses(step.Unsteady) || job.Uses(step.Adaptive))
-	b.guards[86] = job.Uses(step.UnevenX) && job.Uses(step.Adaptive)
-	b.guards[87] = ((job.Uses(step.UnevenY) && job.Uses(step.Adaptive)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.Adaptive)))
-	b.guards[88] = job.Uses(step.Unsteady)
-	b.guards[89] = job.Uses(step.UnevenY) && job.Uses(step.Adaptive)
-	b.guards[90] = job.Uses(step.UnevenZ) && job.Uses(step.Adaptive)
-	b.guards[91] = job.Uses(step.Turned) && ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
-	b.guards[92] = job.Uses(step.Turned)
-	b.guards[93] = job.Uses(step.Adaptive)
-	b.guards[94] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
-	b.guards[95] = job.Uses(step.Unsteady) && job.Uses(step.Adaptive)
-	b.guards[96] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[97] = job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[98] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))))
-	b.guards[99] = job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[100] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))
-	b.guards[101] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
-	b.guards[102] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
-	b.guards[103] = job.Uses(step.Turned) && job.Uses(step.Adaptive)
-	b.guards[104] = job.Uses(step.LonLat) && job.Uses(step.Adaptive)
-	b.guards[105] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
-	b.guards[106] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
-	b.guards[107] = !job.Uses(step.Adaptive)
-	b.guards[108] = job.Uses(step.Unsteady) && !job.Uses(step.Adaptive)
-	b.guards[109] = job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)
-	b.guards[110] = job.Uses(step.Turned) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[111] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[112] = job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[113] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))
-	b.guards[114] = !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[115] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
-	b.guards[116] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
-	b.guards[117] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
-	b.guards[118] = job.Uses(step.Turned) && !job.Uses(step.Adaptive)
-	b.guards[119] = job.Uses(step.LonLat) && !job.Uses(step.Adaptive)
-	b.guards[120] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
-	b.guards[121] = job.Uses(step.Turned) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
-	b.guards[122] = ((job.Uses(step.Turned) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))
-	b.guards[123] = ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
-	b.guards[124] = job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)
-	b.guards[125] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
-	b.guards[126] = ((job.Uses(step.CarriesTime) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.CarriesTime) && job.Uses(step.UnitSamples)))
-	b.guards[127] = (job.Uses(step.Unsteady) || (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive))))
-	b.guards[128] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)))))))
-	b.guards[129] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || (job.Uses(step.PeriodicZ) || (job.Uses(step.Unsteady) || (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive)))))))
-	b.guards[130] = job.Uses(step.Turned) && job.Uses(step.UnitSamples)
-	b.guards[131] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)))
-	b.guards[132] = job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
-	b.guards[133] = ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)))
-	b.guards[134] = job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
-	b.guards[135] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)))
-	b.guards[136] = job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
-	b.guards[137] = job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
-	b.guards[138] = job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples) && bool(job.Limits.Stagnates)
-	b.guards[139] = job.Uses(step.Adaptive) && bool(job.Control.CellBound)
-	b.guards[140] = !job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
-	b.guards[141] = !job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
-	b.guards[142] = !job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
-	b.guards[143] = ((job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))))
-	b.guards[144] = job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
-	b.guards[145] = ((job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
-	b.guards[146] = job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
-	b.guards[147] = job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
-	b.guards[148] = !bool(uint8(job.Direction) == uint8(2))
-	b.guards[149] = !bool(int32(job.Every) == int32(1))
-	b.guards[150] = !bool(int32(job.Every) == int32(1)) && !bool(uint8(job.Direction) == uint8(2))
-	b.guards[151] = bool(uint8(job.Direction) == uint8(2))
-	b.guards[152] = !bool(int32(job.Every) == int32(1)) && bool(uint8(job.Direction) == uint8(2))
-	b.guards[153] = job.Uses(step.KeepsPoints)
-	b.guards[154] = !job.Uses(step.UnevenX) && job.Uses(step.KeepsPoints)
-	b.guards[155] = job.Uses(step.UnevenX) && job.Uses(step.KeepsPoints)
-	b.guards[156] = job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints)
-	b.guards[157] = !job.Uses(step.UnevenY) && job.Uses(step.KeepsPoints)
-	b.guards[158] = job.Uses(step.UnevenY) && job.Uses(step.KeepsPoints)
-	b.guards[159] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints)
-	b.guards[160] = !job.Uses(step.UnevenZ) && job.Uses(step.KeepsPoints)
-	b.guards[161] = ((job.Uses(step.UnevenZ) && job.Uses(step.KeepsPoints)) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints)) || (!job.Uses(step.PeriodicZ) && job.Uses(step.Turned) && job.Uses(step.KeepsPoints)))))
-	b.guards[162] = job.Uses(step.UnevenZ) && job.Uses(step.KeepsPoints)
-	b.guards[163] = job.Uses(step.UnevenZ) && job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[164] = ((job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints)) || (!job.Uses(step.PeriodicZ) && job.Uses(step.Turned) && job.Uses(step.KeepsPoints)))
-	b.guards[165] = job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints)
-	b.guards[166] = job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
-	b.guards[167] = job.Uses(step.PeriodicZ) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[168] = job.Uses(step.Turned) && job.Uses(step.KeepsPoints)
-	b.guards[169] = job.Uses(step.UnevenX) && job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[170] = job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
-	b.guards[171] = job.Uses(step.PeriodicX) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[172] = job.Uses(step.UnevenY) && job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[173] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && !bool(job.Wraps)
-	b.guards[174] = job.Uses(step.PeriodicY) && job.Uses(step.KeepsPoints) && bool(job.Wraps)
-	b.guards[175] = !job.Uses(step.Unsteady) && !job.Uses(step.Adaptive)
-	b.guards[176] = !job.Uses(step.Unsteady) && !job.Uses(step.Adaptive) && bool(float64(job.Limits.Time) < float64(1e+308))
-	b.guards[177] = ((job.Uses(step.UnevenX) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || job.Uses(step.UnitSamples)))))))))
-	b.guards[178] = (job.Uses(step.CarriesLength) || job.Uses(step.UnitSamples))
-	b.guards[179] = ((job.Uses(step.UnevenX) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || job.Uses(step.UnitSamples)))))))))
-	b.guards[180] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))))))
+	b.guards[5] = job.Uses(step.UnitSamples)
+	b.guards[6] = (job.Uses(step.Projected) || (!job.Uses(step.UnitNodes) && !job.Uses(step.UnitSamples)))
+	b.guards[7] = !job.Uses(step.Projected) && (job.Uses(step.UnitNodes) || job.Uses(step.UnitSamples))
+	b.guards[8] = job.Uses(step.Projected) && job.Uses(step.UnitSamples)
+	b.guards[9] = !job.Uses(step.Projected) && job.Uses(step.UnitSamples)
+	b.guards[10] = !job.Uses(step.UnitSamples)
+	b.guards[11] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)))
+	b.guards[12] = ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes)))
+	b.guards[13] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))
+	b.guards[14] = job.Uses(step.StopsAtMeshes)
+	b.guards[15] = (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))
+	b.guards[16] = ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
+	b.guards[17] = ((job.Uses(step.Projected) && ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))) || (!job.Uses(step.Projected) && job.Uses(step.UnitSamples)))
+	b.guards[18] = job.Uses(step.Projected) && ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
+	b.guards[19] = ((job.Uses(step.Projected) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Projected) && ((job.Uses(step.CarriesTime) && job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && job.Uses(step.StopsSlow) && job.Uses(step.UnitSamples)))))
+	b.guards[20] = ((job.Uses(step.CarriesTime) && job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && job.Uses(step.StopsSlow) && job.Uses(step.UnitSamples)))
+	b.guards[21] = ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && job.Uses(step.StopsSlow) && !job.Uses(step.UnitSamples)))))
+	b.guards[22] = ((job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && job.Uses(step.StopsSlow) && !job.Uses(step.UnitSamples)))))))
+	b.guards[23] = ((job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && job.Uses(step.StopsSlow) && !job.Uses(step.UnitSamples)))
+	b.guards[24] = job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && job.Uses(step.StopsSlow) && !job.Uses(step.UnitSamples)))
+	b.guards[25] = ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && job.Uses(step.UnitSamples)))
+	b.guards[26] = (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow)))
+	b.guards[27] = (job.Uses(step.CarriesLength) || job.Uses(step.CarriesTime))
+	b.guards[28] = ((job.Uses(step.CarriesLength) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)))
+	b.guards[29] = job.Uses(step.CarriesLength)
+	b.guards[30] = (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
+	b.guards[31] = job.Uses(step.StopsSlow)
+	b.guards[32] = job.Uses(step.CarriesTime)
+	b.guards[33] = job.Uses(step.Projected) && job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && job.Uses(step.StopsSlow) && !job.Uses(step.UnitSamples)))
+	b.guards[34] = (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))
+	b.guards[35] = ((job.Uses(step.Projected) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.Projected) && job.Uses(step.UnitSamples)))
+	b.guards[36] = job.Uses(step.Projected) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))
+	b.guards[37] = job.Uses(step.CarriesTime) && job.Uses(step.UnitSamples)
+	b.guards[38] = job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)
+	b.guards[39] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)
+	b.guards[40] = ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples))) || (!job.Uses(step.UnitNodes) && job.Uses(step.UnitSamples)))
+	b.guards[41] = ((job.Uses(step.Projected) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.Projected) && (job.Uses(step.CarriesLength) || job.Uses(step.CarriesTime))))
+	b.guards[42] = job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)
+	b.guards[43] = ((job.Uses(step.Projected) && (job.Uses(step.CarriesLength) || job.Uses(step.UnitSamples))) || (!job.Uses(step.Projected) && job.Uses(step.CarriesLength)))
+	b.guards[44] = job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime)
+	b.guards[45] = job.Uses(step.CarriesLength) && !job.Uses(step.CarriesTime)
+	b.guards[46] = !job.Uses(step.CarriesTime)
+	b.guards[47] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)))))))
+	b.guards[48] = job.Uses(step.StopsClosed)
+	b.guards[49] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || (job.Uses(step.PeriodicZ) || job.Uses(step.CarriesTime))))
+	b.guards[50] = (job.Uses(step.PeriodicX) || job.Uses(step.PeriodicY))
+	b.guards[51] = (job.Uses(step.PeriodicZ) || job.Uses(step.CarriesTime))
+	b.guards[52] = (job.Uses(step.PeriodicY) || (job.Uses(step.PeriodicZ) || (job.Uses(step.CarriesLength) || job.Uses(step.CarriesTime))))
+	b.guards[53] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)))
+	b.guards[54] = job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)
+	b.guards[55] = !job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)
+	b.guards[56] = job.Uses(step.PeriodicX) && job.Uses(step.StopsClosed)
+	b.guards[57] = job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)
+	b.guards[58] = !job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)
+	b.guards[59] = job.Uses(step.PeriodicY) && job.Uses(step.StopsClosed)
+	b.guards[60] = job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)
+	b.guards[61] = !job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)
+	b.guards[62] = job.Uses(step.PeriodicZ) && job.Uses(step.StopsClosed)
+	b.guards[63] = job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))
+	b.guards[64] = ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)))
+	b.guards[65] = job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))
+	b.guards[66] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)))
+	b.guards[67] = job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))
+	b.guards[68] = ((job.Uses(step.PeriodicX) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.PeriodicX) && ((job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)))))
+	b.guards[69] = job.Uses(step.PeriodicX) && job.Uses(step.StopsAtMeshes)
+	b.guards[70] = ((job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)))
+	b.guards[71] = job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)
+	b.guards[72] = job.Uses(step.PeriodicX) && job.Uses(step.PeriodicY) && job.Uses(step.StopsAtMeshes)
+	b.guards[73] = job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[74] = job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[75] = !job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[76] = job.Uses(step.PeriodicX) && !job.Uses(step.PeriodicY) && job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[77] = !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[78] = job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[79] = !job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[80] = job.Uses(step.PeriodicX) && !job.Uses(step.PeriodicY) && !job.Uses(step.PeriodicZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[81] = !job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)
+	b.guards[82] = !job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes)
+	b.guards[83] = !job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[84] = ((job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))))
+	b.guards[85] = job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)
+	b.guards[86] = ((job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))
+	b.guards[87] = job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes)
+	b.guards[88] = job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)
+	b.guards[89] = (job.Uses(step.UnevenX) || (job.Uses(step.UnevenY) || job.Uses(step.UnevenZ)))
+	b.guards[90] = job.Uses(step.UnevenX)
+	b.guards[91] = (job.Uses(step.UnevenY) || job.Uses(step.UnevenZ))
+	b.guards[92] = job.Uses(step.UnevenY)
+	b.guards[93] = job.Uses(step.UnevenZ)
+	b.guards[94] = !job.Uses(step.UnitSamples) && bool(job.Limits.Stagnates)
+	b.guards[95] = bool(job.Control.CellBound)
+	b.guards[96] = job.Uses(step.LonLat)
+	b.guards[97] = ((job.Uses(step.UnevenX) && (job.Uses(step.LonLat) || (job.Uses(step.Unsteady) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.Unsteady) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.LonLat) || (job.Uses(step.Unsteady) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.LonLat) || (job.Uses(step.Unsteady) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))))))))
+	b.guards[98] = ((job.Uses(step.UnevenX) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.LonLat) || job.Uses(step.StopsAtMeshes))))))))
+	b.guards[99] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || job.Uses(step.StopsAtMeshes))))
+	b.guards[100] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenY) && job.Uses(step.LonLat)))
+	b.guards[101] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))))
+	b.guards[102] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)))
+	b.guards[103] = job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))
+	b.guards[104] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))
+	b.guards[105] = job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))
+	b.guards[106] = job.Uses(step.UnevenX) && job.Uses(step.Adaptive)
+	b.guards[107] = (job.Uses(step.Unsteady) || job.Uses(step.Adaptive))
+	b.guards[108] = ((job.Uses(step.UnevenY) && job.Uses(step.Adaptive)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.Adaptive)))
+	b.guards[109] = job.Uses(step.Unsteady)
+	b.guards[110] = job.Uses(step.UnevenY) && job.Uses(step.Adaptive)
+	b.guards[111] = job.Uses(step.UnevenZ) && job.Uses(step.Adaptive)
+	b.guards[112] = ((job.Uses(step.Turned) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && job.Uses(step.UnitSamples)) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Projected) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))))
+	b.guards[113] = ((job.Uses(step.Turned) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && job.Uses(step.UnitSamples)) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Projected) && ((job.Uses(step.CarriesTime) && job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && ((job.Uses(step.StopsSlow) && job.Uses(step.UnitSamples)) || (!job.Uses(step.StopsSlow) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))))))))
+	b.guards[114] = (job.Uses(step.Turned) || (job.Uses(step.LonLat) || (job.Uses(step.Projected) || ((job.Uses(step.UnitNodes) && job.Uses(step.Adaptive)) || (!job.Uses(step.UnitNodes) && (job.Uses(step.Adaptive) || !job.Uses(step.UnitSamples)))))))
+	b.guards[115] = !job.Uses(step.Turned) && (job.Uses(step.LonLat) || (job.Uses(step.Projected) || ((job.Uses(step.UnitNodes) && job.Uses(step.Adaptive)) || (!job.Uses(step.UnitNodes) && (job.Uses(step.Adaptive) || !job.Uses(step.UnitSamples))))))
+	b.guards[116] = job.Uses(step.Turned)
+	b.guards[117] = job.Uses(step.Adaptive)
+	b.guards[118] = !job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
+	b.guards[119] = job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
+	b.guards[120] = job.Uses(step.Unsteady) && job.Uses(step.Adaptive)
+	b.guards[121] = !job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && job.Uses(step.StopsSlow) && !job.Uses(step.UnitSamples)))
+	b.guards[122] = job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && job.Uses(step.StopsSlow) && !job.Uses(step.UnitSamples)))
+	b.guards[123] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[124] = job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[125] = ((job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.Projected) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
+	b.guards[126] = job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[127] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[128] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
+	b.guards[129] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[130] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[131] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))
+	b.guards[132] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
+	b.guards[133] = !job.Uses(step.Turned) && job.Uses(step.Adaptive)
+	b.guards[134] = job.Uses(step.Turned) && job.Uses(step.Adaptive)
+	b.guards[135] = job.Uses(step.LonLat) && job.Uses(step.Adaptive)
+	b.guards[136] = !job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[137] = job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[138] = job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[139] = !job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[140] = job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[141] = !job.Uses(step.Adaptive)
+	b.guards[142] = job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)
+	b.guards[143] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
+	b.guards[144] = !job.Uses(step.Turned) && !job.Uses(step.LonLat) && !job.Uses(step.Projected) && ((job.Uses(step.UnitNodes) && !job.Uses(step.Adaptive)) || (!job.Uses(step.UnitNodes) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
+	b.guards[145] = job.Uses(step.Unsteady) && !job.Uses(step.Adaptive)
+	b.guards[146] = job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)
+	b.guards[147] = job.Uses(step.Projected) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[148] = !job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[149] = job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[150] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[151] = job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[152] = ((job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.Projected) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
+	b.guards[153] = !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[154] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[155] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
+	b.guards[156] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[157] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[158] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
+	b.guards[159] = ((job.Uses(step.Turned) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Projected) && !job.Uses(step.UnitNodes) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))))))
+	b.guards[160] = !job.Uses(step.Turned) && ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Projected) && !job.Uses(step.UnitNodes) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))))
+	b.guards[161] = ((job.Uses(step.Turned) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Turned) && job.Uses(step.LonLat) && !job.Uses(step.Adaptive)))
+	b.guards[162] = job.Uses(step.Turned) && !job.Uses(step.Adaptive)
+	b.guards[163] = job.Uses(step.LonLat) && !job.Uses(step.Adaptive)
+	b.guards[164] = ((job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))))))
+	b.guards[165] = ((job.Uses(step.Turned) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)) || (!job.Uses(step.LonLat) && job.Uses(step.Projected) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[166] = !job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[167] = job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[168] = job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[169] = !job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[170] = job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[171] = !job.Uses(step.Turned) && !job.Uses(step.LonLat) && !job.Uses(step.Projected) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[172] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
+	b.guards[173] = ((job.Uses(step.CarriesTime) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.CarriesTime) && job.Uses(step.UnitSamples)))
+	b.guards[174] = (job.Uses(step.Unsteady) || (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive))))
+	b.guards[175] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)))))))
+	b.guards[176] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || (job.Uses(step.PeriodicZ) || (job.Uses(step.Unsteady) || (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive)))))))
+	b.guards[177] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsClosed)))
+	b.guards[178] = job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
+	b.guards[179] = ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenY) && job.Uses(step.StopsClosed)))
+	b.guards[180] = job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
+	b.guards[181] = ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)))
+	b.guards[182] = job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
+	b.guards[183] = job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
+	b.guards[184] = job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples) && bool(job.Limits.Stagnates)
+	b.guards[185] = job.Uses(step.Adaptive) && bool(job.Control.CellBound)
+	b.guards[186] = !job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitSamples)
+	b.guards[187] = job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitSamples)
+	b.guards[188] = !job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
+	b.guards[189] = !job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
+	b.guards[190] = !job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
+	b.guards[191] = ((job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))))
+	b.guards[192] = job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
+	b.guards[193] = ((job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))
+	b.guards[194] = job.Uses(step.UnevenY) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
+	b.guards[195] = job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)
+	b.guards[196] = !bool(uint8(job.Direction) == uint8(2))
+	b.guards[197] = !bool(int32(job.Every) == int32(1))
+	b.guards[198] = !bool(int32(job.Every) == int32(1)) && !bool(uint8(job.Direction) == uint8(2))
+	b.guards[199] = bool(uint8(job.Direction) == uint8(2))
+	b.guards[200] = !bool(int32(job.Every) == int32(1)) && bool(uint8(job.Direction) == uint8(2))
+	b.guards[201] = (job.Uses(step.KeepsLength) || job.Uses(step.KeepsPosition))
+	b.guards[202] = job.Uses(step.KeepsPosition)
+	b.guards[203] = job.Uses(step.KeepsLength)
+	b.guards[204] = ((job.Uses(step.UnevenX) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))
+	b.guards[205] = job.Uses(step.UnevenX) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))
+	b.guards[206] = job.Uses(step.UnevenX) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))
+	b.guards[207] = ((job.Uses(step.UnevenY) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))) || (!job.Uses(step.UnevenY) && job.Uses(step.UnevenZ) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))
+	b.guards[208] = job.Uses(step.UnevenY) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))
+	b.guards[209] = job.Uses(step.UnevenY) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || job.Uses(step.KeepsVorticity)))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))))
+	b.guards[210] = job.Uses(step.UnevenZ) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))
+	b.guards[211] = job.Uses(step.UnevenZ) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))
+	b.guards[212] = ((job.Uses(step.CarriesTime) && job.Uses(step.KeepsT)) || (!job.Uses(step.CarriesTime) && (job.Uses(step.KeepsT) || job.Uses(step.KeepsTime))))
+	b.guards[213] = !job.Uses(step.Unsteady) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.KeepsT)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && (job.Uses(step.KeepsT) || job.Uses(step.KeepsTime))))
+	b.guards[214] = !job.Uses(step.Unsteady) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.KeepsT) && bool(float64(job.Limits.Time) < float64(1e+308))) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && ((job.Uses(step.KeepsT) && bool(float64(job.Limits.Time) < float64(1e+308))) || (!job.Uses(step.KeepsT) && job.Uses(step.KeepsTime) && bool(float64(job.Limits.Time) < float64(1e+308))))))
+	b.guards[215] = job.Uses(step.KeepsT)
+	b.guards[216] = ((job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity))))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))))))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity))))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))))))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity))))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity))))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0))))))))))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity))))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity))))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0))))))))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity))))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity))))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || job.Uses(step.KeepsTime)))))))))))
+	b.guards[217] = ((job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || job.Uses(step.KeepsVorticity)))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || job.Uses(step.KeepsVorticity)))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0))))))))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || job.Uses(step.KeepsVorticity)))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || job.Uses(step.KeepsVorticity)))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || job.Uses(step.KeepsVorticity)))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || job.Uses(step.KeepsVorticity)))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || job.Uses(step.KeepsVorticity)))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || job.Uses(step.KeepsVorticity)))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))))))))))
+	b.guards[218] = (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))
+	b.guards[219] = !job.Uses(step.UnevenX) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))
+	b.guards[220] = job.Uses(step.UnevenX) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))
+	b.guards[221] = ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || job.Uses(step.KeepsVorticity)))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))))
+	b.guards[222] = job.Uses(step.PeriodicX) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))
+	b.guards[223] = !job.Uses(step.UnevenY) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || job.Uses(step.KeepsVorticity)))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))))
+	b.guards[224] = job.Uses(step.UnevenY) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || job.Uses(step.KeepsVorticity)))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))))
+	b.guards[225] = job.Uses(step.PeriodicY) && ((job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || job.Uses(step.KeepsVorticity)))) || (!job.Uses(step.LonLat) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))))
+	b.guards[226] = !job.Uses(step.UnevenZ) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))
+	b.guards[227] = ((job.Uses(step.UnevenZ) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.PeriodicZ) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))) || (!job.Uses(step.PeriodicZ) && ((job.Uses(step.Turned) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))) || (!job.Uses(step.Turned) && job.Uses(step.KeepsWidePoints)))))))
+	b.guards[228] = ((job.Uses(step.UnevenZ) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.PeriodicZ) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))) || (!job.Uses(step.PeriodicZ) && job.Uses(step.Turned) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))))))
+	b.guards[229] = job.Uses(step.UnevenZ) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))
+	b.guards[230] = job.Uses(step.UnevenZ) && job.Uses(step.PeriodicZ) && ((job.Uses(step.KeepsPoints) && bool(job.Wraps)) || (!job.Uses(step.KeepsPoints) && job.Uses(step.KeepsWidePoints) && bool(job.Wraps)))
+	b.guards[231] = ((job.Uses(step.PeriodicZ) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))) || (!job.Uses(step.PeriodicZ) && job.Uses(step.Turned) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))))
+	b.guards[232] = job.Uses(step.PeriodicZ) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))
+	b.guards[233] = job.Uses(step.PeriodicZ) && ((job.Uses(step.KeepsPoints) && !bool(job.Wraps)) || (!job.Uses(step.KeepsPoints) && job.Uses(step.KeepsWidePoints) && !bool(job.Wraps)))
+	b.guards[234] = job.Uses(step.PeriodicZ) && ((job.Uses(step.KeepsPoints) && bool(job.Wraps)) || (!job.Uses(step.KeepsPoints) && job.Uses(step.KeepsWidePoints) && bool(job.Wraps)))
+	b.guards[235] = job.Uses(step.Turned) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))
+	b.guards[236] = ((job.Uses(step.Turned) && (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsWidePoints))) || (!job.Uses(step.Turned) && job.Uses(step.KeepsWidePoints)))
+	b.guards[237] = job.Uses(step.KeepsWidePoints)
+	b.guards[238] = (job.Uses(step.KeepsPoints) || job.Uses(step.KeepsTime))
+	b.guards[239] = job.Uses(step.KeepsPoints)
+	b.guards[240] = !job.Uses(step.CarriesTime) && job.Uses(step.KeepsTime)
+	b.guards[241] = job.Uses(step.Unsteady) && !job.Uses(step.CarriesTime) && job.Uses(step.KeepsTime)
+	b.guards[242] = job.Uses(step.KeepsTime)
+	b.guards[243] = job.Uses(step.CarriesTime) && job.Uses(step.KeepsTime)
+	b.guards[244] = job.Uses(step.Unsteady) && !job.Uses(step.UnitNodes) && (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))
+	b.guards[245] = job.Uses(step.UnevenX) && job.Uses(step.PeriodicX) && ((job.Uses(step.KeepsPoints) && bool(job.Wraps)) || (!job.Uses(step.KeepsPoints) && job.Uses(step.KeepsWidePoints) && bool(job.Wraps)))
+	b.guards[246] = job.Uses(step.PeriodicX) && ((job.Uses(step.KeepsPoints) && !bool(job.Wraps)) || (!job.Uses(step.KeepsPoints) && job.Uses(step.KeepsWidePoints) && !bool(job.Wraps)))
+	b.guards[247] = job.Uses(step.PeriodicX) && ((job.Uses(step.KeepsPoints) && bool(job.Wraps)) || (!job.Uses(step.KeepsPoints) && job.Uses(step.KeepsWidePoints) && bool(job.Wraps)))
+	b.guards[248] = job.Uses(step.UnevenY) && job.Uses(step.PeriodicY) && ((job.Uses(step.LonLat) && ((job.Uses(step.KeepsPoints) && bool(job.Wraps)) || (!job.Uses(step.KeepsPoints) && ((job.Uses(step.KeepsWidePoints) && bool(job.Wraps)) || (!job.Uses(step.KeepsWidePoints) && job.Uses(step.KeepsVorticity) && bool(job.Wraps)))))) || (!job.Uses(step.LonLat) && ((job.Uses(step.KeepsPoints) && bool(job.Wraps)) || (!job.Uses(step.KeepsPoints) && job.Uses(step.KeepsWidePoints) && bool(job.Wraps)))))
+	b.guards[249] = job.Uses(step.PeriodicY) && ((job.Uses(step.LonLat) && ((job.Uses(step.KeepsPoints) && !bool(job.Wraps)) || (!job.Uses(step.KeepsPoints) && ((job.Uses(step.KeepsWidePoints) && !bool(job.Wraps)) || (!job.Uses(step.KeepsWidePoints) && job.Uses(step.KeepsVorticity) && !bool(job.Wraps)))))) || (!job.Uses(step.LonLat) && ((job.Uses(step.KeepsPoints) && !bool(job.Wraps)) || (!job.Uses(step.KeepsPoints) && job.Uses(step.KeepsWidePoints) && !bool(job.Wraps)))))
+	b.guards[250] = job.Uses(step.PeriodicY) && ((job.Uses(step.LonLat) && ((job.Uses(step.KeepsPoints) && bool(job.Wraps)) || (!job.Uses(step.KeepsPoints) && ((job.Uses(step.KeepsWidePoints) && bool(job.Wraps)) || (!job.Uses(step.KeepsWidePoints) && job.Uses(step.KeepsVorticity) && bool(job.Wraps)))))) || (!job.Uses(step.LonLat) && ((job.Uses(step.KeepsPoints) && bool(job.Wraps)) || (!job.Uses(step.KeepsPoints) && job.Uses(step.KeepsWidePoints) && bool(job.Wraps)))))
+	b.guards[251] = !job.Uses(step.UnitNodes) && (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))
+	b.guards[252] = (job.Uses(step.KeepsSpeed) || job.Uses(step.KeepsVelocity))
+	b.guards[253] = job.Uses(step.KeepsVelocity)
+	b.guards[254] = job.Uses(step.KeepsSpeed)
+	b.guards[255] = job.Uses(step.Projected) && job.Uses(step.KeepsSpeed)
+	b.guards[256] = !job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.KeepsSpeed)
+	b.guards[257] = job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.KeepsSpeed)
+	b.guards[258] = job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0))
+	b.guards[259] = job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))
+	b.guards[260] = job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0))
+	b.guards[261] = job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))
+	b.guards[262] = (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))
+	b.guards[263] = ((job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity)) || (!job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))))
+	b.guards[264] = job.Uses(step.UnevenX) && (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))
+	b.guards[265] = job.Uses(step.UnevenY) && (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))
+	b.guards[266] = job.Uses(step.UnevenZ) && (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))
+	b.guards[267] = job.Uses(step.KeepsVorticity)
+	b.guards[268] = ((job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity)) || (!job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0))))
+	b.guards[269] = job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0))
+	b.guards[270] = job.Uses(step.UnevenX) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0))
+	b.guards[271] = job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity)
+	b.guards[272] = job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0))
+	b.guards[273] = ((job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity)) || (!job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))
+	b.guards[274] = job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0))
+	b.guards[275] = job.Uses(step.UnevenY) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0))
+	b.guards[276] = ((job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity)) || (!job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))
+	b.guards[277] = job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0))
+	b.guards[278] = job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))
+	b.guards[279] = job.Uses(step.UnevenZ) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))
+	b.guards[280] = job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))
+	b.guards[281] = !job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity)
+	b.guards[282] = !job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0))
+	b.guards[283] = !job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))
+	b.guards[284] = !job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))
+	b.guards[285] = !job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0))
+	b.guards[286] = !job.Uses(step.LonLat) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))
+	b.guards[287] = (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity))
+	b.guards[288] = job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))
+	b.guards[289] = !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))
+	b.guards[290] = !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0))
+	b.guards[291] = ((job.Uses(step.Unsteady) && !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))) || (!job.Uses(step.Unsteady) && !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))
+	b.guards[292] = ((job.Uses(step.Unsteady) && !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))) || (!job.Uses(step.Unsteady) && !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0))))
+	b.guards[293] = !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0))
+	b.guards[294] = job.Uses(step.Unsteady) && !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0))
+	b.guards[295] = job.Uses(step.Unsteady) && !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0))
+	b.guards[296] = job.Uses(step.Unsteady) && !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))
+	b.guards[297] = !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))
+	b.guards[298] = ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))) || (!job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))))) || (!job.Uses(step.Unsteady) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))
+	b.guards[299] = job.Uses(step.Unsteady) && !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))
+	b.guards[300] = ((job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))) || (!job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))
+	b.guards[301] = ((job.Uses(step.UnevenX) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.UnitSamples))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || job.Uses(step.UnitSamples)))))))))
+	b.guards[302] = (job.Uses(step.CarriesLength) || job.Uses(step.UnitSamples))
+	b.guards[303] = ((job.Uses(step.UnevenX) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.CarriesLength) || (job.Uses(step.StopsClosed) || job.Uses(step.UnitSamples)))))))))
+	b.guards[304] = ((job.Uses(step.Unsteady) && !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))) || (!job.Uses(step.Unsteady) && !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))
+	b.guards[305] = ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0))) || (!job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))))) || (!job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0))) || (!job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))
+	b.guards[306] = ((job.Uses(step.Unsteady) && !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))) || (!job.Uses(step.Unsteady) && !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))
+	b.guards[307] = !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))
+	b.guards[308] = ((job.Uses(step.UnevenX) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.StopsClosed) || job.Uses(step.StopsAtMeshes))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))))))
+	b.guards[309] = job.Uses(step.UnitNodes) && (job.Uses(step.CarriesTime) || job.Uses(step.StopsSlow))
+	b.guards[310] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime)
+	b.guards[311] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
+	b.guards[312] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
+	b.guards[313] = ((job.Uses(step.UnevenX) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsLength) || (job.Uses(step.KeepsVelocity) || (job.Uses(step.KeepsVorticity) || job.Uses(step.KeepsPosition)))))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsLength) || (job.Uses(step.KeepsVelocity) || (job.Uses(step.KeepsVorticity) || job.Uses(step.KeepsPosition)))))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsLength) || (job.Uses(step.KeepsVelocity) || (job.Uses(step.KeepsVorticity) || job.Uses(step.KeepsPosition)))))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.KeepsLength) || job.Uses(step.KeepsPosition))))))))
+	b.guards[314] = ((job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))))) || (!job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))))))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))))) || (!job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0))))))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0))))))))))))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))))) || (!job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))))))))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))))) || (!job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))))))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))))) || (!job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))))))))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))))) || (!job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))))))))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))))) || (!job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVorticity) && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || job.Uses(step.KeepsVorticity)))))))) || (!job.Uses(step.LonLat) && ((job.Uses(step.Unsteady) && ((job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || job.Uses(step.KeepsTime))))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || (job.Uses(step.KeepsTime) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))))))))) || (!job.Uses(step.Unsteady) && (job.Uses(step.KeepsPoints) || (job.Uses(step.KeepsWidePoints) || (job.Uses(step.KeepsT) || job.Uses(step.KeepsTime))))))))))))))
+	b.guards[315] = job.Uses(step.UnitNodes) && (job.Uses(step.KeepsSpeed) || (job.Uses(step.KeepsVelocity) || job.Uses(step.KeepsVorticity)))
+	b.guards[316] = job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity)
+	b.guards[317] = !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity)
+	b.guards[318] = job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity) && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))
+	b.guards[319] = job.Uses(step.Unsteady) && !job.Uses(step.UnitNodes) && job.Uses(step.KeepsVorticity)
 }
 
-// tryPlain is step.Job.TryStep for every lane.
-func (t *tracer) tryPlain() {
+// tryUnitNodes is step.Job.TryStep for every lane.
+func (t *tracer) tryUnitNodes() {
 	t.block.tryStepResult = 0
 	t.visit(&t.block.line.State.At.Offset)
 	t.blend0()
 	t.generated[0](t.block)
 	t.visit(&t.block.visitOffset)
-	t.blend0()
 	t.generated[1](t.block)
-	t.visit(&t.block.visitOffset)
 	t.blend0()
 	t.generated[2](t.block)
 	t.visit(&t.block.visitOffset)
 	t.blend0()
 	t.generated[3](t.block)
-	t.land(&t.block.landMove)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
 	t.generated[4](t.block)
+	t.land(&t.block.landMove)
+	t.generated[5](t.block)
 }
 
 // tryUnitSamples is step.Job.TryStep for every lane.
 func (t *tracer) tryUnitSamples() {
 	t.block.tryStepResult = 0
 	t.visit(&t.block.line.State.At.Offset)
-	t.blend0()
-	t.generated[5](t.block)
-	t.visit(&t.block.visitOffset)
 	t.blend0()
 	t.generated[6](t.block)
 	t.visit(&t.block.visitOffset)
@@ -415,66 +574,68 @@ func (t *tracer) tryUnitSamples() {
 	t.visit(&t.block.visitOffset)
 	t.blend0()
 	t.generated[8](t.block)
-	t.land(&t.block.landMove)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
 	t.generated[9](t.block)
+	t.land(&t.block.landMove)
+	t.generated[10](t.block)
 }
 
-// tryStops is step.Job.TryStep for every lane.
-func (t *tracer) tryStops() {
+// tryPlain is step.Job.TryStep for every lane.
+func (t *tracer) tryPlain() {
 	t.block.tryStepResult = 0
-	if t.block.guards[180] { // ((UnevenX && (StopsClosed || StopsAtMeshes)) || (!UnevenX && ((UnevenY && (StopsClosed || StopsAtMeshes)) || (!UnevenY && ((UnevenZ && (StopsClosed || StopsAtMeshes)) || (!UnevenZ && StopsAtMeshes))))))
-		t.generated[10](t.block)
-	}
 	t.visit(&t.block.line.State.At.Offset)
-	if t.block.guards[18] { // UnitNodes && (CarriesTime || StopsSlow)
-		t.blendRestored()
-	}
 	t.blend0()
 	t.generated[11](t.block)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[22] { // UnitNodes && CarriesTime
-		t.blendRestored()
-	}
 	t.blend0()
 	t.generated[12](t.block)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[22] { // UnitNodes && CarriesTime
-		t.blendRestored()
-	}
 	t.blend0()
 	t.generated[13](t.block)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[22] { // UnitNodes && CarriesTime
-		t.blendRestored()
-	}
 	t.blend0()
 	t.generated[14](t.block)
 	t.land(&t.block.landMove)
 	t.generated[15](t.block)
 }
 
-// tryLonLat is step.Job.TryStep for every lane.
-func (t *tracer) tryLonLat() {
+// tryStops is step.Job.TryStep for every lane.
+func (t *tracer) tryStops() {
 	t.block.tryStepResult = 0
-	t.generated[16](t.block)
+	if t.block.guards[308] { // ((UnevenX && (StopsClosed || StopsAtMeshes)) || (!UnevenX && ((UnevenY && (StopsClosed || StopsAtMeshes)) || (!UnevenY && ((UnevenZ && (StopsClosed || StopsAtMeshes)) || (!UnevenZ && StopsAtMeshes))))))
+		t.generated[16](t.block)
+	}
 	t.visit(&t.block.line.State.At.Offset)
+	if t.block.guards[309] { // UnitNodes && (CarriesTime || StopsSlow)
+		t.blend1()
+	}
 	t.blend0()
 	t.generated[17](t.block)
 	t.visit(&t.block.visitOffset)
+	if t.block.guards[310] { // UnitNodes && CarriesTime
+		t.blend1()
+	}
 	t.blend0()
 	t.generated[18](t.block)
 	t.visit(&t.block.visitOffset)
+	if t.block.guards[310] { // UnitNodes && CarriesTime
+		t.blend1()
+	}
 	t.blend0()
 	t.generated[19](t.block)
 	t.visit(&t.block.visitOffset)
+	if t.block.guards[310] { // UnitNodes && CarriesTime
+		t.blend1()
+	}
 	t.blend0()
 	t.generated[20](t.block)
 	t.land(&t.block.landMove)
 	t.generated[21](t.block)
 }
 
-// tryAdaptive is step.Job.TryStep for every lane.
-func (t *tracer) tryAdaptive() {
+// tryLonLat is step.Job.TryStep for every lane.
+func (t *tracer) tryLonLat() {
 	t.block.tryStepResult = 0
 	t.generated[22](t.block)
 	t.visit(&t.block.line.State.At.Offset)
@@ -489,191 +650,275 @@ func (t *tracer) tryAdaptive() {
 	t.visit(&t.block.visitOffset)
 	t.blend0()
 	t.generated[26](t.block)
-	t.visit(&t.block.visitOffset)
-	t.blend0()
-	t.generated[27](t.block)
-	t.visit(&t.block.visitOffset)
-	t.blend0()
-	t.generated[28](t.block)
-	t.visit(&t.block.visitOffset)
-	t.blend0()
-	t.generated[29](t.block)
 	t.land(&t.block.landMove)
-	t.generated[30](t.block)
+	t.generated[27](t.block)
 }
 
-// tryPathlines is step.Job.TryStep for every lane.
-func (t *tracer) tryPathlines() {
+// tryAdaptive is step.Job.TryStep for every lane.
+func (t *tracer) tryAdaptive() {
 	t.block.tryStepResult = 0
-	t.generated[31](t.block)
+	t.generated[28](t.block)
 	t.visit(&t.block.line.State.At.Offset)
 	t.blend0()
-	t.blend1()
+	t.generated[29](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.generated[30](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.generated[31](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
 	t.generated[32](t.block)
 	t.visit(&t.block.visitOffset)
 	t.blend0()
-	t.blend1()
 	t.generated[33](t.block)
 	t.visit(&t.block.visitOffset)
 	t.blend0()
-	t.blend1()
 	t.generated[34](t.block)
 	t.visit(&t.block.visitOffset)
 	t.blend0()
-	t.blend1()
 	t.generated[35](t.block)
 	t.land(&t.block.landMove)
 	t.generated[36](t.block)
 }
 
-// tryAny is step.Job.TryStep for every lane.
-func (t *tracer) tryAny() {
+// tryPathlines is step.Job.TryStep for every lane.
+func (t *tracer) tryPathlines() {
 	t.block.tryStepResult = 0
 	t.generated[37](t.block)
 	t.visit(&t.block.line.State.At.Offset)
-	if t.block.guards[18] { // UnitNodes && (CarriesTime || StopsSlow)
-		t.blendRestored()
+	t.blend0()
+	t.blend1()
+	t.generated[38](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.blend1()
+	t.generated[39](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.blend1()
+	t.generated[40](t.block)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.blend1()
+	t.generated[41](t.block)
+	t.land(&t.block.landMove)
+	t.generated[42](t.block)
+}
+
+// tryAny is step.Job.TryStep for every lane.
+func (t *tracer) tryAny() {
+	t.block.tryStepResult = 0
+	t.generated[43](t.block)
+	t.visit(&t.block.line.State.At.Offset)
+	if t.block.guards[309] { // UnitNodes && (CarriesTime || StopsSlow)
+		t.blend1()
 	}
 	t.blend0()
-	if t.block.guards[88] { // Unsteady
+	if t.block.guards[24] { // UnitNodes && ((CarriesTime && !UnitSamples) || (!CarriesTime && StopsSlow && !UnitSamples))
+		t.generated[44](t.block)
+	}
+	if t.block.guards[109] { // Unsteady
 		t.blend1()
 	}
-	t.generated[38](t.block)
-	if t.block.guards[93] { // Adaptive
+	t.generated[45](t.block)
+	if t.block.guards[117] { // Adaptive
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[102] { // UnitNodes && CarriesTime && Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[93] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[95] { // Unsteady && Adaptive
+	if t.block.guards[311] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[93] { // Adaptive
-		t.generated[39](t.block)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[102] { // UnitNodes && CarriesTime && Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[93] { // Adaptive
+	if t.block.guards[117] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[95] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[93] { // Adaptive
-		t.generated[40](t.block)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[102] { // UnitNodes && CarriesTime && Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[93] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[95] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[93] { // Adaptive
-		t.generated[41](t.block)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[102] { // UnitNodes && CarriesTime && Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[93] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[95] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[93] { // Adaptive
-		t.generated[42](t.block)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[102] { // UnitNodes && CarriesTime && Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[93] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[95] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[93] { // Adaptive
-		t.generated[43](t.block)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[102] { // UnitNodes && CarriesTime && Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[93] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[95] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	t.generated[44](t.block)
-	if t.block.guards[107] { // !Adaptive
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[117] { // UnitNodes && CarriesTime && !Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[107] { // !Adaptive
-		t.blend0()
-	}
-	if t.block.guards[108] { // Unsteady && !Adaptive
-		t.blend1()
-	}
-	if t.block.guards[107] { // !Adaptive
-		t.generated[45](t.block)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[117] { // UnitNodes && CarriesTime && !Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[107] { // !Adaptive
-		t.blend0()
-	}
-	if t.block.guards[108] { // Unsteady && !Adaptive
-		t.blend1()
-	}
-	if t.block.guards[107] { // !Adaptive
+	if t.block.guards[130] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.generated[46](t.block)
-		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[117] { // UnitNodes && CarriesTime && !Adaptive
-		t.blendRestored()
-	}
-	if t.block.guards[107] { // !Adaptive
-		t.blend0()
-	}
-	if t.block.guards[108] { // Unsteady && !Adaptive
+	if t.block.guards[120] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	t.generated[47](t.block)
+	if t.block.guards[117] { // Adaptive
+		t.generated[47](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[311] { // UnitNodes && CarriesTime && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[117] { // Adaptive
+		t.blend0()
+	}
+	if t.block.guards[130] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+		t.generated[48](t.block)
+	}
+	if t.block.guards[120] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[117] { // Adaptive
+		t.generated[49](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[311] { // UnitNodes && CarriesTime && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[117] { // Adaptive
+		t.blend0()
+	}
+	if t.block.guards[130] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+		t.generated[50](t.block)
+	}
+	if t.block.guards[120] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[117] { // Adaptive
+		t.generated[51](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[311] { // UnitNodes && CarriesTime && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[117] { // Adaptive
+		t.blend0()
+	}
+	if t.block.guards[130] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+		t.generated[52](t.block)
+	}
+	if t.block.guards[120] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[117] { // Adaptive
+		t.generated[53](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[311] { // UnitNodes && CarriesTime && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[117] { // Adaptive
+		t.blend0()
+	}
+	if t.block.guards[130] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+		t.generated[54](t.block)
+	}
+	if t.block.guards[120] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[117] { // Adaptive
+		t.generated[55](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[311] { // UnitNodes && CarriesTime && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[117] { // Adaptive
+		t.blend0()
+	}
+	if t.block.guards[120] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	t.generated[56](t.block)
+	if t.block.guards[141] { // !Adaptive
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[312] { // UnitNodes && CarriesTime && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[141] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[157] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+		t.generated[57](t.block)
+	}
+	if t.block.guards[145] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[141] { // !Adaptive
+		t.generated[58](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[312] { // UnitNodes && CarriesTime && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[141] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[157] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+		t.generated[59](t.block)
+	}
+	if t.block.guards[145] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[141] { // !Adaptive
+		t.generated[60](t.block)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[312] { // UnitNodes && CarriesTime && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[141] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[157] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+		t.generated[61](t.block)
+	}
+	if t.block.guards[145] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	t.generated[62](t.block)
 	t.land(&t.block.landMove)
-	t.generated[48](t.block)
+	t.generated[63](t.block)
 }
 
 // due is step.Job.Due for every lane.
 func (t *tracer) due() {
 	t.block.dueResult = 0
-	t.generated[49](t.block)
+	t.generated[64](t.block)
 }
 
-// makeEntry is step.Job.MakeEntry for every lane.
-func (t *tracer) makeEntry() {
-	t.generated[50](t.block)
+// signedSlot is step.Job.SignedSlot for every lane.
+func (t *tracer) signedSlot() {
+	t.generated[65](t.block)
 }
 
-// copyState is step.Job.CopyState for every lane.
-func (t *tracer) copyState() {
-	t.generated[51](t.block)
+// tryRecord is step.Job.TryRecord for every lane.
+func (t *tracer) tryRecord() {
+	t.block.tryRecordResult = 0
+	if t.block.guards[313] { // ((UnevenX && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))))))) || (!UnevenX && ((UnevenY && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))))))) || (!UnevenY && ((UnevenZ && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))))))) || (!UnevenZ && (KeepsLength || KeepsPosition)))))))
+		t.generated[66](t.block)
+	}
+	if t.block.guards[262] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+		t.visit(&t.block.line.State.At.Offset)
+	}
+	if t.block.guards[314] { // ((UnevenX && ((UnevenY && ((UnevenZ && ((LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))))) || (!LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || (KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || (KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))))))))))))) || (!UnevenZ && ((LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))))) || (!LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || (KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || (KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))))))))))))))) || (!UnevenY && ((UnevenZ && ((LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))))) || (!LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || (KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || (KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))))))))))) || (!UnevenZ && ((LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))))) || (!LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || (KeepsVorticity && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || (KeepsVorticity && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && ((LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))))) || (!LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || (KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || (KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))))))))))) || (!UnevenZ && ((LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))))) || (!LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || (KeepsVorticity && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || (KeepsVorticity && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0))))))))))))))))) || (!UnevenY && ((UnevenZ && ((LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))))) || (!LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || (KeepsVorticity && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || (KeepsVorticity && bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0))))))))))))))) || (!UnevenZ && ((LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || KeepsVorticity)))))))))) || (!LonLat && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || KeepsTime)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsT || ((KeepsTime || ((KeepsVelocity || KeepsVorticity)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsT || KeepsTime)))))))))))))))
+		t.generated[67](t.block)
+	}
+	if t.block.guards[315] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+		t.blend1()
+	}
+	if t.block.guards[251] { // !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+		t.blend0()
+	}
+	if t.block.guards[315] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+		t.generated[68](t.block)
+	}
+	if t.block.guards[244] { // Unsteady && !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+		t.blend1()
+	}
+	if t.block.guards[262] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+		t.generated[69](t.block)
+	}
+	if t.block.guards[316] { // UnitNodes && KeepsVorticity
+		t.differences1()
+	}
+	if t.block.guards[317] { // !UnitNodes && KeepsVorticity
+		t.differences0()
+	}
+	if t.block.guards[318] { // UnitNodes && KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))
+		t.generated[70](t.block)
+	}
+	if t.block.guards[319] { // Unsteady && !UnitNodes && KeepsVorticity
+		t.differences1()
+	}
+	t.generated[71](t.block)
 }
 
 // setLine copies what the passes use of a line into lane i.
@@ -743,23 +988,4 @@ func (r *rows) getTry(i uint, try *step.Try) {
 	try.Trial.Tangent[0] = r.try.Trial.Tangent[0][i]
 	try.Trial.Tangent[1] = r.try.Trial.Tangent[1][i]
 	try.Trial.Tangent[2] = r.try.Trial.Tangent[2][i]
-}
-
-// getState copies what the passes change of a step.State out of lane i.
-func (r *rows) getState(i uint, state *step.State) {
-	state.At.Cell[0] = r.state.At.Cell[0][i]
-	state.At.Cell[1] = r.state.At.Cell[1][i]
-	state.At.Cell[2] = r.state.At.Cell[2][i]
-	state.At.Offset[0] = r.state.At.Offset[0][i]
-	state.At.Offset[1] = r.state.At.Offset[1][i]
-	state.At.Offset[2] = r.state.At.Offset[2][i]
-	state.Carried[0] = r.state.Carried[0][i]
-	state.Carried[1] = r.state.Carried[1][i]
-	setNarrow(&state.Face, r.state.Face[i])
-	setNarrow(&state.Stop, r.state.Stop[i])
-	setNarrow(&state.Surface, r.state.Surface[i])
-	state.T = r.state.T[i]
-	state.Turns[0] = r.state.Turns[0][i]
-	state.Turns[1] = r.state.Turns[1][i]
-	state.Turns[2] = r.state.Turns[2][i]
 }

@@ -24,24 +24,32 @@ func locateAVX2(b *block, offset *vector, settled bool)
 
 // fetchAVX2 loads the cells that lanes have entered:
 //
-//	job.fetch(layer, address, &to)
+//	job.fetch(layer, address, &corners)
+//	to.fit(&corners)
 //
 //go:noescape
-func fetchAVX2(b *block, to *corners, nodes uintptr)
+func fetchAVX2(b *block, to *trilinear, nodes uintptr)
 
-// fetchRestoredAVX2 is fetch, followed by Corners.Restored.
+// fetchRestoredAVX2 is fetch, with Corners.restore.
 //
 //go:noescape
-func fetchRestoredAVX2(b *block, to *corners, nodes uintptr)
+func fetchRestoredAVX2(b *block, to *trilinear, nodes uintptr)
 
-// blendAVX2 samples the corners where locate has found:
+// blendAVX2 samples the cell where locate has found:
 //
-//	to = from.blend(fraction)
+//	to = from.at(fraction)
 //
 // Meanwhile it prefetches the cells ahead of some lanes, a few at a time: a burst would stall until memory answers.
 //
 //go:noescape
-func blendAVX2(b *block, to *vector, from *corners, nodes uintptr, ahead *intRow, lanes uint64)
+func blendAVX2(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, lanes uint64)
+
+// differencesAVX2 is blend for the derivatives:
+//
+//	to[a] = from.difference(a, fraction)
+//
+//go:noescape
+func differencesAVX2(b *block, to *[3]vector, from *trilinear)
 
 // landAVX2 finds where each trial ends. A lane that is lost does not end inside.
 //
@@ -58,44 +66,49 @@ func landAVX2(b *block, move *vector)
 //go:noescape
 func foreseeAVX2(b *block, move *vector)
 
-// keepPointsAVX2 writes some lanes' points onto a tape that has room for so many:
+// keepAVX2 writes some lanes' records onto a tape that has room for so many:
 //
-//	tape[places+entry.Slot] = entry.Point
+//	tape.Put(job, places+signedSlotResult, record)
 //
-// It leaves out a point that lies off the tape, as one can only if the field changed since its points were counted.
+// It leaves out one that lies off the tape, as one can only if the field changed since its points were counted.
 //
 //go:noescape
-func keepPointsAVX2(b *block, lanes uint64, tape uintptr, room int)
+func keepAVX2(b *block, lanes uint64, tape uintptr, room int)
 
 // prefetchLineAVX2 asks for the step.Line at an address.
 //
 //go:noescape
 func prefetchLineAVX2(b *block, line uintptr)
 
-// tryPlain3AVX2 is a pass of step.Job.TryStep.
+// tryUnitNodes3AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryPlain3AVX2(b *block)
+func tryUnitNodes3AVX2(b *block)
 
-// tryPlain5AVX2 is a pass of step.Job.TryStep.
+// tryUnitNodes4AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryPlain5AVX2(b *block)
+func tryUnitNodes4AVX2(b *block)
 
-// tryPlain7AVX2 is a pass of step.Job.TryStep.
+// tryUnitNodes5AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryPlain7AVX2(b *block)
+func tryUnitNodes5AVX2(b *block)
 
-// tryPlain9AVX2 is a pass of step.Job.TryStep.
+// tryUnitNodes7AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryPlain9AVX2(b *block)
+func tryUnitNodes7AVX2(b *block)
 
-// tryPlain10AVX2 is a pass of step.Job.TryStep.
+// tryUnitNodes9AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryPlain10AVX2(b *block)
+func tryUnitNodes9AVX2(b *block)
+
+// tryUnitNodes10AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryUnitNodes10AVX2(b *block)
 
 // tryUnitSamples3AVX2 is a pass of step.Job.TryStep.
 //
@@ -121,6 +134,31 @@ func tryUnitSamples9AVX2(b *block)
 //
 //go:noescape
 func tryUnitSamples10AVX2(b *block)
+
+// tryPlain3AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPlain3AVX2(b *block)
+
+// tryPlain5AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPlain5AVX2(b *block)
+
+// tryPlain7AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPlain7AVX2(b *block)
+
+// tryPlain9AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPlain9AVX2(b *block)
+
+// tryPlain10AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPlain10AVX2(b *block)
 
 // tryStops1AVX2 is a pass of step.Job.TryStep.
 //
@@ -262,30 +300,60 @@ func tryPathlines14AVX2(b *block)
 //go:noescape
 func tryAny1AVX2(b *block)
 
+// tryAny4AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny4AVX2(b *block)
+
 // tryAny5AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny5AVX2(b *block)
+
+// tryAny8AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny8AVX2(b *block)
 
 // tryAny9AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny9AVX2(b *block)
 
+// tryAny12AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny12AVX2(b *block)
+
 // tryAny13AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny13AVX2(b *block)
+
+// tryAny16AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny16AVX2(b *block)
 
 // tryAny17AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny17AVX2(b *block)
 
+// tryAny20AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny20AVX2(b *block)
+
 // tryAny21AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny21AVX2(b *block)
+
+// tryAny24AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny24AVX2(b *block)
 
 // tryAny25AVX2 is a pass of step.Job.TryStep.
 //
@@ -297,15 +365,30 @@ func tryAny25AVX2(b *block)
 //go:noescape
 func tryAny29AVX2(b *block)
 
+// tryAny32AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny32AVX2(b *block)
+
 // tryAny33AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny33AVX2(b *block)
 
+// tryAny36AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny36AVX2(b *block)
+
 // tryAny37AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny37AVX2(b *block)
+
+// tryAny40AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny40AVX2(b *block)
 
 // tryAny41AVX2 is a pass of step.Job.TryStep.
 //
@@ -322,12 +405,37 @@ func tryAny42AVX2(b *block)
 //go:noescape
 func due1AVX2(b *block)
 
-// makeEntry1AVX2 is a pass of step.Job.MakeEntry.
+// signedSlot1AVX2 is a pass of step.Job.SignedSlot.
 //
 //go:noescape
-func makeEntry1AVX2(b *block)
+func signedSlot1AVX2(b *block)
 
-// copyState1AVX2 is a pass of step.Job.CopyState.
+// tryRecord1AVX2 is a pass of step.Job.TryRecord.
 //
 //go:noescape
-func copyState1AVX2(b *block)
+func tryRecord1AVX2(b *block)
+
+// tryRecord2AVX2 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord2AVX2(b *block)
+
+// tryRecord4AVX2 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord4AVX2(b *block)
+
+// tryRecord5AVX2 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord5AVX2(b *block)
+
+// tryRecord7AVX2 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord7AVX2(b *block)
+
+// tryRecord8AVX2 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord8AVX2(b *block)

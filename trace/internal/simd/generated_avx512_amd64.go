@@ -24,24 +24,32 @@ func locateAVX512(b *block, offset *vector, settled bool)
 
 // fetchAVX512 loads the cells that lanes have entered:
 //
-//	job.fetch(layer, address, &to)
+//	job.fetch(layer, address, &corners)
+//	to.fit(&corners)
 //
 //go:noescape
-func fetchAVX512(b *block, to *corners, nodes uintptr)
+func fetchAVX512(b *block, to *trilinear, nodes uintptr)
 
-// fetchRestoredAVX512 is fetch, followed by Corners.Restored.
+// fetchRestoredAVX512 is fetch, with Corners.restore.
 //
 //go:noescape
-func fetchRestoredAVX512(b *block, to *corners, nodes uintptr)
+func fetchRestoredAVX512(b *block, to *trilinear, nodes uintptr)
 
-// blendAVX512 samples the corners where locate has found:
+// blendAVX512 samples the cell where locate has found:
 //
-//	to = from.blend(fraction)
+//	to = from.at(fraction)
 //
 // Meanwhile it prefetches the cells ahead of some lanes, a few at a time: a burst would stall until memory answers.
 //
 //go:noescape
-func blendAVX512(b *block, to *vector, from *corners, nodes uintptr, ahead *intRow, lanes uint64)
+func blendAVX512(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, lanes uint64)
+
+// differencesAVX512 is blend for the derivatives:
+//
+//	to[a] = from.difference(a, fraction)
+//
+//go:noescape
+func differencesAVX512(b *block, to *[3]vector, from *trilinear)
 
 // landAVX512 finds where each trial ends. A lane that is lost does not end inside.
 //
@@ -58,44 +66,49 @@ func landAVX512(b *block, move *vector)
 //go:noescape
 func foreseeAVX512(b *block, move *vector)
 
-// keepPointsAVX512 writes some lanes' points onto a tape that has room for so many:
+// keepAVX512 writes some lanes' records onto a tape that has room for so many:
 //
-//	tape[places+entry.Slot] = entry.Point
+//	tape.Put(job, places+signedSlotResult, record)
 //
-// It leaves out a point that lies off the tape, as one can only if the field changed since its points were counted.
+// It leaves out one that lies off the tape, as one can only if the field changed since its points were counted.
 //
 //go:noescape
-func keepPointsAVX512(b *block, lanes uint64, tape uintptr, room int)
+func keepAVX512(b *block, lanes uint64, tape uintptr, room int)
 
 // prefetchLineAVX512 asks for the step.Line at an address.
 //
 //go:noescape
 func prefetchLineAVX512(b *block, line uintptr)
 
-// tryPlain3AVX512 is a pass of step.Job.TryStep.
+// tryUnitNodes3AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryPlain3AVX512(b *block)
+func tryUnitNodes3AVX512(b *block)
 
-// tryPlain5AVX512 is a pass of step.Job.TryStep.
+// tryUnitNodes4AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryPlain5AVX512(b *block)
+func tryUnitNodes4AVX512(b *block)
 
-// tryPlain7AVX512 is a pass of step.Job.TryStep.
+// tryUnitNodes5AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryPlain7AVX512(b *block)
+func tryUnitNodes5AVX512(b *block)
 
-// tryPlain9AVX512 is a pass of step.Job.TryStep.
+// tryUnitNodes7AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryPlain9AVX512(b *block)
+func tryUnitNodes7AVX512(b *block)
 
-// tryPlain10AVX512 is a pass of step.Job.TryStep.
+// tryUnitNodes9AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryPlain10AVX512(b *block)
+func tryUnitNodes9AVX512(b *block)
+
+// tryUnitNodes10AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryUnitNodes10AVX512(b *block)
 
 // tryUnitSamples3AVX512 is a pass of step.Job.TryStep.
 //
@@ -121,6 +134,31 @@ func tryUnitSamples9AVX512(b *block)
 //
 //go:noescape
 func tryUnitSamples10AVX512(b *block)
+
+// tryPlain3AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPlain3AVX512(b *block)
+
+// tryPlain5AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPlain5AVX512(b *block)
+
+// tryPlain7AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPlain7AVX512(b *block)
+
+// tryPlain9AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPlain9AVX512(b *block)
+
+// tryPlain10AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPlain10AVX512(b *block)
 
 // tryStops1AVX512 is a pass of step.Job.TryStep.
 //
@@ -262,30 +300,60 @@ func tryPathlines14AVX512(b *block)
 //go:noescape
 func tryAny1AVX512(b *block)
 
+// tryAny4AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny4AVX512(b *block)
+
 // tryAny5AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny5AVX512(b *block)
+
+// tryAny8AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny8AVX512(b *block)
 
 // tryAny9AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny9AVX512(b *block)
 
+// tryAny12AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny12AVX512(b *block)
+
 // tryAny13AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny13AVX512(b *block)
+
+// tryAny16AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny16AVX512(b *block)
 
 // tryAny17AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny17AVX512(b *block)
 
+// tryAny20AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny20AVX512(b *block)
+
 // tryAny21AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny21AVX512(b *block)
+
+// tryAny24AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny24AVX512(b *block)
 
 // tryAny25AVX512 is a pass of step.Job.TryStep.
 //
@@ -297,15 +365,30 @@ func tryAny25AVX512(b *block)
 //go:noescape
 func tryAny29AVX512(b *block)
 
+// tryAny32AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny32AVX512(b *block)
+
 // tryAny33AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny33AVX512(b *block)
 
+// tryAny36AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny36AVX512(b *block)
+
 // tryAny37AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny37AVX512(b *block)
+
+// tryAny40AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny40AVX512(b *block)
 
 // tryAny41AVX512 is a pass of step.Job.TryStep.
 //
@@ -322,12 +405,37 @@ func tryAny42AVX512(b *block)
 //go:noescape
 func due1AVX512(b *block)
 
-// makeEntry1AVX512 is a pass of step.Job.MakeEntry.
+// signedSlot1AVX512 is a pass of step.Job.SignedSlot.
 //
 //go:noescape
-func makeEntry1AVX512(b *block)
+func signedSlot1AVX512(b *block)
 
-// copyState1AVX512 is a pass of step.Job.CopyState.
+// tryRecord1AVX512 is a pass of step.Job.TryRecord.
 //
 //go:noescape
-func copyState1AVX512(b *block)
+func tryRecord1AVX512(b *block)
+
+// tryRecord2AVX512 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord2AVX512(b *block)
+
+// tryRecord4AVX512 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord4AVX512(b *block)
+
+// tryRecord5AVX512 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord5AVX512(b *block)
+
+// tryRecord7AVX512 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord7AVX512(b *block)
+
+// tryRecord8AVX512 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord8AVX512(b *block)

@@ -4,15 +4,12 @@ package simd
 
 // rows are the variables of package step, with a row for each of their numbers.
 type rows struct {
-	blend0Result        [3]row
-	blend1Result        [3]row
-	blendRestoredResult [3]row
-	entry               struct {
-		Slot  intRow
-		Point [3]row
-	}
-	landMove   [3]row
-	landResult struct {
+	blend0Result       [3]row
+	blend1Result       [3]row
+	differences0Result [3][3]row
+	differences1Result [3][3]row
+	landMove           [3]row
+	landResult         struct {
 		At struct {
 			Cell   [3]row
 			Offset [3]row
@@ -43,19 +40,22 @@ type rows struct {
 		Size     row
 		Brick    intRow
 	}
-	state struct {
-		At struct {
+	record struct {
+		Point     [3]row
+		Speed     row
+		WidePoint [3]wideRow
+		T         wideRow
+		Length    wideRow
+		Time      wideRow
+		Velocity  [3]row
+		Vorticity [3]row
+		At        struct {
 			Cell   [3]row
 			Offset [3]row
 		}
-		Turns   [3]intRow
-		Stop    intRow
-		Face    intRow
-		Surface intRow
-		T       wideRow
-		Carried [2]wideRow
 	}
-	try struct {
+	signedSlotResult intRow
+	try              struct {
 		Size  row
 		First struct {
 			Move    [3]row
@@ -76,5 +76,5 @@ type rows struct {
 
 // results are the lanes for which a function of package step has returned true.
 type results struct {
-	dueResult, tryStepResult laneSet
+	dueResult, tryRecordResult, tryStepResult laneSet
 }

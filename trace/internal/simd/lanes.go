@@ -3,7 +3,6 @@ package simd
 import (
 	"math"
 	"math/bits"
-	"unsafe"
 
 	"github.com/flowtrace/flowtrace/internal/step"
 )
@@ -27,7 +26,7 @@ func (t *tracer) unload(i uint) { t.block.getLine(i, &t.lines[i]) }
 func (t *tracer) try(live laneSet) laneSet {
 	t.beginTry()
 	t.tryStep(t)
-	if t.job.Uses(step.Keeps) {
+	if t.lost = t.block.lost; t.job.Uses(step.Keeps) {
 		t.keep(live & t.block.tryStepResult)
 	}
 	return live &^ t.block.tryStepResult
@@ -40,17 +39,18 @@ func (t *tracer) keep(lanes laneSet) {
 	if lanes &= b.dueResult; lanes == 0 {
 		return
 	}
-	t.makeEntry()
-	if t.job.Uses(step.KeepsPoints) {
-		t.keepPoints(b, lanes, address(tape.Points), len(tape.Points))
-		return
+	t.beginRecord()
+	t.signedSlot()
+	t.tryRecord()
+	made := lanes & b.tryRecordResult
+	if t.job.Uses(step.SampledColumns) {
+		made &^= b.lost
 	}
-	for t.copyState(); lanes != 0; lanes &= lanes - 1 {
+	t.putRecords(b, made, address(tape.Words), len(tape.Words)/int(tape.Stride))
+	for lanes &^= made; lanes != 0; lanes &= lanes - 1 {
 		i := lowest(lanes)
-		slot := b.places[i] + int64(b.entry.Slot[i])
-		ahead := slot + pick[int64](b.entry.Slot[i] < 0, -2, 2)
-		t.prefetchLine(b, address(tape.States)+uintptr(ahead)*unsafe.Sizeof(step.State{}))
-		b.getState(i, &tape.States[slot])
+		t.unload(i)
+		t.job.Keep(&t.lines[i], tape, b.places[i])
 	}
 }
 
@@ -62,7 +62,7 @@ func (t *tracer) settle(i uint) {
 	if t.block.getTry(i, &try); try.Size == 0 {
 		t.unload(i)
 	}
-	if t.block.lost>>i&1 != 0 || !job.Exact(&try) {
+	if t.lost>>i&1 != 0 || !job.Exact(&try) {
 		job.CarefulStep(line)
 	} else if size := t.cut(&t.cuts[i], line, &try); size != 0 {
 		t.block.try.Size[i] = size

@@ -85,14 +85,15 @@ func (m *maker) placement() {
 	for a, axis := range job.Axes {
 		g.Offset[a] = m.NormFloat64()
 		for j := range 3 {
-			g.Directions[a][j] = m.NormFloat64()
+			g.Directions[a][j], g.Derivatives[a][j] = m.NormFloat64(), m.NormFloat64()*float64(min(axis.Nodes-1, 1))
 			if axis.Nodes > 1 && (j == a || turned) {
 				g.Metric[a][j], g.Scale[a][j] = oneOf[float32](m, 1, 1, 0.8), size*(0.5+m.Float32())
 			}
 		}
 	}
+	m.sometimes(3, step.Projected)
 	if !turned && m.sometimes(5, step.LonLat) {
-		g.Degrees = oneOf[float32](m, 1, -2.5)
+		g.Degrees, g.Radius = oneOf[float32](m, 1, -2.5), 3
 		for j := range job.Volume.Dims[1] {
 			pole := float32(math.Copysign(90, float64(g.Degrees)))
 			g.Latitudes = append(g.Latitudes, g.Degrees*float32(j-job.Volume.Dims[1]+1)+pole)
@@ -107,7 +108,8 @@ func (m *maker) rules() {
 	job := m.job
 	job.Direction = oneOf(m, flow.Forward, flow.Backward, flow.Both)
 	job.Limits.Steps, job.Every = oneOf[int32](m, 0, 1, 40, 40, 70), oneOf[int32](m, 1, 1, 3, math.MaxInt32)
-	job.Features |= oneOf(m, 0, step.KeepsPoints, step.KeepsStates)
+	anyColumns := step.Features(m.Uint64())&step.AllFeatures&step.Keeps | step.KeepsT
+	job.Features |= oneOf(m, 0, step.KeepsPoints, anyColumns, anyColumns)
 	job.Window, job.Series = [2]float64{-step.Unlimited, step.Unlimited}, [2]float64{-step.Unlimited, step.Unlimited}
 	job.Limits.Time, job.Limits.Length = step.Unlimited, step.Unlimited
 	job.Limits.TimeSteps, job.Limits.LastSize = math.MaxInt32, 1

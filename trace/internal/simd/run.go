@@ -63,6 +63,8 @@ type tracer struct {
 	widths     [3][]float32
 	// stage counts those of the present try.
 	stage int
+	// lost has the lanes whose stages the sampler could not follow in the last try.
+	lost laneSet
 
 	// waiting has the lines that have been taken from the work, and have no lane yet.
 	waiting []int32
@@ -86,6 +88,9 @@ func newTracer(path string, work *Work) (*tracer, error) {
 	b := t.block
 	b.constants = constantsOf(job, &t.widths)
 	b.prepare(job)
+	if job.Uses(step.Keeps) {
+		b.planMoves(job, work.Tape)
+	}
 	for i := range blockLanes {
 		// No node has the index -1, so every lane enters a cell at first.
 		b.index[i] = -1

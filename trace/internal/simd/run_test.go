@@ -34,14 +34,12 @@ func newWork(job *step.Job, lines []step.Line) *Work {
 		work.Order, work.Places = append(work.Order, int32(i)), append(work.Places, work.First+room+slots)
 		room += 2*slots + 1
 	}
-	switch {
-	case job.Uses(step.KeepsPoints):
-		work.Tape = &step.Tape{Points: slices.Repeat([]step.Vector{{-7, -7, -7}}, int(room))}
-	case job.Uses(step.KeepsStates):
-		work.Tape = &step.Tape{States: slices.Repeat([]step.State{{Stop: 7, Face: 7, Surface: 7, T: 7}}, int(room))}
-	default:
+	if !job.Uses(step.Keeps) {
 		return work
 	}
+	// The last word of each record must stay as it is.
+	_, words := step.Columns(job.Features)
+	work.Tape = &step.Tape{Words: slices.Repeat([]uint32{7}, int(room)*(words+1)), Stride: int64(words + 1)}
 	for i := range work.Lines {
 		job.Keep(&work.Lines[i], work.Tape, work.Place(i))
 	}
@@ -72,8 +70,7 @@ func sameWork(t *testing.T, name string, got, want *Work) {
 	t.Helper()
 	sameBits(t, name+" line", got.Lines, want.Lines)
 	if want.Tape != nil {
-		sameBits(t, name+" point", got.Tape.Points, want.Tape.Points)
-		sameBits(t, name+" state", got.Tape.States, want.Tape.States)
+		sameBits(t, fmt.Sprintf("%s with a stride of %d, word", name, got.Tape.Stride), got.Tape.Words, want.Tape.Words)
 	}
 }
 

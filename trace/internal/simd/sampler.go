@@ -12,12 +12,22 @@ func (t *tracer) beginTry() {
 	}
 }
 
+// beginRecord readies the sampler for the lines' own points. Its visit counts as a first stage, but prefetches nothing.
+func (t *tracer) beginRecord() {
+	if t.job.Uses(step.SampledColumns) {
+		t.beginTry()
+		t.stage = recordStage - 1
+	}
+}
+
+const recordStage = 6
+
 func (t *tracer) visit(offset *vector) {
 	job, b := t.job, t.block
 	t.stage++
 	b.entered, b.onSeam = 0, 0
 	// A step begins where the last stage of the one before lay, and stages at the same time lie close together.
-	t.locate(b, offset, t.stage == 0 || t.stage == 6 || t.stage == 2 && !job.Uses(step.Adaptive))
+	t.locate(b, offset, t.stage == 0 || t.stage == recordStage || t.stage == 2 && !job.Uses(step.Adaptive))
 	if b.entered == 0 {
 		return
 	}
@@ -25,8 +35,8 @@ func (t *tracer) visit(offset *vector) {
 	if job.Uses(step.Unsteady) {
 		t.fetch(b, &b.held[1], t.layers[1])
 	}
-	if job.Uses(step.UnitNodes) && job.Uses(step.NeedSpeed) {
-		t.fetchRestored(b, &b.restored, t.layers[0])
+	if job.Uses(step.UnitNodes) && job.Uses(step.NeedTrueVectors) {
+		t.fetchRestored(b, &b.held[1], t.layers[0])
 	}
 }
 
@@ -42,14 +52,17 @@ func (t *tracer) blendLayer(to *vector, layer int) {
 	}
 	var ahead *intRow
 	var lanes laneSet
-	if i < len(b.ahead) {
+	if i < len(b.ahead) && (layer == 0 || t.job.Uses(step.Unsteady)) {
 		ahead, lanes = &b.ahead[i], b.expected[i]&(evenLanes<<(t.stage&1))
 	}
 	t.blend(b, to, &b.held[layer], t.layers[layer], ahead, lanes)
 }
 
-func (t *tracer) blendRestored() {
-	t.blend(t.block, &t.block.blendRestoredResult, &t.block.restored, 0, nil, 0)
+func (t *tracer) differences0() {
+	t.differences(t.block, &t.block.differences0Result, &t.block.held[0])
+}
+func (t *tracer) differences1() {
+	t.differences(t.block, &t.block.differences1Result, &t.block.held[1])
 }
 
 func (t *tracer) land(move *vector) {

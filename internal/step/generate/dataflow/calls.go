@@ -14,7 +14,7 @@ import (
 // primitives are the functions of package step that are one operation.
 var primitives = map[string]Op{
 	"floor32": Floor, "floor64": Floor, "sqrt32": Sqrt, "sqrt64": Sqrt, "abs32": Abs, "abs64": Abs,
-	"toBits": Bitcast, "fromBits": Bitcast,
+	"toBits": Bitcast, "fromBits": Bitcast, "fma32": FMA,
 }
 
 func (r *runner) callExpression(call *ast.CallExpr) value {
@@ -67,7 +67,7 @@ func (r *runner) builtin(name string, args []ast.Expr) value {
 func (r *runner) function(function *types.Func, arguments []value) value {
 	name := NameOf(function)
 	if op, ok := primitives[name]; ok {
-		return r.op(op, kindOf(function.Signature().Results().At(0).Type()), arguments[0].(*Node))
+		return r.op(op, kindOf(function.Signature().Results().At(0).Type()), nodesOf(aggregate(arguments))...)
 	}
 	if passed, ok := r.config.ByHand[name]; ok {
 		return r.callByHand(function, arguments, passed)

@@ -37,6 +37,7 @@ const (
 	Negate  Op = "negate"
 	Floor   Op = "floor"
 	Sqrt    Op = "sqrt"
+	FMA     Op = "fma" // the first argument times the second, plus the third, rounded once
 	Convert Op = "convert"
 	Bitcast Op = "bitcast"
 	Copy    Op = "copy"
@@ -91,6 +92,11 @@ func (n *Node) IsFloat() bool { return n.Kind == types.Float32 || n.Kind == type
 // Precedes reports whether n comes before another node in the source.
 func (n *Node) Precedes(other *Node) bool { return n.number < other.number }
 
+// Imports are the project's packages that code from Spell can use, as the lines of an import.
+const Imports = `"github.com/flowtrace/flowtrace/internal/exact"
+"github.com/flowtrace/flowtrace/internal/step"
+`
+
 // Go spells a uniform node as a Go expression.
 func (n *Node) Go() string { return n.Spell((*Node).Go) }
 
@@ -137,6 +143,8 @@ func (n *Node) Spell(argument func(*Node) string) string {
 		return "(" + args[0] + " && !" + args[1] + ")"
 	case Convert:
 		return call(n.Type(), args...)
+	case FMA:
+		return call("exact.FMA32", args...)
 	case Bitcast:
 		return call(map[bool]string{false: "math.Float32bits", true: "math.Float32frombits"}[n.IsFloat()], args...)
 	case Abs, Floor, Sqrt:

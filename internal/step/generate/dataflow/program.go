@@ -30,7 +30,7 @@ func ForLanes(function string, offered, fixed uint64) Config {
 	return Config{
 		Function: function, Offered: offered, Fixed: fixed, Lanes: true, Cleared: []string{"try"},
 		ByHand: map[string][]string{
-			"Sampler.visit": {"offset"}, "Sampler.blend": nil, "Sampler.blendRestored": nil, "Job.land": {"move"},
+			"Sampler.visit": {"offset"}, "Sampler.blend": nil, "Sampler.differences": nil, "Job.land": {"move"},
 		},
 		Omitted: []string{"Sampler.follow"},
 	}

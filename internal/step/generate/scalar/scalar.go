@@ -13,13 +13,17 @@ import (
 // Generate returns the generated file of package scalar.
 func Generate(source *dataflow.Source) (string, error) {
 	var out strings.Builder
-	out.WriteString("package scalar\n\nimport (\n\"math\"\n\n\"github.com/flowtrace/flowtrace/internal/step\"\n)\n")
+	out.WriteString("package scalar\n\nimport (\n\"math\"\n\n" + dataflow.Imports + ")\n")
 	for _, variant := range []struct {
 		name     string
 		features uint64
-	}{{"commonStep", 0}, {"commonStepOfUnitSamples", source.Features("UnitSamples")}} {
+	}{
+		{"commonStep", 0},
+		{"commonStepOfUnitNodes", source.Features("UnitNodes")},
+		{"commonStepOfUnitSamples", source.Features("UnitSamples")},
+	} {
 		program, err := source.Compile(dataflow.Config{
-			Function: "Job.CommonStep", Fixed: variant.features,
+			Function: "Job.CommonStep", Fixed: variant.features, Offered: source.Features("Projected"),
 			ByHand:  map[string][]string{"Sampler.visit": {"from", "offset"}, "Sampler.blend": nil},
 			Omitted: []string{"Sampler.follow"},
 		})

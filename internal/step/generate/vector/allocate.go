@@ -88,7 +88,7 @@ func (a *allocator) holds(q *quantity, under guard) bool {
 func (a *allocator) place(in *instruction) {
 	now := len(a.steps) - 1
 	if in.commutes && a.holds(in.inputs[0], in.guard) && !a.holds(in.inputs[1], in.guard) {
-		slices.Reverse(in.inputs)
+		slices.Reverse(in.inputs[:2])
 		in.inMemory = in.inputs[0]
 	}
 	a.busy = slices.Concat(in.inputs, in.outputs)
@@ -100,6 +100,9 @@ func (a *allocator) place(in *instruction) {
 	}
 	if !in.apart {
 		a.release(in.inputs)
+	}
+	if in.overwrites {
+		a.inherit(in.outputs[0], inputs)
 	}
 	var outputs []operand.Op
 	for _, q := range in.outputs {
@@ -146,6 +149,16 @@ func (a *allocator) release(quantities []*quantity) {
 		b := a.bankOf(q)
 		if i := slices.Index(b.held, q); i >= 0 && len(q.uses) == 0 {
 			b.held[i] = nil
+		}
+	}
+}
+
+// inherit gives a quantity the first of some operands that is a free register, if there is one.
+func (a *allocator) inherit(q *quantity, operands []operand.Op) {
+	for _, op := range operands {
+		if i := slices.Index(a.vectors.registers, op); i >= 0 && a.vectors.held[i] == nil {
+			a.vectors.held[i] = q
+			return
 		}
 	}
 }

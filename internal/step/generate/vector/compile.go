@@ -46,11 +46,13 @@ func (g *generator) compile(p *program, t *tables) (calls []call) {
 	return c.endPass(calls)
 }
 
+// mostWaiting bounds the Switches that are begun and not finished, since each pins a register.
+const mostWaiting = 4
+
 func (c *compiler) lower(n *node) {
 	waits := func(arg *node) bool {
 		return slices.ContainsFunc(c.overwrites, func(in *instruction) bool { return in.inputs[0] == c.of(arg)[0] })
 	}
-	const mostWaiting = 4
 	if n.Op != dataflow.Store &&
 		(n.Op != dataflow.Switch || len(c.overwrites) >= mostWaiting || slices.ContainsFunc(n.Args, waits)) {
 		c.flush()
@@ -180,7 +182,11 @@ func (c *compiler) switchOn(n *node) (results []*quantity) {
 
 // hoistLast moves the last instruction, which is a load, before those that only run under a condition.
 func (c *compiler) hoistLast(over *dataflow.Condition) {
-	for i := len(c.code) - 1; i > 0 && c.code[i-1].guard.condition.Implies(over); i-- {
+	passed := 0
+	for i := len(c.code) - 1; i > 0 && c.code[i-1].guard.condition.Implies(over) && passed < mostWaiting; i-- {
+		if c.code[i-1].finishes != nil {
+			passed++
+		}
 		c.code[i-1], c.code[i] = c.code[i], c.code[i-1]
 	}
 }

@@ -93,7 +93,7 @@ func driverFile(programs []*program, t *tables) string {
 	for _, p := range programs {
 		p.writeDriver(&functions, t)
 	}
-	out.line("package simd\n\nimport (\n\"math\"\n\n%q\n)\n", stepPath)
+	out.line("package simd\n\nimport (\n\"math\"\n\n%s)\n", dataflow.Imports)
 	out.line("var tries = []try{")
 	for _, p := range programs {
 		if p.Function == tryStep {
@@ -118,7 +118,6 @@ func driverFile(programs []*program, t *tables) string {
 	out.line("}\n")
 	writeGetter(&out, programs, "line", "Line")
 	writeGetter(&out, programs, "try", "Try")
-	writeGetter(&out, programs, "state", "State")
 	return out.String()
 }
 
@@ -158,7 +157,7 @@ func numbersOf(programs []*program, place string, ops ...dataflow.Op) (numbers [
 func (p *program) writeDriver(out *text, t *tables) {
 	out.line("// %s is step.%s for every lane.", p.name, p.Function)
 	out.line("func (t *tracer) %s() {", p.name)
-	if p.Result != "" {
+	if p.Result != "" && p.Places[p.Result] == types.Typ[types.Bool] {
 		out.line("t.block.%s = 0", p.Result)
 	}
 	for calls := p.calls; len(calls) > 0; {

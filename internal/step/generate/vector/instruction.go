@@ -39,11 +39,13 @@ type instruction struct {
 	guard           guard
 	inputs, outputs []*quantity
 	emit            func(inputs, outputs []operand.Op)
-	// inMemory is the input that may stay there. commutes lets the two inputs change places for that.
+	// inMemory is the input that may stay there. commutes lets the first two inputs change places for that.
 	inMemory *quantity
 	commutes bool
 	// apart keeps the outputs out of the inputs' registers.
 	apart bool
+	// overwrites says that the output is best put into the register of an input that is done with.
+	overwrites bool
 	// copies says that the output is the input, so that it can take over its register.
 	copies bool
 	// finishes, if set, is the guard of the first input, which has its value only now.

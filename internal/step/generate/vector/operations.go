@@ -82,8 +82,34 @@ func (c *compiler) floatArithmetic(n *node, half int) *quantity {
 		return c.do(c.named("VROUNDP", "VRNDSCALEP")+size, roundDown, a)
 	case dataflow.Sqrt:
 		return c.do(floatOpcodes[n.Op]+size, a)
+	case dataflow.FMA:
+		return c.fused(a, c.of(n.Args[1])[0], c.of(n.Args[2])[0])
 	}
 	return c.twoArguments(floatOpcodes[n.Op]+size, n, half)
+}
+
+// fused returns a × b + term. The instruction overwrites one of the three, so its form depends on their registers.
+func (c *compiler) fused(a, b, term *quantity) *quantity {
+	result := new(quantity)
+	in := &instruction{
+		guard: c.guard, inputs: []*quantity{b, a, term}, outputs: []*quantity{result},
+		inMemory: b, commutes: true, overwrites: true,
+	}
+	in.emit = func(inputs, outputs []operand.Op) {
+		switch b, a, term, result := inputs[0], inputs[1], inputs[2], outputs[0]; result {
+		case term:
+			c.VFMADD231PS(b, a, result)
+		case a:
+			c.VFMADD132PS(b, term, result)
+		case b:
+			c.VFMADD132PS(a, term, result)
+		default:
+			c.VMOVUPS(term, result)
+			c.VFMADD231PS(b, a, result)
+		}
+	}
+	c.code = append(c.code, in)
+	return result
 }
 
 func (c *compiler) twoArguments(opcode string, n *node, half int) *quantity {

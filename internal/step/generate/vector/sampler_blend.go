@@ -46,11 +46,12 @@ func (g *generator) edges() (edges [4]reg.GPVirtual) {
 }
 
 func (g *generator) fetches() {
-	g.begin("fetch", "to *corners, nodes uintptr", `loads the cells that lanes have entered:
+	g.begin("fetch", "to *trilinear, nodes uintptr", `loads the cells that lanes have entered:
 
-	job.fetch(layer, address, &to)`)
+	job.fetch(layer, address, &corners)
+	to.fit(&corners)`)
 	g.fetch(func(node value) value { return node })
-	g.begin("fetchRestored", "to *corners, nodes uintptr", `is fetch, followed by Corners.Restored.`)
+	g.begin("fetchRestored", "to *trilinear, nodes uintptr", `is fetch, with Corners.restore.`)
 	g.fetch(func(node value) value {
 		return g.emit("VMULPS", g.emit("VPERMILPS", operand.U8(0xFF), node, g.XMM()), node, g.XMM())
 	})
@@ -62,12 +63,19 @@ func (g *generator) fetch(prepare func(node value) value) {
 		first := g.GP64()
 		g.MOVL(g.ofMember("nodeOffsets"), first.As32())
 		g.ADDQ(to, first)
-		node := func(corner int) value { return prepare(g.emit("VMOVUPS", address(corner), g.XMM())) }
-		size := g.layout.size("corners") / 8
-		for _, corner := range []int{0, 1, 4, 5} {
-			low, high := node(corner), node(corner+2)
-			g.VMOVUPS(low, operand.Mem{Base: first, Disp: corner * size})
-			g.VMOVUPS(g.emit("VSUBPS", low, high, g.XMM()), operand.Mem{Base: first, Disp: (corner + 2) * size})
+		var terms [8]value
+		for corner := range terms {
+			terms[corner] = prepare(g.emit("VMOVUPS", address(corner), g.XMM()))
+		}
+		for a := range 3 {
+			for i := range terms {
+				if i>>a&1 == 1 {
+					g.VSUBPS(terms[i-1<<a], terms[i], terms[i])
+				}
+			}
+		}
+		for i, term := range terms {
+			g.VMOVUPS(term, operand.Mem{Base: first, Disp: i * g.layout.size("trilinear") / len(terms)})
 		}
 	}
 	usual, odd := g.address("entered"), g.address("onSeam")
@@ -105,15 +113,15 @@ func (g *generator) prefetchCell(edges [4]reg.GPVirtual, indices, lane reg.Regis
 }
 
 func (g *generator) blend() {
-	g.begin("blend", "to *vector, from *corners, nodes uintptr, ahead *intRow, lanes uint64",
-		`samples the corners where locate has found:
+	g.begin("blend", "to *vector, from *trilinear, nodes uintptr, ahead *intRow, lanes uint64",
+		`samples the cell where locate has found:
 
-	to = from.blend(fraction)
+	to = from.at(fraction)
 
 Meanwhile it prefetches the cells ahead of some lanes, a few at a time: a burst would stall until memory answers.`)
 	to, from := g.parameter("to"), g.parameter("from")
 	edges, ahead, lanes := g.edges(), g.parameter("ahead"), g.parameter("lanes")
-	quota, row := g.GP64(), g.layout.size("row")
+	quota := g.GP64()
 	g.POPCNTQ(lanes, quota)
 	registers := int(g.layout.constant("blockLanes")) / g.width()
 	g.ADDQ(operand.U8(registers-1), quota)
@@ -131,19 +139,48 @@ Meanwhile it prefetches the cells ahead of some lanes, a few at a time: a burst 
 		g.DECQ(left)
 		g.JNZ(operand.LabelRef("ask"))
 		g.Label("asked")
-		nodes, fraction := g.GP64(), g.loadAll(g.three("fraction"))
-		g.LEAQ(operand.Mem{Base: from, Index: g.lane, Scale: 4}, nodes)
-		var blended [4]value
-		for i := range blended {
-			corner := func(corner int) value { return operand.Mem{Base: nodes, Disp: (4*corner + i) * row} }
-			at := each(func(a int) value { return g.emit("VPERMILPS", operand.U8(0x55*i), fraction[a], g.fresh()) })
-			alongY := func(low int) value { return g.add(g.mul(at[1], corner(low+2)), corner(low)) }
-			blended[i] = g.lerp(g.lerp(alongY(0), alongY(4), at[2]), g.lerp(alongY(1), alongY(5), at[2]), at[0])
-		}
-		g.setAll(g.vectorAt(to), g.transpose(blended))
+		g.setAll(g.vectorAt(to), g.evaluate(from, []int{0, 1, 2}, 0))
 	})
 	g.eachMember(lanes, func() { g.prefetchCell(edges, ahead, g.lane) })
 	g.end()
+}
+
+func (g *generator) differences() {
+	g.begin("differences", "to *[3]vector, from *trilinear", `is blend for the derivatives:
+
+	to[a] = from.difference(a, fraction)`)
+	to, from := g.parameter("to"), g.parameter("from")
+	g.overRegisters(func() {
+		for a, others := range [][]int{{1, 2}, {0, 2}, {0, 1}} {
+			row := g.GP64()
+			g.LEAQ(operand.Mem{Base: to, Disp: a * g.layout.size("vector")}, row)
+			g.setAll(g.vectorAt(row), g.evaluate(from, others, 1<<a))
+		}
+	})
+	g.end()
+}
+
+// evaluate returns the polynomial in some axes whose constant term has this number, at each lane's fraction.
+func (g *generator) evaluate(from reg.Register, axes []int, constant int) triple {
+	terms, fraction := g.GP64(), g.loadAll(g.three("fraction"))
+	g.LEAQ(operand.Mem{Base: from, Index: g.lane, Scale: 4}, terms)
+	var quarters [4]value
+	for i := range quarters {
+		var at triple
+		for _, a := range axes {
+			at[a] = g.emit("VPERMILPS", operand.U8(0x55*i), fraction[a], g.fresh())
+		}
+		var horner func(axes []int, term int) value
+		horner = func(axes []int, term int) value {
+			if len(axes) == 0 {
+				return operand.Mem{Base: terms, Disp: (4*term + i) * g.layout.size("row")}
+			}
+			a, inner := axes[len(axes)-1], axes[:len(axes)-1]
+			return g.addProduct(g.load(horner(inner, term)), at[a], horner(inner, term+1<<a))
+		}
+		quarters[i] = horner(axes, constant)
+	}
+	return g.transpose(quarters)
 }
 
 // transpose returns a register for each component, given registers with the nodes of the lanes i, i+4 and so on.

@@ -68,10 +68,10 @@ func (g *generator) foresee() {
 		}
 		look := func(i int) {
 			hops := each(func(a int) value {
-				return g.floor(g.add(g.mul(cells[a], g.at("leads", i)), g.at("fraction", a)))
+				return g.floor(g.addProduct(g.variable(g.at("fraction", a)), cells[a], g.at("leads", i)))
 			})
-			across := g.add(g.mul(hops[1], g.at("strides", 0)), hops[0])
-			index := g.addInt(g.toInt(g.add(g.mul(hops[2], g.at("strides", 1)), across)), g.at("index"))
+			across := g.addProduct(hops[0], hops[1], g.at("strides", 0))
+			index := g.addInt(g.toInt(g.addProduct(across, hops[2], g.at("strides", 1))), g.at("index"))
 			g.noteBits(g.field("expected", i), g.otherBits(g.equalInt(index, before)))
 			g.set(g.at("ahead", i), index)
 			g.set(before, index)

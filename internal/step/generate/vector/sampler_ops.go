@@ -99,9 +99,13 @@ func (g *generator) greater(a, b value) value { return g.binary("VMAXPS", a, b) 
 func (g *generator) clamp(x, low, high value) value { return g.lesser(g.greater(x, low), high) }
 func (g *generator) saturate(x value) value         { return g.clamp(x, g.float(0), g.float(1)) }
 
-func (g *generator) lerp(a, b, t value) value {
-	a = g.load(a)
-	return g.add(a, g.mul(g.sub(b, a), t))
+// addProduct adds a × b to a register, with one rounding, and returns it. b may be a row or a splat.
+func (g *generator) addProduct(sum, a, b value) value {
+	if s, isSplat := b.(splat); isSplat {
+		b = g.load(s)
+	}
+	g.VFMADD231PS(b, g.load(a), sum)
+	return sum
 }
 
 func (g *generator) and(a, b value) value { return g.binary("VANDPS", a, b) }

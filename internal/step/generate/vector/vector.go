@@ -18,10 +18,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/step/generate/dataflow"
 )
 
-const (
-	stepPath = "github.com/flowtrace/flowtrace/internal/step"
-	tryStep  = "Job.TryStep"
-)
+const tryStep = "Job.TryStep"
 
 // A program is a function of package step, and the method of the tracer that runs it.
 type program struct {
@@ -36,24 +33,26 @@ func programsOf(source *dataflow.Source) []*program {
 	features := source.Features
 	// A new feature of the sampler needs code of its own in this package. All others need none.
 	all := source.AllFeatures()&^features("SamplerFeatures", "Probing") | features("Paged", "Unsteady", "UnitNodes")
-	plain := features("AxisFeatures", "Paged", "UnitNodes", "Keeps") & all
-	stops := features("UnitSamples", "carriedFeatures", "EventFeatures") & all
+	plain := features("AxisFeatures", "Paged", "Keeps") & all
+	unit := features("Projected", "UnitNodes", "UnitSamples")
+	stops := features("carriedFeatures", "EventFeatures") & all
 	newProgram := func(name, function string, offered, fixed uint64) *program {
 		return &program{name: name, Config: dataflow.ForLanes(function, offered, fixed)}
 	}
 	// A job takes the first try that suits it. The last suits all; the others spare common jobs its tests,
 	// which cost about a twentieth of a step on a Xeon with AVX-512.
 	return []*program{
-		newProgram("tryPlain", tryStep, plain, 0),
+		newProgram("tryUnitNodes", tryStep, plain, features("UnitNodes")),
 		newProgram("tryUnitSamples", tryStep, plain, features("UnitSamples")),
-		newProgram("tryStops", tryStep, plain|stops, 0),
-		newProgram("tryLonLat", tryStep, plain|features("UnitSamples"), features("LonLat")),
-		newProgram("tryAdaptive", tryStep, plain|features("UnitSamples"), features("Adaptive")),
-		newProgram("tryPathlines", tryStep, plain|features("LonLat"), features("Unsteady")),
+		newProgram("tryPlain", tryStep, plain|unit, 0),
+		newProgram("tryStops", tryStep, plain|unit|stops, 0),
+		newProgram("tryLonLat", tryStep, plain|unit, features("LonLat")),
+		newProgram("tryAdaptive", tryStep, plain|unit, features("Adaptive")),
+		newProgram("tryPathlines", tryStep, plain|features("Projected", "LonLat"), features("Unsteady")),
 		newProgram("tryAny", tryStep, all, 0),
 		newProgram("due", "Job.Due", all, 0),
-		newProgram("makeEntry", "Job.MakeEntry", all, 0),
-		newProgram("copyState", "Job.CopyState", all, 0),
+		newProgram("signedSlot", "Job.SignedSlot", all, 0),
+		newProgram("tryRecord", "Job.TryRecord", all, 0),
 	}
 }
 
@@ -75,7 +74,7 @@ func Generate(source *dataflow.Source, block []byte) (files map[string]string, e
 	for _, target := range targets {
 		g := &generator{Context: build.NewContext(), layout: layout, target: target, literals: map[string]splat{}}
 		for _, byHand := range []func(){
-			g.lookUp, g.locate, g.fetches, g.blend, g.land, g.foresee, g.keepPoints, g.prefetchLine,
+			g.lookUp, g.locate, g.fetches, g.blend, g.differences, g.land, g.foresee, g.keep, g.prefetchLine,
 		} {
 			byHand()
 		}

@@ -1,0 +1,70 @@
+package attribute
+
+import (
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+)
+
+// Size makes room in a batch for so many points and their attributes.
+func (s *Set) Size(out *flow.Lines, points int) {
+	size := func(floats *flow.Floats, column step.Column) {
+		if column.Wide {
+			floats.F64 = hostmem.Resized(floats.F64, numbers(column)*points)
+		} else {
+			floats.F32 = hostmem.Resized(floats.F32, numbers(column)*points)
+		}
+	}
+	size(&out.Points, s.column(step.KeepsPoints|step.KeepsWidePoints))
+	out.Values = hostmem.Resized(out.Values, len(s.values))
+	for i, column := range s.values {
+		size(&out.Values[i], column)
+	}
+	if s.plan.Schema.Timed {
+		out.T = hostmem.Resized(out.T, points)
+	}
+}
+
+// Spread copies records into the arrays of a batch, from a point on.
+func (s *Set) Spread(out *flow.Lines, first int, records []uint32) {
+	s.spread(out.Points, s.column(step.KeepsPoints|step.KeepsWidePoints), first, records)
+	for i, column := range s.values {
+		s.spread(out.Values[i], column, first, records)
+	}
+	if s.plan.Schema.Timed {
+		s.spread(flow.Floats{F64: out.T}, s.column(step.KeepsT), first, records)
+	}
+}
+
+func (s *Set) spread(floats flow.Floats, column step.Column, first int, records []uint32) {
+	memory, count := hostmem.Bytes(floats.F32), len(records)/s.Stride
+	if column.Wide {
+		memory = hostmem.Bytes(floats.F64)
+	}
+	words := hostmem.View[uint32](memory)[first*column.Words:][:count*column.Words]
+	switch records = records[column.OnTape:]; column.Words {
+	case s.Stride:
+		copy(words, records)
+	case 1:
+		gather[[1]uint32](words, records, s.Stride)
+	case 2:
+		gather[[2]uint32](words, records, s.Stride)
+	case 3:
+		gather[[3]uint32](words, records, s.Stride)
+	default:
+		gather[[6]uint32](words, records, s.Stride)
+	}
+	if column.Feature == step.KeepsT {
+		for i, t := range floats.F64[first:][:count] {
+			floats.F64[first+i] = s.plan.ReportedT(t)
+		}
+	}
+}
+
+// gather moves each value whole, which takes half the time of a loop over its words.
+func gather[V [1]uint32 | [2]uint32 | [3]uint32 | [6]uint32](words, records []uint32, stride int) {
+	values := hostmem.View[V](hostmem.Bytes(words))
+	for i := range values {
+		values[i] = V(records[i*stride:])
+	}
+}
