@@ -118,5 +118,8 @@ type block struct {
 	onSeam   laneSet    // that cell closes a periodic axis
 	expected [3]laneSet // the cell ahead is a new one
 
+	// recorded has the lanes whose records are to be put on the tape.
+	recorded laneSet
+
 	constants
 }

@@ -15,15 +15,13 @@ func CountSteps(t testing.TB) *atomic.Int64 {
 		return sum
 	}
 	for _, path := range paths {
-		generated := path.generated
-		for i, pass := range generated {
-			path.generated[i] = func(b *block) {
-				before := sum(b)
-				pass(b)
-				steps.Add(sum(b) - before)
-			}
+		perform := path.perform
+		path.perform = func(b *block, s script) {
+			before := sum(b)
+			perform(b, s)
+			steps.Add(sum(b) - before)
 		}
-		t.Cleanup(func() { path.generated = generated })
+		t.Cleanup(func() { path.perform = perform })
 	}
 	return &steps
 }

@@ -17,10 +17,10 @@ func lookUpAVX2(b *block)
 //	index = the first of job.CornerIndices
 //	entered = index is not what it was
 //
-// settled says that nearly all stages lie in the cell of the last one.
+// settled is 1 where nearly all stages lie in the cell of the last one.
 //
 //go:noescape
-func locateAVX2(b *block, offset *vector, settled bool)
+func locateAVX2(b *block, offset *vector, settled int)
 
 // fetchAVX2 loads the cells that lanes have entered:
 //
@@ -39,10 +39,11 @@ func fetchRestoredAVX2(b *block, to *trilinear, nodes uintptr)
 //
 //	to = from.at(fraction)
 //
-// Meanwhile it prefetches the cells ahead of some lanes, a few at a time: a burst would stall until memory answers.
+// Meanwhile it prefetches the cells ahead of its share of the lanes that expect one.
+// It asks for a few at a time, since a burst would stall until memory answers.
 //
 //go:noescape
-func blendAVX2(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, lanes uint64)
+func blendAVX2(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64)
 
 // differencesAVX2 is blend for the derivatives:
 //
@@ -66,29 +67,19 @@ func landAVX2(b *block, move *vector)
 //go:noescape
 func foreseeAVX2(b *block, move *vector)
 
-// keepAVX2 writes some lanes' records onto a tape that has room for so many:
+// keepAVX2 writes the records of the lanes that are recorded onto a tape that has room for so many:
 //
 //	tape.Put(job, places+signedSlotResult, record)
 //
 // It leaves out one that lies off the tape, as one can only if the field changed since its points were counted.
 //
 //go:noescape
-func keepAVX2(b *block, lanes uint64, tape uintptr, room int)
-
-// prefetchLineAVX2 asks for the step.Line at an address.
-//
-//go:noescape
-func prefetchLineAVX2(b *block, line uintptr)
+func keepAVX2(b *block, tape uintptr, room int)
 
 // tryUnitNodes3AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryUnitNodes3AVX2(b *block)
-
-// tryUnitNodes4AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryUnitNodes4AVX2(b *block)
 
 // tryUnitNodes5AVX2 is a pass of step.Job.TryStep.
 //
@@ -439,3 +430,5 @@ func tryRecord7AVX2(b *block)
 //
 //go:noescape
 func tryRecord8AVX2(b *block)
+
+var passesAVX2 [passes]uintptr

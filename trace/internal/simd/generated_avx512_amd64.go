@@ -17,10 +17,10 @@ func lookUpAVX512(b *block)
 //	index = the first of job.CornerIndices
 //	entered = index is not what it was
 //
-// settled says that nearly all stages lie in the cell of the last one.
+// settled is 1 where nearly all stages lie in the cell of the last one.
 //
 //go:noescape
-func locateAVX512(b *block, offset *vector, settled bool)
+func locateAVX512(b *block, offset *vector, settled int)
 
 // fetchAVX512 loads the cells that lanes have entered:
 //
@@ -39,10 +39,11 @@ func fetchRestoredAVX512(b *block, to *trilinear, nodes uintptr)
 //
 //	to = from.at(fraction)
 //
-// Meanwhile it prefetches the cells ahead of some lanes, a few at a time: a burst would stall until memory answers.
+// Meanwhile it prefetches the cells ahead of its share of the lanes that expect one.
+// It asks for a few at a time, since a burst would stall until memory answers.
 //
 //go:noescape
-func blendAVX512(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, lanes uint64)
+func blendAVX512(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64)
 
 // differencesAVX512 is blend for the derivatives:
 //
@@ -66,29 +67,19 @@ func landAVX512(b *block, move *vector)
 //go:noescape
 func foreseeAVX512(b *block, move *vector)
 
-// keepAVX512 writes some lanes' records onto a tape that has room for so many:
+// keepAVX512 writes the records of the lanes that are recorded onto a tape that has room for so many:
 //
 //	tape.Put(job, places+signedSlotResult, record)
 //
 // It leaves out one that lies off the tape, as one can only if the field changed since its points were counted.
 //
 //go:noescape
-func keepAVX512(b *block, lanes uint64, tape uintptr, room int)
-
-// prefetchLineAVX512 asks for the step.Line at an address.
-//
-//go:noescape
-func prefetchLineAVX512(b *block, line uintptr)
+func keepAVX512(b *block, tape uintptr, room int)
 
 // tryUnitNodes3AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryUnitNodes3AVX512(b *block)
-
-// tryUnitNodes4AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryUnitNodes4AVX512(b *block)
 
 // tryUnitNodes5AVX512 is a pass of step.Job.TryStep.
 //
@@ -439,3 +430,5 @@ func tryRecord7AVX512(b *block)
 //
 //go:noescape
 func tryRecord8AVX512(b *block)
+
+var passesAVX512 [passes]uintptr

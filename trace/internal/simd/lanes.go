@@ -24,45 +24,37 @@ func (t *tracer) unload(i uint) { t.block.getLine(i, &t.lines[i]) }
 
 // try makes one try for the lines in these lanes, and returns the lanes that it hands back as they were.
 func (t *tracer) try(live laneSet) laneSet {
-	t.beginTry()
-	t.tryStep(t)
-	if t.lost = t.block.lost; t.job.Uses(step.Keeps) {
-		t.keep(live & t.block.tryStepResult)
+	b := t.block
+	b.results, b.lost = results{}, 0
+	t.perform(b, t.trying)
+	if due := live & b.tryStepResult & b.dueResult; due != 0 {
+		t.keep(due)
 	}
-	return live &^ t.block.tryStepResult
+	return live &^ b.tryStepResult
 }
 
-// keep is Job.KeepIfDue for some lanes.
+// keep is Job.Keep for some lanes.
 func (t *tracer) keep(lanes laneSet) {
-	b, tape := t.block, t.work.Tape
-	t.due()
-	if lanes &= b.dueResult; lanes == 0 {
-		return
-	}
-	t.beginRecord()
-	t.signedSlot()
-	t.tryRecord()
-	made := lanes & b.tryRecordResult
-	if t.job.Uses(step.SampledColumns) {
-		made &^= b.lost
-	}
-	t.putRecords(b, made, address(tape.Words), len(tape.Words)/int(tape.Stride))
-	for lanes &^= made; lanes != 0; lanes &= lanes - 1 {
+	b := t.block
+	t.perform(b, t.recording)
+	b.recorded = lanes & b.tryRecordResult &^ b.lost
+	t.perform(b, t.putting)
+	for lanes &^= b.recorded; lanes != 0; lanes &= lanes - 1 {
 		i := lowest(lanes)
 		t.unload(i)
-		t.job.Keep(&t.lines[i], tape, b.places[i])
+		t.job.Keep(&t.lines[i], t.work.Tape, b.places[i])
 	}
 }
 
 // settle deals with a lane that a try has handed back. If its cut needs another trial, the lane stays for that.
 func (t *tracer) settle(i uint) {
 	job, line := t.job, &t.lines[i]
-	t.prefetchLine(t.block, address(t.work.Lines[t.numbers[i]:])) // it is probably about to end
+	prefetchLine(address(t.work.Lines[t.numbers[i]:])) // it is probably about to end
 	try := step.Try{Size: t.block.try.Size[i]}
 	if t.block.getTry(i, &try); try.Size == 0 {
 		t.unload(i)
 	}
-	if t.lost>>i&1 != 0 || !job.Exact(&try) {
+	if t.block.lost>>i&1 != 0 || !job.Exact(&try) {
 		job.CarefulStep(line)
 	} else if size := t.cut(&t.cuts[i], line, &try); size != 0 {
 		t.block.try.Size[i] = size

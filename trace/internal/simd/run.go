@@ -18,14 +18,14 @@ func Paths() []string { return processor.Paths()[1:] }
 // A try is step.Job.TryStep for the jobs that have all the fixed features, and may have those that are offered.
 type try struct {
 	offered, fixed step.Features
-	run            func(*tracer)
+	write          func(*tracer)
 }
 
 // tryFor returns the first of the generated tries that suits a job, or nil.
 func tryFor(job *step.Job) func(*tracer) {
 	for _, try := range tries {
 		if job.Features&^try.offered == try.fixed {
-			return try.run
+			return try.write
 		}
 	}
 	return nil
@@ -52,19 +52,18 @@ func Run(ctx context.Context, path string, work *Work, most int) error {
 
 // A tracer takes lines through one block. Those that are running fill its first lanes.
 type tracer struct {
-	passes
-	tryStep func(*tracer)
-	job     *step.Job
-	work    *Work
-	block   *block
+	vectorPath
+	job   *step.Job
+	work  *Work
+	block *block
 
-	layers     [2]uintptr
-	prefetches bool
-	widths     [3][]float32
-	// stage counts those of the present try.
+	layers [2]uintptr
+	widths [3][]float32
+	// trying makes a try, recording the records of the points that it reaches, and putting writes them.
+	trying, recording, putting script
+	// draft is the script that is being written, and stage counts the stages in it.
+	draft script
 	stage int
-	// lost has the lanes whose stages the sampler could not follow in the last try.
-	lost laneSet
 
 	// waiting has the lines that have been taken from the work, and have no lane yet.
 	waiting []int32
@@ -81,15 +80,16 @@ func newTracer(path string, work *Work) (*tracer, error) {
 	if !slices.Contains(Paths(), path) || !Suits(job) {
 		return nil, fmt.Errorf("the path %q cannot trace this job", path)
 	}
-	t := &tracer{passes: *paths[path], job: job, work: work, block: new(block), widths: paddedWidths(job)}
+	t := &tracer{vectorPath: *paths[path], job: job, work: work, block: new(block), widths: paddedWidths(job)}
 	t.layers = [2]uintptr{address(job.Volume.Layers[0]), address(job.Volume.Layers[1])}
-	t.prefetches = heldNodes(job) > cachedNodes
-	t.tryStep = tryFor(job)
 	b := t.block
 	b.constants = constantsOf(job, &t.widths)
 	b.prepare(job)
-	if job.Uses(step.Keeps) {
+	if t.trying = t.script((*tracer).beginTry, tryFor(job)); job.Uses(step.Keeps) {
 		b.planMoves(job, work.Tape)
+		t.trying = append(t.trying, t.script((*tracer).due)...)
+		t.recording = t.script((*tracer).beginRecord, (*tracer).signedSlot, (*tracer).tryRecord)
+		t.putting = t.script((*tracer).putRecords)
 	}
 	for i := range blockLanes {
 		// No node has the index -1, so every lane enters a cell at first.
@@ -128,7 +128,7 @@ func (t *tracer) admit(i uint) bool {
 	t.numbers[i], t.waiting = t.waiting[0], t.waiting[1:]
 	t.lines[i] = t.work.Lines[t.numbers[i]]
 	if len(t.waiting) > 0 {
-		t.prefetchLine(t.block, address(t.work.Lines[t.waiting[0]:]))
+		prefetchLine(address(t.work.Lines[t.waiting[0]:]))
 	}
 	t.load(i)
 	return true

@@ -2,73 +2,72 @@ package simd
 
 import "github.com/flowtrace/flowtrace/internal/step"
 
-// The generated code calls these in place of the functions of step.Sampler, and of Job.land.
+// The generated code calls these in place of the functions of step.Sampler, and of Job.land. Each adds its passes.
 
 // beginTry readies the sampler for the stages of a step.
 func (t *tracer) beginTry() {
-	t.block.lost, t.stage = 0, -1
-	if t.job.Uses(step.Uneven | step.Paged) {
-		t.lookUp(t.block)
+	if t.stage = -1; t.job.Uses(step.Uneven | step.Paged) {
+		t.add(lookUpPass)
 	}
 }
 
-// beginRecord readies the sampler for the lines' own points. Its visit counts as a first stage, but prefetches nothing.
+// lastStage is that of RK45. Like the first of any step, it nearly always lies in the cell of the one before.
+const lastStage = 6
+
+// beginRecord readies the sampler for the lines' own points, which it visits as it would a last stage.
 func (t *tracer) beginRecord() {
 	if t.job.Uses(step.SampledColumns) {
 		t.beginTry()
-		t.stage = recordStage - 1
+		t.stage = lastStage - 1
 	}
 }
-
-const recordStage = 6
 
 func (t *tracer) visit(offset *vector) {
 	job, b := t.job, t.block
 	t.stage++
-	b.entered, b.onSeam = 0, 0
-	// A step begins where the last stage of the one before lay, and stages at the same time lie close together.
-	t.locate(b, offset, t.stage == 0 || t.stage == recordStage || t.stage == 2 && !job.Uses(step.Adaptive))
-	if b.entered == 0 {
-		return
-	}
-	t.fetch(b, &b.held[0], t.layers[0])
+	// Stages at the same time lie close together.
+	settled := t.stage == 0 || t.stage == lastStage || t.stage == 2 && !job.Uses(step.Adaptive)
+	t.add(locatePass, at(offset), pick[uintptr](settled, 1, 0))
+	t.add(fetchPass, at(&b.held[0]), t.layers[0])
 	if job.Uses(step.Unsteady) {
-		t.fetch(b, &b.held[1], t.layers[1])
-	}
-	if job.Uses(step.UnitNodes) && job.Uses(step.NeedTrueVectors) {
-		t.fetchRestored(b, &b.held[1], t.layers[0])
+		t.add(fetchPass, at(&b.held[1]), t.layers[1])
+	} else if job.Uses(step.UnitNodes) && job.Uses(step.NeedTrueVectors) {
+		t.add(fetchRestoredPass, at(&b.held[1]), t.layers[0])
 	}
 }
 
-func (t *tracer) blend0() { t.blendLayer(&t.block.blend0Result, 0) }
-func (t *tracer) blend1() { t.blendLayer(&t.block.blend1Result, 1) }
+func (t *tracer) blend0() { t.blend(&t.block.blend0Result, 0) }
+func (t *tracer) blend1() { t.blend(&t.block.blend1Result, 1) }
 
-// blendLayer also prefetches. Two stages share each row of the cells that were foreseen.
-func (t *tracer) blendLayer(to *vector, layer int) {
-	const evenLanes = 0x5555555555555555
-	b, i := t.block, t.stage/2
+// blend also prefetches. Two stages share each row of the cells that were foreseen.
+func (t *tracer) blend(to *vector, layer int) {
+	const evenLanes = ^uintptr(0) / 3
+	b, i, share := t.block, t.stage/2, evenLanes<<(t.stage&1)
 	if !t.job.Uses(step.Adaptive) {
 		i++
 	}
-	var ahead *intRow
-	var lanes laneSet
-	if i < len(b.ahead) && (layer == 0 || t.job.Uses(step.Unsteady)) {
-		ahead, lanes = &b.ahead[i], b.expected[i]&(evenLanes<<(t.stage&1))
+	if i >= len(b.ahead) || layer == 1 && !t.job.Uses(step.Unsteady) {
+		i, share = 0, 0
 	}
-	t.blend(b, to, &b.held[layer], t.layers[layer], ahead, lanes)
+	t.add(blendPass, at(to), at(&b.held[layer]), t.layers[layer], at(&b.ahead[i]), at(&b.expected[i]), share)
 }
 
 func (t *tracer) differences0() {
-	t.differences(t.block, &t.block.differences0Result, &t.block.held[0])
+	t.add(differencesPass, at(&t.block.differences0Result), at(&t.block.held[0]))
 }
+
 func (t *tracer) differences1() {
-	t.differences(t.block, &t.block.differences1Result, &t.block.held[1])
+	t.add(differencesPass, at(&t.block.differences1Result), at(&t.block.held[1]))
 }
 
 func (t *tracer) land(move *vector) {
-	t.findLanding(t.block, move)
-	if t.prefetches {
-		t.block.expected = [3]laneSet{}
-		t.foresee(t.block, move)
+	if t.add(landPass, at(move)); heldNodes(t.job) > cachedNodes {
+		t.add(foreseePass, at(move))
 	}
+}
+
+// putRecords writes those of the lanes that are recorded.
+func (t *tracer) putRecords() {
+	tape := t.work.Tape
+	t.add(keepPass, address(tape.Words), uintptr(len(tape.Words)/int(tape.Stride)))
 }

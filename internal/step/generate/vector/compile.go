@@ -69,7 +69,7 @@ func (c *compiler) lower(n *node) {
 	default:
 		c.quantities[n] = c.operation(n)
 	}
-	if c.lastPass[n] > c.pass && !slices.ContainsFunc(c.nodes, func(store *node) bool { return c.houses(store, n) }) {
+	if c.lastPass[n] > c.pass && !c.housed(n) {
 		c.keep(n)
 	}
 }
@@ -118,6 +118,13 @@ func (c *compiler) houses(store, n *node) bool {
 		slices.Contains(c.program.Cleared, store.Path[0].(string))
 }
 
+func (c *compiler) housed(n *node) bool {
+	return slices.ContainsFunc(c.nodes, func(store *node) bool { return c.houses(store, n) })
+}
+
+// changes reports whether a node lies nowhere, or where the next call may overwrite it.
+func changes(n *node) bool { return computed(n) || n.Op == dataflow.Load && len(n.Args) > 0 }
+
 func (c *compiler) store(n *node) {
 	source := c.of(n.Args[0])
 	if n.Kind == types.Bool && len(n.Path) == 1 {
@@ -125,7 +132,7 @@ func (c *compiler) store(n *node) {
 		return
 	}
 	for i, home := range c.homesOf(n) {
-		c.stores = append(c.stores, c.storeInto(source[i], home, computed(n.Args[0]) && c.houses(n, n.Args[0])))
+		c.stores = append(c.stores, c.storeInto(source[i], home, changes(n.Args[0]) && c.houses(n, n.Args[0])))
 	}
 }
 
@@ -142,7 +149,7 @@ func (c *compiler) rescueResults(call *node) {
 		if n.Op != dataflow.Load || len(n.Args) == 0 || c.lastPass[n] <= c.pass {
 			continue
 		}
-		if made := n.Args[0]; made.Text == call.Text && made.Precedes(call) {
+		if made := n.Args[0]; made.Text == call.Text && made.Precedes(call) && !c.housed(n) {
 			c.guard = c.guardFor(n.Need)
 			c.keep(n)
 		}
@@ -210,5 +217,5 @@ func (c *compiler) endPass(calls []call) []call {
 		c.emitRegion(whole)
 	})
 	c.end()
-	return append(calls, call{whole.guard.job, fmt.Sprintf("t.generated[%d](t.block)", c.tables.passes.index(name))})
+	return append(calls, call{whole.guard.job, fmt.Sprintf("t.add(%sPass)", name)})
 }

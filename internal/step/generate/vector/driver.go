@@ -12,9 +12,9 @@ import (
 
 // This file writes the Go that goes with the generated passes.
 
-// tables are the lists that Go fills for the passes, by their Go expressions, and the names of the passes.
+// tables are the lists that Go fills for the passes, by their Go expressions.
 type tables struct {
-	splats, guards, passes list
+	splats, guards list
 }
 
 type list []string
@@ -37,7 +37,7 @@ func splatOf(n *node) string {
 	return "intSplat(int64(" + n.Go() + "))"
 }
 
-// A call is a statement that runs a pass, for the jobs that need it.
+// A call is a statement that adds a pass to a script, for the jobs that need it.
 type call struct {
 	need      *dataflow.Condition
 	statement string
@@ -88,7 +88,7 @@ func rowType(t types.Type) string {
 }
 
 // driverFile has the functions that string the passes together, and those that move lines in and out of lanes.
-func driverFile(programs []*program, t *tables) string {
+func driverFile(programs []*program, t *tables, passes []string) string {
 	var out, functions text
 	for _, p := range programs {
 		p.writeDriver(&functions, t)
@@ -97,11 +97,11 @@ func driverFile(programs []*program, t *tables) string {
 	out.line("var tries = []try{")
 	for _, p := range programs {
 		if p.Function == tryStep {
-			out.line("{offered: %#x, fixed: %#x, run: (*tracer).%s},", p.Offered, p.Fixed, p.name)
+			out.line("{offered: %#x, fixed: %#x, write: (*tracer).%s},", p.Offered, p.Fixed, p.name)
 		}
 	}
 	out.line("}\n")
-	out.line("const generatedPasses = %d\n", len(t.passes))
+	out.line("const (\n%sPass pass = iota\n%sPass\npasses\n)\n", passes[0], strings.Join(passes[1:], "Pass\n"))
 	out.line("// prepare works out what is the same for all lines of a job.\nfunc (b *block) prepare(job *step.Job) {")
 	for i, expression := range t.splats {
 		out.line("b.splats[%d] = %s", i, expression)
@@ -155,11 +155,8 @@ func numbersOf(programs []*program, place string, ops ...dataflow.Op) (numbers [
 }
 
 func (p *program) writeDriver(out *text, t *tables) {
-	out.line("// %s is step.%s for every lane.", p.name, p.Function)
+	out.line("// %s adds the passes of step.%s to the script.", p.name, p.Function)
 	out.line("func (t *tracer) %s() {", p.name)
-	if p.Result != "" && p.Places[p.Result] == types.Typ[types.Bool] {
-		out.line("t.block.%s = 0", p.Result)
-	}
 	for calls := p.calls; len(calls) > 0; {
 		need := calls[0].need
 		if need != dataflow.Always {
@@ -175,16 +172,12 @@ func (p *program) writeDriver(out *text, t *tables) {
 	out.line("}\n")
 }
 
-// tableFile lists the generated passes of each target.
-func tableFile(t *tables) string {
+// addresses returns the assembly and the declaration of the table of a target's passes.
+func (g *generator) addresses() (assembly, declaration string) {
 	var out text
-	out.line("package simd\n")
-	for _, target := range targets {
-		out.line("var generated%s = [generatedPasses]func(*block){", target.name)
-		for _, name := range t.passes {
-			out.line("%s%s,", name, target.name)
-		}
-		out.line("}\n")
+	for i, name := range g.passes {
+		out.line("DATA ·passes%s+%d(SB)/8, $·%s%[1]s(SB)", g.name, 8*i, name)
 	}
-	return out.String()
+	out.line("GLOBL ·passes%s(SB), RODATA|NOPTR, $%d", g.name, 8*len(g.passes))
+	return "\n" + out.String(), fmt.Sprintf("\nvar passes%s [passes]uintptr\n", g.name)
 }

@@ -20,6 +20,8 @@ type generator struct {
 	layout   *layout
 	literals map[string]splat
 	labels   int
+	// passes names those that have been begun.
+	passes []string
 	// asides emit the code that lies after the end of the present pass.
 	asides []func()
 
@@ -36,6 +38,7 @@ func (g *generator) begin(name, parameters, doc string) {
 	if err != nil {
 		panic(err)
 	}
+	g.passes = append(g.passes, name)
 	g.Function(name + g.name)
 	g.Doc(strings.Split(name+g.name+" "+doc, "\n")...)
 	g.Pragma("noescape")
@@ -45,7 +48,6 @@ func (g *generator) begin(name, parameters, doc string) {
 }
 
 func (g *generator) end() {
-	g.VZEROUPPER()
 	g.RET()
 	for ; len(g.asides) > 0; g.asides = g.asides[1:] {
 		g.asides[0]()
@@ -207,15 +209,18 @@ func (g *generator) otherBits(m mask) reg.GPVirtual {
 // require gives up on the lanes for which the mask does not hold.
 func (g *generator) require(m mask) { g.noteUnless("lost", m) }
 
+// empty takes all lanes out of one of the block's sets.
+func (g *generator) empty(path ...any) { g.MOVQ(operand.I32(0), g.field(path...)) }
+
 func (g *generator) noteBits(set operand.Op, bits reg.GPVirtual) {
 	g.SHLXQ(g.lane, bits, bits)
 	g.ORQ(bits, set)
 }
 
-// ifSet emits code that runs if a bool parameter is true.
+// ifSet emits code that runs if a parameter is not 0.
 func (g *generator) ifSet(parameter string, body func()) {
-	skip, truth := g.newLabel("unset"), g.Load(g.Param(parameter), g.GP32())
-	g.TESTL(truth, truth)
+	skip, truth := g.newLabel("unset"), g.parameter(parameter)
+	g.TESTQ(truth, truth)
 	g.JZ(operand.LabelRef(skip))
 	body()
 	g.Label(skip)

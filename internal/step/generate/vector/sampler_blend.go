@@ -58,6 +58,9 @@ func (g *generator) fetches() {
 }
 
 func (g *generator) fetch(prepare func(node value) value) {
+	usual := g.address("entered")
+	g.TESTQ(usual, usual)
+	g.JZ(operand.LabelRef("fetched"))
 	to, edges := g.parameter("to"), g.edges()
 	store := func(address func(corner int) operand.Mem) {
 		first := g.GP64()
@@ -78,7 +81,7 @@ func (g *generator) fetch(prepare func(node value) value) {
 			g.VMOVUPS(term, operand.Mem{Base: first, Disp: i * g.layout.size("trilinear") / len(terms)})
 		}
 	}
-	usual, odd := g.address("entered"), g.address("onSeam")
+	odd := g.address("onSeam")
 	g.ANDQ(usual, odd)
 	g.XORQ(odd, usual)
 	g.eachMember(usual, func() {
@@ -99,6 +102,7 @@ func (g *generator) fetch(prepare func(node value) value) {
 			return operand.Mem{Base: edges[0], Index: g.doubled(g.ofMember("index"), hops...), Scale: 8}
 		})
 	})
+	g.Label("fetched")
 	g.RET()
 }
 
@@ -113,15 +117,17 @@ func (g *generator) prefetchCell(edges [4]reg.GPVirtual, indices, lane reg.Regis
 }
 
 func (g *generator) blend() {
-	g.begin("blend", "to *vector, from *trilinear, nodes uintptr, ahead *intRow, lanes uint64",
+	g.begin("blend", "to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64",
 		`samples the cell where locate has found:
 
 	to = from.at(fraction)
 
-Meanwhile it prefetches the cells ahead of some lanes, a few at a time: a burst would stall until memory answers.`)
+Meanwhile it prefetches the cells ahead of its share of the lanes that expect one.
+It asks for a few at a time, since a burst would stall until memory answers.`)
 	to, from := g.parameter("to"), g.parameter("from")
-	edges, ahead, lanes := g.edges(), g.parameter("ahead"), g.parameter("lanes")
+	edges, ahead, lanes := g.edges(), g.parameter("ahead"), g.parameter("share")
 	quota := g.GP64()
+	g.ANDQ(operand.Mem{Base: g.parameter("expected")}, lanes)
 	g.POPCNTQ(lanes, quota)
 	registers := int(g.layout.constant("blockLanes")) / g.width()
 	g.ADDQ(operand.U8(registers-1), quota)

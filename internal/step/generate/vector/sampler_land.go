@@ -29,12 +29,14 @@ func (g *generator) land() {
 // landInInnerCell lands moves that meet no face and no seam. If any does, it jumps to otherwise.
 func (g *generator) landInInnerCell(offsets triple, otherwise string) {
 	var inner [3]mask
-	noTurns := g.load(g.float(0))
+	g.unusually(g.switches("periodicX", "periodicY", "periodicZ"), func() {
+		g.setAll(g.three("landResult", "Turns"), triple{g.float(0), g.float(0), g.float(0)})
+	})
 	for a := range 3 {
-		cell := g.add(g.floor(offsets[a]), g.lineCell(a))
+		moved := g.floor(offsets[a])
+		cell := g.add(moved, g.lineCell(a))
 		g.set(g.at("landResult", "At", "Cell", a), cell)
-		g.set(g.at("landResult", "At", "Offset", a), g.sub(offsets[a], g.sub(cell, g.lineCell(a))))
-		g.set(g.at("landResult", "Turns", a), noTurns)
+		g.set(g.at("landResult", "At", "Offset", a), g.sub(offsets[a], moved))
 		inner[a] = g.atMostUnsigned(g.toInt(cell), g.at("axes", a, "lastInner"))
 	}
 	g.jumpIfAll(g.both(g.both(inner[0], inner[1]), inner[2]), false, otherwise)
@@ -61,6 +63,9 @@ func (g *generator) foresee() {
 	ahead[i] = the index of the cell that lies leads[i] steps on
 	expected[i] = it is not the one before`)
 	move := g.parameter("move")
+	for i := range 3 {
+		g.empty("expected", i)
+	}
 	g.overRegisters(func() {
 		cells, before := g.loadAll(g.vectorAt(move)), g.variable(g.at("ahead", 2))
 		for a := range 3 {

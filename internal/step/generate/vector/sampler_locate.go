@@ -92,15 +92,17 @@ func (g *generator) walk(a int, offset value, wraps bool) location {
 }
 
 func (g *generator) locate() {
-	g.begin("locate", "offset *vector, settled bool", `finds the cell of each lane's stage, as Sampler.visit does:
+	g.begin("locate", "offset *vector, settled int", `finds the cell of each lane's stage, as Sampler.visit does:
 
 	found := job.locate(a, cell[a], offset[a])
 	fraction[a], heldCell[a] = saturate(found.Fraction), found.Cell
 	index = the first of job.CornerIndices
 	entered = index is not what it was
 
-settled says that nearly all stages lie in the cell of the last one.`)
+settled is 1 where nearly all stages lie in the cell of the last one.`)
 	offset := g.parameter("offset")
+	g.empty("entered")
+	g.empty("onSeam")
 	g.overRegisters(func() {
 		offsets := g.loadAll(g.vectorAt(offset))
 		anywhere, done := g.newLabel("anywhere"), g.newLabel("located")

@@ -8,14 +8,14 @@ import (
 func (g *generator) keep() {
 	// lead is how far ahead the tape is prefetched, in bytes.
 	const lead = 128
-	g.begin("keep", "lanes uint64, tape uintptr, room int",
-		`writes some lanes' records onto a tape that has room for so many:
+	g.begin("keep", "tape uintptr, room int",
+		`writes the records of the lanes that are recorded onto a tape that has room for so many:
 
 	tape.Put(job, places+signedSlotResult, record)
 
 It leaves out one that lies off the tape, as one can only if the field changed since its points were counted.`)
 	tape, room := g.parameter("tape"), g.parameter("room")
-	g.eachMember(g.parameter("lanes"), func() {
+	g.eachMember(g.address("recorded"), func() {
 		record, way := g.GP64(), g.GP64()
 		g.MOVLQSX(g.ofMember("signedSlotResult"), record)
 		g.MOVQ(record, way)
@@ -62,13 +62,4 @@ func (g *generator) keepWords(record reg.Register) {
 		g.JNZ(operand.LabelRef(next))
 		g.Label(done)
 	}
-}
-
-func (g *generator) prefetchLine() {
-	g.begin("prefetchLine", "line uintptr", `asks for the step.Line at an address.`)
-	line := g.parameter("line")
-	for _, part := range []int{0, 64, 96} {
-		g.PREFETCHT0(operand.Mem{Base: line, Disp: part})
-	}
-	g.RET()
 }

@@ -74,19 +74,19 @@ func Generate(source *dataflow.Source, block []byte) (files map[string]string, e
 	for _, target := range targets {
 		g := &generator{Context: build.NewContext(), layout: layout, target: target, literals: map[string]splat{}}
 		for _, byHand := range []func(){
-			g.lookUp, g.locate, g.fetches, g.blend, g.differences, g.land, g.foresee, g.keep, g.prefetchLine,
+			g.lookUp, g.locate, g.fetches, g.blend, g.differences, g.land, g.foresee, g.keep,
 		} {
 			byHand()
 		}
 		for _, p := range programs {
 			p.calls = g.compile(p, t)
 		}
+		files["generated.go"] = driverFile(programs, t, g.passes)
 		name := "generated_" + target.file + "_amd64"
 		if files[name+".s"], files[name+".go"], err = g.print(); err != nil {
 			return nil, fmt.Errorf("%s: %w", target.name, err)
 		}
 	}
-	files["generated.go"], files["generated_amd64.go"] = driverFile(programs, t), tableFile(t)
 	return files, nil
 }
 
@@ -111,5 +111,7 @@ func (g *generator) print() (assembly, declarations string, err error) {
 		err = errors.New("a hand-written pass needs more than 16 vector registers")
 	}
 	stubs, stubsErr := printer.NewStubs(config).Print(file)
-	return string(notice.ReplaceAll(code, nil)), string(notice.ReplaceAll(stubs, nil)), errors.Join(err, stubsErr)
+	table, declaration := g.addresses()
+	return string(notice.ReplaceAll(code, nil)) + table, string(notice.ReplaceAll(stubs, nil)) + declaration,
+		errors.Join(err, stubsErr)
 }

@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package simd
+
+var paths map[string]*vectorPath
+
+func prefetchLine(uintptr) {}
