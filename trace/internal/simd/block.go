@@ -65,7 +65,7 @@ type constants struct {
 	lanes uint32
 	// edgeHops has the distances in bytes from a cell's first node to its four edges along x.
 	edgeHops [4]uintptr
-	// leads has the steps from a landing to the cells ahead. RK4 has no use for the first.
+	// leads has the steps from a landing to the cells ahead. RK4 uses only the last.
 	leads     [3]float32
 	slotNodes int32
 	// strides has those of y and z, exactly enough for a guess.

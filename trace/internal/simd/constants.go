@@ -80,7 +80,7 @@ func constantsOf(job *step.Job, widths *[3][]float32) constants {
 	c := constants{
 		switches: switchesOf(job), pages: address(volume.Pages), slotNodes: int32(stride[2] * int64(volume.Dims[2])),
 		strides: [2]float32{float32(stride[1]), float32(stride[2])},
-		leads:   pick(job.Uses(step.Adaptive), [3]float32{1.3, 1.7, 2}, [3]float32{0, 1.5, 2}),
+		leads:   [3]float32{1.3, 1.7, 2},
 	}
 	for i, nodes := range [4]int64{0, hop[1], hop[2], hop[1] + hop[2]} {
 		c.edgeHops[i] = uintptr(nodes) * nodeBytes

@@ -39,14 +39,14 @@ func (t *tracer) visit(offset *vector) {
 func (t *tracer) blend0() { t.blend(&t.block.blend0Result, 0) }
 func (t *tracer) blend1() { t.blend(&t.block.blend1Result, 1) }
 
-// blend also prefetches. Two stages share each row of the cells that were foreseen.
+// blend also prefetches the cells that were foreseen: RK45 has a row of them for each two stages, and RK4 one for all.
 func (t *tracer) blend(to *vector, layer int) {
-	const evenLanes = ^uintptr(0) / 3
-	b, i, share := t.block, t.stage/2, evenLanes<<(t.stage&1)
-	if !t.job.Uses(step.Adaptive) {
-		i++
+	const everySecond, everyFourth = ^uintptr(0) / 3, ^uintptr(0) / 15
+	b, i, share := t.block, 2, everyFourth<<t.stage
+	if t.job.Uses(step.Adaptive) {
+		i, share = t.stage/2, everySecond<<(t.stage%2)
 	}
-	if i >= len(b.ahead) || layer == 1 && !t.job.Uses(step.Unsteady) {
+	if t.stage == lastStage || layer == 1 && !t.job.Uses(step.Unsteady) {
 		i, share = 0, 0
 	}
 	t.add(blendPass, at(to), at(&b.held[layer]), t.layers[layer], at(&b.ahead[i]), at(&b.expected[i]), share)

@@ -81,8 +81,7 @@ func (g *generator) foresee() {
 			g.set(g.at("ahead", i), index)
 			g.set(before, index)
 		}
-		g.when(g.switches("adaptive"), func() { look(0) })
-		look(1)
+		g.when(g.switches("adaptive"), func() { look(0); look(1) })
 		look(2)
 	})
 	g.end()
