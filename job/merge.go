@@ -51,6 +51,9 @@ func (r *runner) merge(ctx context.Context) error {
 		if err := r.io.expect("FTLE"); err != nil {
 			return err
 		}
+		if r.spec.Keep != nil {
+			return usage.Errorf("-keep is for lines, and these are shards of an FTLE")
+		}
 		return r.saveFTLE(ctx, plan, lines)
 	}
 	if err := cmp.Or(r.io.expect("Lines"), r.outputs.CheckMerged(shards.Schema())); err != nil {

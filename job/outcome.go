@@ -151,6 +151,7 @@ func (o *outcome) phases() []phase {
 	return []phase{
 		{"read", o.read}, {"start", t.Start}, {"load", t.Load}, {"prepare", t.Prepare},
 		{"upload", t.Upload}, {"trace", t.Trace}, {"sort", t.Sort}, {"download", t.Download},
-		{"check", t.Check}, {"write", t.Deliver + o.write}, {"total", o.total},
+		{"assemble", t.Assemble}, {"check", t.Check}, {"write", t.Deliver + o.write},
+		{"other", max(o.total-o.read-o.write-t.Total+t.Other, 0)}, {"total", o.total},
 	}
 }

@@ -25,6 +25,11 @@ func (r *runner) parseOutputs() (err error) {
 			Threads: s.Threads, TempDir: s.Tmp,
 		},
 	}
+	var keep []string
+	for _, names := range s.Keep {
+		keep = append(keep, parsed(&err, "keep", names, grammar.Names)...)
+	}
+	r.outputs.Options.Keep = strings.Join(keep, ",")
 	if s.Outputs == nil && r.io.Stdout != nil {
 		r.outputs.Paths = []string{output.Stream}
 	}
@@ -51,6 +56,11 @@ func (r *runner) planOutputs(ctx context.Context, kind output.Kind) (err error) 
 	}
 	if r.spec.Resume && (!r.sharded() || !r.outputs.OnlyShards()) {
 		return usage.Errorf("-resume needs -shard, an -o that ends in .npz, and no -o of another format")
+	}
+	if r.spec.Keep != nil {
+		if err := r.outputs.CheckKeep(r.sharded()); err != nil {
+			return err
+		}
 	}
 	if r.stats != "" && r.spec.Command != "merge" {
 		if r.stats, err = r.expand(r.stats); err != nil {

@@ -97,6 +97,7 @@ type runner struct {
 	volume *reader.Volume
 	tracer *trace.Tracer
 	seeds  trace.Seeds
+	sink   *output.Sink
 	// seedWarnings come from the files of seeds.
 	seedWarnings []string
 

@@ -42,6 +42,8 @@ type Spec struct {
 	// For merge: Where to save; may be repeated. The extension picks the format: any that the job itself could have
 	// written. Default: CSV on standard output.
 	Outputs []string `json:"o,omitzero" value:"FILE" in:"trace probe ftle merge" once:"probe"`
+	// Only these columns of a CSV, or arrays of an .npz, .vtp or .vtk.
+	Keep []string `json:"keep,omitzero" value:"a,b" in:"trace merge"`
 	// What colours a picture or a page: any value that -attr gives a point, a component such as velocity.z, id, stop
 	// or source. Default: speed.
 	//

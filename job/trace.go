@@ -44,6 +44,9 @@ func (r *runner) traceLines(ctx context.Context, options trace.Options, mode flo
 		}
 		lines = (lines - int64(shard.Index) + int64(shard.Count) - 1) / int64(shard.Count)
 	}
+	if r.outputs.PlacesArrays() {
+		options.Counted = func(points int64) { r.sink.Expect(points) }
+	}
 	return r.saveLines(ctx, lines, note.Extras, shard, r.lineTracer(ctx, options))
 }
 
@@ -64,6 +67,7 @@ func (r *runner) saveLines(ctx context.Context, n int64, extras []string, shard 
 		return err
 	}
 	defer sink.Close()
+	r.sink = sink
 	view := output.View{Hidden: extras}
 	err = lines(func(batch *flow.Lines) error {
 		if err := sink.Write(batch); err != nil || r.io.Lines == nil {

@@ -3,6 +3,7 @@ package trace
 import (
 	"math"
 	"sort"
+	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/step"
@@ -23,6 +24,7 @@ type assembler struct {
 	attributes *attribute.Set
 	tally      *tally
 	threads    int
+	timer      *engine.Timer
 
 	// lines is the batch in hand, and earlier the one that the caller may still be using.
 	lines, earlier *buffered
@@ -75,6 +77,7 @@ func (a *assembler) collectEnds(batch *seed.Batch) endsFunc {
 	halves := a.job.Halves()
 	a.ends = hostmem.Resized(a.ends, batch.Count)
 	return func(first int, lines []step.Line, _ []uint32) error {
+		defer a.timer.Since(time.Now())
 		parallel.Each(a.threads, len(lines)/halves, seedsPerTask, func(from, to int) {
 			a.setEnds(a.ends[first/halves:][from:to], lines[from*halves:])
 		})
@@ -96,6 +99,7 @@ func (a *assembler) begin(lines, points int) *flow.Lines {
 
 // assembleEnds builds the batch of the ends of some lines, of which the first has this number.
 func (a *assembler) assembleEnds(batch *seed.Batch, first int, lines []step.Line, records []uint32) *flow.Lines {
+	defer a.timer.Since(time.Now())
 	halves, stride := a.job.Halves(), a.attributes.Stride
 	out := a.begin(len(lines)/halves, len(lines))
 	out.Offsets[len(out.Ends)] = int64(len(lines))
@@ -118,6 +122,7 @@ func (a *assembler) assembleEnds(batch *seed.Batch, first int, lines []step.Line
 func (a *assembler) assembleLines(
 	batch *seed.Batch, delivery engine.Delivery, records []uint32, places []int64,
 ) (_ *flow.Lines, borrowed bool) {
+	defer a.timer.Since(time.Now())
 	halves, points := a.job.Halves(), int(delivery.Points())
 	first, count := delivery.From/halves, (delivery.To-delivery.From)/halves
 	if borrowed = a.attributes.Bare() && places == nil; borrowed {

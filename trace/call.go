@@ -48,6 +48,7 @@ type call struct {
 // run prepares the call, and does its work.
 func (c *call) run(ctx context.Context, seeds Seeds, work func(context.Context) error) (*Summary, error) {
 	begun := time.Now()
+	c.meters.Join()
 	normalized, err := c.tracer.enter()
 	if err != nil {
 		return nil, err
@@ -73,7 +74,9 @@ func (c *call) eachBatch(ctx context.Context, work func(*seed.Batch) error) erro
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		start := time.Now()
 		c.seeds.Fill(&batch, first, min(c.budget.BatchSeeds, c.seeds.Count-first))
+		c.meters.Assemble.Since(start)
 		if err := work(&batch); err != nil {
 			return c.explain(err)
 		}
@@ -113,6 +116,7 @@ func (c *call) makePlan(ctx context.Context, seeds Seeds, normalized bool) (err 
 		return err
 	}
 	c.doubts = &doubt.Counter{Plan: c.plan, Attributes: c.attributes, Threads: config.Threads}
+	c.attributes.Timer = &c.meters.Assemble
 	c.budget = budget.New(budget.Demand{
 		Plan: c.plan, Cap: config.Memory, Seeds: c.seeds.Count, SeedBytes: c.seeds.Bytes,
 		Scalars: len(c.attributes.Scalars), RecordWords: c.attributes.Stride, Choice: choice,
@@ -153,6 +157,7 @@ func (c *call) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	c.out = newAssembler(c.plan, c.seeds, c.attributes, &c.tally, c.tracer.config.Threads)
+	c.out.timer = &c.meters.Assemble
 	if c.budget.Sweeps() {
 		return c.makeSweep(ctx)
 	}
@@ -270,7 +275,7 @@ func (c *call) summarize(total time.Duration) *Summary {
 	summary.Times = Times{
 		Start: m.Start.Total(), Load: m.Load.Total(), Prepare: m.Prepare.Total(), Upload: m.Upload.Total(),
 		Trace: m.Trace.Total(), Sort: m.Sort.Total(), Download: m.Download.Total(), Check: m.Check.Total(),
-		Deliver: m.Deliver.Total(), Total: total,
+		Assemble: m.Assemble.Total(), Deliver: m.Deliver.Total(), Other: max(total-m.Busy(), 0), Total: total,
 	}
 	return &summary
 }

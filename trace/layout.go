@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"time"
+
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/trace/internal/engine"
 )
@@ -27,6 +29,7 @@ func addToDeliveries(layout *engine.Layout, lines int, points, mostPoints int64)
 // layOut gives every point of the batch in hand its place, from the ends. A delivery has at most
 // so many points, unless one line has more. capped says that the caller has set a cap on memory.
 func (a *assembler) layOut(most int64, capped bool) *engine.Layout {
+	defer a.timer.Since(time.Now())
 	layout, halves := &a.layout, a.job.Halves()
 	lines := len(a.ends) * halves
 	layout.Places, layout.Slots = hostmem.Resized(layout.Places, lines), hostmem.Resized(layout.Slots, lines)

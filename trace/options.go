@@ -127,6 +127,9 @@ type Options struct {
 	// Progress, if set, is told the fraction of the work that is done, about ten times a second,
 	// from another goroutine.
 	Progress func(done float64)
+	// Counted, if set, is told the number of points of whole lines before their first batch, from another goroutine.
+	// It is not called where the CPU would have to trace them once more for that, or the field be read once more.
+	Counted func(points int64)
 }
 
 // Validate returns an error, which matches ErrOption, if the options are wrong whatever the field.

@@ -26,6 +26,28 @@ type endsFunc func(first int, lines []step.Line, records []uint32) error
 // unless places says where the seed of each of the batch's lines lies among them.
 type pointsFunc func(delivery engine.Delivery, records []uint32, places []int64) error
 
+// countAhead serves Options.Counted for several batches, where a GPU traces them far faster than they can be delivered.
+func (c *call) countAhead(ctx context.Context) error {
+	if c.options.Counted == nil || c.options.Last || c.needs.Device == nil || c.budget.Sweeps() ||
+		c.seeds.Count <= c.budget.BatchSeeds {
+		return nil
+	}
+	job, points := c.plan.Job, c.seeds.Count
+	err := c.eachBatch(ctx, func(batch *seed.Batch) error {
+		defer c.meters.Finished.Store(0) // this is no part of the progress
+		return c.engine.Trace(ctx, job, engine.Batch{Seeds: &batch.Seeds}, func(_ int, lines []step.Line) error {
+			for i := range lines {
+				points += job.Slot(lines[i].Steps)
+			}
+			return nil
+		})
+	})
+	if err == nil {
+		c.options.Counted(points)
+	}
+	return err
+}
+
 // traceBatch traces a batch for its ends. For whole lines those tell where each point goes.
 func (c *call) traceBatch(ctx context.Context, batch *seed.Batch, hand handFunc) error {
 	if batch.Count == 0 {
@@ -44,6 +66,9 @@ func (c *call) traceBatch(ctx context.Context, batch *seed.Batch, hand handFunc)
 		return err
 	}
 	layout := c.out.layOut(c.budget.DeliveryPoints(), c.tracer.config.Memory > 0)
+	if c.options.Counted != nil && batch.Count == c.seeds.Count {
+		c.options.Counted(layout.Deliveries[len(layout.Deliveries)-1].End)
+	}
 	return c.route.points(ctx, &batch.Seeds, layout, func(part engine.Delivery, records []uint32, places []int64) error {
 		return hand(c.out.assembleLines(batch, part, records, places))
 	})

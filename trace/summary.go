@@ -64,7 +64,9 @@ type Times struct {
 	Trace    time.Duration // all tracing, Sort included; on a GPU, the work on the card without transfers
 	Sort     time.Duration // ordering lines by place
 	Download time.Duration // copies from the GPU
+	Assemble time.Duration // making seeds and batches on the host, with the attributes of ends and the source's scalars
 	Check    time.Duration // tracing a second time
 	Deliver  time.Duration // the caller's function
+	Other    time.Duration // while none of those went on
 	Total    time.Duration
 }

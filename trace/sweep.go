@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
@@ -105,6 +106,7 @@ func (s *sweep) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each
 
 // begin starts the lines. Those that can run wait for the field, and the others are complete.
 func (s *sweep) begin(ctx context.Context) error {
+	defer s.attributes.Timer.Since(time.Now())
 	err := parallel.For(ctx, s.threads, len(s.lines), seedsPerTask, func(from, to int) error {
 		for i := from; i < to; i++ {
 			if s.lines[i] = s.active.Start(s.origin, i); s.lines[i].State.Stop == step.Running {
@@ -204,6 +206,7 @@ func (s *sweep) keep(ctx context.Context, view *volume.HostView, pieces []spill.
 	if err := s.attributes.AddScalars(ctx, view, s.threads, records); err != nil {
 		return err
 	}
+	defer s.attributes.Timer.Since(time.Now())
 	evaluator, stride := s.attributes.NewEvaluator(ctx, view), int64(s.attributes.Stride)
 	for _, piece := range pieces {
 		// A line can end just inside a brick that is absent, where only the host can sample.
@@ -225,12 +228,12 @@ func (s *sweep) points(ctx context.Context, _ *step.Seeds, layout *engine.Layout
 		if s.delivery, err = hostmem.Grow(s.delivery, room*stride); err != nil {
 			return err
 		}
-		records := s.delivery[:delivery.Points()*stride]
+		records, start := s.delivery[:delivery.Points()*stride], time.Now()
 		err := s.spill.Collect(ctx, int64(delivery.To), func(piece spill.Piece) []byte {
 			first := layout.Places[piece.Line] - delivery.First + piece.Offset
 			return hostmem.Bytes(records[first*stride:][:piece.Count*stride])
 		})
-		if err == nil {
+		if s.attributes.Timer.Since(start); err == nil {
 			err = each(delivery, records, nil)
 		}
 		if err != nil {

@@ -96,6 +96,9 @@ func (t *Tracer) Trace(
 	c := &call{tracer: t, options: options}
 	return c.run(ctx, seeds, func(ctx context.Context) error {
 		produce := func(ctx context.Context, hand handFunc) error {
+			if err := c.countAhead(ctx); err != nil {
+				return err
+			}
 			return c.eachBatch(ctx, func(batch *seed.Batch) error { return c.traceBatch(ctx, batch, hand) })
 		}
 		return relay(ctx, produce, func(lines *flow.Lines) error { return deliver(c, each, lines) })

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 	"github.com/flowtrace/flowtrace/writer/internal/csvfile"
 	"github.com/flowtrace/flowtrace/writer/internal/npz"
 	"github.com/flowtrace/flowtrace/writer/internal/osuflow"
@@ -21,7 +22,7 @@ type lineEncoder interface {
 }
 
 func csvLines(f *File, opts Options) (lineEncoder, error) {
-	return csvfile.NewLines(f.w, opts.Threads), nil
+	return csvfile.NewLines(f.w, opts.Threads, column.Select(opts.Keep)), nil
 }
 
 func npzLines(f *File, opts Options) (lineEncoder, error) {

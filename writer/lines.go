@@ -20,6 +20,7 @@ type File struct {
 	output
 	encoder lineEncoder
 	schema  *flow.Schema        // of the first batch
+	points  int64               // that are expected
 	draft   *atomicfile.Scratch // for a binary format that goes to a device
 	durable bool                // the data must be on the disk before the file appears
 }
@@ -38,6 +39,9 @@ func Create(ctx context.Context, path string, opts Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if opts.Shard != nil && opts.Keep != "" {
+		return nil, fmt.Errorf("cannot write %s with only some arrays: a shard needs all, until it is merged", path)
+	}
 	f := &File{}
 	if f.output, err = createOutput(ctx, path); err != nil {
 		return nil, err
@@ -53,7 +57,10 @@ func Create(ctx context.Context, path string, opts Options) (*File, error) {
 
 // binary returns what a format needs whose header is filled in last. It also tries the temporary folder.
 func (f *File) binary(opts Options) (stream.Target, column.Config, error) {
-	config := column.Config{TempDir: cmp.Or(opts.TempDir, f.file.Folder()), Threads: opts.Threads, Lines: opts.Lines}
+	config := column.Config{
+		TempDir: cmp.Or(opts.TempDir, f.file.Folder()), Threads: opts.Threads,
+		Lines: opts.Lines, Points: &f.points, Keep: column.Select(opts.Keep),
+	}
 	if !f.file.InPlace() && opts.TempDir == "" {
 		return f.file, config, nil
 	}
@@ -70,7 +77,15 @@ func (f *File) binary(opts Options) (stream.Target, column.Config, error) {
 
 // NewCSV returns a File that writes CSV to w as the batches come. It never closes w.
 func NewCSV(ctx context.Context, w io.Writer, opts Options) *File {
-	return &File{output: output{ctx: ctx, w: w}, encoder: csvfile.NewLines(w, opts.Threads)}
+	return &File{output: output{ctx: ctx, w: w}, encoder: csvfile.NewLines(w, opts.Threads, column.Select(opts.Keep))}
+}
+
+// Expect says how many points will be written in all. It changes no byte, but the arrays of an .npz or a .vtp then
+// go straight to their places, and the file fails if the number was wrong. After the first Write it does nothing.
+func (f *File) Expect(points int64) {
+	if f != nil && f.schema == nil {
+		f.points = max(points, 0)
+	}
 }
 
 // Write adds a batch, and keeps no reference to its arrays. A file needs at least one batch, which may hold no lines.

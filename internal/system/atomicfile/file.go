@@ -106,6 +106,16 @@ func (f *File) CheckRoom(bytes float64) error {
 	return nil
 }
 
+// Reserve takes the room for the file's first bytes where the system can, which also makes writing them faster.
+// The file must become at least that long.
+func (f *File) Reserve(bytes int64) error {
+	err := f.CheckRoom(float64(bytes))
+	if err == nil && !f.InPlace() {
+		allocate(f.file, bytes)
+	}
+	return err
+}
+
 // Write appends to the file.
 func (f *File) Write(p []byte) (int, error) {
 	n, err := f.file.Write(p)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/flowtrace/flowtrace/internal/system/atomicfile"
+	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/writer"
 )
 
@@ -33,6 +34,25 @@ func HasExtension(path, extension string) bool {
 func (s *Set) OnlyShards() bool {
 	isOther := func(path string) bool { return !HasExtension(path, ".npz") }
 	return len(s.Paths) > 0 && !slices.ContainsFunc(s.Paths, isOther)
+}
+
+// PlacesArrays reports whether an output gains from knowing the number of points.
+func (s *Set) PlacesArrays() bool {
+	return slices.ContainsFunc(s.Paths, func(path string) bool { return HasExtension(path, ".npz") || HasExtension(path, ".vtp") })
+}
+
+// CheckKeep refuses a choice of columns that no output would follow, or that would spoil a shard.
+func (s *Set) CheckKeep(sharded bool) error {
+	ignores := func(path string) bool {
+		return HasExtension(path, ".png") || HasExtension(path, ".html") || HasExtension(path, ".out")
+	}
+	if sharded && slices.ContainsFunc(s.Paths, func(path string) bool { return HasExtension(path, ".npz") }) {
+		return usage.Errorf("a shard needs all its arrays, so give -keep to merge instead")
+	}
+	if len(slices.DeleteFunc(slices.Clone(s.Paths), ignores)) == 0 {
+		return usage.Errorf("-keep needs an output that is a CSV, .npz, .vtp or .vtk")
+	}
+	return nil
 }
 
 var errEnough = errors.New("standard output has had enough")

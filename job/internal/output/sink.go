@@ -43,6 +43,13 @@ func (s *Set) CreateSink(ctx context.Context, lines int64, extras []string, shar
 	return sink, nil
 }
 
+// Expect tells the outputs how many points will come.
+func (s *Sink) Expect(points int64) {
+	for _, o := range s.outputs {
+		o.file.Expect(points)
+	}
+}
+
 // Write drops an output whose reader has left, and goes on with the others.
 func (s *Sink) Write(lines *flow.Lines) error {
 	for _, o := range slices.Clone(s.outputs) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"time"
 
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
@@ -96,6 +97,7 @@ func (e *Evaluator) scalar(number int, at *step.Position, t float64) float32 {
 func (s *Set) Each(
 	ctx context.Context, view *volume.HostView, threads, count int, work func(e *Evaluator, from, to int),
 ) error {
+	defer s.Timer.Since(time.Now())
 	return parallel.For(ctx, threads, count, 2048, func(from, to int) error {
 		e := s.NewEvaluator(ctx, view)
 		work(e, from, to)

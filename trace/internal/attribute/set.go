@@ -6,6 +6,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/trace/internal/engine"
 	"github.com/flowtrace/flowtrace/trace/internal/plan"
 )
 
@@ -19,6 +20,8 @@ type Set struct {
 	Scalars []string
 	// Stride is the number of words in a record.
 	Stride int
+	// Timer takes the time of what the host evaluates.
+	Timer *engine.Timer
 
 	plan    *plan.Plan
 	keeps   step.Features

@@ -2,8 +2,6 @@ package engine
 
 import (
 	"context"
-	"sync/atomic"
-	"time"
 
 	"github.com/flowtrace/flowtrace/internal/step"
 )
@@ -74,25 +72,4 @@ type Engine interface {
 	Record(ctx context.Context, job *step.Job, batch Batch, layout *Layout, deliver PointsFunc) error
 	// Close frees the engine's buffers.
 	Close()
-}
-
-// A Timer adds up time from any goroutine.
-type Timer struct{ total atomic.Int64 }
-
-// Add adds a duration.
-func (t *Timer) Add(duration time.Duration) { t.total.Add(int64(duration)) }
-
-// Since adds the time since start, as in: defer timer.Since(time.Now()).
-func (t *Timer) Since(start time.Time) { t.Add(time.Since(start)) }
-
-// Total returns the sum.
-func (t *Timer) Total() time.Duration { return time.Duration(t.total.Load()) }
-
-// Meters collect what one call spends.
-type Meters struct {
-	Start, Load, Prepare, Upload, Trace, Sort, Download, Check, Deliver Timer
-
-	Bricks, BytesLoaded, BytesUp, BytesDown atomic.Int64
-	// Finished counts lines as they end, for progress: once when they are traced, and again when they are recorded.
-	Finished atomic.Int64
 }

@@ -10,9 +10,6 @@ import (
 
 // ptxFor returns the smaller PTX that offers the features, since the driver compiles that sooner.
 func ptxFor(features step.Features) string {
-	if p := knobPTX(features); p != "" {
-		return p
-	}
 	if features&^(step.UnitSamples|step.UnitNodes|step.Projected|step.KeepsPoints) == 0 {
 		return kernels.PTX("plain")
 	}

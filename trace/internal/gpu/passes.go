@@ -70,7 +70,7 @@ func (e *Engine) prepare(job *step.Job, batch engine.Batch) (*runner, error) {
 	r := &runner{Engine: e, job: job, batch: batch, module: module, jobWords: mirror(e, job, false)}
 	lines := int64(batch.Len(job))
 	if !job.Uses(step.Uncached) {
-		r.pass.curve = engine.CurveFor(job, min(bits.Len64(uint64(lines)), knob("KEYBITS", keyBits)))
+		r.pass.curve = engine.CurveFor(job, min(bits.Len64(uint64(lines)), keyBits))
 	}
 	bins := int64(max(r.pass.curve.Keys(), binsPerThread))
 	for _, need := range []struct {
@@ -222,7 +222,7 @@ func (r *runner) launchSteps() {
 		r.launch(stream, "common_steps", min(to-from, r.inFlight()))
 		r.launch(stream, "careful_steps", min(to-from, r.wave()))
 	}
-	if r.pass.count < 2*r.wave() || knob("SIDE", 1) == 0 {
+	if r.pass.count < 2*r.wave() {
 		part(r.work, 0, 0, r.pass.count)
 		return
 	}
@@ -233,11 +233,11 @@ func (r *runner) launchSteps() {
 }
 
 func (r *runner) inFlight() int64 {
-	return int64(knob("BLOCKS", 16)) * 128 * int64(r.device.Processors())
+	return 16 * 128 * int64(r.device.Processors())
 }
 
 func (r *runner) rounds() step.Rounds {
-	return step.Rounds{Count: int32(knob("ROUNDS", int(r.tries()))), Steps: int32(knob("STEPS", 2))}
+	return step.Rounds{Count: r.tries(), Steps: 2}
 }
 
 // tries returns the length of a pass. A long one leaves the lanes of finished lines idle, and a short one spends more

@@ -22,6 +22,9 @@ type Config struct {
 	Threads int
 	// Lines is the number of lines to come, or 0 if that is not known. It lets some arrays skip the spool.
 	Lines int64
+	// Points, if not nil, has the number of points to come by the time of the first batch, or 0.
+	Points *int64
+	Keep   Selection
 	// BigEndian swaps the bytes of each value.
 	BigEndian bool
 	// Checksums keeps each array's CRC.
@@ -39,6 +42,17 @@ func (c Config) CheckLines(written int64) error {
 	return nil
 }
 
+// ExpectedPoints returns the number of points to come, or 0 if that is not known.
+func (c Config) ExpectedPoints(schema *flow.Schema) int64 {
+	if schema.Last {
+		return c.Lines * int64(EndsPerLine(schema))
+	}
+	if c.Points != nil {
+		return *c.Points
+	}
+	return 0
+}
+
 // An Array is a column, and what has been written of it.
 type Array struct {
 	Column
@@ -49,8 +63,10 @@ type Array struct {
 	// Spool holds the bytes, unless they went straight to their place.
 	Spool *stream.Spool
 
-	w      io.Writer
-	config Config
+	// planned is the number of rows for which it has room, or 0 if there is no bound.
+	planned int64
+	w       io.Writer
+	config  Config
 }
 
 // Rows returns the number of rows so far.
@@ -104,6 +120,28 @@ func NewSet(columns []Column, config Config, places ...io.Writer) (set Set) {
 		set = append(set, array)
 	}
 	return set
+}
+
+// PlaceAll gives arrays that are empty their places in a file, from start on, and returns where the last ends.
+// Each will have so many rows, and comes after a head of so many bytes.
+func (s Set) PlaceAll(target stream.Target, start int64, rows []int64, head func(*Array) int) (end int64, _ error) {
+	end = start
+	for i, array := range s {
+		end += int64(head(array))
+		array.w, array.Spool, array.planned = io.NewOffsetWriter(target, end), nil, rows[i]
+		end += rows[i] * int64(array.RowSize())
+	}
+	return end, stream.Reserve(target, end)
+}
+
+// CheckRows returns an error if an array does not fill its place.
+func (s Set) CheckRows() error {
+	for _, array := range s {
+		if array.planned > 0 && array.planned != array.Rows() {
+			return fmt.Errorf("%d rows of %q were announced, but %d were written", array.planned, array.Name, array.Rows())
+		}
+	}
+	return nil
 }
 
 // Write adds a batch to all arrays at once: writes to different files do not wait for each other.

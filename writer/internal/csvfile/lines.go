@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/writer/internal/column"
@@ -13,32 +12,77 @@ import (
 
 // Lines writes one row for each point.
 type Lines struct {
-	w        io.Writer
-	threads  int
-	started  bool
-	surfaces []string // the meshes' names, as cells
+	w       io.Writer
+	threads int
+	keep    column.Selection
+	fields  []field
 }
 
-// NewLines returns a writer to w.
-func NewLines(w io.Writer, threads int) *Lines { return &Lines{w: w, threads: threads} }
+// NewLines returns a writer to w. The columns that it is to keep come in the order in which they are named.
+func NewLines(w io.Writer, threads int, keep column.Selection) *Lines {
+	return &Lines{w: w, threads: threads, keep: keep}
+}
 
 // Write adds a batch, after the header if it is the first.
 func (c *Lines) Write(ctx context.Context, lines *flow.Lines) error {
-	if !c.started {
-		c.started = true
-		for _, mesh := range lines.Schema.Meshes {
-			c.surfaces = append(c.surfaces, cell(mesh.Name))
-		}
-		if err := writeHeader(c.w, header(lines.Schema)...); err != nil {
+	if c.fields == nil {
+		if err := c.start(lines.Schema); err != nil {
 			return err
 		}
 	}
 	return stream.Write(ctx, c.w, c.threads, column.Points(lines), rowsPerChunk, func(buf []byte, from, to int) []byte {
-		for line, i := range column.Walk(lines, from, to) {
-			buf = c.appendRow(buf, lines, line, i)
+		r := &row{lines: lines, point: from}
+		for r.line, r.i = range column.Walk(lines, from, to) {
+			buf = c.appendRow(buf, r)
+			r.point++
 		}
 		return buf
 	})
+}
+
+func (c *Lines) appendRow(buf []byte, r *row) []byte {
+	start := len(buf)
+	for i := range c.fields {
+		buf = append(c.fields[i].append(buf, r), ',')
+	}
+	if buf = buf[:len(buf)-1]; len(buf) == start {
+		buf = append(buf, `""`...) // readers skip a blank line
+	}
+	return append(buf, '\n')
+}
+
+func (c *Lines) start(schema *flow.Schema) (err error) {
+	if c.fields, err = kept(fieldsOf(schema), c.keep); err != nil {
+		return err
+	}
+	var names []string
+	for _, f := range c.fields {
+		names = append(names, f.name)
+	}
+	return writeHeader(c.w, names...)
+}
+
+// kept returns the fields that are selected by their own name, or by that of their vector.
+func kept(all []field, keep column.Selection) (fields []field, _ error) {
+	if len(keep) == 0 {
+		return all, nil
+	}
+	var offered []string
+	for _, f := range all {
+		if f.vector != "" && !slices.Contains(offered, f.vector) {
+			offered = append(offered, f.vector)
+		}
+		offered = append(offered, f.name)
+	}
+	for _, name := range keep {
+		for _, f := range all {
+			taken := slices.ContainsFunc(fields, func(other field) bool { return other.name == f.name })
+			if (f.name == name || f.vector == name) && !taken {
+				fields = append(fields, f)
+			}
+		}
+	}
+	return fields, keep.Check("CSV", offered)
 }
 
 // Finish does nothing: every row has been written.
@@ -46,63 +90,3 @@ func (*Lines) Finish(context.Context) error { return nil }
 
 // Close does nothing: there are no temporary files.
 func (*Lines) Close() {}
-
-func header(schema *flow.Schema) []string {
-	names := []string{"id", "step", "t", "x", "y", "z", "stop"}
-	taken := column.Reserve(slices.Concat(names, []string{"source", "surface", "weight", "face"})...)
-	if len(schema.Sources) > 1 {
-		names = append(names, "source")
-	}
-	if len(schema.Meshes) > 0 {
-		names = append(names, "surface")
-	}
-	if schema.Weighted {
-		names = append(names, "weight")
-	}
-	for _, attribute := range schema.Attributes {
-		switch {
-		case attribute.Name == "t":
-		case attribute.Components == 1:
-			names = append(names, taken.Claim(attribute.Name))
-		default:
-			names = append(names,
-				taken.Claim(attribute.Name+"_x"), taken.Claim(attribute.Name+"_y"), taken.Claim(attribute.Name+"_z"))
-		}
-	}
-	if schema.Faces {
-		names = append(names, "face")
-	}
-	return names
-}
-
-func (c *Lines) appendRow(buf []byte, lines *flow.Lines, line, i int) []byte {
-	schema, point, end := lines.Schema, int(lines.Offsets[line])+i, lines.EndAt(line, i)
-	buf = strconv.AppendInt(buf, lines.IDs[line], 10)
-	buf = strconv.AppendInt(append(buf, ','), int64(lines.StepAt(line, i)), 10)
-	buf = appendNumber(buf, lines.TAt(line, i), 64)
-	buf = append(appendValues(buf, lines.Points, point, 3), ',')
-	if end.Stop != flow.NotTraced {
-		buf = append(buf, end.Stop.String()...)
-	}
-	if len(schema.Sources) > 1 {
-		buf = strconv.AppendInt(append(buf, ','), int64(column.Source(lines, line)), 10)
-	}
-	if len(schema.Meshes) > 0 {
-		buf = append(buf, ',')
-		if end.Stop == flow.StopSurface {
-			buf = append(buf, c.surfaces[end.Surface]...)
-		}
-	}
-	if schema.Weighted {
-		buf = appendNumber(buf, lines.Weights[line], 64)
-	}
-	for a, attribute := range schema.Attributes {
-		if attribute.Name != "t" {
-			buf = appendValues(buf, lines.Values[a], point, attribute.Components)
-		}
-	}
-	if schema.Faces {
-		buf = append(append(buf, ','), end.Face.String()...)
-	}
-	return append(buf, '\n')
-}

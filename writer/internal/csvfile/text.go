@@ -12,9 +12,18 @@ import (
 // rowsPerChunk is what one thread formats at a time: about a millisecond, and 300 kB.
 const rowsPerChunk = 4096
 
-// appendNumber appends a comma, and the fewest digits that read back as the same value. NaN is empty.
+// appendNumber appends a comma and a value.
 func appendNumber(buf []byte, value float64, bits int) []byte {
-	buf = append(buf, ',')
+	return appendDigits(append(buf, ','), value, bits)
+}
+
+// appendDigits appends the fewest digits that read back as the same value. NaN is empty.
+func appendDigits(buf []byte, value float64, bits int) []byte {
+	if bits == 32 {
+		if buf, ok := appendShort(buf, float32(value)); ok {
+			return buf
+		}
+	}
 	switch size := math.Abs(value); {
 	case size >= 1e-5 && size < 1e15:
 		return strconv.AppendFloat(buf, value, 'f', -1, bits)
@@ -30,16 +39,11 @@ func appendNumber(buf []byte, value float64, bits int) []byte {
 	return strconv.AppendFloat(buf, value, 'e', -1, bits)
 }
 
-// appendValues appends item i of values, which has count numbers for each item.
-func appendValues(buf []byte, values flow.Floats, i, count int) []byte {
-	bits := 32
+func appendValue(buf []byte, values *flow.Floats, i int) []byte {
 	if values.F64 != nil {
-		bits = 64
+		return appendDigits(buf, values.F64[i], 64)
 	}
-	for c := range count {
-		buf = appendNumber(buf, values.At(i*count+c), bits)
-	}
-	return buf
+	return appendDigits(buf, float64(values.F32[i]), 32)
 }
 
 // cell spells a user's text so that it stays one cell, and no spreadsheet takes it for a formula.

@@ -3,7 +3,6 @@ package npz
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"slices"
@@ -13,19 +12,19 @@ import (
 	"github.com/flowtrace/flowtrace/writer/internal/stream"
 )
 
-// A Writer writes lines as an .npz. The points go straight to their place.
+// A Writer writes lines as an .npz. The first array goes straight to its place, and so do all if their sizes are known.
 type Writer struct {
 	// Faces, set before the first batch, keeps the array of faces even if the schema does not ask for it.
 	Faces bool
 	// Members are added to the archive by Finish.
 	Members []Member
 
-	target        stream.Target
-	config        column.Config
-	arrays        column.Set
-	legends       []column.Legend
-	lines         int64
-	plannedPoints int64 // 0 unless all arrays were given their places at the start
+	target  stream.Target
+	config  column.Config
+	arrays  column.Set
+	legends []column.Legend
+	lines   int64
+	placed  bool // all arrays were given their places at the start
 }
 
 // NewWriter returns a Writer to target, which must be empty.
@@ -48,28 +47,24 @@ func (w *Writer) Write(ctx context.Context, lines *flow.Lines) error {
 func (w *Writer) start(schema *flow.Schema) error {
 	faces := w.Faces || schema.Faces
 	layout := NewLayout(schema, faces)
-	columns := slices.Concat(layout.PerPoint, []column.Column{layout.Offsets}, layout.PerLine)
-	w.legends = column.Legends(schema, faces)
-	if !schema.Last || w.config.Lines <= 0 {
-		w.arrays = column.NewSet(columns, w.config, w.target)
-		_, err := w.target.Write(new(directory).addArray(w.arrays[0]))
+	columns, keep := slices.Concat(layout.PerPoint, []column.Column{layout.Offsets}, layout.PerLine), w.config.Keep
+	if err := keep.Check(".npz", column.NamesOf(columns)); err != nil {
 		return err
 	}
-
-	// With a known number of lines that hold only their ends, every array's place is known.
-	lines := w.config.Lines
-	w.plannedPoints = lines * int64(column.EndsPerLine(schema))
-	rows := slices.Concat(slices.Repeat([]int64{w.plannedPoints}, len(layout.PerPoint)), []int64{lines + 1},
-		slices.Repeat([]int64{lines}, len(layout.PerLine)))
-	var plan directory
-	var places []io.Writer
-	for i, c := range columns {
-		size := rows[i] * int64(c.RowSize())
-		plan.add(c.Name, RowsHeader(c, rows[i]), size, 0)
-		places = append(places, io.NewOffsetWriter(w.target, plan.size-size))
+	w.legends, w.arrays = keep.Legends(column.Legends(schema, faces)), column.NewSet(keep.Of(columns), w.config, w.target)
+	head := func(array *column.Array) []byte { return new(directory).addArray(array) }
+	lines, points := w.config.Lines, w.config.ExpectedPoints(schema)
+	if w.placed = lines > 0 && points > 0; !w.placed {
+		_, err := w.target.Write(head(w.arrays[0]))
+		return err
 	}
-	w.arrays = column.NewSet(columns, w.config, places...)
-	return nil
+	rows := func(columns []column.Column, count int64) []int64 {
+		return slices.Repeat([]int64{count}, len(keep.Of(columns)))
+	}
+	all := slices.Concat(
+		rows(layout.PerPoint, points), rows([]column.Column{layout.Offsets}, lines+1), rows(layout.PerLine, lines))
+	_, err := w.arrays.PlaceAll(w.target, 0, all, func(array *column.Array) int { return len(head(array)) })
+	return err
 }
 
 func (d *directory) addArray(array *column.Array) []byte {
@@ -78,9 +73,8 @@ func (d *directory) addArray(array *column.Array) []byte {
 
 // Finish completes the archive. It must follow at least one Write.
 func (w *Writer) Finish(ctx context.Context) error {
-	if points := w.arrays[0].Rows(); w.plannedPoints > 0 && (points != w.plannedPoints || w.lines != w.config.Lines) {
-		return cmp.Or(w.config.CheckLines(w.lines),
-			fmt.Errorf("%d lines have %d ends, not %d", w.lines, w.plannedPoints, points))
+	if err := cmp.Or(w.config.CheckLines(w.lines), w.arrays.CheckRows()); err != nil && w.placed {
+		return err
 	}
 	var files directory
 	for _, array := range w.arrays {

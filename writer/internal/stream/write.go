@@ -65,6 +65,14 @@ type Target interface {
 	io.WriterAt
 }
 
+// Reserve takes the room for the first bytes of a target, if it is a file that can.
+func Reserve(target Target, bytes int64) error {
+	if file, ok := target.(interface{ Reserve(bytes int64) error }); ok {
+		return file.Reserve(bytes)
+	}
+	return nil
+}
+
 // bytesPerCall is the most that one system call moves, so that the end of a context is noticed on a slow disk too.
 const bytesPerCall = 8 << 20
 

@@ -27,7 +27,9 @@ func NewLegacy(target stream.Target, config column.Config) *Legacy {
 // Write adds a batch.
 func (l *Legacy) Write(ctx context.Context, lines *flow.Lines) error {
 	if l.schema == nil {
-		l.start(l.target, lines.Schema)
+		if err := l.start(l.target, lines.Schema); err != nil {
+			return err
+		}
 		if _, err := l.target.Write(l.header()); err != nil {
 			return err
 		}
@@ -113,6 +115,9 @@ func (l *Legacy) writeData(ctx context.Context, keyword string, arrays []*column
 }
 
 func legacyLegends(legends []column.Legend) []byte {
+	if len(legends) == 0 {
+		return nil
+	}
 	buf := fmt.Appendf(nil, "\nFIELD FieldData %d", len(legends))
 	for _, legend := range legends {
 		buf = fmt.Appendf(buf, "\n%s 1 %d string\n", legend.Name, len(legend.Texts))

@@ -49,15 +49,25 @@ type cells struct {
 	backward []flow.End // for polylines that have both
 }
 
-func (p *poly) start(w io.Writer, schema *flow.Schema) {
+// start lists the arrays, of which the points go to w. Points and cells are there whatever is kept.
+func (p *poly) start(w io.Writer, schema *flow.Schema) error {
 	p.schema = schema
 	cellData := p.cellColumns()
-	pointData := p.pointColumns(cellData)
+	pointData, keep := p.pointColumns(cellData), p.config.Keep
+	offered := column.NamesOf(slices.Concat(pointData, cellData))
+	if err := keep.Check("VTK file", append(offered, "points", "id")); err != nil {
+		return err
+	}
+	if len(keep) > 0 && keep.Has("id") {
+		keep = append(slices.Clip(keep), "SeedIds")
+	}
+	pointData, cellData = keep.Of(pointData), keep.Of(cellData)
 	runs := column.Stored("runs", 1, func(*flow.Lines) []int64 { return p.batch.sizes })
 	columns := slices.Concat([]column.Column{column.Positions("Points", schema), runs}, pointData, cellData)
 	p.arrays = column.NewSet(columns, p.config, w)
 	p.points, p.runs = p.arrays[0], p.arrays[1]
 	p.pointData, p.cellData = p.arrays[2:][:len(pointData)], p.arrays[2+len(pointData):]
+	return nil
 }
 
 func (p *poly) twoEnds() bool { return p.schema.Direction == flow.Both && !p.schema.Last }
@@ -118,14 +128,17 @@ func (p *poly) pointColumns(cellData []column.Column) (columns []column.Column) 
 func signedTimes(attribute int) func(*flow.Lines) (int, func([]float64, int)) {
 	return func(lines *flow.Lines) (int, func([]float64, int)) {
 		return column.Points(lines), func(dst []float64, from int) {
-			point := from
+			for i := range dst {
+				dst[i] = lines.Values[attribute].At(from + i)
+			}
+			if lines.Schema.Direction == flow.Forward {
+				return
+			}
 			for line, i := range column.Walk(lines, from, from+len(dst)) {
-				time := lines.Values[attribute].At(point)
 				if lines.StepAt(line, i) < 0 {
-					time = -time
+					dst[0] = -dst[0]
 				}
-				dst[point-from] = time
-				point++
+				dst = dst[1:]
 			}
 		}
 	}
@@ -162,7 +175,9 @@ func (p *poly) indicesIn(points int64) int64 {
 	return max(points, 2)
 }
 
-func (p *poly) legends() []column.Legend { return column.Legends(p.schema, p.schema.Faces) }
+func (p *poly) legends() []column.Legend {
+	return p.config.Keep.Legends(column.Legends(p.schema, p.schema.Faces))
+}
 
 // Close discards the temporary files.
 func (p *poly) Close() { p.arrays.Close() }

@@ -40,8 +40,10 @@ func (d *document) array(name string, t column.Type, width int, size int64) {
 	}
 	d.line(`  <DataArray type="%s%d" Name="%s" NumberOfComponents="%d" format="appended" offset="%d"/>`,
 		kind, 8*t.Size, escape(name), width, d.offset)
-	d.offset += 8 + size
+	d.offset += prefixSize + size
 }
+
+const prefixSize = 8
 
 // sizePrefix returns what goes before an appended array of size bytes.
 func sizePrefix(size int64) []byte { return binary.LittleEndian.AppendUint64(nil, uint64(size)) }
