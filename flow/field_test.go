@@ -118,6 +118,30 @@ func TestNormalizeKeepsTheTrueVectors(t *testing.T) {
 	}
 }
 
+func TestPrepareGivesManyNodesTheBitsOfEachAlone(t *testing.T) {
+	random, grid := rand.New(rand.NewPCG(1, 2)), unitGrid(2, 2, 2)
+	odd := []float32{0, nan, float32(math.Inf(1)), math.MaxFloat32, math.SmallestNonzeroFloat32}
+	nodes := make([]flow.Node, 20_003)
+	for i := range nodes {
+		size := math.Exp2(float64(random.IntN(250) - 130))
+		for c := range nodes[i] {
+			if nodes[i][c] = float32(random.NormFloat64() * size); random.IntN(100) == 0 || i%101 == 0 {
+				nodes[i][c] = odd[i%len(odd)]
+			}
+		}
+	}
+	want := slices.Clone(nodes)
+	grid.Prepare(nodes, true)
+	for i := range want {
+		grid.Prepare(want[i:i+1], true)
+		for c := range want[i] {
+			if math.Float32bits(nodes[i][c]) != math.Float32bits(want[i][c]) {
+				t.Fatalf("node %d is %v, and alone %v", i, nodes[i], want[i])
+			}
+		}
+	}
+}
+
 func TestFieldRefusesWhatItDoesNotHold(t *testing.T) {
 	grid := unitGrid(2, 1, 1)
 	_, err := flow.NewField(grid, make([]float32, 5))

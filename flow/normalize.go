@@ -41,6 +41,19 @@ func (s *speedometer) speed(v r3.Vector) float64 {
 // [Load] calls Prepare. Only code that keeps nodes of its own, outside a Field, needs to.
 func (g Grid) Prepare(nodes []Node, normalize bool) {
 	meter := g.speedometer()
+	if !normalize || !meter.whole {
+		meter.prepare(nodes, normalize)
+		return
+	}
+	for len(nodes) > 0 {
+		nodes = nodes[normalizeLeading(nodes):]
+		odd := min(len(nodes), 16)
+		meter.prepare(nodes[:odd], true)
+		nodes = nodes[odd:]
+	}
+}
+
+func (s *speedometer) prepare(nodes []Node, normalize bool) {
 	for i := range nodes {
 		node := &nodes[i]
 		v := r3.Vector{X: float64(node[0]), Y: float64(node[1]), Z: float64(node[2])}
@@ -53,8 +66,8 @@ func (g Grid) Prepare(nodes []Node, normalize bool) {
 			continue
 		}
 		speed := length(v.X, v.Y, v.Z)
-		if !meter.whole {
-			counted := meter.speed(v)
+		if !s.whole {
+			counted := s.speed(v)
 			if counted == 0 {
 				continue
 			}

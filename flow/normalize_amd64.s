@@ -1,0 +1,72 @@
+#include "textflag.h"
+
+// func normalizeAVX2(nodes []Node) int
+TEXT ·normalizeAVX2(SB), NOSPLIT, $0-32
+	MOVQ nodes_base+0(FP), SI
+	MOVQ nodes_len+8(FP), CX
+	ANDQ $-4, CX
+	XORQ AX, AX
+	MOVQ $0x3FF0000000000000, DX
+	VMOVQ DX, X15
+	VBROADCASTSD X15, Y15
+
+four:
+	CMPQ AX, CX
+	JEQ  done
+
+	// Y0, Y1 and Y2 take x, y and z of four nodes.
+	VMOVUPS   (SI), X0
+	VMOVUPS   32(SI), X2
+	VUNPCKHPS 16(SI), X0, X4
+	VUNPCKLPS 16(SI), X0, X3
+	VUNPCKHPS 48(SI), X2, X6
+	VUNPCKLPS 48(SI), X2, X5
+	VUNPCKLPD X5, X3, X0
+	VUNPCKHPD X5, X3, X1
+	VUNPCKLPD X6, X4, X2
+	VCVTPS2PD X0, Y0
+	VCVTPS2PD X1, Y1
+	VCVTPS2PD X2, Y2
+
+	// Y3 is the speed, and Y4 its inverse.
+	VMULPD  Y0, Y0, Y3
+	VMULPD  Y1, Y1, Y4
+	VMULPD  Y2, Y2, Y5
+	VADDPD  Y4, Y3, Y3
+	VADDPD  Y5, Y3, Y3
+	VSQRTPD Y3, Y3
+	VDIVPD  Y3, Y15, Y4
+
+	// Their product is NaN where a vector is zero or not finite.
+	VMULPD Y3, Y4, Y5
+	VCMPPD $3, Y5, Y5, Y5
+	VPTEST Y5, Y5
+	JNE    done
+
+	VMULPD     Y4, Y0, Y0
+	VMULPD     Y4, Y1, Y1
+	VMULPD     Y4, Y2, Y2
+	VCVTPD2PSY Y0, X0
+	VCVTPD2PSY Y1, X1
+	VCVTPD2PSY Y2, X2
+	VCVTPD2PSY Y3, X3
+	VUNPCKLPS  X1, X0, X4
+	VUNPCKHPS  X1, X0, X5
+	VUNPCKLPS  X3, X2, X6
+	VUNPCKHPS  X3, X2, X7
+	VUNPCKLPD  X6, X4, X0
+	VUNPCKHPD  X6, X4, X1
+	VUNPCKLPD  X7, X5, X2
+	VUNPCKHPD  X7, X5, X3
+	VMOVUPS    X0, (SI)
+	VMOVUPS    X1, 16(SI)
+	VMOVUPS    X2, 32(SI)
+	VMOVUPS    X3, 48(SI)
+	ADDQ       $64, SI
+	ADDQ       $4, AX
+	JMP        four
+
+done:
+	VZEROUPPER
+	MOVQ AX, ret+24(FP)
+	RET
