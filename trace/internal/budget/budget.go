@@ -180,7 +180,11 @@ func (b *Budget) SizeBuffers(onGPU bool, threads int) {
 	if b.Sweeps() {
 		// Every batch reads the field again, so batches are as large as can be.
 		lineBytes -= 72
-		batchLines = min(host*3/4/lineBytes, max(b.demand.Seeds, 1)*halves)
+		forLines := host * 3 / 4
+		if b.Bricks {
+			forLines = host // a smaller cache costs fewer loads than a second batch
+		}
+		batchLines = min(forLines/lineBytes, max(b.demand.Seeds, 1)*halves)
 		b.DeliveryBytes = min(b.DeliveryBytes, host/32)
 		b.ChunkLines = int(min(engineLines, host/16/lineBytes))
 		if !b.demand.Plan.Options.Last {

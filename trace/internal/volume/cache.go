@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -158,35 +157,6 @@ func (c *Cache) fill(ctx context.Context, job *step.Job, brick int32, slot int) 
 	return nil
 }
 
-// A queue holds the numbers of lines by the brick that they want.
-type queue map[int32][]int32
-
-// takeReady removes the lines whose brick is there, and returns them in order.
-func (q queue) takeReady(pages []int32) (numbers []int32) {
-	for brick, waiting := range q {
-		if pages[brick] >= 0 {
-			numbers = append(numbers, waiting...)
-			delete(q, brick)
-		}
-	}
-	slices.Sort(numbers)
-	return numbers
-}
-
-// busiest returns up to count bricks, those in which most lines wait.
-func (q queue) busiest(count int) []int32 {
-	bricks := slices.SortedFunc(maps.Keys(q), func(a, b int32) int {
-		return cmp.Or(len(q[b])-len(q[a]), cmp.Compare(a, b))
-	})
-	return bricks[:min(count, len(bricks))]
-}
-
-// firstLine returns the brick that the line with the lowest number wants.
-func (q queue) firstLine() []int32 {
-	byFirstLine := func(a, b int32) int { return cmp.Compare(slices.Min(q[a]), slices.Min(q[b])) }
-	return []int32{slices.MinFunc(slices.Collect(maps.Keys(q)), byFirstLine)}
-}
-
 // mostIdleRounds is the number of rounds without a step after which bricks are loaded for one line alone.
 // Only steps longer than the halo, which need several bricks at once, can take turns at evicting each other's.
 const mostIdleRounds = 8
@@ -203,9 +173,9 @@ func (c *Cache) Visit(
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	waiting := queue{}
+	waiting, tour := queue{}, tour{bricks: c.bricks}
 	for idleRounds := 0; len(ready)+len(waiting) > 0; ready = waiting.takeReady(c.pages) {
-		wanted := waiting.busiest(max(c.slots/8, 1))
+		wanted := tour.next(waiting, max(c.slots/8, 1))
 		switch {
 		case idleRounds > mostIdleRounds+4*c.slots:
 			return errors.New(
