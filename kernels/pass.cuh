@@ -31,8 +31,11 @@ struct Pass {
   // tickets has an entry for each of queue, and parked holds indices of queue.
   Ticket *tickets;
   uint32_t *parked;
-  // bins counts the tickets of each key, and starts says where their lines begin in next.
+  // bins counts the tickets of each key, and regions those of many neighbouring keys.
+  // starts says where a bin's lines begin in its region, and regionStarts where that begins in next.
   uint32_t *bins, *starts;
+  uint64_t *regions;
+  uint32_t *regionStarts;
   // counters are this pass's own. If there are earlier ones, the host has not seen them, and count is only a bound.
   Counters *counters, *earlier;
   // seeds start the lineCount lines, from line number first of the batch. Without them, the lines resume.

@@ -146,9 +146,6 @@ func TestDigestsRecordedOnAGPU(t *testing.T) {
 			continue
 		}
 		t.Run(c.name, func(t *testing.T) {
-			if recorded[i] == "unrecorded "+c.name {
-				t.Skip("this case has changed; record it on a GPU, with -record-digests")
-			}
 			if got := digestLine(c.name, c.wanted(t)); got != recorded[i] {
 				t.Errorf("plain Go gives\n%s, and the GPU gave\n%s", got, recorded[i])
 			}

@@ -32,6 +32,6 @@ extern "C" int64_t launch(const char *name, unsigned blocks, unsigned blockThrea
 #define OFFER(kernel) \
   if (strcmp(name, #kernel) == 0) return run(kernel, blocks, blockThreads, words);
   OFFER(begin) OFFER(common_steps) OFFER(careful_steps) OFFER(tally)
-  OFFER(sum_counts) OFFER(scan) OFFER(scatter) OFFER(checksum)
+  OFFER(sum_counts) OFFER(scan_bins) OFFER(scan_regions) OFFER(scatter) OFFER(checksum)
   return -1;
 }

@@ -18,6 +18,7 @@ import (
 // pass and counters have twins in kernels/pass.cuh, which says what their fields mean.
 type pass struct {
 	lines, queue, next, tickets, parked, bins, starts uint64
+	regions, regionStarts                             uint64
 	counters, earlier, seeds, places, tape            uint64
 	stride, first, lineCount, count                   int64
 	from, to, part                                    int64
@@ -39,8 +40,9 @@ const (
 	leastCarefulTries, mostCarefulTries = 4, 128
 	// keyBits bounds the bins of the sort. More gained nothing on an H100.
 	keyBits = 18
-	// binsPerThread is a constant of the kernel scan.
-	binsPerThread = 8
+	// These are constants of the kernels that scan the bins.
+	binsPerThread, binsPerRegion = 8, 1024
+	regions                      = 1 << keyBits / binsPerRegion
 	// passesPerPoll is the number of passes that are launched before the host waits to see what is left.
 	passesPerPoll = 4
 	countersBytes = int64(unsafe.Sizeof(counters{}))
@@ -85,6 +87,8 @@ func (e *Engine) prepare(job *step.Job, batch engine.Batch) (*runner, error) {
 		{&r.pass.parked, "parked", 4 * lines},
 		{&r.pass.bins, "bins", 4 * bins},
 		{&r.pass.starts, "starts", 4 * bins},
+		{&r.pass.regions, "regions", 8 * regions},
+		{&r.pass.regionStarts, "region starts", 4 * regions},
 		{&r.counters, "counters", passesPerPoll * countersBytes},
 	} {
 		*need.pointer = uint64(e.buffer(need.name, need.bytes))
@@ -93,6 +97,7 @@ func (e *Engine) prepare(job *step.Job, batch engine.Batch) (*runner, error) {
 		return nil, e.err
 	}
 	e.work.Zero(cuda.Pointer(r.pass.bins), 4*bins)
+	e.work.Zero(cuda.Pointer(r.pass.regions), 8*regions)
 	if batch.Seeds != nil {
 		return r, r.uploadSeeds()
 	}
@@ -203,7 +208,8 @@ func (r *runner) launchPasses(begun bool) {
 		}
 		// The lines that still run are queued in order of place, by the tickets that they drew.
 		r.work.StartTimer()
-		r.launchSupport("scan", int64(max(r.pass.curve.Keys()/binsPerThread, 1)))
+		r.launchSupport("scan_bins", int64(max(r.pass.curve.Keys()/binsPerThread, 1)))
+		r.launchSupport("scan_regions", regions/binsPerThread)
 		r.launchSupport("scatter", r.pass.count)
 		r.work.StopTimer()
 		r.pass.queue, r.pass.next = r.pass.next, r.pass.queue
