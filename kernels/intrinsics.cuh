@@ -30,8 +30,22 @@ INLINE uint32_t toBits(float x) { return __float_as_uint(x); }
 INLINE float fromBits(uint32_t bits) { return __uint_as_float(bits); }
 INLINE float saturate(float x) { return __saturatef(x); }
 INLINE bool both(bool a, bool b) { return a & b; }
+INLINE bool either(bool a, bool b) { return a | b; }
 INLINE bool rarely(bool condition) { return condition; }
 INLINE float clampCell(float cell, float last) { return fminf(cell > 0 ? cell : 0, last); }
+
+#ifdef __CUDACC__
+// The driver merges each of these moves with the instruction that makes its value. Of an if, it would make copies.
+INLINE void setIf(bool on, float *to, float x) {
+  asm("{.reg .pred p; setp.ne.u32 p, %2, 0; @p mov.f32 %0, %1;}" : "+f"(*to) : "f"(x), "r"(uint32_t(on)));
+}
+INLINE void countIf(bool on, int32_t *count) {
+  asm("{.reg .pred p; setp.ne.u32 p, %1, 0; @p add.s32 %0, %0, 1;}" : "+r"(*count) : "r"(uint32_t(on)));
+}
+#else
+INLINE void setIf(bool on, float *to, float x) { *to = on ? x : *to; }
+INLINE void countIf(bool on, int32_t *count) { *count += on; }
+#endif
 
 // node reads one texel. Unfiltered, a whole coordinate names the texel that starts there.
 INLINE Node node(uint64_t texture, float x, float y, float z) {

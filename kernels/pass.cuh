@@ -11,8 +11,8 @@ using namespace step;
 #endif
 
 struct Counters {
-  // running lines have drawn a ticket. In each part of a pass, warps have taken some, and parked some for a careful step.
-  uint64_t running, taken[2], parked[2];
+  // running lines have drawn a ticket, and parked ones wait for a careful step.
+  uint64_t running, parked;
   // The host compares these with its own counts.
   uint64_t seeds, ended, slotsSum;
 };
@@ -45,12 +45,9 @@ struct Pass {
   uint32_t *tape;
   int64_t stride;
   int64_t first, lineCount, count;
-  // The part of a pass that has this number takes the queue from one index up to another.
-  int64_t from, to, part;
   // rounds bounds the common steps of a line in this pass, and carefulTries its careful ones.
   // A job that has no rounds makes a try for each.
-  Rounds rounds;
-  int64_t carefulTries;
+  int32_t rounds, carefulTries;
   Curve curve;
 };
 

@@ -155,11 +155,6 @@ struct Line {
 };
 static_assert(sizeof(Line) == 104);
 using Node = Array<float, 4>;
-struct Rounds {
-  int32_t Count;
-  int32_t Steps;
-};
-static_assert(sizeof(Rounds) == 8);
 using Trilinear = Array<Vector, 8>;
 struct Sampler {
   Array<Corners, 2> corners;
@@ -220,6 +215,28 @@ struct Plan {
   bool Fitted;
 };
 static_assert(sizeof(Plan) == 16);
+struct Parts {
+  float Size;
+  step::Vector Half;
+  step::Vector Whole;
+  step::Vector Sixth;
+};
+static_assert(sizeof(Parts) == 40);
+struct stride {
+  step::Plan plan;
+  step::Parts parts;
+  step::Slope first;
+  step::Slope sum;
+  step::Stage next;
+  int32_t stages;
+};
+static_assert(sizeof(stride) == 152);
+struct Sample {
+  step::Vector Vector;
+  float Norm;
+  float Speed;
+};
+static_assert(sizeof(Sample) == 20);
 struct Trial {
   float Size;
   step::Vector Move;
@@ -234,20 +251,6 @@ struct Try {
   step::Trial Trial;
 };
 static_assert(sizeof(Try) == 88);
-struct stride {
-  step::Plan plan;
-  step::Try try_;
-  step::Slope sum;
-  step::Stage next;
-  int32_t number;
-};
-static_assert(sizeof(stride) == 168);
-struct Sample {
-  step::Vector Vector;
-  float Norm;
-  float Speed;
-};
-static_assert(sizeof(Sample) == 20);
 struct Landing {
   step::Position At;
   step::Vector Moved;
@@ -370,8 +373,8 @@ INLINE bool Job_nearSeed(Job* job, Line* line, Vector move);
 INLINE float Job_closes(Job* job, Line* line, Vector move);
 INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_);
 INLINE Plan Job_planCommon(Job* job, Line* line);
-INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Landing* landing_);
-INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing_);
+INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Landing* landing);
+INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing);
 INLINE bool Job_CommonStep(Job* job, Line* line, Sampler* s);
 INLINE int32_t Job_RunCommon(Job* job, Line* line, Tape* tape, int64_t place, int32_t tries);
 INLINE Verdict Job_judge(Job* job, Line* line, Plan plan, Vector move, Vector errors);
@@ -389,7 +392,7 @@ INLINE void Job_accept(Job* job, Cut* cut, Line* line, Trial* whole);
 INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial);
 INLINE void Job_bend(Job* job, Cut* cut, Line* line, Trial* shorter);
 INLINE void Job_finish(Job* job, Cut* cut, Line* line);
-INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing_);
+INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing);
 INLINE uint8_t Job_limitReached(Job* job, Line* line);
 INLINE uint8_t Job_stopsAtStart(Job* job, Line* _, Slope* first);
 INLINE uint8_t Job_stopsAfter(Job* job, Trial* trial, Verdict verdict);
@@ -424,10 +427,11 @@ INLINE Stage Job_stageAt(Job* job, Line* line, Vector offset, float size);
 INLINE void Sampler_stageSlope(Sampler* s, Job* job, Line* line, Stage stage, bool careful, Slope* slope);
 INLINE Trial Sampler_attempt(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful);
 INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful);
-INLINE Stage Job_stageAfter(Job* job, Line* line, Slope* slope, int64_t number, float size);
+INLINE Parts Job_partsOf(Job* job, float size);
+INLINE Stage Job_stageAfter(Job* job, Line* line, Slope* slope, int64_t number, Parts* parts);
 INLINE void Job_weigh(Job* job, Slope* sum, Slope* slope, int64_t number, float size);
 INLINE Vector weighed(Vector sum, Vector v, int64_t number);
-INLINE Trial Job_trialOf(Job* job, Slope* sum, float size);
+INLINE Trial Job_trialOf(Job* job, Slope* sum, Parts* parts);
 INLINE Tableau dormandPrinceTableau();
 INLINE Trial Sampler_dormandPrince(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful);
 INLINE int64_t Job_Halves(Job* job);
@@ -435,12 +439,12 @@ INLINE double Line_Sign(Line* line);
 INLINE float Line_sign(Line* line);
 INLINE double Job_TimeOf(Job* job, Line* line);
 INLINE double Job_countedTime(Job* job, Line* line, int32_t steps);
-INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing_);
+INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing);
 INLINE void Job_locate(Job* job, int64_t a, float cell, float offset, Location* found);
 INLINE void Job_walk(Job* job, int64_t a, float cell, float offset, Location* found);
 INLINE float firstMove(float before, float move);
 INLINE Landing Job_land(Job* job, Position* from, Vector move);
-INLINE bool Job_crossesSeam(Job* job, Landing* landing_);
+INLINE bool Job_crossesSeam(Job* job, Landing* landing);
 INLINE Landing Job_landWithin(Job* job, Position* from, Vector move);
 INLINE Point Job_lonLatCurl(Job* job, State* state, Vector velocity, Matrix* gradient);
 INLINE float CosLatitude(float degrees);
@@ -487,11 +491,16 @@ INLINE bool Line_InField(Line* line);
 INLINE void Job_MakeRecord(Job* job, Line* line, Sampler* s, Record* record);
 INLINE void Job_describe(Job* job, Line* line, Sampler* s, bool careful, Record* record);
 INLINE void Job_describeField(Job* job, State* state, Sampler* s, float when, bool careful, Record* record);
-INLINE bool Job_RunRounds(Job* job, Line* line, Tape* tape, int64_t place, Rounds rounds);
-INLINE void stride_runOn(stride* step, Job* job, Line* line, Sampler* s, Tape* tape, int64_t place, int32_t steps);
+INLINE bool Job_RunRounds(Job* job, Line* line, Tape* tape, int64_t place, int32_t rounds);
 INLINE void stride_begin(stride* step, Job* job, Line* line);
-INLINE bool stride_stage(stride* step, Job* job, Line* line, Sampler* s, int64_t number);
-INLINE bool stride_finish(stride* step, Job* job, Line* line, Landing* end);
+INLINE bool stride_land(stride* step, Job* job, Line* line, Tape* tape, int64_t place);
+INLINE void stride_finish(stride* step, Job* job, Line* line, Trial* trial, Landing* end, Tape* tape, int64_t place);
+INLINE bool stride_enter(stride* step, Job* job, Line* line, Sampler* s);
+INLINE bool stride_run(stride* step, Job* job, Line* line, Sampler* s, Tape* tape, int64_t place, bool held);
+INLINE bool stride_landHere(stride* step, Job* job, Line* line, Sampler* s, Tape* tape, int64_t place, bool on);
+INLINE bool stride_stage(stride* step, Job* job, Line* line, Sampler* s, int64_t number, bool on);
+INLINE void Vector_setIf(Vector* v, bool on, Vector to);
+INLINE void Slope_setIf(Slope* slope, bool on, Slope* to);
 INLINE void Sampler_Forget(Sampler* s);
 INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset);
 INLINE bool Sampler_holds(Sampler* s, Job* job, Vector offset);
@@ -966,8 +975,8 @@ INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_) {
   Stage stage = Job_firstStage(job, line);
   Sampler_slope(s, job, at->Cell, (&stage), false, (&try_->First));
   (*trial) = Sampler_attempt(s, job, line, (&try_->First), pick((try_->Size != 0x0p+00f), try_->Size, plan.Size), false);
-  Landing landing_ = Job_land(job, at, trial->Move);
-  bool common = Job_takes(job, line, plan, try_, (&landing_));
+  Landing landing = Job_land(job, at, trial->Move);
+  bool common = Job_takes(job, line, plan, try_, (&landing));
   bool moves = common;
   if (Job_Uses(job, 1099511627776ul)) {
     Verdict verdict = Job_judge(job, line, plan, Job_inCells(job, at, trial->Move), Job_inCells(job, at, trial->Error));
@@ -980,8 +989,8 @@ INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_) {
     }
   }
   if (moves) {
-    Sampler_follow(s, job, at, (&landing_));
-    Job_commit(job, line, plan, trial, (&landing_));
+    Sampler_follow(s, job, at, (&landing));
+    Job_commit(job, line, plan, trial, (&landing));
   }
   return common;
 }
@@ -993,12 +1002,12 @@ INLINE Plan Job_planCommon(Job* job, Line* line) {
   return Plan{{}, line->Size};
 }
 
-INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Landing* landing_) {
-  return ((((((landing_->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 1099511758848ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, (&try_->Trial), landing_)));
+INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Landing* landing) {
+  return ((((((landing->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 1099511758848ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, (&try_->Trial), landing)));
 }
 
-INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing_) {
-  Job_move(job, line, trial, landing_);
+INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing) {
+  Job_move(job, line, trial, landing);
   if (Job_Uses(job, 1099511758848ul)) {
     line->State.T = plan.T;
   }
@@ -1317,8 +1326,8 @@ INLINE void Job_finish(Job* job, Cut* cut, Line* line) {
     left1 = right1;
   }
   if ((trial->Size != 0x0p+00f)) {
-    Landing landing_ = Job_landWithin(job, (&line->State.At), trial->Move);
-    Job_move(job, line, trial, (&landing_));
+    Landing landing = Job_landWithin(job, (&line->State.At), trial->Move);
+    Job_move(job, line, trial, (&landing));
     if (whole) {
       line->State.T = cut->plan.T;
     }
@@ -1337,7 +1346,7 @@ INLINE void Job_finish(Job* job, Cut* cut, Line* line) {
   cut->phase = 0;
 }
 
-INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing_) {
+INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing) {
   Vector move;
   float least;
   {
@@ -1347,11 +1356,11 @@ INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landin
     left1 = right1;
   }
   bool meets = both((abs32(move[0l]) < least), both((abs32(move[1l]) < least), (abs32(move[2l]) < least)));
-  meets = (meets || (line->Steps >= go_min(line->MaxSteps, (job->Limits.TimeSteps - 1))));
-  meets = (meets || (Job_Uses(job, 2199023255552ul) && Job_cancels(job, trial)));
+  meets = either(meets, (line->Steps >= go_min(line->MaxSteps, (job->Limits.TimeSteps - 1))));
+  meets = either(meets, (Job_Uses(job, 2199023255552ul) && Job_cancels(job, trial)));
   meets = (meets || (Job_Uses(job, 16777216ul) && Job_longEnough(job, Job_carriedAfter(job, line, trial, 0l))));
   meets = (meets || ((Job_Uses(job, 8589934592ul) && rarely(Job_nearSeed(job, line, move))) && (Job_closes(job, line, move) > 0x0p+00f)));
-  return (meets || (Job_Uses(job, 17179869184ul) && (Job_crossesSeam(job, landing_) || Job_MayCross(job, (&line->State.At), move))));
+  return (meets || (Job_Uses(job, 17179869184ul) && (Job_crossesSeam(job, landing) || Job_MayCross(job, (&line->State.At), move))));
 }
 
 INLINE uint8_t Job_limitReached(Job* job, Line* line) {
@@ -1727,30 +1736,49 @@ INLINE Trial Sampler_attempt(Sampler* s, Job* job, Line* line, Slope* first, flo
 
 INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful) {
   Slope sum{};
-  Slope slope = (*first);
+  Slope slope;
+  Parts parts;
+  {
+    auto &left0 = slope; auto right0 = (*first);
+    auto &left1 = parts; auto right1 = Job_partsOf(job, size);
+    left0 = right0;
+    left1 = right1;
+  }
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t number = turn1;
     {
       Job_weigh(job, (&sum), (&slope), number, size);
-      Sampler_stageSlope(s, job, line, Job_stageAfter(job, line, (&slope), number, size), careful, (&slope));
+      Sampler_stageSlope(s, job, line, Job_stageAfter(job, line, (&slope), number, (&parts)), careful, (&slope));
     }
   }
   Job_weigh(job, (&sum), (&slope), 3l, size);
-  return Job_trialOf(job, (&sum), size);
+  return Job_trialOf(job, (&sum), (&parts));
 }
 
-INLINE Stage Job_stageAfter(Job* job, Line* line, Slope* slope, int64_t number, float size) {
-  if ((number < 2l)) {
-    size = float((size * 0x1p-01f));
-  }
+INLINE Parts Job_partsOf(Job* job, float size) {
+  return Parts{size, Job_paces(job, float((size * 0x1p-01f))), Job_paces(job, size), Job_paces(job, float((size * 0x1.555556p-03f)))};
+}
+
+INLINE Stage Job_stageAfter(Job* job, Line* line, Slope* slope, int64_t number, Parts* parts) {
   Vector offset;
+  float size;
   Vector paces;
   {
     auto &left0 = offset; auto right0 = line->State.At.Offset;
-    auto &left1 = paces; auto right1 = Job_paces(job, size);
+    auto &left1 = size; auto right1 = parts->Size;
+    auto &left2 = paces; auto right2 = parts->Whole;
     left0 = right0;
     left1 = right1;
+    left2 = right2;
+  }
+  if ((number < 2l)) {
+    {
+      auto &left0 = size; auto right0 = float((size * 0x1p-01f));
+      auto &left1 = paces; auto right1 = parts->Half;
+      left0 = right0;
+      left1 = right1;
+    }
   }
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
@@ -1789,8 +1817,8 @@ INLINE Vector weighed(Vector sum, Vector v, int64_t number) {
   return Vector_plusTimes(sum, v, 0x1p+01f);
 }
 
-INLINE Trial Job_trialOf(Job* job, Slope* sum, float size) {
-  Trial trial = Trial{size, Vector_scaled(sum->Move, Job_paces(job, float((size * 0x1.555556p-03f)))), {}, {}, sum->Rates};
+INLINE Trial Job_trialOf(Job* job, Slope* sum, Parts* parts) {
+  Trial trial = Trial{parts->Size, Vector_scaled(sum->Move, parts->Sixth), {}, {}, sum->Rates};
   if ((Job_Uses(job, 2199023255552ul) && Job_paced(job))) {
     trial.Tangent = Vector_times(sum->Move, 0x1.555556p-03f);
   }
@@ -1895,15 +1923,15 @@ INLINE double Job_countedTime(Job* job, Line* line, int32_t steps) {
   return (double((double((Line_Sign(line) * double(steps))) * job->Step)) + 0x0p+00);
 }
 
-INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing_) {
-  line->State.At = landing_->At;
+INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing) {
+  line->State.At = landing->At;
   line->Steps++;
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
       if (Job_Uses(job, (8ul << a))) {
-        line->State.Turns[a] += int32_t(landing_->Turns[a]);
+        line->State.Turns[a] += int32_t(landing->Turns[a]);
       }
     }
   }
@@ -2001,7 +2029,7 @@ INLINE float firstMove(float before, float move) {
 }
 
 INLINE Landing Job_land(Job* job, Position* from, Vector move) {
-  Landing landing_{};
+  Landing landing{};
   bool inside = true;
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
@@ -2010,14 +2038,14 @@ INLINE Landing Job_land(Job* job, Position* from, Vector move) {
       Location found{};
       Job_locate(job, a, from->Cell[a], (from->Offset[a] + move[a]), (&found));
       {
-        auto &left0 = landing_.At.Cell[a]; auto right0 = found.Cell;
-        auto &left1 = landing_.At.Offset[a]; auto right1 = found.Offset;
+        auto &left0 = landing.At.Cell[a]; auto right0 = found.Cell;
+        auto &left1 = landing.At.Offset[a]; auto right1 = found.Offset;
         left0 = right0;
         left1 = right1;
       }
       {
-        auto &left0 = landing_.Moved[a]; auto right0 = found.Moved;
-        auto &left1 = landing_.Turns[a]; auto right1 = found.Turns;
+        auto &left0 = landing.Moved[a]; auto right0 = found.Moved;
+        auto &left1 = landing.Turns[a]; auto right1 = found.Turns;
         left0 = right0;
         left1 = right1;
       }
@@ -2025,41 +2053,41 @@ INLINE Landing Job_land(Job* job, Position* from, Vector move) {
       inside = both(inside, (!both(Job_Uses(job, (8ul << a)), (!(abs32(move[a]) < 0x1p+20f)))));
     }
   }
-  landing_.Inside = inside;
-  return landing_;
+  landing.Inside = inside;
+  return landing;
 }
 
-INLINE bool Job_crossesSeam(Job* job, Landing* landing_) {
+INLINE bool Job_crossesSeam(Job* job, Landing* landing) {
   bool crosses = false;
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
-      crosses = (crosses || (Job_Uses(job, (8ul << a)) && (landing_->Turns[a] != 0x0p+00f)));
+      crosses = (crosses || (Job_Uses(job, (8ul << a)) && (landing->Turns[a] != 0x0p+00f)));
     }
   }
   return crosses;
 }
 
 INLINE Landing Job_landWithin(Job* job, Position* from, Vector move) {
-  Landing landing_ = Job_land(job, from, move);
+  Landing landing = Job_land(job, from, move);
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
-      float width = Job_Width(job, a, landing_.At.Cell[a]);
-      float fraction = (landing_.At.Offset[a] / width);
+      float width = Job_Width(job, a, landing.At.Cell[a]);
+      float fraction = (landing.At.Offset[a] / width);
       if ((fraction < job->Axes[a].Low)) {
-        landing_.At.Offset[a] = float((job->Axes[a].Low * width));
+        landing.At.Offset[a] = float((job->Axes[a].Low * width));
       }
       else {
         if ((fraction > job->Axes[a].High)) {
-          landing_.At.Offset[a] = float((job->Axes[a].High * width));
+          landing.At.Offset[a] = float((job->Axes[a].High * width));
         }
       }
     }
   }
-  return landing_;
+  return landing;
 }
 
 INLINE Point Job_lonLatCurl(Job* job, State* state, Vector velocity, Matrix* gradient) {
@@ -2125,12 +2153,12 @@ INLINE bool Job_MayCross(Job* job, Position* at, Vector move) {
 
 INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
   Surfaces* m = (&job->Surfaces);
-  Landing landing_ = Job_landWithin(job, (&line->State.At), move);
+  Landing landing = Job_landWithin(job, (&line->State.At), move);
   Point from;
   Point to;
   {
     auto &left0 = from; auto right0 = Job_GridPoint(job, (&line->State.At));
-    auto &left1 = to; auto right1 = Job_GridPoint(job, (&landing_.At));
+    auto &left1 = to; auto right1 = Job_GridPoint(job, (&landing.At));
     left0 = right0;
     left1 = right1;
   }
@@ -2139,7 +2167,7 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
-      chord[a] += double((double(landing_.Turns[a]) * job->Axes[a].Span));
+      chord[a] += double((double(landing.Turns[a]) * job->Axes[a].Span));
     }
   }
   Hit hit = Hit{0x1.7e43c8800759cp+996};
@@ -2170,8 +2198,8 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
         int64_t a = turn3;
         {
           if ((((image >> a) & 1) == 1)) {
-            start[a] -= double((double(landing_.Turns[a]) * job->Axes[a].Span));
-            exists = (exists && (landing_.Turns[a] != 0x0p+00f));
+            start[a] -= double((double(landing.Turns[a]) * job->Axes[a].Span));
+            exists = (exists && (landing.Turns[a] != 0x0p+00f));
           }
         }
       }
@@ -2482,101 +2510,176 @@ INLINE void Job_describeField(Job* job, State* state, Sampler* s, float when, bo
   }
 }
 
-INLINE bool Job_RunRounds(Job* job, Line* line, Tape* tape, int64_t place, Rounds rounds) {
-  stride step{};
+INLINE bool Job_RunRounds(Job* job, Line* line, Tape* tape, int64_t place, int32_t rounds) {
+  Sampler s{};
+  stride step = stride{{}, Job_partsOf(job, line->Size), {}, {}, Job_firstStage(job, line)};
+  stride_begin(&step, job, line);
   {
-    stride_begin(&step, job, line);
-    for (; (rounds.Count > 0); rounds.Count--) {
-      if ((step.number == 4)) {
-        Landing end = Job_land(job, (&line->State.At), step.try_.Trial.Move);
-        if ((!stride_finish(&step, job, line, (&end)))) {
+    bool on = false;
+    for (; (rounds > 0); rounds--) {
+      if ((!on)) {
+        if (((((step.stages & 3) == 0) && (step.stages > 0)) && (!stride_land(&step, job, line, tape, place)))) {
           return true;
         }
-        Job_KeepIfDue(job, line, tape, place);
+        on = stride_enter(&step, job, line, (&s));
       }
-      Sampler s{};
-      Sampler_enter(&s, job, line->State.At.Cell, step.next.Offset);
-      bool held = true;
-      if ((step.number == 0)) {
-        held = stride_stage(&step, job, line, (&s), 0l);
-      }
-      else {
-        if ((step.number == 2)) {
-          held = stride_stage(&step, job, line, (&s), 2l);
-        }
-      }
-      if ((held && (step.number == 1))) {
-        held = (stride_stage(&step, job, line, (&s), 1l) && stride_stage(&step, job, line, (&s), 2l));
-      }
-      if ((held && stride_stage(&step, job, line, (&s), 3l))) {
-        stride_runOn(&step, job, line, (&s), tape, place, rounds.Steps);
-      }
+      on = stride_run(&step, job, line, (&s), tape, place, on);
     }
   }
   return false;
 }
 
-INLINE void stride_runOn(stride* step, Job* job, Line* line, Sampler* s, Tape* tape, int64_t place, int32_t steps) {
-  Landing end = Sampler_landing(s, step->next.Offset);
+INLINE void stride_begin(stride* step, Job* job, Line* line) {
   {
-    auto &left0 = s->shift; auto right0 = Vector{};
-    auto &left1 = s->turns; auto right1 = Vector{};
-    left0 = right0;
-    left1 = right1;
-  }
-  {
-    Position from = line->State.At;
-    for (; stride_finish(step, job, line, (&end)); steps--) {
-      Job_KeepIfDue(job, line, tape, place);
-      if ((((((Job_leavesBrick(job, (&from), (&end.At)) || (!stride_stage(step, job, line, s, 0l))) || (steps == 0)) || (!stride_stage(step, job, line, s, 1l))) || (!stride_stage(step, job, line, s, 2l))) || (!stride_stage(step, job, line, s, 3l)))) {
-        return;
-      }
-      end = Sampler_landing(s, step->next.Offset);
+    step->plan = Job_planCommon(job, line);
+    if (Job_Uses(job, 1099511758848ul)) {
+      step->parts = Job_partsOf(job, step->plan.Size);
     }
   }
 }
 
-INLINE void stride_begin(stride* step, Job* job, Line* line) {
+INLINE bool stride_land(stride* step, Job* job, Line* line, Tape* tape, int64_t place) {
+  Try try_ = Try{{}, step->first, Job_trialOf(job, (&step->sum), (&step->parts))};
+  Landing end = Job_land(job, (&line->State.At), try_.Trial.Move);
+  if ((!Job_takes(job, line, step->plan, (&try_), (&end)))) {
+    return false;
+  }
+  stride_finish(step, job, line, (&try_.Trial), (&end), tape, place);
+  step->next = Job_firstStage(job, line);
+  return true;
+}
+
+INLINE void stride_finish(stride* step, Job* job, Line* line, Trial* trial, Landing* end, Tape* tape, int64_t place) {
+  Job_commit(job, line, step->plan, trial, end);
+  Job_KeepIfDue(job, line, tape, place);
+  stride_begin(step, job, line);
+}
+
+INLINE bool stride_enter(stride* step, Job* job, Line* line, Sampler* s) {
+  Sampler_enter(s, job, line->State.At.Cell, step->next.Offset);
+  if (((step->stages & 1) == 1)) {
+    return true;
+  }
+  if (((step->stages & 3) == 0)) {
+    return stride_stage(step, job, line, s, 0l, true);
+  }
+  return stride_stage(step, job, line, s, 2l, true);
+}
+
+INLINE bool stride_run(stride* step, Job* job, Line* line, Sampler* s, Tape* tape, int64_t place, bool held) {
+  Vector cell;
+  int32_t steps;
+  Vector entered;
   {
-    auto &left0 = step->plan; auto right0 = Job_planCommon(job, line);
-    auto &left1 = step->next; auto right1 = Job_firstStage(job, line);
-    auto &left2 = step->number; auto right2 = 0;
+    auto &left0 = cell; auto right0 = line->State.At.Cell;
+    auto &left1 = steps; auto right1 = line->Steps;
+    auto &left2 = entered; auto right2 = s->fraction;
     left0 = right0;
     left1 = right1;
     left2 = right2;
   }
+  bool joins;
+  bool on;
+  {
+    auto &left0 = joins; auto right0 = both(held, ((step->stages & 3) == 3));
+    auto &left1 = on; auto right1 = both(held, ((step->stages & 3) == 1));
+    left0 = right0;
+    left1 = right1;
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      if (((i == 2l) && Job_Uses(job, 18446465897251143431ul))) {
+        break;
+      }
+      on = stride_stage(step, job, line, s, 2l, stride_stage(step, job, line, s, 1l, on));
+      if ((i == 0l)) {
+        Vector_setIf(&s->fraction, joins, entered);
+        on = (on != joins);
+      }
+      on = stride_landHere(step, job, line, s, tape, place, stride_stage(step, job, line, s, 3l, on));
+      on = stride_stage(step, job, line, s, 0l, on);
+    }
+  }
+  Vector_setIf(&line->State.At.Cell, (line->Steps == steps), cell);
+  return on;
 }
 
-INLINE bool stride_stage(stride* step, Job* job, Line* line, Sampler* s, int64_t number) {
-  Slope slope{};
-  step->next.First = (number == 0l);
-  Sampler_slopeHere(s, job, line->State.At.Cell, (&step->next), false, (&slope));
-  Job_weigh(job, (&step->sum), (&slope), number, step->plan.Size);
-  if ((number == 0l)) {
-    step->try_.First = slope;
+INLINE bool stride_landHere(stride* step, Job* job, Line* line, Sampler* s, Tape* tape, int64_t place, bool on) {
+  Try try_ = Try{{}, step->first, Job_trialOf(job, (&step->sum), (&step->parts))};
+  Vector offset = Vector_plus(line->State.At.Offset, try_.Trial.Move);
+  on = both(both(on, (step->stages > 0)), Sampler_holds(s, job, offset));
+  Landing end = Sampler_landing(s, offset);
+  on = both(on, both(Job_takes(job, line, step->plan, (&try_), (&end)), (!Job_leavesBrick(job, (&line->State.At), (&end.At)))));
+  {
+    auto &left0 = line->State.At.Cell; auto right0 = s->cell;
+    auto &left1 = s->shift; auto right1 = Vector{};
+    auto &left2 = s->turns; auto right2 = Vector{};
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  if (on) {
+    stride_finish(step, job, line, (&try_.Trial), (&end), tape, place);
+  }
+  return on;
+}
+
+INLINE bool stride_stage(stride* step, Job* job, Line* line, Sampler* s, int64_t number, bool on) {
+  Stage stage;
+  Slope sum;
+  {
+    auto &left0 = stage; auto right0 = step->next;
+    auto &left1 = sum; auto right1 = step->sum;
+    left0 = right0;
+    left1 = right1;
   }
   {
-    step->number = (int32_t(number) + 1);
-    if ((number < 3l)) {
-      step->next = Job_stageAfter(job, line, (&slope), number, step->plan.Size);
-    }
-    else {
-      {
-        step->try_.Trial = Job_trialOf(job, (&step->sum), step->plan.Size);
-        step->next.Offset = Vector_plus(line->State.At.Offset, step->try_.Trial.Move);
-      }
+    stage.First = false;
+    if ((number == 0l)) {
+      stage = Job_firstStage(job, line);
     }
   }
-  return Sampler_holds(s, job, step->next.Offset);
+  Slope slope{};
+  Sampler_slopeHere(s, job, line->State.At.Cell, (&stage), false, (&slope));
+  Job_weigh(job, (&sum), (&slope), number, step->plan.Size);
+  Slope_setIf(&step->sum, on, (&sum));
+  countIf(on, (&step->stages));
+  if ((number == 3l)) {
+    return on;
+  }
+  if ((number == 0l)) {
+    Slope_setIf(&step->first, on, (&slope));
+    slope.Move = step->sum.Move;
+  }
+  stage = Job_stageAfter(job, line, (&slope), number, (&step->parts));
+  Vector_setIf(&step->next.Offset, on, stage.Offset);
+  setIf(on, (&step->next.When), stage.When);
+  return both(on, Sampler_holds(s, job, step->next.Offset));
 }
 
-INLINE bool stride_finish(stride* step, Job* job, Line* line, Landing* end) {
-  if ((!Job_takes(job, line, step->plan, (&step->try_), end))) {
-    return false;
+INLINE void Vector_setIf(Vector* v, bool on, Vector to) {
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      setIf(on, (&(*v)[a]), to[a]);
+    }
   }
-  Job_commit(job, line, step->plan, (&step->try_.Trial), end);
-  stride_begin(step, job, line);
-  return true;
+}
+
+INLINE void Slope_setIf(Slope* slope, bool on, Slope* to) {
+  Vector_setIf(&slope->Move, on, to->Move);
+  Vector_setIf(&slope->Tangent, on, to->Tangent);
+  setIf(on, (&slope->Speed), to->Speed);
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      setIf(on, (&slope->Rates[i]), to->Rates[i]);
+    }
+  }
 }
 
 INLINE void Sampler_Forget(Sampler* s) {
@@ -3647,20 +3750,20 @@ INLINE uint64_t Digest(Array<float, 4> node, uint64_t index) {
 }
 
 INLINE void storeChanges(Job* job, Line* to, Line* from) {
-  if (true) to->State.At.Cell[0] = from->State.At.Cell[0];
-  if (true) to->State.At.Cell[1] = from->State.At.Cell[1];
-  if (true) to->State.At.Cell[2] = from->State.At.Cell[2];
-  if (true) to->State.At.Offset[0] = from->State.At.Offset[0];
-  if (true) to->State.At.Offset[1] = from->State.At.Offset[1];
-  if (true) to->State.At.Offset[2] = from->State.At.Offset[2];
-  if (Job_Uses(job, PeriodicX)) to->State.Turns[0] = from->State.Turns[0];
-  if (Job_Uses(job, PeriodicY)) to->State.Turns[1] = from->State.Turns[1];
-  if (Job_Uses(job, PeriodicZ)) to->State.Turns[2] = from->State.Turns[2];
-  if ((Job_Uses(job, Unsteady) || Job_Uses(job, Adaptive))) to->State.T = from->State.T;
-  if (Job_Uses(job, CarriesLength)) to->State.Carried[0] = from->State.Carried[0];
-  if (Job_Uses(job, CarriesTime)) to->State.Carried[1] = from->State.Carried[1];
-  if (true) to->Steps = from->Steps;
-  if (Job_Uses(job, Adaptive)) to->Size = from->Size;
+  if (true) update(&to->State.At.Cell[0], from->State.At.Cell[0]);
+  if (true) update(&to->State.At.Cell[1], from->State.At.Cell[1]);
+  if (true) update(&to->State.At.Cell[2], from->State.At.Cell[2]);
+  if (true) update(&to->State.At.Offset[0], from->State.At.Offset[0]);
+  if (true) update(&to->State.At.Offset[1], from->State.At.Offset[1]);
+  if (true) update(&to->State.At.Offset[2], from->State.At.Offset[2]);
+  if (Job_Uses(job, PeriodicX)) update(&to->State.Turns[0], from->State.Turns[0]);
+  if (Job_Uses(job, PeriodicY)) update(&to->State.Turns[1], from->State.Turns[1]);
+  if (Job_Uses(job, PeriodicZ)) update(&to->State.Turns[2], from->State.Turns[2]);
+  if ((Job_Uses(job, Unsteady) || Job_Uses(job, Adaptive))) update(&to->State.T, from->State.T);
+  if (Job_Uses(job, CarriesLength)) update(&to->State.Carried[0], from->State.Carried[0]);
+  if (Job_Uses(job, CarriesTime)) update(&to->State.Carried[1], from->State.Carried[1]);
+  if (true) update(&to->Steps, from->Steps);
+  if (Job_Uses(job, Adaptive)) update(&to->Size, from->Size);
 }
 
 }  // namespace step

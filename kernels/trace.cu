@@ -69,7 +69,7 @@ INLINE uint32_t runCommon(Pass &pass, Job *job, int64_t index) {
   line.State.Stop = Running;  // as it is, but the compiler cannot know
   Tape tape = tapeOf(pass);
   int64_t place = placeOf(pass, job, number);
-  bool parks = Job_Uses(job, Roundless) ? Job_RunCommon(job, &line, &tape, place, pass.rounds.Count) > 0
+  bool parks = Job_Uses(job, Roundless) ? Job_RunCommon(job, &line, &tape, place, pass.rounds) > 0
                                         : Job_RunRounds(job, &line, &tape, place, pass.rounds);
   bool moved = line.Steps != pass.lines[number].Steps;
   storeChanges(job, &pass.lines[number], &line);  // so the rest of a line takes no registers
@@ -78,22 +78,18 @@ INLINE uint32_t runCommon(Pass &pass, Job *job, int64_t index) {
   return noKey;
 }
 
-// common_steps gives each queued line its common steps. Each warp takes the next lines as it becomes free,
-// so the host can choose how many lines are in flight.
+// common_steps gives each queued line its common steps.
 LINE_KERNEL(common_steps) {
-  for (;;) {
-    int64_t index = pass.from + reserve(&pass.counters->taken[pass.part], 1), end = go_min(pass.to, queued(pass));
-    if (index - lane() >= end) return;
-    uint32_t entry = index < end ? runCommon(pass, job, index) : noKey;
-    uint64_t place = pass.from + reserve(&pass.counters->parked[pass.part], entry != noKey);
-    if (entry != noKey) pass.parked[place] = entry;
-  }
+  if (thread() - lane() >= queued(pass)) return;
+  uint32_t entry = thread() < queued(pass) ? runCommon(pass, job, thread()) : noKey;
+  uint64_t place = reserve(&pass.counters->parked, entry != noKey);
+  if (entry != noKey) pass.parked[place] = entry;
 }
 
 // careful_steps gives each parked line careful steps. Most end within two. One that is stuck, as beside missing
 // nodes, gets more, or it would take a pass for every few steps.
 LINE_KERNEL(careful_steps) {
-  for (int64_t i = pass.from + thread(); i < pass.from + int64_t(pass.counters->parked[pass.part]); i += threads()) {
+  for (int64_t i = thread(); i < int64_t(pass.counters->parked); i += threads()) {
     uint32_t index = pass.parked[i] & ~stuck, number = pass.queue[index];
     Line line = pass.lines[number];
     Tape tape = tapeOf(pass);

@@ -91,6 +91,8 @@ const (
 	gpuLineRate     = 1e6    // steps a second of one line
 	vectorStepRate  = 5e7    // steps a second of one thread
 	scalarStepRate  = 5e6
+	gpuWordRate     = 5e9 // words of whole lines a second, to the host
+	threadWordRate  = 1e8 // the same, made by one thread
 )
 
 // chooseBackend starts the GPU if the call is to use it. Otherwise it returns nil.
@@ -111,8 +113,12 @@ func (c *call) chooseBackend(ctx context.Context) *gpuStartup {
 	if len(processor.Paths()) > 1 {
 		rate = vectorStepRate
 	}
-	onCPU := steps / (rate * float64(parallel.Threads(t.config.Threads)))
-	onGPU := gpuCallSeconds + max(steps/gpuStepRate, lineSteps/gpuLineRate)
+	var words float64
+	if !c.options.Last {
+		words = steps / float64(c.plan.Job.Every) * float64(c.attributes.Stride)
+	}
+	onCPU := (steps/rate + words/threadWordRate) / float64(parallel.Threads(t.config.Threads))
+	onGPU := gpuCallSeconds + max(steps/gpuStepRate, lineSteps/gpuLineRate) + words/gpuWordRate
 	t.mutex.Lock()
 	if t.gpu == nil {
 		onGPU += gpuStartSeconds + float64(c.budget.LayerBytes())/gpuUploadRate

@@ -64,8 +64,8 @@ type Event struct {
 func (job *Job) mayMeetEvent(line *Line, trial *Trial, landing *Landing) bool {
 	move, least := trial.Move, job.Limits.Move
 	meets := both(abs32(move[0]) < least, both(abs32(move[1]) < least, abs32(move[2]) < least))
-	meets = meets || line.Steps >= min(line.MaxSteps, job.Limits.TimeSteps-1)
-	meets = meets || job.Uses(UnitSamples) && job.cancels(trial)
+	meets = either(meets, line.Steps >= min(line.MaxSteps, job.Limits.TimeSteps-1))
+	meets = either(meets, job.Uses(UnitSamples) && job.cancels(trial))
 	meets = meets || job.Uses(CarriesLength) && job.longEnough(job.carriedAfter(line, trial, Length))
 	meets = meets || job.Uses(StopsClosed) && rarely(job.nearSeed(line, move)) && job.closes(line, move) > 0
 	return meets || job.Uses(StopsAtMeshes) && (job.crossesSeam(landing) || job.MayCross(&line.State.At, move))

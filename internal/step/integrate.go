@@ -73,21 +73,31 @@ func (s *Sampler) attempt(job *Job, line *Line, first *Slope, size float32, care
 
 func (s *Sampler) rungeKutta(job *Job, line *Line, first *Slope, size float32, careful bool) Trial {
 	var sum Slope
-	slope := *first
+	slope, parts := *first, job.partsOf(size)
 	for number := range 3 {
 		job.weigh(&sum, &slope, number, size)
-		s.stageSlope(job, line, job.stageAfter(line, &slope, number, size), careful, &slope)
+		s.stageSlope(job, line, job.stageAfter(line, &slope, number, &parts), careful, &slope)
 	}
 	job.weigh(&sum, &slope, 3, size)
-	return job.trialOf(&sum, size)
+	return job.trialOf(&sum, &parts)
+}
+
+// Parts are the paces of those parts of a step of some size that RK4 takes.
+type Parts struct {
+	Size               float32
+	Half, Whole, Sixth Vector
+}
+
+func (job *Job) partsOf(size float32) Parts {
+	return Parts{size, job.paces(float32(size * 0.5)), job.paces(size), job.paces(float32(size * (1.0 / 6)))}
 }
 
 // stageAfter returns where the slope of a stage of RK4 leads: half a step on, or from the third a whole one.
-func (job *Job) stageAfter(line *Line, slope *Slope, number int, size float32) Stage {
+func (job *Job) stageAfter(line *Line, slope *Slope, number int, parts *Parts) Stage {
+	offset, size, paces := line.State.At.Offset, parts.Size, parts.Whole
 	if number < 2 {
-		size = float32(size * 0.5)
+		size, paces = float32(size*0.5), parts.Half
 	}
-	offset, paces := line.State.At.Offset, job.paces(size)
 	for a := range 3 {
 		offset[a] = fma32(slope.Move[a], paces[a], offset[a])
 	}
@@ -119,8 +129,8 @@ func weighed(sum, v Vector, number int) Vector {
 }
 
 // trialOf returns the trial of RK4 whose stages have this sum.
-func (job *Job) trialOf(sum *Slope, size float32) Trial {
-	trial := Trial{Size: size, Move: sum.Move.scaled(job.paces(float32(size * (1.0 / 6)))), Gains: sum.Rates}
+func (job *Job) trialOf(sum *Slope, parts *Parts) Trial {
+	trial := Trial{Size: parts.Size, Move: sum.Move.scaled(parts.Sixth), Gains: sum.Rates}
 	if job.Uses(UnitSamples) && job.paced() {
 		trial.Tangent = sum.Move.times(1.0 / 6)
 	} else if job.Uses(UnitSamples) {

@@ -28,8 +28,18 @@ func fromBits(bits uint32) float32 { return math.Float32frombits(bits) }
 // saturate clamps x to [0, 1], and turns NaN into 0.
 func saturate(x float32) float32 { return lesser(greater(x, 0), 1) }
 
-// both is && with no branch on the GPU.
-func both(a, b bool) bool { return a && b }
+// both and either are && and || with no branch on the GPU.
+func both(a, b bool) bool   { return a && b }
+func either(a, b bool) bool { return a || b }
+
+// setIf and countIf are assignments under a predicate. On the GPU they cost neither a branch nor a copy.
+func setIf(on bool, to *float32, x float32) { *to = pick(on, x, *to) }
+
+func countIf(on bool, count *int32) {
+	if on {
+		*count++
+	}
+}
 
 // rarely returns its condition. The vector paths jump over what depends on it, unless it holds in some lane.
 func rarely(condition bool) bool { return condition }

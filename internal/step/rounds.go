@@ -1,101 +1,155 @@
 package step
 
 // A GPU's lanes all do the same. If each fetched a cell as soon as it needed one, the whole warp would fetch at
-// nearly every other stage. So a round has one fetch, and then as many stages as stay in that cell;
-// a lane that leaves it idles until the next round. The bits are those of TryStep.
+// nearly every other stage. So a round has one fetch, and then a fixed run of stages with no branch between them.
+// A lane is on while its line stays in that cell; after that it computes along, and keeps nothing.
+// The bits are those of TryStep.
 
 // Roundless are the features whose jobs take RunCommon instead.
 const Roundless = Adaptive | Uncached | Probing
 
-// Rounds says how many a line gets, and the most whole steps in each, after the one that it takes up.
-type Rounds struct{ Count, Steps int32 }
+// A line ends up to three steps in a round, or two where longStages make an idle lane cost more than a fetch.
+const (
+	stepsInRound = 3
+	longStages   = UnitSamples | Unsteady | Uneven | GeometryFeatures | carriedFeatures | EventFeatures | Keeps
+)
 
 // A stride is an RK4 step that is under way.
 type stride struct {
-	plan Plan
-	try  Try
-	sum  Slope
-	// next is the stage to come, and number its own from 0 to 3, or landing once all are done.
+	plan       Plan
+	parts      Parts
+	first, sum Slope
+	// next is the stage to come, and stages counts those done, four for each step.
 	next   Stage
-	number int32
+	stages int32
 }
-
-const landing = 4
 
 // RunRounds gives a running line so many rounds of common RK4 steps, and keeps its points.
 // It reports whether the line needs a careful step. A step that is left half done begins again next time.
-func (job *Job) RunRounds(line *Line, tape *Tape, place int64, rounds Rounds) bool {
-	var step stride
-	for step.begin(job, line); rounds.Count > 0; rounds.Count-- {
-		if step.number == landing {
-			// This is rare: the step has ended in another cell than its last stage, or it is no common one.
-			end := job.land(&line.State.At, step.try.Trial.Move)
-			if !step.finish(job, line, &end) {
+func (job *Job) RunRounds(line *Line, tape *Tape, place int64, rounds int32) bool {
+	var s Sampler
+	step := stride{parts: job.partsOf(line.Size), next: job.firstStage(line)}
+	step.begin(job, line)
+	for on := false; rounds > 0; rounds-- {
+		if !on {
+			if step.stages&3 == 0 && step.stages > 0 && !step.land(job, line, tape, place) {
 				return true
 			}
-			job.KeepIfDue(line, tape, place)
+			on = step.enter(job, line, &s)
 		}
-		var s Sampler
-		s.enter(job, line.State.At.Cell, step.next.Offset)
-		// Lines nearly always enter a cell at the second or the fourth stage, where their time moves on.
-		held := true
-		if step.number == 0 {
-			held = step.stage(job, line, &s, 0)
-		} else if step.number == 2 {
-			held = step.stage(job, line, &s, 2)
-		}
-		if held && step.number == 1 {
-			held = step.stage(job, line, &s, 1) && step.stage(job, line, &s, 2)
-		}
-		if held && step.stage(job, line, &s, 3) {
-			step.runOn(job, line, &s, tape, place, rounds.Steps)
-		}
+		on = step.run(job, line, &s, tape, place, on)
 	}
 	return false
 }
 
-// runOn lands a step in the sampler's cell, and goes on for as long as the line stays there, up to so many steps.
-func (step *stride) runOn(job *Job, line *Line, s *Sampler, tape *Tape, place int64, steps int32) {
-	end := s.landing(step.next.Offset)
-	s.shift, s.turns = Vector{}, Vector{}
-	for from := line.State.At; step.finish(job, line, &end); steps-- {
-		job.KeepIfDue(line, tape, place)
-		if job.leavesBrick(&from, &end.At) || !step.stage(job, line, s, 0) || steps == 0 ||
-			!step.stage(job, line, s, 1) || !step.stage(job, line, s, 2) || !step.stage(job, line, s, 3) {
-			return
-		}
-		end = s.landing(step.next.Offset)
-	}
-}
-
 func (step *stride) begin(job *Job, line *Line) {
-	step.plan, step.next, step.number = job.planCommon(line), job.firstStage(line), 0
+	if step.plan = job.planCommon(line); job.Uses(UnequalSteps) {
+		step.parts = job.partsOf(step.plan.Size)
+	}
 }
 
-// stage samples where the sampler is, and reports whether the sampler holds what comes next.
-func (step *stride) stage(job *Job, line *Line, s *Sampler, number int) bool {
-	var slope Slope
-	step.next.First = number == 0
-	s.slopeHere(job, line.State.At.Cell, &step.next, false, &slope)
-	job.weigh(&step.sum, &slope, number, step.plan.Size)
-	if number == 0 {
-		step.try.First = slope
-	}
-	if step.number = int32(number) + 1; number < 3 {
-		step.next = job.stageAfter(line, &slope, number, step.plan.Size)
-	} else {
-		step.try.Trial = job.trialOf(&step.sum, step.plan.Size)
-		step.next.Offset = line.State.At.Offset.plus(step.try.Trial.Move)
-	}
-	return s.holds(job, step.next.Offset)
-}
-
-// finish takes the line to the step's end and begins the next, if it reports that the step is a common one.
-func (step *stride) finish(job *Job, line *Line, end *Landing) bool {
-	if !job.takes(line, step.plan, &step.try, end) {
+// land ends a step in another cell than that of its last stage, which is rare, if it reports that it is a common one.
+func (step *stride) land(job *Job, line *Line, tape *Tape, place int64) bool {
+	try := Try{First: step.first, Trial: job.trialOf(&step.sum, &step.parts)}
+	end := job.land(&line.State.At, try.Trial.Move)
+	if !job.takes(line, step.plan, &try, &end) {
 		return false
 	}
-	job.commit(line, step.plan, &step.try.Trial, end)
-	step.begin(job, line)
+	step.finish(job, line, &try.Trial, &end, tape, place)
+	step.next = job.firstStage(line)
 	return true
+}
+
+func (step *stride) finish(job *Job, line *Line, trial *Trial, end *Landing, tape *Tape, place int64) {
+	job.commit(line, step.plan, trial, end)
+	job.KeepIfDue(line, tape, place)
+	step.begin(job, line)
+}
+
+// enter fetches the cell of the next stage, and reports whether the second or the fourth can follow there.
+// Lines nearly always enter a cell at one of these, where their time moves on.
+func (step *stride) enter(job *Job, line *Line, s *Sampler) bool {
+	s.enter(job, line.State.At.Cell, step.next.Offset)
+	if step.stages&1 == 1 {
+		return true
+	}
+	if step.stages&3 == 0 {
+		return step.stage(job, line, s, 0, true)
+	}
+	return step.stage(job, line, s, 2, true)
+}
+
+// run takes the line on from its second or fourth stage, and reports whether the sampler still holds the next.
+func (step *stride) run(job *Job, line *Line, s *Sampler, tape *Tape, place int64, held bool) bool {
+	cell, steps, entered := line.State.At.Cell, line.Steps, s.fraction
+	joins, on := both(held, step.stages&3 == 3), both(held, step.stages&3 == 1)
+	for i := range stepsInRound {
+		if i == stepsInRound-1 && job.Uses(longStages) {
+			break
+		}
+		on = step.stage(job, line, s, 2, step.stage(job, line, s, 1, on))
+		if i == 0 {
+			s.fraction.setIf(joins, entered)
+			on = on != joins
+		}
+		on = step.landHere(job, line, s, tape, place, step.stage(job, line, s, 3, on))
+		on = step.stage(job, line, s, 0, on)
+	}
+	line.State.At.Cell.setIf(line.Steps == steps, cell)
+	return on
+}
+
+// landHere ends a step in the sampler's cell, if it reports that it is a common one that ends there.
+// It gives the line that cell in any case, which spares a GPU a choice at every step.
+func (step *stride) landHere(job *Job, line *Line, s *Sampler, tape *Tape, place int64, on bool) bool {
+	try := Try{First: step.first, Trial: job.trialOf(&step.sum, &step.parts)}
+	offset := line.State.At.Offset.plus(try.Trial.Move)
+	// The count is above 0 in any case. Unless it is used here, the driver puts off all counting, and spills predicates.
+	on = both(both(on, step.stages > 0), s.holds(job, offset))
+	end := s.landing(offset)
+	on = both(on, both(job.takes(line, step.plan, &try, &end), !job.leavesBrick(&line.State.At, &end.At)))
+	line.State.At.Cell, s.shift, s.turns = s.cell, Vector{}, Vector{}
+	if on {
+		step.finish(job, line, &try.Trial, &end, tape, place)
+	}
+	return on
+}
+
+// stage samples where the sampler is. It reports whether the lane is on, and the sampler holds the stage to come.
+func (step *stride) stage(job *Job, line *Line, s *Sampler, number int, on bool) bool {
+	stage, sum := step.next, step.sum
+	if stage.First = false; number == 0 {
+		stage = job.firstStage(line)
+	}
+	var slope Slope
+	s.slopeHere(job, line.State.At.Cell, &stage, false, &slope)
+	job.weigh(&sum, &slope, number, step.plan.Size)
+	step.sum.setIf(on, &sum)
+	countIf(on, &step.stages)
+	if number == 3 {
+		return on
+	}
+	if number == 0 {
+		step.first.setIf(on, &slope)
+		slope.Move = step.sum.Move // the same where the lane is on, and so it is computed in place
+	}
+	stage = job.stageAfter(line, &slope, number, &step.parts)
+	step.next.Offset.setIf(on, stage.Offset)
+	setIf(on, &step.next.When, stage.When)
+	return both(on, s.holds(job, step.next.Offset))
+}
+
+func (v *Vector) setIf(on bool, to Vector) {
+	for a := range 3 {
+		setIf(on, &v[a], to[a])
+	}
+}
+
+func (slope *Slope) setIf(on bool, to *Slope) {
+	slope.Move.setIf(on, to.Move)
+	slope.Tangent.setIf(on, to.Tangent)
+	setIf(on, &slope.Speed, to.Speed)
+	for i := range carriedValues {
+		setIf(on, &slope.Rates[i], to.Rates[i])
+	}
 }

@@ -1,41 +1,34 @@
 package gpu
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"math/bits"
-	"slices"
-	"time"
 	"unsafe"
 
 	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
-	"github.com/flowtrace/flowtrace/trace/internal/engine"
 )
 
 // pass and counters have twins in kernels/pass.cuh, which says what their fields mean.
 type pass struct {
-	lines, queue, next, tickets, parked, bins, starts uint64
-	regions, regionStarts                             uint64
-	counters, earlier, seeds, places, tape            uint64
-	stride, first, lineCount, count                   int64
-	from, to, part                                    int64
-	rounds                                            step.Rounds
-	carefulTries                                      int64
-	curve                                             step.Curve
+	lines, queue, next, tickets, parked    uint64
+	bins, starts, regions, regionStarts    uint64
+	counters, earlier, seeds, places, tape uint64
+	stride, first, lineCount, count        int64
+	rounds, carefulTries                   int32
+	curve                                  step.Curve
 }
 
 type counters struct {
 	running                uint64
-	_                      [4]uint64 // taken and parked, which only the kernels read
+	_                      uint64 // parked, which only the kernels read
 	seeds, ended, slotsSum uint64
 }
 
 const (
-	// mostTries is the longest pass. On an H100, 126 was 4% slower and 1001 was 5% slower.
-	mostTries = 334
+	// mostRounds is the longest pass.
+	mostRounds = 334
 	// A line that is stuck gets careful steps, from the least in the first passes up to the most.
 	leastCarefulTries, mostCarefulTries = 4, 128
 	// keyBits bounds the bins of the sort. More gained nothing on an H100.
@@ -48,93 +41,32 @@ const (
 	countersBytes = int64(unsafe.Sizeof(counters{}))
 )
 
-// A runner takes parts of one batch through their passes.
+// A runner takes parts of one batch through their passes, on one track.
 type runner struct {
 	*Engine
+	*track
 	job      *step.Job
-	batch    engine.Batch
 	module   cuda.Module
 	jobWords []uint64
 	pass     pass
-	// counters is the address of passesPerPoll of them.
-	counters uint64
+	// lines is the address of all the batch's, and counters that of passesPerPoll of them.
+	lines, counters uint64
 }
 
-// prepare brings the job and the batch's seeds to the device.
-func (e *Engine) prepare(job *step.Job, batch engine.Batch) (*runner, error) {
-	start := time.Now()
-	module, err := e.owner.Module(job.Features)
-	e.meters.Start.Since(start)
-	if err != nil {
-		return nil, err
-	}
-	defer e.meters.Upload.Since(time.Now())
-	r := &runner{Engine: e, job: job, batch: batch, module: module, jobWords: mirror(e, job, false)}
-	lines := int64(batch.Len(job))
-	if !job.Uses(step.Uncached) {
-		r.pass.curve = engine.CurveFor(job, min(bits.Len64(uint64(lines)), keyBits))
-	}
-	bins := int64(max(r.pass.curve.Keys(), binsPerThread))
-	for _, need := range []struct {
-		pointer *uint64
-		name    string
-		bytes   int64
-	}{
-		{&r.pass.lines, "lines", lines * lineBytes},
-		{&r.pass.queue, "queue", 4 * lines},
-		{&r.pass.next, "next", 4 * lines},
-		{&r.pass.tickets, "tickets", 8 * lines},
-		{&r.pass.parked, "parked", 4 * lines},
-		{&r.pass.bins, "bins", 4 * bins},
-		{&r.pass.starts, "starts", 4 * bins},
-		{&r.pass.regions, "regions", 8 * regions},
-		{&r.pass.regionStarts, "region starts", 4 * regions},
-		{&r.counters, "counters", passesPerPoll * countersBytes},
-	} {
-		*need.pointer = uint64(e.buffer(need.name, need.bytes))
-	}
-	if e.err != nil {
-		return nil, e.err
-	}
-	e.work.Zero(cuda.Pointer(r.pass.bins), 4*bins)
-	e.work.Zero(cuda.Pointer(r.pass.regions), 8*regions)
-	if batch.Seeds != nil {
-		return r, r.uploadSeeds()
-	}
-	return r, e.work.Wait()
-}
-
-// uploadSeeds sends the sources, and has the GPU sum their counts for itself.
-func (r *runner) uploadSeeds() error {
-	seeds := *r.batch.Seeds
-	last := seeds.Sources[len(seeds.Sources)-1]
-	seeds.Sources = slices.Clone(seeds.Sources)
-	for i := range seeds.Sources {
-		seeds.Sources[i].First = 0
-	}
-	r.pass.seeds = r.upload("seeds", hostmem.Bytes(mirror(r.Engine, &seeds, true)))
-	if r.err != nil {
-		return r.err
-	}
-	r.clearCounters()
-	r.launchSupport("sum_counts", 1)
-	report, err := r.readCounters()
-	if want := last.First + last.Count; err == nil && report.seeds != uint64(want) {
-		return fmt.Errorf("the %s counts %d seeds, and the host %d", r.device.Name(), report.seeds, want)
-	}
-	return err
+func (r *runner) lineAt(number int) cuda.Pointer {
+	return cuda.Pointer(r.lines + uint64(int64(number)*lineBytes))
 }
 
 func (r *runner) passWords() []uint64 {
 	return hostmem.View[uint64](hostmem.Bytes([]pass{r.pass}))
 }
 
-func (r *runner) launch(stream cuda.Stream, kernel string, threads int64) {
-	stream.Launch(r.module, kernel, int(threads), append(r.passWords(), r.jobWords...))
+func (r *runner) launch(kernel string, threads int64) {
+	r.stream.Launch(r.module, kernel, int(threads), append(r.passWords(), r.jobWords...))
 }
 
 func (r *runner) launchSupport(kernel string, threads int64) {
-	r.work.Launch(r.owner.support, kernel, int(threads), r.passWords())
+	r.stream.Launch(r.owner.support, kernel, int(threads), r.passWords())
 }
 
 // readCounters waits for all work so far, and returns the counters of the last pass.
@@ -143,8 +75,8 @@ func (r *runner) readCounters() (counters, error) {
 	if err != nil {
 		return counters{}, err
 	}
-	r.work.Down(memory, cuda.Pointer(r.pass.counters))
-	if err := r.work.Wait(); err != nil {
+	r.stream.Down(memory, cuda.Pointer(r.pass.counters))
+	if err := r.stream.Wait(); err != nil {
 		return counters{}, err
 	}
 	return hostmem.View[counters](memory)[0], nil
@@ -153,22 +85,14 @@ func (r *runner) readCounters() (counters, error) {
 // clearCounters readies the counters of the passes up to the next poll.
 func (r *runner) clearCounters() {
 	r.pass.counters, r.pass.earlier = r.counters, 0
-	r.work.Zero(cuda.Pointer(r.counters), passesPerPoll*countersBytes)
+	r.stream.Zero(cuda.Pointer(r.counters), passesPerPoll*countersBytes)
 }
 
 // run traces the batch's lines from one number up to another, and returns the sum of the slots in which they end.
 func (r *runner) run(ctx context.Context, from, to int) (uint64, error) {
-	if r.batch.Seeds == nil {
-		start := time.Now()
-		r.upload("lines", hostmem.Bytes(r.batch.Lines[from:to]))
-		if err := cmp.Or(r.err, r.work.Wait()); err != nil {
-			return 0, err
-		}
-		r.meters.Upload.Since(start)
-	}
-	defer r.meters.Trace.Since(time.Now())
 	lines := int64(to - from)
-	r.pass.first, r.pass.lineCount, r.pass.count, r.pass.carefulTries = int64(from), lines, lines, leastCarefulTries
+	r.pass.lines, r.pass.first, r.pass.lineCount = uint64(r.lineAt(from)), int64(from), lines
+	r.pass.count, r.pass.carefulTries = lines, leastCarefulTries
 	var report counters
 	for begun := false; r.pass.count > 0; begun = true {
 		if err := ctx.Err(); err != nil {
@@ -182,7 +106,7 @@ func (r *runner) run(ctx context.Context, from, to int) (uint64, error) {
 		if report.running > uint64(r.pass.count) {
 			return 0, fmt.Errorf("the %s has %d lines running of %d", r.device.Name(), report.running, r.pass.count)
 		}
-		r.meters.Sort.Add(r.work.Timed())
+		r.meters.Sort.Add(r.stream.Timed())
 		r.meters.Finished.Add(r.pass.count - int64(report.running))
 		r.pass.count, r.pass.carefulTries = int64(report.running), min(2*r.pass.carefulTries, mostCarefulTries)
 	}
@@ -202,67 +126,38 @@ func (r *runner) launchPasses(begun bool) {
 			r.pass.counters, r.pass.earlier = r.pass.counters+uint64(countersBytes), r.pass.counters
 		}
 		if i == 0 && !begun {
-			r.launch(r.work, "begin", r.pass.count)
+			r.launch("begin", r.pass.count)
 		} else {
-			r.launchSteps()
+			r.launch("common_steps", r.pass.count)
+			r.launch("careful_steps", min(r.pass.count, r.wave()))
 		}
 		// The lines that still run are queued in order of place, by the tickets that they drew.
-		r.work.StartTimer()
+		r.stream.StartTimer()
 		r.launchSupport("scan_bins", int64(max(r.pass.curve.Keys()/binsPerThread, 1)))
 		r.launchSupport("scan_regions", regions/binsPerThread)
 		r.launchSupport("scatter", r.pass.count)
-		r.work.StopTimer()
+		r.stream.StopTimer()
 		r.pass.queue, r.pass.next = r.pass.next, r.pass.queue
 	}
-	r.launch(r.work, "tally", min(r.pass.lineCount, r.wave()))
+	r.launch("tally", min(r.pass.lineCount, r.wave()))
 }
 
-// wave returns about the number of threads that the card runs at once.
-func (r *runner) wave() int64 { return 1024 * int64(r.device.Processors()) }
-
-// launchSteps gives the queued lines their steps. A kernel leaves the card half idle while its last blocks end,
-// so half a wave of lines goes on the side stream, and the careful steps of all others fill that time: 2% on an H100.
-func (r *runner) launchSteps() {
-	part := func(stream cuda.Stream, number, from, to int64) {
-		r.pass.part, r.pass.from, r.pass.to = number, from, to
-		r.launch(stream, "common_steps", min(to-from, r.inFlight()))
-		r.launch(stream, "careful_steps", min(to-from, r.wave()))
-	}
-	if r.pass.count < 2*r.wave() {
-		part(r.work, 0, 0, r.pass.count)
-		return
-	}
-	r.side.Follow(r.work)
-	part(r.work, 0, r.wave()/2, r.pass.count)
-	part(r.side, 1, 0, r.wave()/2)
-	r.work.Follow(r.side)
-}
-
-func (r *runner) inFlight() int64 {
-	return 16 * 128 * int64(r.device.Processors())
-}
-
-func (r *runner) rounds() step.Rounds {
-	return step.Rounds{Count: r.tries(), Steps: 2}
-}
-
-// tries returns the length of a pass. A long one leaves the lanes of finished lines idle, and a short one spends more
-// on its start and its tail. On an H100, a third of the way across the domain was best.
-func (r *runner) tries() int32 {
+// rounds returns the length of a pass. A long one leaves the lanes of finished lines idle, and a short one spends more
+// on its start and its tail.
+func (r *runner) rounds() int32 {
 	job := r.job
 	if job.Uses(step.Uncached) {
 		return 1 << 12 // the baselines run a seed to its end in one launch
 	}
 	if r.pass.count <= r.wave()/2 {
-		return mostTries // the card has lanes to spare
+		return mostRounds // the card has lanes to spare
 	}
-	tries := min(max(job.Axes[0].Nodes, job.Axes[1].Nodes, job.Axes[2].Nodes, 48)*4/3, mostTries)
+	rounds := min(max(job.Axes[0].Nodes, job.Axes[1].Nodes, job.Axes[2].Nodes, 160), mostRounds)
 	if job.Uses(step.Adaptive) {
-		tries /= 4 // its steps are about a cell, and not a quarter
+		rounds /= 3 // its steps are about a cell, and a round covers half of one
 	}
-	if job.Uses(step.StopsAtMeshes | step.Uneven) {
-		// Near a triangle a line loses the rest of its pass, and on uneven axes an idle lane wastes more arithmetic.
-		tries /= 2
+	if job.Uses(step.StopsAtMeshes) {
+		rounds /= 2 // near a triangle a line loses the rest of its pass
 	}
-	return int32(tries)
+	return int32(rounds)
 }
