@@ -11,8 +11,8 @@ using namespace step;
 #endif
 
 struct Counters {
-  // running lines have drawn a ticket, and parked ones wait for a careful step.
-  uint64_t running, parked;
+  // running lines have drawn a ticket. In each part of a pass, warps have taken some, and parked some for a careful step.
+  uint64_t running, taken[2], parked[2];
   // The host compares these with its own counts.
   uint64_t seeds, ended, slotsSum;
 };
@@ -45,9 +45,13 @@ struct Pass {
   uint32_t *tape;
   int64_t stride;
   int64_t first, lineCount, count;
+  // The part of a pass that has this number takes the queue from one index up to another.
+  int64_t from, to, part;
   // rounds bounds the common steps of a line in this pass, and carefulTries its careful ones.
   // A job that has no rounds makes a try for each.
   int32_t rounds, carefulTries;
+  // parts are those of every step, unless the job says otherwise.
+  Parts parts;
   Curve curve;
 };
 

@@ -155,6 +155,13 @@ struct Line {
 };
 static_assert(sizeof(Line) == 104);
 using Node = Array<float, 4>;
+struct Parts {
+  float Size;
+  step::Vector Half;
+  step::Vector Whole;
+  step::Vector Sixth;
+};
+static_assert(sizeof(Parts) == 40);
 using Trilinear = Array<Vector, 8>;
 struct Sampler {
   Array<Corners, 2> corners;
@@ -215,13 +222,6 @@ struct Plan {
   bool Fitted;
 };
 static_assert(sizeof(Plan) == 16);
-struct Parts {
-  float Size;
-  step::Vector Half;
-  step::Vector Whole;
-  step::Vector Sixth;
-};
-static_assert(sizeof(Parts) == 40);
 struct stride {
   step::Plan plan;
   step::Parts parts;
@@ -328,6 +328,7 @@ struct Ray {
 };
 static_assert(sizeof(Ray) == 72);
 constexpr Features Adaptive = 1099511627776ul;
+constexpr Features BothWays = 8796093022208ul;
 constexpr Features CarriesLength = 16777216ul;
 constexpr Features CarriesTime = 33554432ul;
 constexpr Features Keeps = 18446462598732840960ul;
@@ -427,7 +428,7 @@ INLINE Stage Job_stageAt(Job* job, Line* line, Vector offset, float size);
 INLINE void Sampler_stageSlope(Sampler* s, Job* job, Line* line, Stage stage, bool careful, Slope* slope);
 INLINE Trial Sampler_attempt(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful);
 INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful);
-INLINE Parts Job_partsOf(Job* job, float size);
+INLINE Parts Job_PartsOf(Job* job, float size);
 INLINE Stage Job_stageAfter(Job* job, Line* line, Slope* slope, int64_t number, Parts* parts);
 INLINE void Job_weigh(Job* job, Slope* sum, Slope* slope, int64_t number, float size);
 INLINE Vector weighed(Vector sum, Vector v, int64_t number);
@@ -491,7 +492,7 @@ INLINE bool Line_InField(Line* line);
 INLINE void Job_MakeRecord(Job* job, Line* line, Sampler* s, Record* record);
 INLINE void Job_describe(Job* job, Line* line, Sampler* s, bool careful, Record* record);
 INLINE void Job_describeField(Job* job, State* state, Sampler* s, float when, bool careful, Record* record);
-INLINE bool Job_RunRounds(Job* job, Line* line, Tape* tape, int64_t place, int32_t rounds);
+INLINE bool Job_RunRounds(Job* job, Line* line, Tape* tape, int64_t place, int32_t rounds, Parts parts);
 INLINE void stride_begin(stride* step, Job* job, Line* line);
 INLINE bool stride_land(stride* step, Job* job, Line* line, Tape* tape, int64_t place);
 INLINE void stride_finish(stride* step, Job* job, Line* line, Trial* trial, Landing* end, Tape* tape, int64_t place);
@@ -1740,7 +1741,7 @@ INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, 
   Parts parts;
   {
     auto &left0 = slope; auto right0 = (*first);
-    auto &left1 = parts; auto right1 = Job_partsOf(job, size);
+    auto &left1 = parts; auto right1 = Job_PartsOf(job, size);
     left0 = right0;
     left1 = right1;
   }
@@ -1756,7 +1757,7 @@ INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, 
   return Job_trialOf(job, (&sum), (&parts));
 }
 
-INLINE Parts Job_partsOf(Job* job, float size) {
+INLINE Parts Job_PartsOf(Job* job, float size) {
   return Parts{size, Job_paces(job, float((size * 0x1p-01f))), Job_paces(job, size), Job_paces(job, float((size * 0x1.555556p-03f)))};
 }
 
@@ -2510,9 +2511,12 @@ INLINE void Job_describeField(Job* job, State* state, Sampler* s, float when, bo
   }
 }
 
-INLINE bool Job_RunRounds(Job* job, Line* line, Tape* tape, int64_t place, int32_t rounds) {
+INLINE bool Job_RunRounds(Job* job, Line* line, Tape* tape, int64_t place, int32_t rounds, Parts parts) {
   Sampler s{};
-  stride step = stride{{}, Job_partsOf(job, line->Size), {}, {}, Job_firstStage(job, line)};
+  if (Job_Uses(job, 8796093022208ul)) {
+    parts = Job_PartsOf(job, line->Size);
+  }
+  stride step = stride{{}, parts, {}, {}, Job_firstStage(job, line)};
   stride_begin(&step, job, line);
   {
     bool on = false;
@@ -2533,7 +2537,7 @@ INLINE void stride_begin(stride* step, Job* job, Line* line) {
   {
     step->plan = Job_planCommon(job, line);
     if (Job_Uses(job, 1099511758848ul)) {
-      step->parts = Job_partsOf(job, step->plan.Size);
+      step->parts = Job_PartsOf(job, step->plan.Size);
     }
   }
 }

@@ -70,7 +70,7 @@ INLINE uint32_t runCommon(Pass &pass, Job *job, int64_t index) {
   Tape tape = tapeOf(pass);
   int64_t place = placeOf(pass, job, number);
   bool parks = Job_Uses(job, Roundless) ? Job_RunCommon(job, &line, &tape, place, pass.rounds) > 0
-                                        : Job_RunRounds(job, &line, &tape, place, pass.rounds);
+                                        : Job_RunRounds(job, &line, &tape, place, pass.rounds, pass.parts);
   bool moved = line.Steps != pass.lines[number].Steps;
   storeChanges(job, &pass.lines[number], &line);  // so the rest of a line takes no registers
   if (parks) return uint32_t(index) | (moved ? 0 : stuck);
@@ -78,18 +78,24 @@ INLINE uint32_t runCommon(Pass &pass, Job *job, int64_t index) {
   return noKey;
 }
 
-// common_steps gives each queued line its common steps.
+// common_steps gives each queued line its common steps. Where the host launches fewer threads than lines,
+// to bound those in flight, each warp takes the next as it becomes free.
 LINE_KERNEL(common_steps) {
-  if (thread() - lane() >= queued(pass)) return;
-  uint32_t entry = thread() < queued(pass) ? runCommon(pass, job, thread()) : noKey;
-  uint64_t place = reserve(&pass.counters->parked, entry != noKey);
-  if (entry != noKey) pass.parked[place] = entry;
+  int64_t end = go_min(pass.to, queued(pass));
+  for (int64_t index = pass.from + thread(); index - lane() < end;) {
+    uint32_t entry = index < end ? runCommon(pass, job, index) : noKey;
+    uint64_t place = pass.from + reserve(&pass.counters->parked[pass.part], entry != noKey);
+    if (entry != noKey) pass.parked[place] = entry;
+    index = pass.from + threads();
+    if (index >= end) return;
+    index += reserve(&pass.counters->taken[pass.part], 1);
+  }
 }
 
 // careful_steps gives each parked line careful steps. Most end within two. One that is stuck, as beside missing
 // nodes, gets more, or it would take a pass for every few steps.
 LINE_KERNEL(careful_steps) {
-  for (int64_t i = thread(); i < int64_t(pass.counters->parked); i += threads()) {
+  for (int64_t i = pass.from + thread(); i < pass.from + int64_t(pass.counters->parked[pass.part]); i += threads()) {
     uint32_t index = pass.parked[i] & ~stuck, number = pass.queue[index];
     Line line = pass.lines[number];
     Tape tape = tapeOf(pass);

@@ -201,11 +201,11 @@ func (c *call) compile() error {
 	defer c.meters.Start.Since(time.Now())
 	recording := parallel.Go(func() (err error) {
 		if !c.options.Last {
-			_, err = c.needs.Device.Module(c.plan.Job.Features | c.attributes.Keeps())
+			_, err = c.needs.Device.Module(c.attributes.Recording())
 		}
 		return err
 	})
-	_, err := c.needs.Device.Module(c.plan.Job.Features)
+	_, err := c.needs.Device.Module(c.plan.Job)
 	return errors.Join(err, recording())
 }
 

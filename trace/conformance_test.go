@@ -84,7 +84,8 @@ func TestHardwareFilterStaysClose(t *testing.T) {
 }
 
 func TestCasesCoverEveryFeatureAndStop(t *testing.T) {
-	covered, stops := step.Filtered, map[flow.Stop]int64{} // its bits differ, so it has a test of its own
+	// The filter's bits differ, so it has a test of its own. BothWays follows from the direction.
+	covered, stops := step.Filtered|step.BothWays, map[flow.Stop]int64{}
 	for _, c := range conformanceCases() {
 		ctx, tracer, err := c.open(t.Context(), plainGo)
 		if err != nil {

@@ -61,6 +61,8 @@ type Stream interface {
 	// Launch runs a kernel on at least so many threads, in blocks of BlockThreads. The words are its parameters,
 	// side by side; each takes whole words.
 	Launch(module Module, kernel string, threads int, words []uint64)
+	// Follow makes later work wait for all that another stream of the device has been given so far.
+	Follow(other Stream)
 	// Timed returns the device's time between each StartTimer and its StopTimer since it was last called.
 	// Wait must come first.
 	StartTimer()

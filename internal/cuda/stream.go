@@ -6,6 +6,7 @@ package cuda
 import "C"
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -18,6 +19,8 @@ import (
 type stream struct {
 	device *device
 	handle cu.Stream
+	// relay is the event by which this stream follows another.
+	relay cu.Event
 	// events are made as they are needed. The first so many have been recorded, as pairs of start and stop.
 	events   []cu.Event
 	recorded int
@@ -29,8 +32,13 @@ type stream struct {
 func (d *device) NewStream() (Stream, error) {
 	s := &stream{device: d}
 	s.do("making a stream", func() (err error) {
-		s.handle, err = cu.MakeStream(cu.NonBlocking)
-		return err
+		if s.handle, err = cu.MakeStream(cu.NonBlocking); err != nil {
+			return err
+		}
+		if s.relay, err = cu.MakeEvent(cu.DisableTiming); err != nil {
+			return errors.Join(err, s.handle.Destroy())
+		}
+		return nil
 	})
 	return s, s.err
 }
@@ -84,6 +92,13 @@ func (s *stream) Launch(from Module, kernel string, threads int, words []uint64)
 // Each of these types of cu is a handle and nothing else.
 var _, _ = [1]int{}[unsafe.Sizeof(cu.Function{})-8], [1]int{}[unsafe.Sizeof(cu.Stream{})-8]
 
+func (s *stream) Follow(other Stream) {
+	s.err = cmp.Or(s.err, other.(*stream).err)
+	s.do("ordering streams", func() error {
+		return cmp.Or(s.relay.Record(other.(*stream).handle), s.handle.Wait(s.relay, 0))
+	})
+}
+
 func (s *stream) StopTimer() { s.StartTimer() }
 
 func (s *stream) StartTimer() {
@@ -125,5 +140,5 @@ func (s *stream) Close() {
 	for i := range s.events {
 		s.device.free(func() error { return cu.DestroyEvent(&s.events[i]) })
 	}
-	s.device.free(s.handle.Destroy)
+	s.device.free(func() error { return errors.Join(cu.DestroyEvent(&s.relay), s.handle.Destroy()) })
 }

@@ -28,6 +28,7 @@ const (
 	Adaptive    Features = firstStepFeature << iota // RK45
 	UnitSamples                                     // samples are scaled to length 1
 	Probing                                         // lines only sample the field at their seed
+	BothWays                                        // lines run forward and backward; only a GPU is told
 
 	// UnequalSteps says that t is summed, and not counted.
 	UnequalSteps = Unsteady | Adaptive

@@ -73,7 +73,7 @@ func (s *Sampler) attempt(job *Job, line *Line, first *Slope, size float32, care
 
 func (s *Sampler) rungeKutta(job *Job, line *Line, first *Slope, size float32, careful bool) Trial {
 	var sum Slope
-	slope, parts := *first, job.partsOf(size)
+	slope, parts := *first, job.PartsOf(size)
 	for number := range 3 {
 		job.weigh(&sum, &slope, number, size)
 		s.stageSlope(job, line, job.stageAfter(line, &slope, number, &parts), careful, &slope)
@@ -88,7 +88,8 @@ type Parts struct {
 	Half, Whole, Sixth Vector
 }
 
-func (job *Job) partsOf(size float32) Parts {
+// PartsOf returns the parts of a step of this size.
+func (job *Job) PartsOf(size float32) Parts {
 	return Parts{size, job.paces(float32(size * 0.5)), job.paces(size), job.paces(float32(size * (1.0 / 6)))}
 }
 

@@ -26,9 +26,13 @@ type stride struct {
 
 // RunRounds gives a running line so many rounds of common RK4 steps, and keeps its points.
 // It reports whether the line needs a careful step. A step that is left half done begins again next time.
-func (job *Job) RunRounds(line *Line, tape *Tape, place int64, rounds int32) bool {
+// parts are those of a step in the job's direction. As constants, they spare a GPU registers and their reads.
+func (job *Job) RunRounds(line *Line, tape *Tape, place int64, rounds int32, parts Parts) bool {
 	var s Sampler
-	step := stride{parts: job.partsOf(line.Size), next: job.firstStage(line)}
+	if job.Uses(BothWays) {
+		parts = job.PartsOf(line.Size)
+	}
+	step := stride{parts: parts, next: job.firstStage(line)}
 	step.begin(job, line)
 	for on := false; rounds > 0; rounds-- {
 		if !on {
@@ -44,7 +48,7 @@ func (job *Job) RunRounds(line *Line, tape *Tape, place int64, rounds int32) boo
 
 func (step *stride) begin(job *Job, line *Line) {
 	if step.plan = job.planCommon(line); job.Uses(UnequalSteps) {
-		step.parts = job.partsOf(step.plan.Size)
+		step.parts = job.PartsOf(step.plan.Size)
 	}
 }
 

@@ -61,6 +61,12 @@ func (s *stream) Launch(_ cuda.Module, kernel string, threads int, words []uint6
 	})
 }
 
+// Follow has the other stream do its work at once.
+func (s *stream) Follow(other cuda.Stream) {
+	err := other.Wait()
+	s.pending = append(s.pending, func() error { return err })
+}
+
 func (s *stream) StartTimer() {
 	s.pending = append(s.pending, func() error { s.started = time.Now(); return nil })
 }

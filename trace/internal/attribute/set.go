@@ -91,9 +91,6 @@ func numbers(column step.Column) int {
 	return column.Words
 }
 
-// Keeps returns the columns that lines leave on a tape.
-func (s *Set) Keeps() step.Features { return s.keeps }
-
 // Bare reports whether a record is only a float32 point, so that a tape can serve as flow.Lines.Points.
 func (s *Set) Bare() bool { return s.keeps == step.KeepsPoints }
 

@@ -3,6 +3,7 @@ package gpu
 import (
 	"sync"
 
+	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/kernels"
@@ -10,7 +11,7 @@ import (
 
 // ptxFor returns the smaller PTX that offers the features, since the driver compiles that sooner.
 func ptxFor(features step.Features) string {
-	if features&^(step.UnitSamples|step.UnitNodes|step.Projected|step.KeepsPoints) == 0 {
+	if features&^(step.UnitSamples|step.UnitNodes|step.Projected|step.BothWays|step.KeepsPoints) == 0 {
 		return kernels.PTX("plain")
 	}
 	return kernels.PTX("trace")
@@ -48,8 +49,17 @@ func Open(open func() (cuda.Device, error)) (*Device, error) {
 	return &Device{Device: device, open: open, support: support, modules: map[step.Features]*compiled{}}, nil
 }
 
-// Module returns the tracing kernels for a set of features. The driver keeps what it has compiled on disk.
-func (d *Device) Module(features step.Features) (cuda.Module, error) {
+// forKernels returns a job with the features that only the kernels need to know.
+func forKernels(job step.Job) *step.Job {
+	if job.Direction == flow.Both {
+		job.Features |= step.BothWays
+	}
+	return &job
+}
+
+// Module returns the tracing kernels for a job's features. The driver keeps what it has compiled on disk.
+func (d *Device) Module(job *step.Job) (cuda.Module, error) {
+	features := forKernels(*job).Features
 	d.mutex.Lock()
 	entry := d.modules[features]
 	if entry == nil {

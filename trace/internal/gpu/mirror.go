@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -52,12 +51,12 @@ func (e *Engine) uploadOnce(name string, memory []byte, always bool) uint64 {
 	return e.upload(name, memory)
 }
 
-// upload copies memory into the named buffer, and returns its address.
+// upload starts to copy memory into the named buffer, and returns its address.
 func (e *Engine) upload(name string, memory []byte) uint64 {
 	pointer := e.buffer(name, int64(len(memory)))
 	if e.err == nil {
 		e.meters.BytesUp.Add(int64(len(memory)))
-		e.err = cmp.Or(e.uploadStaged(pointer, memory), e.copies.Wait())
+		e.err = e.uploadStaged(pointer, memory)
 	}
 	return uint64(pointer)
 }
@@ -65,15 +64,16 @@ func (e *Engine) upload(name string, memory []byte) uint64 {
 // leastStaged is the size from which all threads copying into pinned buffers beat the driver's one.
 const leastStaged = 4 << 20
 
-// uploadStaged starts to send memory, through the ring if it is large.
+// uploadStaged sends memory through the ring, if it is large.
+// The ring is free again once the work stream has been waited for.
 func (e *Engine) uploadStaged(dst cuda.Pointer, memory []byte) error {
-	if len(memory) < leastStaged {
-		e.copies.Up(dst, memory)
+	if len(memory) < leastStaged || e.recording {
+		e.work.Up(dst, memory)
 		return nil
 	}
 	for i := 0; len(memory) > 0; i = (i + 1) % len(e.ring) {
 		if i == 0 {
-			if err := e.copies.Wait(); err != nil {
+			if err := e.work.Wait(); err != nil {
 				return err
 			}
 		}
@@ -82,7 +82,7 @@ func (e *Engine) uploadStaged(dst cuda.Pointer, memory []byte) error {
 			return err
 		}
 		parallel.Each(e.threads, len(staged), 1<<18, func(from, to int) { copy(staged[from:to], memory[from:]) })
-		e.copies.Up(dst, staged)
+		e.work.Up(dst, staged)
 		dst, memory = dst+cuda.Pointer(len(staged)), memory[len(staged):]
 	}
 	return nil

@@ -1,28 +1,36 @@
 package gpu
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math/bits"
+	"slices"
+	"time"
 	"unsafe"
 
+	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/trace/internal/engine"
 )
 
 // pass and counters have twins in kernels/pass.cuh, which says what their fields mean.
 type pass struct {
-	lines, queue, next, tickets, parked    uint64
-	bins, starts, regions, regionStarts    uint64
-	counters, earlier, seeds, places, tape uint64
-	stride, first, lineCount, count        int64
-	rounds, carefulTries                   int32
-	curve                                  step.Curve
+	lines, queue, next, tickets, parked, bins, starts uint64
+	regions, regionStarts                             uint64
+	counters, earlier, seeds, places, tape            uint64
+	stride, first, lineCount, count                   int64
+	from, to, part                                    int64
+	rounds, carefulTries                              int32
+	parts                                             step.Parts
+	curve                                             step.Curve
 }
 
 type counters struct {
 	running                uint64
-	_                      uint64 // parked, which only the kernels read
+	_                      [4]uint64 // taken and parked, which only the kernels read
 	seeds, ended, slotsSum uint64
 }
 
@@ -41,32 +49,96 @@ const (
 	countersBytes = int64(unsafe.Sizeof(counters{}))
 )
 
-// A runner takes parts of one batch through their passes, on one track.
+// A runner takes parts of one batch through their passes.
 type runner struct {
 	*Engine
-	*track
 	job      *step.Job
+	batch    engine.Batch
 	module   cuda.Module
 	jobWords []uint64
 	pass     pass
-	// lines is the address of all the batch's, and counters that of passesPerPoll of them.
-	lines, counters uint64
+	// counters is the address of passesPerPoll of them.
+	counters uint64
 }
 
-func (r *runner) lineAt(number int) cuda.Pointer {
-	return cuda.Pointer(r.lines + uint64(int64(number)*lineBytes))
+// prepare brings the job and the batch's seeds to the device.
+func (e *Engine) prepare(job *step.Job, batch engine.Batch) (*runner, error) {
+	start := time.Now()
+	module, err := e.owner.Module(job)
+	e.meters.Start.Since(start)
+	if err != nil {
+		return nil, err
+	}
+	defer e.meters.Upload.Since(time.Now())
+	r := &runner{Engine: e, job: job, batch: batch, module: module, jobWords: mirror(e, forKernels(*job), false)}
+	if r.pass.parts = job.PartsOf(1); job.Direction == flow.Backward {
+		r.pass.parts = job.PartsOf(-1)
+	}
+	lines := int64(batch.Len(job))
+	if !job.Uses(step.Uncached) {
+		r.pass.curve = engine.CurveFor(job, min(bits.Len64(uint64(lines)), keyBits))
+	}
+	bins := int64(max(r.pass.curve.Keys(), binsPerThread))
+	for _, need := range []struct {
+		pointer *uint64
+		name    string
+		bytes   int64
+	}{
+		{&r.pass.lines, "lines", lines * lineBytes},
+		{&r.pass.queue, "queue", 4 * lines},
+		{&r.pass.next, "next", 4 * lines},
+		{&r.pass.tickets, "tickets", 8 * lines},
+		{&r.pass.parked, "parked", 4 * lines},
+		{&r.pass.bins, "bins", 4 * bins},
+		{&r.pass.starts, "starts", 4 * bins},
+		{&r.pass.regions, "regions", 8 * regions},
+		{&r.pass.regionStarts, "region starts", 4 * regions},
+		{&r.counters, "counters", passesPerPoll * countersBytes},
+	} {
+		*need.pointer = uint64(e.buffer(need.name, need.bytes))
+	}
+	if e.err != nil {
+		return nil, e.err
+	}
+	e.work.Zero(cuda.Pointer(r.pass.bins), 4*bins)
+	e.work.Zero(cuda.Pointer(r.pass.regions), 8*regions)
+	if batch.Seeds != nil {
+		return r, r.uploadSeeds()
+	}
+	return r, e.work.Wait()
+}
+
+// uploadSeeds sends the sources, and has the GPU sum their counts for itself.
+func (r *runner) uploadSeeds() error {
+	seeds := *r.batch.Seeds
+	last := seeds.Sources[len(seeds.Sources)-1]
+	seeds.Sources = slices.Clone(seeds.Sources)
+	for i := range seeds.Sources {
+		seeds.Sources[i].First = 0
+	}
+	r.pass.seeds = r.upload("seeds", hostmem.Bytes(mirror(r.Engine, &seeds, true)))
+	if r.err != nil {
+		return r.err
+	}
+	r.clearCounters()
+	r.launchSupport("sum_counts", 1)
+	report, err := r.readCounters()
+	if want := last.First + last.Count; err == nil && report.seeds != uint64(want) {
+		return fmt.Errorf("the %s counts %d seeds, and the host %d", r.device.Name(), report.seeds, want)
+	}
+	return err
 }
 
 func (r *runner) passWords() []uint64 {
 	return hostmem.View[uint64](hostmem.Bytes([]pass{r.pass}))
 }
 
-func (r *runner) launch(kernel string, threads int64) {
-	r.stream.Launch(r.module, kernel, int(threads), append(r.passWords(), r.jobWords...))
+func (r *runner) launch(stream cuda.Stream, kernel string, threads int64) {
+	stream.Launch(r.module, kernel, int(threads), append(r.passWords(), r.jobWords...))
 }
 
 func (r *runner) launchSupport(kernel string, threads int64) {
-	r.stream.Launch(r.owner.support, kernel, int(threads), r.passWords())
+	r.work.Launch(r.owner.support, kernel, int(threads), r.passWords())
 }
 
 // readCounters waits for all work so far, and returns the counters of the last pass.
@@ -75,8 +147,8 @@ func (r *runner) readCounters() (counters, error) {
 	if err != nil {
 		return counters{}, err
 	}
-	r.stream.Down(memory, cuda.Pointer(r.pass.counters))
-	if err := r.stream.Wait(); err != nil {
+	r.work.Down(memory, cuda.Pointer(r.pass.counters))
+	if err := r.work.Wait(); err != nil {
 		return counters{}, err
 	}
 	return hostmem.View[counters](memory)[0], nil
@@ -85,14 +157,22 @@ func (r *runner) readCounters() (counters, error) {
 // clearCounters readies the counters of the passes up to the next poll.
 func (r *runner) clearCounters() {
 	r.pass.counters, r.pass.earlier = r.counters, 0
-	r.stream.Zero(cuda.Pointer(r.counters), passesPerPoll*countersBytes)
+	r.work.Zero(cuda.Pointer(r.counters), passesPerPoll*countersBytes)
 }
 
 // run traces the batch's lines from one number up to another, and returns the sum of the slots in which they end.
 func (r *runner) run(ctx context.Context, from, to int) (uint64, error) {
+	if r.batch.Seeds == nil {
+		start := time.Now()
+		r.upload("lines", hostmem.Bytes(r.batch.Lines[from:to]))
+		if err := cmp.Or(r.err, r.work.Wait()); err != nil {
+			return 0, err
+		}
+		r.meters.Upload.Since(start)
+	}
+	defer r.meters.Trace.Since(time.Now())
 	lines := int64(to - from)
-	r.pass.lines, r.pass.first, r.pass.lineCount = uint64(r.lineAt(from)), int64(from), lines
-	r.pass.count, r.pass.carefulTries = lines, leastCarefulTries
+	r.pass.first, r.pass.lineCount, r.pass.count, r.pass.carefulTries = int64(from), lines, lines, leastCarefulTries
 	var report counters
 	for begun := false; r.pass.count > 0; begun = true {
 		if err := ctx.Err(); err != nil {
@@ -106,7 +186,7 @@ func (r *runner) run(ctx context.Context, from, to int) (uint64, error) {
 		if report.running > uint64(r.pass.count) {
 			return 0, fmt.Errorf("the %s has %d lines running of %d", r.device.Name(), report.running, r.pass.count)
 		}
-		r.meters.Sort.Add(r.stream.Timed())
+		r.meters.Sort.Add(r.work.Timed())
 		r.meters.Finished.Add(r.pass.count - int64(report.running))
 		r.pass.count, r.pass.carefulTries = int64(report.running), min(2*r.pass.carefulTries, mostCarefulTries)
 	}
@@ -126,20 +206,49 @@ func (r *runner) launchPasses(begun bool) {
 			r.pass.counters, r.pass.earlier = r.pass.counters+uint64(countersBytes), r.pass.counters
 		}
 		if i == 0 && !begun {
-			r.launch("begin", r.pass.count)
+			r.launch(r.work, "begin", r.pass.count)
 		} else {
-			r.launch("common_steps", r.pass.count)
-			r.launch("careful_steps", min(r.pass.count, r.wave()))
+			r.launchSteps()
 		}
 		// The lines that still run are queued in order of place, by the tickets that they drew.
-		r.stream.StartTimer()
+		r.work.StartTimer()
 		r.launchSupport("scan_bins", int64(max(r.pass.curve.Keys()/binsPerThread, 1)))
 		r.launchSupport("scan_regions", regions/binsPerThread)
 		r.launchSupport("scatter", r.pass.count)
-		r.stream.StopTimer()
+		r.work.StopTimer()
 		r.pass.queue, r.pass.next = r.pass.next, r.pass.queue
 	}
-	r.launch("tally", min(r.pass.lineCount, r.wave()))
+	r.launch(r.work, "tally", min(r.pass.lineCount, r.wave()))
+}
+
+// wave returns about the number of threads that the card runs at once.
+func (r *runner) wave() int64 { return 1024 * int64(r.device.Processors()) }
+
+// launchSteps gives the queued lines their steps. A kernel leaves the card half idle while its last blocks end,
+// so half a wave of lines goes on the side stream, and the careful steps of all others fill that time.
+func (r *runner) launchSteps() {
+	part := func(stream cuda.Stream, number, from, to int64) {
+		r.pass.part, r.pass.from, r.pass.to = number, from, to
+		r.launch(stream, "common_steps", min(to-from, r.inFlight()))
+		r.launch(stream, "careful_steps", min(to-from, r.wave()))
+	}
+	if r.pass.count < 2*r.wave() {
+		part(r.work, 0, 0, r.pass.count)
+		return
+	}
+	r.side.Follow(r.work)
+	part(r.work, 0, r.wave()/2, r.pass.count)
+	part(r.side, 1, 0, r.wave()/2)
+	r.work.Follow(r.side)
+}
+
+// inFlight returns the most lines that run at once. Where they lie far apart, their cells must still fit the L2 cache.
+func (r *runner) inFlight() int64 {
+	axes := &r.job.Axes
+	if nodes := int64(axes[0].Nodes) * int64(axes[1].Nodes) * int64(axes[2].Nodes); nodes > 64*r.pass.lineCount {
+		return r.wave() / 2
+	}
+	return r.pass.count
 }
 
 // rounds returns the length of a pass. A long one leaves the lanes of finished lines idle, and a short one spends more

@@ -1,8 +1,6 @@
 package gpu
 
 import (
-	"slices"
-
 	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
@@ -10,24 +8,14 @@ import (
 // A workspace is the streams and buffers of one call. It is kept for the next, since pinning memory is slow.
 type workspace struct {
 	device cuda.Device
-	tracks [2]track
-	// copies takes data to the device, and brings results to the host while kernels run.
-	copies  cuda.Stream
-	buffers map[string]buffer
-	ring    [3]pinned
-	// err is the first allocation that failed.
-	err error
-}
-
-// A track runs kernels in order. They leave the card half idle as they end, so another track's fill the gaps.
-type track struct {
-	stream cuda.Stream
+	// work runs kernels, side runs more of them in work's gaps, and copies brings results to the host meanwhile.
+	work, side, copies cuda.Stream
+	buffers            map[string]buffer
+	ring               [3]pinned
 	// report is where the counters arrive after each pass.
 	report pinned
-}
-
-func (w *workspace) streams() []*cuda.Stream {
-	return []*cuda.Stream{&w.tracks[0].stream, &w.tracks[1].stream, &w.copies}
+	// err is the first allocation that failed.
+	err error
 }
 
 type buffer struct {
@@ -49,7 +37,7 @@ func (d *Device) takeWorkspace() (*workspace, error) {
 		return w, nil
 	}
 	w := &workspace{device: d.Device, buffers: map[string]buffer{}}
-	for _, stream := range w.streams() {
+	for _, stream := range []*cuda.Stream{&w.work, &w.side, &w.copies} {
 		made, err := d.NewStream()
 		if err != nil {
 			w.close()
@@ -61,8 +49,7 @@ func (d *Device) takeWorkspace() (*workspace, error) {
 }
 
 func (d *Device) giveBack(w *workspace) {
-	failed := func(stream *cuda.Stream) bool { return (*stream).Wait() != nil }
-	if w.err != nil || slices.ContainsFunc(w.streams(), failed) {
+	if w.err != nil || w.work.Wait() != nil || w.side.Wait() != nil || w.copies.Wait() != nil {
 		w.close()
 		return
 	}
@@ -120,9 +107,9 @@ func (p *pinned) close() {
 }
 
 func (w *workspace) close() {
-	for _, stream := range w.streams() {
-		if *stream != nil {
-			(*stream).Close()
+	for _, stream := range []cuda.Stream{w.work, w.side, w.copies} {
+		if stream != nil {
+			stream.Close()
 		}
 	}
 	for _, held := range w.buffers {
@@ -131,7 +118,5 @@ func (w *workspace) close() {
 	for i := range w.ring {
 		w.ring[i].close()
 	}
-	for i := range w.tracks {
-		w.tracks[i].report.close()
-	}
+	w.report.close()
 }

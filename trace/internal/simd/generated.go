@@ -16,7 +16,7 @@ var tries = []try{
 	{offered: 0x1ff02000005043f, fixed: 0x200, write: (*tracer).tryLonLat},
 	{offered: 0x1ff02000005043f, fixed: 0x10000000000, write: (*tracer).tryAdaptive},
 	{offered: 0x1ff00000001063f, fixed: 0x20000, write: (*tracer).tryPathlines},
-	{offered: 0x1ff03070307073f, fixed: 0x0, write: (*tracer).tryAny},
+	{offered: 0x1ff0b070307073f, fixed: 0x0, write: (*tracer).tryAny},
 }
 
 const (
