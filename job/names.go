@@ -6,35 +6,51 @@ import (
 	"strings"
 )
 
-// distinctName returns as little of the end of a path as tells it from the others: its base name, unless they share it.
-// Results show files by these names, and must not add up two of them.
-func distinctName(path string, others []string) string {
-	parts := strings.Split(filepath.ToSlash(filepath.Clean(path)), "/")
-	for first := len(parts) - 1; first > 0; first-- {
-		end := "/" + strings.Join(parts[first:], "/")
-		if !slices.ContainsFunc(others, func(other string) bool {
-			other = filepath.Clean(other)
-			return other != filepath.Clean(path) && strings.HasSuffix("/"+filepath.ToSlash(other), end)
-		}) {
-			return end[1:]
+// distinctNames returns as little of the end of each path as tells it from the others: its base name, unless they
+// share it. Results show files by these names, and must not add up two of them.
+func distinctNames(paths []string) map[string]string {
+	ends := func(path string) (ends []string) {
+		parts := strings.Split(filepath.ToSlash(filepath.Clean(path)), "/")
+		for first := range slices.Backward(parts) {
+			ends = append(ends, strings.Join(parts[first:], "/"))
+		}
+		return ends
+	}
+	sharing, seen := map[string]int{}, map[string]bool{}
+	for _, path := range paths {
+		if clean := filepath.Clean(path); !seen[clean] {
+			seen[clean] = true
+			for _, end := range ends(path) {
+				sharing[end]++
+			}
 		}
 	}
-	return strings.Join(parts, "/")
+	names := map[string]string{}
+	for _, path := range paths {
+		for _, end := range ends(path) {
+			if names[path] = end; sharing[end] == 1 {
+				break
+			}
+		}
+	}
+	return names
 }
 
 // nameFiles names the meshes and the sources of seeds that have been read.
 func (r *runner) nameFiles() {
 	paths, options := slices.Concat(r.spec.StopAt, r.spec.Solid), &r.tracing.options
+	names := distinctNames(paths)
 	for i, mesh := range slices.Concat(options.StopAt, options.Solids) {
-		mesh.Name = distinctName(paths[i], paths)
+		mesh.Name = names[paths[i]]
 	}
 	paths = nil
 	for _, source := range r.sources {
 		paths = append(paths, source.Path)
 	}
+	names = distinctNames(paths)
 	for i := range r.sources {
 		source := &r.sources[i]
-		if name, base := distinctName(source.Path, paths), filepath.Base(source.Path); name != base {
+		if name, base := names[source.Path], filepath.Base(source.Path); name != base {
 			if source.Mesh != nil {
 				name = strings.Replace(source.Name, ":"+base, ":"+name, 1)
 			}

@@ -64,9 +64,12 @@ struct Volume {
 static_assert(sizeof(Volume) == 144);
 struct Triangle {
   Array<Point, 3> Corners;
-  int64_t Surface;
+  int32_t Surface;
+  int32_t Axis;
+  float From;
+  float To;
 };
-static_assert(sizeof(Triangle) == 80);
+static_assert(sizeof(Triangle) == 88);
 struct Box {
   step::Point Low;
   step::Point High;
@@ -81,11 +84,13 @@ static_assert(sizeof(Slab) == 20);
 struct Solid {
   int32_t Surface;
   int32_t Mask;
+  step::Box Box;
 };
-static_assert(sizeof(Solid) == 8);
+static_assert(sizeof(Solid) == 56);
 struct Surfaces {
   Slice<Triangle> Triangles;
   Slice<Box> Tree;
+  Slice<Box> SolidTree;
   Slice<int32_t> Bins;
   Slice<Slab> Slabs;
   Slice<Solid> Solids;
@@ -94,7 +99,7 @@ struct Surfaces {
   Array<int32_t, 3> BinDims;
   float Reach;
 };
-static_assert(sizeof(Surfaces) == 152);
+static_assert(sizeof(Surfaces) == 176);
 struct Limits {
   double Time;
   double Length;
@@ -129,7 +134,7 @@ struct Job {
   uint8_t Direction;
   bool Wraps;
 };
-static_assert(sizeof(Job) == 1088);
+static_assert(sizeof(Job) == 1112);
 struct Position {
   step::Vector Cell;
   step::Vector Offset;
@@ -530,7 +535,8 @@ INLINE Vector Job_paces(Job* job, float size);
 INLINE Slope Sampler_carefulSlope(Sampler* s, Job* job, Vector cell, Stage stage);
 OUTLINE uint16_t Surfaces_touched(Surfaces* m, Point point, int32_t only, double distance);
 INLINE int32_t side(Point a, Point b);
-OUTLINE int32_t Surfaces_winding(Surfaces* m, Point point, int32_t surface);
+OUTLINE int32_t Surfaces_winding(Surfaces* m, Point point, Solid* solid);
+INLINE int64_t Surfaces_nextSolid(Surfaces* m, int64_t solid, Point point);
 INLINE bool Surfaces_encloses(Surfaces* m, Point point);
 INLINE uint16_t Surfaces_solidUnder(Surfaces* m, Point point);
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i);
@@ -549,12 +555,13 @@ OUTLINE void Job_writeRecord(Job* job, Line line, Tape tape, int64_t slot);
 INLINE void Tape_Put(Tape* tape, Job* job, int64_t slot, Record* record);
 INLINE int64_t Tape_putVector(Tape* tape, int64_t at, Vector v);
 INLINE int64_t Tape_putWide(Tape* tape, bool kept, int64_t at, double x);
+INLINE bool Triangle_Owns(Triangle* t, Point point);
 INLINE bool Box_Overlaps(Box* box, Box* other);
 INLINE Box boxAround(Point from, Point to, double margin);
-INLINE int64_t Surfaces_nextLeaf(Surfaces* m, int64_t leaf, Box* box);
+INLINE int64_t nextLeaf(Slice<Box> tree, int64_t leaf, Box* box);
 INLINE int64_t after(int64_t node);
-INLINE int64_t Surfaces_firstOf(Surfaces* m, int64_t leaf);
-INLINE int64_t Surfaces_endOf(Surfaces* m, int64_t leaf);
+INLINE int64_t firstOf(Slice<Box> tree, int64_t leaf);
+INLINE int64_t endOf(Slice<Box> tree, int64_t leaf, int64_t count);
 INLINE Point Triangle_Normal(Triangle* t);
 INLINE bool Triangle_planeWithin(Triangle* t, Point point, double distance);
 INLINE double edge(Point a, Point b);
@@ -3044,13 +3051,13 @@ INLINE Slope Sampler_carefulSlope(Sampler* s, Job* job, Vector cell, Stage stage
 OUTLINE uint16_t Surfaces_touched(Surfaces* m, Point point, int32_t only, double distance) {
   Box box = boxAround(point, point, distance);
   {
-    int64_t leaf = Surfaces_nextLeaf(m, 0l, (&box));
-    for (; (leaf != 0l); leaf = Surfaces_nextLeaf(m, leaf, (&box))) {
+    int64_t leaf = nextLeaf(m->Tree, 0l, (&box));
+    for (; (leaf != 0l); leaf = nextLeaf(m->Tree, leaf, (&box))) {
       {
-        int64_t i = Surfaces_firstOf(m, leaf);
-        for (; (i < Surfaces_endOf(m, leaf)); i++) {
+        int64_t i = firstOf(m->Tree, leaf);
+        for (; (i < endOf(m->Tree, leaf, m->Triangles.length)); i++) {
           Triangle* triangle = (&m->Triangles[i]);
-          if (((((only == 0) || (triangle->Surface == int64_t(only))) && Triangle_planeWithin(triangle, point, distance)) && (Triangle_crossing(triangle, rayThrough(point, Triangle_Normal(triangle))) != 0x1.7e43c8800759cp+996))) {
+          if (((((only == 0) || (triangle->Surface == only)) && Triangle_planeWithin(triangle, point, distance)) && (Triangle_crossing(triangle, rayThrough(point, Triangle_Normal(triangle))) != 0x1.7e43c8800759cp+996))) {
             return uint16_t(triangle->Surface);
           }
         }
@@ -3077,15 +3084,15 @@ INLINE int32_t side(Point a, Point b) {
   return 0;
 }
 
-OUTLINE int32_t Surfaces_winding(Surfaces* m, Point point, int32_t surface) {
-  Box box = boxAround(point, Point{{point[0l], point[1l], 0x1.1ccf385ebc8ap+1023}}, 0x0p+00);
+OUTLINE int32_t Surfaces_winding(Surfaces* m, Point point, Solid* solid) {
+  Box box = boxAround(point, Point{{point[0l], point[1l], solid->Box.High[2l]}}, 0x0p+00);
   int32_t count = 0;
   {
-    int64_t leaf = Surfaces_nextLeaf(m, 0l, (&box));
-    for (; (leaf != 0l); leaf = Surfaces_nextLeaf(m, leaf, (&box))) {
+    int64_t leaf = nextLeaf(m->Tree, 0l, (&box));
+    for (; (leaf != 0l); leaf = nextLeaf(m->Tree, leaf, (&box))) {
       {
-        int64_t i = Surfaces_firstOf(m, leaf);
-        for (; (i < Surfaces_endOf(m, leaf)); i++) {
+        int64_t i = firstOf(m->Tree, leaf);
+        for (; (i < endOf(m->Tree, leaf, m->Triangles.length)); i++) {
           Triangle* triangle = (&m->Triangles[i]);
           Array<Point, 3>* corners = (&triangle->Corners);
           Point a;
@@ -3100,7 +3107,7 @@ OUTLINE int32_t Surfaces_winding(Surfaces* m, Point point, int32_t surface) {
             left2 = right2;
           }
           int32_t sign = side(a, b);
-          if ((((triangle->Surface != int64_t(surface)) || (sign != side(b, c))) || (sign != side(c, a)))) {
+          if (((((triangle->Surface != solid->Surface) || (!Triangle_Owns(triangle, point))) || (sign != side(b, c))) || (sign != side(c, a)))) {
             continue;
           }
           double height = Point_dot(Point{{edge(b, c), edge(c, a), edge(a, b)}}, Point{{a[2l], b[2l], c[2l]}});
@@ -3114,12 +3121,38 @@ OUTLINE int32_t Surfaces_winding(Surfaces* m, Point point, int32_t surface) {
   return count;
 }
 
-INLINE bool Surfaces_encloses(Surfaces* m, Point point) {
-  for (int64_t turn1 = 0, turn1_end = m->Solids.length; turn1 < turn1_end; turn1++) {
-    int64_t i = turn1;
+INLINE int64_t Surfaces_nextSolid(Surfaces* m, int64_t solid, Point point) {
+  Box box;
+  Slice<Box> tree;
+  {
+    auto &left0 = box; auto right0 = boxAround(point, point, 0x0p+00);
+    auto &left1 = tree; auto right1 = m->SolidTree;
+    left0 = right0;
+    left1 = right1;
+  }
+  int64_t leaf = ((tree.length / 2l) + (solid / 4l));
+  if ((solid < 0l)) {
+    leaf = nextLeaf(tree, 0l, (&box));
+  }
+  for (; (leaf != 0l); leaf = nextLeaf(tree, leaf, (&box))) {
     {
-      Solid solid = m->Solids[i];
-      if ((((Surfaces_winding(m, point, solid.Surface) & solid.Mask) != 0) && (Surfaces_touched(m, point, solid.Surface, m->Touch) == uint16_t(0)))) {
+      int64_t i = go_max(firstOf(tree, leaf), (solid + 1l));
+      for (; (i < endOf(tree, leaf, m->Solids.length)); i++) {
+        if (Box_Overlaps(&m->Solids[i].Box, (&box))) {
+          return i;
+        }
+      }
+    }
+  }
+  return (-1l);
+}
+
+INLINE bool Surfaces_encloses(Surfaces* m, Point point) {
+  {
+    int64_t i = Surfaces_nextSolid(m, (-1l), point);
+    for (; (i >= 0l); i = Surfaces_nextSolid(m, i, point)) {
+      Solid* solid = (&m->Solids[i]);
+      if ((((Surfaces_winding(m, point, solid) & solid->Mask) != 0) && (Surfaces_touched(m, point, solid->Surface, m->Touch) == uint16_t(0)))) {
         return true;
       }
     }
@@ -3128,18 +3161,19 @@ INLINE bool Surfaces_encloses(Surfaces* m, Point point) {
 }
 
 INLINE uint16_t Surfaces_solidUnder(Surfaces* m, Point point) {
-  for (int64_t turn1 = 0, turn1_end = m->Solids.length; turn1 < turn1_end; turn1++) {
-    int64_t i = turn1;
-    {
+  uint16_t first = uint16_t(0);
+  {
+    int64_t i = Surfaces_nextSolid(m, (-1l), point);
+    for (; (i >= 0l); i = Surfaces_nextSolid(m, i, point)) {
       {
         uint16_t surface = Surfaces_touched(m, point, m->Solids[i].Surface, m->Touch);
-        if ((surface != uint16_t(0))) {
-          return surface;
+        if (((surface != uint16_t(0)) && ((first == uint16_t(0)) || (surface < first)))) {
+          first = surface;
         }
       }
     }
   }
-  return uint16_t(0);
+  return first;
 }
 
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i) {
@@ -3374,6 +3408,10 @@ INLINE int64_t Tape_putWide(Tape* tape, bool kept, int64_t at, double x) {
   return (at + 2l);
 }
 
+INLINE bool Triangle_Owns(Triangle* t, Point point) {
+  return ((Point_at(point, int64_t(t->Axis)) >= double(t->From)) && (Point_at(point, int64_t(t->Axis)) < double(t->To)));
+}
+
 INLINE bool Box_Overlaps(Box* box, Box* other) {
   bool overlaps = true;
   UNROLL
@@ -3403,16 +3441,16 @@ INLINE Box boxAround(Point from, Point to, double margin) {
   return box;
 }
 
-INLINE int64_t Surfaces_nextLeaf(Surfaces* m, int64_t leaf, Box* box) {
+INLINE int64_t nextLeaf(Slice<Box> tree, int64_t leaf, Box* box) {
   int64_t node = 1l;
   if ((leaf != 0l)) {
     node = after(leaf);
   }
   for (; (node != 0l); ) {
-    if ((!Box_Overlaps(&m->Tree[node], box))) {
+    if ((!Box_Overlaps(&tree[node], box))) {
       node = after(node);
     }
-    else if (((2l * node) >= m->Tree.length)) {
+    else if (((2l * node) >= tree.length)) {
       return node;
     }
     else {
@@ -3432,12 +3470,12 @@ INLINE int64_t after(int64_t node) {
   return (node + 1l);
 }
 
-INLINE int64_t Surfaces_firstOf(Surfaces* m, int64_t leaf) {
-  return ((leaf - (m->Tree.length / 2l)) * 4l);
+INLINE int64_t firstOf(Slice<Box> tree, int64_t leaf) {
+  return ((leaf - (tree.length / 2l)) * 4l);
 }
 
-INLINE int64_t Surfaces_endOf(Surfaces* m, int64_t leaf) {
-  return go_min((Surfaces_firstOf(m, leaf) + 4l), m->Triangles.length);
+INLINE int64_t endOf(Slice<Box> tree, int64_t leaf, int64_t count) {
+  return go_min((firstOf(tree, leaf) + 4l), count);
 }
 
 INLINE Point Triangle_Normal(Triangle* t) {
@@ -3522,11 +3560,11 @@ OUTLINE Hit Surfaces_firstHit(Surfaces* m, Point from, Point chord, double beyon
   }
   Box box = boxAround(from, Point_plusTimes(from, chord, 0x1p+00), beyond);
   {
-    int64_t leaf = Surfaces_nextLeaf(m, 0l, (&box));
-    for (; (leaf != 0l); leaf = Surfaces_nextLeaf(m, leaf, (&box))) {
+    int64_t leaf = nextLeaf(m->Tree, 0l, (&box));
+    for (; (leaf != 0l); leaf = nextLeaf(m->Tree, leaf, (&box))) {
       {
-        int64_t i = Surfaces_firstOf(m, leaf);
-        for (; (i < Surfaces_endOf(m, leaf)); i++) {
+        int64_t i = firstOf(m->Tree, leaf);
+        for (; (i < endOf(m->Tree, leaf, m->Triangles.length)); i++) {
           Triangle* triangle = (&m->Triangles[i]);
           double part = Triangle_crossing(triangle, ray);
           if (((!((part >= ((-0x1p-30) / size)) && (part <= (0x1p+00 + (beyond / size))))) || (leaving && Triangle_planeWithin(triangle, from, m->Touch)))) {

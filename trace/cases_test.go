@@ -116,6 +116,8 @@ func conformanceCases() []namedJob {
 		both, back = flow.Both, flow.Backward
 		off        = flow.NormalizeOff
 	)
+	solids, _ := gravel(3, 5)
+	solids = append(solids, testmesh.Pipe(xyz(-6, -5, -4), xyz(5, 6, 6), 2, 60))
 	return []namedJob{
 		{"nodes-last", job{
 			source: smooth, nodes: true, seeds: trace.Random(5000), options: options{Last: true, Steps: 300},
@@ -223,6 +225,9 @@ func conformanceCases() []namedJob {
 		{"meshes-rk45-periodic", job{
 			source: on("uneven"), seeds: some,
 			options: options{Method: trace.RK45, Last: true, Steps: 100, StopAt: walls, Periodic: mixed},
+		}},
+		{"meshes-pipe", job{
+			source: on("stretched"), seeds: some, options: options{Last: true, Steps: 100, Solids: solids},
 		}},
 		{"bricks-last", job{
 			source: smooth, nodes: true, seeds: many, options: options{Last: true, Steps: 200}, choice: bricks,

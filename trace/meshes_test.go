@@ -193,6 +193,88 @@ func TestSolidsMaskExactlyTheirInside(t *testing.T) {
 	}
 }
 
+func TestATiltedPipeMasksItsInsideAndStopsEveryLine(t *testing.T) {
+	const radius, sides = 1.5, 200
+	from, to := xyz(-3, -3, -3), xyz(3, 3, 3)
+	pipe, way := testmesh.Pipe(from, to, radius, sides), to.Sub(from).Normalize()
+	// depth is how far a point lies inside the round pipe.
+	depth := func(p r3.Vector) float64 {
+		return min(radius-p.Cross(way).Norm(), to.Norm()-math.Abs(p.Dot(way)))
+	}
+	sag := radius*(1-math.Cos(math.Pi/sides)) + 1e-5
+	for kind, grid := range testfield.Grids() {
+		// Many seeds of the lattice lie where the triangles' pieces meet.
+		j := job{
+			source:  steady(grid, func(p r3.Vector) r3.Vector { return p.Mul(-1) }),
+			seeds:   trace.Grid(17, 17, 9).Within(xyz(-4, -4, -4), xyz(4, 4, 4)),
+			options: trace.Options{Solids: meshes(pipe), Wide: true},
+		}
+		for _, l := range j.run(t).lines {
+			start, stop := depth(l.Points[0]), l.end().Stop
+			if start > sag && stop != flow.StopMasked ||
+				start < -sag && stop != flow.StopOutside && (stop != flow.StopSurface || math.Abs(depth(l.lastPoint())) > sag) {
+				t.Fatalf("%s: the line from %v ends at %v as %v", kind, l.Points[0], l.lastPoint(), stop)
+			}
+		}
+	}
+}
+
+// gravel returns n³ small solids round the origin, and the same as one mesh.
+func gravel(n int, spacing float64) (each []*flow.Mesh, all *flow.Mesh) {
+	all = &flow.Mesh{}
+	for i := range n * n * n {
+		centre := xyz(float64(i%n-n/2), float64(i/n%n-n/2), float64(i/n/n-n/2)).Mul(spacing)
+		each = append(each, testmesh.Cube(centre, spacing/4, 1))
+		all = joined(all, each[i])
+	}
+	return each, all
+}
+
+func TestManySolidsActAsOne(t *testing.T) {
+	each, all := gravel(5, 2)
+	j := job{
+		source: steady(testfield.Grids()["uniform"], east),
+		// These lie in the solids, on them and between them.
+		seeds:   trace.Grid(21, 21, 21).Within(xyz(-5, -5, -5), xyz(5, 5, 5)),
+		options: trace.Options{Solids: each, Last: true},
+	}
+	got := j.run(t)
+	j.options.Solids = meshes(all)
+	for i, want := range j.run(t).lines {
+		if l := got.lines[i]; l.end().Stop != want.end().Stop || l.lastPoint() != want.lastPoint() {
+			t.Fatalf("line %d ends at %v as %+v, and with one mesh at %v as %+v",
+				i, l.lastPoint(), l.end(), want.lastPoint(), want.end())
+		}
+	}
+	if got.Stops[flow.StopMasked] != 125 {
+		t.Errorf("the lines end as %v, and 125 seeds lie inside", got.Stops)
+	}
+}
+
+// BenchmarkMeshes times whole calls on a resident field of 256³ nodes, the meshes' index included.
+func BenchmarkMeshes(b *testing.B) {
+	grid := flow.UniformGrid([3]int{256, 256, 256}, xyz(-127.5, -127.5, -127.5), xyz(1, 1, 1))
+	field := testfield.Steady(b, grid, func(p r3.Vector) r3.Vector {
+		return xyz(math.Sin(p.Z/40)+math.Cos(p.Y/40), math.Sin(p.X/40)+math.Cos(p.Z/40), math.Sin(p.Y/40)+math.Cos(p.X/40))
+	})
+	pipe := func(end r3.Vector) []*flow.Mesh { return meshes(testmesh.Pipe(end.Mul(-1), end, 40, 500)) }
+	each, all := gravel(14, 16)
+	for name, solids := range map[string][]*flow.Mesh{
+		"upright pipe": pipe(xyz(0, 0, 100)), "tilted pipe": pipe(xyz(58, 58, 58)),
+		"2744 solids": each, "the same in one": meshes(all),
+	} {
+		b.Run(name, func(b *testing.B) {
+			tracer, _ := trace.New(field, trace.Config{})
+			defer tracer.Close()
+			for options := (trace.Options{Last: true, Solids: solids}); b.Loop(); {
+				if _, err := tracer.Trace(b.Context(), trace.Random(200_000), options, nil); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
 func TestMeshesThatStandOnThePlaneOfAFlatGrid(t *testing.T) {
 	for _, plane := range []float64{0, 0.1, 0.7} {
 		for _, side := range []float64{-2, 2} {

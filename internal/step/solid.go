@@ -5,10 +5,10 @@ package step
 // cuda:noinline
 func (m *Surfaces) touched(point Point, only int32, distance float64) uint16 {
 	box := boxAround(point, point, distance)
-	for leaf := m.nextLeaf(0, &box); leaf != 0; leaf = m.nextLeaf(leaf, &box) {
-		for i := m.firstOf(leaf); i < m.endOf(leaf); i++ {
+	for leaf := nextLeaf(m.Tree, 0, &box); leaf != 0; leaf = nextLeaf(m.Tree, leaf, &box) {
+		for i := firstOf(m.Tree, leaf); i < endOf(m.Tree, leaf, len(m.Triangles)); i++ {
 			triangle := &m.Triangles[i]
-			if (only == 0 || triangle.Surface == int64(only)) && triangle.planeWithin(point, distance) &&
+			if (only == 0 || triangle.Surface == only) && triangle.planeWithin(point, distance) &&
 				triangle.crossing(rayThrough(point, triangle.Normal())) != noCrossing {
 				return uint16(triangle.Surface)
 			}
@@ -36,19 +36,19 @@ func side(a, b Point) int32 {
 	return 0
 }
 
-// winding counts, with their signs, the triangles of one surface that lie above a point.
+// winding counts, with their signs, the triangles of a solid that lie above a point.
 //
 // cuda:noinline
-func (m *Surfaces) winding(point Point, surface int32) int32 {
-	box := boxAround(point, Point{point[0], point[1], Unlimited}, 0)
+func (m *Surfaces) winding(point Point, solid *Solid) int32 {
+	box := boxAround(point, Point{point[0], point[1], solid.Box.High[2]}, 0)
 	count := int32(0)
-	for leaf := m.nextLeaf(0, &box); leaf != 0; leaf = m.nextLeaf(leaf, &box) {
-		for i := m.firstOf(leaf); i < m.endOf(leaf); i++ {
+	for leaf := nextLeaf(m.Tree, 0, &box); leaf != 0; leaf = nextLeaf(m.Tree, leaf, &box) {
+		for i := firstOf(m.Tree, leaf); i < endOf(m.Tree, leaf, len(m.Triangles)); i++ {
 			triangle := &m.Triangles[i]
 			corners := &triangle.Corners
 			a, b, c := corners[0].minus(point), corners[1].minus(point), corners[2].minus(point)
 			sign := side(a, b)
-			if triangle.Surface != int64(surface) || sign != side(b, c) || sign != side(c, a) {
+			if triangle.Surface != solid.Surface || !triangle.Owns(point) || sign != side(b, c) || sign != side(c, a) {
 				continue
 			}
 			height := Point{edge(b, c), edge(c, a), edge(a, b)}.dot(Point{a[2], b[2], c[2]})
@@ -60,23 +60,41 @@ func (m *Surfaces) winding(point Point, surface int32) int32 {
 	return count
 }
 
+// nextSolid returns the first solid after the given one whose box holds a point, or -1, from which the search starts.
+func (m *Surfaces) nextSolid(solid int, point Point) int {
+	box, tree := boxAround(point, point, 0), m.SolidTree
+	leaf := len(tree)/2 + solid/LeafSize
+	if solid < 0 {
+		leaf = nextLeaf(tree, 0, &box)
+	}
+	for ; leaf != 0; leaf = nextLeaf(tree, leaf, &box) {
+		for i := max(firstOf(tree, leaf), solid+1); i < endOf(tree, leaf, len(m.Solids)); i++ {
+			if m.Solids[i].Box.Overlaps(&box) {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
 // encloses reports whether a point lies inside a solid, and not just on its surface.
 func (m *Surfaces) encloses(point Point) bool {
-	for i := range len(m.Solids) {
-		solid := m.Solids[i]
-		if m.winding(point, solid.Surface)&solid.Mask != 0 && m.touched(point, solid.Surface, m.Touch) == 0 {
+	for i := m.nextSolid(-1, point); i >= 0; i = m.nextSolid(i, point) {
+		solid := &m.Solids[i]
+		if m.winding(point, solid)&solid.Mask != 0 && m.touched(point, solid.Surface, m.Touch) == 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// solidUnder returns the solid on whose surface a point lies, or 0.
+// solidUnder returns the first of the solids on whose surface a point lies, or 0.
 func (m *Surfaces) solidUnder(point Point) uint16 {
-	for i := range len(m.Solids) {
-		if surface := m.touched(point, m.Solids[i].Surface, m.Touch); surface != 0 {
-			return surface
+	first := uint16(0)
+	for i := m.nextSolid(-1, point); i >= 0; i = m.nextSolid(i, point) {
+		if surface := m.touched(point, m.Solids[i].Surface, m.Touch); surface != 0 && (first == 0 || surface < first) {
+			first = surface
 		}
 	}
-	return 0
+	return first
 }

@@ -4,7 +4,15 @@ package step
 type Triangle struct {
 	Corners [3]Point
 	// Surface is the number of its mesh, plus 1, in the low 16 bits. The others tell apart a solid's images.
-	Surface int64
+	Surface int32
+	// A long triangle is listed in pieces. This one is the part from one place up to another along Axis, which is x or y.
+	Axis     int32
+	From, To float32
+}
+
+// Owns reports whether a point lies over this piece of the triangle, if over any.
+func (t *Triangle) Owns(point Point) bool {
+	return point.at(int(t.Axis)) >= float64(t.From) && point.at(int(t.Axis)) < float64(t.To)
 }
 
 // A Box bounds triangles.
@@ -24,9 +32,11 @@ type Solid struct {
 	Surface int32
 	// Mask picks the bits of a winding number that mean inside: all, or only the parity if triangles face any way.
 	Mask int32
+	// Box holds all points within Touch of it.
+	Box Box
 }
 
-// LeafSize is the number of triangles under a leaf of the tree.
+// LeafSize is the number of triangles or solids under a leaf of a tree.
 const LeafSize = 4
 
 // Surfaces indexes the meshes in two ways. Bins tell cheaply that a step is far from every triangle,
@@ -34,7 +44,8 @@ const LeafSize = 4
 type Surfaces struct {
 	Triangles []Triangle
 	// Tree is a complete binary tree: node 1 is the root, and node n has the children 2n and 2n+1.
-	Tree []Box
+	// SolidTree is the same for Solids.
+	Tree, SolidTree []Box
 	// Bins holds, for each block of cells, an index into Slabs, or 0 if no triangle is within Reach of it.
 	Bins   []int32
 	Slabs  []Slab
@@ -66,16 +77,16 @@ func boxAround(from, to Point, margin float64) Box {
 
 // nextLeaf returns the first leaf after the given one that overlaps box, or 0. The search starts from leaf 0.
 // It is one flat loop, in which the lanes of a GPU stay together.
-func (m *Surfaces) nextLeaf(leaf int, box *Box) int {
+func nextLeaf(tree []Box, leaf int, box *Box) int {
 	node := 1
 	if leaf != 0 {
 		node = after(leaf)
 	}
 	for node != 0 {
 		switch {
-		case !m.Tree[node].Overlaps(box):
+		case !tree[node].Overlaps(box):
 			node = after(node)
-		case 2*node >= len(m.Tree):
+		case 2*node >= len(tree):
 			return node
 		default:
 			node *= 2
@@ -95,8 +106,9 @@ func after(node int) int {
 	return node + 1
 }
 
-func (m *Surfaces) firstOf(leaf int) int { return (leaf - len(m.Tree)/2) * LeafSize }
-func (m *Surfaces) endOf(leaf int) int   { return min(m.firstOf(leaf)+LeafSize, len(m.Triangles)) }
+// firstOf and endOf give the range under a leaf, of so many things in all.
+func firstOf(tree []Box, leaf int) int      { return (leaf - len(tree)/2) * LeafSize }
+func endOf(tree []Box, leaf, count int) int { return min(firstOf(tree, leaf)+LeafSize, count) }
 
 // Normal returns the triangle's normal, with twice its area as the length.
 func (t *Triangle) Normal() Point {
@@ -180,8 +192,8 @@ const overlap = 0x1p-30
 func (m *Surfaces) firstHit(from, chord Point, beyond float64, leaving bool, best Hit) Hit {
 	size, ray := chord.largest(), rayThrough(from, chord)
 	box := boxAround(from, from.plusTimes(chord, 1), beyond)
-	for leaf := m.nextLeaf(0, &box); leaf != 0; leaf = m.nextLeaf(leaf, &box) {
-		for i := m.firstOf(leaf); i < m.endOf(leaf); i++ {
+	for leaf := nextLeaf(m.Tree, 0, &box); leaf != 0; leaf = nextLeaf(m.Tree, leaf, &box) {
+		for i := firstOf(m.Tree, leaf); i < endOf(m.Tree, leaf, len(m.Triangles)); i++ {
 			triangle := &m.Triangles[i]
 			part := triangle.crossing(ray)
 			if !(part >= -overlap/size && part <= 1+beyond/size) || leaving && triangle.planeWithin(from, m.Touch) {

@@ -1,6 +1,8 @@
 package testmesh
 
 import (
+	"math"
+
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -24,6 +26,24 @@ func Cube(centre r3.Vector, reach float64, n int) *flow.Mesh {
 // Sphere returns a Cube whose vertices have been moved onto a sphere. It has 12n² triangles.
 func Sphere(centre r3.Vector, radius float64, n int) *flow.Mesh {
 	return cube("sphere", n, func(p r3.Vector) r3.Vector { return centre.Add(exact.Scale(exact.Unit(p), radius)) })
+}
+
+// Pipe returns a closed prism with so many sides round the way from one point to another, as CAD programs export it:
+// each side is two triangles of its whole length, and each lid a fan.
+func Pipe(from, to r3.Vector, radius float64, sides int) *flow.Mesh {
+	u := exact.Unit(exact.Cross(to.Sub(from), r3.Vector{Y: 1}))
+	v := exact.Unit(exact.Cross(to.Sub(from), u))
+	mesh := &flow.Mesh{Name: "pipe", Vertices: []r3.Vector{from, to}}
+	for side := range sides {
+		sin, cos := math.Sincos(2 * math.Pi * float64(side) / float64(sides))
+		// Rounding hides that the sine's last bits differ between processors.
+		out := exact.Scale(u, float64(float32(radius*cos))).Add(exact.Scale(v, float64(float32(radius*sin))))
+		mesh.Vertices = append(mesh.Vertices, from.Add(out), to.Add(out))
+		a, b := int32(2+2*side), int32(2+2*((side+1)%sides))
+		mesh.Triangles = append(mesh.Triangles,
+			[3]int32{a, b, b + 1}, [3]int32{a, b + 1, a + 1}, [3]int32{0, b, a}, [3]int32{1, a + 1, b + 1})
+	}
+	return mesh
 }
 
 func cube(name string, n int, place func(r3.Vector) r3.Vector) *flow.Mesh {

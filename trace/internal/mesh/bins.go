@@ -56,7 +56,7 @@ func fillBins(ctx context.Context, job *step.Job) error {
 }
 
 func (b *binner) add(triangle *step.Triangle) {
-	box := boxOf([]step.Triangle{*triangle})
+	box, corners := pieceBox(triangle), outline(make([]step.Point, 0, 9), triangle)
 	var first, end [3]int
 	for a, starts := range b.starts {
 		first[a] = sort.SearchFloat64s(starts[1:], box.Low[a]-b.reach)
@@ -69,7 +69,7 @@ func (b *binner) add(triangle *step.Triangle) {
 		for j := first[1]; j < end[1]; j++ {
 			for i := first[0]; i < end[0]; i++ {
 				if !b.clearOfPlane([3]int{i, j, k}, normal, plane) {
-					b.widen(&b.surfaces.Bins[(k*int(dims[1])+j)*int(dims[0])+i], triangle, normal)
+					b.widen(&b.surfaces.Bins[(k*int(dims[1])+j)*int(dims[0])+i], corners, normal)
 				}
 			}
 		}
@@ -87,7 +87,7 @@ func (b *binner) clearOfPlane(bin [3]int, normal step.Point, plane float64) bool
 	return math.Abs(distance) > radius
 }
 
-func (b *binner) widen(bin *int32, triangle *step.Triangle, normal step.Point) {
+func (b *binner) widen(bin *int32, corners []step.Point, normal step.Point) {
 	m := b.surfaces
 	if *bin == 0 {
 		*bin = int32(len(m.Slabs))
@@ -96,7 +96,7 @@ func (b *binner) widen(bin *int32, triangle *step.Triangle, normal step.Point) {
 	}
 	slab, margin := &m.Slabs[*bin], b.margin+b.rounding
 	normal = step.Point{float64(slab.Normal[0]), float64(slab.Normal[1]), float64(slab.Normal[2])}
-	for _, corner := range triangle.Corners {
+	for _, corner := range corners {
 		height := dot(normal, corner)
 		slab.Low, slab.High = min(slab.Low, float32(height-margin)), max(slab.High, float32(height+margin))
 	}

@@ -122,6 +122,6 @@ func imageOf(triangle step.Triangle, shift step.Point, layer int) step.Triangle 
 			triangle.Corners[c][a] += shift[a]
 		}
 	}
-	triangle.Surface |= int64(layer) << layerShift
+	triangle.Surface |= int32(layer) << layerShift
 	return triangle
 }

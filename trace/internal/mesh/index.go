@@ -20,7 +20,7 @@ func Index(
 	for _, mesh := range meshes {
 		count += len(mesh.Triangles)
 	}
-	oriented, layers := make([]bool, len(meshes)), make([]int, len(meshes))
+	oriented := make([]bool, len(meshes))
 	closed := parallel.Go(func() (err error) {
 		for i := firstSolid; i < len(meshes) && err == nil; i++ {
 			oriented[i], err = checkClosed(meshes[i])
@@ -28,38 +28,44 @@ func Index(
 		return err
 	})
 	triangles, tiles := make([]step.Triangle, 0, count), newTiling(job, system, reach)
+	var solids []step.Solid
 	for i, mesh := range meshes {
-		own := trianglesOf(job, mesh, int64(i+1))
+		own := trianglesOf(job, mesh, int32(i+1))
 		box := boxOf(own)
 		fits = append(fits, tiles.fit(&box))
 		if pierceFlatAxes(job, own, box); i >= firstSolid {
 			tiles.overlapEnds(own, &box)
 		}
-		triangles, layers[i] = tiles.appendImages(triangles, own, &box, i >= firstSolid)
+		first, layers := len(triangles), 0
+		if triangles, layers = tiles.appendImages(triangles, own, &box, i >= firstSolid); i >= firstSolid {
+			box = padded(boxOf(triangles[first:]), tiles.touch)
+			if tiles.axes[2].step() > 0 {
+				box.Low[2] = math.Inf(-1) // an image may have lost its underside
+			}
+			for layer := range layers {
+				solids = append(solids, step.Solid{Surface: int32(layer<<layerShift | (i + 1)), Mask: 1, Box: box})
+			}
+		}
 	}
 	surfaces := &job.Surfaces
 	surfaces.Touch, surfaces.Reach = tiles.touch, reach
-	surfaces.Triangles = inTreeOrder(triangles)
-	surfaces.Tree = tree(surfaces.Triangles)
+	surfaces.Triangles, surfaces.Tree = newTree(inPieces(triangles, &tiles.window), pieceBox)
 	err = fillBins(ctx, job)
 	err = cmp.Or(closed(), err)
-	for i := firstSolid; i < len(meshes); i++ {
-		for layer := range layers[i] {
-			solid := step.Solid{Surface: int32(layer<<layerShift | (i + 1)), Mask: 1}
-			if oriented[i] {
-				solid.Mask = -1
-			}
-			surfaces.Solids = append(surfaces.Solids, solid)
+	for i := range solids {
+		if oriented[uint16(solids[i].Surface)-1] {
+			solids[i].Mask = -1
 		}
 	}
+	surfaces.Solids, surfaces.SolidTree = newTree(solids, func(solid *step.Solid) step.Box { return solid.Box })
 	return fits, err
 }
 
 // trianglesOf returns a mesh's triangles in grid units, without the degenerate ones.
-func trianglesOf(job *step.Job, mesh *flow.Mesh, surface int64) []step.Triangle {
+func trianglesOf(job *step.Job, mesh *flow.Mesh, surface int32) []step.Triangle {
 	triangles := make([]step.Triangle, 0, len(mesh.Triangles))
 	for _, corners := range mesh.Triangles {
-		triangle := step.Triangle{Surface: surface}
+		triangle := step.Triangle{Surface: surface, From: float32(math.Inf(-1)), To: float32(math.Inf(1))}
 		for i, vertex := range corners {
 			for a, x := range job.Coordinates(exact.Array(mesh.Vertices[vertex])) {
 				triangle.Corners[i][a] = (x - job.Axes[a].Origin) / job.Axes[a].Unit

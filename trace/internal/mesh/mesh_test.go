@@ -58,8 +58,9 @@ func TestBinsMissNoCrossingAndSpareMostMoves(t *testing.T) {
 			testmesh.Sphere(r3.Vector{X: size / 2, Y: size / 3, Z: size / 2}, size/2, 4),
 			testmesh.Quad("slanted", r3.Vector{X: -size, Y: -size},
 				r3.Vector{X: 3 * size, Z: size}, r3.Vector{Y: 3 * size, Z: size / 3}),
+			testmesh.Pipe(r3.Vector{X: -1, Y: 2}, r3.Vector{X: size, Y: size / 2, Z: size}, size/10, 20),
 		}
-		if fits, err := Index(t.Context(), job, &step.System{}, meshes, 2, 1); err != nil ||
+		if fits, err := Index(t.Context(), job, &step.System{}, meshes, 3, 1); err != nil ||
 			slices.Max(fits) != Inside {
 			t.Fatal(fits, err)
 		}

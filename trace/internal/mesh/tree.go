@@ -1,31 +1,54 @@
 package mesh
 
 import (
+	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
-// A centroid stands for a triangle while they are being ordered.
+// A centroid stands for a thing while they are being ordered.
 type centroid struct {
-	// centre is the sum of the corners, from the corner of the meshes' box.
-	centre   [3]float32
-	triangle int32
+	// centre is twice that of its box.
+	centre [3]float32
+	thing  int32
 }
 
-// inTreeOrder returns the triangles so that each node of the tree parts its own across their longest extent.
-// Then siblings hardly overlap, and a search opens few nodes. In Morton order it opened several times as many.
-func inTreeOrder(triangles []step.Triangle) []step.Triangle {
-	low, centroids := boxOf(triangles).Low, make([]centroid, len(triangles))
-	for i := range triangles {
-		corners := &triangles[i].Corners
-		for a := range 3 {
-			sum := (corners[0][a] - low[a]) + (corners[1][a] - low[a]) + (corners[2][a] - low[a])
-			centroids[i].centre[a] = float32(sum)
+// newTree returns things in the order of a tree of their boxes, and that tree.
+func newTree[T any](things []T, boxOf func(*T) step.Box) (ordered []T, tree []step.Box) {
+	centroids := make([]centroid, len(things))
+	parallel.Each(0, len(things), 1<<12, func(from, to int) {
+		for i := from; i < to; i++ {
+			box := boxOf(&things[i])
+			for a := range 3 {
+				if centre := float32(box.Low[a] + box.High[a]); !math.IsNaN(float64(centre)) { // as of an empty box
+					centroids[i].centre[a] = centre
+				}
+			}
+			centroids[i].thing = int32(i)
 		}
-		centroids[i].triangle = int32(i)
+	})
+	arrange(centroids)
+	leaves := leavesFor(len(things))
+	ordered, tree = make([]T, len(things)), slices.Repeat([]step.Box{emptyBox()}, 2*leaves)
+	parallel.Each(0, len(things), step.LeafSize<<10, func(from, to int) {
+		for i := from; i < to; i++ {
+			ordered[i] = things[centroids[i].thing]
+			box := boxOf(&ordered[i])
+			include(&tree[leaves+i/step.LeafSize], box.Low, box.High)
+		}
+	})
+	for node := 2*leaves - 1; node > 1; node-- {
+		include(&tree[node/2], tree[node].Low, tree[node].High)
 	}
+	return ordered, tree
+}
+
+// arrange orders centroids so that each node of the tree parts its own across their longest extent.
+// Then siblings hardly overlap, and a search opens few nodes. In Morton order it opens several times as many.
+func arrange(centroids []centroid) {
 	for span := leavesFor(len(centroids)) * step.LeafSize; span > step.LeafSize; span /= 2 {
 		parallel.Each(0, (len(centroids)+span-1)/span, max(1<<14/span, 1), func(from, to int) {
 			for node := from; node < to; node++ {
@@ -35,11 +58,6 @@ func inTreeOrder(triangles []step.Triangle) []step.Triangle {
 			}
 		})
 	}
-	ordered := make([]step.Triangle, len(triangles))
-	for i := range centroids {
-		ordered[i] = triangles[centroids[i].triangle]
-	}
-	return ordered
 }
 
 func longestAxis(centroids []centroid) (longest int) {
@@ -86,18 +104,4 @@ func partition(centroids []centroid, count, a int) {
 	}
 }
 
-func leavesFor(triangles int) int { return 1 << bits.Len(uint(max(triangles-1, 0)/step.LeafSize)) }
-
-func tree(triangles []step.Triangle) []step.Box {
-	leaves := leavesFor(len(triangles))
-	boxes := make([]step.Box, 2*leaves)
-	for leaf := range leaves {
-		first, end := min(leaf*step.LeafSize, len(triangles)), min((leaf+1)*step.LeafSize, len(triangles))
-		boxes[leaves+leaf] = boxOf(triangles[first:end])
-	}
-	for node := leaves - 1; node > 0; node-- {
-		boxes[node] = boxes[2*node]
-		include(&boxes[node], boxes[2*node+1].Low, boxes[2*node+1].High)
-	}
-	return boxes
-}
+func leavesFor(things int) int { return 1 << bits.Len(uint(max(things-1, 0)/step.LeafSize)) }
