@@ -11,12 +11,22 @@ import (
 type row struct {
 	lines          *flow.Lines
 	line, i, point int
+	step           int
+	// end is the zero End for a point that is none.
+	end flow.End
 	// id is the text of the id of the line idLine-1.
 	id     []byte
 	idLine int
 }
 
-func (r *row) end() flow.End { return r.lines.EndAt(r.line, r.i) }
+// moveTo makes the row point i of a line. That is the row's next point, unless it is its first.
+func (r *row) moveTo(line, i int, first bool) {
+	if r.line, r.i = line, i; first || i < 2 || i == r.lines.Count(line)-1 {
+		r.step, r.end = r.lines.StepAt(line, i), r.lines.EndAt(line, i)
+		return
+	}
+	r.step += max(r.lines.Schema.Every, 1)
+}
 
 // A field is one column of the file.
 type field struct {
@@ -49,7 +59,7 @@ func fieldsOf(schema *flow.Schema) []field {
 	fields = append(fields, attributeFields(schema)...)
 	if schema.Faces {
 		fields = append(fields, field{name: "face", append: func(buf []byte, r *row) []byte {
-			return append(buf, r.end().Face.String()...)
+			return append(buf, r.end.Face.String()...)
 		}})
 	}
 	return fields
@@ -63,11 +73,14 @@ func appendID(buf []byte, r *row) []byte {
 }
 
 func appendStep(buf []byte, r *row) []byte {
-	return strconv.AppendInt(buf, int64(r.lines.StepAt(r.line, r.i)), 10)
+	if r.step >= 0 && r.step < 1e8 {
+		return appendWhole(buf, uint64(r.step))
+	}
+	return strconv.AppendInt(buf, int64(r.step), 10)
 }
 
 func appendStop(buf []byte, r *row) []byte {
-	if stop := r.end().Stop; stop != flow.NotTraced {
+	if stop := r.end.Stop; stop != flow.NotTraced {
 		return append(buf, stop.String()...)
 	}
 	return buf
@@ -81,12 +94,11 @@ func timeField(schema *flow.Schema) field {
 		texts = append(texts, string(appendDigits(nil, float64(steps)*schema.Step, 64)))
 	}
 	return field{name: "t", append: func(buf []byte, r *row) []byte {
-		t, steps := r.lines.TAt(r.line, r.i), r.lines.StepAt(r.line, r.i)
-		size := max(steps, -steps)
-		if size >= len(texts) || t != float64(steps)*schema.Step || !(schema.Step > 0) {
-			return appendDigits(buf, t, 64)
+		size := max(r.step, -r.step)
+		if size >= len(texts) || r.end.Stop != flow.NotTraced || !(schema.Step > 0) {
+			return appendDigits(buf, r.lines.TAt(r.line, r.i), 64)
 		}
-		if steps < 0 {
+		if r.step < 0 {
 			buf = append(buf, '-')
 		}
 		return append(buf, texts[size]...)
@@ -99,7 +111,7 @@ func surfaceField(meshes []*flow.Mesh) field {
 		names = append(names, cell(mesh.Name))
 	}
 	return field{name: "surface", append: func(buf []byte, r *row) []byte {
-		if end := r.end(); end.Stop == flow.StopSurface {
+		if end := r.end; end.Stop == flow.StopSurface {
 			return append(buf, names[end.Surface]...)
 		}
 		return buf

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
-	"slices"
 )
 
 // appendShort is strconv.AppendFloat(buf, x, 'f', -1, 32) for the sizes that most coordinates and values have,
@@ -13,47 +12,50 @@ import (
 // Scaled to nine digits, the ends of the range that reads back as x are exact in float64.
 // So it can drop digits while a number in that range is left, and then take the nearest to x.
 func appendShort(buf []byte, x float32) ([]byte, bool) {
+	const least, most = (127 - 13) << 23, (127 + 23) << 23
 	pattern := math.Float32bits(x) &^ (1 << 31)
-	size := float64(math.Float32frombits(pattern))
-	if !(size >= 0x1p-13 && size < 0x1p23) || pattern<<9 == 0 { // strconv breaks ties otherwise at a power of two
+	if pattern < least || pattern >= most || pattern<<9 == 0 { // strconv breaks ties otherwise at a power of two
 		return buf, false
 	}
-	decimals := 8 - (int(pattern>>23)-127)*1233>>12 // that fraction is log10(2)
-	scale := float64(powers[decimals])
-	low := (size + float64(math.Float32frombits(pattern-1))) * (scale / 2)
-	high := (size + float64(math.Float32frombits(pattern+1))) * (scale / 2)
+	// These are made from bits, since a conversion would wait for whatever last used its register.
+	wide := uint64(pattern)<<29 + (1023-127)<<52
+	size, decimals := math.Float64frombits(wide), 8-(int(pattern>>23)-127)*1233>>12 // that fraction is log10(2)
+	low, high := math.Float64frombits(wide-1<<28)*powers[decimals], math.Float64frombits(wide+1<<28)*powers[decimals]
 	// An end has more digits than x itself, so it does not matter whether it belongs to the range.
 	below, last := uint64(int64(low)), uint64(int64(high))
-	dropped := 0
-	for ; dropped < decimals && last/10 > below/10; dropped++ {
-		below, last = below/10, last/10
+	// Most drop one or two, which no branch could foresee.
+	dropped := int((below/10-last/10)>>63 + (below/100-last/100)>>63)
+	for below, last = below/1000, last/1000; last > below; below, last = below/10, last/10 {
+		dropped++
 	}
-	decimals -= dropped
-	digits := min(max(uint64(int64(math.RoundToEven(size*float64(powers[decimals])))), below+1), last)
+	decimals = max(decimals-dropped, 0)
+	digits := math.Float64bits(size*powers[decimals]+0x1p52) - math.Float64bits(0x1p52) // rounded to even
 	if x < 0 {
 		buf = append(buf, '-')
 	}
-	return appendDecimal(buf, digits, int(size), decimals), true
+	if decimals == 0 {
+		return appendWhole(buf, digits), true
+	}
+	whole := uint64(int64(size))
+	fraction := digits - whole*uint64(int64(powers[decimals]))
+	if buf = append(appendWhole(buf, whole), '.'); decimals > 8 {
+		return appendLast(appendLast(buf, spread(fraction/1e8), decimals-8), spread(fraction%1e8), 8), true
+	}
+	return appendLast(buf, spread(fraction), decimals), true
 }
 
-var powers = [...]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12}
+var powers = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12}
 
-// appendDecimal appends digits with a point before the last decimals of them.
-func appendDecimal(buf []byte, digits uint64, whole, decimals int) []byte {
+// appendWhole appends a number of up to eight digits.
+func appendWhole(buf []byte, n uint64) []byte {
+	digits := spread(n)
+	return appendLast(buf, digits, 8-bits.TrailingZeros64(digits|1<<56)/8)
+}
+
+// appendLast appends the last so many of eight digits.
+func appendLast(buf []byte, digits uint64, count int) []byte {
 	const zeros = 0x3030303030303030
-	var text [32]byte
-	binary.LittleEndian.PutUint64(text[:], spread(digits/1e8)|zeros)
-	binary.LittleEndian.PutUint64(text[8:], spread(digits%1e8)|zeros)
-	count := max(8-bits.TrailingZeros64(spread(uint64(whole)))/8, 1)
-	start, point := len(buf), 16-decimals
-	buf = slices.Grow(buf, 32)[:start+32]
-	*(*[8]byte)(buf[start:]) = [8]byte(text[point-count:])
-	if decimals == 0 {
-		return buf[:start+count]
-	}
-	buf[start+count] = '.'
-	*(*[16]byte)(buf[start+count+1:]) = [16]byte(text[point:])
-	return buf[:start+count+1+decimals]
+	return binary.LittleEndian.AppendUint64(buf, (digits|zeros)>>((64-8*count)&63))[:len(buf)+count]
 }
 
 // spread returns the eight digits of a number, one in each byte, the first in the lowest.

@@ -32,7 +32,8 @@ func (c *Lines) Write(ctx context.Context, lines *flow.Lines) error {
 	}
 	return stream.Write(ctx, c.w, c.threads, column.Points(lines), rowsPerChunk, func(buf []byte, from, to int) []byte {
 		r := &row{lines: lines, point: from}
-		for r.line, r.i = range column.Walk(lines, from, to) {
+		for line, i := range column.Walk(lines, from, to) {
+			r.moveTo(line, i, r.point == from)
 			buf = c.appendRow(buf, r)
 			r.point++
 		}

@@ -37,7 +37,8 @@ func (l *layer) shadeOcclusion(ctx context.Context, scale float64) error {
 			pixel, hidden := image.Pt(at%size.X, at/size.X), float32(0)
 			for i, probe := range &probes {
 				if p := pixel.Add(probe); p.In(l.Rect) {
-					rise := max(depth-l.depth[p.Y*size.X+p.X], 0) * perRise[i]
+					rise := depth - l.depth[p.Y*size.X+p.X]
+					rise = (rise + abs(rise)) / 2 * perRise[i] // max would take its time over NaN
 					hidden += rise / (1 + rise)
 				}
 			}

@@ -60,7 +60,9 @@ func New(w io.Writer, opts Options) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Writer{w: w, opts: opts, view: view, sampler: scene.NewSampler(opts.Color, limits)}, nil
+	fine := limits
+	fine.Grain = 4.0 / float64(max(opts.Width, 2*opts.Height, usualWidth)) // three or four pixels
+	return &Writer{w: w, opts: opts, view: view, sampler: scene.NewSampler(opts.Color, fine)}, nil
 }
 
 // Write adds a batch of lines. It fails if they do not carry Options.Color.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 // lineColors are the colourings that give a whole line one tone.
@@ -125,9 +126,11 @@ func (s *Sample) Coloring(name string) Coloring {
 			name = "|" + name + "|"
 		}
 		scale := newScale(name, c.values, c.base, !c.isTime)
-		for i, value := range c.values {
-			coloring.Tones[i] = scale.Tone(value)
-		}
+		parallel.Each(0, len(c.values), 1<<16, func(from, to int) {
+			for i := from; i < to; i++ {
+				coloring.Tones[i] = scale.Tone(c.values[i])
+			}
+		})
 		coloring.Legend = scale.Legend
 		return coloring
 	}

@@ -75,8 +75,8 @@ func (s *Sample) SourceName(source int) string {
 // Span returns the distance from point i to the next.
 func (s *Sample) Span(i int) float64 {
 	from, to := &s.Points[i], &s.Points[i+1]
-	x, y, z := float64(to[0]-from[0]), float64(to[1]-from[1]), float64(to[2]-from[2])
-	return math.Sqrt(x*x + y*y + z*z)
+	x, y, z := to[0]-from[0], to[1]-from[1], to[2]-from[2]
+	return math.Sqrt(float64(x*x + y*y + z*z))
 }
 
 // Thickness returns a width for lines and one for lone points, in scene units.

@@ -28,6 +28,8 @@ type Limits struct {
 	Lines int
 	// Ink, unless 0, is the greatest length of all lines together, in scene units.
 	Ink float64
+	// Grain is the length, in scene units, up to which a few segments are taken as one, since no eye could tell.
+	Grain float64
 	// Details keeps lengths, and the values for all colourings instead of just the chosen one.
 	Details bool
 }
@@ -131,13 +133,27 @@ func (s *Sampler) addLine(batch *flow.Lines, line int, rank uint64) {
 	sample.reserve(batch.Count(line)/sample.stride+2, s.limits.Points)
 	for from, to := range s.breaker.Runs(batch, line) {
 		joined := false
-		for i := from; i < to-1; i += sample.stride {
+		for i, leap := from, 1; i < to-1; i += max(leap, sample.stride) {
+			before := s.ink
 			joined = s.addPoint(batch, line, i, joined)
+			leap = s.nextLeap(leap, s.ink-before)
 		}
 		s.addPoint(batch, line, to-1, joined)
 	}
 	kept.Count = len(sample.Points) - kept.First
 	sample.Lines = append(sample.Lines, kept)
+}
+
+// nextLeap returns the points to go on by, after so many have covered a length.
+func (s *Sampler) nextLeap(leap int, length float64) int {
+	const longest = 4
+	switch {
+	case length == 0 || length > s.limits.Grain:
+		return 1
+	case leap < longest && length*float64(leap+1) <= s.limits.Grain*float64(leap):
+		return leap + 1
+	}
+	return leap
 }
 
 // reserve makes room for more points, in few and large leaps up to the limit.
