@@ -61,6 +61,7 @@ var sections = []struct {
 	{"features", true, (*bench).compareFeatures},
 	{"threads", false, (*bench).scaleThreads},
 	{"growth", false, (*bench).growWork},
+	{"jobs", false, (*bench).timeJobs},
 }
 
 // Sections returns the names of all sections, in the order in which they run.
@@ -81,6 +82,7 @@ type Report struct {
 	Features []FeatureRow `json:"features,omitempty"`
 	Threads  []ThreadRow  `json:"threads,omitempty"`
 	Growth   []GrowthRow  `json:"growth,omitempty"`
+	Jobs     []JobRow     `json:"jobs,omitempty"`
 }
 
 // A Workload is what every row traces, or traces a part of.

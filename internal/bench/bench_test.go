@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -275,5 +276,26 @@ func TestCoresAreCountedWithoutTheirThreads(t *testing.T) {
 	}
 	if name, cores := parseCPUInfo(info); name != "Chip @ 2GHz" || cores != 3 {
 		t.Errorf("got %q with %d cores", name, cores)
+	}
+}
+
+func TestJobsWriteTheirAttributesAndLeaveNoFiles(t *testing.T) {
+	ctx, plan, folder := withEmulatedGPU(t), tiny(t, "jobs"), t.TempDir()
+	t.Setenv("TMPDIR", folder)
+	plan.Backend = trace.Auto
+	report, _ := run(ctx, t, plan)
+	if len(report.Jobs) != 2*len(jobs) {
+		t.Fatalf("there are %d rows for %d jobs on two back ends", len(report.Jobs), len(jobs))
+	}
+	for i, row := range report.Jobs[:len(jobs)] {
+		if other := report.Jobs[len(jobs)+i]; row.Points < int64(row.Seeds) || other.Bytes != row.Bytes {
+			t.Errorf("the CPU has %+v, and the GPU %+v", row, other)
+		}
+	}
+	if bare, more := report.Jobs[1], report.Jobs[3]; more.Bytes-bare.Bytes < (4+8+12)*bare.Points {
+		t.Errorf("three attributes add only %d bytes to %d points", more.Bytes-bare.Bytes, bare.Points)
+	}
+	if left, _ := os.ReadDir(folder); len(left) > 0 {
+		t.Errorf("%v is left behind", left)
 	}
 }
