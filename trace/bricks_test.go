@@ -13,6 +13,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/dev/testfield"
+	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/trace"
 )
 
@@ -128,5 +129,16 @@ func TestTheCapCountsAnFTLEsResult(t *testing.T) {
 		if _, err := tracer.Trace(t.Context(), job.Seeds(), job.Options(), job.Add); errors.Is(err, enough) != whole {
 			t.Errorf("with %d bytes the call gives %v", memory, err)
 		}
+	}
+}
+
+func TestBricksAreLoadedOnlyAFewTimesOver(t *testing.T) {
+	// The cache holds an eighth of the bricks, and lines cross half the domain.
+	j := job{
+		source: testfield.Analytic(t, "abc", 65), seeds: trace.Random(20_000), choice: tuning.Choice{BrickCells: 8},
+		options: trace.Options{Last: true, Steps: 128, Check: trace.CheckOff},
+	}
+	if loads := j.run(t).Bricks; loads < 512 || loads > 3*512 {
+		t.Errorf("512 bricks took %d loads", loads)
 	}
 }

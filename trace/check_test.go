@@ -70,3 +70,20 @@ func TestTheCheckTakesTheSeedsThatItReports(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCheckOfAStretchCatchesACorruptedLongLine(t *testing.T) {
+	circling := steady(box(), func(p r3.Vector) r3.Vector { return xyz(-p.Y, p.X, 0) })
+	for _, on := range implementations() {
+		for _, choice := range []tuning.Choice{{Corrupt: true}, {CorruptPoints: true}} {
+			j := job{source: circling, seeds: trace.Points(xyz(1, 0, 0)), options: trace.Options{Steps: 20_000}}
+			if r := j.runOn(t, on); r.Checked != 1 || r.Steps != 20_000 {
+				t.Fatalf("%s: %d seeds were checked, of %d steps", on.name, r.Checked, r.Steps)
+			}
+			j.choice = choice
+			_, err := j.try(t.Context(), on)
+			if mismatch, ok := errors.AsType[*trace.MismatchError](err); !ok || on.backend == trace.CPU && mismatch.Step > 100 {
+				t.Errorf("%s, %+v: the error is %v, want a mismatch in the first stretch", on.name, choice, err)
+			}
+		}
+	}
+}

@@ -129,3 +129,10 @@ func TestLongListsOfSeedsReachAGPUWhole(t *testing.T) {
 	j.seeds, j.options.Steps, j.options.Last = trace.List(list), 1, true
 	wantSameResult(t, "emulated", j.runOn(t, emulating(emulated.For(t))), j.run(t))
 }
+
+// Lines that lie far apart take turns, and the bins of their sort fill several regions.
+func TestSparseLinesReachTheirEndsOnAGPU(t *testing.T) {
+	j := uncheckedJob(t)
+	j.source, j.seeds, j.options.Last = testfield.Analytic(t, "abc", 64), trace.Random(3000), true
+	wantSameResult(t, "emulated", j.runOn(t, emulating(emulated.For(t))), j.run(t))
+}

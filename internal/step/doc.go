@@ -28,7 +28,7 @@
 //
 // # Numbers
 //
-// The bits agree because only + − × ÷ √ and floor are used, and nothing is fused: every product that
+// The bits agree because only + − × ÷ √, floor and fma32 are used, and nothing else is fused: every product that
 // feeds a sum is wrapped in a conversion, which forbids Go to fuse it, and nvcc gets -fmad=false.
 //
 // Positions are in grid units: along each axis, the spacing, or the shortest cell of an uneven axis.

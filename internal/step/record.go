@@ -7,7 +7,7 @@ import (
 )
 
 // A Record is all that can be kept of a point. It has no padding.
-// A new column needs a field, a feature in the same order, and a line each in describe and in Tape.put.
+// A new column needs a field, a feature in the same order, and a line each in describe and in Tape.Put.
 type Record struct {
 	// Point and WidePoint are in the world.
 	Point     Vector

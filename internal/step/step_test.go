@@ -7,7 +7,10 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
+
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 func TestLinesCompareAsBytes(t *testing.T) {
@@ -98,6 +101,34 @@ func TestAChordThroughASharedEdgeMeetsATriangle(t *testing.T) {
 		part := min(one.crossing(rayThrough(from, chord)), other.crossing(rayThrough(from, chord)))
 		if math.Abs(part-1) > 1e-6 {
 			t.Fatalf("the chord %v from %v meets them at %g", chord, from, part)
+		}
+	}
+}
+
+func TestTheInverseRootIsCloseOrNotFinite(t *testing.T) {
+	for bits := uint32(0); bits <= toBits(float32(math.Inf(1))); bits += 1 << 23 / 1024 {
+		x := fromBits(bits)
+		got, want := inverseRoot(x), 1/math.Sqrt(float64(x))
+		if usual := x >= 0x1p-120 && finite(x); (usual || finite(got)) && !(math.Abs(float64(got)/want-1) < 0x1p-22) {
+			t.Fatalf("at %g it is %g, want %g", x, got, want)
+		}
+	}
+}
+
+func TestATapeHasItsColumnsWhereTheyAreSaidToBe(t *testing.T) {
+	record := make([]Record, 1)
+	words := hostmem.View[uint32](hostmem.Bytes(record))
+	for i := range words {
+		words[i] = uint32(i + 1)
+	}
+	for features := firstColumnFeature; features <= AllFeatures; features += firstColumnFeature {
+		columns, stride := Columns(features)
+		tape := Tape{Words: make([]uint32, 2*stride), Stride: int64(stride)}
+		tape.Put(&Job{Features: features}, 1, &record[0])
+		for _, c := range columns {
+			if got := tape.Words[stride+c.OnTape:][:c.Words]; !slices.Equal(got, words[c.InRecord:][:c.Words]) {
+				t.Fatalf("with the features %x, the column %+v has %v", features, c, got)
+			}
 		}
 	}
 }

@@ -1,0 +1,81 @@
+package trace_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/dev/emulated"
+	"github.com/flowtrace/flowtrace/internal/dev/testfield"
+	"github.com/flowtrace/flowtrace/internal/tuning"
+	"github.com/flowtrace/flowtrace/trace"
+)
+
+func manyBatches(t *testing.T) job {
+	return job{
+		source: testfield.Analytic(t, "abc", 12), seeds: trace.Random(100), choice: tuning.Choice{BatchSeeds: 16},
+		options: trace.Options{Steps: 30, Every: 4, Direction: flow.Both, Attributes: []string{"speed"}},
+	}
+}
+
+func TestCountedTellsThePointsToComeOrNothing(t *testing.T) {
+	gpu := emulating(emulated.For(t))
+	for _, c := range []struct {
+		name   string
+		on     implementation
+		choice tuning.Choice
+		told   bool
+	}{
+		{"one batch", fastestCPU, tuning.Choice{}, true},
+		{"batches", fastestCPU, tuning.Choice{BatchSeeds: 16}, false},
+		{"batches on a GPU", gpu, tuning.Choice{BatchSeeds: 16}, true},
+		{"batches of bricks on a GPU", gpu, tuning.Choice{BatchSeeds: 16, BrickCells: 4}, false},
+	} {
+		var told []int64
+		j := manyBatches(t)
+		j.choice, j.options.Counted = c.choice, func(points int64) { told = append(told, points) }
+		if r := j.runOn(t, c.on); c.told && (len(told) != 1 || told[0] != r.Points) || !c.told && told != nil {
+			t.Errorf("%s: %d points came after the counts %v", c.name, r.Points, told)
+		}
+	}
+}
+
+func TestNoBatchFollowsTheCallersError(t *testing.T) {
+	enough := errors.New("enough")
+	for _, on := range implementations() {
+		j, calls := manyBatches(t), 0
+		ctx, tracer, err := j.open(t.Context(), on)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = tracer.Trace(ctx, j.seeds, j.options, func(*flow.Lines) error {
+			if calls++; calls == 2 {
+				return enough
+			}
+			return nil
+		})
+		if !errors.Is(err, enough) || calls != 2 {
+			t.Errorf("%s: the call returned %v after %d batches", on.name, err, calls)
+		}
+		// The call has left nothing running, and the tracer as it was.
+		var again result
+		if again.Summary, err = tracer.Trace(ctx, j.seeds, j.options, again.add); errors.Join(err, tracer.Close()) != nil {
+			t.Fatal(err)
+		}
+		wantSameLines(t, on.name, again.lines, j.plainly(t).lines)
+	}
+}
+
+func TestThePhasesCoverTheCall(t *testing.T) {
+	for _, on := range implementations() {
+		for _, bricks := range []int{0, 4} {
+			j := manyBatches(t)
+			j.choice.BrickCells = bricks
+			s := j.runOn(t, on).Times
+			sum := s.Start + s.Load + s.Prepare + s.Upload + s.Trace + s.Download + s.Assemble + s.Check + s.Deliver + s.Other
+			if sum < s.Total || s.Other > s.Total {
+				t.Errorf("%s: the phases are %+v", on.name, s)
+			}
+		}
+	}
+}
