@@ -3652,13 +3652,11 @@ INLINE Vector Trilinear_difference(Trilinear* t, int64_t a, Vector f) {
     left0 = right0;
     left1 = right1;
   }
-  if ((a == 0l)) {
+  if (a == 0l) {
     first = 1l;
   }
-  else {
-    if ((a == 2l)) {
-      second = 1l;
-    }
+  else if (a == 2l) {
+    second = 1l;
   }
   int64_t along;
   int64_t across;

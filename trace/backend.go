@@ -161,27 +161,15 @@ func (c *call) awaitGPU(ctx context.Context, s *gpuStartup) (*gpu.Device, error)
 	return nil, nil
 }
 
-// Bounds on the seeds that CheckSample traces again.
-const (
-	leastChecked, mostChecked = 16, 1024
-	leastStretch              = 32
-	// Careful steps are some 30 times slower than a vector path, so this fraction costs a few percent.
-	cpuSeedsPerChecked = 1000
-	// One thread traces a seed while a GPU traces a third of this many, so the check ends first.
-	gpuSeedsPerChecked = 200_000
-)
-
 // makeEngine sets the call's engine, with the check round it.
 func (c *call) makeEngine(ctx context.Context) error {
 	choice, threads := tuning.From(ctx), parallel.Threads(c.tracer.config.Threads)
-	checked := c.seeds.Count / cpuSeedsPerChecked
 	if c.needs.Device != nil {
 		onGPU, err := c.needs.Device.NewEngine(c.budget.TapeBytes, c.budget.DeliveryBytes, threads, &c.meters)
 		if err != nil {
 			return err
 		}
 		c.engine, c.summary.Backend, c.summary.Engine = onGPU, CUDA, c.needs.Device.Name()
-		checked = c.seeds.Count * int64(threads) / gpuSeedsPerChecked
 	} else {
 		onCPU, err := engine.NewCPU(choice.Path, threads, &c.meters)
 		if err != nil {
@@ -192,20 +180,12 @@ func (c *call) makeEngine(ctx context.Context) error {
 	if choice.Corrupt || choice.CorruptPoints {
 		c.engine = engine.Corrupted{Engine: c.engine, Points: !choice.Corrupt}
 	}
-	if c.options.Check == CheckOff {
-		return nil
+	if c.options.Check != CheckOff {
+		check := &engine.Checked{Engine: c.engine, Every: 1, Stretch: MaxSteps, Threads: threads, Meters: &c.meters}
+		if c.options.Check == CheckSample {
+			check.Ration(c.seeds.Count, c.plan.ExpectedSteps(), c.needs.Device != nil)
+		}
+		c.engine, c.summary.Checked = check, check.Count(c.seeds.Count)
 	}
-	// A line that runs far longer than most is checked only so far. So are all, where few seeds leave the CPU less time.
-	stretch := 4 * c.plan.ExpectedSteps()
-	if c.needs.Device == nil && checked < leastChecked {
-		stretch = max(c.plan.ExpectedSteps()*float64(c.seeds.Count)/(cpuSeedsPerChecked*leastChecked), leastStretch)
-	}
-	checked = min(max(checked, leastChecked), mostChecked)
-	every := max((c.seeds.Count+checked-1)/checked, 1)
-	check := &engine.Checked{Engine: c.engine, Every: every, Stretch: int32(min(stretch, MaxSteps)), Threads: threads, Meters: &c.meters}
-	if c.options.Check == CheckAll {
-		check.Every, check.Stretch = 1, MaxSteps
-	}
-	c.engine, c.summary.Checked = check, check.Count(c.seeds.Count)
 	return nil
 }

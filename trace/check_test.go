@@ -81,7 +81,7 @@ func TestTheCheckOfAStretchCatchesACorruptedLongLine(t *testing.T) {
 			}
 			j.choice = choice
 			_, err := j.try(t.Context(), on)
-			if mismatch, ok := errors.AsType[*trace.MismatchError](err); !ok || on.backend == trace.CPU && mismatch.Step > 100 {
+			if mismatch, ok := errors.AsType[*trace.MismatchError](err); !ok || mismatch.Step > 3000 {
 				t.Errorf("%s, %+v: the error is %v, want a mismatch in the first stretch", on.name, choice, err)
 			}
 		}

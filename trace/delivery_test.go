@@ -59,7 +59,8 @@ func TestNoBatchFollowsTheCallersError(t *testing.T) {
 		}
 		// The call has left nothing running, and the tracer as it was.
 		var again result
-		if again.Summary, err = tracer.Trace(ctx, j.seeds, j.options, again.add); errors.Join(err, tracer.Close()) != nil {
+		_, err = tracer.Trace(ctx, j.seeds, j.options, again.add)
+		if err = errors.Join(err, tracer.Close()); err != nil {
 			t.Fatal(err)
 		}
 		wantSameLines(t, on.name, again.lines, j.plainly(t).lines)
@@ -72,8 +73,8 @@ func TestThePhasesCoverTheCall(t *testing.T) {
 			j := manyBatches(t)
 			j.choice.BrickCells = bricks
 			s := j.runOn(t, on).Times
-			sum := s.Start + s.Load + s.Prepare + s.Upload + s.Trace + s.Download + s.Assemble + s.Check + s.Deliver + s.Other
-			if sum < s.Total || s.Other > s.Total {
+			sum := s.Start + s.Load + s.Prepare + s.Upload + s.Trace + s.Download + s.Assemble + s.Check + s.Deliver
+			if sum+s.Other < s.Total || s.Other > s.Total {
 				t.Errorf("%s: the phases are %+v", on.name, s)
 			}
 		}

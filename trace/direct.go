@@ -54,7 +54,8 @@ func (d *direct) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, eac
 		if d.records, err = hostmem.Grow(d.records, words); err != nil {
 			return fmt.Errorf("keeping whole lines: %w", err)
 		}
-		job, batch.Tape, batch.Places = d.attributes.Recording(), &step.Tape{Words: d.records, Stride: int64(stride)}, d.places
+		batch.Tape, batch.Places = &step.Tape{Words: d.records, Stride: int64(stride)}, d.places
+		job = d.attributes.Recording()
 	}
 	return d.engine.Trace(ctx, job, batch, func(first int, lines []step.Line) error {
 		err := d.doubts.Add(ctx, job, d.view, lines)

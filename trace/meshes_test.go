@@ -211,8 +211,8 @@ func TestATiltedPipeMasksItsInsideAndStopsEveryLine(t *testing.T) {
 		}
 		for _, l := range j.run(t).lines {
 			start, stop := depth(l.Points[0]), l.end().Stop
-			if start > sag && stop != flow.StopMasked ||
-				start < -sag && stop != flow.StopOutside && (stop != flow.StopSurface || math.Abs(depth(l.lastPoint())) > sag) {
+			arrives := stop == flow.StopSurface && math.Abs(depth(l.lastPoint())) <= sag
+			if start > sag && stop != flow.StopMasked || start < -sag && stop != flow.StopOutside && !arrives {
 				t.Fatalf("%s: the line from %v ends at %v as %v", kind, l.Points[0], l.lastPoint(), stop)
 			}
 		}
@@ -255,7 +255,8 @@ func TestManySolidsActAsOne(t *testing.T) {
 func BenchmarkMeshes(b *testing.B) {
 	grid := flow.UniformGrid([3]int{256, 256, 256}, xyz(-127.5, -127.5, -127.5), xyz(1, 1, 1))
 	field := testfield.Steady(b, grid, func(p r3.Vector) r3.Vector {
-		return xyz(math.Sin(p.Z/40)+math.Cos(p.Y/40), math.Sin(p.X/40)+math.Cos(p.Z/40), math.Sin(p.Y/40)+math.Cos(p.X/40))
+		p = p.Mul(1.0 / 40)
+		return xyz(math.Sin(p.Z)+math.Cos(p.Y), math.Sin(p.X)+math.Cos(p.Z), math.Sin(p.Y)+math.Cos(p.X))
 	})
 	pipe := func(end r3.Vector) []*flow.Mesh { return meshes(testmesh.Pipe(end.Mul(-1), end, 40, 500)) }
 	each, all := gravel(14, 16)

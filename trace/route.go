@@ -69,7 +69,8 @@ func (c *call) traceBatch(ctx context.Context, batch *seed.Batch, hand handFunc)
 	if c.options.Counted != nil && batch.Count == c.seeds.Count {
 		c.options.Counted(layout.Deliveries[len(layout.Deliveries)-1].End)
 	}
-	return c.route.points(ctx, &batch.Seeds, layout, func(part engine.Delivery, records []uint32, places []int64) error {
+	each := func(part engine.Delivery, records []uint32, places []int64) error {
 		return hand(c.out.assembleLines(batch, part, records, places))
-	})
+	}
+	return c.route.points(ctx, &batch.Seeds, layout, each)
 }

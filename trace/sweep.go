@@ -67,7 +67,8 @@ func (c *call) makeSweep(ctx context.Context) (err error) {
 		}
 	}
 	c.route = s
-	if s.spill, err = spill.New(c.tracer.config.TempDir, c.budget.SpillBytes, 4*int64(c.attributes.Stride)); err != nil {
+	s.spill, err = spill.New(c.tracer.config.TempDir, c.budget.SpillBytes, 4*int64(c.attributes.Stride))
+	if err != nil {
 		return err
 	}
 	return c.compile()

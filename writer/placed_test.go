@@ -49,8 +49,8 @@ func TestAWrongNumberOfPointsLeavesNoFile(t *testing.T) {
 	for _, extension := range []string{".npz", ".vtp"} {
 		for _, off := range []int64{-1, 1} {
 			folder := t.TempDir()
-			err := saveExpecting(t, filepath.Join(folder, "lines"+extension), writer.Options{}, lines, lines.Offsets[40]+off)
-			wantError(t, err, "were announced")
+			path := filepath.Join(folder, "lines"+extension)
+			wantError(t, saveExpecting(t, path, writer.Options{}, lines, lines.Offsets[40]+off), "were announced")
 			if left, _ := os.ReadDir(folder); len(left) > 0 {
 				t.Errorf("%v is left behind", left)
 			}

@@ -39,7 +39,7 @@ var jobs = []JobRow{
 	{Output: "lines", Format: ".csv"},
 }
 
-// seedsPerLine is how many of the workload's seeds a job of whole lines takes one for, to keep its file within a few GB.
+// A job of whole lines takes one in so many of the workload's seeds, to keep its file within a few GB.
 const seedsPerLine = 10
 
 func (b *bench) timeJobs(ctx context.Context) error {

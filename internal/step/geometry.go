@@ -25,7 +25,8 @@ type Geometry struct {
 	// Scale turns a vector into grid units per step, but for scale factors. Metric keeps the part that counts as speed.
 	// Only their diagonals are used, unless the grid is Turned.
 	Scale, Metric Matrix
-	// Derivatives has the gradient of each axis's grid units, but for scale factors. It is zero if the axis spans nothing.
+	// Derivatives has the gradient of each axis's grid units, but for scale factors.
+	// It is zero if the axis spans nothing.
 	Derivatives [3]Point
 
 	// Offset and Directions place a Turned grid, and Inverse has the rows that undo it.

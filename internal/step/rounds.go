@@ -108,7 +108,7 @@ func (step *stride) run(job *Job, line *Line, s *Sampler, tape *Tape, place int6
 func (step *stride) landHere(job *Job, line *Line, s *Sampler, tape *Tape, place int64, on bool) bool {
 	try := Try{First: step.first, Trial: job.trialOf(&step.sum, &step.parts)}
 	offset := line.State.At.Offset.plus(try.Trial.Move)
-	// The count is above 0 in any case. Unless it is used here, the driver puts off all counting, and spills predicates.
+	// The count is always above 0. Unless it is used here, the driver puts off all counting, and spills predicates.
 	on = both(both(on, step.stages > 0), s.holds(job, offset))
 	end := s.landing(offset)
 	on = both(on, both(job.takes(line, step.plan, &try, &end), !job.leavesBrick(&line.State.At, &end.At)))

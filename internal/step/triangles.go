@@ -5,7 +5,7 @@ type Triangle struct {
 	Corners [3]Point
 	// Surface is the number of its mesh, plus 1, in the low 16 bits. The others tell apart a solid's images.
 	Surface int32
-	// A long triangle is listed in pieces. This one is the part from one place up to another along Axis, which is x or y.
+	// A long triangle is listed in pieces. This one reaches from one place up to another along Axis, x or y.
 	Axis     int32
 	From, To float32
 }

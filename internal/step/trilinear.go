@@ -26,9 +26,10 @@ func (t *Trilinear) at(f Vector) Vector {
 // difference returns the derivative along an axis, times the cell's width.
 func (t *Trilinear) difference(a int, f Vector) Vector {
 	first, second := 0, 2
-	if a == 0 {
+	switch a {
+	case 0:
 		first = 1
-	} else if a == 2 {
+	case 2:
 		second = 1
 	}
 	along, across, up := 1<<a, 1<<first, 1<<second

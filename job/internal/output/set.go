@@ -38,7 +38,9 @@ func (s *Set) OnlyShards() bool {
 
 // PlacesArrays reports whether an output gains from knowing the number of points.
 func (s *Set) PlacesArrays() bool {
-	return slices.ContainsFunc(s.Paths, func(path string) bool { return HasExtension(path, ".npz") || HasExtension(path, ".vtp") })
+	return slices.ContainsFunc(s.Paths, func(path string) bool {
+		return HasExtension(path, ".npz") || HasExtension(path, ".vtp")
+	})
 }
 
 // CheckKeep refuses a choice of columns that no output would follow, or that would spoil a shard.

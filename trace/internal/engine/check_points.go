@@ -26,7 +26,8 @@ func (c *Checked) Record(ctx context.Context, job *step.Job, batch Batch, layout
 		from, to := sort.SearchInts(numbers, delivery.From), sort.SearchInts(numbers, delivery.To)
 		tape := &step.Tape{Words: records, Stride: layout.Stride}
 		place := func(number int) int64 { return layout.Places[number] - delivery.First }
-		if err := c.compareTape(ctx, job, batch, numbers[from:to], ahead[min(from, len(ahead)):], tape, place); err != nil {
+		err := c.compareTape(ctx, job, batch, numbers[from:to], ahead[min(from, len(ahead)):], tape, place)
+		if err != nil {
 			return err
 		}
 		return deliver(delivery, records)

@@ -60,7 +60,8 @@ func Pieces(lines []step.Line, ends EndsFunc) error {
 
 // Trace implements Engine.
 func (c *CPU) Trace(ctx context.Context, job *step.Job, batch Batch, ends EndsFunc) error {
-	if err := c.run(ctx, job, batch, 0, batch.Len(job), &simd.Work{Tape: batch.Tape, Places: batch.Places}); err != nil {
+	work := &simd.Work{Tape: batch.Tape, Places: batch.Places}
+	if err := c.run(ctx, job, batch, 0, batch.Len(job), work); err != nil {
 		return err
 	}
 	return Pieces(c.lines, ends)
@@ -80,8 +81,10 @@ func (c *CPU) Record(ctx context.Context, job *step.Job, batch Batch, layout *La
 			return fmt.Errorf("keeping whole lines: %w", err)
 		}
 		delivery := layout.Deliveries[i]
-		places := layout.Places[delivery.From:delivery.To]
-		work := &simd.Work{Tape: &step.Tape{Words: tape(i), Stride: layout.Stride}, Places: places, First: delivery.First}
+		work := &simd.Work{
+			Tape:   &step.Tape{Words: tape(i), Stride: layout.Stride},
+			Places: layout.Places[delivery.From:delivery.To], First: delivery.First,
+		}
 		if err := c.run(ctx, job, batch, delivery.From, delivery.To, work); err != nil {
 			return err
 		}

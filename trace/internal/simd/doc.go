@@ -3,8 +3,8 @@
 // A block holds one line in each of 64 lanes, as rows of numbers. A try at a step is a string of passes over the block,
 // each a function in assembly. Since a pass does the same to all lanes before the next begins, their loads overlap.
 // The passes of the sampler are written by hand, and all between them is generated from [step.Job.TryStep],
-// by the module in internal/step/generate. There is no kernel for each combination of features: a job's script leaves out
-// the passes that it does not need, and a pass jumps over the parts that it does not need.
+// by the module in internal/step/generate. There is no kernel for each combination of features: a job's script leaves
+// out the passes that it does not need, and a pass jumps over the parts that it does not need.
 //
 // Each lane holds the coefficients of the cell that it sampled last, and loads new ones only on entering another.
 // By then they have mostly been prefetched, from a guess at where the line is heading.

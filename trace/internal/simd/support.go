@@ -18,6 +18,7 @@ func pick[T any](truth bool, yes, no T) T {
 	return no
 }
 
+//nolint:unused // the generator needs it as soon as a try changes a narrow field
 func setNarrow[T ~uint8 | ~uint16](to *T, n int32) { *to = T(n) }
 
 // noTable stands in for an empty slice. It is larger than any element.

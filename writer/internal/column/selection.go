@@ -24,7 +24,8 @@ func Select(list string) (selection Selection) {
 func (s Selection) Check(kind string, offered []string) error {
 	for _, name := range s {
 		if !slices.Contains(offered, name) {
-			return usage.Errorf("there is no %q to keep in this %s, which has %s", name, kind, strings.Join(offered, ", "))
+			return usage.Errorf("there is no %q to keep in this %s, which has %s",
+				name, kind, strings.Join(offered, ", "))
 		}
 	}
 	return nil

@@ -138,7 +138,8 @@ func (s Set) PlaceAll(target stream.Target, start int64, rows []int64, head func
 func (s Set) CheckRows() error {
 	for _, array := range s {
 		if array.planned > 0 && array.planned != array.Rows() {
-			return fmt.Errorf("%d rows of %q were announced, but %d were written", array.planned, array.Name, array.Rows())
+			return fmt.Errorf("%d rows of %q were announced, but %d were written",
+				array.planned, array.Name, array.Rows())
 		}
 	}
 	return nil

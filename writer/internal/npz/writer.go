@@ -51,7 +51,8 @@ func (w *Writer) start(schema *flow.Schema) error {
 	if err := keep.Check(".npz", column.NamesOf(columns)); err != nil {
 		return err
 	}
-	w.legends, w.arrays = keep.Legends(column.Legends(schema, faces)), column.NewSet(keep.Of(columns), w.config, w.target)
+	w.legends = keep.Legends(column.Legends(schema, faces))
+	w.arrays = column.NewSet(keep.Of(columns), w.config, w.target)
 	head := func(array *column.Array) []byte { return new(directory).addArray(array) }
 	lines, points := w.config.Lines, w.config.ExpectedPoints(schema)
 	if w.placed = lines > 0 && points > 0; !w.placed {

@@ -159,7 +159,8 @@ func TestLengths(t *testing.T) {
 func TestPointsFinerThanTheGrainAreLeftOutUnsaid(t *testing.T) {
 	limits := Limits{Points: 1e6, Grain: 0.01}
 	for points, want := range map[int]int{51: 51, 1001: 253} {
-		sample := gather(t, limits, scenetest.Batch(scenetest.Schema(cube), scenetest.Straight(r3.Vector{}, cube, points, 1)))
+		line := scenetest.Straight(r3.Vector{}, cube, points, 1)
+		sample := gather(t, limits, scenetest.Batch(scenetest.Schema(cube), line))
 		last := sample.Points[len(sample.Points)-1]
 		if len(sample.Points) != want || sample.Thinned() || last != sample.Frame.Half() {
 			t.Errorf("of %d points, %d are kept, up to %v: %s", points, len(sample.Points), last, sample.Caption())
