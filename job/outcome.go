@@ -34,6 +34,7 @@ func (o *outcome) report() *Report {
 	report := newReport(o.warnings, s.Warnings, o.emptyWarnings())
 	report.Text, report.Engine, report.Choice = o.text(), s.Engine, cmp.Or(o.choice, s.Choice)
 	report.Seeds, report.Steps, report.Points, report.Checked = s.Seeds, s.Steps, s.Points, s.Checked
+	report.CheckedInPart = s.CheckedInPart
 	report.Probed, report.FTLE, report.Bricks = o.probed, o.ftle, s.Bricks
 	report.Bytes = map[string]int64{"loaded": s.BytesLoaded, "up": s.BytesUp, "down": s.BytesDown}
 	for _, p := range o.phases() {

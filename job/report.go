@@ -33,6 +33,8 @@ type Report struct {
 	Points int64 `json:"points"`
 	// Checked is the number of seeds that were traced a second time, and agreed.
 	Checked int64 `json:"checked"`
+	// CheckedInPart says that some of their lines were so long that only a first stretch was compared.
+	CheckedInPart bool `json:"checked_in_part,omitzero"`
 	// Stops counts the ends by their reason.
 	Stops map[string]int64 `json:"stops"`
 	// Outside is the span along each axis of the seeds that lay outside the volume, if any did.

@@ -41,6 +41,9 @@ func (o *outcome) text() string {
 	if summary.Checked > 0 {
 		s.Addf("check", "%s done again in plain Go, with the same bits", spell.Counted(summary.Checked, "seed"))
 	}
+	if summary.CheckedInPart {
+		s.Addf("", "of long lines only the first stretch; -check all takes them to their ends")
+	}
 	files := slices.DeleteFunc(slices.Clone(o.outputs), func(path string) bool { return path == output.Stream })
 	if len(files) > 0 {
 		s.Add("wrote", strings.Join(files, ", "))

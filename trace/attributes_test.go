@@ -79,6 +79,22 @@ func TestMissingValuesAreNeverBlendedIn(t *testing.T) {
 	}
 }
 
+func TestAScalarOnAnUpperFaceKeepsItsDigitsBesideAHugeOne(t *testing.T) {
+	source := formula(box(), eddy)
+	top := source.Grid.Bounds()[0].Hi
+	source.Scalars["heat"] = func(p r3.Vector, _ float64) float64 {
+		if p.X < top {
+			return 1e20
+		}
+		return 33 + p.Y
+	}
+	options := trace.Options{Steps: trace.NoSteps, Attributes: []string{"heat"}}
+	r := job{source: source, seeds: trace.Points(xyz(top, 0.5, 0)), options: options}.run(t)
+	if got := r.lines[0].Values[0][0]; got != 33.5 {
+		t.Errorf("it is %g, want 33.5", got)
+	}
+}
+
 func TestProbeAgreesWithTheFieldsOwnSampling(t *testing.T) {
 	for name, grid := range testfield.Grids() {
 		for _, nodes := range []bool{false, true} {

@@ -193,20 +193,22 @@ func (c *call) loadField(ctx context.Context) (field plan.Field, err error) {
 	return field, err
 }
 
-// compile has the driver make the kernels that the call will need, which can overlap the upload.
-func (c *call) compile() error {
+// compile has the driver make the kernels that the call will need, in the background, while the job may change.
+func (c *call) compile() (wait func() error) {
 	if c.needs.Device == nil {
-		return nil
+		return func() error { return nil }
 	}
-	defer c.meters.Start.Since(time.Now())
-	recording := parallel.Go(func() (err error) {
-		if !c.options.Last {
-			_, err = c.needs.Device.Module(c.attributes.Recording())
-		}
-		return err
+	jobs := []step.Job{*c.plan.Job}
+	if !c.options.Last {
+		jobs = append(jobs, *c.attributes.Recording())
+	}
+	return parallel.Go(func() error {
+		defer c.meters.Start.Since(time.Now())
+		return parallel.For(context.Background(), len(jobs), len(jobs), 1, func(i, _ int) error {
+			_, err := c.needs.Device.Module(&jobs[i])
+			return err
+		})
 	})
-	_, err := c.needs.Device.Module(c.plan.Job)
-	return errors.Join(err, recording())
 }
 
 func (c *call) close() {
@@ -269,6 +271,7 @@ func (c *call) summarize(total time.Duration) *Summary {
 	summary, m := c.summary, &c.meters
 	summary.Schema, summary.Seeds = c.plan.Schema, c.seeds.Count
 	summary.Warnings = append(c.plan.Warnings, c.doubts.Warnings()...)
+	summary.CheckedInPart = m.CheckedInPart.Load()
 	c.tally.fill(&summary)
 	summary.Bricks, summary.BytesLoaded = m.Bricks.Load(), m.BytesLoaded.Load()
 	summary.BytesUp, summary.BytesDown = m.BytesUp.Load(), m.BytesDown.Load()

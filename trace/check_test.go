@@ -54,7 +54,7 @@ func TestTheCheckTakesTheSeedsThatItReports(t *testing.T) {
 		for _, choice := range []tuning.Choice{{}, {BatchSeeds: 999}, {BrickCells: 8}} {
 			j := job{source: source, seeds: trace.Random(3 * count), choice: choice}
 			j.options = trace.Options{Last: true, Steps: 1, Shard: trace.Shard{Index: 2, Count: 3}}
-			if checked := j.run(t).Checked; checked < min(count, 8) || checked > min(count, 1024) {
+			if checked := j.run(t).Checked; checked < max(count/2000, 1) || checked > min(count, 1024) {
 				t.Errorf("%d of %d seeds were checked", checked, count)
 			}
 			j.choice.Corrupt = true
@@ -62,6 +62,10 @@ func TestTheCheckTakesTheSeedsThatItReports(t *testing.T) {
 				t.Errorf("%d seeds, %+v: the sample missed the corruption: %v", count, choice, err)
 			}
 		}
+	}
+	usual := job{source: source, seeds: trace.Random(20), options: trace.Options{Step: stepOf(0.002)}}
+	if usual.run(t).CheckedInPart {
+		t.Errorf("lines within the default limit of steps were checked only in part")
 	}
 	for check, want := range map[trace.Check]int64{trace.CheckAll: 2000, trace.CheckOff: 0} {
 		j := job{source: source, seeds: trace.Random(2000), options: trace.Options{Check: check, Steps: 1}}
@@ -76,7 +80,7 @@ func TestTheCheckOfAStretchCatchesACorruptedLongLine(t *testing.T) {
 	for _, on := range implementations() {
 		for _, choice := range []tuning.Choice{{Corrupt: true}, {CorruptPoints: true}} {
 			j := job{source: circling, seeds: trace.Points(xyz(1, 0, 0)), options: trace.Options{Steps: 20_000}}
-			if r := j.runOn(t, on); r.Checked != 1 || r.Steps != 20_000 {
+			if r := j.runOn(t, on); r.Checked != 1 || !r.CheckedInPart || r.Steps != 20_000 {
 				t.Fatalf("%s: %d seeds were checked, of %d steps", on.name, r.Checked, r.Steps)
 			}
 			j.choice = choice

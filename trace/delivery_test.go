@@ -28,11 +28,13 @@ func TestCountedTellsThePointsToComeOrNothing(t *testing.T) {
 	}{
 		{"one batch", fastestCPU, tuning.Choice{}, true},
 		{"batches", fastestCPU, tuning.Choice{BatchSeeds: 16}, false},
+		{"ends", fastestCPU, tuning.Choice{BatchSeeds: 16}, true},
 		{"batches on a GPU", gpu, tuning.Choice{BatchSeeds: 16}, true},
 		{"batches of bricks on a GPU", gpu, tuning.Choice{BatchSeeds: 16, BrickCells: 4}, false},
 	} {
 		var told []int64
 		j := manyBatches(t)
+		j.options.Last = c.name == "ends"
 		j.choice, j.options.Counted = c.choice, func(points int64) { told = append(told, points) }
 		if r := j.runOn(t, c.on); c.told && (len(told) != 1 || told[0] != r.Points) || !c.told && told != nil {
 			t.Errorf("%s: %d points came after the counts %v", c.name, r.Points, told)

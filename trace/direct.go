@@ -8,7 +8,6 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
-	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/trace/internal/attribute"
 	"github.com/flowtrace/flowtrace/trace/internal/doubt"
 	"github.com/flowtrace/flowtrace/trace/internal/engine"
@@ -35,7 +34,7 @@ type direct struct {
 }
 
 func (c *call) makeDirect(ctx context.Context) error {
-	compiled := parallel.Go(c.compile)
+	compiled := c.compile()
 	view, err := c.resident.Bind(ctx, &c.needs, c.plan.Job)
 	c.route = &direct{
 		engine: c.engine, attributes: c.attributes, doubts: c.doubts, view: view, threads: c.tracer.config.Threads,

@@ -44,7 +44,7 @@ type Check uint8
 
 // The checks.
 const (
-	CheckSample Check = iota // at most 1024, evenly spread, and of long lines only the first stretch
+	CheckSample Check = iota // up to 1024, evenly spread, and of long lines only the first stretch
 	CheckAll
 	CheckOff
 )
@@ -127,8 +127,8 @@ type Options struct {
 	// Progress, if set, is told the fraction of the work that is done, about ten times a second,
 	// from another goroutine.
 	Progress func(done float64)
-	// Counted, if set, is told the number of points of whole lines before their first batch, from another goroutine.
-	// It is not called where the CPU would have to trace them once more for that, or the field be read once more.
+	// Counted, if set, is told the number of points before the first batch, from another goroutine.
+	// It is not called where the CPU would have to trace lines once more for that, or the field be read once more.
 	Counted func(points int64)
 }
 

@@ -26,8 +26,12 @@ type endsFunc func(first int, lines []step.Line, records []uint32) error
 // unless places says where the seed of each of the batch's lines lies among them.
 type pointsFunc func(delivery engine.Delivery, records []uint32, places []int64) error
 
-// countAhead serves Options.Counted for several batches, where a GPU traces them far faster than they can be delivered.
+// countAhead serves Options.Counted for ends, and for several batches of whole lines
+// where a GPU traces them far faster than they can be delivered.
 func (c *call) countAhead(ctx context.Context) error {
+	if c.options.Counted != nil && c.options.Last {
+		c.options.Counted(c.seeds.Count * int64(c.plan.Job.Halves()))
+	}
 	if c.options.Counted == nil || c.options.Last || c.needs.Device == nil || c.budget.Sweeps() ||
 		c.seeds.Count <= c.budget.BatchSeeds {
 		return nil

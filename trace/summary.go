@@ -29,6 +29,8 @@ type Summary struct {
 	Fates []Fate
 	// Checked is the number of seeds that were traced a second time, and agreed.
 	Checked int64
+	// CheckedInPart says that some of their lines were so long that only a first stretch was compared.
+	CheckedInPart bool
 
 	// Bricks is the number of bricks loaded. It is zero when the field was held whole.
 	Bricks int64

@@ -71,7 +71,7 @@ func (c *call) makeSweep(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return c.compile()
+	return c.compile()()
 }
 
 func (s *sweep) close() {

@@ -87,6 +87,7 @@ func (t *Tracer) NormalizeNodes() error {
 
 // Trace traces the seeds, and calls each with batches of lines in seed order: at least once, on the calling
 // goroutine. A batch is valid only until each returns. An error from each ends the call, and is returned.
+// Tracing, and so reading the source, goes on while each runs.
 func (t *Tracer) Trace(
 	ctx context.Context, seeds Seeds, options Options, each func(*flow.Lines) error,
 ) (*Summary, error) {

@@ -28,7 +28,7 @@ type Options struct {
 	// Threads is the number of threads that prepare bytes. The default is one for each processor.
 	Threads int
 	// Lines is the number of lines that will be written, or 0 if that is not known. It changes no byte, but an .out
-	// file, and an .npz or .vtp of end points, are then written in one pass, and fail if the number was wrong.
+	// file, and an .npz of end points, are then written in one pass, and fail if the number was wrong.
 	// A shard knows its own number.
 	Lines int64
 

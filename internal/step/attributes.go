@@ -45,6 +45,12 @@ func atTime(earlier, later Vector, when float32, careful bool) Vector {
 func (job *Job) Scalar(layers *[2]Corners, at *Position, t float64) float32 {
 	var s Sampler
 	s.fraction, s.corners = job.fractions(at), *layers
+	// On an upper face, the other side must not count: a fill value of 1e20 there would swallow every digit.
+	for a := range 3 {
+		for corner := 0; corner < 8 && s.fraction[a] == 1; corner++ {
+			s.corners[0][corner], s.corners[1][corner] = s.corners[0][corner|1<<a], s.corners[1][corner|1<<a]
+		}
+	}
 	s.layers[0].fit(&s.corners[0])
 	v := s.blend(job, 0, true)
 	if job.Uses(Unsteady) {

@@ -216,7 +216,10 @@ func (f *File) explain(err error) error {
 // cause strips from err the name of a draft, which would mean nothing to the user.
 func cause(err error) error {
 	if path, ok := errors.AsType[*fs.PathError](err); ok {
-		return path.Err
+		err = path.Err
+	}
+	if call, ok := errors.AsType[*os.SyscallError](err); ok {
+		return call.Err
 	}
 	if link, ok := errors.AsType[*os.LinkError](err); ok {
 		return link.Err

@@ -2,9 +2,12 @@ package output
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/writer"
 )
 
@@ -15,6 +18,7 @@ type Sink struct {
 }
 
 type lineOutput struct {
+	path string
 	file *writer.File
 	view View
 }
@@ -30,7 +34,7 @@ func (s *Set) CreateSink(ctx context.Context, lines int64, extras []string, shar
 		}
 		needed := extrasFor(path, options.Color, options.Shard != nil)
 		isNeeded := func(name string) bool { return slices.Contains(needed, name) }
-		o := &lineOutput{view: View{Hidden: slices.DeleteFunc(slices.Clone(extras), isNeeded)}}
+		o := &lineOutput{path: path, view: View{Hidden: slices.DeleteFunc(slices.Clone(extras), isNeeded)}}
 		var err error
 		if path == Stream {
 			o.file = writer.NewCSV(ctx, stdout{s.Stdout}, options)
@@ -57,6 +61,9 @@ func (s *Sink) Write(lines *flow.Lines) error {
 		if canDrop(err, s.persist || len(s.outputs) > 1) {
 			_ = o.file.Close()
 			s.outputs = slices.DeleteFunc(s.outputs, func(other *lineOutput) bool { return other == o })
+		} else if errors.Is(err, usage.Err) && o.path != Stream {
+			return fmt.Errorf("%s: %w; each output needs every name of -keep, and an attribute needs -attr",
+				o.path, err)
 		} else if err != nil {
 			return err
 		}

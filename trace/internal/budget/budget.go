@@ -92,7 +92,8 @@ func (b *Budget) leaveRoom(host int64) int64 {
 	const (
 		unnoticed = 16 * megabyte
 		// A triangle takes its corners in the mesh, twice while it is sorted, and its part of the tree.
-		triangleBytes = 84 + 2*80 + 48
+		// Pieces can add a quarter to those two.
+		triangleBytes = 84 + (2*88+48)*5/4
 	)
 	fixed := b.demand.SeedBytes
 	for _, mesh := range b.demand.Plan.Schema.Meshes {
@@ -175,6 +176,9 @@ func (b *Budget) SizeBuffers(onGPU bool, threads int) {
 	}
 	// A line takes its state, its ends and place, its part of the seeds, and its entries in a few queues.
 	lineBytes := 200 + 4*int64(b.demand.RecordWords) + 32
+	if b.demand.Plan.Options.Last && !b.Sweeps() {
+		lineBytes += 2 * 4 * int64(b.demand.RecordWords-3) // two batches hold the attributes again
+	}
 	batchLines := min(host/2/lineBytes, engineLines)
 	used := host
 	if b.Sweeps() {

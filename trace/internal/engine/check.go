@@ -106,10 +106,11 @@ func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends En
 		}
 		from, to := sort.SearchInts(numbers, first), sort.SearchInts(numbers, first+len(lines))
 		for i := from; i < to; i++ {
-			if wanted[i].State.Stop == step.Running {
-				continue
+			got := &lines[numbers[i]-first]
+			if wanted[i].State.Stop == step.Running && got.Steps >= wanted[i].Steps {
+				continue // it has run past its stretch
 			}
-			if err := compareLines(job, batch, numbers[i], &lines[numbers[i]-first], &wanted[i]); err != nil {
+			if err := compareLines(job, batch, numbers[i], got, &wanted[i]); err != nil {
 				return err
 			}
 		}
@@ -144,6 +145,7 @@ func (c *Checked) compareStretches(
 	if unfinished == nil {
 		return nil
 	}
+	c.Meters.CheckedInPart.Store(true)
 	bare := *job
 	bare.Features &^= step.Keeps
 	defer c.Meters.Finished.Store(c.Meters.Finished.Load()) // they are no part of the progress

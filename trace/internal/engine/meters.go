@@ -51,8 +51,10 @@ type Meters struct {
 	Start, Load, Prepare, Upload, Trace, Sort, Download, Assemble, Check, Deliver Timer
 
 	Bricks, BytesLoaded, BytesUp, BytesDown atomic.Int64
-	// Finished counts lines as they end, for progress: once when they are traced, and again when they are recorded.
+	// Finished counts lines as they end, for progress. Those that are traced again for their points count twice.
 	Finished atomic.Int64
+	// CheckedInPart says that some line has run past its stretch.
+	CheckedInPart atomic.Bool
 
 	busy union
 }

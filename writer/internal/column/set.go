@@ -42,11 +42,8 @@ func (c Config) CheckLines(written int64) error {
 	return nil
 }
 
-// ExpectedPoints returns the number of points to come, or 0 if that is not known.
-func (c Config) ExpectedPoints(schema *flow.Schema) int64 {
-	if schema.Last {
-		return c.Lines * int64(EndsPerLine(schema))
-	}
+// ExpectedPoints returns the number of points to come, or 0 if that has not been said.
+func (c Config) ExpectedPoints() int64 {
 	if c.Points != nil {
 		return *c.Points
 	}

@@ -43,7 +43,7 @@ func (v *VTP) begin(schema *flow.Schema) error {
 	}
 	const digits = 20 // the most that a count or an offset can grow by
 	v.textSize = len(v.text()) + digits*(len(v.arrays)+3)
-	points := v.config.ExpectedPoints(schema)
+	points := v.config.ExpectedPoints()
 	if points == 0 {
 		_, err := v.target.Write(v.header())
 		return err
@@ -114,7 +114,7 @@ func (v *VTP) Finish(ctx context.Context) error {
 		end += prefixSize + array.Size
 	}
 	var w io.Writer = v.target // from file to file, the kernel copies
-	if v.config.ExpectedPoints(v.schema) > 0 {
+	if v.config.ExpectedPoints() > 0 {
 		w = io.NewOffsetWriter(v.target, end)
 	}
 	var rest []appended
