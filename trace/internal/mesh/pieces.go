@@ -97,7 +97,7 @@ func pieceBox(t *step.Triangle) step.Box {
 	for _, corner := range outline(make([]step.Point, 0, 9), t) {
 		include(&piece, corner, corner)
 	}
-	return padded(piece, 0x1p-40*max(largest(box.Low), largest(box.High)))
+	return padded(piece, float64(0x1p-40*max(largest(box.Low), largest(box.High))))
 }
 
 func largest(p step.Point) float64 { return max(math.Abs(p[0]), math.Abs(p[1]), math.Abs(p[2])) }

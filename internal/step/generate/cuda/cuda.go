@@ -64,7 +64,8 @@ func storeChanges(source *dataflow.Source) (string, error) {
 	for _, n := range program.Nodes {
 		if n.Op == dataflow.Store && n.Path[0] == "line" {
 			test := n.Need.OfFeatures().Spell(func(feature string) string { return "Job_Uses(job, " + feature + ")" })
-			fmt.Fprintf(&out, "  if (%s) update(&to->%s, from->%[2]s);\n", test, strings.TrimPrefix(n.Path.String(), "line."))
+			field := strings.TrimPrefix(n.Path.String(), "line.")
+			fmt.Fprintf(&out, "  if (%s) update(&to->%s, from->%[2]s);\n", test, field)
 		}
 	}
 	return out.String() + "}\n", nil

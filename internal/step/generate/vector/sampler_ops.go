@@ -89,7 +89,6 @@ func (g *generator) float(x float32) value { return g.integer(math.Float32bits(x
 
 func (g *generator) add(a, b value) value { return g.binary("VADDPS", a, b) }
 func (g *generator) sub(a, b value) value { return g.binary("VSUBPS", a, b) }
-func (g *generator) mul(a, b value) value { return g.binary("VMULPS", a, b) }
 func (g *generator) div(a, b value) value { return g.binary("VDIVPS", a, b) }
 
 // lesser and greater return b when either is NaN, as those of package step do.
