@@ -8,7 +8,7 @@ generate:
 	$(GO) run -C internal/step/generate .
 
 ptx: generate
-	cd kernels && for unit in trace plain support checksum; do \
+	cd kernels && for unit in rounds tries plain support checksum; do \
 	  $(NVCC) -ptx -std=c++17 -arch=compute_70 -fmad=false -Werror all-warnings -o $$unit.ptx $$unit.cu && \
 	  sed -i -e '/\.pragma "used_bytes_mask/d' -e 's/^\.version .*/.version 8.0/' $$unit.ptx || exit; \
 	done

@@ -2,6 +2,10 @@
 
 #include "pass.cuh"
 
+#ifndef ROUNDLESS
+#define ROUNDLESS Job_Uses(job, Roundless)
+#endif
+
 // These kernels have one parameter. It is read where it lies, in constant memory.
 struct Launch {
   Pass pass;
@@ -69,8 +73,8 @@ INLINE uint32_t runCommon(Pass &pass, Job *job, int64_t index) {
   line.State.Stop = Running;  // as it is, but the compiler cannot know
   Tape tape = tapeOf(pass);
   int64_t place = placeOf(pass, job, number);
-  bool parks = Job_Uses(job, Roundless) ? Job_RunCommon(job, &line, &tape, place, pass.rounds) > 0
-                                        : Job_RunRounds(job, &line, &tape, place, pass.rounds, pass.parts);
+  bool parks = ROUNDLESS ? Job_RunCommon(job, &line, &tape, place, pass.rounds) > 0
+                         : Job_RunRounds(job, &line, &tape, place, pass.rounds, pass.parts);
   bool moved = line.Steps != pass.lines[number].Steps;
   storeChanges(job, &pass.lines[number], &line);  // so the rest of a line takes no registers
   if (parks) return uint32_t(index) | (moved ? 0 : stuck);

@@ -3,6 +3,7 @@ package trace
 import (
 	"math"
 	"sort"
+	"sync"
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -28,6 +29,7 @@ type assembler struct {
 
 	// lines is the batch in hand, and earlier the one that the caller may still be using.
 	lines, earlier *buffered
+	batches        int
 	// ends has those of every seed of the batch in hand, while whole lines are being made.
 	ends           [][2]flow.End
 	layout         engine.Layout
@@ -43,7 +45,28 @@ type buffered struct {
 func newAssembler(p *plan.Plan, seeds *seed.Set, attributes *attribute.Set, tally *tally, threads int) *assembler {
 	return &assembler{
 		plan: p, job: p.Job, schema: p.Schema, seeds: seeds, attributes: attributes, tally: tally, threads: threads,
-		lines: &buffered{}, earlier: &buffered{},
+		lines: takeBuffered(), earlier: takeBuffered(),
+	}
+}
+
+// spare has the buffers of calls that have ended. Fresh memory can take longer to touch than a GPU takes to trace.
+var spare sync.Pool
+
+func takeBuffered() *buffered {
+	if old, ok := spare.Get().(*buffered); ok {
+		return old
+	}
+	return &buffered{}
+}
+
+// close passes on the arrays that every batch has. A lone batch is left, since a careless caller may have kept it.
+func (a *assembler) close() {
+	if a.batches < 2 {
+		return
+	}
+	for _, old := range []*buffered{a.lines, a.earlier} {
+		arrays := flow.Lines{Ends: old.Ends, Offsets: old.Offsets, IDs: old.IDs, Sources: old.Sources}
+		spare.Put(&buffered{Lines: arrays})
 	}
 }
 
@@ -87,7 +110,7 @@ func (a *assembler) collectEnds(batch *seed.Batch) endsFunc {
 
 // begin starts a batch of so many lines, with room for so many points.
 func (a *assembler) begin(lines, points int) *flow.Lines {
-	a.lines, a.earlier = a.earlier, a.lines
+	a.lines, a.earlier, a.batches = a.earlier, a.lines, a.batches+1
 	out := &a.lines.Lines
 	out.Schema, out.Points = a.schema, a.lines.own
 	out.Ends, out.Offsets = hostmem.Resized(out.Ends, lines), hostmem.Resized(out.Offsets, lines+1)

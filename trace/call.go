@@ -212,6 +212,9 @@ func (c *call) compile() (wait func() error) {
 }
 
 func (c *call) close() {
+	if c.out != nil {
+		c.out.close()
+	}
 	if c.route != nil {
 		c.route.close()
 	}

@@ -9,12 +9,15 @@ import (
 	"github.com/flowtrace/flowtrace/kernels"
 )
 
-// ptxFor returns the smaller PTX that offers the features, since the driver compiles that sooner.
+// ptxFor returns the smallest PTX that offers the features, since the driver compiles that sooner.
 func ptxFor(features step.Features) string {
 	if features&^(step.UnitSamples|step.UnitNodes|step.Projected|step.BothWays|step.KeepsPoints) == 0 {
 		return kernels.PTX("plain")
 	}
-	return kernels.PTX("trace")
+	if features&step.Roundless != 0 {
+		return kernels.PTX("tries")
+	}
+	return kernels.PTX("rounds")
 }
 
 // A Device is a GPU with the modules and buffers that calls have needed so far. Any goroutine may use it.
