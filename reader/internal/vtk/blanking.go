@@ -64,11 +64,14 @@ func (a *array) isFlags(where site) bool {
 
 // flagged returns what the file blanks in box. Where pieces overlap the last counts, as it does for the values.
 func (d *document) flagged(ctx context.Context, where site, snapshot int, box flow.Box) (mask, error) {
+	blanked := newMask(box)
+	if !d.hasFlags(where) {
+		return blanked, nil
+	}
 	flags, err := hostmem.Make[float32](int64(box.Len()))
 	if err != nil {
 		return mask{}, fmt.Errorf("%s: %w", d.file.Path, err)
 	}
-	blanked := newMask(box)
 	for _, p := range d.pieces {
 		place, ok := d.placeOf(p, where)
 		if _, overlaps := intersect(place, box); !ok || !overlaps {
@@ -85,12 +88,12 @@ func (d *document) flagged(ctx context.Context, where site, snapshot int, box fl
 			if err := a.read(ctx, place, dataset.IntoScalars(box, flags)); err != nil {
 				return mask{}, err
 			}
-			for first, n := range rows(place, box) {
-				at := box.Index(first[0], first[1], first[2])
-				for i := at; i < at+n; i++ {
-					blanked.on[i] = blanked.on[i] || rule.blanks(flags[i])
+			eachRow(place, box, func(first [3]int, n int) {
+				row := blanked.row(first, n)
+				for i, flag := range flags[box.Index(first[0], first[1], first[2]):][:n] {
+					row[i] = row[i] || rule.blanks(flag)
 				}
-			}
+			})
 		}
 	}
 	return blanked, nil
@@ -146,14 +149,14 @@ func (d *document) blanked(v variable, where site, components int) func(context.
 			if err != nil {
 				return err
 			}
-			for first, n := range rows(slab, slab) {
+			eachRow(slab, slab, func(first [3]int, n int) {
 				node := dst.Box.Index(first[0], first[1], first[2])
 				for i, on := range missing.row(first, n) {
 					if on {
 						copy(dst.Values[(node+i)*dst.Stride:], nan)
 					}
 				}
-			}
+			})
 		}
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 // A mask picks some of the points, or some of the cells, in a box. Cell i lies between the points i and i+1.
@@ -73,4 +74,15 @@ func rows(a, b flow.Box) iter.Seq2[[3]int, int] {
 			}
 		}
 	}
+}
+
+// eachRow visits the same rows, several planes at once.
+func eachRow(a, b flow.Box, visit func(first [3]int, n int)) {
+	parallel.Each(0, a.Dims()[2], 1, func(from, to int) {
+		planes := a
+		planes.Min[2], planes.Max[2] = a.Min[2]+from, a.Min[2]+to
+		for first, n := range rows(planes, b) {
+			visit(first, n)
+		}
+	})
 }
