@@ -29,11 +29,13 @@ type pointsFunc func(delivery engine.Delivery, records []uint32, places []int64)
 // countAhead serves Options.Counted for ends, and for several batches of whole lines
 // where a GPU traces them far faster than they can be delivered.
 func (c *call) countAhead(ctx context.Context) error {
-	if c.options.Counted != nil && c.options.Last {
+	switch {
+	case c.options.Counted == nil:
+		return nil
+	case c.options.Last:
 		c.options.Counted(c.seeds.Count * int64(c.plan.Job.Halves()))
-	}
-	if c.options.Counted == nil || c.options.Last || c.needs.Device == nil || c.budget.Sweeps() ||
-		c.seeds.Count <= c.budget.BatchSeeds {
+		return nil
+	case c.needs.Device == nil || c.budget.Sweeps() || c.seeds.Count <= c.budget.BatchSeeds:
 		return nil
 	}
 	job, points := c.plan.Job, c.seeds.Count

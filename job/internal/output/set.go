@@ -25,33 +25,33 @@ type Set struct {
 	Persist bool
 }
 
-// HasExtension ignores the case.
-func HasExtension(path, extension string) bool {
-	return strings.EqualFold(filepath.Ext(path), extension)
+// HasExtension reports whether a path has one of the extensions, in any case.
+func HasExtension(path string, extensions ...string) bool {
+	return slices.ContainsFunc(extensions, func(e string) bool { return strings.EqualFold(filepath.Ext(path), e) })
+}
+
+// count returns the number of outputs that have one of the extensions.
+func (s *Set) count(extensions ...string) (n int) {
+	for _, path := range s.Paths {
+		if HasExtension(path, extensions...) {
+			n++
+		}
+	}
+	return n
 }
 
 // OnlyShards reports whether there are outputs, and all can hold a shard.
-func (s *Set) OnlyShards() bool {
-	isOther := func(path string) bool { return !HasExtension(path, ".npz") }
-	return len(s.Paths) > 0 && !slices.ContainsFunc(s.Paths, isOther)
-}
+func (s *Set) OnlyShards() bool { return len(s.Paths) > 0 && s.count(".npz") == len(s.Paths) }
 
 // PlacesArrays reports whether an output gains from knowing the number of points.
-func (s *Set) PlacesArrays() bool {
-	return slices.ContainsFunc(s.Paths, func(path string) bool {
-		return HasExtension(path, ".npz") || HasExtension(path, ".vtp")
-	})
-}
+func (s *Set) PlacesArrays() bool { return s.count(".npz", ".vtp") > 0 }
 
 // CheckKeep refuses a choice of columns that no output would follow, or that would spoil a shard.
 func (s *Set) CheckKeep(sharded bool) error {
-	ignores := func(path string) bool {
-		return HasExtension(path, ".png") || HasExtension(path, ".html") || HasExtension(path, ".out")
-	}
-	if sharded && slices.ContainsFunc(s.Paths, func(path string) bool { return HasExtension(path, ".npz") }) {
+	if sharded && s.count(".npz") > 0 {
 		return usage.Errorf("a shard needs all its arrays, so give -keep to merge instead")
 	}
-	if len(slices.DeleteFunc(slices.Clone(s.Paths), ignores)) == 0 {
+	if s.count(".png", ".html", ".out") == len(s.Paths) {
 		return usage.Errorf("-keep needs an output that is a CSV, .npz, .vtp or .vtk")
 	}
 	return nil

@@ -104,13 +104,11 @@ func (a *Array) add(ctx context.Context, lines *flow.Lines) error {
 // A Set is the arrays of one file.
 type Set []*Array
 
-// NewSet returns a Set that writes the first columns to these places, one each, and spools the others.
-func NewSet(columns []Column, config Config, places ...io.Writer) (set Set) {
+// NewSet returns arrays for the columns. The first goes to w, and the others to spools.
+func NewSet(columns []Column, config Config, w io.Writer) (set Set) {
 	for i, column := range columns {
-		array := &Array{Column: column, config: config}
-		if i < len(places) {
-			array.w = places[i]
-		} else {
+		array := &Array{Column: column, w: w, config: config}
+		if i > 0 {
 			array.Spool = stream.NewSpool(config.TempDir)
 			array.w = array.Spool
 		}
