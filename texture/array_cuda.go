@@ -2,6 +2,7 @@
 
 package texture
 
+// #cgo CFLAGS: -I/usr/local/cuda/include -I/opt/cuda/include -fvisibility=hidden
 // #include "array_cuda.h"
 import "C"
 

@@ -8,8 +8,8 @@
 // on every back end and for any number of threads, memory cap and sharding; how it is cut into batches is not.
 // By default a sample of the seeds is traced a second time in plain Go, and any difference is a [MismatchError].
 //
-// A plain go build gives the CPU back end. The GPU needs the build tag cuda and the flags that
-// "make cuda-env" prints; see docs/library.md.
+// A plain go build gives the CPU back end. The GPU needs the build tag cuda and a CUDA toolkit;
+// see docs/library.md.
 //
 // Structs in this package may gain fields, so write their literals with field names.
 package trace

@@ -2,7 +2,11 @@
 
 package cuda
 
-// #cgo LDFLAGS: -lcudart_static -ldl -lrt -lpthread
+// #cgo CFLAGS: -I/usr/local/cuda/include -I/opt/cuda/include -fvisibility=hidden
+// // gorgonia.org/cu asks for -lcuda, and gets the empty libcuda.a in this folder. If it finds a real one first,
+// // that is not needed: forward.S has all its functions.
+// #cgo LDFLAGS: -L${SRCDIR} -Wl,--as-needed
+// #cgo LDFLAGS: -L/usr/local/cuda/lib64 -L/opt/cuda/lib64 -lcudart_static -ldl -lrt -lpthread
 // #include "runtime.h"
 import "C"
 

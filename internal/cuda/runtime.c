@@ -6,29 +6,37 @@
 #include <stdio.h>
 
 // gorgonia.org/cu calls cuInit from its init function, and ends the process if that fails. It gets this one instead.
-// Hidden, so that other users of CUDA in the process still find the driver's.
 __attribute__((visibility("hidden"))) CUresult cuInit(unsigned int flags) {
   (void)flags;
   return CUDA_SUCCESS;
 }
 
+// Where the functions of forward.S jump to. A null name ends the table.
+extern struct forward {
+  void *function;
+  const char *name;
+} flowtrace_forwards[];
+
+CUresult flowtrace_not_started(void) { return CUDA_ERROR_NOT_INITIALIZED; }
+static CUresult not_in_this_driver(void) { return CUDA_ERROR_NOT_SUPPORTED; }
+
 int flowtrace_start_driver(char *cause, size_t room) {
-  // RTLD_GLOBAL lets the lazy binding of cu's other calls find their symbols from now on.
-  void *driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_GLOBAL);
+  void *driver = dlopen("libcuda.so.1", RTLD_NOW);
   if (driver == NULL) {
     snprintf(cause, room, "%s", dlerror());
     return -1;
   }
-  int (*init)(unsigned int) = (int (*)(unsigned int))dlsym(driver, "cuInit");
-  int (*describe)(int, const char **) = (int (*)(int, const char **))dlsym(driver, "cuGetErrorString");
-  if (init == NULL || describe == NULL) {
+  CUresult (*init)(unsigned int) = dlsym(driver, "cuInit");
+  if (init == NULL) {
     snprintf(cause, room, "libcuda.so.1 is not a CUDA driver");
     return -1;
   }
-  int status = init(0);
-  const char *text = NULL;
-  describe(status, &text);
-  snprintf(cause, room, "%s", text != NULL ? text : "unknown error");
+  for (struct forward *forward = flowtrace_forwards; forward->name != NULL; forward++) {
+    void *function = dlsym(driver, forward->name);
+    forward->function = function != NULL ? function : (void *)not_in_this_driver;
+  }
+  CUresult status = init(0);
+  snprintf(cause, room, "%s", flowtrace_describe(status));
   return status;
 }
 

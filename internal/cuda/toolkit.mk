@@ -8,13 +8,15 @@ CUDA_INCLUDE := $(abspath $(dir $(firstword $(wildcard $(CUDA_TARGETS:=/include/
 CUDA_RUNTIMES := $(addprefix $(CUDA_INCLUDE)/../,$(addsuffix /libcudart_static.a,lib lib64 lib/*-linux-gnu))
 CUDA_LIB := $(abspath $(dir $(firstword $(wildcard $(CUDA_RUNTIMES)))))
 
-# gorgonia.org/cu links libcuda outright, and does not compile against CUDA 13. The folder link has a cuda.h that
-# mends the second, and an empty libcuda.a for the first: its symbols stay open until the driver is loaded.
-CUDA_SHIMS := $(abspath internal/cuda/link)
-CUDA_ENV := CGO_ENABLED=1 \
-CGO_CFLAGS='-O2 -Wno-deprecated-declarations -I$(CUDA_SHIMS) -I$(CUDA_INCLUDE)' \
-CGO_LDFLAGS='-L$(CUDA_SHIMS) -L$(CUDA_LIB) -Wl,--export-dynamic \
--Wl,--unresolved-symbols=ignore-in-object-files -Wl,-z,lazy'
+# gorgonia.org/cu does not compile against CUDA 13 without the cuda.h in the folder link. It also names the system's
+# folders, which must not come before those of a compiler with a C library of its own, such as conda's.
+CUDA_SYSROOT := $(realpath $(shell $(CC) -print-sysroot 2>/dev/null))
+CUDA_CFLAGS := -O2 -Wno-deprecated-declarations -I$(abspath internal/cuda/link) -I$(CUDA_INCLUDE) \
+  $(if $(CUDA_SYSROOT),-idirafter /usr/include)
+# The empty libcuda.a comes first, for programs that ask for -lcuda themselves.
+CUDA_LDFLAGS := -L$(abspath internal/cuda) -L$(CUDA_LIB) \
+  $(if $(CUDA_SYSROOT),-L$(dir $(shell $(CC) -print-file-name=libc.so)))
+CUDA_ENV := CGO_ENABLED=1 CGO_CFLAGS='$(strip $(CUDA_CFLAGS))' CGO_LDFLAGS='$(strip $(CUDA_LDFLAGS))'
 
 .PHONY: cuda-toolkit cuda-env
 cuda-toolkit:
