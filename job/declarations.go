@@ -23,6 +23,7 @@ import (
 //	in     the commands that take it, if not those of the heading
 //	ftle   the value in that command, and likewise in any other, if it differs
 //	once   the commands in which a list has only one item
+//	open   "ok" if a Field takes it as a default for its jobs, though it is not under the heading "The field"
 //	zero   "ok" if a number may be zero; it is never negative
 //	max    the greatest whole number, if not the greatest int32
 //
@@ -77,6 +78,10 @@ func (d declaration) form(command string) (value string, choices []string) {
 	return value, choices
 }
 
+// shapesField reports whether the option says how a volume is read, and opens whether a Field takes it at all.
+func (d declaration) shapesField() bool { return d.topic == "The field" }
+func (d declaration) opens() bool       { return d.shapesField() || d.Tag.Get("open") == "ok" }
+
 func (d declaration) isList() bool { return d.Type.Kind() == reflect.Slice }
 
 func (d declaration) repeats(command string) bool {
@@ -84,7 +89,7 @@ func (d declaration) repeats(command string) bool {
 }
 
 func (d declaration) describe(command string) Option {
-	o := Option{Name: d.name, Key: d.key, Topic: d.topic, Repeats: d.repeats(command)}
+	o := Option{Name: d.name, Key: d.key, Topic: d.topic, Repeats: d.repeats(command), Opens: d.opens()}
 	o.Placeholder, o.Choices = d.form(command)
 	var general []string
 	for _, paragraph := range d.paragraphs {

@@ -40,16 +40,19 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 	options.Time, options.StopAt, options.Solids = nil, nil, nil
 	options.Shard, options.Check, options.Progress = trace.Shard{}, 0, nil
 	t.addFields(options)
-	t.addFields(essential(r.field, info))
+	t.addFields(essential(r.reading, info))
 	t.hash("-seeds", r.digestSeeds)
 	t["-field"] = fmt.Sprintf("%+q", header.Name)
-	t.add("the grid (-crop, -origin, -spacing, -coords)", header.Grid, r.field.Crop.Min)
+	t.add("the grid (-crop, -origin, -spacing, -coords)", header.Grid, r.reading.Crop.Min)
 	t.add("the times (-dt, -time-unit)", header.Times, info.TimeUnit)
 	header.Name, header.Grid, header.Times = "", flow.Grid{}, nil
 	t.hash("the volume's files", func(hash io.Writer) {
 		fmt.Fprintf(hash, "%#v\n", header)
 		for _, field := range info.Fields {
 			fmt.Fprintln(hash, field.Dims)
+		}
+		if info.Files == nil {
+			err = digestVectors(ctx, hash, r.field.source)
 		}
 		for _, path := range info.Files {
 			err = cmp.Or(err, digestFile(ctx, hash, path, max(sampledBytes/int64(len(info.Files)), minSampledBytes)))
@@ -175,6 +178,26 @@ func digestFile(ctx context.Context, hash io.Writer, path string, budget int64) 
 			return fmt.Errorf("reading %s: %w", path, err)
 		}
 		_, _ = hash.Write(block)
+	}
+	return nil
+}
+
+// digestVectors is for a source that has no files. It takes the middle of the first snapshot, and of the last.
+func digestVectors(ctx context.Context, hash io.Writer, source flow.Source) error {
+	const side = 80 // makes half of sampledBytes
+	header := source.Header()
+	var box flow.Box
+	for a, n := range header.Grid.Dims() {
+		box.Min[a] = max(n-side, 0) / 2
+		box.Max[a] = min(box.Min[a]+side, n)
+	}
+	nodes := make([]flow.Node, box.Len())
+	for _, snapshot := range []int{0, header.Snapshots() - 1} {
+		if err := source.ReadVectors(ctx, snapshot, box, nodes); err != nil {
+			return err
+		}
+		header.Grid.Prepare(nodes, false)
+		digestArrays(hash, hostmem.Bytes(nodes))
 	}
 	return nil
 }

@@ -12,5 +12,5 @@
 // A front end needs no list of options of its own: [Options] describes them, and [Spec.Set] takes their values as text.
 // Messages name an option by its flag, as in -max-time.
 //
-// To trace a field that is in memory, or to keep one loaded between calls, use package trace.
+// A [Field] stays loaded for any number of jobs, and may be made of the caller's own arrays.
 package job

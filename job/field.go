@@ -3,84 +3,219 @@ package job
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
-	"time"
+	"sync"
 
-	"github.com/golang/geo/r3"
-
-	"github.com/flowtrace/flowtrace/internal/system/parse"
-	"github.com/flowtrace/flowtrace/internal/system/spell"
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/held"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
-	"github.com/flowtrace/flowtrace/job/internal/grammar"
-	"github.com/flowtrace/flowtrace/job/internal/output"
 	"github.com/flowtrace/flowtrace/reader"
+	"github.com/flowtrace/flowtrace/trace"
 )
 
-// ReaderOptions returns how the Spec has its volume read, for [reader.Open] and [reader.Inspect].
-func (s Spec) ReaderOptions() (_ reader.Options, err error) {
-	vector := func(name, text string, read func(string) (r3.Vector, error)) *r3.Vector {
-		if text == "" {
-			return nil
+// A Field is a volume that stays open between jobs, and loaded, on the GPU too, while they run in the same way.
+// Its methods may be called from several goroutines at once.
+type Field struct {
+	spec   Spec
+	names  []string
+	volume *reader.Volume
+	source flow.Source
+	// lifetime ends with Close.
+	lifetime context.Context
+	end      context.CancelFunc
+	jobs     sync.WaitGroup
+
+	mutex   sync.Mutex
+	tracers []*sharedTracer
+}
+
+// A sharedTracer serves the jobs that run in one way.
+type sharedTracer struct {
+	*trace.Tracer
+	config    trace.Config
+	unitNodes bool
+	users     int
+}
+
+var errClosed = errors.New("the field is closed")
+
+func newField(spec Spec, names []string, volume *reader.Volume) *Field {
+	f := &Field{spec: spec, names: names, volume: volume, source: volume}
+	f.lifetime, f.end = context.WithCancel(context.Background())
+	return f
+}
+
+// Open reads the headers of the Spec's Inputs. The Spec may have only options whose [Option.Opens] is set:
+// those that say how the volume is read, and defaults for how its jobs run.
+func Open(ctx context.Context, spec Spec) (*Field, error) {
+	spec, options, err := spec.forField()
+	if err != nil {
+		return nil, err
+	}
+	// Files are read again and again, by which time the process may be in another folder.
+	folder, _ := os.Getwd()
+	for i, path := range spec.Inputs {
+		if !filepath.IsAbs(path) && folder != "" {
+			spec.Inputs[i] = folder + string(filepath.Separator) + path
 		}
-		return new(parsed(&err, name, text, read))
 	}
-	options := reader.Options{
-		Field: s.Field, Mask: s.Mask, Coords: s.Coords, Axes: s.Axes, DT: s.DT, TimeUnit: s.TimeUnit,
-		DType: s.DType, Endian: s.Endian, Layout: s.Layout, Select: strings.Join(s.Select, ","), Columns: s.Columns,
-		Crop:    parsed(&err, "crop", s.Crop, grammar.Crop),
-		Origin:  vector("origin", s.Origin, grammar.Point),
-		Spacing: vector("spacing", s.Spacing, grammar.Spacing),
-		Dims:    parsed(&err, "dims", s.Dims, parse.Dims),
+	volume, err := reader.Open(ctx, options, spec.Inputs...)
+	if err != nil {
+		return nil, err
 	}
-	if err = cmp.Or(err, options.Validate()); err != nil {
-		return reader.Options{}, usage.Mark(err)
-	}
-	return options, nil
+	return newField(spec, spec.Inputs, volume), nil
 }
 
-// open refuses outputs that are not of this kind, reads the volume's header, and completes the options that need it.
-func (r *runner) open(ctx context.Context, kind output.Kind) (err error) {
-	if len(r.spec.Inputs) == 0 {
-		return usage.Errorf("no volume was given; -help shows examples")
+// OpenDataset is [Open] for arrays of the caller's. Vectors of one snapshot are copied at once, unless they have
+// chunks or the Spec caps the memory. All else is read when a job needs it, and must not change until Close.
+func OpenDataset(ctx context.Context, spec Spec, data reader.Dataset) (*Field, error) {
+	spec, options, err := spec.forField()
+	if err != nil {
+		return nil, err
 	}
-	if err := r.planOutputs(ctx, kind); err != nil {
-		return err
+	if spec.Inputs != nil {
+		return nil, usage.Errorf("a field is made of arrays or of files, not of both")
 	}
-	start := time.Now()
-	if r.volume, err = reader.Open(ctx, r.field, r.spec.Inputs...); err != nil {
-		return err
+	volume, err := reader.OpenDataset(ctx, options, data)
+	if err != nil {
+		return nil, err
 	}
-	info := r.volume.Info()
-	r.outcome.read += time.Since(start)
-	r.outcome.input = describeVolume(r.spec.Inputs, info)
-	if err := r.guard(info.Files); err != nil {
-		return err
+	f, header := newField(spec, []string{cmp.Or(data.Name, "the dataset")}, volume), volume.Header()
+	chunked := slices.ContainsFunc(data.Variables, func(v reader.Variable) bool {
+		return v.Chunk != nil && slices.Contains(strings.Split(header.Name, ","), v.Name)
+	})
+	if header.Snapshots() == 1 && !chunked && spec.Memory == "" {
+		if f.source, err = held.Load(ctx, volume); err != nil {
+			return nil, err
+		}
 	}
-	r.warn(info.Warnings...)
-	return r.tracing.convertUnits(r.volume)
+	return f, nil
 }
 
-// openToTrace is open and start, for a volume that must be fit for more than sampling.
-func (r *runner) openToTrace(ctx context.Context, kind output.Kind) error {
-	if err := r.open(ctx, kind); err != nil {
-		return err
+// forField checks the Spec of a Field.
+func (s Spec) forField() (_ Spec, options reader.Options, err error) {
+	for _, d := range declarations() {
+		if !d.opens() && !s.field(d).IsZero() {
+			return s, options, usage.Errorf("-%s is an option of each job, not of the field", d.name)
+		}
 	}
-	if refusal := r.volume.Info().Refusal; refusal != nil {
-		return refusal
+	if s, err = s.checked(); err != nil {
+		return s, options, err
 	}
-	return r.start(ctx)
+	r := runner{spec: s}
+	err = r.parse()
+	return s, r.reading, err
 }
 
-// describeVolume says in a few lines what was opened and chosen.
-func describeVolume(paths []string, info reader.Info) []string {
-	line := fmt.Sprintf("%s: %s, %s", spell.Abridged(paths), info.Format, spell.Grid(info.Grid, info.Cells))
-	if len(info.Times) > 1 {
-		line += ", " + spell.Counted(len(info.Times), "snapshot")
+// Info says what the volume holds.
+func (f *Field) Info() reader.Info {
+	if f == nil {
+		f = &Field{}
 	}
-	lines := []string{line}
-	if len(info.Fields) > 1 || info.Fields[0].Name != "" {
-		lines = append(lines, "vectors: "+info.Vectors)
+	return f.volume.Info()
+}
+
+// Run is the function [Run] on this field. The Spec has no Inputs, and no option that says how a volume is read.
+func (f *Field) Run(ctx context.Context, spec Spec, to IO) (*Report, error) {
+	if err := f.enter(); err != nil {
+		return nil, err
 	}
-	return append(lines, info.Notes...)
+	defer f.jobs.Done()
+	if err := f.complete(&spec); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(f.lifetime, cancel)()
+	report, err := (&runner{io: to, stdinName: "seeds", field: f}).run(ctx, spec)
+	if err != nil && f.lifetime.Err() != nil {
+		err = errClosed
+	}
+	return report, err
+}
+
+func (f *Field) enter() error {
+	if f == nil || f.lifetime == nil {
+		return errClosed
+	}
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.lifetime.Err() != nil {
+		return errClosed
+	}
+	f.jobs.Add(1)
+	return nil
+}
+
+// complete gives a job the field's options.
+func (f *Field) complete(spec *Spec) error {
+	if spec.Inputs != nil || spec.Command == "merge" {
+		return usage.Errorf("a job on an open field takes no other inputs")
+	}
+	for _, d := range declarations() {
+		switch value := spec.field(d); {
+		case d.opens() && value.IsZero():
+			value.Set(f.spec.field(d))
+		case d.shapesField():
+			return usage.Errorf("-%s says how the volume is read, so give it when the field is opened", d.name)
+		}
+	}
+	return nil
+}
+
+// tracer returns one that runs in this way, until release. It frees the idle ones that run in another.
+func (f *Field) tracer(config trace.Config, unitNodes bool) (*sharedTracer, error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.tracers = slices.DeleteFunc(f.tracers, func(t *sharedTracer) bool {
+		stale := t.users == 0 && (t.config != config || config.Memory > 0 && t.unitNodes != unitNodes)
+		if stale {
+			_ = t.Close() // it has no error to give
+		}
+		return stale
+	})
+	for _, t := range f.tracers {
+		if t.config == config && t.unitNodes == unitNodes {
+			t.users++
+			return t, nil
+		}
+	}
+	tracer, err := trace.New(f.source, config)
+	if err == nil && unitNodes {
+		err = tracer.NormalizeNodes()
+	}
+	if err != nil {
+		return nil, err
+	}
+	t := &sharedTracer{tracer, config, unitNodes, 1}
+	f.tracers = append(f.tracers, t)
+	return t, nil
+}
+
+func (f *Field) release(t *sharedTracer) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	t.users--
+}
+
+// Close ends the jobs in progress, waits for them, and frees all that the field holds.
+func (f *Field) Close() error {
+	if f == nil || f.lifetime == nil {
+		return errClosed
+	}
+	f.mutex.Lock()
+	f.end()
+	f.mutex.Unlock()
+	f.jobs.Wait()
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	for _, t := range f.tracers {
+		_ = t.Close()
+	}
+	f.tracers, f.source = nil, nil
+	return f.volume.Close()
 }

@@ -26,6 +26,8 @@ type Option struct {
 	Choices []string `json:"choices,omitzero"`
 	// Repeats says that the option takes a list of values.
 	Repeats bool `json:"repeats,omitzero"`
+	// Opens says that [Open] takes the option.
+	Opens bool `json:"opens,omitzero"`
 }
 
 // Options lists the options of a value of Spec.Command, in the order of the help. An unknown command has none.

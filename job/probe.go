@@ -24,7 +24,7 @@ func (r *runner) probe(ctx context.Context) error {
 	if err := r.open(ctx, output.Plain); err != nil {
 		return err
 	}
-	if err := r.start(ctx); err != nil {
+	if err := r.start(ctx, false); err != nil {
 		return err
 	}
 	r.outcome.probed = &Tally{}

@@ -26,6 +26,8 @@ var ErrUsage = usage.Err
 type IO struct {
 	// Stdin is what the seeds "-" are read from.
 	Stdin io.Reader
+	// Seeds, if set, are the seeds "-" instead. They are not copied.
+	Seeds *flow.SeedList
 	// Stdout is the output "-", which takes CSV and is the default. With neither it nor Spec.Outputs, no results are
 	// written. It may return io.EOF once it has had enough, and the job goes on without it.
 	// Run waits for a write, even past the end of its context.
@@ -70,23 +72,31 @@ var commands = map[string]func(*runner, context.Context) error{
 // is saved later, and only if that fails is there both a Report and an error. A failed check is a
 // [*trace.MismatchError].
 func Run(ctx context.Context, spec Spec, to IO) (*Report, error) {
-	r := &runner{io: to, started: time.Now()}
-	defer r.close()
-	report, err := r.run(ctx, spec)
+	r := &runner{io: to, stdinName: "stdin"}
+	defer func() {
+		if r.field != nil {
+			_ = r.field.Close() // the results are complete, or have been discarded
+		}
+	}()
+	return r.run(ctx, spec)
+}
+
+// markUsage marks the errors of other packages that only the Spec can have caused.
+func markUsage(err error) error {
 	if errors.Is(err, trace.ErrOption) || errors.Is(err, writer.ErrUnknownFormat) {
-		err = usage.Mark(err)
+		return usage.Mark(err)
 	}
-	return report, err
+	return err
 }
 
 // A runner is one call of Run. A command takes it through planOutputs, open and start.
 type runner struct {
-	spec    Spec
-	io      IO
-	started time.Time
+	spec      Spec
+	io        IO
+	stdinName string
 
 	// These come from the Spec's text.
-	field   reader.Options
+	reading reader.Options
 	sources []grammar.Source
 	tracing tracing
 	config  trace.Config
@@ -94,8 +104,9 @@ type runner struct {
 	outputs output.Set
 	stats   string
 
+	field  *Field
 	volume *reader.Volume
-	tracer *trace.Tracer
+	tracer *sharedTracer
 	seeds  trace.Seeds
 	sink   *output.Sink
 	// seedWarnings come from the files of seeds.
@@ -107,6 +118,12 @@ type runner struct {
 }
 
 func (r *runner) run(ctx context.Context, spec Spec) (_ *Report, err error) {
+	started := time.Now()
+	defer func() {
+		if err = markUsage(err); r.tracer != nil {
+			r.field.release(r.tracer)
+		}
+	}()
 	if r.spec, err = spec.checked(); err != nil {
 		return nil, err
 	}
@@ -123,7 +140,7 @@ func (r *runner) run(ctx context.Context, spec Spec) (_ *Report, err error) {
 		return r.resumed, nil
 	}
 	o := &r.outcome
-	o.options, o.outputs, o.sources, o.total = r.tracing.options, r.outputs.Paths, r.sources, time.Since(r.started)
+	o.options, o.outputs, o.sources, o.total = r.tracing.options, r.outputs.Paths, r.sources, time.Since(started)
 	report := o.report()
 	if r.stats == "" {
 		return report, nil
@@ -133,7 +150,7 @@ func (r *runner) run(ctx context.Context, spec Spec) (_ *Report, err error) {
 
 // parse applies the grammars, and refuses options that contradict each other.
 func (r *runner) parse() (err error) {
-	if r.field, err = r.spec.ReaderOptions(); err != nil {
+	if r.reading, err = r.spec.ReaderOptions(); err != nil {
 		return err
 	}
 	return cmp.Or(r.parseSeeds(), r.tracing.parse(&r.spec), r.parseRunning(), r.parseOutputs())
@@ -162,14 +179,5 @@ func (r *runner) warnOfRun(warnings ...string) {
 		if r.outcome.warnings = append(r.outcome.warnings, warning); r.io.Warn != nil {
 			r.io.Warn(warning)
 		}
-	}
-}
-
-func (r *runner) close() {
-	if r.tracer != nil {
-		_ = r.tracer.Close() // the results are complete, or have been discarded
-	}
-	if r.volume != nil {
-		_ = r.volume.Close()
 	}
 }

@@ -43,11 +43,11 @@ func (r *runner) chooseDevice() {
 	}
 }
 
-// start makes the tracer, and reads the seeds and the meshes while that wakes the GPU.
-func (r *runner) start(ctx context.Context) (err error) {
+// start takes a tracer, and reads the seeds and the meshes while that wakes the GPU.
+func (r *runner) start(ctx context.Context, unitNodes bool) (err error) {
 	r.chooseDevice()
 	r.outcome.device = r.config.Device
-	if r.tracer, err = trace.New(r.volume, r.config); err != nil {
+	if r.tracer, err = r.field.tracer(r.config, unitNodes); err != nil {
 		return err
 	}
 	start := time.Now()

@@ -32,7 +32,7 @@ func (r *runner) parseSeeds() (err error) {
 		return usage.Errorf("-seeds asks for too many seeds; the limit is %s", spell.Grouped(trace.MaxSeeds))
 	case fromStdin > 1:
 		return usage.Errorf("-seeds - is given twice, but standard input can be read only once")
-	case fromStdin > 0 && r.io.Stdin == nil:
+	case fromStdin > 0 && r.io.Stdin == nil && r.io.Seeds == nil:
 		return usage.Errorf("-seeds - needs a standard input, and this job has none")
 	}
 	return nil
@@ -76,8 +76,10 @@ func (r *runner) readSource(ctx context.Context, s *grammar.Source) (err error) 
 		s.Mesh, err = reader.ReadMesh(ctx, s.Path)
 		s.Seeds = trace.Surface(s.Mesh, s.Count).Named(s.Name)
 		return err
+	case s.Path == output.Stream && r.io.Seeds != nil:
+		s.List = r.io.Seeds
 	case s.Path == output.Stream:
-		s.List, warnings, err = r.volume.DecodeSeeds(ctx, "stdin", r.io.Stdin, r.spec.Pathlines)
+		s.List, warnings, err = r.volume.DecodeSeeds(ctx, r.stdinName, r.io.Stdin, r.spec.Pathlines)
 	default:
 		s.List, warnings, err = r.volume.ReadSeeds(ctx, s.Path, r.spec.Pathlines)
 	}

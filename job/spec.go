@@ -103,7 +103,7 @@ type Spec struct {
 	// Follow the field through time, linear between snapshots.
 	Pathlines bool `json:"pathlines,omitzero"`
 	// These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the first.
-	Periodic string `json:"periodic,omitzero" value:"x,y:dup,z" in:"trace probe ftle"`
+	Periodic string `json:"periodic,omitzero" value:"x,y:dup,z" in:"trace probe ftle" open:"ok"`
 
 	// # Stops: trace
 
@@ -162,18 +162,18 @@ type Spec struct {
 	// # Running: trace probe ftle
 
 	// Where to trace. Default: auto, which takes a GPU if the job repays its start-up.
-	Backend string `json:"backend,omitzero" value:"auto|cpu|cuda"`
+	Backend string `json:"backend,omitzero" value:"auto|cpu|cuda" open:"ok"`
 	// Which GPU. Default: 0, or with -shard by the process's rank on its machine.
-	Device *int `json:"device,omitzero" value:"N" zero:"ok" max:"1023"`
+	Device *int `json:"device,omitzero" value:"N" zero:"ok" max:"1023" open:"ok"`
 	// Threads on the CPU. Default: one for each processor.
-	Threads int `json:"threads,omitzero" value:"N" zero:"ok" max:"4096" in:"trace probe ftle merge"`
+	Threads int `json:"threads,omitzero" value:"N" zero:"ok" max:"4096" in:"trace probe ftle merge" open:"ok"`
 	// Trace these seeds again in plain Go, and compare bits. Default: sample. Giving sample or all makes auto take the
 	// GPU.
-	Check string `json:"check,omitzero" value:"sample|all|off"`
+	Check string `json:"check,omitzero" value:"sample|all|off" open:"ok"`
 	// The most that the volume and buffers take, on the host and the GPU each: 512MB, 2GB.
-	Memory string `json:"memory,omitzero" value:"SIZE"`
+	Memory string `json:"memory,omitzero" value:"SIZE" open:"ok"`
 	// Where lines wait on disk.
-	Tmp string `json:"tmp,omitzero" value:"DIR" in:"trace probe ftle merge"`
+	Tmp string `json:"tmp,omitzero" value:"DIR" in:"trace probe ftle merge" open:"ok"`
 	// Trace share i (from 0) of n; auto asks Slurm, MPI or Kubernetes. {shard} in -o and -stats becomes i.
 	//
 	// Usual values: auto
@@ -183,5 +183,5 @@ type Spec struct {
 	// Save the summary as JSON.
 	Stats string `json:"stats,omitzero" value:"FILE" in:"trace probe ftle merge"`
 	// No summary and no progress bar. Warnings still show.
-	Quiet bool `json:"quiet,omitzero" in:"trace probe ftle merge"`
+	Quiet bool `json:"quiet,omitzero" in:"trace probe ftle merge" open:"ok"`
 }

@@ -20,11 +20,6 @@ func (r *runner) trace(ctx context.Context) error {
 	}
 	options := withDefaults(r.tracing.options, r.volume.Header())
 	mode := normalization(options, r.volume.Info())
-	if mode == flow.NormalizeNodes {
-		if err := r.tracer.NormalizeNodes(); err != nil {
-			return err
-		}
-	}
 	asked := len(options.Attributes)
 	options.Attributes = output.Union(options.Attributes, r.outputs.Extras(r.sharded())...)
 	return r.traceLines(ctx, options, mode, shardNote{Extras: options.Attributes[asked:]})

@@ -35,6 +35,8 @@ type Info struct {
 	Times []float64
 	// TimeUnit is "s" if the times have a unit, and else empty. Epoch is the date of time 0, if it is known.
 	TimeUnit, Epoch string
+	// Calendar is the CF name of the Epoch's calendar. Empty means the standard one.
+	Calendar string
 
 	// Notes say what was assumed or converted. Warnings say what may make results wrong.
 	Notes, Warnings []string

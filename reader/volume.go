@@ -150,7 +150,7 @@ func (v *Volume) describeTimes(vectors choice, opts Options) (err error) {
 	}
 	if v.info.Times = v.line.times; v.line.seconds == 1 {
 		if v.info.TimeUnit = "s"; v.line.clock.Dated() {
-			v.info.Epoch = v.line.clock.Epoch
+			v.info.Epoch, v.info.Calendar = v.line.clock.Epoch, v.line.clock.Calendar
 		}
 	}
 	return nil

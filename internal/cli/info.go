@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/flowtrace/flowtrace/internal/inforecord"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
@@ -41,20 +42,18 @@ func infoCommand() command {
 			}
 			out.warn(info.Warnings...)
 			if asJSON {
-				return spell.JSON(out.stdout, newInfoRecord(info))
+				return spell.JSON(out.stdout, inforecord.New(info))
 			}
 			return out.print(infoText(info))
 		},
 	}
 }
 
-func hasGrid(info reader.Info) bool { return info.Grid.Box().Len() > 0 }
-
 func infoText(info reader.Info) string {
 	var s spell.Sheet
 	s.Add("files", spell.Abridged(info.Files))
 	s.Add("format", info.Format)
-	if hasGrid(info) {
+	if info.Grid.Box().Len() > 0 {
 		const nodeBytes = 16
 		s.Addf("grid", "%s; %s in memory", spell.Grid(info.Grid, info.Cells),
 			hostmem.Size(nodeBytes*float64(info.Grid.Box().Len())))

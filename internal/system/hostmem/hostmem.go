@@ -23,7 +23,7 @@ func Make[T any](n int64) ([]T, error) {
 			Size(float64(n)*float64(size)), Size(float64(Available())))
 	}
 	values := make([]T, n)
-	adviseHugePages(Bytes(values))
+	AdviseHugePages(Bytes(values))
 	return values, nil
 }
 
@@ -33,7 +33,7 @@ func Clone[T any](values []T) []T {
 		return nil
 	}
 	clone := make([]T, len(values))
-	adviseHugePages(Bytes(clone))
+	AdviseHugePages(Bytes(clone))
 	copy(clone, values)
 	return clone
 }

@@ -7,6 +7,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -97,8 +98,12 @@ func number(root fs.FS, name, key string) (int64, bool) {
 	return 0, false
 }
 
-func adviseHugePages(memory []byte) {
+// AdviseHugePages asks for them for large memory, from the start of its first page on.
+func AdviseHugePages(memory []byte) {
 	if len(memory) >= 4<<20 {
-		_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // only advice: all works without it
+		start := uintptr(unsafe.Pointer(&memory[0]))
+		before := start % uintptr(os.Getpagesize())
+		// Only advice: all works without it.
+		_, _, _ = unix.Syscall(unix.SYS_MADVISE, start-before, before+uintptr(len(memory)), unix.MADV_HUGEPAGE)
 	}
 }

@@ -6,4 +6,5 @@ package hostmem
 // asked: they page, so only sizes that no such machine has are refused.
 func Available() int64 { return 1 << 40 }
 
-func adviseHugePages([]byte) {}
+// AdviseHugePages does nothing here.
+func AdviseHugePages([]byte) {}

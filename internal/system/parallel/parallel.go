@@ -2,7 +2,10 @@ package parallel
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -54,14 +57,34 @@ func Workers(ctx context.Context, count int, work func(context.Context) error) e
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for range count {
-		group.Go(func() error { return work(ctx) })
+		group.Go(func() error { return catch(func() error { return work(ctx) }) })
 	}
-	return group.Wait()
+	return rethrow(group.Wait())
 }
 
 // Go starts work on a goroutine, and returns a function that waits for its error, as often as it is called.
 func Go(work func() error) (wait func() error) {
 	done := make(chan error, 1)
-	go func() { done <- work() }()
-	return sync.OnceValue(func() error { return <-done })
+	go func() { done <- catch(work) }()
+	return sync.OnceValue(func() error { return rethrow(<-done) })
+}
+
+// A fault is a panic on its way to the goroutine that waits for the work. There a host, such as an interpreter,
+// can recover from it, where it would otherwise end the process.
+type fault struct{ error }
+
+func catch(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fault{fmt.Errorf("%v\n%s", cause, debug.Stack())}
+		}
+	}()
+	return work()
+}
+
+func rethrow(err error) error {
+	if _, ok := errors.AsType[fault](err); ok {
+		panic(err)
+	}
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"strings"
 
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
@@ -40,6 +41,17 @@ func (k Kind) String() string {
 type Element struct {
 	Kind      Kind
 	BigEndian bool
+}
+
+var numpyKinds = map[string]Kind{
+	"f2": Float16, "f4": Float32, "f8": Float64, "b1": Uint8, "i1": Int8, "i2": Int16, "i4": Int32, "i8": Int64,
+	"u1": Uint8, "u2": Uint16, "u4": Uint32, "u8": Uint64,
+}
+
+// ParseElement reads a type as NumPy spells it, such as "<f4". It reports false for all but real numbers.
+func ParseElement(descr string) (Element, bool) {
+	kind, ok := numpyKinds[strings.TrimLeft(descr, "<>|=")]
+	return Element{kind, strings.HasPrefix(descr, ">")}, ok
 }
 
 var hostIsBigEndian = binary.NativeEndian.Uint16([]byte{0, 1}) == 1

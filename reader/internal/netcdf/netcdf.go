@@ -60,11 +60,16 @@ func open(ctx context.Context, path string, hints dataset.Hints) (*dataset.Datas
 	if err != nil {
 		return nil, err
 	}
-	set, err := newSurvey(file, hints).dataset(ctx)
+	set, err := Describe(ctx, file, hints)
 	if err == nil && version != 0 {
 		set.Format += fmt.Sprintf(" (CDF-%d)", version)
 	}
 	return set, err
+}
+
+// Describe turns a file's variables into arrays.
+func Describe(ctx context.Context, file *native.File, hints dataset.Hints) (*dataset.Dataset, error) {
+	return newSurvey(file, hints).dataset(ctx)
 }
 
 // A survey turns the variables of one file into arrays.

@@ -28,6 +28,11 @@ var defaultFills = [...]float64{
 	dataset.Uint16: 65535, dataset.Uint32: 4294967295, dataset.Uint64: 18446744073709551614,
 }
 
+// hasDefaultFill leaves out a caller's integers, where it is an ordinary value. Floats may have come from a file.
+func hasDefaultFill(file native.Kind, kind dataset.Kind) bool {
+	return file != native.HDF5 && (file != native.Lent || isFloat(kind))
+}
+
 func isFloat(kind dataset.Kind) bool {
 	return kind == dataset.Float32 || kind == dataset.Float64 || kind == dataset.Float16
 }
@@ -47,7 +52,7 @@ func newPacking(v *native.Variable, file native.Kind) *packing {
 	}[p.kind]
 	if ok && strings.EqualFold(attributes.Text("_Unsigned"), "true") {
 		p.kind = unsigned
-	} else if fill := defaultFills[p.kind]; fill != 0 && file != native.HDF5 && !attributes.Has("_FillValue") {
+	} else if fill := defaultFills[p.kind]; fill != 0 && hasDefaultFill(file, p.kind) && !attributes.Has("_FillValue") {
 		p.fills = []float64{fill}
 	}
 	for _, name := range []string{"_FillValue", "missing_value"} {

@@ -31,11 +31,6 @@ var (
 	descrEntry   = regexp.MustCompile(`['"]descr['"]\s*:\s*(?:['"]([^'"]*)['"]|\[)`)
 	fortranEntry = regexp.MustCompile(`['"]fortran_order['"]\s*:\s*(True|False)`)
 	shapeEntry   = regexp.MustCompile(`['"]shape['"]\s*:\s*\(([^)]*)\)`)
-	kinds        = map[string]dataset.Kind{
-		"f2": dataset.Float16, "f4": dataset.Float32, "f8": dataset.Float64, "b1": dataset.Uint8,
-		"i1": dataset.Int8, "i2": dataset.Int16, "i4": dataset.Int32, "i8": dataset.Int64,
-		"u1": dataset.Uint8, "u2": dataset.Uint16, "u4": dataset.Uint32, "u8": dataset.Uint64,
-	}
 )
 
 // ReadHeader reads exactly the header from r. Its errors give no file name. An array of anything
@@ -74,7 +69,7 @@ func parseHeader(text string) (Header, error) {
 	if descr == nil || fortran == nil || shape == nil {
 		return Header{}, fmt.Errorf("the .npy header %.80q lacks descr, fortran_order or shape", text)
 	}
-	kind, ok := kinds[strings.TrimLeft(descr[1], "<>|=")]
+	element, ok := dataset.ParseElement(descr[1])
 	switch {
 	case descr[1] == "":
 		return Header{}, dataset.Unsupported("arrays of records are not supported; save plain arrays of numbers")
@@ -82,8 +77,8 @@ func parseHeader(text string) (Header, error) {
 		return Header{}, dataset.Unsupported(
 			"the NumPy type %.20q is not supported; save real numbers of up to 64 bits", descr[1])
 	}
-	header := Header{Element: dataset.Element{Kind: kind, BigEndian: descr[1][0] == '>'}, Fortran: fortran[1] == "True"}
-	bytes := float64(kind.Size())
+	header := Header{Element: element, Fortran: fortran[1] == "True"}
+	bytes := float64(element.Kind.Size())
 	for _, word := range strings.FieldsFunc(shape[1], func(r rune) bool { return r == ',' || r == ' ' }) {
 		n, err := strconv.Atoi(strings.TrimSuffix(word, "L")) // as Python 2 wrote them
 		if bytes *= float64(n); err != nil || n < 0 || bytes > 1<<53 {

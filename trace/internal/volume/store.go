@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/held"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/trace/internal/engine"
@@ -31,7 +32,7 @@ type Store struct {
 
 // Field returns all nodes, if they are in memory and need no more done to them.
 func (s *Store) Field() []flow.Node {
-	if field, ok := s.Source.(*flow.Field); ok && field.Normalized() == s.Normalize {
+	if field := held.FieldOf(s.Source); field != nil && field.Normalized() == s.Normalize {
 		return field.Nodes()
 	}
 	return s.Loaded

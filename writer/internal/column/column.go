@@ -45,6 +45,21 @@ type part struct {
 	fill   func(buf []byte, from, to int) []byte
 }
 
+// Next takes the next batch. It returns the size of its values, and a function that puts those from one byte
+// up to another into the same place of dst. That may run on several threads.
+func (c Column) Next(lines *flow.Lines) (bytes int, fill func(dst []byte, from, to int)) {
+	part, size := c.part(lines), c.Type.Size
+	if part.fill == nil {
+		return len(part.memory), func(dst []byte, from, to int) { copy(dst[from:to], part.memory[from:]) }
+	}
+	return part.count * size, func(dst []byte, from, to int) {
+		// The values may be made elsewhere, where they are very few.
+		if made := part.fill(dst[from:from:to], from/size, to/size); &made[0] != &dst[from] {
+			copy(dst[from:], made)
+		}
+	}
+}
+
 // Stored returns a column of values that a batch holds as they are.
 func Stored[T Number](name string, width int, values func(*flow.Lines) []T) Column {
 	return Column{

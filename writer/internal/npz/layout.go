@@ -2,6 +2,7 @@ package npz
 
 import (
 	"io/fs"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -58,6 +59,11 @@ func NewLayout(schema *flow.Schema, faces bool) Layout {
 		layout.Attributes = append(layout.Attributes, name)
 	}
 	return layout
+}
+
+// Columns returns all arrays, in the order of the file.
+func (l Layout) Columns() []column.Column {
+	return slices.Concat(l.PerPoint, []column.Column{l.Offsets}, l.PerLine)
 }
 
 // memberName returns a name that is safe in an archive, also when it is unpacked,

@@ -13,12 +13,14 @@ import (
 const HeaderSize = 128
 
 // Header returns the start of an .npy file of version 1.0, for an array in C order.
-func Header(t column.Type, shape ...int64) []byte {
-	kind := 'i'
+func Header(t column.Type, shape ...int64) []byte { return header(Descr(t), shape...) }
+
+// Descr spells a type as NumPy does.
+func Descr(t column.Type) string {
 	if t.Float {
-		kind = 'f'
+		return fmt.Sprint("<f", t.Size)
 	}
-	return header(fmt.Sprintf("<%c%d", kind, t.Size), shape...)
+	return fmt.Sprint("<i", t.Size)
 }
 
 // RowsHeader is Header for so many rows of a column. A column of width 1 has one dimension.

@@ -47,7 +47,7 @@ func (w *Writer) Write(ctx context.Context, lines *flow.Lines) error {
 func (w *Writer) start(schema *flow.Schema) error {
 	faces := w.Faces || schema.Faces
 	layout := NewLayout(schema, faces)
-	columns, keep := slices.Concat(layout.PerPoint, []column.Column{layout.Offsets}, layout.PerLine), w.config.Keep
+	columns, keep := layout.Columns(), w.config.Keep
 	if err := keep.Check(".npz", column.NamesOf(columns)); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package shard
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
 	"sync"
@@ -217,4 +218,14 @@ func borrow(size int64, work func([]byte) error) error {
 	defer spareBuffers.Put(buf)
 	*buf = slices.Grow((*buf)[:0], int(size))
 	return work((*buf)[:size])
+}
+
+// assemble turns the buffers into lines. Their checksums may be yet to come.
+func (m *merger) assemble(from int64) error {
+	line := m.layout.Assemble(&m.lines, m.buffers)
+	if line < 0 {
+		return nil
+	}
+	c := m.cursorOf(from + int64(line))
+	return fmt.Errorf("%s %w", c.path, damaged("its line %d is impossible", c.linesBefore(from+int64(line))))
 }

@@ -17,6 +17,8 @@ const (
 	Classic Kind = "NetCDF classic"
 	NetCDF4 Kind = "NetCDF-4"
 	HDF5    Kind = "HDF5"
+	// Lent is no file: the variables are the caller's.
+	Lent Kind = "arrays"
 )
 
 // A Catalog is all that a file's header says. Paths start with "/", which alone is the root group.

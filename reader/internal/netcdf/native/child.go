@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/flowtrace/flowtrace/internal/system/companion"
 )
 
 const (
@@ -175,8 +177,11 @@ func startChild(ctx context.Context) (*child, error) {
 	return c, nil
 }
 
-// ownProgram returns the executable that this package is part of. A shared library or a plugin has none.
+// ownProgram returns the executable that this package is part of. A plugin has none, and a shared library may name one.
 func ownProgram() (string, error) {
+	if program := companion.Path(); program != "" {
+		return program, nil
+	}
 	build, ok := debug.ReadBuildInfo()
 	if !ok || inPlugin || !slices.ContainsFunc(build.Settings, func(s debug.BuildSetting) bool {
 		return s.Key == "-buildmode" && (s.Value == "exe" || s.Value == "pie")

@@ -16,6 +16,8 @@ type File struct {
 	// Path is the name that Open was given.
 	Path     string
 	absolute string
+	// lent has the reader of each variable, where the Kind is Lent.
+	lent map[*Variable]ReadFunc
 }
 
 // Open reads the header of a regular file that is HDF5 or, if classic is set, classic NetCDF.

@@ -40,7 +40,11 @@ func (f *File) Scan(ctx context.Context, v *Variable, want Span, least []int, vi
 			return nil
 		}
 	}
-	err := dataset.Unchanged(ctx, v.Storage.Linked, func() error { return f.scan(ctx, v, want, least, visit) })
+	scan := f.scan
+	if f.Kind == Lent {
+		scan = f.scanLent
+	}
+	err := dataset.Unchanged(ctx, v.Storage.Linked, func() error { return scan(ctx, v, want, least, visit) })
 	if err != nil {
 		return fmt.Errorf("%s: %s: %w", f.Path, v.Path[1:], err)
 	}
@@ -52,17 +56,31 @@ func (f *File) scan(ctx context.Context, v *Variable, want Span, least []int, vi
 	if err != nil {
 		return err
 	}
-	size := v.Element.Kind.Size()
 	each := slabBytes
 	if len(v.Storage.Filters) > 0 {
-		each = max(each, 2*size*product(v.Storage.Chunk))
+		each = max(each, 2*v.Element.Kind.Size()*product(v.Storage.Chunk))
 	}
-	threads := min(parallel.Threads(0), max(max(scratchBytes, 4*want.Len())/each, 1))
-	slabs := newPlan(want, v, least)
-	err = parallel.For(ctx, threads, slabs.count(), 1, func(index, _ int) error {
+	read := func(span Span, decoder *filter.Decoder) (Slab, error) { return readSlab(ctx, src, v, span, decoder) }
+	err = newPlan(want, v, least).run(ctx, threadsFor(want, each), read, visit)
+	return errors.Join(err, withLibrary(func() error {
+		src.close()
+		return nil
+	}))
+}
+
+// threadsFor returns how many threads may read a span, if each takes so many bytes.
+func threadsFor(want Span, each int) int {
+	return min(parallel.Threads(0), max(max(scratchBytes, 4*want.Len())/each, 1))
+}
+
+// run reads and visits each slab of the plan.
+func (p plan) run(
+	ctx context.Context, threads int, read func(Span, *filter.Decoder) (Slab, error), visit func(Slab),
+) error {
+	return parallel.For(ctx, threads, p.count(), 1, func(index, _ int) error {
 		decoder := decoders.Get().(*filter.Decoder)
-		span := slabs.slab(index)
-		slab, err := readSlab(ctx, src, v, span, decoder)
+		span := p.slab(index)
+		slab, err := read(span, decoder)
 		if err != nil {
 			return fmt.Errorf("at index %v: %w", span.Start, err)
 		}
@@ -71,10 +89,6 @@ func (f *File) scan(ctx context.Context, v *Variable, want Span, least []int, vi
 		}
 		return nil
 	})
-	return errors.Join(err, withLibrary(func() error {
-		src.close()
-		return nil
-	}))
 }
 
 func (f *File) open(v *Variable) (src source, err error) {

@@ -1,4 +1,4 @@
-package cli
+package inforecord
 
 import (
 	"github.com/flowtrace/flowtrace/internal/exact"
@@ -7,8 +7,8 @@ import (
 	"github.com/flowtrace/flowtrace/reader"
 )
 
-// An infoRecord is what info -json prints. Its keys are promised.
-type infoRecord struct {
+// A Record is what a volume holds. Its keys are promised.
+type Record struct {
 	Format string   `json:"format"`
 	Files  []string `json:"files"`
 	*gridRecord
@@ -19,12 +19,13 @@ type infoRecord struct {
 	Times     []float64     `json:"times"`
 	TimeUnit  string        `json:"time_unit,omitempty"`
 	Epoch     string        `json:"epoch,omitempty"`
+	Calendar  string        `json:"calendar,omitempty"`
 	Notes     []string      `json:"notes,omitempty"`
 	Warnings  []string      `json:"warnings,omitempty"`
 	Refusal   string        `json:"refusal,omitempty"`
 }
 
-// A gridRecord is the part of an infoRecord that needs a grid.
+// A gridRecord is the part of a Record that needs a grid.
 type gridRecord struct {
 	Dims       [3]int        `json:"dims"`
 	Bounds     [3][2]float64 `json:"bounds"`
@@ -48,11 +49,12 @@ type fieldRecord struct {
 	Problem    string `json:"problem,omitempty"`
 }
 
-func newInfoRecord(info reader.Info) infoRecord {
-	record := infoRecord{
+// New returns the record of a volume.
+func New(info reader.Info) Record {
+	record := Record{
 		Format: info.Format, Files: info.Files, Fields: []fieldRecord{}, Choices: info.Choices, Vectors: info.Vectors,
 		Times: append([]float64{}, info.Times...), TimeUnit: info.TimeUnit, Epoch: info.Epoch,
-		Notes: info.Notes, Warnings: info.Warnings,
+		Calendar: info.Calendar, Notes: info.Notes, Warnings: info.Warnings,
 	}
 	for _, f := range info.Fields {
 		record.Fields = append(record.Fields, fieldRecord(f))
@@ -63,7 +65,7 @@ func newInfoRecord(info reader.Info) infoRecord {
 	if info.Refusal != nil {
 		record.Refusal = info.Refusal.Error()
 	}
-	if hasGrid(info) {
+	if info.Grid.Box().Len() > 0 {
 		record.gridRecord = newGridRecord(info)
 	}
 	return record

@@ -1,7 +1,6 @@
-package shard
+package npz
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -9,25 +8,25 @@ import (
 	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
 
-// assemble turns the buffers into lines. Their checksums may be yet to come, so it refuses
-// whatever could send a reader of the lines out of bounds.
-func (m *merger) assemble(from int64) error {
-	lines, schema := &m.lines, m.Schema
-	lines.IDs, lines.Sources = hostmem.View[int64](m.buffers["id"]), hostmem.View[int32](m.buffers["source"])
-	lines.Weights = hostmem.View[float64](m.buffers["weight"])
-	lines.Points = floats(m.buffers["points"], schema.Wide)
+// Assemble gives lines, which have their schema and offsets, the arrays of the layout, each of the right size.
+// It returns the first line that could send a reader of them out of bounds, or -1.
+func (l Layout) Assemble(lines *flow.Lines, arrays map[string][]byte) (impossible int) {
+	schema := lines.Schema
+	lines.IDs, lines.Sources = hostmem.View[int64](arrays["id"]), hostmem.View[int32](arrays["source"])
+	lines.Weights = hostmem.View[float64](arrays["weight"])
+	lines.Points = floats(arrays["points"], schema.Wide)
 	if schema.Timed {
-		lines.T = hostmem.View[float64](m.buffers["t"])
+		lines.T = hostmem.View[float64](arrays["t"])
 	}
 	lines.Values = lines.Values[:0]
-	for a, name := range m.layout.Attributes {
-		lines.Values = append(lines.Values, floats(m.buffers[name], schema.Attributes[a].Wide))
+	for a, name := range l.Attributes {
+		lines.Values = append(lines.Values, floats(arrays[name], schema.Attributes[a].Wide))
 	}
 
 	ends := endArrays{
-		times: hostmem.View[float64](m.buffers["t_end"]),
-		steps: hostmem.View[int32](m.buffers["steps"]), stops: hostmem.View[int32](m.buffers["stop"]),
-		faces: hostmem.View[int32](m.buffers["face"]), surfaces: hostmem.View[int32](m.buffers["surface"]),
+		times: hostmem.View[float64](arrays["t_end"]),
+		steps: hostmem.View[int32](arrays["steps"]), stops: hostmem.View[int32](arrays["stop"]),
+		faces: hostmem.View[int32](arrays["face"]), surfaces: hostmem.View[int32](arrays["surface"]),
 		meshes: len(schema.Meshes), reasons: len(flow.Stops()),
 	}
 	lines.Ends = slices.Grow(lines.Ends[:0], lines.Len())[:lines.Len()]
@@ -36,11 +35,10 @@ func (m *merger) assemble(from int64) error {
 		forward, forwardOK := ends.at(2*line + 1)
 		lines.Ends[line] = [2]flow.End{backward, forward}
 		if !backwardOK || !forwardOK || !possible(lines, line) {
-			c := m.cursorOf(from + int64(line))
-			return fmt.Errorf("%s %w", c.path, damaged("its line %d is impossible", c.linesBefore(from+int64(line))))
+			return line
 		}
 	}
-	return nil
+	return -1
 }
 
 func floats(memory []byte, wide bool) flow.Floats {
@@ -57,14 +55,18 @@ type endArrays struct {
 }
 
 func (e *endArrays) at(i int) (end flow.End, ok bool) {
-	end = flow.End{T: e.times[i], Steps: e.steps[i], Stop: flow.Stop(e.stops[i]), Face: flow.Face(e.faces[i])}
+	var face int32
+	if e.faces != nil {
+		face = e.faces[i]
+	}
+	end = flow.End{T: e.times[i], Steps: e.steps[i], Stop: flow.Stop(e.stops[i]), Face: flow.Face(face)}
 	if end.Stop == flow.StopSurface {
 		if e.meshes == 0 || !below(e.surfaces[i], e.meshes) {
 			return end, false
 		}
 		end.Surface = uint16(e.surfaces[i])
 	}
-	return end, end.Steps >= 0 && below(e.stops[i], e.reasons) && below(e.faces[i], int(flow.FaceZMax)+1)
+	return end, end.Steps >= 0 && below(e.stops[i], e.reasons) && below(face, int(flow.FaceZMax)+1)
 }
 
 func possible(lines *flow.Lines, line int) bool {
