@@ -6,6 +6,7 @@ NVCC ?= $(if $(CUDA_HOME),$(CUDA_HOME)/bin/nvcc,nvcc)
 .PHONY: generate ptx
 generate:
 	$(GO) run -C internal/step/generate .
+	$(GO) run ./internal/dev/pykeywords python/flowtrace/_keywords.py
 
 ptx: generate
 	cd kernels && for unit in rounds tries plain support checksum; do \

@@ -1,0 +1,125 @@
+//go:build cgo && unix
+
+package main
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/internal/inforecord"
+	"github.com/flowtrace/flowtrace/internal/keywords"
+	"github.com/flowtrace/flowtrace/internal/system/spell"
+	"github.com/flowtrace/flowtrace/internal/system/usage"
+	"github.com/flowtrace/flowtrace/internal/system/version"
+	"github.com/flowtrace/flowtrace/job"
+	"github.com/flowtrace/flowtrace/reader"
+)
+
+// A request is what flowtrace_start is given. Its keys are promised.
+type request struct {
+	Do      string   `json:"do"`
+	Spec    job.Spec `json:"spec"`
+	Dataset *dataset `json:"dataset"`
+	Field   int64    `json:"field"`
+	// Seeds, or else Stdin, stands for the seeds "-".
+	Seeds   *buffer `json:"seeds"`
+	Stdin   *buffer `json:"stdin"`
+	Batches bool    `json:"batches"`
+	Result  *result `json:"result"`
+}
+
+var requests = map[string]func(*call, *request) (event, error){
+	"version": func(*call, *request) (event, error) { return event{Version: version.String()}, nil },
+	"info":    (*call).info,
+	"open":    (*call).openField,
+	"run":     (*call).run,
+	"save":    (*call).save,
+	"steps":   (*call).steps,
+}
+
+func parseRequest(text string) (*request, error) {
+	var r request
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&r); err != nil {
+		return nil, usage.Mark(err)
+	}
+	if requests[r.Do] == nil {
+		return nil, usage.Errorf("there is no request %q; choose %s",
+			r.Do, spell.List(slices.Sorted(maps.Keys(requests)), "or"))
+	}
+	return &r, nil
+}
+
+func (c *call) info(r *request) (event, error) {
+	options, err := r.Spec.ReaderOptions()
+	if err != nil {
+		return event{}, err
+	}
+	info, err := reader.Inspect(c.ctx, options, r.Spec.Inputs...)
+	return event{Info: record(info)}, err
+}
+
+func (c *call) openField(r *request) (_ event, err error) {
+	var field *job.Field
+	if r.Dataset == nil {
+		field, err = job.Open(c.ctx, r.Spec)
+	} else if data, invalid := r.Dataset.forReader(); invalid == nil {
+		field, err = job.OpenDataset(c.ctx, r.Spec, data)
+	} else {
+		err = invalid
+	}
+	if err != nil {
+		return event{}, err
+	}
+	for _, warning := range field.Info().Warnings {
+		c.warn(warning)
+	}
+	return event{Field: newHandle(openField{field}), Info: record(field.Info())}, nil
+}
+
+func record(info reader.Info) *inforecord.Record {
+	record := inforecord.New(info)
+	record.Notes, record.Warnings = keywords.RewriteAll(record.Notes), keywords.RewriteAll(record.Warnings)
+	record.Refusal = keywords.Rewrite(record.Refusal)
+	return &record
+}
+
+func (c *call) save(r *request) (event, error) {
+	if r.Result != nil && r.Result.Kind == "ftle" {
+		ftle, err := r.Result.ftle()
+		if err != nil {
+			return event{}, err
+		}
+		return event{}, job.Save(c.ctx, r.Spec, ftle)
+	}
+	lines, err := r.Result.lines()
+	if err != nil {
+		return event{}, err
+	}
+	return event{}, job.Save(c.ctx, r.Spec, lines)
+}
+
+// steps gives the two columns of a CSV that follow from the arrays of lines.
+func (c *call) steps(r *request) (event, error) {
+	lines, err := r.Result.lines()
+	if err != nil {
+		return event{}, err
+	}
+	points := lines.Points.Len() / 3
+	done := event{Result: &result{Kind: "steps"}}
+	steps, err := addArray[int32](done.Result, "step", "<i4", points)
+	if err != nil {
+		return done, err
+	}
+	times, err := addArray[float64](done.Result, "t", "<f8", points)
+	for line := 0; line < lines.Len() && err == nil; line++ {
+		for i := range lines.Count(line) {
+			at := int(lines.Offsets[line]) + i
+			steps[at], times[at] = int32(lines.StepAt(line, i)), lines.TAt(line, i)
+		}
+	}
+	return done, err
+}

@@ -1,0 +1,152 @@
+//go:build cgo && unix
+
+package main
+
+import (
+	"encoding/json"
+	"slices"
+	"unsafe"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/usage"
+	"github.com/flowtrace/flowtrace/trace"
+	"github.com/flowtrace/flowtrace/writer"
+)
+
+// A result is arrays that pass to the caller, or that come back from it to be saved. Its keys are promised.
+type result struct {
+	Kind   string   `json:"kind"`
+	Arrays []*array `json:"arrays"`
+	// Schema is all else that saving needs. To the caller it is only a text to keep.
+	Schema string `json:"schema,omitzero"`
+}
+
+type array struct {
+	Name string `json:"name"`
+	buffer
+	Per    string   `json:"per,omitzero"`
+	Labels []string `json:"labels,omitzero"`
+	// data is the memory at Address, while the library owns it.
+	data []byte
+}
+
+func newArray(name, descr string, shape ...int) *array {
+	return &array{Name: name, buffer: buffer{Type: descr, Shape: shape}}
+}
+
+func (a *array) hold(data []byte) {
+	a.data, a.Address = data, uintptr(unsafe.Pointer(unsafe.SliceData(data)))
+}
+
+// addArray gives a result an array of any content.
+func addArray[T any](r *result, name, descr string, shape ...int) ([]T, error) {
+	a := newArray(name, descr, shape...)
+	data, err := new(memory).grow(nil, a.bytes())
+	if err != nil {
+		return nil, err
+	}
+	a.hold(data)
+	r.Arrays = append(r.Arrays, a)
+	return hostmem.View[T](data), nil
+}
+
+func (r *result) free() {
+	for _, a := range r.Arrays {
+		release(a.data)
+	}
+}
+
+// A storedSchema has the meshes as bytes, which JSON spells far sooner than numbers.
+// Callers keep it in pickles, so it relies on the names in package flow, which never change.
+type storedSchema struct {
+	flow.Schema
+	Meshes []storedMesh
+}
+
+type storedMesh struct {
+	Name                string
+	Vertices, Triangles []byte
+}
+
+func store(schema flow.Schema) string {
+	stored := storedSchema{Schema: schema}
+	for _, mesh := range schema.Meshes {
+		stored.Meshes = append(stored.Meshes,
+			storedMesh{mesh.Name, hostmem.Bytes(mesh.Vertices), hostmem.Bytes(mesh.Triangles)})
+	}
+	text, _ := json.Marshal(stored) // a schema's numbers are finite
+	return string(text)
+}
+
+func (r *result) schema() (*flow.Schema, error) {
+	var stored storedSchema
+	if r == nil || json.Unmarshal([]byte(r.Schema), &stored) != nil || slices.Contains(r.Arrays, nil) {
+		return nil, usage.Errorf("the request needs a result of lines or exponents, with its schema")
+	}
+	for _, mesh := range stored.Meshes {
+		stored.Schema.Meshes = append(stored.Schema.Meshes, &flow.Mesh{
+			Name: mesh.Name, Vertices: hostmem.View[r3.Vector](mesh.Vertices),
+			Triangles: hostmem.View[[3]int32](mesh.Triangles),
+		})
+	}
+	return &stored.Schema, nil
+}
+
+func linesResult(schema *flow.Schema, arrays []writer.Array) *result {
+	r := &result{Kind: "lines", Schema: store(*schema)}
+	for _, from := range arrays {
+		a := newArray(from.Name, from.Type, 1, from.Width)
+		if a.Shape[0] = len(from.Data) / a.bytes(); from.Width == 1 {
+			a.Shape = a.Shape[:1]
+		}
+		a.Per, a.Labels, a.data = from.Per, from.Labels, from.Data
+		r.Arrays = append(r.Arrays, a)
+	}
+	return r
+}
+
+func (r *result) lines() (*flow.Lines, error) {
+	schema, err := r.schema()
+	if err != nil {
+		return nil, err
+	}
+	arrays := make([]writer.Array, len(r.Arrays))
+	for i, a := range r.Arrays {
+		arrays[i] = writer.Array{Name: a.Name, Type: a.Type}
+		if arrays[i].Data, err = a.packed(a.Type); err != nil {
+			return nil, err
+		}
+	}
+	return writer.LinesOf(schema, arrays)
+}
+
+// ftleResult has the exponents, x fastest, and the coordinates along each axis.
+func ftleResult(ftle *trace.FTLE) (*result, error) {
+	r, dims := &result{Kind: "ftle", Schema: store(flow.Schema{Grid: ftle.Grid})}, ftle.Grid.Dims()
+	values, err := addArray[float32](r, "ftle", "<f4", dims[2], dims[1], dims[0])
+	copy(values, ftle.Values)
+	for a := 0; a < 3 && err == nil; a++ {
+		var coords []float64
+		coords, err = addArray[float64](r, "xyz"[a:a+1], "<f8", dims[a])
+		for i := range coords {
+			coords[i] = ftle.Grid.Axes[a].At(i)
+		}
+	}
+	return r, err
+}
+
+func (r *result) ftle() (*trace.FTLE, error) {
+	schema, err := r.schema()
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(r.Arrays, func(a *array) bool { return a.Name == "ftle" })
+	if i < 0 {
+		return nil, usage.Errorf(`the result lacks the array "ftle"`)
+	}
+	values, err := r.Arrays[i].packed("<f4")
+	return &trace.FTLE{Grid: schema.Grid, Values: hostmem.View[float32](values)}, err
+}

@@ -1,0 +1,164 @@
+//go:build cgo && unix
+
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"math"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/cuda"
+	"github.com/flowtrace/flowtrace/internal/keywords"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/usage"
+	"github.com/flowtrace/flowtrace/job"
+	"github.com/flowtrace/flowtrace/trace"
+	"github.com/flowtrace/flowtrace/writer"
+)
+
+// An openField is what the handle of a field stands for.
+type openField struct{ *job.Field }
+
+// leastReturned is the size of a field whose memory is worth a collection: Go would wait until it needs more itself,
+// while the caller's own allocations go short.
+const leastReturned = 1 << 20
+
+// Close also gives a large field's memory back to the system.
+func (f openField) Close() error {
+	err := f.Field.Close()
+	if f.Info().Grid.Box().Len() >= leastReturned {
+		debug.FreeOSMemory()
+	}
+	return err
+}
+
+func (c *call) run(r *request) (done event, err error) {
+	run, told := job.Run, []string(nil)
+	if r.Field != 0 {
+		field, ok := lookUp[openField](r.Field)
+		if !ok {
+			return done, usage.Errorf("the field is closed")
+		}
+		run, told = field.Run, slices.Clone(field.Info().Warnings)
+	}
+	warn := func(warning string) {
+		if !slices.Contains(told, warning) {
+			told = append(told, warning)
+			c.warn(warning)
+		}
+	}
+	to := job.IO{Warn: warn, Progress: func(done float64) { c.progress.Store(math.Float64bits(done)) }}
+	if err := r.giveSeeds(&to); err != nil {
+		return done, err
+	}
+	g := newGatherer(c, r, &to)
+	report, err := run(c.ctx, r.Spec, to)
+	if done.Result = g.take(); err != nil {
+		return done, err
+	}
+	for _, warning := range report.Warnings {
+		warn(warning)
+	}
+	if report.Device != nil {
+		keepStarted(*report.Device)
+	}
+	report.Warnings, report.Choice = keywords.RewriteAll(report.Warnings), keywords.Rewrite(report.Choice)
+	done.Report = report
+	return done, nil
+}
+
+var started sync.Map
+
+// keepStarted keeps a GPU's context for the next field, since making one takes a third of a second.
+func keepStarted(device int) {
+	if _, known := started.LoadOrStore(device, true); !known {
+		_, _ = cuda.Open(device) // without it, the next field only starts later
+	}
+}
+
+func (r *request) giveSeeds(to *job.IO) error {
+	if r.Stdin != nil {
+		text, err := r.Stdin.packed("|u1")
+		to.Stdin = bytes.NewReader(text)
+		return err
+	}
+	if r.Seeds == nil {
+		return nil
+	}
+	points, err := r.Seeds.packed("<f8")
+	if shape := r.Seeds.Shape; err == nil && (len(shape) != 2 || shape[1] != 3) {
+		err = usage.Errorf("the seeds have the shape %v, and need (N, 3)", shape)
+	}
+	to.Seeds = &flow.SeedList{Name: "seeds", Points: hostmem.View[r3.Vector](points)}
+	return err
+}
+
+// A gatherer keeps a job's results in memory that the caller will own.
+type gatherer struct {
+	*call
+	memory  memory
+	arrays  writer.Arrays
+	batches bool
+	// schema is that of the lines, and result has all else.
+	schema *flow.Schema
+	result *result
+}
+
+func newGatherer(c *call, r *request, to *job.IO) *gatherer {
+	g := &gatherer{call: c, batches: r.Batches}
+	g.arrays = writer.Arrays{Options: writer.Options{Threads: r.Spec.Threads}, Grow: g.memory.grow}
+	if r.Spec.Outputs == nil && r.Spec.Keep != nil {
+		g.arrays.Options.Keep, r.Spec.Keep = strings.Join(r.Spec.Keep, ","), nil
+	}
+	to.Lines, to.Samples, to.FTLE = g.addLines, g.addSamples, g.addFTLE
+	return g
+}
+
+func (g *gatherer) addLines(lines *flow.Lines) error {
+	g.schema = lines.Schema
+	if err := g.arrays.Write(g.ctx, lines); err != nil || !g.batches {
+		return err
+	}
+	return g.send(g.ctx, event{Event: "batch", Result: g.take()})
+}
+
+func (g *gatherer) addSamples(samples []trace.Sample) error {
+	g.result = cmp.Or(g.result, &result{Kind: "samples", Arrays: []*array{newArray("vectors", "<f8", 0, 3)}})
+	vectors := g.result.Arrays[0]
+	held := len(vectors.data)
+	grown, err := g.memory.grow(vectors.data, held+24*len(samples))
+	if err != nil {
+		return err
+	}
+	for i, dst := 0, hostmem.View[r3.Vector](grown[held:]); i < len(samples); i++ {
+		dst[i] = samples[i].Vector
+	}
+	vectors.data, vectors.Shape[0] = grown, len(grown)/24
+	return nil
+}
+
+func (g *gatherer) addFTLE(ftle *trace.FTLE) (err error) {
+	g.result, err = ftleResult(ftle)
+	return err
+}
+
+// take returns what has been gathered since it was last called, if anything.
+func (g *gatherer) take() *result {
+	if arrays := g.arrays.Take(); arrays != nil {
+		g.result = linesResult(g.schema, arrays)
+	}
+	taken := g.result
+	if g.result = nil; taken != nil {
+		for _, a := range taken.Arrays {
+			a.hold(trim(a.data))
+		}
+	}
+	return taken
+}

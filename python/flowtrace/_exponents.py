@@ -1,0 +1,91 @@
+"""Finite-time Lyapunov exponents, as an array that knows its grid."""
+
+import dataclasses
+import os
+import tempfile
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+
+from . import _keywords
+from ._buffers import Array
+from ._errors import Error
+from ._result import Result
+from ._spec import shows
+
+
+class Exponents(np.ndarray[Any, np.dtype[np.float32]]):
+    """An array a[i, j, k] of exponents along x, y and z, with NaN where there is none. Field.ftle makes it.
+
+    Slices of it, and what is computed from it, are plain arrays.
+    """
+
+    _result: Result | None = None
+
+    @classmethod
+    def _of(cls, result: Result) -> "Exponents":
+        exponents = result.arrays["ftle"].T.view(cls)
+        exponents._result = result
+        return exponents
+
+    def __getitem__(self, key: Any) -> Any:
+        return np.asarray(self)[key]
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return np.asarray(array)[()]
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        if self._result is None:
+            return np.asarray(self).__reduce_ex__(protocol)
+        return Exponents._restore, (vars(self._result),)
+
+    @classmethod
+    def _restore(cls, state: dict[str, Any]) -> "Exponents":
+        arrays = {name: np.array(array) for name, array in state["arrays"].items()}
+        return cls._of(dataclasses.replace(Result(**state), arrays=arrays))
+
+    def _whole(self) -> Result:
+        if self._result is None:
+            raise Error("this array was made from the exponents, and has lost their grid")
+        return self._result
+
+    @property
+    def coordinates(self) -> tuple[Array, Array, Array]:
+        """The nodes along x, y and z."""
+        arrays = self._whole().arrays
+        return arrays["x"], arrays["y"], arrays["z"]
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """What the job did, as stats= saves it."""
+        return self._whole().summary
+
+    @shows(_keywords.Save)
+    def save(self, *paths: str | os.PathLike[str], **keywords: Unpack[_keywords.Save]) -> None:
+        """Writes .csv, .vti, .vtr, .npy or .png. Each file appears whole, or not at all."""
+        self._whole().save(paths, keywords)
+
+    def to_pyvista(self) -> Any:
+        """Returns a pyvista.ImageData, or a RectilinearGrid where the nodes are uneven."""
+        import pyvista
+
+        even = all(np.allclose(np.diff(nodes), np.diff(nodes)[:1], 1e-9, 0) for nodes in self.coordinates)
+        with tempfile.TemporaryDirectory() as folder:
+            self.save(path := Path(folder, "ftle.vti" if even else "ftle.vtr"))
+            return pyvista.read(path)
+
+    def to_xarray(self) -> Any:
+        """Returns an xarray.DataArray with its coordinates."""
+        import xarray
+
+        axes = [self._whole().axis(a) for a in range(3)]
+        coords = [(name, nodes, attributes) for (name, attributes), nodes in zip(axes, self.coordinates)]
+        return xarray.DataArray(np.asarray(self), coords, name="ftle")
+
+    def to_pandas(self) -> Any:
+        """Returns a pandas.DataFrame with x, y, z and ftle for each node, x fastest."""
+        import pandas
+
+        arrays = [*np.meshgrid(*self.coordinates, indexing="ij"), np.asarray(self)]
+        return pandas.DataFrame({name: array.ravel("F") for name, array in zip(["x", "y", "z", "ftle"], arrays)})

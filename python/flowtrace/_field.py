@@ -1,0 +1,231 @@
+"""A field that stays loaded, and the jobs on it."""
+
+import contextlib
+import os
+import tempfile
+import weakref
+from collections.abc import Callable, Generator, Iterable, Mapping
+from pathlib import Path
+from typing import Any, Self, Unpack, cast
+
+import numpy as np
+
+from . import _arrays, _keywords, _library, _notebook, _seeds, _xarray
+from ._buffers import Array
+from ._dataset import Dataset
+from ._errors import Error
+from ._exponents import Exponents
+from ._library import Json
+from ._lines import Lines
+from ._result import Result
+from ._spec import shows, spec_of
+
+Progress = Callable[[float], object] | None
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+
+class Field:
+    """A vector field that stays loaded between calls, on the GPU too. Any number of threads may use it at once.
+
+    Field() makes one of arrays; open(), from_xarray() and from_pyvista() make others.
+    """
+
+    @shows(_keywords.Open)
+    def __init__(
+        self,
+        *components: Any,
+        x: Any = None,
+        y: Any = None,
+        z: Any = None,
+        t: Any = None,
+        scalars: Mapping[str, Any] | None = None,
+        units: Mapping[str, str] | str | None = None,
+        **keywords: Unpack[_keywords.Open],
+    ) -> None:
+        """Takes Field(u, v), Field(u, v, w), or Field(vectors) with the components last or first.
+
+        a[i, j, k] is x, y, z unless axes="zyx". Vectors of one snapshot that are in memory are copied at once.
+        Scalars, series and lazy arrays are read when a call needs them, so leave those unchanged.
+
+        Parameters
+        ----------
+        x, y, z
+            The nodes along each axis, or the edges of the cells, or meshgrids. Default: by origin= and spacing=.
+        t
+            The times of the snapshots, as numbers or dates. With t= or dt=, the first index is time.
+        scalars
+            Arrays by name, for attr= and mask=. mask= also takes an array, in which False and 0 are missing.
+        units
+            By x, y, z and t, and for the vectors, as in {"x": "km", "y": "km", "vectors": "m/s"}.
+        """
+        options: dict[str, Any] = dict(keywords)
+        coordinates = {"x": x, "y": y, "z": z, "t": t}
+        scalars, units = {} if scalars is None else scalars, {} if units is None else units
+        self._open(options, _arrays.dataset_of(components, coordinates, scalars, units, options))
+
+    def _open(self, keywords: Mapping[str, Any], dataset: Dataset | None = None, **fixed: Any) -> Self:
+        request = {"do": "open", "spec": spec_of(keywords, **fixed), "dataset": dataset and dataset.json}
+        self._read = dataset.read if dataset else None
+        opened = _library.call(request, self._read)
+        self._handle, self._info, self._quiet = opened["field"], opened["info"], keywords.get("quiet")
+        self._finalizer = weakref.finalize(self, _library.close, self._handle, dataset)
+        self._finalizer.atexit = False
+        self._reopen: tuple[list[Path], Json] | None = None
+        return self
+
+    @property
+    def info(self) -> dict[str, Any]:
+        """The grid, the arrays and the times, as "flowtrace info -json" gives them."""
+        return cast(Json, self._info)
+
+    def close(self) -> None:
+        """Frees the field, and ends the calls on it. Its results stay. A field that is dropped closes by itself."""
+        self._finalizer()
+        self._read = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        info = self._info
+        snapshots = f", {len(info['times'])} snapshots" if len(info["times"]) > 1 else ""
+        return f"<flowtrace.Field: {info['vectors']} on {' × '.join(map(str, info['dims']))} nodes{snapshots}>"
+
+    def __reduce__(self) -> Any:
+        if self._reopen is None:
+            raise Error("only a field from open() can be pickled; send the arrays, and make the field where they arrive")
+        return _reopen, self._reopen
+
+    def _results(
+        self, command: str, seeds: Any, progress: Progress, keywords: Mapping[str, Any], batches: bool = False
+    ) -> Generator[Result, None, None]:
+        if not self._finalizer.alive:
+            raise Error("the field is closed")
+        if progress is not None and not callable(progress):
+            raise Error("progress= takes a function; quiet=True hides the bar")
+        sources, buffers = _seeds.describe(seeds, copy=batches)
+        spec = spec_of(keywords, command=command, seeds=sources)
+        request = {"do": "run", "field": self._handle, "spec": spec, "batches": batches, **buffers}
+        with (
+            _notebook.progress_bar(not (progress or self._quiet or keywords.get("quiet"))) as bar,
+            contextlib.closing(_library.events(request, self._read, progress or bar)) as events,
+        ):
+            for event in events:
+                yield Result.of(event, self._info, bool(keywords.get("pathlines")))
+
+    @shows(_keywords.Trace)
+    def trace(self, seeds: Any = None, *, progress: Progress = None, **keywords: Unpack[_keywords.Trace]) -> Lines:
+        """Traces a line from each seed.
+
+        Parameters
+        ----------
+        seeds
+            An (n, 3) array, or (n, 2) on a plane; a table with the columns x, y, z and maybe id, steps and release;
+            a PyVista mesh; a file; a source; or a list of files and sources. The sources, where P is x,y,z, are
+            point:P, line:P:P:N, grid:nx,ny,nz[:P:P], random:N[:P:P], sphere:P:R:N, disk:P:NORMAL:R:N and
+            surface:MESH:N. Default: random:1000.
+        progress
+            Is called now and then with the part of the work that is done. Default: a bar, in a notebook.
+        """
+        (result,) = self._results("trace", seeds, progress, keywords)
+        return Lines(result)
+
+    @shows(_keywords.Trace)
+    def batches(
+        self, seeds: Any = None, *, progress: Progress = None, **keywords: Unpack[_keywords.Trace]
+    ) -> Generator[Lines, None, None]:
+        """Yields the lines of trace() in parts, for jobs larger than memory. memory= bounds their size.
+
+        The next part is traced while you work on one. Leaving the loop ends the job, and discards the files of o=.
+        """
+        summary: Json = {}
+        with contextlib.closing(self._results("trace", seeds, progress, keywords, batches=True)) as results:
+            for result in results:
+                summary |= result.summary
+                if result.arrays:
+                    result.summary = summary
+                    yield Lines(result)
+
+    @shows(_keywords.Probe)
+    def probe(self, points: Any, **keywords: Unpack[_keywords.Probe]) -> Array:
+        """Returns the field's own vectors at the points, (n, 3), with NaN where they are outside or masked.
+
+        The points are given as the seeds of trace() are.
+        """
+        (result,) = self._results("probe", np.empty(0) if points is None else points, None, keywords)
+        return result.arrays["vectors"]
+
+    @shows(_keywords.FTLE)
+    def ftle(self, *, progress: Progress = None, **keywords: Unpack[_keywords.FTLE]) -> Exponents:
+        """Returns the finite-time Lyapunov exponents over max_time=, at the field's nodes or on grid=.
+
+        With shard= it returns the Lines of that shard, from whose files merge() makes the exponents.
+        """
+        (result,) = self._results("ftle", None, progress, keywords)
+        return cast(Exponents, wrap(result))
+
+
+def wrap(result: Result) -> Lines | Exponents:
+    return Exponents._of(result) if result.kind == "ftle" else Lines(result)
+
+
+def flatten(paths: tuple[Paths, ...]) -> list[Any]:
+    """Returns paths that were given one by one, or in lists."""
+    is_list = [isinstance(path, Iterable) and not isinstance(path, (str, bytes)) for path in paths]
+    return [path for item, many in zip(paths, is_list) for path in (cast(Any, item) if many else [item])]
+
+
+@shows(_keywords.Open)
+def open(*paths: Paths, **keywords: Unpack[_keywords.Open]) -> Field:
+    """Opens files of any format that the command reads. Their values are read by the first call that needs them.
+
+    Files that hold different variables form one field; files that hold the same are time steps, in the order given.
+    """
+    inputs = flatten(paths)
+    field = Field.__new__(Field)._open(keywords, inputs=inputs)
+    field._reopen = [Path(os.fsdecode(path)).absolute() for path in inputs], dict(keywords)
+    return field
+
+
+def _reopen(paths: list[Path], keywords: Any) -> Field:
+    return open(paths, **keywords)
+
+
+@shows(_keywords.Open)
+def from_xarray(data: Any, **keywords: Unpack[_keywords.Open]) -> Field:
+    """Makes a field of a Dataset or a DataArray, by the names of its dimensions and its CF attributes.
+
+    It is read as a NetCDF file would be. Lazy variables are read by snapshots and bricks, when a call needs them.
+    """
+    return Field.__new__(Field)._open(keywords, _xarray.dataset_of(data))
+
+
+@shows(_keywords.Open)
+def from_pyvista(grid: Any, **keywords: Unpack[_keywords.Open]) -> Field:
+    """Makes a field of a copy of a grid of PyVista or VTK, which is read as its file would be.
+
+    The copy is a temporary file, in tmp= if that is given.
+    """
+    from vtkmodules.vtkCommonDataModel import vtkDataSet
+    from vtkmodules.vtkIOXML import vtkXMLDataObjectWriter
+
+    if not isinstance(grid, vtkDataSet):
+        raise Error(f"from_pyvista takes one grid, such as an ImageData or a RectilinearGrid, not {type(grid).__name__}")
+    try:
+        folder = tempfile.TemporaryDirectory(prefix="flowtrace-", dir=keywords.get("tmp"))
+    except (OSError, TypeError) as error:
+        raise Error(f"tmp= must be a folder that can be written: {error}") from error
+    writer = vtkXMLDataObjectWriter()
+    writer.SetInputData(grid)
+    writer.SetFileName(path := os.path.join(folder.name, type(grid).__name__))
+    writer.SetCompressorTypeToNone()
+    writer.SetHeaderTypeToUInt64()
+    writer.EncodeAppendedDataOff()
+    if not writer.Write():
+        raise Error(f"the grid's copy cannot be written to {folder.name}; tmp= names another folder")
+    field = Field.__new__(Field)._open(keywords, inputs=[path])
+    field._folder = folder  # type: ignore[attr-defined]
+    return field

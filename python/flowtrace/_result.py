@@ -1,0 +1,58 @@
+"""What a job returns, as the library gave it."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
+
+from ._buffers import Array, owned, packed
+from ._library import Json, call
+from ._spec import spec_of
+
+
+@dataclasses.dataclass
+class Result:
+    """Named arrays. Pickles hold its members, so their names stay."""
+
+    kind: str
+    # What the library needs, beside the arrays, to save them.
+    schema: str
+    arrays: dict[str, Array]
+    # Whether an array has a row for each "point" or each "line", and what its numbers stand for.
+    per: dict[str, str]
+    labels: dict[str, list[str]]
+    summary: Json
+    # What Field.info says of the field, and whether t is a time of its clock.
+    info: Json
+    pathlines: bool
+
+    @classmethod
+    def of(cls, event: Json, info: Json, pathlines: bool = False) -> "Result":
+        """Takes over the arrays of an event."""
+        result = event.get("result") or {"kind": "lines", "arrays": []}
+        arrays = result["arrays"]
+        return cls(
+            result["kind"],
+            result.get("schema", ""),
+            {array["name"]: owned(array) for array in arrays},
+            {array["name"]: array["per"] for array in arrays if "per" in array},
+            {array["name"]: array["labels"] for array in arrays if "labels" in array},
+            event.get("report", {}),
+            info,
+            pathlines,
+        )
+
+    def request(self, do: str) -> Json:
+        """Returns a request that hands the arrays back."""
+        arrays = [packed(array, name=name) for name, array in self.arrays.items()]
+        return {"do": do, "result": {"kind": self.kind, "schema": self.schema, "arrays": arrays}}
+
+    def save(self, paths: tuple[Any, ...], keywords: Mapping[str, Any]) -> None:
+        call(self.request("save") | {"spec": spec_of(keywords, command="merge", o=paths)})
+
+    def axis(self, a: int) -> tuple[str, dict[str, str]]:
+        """Returns the name of a coordinate, and its CF attributes."""
+        if self.info.get("coords") == "lonlat" and a < 2:
+            name, standard, unit = [("lon", "longitude", "degrees_east"), ("lat", "latitude", "degrees_north")][a]
+            return name, {"standard_name": standard, "units": unit}
+        unit = self.info.get("axis_units", [""] * 3)[a]
+        return "xyz"[a], {"units": unit} if unit else {}

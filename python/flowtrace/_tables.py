@@ -1,0 +1,73 @@
+"""Lines as the tables of pandas and xarray."""
+
+from typing import Any
+
+import numpy as np
+
+from ._buffers import Array
+from ._library import call
+from ._result import Result
+
+
+def _steps(lines: Result) -> dict[str, Array]:
+    """Returns step and t for each point."""
+    return Result.of(call(lines.request("steps")), {}).arrays
+
+
+def _claim(taken: Any, name: str) -> str:
+    """Keeps an attribute from hiding a column, as the files do."""
+    while name in taken:
+        name = "attr_" + name
+    return name
+
+
+def _attributes(lines: Result) -> dict[str, Array]:
+    return {name: lines.arrays[name] for name, per in lines.per.items() if per == "point" and name not in ("points", "t")}
+
+
+def to_pandas(lines: Result) -> Any:
+    import pandas
+
+    steps, arrays = _steps(lines), lines.arrays
+    offsets = arrays["offsets"]
+    counts = np.diff(offsets)
+
+    def on_ends(name: str) -> Any:
+        codes = np.full(offsets[-1], -1)
+        for end, rows in enumerate([offsets[:-1], offsets[1:] - 1]):
+            traced = arrays["stop"][:, end] != 0
+            codes[rows[traced]] = arrays[name][traced, end]
+        labels = pandas.Categorical([label or None for label in lines.labels[name]] + [None])
+        return labels.take(codes)
+
+    columns = {"id": np.repeat(arrays["id"], counts), **steps, **dict(zip("xyz", arrays["points"].T))}
+    columns |= {name: on_ends(name) for name in lines.labels}
+    columns |= {name: np.repeat(arrays[name], counts) for name in ("source", "weight") if name in arrays}
+    for name, values in _attributes(lines).items():
+        parts = {name: values} if values.ndim == 1 else {f"{name}_{axis}": part for axis, part in zip("xyz", values.T)}
+        for part_name, part in parts.items():
+            columns[_claim(columns, part_name)] = part
+    return pandas.DataFrame(columns)
+
+
+def to_xarray(lines: Result) -> Any:
+    import xarray
+
+    steps, arrays = _steps(lines), lines.arrays
+    coords: dict[str, Any] = {"trajectory": ("trajectory", arrays["id"], {"cf_role": "trajectory_id"})}
+    coords["end"] = ["backward", "forward"]
+    for a in range(3):
+        name, attributes = lines.axis(a)
+        coords[name] = ("obs", arrays["points"][:, a], attributes)
+    if lines.pathlines and "epoch" in lines.info:
+        clock = {"units": f"seconds since {lines.info['epoch']}", "calendar": lines.info.get("calendar", "standard")}
+        coords["time"] = xarray.decode_cf(xarray.Dataset({"time": ("obs", steps["t"], clock)}))["time"].variable
+    variables: dict[str, Any] = {name: ("obs", values) for name, values in steps.items()}
+    variables["rowSize"] = ("trajectory", np.diff(arrays["offsets"]), {"sample_dimension": "obs"})
+    for name, per in lines.per.items():
+        if per == "line" and name != "id":
+            values = np.array([*lines.labels[name], ""])[arrays[name]] if name in lines.labels else arrays[name]
+            variables[name] = (("trajectory", "end")[: values.ndim], values)
+    for name, values in _attributes(lines).items():
+        variables[_claim({*variables, *coords, "obs", "component"}, name)] = (("obs", "component")[: values.ndim], values)
+    return xarray.Dataset(variables, coords, {"featureType": "trajectory"})
