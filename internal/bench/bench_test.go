@@ -299,3 +299,14 @@ func TestJobsWriteTheirAttributesAndLeaveNoFiles(t *testing.T) {
 		t.Errorf("%v is left behind", left)
 	}
 }
+
+func TestJobsAreNotRepeatedPastTheBudget(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute) // only the budget ends these repeats in time
+	defer cancel()
+	plan := tiny(t, "jobs")
+	plan.Repeats, plan.Budget = 1<<30, 1
+	report, text := run(ctx, t, plan)
+	if len(report.Jobs) != len(jobs) || report.Jobs[0].Points == 0 {
+		t.Errorf("not every job ran once:\n%s", text)
+	}
+}

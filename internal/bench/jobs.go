@@ -93,7 +93,8 @@ func (r *runner) timeJob(ctx context.Context, row *JobRow, path string) error {
 	if _, err := r.warmUp(ctx); err != nil {
 		return err
 	}
-	for run := range r.bench.Repeats {
+	var spent time.Duration
+	for run := 0; r.bench.runsAgain(run, spent); run++ {
 		took, err := r.saveJob(ctx, row, path)
 		if err != nil {
 			return err
@@ -102,6 +103,7 @@ func (r *runner) timeJob(ctx context.Context, row *JobRow, path string) error {
 		if err != nil {
 			return err
 		}
+		spent += took + plain
 		if run == 0 || took.Seconds() < row.Seconds {
 			row.Seconds = took.Seconds()
 		}

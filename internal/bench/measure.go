@@ -120,13 +120,18 @@ type Phases struct {
 	Call float64 `json:"call"`
 }
 
+// runsAgain reports whether a row that has spent this time on so many runs gets another.
+func (b *bench) runsAgain(runs int, spent time.Duration) bool {
+	return runs < b.Repeats && (runs == 0 || spent < b.Budget)
+}
+
 // time repeats a call until it has used its repeats or its budget.
 func (r *runner) time(ctx context.Context, count int) (best Timing, _ error) {
 	if _, err := r.bench.seeds(count); err != nil {
 		return best, err
 	}
 	var spent time.Duration
-	for run := 0; run < r.bench.Repeats && (run == 0 || spent < r.bench.Budget); run++ {
+	for run := 0; r.bench.runsAgain(run, spent); run++ {
 		summary, err := r.trace(ctx, count, nil)
 		if err != nil {
 			return best, err
