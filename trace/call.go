@@ -40,7 +40,9 @@ type call struct {
 
 	meters engine.Meters
 	// swept counts the lines that have ended, where the engine's count includes those that only wait.
-	swept   atomic.Int64
+	swept atomic.Int64
+	// counted is the number of points that countAhead traced for, or 0.
+	counted int64
 	tally   tally
 	summary Summary
 }

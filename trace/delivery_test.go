@@ -2,6 +2,8 @@ package trace_test
 
 import (
 	"errors"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -39,6 +41,40 @@ func TestCountedTellsThePointsToComeOrNothing(t *testing.T) {
 		if r := j.runOn(t, c.on); c.told && (len(told) != 1 || told[0] != r.Points) || !c.told && told != nil {
 			t.Errorf("%s: %d points came after the counts %v", c.name, r.Points, told)
 		}
+	}
+}
+
+func TestTheCheckWaitsUntilAfterTheCount(t *testing.T) {
+	j, told := manyBatches(t), false
+	j.choice.Corrupt, j.options.Check, j.options.Counted = true, trace.CheckAll, func(int64) { told = true }
+	r, err := j.try(t.Context(), emulating(emulated.For(t)))
+	if _, mismatch := errors.AsType[*trace.MismatchError](err); !told || !mismatch || len(r.lines) > 0 {
+		t.Errorf("told of the count: %t; %d lines came, and the error is %v", told, len(r.lines), err)
+	}
+}
+
+// Each download of the counting pass is left out in turn.
+func TestAWrongCountIsAnError(t *testing.T) {
+	var left, told atomic.Int64
+	j, gpu, caught := manyBatches(t), emulated.For(t), 0
+	j.options.Counted = told.Store
+	gpu.Fault = func(operation string) error {
+		if operation == "down" && told.Load() == 0 && left.Add(-1) == 0 {
+			return emulated.ErrSilent
+		}
+		return nil
+	}
+	for failing := int64(1); left.Load() <= 0; failing++ {
+		left.Store(failing)
+		told.Store(0)
+		if r, err := j.try(t.Context(), emulating(gpu)); err == nil && r.Points != told.Load() {
+			t.Fatalf("without download %d, %d points came after a count of %d", failing, r.Points, told.Load())
+		} else if err != nil && strings.Contains(err.Error(), "the GPU counted") {
+			caught++
+		}
+	}
+	if caught == 0 {
+		t.Error("no fault made the count wrong")
 	}
 }
 

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/trace/internal/engine"
@@ -38,10 +39,13 @@ func (c *call) countAhead(ctx context.Context) error {
 	case c.needs.Device == nil || c.budget.Sweeps() || c.seeds.Count <= c.budget.BatchSeeds:
 		return nil
 	}
-	job, points := c.plan.Job, c.seeds.Count
+	job, points, unchecked := c.plan.Job, c.seeds.Count, c.engine
+	if check, ok := unchecked.(*engine.Checked); ok {
+		unchecked = check.Engine // the lines are checked when they are traced again, and the count by confirmCount
+	}
 	err := c.eachBatch(ctx, func(batch *seed.Batch) error {
 		defer c.meters.Finished.Store(0) // this is no part of the progress
-		return c.engine.Trace(ctx, job, engine.Batch{Seeds: &batch.Seeds}, func(_ int, lines []step.Line) error {
+		return unchecked.Trace(ctx, job, engine.Batch{Seeds: &batch.Seeds}, func(_ int, lines []step.Line) error {
 			for i := range lines {
 				points += job.Slot(lines[i].Steps)
 			}
@@ -49,9 +53,18 @@ func (c *call) countAhead(ctx context.Context) error {
 		})
 	})
 	if err == nil {
+		c.counted = points
 		c.options.Counted(points)
 	}
 	return err
+}
+
+// confirmCount compares the count of countAhead, if it traced for one, with the points that were delivered.
+func (c *call) confirmCount() error {
+	if c.counted != 0 && c.counted != c.tally.points {
+		return fmt.Errorf("the GPU counted %d points, and then made %d from the same seeds", c.counted, c.tally.points)
+	}
+	return nil
 }
 
 // traceBatch traces a batch for its ends. For whole lines those tell where each point goes.

@@ -102,7 +102,10 @@ func (t *Tracer) Trace(
 			}
 			return c.eachBatch(ctx, func(batch *seed.Batch) error { return c.traceBatch(ctx, batch, hand) })
 		}
-		return relay(ctx, produce, func(lines *flow.Lines) error { return deliver(c, each, lines) })
+		if err := relay(ctx, produce, func(lines *flow.Lines) error { return deliver(c, each, lines) }); err != nil {
+			return err
+		}
+		return c.confirmCount()
 	})
 }
 
