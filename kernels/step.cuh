@@ -487,7 +487,7 @@ INLINE Point Point_plusTimes(Point p, Point q, double s);
 INLINE Point Point_plusAlong(Point p, Array<Point, 3>* directions, Point along);
 INLINE double Point_dot(Point p, Point q);
 INLINE Point Point_cross(Point p, Point q);
-INLINE double Point_largest(Point p);
+INLINE double Point_Largest(Point p);
 INLINE Plan Job_plan(Job* job, Line* line);
 INLINE Plan Job_planUnequal(Job* job, Line* line);
 INLINE double Job_deadline(Job* job, Line* line);
@@ -633,7 +633,7 @@ INLINE Point Job_flatCurl(Job* job, Position* at, Matrix* gradient, double eastS
     {
       {
         Point row = job->Geometry.Derivatives[a];
-        if ((((Point_largest(row) > 0x0p+00) && (cells[a] >= 0x0p+00f)) && (cells[a] <= 0x1p+00f))) {
+        if ((((Point_Largest(row) > 0x0p+00) && (cells[a] >= 0x0p+00f)) && (cells[a] <= 0x1p+00f))) {
           Point term = Point_cross(row, Vector_widened((*gradient)[a]));
           if (Job_Uses(job, (1ul << a))) {
             term = Point_times(term, (0x1p+00 / double(Job_Width(job, a, at->Cell[a]))));
@@ -2179,13 +2179,13 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
     }
   }
   Hit hit = Hit{0x1.7e43c8800759cp+996};
-  if ((Point_largest(chord) == 0x0p+00)) {
+  if ((Point_Largest(chord) == 0x0p+00)) {
     if ((endsOnFace && (line->Steps > 0))) {
       return Hit{{}, Surfaces_touched(m, from, 0, (double((0x1p+02 * m->Touch)) + 0x1p-17))};
     }
     return hit;
   }
-  bool leaving = (Point_largest(Point_minus(from, Job_GridPoint(job, (&line->Seed)))) <= double((0x1p+01 * m->Touch)));
+  bool leaving = (Point_Largest(Point_minus(from, Job_GridPoint(job, (&line->Seed)))) <= double((0x1p+01 * m->Touch)));
   double beyond = lesser64(double((0x1p+02 * m->Touch)), 0x1p-17);
   if (endsOnFace) {
     beyond = double((0x1p+02 * m->Touch));
@@ -2370,7 +2370,7 @@ INLINE Point Point_cross(Point p, Point q) {
   return Point{{(double((p[1l] * q[2l])) - double((p[2l] * q[1l]))), (double((p[2l] * q[0l])) - double((p[0l] * q[2l]))), (double((p[0l] * q[1l])) - double((p[1l] * q[0l])))}};
 }
 
-INLINE double Point_largest(Point p) {
+INLINE double Point_Largest(Point p) {
   return greater64(greater64(abs64(p[0l]), abs64(p[1l])), abs64(p[2l]));
 }
 
@@ -3553,7 +3553,7 @@ OUTLINE Hit Surfaces_firstHit(Surfaces* m, Point from, Point chord, double beyon
   double size;
   Ray ray;
   {
-    auto &left0 = size; auto right0 = Point_largest(chord);
+    auto &left0 = size; auto right0 = Point_Largest(chord);
     auto &left1 = ray; auto right1 = rayThrough(from, chord);
     left0 = right0;
     left1 = right1;

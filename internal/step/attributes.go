@@ -67,7 +67,7 @@ func (job *Job) flatCurl(at *Position, gradient *Matrix, eastScale float64) Poin
 	cells := job.inCells(at, at.Offset)
 	for a := range 3 {
 		// In a margin, values hold still.
-		if row := job.Geometry.Derivatives[a]; row.largest() > 0 && cells[a] >= 0 && cells[a] <= 1 {
+		if row := job.Geometry.Derivatives[a]; row.Largest() > 0 && cells[a] >= 0 && cells[a] <= 1 {
 			term := row.cross(gradient[a].widened())
 			if job.Uses(UnevenX << a) {
 				term = term.times(1 / float64(job.Width(a, at.Cell[a])))

@@ -41,13 +41,13 @@ func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
 		chord[a] += float64(float64(landing.Turns[a]) * job.Axes[a].Span)
 	}
 	hit := Hit{Part: noCrossing}
-	if chord.largest() == 0 {
+	if chord.Largest() == 0 {
 		if endsOnFace && line.Steps > 0 {
 			return Hit{Surface: m.touched(from, 0, float64(4*m.Touch)+onFace)}
 		}
 		return hit
 	}
-	leaving := from.minus(job.GridPoint(&line.Seed)).largest() <= float64(2*m.Touch)
+	leaving := from.minus(job.GridPoint(&line.Seed)).Largest() <= float64(2*m.Touch)
 	// As at a face, a move that falls short only by rounding has arrived.
 	beyond := lesser64(float64(4*m.Touch), onFace)
 	if endsOnFace {

@@ -146,4 +146,5 @@ func (p Point) cross(q Point) Point {
 	}
 }
 
-func (p Point) largest() float64 { return greater64(greater64(abs64(p[0]), abs64(p[1])), abs64(p[2])) }
+// Largest returns the greatest magnitude among the components.
+func (p Point) Largest() float64 { return greater64(greater64(abs64(p[0]), abs64(p[1])), abs64(p[2])) }

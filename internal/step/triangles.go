@@ -190,7 +190,7 @@ const overlap = 0x1p-30
 //
 // cuda:noinline
 func (m *Surfaces) firstHit(from, chord Point, beyond float64, leaving bool, best Hit) Hit {
-	size, ray := chord.largest(), rayThrough(from, chord)
+	size, ray := chord.Largest(), rayThrough(from, chord)
 	box := boxAround(from, from.plusTimes(chord, 1), beyond)
 	for leaf := nextLeaf(m.Tree, 0, &box); leaf != 0; leaf = nextLeaf(m.Tree, leaf, &box) {
 		for i := firstOf(m.Tree, leaf); i < endOf(m.Tree, leaf, len(m.Triangles)); i++ {

@@ -97,10 +97,8 @@ func pieceBox(t *step.Triangle) step.Box {
 	for _, corner := range outline(make([]step.Point, 0, 9), t) {
 		include(&piece, corner, corner)
 	}
-	return padded(piece, float64(0x1p-40*max(largest(box.Low), largest(box.High))))
+	return padded(piece, float64(0x1p-40*max(box.Low.Largest(), box.High.Largest())))
 }
-
-func largest(p step.Point) float64 { return max(math.Abs(p[0]), math.Abs(p[1]), math.Abs(p[2])) }
 
 func padded(box step.Box, margin float64) step.Box {
 	for a := range 3 {
