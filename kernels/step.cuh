@@ -395,6 +395,7 @@ INLINE Cut Job_BeginCut(Job* job, Line* line, Slope* first);
 INLINE void Job_Continue(Job* job, Cut* cut, Line* line, Trial* trial);
 INLINE bool Job_doesWithout(Job* job, Cut* cut, Line* line);
 INLINE void Job_accept(Job* job, Cut* cut, Line* line, Trial* whole);
+INLINE void Job_graze(Job* job, Cut* cut, Line* line, Trial* trial);
 INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial);
 INLINE void Job_bend(Job* job, Cut* cut, Line* line, Trial* shorter);
 INLINE void Job_finish(Job* job, Cut* cut, Line* line);
@@ -417,6 +418,9 @@ INLINE bool Job_exits(Job* job, Position* at, int64_t a, Vector* move);
 INLINE bool Job_leaves(Job* job, Line* line, Vector move);
 INLINE void Job_putOnFace(Job* job, Line* line, int32_t a, bool upper);
 INLINE Event Job_faceEvent(Job* job, Position* at, Trial* short_, Trial* long_);
+INLINE bool Job_grazes(Job* job, Position* at, int64_t a, Vector velocity, Trial* trial);
+INLINE bool Job_grazesFace(Job* job, Position* at, Vector velocity, Trial* trial);
+INLINE float Job_nextApex(Job* job, Position* at, Vector velocity, Trial* trial, float after_);
 INLINE Point Job_curl(Job* job, State* state, Vector velocity, Matrix* gradient);
 INLINE Point Job_World(Job* job, State* state);
 INLINE Point Job_Coordinates(Job* job, Point point);
@@ -989,6 +993,7 @@ INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_) {
   if (Job_Uses(job, 1099511627776ul)) {
     Verdict verdict = Job_judge(job, line, plan, Job_inCells(job, at, trial->Move), Job_inCells(job, at, trial->Error));
     common = ((common && Vector_finite(trial->Error)) && ((!verdict.Accepted) || (!verdict.Lost)));
+    common = (common && (!Job_grazesFace(job, at, try_->First.Move, trial)));
     {
       auto &left0 = moves; auto right0 = (common && verdict.Accepted);
       auto &left1 = line->Size; auto right1 = pick(common, verdict.Next, line->Size);
@@ -1192,6 +1197,9 @@ INLINE void Job_Continue(Job* job, Cut* cut, Line* line, Trial* trial) {
   if ((cut->phase == 1)) {
     Job_accept(job, cut, line, trial);
   }
+  if ((Job_Uses(job, 1099511627776ul) && ((cut->phase == 5) || ((cut->phase == 2) && (cut->trials == 0))))) {
+    Job_graze(job, cut, line, trial);
+  }
   if ((cut->phase == 2)) {
     Job_bracket(job, cut, line, trial);
   }
@@ -1204,7 +1212,7 @@ INLINE void Job_Continue(Job* job, Cut* cut, Line* line, Trial* trial) {
 }
 
 INLINE bool Job_doesWithout(Job* job, Cut* cut, Line* line) {
-  if ((((cut->phase == 1) && Job_Uses(job, 1099511627776ul)) && Job_shrinks(job, line, cut->Size, cut->velocity))) {
+  if ((((cut->phase == 1) && Job_Uses(job, 1099511627776ul)) && Job_shrinks(job, line, cut->Size, cut->velocity)) || ((Job_Uses(job, 1099511627776ul) && (cut->phase == 5)) && Job_shrinks(job, line, cut->plan.Size, cut->velocity))) {
     cut->phase = 0;
   }
   else if ((cut->phase == 3)) {
@@ -1235,6 +1243,43 @@ INLINE void Job_accept(Job* job, Cut* cut, Line* line, Trial* whole) {
           left2 = right2;
         }
       }
+    }
+  }
+}
+
+INLINE void Job_graze(Job* job, Cut* cut, Line* line, Trial* trial) {
+  Position* at;
+  float after_;
+  {
+    auto &left0 = at; auto right0 = (&line->State.At);
+    auto &left1 = after_; auto right1 = 0x0p+00f;
+    left0 = right0;
+    left1 = right1;
+  }
+  if ((cut->phase != 5)) {
+    cut->long_ = (*trial);
+  }
+  else {
+    {
+      after_ = trial->Size;
+      if ((Job_faceEvent(job, at, (&cut->short_), trial).Stop != uint8_t(0))) {
+        cut->phase = 2;
+        return;
+      }
+    }
+  }
+  {
+    auto &left0 = cut->phase; auto right0 = 5;
+    auto &left1 = cut->Size; auto right1 = Job_nextApex(job, at, cut->velocity, (&cut->long_), after_);
+    left0 = right0;
+    left1 = right1;
+  }
+  if ((cut->Size == cut->long_.Size)) {
+    {
+      auto &left0 = cut->phase; auto right0 = 2;
+      auto &left1 = (*trial); auto right1 = cut->long_;
+      left0 = right0;
+      left1 = right1;
     }
   }
 }
@@ -1611,6 +1656,61 @@ INLINE Event Job_faceEvent(Job* job, Position* at, Trial* short_, Trial* long_) 
     }
   }
   return event;
+}
+
+INLINE bool Job_grazes(Job* job, Position* at, int64_t a, Vector velocity, Trial* trial) {
+  float half = float((velocity[a] * float((trial->Size * 0x1p-01f))));
+  bool upper;
+  float reach;
+  {
+    auto &left0 = upper; auto right0 = (half > 0x0p+00f);
+    auto &left1 = reach; auto right1 = (at->Offset[a] + half);
+    left0 = right0;
+    left1 = right1;
+  }
+  float out;
+  float end;
+  {
+    auto &left0 = out; auto right0 = abs32(half);
+    auto &left1 = end; auto right1 = pick(upper, trial->Move[a], (-trial->Move[a]));
+    left0 = right0;
+    left1 = right1;
+  }
+  bool near = either((reach < (-at->Cell[a])), (reach > ((job->Axes[a].Last - at->Cell[a]) + 0x1p+00f)));
+  bool grazes = false;
+  if (rarely((Job_hasFaces(job, a) && both(near, both((out > end), (out > 0x1p-17f)))))) {
+    float gap = pick(upper, Job_gap(job, at, a, true), (-Job_gap(job, at, a, false)));
+    grazes = both(((out - gap) > float((0x1p-17f * Job_Width(job, a, at->Cell[a])))), ((end - gap) <= float((0x1p-09f * end))));
+  }
+  return grazes;
+}
+
+INLINE bool Job_grazesFace(Job* job, Position* at, Vector velocity, Trial* trial) {
+  bool grazes = false;
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      grazes = either(grazes, Job_grazes(job, at, a, velocity, trial));
+    }
+  }
+  return grazes;
+}
+
+INLINE float Job_nextApex(Job* job, Position* at, Vector velocity, Trial* trial, float after_) {
+  float next = trial->Size;
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      if (Job_grazes(job, at, a, velocity, trial)) {
+        float tangent = float((velocity[a] * trial->Size));
+        float size = float((float((trial->Size * 0x1p-01f)) * (tangent / (tangent - trial->Move[a]))));
+        next = pick(((abs32(size) > abs32(after_)) && (abs32(size) < abs32(next))), size, next);
+      }
+    }
+  }
+  return next;
 }
 
 INLINE Point Job_curl(Job* job, State* state, Vector velocity, Matrix* gradient) {

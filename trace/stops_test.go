@@ -3,6 +3,8 @@ package trace_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/golang/geo/r3"
@@ -223,5 +225,106 @@ func TestFlatAxisDropsItsComponent(t *testing.T) {
 		wantNear(t, "the probed component", j.run(t).lines[0].Values[0][1], 100, 1e-4)
 		j.probe, j.seeds = false, trace.List(&flow.SeedList{Points: []r3.Vector{{X: 1, Y: 3}}, Planar: true})
 		wantEnd(t, j.run(t).lines[0], flow.StopSteps, xyz(4, 2, 7), 1e-5)
+	}
+}
+
+// A graze is a circle in the plane of x and y that passes one face of the box by some depth, or stays short of it.
+type graze struct {
+	grid   flow.Grid
+	face   flow.Face
+	radius float64
+}
+
+// job has one line for each depth, which begins at a random phase on the far side and goes most of the way round.
+func (g graze) job(depths []float64, options trace.Options) job {
+	out := map[flow.Face]r3.Vector{flow.FaceXMin: xyz(-1, 0, 0), flow.FaceXMax: xyz(1, 0, 0)}[g.face]
+	centre, random := out.Mul(8-g.radius), rand.New(rand.NewPCG(1, 2))
+	var seeds []r3.Vector
+	for _, depth := range depths {
+		sin, cos := math.Sincos(2*random.Float64() - 1)
+		seeds = append(seeds, centre.Add(xyz(-out.X*cos, sin, 0).Mul(g.radius+depth)))
+	}
+	spin := func(p r3.Vector) r3.Vector { return xyz(-p.Y, p.X-centre.X, 0) }
+	options.Wide, options.Last, options.MaxLength = true, true, 5*g.radius
+	return job{source: steady(g.grid, spin), seeds: trace.Points(seeds...), options: options}
+}
+
+// deepestMiss returns the deepest excursion after which a line went on.
+func (g graze) deepestMiss(t *testing.T, options trace.Options) (deepest float64) {
+	t.Helper()
+	depths := make([]float64, 600)
+	for i := range depths {
+		depths[i] = 0.1 * math.Pow(1e-4, float64(i)/float64(len(depths)))
+	}
+	options.Check = trace.CheckAll
+	for i, l := range g.job(depths, options).run(t).lines {
+		end := l.Ends[1]
+		if options.Direction == flow.Backward {
+			end = l.Ends[0]
+		}
+		if end.Stop != flow.StopBoundary {
+			deepest = max(deepest, depths[i])
+			continue
+		}
+		// The line must end where it leaves, and not where it comes back.
+		p, half := l.lastPoint(), math.Sqrt(depths[i]*(2*g.radius+depths[i]))
+		want := xyz(math.Copysign(8, p.X), -math.Copysign(half, p.X*end.T), 0)
+		if end.Face != g.face || depths[i] > 0.01 && p.Distance(want) > 0.2*half {
+			t.Fatalf("with a depth of %g the line ends at %v on %v, want %v", depths[i], p, end.Face, want)
+		}
+	}
+	return deepest
+}
+
+func TestRK45EndsLinesThatGrazeAFace(t *testing.T) {
+	for _, radius := range []float64{1, 2, 4, 7} {
+		g := graze{box(), flow.FaceXMax, radius}
+		rk4 := g.deepestMiss(t, trace.Options{})
+		for name, options := range map[string]trace.Options{
+			"default":  {},
+			"backward": {Direction: flow.Backward, Normalization: flow.NormalizeOff},
+			"long":     {MaxStep: stepOf(4)},
+		} {
+			options.Method = trace.RK45
+			rk45 := g.deepestMiss(t, options)
+			t.Logf("radius %g, %s: rk45 misses a depth of %.2g, and rk4 of %.2g", radius, name, rk45, rk4)
+			if rk45 > min(rk4, 2e-4) {
+				t.Errorf("radius %g, %s: that is too deep", radius, name)
+			}
+		}
+	}
+}
+
+func TestRK45EndsLinesThatGrazeAFaceOnOtherGridsAndAtAFixedStep(t *testing.T) {
+	for _, name := range []string{"uniform", "stretched", "descending", "uneven"} {
+		for _, face := range []flow.Face{flow.FaceXMin, flow.FaceXMax} {
+			g := graze{testfield.Grids()[name], face, 4}
+			for _, fixed := range []trace.Step{{}, stepOf(1)} {
+				options := trace.Options{Method: trace.RK45, MinStep: fixed, MaxStep: fixed}
+				if miss := g.deepestMiss(t, options); miss > 1e-3 {
+					t.Errorf("%s, %v, a step of %g: a depth of %g is missed", name, face, fixed.Size, miss)
+				}
+			}
+		}
+	}
+}
+
+func TestRK45GrazesAlikeEverywhereAndLeavesANearMissAlone(t *testing.T) {
+	g, options := graze{box(), flow.FaceXMax, 4}, trace.Options{Method: trace.RK45, Normalization: flow.NormalizeOff}
+	options.Step, options.Check = stepOf(0.1), trace.CheckOff
+	j := g.job(slices.Repeat([]float64{-0.002, 0.002}, 100), options)
+	want := j.plainly(t)
+	for _, on := range implementations() {
+		wantSameResult(t, on.name, j.runOn(t, on), want)
+	}
+	g.grid.Axes[0].N += 4
+	for i, l := range g.job(slices.Repeat([]float64{-0.002, 0.002}, 100), options).run(t).lines {
+		// Stages past the face are clamped, so the wider grid gives nearly the same line, and not the same bits.
+		got := want.lines[i].end()
+		if i%2 == 0 && (got.Stop != flow.StopLength || got.Steps != l.end().Steps) {
+			t.Errorf("line %d ends as %+v, and away from the face as %+v", i, got, l.end())
+		} else if i%2 == 1 && got.Stop != flow.StopBoundary {
+			t.Errorf("line %d leaves, and ends as %+v", i, got)
+		}
 	}
 }

@@ -29,6 +29,7 @@ func (job *Job) TryStep(line *Line, s *Sampler, try *Try) bool {
 	if job.Uses(Adaptive) {
 		verdict := job.judge(line, plan, job.inCells(at, trial.Move), job.inCells(at, trial.Error))
 		common = common && trial.Error.finite() && (!verdict.Accepted || !verdict.Lost)
+		common = common && !job.grazesFace(at, try.First.Move, trial)
 		moves, line.Size = common && verdict.Accepted, pick(common, verdict.Next, line.Size)
 	}
 	if moves {

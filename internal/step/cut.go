@@ -31,6 +31,7 @@ const (
 	bracketing       // it closes in on an event of firstEvent
 	bending          // it follows a curved step up to a mesh
 	moving
+	grazing // it looks whether an Adaptive step was outside between its ends
 )
 
 // Done reports whether the step is over.
@@ -57,10 +58,13 @@ func (job *Job) BeginCut(line *Line, first *Slope) Cut {
 	return Cut{}
 }
 
-// Continue gives a cut the trial that it asked for.
+// Continue gives a cut the trial that it asked for, which it may overwrite.
 func (job *Job) Continue(cut *Cut, line *Line, trial *Trial) {
 	if cut.phase == judging {
 		job.accept(cut, line, trial)
+	}
+	if job.Uses(Adaptive) && (cut.phase == grazing || cut.phase == bracketing && cut.trials == 0) {
+		job.graze(cut, line, trial)
 	}
 	if cut.phase == bracketing {
 		job.bracket(cut, line, trial)
@@ -76,7 +80,8 @@ func (job *Job) Continue(cut *Cut, line *Line, trial *Trial) {
 // doesWithout reports whether a cut can go on without its trial, which needs a missing node.
 func (job *Job) doesWithout(cut *Cut, line *Line) bool {
 	switch {
-	case cut.phase == judging && job.Uses(Adaptive) && job.shrinks(line, cut.Size, cut.velocity):
+	case cut.phase == judging && job.Uses(Adaptive) && job.shrinks(line, cut.Size, cut.velocity),
+		job.Uses(Adaptive) && cut.phase == grazing && job.shrinks(line, cut.plan.Size, cut.velocity):
 		cut.phase = done
 	case cut.phase == bending:
 		cut.phase = moving // the chord's answer stands
@@ -93,6 +98,22 @@ func (job *Job) accept(cut *Cut, line *Line, whole *Trial) {
 		line.Size = verdict.Next
 	} else if line.State.Stop = job.stopsAfter(whole, verdict); line.State.Stop == Running {
 		cut.phase, cut.next, cut.extent = bracketing, verdict.Next, lesser(whole.Move.largest(), 1)
+	}
+}
+
+// graze asks for a trial up to each apex near a face. It leaves in trial the one with which bracketing begins:
+// the first that ends outside, or else the whole step, so that a line that stays inside is not changed.
+func (job *Job) graze(cut *Cut, line *Line, trial *Trial) {
+	at, after := &line.State.At, float32(0)
+	if cut.phase != grazing {
+		cut.long = *trial
+	} else if after = trial.Size; job.faceEvent(at, &cut.short, trial).Stop != Running {
+		cut.phase = bracketing
+		return
+	}
+	cut.phase, cut.Size = grazing, job.nextApex(at, cut.velocity, &cut.long, after)
+	if cut.Size == cut.long.Size {
+		cut.phase, *trial = bracketing, cut.long
 	}
 }
 

@@ -12,6 +12,7 @@ import "github.com/flowtrace/flowtrace/flow"
 //
 // A new rule goes into one of them, under a feature of its own, with its numbers in Limits.
 // Common steps test stopsAtStart themselves. For the others, mayMeetEvent must hold wherever the rule might apply.
+// A face that an Adaptive step passes only between its ends is found by Job.graze, wherever grazesFace holds.
 
 // The features of events.
 const (

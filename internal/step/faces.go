@@ -96,3 +96,47 @@ func (job *Job) faceEvent(at *Position, short, long *Trial) Event {
 	}
 	return event
 }
+
+// An Adaptive step is long enough to leave through a face and come back. To second order it is the parabola with its
+// first slope and its end, which stays between its ends and the point half a step along that slope.
+// Where that point is past a face, a Cut makes a trial up to the parabola's apex, and so sees whether the line leaves.
+
+// grazes reports whether a trial turns back along an axis, so near a face that it may have been outside.
+// velocity is its first slope. The margin of onFace leaves alone the lines that have settled onto a wall.
+func (job *Job) grazes(at *Position, a int, velocity Vector, trial *Trial) bool {
+	half := float32(velocity[a] * float32(trial.Size*0.5))
+	upper, reach := half > 0, at.Offset[a]+half
+	out, end := abs32(half), pick(upper, trial.Move[a], -trial.Move[a])
+	// No cell is narrower than a grid unit, so this spares nearly all steps the exact gap.
+	near := either(reach < -at.Cell[a], reach > job.Axes[a].Last-at.Cell[a]+1)
+	grazes := false
+	if rarely(job.hasFaces(a) && both(near, both(out > end, out > onFace))) {
+		gap := pick(upper, job.gap(at, a, true), -job.gap(at, a, false))
+		// An end that is well outside needs no help. One that barely is would pass for the place where the line left.
+		grazes = both(out-gap > float32(onFace*job.Width(a, at.Cell[a])), end-gap <= float32(2*closeEnough*end))
+	}
+	return grazes
+}
+
+// grazesFace is the test on which a common step hands the line back.
+func (job *Job) grazesFace(at *Position, velocity Vector, trial *Trial) bool {
+	grazes := false
+	for a := range 3 {
+		grazes = either(grazes, job.grazes(at, a, velocity, trial))
+	}
+	return grazes
+}
+
+// nextApex returns the least size beyond after at which a trial turns back from a face that it grazes,
+// or else the trial's own.
+func (job *Job) nextApex(at *Position, velocity Vector, trial *Trial, after float32) float32 {
+	next := trial.Size
+	for a := range 3 {
+		if job.grazes(at, a, velocity, trial) {
+			tangent := float32(velocity[a] * trial.Size)
+			size := float32(float32(trial.Size*0.5) * (tangent / (tangent - trial.Move[a])))
+			next = pick(abs32(size) > abs32(after) && abs32(size) < abs32(next), size, next)
+		}
+	}
+	return next
+}

@@ -5,6 +5,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/dev/testfield"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/trace"
 	"github.com/flowtrace/flowtrace/trace/internal/simd"
@@ -37,6 +41,42 @@ func TestVectorPathsTakeMostStepsOfEachFeature(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestVectorPathsTakeTheRK45StepsOfLinesAlongAFace(t *testing.T) {
+	if len(simd.Paths()) == 0 {
+		t.Skip("this processor has no vector path")
+	}
+	for name, across := range map[string]func(p r3.Vector) float64{
+		"sliding":     func(p r3.Vector) float64 { return math.Sin(math.Pi) * math.Sin(2*p.X) },
+		"weaving":     func(p r3.Vector) float64 { return 0.01 * math.Sin(2*p.X) },
+		"approaching": func(p r3.Vector) float64 { return -p.Z },
+	} {
+		grid := flow.UniformGrid([3]int{200, 2, 2}, r3.Vector{}, r3.Vector{X: 1, Y: 1, Z: 1})
+		tracer, err := trace.New(testfield.Formula{
+			Grid: grid, Vector: func(p r3.Vector, _ float64) r3.Vector { return r3.Vector{X: 1, Z: across(p)} },
+		}, trace.Config{Backend: trace.CPU})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { tracer.Close() })
+		seeds := trace.Points(r3.Vector{Z: 0.05}, r3.Vector{Z: 0.95})
+		if name == "sliding" {
+			seeds = trace.Points(r3.Vector{Z: 1}, r3.Vector{Y: 1, Z: 1})
+		}
+		for _, path := range simd.Paths() {
+			t.Run(name+"/"+path, func(t *testing.T) {
+				steps, ctx := simd.CountSteps(t), tuning.With(t.Context(), tuning.Choice{Path: path})
+				summary, err := tracer.Trace(ctx, seeds, trace.Options{Last: true, Method: trace.RK45}, nil)
+				if err != nil {
+					t.Fatal(err)
+				}
+				if summary.Steps < 400 || steps.Load() < summary.Steps-2 {
+					t.Errorf("it took %d of %d steps, want all but each line's last", steps.Load(), summary.Steps)
+				}
+			})
+		}
 	}
 }
 
