@@ -96,7 +96,7 @@ func (r *request) giveSeeds(to *job.IO) error {
 	if shape := r.Seeds.Shape; err == nil && (len(shape) != 2 || shape[1] != 3) {
 		err = usage.Errorf("the seeds have the shape %v, and need (N, 3)", shape)
 	}
-	to.Seeds = &flow.SeedList{Name: "seeds", Points: hostmem.View[r3.Vector](points)}
+	to.Seeds = &flow.SeedList{Name: "array", Points: hostmem.View[r3.Vector](points)}
 	return err
 }
 

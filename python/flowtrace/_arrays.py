@@ -114,7 +114,7 @@ def _times(values: Any) -> tuple[Any, str | None]:
         try:
             times = times.astype("m8[us]" if hasattr(times.flat[0], "total_seconds") else "M8[us]")
         except (TypeError, ValueError) as error:
-            raise Error(f"t= takes numbers, dates or durations; from_xarray() takes other calendars: {error}") from error
+            raise Error(f"t= takes numbers, dates or durations; from_xarray() takes calendars: {error}") from error
     if times.dtype.kind == "m":
         return times / np.timedelta64(1, "s"), "s"
     if times.dtype.kind == "M" and times.size:

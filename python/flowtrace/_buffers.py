@@ -38,8 +38,8 @@ def numbers(value: Any, name: str) -> Array:
         array = np.asanyarray(value)
         if array.dtype.kind in "cSUMm" or array.dtype.names or value is None:
             raise TypeError(f"it holds {array.dtype}")
-        if np.ma.isMaskedArray(array):
-            return np.ma.filled(array.astype(np.result_type(array.dtype, np.float32)), np.nan)
+        if isinstance(array, np.ma.MaskedArray):
+            return np.where(array.mask, np.nan, array.data.astype(np.result_type(array.dtype, np.float32)))
         return np.asarray(array, None if is_real(array.dtype) else np.float64)
     except (TypeError, ValueError, OverflowError, RuntimeError) as error:
         raise Error(f"{name} must be an array of real numbers: {error}") from error

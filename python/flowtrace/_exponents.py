@@ -40,6 +40,12 @@ class Exponents(np.ndarray[Any, np.dtype[np.float32]]):
             return np.asarray(self).__reduce_ex__(protocol)
         return Exponents._restore, (vars(self._result),)
 
+    def __copy__(self) -> Any:
+        return np.array(self) if self._result is None else self._restore(vars(self._result))
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self.__copy__()
+
     @classmethod
     def _restore(cls, state: dict[str, Any]) -> "Exponents":
         arrays = {name: np.array(array) for name, array in state["arrays"].items()}

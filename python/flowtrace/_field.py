@@ -2,15 +2,12 @@
 
 import contextlib
 import os
-import tempfile
 import weakref
 from collections.abc import Callable, Generator, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self, Unpack, cast
 
-import numpy as np
-
-from . import _arrays, _keywords, _library, _notebook, _seeds, _xarray
+from . import _arrays, _keywords, _library, _notebook, _pyvista, _seeds, _xarray
 from ._buffers import Array
 from ._dataset import Dataset
 from ._errors import Error
@@ -63,13 +60,14 @@ class Field:
         scalars, units = {} if scalars is None else scalars, {} if units is None else units
         self._open(options, _arrays.dataset_of(components, coordinates, scalars, units, options))
 
-    def _open(self, keywords: Mapping[str, Any], dataset: Dataset | None = None, **fixed: Any) -> Self:
+    def _open(self, keywords: Mapping[str, Any], source: object = None, **fixed: Any) -> Self:
+        """Opens the field, and keeps its source alive until it is closed."""
+        dataset = source if isinstance(source, Dataset) else None
         request = {"do": "open", "spec": spec_of(keywords, **fixed), "dataset": dataset and dataset.json}
         self._read = dataset.read if dataset else None
         opened = _library.call(request, self._read)
         self._handle, self._info, self._quiet = opened["field"], opened["info"], keywords.get("quiet")
-        self._finalizer = weakref.finalize(self, _library.close, self._handle, dataset)
-        self._finalizer.atexit = False
+        self._finalizer = weakref.finalize(self, _library.close, self._handle, source)
         self._reopen: tuple[list[Path], Json] | None = None
         return self
 
@@ -96,7 +94,7 @@ class Field:
 
     def __reduce__(self) -> Any:
         if self._reopen is None:
-            raise Error("only a field from open() can be pickled; send the arrays, and make the field where they arrive")
+            raise Error("only a field from open() can be pickled; send the arrays, and make it where they arrive")
         return _reopen, self._reopen
 
     def _results(
@@ -155,7 +153,7 @@ class Field:
 
         The points are given as the seeds of trace() are.
         """
-        (result,) = self._results("probe", np.empty(0) if points is None else points, None, keywords)
+        (result,) = self._results("probe", points, None, keywords)
         return result.arrays["vectors"]
 
     @shows(_keywords.FTLE)
@@ -209,23 +207,5 @@ def from_pyvista(grid: Any, **keywords: Unpack[_keywords.Open]) -> Field:
 
     The copy is a temporary file, in tmp= if that is given.
     """
-    from vtkmodules.vtkCommonDataModel import vtkDataSet
-    from vtkmodules.vtkIOXML import vtkXMLDataObjectWriter
-
-    if not isinstance(grid, vtkDataSet):
-        raise Error(f"from_pyvista takes one grid, such as an ImageData or a RectilinearGrid, not {type(grid).__name__}")
-    try:
-        folder = tempfile.TemporaryDirectory(prefix="flowtrace-", dir=keywords.get("tmp"))
-    except (OSError, TypeError) as error:
-        raise Error(f"tmp= must be a folder that can be written: {error}") from error
-    writer = vtkXMLDataObjectWriter()
-    writer.SetInputData(grid)
-    writer.SetFileName(path := os.path.join(folder.name, type(grid).__name__))
-    writer.SetCompressorTypeToNone()
-    writer.SetHeaderTypeToUInt64()
-    writer.EncodeAppendedDataOff()
-    if not writer.Write():
-        raise Error(f"the grid's copy cannot be written to {folder.name}; tmp= names another folder")
-    field = Field.__new__(Field)._open(keywords, inputs=[path])
-    field._folder = folder  # type: ignore[attr-defined]
-    return field
+    copy = _pyvista.Copy(grid, keywords.get("tmp"))
+    return Field.__new__(Field)._open(keywords, copy, inputs=[copy.path])

@@ -18,7 +18,7 @@ from ._spec import shows
 
 
 class Lines:
-    """Lines in seed order, each from its backward end to its forward end. The arrays are yours, and are those of an .npz.
+    """Lines in seed order, each from its backward end to its forward end. The arrays are those of an .npz.
 
     lines[i] has the points of one line, lines["speed"] is an array by its name, and lines[mask], lines[2:5] and
     lines[[3, 1]] are Lines with copies of those lines. Field.trace makes them.
@@ -90,7 +90,9 @@ class Lines:
 
     def _named(self, name: str) -> Array:
         if name not in self:
-            raise _Absent(f"the lines have no array {name!r}, only {', '.join(self.names)}; attr= and keep= choose them")
+            raise _Absent(
+                f"the lines have no array {name!r}, only {', '.join(self.names)}; attr= and keep= choose them"
+            )
         values, labels = self._result.arrays[name], self._result.labels.get(name)
         return values if labels is None else np.array([*labels, ""])[values]  # -1 is none
 
@@ -99,7 +101,9 @@ class Lines:
         offsets = np.concatenate([[0], np.cumsum(counts)])
         rows = {"line": lines, "point": np.repeat(starts - offsets[:-1], counts) + np.arange(offsets[-1])}
         per = self._result.per
-        arrays = {name: array[rows[per[name]]] if name in per else offsets for name, array in self._result.arrays.items()}
+        arrays = {
+            name: array[rows[per[name]]] if name in per else offsets for name, array in self._result.arrays.items()
+        }
         return Lines(dataclasses.replace(self._result, arrays=arrays))
 
     def __repr__(self) -> str:
@@ -128,9 +132,9 @@ class Lines:
             return pyvista.read(path)
 
     def to_xarray(self) -> Any:
-        """Returns an xarray.Dataset of CF trajectories. Their points follow each other along obs, and rowSize counts them.
+        """Returns an xarray.Dataset of CF trajectories.
 
-        Pathlines through a field with dates have them as time.
+        Their points follow each other along obs, and rowSize counts them. Pathlines in a dated field have a time.
         """
         return _tables.to_xarray(self._result)
 

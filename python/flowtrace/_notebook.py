@@ -21,8 +21,7 @@ def progress_bar(wanted: bool) -> Iterator[Callable[[float], None] | None]:
     if not wanted or ipython is None or not hasattr(ipython.get_ipython(), "kernel"):
         yield None
         return
-    from IPython.display import display
-
+    display = ipython.display.display
     bar: Any = None
     due = time.monotonic() + 0.5
 

@@ -54,6 +54,8 @@ def _table(columns: Any) -> str:
         arrays[name] = np.broadcast_to(values, count)
     text = io.StringIO()
     table = csv.writer(text)
-    table.writerow(f"{name} [{unit}]" if (unit := unit_of(columns[key])) else name for name, key in zip(arrays, columns))
+    table.writerow(
+        f"{name} [{unit}]" if (unit := unit_of(columns[key])) else name for name, key in zip(arrays, columns)
+    )
     table.writerows(zip(*(values.tolist() for values in arrays.values())))
     return text.getvalue()

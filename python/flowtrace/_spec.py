@@ -31,7 +31,7 @@ def _value(key: str, value: Any) -> bool | str | list[str]:
         return bool(value)
     if isinstance(value, Mapping):
         return [f"{name}={_text(key, item)}" for name, item in value.items()]
-    if isinstance(value, (list, tuple, range)) or getattr(value, "ndim", 0) > 0:
+    if isinstance(value, (list, tuple, range)) or getattr(value, "ndim", 0) != 0:
         return [_text(key, item) for item in value]
     return _text(key, value)
 
@@ -73,7 +73,9 @@ def shows(keywords: type) -> Callable[[_Function], _Function]:
     def decorate(function: _Function) -> _Function:
         signature = inspect.signature(function)
         own = [p.replace(annotation=p.empty) for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
-        more = [inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None) for key in keywords.__annotations__]
+        more = [
+            inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None) for key in keywords.__annotations__
+        ]
         function.__dict__["__signature__"] = signature.replace(parameters=own + more)
         function.__doc__ = f"{inspect.getdoc(function)}\n\nKeywords\n--------\n{inspect.getdoc(keywords)}"
         return function

@@ -22,7 +22,9 @@ def _claim(taken: Any, name: str) -> str:
 
 
 def _attributes(lines: Result) -> dict[str, Array]:
-    return {name: lines.arrays[name] for name, per in lines.per.items() if per == "point" and name not in ("points", "t")}
+    return {
+        name: lines.arrays[name] for name, per in lines.per.items() if per == "point" and name not in ("points", "t")
+    }
 
 
 def to_pandas(lines: Result) -> Any:
@@ -69,5 +71,8 @@ def to_xarray(lines: Result) -> Any:
             values = np.array([*lines.labels[name], ""])[arrays[name]] if name in lines.labels else arrays[name]
             variables[name] = (("trajectory", "end")[: values.ndim], values)
     for name, values in _attributes(lines).items():
-        variables[_claim({*variables, *coords, "obs", "component"}, name)] = (("obs", "component")[: values.ndim], values)
+        variables[_claim({*variables, *coords, "obs", "component"}, name)] = (
+            ("obs", "component")[: values.ndim],
+            values,
+        )
     return xarray.Dataset(variables, coords, {"featureType": "trajectory"})
