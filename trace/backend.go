@@ -183,7 +183,7 @@ func (c *call) makeEngine(ctx context.Context) error {
 	if c.options.Check != CheckOff {
 		check := &engine.Checked{Engine: c.engine, Every: 1, Stretch: MaxSteps, Threads: threads, Meters: &c.meters}
 		if c.options.Check == CheckSample {
-			check.Ration(c.seeds.Count, c.plan.ExpectedSteps(), c.needs.Device != nil)
+			check.Ration(c.seeds.Count, c.plan.ExpectedSteps(), c.needs.Device != nil, !c.tracer.checked.Swap(true))
 		}
 		c.engine, c.summary.Checked = check, check.Count(c.seeds.Count)
 	}

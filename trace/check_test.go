@@ -91,3 +91,21 @@ func TestTheCheckOfAStretchCatchesACorruptedLongLine(t *testing.T) {
 		}
 	}
 }
+
+func TestLaterSmallCallsAreCheckedOverAShortStretch(t *testing.T) {
+	tracer, err := trace.New(steady(box(), east), trace.Config{Backend: trace.CPU})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer tracer.Close()
+	seeds, options := trace.Points(xyz(0.3, 1, 0)), trace.Options{Step: stepOf(0.002), Steps: 100}
+	for _, inPart := range []bool{false, true} {
+		if s, err := tracer.Trace(t.Context(), seeds, options, nil); err != nil || s.CheckedInPart != inPart {
+			t.Errorf("got %+v, %v; want a check in part to be %v", s, err, inPart)
+		}
+	}
+	_, err = tracer.Trace(tuning.With(t.Context(), tuning.Choice{Corrupt: true}), seeds, options, nil)
+	if !errors.As(err, new(*trace.MismatchError)) {
+		t.Errorf("the short stretch missed the corruption: %v", err)
+	}
+}

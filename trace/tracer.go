@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/cuda"
@@ -19,6 +20,8 @@ type Tracer struct {
 	source flow.Source
 	header flow.Header
 	config Config
+	// checked says that a call has had a sample checked.
+	checked atomic.Bool
 
 	mutex sync.Mutex
 	// idle is signalled when calls falls to zero.

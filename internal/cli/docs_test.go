@@ -71,6 +71,7 @@ func TestDocsRun(t *testing.T) {
 			case b.exempt:
 			case b.language == "sh":
 				run(folder, "sh", "-c", shellPrelude+b.text)
+			case b.language == "python" && strings.Contains(page, "import flowtrace\n"): // python/tests runs these
 			case b.language == "python":
 				run(folder, testenv.Interpreter(t), "-c", b.text)
 			case b.language == "go" && strings.Contains(b.text, "package main\n"):

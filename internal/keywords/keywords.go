@@ -40,6 +40,8 @@ func Rewrite(message string) string {
 		switch {
 		case !known:
 			out.WriteString(message[:end])
+		case option.Placeholder == "":
+			out.WriteString(message[:at[3]] + option.Key + "=True")
 		case at[6] >= 0 && isValue(option, message[at[6]:at[7]], message[at[7]:]):
 			out.WriteString(message[:at[3]] + option.Key + "=" + literal(message[at[6]:at[7]]))
 			end = at[7]
@@ -56,7 +58,7 @@ func isValue(option job.Option, word, rest string) bool {
 		return false
 	}
 	ends := rest == "" || rest[0] == ':' || strings.HasPrefix(rest, " or -")
-	return option.Placeholder != "" && (ends || notProse.MatchString(word) || slices.Contains(option.Choices, word))
+	return ends || notProse.MatchString(word) || slices.Contains(option.Choices, word)
 }
 
 func literal(value string) string {

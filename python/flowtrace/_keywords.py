@@ -120,7 +120,7 @@ class Trace(TypedDict, total=False):
         forward.
     normalize : nodes|samples|off
         What is scaled to length 1: every stored vector, the interpolated one, or nothing. Default:
-        nodes for raw volumes, samples for others, and off with max_time= or pathlines=.
+        nodes for raw volumes, samples for others, and off with max_time= or pathlines=True.
     method : rk4|rk45
         Fixed steps (the default), or steps that adapt to tol=.
     tol : E

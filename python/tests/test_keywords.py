@@ -34,7 +34,7 @@ def test_every_flag_is_a_keyword_in_the_help(name):
         ({"max_tme": 1}, 'did you mean "max_time"'),
         ({"step": -1}, "^step=-1: "),
         ({"direction": "up"}, '^direction="up": '),
-        ({"max_time": 1, "normalize": "nodes"}, 'max_time= and pathlines= follow .* with normalize="nodes"$'),
+        ({"max_time": 1, "normalize": "nodes"}, 'max_time= and pathlines=True follow .* with normalize="nodes"$'),
         ({"grid": (4, 4, 4)}, "grid= is an option of ftle"),
         ({"mask": "speed:1"}, "when the field is opened"),
         ({"command": "merge"}, "no keyword command="),

@@ -9,7 +9,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from tracers import Ours, Peer, peers
+from library import Ours
+from tracers import Peer, peers
 from work import STEP, Agreement, Floats, Result, Work, abc_flow, random_seeds
 
 PILOT_SEEDS_PER_THREAD = 128

@@ -1,11 +1,12 @@
-# "make bench-peers" times VTK, Viskores, streamtracer and a plain C loop beside flowtrace, on the CPU.
+# "make bench-peers" times VTK, Viskores, streamtracer and a plain C loop beside flowtrace, on the CPU, and
+# "make bench-python", which it includes, the Python package beside streamtracer, PyVista and the Go library.
 # It installs them from conda-forge with micromamba, unless PEERS_ENV names an environment that has them.
 # Compilers come from that environment if it has any. PEERS_FLAGS=--help lists what can be varied.
 
 PEERS_SOURCE := internal/bench/peers
 PEERS_BUILD := build/peers
 PEERS_ENV ?= $(PEERS_BUILD)/env
-PEERS_PACKAGES := python=3.12 numpy vtk=9.7 viskores=1.2 streamtracer=2.5 gcc gxx
+PEERS_PACKAGES := python=3.12 numpy vtk=9.7 pyvista=0.49 viskores=1.2 streamtracer=2.5 gcc gxx
 MICROMAMBA ?= micromamba
 
 PEERS_PREFIX := $(abspath $(PEERS_ENV))
@@ -15,16 +16,19 @@ PEERS_CFLAGS := -O3 -march=native -DNDEBUG -fopenmp -fPIC -fno-semantic-interpos
   -Wall -Wextra -Werror -Wl,-rpath,"$(PEERS_PREFIX)/lib"
 
 # The peers are compiled for this very processor and environment, so they are compiled every time.
-.PHONY: bench-peers
-bench-peers: $(PEERS_BUILD)/go.mod $(PEERS_PYTHON)
+.PHONY: bench-peers bench-python
+bench-peers: bench-python
 	$(PEERS_PATH) gcc $(PEERS_CFLAGS) -o $(PEERS_BUILD)/plain.so $(PEERS_SOURCE)/plain.c
 	headers=$$(echo "$(PEERS_PREFIX)"/include/viskores-*) && \
 	  $(PEERS_PATH) g++ -std=c++17 $(PEERS_CFLAGS) -o $(PEERS_BUILD)/viskores.so $(PEERS_SOURCE)/viskores.cc \
 	  -isystem "$$headers" -isystem "$$headers/viskores/thirdparty/diy/viskoresdiy/include" \
 	  -isystem "$$headers/viskores/thirdparty/lcl/viskoreslcl" \
 	  -L"$(PEERS_PREFIX)/lib" -lviskores_filter_flow -lviskores_cont -lviskoresdiympi_nompi
-	$(GO) build -o $(PEERS_BUILD)/ours ./$(PEERS_SOURCE)/ours
 	$(PEERS_PYTHON) -B $(PEERS_SOURCE)/compare.py --build $(PEERS_BUILD) $(PEERS_FLAGS)
+
+bench-python: python $(PEERS_BUILD)/go.mod $(PEERS_PYTHON)
+	$(LIBRARY_ENV) $(GO) build $(LIBRARY_TAGS) -o $(PEERS_BUILD)/ours ./$(PEERS_SOURCE)/ours
+	PYTHONPATH=python $(PEERS_PYTHON) -B $(PEERS_SOURCE)/calls.py --build $(PEERS_BUILD)
 
 $(PEERS_PYTHON):
 	$(MICROMAMBA) create --yes --quiet --prefix "$(PEERS_PREFIX)" \

@@ -3,6 +3,8 @@ package hostmem
 import (
 	"fmt"
 	"slices"
+	"sync"
+	"time"
 	"unsafe"
 )
 
@@ -12,6 +14,24 @@ const smallBytes = 64 << 20
 // Fits reports whether the process can take this many more bytes.
 func Fits(bytes int64) bool {
 	return bytes < smallBytes || bytes <= Available()
+}
+
+// lately is what Spare last found, and when.
+var lately struct {
+	sync.Mutex
+	bytes int64
+	at    time.Time
+}
+
+// Spare is Available, which takes longer than a small trace does. It repeats an answer for a moment,
+// where that is several times what is wanted.
+func Spare(wanted int64) int64 {
+	lately.Lock()
+	defer lately.Unlock()
+	if lately.bytes/4 < wanted || time.Since(lately.at) > time.Second/4 {
+		lately.bytes, lately.at = Available(), time.Now()
+	}
+	return lately.bytes
 }
 
 // Make is make([]T, n) for sizes that come from input. Large slices get huge pages where the system has them.

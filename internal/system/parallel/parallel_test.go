@@ -3,8 +3,10 @@ package parallel
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -85,5 +87,21 @@ func TestWorkersReturnTheFirstErrorAndWaitForTheRest(t *testing.T) {
 func TestThreads(t *testing.T) {
 	if Threads(3) != 3 || Threads(0) != runtime.GOMAXPROCS(0) || Threads(-1) != Threads(0) {
 		t.Errorf("got %d, %d and %d", Threads(3), Threads(0), Threads(-1))
+	}
+}
+
+func TestAPanicReachesTheGoroutineThatWaits(t *testing.T) {
+	for name, wait := range map[string]func(){
+		"Each": func() { Each(4, 4, 1, func(int, int) { panic("lost") }) },
+		"Go":   func() { _ = Go(func() error { panic("lost") })() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			defer func() {
+				if cause := recover(); !strings.HasPrefix(fmt.Sprint(cause), "lost") {
+					t.Errorf("recovered %v", cause)
+				}
+			}()
+			wait()
+		})
 	}
 }

@@ -119,7 +119,7 @@ func (b *Budget) FitHost(loaded int64, borrowed bool) error {
 	if borrowed {
 		size -= b.LayerBytes()
 	}
-	b.host = b.leaveRoom(b.capped(hostmem.Available() + loaded))
+	b.host = b.leaveRoom(b.capped(hostmem.Spare(size-loaded+mostBuffers) + loaded))
 	copies := wholeCopies(b.host, size)
 	if sequential && copies < b.layers {
 		return fmt.Errorf("the field needs %s of memory, and has %s; its format can only be read whole, "+

@@ -1,4 +1,4 @@
-// Command ours is flowtrace's side of "make bench-peers". It times library calls on the CPU, as the peers' are timed:
+// Command ours is flowtrace's side of "make bench-peers". It times library calls as the peers' are timed:
 // from seeds in memory to results in memory. It prints the least time and the engine as JSON.
 package main
 
@@ -29,6 +29,7 @@ var (
 	steps       = flag.Int("steps", 0, "the most of a line")
 	threads     = flag.Int("threads", 0, "that trace")
 	repeats     = flag.Int("repeats", 1, "timed runs")
+	backend     = flag.String("backend", "cpu", "cpu or cuda")
 	normalize   = flag.String("normalize", "nodes", "nodes or samples")
 	output      = flag.String("output", "last",
 		"last, lines (all are kept, as the peers do) or streamed (each batch is dropped)")
@@ -56,7 +57,11 @@ func run(ctx context.Context) error {
 	if *normalize == "nodes" {
 		field.Normalize()
 	}
-	tracer, err := trace.New(field, trace.Config{Backend: trace.CPU, Threads: *threads})
+	config := trace.Config{Threads: *threads}
+	if err := config.Backend.UnmarshalText([]byte(*backend)); err != nil {
+		return err
+	}
+	tracer, err := trace.New(field, config)
 	if err != nil {
 		return err
 	}
@@ -93,7 +98,7 @@ func run(ctx context.Context) error {
 
 func timeCall(ctx context.Context, tracer *trace.Tracer, seeds trace.Seeds, options trace.Options) (float64, error) {
 	var kept []*flow.Lines
-	if *output == "lines" {
+	if *output != "streamed" {
 		debug.FreeOSMemory() // the peers' lines go to fresh pages too
 	}
 	start := time.Now()
