@@ -39,7 +39,7 @@ type Variable struct {
 	Read func(ctx context.Context, start, count []int, dst []byte) error
 }
 
-// An Attribute, such as the units of a [Variable], is a text or numbers.
+// An Attribute is a text or numbers, such as the units of a [Variable].
 type Attribute struct {
 	Text    string
 	Numbers []float64

@@ -52,7 +52,7 @@ def _text(key: str, value: Any) -> str:
         case int() | np.integer():
             return str(int(value))
         case float() | np.floating():
-            return str(int(value)) if float(value).is_integer() and abs(value) < 2**53 else repr(float(value))
+            return repr(float(value)).removesuffix(".0")
         case (low, high):  # one axis of crop=
             return f"{_text(key, low)}:{_text(key, high)}"
         case _ if hasattr(value, "isoformat"):
