@@ -397,6 +397,7 @@ INLINE bool Job_doesWithout(Job* job, Cut* cut, Line* line);
 INLINE void Job_accept(Job* job, Cut* cut, Line* line, Trial* whole);
 INLINE void Job_graze(Job* job, Cut* cut, Line* line, Trial* trial);
 INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial);
+INLINE bool Job_overshoots(Job* job, Cut* cut, Line* line);
 INLINE void Job_bend(Job* job, Cut* cut, Line* line, Trial* shorter);
 INLINE void Job_finish(Job* job, Cut* cut, Line* line);
 INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing);
@@ -416,6 +417,7 @@ INLINE bool Job_atFace(Job* job, Position* at, int64_t a, bool upper);
 INLINE bool Job_nearFace(Job* job, Position* at);
 INLINE bool Job_exits(Job* job, Position* at, int64_t a, Vector* move);
 INLINE bool Job_leaves(Job* job, Line* line, Vector move);
+INLINE bool Job_besideWall(Job* job, Line* line, int32_t a, bool upper, float size);
 INLINE void Job_putOnFace(Job* job, Line* line, int32_t a, bool upper);
 INLINE Event Job_faceEvent(Job* job, Position* at, Trial* short_, Trial* long_);
 INLINE bool Job_grazes(Job* job, Position* at, int64_t a, Vector velocity, Trial* trial);
@@ -1311,6 +1313,11 @@ INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial) {
         cut->trials++;
         return;
       }
+      if ((Job_Uses(job, 1099511627776ul) && Job_overshoots(job, cut, line))) {
+        line->Size = float((greater(float((abs32(cut->plan.Size) * 0x1p-01f)), job->Control.MinSize) * Line_sign(line)));
+        cut->phase = 0;
+        return;
+      }
       cut->long_ = between((&cut->short_), (&cut->long_), part);
     }
   }
@@ -1331,6 +1338,10 @@ INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial) {
       left2 = right2;
     }
   }
+}
+
+INLINE bool Job_overshoots(Job* job, Cut* cut, Line* line) {
+  return (((cut->event.Stop == uint8_t(4)) && (abs32(cut->plan.Size) > float((job->Control.MinSize * 0x1.00418ap+00f)))) && Job_besideWall(job, line, cut->event.Axis, cut->event.Upper, cut->plan.Size));
 }
 
 INLINE void Job_bend(Job* job, Cut* cut, Line* line, Trial* shorter) {
@@ -1583,13 +1594,44 @@ INLINE bool Job_leaves(Job* job, Line* line, Vector move) {
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
-      if ((Job_atFace(job, (&line->State.At), a, (move[a] > 0x0p+00f)) && Job_exits(job, (&line->State.At), a, (&move)))) {
-        Job_putOnFace(job, line, int32_t(a), (move[a] > 0x0p+00f));
+      bool upper = (move[a] > 0x0p+00f);
+      if (((Job_atFace(job, (&line->State.At), a, upper) && Job_exits(job, (&line->State.At), a, (&move))) && (!(Job_Uses(job, 1099511627776ul) && Job_besideWall(job, line, int32_t(a), upper, line->Size))))) {
+        Job_putOnFace(job, line, int32_t(a), upper);
         return true;
       }
     }
   }
   return false;
+}
+
+INLINE bool Job_besideWall(Job* job, Line* line, int32_t a, bool upper, float size) {
+  Line foot = (*line);
+  Job_putOnFace(job, (&foot), a, upper);
+  Position* at;
+  Position* on;
+  {
+    auto &left0 = at; auto right0 = (&line->State.At);
+    auto &left1 = on; auto right1 = (&foot.State.At);
+    left0 = right0;
+    left1 = right1;
+  }
+  if ((Vector_largest(Vector_minus(on->Cell, at->Cell)) != 0x0p+00f)) {
+    return false;
+  }
+  Sampler s{};
+  Sampler_Forget(&s);
+  Slope slope = Sampler_carefulSlope(&s, job, on->Cell, Job_firstStage(job, (&foot)));
+  Vector move = Job_inCells(job, on, Vector_times(slope.Move, size));
+  float out{};
+  UNROLL
+  for (int32_t turn1 = 0, turn1_end = 3; turn1 < turn1_end; turn1++) {
+    int32_t each = turn1;
+    {
+      out = pick((each == a), pick(upper, move[each], (-move[each])), out);
+    }
+  }
+  bool apart = ((Vector_largest(Vector_minus(on->Offset, at->Offset)) != 0x0p+00f) || (out < 0x0p+00f));
+  return ((((!s.missing) && apart) && (out <= float((0x1.0c6f7ap-20f * Vector_largest(move))))) && (out >= float(((-0x1p+05f) * job->Control.Tolerance))));
 }
 
 INLINE void Job_putOnFace(Job* job, Line* line, int32_t a, bool upper) {

@@ -328,3 +328,68 @@ func TestRK45GrazesAlikeEverywhereAndLeavesANearMissAlone(t *testing.T) {
 		}
 	}
 }
+
+// A wall is a face of y at which the field attracts lines: v is -rate times the distance, plus leak outward.
+type wall struct {
+	side       float64 // -1 or 1
+	rate, leak float64
+}
+
+// job has lines that begin near x-, from a cell to 1e-6 cell away from the wall.
+func (w wall) job(options trace.Options) job {
+	heading := 1.0
+	if options.Direction == flow.Backward {
+		heading = -1
+	}
+	field := func(p r3.Vector) r3.Vector { return xyz(1, w.side*(w.rate*(8-w.side*p.Y)+w.leak), 0).Mul(heading) }
+	seeds := make([]r3.Vector, 200)
+	for i := range seeds {
+		seeds[i] = xyz(-7.5, w.side*(8-math.Pow(1e-6, float64(i)/float64(len(seeds)))), 0.3)
+	}
+	options.Method, options.Wide, options.Last, options.Check = trace.RK45, true, true, trace.CheckAll
+	return job{source: steady(box(), field), seeds: trace.Points(seeds...), options: options}
+}
+
+func TestRK45GoesOnAlongAWallThatAttracts(t *testing.T) {
+	for _, normalization := range []flow.Normalization{flow.NormalizeOff, flow.NormalizeSamples} {
+		for _, w := range []wall{{-1, 3.6, 0}, {1, 3.6, 0}, {-1, 50, 0}, {1, 50, 0}, {-1, 7, -1e-4}, {1, 7, -1e-6}} {
+			t.Run(fmt.Sprint(normalization, w), func(t *testing.T) {
+				for _, direction := range []flow.Direction{flow.Forward, flow.Backward} {
+					options := trace.Options{Normalization: normalization, Direction: direction}
+					for _, l := range w.job(options).run(t).lines {
+						if l.lastPoint().Distance(xyz(8, 8*w.side, 0.3)) > 1e-3 {
+							t.Fatalf("%v, a line ends at %v, short of x+", direction, l.lastPoint())
+						}
+					}
+				}
+				// A limit must not take a line that is all but on the wall for one that leaves.
+				for _, l := range w.job(trace.Options{Normalization: normalization, Steps: 8}).run(t).lines {
+					if l.end().Stop != flow.StopSteps {
+						t.Fatalf("under a limit a line ends as %+v", l.end())
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestRK45FollowsAWallAlikeEverywhereAndLeavesThroughALeak(t *testing.T) {
+	for _, side := range []float64{-1, 1} {
+		options := trace.Options{Normalization: flow.NormalizeOff}
+		j := wall{side, 7, 0}.job(options)
+		j.options.Check = trace.CheckOff
+		want := j.plainly(t)
+		for _, on := range implementations() {
+			wantSameResult(t, on.name, j.runOn(t, on), want)
+		}
+		// The first line begins a cell away, and so arrives after a time of ln(1 + rate/leak) / rate.
+		got := wall{side, 7, 1e-3}.job(options).run(t).lines[0]
+		wantEnd(t, got, flow.StopBoundary, xyz(-7.5+math.Log(7001)/7, 8*side, 0.3), 0.05)
+
+		// A step that cannot shrink stands, so that its line ends.
+		options.MinStep, options.MaxStep = stepOf(0.6), stepOf(0.6)
+		if got := (wall{side, 7, 0}).job(options).run(t).lines[0]; got.end().Stop != flow.StopBoundary {
+			t.Errorf("at a fixed step the line ends as %+v", got.end())
+		}
+	}
+}

@@ -138,6 +138,11 @@ func (job *Job) bracket(cut *Cut, line *Line, trial *Trial) {
 			cut.trials++
 			return
 		}
+		if job.Uses(Adaptive) && job.overshoots(cut, line) {
+			line.Size = float32(greater(float32(abs32(cut.plan.Size)*0.5), job.Control.MinSize) * line.sign())
+			cut.phase = done
+			return
+		}
 		cut.long = between(&cut.short, &cut.long, part)
 	}
 	cut.event = job.chordEvent(line, cut.long.Move, cut.event)
@@ -145,6 +150,13 @@ func (job *Job) bracket(cut *Cut, line *Line, trial *Trial) {
 	if job.Uses(StopsAtMeshes) {
 		cut.phase, cut.trials, cut.chord = bending, 0, cut.long.Size
 	}
+}
+
+// overshoots reports whether an Adaptive step met its face only by being too long, and can be shortened.
+// If the exit is real, a shorter step finds it again.
+func (job *Job) overshoots(cut *Cut, line *Line) bool {
+	return cut.event.Stop == flow.StopBoundary && abs32(cut.plan.Size) > float32(job.Control.MinSize*sizeSlack) &&
+		job.besideWall(line, cut.event.Axis, cut.event.Upper, cut.plan.Size)
 }
 
 const (

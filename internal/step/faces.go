@@ -7,6 +7,8 @@ const (
 	slideOfStep, slideOfCell = 1e-6, 0x1p-23
 	// onFace is the fraction of a cell within which a line has arrived at a face, and gains no sliver of a step.
 	onFace = 0x1p-17
+	// A face with an inflow of over wallInflow tolerances a step is no wall: it keeps lines where errors are seen.
+	wallInflow = 32
 )
 
 // gap returns the way from a position to the lower or the upper face of an axis, in grid units.
@@ -53,12 +55,38 @@ func (job *Job) exits(at *Position, a int, move *Vector) bool {
 // leaves ends a line that is on a face and would move out through it, and reports whether it did.
 func (job *Job) leaves(line *Line, move Vector) bool {
 	for a := range 3 {
-		if job.atFace(&line.State.At, a, move[a] > 0) && job.exits(&line.State.At, a, &move) {
-			job.putOnFace(line, int32(a), move[a] > 0)
+		upper := move[a] > 0
+		if job.atFace(&line.State.At, a, upper) && job.exits(&line.State.At, a, &move) &&
+			!(job.Uses(Adaptive) && job.besideWall(line, int32(a), upper, line.Size)) {
+			job.putOnFace(line, int32(a), upper)
 			return true
 		}
 	}
 	return false
+}
+
+// besideWall reports whether the face beside a line is a wall: in a step of this size, the field on it moves
+// outward only by rounding, and hardly inward. No true line reaches a wall, but Adaptive steps grow past
+// stability once the gap is below the tolerance, and overshoot it.
+func (job *Job) besideWall(line *Line, a int32, upper bool, size float32) bool {
+	foot := *line
+	job.putOnFace(&foot, a, upper)
+	at, on := &line.State.At, &foot.State.At
+	if on.Cell.minus(at.Cell).largest() != 0 {
+		return false // that cell's brick might be absent
+	}
+	var s Sampler
+	s.Forget()
+	slope := s.carefulSlope(job, on.Cell, job.firstStage(&foot))
+	move := job.inCells(on, slope.Move.times(size))
+	var out float32
+	for each := range int32(3) {
+		out = pick(each == a, pick(upper, move[each], -move[each]), out)
+	}
+	// On the face, only an inflow opens a gap to overshoot.
+	apart := on.Offset.minus(at.Offset).largest() != 0 || out < 0
+	return !s.missing && apart && out <= float32(slideOfStep*move.largest()) &&
+		out >= float32(-wallInflow*job.Control.Tolerance)
 }
 
 func (job *Job) putOnFace(line *Line, a int32, upper bool) {
