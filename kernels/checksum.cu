@@ -1,4 +1,4 @@
-// The kernel by which package texture verifies an upload.
+// The kernels by which package texture verifies an upload.
 
 #include "pass.cuh"
 
@@ -15,5 +15,12 @@ KERNEL checksum(uint64_t texture, uint64_t *total, Region region) {
     int64_t x = i - row * width, y = row - plane * height;
     sum += Digest(node(texture, region.corner[0] + x, region.corner[1] + y, region.corner[2] + plane), i);
   }
+  reserve(total, sum);
+}
+
+// checksum_packed is checksum for nodes that lie side by side.
+KERNEL checksum_packed(Node *nodes, uint64_t *total, int64_t count) {
+  uint64_t sum = 0;
+  for (int64_t i = thread(); i < count; i += threads()) sum += Digest(nodes[i], i);
   reserve(total, sum);
 }

@@ -22,10 +22,13 @@ func TestPTXRoundsEveryOperation(t *testing.T) {
 			t.Errorf("%s.ptx has no arithmetic, or no placeholder for the features", name)
 		}
 	}
+	if found := inexact.FindString(PTX("gather")); found != "" {
+		t.Errorf("gather.ptx has %s", found)
+	}
 }
 
 func TestPTXNeedsNoNewerDriverThanThatOfCUDA12(t *testing.T) {
-	for _, name := range []string{"rounds", "tries", "plain", "support", "checksum"} {
+	for _, name := range []string{"rounds", "tries", "plain", "support", "checksum", "gather"} {
 		if ptx := PTX(name); !strings.Contains(ptx, "\n.version 8.0\n") || strings.Contains(ptx, "used_bytes_mask") {
 			t.Errorf("%s.ptx is not of version 8.0; make ptx marks it so", name)
 		}

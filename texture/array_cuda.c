@@ -30,19 +30,23 @@ void flowtrace_free_array(flowtrace_array made) {
 cudaError_t flowtrace_copy_array(cudaArray_t array, struct cudaPos corner, struct cudaExtent dims, void *nodes,
                                  enum cudaMemcpyKind kind) {
   // The extent and the corner count nodes, since an array takes part. Only the pitch is in bytes.
-  struct cudaPitchedPtr host = {
+  struct cudaPitchedPtr packed = {
       .ptr = nodes, .pitch = dims.width * 4 * sizeof(float), .xsize = dims.width, .ysize = dims.height};
   struct cudaMemcpy3DParms copy = {.extent = dims, .kind = kind};
-  if (kind == cudaMemcpyHostToDevice) {
-    copy.srcPtr = host;
+  if (kind != cudaMemcpyDeviceToHost) {
+    copy.srcPtr = packed;
     copy.dstArray = array;
     copy.dstPos = corner;
   } else {
     copy.srcArray = array;
     copy.srcPos = corner;
-    copy.dstPtr = host;
+    copy.dstPtr = packed;
   }
-  // From pageable memory, cudaMemcpy3D may return while its last piece is still on the way.
+  // From pageable memory or from the device, cudaMemcpy3D may return while its last piece is still on the way.
   cudaError_t status = cudaMemcpy3D(&copy);
   return status == cudaSuccess ? cudaStreamSynchronize(0) : status;
+}
+
+cudaError_t flowtrace_fill_array(cudaArray_t array, struct cudaPos corner, struct cudaExtent dims, uintptr_t nodes) {
+  return flowtrace_copy_array(array, corner, dims, (void *)nodes, cudaMemcpyDeviceToDevice);
 }

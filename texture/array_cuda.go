@@ -37,25 +37,34 @@ func newArray(device cuda.Device, dims [3]int) (cuda.Array, error) {
 	return &array{device: device, handle: handle}, nil
 }
 
-// copy is cudaMemcpy3D.
-func (a *array) copy(box flow.Box, nodes []flow.Node, kind C.enum_cudaMemcpyKind) error {
+// copy runs a cudaMemcpy3D of a box.
+func (a *array) copy(box flow.Box, memcpy func(C.struct_cudaPos, C.struct_cudaExtent) C.cudaError_t) error {
 	corner := C.struct_cudaPos{x: C.size_t(box.Min[0]), y: C.size_t(box.Min[1]), z: C.size_t(box.Min[2])}
-	first := unsafe.Pointer(&nodes[:box.Len()][0])
-	err := call(a.device, func() C.cudaError_t {
-		return C.flowtrace_copy_array(a.handle.array, corner, extent(box.Dims()), first, kind)
-	})
-	if err != nil {
+	if err := call(a.device, func() C.cudaError_t { return memcpy(corner, extent(box.Dims())) }); err != nil {
 		return fmt.Errorf("copying the nodes %v of a texture: %w", box, err)
 	}
 	return nil
 }
 
+func (a *array) copyHost(box flow.Box, nodes []flow.Node, kind C.enum_cudaMemcpyKind) error {
+	first := unsafe.Pointer(&nodes[:box.Len()][0])
+	return a.copy(box, func(corner C.struct_cudaPos, dims C.struct_cudaExtent) C.cudaError_t {
+		return C.flowtrace_copy_array(a.handle.array, corner, dims, first, kind)
+	})
+}
+
 func (a *array) Up(box flow.Box, src []flow.Node) error {
-	return a.copy(box, src, C.cudaMemcpyHostToDevice)
+	return a.copyHost(box, src, C.cudaMemcpyHostToDevice)
 }
 
 func (a *array) Down(box flow.Box, dst []flow.Node) error {
-	return a.copy(box, dst, C.cudaMemcpyDeviceToHost)
+	return a.copyHost(box, dst, C.cudaMemcpyDeviceToHost)
+}
+
+func (a *array) Across(box flow.Box, src cuda.Pointer) error {
+	return a.copy(box, func(corner C.struct_cudaPos, dims C.struct_cudaExtent) C.cudaError_t {
+		return C.flowtrace_fill_array(a.handle.array, corner, dims, C.uintptr_t(src))
+	})
 }
 
 func (a *array) Texture() uint64  { return uint64(a.handle.texture) }

@@ -54,15 +54,24 @@ func newChecksummer(device cuda.Device) (_ *checksummer, err error) {
 }
 
 func (s *checksummer) checksum(texture uint64, box flow.Box) (uint64, error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
 	words, dims := []uint64{texture, uint64(s.total)}, box.Dims()
 	for _, n := range append(box.Min[:], dims[:]...) {
 		words = append(words, uint64(n))
 	}
+	return s.run("checksum", box.Len(), words)
+}
+
+// packed is checksum for nodes that lie side by side on the device.
+func (s *checksummer) packed(nodes cuda.Pointer, count int) (uint64, error) {
+	return s.run("checksum_packed", count, []uint64{uint64(nodes), uint64(s.total), uint64(count)})
+}
+
+func (s *checksummer) run(kernel string, nodes int, words []uint64) (uint64, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	sum := make([]uint64, 1)
 	s.stream.Zero(s.total, 8)
-	s.stream.Launch(s.module, "checksum", min(box.Len(), 2048*s.device.Processors()), words)
+	s.stream.Launch(s.module, kernel, min(nodes, 2048*s.device.Processors()), words)
 	s.stream.Down(hostmem.Bytes(sum), s.total)
 	err := s.stream.Wait()
 	return sum[0], err

@@ -86,19 +86,46 @@ func (t *Texture) allocate() (err error) {
 
 // Upload replaces the nodes of a box with src, which has one for each, x fastest.
 func (t *Texture) Upload(ctx context.Context, box flow.Box, src []flow.Node) error {
-	return t.withBox(ctx, box, src, func() error {
+	return t.withBox(ctx, box, len(src), func() error {
 		var want uint64
 		summed := parallel.Go(func() (err error) {
 			want, err = hostChecksum(ctx, src)
 			return err
 		})
 		got, err := t.copyAndSum(ctx, box, src)
-		if err = cmp.Or(err, summed()); err != nil || got == want {
+		if err = cmp.Or(err, summed()); err != nil {
 			return err
 		}
-		return fmt.Errorf("the upload of the nodes %v to the %s failed: their checksum is %016x there, and %016x here",
-			box, t.device.Name(), got, want)
+		return t.compare(box, got, want)
 	})
+}
+
+// UploadFromDevice is [Texture.Upload] for nodes at an address in the same GPU's memory, which are complete by now.
+// They do not pass through the host.
+func (t *Texture) UploadFromDevice(ctx context.Context, box flow.Box, address uint64) error {
+	return t.withBox(ctx, box, box.Len(), func() error {
+		src := cuda.Pointer(address)
+		if address%4 != 0 {
+			return fmt.Errorf("the nodes at %#x are not aligned for float32", address)
+		}
+		if err := t.device.Holds(src, 16*int64(box.Len())); err != nil {
+			return err
+		}
+		want, err := t.checksummer.packed(src, box.Len())
+		if err = cmp.Or(err, t.array.Across(box, src)); err != nil {
+			return err
+		}
+		got, err := t.checksummer.checksum(t.array.Texture(), box)
+		return cmp.Or(err, t.compare(box, got, want))
+	})
+}
+
+func (t *Texture) compare(box flow.Box, got, want uint64) error {
+	if got == want {
+		return nil
+	}
+	return fmt.Errorf("the upload of the nodes %v to the %s failed: their checksum is %016x there, and was %016x",
+		box, t.device.Name(), got, want)
 }
 
 // nodesPerCopy is 256 MB, which takes well under a second, so that an upload can be cancelled.
@@ -119,10 +146,10 @@ func (t *Texture) copyAndSum(ctx context.Context, box flow.Box, nodes []flow.Nod
 
 // Download copies the nodes of a box into dst, which has room for exactly these, x fastest.
 func (t *Texture) Download(ctx context.Context, box flow.Box, dst []flow.Node) error {
-	return t.withBox(ctx, box, dst, func() error { return t.array.Down(box, dst) })
+	return t.withBox(ctx, box, len(dst), func() error { return t.array.Down(box, dst) })
 }
 
-func (t *Texture) withBox(ctx context.Context, box flow.Box, nodes []flow.Node, copyNodes func() error) error {
+func (t *Texture) withBox(ctx context.Context, box flow.Box, nodes int, copyNodes func() error) error {
 	if t == nil {
 		return errNil
 	}
@@ -133,8 +160,8 @@ func (t *Texture) withBox(ctx context.Context, box flow.Box, nodes []flow.Node, 
 		return errClosed
 	case !box.In(t.whole):
 		return fmt.Errorf("the nodes %v are not among the texture's %v", box, t.whole)
-	case len(nodes) != box.Len():
-		return fmt.Errorf("the box %v has %d nodes, and the slice %d", box, box.Len(), len(nodes))
+	case nodes != box.Len():
+		return fmt.Errorf("the box %v has %d nodes, and the slice %d", box, box.Len(), nodes)
 	case ctx.Err() != nil:
 		return ctx.Err()
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/dev/emulated"
+	"github.com/flowtrace/flowtrace/internal/dev/testcard"
 	"github.com/flowtrace/flowtrace/internal/dev/testfield"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/texture"
@@ -74,4 +75,36 @@ func ExampleNew() {
 	}
 	defer held.Close()
 	fmt.Println("pass this to a kernel:", held.Handle())
+}
+
+func TestNodesGoInFromTheDevice(t *testing.T) {
+	on, want := testcard.Open(t), []flow.Node{{1, 2, 3, 4}, {5, 6, 7, 8}, {9, 10, 11, 12}, {13, 14, 15, 16}}
+	held, err := texture.Allocate(on.Context(), [3]int{4, 3, 3}, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer held.Close()
+	part, address := flow.Box{Min: [3]int{1, 2, 1}, Max: [3]int{3, 3, 3}}, testcard.Put(on, want)
+	got := make([]flow.Node, len(want))
+	err = errors.Join(held.UploadFromDevice(t.Context(), part, address), held.Download(t.Context(), part, got))
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v and %v", got, err)
+	}
+	if held.UploadFromDevice(t.Context(), part, 16) == nil || held.UploadFromDevice(t.Context(), part, address+1) == nil {
+		t.Error("an address that is not on the device, or not aligned, was accepted")
+	}
+}
+
+func TestSilentFailureOfACopyOnTheDeviceIsAnError(t *testing.T) {
+	device := emulated.For(t)
+	field := testcard.Emulating(t, device).Field(testfield.Analytic(t, "abc", 8))
+	device.Fault = func(operation string) error {
+		if operation == "array across" {
+			return emulated.ErrSilent
+		}
+		return nil
+	}
+	if err := field.Capture(t.Context()); err == nil || !strings.Contains(err.Error(), "checksum") {
+		t.Errorf("got %v, want an error about the checksum", err)
+	}
 }

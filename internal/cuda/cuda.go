@@ -27,6 +27,10 @@ type Device interface {
 
 	Allocate(bytes int64) (Pointer, error)
 	Release(Pointer)
+	// Holds returns an error unless so many bytes from start on are this device's memory, whoever allocated it.
+	Holds(start Pointer, bytes int64) error
+	// Wait waits for all work in the context, that of other libraries in the process included.
+	Wait() error
 	// Pin locks whole pages of Go memory, so that copies run at the bus's speed, until unpin is called.
 	// Some systems cannot. Copies are then only slower.
 	Pin(memory []byte) (unpin func(), err error)
@@ -81,6 +85,8 @@ type Array interface {
 	// Up and Down copy the nodes of a box, and return when they are there.
 	Up(box flow.Box, src []flow.Node) error
 	Down(box flow.Box, dst []flow.Node) error
+	// Across is Up for nodes that are on the device.
+	Across(box flow.Box, src Pointer) error
 	Texture() uint64
 	// Filtered returns a second texture object, which the hardware interpolates.
 	Filtered() uint64

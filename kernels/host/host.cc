@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "../checksum.cu"
+#include "../gather.cu"
 #include "../support.cu"
 #include "../trace.cu"
 
@@ -32,6 +33,7 @@ extern "C" int64_t launch(const char *name, unsigned blocks, unsigned blockThrea
 #define OFFER(kernel) \
   if (strcmp(name, #kernel) == 0) return run(kernel, blocks, blockThreads, words);
   OFFER(begin) OFFER(common_steps) OFFER(careful_steps) OFFER(tally)
-  OFFER(sum_counts) OFFER(scan_bins) OFFER(scan_regions) OFFER(scatter) OFFER(checksum)
+  OFFER(sum_counts) OFFER(scan_bins) OFFER(scan_regions) OFFER(scatter) OFFER(checksum) OFFER(checksum_packed)
+  OFFER(gather_nodes) OFFER(find_motion) OFFER(find_fastest) OFFER(pick_nodes) OFFER(gather_box)
   return -1;
 }

@@ -20,6 +20,11 @@ INLINE T atomicAdd(T *counter, T amount) {
   return (*counter += amount) - amount;
 }
 
+template <typename T>
+INLINE void atomicMax(T *most, T x) {
+  if (x > *most) *most = x;
+}
+
 INLINE uint32_t __float_as_uint(float x) { return __builtin_bit_cast(uint32_t, x); }
 INLINE int64_t __double_as_longlong(double x) { return __builtin_bit_cast(int64_t, x); }
 INLINE float __uint_as_float(uint32_t bits) { return __builtin_bit_cast(float, bits); }

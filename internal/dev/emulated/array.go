@@ -54,6 +54,16 @@ func (a *array) Up(box flow.Box, src []flow.Node) error {
 	})
 }
 
+func (a *array) Across(box flow.Box, src cuda.Pointer) error {
+	return a.gpu.attempt("array across", func() error {
+		memory, err := a.gpu.span(src, 16*box.Len())
+		if err != nil {
+			return err
+		}
+		return a.rows(box, hostmem.View[flow.Node](memory), func(stored, packed []flow.Node) { copy(stored, packed) })
+	})
+}
+
 func (a *array) Down(box flow.Box, dst []flow.Node) error {
 	return a.rows(box, dst, func(stored, packed []flow.Node) { copy(packed, stored) })
 }

@@ -23,8 +23,8 @@ type GPU struct {
 	// Memory is its size in bytes, and Limit that of a texture.
 	Memory int64
 	Limit  [3]int
-	// Fault is asked before each operation: "allocate", "array", "up", "down", "array up" or a kernel's name.
-	// The operation fails with the error that it returns, except that ErrSilent makes it do nothing.
+	// Fault is asked before each operation: "allocate", "wait", "up", "down", "array", "array up", "array across" or a
+	// kernel's name. It fails with the error that it returns, except that ErrSilent makes it do nothing.
 	Fault func(operation string) error
 
 	launch  launcher
@@ -150,6 +150,15 @@ func (g *GPU) span(start cuda.Pointer, size int) ([]byte, error) {
 	}
 	return nil, fmt.Errorf("%d bytes at %#x lie in no buffer", size, start)
 }
+
+// Holds implements cuda.Device.
+func (g *GPU) Holds(start cuda.Pointer, bytes int64) error {
+	_, err := g.span(start, int(bytes))
+	return err
+}
+
+// Wait implements cuda.Device. Only a Fault can stand for the work of another library.
+func (g *GPU) Wait() error { return g.attempt("wait", func() error { return nil }) }
 
 // Pin implements cuda.Device.
 func (g *GPU) Pin([]byte) (func(), error) {
