@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/flowtrace/flowtrace/internal/card"
 	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/system/processor"
@@ -95,6 +96,14 @@ const (
 	threadWordRate  = 1e8 // the same, made by one thread
 )
 
+// onCard returns the source, if its vectors are on the GPU that the tracer may use.
+func (t *Tracer) onCard() *card.Field {
+	if field, ok := t.source.(*card.Field); ok && t.config.Backend != CPU && field.GPU.Number == t.config.Device {
+		return field
+	}
+	return nil
+}
+
 // chooseBackend starts the GPU if the call is to use it. Otherwise it returns nil.
 func (c *call) chooseBackend(ctx context.Context) *gpuStartup {
 	t := c.tracer
@@ -102,6 +111,9 @@ func (c *call) chooseBackend(ctx context.Context) *gpuStartup {
 	case t.config.Backend == CPU:
 		return nil
 	case t.config.Backend == CUDA:
+		return t.openGPU(ctx)
+	case t.onCard() != nil:
+		c.summary.Choice = "the field is there already"
 		return t.openGPU(ctx)
 	case !cuda.Built && tuning.From(ctx).Open == nil:
 		c.summary.Choice = "this program was built without GPU support"
@@ -148,6 +160,9 @@ func (c *call) awaitGPU(ctx context.Context, s *gpuStartup) (*gpu.Device, error)
 		var uploaded int64
 		if c.resident != nil {
 			_, uploaded = c.resident.Bytes()
+			if snapshot := c.needs.Store.OnCard(c.plan.Start); snapshot != nil && snapshot.Texture != nil {
+				uploaded = c.budget.LayerBytes()
+			}
 		}
 		err = c.budget.FitGPU(s.device, uploaded)
 	}

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/flowtrace/flowtrace/internal/card"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/tuning"
@@ -51,6 +52,7 @@ type call struct {
 func (c *call) run(ctx context.Context, seeds Seeds, work func(context.Context) error) (*Summary, error) {
 	begun := time.Now()
 	c.meters.Join()
+	ctx = card.Meter{Up: &c.meters.BytesUp, Down: &c.meters.BytesDown}.In(ctx)
 	normalized, err := c.tracer.enter()
 	if err != nil {
 		return nil, err
@@ -154,6 +156,9 @@ func (c *call) prepare(ctx context.Context) (err error) {
 	if c.needs.Device, err = c.awaitGPU(ctx, startup); err != nil {
 		return err
 	}
+	if c.needs.Device == nil {
+		field.Store.Card = nil
+	}
 	c.budget.SizeBuffers(c.needs.Device != nil, parallel.Threads(c.tracer.config.Threads))
 	if err := c.makeEngine(ctx); err != nil {
 		return err
@@ -166,14 +171,19 @@ func (c *call) prepare(ctx context.Context) (err error) {
 	return c.makeDirect(ctx)
 }
 
-// loadField reads a steady field if the host can hold it whole, unless an earlier call has left it there.
+// loadField reads a steady field if the host needs it and can hold it whole, unless an earlier call has left it there.
 func (c *call) loadField(ctx context.Context) (field plan.Field, err error) {
 	t := c.tracer
 	store := &volume.Store{
-		Source: t.source, Normalize: c.plan.Options.Normalized, InSlabs: t.config.Memory > 0,
+		Source: t.source, Card: t.onCard(), Normalize: c.plan.Options.Normalized, InSlabs: t.config.Memory > 0,
 		Threads: t.config.Threads, Meters: &c.meters,
 	}
-	c.needs, field.Store = volume.Needs{Store: store, Scalars: c.attributes.Scalars}, store
+	c.needs = volume.Needs{Store: store, Scalars: c.attributes.Scalars, Checks: c.options.Check != CheckOff}
+	field.Store = store
+	onHost := c.needs.OnHost(c.plan.Start)
+	if c.options.Pathlines {
+		onHost = c.needs.OnHost(t.header.Time(0)) // they need only whole snapshots, whenever they start
+	}
 	var loaded int64
 	if c.options.Pathlines {
 		t.release(nil)
@@ -181,13 +191,14 @@ func (c *call) loadField(ctx context.Context) (field plan.Field, err error) {
 		c.resident = t.hold(c.plan.Start)
 		loaded, _ = c.resident.Bytes()
 	}
-	if err := c.budget.FitHost(loaded, store.Field() != nil); err != nil {
+	if err := c.budget.FitHost(loaded, store.Field() != nil || !onHost); err != nil {
 		return field, err
 	}
 	switch {
 	case c.budget.HoldsWhole:
-		field.Whole = &c.resident.Layer
-		store.Loaded, err = field.Whole.Load(ctx, store)
+		if field.Whole = &c.resident.Layer; onHost {
+			store.Loaded, err = field.Whole.Load(ctx, store)
+		}
 	case c.resident != nil:
 		t.release(c.resident)
 		c.resident = nil

@@ -40,10 +40,10 @@ func (c *call) makeDirect(ctx context.Context) error {
 		engine: c.engine, attributes: c.attributes, doubts: c.doubts, view: view, threads: c.tracer.config.Threads,
 		keepsEnds: c.options.Last && !c.attributes.Bare(), room: c.budget.ReservedBytes / 4,
 	}
-	if err = errors.Join(err, compiled()); err == nil {
-		c.plan.Inspect()
+	if err = errors.Join(err, compiled()); err != nil {
+		return err
 	}
-	return err
+	return c.plan.Inspect(ctx, view)
 }
 
 func (d *direct) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each endsFunc) error {
@@ -61,6 +61,7 @@ func (d *direct) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, eac
 		if err == nil && d.keepsEnds && !job.Uses(step.Probing) {
 			d.records = hostmem.Resized(d.records, len(lines)*stride)
 			err = d.attributes.Each(ctx, d.view, d.threads, len(lines), func(e *attribute.Evaluator, from, to int) {
+				e.Expect(lines[from:to], e.Samples)
 				for i := from; i < to; i++ {
 					e.Record(&lines[i], d.records[i*stride:])
 				}

@@ -159,13 +159,15 @@ func (s *sweep) advance(ctx context.Context, view *volume.HostView, numbers []in
 			return err
 		}
 	}
-	s.plan.Inspect()
-	return nil
+	return s.plan.Inspect(ctx, view)
 }
 
 // store keeps traced lines, and makes the records of those that have ended while the field is there.
 func (s *sweep) store(ctx context.Context, view *volume.HostView, numbers []int32, lines []step.Line) error {
 	return s.attributes.Each(ctx, view, s.threads, len(lines), func(evaluator *attribute.Evaluator, from, to int) {
+		if s.keepsEnds() {
+			evaluator.Expect(lines[from:to], evaluator.Samples)
+		}
 		var ended int64
 		for i := from; i < to; i++ {
 			if s.lines[numbers[i]] = lines[i]; lines[i].State.Stop == step.Waiting {
@@ -211,7 +213,8 @@ func (s *sweep) keep(ctx context.Context, view *volume.HostView, pieces []spill.
 	evaluator, stride := s.attributes.NewEvaluator(ctx, view), int64(s.attributes.Stride)
 	for _, piece := range pieces {
 		// A line can end just inside a brick that is absent, where only the host can sample.
-		if line := &s.lines[piece.Line]; line.State.Stop != step.Waiting && piece.Count > 0 && !s.attributes.Bare() {
+		line := &s.lines[piece.Line]
+		if s.budget.Bricks && line.State.Stop != step.Waiting && piece.Count > 0 && !s.attributes.Bare() {
 			evaluator.Record(line, records[(int64(s.active.SignedSlot(line))-piece.Offset)*stride:])
 		}
 		if err := s.spill.Add(piece, hostmem.Bytes(records[:piece.Count*stride])); err != nil {

@@ -21,7 +21,9 @@ type Evaluator struct {
 	// job keeps the set's columns, and sampling has true vectors in any case.
 	job, sampling *step.Job
 	sampler       step.Sampler
-	err           error
+	// fetched has the corners of some cells, if only the GPU has the nodes. Otherwise it is nil.
+	fetched map[step.Vector]*[2]step.Corners
+	err     error
 }
 
 // NewEvaluator returns an evaluator for the part of the field that is in view.
@@ -29,15 +31,55 @@ type Evaluator struct {
 func (s *Set) NewEvaluator(ctx context.Context, view *volume.HostView) *Evaluator {
 	e := &Evaluator{ctx: ctx, set: s, view: view, job: s.Recording(), sampling: s.Recording()}
 	e.sampling.Features |= step.KeepsVelocity
+	if layers := &e.job.Volume.Layers; layers[0] == nil || layers[s.plan.Layers()-1] == nil {
+		// To the sampler, the field is then one brick that is absent.
+		e.sampling.Features |= step.Paged
+		e.sampling.Volume = step.Volume{Pages: []int32{-1}, Shift: [3]int32{30, 30, 30}}
+		e.fetched = map[step.Vector]*[2]step.Corners{}
+	}
 	return e
 }
 
 // Err returns the first failure to read a cell that was not in memory.
 func (e *Evaluator) Err() error { return e.err }
 
+// Expect says where the next samples will be: at those of some lines that are wanted.
+// Where their cells must come from the GPU, that is far faster for all at once.
+func (e *Evaluator) Expect(lines []step.Line, wanted func(*step.Line) bool) {
+	if e.fetched == nil {
+		return
+	}
+	var cells []step.Vector
+	for i := range lines {
+		if wanted(&lines[i]) {
+			cells = append(cells, lines[i].State.At.Cell)
+		}
+	}
+	e.fetch(cells)
+}
+
+func (e *Evaluator) fetch(cells []step.Vector) {
+	clear(e.fetched)
+	corners := make([][2]step.Corners, len(cells))
+	for i, cell := range cells {
+		e.fetched[cell] = &corners[i]
+	}
+	for layer := range e.set.plan.Layers() {
+		keep := func(i int, stored *step.Corners) { corners[i][layer] = *stored }
+		e.err = cmp.Or(e.err, e.view.EachHeld(e.ctx, e.job, layer, cells, keep))
+	}
+}
+
 // SamplerAt returns a sampler that stands at a position. It is valid until the evaluator's next call.
 func (e *Evaluator) SamplerAt(at *step.Position) *step.Sampler {
-	if !e.sampler.Stand(e.sampling, at) {
+	switch {
+	case e.sampler.Stand(e.sampling, at):
+	case e.fetched != nil:
+		if e.fetched[at.Cell] == nil {
+			e.fetch([]step.Vector{at.Cell})
+		}
+		e.sampler.Supply(e.sampling, e.fetched[at.Cell])
+	default:
 		var layers [2]step.Corners
 		for layer := range e.set.plan.Layers() {
 			corners, err := e.view.Vectors(e.ctx, e.job, layer, at.Cell)
@@ -48,9 +90,14 @@ func (e *Evaluator) SamplerAt(at *step.Position) *step.Sampler {
 	return &e.sampler
 }
 
+// Samples reports whether the record of a line that has ended needs the field.
+func (e *Evaluator) Samples(line *step.Line) bool {
+	return e.job.Uses(step.SampledColumns) && line.InField() && line.State.Stop != step.Waiting
+}
+
 // Record fills in the whole record of a line's point.
 func (e *Evaluator) Record(line *step.Line, words []uint32) {
-	if e.job.Uses(step.SampledColumns) && line.InField() {
+	if e.Samples(line) {
 		e.SamplerAt(&line.State.At)
 	}
 	var record step.Record

@@ -113,7 +113,7 @@ func wholeCopies(total, size int64) int64 {
 }
 
 // FitHost decides whether the host holds the field whole. loaded is the bytes of it that an earlier call has left,
-// and borrowed says that the caller's own nodes serve as they are.
+// and borrowed says that the caller's own nodes serve, on the host or on the GPU.
 func (b *Budget) FitHost(loaded int64, borrowed bool) error {
 	size, sequential := b.nodeBytes()*b.nodes, b.demand.Plan.Header.Sequential
 	if borrowed {

@@ -30,15 +30,16 @@ func (c *Counter) Add(ctx context.Context, job *step.Job, view *volume.HostView,
 	if job.Uses(step.Probing) || !limited && !rounds {
 		return nil
 	}
+	suspect := func(line *step.Line) bool { return rounds && line.State.Stop != step.Waiting && job.MayBeSpoiled(line) }
 	return c.Attributes.Each(ctx, view, c.Threads, len(lines), func(evaluator *attribute.Evaluator, from, to int) {
+		evaluator.Expect(lines[from:to], suspect)
 		var outlasted, spoiled int64
 		for i := from; i < to; i++ {
 			line := &lines[i]
 			if limited && outlasts(job, &line.State) {
 				outlasted++
 			}
-			if rounds && line.State.Stop != step.Waiting && job.MayBeSpoiled(line) &&
-				job.Spoiled(line, evaluator.SamplerAt(&line.State.At)) {
+			if suspect(line) && job.Spoiled(line, evaluator.SamplerAt(&line.State.At)) {
 				spoiled++
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/card"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/texture"
@@ -26,6 +27,9 @@ func (d *Device) NewTexture(ctx context.Context, dims [3]int) (*Texture, error) 
 	return &Texture{nodes, 16 * int64(flow.Box{Max: dims}.Len())}, nil
 }
 
+// Borrow returns a texture that its owner closes.
+func Borrow(nodes *texture.Texture) *Texture { return &Texture{nodes: nodes} }
+
 // Bytes returns the size of the nodes.
 func (t *Texture) Bytes() int64 { return t.bytes }
 
@@ -42,6 +46,12 @@ func (t *Texture) Upload(ctx context.Context, box flow.Box, nodes []flow.Node, m
 	defer meters.Upload.Since(time.Now())
 	meters.BytesUp.Add(16 * int64(len(nodes)))
 	return t.nodes.Upload(ctx, box, nodes)
+}
+
+// Fill gives the whole texture the nodes of a snapshot that is on the same GPU.
+func (t *Texture) Fill(ctx context.Context, snapshot *card.Snapshot, meters *engine.Meters) error {
+	defer meters.Upload.Since(time.Now())
+	return snapshot.Fill(ctx, t.nodes)
 }
 
 // Close frees the texture.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/trace/internal/volume"
 )
 
 const (
@@ -24,28 +26,25 @@ const (
 )
 
 // Inspect looks at some cells, once, for the kinds of field in which normalized lines mislead.
-func (p *Plan) Inspect() {
+func (p *Plan) Inspect(ctx context.Context, view *volume.HostView) error {
 	if p.inspected || p.Options.Probing || p.Schema.Normalization == flow.NormalizeOff {
-		return
+		return nil
+	}
+	drawn := make([]step.Vector, inspectedCells)
+	for i := range drawn {
+		for a, axis := range p.Job.Axes {
+			drawn[i][a] = float32(math.Floor(step.Random(0, int64(i), int64(a)) * float64(axis.Last+1)))
+		}
 	}
 	var speeds []float64
 	cells, bent := 0, 0
-	for i := range int64(inspectedCells) {
-		var cell step.Vector
-		for a, axis := range p.Job.Axes {
-			cell[a] = float32(math.Floor(step.Random(0, i, int64(a)) * float64(axis.Last+1)))
-		}
-		indices, held := p.Job.CornerIndices(cell)
-		if !held {
-			continue
-		}
+	err := view.EachHeld(ctx, p.Job, 0, drawn, func(_ int, corners *step.Corners) {
 		var stored, actual r3.Vector
-		nodes := p.Job.Volume.Layers[0]
-		for _, index := range indices {
-			v := vectorOf(nodes[index])
-			stored, actual = stored.Add(v), actual.Add(exact.Scale(v, float64(nodes[index][3])))
+		for _, node := range corners {
+			v := vectorOf(node)
+			stored, actual = stored.Add(v), actual.Add(exact.Scale(v, float64(node[3])))
 		}
-		first := nodes[indices[0]]
+		first := corners[0]
 		if speed := exact.Norm(p.Header.Grid.Tangent(vectorOf(first))) * float64(first[3]); speed > 0 {
 			speeds = append(speeds, speed)
 		}
@@ -54,9 +53,9 @@ func (p *Plan) Inspect() {
 				bent++
 			}
 		}
-	}
+	})
 	if p.inspected = cells >= leastInspected; !p.inspected {
-		return
+		return err
 	}
 	fraction := float64(bent) / float64(cells)
 	if fraction > bentFraction && p.Options.Normalization == flow.NormalizeAuto {
@@ -64,6 +63,7 @@ func (p *Plan) Inspect() {
 			"in %.0f%% of the cells; -normalize samples follows the true direction", 100*fraction)
 	}
 	p.suggestMask(speeds)
+	return err
 }
 
 func (p *Plan) suggestMask(speeds []float64) {

@@ -55,7 +55,7 @@ type Plan struct {
 	starts    Starts
 	inspected bool
 	// watched has the greatest speed that was read, if the step was chosen without seeing the whole field.
-	watched *greatest
+	watched *speedScan
 }
 
 // New plans a call on a source with this header.

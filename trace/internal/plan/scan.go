@@ -9,6 +9,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/card"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/trace/internal/volume"
@@ -33,16 +34,27 @@ func (p *Plan) shortestMovingEdge(ctx context.Context, store *volume.Store, edge
 	if !p.System.Aligned {
 		noise = 1e-6
 	}
-	err := store.Scan(ctx, p.Start, func(_ flow.Box, nodes []flow.Node) bool {
-		for i := 0; i < len(nodes) && found > shortest; i++ {
-			v := vectorOf(nodes[i])
-			for a, row := range rows {
-				if edges[a] < found && math.Abs(exact.Dot(row, v)) > float64(noise*sumOfSizes(v)) {
-					found = edges[a]
+	err := store.Scan(ctx, p.Start, volume.Scanner{
+		OnHost: func(_ flow.Box, nodes []flow.Node) bool {
+			for i := 0; i < len(nodes) && found > shortest; i++ {
+				v := vectorOf(nodes[i])
+				for a, row := range rows {
+					if edges[a] < found && math.Abs(exact.Dot(row, v)) > float64(noise*sumOfSizes(v)) {
+						found = edges[a]
+					}
 				}
 			}
-		}
-		return found > shortest
+			return found > shortest
+		},
+		OnCard: func(ctx context.Context, snapshot *card.Snapshot) error {
+			moves, err := snapshot.Moves(ctx, rows, noise)
+			for a, edge := range edges {
+				if moves[a] && err == nil {
+					found = min(found, edge)
+				}
+			}
+			return err
+		},
 	})
 	if math.IsInf(found, 1) {
 		return shortest, err
@@ -58,13 +70,10 @@ func vectorOf(node flow.Node) r3.Vector {
 
 // cellTime returns the time in which no node moves further than its own cell, in any snapshot that lines can use.
 func (p *Plan) cellTime(ctx context.Context, store *volume.Store) (_ float64, err error) {
-	speeds, fastest := p.newSpeedScan(store.Threads), 0.0
+	speeds := p.newSpeedScan(store.Threads)
 	scan := func(time float64) (float64, error) {
-		err := store.Scan(ctx, time, func(box flow.Box, nodes []flow.Node) bool {
-			fastest = max(fastest, speeds.fastestSquared(box, nodes))
-			return true
-		})
-		return p.longestStep(1 / math.Sqrt(fastest)), err
+		err := store.Scan(ctx, time, speeds.scanner())
+		return p.longestStep(speeds.cellTime()), err
 	}
 	if p.Options.Pathlines {
 		err = p.visitReachable(scan)
@@ -74,10 +83,10 @@ func (p *Plan) cellTime(ctx context.Context, store *volume.Store) (_ float64, er
 	if err != nil {
 		return 0, err
 	}
-	if fastest == 0 {
+	if speeds.fastest.get() == 0 {
 		return math.Abs(p.Job.Axes[0].Unit), nil // nothing moves, so any step will do
 	}
-	return 1 / math.Sqrt(fastest), nil
+	return speeds.cellTime(), nil
 }
 
 // A speedScan measures the speed of nodes in their own cells.
@@ -86,6 +95,8 @@ type speedScan struct {
 	// rows turn a vector into grid units, and perUnit has, for each node of an axis, the cells in one grid unit there.
 	rows    [3]r3.Vector
 	perUnit [3][]float64
+	// fastest is the square of the greatest speed so far.
+	fastest greatest
 }
 
 func (p *Plan) newSpeedScan(threads int) *speedScan {
@@ -104,9 +115,22 @@ func (p *Plan) newSpeedScan(threads int) *speedScan {
 	return s
 }
 
-// fastestSquared returns the square of the greatest speed among the nodes of a box.
-func (s *speedScan) fastestSquared(box flow.Box, nodes []flow.Node) float64 {
-	var fastest greatest
+// cellTime returns the time in which the fastest node so far crosses its cell.
+func (s *speedScan) cellTime() float64 { return 1 / math.Sqrt(s.fastest.get()) }
+
+func (s *speedScan) scanner() volume.Scanner {
+	return volume.Scanner{OnHost: s.onHost, OnCard: s.onCard}
+}
+
+func (s *speedScan) onCard(ctx context.Context, snapshot *card.Snapshot) error {
+	square, err := snapshot.FastestSquared(ctx, s.rows, s.perUnit)
+	if err == nil {
+		s.fastest.add(square)
+	}
+	return err
+}
+
+func (s *speedScan) onHost(box flow.Box, nodes []flow.Node) bool {
 	dims := box.Dims()
 	parallel.Each(s.threads, dims[1]*dims[2], 1<<16/dims[0]+1, func(from, to int) {
 		var most float64
@@ -123,9 +147,9 @@ func (s *speedScan) fastestSquared(box flow.Box, nodes []flow.Node) float64 {
 				}
 			}
 		}
-		fastest.add(most)
+		s.fastest.add(most)
 	})
-	return fastest.get()
+	return true
 }
 
 // A greatest keeps the greatest of the numbers that any goroutine adds, or 0.

@@ -107,9 +107,8 @@ func (p *Plan) warnOfLongSteps(cell float64) {
 
 // watchSpeeds measures each snapshot or brick as it is read, for a step that was given without a look at them.
 func (p *Plan) watchSpeeds(store *volume.Store) {
-	speeds := p.newSpeedScan(store.Threads)
-	p.watched = &greatest{}
-	store.Watch = func(box flow.Box, nodes []flow.Node) { p.watched.add(speeds.fastestSquared(box, nodes)) }
+	p.watched = p.newSpeedScan(store.Threads)
+	store.Watch = new(p.watched.scanner())
 }
 
 // Finish adds the warnings that can be known only once all lines are traced.
@@ -117,7 +116,7 @@ func (p *Plan) Finish() {
 	if p.watched == nil {
 		return
 	}
-	if cell := 1 / math.Sqrt(p.watched.get()); p.Schema.Step > cell*(1+1e-6) {
+	if cell := p.watched.cellTime(); p.Schema.Step > cell*(1+1e-6) {
 		p.warnOfLongSteps(cell)
 	}
 }

@@ -2,11 +2,13 @@ package volume
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/card"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/trace/internal/gpu"
@@ -27,9 +29,13 @@ type Layer struct {
 }
 
 // Load returns the layer's nodes.
-func (l *Layer) Load(ctx context.Context, store *Store) (_ []flow.Node, err error) {
+func (l *Layer) Load(ctx context.Context, store *Store) ([]flow.Node, error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
+	return l.load(ctx, store)
+}
+
+func (l *Layer) load(ctx context.Context, store *Store) (_ []flow.Node, err error) {
 	if nodes := store.Field(); nodes != nil {
 		return nodes, nil
 	}
@@ -90,7 +96,7 @@ func (l *Layer) Close() {
 	l.nodes, l.texture = nil, nil
 }
 
-// contents are a layer's parts, once they are loaded.
+// contents are a layer's parts, once they are loaded. The nodes may be in the texture alone.
 type contents struct {
 	nodes   []flow.Node
 	scalars [][]float32
@@ -99,11 +105,13 @@ type contents struct {
 
 func (l *Layer) fill(ctx context.Context, needs *Needs) (filled contents, err error) {
 	store := needs.Store
-	if filled.nodes, err = l.Load(ctx, store); err != nil {
-		return filled, err
-	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
+	if l.loaded || needs.OnHost(l.Time) {
+		if filled.nodes, err = l.load(ctx, store); err != nil {
+			return filled, err
+		}
+	}
 	box := store.Source.Header().Grid.Box()
 	for _, name := range needs.Scalars {
 		if l.scalars[name] == nil {
@@ -116,19 +124,41 @@ func (l *Layer) fill(ctx context.Context, needs *Needs) (filled contents, err er
 	if needs.Device == nil {
 		return filled, nil
 	}
+	if snapshot := store.OnCard(l.Time); snapshot != nil && snapshot.Texture != nil {
+		filled.texture = gpu.Borrow(snapshot.Texture)
+		return filled, nil
+	}
 	if l.texture == nil {
 		if l.texture, err = needs.Device.NewTexture(ctx, box.Dims()); err != nil {
 			return filled, err
 		}
 	}
 	if !l.uploaded {
-		if err := l.texture.Upload(ctx, box, filled.nodes, store.Meters); err != nil {
+		if err := l.upload(ctx, store, box); err != nil {
 			return filled, err
 		}
 		l.uploaded = true
 	}
 	filled.texture = l.texture
 	return filled, nil
+}
+
+// upload fills the texture: on the card if it can, and otherwise from the host.
+func (l *Layer) upload(ctx context.Context, store *Store, box flow.Box) error {
+	if snapshot := store.OnCard(l.Time); snapshot != nil {
+		err := l.texture.Fill(ctx, snapshot, store.Meters)
+		if err == nil && store.Watch != nil {
+			err = store.Watch.OnCard(ctx, snapshot)
+		}
+		if !errors.Is(err, card.ErrNeedsHost) {
+			return err
+		}
+	}
+	nodes, err := l.load(ctx, store)
+	if err != nil {
+		return err
+	}
+	return l.texture.Upload(ctx, box, nodes, store.Meters)
 }
 
 func (l *Layer) loadScalar(ctx context.Context, store *Store, name string, box flow.Box) error {
@@ -154,7 +184,12 @@ type Needs struct {
 	Scalars []string
 	// Device is nil on the CPU.
 	Device *gpu.Device
+	// Checks says that the host traces too.
+	Checks bool
 }
+
+// OnHost reports whether the host must have all the nodes at a time.
+func (n *Needs) OnHost(at float64) bool { return n.Checks || n.Store.OnCard(at) == nil }
 
 func (n *Needs) hostView() *HostView { return &HostView{store: n.Store, Names: n.Scalars} }
 

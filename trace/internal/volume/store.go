@@ -2,10 +2,13 @@ package volume
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/boxes"
+	"github.com/flowtrace/flowtrace/internal/card"
 	"github.com/flowtrace/flowtrace/internal/held"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
@@ -18,6 +21,8 @@ const NodeBytes = 16
 // A Store reads boxes of a source, ready for tracing.
 type Store struct {
 	Source flow.Source
+	// Card is the source too, if its vectors are on the GPU that the call is to use.
+	Card *card.Field
 	// Loaded, if set, is the whole field at the only time that will be read.
 	Loaded []flow.Node
 	// Normalize scales the nodes to length 1.
@@ -25,10 +30,21 @@ type Store struct {
 	// InSlabs reads large boxes in slabs, since a source may take as much again for a box as the box itself.
 	InSlabs bool
 	// Watch, if set, sees all nodes that are read, from any goroutine.
-	Watch   func(box flow.Box, nodes []flow.Node)
+	Watch   *Scanner
 	Threads int
 	Meters  *engine.Meters
 }
+
+// A Scanner looks at nodes, wherever they are.
+type Scanner struct {
+	// OnHost takes a part of a snapshot, and reports whether it wants more.
+	OnHost func(box flow.Box, nodes []flow.Node) bool
+	// OnCard takes all of one.
+	OnCard func(ctx context.Context, snapshot *card.Snapshot) error
+}
+
+// OnCard returns the nodes at a time, if the GPU has no need of the host for them.
+func (s *Store) OnCard(at float64) *card.Snapshot { return s.Card.At(at, s.Normalize) }
 
 // Field returns all nodes, if they are in memory and need no more done to them.
 func (s *Store) Field() []flow.Node {
@@ -42,28 +58,13 @@ func (s *Store) Field() []flow.Node {
 const slabNodes = 1 << 19
 
 // Slabs cuts a box into boxes of about slabNodes that follow each other in memory.
-func Slabs(box flow.Box) (slabs []flow.Box) {
-	dims := box.Dims()
-	rows, planes := dims[1], slabNodes/(dims[0]*dims[1])
-	if planes == 0 {
-		rows, planes = max(slabNodes/dims[0], 1), 1
-	}
-	for k := box.Min[2]; k < box.Max[2]; k += planes {
-		for j := box.Min[1]; j < box.Max[1]; j += rows {
-			slab := box
-			slab.Min[1], slab.Max[1] = j, min(j+rows, box.Max[1])
-			slab.Min[2], slab.Max[2] = k, min(k+planes, box.Max[2])
-			slabs = append(slabs, slab)
-		}
-	}
-	return slabs
-}
+func Slabs(box flow.Box) []flow.Box { return boxes.Slabs(box, slabNodes) }
 
 // Read fills dst with the nodes of a box at a time.
 func (s *Store) Read(ctx context.Context, at float64, box flow.Box, dst []flow.Node) error {
 	err := s.read(ctx, at, box, dst)
 	if err == nil && s.Watch != nil {
-		s.Watch(box, dst)
+		s.Watch.OnHost(box, dst)
 	}
 	return err
 }
@@ -112,9 +113,18 @@ func (s *Store) ReadScalar(ctx context.Context, name string, at float64, box flo
 	return nil
 }
 
-// Scan passes the nodes at a time to visit, slab by slab, until it returns false.
-func (s *Store) Scan(ctx context.Context, at float64, visit func(box flow.Box, nodes []flow.Node) bool) (err error) {
+// Scan shows a scanner the nodes at a time: on the card, or else slab by slab.
+func (s *Store) Scan(ctx context.Context, at float64, scanner Scanner) error {
 	defer s.Meters.Prepare.Since(time.Now())
+	if snapshot := s.OnCard(at); snapshot != nil {
+		if err := scanner.OnCard(ctx, snapshot); !errors.Is(err, card.ErrNeedsHost) {
+			return err
+		}
+	}
+	return s.scanOnHost(ctx, at, scanner.OnHost)
+}
+
+func (s *Store) scanOnHost(ctx context.Context, at float64, visit func(flow.Box, []flow.Node) bool) (err error) {
 	header := s.Source.Header()
 	whole := header.Grid.Box()
 	if nodes := s.Field(); nodes != nil {

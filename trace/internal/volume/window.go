@@ -6,6 +6,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 // A run is nodes along one axis of a window that are neighbours in the source too.
@@ -82,6 +83,45 @@ func (h *HostView) Vectors(ctx context.Context, job *step.Job, layer int, cell s
 	return corners(job, cell, job.Volume.Layers[layer], func(box flow.Box, dst []flow.Node) error {
 		return h.store.Read(ctx, h.Times[layer], box, dst)
 	})
+}
+
+// EachHeld calls visit with the stored corners of each of some cells in one layer, unless its brick is absent.
+// Of a layer that only the GPU has, they come down together.
+func (h *HostView) EachHeld(
+	ctx context.Context, job *step.Job, layer int, cells []step.Vector, visit func(i int, corners *step.Corners),
+) error {
+	if job.Volume.Layers[layer] == nil {
+		return h.eachOnCard(ctx, job, layer, cells, visit)
+	}
+	var corners step.Corners
+	for i, cell := range cells {
+		if indices, held := job.CornerIndices(cell); held {
+			for corner, index := range indices {
+				corners[corner] = job.Volume.Layers[layer][index]
+			}
+			visit(i, &corners)
+		}
+	}
+	return nil
+}
+
+func (h *HostView) eachOnCard(
+	ctx context.Context, job *step.Job, layer int, cells []step.Vector, visit func(i int, corners *step.Corners),
+) error {
+	numbers := make([]uint32, 0, 8*len(cells))
+	for _, cell := range cells {
+		indices, _ := job.CornerIndices(cell)
+		for _, index := range indices {
+			numbers = append(numbers, uint32(index))
+		}
+	}
+	field := h.store.Card
+	nodes, err := field.GPU.Pick(ctx, job.Volume.Textures[layer], field.Header().Grid.Dims(), numbers)
+	picked := hostmem.View[step.Corners](hostmem.Bytes(nodes))
+	for i := range picked {
+		visit(i, &picked[i])
+	}
+	return err
 }
 
 // Scalar returns a scalar's values at the corners of a cell in one layer.

@@ -1,0 +1,137 @@
+package trace_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/dev/emulated"
+	"github.com/flowtrace/flowtrace/internal/dev/testcard"
+	"github.com/flowtrace/flowtrace/internal/dev/testfield"
+	"github.com/flowtrace/flowtrace/trace"
+)
+
+// These tests are of fields whose vectors are on the GPU from the start.
+
+func using(c *testcard.Card, backend trace.Backend) implementation {
+	return implementation{name: "on the card", backend: backend, choice: c.Choice}
+}
+
+func TestFieldsOnTheCardConform(t *testing.T) {
+	on := testcard.Open(t)
+	for i, c := range conformanceCases() {
+		if field, ok := c.source.(*flow.Field); ok && field.Normalized() || testing.Short() && i%3 != 1 {
+			continue
+		}
+		t.Run(c.name, func(t *testing.T) {
+			want := c.wanted(t)
+			c.source, c.options.Check = on.Captured(c.source), trace.CheckOff
+			got := c.runOn(t, using(on, trace.CUDA))
+			if wantSameResult(t, c.name, got, want); !slices.Equal(got.Warnings, want.Warnings) {
+				t.Errorf("the warnings are %q, want %q", got.Warnings, want.Warnings)
+			}
+		})
+	}
+}
+
+// unread is a source whose vectors the host must not ask for.
+type unread struct{ flow.Source }
+
+func (unread) ReadVectors(context.Context, int, flow.Box, []flow.Node) error {
+	return errors.New("the host has read the vectors")
+}
+
+// sheets has cells that are thinnest along an axis without motion, so that choosing the step takes a look at all nodes.
+func sheets(times ...float64) flow.Source {
+	grid := flow.UniformGrid([3]int{64, 64, 64}, xyz(-8, -8, -1), xyz(0.25, 0.25, 1.0/32))
+	return formula(grid, func(p r3.Vector, time float64) r3.Vector {
+		v := rough(p, time)
+		return xyz(v.X, v.Y, 0)
+	}, times...)
+}
+
+func TestAFieldOnTheCardStaysThere(t *testing.T) {
+	on, ends := testcard.Open(t), []string{"speed", "vorticity"}
+	for name, j := range map[string]job{
+		"whole lines":        {options: trace.Options{Steps: 5}},
+		"ends":               {options: trace.Options{Steps: 5, Last: true, Attributes: ends}},
+		"normalized nodes":   {nodes: true, options: trace.Options{Steps: 5, Last: true, Attributes: ends}},
+		"true velocity":      {options: trace.Options{MaxTime: 0.2, Last: true}},
+		"periodic":           {options: trace.Options{Steps: 5, Periodic: [3]trace.Period{trace.Periodic}}},
+		"probe":              {probe: true},
+		"pathlines":          {options: trace.Options{Pathlines: true, Steps: 9, Attributes: ends}},
+		"ends of pathlines":  {options: trace.Options{Pathlines: true, Last: true, Attributes: ends}},
+		"pathlines, by step": {options: trace.Options{Pathlines: true, Step: trace.Step{Size: 0.1}, Last: true}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			j.source, j.seeds, j.options.Check = sheets(), trace.Random(300), trace.CheckOff
+			if j.options.Pathlines {
+				j.source = sheets(0, 0.1, 0.2)
+			}
+			want, field := j.run(t), on.Captured(j.source)
+			j.source, field.Source = field, unread{j.source}
+			got := j.runOn(t, using(on, trace.CUDA))
+			if wantSameResult(t, name, got, want); !slices.Equal(got.Warnings, want.Warnings) {
+				t.Errorf("the warnings are %q, want %q", got.Warnings, want.Warnings)
+			}
+			const fieldBytes = 16 * 64 * 64 * 64
+			if got.BytesUp > fieldBytes/20 || got.BytesDown > fieldBytes/10 || got.BytesLoaded > fieldBytes/50 {
+				t.Errorf("%d bytes went up, %d came down and %d were loaded, for a field of %d",
+					got.BytesUp, got.BytesDown, got.BytesLoaded, fieldBytes)
+			}
+		})
+	}
+}
+
+func TestWhatNeedsAFieldOnTheHostBringsItDownAndSaysSo(t *testing.T) {
+	const fieldBytes = 16 * 64 * 64 * 64
+	on := testcard.Open(t)
+	j := job{source: sheets(), seeds: trace.Random(100), options: trace.Options{Steps: 5, Check: trace.CheckAll}}
+	want := j.run(t)
+	j.source = on.Captured(j.source)
+	for _, backend := range []trace.Backend{trace.CUDA, trace.CPU} {
+		got := j.runOn(t, using(on, backend))
+		if wantSameResult(t, backend.String(), got, want); got.BytesDown < fieldBytes || got.BytesUp > fieldBytes/20 {
+			t.Errorf("%v: %d bytes went up and %d came down", backend, got.BytesUp, got.BytesDown)
+		}
+	}
+}
+
+func TestAutoTakesTheCardThatHasTheField(t *testing.T) {
+	on, j := testcard.Open(t), uncheckedJob(t)
+	j.source = on.Captured(j.source)
+	if got, err := j.try(t.Context(), using(on, trace.Auto)); err != nil || got.Backend != trace.CUDA {
+		t.Errorf("got %v and %+v", err, got.Summary)
+	}
+}
+
+func TestEveryFailureWithAFieldOnTheCardIsReportedAndLeaksNothing(t *testing.T) {
+	broken, source := errors.New("broken"), testfield.Analytic(t, "abc", 8)
+	var left atomic.Int64
+	for failing := int64(1); left.Load() <= 0 && failing < 60; failing++ {
+		t.Run("", func(t *testing.T) {
+			j, gpu := uncheckedJob(t), emulated.For(t)
+			on := testcard.Emulating(t, gpu)
+			field := on.Field(source)
+			left.Store(failing)
+			gpu.Fault = func(string) error {
+				if left.Add(-1) == 0 {
+					return broken
+				}
+				return nil
+			}
+			err := field.Capture(t.Context())
+			if j.source, j.nodes = field, true; err == nil {
+				_, err = j.try(t.Context(), using(on, trace.CUDA))
+			}
+			if errors.Is(err, broken) != (left.Load() <= 0) {
+				t.Errorf("with operation %d failing, the call returned %v", failing, err)
+			}
+		})
+	}
+}
