@@ -69,9 +69,8 @@ INLINE float widenHalf(uint32_t half) {
   return fromBits(sign | toBits(fromBits(rest << 13) * 0x1p112f));
 }
 
-INLINE double storedAt(Values &values, Index node) {
-  char *at = values.first + node[0] * values.strides[0] + node[1] * values.strides[1] + node[2] * values.strides[2];
-  switch (values.type) {
+INLINE double numberAt(char *at, Type type) {
+  switch (type) {
     case Int8: return *(int8_t *)at;
     case Uint8: return *(uint8_t *)at;
     case Int16: return *(int16_t *)at;
@@ -89,7 +88,8 @@ INLINE double storedAt(Values &values, Index node) {
 }
 
 INLINE double valueAt(Values &values, Index node) {
-  double stored = storedAt(values, node);
+  int64_t offset = node[0] * values.strides[0] + node[1] * values.strides[1] + node[2] * values.strides[2];
+  double stored = numberAt(values.first + offset, values.type);
   return stored == values.fill && stored != 0 ? notANumber() : stored;
 }
 
@@ -204,9 +204,9 @@ KERNEL pick_nodes(uint64_t texture, card::Index dims, uint32_t *numbers, int64_t
   }
 }
 
-// gather_box stores a box's numbers from one up to another side by side. They have so many bytes.
-// With widen they are bfloat16, and become float32.
-KERNEL gather_box(card::Box box, int64_t from, int64_t to, int64_t size, int64_t widen, char *dst) {
+// gather_box stores a box's numbers from one up to another side by side, with so many bytes each.
+// Unless convert is None, they have that type, and become floats.
+KERNEL gather_box(card::Box box, int64_t from, int64_t to, int64_t size, card::Type convert, char *dst) {
   for (int64_t i = thread(); i < to - from; i += threads()) {
     char *at = box.first;
     int64_t rest = from + i;
@@ -214,10 +214,19 @@ KERNEL gather_box(card::Box box, int64_t from, int64_t to, int64_t size, int64_t
     for (int d = 0; d < card::mostDimensions; d++) {
       if (d < box.dimensions) at += rest % box.counts[d] * box.strides[d], rest /= box.counts[d];
     }
-    if (widen) ((uint32_t *)dst)[i] = uint32_t(*(uint16_t *)at) << 16;
+    if (convert != card::None && size == 4) ((float *)dst)[i] = card::numberAt(at, convert);
+    else if (convert != card::None) ((double *)dst)[i] = card::numberAt(at, convert);
     else if (size == 1) dst[i] = *at;
     else if (size == 2) ((uint16_t *)dst)[i] = *(uint16_t *)at;
     else if (size == 4) ((uint32_t *)dst)[i] = *(uint32_t *)at;
     else ((uint64_t *)dst)[i] = *(uint64_t *)at;
+  }
+}
+
+// move_rows copies rows of so many words: with put from side by side to the places listed, and otherwise back.
+KERNEL move_rows(uint32_t *array, int64_t *places, uint32_t *packed, int64_t rows, int64_t words, int64_t put) {
+  for (int64_t i = thread(); i < rows * words; i += threads()) {
+    uint32_t *placed = &array[places[i / words] * words + i % words];
+    *(put ? placed : &packed[i]) = put ? packed[i] : *placed;
   }
 }

@@ -90,8 +90,10 @@ func TestNodesGoInFromTheDevice(t *testing.T) {
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v and %v", got, err)
 	}
-	if held.UploadFromDevice(t.Context(), part, 16) == nil || held.UploadFromDevice(t.Context(), part, address+1) == nil {
-		t.Error("an address that is not on the device, or not aligned, was accepted")
+	for _, bad := range []uint64{16, address + 1} {
+		if held.UploadFromDevice(t.Context(), part, bad) == nil {
+			t.Errorf("the address %#x was accepted", bad)
+		}
 	}
 }
 

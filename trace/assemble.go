@@ -34,6 +34,8 @@ type assembler struct {
 	ends           [][2]flow.End
 	layout         engine.Layout
 	warnedOfLength bool
+	// seedsOnly says that whole lines stay on the GPU, and that a batch has only the point of each one's seed.
+	seedsOnly bool
 }
 
 // A buffered is a batch with its own points, which it does not show while it has borrowed a tape's.
@@ -222,7 +224,10 @@ func (a *assembler) restoreSeed(batch *seed.Batch, first, i int, counted *tally)
 		counted.addOutside(batch.Point(first + i))
 	}
 	if !a.schema.Last {
-		a.restorePoint(at+int(a.job.Slot(ends[0].Steps)), batch.Point(first+i), outside)
+		if !a.seedsOnly {
+			at += int(a.job.Slot(ends[0].Steps))
+		}
+		a.restorePoint(at, batch.Point(first+i), outside)
 		return
 	}
 	for half := range ends {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/flowtrace/flowtrace/internal/card"
 	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/system/processor"
@@ -96,14 +95,6 @@ const (
 	threadWordRate  = 1e8 // the same, made by one thread
 )
 
-// onCard returns the source, if its vectors are on the GPU that the tracer may use.
-func (t *Tracer) onCard() *card.Field {
-	if field, ok := t.source.(*card.Field); ok && t.config.Backend != CPU && field.GPU.Number == t.config.Device {
-		return field
-	}
-	return nil
-}
-
 // chooseBackend starts the GPU if the call is to use it. Otherwise it returns nil.
 func (c *call) chooseBackend(ctx context.Context) *gpuStartup {
 	t := c.tracer
@@ -184,6 +175,7 @@ func (c *call) makeEngine(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		c.onGPU = onGPU
 		c.engine, c.summary.Backend, c.summary.Engine = onGPU, CUDA, c.needs.Device.Name()
 	} else {
 		onCPU, err := engine.NewCPU(choice.Path, threads, &c.meters)

@@ -14,6 +14,7 @@ import (
 	"github.com/flowtrace/flowtrace/trace/internal/budget"
 	"github.com/flowtrace/flowtrace/trace/internal/doubt"
 	"github.com/flowtrace/flowtrace/trace/internal/engine"
+	"github.com/flowtrace/flowtrace/trace/internal/gpu"
 	"github.com/flowtrace/flowtrace/trace/internal/plan"
 	"github.com/flowtrace/flowtrace/trace/internal/seed"
 	"github.com/flowtrace/flowtrace/trace/internal/volume"
@@ -38,6 +39,9 @@ type call struct {
 	engine   engine.Engine
 	route    route
 	out      *assembler
+	// onGPU is the engine without the check, if it is a GPU's. kept, if set, takes the points of whole lines there.
+	onGPU *gpu.Engine
+	kept  *card.Points
 
 	meters engine.Meters
 	// swept counts the lines that have ended, where the engine's count includes those that only wait.
@@ -168,6 +172,7 @@ func (c *call) prepare(ctx context.Context) (err error) {
 	if c.budget.Sweeps() {
 		return c.makeSweep(ctx)
 	}
+	c.offerToKeep(card.PointsOf(ctx))
 	return c.makeDirect(ctx)
 }
 

@@ -1,6 +1,7 @@
 package trace_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/card"
+	"github.com/flowtrace/flowtrace/internal/card/strided"
 	"github.com/flowtrace/flowtrace/internal/dev/emulated"
 	"github.com/flowtrace/flowtrace/internal/dev/testcard"
 	"github.com/flowtrace/flowtrace/internal/dev/testfield"
@@ -133,5 +136,86 @@ func TestEveryFailureWithAFieldOnTheCardIsReportedAndLeaksNothing(t *testing.T) 
 				t.Errorf("with operation %d failing, the call returned %v", failing, err)
 			}
 		})
+	}
+}
+
+// keepOnCard runs a job with its points left on the card, and returns its lines if that could be done.
+func keepOnCard(t *testing.T, j job, on *testcard.Card) (r result, kept bool) {
+	points := &card.Points{GPU: on.GPU}
+	ctx, tracer, err := j.open(points.In(t.Context()), using(on, trace.CUDA))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer tracer.Close()
+	var all flow.Lines
+	r.Summary, err = tracer.Trace(ctx, j.seeds, j.options, func(batch *flow.Lines) error {
+		all.Schema, all.IDs, all.Ends = batch.Schema, append(all.IDs, batch.IDs...), append(all.Ends, batch.Ends...)
+		all.Sources, all.Weights = append(all.Sources, batch.Sources...), append(all.Weights, batch.Weights...)
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if points.Arrays == nil {
+		return r, false
+	}
+	next := func(width int, wide bool) (values flow.Floats) {
+		array := strided.Array{Address: points.Arrays[0], Type: strided.Float32, Strides: []int{4}}
+		if array.Shape = []int{width * int(r.Points)}; wide {
+			array.Type, array.Strides = strided.Float64, []int{8}
+		}
+		defer on.Release(array.Address)
+		points.Arrays, values.F64 = points.Arrays[1:], make([]float64, array.Shape[0])
+		borrowed, err := on.Borrow(array)
+		if err = cmp.Or(err, borrowed.ReadFloat64(ctx, values.F64)); err != nil {
+			t.Fatal(err)
+		}
+		return values
+	}
+	if all.Offsets, all.Points = points.Offsets, next(3, all.Schema.Wide); all.Schema.Timed {
+		all.T = next(1, true).F64
+	}
+	for _, attribute := range all.Schema.Attributes {
+		if attribute.Name == "t" && all.Schema.Timed {
+			all.Values = append(all.Values, flow.Floats{F64: all.T})
+		} else {
+			all.Values = append(all.Values, next(attribute.Components, attribute.Wide))
+		}
+	}
+	return r, r.add(&all) == nil
+}
+
+func TestPointsThatStayOnTheCardConform(t *testing.T) {
+	on := testcard.Open(t)
+	for i, c := range conformanceCases() {
+		if c.probe || c.options.Last || c.options.Pathlines || testing.Short() && i%3 != 1 {
+			continue
+		}
+		t.Run(c.name, func(t *testing.T) {
+			c.options.Attributes = slices.DeleteFunc(slices.Clone(c.options.Attributes), func(name string) bool {
+				return slices.Contains(c.source.Header().Scalars, name)
+			})
+			c.choice.BrickCells, c.config.Memory, c.options.Check = 0, 0, trace.CheckSample
+			got, kept := keepOnCard(t, c.job, on)
+			if !kept {
+				t.Fatal("the points came to the host")
+			}
+			wantSameResult(t, c.name, got, c.run(t))
+		})
+	}
+}
+
+func TestPointsThatStayOnTheCardDoNotCrossTheBus(t *testing.T) {
+	on, j := testcard.Open(t), uncheckedJob(t)
+	j.source, j.options.Steps, j.options.Normalization = on.Captured(j.source), 2000, flow.NormalizeOff
+	j.options.Periodic, j.choice.BatchSeeds = [3]trace.Period{trace.Periodic, trace.Periodic, trace.Periodic}, 70
+	got, kept := keepOnCard(t, j, on)
+	if crossed := got.BytesUp + got.BytesDown; !kept || crossed > 12*got.Points/20 {
+		t.Errorf("%d bytes crossed for %d points", crossed, got.Points)
+	}
+	wantSameResult(t, "in batches", got, j.runOn(t, using(on, trace.CUDA)))
+	j.options.Steps, j.options.Check = 10, trace.CheckAll
+	if _, kept := keepOnCard(t, j, on); kept {
+		t.Error("the points stayed where the check of all lines cannot see them")
 	}
 }

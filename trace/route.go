@@ -84,9 +84,16 @@ func (c *call) traceBatch(ctx context.Context, batch *seed.Batch, hand handFunc)
 	if err := c.route.ends(ctx, job, &batch.Seeds, c.out.collectEnds(batch)); err != nil {
 		return err
 	}
-	layout := c.out.layOut(c.budget.DeliveryPoints(), c.tracer.config.Memory > 0)
+	most := c.budget.DeliveryPoints()
+	if c.kept != nil {
+		most = c.budget.TapeBytes / int64(4*c.attributes.Stride)
+	}
+	layout := c.out.layOut(most, c.tracer.config.Memory > 0)
 	if c.options.Counted != nil && batch.Count == c.seeds.Count {
 		c.options.Counted(layout.Deliveries[len(layout.Deliveries)-1].End)
+	}
+	if c.kept != nil {
+		return c.keepOnCard(ctx, batch, layout, hand)
 	}
 	each := func(part engine.Delivery, records []uint32, places []int64) error {
 		return hand(c.out.assembleLines(batch, part, records, places))

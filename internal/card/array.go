@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/internal/card/strided"
 	"github.com/flowtrace/flowtrace/internal/cuda"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
 // mostDimensions and box have twins in kernels/gather.cu.
@@ -54,10 +55,19 @@ func (g *GPU) Borrow(array strided.Array) (*Array, error) {
 
 // Read fills dst with the numbers of a box, last index fastest, as Type.OnHost.
 func (a *Array) Read(ctx context.Context, start, count []int, dst []byte) error {
+	return a.read(ctx, start, count, a.Type.OnHost(), dst)
+}
+
+// ReadFloat64 is Read for all the numbers, as float64.
+func (a *Array) ReadFloat64(ctx context.Context, dst []float64) error {
+	return a.read(ctx, make([]int, len(a.Shape)), a.Shape, strided.Float64, hostmem.Bytes(dst))
+}
+
+func (a *Array) read(ctx context.Context, start, count []int, as strided.Type, dst []byte) error {
 	part, numbers, err := a.box(start, count)
-	size, g := a.Type.OnHost().Size(), a.GPU
+	size, g := as.Size(), a.GPU
 	if err == nil && numbers*size != len(dst) {
-		err = fmt.Errorf("a box of %v %v does not fill %d bytes", count, a.Type, len(dst))
+		err = fmt.Errorf("a box of %v %v does not fill %d bytes", count, as, len(dst))
 	}
 	if err == nil {
 		err = g.device.Wait()
@@ -72,7 +82,7 @@ func (a *Array) Read(ctx context.Context, start, count []int, dst []byte) error 
 			return err
 		}
 		to := min(from+scratchBytes/size, numbers)
-		g.gather(g.scratch, part, a.Type, from, to)
+		g.gather(g.scratch, part, a.Type, as, from, to)
 		if err := g.down(ctx, dst[from*size:to*size], g.scratch); err != nil {
 			return err
 		}
@@ -96,13 +106,17 @@ func (a *Array) box(start, count []int) (part box, numbers int, _ error) {
 	return part, numbers, nil
 }
 
-// gather starts to pack the numbers of a box from one up to another.
-func (g *GPU) gather(dst cuda.Pointer, part box, of strided.Type, from, to int) {
+// gather starts to pack the numbers of a box from one up to another, as their own type or as floats.
+func (g *GPU) gather(dst cuda.Pointer, part box, stored, as strided.Type, from, to int) {
+	if stored == as {
+		stored = strided.None
+	}
 	launch(g, "gather_box", to-from, struct {
 		box
-		from, to, size, widen int
-		dst                   cuda.Pointer
-	}{part, from, to, of.Size(), word(of != of.OnHost()), dst})
+		from, to, size int
+		convert        strided.Type
+		dst            cuda.Pointer
+	}{part, from, to, as.Size(), stored, dst})
 }
 
 func word(flag bool) int {

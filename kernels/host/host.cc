@@ -34,6 +34,6 @@ extern "C" int64_t launch(const char *name, unsigned blocks, unsigned blockThrea
   if (strcmp(name, #kernel) == 0) return run(kernel, blocks, blockThreads, words);
   OFFER(begin) OFFER(common_steps) OFFER(careful_steps) OFFER(tally)
   OFFER(sum_counts) OFFER(scan_bins) OFFER(scan_regions) OFFER(scatter) OFFER(checksum) OFFER(checksum_packed)
-  OFFER(gather_nodes) OFFER(find_motion) OFFER(find_fastest) OFFER(pick_nodes) OFFER(gather_box)
+  OFFER(gather_nodes) OFFER(find_motion) OFFER(find_fastest) OFFER(pick_nodes) OFFER(gather_box) OFFER(move_rows)
   return -1;
 }

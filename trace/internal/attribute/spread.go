@@ -25,6 +25,20 @@ func (s *Set) Size(out *flow.Lines, points int) {
 	}
 }
 
+// Columns returns those of the points, of t if lines are timed, and of each further attribute.
+func (s *Set) Columns() []step.Column {
+	columns, timed := []step.Column{s.column(step.KeepsPoints | step.KeepsWidePoints)}, s.plan.Schema.Timed
+	if timed {
+		columns = append(columns, s.column(step.KeepsT))
+	}
+	for _, column := range s.values {
+		if !timed || column.Feature != step.KeepsT {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
 // Spread copies records into the arrays of a batch, from a point on.
 func (s *Set) Spread(out *flow.Lines, first int, records []uint32) {
 	s.spread(out.Points, s.column(step.KeepsPoints|step.KeepsWidePoints), first, records)

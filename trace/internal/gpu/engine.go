@@ -99,6 +99,35 @@ func (e *Engine) download(
 func (e *Engine) Record(
 	ctx context.Context, job *step.Job, batch engine.Batch, layout *engine.Layout, deliver engine.PointsFunc,
 ) error {
+	return e.record(ctx, job, batch, layout, func(deliveries []engine.Delivery, tape cuda.Pointer) error {
+		size := 4 * layout.Stride
+		piece := func(i int) (cuda.Pointer, int64) {
+			return tape + cuda.Pointer(deliveries[i].First*size), deliveries[i].Points() * size
+		}
+		return e.download(ctx, len(deliveries), piece, func(i int, memory []byte) error {
+			return deliver(deliveries[i], hostmem.View[uint32](memory))
+		})
+	})
+}
+
+// RecordOnCard is Record with the records left on the device.
+func (e *Engine) RecordOnCard(
+	ctx context.Context, job *step.Job, batch engine.Batch, layout *engine.Layout,
+	deliver func(delivery engine.Delivery, records cuda.Pointer) error,
+) error {
+	return e.record(ctx, job, batch, layout, func(deliveries []engine.Delivery, tape cuda.Pointer) (err error) {
+		for i := 0; i < len(deliveries) && err == nil; i++ {
+			err = deliver(deliveries[i], tape+cuda.Pointer(deliveries[i].First*4*layout.Stride))
+		}
+		return err
+	})
+}
+
+// record calls use for each tape that is full, with the address at which the batch's first point would lie on it.
+func (e *Engine) record(
+	ctx context.Context, job *step.Job, batch engine.Batch, layout *engine.Layout,
+	use func(deliveries []engine.Delivery, tape cuda.Pointer) error,
+) error {
 	r, err := e.prepare(job, batch)
 	if err != nil {
 		return err
@@ -115,13 +144,12 @@ func (e *Engine) Record(
 	}
 	e.recording, r.pass.stride = true, layout.Stride
 	defer func() { e.recording = false }()
-	// pointAt returns where a point of the batch lies, or would lie, on the tape of a group.
-	pointAt := func(group int, point int64) cuda.Pointer {
-		return tapes[group%len(tapes)] + cuda.Pointer((point-groups[group][0].First)*size)
+	tapeOf := func(group int) cuda.Pointer {
+		return tapes[group%len(tapes)] - cuda.Pointer(groups[group][0].First*size)
 	}
 	fill := func(ctx context.Context, group int) error {
 		from, to := groups[group][0].From, groups[group][len(groups[group])-1].To
-		r.pass.places, r.pass.tape = places+8*uint64(from), uint64(pointAt(group, 0))
+		r.pass.places, r.pass.tape = places+8*uint64(from), uint64(tapeOf(group))
 		made, err := r.run(ctx, from, to)
 		var counted uint64
 		for _, slots := range layout.Slots[from:to] {
@@ -133,15 +161,7 @@ func (e *Engine) Record(
 		}
 		return err
 	}
-	return engine.Ahead(ctx, len(groups), len(tapes), fill, func(group int) error {
-		deliveries := groups[group]
-		piece := func(i int) (cuda.Pointer, int64) {
-			return pointAt(group, deliveries[i].First), deliveries[i].Points() * size
-		}
-		return e.download(ctx, len(deliveries), piece, func(i int, memory []byte) error {
-			return deliver(deliveries[i], hostmem.View[uint32](memory))
-		})
-	})
+	return engine.Ahead(ctx, len(groups), len(tapes), fill, func(i int) error { return use(groups[i], tapeOf(i)) })
 }
 
 // groupDeliveries joins deliveries into groups of at most so many points, and returns the points of the largest.
