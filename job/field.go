@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/held"
+	"github.com/flowtrace/flowtrace/internal/card"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/reader"
 	"github.com/flowtrace/flowtrace/trace"
@@ -24,6 +24,8 @@ type Field struct {
 	names  []string
 	volume *reader.Volume
 	source flow.Source
+	// onCard is the source too, if that has its vectors on a GPU.
+	onCard *card.Field
 	// lifetime ends with Close.
 	lifetime context.Context
 	end      context.CancelFunc
@@ -88,10 +90,8 @@ func OpenDataset(ctx context.Context, spec Spec, data reader.Dataset) (*Field, e
 	chunked := slices.ContainsFunc(data.Variables, func(v reader.Variable) bool {
 		return v.Chunk != nil && slices.Contains(strings.Split(header.Name, ","), v.Name)
 	})
-	if header.Snapshots() == 1 && !chunked && spec.Memory == "" {
-		if f.source, err = held.Load(ctx, volume); err != nil {
-			return nil, err
-		}
+	if err := f.holdVectors(ctx, header.Snapshots() == 1 && !chunked && spec.Memory == ""); err != nil {
+		return nil, err
 	}
 	return f, nil
 }
@@ -216,6 +216,7 @@ func (f *Field) Close() error {
 	for _, t := range f.tracers {
 		_ = t.Close()
 	}
-	f.tracers, f.source = nil, nil
+	f.onCard.Close()
+	f.tracers, f.source, f.onCard = nil, nil, nil
 	return f.volume.Close()
 }

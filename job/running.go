@@ -46,6 +46,7 @@ func (r *runner) chooseDevice() {
 // start takes a tracer, and reads the seeds and the meshes while that wakes the GPU.
 func (r *runner) start(ctx context.Context, unitNodes bool) (err error) {
 	r.chooseDevice()
+	r.stayOnCard()
 	r.outcome.device = r.config.Device
 	if r.tracer, err = r.field.tracer(r.config, unitNodes); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/flowtrace/flowtrace/internal/card/strided"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
@@ -69,7 +70,7 @@ func OpenDataset(ctx context.Context, opts Options, data Dataset) (*Volume, erro
 	if err != nil {
 		return nil, err
 	}
-	v.info.Files = nil
+	v.info.Files, strided.LoanOf(ctx).Snapshots = nil, v.onCard
 	return v, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/card/strided"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
 
@@ -20,6 +21,7 @@ type Volume struct {
 	secondsPerUnit float64 // 0 if the unit of time is not known
 	metresPerUnit  float64 // of the vectors' length; 0 if that is not known
 	vertical       dataset.Label
+	onCard         []strided.Vectors
 	close          func() error
 }
 
@@ -180,6 +182,7 @@ func (v *Volume) restrict(whole *source, all catalog, line timeline, opts Option
 	path := whole.vectors.lead().path()
 	v.source = whole
 	speed, bySpeed, _ := opts.maskSpeed()
+	var maskName string
 	if opts.Mask != "" && !bySpeed {
 		mask := all.find(opts.Mask)
 		if mask == nil && len(whole.header.Scalars) == 0 {
@@ -193,7 +196,7 @@ func (v *Volume) restrict(whole *source, all catalog, line timeline, opts Option
 		if _, err := scalarSteps(mask, whole.vectors, line, opts.TimeUnit); err != nil {
 			return fmt.Errorf("-mask: %w", err)
 		}
-		whole.header.Sequential = whole.header.Sequential || mask.Sequential
+		whole.header.Sequential, maskName = whole.header.Sequential || mask.Sequential, mask.Name
 		if v.source, err = flow.MaskScalar(whole, mask.Name); err != nil {
 			return err
 		}
@@ -206,7 +209,7 @@ func (v *Volume) restrict(whole *source, all catalog, line timeline, opts Option
 	if bySpeed { // after the crop, which may make an axis flat
 		v.source = flow.MaskSlow(v.source, speed)
 	}
-	v.info.Grid = v.source.Header().Grid
+	v.info.Grid, v.onCard = v.source.Header().Grid, whole.onCard(maskName, speed, opts.Crop.Min)
 	return nil
 }
 

@@ -47,7 +47,7 @@ func (g *GPU) Borrow(array strided.Array) (*Array, error) {
 		aligned = aligned && (n == 1 || stride%size == 0)
 	}
 	if !aligned {
-		return nil, fmt.Errorf("the %v at %#x with the strides %v are not aligned; pass a copy",
+		return nil, fmt.Errorf("the numbers of the type %v at %#x, with the strides %v, are not aligned; pass a copy",
 			array.Type, array.Address, array.Strides)
 	}
 	return &Array{array, g}, g.device.Holds(cuda.Pointer(array.Address-uint64(before)), int64(min(span, 1<<53)))

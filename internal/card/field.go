@@ -40,9 +40,9 @@ func (f *Field) Capture(ctx context.Context) error {
 	return nil
 }
 
-// Close frees what Capture took. No tracer may be using the field.
+// Close frees what Capture took. No tracer may be using the field, which may be nil.
 func (f *Field) Close() {
-	if f.captured != nil {
+	if f != nil && f.captured != nil {
 		_ = f.captured.Close() // it has no error to give
 	}
 }

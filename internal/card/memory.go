@@ -12,8 +12,11 @@ func (g *GPU) Allocate(bytes int64) (uint64, error) {
 	return uint64(pointer), err
 }
 
-// Release undoes Allocate.
-func (g *GPU) Release(address uint64) { g.device.Release(cuda.Pointer(address)) }
+// Release undoes Allocate, once all work on the GPU has ended: another library's may still be reading the memory.
+func (g *GPU) Release(address uint64) {
+	_ = g.device.Wait() // if the GPU has failed, nothing runs any more
+	g.device.Release(cuda.Pointer(address))
+}
 
 // Upload is Allocate for a copy of data.
 func (g *GPU) Upload(ctx context.Context, data []byte) (uint64, error) {

@@ -1,11 +1,8 @@
 package strided
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
-// A Type is a kind of number, in the host's byte order. It has a twin in kernels/gather.cu.
+// A Type is a kind of number, little-endian. It has a twin in kernels/gather.cu.
 type Type int64
 
 // The types. None is that of values which are not there.
@@ -25,20 +22,17 @@ const (
 	Float64
 )
 
-var names = []string{
-	"", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64",
-	"float16", "bfloat16", "float32", "float64",
-}
+var names = []string{"", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f2", "bfloat16", "<f4", "<f8"}
 
-// TypeNamed returns the type that has this name in NumPy or PyTorch.
-func TypeNamed(name string) (Type, error) {
-	if i := slices.Index(names, name); i > 0 {
-		return Type(i), nil
+// TypeOf returns the type that NumPy spells so, or "bfloat16", or else None. Booleans are Uint8.
+func TypeOf(name string) Type {
+	if name == "|b1" {
+		return Uint8
 	}
-	return None, fmt.Errorf("an array on a GPU cannot hold %q; the choices are %q", name, names[1:])
+	return Type(max(slices.Index(names, name), 0))
 }
 
-// String is the inverse of TypeNamed.
+// String is the inverse of TypeOf.
 func (t Type) String() string { return names[t] }
 
 // Size returns the bytes of one number.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/card/strided"
 )
 
 // HeadSize is how many of a file's first bytes Format.Magic sees, if the file has that many.
@@ -124,6 +125,8 @@ type Array struct {
 	AsScalar *Array
 	// Read sets all components of all nodes of dst.Box, which lies within Grid. A missing value is NaN.
 	Read func(ctx context.Context, snapshot int, dst Target) error
+	// OnCard, if not nil, says where a GPU has the values that Read would give, before they are narrowed.
+	OnCard func(snapshot, component int) strided.Values
 }
 
 // A Label is what a file says about an axis, in its own words. Any part may be empty.

@@ -72,7 +72,7 @@ func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensi
 	array.Warnings = append(array.Warnings, s.gridWarnings(v, dims)...)
 	array.Unplaced = s.unplaced(v, dims, p.meshgrids)
 	values := s.newReader(v, dims, newPacking(v, s.Kind))
-	array.Read, array.Sequential = values.read, values.sequential()
+	array.Read, array.OnCard, array.Sequential = values.read, values.onCard(ctx), values.sequential()
 	return array
 }
 
