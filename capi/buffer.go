@@ -20,6 +20,8 @@ type buffer struct {
 	Shape   []int   `json:"shape"`
 	// Strides are in bytes. Without them the values are packed, last index fastest.
 	Strides []int `json:"strides,omitzero"`
+	// Device, if set, is the number of the GPU in whose memory the address is.
+	Device *int `json:"device,omitzero"`
 }
 
 // size returns the bytes of one value, or 0 for a type that is not spelled as "<f4" is.
@@ -65,8 +67,8 @@ func (b *buffer) packed(descr string) ([]byte, error) {
 	if err := b.validate(); err != nil {
 		return nil, err
 	}
-	if b.Type != descr || b.Strides != nil || b.Address%uintptr(b.size()) != 0 {
-		return nil, usage.Errorf("this buffer must be aligned, and have the type %q and no strides", descr)
+	if b.Type != descr || b.Strides != nil || b.Device != nil || b.Address%uintptr(b.size()) != 0 {
+		return nil, usage.Errorf("this buffer must be aligned, and have the type %q, no strides and no device", descr)
 	}
 	return unsafe.Slice((*byte)(b.pointer()), b.bytes()), nil
 }

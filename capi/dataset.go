@@ -10,6 +10,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/flowtrace/flowtrace/internal/card"
 	"github.com/flowtrace/flowtrace/reader"
 )
 
@@ -38,14 +39,22 @@ type reading struct {
 	outcome  chan error
 }
 
-func (d *dataset) forReader() (reader.Dataset, error) {
+// forReader adds the variables that are on a GPU to a loan.
+func (d *dataset) forReader(ctx context.Context, loan *card.Loan) (reader.Dataset, error) {
 	data := reader.Dataset{Name: d.Name, Attributes: d.Attributes}
 	for _, v := range d.Variables {
 		out := reader.Variable{
 			Name: v.Name, Dims: v.Dims, Shape: v.Shape, Type: v.Type, Attributes: v.Attributes, Labels: v.Labels,
 			Chunk: v.Chunk, Read: v.ask,
 		}
-		if v.Address != 0 {
+		if v.Device != nil {
+			array, err := v.onCard(ctx)
+			if err != nil {
+				return data, fmt.Errorf("%s: %q: %w", d.Name, v.Name, err)
+			}
+			out.Type, out.Read = array.Type.OnHost().String(), array.Read
+			loan.Add(v.Name, array)
+		} else if v.Address != 0 {
 			if err := v.validate(); err != nil {
 				return data, fmt.Errorf("%s: %q: %w", d.Name, v.Name, err)
 			}

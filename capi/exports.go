@@ -7,6 +7,7 @@ package main
 import "C"
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"sync"
@@ -39,6 +40,13 @@ func goClose(handle C.int64_t, seconds C.double) C.int {
 		return 1
 	}
 	return 0
+}
+
+//export goRelease
+func goRelease(device C.int, address C.uintptr_t) {
+	if gpu, err := gpuNumbered(context.Background(), int(device)); err == nil {
+		gpu.Release(uint64(address))
+	}
 }
 
 func duration(seconds C.double) time.Duration {

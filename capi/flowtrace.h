@@ -30,6 +30,10 @@ int flowtrace_close(flowtrace_handle handle, double seconds);
 /* Frees an array of a result. It also works after fork. */
 void flowtrace_free(void *array);
 
+/* An array of a result on a GPU is owned by a tensor of DLPack's, and freed by that tensor's deleter, from any thread.
+ * This returns one more owner of the same memory, which lasts until all are deleted, or NULL. */
+struct DLManagedTensor *flowtrace_share(struct DLManagedTensor *tensor);
+
 #ifdef __cplusplus
 }
 #endif

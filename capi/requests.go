@@ -3,11 +3,13 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/flowtrace/flowtrace/internal/card"
 	"github.com/flowtrace/flowtrace/internal/inforecord"
 	"github.com/flowtrace/flowtrace/internal/keywords"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
@@ -28,15 +30,19 @@ type request struct {
 	Stdin   *buffer `json:"stdin"`
 	Batches bool    `json:"batches"`
 	Result  *result `json:"result"`
+	// OnDevice has the results of a run put on a GPU. Array is one to download from there.
+	OnDevice bool    `json:"on_device"`
+	Array    *buffer `json:"array"`
 }
 
 var requests = map[string]func(*call, *request) (event, error){
-	"version": func(*call, *request) (event, error) { return event{Version: version.String()}, nil },
-	"info":    (*call).info,
-	"open":    (*call).openField,
-	"run":     (*call).run,
-	"save":    (*call).save,
-	"steps":   (*call).steps,
+	"version":  func(*call, *request) (event, error) { return event{Version: version.String()}, nil },
+	"info":     (*call).info,
+	"open":     (*call).openField,
+	"run":      (*call).run,
+	"save":     (*call).save,
+	"steps":    (*call).steps,
+	"download": (*call).download,
 }
 
 func parseRequest(text string) (*request, error) {
@@ -64,10 +70,11 @@ func (c *call) info(r *request) (event, error) {
 
 func (c *call) openField(r *request) (_ event, err error) {
 	var field *job.Field
+	var loan card.Loan
 	if r.Dataset == nil {
 		field, err = job.Open(c.ctx, r.Spec)
-	} else if data, invalid := r.Dataset.forReader(); invalid == nil {
-		field, err = job.OpenDataset(c.ctx, r.Spec, data)
+	} else if data, invalid := r.Dataset.forReader(c.ctx, &loan); invalid == nil {
+		field, err = job.OpenDataset(loan.In(c.ctx), r.Spec, data)
 	} else {
 		err = invalid
 	}
@@ -77,7 +84,8 @@ func (c *call) openField(r *request) (_ event, err error) {
 	for _, warning := range field.Info().Warnings {
 		c.warn(warning)
 	}
-	return event{Field: newHandle(openField{field}), Info: record(field.Info())}, nil
+	device := cmp.Or(r.Spec.Device, new(loan.Device()))
+	return event{Field: newHandle(openField{field, *device}), Info: record(field.Info())}, nil
 }
 
 func record(info reader.Info) *inforecord.Record {

@@ -29,8 +29,11 @@ type array struct {
 	buffer
 	Per    string   `json:"per,omitzero"`
 	Labels []string `json:"labels,omitzero"`
-	// data is the memory at Address, while the library owns it.
-	data []byte
+	// DLPack is the address of the DLManagedTensor that owns an array on a GPU.
+	DLPack uintptr `json:"dlpack,omitzero"`
+	// data is the memory at Address, or tensor its owner, while the library has it.
+	data   []byte
+	tensor tensor
 }
 
 func newArray(name, descr string, shape ...int) *array {
@@ -56,6 +59,7 @@ func addArray[T any](r *result, name, descr string, shape ...int) ([]T, error) {
 func (r *result) free() {
 	for _, a := range r.Arrays {
 		release(a.data)
+		deleteTensor(a.tensor)
 	}
 }
 

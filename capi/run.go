@@ -5,6 +5,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"math"
 	"runtime/debug"
 	"slices"
@@ -24,7 +25,11 @@ import (
 )
 
 // An openField is what the handle of a field stands for.
-type openField struct{ *job.Field }
+type openField struct {
+	*job.Field
+	// device is the GPU that takes results, unless a job names another.
+	device int
+}
 
 // leastReturned is the size of a field whose memory is worth a collection: Go would wait until it needs more itself,
 // while the caller's own allocations go short.
@@ -40,13 +45,13 @@ func (f openField) Close() error {
 }
 
 func (c *call) run(r *request) (done event, err error) {
-	run, told := job.Run, []string(nil)
+	run, told, device := job.Run, []string(nil), 0
 	if r.Field != 0 {
 		field, ok := lookUp[openField](r.Field)
 		if !ok {
 			return done, usage.Errorf("the field is closed")
 		}
-		run, told = field.Run, slices.Clone(field.Info().Warnings)
+		run, told, device = field.Run, slices.Clone(field.Info().Warnings), field.device
 	}
 	warn := func(warning string) {
 		if !slices.Contains(told, warning) {
@@ -55,13 +60,24 @@ func (c *call) run(r *request) (done event, err error) {
 		}
 	}
 	to := job.IO{Warn: warn, Progress: func(done float64) { c.progress.Store(math.Float64bits(done)) }}
-	if err := r.giveSeeds(&to); err != nil {
+	g := newGatherer(c, r, &to)
+	defer g.keeper.close()
+	ctx := g.keeper.metered(c.ctx)
+	if err = r.giveSeeds(ctx, &to); err == nil && r.OnDevice {
+		ctx, err = g.keeper.start(ctx, r, device)
+	}
+	if err != nil {
 		return done, err
 	}
-	g := newGatherer(c, r, &to)
-	report, err := run(c.ctx, r.Spec, to)
+	report, err := run(ctx, r.Spec, to)
 	if done.Result = g.take(); err != nil {
 		return done, err
+	}
+	if err := g.keeper.move(ctx, done.Result, g.schema); err != nil {
+		return done, err
+	}
+	if up, down := g.keeper.up.Load(), g.keeper.down.Load(); up+down > 0 {
+		report.Bytes["up"], report.Bytes["down"] = report.Bytes["up"]+up, report.Bytes["down"]+down
 	}
 	for _, warning := range report.Warnings {
 		warn(warning)
@@ -83,7 +99,7 @@ func keepStarted(device int) {
 	}
 }
 
-func (r *request) giveSeeds(to *job.IO) error {
+func (r *request) giveSeeds(ctx context.Context, to *job.IO) (err error) {
 	if r.Stdin != nil {
 		text, err := r.Stdin.packed("|u1")
 		to.Stdin = bytes.NewReader(text)
@@ -92,7 +108,12 @@ func (r *request) giveSeeds(to *job.IO) error {
 	if r.Seeds == nil {
 		return nil
 	}
-	points, err := r.Seeds.packed("<f8")
+	var points []byte
+	if r.Seeds.Device != nil {
+		points, err = r.Seeds.float64sFromCard(ctx)
+	} else {
+		points, err = r.Seeds.packed("<f8")
+	}
 	if shape := r.Seeds.Shape; err == nil && (len(shape) != 2 || shape[1] != 3) {
 		err = usage.Errorf("the seeds have the shape %v, and need (N, 3)", shape)
 	}
@@ -106,6 +127,7 @@ type gatherer struct {
 	memory  memory
 	arrays  writer.Arrays
 	batches bool
+	keeper  keeper
 	// schema is that of the lines, and result has all else.
 	schema *flow.Schema
 	result *result
@@ -126,7 +148,12 @@ func (g *gatherer) addLines(lines *flow.Lines) error {
 	if err := g.arrays.Write(g.ctx, lines); err != nil || !g.batches {
 		return err
 	}
-	return g.send(g.ctx, event{Event: "batch", Result: g.take()})
+	batch := event{Event: "batch", Result: g.take()}
+	if err := g.keeper.move(g.ctx, batch.Result, g.schema); err != nil {
+		batch.discard()
+		return err
+	}
+	return g.send(g.ctx, batch)
 }
 
 func (g *gatherer) addSamples(samples []trace.Sample) error {
