@@ -8,6 +8,7 @@
 Keywords are the flags of the command, with _ for -. help(flowtrace.Field.trace) lists them.
 """
 
+from ._dlpack import DeviceArray
 from ._errors import Error, Warning
 from ._exponents import Exponents
 from ._field import Field, from_pyvista, from_xarray, open
@@ -15,6 +16,7 @@ from ._files import gen, info, merge
 from ._lines import Lines
 
 __all__ = [
+    "DeviceArray",
     "Error",
     "Exponents",
     "Field",

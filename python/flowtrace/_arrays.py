@@ -7,6 +7,7 @@ import numpy as np
 
 from ._buffers import numbers
 from ._dataset import Dataset, is_lazy
+from ._dlpack import on_host
 from ._errors import Error, warn
 from ._spec import unit_of
 
@@ -52,7 +53,7 @@ def dataset_of(
         add_values(str(name), by_rank.get(len(_shape(array, name)), space), array, units.get(name))
     for name in sorted({*space, *given}):
         values = given.get(name, np.arange(float(lengths.get(name, 0))))
-        values, unit = _times(values) if name == "t" else (values, None)
+        values, unit = _times(on_host(values, "t")) if name == "t" else (values, None)
         rank = len(_shape(values, name))
         if name not in dims or rank not in (1, len(space)) or name == "t" and rank != 1:
             raise Error(f"{name}= has the shape {_shape(values, name)}, which does not place the indices {dims}")

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ._buffers import Buffer, borrowed, numbers
+from ._dlpack import DeviceBuffer, is_on_device
 from ._errors import Error
 from ._library import Json
 
@@ -41,6 +42,9 @@ class Dataset:
 
     def add(self, name: str, dims: Sequence[str], array: Any, attributes: Mapping[Any, Any]) -> None:
         """Adds an array of any kind."""
+        if is_on_device(array):
+            self.variables.append(DeviceBuffer(array, name, name=name, dims=dims, attributes=attributes_of(attributes)))
+            return
         if is_lazy(array):
             # Some unpack their values as they are read, and tell only the type that is stored.
             self.add_lazy(name, dims, array, attributes, np.float32 if array.dtype == np.float32 else np.float64)

@@ -43,6 +43,7 @@ class Field:
 
         a[i, j, k] is x, y, z unless axes="zyx". Vectors of one snapshot that are in memory are copied at once.
         Scalars, series and lazy arrays are read when a call needs them, so leave those unchanged.
+        Vectors of CuPy, PyTorch or JAX that are on a GPU stay there.
 
         Parameters
         ----------
@@ -98,15 +99,15 @@ class Field:
         return _reopen, self._reopen
 
     def _results(
-        self, command: str, seeds: Any, progress: Progress, keywords: Mapping[str, Any], batches: bool = False
+        self, command: str, seeds: Any, progress: Progress, keywords: Mapping[str, Any], **how: bool
     ) -> Generator[Result, None, None]:
         if not self._finalizer.alive:
             raise Error("the field is closed")
         if progress is not None and not callable(progress):
             raise Error("progress= takes a function; quiet=True hides the bar")
-        sources, buffers = _seeds.describe(seeds, copy=batches)
+        sources, buffers = _seeds.describe(seeds, copy=how.get("batches", False))
         spec = spec_of(keywords, command=command, seeds=sources)
-        request = {"do": "run", "field": self._handle, "spec": spec, "batches": batches, **buffers}
+        request = {"do": "run", "field": self._handle, "spec": spec, **how, **buffers}
         with (
             _notebook.progress_bar(not (progress or self._quiet or keywords.get("quiet"))) as bar,
             contextlib.closing(_library.events(request, self._read, progress or bar)) as events,
@@ -115,7 +116,14 @@ class Field:
                 yield Result.of(event, self._info, bool(keywords.get("pathlines")))
 
     @shows(_keywords.Trace)
-    def trace(self, seeds: Any = None, *, progress: Progress = None, **keywords: Unpack[_keywords.Trace]) -> Lines:
+    def trace(
+        self,
+        seeds: Any = None,
+        *,
+        progress: Progress = None,
+        on_device: bool = False,
+        **keywords: Unpack[_keywords.Trace],
+    ) -> Lines:
         """Traces a line from each seed.
 
         Parameters
@@ -127,20 +135,28 @@ class Field:
             surface:MESH:N. Default: random:1000.
         progress
             Is called now and then with the part of the work that is done. Default: a bar, in a notebook.
+        on_device
+            Leaves the arrays in the GPU's memory, each as a DeviceArray, for from_dlpack of PyTorch, CuPy or JAX.
         """
-        (result,) = self._results("trace", seeds, progress, keywords)
+        (result,) = self._results("trace", seeds, progress, keywords, on_device=bool(on_device))
         return Lines(result)
 
     @shows(_keywords.Trace)
     def batches(
-        self, seeds: Any = None, *, progress: Progress = None, **keywords: Unpack[_keywords.Trace]
+        self,
+        seeds: Any = None,
+        *,
+        progress: Progress = None,
+        on_device: bool = False,
+        **keywords: Unpack[_keywords.Trace],
     ) -> Generator[Lines, None, None]:
         """Yields the lines of trace() in parts, for jobs larger than memory. memory= bounds their size.
 
         The next part is traced while you work on one. Leaving the loop ends the job, and discards the files of o=.
         """
         summary: Json = {}
-        with contextlib.closing(self._results("trace", seeds, progress, keywords, batches=True)) as results:
+        results = self._results("trace", seeds, progress, keywords, batches=True, on_device=bool(on_device))
+        with contextlib.closing(results):
             for result in results:
                 summary |= result.summary
                 if result.arrays:
@@ -148,12 +164,12 @@ class Field:
                     yield Lines(result)
 
     @shows(_keywords.Probe)
-    def probe(self, points: Any, **keywords: Unpack[_keywords.Probe]) -> Array:
+    def probe(self, points: Any, *, on_device: bool = False, **keywords: Unpack[_keywords.Probe]) -> Array:
         """Returns the field's own vectors at the points, (n, 3), with NaN where they are outside or masked.
 
-        The points are given as the seeds of trace() are.
+        The points are given as the seeds of trace() are, and on_device= is as it is there.
         """
-        (result,) = self._results("probe", points, None, keywords)
+        (result,) = self._results("probe", points, None, keywords, on_device=bool(on_device))
         return result.arrays["vectors"]
 
     @shows(_keywords.FTLE)

@@ -32,6 +32,7 @@ def library() -> ctypes.CDLL:
     loaded.flowtrace_next.argtypes, loaded.flowtrace_next.restype = [handle, seconds], text
     loaded.flowtrace_close.argtypes = [handle, seconds]
     loaded.flowtrace_free.argtypes, loaded.flowtrace_free.restype = [ctypes.c_void_p], None
+    loaded.flowtrace_share.argtypes, loaded.flowtrace_share.restype = [ctypes.c_void_p], ctypes.c_void_p
     return loaded
 
 

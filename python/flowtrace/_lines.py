@@ -84,9 +84,10 @@ class Lines:
         if isinstance(key, str):
             return self._named(key)
         if isinstance(key, slice) or np.ndim(key) > 0:
-            return self._select(np.arange(len(self))[key])
+            return Lines(self._result.on_host())._select(np.arange(len(self))[key])
         line = range(len(self))[operator.index(key)]
-        return self.points[self.offsets[line] : self.offsets[line + 1]]
+        start, end = np.asarray(self.offsets[line : line + 2])
+        return self.points[start:end]
 
     def _named(self, name: str) -> Array:
         if name not in self:
@@ -94,7 +95,7 @@ class Lines:
                 f"the lines have no array {name!r}, only {', '.join(self.names)}; attr= and keep= choose them"
             )
         values, labels = self._result.arrays[name], self._result.labels.get(name)
-        return values if labels is None else np.array([*labels, ""])[values]  # -1 is none
+        return values if labels is None else np.array([*labels, ""])[np.asarray(values)]  # -1 is none
 
     def _select(self, lines: Array) -> "Lines":
         starts, counts = self.offsets[lines], np.diff(self.offsets)[lines]
@@ -136,11 +137,11 @@ class Lines:
 
         Their points follow each other along obs, and rowSize counts them. Pathlines in a dated field have a time.
         """
-        return _tables.to_xarray(self._result)
+        return _tables.to_xarray(self._result.on_host())
 
     def to_pandas(self) -> Any:
         """Returns a pandas.DataFrame with a row for each point, and the columns of the CSV."""
-        return _tables.to_pandas(self._result)
+        return _tables.to_pandas(self._result.on_host())
 
 
 class _Absent(Error, KeyError):

@@ -4,9 +4,16 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from ._buffers import Array, owned, packed
+from ._dlpack import DeviceArray
 from ._library import Json, call
 from ._spec import spec_of
+
+
+def _taken(buffer: Json) -> Any:
+    return DeviceArray(buffer["dlpack"]) if "dlpack" in buffer else owned(buffer)
 
 
 @dataclasses.dataclass
@@ -33,7 +40,7 @@ class Result:
         return cls(
             result["kind"],
             result.get("schema", ""),
-            {array["name"]: owned(array) for array in arrays},
+            {array["name"]: _taken(array) for array in arrays},
             {array["name"]: array["per"] for array in arrays if "per" in array},
             {array["name"]: array["labels"] for array in arrays if "labels" in array},
             event.get("report", {}),
@@ -41,9 +48,13 @@ class Result:
             pathlines,
         )
 
+    def on_host(self) -> "Result":
+        """Returns the result with NumPy's copies of those arrays that are on a GPU."""
+        return dataclasses.replace(self, arrays={name: np.asarray(array) for name, array in self.arrays.items()})
+
     def request(self, do: str) -> Json:
         """Returns a request that hands the arrays back."""
-        arrays = [packed(array, name=name) for name, array in self.arrays.items()]
+        arrays = [packed(array, name=name) for name, array in self.on_host().arrays.items()]
         return {"do": do, "result": {"kind": self.kind, "schema": self.schema, "arrays": arrays}}
 
     def save(self, paths: tuple[Any, ...], keywords: Mapping[str, Any]) -> None:

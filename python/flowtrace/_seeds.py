@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ._buffers import numbers, packed
+from ._dlpack import DeviceBuffer, is_on_device, on_host
 from ._errors import Error
 from ._library import Json
 from ._spec import unit_of
@@ -25,7 +26,9 @@ def describe(seeds: Any, copy: bool) -> tuple[Any, Json]:
         return "-", {"stdin": _bytes(_table(seeds).encode(errors="replace"))}
     if unit := unit_of(seeds):
         raise Error(f"the seeds are in {unit}; give them as bare numbers, in the unit of the axes")
-    points = numbers(seeds.points if hasattr(seeds, "n_points") else seeds, "seeds")
+    if is_on_device(seeds) and tuple(seeds.shape[1:]) == (3,):
+        return "-", {"seeds": DeviceBuffer(seeds, "seeds")}
+    points = numbers(seeds.points if hasattr(seeds, "n_points") else on_host(seeds, "seeds"), "seeds")
     shape, points = points.shape, np.atleast_2d(points)
     if points.size == 0 or points.shape[-1] == 3:
         return "-", {"seeds": packed((points.copy() if copy else points).reshape(-1, 3), np.float64)}
@@ -42,7 +45,7 @@ def _bytes(data: bytes) -> Json:
 
 def _table(columns: Any) -> str:
     """Spells a table as a file of seeds, whose header may add ids, step limits, release times and units."""
-    arrays = {str(name): np.ravel(columns[name]) for name in columns}
+    arrays = {str(name): np.ravel(on_host(columns[name], str(name))) for name in columns}
     count = max((len(values) for values in arrays.values()), default=0)
     for name, values in arrays.items():
         if len(values) not in (1, count):

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ._dlpack import on_host
 from ._errors import Error
 from ._library import Json
 
@@ -17,7 +18,9 @@ def spec_of(keywords: Mapping[str, Any], **fixed: Any) -> Json:
     """Returns the job that has the user's keywords, and those that the call itself fixes."""
     if taken := keywords.keys() & {"command", "inputs", *fixed}:
         raise Error(f"this call takes no keyword {taken.pop()}=")
-    return {key: _value(key, value) for key, value in {**keywords, **fixed}.items() if value is not None}
+    return {
+        key: _value(key, on_host(value, key)) for key, value in (dict(keywords) | fixed).items() if value is not None
+    }
 
 
 def unit_of(value: Any) -> str:
