@@ -174,6 +174,17 @@ func TestVectorsOnTheCardGiveTheBytesOfTheHost(t *testing.T) {
 	}
 }
 
+func TestProbesAndExponentsLeaveVectorsOnTheCard(t *testing.T) {
+	on, v := testcard.Open(t), stored{name: "v", dims: "x y z component", of: strided.Float32, value: wave(1)}
+	fields, _ := openBoth(t, on, job.Spec{}, []stored{v})
+	for _, spec := range []job.Spec{{Command: "probe"}, {Command: "ftle", MaxTime: "0.1"}} {
+		report, err := fields[0].Run(on.Context(), spec, job.IO{})
+		if err != nil || report.Backend != "cuda" || report.Bytes["loaded"] != 0 {
+			t.Errorf("%s gave %v and %+v", spec.Command, err, report)
+		}
+	}
+}
+
 func TestVectorsOnTheCardAreRefusedAsOnTheHost(t *testing.T) {
 	for want, size := range map[string]float64{"too large": 1e39, "too small": 1e-40} {
 		on, v := testcard.Open(t), stored{name: "v", dims: "x y z component", of: strided.Float64, value: wave(size)}

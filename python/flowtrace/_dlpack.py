@@ -77,7 +77,8 @@ class DeviceBuffer(dict[str, Any]):
         address, dtype = tensor.data + tensor.byte_offset, _TYPES[tensor.code, tensor.bits]
         super().__init__(address=address, type=dtype, shape=tensor.shape[: tensor.ndim], device=tensor.device_id)
         if tensor.strides:
-            self["strides"] = [stride * tensor.bits // 8 for stride in tensor.strides[: tensor.ndim]]
+            # CuPy divides a negative stride as if it had no sign, which multiplying in 64 bits undoes.
+            self["strides"] = [ctypes.c_int64(n * tensor.bits // 8).value for n in tensor.strides[: tensor.ndim]]
         self.update(more)
 
 

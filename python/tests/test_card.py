@@ -130,15 +130,13 @@ def test_any_strides(cupy, abc, views):
 
 
 def test_masks_coordinates_scalars_and_series(cupy, abc):
-    def lines(xp, **keywords):
-        series, x = xp.array(np.stack([abc, abc[::-1], 2 * abc])), xp.arange(96.0) ** 1.125
-        scalars = {"heat": series[..., 0]}
-        field = flowtrace.Field(series, t=xp.arange(3.0), x=xp.array(x), mask=series[0, ..., 1] < 1.5, scalars=scalars)
-        return field.trace(xp.array(SEEDS), pathlines=True, **keywords)
+    def lines(put, **keywords):
+        series, x, t = put(np.stack([abc, abc[::-1], 2 * abc])), put(np.arange(96.0) ** 1.125), put(np.arange(3.0))
+        field = flowtrace.Field(series, t=t, x=x, mask=series[0, ..., 1] < 1.5, scalars={"heat": series[..., 0]})
+        return field.trace(put(SEEDS), pathlines=True, attr="heat", **keywords)
 
-    same_x = SimpleNamespace(array=cupy.array, arange=np.arange)  # a power may be rounded otherwise on a GPU
-    on_card = lines(same_x, attr="heat")
-    assert_same(on_card, lines(np, attr="heat", backend="cpu"))
+    on_card = lines(cupy.array)
+    assert_same(on_card, lines(np.array, backend="cpu"))
     assert on_card.summary["bytes"]["loaded"] == 0 and on_card.summary["bytes"]["down"] > 3 * abc[..., 0].nbytes
 
 
