@@ -30,7 +30,8 @@ func (d *device) Holds(start Pointer, bytes int64) error {
 			if attribute(at, C.CU_POINTER_ATTRIBUTE_MEMORY_TYPE) != C.CU_MEMORYTYPE_DEVICE ||
 				attribute(at, C.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL) != int(d.handle) ||
 				C.cuMemGetAddressRange(&base, &size, at) != C.CUDA_SUCCESS || base+C.CUdeviceptr(size) <= at {
-				return fmt.Errorf("the %d bytes at %#x are not all in the memory of GPU %d", bytes, start, int(d.handle))
+				return fmt.Errorf("the %d bytes at %#x are not all in the memory of GPU %d",
+					bytes, start, int(d.handle))
 			}
 			at = base + C.CUdeviceptr(size)
 		}
