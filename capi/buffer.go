@@ -3,6 +3,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"runtime/debug"
 	"slices"
@@ -77,7 +78,7 @@ func (b *buffer) packed(descr string) ([]byte, error) {
 type walk struct{ count, from, to int }
 
 // gather copies a box into dst, last index fastest.
-func (b *buffer) gather(start, count []int, dst []byte) (err error) {
+func (b *buffer) gather(_ context.Context, start, count []int, dst []byte) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {

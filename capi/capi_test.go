@@ -86,7 +86,7 @@ func TestGatherTakesAnyStrides(t *testing.T) {
 			want = longer
 		}
 		got := make([]int32, len(want))
-		if err := b.gather(start, count, hostmem.Bytes(got)); err != nil || !slices.Equal(got, want) {
+		if err := b.gather(t.Context(), start, count, hostmem.Bytes(got)); err != nil || !slices.Equal(got, want) {
 			t.Fatalf("%v from %v with the strides %v: got %v, %v; want %v", count, start, b.Strides, got, err, want)
 		}
 	}

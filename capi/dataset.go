@@ -58,7 +58,7 @@ func (d *dataset) forReader(ctx context.Context, loan *card.Loan) (reader.Datase
 			if err := v.validate(); err != nil {
 				return data, fmt.Errorf("%s: %q: %w", d.Name, v.Name, err)
 			}
-			out.Read = func(_ context.Context, start, count []int, dst []byte) error { return v.gather(start, count, dst) }
+			out.Read = v.gather
 		} else if v.Chunk == nil {
 			out.Chunk = slices.Repeat([]int{1}, len(v.Shape))
 		}

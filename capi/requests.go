@@ -36,7 +36,7 @@ type request struct {
 }
 
 var requests = map[string]func(*call, *request) (event, error){
-	"version":  func(*call, *request) (event, error) { return event{Version: version.String()}, nil },
+	"version":  (*call).version,
 	"info":     (*call).info,
 	"open":     (*call).openField,
 	"run":      (*call).run,
@@ -58,6 +58,8 @@ func parseRequest(text string) (*request, error) {
 	}
 	return &r, nil
 }
+
+func (*call) version(*request) (event, error) { return event{Version: version.String()}, nil }
 
 func (c *call) info(r *request) (event, error) {
 	options, err := r.Spec.ReaderOptions()

@@ -43,7 +43,7 @@ func (c *call) makeDirect(ctx context.Context) error {
 	if err = errors.Join(err, compiled()); err != nil {
 		return err
 	}
-	return c.plan.Inspect(ctx, view)
+	return c.plan.Inspect(ctx, view, &c.resident.Layer)
 }
 
 func (d *direct) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each endsFunc) error {

@@ -159,7 +159,7 @@ func (s *sweep) advance(ctx context.Context, view *volume.HostView, numbers []in
 			return err
 		}
 	}
-	return s.plan.Inspect(ctx, view)
+	return s.plan.Inspect(ctx, view, nil)
 }
 
 // store keeps traced lines, and makes the records of those that have ended while the field is there.

@@ -25,15 +25,39 @@ const (
 	creepingFraction, creepingSpeed, gapFraction = 0.1, 3e-3, 0.05
 )
 
+// A survey is what some cells say of a field.
+type survey struct {
+	// cells counts those in which something moves, and bent those among them that normalizing the nodes bends.
+	cells, bent int
+	// speeds are those of moving nodes, in ascending order.
+	speeds []float64
+}
+
 // Inspect looks at some cells, once, for the kinds of field in which normalized lines mislead.
-func (p *Plan) Inspect(ctx context.Context, view *volume.HostView) error {
+// whole is the layer in view, if that holds all of the field.
+func (p *Plan) Inspect(ctx context.Context, view *volume.HostView, whole *volume.Layer) error {
 	if p.inspected || p.Options.Probing || p.Schema.Normalization == flow.NormalizeOff {
 		return nil
 	}
+	lastCell := step.Vector{p.Job.Axes[0].Last, p.Job.Axes[1].Last, p.Job.Axes[2].Last}
+	found, err := volume.Remember(whole, lastCell, func() (survey, error) { return p.survey(ctx, view, lastCell) })
+	if p.inspected = found.cells >= leastInspected; !p.inspected {
+		return err
+	}
+	fraction := float64(found.bent) / float64(found.cells)
+	if fraction > bentFraction && p.Options.Normalization == flow.NormalizeAuto {
+		p.Warn("the speed jumps between neighbouring nodes, so normalizing the nodes bends the lines "+
+			"in %.0f%% of the cells; -normalize samples follows the true direction", 100*fraction)
+	}
+	p.suggestMask(found.speeds)
+	return err
+}
+
+func (p *Plan) survey(ctx context.Context, view *volume.HostView, lastCell step.Vector) (survey, error) {
 	drawn := make([]step.Vector, inspectedCells)
 	for i := range drawn {
-		for a, axis := range p.Job.Axes {
-			drawn[i][a] = float32(math.Floor(step.Random(0, int64(i), int64(a)) * float64(axis.Last+1)))
+		for a, last := range lastCell {
+			drawn[i][a] = float32(math.Floor(step.Random(0, int64(i), int64(a)) * float64(last+1)))
 		}
 	}
 	var speeds []float64
@@ -54,23 +78,14 @@ func (p *Plan) Inspect(ctx context.Context, view *volume.HostView) error {
 			}
 		}
 	})
-	if p.inspected = cells >= leastInspected; !p.inspected {
-		return err
-	}
-	fraction := float64(bent) / float64(cells)
-	if fraction > bentFraction && p.Options.Normalization == flow.NormalizeAuto {
-		p.Warn("the speed jumps between neighbouring nodes, so normalizing the nodes bends the lines "+
-			"in %.0f%% of the cells; -normalize samples follows the true direction", 100*fraction)
-	}
-	p.suggestMask(speeds)
-	return err
+	slices.Sort(speeds)
+	return survey{cells, bent, speeds}, err
 }
 
 func (p *Plan) suggestMask(speeds []float64) {
 	if len(speeds) < leastInspected || p.Options.MinSpeed > 0 {
 		return
 	}
-	slices.Sort(speeds)
 	below := func(speed float64) float64 {
 		count, _ := slices.BinarySearch(speeds, speed)
 		return float64(count)

@@ -133,11 +133,11 @@ func (p *Plan) cellStep(ctx context.Context, field Field, needed bool) (float64,
 	case !needed && field.Whole == nil:
 		return 0, nil
 	case normalized:
-		return p.shortestMovingEdge(ctx, field.Store, edges)
-	case field.Whole != nil:
-		return field.Whole.CellTime(func() (float64, error) { return p.cellTime(ctx, field.Store) })
+		return volume.Remember(field.Whole, edges, func() (float64, error) {
+			return p.shortestMovingEdge(ctx, field.Store, edges)
+		})
 	}
-	return p.cellTime(ctx, field.Store)
+	return volume.Remember(field.Whole, "cell time", func() (float64, error) { return p.cellTime(ctx, field.Store) })
 }
 
 // longestStep returns a bound on the steps, given the one that crosses a cell.

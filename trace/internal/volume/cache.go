@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -173,8 +174,9 @@ func (c *Cache) Visit(
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	waiting, tour := queue{}, tour{bricks: c.bricks}
-	for idleRounds := 0; len(ready)+len(waiting) > 0; ready = waiting.takeReady(c.pages) {
+	waiting, tour, marks := queue{}, tour{bricks: c.bricks}, make([]uint64, len(lines)/64+1)
+	var wants []int32
+	for idleRounds := 0; len(ready)+len(waiting) > 0; ready = waiting.takeReady(c.pages, marks) {
 		wanted := tour.next(waiting, max(c.slots/8, 1))
 		switch {
 		case idleRounds > mostIdleRounds+4*c.slots:
@@ -185,18 +187,19 @@ func (c *Cache) Visit(
 		case idleRounds > mostIdleRounds:
 			wanted = waiting.firstLine()
 		}
-		finish, before := c.load(ctx, job, wanted), progress(lines, ready)
+		wants = hostmem.Resized(wants, len(ready))
+		finish, before := c.load(ctx, job, wanted), c.review(lines, ready, wants)
 		if err := advance(ctx, c.view, ready); err != nil {
 			cancel()
 			_ = finish() // the first error is the one to report
 			return err
 		}
-		if idleRounds++; progress(lines, ready) != before {
+		if idleRounds++; c.review(lines, ready, wants) != before {
 			idleRounds = 0
 		}
-		for _, number := range ready {
-			if brick := lines[number].Brick - 1; brick >= 0 {
-				waiting[brick] = append(waiting[brick], number)
+		for i, brick := range wants {
+			if brick >= 0 {
+				waiting[brick] = append(waiting[brick], ready[i])
 			}
 		}
 		if err := finish(); err != nil {
@@ -206,11 +209,18 @@ func (c *Cache) Visit(
 	return nil
 }
 
-// progress is a sum that changes whenever one of the lines takes a step, shortens its next try, or ends.
-func progress(lines []step.Line, numbers []int32) (sum uint64) {
-	for _, number := range numbers {
-		line := &lines[number]
-		sum += uint64(line.Steps)<<32 + uint64(math.Float32bits(line.Size)) + uint64(line.State.Stop)<<56
-	}
-	return sum
+// review sets the brick that each of some lines wants, or -1. It returns a sum that changes whenever one of them
+// takes a step, shortens its next try, or ends. The lines lie far apart, so one thread would keep a GPU waiting.
+func (c *Cache) review(lines []step.Line, numbers, wants []int32) uint64 {
+	var total atomic.Uint64
+	parallel.Each(c.needs.Store.Threads, len(numbers), 2048, func(from, to int) {
+		var sum uint64
+		for i := from; i < to; i++ {
+			line := &lines[numbers[i]]
+			sum += uint64(line.Steps)<<32 + uint64(math.Float32bits(line.Size)) + uint64(line.State.Stop)<<56
+			wants[i] = line.Brick - 1
+		}
+		total.Add(sum)
+	})
+	return total.Load()
 }

@@ -24,8 +24,8 @@ type Layer struct {
 	texture  *gpu.Texture
 	loaded   bool
 	uploaded bool
-	// cellTime is kept because it takes a scan of all nodes.
-	cellTime float64
+	// known has what Remember has found out.
+	known sync.Map
 }
 
 // Load returns the layer's nodes.
@@ -54,14 +54,20 @@ func (l *Layer) load(ctx context.Context, store *Store) (_ []flow.Node, err erro
 	return l.nodes, nil
 }
 
-// CellTime returns the result of measure, which is called only until it has succeeded once.
-func (l *Layer) CellTime(measure func() (float64, error)) (_ float64, err error) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	if l.cellTime == 0 {
-		l.cellTime, err = measure()
+// Remember returns what measure finds out about a layer's nodes, which can take longer than a small call does.
+// Later calls with the same key get the same answer. The layer may be nil.
+func Remember[T any](l *Layer, key any, measure func() (T, error)) (T, error) {
+	if l == nil {
+		return measure()
 	}
-	return l.cellTime, err
+	if value, ok := l.known.Load(key); ok {
+		return value.(T), nil
+	}
+	value, err := measure()
+	if err == nil {
+		l.known.Store(key, value)
+	}
+	return value, err
 }
 
 // Bytes returns what the layer takes on the host and on the GPU.
@@ -80,6 +86,7 @@ func (l *Layer) Normalize(prepare func(nodes []flow.Node)) {
 		prepare(l.nodes)
 	}
 	l.uploaded = false
+	l.known.Clear()
 }
 
 // reuse keeps the layer's memory for another time.

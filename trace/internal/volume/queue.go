@@ -3,6 +3,7 @@ package volume
 import (
 	"cmp"
 	"maps"
+	"math/bits"
 	"slices"
 )
 
@@ -10,14 +11,24 @@ import (
 type queue map[int32][]int32
 
 // takeReady removes the lines whose brick is there, and returns them in order.
-func (q queue) takeReady(pages []int32) (numbers []int32) {
+// It sorts them by marks, which has a bit for every line, and is clear before and after.
+func (q queue) takeReady(pages []int32, marks []uint64) (numbers []int32) {
+	count := 0
 	for brick, waiting := range q {
 		if pages[brick] >= 0 {
-			numbers = append(numbers, waiting...)
+			for _, number := range waiting {
+				marks[number/64] |= 1 << (number % 64)
+			}
+			count += len(waiting)
 			delete(q, brick)
 		}
 	}
-	slices.Sort(numbers)
+	numbers = make([]int32, 0, count)
+	for i := 0; len(numbers) < count; i++ {
+		for ; marks[i] != 0; marks[i] &= marks[i] - 1 {
+			numbers = append(numbers, int32(64*i+bits.TrailingZeros64(marks[i])))
+		}
+	}
 	return numbers
 }
 
