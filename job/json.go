@@ -48,7 +48,7 @@ func (s *Spec) setJSON(key string, value json.RawMessage) error {
 	}
 	if string(value) == "true" || string(value) == "false" {
 		if d.Type.Kind() != reflect.Bool {
-			return usage.Errorf("%q is no switch, so it cannot be %s", key, value)
+			return usage.Errorf("%q is no switch, so it cannot be %s; it takes %s", key, value, d.Tag.Get("value"))
 		}
 		return s.set(d, string(value))
 	}

@@ -30,6 +30,7 @@ var (
 // Rewrite spells "-max-time 4d" as `max_time="4d"`, and a flag that has no value after it as `max_time=`.
 func Rewrite(message string) string {
 	var out strings.Builder
+	message = strings.TrimSuffix(message, "; -help shows examples")
 	for {
 		at := mention.FindStringSubmatchIndex(message)
 		if at == nil {

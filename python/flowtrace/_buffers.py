@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._errors import Error
 from ._library import Json, library
 
 Array = NDArray[Any]
@@ -25,24 +24,6 @@ class Buffer(dict[str, Any]):
 def packed(array: Any, dtype: Any = None, **more: Any) -> Buffer:
     """Returns a buffer with no strides. It copies the array only if it must."""
     return Buffer(np.require(array, dtype, ["C", "A", "E"]), **more)
-
-
-def is_real(dtype: np.dtype[Any]) -> bool:
-    """Tells whether the library reads numbers of this type as they are."""
-    return dtype.kind in "biuf" and dtype.itemsize <= 8
-
-
-def numbers(value: Any, name: str) -> Array:
-    """Returns an array that the library can read, with NaN for what is masked. It copies only if it must."""
-    try:
-        array = np.asanyarray(value)
-        if array.dtype.kind in "cSUMm" or array.dtype.names or value is None:
-            raise TypeError(f"it holds {array.dtype}")
-        if isinstance(array, np.ma.MaskedArray):
-            return np.where(array.mask, np.nan, array.data.astype(np.result_type(array.dtype, np.float32)))
-        return np.asarray(array, None if is_real(array.dtype) else np.float64)
-    except (TypeError, ValueError, OverflowError, RuntimeError) as error:
-        raise Error(f"{name} must be an array of real numbers: {error}") from error
 
 
 class _Memory:

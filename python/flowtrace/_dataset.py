@@ -5,15 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from ._buffers import Buffer, borrowed, numbers
+from ._buffers import Buffer, borrowed
 from ._dlpack import DeviceBuffer, is_on_device
 from ._errors import Error
 from ._library import Json
+from ._numbers import is_quantity, is_real, numbers
 
 
 def is_lazy(array: Any) -> bool:
     """Tells whether an array reads its values when it is sliced, as those of dask, Zarr and h5py do."""
-    in_memory = isinstance(array, np.ndarray) or hasattr(array, "__dlpack__") or hasattr(array, "magnitude")
+    in_memory = isinstance(array, np.ndarray) or hasattr(array, "__dlpack__") or is_quantity(array)
     return not in_memory and all(hasattr(array, name) for name in ("shape", "dtype", "__getitem__"))
 
 
@@ -46,8 +47,9 @@ class Dataset:
             self.variables.append(DeviceBuffer(array, name, name=name, dims=dims, attributes=attributes_of(attributes)))
             return
         if is_lazy(array):
-            # Some unpack their values as they are read, and tell only the type that is stored.
-            self.add_lazy(name, dims, array, attributes, np.float32 if array.dtype == np.float32 else np.float64)
+            # Those of netCDF4 and nibabel unpack their values as they are read, and tell only the type that is stored.
+            as_stored = array.dtype == np.float32 or hasattr(array, "attrs") and is_real(np.dtype(array.dtype))
+            self.add_lazy(name, dims, array, attributes, array.dtype if as_stored else np.float64)
             return
         variable = Buffer(numbers(array, name), name=name, dims=dims, attributes=attributes_of(attributes))
         if isinstance(array, np.memmap):

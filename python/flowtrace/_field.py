@@ -1,6 +1,7 @@
 """A field that stays loaded, and the jobs on it."""
 
 import contextlib
+import functools
 import os
 import weakref
 from collections.abc import Callable, Generator, Iterable, Mapping
@@ -10,15 +11,27 @@ from typing import Any, Self, Unpack, cast
 from . import _arrays, _keywords, _library, _notebook, _pyvista, _seeds, _xarray
 from ._buffers import Array
 from ._dataset import Dataset
-from ._errors import Error
+from ._errors import Error, refusing, warn
 from ._exponents import Exponents
 from ._library import Json
 from ._lines import Lines
 from ._result import Result
-from ._spec import shows, spec_of
+from ._spec import is_set, shows, spec_of
 
 Progress = Callable[[float], object] | None
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+
+class _Opened:
+    """A field of the library's. Its source stays alive until it is closed, which dropping this does too."""
+
+    def __init__(self, spec: Json, source: object = None) -> None:
+        dataset = source if isinstance(source, Dataset) else None
+        self.read, self.quiet = dataset.read if dataset else None, is_set(spec, "quiet")
+        done = _library.call({"do": "open", "spec": spec, "dataset": dataset and dataset.json}, self.read)
+        self.handle: int = done["field"]
+        self.info: Json = done["info"]
+        self.close = weakref.finalize(self, _library.close, self.handle, source)
 
 
 class Field:
@@ -26,6 +39,9 @@ class Field:
 
     Field() makes one of arrays; open(), from_xarray() and from_pyvista() make others.
     """
+
+    # The job that opens it again, if it is made of the user's files.
+    _files: Json
 
     @shows(_keywords.Open)
     def __init__(
@@ -62,25 +78,31 @@ class Field:
         self._open(options, _arrays.dataset_of(components, coordinates, scalars, units, options))
 
     def _open(self, keywords: Mapping[str, Any], source: object = None, **fixed: Any) -> Self:
-        """Opens the field, and keeps its source alive until it is closed."""
-        dataset = source if isinstance(source, Dataset) else None
-        request = {"do": "open", "spec": spec_of(keywords, **fixed), "dataset": dataset and dataset.json}
-        self._read = dataset.read if dataset else None
-        opened = _library.call(request, self._read)
-        self._handle, self._info, self._quiet = opened["field"], opened["info"], keywords.get("quiet")
-        self._finalizer = weakref.finalize(self, _library.close, self._handle, source)
-        self._reopen: tuple[list[Path], Json] | None = None
+        self._opened = _Opened(spec_of(keywords, **fixed), source)
         return self
+
+    @functools.cached_property
+    def _opened(self) -> _Opened:
+        """Opens a field from a pickle at its first use. An error in unpickling would hang a pool of processes."""
+        return _Opened(self._files)
+
+    def __getstate__(self) -> Json:
+        if not hasattr(self, "_files"):
+            raise Error("only a field from open() can be pickled; send the arrays, and make it where they arrive")
+        return self._files
+
+    def __setstate__(self, state: Json) -> None:
+        self._files = state
 
     @property
     def info(self) -> dict[str, Any]:
         """The grid, the arrays and the times, as "flowtrace info -json" gives them."""
-        return cast(Json, self._info)
+        return self._opened.info
 
     def close(self) -> None:
         """Frees the field, and ends the calls on it. Its results stay. A field that is dropped closes by itself."""
-        self._finalizer()
-        self._read = None
+        self._opened.close()
+        self._opened.read = None
 
     def __enter__(self) -> Self:
         return self
@@ -89,31 +111,31 @@ class Field:
         self.close()
 
     def __repr__(self) -> str:
-        info = self._info
+        info = self.info
         snapshots = f", {len(info['times'])} snapshots" if len(info["times"]) > 1 else ""
         return f"<flowtrace.Field: {info['vectors']} on {' × '.join(map(str, info['dims']))} nodes{snapshots}>"
-
-    def __reduce__(self) -> Any:
-        if self._reopen is None:
-            raise Error("only a field from open() can be pickled; send the arrays, and make it where they arrive")
-        return _reopen, self._reopen
 
     def _results(
         self, command: str, seeds: Any, progress: Progress, keywords: Mapping[str, Any], **how: bool
     ) -> Generator[Result, None, None]:
-        if not self._finalizer.alive:
+        field = self._opened
+        if not field.close.alive:
             raise Error("the field is closed")
         if progress is not None and not callable(progress):
             raise Error("progress= takes a function; quiet=True hides the bar")
         sources, buffers = _seeds.describe(seeds, copy=how.get("batches", False))
+        keywords, meshes = _pyvista.with_files(keywords)
         spec = spec_of(keywords, command=command, seeds=sources)
-        request = {"do": "run", "field": self._handle, "spec": spec, **how, **buffers}
+        request = {"do": "run", "field": field.handle, "spec": spec, **how, **buffers}
         with (
-            _notebook.progress_bar(not (progress or self._quiet or keywords.get("quiet"))) as bar,
-            contextlib.closing(_library.events(request, self._read, progress or bar)) as events,
+            meshes,
+            _notebook.progress_bar(not (progress or field.quiet or is_set(spec, "quiet"))) as bar,
+            contextlib.closing(_library.events(request, field.read, progress or bar)) as events,
         ):
             for event in events:
-                yield Result.of(event, self._info, bool(keywords.get("pathlines")))
+                if event.get("report", {}).get("resumed"):
+                    warn("the shard was finished before, so the result is empty; its lines are in the file of o=")
+                yield Result.of(event, field.info, is_set(spec, "pathlines"))
 
     @shows(_keywords.Trace)
     def trace(
@@ -186,6 +208,7 @@ def wrap(result: Result) -> Lines | Exponents:
     return Exponents._of(result) if result.kind == "ftle" else Lines(result)
 
 
+@refusing("the paths cannot be used")
 def flatten(paths: tuple[Paths, ...]) -> list[Any]:
     """Returns paths that were given one by one, or in lists."""
     is_list = [isinstance(path, Iterable) and not isinstance(path, (str, bytes)) for path in paths]
@@ -200,12 +223,8 @@ def open(*paths: Paths, **keywords: Unpack[_keywords.Open]) -> Field:
     """
     inputs = flatten(paths)
     field = Field.__new__(Field)._open(keywords, inputs=inputs)
-    field._reopen = [Path(os.fsdecode(path)).absolute() for path in inputs], dict(keywords)
+    field._files = spec_of(keywords, inputs=[Path(os.fsdecode(path)).absolute() for path in inputs])
     return field
-
-
-def _reopen(paths: list[Path], keywords: Any) -> Field:
-    return open(paths, **keywords)
 
 
 @shows(_keywords.Open)
@@ -214,7 +233,8 @@ def from_xarray(data: Any, **keywords: Unpack[_keywords.Open]) -> Field:
 
     It is read as a NetCDF file would be. Lazy variables are read by snapshots and bricks, when a call needs them.
     """
-    return Field.__new__(Field)._open(keywords, _xarray.dataset_of(data))
+    options: dict[str, Any] = dict(keywords)
+    return Field.__new__(Field)._open(options, _xarray.dataset_of(data, options))
 
 
 @shows(_keywords.Open)
@@ -224,4 +244,7 @@ def from_pyvista(grid: Any, **keywords: Unpack[_keywords.Open]) -> Field:
     The copy is a temporary file, in tmp= if that is given.
     """
     copy = _pyvista.Copy(grid, keywords.get("tmp"))
-    return Field.__new__(Field)._open(keywords, copy, inputs=[copy.path])
+    try:
+        return Field.__new__(Field)._open(keywords, copy, inputs=[copy.path])
+    except Error as error:
+        raise Error(str(error).replace(copy.path, "the grid")) from None

@@ -1,11 +1,12 @@
 """The commands that need no field."""
 
 import os
+import re
 import subprocess
 from typing import Any, Unpack, cast
 
 from . import _keywords
-from ._errors import Error
+from ._errors import Error, refusing
 from ._exponents import Exponents
 from ._field import Paths, flatten, wrap
 from ._library import NATIVE, call
@@ -27,6 +28,7 @@ def merge(*shards: Paths, **keywords: Unpack[_keywords.Merge]) -> Lines | Expone
     return wrap(Result.of(call(request), {}))
 
 
+@refusing("gen cannot run")
 def gen(name: str, o: str | os.PathLike[str], *, dims: Any = None, time: float | None = None) -> None:
     """Writes an analytic volume, such as "tornado" or "abc", by the package's own command."""
     options = spec_of({"dims": dims, "time": time, "o": o})
@@ -34,4 +36,4 @@ def gen(name: str, o: str | os.PathLike[str], *, dims: Any = None, time: float |
     command = [str(NATIVE / "flowtrace"), "gen", "-quiet", *flags, "--", str(name)]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode != 0:
-        raise Error(done.stderr.strip().removeprefix("flowtrace: "))
+        raise Error(re.sub(r"-(dims|time|o) ", r"\1=", done.stderr.strip().removeprefix("flowtrace: ")))

@@ -3,18 +3,21 @@
 import csv
 import io
 import os
+import re
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from ._buffers import numbers, packed
+from ._buffers import packed
 from ._dlpack import DeviceBuffer, is_on_device, on_host
-from ._errors import Error
+from ._errors import Error, refusing
 from ._library import Json
-from ._spec import unit_of
+from ._numbers import bare, numbers, unit_of
+from ._spec import text_of
 
 
+@refusing("the seeds cannot be used")
 def describe(seeds: Any, copy: bool) -> tuple[Any, Json]:
     """Returns the value of the option seeds, and the buffer that "-" stands for, if there is one."""
     named = (str, os.PathLike)
@@ -22,13 +25,15 @@ def describe(seeds: Any, copy: bool) -> tuple[Any, Json]:
         return seeds, {}
     if isinstance(seeds, (list, tuple)) and seeds and all(isinstance(source, named) for source in seeds):
         return seeds, {}
-    if isinstance(seeds, Mapping) or hasattr(seeds, "columns"):
+    if hasattr(seeds, "n_points"):
+        seeds = _points_of(seeds)
+    if isinstance(seeds, Mapping) or any(isinstance(name, str) for name in getattr(seeds, "columns", [])):
         return "-", {"stdin": _bytes(_table(seeds).encode(errors="replace"))}
     if unit := unit_of(seeds):
         raise Error(f"the seeds are in {unit}; give them as bare numbers, in the unit of the axes")
     if is_on_device(seeds) and tuple(seeds.shape[1:]) == (3,):
         return "-", {"seeds": DeviceBuffer(seeds, "seeds")}
-    points = numbers(seeds.points if hasattr(seeds, "n_points") else on_host(seeds, "seeds"), "seeds")
+    points = numbers(on_host(seeds, "seeds"), "seeds")
     shape, points = points.shape, np.atleast_2d(points)
     if points.size == 0 or points.shape[-1] == 3:
         return "-", {"seeds": packed((points.copy() if copy else points).reshape(-1, 3), np.float64)}
@@ -43,22 +48,35 @@ def _bytes(data: bytes) -> Json:
     return packed(np.frombuffer(data, np.uint8))
 
 
-def _table(columns: Any) -> str:
+def _points_of(mesh: Any) -> Any:
+    """Returns the points of a PyVista mesh, with the ids that its file would give them."""
+    for name in "id", "SeedIds":
+        if name in mesh.point_data:
+            return dict(zip("xyz", mesh.points.T.astype(np.float64)), id=mesh.point_data[name])
+    return mesh.points
+
+
+def _table(table: Any) -> str:
     """Spells a table as a file of seeds, whose header may add ids, step limits, release times and units."""
-    arrays = {str(name): np.ravel(on_host(columns[name], str(name))) for name in columns}
-    count = max((len(values) for values in arrays.values()), default=0)
-    for name, values in arrays.items():
-        if len(values) not in (1, count):
-            raise Error(f"the seeds' column {name!r} has {len(values)} values, and the longest {count}")
-        if values.dtype.kind == "m":
-            values = np.char.add((values / np.timedelta64(1, "s")).astype(str), "s")
-        elif values.dtype.kind == "M":
-            values = values.astype("M8[us]").astype(str)
-        arrays[name] = np.broadcast_to(values, count)
+    columns = {str(name): on_host(table[name], str(name)) for name in getattr(table, "columns", table)}
     text = io.StringIO()
-    table = csv.writer(text)
-    table.writerow(
-        f"{name} [{unit}]" if (unit := unit_of(columns[key])) else name for name, key in zip(arrays, columns)
-    )
-    table.writerows(zip(*(values.tolist() for values in arrays.values())))
+    rows = csv.writer(text)
+    rows.writerow(f"{name} [{unit}]" if (unit := unit_of(values)) else name for name, values in columns.items())
+    rows.writerows(zip(*map(_cells, np.broadcast_arrays(*map(bare, columns.values())))))
     return text.getvalue()
+
+
+def _cells(column: Any) -> Any:
+    if column.dtype.kind in "iuf":
+        return column.ravel().tolist()
+    return map(_cell, column.flat)
+
+
+def _cell(value: Any) -> Any:
+    """Spells dates and durations. What cannot be spelled stays, for the reader to refuse if it needs the column."""
+    try:
+        text = text_of(value)
+    except (TypeError, ValueError):
+        text = repr(value)
+    text = " ".join(text.split())
+    return text if re.match(r"[\w.+-]", text) else "_" + text  # or its row might pass for a comment, or a blank line

@@ -3,43 +3,43 @@
 import datetime
 import inspect
 import os
-import textwrap
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ._dlpack import on_host
-from ._errors import Error
+from ._errors import Error, refusing
 from ._library import Json
+from ._numbers import bare, unit_of
 
 
 def spec_of(keywords: Mapping[str, Any], **fixed: Any) -> Json:
     """Returns the job that has the user's keywords, and those that the call itself fixes."""
     if taken := keywords.keys() & {"command", "inputs", *fixed}:
         raise Error(f"this call takes no keyword {taken.pop()}=")
-    return {
-        key: _value(key, on_host(value, key)) for key, value in (dict(keywords) | fixed).items() if value is not None
-    }
+    given = dict(keywords) | fixed
+    return {key: _value(key, value) for key, value in given.items() if value is not None}
 
 
-def unit_of(value: Any) -> str:
-    """Returns the unit of a quantity of pint, astropy or unyt, or else ""."""
-    unit = getattr(value, "units", None) or getattr(value, "unit", "")
-    return unit.decode(errors="replace") if isinstance(unit, bytes) else str(unit or "")
+def is_set(spec: Json, switch: str) -> bool:
+    return str(spec.get(switch)).lower() in ("true", "t", "1")
 
 
 def _value(key: str, value: Any) -> bool | str | list[str]:
-    if isinstance(value, (bool, np.bool_)):
-        return bool(value)
-    if isinstance(value, Mapping):
-        return [f"{name}={_text(key, item)}" for name, item in value.items()]
-    if isinstance(value, (list, tuple, range)) or getattr(value, "ndim", 0) != 0:
-        return [_text(key, item) for item in value]
-    return _text(key, value)
+    what = "the paths" if key in ("inputs", "o") else key + "="
+    with refusing(f"{what} cannot be this {type(value).__name__}"):
+        value = on_host(value, key)
+        if isinstance(value, (bool, np.bool_)):
+            return bool(value)
+        if isinstance(value, Mapping):
+            return [f"{name}={text_of(item)}" for name, item in value.items()]
+        if isinstance(value, (list, tuple, range)) or getattr(value, "ndim", 0) != 0:
+            return [text_of(item) for item in value]
+        return text_of(value)
 
 
-def _text(key: str, value: Any) -> str:
+def text_of(value: Any) -> str:
     """Spells a value as the command takes it."""
     match value:
         case str() | bytes() | os.PathLike():
@@ -50,21 +50,19 @@ def _text(key: str, value: Any) -> str:
             return f"{float(value / np.timedelta64(1, 's'))!r}s"
         case np.datetime64():
             return str(value.astype("datetime64[us]"))
-        case bool() | np.timedelta64():
+        case bool() | complex() | np.generic() if not isinstance(value, np.number) or value.dtype.kind in "cm":
             pass
         case int() | np.integer():
             return str(int(value))
         case float() | np.floating():
             return repr(float(value)).removesuffix(".0")
-        case (low, high):  # one axis of crop=
-            return f"{_text(key, low)}:{_text(key, high)}"
         case _ if hasattr(value, "isoformat"):
             return str(value.isoformat())
-        case _ if getattr(value, "ndim", 0) == 0 and (unit := unit_of(value)):
-            return _text(key, np.asarray(getattr(value, "magnitude", value))[()]) + unit
-        case _ if getattr(value, "ndim", None) == 0 and np.asarray(value).dtype != object:
-            return _text(key, np.asarray(value)[()])
-    raise Error(f"{key}= takes text, a path, numbers, a date or a time, not {textwrap.shorten(repr(value), 60)}")
+        case _ if np.shape(value) == (2,):  # one axis of crop=
+            return ":".join(map(text_of, bare(value)))
+        case _ if np.shape(value) == () and bare(value).dtype != object:
+            return text_of(bare(value)[()]) + unit_of(value)
+    raise TypeError("help() shows how the command spells it")
 
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])

@@ -44,7 +44,10 @@ def to_pandas(lines: Result) -> Any:
 
     columns = {"id": np.repeat(arrays["id"], counts), **steps, **dict(zip("xyz", arrays["points"].T))}
     columns |= {name: on_ends(name) for name in lines.labels}
-    columns |= {name: np.repeat(arrays[name], counts) for name in ("source", "weight") if name in arrays}
+    if len(lines.summary.get("sources", [])) > 1 or arrays["source"].any():
+        columns["source"] = np.repeat(arrays["source"], counts)
+    if "weight" in arrays:
+        columns["weight"] = np.repeat(arrays["weight"], counts)
     for name, values in _attributes(lines).items():
         parts = {name: values} if values.ndim == 1 else {f"{name}_{axis}": part for axis, part in zip("xyz", values.T)}
         for part_name, part in parts.items():

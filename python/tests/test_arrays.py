@@ -181,12 +181,13 @@ def test_a_read_that_fails_leaves_the_field_usable(spin):
     ("arguments", "message"),
     [
         (lambda v: ((), {}), "one array of vectors"),
-        (lambda v: (("v.raw",), {}), "real numbers"),
+        (lambda v: (("v.raw",), {}), "takes files"),
         (lambda v: ((v.astype(complex),), {}), "real numbers"),
         (lambda v: ((v[..., 0],), {}), "length 2 or 3"),
         (lambda v: ((v[..., 0], v[1:, ..., 1]), {}), r"v has the shape \(6, 6, 5\)"),
+        (lambda v: ((v[:, :, 0],), {"z": [5]}), "no index along z"),
         (lambda v: ((v[:0],), {}), "no values"),
-        (lambda v: ((v,), {"x": range(3)}), "3 coordinates"),
+        (lambda v: ((v,), {"x": range(3)}), "x has the shape .* axes="),
         (lambda v: ((v,), {"x": [0, 1, 2, 2, 3, 4, 5]}), "order"),
         (lambda v: ((v,), {"scalars": {"p": np.ones((2, 2, 2))}}), "p has the shape"),
         (lambda v: ((v,), {"units": {"X": "m"}}), "'X'"),
@@ -207,3 +208,53 @@ def test_shards_of_other_arrays_do_not_merge(spin):
     with pytest.raises(flowtrace.Error, match="differ"):
         flowtrace.merge("0.npz", "2.npz", o="all.npz")
     assert not os.path.exists("all.npz")
+
+
+class Quantity:
+    """What the package knows of pint's."""
+
+    def __init__(self, magnitude, units):
+        self.magnitude, self.units, self.shape, self.ndim = magnitude, units, np.shape(magnitude), np.ndim(magnitude)
+
+
+def test_masks_and_units_inside_other_things():
+    u = np.ma.masked_equal(np.repeat([-999.0, 1, 1, 1, 1], 7).reshape(5, 7), -999)
+    in_metres = {"units": {"x": "m", "y": "m"}}
+    with h5py.File("v.h5", "w") as file:
+        file["u"] = (2 * u).filled(-999).astype("i2")
+        file["u"].attrs.update({"_FillValue": np.int16(-999), "scale_factor": 0.5, "units": "cm/s"})
+        for field in (
+            flowtrace.Field(Quantity(u, "cm/s"), Quantity(u, "cm/s"), **in_metres),
+            flowtrace.Field([Quantity(u, "cm/s")] * 2, **in_metres),
+            flowtrace.Field([u, u], [u, u], t=[0, 9], units={"x": "m", "y": "m", "t": "s", "vectors": "cm/s"}),
+            flowtrace.Field(file["u"], file["u"], **in_metres),
+        ):
+            ends = field.trace([[0.5, 1], [2, 1]], max_time=Quantity(1, "s"), last=True)
+            assert ends.stop[0, 1] == "masked"
+            assert_allclose(ends.points[1], [2.01, 1.01, 0], rtol=1e-6)
+    with pytest.raises(flowtrace.Error, match="u is in cm/s, and units= says m/s"):
+        flowtrace.Field(Quantity(u, "cm/s"), u, units="m/s")
+    with pytest.raises(flowtrace.Error, match="the seeds are in km"):
+        flowtrace.Field(u, u).trace([Quantity([1, 1], "km")])
+
+
+def test_times_as_objects():
+    import cftime
+
+    u = np.ones((2, 4, 4))
+    for times, seconds in (
+        ([cftime.datetime(2000, month, 28, calendar="noleap") for month in (2, 3)], 28 * 86400),
+        (["2000-02-28", "2000-03-28"], 29 * 86400),
+        (np.array([0, 2], object), 2),
+    ):
+        assert flowtrace.Field(u, u, t=times).info["times"] == [0, seconds]
+    for times in ["0", "1"], np.array([0, 1], "m8[M]"), [[0], [1, 2]], 10**30:
+        with pytest.raises(flowtrace.Error, match="^t"):
+            flowtrace.Field(u, u, t=times)
+
+
+def test_a_plane_takes_two_numbers(noise):
+    field = flowtrace.Field(
+        noise[:, :, 0, :2], axes="yx", origin=(1, 2), spacing=(2, 3), crop=np.array([[0, 1], [0, 2]])
+    )
+    assert field.info["bounds"] == [[1, 3], [2, 8], [0, 0]]

@@ -103,3 +103,20 @@ def test_what_pyvista_cannot_give():
 def test_a_mesh_as_seeds(spin):
     mesh = pyvista.Sphere(radius=1, center=(4, 4, 2))
     assert_allclose(flowtrace.Field(spin).trace(mesh, steps=0).points, mesh.points)
+
+
+def test_a_mesh_to_stop_at(spin):
+    wall = pyvista.Plane(center=(4, 7, 2), direction=(1, 0, 0), i_size=6, j_size=6)
+    lines = flowtrace.Field(spin).trace([7, 4, 1], stop_at=wall, last=True)
+    assert_allclose(lines.points, [[4, 7, 1]], atol=1e-4)
+    assert lines["surface"].tolist() == [["", "stop_at_0.obj"]]
+
+
+def test_a_packed_range_that_has_lost_its_scale():
+    write_ocean("v.nc", packed=True)
+    dataset = xarray.open_dataset("v.nc")[["uo", "vo"]]
+    louder = dataset.copy(data={name: dataset[name].values * 100 for name in dataset}).drop_encoding()
+    with pytest.warns(flowtrace.Warning, match="valid_range for packed integers"):
+        field = flowtrace.from_xarray(louder, mask=louder.lat + 0 * louder.lon < 3)
+    assert_allclose(field.probe([11, 1, 0]), 100 * flowtrace.from_xarray(dataset).probe([11, 1, 0]), rtol=1e-6)
+    assert np.isnan(field.probe([11, 2.5, 0])).all()

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-ENDLESS = {"steps": 2_000_000_000, "last": True, "check": "off"}
+ENDLESS = {"steps": 2_000_000_000, "last": True, "check": "off", "periodic": "z"}
 
 
 def run(script):
@@ -25,8 +25,11 @@ def run(script):
 
 
 @pytest.fixture(autouse=True)
-def saved_spin(spin, in_a_folder_with_no_warnings):
+def spin(spin, in_a_folder_with_no_warnings):
+    """With a draught along z, in which lines never come to rest."""
+    spin[..., 2] = 1
     np.save("spin.npy", spin)
+    return spin
 
 
 def test_only_numpy_is_imported():
@@ -160,3 +163,17 @@ def test_a_thousand_fields_leave_nothing():
     assert int(files) == 0
     assert int(threads) < 20
     assert int(megabytes) < 100  # the fields, their arrays and their lines are each over 300
+
+
+def test_a_pool_that_is_sent_a_field():
+    assert run("""
+        import multiprocessing, operator, warnings
+        warnings.simplefilter("ignore", DeprecationWarning)
+        field = flowtrace.open("spin.npy")
+        for way in "fork", "spawn":
+            with multiprocessing.get_context(way).Pool(1) as pool:
+                try:
+                    print(len(pool.apply(operator.methodcaller("trace", "random:4"), [field])))
+                except flowtrace.Error as error:
+                    print("spawn" in str(error))
+    """) == ["True", "4"]

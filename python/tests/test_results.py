@@ -152,3 +152,23 @@ def test_exponents(command):
     for i in range(2):
         field.ftle(shard=f"{i}/2", o="{shard}.npz", **keywords)
     assert_array_equal(flowtrace.merge(Path().glob("?.npz")), ftle)
+
+
+def test_every_row_of_a_table_is_a_seed(spin):
+    field, points = flowtrace.Field(spin), [[1, 2, 3], [2, 3, 1]]
+    named = pandas.DataFrame({"name": ["#1", '% "2",\n'], "wet": [True, None], "x": [1, 2], "y": [2, 3], "z": [3, 1]})
+    for table in pandas.DataFrame(points), named:
+        assert field.trace(table, steps=0).points.tolist() == points
+    assert len(field.trace({"x": [[1, 2]], "y": [[3], [4]], "z": 1})) == 4
+    cloud = pyvista.PolyData(np.array(points, float))
+    cloud["id"] = [7, 9]
+    assert field.trace(cloud).id.tolist() == [7, 9]
+    for x in [1, None], np.ma.masked_equal([1, 2], 2):
+        with pytest.raises(flowtrace.Error, match="^seeds:3"):
+            field.trace({"x": x, "y": x, "z": x})
+
+
+def test_a_resumed_shard_says_that_it_is_empty(tornado):
+    assert len(tornado.trace("random:8", shard="0/2", o="0.npz", resume=True)) == 4
+    with pytest.warns(flowtrace.Warning, match="finished before"):
+        assert tornado.trace("random:8", shard="0/2", o="0.npz", resume=True).summary["resumed"]
