@@ -63,7 +63,7 @@ func TestMethodsOfZeroValuesAndNilPointersGiveErrors(t *testing.T) {
 		flow.NormalizeAuto, flow.NotTraced, reader.Options{}, reader.Volume{}, texture.Texture{}, trace.Auto,
 		trace.FTLEJob{}, trace.MismatchError{}, trace.Options{}, trace.Seeds{}, trace.Tracer{}, writer.File{},
 		writer.ProbeCSV{}, writer.ScalarFile{}, writer.Shard{}, writer.ShardSet{}, job.Fate{}, job.IO{}, job.Option{},
-		job.Report{}, job.SeedSource{}, job.Spec{}, job.Tally{}, job.Field{}, writer.Arrays{},
+		job.Report{}, job.SeedSource{}, job.Spec{}, job.Tally{}, job.Field{}, writer.Gatherer{},
 	} {
 		of := reflect.TypeOf(zero)
 		for method := range reflect.PointerTo(of).Methods() {
@@ -140,8 +140,8 @@ func TestNilAndZeroArgumentsGiveErrors(t *testing.T) {
 		"stopping at nil":        traced(trace.Random(1), nil),
 		"a zero dataset":         errorOf(job.OpenDataset(ctx, job.Spec{}, reader.Dataset{})),
 		"lines of no arrays":     errorOf(writer.LinesOf(&flow.Schema{}, nil)),
-		"saving nil lines":       job.Save(ctx, job.Spec{Outputs: []string{os.DevNull}}, (*flow.Lines)(nil)),
-		"saving a zero FTLE":     job.Save(ctx, job.Spec{Outputs: []string{os.DevNull}}, &trace.FTLE{}),
+		"saving nil lines":       job.SaveLines(ctx, job.Spec{Outputs: []string{os.DevNull}}, nil),
+		"saving a zero FTLE":     job.SaveFTLE(ctx, job.Spec{Outputs: []string{os.DevNull}}, &trace.FTLE{}),
 		"committing nil":         writer.Commit[writer.Output](nil),
 	} {
 		if err == nil {

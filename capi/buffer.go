@@ -5,10 +5,9 @@ package main
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"runtime/debug"
 	"slices"
-	"strconv"
-	"strings"
 	"unsafe"
 
 	"github.com/flowtrace/flowtrace/internal/system/usage"
@@ -27,12 +26,13 @@ type buffer struct {
 
 // size returns the bytes of one value, or 0 for a type that is not spelled as "<f4" is.
 func (b *buffer) size() int {
-	size, _ := strconv.Atoi(strings.TrimLeft(b.Type, "<>|=biuf"))
-	if !slices.Contains([]int{1, 2, 4, 8}, size) {
+	if !numberType.MatchString(b.Type) {
 		return 0
 	}
-	return size
+	return int(b.Type[2] - '0')
 }
+
+var numberType = regexp.MustCompile(`^[<>|](b1|[iu][1248]|f[248])$`)
 
 func (b *buffer) bytes() int {
 	bytes := b.size()
@@ -86,7 +86,8 @@ func (b *buffer) gather(_ context.Context, start, count []int, dst []byte) (err 
 		}
 	}()
 	var walks []walk // fastest first
-	first, packed, to := 0, b.size(), b.size()
+	size := b.size()
+	first, packed, to := 0, size, size
 	for d, n := range slices.Backward(count) {
 		from := packed
 		if b.Strides != nil {
@@ -100,14 +101,14 @@ func (b *buffer) gather(_ context.Context, start, count []int, dst []byte) (err 
 		first, packed, to = first+start[d]*from, packed*b.Shape[d], to*n
 	}
 	if walks == nil {
-		walks = []walk{{1, b.size(), b.size()}}
+		walks = []walk{{1, size, size}}
 	}
 	// The buffer is read along its shortest stride, since dst is small enough to stay in the cache.
 	slices.SortStableFunc(walks, func(a, b walk) int { return max(a.from, -a.from) - max(b.from, -b.from) })
 	if len(walks) > 1 && walks[0].count < 4 {
 		walks[0], walks[1] = walks[1], walks[0]
 	}
-	copyWalks(dst[:to], unsafe.Add(b.pointer(), first), walks, b.size())
+	copyWalks(dst[:to], unsafe.Add(b.pointer(), first), walks, size)
 	return nil
 }
 

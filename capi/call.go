@@ -55,8 +55,8 @@ type call struct {
 	progress atomic.Uint64
 
 	mutex sync.Mutex // of the caller's side, below
-	// open is the reading that the caller has been asked for, and pinned holds the text that it was given.
-	open   *reading
+	// asked is the reading that the caller has been asked for, and pinned holds the text that it was given.
+	asked  *reading
 	pinned runtime.Pinner
 }
 
@@ -86,7 +86,7 @@ func (c *call) work(text string) (_ event, err error) {
 	if err != nil {
 		return event{}, err
 	}
-	return requests[r.Do](c, r)
+	return requests[r.Do].serve(c, r)
 }
 
 // send waits until the caller has taken an event, or the job is to end.
@@ -100,18 +100,21 @@ func (c *call) send(ctx context.Context, e event) error {
 	}
 }
 
-func (c *call) warn(text string) {
-	_ = c.send(c.ctx, event{Event: "warning", Text: keywords.Rewrite(text)})
+func (c *call) warn(ctx context.Context, text string) {
+	_ = c.send(ctx, event{Event: "warning", Text: keywords.Rewrite(text)})
 }
 
-// next returns an event as a string of C's.
+// next returns an event as a string of C's, or nil once the call is being closed.
 func (c *call) next(patience time.Duration) *byte {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	if c.ctx.Err() != nil {
+		return nil
+	}
 	c.settle(nil)
 	e := c.await(patience)
 	text, err := json.Marshal(e)
-	if c.open = e.reading; err != nil {
+	if c.asked = e.reading; err != nil {
 		e.discard()
 		text, _ = json.Marshal(event{Event: "error", Text: err.Error()})
 	}
@@ -121,7 +124,7 @@ func (c *call) next(patience time.Duration) *byte {
 }
 
 func (c *call) await(patience time.Duration) event {
-	if c.ended.Load() || c.ctx.Err() != nil {
+	if c.ended.Load() {
 		return event{Event: "error", Text: "the call has ended", Usage: true}
 	}
 	select {
@@ -137,9 +140,9 @@ func (c *call) await(patience time.Duration) event {
 
 // settle is the end of the caller's use of the last event.
 func (c *call) settle(outcome error) {
-	if c.pinned.Unpin(); c.open != nil {
-		c.open.outcome <- outcome
-		c.open = nil
+	if c.pinned.Unpin(); c.asked != nil {
+		c.asked.outcome <- outcome
+		c.asked = nil
 	}
 }
 
@@ -147,8 +150,8 @@ func (c *call) settle(outcome error) {
 func (c *call) Close() error {
 	c.cancel()
 	c.mutex.Lock()
-	defer c.mutex.Unlock()
 	c.settle(context.Canceled)
+	c.mutex.Unlock()
 	if !c.ended.Swap(true) {
 		(<-c.last).discard()
 	}

@@ -42,18 +42,21 @@ func do(t testing.TB, request string) event {
 func TestBadRequestsAreErrors(t *testing.T) {
 	const tornado = `"spec": {"inputs": "../testdata/tornado.raw", "seeds": "-"}`
 	for request, want := range map[string]string{
-		``:                           "EOF",
-		`[1]`:                        "cannot unmarshal",
-		`{"do": "fly"}`:              `no request "fly"`,
-		`{"do": "run", "filed": 1}`:  `"filed"`,
-		`{"do": "run", "field": -7}`: "closed",
-		`{"do": "save"}`:             "needs a result",
+		``:                             "EOF",
+		`[1]`:                          "cannot unmarshal",
+		`{"do": "fly"}`:                `no request "fly"`,
+		`{"do": "run", "filed": 1}`:    `"filed"`,
+		`{"do": "run", "field": -7}`:   "closed",
+		`{"do": "version"} {}`:         "after top-level value",
+		`{"do": "run", "dataset": {}}`: `takes no "dataset"`,
+		`{"do": "run", "stdin": {}}`:   `has the seeds "-"`,
+		`{"do": "save"}`:               "needs a result",
 		`{"do": "steps", "result": {"schema": "{}", "arrays": [null]}}`:                    "needs a result",
 		`{"do": "save", "result": {"kind": "ftle", "schema": "{}"}}`:                       `lacks the array "ftle"`,
 		`{"do": "steps", "result": {"schema": "{}"}}`:                                      `need the array "points"`,
 		`{"do": "run", "seeds": {"type": "<f8", "shape": [1, 3]}, ` + tornado + `}`:        "needs an address",
-		`{"do": "run", "seeds": {"address": 8, "type": "<f4", "shape": []}}`:               `the type "<f8"`,
-		`{"do": "run", "seeds": {"address": 8, "type": "<f8", "shape": [-1, 3]}}`:          "shape [-1 3]",
+		`{"do": "run", "seeds": {"address": 8, "type": "<f4"}, ` + tornado + `}`:           `the type "<f8"`,
+		`{"do": "run", "seeds": {"type": "<f8", "shape": [-1, 3]}, ` + tornado + `}`:       "shape [-1 3]",
 		`{"do": "open", "dataset": {"variables": [{"name": "u", "shape": [2]}]}}`:          "a name for each dimension",
 		`{"do": "open", "dataset": {"variables": [{"name": "u", "address": 8}]}}`:          `the type ""`,
 		`{"do": "run", "spec": {"inputs": "../testdata/tornado.raw", "max_time": "long"}}`: `max_time="long": `,
@@ -100,14 +103,29 @@ func TestClosingACallEndsItsReading(t *testing.T) {
 	handle := start(fmt.Sprintf(`{"do": "run", "field": %d}`, field))
 	c, _ := lookUp[*call](handle)
 	text := unsafe.Slice(c.next(forever), len(`{"event":"read"`))
-	if want := `{"event":"read"`; string(text) != want || c.open.Variable != "v" {
+	if want := `{"event":"read"`; string(text) != want || c.asked.Variable != "v" {
 		t.Fatalf("got %s, want %s", text, want)
 	}
 	if closeHandle(field, 20*time.Millisecond) {
 		t.Error("the field was freed while its caller was reading for it")
 	}
-	if !closeHandle(handle, forever) || !closeHandle(field, forever) {
+	if !closeHandle(handle, forever) || !closeHandle(field, forever) || c.next(0) != nil {
 		t.Error("the call or the field did not close")
+	}
+}
+
+func TestClosingAFieldEndsAJobThatNobodyPolls(t *testing.T) {
+	field := do(t, `{"do": "open", "spec": {"inputs": "../testdata/tornado.raw"}}`).Field
+	const spec = `{"seeds": "random:1e9", "steps": 1, "last": true}`
+	handle := start(fmt.Sprintf(`{"do": "run", "field": %d, "batches": true, "spec": %s}`, field, spec))
+	defer closeHandle(handle, forever)
+	c, _ := lookUp[*call](handle)
+	c.await(forever).discard()
+	if !closeHandle(field, time.Minute) {
+		t.Fatal("the field did not close")
+	}
+	if e := c.await(forever); e.Text != "the field is closed" || !e.Usage {
+		t.Errorf("the job ended with %+v", e)
 	}
 }
 

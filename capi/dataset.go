@@ -41,7 +41,7 @@ type reading struct {
 
 // forReader adds the variables that are on a GPU to a loan.
 func (d *dataset) forReader(ctx context.Context, loan *card.Loan) (reader.Dataset, error) {
-	data := reader.Dataset{Name: d.Name, Attributes: d.Attributes}
+	data := reader.Dataset{Name: cmp.Or(d.Name, "the dataset"), Attributes: d.Attributes}
 	for _, v := range d.Variables {
 		out := reader.Variable{
 			Name: v.Name, Dims: v.Dims, Shape: v.Shape, Type: v.Type, Attributes: v.Attributes, Labels: v.Labels,
@@ -50,13 +50,13 @@ func (d *dataset) forReader(ctx context.Context, loan *card.Loan) (reader.Datase
 		if v.Device != nil {
 			array, err := v.onCard(ctx)
 			if err != nil {
-				return data, fmt.Errorf("%s: %q: %w", d.Name, v.Name, err)
+				return data, fmt.Errorf("%s: %q: %w", data.Name, v.Name, err)
 			}
 			out.Type, out.Read = array.Type.OnHost().String(), array.Read
 			loan.Add(v.Name, array)
 		} else if v.Address != 0 {
 			if err := v.validate(); err != nil {
-				return data, fmt.Errorf("%s: %q: %w", d.Name, v.Name, err)
+				return data, fmt.Errorf("%s: %q: %w", data.Name, v.Name, err)
 			}
 			out.Read = v.gather
 		} else if v.Chunk == nil {

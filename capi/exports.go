@@ -27,11 +27,12 @@ var noSuchCall = C.CString(`{"event":"error","usage":true,"text":"there is no su
 
 //export goNext
 func goNext(handle C.int64_t, seconds C.double) *C.char {
-	c, ok := lookUp[*call](int64(handle))
-	if !ok {
-		return noSuchCall
+	if c, ok := lookUp[*call](int64(handle)); ok {
+		if text := c.next(duration(seconds)); text != nil {
+			return (*C.char)(unsafe.Pointer(text))
+		}
 	}
-	return (*C.char)(unsafe.Pointer(c.next(duration(seconds))))
+	return noSuchCall
 }
 
 //export goClose

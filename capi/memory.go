@@ -21,7 +21,7 @@ type memory struct {
 // headroom is asked for beyond each need, so that the system is asked seldom, and is never left with nothing.
 const headroom = 60 << 20
 
-// grow is for [writer.Arrays]. Room that is only reserved costs nothing, so it reserves much.
+// grow is for [writer.Gatherer]. Room that is only reserved costs nothing, so it reserves much.
 func (m *memory) grow(data []byte, size int) ([]byte, error) {
 	more := int64(size - len(data))
 	if m.taken += more; m.taken > max(m.granted, headroom) {

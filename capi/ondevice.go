@@ -78,7 +78,7 @@ func (k *keeper) gathered(ctx context.Context, schema *flow.Schema) (names []str
 	if k.points.Arrays == nil {
 		return nil, nil
 	}
-	var all writer.Arrays
+	var all writer.Gatherer
 	none := &flow.Lines{Schema: schema, Offsets: []int64{0}, Values: make([]flow.Floats, len(schema.Attributes))}
 	err = all.Write(ctx, none)
 	for _, array := range all.Take() {

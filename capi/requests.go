@@ -35,26 +35,37 @@ type request struct {
 	Array    *buffer `json:"array"`
 }
 
-var requests = map[string]func(*call, *request) (event, error){
-	"version":  (*call).version,
-	"info":     (*call).info,
-	"open":     (*call).openField,
-	"run":      (*call).run,
-	"save":     (*call).save,
-	"steps":    (*call).steps,
-	"download": (*call).download,
+// requests has the keys that each takes, beside "do".
+var requests = map[string]struct {
+	serve func(*call, *request) (event, error)
+	keys  string
+}{
+	"version":  {(*call).version, ""},
+	"info":     {(*call).info, "spec"},
+	"open":     {(*call).open, "spec dataset"},
+	"run":      {(*call).run, "spec field seeds stdin batches on_device"},
+	"save":     {(*call).save, "spec result"},
+	"steps":    {(*call).steps, "result"},
+	"download": {(*call).download, "array"},
 }
 
 func parseRequest(text string) (*request, error) {
 	var r request
+	var members map[string]json.RawMessage
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&r); err != nil {
+	if err := cmp.Or(decoder.Decode(&r), json.Unmarshal([]byte(text), &members)); err != nil {
 		return nil, usage.Mark(err)
 	}
-	if requests[r.Do] == nil {
+	kind, known := requests[r.Do]
+	if !known {
 		return nil, usage.Errorf("there is no request %q; choose %s",
 			r.Do, spell.List(slices.Sorted(maps.Keys(requests)), "or"))
+	}
+	for key := range members {
+		if key != "do" && !slices.Contains(strings.Fields(kind.keys), key) {
+			return nil, usage.Errorf("the request %q takes no %q", r.Do, key)
+		}
 	}
 	return &r, nil
 }
@@ -70,7 +81,7 @@ func (c *call) info(r *request) (event, error) {
 	return event{Info: record(info)}, err
 }
 
-func (c *call) openField(r *request) (_ event, err error) {
+func (c *call) open(r *request) (_ event, err error) {
 	var field *job.Field
 	var loan card.Loan
 	if r.Dataset == nil {
@@ -84,10 +95,10 @@ func (c *call) openField(r *request) (_ event, err error) {
 		return event{}, err
 	}
 	for _, warning := range field.Info().Warnings {
-		c.warn(warning)
+		c.warn(c.ctx, warning)
 	}
 	device := cmp.Or(r.Spec.Device, new(loan.Device()))
-	return event{Field: newHandle(openField{field, *device}), Info: record(field.Info())}, nil
+	return event{Field: newHandle(newOpenField(field, *device)), Info: record(field.Info())}, nil
 }
 
 func record(info reader.Info) *inforecord.Record {
@@ -103,13 +114,13 @@ func (c *call) save(r *request) (event, error) {
 		if err != nil {
 			return event{}, err
 		}
-		return event{}, job.Save(c.ctx, r.Spec, ftle)
+		return event{}, job.SaveFTLE(c.ctx, r.Spec, ftle)
 	}
 	lines, err := r.Result.lines()
 	if err != nil {
 		return event{}, err
 	}
-	return event{}, job.Save(c.ctx, r.Spec, lines)
+	return event{}, job.SaveLines(c.ctx, r.Spec, lines)
 }
 
 // steps gives the two columns of a CSV that follow from the arrays of lines.

@@ -66,6 +66,8 @@ func (r *result) free() {
 // A storedSchema has the meshes as bytes, which JSON spells far sooner than numbers.
 // Callers keep it in pickles, so it relies on the names in package flow, which never change.
 type storedSchema struct {
+	// Format is 1.
+	Format int
 	flow.Schema
 	Meshes []storedMesh
 }
@@ -76,7 +78,7 @@ type storedMesh struct {
 }
 
 func store(schema flow.Schema) string {
-	stored := storedSchema{Schema: schema}
+	stored := storedSchema{Format: 1, Schema: schema}
 	for _, mesh := range schema.Meshes {
 		stored.Meshes = append(stored.Meshes,
 			storedMesh{mesh.Name, hostmem.Bytes(mesh.Vertices), hostmem.Bytes(mesh.Triangles)})
@@ -89,6 +91,9 @@ func (r *result) schema() (*flow.Schema, error) {
 	var stored storedSchema
 	if r == nil || json.Unmarshal([]byte(r.Schema), &stored) != nil || slices.Contains(r.Arrays, nil) {
 		return nil, usage.Errorf("the request needs a result of lines or exponents, with its schema")
+	}
+	if stored.Format > 1 {
+		return nil, usage.Errorf("the result comes from a later version of flowtrace")
 	}
 	for _, mesh := range stored.Meshes {
 		stored.Schema.Meshes = append(stored.Schema.Meshes, &flow.Mesh{
@@ -124,7 +129,11 @@ func (r *result) lines() (*flow.Lines, error) {
 			return nil, err
 		}
 	}
-	return writer.LinesOf(schema, arrays)
+	lines, err := writer.LinesOf(schema, arrays)
+	if err != nil {
+		return nil, usage.Mark(err)
+	}
+	return lines, nil
 }
 
 // ftleResult has the exponents, x fastest, and the coordinates along each axis.

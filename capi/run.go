@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -24,47 +23,42 @@ import (
 	"github.com/flowtrace/flowtrace/writer"
 )
 
-// An openField is what the handle of a field stands for.
-type openField struct {
-	*job.Field
-	// device is the GPU that takes results, unless a job names another.
-	device int
-}
-
-// leastReturned is the size of a field whose memory is worth a collection: Go would wait until it needs more itself,
-// while the caller's own allocations go short.
-const leastReturned = 1 << 20
-
-// Close also gives a large field's memory back to the system.
-func (f openField) Close() error {
-	err := f.Field.Close()
-	if f.Info().Grid.Box().Len() >= leastReturned {
-		debug.FreeOSMemory()
+func (c *call) run(r *request) (event, error) {
+	if r.Field == 0 {
+		return c.runJob(c.ctx, r, openField{})
 	}
-	return err
+	field, ok := lookUp[openField](r.Field)
+	if !ok {
+		return event{}, job.ErrClosed
+	}
+	ctx, cancel := context.WithCancel(c.ctx)
+	defer cancel()
+	defer context.AfterFunc(field.lifetime, cancel)()
+	done, err := c.runJob(ctx, r, field)
+	if err != nil && field.lifetime.Err() != nil {
+		err = job.ErrClosed
+	}
+	return done, err
 }
 
-func (c *call) run(r *request) (done event, err error) {
-	run, told, device := job.Run, []string(nil), 0
-	if r.Field != 0 {
-		field, ok := lookUp[openField](r.Field)
-		if !ok {
-			return done, usage.Errorf("the field is closed")
-		}
-		run, told, device = field.Run, slices.Clone(field.Info().Warnings), field.device
+// runJob takes the zero field for a job that has inputs.
+func (c *call) runJob(ctx context.Context, r *request, field openField) (done event, err error) {
+	run, told := job.Run, slices.Clone(field.Info().Warnings)
+	if field.Field != nil {
+		run = field.Run
 	}
 	warn := func(warning string) {
 		if !slices.Contains(told, warning) {
 			told = append(told, warning)
-			c.warn(warning)
+			c.warn(ctx, warning)
 		}
 	}
 	to := job.IO{Warn: warn, Progress: func(done float64) { c.progress.Store(math.Float64bits(done)) }}
-	g := newGatherer(c, r, &to)
+	g := newGatherer(ctx, c, r, &to)
 	defer g.keeper.close()
-	ctx := g.keeper.metered(c.ctx)
+	ctx = g.keeper.metered(ctx)
 	if err = r.giveSeeds(ctx, &to); err == nil && r.OnDevice {
-		ctx, err = g.keeper.start(ctx, r, device)
+		ctx, err = g.keeper.start(ctx, r, field.device)
 	}
 	if err != nil {
 		return done, err
@@ -100,13 +94,15 @@ func keepStarted(device int) {
 }
 
 func (r *request) giveSeeds(ctx context.Context, to *job.IO) (err error) {
-	if r.Stdin != nil {
-		text, err := r.Stdin.packed("|u1")
-		to.Stdin = bytes.NewReader(text)
-		return err
-	}
-	if r.Seeds == nil {
+	switch {
+	case r.Seeds == nil && r.Stdin == nil:
 		return nil
+	case r.Seeds != nil && r.Stdin != nil || !slices.Contains(r.Spec.Seeds, "-"):
+		return usage.Errorf(`a request gives "seeds" or "stdin", and its spec then has the seeds "-"`)
+	case r.Stdin != nil:
+		text, err := r.Stdin.packed("|u1")
+		to.Stdin = bytes.NewReader(bytes.Clone(text)) // a job that is cancelled leaves its reader behind
+		return err
 	}
 	var points []byte
 	if r.Seeds.Device != nil {
@@ -123,9 +119,10 @@ func (r *request) giveSeeds(ctx context.Context, to *job.IO) (err error) {
 
 // A gatherer keeps a job's results in memory that the caller will own.
 type gatherer struct {
-	*call
+	ctx     context.Context
+	call    *call
 	memory  memory
-	arrays  writer.Arrays
+	arrays  writer.Gatherer
 	batches bool
 	keeper  keeper
 	// schema is that of the lines, and result has all else.
@@ -133,11 +130,11 @@ type gatherer struct {
 	result *result
 }
 
-func newGatherer(c *call, r *request, to *job.IO) *gatherer {
-	g := &gatherer{call: c, batches: r.Batches}
-	g.arrays = writer.Arrays{Options: writer.Options{Threads: r.Spec.Threads}, Grow: g.memory.grow}
+func newGatherer(ctx context.Context, c *call, r *request, to *job.IO) *gatherer {
+	g := &gatherer{ctx: ctx, call: c, batches: r.Batches}
+	g.arrays = writer.Gatherer{Threads: r.Spec.Threads, Grow: g.memory.grow}
 	if r.Spec.Outputs == nil && r.Spec.Keep != nil {
-		g.arrays.Options.Keep, r.Spec.Keep = strings.Join(r.Spec.Keep, ","), nil
+		g.arrays.Keep, r.Spec.Keep = strings.Join(r.Spec.Keep, ","), nil
 	}
 	to.Lines, to.Samples, to.FTLE = g.addLines, g.addSamples, g.addFTLE
 	return g
@@ -153,7 +150,7 @@ func (g *gatherer) addLines(lines *flow.Lines) error {
 		batch.discard()
 		return err
 	}
-	return g.send(g.ctx, batch)
+	return g.call.send(g.ctx, batch)
 }
 
 func (g *gatherer) addSamples(samples []trace.Sample) error {

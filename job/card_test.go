@@ -63,7 +63,7 @@ func openBoth(
 	t *testing.T, on *testcard.Card, spec job.Spec, variables []stored,
 ) (fields [2]*job.Field, errs [2]error) {
 	var loan card.Loan
-	var data reader.Dataset
+	data := reader.Dataset{Name: "arrays"}
 	for _, v := range variables {
 		dims, layout, size := strings.Fields(v.dims), strided.Array{Type: v.of}, v.of.Size()
 		for _, dim := range dims {
@@ -95,7 +95,7 @@ func openBoth(
 }
 
 func traceToArrays(on *testcard.Card, field *job.Field, spec job.Spec) ([]writer.Array, *job.Report, error) {
-	var arrays writer.Arrays
+	var arrays writer.Gatherer
 	spec.Seeds, spec.Steps, spec.Attr = []string{"random:200"}, new(10), []string{"velocity"}
 	report, err := field.Run(on.Context(), spec, job.IO{
 		Lines: func(lines *flow.Lines) error { return arrays.Write(context.Background(), lines) },

@@ -52,7 +52,7 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 			fmt.Fprintln(hash, field.Dims)
 		}
 		if info.Files == nil {
-			err = digestVectors(ctx, hash, r.field.source)
+			err = digestValues(ctx, hash, r.field.source, options.Attributes)
 		}
 		for _, path := range info.Files {
 			err = cmp.Or(err, digestFile(ctx, hash, path, max(sampledBytes/int64(len(info.Files)), minSampledBytes)))
@@ -182,22 +182,31 @@ func digestFile(ctx context.Context, hash io.Writer, path string, budget int64) 
 	return nil
 }
 
-// digestVectors is for a source that has no files. It takes the middle of the first snapshot, and of the last.
-func digestVectors(ctx context.Context, hash io.Writer, source flow.Source) error {
-	const side = 80 // makes half of sampledBytes
+// digestValues is digestFile for a source that has no files. Its blocks are rows, through space and time.
+func digestValues(ctx context.Context, hash io.Writer, source flow.Source, attributes []string) error {
 	header := source.Header()
-	var box flow.Box
-	for a, n := range header.Grid.Dims() {
-		box.Min[a] = max(n-side, 0) / 2
-		box.Max[a] = min(box.Min[a]+side, n)
-	}
-	nodes := make([]flow.Node, box.Len())
-	for _, snapshot := range []int{0, header.Snapshots() - 1} {
-		if err := source.ReadVectors(ctx, snapshot, box, nodes); err != nil {
-			return err
+	dims := header.Grid.Dims()
+	rows := header.Snapshots() * dims[2] * dims[1]
+	perBlock := (min(max(sampledBytes/16/dims[0], 1), rows) + sampledBlocks - 1) / sampledBlocks
+	for i := range sampledBlocks {
+		row := (rows - perBlock) * i / (sampledBlocks - 1)
+		for end := row + perBlock; row < end; {
+			y, z, snapshot := row%dims[1], row/dims[1]%dims[2], row/dims[1]/dims[2]
+			box := flow.Box{Min: [3]int{0, y, z}, Max: [3]int{dims[0], min(y+end-row, dims[1]), z + 1}}
+			nodes, values := make([]flow.Node, box.Len()), make([]float32, box.Len())
+			err := source.ReadVectors(ctx, snapshot, box, nodes)
+			header.Grid.Prepare(nodes, false)
+			digestArrays(hash, hostmem.Bytes(nodes))
+			for _, name := range attributes {
+				if err == nil && slices.Contains(header.Scalars, name) {
+					err = source.ReadScalar(ctx, name, snapshot, box, values)
+					digestArrays(hash, hostmem.Bytes(values))
+				}
+			}
+			if row += box.Dims()[1]; err != nil {
+				return err
+			}
 		}
-		header.Grid.Prepare(nodes, false)
-		digestArrays(hash, hostmem.Bytes(nodes))
 	}
 	return nil
 }

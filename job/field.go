@@ -1,9 +1,7 @@
 package job
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,7 +41,8 @@ type sharedTracer struct {
 	users     int
 }
 
-var errClosed = errors.New("the field is closed")
+// ErrClosed is the error of a job on a Field that is closed, or is closed meanwhile. It matches ErrUsage too.
+var ErrClosed = usage.Errorf("the field is closed")
 
 func newField(spec Spec, names []string, volume *reader.Volume) *Field {
 	f := &Field{spec: spec, names: names, volume: volume, source: volume}
@@ -52,7 +51,7 @@ func newField(spec Spec, names []string, volume *reader.Volume) *Field {
 }
 
 // Open reads the headers of the Spec's Inputs. The Spec may have only options whose [Option.Opens] is set:
-// those that say how the volume is read, and defaults for how its jobs run.
+// those that say how the volume is read, and defaults for how its jobs run, which a job can replace, but not unset.
 func Open(ctx context.Context, spec Spec) (*Field, error) {
 	spec, options, err := spec.forField()
 	if err != nil {
@@ -86,7 +85,7 @@ func OpenDataset(ctx context.Context, spec Spec, data reader.Dataset) (*Field, e
 	if err != nil {
 		return nil, err
 	}
-	f, header := newField(spec, []string{cmp.Or(data.Name, "the dataset")}, volume), volume.Header()
+	f, header := newField(spec, []string{data.Name}, volume), volume.Header()
 	chunked := slices.ContainsFunc(data.Variables, func(v reader.Variable) bool {
 		return v.Chunk != nil && slices.Contains(strings.Split(header.Name, ","), v.Name)
 	})
@@ -133,19 +132,19 @@ func (f *Field) Run(ctx context.Context, spec Spec, to IO) (*Report, error) {
 	defer context.AfterFunc(f.lifetime, cancel)()
 	report, err := (&runner{io: to, stdinName: "seeds", field: f}).run(ctx, spec)
 	if err != nil && f.lifetime.Err() != nil {
-		err = errClosed
+		err = ErrClosed
 	}
 	return report, err
 }
 
 func (f *Field) enter() error {
 	if f == nil || f.lifetime == nil {
-		return errClosed
+		return ErrClosed
 	}
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if f.lifetime.Err() != nil {
-		return errClosed
+		return ErrClosed
 	}
 	f.jobs.Add(1)
 	return nil
@@ -203,9 +202,10 @@ func (f *Field) release(t *sharedTracer) {
 }
 
 // Close ends the jobs in progress, waits for them, and frees all that the field holds.
+// So a function of a job's IO may call it only on another goroutine.
 func (f *Field) Close() error {
 	if f == nil || f.lifetime == nil {
-		return errClosed
+		return ErrClosed
 	}
 	f.mutex.Lock()
 	f.end()

@@ -90,7 +90,8 @@ func constant(name string, value *float32, chunk []int) reader.Variable {
 func TestOnlyArraysWithoutChunksAreCopiedAtOnce(t *testing.T) {
 	for want, chunk := range map[string][]int{"0,1,2,0,2,2,0": nil, "0,1,2,0,10,10,0": {2, 2}} {
 		value := float32(1)
-		data := reader.Dataset{Variables: []reader.Variable{constant("u", &value, chunk), constant("v", &value, chunk)}}
+		data := reader.Dataset{Name: "constants"}
+		data.Variables = []reader.Variable{constant("u", &value, chunk), constant("v", &value, chunk)}
 		field, err := job.OpenDataset(t.Context(), job.Spec{}, data)
 		check(t, err)
 		value = 5
@@ -105,7 +106,7 @@ func TestOnlyArraysWithoutChunksAreCopiedAtOnce(t *testing.T) {
 
 func TestGatheredArraysSaveTheBytesOfTheJob(t *testing.T) {
 	want, got := filepath.Join(t.TempDir(), "want.npz"), filepath.Join(t.TempDir(), "got.npz")
-	var arrays writer.Arrays
+	var arrays writer.Gatherer
 	var schema *flow.Schema
 	batches := 0
 	spec := specOf(t, "-seeds random:3000 -memory 8MB -direction both -attr velocity,face -o "+want)
@@ -116,8 +117,25 @@ func TestGatheredArraysSaveTheBytesOfTheJob(t *testing.T) {
 	check(t, err)
 	lines, err := writer.LinesOf(schema, arrays.Take())
 	check(t, err)
-	check(t, job.Save(t.Context(), job.Spec{Outputs: []string{got}}, lines))
+	check(t, job.SaveLines(t.Context(), job.Spec{Outputs: []string{got}}, lines))
 	if batches < 2 || readFile(t, got) != readFile(t, want) {
 		t.Errorf("the files differ, or %d batches are too few to tell", batches)
 	}
+}
+
+func TestSeedsInMemoryAreNeverLeftOut(t *testing.T) {
+	_, err := job.Run(t.Context(), specOf(t, ""), job.IO{Seeds: &flow.SeedList{Points: []r3.Vector{{}}}})
+	if !errors.Is(err, job.ErrUsage) {
+		t.Errorf("got %v, want bad usage", err)
+	}
+}
+
+func TestAPanicInReadingReachesTheCaller(t *testing.T) {
+	data := reader.Dataset{Name: "nil", Variables: []reader.Variable{constant("u", nil, nil), constant("v", nil, nil)}}
+	defer func() {
+		if recover() == nil {
+			t.Error("there was no panic")
+		}
+	}()
+	_, _ = job.OpenDataset(t.Context(), job.Spec{}, data)
 }

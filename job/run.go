@@ -26,7 +26,7 @@ var ErrUsage = usage.Err
 type IO struct {
 	// Stdin is what the seeds "-" are read from.
 	Stdin io.Reader
-	// Seeds, if set, are the seeds "-" instead. They are not copied.
+	// Seeds, if set, are the seeds "-" instead, which the Spec must then have. They are not copied.
 	Seeds *flow.SeedList
 	// Stdout is the output "-", which takes CSV and is the default. With neither it nor Spec.Outputs, no results are
 	// written. It may return io.EOF once it has had enough, and the job goes on without it.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/system/parse"
 	"github.com/flowtrace/flowtrace/job/internal/grammar"
 	"github.com/flowtrace/flowtrace/trace"
@@ -53,10 +54,14 @@ func (r *runner) start(ctx context.Context, unitNodes bool) (err error) {
 	}
 	start := time.Now()
 	// A read from a terminal or a FIFO cannot be interrupted, so it is left behind.
-	done := make(chan error, 1)
-	go func() { done <- r.readFiles(ctx) }()
+	done := make(chan struct{})
+	wait := parallel.Go(func() error {
+		defer close(done)
+		return r.readFiles(ctx)
+	})
 	select {
-	case err = <-done:
+	case <-done:
+		err = wait()
 	case <-ctx.Done():
 		return ctx.Err()
 	}

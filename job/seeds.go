@@ -30,6 +30,8 @@ func (r *runner) parseSeeds() (err error) {
 		return err
 	case count > trace.MaxSeeds:
 		return usage.Errorf("-seeds asks for too many seeds; the limit is %s", spell.Grouped(trace.MaxSeeds))
+	case fromStdin == 0 && r.io.Seeds != nil:
+		return usage.Errorf("the job was given a list of seeds, and would leave it out; name it as -seeds -")
 	case fromStdin > 1:
 		return usage.Errorf("-seeds - is given twice, but standard input can be read only once")
 	case fromStdin > 0 && r.io.Stdin == nil && r.io.Seeds == nil:

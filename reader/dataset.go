@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/flowtrace/flowtrace/internal/card/strided"
+	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
@@ -15,7 +16,7 @@ import (
 
 // A Dataset is arrays of the caller's, described as a NetCDF file would describe them.
 type Dataset struct {
-	// Name stands for it in messages, as a path does for a file.
+	// Name stands for it in messages, as a path does for a file. It must not be empty.
 	Name       string
 	Attributes map[string]Attribute
 	Variables  []Variable
@@ -42,10 +43,10 @@ type Variable struct {
 
 // An Attribute is a text or numbers, such as the units of a [Variable].
 type Attribute struct {
-	Text    string
-	Numbers []float64
+	Text    string    `json:"text"`
+	Numbers []float64 `json:"numbers"`
 	// Type is how the numbers are stored, as in a Variable. The default is float64.
-	Type string
+	Type string `json:"type"`
 }
 
 // OpenDataset is [Open] for arrays that the caller reads. The rules for NetCDF files say what they mean.
@@ -54,10 +55,10 @@ func OpenDataset(ctx context.Context, opts Options, data Dataset) (*Volume, erro
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	f := file{Member: dataset.Member{Path: cmp.Or(data.Name, "the dataset")}, formatName: netcdf.Format.Name}
-	lent, err := data.lend(f.Path)
+	f := file{Member: dataset.Member{Path: data.Name}, formatName: netcdf.Format.Name}
+	lent, err := data.lend()
 	if err != nil {
-		return nil, err
+		return nil, usage.Mark(err)
 	}
 	if f.Dataset, err = netcdf.Describe(ctx, lent, opts.hints()); err != nil {
 		return nil, err
@@ -70,22 +71,26 @@ func OpenDataset(ctx context.Context, opts Options, data Dataset) (*Volume, erro
 	if err != nil {
 		return nil, err
 	}
-	v.info.Files, strided.LoanOf(ctx).Snapshots = nil, v.onCard
+	v.info.Files = nil
+	strided.LoanOf(ctx).Snapshots = v.onCard // for a caller that has lent arrays on a GPU
 	return v, nil
 }
 
-func (d Dataset) lend(name string) (*native.File, error) {
+func (d Dataset) lend() (*native.File, error) {
+	if d.Name == "" {
+		return nil, errors.New("a dataset needs a name")
+	}
 	variables, readers := make([]native.Variable, len(d.Variables)), make([]native.ReadFunc, len(d.Variables))
 	for i, v := range d.Variables {
 		if err := v.validate(); err != nil {
-			return nil, fmt.Errorf("%s: %q: %w", name, v.Name, err)
+			return nil, fmt.Errorf("%s: %q: %w", d.Name, v.Name, err)
 		}
 		if slices.ContainsFunc(d.Variables[:i], func(other Variable) bool { return other.Name == v.Name }) {
-			return nil, fmt.Errorf("%s: there are several arrays named %q", name, v.Name)
+			return nil, fmt.Errorf("%s: there are several arrays named %q", d.Name, v.Name)
 		}
 		variables[i], readers[i] = v.native(), v.Read
 	}
-	return native.Lend(name, nativeAttributes(d.Attributes), variables, readers), nil
+	return native.Lend(d.Name, nativeAttributes(d.Attributes), variables, readers), nil
 }
 
 func (v Variable) validate() error {

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
@@ -37,7 +35,7 @@ func (s *source) ReadVectors(ctx context.Context, snapshot int, box flow.Box, ds
 }
 
 func (s *source) readComponents(ctx context.Context, snapshot int, dst dataset.Target) error {
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := parallel.NewGroup(ctx)
 	for c, v := range s.vectors.parts {
 		if v != nil {
 			part, at := dst, v.steps[snapshot]

@@ -28,10 +28,11 @@ type Array struct {
 	Data   []byte
 }
 
-// Arrays gathers batches of lines into the arrays that their .npz would have. It is for one goroutine at a time.
-type Arrays struct {
-	// Options give Keep and Threads.
-	Options Options
+// A Gatherer joins batches of lines into the arrays that their .npz would have. It is for one goroutine at a time.
+type Gatherer struct {
+	// Keep and Threads are as in [Options].
+	Keep    string
+	Threads int
 	// Grow returns memory of this size that starts with the bytes of data, which is nil or came from Grow.
 	// The default takes it from Go's heap.
 	Grow func(data []byte, size int) ([]byte, error)
@@ -45,22 +46,22 @@ type Arrays struct {
 const bytesPerTask = 1 << 20
 
 // Write adds a batch, and keeps no reference to its arrays.
-func (a *Arrays) Write(ctx context.Context, lines *flow.Lines) error {
-	if a == nil {
+func (g *Gatherer) Write(ctx context.Context, lines *flow.Lines) error {
+	if g == nil {
 		return errNotCreated
 	}
-	if err := checkBatch(lines, a.schema); err != nil {
+	if err := checkBatch(lines, g.schema); err != nil {
 		return fmt.Errorf("cannot take the batch of lines: %w", err)
 	}
-	if a.schema == nil {
-		if err := a.start(lines.Schema); err != nil {
+	if g.schema == nil {
+		if err := g.start(lines.Schema); err != nil {
 			return err
 		}
 	}
 	var tasks []func()
-	for i, c := range a.columns {
+	for i, c := range g.columns {
 		size, fill := c.Next(lines)
-		dst, err := a.extend(&a.arrays[i], size)
+		dst, err := g.extend(&g.arrays[i], size)
 		if err != nil {
 			return err
 		}
@@ -68,20 +69,20 @@ func (a *Arrays) Write(ctx context.Context, lines *flow.Lines) error {
 			tasks = append(tasks, func() { fill(dst, from, min(from+bytesPerTask, size)) })
 		}
 	}
-	threads := min(parallel.Threads(a.Options.Threads), 1+lines.Points.Len()>>15)
+	threads := min(parallel.Threads(g.Threads), 1+lines.Points.Len()>>15)
 	return parallel.For(ctx, threads, len(tasks), 1, func(i, _ int) error {
 		tasks[i]()
 		return nil
 	})
 }
 
-func (a *Arrays) start(schema *flow.Schema) error {
-	layout, keep := npz.NewLayout(schema, schema.Faces), column.Select(a.Options.Keep)
+func (g *Gatherer) start(schema *flow.Schema) error {
+	layout, keep := npz.NewLayout(schema, schema.Faces), column.Select(g.Keep)
 	if err := keep.Check("result", column.NamesOf(layout.Columns())); err != nil {
 		return err
 	}
-	a.schema, a.columns = schema, keep.Of(layout.Columns())
-	a.arrays = slices.DeleteFunc(emptyArrays(layout, schema), func(array Array) bool { return !keep.Has(array.Name) })
+	g.schema, g.columns = schema, keep.Of(layout.Columns())
+	g.arrays = slices.DeleteFunc(emptyArrays(layout, schema), func(array Array) bool { return !keep.Has(array.Name) })
 	return nil
 }
 
@@ -104,11 +105,11 @@ func emptyArrays(layout npz.Layout, schema *flow.Schema) (arrays []Array) {
 }
 
 // extend adds so many bytes to an array, and returns them.
-func (a *Arrays) extend(array *Array, bytes int) ([]byte, error) {
+func (g *Gatherer) extend(array *Array, bytes int) ([]byte, error) {
 	held := len(array.Data)
-	if a.Grow == nil {
+	if g.Grow == nil {
 		array.Data = slices.Grow(array.Data, bytes)[:held+bytes]
-	} else if grown, err := a.Grow(array.Data, held+bytes); err == nil {
+	} else if grown, err := g.Grow(array.Data, held+bytes); err == nil {
 		array.Data = grown
 	} else {
 		return nil, err
@@ -117,14 +118,14 @@ func (a *Arrays) extend(array *Array, bytes int) ([]byte, error) {
 }
 
 // Take returns what has been gathered, even after an error, and starts anew.
-func (a *Arrays) Take() (arrays []Array) {
-	if a != nil {
-		arrays, a.schema, a.columns, a.arrays = a.arrays, nil, nil, nil
+func (g *Gatherer) Take() (arrays []Array) {
+	if g != nil {
+		arrays, g.schema, g.columns, g.arrays = g.arrays, nil, nil, nil
 	}
 	return arrays
 }
 
-// LinesOf is the reverse of [Arrays]. It needs their Name, Type and Data, which must be aligned, and is not copied.
+// LinesOf is the reverse of a [Gatherer]. It needs each Name, Type and Data, which must be aligned, and is not copied.
 func LinesOf(schema *flow.Schema, arrays []Array) (*flow.Lines, error) {
 	if schema == nil {
 		return nil, errors.New("lines need a schema")

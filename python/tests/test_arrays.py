@@ -201,8 +201,11 @@ def test_refusals(noise, arguments, message):
         flowtrace.Field(*components, **keywords)
 
 
-def test_shards_of_other_arrays_do_not_merge(spin):
-    for i, vectors in enumerate([spin, spin, -spin]):
+def test_shards_of_other_arrays_do_not_merge():
+    spin = np.ones((200, 201, 2))
+    other = spin.copy()
+    other[7, 190] = 2
+    for i, vectors in enumerate([spin, spin, other]):
         flowtrace.Field(vectors).trace("random:9", shard=f"{min(i, 1)}/2", o=f"{i}.npz")
     assert_array_equal(flowtrace.merge("0.npz", "1.npz").points, flowtrace.Field(spin).trace("random:9").points)
     with pytest.raises(flowtrace.Error, match="differ"):

@@ -2,14 +2,9 @@ package parallel
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"runtime"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // Threads returns n, or the number of usable processors when n is not positive.
@@ -55,36 +50,16 @@ func Workers(ctx context.Context, count int, work func(context.Context) error) e
 	if count <= 1 {
 		return work(ctx)
 	}
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := NewGroup(ctx)
 	for range count {
-		group.Go(func() error { return catch(func() error { return work(ctx) }) })
+		group.Go(func() error { return work(ctx) })
 	}
-	return rethrow(group.Wait())
+	return group.Wait()
 }
 
 // Go starts work on a goroutine, and returns a function that waits for its error, as often as it is called.
 func Go(work func() error) (wait func() error) {
-	done := make(chan error, 1)
-	go func() { done <- catch(work) }()
-	return sync.OnceValue(func() error { return rethrow(<-done) })
-}
-
-// A fault is a panic on its way to the goroutine that waits for the work. There a host, such as an interpreter,
-// can recover from it, where it would otherwise end the process.
-type fault struct{ error }
-
-func catch(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fault{fmt.Errorf("%v\n%s", cause, debug.Stack())}
-		}
-	}()
-	return work()
-}
-
-func rethrow(err error) error {
-	if _, ok := errors.AsType[fault](err); ok {
-		panic(err)
-	}
-	return err
+	group, _ := NewGroup(context.Background())
+	group.Go(work)
+	return sync.OnceValue(group.Wait)
 }

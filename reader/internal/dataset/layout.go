@@ -9,8 +9,6 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
@@ -112,7 +110,7 @@ func (l Layout) ReadStream(ctx context.Context, r io.Reader, dst Target) error {
 	}
 	in := &forward{ctx: ctx, r: r, size: size}
 	tiles := l.tiling(dst.Box, true)
-	var scatterers errgroup.Group // they work while the next tile is decoded
+	scatterers, _ := parallel.NewGroup(ctx) // they work while the next tile is decoded
 	scatterers.SetLimit(2)
 	for index := 0; index < tiles.count && err == nil; index++ {
 		buffer, tile := tiles.buffer(), tiles.tile(index)

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/flate"
-	"golang.org/x/sync/errgroup"
 
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
 
@@ -141,7 +141,7 @@ func (e entry) read(ctx context.Context, layout dataset.Layout, dst dataset.Targ
 	if e.deflated {
 		return e.verified(func(data io.Reader) error { return layout.ReadStream(ctx, data, dst) })
 	}
-	var group errgroup.Group
+	group, _ := parallel.NewGroup(ctx)
 	if dst.Box == layout.Box { // a part cannot be verified without reading all
 		group.Go(func() error {
 			return e.verified(func(data io.Reader) error { return layout.ReadStream(ctx, data, dataset.Target{}) })

@@ -1,6 +1,10 @@
 package engine
 
-import "context"
+import (
+	"context"
+
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
+)
 
 // Ahead calls produce for 0 to count-1 on a goroutine of its own, and consume for each on this one, in order.
 // Item i is not produced before item i-depth has been consumed, so the two can share a ring of depth buffers.
@@ -9,15 +13,8 @@ func Ahead(
 ) error {
 	ctx, cancel := context.WithCancel(ctx)
 	held, produced := make(chan struct{}, depth), make(chan error, depth+1)
-	defer func() {
-		cancel()
-		for open := true; open; {
-			_, open = <-produced
-		}
-	}()
-	go func() {
+	wait := parallel.Go(func() (err error) {
 		defer close(produced)
-		var err error
 		for i := 0; i < count && err == nil; i++ {
 			select {
 			case held <- struct{}{}:
@@ -27,9 +24,17 @@ func Ahead(
 			}
 			produced <- err
 		}
+		return err
+	})
+	defer func() {
+		cancel()
+		for open := true; open; {
+			_, open = <-produced
+		}
+		_ = wait() // its error has come through the channel
 	}()
 	for i := range count {
-		if err := <-produced; err != nil {
+		if err, open := <-produced; err != nil || !open {
 			return err
 		}
 		if err := consume(i); err != nil {

@@ -33,6 +33,9 @@ type survey struct {
 	speeds []float64
 }
 
+// A surveyKey has the last cell, which a periodic axis moves.
+type surveyKey step.Vector
+
 // Inspect looks at some cells, once, for the kinds of field in which normalized lines mislead.
 // whole is the layer in view, if that holds all of the field.
 func (p *Plan) Inspect(ctx context.Context, view *volume.HostView, whole *volume.Layer) error {
@@ -40,7 +43,9 @@ func (p *Plan) Inspect(ctx context.Context, view *volume.HostView, whole *volume
 		return nil
 	}
 	lastCell := step.Vector{p.Job.Axes[0].Last, p.Job.Axes[1].Last, p.Job.Axes[2].Last}
-	found, err := volume.Remember(whole, lastCell, func() (survey, error) { return p.survey(ctx, view, lastCell) })
+	found, err := volume.Remember(whole, surveyKey(lastCell), func() (survey, error) {
+		return p.survey(ctx, view, lastCell)
+	})
 	if p.inspected = found.cells >= leastInspected; !p.inspected {
 		return err
 	}

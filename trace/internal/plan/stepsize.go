@@ -121,6 +121,11 @@ func (p *Plan) Finish() {
 	}
 }
 
+type (
+	movingEdgeKey struct{}
+	cellTimeKey   struct{}
+)
+
 // cellStep returns the step that crosses one cell. If that is not needed but for a warning, and would mean reading
 // what may not be read otherwise, it returns 0.
 func (p *Plan) cellStep(ctx context.Context, field Field, needed bool) (float64, error) {
@@ -133,11 +138,13 @@ func (p *Plan) cellStep(ctx context.Context, field Field, needed bool) (float64,
 	case !needed && field.Whole == nil:
 		return 0, nil
 	case normalized:
-		return volume.Remember(field.Whole, edges, func() (float64, error) {
+		return volume.Remember(field.Whole, movingEdgeKey{}, func() (float64, error) {
 			return p.shortestMovingEdge(ctx, field.Store, edges)
 		})
 	}
-	return volume.Remember(field.Whole, "cell time", func() (float64, error) { return p.cellTime(ctx, field.Store) })
+	return volume.Remember(field.Whole, cellTimeKey{}, func() (float64, error) {
+		return p.cellTime(ctx, field.Store)
+	})
 }
 
 // longestStep returns a bound on the steps, given the one that crosses a cell.

@@ -55,7 +55,7 @@ func (l *Layer) load(ctx context.Context, store *Store) (_ []flow.Node, err erro
 }
 
 // Remember returns what measure finds out about a layer's nodes, which can take longer than a small call does.
-// Later calls with the same key get the same answer. The layer may be nil.
+// Later calls with the same key, whose type is the caller's own, get the same answer. The layer may be nil.
 func Remember[T any](l *Layer, key any, measure func() (T, error)) (T, error) {
 	if l == nil {
 		return measure()
