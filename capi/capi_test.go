@@ -55,7 +55,7 @@ func TestBadRequestsAreErrors(t *testing.T) {
 		`{"do": "save", "result": {"kind": "ftle", "schema": "{}"}}`:                       `lacks the array "ftle"`,
 		`{"do": "steps", "result": {"schema": "{}"}}`:                                      `need the array "points"`,
 		`{"do": "run", "seeds": {"type": "<f8", "shape": [1, 3]}, ` + tornado + `}`:        "needs an address",
-		`{"do": "run", "seeds": {"address": 8, "type": "<f4"}, ` + tornado + `}`:           `the type "<f8"`,
+		`{"do": "run", "seeds": {"address": 8, "type": "<i4"}, ` + tornado + `}`:           `the type "<f8"`,
 		`{"do": "run", "seeds": {"type": "<f8", "shape": [-1, 3]}, ` + tornado + `}`:       "shape [-1 3]",
 		`{"do": "open", "dataset": {"variables": [{"name": "u", "shape": [2]}]}}`:          "a name for each dimension",
 		`{"do": "open", "dataset": {"variables": [{"name": "u", "address": 8}]}}`:          `the type ""`,

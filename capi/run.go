@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"math"
@@ -17,7 +16,6 @@ import (
 	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/keywords"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
-	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/job"
 	"github.com/flowtrace/flowtrace/trace"
 	"github.com/flowtrace/flowtrace/writer"
@@ -93,30 +91,6 @@ func keepStarted(device int) {
 	}
 }
 
-func (r *request) giveSeeds(ctx context.Context, to *job.IO) (err error) {
-	switch {
-	case r.Seeds == nil && r.Stdin == nil:
-		return nil
-	case r.Seeds != nil && r.Stdin != nil || !slices.Contains(r.Spec.Seeds, "-"):
-		return usage.Errorf(`a request gives "seeds" or "stdin", and its spec then has the seeds "-"`)
-	case r.Stdin != nil:
-		text, err := r.Stdin.packed("|u1")
-		to.Stdin = bytes.NewReader(bytes.Clone(text)) // a job that is cancelled leaves its reader behind
-		return err
-	}
-	var points []byte
-	if r.Seeds.Device != nil {
-		points, err = r.Seeds.float64sFromCard(ctx)
-	} else {
-		points, err = r.Seeds.packed("<f8")
-	}
-	if shape := r.Seeds.Shape; err == nil && (len(shape) != 2 || shape[1] != 3) {
-		err = usage.Errorf("the seeds have the shape %v, and need (N, 3)", shape)
-	}
-	to.Seeds = &flow.SeedList{Name: "array", Points: hostmem.View[r3.Vector](points)}
-	return err
-}
-
 // A gatherer keeps a job's results in memory that the caller will own.
 type gatherer struct {
 	ctx     context.Context
@@ -131,7 +105,7 @@ type gatherer struct {
 }
 
 func newGatherer(ctx context.Context, c *call, r *request, to *job.IO) *gatherer {
-	g := &gatherer{ctx: ctx, call: c, batches: r.Batches}
+	g := &gatherer{ctx: ctx, call: c, batches: r.Batches, memory: memory{threads: r.Spec.Threads}}
 	g.arrays = writer.Gatherer{Threads: r.Spec.Threads, Grow: g.memory.grow}
 	if r.Spec.Outputs == nil && r.Spec.Keep != nil {
 		g.arrays.Keep, r.Spec.Keep = strings.Join(r.Spec.Keep, ","), nil

@@ -36,7 +36,8 @@ def describe(seeds: Any, copy: bool) -> tuple[Any, Json]:
     points = numbers(on_host(seeds, "seeds"), "seeds")
     shape, points = points.shape, np.atleast_2d(points)
     if points.size == 0 or points.shape[-1] == 3:
-        return "-", {"seeds": packed((points.copy() if copy else points).reshape(-1, 3), np.float64)}
+        dtype = np.float32 if points.dtype == np.float32 else np.float64
+        return "-", {"seeds": packed((points.copy() if copy else points).reshape(-1, 3), dtype)}
     if points.shape[-1] != 2:
         raise Error(f"the seeds have the shape {shape}, and need (n, 3), or (n, 2) on a plane")
     file = io.BytesIO()  # the reader of files knows where two coordinates lie

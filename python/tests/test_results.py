@@ -172,3 +172,11 @@ def test_a_resumed_shard_says_that_it_is_empty(tornado):
     assert len(tornado.trace("random:8", shard="0/2", o="0.npz", resume=True)) == 4
     with pytest.warns(flowtrace.Warning, match="finished before"):
         assert tornado.trace("random:8", shard="0/2", o="0.npz", resume=True).summary["resumed"]
+
+
+def test_arrays_that_grow_over_many_batches(tornado):
+    seeds = np.random.default_rng(9).uniform(-0.9, 0.9, (1_500_000, 3)).astype(np.float32)
+    ends = tornado.trace(seeds, steps=0, last=True)
+    assert_array_equal(ends.points, seeds)
+    assert_array_equal(ends.id, np.arange(len(seeds)))
+    assert_array_equal(ends.offsets, np.arange(len(seeds) + 1))
