@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -65,6 +66,21 @@ func TestDamagedChunkIsAnError(t *testing.T) {
 	_, err := flow.Load(t.Context(), volume, 0)
 	if err == nil || !strings.Contains(err.Error(), "file.nc: w: at index [") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestDamageBeyondTheHeaderIsAnError(t *testing.T) {
+	needLibrary(t)
+	folder := t.TempDir()
+	testenv.Python(t, filepath.Join("testdata", "write_damaged.py"), folder)
+	for _, entry := range must(os.ReadDir(folder)) {
+		t.Run(entry.Name(), func(t *testing.T) {
+			// A newer libhdf5 refuses some of these with the header, which gives the dataset's whole path.
+			want := regexp.MustCompile(entry.Name() + `: (u|cannot read its header: /u): `)
+			if line := readApart(t, filepath.Join(folder, entry.Name()))[0]; !want.MatchString(line) {
+				t.Errorf("got %s", line)
+			}
+		})
 	}
 }
 

@@ -86,6 +86,8 @@ type Storage struct {
 	Converted bool
 	// Direct says that chunks are fetched as they are stored, and decoded by package filter.
 	Direct bool
+	// Apart says that a child reads the values, since the library would trust sizes that cannot be checked first.
+	Apart bool
 }
 
 // An Attribute holds either texts or numbers.

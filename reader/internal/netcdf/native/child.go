@@ -6,7 +6,7 @@ import (
 	"context"
 	"encoding/gob"
 	"errors"
-	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -21,113 +21,71 @@ import (
 const (
 	childVariable = "FLOWTRACE_NETCDF_CHILD"
 	// greeting starts the child's output, after anything that other packages print as they start.
-	greeting = "flowtrace reads headers\n"
-	// idleTime is how long a child waits for the next file of a series.
+	greeting = "flowtrace reads for its parent\n"
+	// idleTime is how long a child waits for the next slab, or the next file of a series.
 	idleTime = 500 * time.Millisecond
 )
 
-// patience is the processor time after which one call of a library counts as an endless loop.
-const patience = 10 * time.Second
-
-type request struct {
-	Path     string
-	Classic  bool
-	Patience time.Duration
-}
-
-type reply struct {
-	Catalog *Catalog
-	Error   string
-}
+var errCrashed = errors.New("the file is damaged: the library that reads it crashed")
 
 // inPlugin says that this package came with a plugin. The program that has loaded it would not serve as a child.
 var inPlugin = bytes.Contains(debug.Stack(), []byte("\nplugin.open("))
 
-func init() {
-	if os.Getenv(childVariable) != "" {
-		serve()
-		os.Exit(0)
-	}
-}
-
-// serve is the life of a child. It ends with its input.
-func serve() {
-	fmt.Print(greeting)
-	requests, replies := gob.NewDecoder(os.Stdin), gob.NewEncoder(os.Stdout)
-	for {
-		var r request
-		if requests.Decode(&r) != nil {
-			return
-		}
-		done := make(chan reply, 1)
-		go func() {
-			catalog, err := describe(r)
-			if err != nil {
-				done <- reply{Error: err.Error()}
-				return
-			}
-			done <- reply{Catalog: catalog}
-		}()
-		if answer := await(done, r.Patience); replies.Encode(answer) != nil || answer.Error != "" {
-			return
-		}
-	}
-}
-
-// await gives up on a library that computes without progress. Waiting for a slow disk does not count.
-func await(done <-chan reply, patience time.Duration) reply {
-	seen, since := progress.Load(), processorTime()
-	for tick := time.Tick(patience / 10); ; {
-		select {
-		case answer := <-done:
-			return answer
-		case <-tick:
-		}
-		if now := progress.Load(); now != seen {
-			seen, since = now, processorTime()
-		} else if processorTime()-since > patience {
-			return reply{Error: "its header is damaged: the library that reads it does not come to an end"}
-		}
-	}
-}
-
-// A child is a process that reads headers.
+// A child is a process that serves requests.
 type child struct {
 	command  *exec.Cmd
 	library  string
 	requests *gob.Encoder
+	output   *bufio.Reader
 	replies  *gob.Decoder
 	retire   *time.Timer
 }
 
 var (
-	// turn admits one header at a time, so that one child serves a whole series. It guards idle.
+	// turn admits one request at a time, so that one child serves a whole series. It guards idle.
 	turn = make(chan struct{}, 1)
 	// idle is the child that waits for work, if any.
 	idle *child
 )
 
-// describeApart has a header read by a child, where there can be one.
-func describeApart(ctx context.Context, r request) (*Catalog, error) {
+// ask has a request performed by a child, where there can be one. Values go into values.
+func ask(ctx context.Context, r request, values []byte) (*Catalog, error) {
 	select {
 	case turn <- struct{}{}:
 		defer func() { <-turn }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	c, err := takeChild(ctx)
-	if ctx.Err() != nil && err != nil {
+	if c := idle; c != nil && c.library == os.Getenv(LibraryVariable) && c.retire.Stop() {
+		// An earlier file may have spoilt this child's memory, so only a new child's crash counts.
+		if catalog, err := c.ask(ctx, r, values); !errors.Is(err, errCrashed) {
+			return catalog, err
+		}
+	}
+	// Values will be wanted next, and loading takes as long here as in the child.
+	go withLibrary(func() error { return nil }) //nolint:errcheck // the child reports the same error
+	c, err := startChild(ctx)
+	switch {
+	case err == nil:
+		return c.ask(ctx, r, values)
+	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	}
-	if err != nil {
-		return describe(r)
-	}
+	return r.perform(values)
+}
+
+// ask leaves the child idle after a success, and otherwise ends it.
+func (c *child) ask(ctx context.Context, r request, values []byte) (*Catalog, error) {
 	keep := context.AfterFunc(ctx, c.kill)
 	var answer reply
-	if err = c.requests.Encode(r); err == nil {
+	err := c.requests.Encode(r)
+	if err == nil {
 		err = c.replies.Decode(&answer)
 	}
-	if keep() && err == nil && answer.Catalog != nil {
+	if err == nil && answer.Error == "" {
+		_, err = io.ReadFull(c.output, values)
+	}
+	if keep() && err == nil && answer.Error == "" {
 		idle, c.retire = c, time.AfterFunc(idleTime, c.end)
 		return answer.Catalog, nil
 	}
@@ -136,18 +94,9 @@ func describeApart(ctx context.Context, r request) (*Catalog, error) {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case err != nil:
-		return nil, errors.New("its header is damaged: the library that reads it crashed")
+		return nil, errCrashed
 	}
 	return nil, errors.New(answer.Error)
-}
-
-func takeChild(ctx context.Context) (*child, error) {
-	if c := idle; c != nil && c.library == os.Getenv(LibraryVariable) && c.retire.Stop() {
-		return c, nil
-	}
-	// Values will be wanted next, and loading takes as long here as in the child.
-	go withLibrary(func() error { return nil }) //nolint:errcheck // the child reports the same error
-	return startChild(ctx)
 }
 
 func startChild(ctx context.Context) (*child, error) {
@@ -166,14 +115,14 @@ func startChild(ctx context.Context) (*child, error) {
 		return nil, err
 	}
 	defer context.AfterFunc(ctx, c.kill)()
-	output := bufio.NewReader(out)
+	c.output = bufio.NewReader(out)
 	for line := ""; !strings.HasSuffix(line, greeting); {
-		if line, err = output.ReadString('\n'); err != nil {
+		if line, err = c.output.ReadString('\n'); err != nil {
 			c.end()
 			return nil, err
 		}
 	}
-	c.requests, c.replies = gob.NewEncoder(in), gob.NewDecoder(output)
+	c.requests, c.replies = gob.NewEncoder(in), gob.NewDecoder(c.output)
 	return c, nil
 }
 

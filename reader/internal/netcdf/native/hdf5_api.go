@@ -42,6 +42,7 @@ var h5 struct {
 	creation    func(data hid) hid
 	read        func(data, as, memorySpace, fileSpace, transfer hid, into []byte) int32
 	chunkBytes  func(data hid, corner []int, size *uint64) int32
+	chunkCount  func(data, space hid, count *uint64) int32 // nil before 1.10.5
 	readChunk   func(data, transfer hid, corner []int, skipped *uint32, into []byte) int32
 
 	newSpace   func(rank int32, shape, limit []int) hid
@@ -115,7 +116,8 @@ const (
 
 	h5BigEndian = 1 // H5T_order_t
 
-	h5Chunked = 2 // H5D_layout_t
+	h5Compact = 0 // H5D_layout_t
+	h5Chunked = 2
 	h5Virtual = 3
 )
 
@@ -131,6 +133,7 @@ func loadHDF5(handle uintptr) error {
 	if err := bind(handle, hdf5Functions()); err != nil {
 		return err
 	}
+	_ = bind(handle, []function{named(&h5.chunkCount, "H5Dget_num_chunks")})
 	if h5.initialize() < 0 {
 		return errors.New("it does not start")
 	}
@@ -166,11 +169,14 @@ func collect(text *byte) uintptr {
 }
 
 // h5Error returns the innermost cause of the failure that has just happened.
-func h5Error() error {
+func h5Error() error { return errors.New(cmp.Or(h5Cause(), "the HDF5 library failed")) }
+
+// h5Cause is empty if the last call succeeded.
+func h5Cause() string {
 	h5.collected = nil
 	h5.walkErrors(0, 0, h5.collectError, 0)
 	cause, _, _ := strings.Cut(cmp.Or(h5.collected...), "\n")
-	return errors.New(cmp.Or(cause, "the HDF5 library failed"))
+	return cause
 }
 
 // h5Names lists the links of a group or the attributes of an object, in alphabetical order.

@@ -31,6 +31,8 @@ func withAttribute(object hid, name string, use func(h5Attribute) error) error {
 }
 
 func (a h5Attribute) read(as hid, into unsafe.Pointer) error {
+	brief.Store(true) // there are at most maxAttributeValues, but a damaged heap of strings makes the library loop
+	defer brief.Store(false)
 	if h5.readAttribute(a.id, as, into) < 0 {
 		return h5Error()
 	}

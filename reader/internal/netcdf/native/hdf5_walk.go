@@ -150,21 +150,9 @@ func (w *h5Walk) dataset(data hid, at string) error {
 		v.Opaque = "text, records or complex numbers"
 	} else if err := describeStorage(data, h5.typeSize(kind), &v); err != nil {
 		return err
-	} else if err := probeRead(data, kind, &v); err != nil {
-		return err
 	}
 	w.Variables = append(w.Variables, v)
 	return nil
-}
-
-// probeRead reads one value where the library has to convert or to unfilter. An odd type or filter may be
-// damage, and if the library is to crash on it, that had better happen in the child.
-func probeRead(data, kind hid, v *Variable) error {
-	if s := v.Storage; v.Obstacle != "" || product(s.Extent) == 0 || s.Direct || !s.Converted && len(s.Filters) == 0 {
-		return nil
-	}
-	first := Span{Start: make([]int, len(v.Dims)), Count: slices.Repeat([]int{1}, len(v.Dims))}
-	return newH5Source(data, kind, v).read(first, make([]byte, 8))
 }
 
 func describeStorage(data hid, typeSize uint64, v *Variable) error {
@@ -173,8 +161,10 @@ func describeStorage(data hid, typeSize uint64, v *Variable) error {
 		return h5Error()
 	}
 	defer h5.release(creation)
+	layout := h5.layout(creation)
+	v.Storage.Apart = v.Storage.Converted || layout == h5Compact
 	// Where the other files are missing or short, the library would deliver zeros in both of these cases.
-	switch layout := h5.layout(creation); {
+	switch {
 	case layout == h5Virtual:
 		v.Obstacle = "a virtual dataset"
 	case h5.externalFiles(creation) > 0:
@@ -216,5 +206,6 @@ func describeChunks(creation hid, v *Variable) error {
 		v.Obstacle = fmt.Sprintf("the HDF5 filter %s with no plugin for it in HDF5_PLUGIN_PATH",
 			strings.Join(absent, ", "))
 	}
+	s.Apart = s.Apart || !s.Direct && (len(s.Filters) > 0 || h5.chunkCount == nil)
 	return nil
 }

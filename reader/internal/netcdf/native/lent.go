@@ -34,11 +34,8 @@ func (f *File) scanLent(ctx context.Context, v *Variable, want Span, least []int
 		slabs, each = cut(want, step, period), size*product(step)
 	}
 	return slabs.run(ctx, threadsFor(want, each), func(span Span, decoder *filter.Decoder) (Slab, error) {
-		data, err := decoder.Input(span.Len() * size)
-		if err == nil {
-			err = f.lent[v](ctx, span.Start, span.Count, data)
-			v.Element.ToNative(data)
-		}
-		return Slab{Span: span, Data: data, Strides: strides(span.Count)}, err
+		return fillSlab(v, span, decoder, func(data []byte) error {
+			return f.lent[v](ctx, span.Start, span.Count, data)
+		})
 	}, visit)
 }

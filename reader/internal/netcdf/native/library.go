@@ -8,7 +8,6 @@ import (
 	"os"
 	"runtime"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 )
 
@@ -22,9 +21,6 @@ var library struct {
 	// noHDF5 says why only classic files can be read, if so.
 	noHDF5 error
 }
-
-// progress counts the steps taken through headers, so that an endless loop can be told from a long header.
-var progress atomic.Int64
 
 // withLibrary runs use with the libraries loaded and locked.
 func withLibrary(use func() error) error {

@@ -93,7 +93,7 @@ func endlessFile(t *testing.T) string {
 
 func TestEndlessLoopEnds(t *testing.T) {
 	path := endlessFile(t)
-	_, err := describeApart(t.Context(), request{Path: path, Patience: 100 * time.Millisecond})
+	_, err := ask(t.Context(), request{Path: path, Patience: 100 * time.Millisecond}, nil)
 	if err == nil {
 		t.Fatal("the damage went unnoticed")
 	} else if !strings.Contains(err.Error(), "does not come to an end") {
@@ -102,7 +102,7 @@ func TestEndlessLoopEnds(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
 	patient := request{Path: path, Patience: time.Hour}
-	if _, err := describeApart(ctx, patient); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := ask(ctx, patient, nil); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -128,15 +128,29 @@ func TestALinkedFileThatChangesIsAnError(t *testing.T) {
 	}
 }
 
-func TestDeathOfTheChildIsAnError(t *testing.T) {
+func deadChild(t *testing.T) *child {
+	t.Helper()
 	c, err := startChild(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
 	c.kill()
-	idle, c.retire = c, time.AfterFunc(time.Hour, c.end)
-	if _, err := describeApart(t.Context(), request{Patience: patience}); err == nil ||
-		!strings.Contains(err.Error(), "crashed") {
+	return c
+}
+
+func TestDeathOfTheChildIsAnError(t *testing.T) {
+	if _, err := deadChild(t).ask(t.Context(), request{Patience: patience}, nil); !errors.Is(err, errCrashed) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestDeathOfAUsedChildIsNotBlamedOnTheNextFile(t *testing.T) {
+	needHDF5(t)
+	path := filepath.Join(t.TempDir(), "sound.h5")
+	testenv.Python(t, "-c", "import h5py, sys; h5py.File(sys.argv[1], 'w')['u'] = [1.]", path)
+	c := deadChild(t)
+	idle, c.retire = c, time.AfterFunc(time.Hour, c.end)
+	if _, err := Open(t.Context(), path, false); err != nil {
+		t.Error(err)
 	}
 }

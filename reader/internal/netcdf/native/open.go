@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
@@ -18,6 +19,8 @@ type File struct {
 	absolute string
 	// lent has the reader of each variable, where the Kind is Lent.
 	lent map[*Variable]ReadFunc
+	// walked has the datasets whose index of chunks a child has found sound.
+	walked sync.Map
 }
 
 // Open reads the header of a regular file that is HDF5 or, if classic is set, classic NetCDF.
@@ -26,7 +29,7 @@ func Open(ctx context.Context, name string, classic bool) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	catalog, err := describeApart(ctx, request{Path: absolute, Classic: classic, Patience: patience})
+	catalog, err := ask(ctx, request{Path: absolute, Classic: classic, Patience: patience}, nil)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

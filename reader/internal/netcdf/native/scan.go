@@ -52,16 +52,31 @@ func (f *File) Scan(ctx context.Context, v *Variable, want Span, least []int, vi
 }
 
 func (f *File) scan(ctx context.Context, v *Variable, want Span, least []int, visit func(Slab)) error {
-	src, err := f.open(v)
-	if err != nil {
+	if err := f.walkApart(ctx, v); err != nil {
 		return err
 	}
 	each := slabBytes
 	if len(v.Storage.Filters) > 0 {
 		each = max(each, 2*v.Element.Kind.Size()*product(v.Storage.Chunk))
 	}
-	read := func(span Span, decoder *filter.Decoder) (Slab, error) { return readSlab(ctx, src, v, span, decoder) }
-	err = newPlan(want, v, least).run(ctx, threadsFor(want, each), read, visit)
+	slabs, threads := newPlan(want, v, least), threadsFor(want, each)
+	apart := func(span Span, decoder *filter.Decoder) (Slab, error) {
+		return fillSlab(v, span, decoder, func(data []byte) error { return f.readApart(ctx, v, span, data) })
+	}
+	if v.Storage.Apart {
+		return slabs.run(ctx, threads, apart, visit)
+	}
+	src, err := f.open(v)
+	if err != nil {
+		return err
+	}
+	err = slabs.run(ctx, threads, func(span Span, decoder *filter.Decoder) (Slab, error) {
+		slab, err := readSlab(ctx, src, v, span, decoder)
+		if errors.Is(err, errEmptyChunk) {
+			return apart(span, decoder)
+		}
+		return slab, err
+	}, visit)
 	return errors.Join(err, withLibrary(func() error {
 		src.close()
 		return nil
@@ -109,12 +124,19 @@ func readSlab(ctx context.Context, src source, v *Variable, span Span, decoder *
 			return slab, err
 		}
 	}
+	return fillSlab(v, span, decoder, func(data []byte) error {
+		clear(data) // libhdf5 leaves it alone where nothing was written and filling is off
+		return withLibrary(func() error { return src.read(span, data) })
+	})
+}
+
+// fillSlab returns the slab whose values, in the file's byte order, read puts into the decoder's buffer.
+func fillSlab(v *Variable, span Span, decoder *filter.Decoder, read func(data []byte) error) (Slab, error) {
 	data, err := decoder.Input(span.Len() * v.Element.Kind.Size())
-	if err != nil {
-		return Slab{}, err
+	if err == nil {
+		err = read(data)
 	}
-	clear(data) // libhdf5 leaves it alone where nothing was written and filling is off
-	if err := withLibrary(func() error { return src.read(span, data) }); err != nil {
+	if err != nil {
 		return Slab{}, err
 	}
 	v.Element.ToNative(data)

@@ -10,6 +10,9 @@ import (
 // errChanged keeps a library from writing values of another size or number into our buffers.
 var errChanged = errors.New("the file has changed since it was opened")
 
+// errEmptyChunk stands for a chunk of no bytes: one that is absent, to some versions of libhdf5, or else damaged.
+var errEmptyChunk = errors.New("a chunk is empty")
+
 // An ncSource is a variable of a classic file.
 type ncSource struct{ file, id int32 }
 
@@ -42,15 +45,7 @@ type h5Source struct {
 	plainChunk []int
 }
 
-func newH5Source(data, kind hid, v *Variable) *h5Source {
-	s := &h5Source{data: data, kind: kind, converted: v.Storage.Converted}
-	if len(v.Storage.Filters) == 0 {
-		s.plainChunk = v.Storage.Chunk
-	}
-	return s
-}
-
-func openDataset(path string, v *Variable) (source, error) {
+func openDataset(path string, v *Variable) (*h5Source, error) {
 	root, err := h5Open(path)
 	if err != nil {
 		return nil, explain(err)
@@ -60,7 +55,10 @@ func openDataset(path string, v *Variable) (source, error) {
 	if data < 0 {
 		return nil, h5Error()
 	}
-	s := newH5Source(data, h5.dataType(data), v)
+	s := &h5Source{data: data, kind: h5.dataType(data), converted: v.Storage.Converted}
+	if len(v.Storage.Filters) == 0 {
+		s.plainChunk = v.Storage.Chunk
+	}
 	shape, err := h5Shape(data)
 	element, converted, ok := h5Element(s.kind)
 	if err != nil || !ok || element != v.Element || converted != s.converted ||
@@ -85,6 +83,28 @@ func (s *h5Source) read(span Span, into []byte) error {
 	if len(span.Count) > 0 && h5.selectSlab(file, 0, span.Start, nil, span.Count, nil) < 0 ||
 		h5.read(s.data, as, memory, file, 0, into) < 0 {
 		return h5Error()
+	}
+	return nil
+}
+
+// walkIndex visits the whole index of chunks. It also adds up the sizes recorded there for plain chunks:
+// the library allocates by those, copies by the chunk's shape, and does not show them to checkChunks.
+func (s *h5Source) walkIndex() error {
+	stored := h5.storedBytes(s.data)
+	if cause := h5Cause(); cause != "" {
+		return fmt.Errorf("the file is damaged: its index of chunks cannot be read (%s)", cause)
+	}
+	if s.plainChunk == nil || h5.chunkCount == nil {
+		return nil
+	}
+	space := h5.dataSpace(s.data)
+	defer h5.release(space)
+	var count uint64
+	if h5.chunkCount(s.data, space, &count) < 0 {
+		return h5Error()
+	}
+	if size := uint64(product(s.plainChunk)) * h5.typeSize(s.kind); stored != count*size {
+		return fmt.Errorf("the file is damaged: %d chunks of %d bytes claim to be stored in %d", count, size, stored)
 	}
 	return nil
 }
@@ -114,8 +134,11 @@ func wrongChunkSize(size, stored uint64) error {
 func (s *h5Source) fetch(corner []int, size int, decoder *filter.Decoder) (skipped uint32, written bool, err error) {
 	var stored uint64
 	// Some versions fail for a chunk that is absent. Where the cause is another, read will meet it again.
-	if h5.chunkBytes(s.data, corner, &stored) < 0 || stored == 0 {
+	if h5.chunkBytes(s.data, corner, &stored) < 0 {
 		return 0, false, nil
+	}
+	if stored == 0 {
+		return 0, false, errEmptyChunk
 	}
 	if stored > 2*uint64(size)+1<<10 {
 		return 0, false, wrongChunkSize(uint64(size), stored)
