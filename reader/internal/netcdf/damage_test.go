@@ -69,13 +69,13 @@ func TestDamagedChunkIsAnError(t *testing.T) {
 	}
 }
 
-func TestDamageBeyondTheHeaderIsAnError(t *testing.T) {
+func TestDamagedStorageIsAnError(t *testing.T) {
 	needLibrary(t)
 	folder := t.TempDir()
 	testenv.Python(t, filepath.Join("testdata", "write_damaged.py"), folder)
 	for _, entry := range must(os.ReadDir(folder)) {
 		t.Run(entry.Name(), func(t *testing.T) {
-			// A newer libhdf5 refuses some of these with the header, which gives the dataset's whole path.
+			// Some are refused with the header, whose errors give the dataset's whole path.
 			want := regexp.MustCompile(entry.Name() + `: (u|cannot read its header: /u): `)
 			if line := readApart(t, filepath.Join(folder, entry.Name()))[0]; !want.MatchString(line) {
 				t.Errorf("got %s", line)

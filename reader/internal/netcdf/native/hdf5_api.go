@@ -119,6 +119,9 @@ const (
 	h5Compact = 0 // H5D_layout_t
 	h5Chunked = 2
 	h5Virtual = 3
+
+	h5NBit        = 5 // H5Z_filter_t
+	h5ScaleOffset = 6
 )
 
 // h5ErrorRecord is H5E_error2_t.

@@ -193,8 +193,12 @@ func describeChunks(creation hid, v *Variable) error {
 	s.Direct = !s.Converted && options == 0
 	var absent []string
 	for index := range max(h5.filterCount(creation), 0) {
-		name, values, count := make([]byte, 64), make([]uint32, 1), uint64(1)
+		name, values, count := make([]byte, 64), make([]uint32, 3), uint64(3)
 		id := h5.filter(creation, uint32(index), nil, &count, values, uint64(len(name)), name, nil)
+		// These two fill as much memory as their third parameter says, which can be gigabytes.
+		if (id == h5NBit || id == h5ScaleOffset) && count >= 3 && int(values[2]) != product(s.Chunk) {
+			return fmt.Errorf("its filter is for %d values, but its chunks have the shape %v", values[2], s.Chunk)
+		}
 		if filter.ID(id) == filter.Shuffle && int(values[0]) != v.Element.Kind.Size() || !filter.ID(id).Known() {
 			s.Direct = false
 		}

@@ -1,4 +1,4 @@
-"""Write HDF5 files whose headers read well, but whose dataset u leads libhdf5 astray.
+"""Write HDF5 files that libhdf5 opens, but whose dataset u leads it astray.
 
 Usage: write_damaged.py FOLDER
 """
