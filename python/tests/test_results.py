@@ -121,7 +121,7 @@ def test_batches(tornado):
 
 
 def test_leaving_the_batches_ends_the_job(tornado):
-    for _ in tornado.batches("random:1e9", o="lines.npz", memory="16MB", method="rk45", last=True):
+    for _ in tornado.batches("random:1e6", o="lines.npz", memory="16MB", method="rk45", last=True):
         break
     assert [path.name for path in Path().iterdir()] == ["tornado.vti"]
 
