@@ -28,7 +28,7 @@ const headroom = 60 << 20
 func (m *memory) grow(data []byte, size int) ([]byte, error) {
 	more := int64(size - len(data))
 	if m.taken += more; m.taken > max(m.granted, headroom) {
-		if !hostmem.Fits(more + 4*headroom) {
+		if !hostmem.Fits(more + 4*headroom + m.taken/16) {
 			return nil, m.full()
 		}
 		m.granted = m.taken + headroom

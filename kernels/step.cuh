@@ -15,6 +15,12 @@ struct Address {
   bool Held;
 };
 static_assert(sizeof(Address) == 36);
+using Point = Array<double, 3>;
+struct Box {
+  step::Point Low;
+  step::Point High;
+};
+static_assert(sizeof(Box) == 48);
 using Carried = Array<double, 2>;
 using Corners = Array<Array<float, 4>, 8>;
 struct Curve {
@@ -38,7 +44,6 @@ struct Axis {
 };
 static_assert(sizeof(Axis) == 104);
 using Matrix = Array<Vector, 3>;
-using Point = Array<double, 3>;
 struct Geometry {
   step::Matrix Scale;
   step::Matrix Metric;
@@ -70,11 +75,6 @@ struct Triangle {
   float To;
 };
 static_assert(sizeof(Triangle) == 88);
-struct Box {
-  step::Point Low;
-  step::Point High;
-};
-static_assert(sizeof(Box) == 48);
 struct Slab {
   step::Vector Normal;
   float Low;
