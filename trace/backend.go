@@ -23,6 +23,8 @@ type gpuStartup struct {
 	device *gpu.Device
 	err    error
 	took   time.Duration
+	// chosen says that it is the one of a tuning.Choice.
+	chosen bool
 }
 
 // openGPU starts the tracer's GPU, unless that has been done. A start that failed is tried again.
@@ -30,13 +32,14 @@ func (t *Tracer) openGPU(ctx context.Context) *gpuStartup {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	choice := tuning.From(ctx)
-	if t.gpu != nil && choice.Open != nil {
-		<-t.gpu.done
+	if t.gpu != nil && choice.Open != nil && !t.gpu.chosen {
+		t.gpu.close() // New has started the real one, and a test wants its own
+		t.gpu = nil
 	}
 	if t.gpu != nil && (!t.gpu.finished() || t.gpu.err == nil) {
 		return t.gpu
 	}
-	s := &gpuStartup{done: make(chan struct{})}
+	s := &gpuStartup{done: make(chan struct{}), chosen: choice.Open != nil}
 	go func() {
 		defer close(s.done)
 		start := time.Now()

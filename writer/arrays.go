@@ -50,7 +50,7 @@ func (g *Gatherer) Write(ctx context.Context, lines *flow.Lines) error {
 	if g == nil {
 		return errNotCreated
 	}
-	if err := checkBatch(lines, g.schema); err != nil {
+	if err := checkBatch(lines, g.schema, g.Threads); err != nil {
 		return fmt.Errorf("cannot take the batch of lines: %w", err)
 	}
 	if g.schema == nil {
@@ -150,7 +150,7 @@ func LinesOf(schema *flow.Schema, arrays []Array) (*flow.Lines, error) {
 	if line := layout.Assemble(lines, data); line >= 0 {
 		impossible = fmt.Errorf("line %d is impossible", line)
 	}
-	if err := cmp.Or(impossible, checkBatch(lines, nil)); err != nil {
+	if err := cmp.Or(impossible, checkBatch(lines, nil, 0)); err != nil {
 		return nil, fmt.Errorf("the arrays are no lines: %w", err)
 	}
 	return lines, nil

@@ -1,16 +1,18 @@
 package writer
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 // checkBatch returns an error unless the arrays of lines fit each other and their schema, and that has the
 // same arrays as the schema of the file's first batch, if there was one.
-func checkBatch(lines *flow.Lines, first *flow.Schema) error {
+func checkBatch(lines *flow.Lines, first *flow.Schema, threads int) error {
 	if lines == nil || lines.Schema == nil {
 		return errors.New("it has no schema")
 	}
@@ -24,17 +26,29 @@ func checkBatch(lines *flow.Lines, first *flow.Schema) error {
 		lines.Sources != nil && len(lines.Sources) != count || schema.Weighted && len(lines.Weights) != count:
 		return fmt.Errorf("its offsets, ends, sources or weights do not fit %d lines", count)
 	}
-	for line := range count {
+	// A GPU makes ends faster than one thread can look at them.
+	err := parallel.For(context.Background(), threads, count, 1<<13, func(from, to int) error {
+		return checkLines(lines, from, to)
+	})
+	if err != nil {
+		return err
+	}
+	return checkPointArrays(lines, int(lines.Offsets[count]))
+}
+
+func checkLines(lines *flow.Lines, from, to int) error {
+	meshes := len(lines.Schema.Meshes)
+	for line := from; line < to; line++ {
 		if lines.Count(line) < 1 {
 			return fmt.Errorf("line %d has no points", line)
 		}
-		for _, end := range &lines.Ends[line] {
-			if end.Stop == flow.StopSurface && int(end.Surface) >= len(schema.Meshes) {
+		for half := range 2 {
+			if end := &lines.Ends[line][half]; end.Stop == flow.StopSurface && int(end.Surface) >= meshes {
 				return fmt.Errorf("line %d ends on a mesh that the schema lacks", line)
 			}
 		}
 	}
-	return checkPointArrays(lines, int(lines.Offsets[count]))
+	return nil
 }
 
 func checkPointArrays(lines *flow.Lines, points int) error {

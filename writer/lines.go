@@ -19,6 +19,7 @@ import (
 type File struct {
 	output
 	encoder lineEncoder
+	threads int
 	schema  *flow.Schema        // of the first batch
 	points  int64               // that are expected
 	draft   *atomicfile.Scratch // for a binary format that goes to a device
@@ -42,7 +43,7 @@ func Create(ctx context.Context, path string, opts Options) (*File, error) {
 	if opts.Shard != nil && opts.Keep != "" {
 		return nil, fmt.Errorf("cannot write %s with only some arrays: a shard needs all, until it is merged", path)
 	}
-	f := &File{}
+	f := &File{threads: opts.Threads}
 	if f.output, err = createOutput(ctx, path); err != nil {
 		return nil, err
 	}
@@ -77,7 +78,8 @@ func (f *File) binary(opts Options) (stream.Target, column.Config, error) {
 
 // NewCSV returns a File that writes CSV to w as the batches come. It never closes w.
 func NewCSV(ctx context.Context, w io.Writer, opts Options) *File {
-	return &File{output: output{ctx: ctx, w: w}, encoder: csvfile.NewLines(w, opts.Threads, column.Select(opts.Keep))}
+	encoder := csvfile.NewLines(w, opts.Threads, column.Select(opts.Keep))
+	return &File{output: output{ctx: ctx, w: w}, encoder: encoder, threads: opts.Threads}
 }
 
 // Expect says how many points will be written in all. It changes no byte, but the arrays of an .npz or a .vtp then
@@ -91,7 +93,7 @@ func (f *File) Expect(points int64) {
 // Write adds a batch, and keeps no reference to its arrays. A file needs at least one batch, which may hold no lines.
 func (f *File) Write(lines *flow.Lines) error {
 	return f.base().do(func() error {
-		if err := checkBatch(lines, f.schema); err != nil {
+		if err := checkBatch(lines, f.schema, f.threads); err != nil {
 			return fmt.Errorf("cannot write the batch of lines: %w", err)
 		}
 		f.schema = cmp.Or(f.schema, lines.Schema)

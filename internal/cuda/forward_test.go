@@ -14,6 +14,9 @@ import (
 
 func run(t *testing.T, program string, args ...string) string {
 	t.Helper()
+	if _, err := exec.LookPath(program); err != nil && !filepath.IsAbs(program) {
+		t.Skip(err)
+	}
 	output, err := exec.CommandContext(t.Context(), program, args...).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%s %q: %v\n%s", program, args, err, output)

@@ -123,15 +123,22 @@ func (c *CPU) run(ctx context.Context, job *step.Job, batch Batch, from, to int,
 	c.meters.Sort.Since(start)
 	work.Finished = &c.meters.Finished
 	work.Finished.Add(int64(len(c.lines) - len(work.Order)))
-	threads := min(c.threads, (len(work.Order)+3)/4)
+	vectors, leastLines := c.path != processor.Go && simd.Suits(job), 4
+	if vectors && job.Limits.Steps <= shortLine {
+		leastLines = 16
+	}
+	threads := min(c.threads, (len(work.Order)+leastLines-1)/leastLines)
 	work.Chunk = min(max(len(work.Order)/(32*max(threads, 1)), 1), 256)
 	return parallel.Workers(ctx, threads, func(ctx context.Context) error {
-		if c.path != processor.Go && simd.Suits(job) {
+		if vectors {
 			return simd.Run(ctx, c.path, work, (len(work.Order)+threads-1)/max(threads, 1))
 		}
 		return runScalar(ctx, work)
 	})
 }
+
+// shortLine is the most steps for which one thread traces a vector of lines sooner than several wake to share it.
+const shortLine = 2000
 
 // triesPerPoll is the number of tries between two polls of the context.
 const triesPerPoll = 1 << 12
