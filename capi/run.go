@@ -105,7 +105,7 @@ type gatherer struct {
 }
 
 func newGatherer(ctx context.Context, c *call, r *request, to *job.IO) *gatherer {
-	g := &gatherer{ctx: ctx, call: c, batches: r.Batches, memory: memory{threads: r.Spec.Threads}}
+	g := &gatherer{ctx: ctx, call: c, batches: r.Batches}
 	g.arrays = writer.Gatherer{Threads: r.Spec.Threads, Grow: g.memory.grow}
 	if r.Spec.Outputs == nil && r.Spec.Keep != nil {
 		g.arrays.Keep, r.Spec.Keep = strings.Join(r.Spec.Keep, ","), nil

@@ -52,7 +52,7 @@ func (b *buffer) widened(threads int) ([]byte, error) {
 	}
 	narrow := hostmem.View[float32](data)
 	wide, err := hostmem.Make[float64](int64(len(narrow)))
-	parallel.Each(threads, len(wide), hugePage/8, func(from, to int) {
+	parallel.Each(threads, len(wide), 1<<18, func(from, to int) {
 		for i := from; i < to; i++ {
 			wide[i] = float64(narrow[i])
 		}

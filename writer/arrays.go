@@ -42,8 +42,8 @@ type Gatherer struct {
 	arrays  []Array
 }
 
-// bytesPerTask is the share of an array that one thread fills at a time.
-const bytesPerTask = 1 << 20
+// bytesPerTask is the share of an array that one thread fills at a time: the best on 16 cores beside a GPU.
+const bytesPerTask = 256 << 10
 
 // Write adds a batch, and keeps no reference to its arrays.
 func (g *Gatherer) Write(ctx context.Context, lines *flow.Lines) error {
