@@ -2,14 +2,13 @@ package job
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/card"
+	"github.com/flowtrace/flowtrace/internal/system/abspath"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/reader"
 	"github.com/flowtrace/flowtrace/trace"
@@ -58,10 +57,9 @@ func Open(ctx context.Context, spec Spec) (*Field, error) {
 		return nil, err
 	}
 	// Files are read again and again, by which time the process may be in another folder.
-	folder, _ := os.Getwd()
 	for i, path := range spec.Inputs {
-		if !filepath.IsAbs(path) && folder != "" {
-			spec.Inputs[i] = folder + string(filepath.Separator) + path
+		if absolute, err := abspath.Of(path); err == nil {
+			spec.Inputs[i] = absolute
 		}
 	}
 	volume, err := reader.Open(ctx, options, spec.Inputs...)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 )
 
 // DeflateRatio is the most that one byte of zlib, gzip or zip data can expand to.
@@ -46,18 +45,6 @@ func Beside(path, name string) string {
 		return name
 	}
 	return filepath.Join(filepath.Dir(path), name)
-}
-
-// Absolute does not clean the path, since ".." after a symbolic link is not the folder before it.
-func Absolute(path string) (string, error) {
-	if runtime.GOOS == "windows" {
-		return filepath.Abs(path)
-	}
-	if filepath.IsAbs(path) {
-		return path, nil
-	}
-	folder, err := os.Getwd()
-	return folder + "/" + path, err
 }
 
 // CheckSize returns an error unless a file of this size has need bytes from offset on.

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"sync"
+
+	"github.com/flowtrace/flowtrace/internal/system/abspath"
 )
 
 // A Watch remembers how files were when they were first read. Bricks and snapshots are read long after the header,
@@ -43,7 +45,7 @@ func firstVersion(ctx context.Context, path string) version {
 	}
 	first, ok := w.seen.Load(path)
 	if !ok {
-		absolute, _ := Absolute(path)
+		absolute, _ := abspath.Of(path)
 		info, err := os.Stat(absolute)
 		if err != nil || !info.Mode().IsRegular() {
 			return version{} // reading says what is wrong

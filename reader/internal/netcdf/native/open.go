@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/flowtrace/flowtrace/internal/system/abspath"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
 
@@ -25,7 +26,7 @@ type File struct {
 
 // Open reads the header of a regular file that is HDF5 or, if classic is set, classic NetCDF.
 func Open(ctx context.Context, name string, classic bool) (*File, error) {
-	absolute, err := dataset.Absolute(name)
+	absolute, err := abspath.Of(name)
 	if err != nil {
 		return nil, err
 	}
