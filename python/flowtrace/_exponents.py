@@ -1,9 +1,6 @@
 """Finite-time Lyapunov exponents, as an array that knows its grid."""
 
-import dataclasses
 import os
-import tempfile
-from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
@@ -49,7 +46,7 @@ class Exponents(np.ndarray[Any, np.dtype[np.float32]]):
     @classmethod
     def _restore(cls, state: dict[str, Any]) -> "Exponents":
         arrays = {name: np.array(array) for name, array in state["arrays"].items()}
-        return cls._of(dataclasses.replace(Result(**state), arrays=arrays))
+        return cls._of(Result(**state | {"arrays": arrays}))
 
     def _whole(self) -> Result:
         if self._result is None:
@@ -74,12 +71,8 @@ class Exponents(np.ndarray[Any, np.dtype[np.float32]]):
 
     def to_pyvista(self) -> Any:
         """Returns a pyvista.ImageData, or a RectilinearGrid where the nodes are uneven."""
-        import pyvista
-
         even = all(np.allclose(np.diff(nodes), np.diff(nodes)[:1], 1e-9, 0) for nodes in self.coordinates)
-        with tempfile.TemporaryDirectory() as folder:
-            self.save(path := Path(folder, "ftle.vti" if even else "ftle.vtr"))
-            return pyvista.read(path)
+        return self._whole().to_pyvista("ftle.vti" if even else "ftle.vtr")
 
     def to_xarray(self) -> Any:
         """Returns an xarray.DataArray with its coordinates."""

@@ -94,8 +94,7 @@ class Lines:
             raise _Absent(
                 f"the lines have no array {name!r}, only {', '.join(self.names)}; attr= and keep= choose them"
             )
-        values, labels = self._result.arrays[name], self._result.labels.get(name)
-        return values if labels is None else np.array([*labels, ""])[np.asarray(values)]  # -1 is none
+        return self._result.named(name)
 
     def _select(self, lines: Array) -> "Lines":
         starts, counts = self.offsets[lines], np.diff(self.offsets)[lines]
@@ -126,11 +125,7 @@ class Lines:
 
     def to_pyvista(self) -> Any:
         """Returns a pyvista.PolyData with all that the .vtp would have."""
-        import pyvista
-
-        with tempfile.TemporaryDirectory() as folder:
-            self.save(path := Path(folder, "lines.vtp"))
-            return pyvista.read(path)
+        return self._result.to_pyvista("lines.vtp")
 
     def to_xarray(self) -> Any:
         """Returns an xarray.Dataset of CF trajectories.

@@ -1,7 +1,9 @@
 """What a job returns, as the library gave it."""
 
 import dataclasses
+import tempfile
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -52,6 +54,11 @@ class Result:
         """Returns the result with NumPy's copies of those arrays that are on a GPU."""
         return dataclasses.replace(self, arrays={name: np.asarray(array) for name, array in self.arrays.items()})
 
+    def named(self, name: str) -> Array:
+        """Returns an array, with names in place of numbers that stand for them."""
+        values, labels = self.arrays[name], self.labels.get(name)
+        return values if labels is None else np.array([*labels, ""])[np.asarray(values)]  # -1 is none
+
     def request(self, do: str) -> Json:
         """Returns a request that hands the arrays back."""
         arrays = [packed(array, name=name) for name, array in self.on_host().arrays.items()]
@@ -59,6 +66,14 @@ class Result:
 
     def save(self, paths: tuple[Any, ...], keywords: Mapping[str, Any]) -> None:
         call(self.request("save") | {"spec": spec_of(keywords, command="merge", o=paths)})
+
+    def to_pyvista(self, file_name: str) -> Any:
+        """Returns what PyVista reads from such a file, so that the two cannot differ."""
+        import pyvista
+
+        with tempfile.TemporaryDirectory() as folder:
+            self.save((path := Path(folder, file_name),), {})
+            return pyvista.read(path)
 
     def axis(self, a: int) -> tuple[str, dict[str, str]]:
         """Returns the name of a coordinate, and its CF attributes."""

@@ -71,7 +71,7 @@ def to_xarray(lines: Result) -> Any:
     variables["rowSize"] = ("trajectory", np.diff(arrays["offsets"]), {"sample_dimension": "obs"})
     for name, per in lines.per.items():
         if per == "line" and name != "id":
-            values = np.array([*lines.labels[name], ""])[arrays[name]] if name in lines.labels else arrays[name]
+            values = lines.named(name)
             variables[name] = (("trajectory", "end")[: values.ndim], values)
     for name, values in _attributes(lines).items():
         variables[_claim({*variables, *coords, "obs", "component"}, name)] = (
