@@ -186,11 +186,9 @@ func (c *call) loadField(ctx context.Context) (field plan.Field, err error) {
 	c.needs = volume.Needs{Store: store, Scalars: c.attributes.Scalars, Checks: c.options.Check != CheckOff}
 	field.Store = store
 	onHost := c.needs.OnHost(c.plan.Start)
-	if c.options.Pathlines {
-		onHost = c.needs.OnHost(t.header.Time(0)) // they need only whole snapshots, whenever they start
-	}
 	var loaded int64
 	if c.options.Pathlines {
+		onHost = c.needs.OnHost(t.header.Time(0)) // they need only whole snapshots, whenever they start
 		t.release(nil)
 	} else {
 		c.resident = t.hold(c.plan.Start)
