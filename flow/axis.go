@@ -25,7 +25,7 @@ type Axis struct {
 	// For cell data it is half a cell, in which the edge values hold.
 	Margin [2]float64
 	// Unit is the length of one coordinate unit in the vectors' unit of length:
-	// 1000 for an axis in km with vectors in m/s. Zero means 1. Degrees ignore it.
+	// 1000 for an axis in km with vectors in m/s. Zero means 1. Angles ignore it.
 	Unit float64
 	// NoLength marks an axis such as pressure. Motion along it adds nothing to speeds and lengths.
 	NoLength bool
@@ -63,6 +63,20 @@ func (a Axis) Bounds() r1.Interval {
 		return r1.Interval{Lo: last - a.Margin[1], Hi: first + a.Margin[0]}
 	}
 	return r1.Interval{Lo: first - a.Margin[0], Hi: last + a.Margin[1]}
+}
+
+// GoesRound reports whether the nodes of an angle cover a turn, such as 360,
+// with the last one cell short of the first, on it, or past it.
+func (a Axis) GoesRound(turn float64) bool {
+	if a.N < 2 {
+		return false
+	}
+	cell := max(math.Abs(a.Width(0)), math.Abs(a.Width(a.N-2)))
+	closing := cell
+	if min(a.Margin[0], a.Margin[1]) > 0 {
+		closing = a.Margin[0] + a.Margin[1]
+	}
+	return turn-math.Abs(a.At(a.N-1)-a.At(0)) < closing+cell/100
 }
 
 // locate returns the cell nearest to x, and how far across it x lies, from 0 to 1. The axis is not flat.

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/golang/geo/r3"
 
@@ -25,6 +26,8 @@ type Field struct {
 	nodes      []Node
 	scalars    map[string][]float32
 	normalized bool
+	// finder gives the inverse of World on a grid with Points.
+	finder func() func(r3.Vector) ([3]float64, bool)
 }
 
 // NewField returns a field with a copy of vectors, which holds u, v and w for each node, x fastest.
@@ -79,7 +82,9 @@ func emptyField(header Header) (*Field, error) {
 	if err != nil {
 		return nil, fmt.Errorf("a field of %v nodes does not fit: %w", header.Grid.Dims(), err)
 	}
-	return &Field{header: header, nodes: nodes, scalars: map[string][]float32{}}, nil
+	return &Field{
+		header: header, nodes: nodes, scalars: map[string][]float32{}, finder: sync.OnceValue(header.Grid.pointFinder),
+	}, nil
 }
 
 func (f *Field) prepare(normalize bool) {
@@ -155,6 +160,7 @@ func (f *Field) ReadScalar(_ context.Context, name string, snapshot int, box Box
 }
 
 // Sample returns the true vector at a point, trilinear in float64, with no axis wrapping round.
+// On a map its components are those that are stored.
 // It reports false more than a thousandth of a cell outside the domain, and where a node that is needed is missing.
 func (f *Field) Sample(point r3.Vector) (r3.Vector, bool) {
 	if f.Nodes() == nil {
@@ -163,12 +169,16 @@ func (f *Field) Sample(point r3.Vector) (r3.Vector, bool) {
 	grid := f.header.Grid
 	var cell [3]int
 	var fraction [3]float64
-	for a, x := range grid.coords(point) {
+	coords, inside := grid.coords(point), true
+	if grid.Points != nil {
+		coords, inside = f.finder()(point)
+	}
+	for a, x := range coords {
 		axis := grid.Axes[a]
 		if axis.N == 1 {
 			continue
 		}
-		if math.IsNaN(x) {
+		if math.IsNaN(x) || !inside {
 			return r3.Vector{}, false
 		}
 		cell[a], fraction[a] = axis.locate(x)

@@ -19,7 +19,8 @@ const EarthRadius = 6371e3
 // MaxNodes is the most nodes that a grid can have.
 const MaxNodes = 1 << 44
 
-// A Grid places nodes in the world.
+// A Grid places nodes in the world: the space in which seeds and the points of lines are given.
+// On a lon/lat, a spherical or a cylindrical grid, that has those coordinates.
 type Grid struct {
 	// Axes place the nodes along x, y and z.
 	Axes [3]Axis
@@ -32,6 +33,16 @@ type Grid struct {
 	LonLat bool
 	// Radius is that of a lon/lat grid's sphere, in metres. Zero means [EarthRadius].
 	Radius float64
+
+	// Coordinates makes the axes spherical or cylindrical.
+	Coordinates Coordinates
+	// Points, if not nil, gives each node a place of its own, x fastest, and must not change.
+	// The grid is then curvilinear: see [CurvilinearGrid]. Points and vectors are Cartesian, in the Unit of the axes.
+	//
+	// With LonLat the grid is a map, projected or rotated. Points has one level, with degrees east in X and north in Y,
+	// and the x and y axes have the map's own coordinates, in any unit. A vector's first component is along rising x,
+	// and its second at right angles to that, on the side of rising y. Results have them east and north.
+	Points []r3.Vector
 }
 
 // UniformGrid returns a grid of evenly spaced nodes, with the first at origin.
@@ -54,11 +65,21 @@ func (g Grid) Turned() bool { return g.Directions != [3]r3.Vector{} }
 
 // Position returns where node (i, j, k) lies in the world.
 func (g Grid) Position(i, j, k int) r3.Vector {
+	switch {
+	case g.Points != nil && g.LonLat:
+		point := g.Points[j*g.Axes[0].N+i]
+		return r3.Vector{X: point.X, Y: point.Y, Z: g.Axes[2].At(k)}
+	case g.Points != nil:
+		return g.Points[g.Box().Index(i, j, k)]
+	}
 	return g.World([3]float64{g.Axes[0].At(i), g.Axes[1].At(j), g.Axes[2].At(k)})
 }
 
 // World returns the point that has these coordinates along the grid's axes.
 func (g Grid) World(coords [3]float64) r3.Vector {
+	if g.Points != nil {
+		return g.worldOfPoints(coords)
+	}
 	if !g.Turned() {
 		return exact.Vector(coords)
 	}
@@ -69,13 +90,17 @@ func (g Grid) World(coords [3]float64) r3.Vector {
 	return point
 }
 
-// coords is the inverse of World. A longitude is moved by whole turns to lie nearest the domain.
+// coords is the inverse of World, on a grid without Points. An angle is moved by whole turns to lie nearest the domain.
 func (g Grid) coords(point r3.Vector) [3]float64 {
-	if g.LonLat {
-		point.X -= float64(360 * math.Round((point.X-float64(g.Axes[0].Bounds().Center()))/360))
-	}
 	if !g.Turned() {
-		return exact.Array(point)
+		coords, a, turn := exact.Array(point), g.Coordinates.phi(), 2*math.Pi
+		if g.LonLat {
+			a, turn = 0, 360
+		}
+		if a >= 0 {
+			coords[a] -= float64(turn * math.Round((coords[a]-float64(g.Axes[a].Bounds().Center()))/turn))
+		}
+		return coords
 	}
 	rows, from := exact.Inverse(g.Directions), point.Sub(g.Offset)
 	return [3]float64{exact.Dot(rows[0], from), exact.Dot(rows[1], from), exact.Dot(rows[2], from)}
@@ -83,6 +108,9 @@ func (g Grid) coords(point r3.Vector) [3]float64 {
 
 // Bounds returns the smallest box along the world's axes that holds the domain.
 func (g Grid) Bounds() [3]r1.Interval {
+	if len(g.Points) > 0 {
+		return g.boundsOfPoints()
+	}
 	bounds := [3]r1.Interval{r1.EmptyInterval(), r1.EmptyInterval(), r1.EmptyInterval()}
 	for corner := range 8 {
 		var coords [3]float64
@@ -104,18 +132,8 @@ func (g Grid) Longitudes() s1.Interval {
 	if !g.LonLat {
 		return s1.EmptyInterval()
 	}
-	if axis.N > 1 {
-		cell := max(math.Abs(axis.Width(0)), math.Abs(axis.Width(axis.N-2)))
-		closing := cell
-		if min(axis.Margin[0], axis.Margin[1]) > 0 {
-			closing = axis.Margin[0] + axis.Margin[1]
-		}
-		if gap := 360 - math.Abs(axis.At(axis.N-1)-axis.At(0)); gap < closing+cell/100 {
-			return s1.FullInterval()
-		}
-	}
-	span := axis.Bounds()
-	if span.Length() >= 360 {
+	span := g.Bounds()[0]
+	if span.Length() >= 360 || g.Points == nil && axis.GoesRound(360) {
 		return s1.FullInterval()
 	}
 	west, east := s1.Angle(span.Lo)*s1.Degree, s1.Angle(span.Hi)*s1.Degree
@@ -123,10 +141,11 @@ func (g Grid) Longitudes() s1.Interval {
 }
 
 // LengthUnit returns the unit of steps and of lines' lengths, in the vectors' unit of length: 1000 for axes in km
-// with vectors in m/s. It is that of the first axis along which there is length, and the metre on a lon/lat grid.
+// with vectors in m/s. It is that of the radius or else of the first axis along which there is length,
+// and the metre on a lon/lat grid.
 func (g Grid) LengthUnit() float64 {
 	for _, axis := range g.Axes {
-		if !g.LonLat && axis.N > 1 && !axis.NoLength {
+		if !g.LonLat && (axis.N > 1 || g.Coordinates != Cartesian) && !axis.NoLength {
 			return cmp.Or(axis.Unit, 1)
 		}
 	}
@@ -136,6 +155,10 @@ func (g Grid) LengthUnit() float64 {
 // Tangent returns the part of v that counts towards speed and length: what is left without
 // motion along axes that are flat or have no length.
 func (g Grid) Tangent(v r3.Vector) r3.Vector {
+	if len(g.Points) > 0 && !g.LonLat {
+		normal := g.cells().Normal()
+		return v.Sub(exact.Scale(normal, exact.Dot(v, normal)))
+	}
 	var part r3.Vector
 	var spanned []r3.Vector
 	for a, axis := range g.Axes {
@@ -175,11 +198,11 @@ func (g Grid) Validate() error {
 		return fmt.Errorf("the sphere's radius is %g; it must be positive and finite", g.Radius)
 	}
 	latitudes := g.Axes[1]
-	if g.LonLat && max(math.Abs(latitudes.At(0)), math.Abs(latitudes.At(latitudes.N-1))) > 90.001 {
+	if g.LonLat && g.Points == nil && max(math.Abs(latitudes.At(0)), math.Abs(latitudes.At(latitudes.N-1))) > 90.001 {
 		return fmt.Errorf("latitudes run from %g to %g, which is past a pole",
 			latitudes.At(0), latitudes.At(latitudes.N-1))
 	}
-	return g.validateFrame()
+	return cmp.Or(g.validateFrame(), g.validateCoordinates(), g.validatePoints())
 }
 
 func (g Grid) validateFrame() error {

@@ -17,10 +17,12 @@ const (
 	StopOutside              // the seed is not in the domain
 	StopClosed               // the line came back to its seed
 	StopSurface              // the line met a mesh; its last point lies on it
+	StopFolded               // the next step enters a cell of a curvilinear grid that is folded or collapsed
 )
 
 var stopNames = [...]string{
 	"not traced", "steps", "time", "length", "boundary", "stagnant", "masked", "outside", "closed", "surface",
+	"folded",
 }
 
 // Stops returns every Stop, NotTraced included, in the order of their numbers.

@@ -19,8 +19,19 @@ func Crop(src Source, box Box) (Source, error) {
 	if err := header.CheckRead(0, box, box.Len()); err != nil {
 		return nil, err
 	}
-	for a, axis := range header.Grid.Axes {
-		header.Grid.Axes[a] = axis.slice(box.Min[a], box.Max[a])
+	grid := &header.Grid
+	if grid.Points != nil {
+		grid.Points = grid.cropPoints(box)
+	}
+	for a, axis := range grid.Axes {
+		if grid.Axes[a] = axis.slice(box.Min[a], box.Max[a]); grid.Points != nil && !grid.LonLat {
+			grid.Axes[a].Origin = 0
+		}
+	}
+	if grid.Points != nil {
+		if err := grid.Validate(); err != nil {
+			return nil, fmt.Errorf("the nodes %v: %w", box, err)
+		}
 	}
 	return cropped{src, header, box.Min}, nil
 }

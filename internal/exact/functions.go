@@ -65,3 +65,21 @@ func Angle(sin, cos float64) float64 {
 	}
 	return float64(16 * tan * polynomial(atanhSeries, -tan*tan))
 }
+
+// Radians is math.Atan2, with the same bits on every processor.
+func Radians(y, x float64) float64 { return arcTangent(y, x, math.Pi, 1) }
+
+// Degrees is Radians in degrees.
+func Degrees(y, x float64) float64 { return arcTangent(y, x, 180, 180/math.Pi) }
+
+func arcTangent(y, x, halfTurn, perRadian float64) float64 {
+	length := math.Sqrt(float64(x*x) + float64(y*y))
+	if length == 0 {
+		return 0
+	}
+	acute := float64(Angle(math.Abs(y)/length, math.Abs(x)/length) * perRadian)
+	if x < 0 {
+		acute = halfTurn - acute
+	}
+	return math.Copysign(acute, y)
+}

@@ -74,8 +74,8 @@ func alongGreatCircle(from, way r3.Vector) r3.Vector {
 	// These are along the Earth's axis, and outward from it in the first meridian.
 	polar, outward := float64(sinFrom*cosArc)+float64(cosFrom*north), float64(cosFrom*cosArc)-float64(sinFrom*north)
 	return r3.Vector{
-		X: from.X + degreesOf(east, outward),
-		Y: degreesOf(polar, exact.Norm(r3.Vector{X: east, Y: outward})),
+		X: from.X + exact.Degrees(east, outward),
+		Y: exact.Degrees(polar, exact.Norm(r3.Vector{X: east, Y: outward})),
 		Z: from.Z + way.Z,
 	}
 }
@@ -86,20 +86,7 @@ func latitudeByArea(from, to, fraction float64) float64 {
 	sinFrom, _ := exact.SinCosPi(from / 180)
 	sinTo, _ := exact.SinCosPi(to / 180)
 	sin := sinFrom + float64(fraction*(sinTo-sinFrom))
-	return min(max(degreesOf(sin, math.Sqrt(max((1-sin)*(1+sin), 0))), min(from, to)), max(from, to))
-}
-
-// degreesOf is math.Atan2 in degrees, with the same bits on every processor.
-func degreesOf(y, x float64) float64 {
-	length := exact.Norm(r3.Vector{X: x, Y: y})
-	if length == 0 {
-		return 0
-	}
-	acute := float64(exact.Angle(math.Abs(y)/length, math.Abs(x)/length) * (180 / math.Pi))
-	if x < 0 {
-		acute = 180 - acute
-	}
-	return math.Copysign(acute, y)
+	return min(max(exact.Degrees(sin, math.Sqrt(max((1-sin)*(1+sin), 0))), min(from, to)), max(from, to))
 }
 
 // CosLatitude is the series of the sine of the distance from the pole, which keeps its relative accuracy there.
