@@ -37,6 +37,7 @@ func openFiles(ctx context.Context, hints dataset.Hints, paths []string) ([]file
 	for i, path := range paths {
 		members[i].Path = path
 	}
+	hints.Blocks = new(dataset.Blocks)
 	return openMembers(ctx, hints, members, "")
 }
 

@@ -37,7 +37,7 @@ func gridsDiffer(a, b *dataset.Array, spread bool) string {
 			return "they are turned or placed differently"
 		}
 	}
-	return ""
+	return pointsDiffer(a.Grid, b.Grid)
 }
 
 // onPlaneOf returns b as if it lay where a does along the axes on which both are flat.

@@ -115,6 +115,9 @@ func (v *Volume) assemble(all catalog, opts Options) error {
 	if err := all.checkSteps(vectors, &v.info); err != nil {
 		return err
 	}
+	if err := vectors.checkCurvilinear(opts); err != nil {
+		return err
+	}
 	grid, err := v.describeGrid(vectors, opts)
 	if err != nil {
 		return err

@@ -45,6 +45,8 @@ type Hints struct {
 	Several bool
 	// Inner says that it is neither the first nor the last of them, which stand for all in checks that cost reads.
 	Inner bool
+	// Blocks has the points that the other files have listed. It may be nil.
+	Blocks *Blocks
 }
 
 // Within returns the hints for file i of n.
@@ -103,7 +105,8 @@ type Array struct {
 	Positive string
 
 	// Grid places the values, in the file's own units. For cell data its nodes are the cell centres
-	// ([CellAxis]). Leave LonLat, Axis.Unit and Axis.NoLength unset: they follow from Labels.
+	// ([CellAxis]). A [Block] sets it where the file lists points.
+	// Leave LonLat, Axis.Unit and Axis.NoLength unset: they follow from Labels.
 	// Radius is set if the file gives one, whatever the axes are.
 	Grid flow.Grid
 	// Cells says that the file stores the values per cell.
@@ -119,7 +122,7 @@ type Array struct {
 	Sequential bool
 	// Warnings apply only if the array is used.
 	Warnings []string
-	// Unsupported, if not nil, says why the array is listed but cannot be used: a curvilinear grid, say.
+	// Unsupported, if not nil, says why the array is listed but cannot be used: an unstructured grid, say.
 	Unsupported error
 	// AsScalar is another way to see a bare array, whose shape fits both vectors on a plane and a thin scalar.
 	AsScalar *Array

@@ -92,6 +92,21 @@ func (e Element) Values(data []byte) []float64 {
 	return values
 }
 
+// Decode is Values for bulk data, which must be aligned, and which it may change.
+func (e Element) Decode(values []float64, data []byte) {
+	e.ToNative(data)
+	switch e.Kind {
+	case Float64:
+		copy(values, hostmem.View[float64](data))
+	case Float32:
+		for i, value := range hostmem.View[float32](data) {
+			values[i] = float64(value)
+		}
+	default:
+		copy(values, Native(e.Kind).Values(data))
+	}
+}
+
 // ToNative puts aligned data into the host's byte order, in place.
 func (e Element) ToNative(data []byte) {
 	if e.BigEndian == hostIsBigEndian {

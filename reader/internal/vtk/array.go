@@ -131,9 +131,7 @@ func (a *array) decodeValues(ctx context.Context, plain io.ReaderAt, values []fl
 		if _, err := plain.ReadAt(data, int64(from)*int64(size)); err != nil {
 			return err
 		}
-		for i := range values[from:to] {
-			values[from+i] = a.element.Value(data[i*size:])
-		}
+		a.element.Decode(values[from:to], data)
 		return nil
 	})
 }

@@ -35,6 +35,7 @@ var blankingRules = [2][]blankingRule{
 		{"vtkGhostType", hasBit(2)},  // hidden
 		{"avtGhostNodes", hasBit(2)}, // not applicable
 		validMask,
+		{"BLANKING", validMask.blanks}, // of a structured grid, before VTK 7
 	},
 	atCells: {
 		{"vtkGhostType", hasBit(8 | 32)},       // refined, hidden

@@ -1,4 +1,4 @@
-// Package vtk reads VTK's legacy and XML files: the arrays of image data and rectilinear grids,
+// Package vtk reads VTK's legacy and XML files: the arrays of image data, rectilinear and structured grids,
 // and the points of the other kinds.
 //
 // Both parsers describe a file as a document of pieces and arrays, without decoding the arrays' data.

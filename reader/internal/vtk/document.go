@@ -55,6 +55,7 @@ type piece struct {
 	arrays      [2][]*array // by site
 	coordinates [3]*array   // of a rectilinear grid
 	points      *array      // of the kinds that list their points
+	moves       bool        // it lists other points for later time steps
 	identity    identity
 }
 
@@ -97,10 +98,14 @@ func boxAt(where site, extent flow.Box) flow.Box {
 	return extent
 }
 
-// unsupportedKind says what a document holds in place of a regular grid.
+// isVolume reports whether the document is read as a grid with arrays.
+func (d *document) isVolume() bool {
+	return d.kind == imageData || d.kind == rectilinearGrid || d.kind == structuredGrid && d.file.asVolume
+}
+
+// unsupportedKind says what a document holds in place of a structured grid.
 func (d *document) unsupportedKind() error {
 	what := map[string]string{
-		structuredGrid:   "a curvilinear grid",
 		unstructuredGrid: "an unstructured grid",
 		polyData:         "polygonal data",
 	}[d.kind]

@@ -22,7 +22,7 @@ var Legacy = dataset.Format{Name: legacyName, Magic: isLegacy, Extensions: []str
 var XML = dataset.Format{
 	Name: xmlName, Magic: isXML, Open: open,
 	Extensions: []string{
-		".vti", ".vtr", ".pvti", ".pvtr", ".pvd", ".vts", ".vtu", ".vtp", ".vtm", ".pvts", ".pvtu", ".pvtp",
+		".vti", ".vtr", ".pvti", ".pvtr", ".pvd", ".vts", ".pvts", ".vtu", ".vtp", ".vtm", ".pvtu", ".pvtp",
 	},
 }
 
@@ -40,12 +40,12 @@ func isXML(head []byte) bool {
 	return bytes.HasPrefix(trimStart(head), []byte("<")) && bytes.Contains(head, []byte("<VTKFile"))
 }
 
-func open(ctx context.Context, path string, _ dataset.Hints) (*dataset.Dataset, error) {
-	doc, err := parse(ctx, File{Path: path})
+func open(ctx context.Context, path string, hints dataset.Hints) (*dataset.Dataset, error) {
+	doc, err := parse(ctx, File{Path: path, asVolume: true})
 	if err != nil {
 		return nil, err
 	}
-	return doc.dataset(ctx)
+	return doc.dataset(ctx, hints)
 }
 
 // A File is a regular file, or what a stream held.
@@ -53,6 +53,8 @@ type File struct {
 	// Path names the file in errors, and is opened unless Content is set.
 	Path    string
 	Content []byte
+	// asVolume says that a structured grid is wanted for its arrays, and not for its points alone.
+	asVolume bool
 }
 
 // with hands the file's bytes to use.

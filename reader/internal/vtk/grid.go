@@ -12,8 +12,11 @@ import (
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
 
-// grids returns the grid of each site.
+// grids returns the grid of each site. Those of a structured grid follow from its points, later.
 func (d *document) grids(ctx context.Context) (grids [2]flow.Grid, err error) {
+	if d.kind == structuredGrid {
+		return grids, nil
+	}
 	var axes [2][3]flow.Axis
 	for a := range 3 {
 		if d.kind == imageData {

@@ -119,11 +119,11 @@ func counting(count int) []float32 {
 }
 
 func openContent(ctx context.Context, content []byte) (*dataset.Dataset, error) {
-	doc, err := parse(ctx, File{Path: "f", Content: append([]byte{}, content...)})
+	doc, err := parse(ctx, File{Path: "f", Content: append([]byte{}, content...), asVolume: true})
 	if err != nil {
 		return nil, err
 	}
-	return doc.dataset(ctx)
+	return doc.dataset(ctx, dataset.Hints{})
 }
 
 func readBox(ctx context.Context, a dataset.Array, snapshot int, box flow.Box) ([]float32, error) {

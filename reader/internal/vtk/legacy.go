@@ -27,7 +27,7 @@ func parseLegacy(s *scanner) (*document, error) {
 	p := &legacyParser{scanner: s, doc: newDocument(s.file, legacyName), piece: &piece{}}
 	p.doc.pieces = []*piece{p.piece}
 	p.prologue()
-	for p.err == nil && p.doc.kind != "" && p.piece.points == nil {
+	for p.err == nil && p.doc.kind != "" && (p.piece.points == nil || p.doc.isVolume()) {
 		keyword := strings.ToUpper(p.word())
 		if keyword == "" {
 			p.finish()
@@ -38,7 +38,7 @@ func parseLegacy(s *scanner) (*document, error) {
 				"the array before it may have more values than the header declares", keyword)
 		}
 	}
-	if p.err == nil && p.piece.points != nil {
+	if p.err == nil && p.piece.points != nil && !p.doc.isVolume() {
 		p.piece.identity = p.identify()
 	}
 	return p.doc, p.err
@@ -99,6 +99,12 @@ func (p *legacyParser) geometry(keyword string) bool {
 			return false
 		}
 		p.piece.points = p.typedArray(keyword, p.count("the number of points"), 3)
+	case "BLANKING":
+		visible := p.typedArray(keyword, p.count("the number of points"), 1)
+		if visible.tuples != int64(p.doc.extent.Len()) {
+			p.fail("BLANKING says %d, but DIMENSIONS make %d", visible.tuples, p.doc.extent.Len())
+		}
+		p.piece.arrays[atPoints] = append(p.piece.arrays[atPoints], visible)
 	case "POINT_DATA":
 		p.beginSection(keyword, atPoints)
 	case "CELL_DATA":

@@ -20,7 +20,7 @@ func (d *document) gatherPieces(ctx context.Context) error {
 	}
 	parts := make([]*document, len(d.sources))
 	err := parallel.For(ctx, 0, len(parts), 1, func(i, _ int) (err error) {
-		if parts[i], err = parseAlone(ctx, File{Path: d.sources[i]}); err != nil {
+		if parts[i], err = parseAlone(ctx, File{Path: d.sources[i], asVolume: d.file.asVolume}); err != nil {
 			return fmt.Errorf("a piece of %s: %w", d.file.Path, err)
 		}
 		if parts[i].found != d.kind {

@@ -9,12 +9,12 @@ import (
 )
 
 // dataset lists the arrays of a document that holds a volume, or the files of a collection.
-func (d *document) dataset(ctx context.Context) (*dataset.Dataset, error) {
+func (d *document) dataset(ctx context.Context, hints dataset.Hints) (*dataset.Dataset, error) {
 	set := &dataset.Dataset{Format: d.format, Members: d.members, Files: d.sources}
 	if d.kind == collection {
 		return set, nil
 	}
-	if d.kind != imageData && d.kind != rectilinearGrid {
+	if !d.isVolume() {
 		return nil, d.unsupportedKind()
 	}
 	if hull := d.hull(); !hull.In(d.extent) {
@@ -46,6 +46,9 @@ func (d *document) dataset(ctx context.Context) (*dataset.Dataset, error) {
 		if err := d.addArrays(ctx, set, site(where), shared); err != nil {
 			return nil, err
 		}
+	}
+	if d.kind == structuredGrid {
+		return set, d.placeAtPoints(ctx, set.Arrays, hints.Blocks)
 	}
 	return set, nil
 }

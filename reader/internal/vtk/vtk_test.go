@@ -110,8 +110,8 @@ func refusals() []refusal {
 		{strings.Replace(legacyHead, "STRUCTURED_POINTS\nDIMENSIONS 2 1 1",
 			"UNSTRUCTURED_GRID POINTS 1 float 0 0 0", 1),
 			"f holds an unstructured grid .UNSTRUCTURED_GRID.*not supported"},
-		{strings.Replace(legacyHead, "_POINTS", "_GRID", 1) + "POINTS 1 float 0 0 0",
-			"f holds a curvilinear grid.*not supported"},
+		{strings.Replace(legacyHead, "_POINTS", "_GRID", 1) + "POINTS 1 float 0 0 0 CELL_DATA 1 SCALARS s int\n1",
+			"f:6: there are 1 points, but the dimensions .* make 2"},
 		{strings.Replace(legacyHead, "STRUCTURED_POINTS", "RECTILINEAR_GRID", 1) +
 			"X_COORDINATES 1 int 0 CELL_DATA 1 SCALARS s int\n1", "f:6: there are 1 x coordinates for 2"},
 

@@ -62,7 +62,7 @@ func (p *xmlParser) dataSet(body *element) {
 	p.fill(p.doc.direction[:], body, "Direction")
 	p.doc.times = p.numbers(body, "TimeValues")
 	for _, e := range body.child("FieldData").all(arrayElements...) {
-		if isTimeName(e.attribute("Name")) && p.integer(e, "NumberOfTuples", 1) == 1 {
+		if name := e.attribute("Name"); (isTimeName(name) || name == "GEOMETRY") && p.integer(e, "NumberOfTuples", 1) == 1 {
 			p.doc.fields = append(p.doc.fields, p.array(e, 1))
 		}
 	}
@@ -91,12 +91,18 @@ func (p *xmlParser) piece(e *element) {
 	}
 	p.doc.pieces = append(p.doc.pieces, part)
 	if p.doc.kind != imageData && p.doc.kind != rectilinearGrid {
-		if list := e.child("Points").all(arrayElements...); len(list) > 0 {
-			part.points = p.array(list[0], points)
-			part.identity = p.identify(e, points)
-		} else {
+		list := e.child("Points").all(arrayElements...)
+		if len(list) == 0 {
 			p.failAt(e, "the piece has no <Points>")
+			return
 		}
+		part.points = p.array(list[0], points)
+		part.moves = slices.ContainsFunc(list[1:], func(later *element) bool { // VTK repeats an offset if they stay
+			return later.attribute("offset") == "" || later.attribute("offset") != list[0].attribute("offset")
+		})
+	}
+	if !p.doc.isVolume() {
+		part.identity = p.identify(e, points)
 		return
 	}
 	for where, name := range [2]string{atPoints: "PointData", atCells: "CellData"} {
