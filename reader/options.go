@@ -134,7 +134,7 @@ func splitNames(list string) []string {
 func (o Options) hints() dataset.Hints {
 	hints := dataset.Hints{Axes: o.Axes, Dims: o.Dims, Planar: o.Layout == "planar", EndianGiven: o.Endian != ""}
 	hints.KindGiven, hints.LayoutGiven = o.DType != "", o.Layout != ""
-	hints.Columns, hints.Field = splitNames(o.Columns), o.Field
+	hints.Columns, hints.Field, hints.Coords = splitNames(o.Columns), o.Field, o.Coords
 	hints.Spaced, hints.Timed = o.DT != "", o.TimeUnit != ""
 	hints.Select, _ = o.selection() // it has been validated
 	if hints.Element.BigEndian = o.Endian == "big"; o.DType == "f64" {

@@ -33,6 +33,8 @@ type Hints struct {
 	Spaced, Timed bool
 	// Field is the user's name for the vectors.
 	Field string
+	// Coords is the user's word for the coordinates, such as "spherical", or empty.
+	Coords string
 	// Columns names the columns of a table.
 	Columns []string
 	// Dims, Element and Planar describe a raw file. Dims is zero when not given.
@@ -101,6 +103,8 @@ type Array struct {
 	Type string
 	// Unit and StandardName are the file's own words, such as "cm s-1" and "eastward_wind", or empty.
 	Unit, StandardName string
+	// LongName is the file's description for people, or empty.
+	LongName string
 	// Positive is the way in which the file says that positive values point: "up", "down" or "".
 	Positive string
 
@@ -111,6 +115,8 @@ type Array struct {
 	Grid flow.Grid
 	// Cells says that the file stores the values per cell.
 	Cells bool
+	// Staggered says that the array has a mesh of its own, and is linear between the nodes of that.
+	Staggered bool
 	// Labels describe the grid's x, y and z axes.
 	Labels [3]Label
 	// Unplaced says why the nodes may not lie where the file means them to. The user's origin and spacing settle that.
