@@ -43,11 +43,17 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 	t.addFields(essential(r.reading, info))
 	t.hash("-seeds", r.digestSeeds)
 	t["-field"] = fmt.Sprintf("%+q", header.Name)
-	t.add("the grid (-crop, -origin, -spacing, -coords)", header.Grid, r.reading.Crop.Min)
+	t.hash("the grid (-crop, -origin, -spacing, -coords)", func(hash io.Writer) {
+		points := header.Grid.Points
+		header.Grid.Points = nil
+		if fmt.Fprint(hash, goSyntax([]any{header.Grid, r.reading.Crop.Min})); points != nil {
+			digestArrays(hash, hostmem.Bytes(points))
+		}
+	})
 	t.add("the times (-dt, -time-unit)", header.Times, info.TimeUnit)
 	header.Name, header.Grid, header.Times = "", flow.Grid{}, nil
 	t.hash("the volume's files", func(hash io.Writer) {
-		fmt.Fprintf(hash, "%#v\n", header)
+		fmt.Fprintln(hash, goSyntax(header))
 		for _, field := range info.Fields {
 			fmt.Fprintln(hash, field.Dims)
 		}
@@ -70,7 +76,12 @@ func hashOf(write func(io.Writer)) string {
 func (t traits) hash(name string, write func(io.Writer)) { t[name] = "#" + hashOf(write) }
 
 func (t traits) add(name string, values ...any) {
-	t.hash(name, func(hash io.Writer) { fmt.Fprintf(hash, "%#v", values) })
+	t.hash(name, func(hash io.Writer) { fmt.Fprint(hash, goSyntax(values)) })
+}
+
+// goSyntax spells a value whole. It leaves out the later fields of a Grid while they are zero, so that digests last.
+func goSyntax(value any) string {
+	return strings.ReplaceAll(fmt.Sprintf("%#v", value), ", Coordinates:0x0, Points:[]r3.Vector(nil)", "")
 }
 
 var (

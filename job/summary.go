@@ -87,6 +87,10 @@ func (o *outcome) describeLines(s *spell.Sheet) {
 		s.Addf("", "%s reached the default limit of %s steps; -steps sets another",
 			spell.Counted(ends, "end"), limit)
 	}
+	if ends := summary.Stops[flow.StopFolded]; ends > 0 {
+		s.Addf("", "%s stopped before a cell of the grid that is folded or collapsed, where a place has no one vector",
+			spell.Counted(ends, "end"))
+	}
 	if outside := o.seedsOutside(); outside > 0 && !o.merged {
 		s.Add("outside", spell.Counted(outside, "seed")+" in "+spell.Box(summary.Outside),
 			"the volume is "+spell.Box(summary.Schema.Grid.Bounds()))

@@ -61,7 +61,7 @@ func TestFaultyShardsAreNamed(t *testing.T) {
 	}
 	drop := func([]byte) []byte { return nil }
 	spoil := func(data []byte) []byte { return append(data[:len(data)-1], 0x7f) }
-	newer := func(data []byte) []byte { return bytes.Replace(data, []byte(`"format":1`), []byte(`"format":2`), 1) }
+	newer := func(data []byte) []byte { return bytes.Replace(data, []byte(`"format":1`), []byte(`"format":3`), 1) }
 	foreign := func(name string, job Job, lines *flow.Lines) []string {
 		return append([]string{save(t, name, job, lines)}, good[1:]...)
 	}
@@ -82,7 +82,7 @@ func TestFaultyShardsAreNamed(t *testing.T) {
 		"cut is cut short":                         with("cut", whole[:len(whole)-1]),
 		"empty is cut short":                       with("empty", nil),
 		"plain is not a shard, but a plain .npz":   with("plain", edited("shard", drop)),
-		"newer is a shard of format 2":             with("newer", edited("shard", newer)),
+		"newer is a shard of format 3":             with("newer", edited("shard", newer)),
 		"squeezed has been compressed":             with("squeezed", repack(whole, zip.Deflate, unchanged)),
 		"lacking is damaged (the array stop is mi": with("lacking", edited("stop", drop)),
 		"order is damaged (the offset at byte":     with("order", edited("offsets", spoil)),

@@ -160,6 +160,9 @@ func (f *file) checkShapes() error {
 		check(vertices, column.Column{Name: verticesArray, Type: column.TypeOf[float64](), Width: 3})
 		check(triangles, column.Column{Name: trianglesArray, Type: column.TypeOf[int32](), Width: 3})
 	}
+	if f.Grid.Points > 0 && f.Index == 0 {
+		check(f.Grid.Points, column.Column{Name: gridArray, Type: column.TypeOf[float64](), Width: 3})
+	}
 	return first
 }
 

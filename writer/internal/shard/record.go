@@ -4,15 +4,25 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 )
 
-// format is the version that is written, and the newest that is read.
-const format = 1
+// format is the newest version that is read.
+const format = 2
+
+// formatFor returns the oldest version that holds lines on a grid.
+func formatFor(grid flow.Grid) int {
+	if grid.Coordinates != flow.Cartesian || grid.Points != nil {
+		return 2
+	}
+	return 1
+}
 
 // MaxCount is the most shards that a job can have.
 const MaxCount = 1 << 24
@@ -50,8 +60,9 @@ func (j Job) linesBefore(seeds int64) int64 {
 type record struct {
 	Format int `json:"format"`
 	Job
-	Schema flow.Schema  `json:"schema"` // without its meshes
+	Schema flow.Schema  `json:"schema"` // without its meshes and its grid's Points
 	Meshes []meshRecord `json:"meshes,omitempty"`
+	Grid   gridRecord   `json:"grid,omitzero"`
 	// Warnings are the shard's own, and no part of the job's identity.
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -62,8 +73,16 @@ type meshRecord struct {
 	Triangles int    `json:"triangles"`
 }
 
+// A gridRecord stands for the Points of a grid, so that shards agree on them though only one holds them.
+type gridRecord struct {
+	Points int64  `json:"points"`
+	CRC    uint32 `json:"crc"`
+}
+
 func encodeRecord(job Job, schema *flow.Schema, warnings ...string) ([]byte, error) {
-	r := record{Format: format, Job: job, Schema: *schema, Warnings: slices.Clone(warnings)}
+	r := record{Format: formatFor(schema.Grid), Job: job, Schema: *schema, Warnings: slices.Clone(warnings)}
+	points := schema.Grid.Points
+	r.Schema.Grid.Points, r.Grid = nil, gridRecord{int64(len(points)), crc32.ChecksumIEEE(hostmem.Bytes(points))}
 	r.Schema.Attributes = slices.Clone(schema.Attributes)
 	r.Schema.Sources, r.Schema.Meshes = slices.Clone(schema.Sources), nil
 	for _, mesh := range schema.Meshes {
@@ -124,7 +143,7 @@ func (r *record) texts() []*string {
 func (r *record) validate() error {
 	s := &r.Schema
 	switch {
-	case r.Format != format:
+	case r.Format < 1:
 		return fmt.Errorf("there is no format %d", r.Format)
 	case s.Direction > flow.Both || s.Normalization > flow.NormalizeOff || s.Every < 0 || s.Every > 1<<40:
 		return errors.New("the direction, the normalization or the thinning is impossible")
@@ -136,8 +155,12 @@ func (r *record) validate() error {
 		return min(m.Vertices, m.Triangles) < 0 || max(m.Vertices, m.Triangles) > math.MaxInt32
 	}):
 		return errors.New("a mesh has an impossible size")
+	case r.Grid.Points < 0 || r.Grid.Points > flow.MaxNodes || s.Grid.Points != nil:
+		return errors.New("the grid's points are impossible")
 	}
-	return errors.Join(r.Validate(), s.Grid.Validate())
+	axes := s.Grid
+	axes.LonLat = axes.LonLat && r.Grid.Points == 0 // those of a map are not degrees
+	return errors.Join(r.Validate(), axes.Validate())
 }
 
 func damaged(format string, args ...any) error {

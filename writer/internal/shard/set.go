@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"slices"
 	"strconv"
@@ -57,6 +58,9 @@ func Open(ctx context.Context, paths []string, threads int) (*Set, error) {
 	if err := files[0].with(files[0].readMeshes); err != nil {
 		return nil, err
 	}
+	if err := files[0].with(files[0].readGrid); err != nil {
+		return nil, err
+	}
 	return &Set{Job: files[0].Job, Schema: &files[0].Schema, files: files, threads: threads}, nil
 }
 
@@ -74,7 +78,7 @@ func (f *file) identity() string {
 	job, schema := f.Job, f.Schema
 	job.Index, schema.Sources = 0, make([]string, len(schema.Sources))
 	text, _ := encodeRecord(job, &schema) // it came from JSON
-	return fmt.Sprint(string(text), f.members[verticesArray].wantCRC, f.members[trianglesArray].wantCRC)
+	return fmt.Sprint(string(text), f.Grid, f.members[verticesArray].wantCRC, f.members[trianglesArray].wantCRC)
 }
 
 // checkOneJob blames the files that differ from most of the others.
@@ -140,6 +144,24 @@ func checkComplete(files []*file) error {
 			fmt.Errorf("%d of %d shards are missing: %s", missing, count, strings.Join(gaps, ", ")))
 	}
 	return report(faults)
+}
+
+func (f *file) readGrid(r *os.File) error {
+	if f.Grid.Points == 0 {
+		return nil
+	}
+	data, err := f.members[gridArray].readAll(r)
+	if err != nil {
+		return err
+	}
+	if crc32.ChecksumIEEE(data) != f.Grid.CRC {
+		return damaged("the array %s is not the grid of its record", gridArray)
+	}
+	f.Schema.Grid.Points = hostmem.View[r3.Vector](data)
+	if err := f.Schema.Grid.Validate(); err != nil {
+		return damaged("its grid: %w", err)
+	}
+	return nil
 }
 
 func (f *file) readMeshes(r *os.File) error {

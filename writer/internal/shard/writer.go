@@ -16,6 +16,7 @@ const (
 	recordArray    = "shard"
 	verticesArray  = "shard_vertices"
 	trianglesArray = "shard_triangles"
+	gridArray      = "shard_grid"
 )
 
 // A Writer writes one shard.
@@ -75,7 +76,14 @@ func (w *Writer) Finish(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("cannot record the shard's job: %w", err)
 	}
-	w.archive.Members = append(meshMembers(w.schema.Meshes), npz.Bytes(recordArray, text))
+	members := meshMembers(w.schema.Meshes)
+	if points := w.schema.Grid.Points; points != nil && w.job.Index == 0 {
+		members = append(members, npz.Member{
+			Name: gridArray, Header: npz.Header(column.TypeOf[float64](), int64(len(points)), 3),
+			Data: hostmem.Bytes(points),
+		})
+	}
+	w.archive.Members = append(members, npz.Bytes(recordArray, text))
 	return w.archive.Finish(ctx)
 }
 
