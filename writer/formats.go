@@ -24,6 +24,8 @@ type format struct {
 	scalar scalarEncoder
 	// grid writes one snapshot of a volume.
 	grid func(w io.Writer, values gridValues) error
+	// curved says that grid keeps the shape of any grid. Vectors mean nothing without it.
+	curved bool
 	// series lists the snapshots of a volume.
 	series *series
 	// check refuses, before any work, a grid or options that scalar and grid could not deal with.
@@ -40,6 +42,7 @@ var formats = []format{
 	{extensions: []string{".raw", ".vec", ".bin", ".dat", ""}, grid: rawGrid},
 	{extensions: []string{".vti"}, grid: vtiGrid, scalar: asScalar(vtiGrid), check: checkVTI},
 	{extensions: []string{".vtr"}, grid: vtrGrid, scalar: asScalar(vtrGrid), check: checkVTR},
+	{extensions: []string{".vts"}, grid: vtsGrid, scalar: asScalar(vtsGrid), curved: true},
 	{extensions: []string{".npy"}, grid: npyGrid, scalar: asScalar(npyGrid)},
 	{extensions: []string{".pvd"}, series: &pvdSeries},
 	{extensions: []string{".list"}, series: &listSeries},

@@ -36,6 +36,8 @@ func vtrGrid(w io.Writer, v gridValues) error { return vtkfile.WriteRectilinear(
 
 func checkVTR(grid flow.Grid, _ Options) error { return vtkfile.CheckRectilinear(grid) }
 
+func vtsGrid(w io.Writer, v gridValues) error { return vtkfile.WriteStructured(w, v.vtk()) }
+
 func rawGrid(w io.Writer, v gridValues) error {
 	if err := osuflow.WriteVolumeHeader(w, v.grid); err != nil {
 		return err
@@ -57,10 +59,13 @@ func npyGrid(w io.Writer, v gridValues) error {
 
 var pvdSeries = series{
 	extension: func(grid flow.Grid) string {
-		if vtkfile.CheckImage(grid) != nil {
+		switch {
+		case vtkfile.CheckImage(grid) == nil:
+			return ".vti"
+		case vtkfile.CheckRectilinear(grid) == nil:
 			return ".vtr"
 		}
-		return ".vti"
+		return ".vts"
 	},
 	list: vtkfile.WriteCollection,
 }

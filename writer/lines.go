@@ -29,6 +29,8 @@ type File struct {
 // Create starts a file of lines: .csv, .npz, .vtp, .vtk, .out (OSUFlow), .png or .html. A device or a FIFO is
 // written in place, as CSV unless its name says otherwise. A path that cannot be written is refused here,
 // before any work is done. The end of ctx makes Write and Commit fail.
+//
+// Lines on a spherical or a cylindrical grid keep its coordinates in .csv and .npz, and are Cartesian in the others.
 func Create(ctx context.Context, path string, opts Options) (*File, error) {
 	format, err := pick(path, func(f format) bool {
 		return f.lines != nil && (opts.Shard == nil || slices.Contains(f.extensions, ".npz"))

@@ -25,8 +25,8 @@ type ScalarFile struct {
 	written bool
 }
 
-// CreateScalar starts a file for the scalar of this name: .csv, .vti, .vtr, .npy or .png. Like [Create], it refuses
-// at once what could not be written later, which includes an uneven grid in a .vti.
+// CreateScalar starts a file for the scalar of this name: .csv, .vti, .vtr, .vts, .npy or .png. Like [Create], it
+// refuses at once what could not be written later, which includes an uneven grid in a .vti, and a curved one in a .vtr.
 func CreateScalar(ctx context.Context, path, name string, grid flow.Grid, opts Options) (*ScalarFile, error) {
 	format, err := pick(path, func(f format) bool { return f.scalar != nil })
 	if err != nil {

@@ -12,11 +12,13 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/writer/internal/slab"
+	"github.com/flowtrace/flowtrace/writer/internal/space"
 )
 
 // WriteVolume saves the vectors of src as float32, reading a slab at a time. Of the options, it uses Threads.
 //
-// One snapshot goes in a raw file with a header (.raw, .vec, .bin, .dat or no extension), a .vti, a .vtr or an .npy.
+// One snapshot goes in a raw file with a header (.raw, .vec, .bin, .dat or no extension), a .vti, a .vtr, a .vts or
+// an .npy. A grid that is spherical, cylindrical or curvilinear needs the .vts, and is written in Cartesian space.
 // A time series needs a .pvd or an OSUFlow .list, which get numbered files beside them, such as flow_0000.vti for
 // flow.pvd. None of these is put in place until all are complete. Only VTK's formats keep coordinates and times.
 func WriteVolume(ctx context.Context, path string, src flow.Source, opts Options) error {
@@ -31,7 +33,11 @@ func WriteVolume(ctx context.Context, path string, src flow.Source, opts Options
 	if err := header.Validate(); err != nil {
 		return err
 	}
-	files := &volumeFiles{ctx: ctx, src: src, opts: opts}
+	if header.Grid.LonLat && header.Grid.Points != nil {
+		return fmt.Errorf("cannot write %s: the vectors of a projected or rotated map follow its axes, "+
+			"which none of these formats can say", path)
+	}
+	files := &volumeFiles{ctx: ctx, src: space.Vectors(src), opts: opts}
 	defer files.close()
 	switch {
 	case format.series != nil:
@@ -78,6 +84,10 @@ func (v *volumeFiles) addSnapshot(path string, format format, snapshot int) erro
 	header := v.src.Header()
 	if err := format.accepts(path, header.Grid, v.opts); err != nil {
 		return err
+	}
+	if kind := space.Kind(header.Grid); kind != "" && !format.curved {
+		return fmt.Errorf("cannot write %s: the grid is %s, and this format would pass it for a box; use .vts or .pvd",
+			path, kind)
 	}
 	w, err := v.create(path)
 	if err != nil {

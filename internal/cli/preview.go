@@ -38,7 +38,7 @@ func (p *preview) show(out *console, report *job.Report) error {
 	if report.Probed != nil {
 		rows, examples = report.Probed.Count, "values.csv"
 	} else if report.FTLE != nil {
-		rows, examples = report.FTLE.Count, "ftle.csv, .vti, .npy or .png"
+		rows, examples = report.FTLE.Count, "ftle.csv, .vti, .vts, .npy or .png"
 	}
 	out.say("")
 	if err := out.print(spell.Printable(string(p.text))); err != nil {

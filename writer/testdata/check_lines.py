@@ -18,6 +18,7 @@ REASONS = {
     "boundary": Tracer.OUT_OF_DOMAIN, "masked": Tracer.OUT_OF_DOMAIN, "outside": Tracer.OUT_OF_DOMAIN,
     "surface": Tracer.OUT_OF_DOMAIN, "time": Tracer.OUT_OF_LENGTH, "length": Tracer.OUT_OF_LENGTH,
     "steps": Tracer.OUT_OF_STEPS, "stagnant": Tracer.STAGNATION, "closed": Tracer.FIXED_REASONS_FOR_TERMINATION_COUNT,
+    "folded": Tracer.UNEXPECTED_VALUE,
 }
 
 

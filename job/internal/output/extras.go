@@ -22,6 +22,9 @@ func (s *Set) Extras(sharded bool) (extras []string) {
 	return extras
 }
 
+// vectors are the attributes of which one component can be the colour.
+var vectors = []string{"velocity", "vorticity", "cartesian"}
+
 // extrasFor returns the attributes that an output needs. A shard takes what a page would, for merge to draw with.
 func extrasFor(path, color string, isShard bool) []string {
 	var extras []string
@@ -32,7 +35,7 @@ func extrasFor(path, color string, isShard bool) []string {
 	if isPage || color == "" {
 		extras = []string{"speed"}
 	}
-	if vector, _, _ := strings.Cut(color, "."); vector == "velocity" || vector == "vorticity" {
+	if vector, _, _ := strings.Cut(color, "."); slices.Contains(vectors, vector) {
 		color = vector
 	}
 	if slices.Contains([]string{"", "t", "id", "stop", "source", "face"}, color) {

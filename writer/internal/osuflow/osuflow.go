@@ -12,6 +12,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/writer/internal/column"
+	"github.com/flowtrace/flowtrace/writer/internal/space"
 	"github.com/flowtrace/flowtrace/writer/internal/stream"
 )
 
@@ -27,6 +28,7 @@ type Trace struct {
 	lines  int64
 	points io.Writer     // their place in the target, or the spool
 	spool  *stream.Spool // nil if the number of lines is known
+	space  space.Converter
 
 	mutex  sync.Mutex
 	bounds bounds
@@ -49,10 +51,12 @@ func countOffset(line int64) int64 { return boundsSize + 4*line }
 
 // Write adds a batch.
 func (t *Trace) Write(ctx context.Context, lines *flow.Lines) error {
-	for a, span := range lines.Schema.Grid.Bounds() {
-		t.bounds.Min[a] = min(t.bounds.Min[a], float32(span.Lo))
-		t.bounds.Max[a] = max(t.bounds.Max[a], float32(span.Hi))
+	if t.lines == 0 {
+		for a, span := range space.Bounds(lines.Schema.Grid) {
+			t.bounds.Min[a], t.bounds.Max[a] = float32(span.Lo), float32(span.Hi)
+		}
 	}
+	lines = t.space.Convert(lines, t.config.Threads)
 	counts := bufio.NewWriterSize(io.NewOffsetWriter(t.target, countOffset(t.lines)), 64<<10)
 	for line := range lines.Len() {
 		if lines.Count(line) > math.MaxInt32 {

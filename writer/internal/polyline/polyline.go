@@ -8,10 +8,11 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
-	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/writer/internal/space"
 )
 
-// A Breaker knows which neighbouring points of a trace must not be joined.
+// A Breaker knows which neighbouring points of a trace must not be joined in space, where a whole circle of
+// φ has no seam. It takes them in the grid's coordinates.
 type Breaker struct {
 	last   bool
 	axes   []r3.Vector // each gives the coordinate along a wrapped axis, by a dot product
@@ -21,10 +22,14 @@ type Breaker struct {
 // NewBreaker returns the Breaker for lines of this schema.
 func NewBreaker(schema *flow.Schema) Breaker {
 	b := Breaker{last: schema.Last}
-	system := step.SystemOf(schema.Grid)
+	axes := [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}
+	if schema.Grid.Turned() {
+		axes = exact.Inverse(schema.Grid.Directions)
+	}
 	for a, period := range schema.Seam {
-		if period != 0 {
-			b.axes, b.halves = append(b.axes, system.Axes[a].Inverse), append(b.halves, math.Abs(period)/2)
+		closed := a == space.Phi(schema.Grid) && math.Abs(math.Abs(period)-space.Turn) < space.Turn/1e4
+		if period != 0 && !closed {
+			b.axes, b.halves = append(b.axes, axes[a]), append(b.halves, math.Abs(period)/2)
 		}
 	}
 	return b

@@ -1,6 +1,7 @@
 package vtkfile
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/binary"
 	"errors"
@@ -8,8 +9,12 @@ import (
 	"io"
 	"math"
 
+	"github.com/golang/geo/r3"
+
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/writer/internal/column"
+	"github.com/flowtrace/flowtrace/writer/internal/space"
 )
 
 // A Field is float32 values on the nodes of a grid.
@@ -38,6 +43,9 @@ func spacing(axis flow.Axis) (float64, bool) {
 
 // CheckImage returns an error unless a .vti can hold the grid.
 func CheckImage(grid flow.Grid) error {
+	if err := checkBox(grid, ".vti"); err != nil {
+		return err
+	}
 	for a, axis := range grid.Axes {
 		if _, even := spacing(axis); !even {
 			return fmt.Errorf("the %c axis is uneven, which a .vti cannot hold; use .vtr", "xyz"[a])
@@ -49,7 +57,14 @@ func CheckImage(grid flow.Grid) error {
 // CheckRectilinear returns an error unless a .vtr can hold the grid.
 func CheckRectilinear(grid flow.Grid) error {
 	if grid.Turned() {
-		return errors.New("the grid is turned, which a .vtr cannot hold; use .vti if it is even, else .npy")
+		return errors.New("the grid is turned, which a .vtr cannot hold; use .vti if it is even, else .vts")
+	}
+	return checkBox(grid, ".vtr")
+}
+
+func checkBox(grid flow.Grid, extension string) error {
+	if kind := space.Kind(grid); kind != "" {
+		return fmt.Errorf("the grid is %s, and a %s would pass it for a box; use .vts", kind, extension)
 	}
 	return nil
 }
@@ -66,14 +81,14 @@ func WriteImage(w io.Writer, f Field) error {
 		place += fmt.Sprintf(` Direction="%s"`,
 			numbers(d[0].X, d[1].X, d[2].X, d[0].Y, d[1].Y, d[2].Y, d[0].Z, d[1].Z, d[2].Z))
 	}
-	return writeGrid(w, f, "ImageData", place, nil)
+	return writeGrid(w, f, "ImageData", place, geometry{})
 }
 
 // WriteRectilinear writes a .vtr, for a grid that passes CheckRectilinear.
 func WriteRectilinear(w io.Writer, f Field) error {
-	var coordinates []appended
+	coordinates := geometry{tag: "Coordinates", names: []string{"x", "y", "z"}, width: 1}
 	for _, axis := range f.Grid.Axes {
-		coordinates = append(coordinates, appended{8 * int64(axis.N), func(w io.Writer) error {
+		coordinates.arrays = append(coordinates.arrays, appended{8 * int64(axis.N), func(w io.Writer) error {
 			values := make([]float64, axis.N)
 			for i := range values {
 				values[i] = axis.At(i)
@@ -84,7 +99,40 @@ func WriteRectilinear(w io.Writer, f Field) error {
 	return writeGrid(w, f, "RectilinearGrid", "", coordinates)
 }
 
-func writeGrid(w io.Writer, f Field, kind, place string, coordinates []appended) error {
+// WriteStructured writes a .vts, which has the place of each node in space. Vectors must have Cartesian components.
+func WriteStructured(w io.Writer, f Field) error {
+	dims, place := f.Grid.Dims(), f.Grid.Coordinates.ToCartesian
+	if f.Grid.LonLat && f.Grid.Points != nil { // no cell may reach round the globe from the date line
+		middle := f.Grid.Bounds()[0].Center()
+		place = func(point r3.Vector) r3.Vector {
+			point.X -= float64(360 * math.Round((point.X-middle)/360))
+			return point
+		}
+	}
+	points := appended{24 * int64(f.Grid.Box().Len()), func(w io.Writer) error {
+		buffered, row := bufio.NewWriterSize(w, column.ChunkBytes), make([]r3.Vector, dims[0])
+		for n := range dims[1] * dims[2] {
+			for i := range row {
+				row[i] = place(f.Grid.Position(i, n%dims[1], n/dims[1]))
+			}
+			if _, err := buffered.Write(hostmem.Bytes(row)); err != nil {
+				return err
+			}
+		}
+		return buffered.Flush()
+	}}
+	return writeGrid(w, f, "StructuredGrid", "", geometry{"Points", []string{"Points"}, 3, []appended{points}})
+}
+
+// A geometry is the arrays of float64 that place the nodes.
+type geometry struct {
+	tag    string
+	names  []string
+	width  int
+	arrays []appended
+}
+
+func writeGrid(w io.Writer, f Field, kind, place string, nodes geometry) error {
 	dims, role := f.Grid.Dims(), "Scalars"
 	if f.Components == 3 {
 		role = "Vectors"
@@ -98,16 +146,16 @@ func writeGrid(w io.Writer, f Field, kind, place string, coordinates []appended)
 	d.line(`<PointData %s="%s">`, role, escape(f.Name))
 	d.array(f.Name, column.TypeOf[float32](), f.Components, values.size)
 	d.line("</PointData>")
-	if coordinates != nil {
-		d.line("<Coordinates>")
-		for a, axis := range coordinates {
-			d.array("xyz"[a:a+1], column.TypeOf[float64](), 1, axis.size)
+	if nodes.arrays != nil {
+		d.line("<%s>", nodes.tag)
+		for i, array := range nodes.arrays {
+			d.array(nodes.names[i], column.TypeOf[float64](), nodes.width, array.size)
 		}
-		d.line("</Coordinates>")
+		d.line("</%s>", nodes.tag)
 	}
 	d.line("</Piece>\n</%s>", kind)
 	if _, err := io.WriteString(w, d.String()+appendedStart); err != nil {
 		return err
 	}
-	return finishAppended(w, append([]appended{values}, coordinates...))
+	return finishAppended(w, append([]appended{values}, nodes.arrays...))
 }

@@ -8,11 +8,12 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/writer/internal/column"
 	"github.com/flowtrace/flowtrace/writer/internal/polyline"
+	"github.com/flowtrace/flowtrace/writer/internal/space"
 )
 
 // reason returns the code that vtkStreamTracer would give. Codes from 7 on are those it leaves to custom rules.
 func reason(stop flow.Stop) int32 {
-	const outOfDomain, notInitialized, outOfLength, outOfSteps, stagnation, custom = 1, 2, 4, 5, 6, 7
+	const outOfDomain, notInitialized, unexpected, outOfLength, outOfSteps, stagnation, custom = 1, 2, 3, 4, 5, 6, 7
 	switch stop {
 	case flow.StopBoundary, flow.StopMasked, flow.StopOutside, flow.StopSurface:
 		return outOfDomain
@@ -22,6 +23,8 @@ func reason(stop flow.Stop) int32 {
 		return outOfSteps
 	case flow.StopStagnant:
 		return stagnation
+	case flow.StopFolded:
+		return unexpected
 	case flow.NotTraced:
 		return notInitialized
 	}
@@ -39,6 +42,7 @@ type poly struct {
 	indices             int64 // the length of the connectivity
 
 	batch cells
+	space space.Converter
 }
 
 // cells describes the cells of one batch.
@@ -164,7 +168,7 @@ func (p *poly) write(ctx context.Context, lines *flow.Lines) error {
 			p.indices += p.indicesIn(int64(to - from))
 		}
 	}
-	return p.arrays.Write(ctx, lines)
+	return p.arrays.Write(ctx, p.space.Convert(lines, p.config.Threads))
 }
 
 // indicesIn returns the number of indices in the cell for a run of so many points.
