@@ -5,6 +5,7 @@ import (
 	"math"
 	"path"
 	"regexp"
+	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/curvilinear"
@@ -60,6 +61,24 @@ var nativeName = regexp.MustCompile(`(?i)^((u|v|b|e|j|vel|velocity|mom|momentum)
 	`(r|rho|rad|radial|t|th|theta|p|ph|phi|tan|tangential|azimuthal|xi|eta|zeta|x[123])|` +
 	`(radial|tangential|azimuthal|circumferential)[-_ ]?(vel|velocity))$`)
 
+// shareUnit gives the flat axis of a curvilinear grid the unit of the others, which must have the same.
+func shareUnit(grid *flow.Grid, v *variable) error {
+	if grid.Points == nil || grid.LonLat {
+		return nil
+	}
+	first := slices.IndexFunc(grid.Axes[:], func(axis flow.Axis) bool { return axis.N > 1 })
+	for a := first + 1; a < 3 && first >= 0; a++ {
+		if axis := grid.Axes[a]; axis.N > 1 && (axis.NoLength || axis.Unit != grid.Axes[first].Unit) {
+			return dataset.Unsupported("%s: %c is in %q and %c in %q, which is not supported on a curvilinear grid; "+
+				"give them one unit of length", v.path(), "xyz"[first], v.Labels[first].Unit, "xyz"[a], v.Labels[a].Unit)
+		}
+	}
+	for a := range grid.Axes {
+		grid.Axes[a].Unit = grid.Axes[max(first, 0)].Unit
+	}
+	return nil
+}
+
 // checkCurvilinear refuses what does not go with points that are Cartesian.
 func (c choice) checkCurvilinear(opts Options) error {
 	lead := c.lead()
@@ -74,6 +93,10 @@ func (c choice) checkCurvilinear(opts Options) error {
 	case opts.Coords != "":
 		return dataset.Unsupported("%s: -coords %s is not supported on a curvilinear grid, "+
 			"whose points and vectors are Cartesian", lead.path(), opts.Coords)
+	}
+	if a := slices.IndexFunc(lead.Labels[:], mayBeDegrees); a >= 0 {
+		return dataset.Unsupported("%s: %q may be in degrees, which is not supported on this curvilinear grid; "+
+			"-coords cartesian takes it as a length", lead.path(), lead.Labels[a].Name)
 	}
 	for _, v := range c.stored() {
 		if nativeName.MatchString(path.Base(v.Name)) {

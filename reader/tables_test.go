@@ -218,9 +218,6 @@ func TestMeshgridsOfAnArchive(t *testing.T) {
 			t.Errorf("%q: node 1 is %v, with the warnings %q", names, node, info.Warnings)
 		}
 	}
-	sheared := grid(func(j, i int) float64 { return float64(i) + float64(j)/4 })
-	archive := zipped(zip.Store, fileSet{"X": sheared, "Y": y, "u": x, "v": y})
-	wantError(t, tryLoad(t.Context(), reader.Options{}, fileSet{"v.npz": archive}.write(t, "v.npz")...), "curvilinear")
 }
 
 func TestTextThatIsNoLattice(t *testing.T) {

@@ -128,6 +128,9 @@ func (v *Volume) assemble(all catalog, opts Options) error {
 	vectors.checkAgreement(&v.info)
 	line := v.line
 	fitted := measure(&grid, vectors, line, opts, &v.info)
+	if err := shareUnit(&grid, vectors.lead()); err != nil {
+		return err
+	}
 	v.secondsPerUnit, v.metresPerUnit = fitted.seconds, fitted.metres
 	whole := &source{
 		header: flow.Header{Name: vectors.spelling(), Grid: grid, Times: line.times}, vectors: vectors,

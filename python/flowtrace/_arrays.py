@@ -69,13 +69,33 @@ def dataset_of(
     by_rank = {len(flat): flat, len(space): space, len(time + space): time + space}
     for name, array in scalars.items():
         add(str(name), by_rank.get(len(_shape(array, name)), space), array, units.get(name))
+    ranks = {name: len(_shape(values, name)) for name, values in given.items() if name != "t"}
     for name in sorted({*space, *given}):
-        if name not in dims:
+        rank = ranks.get(name, 1)
+        if name not in dims and rank < 2:
             raise Error(f"the vectors have no index along {name}; origin= places a plane")
-        values = given.get(name, np.arange(float(lengths[name])))
-        is_meshgrid = name != "t" and len(_shape(values, name)) > 1
-        add(name, space if is_meshgrid else [name], values, units.get(name), **(clock if name == "t" else {}))
+        values = given[name] if name in given else np.arange(float(lengths[name]))
+        unit = units.get(name)
+        own_dims = [name] if rank < 2 else _spanned(space, ranks) if rank < len(space) else space
+        if rank == 1 and name != "t" and [*ranks.values()].count(1) == len(ranks) - 1 and max(ranks.values()) > 1:
+            unit = _attributes(name, values, unit).get("units")
+            own_dims, values = _beside_one_meshgrid(name, values, space, lengths)
+        add(name, own_dims, values, unit, **(clock if name == "t" else {}))
     return dataset
+
+
+def _spanned(space: list[str], ranks: Mapping[str, int]) -> list[str]:
+    """Returns the two indices of a volume that meshgrids of a plane have: all but that of the list, or else of z."""
+    lists = [axis for axis in space if ranks.get(axis, 1) == 1]
+    return [axis for axis in space if axis != max(lists, default="z")]
+
+
+def _beside_one_meshgrid(name: str, values: Any, space: list[str], lengths: Mapping[str, int]) -> tuple[list[str], Any]:
+    """Makes a meshgrid of a list. The library doubts one that comes alone, as z does over a terrain."""
+    if _shape(values, name) != (lengths[name],):
+        return [name], values
+    along = np.reshape(numbers(values, name), [-1 if axis == name else 1 for axis in space])
+    return space, np.broadcast_to(along, [lengths[axis] for axis in space])
 
 
 def _shape(array: Any, name: str) -> tuple[int, ...]:

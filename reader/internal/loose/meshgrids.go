@@ -3,13 +3,13 @@ package loose
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
 
-// A Meshgrid is an array of several indices that may give one coordinate of every node. It is read once at most.
+// A Meshgrid is an array of several indices that may give one coordinate of every node. It is read once
+// to see which index it follows, and once more if it follows none.
 type Meshgrid struct {
 	Name  string
 	Axis  int
@@ -17,6 +17,8 @@ type Meshgrid struct {
 	// Fortran says that the first index is stored fastest.
 	Fortran bool
 	Stored  dataset.Kind
+	// Degrees says that the values are angles, which make no Cartesian points.
+	Degrees bool
 	// Read yields the values in the order in which they are stored, until yield returns false.
 	Read func(yield func(float64) bool) error
 
@@ -24,6 +26,7 @@ type Meshgrid struct {
 	nodes          flow.Axis
 	index          int // the one that the values follow, or None if they are all the same
 	err            error
+	blocks         map[string]*dataset.Block // of the curvilinear grids that it is the first coordinate of
 }
 
 // A Candidate is a meshgrid that may belong to an array.
@@ -50,6 +53,9 @@ type Placement struct {
 	// unused says for each axis why a meshgrid is not used, and doubt what else may be wrong.
 	unused [3]string
 	doubt  string
+	// shape is the array's. Of the meshgrids that are chosen for it, the crooked ones make its grid curvilinear.
+	shape           []int
+	chosen, crooked []Candidate
 }
 
 // AxisOf returns the axis along which an index is known to run, or None.
@@ -94,9 +100,10 @@ func (p Placement) Doubt(bare [3]bool, hint string) string {
 }
 
 // Place finds the index of an array that each meshgrid follows. Of the candidates for one axis the first that fits
-// counts. A curvilinear grid is an error.
-func Place(shape []int, candidates []Candidate) (p Placement, err error) {
+// counts. Order lists the indices that may become x, y and z of a curvilinear grid, in that order.
+func Place(shape []int, candidates []Candidate, order []int) (p Placement, err error) {
 	chosen := p.choose(shape, candidates)
+	p.shape, p.chosen = shape, chosen
 	var crooked []Candidate
 	for _, c := range chosen {
 		if err := c.follow(); err != nil {
@@ -117,7 +124,8 @@ func Place(shape []int, candidates []Candidate) (p Placement, err error) {
 		why := fmt.Sprintf("%s does not follow one index, and is not taken as coordinates", c.Name)
 		switch needed := slices.ContainsFunc(c.Indices, func(i int) bool { return p.AxisOf(i) == None }); {
 		case c.Sure || needed && len(chosen) > 1:
-			return p, curvilinear(crooked)
+			err = p.bend(crooked, order)
+			return p, err
 		case needed:
 			p.unused[c.Axis] = why
 		case !c.mayBeRelief():
@@ -129,15 +137,6 @@ func Place(shape []int, candidates []Candidate) (p Placement, err error) {
 
 // mayBeRelief reports whether the name also suits the depth of the sea floor, or the height of the ground.
 func (m *Meshgrid) mayBeRelief() bool { return m.Axis == dataset.Z && !letterZ.MatchString(m.Name) }
-
-func curvilinear(crooked []Candidate) error {
-	var names []string
-	for _, c := range crooked {
-		names = append(names, c.Name)
-	}
-	return dataset.Unsupported("in its coordinates %s, the values do not follow one index; "+
-		"curvilinear grids are not supported, so regrid it first", strings.Join(names, " and "))
-}
 
 // choose returns at most one candidate for each axis, with its indices.
 func (p *Placement) choose(shape []int, candidates []Candidate) (chosen []Candidate) {

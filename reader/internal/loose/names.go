@@ -34,9 +34,10 @@ var (
 		NewPattern(spellings("y") + `|x2|(lats?|latitudes?)(_?([12]d|grid))?`),
 		NewPattern(spellings("z") + `|x3|depths?|heights?|levs?|levels?`),
 	}
-	letterZ   = NewPattern(spellings("z") + `|x3`)
-	withUnit  = NewPattern(`[xyz]_[kcmu]?m`)
-	depthName = NewPattern(`(.*_)?depth.*`)
+	letterZ     = NewPattern(spellings("z") + `|x3`)
+	withUnit    = NewPattern(`[xyz]_[kcmu]?m`)
+	degreesName = NewPattern(`(lon|lat).*`)
+	depthName   = NewPattern(`(.*_)?depth.*`)
 
 	// TimeName matches a list of times. Take care with "T", which is more often a temperature.
 	TimeName = NewPattern(`t|times?`)
@@ -49,6 +50,9 @@ var (
 func Axis(name string) int {
 	return slices.IndexFunc(axisNames, func(p Pattern) bool { return p.MatchString(name) })
 }
+
+// InDegrees reports whether coordinates of this name, which [Axis] knows, are longitudes or latitudes.
+func InDegrees(name string) bool { return degreesName.MatchString(name) }
 
 // Unit returns the unit in a name such as "x_mm", or "".
 func Unit(name string) string {

@@ -73,6 +73,7 @@ func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensi
 	array.Unplaced = s.unplaced(v, dims, p.meshgrids)
 	values := s.newReader(v, dims, newPacking(v, s.Kind))
 	array.Read, array.OnCard, array.Sequential = values.read, values.onCard(ctx), values.sequential()
+	p.meshgrids.Curve(&array, dims.axes(), s.user.Blocks)
 	return array
 }
 

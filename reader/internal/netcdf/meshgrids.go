@@ -1,6 +1,7 @@
 package netcdf
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 	"github.com/flowtrace/flowtrace/reader/internal/loose"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
@@ -30,7 +32,70 @@ func meshAxis(c *native.Variable) int {
 func (d dimension) isOpen() bool { return d.role <= alongZ && d.Len > 1 && !d.placed() }
 
 // useMeshgrids gives roles and nodes to the dimensions that meshgrids follow, of those that have no coordinates.
+// A curvilinear grid also takes those whose coordinates only number its nodes.
 func (s *survey) useMeshgrids(ctx context.Context, v *native.Variable, dims dimensions) (loose.Placement, error) {
+	if numbered := dims.where(func(d dimension) bool { return s.onlyNumbers(ctx, v, d) }); numbered != nil {
+		bare := slices.Clone(dims)
+		for _, i := range numbered {
+			bare[i].coordinates = nil
+		}
+		if placement, err := s.followMeshgrids(ctx, v, bare); err == nil && placement.Curved() {
+			for i, d := range bare {
+				dims[i], dims[i].coordinates = d, cmp.Or(d.coordinates, dims[i].coordinates)
+			}
+			return placement, nil
+		}
+	}
+	return s.followMeshgrids(ctx, v, dims)
+}
+
+// onlyNumbers reports whether a dimension's coordinates would yield to meshgrids: they have no unit and no telling
+// name, and they count the nodes, or else the variable names a meshgrid as its coordinates.
+func (s *survey) onlyNumbers(ctx context.Context, v *native.Variable, d dimension) bool {
+	c := d.coordinates
+	if !d.placed() || c.Attributes.Has("units") || isPlainAxis(c) ||
+		!slices.ContainsFunc(s.near(v, s.blocks), isCartesianX) {
+		return false
+	}
+	if slices.ContainsFunc(s.referenced(v, "coordinates"), isCartesianX) {
+		return !angleName.MatchString(c.Name()) && !radiusName.MatchString(c.Name())
+	}
+	nodes, err := s.nodes(ctx, d)
+	return err == nil && nodes.Coords == nil && nodes.Spacing == 1 && (nodes.Origin == 0 || nodes.Origin == 1)
+}
+
+func isCartesianX(c *native.Variable) bool {
+	return len(c.Dims) > 1 && meshAxis(c) == dataset.X && !inDegrees(c)
+}
+
+// inDegrees reports whether a meshgrid holds angles, by its name, its standard name or its unit.
+func inDegrees(c *native.Variable) bool {
+	unit, standard := c.Attributes.Text("units"), strings.TrimPrefix(c.Attributes.Text("standard_name"), "grid_")
+	return degreesName.MatchString(c.Name()) || loose.InDegrees(c.Name()) || loose.InDegrees(standard) ||
+		strings.HasPrefix(strings.ToLower(unit), "deg") || units.Parse(unit).Dimension == units.Angle
+}
+
+// curvedOrder returns the dimensions that may become x, y and z of a curvilinear grid, in that order.
+func (dims dimensions) curvedOrder(axes string) []int {
+	order := dims.where(dimension.isOpen)
+	if axes != "xyz" {
+		slices.Reverse(order)
+	}
+	if axes == "" && !slices.ContainsFunc(order, func(i int) bool { return dims[i].role == unknown }) {
+		slices.SortFunc(order, func(i, j int) int { return int(dims[i].role - dims[j].role) })
+	}
+	return order
+}
+
+// axes returns the axis of each dimension, which is none of the three if it is not spatial.
+func (dims dimensions) axes() (axes []int) {
+	for _, d := range dims {
+		axes = append(axes, d.role.axis())
+	}
+	return axes
+}
+
+func (s *survey) followMeshgrids(ctx context.Context, v *native.Variable, dims dimensions) (loose.Placement, error) {
 	if !slices.ContainsFunc(dims, dimension.isOpen) {
 		return loose.Placement{}, nil
 	}
@@ -49,7 +114,7 @@ func (s *survey) useMeshgrids(ctx context.Context, v *native.Variable, dims dime
 			candidates = append(candidates, loose.Candidate{Meshgrid: s.meshgrid(ctx, c), Indices: indices, Sure: sure})
 		}
 	}
-	placement, err := loose.Place(v.Shape(), candidates)
+	placement, err := loose.Place(v.Shape(), candidates, dims.curvedOrder(s.user.Axes))
 	for a, line := range placement.Lines {
 		if r := alongX + role(a); line.From != nil && line.Index != loose.None && dims[line.Index].isOpen() {
 			if rival := dims.find(r); rival >= 0 {
@@ -81,7 +146,7 @@ func (dims dimensions) indicesOf(c *native.Variable) (indices []int, fits bool) 
 func (s *survey) meshgrid(ctx context.Context, c *native.Variable) *loose.Meshgrid {
 	if s.meshgrids[c] == nil {
 		s.meshgrids[c] = &loose.Meshgrid{
-			Name: c.Path[1:], Axis: meshAxis(c), Shape: c.Shape(), Stored: s.stored(c),
+			Name: c.Path[1:], Axis: meshAxis(c), Shape: c.Shape(), Stored: s.stored(c), Degrees: inDegrees(c),
 			Read: func(yield func(float64) bool) error { return s.each(ctx, c, yield) },
 		}
 	}

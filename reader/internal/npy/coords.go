@@ -42,6 +42,7 @@ func findCoordinates(entries []entry) (c coordinates, err error) {
 		if len(e.Shape) > 1 {
 			c.meshgrids = append(c.meshgrids, loose.Candidate{Meshgrid: &loose.Meshgrid{
 				Name: e.name, Axis: axis, Shape: e.Shape, Fortran: e.Fortran, Stored: e.Element.Kind, Read: e.each,
+				Degrees: loose.InDegrees(e.name),
 			}})
 		}
 		if length > 0 && length <= flow.MaxAxisNodes {
@@ -92,8 +93,9 @@ func (c coordinates) list(axis, length int) list {
 type placer struct {
 	coordinates
 	loose.Placement
-	axes string // the user's order, if any
-	set  *dataset.Dataset
+	axes   string // the user's order, if any
+	set    *dataset.Dataset
+	blocks *dataset.Blocks
 }
 
 func (p placer) notef(format string, args ...any) {
@@ -136,7 +138,10 @@ func (p placer) order(shape, indices []int) []int {
 }
 
 func usualOrder(rank int, axes string) []int {
-	order := []int{dataset.X, dataset.Y, dataset.Z}[:rank]
+	order := make([]int, rank)
+	for i := range order {
+		order[i] = i
+	}
 	if axes == "zyx" {
 		slices.Reverse(order)
 	}
@@ -177,11 +182,12 @@ func (p placer) place(array *dataset.Array) {
 }
 
 // describe returns one of the archive's arrays, and notes in set how it was understood.
-func (c coordinates) describe(e entry, axes string, set *dataset.Dataset) dataset.Array {
-	p := placer{coordinates: c, axes: axes, set: set}
+func (c coordinates) describe(e entry, hints dataset.Hints, set *dataset.Dataset) dataset.Array {
+	p := placer{coordinates: c, axes: hints.Axes, set: set, blocks: hints.Blocks}
 	var err error
 	isMeshgrid := loose.Axis(e.name) != loose.None
-	if p.Placement, err = loose.Place(e.Shape, c.meshgrids); err != nil && isMeshgrid {
+	p.Placement, err = loose.Place(e.Shape, c.meshgrids, usualOrder(len(e.Shape), p.axes))
+	if isMeshgrid && (err != nil || p.Curved()) {
 		p.Placement, err = loose.Placement{}, nil // x, y and z may be the components
 	}
 	array := e.array(p, e.read)

@@ -99,12 +99,13 @@ func (h Header) view(componentIndex int, p placer, read readFunc) dataset.Array 
 	for index, meaning := range meanings {
 		sizes[meaning] = h.Shape[index]
 	}
+	stored := slices.Clone(meanings)
 	if !h.Fortran {
-		slices.Reverse(meanings)
+		slices.Reverse(stored)
 	}
 	layout := dataset.Layout{
 		Element: h.Element, Box: flow.Box{Max: [3]int(sizes[:3])},
-		Components: sizes[dataset.Component], Order: dataset.OrderOf(meanings),
+		Components: sizes[dataset.Component], Order: dataset.OrderOf(stored),
 	}
 	array := dataset.Array{
 		Components: layout.Components, Type: h.Element.Kind.String(), Grid: dataset.IndexGrid(layout.Box.Max),
@@ -112,5 +113,6 @@ func (h Header) view(componentIndex int, p placer, read readFunc) dataset.Array 
 		Warnings: warnings,
 	}
 	p.place(&array)
+	p.Curve(&array, meanings, p.blocks)
 	return array
 }

@@ -66,7 +66,7 @@ func openArchive(ctx context.Context, path string, hints dataset.Hints) (*datase
 	}
 	for _, e := range entries {
 		if len(e.Shape) > 1 && ctx.Err() == nil {
-			set.Arrays = append(set.Arrays, coords.describe(e, hints.Axes, set))
+			set.Arrays = append(set.Arrays, coords.describe(e, hints, set))
 		}
 	}
 	return set, ctx.Err()
