@@ -130,8 +130,25 @@ func Grid(grid flow.Grid, cells bool) string {
 	if grid.Turned() {
 		words = append(words, "turned")
 	}
+	if grid.Points != nil {
+		words = append(words, "curvilinear")
+	}
 	if grid.LonLat {
 		words = append(words, "lon/lat")
 	}
+	if names := Axes(grid); grid.Coordinates != flow.Cartesian {
+		words = append(words, fmt.Sprintf("%v (%s)", grid.Coordinates, strings.Join(names[:], ", ")))
+	}
 	return strings.Join(words, ", ")
+}
+
+// Axes names what x, y and z stand for.
+func Axes(grid flow.Grid) [3]string {
+	switch grid.Coordinates {
+	case flow.Spherical:
+		return [3]string{"r", "θ", "φ"}
+	case flow.Cylindrical:
+		return [3]string{"R", "φ", "Z"}
+	}
+	return [3]string{"x", "y", "z"}
 }

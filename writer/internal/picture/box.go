@@ -174,6 +174,21 @@ func (f *figure) drawPane(c canvas, a, first int) {
 	}
 }
 
+// drawShape draws a curved domain, among the content.
+func (f *figure) drawShape(c canvas, content *layer) {
+	depths := content.depth
+	if f.frame.Flat {
+		depths = nil
+	}
+	draw := func(p pen, segments [][2]scene.Point) {
+		for _, ends := range segments {
+			c.strokeAmong(depths, p, f.camera.project(ends[0]), f.camera.project(ends[1]))
+		}
+	}
+	draw(pen{f.theme.faint, 1.1 * f.unit, 0.27}, f.frame.Guides())
+	draw(pen{f.theme.faint, 1.6 * f.unit, 1}, f.frame.Outline())
+}
+
 // drawFront draws the box's other edges, the domain's if they differ, and the rulers.
 func (f *figure) drawFront(c canvas) {
 	outline := pen{f.theme.edge, 1.4 * f.unit, 1}
@@ -183,7 +198,9 @@ func (f *figure) drawFront(c canvas) {
 			f.strokeAll(c, pens[e.seen], [][2]scene.Point{e.ends})
 		}
 	}
-	f.strokeAll(c, pen{f.theme.text, 1.4 * f.unit, 0.65}, f.frame.Outline())
+	if !f.frame.Curved {
+		f.strokeAll(c, pen{f.theme.text, 1.4 * f.unit, 0.65}, f.frame.Outline())
+	}
 	for _, r := range f.rulers {
 		for _, mark := range r.marks {
 			c.stroke(outline, mark[0], mark[1])

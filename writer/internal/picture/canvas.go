@@ -6,6 +6,7 @@ import (
 	"image/draw"
 
 	"github.com/golang/geo/r2"
+	"github.com/golang/geo/r3"
 )
 
 // A theme is the colours of everything but the data.
@@ -48,13 +49,22 @@ type pen struct {
 }
 
 func (c canvas) stroke(p pen, from, to r2.Point) {
+	c.strokeAmong(nil, p, r3.Vector{X: from.X, Y: from.Y}, r3.Vector{X: to.X, Y: to.Y})
+}
+
+// strokeAmong leaves out what lies behind the depths that the pixels have, if those are given.
+func (c canvas) strokeAmong(depths []float32, p pen, from, to r3.Vector) {
+	const slack = 2.5 // in pixels, for what lies on a surface
 	reach := float32(max(p.width, 1)+1) / 2
 	line := newCapsule(float32(from.X), float32(from.Y), float32(to.X), float32(to.Y), reach)
 	top, bottom := line.rows(0, c.Rect.Dy())
 	for y := top; y < bottom; y++ {
 		left, right := line.columns(y, c.Rect.Dx())
 		for x := left; x < right; x++ {
-			_, _, gap := line.locate(x, y)
+			fraction, _, gap := line.locate(x, y)
+			if depths != nil && depths[y*c.Rect.Dx()+x]+slack < float32(from.Z)+float32(to.Z-from.Z)*fraction {
+				continue
+			}
 			cover := min(max(reach-sqrt(gap), 0), 1) * float32(p.opacity*min(p.width, 1))
 			t := lit(c.RGBAAt(x, y), fullLight, 0).towards(lit(p.paint, fullLight, 0), cover)
 			c.SetRGBA(x, y, grey(uint8(t.r+0.5), uint8(t.g+0.5), uint8(t.b+0.5)))

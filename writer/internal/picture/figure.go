@@ -133,6 +133,9 @@ func (f *figure) compose(content *layer, section [][2]scene.Point) *image.RGBA {
 	c.fill(c.Rect, f.theme.ground)
 	f.drawBack(c)
 	draw.Draw(c.RGBA, c.Rect, content.RGBA, image.Point{}, draw.Over)
+	if f.frame.Curved {
+		f.drawShape(c, content)
+	}
 	f.strokeAll(c, pen{f.theme.text, 2.4 * f.unit, 1}, section)
 	f.drawFront(c)
 	f.drawLegend(c)

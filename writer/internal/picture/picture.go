@@ -84,7 +84,8 @@ func (p *Writer) Finish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	drawn, err := fig.render(ctx, !frame.Flat, tubes, projectSurface(fig.camera, surface, frame.Flat))
+	drawn, err := fig.render(ctx, !frame.Flat,
+		coreImage{fig.camera, frame.Core()}, tubes, projectSurface(fig.camera, surface, frame.Flat))
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,8 @@ const lookupSize = 2 * MaxSize
 // A sheet is one plane of a grid's nodes, with their values.
 type sheet struct {
 	across int     // the axis that it cuts
-	level  float64 // its coordinate on that axis
+	node   int     // its index along that axis
+	level  float64 // and its coordinate
 	along  [2]int  // the two other axes
 	width  int
 	values []float32
@@ -41,16 +42,17 @@ type sheetCorner struct {
 	depth, magnification float64
 }
 
-// cutSheet copies the plane of nodes that lies nearest the middle of an axis.
-func cutSheet(grid flow.Grid, values []float32, across int) *sheet {
+// cutSheet copies the plane of nodes that lies nearest a coordinate along an axis.
+func cutSheet(grid flow.Grid, values []float32, across int, level float64) *sheet {
 	axis, box := grid.Axes[across], grid.Box()
 	var node [3]int
-	for i, middle := 1, axis.Bounds().Center(); i < axis.N; i++ {
-		if math.Abs(axis.At(i)-middle) < math.Abs(axis.At(node[across])-middle) {
+	for i := 1; i < axis.N; i++ {
+		if math.Abs(axis.At(i)-level) < math.Abs(axis.At(node[across])-level) {
 			node[across] = i
 		}
 	}
-	s := &sheet{across: across, level: axis.At(node[across]), along: [3][2]int{{1, 2}, {0, 2}, {0, 1}}[across]}
+	s := &sheet{across: across, node: node[across], level: axis.At(node[across])}
+	s.along = [3][2]int{{1, 2}, {0, 2}, {0, 1}}[across]
 	u, v := s.along[0], s.along[1]
 	s.width = box.Max[u]
 	for node[v] = 0; node[v] < box.Max[v]; node[v]++ {
@@ -62,10 +64,13 @@ func cutSheet(grid flow.Grid, values []float32, across int) *sheet {
 }
 
 // project readies the sheet to be drawn in a figure.
-func (s *sheet) project(f *figure, grid flow.Grid, scale *scene.Scale) *sheet {
+func (s *sheet) project(f *figure, grid flow.Grid, scale *scene.Scale) shape {
 	s.scale, s.light = scale, fullLight
 	if !f.frame.Flat {
 		s.light = [3]uint8{fullLight * 0.78, fullLight * 0.9, fullLight}[s.across] // sets the sheets apart
+	}
+	if f.frame.Curved {
+		return s.bend(f, grid)
 	}
 	for side, a := range s.along {
 		s.cells[side] = lookup(grid.Axes[a])
@@ -126,10 +131,15 @@ func (s *sheet) draw(b *band) {
 	}
 }
 
-// valueAt interpolates at shares of the sheet's sides. Next to a missing value it takes the nearest node.
+// valueAt interpolates at shares of the sheet's sides.
 func (s *sheet) valueAt(u, v float64) float32 {
 	column := s.cells[0][min(max(int(u*lookupSize), 0), lookupSize-1)]
 	row := s.cells[1][min(max(int(v*lookupSize), 0), lookupSize-1)]
+	return s.blend(column, row)
+}
+
+// blend interpolates. Next to a missing value it takes the nearest node.
+func (s *sheet) blend(column, row cell) float32 {
 	at := func(i, j int) float32 { return s.values[int(row.nodes[j])*s.width+int(column.nodes[i])] }
 	low, high := at(0, 0)+(at(1, 0)-at(0, 0))*column.fraction, at(0, 1)+(at(1, 1)-at(0, 1))*column.fraction
 	if value := low + (high-low)*row.fraction; value-value == 0 {

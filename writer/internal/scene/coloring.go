@@ -9,18 +9,26 @@ import (
 	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
+	"github.com/flowtrace/flowtrace/writer/internal/space"
 )
 
 // lineColors are the colourings that give a whole line one tone.
 var lineColors = []string{"id", "stop", "source"}
 
+// nativeSuffixes name the components along curved axes.
+var nativeSuffixes = map[flow.Coordinates][]string{
+	flow.Spherical: {".r", ".theta", ".phi"}, flow.Cylindrical: {".r", ".phi"},
+}
+
 // A channel is one number for each point: t, a scalar, or a vector's length or component.
 type channel struct {
 	name      string
-	attribute int // indexes Schema.Attributes, or is -1 for t
-	width     int // the attribute's components
-	component int // -1 for the length of a vector
+	attribute int  // indexes Schema.Attributes, or is -1 for t
+	width     int  // the attribute's components
+	component int  // -1 for the length of a vector
+	turned    bool // the component is a Cartesian one of a vector that has others
 	// Times can be too large for float32 to tell apart, so they are kept as differences from base, the first.
 	isTime, hasBase bool
 	base            float64
@@ -34,12 +42,17 @@ func channelsOf(schema *flow.Schema) []channel {
 		whole := channel{
 			name: attribute.Name, attribute: a, width: attribute.Components, isTime: attribute.Name == "time",
 		}
-		switch {
+		switch native := space.IsNative(schema.Grid, attribute); {
 		case attribute.Name == "t":
 		case attribute.Components == 3:
 			for c, suffix := range []string{"", ".x", ".y", ".z"} {
 				channels = append(channels,
-					channel{name: attribute.Name + suffix, attribute: a, width: 3, component: c - 1})
+					channel{name: attribute.Name + suffix, attribute: a, width: 3, component: c - 1, turned: native})
+			}
+			for c, suffix := range nativeSuffixes[schema.Grid.Coordinates] {
+				if native {
+					channels = append(channels, channel{name: attribute.Name + suffix, attribute: a, width: 3, component: c})
+				}
 			}
 		default:
 			channels = append(channels, whole)
@@ -58,6 +71,9 @@ func (c *channel) add(batch *flow.Lines, line, i int) {
 		vectors := &batch.Values[c.attribute]
 		x, y, z := vectors.At(at), vectors.At(at+1), vectors.At(at+2)
 		value = math.Sqrt(x*x + y*y + z*z)
+	case c.turned:
+		vector := space.Row(batch.Values[c.attribute], at/3)
+		value = exact.Array(space.Vector(batch.Schema.Grid.Coordinates, batch.Point(line, i), vector))[c.component]
 	default:
 		value = batch.Values[c.attribute].At(at + c.component)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
 )
 
 // A Point is a position in scene coordinates.
@@ -41,55 +42,79 @@ type Frame struct {
 	Axes [3]Axis
 	// Aligned says that the grid's axes run along the world's.
 	Aligned bool
+	// Curved says that the grid is spherical, cylindrical or curvilinear.
+	Curved bool
 	// LengthUnit names the unit of lines' lengths, if the coordinate system settles it.
 	LengthUnit string
 
-	grid   flow.Grid
-	origin r3.Vector // the world point whose coordinates are all 0
-	west   float64   // on a lon/lat grid, the map reaches from here to 360° further east
-	grown  bool      // the box was enlarged to hold lines that left the domain
+	grid    flow.Grid
+	origin  r3.Vector // the world point whose coordinates are all 0
+	west    float64   // on a lon/lat grid, the map reaches from here to 360° further east
+	grown   bool      // the box was enlarged to hold lines that left the domain
+	shape   shape
+	focused bool // the box was shrunk round lines that fill a small part of the domain
 }
 
 // NewFrame returns the frame whose box just holds the domain.
-func NewFrame(grid flow.Grid) Frame {
-	f := frameOf(grid)
+func NewFrame(grid flow.Grid) Frame { return frameFor(&flow.Schema{Grid: grid}) }
+
+// shapeBox gives the frame the shape of a grid with straight axes, and returns the coordinates that this covers.
+func (f *Frame) shapeBox() [3]r1.Interval {
 	for a := 2; a >= 0 && !f.Flat; a-- {
-		if grid.Axes[a].N == 1 {
+		if f.grid.Axes[a].N == 1 {
 			f.layFlat(a)
 		}
 	}
-	ranges := [3]r1.Interval{r1.EmptyInterval(), r1.EmptyInterval(), r1.EmptyInterval()}
-	for _, corner := range f.domainCorners() {
-		for a, axis := range f.Axes {
-			ranges[a] = ranges[a].AddPoint(axis.direction.Dot(corner.Sub(f.origin)))
+	corners := f.domainCorners()
+	for corner, from := range corners {
+		for a := range 3 {
+			if to := corners[corner|1<<a]; to != from {
+				f.shape.edges = append(f.shape.edges, segment{from, to})
+			}
 		}
 	}
-	f.fit(ranges)
-	return f
+	return f.rangesOf(corners[:])
 }
+
+// rangesOf returns the coordinates that points of the world cover.
+func (f *Frame) rangesOf(points []r3.Vector) [3]r1.Interval {
+	ranges := [3]r1.Interval{r1.EmptyInterval(), r1.EmptyInterval(), r1.EmptyInterval()}
+	for _, point := range points {
+		for a := range f.Axes {
+			ranges[a] = ranges[a].AddPoint(f.Axes[a].direction.Dot(point.Sub(f.origin)))
+		}
+	}
+	return ranges
+}
+
+// otherAxes has the two axes beside each.
+var otherAxes = [3][2]int{{1, 2}, {0, 2}, {0, 1}}
 
 // layFlat turns the scene so that it faces the plane across the grid's axis flat.
 func (f *Frame) layFlat(flat int) {
-	f.Flat = true
-	others := [3][2]int{{1, 2}, {0, 2}, {0, 1}}
+	first, second := otherAxes[flat][0], otherAxes[flat][1]
+	along, normal := exact.Basis(first), exact.Basis(flat)
 	if !f.Aligned {
-		first, second := others[flat][0], others[flat][1]
-		along := f.grid.Directions[first].Normalize()
-		normal := along.Cross(f.grid.Directions[second]).Normalize()
-		flat = int(normal.LargestComponent())
-		if math.Abs(normal.Dot(f.Axes[flat].direction)) < 1-1e-9 {
-			// No two of the world's axes span a tilted plane.
-			name := "the grid's " + f.Axes[first].name
-			f.origin = f.grid.Offset
-			f.Axes = [3]Axis{
-				{name: "along " + name, direction: along, unit: 1},
-				{name: "across " + name, direction: normal.Cross(along), unit: 1},
-				{direction: normal, unit: 1},
-			}
-			return
-		}
+		along = f.grid.Directions[first].Normalize()
+		normal = along.Cross(f.grid.Directions[second]).Normalize()
 	}
-	f.Axes = [3]Axis{f.Axes[others[flat][0]], f.Axes[others[flat][1]], f.Axes[flat]}
+	f.facePlane(normal, along, f.grid.Offset, "the grid's "+f.Axes[first].name)
+}
+
+// facePlane turns the scene so that it faces a plane. No two of the world's axes span a tilted one,
+// so that is measured from an origin, along and across a direction which has a name.
+func (f *Frame) facePlane(normal, along, origin r3.Vector, name string) {
+	f.Flat = true
+	if flat := int(normal.LargestComponent()); math.Abs(normal.Dot(f.Axes[flat].direction)) >= 1-1e-9 {
+		f.Axes = [3]Axis{f.Axes[otherAxes[flat][0]], f.Axes[otherAxes[flat][1]], f.Axes[flat]}
+		return
+	}
+	f.origin = origin
+	f.Axes = [3]Axis{
+		{name: "along " + name, direction: along, unit: 1},
+		{name: "across " + name, direction: normal.Cross(along), unit: 1},
+		{direction: normal, unit: 1},
+	}
 }
 
 // Dimensions returns 2 for a flat frame, else 3.
@@ -153,7 +178,7 @@ func (f *Frame) Half() (half Point) {
 	return half
 }
 
-// hold enlarges the box for points that lie outside it, as unwrapped periodic lines do,
+// hold enlarges the box for points that lie outside it, as unwrapped periodic lines do, or else may focus it,
 // and moves the points to their places in the new box.
 func (f *Frame) hold(points []Point) {
 	half := f.Half()
@@ -167,18 +192,24 @@ func (f *Frame) hold(points []Point) {
 			}
 		}
 	}
-	old := f.Axes
 	var ranges [3]r1.Interval
-	for a, axis := range old {
+	for a, axis := range f.Axes {
 		ranges[a] = axis.Range
 		if a < f.Dimensions() && max(-least[a], most[a]) > half[a]*1.002 {
 			f.grown = true
 			ranges[a] = ranges[a].AddPoint(axis.coordinate(least[a])).AddPoint(axis.coordinate(most[a]))
 		}
 	}
-	if !f.grown {
-		return
+	if f.grown {
+		f.refit(ranges, points)
+	} else if f.Curved && !f.grid.LonLat {
+		f.focus(points)
 	}
+}
+
+// refit is fit for a frame that has points in it.
+func (f *Frame) refit(ranges [3]r1.Interval, points []Point) {
+	old := f.Axes
 	f.fit(ranges)
 	for i, point := range points {
 		for a, x := range point {
@@ -200,23 +231,6 @@ func (f *Frame) domainCorners() (corners [8]r3.Vector) {
 		corners[corner] = f.grid.World(coords)
 	}
 	return corners
-}
-
-// Outline returns the edges of the domain, or nothing where they are those of the box.
-func (f *Frame) Outline() [][2]Point {
-	if !f.grown && f.Aligned {
-		return nil
-	}
-	var edges [][2]Point
-	corners := f.domainCorners()
-	for corner, from := range corners {
-		for a := range 3 {
-			if to := corners[corner|1<<a]; to != from {
-				edges = append(edges, [2]Point{Narrow(f.Place(from)), Narrow(f.Place(to))})
-			}
-		}
-	}
-	return edges
 }
 
 // View returns the view that was asked for, or else one that shows the box's broad sides.

@@ -9,15 +9,30 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/writer/internal/space"
 )
 
-// This file is all that pictures and pages know of coordinate systems.
+// This file tells the coordinate systems apart. Those that are curved have their shapes in round.go and curvilinear.go.
 
-// frameOf returns the frame of a grid's coordinate system, whose box is not yet fitted to the domain.
-func frameOf(grid flow.Grid) Frame {
-	f := Frame{grid: grid, Axes: worldAxes(grid), Aligned: !grid.Turned(), west: westOf(grid)}
+// frameFor returns the frame whose box just holds the domain of some lines.
+func frameFor(schema *flow.Schema) Frame {
+	grid := schema.Grid
+	f := Frame{grid: grid, Axes: worldAxes(grid), Curved: space.Kind(grid) != ""}
+	f.Aligned = !grid.Turned() && !f.Curved
 	if grid.LonLat {
-		f.LengthUnit = "m"
+		f.LengthUnit, f.west = "m", westOf(grid)
+	}
+	switch phi := space.Phi(grid); {
+	case phi >= 0 && schema.Seam[phi] == 0:
+		f.fit(f.shapeRound(math.Abs(schema.Periods[phi])))
+	case phi >= 0:
+		f.fit(f.shapeRound(0))
+	case f.Curved && grid.LonLat:
+		f.fit(f.shapeMap())
+	case f.Curved:
+		f.fit(f.shapeBlock())
+	default:
+		f.fit(f.shapeBox())
 	}
 	return f
 }
@@ -37,19 +52,20 @@ func (f *Frame) extent(a int) r1.Interval {
 
 func westOf(grid flow.Grid) float64 {
 	if grid.Longitudes().IsFull() {
-		return grid.Axes[0].Bounds().Lo
+		return grid.Bounds()[0].Lo
 	}
-	return grid.Axes[0].Bounds().Center() - 180
+	return grid.Bounds()[0].Center() - 180
 }
 
-// onMap brings a point that has gone round the globe back onto the map, and returns the number of laps.
-func (f *Frame) onMap(world r3.Vector) (_ r3.Vector, laps float64) {
+// Locate returns where a point in the grid's coordinates is drawn, for Place.
+// It brings one that has gone round the globe back onto the map, and returns the number of laps.
+func (f *Frame) Locate(point r3.Vector) (world r3.Vector, laps float64) {
 	if !f.grid.LonLat {
-		return world, 0
+		return f.grid.Coordinates.ToCartesian(point), 0
 	}
-	laps = math.Floor((world.X - f.west) / 360)
-	world.X -= 360 * laps
-	return world, laps
+	laps = math.Floor((point.X - f.west) / 360)
+	point.X -= 360 * laps
+	return point, laps
 }
 
 func worldAxes(grid flow.Grid) [3]Axis {
@@ -58,7 +74,7 @@ func worldAxes(grid flow.Grid) [3]Axis {
 		{name: "y", direction: r3.Vector{Y: 1}, unit: 1},
 		{name: "z", direction: r3.Vector{Z: 1}, unit: 1},
 	}
-	if grid.Turned() {
+	if grid.Turned() || grid.Coordinates != flow.Cartesian {
 		return axes
 	}
 	for a, axis := range grid.Axes {
@@ -69,7 +85,7 @@ func worldAxes(grid flow.Grid) [3]Axis {
 		}
 	}
 	if grid.LonLat {
-		latitude := grid.Axes[1].Bounds().Center() * math.Pi / 180
+		latitude := grid.Bounds()[1].Center() * math.Pi / 180
 		axes[0].name, axes[0].compass, axes[0].unit = "longitude", "WE", max(math.Cos(latitude), 0.25)
 		axes[1].name, axes[1].compass, axes[1].unit = "latitude", "SN", 1
 		axes[2].unit = 0
@@ -87,6 +103,11 @@ func distance(schema *flow.Schema, from, to r3.Vector) float64 {
 		if period := schema.Seam[a]; period > 0 {
 			step[a] = math.Remainder(step[a], period)
 		}
+	}
+	if c := grid.Coordinates; c != flow.Cartesian {
+		return c.ToCartesian(from.Add(exact.Vector(step))).Distance(c.ToCartesian(from))
+	}
+	for a := range step {
 		switch {
 		case grid.Axes[a].NoLength:
 			step[a] = 0

@@ -124,6 +124,9 @@ func (s *Sample) Caption() string {
 	if s.Schema.Last && s.total > 0 {
 		caption += " (end points only)"
 	}
+	if s.Frame.focused {
+		caption += ", in a part of the domain"
+	}
 	var absent []string
 	if s.outside > 0 {
 		absent = append(absent, plural(s.outside, "seed")+" outside the domain")

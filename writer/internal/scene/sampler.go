@@ -57,7 +57,7 @@ func (s *Sampler) begin(schema *flow.Schema) error {
 	if err != nil {
 		return err
 	}
-	sample.Schema, sample.Color, sample.Frame = schema, color, NewFrame(schema.Grid)
+	sample.Schema, sample.Color, sample.Frame = schema, color, frameFor(schema)
 	for _, c := range channels {
 		if s.limits.Details || c.name == color {
 			sample.channels = append(sample.channels, c)
@@ -65,6 +65,9 @@ func (s *Sampler) begin(schema *flow.Schema) error {
 	}
 	if sample.Frame.Flat {
 		s.limits.Ink *= flatInk
+	}
+	if sample.Frame.Curved {
+		s.limits.Grain = 0 // the frame may yet close in on the lines
 	}
 	s.breaker = polyline.NewBreaker(schema)
 	return nil
@@ -173,7 +176,7 @@ func (s *Sample) reserve(more, limit int) {
 // addPoint appends point i of a line, and joins the one before to it if asked. It refuses a point that is not finite.
 func (s *Sampler) addPoint(batch *flow.Lines, line, i int, joined bool) bool {
 	sample := &s.sample
-	world, laps := sample.Frame.onMap(batch.Point(line, i))
+	world, laps := sample.Frame.Locate(batch.Point(line, i))
 	point := Narrow(sample.Frame.Place(world))
 	joined, s.laps = joined && laps == s.laps, laps
 	if sample.Frame.Flat {

@@ -7,6 +7,9 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 )
 
+// boxMargin widens the box so that it keeps what lies on its faces.
+const boxMargin = 1.002
+
 // A Surface is the part of some meshes that lies in a frame's box.
 type Surface struct {
 	Vertices  []Point
@@ -23,7 +26,6 @@ type vertex struct {
 
 // Surface places meshes in the scene, and cuts away what lies outside the box.
 func (f *Frame) Surface(ctx context.Context, meshes []*flow.Mesh) (*Surface, error) {
-	const margin = 1.002 // keeps walls that lie on the box's faces
 	surface, half := &Surface{}, f.Half()
 	var polygon, spare []vertex
 	for _, mesh := range meshes {
@@ -34,8 +36,8 @@ func (f *Frame) Surface(ctx context.Context, meshes []*flow.Mesh) (*Surface, err
 			}
 			polygon = f.corners(polygon[:0], mesh, triangle, indices)
 			for a := range f.Dimensions() {
-				spare = clip(spare[:0], polygon, a, 1, float64(half[a])*margin)
-				polygon = clip(polygon[:0], spare, a, -1, float64(half[a])*margin)
+				spare = clip(spare[:0], polygon, a, 1, float64(half[a])*boxMargin)
+				polygon = clip(polygon[:0], spare, a, -1, float64(half[a])*boxMargin)
 			}
 			surface.add(polygon)
 			if f.Flat {

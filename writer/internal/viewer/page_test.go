@@ -11,6 +11,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/dev/testlines"
 	"github.com/flowtrace/flowtrace/writer/internal/scene/scenetest"
 )
 
@@ -212,5 +213,14 @@ func TestPageWithoutWebGL(t *testing.T) {
 	b := openIn(browser, t, page(t, Options{}, twoLines(cube)))
 	if got := b.text("#message"); !strings.Contains(got, "needs WebGL") {
 		t.Errorf("the message is %q", got)
+	}
+}
+
+func TestTheInnerSphereHidesWhatIsBehindIt(t *testing.T) {
+	for _, view := range []string{"x", "175,5"} {
+		b := open(t, page(t, Options{View: view}, scenetest.AroundCore(testlines.Shell())))
+		if fast, slow := b.find(yellow), b.find(purple); fast.Empty() == (view == "x") || slow.Empty() != (view == "x") {
+			t.Errorf("from %s, the line at +x covers %v, and that at -x %v", view, fast, slow)
+		}
 	}
 }

@@ -137,3 +137,14 @@ func Sphere(center r3.Vector, radius float64, rings int) *flow.Mesh {
 	}
 	return mesh
 }
+
+// AroundCore returns lines in a shell from the radius 1 to 3: a fast one at +x, a slow one at -x, and two at ±y
+// that keep the frame wide.
+func AroundCore(shell flow.Grid) *flow.Lines {
+	schema := Schema(r3.Vector{})
+	schema.Grid = shell
+	arc := func(radius, from, to float64, speed float32) Line {
+		return Straight(r3.Vector{X: radius, Y: math.Pi / 2, Z: from}, r3.Vector{X: radius, Y: math.Pi / 2, Z: to}, 30, speed)
+	}
+	return Batch(schema, arc(1.5, -0.3, 0.3, 3), arc(1.5, math.Pi-0.3, math.Pi+0.3, 1), arc(3, 1.5, 1.6, 2), arc(3, 4.7, 4.8, 2))
+}

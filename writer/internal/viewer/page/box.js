@@ -54,7 +54,9 @@ export class Box {
     this.stroke(back, `${INK.edge}80`, 1, where(0));
     this.stroke(front, INK.edge, 1, where(1));
     this.stroke(front, `${INK.edge}50`, 1, where(2));
-    this.stroke(front, `${INK.text}a0`, 1, content.outline ?? []);
+    const seen = (/** @type {Vector[][]} */ segments) => segments.filter((ends) => !this.isBehindCore(ends[0]));
+    this.stroke(front, `${INK.edge}60`, 1, seen(content.guides ?? []));
+    this.stroke(front, `${INK.text}a0`, 1, seen(content.outline ?? []));
     if (showMeshes) this.stroke(front, INK.text, 2, content.section ?? []);
     this.taken = [];
     for (let axis = 0; axis < content.rulers.length; axis++) {
@@ -62,6 +64,17 @@ export class Box {
       const [best] = outer.sort((a, b) => this.merit(b) - this.merit(a));
       if (best) this.drawRuler(best);
     }
+  }
+
+  /** @param {Vector} point */
+  isBehindCore(point) {
+    const { core } = this.content;
+    if (!core) return false;
+    const { toEye, target, convergence } = this.camera;
+    const sight = toEye.map((x, a) => x - (point[a] - target[a]) * convergence);
+    const toCenter = core.center.map((x, a) => x - point[a]);
+    const along = sight.reduce((sum, x, a) => sum + x * toCenter[a], 0) / Math.hypot(...sight);
+    return along > 0 && Math.hypot(...toCenter) ** 2 - along ** 2 < core.radius ** 2;
   }
 
   /**

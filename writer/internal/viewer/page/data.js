@@ -20,6 +20,8 @@
  * @property {boolean} flat The domain is the plane z = 0.
  * @property {Vector} half The box's positive corner.
  * @property {Vector[][]} [outline] The domain's edges, where they are not the box's.
+ * @property {Vector[][]} [guides] Lines on the faces of a curved domain.
+ * @property {{center: Vector, radius: number}} [core] The inner sphere of a shell.
  * @property {Vector[][]} [section] Where meshes cut a flat domain.
  * @property {Ruler[]} rulers
  * @property {View} view

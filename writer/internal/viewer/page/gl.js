@@ -41,6 +41,7 @@ export class Program {
         gl.bindTexture(gl.TEXTURE_2D, value ?? null);
         gl.uniform1i(location, unit++);
       } else if (value.length === 2) gl.uniform2fv(location, value);
+      else if (value.length === 3) gl.uniform3fv(location, value);
       else gl.uniformMatrix4fv(location, false, value);
     }
   }

@@ -7,7 +7,7 @@
 /** @import { Content, Trace } from "./data.js" */
 import { clamp, DEPTH_REACH } from "./camera.js";
 import { Geometry, newTexture, Program, Target } from "./gl.js";
-import { BALLS, FINISH, GLASS, RIBBONS, ROW, SPARKS } from "./shaders.js";
+import { BALLS, CORE, CORE_ROWS, FINISH, GLASS, RIBBONS, ROW, SPARKS } from "./shaders.js";
 
 /** Images have this many samples to a CSS pixel, each way. */
 const OVERSAMPLING = 2;
@@ -35,6 +35,7 @@ export class Renderer {
     this.programs = {
       ribbons: new Program(gl, RIBBONS),
       balls: new Program(gl, BALLS),
+      core: new Program(gl, CORE),
       sparks: new Program(gl, SPARKS),
       glass: new Program(gl, GLASS),
       finish: new Program(gl, FINISH),
@@ -157,6 +158,7 @@ export class Renderer {
     if (this.progress === 0) {
       this.drawMeshes();
       this.lineImage.clear();
+      this.drawCore();
     }
     const from = this.progress;
     const budget = from === 0 ? this.budget : 3 * this.budget;
@@ -183,6 +185,16 @@ export class Renderer {
     this.programs.balls.use(this.uniforms(size, this.thickness(content.dotWidth)));
     balls.bind();
     gl.drawArrays(gl.POINTS, firstBall, ballCount);
+  }
+
+  drawCore() {
+    const { gl, content } = this;
+    if (!content.core) return;
+    const { right, up, toEye } = this.camera;
+    gl.enable(gl.DEPTH_TEST);
+    gl.bindVertexArray(null);
+    this.programs.core.use({ ...this.uniforms(this.lineImage.size, 0), ...content.core, right, up, toEye });
+    gl.drawArrays(gl.TRIANGLES, 0, 12 * CORE_ROWS ** 2);
   }
 
   drawMeshes() {

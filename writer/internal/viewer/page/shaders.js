@@ -85,6 +85,32 @@ void main() {
 }`,
 };
 
+/** A sphere has this many rows of quadrilaterals, and twice as many in each. */
+export const CORE_ROWS = 72;
+
+/** The inner sphere of a shell is opaque. Its vertices follow from their numbers. */
+export const CORE = {
+  vertex: `${PREAMBLE}
+uniform vec3 center, right, up, toEye;
+uniform float radius;
+out vec3 normal;
+const ivec2 CORNERS[6] = ivec2[](ivec2(0, 0), ivec2(1, 0), ivec2(1, 1), ivec2(0, 0), ivec2(1, 1), ivec2(0, 1));
+
+void main() {
+  int quad = gl_VertexID / 6;
+  ivec2 node = ivec2(quad % ${CORE_ROWS}, quad / ${CORE_ROWS}) + CORNERS[gl_VertexID % 6];
+  vec2 angles = vec2(node) * radians(180.0) / float(${CORE_ROWS});
+  vec3 outward = vec3(sin(angles.x) * vec2(cos(angles.y), sin(angles.y)), cos(angles.x));
+  gl_Position = matrix * vec4(center + radius * outward, 1);
+  normal = outward * mat3(right, up, toEye);
+}`,
+  fragment: `${PREAMBLE}
+in vec3 normal;
+out vec4 result;
+
+void main() { result = vec4(vec3(0.49, 0.5, 0.53) * (0.45 + 0.75 * max(dot(normalize(normal), LAMP), 0.0)), 1); }`,
+};
+
 /** Particles glow over the finished picture, less so where lines hide them. */
 export const SPARKS = {
   vertex: `${PREAMBLE}
