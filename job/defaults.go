@@ -17,14 +17,15 @@ func DefaultNormalization(info reader.Info) flow.Normalization {
 	return normalization(trace.Options{}, info)
 }
 
-// normalization returns the mode that was given, or else the default. Raw volumes are traced as OSUFlow does.
+// normalization returns the mode that was given, or else the default. Raw Cartesian volumes are traced as OSUFlow does.
 func normalization(o trace.Options, info reader.Info) flow.Normalization {
 	switch {
 	case o.Normalization != flow.NormalizeAuto:
 		return o.Normalization
 	case needsTrueVelocity(o):
 		return flow.NormalizeOff
-	case info.Raw && !info.Grid.LonLat && !slices.Contains(o.Attributes, "time"):
+	case info.Raw && !info.Grid.LonLat && info.Grid.Coordinates == flow.Cartesian &&
+		!slices.Contains(o.Attributes, "time"):
 		return flow.NormalizeNodes
 	}
 	return flow.NormalizeSamples

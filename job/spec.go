@@ -83,7 +83,7 @@ type Spec struct {
 	// For ftle: Forward (the default) shows ridges that repel; backward, those that attract.
 	Direction string `json:"direction,omitzero" value:"forward|backward|both" ftle:"forward|backward"`
 	// What is scaled to length 1: every stored vector, the interpolated one, or nothing. Default: nodes for raw
-	// volumes, samples for others, and off with -max-time or -pathlines.
+	// Cartesian volumes, samples for others, and off with -max-time or -pathlines.
 	//
 	// For probe: Changes nothing here: the values are always the file's own.
 	//
@@ -142,8 +142,9 @@ type Spec struct {
 	Origin string `json:"origin,omitzero" value:"x,y,z"`
 	// The distance between nodes, whatever the file says.
 	Spacing string `json:"spacing,omitzero" value:"dx,dy,dz"`
-	// With lonlat, x and y are degrees and velocities are m/s. Default: as the file's units say.
-	Coords string `json:"coords,omitzero" value:"cartesian|lonlat"`
+	// With lonlat, x and y are degrees and velocities are m/s. Spherical axes and components are r, colatitude and
+	// longitude, and cylindrical ones R, phi and Z, in radians. Default: as the file's names and units say.
+	Coords string `json:"coords,omitzero" value:"cartesian|lonlat|spherical|cylindrical"`
 	// What the indices of a bare array mean. Default for NumPy: xyz.
 	Axes string `json:"axes,omitzero" value:"xyz|zyx"`
 	// The time between snapshots that have no times. Default: 1.

@@ -3,10 +3,10 @@ package reader
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
 
@@ -14,6 +14,8 @@ import (
 type choice struct {
 	parts  catalog
 	reason string
+	// coordinates are those along whose axes the components lie.
+	coordinates flow.Coordinates
 }
 
 // lead returns the first component that is stored.
@@ -104,6 +106,9 @@ func (c catalog) choose(opts Options, info *Info) (chosen choice, err error) {
 	if err != nil {
 		return chosen, fmt.Errorf("%s: %w", info.Files[0], err)
 	}
+	if err := chosen.settleCoordinates(opts, info); err != nil {
+		return chosen, err
+	}
 	return chosen, chosen.check()
 }
 
@@ -136,10 +141,12 @@ func (c catalog) named(opts Options) (catalog, error) {
 	return parts, nil
 }
 
-// group returns the components x, y and z, or u, v and w, of the group with this name.
+// group returns the components of the group with this name: x, y and z, or u, v and w, or r and its like.
 func (c catalog) group(name string) (catalog, error) {
-	if c.find(name+"/r") != nil {
-		return nil, dataset.Unsupported("%q has cylindrical or spherical components, which are not supported", name)
+	for _, t := range nativeTriples(c) {
+		if path.Dir(t.parts[0].Name) == strings.TrimPrefix(name, "/") {
+			return t.parts, nil
+		}
 	}
 	for _, marks := range families[:2] {
 		parts := catalog{c.find(name + "/" + marks[0]), c.find(name + "/" + marks[1]), c.find(name + "/" + marks[2])}
@@ -179,41 +186,35 @@ func briefly(names []string) string {
 func (c catalog) guess(opts Options, info *Info) (choice, error) {
 	marked := c.where(func(v *variable) bool { return v.Marked })
 	arrays := c.where(func(v *variable) bool { return isVector(v) && !v.Auxiliary && !isOther(v) })
-	triples := likeliest(findTriples(c))
+	triples := likeliest(suiting(findTriples(c), len(arrays) > 0, opts))
 	markedTriples := slices.DeleteFunc(findTriples(c), func(t triple) bool { return !t.parts[0].Marked })
 	switch {
 	case len(marked) == 1 && isVector(marked[0]):
-		return choice{marked, "marked as the vectors"}, nil
+		return choice{parts: marked, reason: "marked as the vectors"}, nil
 	case len(markedTriples) == 1:
-		return choice{markedTriples[0].parts, "marked as the vectors"}, nil
+		return choice{parts: markedTriples[0].parts, reason: "marked as the vectors"}, nil
 	case len(arrays) == 1:
 		if len(triples) > 0 && triples[0].rank == usual {
 			info.warnf("%s is taken as the vectors; for the others, %s", arrays[0].label(), c.offer())
 		}
 		warnOfLoneArray(arrays[0], opts, info)
-		return choice{arrays, "the only vectors"}, nil
+		return choice{parts: arrays, reason: "the only vectors"}, nil
 	case len(triples) == 1 && (len(arrays) == 0 || triples[0].rank == usual):
 		if triples[0].numbered && triples[0].rank != usual { // as likely three time steps of a scalar
 			warnOfOrderOnly(triples[0].parts, info)
 		}
-		return choice{triples[0].parts, "by their names"}, nil
+		return choice{parts: triples[0].parts, reason: "by their names"}, nil
 	case len(arrays) > 1 || len(triples) > 1:
 		return choice{}, fmt.Errorf("there are several vector fields; %s", c.offer())
 	case (len(c) == 3 || len(c) == 2 && c[0].Grid.Axes[2].N == 1) &&
 		!slices.ContainsFunc(c, func(v *variable) bool { return !v.fromFileName }):
 		warnOfOrderOnly(c, info)
-		return choice{c, "in the order given"}, nil
+		return choice{parts: c, reason: "in the order given"}, nil
 	}
 	return choice{}, c.whyNoVectors()
 }
 
-var polarComponent = regexp.MustCompile(`(?i)^(u|v|b|vel|velocity)_?(r|theta|phi)$`)
-
 func (c catalog) whyNoVectors() error {
-	if polar := c.where(func(v *variable) bool { return polarComponent.MatchString(v.Name) }); len(polar) > 1 {
-		return dataset.Unsupported("%s are spherical or cylindrical components, which are not supported",
-			briefly(polar.names()))
-	}
 	if broken := c.where(func(v *variable) bool { return v.problem != nil }); len(broken) > 0 {
 		return fmt.Errorf("no vectors were found that can be read: %w", broken[0].problem)
 	}
@@ -253,5 +254,5 @@ func (c choice) check() error {
 				v.path(), lead.label(), v.label(), difference, advice)
 		}
 	}
-	return c.checkPolar()
+	return c.checkBearing()
 }

@@ -65,12 +65,13 @@ func settleCoords(grid *flow.Grid, v *variable, coords string, info *Info) error
 		grid.LonLat = true
 		info.notef("x and y are longitude and latitude, by their units")
 	case polar >= 0:
-		return dataset.Unsupported(
-			"%s: the axis %q makes this a spherical or cylindrical grid, which is not supported "+
-				"(-coords cartesian takes the axes as lengths)", v.path(), labels[polar].Name)
+		return fmt.Errorf("%s: the axis %q is an angle, but x is not named as a radius; say -coords spherical or "+
+			"-coords cylindrical, or -coords cartesian to take the axes as lengths", v.path(), labels[polar].Name)
 	case doubtful >= 0:
 		info.refuse(fmt.Errorf("%s: the axis %q may be in degrees, but the units do not make this a lon/lat grid; "+
 			"say -coords lonlat or -coords cartesian", v.path(), labels[doubtful].Name))
+	default:
+		warnOfRadians(*grid, v, info)
 	}
 	if grid.LonLat {
 		placeOnSphere(grid, v, info)

@@ -36,14 +36,10 @@ func measure(grid *flow.Grid, vectors choice, line timeline, opts Options, info 
 	for c := range m.scale {
 		m.scale[c] = common
 	}
-	for c := range 2 {
-		if vectors.component(c) != nil {
-			m.convert(c)
-			m.orientHorizontal(c)
-		}
-	}
-	if vectors.component(2) != nil {
-		m.fitVertical()
+	if grid.Coordinates != flow.Cartesian {
+		m.fitNative()
+	} else {
+		m.fitComponents()
 	}
 	for c, scale := range m.scale {
 		if v := vectors.component(c); v != nil && scale != 1 && scale != -1 {
@@ -53,6 +49,24 @@ func measure(grid *flow.Grid, vectors choice, line timeline, opts Options, info 
 	}
 	m.measureAxes()
 	return m
+}
+
+// fitComponents brings the components into one unit, and makes each point along its axis.
+func (m *measures) fitComponents() {
+	for c := range 2 {
+		if m.vectors.component(c) != nil {
+			m.convert(c)
+			m.orientHorizontal(c)
+		}
+	}
+	switch {
+	case m.vectors.component(2) == nil:
+	case m.grid.Points != nil && !m.grid.LonLat: // where the third axis is not z
+		m.convert(2)
+		m.orientVertical(m.vectors.component(2))
+	default:
+		m.fitVertical()
+	}
 }
 
 // model returns the first component that states a unit, other than a rate of pressure, or else the lead.
@@ -151,6 +165,9 @@ func (m *measures) measureAxes() {
 	var measured []int
 	for a, label := range labels {
 		switch axis := &m.grid.Axes[a]; {
+		case isAngle(m.grid.Coordinates, a):
+		case m.grid.Coordinates != flow.Cartesian && a == 0:
+			measured = append(measured, a)
 		case axis.N == 1 || axis.NoLength || m.grid.LonLat && a < 2 || mayBeDegrees(label):
 		case units.Parse(label.Unit).Dimension == units.Pressure && (a == 2 || m.length == nil):
 			axis.NoLength = true

@@ -11,6 +11,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
@@ -40,7 +41,7 @@ type Options struct {
 	Columns string
 	// Axes is "xyz" or "zyx": what the indices of a bare array mean.
 	Axes string
-	// Coords is "cartesian" or "lonlat". By default the file's units decide.
+	// Coords is "cartesian", "lonlat", "spherical" or "cylindrical". By default the file's names and units decide.
 	Coords string
 	// Mask makes more nodes missing: those where the scalar of this name is 0, or, as "speed:S", those slower than S.
 	Mask string
@@ -54,13 +55,13 @@ type Options struct {
 
 // Validate returns an error if an option is wrong whatever the file. Open and Inspect call it.
 func (o Options) Validate() error {
-	for _, choice := range [][4]string{
+	for _, choice := range [][]string{
 		{"-dtype", o.DType, "f32", "f64"}, {"-endian", o.Endian, "little", "big"},
 		{"-layout", o.Layout, "interleaved", "planar"},
-		{"-axes", o.Axes, "xyz", "zyx"}, {"-coords", o.Coords, "cartesian", "lonlat"},
+		{"-axes", o.Axes, "xyz", "zyx"}, {"-coords", o.Coords, "cartesian", "lonlat", "spherical", "cylindrical"},
 	} {
 		if choice[1] != "" && !slices.Contains(choice[2:], choice[1]) {
-			return fmt.Errorf("%s is %s or %s, not %q", choice[0], choice[2], choice[3], choice[1])
+			return fmt.Errorf("%s is %s, not %q", choice[0], spell.List(choice[2:], "or"), choice[1])
 		}
 	}
 	dt, _, isDuration := units.ParseDuration(o.DT)
@@ -115,6 +116,11 @@ func (o Options) selection() (map[string]int, error) {
 		indices[name] = index
 	}
 	return indices, nil
+}
+
+// coordinates returns those that Coords asks for. They are Cartesian unless it names one of the other two.
+func (o Options) coordinates() flow.Coordinates {
+	return map[string]flow.Coordinates{"spherical": flow.Spherical, "cylindrical": flow.Cylindrical}[o.Coords]
 }
 
 // fieldNames returns the names in Field.

@@ -32,6 +32,9 @@ func gridsDiffer(a, b *dataset.Array, spread bool) string {
 			return fmt.Sprintf("%c in %q against %q", "xyz"[i], a.Labels[i].Unit, b.Labels[i].Unit)
 		}
 	}
+	if a.Grid.Coordinates != b.Grid.Coordinates {
+		return fmt.Sprintf("%v against %v coordinates", a.Grid.Coordinates, b.Grid.Coordinates)
+	}
 	for i, direction := range a.Grid.Directions {
 		if direction.Distance(b.Grid.Directions[i]) > 1e-6 || a.Grid.Offset.Distance(b.Grid.Offset) > cell/1000 {
 			return "they are turned or placed differently"

@@ -30,8 +30,8 @@ func isSpeed(v *variable) bool {
 	return speedName.MatchString(v.Name) || speedName.MatchString(v.StandardName)
 }
 
-// checkPolar refuses a speed and a bearing. One part alone must look so: x_dir, y_dir and u_speed, v_speed are fine.
-func (c choice) checkPolar() error {
+// checkBearing refuses a speed and a bearing. One part alone must look so: x_dir, y_dir and u_speed, v_speed are fine.
+func (c choice) checkBearing() error {
 	parts := choice{parts: c.parts[:min(len(c.parts), 2)]}.stored() // a w may well be called a speed
 	for _, odd := range []struct {
 		parts catalog

@@ -102,10 +102,6 @@ func TestUnsupportedVolumesAreNamed(t *testing.T) {
 		"staggered.npz": {zipped(zip.Store, fileSet{
 			"u": npyFile("<f4", "5, 4, 6", make([]byte, 480)), "v": npyFile("<f4", "4, 5, 6", make([]byte, 480)),
 		}), `"u" and "v" lie on different grids`},
-		"polar.npz": {
-			zipped(zip.Store, fileSet{"Br": rampComponent(0), "Btheta": rampComponent(1), "Bphi": rampComponent(2)}),
-			"spherical",
-		},
 	} {
 		t.Run(file, func(t *testing.T) {
 			err := tryLoad(t.Context(), reader.Options{}, fileSet{file: c.data}.write(t, file)...)

@@ -40,6 +40,7 @@ func DecodeSeeds(ctx context.Context, name string, r io.Reader) (*flow.SeedList,
 // ReadSeeds is the function [ReadSeeds] for seeds in v. The units in a header are converted to those of v, and a
 // release may be anything that [Volume.ParseTime] takes. For pathlines, a column time that holds dates is release.
 // Longitudes and latitudes with no z start on the level nearest the surface, where the volume tells which that is.
+// On a spherical or cylindrical grid, columns may be named as r, theta and phi, and only VTK's points are Cartesian.
 // The warnings say what the header states that could not be heeded.
 func (v *Volume) ReadSeeds(
 	ctx context.Context, path string, pathlines bool,
@@ -130,6 +131,7 @@ func (s *seedReader) decodeVTK(ctx context.Context, name string, r io.Reader, is
 	if list.Lost != nil {
 		s.warnings = append(s.warnings, fmt.Sprint(list.Lost, "; so the seeds have running numbers for ids"))
 	}
+	s.fromCartesian(list.Points)
 	return &flow.SeedList{Points: list.Points, IDs: list.IDs}, err
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/reader/internal/table"
 	"github.com/flowtrace/flowtrace/reader/internal/textblock"
 )
@@ -25,6 +24,7 @@ type seedTable struct {
 	at [table.Other]int // the column that has each role, or -1
 	// These convert the coordinates to the volume's units. 9 / 1000 is 0.009, and 9 × 0.001 may lie outside.
 	times, over [3]float64
+	latitudes   bool // stand for the colatitudes of a spherical grid
 	release     func(*table.Row, int) (float64, error)
 }
 
@@ -34,6 +34,7 @@ func (s *seedReader) decodeText(ctx context.Context, name string, r io.Reader) (
 		return nil, err
 	}
 	t := &seedTable{Table: opened, seedReader: s, release: (*table.Row).Finite}
+	table.UsePolar(t.Columns, s.coords())
 	t.times, t.over = [3]float64{1, 1, 1}, [3]float64{1, 1, 1}
 	if err = t.findColumns(); err == nil && s.volume != nil {
 		err = t.fit()
@@ -127,7 +128,7 @@ func (t *seedTable) add(seeds *flow.SeedList, row *table.Row) (err error) {
 			}
 		}
 	}
-	seeds.Points = append(seeds.Points, exact.Vector(point))
+	seeds.Points = append(seeds.Points, t.placed(point))
 	return err
 }
 

@@ -27,6 +27,9 @@ func (t *seedTable) warnf(line int, format string, args ...any) {
 func (t *seedTable) fit() error {
 	info, axes := t.volume.info, []int{0, 1, 2}
 	dims := info.Grid.Dims()
+	if err := t.fitPolar(); err != nil {
+		return err
+	}
 	for i, c := range t.Columns {
 		switch unused := !slices.Contains(t.at[:], i); {
 		case unused && info.Grid.LonLat && c.Role < table.Z && table.IsAngle(c):

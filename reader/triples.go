@@ -13,6 +13,7 @@ type triple struct {
 	parts    catalog
 	rank     int
 	numbered bool
+	native   bool // spherical or cylindrical
 }
 
 // How sure a triple's names make it that it is the vectors.
@@ -38,7 +39,9 @@ var (
 		`^(u|v|b|e|vel|velo|velocity|wind|current|seawatervelocity|mag|magneticfield|bfield|efield)$`)
 	geometric = regexp.MustCompile(
 		`^(|d|n|c|s|f|g|e[123]|.*(lon|lat|mask|coord|pos|grid|mesh|edge|bnd|bound|normal|area|depth|index).*)$`)
-	punctuation = regexp.MustCompile(`[^a-z0-9]`)
+	// numberedStem is that of VX1, VX2 and VX3, whose numbers are surely those of axes.
+	numberedStem = regexp.MustCompile(`(?i)^([vb]x|bcc)$`)
+	punctuation  = regexp.MustCompile(`[^a-z0-9]`)
 )
 
 func findTriples(all catalog) []triple {
@@ -61,7 +64,7 @@ func findTriples(all catalog) []triple {
 	for i, t := range found {
 		found[i].parts = withVertical(t.parts, scalars)
 	}
-	return found
+	return append(found, nativeTriples(scalars)...)
 }
 
 // key returns name as v's siblings are looked up: among files, case does not count.
@@ -90,7 +93,8 @@ func triplesFrom(first *variable, family [3]string, byName map[string]*variable)
 		}
 		parts := catalog{first, sibling(family[1]), sibling(strings.Fields(family[2])...)}
 		inXZPlane := parts[2] != nil && first.Grid.Axes[1].N == 1
-		if parts[1] == nil && !inXZPlane || numbered && slices.Contains(parts, nil) {
+		byAxis := family[0] == "1" && !first.fromFileName && numberedStem.MatchString(before+after)
+		if parts[1] == nil && !inXZPlane || numbered && !byAxis && slices.Contains(parts, nil) {
 			continue
 		}
 		if numbered && first.fromFileName && sibling("4", map[string]string{"0": "3", "1": "0"}[mark]) != nil {
@@ -99,7 +103,11 @@ func triplesFrom(first *variable, family [3]string, byName map[string]*variable)
 		if parts[2] == nil {
 			parts = parts[:2]
 		}
-		found = append(found, triple{parts, rankOf(first, family, before+after), numbered})
+		t := triple{parts: parts, rank: rankOf(first, family, before+after), numbered: numbered}
+		if byAxis {
+			t.rank = possible
+		}
+		found = append(found, t)
 	}
 	return found
 }

@@ -101,7 +101,7 @@ func (v *Volume) describeAnyway(all catalog, opts Options) {
 	largest := slices.MaxFunc(usable, func(a, b *variable) int {
 		return a.Grid.Box().Len()*a.Components - b.Grid.Box().Len()*b.Components
 	})
-	stand := choice{parts: catalog{largest}}
+	stand := choice{parts: catalog{largest}, coordinates: largest.Grid.Coordinates}
 	_, _ = v.describeGrid(stand, opts) // what fails stays unsaid
 	_ = v.describeTimes(stand, opts)
 }
@@ -166,7 +166,6 @@ func (v *Volume) describeTimes(vectors choice, opts Options) (err error) {
 
 func (v *Volume) describeGrid(vectors choice, opts Options) (flow.Grid, error) {
 	lead := vectors.lead()
-	grid := place(lead.Grid, opts.Origin, opts.Spacing)
 	for a, label := range lead.Labels {
 		v.info.AxisNames[a], v.info.AxisUnits[a] = label.Name, label.Unit
 	}
@@ -175,7 +174,13 @@ func (v *Volume) describeGrid(vectors choice, opts Options) (flow.Grid, error) {
 		v.info.warnf("%s: %s; nodes with no coordinates lie at their indices, unless -origin and -spacing place them",
 			lead.path(), lead.Unplaced)
 	}
-	err := settleCoords(&grid, lead, opts.Coords, &v.info)
+	grid := place(vectors.inRadians(&v.info), opts.Origin, opts.Spacing)
+	var err error
+	if grid.Coordinates != flow.Cartesian {
+		completePolar(&grid, lead, opts, &v.info)
+	} else {
+		err = settleCoords(&grid, lead, opts.Coords, &v.info)
+	}
 	if !grid.LonLat {
 		grid.Radius = 0
 	}

@@ -25,8 +25,10 @@ class Open(TypedDict, total=False):
         Where the first node lies, whatever the file says.
     spacing : dx,dy,dz
         The distance between nodes, whatever the file says.
-    coords : cartesian|lonlat
-        With lonlat, x and y are degrees and velocities are m/s. Default: as the file's units say.
+    coords : cartesian|lonlat|spherical|cylindrical
+        With lonlat, x and y are degrees and velocities are m/s. Spherical axes and components are
+        r, colatitude and longitude, and cylindrical ones R, phi and Z, in radians. Default: as the
+        file's names and units say.
     axes : xyz|zyx
         What the indices of a bare array mean. Default for NumPy: xyz.
     dt : D
@@ -66,7 +68,7 @@ class Open(TypedDict, total=False):
     mask: Any
     origin: Any
     spacing: Any
-    coords: Literal["cartesian", "lonlat"]
+    coords: Literal["cartesian", "lonlat", "spherical", "cylindrical"]
     axes: Literal["xyz", "zyx"]
     dt: Any
     time_unit: Any
@@ -120,7 +122,8 @@ class Trace(TypedDict, total=False):
         forward.
     normalize : nodes|samples|off
         What is scaled to length 1: every stored vector, the interpolated one, or nothing. Default:
-        nodes for raw volumes, samples for others, and off with max_time= or pathlines=True.
+        nodes for raw Cartesian volumes, samples for others, and off with max_time= or
+        pathlines=True.
     method : rk4|rk45
         Fixed steps (the default), or steps that adapt to tol=.
     tol : E

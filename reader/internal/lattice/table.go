@@ -30,6 +30,7 @@ func Named(titles []string) (columns []table.Column) {
 	for _, title := range titles {
 		columns = append(columns, table.ParseColumn(title))
 	}
+	table.UsePolar(columns, "")
 	return columns
 }
 
@@ -42,6 +43,7 @@ func parseTable(ctx context.Context, path string, hints dataset.Hints) (rows *Ro
 		if err := nameColumns(t, hints.Columns); err != nil {
 			return err
 		}
+		table.UsePolar(t.Columns, hints.Coords)
 		rows, err = readRows(ctx, t)
 		return err
 	})

@@ -35,7 +35,7 @@ var (
 		NewPattern(spellings("z") + `|x3|depths?|heights?|levs?|levels?`),
 	}
 	letterZ     = NewPattern(spellings("z") + `|x3`)
-	withUnit    = NewPattern(`[xyz]_[kcmu]?m`)
+	withUnit    = NewPattern(`([xyzr]|radius)_[kcmu]?m|(theta|phi|(co)?lat|lon)[a-z]*_(deg|degrees|rad)`)
 	degreesName = NewPattern(`(lon|lat).*`)
 	depthName   = NewPattern(`(.*_)?depth.*`)
 
@@ -54,10 +54,10 @@ func Axis(name string) int {
 // InDegrees reports whether coordinates of this name, which [Axis] knows, are longitudes or latitudes.
 func InDegrees(name string) bool { return degreesName.MatchString(name) }
 
-// Unit returns the unit in a name such as "x_mm", or "".
+// Unit returns the unit in a name such as "x_mm" or "theta_deg", or "".
 func Unit(name string) string {
 	if withUnit.MatchString(name) {
-		return strings.ToLower(name[2:])
+		return strings.ToLower(name[strings.Index(name, "_")+1:])
 	}
 	return ""
 }

@@ -15,6 +15,7 @@ import (
 
 // A placing is what a file says of where one variable's values lie, apart from its dimensions.
 type placing struct {
+	polar     loose.Polar
 	lists     looseAxes
 	meshgrids loose.Placement
 	crooked   error // why the meshgrids make no axes
@@ -22,8 +23,14 @@ type placing struct {
 
 // array describes a variable by the CF conventions, or by its shape where it follows none.
 func (s *survey) array(ctx context.Context, v *native.Variable) dataset.Array {
-	dims, p := s.declared(v), placing{lists: s.looseAxes(v)}
-	if unreadable(v) == nil {
+	p := placing{polar: s.polarAxes(v), lists: s.looseAxes(v)}
+	dims := s.declared(v, p.polar)
+	switch {
+	case unreadable(v) != nil:
+	case p.polar != nil:
+		p.lists = s.polarLists(v, p.polar)
+		p.meshgrids, p.crooked = s.polarMeshgrids(ctx, v, dims, p.polar)
+	default:
 		p.meshgrids, p.crooked = s.useMeshgrids(ctx, v, dims)
 	}
 	p.lists.claimTime(dims)
@@ -45,7 +52,7 @@ func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensi
 	array := dataset.Array{
 		Name: v.Path[1:], Components: 1, Type: cmp.Or(v.Opaque, v.Element.Kind.String()),
 		Unit: v.Attributes.Text("units"), StandardName: v.Attributes.Text("standard_name"),
-		Positive: positive(v),
+		LongName: v.Attributes.Text("long_name"), Positive: positive(v),
 	}
 	if s.byPath["/"+v.Name()] == nil {
 		array.Aliases = []string{v.Name()}
@@ -62,7 +69,7 @@ func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensi
 	array.Grid = dataset.IndexGrid(size)
 	array.Auxiliary = len(dims.spatial()) < 2 && len(dims) > 1 && unsettled == nil
 	if array.Unsupported = cmp.Or(unreadable(v), s.unfitGrid(v, dims), p.crooked, unsettled); array.Unsupported == nil {
-		array.Unsupported = s.place(ctx, &array, v, dims)
+		array.Unsupported = cmp.Or(s.place(ctx, &array, v, dims), s.placePolar(ctx, &array, v, p.polar))
 	}
 	for a, line := range p.meshgrids.Lines {
 		if line.From != nil && line.Nodes.N == 1 && size[a] == 1 {
@@ -70,7 +77,7 @@ func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensi
 		}
 	}
 	array.Warnings = append(array.Warnings, s.gridWarnings(v, dims)...)
-	array.Unplaced = s.unplaced(v, dims, p.meshgrids)
+	array.Unplaced = cmp.Or(s.unplaced(v, dims, p.meshgrids), unplacedPolar(dims, p.polar))
 	values := s.newReader(v, dims, newPacking(v, s.Kind))
 	array.Read, array.OnCard, array.Sequential = values.read, values.onCard(ctx), values.sequential()
 	p.meshgrids.Curve(&array, dims.axes(), s.user.Blocks)
@@ -84,7 +91,9 @@ func (s *survey) arrange(array *dataset.Array, dims dimensions, p placing) (err 
 		return err
 	}
 	if bare {
-		p.lists.orient(dims)
+		if p.lists.orient(dims); p.polar != nil && p.lists.misfits(dims) != nil {
+			p.lists.orderByLengths(dims)
+		}
 	}
 	var order []int
 	for _, i := range dims.spatial() {

@@ -9,6 +9,7 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/loose"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
 )
 
@@ -75,10 +76,11 @@ func (dims dimensions) String() string {
 }
 
 // declared returns a variable's dimensions, with the roles that their names and coordinates give them.
-func (s *survey) declared(v *native.Variable) dimensions {
+func (s *survey) declared(v *native.Variable, polar loose.Polar) dimensions {
 	dims := make(dimensions, len(v.Dims))
 	for i, dim := range v.Dims {
 		d := s.dimension(v, dim)
+		s.usePolar(v, &d, polar)
 		name := d.selector(i)
 		if d.selected, d.chosen = s.user.Select[name]; d.chosen && !d.role.spatial() {
 			if d.role = extra; !slices.Contains(s.selected, name) {

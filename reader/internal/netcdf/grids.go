@@ -28,7 +28,7 @@ var (
 
 // unfitGrid names a grid that is not rectilinear, or not the same for all components.
 func (s *survey) unfitGrid(v *native.Variable, dims dimensions) error {
-	return cmp.Or(s.staggered(v), s.polar(v, dims), s.unstructured(v, dims), s.curvilinear(v, dims))
+	return cmp.Or(s.staggered(v), s.unstructured(v, dims), s.curvilinear(v, dims))
 }
 
 func (s *survey) staggered(v *native.Variable) error {
@@ -49,34 +49,6 @@ func (s *survey) staggered(v *native.Variable) error {
 
 func longDims(v *native.Variable) []native.Dim {
 	return slices.DeleteFunc(slices.Clone(v.Dims), func(dim native.Dim) bool { return dim.Len == 1 })
-}
-
-// polar finds a radius that comes with an angle. Package reader knows angles that come alone.
-func (s *survey) polar(v *native.Variable, dims dimensions) error {
-	for _, attributes := range []native.Attributes{v.Attributes, s.Groups[v.Group()], s.Groups["/"]} {
-		geometry := cmp.Or(attributes.Text("geometry"), attributes.Text("coordinate_system"))
-		if polarGeometry.MatchString(geometry) &&
-			!strings.Contains(strings.ToLower(geometry), "stereographic") && !slices.ContainsFunc(dims, isDegrees) {
-			return dataset.Unsupported("its geometry is %q; spherical and cylindrical grids are not supported",
-				geometry)
-		}
-	}
-	var names []string
-	for _, d := range dims {
-		names = append(names, d.Name)
-	}
-	for _, c := range s.near(v, s.lines) {
-		placedByC := func(d dimension) bool { return d.coordinates == nil && spans(c.Dims[0], d.Dim) }
-		if slices.ContainsFunc(dims, placedByC) {
-			names = append(names, c.Name())
-		}
-	}
-	radius, angle := slices.IndexFunc(names, radiusName.MatchString), slices.IndexFunc(names, angleName.MatchString)
-	if radius >= 0 && angle >= 0 {
-		return dataset.Unsupported("the axes %s and %s make its grid spherical or cylindrical, which is not supported",
-			names[radius], names[angle])
-	}
-	return nil
 }
 
 func isDegrees(d dimension) bool { return degreesName.MatchString(d.Name) }

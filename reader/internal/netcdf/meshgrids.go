@@ -58,7 +58,7 @@ func (s *survey) onlyNumbers(ctx context.Context, v *native.Variable, d dimensio
 		return false
 	}
 	if slices.ContainsFunc(s.referenced(v, "coordinates"), isCartesianX) {
-		return !angleName.MatchString(c.Name()) && !radiusName.MatchString(c.Name())
+		return !isPolarName(c.Name())
 	}
 	nodes, err := s.nodes(ctx, d)
 	return err == nil && nodes.Coords == nil && nodes.Spacing == 1 && (nodes.Origin == 0 || nodes.Origin == 1)
@@ -114,6 +114,11 @@ func (s *survey) followMeshgrids(ctx context.Context, v *native.Variable, dims d
 			candidates = append(candidates, loose.Candidate{Meshgrid: s.meshgrid(ctx, c), Indices: indices, Sure: sure})
 		}
 	}
+	return s.placeBy(v, dims, candidates)
+}
+
+// placeBy gives roles and nodes to the dimensions that these meshgrids follow.
+func (s *survey) placeBy(v *native.Variable, dims dimensions, candidates []loose.Candidate) (loose.Placement, error) {
 	placement, err := loose.Place(v.Shape(), candidates, dims.curvedOrder(s.user.Axes))
 	for a, line := range placement.Lines {
 		if r := alongX + role(a); line.From != nil && line.Index != loose.None && dims[line.Index].isOpen() {

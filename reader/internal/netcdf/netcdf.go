@@ -78,8 +78,10 @@ type survey struct {
 	user   dataset.Hints
 	byPath map[string]*native.Variable
 	// These have numeric variables by group: lists; those of several dimensions that look like coordinates; those
-	// that may be times; and those with a name such as "spacing".
-	lines, blocks, dated, hints map[string][]*native.Variable
+	// that may be times; those with a name such as "spacing"; and those of any shape that are named as coordinates.
+	lines, blocks, dated, hints, named map[string][]*native.Variable
+	// names has those of all variables of several dimensions.
+	names []string
 	// scalarDims has the paths of the dimensions of variables such as u and v, which count no components.
 	scalarDims map[string]bool
 
@@ -92,7 +94,7 @@ func newSurvey(file *native.File, user dataset.Hints) *survey {
 	type byGroup = map[string][]*native.Variable
 	s := &survey{
 		File: file, user: user, byPath: map[string]*native.Variable{}, scalarDims: map[string]bool{},
-		lines: byGroup{}, blocks: byGroup{}, dated: byGroup{}, hints: byGroup{},
+		lines: byGroup{}, blocks: byGroup{}, dated: byGroup{}, hints: byGroup{}, named: byGroup{},
 		values: map[*native.Variable][]float64{}, meshgrids: map[*native.Variable]*loose.Meshgrid{},
 	}
 	for i := range file.Variables {
@@ -103,10 +105,14 @@ func newSurvey(file *native.File, user dataset.Hints) *survey {
 				to[v.Group()] = append(to[v.Group()], v)
 			}
 		}
-		add(s.lines, len(v.Dims) == 1 || s.Kind == native.HDF5 && length(v) > 1 && isPlainAxis(v))
+		add(s.lines, len(v.Dims) == 1 || s.Kind == native.HDF5 && length(v) > 1 && (isPlainAxis(v) || isPolarName(v.Name())))
 		add(s.blocks, len(v.Dims) > 1 && meshAxis(v) != loose.None)
 		add(s.dated, isDated(v) || isPeriod(v))
 		add(s.hints, loose.GeometryName.MatchString(v.Name()))
+		add(s.named, loose.Coordinate(v.Name()) != loose.Unnamed || v.Name() == "t" || v.Name() == "p")
+		if len(v.Dims) > 1 {
+			s.names = append(s.names, v.Path[1:])
+		}
 	}
 	for _, v := range s.byPath {
 		if s.partner(v) == nil {

@@ -77,10 +77,7 @@ var (
 		newPattern(`.*x|u(10|o|a)?|(east|zonal).*|[e01]`), newPattern(`.*y|v(10|o|a)?|(north|merid).*|[n12]`),
 		newPattern(`.*z|w[oa]?|(up|vert).*|[u23]`),
 	}
-	boundsName    = newPattern(`.*_(bnds|bounds)`)
-	angleName     = newPattern(`phi|theta|colat|colatitude|azimuth`)
-	radiusName    = newPattern(`r|radius`)
-	polarGeometry = newPattern(`.*(spherical|cylindrical|polar).*|thetaMode`)
+	boundsName = newPattern(`.*_(bnds|bounds)`)
 )
 
 func match(patterns []pattern, text string) role {

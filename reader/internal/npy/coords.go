@@ -14,6 +14,7 @@ import (
 
 // coordinates are what an archive holds that may place its arrays. The zero value places nothing.
 type coordinates struct {
+	polar     loose.Polar
 	lists     [3][]list
 	meshgrids []loose.Candidate
 	// times is the length of a list of times, and geometry names an entry such as "spacing".
@@ -27,10 +28,23 @@ type list struct {
 	nodes flow.Axis
 }
 
-func findCoordinates(entries []entry) (c coordinates, err error) {
+func findPolar(entries []entry, hints dataset.Hints) loose.Polar {
+	var ranked []loose.Entry
+	var names []string
 	for _, e := range entries {
-		axis, length := loose.Axis(e.name), loose.ListLength(e.Shape)
+		ranked, names = append(ranked, loose.EntryOf(e.name, e.Shape)), append(names, e.name)
+	}
+	return loose.FindPolar(ranked, names, hints)
+}
+
+func findCoordinates(entries []entry, hints dataset.Hints) (c coordinates, err error) {
+	c.polar = findPolar(entries, hints)
+	for _, e := range entries {
+		axis, length := c.polar.Axis(e.name), loose.ListLength(e.Shape)
 		switch {
+		case axis != loose.None && c.polar != nil && len(e.Shape) == 0:
+			length = 1 // where a slice was taken
+		case axis != loose.None:
 		case loose.TimeName.MatchString(e.name):
 			c.times = max(c.times, length)
 		case loose.GeometryName.MatchString(e.name):
@@ -185,11 +199,12 @@ func (p placer) place(array *dataset.Array) {
 func (c coordinates) describe(e entry, hints dataset.Hints, set *dataset.Dataset) dataset.Array {
 	p := placer{coordinates: c, axes: hints.Axes, set: set, blocks: hints.Blocks}
 	var err error
-	isMeshgrid := loose.Axis(e.name) != loose.None
+	isMeshgrid := c.polar.Axis(e.name) != loose.None
 	p.Placement, err = loose.Place(e.Shape, c.meshgrids, usualOrder(len(e.Shape), p.axes))
 	if isMeshgrid && (err != nil || p.Curved()) {
 		p.Placement, err = loose.Placement{}, nil // x, y and z may be the components
 	}
+	err = cmp.Or(err, c.polar.Check(p.Placement))
 	array := e.array(p, e.read)
 	if isMeshgrid && len(c.meshgrids) > 1 && array.AsScalar != nil {
 		array = *array.AsScalar

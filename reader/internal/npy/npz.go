@@ -60,7 +60,7 @@ func openArchive(ctx context.Context, path string, hints dataset.Hints) (*datase
 	if err != nil {
 		return nil, err
 	}
-	coords, err := findCoordinates(entries)
+	coords, err := findCoordinates(entries, hints)
 	if err != nil {
 		return nil, err
 	}

@@ -74,9 +74,9 @@ func ParseUnit(text string) units.Unit {
 	return units.Parse(text)
 }
 
-var angleName = regexp.MustCompile(`(?i)^(lon|lng|lat)`)
+var angleName = regexp.MustCompile(`(?i)^(lon|lng|lat|theta|phi|colat|azimuth)`)
 
-// IsAngle reports whether a column is named as a longitude or a latitude.
+// IsAngle reports whether a column is named as a longitude, a latitude or another angle.
 func IsAngle(c Column) bool { return angleName.MatchString(c.Name) }
 
 // isPlaceUnit reports whether a bare word is a unit that a coordinate could have. "in" is more often a word.

@@ -30,6 +30,7 @@ func readings(line Line) (all []header) {
 		for i, title := range titles {
 			h.columns[i] = ParseColumn(title)
 		}
+		UsePolar(h.columns, "")
 		all = append(all, h)
 	}
 	whole := label.ReplaceAllString(line.Text, "") + " "

@@ -166,8 +166,14 @@ def oddities() -> None:
         f.create_dataset("velocity", F.shape, "f8", external=[("absent.raw", 0, F.nbytes)])
     with create("complex", Error="complex numbers", Unsupported=True) as f:
         f["velocity"] = F * 1j
-    with create("polar", Error="spherical", Unsupported=True) as f:
-        f.update({"velocity": F, "r": np.arange(NX), "theta": np.arange(NY)})
+    with create("polar", Error="-coords spherical") as f:
+        f.update({"velocity": F[0], "r": np.arange(NX), "theta": np.arange(NY)})
+    with create("tokamak", F, Axes=[X, Y, Z]) as f:
+        f.update({name: F[..., c].transpose(2, 0, 1) for c, name in enumerate(["B_R", "B_phi", "B_Z"])})
+        f.update({"R": X, "phi": Y, "Z": Z})
+    with create("polar_meshgrids", F, Axes=[X, Y, Z]) as f:
+        f.update({name: F[..., c].T for c, name in enumerate(["ur", "uphi", "uz"])})
+        f.update(zip(["r", "phi", "z"], np.meshgrid(X, Y, Z, indexing="ij"), strict=True))
     with create("blocks", Error="Athena++", Unsupported=True) as f:
         f.attrs["NumMeshBlocks"] = 4
 

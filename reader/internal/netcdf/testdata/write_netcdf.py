@@ -202,7 +202,6 @@ def refused() -> None:
     write("nemo", "NEMO", ("depthu", "y", "x"), ("depthv", "y", "x"))
     write("curvilinear", "nav_lon and nav_lat", ("y", "x"), ("y", "x"),
           ("nav_lon", ("y", "x")), ("nav_lat", ("y", "x")))
-    write("spherical", "spherical", ("phi", "theta", "r"), ("phi", "theta", "r"))
     write("stations", "unstructured", ("time", "s"), ("time", "s"), ("lon", ("s",)), ("lat", ("s",)))
     write("mesh", "unstructured", ("time", "siglay", "nele"), ("time", "siglay", "nele"))
     write("ensemble", "member=5", ("member", "lat", "lon"), ("member", "lat", "lon"))

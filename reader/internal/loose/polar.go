@@ -1,0 +1,149 @@
+package loose
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+)
+
+// An Entry is something in a file that may be a coordinate. Its Rank counts the indices along which it varies.
+type Entry struct {
+	Name string
+	Rank int
+}
+
+// EntryOf returns the entry of an array.
+func EntryOf(name string, shape []int) Entry { return Entry{name, len(long(shape))} }
+
+// A Polar has the axis of each name that is a coordinate of a spherical or cylindrical grid.
+// It is nil for any other grid.
+type Polar map[string]int
+
+// Axis is the function [Axis] on this grid.
+func (p Polar) Axis(name string) int {
+	if p == nil {
+		return Axis(name)
+	} else if axis, ok := p[name]; ok {
+		return axis
+	}
+	return None
+}
+
+// Check refuses meshgrids of a radius and angles that follow no single index.
+func (p Polar) Check(meshgrids Placement) error {
+	if p == nil || !meshgrids.Curved() {
+		return nil
+	}
+	return dataset.Unsupported("in its coordinates %s, the values do not follow one index; a spherical or cylindrical "+
+		"grid that is warped is not supported, so give Cartesian points and components", namesOf(meshgrids.crooked))
+}
+
+// FindPolar looks for a radius with angles, or with a height. The arrays beside them, and the user's hints, settle
+// what those names leave open. Package reader tells from the axes' names which of the two grids it is.
+func FindPolar(entries []Entry, arrays []string, user dataset.Hints) Polar {
+	asked := user.Coords == "spherical" || user.Coords == "cylindrical"
+	if !slices.ContainsFunc(entries, func(e Entry) bool { return asked || Coordinate(e.Name) == Radius }) ||
+		user.Coords == "lonlat" {
+		return nil
+	}
+	if strings.Contains(user.Field, ",") {
+		arrays = strings.Split(user.Field, ",")
+	}
+	components := nativeComponents(arrays)
+	sure := asked || components != nil
+	found := coordinatesAmong(entries, sure)
+	rank := func(directions ...Direction) int {
+		rank := -1
+		for _, d := range directions {
+			if found[d] != nil {
+				rank = max(rank, found[d][0].Rank)
+			}
+		}
+		return rank
+	}
+	colatitude, longitude := rank(Theta, Latitude), rank(Phi, Longitude)
+	axes := map[Direction]int{Radius: 0, Theta: 1, Latitude: 1, Phi: 2, Longitude: 2}
+	switch cartesian := rank(X, Y); {
+	case cartesian > 0 && (!sure || rank(Radius) < 1 || rank(Radius) > cartesian),
+		rank(Latitude, Longitude) > 0 && rank(Theta, Phi) < 1 && !sure,
+		rank(Latitude) > 0 && rank(Theta) > 0, // levels of potential temperature
+		rank(Radius) == 0 && min(colatitude, longitude) < 1 && !sure,
+		rank(Radius) < 0 && (!asked || max(colatitude, longitude) < 1),
+		max(colatitude, longitude) < 1 && min(rank(Radius), rank(Z)) < 1:
+		return nil
+	case min(colatitude, longitude) > 0:
+	case rank(Z) < 1 && (min(colatitude, longitude) == 0 || rank(Latitude) > 0 || user.Coords == "spherical" ||
+		slices.Contains(components, Theta) && slices.Contains(components, Phi)):
+	case colatitude > 0:
+		axes = map[Direction]int{Radius: 0, Theta: 1, Z: 2}
+	default:
+		axes = map[Direction]int{Radius: 0, Phi: 1, Z: 2}
+	}
+	polar := Polar{}
+	for d, axis := range axes {
+		for _, e := range found[d] {
+			polar[e.Name] = axis
+		}
+	}
+	return polar
+}
+
+// coordinatesAmong returns the entries of each direction that are fittest as coordinates: lists, then meshgrids, then
+// single values. Names that are more often those of a density or a temperature count only if the grid is sure.
+func coordinatesAmong(entries []Entry, sure bool) map[Direction][]Entry {
+	found := map[Direction][]Entry{}
+	for _, ranks := range [][2]int{{1, 1}, {2, 3}, {0, 0}} {
+		for _, e := range entries {
+			d := Coordinate(e.Name)
+			meshed := found[Radius] == nil || found[Radius][0].Rank > 1
+			switch {
+			case d == Unnamed || e.Rank < ranks[0] || e.Rank > ranks[1] || found[d] != nil && found[d][0].Rank != e.Rank:
+			case strings.Contains(strings.ToLower(e.Name), "rho") && (!sure || e.Rank != 1):
+			case e.Rank > 1 && d != X && d != Y && !(sure && meshed):
+			default:
+				found[d] = append(found[d], e)
+			}
+		}
+	}
+	t, p := Entry{"t", 1}, Entry{"p", 1}
+	if found[Theta] == nil && found[Phi] == nil && found[Z] == nil &&
+		slices.Contains(entries, t) && slices.Contains(entries, p) {
+		found[Theta], found[Phi] = []Entry{t}, []Entry{p}
+	}
+	return found
+}
+
+// Along returns the directions of a grid's axes, by their names. Beside a radius, t and p are angles.
+func Along(names [3]string) (directions [3]Direction) {
+	for a, name := range names {
+		directions[a] = Coordinate(name)
+	}
+	if directions[0] == Radius && names[1] == "t" && names[2] == "p" {
+		directions[1], directions[2] = Theta, Phi
+	}
+	return directions
+}
+
+// nativeComponents returns the directions of the first vector whose names show it to be spherical or cylindrical.
+func nativeComponents(names []string) []Direction {
+	byRest := map[string][]Direction{}
+	var rests []string
+	for _, name := range names {
+		if d, rest := Component(strings.TrimSpace(name)); d != Unnamed && d != X && d != Y {
+			byRest[rest], rests = append(byRest[rest], d), append(rests, rest)
+		}
+	}
+	for _, rest := range rests {
+		if AreNative(byRest[rest]) {
+			return byRest[rest]
+		}
+	}
+	return nil
+}
+
+// AreNative reports whether components along these directions are those of a spherical or cylindrical grid.
+func AreNative(directions []Direction) bool {
+	has := func(d Direction) bool { return slices.Contains(directions, d) }
+	return len(directions) > 1 && (has(Radius) || has(Phi) && (has(Theta) || has(Z)))
+}

@@ -1,0 +1,174 @@
+package netcdf
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/loose"
+	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
+)
+
+// This file finds the axes of spherical and cylindrical grids by their names.
+
+var polarGeometry = newPattern(`.*(spherical|cylindrical|polar).*|thetaMode`)
+
+// isPolarName reports whether a name is that of a radius or an angle, other than a longitude or a latitude.
+func isPolarName(name string) bool {
+	d := loose.Coordinate(name)
+	return d == loose.Radius || d == loose.Theta || d == loose.Phi
+}
+
+// polarList returns the list of a radius or an angle that lies along a dimension which has no meaning yet, or nil.
+func (s *survey) polarList(v *native.Variable, dim native.Dim) *native.Variable {
+	if dim.Path == "" || roleOfName(dim.Name) != unknown {
+		return nil
+	}
+	for _, c := range slices.Concat(s.referenced(v, "coordinates"), s.near(v, s.lines)) {
+		if len(c.Dims) == 1 && spans(c.Dims[0], dim) && c.Opaque == "" && isPolarName(c.Name()) &&
+			(!isPolarName(dim.Name) || loose.Coordinate(dim.Name) == loose.Coordinate(c.Name())) {
+			return c
+		}
+	}
+	return nil
+}
+
+// polarAxes returns the names of v's coordinates, if its grid is spherical or cylindrical.
+func (s *survey) polarAxes(v *native.Variable) loose.Polar {
+	var entries []loose.Entry
+	bare := false
+	for _, dim := range v.Dims {
+		name := dim.Name
+		if c := cmp.Or(s.coordinatesOf(v, dim), s.polarList(v, dim)); c != nil {
+			entries = append(entries, loose.EntryOf(c.Name(), []int{dim.Len}))
+		}
+		entries, bare = append(entries, loose.EntryOf(name, []int{dim.Len})), bare || dim.Path == ""
+	}
+	for _, c := range s.near(v, s.named) {
+		entry := loose.EntryOf(c.Name(), c.Shape())
+		if entry.Rank == 1 && !bare { // it belongs to other variables, which v is a plane of
+			if entry.Rank = 0; !isPolarName(entry.Name) {
+				continue
+			}
+		}
+		entries = append(entries, entry)
+	}
+	return loose.FindPolar(entries, s.names, s.user)
+}
+
+// usePolar gives a dimension the role that its name, or that of its coordinates, has on a polar grid.
+func (s *survey) usePolar(v *native.Variable, d *dimension, polar loose.Polar) {
+	if polar == nil {
+		return
+	}
+	d.coordinates = cmp.Or(d.coordinates, s.polarList(v, d.Dim))
+	axis := polar.Axis(d.Name)
+	if d.coordinates != nil && axis == loose.None {
+		axis = polar.Axis(d.coordinates.Name())
+	}
+	if axis != loose.None {
+		d.role, d.scalar = alongX+role(axis), true
+	}
+}
+
+// polarLists is looseAxes on a polar grid.
+func (s *survey) polarLists(v *native.Variable, polar loose.Polar) looseAxes {
+	axes := looseAxes{}
+	if times := s.looseAxes(v)[snapshots]; times != nil && polar.Axis(times.Name()) == loose.None {
+		axes[snapshots] = times
+	}
+	for _, c := range slices.Backward(s.near(v, s.lines)) {
+		if axis := polar.Axis(c.Name()); axis != loose.None && s.Kind == native.HDF5 {
+			axes[alongX+role(axis)] = c
+		}
+	}
+	return axes
+}
+
+// polarMeshgrids is useMeshgrids on a polar grid.
+func (s *survey) polarMeshgrids(
+	ctx context.Context, v *native.Variable, dims dimensions, polar loose.Polar,
+) (loose.Placement, error) {
+	var candidates []loose.Candidate
+	for _, c := range s.near(v, s.named) {
+		indices, fits := dims.indicesOf(c)
+		if axis := polar.Axis(c.Name()); fits && axis != loose.None && length(c) == 0 && sizeOf(c.Shape()) > 1 {
+			meshgrid := s.meshgrid(ctx, c)
+			meshgrid.Axis, meshgrid.Degrees = axis, false
+			candidates = append(candidates, loose.Candidate{Meshgrid: meshgrid, Indices: indices})
+		}
+	}
+	placement, err := s.placeBy(v, dims, candidates)
+	return placement, cmp.Or(err, polar.Check(placement))
+}
+
+// orderByLengths hands out the spatial roles again where the lists fit in just one way: R, Z and φ is as common as any.
+func (axes looseAxes) orderByLengths(dims dimensions) {
+	var shape, usual []int
+	var lists [3]int
+	for _, i := range dims.spatial() {
+		shape, usual = append(shape, dims[i].Len), append(usual, dims[i].role.axis())
+	}
+	for a := range lists {
+		if list := axes[alongX+role(a)]; list != nil {
+			lists[a] = length(list)
+		}
+	}
+	indices := dims.spatial()
+	for at, axis := range loose.Order(shape, usual, lists, false) {
+		dims[indices[at]].role = alongX + role(axis)
+	}
+}
+
+// placePolar places the flat axes that have a single value, as a slice has, and heeds an attribute such as geometry.
+func (s *survey) placePolar(ctx context.Context, array *dataset.Array, v *native.Variable, polar loose.Polar) error {
+	for _, c := range s.near(v, s.named) {
+		a := polar.Axis(c.Name())
+		if polar == nil || a == loose.None || sizeOf(c.Shape()) != 1 || array.Grid.Axes[a].N > 1 {
+			continue
+		}
+		values, err := s.read(ctx, c)
+		if err != nil {
+			return err
+		}
+		array.Grid.Axes[a] = dataset.AxisOf(values, dataset.Float64)
+		array.Labels[a] = labelOf(c, array.Grid.Axes[a])
+	}
+	geometry := s.geometry(v)
+	switch word := strings.ToLower(geometry); {
+	case geometry == "" || s.user.Coords != "" || degreesName.MatchString(array.Labels[0].Name):
+	case polar == nil || geometry == "thetaMode":
+		return fmt.Errorf("its geometry is %q, but its axes are not named so; if x, y and z are the radius and "+
+			"the rest in order, say -coords spherical or -coords cylindrical", geometry)
+	case strings.Contains(word, "spherical"):
+		array.Grid.Coordinates = flow.Spherical
+	case strings.Contains(word, "cylindrical"):
+		array.Grid.Coordinates = flow.Cylindrical
+	}
+	return nil
+}
+
+// geometry returns an attribute's word for a spherical or cylindrical grid, or "".
+func (s *survey) geometry(v *native.Variable) string {
+	for _, attributes := range []native.Attributes{v.Attributes, s.Groups[v.Group()], s.Groups["/"]} {
+		geometry := cmp.Or(attributes.Text("geometry"), attributes.Text("coordinate_system"))
+		if polarGeometry.MatchString(geometry) && !strings.Contains(strings.ToLower(geometry), "stereographic") {
+			return geometry
+		}
+	}
+	return ""
+}
+
+// unplacedPolar says which dimension of a polar grid has no coordinates, if any: indices are never meant there.
+func unplacedPolar(dims dimensions, polar loose.Polar) string {
+	for _, i := range dims.spatial() {
+		if d := dims[i]; polar != nil && d.Len > 1 && d.coordinates == nil && d.Name != "" {
+			return fmt.Sprintf("the dimension %s has no coordinates", d.Name)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,37 @@
+package table
+
+import (
+	"cmp"
+
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/loose"
+)
+
+// UsePolar gives the roles X, Y and Z to columns such as r, theta and phi. Columns x and y come first,
+// unless coords, the user's word for the coordinates, asks for others.
+func UsePolar(columns []Column, coords string) {
+	var entries []loose.Entry
+	var names []string
+	for _, c := range columns {
+		switch d := loose.Coordinate(c.Name); {
+		case d != loose.X && d != loose.Y:
+		case coords != "spherical" && coords != "cylindrical":
+			return
+		default:
+			continue
+		}
+		entries, names = append(entries, loose.Entry{Name: c.Name, Rank: 1}), append(names, c.Name)
+	}
+	polar := loose.FindPolar(entries, names, dataset.Hints{Coords: coords})
+	if len(polar) < 2 {
+		return
+	}
+	for i := range columns {
+		c := &columns[i]
+		if axis := polar.Axis(c.Name); axis != loose.None {
+			c.Role, c.rank, c.Unit = Role(axis), len(c.Name), cmp.Or(c.Unit, loose.Unit(c.Name))
+		} else if c.Role <= Z {
+			c.Role = Other
+		}
+	}
+}
