@@ -110,6 +110,13 @@ INLINE void Job_fetch(Job *job, int32_t layer, Address *address, Corners *corner
   }
 }
 
+INLINE void Job_fetchPlaces(Job *job, Vector cell, Corners *corners) {
+  UNROLL
+  for (int corner = 0; corner < 8; corner++) {
+    (*corners)[corner] = nodeBeside(job->Geometry.Places.Texture, cell[0], cell[1], cell[2], corner);
+  }
+}
+
 struct Finding {
   Slope slope;
   int32_t absent, missing;

@@ -9,7 +9,7 @@ generate:
 	$(GO) run ./internal/dev/pykeywords python/flowtrace/_keywords.py
 
 ptx: generate
-	cd kernels && for unit in rounds tries plain support checksum gather; do \
+	cd kernels && for unit in rounds tries warped plain support checksum gather; do \
 	  $(NVCC) -ptx -std=c++17 -arch=compute_70 -fmad=false -Werror all-warnings -o $$unit.ptx $$unit.cu && \
 	  sed -i -e '/\.pragma "used_bytes_mask/d' -e 's/^\.version .*/.version 8.0/' $$unit.ptx || exit; \
 	done

@@ -29,6 +29,68 @@ struct Curve {
   uint16_t padding2;
 };
 static_assert(sizeof(Curve) == 8);
+using Matrix = Array<Vector, 3>;
+struct Colatitude {
+  float FromPole;
+  float Side;
+};
+static_assert(sizeof(Colatitude) == 8);
+struct Arms {
+  Slice<float> Radii;
+  Slice<Colatitude> Colatitudes;
+  step::Vector Units;
+  step::Vector PerUnit;
+  float LeastRadius;
+  float LeastSine;
+};
+static_assert(sizeof(Arms) == 80);
+struct Places {
+  Slice<Array<float, 4>> Nodes;
+  uint64_t Texture;
+  step::Point Origin;
+  double Scale;
+  Array<int32_t, 3> Dims;
+  step::Vector Spans;
+  double Rounding;
+};
+static_assert(sizeof(Places) == 96);
+struct ChartNode {
+  step::Point Up;
+  step::Vector Along;
+  step::Vector Scales;
+};
+static_assert(sizeof(ChartNode) == 48);
+struct Chart {
+  Slice<ChartNode> Nodes;
+  double Middle;
+  int64_t Columns;
+};
+static_assert(sizeof(Chart) == 40);
+struct MeshSpace {
+  step::Point Origin;
+  step::Point Scale;
+};
+static_assert(sizeof(MeshSpace) == 48);
+struct Geometry {
+  step::Matrix Scale;
+  step::Matrix Metric;
+  Array<Point, 3> Derivatives;
+  step::Point Offset;
+  Array<Point, 3> Directions;
+  Array<Point, 3> Inverse;
+  Slice<float> Latitudes;
+  double Radius;
+  float Degrees;
+  float CapLatitude;
+  double Unit;
+  float Pace;
+  float Hand;
+  step::Arms Arms;
+  step::Places Places;
+  step::Chart Chart;
+  step::MeshSpace Mesh;
+};
+static_assert(sizeof(Geometry) == 632);
 struct Axis {
   Slice<double> Coords;
   Slice<float> Widths;
@@ -43,19 +105,6 @@ struct Axis {
   float Seam;
 };
 static_assert(sizeof(Axis) == 104);
-using Matrix = Array<Vector, 3>;
-struct Geometry {
-  step::Matrix Scale;
-  step::Matrix Metric;
-  Array<Point, 3> Derivatives;
-  step::Point Offset;
-  Array<Point, 3> Directions;
-  Array<Point, 3> Inverse;
-  Slice<float> Latitudes;
-  double Radius;
-  float Degrees;
-};
-static_assert(sizeof(Geometry) == 352);
 struct Volume {
   Array<Slice<Array<float, 4>>, 2> Layers;
   Array<uint64_t, 2> Textures;
@@ -115,7 +164,7 @@ struct Control {
   float Tolerance;
   float MinSize;
   float MaxSize;
-  bool CellBound;
+  float Cells;
 };
 static_assert(sizeof(Control) == 16);
 struct Job {
@@ -134,7 +183,7 @@ struct Job {
   uint8_t Direction;
   bool Wraps;
 };
-static_assert(sizeof(Job) == 1112);
+static_assert(sizeof(Job) == 1392);
 struct Position {
   step::Vector Cell;
   step::Vector Offset;
@@ -168,6 +217,41 @@ struct Parts {
 };
 static_assert(sizeof(Parts) == 40);
 using Trilinear = Array<Vector, 8>;
+struct swing {
+  float angle;
+  float cos;
+  float sin;
+  float gain;
+};
+static_assert(sizeof(swing) == 16);
+struct polarFrame {
+  float radius;
+  float sin;
+  float cos;
+  step::swing round;
+  step::swing down;
+};
+static_assert(sizeof(polarFrame) == 44);
+struct cellFrame {
+  step::Trilinear held;
+  step::Vector cell;
+  step::Vector corner;
+  step::Vector start;
+  step::Vector way;
+  step::Vector move;
+  step::Vector looked;
+  step::Matrix inverse;
+};
+static_assert(sizeof(cellFrame) == 204);
+struct Frame {
+  bool open;
+  bool lost;
+  bool folded;
+  step::Matrix toCells;
+  step::polarFrame polar;
+  step::cellFrame cells;
+};
+static_assert(sizeof(Frame) == 288);
 struct Sampler {
   Array<Corners, 2> corners;
   Array<Trilinear, 2> layers;
@@ -178,8 +262,10 @@ struct Sampler {
   step::Vector fraction;
   int32_t absent;
   bool missing;
+  step::Frame frame;
+  float farthest;
 };
-static_assert(sizeof(Sampler) == 516);
+static_assert(sizeof(Sampler) == 808);
 using Shape = int32_t;
 struct Source {
   step::Point Origin;
@@ -196,12 +282,13 @@ struct Seeds {
   Slice<Point> Points;
   Slice<int32_t> MaxSteps;
   Slice<double> Releases;
+  Slice<Point> Located;
   int64_t First;
   int64_t Stride;
   int64_t Count;
   uint64_t Stream;
 };
-static_assert(sizeof(Seeds) == 128);
+static_assert(sizeof(Seeds) == 152);
 using Rates = Array<float, 2>;
 struct Slope {
   step::Vector Move;
@@ -245,17 +332,22 @@ static_assert(sizeof(Sample) == 20);
 struct Trial {
   float Size;
   step::Vector Move;
+  step::Vector Way;
+  step::Vector Cells;
   step::Vector Error;
+  float Excess;
   step::Vector Tangent;
   step::Rates Gains;
 };
-static_assert(sizeof(Trial) == 48);
+static_assert(sizeof(Trial) == 76);
 struct Try {
   float Size;
   step::Slope First;
+  step::Vector Velocity;
+  float Cells;
   step::Trial Trial;
 };
-static_assert(sizeof(Try) == 88);
+static_assert(sizeof(Try) == 132);
 struct Landing {
   step::Position At;
   step::Vector Moved;
@@ -291,7 +383,7 @@ struct Cut {
   float extent;
   float chord;
 };
-static_assert(sizeof(Cut) == 168);
+static_assert(sizeof(Cut) == 224);
 struct Tableau {
   Array<Array<float, 6>, 6> Weights;
   Array<float, 6> Times;
@@ -307,6 +399,13 @@ struct Location {
   float Turns;
 };
 static_assert(sizeof(Location) == 24);
+struct chartCell {
+  int32_t first;
+  int32_t above;
+  float x;
+  float y;
+};
+static_assert(sizeof(chartCell) == 16);
 struct Hit {
   double Part;
   uint16_t Surface;
@@ -321,9 +420,10 @@ struct Record {
   double Time;
   step::Vector Velocity;
   step::Vector Vorticity;
+  step::Point Cartesian;
   step::Position At;
 };
-static_assert(sizeof(Record) == 112);
+static_assert(sizeof(Record) == 136);
 struct Ray {
   Array<int64_t, 3> axes;
   step::Point from;
@@ -336,25 +436,36 @@ constexpr Features Adaptive = 1099511627776ul;
 constexpr Features BothWays = 8796093022208ul;
 constexpr Features CarriesLength = 16777216ul;
 constexpr Features CarriesTime = 33554432ul;
+constexpr Features Filtered = 1048576ul;
 constexpr Features Keeps = 18446462598732840960ul;
 constexpr Features KeepsPoints = 281474976710656ul;
+constexpr Features LocalSteps = 17592186044416ul;
+constexpr Features LonLat = 512ul;
 constexpr Features Paged = 65536ul;
 constexpr Features Periodic = 56ul;
 constexpr Features PeriodicX = 8ul;
 constexpr Features PeriodicY = 16ul;
 constexpr Features PeriodicZ = 32ul;
+constexpr Features PolarCaps = 2048ul;
 constexpr Features Projected = 1024ul;
-constexpr Features Roundless = 5497558663168ul;
+constexpr Features Roundless = 23089744769024ul;
 constexpr uint8_t Running = uint8_t(0);
+constexpr Features Turned = 256ul;
 constexpr Features Uncached = 524288ul;
 constexpr Features UnitNodes = 262144ul;
 constexpr Features UnitSamples = 2199023255552ul;
 constexpr Features Unsteady = 131072ul;
+constexpr Features Warped = 61440ul;
 
+INLINE float sine(float x);
+INLINE float doubleArcTangent(float t);
+INLINE double sine64(double turns);
+INLINE Point direction64(double angle);
+INLINE double degrees64(double y, double x);
 INLINE Vector Sampler_Velocity(Sampler* s, Job* job, float when, bool careful);
 INLINE Matrix Sampler_gradient(Sampler* s, Job* job, float when, bool careful);
 INLINE Vector atTime(Vector earlier_, Vector later, float when, bool careful);
-INLINE Point Job_flatCurl(Job* job, Position* at, Matrix* gradient, double eastScale);
+INLINE Point Job_flatCurl(Job* job, Position* at, Array<Point, 3>* rows, Matrix* gradient);
 INLINE float known(float x);
 INLINE Vector Vector_known(Vector v);
 INLINE Vector unknown();
@@ -364,6 +475,12 @@ INLINE Vector Job_fractions(Job* job, Position* at);
 INLINE Point Job_GridPoint(Job* job, Position* at);
 INLINE double Axis_evenCoordinate(Axis* axis, float cell, float offset);
 INLINE double Job_coordinate(Job* job, State* state, int64_t a);
+INLINE double Job_unwrapped(Job* job, State* state, int64_t a);
+INLINE double Job_coordinateOf(Job* job, State* state, int64_t a, bool wraps);
+INLINE bool Job_inCap(Job* job, Position* at);
+INLINE void Frame_beginInCap(Frame* f, Job* job, Position* at);
+INLINE Vector Frame_followInCap(Frame* f, Job* job, Vector way);
+INLINE void Frame_slopeInCap(Frame* f, Job* job, bool first, Slope* slope);
 INLINE void Job_CarefulStep(Job* job, Line* line);
 INLINE Vector Job_probe(Job* job, Line* line);
 INLINE bool Job_Rests(Job* job, Line* line);
@@ -377,23 +494,33 @@ INLINE double Job_Release(Job* job, State* state);
 INLINE double Job_travelTime(Job* job, State* state, double t);
 INLINE bool Job_nearSeed(Job* job, Line* line, Vector move);
 INLINE float Job_closes(Job* job, Line* line, Vector move);
+INLINE float Job_cellWeight(Job* job, Position* at, int64_t a);
+INLINE Vector Job_velocity(Job* job, Try* try_);
 INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_);
-INLINE Plan Job_planCommon(Job* job, Line* line);
+INLINE Plan Job_planCommon(Job* job, Line* line, float size);
 INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Landing* landing);
 INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing);
 INLINE bool Job_CommonStep(Job* job, Line* line, Sampler* s);
 INLINE int32_t Job_RunCommon(Job* job, Line* line, Tape* tape, int64_t place, int32_t tries);
-INLINE Verdict Job_judge(Job* job, Line* line, Plan plan, Vector move, Vector errors);
+INLINE Verdict Job_judge(Job* job, Line* line, Plan plan, Trial* trial);
 INLINE Verdict Job_judgeCarefully(Job* job, Line* line, Plan plan, Trial* trial);
 INLINE bool settled(float move, float worst);
 INLINE void Job_keepShort(Job* job, Line* line, float size, float cells, Verdict* verdict);
 INLINE bool Job_shrinks(Job* job, Line* line, float size, Vector velocity);
 INLINE int64_t Curve_Keys(Curve c);
 INLINE uint32_t Curve_Key(Curve c, Vector cell);
+INLINE Trilinear cellFrame_shape(cellFrame* c, Job* job, Vector cell);
+INLINE void Frame_invert(Frame* f, Job* job, Trilinear* shape, Vector fraction);
+INLINE void Frame_beginInCells(Frame* f, Job* job, Position* at);
+INLINE Vector Frame_followInCells(Frame* f, Job* job, Position* at, Vector way, bool ends, bool careful);
+INLINE bool Frame_newton(Frame* f, Job* job, Position* at, Vector way, Vector guess, float tolerance);
+INLINE float Job_withinAxis(Job* job, int64_t a, float cell, float offset);
+INLINE Point Job_placeOf(Job* job, cellFrame* c, Position* at);
+INLINE Point Frame_curvilinearCurl(Frame* f, Job* job, Position* at, Matrix* gradient);
 INLINE bool Cut_Done(Cut* cut);
-INLINE Cut Job_BeginCut(Job* job, Line* line, Slope* first);
+INLINE Cut Job_BeginCut(Job* job, Line* line, Try* try_);
 INLINE void Job_Continue(Job* job, Cut* cut, Line* line, Trial* trial);
-INLINE bool Job_doesWithout(Job* job, Cut* cut, Line* line);
+INLINE bool Job_doesWithout(Job* job, Cut* cut, Line* line, Sampler* s);
 INLINE void Job_accept(Job* job, Cut* cut, Line* line, Trial* whole);
 INLINE void Job_graze(Job* job, Cut* cut, Line* line, Trial* trial);
 INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial);
@@ -411,6 +538,7 @@ INLINE void Job_arrive(Job* job, Line* line, Event event, bool whole);
 INLINE bool Job_cancels(Job* job, Trial* trial);
 INLINE bool Job_longEnough(Job* job, double length);
 INLINE Event Job_lengthEvent(Job* job, Line* line, Trial* short_, Trial* long_);
+INLINE float Job_slide(Job* job);
 INLINE float Job_gap(Job* job, Position* at, int64_t a, bool upper);
 INLINE bool Job_hasFaces(Job* job, int64_t a);
 INLINE bool Job_atFace(Job* job, Position* at, int64_t a, bool upper);
@@ -423,10 +551,27 @@ INLINE Event Job_faceEvent(Job* job, Position* at, Trial* short_, Trial* long_);
 INLINE bool Job_grazes(Job* job, Position* at, int64_t a, Vector velocity, Trial* trial);
 INLINE bool Job_grazesFace(Job* job, Position* at, Vector velocity, Trial* trial);
 INLINE float Job_nextApex(Job* job, Position* at, Vector velocity, Trial* trial, float after_);
-INLINE Point Job_curl(Job* job, State* state, Vector velocity, Matrix* gradient);
+INLINE void Frame_begin(Frame* f, Job* job, Position* at, bool careful);
+INLINE bool Frame_isOpen(Frame* f, Job* job, bool careful);
+INLINE void Frame_restart(Frame* f, Job* job, Position* at);
+INLINE Vector Frame_follow(Frame* f, Job* job, Position* at, Vector way, bool ends, bool careful);
+OUTLINE Vector Frame_followCarefully(Frame* f, Job* job, Position at, Vector way, bool ends);
+INLINE void Frame_slope(Frame* f, Job* job, bool first, Slope* slope);
+INLINE Vector Frame_inCells(Frame* f, Job* job, Position* at, Vector way, bool careful);
+INLINE Vector Frame_inGridUnits(Frame* f, Job* job, Position* at, Vector cells);
+INLINE Trial Job_partOf(Job* job, Line* line, Trial* trial, float part);
+INLINE void Frame_Forget(Frame* f);
+INLINE Point Frame_curl(Frame* f, Job* job, State* state, Vector velocity, Matrix* gradient);
+INLINE Vector Job_reported(Job* job, Position* at, Vector v);
 INLINE Point Job_World(Job* job, State* state);
+INLINE Point Job_Cartesian(Job* job, Point point);
+INLINE Point Job_MeshSpace(Job* job, Point point);
+OUTLINE Point Job_meshPoint(Job* job, State state);
 INLINE Point Job_Coordinates(Job* job, Point point);
 INLINE Point Job_nearestImage(Job* job, Point coords);
+INLINE double Job_middle(Job* job, int64_t a);
+INLINE double nearestAngle(double angle, double middle, double turn);
+INLINE double Job_upToPoles(Job* job, int64_t a, double x, double low, double high);
 INLINE Vector Job_gridVelocity(Job* job, Vector v, Vector cell, Vector offset);
 INLINE Vector Job_tangential(Job* job, Vector v);
 INLINE Vector Job_apply(Job* job, Matrix* matrix, Vector v);
@@ -436,11 +581,12 @@ INLINE float Job_When(Job* job, double t);
 INLINE float Job_WhenStep(Job* job);
 INLINE Stage Job_firstStage(Job* job, Line* line);
 INLINE Stage Job_stageAt(Job* job, Line* line, Vector offset, float size);
+INLINE Vector Sampler_origin(Sampler* s, Job* job, Line* line, bool careful);
 INLINE void Sampler_stageSlope(Sampler* s, Job* job, Line* line, Stage stage, bool careful, Slope* slope);
 INLINE Trial Sampler_attempt(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful);
 INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful);
 INLINE Parts Job_PartsOf(Job* job, float size);
-INLINE Stage Job_stageAfter(Job* job, Line* line, Slope* slope, int64_t number, Parts* parts);
+INLINE Stage Job_stageAfter(Job* job, Line* line, Vector origin, Slope* slope, int64_t number, Parts* parts);
 INLINE void Job_weigh(Job* job, Slope* sum, Slope* slope, int64_t number, float size);
 INLINE Vector weighed(Vector sum, Vector v, int64_t number);
 INLINE Trial Job_trialOf(Job* job, Slope* sum, Parts* parts);
@@ -452,6 +598,10 @@ INLINE float Line_sign(Line* line);
 INLINE double Job_TimeOf(Job* job, Line* line);
 INLINE double Job_countedTime(Job* job, Line* line, int32_t steps);
 INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing);
+INLINE float Job_proposedSize(Job* job, Line* line, Try* try_);
+INLINE float Job_excess(Job* job, Array<Vector, 4>* slopes, Vector drift);
+INLINE Verdict Job_judgeLocal(Job* job, Line* line, Plan plan, Trial* trial);
+INLINE bool Job_shrinksLocal(Job* job, Line* line, float size, float cells, bool folded);
 INLINE void Job_locate(Job* job, int64_t a, float cell, float offset, Location* found);
 INLINE void Job_walk(Job* job, int64_t a, float cell, float offset, Location* found);
 INLINE float firstMove(float before, float move);
@@ -460,6 +610,17 @@ INLINE bool Job_crossesSeam(Job* job, Landing* landing);
 INLINE Landing Job_landWithin(Job* job, Position* from, Vector move);
 INLINE Point Job_lonLatCurl(Job* job, State* state, Vector velocity, Matrix* gradient);
 INLINE float CosLatitude(float degrees);
+INLINE float Job_latitude(Job* job, Vector cell, Vector offset);
+INLINE chartCell Job_chartCellAt(Job* job, Vector cell, Vector offset);
+INLINE Trilinear Job_scales(Job* job, chartCell* c);
+INLINE Trilinear bilinear(Vector first, Vector right, Vector above, Vector both_);
+INLINE Vector chartCell_blend(chartCell* c, Trilinear* t);
+INLINE Vector Job_alongChart(Job* job, Vector v, Vector cell, Vector offset);
+INLINE Point Job_up(Job* job, chartCell* c);
+INLINE Point Job_lonLatOf(Job* job, State* state);
+INLINE Point Job_eastAndNorth(Job* job, Position* at, Point v);
+INLINE Vector Job_rightHanded(Job* job, Vector v);
+INLINE Point Job_mapCurl(Job* job, Position* at, Vector velocity, Matrix* gradient);
 INLINE int32_t Job_nearSurface(Job* job, Position* at, Vector move);
 INLINE bool Job_MayCross(Job* job, Position* at, Vector move);
 INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace);
@@ -477,6 +638,9 @@ INLINE Vector Vector_minus(Vector v, Vector w);
 INLINE Vector Vector_plusTimes(Vector v, Vector w, float s);
 INLINE Vector Vector_scaled(Vector v, Vector by);
 INLINE float Vector_dot(Vector v, Vector w);
+INLINE Vector Vector_cross(Vector v, Vector w);
+INLINE Vector Matrix_times(Matrix* m, Vector v);
+INLINE Vector Matrix_diagonal(Matrix* m);
 INLINE Point Vector_widened(Vector v);
 INLINE Vector Point_narrowed(Point p);
 INLINE float Vector_largest(Vector v);
@@ -494,11 +658,21 @@ INLINE Point Point_plusAlong(Point p, Array<Point, 3>* directions, Point along);
 INLINE double Point_dot(Point p, Point q);
 INLINE Point Point_cross(Point p, Point q);
 INLINE double Point_Largest(Point p);
-INLINE Plan Job_plan(Job* job, Line* line);
-INLINE Plan Job_planUnequal(Job* job, Line* line);
+INLINE Plan Job_plan(Job* job, Line* line, float size);
+INLINE Plan Job_planUnequal(Job* job, Line* line, float size);
 INLINE double Job_deadline(Job* job, Line* line);
 INLINE bool Job_pastDeadline(Job* job, Line* line);
 INLINE bool Job_outOfTime(Job* job, int32_t steps);
+INLINE swing swingOf(float arm, float out, float aside);
+INLINE polarFrame Job_polarFrameAt(Job* job, Position* at);
+INLINE Vector Job_unitLengths(Job* job, polarFrame* frame);
+INLINE void Frame_beginPolar(Frame* f, Job* job, Position* at);
+INLINE Vector Frame_followPolar(Frame* f, Job* job, Vector way);
+INLINE float polarFrame_outward(polarFrame* p, Vector v);
+INLINE Vector polarFrame_turnBack(polarFrame* p, Job* job, Vector v);
+INLINE Vector swing_turn(swing* s, Vector v);
+INLINE Point Job_polarCurl(Job* job, Position* at, Vector velocity, Matrix* gradient);
+INLINE Point Job_polarCartesian(Job* job, Point point);
 INLINE bool Line_InField(Line* line);
 INLINE void Job_MakeRecord(Job* job, Line* line, Sampler* s, Record* record);
 INLINE void Job_describe(Job* job, Line* line, Sampler* s, bool careful, Record* record);
@@ -539,6 +713,8 @@ INLINE void Sampler_slopeHere(Sampler* s, Job* job, Vector cell, Stage* stage, b
 INLINE bool Job_paced(Job* job);
 INLINE Vector Job_paces(Job* job, float size);
 INLINE Slope Sampler_carefulSlope(Sampler* s, Job* job, Vector cell, Stage stage);
+INLINE bool Sampler_fails(Sampler* s);
+INLINE void Sampler_begin(Sampler* s, Job* job, Line* line, bool careful, Try* try_);
 OUTLINE uint16_t Surfaces_touched(Surfaces* m, Point point, int32_t only, double distance);
 INLINE int32_t side(Point a, Point b);
 OUTLINE int32_t Surfaces_winding(Surfaces* m, Point point, Solid* solid);
@@ -547,7 +723,7 @@ INLINE bool Surfaces_encloses(Surfaces* m, Point point);
 INLINE uint16_t Surfaces_solidUnder(Surfaces* m, Point point);
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i);
 INLINE int32_t Job_stepLimit(Job* job, Seeds* seeds, int64_t seed);
-INLINE void Job_place(Job* job, State* state, Point point);
+INLINE void Job_place(Job* job, State* state, Point coords);
 INLINE bool Job_placeOnAxis(Job* job, State* state, int64_t a, double x);
 INLINE int64_t Job_Slot(Job* job, int32_t steps);
 INLINE int32_t Job_slot(Job* job, int32_t steps);
@@ -587,6 +763,96 @@ INLINE Address Job_address(Job* job, Vector home, Vector cell);
 INLINE uint64_t Digest(Array<float, 4> node, uint64_t index);
 
 #include "intrinsics.cuh"
+
+INLINE float sine(float x) {
+  float square = float((x * x));
+  Array<float, 6> terms = Array<float, 6>{{0x1p+00f, (-0x1.555556p-03f), 0x1.111112p-07f, (-0x1.a01a02p-13f), 0x1.71de3ap-19f, (-0x1.ae6456p-26f)}};
+  float sum = terms[5l];
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 5l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      sum = fma32(sum, square, terms[(4l - i)]);
+    }
+  }
+  return float((sum * x));
+}
+
+INLINE float doubleArcTangent(float t) {
+  float scale = 0x1p+01f;
+  if (rarely((abs32(t) > 0x1p-03f))) {
+    UNROLL
+    for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
+      {
+        t /= (0x1p+00f + sqrt32(fma32(t, t, 0x1p+00f)));
+      }
+    }
+    scale = 0x1p+04f;
+  }
+  float square = float((t * t));
+  return float((float((t * scale)) * fma32(fma32(fma32(square, (-0x1.24924ap-03f), 0x1.99999ap-03f), square, (-0x1.555556p-02f)), square, 0x1p+00f)));
+}
+
+INLINE double sine64(double turns) {
+  turns -= floor64((turns + 0x1p-02));
+  double x = double((lesser64(turns, (0x1p-01 - turns)) * 0x1.921fb54442d18p+02));
+  double square;
+  double sum;
+  {
+    auto &left0 = square; auto right0 = double((x * x));
+    auto &left1 = sum; auto right1 = 0x1p+00;
+    left0 = right0;
+    left1 = right1;
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 10l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      sum = (0x1p+00 - double((double((sum * square)) * (0x1p+00 / double(((20l - (2l * i)) * (21l - (2l * i))))))));
+    }
+  }
+  return double((sum * x));
+}
+
+INLINE Point direction64(double angle) {
+  double turns = (angle / 0x1.921fb54442d18p+02);
+  return Point{{sine64((0x1p-02 - turns)), sine64(turns), 0x0p+00}};
+}
+
+INLINE double degrees64(double y, double x) {
+  double t = (y / greater64((sqrt64((double((x * x)) + double((y * y)))) + abs64(x)), 0x1.56e1fc2f8f359p-997));
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    {
+      t /= (0x1p+00 + sqrt64((0x1p+00 + double((t * t)))));
+    }
+  }
+  double square;
+  double sum;
+  {
+    auto &left0 = square; auto right0 = double((t * t));
+    auto &left1 = sum; auto right1 = 0x0p+00;
+    left0 = right0;
+    left1 = right1;
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 8l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      sum = ((0x1p+00 / double((15l - (2l * i)))) - double((sum * square)));
+    }
+  }
+  double angle = double((double((sum * t)) * 0x1.ca5dc1a63c1f8p+09));
+  if (((x < 0x0p+00) && (y < 0x0p+00))) {
+    angle = ((-0x1.68p+07) - angle);
+  }
+  else {
+    if ((x < 0x0p+00)) {
+      angle = (0x1.68p+07 - angle);
+    }
+  }
+  return angle;
+}
 
 INLINE Vector Sampler_Velocity(Sampler* s, Job* job, float when, bool careful) {
   if (Job_Uses(job, 262144ul)) {
@@ -630,7 +896,7 @@ INLINE Vector atTime(Vector earlier_, Vector later, float when, bool careful) {
   return now;
 }
 
-INLINE Point Job_flatCurl(Job* job, Position* at, Matrix* gradient, double eastScale) {
+INLINE Point Job_flatCurl(Job* job, Position* at, Array<Point, 3>* rows, Matrix* gradient) {
   Point curl{};
   Vector cells = Job_inCells(job, at, at->Offset);
   UNROLL
@@ -638,14 +904,11 @@ INLINE Point Job_flatCurl(Job* job, Position* at, Matrix* gradient, double eastS
     int64_t a = turn1;
     {
       {
-        Point row = job->Geometry.Derivatives[a];
+        Point row = (*rows)[a];
         if ((((Point_Largest(row) > 0x0p+00) && (cells[a] >= 0x0p+00f)) && (cells[a] <= 0x1p+00f))) {
           Point term = Point_cross(row, Vector_widened((*gradient)[a]));
           if (Job_Uses(job, (1ul << a))) {
             term = Point_times(term, (0x1p+00 / double(Job_Width(job, a, at->Cell[a]))));
-          }
-          if (((a == 0l) && Job_Uses(job, 512ul))) {
-            term = Point_times(term, (0x1p+00 / eastScale));
           }
           curl = Point_plus(curl, term);
         }
@@ -714,6 +977,14 @@ INLINE double Axis_evenCoordinate(Axis* axis, float cell, float offset) {
 }
 
 INLINE double Job_coordinate(Job* job, State* state, int64_t a) {
+  return Job_coordinateOf(job, state, a, job->Wraps);
+}
+
+INLINE double Job_unwrapped(Job* job, State* state, int64_t a) {
+  return Job_coordinateOf(job, state, a, false);
+}
+
+INLINE double Job_coordinateOf(Job* job, State* state, int64_t a, bool wraps) {
   Axis* axis;
   float cell;
   {
@@ -737,7 +1008,7 @@ INLINE double Job_coordinate(Job* job, State* state, int64_t a) {
   }
   if (Job_Uses(job, (8ul << a))) {
     double turns = double(state->Turns[a]);
-    if (job->Wraps) {
+    if (wraps) {
       turns = double(pick(((cell == axis->Last) && (fraction > double(axis->Seam))), (-0x1p+00f), 0x0p+00f));
     }
     coordinate += double((double((turns * axis->Span)) * axis->Unit));
@@ -745,16 +1016,74 @@ INLINE double Job_coordinate(Job* job, State* state, int64_t a) {
   return coordinate;
 }
 
+INLINE bool Job_inCap(Job* job, Position* at) {
+  return (Job_Uses(job, 2048ul) && (abs32(Job_latitude(job, at->Cell, at->Offset)) > job->Geometry.CapLatitude));
+}
+
+INLINE void Frame_beginInCap(Frame* f, Job* job, Position* at) {
+  Geometry* g = (&job->Geometry);
+  float side_ = pick((Job_latitude(job, at->Cell, at->Offset) > 0x0p+00f), 0x1p+00f, (-0x1p+00f));
+  float fromPole = fma32(at->Offset[1l], float(((-side_) * g->Degrees)), (0x1.68p+06f - float((side_ * g->Latitudes[int32_t(at->Cell[1l])]))));
+  {
+    auto &left0 = f->polar.radius; auto right0 = greater(fromPole, 0x0p+00f);
+    auto &left1 = f->polar.cos; auto right1 = side_;
+    left0 = right0;
+    left1 = right1;
+  }
+  float across = (0x1p+00f / float((abs32(g->Degrees) * Job_Width(job, 1l, at->Cell[1l]))));
+  {
+    auto &left0 = f->toCells[0l][0l]; auto right0 = across;
+    auto &left1 = f->toCells[1l][1l]; auto right1 = across;
+    auto &left2 = f->toCells[2l][2l]; auto right2 = (0x1p+00f / Job_Width(job, 2l, at->Cell[2l]));
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+}
+
+INLINE Vector Frame_followInCap(Frame* f, Job* job, Vector way) {
+  polarFrame* p = (&f->polar);
+  p->round = swingOf(p->radius, way[0l], way[1l]);
+  float out = (way[0l] + p->round.gain);
+  p->down.gain = out;
+  return Vector{{(float((p->round.angle * 0x1.ca5dc2p+05f)) / float(job->Axes[0l].Unit)), (float((out * (-p->cos))) / job->Geometry.Degrees), way[2l]}};
+}
+
+INLINE void Frame_slopeInCap(Frame* f, Job* job, bool first, Slope* slope) {
+  polarFrame* p;
+  Vector v;
+  {
+    auto &left0 = p; auto right0 = (&f->polar);
+    auto &left1 = v; auto right1 = slope->Tangent;
+    left0 = right0;
+    left1 = right1;
+  }
+  float fromPole = greater(float(((p->radius + pick(first, 0x0p+00f, p->down.gain)) * 0x1.1df46ap-06f)), 0x1p-20f);
+  float stretch_ = (fromPole / sine(lesser(fromPole, greater((0x1.921fb6p+01f - fromPole), 0x1p-04f))));
+  Vector move = Job_apply(job, (&job->Geometry.Scale), v);
+  slope->Tangent = Vector{{float((v[1l] * (-p->cos))), v[0l], v[2l]}};
+  slope->Move = Vector{{float((float((move[1l] * job->Geometry.Degrees)) * (-p->cos))), float((float((move[0l] * float(job->Axes[0l].Unit))) * stretch_)), move[2l]}};
+  if ((!first)) {
+    {
+      auto &left0 = slope->Tangent; auto right0 = swing_turn(&p->round, slope->Tangent);
+      auto &left1 = slope->Move; auto right1 = swing_turn(&p->round, slope->Move);
+      left0 = right0;
+      left1 = right1;
+    }
+  }
+}
+
 INLINE void Job_CarefulStep(Job* job, Line* line) {
   if (Job_Rests(job, line)) {
     return;
   }
   Sampler s{};
+  Try try_{};
   Sampler_Forget(&s);
-  Slope first = Sampler_carefulSlope(&s, job, line->State.At.Cell, Job_firstStage(job, line));
+  Sampler_begin(&s, job, line, true, (&try_));
   {
     uint8_t limit = Job_limitReached(job, line);
-    if ((((s.missing && (s.absent == 0)) && (limit != uint8_t(0))) && (line->Steps > 0))) {
+    if ((((Sampler_fails(&s) && (s.absent == 0)) && (limit != uint8_t(0))) && (line->Steps > 0))) {
       line->State.Stop = limit;
       return;
     }
@@ -768,11 +1097,11 @@ INLINE void Job_CarefulStep(Job* job, Line* line) {
     return;
   }
   {
-    Cut cut = Job_BeginCut(job, line, (&first));
+    Cut cut = Job_BeginCut(job, line, (&try_));
     for (; (!Cut_Done(&cut)); ) {
-      Trial trial = Sampler_attempt(&s, job, line, (&first), cut.Size, true);
+      Trial trial = Sampler_attempt(&s, job, line, (&try_.First), cut.Size, true);
       {
-        bool goesOn = ((s.missing && (s.absent == 0)) && Job_doesWithout(job, (&cut), line));
+        bool goesOn = ((Sampler_fails(&s) && (s.absent == 0)) && Job_doesWithout(job, (&cut), line, (&s)));
         if (((!goesOn) && Sampler_halts(&s, line))) {
           return;
         }
@@ -787,7 +1116,7 @@ INLINE Vector Job_probe(Job* job, Line* line) {
   Sampler_Forget(&s);
   Stage stage = Job_firstStage(job, line);
   Sampler_visit(&s, job, line->State.At.Cell, stage.Offset);
-  return Sampler_Velocity(&s, job, stage.When, true);
+  return Job_reported(job, (&line->State.At), Sampler_Velocity(&s, job, stage.When, true));
 }
 
 INLINE bool Job_Rests(Job* job, Line* line) {
@@ -819,6 +1148,11 @@ INLINE bool Sampler_halts(Sampler* s, Line* line) {
   else {
     if (s->missing) {
       line->State.Stop = uint8_t(6);
+    }
+    else {
+      if (s->frame.lost) {
+        line->State.Stop = uint8_t(10);
+      }
     }
   }
   return (line->State.Stop != uint8_t(0));
@@ -914,6 +1248,14 @@ INLINE bool Job_nearSeed(Job* job, Line* line, Vector move) {
         left1 = right1;
         left2 = right2;
       }
+      if (Job_Uses(job, 61440ul)) {
+        {
+          auto &left0 = weights[a]; auto right0 = 0x1p+00f;
+          auto &left1 = sizes[a]; auto right1 = (sizes[a] / Job_Width(job, a, at->Cell[a]));
+          left0 = right0;
+          left1 = right1;
+        }
+      }
       reaches[a] = float((0x1.99999ap+00f * weights[a]));
       slack += float((weights[a] * (0x1p-12f + float((float(axis->Span) * 0x1p-20f)))));
       if (Job_Uses(job, (1ul << a))) {
@@ -947,9 +1289,13 @@ INLINE float Job_closes(Job* job, Line* line, Vector move) {
       if (Job_Uses(job, (8ul << a))) {
         toSeed[a] -= double((floor64(((toSeed[a] / axis->Span) + 0x1p-01)) * axis->Span));
       }
+      double weight = axis->Weight;
+      if (Job_Uses(job, 61440ul)) {
+        weight = double(Job_cellWeight(job, (&line->State.At), a));
+      }
       {
-        auto &left0 = toSeed[a]; auto right0 = double((toSeed[a] * axis->Weight));
-        auto &left1 = chord[a]; auto right1 = double((double(move[a]) * axis->Weight));
+        auto &left0 = toSeed[a]; auto right0 = double((toSeed[a] * weight));
+        auto &left1 = chord[a]; auto right1 = double((double(move[a]) * weight));
         left0 = right0;
         left1 = right1;
       }
@@ -974,28 +1320,55 @@ INLINE float Job_closes(Job* job, Line* line, Vector move) {
   return float(part);
 }
 
+INLINE float Job_cellWeight(Job* job, Position* at, int64_t a) {
+  float weight = (0x1p+00f / Job_Width(job, a, at->Cell[a]));
+  {
+    Arms* arms = (&job->Geometry.Arms);
+    if (((a == 1l) && Job_Uses(job, 12288ul))) {
+      weight = float((weight * lesser((Job_polarFrameAt(job, at).radius / arms->LeastRadius), 0x1p+00f)));
+    }
+    else {
+      if (((a == 2l) && Job_Uses(job, 4096ul))) {
+        weight = float((weight * lesser((Job_polarFrameAt(job, at).sin / arms->LeastSine), 0x1p+00f)));
+      }
+    }
+  }
+  return weight;
+}
+
+INLINE Vector Job_velocity(Job* job, Try* try_) {
+  if (Job_Uses(job, 63488ul)) {
+    return try_->Velocity;
+  }
+  return Vector_scaled(try_->First.Move, Job_paces(job, 0x1p+00f));
+}
+
 INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_) {
   Position* at;
   Trial* trial;
-  Plan plan;
   {
     auto &left0 = at; auto right0 = (&line->State.At);
     auto &left1 = trial; auto right1 = (&try_->Trial);
-    auto &left2 = plan; auto right2 = Job_planCommon(job, line);
     left0 = right0;
     left1 = right1;
-    left2 = right2;
   }
-  Stage stage = Job_firstStage(job, line);
-  Sampler_slope(s, job, at->Cell, (&stage), false, (&try_->First));
+  Sampler_begin(s, job, line, false, try_);
+  Plan plan = Job_planCommon(job, line, Job_proposedSize(job, line, try_));
   (*trial) = Sampler_attempt(s, job, line, (&try_->First), pick((try_->Size != 0x0p+00f), try_->Size, plan.Size), false);
   Landing landing = Job_land(job, at, trial->Move);
   bool common = Job_takes(job, line, plan, try_, (&landing));
   bool moves = common;
-  if (Job_Uses(job, 1099511627776ul)) {
-    Verdict verdict = Job_judge(job, line, plan, Job_inCells(job, at, trial->Move), Job_inCells(job, at, trial->Error));
-    common = ((common && Vector_finite(trial->Error)) && ((!verdict.Accepted) || (!verdict.Lost)));
-    common = (common && (!Job_grazesFace(job, at, try_->First.Move, trial)));
+  if (Job_Uses(job, 18691697672192ul)) {
+    Verdict verdict = Job_judge(job, line, plan, trial);
+    if (Job_Uses(job, 1099511627776ul)) {
+      common = ((common && Vector_finite(trial->Error)) && ((!verdict.Accepted) || (!verdict.Lost)));
+      common = (common && (!Job_grazesFace(job, at, Job_velocity(job, try_), trial)));
+    }
+    else {
+      {
+        common = (common && finite(trial->Excess));
+      }
+    }
     {
       auto &left0 = moves; auto right0 = (common && verdict.Accepted);
       auto &left1 = line->Size; auto right1 = pick(common, verdict.Next, line->Size);
@@ -1010,20 +1383,20 @@ INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_) {
   return common;
 }
 
-INLINE Plan Job_planCommon(Job* job, Line* line) {
-  if (Job_Uses(job, 1099511758848ul)) {
-    return Job_planUnequal(job, line);
+INLINE Plan Job_planCommon(Job* job, Line* line, float size) {
+  if (Job_Uses(job, 18691697803264ul)) {
+    return Job_planUnequal(job, line, size);
   }
-  return Plan{{}, line->Size};
+  return Plan{{}, size};
 }
 
 INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Landing* landing) {
-  return ((((((landing->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 1099511758848ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, (&try_->Trial), landing)));
+  return ((((((landing->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 18691697803264ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, (&try_->Trial), landing)));
 }
 
 INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing) {
   Job_move(job, line, trial, landing);
-  if (Job_Uses(job, 1099511758848ul)) {
+  if (Job_Uses(job, 18691697803264ul)) {
     line->State.T = plan.T;
   }
 }
@@ -1045,8 +1418,21 @@ INLINE int32_t Job_RunCommon(Job* job, Line* line, Tape* tape, int64_t place, in
   return tries;
 }
 
-INLINE Verdict Job_judge(Job* job, Line* line, Plan plan, Vector move, Vector errors) {
-  Control* control = (&job->Control);
+INLINE Verdict Job_judge(Job* job, Line* line, Plan plan, Trial* trial) {
+  if ((!Job_Uses(job, 1099511627776ul))) {
+    return Job_judgeLocal(job, line, plan, trial);
+  }
+  Control* control;
+  Vector move;
+  Vector errors;
+  {
+    auto &left0 = control; auto right0 = (&job->Control);
+    auto &left1 = move; auto right1 = trial->Cells;
+    auto &left2 = errors; auto right2 = trial->Error;
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
   float size;
   float worst;
   float tolerance;
@@ -1064,10 +1450,10 @@ INLINE Verdict Job_judge(Job* job, Line* line, Plan plan, Vector move, Vector er
   float root = fromBits(uint32_t((1065353216 + ((int32_t(toBits(tolerance)) - int32_t(toBits(worst))) / 5))));
   float factor = clamp(float((root * 0x1.ccccccp-01f)), 0x1.99999ap-03f, 0x1.4p+02f);
   Verdict verdict = Verdict{{}, (worst <= tolerance), (Vector_largest(move) < worst)};
-  if (control->CellBound) {
+  if ((control->Cells != 0x0p+00f)) {
     float cells = sqrt32(Vector_dot(move, move));
-    factor = lesser((0x1.e66666p-01f / cells), factor);
-    verdict.Accepted = (verdict.Accepted && (cells <= 0x1p+00f));
+    factor = lesser((float((0x1.e66666p-01f * control->Cells)) / cells), factor);
+    verdict.Accepted = (verdict.Accepted && (cells <= control->Cells));
   }
   verdict.Accepted = (verdict.Accepted || (size <= float((control->MinSize * 0x1.00418ap+00f))));
   verdict.Next = float((clamp(float((size * factor)), control->MinSize, control->MaxSize) * Line_sign(line)));
@@ -1081,20 +1467,18 @@ INLINE Verdict Job_judgeCarefully(Job* job, Line* line, Plan plan, Trial* trial)
   Position* at = (&line->State.At);
   Vector cells = Job_inCells(job, at, trial->Move);
   Verdict verdict = Verdict{line->Size, true, (Vector_largest(cells) < 0x1p-24f)};
-  if ((!Job_Uses(job, 1099511627776ul))) {
+  if ((!Job_Uses(job, 18691697672192ul))) {
     return verdict;
   }
-  bool creeps;
-  Vector errors;
+  bool creeps = (verdict.Lost && (Job_Uses(job, 17592186044416ul) || (abs32(plan.Size) >= job->Control.MaxSize)));
+  verdict = Job_judge(job, line, plan, trial);
   {
-    auto &left0 = creeps; auto right0 = (verdict.Lost && (abs32(plan.Size) >= job->Control.MaxSize));
-    auto &left1 = errors; auto right1 = Job_inCells(job, at, trial->Error);
-    left0 = right0;
-    left1 = right1;
+    verdict.Lost = (verdict.Lost || creeps);
+    if ((!Job_Uses(job, 1099511627776ul))) {
+      return verdict;
+    }
   }
-  verdict = Job_judge(job, line, plan, cells, errors);
-  verdict.Lost = (verdict.Lost || creeps);
-  if (((job->Limits.Stagnates && (!Job_Uses(job, 2199023255552ul))) && settled(Vector_largest(cells), Vector_largest(errors)))) {
+  if (((job->Limits.Stagnates && (!Job_Uses(job, 2199023255552ul))) && settled(Vector_largest(cells), Vector_largest(trial->Error)))) {
     {
       auto &left0 = verdict.Accepted; auto right0 = true;
       auto &left1 = verdict.Lost; auto right1 = true;
@@ -1103,7 +1487,7 @@ INLINE Verdict Job_judgeCarefully(Job* job, Line* line, Plan plan, Trial* trial)
     }
   }
   if ((Job_Uses(job, 17179869184ul) && (Job_nearSurface(job, at, trial->Move) != 0))) {
-    Job_keepShort(job, line, abs32(plan.Size), Vector_largest(cells), (&verdict));
+    Job_keepShort(job, line, abs32(plan.Size), Vector_largest(trial->Cells), (&verdict));
   }
   return verdict;
 }
@@ -1154,16 +1538,177 @@ INLINE uint32_t Curve_Key(Curve c, Vector cell) {
   return key;
 }
 
+INLINE Trilinear cellFrame_shape(cellFrame* c, Job* job, Vector cell) {
+  if ((((c->cell[0l] != cell[0l]) || (c->cell[1l] != cell[1l])) || (c->cell[2l] != cell[2l]))) {
+    Corners corners{};
+    Job_fetchPlaces(job, cell, (&corners));
+    Trilinear_fit(&c->held, (&corners));
+    c->cell = cell;
+  }
+  return c->held;
+}
+
+INLINE void Frame_invert(Frame* f, Job* job, Trilinear* shape, Vector fraction) {
+  Vector x;
+  Vector y;
+  Vector z;
+  {
+    auto &left0 = x; auto right0 = Trilinear_difference(shape, 0l, fraction);
+    auto &left1 = y; auto right1 = Trilinear_difference(shape, 1l, fraction);
+    auto &left2 = z; auto right2 = Trilinear_difference(shape, 2l, fraction);
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  Matrix rows = Matrix{{Vector_cross(y, z), Vector_cross(z, x), Vector_cross(x, y)}};
+  float volume = Vector_dot(x, rows[0l]);
+  f->lost = either(f->lost, (!(float((volume * job->Geometry.Hand)) > 0x1p-100f)));
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      f->cells.inverse[a] = Vector_times(rows[a], float(((0x1p+00f / volume) * job->Geometry.Places.Spans[a])));
+    }
+  }
+}
+
+INLINE void Frame_beginInCells(Frame* f, Job* job, Position* at) {
+  cellFrame* c = (&f->cells);
+  Trilinear shape = cellFrame_shape(c, job, at->Cell);
+  {
+    auto &left0 = c->corner; auto right0 = shape[0l];
+    auto &left1 = shape[0l]; auto right1 = Vector{};
+    left0 = right0;
+    left1 = right1;
+  }
+  c->start = Trilinear_at(&shape, at->Offset);
+  Frame_invert(f, job, (&shape), at->Offset);
+  {
+    auto &left0 = f->toCells; auto right0 = c->inverse;
+    auto &left1 = f->folded; auto right1 = f->lost;
+    left0 = right0;
+    left1 = right1;
+  }
+}
+
+INLINE Vector Frame_followInCells(Frame* f, Job* job, Position* at, Vector way, bool ends, bool careful) {
+  cellFrame* c = (&f->cells);
+  float tolerance = pick(ends, 0x1p-09f, 0x1p-04f);
+  bool settled_ = Frame_newton(f, job, at, way, Matrix_times(&c->inverse, Vector_minus(way, c->way)), tolerance);
+  if (careful) {
+    {
+      int64_t i = 0l;
+      for (; (((i < 1024l) && (!settled_)) && (!f->lost)); i++) {
+        settled_ = Frame_newton(f, job, at, way, Vector{}, tolerance);
+      }
+    }
+  }
+  {
+    auto &left0 = c->way; auto right0 = way;
+    auto &left1 = f->lost; auto right1 = either(f->lost, (!settled_));
+    left0 = right0;
+    left1 = right1;
+  }
+  Vector move = c->move;
+  {
+    Vector linear = Matrix_times(&f->toCells, way);
+    if ((ends && (Vector_largest(linear) < 0x1p-12f))) {
+      move = linear;
+    }
+  }
+  return move;
+}
+
+INLINE bool Frame_newton(Frame* f, Job* job, Position* at, Vector way, Vector guess, float tolerance) {
+  cellFrame* c = (&f->cells);
+  Vector offset{};
+  Vector cell{};
+  Vector fraction{};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      float looked = c->looked[a];
+      offset[a] = Job_withinAxis(job, a, at->Cell[a], clamp(((at->Offset[a] + c->move[a]) + guess[a]), (looked - 0x1p+00f), (looked + 0x1p+00f)));
+      float last = job->Axes[a].Last;
+      cell[a] = (at->Cell[a] + floor32(offset[a]));
+      if ((!Job_Uses(job, (8ul << a)))) {
+        cell[a] = clampCell(cell[a], last);
+      }
+      fraction[a] = (offset[a] - (cell[a] - at->Cell[a]));
+      if (Job_Uses(job, (8ul << a))) {
+        cell[a] = clampCell((cell[a] - float((floor32((cell[a] / (last + 0x1p+00f))) * (last + 0x1p+00f)))), last);
+      }
+    }
+  }
+  Trilinear shape = cellFrame_shape(c, job, cell);
+  shape[0l] = Vector_minus(shape[0l], c->corner);
+  Vector wanted = Vector_plus(c->start, way);
+  Vector rest = Vector_minus(wanted, Trilinear_at(&shape, fraction));
+  Frame_invert(f, job, (&shape), fraction);
+  Vector correction = Matrix_times(&c->inverse, rest);
+  {
+    auto &left0 = c->move; auto right0 = Vector_plus(Vector_minus(offset, at->Offset), correction);
+    auto &left1 = c->looked; auto right1 = offset;
+    left0 = right0;
+    left1 = right1;
+  }
+  Vector change{};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      change[a] = (Job_withinAxis(job, a, at->Cell[a], (offset[a] + correction[a])) - offset[a]);
+    }
+  }
+  return both(finite(((correction[0l] + correction[1l]) + correction[2l])), either((Vector_largest(change) <= tolerance), (Vector_largest(rest) <= float((0x1p-21f * Vector_largest(wanted))))));
+}
+
+INLINE float Job_withinAxis(Job* job, int64_t a, float cell, float offset) {
+  if (Job_Uses(job, (8ul << a))) {
+    return offset;
+  }
+  return clamp(offset, (-cell), ((job->Axes[a].Last + 0x1p+00f) - cell));
+}
+
+INLINE Point Job_placeOf(Job* job, cellFrame* c, Position* at) {
+  Places* places;
+  Trilinear shape;
+  {
+    auto &left0 = places; auto right0 = (&job->Geometry.Places);
+    auto &left1 = shape; auto right1 = cellFrame_shape(c, job, at->Cell);
+    left0 = right0;
+    left1 = right1;
+  }
+  Point corner = Vector_widened(shape[0l]);
+  shape[0l] = Vector{};
+  return Point_plusTimes(places->Origin, Point_plus(corner, Vector_widened(Trilinear_at(&shape, at->Offset))), places->Scale);
+}
+
+INLINE Point Frame_curvilinearCurl(Frame* f, Job* job, Position* at, Matrix* gradient) {
+  Frame_beginInCells(f, job, at);
+  Array<Point, 3> rows{};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      rows[a] = Point_times(Vector_widened(f->toCells[a]), (0x1p+00 / job->Geometry.Unit));
+    }
+  }
+  return Job_flatCurl(job, at, (&rows), gradient);
+}
+
 INLINE bool Cut_Done(Cut* cut) {
   return (cut->phase == 0);
 }
 
-INLINE Cut Job_BeginCut(Job* job, Line* line, Slope* first) {
+INLINE Cut Job_BeginCut(Job* job, Line* line, Try* try_) {
+  float size = Job_proposedSize(job, line, try_);
   Plan plan;
   Vector velocity;
   {
-    auto &left0 = plan; auto right0 = Job_plan(job, line);
-    auto &left1 = velocity; auto right1 = Vector_scaled(first->Move, Job_paces(job, 0x1p+00f));
+    auto &left0 = plan; auto right0 = Job_plan(job, line, size);
+    auto &left1 = velocity; auto right1 = Job_velocity(job, try_);
     left0 = right0;
     left1 = right1;
   }
@@ -1171,12 +1716,12 @@ INLINE Cut Job_BeginCut(Job* job, Line* line, Slope* first) {
   uint8_t stop;
   {
     auto &left0 = limit; auto right0 = Job_limitReached(job, line);
-    auto &left1 = stop; auto right1 = Job_stopsAtStart(job, line, first);
+    auto &left1 = stop; auto right1 = Job_stopsAtStart(job, line, (&try_->First));
     left0 = right0;
     left1 = right1;
   }
   if ((limit != uint8_t(0))) {
-    if ((!Job_leaves(job, line, Vector_times(velocity, line->Size)))) {
+    if ((!Job_leaves(job, line, Vector_times(velocity, size)))) {
       line->State.Stop = limit;
     }
   }
@@ -1213,8 +1758,8 @@ INLINE void Job_Continue(Job* job, Cut* cut, Line* line, Trial* trial) {
   }
 }
 
-INLINE bool Job_doesWithout(Job* job, Cut* cut, Line* line) {
-  if ((((cut->phase == 1) && Job_Uses(job, 1099511627776ul)) && Job_shrinks(job, line, cut->Size, cut->velocity)) || ((Job_Uses(job, 1099511627776ul) && (cut->phase == 5)) && Job_shrinks(job, line, cut->plan.Size, cut->velocity))) {
+INLINE bool Job_doesWithout(Job* job, Cut* cut, Line* line, Sampler* s) {
+  if ((((cut->phase == 1) && Job_Uses(job, 17592186044416ul)) && Job_shrinksLocal(job, line, cut->Size, s->farthest, s->frame.lost)) || (((cut->phase == 1) && Job_Uses(job, 1099511627776ul)) && Job_shrinks(job, line, cut->Size, cut->velocity)) || ((Job_Uses(job, 1099511627776ul) && (cut->phase == 5)) && Job_shrinks(job, line, cut->plan.Size, cut->velocity))) {
     cut->phase = 0;
   }
   else if ((cut->phase == 3)) {
@@ -1323,7 +1868,7 @@ INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial) {
   }
   cut->event = Job_chordEvent(job, line, cut->long_.Move, cut->event);
   {
-    auto &left0 = cut->long_; auto right0 = Trial_part(&cut->long_, cut->event.Part);
+    auto &left0 = cut->long_; auto right0 = Job_partOf(job, line, (&cut->long_), cut->event.Part);
     auto &left1 = cut->phase; auto right1 = 4;
     left0 = right0;
     left1 = right1;
@@ -1355,7 +1900,7 @@ INLINE void Job_bend(Job* job, Cut* cut, Line* line, Trial* shorter) {
   }
   cut->phase = 4;
   if ((!first)) {
-    candidate = Trial_part(shorter, lesser(0x1.4p+00f, (cut->chord / cut->long_.Size)));
+    candidate = Job_partOf(job, line, shorter, lesser(0x1.4p+00f, (cut->chord / cut->long_.Size)));
     if ((!Job_land(job, (&line->State.At), candidate.Move).Inside)) {
       return;
     }
@@ -1365,8 +1910,8 @@ INLINE void Job_bend(Job* job, Cut* cut, Line* line, Trial* shorter) {
     return;
   }
   float before = cut->long_.Size;
-  bool straight = (first && (Vector_largest(Vector_minus(candidate.Move, Vector_times(cut->velocity, before))) < 0x1p-11f));
-  cut->long_ = Trial_part(&candidate, saturate(float(hit.Part)));
+  bool straight = ((first && (!Job_Uses(job, 61440ul))) && (Vector_largest(Vector_minus(candidate.Move, Vector_times(cut->velocity, before))) < 0x1p-11f));
+  cut->long_ = Job_partOf(job, line, (&candidate), saturate(float(hit.Part)));
   {
     auto &left0 = cut->Size; auto right0 = cut->long_.Size;
     auto &left1 = cut->event; auto right1 = Event{{}, {}, {}, uint8_t(9), hit.Surface};
@@ -1422,13 +1967,14 @@ INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landin
   bool meets = both((abs32(move[0l]) < least), both((abs32(move[1l]) < least), (abs32(move[2l]) < least)));
   meets = either(meets, (line->Steps >= go_min(line->MaxSteps, (job->Limits.TimeSteps - 1))));
   meets = either(meets, (Job_Uses(job, 2199023255552ul) && Job_cancels(job, trial)));
+  meets = either(meets, Job_inCap(job, (&line->State.At)));
   meets = (meets || (Job_Uses(job, 16777216ul) && Job_longEnough(job, Job_carriedAfter(job, line, trial, 0l))));
   meets = (meets || ((Job_Uses(job, 8589934592ul) && rarely(Job_nearSeed(job, line, move))) && (Job_closes(job, line, move) > 0x0p+00f)));
   return (meets || (Job_Uses(job, 17179869184ul) && (Job_crossesSeam(job, landing) || Job_MayCross(job, (&line->State.At), move))));
 }
 
 INLINE uint8_t Job_limitReached(Job* job, Line* line) {
-  if ((Job_Uses(job, 1099511758848ul) && Job_pastDeadline(job, line)) || ((!Job_Uses(job, 1099511758848ul)) && Job_outOfTime(job, line->Steps))) {
+  if ((Job_Uses(job, 18691697803264ul) && Job_pastDeadline(job, line)) || ((!Job_Uses(job, 18691697803264ul)) && Job_outOfTime(job, line->Steps))) {
     return uint8_t(2);
   }
   else if ((Job_Uses(job, 16777216ul) && Job_longEnough(job, line->State.Carried[0l]))) {
@@ -1471,9 +2017,10 @@ INLINE Event earlier(Event first, Event second) {
 
 INLINE Event Job_chordEvent(Job* job, Line* line, Vector move, Event atEnd) {
   if (Job_Uses(job, 8589934592ul)) {
+    bool near = ((!Job_Uses(job, 61440ul)) || Job_nearSeed(job, line, move));
     {
       float part = Job_closes(job, line, move);
-      if (((part > 0x0p+00f) && ((part < 0x1p+00f) || (atEnd.Stop == uint8_t(0))))) {
+      if (((near && (part > 0x0p+00f)) && ((part < 0x1p+00f) || (atEnd.Stop == uint8_t(0))))) {
         return Event{lesser(part, 0x1p+00f), {}, {}, uint8_t(8)};
       }
     }
@@ -1532,6 +2079,10 @@ INLINE Event Job_lengthEvent(Job* job, Line* line, Trial* short_, Trial* long_) 
   return Event{0x1p+00f, {}, {}, uint8_t(3)};
 }
 
+INLINE float Job_slide(Job* job) {
+  return pick(Job_Uses(job, 28672ul), 0x1.a36e2ep-14f, 0x1.0c6f7ap-20f);
+}
+
 INLINE float Job_gap(Job* job, Position* at, int64_t a, bool upper) {
   Axis* axis = (&job->Axes[a]);
   float cell;
@@ -1583,7 +2134,7 @@ INLINE bool Job_exits(Job* job, Position* at, int64_t a, Vector* move) {
   if (((!Job_hasFaces(job, a)) || (((at->Cell[a] >= 0x1p+01f) && ((at->Cell[a] + 0x1p+01f) <= axis->Last)) && (abs32((*move)[a]) < 0x1p+00f)))) {
     return false;
   }
-  float slide = greater(float((0x1.0c6f7ap-20f * Vector_largest((*move)))), float((0x1p-23f * Job_Width(job, a, at->Cell[a]))));
+  float slide = greater(float((Job_slide(job) * Vector_largest((*move)))), float((0x1p-23f * Job_Width(job, a, at->Cell[a]))));
   Location found{};
   Job_locate(job, a, at->Cell[a], (at->Offset[a] + (*move)[a]), (&found));
   return ((((*move)[a] < (-slide)) && (found.Fraction < axis->Low)) || (((*move)[a] > slide) && (found.Fraction > axis->High)));
@@ -1620,8 +2171,9 @@ INLINE bool Job_besideWall(Job* job, Line* line, int32_t a, bool upper, float si
   }
   Sampler s{};
   Sampler_Forget(&s);
-  Slope slope = Sampler_carefulSlope(&s, job, on->Cell, Job_firstStage(job, (&foot)));
-  Vector move = Job_inCells(job, on, Vector_times(slope.Move, size));
+  Try try_{};
+  Sampler_begin(&s, job, (&foot), true, (&try_));
+  Vector move = Job_inCells(job, on, Vector_times(Job_velocity(job, (&try_)), size));
   float out{};
   UNROLL
   for (int32_t turn1 = 0, turn1_end = 3; turn1 < turn1_end; turn1++) {
@@ -1631,7 +2183,7 @@ INLINE bool Job_besideWall(Job* job, Line* line, int32_t a, bool upper, float si
     }
   }
   bool apart = ((Vector_largest(Vector_minus(on->Offset, at->Offset)) != 0x0p+00f) || (out < 0x0p+00f));
-  return ((((!s.missing) && apart) && (out <= float((0x1.0c6f7ap-20f * Vector_largest(move))))) && (out >= float(((-0x1p+05f) * job->Control.Tolerance))));
+  return ((((!Sampler_fails(&s)) && apart) && (out <= float((Job_slide(job) * Vector_largest(move))))) && (out >= float(((-0x1p+05f) * job->Control.Tolerance))));
 }
 
 INLINE void Job_putOnFace(Job* job, Line* line, int32_t a, bool upper) {
@@ -1755,14 +2307,161 @@ INLINE float Job_nextApex(Job* job, Position* at, Vector velocity, Trial* trial,
   return next;
 }
 
-INLINE Point Job_curl(Job* job, State* state, Vector velocity, Matrix* gradient) {
+INLINE void Frame_begin(Frame* f, Job* job, Position* at, bool careful) {
+  {
+    auto &left0 = f->open; auto right0 = (Job_Uses(job, 28672ul) && (!Job_Uses(job, 4398046511104ul)));
+    auto &left1 = f->lost; auto right1 = false;
+    left0 = right0;
+    left1 = right1;
+  }
+  if ((Job_Uses(job, 16384ul) && f->open)) {
+    Frame_beginInCells(f, job, at);
+  }
+  else if ((Job_Uses(job, 12288ul) && f->open)) {
+    Frame_beginPolar(f, job, at);
+  }
+  else if (((Job_Uses(job, 2048ul) && careful) && Job_inCap(job, at))) {
+    f->open = true;
+    Frame_beginInCap(f, job, at);
+  }
+}
+
+INLINE bool Frame_isOpen(Frame* f, Job* job, bool careful) {
+  return ((Job_Uses(job, 28672ul) && (!Job_Uses(job, 4398046511104ul))) || ((Job_Uses(job, 2048ul) && careful) && f->open));
+}
+
+INLINE void Frame_restart(Frame* f, Job* job, Position* at) {
+  {
+    cellFrame* c = (&f->cells);
+    if (Job_Uses(job, 16384ul)) {
+      {
+        auto &left0 = c->way; auto right0 = Vector{};
+        auto &left1 = c->move; auto right1 = Vector{};
+        auto &left2 = c->looked; auto right2 = at->Offset;
+        auto &left3 = c->inverse; auto right3 = f->toCells;
+        auto &left4 = f->lost; auto right4 = f->folded;
+        left0 = right0;
+        left1 = right1;
+        left2 = right2;
+        left3 = right3;
+        left4 = right4;
+      }
+    }
+  }
+}
+
+INLINE Vector Frame_follow(Frame* f, Job* job, Position* at, Vector way, bool ends, bool careful) {
+  if (careful) {
+    return Frame_followCarefully(f, job, (*at), way, ends);
+  }
+  if (Job_Uses(job, 16384ul)) {
+    return Frame_followInCells(f, job, at, way, ends, false);
+  }
+  return Frame_followPolar(f, job, way);
+}
+
+OUTLINE Vector Frame_followCarefully(Frame* f, Job* job, Position at, Vector way, bool ends) {
+  if ((Vector_largest(way) > 0x1p+60f)) {
+    way = Vector_times(way, (0x1p+60f / Vector_largest(way)));
+  }
+  if (Job_Uses(job, 16384ul)) {
+    return Frame_followInCells(f, job, (&at), way, ends, true);
+  }
+  else if (Job_Uses(job, 12288ul)) {
+    return Frame_followPolar(f, job, way);
+  }
+  return Frame_followInCap(f, job, way);
+}
+
+INLINE void Frame_slope(Frame* f, Job* job, bool first, Slope* slope) {
+  if (Job_Uses(job, 2048ul)) {
+    Frame_slopeInCap(f, job, first, slope);
+    return;
+  }
+  slope->Tangent = Job_tangential(job, slope->Tangent);
+  if ((Job_Uses(job, 12288ul) && (!first))) {
+    slope->Tangent = polarFrame_turnBack(&f->polar, job, slope->Tangent);
+  }
+  slope->Move = Vector_times(slope->Tangent, job->Geometry.Pace);
+}
+
+INLINE Vector Frame_inCells(Frame* f, Job* job, Position* at, Vector way, bool careful) {
+  if ((!Frame_isOpen(f, job, careful))) {
+    return Job_inCells(job, at, way);
+  }
+  if (Job_Uses(job, 16384ul)) {
+    return Matrix_times(&f->toCells, way);
+  }
+  return Vector_scaled(way, Matrix_diagonal(&f->toCells));
+}
+
+INLINE Vector Frame_inGridUnits(Frame* f, Job* job, Position* at, Vector cells) {
+  if (Job_Uses(job, 2048ul)) {
+    cells = Vector{{float((cells[1l] * pick((job->Axes[0l].Unit > 0x0p+00), 0x1p+00f, (-0x1p+00f)))), float((cells[0l] * pick((job->Geometry.Degrees > 0x0p+00f), (-f->polar.cos), f->polar.cos))), cells[2l]}};
+  }
+  return Vector_scaled(cells, Vector{{Job_Width(job, 0l, at->Cell[0l]), Job_Width(job, 1l, at->Cell[1l]), Job_Width(job, 2l, at->Cell[2l])}});
+}
+
+INLINE Trial Job_partOf(Job* job, Line* line, Trial* trial, float part) {
+  Trial shorter = Trial_part(trial, part);
+  if ((Job_Uses(job, 28672ul) && (part != 0x1p+00f))) {
+    Frame f{};
+    Frame_Forget(&f);
+    Frame_begin(&f, job, (&line->State.At), true);
+    Frame_restart(&f, job, (&line->State.At));
+    {
+      Vector move = Frame_follow(&f, job, (&line->State.At), shorter.Way, true, true);
+      if ((!f.lost)) {
+        shorter.Move = move;
+      }
+    }
+  }
+  return shorter;
+}
+
+INLINE void Frame_Forget(Frame* f) {
+  {
+    auto &left0 = f->cells.cell[0l]; auto right0 = (-0x1p+00f);
+    auto &left1 = f->open; auto right1 = false;
+    auto &left2 = f->lost; auto right2 = false;
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+}
+
+INLINE Point Frame_curl(Frame* f, Job* job, State* state, Vector velocity, Matrix* gradient) {
   if (Job_Uses(job, 512ul)) {
     return Job_lonLatCurl(job, state, velocity, gradient);
   }
-  return Job_flatCurl(job, (&state->At), gradient, 0x1p+00);
+  else if (Job_Uses(job, 12288ul)) {
+    return Job_polarCurl(job, (&state->At), velocity, gradient);
+  }
+  else if (Job_Uses(job, 16384ul)) {
+    return Frame_curvilinearCurl(f, job, (&state->At), gradient);
+  }
+  else if (Job_Uses(job, 32768ul)) {
+    return Job_mapCurl(job, (&state->At), velocity, gradient);
+  }
+  return Job_flatCurl(job, (&state->At), (&job->Geometry.Derivatives), gradient);
+}
+
+INLINE Vector Job_reported(Job* job, Position* at, Vector v) {
+  if (Job_Uses(job, 32768ul)) {
+    return Point_narrowed(Job_eastAndNorth(job, at, Vector_widened(Job_rightHanded(job, v))));
+  }
+  return v;
 }
 
 INLINE Point Job_World(Job* job, State* state) {
+  if (Job_Uses(job, 16384ul)) {
+    cellFrame c{};
+    c.cell[0l] = (-0x1p+00f);
+    return Job_placeOf(job, (&c), (&state->At));
+  }
+  else if (Job_Uses(job, 32768ul)) {
+    return Job_lonLatOf(job, state);
+  }
   Point point = Point{{Job_coordinate(job, state, 0l), Job_coordinate(job, state, 1l), Job_coordinate(job, state, 2l)}};
   {
     Geometry* g = (&job->Geometry);
@@ -1771,6 +2470,29 @@ INLINE Point Job_World(Job* job, State* state) {
     }
   }
   return point;
+}
+
+INLINE Point Job_Cartesian(Job* job, Point point) {
+  if (Job_Uses(job, 12288ul)) {
+    return Job_polarCartesian(job, point);
+  }
+  return point;
+}
+
+INLINE Point Job_MeshSpace(Job* job, Point point) {
+  MeshSpace* space = (&job->Geometry.Mesh);
+  Point from = Point_minus(point, space->Origin);
+  return Point{{double((from[0l] * space->Scale[0l])), double((from[1l] * space->Scale[1l])), double((from[2l] * space->Scale[2l]))}};
+}
+
+OUTLINE Point Job_meshPoint(Job* job, State state) {
+  if (Job_Uses(job, 12288ul)) {
+    return Job_MeshSpace(job, Job_polarCartesian(job, Point{{Job_unwrapped(job, (&state), 0l), Job_unwrapped(job, (&state), 1l), Job_unwrapped(job, (&state), 2l)}}));
+  }
+  else if (Job_Uses(job, 61440ul)) {
+    return Job_MeshSpace(job, Job_World(job, (&state)));
+  }
+  return Job_GridPoint(job, (&state.At));
 }
 
 INLINE Point Job_Coordinates(Job* job, Point point) {
@@ -1785,24 +2507,68 @@ INLINE Point Job_Coordinates(Job* job, Point point) {
 }
 
 INLINE Point Job_nearestImage(Job* job, Point coords) {
-  {
-    Axis* axis = (&job->Axes[0l]);
-    if (Job_Uses(job, 512ul)) {
-      Position far = Position{Vector{{axis->Last, 0x0p+00f, 0x0p+00f}}, Vector{{Job_Width(job, 0l, axis->Last), 0x0p+00f, 0x0p+00f}}};
-      double middle = (axis->Origin + double((double((Job_GridPoint(job, (&far))[0l] * 0x1p-01)) * axis->Unit)));
-      if ((!(abs64((coords[0l] - middle)) <= 0x1.68p+07))) {
-        coords[0l] -= double((0x1.68p+08 * floor64((((coords[0l] - middle) / 0x1.68p+08) + 0x1p-01))));
+  if (Job_Uses(job, 512ul)) {
+    coords[0l] = nearestAngle(coords[0l], Job_middle(job, 0l), 0x1.68p+08);
+    if (Job_Uses(job, 2048ul)) {
+      coords[1l] = Job_upToPoles(job, 1l, coords[1l], (-0x1.68p+06), 0x1.68p+06);
+    }
+  }
+  else if (Job_Uses(job, 4096ul)) {
+    {
+      auto &left0 = coords[0l]; auto right0 = Job_upToPoles(job, 0l, coords[0l], 0x0p+00, 0x1.1ccf385ebc8ap+1023);
+      auto &left1 = coords[1l]; auto right1 = Job_upToPoles(job, 1l, coords[1l], 0x0p+00, 0x1.921fb54442d18p+01);
+      left0 = right0;
+      left1 = right1;
+    }
+    if ((!Job_Uses(job, 32ul))) {
+      coords[2l] = nearestAngle(coords[2l], Job_middle(job, 2l), 0x1.921fb54442d18p+02);
+    }
+  }
+  else if (Job_Uses(job, 8192ul)) {
+    {
+      coords[0l] = Job_upToPoles(job, 0l, coords[0l], 0x0p+00, 0x1.1ccf385ebc8ap+1023);
+      if ((!Job_Uses(job, 16ul))) {
+        coords[1l] = nearestAngle(coords[1l], Job_middle(job, 1l), 0x1.921fb54442d18p+02);
       }
     }
   }
   return coords;
 }
 
+INLINE double Job_middle(Job* job, int64_t a) {
+  Axis* axis = (&job->Axes[a]);
+  Position far{};
+  {
+    auto &left0 = far.Cell[a]; auto right0 = axis->Last;
+    auto &left1 = far.Offset[a]; auto right1 = Job_Width(job, a, axis->Last);
+    left0 = right0;
+    left1 = right1;
+  }
+  return (axis->Origin + double((double((Job_GridPoint(job, (&far))[a] * 0x1p-01)) * axis->Unit)));
+}
+
+INLINE double nearestAngle(double angle, double middle, double turn) {
+  if ((!(abs64((angle - middle)) <= double((turn * 0x1p-01))))) {
+    angle -= double((turn * floor64((((angle - middle) / turn) + 0x1p-01))));
+  }
+  return angle;
+}
+
+INLINE double Job_upToPoles(Job* job, int64_t a, double x, double low, double high) {
+  double within = lesser64(greater64(x, low), high);
+  if ((!(abs64((x - within)) <= double((0x1.0624dd2f1a9fcp-10 * abs64(job->Axes[a].Unit)))))) {
+    return double(fromBits(2143289344u));
+  }
+  return within;
+}
+
 INLINE Vector Job_gridVelocity(Job* job, Vector v, Vector cell, Vector offset) {
-  Geometry* g = (&job->Geometry);
-  Vector move = Job_apply(job, (&g->Scale), v);
+  if (Job_Uses(job, 32768ul)) {
+    v = Job_alongChart(job, v, cell, offset);
+  }
+  Vector move = Job_apply(job, (&job->Geometry.Scale), v);
   if (Job_Uses(job, 512ul)) {
-    move[0l] /= CosLatitude(fma32(offset[1l], g->Degrees, g->Latitudes[int32_t(cell[1l])]));
+    move[0l] /= CosLatitude(Job_latitude(job, cell, offset));
   }
   return move;
 }
@@ -1815,9 +2581,9 @@ INLINE Vector Job_tangential(Job* job, Vector v) {
 }
 
 INLINE Vector Job_apply(Job* job, Matrix* matrix, Vector v) {
-  Vector product = Vector_scaled(v, Vector{{(*matrix)[0l][0l], (*matrix)[1l][1l], (*matrix)[2l][2l]}});
-  if (Job_Uses(job, 256ul)) {
-    product = Vector{{Vector_dot((*matrix)[0l], v), Vector_dot((*matrix)[1l], v), Vector_dot((*matrix)[2l], v)}};
+  Vector product = Vector_scaled(v, Matrix_diagonal(matrix));
+  if (Job_Uses(job, 16640ul)) {
+    product = Matrix_times(matrix, v);
   }
   return product;
 }
@@ -1827,6 +2593,7 @@ INLINE Trial between(Trial* from, Trial* to, float part) {
     return (*to);
   }
   Trial trial = Trial{lerp(from->Size, to->Size, part), Vector_plusTimes(from->Move, Vector_minus(to->Move, from->Move), part)};
+  trial.Way = Vector_plusTimes(from->Way, Vector_minus(to->Way, from->Way), part);
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
     int64_t i = turn1;
@@ -1866,56 +2633,118 @@ INLINE Stage Job_stageAt(Job* job, Line* line, Vector offset, float size) {
   return stage;
 }
 
+INLINE Vector Sampler_origin(Sampler* s, Job* job, Line* line, bool careful) {
+  if (Frame_isOpen(&s->frame, job, careful)) {
+    return Vector{};
+  }
+  return line->State.At.Offset;
+}
+
 INLINE void Sampler_stageSlope(Sampler* s, Job* job, Line* line, Stage stage, bool careful, Slope* slope) {
+  Position* at;
+  bool framed;
+  {
+    auto &left0 = at; auto right0 = (&line->State.At);
+    auto &left1 = framed; auto right1 = Frame_isOpen(&s->frame, job, careful);
+    left0 = right0;
+    left1 = right1;
+  }
+  bool answers = ((!careful) || ((!Sampler_fails(s)) && (s->absent == 0)));
+  if ((((careful && Job_Uses(job, 17592186044416ul)) && (!stage.First)) && answers)) {
+    Vector way = Vector_minus(stage.Offset, Sampler_origin(s, job, line, true));
+    s->farthest = greater(Vector_largest(Frame_inCells(&s->frame, job, at, way, true)), s->farthest);
+  }
+  if (((framed && (!stage.First)) && answers)) {
+    stage.Offset = Vector_plus(at->Offset, Frame_follow(&s->frame, job, at, stage.Offset, false, careful));
+  }
   if (careful) {
-    (*slope) = Sampler_carefulSlope(s, job, line->State.At.Cell, stage);
+    (*slope) = Sampler_carefulSlope(s, job, at->Cell, stage);
   }
   else {
     {
-      Sampler_slope(s, job, line->State.At.Cell, (&stage), false, slope);
+      Sampler_slope(s, job, at->Cell, (&stage), false, slope);
+      if (framed) {
+        Frame_slope(&s->frame, job, stage.First, slope);
+      }
     }
   }
 }
 
 INLINE Trial Sampler_attempt(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful) {
+  Position* at = (&line->State.At);
+  Frame_restart(&s->frame, job, at);
+  s->farthest = 0x0p+00f;
+  Trial trial{};
   if (Job_Uses(job, 1099511627776ul)) {
-    return Sampler_dormandPrince(s, job, line, first, size, careful);
+    trial = Sampler_dormandPrince(s, job, line, first, size, careful);
+    {
+      auto &left0 = trial.Cells; auto right0 = Frame_inCells(&s->frame, job, at, trial.Move, careful);
+      auto &left1 = trial.Error; auto right1 = Frame_inCells(&s->frame, job, at, trial.Error, careful);
+      left0 = right0;
+      left1 = right1;
+    }
   }
-  return Sampler_rungeKutta(s, job, line, first, size, careful);
+  else {
+    {
+      trial = Sampler_rungeKutta(s, job, line, first, size, careful);
+    }
+  }
+  if ((Frame_isOpen(&s->frame, job, careful) && ((!careful) || ((!Sampler_fails(s)) && (s->absent == 0))))) {
+    trial.Way = trial.Move;
+    {
+      trial.Move = Frame_follow(&s->frame, job, at, trial.Way, true, careful);
+      if (((!careful) && s->frame.lost)) {
+        trial.Move = unknown();
+      }
+    }
+  }
+  return trial;
 }
 
 INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful) {
   Slope sum{};
+  Array<Vector, 4> moves{};
   Slope slope;
   Parts parts;
+  Vector origin;
   {
     auto &left0 = slope; auto right0 = (*first);
     auto &left1 = parts; auto right1 = Job_PartsOf(job, size);
+    auto &left2 = origin; auto right2 = Sampler_origin(s, job, line, careful);
     left0 = right0;
     left1 = right1;
+    left2 = right2;
   }
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t number = turn1;
     {
+      moves[number] = slope.Move;
       Job_weigh(job, (&sum), (&slope), number, size);
-      Sampler_stageSlope(s, job, line, Job_stageAfter(job, line, (&slope), number, (&parts)), careful, (&slope));
+      Sampler_stageSlope(s, job, line, Job_stageAfter(job, line, origin, (&slope), number, (&parts)), careful, (&slope));
     }
   }
   Job_weigh(job, (&sum), (&slope), 3l, size);
-  return Job_trialOf(job, (&sum), (&parts));
+  Trial trial = Job_trialOf(job, (&sum), (&parts));
+  {
+    moves[3l] = slope.Move;
+    if (Job_Uses(job, 17592186044416ul)) {
+      trial.Excess = Job_excess(job, (&moves), Frame_inCells(&s->frame, job, (&line->State.At), Vector_times(Vector_minus(moves[3l], moves[0l]), size), careful));
+    }
+  }
+  return trial;
 }
 
 INLINE Parts Job_PartsOf(Job* job, float size) {
   return Parts{size, Job_paces(job, float((size * 0x1p-01f))), Job_paces(job, size), Job_paces(job, float((size * 0x1.555556p-03f)))};
 }
 
-INLINE Stage Job_stageAfter(Job* job, Line* line, Slope* slope, int64_t number, Parts* parts) {
+INLINE Stage Job_stageAfter(Job* job, Line* line, Vector origin, Slope* slope, int64_t number, Parts* parts) {
   Vector offset;
   float size;
   Vector paces;
   {
-    auto &left0 = offset; auto right0 = line->State.At.Offset;
+    auto &left0 = offset; auto right0 = origin;
     auto &left1 = size; auto right1 = parts->Size;
     auto &left2 = paces; auto right2 = parts->Whole;
     left0 = right0;
@@ -1968,7 +2797,7 @@ INLINE Vector weighed(Vector sum, Vector v, int64_t number) {
 }
 
 INLINE Trial Job_trialOf(Job* job, Slope* sum, Parts* parts) {
-  Trial trial = Trial{parts->Size, Vector_scaled(sum->Move, parts->Sixth), {}, {}, sum->Rates};
+  Trial trial = Trial{parts->Size, Vector_scaled(sum->Move, parts->Sixth), {}, {}, {}, {}, {}, sum->Rates};
   if ((Job_Uses(job, 2199023255552ul) && Job_paced(job))) {
     trial.Tangent = Vector_times(sum->Move, 0x1.555556p-03f);
   }
@@ -2004,7 +2833,7 @@ INLINE Trial Sampler_dormandPrince(Sampler* s, Job* job, Line* line, Slope* firs
         }
       }
       trial.Move = Vector_times(sum, size);
-      Stage next = Job_stageAt(job, line, Vector_plus(line->State.At.Offset, trial.Move), float((size * tableau.Times[stage])));
+      Stage next = Job_stageAt(job, line, Vector_plus(Sampler_origin(s, job, line, careful), trial.Move), float((size * tableau.Times[stage])));
       Sampler_stageSlope(s, job, line, next, careful, (&slopes[(stage + 1l)]));
     }
   }
@@ -2060,7 +2889,7 @@ INLINE float Line_sign(Line* line) {
 }
 
 INLINE double Job_TimeOf(Job* job, Line* line) {
-  if ((Job_Uses(job, 1099511758848ul) || ((line->State.Stop != uint8_t(0)) && (line->State.Stop != uint8_t(100))))) {
+  if ((Job_Uses(job, 18691697803264ul) || ((line->State.Stop != uint8_t(0)) && (line->State.Stop != uint8_t(100))))) {
     return line->State.T;
   }
   return Job_countedTime(job, line, line->Steps);
@@ -2094,6 +2923,49 @@ INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing) {
       }
     }
   }
+}
+
+INLINE float Job_proposedSize(Job* job, Line* line, Try* try_) {
+  if (Job_Uses(job, 17592186044416ul)) {
+    return float((greater(lesser((job->Control.Cells / try_->Cells), abs32(line->Size)), job->Control.MinSize) * Line_sign(line)));
+  }
+  return line->Size;
+}
+
+INLINE float Job_excess(Job* job, Array<Vector, 4>* slopes, Vector drift) {
+  float cells = job->Control.Cells;
+  float excess = (Vector_largest(drift) / cells);
+  if ((!Job_Uses(job, 2199023255552ul))) {
+    float allowed = greater(float((float((cells * cells)) * 0x1p-02f)), 0x1p-14f);
+    float size = greater(greater(Vector_largest((*slopes)[0l]), Vector_largest((*slopes)[1l])), 0x1p-100f);
+    excess = greater((Vector_largest(Vector_minus((*slopes)[2l], (*slopes)[1l])) / float((size * allowed))), excess);
+  }
+  return excess;
+}
+
+INLINE Verdict Job_judgeLocal(Job* job, Line* line, Plan plan, Trial* trial) {
+  Control* control;
+  float size;
+  {
+    auto &left0 = control; auto right0 = (&job->Control);
+    auto &left1 = size; auto right1 = abs32(plan.Size);
+    left0 = right0;
+    left1 = right1;
+  }
+  float factor = clamp((0x1p+00f / sqrt32(trial->Excess)), 0x1p-03f, 0x1p+02f);
+  Verdict verdict = Verdict{float((clamp(float((size * factor)), control->MinSize, control->MaxSize) * Line_sign(line))), either((trial->Excess <= 0x1p+01f), (size <= control->MinSize))};
+  if ((verdict.Accepted && plan.Fitted)) {
+    verdict.Next = line->Size;
+  }
+  return verdict;
+}
+
+INLINE bool Job_shrinksLocal(Job* job, Line* line, float size, float cells, bool folded) {
+  if (((!(cells > float((job->Control.Cells * pick(folded, 0x1p-04f, 0x1p+01f))))) || (abs32(size) <= job->Control.MinSize))) {
+    return false;
+  }
+  line->Size = float((size * 0x1p-01f));
+  return true;
 }
 
 INLINE void Job_locate(Job* job, int64_t a, float cell, float offset, Location* found) {
@@ -2243,31 +3115,167 @@ INLINE Landing Job_landWithin(Job* job, Position* from, Vector move) {
 INLINE Point Job_lonLatCurl(Job* job, State* state, Vector velocity, Matrix* gradient) {
   float latitude = float(Job_coordinate(job, state, 1l));
   double cosine;
-  float sine;
+  float sine_;
   {
     auto &left0 = cosine; auto right0 = double(CosLatitude(latitude));
-    auto &left1 = sine; auto right1 = CosLatitude((0x1.68p+06f - abs32(latitude)));
+    auto &left1 = sine_; auto right1 = CosLatitude((0x1.68p+06f - abs32(latitude)));
     left0 = right0;
     left1 = right1;
   }
-  Point curl = Job_flatCurl(job, (&state->At), gradient, cosine);
-  curl[2l] += ((double(velocity[0l]) * double(pick((latitude < 0x0p+00f), (-sine), sine))) / (cosine * job->Geometry.Radius));
+  Array<Point, 3> rows = job->Geometry.Derivatives;
+  rows[0l] = Point_times(rows[0l], (0x1p+00 / cosine));
+  Point curl = Job_flatCurl(job, (&state->At), (&rows), gradient);
+  curl[2l] += ((double(velocity[0l]) * double(pick((latitude < 0x0p+00f), (-sine_), sine_))) / (cosine * job->Geometry.Radius));
   return curl;
 }
 
 INLINE float CosLatitude(float degrees) {
-  float x = float((greater((0x1.68p+06f - abs32(degrees)), 0x1.a36e2ep-14f) * 0x1.1df46ap-06f));
-  float square = float((x * x));
-  Array<float, 6> terms = Array<float, 6>{{0x1p+00f, (-0x1.555556p-03f), 0x1.111112p-07f, (-0x1.a01a02p-13f), 0x1.71de3ap-19f, (-0x1.ae6456p-26f)}};
-  float sum = terms[5l];
-  UNROLL
-  for (int64_t turn1 = 0, turn1_end = 5l; turn1 < turn1_end; turn1++) {
-    int64_t i = turn1;
-    {
-      sum = fma32(sum, square, terms[(4l - i)]);
-    }
+  return sine(float((greater((0x1.68p+06f - abs32(degrees)), 0x1.a36e2ep-14f) * 0x1.1df46ap-06f)));
+}
+
+INLINE float Job_latitude(Job* job, Vector cell, Vector offset) {
+  return fma32(offset[1l], job->Geometry.Degrees, job->Geometry.Latitudes[int32_t(cell[1l])]);
+}
+
+INLINE chartCell Job_chartCellAt(Job* job, Vector cell, Vector offset) {
+  int32_t columns = int32_t(job->Geometry.Chart.Columns);
+  int32_t first = ((int32_t(cell[1l]) * columns) + int32_t(cell[0l]));
+  return chartCell{first, (first + columns), (offset[0l] / Job_Width(job, 0l, cell[0l])), (offset[1l] / Job_Width(job, 1l, cell[1l]))};
+}
+
+INLINE Trilinear Job_scales(Job* job, chartCell* c) {
+  Slice<ChartNode> nodes = job->Geometry.Chart.Nodes;
+  return bilinear(nodes[c->first].Scales, nodes[(c->first + 1)].Scales, nodes[c->above].Scales, nodes[(c->above + 1)].Scales);
+}
+
+INLINE Trilinear bilinear(Vector first, Vector right, Vector above, Vector both_) {
+  Trilinear t{};
+  {
+    auto &left0 = t[0l]; auto right0 = first;
+    auto &left1 = t[1l]; auto right1 = Vector_minus(right, first);
+    auto &left2 = t[2l]; auto right2 = Vector_minus(above, first);
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
   }
-  return float((sum * x));
+  t[3l] = Vector_minus(Vector_minus(both_, above), t[1l]);
+  return t;
+}
+
+INLINE Vector chartCell_blend(chartCell* c, Trilinear* t) {
+  return Vector_plusTimes(Vector_plusTimes((*t)[0l], (*t)[1l], c->x), Vector_plusTimes((*t)[2l], (*t)[3l], c->x), c->y);
+}
+
+INLINE Vector Job_alongChart(Job* job, Vector v, Vector cell, Vector offset) {
+  chartCell c = Job_chartCellAt(job, cell, offset);
+  {
+    auto &left0 = c.x; auto right0 = clamp(c.x, (-0x1p+01f), 0x1.8p+01f);
+    auto &left1 = c.y; auto right1 = clamp(c.y, (-0x1p+01f), 0x1.8p+01f);
+    left0 = right0;
+    left1 = right1;
+  }
+  Trilinear all = Job_scales(job, (&c));
+  Vector scales = chartCell_blend(&c, (&all));
+  return Vector{{(fma32(v[1l], (-scales[1l]), v[0l]) / greater(scales[0l], 0x1p-16f)), (v[1l] / greater(scales[2l], 0x1p-16f)), v[2l]}};
+}
+
+INLINE Point Job_up(Job* job, chartCell* c) {
+  Slice<ChartNode> nodes;
+  double x;
+  {
+    auto &left0 = nodes; auto right0 = job->Geometry.Chart.Nodes;
+    auto &left1 = x; auto right1 = double(c->x);
+    left0 = right0;
+    left1 = right1;
+  }
+  Point low = Point_plusTimes(nodes[c->first].Up, Point_minus(nodes[(c->first + 1)].Up, nodes[c->first].Up), x);
+  Point high = Point_plusTimes(nodes[c->above].Up, Point_minus(nodes[(c->above + 1)].Up, nodes[c->above].Up), x);
+  return Point_plusTimes(low, Point_minus(high, low), double(c->y));
+}
+
+INLINE Point Job_lonLatOf(Job* job, State* state) {
+  chartCell c = Job_chartCellAt(job, state->At.Cell, state->At.Offset);
+  Point up = Job_up(job, (&c));
+  double fromAxis = sqrt64((double((up[0l] * up[0l])) + double((up[1l] * up[1l]))));
+  double longitude = nearestAngle(degrees64(up[1l], up[0l]), job->Geometry.Chart.Middle, 0x1.68p+08);
+  return Point{{longitude, degrees64(up[2l], fromAxis), Job_coordinate(job, state, 2l)}};
+}
+
+INLINE Point Job_eastAndNorth(Job* job, Position* at, Point v) {
+  Slice<ChartNode> nodes;
+  chartCell c;
+  {
+    auto &left0 = nodes; auto right0 = job->Geometry.Chart.Nodes;
+    auto &left1 = c; auto right1 = Job_chartCellAt(job, at->Cell, at->Offset);
+    left0 = right0;
+    left1 = right1;
+  }
+  Trilinear alongs = bilinear(nodes[c.first].Along, nodes[(c.first + 1)].Along, nodes[c.above].Along, nodes[(c.above + 1)].Along);
+  Point up;
+  Point along;
+  {
+    auto &left0 = up; auto right0 = Job_up(job, (&c));
+    auto &left1 = along; auto right1 = Vector_widened(chartCell_blend(&c, (&alongs)));
+    left0 = right0;
+    left1 = right1;
+  }
+  Point east = Point{{(-up[1l]), up[0l], 0x0p+00}};
+  if ((Point_Largest(east) == 0x0p+00)) {
+    east[1l] = 0x1p+00;
+  }
+  double cos;
+  double sin;
+  {
+    auto &left0 = cos; auto right0 = double((Point_dot(along, east) * sqrt64(Point_dot(up, up))));
+    auto &left1 = sin; auto right1 = Point_dot(along, Point_cross(up, east));
+    left0 = right0;
+    left1 = right1;
+  }
+  double length = sqrt64((double((cos * cos)) + double((sin * sin))));
+  return Point{{((double((v[0l] * cos)) - double((v[1l] * sin))) / length), ((double((v[0l] * sin)) + double((v[1l] * cos))) / length), v[2l]}};
+}
+
+INLINE Vector Job_rightHanded(Job* job, Vector v) {
+  return Vector_scaled(v, Vector{{0x1p+00f, job->Geometry.Hand, 0x1p+00f}});
+}
+
+INLINE Point Job_mapCurl(Job* job, Position* at, Vector velocity, Matrix* gradient) {
+  chartCell c = Job_chartCellAt(job, at->Cell, at->Offset);
+  Trilinear all;
+  Array<Point, 3>* units;
+  double hand;
+  {
+    auto &left0 = all; auto right0 = Job_scales(job, (&c));
+    auto &left1 = units; auto right1 = (&job->Geometry.Derivatives);
+    auto &left2 = hand; auto right2 = double(job->Geometry.Hand);
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  Point scales;
+  Point v;
+  {
+    auto &left0 = scales; auto right0 = Vector_widened(chartCell_blend(&c, (&all)));
+    auto &left1 = v; auto right1 = Vector_widened(velocity);
+    left0 = right0;
+    left1 = right1;
+  }
+  double perX;
+  double perY;
+  {
+    auto &left0 = perX; auto right0 = ((*units)[0l][0l] / scales[0l]);
+    auto &left1 = perY; auto right1 = ((*units)[1l][1l] / scales[2l]);
+    left0 = right0;
+    left1 = right1;
+  }
+  Array<Point, 3> rows = Array<Point, 3>{{Point{{perX, double((double(((-scales[1l]) * perX)) * hand)), 0x0p+00}}, Point{{0x0p+00, double((perY * hand)), 0x0p+00}}, (*units)[2l]}};
+  Matrix mirrored = Matrix{{Job_rightHanded(job, (*gradient)[0l]), Job_rightHanded(job, (*gradient)[1l]), Job_rightHanded(job, (*gradient)[2l])}};
+  Point curl = Job_flatCurl(job, at, (&rows), (&mirrored));
+  Point byX = Point_times(Vector_widened(Vector_plusTimes(all[1l], all[3l], c.y)), (perX / double(Job_Width(job, 0l, at->Cell[0l]))));
+  Point byY = Point_times(Vector_widened(Vector_plusTimes(all[2l], all[3l], c.x)), (perY / double(Job_Width(job, 1l, at->Cell[1l]))));
+  double spread = (double(((v[1l] + double((v[0l] * scales[1l]))) * byX[2l])) / scales[2l]);
+  curl[2l] += double((hand * (spread + double((v[0l] * (byX[1l] - (byY[0l] / scales[0l])))))));
+  return Job_eastAndNorth(job, at, curl);
 }
 
 INLINE int32_t Job_nearSurface(Job* job, Position* at, Vector move) {
@@ -2312,6 +3320,29 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
     left0 = right0;
     left1 = right1;
   }
+  bool leaving = (Point_Largest(Point_minus(from, Job_GridPoint(job, (&line->Seed)))) <= double((0x1p+01 * m->Touch)));
+  if (Job_Uses(job, 61440ul)) {
+    State end = line->State;
+    end.At = landing.At;
+    UNROLL
+    for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
+      int64_t a = turn2;
+      {
+        end.Turns[a] += int32_t(landing.Turns[a]);
+      }
+    }
+    {
+      auto &left0 = from; auto right0 = Job_meshPoint(job, line->State);
+      auto &left1 = to; auto right1 = Job_meshPoint(job, end);
+      auto &left2 = landing.Turns; auto right2 = Vector{};
+      left0 = right0;
+      left1 = right1;
+      left2 = right2;
+    }
+  }
+  if (Job_Uses(job, 32768ul)) {
+    to[0l] = nearestAngle(to[0l], from[0l], double((0x1.68p+08 * job->Geometry.Mesh.Scale[0l])));
+  }
   Point chord = Point_minus(to, from);
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
@@ -2327,7 +3358,6 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
     }
     return hit;
   }
-  bool leaving = (Point_Largest(Point_minus(from, Job_GridPoint(job, (&line->Seed)))) <= double((0x1p+01 * m->Touch)));
   double beyond = lesser64(double((0x1p+02 * m->Touch)), 0x1p-17);
   if (endsOnFace) {
     beyond = double((0x1p+02 * m->Touch));
@@ -2444,6 +3474,18 @@ INLINE float Vector_dot(Vector v, Vector w) {
   return fma32(v[2l], w[2l], fma32(v[1l], w[1l], float((v[0l] * w[0l]))));
 }
 
+INLINE Vector Vector_cross(Vector v, Vector w) {
+  return Vector{{fma32(v[1l], w[2l], (-float((v[2l] * w[1l])))), fma32(v[2l], w[0l], (-float((v[0l] * w[2l])))), fma32(v[0l], w[1l], (-float((v[1l] * w[0l]))))}};
+}
+
+INLINE Vector Matrix_times(Matrix* m, Vector v) {
+  return Vector{{Vector_dot((*m)[0l], v), Vector_dot((*m)[1l], v), Vector_dot((*m)[2l], v)}};
+}
+
+INLINE Vector Matrix_diagonal(Matrix* m) {
+  return Vector{{(*m)[0l][0l], (*m)[1l][1l], (*m)[2l][2l]}};
+}
+
 INLINE Point Vector_widened(Vector v) {
   return Point{{double(v[0l]), double(v[1l]), double(v[2l])}};
 }
@@ -2516,9 +3558,9 @@ INLINE double Point_Largest(Point p) {
   return greater64(greater64(abs64(p[0l]), abs64(p[1l])), abs64(p[2l]));
 }
 
-INLINE Plan Job_plan(Job* job, Line* line) {
-  if (Job_Uses(job, 1099511758848ul)) {
-    return Job_planUnequal(job, line);
+INLINE Plan Job_plan(Job* job, Line* line, float size) {
+  if (Job_Uses(job, 18691697803264ul)) {
+    return Job_planUnequal(job, line, size);
   }
   Plan plan = Plan{Job_countedTime(job, line, (line->Steps + 1)), line->Size};
   if (Job_outOfTime(job, (line->Steps + 1))) {
@@ -2527,7 +3569,7 @@ INLINE Plan Job_plan(Job* job, Line* line) {
   return plan;
 }
 
-INLINE Plan Job_planUnequal(Job* job, Line* line) {
+INLINE Plan Job_planUnequal(Job* job, Line* line, float size) {
   double t;
   double sign;
   double deadline;
@@ -2546,12 +3588,12 @@ INLINE Plan Job_planUnequal(Job* job, Line* line) {
   double whole;
   double room;
   {
-    auto &left0 = whole; auto right0 = double((double(line->Size) * job->Step));
+    auto &left0 = whole; auto right0 = double((double(size) * job->Step));
     auto &left1 = room; auto right1 = double(((barrier - t) * sign));
     left0 = right0;
     left1 = right1;
   }
-  Plan plan = Plan{(t + whole), line->Size};
+  Plan plan = Plan{(t + whole), size};
   if (rarely((room <= double((abs64(whole) * 0x1.001p+00))))) {
     plan = Plan{barrier, float((greater(float((room / job->Step)), 0x1p-126f) * Line_sign(line))), true};
   }
@@ -2575,6 +3617,146 @@ INLINE bool Job_pastDeadline(Job* job, Line* line) {
 
 INLINE bool Job_outOfTime(Job* job, int32_t steps) {
   return ((steps >= job->Limits.TimeSteps) && (job->Limits.Time < 0x1.1ccf385ebc8ap+1023));
+}
+
+INLINE swing swingOf(float arm, float out, float aside) {
+  float ahead = (arm + out);
+  ahead = pick((greater(abs32(ahead), abs32(aside)) < 0x1p-60f), 0x1p-60f, ahead);
+  float square = fma32(ahead, ahead, float((aside * aside)));
+  float inverse = inverseRoot(square);
+  float halfTangent = (aside / fma32(square, inverse, abs32(ahead)));
+  swing s = swing{doubleArcTangent(halfTangent), float((ahead * inverse)), float((aside * inverse)), float((aside * halfTangent))};
+  if (rarely((ahead < 0x0p+00f))) {
+    {
+      auto &left0 = s.angle; auto right0 = (pick((aside < 0x0p+00f), (-0x1.921fb6p+01f), 0x1.921fb6p+01f) - s.angle);
+      auto &left1 = s.gain; auto right1 = fma32(ahead, (-0x1p+01f), s.gain);
+      left0 = right0;
+      left1 = right1;
+    }
+  }
+  return s;
+}
+
+INLINE polarFrame Job_polarFrameAt(Job* job, Position* at) {
+  Arms* arms = (&job->Geometry.Arms);
+  polarFrame frame = polarFrame{greater(fma32(at->Offset[0l], arms->Units[0l], arms->Radii[int32_t(at->Cell[0l])]), 0x0p+00f), 0x1p+00f};
+  if (Job_Uses(job, 4096ul)) {
+    Colatitude* node = (&arms->Colatitudes[int32_t(at->Cell[1l])]);
+    float fromPole = greater(fma32(at->Offset[1l], float((arms->Units[1l] * node->Side)), node->FromPole), 0x0p+00f);
+    {
+      auto &left0 = frame.sin; auto right0 = sine(lesser(fromPole, (0x1.921fb6p+01f - fromPole)));
+      auto &left1 = frame.cos; auto right1 = float((sine((0x1.921fb6p+00f - fromPole)) * node->Side));
+      left0 = right0;
+      left1 = right1;
+    }
+  }
+  return frame;
+}
+
+INLINE Vector Job_unitLengths(Job* job, polarFrame* frame) {
+  Arms* arms = (&job->Geometry.Arms);
+  float radius = greater(frame->radius, arms->LeastRadius);
+  if (Job_Uses(job, 4096ul)) {
+    return Vector_scaled(arms->Units, Vector{{0x1p+00f, radius, float((radius * greater(frame->sin, arms->LeastSine)))}});
+  }
+  return Vector_scaled(arms->Units, Vector{{0x1p+00f, radius, 0x1p+00f}});
+}
+
+INLINE void Frame_beginPolar(Frame* f, Job* job, Position* at) {
+  f->polar = Job_polarFrameAt(job, at);
+  Arms* arms;
+  Vector lengths;
+  {
+    auto &left0 = arms; auto right0 = (&job->Geometry.Arms);
+    auto &left1 = lengths; auto right1 = Job_unitLengths(job, (&f->polar));
+    left0 = right0;
+    left1 = right1;
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      float width = Job_Width(job, a, at->Cell[a]);
+      if (((a == 1l) || ((a == 2l) && Job_Uses(job, 4096ul)))) {
+        width = lesser(width, float((0x1p-02f * abs32(arms->PerUnit[a]))));
+      }
+      f->toCells[a][a] = pick((arms->PerUnit[a] == 0x0p+00f), 0x0p+00f, (0x1p+00f / float((lengths[a] * width))));
+    }
+  }
+}
+
+INLINE Vector Frame_followPolar(Frame* f, Job* job, Vector way) {
+  polarFrame* p;
+  Vector perUnit;
+  {
+    auto &left0 = p; auto right0 = (&f->polar);
+    auto &left1 = perUnit; auto right1 = job->Geometry.Arms.PerUnit;
+    left0 = right0;
+    left1 = right1;
+  }
+  if ((!Job_Uses(job, 4096ul))) {
+    p->round = swingOf(p->radius, way[0l], way[1l]);
+    return Vector_scaled(Vector{{(way[0l] + p->round.gain), p->round.angle, way[2l]}}, perUnit);
+  }
+  p->round = swingOf(float((p->radius * p->sin)), polarFrame_outward(p, way), way[2l]);
+  float up = fma32(p->round.gain, p->sin, way[0l]);
+  p->down = swingOf(p->radius, up, fma32(p->round.gain, p->cos, way[1l]));
+  return Vector_scaled(Vector{{(up + p->down.gain), p->down.angle, p->round.angle}}, perUnit);
+}
+
+INLINE float polarFrame_outward(polarFrame* p, Vector v) {
+  return fma32(v[1l], p->cos, float((v[0l] * p->sin)));
+}
+
+INLINE Vector polarFrame_turnBack(polarFrame* p, Job* job, Vector v) {
+  if ((!Job_Uses(job, 4096ul))) {
+    return swing_turn(&p->round, v);
+  }
+  v = swing_turn(&p->down, v);
+  float outward = polarFrame_outward(p, v);
+  Vector round = swing_turn(&p->round, Vector{{outward, v[2l], 0x0p+00f}});
+  return Vector{{fma32((round[0l] - outward), p->sin, v[0l]), fma32((round[0l] - outward), p->cos, v[1l]), round[1l]}};
+}
+
+INLINE Vector swing_turn(swing* s, Vector v) {
+  return Vector{{fma32(v[0l], s->cos, (-float((v[1l] * s->sin)))), fma32(v[0l], s->sin, float((v[1l] * s->cos))), v[2l]}};
+}
+
+INLINE Point Job_polarCurl(Job* job, Position* at, Vector velocity, Matrix* gradient) {
+  polarFrame frame;
+  Array<Point, 3> rows;
+  Point v;
+  {
+    auto &left0 = frame; auto right0 = Job_polarFrameAt(job, at);
+    auto &left1 = rows; auto right1 = job->Geometry.Derivatives;
+    auto &left2 = v; auto right2 = Vector_widened(velocity);
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  double radius = double((double(frame.radius) * job->Geometry.Unit));
+  double fromAxis = double((radius * double(frame.sin)));
+  rows[1l] = Point_times(rows[1l], (0x1p+00 / radius));
+  Point turning = Point{{0x0p+00, 0x0p+00, (v[1l] / radius)}};
+  if (Job_Uses(job, 4096ul)) {
+    rows[2l] = Point_times(rows[2l], (0x1p+00 / fromAxis));
+    {
+      auto &left0 = turning[0l]; auto right0 = (double((v[2l] * double(frame.cos))) / fromAxis);
+      auto &left1 = turning[1l]; auto right1 = ((-v[2l]) / radius);
+      left0 = right0;
+      left1 = right1;
+    }
+  }
+  return Point_plus(Job_flatCurl(job, at, (&rows), gradient), turning);
+}
+
+INLINE Point Job_polarCartesian(Job* job, Point point) {
+  Point second = direction64(point[1l]);
+  if ((!Job_Uses(job, 4096ul))) {
+    return Point{{double((point[0l] * second[0l])), double((point[0l] * second[1l])), point[2l]}};
+  }
+  Point place = Point_times(direction64(point[2l]), double((point[0l] * second[1l])));
+  return Point{{place[0l], place[1l], double((point[0l] * second[0l]))}};
 }
 
 INLINE bool Line_InField(Line* line) {
@@ -2612,6 +3794,9 @@ INLINE void Job_describe(Job* job, Line* line, Sampler* s, bool careful, Record*
   if (Job_Uses(job, 1125899906842624ul)) {
     record->WidePoint = point;
   }
+  if (Job_Uses(job, 72057594037927936ul)) {
+    record->Cartesian = Job_Cartesian(job, point);
+  }
   if (Job_Uses(job, 2251799813685248ul)) {
     record->T = t;
   }
@@ -2621,7 +3806,7 @@ INLINE void Job_describe(Job* job, Line* line, Sampler* s, bool careful, Record*
   if (Job_Uses(job, 9007199254740992ul)) {
     record->Time = Job_travelTime(job, state, t);
   }
-  if (Job_Uses(job, 72057594037927936ul)) {
+  if (Job_Uses(job, 144115188075855872ul)) {
     record->At = state->At;
   }
   if (((careful && Job_Uses(job, 54606145481867264ul)) && ((!Line_InField(line)) || (s->absent != 0)))) {
@@ -2644,7 +3829,7 @@ INLINE void Job_describe(Job* job, Line* line, Sampler* s, bool careful, Record*
 INLINE void Job_describeField(Job* job, State* state, Sampler* s, float when, bool careful, Record* record) {
   Vector velocity = Sampler_Velocity(s, job, when, careful);
   if (Job_Uses(job, 18014398509481984ul)) {
-    record->Velocity = Vector_plus(velocity, Vector{});
+    record->Velocity = Vector_plus(Job_reported(job, (&state->At), velocity), Vector{});
   }
   if (Job_Uses(job, 562949953421312ul)) {
     record->Speed = Vector_length(Job_tangential(job, velocity));
@@ -2652,7 +3837,7 @@ INLINE void Job_describeField(Job* job, State* state, Sampler* s, float when, bo
   if (Job_Uses(job, 36028797018963968ul)) {
     Matrix gradient = Sampler_gradient(s, job, when, careful);
     {
-      record->Vorticity = Vector_plus(Point_narrowed(Job_curl(job, state, velocity, (&gradient))), Vector{});
+      record->Vorticity = Vector_plus(Point_narrowed(Frame_curl(&s->frame, job, state, velocity, (&gradient))), Vector{});
       if ((!Vector_finite(velocity))) {
         record->Vorticity = unknown();
       }
@@ -2684,15 +3869,15 @@ INLINE bool Job_RunRounds(Job* job, Line* line, Tape* tape, int64_t place, int32
 
 INLINE void stride_begin(stride* step, Job* job, Line* line) {
   {
-    step->plan = Job_planCommon(job, line);
-    if (Job_Uses(job, 1099511758848ul)) {
+    step->plan = Job_planCommon(job, line, line->Size);
+    if (Job_Uses(job, 18691697803264ul)) {
       step->parts = Job_PartsOf(job, step->plan.Size);
     }
   }
 }
 
 INLINE bool stride_land(stride* step, Job* job, Line* line, Tape* tape, int64_t place) {
-  Try try_ = Try{{}, step->first, Job_trialOf(job, (&step->sum), (&step->parts))};
+  Try try_ = Try{{}, step->first, {}, {}, Job_trialOf(job, (&step->sum), (&step->parts))};
   Landing end = Job_land(job, (&line->State.At), try_.Trial.Move);
   if ((!Job_takes(job, line, step->plan, (&try_), (&end)))) {
     return false;
@@ -2760,7 +3945,7 @@ INLINE bool stride_run(stride* step, Job* job, Line* line, Sampler* s, Tape* tap
 }
 
 INLINE bool stride_landHere(stride* step, Job* job, Line* line, Sampler* s, Tape* tape, int64_t place, bool on) {
-  Try try_ = Try{{}, step->first, Job_trialOf(job, (&step->sum), (&step->parts))};
+  Try try_ = Try{{}, step->first, {}, {}, Job_trialOf(job, (&step->sum), (&step->parts))};
   Vector offset = Vector_plus(line->State.At.Offset, try_.Trial.Move);
   on = both(both(on, (step->stages > 0)), Sampler_holds(s, job, offset));
   Landing end = Sampler_landing(s, offset);
@@ -2806,7 +3991,7 @@ INLINE bool stride_stage(stride* step, Job* job, Line* line, Sampler* s, int64_t
     Slope_setIf(&step->first, on, (&slope));
     slope.Move = step->sum.Move;
   }
-  stage = Job_stageAfter(job, line, (&slope), number, (&step->parts));
+  stage = Job_stageAfter(job, line, line->State.At.Offset, (&slope), number, (&step->parts));
   Vector_setIf(&step->next.Offset, on, stage.Offset);
   setIf(on, (&step->next.When), stage.When);
   return both(on, Sampler_holds(s, job, step->next.Offset));
@@ -2843,6 +4028,7 @@ INLINE void Sampler_Forget(Sampler* s) {
     left0 = right0;
     left1 = right1;
   }
+  Frame_Forget(&s->frame);
 }
 
 INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset) {
@@ -3146,14 +4332,14 @@ INLINE void Sampler_slopeHere(Sampler* s, Job* job, Vector cell, Stage* stage, b
   Sampler_sample(s, job, stage, careful, (&sample));
   {
     slope->Move = sample.Vector;
-    if ((!Job_paced(job))) {
+    if (((!Job_paced(job)) && (!Job_Uses(job, 28672ul)))) {
       slope->Move = Job_gridVelocity(job, sample.Vector, cell, stage->Offset);
     }
   }
   if (Job_Uses(job, 4278190080ul)) {
     slope->Rates = Job_rates(job, (&sample));
   }
-  if ((Job_Uses(job, 2199023255552ul) && (!Job_paced(job)))) {
+  if ((((Job_Uses(job, 2199023255552ul) && (!Job_paced(job))) || Job_Uses(job, 28672ul)) || (Job_Uses(job, 2048ul) && careful))) {
     slope->Tangent = sample.Vector;
   }
   if ((stage->First && Job_Uses(job, 4294967296ul))) {
@@ -3176,10 +4362,13 @@ INLINE Vector Job_paces(Job* job, float size) {
 }
 
 INLINE Slope Sampler_carefulSlope(Sampler* s, Job* job, Vector cell, Stage stage) {
-  if ((s->missing || (s->absent != 0))) {
+  if ((Sampler_fails(s) || (s->absent != 0))) {
     return Slope{};
   }
   Slope slope = Sampler_outlinedSlope(s, job, cell, stage);
+  if (Frame_isOpen(&s->frame, job, true)) {
+    Frame_slope(&s->frame, job, stage.First, (&slope));
+  }
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
@@ -3188,6 +4377,28 @@ INLINE Slope Sampler_carefulSlope(Sampler* s, Job* job, Vector cell, Stage stage
     }
   }
   return slope;
+}
+
+INLINE bool Sampler_fails(Sampler* s) {
+  return (s->missing || s->frame.lost);
+}
+
+INLINE void Sampler_begin(Sampler* s, Job* job, Line* line, bool careful, Try* try_) {
+  Position* at = (&line->State.At);
+  Frame_begin(&s->frame, job, at, careful);
+  Sampler_stageSlope(s, job, line, Job_firstStage(job, line), careful, (&try_->First));
+  if (Job_Uses(job, 63488ul)) {
+    Vector cells = Frame_inCells(&s->frame, job, at, try_->First.Move, careful);
+    {
+      auto &left0 = try_->Velocity; auto right0 = try_->First.Move;
+      auto &left1 = try_->Cells; auto right1 = Vector_largest(cells);
+      left0 = right0;
+      left1 = right1;
+    }
+    if (Frame_isOpen(&s->frame, job, careful)) {
+      try_->Velocity = Frame_inGridUnits(&s->frame, job, at, cells);
+    }
+  }
 }
 
 OUTLINE uint16_t Surfaces_touched(Surfaces* m, Point point, int32_t only, double distance) {
@@ -3324,6 +4535,11 @@ INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i) {
   if (Job_Uses(job, 1099511627776ul)) {
     line.Size = clamp(0x1p+00f, job->Control.MinSize, job->Control.MaxSize);
   }
+  else {
+    if (Job_Uses(job, 17592186044416ul)) {
+      line.Size = job->Control.MaxSize;
+    }
+  }
   if (((job->Direction == uint8_t(1)) || ((job->Direction == uint8_t(2)) && ((i % 2l) == 0l)))) {
     line.Size = (-line.Size);
   }
@@ -3335,10 +4551,17 @@ INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i) {
       left1 = right1;
     }
   }
-  Job_place(job, (&line.State), Seeds_Point(seeds, seed));
+  if (Job_Uses(job, 49152ul)) {
+    Job_place(job, (&line.State), seeds->Located[seed]);
+  }
+  else {
+    {
+      Job_place(job, (&line.State), Job_nearestImage(job, Job_Coordinates(job, Seeds_Point(seeds, seed))));
+    }
+  }
   line.Seed = line.State.At;
   if (((Job_Uses(job, 17179869184ul) && (line.State.Stop == uint8_t(0))) && (job->Surfaces.Solids.length > 0l))) {
-    Point point = Job_GridPoint(job, (&line.Seed));
+    Point point = Job_meshPoint(job, line.State);
     if (Surfaces_encloses(&job->Surfaces, point)) {
       line.State.Stop = uint8_t(101);
     }
@@ -3358,8 +4581,7 @@ INLINE int32_t Job_stepLimit(Job* job, Seeds* seeds, int64_t seed) {
   return job->Limits.Steps;
 }
 
-INLINE void Job_place(Job* job, State* state, Point point) {
-  Point coords = Job_nearestImage(job, Job_Coordinates(job, point));
+INLINE void Job_place(Job* job, State* state, Point coords) {
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
@@ -3520,7 +4742,14 @@ INLINE void Tape_Put(Tape* tape, Job* job, int64_t slot, Record* record) {
   if (Job_Uses(job, 36028797018963968ul)) {
     at = Tape_putVector(tape, at, record->Vorticity);
   }
-  if (Job_Uses(job, 72057594037927936ul)) {
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      at = Tape_putWide(tape, Job_Uses(job, 72057594037927936ul), at, record->Cartesian[a]);
+    }
+  }
+  if (Job_Uses(job, 144115188075855872ul)) {
     Tape_putVector(tape, Tape_putVector(tape, at, record->At.Cell), record->At.Offset);
   }
 }
@@ -3941,11 +5170,11 @@ INLINE void storeChanges(Job* job, Line* to, Line* from) {
   if (Job_Uses(job, PeriodicX)) update(&to->State.Turns[0], from->State.Turns[0]);
   if (Job_Uses(job, PeriodicY)) update(&to->State.Turns[1], from->State.Turns[1]);
   if (Job_Uses(job, PeriodicZ)) update(&to->State.Turns[2], from->State.Turns[2]);
-  if ((Job_Uses(job, Unsteady) || Job_Uses(job, Adaptive))) update(&to->State.T, from->State.T);
+  if ((Job_Uses(job, Unsteady) || ((Job_Uses(job, Adaptive) || Job_Uses(job, LocalSteps))))) update(&to->State.T, from->State.T);
   if (Job_Uses(job, CarriesLength)) update(&to->State.Carried[0], from->State.Carried[0]);
   if (Job_Uses(job, CarriesTime)) update(&to->State.Carried[1], from->State.Carried[1]);
   if (true) update(&to->Steps, from->Steps);
-  if (Job_Uses(job, Adaptive)) update(&to->Size, from->Size);
+  if ((Job_Uses(job, Adaptive) || Job_Uses(job, LocalSteps))) update(&to->Size, from->Size);
 }
 
 }  // namespace step

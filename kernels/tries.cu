@@ -1,4 +1,5 @@
 // The tracing kernels of the jobs that take no rounds.
 
+#define OFFERED_FEATURES ~(Warped | LocalSteps)
 #define ROUNDLESS true
 #include "trace.cu"

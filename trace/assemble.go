@@ -243,12 +243,11 @@ func (a *assembler) restoreSeed(batch *seed.Batch, first, i int, counted *tally)
 
 func (a *assembler) restorePoint(point int, seed step.Point, outside bool) {
 	points := &a.lines.Points
-	for axis, width := range a.plan.Resolution {
-		rounding := 0x1p-23 * width
-		if !a.schema.Wide {
+	for axis, rounding := range a.plan.Rounding {
+		if !a.schema.Wide && rounding >= 0 {
 			rounding = float64(rounding) + float64(0x1p-24*math.Abs(seed[axis]))
 		}
-		if outside || math.Abs(points.At(3*point+axis)-seed[axis]) <= rounding && a.job.Axes[axis].Nodes > 1 {
+		if outside || math.Abs(points.At(3*point+axis)-seed[axis]) <= rounding {
 			if a.schema.Wide {
 				points.F64[3*point+axis] = seed[axis] + 0
 			} else {

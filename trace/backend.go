@@ -174,6 +174,9 @@ func (c *call) awaitGPU(ctx context.Context, s *gpuStartup) (*gpu.Device, error)
 func (c *call) makeEngine(ctx context.Context) error {
 	choice, threads := tuning.From(ctx), parallel.Threads(c.tracer.config.Threads)
 	if c.needs.Device != nil {
+		if err := c.needs.Device.BindPlaces(ctx, c.plan.Job, &c.meters); err != nil {
+			return err
+		}
 		onGPU, err := c.needs.Device.NewEngine(c.budget.TapeBytes, c.budget.DeliveryBytes, threads, &c.meters)
 		if err != nil {
 			return err

@@ -109,7 +109,7 @@ func (c *call) makePlan(ctx context.Context, seeds Seeds, normalized bool) (err 
 	}
 	planned := o.forPlan()
 	planned.Probing, planned.Normalized = c.probing, normalized
-	if c.plan, err = plan.New(header, planned); err != nil {
+	if c.plan, err = plan.New(header, c.tracer.system(), planned); err != nil {
 		return err
 	}
 	c.plan.Job.Features |= baselines[choice.Kernel]

@@ -118,7 +118,7 @@ func conformanceCases() []namedJob {
 	)
 	solids, _ := gravel(3, 5)
 	solids = append(solids, testmesh.Pipe(xyz(-6, -5, -4), xyz(5, 6, 6), 2, 60))
-	return []namedJob{
+	return append([]namedJob{
 		{"nodes-last", job{
 			source: smooth, nodes: true, seeds: trace.Random(5000), options: options{Last: true, Steps: 300},
 		}},
@@ -253,5 +253,51 @@ func conformanceCases() []namedJob {
 			source: smooth, nodes: true, seeds: some,
 			options: options{Steps: 100}, choice: tuning.Choice{Kernel: tuning.PlainPort},
 		}},
+	}, warpedCases()...)
+}
+
+// warpedCases are those on spherical, cylindrical and curvilinear grids, and on maps.
+func warpedCases() []namedJob {
+	type options = trace.Options
+	var (
+		grids  = testfield.WarpedGrids()
+		on     = func(grid string, times ...float64) flow.Source { return native(grids[grid], rough, times...) }
+		arctic = testfield.Stereographic(14, 12, testfield.Stretched(3, 0, 900, 2))
+		some   = trace.Grid(7, 8, 6)
+		all    = []string{"velocity", "speed", "length", "time", "vorticity", "cartesian", "heat", "face"}
+		solids = []*flow.Mesh{testmesh.Sphere(xyz(-2, 4, 2), 2, 4)}
+		bricks = tuning.Choice{BrickCells: 2}
+	)
+	return []namedJob{
+		{"spherical", job{source: on("shell"), seeds: some, options: options{Steps: 150, Direction: flow.Both}}},
+		{"spherical-rk45-attributes", job{
+			source: on("ball"), seeds: some, options: options{Method: trace.RK45, Steps: 40, Attributes: all, Wrap: true},
+		}},
+		{"spherical-flat", job{
+			source: on("meridional"), nodes: true, seeds: trace.Grid(15, 20, 1),
+			options: options{Last: true, Steps: 100, StopClosed: true},
+		}},
+		{"cylindrical-pathlines-bricks", job{
+			source: on("pipe", 0, 1, 3), seeds: some, options: options{Pathlines: true, Attributes: all}, choice: bricks,
+		}},
+		{"cylindrical-wedge-meshes", job{source: on("wedge"), seeds: some, options: options{
+			Steps: 100, Step: trace.Step{Size: 0.2}, Periodic: [3]trace.Period{1: trace.Periodic}, Solids: solids,
+		}}},
+		{"curvilinear", job{source: on("wavy"), seeds: some, options: options{Steps: 150, Direction: flow.Both}}},
+		{"curvilinear-folded", job{
+			source: native(grids["folded"], churn), seeds: trace.Grid(12, 12, 12),
+			options: options{Last: true, Steps: 200, Normalization: flow.NormalizeOff, Direction: flow.Both},
+		}},
+		{"curvilinear-rk45-meshes-bricks", job{
+			source: on("ring"), seeds: some, choice: bricks,
+			options: options{Method: trace.RK45, Steps: 40, Solids: solids, Attributes: all},
+		}},
+		{"curvilinear-flat-pathlines", job{
+			source: on("tilted", 0, 1, 3), seeds: trace.Grid(8, 6, 6), options: options{Pathlines: true, Every: 3},
+		}},
+		{"map", job{
+			source: formula(arctic, winds), seeds: some, options: options{MaxTime: 2e5, Attributes: all},
+		}},
+		{"map-probe", job{source: formula(arctic, winds), probe: true, seeds: some}},
 	}
 }

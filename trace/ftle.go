@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/step/defaults"
 	"github.com/flowtrace/flowtrace/trace/internal/badoption"
 	"github.com/flowtrace/flowtrace/trace/internal/ftle"
@@ -51,7 +52,7 @@ func NewFTLEJob(header flow.Header, dims [3]int, options Options) (*FTLEJob, err
 	if err := checkSeriesLasts(header, options); err != nil {
 		return nil, err
 	}
-	lattice, err := ftle.NewLattice(header.Grid, dims, plan.Periods(header.Grid, options.periods()))
+	lattice, err := ftle.NewLattice(header.Grid, dims, plan.Periods(step.SystemOf(header.Grid), options.periods()))
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/cuda"
+	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/trace/internal/badoption"
 	"github.com/flowtrace/flowtrace/trace/internal/seed"
@@ -20,6 +21,8 @@ type Tracer struct {
 	source flow.Source
 	header flow.Header
 	config Config
+	// system has the tables of a curved grid, which are made once.
+	system func() *step.System
 	// checked says that a call has had a sample checked.
 	checked atomic.Bool
 
@@ -53,7 +56,7 @@ func New(src flow.Source, config Config) (*Tracer, error) {
 	if err := t.header.Validate(); err != nil {
 		return nil, err
 	}
-	t.idle.L = &t.mutex
+	t.idle.L, t.system = &t.mutex, sync.OnceValue(func() *step.System { return step.SystemOf(t.header.Grid) })
 	if field, ok := src.(*flow.Field); ok {
 		t.normalized = field.Normalized()
 	}

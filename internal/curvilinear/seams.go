@@ -13,10 +13,10 @@ func (g Grid) Seam(a int) bool {
 	})
 }
 
-// NearlyMeets reports whether one more cell would join the last nodes along an axis to the first.
-func (g Grid) NearlyMeets(a int) bool {
+// NearlyMeets reports whether the last nodes along an axis lie within so many cells of the first.
+func (g Grid) NearlyMeets(a int, cells float64) bool {
 	return g.Dims[a] > 4 && g.eachEnd(a, func(first, last r3.Vector, cell float64) bool {
-		return exact.Norm(last.Sub(first)) <= 2*cell
+		return exact.Norm(last.Sub(first)) <= cells*cell
 	})
 }
 

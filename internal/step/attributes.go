@@ -61,19 +61,17 @@ func (job *Job) Scalar(layers *[2]Corners, at *Position, t float64) float32 {
 }
 
 // flatCurl is the curl without the terms that come from the curving of the axes.
+// rows has the gradient of each axis's grid units.
 // It works in float64, where no unit of length is too large or too small.
-func (job *Job) flatCurl(at *Position, gradient *Matrix, eastScale float64) Point {
+func (job *Job) flatCurl(at *Position, rows *[3]Point, gradient *Matrix) Point {
 	var curl Point
 	cells := job.inCells(at, at.Offset)
 	for a := range 3 {
 		// In a margin, values hold still.
-		if row := job.Geometry.Derivatives[a]; row.Largest() > 0 && cells[a] >= 0 && cells[a] <= 1 {
+		if row := rows[a]; row.Largest() > 0 && cells[a] >= 0 && cells[a] <= 1 {
 			term := row.cross(gradient[a].widened())
 			if job.Uses(UnevenX << a) {
 				term = term.times(1 / float64(job.Width(a, at.Cell[a])))
-			}
-			if a == 0 && job.Uses(LonLat) {
-				term = term.times(1 / eastScale)
 			}
 			curl = curl.plus(term)
 		}

@@ -90,7 +90,12 @@ func (axis *Axis) evenCoordinate(cell, offset float32) float64 {
 }
 
 // coordinate returns where a state lies along an axis, in the grid's own coordinate.
-func (job *Job) coordinate(state *State, a int) float64 {
+func (job *Job) coordinate(state *State, a int) float64 { return job.coordinateOf(state, a, job.Wraps) }
+
+// unwrapped is coordinate with every period that the line has gone round.
+func (job *Job) unwrapped(state *State, a int) float64 { return job.coordinateOf(state, a, false) }
+
+func (job *Job) coordinateOf(state *State, a int, wraps bool) float64 {
 	axis, cell := &job.Axes[a], state.At.Cell[a]
 	fraction, coordinate := float64(state.At.Offset[a]), axis.evenCoordinate(cell, state.At.Offset[a])
 	if job.Uses(UnevenX << a) {
@@ -100,7 +105,7 @@ func (job *Job) coordinate(state *State, a int) float64 {
 	}
 	if job.Uses(PeriodicX << a) {
 		turns := float64(state.Turns[a])
-		if job.Wraps {
+		if wraps {
 			turns = float64(pick(cell == axis.Last && fraction > float64(axis.Seam), -1, 0))
 		}
 		coordinate += float64(float64(turns*axis.Span) * axis.Unit)

@@ -3,15 +3,16 @@ package step
 import "github.com/flowtrace/flowtrace/flow"
 
 // CarefulStep makes one try at a step of a running line: it moves the line, ends it, or leaves it Waiting.
-// An Adaptive try may only shorten the next one.
+// A Controlled try may only shorten the next one.
 func (job *Job) CarefulStep(line *Line) {
 	if job.Rests(line) {
 		return
 	}
 	var s Sampler
+	var try Try
 	s.Forget()
-	first := s.carefulSlope(job, line.State.At.Cell, job.firstStage(line))
-	if limit := job.limitReached(line); s.missing && s.absent == 0 && limit != Running && line.Steps > 0 {
+	s.begin(job, line, true, &try)
+	if limit := job.limitReached(line); s.fails() && s.absent == 0 && limit != Running && line.Steps > 0 {
 		line.State.Stop = limit
 		return
 	}
@@ -23,9 +24,9 @@ func (job *Job) CarefulStep(line *Line) {
 		line.State.Stop = flow.StopSteps
 		return
 	}
-	for cut := job.BeginCut(line, &first); !cut.Done(); {
-		trial := s.attempt(job, line, &first, cut.Size, true)
-		if goesOn := s.missing && s.absent == 0 && job.doesWithout(&cut, line); !goesOn && s.halts(line) {
+	for cut := job.BeginCut(line, &try); !cut.Done(); {
+		trial := s.attempt(job, line, &try.First, cut.Size, true)
+		if goesOn := s.fails() && s.absent == 0 && job.doesWithout(&cut, line, &s); !goesOn && s.halts(line) {
 			return
 		}
 		job.Continue(&cut, line, &trial)
@@ -38,7 +39,7 @@ func (job *Job) probe(line *Line) Vector {
 	s.Forget()
 	stage := job.firstStage(line)
 	s.visit(job, line.State.At.Cell, stage.Offset)
-	return s.Velocity(job, stage.When, true)
+	return job.reported(&line.State.At, s.Velocity(job, stage.When, true))
 }
 
 // Rests is the start of a careful step. It ends a line, or leaves it Waiting, where that needs no sample,
@@ -60,6 +61,8 @@ func (s *Sampler) halts(line *Line) bool {
 		line.State.Stop, line.Brick = Waiting, s.absent
 	} else if s.missing {
 		line.State.Stop = flow.StopMasked
+	} else if s.frame.lost {
+		line.State.Stop = flow.StopFolded
 	}
 	return line.State.Stop != Running
 }

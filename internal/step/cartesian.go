@@ -9,7 +9,7 @@ import (
 
 // cartesianSystem has the world's own axes. Every other system starts from it, and says what differs.
 func cartesianSystem(grid flow.Grid) *System {
-	s := &System{Aligned: true}
+	s := &System{Grid: grid, Bounds: grid.Bounds(), Aligned: true}
 	for a, axis := range grid.Axes {
 		along := exact.Basis(a)
 		s.Axes[a] = SystemAxis{

@@ -1,13 +1,16 @@
 package step
 
 // nearSeed reports whether a move might close the line, as it can only from within one and a half moves of the seed.
-// It is far cheaper than closes.
+// It is far cheaper than closes. On a Warped grid, both count in cells, and a line closes only where both say so.
 func (job *Job) nearSeed(line *Line, move Vector) bool {
 	var weights, reaches, sizes, cells Vector
 	var slack float32
 	for a := range 3 {
 		axis, at := &job.Axes[a], &line.State.At
 		weights[a], sizes[a], cells[a] = float32(axis.Weight), abs32(move[a]), at.Cell[a]-line.Seed.Cell[a]
+		if job.Uses(Warped) {
+			weights[a], sizes[a] = 1, sizes[a]/job.Width(a, at.Cell[a])
+		}
 		reaches[a] = float32(1.6 * weights[a])
 		// This is far more than float32 loses of a short way, across the seam or not.
 		slack += float32(weights[a] * (0x1p-12 + float32(float32(axis.Span)*0x1p-20)))
@@ -37,7 +40,11 @@ func (job *Job) closes(line *Line, move Vector) float32 {
 		if job.Uses(PeriodicX << a) {
 			toSeed[a] -= float64(floor64(toSeed[a]/axis.Span+0.5) * axis.Span)
 		}
-		toSeed[a], chord[a] = float64(toSeed[a]*axis.Weight), float64(float64(move[a])*axis.Weight)
+		weight := axis.Weight
+		if job.Uses(Warped) {
+			weight = float64(job.cellWeight(&line.State.At, a))
+		}
+		toSeed[a], chord[a] = float64(toSeed[a]*weight), float64(float64(move[a])*weight)
 	}
 	ahead, square := toSeed.dot(chord), chord.dot(chord)
 	if !(ahead > 0) {
@@ -49,4 +56,15 @@ func (job *Job) closes(line *Line, move Vector) float32 {
 		return 0
 	}
 	return float32(part)
+}
+
+// cellWeight returns the cells in a grid unit along an axis. Those round a Polar grid's axis vanish on it.
+func (job *Job) cellWeight(at *Position, a int) float32 {
+	weight := 1 / job.Width(a, at.Cell[a])
+	if arms := &job.Geometry.Arms; a == 1 && job.Uses(Polar) {
+		weight = float32(weight * lesser(job.polarFrameAt(at).radius/arms.LeastRadius, 1))
+	} else if a == 2 && job.Uses(Spherical) {
+		weight = float32(weight * lesser(job.polarFrameAt(at).sin/arms.LeastSine, 1))
+	}
+	return weight
 }

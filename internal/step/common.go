@@ -5,31 +5,45 @@ type Try struct {
 	// Size, if it is not 0, asks for a trial of that size, and for no step.
 	Size  float32
 	First Slope
-	Trial Trial
+	// Where the first slope does not tell them, Velocity has it in grid units, and Cells the most cells that it crosses.
+	Velocity Vector
+	Cells    float32
+	Trial    Trial
+}
+
+// velocity returns the first slope of a try in grid units.
+func (job *Job) velocity(try *Try) Vector {
+	if job.Uses(Warped | PolarCaps) {
+		return try.Velocity
+	}
+	return try.First.Move.scaled(job.paces(1))
 }
 
 // Exact reports whether careful samples would have given the same.
-func (job *Job) Exact(try *Try) bool {
+func (job *Job) Exact(line *Line, try *Try) bool {
 	trial := &try.Trial
 	return trial.Move.finite() && trial.Move.largest() < FarthestWrap && trial.Error.finite() &&
-		finite(try.First.Speed) && job.finiteGains(trial)
+		finite(trial.Excess) && finite(try.First.Speed) && job.finiteGains(trial) && !job.inCap(&line.State.At)
 }
 
 // TryStep makes one try at a step of a running line, and reports whether that went as most do.
-// If not, it leaves the line as it was. An Adaptive try may only shorten the next one.
+// If not, it leaves the line as it was. A Controlled try may only shorten the next one.
 func (job *Job) TryStep(line *Line, s *Sampler, try *Try) bool {
-	at, trial, plan := &line.State.At, &try.Trial, job.planCommon(line)
-	stage := job.firstStage(line)
-	s.slope(job, at.Cell, &stage, false, &try.First)
+	at, trial := &line.State.At, &try.Trial
+	s.begin(job, line, false, try)
+	plan := job.planCommon(line, job.proposedSize(line, try))
 	*trial = s.attempt(job, line, &try.First, pick(try.Size != 0, try.Size, plan.Size), false)
 	landing := job.land(at, trial.Move)
-
 	common := job.takes(line, plan, try, &landing)
 	moves := common
-	if job.Uses(Adaptive) {
-		verdict := job.judge(line, plan, job.inCells(at, trial.Move), job.inCells(at, trial.Error))
-		common = common && trial.Error.finite() && (!verdict.Accepted || !verdict.Lost)
-		common = common && !job.grazesFace(at, try.First.Move, trial)
+	if job.Uses(Controlled) {
+		verdict := job.judge(line, plan, trial)
+		if job.Uses(Adaptive) {
+			common = common && trial.Error.finite() && (!verdict.Accepted || !verdict.Lost)
+			common = common && !job.grazesFace(at, job.velocity(try), trial)
+		} else {
+			common = common && finite(trial.Excess)
+		}
 		moves, line.Size = common && verdict.Accepted, pick(common, verdict.Next, line.Size)
 	}
 	if moves {
@@ -40,11 +54,11 @@ func (job *Job) TryStep(line *Line, s *Sampler, try *Try) bool {
 }
 
 // planCommon is Job.plan for a common step, which is never the last of a time limit's equal ones.
-func (job *Job) planCommon(line *Line) Plan {
+func (job *Job) planCommon(line *Line, size float32) Plan {
 	if job.Uses(UnequalSteps) {
-		return job.planUnequal(line)
+		return job.planUnequal(line, size)
 	}
-	return Plan{Size: line.Size}
+	return Plan{Size: size}
 }
 
 // takes reports whether a try is a common one, but for the control of its size.

@@ -1,11 +1,11 @@
 package step
 
-// A Control sets the size of Adaptive steps.
+// A Control sets the size of Controlled steps.
 type Control struct {
 	// Tolerance is in cells. MinSize and MaxSize bound a line's Size.
 	Tolerance, MinSize, MaxSize float32
-	// CellBound also bounds a step by a cell.
-	CellBound bool
+	// Cells is the part of a cell that LocalSteps take. Unless it is 0, it also bounds an Adaptive step.
+	Cells float32
 }
 
 // A Verdict says whether a trial stands, and the size of the next.
@@ -34,9 +34,12 @@ func (job *Job) SettledMove() float32 {
 	return greater(float32(job.Control.Tolerance*(leastGain+1)), 2*settledMove)
 }
 
-// judge applies the step control to an Adaptive trial's move and error, both in cells.
-func (job *Job) judge(line *Line, plan Plan, move, errors Vector) Verdict {
-	control := &job.Control
+// judge applies the step control to a trial.
+func (job *Job) judge(line *Line, plan Plan, trial *Trial) Verdict {
+	if !job.Uses(Adaptive) {
+		return job.judgeLocal(line, plan, trial)
+	}
+	control, move, errors := &job.Control, trial.Cells, trial.Error
 	size, worst, tolerance := abs32(plan.Size), errors.largest(), control.Tolerance
 	if job.Limits.Stagnates && !job.Uses(UnitSamples) {
 		tolerance = lesser(float32(move.largest()*(1.0/leastGain)), tolerance)
@@ -45,10 +48,10 @@ func (job *Job) judge(line *Line, plan Plan, move, errors Vector) Verdict {
 	root := fromBits(uint32(oneBits + (int32(toBits(tolerance))-int32(toBits(worst)))/5))
 	factor := clamp(float32(root*0.9), 0.2, 5)
 	verdict := Verdict{Accepted: worst <= tolerance, Lost: move.largest() < worst}
-	if control.CellBound {
+	if control.Cells != 0 {
 		cells := sqrt32(move.dot(move))
-		factor = lesser(0.95/cells, factor)
-		verdict.Accepted = verdict.Accepted && cells <= 1
+		factor = lesser(float32(0.95*control.Cells)/cells, factor)
+		verdict.Accepted = verdict.Accepted && cells <= control.Cells
 	}
 	verdict.Accepted = verdict.Accepted || size <= float32(control.MinSize*sizeSlack)
 	verdict.Next = float32(clamp(float32(size*factor), control.MinSize, control.MaxSize) * line.sign())
@@ -63,17 +66,19 @@ func (job *Job) judgeCarefully(line *Line, plan Plan, trial *Trial) Verdict {
 	at := &line.State.At
 	cells := job.inCells(at, trial.Move)
 	verdict := Verdict{Next: line.Size, Accepted: true, Lost: cells.largest() < StagnantMove}
-	if !job.Uses(Adaptive) {
+	if !job.Uses(Controlled) {
 		return verdict
 	}
-	creeps, errors := verdict.Lost && abs32(plan.Size) >= job.Control.MaxSize, job.inCells(at, trial.Error)
-	verdict = job.judge(line, plan, cells, errors)
-	verdict.Lost = verdict.Lost || creeps
-	if job.Limits.Stagnates && !job.Uses(UnitSamples) && settled(cells.largest(), errors.largest()) {
+	creeps := verdict.Lost && (job.Uses(LocalSteps) || abs32(plan.Size) >= job.Control.MaxSize)
+	verdict = job.judge(line, plan, trial)
+	if verdict.Lost = verdict.Lost || creeps; !job.Uses(Adaptive) {
+		return verdict
+	}
+	if job.Limits.Stagnates && !job.Uses(UnitSamples) && settled(cells.largest(), trial.Error.largest()) {
 		verdict.Accepted, verdict.Lost = true, true
 	}
 	if job.Uses(StopsAtMeshes) && job.nearSurface(at, trial.Move) != 0 {
-		job.keepShort(line, abs32(plan.Size), cells.largest(), &verdict)
+		job.keepShort(line, abs32(plan.Size), trial.Cells.largest(), &verdict)
 	}
 	return verdict
 }

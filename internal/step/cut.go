@@ -38,12 +38,13 @@ const (
 func (cut *Cut) Done() bool { return cut.phase == done }
 
 // BeginCut starts the step of a line that [Job.Rests] has let go on, and whose first slope is known.
-func (job *Job) BeginCut(line *Line, first *Slope) Cut {
-	plan, velocity := job.plan(line), first.Move.scaled(job.paces(1))
-	limit, stop := job.limitReached(line), job.stopsAtStart(line, first)
+func (job *Job) BeginCut(line *Line, try *Try) Cut {
+	size := job.proposedSize(line, try)
+	plan, velocity := job.plan(line, size), job.velocity(try)
+	limit, stop := job.limitReached(line), job.stopsAtStart(line, &try.First)
 	switch {
 	case limit != Running:
-		if !job.leaves(line, velocity.times(line.Size)) {
+		if !job.leaves(line, velocity.times(size)) {
 			line.State.Stop = limit
 		}
 	case stop != Running:
@@ -77,10 +78,11 @@ func (job *Job) Continue(cut *Cut, line *Line, trial *Trial) {
 	}
 }
 
-// doesWithout reports whether a cut can go on without its trial, which needs a missing node.
-func (job *Job) doesWithout(cut *Cut, line *Line) bool {
+// doesWithout reports whether a cut can go on without its trial, for which a sampler has failed.
+func (job *Job) doesWithout(cut *Cut, line *Line, s *Sampler) bool {
 	switch {
-	case cut.phase == judging && job.Uses(Adaptive) && job.shrinks(line, cut.Size, cut.velocity),
+	case cut.phase == judging && job.Uses(LocalSteps) && job.shrinksLocal(line, cut.Size, s.farthest, s.frame.lost),
+		cut.phase == judging && job.Uses(Adaptive) && job.shrinks(line, cut.Size, cut.velocity),
 		job.Uses(Adaptive) && cut.phase == grazing && job.shrinks(line, cut.plan.Size, cut.velocity):
 		cut.phase = done
 	case cut.phase == bending:
@@ -146,7 +148,7 @@ func (job *Job) bracket(cut *Cut, line *Line, trial *Trial) {
 		cut.long = between(&cut.short, &cut.long, part)
 	}
 	cut.event = job.chordEvent(line, cut.long.Move, cut.event)
-	cut.long, cut.phase = cut.long.part(cut.event.Part), moving
+	cut.long, cut.phase = job.partOf(line, &cut.long, cut.event.Part), moving
 	if job.Uses(StopsAtMeshes) {
 		cut.phase, cut.trials, cut.chord = bending, 0, cut.long.Size
 	}
@@ -172,7 +174,7 @@ func (job *Job) bend(cut *Cut, line *Line, shorter *Trial) {
 	candidate, first := cut.long, cut.trials == 0
 	cut.phase = moving
 	if !first {
-		candidate = shorter.part(lesser(overshoot, cut.chord/cut.long.Size))
+		candidate = job.partOf(line, shorter, lesser(overshoot, cut.chord/cut.long.Size))
 		if !job.land(&line.State.At, candidate.Move).Inside {
 			return
 		}
@@ -182,8 +184,8 @@ func (job *Job) bend(cut *Cut, line *Line, shorter *Trial) {
 		return
 	}
 	before := cut.long.Size
-	straight := first && candidate.Move.minus(cut.velocity.times(before)).largest() < straightEnough
-	cut.long = candidate.part(saturate(float32(hit.Part)))
+	straight := first && !job.Uses(Warped) && candidate.Move.minus(cut.velocity.times(before)).largest() < straightEnough
+	cut.long = job.partOf(line, &candidate, saturate(float32(hit.Part)))
 	cut.Size, cut.event = cut.long.Size, Event{Stop: flow.StopSurface, Surface: hit.Surface}
 	settled := cut.Size == 0 || abs32(cut.Size-before) <= float32(closeEnough*abs32(before))
 	if !straight && !settled && cut.trials < mostBends {

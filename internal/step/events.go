@@ -67,6 +67,7 @@ func (job *Job) mayMeetEvent(line *Line, trial *Trial, landing *Landing) bool {
 	meets := both(abs32(move[0]) < least, both(abs32(move[1]) < least, abs32(move[2]) < least))
 	meets = either(meets, line.Steps >= min(line.MaxSteps, job.Limits.TimeSteps-1))
 	meets = either(meets, job.Uses(UnitSamples) && job.cancels(trial))
+	meets = either(meets, job.inCap(&line.State.At))
 	meets = meets || job.Uses(CarriesLength) && job.longEnough(job.carriedAfter(line, trial, Length))
 	meets = meets || job.Uses(StopsClosed) && rarely(job.nearSeed(line, move)) && job.closes(line, move) > 0
 	return meets || job.Uses(StopsAtMeshes) && (job.crossesSeam(landing) || job.MayCross(&line.State.At, move))
@@ -119,7 +120,8 @@ func earlier(first, second Event) Event {
 // Meshes come after it, since they need trials of their own.
 func (job *Job) chordEvent(line *Line, move Vector, atEnd Event) Event {
 	if job.Uses(StopsClosed) {
-		if part := job.closes(line, move); part > 0 && (part < 1 || atEnd.Stop == Running) {
+		near := !job.Uses(Warped) || job.nearSeed(line, move)
+		if part := job.closes(line, move); near && part > 0 && (part < 1 || atEnd.Stop == Running) {
 			return Event{Part: lesser(part, 1), Stop: flow.StopClosed}
 		}
 	}

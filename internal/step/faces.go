@@ -5,11 +5,15 @@ import "github.com/flowtrace/flowtrace/flow"
 const (
 	// On a face, an outward motion below both of these is rounding (sin π), not an exit.
 	slideOfStep, slideOfCell = 1e-6, 0x1p-23
+	// A step in a Frame follows a curved or tilted face only to within its own error.
+	slideInFrame = 1e-4
 	// onFace is the fraction of a cell within which a line has arrived at a face, and gains no sliver of a step.
 	onFace = 0x1p-17
 	// A face with an inflow of over wallInflow tolerances a step is no wall: it keeps lines where errors are seen.
 	wallInflow = 32
 )
+
+func (job *Job) slide() float32 { return pick(job.Uses(Framed), slideInFrame, slideOfStep) }
 
 // gap returns the way from a position to the lower or the upper face of an axis, in grid units.
 func (job *Job) gap(at *Position, a int, upper bool) float32 {
@@ -46,7 +50,7 @@ func (job *Job) exits(at *Position, a int, move *Vector) bool {
 	if !job.hasFaces(a) || at.Cell[a] >= 2 && at.Cell[a]+2 <= axis.Last && abs32(move[a]) < 1 {
 		return false
 	}
-	slide := greater(float32(slideOfStep*move.largest()), float32(slideOfCell*job.Width(a, at.Cell[a])))
+	slide := greater(float32(job.slide()*move.largest()), float32(slideOfCell*job.Width(a, at.Cell[a])))
 	var found Location
 	job.locate(a, at.Cell[a], at.Offset[a]+move[a], &found)
 	return move[a] < -slide && found.Fraction < axis.Low || move[a] > slide && found.Fraction > axis.High
@@ -77,15 +81,16 @@ func (job *Job) besideWall(line *Line, a int32, upper bool, size float32) bool {
 	}
 	var s Sampler
 	s.Forget()
-	slope := s.carefulSlope(job, on.Cell, job.firstStage(&foot))
-	move := job.inCells(on, slope.Move.times(size))
+	var try Try
+	s.begin(job, &foot, true, &try)
+	move := job.inCells(on, job.velocity(&try).times(size))
 	var out float32
 	for each := range int32(3) {
 		out = pick(each == a, pick(upper, move[each], -move[each]), out)
 	}
 	// On the face, only an inflow opens a gap to overshoot.
 	apart := on.Offset.minus(at.Offset).largest() != 0 || out < 0
-	return !s.missing && apart && out <= float32(slideOfStep*move.largest()) &&
+	return !s.fails() && apart && out <= float32(job.slide()*move.largest()) &&
 		out >= float32(-wallInflow*job.Control.Tolerance)
 }
 

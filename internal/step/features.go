@@ -29,7 +29,9 @@ const (
 	UnitSamples                                     // samples are scaled to length 1
 	Probing                                         // lines only sample the field at their seed
 	BothWays                                        // lines run forward and backward; only a GPU is told
+	LocalSteps                                      // RK4 takes a part of the cell that the line is in
 
-	// UnequalSteps says that t is summed, and not counted.
-	UnequalSteps = Unsteady | Adaptive
+	// Controlled says that a trial may be refused, and UnequalSteps that t is summed, and not counted.
+	Controlled   = Adaptive | LocalSteps
+	UnequalSteps = Unsteady | Controlled
 )

@@ -3,4 +3,4 @@
 package step
 
 // AllFeatures are those that are declared.
-const AllFeatures Features = 0x1ff0f07031f073f
+const AllFeatures Features = 0x3ff1f07031fff3f

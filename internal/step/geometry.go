@@ -1,6 +1,8 @@
 package step
 
 import (
+	"math"
+
 	"github.com/golang/geo/r1"
 	"github.com/golang/geo/r3"
 
@@ -15,15 +17,25 @@ import (
 
 // The features of the geometry. With none of them, a grid is Cartesian.
 const (
-	Turned    Features = firstGeometryFeature << iota // the grid has directions of its own
-	LonLat                                            // x and y are degrees on a sphere
-	Projected                                         // only a part of a vector counts as speed, as on a flat grid
+	Turned      Features = firstGeometryFeature << iota // the grid has directions of its own
+	LonLat                                              // x and y are degrees on a sphere
+	Projected                                           // only a part of a vector counts as speed, as on a flat grid
+	PolarCaps                                           // a LonLat grid covers a pole
+	Spherical                                           // the axes are r, θ and φ
+	Cylindrical                                         // the axes are R, φ and Z
+	Curvilinear                                         // nodes have Cartesian places of their own
+	Mapped                                              // nodes have longitudes and latitudes of their own
+
+	Polar = Spherical | Cylindrical
+	// Framed grids take every step in a Frame. On Warped ones, cells differ in size from place to place.
+	Framed = Polar | Curvilinear
+	Warped = Framed | Mapped
 )
 
 // A Geometry says how the grid's coordinates lie in the world.
 type Geometry struct {
 	// Scale turns a vector into grid units per step, but for scale factors. Metric keeps the part that counts as speed.
-	// Only their diagonals are used, unless the grid is Turned.
+	// Only their diagonals are used, unless the grid is Turned or Curvilinear.
 	Scale, Metric Matrix
 	// Derivatives has the gradient of each axis's grid units, but for scale factors.
 	// It is zero if the axis spans nothing.
@@ -34,15 +46,34 @@ type Geometry struct {
 	Directions, Inverse [3]Point
 
 	// Latitudes has the latitude of every node along y, and Degrees that of one grid unit, for LonLat.
-	Latitudes []float32
-	Radius    float64
-	Degrees   float32
+	// Positions beyond CapLatitude lie in the PolarCaps.
+	Latitudes            []float32
+	Radius               float64
+	Degrees, CapLatitude float32
+
+	// Unit is the length of a way of 1 in a Frame, in the vectors' unit of length. Pace turns a vector into a step's way.
+	Unit float64
+	Pace float32
+	// Hand is -1 if the axes of a Curvilinear or Mapped grid are left-handed, and else 1.
+	Hand   float32
+	Arms   Arms
+	Places Places
+	Chart  Chart
+	Mesh   MeshSpace
 }
 
+// A MeshSpace is where the triangles of a Warped grid are held: at (p - Origin) × Scale, for a Cartesian or lon/lat p.
+type MeshSpace struct{ Origin, Scale Point }
+
 // A System describes a grid's coordinates to the host: to planning, seeds, attributes and the FTLE.
+// Any number of jobs may share one.
 type System struct {
+	Grid flow.Grid
+	// Bounds are those of the Grid.
+	Bounds [3]r1.Interval
+
 	features Features
-	radius   float64 // of the sphere, for LonLat
+	radius   float64 // of the sphere, for LonLat and Mapped
 	// place fills in the system's own part of the Geometry of a job that has its Axes. It may be nil.
 	place func(job *Job)
 
@@ -50,6 +81,12 @@ type System struct {
 	Aligned bool
 	// Curved says that the way between two points depends on where they are, so that it takes Separation.
 	Curved bool
+	// Warped says that cells differ in size from place to place. Cell is then the shortest edge of a typical one, in
+	// Grid.LengthUnit. Finest is the least that the world's coordinates must resolve, if they are not Aligned.
+	Warped       bool
+	Cell, Finest float64
+	// Locate, for a grid with Points, returns the coordinates of a point of the world, or reports that it is outside.
+	Locate func(point r3.Vector) ([3]float64, bool)
 	// Axes describes each coordinate.
 	Axes [3]SystemAxis
 }
@@ -71,6 +108,11 @@ type SystemAxis struct {
 	Turn float64
 	// Circle says that the grid covers that turn. Such an axis wraps by itself.
 	Circle bool
+	// Seam says that the last Points along the axis are the first again, and Joins that one more cell would lead there.
+	// Such an axis wraps if it is asked to, or JoinsUnasked.
+	Seam, Joins, JoinsUnasked bool
+	// poles are the coordinates at which other axes meet, and which lines pass through.
+	poles []float64
 	// SetsStep says that a normalized step is a fraction of this axis's cells, if they are the shortest.
 	SetsStep bool
 	// MeasuredBy is the axis in whose cells the true velocity along this one is measured, to find a step in time.
@@ -80,6 +122,12 @@ type SystemAxis struct {
 // SystemOf returns the coordinate system of a grid.
 func SystemOf(grid flow.Grid) *System {
 	switch {
+	case grid.LonLat && grid.Points != nil:
+		return mapSystem(grid)
+	case grid.Points != nil:
+		return curvilinearSystem(grid)
+	case grid.Coordinates != flow.Cartesian:
+		return polarSystem(grid)
 	case grid.LonLat:
 		return lonLatSystem(grid)
 	case grid.Turned():
@@ -89,7 +137,8 @@ func SystemOf(grid flow.Grid) *System {
 }
 
 // Place gives a job that has its Axes the system's features, and all of its Geometry but the Scale.
-func (s *System) Place(job *Job, grid flow.Grid) {
+func (s *System) Place(job *Job) {
+	grid := s.Grid
 	job.Features |= s.features
 	for column := range 3 {
 		for row, x := range exact.Array(grid.Tangent(exact.Basis(column))) {
@@ -100,7 +149,7 @@ func (s *System) Place(job *Job, grid flow.Grid) {
 		job.Features |= Projected
 	}
 	for a, axis := range s.Axes {
-		if axis.Spans {
+		if axis.openPoles(grid.Axes[a], &job.Axes[a]); axis.Spans {
 			job.Geometry.Derivatives[a] = exact.Array(exact.Scale(axis.Gradient, 1/(job.Axes[a].Unit*axis.Length)))
 		}
 	}
@@ -109,16 +158,48 @@ func (s *System) Place(job *Job, grid flow.Grid) {
 	}
 }
 
-// curl returns that of the field at a state, where it has this velocity and these differences across the cell.
-func (job *Job) curl(state *State, velocity Vector, gradient *Matrix) Point {
-	if job.Uses(LonLat) {
-		return job.lonLatCurl(state, velocity, gradient)
+// Bytes returns about what the grid's Points take on the host, with all that is made of them.
+func (s *System) Bytes() int64 {
+	const given, places, chart, index = 24, 16, 72, 12
+	if s.features == Mapped {
+		return (given + chart + index) * int64(len(s.Grid.Points))
 	}
-	return job.flatCurl(&state.At, gradient, 1)
+	return (given + places + index) * int64(len(s.Grid.Points))
+}
+
+// curl returns that of the field at a state, where it has this velocity and these differences across the cell.
+func (f *Frame) curl(job *Job, state *State, velocity Vector, gradient *Matrix) Point {
+	switch {
+	case job.Uses(LonLat):
+		return job.lonLatCurl(state, velocity, gradient)
+	case job.Uses(Polar):
+		return job.polarCurl(&state.At, velocity, gradient)
+	case job.Uses(Curvilinear):
+		return f.curvilinearCurl(job, &state.At, gradient)
+	case job.Uses(Mapped):
+		return job.mapCurl(&state.At, velocity, gradient)
+	}
+	return job.flatCurl(&state.At, &job.Geometry.Derivatives, gradient)
+}
+
+// reported returns a vector of the field at a position with the components that results have.
+func (job *Job) reported(at *Position, v Vector) Vector {
+	if job.Uses(Mapped) {
+		return job.eastAndNorth(at, job.rightHanded(v).widened()).narrowed()
+	}
+	return v
 }
 
 // World returns where a state lies in the world.
 func (job *Job) World(state *State) Point {
+	switch {
+	case job.Uses(Curvilinear):
+		var c cellFrame
+		c.cell[0] = -1
+		return job.placeOf(&c, &state.At)
+	case job.Uses(Mapped):
+		return job.lonLatOf(state)
+	}
 	point := Point{job.coordinate(state, 0), job.coordinate(state, 1), job.coordinate(state, 2)}
 	if g := &job.Geometry; job.Uses(Turned) {
 		point = g.Offset.plusAlong(&g.Directions, point)
@@ -126,8 +207,40 @@ func (job *Job) World(state *State) Point {
 	return point
 }
 
+// Cartesian returns where a point of the world lies in Cartesian space. A lon/lat one stays as it is.
+func (job *Job) Cartesian(point Point) Point {
+	if job.Uses(Polar) {
+		return job.polarCartesian(point)
+	}
+	return point
+}
+
+// MeshSpace returns where a Cartesian or lon/lat point lies among the triangles of a Warped grid.
+func (job *Job) MeshSpace(point Point) Point {
+	space := &job.Geometry.Mesh
+	from := point.minus(space.Origin)
+	return Point{float64(from[0] * space.Scale[0]), float64(from[1] * space.Scale[1]), float64(from[2] * space.Scale[2])}
+}
+
+// meshPoint returns where a state lies among the triangles: in grid units, unless the grid is Warped.
+//
+// cuda:noinline
+func (job *Job) meshPoint(state State) Point {
+	switch {
+	case job.Uses(Polar):
+		return job.MeshSpace(job.polarCartesian(Point{
+			job.unwrapped(&state, 0), job.unwrapped(&state, 1), job.unwrapped(&state, 2),
+		}))
+	case job.Uses(Warped):
+		return job.MeshSpace(job.World(&state))
+	}
+	return job.GridPoint(&state.At)
+}
+
 // worldIsCoordinates reports whether World leaves the grid's coordinates as they are.
-func (job *Job) worldIsCoordinates() bool { return !job.Uses(GeometryFeatures &^ (LonLat | Projected)) }
+func (job *Job) worldIsCoordinates() bool {
+	return !job.Uses(GeometryFeatures &^ (LonLat | Projected | PolarCaps | Polar))
+}
 
 // Coordinates is the inverse of World: it returns the grid's coordinates of a point.
 func (job *Job) Coordinates(point Point) Point {
@@ -139,23 +252,58 @@ func (job *Job) Coordinates(point Point) Point {
 }
 
 // nearestImage picks, of all coordinates that name the same point, those nearest to the domain's middle.
+// A φ that wraps stays as it is, since lines go on counting from it. Coordinates past a pole become NaN.
 func (job *Job) nearestImage(coords Point) Point {
-	if axis := &job.Axes[0]; job.Uses(LonLat) {
-		far := Position{Cell: Vector{axis.Last, 0, 0}, Offset: Vector{job.Width(0, axis.Last), 0, 0}}
-		middle := axis.Origin + float64(float64(job.GridPoint(&far)[0]*0.5)*axis.Unit)
-		if !(abs64(coords[0]-middle) <= 180) {
-			coords[0] -= float64(360 * floor64((coords[0]-middle)/360+0.5))
+	switch {
+	case job.Uses(LonLat):
+		coords[0] = nearestAngle(coords[0], job.middle(0), 360)
+		if job.Uses(PolarCaps) {
+			coords[1] = job.upToPoles(1, coords[1], -90, 90)
+		}
+	case job.Uses(Spherical):
+		coords[0], coords[1] = job.upToPoles(0, coords[0], 0, Unlimited), job.upToPoles(1, coords[1], 0, math.Pi)
+		if !job.Uses(PeriodicZ) {
+			coords[2] = nearestAngle(coords[2], job.middle(2), 2*math.Pi)
+		}
+	case job.Uses(Cylindrical):
+		if coords[0] = job.upToPoles(0, coords[0], 0, Unlimited); !job.Uses(PeriodicY) {
+			coords[1] = nearestAngle(coords[1], job.middle(1), 2*math.Pi)
 		}
 	}
 	return coords
 }
 
+func (job *Job) middle(a int) float64 {
+	axis := &job.Axes[a]
+	var far Position
+	far.Cell[a], far.Offset[a] = axis.Last, job.Width(a, axis.Last)
+	return axis.Origin + float64(float64(job.GridPoint(&far)[a]*0.5)*axis.Unit)
+}
+
+func nearestAngle(angle, middle, turn float64) float64 {
+	if !(abs64(angle-middle) <= float64(turn*0.5)) {
+		angle -= float64(turn * floor64((angle-middle)/turn+0.5))
+	}
+	return angle
+}
+
+func (job *Job) upToPoles(a int, x, low, high float64) float64 {
+	within := lesser64(greater64(x, low), high)
+	if !(abs64(x-within) <= float64(seedSlack*abs64(job.Axes[a].Unit))) {
+		return float64(fromBits(nanBits))
+	}
+	return within
+}
+
 // gridVelocity turns a vector of the field into grid units per step, at an offset from the start of a cell.
+// A Frame does that where it is open.
 func (job *Job) gridVelocity(v, cell, offset Vector) Vector {
-	g := &job.Geometry
-	move := job.apply(&g.Scale, v)
+	if job.Uses(Mapped) {
+		v = job.alongChart(v, cell, offset)
+	}
+	move := job.apply(&job.Geometry.Scale, v)
 	if job.Uses(LonLat) {
-		move[0] /= CosLatitude(fma32(offset[1], g.Degrees, g.Latitudes[int32(cell[1])]))
+		move[0] /= CosLatitude(job.latitude(cell, offset))
 	}
 	return move
 }
@@ -169,9 +317,9 @@ func (job *Job) tangential(v Vector) Vector {
 }
 
 func (job *Job) apply(matrix *Matrix, v Vector) Vector {
-	product := v.scaled(Vector{matrix[0][0], matrix[1][1], matrix[2][2]})
-	if job.Uses(Turned) {
-		product = Vector{matrix[0].dot(v), matrix[1].dot(v), matrix[2].dot(v)}
+	product := v.scaled(matrix.diagonal())
+	if job.Uses(Turned | Curvilinear) {
+		product = matrix.times(v)
 	}
 	return product
 }

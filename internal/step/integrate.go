@@ -4,8 +4,11 @@ package step
 type Trial struct {
 	// Size is a multiple of Job.Step.
 	Size float32
-	// Move is in grid units, and so is Error, the estimate of an Adaptive step.
-	Move, Error Vector
+	// Move is in grid units. Way is the same in the Frame, if that is open.
+	Move, Way Vector
+	// Cells is the move of an Adaptive step in cells, and Error its estimate. LocalSteps are judged by their Excess.
+	Cells, Error Vector
+	Excess       float32
 	// Tangent is the mean of the stages', with UnitSamples. It is short where they disagree.
 	Tangent Vector
 	// Gains are those of the carried values. They have the sign of Size.
@@ -18,6 +21,7 @@ func between(from, to *Trial, part float32) Trial {
 		return *to
 	}
 	trial := Trial{Size: lerp(from.Size, to.Size, part), Move: from.Move.plusTimes(to.Move.minus(from.Move), part)}
+	trial.Way = from.Way.plusTimes(to.Way.minus(from.Way), part)
 	for i := range carriedValues {
 		trial.Gains[i] = lerp(from.Gains[i], to.Gains[i], part)
 	}
@@ -55,31 +59,68 @@ func (job *Job) stageAt(line *Line, offset Vector, size float32) Stage {
 	return stage
 }
 
+// origin returns what a step adds its slopes to: the line's offset, or nothing in an open Frame.
+func (s *Sampler) origin(job *Job, line *Line, careful bool) Vector {
+	if s.frame.isOpen(job, careful) {
+		return Vector{}
+	}
+	return line.State.At.Offset
+}
+
+// stageSlope takes a stage whose Offset counts from the origin, but for the first.
 func (s *Sampler) stageSlope(job *Job, line *Line, stage Stage, careful bool, slope *Slope) {
+	at, framed := &line.State.At, s.frame.isOpen(job, careful)
+	answers := !careful || !s.fails() && s.absent == 0
+	if careful && job.Uses(LocalSteps) && !stage.First && answers {
+		way := stage.Offset.minus(s.origin(job, line, true))
+		s.farthest = greater(s.frame.inCells(job, at, way, true).largest(), s.farthest)
+	}
+	if framed && !stage.First && answers {
+		stage.Offset = at.Offset.plus(s.frame.follow(job, at, stage.Offset, false, careful))
+	}
 	if careful {
-		*slope = s.carefulSlope(job, line.State.At.Cell, stage)
-	} else {
-		s.slope(job, line.State.At.Cell, &stage, false, slope)
+		*slope = s.carefulSlope(job, at.Cell, stage)
+	} else if s.slope(job, at.Cell, &stage, false, slope); framed {
+		s.frame.slope(job, stage.First, slope)
 	}
 }
 
 // attempt works out a step of the given size, whose first slope is known.
 func (s *Sampler) attempt(job *Job, line *Line, first *Slope, size float32, careful bool) Trial {
+	at := &line.State.At
+	s.frame.restart(job, at)
+	s.farthest = 0
+	var trial Trial
 	if job.Uses(Adaptive) {
-		return s.dormandPrince(job, line, first, size, careful)
+		trial = s.dormandPrince(job, line, first, size, careful)
+		trial.Cells, trial.Error = s.frame.inCells(job, at, trial.Move, careful), s.frame.inCells(job, at, trial.Error, careful)
+	} else {
+		trial = s.rungeKutta(job, line, first, size, careful)
 	}
-	return s.rungeKutta(job, line, first, size, careful)
+	if s.frame.isOpen(job, careful) && (!careful || !s.fails() && s.absent == 0) {
+		trial.Way = trial.Move
+		if trial.Move = s.frame.follow(job, at, trial.Way, true, careful); !careful && s.frame.lost {
+			trial.Move = unknown()
+		}
+	}
+	return trial
 }
 
 func (s *Sampler) rungeKutta(job *Job, line *Line, first *Slope, size float32, careful bool) Trial {
 	var sum Slope
-	slope, parts := *first, job.PartsOf(size)
+	var moves [4]Vector
+	slope, parts, origin := *first, job.PartsOf(size), s.origin(job, line, careful)
 	for number := range 3 {
+		moves[number] = slope.Move
 		job.weigh(&sum, &slope, number, size)
-		s.stageSlope(job, line, job.stageAfter(line, &slope, number, &parts), careful, &slope)
+		s.stageSlope(job, line, job.stageAfter(line, origin, &slope, number, &parts), careful, &slope)
 	}
 	job.weigh(&sum, &slope, 3, size)
-	return job.trialOf(&sum, &parts)
+	trial := job.trialOf(&sum, &parts)
+	if moves[3] = slope.Move; job.Uses(LocalSteps) {
+		trial.Excess = job.excess(&moves, s.frame.inCells(job, &line.State.At, moves[3].minus(moves[0]).times(size), careful))
+	}
+	return trial
 }
 
 // Parts are the paces of those parts of a step of some size that RK4 takes.
@@ -94,8 +135,8 @@ func (job *Job) PartsOf(size float32) Parts {
 }
 
 // stageAfter returns where the slope of a stage of RK4 leads: half a step on, or from the third a whole one.
-func (job *Job) stageAfter(line *Line, slope *Slope, number int, parts *Parts) Stage {
-	offset, size, paces := line.State.At.Offset, parts.Size, parts.Whole
+func (job *Job) stageAfter(line *Line, origin Vector, slope *Slope, number int, parts *Parts) Stage {
+	offset, size, paces := origin, parts.Size, parts.Whole
 	if number < 2 {
 		size, paces = float32(size*0.5), parts.Half
 	}
@@ -178,7 +219,7 @@ func (s *Sampler) dormandPrince(job *Job, line *Line, first *Slope, size float32
 			}
 		}
 		trial.Move = sum.times(size)
-		next := job.stageAt(line, line.State.At.Offset.plus(trial.Move), float32(size*tableau.Times[stage]))
+		next := job.stageAt(line, s.origin(job, line, careful).plus(trial.Move), float32(size*tableau.Times[stage]))
 		s.stageSlope(job, line, next, careful, &slopes[stage+1])
 	}
 	for i := range 7 {

@@ -55,6 +55,15 @@ func (job *Job) fetch(layer int32, address *Address, corners *Corners) {
 	}
 }
 
+// fetchPlaces reads the places of a cell's corners, x fastest.
+func (job *Job) fetchPlaces(cell Vector, corners *Corners) {
+	places := &job.Geometry.Places
+	volume, address := Volume{Dims: places.Dims}, Address{Low: cell, High: cell.plus(Vector{1, 1, 1})}
+	for corner, index := range volume.indices(&address) {
+		corners[corner] = places.Nodes[index]
+	}
+}
+
 // outlinedSlope is a careful slope.
 // On the GPU it is out of line and has a sampler of its own, which then stays in registers.
 func (s *Sampler) outlinedSlope(job *Job, cell Vector, stage Stage) Slope {

@@ -25,12 +25,22 @@ func lonLatSystem(grid flow.Grid) *System {
 	latitude.Extent = latitude.Extent.Intersection(r1.Interval{Lo: -90, Hi: 90})
 	longitude.Turn, longitude.Circle = 360, grid.Longitudes().IsFull()
 	longitude.Extent.Hi = min(longitude.Extent.Hi, longitude.Extent.Lo+longitude.Turn)
+	if longitude.Circle && longitude.Spans {
+		if latitude.reachPoles(grid.Axes[1], -90, 90, true); latitude.poles != nil {
+			s.features |= PolarCaps
+		}
+	}
 	if grid.Axes[1].N > 1 {
 		// Meridians meet at the poles, and must not shrink the step. Nor must thin levels.
 		longitude.SetsStep, longitude.MeasuredBy, level.SetsStep = false, 1, false
 	}
 	s.place = func(job *Job) {
 		job.Geometry.Degrees, job.Geometry.Radius = float32(job.Axes[1].Unit), s.radius
+		// Three cells from a pole, a step of a whole cell errs by a thousandth of one.
+		if rows := grid.Axes[1]; job.Uses(PolarCaps) {
+			ends := max(math.Abs(rows.Width(0)), math.Abs(rows.Width(rows.N-2)))
+			job.Geometry.CapLatitude = float32(max(90-float64(3*ends), 30))
+		}
 		for j := range grid.Axes[1].N {
 			job.Geometry.Latitudes = append(job.Geometry.Latitudes, float32(grid.Axes[1].At(j)))
 		}
@@ -41,7 +51,9 @@ func lonLatSystem(grid flow.Grid) *System {
 func (job *Job) lonLatCurl(state *State, velocity Vector, gradient *Matrix) Point {
 	latitude := float32(job.coordinate(state, 1))
 	cosine, sine := float64(CosLatitude(latitude)), CosLatitude(90-abs32(latitude))
-	curl := job.flatCurl(&state.At, gradient, cosine)
+	rows := job.Geometry.Derivatives
+	rows[0] = rows[0].times(1 / cosine)
+	curl := job.flatCurl(&state.At, &rows, gradient)
 	// On a sphere, a flow along a parallel curves.
 	curl[2] += float64(velocity[0]) * float64(pick(latitude < 0, -sine, sine)) / (cosine * job.Geometry.Radius)
 	return curl
@@ -95,12 +107,10 @@ func CosLatitude(degrees float32) float32 {
 		leastColatitude  = 1e-4 // degrees, which keep the cosine above zero at a pole
 		radiansPerDegree = 0.017453292519943295
 	)
-	x := float32(greater(90-abs32(degrees), leastColatitude) * radiansPerDegree)
-	square := float32(x * x)
-	terms := [6]float32{1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800}
-	sum := terms[5]
-	for i := range 5 {
-		sum = fma32(sum, square, terms[4-i])
-	}
-	return float32(sum * x)
+	return sine(float32(greater(90-abs32(degrees), leastColatitude) * radiansPerDegree))
+}
+
+// latitude returns that at an offset from the start of a cell.
+func (job *Job) latitude(cell, offset Vector) float32 {
+	return fma32(offset[1], job.Geometry.Degrees, job.Geometry.Latitudes[int32(cell[1])])
 }

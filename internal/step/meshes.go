@@ -36,6 +36,18 @@ func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
 	m := &job.Surfaces
 	landing := job.landWithin(&line.State.At, move)
 	from, to := job.GridPoint(&line.State.At), job.GridPoint(&landing.At)
+	leaving := from.minus(job.GridPoint(&line.Seed)).Largest() <= float64(2*m.Touch)
+	if job.Uses(Warped) {
+		end := line.State
+		end.At = landing.At
+		for a := range 3 {
+			end.Turns[a] += int32(landing.Turns[a])
+		}
+		from, to, landing.Turns = job.meshPoint(line.State), job.meshPoint(end), Vector{}
+	}
+	if job.Uses(Mapped) {
+		to[0] = nearestAngle(to[0], from[0], float64(360*job.Geometry.Mesh.Scale[0]))
+	}
 	chord := to.minus(from)
 	for a := range 3 {
 		chord[a] += float64(float64(landing.Turns[a]) * job.Axes[a].Span)
@@ -47,7 +59,6 @@ func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
 		}
 		return hit
 	}
-	leaving := from.minus(job.GridPoint(&line.Seed)).Largest() <= float64(2*m.Touch)
 	// As at a face, a move that falls short only by rounding has arrived.
 	beyond := lesser64(float64(4*m.Touch), onFace)
 	if endsOnFace {

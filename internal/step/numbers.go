@@ -88,6 +88,15 @@ func (v Vector) dot(w Vector) float32 {
 	return fma32(v[2], w[2], fma32(v[1], w[1], float32(v[0]*w[0])))
 }
 
+func (v Vector) cross(w Vector) Vector {
+	return Vector{
+		fma32(v[1], w[2], -float32(v[2]*w[1])), fma32(v[2], w[0], -float32(v[0]*w[2])), fma32(v[0], w[1], -float32(v[1]*w[0])),
+	}
+}
+
+func (m *Matrix) times(v Vector) Vector { return Vector{m[0].dot(v), m[1].dot(v), m[2].dot(v)} }
+func (m *Matrix) diagonal() Vector      { return Vector{m[0][0], m[1][1], m[2][2]} }
+
 func (v Vector) widened() Point  { return Point{float64(v[0]), float64(v[1]), float64(v[2])} }
 func (p Point) narrowed() Vector { return Vector{float32(p[0]), float32(p[1]), float32(p[2])} }
 

@@ -17,9 +17,9 @@ const (
 )
 
 // plan fits the line's next step between its time and the next snapshot or its deadline.
-func (job *Job) plan(line *Line) Plan {
+func (job *Job) plan(line *Line, size float32) Plan {
 	if job.Uses(UnequalSteps) {
-		return job.planUnequal(line)
+		return job.planUnequal(line, size)
 	}
 	plan := Plan{T: job.countedTime(line, line.Steps+1), Size: line.Size}
 	if job.outOfTime(line.Steps + 1) {
@@ -28,14 +28,14 @@ func (job *Job) plan(line *Line) Plan {
 	return plan
 }
 
-func (job *Job) planUnequal(line *Line) Plan {
+func (job *Job) planUnequal(line *Line, size float32) Plan {
 	t, sign, deadline := line.State.T, line.Sign(), job.deadline(line)
 	barrier := lesser64(deadline, job.Window[1])
 	if line.Size < 0 {
 		barrier = greater64(deadline, job.Window[0])
 	}
-	whole, room := float64(float64(line.Size)*job.Step), float64((barrier-t)*sign)
-	plan := Plan{T: t + whole, Size: line.Size}
+	whole, room := float64(float64(size)*job.Step), float64((barrier-t)*sign)
+	plan := Plan{T: t + whole, Size: size}
 	if rarely(room <= float64(abs64(whole)*stretch)) {
 		plan = Plan{T: barrier, Size: float32(greater(float32(room/job.Step), leastNormal) * line.sign()), Fitted: true}
 	}

@@ -17,6 +17,8 @@ type Record struct {
 	T, Length, Time float64
 	// Like Speed, these are true values, and NaN where the field has none.
 	Velocity, Vorticity Vector
+	// Cartesian is WidePoint in Cartesian space.
+	Cartesian Point
 	// At is where the host samples the source's scalars. Its Cell is NaN off the field.
 	At Position
 }
@@ -31,6 +33,7 @@ const (
 	KeepsTime
 	KeepsVelocity
 	KeepsVorticity
+	KeepsCartesian
 	KeepsPosition
 
 	// SampledColumns are those that read the field.
@@ -96,6 +99,9 @@ func (job *Job) describe(line *Line, s *Sampler, careful bool, record *Record) {
 	if job.Uses(KeepsWidePoints) {
 		record.WidePoint = point
 	}
+	if job.Uses(KeepsCartesian) {
+		record.Cartesian = job.Cartesian(point)
+	}
 	if job.Uses(KeepsT) {
 		record.T = t
 	}
@@ -118,14 +124,14 @@ func (job *Job) describe(line *Line, s *Sampler, careful bool, record *Record) {
 func (job *Job) describeField(state *State, s *Sampler, when float32, careful bool, record *Record) {
 	velocity := s.Velocity(job, when, careful)
 	if job.Uses(KeepsVelocity) {
-		record.Velocity = velocity.plus(Vector{})
+		record.Velocity = job.reported(&state.At, velocity).plus(Vector{})
 	}
 	if job.Uses(KeepsSpeed) {
 		record.Speed = job.tangential(velocity).length()
 	}
 	if job.Uses(KeepsVorticity) {
 		gradient := s.gradient(job, when, careful)
-		if record.Vorticity = job.curl(state, velocity, &gradient).narrowed().plus(Vector{}); !velocity.finite() {
+		if record.Vorticity = s.frame.curl(job, state, velocity, &gradient).narrowed().plus(Vector{}); !velocity.finite() {
 			record.Vorticity = unknown()
 		}
 	}

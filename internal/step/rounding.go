@@ -21,8 +21,11 @@ const (
 // RoundingCanSpoil reports whether any line of the job can be spoiled.
 // Normalized lines all move at one pace, so it takes cells that are far wider than a step.
 func (job *Job) RoundingCanSpoil() bool {
-	if job.Uses(Probing) || !job.Uses(UnitSamples|UnitNodes) {
-		return !job.Uses(Probing)
+	if job.Uses(Probing | Framed | LocalSteps) {
+		return false
+	}
+	if !job.Uses(UnitSamples | UnitNodes) {
+		return true
 	}
 	for a, row := range job.Geometry.Scale {
 		pace := row.largest()

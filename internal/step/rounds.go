@@ -6,7 +6,7 @@ package step
 // The bits are those of TryStep.
 
 // Roundless are the features whose jobs take RunCommon instead.
-const Roundless = Adaptive | Uncached | Probing
+const Roundless = Adaptive | Uncached | Probing | Warped | LocalSteps
 
 // A line ends up to three steps in a round, or two where longStages make an idle lane cost more than a fetch.
 const (
@@ -47,7 +47,7 @@ func (job *Job) RunRounds(line *Line, tape *Tape, place int64, rounds int32, par
 }
 
 func (step *stride) begin(job *Job, line *Line) {
-	if step.plan = job.planCommon(line); job.Uses(UnequalSteps) {
+	if step.plan = job.planCommon(line, line.Size); job.Uses(UnequalSteps) {
 		step.parts = job.PartsOf(step.plan.Size)
 	}
 }
@@ -137,7 +137,7 @@ func (step *stride) stage(job *Job, line *Line, s *Sampler, number int, on bool)
 		step.first.setIf(on, &slope)
 		slope.Move = step.sum.Move // the same where the lane is on, and so it is computed in place
 	}
-	stage = job.stageAfter(line, &slope, number, &step.parts)
+	stage = job.stageAfter(line, line.State.At.Offset, &slope, number, &step.parts)
 	step.next.Offset.setIf(on, stage.Offset)
 	setIf(on, &step.next.When, stage.When)
 	return both(on, s.holds(job, step.next.Offset))

@@ -31,12 +31,17 @@ type Sampler struct {
 	absent int32
 	// missing says that a careful sample needed a missing node.
 	missing bool
+
+	frame Frame
+	// farthest is the most cells that a careful stage of this trial has lain from the line, with LocalSteps.
+	farthest float32
 }
 
 // Forget empties the sampler.
 func (s *Sampler) Forget() {
 	s.shift[0] = fromBits(nanBits)
 	s.absent, s.missing = 0, false
+	s.frame.Forget()
 }
 
 // visit moves the sampler to the point that lies offset from the start of the line's cell, clamped to the domain.

@@ -31,6 +31,8 @@ type Seeds struct {
 	Points   []Point
 	MaxSteps []int32
 	Releases []float64
+	// Located has the grid's coordinates of each seed, or NaN, where only the host can find them.
+	Located []Point
 
 	First, Stride, Count int64
 	// Stream picks the random numbers.

@@ -19,10 +19,10 @@ type Sample struct {
 
 // A Slope is what a whole step would change, at the rates of one stage.
 type Slope struct {
-	// Move is in paces. Job.paces turns it into grid units.
+	// Move is in paces. Job.paces turns it into grid units, or into a way if the Frame is open.
 	Move  Vector
 	Rates Rates
-	// Tangent is the vector that is followed, with UnitSamples, unless Move is that too.
+	// Tangent is the vector that is followed, with UnitSamples unless Move is that too, and where a Frame needs it.
 	Tangent Vector
 	// Speed is the true one, at a step's start, if an event needs it.
 	Speed float32
@@ -73,13 +73,13 @@ func (s *Sampler) slope(job *Job, cell Vector, stage *Stage, careful bool, slope
 func (s *Sampler) slopeHere(job *Job, cell Vector, stage *Stage, careful bool, slope *Slope) {
 	var sample Sample
 	s.sample(job, stage, careful, &sample)
-	if slope.Move = sample.Vector; !job.paced() {
+	if slope.Move = sample.Vector; !job.paced() && !job.Uses(Framed) {
 		slope.Move = job.gridVelocity(sample.Vector, cell, stage.Offset)
 	}
 	if job.Uses(carriedFeatures) {
 		slope.Rates = job.rates(&sample)
 	}
-	if job.Uses(UnitSamples) && !job.paced() {
+	if job.Uses(UnitSamples) && !job.paced() || job.Uses(Framed) || job.Uses(PolarCaps) && careful {
 		slope.Tangent = sample.Vector
 	}
 	if stage.First && job.Uses(eventsNeedSpeed) {
@@ -106,12 +106,32 @@ const LongestMove = 0x1p100
 
 // carefulSlope is slope for any place. It notes in the sampler what kept it from an answer.
 func (s *Sampler) carefulSlope(job *Job, cell Vector, stage Stage) Slope {
-	if s.missing || s.absent != 0 {
+	if s.fails() || s.absent != 0 {
 		return Slope{}
 	}
 	slope := s.outlinedSlope(job, cell, stage)
+	if s.frame.isOpen(job, true) {
+		s.frame.slope(job, stage.First, &slope)
+	}
 	for a := range 3 {
 		slope.Move[a] = clamp(slope.Move[a], -LongestMove, LongestMove)
 	}
 	return slope
+}
+
+// fails reports whether a careful trial has no answer, and will have none in any brick.
+func (s *Sampler) fails() bool { return s.missing || s.frame.lost }
+
+// begin gives a try its first slope, and what follows from that.
+func (s *Sampler) begin(job *Job, line *Line, careful bool, try *Try) {
+	at := &line.State.At
+	s.frame.begin(job, at, careful)
+	s.stageSlope(job, line, job.firstStage(line), careful, &try.First)
+	if job.Uses(Warped | PolarCaps) {
+		cells := s.frame.inCells(job, at, try.First.Move, careful)
+		try.Velocity, try.Cells = try.First.Move, cells.largest()
+		if s.frame.isOpen(job, careful) {
+			try.Velocity = s.frame.inGridUnits(job, at, cells)
+		}
+	}
 }

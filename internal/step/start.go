@@ -11,6 +11,8 @@ func (job *Job) Start(seeds *Seeds, i int) Line {
 	line := Line{MaxSteps: job.stepLimit(seeds, seed), Size: 1}
 	if job.Uses(Adaptive) {
 		line.Size = clamp(1, job.Control.MinSize, job.Control.MaxSize)
+	} else if job.Uses(LocalSteps) {
+		line.Size = job.Control.MaxSize
 	}
 	if job.Direction == flow.Backward || job.Direction == flow.Both && i%2 == 0 {
 		line.Size = -line.Size
@@ -18,10 +20,14 @@ func (job *Job) Start(seeds *Seeds, i int) Line {
 	if job.Uses(Unsteady) && len(seeds.Releases) > 0 {
 		line.State.T, line.State.Carried[Time] = seeds.Releases[seed], seeds.Releases[seed]
 	}
-	job.place(&line.State, seeds.Point(seed))
+	if job.Uses(Curvilinear | Mapped) {
+		job.place(&line.State, seeds.Located[seed])
+	} else {
+		job.place(&line.State, job.nearestImage(job.Coordinates(seeds.Point(seed))))
+	}
 	line.Seed = line.State.At
 	if job.Uses(StopsAtMeshes) && line.State.Stop == Running && len(job.Surfaces.Solids) > 0 {
-		point := job.GridPoint(&line.Seed)
+		point := job.meshPoint(line.State)
 		if job.Surfaces.encloses(point) {
 			line.State.Stop = InsideSolid
 		} else {
@@ -43,9 +49,8 @@ func (job *Job) MostSteps(seeds *Seeds, seed int) int32 {
 	return min(job.stepLimit(seeds, seed), job.Limits.TimeSteps)
 }
 
-// place puts a state at a point of the world, or marks it as outside.
-func (job *Job) place(state *State, point Point) {
-	coords := job.nearestImage(job.Coordinates(point))
+// place puts a state at some coordinates of the grid, or marks it as outside.
+func (job *Job) place(state *State, coords Point) {
 	for a := range 3 {
 		if job.Axes[a].Nodes > 1 && !job.placeOnAxis(state, a, coords[a]) {
 			state.At, state.Turns, state.Stop = Position{}, [3]int32{}, flow.StopOutside

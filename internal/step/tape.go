@@ -94,6 +94,9 @@ func (tape *Tape) Put(job *Job, slot int64, record *Record) {
 	if job.Uses(KeepsVorticity) {
 		at = tape.putVector(at, record.Vorticity)
 	}
+	for a := range 3 {
+		at = tape.putWide(job.Uses(KeepsCartesian), at, record.Cartesian[a])
+	}
 	if job.Uses(KeepsPosition) {
 		tape.putVector(tape.putVector(at, record.At.Cell), record.At.Offset)
 	}

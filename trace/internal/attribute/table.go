@@ -17,5 +17,6 @@ var builtIn = []definition{
 	{name: "vorticity", column: step.KeepsVorticity},
 	{name: "length", column: step.KeepsLength, carries: step.CarriesLength},
 	{name: "time", column: step.KeepsTime, carries: step.CarriesTime},
+	{name: "cartesian", column: step.KeepsCartesian},
 	{name: "t", column: step.KeepsT},
 }

@@ -87,7 +87,7 @@ func (b *Budget) capped(free int64) int64 {
 func sizeText(bytes int64) string { return hostmem.Size(float64(bytes)) }
 
 // leaveRoom returns what is left of the host's bytes beside what a call cannot cut up:
-// lists of seeds, meshes and an FTLE.
+// lists of seeds, meshes, an FTLE, and the points of a curvilinear grid.
 func (b *Budget) leaveRoom(host int64) int64 {
 	const (
 		unnoticed = 16 * megabyte
@@ -95,13 +95,13 @@ func (b *Budget) leaveRoom(host int64) int64 {
 		// Pieces can add a quarter to those two.
 		triangleBytes = 84 + (2*88+48)*5/4
 	)
-	fixed := b.demand.SeedBytes
+	fixed := b.demand.SeedBytes + b.demand.Plan.System.Bytes()
 	for _, mesh := range b.demand.Plan.Schema.Meshes {
 		fixed += triangleBytes * int64(len(mesh.Triangles))
 	}
 	left := host - max(fixed-unnoticed, 0)
 	if left < host/4 && b.demand.Cap > 0 {
-		b.demand.Plan.Warn("the seeds, the meshes and the result take %s by themselves, "+
+		b.demand.Plan.Warn("the seeds, the meshes, the grid's points and the result take %s by themselves, "+
 			"so the run may need more than its %s of memory", sizeText(fixed), sizeText(host))
 	}
 	return max(left, host/4)

@@ -14,6 +14,9 @@ func ptxFor(features step.Features) string {
 	if features&^(step.UnitSamples|step.UnitNodes|step.Projected|step.BothWays|step.KeepsPoints) == 0 {
 		return kernels.PTX("plain")
 	}
+	if features&step.Warped != 0 {
+		return kernels.PTX("warped")
+	}
 	if features&step.Roundless != 0 {
 		return kernels.PTX("tries")
 	}
@@ -30,6 +33,8 @@ type Device struct {
 	mutex   sync.Mutex
 	modules map[step.Features]*compiled
 	idle    []*workspace
+	// places has those of a curvilinear grid, once a call has needed them.
+	places *Texture
 }
 
 type compiled struct {
@@ -105,6 +110,9 @@ func (d *Device) Close() {
 	}
 	for _, entry := range d.modules {
 		entry.module.Close()
+	}
+	if d.places != nil {
+		d.places.Close()
 	}
 	d.support.Close()
 	d.Device.Close()

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -25,6 +26,30 @@ func (d *Device) NewTexture(ctx context.Context, dims [3]int) (*Texture, error) 
 		return nil, err
 	}
 	return &Texture{nodes, 16 * int64(flow.Box{Max: dims}.Len())}, nil
+}
+
+// BindPlaces gives a job the texture of its curvilinear grid, which is the same for all jobs on the device.
+func (d *Device) BindPlaces(ctx context.Context, job *step.Job, meters *engine.Meters) error {
+	places := &job.Geometry.Places
+	if places.Nodes == nil {
+		return nil
+	}
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.places == nil {
+		box := flow.Box{Max: [3]int{int(places.Dims[0]), int(places.Dims[1]), int(places.Dims[2])}}
+		made, err := d.NewTexture(ctx, box.Max)
+		if err != nil {
+			return fmt.Errorf("the points of a curvilinear grid must fit the GPU whole: %w", err)
+		}
+		if err := made.Upload(ctx, box, places.Nodes, meters); err != nil {
+			made.Close()
+			return err
+		}
+		d.places = made
+	}
+	places.Texture = d.places.nodes.Handle()
+	return nil
 }
 
 // Borrow returns a texture that its owner closes.

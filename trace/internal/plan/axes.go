@@ -28,9 +28,13 @@ func (p *Plan) planAxes() {
 			job.Features |= step.PeriodicX << a
 		}
 	}
-	p.System.Place(job, grid)
+	p.System.Place(job)
 	p.weighAxes()
-	p.Schema.Periods = Periods(grid, p.Options.Periodic)
+	for a, period := range Periods(p.System, p.Options.Periodic) {
+		if !p.hasPoints(a) {
+			p.Schema.Periods[a] = period
+		}
+	}
 	p.warnOfSectors()
 }
 
@@ -95,6 +99,9 @@ func (p *Plan) rates() (rows [3]r3.Vector) {
 
 // rate returns the row that gives a vector's motion along an axis, in the grid units of unitAxis.
 func (p *Plan) rate(a, unitAxis int) r3.Vector {
+	if p.Job.Uses(step.Framed) {
+		return p.frameRate(a)
+	}
 	if p.Header.Grid.Axes[a].N == 1 {
 		return r3.Vector{}
 	}

@@ -24,9 +24,8 @@ const (
 )
 
 // Periods returns the coordinate after which the field repeats along each axis, or 0.
-func Periods(grid flow.Grid, periodic [3]Period) (periods [3]float64) {
-	system := step.SystemOf(grid)
-	for a, axis := range grid.Axes {
+func Periods(system *step.System, periodic [3]Period) (periods [3]float64) {
+	for a, axis := range system.Grid.Axes {
 		if axis.N > 1 {
 			_, periods[a] = onePeriod(axis, periodic[a], &system.Axes[a])
 		}
@@ -43,7 +42,9 @@ func onePeriod(axis flow.Axis, period Period, system *step.SystemAxis) (_ flow.A
 	switch {
 	case system.Circle || nearlyRound:
 		return oneTurn(axis, system.Turn), system.Turn
-	case period == Periodic:
+	case system.Seam:
+		return axis, span
+	case period == Periodic || system.Joins && system.JoinsUnasked:
 		return withCell(axis, closing), span + closing
 	case period == PeriodicDup:
 		return axis, span
@@ -101,7 +102,7 @@ func (p *Plan) warnOfSectors() {
 func (p *Plan) InspectSeams(ctx context.Context, store *volume.Store) error {
 	for a, axis := range p.Header.Grid.Axes {
 		asked, period := p.Options.Periodic[a], p.Schema.Periods[a]
-		if asked == NotPeriodic || axis.N < 3 || period == p.System.Axes[a].Turn {
+		if asked == NotPeriodic || axis.N < 3 || p.hasPoints(a) || period == p.System.Axes[a].Turn {
 			continue
 		}
 		repeats, differs, err := p.compareEnds(ctx, store, a)

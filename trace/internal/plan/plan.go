@@ -46,7 +46,8 @@ type Plan struct {
 	// Start is the time at which lines start. The job's times count from it.
 	Start float64
 	// Resolution has, for each axis of the world, the shortest cell that a coordinate along it has to resolve.
-	Resolution [3]float64
+	// Rounding is how far from a seed its line may begin, since a position is no more exact.
+	Resolution, Rounding [3]float64
 	// Reach is the number of cells that most steps stay within, once the step is chosen.
 	Reach float64
 	// Warnings are sentences about results that may not be what was meant.
@@ -58,11 +59,16 @@ type Plan struct {
 	watched *speedScan
 }
 
-// New plans a call on a source with this header.
-func New(header flow.Header, options Options) (*Plan, error) {
-	p := &Plan{Header: header, Options: options, System: step.SystemOf(header.Grid), Job: &step.Job{}}
+// New plans a call on a source with this header, whose grid has this system.
+func New(header flow.Header, system *step.System, options Options) (*Plan, error) {
+	p := &Plan{Header: header, Options: options, System: system, Job: &step.Job{}}
 	p.Schema = &flow.Schema{Grid: header.Grid}
+	if err := p.checkPeriods(); err != nil {
+		return nil, err
+	}
 	p.planAxes()
+	p.inspectPoints()
+	p.stepLocally()
 	if err := p.planTime(); err != nil {
 		return nil, err
 	}
@@ -85,19 +91,31 @@ func (p *Plan) planPoints() {
 	schema.Direction, schema.Last, schema.Every = o.Direction, o.Last, int(job.Every)
 	for a, axis := range job.Axes {
 		p.Resolution[a] = math.Abs(axis.Unit)
-		if o.Wrap {
+		if p.hasPoints(a) {
+			p.Resolution[a] = p.System.Finest
+		} else if o.Wrap {
 			schema.Seam[a] = axis.Span * math.Abs(axis.Unit)
 		}
 	}
-	if least := slices.Min(p.Resolution[:]); !p.System.Aligned {
+	if least := slices.Min(p.Resolution[:]); job.Uses(step.Turned) {
 		p.Resolution = [3]float64{least, least, least}
+	}
+	for a, span := range p.System.Bounds {
+		if p.Rounding[a] = 0x1p-23 * p.Resolution[a]; p.hasPoints(a) {
+			p.Rounding[a] = 0x1p-22 * span.Length()
+		} else if job.Axes[a].Nodes == 1 {
+			p.Rounding[a] = -1 // the line lies on the plane
+		}
+	}
+	if job.Uses(step.Mapped) && p.System.Bounds[0].Length() >= 360 {
+		schema.Seam[0] = 360
 	}
 	schema.Timed, schema.Wide = job.Uses(step.UnequalSteps), o.Wide || p.needsWide()
 }
 
 // needsWide reports whether float32 cannot resolve a thousandth of a cell somewhere in the domain.
 func (p *Plan) needsWide() bool {
-	for a, span := range p.Header.Grid.Bounds() {
+	for a, span := range p.System.Bounds {
 		largest := float32(max(math.Abs(span.Lo), math.Abs(span.Hi)))
 		spacing := math.Nextafter32(largest, float32(math.Inf(1))) - largest
 		if !(float64(spacing) <= p.Resolution[a]/1000) {

@@ -117,8 +117,10 @@ func boundSteps(job *step.Job, tolerance, least, most float64) error {
 		job.Limits.Move = job.SettledMove() * job.WidestCell()
 	}
 	inSteps := func(size float64) float32 { return float32(min(max(size/job.Step, 0x1p-60), 0x1p60)) }
-	job.Control.MinSize, job.Control.MaxSize, job.Control.CellBound = 0x1p-20, 0x1p40, most == 0
-	if most > 0 {
+	job.Control.MinSize, job.Control.MaxSize = 0x1p-20, 0x1p40
+	if most == 0 {
+		job.Control.Cells = 1
+	} else {
 		job.Control.MaxSize = inSteps(most)
 		job.Control.MinSize = min(job.Control.MinSize, job.Control.MaxSize)
 	}

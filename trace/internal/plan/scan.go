@@ -11,6 +11,7 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/card"
 	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/trace/internal/volume"
 )
@@ -104,7 +105,7 @@ func (p *Plan) newSpeedScan(threads int) *speedScan {
 	for a, axis := range p.Header.Grid.Axes {
 		measure := p.System.Axes[a].MeasuredBy
 		s.rows[a], s.perUnit[a] = p.rate(a, measure), slices.Repeat([]float64{1}, axis.N)
-		if measure != a || axis.N == 1 || axis.Coords == nil {
+		if measure != a || axis.N == 1 || p.Job.Uses(step.Framed) || axis.Coords == nil {
 			continue
 		}
 		for i := range axis.N {

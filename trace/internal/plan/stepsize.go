@@ -57,10 +57,17 @@ func (p *Plan) ChooseStep(ctx context.Context, field Field) error {
 	p.Schema.Step, p.Reach = size, 1
 	countSteps(p.Job)
 	switch {
+	case o.Adaptive && p.System.Warped && inCells(o.MaxStep): // of the cell that a line is in
+		err := boundSteps(p.Job, o.Tolerance, o.MinStep.in(cell), 0)
+		p.Job.Control.Cells = float32(min(max(o.MaxStep.Size, 0x1p-20), 0x1p20))
+		return err
 	case o.Adaptive:
 		return boundSteps(p.Job, o.Tolerance, o.MinStep.in(cell), o.MaxStep.in(cell))
 	case cell > 0:
 		p.Reach = size / cell
+	}
+	if p.Job.Uses(step.LocalSteps) {
+		p.boundLocalSteps()
 	}
 	if p.Reach > 1+1e-6 {
 		p.warnOfLongSteps(cell)
@@ -82,6 +89,9 @@ func (p *Plan) scaleJob(size float64) error {
 	travel := size * unit
 	if timed {
 		travel = size
+	}
+	if job.Uses(step.Framed) {
+		job.Geometry.Pace = float32(min(travel/job.Geometry.Unit, step.LongestMove))
 	}
 	for a, row := range p.rates() {
 		scaled := exact.Array(exact.Scale(row, travel))
@@ -133,6 +143,8 @@ func (p *Plan) cellStep(ctx context.Context, field Field, needed bool) (float64,
 	switch {
 	case p.Options.Probing:
 		return math.Abs(p.Job.Axes[0].Unit), nil
+	case p.System.Warped && normalized:
+		return p.System.Cell, nil
 	case !needed && field.Whole == nil && normalized:
 		return slices.Min(edges[:]), nil
 	case !needed && field.Whole == nil:
@@ -149,7 +161,7 @@ func (p *Plan) cellStep(ctx context.Context, field Field, needed bool) (float64,
 
 // longestStep returns a bound on the steps, given the one that crosses a cell.
 func (p *Plan) longestStep(cell float64) float64 {
-	if p.Options.Adaptive {
+	if p.Job.Uses(step.Controlled) {
 		return math.Inf(1)
 	}
 	return p.Options.Step.in(cell)

@@ -112,6 +112,7 @@ var _ = [1]int{}[unsafe.Sizeof(r3.Vector{})-unsafe.Sizeof(step.Point{})]
 
 // Fill makes batch the count seeds of the shard from its seed number first on.
 func (s *Set) Fill(batch *Batch, first, count int64) {
+	defer s.locate(batch)
 	seeds, stride := &batch.Seeds, s.options.Stride
 	seeds.Sources, seeds.Stream = s.records, s.options.Stream
 	seeds.First, seeds.Stride, seeds.Count = s.options.First+first*stride, stride, count

@@ -56,6 +56,8 @@ type axis struct {
 	stride, hop, seamHop int32
 	// lastInSlot is the last cell of a brick's slot.
 	shift, halo, bricks, lastInSlot, cells, nodes int32
+	// places counts those of a curvilinear grid.
+	places int32
 }
 
 // constants are what the sampler's passes know of the job.
@@ -64,7 +66,8 @@ type constants struct {
 	// lanes is the number of lanes that passes work on, rounded up by them to whole registers.
 	lanes uint32
 	// edgeHops has the distances in bytes from a cell's first node to its four edges along x.
-	edgeHops [4]uintptr
+	// placeHops has the same among the places of a curvilinear grid.
+	edgeHops, placeHops [4]uintptr
 	// leads has the steps from a landing to the cells ahead. RK4 uses only the last.
 	leads     [3]float32
 	slotNodes int32
@@ -98,6 +101,8 @@ type block struct {
 	// widths has those of the cell before widthsCell, of that and of the next.
 	widths     [3]vector
 	widthsCell [3]intRow
+	// shapeIndex is the first place of the cell that shapeResult has.
+	shapeIndex intRow
 	// slotStart is the first node of a line's brick, and slotCell the first cell.
 	slotStart intRow
 	slotCell  [3]intRow
@@ -106,10 +111,10 @@ type block struct {
 
 	// Generated passes hand values on in temporaries, and put them into spills where registers run out.
 	// prepare fills splats with what is the same for all lanes, and guards with the tests of what the job needs.
-	temporaries [96]row
-	spills      [64]splat
-	splats      [256]splat
-	guards      [512]bool
+	temporaries [256]row
+	spills      [128]splat
+	splats      [512]splat
+	guards      [2048]bool
 
 	// Passes add lanes to these sets.
 	results

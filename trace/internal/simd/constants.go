@@ -85,6 +85,9 @@ func constantsOf(job *step.Job, widths *[3][]float32) constants {
 	for i, nodes := range [4]int64{0, hop[1], hop[2], hop[1] + hop[2]} {
 		c.edgeHops[i] = uintptr(nodes) * nodeBytes
 	}
+	places := job.Geometry.Places.Dims
+	row, plane := uintptr(places[0])*nodeBytes, uintptr(places[0])*uintptr(places[1])*nodeBytes
+	c.placeHops = [4]uintptr{0, row, plane, row + plane}
 	for a := range 3 {
 		from := &job.Axes[a]
 		c.axes[a] = axis{
@@ -94,7 +97,7 @@ func constantsOf(job *step.Job, widths *[3][]float32) constants {
 			// Indices wrap round at 32 bits, so these may too.
 			stride: int32(stride[a]), hop: int32(hop[a]), seamHop: int32(-stride[a] * int64(from.Nodes-1)),
 			shift: volume.Shift[a], halo: volume.Halo[a], bricks: volume.Bricks[a],
-			lastInSlot: max(volume.Dims[a]-2, 0), nodes: volume.Dims[a],
+			lastInSlot: max(volume.Dims[a]-2, 0), nodes: volume.Dims[a], places: places[a],
 		}
 		if job.Uses(step.Paged) {
 			c.axes[a].seamCell = -1 // a slot has its own copy of the nodes across a seam

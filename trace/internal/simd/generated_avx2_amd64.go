@@ -52,6 +52,16 @@ func blendAVX2(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intR
 //go:noescape
 func differencesAVX2(b *block, to *[3]vector, from *trilinear)
 
+// shapeAVX2 gives each lane the places in a cell, as cellFrame.shape does:
+//
+//	job.fetchPlaces(cell, &corners)
+//	shapeResult.fit(&corners)
+//
+// The rows keep them, so only the lanes whose cell has changed load any.
+//
+//go:noescape
+func shapeAVX2(b *block, cell *vector, places uintptr)
+
 // landAVX2 finds where each trial ends. A lane that is lost does not end inside.
 //
 //	landResult = job.land(at, move)
@@ -391,6 +401,251 @@ func tryAny41AVX2(b *block)
 //go:noescape
 func tryAny42AVX2(b *block)
 
+// tryPolar1AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPolar1AVX2(b *block)
+
+// tryPolar3AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPolar3AVX2(b *block)
+
+// tryPolar5AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPolar5AVX2(b *block)
+
+// tryPolar7AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPolar7AVX2(b *block)
+
+// tryPolar9AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPolar9AVX2(b *block)
+
+// tryPolar10AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPolar10AVX2(b *block)
+
+// tryCurvilinear1AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear1AVX2(b *block)
+
+// tryCurvilinear2AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear2AVX2(b *block)
+
+// tryCurvilinear4AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear4AVX2(b *block)
+
+// tryCurvilinear5AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear5AVX2(b *block)
+
+// tryCurvilinear7AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear7AVX2(b *block)
+
+// tryCurvilinear8AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear8AVX2(b *block)
+
+// tryCurvilinear10AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear10AVX2(b *block)
+
+// tryCurvilinear11AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear11AVX2(b *block)
+
+// tryCurvilinear13AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear13AVX2(b *block)
+
+// tryCurvilinear14AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear14AVX2(b *block)
+
+// tryCurvilinear15AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear15AVX2(b *block)
+
+// tryWarped1AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped1AVX2(b *block)
+
+// tryWarped2AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped2AVX2(b *block)
+
+// tryWarped5AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped5AVX2(b *block)
+
+// tryWarped6AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped6AVX2(b *block)
+
+// tryWarped7AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped7AVX2(b *block)
+
+// tryWarped10AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped10AVX2(b *block)
+
+// tryWarped11AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped11AVX2(b *block)
+
+// tryWarped12AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped12AVX2(b *block)
+
+// tryWarped15AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped15AVX2(b *block)
+
+// tryWarped16AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped16AVX2(b *block)
+
+// tryWarped17AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped17AVX2(b *block)
+
+// tryWarped20AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped20AVX2(b *block)
+
+// tryWarped21AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped21AVX2(b *block)
+
+// tryWarped22AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped22AVX2(b *block)
+
+// tryWarped25AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped25AVX2(b *block)
+
+// tryWarped26AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped26AVX2(b *block)
+
+// tryWarped27AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped27AVX2(b *block)
+
+// tryWarped30AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped30AVX2(b *block)
+
+// tryWarped31AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped31AVX2(b *block)
+
+// tryWarped32AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped32AVX2(b *block)
+
+// tryWarped36AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped36AVX2(b *block)
+
+// tryWarped37AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped37AVX2(b *block)
+
+// tryWarped40AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped40AVX2(b *block)
+
+// tryWarped41AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped41AVX2(b *block)
+
+// tryWarped42AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped42AVX2(b *block)
+
+// tryWarped45AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped45AVX2(b *block)
+
+// tryWarped46AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped46AVX2(b *block)
+
+// tryWarped47AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped47AVX2(b *block)
+
+// tryWarped50AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped50AVX2(b *block)
+
+// tryWarped51AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped51AVX2(b *block)
+
+// tryWarped52AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped52AVX2(b *block)
+
+// tryWarped53AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped53AVX2(b *block)
+
 // due1AVX2 is a pass of step.Job.Due.
 //
 //go:noescape
@@ -411,24 +666,34 @@ func tryRecord1AVX2(b *block)
 //go:noescape
 func tryRecord2AVX2(b *block)
 
-// tryRecord4AVX2 is a pass of step.Job.TryRecord.
+// tryRecord3AVX2 is a pass of step.Job.TryRecord.
 //
 //go:noescape
-func tryRecord4AVX2(b *block)
+func tryRecord3AVX2(b *block)
 
 // tryRecord5AVX2 is a pass of step.Job.TryRecord.
 //
 //go:noescape
 func tryRecord5AVX2(b *block)
 
-// tryRecord7AVX2 is a pass of step.Job.TryRecord.
+// tryRecord6AVX2 is a pass of step.Job.TryRecord.
 //
 //go:noescape
-func tryRecord7AVX2(b *block)
+func tryRecord6AVX2(b *block)
 
 // tryRecord8AVX2 is a pass of step.Job.TryRecord.
 //
 //go:noescape
 func tryRecord8AVX2(b *block)
+
+// tryRecord9AVX2 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord9AVX2(b *block)
+
+// tryRecord10AVX2 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord10AVX2(b *block)
 
 var passesAVX2 [passes]uintptr

@@ -52,6 +52,16 @@ func blendAVX512(b *block, to *vector, from *trilinear, nodes uintptr, ahead *in
 //go:noescape
 func differencesAVX512(b *block, to *[3]vector, from *trilinear)
 
+// shapeAVX512 gives each lane the places in a cell, as cellFrame.shape does:
+//
+//	job.fetchPlaces(cell, &corners)
+//	shapeResult.fit(&corners)
+//
+// The rows keep them, so only the lanes whose cell has changed load any.
+//
+//go:noescape
+func shapeAVX512(b *block, cell *vector, places uintptr)
+
 // landAVX512 finds where each trial ends. A lane that is lost does not end inside.
 //
 //	landResult = job.land(at, move)
@@ -391,6 +401,251 @@ func tryAny41AVX512(b *block)
 //go:noescape
 func tryAny42AVX512(b *block)
 
+// tryPolar1AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPolar1AVX512(b *block)
+
+// tryPolar3AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPolar3AVX512(b *block)
+
+// tryPolar5AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPolar5AVX512(b *block)
+
+// tryPolar7AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPolar7AVX512(b *block)
+
+// tryPolar9AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPolar9AVX512(b *block)
+
+// tryPolar10AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryPolar10AVX512(b *block)
+
+// tryCurvilinear1AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear1AVX512(b *block)
+
+// tryCurvilinear2AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear2AVX512(b *block)
+
+// tryCurvilinear4AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear4AVX512(b *block)
+
+// tryCurvilinear5AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear5AVX512(b *block)
+
+// tryCurvilinear7AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear7AVX512(b *block)
+
+// tryCurvilinear8AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear8AVX512(b *block)
+
+// tryCurvilinear10AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear10AVX512(b *block)
+
+// tryCurvilinear11AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear11AVX512(b *block)
+
+// tryCurvilinear13AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear13AVX512(b *block)
+
+// tryCurvilinear14AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear14AVX512(b *block)
+
+// tryCurvilinear15AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryCurvilinear15AVX512(b *block)
+
+// tryWarped1AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped1AVX512(b *block)
+
+// tryWarped2AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped2AVX512(b *block)
+
+// tryWarped5AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped5AVX512(b *block)
+
+// tryWarped6AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped6AVX512(b *block)
+
+// tryWarped7AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped7AVX512(b *block)
+
+// tryWarped10AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped10AVX512(b *block)
+
+// tryWarped11AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped11AVX512(b *block)
+
+// tryWarped12AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped12AVX512(b *block)
+
+// tryWarped15AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped15AVX512(b *block)
+
+// tryWarped16AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped16AVX512(b *block)
+
+// tryWarped17AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped17AVX512(b *block)
+
+// tryWarped20AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped20AVX512(b *block)
+
+// tryWarped21AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped21AVX512(b *block)
+
+// tryWarped22AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped22AVX512(b *block)
+
+// tryWarped25AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped25AVX512(b *block)
+
+// tryWarped26AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped26AVX512(b *block)
+
+// tryWarped27AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped27AVX512(b *block)
+
+// tryWarped30AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped30AVX512(b *block)
+
+// tryWarped31AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped31AVX512(b *block)
+
+// tryWarped32AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped32AVX512(b *block)
+
+// tryWarped36AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped36AVX512(b *block)
+
+// tryWarped37AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped37AVX512(b *block)
+
+// tryWarped40AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped40AVX512(b *block)
+
+// tryWarped41AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped41AVX512(b *block)
+
+// tryWarped42AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped42AVX512(b *block)
+
+// tryWarped45AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped45AVX512(b *block)
+
+// tryWarped46AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped46AVX512(b *block)
+
+// tryWarped47AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped47AVX512(b *block)
+
+// tryWarped50AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped50AVX512(b *block)
+
+// tryWarped51AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped51AVX512(b *block)
+
+// tryWarped52AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped52AVX512(b *block)
+
+// tryWarped53AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped53AVX512(b *block)
+
 // due1AVX512 is a pass of step.Job.Due.
 //
 //go:noescape
@@ -411,24 +666,34 @@ func tryRecord1AVX512(b *block)
 //go:noescape
 func tryRecord2AVX512(b *block)
 
-// tryRecord4AVX512 is a pass of step.Job.TryRecord.
+// tryRecord3AVX512 is a pass of step.Job.TryRecord.
 //
 //go:noescape
-func tryRecord4AVX512(b *block)
+func tryRecord3AVX512(b *block)
 
 // tryRecord5AVX512 is a pass of step.Job.TryRecord.
 //
 //go:noescape
 func tryRecord5AVX512(b *block)
 
-// tryRecord7AVX512 is a pass of step.Job.TryRecord.
+// tryRecord6AVX512 is a pass of step.Job.TryRecord.
 //
 //go:noescape
-func tryRecord7AVX512(b *block)
+func tryRecord6AVX512(b *block)
 
 // tryRecord8AVX512 is a pass of step.Job.TryRecord.
 //
 //go:noescape
 func tryRecord8AVX512(b *block)
+
+// tryRecord9AVX512 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord9AVX512(b *block)
+
+// tryRecord10AVX512 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord10AVX512(b *block)
 
 var passesAVX512 [passes]uintptr

@@ -49,11 +49,14 @@ type rows struct {
 		Time      wideRow
 		Velocity  [3]row
 		Vorticity [3]row
+		Cartesian [3]wideRow
 		At        struct {
 			Cell   [3]row
 			Offset [3]row
 		}
 	}
+	shapeCell        [3]row
+	shapeResult      [8][3]row
 	signedSlotResult intRow
 	try              struct {
 		Size  row
@@ -63,10 +66,15 @@ type rows struct {
 			Tangent [3]row
 			Speed   row
 		}
-		Trial struct {
+		Velocity [3]row
+		Cells    row
+		Trial    struct {
 			Size    row
 			Move    [3]row
+			Way     [3]row
+			Cells   [3]row
 			Error   [3]row
+			Excess  row
 			Tangent [3]row
 			Gains   [2]row
 		}

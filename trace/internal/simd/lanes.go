@@ -54,7 +54,7 @@ func (t *tracer) settle(i uint) {
 	if t.block.getTry(i, &try); try.Size == 0 {
 		t.unload(i)
 	}
-	if t.block.lost>>i&1 != 0 || !job.Exact(&try) {
+	if t.block.lost>>i&1 != 0 || !job.Exact(line, &try) {
 		job.CarefulStep(line)
 	} else if size := t.cut(&t.cuts[i], line, &try); size != 0 {
 		t.block.try.Size[i] = size
@@ -76,7 +76,7 @@ func (t *tracer) cut(cut *step.Cut, line *step.Line, try *step.Try) float32 {
 		if t.job.Rests(line) {
 			return 0
 		}
-		*cut = t.job.BeginCut(line, &try.First)
+		*cut = t.job.BeginCut(line, try)
 	}
 	if cut.Size == try.Trial.Size {
 		t.job.Continue(cut, line, &try.Trial)

@@ -134,7 +134,8 @@ func (m *maker) rules() {
 	}
 	m.sometimes(4, step.StopsSlow)
 	m.sometimes(4, step.StopsClosed)
-	job.Limits.Speed, job.Control.Tolerance, job.Control.CellBound = 0.6, oneOf[float32](m, 1e-5, 1e-3), m.oneIn(2)
+	job.Limits.Speed, job.Control.Tolerance = 0.6, oneOf[float32](m, 1e-5, 1e-3)
+	job.Control.Cells = oneOf[float32](m, 1, 0)
 	job.Control.MinSize, job.Control.MaxSize = oneOf[float32](m, 0x1p-20, 0.5), oneOf[float32](m, 0x1p40, 2)
 	if job.Uses(step.Adaptive) && job.Limits.Stagnates && !job.Uses(step.UnitSamples) {
 		job.Limits.Move = job.SettledMove() * job.WidestCell()

@@ -37,7 +37,8 @@ func Suits(job *step.Job) bool {
 		return false
 	}
 	dims, held := job.Volume.Dims, heldNodes(job)
-	return held >= int64(dims[0])*int64(dims[1])*int64(dims[2]) && held <= math.MaxUint32
+	return held >= int64(dims[0])*int64(dims[1])*int64(dims[2]) && held <= math.MaxUint32 &&
+		int64(len(job.Geometry.Places.Nodes)) <= math.MaxUint32
 }
 
 // Run traces lines of the work on one of Paths until none is left, for a job that it Suits.
@@ -93,7 +94,7 @@ func newTracer(path string, work *Work) (*tracer, error) {
 	}
 	for i := range blockLanes {
 		// No node has the index -1, so every lane enters a cell at first.
-		b.index[i] = -1
+		b.index[i], b.shapeIndex[i] = -1, -1
 		b.nodeOffsets[i] = int32(uintptr(i%4)*unsafe.Sizeof(row{}) + uintptr(i/4)*nodeBytes)
 		for a := range 3 {
 			b.hops[a][i], b.widthsCell[a][i] = b.axes[a].hop, -1

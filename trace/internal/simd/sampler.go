@@ -60,6 +60,10 @@ func (t *tracer) differences1() {
 	t.add(differencesPass, at(&t.block.differences1Result), at(&t.block.held[1]))
 }
 
+func (t *tracer) shape(cell *vector) {
+	t.add(shapePass, at(cell), address(t.job.Geometry.Places.Nodes))
+}
+
 func (t *tracer) land(move *vector) {
 	if t.add(landPass, at(move)); heldNodes(t.job) > cachedNodes {
 		t.add(foreseePass, at(move))

@@ -37,12 +37,29 @@ func (g *generator) doubled(first operand.Mem, more ...operand.Mem) reg.GPVirtua
 }
 
 // edges returns the addresses of the four edges along x of the cell at index 0, y fastest.
-func (g *generator) edges() (edges [4]reg.GPVirtual) {
+func (g *generator) edges() [4]reg.GPVirtual { return g.edgesOf("nodes", "edgeHops") }
+
+func (g *generator) edgesOf(layer, hops string) (edges [4]reg.GPVirtual) {
 	for i := range edges {
-		edges[i] = g.parameter("nodes")
-		g.ADDQ(g.field("edgeHops", i), edges[i])
+		edges[i] = g.parameter(layer)
+		g.ADDQ(g.field(hops, i), edges[i])
 	}
 	return edges
+}
+
+// fit is Trilinear.fit for one lane, with a register for each term.
+func (g *generator) fit(node func(corner int) value) (terms [8]value) {
+	for corner := range terms {
+		terms[corner] = node(corner)
+	}
+	for a := range 3 {
+		for i := range terms {
+			if i>>a&1 == 1 {
+				g.VSUBPS(terms[i-1<<a], terms[i], terms[i])
+			}
+		}
+	}
+	return terms
 }
 
 func (g *generator) fetches() {
@@ -66,17 +83,7 @@ func (g *generator) fetch(prepare func(node value) value) {
 		first := g.GP64()
 		g.MOVL(g.ofMember("nodeOffsets"), first.As32())
 		g.ADDQ(to, first)
-		var terms [8]value
-		for corner := range terms {
-			terms[corner] = prepare(g.emit("VMOVUPS", address(corner), g.XMM()))
-		}
-		for a := range 3 {
-			for i := range terms {
-				if i>>a&1 == 1 {
-					g.VSUBPS(terms[i-1<<a], terms[i], terms[i])
-				}
-			}
-		}
+		terms := g.fit(func(corner int) value { return prepare(g.emit("VMOVUPS", address(corner), g.XMM())) })
 		for i, term := range terms {
 			g.VMOVUPS(term, operand.Mem{Base: first, Disp: i * g.layout.size("trilinear") / len(terms)})
 		}

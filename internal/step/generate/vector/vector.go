@@ -36,20 +36,25 @@ func programsOf(source *dataflow.Source) []*program {
 	plain := features("AxisFeatures", "Paged", "Keeps") & all
 	unit := features("Projected", "UnitNodes", "UnitSamples")
 	stops := features("carriedFeatures", "EventFeatures") & all
+	flat, local := all&^features("Warped", "LocalSteps"), features("LocalSteps")
+	caps := features("PolarCaps")
 	newProgram := func(name, function string, offered, fixed uint64) *program {
 		return &program{name: name, Config: dataflow.ForLanes(function, offered, fixed)}
 	}
-	// A job takes the first try that suits it. The last suits all; the others spare common jobs its tests,
+	// A job takes the first try that suits it. tryAny and tryWarped suit all; the others spare jobs their tests,
 	// which cost about a twentieth of a step on a Xeon with AVX-512.
 	return []*program{
 		newProgram("tryUnitNodes", tryStep, plain, features("UnitNodes")),
 		newProgram("tryUnitSamples", tryStep, plain, features("UnitSamples")),
 		newProgram("tryPlain", tryStep, plain|unit, 0),
 		newProgram("tryStops", tryStep, plain|unit|stops, 0),
-		newProgram("tryLonLat", tryStep, plain|unit, features("LonLat")),
+		newProgram("tryLonLat", tryStep, plain|unit|caps, features("LonLat")),
 		newProgram("tryAdaptive", tryStep, plain|unit, features("Adaptive")),
-		newProgram("tryPathlines", tryStep, plain|features("Projected", "LonLat"), features("Unsteady")),
-		newProgram("tryAny", tryStep, all, 0),
+		newProgram("tryPathlines", tryStep, plain|caps|features("Projected", "LonLat"), features("Unsteady")),
+		newProgram("tryAny", tryStep, flat, 0),
+		newProgram("tryPolar", tryStep, plain|unit|features("Polar"), local),
+		newProgram("tryCurvilinear", tryStep, plain|unit, local|features("Curvilinear")),
+		newProgram("tryWarped", tryStep, all&^features("Turned", "LonLat", "PolarCaps"), 0),
 		newProgram("due", "Job.Due", all, 0),
 		newProgram("signedSlot", "Job.SignedSlot", all, 0),
 		newProgram("tryRecord", "Job.TryRecord", all, 0),
@@ -74,7 +79,7 @@ func Generate(source *dataflow.Source, block []byte) (files map[string]string, e
 	for _, target := range targets {
 		g := &generator{Context: build.NewContext(), layout: layout, target: target, literals: map[string]splat{}}
 		for _, byHand := range []func(){
-			g.lookUp, g.locate, g.fetches, g.blend, g.differences, g.land, g.foresee, g.keep,
+			g.lookUp, g.locate, g.fetches, g.blend, g.differences, g.shape, g.land, g.foresee, g.keep,
 		} {
 			byHand()
 		}

@@ -1,0 +1,44 @@
+package step
+
+import "math"
+
+// Lines step in degrees on a lon/lat grid, which is quick, and fails beside a pole. So within a cap round it,
+// each step is a careful one, in a frame. That lies on the map which has the pole at its centre and true distances from
+// it. Its ways go out from the pole and east, both in degrees of arc, and up in grid units.
+
+// inCap reports whether a position needs that.
+func (job *Job) inCap(at *Position) bool {
+	return job.Uses(PolarCaps) && abs32(job.latitude(at.Cell, at.Offset)) > job.Geometry.CapLatitude
+}
+
+func (f *Frame) beginInCap(job *Job, at *Position) {
+	g := &job.Geometry
+	side := pick(job.latitude(at.Cell, at.Offset) > 0, 1, -1)
+	fromPole := fma32(at.Offset[1], float32(-side*g.Degrees), 90-float32(side*g.Latitudes[int32(at.Cell[1])]))
+	f.polar.radius, f.polar.cos = greater(fromPole, 0), side
+	across := 1 / float32(abs32(g.Degrees)*job.Width(1, at.Cell[1]))
+	f.toCells[0][0], f.toCells[1][1], f.toCells[2][2] = across, across, 1/job.Width(2, at.Cell[2])
+}
+
+func (f *Frame) followInCap(job *Job, way Vector) Vector {
+	p := &f.polar
+	p.round = swingOf(p.radius, way[0], way[1])
+	out := way[0] + p.round.gain
+	p.down.gain = out
+	return Vector{float32(p.round.angle*(180/math.Pi)) / float32(job.Axes[0].Unit), float32(out*-p.cos) / job.Geometry.Degrees, way[2]}
+}
+
+func (f *Frame) slopeInCap(job *Job, first bool, slope *Slope) {
+	p, v := &f.polar, slope.Tangent
+	// The map stretches parallels.
+	fromPole := greater(float32((p.radius+pick(first, 0, p.down.gain))*(math.Pi/180)), 0x1p-20)
+	stretch := fromPole / sine(lesser(fromPole, greater(math.Pi-fromPole, 0x1p-4)))
+	move := job.apply(&job.Geometry.Scale, v)
+	slope.Tangent = Vector{float32(v[1] * -p.cos), v[0], v[2]}
+	slope.Move = Vector{
+		float32(float32(move[1]*job.Geometry.Degrees) * -p.cos), float32(float32(move[0]*float32(job.Axes[0].Unit)) * stretch), move[2],
+	}
+	if !first {
+		slope.Tangent, slope.Move = p.round.turn(slope.Tangent), p.round.turn(slope.Move)
+	}
+}

@@ -1,0 +1,53 @@
+package step
+
+// With LocalSteps, RK4 takes a part of the cell that the line is in, judged by its first slope. That misjudges a field
+// which changes much within the step: near one of its zeros, where the step would last for ever, or where cells are far
+// thinner across the line than along it. So the line's Size caps the step, and follows how much its slopes differed.
+
+// A trial stands up to this Excess. The next aims at 1.
+const mostExcess = 2
+
+// proposedSize returns the size of a line's next step, before it is fitted to a time.
+func (job *Job) proposedSize(line *Line, try *Try) float32 {
+	if job.Uses(LocalSteps) {
+		return float32(greater(lesser(job.Control.Cells/try.Cells, abs32(line.Size)), job.Control.MinSize) * line.sign())
+	}
+	return line.Size
+}
+
+// excess returns how many times too much the slopes of a step differ. It grows as the square of the step.
+// drift is the change from the first slope to the last, in cells.
+func (job *Job) excess(slopes *[4]Vector, drift Vector) float32 {
+	cells := job.Control.Cells
+	excess := drift.largest() / cells
+	if !job.Uses(UnitSamples) {
+		// Where the field's gradient is k, the two middle slopes differ by (k × step / 2)² of their size.
+		allowed := greater(float32(float32(cells*cells)*0.25), 0x1p-14)
+		size := greater(greater(slopes[0].largest(), slopes[1].largest()), 0x1p-100)
+		excess = greater(slopes[2].minus(slopes[1]).largest()/float32(size*allowed), excess)
+	}
+	return excess
+}
+
+func (job *Job) judgeLocal(line *Line, plan Plan, trial *Trial) Verdict {
+	control, size := &job.Control, abs32(plan.Size)
+	factor := clamp(1/sqrt32(trial.Excess), 0.125, 4)
+	verdict := Verdict{
+		Accepted: either(trial.Excess <= mostExcess, size <= control.MinSize),
+		Next:     float32(clamp(float32(size*factor), control.MinSize, control.MaxSize) * line.sign()),
+	}
+	if verdict.Accepted && plan.Fitted {
+		verdict.Next = line.Size
+	}
+	return verdict
+}
+
+// shrinksLocal halves the line's Size after a trial of this size had no answer so many cells away, unless that is
+// as near as a step is meant to reach, and reports whether it did. A fold is approached more closely.
+func (job *Job) shrinksLocal(line *Line, size, cells float32, folded bool) bool {
+	if !(cells > float32(job.Control.Cells*pick(folded, 0x1p-4, mostExcess))) || abs32(size) <= job.Control.MinSize {
+		return false
+	}
+	line.Size = float32(size * 0.5)
+	return true
+}

@@ -1,0 +1,79 @@
+package plan
+
+import (
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/curvilinear"
+	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/trace/internal/badoption"
+)
+
+// This file has what is particular to grids whose cells differ from place to place.
+
+// checkPeriods refuses to wrap an axis whose ends cannot be joined.
+func (p *Plan) checkPeriods() error {
+	grid := p.Header.Grid
+	for a, axis := range p.System.Axes {
+		switch name, asked := "xyz"[a], p.Options.Periodic[a]; {
+		case asked == NotPeriodic || grid.Axes[a].N == 1:
+		case p.hasPoints(a) && !axis.Seam && !(axis.Joins && asked == Periodic):
+			return badoption.Errorf("%c cannot be periodic: on a curvilinear grid, only an axis whose last points "+
+				"lie on the first, or one cell short of them, can wrap", name)
+		case grid.Coordinates != flow.Cartesian && axis.Turn == 0 && (a == 0 || axis.Angular):
+			return badoption.Errorf("%c cannot be periodic: on a %v grid it is the %s",
+				name, grid.Coordinates, [2]string{"radius", "colatitude"}[a])
+		}
+	}
+	return nil
+}
+
+// hasPoints reports whether the grid's Points place the nodes along an axis.
+func (p *Plan) hasPoints(a int) bool {
+	return p.Header.Grid.Points != nil && (a < 2 || !p.Header.Grid.LonLat)
+}
+
+// inspectPoints warns where a curvilinear grid stops lines that the flow would not.
+func (p *Plan) inspectPoints() {
+	grid := p.Header.Grid
+	if !p.Job.Uses(step.Curvilinear) || p.Options.Probing {
+		return
+	}
+	cells := curvilinear.Grid{Dims: grid.Dims(), Points: grid.Points}
+	for a, axis := range p.System.Axes {
+		if axis.Joins && p.Options.Periodic[a] == NotPeriodic {
+			p.Warn("the grid's last points along %c lie about a cell short of its first, and lines end at that gap; "+
+				"-periodic %[1]c closes it", "xyz"[a])
+		}
+		for side := range flow.Face(2) {
+			if !axis.Seam && cells.Cut(a, side == 1) {
+				p.Warn("the face %v folds back onto itself, as in the wake of a C-grid; lines do not cross that cut, "+
+					"and end there as boundary", flow.FaceXMin+flow.Face(2*a)+side)
+			}
+		}
+	}
+	if share := p.Job.Geometry.Places.Rounding; share > 0.1 {
+		p.Warn("float32 moves the grid's points by up to %.2g of their thinnest cells, so lines within those are "+
+			"not exact, and may end as folded", share)
+	}
+}
+
+// stepLocally has RK4 take its part of the cell that a line is in, where the step is given in cells.
+func (p *Plan) stepLocally() {
+	if o := &p.Options; p.System.Warped && !o.Adaptive && !o.Probing && (o.Step.Size == 0 || o.Step.Cells) {
+		p.Job.Features |= step.LocalSteps
+	}
+}
+
+// boundLocalSteps sets the control of LocalSteps.
+func (p *Plan) boundLocalSteps() {
+	cells := float32(min(max(p.Options.Step.Size, 0x1p-20), 0x1p20))
+	p.Job.Control = step.Control{Cells: cells, MinSize: 0x1p-80, MaxSize: 0x1p80}
+}
+
+// frameRate is rate on a grid that is traced in frames: a component of a vector, in typical cells.
+func (p *Plan) frameRate(a int) r3.Vector {
+	grid := p.Header.Grid
+	return exact.Scale(grid.Tangent(exact.Basis(a)), 1/(p.System.Cell*grid.LengthUnit()))
+}
