@@ -30,6 +30,8 @@ type request struct {
 	Stdin   *buffer `json:"stdin"`
 	Batches bool    `json:"batches"`
 	Result  *result `json:"result"`
+	// HasGrid says that the caller kept the Grid of earlier lines in this field.
+	HasGrid bool `json:"has_grid"`
 	// OnDevice has the results of a run put on a GPU. Array is one to download from there.
 	OnDevice bool    `json:"on_device"`
 	Array    *buffer `json:"array"`
@@ -43,7 +45,7 @@ var requests = map[string]struct {
 	"version":  {(*call).version, ""},
 	"info":     {(*call).info, "spec"},
 	"open":     {(*call).open, "spec dataset"},
-	"run":      {(*call).run, "spec field seeds stdin batches on_device"},
+	"run":      {(*call).run, "spec field seeds stdin batches has_grid on_device"},
 	"save":     {(*call).save, "spec result"},
 	"steps":    {(*call).steps, "result"},
 	"download": {(*call).download, "array"},

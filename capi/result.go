@@ -10,6 +10,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/inforecord"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/trace"
@@ -22,6 +23,10 @@ type result struct {
 	Arrays []*array `json:"arrays"`
 	// Schema is all else that saving needs. To the caller it is only a text to keep.
 	Schema string `json:"schema,omitzero"`
+	// Coords names the coordinates of the points, on a grid that is no box.
+	Coords string `json:"coords,omitzero"`
+	// Grid has the points of a curvilinear grid, which are too many for the Schema. Saving needs them too.
+	Grid *array `json:"grid,omitzero"`
 }
 
 type array struct {
@@ -61,13 +66,34 @@ func (r *result) free() {
 		release(a.data)
 		deleteTensor(a.tensor)
 	}
+	if r.Grid != nil {
+		release(r.Grid.data)
+	}
+}
+
+// describe says what kind of grid the result lies on, and gives it a copy of the grid's points, if they are wanted.
+func (r *result) describe(grid flow.Grid, withPoints bool) error {
+	if grid.Points != nil || grid.Coordinates != flow.Cartesian {
+		r.Coords = inforecord.Coords(grid)
+	}
+	if grid.Points == nil || !withPoints {
+		return nil
+	}
+	var held result
+	points, err := addArray[r3.Vector](&held, "grid", "<f8", len(grid.Points), 3)
+	if copy(points, grid.Points); err == nil {
+		r.Grid = held.Arrays[0]
+	}
+	return err
 }
 
 // A storedSchema has the meshes as bytes, which JSON spells far sooner than numbers.
 // Callers keep it in pickles, so it relies on the names in package flow, which never change.
 type storedSchema struct {
-	// Format is 1.
+	// Format is 1, or 2 on a grid that a reader of 1 would take for a box.
 	Format int
+	// Curvilinear says that the grid's Points are in the result's Grid.
+	Curvilinear bool `json:",omitzero"`
 	flow.Schema
 	Meshes []storedMesh
 }
@@ -78,7 +104,10 @@ type storedMesh struct {
 }
 
 func store(schema flow.Schema) string {
-	stored := storedSchema{Format: 1, Schema: schema}
+	stored := storedSchema{Format: 1, Schema: schema, Curvilinear: schema.Grid.Points != nil}
+	if stored.Grid.Points = nil; stored.Curvilinear || schema.Grid.Coordinates != flow.Cartesian {
+		stored.Format = 2
+	}
 	for _, mesh := range schema.Meshes {
 		stored.Meshes = append(stored.Meshes,
 			storedMesh{mesh.Name, hostmem.Bytes(mesh.Vertices), hostmem.Bytes(mesh.Triangles)})
@@ -92,8 +121,20 @@ func (r *result) schema() (*flow.Schema, error) {
 	if r == nil || json.Unmarshal([]byte(r.Schema), &stored) != nil || slices.Contains(r.Arrays, nil) {
 		return nil, usage.Errorf("the request needs a result of lines or exponents, with its schema")
 	}
-	if stored.Format > 1 {
+	if stored.Format > 2 {
 		return nil, usage.Errorf("the result comes from a later version of flowtrace")
+	}
+	if stored.Curvilinear {
+		if r.Grid == nil {
+			return nil, usage.Errorf(`the result lies on a curvilinear grid, and lacks its "grid"`)
+		}
+		points, err := r.Grid.packed("<f8")
+		if err != nil {
+			return nil, err
+		}
+		if stored.Grid.Points = hostmem.View[r3.Vector](points); len(stored.Grid.Points) == 0 {
+			return nil, usage.Errorf(`the result's "grid" is empty`)
+		}
 	}
 	for _, mesh := range stored.Meshes {
 		stored.Schema.Meshes = append(stored.Schema.Meshes, &flow.Mesh{
@@ -148,7 +189,10 @@ func ftleResult(ftle *trace.FTLE) (*result, error) {
 			coords[i] = ftle.Grid.Axes[a].At(i)
 		}
 	}
-	return r, err
+	if err != nil {
+		return r, err
+	}
+	return r, r.describe(ftle.Grid, true)
 }
 
 func (r *result) ftle() (*trace.FTLE, error) {

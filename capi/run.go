@@ -62,7 +62,8 @@ func (c *call) runJob(ctx context.Context, r *request, field openField) (done ev
 		return done, err
 	}
 	report, err := run(ctx, r.Spec, to)
-	if done.Result = g.take(); err != nil {
+	done.Result, err = g.take(err)
+	if err != nil {
 		return done, err
 	}
 	if err := g.keeper.move(ctx, done.Result, g.schema); err != nil {
@@ -98,6 +99,7 @@ type gatherer struct {
 	memory  memory
 	arrays  writer.Gatherer
 	batches bool
+	hasGrid bool
 	keeper  keeper
 	// schema is that of the lines, and result has all else.
 	schema *flow.Schema
@@ -105,7 +107,7 @@ type gatherer struct {
 }
 
 func newGatherer(ctx context.Context, c *call, r *request, to *job.IO) *gatherer {
-	g := &gatherer{ctx: ctx, call: c, batches: r.Batches}
+	g := &gatherer{ctx: ctx, call: c, batches: r.Batches, hasGrid: r.HasGrid}
 	g.arrays = writer.Gatherer{Threads: r.Spec.Threads, Grow: g.memory.grow}
 	if r.Spec.Outputs == nil && r.Spec.Keep != nil {
 		g.arrays.Keep, r.Spec.Keep = strings.Join(r.Spec.Keep, ","), nil
@@ -119,8 +121,12 @@ func (g *gatherer) addLines(lines *flow.Lines) error {
 	if err := g.arrays.Write(g.ctx, lines); err != nil || !g.batches {
 		return err
 	}
-	batch := event{Event: "batch", Result: g.take()}
-	if err := g.keeper.move(g.ctx, batch.Result, g.schema); err != nil {
+	taken, err := g.take(nil)
+	batch := event{Event: "batch", Result: taken}
+	if err == nil {
+		err = g.keeper.move(g.ctx, batch.Result, g.schema)
+	}
+	if err != nil {
 		batch.discard()
 		return err
 	}
@@ -147,10 +153,13 @@ func (g *gatherer) addFTLE(ftle *trace.FTLE) (err error) {
 	return err
 }
 
-// take returns what has been gathered since it was last called, if anything.
-func (g *gatherer) take() *result {
+// take returns what has been gathered since it was last called, if anything, even after the job's error.
+func (g *gatherer) take(err error) (*result, error) {
 	if arrays := g.arrays.Take(); arrays != nil {
 		g.result = linesResult(g.schema, arrays)
+		if err == nil {
+			err = g.result.describe(g.schema.Grid, !g.hasGrid)
+		}
 	}
 	taken := g.result
 	if g.result = nil; taken != nil {
@@ -158,5 +167,5 @@ func (g *gatherer) take() *result {
 			a.hold(trim(a.data))
 		}
 	}
-	return taken
+	return taken, err
 }

@@ -36,7 +36,7 @@ type Spec struct {
 	//
 	// For probe: The CSV file to write. Default: standard output.
 	//
-	// For ftle: Where to save; may be repeated. The extension picks the format: .csv, .vti, .vtr, .npy or .png.
+	// For ftle: Where to save; may be repeated. The extension picks the format: .csv, .vti, .vtr, .vts, .npy or .png.
 	// Default: CSV on standard output.
 	//
 	// For merge: Where to save; may be repeated. The extension picks the format: any that the job itself could have

@@ -49,7 +49,7 @@ func (g *generator) topics() []topic {
 	return []topic{{"Flags", append([]option{
 		single("dims", "N|nx,ny,nz", &g.dims, parse.Dims, "The nodes along each axis. Default: 64."),
 		single("o", "FILE", &g.path, func(path string) (string, error) { return path, nil },
-			"Where to save: .raw, .vti, .vtr or .npy, and .pvd or .list for a series. "+
+			"Where to save: .raw, .vti, .vtr, .vts or .npy, and .pvd or .list for a series. "+
 				"Only VTK's formats keep coordinates and times."),
 		single("time", "T", &g.time, parseTime, "Only the snapshot at this time, of a field that changes."),
 	}, flagsOf(&g.spec, "Running").only("threads", "quiet").options...)}}
@@ -86,7 +86,7 @@ func (g *generator) generate(ctx context.Context, out *console, name string) err
 		return err
 	}
 	header := field.Header()
-	if !slices.Contains([]string{".vti", ".vtr", ".pvd"}, extension) {
+	if !slices.Contains([]string{".vti", ".vtr", ".vts", ".pvd"}, extension) {
 		notes = append(notes, "the file holds no coordinates; the field's own are "+placementFlags(header))
 	}
 	var s spell.Sheet

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/inforecord"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
@@ -57,12 +58,7 @@ func infoText(info reader.Info) string {
 		const nodeBytes = 16
 		s.Addf("grid", "%s; %s in memory", spell.Grid(info.Grid, info.Cells),
 			hostmem.Size(nodeBytes*float64(info.Grid.Box().Len())))
-		for a := range info.Grid.Axes {
-			s.Add("xyz"[a:a+1], describeAxis(info, a))
-		}
-		if info.Grid.Turned() {
-			s.Add("bounds", spell.Box(info.Grid.Bounds()))
-		}
+		describePlace(&s, info)
 	}
 	if times := info.Times; len(times) > 0 {
 		span := fmt.Sprintf("%.12g", times[0])
@@ -96,9 +92,36 @@ func infoText(info reader.Info) string {
 	return s.String()
 }
 
+func describePlace(s *spell.Sheet, info reader.Info) {
+	grid := info.Grid
+	for a := range grid.Axes {
+		if !inforecord.IsCurvilinear(grid, a) {
+			s.Add("xyz"[a:a+1], describeAxis(info, a))
+		}
+	}
+	switch bounds := grid.Bounds(); {
+	case grid.Points != nil && grid.LonLat:
+		s.Addf("bounds", "longitude %s, latitude %s", spell.Span(bounds[0]), spell.Span(bounds[1]))
+	case grid.Points != nil:
+		s.Add("bounds", strings.TrimSpace(spell.Box(bounds)+" "+info.AxisUnits[0]))
+	case grid.Turned():
+		s.Add("bounds", spell.Box(bounds))
+	}
+	var wraps []string
+	for a, reason := range inforecord.Wraps(info) {
+		if reason != "" {
+			wraps = append(wraps, fmt.Sprintf("the grid's %c axis, since %s", "xyz"[a], reason))
+		}
+	}
+	s.Add("wraps", wraps...)
+}
+
 func describeAxis(info reader.Info, a int) string {
 	axis := info.Grid.Axes[a]
 	line := strings.TrimSpace(spell.Span(axis.Bounds()) + " " + info.AxisUnits[a])
+	if info.Grid.Coordinates != flow.Cartesian {
+		line = spell.Axes(info.Grid)[a] + " = " + line
+	}
 	switch {
 	case axis.N == 1:
 		line += ", flat"

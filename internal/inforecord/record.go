@@ -27,15 +27,17 @@ type Record struct {
 
 // A gridRecord is the part of a Record that needs a grid.
 type gridRecord struct {
-	Dims       [3]int        `json:"dims"`
-	Bounds     [3][2]float64 `json:"bounds"`
-	Origin     [3]float64    `json:"origin"`
-	Spacing    [3]*float64   `json:"spacing"` // null along an uneven axis
-	Directions [][3]float64  `json:"directions,omitempty"`
-	Coords     string        `json:"coords"`
-	Cells      bool          `json:"cells"`
-	AxisNames  [3]string     `json:"axis_names,omitzero"`
-	AxisUnits  [3]string     `json:"axis_units,omitzero"`
+	Dims        [3]int        `json:"dims"`
+	Bounds      [3][2]float64 `json:"bounds"`
+	Origin      [3]float64    `json:"origin"`
+	Spacing     [3]*float64   `json:"spacing"` // null along an uneven axis, and a curvilinear one
+	Directions  [][3]float64  `json:"directions,omitempty"`
+	Coords      string        `json:"coords"`
+	Curvilinear bool          `json:"curvilinear,omitzero"`
+	Wraps       []string      `json:"wraps,omitempty"`
+	Cells       bool          `json:"cells"`
+	AxisNames   [3]string     `json:"axis_names,omitzero"`
+	AxisUnits   [3]string     `json:"axis_units,omitzero"`
 }
 
 type fieldRecord struct {
@@ -75,13 +77,15 @@ func newGridRecord(info reader.Info) *gridRecord {
 	grid := info.Grid
 	record := &gridRecord{
 		Dims: grid.Dims(), Bounds: spell.Intervals(grid.Bounds()), Origin: exact.Array(grid.Position(0, 0, 0)),
-		Coords: "cartesian", Cells: info.Cells, AxisNames: info.AxisNames, AxisUnits: info.AxisUnits,
+		Coords: Coords(grid), Curvilinear: grid.Points != nil,
+		Cells: info.Cells, AxisNames: info.AxisNames, AxisUnits: info.AxisUnits,
 	}
-	if grid.LonLat {
-		record.Coords = "lonlat"
-	}
+	wraps := Wraps(info)
 	for a, axis := range grid.Axes {
-		if axis.Coords == nil {
+		if wraps[a] != "" {
+			record.Wraps = append(record.Wraps, "xyz"[a:a+1])
+		}
+		if axis.Coords == nil && !IsCurvilinear(grid, a) {
 			record.Spacing[a] = &axis.Spacing
 		}
 		if grid.Turned() {

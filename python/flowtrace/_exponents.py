@@ -55,9 +55,13 @@ class Exponents(np.ndarray[Any, np.dtype[np.float32]]):
 
     @property
     def coordinates(self) -> tuple[Array, Array, Array]:
-        """The nodes along x, y and z."""
-        arrays = self._whole().arrays
-        return arrays["x"], arrays["y"], arrays["z"]
+        """The nodes along x, y and z. On a curvilinear grid, each has a value for every node, as a[i, j, k] does."""
+        whole = self._whole()
+        if whole.grid is None:
+            return whole.arrays["x"], whole.arrays["y"], whole.arrays["z"]
+        x, y, z = whole.grid.reshape(-1, self.shape[1], self.shape[0], 3).T
+        z = whole.arrays["z"] if whole.info["coords"] == "lonlat" else z
+        return np.broadcast_to(x, self.shape), np.broadcast_to(y, self.shape), np.broadcast_to(z, self.shape)
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -66,25 +70,33 @@ class Exponents(np.ndarray[Any, np.dtype[np.float32]]):
 
     @shows(_keywords.Save)
     def save(self, *paths: str | os.PathLike[str], **keywords: Unpack[_keywords.Save]) -> None:
-        """Writes .csv, .vti, .vtr, .npy or .png. Each file appears whole, or not at all."""
+        """Writes .csv, .vti, .vtr, .vts, .npy or .png. Each file appears whole, or not at all."""
         self._whole().save(paths, keywords)
 
     def to_pyvista(self) -> Any:
-        """Returns a pyvista.ImageData, or a RectilinearGrid where the nodes are uneven."""
+        """Returns a pyvista.ImageData, a RectilinearGrid for uneven nodes, or a StructuredGrid for a curved grid."""
+        whole = self._whole()
+        if whole.grid is not None or whole.info.get("coords") in ("spherical", "cylindrical"):
+            return whole.to_pyvista("ftle.vts")
         even = all(np.allclose(np.diff(nodes), np.diff(nodes)[:1], 1e-9, 0) for nodes in self.coordinates)
-        return self._whole().to_pyvista("ftle.vti" if even else "ftle.vtr")
+        return whole.to_pyvista("ftle.vti" if even else "ftle.vtr")
 
     def to_xarray(self) -> Any:
         """Returns an xarray.DataArray with its coordinates."""
         import xarray
 
         axes = [self._whole().axis(a) for a in range(3)]
-        coords = [(name, nodes, attributes) for (name, attributes), nodes in zip(axes, self.coordinates)]
-        return xarray.DataArray(np.asarray(self), coords, name="ftle")
+        dims = [name for name, _ in axes] if self._whole().grid is None else ["i", "j", "k"]
+        coords = {
+            name: (name if nodes.ndim == 1 else dims, nodes, attributes)
+            for (name, attributes), nodes in zip(axes, self.coordinates)
+        }
+        return xarray.DataArray(np.asarray(self), coords, dims, name="ftle")
 
     def to_pandas(self) -> Any:
         """Returns a pandas.DataFrame with x, y, z and ftle for each node, x fastest."""
         import pandas
 
-        arrays = [*np.meshgrid(*self.coordinates, indexing="ij"), np.asarray(self)]
+        nodes = self.coordinates
+        arrays = [*(np.meshgrid(*nodes, indexing="ij") if nodes[0].ndim == 1 else nodes), np.asarray(self)]
         return pandas.DataFrame({name: array.ravel("F") for name, array in zip(["x", "y", "z", "ftle"], arrays)})

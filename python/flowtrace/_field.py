@@ -31,6 +31,7 @@ class _Opened:
         done = _library.call({"do": "open", "spec": spec, "dataset": dataset and dataset.json}, self.read)
         self.handle: int = done["field"]
         self.info: Json = done["info"]
+        self.grid: Array | None = None  # from the first lines, on a curvilinear grid
         self.close = weakref.finalize(self, _library.close, self.handle, source)
 
 
@@ -113,7 +114,9 @@ class Field:
     def __repr__(self) -> str:
         info = self.info
         snapshots = f", {len(info['times'])} snapshots" if len(info["times"]) > 1 else ""
-        return f"<flowtrace.Field: {info['vectors']} on {' × '.join(map(str, info['dims']))} nodes{snapshots}>"
+        kind = ", curvilinear" if "curvilinear" in info else ""
+        kind += f", {info['coords']}" if info["coords"] in ("spherical", "cylindrical") else ""
+        return f"<flowtrace.Field: {info['vectors']} on {' × '.join(map(str, info['dims']))} nodes{kind}{snapshots}>"
 
     def _results(
         self, command: str, seeds: Any, progress: Progress, keywords: Mapping[str, Any], **how: bool
@@ -126,7 +129,7 @@ class Field:
         sources, buffers = _seeds.describe(seeds, copy=how.get("batches", False))
         keywords, meshes = _pyvista.with_files(keywords)
         spec = spec_of(keywords, command=command, seeds=sources)
-        request = {"do": "run", "field": field.handle, "spec": spec, **how, **buffers}
+        request = {"do": "run", "field": field.handle, "spec": spec, "has_grid": field.grid is not None, **how, **buffers}
         with (
             meshes,
             _notebook.progress_bar(not (progress or field.quiet or is_set(spec, "quiet"))) as bar,
@@ -135,7 +138,10 @@ class Field:
             for event in events:
                 if event.get("report", {}).get("resumed"):
                     warn("the shard was finished before, so the result is empty; its lines are in the file of o=")
-                yield Result.of(event, field.info, is_set(spec, "pathlines"))
+                result = Result.of(event, field.info, is_set(spec, "pathlines"))
+                if result.kind == "lines":
+                    result.grid = field.grid = result.grid if field.grid is None else field.grid
+                yield result
 
     @shows(_keywords.Trace)
     def trace(

@@ -275,8 +275,8 @@ class FTLE(TypedDict, total=False):
     grid : nx,ny,nz
         The nodes at which to compute. Default: the volume's own.
     o : FILE
-        Where to save; may be repeated. The extension picks the format: .csv, .vti, .vtr, .npy or
-        .png.
+        Where to save; may be repeated. The extension picks the format: .csv, .vti, .vtr, .vts, .npy
+        or .png.
     view : VIEW
         Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.
     size : WxH

@@ -124,7 +124,7 @@ class Lines:
         self._result.save(paths, keywords)
 
     def to_pyvista(self) -> Any:
-        """Returns a pyvista.PolyData with all that the .vtp would have."""
+        """Returns a pyvista.PolyData with all that the .vtp would have, and so in Cartesian space."""
         return self._result.to_pyvista("lines.vtp")
 
     def to_xarray(self) -> Any:

@@ -14,6 +14,20 @@ from ._library import Json, call
 from ._spec import spec_of
 
 
+_RADIANS = {"units": "radian"}
+# The name of each coordinate, and its attributes where those are not the file's unit.
+_AXES: dict[str, list[tuple[str, dict[str, str]]]] = {
+    "cartesian": [("x", {}), ("y", {}), ("z", {})],
+    "lonlat": [
+        ("lon", {"standard_name": "longitude", "units": "degrees_east"}),
+        ("lat", {"standard_name": "latitude", "units": "degrees_north"}),
+        ("z", {}),
+    ],
+    "spherical": [("r", {}), ("theta", _RADIANS | {"long_name": "colatitude"}), ("phi", _RADIANS)],
+    "cylindrical": [("R", {}), ("phi", _RADIANS), ("Z", {})],
+}
+
+
 def _taken(buffer: Json) -> Any:
     return DeviceArray(buffer["dlpack"]) if "dlpack" in buffer else owned(buffer)
 
@@ -33,12 +47,17 @@ class Result:
     # What Field.info says of the field, and whether t is a time of its clock.
     info: Json
     pathlines: bool
+    # The places of a curvilinear grid's nodes, x fastest. The results of one field share them.
+    grid: Array | None = None
 
     @classmethod
     def of(cls, event: Json, info: Json, pathlines: bool = False) -> "Result":
         """Takes over the arrays of an event."""
         result = event.get("result") or {"kind": "lines", "arrays": []}
         arrays = result["arrays"]
+        grid = owned(result["grid"]) if "grid" in result else None
+        if grid is not None:
+            grid.flags.writeable = False
         return cls(
             result["kind"],
             result.get("schema", ""),
@@ -46,8 +65,9 @@ class Result:
             {array["name"]: array["per"] for array in arrays if "per" in array},
             {array["name"]: array["labels"] for array in arrays if "labels" in array},
             event.get("report", {}),
-            info,
+            info | {"coords": result["coords"]} if "coords" in result else info,
             pathlines,
+            grid,
         )
 
     def on_host(self) -> "Result":
@@ -62,7 +82,8 @@ class Result:
     def request(self, do: str) -> Json:
         """Returns a request that hands the arrays back."""
         arrays = [packed(array, name=name) for name, array in self.on_host().arrays.items()]
-        return {"do": do, "result": {"kind": self.kind, "schema": self.schema, "arrays": arrays}}
+        grid = {} if self.grid is None else {"grid": packed(self.grid)}
+        return {"do": do, "result": {"kind": self.kind, "schema": self.schema, "arrays": arrays, **grid}}
 
     def save(self, paths: tuple[Any, ...], keywords: Mapping[str, Any]) -> None:
         call(self.request("save") | {"spec": spec_of(keywords, command="merge", o=paths)})
@@ -77,8 +98,6 @@ class Result:
 
     def axis(self, a: int) -> tuple[str, dict[str, str]]:
         """Returns the name of a coordinate, and its CF attributes."""
-        if self.info.get("coords") == "lonlat" and a < 2:
-            name, standard, unit = [("lon", "longitude", "degrees_east"), ("lat", "latitude", "degrees_north")][a]
-            return name, {"standard_name": standard, "units": unit}
+        name, attributes = _AXES[self.info.get("coords", "cartesian")][a]
         unit = self.info.get("axis_units", [""] * 3)[a]
-        return "xyz"[a], {"units": unit} if unit else {}
+        return name, dict(attributes) or ({"units": unit} if unit else {})
