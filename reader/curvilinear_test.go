@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/golang/geo/r3"
@@ -180,4 +182,21 @@ func TestWhatDoesNotGoWithACurvilinearGrid(t *testing.T) {
 	wantUnsupported(t, tryLoad(t.Context(), reader.Options{Field: "vr,vtheta"}, paths...), `"vr"`, "-coords cartesian")
 	wantError(t, tryLoad(t.Context(), reader.Options{}, paths...), "vr")
 	must(t, tryLoad(t.Context(), reader.Options{Field: "vr,vtheta", Coords: "cartesian"}, paths...))
+}
+
+func TestASeriesHoldsItsPointsOnce(t *testing.T) {
+	const files, nodes = 30, 24 * 24 * 24
+	data := fmt.Sprintf("POINT_DATA %d\nVECTORS V float\n%s", nodes, strings.Repeat("1 0 0\n", nodes))
+	path := fileSet{"v.vtk": structuredGrid([3]int{24, 24, 24}, warped, data)}.write(t, "v.vtk")
+	held := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	before := held()
+	volume := openVolume(t, reader.Options{DT: "1"}, slices.Repeat(path, files)...)
+	if grown := held() - before; grown > 24*nodes*files/3 || volume.Header().Snapshots() != files {
+		t.Errorf("%d snapshots hold %d bytes", volume.Header().Snapshots(), grown)
+	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/flowtrace/flowtrace/reader/internal/lattice"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf"
 	"github.com/flowtrace/flowtrace/reader/internal/npy"
+	"github.com/flowtrace/flowtrace/reader/internal/plot3d"
 	"github.com/flowtrace/flowtrace/reader/internal/raw"
 	"github.com/flowtrace/flowtrace/reader/internal/tecplot"
 	"github.com/flowtrace/flowtrace/reader/internal/textblock"
@@ -36,6 +37,11 @@ func openFiles(ctx context.Context, hints dataset.Hints, paths []string) ([]file
 	members := make([]dataset.Member, len(paths))
 	for i, path := range paths {
 		members[i].Path = path
+	}
+	if hints.Dims == [3]int{} && hints.Columns == nil { // which say that the files are something else
+		if err := plot3d.Claim(ctx, members); err != nil {
+			return nil, err
+		}
 	}
 	hints.Blocks = new(dataset.Blocks)
 	return openMembers(ctx, hints, members, "")
@@ -83,7 +89,7 @@ func openMember(ctx context.Context, hints dataset.Hints, member dataset.Member,
 
 // open reads the header, in the format that the file is found to have.
 func (f *file) open(ctx context.Context, hints dataset.Hints) error {
-	format, err := detect(f.Path, hints)
+	format, err := f.detect(hints)
 	if err == nil {
 		f.Dataset, err = format.Open(ctx, f.Path, hints)
 	}
@@ -98,6 +104,13 @@ func (f *file) open(ctx context.Context, hints dataset.Hints) error {
 		err = cmp.Or(err, dataset.Unchanged(ctx, path, nil))
 	}
 	return err
+}
+
+func (f *file) detect(hints dataset.Hints) (dataset.Format, error) {
+	if f.As != nil {
+		return *f.As, nil
+	}
+	return detect(f.Path, hints)
 }
 
 func closeFiles(files []file) error {

@@ -13,6 +13,7 @@ import (
 
 // formats lists the volume formats. A file goes to the first that knows its head, else to the first
 // that claims its extension, else it is taken as Tecplot's or a table if it is text, and as raw if not.
+// PLOT3D is not listed, since it takes two files to tell: see openFiles.
 var formats = []dataset.Format{
 	npy.Format,
 	npy.Archive,

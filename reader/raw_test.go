@@ -2,7 +2,6 @@ package reader_test
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -11,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 	"github.com/flowtrace/flowtrace/reader"
 )
 
@@ -142,44 +140,6 @@ func TestMisreadNumbersAreNoticed(t *testing.T) {
 	}
 	twice := reader.Options{Dims: [3]int{8, 7, 12}}
 	wantText(t, rawWarnings(t, twice, floats64(smooth)), "sense as little-endian float64", "-dtype")
-}
-
-func TestPLOT3DIsNamed(t *testing.T) {
-	for form := range 16 {
-		marked, counted, solution, big := form&1 != 0, form&2 != 0, form&4 != 0, form&8 != 0
-		order := map[bool]binary.ByteOrder{false: binary.LittleEndian, true: binary.BigEndian}[big]
-		var file []byte
-		record := func(data []byte) {
-			var mark []byte
-			if marked {
-				mark = encoded[int32](order, []float64{float64(len(data))})
-			}
-			file = slices.Concat(file, mark, data, mark)
-		}
-		if counted {
-			record(encoded[int32](order, []float64{1}))
-		}
-		record(rawHeader(order, rampDims))
-		if solution {
-			record(make([]byte, 16))
-			record(make([]byte, 5*4*len(rampPlanes)/3))
-		} else {
-			record(encoded[float32](order, rampPlanes))
-		}
-		if !marked && !counted && !solution {
-			wantText(t, rawWarnings(t, reader.Options{}, file), "PLOT3D", "-layout")
-			continue
-		}
-		err := tryLoad(t.Context(), reader.Options{}, fileSet{"v.x": file}.write(t, "v.x")...)
-		if wantError(t, err, "v.x", "PLOT3D"); !errors.Is(err, errors.ErrUnsupported) {
-			t.Errorf("%v does not match ErrUnsupported", err)
-		}
-	}
-}
-
-func TestPublicPLOT3DIsNamed(t *testing.T) {
-	wantText(t, openVolume(t, reader.Options{}, testenv.Data(t, "plot3d/combxyz.bin")).Info().Warnings, "PLOT3D")
-	wantError(t, tryLoad(t.Context(), reader.Options{}, testenv.Data(t, "plot3d/combq.bin")), "PLOT3D")
 }
 
 func TestDialectsOfTimeLists(t *testing.T) {

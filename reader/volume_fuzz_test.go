@@ -2,6 +2,7 @@ package reader_test
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,14 +15,17 @@ import (
 	"github.com/flowtrace/flowtrace/reader"
 )
 
-// fuzzFormat mutates the samples of one format.
-func fuzzFormat(f *testing.F, family, extension, format string) {
+// fuzzFormat mutates the samples of one format, and more files.
+func fuzzFormat(f *testing.F, family, extension, format string, more ...string) {
 	target := sample{extension: extension, others: fileSet{}}
 	for _, s := range allSamples() {
 		if strings.HasPrefix(s.name, family) {
 			f.Add(s.main)
 			maps.Copy(target.others, s.others)
 		}
+	}
+	for _, seed := range more {
+		f.Add([]byte(seed))
 	}
 	path := target.write(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -37,8 +41,8 @@ func fuzzFormat(f *testing.F, family, extension, format string) {
 }
 
 // readOrRefuse reads the far corner of a volume. That may fail, with an error that names a file.
-func readOrRefuse(t *testing.T, path string) {
-	volume, err := reader.Open(t.Context(), reader.Options{}, path)
+func readOrRefuse(t *testing.T, paths ...string) {
+	volume, err := reader.Open(t.Context(), reader.Options{}, paths...)
 	if err == nil {
 		defer volume.Close()
 		box := volume.Header().Grid.Box()
@@ -47,7 +51,7 @@ func readOrRefuse(t *testing.T, path string) {
 		}
 		err = volume.ReadVectors(t.Context(), 0, box, make([]flow.Node, box.Len()))
 	}
-	if err != nil && !strings.Contains(err.Error(), filepath.Dir(path)) {
+	if err != nil && !strings.Contains(err.Error(), filepath.Dir(paths[0])) {
 		t.Errorf("the error names no file: %v", err)
 	}
 }
@@ -87,5 +91,11 @@ func FuzzNPZ(f *testing.F)       { fuzzFormat(f, "npz", ".npz", "NumPy .npz") }
 func FuzzNRRD(f *testing.F)      { fuzzFormat(f, "nrrd", ".nrrd", "NRRD") }
 func FuzzMetaImage(f *testing.F) { fuzzFormat(f, "metaimage", ".mha", "MetaImage") }
 func FuzzTable(f *testing.F)     { fuzzFormat(f, "table", ".csv", "table") }
-func FuzzTecplot(f *testing.F)   { fuzzFormat(f, "tecplot", ".dat", "Tecplot ASCII") }
 func FuzzAmira(f *testing.F)     { fuzzFormat(f, "amira", ".am", "AmiraMesh") }
+
+func FuzzTecplot(f *testing.F) {
+	const curved = "VARIABLES=x y u v\nZONE I=3 J=2 %s\n0 1 2 1 2 4\n0 0 1 2 2 3\n%s\n"
+	fuzzFormat(f, "tecplot", ".dat", "Tecplot ASCII",
+		fmt.Sprintf(curved, "", "12*1\nZONE I=3 J=2 VARSHARELIST=([1-2])\n12*2"),
+		fmt.Sprintf(curved, "VARLOCATION=([3-4]=CELLCENTERED)", "1 2 3 4"))
+}

@@ -84,6 +84,8 @@ type Member struct {
 	// Time overrides the file's own time, if Timed is set.
 	Time  float64
 	Timed bool
+	// As, if not nil, is the file's format, where only the files beside it could tell that.
+	As *Format
 }
 
 // An Array is one named variable on a grid.

@@ -3,6 +3,7 @@ package lattice
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -20,7 +21,9 @@ const mostNodesPerRow = 200
 // A lattice is where rows lie.
 type lattice struct {
 	grid, cells flow.Grid
-	labels      [3]dataset.Label
+	// block is set for a curvilinear zone, and places the arrays. Grid and cells then only count.
+	block  *dataset.Block
+	labels [3]dataset.Label
 	// coordinates has the column of each axis, or -1.
 	coordinates [3]int
 	// rowAt and cellAt have, by snapshot and then by Box.Index, the row or cell that is there, plus 1, or else 0.
@@ -38,12 +41,38 @@ type finder struct {
 	divisions [3]division
 }
 
-func find(ctx context.Context, path string, rows *Rows) (*lattice, error) {
+func find(ctx context.Context, path string, rows *Rows, blocks *dataset.Blocks) (*lattice, error) {
 	f := finder{Rows: rows, path: path}
-	if err := f.measure(); err != nil {
+	if err := f.findCoordinates(); err != nil {
 		return nil, err
 	}
 	f.markMissing()
+	zone, misfit := f.curvedZone(blocks)
+	if zone != nil && zone.block.Folded() == 0 && zone.block.Bent() {
+		return zone, nil
+	}
+	// A lattice needs no order, and so it is right even if the header has I and J swapped.
+	notes, warnings := f.Notes, f.Warnings
+	err := f.findLattice(ctx)
+	switch scattered := errors.Is(err, errors.ErrUnsupported); {
+	case scattered && zone != nil:
+		f.Notes, f.Warnings = notes, warnings
+		return zone, nil
+	case scattered:
+		return nil, cmp.Or(misfit, err)
+	}
+	return &f.lattice, err
+}
+
+func (f *finder) findLattice(ctx context.Context) error {
+	for a := range f.rulers {
+		values := f.coordinate(a)
+		if a == 0 && table.IsAngle(table.Column{Name: f.labels[a].Name}) {
+			joinAcrossSeam(values)
+		}
+		f.rulers[a] = newRuler(values)
+		f.rulers[a].digit = f.rulers[a].lastDigit()
+	}
 	size := max(f.rulers[0].extent(), f.rulers[1].extent(), f.rulers[2].extent())
 	var choices [3][]division
 	for a, r := range f.rulers {
@@ -59,15 +88,23 @@ func find(ctx context.Context, path string, rows *Rows) (*lattice, error) {
 			f.divisions[a], choice = choices[a][choice%len(choices[a])], choice/len(choices[a])
 		}
 		if fits, err := f.fill(); cmp.Or(ctx.Err(), err) != nil {
-			return nil, cmp.Or(ctx.Err(), err)
+			return cmp.Or(ctx.Err(), err)
 		} else if fits {
-			return &f.lattice, f.complete()
+			return f.complete()
 		}
 	}
-	return nil, f.scattered()
+	return f.scattered()
 }
 
-func (f *finder) measure() (err error) {
+// coordinate returns each row's along an axis.
+func (f *finder) coordinate(a int) []float64 {
+	if f.coordinates[a] < 0 {
+		return make([]float64, len(f.Lines))
+	}
+	return f.Columns[f.coordinates[a]].Values
+}
+
+func (f *finder) findCoordinates() (err error) {
 	columns := f.named()
 	if table.Coordinates(columns) < 2 {
 		return fmt.Errorf("%s: no header says which columns are x, y and z; name them all, as in -columns x,y,u,v",
@@ -77,10 +114,10 @@ func (f *finder) measure() (err error) {
 		if f.coordinates[a], err = table.Find(columns, table.Role(a)); err != nil {
 			return fmt.Errorf("%s: %w, or name them all with -columns", f.path, err)
 		}
-		column := Column{Values: make([]float64, len(f.Lines))}
-		if f.coordinates[a] >= 0 {
-			column = f.Columns[f.coordinates[a]]
+		if f.coordinates[a] < 0 {
+			continue
 		}
+		column := f.Columns[f.coordinates[a]]
 		bad := slices.IndexFunc(column.Values, func(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64/4) })
 		switch {
 		case column.Problem != nil:
@@ -90,11 +127,7 @@ func (f *finder) measure() (err error) {
 		case bad >= 0:
 			return dataset.AtLine(f.path, int(f.Lines[bad]), "%s is missing or not finite", column.Name)
 		}
-		if a == 0 && table.IsAngle(column.Column) {
-			joinAcrossSeam(column.Values)
-		}
-		f.rulers[a], f.labels[a] = newRuler(column.Values), dataset.Label{Name: column.Name, Unit: column.Unit}
-		f.rulers[a].digit = f.rulers[a].lastDigit()
+		f.labels[a] = dataset.Label{Name: column.Name, Unit: column.Unit}
 	}
 	return nil
 }
@@ -190,7 +223,8 @@ func (f *finder) strays() (strays, loners int) {
 
 func (f *finder) scattered() error {
 	return dataset.Unsupported("%s: its %d points are scattered, or lie on a turned or curvilinear grid: "+
-		"x, y and z take %d, %d and %d values. That is not supported; resample them to a lattice",
+		"x, y and z take %d, %d and %d values. That is not supported; resample them to a lattice, "+
+		"or give their order as a Tecplot zone does, with I, J and K",
 		f.path, len(f.Lines), len(f.rulers[0].values), len(f.rulers[1].values), len(f.rulers[2].values))
 }
 

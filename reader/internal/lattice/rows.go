@@ -25,7 +25,9 @@ type Rows struct {
 	// Cells has, for the columns that have a value for each cell, the rows at two opposite corners of each.
 	Cells [][2]int32
 	// Whole says that the rows make blocks with no holes, so that each should have its neighbours.
-	Whole           bool
+	Whole bool
+	// Zones has the dimensions of those blocks, whose rows follow each other with the first index fastest.
+	Zones           [][3]int
 	Notes, Warnings []string
 }
 
@@ -106,7 +108,7 @@ func Open(ctx context.Context, path string, hints dataset.Hints, parse Parser) (
 		}
 		c = new(content)
 		if c.Rows, err = parse(ctx, path, hints); err == nil {
-			c.lattice, err = find(ctx, path, c.Rows)
+			c.lattice, err = find(ctx, path, c.Rows, hints.Blocks)
 		}
 		if err != nil {
 			return nil, err
@@ -133,6 +135,11 @@ func Open(ctx context.Context, path string, hints dataset.Hints, parse Parser) (
 				err = c.read(path, columns[min(snapshot, len(columns)-1)], dims, snapshot, dst)
 			}
 			return err
+		}
+		if first.block != nil {
+			if err := first.block.Place(&found.Array); err != nil {
+				return nil, fmt.Errorf("%s: %w", path, err)
+			}
 		}
 		set.Arrays = append(set.Arrays, found.Array)
 	}

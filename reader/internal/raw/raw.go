@@ -105,10 +105,6 @@ func misfit(head []byte, size int64, hints dataset.Hints) error {
 	want := form{Layout: dataset.Layout{Element: hints.Element, Box: flow.Box{Max: hints.Dims}, Components: 3}}
 	source := "the dimensions given"
 	switch headed := headers(head, want); {
-	case isPLOT3D(head, size):
-		return dataset.Unsupported("by its header and size it is PLOT3D, which is not supported with any -layout; " +
-			"open grid and solution in ParaView, and save them as .vti after Resample To Image. " +
-			"A raw volume has no count of blocks and none of Fortran's record marks")
 	case len(headed) > 0 && (hints.Dims == [3]int{} || hints.Dims == headed[0].Box.Max):
 		want, source = headed[0], "its header's dimensions"
 	case len(headed) > 0 && headed[0].size() == size:
@@ -135,6 +131,8 @@ func misfit(head []byte, size int64, hints dataset.Hints) error {
 		advice = `if it has Fortran's record marks, describe it in a .bov file with "BYTE_OFFSET: 4"`
 	case 3*body == full:
 		advice = "if it holds one component, give the files of the others too"
+	case want.header > 0 && body > full && hints.Several:
+		advice = "if it is a PLOT3D solution, it is cut short or has more than its five arrays"
 	case want.header > 0 && hints.Dims == [3]int{}:
 		advice = "if it has no header, give -dims nx,ny,nz"
 	}

@@ -45,7 +45,7 @@ func (s sample) doubt(path string, hints dataset.Hints, set *dataset.Dataset) {
 	} else if !hints.LayoutGiven && s.Components == 3 && s.looksPlanar() {
 		set.Warnings = append(set.Warnings, path+": the numbers look planar (all u, all v, all w), but are read as "+
 			"u v w for each node; say which with -layout planar or interleaved. "+
-			"A PLOT3D grid looks so too, and holds no vectors")
+			"A PLOT3D grid looks so too, and needs its solution file")
 	}
 }
 

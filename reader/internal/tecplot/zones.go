@@ -126,7 +126,7 @@ func (z *filledZone) unpack(stored data, line int) error {
 	if z.packing == "POINT" && inCells {
 		return errors.New("values in cells need DATAPACKING=BLOCK")
 	}
-	// The default has changed between Tecplot's versions. A wrong choice leaves no lattice, and so is noticed.
+	// The default has changed between Tecplot's versions. A wrong choice leaves a tangle, and so is noticed.
 	byPoint := z.packing == "POINT" || z.packing == "" && !inCells && stored.firstWidth == len(owned)
 	nodes, rest := z.dims[0]*z.dims[1]*z.dims[2], stored.numbers
 	z.lines = slices.Repeat([]int32{int32(line)}, nodes)
@@ -156,7 +156,7 @@ func (r *rows) joined() *lattice.Rows {
 		if slices.Contains(z.atCells, true) {
 			all.Cells = append(all.Cells, z.cells(len(all.Lines))...)
 		}
-		all.Lines = append(all.Lines, z.lines...)
+		all.Lines, all.Zones = append(all.Lines, z.lines...), append(all.Zones, z.dims)
 	}
 	times, snapshots := r.times(all.Columns)
 	if len(times.Values) < 2 {

@@ -251,7 +251,8 @@ func FuzzLegacy(f *testing.F) {
 	fuzz(f, Legacy,
 		legacyBinary+"\nMETADATA\nCOMPONENT_NAMES\na\nINFORMATION 1\nNAME UNITS_LABEL LOCATION x\nDATA m\n\n"+
 			"PEDIGREE_IDS p string\n\xc1a\x80\x01b\n"+
-			"FIELD f 3\nb 1 2 bit\nP\nvtkGhostType 1 2 char\n\x00\x02\nTIME 1 1 char\n\x01\nCOLOR_SCALARS c 1\nab")
+			"FIELD f 3\nb 1 2 bit\nP\nvtkGhostType 1 2 char\n\x00\x02\nTIME 1 1 char\n\x01\nCOLOR_SCALARS c 1\nab",
+		legacyStructured)
 }
 
 func FuzzXML(f *testing.F) {
@@ -263,6 +264,7 @@ func FuzzXML(f *testing.F) {
 			textArray("s", "", "1") + textArray("vtkGhostType", "", "32") + `</CellData><Coordinates>` +
 			strings.Repeat(textArray("x", "", "0 1"), 3) + `</Coordinates></Piece></RectilinearGrid></VTKFile>`,
 		`<VTKFile type="Collection"><Collection><DataSet timestep="2" part="0" file="b"/></Collection></VTKFile>`,
+		structuredPieces,
 	}
 	for _, e := range encodings(20) {
 		more = append(more, string(e.image([3]int{2, 2, 1}, counting(12))))
