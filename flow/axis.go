@@ -29,6 +29,8 @@ type Axis struct {
 	Unit float64
 	// NoLength marks an axis such as pressure. Motion along it adds nothing to speeds and lengths.
 	NoLength bool
+	// Periodic says that the field repeats, with one more cell from the last node to the first. Lines wrap unasked.
+	Periodic bool
 }
 
 // At returns the coordinate of node i.
@@ -96,6 +98,7 @@ func (a Axis) locate(x float64) (cell int, fraction float64) {
 
 // slice returns the nodes from first up to, and not including, end. An end that is cut loses its margin.
 func (a Axis) slice(first, end int) Axis {
+	a.Periodic = a.Periodic && end-first == a.N
 	if first > 0 {
 		a.Margin[0] = 0
 	}

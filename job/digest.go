@@ -81,7 +81,8 @@ func (t traits) add(name string, values ...any) {
 
 // goSyntax spells a value whole. It leaves out the later fields of a Grid while they are zero, so that digests last.
 func goSyntax(value any) string {
-	return strings.ReplaceAll(fmt.Sprintf("%#v", value), ", Coordinates:0x0, Points:[]r3.Vector(nil)", "")
+	later := strings.NewReplacer(", Coordinates:0x0, Points:[]r3.Vector(nil)", "", ", Periodic:false", "")
+	return later.Replace(fmt.Sprintf("%#v", value))
 }
 
 var (

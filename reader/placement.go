@@ -77,6 +77,7 @@ func place(grid flow.Grid, origin, spacing *r3.Vector) flow.Grid {
 		start := corner(axis)
 		if spacing != nil {
 			edges := flow.Axis{N: axis.N, Origin: start, Spacing: exact.Array(*spacing)[a], Unit: axis.Unit}
+			edges.Periodic = axis.Periodic
 			if axis.Margin != [2]float64{} {
 				edges.N++
 				edges = dataset.CellAxis(edges)

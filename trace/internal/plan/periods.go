@@ -36,6 +36,9 @@ func Periods(system *step.System, periodic [3]Period) (periods [3]float64) {
 // onePeriod returns the nodes of one period with the first of the next, and its length.
 // An axis that does not wrap stays as it is, and the length is 0. One that goes round wraps there, whatever was asked.
 func onePeriod(axis flow.Axis, period Period, system *step.SystemAxis) (_ flow.Axis, length float64) {
+	if axis.Periodic && period == NotPeriodic {
+		period = Periodic
+	}
 	span, closing := math.Abs(nodeSpan(axis)), closingCell(axis)
 	// The cell that closes a stretched circle may be its widest.
 	nearlyRound := period == Periodic && system.Turn > 0 && system.Turn-span < 1.5*closing
