@@ -109,6 +109,9 @@ func (c catalog) choose(opts Options, info *Info) (chosen choice, err error) {
 	if err := chosen.settleCoordinates(opts, info); err != nil {
 		return chosen, err
 	}
+	if err := c.refine(chosen, info); err != nil {
+		return chosen, err
+	}
 	return chosen, chosen.check()
 }
 

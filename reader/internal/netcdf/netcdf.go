@@ -143,6 +143,14 @@ func (s *survey) dataset(ctx context.Context) (*dataset.Dataset, error) {
 		set.Format += " (VTKHDF)"
 	case root.Has("openPMD"):
 		set.Format, set.Arrays = set.Format+" (openPMD)", s.openPMD()
+	case s.psiScales() != nil:
+		set.Format, set.Arrays = set.Format+" (PSI)", []dataset.Array{s.psi(ctx)}
+	case s.isMgrid():
+		var err error
+		if set.Arrays, err = s.mgrid(ctx); err != nil {
+			return nil, err
+		}
+		set.Format += " (mgrid)"
 	default:
 		for i := range s.Variables {
 			if v := &s.Variables[i]; s.isField(v) && ctx.Err() == nil {
