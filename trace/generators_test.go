@@ -47,6 +47,12 @@ func drawAxis(t *rapid.T) flow.Axis {
 func drawGrid(t *rapid.T) flow.Grid {
 	grid := flow.Grid{Axes: [3]flow.Axis{drawAxis(t), drawAxis(t), drawAxis(t)}}
 	switch {
+	case sometimes(t, "polar", 5):
+		return drawPolar(t)
+	case sometimes(t, "curvilinear", 5):
+		return drawCurvilinear(t)
+	case sometimes(t, "map", 12):
+		return testfield.Stereographic(oneOf(t, "columns", 7, 2, 10), oneOf(t, "rows", 6, 3), grid.Axes[2])
 	case sometimes(t, "turned", 5):
 		like := testfield.Grids()[oneOf(t, "like", "turned", "sheared")]
 		grid.Directions, grid.Offset = like.Directions, like.Offset
@@ -58,6 +64,52 @@ func drawGrid(t *rapid.T) flow.Grid {
 		}
 	}
 	return grid
+}
+
+// drawSpan returns an axis over one of some ranges, either way.
+func drawSpan(t *rapid.T, ranges ...[2]float64) flow.Axis {
+	n, ends := oneOf(t, "nodes", 7, 12, 4, 2, 1), oneOf(t, "range", ranges...)
+	if n > 1 && sometimes(t, "descending", 4) {
+		ends[0], ends[1] = ends[1], ends[0]
+	}
+	switch {
+	case n == 1:
+		return testfield.Span(1, (ends[0]+ends[1])/2, 0)
+	case sometimes(t, "uneven", 3):
+		return testfield.Stretched(n, ends[0], ends[1], oneOf(t, "factor", 1.3, 0.9))
+	}
+	return testfield.Span(n, ends[0], ends[1])
+}
+
+func drawPolar(t *rapid.T) flow.Grid {
+	radii := drawSpan(t, [2]float64{1, 5}, [2]float64{0, 4})
+	phis := drawSpan(t, [2]float64{0, 2 * math.Pi}, [2]float64{-3, 3}, [2]float64{1, 2})
+	if sometimes(t, "cylindrical", 2) {
+		return testfield.Polar(flow.Cylindrical, radii, phis, drawAxis(t))
+	}
+	thetas := drawSpan(t, [2]float64{0, math.Pi}, [2]float64{0.1, 3.05}, [2]float64{0.6, 2})
+	return testfield.Polar(flow.Spherical, radii, thetas, phis)
+}
+
+// drawCurvilinear moves nodes at random, at times so far that cells fold, or onto each other.
+func drawCurvilinear(t *rapid.T) flow.Grid {
+	dims := [3]int{oneOf(t, "nodes", 9, 13, 5), oneOf(t, "nodes", 6, 2, 8), oneOf(t, "nodes", 5, 2, 1)}
+	place := oneOf(t, "shape", testfield.Wavy, testfield.Ring)
+	noise, collapses := oneOf(t, "disorder", 0, 0.02, 0.15), sometimes(t, "collapsed", 5)
+	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "places"), 0))
+	return testfield.Curvilinear(dims, func(at r3.Vector) r3.Vector {
+		if collapses {
+			at.Y = max(at.Y, 0.3)
+		}
+		if at.X > 0 && at.X < 1 {
+			at = at.Add(xyz(random.NormFloat64(), random.NormFloat64(), 0).Mul(noise))
+		}
+		point := place(at)
+		if dims[2] == 1 {
+			point.Z = 1
+		}
+		return point
+	})
 }
 
 // A table is a source of random values: a drift with noise, and some nodes missing or at rest.
@@ -163,7 +215,8 @@ func drawRules(t *rapid.T, grid flow.Grid, o *trace.Options) {
 		o.Solids = append(o.Solids, testmesh.Sphere(centre, radius, 2))
 	}
 	for a, axis := range grid.Axes {
-		if axis.N > 1 && sometimes(t, "periodic", 3) {
+		wraps := grid.Points == nil && [...]bool{true, a == 2, a > 0}[grid.Coordinates]
+		if axis.N > 1 && wraps && sometimes(t, "periodic", 3) {
 			o.Periodic[a], o.Wrap = oneOf(t, "period", trace.Periodic, trace.PeriodicDup), sometimes(t, "wrap", 3)
 		}
 	}
@@ -184,6 +237,9 @@ func drawJob(t *rapid.T) job {
 		RNG:       rapid.Uint64().Draw(t, "rng"),
 	}}
 	o := &j.options
+	if warped := header.Grid.Points != nil || header.Grid.Coordinates != flow.Cartesian; warped && !header.Grid.LonLat {
+		o.Step.Cells = !sometimes(t, "fixed step", 3)
+	}
 	switch {
 	case len(header.Times) > 1 && sometimes(t, "pathlines", 2):
 		o.Pathlines, o.MaxTime = true, oneOf(t, "time limit", 0, 0.3, 2)
@@ -196,8 +252,8 @@ func drawJob(t *rapid.T) job {
 		o.Tolerance = oneOf(t, "tolerance", 0, 1e-2)
 	}
 	if sometimes(t, "attributes", 2) {
-		names := []string{"velocity", "heat", "vorticity", "length", "t", "time"}
-		o.Attributes = names[:rapid.IntRange(1, 6).Draw(t, "count")]
+		names := []string{"velocity", "heat", "vorticity", "length", "t", "time", "cartesian"}
+		o.Attributes = names[:rapid.IntRange(1, 7).Draw(t, "count")]
 	}
 	drawRules(t, header.Grid, o)
 	return j

@@ -143,7 +143,7 @@ func brokenPromise(j job, l line, side int) string {
 		return "misses the time limit"
 	case (end.Stop == flow.StopBoundary) != (end.Face != flow.NoFace):
 		return "has a face, or none, against its reason"
-	case end.Stop == flow.StopBoundary && !j.source.Header().Grid.Turned():
+	case end.Stop == flow.StopBoundary && !j.source.Header().Grid.Turned() && j.source.Header().Grid.Points == nil:
 		a := int(end.Face-flow.FaceXMin) / 2
 		bounds := j.source.Header().Grid.Axes[a].Bounds()
 		face := [2]float64{bounds.Lo, bounds.Hi}[(end.Face-flow.FaceXMin)%2]
