@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
@@ -49,6 +50,9 @@ func (b *bench) features(ctx context.Context) ([]feature, error) {
 	off := func(s *subject) {
 		s.source, s.options.Normalization, s.options.Step = truth, flow.NormalizeOff, trace.Step{Size: timeStep}
 	}
+	on := func(source func() flow.Source) func(*subject) {
+		return func(s *subject) { s.source, s.options.Step = source(), trace.Step{} }
+	}
 	return []feature{
 		{"plain RK4", false, func(*subject) {}},
 		{"-normalize samples", false, func(s *subject) {
@@ -67,6 +71,9 @@ func (b *bench) features(ctx context.Context) ([]feature, error) {
 		}},
 		{"-method rk45", false, func(s *subject) { s.options.Method = trace.RK45 }},
 		{"-stop-at", true, func(s *subject) { s.options.StopAt = []*flow.Mesh{sphereIn(b.grid(), b.Triangles)} }},
+		{"spherical", true, on(func() flow.Source { return onPolarGrid(truth, flow.Spherical) })},
+		{"cylindrical", true, on(func() flow.Source { return onPolarGrid(truth, flow.Cylindrical) })},
+		{"curvilinear", true, on(sync.OnceValue(func() flow.Source { return onCurvilinearGrid(truth) }))},
 	}, nil
 }
 
@@ -91,10 +98,11 @@ func (b *bench) compareFeatures(ctx context.Context) error {
 		"Pathlines cross one pair of snapshots.")
 	if isPlainBox(b.grid()) {
 		b.out.note("Uneven cells vary by a factor of 3. "+
-			"The mesh is a sphere of %d triangles, half as wide as the domain.", sphereTriangles(b.Triangles))
+			"The mesh is a sphere of %d triangles, half as wide as the domain. "+
+			"Curved grids have as many nodes, within the same box, and follow unit samples.", sphereTriangles(b.Triangles))
 	} else {
 		b.out.note(
-			"Uneven axes, -periodic and -stop-at are only set up on a uniform 3D grid of nodes along the world's axes.")
+			"Other grids, -periodic and -stop-at are only set up on a uniform 3D grid of nodes along the world's axes.")
 	}
 	return nil
 }

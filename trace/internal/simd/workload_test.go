@@ -46,6 +46,10 @@ func workloads() []workload {
 		{name: "bricks", options: trace.Options{Last: true}, brickCells: 32},
 		{name: "turned", options: trace.Options{Last: true}, regrid: turn},
 		{name: "lon-lat", options: trace.Options{Last: true}, regrid: onGlobe},
+		{name: "spherical", options: trace.Options{Last: true}, regrid: onPolar(flow.Spherical)},
+		{name: "cylindrical-rk45", options: trace.Options{Method: trace.RK45}, regrid: onPolar(flow.Cylindrical)},
+		{name: "curvilinear", options: trace.Options{Last: true}, regrid: bend},
+		{name: "curvilinear-attributes", options: trace.Options{Attributes: []string{"vorticity"}}, regrid: bend},
 		{name: "many", regrid: roughen, options: trace.Options{
 			Pathlines: true, Method: trace.RK45, Periodic: all, MaxLength: 6, MinSpeed: 0.2, StopClosed: true,
 		}},
@@ -64,6 +68,15 @@ func roughen(grid *flow.Grid) {
 }
 
 func turn(grid *flow.Grid) { grid.Directions = testfield.Grids()["turned"].Directions }
+
+func onPolar(coordinates flow.Coordinates) func(*flow.Grid) {
+	return func(grid *flow.Grid) {
+		n := grid.Axes[0].N
+		*grid = testfield.Polar(coordinates, testfield.Span(n, 1, 3), testfield.Span(n, 1, 2), testfield.Span(n, 0, 1))
+	}
+}
+
+func bend(grid *flow.Grid) { *grid = testfield.Curvilinear(grid.Dims(), testfield.Wavy) }
 
 func onGlobe(grid *flow.Grid) {
 	grid.LonLat, grid.Axes[1].Origin = true, 40
