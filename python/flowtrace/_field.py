@@ -65,7 +65,8 @@ class Field:
         Parameters
         ----------
         x, y, z
-            The nodes along each axis, or the edges of the cells, or meshgrids. Default: by origin= and spacing=.
+            The nodes along each axis, or the edges of the cells, or meshgrids, which may be curvilinear.
+            Default: by origin= and spacing=.
         t
             The times of the snapshots, as numbers or dates. With t= or dt=, the first index is time.
         scalars
