@@ -88,7 +88,7 @@ func (c choice) checkCurvilinear(opts Options) error {
 	case opts.Origin != nil || opts.Spacing != nil:
 		return dataset.Unsupported("%s: -origin and -spacing are not supported on a curvilinear grid, "+
 			"whose nodes have places of their own", lead.path())
-	case opts.Coords == "cartesian":
+	case opts.Coords == "cartesian", isMap(lead, opts):
 		return nil
 	case opts.Coords != "":
 		return dataset.Unsupported("%s: -coords %s is not supported on a curvilinear grid, "+
@@ -96,7 +96,7 @@ func (c choice) checkCurvilinear(opts Options) error {
 	}
 	if a := slices.IndexFunc(lead.Labels[:], mayBeDegrees); a >= 0 {
 		return dataset.Unsupported("%s: %q may be in degrees, which is not supported on this curvilinear grid; "+
-			"-coords cartesian takes it as a length", lead.path(), lead.Labels[a].Name)
+			"-coords lonlat traces it on the sphere, and -coords cartesian takes it as a length", lead.path(), lead.Labels[a].Name)
 	}
 	for _, v := range c.stored() {
 		if nativeName.MatchString(path.Base(v.Name)) {

@@ -59,6 +59,9 @@ func settleCoords(grid *flow.Grid, v *variable, coords string, info *Info) error
 	case (coords == "lonlat" || hasAngleUnits(labels[0], 1)) && namedLike(labels[0], 1) && namedLike(labels[1], 0):
 		return fmt.Errorf("%s: x is %q and y is %q, but a lon/lat grid needs longitude along x; check -axes",
 			v.path(), labels[0].Name, labels[1].Name)
+	case coords == "lonlat" && strings.HasPrefix(labels[0].StandardName, "projection_"):
+		return fmt.Errorf("%s: the grid is a map projection, and -coords lonlat needs the longitude and the latitude "+
+			"of each node, which the file lacks; add them as 2D variables", v.path())
 	case coords == "lonlat":
 		grid.LonLat = true
 	case hasAngleUnits(labels[1], 1) && (hasAngleUnits(labels[0], 0) || grid.Axes[0].N == 1):
@@ -77,7 +80,8 @@ func settleCoords(grid *flow.Grid, v *variable, coords string, info *Info) error
 		placeOnSphere(grid, v, info)
 	} else if strings.HasPrefix(labels[0].StandardName, "projection_") {
 		info.warnf("the grid is a map projection: " +
-			"its map scale is ignored, and the components are taken to lie along its x and y")
+			"its map scale is ignored, and the components are taken to lie along its x and y; " +
+			"-coords lonlat traces it on the sphere, if it has longitudes and latitudes")
 	}
 	return nil
 }
@@ -96,6 +100,13 @@ func placeOnSphere(grid *flow.Grid, v *variable, info *Info) {
 			info.warnf("%s: %c is in %q, but -coords lonlat takes it as degrees", v.path(), "xyz"[a], label.Unit)
 		}
 	}
+	if v.Labels[0].StandardName == "grid_longitude" {
+		info.notef("the file has no true longitudes and latitudes, so seeds and points are in its rotated ones")
+		if followsCompass(v, 0) {
+			info.warnf("%s: %s is named as eastward, but is taken to lie along the rotated grid; "+
+				"with 2D longitudes and latitudes in the file, -coords lonlat turns it", v.path(), v.label())
+		}
+	}
 	grid.Axes[0] = unwrapLongitudes(grid.Axes[0])
 	longitudes := grid.Axes[0].Coords
 	for _, i := range dataset.LoneGaps(longitudes, 10) {
@@ -103,6 +114,10 @@ func placeOnSphere(grid *flow.Grid, v *variable, info *Info) {
 			"-crop takes one side, and a region across the seam needs its longitudes in one run, as in 350 to 370",
 			v.path(), longitudes[i], longitudes[i+1])
 	}
+	noteRadius(*grid, info)
+}
+
+func noteRadius(grid flow.Grid, info *Info) {
 	if grid.Radius != 0 {
 		info.notef("the sphere has the file's radius of %.10g km", grid.Radius/1000)
 	}

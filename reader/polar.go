@@ -65,7 +65,8 @@ func suggested(along [3]loose.Direction, components []loose.Direction) []flow.Co
 // settleCoordinates finds whether the vectors are spherical or cylindrical, and puts their components in order.
 func (c *choice) settleCoordinates(opts Options, info *Info) error {
 	lead, directions := c.lead(), c.stored().directions()
-	if lead.Grid.Points != nil || slices.ContainsFunc(c.stored(), func(v *variable) bool { return v.problem != nil }) {
+	if lead.Grid.Points != nil && !isMap(lead, opts) ||
+		slices.ContainsFunc(c.stored(), func(v *variable) bool { return v.problem != nil }) {
 		return nil
 	}
 	var native []loose.Direction

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -31,7 +32,11 @@ func nativeTriples(scalars catalog) (found []triple) {
 	return found
 }
 
+// component returns the direction in a scalar's name. A format that knows better than that gives it an alias.
 func (v *variable) component() (_ loose.Direction, rest string) {
+	if v.Grid.Coordinates != flow.Cartesian && len(v.Aliases) == 1 && v.Aliases[0] != path.Base(v.Name) {
+		return loose.Component(v.Aliases[0])
+	}
 	return loose.Component(v.key(v.Name))
 }
 

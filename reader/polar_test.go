@@ -34,7 +34,9 @@ type polarFile struct {
 	arrays []string
 }
 
-func onAxes(arrays string, axes ...namedAxis) polarFile { return polarFile{axes, strings.Fields(arrays)} }
+func onAxes(arrays string, axes ...namedAxis) polarFile {
+	return polarFile{axes, strings.Fields(arrays)}
+}
 
 // rows returns the coordinates of each node, and the axes that are dimensions.
 func (f polarFile) rows() (rows [][]float64, names []string, shape []int) {

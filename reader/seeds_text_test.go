@@ -146,7 +146,7 @@ var refusedSeeds = map[string]string{
 	"missing,missing,3\n1,2,3\n":          "s:1: .*not a row",
 	"# x z plane\n1 0 3\n":                "s:1: .*may or may not",
 	"# lat/lon of the buoys\n50 8\n":      "s:1: .*not in the order",
-	"a b c\n1 2 3\n":                "s:1: .*does not say",
+	"a b c\n1 2 3\n":                      "s:1: .*does not say",
 	"north,east,up\n1,2,3\n":              "s:1: .*does not say",
 	"id,x,q\n1,2,3\n":                     "s:1: .*does not say",
 	"x,y,X\n1,2,3\n":                      "s:1: .*could both be x",

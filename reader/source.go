@@ -17,6 +17,7 @@ type source struct {
 	header  flow.Header
 	vectors choice
 	scale   [3]float64
+	turning *turning          // follows the scale; it may be nil
 	scalars map[string][]step // for each snapshot of the vectors
 	// holdable has the snapshots in which a search found a value that float32 can hold.
 	holdable sync.Map
@@ -57,6 +58,7 @@ func (s *source) readComponents(ctx context.Context, snapshot int, dst dataset.T
 			}
 		})
 	}
+	s.turning.apply(dst)
 	return nil
 }
 

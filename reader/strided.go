@@ -5,7 +5,7 @@ import "github.com/flowtrace/flowtrace/internal/card/strided"
 // onCard says where on a GPU the vectors of each snapshot are, as [Volume.restrict] leaves them.
 // It returns nil if only the host can read a part of them. The mask is the name of a scalar, or empty.
 func (s *source) onCard(mask string, slow float64, corner [3]int) (snapshots []strided.Vectors) {
-	complete := true
+	complete := s.turning == nil
 	locate := func(at step, component int) strided.Values {
 		if complete = complete && at.array.OnCard != nil; !complete {
 			return strided.Values{}

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flowtrace/flowtrace/flow"
 )
 
 // A triple is two or three scalars whose names say that they are the components of one vector.
@@ -94,6 +96,9 @@ func triplesFrom(first *variable, family [3]string, byName map[string]*variable)
 		parts := catalog{first, sibling(family[1]), sibling(strings.Fields(family[2])...)}
 		inXZPlane := parts[2] != nil && first.Grid.Axes[1].N == 1
 		byAxis := family[0] == "1" && !first.fromFileName && numberedStem.MatchString(before+after)
+		if byAxis && first.Grid.Coordinates != flow.Cartesian && first.Aliases != nil {
+			continue // nativeTriples has them, in the order of the axes
+		}
 		if parts[1] == nil && !inXZPlane || numbered && !byAxis && slices.Contains(parts, nil) {
 			continue
 		}

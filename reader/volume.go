@@ -148,6 +148,9 @@ func (v *Volume) assemble(all catalog, opts Options) error {
 	if err := whole.header.Validate(); err != nil {
 		return fmt.Errorf("%s: %w", vectors.lead().path(), err)
 	}
+	if whole.turning, err = newTurning(grid, vectors, &v.info); err != nil {
+		return err
+	}
 	return v.restrict(whole, all, line, opts)
 }
 
@@ -176,9 +179,12 @@ func (v *Volume) describeGrid(vectors choice, opts Options) (flow.Grid, error) {
 	}
 	grid := place(vectors.inRadians(&v.info), opts.Origin, opts.Spacing)
 	var err error
-	if grid.Coordinates != flow.Cartesian {
+	switch {
+	case grid.Coordinates != flow.Cartesian:
 		completePolar(&grid, lead, opts, &v.info)
-	} else {
+	case isMap(lead, opts):
+		err = settleMap(&grid, lead, &v.info)
+	default:
 		err = settleCoords(&grid, lead, opts.Coords, &v.info)
 	}
 	if !grid.LonLat {

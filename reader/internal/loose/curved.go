@@ -20,7 +20,7 @@ import (
 func (p *Placement) bend(crooked []Candidate, order []int) error {
 	if slices.ContainsFunc(crooked, func(c Candidate) bool { return c.Degrees }) {
 		return dataset.Unsupported("in its coordinates %s, the values do not follow one index; "+
-			"a curvilinear grid of longitudes and latitudes is not supported, so regrid it first", namesOf(crooked))
+			"a curvilinear grid of longitudes and latitudes is not supported without -coords lonlat", namesOf(crooked))
 	}
 	free := slices.DeleteFunc(slices.Clone(order), func(i int) bool {
 		return p.AxisOf(i) != None ||

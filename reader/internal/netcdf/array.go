@@ -16,6 +16,7 @@ import (
 // A placing is what a file says of where one variable's values lie, apart from its dimensions.
 type placing struct {
 	polar     loose.Polar
+	mapping   *mapping
 	lists     looseAxes
 	meshgrids loose.Placement
 	crooked   error // why the meshgrids make no axes
@@ -31,7 +32,9 @@ func (s *survey) array(ctx context.Context, v *native.Variable) dataset.Array {
 		p.lists = s.polarLists(v, p.polar)
 		p.meshgrids, p.crooked = s.polarMeshgrids(ctx, v, dims, p.polar)
 	default:
-		p.meshgrids, p.crooked = s.useMeshgrids(ctx, v, dims)
+		if p.mapping, p.crooked = s.findMapping(ctx, v, dims); p.mapping == nil && p.crooked == nil {
+			p.meshgrids, p.crooked = s.useMeshgrids(ctx, v, dims)
+		}
 	}
 	p.lists.claimTime(dims)
 	i := dims.componentIndex()
@@ -68,16 +71,20 @@ func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensi
 	}
 	array.Grid = dataset.IndexGrid(size)
 	array.Auxiliary = len(dims.spatial()) < 2 && len(dims) > 1 && unsettled == nil
-	if array.Unsupported = cmp.Or(unreadable(v), s.unfitGrid(v, dims), p.crooked, unsettled); array.Unsupported == nil {
-		array.Unsupported = cmp.Or(s.place(ctx, &array, v, dims), s.placePolar(ctx, &array, v, p.polar))
+	array.Unsupported = cmp.Or(unreadable(v), s.unfitGrid(v, dims, p.mapping), p.crooked, unsettled)
+	if array.Unsupported == nil {
+		array.Unsupported = cmp.Or(s.place(ctx, &array, v, dims),
+			s.placePolar(ctx, &array, v, p.polar), s.placeMap(ctx, &array, v, p.mapping))
 	}
 	for a, line := range p.meshgrids.Lines {
 		if line.From != nil && line.Nodes.N == 1 && size[a] == 1 {
 			array.Grid.Axes[a] = line.Nodes
 		}
 	}
-	array.Warnings = append(array.Warnings, s.gridWarnings(v, dims)...)
-	array.Unplaced = cmp.Or(s.unplaced(v, dims, p.meshgrids), unplacedPolar(dims, p.polar))
+	array.Warnings = append(array.Warnings, s.gridWarnings(v, dims, p.mapping)...)
+	if p.mapping == nil {
+		array.Unplaced = cmp.Or(s.unplaced(v, dims, p.meshgrids), unplacedPolar(dims, p.polar))
+	}
 	values := s.newReader(v, dims, newPacking(v, s.Kind))
 	array.Read, array.OnCard, array.Sequential = values.read, values.onCard(ctx), values.sequential()
 	p.meshgrids.Curve(&array, dims.axes(), s.user.Blocks)

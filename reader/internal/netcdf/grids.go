@@ -27,7 +27,10 @@ var (
 )
 
 // unfitGrid names a grid that is not rectilinear, or not the same for all components.
-func (s *survey) unfitGrid(v *native.Variable, dims dimensions) error {
+func (s *survey) unfitGrid(v *native.Variable, dims dimensions, m *mapping) error {
+	if m != nil {
+		return s.staggered(v)
+	}
 	return cmp.Or(s.staggered(v), s.unstructured(v, dims), s.curvilinear(v, dims))
 }
 
@@ -108,16 +111,17 @@ func (s *survey) curvilinear(v *native.Variable, dims dimensions) error {
 	if names == nil {
 		return nil
 	}
-	return dataset.Unsupported(
-		"its coordinates %s have several dimensions; curvilinear grids are not supported, so regrid it first",
+	return dataset.Unsupported("its coordinates %s have several dimensions; such a curvilinear grid is not supported, "+
+		"unless they are longitudes and latitudes, and -coords lonlat says to trace it on the sphere",
 		strings.Join(names, " and "))
 }
 
 // gridWarnings lists what is ignored about a grid that can be traced.
-func (s *survey) gridWarnings(v *native.Variable, dims dimensions) (warnings []string) {
-	if name := s.projection(v, dims); name != "" {
+func (s *survey) gridWarnings(v *native.Variable, dims dimensions, m *mapping) (warnings []string) {
+	if name := s.projection(v, dims); name != "" && m == nil {
 		warnings = append(warnings, fmt.Sprintf("the grid is a map projection (%s): its map scale is ignored, "+
-			"and the components are taken to lie along its x and y", name))
+			"and the components are taken to lie along its x and y; "+
+			"-coords lonlat traces it on the sphere, if it has longitudes and latitudes", name))
 	}
 	z := dims.find(alongZ)
 	if z >= 0 && dims[z].Len > 1 && dims[z].coordinates != nil && dims[z].coordinates.Attributes.Has("formula_terms") {

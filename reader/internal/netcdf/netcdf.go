@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/golang/geo/r3"
+
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 	"github.com/flowtrace/flowtrace/reader/internal/loose"
 	"github.com/flowtrace/flowtrace/reader/internal/netcdf/native"
@@ -87,6 +89,7 @@ type survey struct {
 
 	values          map[*native.Variable][]float64
 	meshgrids       map[*native.Variable]*loose.Meshgrid
+	maps            map[mapping][]r3.Vector
 	notes, selected []string
 }
 
@@ -96,6 +99,7 @@ func newSurvey(file *native.File, user dataset.Hints) *survey {
 		File: file, user: user, byPath: map[string]*native.Variable{}, scalarDims: map[string]bool{},
 		lines: byGroup{}, blocks: byGroup{}, dated: byGroup{}, hints: byGroup{}, named: byGroup{},
 		values: map[*native.Variable][]float64{}, meshgrids: map[*native.Variable]*loose.Meshgrid{},
+		maps: map[mapping][]r3.Vector{},
 	}
 	for i := range file.Variables {
 		v := &file.Variables[i]

@@ -56,7 +56,7 @@ func findCoordinates(entries []entry, hints dataset.Hints) (c coordinates, err e
 		if len(e.Shape) > 1 {
 			c.meshgrids = append(c.meshgrids, loose.Candidate{Meshgrid: &loose.Meshgrid{
 				Name: e.name, Axis: axis, Shape: e.Shape, Fortran: e.Fortran, Stored: e.Element.Kind, Read: e.each,
-				Degrees: loose.InDegrees(e.name),
+				Degrees: loose.InDegrees(e.name) && hints.Coords != "lonlat",
 			}})
 		}
 		if length > 0 && length <= flow.MaxAxisNodes {

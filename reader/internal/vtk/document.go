@@ -21,6 +21,7 @@ const (
 type document struct {
 	file   File
 	format string // for people
+	title  string // of a legacy file
 	kind   string
 	found  string // the file's own word for its kind
 

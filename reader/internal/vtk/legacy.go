@@ -49,7 +49,7 @@ func (p *legacyParser) prologue() {
 	p.skipSpace()
 	p.restOfLine()
 	untitled := p.place
-	p.restOfLine()
+	p.doc.title = p.restOfLine()
 	encoding := strings.ToUpper(p.required("ASCII or BINARY"))
 	if encoding == "DATASET" {
 		p.place = untitled

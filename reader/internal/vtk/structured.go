@@ -12,15 +12,15 @@ import (
 )
 
 // placeAtPoints gives the arrays of a structured grid the grid that its points make.
-func (d *document) placeAtPoints(ctx context.Context, arrays []dataset.Array, blocks *dataset.Blocks) error {
-	if err := d.checkCartesian(ctx); err != nil {
-		return err
-	}
+func (d *document) placeAtPoints(ctx context.Context, arrays []dataset.Array, hints dataset.Hints) error {
 	points, err := d.listedPoints(ctx)
 	if err != nil {
 		return err
 	}
-	block, err := blocks.Of(d.extent.Dims(), points, d.pieces[0].points.element.Kind)
+	if hints.Coords == "" {
+		d.askForGeometry(arrays, points)
+	}
+	block, err := hints.Blocks.Of(d.extent.Dims(), points, d.pieces[0].points.element.Kind)
 	for i := 0; i < len(arrays) && err == nil; i++ {
 		err = block.Place(&arrays[i])
 	}
@@ -28,20 +28,6 @@ func (d *document) placeAtPoints(ctx context.Context, arrays []dataset.Array, bl
 		return fmt.Errorf("%s: %w", d.file.Path, err)
 	}
 	return nil
-}
-
-// checkCartesian refuses Idefix's files, whose points are Cartesian but whose components are not.
-func (d *document) checkCartesian(ctx context.Context) error {
-	geometry := find(d.fields, "GEOMETRY", 0)
-	if geometry == nil || geometry.count() != 1 || geometry.unreadable != "" {
-		return nil
-	}
-	values, err := geometry.values(ctx)
-	if err == nil && values[0] != 0 {
-		return dataset.Unsupported("%s: by its GEOMETRY the components are spherical or cylindrical, "+
-			"which is not supported on a structured grid", d.file.Path)
-	}
-	return err
 }
 
 // listedPoints puts together the points of a structured grid's pieces.

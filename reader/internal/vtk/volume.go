@@ -47,8 +47,11 @@ func (d *document) dataset(ctx context.Context, hints dataset.Hints) (*dataset.D
 			return nil, err
 		}
 	}
+	if placed, err := d.placeNative(ctx, set.Arrays, hints.Coords); placed || err != nil {
+		return set, err
+	}
 	if d.kind == structuredGrid {
-		return set, d.placeAtPoints(ctx, set.Arrays, hints.Blocks)
+		return set, d.placeAtPoints(ctx, set.Arrays, hints)
 	}
 	return set, nil
 }
