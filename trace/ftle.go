@@ -17,11 +17,12 @@ import (
 // stretches any direction at a node in the time T. Forward, its ridges repel; backward, they attract.
 //
 // σ comes from central differences between the ends of neighbouring lines, in true lengths: along great circles
-// on a lon/lat grid, across the seam of a periodic axis, and within each level of an axis that has no length.
+// on a lon/lat grid, across a seam, and within each level of an axis that has no length.
 //
 // A line that leaves the domain, needs a missing value or meets a mesh does not last the time T. Its node has
 // no value, and its neighbours take one-sided differences, as nodes on a face do. A node that is left with no
-// neighbour along some axis has no value either. A line that rests on a zero of the field does last.
+// neighbour along some axis has no value either, nor has one on a pole, an axis or a collapsed edge.
+// A line that rests on a zero of the field does last.
 type FTLE struct {
 	// Grid places the values.
 	Grid flow.Grid
@@ -52,7 +53,8 @@ func NewFTLEJob(header flow.Header, dims [3]int, options Options) (*FTLEJob, err
 	if err := checkSeriesLasts(header, options); err != nil {
 		return nil, err
 	}
-	lattice, err := ftle.NewLattice(header.Grid, dims, plan.Periods(step.SystemOf(header.Grid), options.periods()))
+	system := step.SystemOf(header.Grid)
+	lattice, err := ftle.NewLattice(system, dims, plan.Periods(system, options.periods()))
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +137,7 @@ func (j *FTLEJob) Add(lines *flow.Lines) error {
 	}
 	schema := cmp.Or(lines, &flow.Lines{}).Schema
 	if schema == nil || !schema.Last || schema.Direction == flow.Both ||
-		schema.Normalization != flow.NormalizeOff || schema.Seam != [3]float64{} {
+		schema.Normalization != flow.NormalizeOff || wrapped(schema) {
 		return errors.New("these lines were not traced with the options of an FTLE")
 	}
 	if j.flowMap == nil {
@@ -146,6 +148,15 @@ func (j *FTLEJob) Add(lines *flow.Lines) error {
 		j.flowMap = flowMap
 	}
 	return j.flowMap.Add(lines)
+}
+
+// wrapped reports whether lines have lost count of their periods. A map's longitudes always wrap, and name one place.
+func wrapped(schema *flow.Schema) bool {
+	seams := schema.Seam
+	if schema.Grid.Points != nil {
+		seams[0] = 0
+	}
+	return seams != [3]float64{}
 }
 
 // Result returns the exponents, once every seed's line has been added.

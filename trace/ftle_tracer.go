@@ -11,6 +11,7 @@ import (
 // It follows the true velocity, held steady unless options.Pathlines is set; the series must then last the whole time.
 //
 // Zero dims mean the field's own nodes. Other dims give an even lattice over the domain, faces included.
+// On a curvilinear grid that is a Cartesian box round the domain, and on a map a lon/lat one.
 // One node along an axis gives a slice through the middle of the three-dimensional result.
 //
 // There is no step limit unless options.Steps sets one, and a line that reaches it is an error.
@@ -38,7 +39,8 @@ func (t *Tracer) FTLE(ctx context.Context, dims [3]int, options Options) (*FTLE,
 	}
 	if result.Missing > 0 {
 		summary.Warnings = append(summary.Warnings, fmt.Sprintf(
-			"%d of %d nodes have no FTLE, since their lines or their neighbours' did not last the whole time",
+			"%d of %d nodes have no FTLE, since their lines or their neighbours' did not last the whole time, "+
+				"or their neighbours coincide, as on a pole",
 			result.Missing, len(result.Values)))
 	}
 	return result, summary, nil

@@ -16,6 +16,9 @@ var _ = [1]int{}[MaxSeeds-seed.Most]
 // Seeds is a list of seed sources. A source is a small record with a count: its seeds are made batch by batch,
 // most on the GPU itself, as a pure function of their index and Options.RNG.
 // Mistakes are reported by the call that uses it.
+//
+// On a spherical or cylindrical grid, points, lines and boxes are in the grid's coordinates.
+// A Sphere, a Disk and a Surface lie in Cartesian space.
 type Seeds struct {
 	sources []seed.Source
 }
@@ -42,17 +45,20 @@ func Line(from, to r3.Vector, n int64) Seeds {
 
 // Grid returns a lattice of seeds that fills the domain, x fastest, faces included.
 // Along an axis with one seed, that seed lies in the middle.
+// On a curvilinear grid or a map it fills the box round the domain, so some seeds may lie outside.
 func Grid(nx, ny, nz int) Seeds {
 	count := int64(min(float64(max(nx, 0))*float64(max(ny, 0))*float64(max(nz, 0)), 1<<62))
 	return oneSource("grid", count, seed.Lattice{Dims: [3]int{nx, ny, nz}})
 }
 
 // Nodes returns a seed at every node of a grid, x fastest. It need not be the field's grid.
+// The nodes of a spherical, cylindrical or curvilinear grid keep their places in space.
 func Nodes(grid flow.Grid) Seeds {
 	return oneSource("nodes", int64(grid.Box().Len()), seed.Nodes{Grid: grid})
 }
 
-// Random returns n seeds spread at random over the domain, on a lon/lat grid evenly by area.
+// Random returns n seeds spread at random over the domain, evenly by true volume, or by area on a flat grid.
+// The folded cells of a curvilinear grid get none.
 func Random(n int64) Seeds {
 	return oneSource("random", n, seed.Random{})
 }

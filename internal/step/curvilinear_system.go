@@ -25,6 +25,7 @@ func curvilinearSystem(grid flow.Grid) *System {
 	s.Cell, s.Finest = survey.Typical, survey.Shortest
 	locator := sync.OnceValue(func() *curvilinear.Locator { return curvilinear.NewLocator(cells) })
 	s.Locate = func(point r3.Vector) ([3]float64, bool) { return locator().Locate(point) }
+	s.Volumes = sync.OnceValue(cells.Volumes)
 	places := sync.OnceValue(func() Places { return s.places(cells, survey) })
 	s.place = func(job *Job) {
 		g := &job.Geometry

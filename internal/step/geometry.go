@@ -7,6 +7,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/curvilinear"
 	"github.com/flowtrace/flowtrace/internal/exact"
 )
 
@@ -87,6 +88,8 @@ type System struct {
 	Cell, Finest float64
 	// Locate, for a grid with Points, returns the coordinates of a point of the world, or reports that it is outside.
 	Locate func(point r3.Vector) ([3]float64, bool)
+	// Volumes, for a grid with Points, returns what spreads points through its cells.
+	Volumes func() *curvilinear.Volumes
 	// Axes describes each coordinate.
 	Axes [3]SystemAxis
 }

@@ -29,6 +29,7 @@ func mapSystem(grid flow.Grid) *System {
 	s.Cell, s.Finest = survey.Typical*s.radius, survey.Typical*180/math.Pi
 	finder := sync.OnceValue(func() func(r3.Vector) ([3]float64, bool) { return sphere.Finder(coordinate) })
 	s.Locate = func(point r3.Vector) ([3]float64, bool) { return finder()(point) }
+	s.Volumes = sync.OnceValue(sphere.Volumes)
 
 	chart, hand := s.chart(sphere, coordinate)
 	s.place = func(job *Job) {

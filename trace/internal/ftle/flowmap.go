@@ -27,8 +27,10 @@ type FlowMap struct {
 	time             float64
 	threads          int
 	metric           metric
+	seeds            flow.Grid
+	curved           bool           // the way to a neighbour differs from node to node
 	stencils         [3][]stencil   // nil for an axis that takes no part
-	places           [3][]r3.Vector // a seed lies at the sum of its three places
+	places           [3][]r3.Vector // a seed lies at the sum of its three places, unless the seeds have Points
 
 	// A move is how far a line got from its seed, or NaN if it did not last.
 	// Unlike ends, moves repeat along a periodic axis.
@@ -64,7 +66,7 @@ func NewFlowMap(l *Lattice, time float64, threads int) (m *FlowMap, err error) {
 	slab, ring := l.bufferSizes()
 	m = &FlowMap{
 		dims: l.Seeds.Dims(), resultDims: l.Result.Dims(), time: time, threads: threads,
-		metric: newMetric(l.system), slab: slab,
+		metric: newMetric(l.system), seeds: l.Seeds, curved: l.system.Curved || l.Seeds.Points != nil, slab: slab,
 	}
 	count := 1
 	for a, axis := range l.Seeds.Axes {
@@ -116,6 +118,9 @@ func (m *FlowMap) advance(node *[3]int) {
 }
 
 func (m *FlowMap) place(node *[3]int) r3.Vector {
+	if m.seeds.Points != nil {
+		return m.seeds.Position(node[0], node[1], node[2])
+	}
 	return m.places[0][node[0]].Add(m.places[1][node[1]]).Add(m.places[2][node[2]])
 }
 
@@ -228,21 +233,23 @@ func (m *FlowMap) exponent(seed int, node *[3]int) float32 {
 		case !hasOn:
 			on, backWeight, onWeight = move, 1/s.reaches[0], 0
 		}
-		if m.metric.curved {
-			weights, neighbours := [2]float64{backWeight, onWeight}, [2]r3.Vector{back, on}
-			starts[a], ends[a] = m.metric.curvedSlopes(m.place(node), move, a, s.reaches, weights, neighbours)
+		if m.curved {
+			starts[a], ends[a] = m.curvedSlopes(node, a, move, [2]float64{backWeight, onWeight}, [2]r3.Vector{back, on})
 		} else {
 			behind, ahead := exact.Scale(back.Sub(move), backWeight), exact.Scale(on.Sub(move), onWeight)
 			ends[a] = m.metric.axes[a].Add(behind).Add(ahead)
 		}
 	}
 	frame := &m.metric.frame
-	if m.metric.curved {
-		local := newOrthoFrame(starts, m.metric.spanned)
+	if m.curved {
+		if m.degenerate(node, &starts) {
+			return noExponent
+		}
+		local := newOrthoFrame(starts, [3]bool{m.stencils[0] != nil, m.stencils[1] != nil, m.stencils[2] != nil})
 		frame = &local
 	}
 	squared := frame.greatestStretchSquared(&ends)
-	if !(squared > 0 && squared <= math.MaxFloat64) { // at a pole, or where all neighbours fell onto one point
+	if !(squared > 0 && squared <= math.MaxFloat64) { // where all neighbours fell onto one point
 		return noExponent
 	}
 	return float32(exact.Log(squared) / (2 * m.time))

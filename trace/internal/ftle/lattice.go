@@ -19,15 +19,23 @@ type Lattice struct {
 	// a slice needs lines on both sides of it to show the stretching in three dimensions.
 	Seeds flow.Grid
 
-	field   flow.Grid
+	field flow.Grid
+	// system is that of the field's envelope, which has the same world.
 	system  *step.System
 	periods [3]float64
 }
 
 // NewLattice returns the lattice of so many nodes, or of the field's own for zero dims.
+// On a grid with Points, so many nodes fill its envelope.
 // periods has the coordinate after which the field repeats along each axis, or 0.
-func NewLattice(field flow.Grid, dims [3]int, periods [3]float64) (*Lattice, error) {
-	l := &Lattice{field: field, Result: field, Seeds: field, system: step.SystemOf(field), periods: periods}
+func NewLattice(system *step.System, dims [3]int, periods [3]float64) (*Lattice, error) {
+	field := system.Grid
+	if field.Points != nil {
+		if system = step.SystemOf(system.Envelope()); dims != [3]int{} {
+			field, periods = system.Grid, envelopePeriods(system, periods)
+		}
+	}
+	l := &Lattice{field: field, Result: field, Seeds: field, system: system, periods: periods}
 	var spans bool
 	for a, axis := range field.Axes {
 		if dims != [3]int{} && (dims[a] < 1 || dims[a] > flow.MaxAxisNodes) {
@@ -56,6 +64,17 @@ func NewLattice(field flow.Grid, dims [3]int, periods [3]float64) (*Lattice, err
 		return nil, badoption.Errorf("an FTLE cannot have %v nodes: %w", dims, err)
 	}
 	return l, nil
+}
+
+// envelopePeriods leaves out the periods of the axes that Points place. A map's envelope may go round the globe.
+func envelopePeriods(envelope *step.System, own [3]float64) (periods [3]float64) {
+	if envelope.Grid.LonLat {
+		periods[2] = own[2]
+	}
+	if x := envelope.Axes[0]; x.Circle {
+		periods[0] = x.Turn
+	}
+	return periods
 }
 
 // evenAxis returns n nodes that fill bounds, or one in their middle, in the units of like.

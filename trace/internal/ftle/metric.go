@@ -10,15 +10,14 @@ import (
 // A metric gives an FTLE the true lengths in a field's grid.
 type metric struct {
 	system  *step.System
-	curved  bool
 	spanned [3]bool      // the axes that have motion and length
 	columns [3]r3.Vector // what measure makes of the world's x, y and z
 	axes    [3]r3.Vector // what it makes of one coordinate unit along each of the grid's axes
-	frame   orthoFrame   // of axes; a curved system has one for each node instead
+	frame   orthoFrame   // of axes; a curved lattice has one for each node instead
 }
 
 func newMetric(system *step.System) metric {
-	m := metric{system: system, curved: system.Curved}
+	m := metric{system: system}
 	for a, axis := range system.Axes {
 		if m.spanned[a] = axis.Spans; !axis.Spans {
 			continue
@@ -31,6 +30,10 @@ func newMetric(system *step.System) metric {
 			m.columns[c] = m.columns[c].Add(exact.Scale(m.axes[a], part))
 		}
 	}
+	if system.Polar() { // one unit of length serves all, and a line that crosses a pole moves along a flat φ too
+		m.axes = [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}
+		m.columns = m.axes
+	}
 	m.frame = newOrthoFrame(m.axes, m.spanned)
 	return m
 }
@@ -40,18 +43,4 @@ func (m *metric) measure(v r3.Vector) r3.Vector { return mixColumns(&m.columns, 
 
 func mixColumns(columns *[3]r3.Vector, v r3.Vector) r3.Vector {
 	return exact.Scale(columns[0], v.X).Add(exact.Scale(columns[1], v.Y)).Add(exact.Scale(columns[2], v.Z))
-}
-
-// curvedSlopes returns the derivatives of a line's seed and end along axis a, in true lengths.
-// Both come from the same differences, so that a rigid rotation shows no stretching at all.
-func (m *metric) curvedSlopes(
-	place, move r3.Vector, a int, reaches, weights [2]float64, neighbours [2]r3.Vector,
-) (start, end r3.Vector) {
-	arrival := place.Add(move)
-	for side, weight := range weights {
-		apart := exact.Scale(m.axes[a], reaches[side])
-		start = start.Add(exact.Scale(m.system.Separation(place, apart), weight))
-		end = end.Add(exact.Scale(m.system.Separation(arrival, apart.Add(neighbours[side].Sub(move))), weight))
-	}
-	return start, end
 }

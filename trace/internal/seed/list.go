@@ -23,11 +23,11 @@ func (l List) fit(at site) (recipe, error) {
 	if err := at.checkCount(); err != nil {
 		return recipe{}, err
 	}
-	list := l.Seeds
+	list, complete := l.Seeds, onPlane(at.plan.System)
 	made := listed(func(points []step.Point, first, stride int64) {
 		for i := range points {
 			if point := list.Points[first+int64(i)*stride]; list.Planar {
-				points[i] = onPlane(at.plan, point)
+				points[i] = exact.Array(complete(point))
 			} else {
 				points[i] = exact.Array(point)
 			}
@@ -93,21 +93,23 @@ func firstNotFinite(points []r3.Vector, threads int) int {
 	return slices.IndexFunc(points, func(point r3.Vector) bool { return !isFinite(point) })
 }
 
-// onPlane returns the point of a flat grid that has two given coordinates, along the world's axes
+// onPlane returns what gives the point of a flat grid that has two given coordinates, along the world's axes
 // that its plane is nearest to.
-func onPlane(p *plan.Plan, seed r3.Vector) step.Point {
-	grid, flat := &p.Header.Grid, 2
-	for grid.Axes[flat].N > 1 {
+func onPlane(system *step.System) func(seed r3.Vector) r3.Vector {
+	grid := &system.Grid
+	normal, corner, flat := system.PlaneNormal(), grid.Position(0, 0, 0), 2
+	for flat > 0 && grid.Axes[flat].N > 1 {
 		flat--
 	}
-	normal := exact.Array(p.System.Axes[flat].Inverse)
-	for a := range normal {
-		if math.Abs(normal[a]) > math.Abs(normal[flat]) {
+	parts := exact.Array(normal)
+	for a, part := range parts {
+		if math.Abs(part) > math.Abs(parts[flat]) {
 			flat = a
 		}
 	}
-	corner := grid.Position(0, 0, 0)
-	point := [3]float64(slices.Insert([]float64{seed.X, seed.Y}, flat, exact.Array(corner)[flat]))
-	point[flat] -= exact.Dot(exact.Vector(normal), exact.Vector(point).Sub(corner)) / normal[flat]
-	return point
+	return func(seed r3.Vector) r3.Vector {
+		point := [3]float64(slices.Insert([]float64{seed.X, seed.Y}, flat, exact.Array(corner)[flat]))
+		point[flat] -= exact.Dot(normal, exact.Vector(point).Sub(corner)) / parts[flat]
+		return exact.Vector(point)
+	}
 }

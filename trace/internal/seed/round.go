@@ -11,7 +11,7 @@ import (
 	"github.com/flowtrace/flowtrace/trace/internal/badoption"
 )
 
-// A Round is the centre and the radius of a ball or a disk.
+// A Round is the centre and the radius of a ball or a disk, in space: see step.System.FromSpace.
 type Round struct {
 	Centre r3.Vector
 	Radius float64
@@ -23,7 +23,8 @@ type Round struct {
 type Ball struct{ Round }
 
 func (b Ball) fit(at site) (recipe, error) {
-	return b.spread(at, step.Ball, unitEdges)
+	made, err := b.spread(at, step.Ball, unitEdges)
+	return at.fromSpace(made), err
 }
 
 // A Disk has seeds at random, which are weighted by flux.
@@ -49,7 +50,7 @@ func (d Disk) fit(at site) (recipe, error) {
 	case !d.True:
 		point := at.expand(made.record)
 		made.patch = func(number int64) r3.Vector { return system.TrueArea(point(number), patch) }
-	case !system.Curved:
+	case !system.Grid.LonLat:
 		made.patch = func(int64) r3.Vector { return patch }
 	default: // the disk bends with the sphere, so each seed's patch is measured where it comes to lie
 		way, nudge := d.ways(at, step.Disk, directions), radius/1024
@@ -63,7 +64,7 @@ func (d Disk) fit(at site) (recipe, error) {
 			return exact.Scale(exact.Cross(sides[0], sides[1]), exact.Norm(patch))
 		}
 	}
-	return made, err
+	return at.fromSpace(made), err
 }
 
 // unitOf is exact.Unit for a vector of any size.
@@ -87,7 +88,7 @@ func (r Round) spread(at site, shape step.Shape, directions [3]r3.Vector) (recip
 	}
 	system, edges := at.plan.System, scaled(directions, r.size(at))
 	switch {
-	case r.True && system.Curved:
+	case r.True && system.Grid.LonLat:
 		way := r.ways(at, shape, directions)
 		return each(func(number int64) r3.Vector { return system.Displace(r.Centre, way(number)) }), nil
 	case r.True:

@@ -25,7 +25,8 @@ func (l Line) fit(at site) (recipe, error) {
 	return spanned(step.Lattice, [3]int64{at.count, 1, 1}, l.From, edges), err
 }
 
-// A Box is two opposite corners, with edges along the world's axes. A nil one stands for the domain.
+// A Box is two opposite corners, with edges along the world's axes.
+// A nil one stands for the domain, or for its envelope if the grid has Points.
 type Box [2]r3.Vector
 
 // span returns a corner and the three edges.
@@ -38,20 +39,28 @@ func (b *Box) span(at site) (corner r3.Vector, edges [3]r3.Vector, err error) {
 		return b[0], edges, checkFinite(b[0], b[1], diagonal)
 	}
 	var low, high [3]float64
-	for a, axis := range at.plan.Header.Grid.Axes {
-		low[a], high[a] = axis.At(0), axis.At(0)
-		if axis.N > 1 {
+	grid, system := at.plan.System.Envelope(), at.plan.System
+	for a, axis := range grid.Axes {
+		switch extent := system.Axes[a].Extent; {
+		case axis.N == 1:
+			low[a], high[a] = axis.At(0), axis.At(0)
+		case system.Polar(): // ghost nodes are no part of it
+			low[a], high[a] = extent.Lo, extent.Hi
+		default:
 			low[a], high[a] = axis.Bounds().Lo, axis.Bounds().Hi
 		}
 	}
-	corner, edges = spanOf(at.plan.Header.Grid, low, high)
+	corner, edges = spanOf(grid, low, high)
 	return corner, edges, nil
 }
 
-// spanOf returns a corner and the three edges of what lies between two sets of a grid's coordinates.
+// spanOf returns a corner and the three edges of what lies between two sets of coordinates of a grid without Points.
 func spanOf(grid flow.Grid, from, to [3]float64) (corner r3.Vector, edges [3]r3.Vector) {
-	for a, axis := range step.SystemOf(grid).Axes {
-		edges[a] = exact.Scale(axis.Direction, to[a]-from[a])
+	if edges = unitEdges; grid.Turned() {
+		edges = grid.Directions
+	}
+	for a, direction := range edges {
+		edges[a] = exact.Scale(direction, to[a]-from[a])
 	}
 	return grid.World(from), edges
 }
@@ -80,26 +89,6 @@ func (l Lattice) fit(at site) (recipe, error) {
 
 func widen(dims [3]int) [3]int64 { return [3]int64{int64(dims[0]), int64(dims[1]), int64(dims[2])} }
 
-// Random has seeds anywhere, evenly by true volume.
-type Random struct{ box *Box }
-
-// Within implements Filler.
-func (Random) Within(box *Box) Shape { return Random{box} }
-
-func (r Random) fit(at site) (recipe, error) {
-	corner, edges, err := r.box.span(at)
-	system := at.plan.System
-	if err = cmp.Or(at.checkCount(), err); err != nil || !system.Curved {
-		return spanned(step.Scattered, [3]int64{}, corner, edges), err
-	}
-	if x := system.Axes[0]; r.box == nil && x.Circle { // the cell across the seam counts, and a halo does not
-		edges[0].X = x.Turn
-	}
-	opposite := corner.Add(edges[0]).Add(edges[1]).Add(edges[2])
-	fractions := at.expand(spanned(step.Scattered, [3]int64{}, r3.Vector{}, unitEdges).record)
-	return each(func(number int64) r3.Vector { return system.Scatter(corner, opposite, fractions(number)) }), nil
-}
-
 var unitEdges = [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}
 
 // Nodes has a seed at every node of a grid, which need not be the field's.
@@ -109,7 +98,16 @@ func (n Nodes) fit(at site) (recipe, error) {
 	if err := cmp.Or(at.checkCount(), n.Grid.Validate()); err != nil {
 		return recipe{}, err
 	}
-	if slices.ContainsFunc(n.Grid.Axes[:], func(axis flow.Axis) bool { return axis.Coords != nil }) {
+	own, system := n.Grid.Coordinates, at.plan.System
+	switch {
+	case own != flow.Cartesian && system.Grid.LonLat:
+		return recipe{}, badoption.Errorf("the nodes of a %v grid have no place on a lon/lat one", own)
+	case own != flow.Cartesian && own != system.Grid.Coordinates:
+		return at.fromSpace(each(func(number int64) r3.Vector { return own.ToCartesian(n.node(number)) })), nil
+	case n.Grid.Points != nil && !n.Grid.LonLat:
+		return at.fromSpace(each(n.node)), nil
+	case n.Grid.Points != nil ||
+		slices.ContainsFunc(n.Grid.Axes[:], func(axis flow.Axis) bool { return axis.Coords != nil }):
 		return each(n.node), nil
 	}
 	var first, last [3]float64
@@ -154,5 +152,5 @@ func (s Surface) fit(at site) (recipe, error) {
 		_, normal := locate(number)
 		return exact.Scale(normal, area.Total()/float64(at.count))
 	}
-	return made, nil
+	return at.fromSpace(made), nil
 }

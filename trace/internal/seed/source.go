@@ -43,6 +43,8 @@ type recipe struct {
 	record step.Source
 	// place is for a step.Listed record. It stores the source's seeds number first, first+stride and so on.
 	place func(points []step.Point, first, stride int64)
+	// seed is place for one, if the recipe came from each.
+	seed func(number int64) r3.Vector
 	// patch is for seeds that are weighted by flux.
 	// It returns the normal at one, with the true area that the seed stands for as its length.
 	patch func(number int64) r3.Vector
@@ -66,11 +68,13 @@ func listed(place func(points []step.Point, first, stride int64)) recipe {
 
 // each is listed for a function that places one seed.
 func each(seed func(number int64) r3.Vector) recipe {
-	return listed(func(points []step.Point, first, stride int64) {
+	made := listed(func(points []step.Point, first, stride int64) {
 		for i := range points {
 			points[i] = exact.Array(seed(first + int64(i)*stride))
 		}
 	})
+	made.seed = seed
+	return made
 }
 
 // expand returns the seeds of a spanned record by their numbers, as a GPU would make them here.
@@ -78,6 +82,23 @@ func (s site) expand(record step.Source) func(number int64) r3.Vector {
 	record.First, record.Count = s.first, s.count
 	seeds := step.Seeds{Sources: []step.Source{record}, First: s.first, Stride: 1, Stream: s.stream}
 	return func(number int64) r3.Vector { return exact.Vector(seeds.Point(int(number))) }
+}
+
+// fromSpace turns the recipe of seeds that lie in space into one of points of the world, with patches like its vectors.
+func (s site) fromSpace(inSpace recipe) recipe {
+	system := s.plan.System
+	if !system.Polar() {
+		return inSpace
+	}
+	place := inSpace.seed
+	if place == nil {
+		place = s.expand(inSpace.record)
+	}
+	made := each(func(number int64) r3.Vector { return system.FromSpace(place(number)) })
+	if inSpace.patch != nil {
+		made.patch = func(number int64) r3.Vector { return system.Components(made.seed(number), inSpace.patch(number)) }
+	}
+	return made
 }
 
 func (s site) checkCount() error {
