@@ -92,8 +92,11 @@ func (o *outcome) describeLines(s *spell.Sheet) {
 			spell.Counted(ends, "end"))
 	}
 	if outside := o.seedsOutside(); outside > 0 && !o.merged {
-		s.Add("outside", spell.Counted(outside, "seed")+" in "+spell.Box(summary.Outside),
-			"the volume is "+spell.Box(summary.Schema.Grid.Bounds()))
+		grid, volume := summary.Schema.Grid, "the volume is "
+		if grid.Points != nil {
+			volume = "the volume fills a part of "
+		}
+		s.Add("outside", spell.Counted(outside, "seed")+" in "+spell.Box(summary.Outside), volume+spell.Box(grid.Bounds()))
 	}
 	if schema := summary.Schema; len(schema.Sources) > 1 || len(schema.Meshes) > 0 || schema.Weighted {
 		s.Add("fates", fateTable(o.seedSources())...)

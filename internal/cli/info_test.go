@@ -12,12 +12,16 @@ import (
 
 func TestInfoSaysWhatACurvedGridIs(t *testing.T) {
 	grids := testlines.CurvedGrids()
+	period := testlines.Wedge()
+	period.Axes[1].Periodic = true
+	grids["period"] = period
 	for name, patterns := range map[string][]string{
 		"shell": {
 			`nodes, spherical \(r, θ, φ\)`, `(?m)^x +r = 1 to 3, spacing 0.5$`, `wraps +the grid's z axis, since it is a whole`,
 			`"coords":"spherical","wraps":\["z"\]`,
 		},
-		"wedge": {`cylindrical \(R, φ, Z\)`, `(?m)^y +φ = 0 to 1.5708`, `"coords":"cylindrical","cells"`},
+		"wedge":  {`cylindrical \(R, φ, Z\)`, `(?m)^y +φ = 0 to 1.5708`, `"coords":"cylindrical","cells"`},
+		"period": {`wraps +the grid's y axis, since the field repeats`},
 		"ring": {
 			`nodes, curvilinear;.*\nbounds +x -3 to 3, y -3 to 3, z 0 to 2\nwraps +the grid's y axis`,
 			`"spacing":\[null,null,null\],"coords":"cartesian","curvilinear":true,"wraps":\["y"\]`,

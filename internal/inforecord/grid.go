@@ -1,10 +1,8 @@
 package inforecord
 
 import (
-	"math"
-
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/curvilinear"
+	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/reader"
 )
 
@@ -21,18 +19,19 @@ func IsCurvilinear(grid flow.Grid, a int) bool { return grid.Points != nil && (a
 
 // Wraps says why each axis wraps unasked. It is empty for one that does not.
 func Wraps(info reader.Info) (reasons [3]string) {
-	grid, dims := info.Grid, info.Grid.Dims()
-	cells := curvilinear.Grid{Dims: dims, Points: grid.Points}
-	if grid.LonLat && grid.Points != nil {
-		cells = curvilinear.NewMap(dims[0], dims[1], grid.Points).Grid
+	if info.Grid.Validate() != nil {
+		return reasons
 	}
-	for a, axis := range grid.Axes {
-		isPhi := grid.Coordinates == flow.Spherical && a == 2 || grid.Coordinates == flow.Cylindrical && a == 1
+	for a, axis := range step.SystemOf(info.Grid).Axes {
 		switch {
-		case grid.Points != nil && cells.Seam(a):
-			reasons[a] = "its last nodes lie on its first"
-		case isPhi && axis.GoesRound(2*math.Pi), a == 0 && grid.Points == nil && grid.Longitudes().IsFull():
+		case axis.Circle:
 			reasons[a] = "it is a whole circle"
+		case info.Grid.Axes[a].Periodic:
+			reasons[a] = "the field repeats along it"
+		case axis.Seam:
+			reasons[a] = "its last nodes lie on its first"
+		case axis.Joins && axis.JoinsUnasked:
+			reasons[a] = "its last nodes lie beside its first"
 		}
 	}
 	return reasons

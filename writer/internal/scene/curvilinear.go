@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/internal/curvilinear"
 	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/step"
 )
 
 // This file has the shape of a domain whose nodes have places of their own.
@@ -18,7 +19,7 @@ const guideParts = 4
 // shapeBlock is shapeRound for a curvilinear grid.
 func (f *Frame) shapeBlock() [3]r1.Interval {
 	cells := curvilinear.Grid{Dims: f.grid.Dims(), Points: f.grid.Points}
-	f.shape = blockShape(cells.Dims, [3]bool{cells.Seam(0), cells.Seam(1), cells.Seam(2)}, cells.Node)
+	f.shape = blockShape(cells.Dims, f.seams(), cells.Node)
 	if cells.Flat() >= 0 {
 		normal := cells.Normal()
 		level := exact.Basis(int(normal.Abs().SmallestComponent())).Cross(normal).Normalize()
@@ -31,8 +32,7 @@ func (f *Frame) shapeBlock() [3]r1.Interval {
 // shapeMap is shapeRound for a projected or rotated map.
 func (f *Frame) shapeMap() [3]r1.Interval {
 	dims := f.grid.Dims()
-	globe := curvilinear.NewMap(dims[0], dims[1], f.grid.Points)
-	border := blockShape(dims, [3]bool{globe.Seam(0), globe.Seam(1)}, func(at [3]int) r3.Vector {
+	border := blockShape(dims, f.seams(), func(at [3]int) r3.Vector {
 		point, _ := f.Locate(f.grid.Position(at[0], at[1], at[2]))
 		return point
 	})
@@ -45,6 +45,14 @@ func (f *Frame) shapeMap() [3]r1.Interval {
 	bounds := f.grid.Bounds()
 	bounds[2] = f.extent(2)
 	return bounds
+}
+
+// seams reports along which axes the grid closes on itself.
+func (f *Frame) seams() (seams [3]bool) {
+	for a, axis := range step.SystemOf(f.grid).Axes {
+		seams[a] = axis.Seam || axis.Joins && axis.JoinsUnasked
+	}
+	return seams
 }
 
 // blockShape has the edges of a block, but for those on a seam, and some of the grid's lines on its faces as guides.

@@ -23,10 +23,8 @@ func frameFor(schema *flow.Schema) Frame {
 		f.LengthUnit, f.west = "m", westOf(grid)
 	}
 	switch phi := space.Phi(grid); {
-	case phi >= 0 && schema.Seam[phi] == 0:
-		f.fit(f.shapeRound(math.Abs(schema.Periods[phi])))
 	case phi >= 0:
-		f.fit(f.shapeRound(0))
+		f.fit(f.shapeRound(math.Abs(schema.Periods[phi]), schema.Seam[phi] != 0))
 	case f.Curved && grid.LonLat:
 		f.fit(f.shapeMap())
 	case f.Curved:

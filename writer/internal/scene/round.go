@@ -24,11 +24,16 @@ const (
 )
 
 // shapeRound gives the frame the shape of its grid, and returns the coordinates that this covers in the scene's axes.
-// A wedge is repeated round the axis, if it has a period.
-func (f *Frame) shapeRound(period float64) [3]r1.Interval {
+// A wedge that has a period is repeated round the axis, unless the lines were wrapped into it.
+func (f *Frame) shapeRound(period float64, wrapped bool) [3]r1.Interval {
 	grid, extents, phi := f.grid, space.Extents(f.grid), space.Phi(f.grid)
-	if period > 0 {
-		extents[phi].Hi = extents[phi].Lo + space.Turn
+	switch span := &extents[phi]; {
+	case period > 0 && !wrapped:
+		span.Hi = span.Lo + space.Turn
+	case period > 0 && grid.Axes[phi].Width(0) < 0:
+		span.Lo = span.Hi - period
+	case period > 0:
+		span.Hi = span.Lo + period
 	}
 	f.shape = roundShape(grid, extents, period)
 	spherical := grid.Coordinates == flow.Spherical

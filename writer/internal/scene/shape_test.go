@@ -50,7 +50,7 @@ func TestCurvedDomainsHaveTheirTrueBoxesAndEdges(t *testing.T) {
 		"equatorial":    {grid: flatten(testlines.Shell(), 1, pi/2), box: []float64{-3, 3, -3, 3}, edges: 8 * pi},
 		"R and Z":       {grid: flatten(testlines.Wedge(), 1, 2), box: []float64{2, 4, -1, 1}, edges: 8},
 		"wedge":         {grid: testlines.Wedge(), box: []float64{0, 4, 0, 4, -1, 1}, edges: 6*pi + 16},
-		"wrapped wedge": {testlines.Wedge(), pi / 2, pi / 2, []float64{0, 4, 0, 4, -1, 1}, 6*pi + 16},
+		"wrapped wedge": {testlines.Wedge(), 2 * pi / 3, 2 * pi / 3, []float64{-2, 4, 0, 4, -1, 1}, 8*pi + 16},
 		"whole ring":    {testlines.Wedge(), pi / 2, 0, []float64{-4, 4, -4, 4, -1, 1}, 24 * pi},
 		"O-grid":        {grid: testlines.OGrid(3, 3), box: []float64{-3, 3, -3, 3, 0, 2}, edges: 8 * ring},
 		"flat O-grid":   {grid: testlines.OGrid(3, 1), box: []float64{-3, 3, -3, 3}, edges: 4 * ring},
