@@ -23,7 +23,8 @@ func writeBent(t *testing.T, moved float64) string {
 			points[n].X += moved
 		}
 	}
-	field, err := flow.NewField(flow.CurvilinearGrid([3]int{8, 4, 4}, points), slices.Repeat([]float32{1, 0, 0}, len(points)))
+	grid := flow.CurvilinearGrid([3]int{8, 4, 4}, points)
+	field, err := flow.NewField(grid, slices.Repeat([]float32{1, 0, 0}, len(points)))
 	check(t, err)
 	path := filepath.Join(t.TempDir(), "bent.vts")
 	check(t, writer.WriteVolume(t.Context(), path, field, writer.Options{}))

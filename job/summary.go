@@ -96,7 +96,8 @@ func (o *outcome) describeLines(s *spell.Sheet) {
 		if grid.Points != nil {
 			volume = "the volume fills a part of "
 		}
-		s.Add("outside", spell.Counted(outside, "seed")+" in "+spell.Box(summary.Outside), volume+spell.Box(grid.Bounds()))
+		s.Add("outside", spell.Counted(outside, "seed")+" in "+spell.Box(summary.Outside),
+			volume+spell.Box(grid.Bounds()))
 	}
 	if schema := summary.Schema; len(schema.Sources) > 1 || len(schema.Meshes) > 0 || schema.Weighted {
 		s.Add("fates", fateTable(o.seedSources())...)

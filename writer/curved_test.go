@@ -56,7 +56,8 @@ func TestNoFormatPassesACurvedGridForABox(t *testing.T) {
 			if name == "map" {
 				advice = "projected or rotated map"
 			}
-			wantError(t, writer.WriteVolume(t.Context(), path, positions{flow.Header{Grid: grid}}, writer.Options{}), advice)
+			err := writer.WriteVolume(t.Context(), path, positions{flow.Header{Grid: grid}}, writer.Options{})
+			wantError(t, err, advice)
 		}
 	}
 	wantFiles(t, folder, "")

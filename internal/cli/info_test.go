@@ -17,7 +17,8 @@ func TestInfoSaysWhatACurvedGridIs(t *testing.T) {
 	grids["period"] = period
 	for name, patterns := range map[string][]string{
 		"shell": {
-			`nodes, spherical \(r, θ, φ\)`, `(?m)^x +r = 1 to 3, spacing 0.5$`, `wraps +the grid's z axis, since it is a whole`,
+			`nodes, spherical \(r, θ, φ\)`, `(?m)^x +r = 1 to 3, spacing 0.5$`,
+			`wraps +the grid's z axis, since it is a whole`,
 			`"coords":"spherical","wraps":\["z"\]`,
 		},
 		"wedge":  {`cylindrical \(R, φ, Z\)`, `(?m)^y +φ = 0 to 1.5708`, `"coords":"cylindrical","cells"`},

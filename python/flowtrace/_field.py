@@ -130,7 +130,14 @@ class Field:
         sources, buffers = _seeds.describe(seeds, copy=how.get("batches", False))
         keywords, meshes = _pyvista.with_files(keywords)
         spec = spec_of(keywords, command=command, seeds=sources)
-        request = {"do": "run", "field": field.handle, "spec": spec, "has_grid": field.grid is not None, **how, **buffers}
+        request = {
+            "do": "run",
+            "field": field.handle,
+            "spec": spec,
+            "has_grid": field.grid is not None,
+            **how,
+            **buffers,
+        }
         with (
             meshes,
             _notebook.progress_bar(not (progress or field.quiet or is_set(spec, "quiet"))) as bar,

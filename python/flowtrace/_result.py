@@ -13,7 +13,6 @@ from ._dlpack import DeviceArray
 from ._library import Json, call
 from ._spec import spec_of
 
-
 _RADIANS = {"units": "radian"}
 # The name of each coordinate, and its attributes where those are not the file's unit.
 _AXES: dict[str, list[tuple[str, dict[str, str]]]] = {

@@ -11,7 +11,8 @@ import (
 // Shell returns a whole spherical grid between the radii 1 and 3, whose nodes stop half a cell short of the poles.
 func Shell() flow.Grid {
 	return flow.Grid{Coordinates: flow.Spherical, Axes: [3]flow.Axis{
-		{N: 5, Origin: 1, Spacing: 0.5}, {N: 8, Origin: math.Pi / 16, Spacing: math.Pi / 8}, {N: 12, Spacing: math.Pi / 6},
+		{N: 5, Origin: 1, Spacing: 0.5}, {N: 8, Origin: math.Pi / 16, Spacing: math.Pi / 8},
+		{N: 12, Spacing: math.Pi / 6},
 	}}
 }
 

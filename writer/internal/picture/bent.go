@@ -130,7 +130,8 @@ func (s *bentSheet) draw(b *band) {
 					u, v = u+weights[i]*float64(corner&1), v+weights[i]*float64(corner>>1)
 				}
 				if old := &b.fragments[(y-b.top)*b.width+x]; float32(depth) < old.depth {
-					*old = fragment{depth: float32(depth), tone: s.scale.Tone(s.blend(column.at(u), row.at(v))), light: s.light}
+					tone := s.scale.Tone(s.blend(column.at(u), row.at(v)))
+					*old = fragment{depth: float32(depth), tone: tone, light: s.light}
 				}
 			})
 		}

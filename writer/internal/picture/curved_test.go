@@ -30,7 +30,8 @@ func lookAtScalar(t *testing.T, grid flow.Grid, value func(r3.Vector) float64) *
 	t.Helper()
 	dims, values := grid.Dims(), make([]float32, grid.Box().Len())
 	for n := range values {
-		values[n] = float32(value(grid.Coordinates.ToCartesian(grid.Position(n%dims[0], n/dims[0]%dims[1], n/dims[0]/dims[1]))))
+		point := grid.Position(n%dims[0], n/dims[0]%dims[1], n/dims[0]/dims[1])
+		values[n] = float32(value(grid.Coordinates.ToCartesian(point)))
 	}
 	var data bytes.Buffer
 	if err := Scalar(t.Context(), &data, grid, "v", values, small); err != nil {

@@ -51,7 +51,8 @@ func channelsOf(schema *flow.Schema) []channel {
 			}
 			for c, suffix := range nativeSuffixes[schema.Grid.Coordinates] {
 				if native {
-					channels = append(channels, channel{name: attribute.Name + suffix, attribute: a, width: 3, component: c})
+					channels = append(channels,
+						channel{name: attribute.Name + suffix, attribute: a, width: 3, component: c})
 				}
 			}
 		default:

@@ -45,7 +45,8 @@ func (f *Frame) shapeRound(period float64, wrapped bool) [3]r1.Interval {
 		extents[phi] = r1.Interval{}
 		bounds := space.BoundsOf(grid, extents)
 		return [3]r1.Interval{bounds[0], bounds[2], {}}
-	case spherical && grid.Axes[1].N == 1 && math.Abs(extents[1].Lo-math.Pi/2) < 0.01, !spherical && grid.Axes[2].N == 1:
+	case spherical && grid.Axes[1].N == 1 && math.Abs(extents[1].Lo-math.Pi/2) < 0.01,
+		!spherical && grid.Axes[2].N == 1:
 		f.Flat, f.shape.guides = true, nil
 	case spherical && extents[1].Length() > 0.8*math.Pi && isWhole(extents[phi]):
 		f.shape.core = coreShare * extents[0].Lo

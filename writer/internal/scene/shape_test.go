@@ -69,8 +69,10 @@ func TestCurvedDomainsHaveTheirTrueBoxesAndEdges(t *testing.T) {
 			}
 			length += math.Sqrt(square)
 		}
-		if math.Abs(length-c.edges) > 0.01 || frame.Flat != (len(c.box) < 6) || (frame.Core() != nil) != (name == "shell") {
-			t.Errorf("%s: the edges are %g long, not %g; flat: %v; core: %v", name, length, c.edges, frame.Flat, frame.Core())
+		if math.Abs(length-c.edges) > 0.01 || frame.Flat != (len(c.box) < 6) ||
+			(frame.Core() != nil) != (name == "shell") {
+			t.Errorf("%s: the edges are %g long, not %g; flat: %v; core: %v",
+				name, length, c.edges, frame.Flat, frame.Core())
 		}
 		for a := range len(c.box) / 2 {
 			axis := frame.Axes[a]
@@ -85,7 +87,8 @@ func TestCurvedDomainsHaveTheirTrueBoxesAndEdges(t *testing.T) {
 func TestALineOnAShellIsMeasuredAndColouredInSpace(t *testing.T) {
 	schema := schemaOn(testlines.Shell())
 	schema.Seam[2], schema.Attributes[0] = 2*math.Pi, flow.Attribute{Name: "velocity", Components: 3}
-	line := scenetest.Straight(r3.Vector{X: 3, Y: math.Pi / 2, Z: math.Pi}, r3.Vector{X: 3, Y: math.Pi / 2, Z: 8}, 200, 0)
+	line := scenetest.Straight(r3.Vector{X: 3, Y: math.Pi / 2, Z: math.Pi},
+		r3.Vector{X: 3, Y: math.Pi / 2, Z: 8}, 200, 0)
 	var east []float32
 	for i := range line.Points {
 		line.Points[i].Z, east = math.Mod(line.Points[i].Z, 2*math.Pi), append(east, 0, 0, 2)
@@ -110,7 +113,8 @@ func TestTheFrameClosesInOnLinesInAFarField(t *testing.T) {
 	line := scenetest.Straight(r3.Vector{X: -2, Y: 1.2}, r3.Vector{X: 2, Y: 1.2}, 9, 1)
 	sample := sampleOf(t, "", scenetest.Batch(schemaOn(testlines.OGrid(100, 1)), line))
 	frame := &sample.Frame
-	if x := frame.Axes[0].Range; x.Lo > -2 || x.Hi < 2 || x.Length() > 6 || !strings.Contains(sample.Caption(), "part") {
+	if x := frame.Axes[0].Range; x.Lo > -2 || x.Hi < 2 || x.Length() > 6 ||
+		!strings.Contains(sample.Caption(), "part") {
 		t.Errorf("x covers %v, under the caption %q", x, sample.Caption())
 	}
 	if got := frame.Axes[0].coordinate(sample.Points[8][0]); math.Abs(got-2) > 1e-4 {

@@ -48,7 +48,8 @@ func TestCurvedGridsComeBackAndAreOfFormat2(t *testing.T) {
 func TestShardsOnOtherPointsAreNotMixed(t *testing.T) {
 	first := split(t, Job{Count: 2}, linesOn(testlines.OGrid(3, 2)))
 	second := split(t, Job{Count: 2}, linesOn(testlines.OGrid(4, 2)))
-	if _, _, err := merge(t.Context(), first[0], second[1]); err == nil || !strings.Contains(err.Error(), "another job") {
+	_, _, err := merge(t.Context(), first[0], second[1])
+	if err == nil || !strings.Contains(err.Error(), "another job") {
 		t.Errorf("got the error %v", err)
 	}
 }

@@ -51,7 +51,8 @@ func Extents(grid flow.Grid) (extents [3]r1.Interval) {
 			low, high = high, low
 		}
 		isTheta := a == 1 && grid.Coordinates == flow.Spherical
-		if (isTheta || a == 0 && grid.Coordinates == flow.Cylindrical) && span.Lo < halfCell*low || a == 0 && span.Lo < 0 {
+		meetsAxis := isTheta || a == 0 && grid.Coordinates == flow.Cylindrical
+		if meetsAxis && span.Lo < halfCell*low || a == 0 && span.Lo < 0 {
 			span.Lo = 0
 		}
 		if isTheta && math.Pi-span.Hi < halfCell*high {

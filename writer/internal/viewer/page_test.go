@@ -219,7 +219,8 @@ func TestPageWithoutWebGL(t *testing.T) {
 func TestTheInnerSphereHidesWhatIsBehindIt(t *testing.T) {
 	for _, view := range []string{"x", "175,5"} {
 		b := open(t, page(t, Options{View: view}, scenetest.AroundCore(testlines.Shell())))
-		if fast, slow := b.find(yellow), b.find(purple); fast.Empty() == (view == "x") || slow.Empty() != (view == "x") {
+		fast, slow := b.find(yellow), b.find(purple)
+		if fast.Empty() == (view == "x") || slow.Empty() != (view == "x") {
 			t.Errorf("from %s, the line at +x covers %v, and that at -x %v", view, fast, slow)
 		}
 	}

@@ -98,10 +98,11 @@ func Awkward(seed uint64) *flow.Lines {
 	schema := Schema(r3.Vector{})
 	for first := true; first || schema.Grid.Validate() != nil; first = false {
 		schema.Grid.LonLat = random.IntN(3) == 0
+		schema.Grid.Coordinates = flow.Coordinates(max(seed%5, 2) - 2)
 		for a := range schema.Grid.Axes {
 			schema.Grid.Axes[a] = flow.Axis{
 				N: int(pick(1, 2, 50)), Origin: pick(0, 0, -1, 5e6, 1e18),
-				Spacing: pick(1, -1, 1e-9, 1e-30, 1e3, 1e25), NoLength: random.IntN(6) == 0,
+				Spacing: pick(1, -1, 1e-9, 1e-30, 1e3, 1e25, 0.13), NoLength: random.IntN(6) == 0,
 			}
 		}
 	}
@@ -144,7 +145,9 @@ func AroundCore(shell flow.Grid) *flow.Lines {
 	schema := Schema(r3.Vector{})
 	schema.Grid = shell
 	arc := func(radius, from, to float64, speed float32) Line {
-		return Straight(r3.Vector{X: radius, Y: math.Pi / 2, Z: from}, r3.Vector{X: radius, Y: math.Pi / 2, Z: to}, 30, speed)
+		start := r3.Vector{X: radius, Y: math.Pi / 2, Z: from}
+		return Straight(start, start.Add(r3.Vector{Z: to - from}), 30, speed)
 	}
-	return Batch(schema, arc(1.5, -0.3, 0.3, 3), arc(1.5, math.Pi-0.3, math.Pi+0.3, 1), arc(3, 1.5, 1.6, 2), arc(3, 4.7, 4.8, 2))
+	return Batch(schema, arc(1.5, -0.3, 0.3, 3), arc(1.5, math.Pi-0.3, math.Pi+0.3, 1),
+		arc(3, 1.5, 1.6, 2), arc(3, 4.7, 4.8, 2))
 }
