@@ -57,9 +57,9 @@ func shortestEdge(g curvilinear.Grid, at [3]int) float64 {
 }
 
 // nativeName matches components along a grid's own curved axes. PLUTO and Idefix number theirs.
-var nativeName = regexp.MustCompile(`(?i)^((u|v|b|e|j|vel|velocity|mom|momentum)[-_ ]?` +
+var nativeName = regexp.MustCompile(`(?i)^(r|theta|phi|(u|v|b|e|j|vel|velocity|mom|momentum)[-_ ]?` +
 	`(r|rho|rad|radial|t|th|theta|p|ph|phi|tan|tangential|azimuthal|xi|eta|zeta|x[123])|` +
-	`(radial|tangential|azimuthal|circumferential)[-_ ]?(vel|velocity))$`)
+	`(radial|tangential|azimuthal|circumferential)[-_ ]?(vel|velocity)?)$`)
 
 // shareUnit gives the flat axis of a curvilinear grid the unit of the others, which must have the same.
 func shareUnit(grid *flow.Grid, v *variable) error {
@@ -70,7 +70,8 @@ func shareUnit(grid *flow.Grid, v *variable) error {
 	for a := first + 1; a < 3 && first >= 0; a++ {
 		if axis := grid.Axes[a]; axis.N > 1 && (axis.NoLength || axis.Unit != grid.Axes[first].Unit) {
 			return dataset.Unsupported("%s: %c is in %q and %c in %q, which is not supported on a curvilinear grid; "+
-				"give them one unit of length", v.path(), "xyz"[first], v.Labels[first].Unit, "xyz"[a], v.Labels[a].Unit)
+				"give them one unit of length",
+				v.path(), "xyz"[first], v.Labels[first].Unit, "xyz"[a], v.Labels[a].Unit)
 		}
 	}
 	for a := range grid.Axes {
@@ -96,12 +97,14 @@ func (c choice) checkCurvilinear(opts Options) error {
 	}
 	if a := slices.IndexFunc(lead.Labels[:], mayBeDegrees); a >= 0 {
 		return dataset.Unsupported("%s: %q may be in degrees, which is not supported on this curvilinear grid; "+
-			"-coords lonlat traces it on the sphere, and -coords cartesian takes it as a length", lead.path(), lead.Labels[a].Name)
+			"-coords lonlat traces it on the sphere, and -coords cartesian takes it as a length",
+			lead.path(), lead.Labels[a].Name)
 	}
 	for _, v := range c.stored() {
-		if nativeName.MatchString(path.Base(v.Name)) {
-			return dataset.Unsupported("%s: by its name %s lies along the grid's own axes, which is not supported on "+
-				"a curvilinear grid; -coords cartesian takes the components as along x, y and z", v.path(), v.label())
+		names := append([]string{path.Base(v.Name)}, v.ComponentNames...)
+		if at := slices.IndexFunc(names, nativeName.MatchString); at >= 0 {
+			return dataset.Unsupported("%s: by its name %q lies along the grid's own axes, which is not supported on "+
+				"a curvilinear grid; -coords cartesian takes the components as along x, y and z", v.path(), names[at])
 		}
 	}
 	return nil

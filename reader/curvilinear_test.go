@@ -53,7 +53,8 @@ func structuredGrid(dims [3]int, place placer, data string) []byte {
 
 // rampData is the ramp as vectors, in a section such as POINT_DATA.
 func rampData(section string, dims [3]int) string {
-	return fmt.Sprintf("%s %d\nVECTORS V float\n%s", section, dims[0]*dims[1]*dims[2], asText(rampValues(dims, 0, 1, 2)))
+	return fmt.Sprintf("%s %d\nVECTORS V float\n%s",
+		section, dims[0]*dims[1]*dims[2], asText(rampValues(dims, 0, 1, 2)))
 }
 
 func rampOn(t *testing.T, place placer) []string {
@@ -146,7 +147,8 @@ func TestCellDataIsPaddedToTheBoundary(t *testing.T) {
 	} {
 		i, j, k := c.node[0], c.node[1], c.node[2]
 		got := nodesIn(t, volume, flow.Box{Min: c.node, Max: [3]int{i + 1, j + 1, k + 1}})[0]
-		if float64(got[1]) != ramp(c.cell[0], c.cell[1], c.cell[2], 1) || grid.Position(i, j, k) != corners.World(c.among) {
+		if float64(got[1]) != ramp(c.cell[0], c.cell[1], c.cell[2], 1) ||
+			grid.Position(i, j, k) != corners.World(c.among) {
 			t.Errorf("node %v has %v at %v", c.node, got, grid.Position(i, j, k))
 		}
 	}
@@ -182,6 +184,9 @@ func TestWhatDoesNotGoWithACurvilinearGrid(t *testing.T) {
 	wantUnsupported(t, tryLoad(t.Context(), reader.Options{Field: "vr,vtheta"}, paths...), `"vr"`, "-coords cartesian")
 	wantError(t, tryLoad(t.Context(), reader.Options{}, paths...), "vr")
 	must(t, tryLoad(t.Context(), reader.Options{Field: "vr,vtheta", Coords: "cartesian"}, paths...))
+	const names = "METADATA\nCOMPONENT_NAMES\nx\nr\ntheta\n\n"
+	native = structuredGrid(rampDims, warped, rampData("POINT_DATA", rampDims)+names)
+	wantUnsupported(t, tryLoad(t.Context(), reader.Options{}, fileSet{"v.vtk": native}.write(t, "v.vtk")...), `"r"`)
 }
 
 func TestASeriesHoldsItsPointsOnce(t *testing.T) {

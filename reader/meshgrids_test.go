@@ -46,7 +46,8 @@ func TestCurvedMeshgridsOfAnArchive(t *testing.T) {
 	wantRampOn(t, masked, rampDims, extruded, 3)
 
 	wantUnsupported(t, tryLoad(t.Context(), reader.Options{}, write(flat, fileSet{"x_km": x, "y_m": y})...), "one unit")
-	if volume, err := reader.Open(t.Context(), reader.Options{}, write(flat, fileSet{"lon": x, "lat": y})...); err == nil {
+	degrees := write(flat, fileSet{"lon": x, "lat": y})
+	if volume, err := reader.Open(t.Context(), reader.Options{}, degrees...); err == nil {
 		if header := volume.Header(); !header.Grid.LonLat && header.Refusal == nil {
 			t.Error("longitudes and latitudes pass as lengths")
 		}

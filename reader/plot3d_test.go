@@ -130,7 +130,7 @@ func TestEveryLayoutOfPLOT3D(t *testing.T) {
 			dims, rank, place := p.shape()
 			paths := fileSet{"q": p.solution(0), "x": p.grid(-1), "f": p.function()}.write(t, "q", "x", "f")
 			wantRampOn(t, openVolume(t, reader.Options{}, paths[:2]...), dims, place, rank)
-			if p.flat && p.counted && !p.marked && p.double != p.blanked { // the 1 could be the first of three dimensions
+			if p.flat && p.counted && !p.marked && p.double != p.blanked { // the count could be a dimension
 				wantUnsupported(t, tryLoad(t.Context(), reader.Options{}, paths[1:]...), "3D PLOT3D", "2D PLOT3D")
 				return
 			}

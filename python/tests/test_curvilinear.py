@@ -7,7 +7,7 @@ import pyvista
 import xarray
 from numpy.testing import assert_allclose
 
-I, J, K = np.meshgrid(np.arange(7.0), np.arange(6.0), np.arange(5.0), indexing="ij")  # noqa: E741
+I, J, K = np.meshgrid(np.arange(7.0), np.arange(6.0), np.arange(5.0), indexing="ij")
 X, Y, Z = I + 0.3 * np.sin(J), J + 0.2 * I, K + 0.1 * I * J / 5
 POINTS = np.random.default_rng(1).uniform([1, 1.5, 1], [5, 4.5, 3.5], (20, 3))
 

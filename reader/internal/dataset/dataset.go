@@ -97,6 +97,8 @@ type Array struct {
 	Aliases []string
 	// Components is the number of values per node. Only arrays of 1 to 3 are ever read.
 	Components int
+	// ComponentNames has the file's names for the first of them, of which any may be empty.
+	ComponentNames []string
 	// Marked says that the file names this array as its vectors, or as one of their components.
 	Marked bool
 	// Auxiliary keeps the array from being taken as the vectors unasked: normals, colours, texture coordinates.

@@ -40,8 +40,8 @@ func (f *finder) curvedZone(blocks *dataset.Blocks) (*lattice, error) {
 		return nil, fmt.Errorf("%s: %w", f.path, err)
 	}
 	if folded := zone.block.Folded(); folded > mostFolded && folded*float64(zone.cells.Box().Len()) > 4 {
-		return nil, dataset.Unsupported("%s: its points are scattered, and in the zone's order %.0f%% of the cells are "+
-			"inside out; that is not supported, so check I, J, K and DATAPACKING", f.path, 100*folded)
+		return nil, dataset.Unsupported("%s: its points are scattered, and in the zone's order %.0f%% of the cells "+
+			"are inside out; that is not supported, so check I, J, K and DATAPACKING", f.path, 100*folded)
 	}
 	zone.rowAt = f.bySnapshot(nodes)
 	if f.Cells != nil {
@@ -60,8 +60,9 @@ func (f *finder) checkOneBlock(coordinates [3][]float64, nodes int) error {
 	}
 	for i, dims := range f.Zones {
 		differs := func(values []float64) bool { return !slices.Equal(values[i*nodes:][:nodes], values[:nodes]) }
+		mixed := func(times []int32) bool { return slices.Min(times) != slices.Max(times) }
 		if dims != f.Zones[0] || slices.ContainsFunc(coordinates[:], differs) ||
-			f.Snapshots != nil && slices.Min(f.Snapshots[i*nodes:][:nodes]) != slices.Max(f.Snapshots[i*nodes:][:nodes]) {
+			f.Snapshots != nil && mixed(f.Snapshots[i*nodes:][:nodes]) {
 			return dataset.Unsupported("%s: zone %d has other points than the first, or several times; "+
 				"moving grids are not supported", f.path, i+1)
 		}

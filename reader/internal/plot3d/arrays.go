@@ -74,12 +74,14 @@ func (f *valueFile) stored(first, components int) readFunc {
 	return func(ctx context.Context, _ int, dst dataset.Target) error {
 		defer runtime.KeepAlive(f.parsed)
 		return f.with(ctx, func(r io.ReaderAt) error {
-			slab := dataset.Layout{Element: f.real, Box: flow.Box{Max: f.dims}, Components: components, Order: dataset.Planar}
+			slab := dataset.Layout{Element: f.real, Components: components, Order: dataset.Planar}
+			k, planes := 0, f.dims[2]
 			if f.byPlanes {
-				slab.Box.Min[2], slab.Box.Max[2] = dst.Box.Min[2], dst.Box.Min[2]+1
+				k, planes = dst.Box.Min[2], 1
 			}
-			for ; slab.Box.Min[2] < dst.Box.Max[2]; slab.Box.Min[2], slab.Box.Max[2] = slab.Box.Max[2], slab.Box.Max[2]+1 {
-				if err := slab.ReadAt(ctx, r, f.offset(first, 0, slab.Box.Min[2]), dst); err != nil {
+			for ; k < dst.Box.Max[2]; k += planes {
+				slab.Box = flow.Box{Min: [3]int{2: k}, Max: [3]int{f.dims[0], f.dims[1], k + planes}}
+				if err := slab.ReadAt(ctx, r, f.offset(first, 0, k), dst); err != nil {
 					return fmt.Errorf("%s: %w", f.path, err)
 				}
 			}

@@ -52,7 +52,8 @@ func wrappings(ctx context.Context, path string, file *os.File, size int64) (all
 		all = append(all, &wrapping{path: path, size: size, integer: integer})
 		for _, mark := range []dataset.Kind{dataset.Int32, dataset.Int64} {
 			if records := walk(file, size, dataset.Element{Kind: mark, BigEndian: big}); records != nil {
-				all = append(all, &wrapping{path: path, size: records[len(records)-1].end, integer: integer, records: records})
+				bare := records[len(records)-1].end
+				all = append(all, &wrapping{path: path, size: bare, integer: integer, records: records})
 			}
 		}
 	}

@@ -20,10 +20,11 @@ const (
 
 // An array is one run of values in a file.
 type array struct {
-	name, unit string
-	marked     bool  // as the vectors
-	auxiliary  bool  // normals, colours and the like
-	snapshots  []int // at which it holds; nil means all
+	name, unit     string
+	componentNames []string // of the first three
+	marked         bool     // as the vectors
+	auxiliary      bool     // normals, colours and the like
+	snapshots      []int    // at which it holds; nil means all
 
 	// unreadable names a type such as "string", for which element means nothing.
 	unreadable string

@@ -216,7 +216,9 @@ func (p *legacyParser) metadata(a *array) {
 			return
 		case strings.EqualFold(words[0], "COMPONENT_NAMES"):
 			for range a.components {
-				p.restOfLine()
+				if name := p.restOfLine(); len(a.componentNames) < 3 {
+					a.componentNames = append(a.componentNames, unescape(strings.TrimSpace(name)))
+				}
 			}
 		case len(words) > 1 && words[1] == unitsKey:
 			a.unit = unescape(strings.TrimSpace(strings.TrimPrefix(p.restOfLine(), "DATA")))

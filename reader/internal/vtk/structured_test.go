@@ -46,6 +46,14 @@ func TestStructuredGridsAreBlankedAndJoined(t *testing.T) {
 	}
 }
 
+func TestComponentsKeepTheirNames(t *testing.T) {
+	named := strings.ReplaceAll(structuredPieces, "<CellData><DataArray", "<CellData><DataArray ComponentName0='vr'")
+	set, err := openContent(t.Context(), []byte(named))
+	if err != nil || set.Arrays[len(set.Arrays)-1].ComponentNames[0] != "vr" {
+		t.Errorf("got %v and %v", set, err)
+	}
+}
+
 func TestPointsThatMoveAreRefused(t *testing.T) {
 	later := textArray("", "NumberOfComponents='3' TimeStep='1'", "0 0 1 1 0 1 1 1 1 2 1 1") + "</Points>"
 	_, err := openContent(t.Context(), []byte(strings.Replace(structuredPieces, "</Points>", later, 1)))

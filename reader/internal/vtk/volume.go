@@ -80,7 +80,7 @@ func (d *document) addArrays(ctx context.Context, set *dataset.Dataset, where si
 		}
 		entry := common
 		entry.Name, entry.Components, entry.Type, entry.Unit = a.name, a.components, a.element.Kind.String(), a.unit
-		entry.Marked, entry.Auxiliary = a.marked && !marked, a.auxiliary
+		entry.Marked, entry.Auxiliary, entry.ComponentNames = a.marked && !marked, a.auxiliary, a.componentNames
 		entry.Sequential, entry.Read = a.text || a.inLargeBlocks, v.read
 		if blanked && !a.isFlags(where) {
 			entry.Read = d.blanked(v, where, a.components)

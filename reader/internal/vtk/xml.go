@@ -62,7 +62,8 @@ func (p *xmlParser) dataSet(body *element) {
 	p.fill(p.doc.direction[:], body, "Direction")
 	p.doc.times = p.numbers(body, "TimeValues")
 	for _, e := range body.child("FieldData").all(arrayElements...) {
-		if name := e.attribute("Name"); (isTimeName(name) || name == "GEOMETRY") && p.integer(e, "NumberOfTuples", 1) == 1 {
+		name := e.attribute("Name")
+		if (isTimeName(name) || name == "GEOMETRY") && p.integer(e, "NumberOfTuples", 1) == 1 {
 			p.doc.fields = append(p.doc.fields, p.array(e, 1))
 		}
 	}

@@ -29,6 +29,9 @@ func (p *xmlParser) array(e *element, tuples int64) *array {
 			a.snapshots = append(a.snapshots, int(snapshot))
 		}
 	}
+	for _, digit := range "012" {
+		a.componentNames = append(a.componentNames, e.attribute("ComponentName"+string(digit)))
+	}
 	for _, key := range e.all("InformationKey") {
 		if key.attribute("name") == unitsKey {
 			a.unit = key.text
