@@ -16,6 +16,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/npy"
 )
 
 // This file has what is particular to a projected or rotated grid that is traced on the sphere.
@@ -82,7 +83,7 @@ type turning struct {
 }
 
 // newTurning returns nil where the vectors need none: on any other grid, and along axes that are at right angles.
-func newTurning(grid flow.Grid, vectors choice, info *Info) (*turning, error) {
+func newTurning(grid flow.Grid, vectors choice, opts Options, info *Info) (*turning, error) {
 	if !grid.LonLat || grid.Points == nil {
 		return nil, nil
 	}
@@ -99,6 +100,11 @@ func newTurning(grid flow.Grid, vectors choice, info *Info) (*turning, error) {
 	}
 	info.notef("the grid is a map, whose components are taken to point %s",
 		map[bool]string{true: "east and north, by their names", false: "along its axes"}[compass])
+	if lead := vectors.lead(); !compass && opts.Axes == "" && lead.steps[0].file.formatName == npy.Archive.Name {
+		info.warnf("%s: the first component is taken to lie along the first index of the map, and the second along "+
+			"the second; -axes xyz or zyx says which index is x, and names such as u_east and u_north say that they "+
+			"follow the compass", lead.path())
+	}
 	nx, ny := grid.Axes[0].N, grid.Axes[1].N
 	t, m := &turning{nx, make([][2]r2.Point, nx*ny)}, curvilinear.NewMap(nx, ny, grid.Points)
 	seams, coordinate := [2]bool{m.Seam(0), m.Seam(1)}, func(a, i int) float64 { return grid.Axes[a].At(i) }

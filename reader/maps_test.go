@@ -114,6 +114,8 @@ func TestAMapOfMeshgrids(t *testing.T) {
 		"u": array(math.Max), "v": array(math.Min),
 	})}.write(t, "v.npz")
 	volume, err := reader.Open(t.Context(), reader.Options{Coords: "lonlat"}, paths...)
+	wantSaid(t, volume, err, "warning: -axes")
+	volume, err = reader.Open(t.Context(), reader.Options{Coords: "lonlat", Axes: "xyz"}, paths...)
 	wantSaid(t, volume, err, "")
 	if grid := volume.Header().Grid; !grid.LonLat || grid.Position(5, 0, 0) != (r3.Vector{X: 0.25, Y: 5}) {
 		t.Errorf("got %+v", grid)

@@ -32,7 +32,7 @@ func gridsDiffer(a, b *dataset.Array, spread bool) string {
 			return fmt.Sprintf("%c in %q against %q", "xyz"[i], a.Labels[i].Unit, b.Labels[i].Unit)
 		}
 	}
-	if a.Grid.Coordinates != b.Grid.Coordinates {
+	if !spread && a.Grid.Coordinates != b.Grid.Coordinates {
 		return fmt.Sprintf("%v against %v coordinates", a.Grid.Coordinates, b.Grid.Coordinates)
 	}
 	for i, direction := range a.Grid.Directions {

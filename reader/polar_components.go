@@ -25,6 +25,9 @@ func nativeTriples(scalars catalog) (found []triple) {
 	for _, rest := range rests {
 		parts := byRest[rest]
 		slices.SortStableFunc(parts, func(a, b *variable) int { return int(a.direction() - b.direction()) })
+		if len(parts) == 4 && parts[3].direction() == loose.Z && parts[0].along()[2] != loose.Z {
+			parts = parts[:3] // bz goes with bx and by
+		}
 		if directions := parts.directions(); len(parts) <= 3 && loose.AreNative(directions) {
 			found = append(found, triple{parts: parts, rank: rankOf(parts[0], [3]string{"r"}, rest), native: true})
 		}

@@ -209,6 +209,10 @@ func TestPolarGridsByTheirNames(t *testing.T) {
 			flow.Spherical, []float64{1, 4, 1, 1, 0, 2.5}, [3]float64{10, 20, 30}},
 		"beside Cartesian components": {onAxes("vx vy vr vphi", r, phi), reader.Options{},
 			flow.Cylindrical, []float64{1, 4, 0, 2.5, 0, 0}, [3]float64{30, 40, 0}},
+		"beside bz": {onAxes("bx by bz br btheta bphi", r, theta, phi), reader.Options{},
+			flow.Spherical, []float64{1, 4, 0.5, 2.5, 0, 2.5}, [3]float64{40, 50, 60}},
+		"numbered axes": {onAxes("vx1 vx2 vx3", namedAxis{"x1", radii}, namedAxis{"x2", thetas}, namedAxis{"x3", phis}),
+			reader.Options{Coords: "spherical"}, flow.Spherical, []float64{1, 4, 0.5, 2.5, 0, 2.5}, [3]float64{10, 20, 30}},
 		"as lengths": {onAxes("br btheta bphi", r, theta, phi), reader.Options{Coords: "cartesian"},
 			flow.Cartesian, []float64{1, 4, 0.5, 2.5, 0, 2.5}, [3]float64{10, 20, 30}},
 	} {
@@ -264,6 +268,17 @@ func TestPolarGridsInDoubt(t *testing.T) {
 				wantSaid(t, volume, err, c.want)
 			})
 		}
+	}
+}
+
+func TestAsManyRadiiAsHeights(t *testing.T) {
+	r, z, phi := namedAxis{"R", radii}, namedAxis{"Z", []float64{0, 10, 20, 30}}, namedAxis{"phi", phis}
+	for axes, file := range map[string]polarFile{
+		"": onAxes("br bp bz", r, z, phi), "xyz": onAxes("br bp bz", r, z, phi), "zyx": onAxes("br bp bz", phi, z, r),
+	} {
+		volume, err := file.open(t, "v.npz", reader.Options{Axes: axes})
+		wantSaid(t, volume, err, map[string]string{"": "warning: -axes xyz"}[axes])
+		wantVector(t, volume, r3.Vector{X: 1, Y: 2, Z: 30}, r3.Vector{X: 43, Y: 53, Z: 63}, 0)
 	}
 }
 
@@ -337,6 +352,8 @@ func TestSeedsOnPolarGrids(t *testing.T) {
 		{shell, vtk, r3.Vector{X: 2, Y: math.Pi / 2, Z: math.Pi / 2}, ""},
 		{equator, "r,phi\n2,1\n", r3.Vector{X: 2, Y: math.Pi / 2, Z: 1}, ""},
 		{shell, "R,phi,Z\n2,1,3\n", r3.Vector{}, "of a spherical grid"},
+		{box, "easting,northing,r,phi\n2,1,7,8\n", r3.Vector{X: 2, Y: 1}, ""},
+		{box, "lon,lat,r,azimuth\n2,1,7,8\n", r3.Vector{X: 2, Y: 1}, ""},
 		{box, "r,phi\n2,1\n", r3.Vector{}, "-coords"},
 	} {
 		volume, err := c.file.open(t, "dataset", reader.Options{})

@@ -148,7 +148,7 @@ func (v *Volume) assemble(all catalog, opts Options) error {
 	if err := whole.header.Validate(); err != nil {
 		return fmt.Errorf("%s: %w", vectors.lead().path(), err)
 	}
-	if whole.turning, err = newTurning(grid, vectors, &v.info); err != nil {
+	if whole.turning, err = newTurning(grid, vectors, opts, &v.info); err != nil {
 		return err
 	}
 	return v.restrict(whole, all, line, opts)

@@ -21,21 +21,27 @@ func long(shape []int) (indices []int) {
 	return indices
 }
 
+var orders = [][]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}}
+
+// fits reports whether each index is as long as the list of the axis that an order gives it.
+func fits(shape, order []int, lists [3]int) bool {
+	return slices.EqualFunc(shape, order, func(n, axis int) bool { return n == lists[axis] || n == 1 && lists[axis] == 0 })
+}
+
 // Order returns the axis of each of up to three spatial indices, such that every long one is as long as its axis's
 // list of coordinates. Of several such orders it takes the one that runs as usual does. It returns nil if none fits
 // or the choice stays open, and with strict also if the order that fits runs another way.
 func Order(shape, usual []int, lists [3]int, strict bool) []int {
 	var fitting, alike [][]int
-	for _, all := range [][]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}} {
-		order, fits, runsAlike := all[:len(shape)], true, true
+	for _, all := range orders {
+		order, runsAlike := all[:len(shape)], true
 		for i, axis := range order {
-			fits = fits && (shape[i] == lists[axis] || shape[i] == 1 && lists[axis] == 0)
 			for j := range i {
 				runsAlike = runsAlike && order[j] < axis == (usual[j] < usual[i])
 			}
 		}
 		switch {
-		case !fits:
+		case !fits(shape, order, lists):
 		case slices.Equal(order, usual):
 			return usual
 		case runsAlike:

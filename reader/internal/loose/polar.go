@@ -1,9 +1,12 @@
 package loose
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
 
@@ -39,6 +42,44 @@ func (p Polar) Check(meshgrids Placement) error {
 		"grid that is warped is not supported, so give Cartesian points and components", namesOf(meshgrids.crooked))
 }
 
+// Labelled returns the coordinates whose three components these labels name in order, or else Cartesian ones.
+func Labelled(labels []string) flow.Coordinates {
+	var directions []Direction
+	for _, label := range labels {
+		d, _ := Component(label)
+		directions = append(directions, cmp.Or(Coordinate(label), d))
+	}
+	switch {
+	case slices.Equal(directions, []Direction{Radius, Theta, Phi}):
+		return flow.Spherical
+	case slices.Equal(directions, []Direction{Radius, Phi, Z}), slices.Equal(directions, []Direction{Radius, Theta, Z}):
+		return flow.Cylindrical
+	}
+	return flow.Cartesian
+}
+
+// PolarOrder is [Order] for a grid on which any order is common, as R, Z and φ is. Where two lists are equally long,
+// their indices run as the user has asked, "xyz" or "zyx", or else as is usual, with a warning.
+func PolarOrder(shape []int, lists [3]int, asked, usual string) (order []int, warnings []string) {
+	var fitting [][]int
+	for _, all := range orders {
+		if order := all[:len(shape)]; fits(shape, order, lists) && !slices.ContainsFunc(fitting,
+			func(other []int) bool { return slices.Equal(other, order) }) {
+			fitting = append(fitting, order)
+		}
+	}
+	if len(fitting) > 1 && asked == "" {
+		warnings = []string{fmt.Sprintf("the coordinates fit the shape %v in several ways; of the indices that are "+
+			"equally long, the order is taken to be that of -axes %s", shape, usual)}
+	}
+	if fitting == nil {
+		return nil, nil
+	} else if cmp.Or(asked, usual) == "zyx" {
+		slices.Reverse(fitting)
+	}
+	return fitting[0], warnings
+}
+
 // FindPolar looks for a radius with angles, or with a height. The arrays beside them, and the user's hints, settle
 // what those names leave open. Package reader tells from the axes' names which of the two grids it is.
 func FindPolar(entries []Entry, arrays []string, user dataset.Hints) Polar {
@@ -46,6 +87,9 @@ func FindPolar(entries []Entry, arrays []string, user dataset.Hints) Polar {
 	if !slices.ContainsFunc(entries, func(e Entry) bool { return asked || Coordinate(e.Name) == Radius }) ||
 		user.Coords == "lonlat" {
 		return nil
+	}
+	if asked && slices.Contains(entries, Entry{"x1", 1}) {
+		return Polar{"x1": 0, "x2": 1, "x3": 2}
 	}
 	if strings.Contains(user.Field, ",") {
 		arrays = strings.Split(user.Field, ",")
@@ -67,7 +111,8 @@ func FindPolar(entries []Entry, arrays []string, user dataset.Hints) Polar {
 	switch cartesian := rank(X, Y); {
 	case cartesian > 0 && (!sure || rank(Radius) < 1 || rank(Radius) > cartesian),
 		rank(Latitude, Longitude) > 0 && rank(Theta, Phi) < 1 && !sure,
-		rank(Latitude) > 0 && rank(Theta) > 0, // levels of potential temperature
+		min(rank(Latitude), rank(Theta)) > 0, min(rank(Longitude), rank(Phi)) > 0, // a temperature, or a potential
+		rank(Radius) > 1 && max(colatitude, longitude) == 1,
 		rank(Radius) == 0 && min(colatitude, longitude) < 1 && !sure,
 		rank(Radius) < 0 && (!asked || max(colatitude, longitude) < 1),
 		max(colatitude, longitude) < 1 && min(rank(Radius), rank(Z)) < 1:

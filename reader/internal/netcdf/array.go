@@ -61,15 +61,16 @@ func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensi
 		array.Aliases = []string{v.Name()}
 	}
 	unsettled := s.arrange(&array, dims, p)
-	size := [3]int{1, 1, 1}
+	size, coordinates := [3]int{1, 1, 1}, flow.Cartesian
 	for _, d := range dims {
 		if d.role.spatial() {
 			size[d.role.axis()] = d.Len
 		} else if d.role == components {
-			array.Components = d.Len
+			array.Components, coordinates = d.Len, d.labelled
 		}
 	}
 	array.Grid = dataset.IndexGrid(size)
+	array.Grid.Coordinates = coordinates
 	array.Auxiliary = len(dims.spatial()) < 2 && len(dims) > 1 && unsettled == nil
 	array.Unsupported = cmp.Or(unreadable(v), s.unfitGrid(v, dims, p.mapping), p.crooked, unsettled)
 	if array.Unsupported == nil {
@@ -98,9 +99,7 @@ func (s *survey) arrange(array *dataset.Array, dims dimensions, p placing) (err 
 		return err
 	}
 	if bare {
-		if p.lists.orient(dims); p.polar != nil && p.lists.misfits(dims) != nil {
-			p.lists.orderByLengths(dims)
-		}
+		p.lists.orient(dims)
 	}
 	var order []int
 	for _, i := range dims.spatial() {
@@ -113,6 +112,9 @@ func (s *survey) arrange(array *dataset.Array, dims dimensions, p placing) (err 
 		dims.order(s.user.Axes)
 	case bare && len(order) > 1 && order[0] != dataset.X:
 		s.note("where the file does not name its axes, the last index is taken as x (-axes xyz makes it the first)")
+	}
+	if bare && p.polar != nil && p.lists.misfits(dims) != nil {
+		array.Warnings = append(array.Warnings, p.lists.orderByLengths(dims, s.user.Axes)...)
 	}
 	p.lists.attach(dims)
 	if names := p.lists.misfits(dims); names != nil {

@@ -23,6 +23,8 @@ type dimension struct {
 	nodes *flow.Axis
 	// labels has the texts that name its indices, where there are few.
 	labels []string
+	// labelled has the coordinates whose components the labels have named, unless those are Cartesian.
+	labelled flow.Coordinates
 	// scalar says that it counts no components, as it has coordinates or u and v have it too.
 	scalar bool
 	// selected is the index that is taken of an extra dimension, and chosen says that the user has named it.

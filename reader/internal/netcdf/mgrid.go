@@ -22,7 +22,7 @@ func (s *survey) isMgrid() bool {
 	return !slices.ContainsFunc(mgridNumbers, func(name string) bool {
 		v := s.byPath["/"+name]
 		return v == nil || v.Opaque != "" || sizeOf(v.Shape()) != 1
-	}) && slices.ContainsFunc(s.names, newPattern(`br_\d+`).MatchString)
+	}) && slices.ContainsFunc(s.names["/"], newPattern(`br_\d+`).MatchString)
 }
 
 func (s *survey) mgrid(ctx context.Context) (arrays []dataset.Array, err error) {

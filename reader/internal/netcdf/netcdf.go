@@ -82,8 +82,8 @@ type survey struct {
 	// These have numeric variables by group: lists; those of several dimensions that look like coordinates; those
 	// that may be times; those with a name such as "spacing"; and those of any shape that are named as coordinates.
 	lines, blocks, dated, hints, named map[string][]*native.Variable
-	// names has those of all variables of several dimensions.
-	names []string
+	// names has those of the variables of several dimensions, by group.
+	names map[string][]string
 	// scalarDims has the paths of the dimensions of variables such as u and v, which count no components.
 	scalarDims map[string]bool
 
@@ -99,7 +99,7 @@ func newSurvey(file *native.File, user dataset.Hints) *survey {
 		File: file, user: user, byPath: map[string]*native.Variable{}, scalarDims: map[string]bool{},
 		lines: byGroup{}, blocks: byGroup{}, dated: byGroup{}, hints: byGroup{}, named: byGroup{},
 		values: map[*native.Variable][]float64{}, meshgrids: map[*native.Variable]*loose.Meshgrid{},
-		maps: map[mapping][]r3.Vector{},
+		maps: map[mapping][]r3.Vector{}, names: map[string][]string{},
 	}
 	for i := range file.Variables {
 		v := &file.Variables[i]
@@ -115,7 +115,7 @@ func newSurvey(file *native.File, user dataset.Hints) *survey {
 		add(s.hints, loose.GeometryName.MatchString(v.Name()))
 		add(s.named, loose.Coordinate(v.Name()) != loose.Unnamed || v.Name() == "t" || v.Name() == "p")
 		if len(v.Dims) > 1 {
-			s.names = append(s.names, v.Path[1:])
+			s.names[v.Group()] = append(s.names[v.Group()], v.Path[1:])
 		}
 	}
 	for _, v := range s.byPath {

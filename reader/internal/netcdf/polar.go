@@ -15,7 +15,10 @@ import (
 
 // This file finds the axes of spherical and cylindrical grids by their names.
 
-var polarGeometry = newPattern(`.*(spherical|cylindrical|polar).*|thetaMode`)
+var (
+	polarGeometry = newPattern(`.*(spherical|cylindrical|polar).*|thetaMode`)
+	counterName   = newPattern(`n?[ijk]|n[xyz]`)
+)
 
 // isPolarName reports whether a name is that of a radius or an angle, other than a longitude or a latitude.
 func isPolarName(name string) bool {
@@ -25,7 +28,7 @@ func isPolarName(name string) bool {
 
 // polarList returns the list of a radius or an angle that lies along a dimension which has no meaning yet, or nil.
 func (s *survey) polarList(v *native.Variable, dim native.Dim) *native.Variable {
-	if dim.Path == "" || roleOfName(dim.Name) != unknown {
+	if dim.Path == "" || roleOfName(dim.Name) != unknown && !counterName.MatchString(dim.Name) {
 		return nil
 	}
 	for _, c := range slices.Concat(s.referenced(v, "coordinates"), s.near(v, s.lines)) {
@@ -35,6 +38,13 @@ func (s *survey) polarList(v *native.Variable, dim native.Dim) *native.Variable 
 		}
 	}
 	return nil
+}
+
+// namedNear returns the variables near v that are named as coordinates, less those that are to it as B/r is to B/phi.
+func (s *survey) namedNear(v *native.Variable) []*native.Variable {
+	return slices.DeleteFunc(s.near(v, s.named), func(c *native.Variable) bool {
+		return c.Group() == v.Group() && slices.Contains(s.named[v.Group()], v) && slices.Equal(c.Shape(), v.Shape())
+	})
 }
 
 // polarAxes returns the names of v's coordinates, if its grid is spherical or cylindrical.
@@ -48,7 +58,7 @@ func (s *survey) polarAxes(v *native.Variable) loose.Polar {
 		}
 		entries, bare = append(entries, loose.EntryOf(name, []int{dim.Len})), bare || dim.Path == ""
 	}
-	for _, c := range s.near(v, s.named) {
+	for _, c := range s.namedNear(v) {
 		entry := loose.EntryOf(c.Name(), c.Shape())
 		if entry.Rank == 1 && !bare { // it belongs to other variables, which v is a plane of
 			if entry.Rank = 0; !isPolarName(entry.Name) {
@@ -57,7 +67,7 @@ func (s *survey) polarAxes(v *native.Variable) loose.Polar {
 		}
 		entries = append(entries, entry)
 	}
-	return loose.FindPolar(entries, s.names, s.user)
+	return loose.FindPolar(entries, s.names[v.Group()], s.user)
 }
 
 // usePolar gives a dimension the role that its name, or that of its coordinates, has on a polar grid.
@@ -72,6 +82,8 @@ func (s *survey) usePolar(v *native.Variable, d *dimension, polar loose.Polar) {
 	}
 	if axis != loose.None {
 		d.role, d.scalar = alongX+role(axis), true
+	} else if d.labelled = loose.Labelled(d.labels); d.labelled != flow.Cartesian {
+		d.role, d.labels = components, nil
 	}
 }
 
@@ -94,7 +106,7 @@ func (s *survey) polarMeshgrids(
 	ctx context.Context, v *native.Variable, dims dimensions, polar loose.Polar,
 ) (loose.Placement, error) {
 	var candidates []loose.Candidate
-	for _, c := range s.near(v, s.named) {
+	for _, c := range s.namedNear(v) {
 		indices, fits := dims.indicesOf(c)
 		if axis := polar.Axis(c.Name()); fits && axis != loose.None && length(c) == 0 && sizeOf(c.Shape()) > 1 {
 			meshgrid := s.meshgrid(ctx, c)
@@ -106,27 +118,29 @@ func (s *survey) polarMeshgrids(
 	return placement, cmp.Or(err, polar.Check(placement))
 }
 
-// orderByLengths hands out the spatial roles again where the lists fit in just one way: R, Z and φ is as common as any.
-func (axes looseAxes) orderByLengths(dims dimensions) {
-	var shape, usual []int
+// orderByLengths hands out the spatial roles again so that the lists fit, and warns if they do so in several ways.
+func (axes looseAxes) orderByLengths(dims dimensions, asked string) []string {
+	var shape []int
 	var lists [3]int
-	for _, i := range dims.spatial() {
-		shape, usual = append(shape, dims[i].Len), append(usual, dims[i].role.axis())
+	indices := dims.spatial()
+	for _, i := range indices {
+		shape = append(shape, dims[i].Len)
 	}
 	for a := range lists {
 		if list := axes[alongX+role(a)]; list != nil {
 			lists[a] = length(list)
 		}
 	}
-	indices := dims.spatial()
-	for at, axis := range loose.Order(shape, usual, lists, false) {
+	order, warnings := loose.PolarOrder(shape, lists, asked, "zyx")
+	for at, axis := range order {
 		dims[indices[at]].role = alongX + role(axis)
 	}
+	return warnings
 }
 
 // placePolar places the flat axes that have a single value, as a slice has, and heeds an attribute such as geometry.
 func (s *survey) placePolar(ctx context.Context, array *dataset.Array, v *native.Variable, polar loose.Polar) error {
-	for _, c := range s.near(v, s.named) {
+	for _, c := range s.namedNear(v) {
 		a := polar.Axis(c.Name())
 		if polar == nil || a == loose.None || sizeOf(c.Shape()) != 1 || array.Grid.Axes[a].N > 1 {
 			continue

@@ -130,7 +130,14 @@ func (p placer) order(shape, indices []int) []int {
 		for a := range lists {
 			lists[a] = p.list(a, 0).nodes.N
 		}
-		if order := loose.Order(lengths, usual, lists, p.axes != ""); order != nil && !slices.Equal(order, usual) {
+		order := loose.Order(lengths, usual, lists, p.axes != "")
+		if order == nil && p.polar != nil {
+			var warnings []string
+			if order, warnings = loose.PolarOrder(lengths, lists, p.axes, "xyz"); warnings != nil {
+				p.set.Warnings = warnings
+			}
+		}
+		if order != nil && !slices.Equal(order, usual) {
 			p.notef("the lengths of the coordinates settle the order of the indices")
 			return order
 		}

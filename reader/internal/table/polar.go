@@ -14,7 +14,7 @@ func UsePolar(columns []Column, coords string) {
 	var names []string
 	for _, c := range columns {
 		switch d := loose.Coordinate(c.Name); {
-		case d != loose.X && d != loose.Y:
+		case c.Role > Y, d == loose.Radius, d.IsAngle(), c.Name == "t", c.Name == "p":
 		case coords != "spherical" && coords != "cylindrical":
 			return
 		default:

@@ -174,6 +174,8 @@ def oddities() -> None:
     with create("polar_meshgrids", F, Axes=[X, Y, Z]) as f:
         f.update({name: F[..., c].T for c, name in enumerate(["ur", "uphi", "uz"])})
         f.update(zip(["r", "phi", "z"], np.meshgrid(X, Y, Z, indexing="ij"), strict=True))
+    with create("polar_groups", F, Axes=[X, Y, Z]) as f:
+        f.update({"B/r": F[..., 0], "B/phi": F[..., 1], "B/z": F[..., 2], "grid/r": X, "grid/phi": Y, "grid/z": Z})
     with create("blocks", Error="Athena++", Unsupported=True) as f:
         f.attrs["NumMeshBlocks"] = 4
 
