@@ -53,6 +53,9 @@ type Schema struct {
 	Normalization Normalization
 	// Step is what one step adds to t, unless Timed is set.
 	Step float64
+	// StepCells, if not 0, says that each step is at most this part of the cell that its line is in.
+	// Step is then that of a typical cell.
+	StepCells float64
 	// Timed says that steps differ, as with adaptive steps and pathlines, so that Lines.T is filled.
 	Timed bool
 	// Last says that lines hold only their traced ends: one point, or two for Both, backward first.

@@ -393,3 +393,17 @@ func TestRK45FollowsAWallAlikeEverywhereAndLeavesThroughALeak(t *testing.T) {
 		}
 	}
 }
+
+func TestALoopShorterThanAStepEndsAtItsOtherFoot(t *testing.T) {
+	grid := flow.UniformGrid([3]int{9, 2, 5}, xyz(-4, 0, 0), xyz(1, 1, 1))
+	arches := formula(grid, func(p r3.Vector, _ float64) r3.Vector { return xyz(1, 0, -p.X) })
+	for _, method := range []trace.Method{trace.RK4, trace.RK45} {
+		for _, half := range []float64{0.005, 0.03, 0.1, 0.12} {
+			options := trace.Options{Method: method, Direction: flow.Both, Last: true}
+			l := job{source: arches, seeds: trace.Points(xyz(-half, 0, 0)), options: options}.run(t).lines[0]
+			if l.Points[0].X != float64(float32(-half)) || math.Abs(l.lastPoint().X-half) > 5e-4 || l.end().Face != flow.FaceZMin {
+				t.Errorf("%v: the loop from %g has the feet %v", method, -half, l.Points)
+			}
+		}
+	}
+}

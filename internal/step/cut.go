@@ -109,7 +109,7 @@ func (job *Job) graze(cut *Cut, line *Line, trial *Trial) {
 	at, after := &line.State.At, float32(0)
 	if cut.phase != grazing {
 		cut.long = *trial
-	} else if after = trial.Size; job.faceEvent(at, &cut.short, trial).Stop != Running {
+	} else if after = trial.Size; job.faceEvent(at, cut.velocity, &cut.short, trial).Stop != Running {
 		cut.phase = bracketing
 		return
 	}
@@ -127,11 +127,11 @@ const (
 
 // bracket is the method of false position on the step's size, halving now and then where that is slow.
 func (job *Job) bracket(cut *Cut, line *Line, trial *Trial) {
-	if met := job.firstEvent(line, &cut.short, trial); met.Stop != Running || cut.trials == 0 {
+	if met := job.firstEvent(line, cut.velocity, &cut.short, trial); met.Stop != Running || cut.trials == 0 {
 		cut.long, cut.event = *trial, met
 	} else {
 		cut.short = *trial
-		cut.event = job.firstEvent(line, &cut.short, &cut.long)
+		cut.event = job.firstEvent(line, cut.velocity, &cut.short, &cut.long)
 	}
 	if part := cut.event.Part; cut.event.Stop != Running {
 		doubt := float32(lesser(part, 1-part) * cut.long.Move.minus(cut.short.Move).largest())

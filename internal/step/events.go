@@ -100,8 +100,8 @@ func (job *Job) stopsAfter(trial *Trial, verdict Verdict) flow.Stop {
 }
 
 // firstEvent returns the event that comes first between a trial that meets none and a longer one.
-func (job *Job) firstEvent(line *Line, short, long *Trial) Event {
-	event := job.faceEvent(&line.State.At, short, long)
+func (job *Job) firstEvent(line *Line, velocity Vector, short, long *Trial) Event {
+	event := job.faceEvent(&line.State.At, velocity, short, long)
 	if job.Uses(CarriesLength) {
 		event = earlier(event, job.lengthEvent(line, short, long))
 	}

@@ -112,7 +112,8 @@ func (job *Job) putOnFace(line *Line, a int32, upper bool) {
 }
 
 // faceEvent returns the face that comes first between a trial that meets none and a longer one.
-func (job *Job) faceEvent(at *Position, short, long *Trial) Event {
+// velocity is their first slope.
+func (job *Job) faceEvent(at *Position, velocity Vector, short, long *Trial) Event {
 	var event Event
 	for a := range 3 {
 		if !job.exits(at, a, &long.Move) {
@@ -121,13 +122,20 @@ func (job *Job) faceEvent(at *Position, short, long *Trial) Event {
 		upper := long.Move[a] > 0
 		part := saturate((job.gap(at, a, upper) - short.Move[a]) / (long.Move[a] - short.Move[a]))
 		if short.Size == 0 && job.atFace(at, a, upper) {
-			part = 0
+			part = returnOf(float32(velocity[a]*long.Size), long.Move[a])
 		}
 		if event.Stop == Running || part < event.Part {
 			event = Event{Part: part, Axis: int32(a), Upper: upper, Stop: flow.StopBoundary}
 		}
 	}
 	return event
+}
+
+// returnOf returns the part of a step after which a line that starts on a face is back on it, as a low loop is.
+// That is 0 unless its tangent leads inside. The step is taken as the parabola with that tangent and its outward move.
+func returnOf(tangent, move float32) float32 {
+	part := tangent / (tangent - move)
+	return pick(part > 4*closeEnough && part < 1, part, 0)
 }
 
 // An Adaptive step is long enough to leave through a face and come back. To second order it is the parabola with its

@@ -18,8 +18,9 @@ type Frame struct {
 	cells cellFrame
 }
 
-// begin opens the frame for a step from a position, if that needs one.
-func (f *Frame) begin(job *Job, at *Position, careful bool) {
+// begin opens the frame for a line's step, if that needs one.
+func (f *Frame) begin(job *Job, line *Line, careful bool) {
+	at := &line.State.At
 	f.open, f.lost = job.Uses(Framed) && !job.Uses(Probing), false
 	switch {
 	case job.Uses(Curvilinear) && f.open:
@@ -27,8 +28,7 @@ func (f *Frame) begin(job *Job, at *Position, careful bool) {
 	case job.Uses(Polar) && f.open:
 		f.beginPolar(job, at)
 	case job.Uses(PolarCaps) && careful && job.inCap(at):
-		f.open = true
-		f.beginInCap(job, at)
+		f.beginInCap(job, line)
 	}
 }
 
@@ -108,7 +108,7 @@ func (job *Job) partOf(line *Line, trial *Trial, part float32) Trial {
 	if job.Uses(Framed) && part != 1 {
 		var f Frame
 		f.Forget()
-		f.begin(job, &line.State.At, true)
+		f.begin(job, line, true)
 		f.restart(job, &line.State.At)
 		if move := f.follow(job, &line.State.At, shorter.Way, true, true); !f.lost {
 			shorter.Move = move

@@ -69,6 +69,7 @@ func (p *Plan) stepLocally() {
 // boundLocalSteps sets the control of LocalSteps.
 func (p *Plan) boundLocalSteps() {
 	cells := float32(min(max(p.Options.Step.Size, 0x1p-20), 0x1p20))
+	p.Schema.StepCells = p.Options.Step.Size
 	p.Job.Control = step.Control{Cells: cells, MinSize: 0x1p-80, MaxSize: 0x1p80}
 }
 
