@@ -478,7 +478,8 @@ INLINE double Job_coordinate(Job* job, State* state, int64_t a);
 INLINE double Job_unwrapped(Job* job, State* state, int64_t a);
 INLINE double Job_coordinateOf(Job* job, State* state, int64_t a, bool wraps);
 INLINE bool Job_inCap(Job* job, Position* at);
-INLINE void Frame_beginInCap(Frame* f, Job* job, Position* at);
+OUTLINE bool Job_passesPole(Job* job, Line line, float fromPole, float side_);
+INLINE void Frame_beginInCap(Frame* f, Job* job, Line* line);
 INLINE Vector Frame_followInCap(Frame* f, Job* job, Vector way);
 INLINE void Frame_slopeInCap(Frame* f, Job* job, bool first, Slope* slope);
 INLINE void Job_CarefulStep(Job* job, Line* line);
@@ -531,7 +532,7 @@ INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landin
 INLINE uint8_t Job_limitReached(Job* job, Line* line);
 INLINE uint8_t Job_stopsAtStart(Job* job, Line* _, Slope* first);
 INLINE uint8_t Job_stopsAfter(Job* job, Trial* trial, Verdict verdict);
-INLINE Event Job_firstEvent(Job* job, Line* line, Trial* short_, Trial* long_);
+INLINE Event Job_firstEvent(Job* job, Line* line, Vector velocity, Trial* short_, Trial* long_);
 INLINE Event earlier(Event first, Event second);
 INLINE Event Job_chordEvent(Job* job, Line* line, Vector move, Event atEnd);
 INLINE void Job_arrive(Job* job, Line* line, Event event, bool whole);
@@ -547,11 +548,12 @@ INLINE bool Job_exits(Job* job, Position* at, int64_t a, Vector* move);
 INLINE bool Job_leaves(Job* job, Line* line, Vector move);
 INLINE bool Job_besideWall(Job* job, Line* line, int32_t a, bool upper, float size);
 INLINE void Job_putOnFace(Job* job, Line* line, int32_t a, bool upper);
-INLINE Event Job_faceEvent(Job* job, Position* at, Trial* short_, Trial* long_);
+INLINE Event Job_faceEvent(Job* job, Position* at, Vector velocity, Trial* short_, Trial* long_);
+INLINE float returnOf(float tangent, float move);
 INLINE bool Job_grazes(Job* job, Position* at, int64_t a, Vector velocity, Trial* trial);
 INLINE bool Job_grazesFace(Job* job, Position* at, Vector velocity, Trial* trial);
 INLINE float Job_nextApex(Job* job, Position* at, Vector velocity, Trial* trial, float after_);
-INLINE void Frame_begin(Frame* f, Job* job, Position* at, bool careful);
+INLINE void Frame_begin(Frame* f, Job* job, Line* line, bool careful);
 INLINE bool Frame_isOpen(Frame* f, Job* job, bool careful);
 INLINE void Frame_restart(Frame* f, Job* job, Position* at);
 INLINE Vector Frame_follow(Frame* f, Job* job, Position* at, Vector way, bool ends, bool careful);
@@ -1020,8 +1022,49 @@ INLINE bool Job_inCap(Job* job, Position* at) {
   return (Job_Uses(job, 2048ul) && (abs32(Job_latitude(job, at->Cell, at->Offset)) > job->Geometry.CapLatitude));
 }
 
-INLINE void Frame_beginInCap(Frame* f, Job* job, Position* at) {
-  Geometry* g = (&job->Geometry);
+OUTLINE bool Job_passesPole(Job* job, Line line, float fromPole, float side_) {
+  Sampler s{};
+  Position* at;
+  float when;
+  {
+    auto &left0 = at; auto right0 = (&line.State.At);
+    auto &left1 = when; auto right1 = Job_firstStage(job, (&line)).When;
+    left0 = right0;
+    left1 = right1;
+  }
+  if ((!Sampler_Stand(&s, job, at))) {
+    return false;
+  }
+  Vector v;
+  Matrix rows;
+  {
+    auto &left0 = v; auto right0 = Sampler_stored(&s, job, when, true);
+    auto &left1 = rows; auto right1 = Sampler_differences(&s, 0l, true);
+    left0 = right0;
+    left1 = right1;
+  }
+  if ((!Job_Uses(job, 262144ul))) {
+    rows = Sampler_gradient(&s, job, when, true);
+  }
+  float perRadian = (0x1.ca5dc2p+05f / float((float(job->Axes[0l].Unit) * Job_Width(job, 0l, at->Cell[0l]))));
+  Vector components = Vector_times(Vector{{rows[0l][0l], rows[0l][1l], 0x0p+00f}}, perRadian);
+  Vector itself = Vector_plusTimes(components, Vector{{(-v[1l]), v[0l], 0x0p+00f}}, side_);
+  if (Job_Uses(job, 2199023255552ul)) {
+    v = Vector_times(v, (0x1p+00f / Vector_length(Job_tangential(job, v))));
+  }
+  float north = float((float((v[1l] * job->Geometry.Scale[1l][1l])) * float((job->Geometry.Degrees * line.Size))));
+  return (!((Vector_length(components) < Vector_length(itself)) && (abs32(north) < float((fromPole * 0x1p-03f)))));
+}
+
+INLINE void Frame_beginInCap(Frame* f, Job* job, Line* line) {
+  Geometry* g;
+  Position* at;
+  {
+    auto &left0 = g; auto right0 = (&job->Geometry);
+    auto &left1 = at; auto right1 = (&line->State.At);
+    left0 = right0;
+    left1 = right1;
+  }
   float side_ = pick((Job_latitude(job, at->Cell, at->Offset) > 0x0p+00f), 0x1p+00f, (-0x1p+00f));
   float fromPole = fma32(at->Offset[1l], float(((-side_) * g->Degrees)), (0x1.68p+06f - float((side_ * g->Latitudes[int32_t(at->Cell[1l])]))));
   {
@@ -1030,6 +1073,7 @@ INLINE void Frame_beginInCap(Frame* f, Job* job, Position* at) {
     left0 = right0;
     left1 = right1;
   }
+  f->open = Job_passesPole(job, (*line), f->polar.radius, side_);
   float across = (0x1p+00f / float((abs32(g->Degrees) * Job_Width(job, 1l, at->Cell[1l]))));
   {
     auto &left0 = f->toCells[0l][0l]; auto right0 = across;
@@ -1809,7 +1853,7 @@ INLINE void Job_graze(Job* job, Cut* cut, Line* line, Trial* trial) {
   else {
     {
       after_ = trial->Size;
-      if ((Job_faceEvent(job, at, (&cut->short_), trial).Stop != uint8_t(0))) {
+      if ((Job_faceEvent(job, at, cut->velocity, (&cut->short_), trial).Stop != uint8_t(0))) {
         cut->phase = 2;
         return;
       }
@@ -1833,7 +1877,7 @@ INLINE void Job_graze(Job* job, Cut* cut, Line* line, Trial* trial) {
 
 INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial) {
   {
-    Event met = Job_firstEvent(job, line, (&cut->short_), trial);
+    Event met = Job_firstEvent(job, line, cut->velocity, (&cut->short_), trial);
     if (((met.Stop != uint8_t(0)) || (cut->trials == 0))) {
       {
         auto &left0 = cut->long_; auto right0 = (*trial);
@@ -1845,7 +1889,7 @@ INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial) {
     else {
       {
         cut->short_ = (*trial);
-        cut->event = Job_firstEvent(job, line, (&cut->short_), (&cut->long_));
+        cut->event = Job_firstEvent(job, line, cut->velocity, (&cut->short_), (&cut->long_));
       }
     }
   }
@@ -2000,8 +2044,8 @@ INLINE uint8_t Job_stopsAfter(Job* job, Trial* trial, Verdict verdict) {
   return uint8_t(0);
 }
 
-INLINE Event Job_firstEvent(Job* job, Line* line, Trial* short_, Trial* long_) {
-  Event event = Job_faceEvent(job, (&line->State.At), short_, long_);
+INLINE Event Job_firstEvent(Job* job, Line* line, Vector velocity, Trial* short_, Trial* long_) {
+  Event event = Job_faceEvent(job, (&line->State.At), velocity, short_, long_);
   if (Job_Uses(job, 16777216ul)) {
     event = earlier(event, Job_lengthEvent(job, line, short_, long_));
   }
@@ -2230,7 +2274,7 @@ INLINE void Job_putOnFace(Job* job, Line* line, int32_t a, bool upper) {
   }
 }
 
-INLINE Event Job_faceEvent(Job* job, Position* at, Trial* short_, Trial* long_) {
+INLINE Event Job_faceEvent(Job* job, Position* at, Vector velocity, Trial* short_, Trial* long_) {
   Event event{};
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
@@ -2242,7 +2286,7 @@ INLINE Event Job_faceEvent(Job* job, Position* at, Trial* short_, Trial* long_) 
       bool upper = (long_->Move[a] > 0x0p+00f);
       float part = saturate(((Job_gap(job, at, a, upper) - short_->Move[a]) / (long_->Move[a] - short_->Move[a])));
       if (((short_->Size == 0x0p+00f) && Job_atFace(job, at, a, upper))) {
-        part = 0x0p+00f;
+        part = returnOf(float((velocity[a] * long_->Size)), long_->Move[a]);
       }
       if (((event.Stop == uint8_t(0)) || (part < event.Part))) {
         event = Event{part, int32_t(a), upper, uint8_t(4)};
@@ -2250,6 +2294,11 @@ INLINE Event Job_faceEvent(Job* job, Position* at, Trial* short_, Trial* long_) 
     }
   }
   return event;
+}
+
+INLINE float returnOf(float tangent, float move) {
+  float part = (tangent / (tangent - move));
+  return pick(((part > 0x1p-08f) && (part < 0x1p+00f)), part, 0x0p+00f);
 }
 
 INLINE bool Job_grazes(Job* job, Position* at, int64_t a, Vector velocity, Trial* trial) {
@@ -2307,7 +2356,8 @@ INLINE float Job_nextApex(Job* job, Position* at, Vector velocity, Trial* trial,
   return next;
 }
 
-INLINE void Frame_begin(Frame* f, Job* job, Position* at, bool careful) {
+INLINE void Frame_begin(Frame* f, Job* job, Line* line, bool careful) {
+  Position* at = (&line->State.At);
   {
     auto &left0 = f->open; auto right0 = (Job_Uses(job, 28672ul) && (!Job_Uses(job, 4398046511104ul)));
     auto &left1 = f->lost; auto right1 = false;
@@ -2321,8 +2371,7 @@ INLINE void Frame_begin(Frame* f, Job* job, Position* at, bool careful) {
     Frame_beginPolar(f, job, at);
   }
   else if (((Job_Uses(job, 2048ul) && careful) && Job_inCap(job, at))) {
-    f->open = true;
-    Frame_beginInCap(f, job, at);
+    Frame_beginInCap(f, job, line);
   }
 }
 
@@ -2407,7 +2456,7 @@ INLINE Trial Job_partOf(Job* job, Line* line, Trial* trial, float part) {
   if ((Job_Uses(job, 28672ul) && (part != 0x1p+00f))) {
     Frame f{};
     Frame_Forget(&f);
-    Frame_begin(&f, job, (&line->State.At), true);
+    Frame_begin(&f, job, line, true);
     Frame_restart(&f, job, (&line->State.At));
     {
       Vector move = Frame_follow(&f, job, (&line->State.At), shorter.Way, true, true);
@@ -4385,7 +4434,7 @@ INLINE bool Sampler_fails(Sampler* s) {
 
 INLINE void Sampler_begin(Sampler* s, Job* job, Line* line, bool careful, Try* try_) {
   Position* at = (&line->State.At);
-  Frame_begin(&s->frame, job, at, careful);
+  Frame_begin(&s->frame, job, line, careful);
   Sampler_stageSlope(s, job, line, Job_firstStage(job, line), careful, (&try_->First));
   if (Job_Uses(job, 63488ul)) {
     Vector cells = Frame_inCells(&s->frame, job, at, try_->First.Move, careful);
