@@ -625,6 +625,7 @@ INLINE Vector Job_rightHanded(Job* job, Vector v);
 INLINE Point Job_mapCurl(Job* job, Position* at, Vector velocity, Matrix* gradient);
 INLINE int32_t Job_nearSurface(Job* job, Position* at, Vector move);
 INLINE bool Job_MayCross(Job* job, Position* at, Vector move);
+INLINE double Job_MeshPeriod(Job* job);
 INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace);
 INLINE float lesser(float a, float b);
 INLINE float greater(float a, float b);
@@ -2535,11 +2536,18 @@ INLINE Point Job_MeshSpace(Job* job, Point point) {
 }
 
 OUTLINE Point Job_meshPoint(Job* job, State state) {
+  if (Job_Uses(job, 40960ul)) {
+    state.Turns[2l] = 0;
+  }
   if (Job_Uses(job, 12288ul)) {
     return Job_MeshSpace(job, Job_polarCartesian(job, Point{{Job_unwrapped(job, (&state), 0l), Job_unwrapped(job, (&state), 1l), Job_unwrapped(job, (&state), 2l)}}));
   }
   else if (Job_Uses(job, 61440ul)) {
-    return Job_MeshSpace(job, Job_World(job, (&state)));
+    Point point = Job_World(job, (&state));
+    if (Job_Uses(job, 32768ul)) {
+      point[2l] = Job_unwrapped(job, (&state), 2l);
+    }
+    return Job_MeshSpace(job, point);
   }
   return Job_GridPoint(job, (&state.At));
 }
@@ -3329,6 +3337,9 @@ INLINE Point Job_mapCurl(Job* job, Position* at, Vector velocity, Matrix* gradie
 
 INLINE int32_t Job_nearSurface(Job* job, Position* at, Vector move) {
   Surfaces* m = (&job->Surfaces);
+  if (Job_Uses(job, 61440ul)) {
+    move = Job_inCells(job, at, move);
+  }
   if ((Vector_largest(move) > m->Reach)) {
     return (-1);
   }
@@ -3358,6 +3369,13 @@ INLINE bool Job_MayCross(Job* job, Position* at, Vector move) {
   return crosses;
 }
 
+INLINE double Job_MeshPeriod(Job* job) {
+  if ((!Job_Uses(job, 40960ul))) {
+    return 0x0p+00;
+  }
+  return (double((job->Axes[2l].Span * job->Axes[2l].Unit)) * job->Geometry.Mesh.Scale[2l]);
+}
+
 INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
   Surfaces* m = (&job->Surfaces);
   Landing landing = Job_landWithin(job, (&line->State.At), move);
@@ -3383,11 +3401,11 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
     {
       auto &left0 = from; auto right0 = Job_meshPoint(job, line->State);
       auto &left1 = to; auto right1 = Job_meshPoint(job, end);
-      auto &left2 = landing.Turns; auto right2 = Vector{};
       left0 = right0;
       left1 = right1;
-      left2 = right2;
     }
+    to[2l] += double((double(landing.Turns[2l]) * Job_MeshPeriod(job)));
+    landing.Turns = Vector{};
   }
   if (Job_Uses(job, 32768ul)) {
     to[0l] = nearestAngle(to[0l], from[0l], double((0x1.68p+08 * job->Geometry.Mesh.Scale[0l])));

@@ -229,13 +229,20 @@ func (job *Job) MeshSpace(point Point) Point {
 //
 // cuda:noinline
 func (job *Job) meshPoint(state State) Point {
+	if job.Uses(Cylindrical | Mapped) {
+		state.Turns[2] = 0 // see MeshPeriod
+	}
 	switch {
 	case job.Uses(Polar):
 		return job.MeshSpace(job.polarCartesian(Point{
 			job.unwrapped(&state, 0), job.unwrapped(&state, 1), job.unwrapped(&state, 2),
 		}))
 	case job.Uses(Warped):
-		return job.MeshSpace(job.World(&state))
+		point := job.World(&state)
+		if job.Uses(Mapped) {
+			point[2] = job.unwrapped(&state, 2)
+		}
+		return job.MeshSpace(point)
 	}
 	return job.GridPoint(&state.At)
 }

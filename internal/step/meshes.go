@@ -1,9 +1,12 @@
 package step
 
 // nearSurface returns the slab of the triangles that a move might meet, or 0 if there are none,
-// or -1 if it is too long to tell.
+// or -1 if it is too long to tell, or they have no slab.
 func (job *Job) nearSurface(at *Position, move Vector) int32 {
 	m := &job.Surfaces
+	if job.Uses(Warped) {
+		move = job.inCells(at, move) // a grid unit of a stretched radius says nothing of those of the angles
+	}
 	if move.largest() > m.Reach {
 		return -1
 	}
@@ -31,6 +34,15 @@ func (job *Job) MayCross(at *Position, move Vector) bool {
 	return crosses
 }
 
+// MeshPeriod returns how far one period of a Warped grid's height leads in its MeshSpace, or 0.
+// Meshes are repeated with that, and with no other period.
+func (job *Job) MeshPeriod() float64 {
+	if !job.Uses(Cylindrical | Mapped) {
+		return 0
+	}
+	return float64(job.Axes[2].Span*job.Axes[2].Unit) * job.Geometry.Mesh.Scale[2]
+}
+
 // meet returns where a move first meets a surface. One that ends on a face also meets a mesh that lies on that face.
 func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
 	m := &job.Surfaces
@@ -43,7 +55,9 @@ func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
 		for a := range 3 {
 			end.Turns[a] += int32(landing.Turns[a])
 		}
-		from, to, landing.Turns = job.meshPoint(line.State), job.meshPoint(end), Vector{}
+		from, to = job.meshPoint(line.State), job.meshPoint(end)
+		to[2] += float64(float64(landing.Turns[2]) * job.MeshPeriod())
+		landing.Turns = Vector{}
 	}
 	if job.Uses(Mapped) {
 		to[0] = nearestAngle(to[0], from[0], float64(360*job.Geometry.Mesh.Scale[0]))

@@ -1,6 +1,6 @@
 package step
 
-// A Triangle is in grid units from node 0.
+// A Triangle is in grid units from node 0, or in a Warped grid's MeshSpace.
 type Triangle struct {
 	Corners [3]Point
 	// Surface is the number of its mesh, plus 1, in the low 16 bits. The others tell apart a solid's images.
@@ -47,6 +47,7 @@ type Surfaces struct {
 	// SolidTree is the same for Solids.
 	Tree, SolidTree []Box
 	// Bins holds, for each block of cells, an index into Slabs, or 0 if no triangle is within Reach of it.
+	// A Warped grid has -1 in place of an index, and counts Reach in cells.
 	Bins   []int32
 	Slabs  []Slab
 	Solids []Solid

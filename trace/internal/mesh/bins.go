@@ -23,9 +23,8 @@ type binner struct {
 	rounding float64
 }
 
-// fillBins gives each bin near a triangle a slab that holds all such triangles. For a smooth surface the slab
-// is thin, so that only the step which really crosses it needs the tree.
-func fillBins(ctx context.Context, job *step.Job) error {
+// sizeBins makes the bins, all empty.
+func sizeBins(job *step.Job) {
 	m := &job.Surfaces
 	for m.BinShift = 0; ; m.BinShift++ {
 		count := 1
@@ -35,9 +34,16 @@ func fillBins(ctx context.Context, job *step.Job) error {
 		}
 		if count <= mostBins {
 			m.Bins, m.Slabs = make([]int32, count), make([]step.Slab, 1)
-			break
+			return
 		}
 	}
+}
+
+// fillBins gives each bin near a triangle a slab that holds all such triangles. For a smooth surface the slab
+// is thin, so that only the step which really crosses it needs the tree.
+func fillBins(ctx context.Context, job *step.Job) error {
+	m := &job.Surfaces
+	sizeBins(job)
 	b := binner{surfaces: m, margin: float64(8 * m.Touch)}
 	b.reach = float64(m.Reach) + b.margin
 	for a := range 3 {
@@ -68,7 +74,11 @@ func (b *binner) add(triangle *step.Triangle) {
 	for k := first[2]; k < end[2]; k++ {
 		for j := first[1]; j < end[1]; j++ {
 			for i := first[0]; i < end[0]; i++ {
-				if !b.clearOfPlane([3]int{i, j, k}, normal, plane) {
+				bin := step.Box{
+					Low:  step.Point{b.starts[0][i], b.starts[1][j], b.starts[2][k]},
+					High: step.Point{b.starts[0][i+1], b.starts[1][j+1], b.starts[2][k+1]},
+				}
+				if !clearOfPlane(&bin, b.reach, normal, plane) {
 					b.widen(&b.surfaces.Bins[(k*int(dims[1])+j)*int(dims[0])+i], corners, normal)
 				}
 			}
@@ -76,13 +86,14 @@ func (b *binner) add(triangle *step.Triangle) {
 	}
 }
 
-// clearOfPlane spares a large, slanted triangle most of the bins in its box.
-func (b *binner) clearOfPlane(bin [3]int, normal step.Point, plane float64) bool {
+// clearOfPlane reports whether a plane misses a box that has grown by reach.
+// It spares a large, slanted triangle most of the bins in its own box.
+func clearOfPlane(box *step.Box, reach float64, normal step.Point, plane float64) bool {
 	distance, radius := -plane, 0.0
-	for a, i := range bin {
-		low, high := b.starts[a][i], b.starts[a][i+1]
+	for a, low := range box.Low {
+		high := box.High[a]
 		distance += float64(normal[a] * (low + high) / 2)
-		radius += float64(math.Abs(normal[a]) * (float64((high-low)/2) + b.reach))
+		radius += float64(math.Abs(normal[a]) * (float64((high-low)/2) + reach))
 	}
 	return math.Abs(distance) > radius
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/golang/geo/r1"
 
+	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
 )
 
@@ -16,23 +17,33 @@ type Fit uint8
 
 // The fits.
 const (
-	Inside  Fit = iota // it reaches into the domain, or an image does
-	Outside            // neither does
-	Far                // an image does, from more than a period away
-	TooLong            // it has no images along an axis for its length, and does not cover the period either
+	Inside   Fit = iota // it reaches into the domain, or an image does
+	Outside             // neither does
+	Far                 // an image does, from more than a period away
+	TooLong             // it has no images along an axis for its length, and does not cover the period either
+	OneWedge            // it covers one period of a φ that wraps, along which it has no images
 )
 
-// A tiling is where a job's meshes have images. All is in grid units.
+// A tiling is where a job's meshes have images. All is in grid units, or on a Warped grid in mesh space.
 type tiling struct {
 	axes [3]repetition
 	// window is the domain, and as far beyond as a step across a seam looks.
 	domain, window step.Box
 	touch          float64
+	// planes are those in which a flat grid lies.
+	planes []plane
 }
 
 func newTiling(job *step.Job, system *step.System, reach float32) *tiling {
+	if system.Warped {
+		return warpedTiling(job, system)
+	}
 	t := &tiling{domain: domainBox(job), touch: touch(job)}
 	for a, axis := range job.Axes {
+		if axis.Nodes == 1 {
+			near := t.touch + min(float64(0x1p-23*math.Abs(axis.Origin/axis.Unit)), 1e-3)
+			t.planes = append(t.planes, plane{normal: exact.Array(exact.Basis(a)), near: near})
+		}
 		t.axes[a] = repetition{period: axis.Span, turn: system.Axes[a].Turn / math.Abs(axis.Unit)}
 		beyond := min(float64(reach), t.axes[a].step())
 		t.window.Low[a], t.window.High[a] = t.domain.Low[a]-beyond, t.domain.High[a]+beyond
@@ -69,7 +80,7 @@ func (t *tiling) overlapEnds(triangles []step.Triangle, box *step.Box) {
 	for a, axis := range t.axes {
 		if axis.step() > 0 && math.Abs(along(box, a).Length()-axis.step()) <= 2*t.touch {
 			end := box.Low[a] - float64(6*t.touch)
-			moveCorners(triangles, a, box.Low[a], t.touch, end)
+			plane{exact.Array(exact.Basis(a)), box.Low[a], t.touch}.moveCorners(triangles, end)
 			box.Low[a] = end
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"math"
 
+	"github.com/golang/geo/r1"
+
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
@@ -12,7 +14,8 @@ import (
 )
 
 // Index sets the job's Surfaces from valid meshes, of which those from firstSolid on must be closed.
-// Most steps are expected to be no longer than reach grid units. It returns how each mesh lies to the domain.
+// Most steps are expected to be no longer than reach grid units, or cells on a Warped grid.
+// It returns how each mesh lies to the domain.
 func Index(
 	ctx context.Context, job *step.Job, system *step.System, meshes []*flow.Mesh, firstSolid int, reach float32,
 ) (fits []Fit, err error) {
@@ -33,7 +36,10 @@ func Index(
 		own := trianglesOf(job, mesh, int32(i+1))
 		box := boxOf(own)
 		fits = append(fits, tiles.fit(&box))
-		if pierceFlatAxes(job, own, box); i >= firstSolid {
+		for _, flat := range tiles.planes {
+			flat.pierce(own)
+		}
+		if i >= firstSolid {
 			tiles.overlapEnds(own, &box)
 		}
 		first, layers := len(triangles), 0
@@ -50,7 +56,11 @@ func Index(
 	surfaces := &job.Surfaces
 	surfaces.Touch, surfaces.Reach = tiles.touch, reach
 	surfaces.Triangles, surfaces.Tree = newTree(inPieces(triangles, &tiles.window), pieceBox)
-	err = fillBins(ctx, job)
+	if system.Warped {
+		err = markBins(ctx, job, meshes, fits)
+	} else {
+		err = fillBins(ctx, job)
+	}
 	err = cmp.Or(closed(), err)
 	for i := range solids {
 		if oriented[uint16(solids[i].Surface)-1] {
@@ -61,15 +71,13 @@ func Index(
 	return fits, err
 }
 
-// trianglesOf returns a mesh's triangles in grid units, without the degenerate ones.
+// trianglesOf returns a mesh's triangles in grid units or mesh space, without the degenerate ones.
 func trianglesOf(job *step.Job, mesh *flow.Mesh, surface int32) []step.Triangle {
 	triangles := make([]step.Triangle, 0, len(mesh.Triangles))
 	for _, corners := range mesh.Triangles {
 		triangle := step.Triangle{Surface: surface, From: float32(math.Inf(-1)), To: float32(math.Inf(1))}
 		for i, vertex := range corners {
-			for a, x := range job.Coordinates(exact.Array(mesh.Vertices[vertex])) {
-				triangle.Corners[i][a] = (x - job.Axes[a].Origin) / job.Axes[a].Unit
-			}
+			triangle.Corners[i] = cornerAt(job, exact.Array(mesh.Vertices[vertex]))
 		}
 		if triangle.Normal() != (step.Point{}) {
 			triangles = append(triangles, triangle)
@@ -78,29 +86,47 @@ func trianglesOf(job *step.Job, mesh *flow.Mesh, surface int32) []step.Triangle 
 	return triangles
 }
 
-// pierceFlatAxes moves the corners of a mesh that stands on the plane of a flat grid a little way through it.
+func cornerAt(job *step.Job, vertex step.Point) (corner step.Point) {
+	if job.Uses(step.Warped) {
+		return job.MeshSpace(vertex)
+	}
+	for a, x := range job.Coordinates(vertex) {
+		corner[a] = (x - job.Axes[a].Origin) / job.Axes[a].Unit
+	}
+	return corner
+}
+
+// A plane has the points at a height along a normal of length 1. Corners that are near to it lie on it.
+type plane struct {
+	normal       step.Point
+	height, near float64
+}
+
+// pierce moves the corners of a mesh that stands on the plane of a flat grid a little way through it.
 // Otherwise rounding would decide whether lines meet its walls, and a solid would have no inside there.
-func pierceFlatAxes(job *step.Job, triangles []step.Triangle, box step.Box) {
-	for a, axis := range job.Axes {
-		near := touch(job) + min(float64(0x1p-23*math.Abs(axis.Origin/axis.Unit)), 1e-3)
-		above, below := math.Abs(box.Low[a]) <= near, math.Abs(box.High[a]) <= near
-		if axis.Nodes > 1 || above == below {
-			continue
+func (p plane) pierce(triangles []step.Triangle) {
+	heights := r1.EmptyInterval()
+	for i := range triangles {
+		for _, corner := range triangles[i].Corners {
+			heights = heights.AddPoint(dot(p.normal, corner) - p.height)
 		}
-		through := 2 * near
-		if above {
-			through = -through
-		}
-		moveCorners(triangles, a, 0, near, through)
+	}
+	switch above, below := math.Abs(heights.Lo) <= p.near, math.Abs(heights.Hi) <= p.near; {
+	case above && !below:
+		p.moveCorners(triangles, p.height-float64(2*p.near))
+	case below && !above:
+		p.moveCorners(triangles, p.height+float64(2*p.near))
 	}
 }
 
-// moveCorners moves the corners that lie near one place along an axis to another.
-func moveCorners(triangles []step.Triangle, a int, from, near, to float64) {
+// moveCorners moves the corners that lie on the plane to another height.
+func (p plane) moveCorners(triangles []step.Triangle, to float64) {
 	for i := range triangles {
-		for c := range 3 {
-			if x := &triangles[i].Corners[c][a]; math.Abs(*x-from) <= near {
-				*x = to
+		for c, corner := range triangles[i].Corners {
+			if from := dot(p.normal, corner); math.Abs(from-p.height) <= p.near {
+				for a, part := range p.normal {
+					triangles[i].Corners[c][a] = corner[a] - float64(part*from) + float64(part*to)
+				}
 			}
 		}
 	}

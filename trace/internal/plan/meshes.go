@@ -23,15 +23,22 @@ func (p *Plan) IndexMeshes(ctx context.Context, timer *engine.Timer) error {
 	defer timer.Since(time.Now())
 	// A normalized step is measured by the shortest cell, and the others by the cell that they are in.
 	reach := float32(min(p.Reach*1.01, 8))
-	if p.Schema.Normalization == flow.NormalizeOff || p.Job.Uses(step.Adaptive) {
+	if p.System.Warped { // in cells, of which a step may cross more than it aims at
+		reach = float32(min(max(p.Reach*1.25, 0.5), 4))
+	} else if p.Schema.Normalization == flow.NormalizeOff || p.Job.Uses(step.Adaptive) {
 		reach *= min(p.Job.WidestCell(), 8)
 	}
 	fits, err := mesh.Index(ctx, p.Job, p.System, p.Schema.Meshes, len(p.Options.StopAt), reach)
 	for i, fit := range fits {
 		surface := p.Schema.Meshes[i]
-		if p.InspectEdges(surface); fit != mesh.Inside {
-			p.Warn("the mesh %q %s; are they in the same units? The mesh spans %s, and the volume %s",
-				surface.Name, misfits[fit], boxText(mesh.Bounds(surface)), boxText(p.Header.Grid.Bounds()))
+		switch p.InspectEdges(surface); fit {
+		case mesh.Inside:
+		case mesh.OneWedge:
+			p.Warn("the mesh %q covers only one period of φ, but lines go on round the axis, and a mesh is not "+
+				"repeated with the field; give one that goes all the way round", surface.Name)
+		default:
+			p.Warn("the mesh %q %s; %s The mesh spans %s, and the volume %s", surface.Name, misfits[fit],
+				p.misfitHint(), boxText(mesh.Bounds(surface)), boxText(mesh.Domain(p.Job, p.System)))
 		}
 	}
 	return err
@@ -43,12 +50,20 @@ var misfits = map[mesh.Fit]string{
 	mesh.TooLong: "is so many times as long as the volume's period that it is not repeated",
 }
 
+func (p *Plan) misfitHint() string {
+	if p.System.Polar() {
+		return "is it in Cartesian space, and in the unit of the radius?"
+	}
+	return "are they in the same units?"
+}
+
 // InspectEdges warns of a valid mesh whose longitudes seem to jump, as from 179 to -179.
 func (p *Plan) InspectEdges(surface *flow.Mesh) {
-	turn, domain := p.System.Axes[0].Turn, p.Header.Grid.Longitudes()
-	if turn == 0 {
+	const turn = 360
+	if !p.Header.Grid.LonLat {
 		return
 	}
+	domain := p.Header.Grid.Longitudes()
 	radians := func(x float64) float64 { return 2 * math.Pi * math.Remainder(x/turn, 1) }
 	for _, triangle := range surface.Triangles {
 		for i, vertex := range triangle {
