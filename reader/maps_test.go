@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/golang/geo/r3"
@@ -52,8 +51,9 @@ func TestComponentsOnAMap(t *testing.T) {
 		data reader.Dataset
 		want r3.Vector
 	}{
-		"along the axes":     {smallMap(slanted, "u|m/s", "v|m/s"), r3.Vector{X: 5, Y: 2 * math.Sqrt(3)}},
-		"by standard names":  {smallMap(slanted, "u|cm/s|eastward_wind", "v|cm/s|northward_wind"), r3.Vector{X: .04, Y: .03}},
+		"along the axes": {smallMap(slanted, "u|m/s", "v|m/s"), r3.Vector{X: 5, Y: 2 * math.Sqrt(3)}},
+		"by standard names": {smallMap(slanted, "u|cm/s|eastward_wind", "v|cm/s|northward_wind"),
+			r3.Vector{X: .04, Y: .03}},
 		"by their own names": {smallMap(-slanted, "u_east|m/s", "u_north|m/s"), r3.Vector{X: 4, Y: -3}},
 		"east on the grid": {smallMap(square+0.008, "u|m/s|grid_eastward_wind", "v|m/s|grid_northward_wind"),
 			r3.Vector{X: 3, Y: 4}},
@@ -110,8 +110,9 @@ func TestAMapWhoseFirstIndexIsX(t *testing.T) {
 func TestAMapOfMeshgrids(t *testing.T) {
 	array := func(of func(i, j float64) float64) []byte { return npyFile("<f8", "6, 5", floats64(mapValues(of))) }
 	paths := fileSet{"v.npz": zipped(zip.Store, fileSet{
-		"lon": array(func(i, j float64) float64 { return j + i*i/100 }), "lat": array(func(i, j float64) float64 { return i - j*j/100 }),
-		"u": array(math.Max), "v": array(math.Min),
+		"lon": array(func(i, j float64) float64 { return j + i*i/100 }),
+		"lat": array(func(i, j float64) float64 { return i - j*j/100 }),
+		"u":   array(math.Max), "v": array(math.Min),
 	})}.write(t, "v.npz")
 	volume, err := reader.Open(t.Context(), reader.Options{Coords: "lonlat"}, paths...)
 	wantSaid(t, volume, err, "warning: -axes")
@@ -120,7 +121,5 @@ func TestAMapOfMeshgrids(t *testing.T) {
 	if grid := volume.Header().Grid; !grid.LonLat || grid.Position(5, 0, 0) != (r3.Vector{X: 0.25, Y: 5}) {
 		t.Errorf("got %+v", grid)
 	}
-	if err := tryLoad(t.Context(), reader.Options{}, paths...); err == nil || !strings.Contains(err.Error(), "-coords lonlat") {
-		t.Errorf("without the flag: %v", err)
-	}
+	wantError(t, tryLoad(t.Context(), reader.Options{}, paths...), "-coords lonlat")
 }

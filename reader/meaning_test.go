@@ -153,7 +153,7 @@ func TestUnitsAndCoordinates(t *testing.T) {
 		},
 		"projection": {labels{{StandardName: "projection_x_coordinate"}}, "", "", "", false,
 			[3]float64{1, 1, 1}, [3]float64{}, "warning: map scale"},
-		"spherical":  {labels: labels{{Name: "phi"}, {Name: "theta"}, {Name: "r"}}, verdict: "error: -coords spherical"},
+		"spherical":  {labels: labels{{Name: "phi"}, {Name: "theta"}, {Name: "r"}}, verdict: "error: spherical"},
 		"transposed": {labels: labels{{Name: "lat"}, {Name: "lon"}}, coords: "lonlat", verdict: "error: -axes"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -3,7 +3,6 @@ package reader_test
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
@@ -24,7 +23,8 @@ func idefixFile(geometry int, dims [3]int, place placer) []byte {
 	}
 	text := string(structuredGrid(dims, place, data))
 	if geometry >= 0 {
-		text = strings.Replace(text, "DIMENSIONS", fmt.Sprintf("FIELD FieldData 1\nGEOMETRY 1 1 int\n%d\nDIMENSIONS", geometry), 1)
+		field := fmt.Sprintf("FIELD FieldData 1\nGEOMETRY 1 1 int\n%d\n", geometry)
+		text = strings.Replace(text, "DIMENSIONS", field+"DIMENSIONS", 1)
 	}
 	return []byte(text)
 }
@@ -57,12 +57,13 @@ func TestIdefix(t *testing.T) {
 			wantSaid(t, volume, err, "")
 			grid := volume.Header().Grid
 			for a, span := range grid.Bounds() {
-				if math.Abs(span.Lo-c.bounds[2*a])+math.Abs(span.Hi-c.bounds[2*a+1]) > 1e-6 || grid.Coordinates != c.want {
+				if math.Abs(span.Lo-c.bounds[2*a])+math.Abs(span.Hi-c.bounds[2*a+1]) > 1e-6 ||
+					grid.Coordinates != c.want {
 					t.Fatalf("got a %v grid over %v", grid.Coordinates, grid.Bounds())
 				}
 			}
 			if wantRamp(t, volume, 0, [3]int{3, 4, max(c.nz-1, 1)}, 3); c.geometry < 0 {
-				wantError(t, tryLoad(t.Context(), reader.Options{}, paths...), "-coords cylindrical or -coords spherical")
+				wantError(t, tryLoad(t.Context(), reader.Options{}, paths...), "GEOMETRY", "-coords spherical")
 			}
 		})
 	}
@@ -72,8 +73,9 @@ func TestIdefix(t *testing.T) {
 
 // rectilinearFile has cells in a plane, with these edges along y.
 func rectilinearFile(title, fields, edges string, names ...string) fileSet {
-	text := "# vtk DataFile Version 2.0\n" + title + "\nASCII\nDATASET RECTILINEAR_GRID\n" + fields + "DIMENSIONS 4 5 1\n" +
-		"X_COORDINATES 4 float\n0 1 2 3\nY_COORDINATES 5 float\n" + edges + "\nZ_COORDINATES 1 float\n0\nCELL_DATA 12\n"
+	text := "# vtk DataFile Version 2.0\n" + title + "\nASCII\nDATASET RECTILINEAR_GRID\n" + fields +
+		"DIMENSIONS 4 5 1\nX_COORDINATES 4 float\n0 1 2 3\nY_COORDINATES 5 float\n" + edges +
+		"\nZ_COORDINATES 1 float\n0\nCELL_DATA 12\n"
 	for c, name := range names {
 		text += fmt.Sprintf("SCALARS %s float\nLOOKUP_TABLE default\n%s", name, asText(rampValues([3]int{3, 4, 1}, c)))
 	}
@@ -92,7 +94,9 @@ func TestIdefixWithRAndZ(t *testing.T) {
 }
 
 func TestAthenaHasNoMark(t *testing.T) {
-	for edges, want := range map[string]string{"0 0.3926991 0.7853982 1.178097 1.570796": "warning: -coords", "0 1 2 3 4": ""} {
+	for edges, want := range map[string]string{
+		"0 0.3926991 0.7853982 1.178097 1.570796": "warning: -coords", "0 1 2 3 4": "",
+	} {
 		paths := rectilinearFile("# Athena++ data at time=0", "", edges, "vx", "vy").write(t, "v.vtk")
 		volume, err := reader.Open(t.Context(), reader.Options{}, paths...)
 		wantSaid(t, volume, err, want)
@@ -134,7 +138,7 @@ func TestMgrid(t *testing.T) {
 	_, err = reader.OpenDataset(t.Context(), reader.Options{}, mgrid(6, "001", "002"))
 	wantError(t, err, "-field br_001,bp_001,bz_001 or -field br_002,bp_002,bz_002")
 	volume, err = reader.OpenDataset(t.Context(), reader.Options{Field: "br_002,bp_002,bz_002"}, mgrid(6, "001", "002"))
-	if wantSaid(t, volume, err, ""); slices.ContainsFunc(volume.Info().Choices, func(c string) bool { return c[0] == 'a' }) {
+	if wantSaid(t, volume, err, ""); len(volume.Info().Choices) != 2 {
 		t.Errorf("got the choices %q", volume.Info().Choices)
 	}
 }

@@ -192,7 +192,7 @@ func warnOfRadians(grid flow.Grid, lead *variable, info *Info) {
 		return
 	}
 	x, y, z := grid.Axes[0].Bounds(), grid.Axes[1].Bounds(), grid.Axes[2].Bounds()
-	// spans reports whether an axis covers a turn or a half, or if numbered a smaller part, with or without a last plane.
+	// spans is true of a turn or a half, or if numbered of a smaller part, with or without a last plane.
 	spans := func(a int) bool {
 		axis := grid.Axes[a]
 		if axis.N == 1 {
@@ -200,7 +200,8 @@ func warnOfRadians(grid flow.Grid, lead *variable, info *Info) {
 		}
 		return slices.ContainsFunc([]float64{0, math.Abs(axis.Width(0))}, func(closing float64) bool {
 			parts := 2 * math.Pi / (axis.Bounds().Length() + closing)
-			return parts > 0.5 && (parts < 2.5 || numbered && parts < 16.5) && math.Abs(parts/math.Round(parts)-1) < 1e-5
+			return parts > 0.5 && (parts < 2.5 || numbered && parts < 16.5) &&
+				math.Abs(parts/math.Round(parts)-1) < 1e-5
 		})
 	}
 	colatitudes := r1.Interval{Lo: -1e-5, Hi: math.Pi + 1e-5}.ContainsInterval(y)
@@ -209,7 +210,7 @@ func warnOfRadians(grid flow.Grid, lead *variable, info *Info) {
 		!spans(1) && !roundEquator && (!colatitudes || y.Hi == 0 || !spans(2)) {
 		return
 	}
-	info.warnf("%s: the grid is traced as Cartesian, although x from %.4g to %.4g, y from %.4g to %.4g and z from %.4g "+
-		"to %.4g look like a radius and angles; say -coords spherical, -coords cylindrical or -coords cartesian",
-		lead.path(), x.Lo, x.Hi, y.Lo, y.Hi, z.Lo, z.Hi)
+	info.warnf("%s: the grid is traced as Cartesian, although x from %.4g to %.4g, y from %.4g to %.4g and "+
+		"z from %.4g to %.4g look like a radius and angles; say -coords spherical, -coords cylindrical or "+
+		"-coords cartesian", lead.path(), x.Lo, x.Hi, y.Lo, y.Hi, z.Lo, z.Hi)
 }

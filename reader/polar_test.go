@@ -151,13 +151,14 @@ func (f polarFile) open(t *testing.T, format string, opts reader.Options) (*read
 // wantSaid fails unless all that is said of a volume has this part, or nothing is said if that is empty.
 func wantSaid(t *testing.T, volume *reader.Volume, err error, part string) {
 	t.Helper()
-	said := fmt.Sprint("error: ", err)
-	if info := volume.Info(); err == nil && info.Refusal != nil {
-		said = fmt.Sprint("refused: ", info.Refusal)
-	} else if said = strings.Join(info.Warnings, "\n"); err != nil {
+	var said string
+	switch info := volume.Info(); {
+	case err != nil:
 		said = fmt.Sprint("error: ", err)
-	} else if said != "" {
-		said = "warning: " + said
+	case info.Refusal != nil:
+		said = fmt.Sprint("refused: ", info.Refusal)
+	case info.Warnings != nil:
+		said = "warning: " + strings.Join(info.Warnings, "\n")
 	}
 	kind, words, _ := strings.Cut(part, ": ")
 	if (said == "") != (part == "") || !strings.HasPrefix(said, kind) || !strings.Contains(said, words) {
@@ -176,7 +177,8 @@ func wantVector(t *testing.T, volume *reader.Volume, at, want r3.Vector, toleran
 }
 
 func TestPolarGridsByTheirNames(t *testing.T) {
-	r, theta, phi, z := namedAxis{"r", radii}, namedAxis{"theta", thetas}, namedAxis{"phi", phis}, namedAxis{"Z", heights}
+	r, theta := namedAxis{"r", radii}, namedAxis{"theta", thetas}
+	phi, z := namedAxis{"phi", phis}, namedAxis{"Z", heights}
 	for name, c := range map[string]struct {
 		file   polarFile
 		opts   reader.Options
@@ -212,7 +214,8 @@ func TestPolarGridsByTheirNames(t *testing.T) {
 		"beside bz": {onAxes("bx by bz br btheta bphi", r, theta, phi), reader.Options{},
 			flow.Spherical, []float64{1, 4, 0.5, 2.5, 0, 2.5}, [3]float64{40, 50, 60}},
 		"numbered axes": {onAxes("vx1 vx2 vx3", namedAxis{"x1", radii}, namedAxis{"x2", thetas}, namedAxis{"x3", phis}),
-			reader.Options{Coords: "spherical"}, flow.Spherical, []float64{1, 4, 0.5, 2.5, 0, 2.5}, [3]float64{10, 20, 30}},
+			reader.Options{Coords: "spherical"},
+			flow.Spherical, []float64{1, 4, 0.5, 2.5, 0, 2.5}, [3]float64{10, 20, 30}},
 		"as lengths": {onAxes("br btheta bphi", r, theta, phi), reader.Options{Coords: "cartesian"},
 			flow.Cartesian, []float64{1, 4, 0.5, 2.5, 0, 2.5}, [3]float64{10, 20, 30}},
 	} {
@@ -242,6 +245,7 @@ func TestPolarGridsByTheirNames(t *testing.T) {
 
 func TestPolarGridsInDoubt(t *testing.T) {
 	r, theta, phi := namedAxis{"r", radii}, namedAxis{"theta", thetas}, namedAxis{"phi", phis}
+	degrees, wedge := namedAxis{"theta", []float64{0, 45, 90, 180}}, namedAxis{"phi", []float64{0, 4, 8, 12}}
 	x, y, z := namedAxis{"x", radii}, namedAxis{"y", thetas}, namedAxis{"z", phis}
 	for name, c := range map[string]struct {
 		file         polarFile
@@ -258,8 +262,8 @@ func TestPolarGridsInDoubt(t *testing.T) {
 		"the other flag":        {onAxes("br btheta bphi", r, theta, phi), "cylindrical", "error: not that axis"},
 		"the other components":  {onAxes("br bphi bz", r, theta, phi), "", "error: not the components"},
 		"R and Z as x and y":    {onAxes("vr vz", x, y), "cylindrical", "error: no component lies along y"},
-		"degrees with no unit":  {onAxes("br bt bp", r, namedAxis{"theta", []float64{0, 45, 90, 180}}, phi), "", "error: radians"},
-		"a wedge in degrees":    {onAxes("vr vphi", r, namedAxis{"phi", []float64{0, 4, 8, 12}}), "", "warning: over a turn"},
+		"degrees with no unit":  {onAxes("br bt bp", r, degrees, phi), "", "error: radians"},
+		"a wedge in degrees":    {onAxes("vr vphi", r, wedge), "", "warning: over a turn"},
 		"scalars named like so": {onAxes("u v sr sp", x, y), "", ""},
 	} {
 		for _, format := range []string{"dataset", "v.npz", "v.txt"} {
@@ -304,7 +308,8 @@ func TestDegreesAndLatitudes(t *testing.T) {
 	volume, err = winds.open(t, "dataset", reader.Options{Coords: "spherical", Field: "w,v,u"})
 	wantSaid(t, volume, err, "")
 	wantVector(t, volume, at, r3.Vector{X: 151, Y: -141, Z: 131}, 1e-4)
-	volume, err = onAxes("vr vphi", namedAxis{"r", radii}, namedAxis{"phi_deg", lon.values}).open(t, "v.npz", reader.Options{})
+	disk := onAxes("vr vphi", namedAxis{"r", radii}, namedAxis{"phi_deg", lon.values})
+	volume, err = disk.open(t, "v.npz", reader.Options{})
 	wantSaid(t, volume, err, "")
 	wantBounds(t, volume.Header().Grid, 1, 4, 0, 0.75*math.Pi, 0, 0)
 }
@@ -327,7 +332,8 @@ func TestAxesThatLookLikeRadians(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			spacing := r3.Vector{X: c.size.X / 4, Y: c.size.Y / 3, Z: c.size.Z / 5}
 			path := fileSet{"v.npy": npyFile("<f4", "5, 4, 6, 3", make([]byte, 1440))}.write(t, "v.npy")
-			volume, err := reader.Open(t.Context(), reader.Options{Origin: &c.origin, Spacing: &spacing, Coords: c.coords}, path...)
+			opts := reader.Options{Origin: &c.origin, Spacing: &spacing, Coords: c.coords}
+			volume, err := reader.Open(t.Context(), opts, path...)
 			wantSaid(t, volume, err, c.want)
 		})
 	}

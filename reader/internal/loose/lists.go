@@ -25,7 +25,9 @@ var orders = [][]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 
 
 // fits reports whether each index is as long as the list of the axis that an order gives it.
 func fits(shape, order []int, lists [3]int) bool {
-	return slices.EqualFunc(shape, order, func(n, axis int) bool { return n == lists[axis] || n == 1 && lists[axis] == 0 })
+	return slices.EqualFunc(shape, order, func(n, axis int) bool {
+		return n == lists[axis] || n == 1 && lists[axis] == 0
+	})
 }
 
 // Order returns the axis of each of up to three spatial indices, such that every long one is as long as its axis's

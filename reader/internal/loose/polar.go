@@ -143,9 +143,10 @@ func coordinatesAmong(entries []Entry, sure bool) map[Direction][]Entry {
 			d := Coordinate(e.Name)
 			meshed := found[Radius] == nil || found[Radius][0].Rank > 1
 			switch {
-			case d == Unnamed || e.Rank < ranks[0] || e.Rank > ranks[1] || found[d] != nil && found[d][0].Rank != e.Rank:
+			case d == Unnamed || e.Rank < ranks[0] || e.Rank > ranks[1]:
+			case found[d] != nil && found[d][0].Rank != e.Rank:
 			case strings.Contains(strings.ToLower(e.Name), "rho") && (!sure || e.Rank != 1):
-			case e.Rank > 1 && d != X && d != Y && !(sure && meshed):
+			case e.Rank > 1 && d != X && d != Y && (!sure || !meshed):
 			default:
 				found[d] = append(found[d], e)
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -25,7 +26,8 @@ type mapping struct {
 }
 
 var degreesNames = [2]pattern{
-	newPattern(`(x|nav_|g|t|u)?(lons?|long|longitudes?)(_.*|2d)?`), newPattern(`(x|nav_|g|t|u)?(lats?|latitudes?)(_.*|2d)?`),
+	newPattern(`(x|nav_|g|t|u)?(lons?|long|longitudes?)(_.*|2d)?`),
+	newPattern(`(x|nav_|g|t|u)?(lats?|latitudes?)(_.*|2d)?`),
 }
 
 // holdsTrue reports whether a variable holds longitudes (0) or latitudes (1) of the globe, and not of a rotated one.
@@ -78,12 +80,14 @@ func (s *survey) findMapping(ctx context.Context, v *native.Variable, dims dimen
 		}
 	}
 	plane := dims.plane(found[0])
-	if straight, err := s.followMeshgrids(ctx, v, slices.Clone(dims)); !slices.Equal(plane, dims.plane(found[1])) ||
-		err == nil && !straight.Curved() && straight.Lines[0].From != nil && straight.Lines[0].From.Name == found[0].Path[1:] {
+	meshgrids, err := s.followMeshgrids(ctx, v, slices.Clone(dims))
+	x := meshgrids.Lines[0].From
+	straight := err == nil && !meshgrids.Curved() && x != nil && x.Name == found[0].Path[1:]
+	if straight || !slices.Equal(plane, dims.plane(found[1])) {
 		return nil, nil
 	}
-	m := &mapping{lon: found[0], lat: found[1], xFastest: dims[plane[0]].role != alongY && dims[plane[1]].role != alongX}
-	if !m.xFastest {
+	m := &mapping{lon: found[0], lat: found[1]}
+	if m.xFastest = dims[plane[0]].role != alongY && dims[plane[1]].role != alongX; !m.xFastest {
 		slices.Reverse(plane)
 	}
 	for a, i := range plane {
@@ -134,7 +138,8 @@ func (s *survey) readMap(ctx context.Context, m mapping) ([]r3.Vector, error) {
 		if !m.xFastest {
 			to = from%columns*(len(points)/columns) + from/columns
 		}
-		if points[to] = (r3.Vector{X: planes[0][from], Y: planes[1][from]}); points[to].Sub(points[to]) != (r3.Vector{}) {
+		points[to] = r3.Vector{X: planes[0][from], Y: planes[1][from]}
+		if math.IsNaN(points[to].X + points[to].Y) {
 			return nil, fmt.Errorf("its %s or %s is missing at the index %d,%d; a map needs the place of every node",
 				m.lon.Name(), m.lat.Name(), from/columns, from%columns)
 		}
@@ -159,7 +164,8 @@ func (s *survey) readPlane(ctx context.Context, c *native.Variable) ([]float64, 
 		}
 		var last []float64
 		if last, err = s.readSpan(ctx, c, span); err == nil && slices.Compare(first, last) != 0 {
-			err = dataset.Unsupported("its %s changes with %s; a grid that moves is not supported", c.Name(), c.Dims[0].Name)
+			err = dataset.Unsupported("its %s changes with %s; a grid that moves is not supported",
+				c.Name(), c.Dims[0].Name)
 		}
 	}
 	if unit := units.Parse(c.Attributes.Text("units")); unit.Dimension == units.Angle {

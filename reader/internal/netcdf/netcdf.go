@@ -109,7 +109,8 @@ func newSurvey(file *native.File, user dataset.Hints) *survey {
 				to[v.Group()] = append(to[v.Group()], v)
 			}
 		}
-		add(s.lines, len(v.Dims) == 1 || s.Kind == native.HDF5 && length(v) > 1 && (isPlainAxis(v) || isPolarName(v.Name())))
+		add(s.lines, len(v.Dims) == 1 || s.Kind == native.HDF5 && length(v) > 1 &&
+			(isPlainAxis(v) || isPolarName(v.Name())))
 		add(s.blocks, len(v.Dims) > 1 && meshAxis(v) != loose.None)
 		add(s.dated, isDated(v) || isPeriod(v))
 		add(s.hints, loose.GeometryName.MatchString(v.Name()))

@@ -42,7 +42,7 @@ func (s *survey) psi(ctx context.Context) dataset.Array {
 		i := len(dims) - 1 - a
 		dims[i] = dimension{Dim: data.Dims[i], role: alongX + role(a), coordinates: scale}
 		if length(scale) != dims[i].Len {
-			array.Unsupported = cmp.Or(array.Unsupported, fmt.Errorf("Data has the shape %v, but %s has %d values; "+
+			array.Unsupported = cmp.Or(array.Unsupported, fmt.Errorf("it has the shape %v, but %s has %d values; "+
 				"in PSI's files dim1 goes with the last index", data.Shape(), scale.Name(), length(scale)))
 		}
 		if array.Unsupported == nil {

@@ -28,8 +28,8 @@ func TestLayoutsOfPSI(t *testing.T) {
 			header := volume.Header()
 			grid, bounds := header.Grid, header.Grid.Bounds()
 			if grid.Dims() != dims || grid.Coordinates != flow.Spherical || volume.Info().Warnings != nil ||
-				bounds[0].Lo != 1 || bounds[0].Hi != 2.5 || bounds[1].Lo != 0 || bounds[1].Hi != math.Pi || bounds[2].Lo != 0 ||
-				header.Snapshots() != 2 || !slices.Contains(header.Scalars, "rho") {
+				bounds[0].Lo != 1 || bounds[0].Hi != 2.5 || bounds[1].Lo != 0 || bounds[1].Hi != math.Pi ||
+				bounds[2].Lo != 0 || header.Snapshots() != 2 || !slices.Contains(header.Scalars, "rho") {
 				t.Fatalf("got %+v over %v, with the warnings %q", header, bounds, volume.Info().Warnings)
 			}
 			for _, box := range []flow.Box{grid.Box(), randomBox(random, dims), randomBox(random, dims)} {

@@ -43,7 +43,8 @@ func NewUnion(grids []flow.Grid) (Union, error) {
 		if u.Grid.Axes[a] = meshes[0]; meshes[0].N == 1 {
 			continue
 		}
-		u.round[a] = a == phi && !slices.ContainsFunc(meshes, func(mesh flow.Axis) bool { return !mesh.GoesRound(turn) })
+		u.round[a] = a == phi &&
+			!slices.ContainsFunc(meshes, func(mesh flow.Axis) bool { return !mesh.GoesRound(turn) })
 		span := domain(meshes, u.round[a])
 		if a == 1 && u.Grid.Coordinates == flow.Spherical {
 			span = withinPoles(span)

@@ -85,8 +85,8 @@ func (d *document) placeNative(ctx context.Context, arrays []dataset.Array, coor
 		g.place(&arrays[i], edges)
 		if arrays[i].Components > 1 && d.kind == structuredGrid {
 			arrays[i].Marked, arrays[i].Auxiliary = false, true
-			arrays[i].Warnings = append(slices.Clip(arrays[i].Warnings), fmt.Sprintf("%s: %q is taken to lie along the "+
-				"grid's own axes, although the points are Cartesian; -field names scalars, such as VX1, that do",
+			arrays[i].Warnings = append(slices.Clip(arrays[i].Warnings), fmt.Sprintf("%s: %q is taken to lie "+
+				"along the grid's own axes, although the points are Cartesian; -field VX1,VX2,VX3 names what does",
 				d.file.Path, arrays[i].Name))
 		}
 	}
@@ -154,7 +154,8 @@ func (g geometry) unproject(grid curvilinear.Grid) (coords [3][]float64, fits bo
 	if g == spherical {
 		system, phi = flow.Spherical, 2
 	}
-	meridional := g == spherical && dims[2] == 1 && !slices.ContainsFunc(grid.Points, func(p r3.Vector) bool { return p.Z != 0 })
+	meridional := g == spherical && dims[2] == 1 &&
+		!slices.ContainsFunc(grid.Points, func(p r3.Vector) bool { return p.Z != 0 })
 	place := func(node [3]int) r3.Vector {
 		p := grid.Node(node)
 		if meridional && dims[1] > 1 { // drawn in the x-y plane, with the poles along y
