@@ -263,7 +263,7 @@ func warpedCases() []namedJob {
 		grids  = testfield.WarpedGrids()
 		on     = func(grid string, times ...float64) flow.Source { return native(grids[grid], rough, times...) }
 		arctic = testfield.Stereographic(14, 12, testfield.Stretched(3, 0, 900, 2))
-		some   = trace.Grid(7, 8, 6)
+		some   = trace.Join(trace.Grid(5, 5, 4), trace.Random(300))
 		all    = []string{"velocity", "speed", "length", "time", "vorticity", "cartesian", "heat", "face"}
 		solids = []*flow.Mesh{testmesh.Sphere(xyz(-2, 4, 2), 2, 4)}
 		bricks = tuning.Choice{BrickCells: 2}

@@ -122,7 +122,7 @@ func (t *Tracer) Close() error {
 	}
 	t.lockIdle()
 	defer t.mutex.Unlock()
-	t.closed = true
+	t.closed, t.system = true, nil
 	t.dropIdleResidents()
 	if t.gpu != nil {
 		t.gpu.close()
