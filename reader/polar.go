@@ -91,7 +91,9 @@ func (c *choice) settleCoordinates(opts Options, info *Info) error {
 	}
 	var err error
 	if native != nil {
-		err = c.sortComponents(c.coordinates, native)
+		if err = c.sortComponents(c.coordinates, native); err == nil && opts.Field == "" {
+			c.warnOfAbsent(info)
+		}
 	} else if opts.Coords != "cartesian" {
 		err = c.doubtComponents(directions, opts, info)
 	}
@@ -157,8 +159,6 @@ func (c choice) inRadians(info *Info) flow.Grid {
 
 // completePolar places the flat axes that no file has placed, and doubts angles that do not look like any.
 func completePolar(grid *flow.Grid, lead *variable, opts Options, info *Info) {
-	info.notef("the grid is %v: x, y and z are %s", grid.Coordinates,
-		map[flow.Coordinates]string{flow.Spherical: "r, θ and φ", flow.Cylindrical: "R, φ and Z"}[grid.Coordinates])
 	if radius := &grid.Axes[0]; radius.N == 1 && radius.At(0) == 0 {
 		*radius = flow.Axis{N: 1, Origin: 1, Spacing: 1}
 		info.notef("the surface is taken to lie at a radius of 1")

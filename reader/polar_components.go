@@ -97,6 +97,16 @@ func (c *choice) sortComponents(coordinates flow.Coordinates, directions []loose
 	return nil
 }
 
+// warnOfAbsent notices an axis with no component, as when the file of one was forgotten.
+func (c choice) warnOfAbsent(info *Info) {
+	for a, n := range c.lead().Grid.Dims() {
+		if n > 1 && c.component(a) == nil {
+			info.warnf("%s: no component along %c was found, so it is taken as 0; -field %s confirms that",
+				c.lead().path(), "xyz"[a], c.spelling())
+		}
+	}
+}
+
 // doubtComponents is for components whose names do not show them to be native, on axes whose names do.
 func (c choice) doubtComponents(directions []loose.Direction, opts Options, info *Info) error {
 	lead, flag := c.lead(), "-coords "+c.coordinates.String()

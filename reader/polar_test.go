@@ -259,6 +259,7 @@ func TestPolarGridsInDoubt(t *testing.T) {
 		"native on x, y and z":  {onAxes("br btheta bphi", x, y, z), "", "error: -coords spherical"},
 		"native with the flag":  {onAxes("br btheta bphi", x, y, z), "spherical", ""},
 		"derived components":    {onAxes("vx vy vz vr vphi", x, y, z), "", ""},
+		"a forgotten component": {onAxes("br bphi", r, theta, phi), "", "warning: -field br,0,bphi"},
 		"the other flag":        {onAxes("br btheta bphi", r, theta, phi), "cylindrical", "error: not that axis"},
 		"the other components":  {onAxes("br bphi bz", r, theta, phi), "", "error: not the components"},
 		"R and Z as x and y":    {onAxes("vr vz", x, y), "cylindrical", "error: no component lies along y"},

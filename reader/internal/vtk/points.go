@@ -32,6 +32,9 @@ func Points(ctx context.Context, file File) (list PointList, err error) {
 			file.Path, doc.found)
 	}
 	for _, part := range doc.pieces {
+		if part.points == nil {
+			continue
+		}
 		more, err := part.points.vectors(ctx)
 		if err != nil {
 			return list, err

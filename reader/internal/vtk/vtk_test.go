@@ -252,8 +252,13 @@ func FuzzLegacy(f *testing.F) {
 		legacyBinary+"\nMETADATA\nCOMPONENT_NAMES\na\nINFORMATION 1\nNAME UNITS_LABEL LOCATION x\nDATA m\n\n"+
 			"PEDIGREE_IDS p string\n\xc1a\x80\x01b\n"+
 			"FIELD f 3\nb 1 2 bit\nP\nvtkGhostType 1 2 char\n\x00\x02\nTIME 1 1 char\n\x01\nCOLOR_SCALARS c 1\nab",
-		legacyStructured)
+		legacyStructured, legacyPolar)
 }
+
+// legacyPolar is one cell of a disk, as Idefix writes it.
+const legacyPolar = "# vtk DataFile Version 2.0\nIdefix\nASCII\nDATASET STRUCTURED_GRID\nFIELD FieldData 2\n" +
+	"GEOMETRY 1 1 int\n1\nX1L_NATIVE_COORDINATES 1 2 float\n1 2\nDIMENSIONS 2 2 1\n" +
+	"POINTS 4 float\n1 0 0 2 0 0 0 1 0 0 2 0\nCELL_DATA 1\nSCALARS VX1 float\nLOOKUP_TABLE default\n1\n"
 
 func FuzzXML(f *testing.F) {
 	more := []string{

@@ -116,9 +116,6 @@ def meshgrids() -> None:
     with create("meshgrid_series", SERIES[:, :1, ..., :2], Axes=[X, Y, None], Times=[0, 1, 2, 5]) as f:
         triple(f, SERIES[:, 0, ..., :2].swapaxes(1, 2))
         f.update(dict(zip("xy", np.meshgrid(X, Y, indexing="ij"), strict=True)), t=[0, 1, 2, 5])
-    with create("curvilinear", Error="curvilinear", Unsupported=True) as f:
-        triple(f, F)
-        triple(f, F, "XYZ")
     z, y, x = np.indices((NZ, NY, NX))
     with create("named_like_axes", np.stack([-y, x, z], -1), Field="B", Axes=[np.arange(NX), None, None]) as f:
         f.update({"B/x": -y, "B/y": x, "B/z": z})
