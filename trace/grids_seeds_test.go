@@ -250,3 +250,18 @@ func TestFluxOnEveryGrid(t *testing.T) {
 		wantNear(t, name, r.Fates[0].Flux/c.want, 1, 0.005)
 	}
 }
+
+func TestSeedsOnTheNodesOfAWallAtRestStayThere(t *testing.T) {
+	grid := testfield.WarpedGrids()["wavy"]
+	wall := grid.Points[:grid.Axes[0].N*grid.Axes[1].N]
+	source := steady(grid, func(p r3.Vector) r3.Vector {
+		if slices.Contains(wall, p) {
+			return r3.Vector{}
+		}
+		return xyz(1, 2, 3)
+	})
+	r := job{source: source, seeds: trace.Points(wall...), options: trace.Options{MaxTime: 100, Last: true}}.run(t)
+	if r.Stops[flow.StopStagnant] != int64(len(wall)) {
+		t.Errorf("the lines end as %v", r.Stops)
+	}
+}

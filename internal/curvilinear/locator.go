@@ -146,7 +146,7 @@ func (l *Locator) Locate(point r3.Vector) (index [3]float64, inside bool) {
 	// Nearly every point is found by walking from a leaf's middle. Trying each cell is sure, and takes those near faces.
 	for leaf := l.nextLeaf(0, point); leaf != nil; leaf = l.nextLeaf(leaf.skip, point) {
 		if index, miss := l.newton(point, normal, leaf.from, leaf.to, whole); miss <= settled {
-			return index, true
+			return onNodes(index), true
 		}
 	}
 	least := math.Inf(1)
@@ -163,7 +163,18 @@ func (l *Locator) Locate(point r3.Vector) (index [3]float64, inside bool) {
 			return true
 		})
 	}
-	return index, least <= slack
+	return onNodes(index), least <= slack
+}
+
+// onNodes rounds the parts of an index that are whole but for rounding.
+// A seed on a node then needs no neighbour, and one on a wall at rest stays there.
+func onNodes(index [3]float64) [3]float64 {
+	for a, x := range index {
+		if whole := math.Round(x); math.Abs(x-whole) < 0x1p-30 {
+			index[a] = whole
+		}
+	}
+	return index
 }
 
 // nextLeaf returns the first leaf from a branch on whose box holds a point, or nil.

@@ -163,7 +163,7 @@ func (s *System) Place(job *Job) {
 
 // Bytes returns about what the grid's Points take on the host, with all that is made of them.
 func (s *System) Bytes() int64 {
-	const given, places, chart, index = 24, 16, 72, 12
+	const given, places, chart, index = 24, 16, 72, 20
 	if s.features == Mapped {
 		return (given + chart + index) * int64(len(s.Grid.Points))
 	}
