@@ -80,7 +80,9 @@ func TestFTLEOnMaps(t *testing.T) {
 		wantExponents(t, name, rigid, 1e-7, everywhere(0))
 	}
 	sheared := ftleOfMap(t, pacific(1), [3]trace.Period{}, func(p r3.Vector) r3.Vector { return xyz(p.X+p.Y, p.Y, 0) })
-	wantExponents(t, "shear", sheared, 0.01, func(p r3.Vector) float64 { return shearExponent(math.Cos(p.Y * math.Pi / 180)) })
+	wantExponents(t, "shear", sheared, 0.01, func(p r3.Vector) float64 {
+		return shearExponent(math.Cos(p.Y * math.Pi / 180))
+	})
 }
 
 func tracedFTLE(t *testing.T, source flow.Source, dims [3]int, time float64) *trace.FTLE {

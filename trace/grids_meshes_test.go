@@ -40,7 +40,8 @@ func TestNoLineEscapesASphereOnAnyGrid(t *testing.T) {
 				t.Errorf("%s, %s: the lines end as %v, with the warnings %q", name, method, r.Stops, r.Warnings)
 			}
 			for _, l := range r.lines { // triangles lie a little inside the sphere
-				if short := radius - inSpace(grid, l.lastPoint()).Distance(centre); short < -1e-5 || short > 2.2/(cuts*cuts) {
+				short := radius - inSpace(grid, l.lastPoint()).Distance(centre)
+				if short < -1e-5 || short > 2.2/(cuts*cuts) {
 					t.Errorf("%s, %s: a line ends %g short of the sphere", name, method, short)
 					break
 				}
@@ -54,7 +55,8 @@ func TestSolidsMaskTheirInsideOnAnyGrid(t *testing.T) {
 	for name, grid := range grids {
 		centre, masked := centres[name], 0
 		options := trace.Options{Solids: meshes(testmesh.Cube(centre, 1.5, 3))}
-		for _, l := range (job{source: steady(grid, east), probe: true, seeds: trace.Random(4000), options: options}).run(t).lines {
+		probe := job{source: steady(grid, east), probe: true, seeds: trace.Random(4000), options: options}
+		for _, l := range probe.run(t).lines {
 			from := inSpace(grid, l.Points[0]).Sub(centre).Abs()
 			inCube := max(from.X, from.Y, from.Z) < 1.5
 			if math.IsNaN(l.Values[0][0]) != inCube {
@@ -70,7 +72,8 @@ func TestSolidsMaskTheirInsideOnAnyGrid(t *testing.T) {
 }
 
 func TestWhereLinesMeetMeshesOnCurvedGrids(t *testing.T) {
-	grids, stop := testfield.WarpedGrids(), func(mesh *flow.Mesh) trace.Options { return trace.Options{StopAt: meshes(mesh)} }
+	grids := testfield.WarpedGrids()
+	stop := func(mesh *flow.Mesh) trace.Options { return trace.Options{StopAt: meshes(mesh)} }
 	rising := func(r3.Vector, float64) r3.Vector { return xyz(0, 0, 1) }
 	wedge, pipe := stop(wallAt(-3)), stop(testmesh.Quad("lid", xyz(-9, -9, -7), xyz(18, 0, 0), xyz(0, 18, 0)))
 	wedge.Periodic[1], pipe.Periodic[2] = trace.Periodic, trace.PeriodicDup
@@ -95,13 +98,17 @@ func TestWhereLinesMeetMeshesOnCurvedGrids(t *testing.T) {
 			grids["tilted"], func(r3.Vector, float64) r3.Vector { return xyz(1, 0, 0) }, fence,
 			xyz(-4, 0.6, 0.8), xyz(0, 0.6, 0.8), 1e-4,
 		},
-		"leaving the mesh": {fineShell(64), tumble, stop(testmesh.Quad("floor", xyz(-4, -4, 1), xyz(8, 0, 0), xyz(0, 8, 0))),
-			xyz(0.5, 2, 1), xyz(0.5, -2, 1), 2e-3},
+		"leaving the mesh": {
+			fineShell(64), tumble, stop(testmesh.Quad("floor", xyz(-4, -4, 1), xyz(8, 0, 0), xyz(0, 8, 0))),
+			xyz(0.5, 2, 1), xyz(0.5, -2, 1), 2e-3,
+		},
 	} {
 		for method, options := range methods {
 			c.options.Method, c.options.Step, c.options.Steps = options.Method, options.Step, 100_000
-			l := job{source: native(c.grid, c.vector), seeds: inWorld(c.grid, c.seed), options: c.options}.plainly(t).lines[0]
-			if end := inSpace(c.grid, l.lastPoint()); l.end().Stop != flow.StopSurface || end.Distance(c.end) > c.tolerance {
+			j := job{source: native(c.grid, c.vector), seeds: inWorld(c.grid, c.seed), options: c.options}
+			l := j.plainly(t).lines[0]
+			end := inSpace(c.grid, l.lastPoint())
+			if l.end().Stop != flow.StopSurface || end.Distance(c.end) > c.tolerance {
 				t.Errorf("%s, %s: the line ends as %v at %v, want %v", name, method, l.end().Stop, end, c.end)
 			}
 		}
@@ -127,7 +134,8 @@ func TestMeshesOnAMapAreInLongitudeAndLatitude(t *testing.T) {
 		}
 	}
 	options := trace.Options{Solids: meshes(testmesh.Cube(xyz(180, 30, 0), 10, 1))}
-	for _, l := range (job{source: steady(pacific(1), east), probe: true, seeds: trace.Random(500), options: options}).run(t).lines {
+	probe := job{source: steady(pacific(1), east), probe: true, seeds: trace.Random(500), options: options}
+	for _, l := range probe.run(t).lines {
 		if p := l.Points[0]; math.IsNaN(l.Values[0][0]) != (max(math.Abs(p.X-180), math.Abs(p.Y-30)) < 10) {
 			t.Fatalf("the seed %v has the vector %v", p, l.Values[0])
 		}

@@ -108,18 +108,22 @@ func TestRandomSeedsAreEvenOnEveryGrid(t *testing.T) {
 		"a shell": {
 			ball, all.Within(xyz(2, 0, 0), xyz(1, 1, 1)), func(p r3.Vector) float64 { return (p.X*p.X*p.X - 1) / 7 },
 		},
-		"the equator":        {withAxis(ball, 1, testfield.Span(1, math.Pi/2, 2)), all, radius(2)},
-		"r of a meridian":    {withAxis(ball, 2, flow.Axis{N: 1}), all, radius(2)},
-		"θ of a meridian":    {withAxis(ball, 2, flow.Axis{N: 1}), all, func(p r3.Vector) float64 { return p.Y / math.Pi }},
+		"the equator":     {withAxis(ball, 1, testfield.Span(1, math.Pi/2, 2)), all, radius(2)},
+		"r of a meridian": {withAxis(ball, 2, flow.Axis{N: 1}), all, radius(2)},
+		"θ of a meridian": {
+			withAxis(ball, 2, flow.Axis{N: 1}), all, func(p r3.Vector) float64 { return p.Y / math.Pi },
+		},
 		"R":                  {drum, all, radius(2)},
 		"a plane of R and Z": {withAxis(drum, 1, flow.Axis{N: 1}), all, radius(1)},
 		"bent cells":         {bentCube(), all, func(p r3.Vector) float64 { return (p.Y + 2) / 4 }},
 		"within one cell":    {pyramid, all, func(p r3.Vector) float64 { return p.Z * p.Z * p.Z }},
 		"left-handed":        {leftHanded, all, func(p r3.Vector) float64 { return p.Y * p.Y }},
 		"a tilted plane":     {tiltedSheet(), all, func(p r3.Vector) float64 { return p.Z - 1 }},
-		"a box in cells":     {bentCube(), all.Within(xyz(0, 0, 0), xyz(1, 1, 1)), func(p r3.Vector) float64 { return p.X }},
-		"a map's longitude":  {pacific(3), all, func(p r3.Vector) float64 { return (p.X - 150) / 60 }},
-		"a map's level":      {pacific(3), all, func(p r3.Vector) float64 { return p.Z / 2000 }},
+		"a box in cells": {
+			bentCube(), all.Within(xyz(0, 0, 0), xyz(1, 1, 1)), func(p r3.Vector) float64 { return p.X },
+		},
+		"a map's longitude": {pacific(3), all, func(p r3.Vector) float64 { return (p.X - 150) / 60 }},
+		"a map's level":     {pacific(3), all, func(p r3.Vector) float64 { return p.Z / 2000 }},
 		"a box on a map": {
 			arctic(3, 1), all.Within(xyz(0, 60, 0), xyz(90, 90, 0)),
 			func(p r3.Vector) float64 { return (1 - onGlobe(p).Z) / (1 - math.Sqrt(0.75)) },
@@ -156,7 +160,9 @@ func TestRandomSeedsAreEvenOnEveryGrid(t *testing.T) {
 func TestRandomSeedsAvoidFoldedCells(t *testing.T) {
 	// The last cell turns back over its neighbour, and rises above it.
 	xs, heights := []float64{0, 1, 2, 3, 2.5}, []float64{1, 1, 1, 1, 9}
-	grid := placedBy([3]int{5, 2, 1}, func(u, v, _ float64) r3.Vector { return xyz(xs[int(4*u)], v*heights[int(4*u)], 0) })
+	grid := placedBy([3]int{5, 2, 1}, func(u, v, _ float64) r3.Vector {
+		return xyz(xs[int(4*u)], v*heights[int(4*u)], 0)
+	})
 	for _, p := range pointsOf(t, grid, trace.Random(500), trace.Options{}) {
 		if p.Y > 1 {
 			t.Fatalf("the seed %v lies in the folded cell", p)
@@ -183,27 +189,33 @@ func TestLatticesAndListsOnEveryGrid(t *testing.T) {
 	planar := trace.List(&flow.SeedList{Points: []r3.Vector{{X: 1, Y: 2}}, Planar: true})
 	upright := placedBy([3]int{3, 3, 1}, func(u, v, _ float64) r3.Vector { return xyz(2*u+v*v, 5, 3*v) })
 	ghosts := withAxis(solidBall(8), 1, testfield.Span(9, -0.2, math.Pi+0.2))
+	quarter := testfield.Polar(flow.Cylindrical,
+		testfield.Span(1, 1, 1), testfield.Span(2, 0, math.Pi/2), flow.Axis{N: 1})
 	square := flow.CurvilinearGrid([3]int{2, 2, 1}, []r3.Vector{{X: 1}, {X: 1, Y: 1}, {Y: -1}, {X: -1}})
 	for name, c := range map[string]struct {
 		grid  flow.Grid
 		seeds trace.Seeds
 		want  []r3.Vector
 	}{
-		"ghosts":     {ghosts, trace.Grid(1, 2, 1), []r3.Vector{xyz(1, 0, math.Pi*15/16), xyz(1, math.Pi, math.Pi*15/16)}},
+		"ghosts": {
+			ghosts, trace.Grid(1, 2, 1), []r3.Vector{xyz(1, 0, math.Pi*15/16), xyz(1, math.Pi, math.Pi*15/16)},
+		},
 		"bent cells": {bentCube(), trace.Grid(2, 1, 1), []r3.Vector{{X: -2}, {X: 2}}},
 		"a tilted plane": {
 			tiltedSheet(), trace.Grid(2, 2, 1), []r3.Vector{{Z: 1}, {X: 2, Z: 2}, {Y: 3, Z: 1}, {X: 2, Y: 3, Z: 2}},
 		},
-		"a map":                   {pacific(3), trace.Grid(2, 1, 1), []r3.Vector{xyz(150, 30, 1000), xyz(210, 30, 1000)}},
+		"a map": {
+			pacific(3), trace.Grid(2, 1, 1), []r3.Vector{xyz(150, 30, 1000), xyz(210, 30, 1000)},
+		},
 		"two of a tilted plane":   {tiltedSheet(), planar, []r3.Vector{xyz(1, 2, 1.5)}},
 		"two of an upright plane": {upright, planar, []r3.Vector{xyz(1, 5, 2)}},
 		"two of a map":            {arctic(3, 1), planar, []r3.Vector{{X: 1, Y: 2}}},
-		"two of R and Z":          {withAxis(solidDrum(8), 1, testfield.Span(1, 3, 4)), planar, []r3.Vector{xyz(1, 3, 2)}},
-		"nodes with points":       {bentCube(), trace.Nodes(square), square.Points},
+		"two of R and Z": {
+			withAxis(solidDrum(8), 1, testfield.Span(1, 3, 4)), planar, []r3.Vector{xyz(1, 3, 2)},
+		},
+		"nodes with points": {bentCube(), trace.Nodes(square), square.Points},
 		"nodes of other coordinates": {
-			bentCube(), trace.Nodes(flow.Grid{
-				Coordinates: flow.Cylindrical, Axes: [3]flow.Axis{testfield.Span(1, 1, 2), testfield.Span(2, 0, math.Pi/2), {N: 1}},
-			}), []r3.Vector{{X: 1}, {Y: 1}},
+			bentCube(), trace.Nodes(quarter), []r3.Vector{{X: 1}, {Y: 1}},
 		},
 	} {
 		got := pointsOf(t, c.grid, c.seeds, trace.Options{})
@@ -244,7 +256,9 @@ func TestFluxOnEveryGrid(t *testing.T) {
 		"over a map's pole": {
 			rising(arctic(9, 3)), trace.Disk(xyz(10, 89.9, 500), xyz(0, 0, 1), 1e5, count).TrueRadius(), 3e10 * math.Pi,
 		},
-		"east on a turned map": {eastward, trace.Disk(xyz(10, 60, 1000), xyz(1, 0, 0), 100, count).TrueRadius(), 5e4 * math.Pi},
+		"east on a turned map": {
+			eastward, trace.Disk(xyz(10, 60, 1000), xyz(1, 0, 0), 100, count).TrueRadius(), 5e4 * math.Pi,
+		},
 	} {
 		r := job{source: c.source, seeds: c.seeds, options: trace.Options{Steps: trace.NoSteps, Last: true}}.run(t)
 		wantNear(t, name, r.Fates[0].Flux/c.want, 1, 0.005)
