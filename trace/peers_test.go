@@ -20,9 +20,13 @@ import (
 
 var standard = flag.Bool("standard", false, "measure the rounding error on the standard workload's 256³ nodes")
 
-func publicVolume(t *testing.T, name string) *reader.Volume {
+func publicVolume(t testing.TB, names ...string) *reader.Volume {
 	t.Helper()
-	volume, err := reader.Open(t.Context(), reader.Options{}, testenv.Data(t, name))
+	var paths []string
+	for _, name := range names {
+		paths = append(paths, testenv.Data(t, name))
+	}
+	volume, err := reader.Open(t.Context(), reader.Options{}, paths...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/flowtrace/flowtrace/trace"
 )
 
-func pointsOf(t *testing.T, grid flow.Grid, seeds trace.Seeds, options trace.Options) (points []r3.Vector) {
+func pointsOf(t testing.TB, grid flow.Grid, seeds trace.Seeds, options trace.Options) (points []r3.Vector) {
 	t.Helper()
 	for _, l := range (job{source: steady(grid, east), probe: true, seeds: seeds, options: options}).run(t).lines {
 		points = append(points, l.Points[0])

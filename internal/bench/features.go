@@ -51,7 +51,7 @@ func (b *bench) features(ctx context.Context) ([]feature, error) {
 		s.source, s.options.Normalization, s.options.Step = truth, flow.NormalizeOff, trace.Step{Size: timeStep}
 	}
 	on := func(source func() flow.Source) func(*subject) {
-		return func(s *subject) { s.source, s.options.Step = source(), trace.Step{} }
+		return func(s *subject) { s.source, s.options.Step, s.ownSeeds = source(), trace.Step{}, true }
 	}
 	return []feature{
 		{"plain RK4", false, func(*subject) {}},
@@ -99,7 +99,7 @@ func (b *bench) compareFeatures(ctx context.Context) error {
 	if isPlainBox(b.grid()) {
 		b.out.note("Uneven cells vary by a factor of 3. "+
 			"The mesh is a sphere of %d triangles, half as wide as the domain. "+
-			"Curved grids have as many nodes, within the same box, and follow unit samples.", sphereTriangles(b.Triangles))
+			"Curved grids have as many nodes within the same box, and random seeds of their own.", sphereTriangles(b.Triangles))
 	} else {
 		b.out.note(
 			"Other grids, -periodic and -stop-at are only set up on a uniform 3D grid of nodes along the world's axes.")

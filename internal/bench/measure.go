@@ -17,6 +17,8 @@ type subject struct {
 	path    string
 	kernel  tuning.Kernel
 	options trace.Options
+	// ownSeeds draws seeds in the source's own domain, in place of the workload's list.
+	ownSeeds bool
 }
 
 // subject returns a back end's best way to trace the workload for its last points.
@@ -52,13 +54,17 @@ func (r *runner) trace(ctx context.Context, count int, each func(*flow.Lines) er
 	if err := r.bench.out.err; err != nil {
 		return nil, err // nobody reads the rest
 	}
-	seeds, err := r.bench.seeds(count)
-	if err != nil {
-		return nil, err
+	seeds := trace.Random(int64(count))
+	if !r.ownSeeds {
+		points, err := r.bench.seeds(count)
+		if err != nil {
+			return nil, err
+		}
+		seeds = trace.Points(points...)
 	}
 	choice := tuning.From(ctx)
 	choice.Path, choice.Kernel = r.path, r.kernel
-	return r.tracer.Trace(tuning.With(ctx, choice), trace.Points(seeds...), r.options, each)
+	return r.tracer.Trace(tuning.With(ctx, choice), seeds, r.options, each)
 }
 
 // fewestSeeds is the count below which a row's seeds are not halved, however slow it is.

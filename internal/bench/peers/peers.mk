@@ -25,6 +25,7 @@ bench-peers: bench-python
 	  -isystem "$$headers/viskores/thirdparty/lcl/viskoreslcl" \
 	  -L"$(PEERS_PREFIX)/lib" -lviskores_filter_flow -lviskores_cont -lviskoresdiympi_nompi
 	$(PEERS_PYTHON) -B $(PEERS_SOURCE)/compare.py --build $(PEERS_BUILD) $(PEERS_FLAGS)
+	PYTHONPATH=python $(PEERS_PYTHON) -B $(PEERS_SOURCE)/curved.py
 
 bench-python: python $(PEERS_BUILD)/go.mod $(PEERS_PYTHON)
 	$(LIBRARY_ENV) $(GO) build $(LIBRARY_TAGS) -o $(PEERS_BUILD)/ours ./$(PEERS_SOURCE)/ours

@@ -16,7 +16,7 @@ import numpy as np
 import streamtracer
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkPoints, vtkSMPTools, vtkVersion
-from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPolyData
+from vtkmodules.vtkCommonDataModel import vtkDataSet, vtkImageData, vtkPolyData
 from vtkmodules.vtkFiltersFlowPaths import vtkStreamTracer
 from work import STEP, Floats, Result, Work
 
@@ -84,21 +84,25 @@ def compiled(work: Work, library: Path, whole_lines: bool) -> Trace:
 
 
 def vtk(work: Work) -> Trace:
+    image = vtkImageData()
+    image.SetDimensions(work.nodes, work.nodes, work.nodes)
+    return vtk_on(image, work)
+
+
+def vtk_on(grid: vtkDataSet, work: Work) -> Trace:
     if not vtkSMPTools.SetBackend("TBB"):  # by default it runs on one thread
         raise RuntimeError("this VTK was built without TBB")
     vtkSMPTools.Initialize(work.threads)
-    image = vtkImageData()
-    image.SetDimensions(work.nodes, work.nodes, work.nodes)
     vectors = numpy_to_vtk(work.vectors.reshape(-1, 3))
     vectors.SetName("velocity")
-    image.GetPointData().SetVectors(vectors)
+    grid.GetPointData().SetVectors(vectors)
 
     def trace(seeds: Floats) -> Result:
         points, source = vtkPoints(), vtkPolyData()
         points.SetData(numpy_to_vtk(seeds))
         source.SetPoints(points)
         tracer = vtkStreamTracer()
-        tracer.SetInputData(image)
+        tracer.SetInputData(grid)
         tracer.SetSourceData(source)
         tracer.SetIntegratorTypeToRungeKutta4()
         tracer.SetIntegrationStepUnit(vtkStreamTracer.LENGTH_UNIT)
