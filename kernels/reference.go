@@ -13,9 +13,9 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 )
 
-// A Reference traces in float64, on any grid: by default with classic RK4, and with no axis wrapping round.
-// It is a yardstick: its last bits may differ between processors.
-// The longitude of a line that reaches a pole means nothing.
+// A Reference traces in float64, on a Cartesian or lon/lat grid without Points: by default with classic RK4,
+// and with no axis wrapping round. It is a yardstick: its last bits may differ between processors.
+// A line that reaches a pole ends there, with a longitude that means nothing.
 type Reference struct {
 	// Normalization is NormalizeNodes, which needs a field that has been normalized, NormalizeSamples or NormalizeOff.
 	Normalization flow.Normalization
@@ -126,6 +126,9 @@ func (r Reference) snapshotsFrom(times []float64, start float64) []int {
 func (r Reference) deadline() float64 { return math.Copysign(cmp.Or(r.Duration, math.Inf(1)), r.Step) }
 
 func (r Reference) validate(grid flow.Grid) error {
+	if grid.Coordinates != flow.Cartesian || grid.Points != nil {
+		return errors.New("the reference cannot trace a spherical, cylindrical or curvilinear grid, or a map")
+	}
 	switch {
 	case r.Normalization == flow.NormalizeAuto || r.Normalization > flow.NormalizeOff:
 		return errors.New("the reference needs the normalization nodes, samples or off")

@@ -96,6 +96,7 @@ const (
 	scalarStepRate  = 5e6
 	gpuWordRate     = 5e9 // words of whole lines a second, to the host
 	threadWordRate  = 1e8 // the same, made by one thread
+	warpedCost      = 4   // of a step on a spherical, cylindrical or curvilinear grid, in plain ones
 )
 
 // chooseBackend starts the GPU if the call is to use it. Otherwise it returns nil.
@@ -122,6 +123,9 @@ func (c *call) chooseBackend(ctx context.Context) *gpuStartup {
 	var words float64
 	if !c.options.Last {
 		words = steps / float64(c.plan.Job.Every) * float64(c.attributes.Stride)
+	}
+	if c.plan.System.Warped {
+		steps, lineSteps = warpedCost*steps, warpedCost*lineSteps
 	}
 	onCPU := (steps/rate + words/threadWordRate) / float64(parallel.Threads(t.config.Threads))
 	onGPU := gpuCallSeconds + max(steps/gpuStepRate, lineSteps/gpuLineRate) + words/gpuWordRate
@@ -151,6 +155,9 @@ func (c *call) awaitGPU(ctx context.Context, s *gpuStartup) (*gpu.Device, error)
 	c.meters.Start.Add(c.tracer.claimStart(s))
 	err := s.err
 	if err == nil {
+		err = s.device.BindPlaces(ctx, c.plan.Job, &c.meters)
+	}
+	if err == nil {
 		var uploaded int64
 		if c.resident != nil {
 			_, uploaded = c.resident.Bytes()
@@ -174,9 +181,6 @@ func (c *call) awaitGPU(ctx context.Context, s *gpuStartup) (*gpu.Device, error)
 func (c *call) makeEngine(ctx context.Context) error {
 	choice, threads := tuning.From(ctx), parallel.Threads(c.tracer.config.Threads)
 	if c.needs.Device != nil {
-		if err := c.needs.Device.BindPlaces(ctx, c.plan.Job, &c.meters); err != nil {
-			return err
-		}
 		onGPU, err := c.needs.Device.NewEngine(c.budget.TapeBytes, c.budget.DeliveryBytes, threads, &c.meters)
 		if err != nil {
 			return err

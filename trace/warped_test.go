@@ -12,6 +12,7 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/curvilinear"
 	"github.com/flowtrace/flowtrace/internal/dev/testfield"
+	"github.com/flowtrace/flowtrace/kernels"
 	"github.com/flowtrace/flowtrace/trace"
 )
 
@@ -325,5 +326,23 @@ func TestWhatAWarpedGridCannotDoIsSaid(t *testing.T) {
 	if want := xyz(4*math.Cos(7)-math.Sin(7), 4*math.Sin(7)+math.Cos(7), 0); r.Warnings != nil ||
 		!(r.lines[0].lastPoint().Distance(want) < 1e-3) {
 		t.Errorf("across the closed gap, the line ends at %v, with the warnings %q", r.lines[0].lastPoint(), r.Warnings)
+	}
+}
+
+func TestALineThatHoversOnAnAxisUsesUpItsTime(t *testing.T) {
+	drain := formula(testfield.WarpedGrids()["pipe"], func(r3.Vector, float64) r3.Vector { return xyz(-1, 0, 0) })
+	options := trace.Options{MaxTime: 6, Steps: 100_000, Last: true}
+	l := job{source: drain, seeds: trace.Points(xyz(3, 1, 0)), options: options}.run(t).lines[0]
+	if l.end().Stop != flow.StopTime || l.lastPoint().X > 0.01 {
+		t.Errorf("the line ends at %v as %+v", l.lastPoint(), l.end())
+	}
+}
+
+func TestTheReferenceRefusesWarpedGrids(t *testing.T) {
+	for name, grid := range testfield.WarpedGrids() {
+		reference := kernels.Reference{Normalization: flow.NormalizeOff, Step: 0.1, Steps: 1}
+		if _, err := reference.Trace(t.Context(), testfield.Load(t, native(grid, eddy)), []r3.Vector{{}}); err == nil {
+			t.Errorf("%s: there is no error", name)
+		}
 	}
 }

@@ -225,5 +225,7 @@ func (b *bench) seeds(count int) (_ []r3.Vector, err error) {
 // isPlainBox reports whether a grid is uniform, Cartesian, not turned, and has cells along all three axes.
 func isPlainBox(grid flow.Grid) bool {
 	odd := func(axis flow.Axis) bool { return axis.N < 3 || axis.Coords != nil || axis.Margin != [2]float64{} }
-	return !grid.LonLat && !grid.Turned() && !slices.ContainsFunc(grid.Axes[:], odd)
+	return !grid.LonLat && !grid.Turned() && !isWarped(grid) && !slices.ContainsFunc(grid.Axes[:], odd)
 }
+
+func isWarped(grid flow.Grid) bool { return grid.Coordinates != flow.Cartesian || grid.Points != nil }

@@ -23,10 +23,14 @@ type subject struct {
 
 // subject returns a back end's best way to trace the workload for its last points.
 func (b *bench) subject(backend trace.Backend) subject {
+	step := trace.Step{Size: b.Report.Workload.Step}
+	if isWarped(b.grid()) {
+		step = trace.Step{} // it follows the cells
+	}
 	return subject{
 		source: b.field, config: trace.Config{Backend: backend, Device: b.Device, Threads: b.Threads},
 		options: trace.Options{
-			Normalization: b.Normalization, Step: trace.Step{Size: b.Report.Workload.Step},
+			Normalization: b.Normalization, Step: step,
 			Steps: b.Steps, Last: true, Check: trace.CheckOff,
 		},
 	}

@@ -76,7 +76,7 @@ type Accuracy struct {
 
 func (b *bench) traceInFloat64(ctx context.Context) ([]kernels.End, error) {
 	seeds, err := b.seeds(min(sampleSeeds, b.Report.Workload.CPUSeeds))
-	if err != nil {
+	if err != nil || isWarped(b.grid()) { // the reference has no such grids
 		return nil, err
 	}
 	reference := kernels.Reference{Normalization: b.Normalization, Step: b.Report.Workload.Step, Steps: b.Steps}

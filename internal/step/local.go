@@ -4,13 +4,17 @@ package step
 // which changes much within the step: near one of its zeros, where the step would last for ever, or where cells are far
 // thinner across the line than along it. So the line's Size caps the step, and follows how much its slopes differed.
 
-// A trial stands up to this Excess. The next aims at 1.
-const mostExcess = 2
+const (
+	// A trial stands up to mostExcess. The next aims at 1.
+	mostExcess = 2
+	// leastLocal keeps a Size from vanishing in a cell that has all but collapsed.
+	leastLocal = 0x1p-80
+)
 
 // proposedSize returns the size of a line's next step, before it is fitted to a time.
 func (job *Job) proposedSize(line *Line, try *Try) float32 {
 	if job.Uses(LocalSteps) {
-		return float32(greater(lesser(job.Control.Cells/try.Cells, abs32(line.Size)), job.Control.MinSize) * line.sign())
+		return float32(greater(lesser(job.Control.Cells/try.Cells, abs32(line.Size)), leastLocal) * line.sign())
 	}
 	return line.Size
 }
@@ -45,7 +49,7 @@ func (job *Job) judgeLocal(line *Line, plan Plan, trial *Trial) Verdict {
 // shrinksLocal halves the line's Size after a trial of this size had no answer so many cells away, unless that is
 // as near as a step is meant to reach, and reports whether it did. A fold is approached more closely.
 func (job *Job) shrinksLocal(line *Line, size, cells float32, folded bool) bool {
-	if !(cells > float32(job.Control.Cells*pick(folded, 0x1p-4, mostExcess))) || abs32(size) <= job.Control.MinSize {
+	if !(cells > float32(job.Control.Cells*pick(folded, 0x1p-4, mostExcess))) || abs32(size) <= leastLocal {
 		return false
 	}
 	line.Size = float32(size * 0.5)

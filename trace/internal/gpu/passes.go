@@ -111,6 +111,9 @@ func (e *Engine) prepare(job *step.Job, batch engine.Batch) (*runner, error) {
 // uploadSeeds sends the sources, and has the GPU sum their counts for itself.
 func (r *runner) uploadSeeds() error {
 	seeds := *r.batch.Seeds
+	if seeds.Located != nil {
+		seeds.Points = nil
+	}
 	last := seeds.Sources[len(seeds.Sources)-1]
 	seeds.Sources = slices.Clone(seeds.Sources)
 	for i := range seeds.Sources {

@@ -70,7 +70,9 @@ func (p *Plan) stepLocally() {
 func (p *Plan) boundLocalSteps() {
 	cells := float32(min(max(p.Options.Step.Size, 0x1p-20), 0x1p20))
 	p.Schema.StepCells = p.Options.Step.Size
-	p.Job.Control = step.Control{Cells: cells, MinSize: 0x1p-80, MaxSize: 0x1p80}
+	// A step of size 1 suits the fastest node in a typical cell. Only a field that jumps, as at an axis that is a sink,
+	// would take it far below that, and without end.
+	p.Job.Control = step.Control{Cells: cells, MinSize: 0x1p-6, MaxSize: 0x1p80}
 }
 
 // frameRate is rate on a grid that is traced in frames: a component of a vector, in typical cells.
