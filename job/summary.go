@@ -113,7 +113,7 @@ func (o *outcome) mode() string {
 	if o.options.Method == trace.RK45 {
 		mode = fmt.Sprintf("normalize %v, rk45, first step %.6g%s", schema.Normalization, schema.Step, measure)
 	} else if schema.StepCells > 0 {
-		mode = fmt.Sprintf("normalize %v, rk4, step %.6g of the line's own cell", schema.Normalization, schema.StepCells)
+		mode = fmt.Sprintf("normalize %v, rk4, step %.6g of each cell", schema.Normalization, schema.StepCells)
 	}
 	mode += [...]string{"", ", backward", ", both ways"}[schema.Direction]
 	if o.options.Pathlines {

@@ -601,7 +601,7 @@ INLINE double Job_TimeOf(Job* job, Line* line);
 INLINE double Job_countedTime(Job* job, Line* line, int32_t steps);
 INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing);
 INLINE float Job_proposedSize(Job* job, Line* line, Try* try_);
-INLINE float Job_excess(Job* job, Array<Vector, 4>* slopes, Vector drift);
+INLINE float Job_excess(Job* job, Array<Vector, 4>* slopes, float size, Vector drift);
 INLINE Verdict Job_judgeLocal(Job* job, Line* line, Plan plan, Trial* trial);
 INLINE bool Job_shrinksLocal(Job* job, Line* line, float size, float cells, bool folded);
 INLINE void Job_locate(Job* job, int64_t a, float cell, float offset, Location* found);
@@ -1640,6 +1640,9 @@ INLINE Vector Frame_followInCells(Frame* f, Job* job, Position* at, Vector way, 
   cellFrame* c = (&f->cells);
   float tolerance = pick(ends, 0x1p-09f, 0x1p-04f);
   bool settled_ = Frame_newton(f, job, at, way, Matrix_times(&c->inverse, Vector_minus(way, c->way)), tolerance);
+  if ((Job_Uses(job, 1099511627776ul) && (!ends))) {
+    settled_ = Frame_newton(f, job, at, way, Vector{}, tolerance);
+  }
   if (careful) {
     {
       int64_t i = 0l;
@@ -2786,7 +2789,8 @@ INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, 
   {
     moves[3l] = slope.Move;
     if (Job_Uses(job, 17592186044416ul)) {
-      trial.Excess = Job_excess(job, (&moves), Frame_inCells(&s->frame, job, (&line->State.At), Vector_times(Vector_minus(moves[3l], moves[0l]), size), careful));
+      Vector drift = Frame_inCells(&s->frame, job, (&line->State.At), Vector_times(Vector_minus(moves[3l], moves[0l]), size), careful);
+      trial.Excess = Job_excess(job, (&moves), size, drift);
     }
   }
   return trial;
@@ -2984,18 +2988,18 @@ INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing) {
 
 INLINE float Job_proposedSize(Job* job, Line* line, Try* try_) {
   if (Job_Uses(job, 17592186044416ul)) {
-    return float((greater(lesser((job->Control.Cells / try_->Cells), abs32(line->Size)), job->Control.MinSize) * Line_sign(line)));
+    return float((greater(lesser((job->Control.Cells / try_->Cells), abs32(line->Size)), 0x1p-80f) * Line_sign(line)));
   }
   return line->Size;
 }
 
-INLINE float Job_excess(Job* job, Array<Vector, 4>* slopes, Vector drift) {
+INLINE float Job_excess(Job* job, Array<Vector, 4>* slopes, float size, Vector drift) {
   float cells = job->Control.Cells;
   float excess = (Vector_largest(drift) / cells);
   if ((!Job_Uses(job, 2199023255552ul))) {
-    float allowed = greater(float((float((cells * cells)) * 0x1p-02f)), 0x1p-14f);
-    float size = greater(greater(Vector_largest((*slopes)[0l]), Vector_largest((*slopes)[1l])), 0x1p-100f);
-    excess = greater((Vector_largest(Vector_minus((*slopes)[2l], (*slopes)[1l])) / float((size * allowed))), excess);
+    float share = greater(float((float((cells * cells)) * 0x1p-02f)), 0x1p-14f);
+    float allowed = greater(float((greater(Vector_largest((*slopes)[0l]), Vector_largest((*slopes)[1l])) * share)), (0x1p-21f / abs32(size)));
+    excess = greater((Vector_largest(Vector_minus((*slopes)[2l], (*slopes)[1l])) / allowed), excess);
   }
   return excess;
 }
@@ -3018,7 +3022,7 @@ INLINE Verdict Job_judgeLocal(Job* job, Line* line, Plan plan, Trial* trial) {
 }
 
 INLINE bool Job_shrinksLocal(Job* job, Line* line, float size, float cells, bool folded) {
-  if (((!(cells > float((job->Control.Cells * pick(folded, 0x1p-04f, 0x1p+01f))))) || (abs32(size) <= job->Control.MinSize))) {
+  if (((!(cells > float((job->Control.Cells * pick(folded, 0x1p-04f, 0x1p+01f))))) || (abs32(size) <= 0x1p-80f))) {
     return false;
   }
   line->Size = float((size * 0x1p-01f));

@@ -136,3 +136,11 @@ func benchmarkCalls(b *testing.B, j job) {
 	b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N)/float64(summary.Seeds), "µs/seed")
 	b.ReportMetric(float64(summary.Steps)/float64(summary.Seeds), "steps/seed")
 }
+
+func TestLinesAtRestOnAWallTakeFewSteps(t *testing.T) {
+	source := publicVolume(t, "plot3d/combxyz.bin", "plot3d/combq.bin")
+	options := trace.Options{MaxTime: 0.0005, Last: true, Steps: 400}
+	if r := (job{source: source, seeds: trace.Nodes(source.Header().Grid), options: options}).run(t); r.Stops[flow.StopSteps] > 0 {
+		t.Errorf("the lines end as %v", r.Stops)
+	}
+}

@@ -79,6 +79,9 @@ func (f *Frame) followInCells(job *Job, at *Position, way Vector, ends, careful 
 	c := &f.cells
 	tolerance := pick(ends, endSettled, stageSettled)
 	settled := f.newton(job, at, way, c.inverse.times(way.minus(c.way)), tolerance)
+	if job.Uses(Adaptive) && !ends { // its stages lie far apart, and what is left would count as its error
+		settled = f.newton(job, at, way, Vector{}, tolerance)
+	}
 	if careful {
 		for i := 0; i < mostNewtons && !settled && !f.lost; i++ {
 			settled = f.newton(job, at, way, Vector{}, tolerance)

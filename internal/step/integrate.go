@@ -118,7 +118,8 @@ func (s *Sampler) rungeKutta(job *Job, line *Line, first *Slope, size float32, c
 	job.weigh(&sum, &slope, 3, size)
 	trial := job.trialOf(&sum, &parts)
 	if moves[3] = slope.Move; job.Uses(LocalSteps) {
-		trial.Excess = job.excess(&moves, s.frame.inCells(job, &line.State.At, moves[3].minus(moves[0]).times(size), careful))
+		drift := s.frame.inCells(job, &line.State.At, moves[3].minus(moves[0]).times(size), careful)
+		trial.Excess = job.excess(&moves, size, drift)
 	}
 	return trial
 }

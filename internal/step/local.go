@@ -21,14 +21,15 @@ func (job *Job) proposedSize(line *Line, try *Try) float32 {
 
 // excess returns how many times too much the slopes of a step differ. It grows as the square of the step.
 // drift is the change from the first slope to the last, in cells.
-func (job *Job) excess(slopes *[4]Vector, drift Vector) float32 {
+func (job *Job) excess(slopes *[4]Vector, size float32, drift Vector) float32 {
 	cells := job.Control.Cells
 	excess := drift.largest() / cells
 	if !job.Uses(UnitSamples) {
 		// Where the field's gradient is k, the two middle slopes differ by (k × step / 2)² of their size.
-		allowed := greater(float32(float32(cells*cells)*0.25), 0x1p-14)
-		size := greater(greater(slopes[0].largest(), slopes[1].largest()), 0x1p-100)
-		excess = greater(slopes[2].minus(slopes[1]).largest()/float32(size*allowed), excess)
+		// What the rounding of places makes of them, as on a wall at rest, does not count.
+		share := greater(float32(float32(cells*cells)*0.25), 0x1p-14)
+		allowed := greater(float32(greater(slopes[0].largest(), slopes[1].largest())*share), placeRounding/abs32(size))
+		excess = greater(slopes[2].minus(slopes[1]).largest()/allowed, excess)
 	}
 	return excess
 }

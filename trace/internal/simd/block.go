@@ -112,9 +112,9 @@ type block struct {
 	// Generated passes hand values on in temporaries, and put them into spills where registers run out.
 	// prepare fills splats with what is the same for all lanes, and guards with the tests of what the job needs.
 	temporaries [256]row
-	spills      [128]splat
-	splats      [512]splat
-	guards      [2048]bool
+	spills      [96]splat
+	splats      [384]splat
+	guards      [1024]bool
 
 	// Passes add lanes to these sets.
 	results

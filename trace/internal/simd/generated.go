@@ -118,33 +118,39 @@ const (
 	tryWarped5Pass
 	tryWarped6Pass
 	tryWarped7Pass
-	tryWarped10Pass
+	tryWarped8Pass
 	tryWarped11Pass
 	tryWarped12Pass
-	tryWarped15Pass
-	tryWarped16Pass
+	tryWarped13Pass
+	tryWarped14Pass
 	tryWarped17Pass
+	tryWarped18Pass
+	tryWarped19Pass
 	tryWarped20Pass
-	tryWarped21Pass
-	tryWarped22Pass
+	tryWarped23Pass
+	tryWarped24Pass
 	tryWarped25Pass
 	tryWarped26Pass
-	tryWarped27Pass
+	tryWarped29Pass
 	tryWarped30Pass
 	tryWarped31Pass
 	tryWarped32Pass
+	tryWarped35Pass
 	tryWarped36Pass
 	tryWarped37Pass
-	tryWarped40Pass
-	tryWarped41Pass
+	tryWarped38Pass
 	tryWarped42Pass
-	tryWarped45Pass
+	tryWarped43Pass
 	tryWarped46Pass
 	tryWarped47Pass
-	tryWarped50Pass
+	tryWarped48Pass
 	tryWarped51Pass
 	tryWarped52Pass
 	tryWarped53Pass
+	tryWarped56Pass
+	tryWarped57Pass
+	tryWarped58Pass
+	tryWarped59Pass
 	due1Pass
 	signedSlot1Pass
 	tryRecord1Pass
@@ -361,107 +367,108 @@ func (b *block) prepare(job *step.Job) {
 	b.splats[198] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[1]))&^(1<<31))))
 	b.splats[199] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[2]))&^(1<<31))))
 	b.splats[200] = float32Splat(float32(job.Geometry.Pace))
-	b.splats[201] = float32Splat(float32(8.6736174e-19))
-	b.splats[202] = float32Splat(float32(0.125))
-	b.splats[203] = float32Splat(float32(16))
-	b.splats[204] = float32Splat(float32(-0.14285715))
-	b.splats[205] = float32Splat(float32(-0.33333334))
-	b.splats[206] = float32Splat(float32(-3.1415927))
-	b.splats[207] = float32Splat(float32(-2))
-	b.splats[208] = float32Splat(float32(job.Geometry.Arms.PerUnit[0]))
-	b.splats[209] = float32Splat(float32(job.Geometry.Arms.PerUnit[1]))
-	b.splats[210] = float32Splat(float32(job.Geometry.Arms.PerUnit[2]))
-	b.splats[211] = float32Splat(float32(7.888609e-31))
+	b.splats[201] = float32Splat(float32(8.271806e-25))
+	b.splats[202] = float32Splat(float32(8.6736174e-19))
+	b.splats[203] = float32Splat(float32(0.125))
+	b.splats[204] = float32Splat(float32(16))
+	b.splats[205] = float32Splat(float32(-0.14285715))
+	b.splats[206] = float32Splat(float32(-0.33333334))
+	b.splats[207] = float32Splat(float32(-3.1415927))
+	b.splats[208] = float32Splat(float32(-2))
+	b.splats[209] = float32Splat(float32(job.Geometry.Arms.PerUnit[0]))
+	b.splats[210] = float32Splat(float32(job.Geometry.Arms.PerUnit[1]))
+	b.splats[211] = float32Splat(float32(job.Geometry.Arms.PerUnit[2]))
 	b.splats[212] = float32Splat(pick(bool(float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)) > float32(6.1035156e-05)), float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)), float32(6.1035156e-05)))
-	b.splats[213] = float32Splat(float32(4))
-	b.splats[214] = float32Splat(float32(job.Geometry.Hand))
-	b.splats[215] = float32Splat(float32(job.Geometry.Places.Spans[0]))
-	b.splats[216] = float32Splat(float32(job.Geometry.Places.Spans[1]))
-	b.splats[217] = float32Splat(float32(job.Geometry.Places.Spans[2]))
-	b.splats[218] = float32Splat(float32(0.0625))
-	b.splats[219] = float32Splat(float32(4.7683716e-07))
-	b.splats[220] = float32Splat(float32(0.00024414063))
-	b.splats[221] = float32Splat(math.Float32frombits(pick(true, uint32(2143289344), 0)))
-	b.splats[222] = intSplat(int64(int32(int64(job.Geometry.Chart.Columns))))
-	b.splats[223] = intSplat(int64(uint32(max(len(job.Geometry.Chart.Nodes)-1, 0))))
-	b.splats[224] = intSplat(int64(uint32(12)))
-	b.splats[225] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Chart.Nodes))))
-	b.splats[226] = float32Splat(float32(3))
-	b.splats[227] = float32Splat(float32(1.5258789e-05))
-	b.splats[228] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight))))
-	b.splats[229] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight))))
-	b.splats[230] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight))))
-	b.splats[231] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))))
-	b.splats[232] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))))
-	b.splats[233] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))))
-	b.splats[234] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
-	b.splats[235] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
-	b.splats[236] = intSplat(int64(int32(job.Every)))
-	b.splats[237] = boolSplat(bool(true))
-	b.splats[238] = intSplat(int64(uint8(0)))
-	b.splats[239] = intSplat(int64(uint8(100)))
-	b.splats[240] = intSplat(int64(int32(job.Limits.TimeSteps)))
-	b.splats[241] = float64Splat(float64(job.Geometry.Places.Scale))
-	b.splats[242] = float64Splat(float64(job.Geometry.Places.Origin[0]))
-	b.splats[243] = float64Splat(float64(job.Geometry.Places.Origin[1]))
-	b.splats[244] = float64Splat(float64(job.Geometry.Places.Origin[2]))
-	b.splats[245] = float64Splat(float64(1e-300))
-	b.splats[246] = float64Splat(float64(float64(1) / float64(pick(true, int(15), 0))))
-	b.splats[247] = float64Splat(float64(float64(1) / float64(pick(true, int(13), 0))))
-	b.splats[248] = float64Splat(float64(float64(1) / float64(pick(true, int(11), 0))))
-	b.splats[249] = float64Splat(float64(float64(1) / float64(pick(true, int(9), 0))))
-	b.splats[250] = float64Splat(float64(float64(1) / float64(pick(true, int(7), 0))))
-	b.splats[251] = float64Splat(float64(float64(1) / float64(pick(true, int(5), 0))))
-	b.splats[252] = float64Splat(float64(float64(1) / float64(pick(true, int(3), 0))))
-	b.splats[253] = float64Splat(float64(float64(1) / float64(pick(true, int(1), 0))))
-	b.splats[254] = float64Splat(float64(916.7324722093172))
-	b.splats[255] = float64Splat(float64(-180))
-	b.splats[256] = float64Splat(float64(180))
-	b.splats[257] = float64Splat(float64(job.Geometry.Chart.Middle))
-	b.splats[258] = float64Splat(float64(pick(true, float64(360), 0) * float64(0.5)))
-	b.splats[259] = float64Splat(float64(360))
-	b.splats[260] = float64Splat(float64(float32(job.Axes[2].Seam)))
-	b.splats[261] = float64Splat(float64(float32(job.Axes[0].Seam)))
-	b.splats[262] = float64Splat(float64(float32(job.Axes[1].Seam)))
-	b.splats[263] = float64Splat(float64(job.Geometry.Directions[0][0]))
-	b.splats[264] = float64Splat(float64(job.Geometry.Offset[0]))
-	b.splats[265] = float64Splat(float64(job.Geometry.Directions[0][1]))
-	b.splats[266] = float64Splat(float64(job.Geometry.Offset[1]))
-	b.splats[267] = float64Splat(float64(job.Geometry.Directions[0][2]))
-	b.splats[268] = float64Splat(float64(job.Geometry.Offset[2]))
-	b.splats[269] = float64Splat(float64(job.Geometry.Directions[1][0]))
-	b.splats[270] = float64Splat(float64(job.Geometry.Directions[1][1]))
-	b.splats[271] = float64Splat(float64(job.Geometry.Directions[1][2]))
-	b.splats[272] = float64Splat(float64(job.Geometry.Directions[2][0]))
-	b.splats[273] = float64Splat(float64(job.Geometry.Directions[2][1]))
-	b.splats[274] = float64Splat(float64(job.Geometry.Directions[2][2]))
-	b.splats[275] = float64Splat(float64(6.283185307179586))
-	b.splats[276] = float64Splat(float64(float64(1) / float64(pick(true, int(420), 0))))
-	b.splats[277] = float64Splat(float64(float64(1) / float64(pick(true, int(342), 0))))
-	b.splats[278] = float64Splat(float64(float64(1) / float64(pick(true, int(272), 0))))
-	b.splats[279] = float64Splat(float64(float64(1) / float64(pick(true, int(210), 0))))
-	b.splats[280] = float64Splat(float64(float64(1) / float64(pick(true, int(156), 0))))
-	b.splats[281] = float64Splat(float64(float64(1) / float64(pick(true, int(110), 0))))
-	b.splats[282] = float64Splat(float64(float64(1) / float64(pick(true, int(72), 0))))
-	b.splats[283] = float64Splat(float64(float64(1) / float64(pick(true, int(42), 0))))
-	b.splats[284] = float64Splat(float64(float64(1) / float64(pick(true, int(20), 0))))
-	b.splats[285] = float64Splat(float64(float64(1) / float64(pick(true, int(6), 0))))
-	b.splats[286] = float64Splat(float64(float64(5.316911983139664e+36) * float64(job.CarriedScales[1])))
-	b.splats[287] = float64Splat(float64(math.Float32frombits(pick(true, uint32(2143289344), 0))))
-	b.splats[288] = float64Splat(float64(math.Abs(float64(pick(true, float64(0), 0)))))
-	b.splats[289] = float64Splat(float64(job.Geometry.Derivatives[0][0]))
-	b.splats[290] = float64Splat(float64(job.Geometry.Derivatives[0][1]))
-	b.splats[291] = float64Splat(float64(job.Geometry.Derivatives[0][2]))
-	b.splats[292] = float64Splat(float64(job.Geometry.Derivatives[1][1]))
-	b.splats[293] = float64Splat(float64(job.Geometry.Derivatives[1][2]))
-	b.splats[294] = float64Splat(float64(job.Geometry.Derivatives[1][0]))
-	b.splats[295] = float64Splat(float64(job.Geometry.Derivatives[2][1]))
-	b.splats[296] = float64Splat(float64(job.Geometry.Derivatives[2][2]))
-	b.splats[297] = float64Splat(float64(job.Geometry.Derivatives[2][0]))
-	b.splats[298] = float64Splat(float64(job.Geometry.Radius))
-	b.splats[299] = float64Splat(float64(job.Geometry.Unit))
-	b.splats[300] = float64Splat(float64(float64(1) / float64(job.Geometry.Unit)))
-	b.splats[301] = float64Splat(float64(float32(job.Geometry.Hand)))
+	b.splats[213] = float32Splat(float32(4.7683716e-07))
+	b.splats[214] = float32Splat(float32(4))
+	b.splats[215] = float32Splat(float32(job.Geometry.Hand))
+	b.splats[216] = float32Splat(float32(7.888609e-31))
+	b.splats[217] = float32Splat(float32(job.Geometry.Places.Spans[0]))
+	b.splats[218] = float32Splat(float32(job.Geometry.Places.Spans[1]))
+	b.splats[219] = float32Splat(float32(job.Geometry.Places.Spans[2]))
+	b.splats[220] = float32Splat(float32(0.0625))
+	b.splats[221] = float32Splat(float32(0.00024414063))
+	b.splats[222] = float32Splat(math.Float32frombits(pick(true, uint32(2143289344), 0)))
+	b.splats[223] = intSplat(int64(int32(int64(job.Geometry.Chart.Columns))))
+	b.splats[224] = intSplat(int64(uint32(max(len(job.Geometry.Chart.Nodes)-1, 0))))
+	b.splats[225] = intSplat(int64(uint32(12)))
+	b.splats[226] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Chart.Nodes))))
+	b.splats[227] = float32Splat(float32(3))
+	b.splats[228] = float32Splat(float32(1.5258789e-05))
+	b.splats[229] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight))))
+	b.splats[230] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight))))
+	b.splats[231] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight))))
+	b.splats[232] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))))
+	b.splats[233] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))))
+	b.splats[234] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))))
+	b.splats[235] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
+	b.splats[236] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
+	b.splats[237] = intSplat(int64(int32(job.Every)))
+	b.splats[238] = boolSplat(bool(true))
+	b.splats[239] = intSplat(int64(uint8(0)))
+	b.splats[240] = intSplat(int64(uint8(100)))
+	b.splats[241] = intSplat(int64(int32(job.Limits.TimeSteps)))
+	b.splats[242] = float64Splat(float64(job.Geometry.Places.Scale))
+	b.splats[243] = float64Splat(float64(job.Geometry.Places.Origin[0]))
+	b.splats[244] = float64Splat(float64(job.Geometry.Places.Origin[1]))
+	b.splats[245] = float64Splat(float64(job.Geometry.Places.Origin[2]))
+	b.splats[246] = float64Splat(float64(1e-300))
+	b.splats[247] = float64Splat(float64(float64(1) / float64(pick(true, int(15), 0))))
+	b.splats[248] = float64Splat(float64(float64(1) / float64(pick(true, int(13), 0))))
+	b.splats[249] = float64Splat(float64(float64(1) / float64(pick(true, int(11), 0))))
+	b.splats[250] = float64Splat(float64(float64(1) / float64(pick(true, int(9), 0))))
+	b.splats[251] = float64Splat(float64(float64(1) / float64(pick(true, int(7), 0))))
+	b.splats[252] = float64Splat(float64(float64(1) / float64(pick(true, int(5), 0))))
+	b.splats[253] = float64Splat(float64(float64(1) / float64(pick(true, int(3), 0))))
+	b.splats[254] = float64Splat(float64(float64(1) / float64(pick(true, int(1), 0))))
+	b.splats[255] = float64Splat(float64(916.7324722093172))
+	b.splats[256] = float64Splat(float64(-180))
+	b.splats[257] = float64Splat(float64(180))
+	b.splats[258] = float64Splat(float64(job.Geometry.Chart.Middle))
+	b.splats[259] = float64Splat(float64(pick(true, float64(360), 0) * float64(0.5)))
+	b.splats[260] = float64Splat(float64(360))
+	b.splats[261] = float64Splat(float64(float32(job.Axes[2].Seam)))
+	b.splats[262] = float64Splat(float64(float32(job.Axes[0].Seam)))
+	b.splats[263] = float64Splat(float64(float32(job.Axes[1].Seam)))
+	b.splats[264] = float64Splat(float64(job.Geometry.Directions[0][0]))
+	b.splats[265] = float64Splat(float64(job.Geometry.Offset[0]))
+	b.splats[266] = float64Splat(float64(job.Geometry.Directions[0][1]))
+	b.splats[267] = float64Splat(float64(job.Geometry.Offset[1]))
+	b.splats[268] = float64Splat(float64(job.Geometry.Directions[0][2]))
+	b.splats[269] = float64Splat(float64(job.Geometry.Offset[2]))
+	b.splats[270] = float64Splat(float64(job.Geometry.Directions[1][0]))
+	b.splats[271] = float64Splat(float64(job.Geometry.Directions[1][1]))
+	b.splats[272] = float64Splat(float64(job.Geometry.Directions[1][2]))
+	b.splats[273] = float64Splat(float64(job.Geometry.Directions[2][0]))
+	b.splats[274] = float64Splat(float64(job.Geometry.Directions[2][1]))
+	b.splats[275] = float64Splat(float64(job.Geometry.Directions[2][2]))
+	b.splats[276] = float64Splat(float64(6.283185307179586))
+	b.splats[277] = float64Splat(float64(float64(1) / float64(pick(true, int(420), 0))))
+	b.splats[278] = float64Splat(float64(float64(1) / float64(pick(true, int(342), 0))))
+	b.splats[279] = float64Splat(float64(float64(1) / float64(pick(true, int(272), 0))))
+	b.splats[280] = float64Splat(float64(float64(1) / float64(pick(true, int(210), 0))))
+	b.splats[281] = float64Splat(float64(float64(1) / float64(pick(true, int(156), 0))))
+	b.splats[282] = float64Splat(float64(float64(1) / float64(pick(true, int(110), 0))))
+	b.splats[283] = float64Splat(float64(float64(1) / float64(pick(true, int(72), 0))))
+	b.splats[284] = float64Splat(float64(float64(1) / float64(pick(true, int(42), 0))))
+	b.splats[285] = float64Splat(float64(float64(1) / float64(pick(true, int(20), 0))))
+	b.splats[286] = float64Splat(float64(float64(1) / float64(pick(true, int(6), 0))))
+	b.splats[287] = float64Splat(float64(float64(5.316911983139664e+36) * float64(job.CarriedScales[1])))
+	b.splats[288] = float64Splat(float64(math.Float32frombits(pick(true, uint32(2143289344), 0))))
+	b.splats[289] = float64Splat(float64(math.Abs(float64(pick(true, float64(0), 0)))))
+	b.splats[290] = float64Splat(float64(job.Geometry.Derivatives[0][0]))
+	b.splats[291] = float64Splat(float64(job.Geometry.Derivatives[0][1]))
+	b.splats[292] = float64Splat(float64(job.Geometry.Derivatives[0][2]))
+	b.splats[293] = float64Splat(float64(job.Geometry.Derivatives[1][1]))
+	b.splats[294] = float64Splat(float64(job.Geometry.Derivatives[1][2]))
+	b.splats[295] = float64Splat(float64(job.Geometry.Derivatives[1][0]))
+	b.splats[296] = float64Splat(float64(job.Geometry.Derivatives[2][1]))
+	b.splats[297] = float64Splat(float64(job.Geometry.Derivatives[2][2]))
+	b.splats[298] = float64Splat(float64(job.Geometry.Derivatives[2][0]))
+	b.splats[299] = float64Splat(float64(job.Geometry.Radius))
+	b.splats[300] = float64Splat(float64(job.Geometry.Unit))
+	b.splats[301] = float64Splat(float64(float64(1) / float64(job.Geometry.Unit)))
+	b.splats[302] = float64Splat(float64(float32(job.Geometry.Hand)))
 	b.guards[0] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ)))
 	b.guards[1] = job.Uses(step.PeriodicX)
 	b.guards[2] = (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ))
@@ -1495,9 +1502,15 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[335] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[612] { // ((Spherical && (!Curvilinear || Adaptive)) || (!Spherical && Adaptive))
+	if t.block.guards[300] { // Curvilinear
 		t.add(tryWarped7Pass)
 	}
+	if t.block.guards[335] { // Curvilinear && Adaptive
+		t.shape(&t.block.shapeCell)
+	}
+	if t.block.guards[612] { // ((Spherical && (!Curvilinear || Adaptive)) || (!Spherical && Adaptive))
+		t.add(tryWarped8Pass)
+	}
 	if t.block.guards[138] { // Adaptive
 		t.visit(&t.block.visitOffset)
 	}
@@ -1508,19 +1521,25 @@ func (t *tracer) tryWarped() {
 		t.blend0()
 	}
 	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
-		t.add(tryWarped10Pass)
-	}
-	if t.block.guards[141] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[332] { // (Curvilinear || Adaptive)
 		t.add(tryWarped11Pass)
 	}
-	if t.block.guards[335] { // Curvilinear && Adaptive
-		t.shape(&t.block.shapeCell)
+	if t.block.guards[141] { // Unsteady && Adaptive
+		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[332] { // (Curvilinear || Adaptive)
 		t.add(tryWarped12Pass)
+	}
+	if t.block.guards[335] { // Curvilinear && Adaptive
+		t.shape(&t.block.shapeCell)
+	}
+	if t.block.guards[300] { // Curvilinear
+		t.add(tryWarped13Pass)
+	}
+	if t.block.guards[335] { // Curvilinear && Adaptive
+		t.shape(&t.block.shapeCell)
+	}
+	if t.block.guards[138] { // Adaptive
+		t.add(tryWarped14Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[607] { // UnitNodes && CarriesTime && Adaptive
@@ -1530,41 +1549,25 @@ func (t *tracer) tryWarped() {
 		t.blend0()
 	}
 	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
-		t.add(tryWarped15Pass)
-	}
-	if t.block.guards[141] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[332] { // (Curvilinear || Adaptive)
-		t.add(tryWarped16Pass)
-	}
-	if t.block.guards[335] { // Curvilinear && Adaptive
-		t.shape(&t.block.shapeCell)
-	}
-	if t.block.guards[138] { // Adaptive
 		t.add(tryWarped17Pass)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[607] { // UnitNodes && CarriesTime && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[138] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
-		t.add(tryWarped20Pass)
 	}
 	if t.block.guards[141] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[332] { // (Curvilinear || Adaptive)
-		t.add(tryWarped21Pass)
+		t.add(tryWarped18Pass)
+	}
+	if t.block.guards[335] { // Curvilinear && Adaptive
+		t.shape(&t.block.shapeCell)
+	}
+	if t.block.guards[300] { // Curvilinear
+		t.add(tryWarped19Pass)
 	}
 	if t.block.guards[335] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[138] { // Adaptive
-		t.add(tryWarped22Pass)
+		t.add(tryWarped20Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[607] { // UnitNodes && CarriesTime && Adaptive
@@ -1574,19 +1577,25 @@ func (t *tracer) tryWarped() {
 		t.blend0()
 	}
 	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+		t.add(tryWarped23Pass)
+	}
+	if t.block.guards[141] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[332] { // (Curvilinear || Adaptive)
+		t.add(tryWarped24Pass)
+	}
+	if t.block.guards[335] { // Curvilinear && Adaptive
+		t.shape(&t.block.shapeCell)
+	}
+	if t.block.guards[300] { // Curvilinear
 		t.add(tryWarped25Pass)
 	}
-	if t.block.guards[141] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[332] { // (Curvilinear || Adaptive)
-		t.add(tryWarped26Pass)
-	}
 	if t.block.guards[335] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[138] { // Adaptive
-		t.add(tryWarped27Pass)
+		t.add(tryWarped26Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[607] { // UnitNodes && CarriesTime && Adaptive
@@ -1596,12 +1605,18 @@ func (t *tracer) tryWarped() {
 		t.blend0()
 	}
 	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
-		t.add(tryWarped30Pass)
+		t.add(tryWarped29Pass)
 	}
 	if t.block.guards[141] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[332] { // (Curvilinear || Adaptive)
+		t.add(tryWarped30Pass)
+	}
+	if t.block.guards[335] { // Curvilinear && Adaptive
+		t.shape(&t.block.shapeCell)
+	}
+	if t.block.guards[300] { // Curvilinear
 		t.add(tryWarped31Pass)
 	}
 	if t.block.guards[335] { // Curvilinear && Adaptive
@@ -1617,37 +1632,43 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[138] { // Adaptive
 		t.blend0()
 	}
+	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+		t.add(tryWarped35Pass)
+	}
 	if t.block.guards[141] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	t.add(tryWarped36Pass)
-	if t.block.guards[382] { // Curvilinear && !Adaptive
+	if t.block.guards[332] { // (Curvilinear || Adaptive)
+		t.add(tryWarped36Pass)
+	}
+	if t.block.guards[335] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[163] { // !Adaptive
+	if t.block.guards[300] { // Curvilinear
 		t.add(tryWarped37Pass)
+	}
+	if t.block.guards[335] { // Curvilinear && Adaptive
+		t.shape(&t.block.shapeCell)
+	}
+	if t.block.guards[138] { // Adaptive
+		t.add(tryWarped38Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[608] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[607] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[163] { // !Adaptive
+	if t.block.guards[138] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[182] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
-		t.add(tryWarped40Pass)
-	}
-	if t.block.guards[167] { // Unsteady && !Adaptive
+	if t.block.guards[141] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[613] { // (Curvilinear || !Adaptive)
-		t.add(tryWarped41Pass)
-	}
+	t.add(tryWarped42Pass)
 	if t.block.guards[382] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[163] { // !Adaptive
-		t.add(tryWarped42Pass)
+		t.add(tryWarped43Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[608] { // UnitNodes && CarriesTime && !Adaptive
@@ -1657,19 +1678,19 @@ func (t *tracer) tryWarped() {
 		t.blend0()
 	}
 	if t.block.guards[182] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
-		t.add(tryWarped45Pass)
-	}
-	if t.block.guards[167] { // Unsteady && !Adaptive
-		t.blend1()
-	}
-	if t.block.guards[613] { // (Curvilinear || !Adaptive)
 		t.add(tryWarped46Pass)
 	}
+	if t.block.guards[167] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[613] { // (Curvilinear || !Adaptive)
+		t.add(tryWarped47Pass)
+	}
 	if t.block.guards[382] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[163] { // !Adaptive
-		t.add(tryWarped47Pass)
+		t.add(tryWarped48Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[608] { // UnitNodes && CarriesTime && !Adaptive
@@ -1679,18 +1700,40 @@ func (t *tracer) tryWarped() {
 		t.blend0()
 	}
 	if t.block.guards[182] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
-		t.add(tryWarped50Pass)
+		t.add(tryWarped51Pass)
 	}
 	if t.block.guards[167] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	t.add(tryWarped51Pass)
+	if t.block.guards[613] { // (Curvilinear || !Adaptive)
+		t.add(tryWarped52Pass)
+	}
+	if t.block.guards[382] { // Curvilinear && !Adaptive
+		t.shape(&t.block.shapeCell)
+	}
+	if t.block.guards[163] { // !Adaptive
+		t.add(tryWarped53Pass)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[608] { // UnitNodes && CarriesTime && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[163] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[182] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+		t.add(tryWarped56Pass)
+	}
+	if t.block.guards[167] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	t.add(tryWarped57Pass)
 	if t.block.guards[300] { // Curvilinear
 		t.shape(&t.block.shapeCell)
 	}
-	t.add(tryWarped52Pass)
+	t.add(tryWarped58Pass)
 	t.land(&t.block.landMove)
-	t.add(tryWarped53Pass)
+	t.add(tryWarped59Pass)
 }
 
 // due adds the passes of step.Job.Due to the script.

@@ -511,10 +511,10 @@ func tryWarped6AVX2(b *block)
 //go:noescape
 func tryWarped7AVX2(b *block)
 
-// tryWarped10AVX2 is a pass of step.Job.TryStep.
+// tryWarped8AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped10AVX2(b *block)
+func tryWarped8AVX2(b *block)
 
 // tryWarped11AVX2 is a pass of step.Job.TryStep.
 //
@@ -526,35 +526,45 @@ func tryWarped11AVX2(b *block)
 //go:noescape
 func tryWarped12AVX2(b *block)
 
-// tryWarped15AVX2 is a pass of step.Job.TryStep.
+// tryWarped13AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped15AVX2(b *block)
+func tryWarped13AVX2(b *block)
 
-// tryWarped16AVX2 is a pass of step.Job.TryStep.
+// tryWarped14AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped16AVX2(b *block)
+func tryWarped14AVX2(b *block)
 
 // tryWarped17AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped17AVX2(b *block)
 
+// tryWarped18AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped18AVX2(b *block)
+
+// tryWarped19AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped19AVX2(b *block)
+
 // tryWarped20AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped20AVX2(b *block)
 
-// tryWarped21AVX2 is a pass of step.Job.TryStep.
+// tryWarped23AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped21AVX2(b *block)
+func tryWarped23AVX2(b *block)
 
-// tryWarped22AVX2 is a pass of step.Job.TryStep.
+// tryWarped24AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped22AVX2(b *block)
+func tryWarped24AVX2(b *block)
 
 // tryWarped25AVX2 is a pass of step.Job.TryStep.
 //
@@ -566,10 +576,10 @@ func tryWarped25AVX2(b *block)
 //go:noescape
 func tryWarped26AVX2(b *block)
 
-// tryWarped27AVX2 is a pass of step.Job.TryStep.
+// tryWarped29AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped27AVX2(b *block)
+func tryWarped29AVX2(b *block)
 
 // tryWarped30AVX2 is a pass of step.Job.TryStep.
 //
@@ -586,6 +596,11 @@ func tryWarped31AVX2(b *block)
 //go:noescape
 func tryWarped32AVX2(b *block)
 
+// tryWarped35AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped35AVX2(b *block)
+
 // tryWarped36AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -596,25 +611,20 @@ func tryWarped36AVX2(b *block)
 //go:noescape
 func tryWarped37AVX2(b *block)
 
-// tryWarped40AVX2 is a pass of step.Job.TryStep.
+// tryWarped38AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped40AVX2(b *block)
-
-// tryWarped41AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped41AVX2(b *block)
+func tryWarped38AVX2(b *block)
 
 // tryWarped42AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped42AVX2(b *block)
 
-// tryWarped45AVX2 is a pass of step.Job.TryStep.
+// tryWarped43AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped45AVX2(b *block)
+func tryWarped43AVX2(b *block)
 
 // tryWarped46AVX2 is a pass of step.Job.TryStep.
 //
@@ -626,10 +636,10 @@ func tryWarped46AVX2(b *block)
 //go:noescape
 func tryWarped47AVX2(b *block)
 
-// tryWarped50AVX2 is a pass of step.Job.TryStep.
+// tryWarped48AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped50AVX2(b *block)
+func tryWarped48AVX2(b *block)
 
 // tryWarped51AVX2 is a pass of step.Job.TryStep.
 //
@@ -645,6 +655,26 @@ func tryWarped52AVX2(b *block)
 //
 //go:noescape
 func tryWarped53AVX2(b *block)
+
+// tryWarped56AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped56AVX2(b *block)
+
+// tryWarped57AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped57AVX2(b *block)
+
+// tryWarped58AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped58AVX2(b *block)
+
+// tryWarped59AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped59AVX2(b *block)
 
 // due1AVX2 is a pass of step.Job.Due.
 //

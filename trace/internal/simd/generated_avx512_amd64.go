@@ -511,10 +511,10 @@ func tryWarped6AVX512(b *block)
 //go:noescape
 func tryWarped7AVX512(b *block)
 
-// tryWarped10AVX512 is a pass of step.Job.TryStep.
+// tryWarped8AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped10AVX512(b *block)
+func tryWarped8AVX512(b *block)
 
 // tryWarped11AVX512 is a pass of step.Job.TryStep.
 //
@@ -526,35 +526,45 @@ func tryWarped11AVX512(b *block)
 //go:noescape
 func tryWarped12AVX512(b *block)
 
-// tryWarped15AVX512 is a pass of step.Job.TryStep.
+// tryWarped13AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped15AVX512(b *block)
+func tryWarped13AVX512(b *block)
 
-// tryWarped16AVX512 is a pass of step.Job.TryStep.
+// tryWarped14AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped16AVX512(b *block)
+func tryWarped14AVX512(b *block)
 
 // tryWarped17AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped17AVX512(b *block)
 
+// tryWarped18AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped18AVX512(b *block)
+
+// tryWarped19AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped19AVX512(b *block)
+
 // tryWarped20AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped20AVX512(b *block)
 
-// tryWarped21AVX512 is a pass of step.Job.TryStep.
+// tryWarped23AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped21AVX512(b *block)
+func tryWarped23AVX512(b *block)
 
-// tryWarped22AVX512 is a pass of step.Job.TryStep.
+// tryWarped24AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped22AVX512(b *block)
+func tryWarped24AVX512(b *block)
 
 // tryWarped25AVX512 is a pass of step.Job.TryStep.
 //
@@ -566,10 +576,10 @@ func tryWarped25AVX512(b *block)
 //go:noescape
 func tryWarped26AVX512(b *block)
 
-// tryWarped27AVX512 is a pass of step.Job.TryStep.
+// tryWarped29AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped27AVX512(b *block)
+func tryWarped29AVX512(b *block)
 
 // tryWarped30AVX512 is a pass of step.Job.TryStep.
 //
@@ -586,6 +596,11 @@ func tryWarped31AVX512(b *block)
 //go:noescape
 func tryWarped32AVX512(b *block)
 
+// tryWarped35AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped35AVX512(b *block)
+
 // tryWarped36AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -596,25 +611,20 @@ func tryWarped36AVX512(b *block)
 //go:noescape
 func tryWarped37AVX512(b *block)
 
-// tryWarped40AVX512 is a pass of step.Job.TryStep.
+// tryWarped38AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped40AVX512(b *block)
-
-// tryWarped41AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped41AVX512(b *block)
+func tryWarped38AVX512(b *block)
 
 // tryWarped42AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped42AVX512(b *block)
 
-// tryWarped45AVX512 is a pass of step.Job.TryStep.
+// tryWarped43AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped45AVX512(b *block)
+func tryWarped43AVX512(b *block)
 
 // tryWarped46AVX512 is a pass of step.Job.TryStep.
 //
@@ -626,10 +636,10 @@ func tryWarped46AVX512(b *block)
 //go:noescape
 func tryWarped47AVX512(b *block)
 
-// tryWarped50AVX512 is a pass of step.Job.TryStep.
+// tryWarped48AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped50AVX512(b *block)
+func tryWarped48AVX512(b *block)
 
 // tryWarped51AVX512 is a pass of step.Job.TryStep.
 //
@@ -645,6 +655,26 @@ func tryWarped52AVX512(b *block)
 //
 //go:noescape
 func tryWarped53AVX512(b *block)
+
+// tryWarped56AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped56AVX512(b *block)
+
+// tryWarped57AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped57AVX512(b *block)
+
+// tryWarped58AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped58AVX512(b *block)
+
+// tryWarped59AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped59AVX512(b *block)
 
 // due1AVX512 is a pass of step.Job.Due.
 //
