@@ -667,6 +667,7 @@ INLINE double Job_deadline(Job* job, Line* line);
 INLINE bool Job_pastDeadline(Job* job, Line* line);
 INLINE bool Job_outOfTime(Job* job, int32_t steps);
 INLINE swing swingOf(float arm, float out, float aside);
+INLINE swing wideSwing(float ahead, float aside);
 INLINE polarFrame Job_polarFrameAt(Job* job, Position* at);
 INLINE Vector Job_unitLengths(Job* job, polarFrame* frame);
 INLINE void Frame_beginPolar(Frame* f, Job* job, Position* at);
@@ -782,18 +783,14 @@ INLINE float sine(float x) {
 }
 
 INLINE float doubleArcTangent(float t) {
-  float scale = 0x1p+01f;
-  if (rarely((abs32(t) > 0x1p-03f))) {
-    UNROLL
-    for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
-      {
-        t /= (0x1p+00f + sqrt32(fma32(t, t, 0x1p+00f)));
-      }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    {
+      t /= (0x1p+00f + sqrt32(fma32(t, t, 0x1p+00f)));
     }
-    scale = 0x1p+04f;
   }
   float square = float((t * t));
-  return float((float((t * scale)) * fma32(fma32(fma32(square, (-0x1.24924ap-03f), 0x1.99999ap-03f), square, (-0x1.555556p-02f)), square, 0x1p+00f)));
+  return float((float((t * 0x1p+04f)) * fma32(fma32(fma32(square, (-0x1.24924ap-03f), 0x1.99999ap-03f), square, (-0x1.555556p-02f)), square, 0x1p+00f)));
 }
 
 INLINE double sine64(double turns) {
@@ -2995,7 +2992,7 @@ INLINE float Job_proposedSize(Job* job, Line* line, Try* try_) {
 
 INLINE float Job_excess(Job* job, Array<Vector, 4>* slopes, float size, Vector drift) {
   float cells = job->Control.Cells;
-  float excess = (Vector_largest(drift) / cells);
+  float excess = float((Vector_largest(drift) * (0x1p+00f / cells)));
   if ((!Job_Uses(job, 2199023255552ul))) {
     float share = greater(float((float((cells * cells)) * 0x1p-02f)), 0x1p-14f);
     float allowed = greater(float((greater(Vector_largest((*slopes)[0l]), Vector_largest((*slopes)[1l])) * share)), (0x1p-21f / abs32(size)));
@@ -3013,7 +3010,7 @@ INLINE Verdict Job_judgeLocal(Job* job, Line* line, Plan plan, Trial* trial) {
     left0 = right0;
     left1 = right1;
   }
-  float factor = clamp((0x1p+00f / sqrt32(trial->Excess)), 0x1p-03f, 0x1p+02f);
+  float factor = inverseRoot(greater(lesser(trial->Excess, 0x1p+06f), 0x1p-04f));
   Verdict verdict = Verdict{float((clamp(float((size * factor)), control->MinSize, control->MaxSize) * Line_sign(line))), either((trial->Excess <= 0x1p+01f), (size <= control->MinSize))};
   if ((verdict.Accepted && plan.Fitted)) {
     verdict.Next = line->Size;
@@ -3692,12 +3689,23 @@ INLINE bool Job_outOfTime(Job* job, int32_t steps) {
 
 INLINE swing swingOf(float arm, float out, float aside) {
   float ahead = (arm + out);
+  float inverse = inverseRoot(fma32(ahead, ahead, float((aside * aside))));
+  swing s = swing{{}, float((ahead * inverse)), float((aside * inverse))};
+  float square = float((s.sin * s.sin));
+  s.angle = float((s.sin * fma32(fma32(fma32(square, 0x1.6db6dcp-05f, 0x1.333334p-04f), square, 0x1.555556p-03f), square, 0x1p+00f)));
+  s.gain = float((float((aside * s.sin)) * fma32(fma32(fma32(square, 0x1.4p-05f, 0x1p-04f), square, 0x1p-03f), square, 0x1p-01f)));
+  if (rarely((!(abs32(aside) < fma32(ahead, 0x1p-03f, (-0x1p-60f)))))) {
+    s = wideSwing(ahead, aside);
+  }
+  return s;
+}
+
+INLINE swing wideSwing(float ahead, float aside) {
   ahead = pick((greater(abs32(ahead), abs32(aside)) < 0x1p-60f), 0x1p-60f, ahead);
-  float square = fma32(ahead, ahead, float((aside * aside)));
-  float inverse = inverseRoot(square);
-  float halfTangent = (aside / fma32(square, inverse, abs32(ahead)));
-  swing s = swing{doubleArcTangent(halfTangent), float((ahead * inverse)), float((aside * inverse)), float((aside * halfTangent))};
-  if (rarely((ahead < 0x0p+00f))) {
+  float length = sqrt32(fma32(ahead, ahead, float((aside * aside))));
+  float halfTangent = (aside / (length + abs32(ahead)));
+  swing s = swing{doubleArcTangent(halfTangent), (ahead / length), (aside / length), float((aside * halfTangent))};
+  if ((ahead < 0x0p+00f)) {
     {
       auto &left0 = s.angle; auto right0 = (pick((aside < 0x0p+00f), (-0x1.921fb6p+01f), 0x1.921fb6p+01f) - s.angle);
       auto &left1 = s.gain; auto right1 = fma32(ahead, (-0x1p+01f), s.gain);

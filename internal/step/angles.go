@@ -17,15 +17,11 @@ func sine(x float32) float32 {
 
 // doubleArcTangent returns 2 atan t, for t from -1 to 1.
 func doubleArcTangent(t float32) float32 {
-	scale := float32(2)
-	if rarely(abs32(t) > 0.125) {
-		for range 3 {
-			t /= 1 + sqrt32(fma32(t, t, 1)) // halves the angle
-		}
-		scale = 16
+	for range 3 {
+		t /= 1 + sqrt32(fma32(t, t, 1)) // halves the angle
 	}
 	square := float32(t * t)
-	return float32(float32(t*scale) * fma32(fma32(fma32(square, -1.0/7, 1.0/5), square, -1.0/3), square, 1))
+	return float32(float32(t*16) * fma32(fma32(fma32(square, -1.0/7, 1.0/5), square, -1.0/3), square, 1))
 }
 
 // sine64 takes any angle, in turns.

@@ -23,7 +23,7 @@ func (job *Job) proposedSize(line *Line, try *Try) float32 {
 // drift is the change from the first slope to the last, in cells.
 func (job *Job) excess(slopes *[4]Vector, size float32, drift Vector) float32 {
 	cells := job.Control.Cells
-	excess := drift.largest() / cells
+	excess := float32(drift.largest() * (1 / cells))
 	if !job.Uses(UnitSamples) {
 		// Where the field's gradient is k, the two middle slopes differ by (k × step / 2)² of their size.
 		// What the rounding of places makes of them, as on a wall at rest, does not count.
@@ -36,7 +36,7 @@ func (job *Job) excess(slopes *[4]Vector, size float32, drift Vector) float32 {
 
 func (job *Job) judgeLocal(line *Line, plan Plan, trial *Trial) Verdict {
 	control, size := &job.Control, abs32(plan.Size)
-	factor := clamp(1/sqrt32(trial.Excess), 0.125, 4)
+	factor := inverseRoot(greater(lesser(trial.Excess, 64), 1.0/16))
 	verdict := Verdict{
 		Accepted: either(trial.Excess <= mostExcess, size <= control.MinSize),
 		Next:     float32(clamp(float32(size*factor), control.MinSize, control.MaxSize) * line.sign()),

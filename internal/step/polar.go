@@ -39,13 +39,28 @@ type swing struct {
 // swingOf returns the swing of an arm whose end moves out along it, and aside. No digits cancel, however long it is.
 func swingOf(arm, out, aside float32) swing {
 	ahead := arm + out
-	// This keeps a point on the axis at the angle that it had.
-	ahead = pick(greater(abs32(ahead), abs32(aside)) < 0x1p-60, 0x1p-60, ahead)
-	square := fma32(ahead, ahead, float32(aside*aside))
-	inverse := inverseRoot(square)
-	halfTangent := aside / fma32(square, inverse, abs32(ahead))
-	s := swing{doubleArcTangent(halfTangent), float32(ahead * inverse), float32(aside * inverse), float32(aside * halfTangent)}
-	if rarely(ahead < 0) { // past the axis
+	inverse := inverseRoot(fma32(ahead, ahead, float32(aside*aside)))
+	s := swing{cos: float32(ahead * inverse), sin: float32(aside * inverse)}
+	// These are the series of the arc sine, and of the tangent of half of it.
+	square := float32(s.sin * s.sin)
+	s.angle = float32(s.sin * fma32(fma32(fma32(square, 15.0/336, 3.0/40), square, 1.0/6), square, 1))
+	s.gain = float32(float32(aside*s.sin) * fma32(fma32(fma32(square, 5.0/128, 1.0/16), square, 1.0/8), square, 0.5))
+	if rarely(!(abs32(aside) < fma32(ahead, 0.125, -leastArmOfSwing))) {
+		s = wideSwing(ahead, aside)
+	}
+	return s
+}
+
+// leastArmOfSwing has a square.
+const leastArmOfSwing = 0x1p-60
+
+// wideSwing is swingOf for any angle. A point that stays on the axis keeps the angle that it had.
+func wideSwing(ahead, aside float32) swing {
+	ahead = pick(greater(abs32(ahead), abs32(aside)) < leastArmOfSwing, leastArmOfSwing, ahead)
+	length := sqrt32(fma32(ahead, ahead, float32(aside*aside)))
+	halfTangent := aside / (length + abs32(ahead))
+	s := swing{doubleArcTangent(halfTangent), ahead / length, aside / length, float32(aside * halfTangent)}
+	if ahead < 0 { // past the axis
 		s.angle, s.gain = pick(aside < 0, -math.Pi, math.Pi)-s.angle, fma32(ahead, -2, s.gain)
 	}
 	return s
