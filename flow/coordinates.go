@@ -37,7 +37,9 @@ func (c Coordinates) Basis(point r3.Vector) [3]r3.Vector {
 	case Spherical:
 		sinPhi, cosPhi := exact.SinCosPi(point.Z / math.Pi)
 		return [3]r3.Vector{
-			{X: sin * cosPhi, Y: sin * sinPhi, Z: cos}, {X: cos * cosPhi, Y: cos * sinPhi, Z: -sin}, {X: -sinPhi, Y: cosPhi},
+			{X: sin * cosPhi, Y: sin * sinPhi, Z: cos},
+			{X: cos * cosPhi, Y: cos * sinPhi, Z: -sin},
+			{X: -sinPhi, Y: cosPhi},
 		}
 	case Cylindrical:
 		return [3]r3.Vector{{X: cos, Y: sin}, {X: -sin, Y: cos}, {Z: 1}}
@@ -96,7 +98,8 @@ func (g Grid) validateCoordinates() error {
 	}
 	a := g.Coordinates.phi()
 	if phis := g.Axes[a].Bounds(); phis.Length() > mostPhi {
-		return fmt.Errorf("the angle φ, which is %c, runs from %g to %g; it must be in radians", "xyz"[a], phis.Lo, phis.Hi)
+		return fmt.Errorf("the angle φ, which is %c, runs from %g to %g; it must be in radians",
+			"xyz"[a], phis.Lo, phis.Hi)
 	}
 	return nil
 }

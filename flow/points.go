@@ -139,5 +139,6 @@ func (g Grid) pointFinder() func(r3.Vector) ([3]float64, bool) {
 	if !g.LonLat {
 		return curvilinear.NewLocator(g.cells()).Locate
 	}
-	return curvilinear.NewMap(g.Axes[0].N, g.Axes[1].N, g.Points).Finder(func(a, i int) float64 { return g.Axes[a].At(i) })
+	sphere := curvilinear.NewMap(g.Axes[0].N, g.Axes[1].N, g.Points)
+	return sphere.Finder(func(a, i int) float64 { return g.Axes[a].At(i) })
 }

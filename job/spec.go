@@ -69,7 +69,7 @@ type Spec struct {
 	// More values for each point: velocity, speed, length, time, vorticity, t, or a scalar in the file. For each end:
 	// face.
 	//
-	// Usual values: velocity speed length time vorticity t face
+	// Usual values: velocity speed length time vorticity cartesian t face
 	Attr []string `json:"attr,omitzero" value:"a,b"`
 	// Bring the points of periodic axes back into the domain.
 	Wrap bool `json:"wrap,omitzero"`

@@ -250,8 +250,9 @@ struct Frame {
   step::Matrix toCells;
   step::polarFrame polar;
   step::cellFrame cells;
+  float out;
 };
-static_assert(sizeof(Frame) == 288);
+static_assert(sizeof(Frame) == 292);
 struct Sampler {
   Array<Corners, 2> corners;
   Array<Trilinear, 2> layers;
@@ -265,7 +266,7 @@ struct Sampler {
   step::Frame frame;
   float farthest;
 };
-static_assert(sizeof(Sampler) == 808);
+static_assert(sizeof(Sampler) == 812);
 using Shape = int32_t;
 struct Source {
   step::Point Origin;
@@ -480,6 +481,8 @@ INLINE double Job_coordinateOf(Job* job, State* state, int64_t a, bool wraps);
 INLINE bool Job_inCap(Job* job, Position* at);
 OUTLINE bool Job_passesPole(Job* job, Line line, float fromPole, float side_);
 INLINE void Frame_beginInCap(Frame* f, Job* job, Line* line);
+INLINE Vector Frame_capUnits(Frame* f, Job* job);
+INLINE Vector Frame_moveInCap(Frame* f, Job* job, Vector way);
 INLINE Vector Frame_followInCap(Frame* f, Job* job, Vector way);
 INLINE void Frame_slopeInCap(Frame* f, Job* job, bool first, Slope* slope);
 INLINE void Job_CarefulStep(Job* job, Line* line);
@@ -560,15 +563,13 @@ INLINE Vector Frame_follow(Frame* f, Job* job, Position* at, Vector way, bool en
 OUTLINE Vector Frame_followCarefully(Frame* f, Job* job, Position at, Vector way, bool ends);
 INLINE void Frame_slope(Frame* f, Job* job, bool first, Slope* slope);
 INLINE Vector Frame_inCells(Frame* f, Job* job, Position* at, Vector way, bool careful);
-INLINE Vector Frame_inGridUnits(Frame* f, Job* job, Position* at, Vector cells);
+INLINE Vector Frame_inGridUnits(Frame* f, Job* job, Position* at, Vector way);
 INLINE Trial Job_partOf(Job* job, Line* line, Trial* trial, float part);
 INLINE void Frame_Forget(Frame* f);
 INLINE Point Frame_curl(Frame* f, Job* job, State* state, Vector velocity, Matrix* gradient);
 INLINE Vector Job_reported(Job* job, Position* at, Vector v);
 INLINE Point Job_World(Job* job, State* state);
 INLINE Point Job_Cartesian(Job* job, Point point);
-INLINE Point Job_MeshSpace(Job* job, Point point);
-OUTLINE Point Job_meshPoint(Job* job, State state);
 INLINE Point Job_Coordinates(Job* job, Point point);
 INLINE Point Job_nearestImage(Job* job, Point coords);
 INLINE double Job_middle(Job* job, int64_t a);
@@ -627,6 +628,8 @@ INLINE int32_t Job_nearSurface(Job* job, Position* at, Vector move);
 INLINE bool Job_MayCross(Job* job, Position* at, Vector move);
 INLINE double Job_MeshPeriod(Job* job);
 INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace);
+INLINE Point Job_MeshSpace(Job* job, Point point);
+OUTLINE Point Job_meshPoint(Job* job, State state);
 INLINE float lesser(float a, float b);
 INLINE float greater(float a, float b);
 INLINE float pick(bool condition, float yes, float no);
@@ -1083,12 +1086,20 @@ INLINE void Frame_beginInCap(Frame* f, Job* job, Line* line) {
   }
 }
 
+INLINE Vector Frame_capUnits(Frame* f, Job* job) {
+  return Vector{{float((job->Geometry.Degrees * (-f->polar.cos))), float(job->Axes[0l].Unit), 0x1p+00f}};
+}
+
+INLINE Vector Frame_moveInCap(Frame* f, Job* job, Vector way) {
+  Vector units = Frame_capUnits(f, job);
+  return Vector{{(way[1l] / units[1l]), (way[0l] / units[0l]), way[2l]}};
+}
+
 INLINE Vector Frame_followInCap(Frame* f, Job* job, Vector way) {
   polarFrame* p = (&f->polar);
   p->round = swingOf(p->radius, way[0l], way[1l]);
-  float out = (way[0l] + p->round.gain);
-  p->down.gain = out;
-  return Vector{{(float((p->round.angle * 0x1.ca5dc2p+05f)) / float(job->Axes[0l].Unit)), (float((out * (-p->cos))) / job->Geometry.Degrees), way[2l]}};
+  f->out = (way[0l] + p->round.gain);
+  return Frame_moveInCap(f, job, Vector{{f->out, float((p->round.angle * 0x1.ca5dc2p+05f)), way[2l]}});
 }
 
 INLINE void Frame_slopeInCap(Frame* f, Job* job, bool first, Slope* slope) {
@@ -1100,11 +1111,11 @@ INLINE void Frame_slopeInCap(Frame* f, Job* job, bool first, Slope* slope) {
     left0 = right0;
     left1 = right1;
   }
-  float fromPole = greater(float(((p->radius + pick(first, 0x0p+00f, p->down.gain)) * 0x1.1df46ap-06f)), 0x1p-20f);
+  float fromPole = greater(float(((p->radius + pick(first, 0x0p+00f, f->out)) * 0x1.1df46ap-06f)), 0x1p-20f);
   float stretch_ = (fromPole / sine(lesser(fromPole, greater((0x1.921fb6p+01f - fromPole), 0x1p-04f))));
   Vector move = Job_apply(job, (&job->Geometry.Scale), v);
   slope->Tangent = Vector{{float((v[1l] * (-p->cos))), v[0l], v[2l]}};
-  slope->Move = Vector{{float((float((move[1l] * job->Geometry.Degrees)) * (-p->cos))), float((float((move[0l] * float(job->Axes[0l].Unit))) * stretch_)), move[2l]}};
+  slope->Move = Vector_scaled(Vector{{move[1l], float((move[0l] * stretch_)), move[2l]}}, Frame_capUnits(f, job));
   if ((!first)) {
     {
       auto &left0 = slope->Tangent; auto right0 = swing_turn(&p->round, slope->Tangent);
@@ -2445,11 +2456,12 @@ INLINE Vector Frame_inCells(Frame* f, Job* job, Position* at, Vector way, bool c
   return Vector_scaled(way, Matrix_diagonal(&f->toCells));
 }
 
-INLINE Vector Frame_inGridUnits(Frame* f, Job* job, Position* at, Vector cells) {
+INLINE Vector Frame_inGridUnits(Frame* f, Job* job, Position* at, Vector way) {
   if (Job_Uses(job, 2048ul)) {
-    cells = Vector{{float((cells[1l] * pick((job->Axes[0l].Unit > 0x0p+00), 0x1p+00f, (-0x1p+00f)))), float((cells[0l] * pick((job->Geometry.Degrees > 0x0p+00f), (-f->polar.cos), f->polar.cos))), cells[2l]}};
+    return Frame_moveInCap(f, job, way);
   }
-  return Vector_scaled(cells, Vector{{Job_Width(job, 0l, at->Cell[0l]), Job_Width(job, 1l, at->Cell[1l]), Job_Width(job, 2l, at->Cell[2l])}});
+  Vector widths = Vector{{Job_Width(job, 0l, at->Cell[0l]), Job_Width(job, 1l, at->Cell[1l]), Job_Width(job, 2l, at->Cell[2l])}};
+  return Vector_scaled(Frame_inCells(f, job, at, way, false), widths);
 }
 
 INLINE Trial Job_partOf(Job* job, Line* line, Trial* trial, float part) {
@@ -2527,29 +2539,6 @@ INLINE Point Job_Cartesian(Job* job, Point point) {
     return Job_polarCartesian(job, point);
   }
   return point;
-}
-
-INLINE Point Job_MeshSpace(Job* job, Point point) {
-  MeshSpace* space = (&job->Geometry.Mesh);
-  Point from = Point_minus(point, space->Origin);
-  return Point{{double((from[0l] * space->Scale[0l])), double((from[1l] * space->Scale[1l])), double((from[2l] * space->Scale[2l]))}};
-}
-
-OUTLINE Point Job_meshPoint(Job* job, State state) {
-  if (Job_Uses(job, 40960ul)) {
-    state.Turns[2l] = 0;
-  }
-  if (Job_Uses(job, 12288ul)) {
-    return Job_MeshSpace(job, Job_polarCartesian(job, Point{{Job_unwrapped(job, (&state), 0l), Job_unwrapped(job, (&state), 1l), Job_unwrapped(job, (&state), 2l)}}));
-  }
-  else if (Job_Uses(job, 61440ul)) {
-    Point point = Job_World(job, (&state));
-    if (Job_Uses(job, 32768ul)) {
-      point[2l] = Job_unwrapped(job, (&state), 2l);
-    }
-    return Job_MeshSpace(job, point);
-  }
-  return Job_GridPoint(job, (&state.At));
 }
 
 INLINE Point Job_Coordinates(Job* job, Point point) {
@@ -2734,12 +2723,8 @@ INLINE Trial Sampler_attempt(Sampler* s, Job* job, Line* line, Slope* first, flo
   Trial trial{};
   if (Job_Uses(job, 1099511627776ul)) {
     trial = Sampler_dormandPrince(s, job, line, first, size, careful);
-    {
-      auto &left0 = trial.Cells; auto right0 = Frame_inCells(&s->frame, job, at, trial.Move, careful);
-      auto &left1 = trial.Error; auto right1 = Frame_inCells(&s->frame, job, at, trial.Error, careful);
-      left0 = right0;
-      left1 = right1;
-    }
+    trial.Cells = Frame_inCells(&s->frame, job, at, trial.Move, careful);
+    trial.Error = Frame_inCells(&s->frame, job, at, trial.Error, careful);
   }
   else {
     {
@@ -3234,7 +3219,8 @@ INLINE Vector Job_alongChart(Job* job, Vector v, Vector cell, Vector offset) {
   }
   Trilinear all = Job_scales(job, (&c));
   Vector scales = chartCell_blend(&c, (&all));
-  return Vector{{(fma32(v[1l], (-scales[1l]), v[0l]) / greater(scales[0l], 0x1p-16f)), (v[1l] / greater(scales[2l], 0x1p-16f)), v[2l]}};
+  float alongX = fma32(v[1l], (-scales[1l]), v[0l]);
+  return Vector{{(alongX / greater(scales[0l], 0x1p-16f)), (v[1l] / greater(scales[2l], 0x1p-16f)), v[2l]}};
 }
 
 INLINE Point Job_up(Job* job, chartCell* c) {
@@ -3290,7 +3276,13 @@ INLINE Point Job_eastAndNorth(Job* job, Position* at, Point v) {
     left1 = right1;
   }
   double length = sqrt64((double((cos * cos)) + double((sin * sin))));
-  return Point{{((double((v[0l] * cos)) - double((v[1l] * sin))) / length), ((double((v[0l] * sin)) + double((v[1l] * cos))) / length), v[2l]}};
+  {
+    auto &left0 = cos; auto right0 = (cos / length);
+    auto &left1 = sin; auto right1 = (sin / length);
+    left0 = right0;
+    left1 = right1;
+  }
+  return Point{{(double((v[0l] * cos)) - double((v[1l] * sin))), (double((v[0l] * sin)) + double((v[1l] * cos))), v[2l]}};
 }
 
 INLINE Vector Job_rightHanded(Job* job, Vector v) {
@@ -3463,6 +3455,36 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
     return Hit{{}, line->State.Surface};
   }
   return hit;
+}
+
+INLINE Point Job_MeshSpace(Job* job, Point point) {
+  MeshSpace* space = (&job->Geometry.Mesh);
+  Point from = Point_minus(point, space->Origin);
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      from[a] = double((from[a] * space->Scale[a]));
+    }
+  }
+  return from;
+}
+
+OUTLINE Point Job_meshPoint(Job* job, State state) {
+  if (Job_Uses(job, 40960ul)) {
+    state.Turns[2l] = 0;
+  }
+  if (Job_Uses(job, 12288ul)) {
+    return Job_MeshSpace(job, Job_polarCartesian(job, Point{{Job_unwrapped(job, (&state), 0l), Job_unwrapped(job, (&state), 1l), Job_unwrapped(job, (&state), 2l)}}));
+  }
+  else if (Job_Uses(job, 61440ul)) {
+    Point point = Job_World(job, (&state));
+    if (Job_Uses(job, 32768ul)) {
+      point[2l] = Job_unwrapped(job, (&state), 2l);
+    }
+    return Job_MeshSpace(job, point);
+  }
+  return Job_GridPoint(job, (&state.At));
 }
 
 INLINE float lesser(float a, float b) {
@@ -3915,11 +3937,9 @@ INLINE void Job_describeField(Job* job, State* state, Sampler* s, float when, bo
   }
   if (Job_Uses(job, 36028797018963968ul)) {
     Matrix gradient = Sampler_gradient(s, job, when, careful);
-    {
-      record->Vorticity = Vector_plus(Point_narrowed(Frame_curl(&s->frame, job, state, velocity, (&gradient))), Vector{});
-      if ((!Vector_finite(velocity))) {
-        record->Vorticity = unknown();
-      }
+    record->Vorticity = Vector_plus(Point_narrowed(Frame_curl(&s->frame, job, state, velocity, (&gradient))), Vector{});
+    if ((!Vector_finite(velocity))) {
+      record->Vorticity = unknown();
     }
   }
 }
@@ -4467,15 +4487,14 @@ INLINE void Sampler_begin(Sampler* s, Job* job, Line* line, bool careful, Try* t
   Frame_begin(&s->frame, job, line, careful);
   Sampler_stageSlope(s, job, line, Job_firstStage(job, line), careful, (&try_->First));
   if (Job_Uses(job, 63488ul)) {
-    Vector cells = Frame_inCells(&s->frame, job, at, try_->First.Move, careful);
     {
       auto &left0 = try_->Velocity; auto right0 = try_->First.Move;
-      auto &left1 = try_->Cells; auto right1 = Vector_largest(cells);
+      auto &left1 = try_->Cells; auto right1 = Vector_largest(Frame_inCells(&s->frame, job, at, try_->First.Move, careful));
       left0 = right0;
       left1 = right1;
     }
     if (Frame_isOpen(&s->frame, job, careful)) {
-      try_->Velocity = Frame_inGridUnits(&s->frame, job, at, cells);
+      try_->Velocity = Frame_inGridUnits(&s->frame, job, at, try_->First.Move);
     }
   }
 }

@@ -271,7 +271,8 @@ func warpedCases() []namedJob {
 	return []namedJob{
 		{"spherical", job{source: on("shell"), seeds: some, options: options{Steps: 150, Direction: flow.Both}}},
 		{"spherical-rk45-attributes", job{
-			source: on("ball"), seeds: some, options: options{Method: trace.RK45, Steps: 40, Attributes: all, Wrap: true},
+			source: on("ball"), seeds: some,
+			options: options{Method: trace.RK45, Steps: 40, Attributes: all, Wrap: true},
 		}},
 		{"spherical-flat", job{
 			source: on("meridional"), nodes: true, seeds: trace.Grid(15, 20, 1),

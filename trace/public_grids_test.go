@@ -42,7 +42,8 @@ func TestCurvilinearLinesAgreeWithVTK(t *testing.T) {
 		var distances []float64
 		for i, row := range script(t, "vtk_ends.py", args...) {
 			got, _ := locator.Locate(lines[i].lastPoint())
-			if want, _ := locator.Locate(vectorAt(row[1:], 0)); row[0] > 1.999 && lines[i].end().Stop == flow.StopLength {
+			want, _ := locator.Locate(vectorAt(row[1:], 0))
+			if row[0] > 1.999 && lines[i].end().Stop == flow.StopLength {
 				distances = append(distances, exact.Vector(got).Distance(exact.Vector(want)))
 			}
 		}
@@ -94,53 +95,53 @@ func TestCoronalLinesAgreeWithMapFL(t *testing.T) {
 	}
 }
 
+func TestLinesAtRestOnAWallTakeFewSteps(t *testing.T) {
+	source := publicVolume(t, "plot3d/combxyz.bin", "plot3d/combq.bin")
+	options := trace.Options{MaxTime: 0.0005, Last: true, Steps: 400}
+	r := job{source: source, seeds: trace.Nodes(source.Header().Grid), options: options}.run(t)
+	if r.Stops[flow.StopSteps] > 0 {
+		t.Errorf("the lines end as %v", r.Stops)
+	}
+}
+
 // BenchmarkCorona traces both ways from the Sun's surface, on one thread.
 func BenchmarkCorona(b *testing.B) {
-	j := job{
-		source: testfield.Load(b, publicVolume(b, corona...)), config: trace.Config{Threads: 1},
-		seeds:   trace.Random(20_000).Within(xyz(1, 0, 0), xyz(1, math.Pi, 2*math.Pi)),
-		options: trace.Options{Direction: flow.Both, Last: true},
-	}
-	benchmarkCalls(b, j)
-}
-
-// BenchmarkLocate takes no step from a million seeds, on one thread, in the cells of the blunt fin.
-func BenchmarkLocate(b *testing.B) {
-	source := testfield.Load(b, publicVolume(b, "vtk-legacy/curvGrid_bluntFin.vtk"))
-	grid := source.Header().Grid
-	cells, seeds := flow.UniformGrid(grid.Dims(), xyz(0, 0, 0), xyz(1, 1, 1)), []r3.Vector{}
-	for _, index := range pointsOf(b, cells, trace.Random(1e6), trace.Options{}) {
-		seeds = append(seeds, grid.World(exact.Array(index)))
-	}
-	benchmarkCalls(b, job{source: source, config: trace.Config{Threads: 1}, seeds: trace.Points(seeds...), probe: true})
-}
-
-func benchmarkCalls(b *testing.B, j job) {
-	b.Helper()
-	ctx, tracer, err := j.open(b.Context(), fastestCPU)
+	tracer, err := trace.New(publicVolume(b, corona...), trace.Config{Backend: trace.CPU, Threads: 1})
 	if err != nil {
 		b.Fatal(err)
 	}
 	defer tracer.Close()
-	var summary *trace.Summary
-	for b.Loop() {
-		if j.probe {
-			summary, err = tracer.Probe(ctx, j.seeds, j.options, func([]trace.Sample) error { return nil })
-		} else {
-			summary, err = tracer.Trace(ctx, j.seeds, j.options, nil)
+	const count = 20_000
+	seeds := trace.Random(count).Within(xyz(1, 0, 0), xyz(1, math.Pi, 2*math.Pi))
+	call := func() *trace.Summary {
+		summary, err := tracer.Trace(b.Context(), seeds, trace.Options{Direction: flow.Both, Last: true}, nil)
+		if err != nil {
+			b.Fatal(err)
 		}
-		if err != nil || summary.Stops[flow.StopOutside] > 0 {
-			b.Fatal(err, summary.Stops)
-		}
+		return summary
 	}
-	b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N)/float64(summary.Seeds), "µs/seed")
-	b.ReportMetric(float64(summary.Steps)/float64(summary.Seeds), "steps/seed")
+	steps := call().Steps // and the field is loaded
+	for b.Loop() {
+		call()
+	}
+	b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N)/count, "µs/line")
+	b.ReportMetric(float64(steps)/count, "steps/line")
 }
 
-func TestLinesAtRestOnAWallTakeFewSteps(t *testing.T) {
-	source := publicVolume(t, "plot3d/combxyz.bin", "plot3d/combq.bin")
-	options := trace.Options{MaxTime: 0.0005, Last: true, Steps: 400}
-	if r := (job{source: source, seeds: trace.Nodes(source.Header().Grid), options: options}).run(t); r.Stops[flow.StopSteps] > 0 {
-		t.Errorf("the lines end as %v", r.Stops)
+// BenchmarkLocate indexes the blunt fin, and finds a million points in it on one thread: as many in each cell.
+func BenchmarkLocate(b *testing.B) {
+	grid := publicVolume(b, "vtk-legacy/curvGrid_bluntFin.vtk").Header().Grid
+	indices := flow.UniformGrid(grid.Dims(), xyz(0, 0, 0), xyz(1, 1, 1))
+	points := pointsOf(b, indices, trace.Random(1e6), trace.Options{})
+	for i, index := range points {
+		points[i] = grid.World(exact.Array(index))
+	}
+	for b.Loop() {
+		locator := curvilinear.NewLocator(curvilinear.Grid{Dims: grid.Dims(), Points: grid.Points})
+		for _, point := range points {
+			if _, inside := locator.Locate(point); !inside {
+				b.Fatalf("%v is not found", point)
+			}
+		}
 	}
 }

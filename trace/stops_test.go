@@ -401,7 +401,7 @@ func TestALoopShorterThanAStepEndsAtItsOtherFoot(t *testing.T) {
 		for _, half := range []float64{0.005, 0.03, 0.1, 0.12} {
 			options := trace.Options{Method: method, Direction: flow.Both, Last: true}
 			l := job{source: arches, seeds: trace.Points(xyz(-half, 0, 0)), options: options}.run(t).lines[0]
-			if l.Points[0].X != float64(float32(-half)) || math.Abs(l.lastPoint().X-half) > 5e-4 || l.end().Face != flow.FaceZMin {
+			if l.Ends[0].Steps != 0 || math.Abs(l.lastPoint().X-half) > 5e-4 || l.end().Face != flow.FaceZMin {
 				t.Errorf("%v: the loop from %g has the feet %v", method, -half, l.Points)
 			}
 		}

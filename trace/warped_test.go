@@ -121,9 +121,31 @@ func TestAMapIsTracedOnTheSphere(t *testing.T) {
 			if !(got.Distance(want) < 2e-5) || math.Abs(values[6]-0.6*v.Norm()) > 2e-5 {
 				t.Errorf("%s: line %d ends at %v after %g, want %v", method, i, got, values[6], want)
 			}
-			if xyz(values[0]-v.Dot(east), values[1]-v.Dot(north), 0).Norm() > 1e-4 || math.Abs(values[5]-2*want.X) > 0.01 {
+			off := xyz(values[0]-v.Dot(east), values[1]-v.Dot(north), 0)
+			if off.Norm() > 1e-4 || math.Abs(values[5]-2*want.X) > 0.01 {
 				t.Errorf("%s: at %v the velocity and the vorticity are %v", method, l.lastPoint(), values[:6])
 			}
+		}
+	}
+}
+
+// The map's own equator is a meridian. It has no node on its last longitude, and goes round all the same.
+func TestARotatedGlobeWraps(t *testing.T) {
+	grid := unitGlobe(testfield.Span(181, -90, 90))
+	for j := range 181 {
+		for i := range 360 {
+			_, _, up := curvilinear.Compass(xyz(float64(i), float64(j-90), 0))
+			grid.Points = append(grid.Points, curvilinear.LonLat(xyz(up.Z, up.X, up.Y)))
+		}
+	}
+	spin := formula(grid, func(p r3.Vector, _ float64) r3.Vector {
+		return xyz(tumble(inSpace(grid, p), 0).Norm(), 0, 0)
+	})
+	places := []r3.Vector{xyz(0, 1, -0.005), xyz(0.5, -1, 0.3), xyz(-3, 0, 1)}
+	r := job{source: spin, seeds: inWorld(grid, places...), options: trace.Options{MaxTime: 8, Last: true}}.run(t)
+	for i, l := range r.lines {
+		if got, want := inSpace(grid, l.lastPoint()), tumbled(places[i].Normalize(), 8); !(got.Distance(want) < 3e-4) {
+			t.Errorf("line %d ends at %v as %v, want %v", i, got, l.end().Stop, want)
 		}
 	}
 }
@@ -138,7 +160,8 @@ func TestCurvilinearGridsKeepALinearField(t *testing.T) {
 		"wavy": {place: testfield.Wavy}, "a left-handed O-grid": {place: testfield.Ring},
 		"far from the origin": {func(at r3.Vector) r3.Vector { return testfield.Wavy(at).Add(far) }, far},
 		"thin and bent": {place: func(at r3.Vector) r3.Vector {
-			return testfield.Ring(xyz(at.X, at.Y, 0)).Add(xyz(0, 0, 8+math.Sinh(12*at.Z-6)/30+0.02*math.Sin(6*math.Pi*at.X)))
+			height := math.Sinh(12*at.Z-6)/30 + 0.02*math.Sin(6*math.Pi*at.X)
+			return testfield.Ring(xyz(at.X, at.Y, 0.5)).Add(xyz(0, 0, height))
 		}},
 	} {
 		grid := testfield.Curvilinear([3]int{33, 21, 30}, c.place)
@@ -152,7 +175,8 @@ func TestCurvilinearGridsKeepALinearField(t *testing.T) {
 			options.MaxTime, options.Last, options.Wide, options.Steps = 9, true, true, 100000
 			options.Attributes = []string{"vorticity"}
 			worst := 0.0
-			for i, l := range (job{source: formula(grid, helix), seeds: trace.Points(places...), options: options}).run(t).lines {
+			r := job{source: formula(grid, helix), seeds: trace.Points(places...), options: options}.run(t)
+			for i, l := range r.lines {
 				from := places[i].Sub(c.centre)
 				want := xyz(from.X*math.Cos(9)-from.Y*math.Sin(9), from.X*math.Sin(9)+from.Y*math.Cos(9), 0.8)
 				worst = max(worst, l.lastPoint().Sub(c.centre).Distance(want))
@@ -174,7 +198,7 @@ func TestVorticityOnPolarGrids(t *testing.T) {
 		for p, point := range l.Points {
 			basis, curl, place := grid.Coordinates.Basis(point), l.Values[0][3*p:], l.Values[1][3*p:]
 			got := basis[0].Mul(curl[0]).Add(basis[1].Mul(curl[1])).Add(basis[2].Mul(curl[2]))
-			if !(got.Distance(xyz(2, 0, 0)) < 0.03) || xyz(place[0], place[1], place[2]).Distance(inSpace(grid, point)) > 1e-7 {
+			if !(got.Distance(xyz(2, 0, 0)) < 0.03) || vectorAt(place, 0).Distance(inSpace(grid, point)) > 1e-7 {
 				t.Errorf("%s: at %v the vorticity is %v, and the Cartesian place %v", name, point, got, place[:3])
 			}
 		}
@@ -256,10 +280,11 @@ func TestLinesEndOnCurvedFacesAndAtFolds(t *testing.T) {
 			for _, l := range r.lines {
 				way := l.lastPoint().Sub(l.Points[0])
 				if off := way.Cross(wind(way, 0)).Norm(); !(off < 2e-3) {
-					t.Fatalf("%s, %s: the line from %v ends %g off its way, as %+v", name, method, l.Points[0], off, l.end())
+					t.Fatalf("%s, %s: the line from %v ends %g off, as %+v", name, method, l.Points[0], off, l.end())
 				}
 				if _, on := locator.Locate(l.lastPoint()); l.end().Stop == flow.StopBoundary {
-					if _, past := locator.Locate(l.lastPoint().Add(wind(way, 0).Mul(0.05))); !on || past && name == "wavy" {
+					_, past := locator.Locate(l.lastPoint().Add(wind(way, 0).Mul(0.05)))
+					if !on || past && name == "wavy" {
 						t.Fatalf("%s, %s: %v is on no face", name, method, l.lastPoint())
 					}
 				}
@@ -322,8 +347,8 @@ func TestWhatAWarpedGridCannotDoIsSaid(t *testing.T) {
 		}
 	}
 	options := trace.Options{Periodic: [3]trace.Period{trace.Periodic}, MaxTime: 7, Last: true}
-	r := job{source: formula(gap, eddy), seeds: trace.Points(xyz(4, 1, 0)), options: options}.run(t)
-	if want := xyz(4*math.Cos(7)-math.Sin(7), 4*math.Sin(7)+math.Cos(7), 0); r.Warnings != nil ||
+	r := job{source: formula(gap, eddy), seeds: trace.Points(xyz(4, -0.5, 0)), options: options}.run(t)
+	if want := xyz(4*math.Cos(7)+math.Sin(7)/2, 4*math.Sin(7)-math.Cos(7)/2, 0); r.Warnings != nil ||
 		!(r.lines[0].lastPoint().Distance(want) < 1e-3) {
 		t.Errorf("across the closed gap, the line ends at %v, with the warnings %q", r.lines[0].lastPoint(), r.Warnings)
 	}

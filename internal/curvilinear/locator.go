@@ -143,7 +143,7 @@ func (l *Locator) Locate(point r3.Vector) (index [3]float64, inside bool) {
 		point = along(point, normal, -exact.Dot(point.Sub(l.Points[0]), normal))
 	}
 	whole := &l.tree[0]
-	// Nearly every point is found by walking from a leaf's middle. Trying each cell is sure, and takes those near faces.
+	// A walk from a leaf's middle finds nearly every point. Trying each cell is sure, and takes those near faces.
 	for leaf := l.nextLeaf(0, point); leaf != nil; leaf = l.nextLeaf(leaf.skip, point) {
 		if index, miss := l.newton(point, normal, leaf.from, leaf.to, whole); miss <= settled {
 			return onNodes(index), true
@@ -153,8 +153,10 @@ func (l *Locator) Locate(point r3.Vector) (index [3]float64, inside bool) {
 	for leaf := l.nextLeaf(0, point); leaf != nil; leaf = l.nextLeaf(leaf.skip, point) {
 		size := [3]int{int(leaf.to[0] - leaf.from[0]), int(leaf.to[1] - leaf.from[1]), int(leaf.to[2] - leaf.from[2])}
 		Each(size, func(at [3]int) bool {
-			cell := branch{from: [3]int32{leaf.from[0] + int32(at[0]), leaf.from[1] + int32(at[1]), leaf.from[2] + int32(at[2])}}
-			cell.to = [3]int32{cell.from[0] + 1, cell.from[1] + 1, cell.from[2] + 1}
+			var cell branch
+			for a, first := range leaf.from {
+				cell.from[a], cell.to[a] = first+int32(at[a]), first+int32(at[a])+1
+			}
 			if cell.box = l.boxOf(cell.from, cell.to); cell.box.holds(point) {
 				if found, miss := l.newton(point, normal, cell.from, cell.to, &cell); miss < least {
 					index, least = found, miss

@@ -55,3 +55,21 @@ func (g Grid) Cut(a int, upper bool) bool {
 	}
 	return false
 }
+
+// Closed returns the grid with its first nodes once more after the last, along some axes.
+func (g Grid) Closed(along [3]bool) Grid {
+	closed := Grid{Dims: g.Dims}
+	for a := range along {
+		if along[a] {
+			closed.Dims[a]++
+		}
+	}
+	if closed.Dims == g.Dims {
+		return g
+	}
+	Each(closed.Dims, func(at [3]int) bool {
+		closed.Points = append(closed.Points, g.Node([3]int{at[0] % g.Dims[0], at[1] % g.Dims[1], at[2] % g.Dims[2]}))
+		return true
+	})
+	return closed
+}

@@ -45,24 +45,32 @@ func (f *Frame) beginInCap(job *Job, line *Line) {
 	f.toCells[0][0], f.toCells[1][1], f.toCells[2][2] = across, across, 1/job.Width(2, at.Cell[2])
 }
 
+// capUnits returns the way of one grid unit along y, x and z, where a degree of longitude is one of arc.
+func (f *Frame) capUnits(job *Job) Vector {
+	return Vector{float32(job.Geometry.Degrees * -f.polar.cos), float32(job.Axes[0].Unit), 1}
+}
+
+// moveInCap is the inverse of that: it returns the grid units of degrees out, degrees east, and grid units up.
+func (f *Frame) moveInCap(job *Job, way Vector) Vector {
+	units := f.capUnits(job)
+	return Vector{way[1] / units[1], way[0] / units[0], way[2]}
+}
+
 func (f *Frame) followInCap(job *Job, way Vector) Vector {
 	p := &f.polar
 	p.round = swingOf(p.radius, way[0], way[1])
-	out := way[0] + p.round.gain
-	p.down.gain = out
-	return Vector{float32(p.round.angle*(180/math.Pi)) / float32(job.Axes[0].Unit), float32(out*-p.cos) / job.Geometry.Degrees, way[2]}
+	f.out = way[0] + p.round.gain
+	return f.moveInCap(job, Vector{f.out, float32(p.round.angle * (180 / math.Pi)), way[2]})
 }
 
 func (f *Frame) slopeInCap(job *Job, first bool, slope *Slope) {
 	p, v := &f.polar, slope.Tangent
 	// The map stretches parallels.
-	fromPole := greater(float32((p.radius+pick(first, 0, p.down.gain))*(math.Pi/180)), 0x1p-20)
+	fromPole := greater(float32((p.radius+pick(first, 0, f.out))*(math.Pi/180)), 0x1p-20)
 	stretch := fromPole / sine(lesser(fromPole, greater(math.Pi-fromPole, 0x1p-4)))
 	move := job.apply(&job.Geometry.Scale, v)
 	slope.Tangent = Vector{float32(v[1] * -p.cos), v[0], v[2]}
-	slope.Move = Vector{
-		float32(float32(move[1]*job.Geometry.Degrees) * -p.cos), float32(float32(move[0]*float32(job.Axes[0].Unit)) * stretch), move[2],
-	}
+	slope.Move = Vector{move[1], float32(move[0] * stretch), move[2]}.scaled(f.capUnits(job))
 	if !first {
 		slope.Tangent, slope.Move = p.round.turn(slope.Tangent), p.round.turn(slope.Move)
 	}

@@ -5,7 +5,7 @@ type Try struct {
 	// Size, if it is not 0, asks for a trial of that size, and for no step.
 	Size  float32
 	First Slope
-	// Where the first slope does not tell them, Velocity has it in grid units, and Cells the most cells that it crosses.
+	// With Warped or PolarCaps, Velocity has the first slope in grid units, and Cells the most that it crosses.
 	Velocity Vector
 	Cells    float32
 	Trial    Trial

@@ -23,10 +23,11 @@ func curvilinearSystem(grid flow.Grid) *System {
 	}
 	survey := cells.Survey()
 	s.Cell, s.Finest = survey.Typical, survey.Shortest
-	locator := sync.OnceValue(func() *curvilinear.Locator { return curvilinear.NewLocator(cells) })
+	closed := cells.Closed([3]bool{s.Axes[0].Joins, s.Axes[1].Joins, s.Axes[2].Joins})
+	locator := sync.OnceValue(func() *curvilinear.Locator { return curvilinear.NewLocator(closed) })
 	s.Locate = func(point r3.Vector) ([3]float64, bool) { return locator().Locate(point) }
 	s.Volumes = sync.OnceValue(cells.Volumes)
-	places := sync.OnceValue(func() Places { return s.places(cells, survey) })
+	places := sync.OnceValue(func() Places { return s.places(closed, survey) })
 	s.place = func(job *Job) {
 		g := &job.Geometry
 		g.Places, g.Hand = places(), float32(survey.Hand)
@@ -50,9 +51,7 @@ func (s *System) places(cells curvilinear.Grid, survey curvilinear.Survey) Place
 	}
 	var dims [3]int
 	for a, n := range cells.Dims {
-		if dims[a] = n; n == 1 || s.Axes[a].Joins {
-			dims[a]++
-		}
+		dims[a] = max(n, 2)
 		p.Dims[a], p.Spans[a] = int32(dims[a]), float32(min(n-1, 1))
 	}
 	p.Nodes = make([]Node, flow.Box{Max: dims}.Len())
@@ -63,7 +62,7 @@ func (s *System) places(cells curvilinear.Grid, survey curvilinear.Survey) Place
 			for a, axis := range &s.Axes {
 				if last := at[a] == dims[a]-1; last && cells.Dims[a] == 1 {
 					at[a], lift = 0, thickness
-				} else if last && (axis.Seam || axis.Joins) {
+				} else if last && axis.Seam {
 					at[a] = 0
 				}
 			}

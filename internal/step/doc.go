@@ -11,6 +11,8 @@
 //	carried.go   values that are integrated along with the position
 //	events.go    what ends a line
 //
+// Most steps add their slopes up in the grid's own coordinates. Where those bend sharply, they do so in a [Frame].
+//
 // # What is generated
 //
 // The module in the folder generate makes the CUDA, the vector paths and the scalar path from this source;

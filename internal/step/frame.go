@@ -16,6 +16,8 @@ type Frame struct {
 
 	polar polarFrame
 	cells cellFrame
+	// out is how far the last way led from the pole, in a cap.
+	out float32
 }
 
 // begin opens the frame for a line's step, if that needs one.
@@ -94,12 +96,13 @@ func (f *Frame) inCells(job *Job, at *Position, way Vector, careful bool) Vector
 	return way.scaled(f.toCells.diagonal())
 }
 
-// inGridUnits returns about the move that crosses so many cells.
-func (f *Frame) inGridUnits(job *Job, at *Position, cells Vector) Vector {
+// inGridUnits returns about the move of a way, where the frame is open. It stays finite on an axis.
+func (f *Frame) inGridUnits(job *Job, at *Position, way Vector) Vector {
 	if job.Uses(PolarCaps) {
-		cells = Vector{float32(cells[1] * pick(job.Axes[0].Unit > 0, 1, -1)), float32(cells[0] * pick(job.Geometry.Degrees > 0, -f.polar.cos, f.polar.cos)), cells[2]}
+		return f.moveInCap(job, way)
 	}
-	return cells.scaled(Vector{job.Width(0, at.Cell[0]), job.Width(1, at.Cell[1]), job.Width(2, at.Cell[2])})
+	widths := Vector{job.Width(0, at.Cell[0]), job.Width(1, at.Cell[1]), job.Width(2, at.Cell[2])}
+	return f.inCells(job, at, way, false).scaled(widths)
 }
 
 // partOf returns a multiple of a trial, along its chord in true space.

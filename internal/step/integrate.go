@@ -93,7 +93,8 @@ func (s *Sampler) attempt(job *Job, line *Line, first *Slope, size float32, care
 	var trial Trial
 	if job.Uses(Adaptive) {
 		trial = s.dormandPrince(job, line, first, size, careful)
-		trial.Cells, trial.Error = s.frame.inCells(job, at, trial.Move, careful), s.frame.inCells(job, at, trial.Error, careful)
+		trial.Cells = s.frame.inCells(job, at, trial.Move, careful)
+		trial.Error = s.frame.inCells(job, at, trial.Error, careful)
 	} else {
 		trial = s.rungeKutta(job, line, first, size, careful)
 	}

@@ -19,11 +19,17 @@ func mapSystem(grid flow.Grid) *System {
 	s.features, s.Aligned, s.Curved, s.Warped = Mapped, false, true, true
 	s.radius = cmp.Or(grid.Radius, flow.EarthRadius)
 	sphere := curvilinear.NewMap(grid.Axes[0].N, grid.Axes[1].N, grid.Points)
-	coordinate := func(a, i int) float64 { return grid.Axes[a].At(i) }
+	coordinate := func(a, i int) float64 {
+		if axis := grid.Axes[a]; i == axis.N { // of the cell that closes it
+			return axis.At(i-1) + float64((axis.Width(0)+axis.Width(i-2))/2)
+		}
+		return grid.Axes[a].At(i)
+	}
 	for a := range 2 {
 		s.Axes[a].Seam = sphere.Seam(a)
 		s.Axes[a].Joins, s.Axes[a].JoinsUnasked = !s.Axes[a].Seam && sphere.NearlyMeets(a, 1.1), true
 	}
+	sphere.Grid = sphere.Closed([3]bool{s.Axes[0].Joins, s.Axes[1].Joins})
 	s.Axes[2].SetsStep = false
 	survey := sphere.Survey()
 	s.Cell, s.Finest = survey.Typical*s.radius, survey.Typical*180/math.Pi
@@ -44,18 +50,13 @@ func mapSystem(grid flow.Grid) *System {
 
 // chart also sets the Length of x and y.
 func (s *System) chart(sphere curvilinear.Map, coordinate func(a, i int) float64) (chart Chart, hand float32) {
-	dims, seams := sphere.Dims, [2]bool{s.Axes[0].Seam, s.Axes[1].Seam}
-	for a := range 2 {
-		if s.Axes[a].Joins {
-			dims[a]++
-		}
-	}
+	dims, seams := sphere.Dims, [2]bool{s.Axes[0].Seam || s.Axes[0].Joins, s.Axes[1].Seam || s.Axes[1].Joins}
 	chart = Chart{Columns: int64(dims[0]), Middle: s.Bounds[0].Center()}
 	var lengths [2][]float64
 	var turning float64
 	curvilinear.Each(dims, func(at [3]int) bool {
 		for a := range 2 {
-			if at[a] == dims[a]-1 && (s.Axes[a].Seam || s.Axes[a].Joins) {
+			if at[a] == dims[a]-1 && seams[a] {
 				at[a] = 0
 			}
 		}

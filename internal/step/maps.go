@@ -60,7 +60,8 @@ func (job *Job) alongChart(v, cell, offset Vector) Vector {
 	c.x, c.y = clamp(c.x, -2, 3), clamp(c.y, -2, 3)
 	all := job.scales(&c)
 	scales := c.blend(&all)
-	return Vector{fma32(v[1], -scales[1], v[0]) / greater(scales[0], leastScale), v[1] / greater(scales[2], leastScale), v[2]}
+	alongX := fma32(v[1], -scales[1], v[0])
+	return Vector{alongX / greater(scales[0], leastScale), v[1] / greater(scales[2], leastScale), v[2]}
 }
 
 // up returns about the direction of a place from the sphere's centre.
@@ -91,7 +92,8 @@ func (job *Job) eastAndNorth(at *Position, v Point) Point {
 	}
 	cos, sin := float64(along.dot(east)*sqrt64(up.dot(up))), along.dot(up.cross(east))
 	length := sqrt64(float64(cos*cos) + float64(sin*sin))
-	return Point{(float64(v[0]*cos) - float64(v[1]*sin)) / length, (float64(v[0]*sin) + float64(v[1]*cos)) / length, v[2]}
+	cos, sin = cos/length, sin/length
+	return Point{float64(v[0]*cos) - float64(v[1]*sin), float64(v[0]*sin) + float64(v[1]*cos), v[2]}
 }
 
 // rightHanded mirrors a vector of a map whose y axis lies to the right of x.

@@ -100,3 +100,38 @@ func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
 	}
 	return hit
 }
+
+// A MeshSpace is where the triangles of a Warped grid are held: at (p - Origin) × Scale, for a Cartesian or lon/lat p.
+type MeshSpace struct{ Origin, Scale Point }
+
+// MeshSpace returns where a Cartesian or lon/lat point lies among the triangles of a Warped grid.
+func (job *Job) MeshSpace(point Point) Point {
+	space := &job.Geometry.Mesh
+	from := point.minus(space.Origin)
+	for a := range 3 {
+		from[a] = float64(from[a] * space.Scale[a])
+	}
+	return from
+}
+
+// meshPoint returns where a state lies among the triangles: in grid units, unless the grid is Warped.
+//
+// cuda:noinline
+func (job *Job) meshPoint(state State) Point {
+	if job.Uses(Cylindrical | Mapped) {
+		state.Turns[2] = 0 // see MeshPeriod
+	}
+	switch {
+	case job.Uses(Polar):
+		return job.MeshSpace(job.polarCartesian(Point{
+			job.unwrapped(&state, 0), job.unwrapped(&state, 1), job.unwrapped(&state, 2),
+		}))
+	case job.Uses(Warped):
+		point := job.World(&state)
+		if job.Uses(Mapped) {
+			point[2] = job.unwrapped(&state, 2)
+		}
+		return job.MeshSpace(point)
+	}
+	return job.GridPoint(&state.At)
+}

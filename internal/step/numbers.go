@@ -90,7 +90,9 @@ func (v Vector) dot(w Vector) float32 {
 
 func (v Vector) cross(w Vector) Vector {
 	return Vector{
-		fma32(v[1], w[2], -float32(v[2]*w[1])), fma32(v[2], w[0], -float32(v[0]*w[2])), fma32(v[0], w[1], -float32(v[1]*w[0])),
+		fma32(v[1], w[2], -float32(v[2]*w[1])),
+		fma32(v[2], w[0], -float32(v[0]*w[2])),
+		fma32(v[0], w[1], -float32(v[1]*w[0])),
 	}
 }
 

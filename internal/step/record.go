@@ -131,7 +131,8 @@ func (job *Job) describeField(state *State, s *Sampler, when float32, careful bo
 	}
 	if job.Uses(KeepsVorticity) {
 		gradient := s.gradient(job, when, careful)
-		if record.Vorticity = s.frame.curl(job, state, velocity, &gradient).narrowed().plus(Vector{}); !velocity.finite() {
+		record.Vorticity = s.frame.curl(job, state, velocity, &gradient).narrowed().plus(Vector{})
+		if !velocity.finite() {
 			record.Vorticity = unknown()
 		}
 	}

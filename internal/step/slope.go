@@ -128,10 +128,9 @@ func (s *Sampler) begin(job *Job, line *Line, careful bool, try *Try) {
 	s.frame.begin(job, line, careful)
 	s.stageSlope(job, line, job.firstStage(line), careful, &try.First)
 	if job.Uses(Warped | PolarCaps) {
-		cells := s.frame.inCells(job, at, try.First.Move, careful)
-		try.Velocity, try.Cells = try.First.Move, cells.largest()
+		try.Velocity, try.Cells = try.First.Move, s.frame.inCells(job, at, try.First.Move, careful).largest()
 		if s.frame.isOpen(job, careful) {
-			try.Velocity = s.frame.inGridUnits(job, at, cells)
+			try.Velocity = s.frame.inGridUnits(job, at, try.First.Move)
 		}
 	}
 }

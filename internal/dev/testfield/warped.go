@@ -78,7 +78,7 @@ func Stereographic(nx, ny int, levels flow.Axis) flow.Grid {
 	return grid
 }
 
-// Native returns a Cartesian field as a grid's nodes hold it. On a sphere it takes the radius as 1, and the height as 0.
+// Native returns a Cartesian field as a grid's nodes hold it. On a lon/lat grid it takes the unit sphere.
 // The only map that it knows is Stereographic.
 func Native(grid flow.Grid, vector func(p r3.Vector, time float64) r3.Vector) func(r3.Vector, float64) r3.Vector {
 	return func(point r3.Vector, time float64) r3.Vector {

@@ -18,7 +18,7 @@ func (p *Plan) checkPeriods() error {
 	for a, axis := range p.System.Axes {
 		switch name, asked := "xyz"[a], p.Options.Periodic[a]; {
 		case asked == NotPeriodic || grid.Axes[a].N == 1:
-		case p.hasPoints(a) && !axis.Seam && !(axis.Joins && asked == Periodic):
+		case p.hasPoints(a) && !axis.Seam && (!axis.Joins || asked != Periodic):
 			return badoption.Errorf("%c cannot be periodic: on a curvilinear grid, only an axis whose last points "+
 				"lie on the first, or one cell short of them, can wrap", name)
 		case grid.Coordinates != flow.Cartesian && axis.Turn == 0 && (a == 0 || axis.Angular):
