@@ -36,7 +36,7 @@ func fits(shape, order []int, lists [3]int) bool {
 func Order(shape, usual []int, lists [3]int, strict bool) []int {
 	var fitting, alike [][]int
 	for _, all := range orders {
-		order, runsAlike := all[:len(shape)], true
+		order, runsAlike := slices.Clone(all[:len(shape)]), true
 		for i, axis := range order {
 			for j := range i {
 				runsAlike = runsAlike && order[j] < axis == (usual[j] < usual[i])
