@@ -1,6 +1,7 @@
 package reader_test
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"strings"
@@ -16,7 +17,7 @@ import (
 
 // idefixFile has VX1 to VX3 on the cells of a grid, with the ramp in them. A negative geometry is left out.
 func idefixFile(geometry int, dims [3]int, place placer) []byte {
-	cells := [3]int{dims[0] - 1, dims[1] - 1, max(dims[2]-1, 1)}
+	cells := [3]int{dims[0] - 1, max(dims[1]-1, 1), max(dims[2]-1, 1)}
 	data := fmt.Sprintf("CELL_DATA %d\n", cells[0]*cells[1]*cells[2])
 	for c := range 3 {
 		data += fmt.Sprintf("SCALARS VX%d float\nLOOKUP_TABLE default\n%s", c+1, asText(rampValues(cells, c)))
@@ -71,6 +72,42 @@ func TestIdefix(t *testing.T) {
 	wantError(t, tryLoad(t.Context(), reader.Options{}, paths...), "v.vtk", "do not form a grid of r, theta, phi")
 }
 
+func TestIdefixWedgesAndSlices(t *testing.T) {
+	open := func(dims [3]int, fields string) flow.Grid {
+		wedge := func(i, j, k float64) r3.Vector {
+			return flow.Spherical.ToCartesian(r3.Vector{X: 1 + i, Y: 1 + j/4, Z: k * math.Pi / 8})
+		}
+		text := strings.Replace(string(idefixFile(2, dims, wedge)), "FieldData 1\n", "FieldData 2\n"+fields+"\n", 1)
+		return openVolume(t, reader.Options{}, fileSet{"v.vtk": []byte(text)}.write(t, "v.vtk")...).Header().Grid
+	}
+	for flags, want := range map[string]bool{"0 0 1": true, "1 1 0": false} {
+		axes := open([3]int{4, 3, 5}, "PERIODICITY 1 3 int\n"+flags).Axes
+		if axes[0].Periodic || axes[1].Periodic || axes[2].Periodic != want {
+			t.Errorf("PERIODICITY %s gives %+v", flags, axes)
+		}
+	}
+	if theta := open([3]int{4, 1, 5}, "X2L_NATIVE_COORDINATES 1 1 float\n1.125").Axes[1].At(0); theta != 1.125 {
+		t.Errorf("the slice lies at θ = %g", theta)
+	}
+}
+
+func TestIdefixThatMiscountsItsPeriodicity(t *testing.T) {
+	file := "# vtk DataFile Version 2.0\nIdefix v0.8 VTK Data\nBINARY\nDATASET STRUCTURED_POINTS\nFIELD FieldData 1\n" +
+		"PERIODICITY 1 1 int\n" + string(encoded[int32](binary.BigEndian, []float64{1, 0, 1})) +
+		"\nDIMENSIONS 5 4 6\nPOINT_DATA 120\nVECTORS V float\n" +
+		string(encoded[float32](binary.BigEndian, rampValues(rampDims, 0, 1, 2)))
+	wantRamp(t, openVolume(t, reader.Options{}, fileSet{"v.vtk": []byte(file)}.write(t, "v.vtk")...), 0, rampDims, 3)
+}
+
+func TestGeometryOfAnotherProgram(t *testing.T) {
+	for _, value := range []string{"2", "7"} {
+		file := rectilinearFile("t", "FIELD FieldData 1\nGEOMETRY 1 1 int\n"+value+"\n", "0 1 2 3 4", "u", "v")
+		if grid := openVolume(t, reader.Options{}, file.write(t, "v.vtk")...).Header().Grid; grid.Coordinates != 0 {
+			t.Errorf("GEOMETRY %s makes the grid %v", value, grid.Coordinates)
+		}
+	}
+}
+
 // rectilinearFile has cells in a plane, with these edges along y.
 func rectilinearFile(title, fields, edges string, names ...string) fileSet {
 	text := "# vtk DataFile Version 2.0\n" + title + "\nASCII\nDATASET RECTILINEAR_GRID\n" + fields +
@@ -84,7 +121,8 @@ func rectilinearFile(title, fields, edges string, names ...string) fileSet {
 
 func TestIdefixWithRAndZ(t *testing.T) {
 	for coords, fields := range map[string]string{"": "FIELD FieldData 1\nGEOMETRY 1 1 int\n3\n", "cylindrical": ""} {
-		paths := rectilinearFile("Idefix VTK Data", fields, "0 2 4 6 8", "VX1", "VX2", "VX3").write(t, "v.vtk")
+		title := map[string]string{"": "Idefix VTK Data", "cylindrical": "gPLUTO 0.88 VTK Data"}[coords]
+		paths := rectilinearFile(title, fields, "0 2 4 6 8", "VX1", "VX2", "VX3").write(t, "v.vtk")
 		volume := openVolume(t, reader.Options{Coords: coords}, paths...)
 		wantBounds(t, volume.Header().Grid, 0, 3, 0, 0, 0, 8)
 		wantNode(t, volume, [3]int{1, 0, 2}, r3.Vector{X: 22, Y: 2022, Z: 1022})

@@ -97,7 +97,11 @@ func (p *legacyParser) field() {
 			continue
 		}
 		components := p.count("the number of components")
-		a := p.typedArray(name, p.count("the number of tuples"), components)
+		tuples := p.count("the number of tuples")
+		if name == "PERIODICITY" && p.binary && p.doc.isIdefix() {
+			tuples, components = 3, 1 // some versions declare one value, and write three
+		}
+		a := p.typedArray(name, tuples, components)
 		if p.section != nil && a.tuples == p.tuples {
 			*p.section = append(*p.section, a)
 		} else {

@@ -39,25 +39,34 @@ var numberedComponent = regexp.MustCompile(`(?i)^([vb])x([123])$`)
 
 func isNumbered(array dataset.Array) bool { return numberedComponent.MatchString(array.Name) }
 
+func (d *document) isIdefix() bool { return strings.HasPrefix(d.title, "Idefix") }
+
+// stated returns the values of a field that has so many, or else nil.
+func (d *document) stated(ctx context.Context, name string, count int) ([]float64, error) {
+	if field := find(d.fields, name, 0); field != nil && field.unreadable == "" && field.count() == int64(count) {
+		return field.values(ctx)
+	}
+	return nil, nil
+}
+
 // geometry returns what the file says, or else what the user does of a file that has such components.
 func (d *document) geometry(ctx context.Context, arrays []dataset.Array, coords string) (geometry, error) {
-	if stated := find(d.fields, "GEOMETRY", 0); stated != nil && stated.count() == 1 && stated.unreadable == "" {
-		values, err := stated.values(ctx)
-		if err != nil {
-			return 0, err
-		}
-		if !slices.Contains([]float64{0, 1, 2, 3}, values[0]) {
-			return 0, stated.start.errorf(stated.file, "GEOMETRY is %g, and Idefix's runs from 0 to 3", values[0])
-		}
-		return geometry(values[0]), nil
+	if !d.isIdefix() && !slices.ContainsFunc(arrays, isNumbered) {
+		return cartesian, nil // another program's GEOMETRY means something else
 	}
-	switch {
+	switch stated, err := d.stated(ctx, "GEOMETRY", 1); {
+	case err != nil:
+		return 0, err
+	case stated != nil && !slices.Contains([]float64{0, 1, 2, 3}, stated[0]):
+		return 0, fmt.Errorf("%s: GEOMETRY is %g, and Idefix's runs from 0 to 3", d.file.Path, stated[0])
+	case stated != nil:
+		return geometry(stated[0]), nil
 	case !slices.ContainsFunc(arrays, isNumbered):
 	case coords == "spherical":
 		return spherical, nil
 	case coords == "cylindrical" && d.kind == structuredGrid:
 		return polar, nil
-	case coords == "cylindrical" && (strings.HasPrefix(d.title, "Idefix") || strings.HasPrefix(d.title, "PLUTO")):
+	case coords == "cylindrical" && (d.isIdefix() || strings.Contains(d.title, "PLUTO")):
 		return poloidal, nil
 	}
 	return cartesian, nil
@@ -81,8 +90,16 @@ func (d *document) placeNative(ctx context.Context, arrays []dataset.Array, coor
 	if err != nil {
 		return false, err
 	}
+	periodicity, err := d.stated(ctx, "PERIODICITY", 3)
+	if err != nil {
+		return false, err
+	}
 	for i := range arrays {
 		g.place(&arrays[i], edges)
+		if phi := slices.Index(new(g.axisNames())[:], "phi"); periodicity != nil && g != poloidal && arrays[i].Cells {
+			axis := &arrays[i].Grid.Axes[phi]
+			axis.Periodic = periodicity[phi] == 1 && axis.N > 1 && !axis.GoesRound(2*math.Pi)
+		}
 		if arrays[i].Components > 1 && d.kind == structuredGrid {
 			arrays[i].Marked, arrays[i].Auxiliary = false, true
 			arrays[i].Warnings = append(slices.Clip(arrays[i].Warnings), fmt.Sprintf("%s: %q is taken to lie "+
@@ -137,11 +154,13 @@ func (d *document) nativeEdges(ctx context.Context, g geometry) (edges [3]flow.A
 			d.file.Path, strings.Join(new(g.axisNames())[:], ", "))
 	}
 	for a, values := range coords {
-		listed := find(d.fields, fmt.Sprintf("X%dL_NATIVE_COORDINATES", a+1), 0)
-		if listed != nil && listed.unreadable == "" && listed.count() == int64(len(values)) && len(values) > 1 {
-			if values, err = listed.values(ctx); err != nil {
-				return edges, err
-			}
+		listed, err := d.stated(ctx, fmt.Sprintf("X%dL_NATIVE_COORDINATES", a+1), len(values))
+		if err != nil {
+			return edges, err
+		}
+		// The points of a slice lie on an edge of its cells. Its r and θ set the scale, so they must be the centre's.
+		if listed != nil && (len(values) > 1 || a == 0 || a == 1 && g == spherical) {
+			values = listed
 		}
 		edges[a] = dataset.AxisOf(values, dataset.Float32)
 	}
