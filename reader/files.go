@@ -38,10 +38,8 @@ func openFiles(ctx context.Context, hints dataset.Hints, paths []string) ([]file
 	for i, path := range paths {
 		members[i].Path = path
 	}
-	if hints.Dims == [3]int{} && hints.Columns == nil { // which say that the files are something else
-		if err := plot3d.Claim(ctx, members); err != nil {
-			return nil, err
-		}
+	if err := plot3d.Claim(ctx, members, hints); err != nil {
+		return nil, err
 	}
 	hints.Blocks = new(dataset.Blocks)
 	return openMembers(ctx, hints, members, "")

@@ -196,7 +196,17 @@ func TestPLOT3DThatIsOfNoUse(t *testing.T) {
 	} {
 		wantError(t, tryLoad(t.Context(), reader.Options{}, files.write(t, strings.Split(names, ",")...)...), cause)
 	}
-	wantText(t, rawWarnings(t, reader.Options{}, append(dims, data...)), "PLOT3D", "-layout")
+}
+
+func TestABareGridIsNoRawVolume(t *testing.T) {
+	for _, p := range []plot3D{{}, {big: true, double: true}, {byPlanes: true}} {
+		paths := fileSet{"x": p.grid(-1)}.write(t, "x")
+		wantError(t, tryLoad(t.Context(), reader.Options{}, paths...), "PLOT3D grid of 5×4×6", "-layout planar")
+	}
+	wantQuiet(t, "planar", rawWarnings(t, reader.Options{Layout: "planar"}, plot3D{}.grid(-1)))
+	header := rawHeader(binary.LittleEndian, rampDims)
+	wantQuiet(t, "interleaved",
+		rawWarnings(t, reader.Options{}, append(header, floats32(placer(warped).coords(rampDims, 0, 1, 2))...)))
 }
 
 func TestTheCombustor(t *testing.T) {
@@ -206,6 +216,7 @@ func TestTheCombustor(t *testing.T) {
 		len(field.Nodes()) != 57*33*25 || info.Warnings != nil {
 		t.Errorf("the first of %d nodes lies at %v, with the warnings %q", len(field.Nodes()), got, info.Warnings)
 	}
+	wantError(t, tryLoad(t.Context(), reader.Options{}, paths[1]), "PLOT3D grid of 57×33×25")
 }
 
 func FuzzPLOT3D(f *testing.F) {

@@ -98,7 +98,12 @@ func TestPlanarNumbersAreNoticed(t *testing.T) {
 			_, planar := field.stored(dims)
 			data := append(rawHeader(binary.LittleEndian, dims), floats32(planar)...)
 			t.Run(fmt.Sprint(name, dims), func(t *testing.T) {
-				wantText(t, rawWarnings(t, reader.Options{}, data), "v.raw", "-layout planar")
+				paths := fileSet{"v.raw": data}.write(t, "v.raw")
+				if err := tryLoad(t.Context(), reader.Options{}, paths...); err != nil {
+					wantError(t, err, "v.raw", "PLOT3D grid", "-layout planar") // these vectors could be points
+				} else {
+					wantText(t, rawWarnings(t, reader.Options{}, data), "v.raw", "-layout planar")
+				}
 				wantText(t, rawWarnings(t, reader.Options{}, gzipped(data)), "-layout planar")
 				for _, layout := range []string{"planar", "interleaved"} {
 					wantQuiet(t, layout, rawWarnings(t, reader.Options{Layout: layout}, data))

@@ -21,7 +21,10 @@ type candidate struct {
 
 // Claim gives their format to those of the files that are a grid and the values on it. It returns an error if one can
 // only be PLOT3D, but is of no use with the others. Files that cannot be read are left for their own format to report.
-func Claim(ctx context.Context, members []dataset.Member) error {
+func Claim(ctx context.Context, members []dataset.Member, hints dataset.Hints) error {
+	if hints.Dims != [3]int{} || hints.Columns != nil { // which say that the files are something else
+		return nil
+	}
 	const alone = 3 // a grid, a solution and a function file
 	files := make([]candidate, len(members))
 	err := parallel.For(ctx, 0, len(files), 1, func(i, _ int) error {
@@ -34,7 +37,9 @@ func Claim(ctx context.Context, members []dataset.Member) error {
 		return err
 	}
 	at, chosen, err := pair(files)
-	if at < 0 || err != nil {
+	if err == nil && len(files) == 1 && !hints.LayoutGiven {
+		return files[0].checkNoBareGrid(ctx)
+	} else if at < 0 || err != nil {
 		return err
 	}
 	g, err := readGrid(ctx, chosen[at])
