@@ -76,7 +76,8 @@ func (c choice) describe(info *Info) {
 		}
 	}
 	if flat := slices.Index(dims[:], 1); c.component(2) == nil && len(c.parts) < 3 && flat >= 0 && dims[2] > 1 {
-		info.warnf("the two components are taken as u and v, although the grid is flat along %c and not z", "xyz"[flat])
+		info.warnf("the two components are taken as u and v, although the grid is flat along %c and not z; "+
+			"with scalars, -field %s puts them in its plane", "xyz"[flat], [2]string{"0,A,B", "A,0,B"}[flat])
 	}
 }
 

@@ -67,6 +67,9 @@ func suiting(triples []triple, hasArrays bool, opts Options) []triple {
 		polar := opts.coordinates() != flow.Cartesian || t.parts[0].along()[0] == loose.Radius
 		return t.native != polar || t.rank == unlikely
 	})
+	if slices.ContainsFunc(suited, func(t triple) bool { return !t.native }) { // and the others are means, or the like
+		return slices.DeleteFunc(suited, func(t triple) bool { return t.native })
+	}
 	if len(suited) > 0 || hasArrays && !slices.ContainsFunc(triples, func(t triple) bool { return !t.native }) {
 		return suited
 	}

@@ -107,8 +107,7 @@ func (f polarFile) dataset() reader.Dataset {
 func (f polarFile) archive() []byte {
 	array := func(shape []int, values []float64) []byte {
 		text := strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]")+" ", " ", ",")
-		file := npyFile("<f8", strings.TrimPrefix(text, ","), floats64(values))
-		return []byte(strings.Replace(string(file), "True, ", "False,", 1))
+		return inCOrder(npyFile("<f8", strings.TrimPrefix(text, ","), floats64(values)))
 	}
 	_, _, shape := f.rows()
 	files := fileSet{}

@@ -27,6 +27,7 @@ type Meshgrid struct {
 	index          int // the one that the values follow, or None if they are all the same
 	err            error
 	blocks         map[string]*dataset.Block // of the curvilinear grids that it is the first coordinate of
+	monotonicAlong map[int]bool
 }
 
 // A Candidate is a meshgrid that may belong to an array.
@@ -36,6 +37,8 @@ type Candidate struct {
 	Indices []int
 	// Sure says that it cannot be some other quantity with the name of an axis, such as a mass fraction Y.
 	Sure bool
+	// Columns is set if it may hold heights over a terrain, and has the axis of each of its long indices, or None.
+	Columns []int
 }
 
 // A Line is the coordinates that a meshgrid gives to one axis.
@@ -56,10 +59,15 @@ type Placement struct {
 	// shape is the array's. Of the meshgrids that are chosen for it, the crooked ones make its grid curvilinear.
 	shape           []int
 	chosen, crooked []Candidate
+	// listed has the axes of the indices where lists stand beside heights.
+	listed map[int]int
 }
 
 // AxisOf returns the axis along which an index is known to run, or None.
 func (p Placement) AxisOf(index int) int {
+	if axis, ok := p.listed[index]; ok {
+		return axis
+	}
 	return slices.IndexFunc(p.Lines[:], func(l Line) bool { return l.From != nil && l.Index == index })
 }
 
@@ -118,6 +126,11 @@ func Place(shape []int, candidates []Candidate, order []int) (p Placement, err e
 			crooked = append(crooked, c)
 		case line.Index != None || !c.mayBeRelief():
 			p.Lines[c.Axis] = line
+		}
+	}
+	if len(chosen) == 1 && crooked != nil {
+		if err = p.overTerrain(crooked[0]); err != nil || p.Curved() {
+			return p, err
 		}
 	}
 	for _, c := range crooked {

@@ -63,7 +63,7 @@ func Labelled(labels []string) flow.Coordinates {
 func PolarOrder(shape []int, lists [3]int, asked, usual string) (order []int, warnings []string) {
 	var fitting [][]int
 	for _, all := range orders {
-		if order := all[:len(shape)]; fits(shape, order, lists) && !slices.ContainsFunc(fitting,
+		if order := slices.Clone(all[:len(shape)]); fits(shape, order, lists) && !slices.ContainsFunc(fitting,
 			func(other []int) bool { return slices.Equal(other, order) }) {
 			fitting = append(fitting, order)
 		}
@@ -96,6 +96,8 @@ func FindPolar(entries []Entry, arrays []string, user dataset.Hints) Polar {
 	}
 	components := nativeComponents(arrays)
 	sure := asked || components != nil
+	// Where a file has the axes and the components of both kinds, the polar ones are most often derived.
+	derived := !asked && (user.Coords == "cartesian" || hasPlainComponents(arrays))
 	found := coordinatesAmong(entries, sure)
 	rank := func(directions ...Direction) int {
 		rank := -1
@@ -110,7 +112,8 @@ func FindPolar(entries []Entry, arrays []string, user dataset.Hints) Polar {
 	axes := map[Direction]int{Radius: 0, Theta: 1, Latitude: 1, Phi: 2, Longitude: 2}
 	switch cartesian := rank(X, Y); {
 	case cartesian > 0 && (!sure || rank(Radius) < 1 || rank(Radius) > cartesian),
-		rank(Latitude, Longitude) > 0 && rank(Theta, Phi) < 1 && !sure,
+		cartesian > 0 && rank(Radius) == cartesian && derived,
+		rank(Latitude, Longitude) > 0 && rank(Theta, Phi) < 1 && (!sure || derived && hasPlainComponents(arrays)),
 		min(rank(Latitude), rank(Theta)) > 0, min(rank(Longitude), rank(Phi)) > 0, // a temperature, or a potential
 		rank(Radius) > 1 && max(colatitude, longitude) == 1,
 		rank(Radius) == 0 && min(colatitude, longitude) < 1 && !sure,
@@ -186,6 +189,17 @@ func nativeComponents(names []string) []Direction {
 		}
 	}
 	return nil
+}
+
+// hasPlainComponents reports whether the names include such as u and v, or bx and by.
+func hasPlainComponents(names []string) bool {
+	has := func(letter string, d Direction) bool {
+		return slices.ContainsFunc(names, func(name string) bool {
+			named, _ := Component(name)
+			return named == d || strings.EqualFold(name, letter)
+		})
+	}
+	return has("u", X) && has("v", Y)
 }
 
 // AreNative reports whether components along these directions are those of a spherical or cylindrical grid.

@@ -53,11 +53,14 @@ func (s *survey) useMeshgrids(ctx context.Context, v *native.Variable, dims dime
 // name, and they count the nodes, or else the variable names a meshgrid as its coordinates.
 func (s *survey) onlyNumbers(ctx context.Context, v *native.Variable, d dimension) bool {
 	c := d.coordinates
+	replaces := func(m *native.Variable) bool {
+		return isCartesianX(m) || d.role != alongX && d.role != alongY && mayBeHeights(m)
+	}
 	if !d.placed() || c.Attributes.Has("units") || isPlainAxis(c) ||
-		!slices.ContainsFunc(s.near(v, s.blocks), isCartesianX) {
+		!slices.ContainsFunc(s.near(v, s.blocks), replaces) {
 		return false
 	}
-	if slices.ContainsFunc(s.referenced(v, "coordinates"), isCartesianX) {
+	if slices.ContainsFunc(s.referenced(v, "coordinates"), replaces) {
 		return !isPolarName(c.Name())
 	}
 	nodes, err := s.nodes(ctx, d)
@@ -111,7 +114,9 @@ func (s *survey) followMeshgrids(ctx context.Context, v *native.Variable, dims d
 		isOpen := func(i int) bool { return dims[i].isOpen() }
 		if indices, ok := dims.indicesOf(c); ok && (indices == nil || slices.ContainsFunc(indices, isOpen)) {
 			sure := axis != dataset.Z && (slices.Contains(listed, c) || holdsDegrees(c))
-			candidates = append(candidates, loose.Candidate{Meshgrid: s.meshgrid(ctx, c), Indices: indices, Sure: sure})
+			candidates = append(candidates, loose.Candidate{
+				Meshgrid: s.meshgrid(ctx, c), Indices: indices, Sure: sure, Columns: s.columns(v, c, dims, indices),
+			})
 		}
 	}
 	return s.placeBy(v, dims, candidates)
@@ -127,6 +132,11 @@ func (s *survey) placeBy(v *native.Variable, dims dimensions, candidates []loose
 			}
 			d := &dims[line.Index]
 			d.role, d.coordinates, d.nodes = r, s.byPath["/"+line.From.Name], &line.Nodes
+		}
+	}
+	for _, i := range dims.undecided() {
+		if a := placement.AxisOf(i); a != loose.None && dims[i].Len > 1 && dims.find(alongX+role(a)) < 0 {
+			dims[i].role = alongX + role(a)
 		}
 	}
 	return placement, err

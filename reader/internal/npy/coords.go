@@ -70,6 +70,7 @@ func findCoordinates(entries []entry, hints dataset.Hints) (c coordinates, err e
 	for _, lists := range c.lists { // x before xc
 		slices.SortStableFunc(lists, func(a, b list) int { return len(a.name) - len(b.name) })
 	}
+	c.offerHeights(hints.Axes)
 	return c, nil
 }
 
@@ -95,6 +96,19 @@ func (e entry) each(yield func(float64) bool) error {
 		return nil
 	}
 	return err
+}
+
+// offerHeights marks the meshgrids that may be the z of a terrain, where lists give x and y.
+func (c coordinates) offerHeights(axes string) {
+	x, y := c.list(dataset.X, 0), c.list(dataset.Y, 0)
+	if c.polar != nil || c.lists[dataset.Z] != nil || loose.InDegrees(x.name) || loose.InDegrees(y.name) {
+		return
+	}
+	for i, m := range c.meshgrids {
+		if loose.MayBeHeights(m.Name, m.Shape) {
+			c.meshgrids[i].Columns = loose.BesideLists(m.Shape, x.nodes.N, y.nodes.N, axes, "xyz")
+		}
+	}
 }
 
 // list returns an axis's list with so many coordinates, or else its first, or else nothing.
