@@ -21,7 +21,8 @@ func TestTerrainInAnArchive(t *testing.T) {
 		} {
 			files[name] = order(values)
 		}
-		return reader.Open(t.Context(), reader.Options{}, fileSet{"v.npz": zipped(zip.Store, files)}.write(t, "v.npz")...)
+		paths := fileSet{"v.npz": zipped(zip.Store, files)}.write(t, "v.npz")
+		return reader.Open(t.Context(), reader.Options{}, paths...)
 	}
 	xyz := func(values []float64) []byte { return npyFile("<f8", "5, 4, 6", floats64(values)) }
 	zyx := func(values []float64) []byte { return inCOrder(npyFile("<f8", "6, 4, 5", floats64(values))) }

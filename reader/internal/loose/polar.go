@@ -96,30 +96,16 @@ func FindPolar(entries []Entry, arrays []string, user dataset.Hints) Polar {
 	}
 	components := nativeComponents(arrays)
 	sure := asked || components != nil
-	// Where a file has the axes and the components of both kinds, the polar ones are most often derived.
-	derived := !asked && (user.Coords == "cartesian" || hasPlainComponents(arrays))
 	found := coordinatesAmong(entries, sure)
-	rank := func(directions ...Direction) int {
-		rank := -1
-		for _, d := range directions {
-			if found[d] != nil {
-				rank = max(rank, found[d][0].Rank)
-			}
-		}
-		return rank
+	// Where a file has the axes and the components of both kinds, the polar ones are most often derived.
+	derived := !asked && hasPlainComponents(arrays) || user.Coords == "cartesian" && found.rank(X, Y) > 0
+	if !found.arePolar(asked, sure, derived) {
+		return nil
 	}
+	rank := found.rank
 	colatitude, longitude := rank(Theta, Latitude), rank(Phi, Longitude)
 	axes := map[Direction]int{Radius: 0, Theta: 1, Latitude: 1, Phi: 2, Longitude: 2}
-	switch cartesian := rank(X, Y); {
-	case cartesian > 0 && (!sure || rank(Radius) < 1 || rank(Radius) > cartesian),
-		cartesian > 0 && rank(Radius) == cartesian && derived,
-		rank(Latitude, Longitude) > 0 && rank(Theta, Phi) < 1 && (!sure || derived && hasPlainComponents(arrays)),
-		min(rank(Latitude), rank(Theta)) > 0, min(rank(Longitude), rank(Phi)) > 0, // a temperature, or a potential
-		rank(Radius) > 1 && max(colatitude, longitude) == 1,
-		rank(Radius) == 0 && min(colatitude, longitude) < 1 && !sure,
-		rank(Radius) < 0 && (!asked || max(colatitude, longitude) < 1),
-		max(colatitude, longitude) < 1 && min(rank(Radius), rank(Z)) < 1:
-		return nil
+	switch {
 	case min(colatitude, longitude) > 0:
 	case rank(Z) < 1 && (min(colatitude, longitude) == 0 || rank(Latitude) > 0 || user.Coords == "spherical" ||
 		slices.Contains(components, Theta) && slices.Contains(components, Phi)):
@@ -137,10 +123,41 @@ func FindPolar(entries []Entry, arrays []string, user dataset.Hints) Polar {
 	return polar
 }
 
+// byDirection has the entries that may be the coordinates along each direction, which are all of one rank.
+type byDirection map[Direction][]Entry
+
+// rank returns the highest of these directions', or -1.
+func (found byDirection) rank(directions ...Direction) int {
+	rank := -1
+	for _, d := range directions {
+		if found[d] != nil {
+			rank = max(rank, found[d][0].Rank)
+		}
+	}
+	return rank
+}
+
+// arePolar reports whether the entries make a spherical or a cylindrical grid, and no other has a better claim.
+func (found byDirection) arePolar(asked, sure, derived bool) bool {
+	rank := found.rank
+	radius, colatitude, longitude := rank(Radius), rank(Theta, Latitude), rank(Phi, Longitude)
+	switch cartesian := rank(X, Y); {
+	case cartesian > 0 && (!sure || radius < 1 || radius > cartesian || radius == cartesian && derived),
+		rank(Latitude, Longitude) > 0 && rank(Theta, Phi) < 1 && (!sure || derived),
+		min(rank(Latitude), rank(Theta)) > 0, min(rank(Longitude), rank(Phi)) > 0, // a temperature, or a potential
+		radius > 1 && max(colatitude, longitude) == 1,
+		radius == 0 && min(colatitude, longitude) < 1 && !sure,
+		radius < 0 && (!asked || max(colatitude, longitude) < 1),
+		max(colatitude, longitude) < 1 && min(radius, rank(Z)) < 1:
+		return false
+	}
+	return true
+}
+
 // coordinatesAmong returns the entries of each direction that are fittest as coordinates: lists, then meshgrids, then
 // single values. Names that are more often those of a density or a temperature count only if the grid is sure.
-func coordinatesAmong(entries []Entry, sure bool) map[Direction][]Entry {
-	found := map[Direction][]Entry{}
+func coordinatesAmong(entries []Entry, sure bool) byDirection {
+	found := byDirection{}
 	for _, ranks := range [][2]int{{1, 1}, {2, 3}, {0, 0}} {
 		for _, e := range entries {
 			d := Coordinate(e.Name)
