@@ -92,8 +92,7 @@ func (g Grid) validateCoordinates() error {
 	case g.Coordinates == Spherical && (thetas.Hi > mostTheta || thetas.Lo < -thetas.Hi/2 || thetas.Lo > math.Pi):
 		return fmt.Errorf("the colatitude, which is y, runs from %g to %g; it must be in radians, from 0 at one pole "+
 			"to π at the other", thetas.Lo, thetas.Hi)
-	case g.Coordinates == Cylindrical && g.Axes[2].N > 1 && g.Axes[0].N > 1 &&
-		cmp.Or(g.Axes[0].Unit, 1) != cmp.Or(g.Axes[2].Unit, 1):
+	case g.Coordinates == Cylindrical && g.Axes[2].N > 1 && cmp.Or(g.Axes[0].Unit, 1) != cmp.Or(g.Axes[2].Unit, 1):
 		return errors.New("the radius and the height of a cylindrical grid must have the same unit")
 	}
 	a := g.Coordinates.phi()

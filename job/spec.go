@@ -47,7 +47,7 @@ type Spec struct {
 	// What colours a picture or a page: any value that -attr gives a point, a component such as velocity.z, id, stop
 	// or source. Default: speed.
 	//
-	// Usual values: speed velocity vorticity length time t id stop source
+	// Usual values: speed velocity vorticity length time t cartesian id stop source
 	Color string `json:"color,omitzero" value:"NAME" in:"trace merge"`
 	// Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.
 	//
@@ -66,8 +66,8 @@ type Spec struct {
 	Last bool `json:"last,omitzero"`
 	// Only each Kth point, and the ends.
 	Every int `json:"every,omitzero" value:"K"`
-	// More values for each point: velocity, speed, length, time, vorticity, t, or a scalar in the file. For each end:
-	// face.
+	// More values for each point: velocity, speed, length, time, vorticity, t, cartesian, or a scalar in the file.
+	// For each end: face.
 	//
 	// Usual values: velocity speed length time vorticity cartesian t face
 	Attr []string `json:"attr,omitzero" value:"a,b"`

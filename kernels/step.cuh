@@ -102,9 +102,11 @@ struct Axis {
   float Nodes;
   float Low;
   float High;
+  float Before;
+  float After;
   float Seam;
 };
-static_assert(sizeof(Axis) == 104);
+static_assert(sizeof(Axis) == 112);
 struct Volume {
   Array<Slice<Array<float, 4>>, 2> Layers;
   Array<uint64_t, 2> Textures;
@@ -183,7 +185,7 @@ struct Job {
   uint8_t Direction;
   bool Wraps;
 };
-static_assert(sizeof(Job) == 1392);
+static_assert(sizeof(Job) == 1416);
 struct Position {
   step::Vector Cell;
   step::Vector Offset;
@@ -237,12 +239,13 @@ struct cellFrame {
   step::Vector cell;
   step::Vector corner;
   step::Vector start;
+  float extent;
   step::Vector way;
   step::Vector move;
   step::Vector looked;
   step::Matrix inverse;
 };
-static_assert(sizeof(cellFrame) == 204);
+static_assert(sizeof(cellFrame) == 208);
 struct Frame {
   bool open;
   bool lost;
@@ -252,7 +255,7 @@ struct Frame {
   step::cellFrame cells;
   float out;
 };
-static_assert(sizeof(Frame) == 292);
+static_assert(sizeof(Frame) == 296);
 struct Sampler {
   Array<Corners, 2> corners;
   Array<Trilinear, 2> layers;
@@ -266,7 +269,7 @@ struct Sampler {
   step::Frame frame;
   float farthest;
 };
-static_assert(sizeof(Sampler) == 812);
+static_assert(sizeof(Sampler) == 816);
 using Shape = int32_t;
 struct Source {
   step::Point Origin;
@@ -473,6 +476,7 @@ INLINE Vector unknown();
 INLINE float Job_Width(Job* job, int64_t a, float cell);
 INLINE Vector Job_inCells(Job* job, Position* at, Vector move);
 INLINE Vector Job_fractions(Job* job, Position* at);
+INLINE float Job_withinField(Job* job, int64_t a, float fraction);
 INLINE Point Job_GridPoint(Job* job, Position* at);
 INLINE double Axis_evenCoordinate(Axis* axis, float cell, float offset);
 INLINE double Job_coordinate(Job* job, State* state, int64_t a);
@@ -498,7 +502,8 @@ INLINE double Job_Release(Job* job, State* state);
 INLINE double Job_travelTime(Job* job, State* state, double t);
 INLINE bool Job_nearSeed(Job* job, Line* line, Vector move);
 INLINE float Job_closes(Job* job, Line* line, Vector move);
-INLINE float Job_cellWeight(Job* job, Position* at, int64_t a);
+OUTLINE float Job_closesInSpace(Job* job, Line line, Vector move);
+INLINE float nearestPart(Point toSeed, Point chord);
 INLINE Vector Job_velocity(Job* job, Try* try_);
 INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_);
 INLINE Plan Job_planCommon(Job* job, Line* line, float size);
@@ -510,7 +515,7 @@ INLINE Verdict Job_judge(Job* job, Line* line, Plan plan, Trial* trial);
 INLINE Verdict Job_judgeCarefully(Job* job, Line* line, Plan plan, Trial* trial);
 INLINE bool settled(float move, float worst);
 INLINE void Job_keepShort(Job* job, Line* line, float size, float cells, Verdict* verdict);
-INLINE bool Job_shrinks(Job* job, Line* line, float size, Vector velocity);
+INLINE bool Job_shrinks(Job* job, Line* line, float size, Vector velocity, bool folded);
 INLINE int64_t Curve_Keys(Curve c);
 INLINE uint32_t Curve_Key(Curve c, Vector cell);
 INLINE Trilinear cellFrame_shape(cellFrame* c, Job* job, Vector cell);
@@ -570,6 +575,7 @@ INLINE Point Frame_curl(Frame* f, Job* job, State* state, Vector velocity, Matri
 INLINE Vector Job_reported(Job* job, Position* at, Vector v);
 INLINE Point Job_World(Job* job, State* state);
 INLINE Point Job_Cartesian(Job* job, Point point);
+OUTLINE Point Job_inSpace(Job* job, State state);
 INLINE Point Job_Coordinates(Job* job, Point point);
 INLINE Point Job_nearestImage(Job* job, Point coords);
 INLINE double Job_middle(Job* job, int64_t a);
@@ -602,7 +608,7 @@ INLINE double Job_TimeOf(Job* job, Line* line);
 INLINE double Job_countedTime(Job* job, Line* line, int32_t steps);
 INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing);
 INLINE float Job_proposedSize(Job* job, Line* line, Try* try_);
-INLINE float Job_excess(Job* job, Array<Vector, 4>* slopes, float size, Vector drift);
+INLINE float Frame_excess(Frame* f, Job* job, Array<Vector, 4>* slopes, float size, Vector drift);
 INLINE Verdict Job_judgeLocal(Job* job, Line* line, Plan plan, Trial* trial);
 INLINE bool Job_shrinksLocal(Job* job, Line* line, float size, float cells, bool folded);
 INLINE void Job_locate(Job* job, int64_t a, float cell, float offset, Location* found);
@@ -908,7 +914,7 @@ INLINE Point Job_flatCurl(Job* job, Position* at, Array<Point, 3>* rows, Matrix*
     {
       {
         Point row = (*rows)[a];
-        if ((((Point_Largest(row) > 0x0p+00) && (cells[a] >= 0x0p+00f)) && (cells[a] <= 0x1p+00f))) {
+        if (((Point_Largest(row) > 0x0p+00) && (Job_withinField(job, a, cells[a]) == cells[a]))) {
           Point term = Point_cross(row, Vector_widened((*gradient)[a]));
           if (Job_Uses(job, (1ul << a))) {
             term = Point_times(term, (0x1p+00 / double(Job_Width(job, a, at->Cell[a]))));
@@ -955,7 +961,17 @@ INLINE Vector Job_inCells(Job* job, Position* at, Vector move) {
 
 INLINE Vector Job_fractions(Job* job, Position* at) {
   Vector cells = Job_inCells(job, at, at->Offset);
-  return Vector{{saturate(cells[0l]), saturate(cells[1l]), saturate(cells[2l])}};
+  return Vector{{Job_withinField(job, 0l, cells[0l]), Job_withinField(job, 1l, cells[1l]), Job_withinField(job, 2l, cells[2l])}};
+}
+
+INLINE float Job_withinField(Job* job, int64_t a, float fraction) {
+  {
+    Axis* axis = (&job->Axes[a]);
+    if (Job_Uses(job, 14336ul)) {
+      return clamp(fraction, (0x0p+00f - axis->Before), (0x1p+00f + axis->After));
+    }
+  }
+  return saturate(fraction);
 }
 
 INLINE Point Job_GridPoint(Job* job, Position* at) {
@@ -1342,18 +1358,51 @@ INLINE float Job_closes(Job* job, Line* line, Vector move) {
       if (Job_Uses(job, (8ul << a))) {
         toSeed[a] -= double((floor64(((toSeed[a] / axis->Span) + 0x1p-01)) * axis->Span));
       }
-      double weight = axis->Weight;
-      if (Job_Uses(job, 61440ul)) {
-        weight = double(Job_cellWeight(job, (&line->State.At), a));
-      }
       {
-        auto &left0 = toSeed[a]; auto right0 = double((toSeed[a] * weight));
-        auto &left1 = chord[a]; auto right1 = double((double(move[a]) * weight));
+        auto &left0 = toSeed[a]; auto right0 = double((toSeed[a] * axis->Weight));
+        auto &left1 = chord[a]; auto right1 = double((double(move[a]) * axis->Weight));
         left0 = right0;
         left1 = right1;
       }
     }
   }
+  return nearestPart(toSeed, chord);
+}
+
+OUTLINE float Job_closesInSpace(Job* job, Line line, Vector move) {
+  State seed;
+  State end;
+  Landing landing;
+  {
+    auto &left0 = seed; auto right0 = line.State;
+    auto &left1 = end; auto right1 = line.State;
+    auto &left2 = landing; auto right2 = Job_landWithin(job, (&line.State.At), move);
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  {
+    auto &left0 = seed.At; auto right0 = line.Seed;
+    auto &left1 = end.At; auto right1 = landing.At;
+    left0 = right0;
+    left1 = right1;
+  }
+  Point apart = Point_minus(Job_GridPoint(job, (&line.State.At)), Job_GridPoint(job, (&line.Seed)));
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      if (Job_Uses(job, (8ul << a))) {
+        seed.Turns[a] += int32_t(floor64(((apart[a] / job->Axes[a].Span) + 0x1p-01)));
+        end.Turns[a] += int32_t(landing.Turns[a]);
+      }
+    }
+  }
+  Point from = Job_inSpace(job, line.State);
+  return nearestPart(Point_minus(Job_inSpace(job, seed), from), Point_minus(Job_inSpace(job, end), from));
+}
+
+INLINE float nearestPart(Point toSeed, Point chord) {
   double ahead;
   double square;
   {
@@ -1371,22 +1420,6 @@ INLINE float Job_closes(Job* job, Line* line, Vector move) {
     return 0x0p+00f;
   }
   return float(part);
-}
-
-INLINE float Job_cellWeight(Job* job, Position* at, int64_t a) {
-  float weight = (0x1p+00f / Job_Width(job, a, at->Cell[a]));
-  {
-    Arms* arms = (&job->Geometry.Arms);
-    if (((a == 1l) && Job_Uses(job, 12288ul))) {
-      weight = float((weight * lesser((Job_polarFrameAt(job, at).radius / arms->LeastRadius), 0x1p+00f)));
-    }
-    else {
-      if (((a == 2l) && Job_Uses(job, 4096ul))) {
-        weight = float((weight * lesser((Job_polarFrameAt(job, at).sin / arms->LeastSine), 0x1p+00f)));
-      }
-    }
-  }
-  return weight;
 }
 
 INLINE Vector Job_velocity(Job* job, Try* try_) {
@@ -1557,8 +1590,9 @@ INLINE void Job_keepShort(Job* job, Line* line, float size, float cells, Verdict
   }
 }
 
-INLINE bool Job_shrinks(Job* job, Line* line, float size, Vector velocity) {
-  float least = greater(job->Control.MinSize, lesser((0x1p-01f / Vector_largest(Job_inCells(job, (&line->State.At), velocity))), 0x1p+00f));
+INLINE bool Job_shrinks(Job* job, Line* line, float size, Vector velocity, bool folded) {
+  float cells = pick(folded, 0x1p-06f, 0x1p-01f);
+  float least = greater(job->Control.MinSize, lesser((cells / Vector_largest(Job_inCells(job, (&line->State.At), velocity))), 0x1p+00f));
   if ((!(abs32(size) > float((least * 0x1.00418ap+00f))))) {
     return false;
   }
@@ -1635,6 +1669,7 @@ INLINE void Frame_beginInCells(Frame* f, Job* job, Position* at) {
     left1 = right1;
   }
   c->start = Trilinear_at(&shape, at->Offset);
+  c->extent = Vector_dot(Vector{{Vector_largest(shape[1l]), Vector_largest(shape[2l]), Vector_largest(shape[4l])}}, job->Geometry.Places.Spans);
   Frame_invert(f, job, (&shape), at->Offset);
   {
     auto &left0 = f->toCells; auto right0 = c->inverse;
@@ -1815,7 +1850,7 @@ INLINE void Job_Continue(Job* job, Cut* cut, Line* line, Trial* trial) {
 }
 
 INLINE bool Job_doesWithout(Job* job, Cut* cut, Line* line, Sampler* s) {
-  if ((((cut->phase == 1) && Job_Uses(job, 17592186044416ul)) && Job_shrinksLocal(job, line, cut->Size, s->farthest, s->frame.lost)) || (((cut->phase == 1) && Job_Uses(job, 1099511627776ul)) && Job_shrinks(job, line, cut->Size, cut->velocity)) || ((Job_Uses(job, 1099511627776ul) && (cut->phase == 5)) && Job_shrinks(job, line, cut->plan.Size, cut->velocity))) {
+  if ((((cut->phase == 1) && Job_Uses(job, 17592186044416ul)) && Job_shrinksLocal(job, line, cut->Size, s->farthest, s->frame.lost)) || (((cut->phase == 1) && Job_Uses(job, 1099511627776ul)) && Job_shrinks(job, line, cut->Size, cut->velocity, s->frame.lost)) || ((Job_Uses(job, 1099511627776ul) && (cut->phase == 5)) && Job_shrinks(job, line, cut->plan.Size, cut->velocity, s->frame.lost))) {
     cut->phase = 0;
   }
   else if ((cut->phase == 3)) {
@@ -2025,7 +2060,7 @@ INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landin
   meets = either(meets, (Job_Uses(job, 2199023255552ul) && Job_cancels(job, trial)));
   meets = either(meets, Job_inCap(job, (&line->State.At)));
   meets = (meets || (Job_Uses(job, 16777216ul) && Job_longEnough(job, Job_carriedAfter(job, line, trial, 0l))));
-  meets = (meets || ((Job_Uses(job, 8589934592ul) && rarely(Job_nearSeed(job, line, move))) && (Job_closes(job, line, move) > 0x0p+00f)));
+  meets = (meets || ((Job_Uses(job, 8589934592ul) && rarely(Job_nearSeed(job, line, move))) && (Job_Uses(job, 61440ul) || (Job_closes(job, line, move) > 0x0p+00f))));
   return (meets || (Job_Uses(job, 17179869184ul) && (Job_crossesSeam(job, landing) || Job_MayCross(job, (&line->State.At), move))));
 }
 
@@ -2073,12 +2108,17 @@ INLINE Event earlier(Event first, Event second) {
 
 INLINE Event Job_chordEvent(Job* job, Line* line, Vector move, Event atEnd) {
   if (Job_Uses(job, 8589934592ul)) {
-    bool near = ((!Job_Uses(job, 61440ul)) || Job_nearSeed(job, line, move));
-    {
-      float part = Job_closes(job, line, move);
-      if (((near && (part > 0x0p+00f)) && ((part < 0x1p+00f) || (atEnd.Stop == uint8_t(0))))) {
-        return Event{lesser(part, 0x1p+00f), {}, {}, uint8_t(8)};
+    float part{};
+    if ((Job_inCap(job, (&line->State.At)) || (Job_Uses(job, 61440ul) && Job_nearSeed(job, line, move)))) {
+      part = Job_closesInSpace(job, (*line), move);
+    }
+    else {
+      if ((!Job_Uses(job, 61440ul))) {
+        part = Job_closes(job, line, move);
       }
+    }
+    if (((part > 0x0p+00f) && ((part < 0x1p+00f) || (atEnd.Stop == uint8_t(0))))) {
+      return Event{lesser(part, 0x1p+00f), {}, {}, uint8_t(8)};
     }
   }
   atEnd.Part = 0x1p+00f;
@@ -2190,7 +2230,18 @@ INLINE bool Job_exits(Job* job, Position* at, int64_t a, Vector* move) {
   if (((!Job_hasFaces(job, a)) || (((at->Cell[a] >= 0x1p+01f) && ((at->Cell[a] + 0x1p+01f) <= axis->Last)) && (abs32((*move)[a]) < 0x1p+00f)))) {
     return false;
   }
-  float slide = greater(float((Job_slide(job) * Vector_largest((*move)))), float((0x1p-23f * Job_Width(job, a, at->Cell[a]))));
+  float width;
+  float whole;
+  {
+    auto &left0 = width; auto right0 = Job_Width(job, a, at->Cell[a]);
+    auto &left1 = whole; auto right1 = Vector_largest((*move));
+    left0 = right0;
+    left1 = right1;
+  }
+  if (Job_Uses(job, 61440ul)) {
+    whole = float((lesser(Vector_largest(Job_inCells(job, at, (*move))), 0x1p+00f) * width));
+  }
+  float slide = greater(float((Job_slide(job) * whole)), float((0x1p-23f * width)));
   Location found{};
   Job_locate(job, a, at->Cell[a], (at->Offset[a] + (*move)[a]), (&found));
   return ((((*move)[a] < (-slide)) && (found.Fraction < axis->Low)) || (((*move)[a] > slide) && (found.Fraction > axis->High)));
@@ -2541,6 +2592,38 @@ INLINE Point Job_Cartesian(Job* job, Point point) {
   return point;
 }
 
+OUTLINE Point Job_inSpace(Job* job, State state) {
+  Point point = Point{{Job_unwrapped(job, (&state), 0l), Job_unwrapped(job, (&state), 1l), Job_unwrapped(job, (&state), 2l)}};
+  if (Job_Uses(job, 49152ul)) {
+    double level = point[2l];
+    {
+      point = Job_World(job, (&state));
+      if (Job_Uses(job, 32768ul)) {
+        point[2l] = level;
+      }
+    }
+  }
+  {
+    Geometry* g = (&job->Geometry);
+    if (Job_Uses(job, 33280ul)) {
+      double radius = g->Radius;
+      if ((g->Derivatives[2l][2l] != 0x0p+00)) {
+        radius += (point[2l] / double((g->Derivatives[2l][2l] * job->Axes[2l].Unit)));
+      }
+      Point round;
+      Point up;
+      {
+        auto &left0 = round; auto right0 = direction64(double((point[0l] * 0x1.1df46a2529d39p-06)));
+        auto &left1 = up; auto right1 = direction64(double((point[1l] * 0x1.1df46a2529d39p-06)));
+        left0 = right0;
+        left1 = right1;
+      }
+      return Point_times(Point{{double((round[0l] * up[0l])), double((round[1l] * up[0l])), up[1l]}}, radius);
+    }
+  }
+  return Job_Cartesian(job, point);
+}
+
 INLINE Point Job_Coordinates(Job* job, Point point) {
   {
     Geometry* g = (&job->Geometry);
@@ -2772,7 +2855,7 @@ INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, 
     moves[3l] = slope.Move;
     if (Job_Uses(job, 17592186044416ul)) {
       Vector drift = Frame_inCells(&s->frame, job, (&line->State.At), Vector_times(Vector_minus(moves[3l], moves[0l]), size), careful);
-      trial.Excess = Job_excess(job, (&moves), size, drift);
+      trial.Excess = Frame_excess(&s->frame, job, (&moves), size, drift);
     }
   }
   return trial;
@@ -2975,12 +3058,13 @@ INLINE float Job_proposedSize(Job* job, Line* line, Try* try_) {
   return line->Size;
 }
 
-INLINE float Job_excess(Job* job, Array<Vector, 4>* slopes, float size, Vector drift) {
+INLINE float Frame_excess(Frame* f, Job* job, Array<Vector, 4>* slopes, float size, Vector drift) {
   float cells = job->Control.Cells;
   float excess = float((Vector_largest(drift) * (0x1p+00f / cells)));
   if ((!Job_Uses(job, 2199023255552ul))) {
     float share = greater(float((float((cells * cells)) * 0x1p-02f)), 0x1p-14f);
-    float allowed = greater(float((greater(Vector_largest((*slopes)[0l]), Vector_largest((*slopes)[1l])) * share)), (0x1p-21f / abs32(size)));
+    float rounding = (float((0x1p-21f * pick(Job_Uses(job, 16384ul), f->cells.extent, 0x1p+00f))) / abs32(size));
+    float allowed = greater(float((greater(Vector_largest((*slopes)[0l]), Vector_largest((*slopes)[1l])) * share)), rounding);
     excess = greater((Vector_largest(Vector_minus((*slopes)[2l], (*slopes)[1l])) / allowed), excess);
   }
   return excess;
@@ -3004,7 +3088,7 @@ INLINE Verdict Job_judgeLocal(Job* job, Line* line, Plan plan, Trial* trial) {
 }
 
 INLINE bool Job_shrinksLocal(Job* job, Line* line, float size, float cells, bool folded) {
-  if (((!(cells > float((job->Control.Cells * pick(folded, 0x1p-04f, 0x1p+01f))))) || (abs32(size) <= 0x1p-80f))) {
+  if (((!(cells > pick(folded, 0x1p-06f, float((job->Control.Cells * 0x1p+01f))))) || (abs32(size) <= 0x1p-80f))) {
     return false;
   }
   line->Size = float((size * 0x1p-01f));
@@ -3474,14 +3558,12 @@ OUTLINE Point Job_meshPoint(Job* job, State state) {
   if (Job_Uses(job, 40960ul)) {
     state.Turns[2l] = 0;
   }
-  if (Job_Uses(job, 12288ul)) {
-    return Job_MeshSpace(job, Job_polarCartesian(job, Point{{Job_unwrapped(job, (&state), 0l), Job_unwrapped(job, (&state), 1l), Job_unwrapped(job, (&state), 2l)}}));
+  if (Job_Uses(job, 28672ul)) {
+    return Job_MeshSpace(job, Job_inSpace(job, state));
   }
-  else if (Job_Uses(job, 61440ul)) {
+  else if (Job_Uses(job, 32768ul)) {
     Point point = Job_World(job, (&state));
-    if (Job_Uses(job, 32768ul)) {
-      point[2l] = Job_unwrapped(job, (&state), 2l);
-    }
+    point[2l] = Job_unwrapped(job, (&state), 2l);
     return Job_MeshSpace(job, point);
   }
   return Job_GridPoint(job, (&state.At));
@@ -3896,7 +3978,12 @@ INLINE void Job_describe(Job* job, Line* line, Sampler* s, bool careful, Record*
     record->WidePoint = point;
   }
   if (Job_Uses(job, 72057594037927936ul)) {
-    record->Cartesian = Job_Cartesian(job, point);
+    {
+      record->Cartesian = Job_Cartesian(job, point);
+      if ((careful && (state->Stop == uint8_t(7)))) {
+        record->Cartesian = Vector_widened(unknown());
+      }
+    }
   }
   if (Job_Uses(job, 2251799813685248ul)) {
     record->T = t;
@@ -4167,7 +4254,7 @@ INLINE void Sampler_enter(Sampler* s, Job* job, Vector from, Vector offset) {
         left2 = right2;
         left3 = right3;
       }
-      s->fraction[a] = saturate(found.Fraction);
+      s->fraction[a] = Job_withinField(job, a, found.Fraction);
     }
   }
   Sampler_load(s, job, from);

@@ -114,7 +114,7 @@ type Options struct {
 	// Wide asks for float64 points. They are float64 anyway where float32 cannot resolve a thousandth of a cell.
 	Wide bool
 	// Attributes names more values for each point: "velocity", "speed", "length", "time", "vorticity", "t",
-	// or a scalar of the source. Length and time count from the seed, and are never negative.
+	// "cartesian" or a scalar of the source. Length and time count from the seed, and are never negative.
 	// "face" sets Schema.Faces.
 	Attributes []string
 

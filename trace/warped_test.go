@@ -194,7 +194,12 @@ func TestCurvilinearGridsKeepALinearField(t *testing.T) {
 func TestVorticityOnPolarGrids(t *testing.T) {
 	for name, grid := range map[string]flow.Grid{"spherical": fineShell(360), "cylindrical": finePipe(360)} {
 		options := trace.Options{MaxTime: 1, Every: 50, Wide: true, Attributes: []string{"vorticity", "cartesian"}}
-		l := job{source: native(grid, tumble), seeds: inWorld(grid, xyz(1, -1.5, -0.3)), options: options}.run(t).lines[0]
+		seeds := inWorld(grid, xyz(1, -1.5, -0.3), xyz(9, 0, 0))
+		lines := job{source: native(grid, tumble), seeds: seeds, options: options}.run(t).lines
+		l := lines[0]
+		if outside := lines[1].Values[1]; !math.IsNaN(outside[0]) {
+			t.Errorf("%s: a seed outside has the Cartesian place %v", name, outside)
+		}
 		for p, point := range l.Points {
 			basis, curl, place := grid.Coordinates.Basis(point), l.Values[0][3*p:], l.Values[1][3*p:]
 			got := basis[0].Mul(curl[0]).Add(basis[1].Mul(curl[1])).Add(basis[2].Mul(curl[2]))
@@ -289,8 +294,8 @@ func TestLinesEndOnCurvedFacesAndAtFolds(t *testing.T) {
 					}
 				}
 			}
-			if folded := r.Stops[flow.StopFolded]; (folded > 100) != (name == "folded") || name != "folded" && folded > 0 ||
-				r.Stops[flow.StopSteps] > 0 {
+			folded := r.Stops[flow.StopFolded]
+			if name == "folded" && folded < 100 || name != "folded" && folded > 0 || r.Stops[flow.StopSteps] > 0 {
 				t.Errorf("%s, %s: the lines end as %v", name, method, r.Stops)
 			}
 		}
@@ -329,6 +334,8 @@ func TestWhatAWarpedGridCannotDoIsSaid(t *testing.T) {
 	thin := testfield.Curvilinear([3]int{25, 5, 1}, func(at r3.Vector) r3.Vector {
 		return testfield.Ring(xyz(at.X, math.Pow(at.Y, 12), 0))
 	})
+	repeating := grids["wavy"]
+	repeating.Axes[1].Periodic = true
 	for want, c := range map[string]struct {
 		grid     flow.Grid
 		periodic [3]trace.Period
@@ -336,6 +343,7 @@ func TestWhatAWarpedGridCannotDoIsSaid(t *testing.T) {
 		"it is the colatitude":    {grids["shell"], [3]trace.Period{1: trace.Periodic}},
 		"it is the radius":        {grids["pipe"], [3]trace.Period{0: trace.Periodic}},
 		"z cannot be periodic":    {grids["ring"], [3]trace.Period{2: trace.Periodic}},
+		"y cannot be periodic":    {grid: repeating},
 		"-periodic x closes it":   {grid: gap},
 		"the face y- folds back":  {grid: wake},
 		"of their thinnest cells": {grid: thin},

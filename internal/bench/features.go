@@ -99,7 +99,8 @@ func (b *bench) compareFeatures(ctx context.Context) error {
 	if isPlainBox(b.grid()) {
 		b.out.note("Uneven cells vary by a factor of 3. "+
 			"The mesh is a sphere of %d triangles, half as wide as the domain. "+
-			"Curved grids have as many nodes within the same box, and random seeds of their own.", sphereTriangles(b.Triangles))
+			"Curved grids have as many nodes within the same box, and random seeds of their own.",
+			sphereTriangles(b.Triangles))
 	} else {
 		b.out.note(
 			"Other grids, -periodic and -stop-at are only set up on a uniform 3D grid of nodes along the world's axes.")

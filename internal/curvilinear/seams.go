@@ -7,27 +7,41 @@ import (
 )
 
 // Seam reports whether the last nodes along an axis lie on the first, as round an O-grid.
-func (g Grid) Seam(a int) bool {
-	return g.Dims[a] > 3 && g.eachEnd(a, func(first, last r3.Vector, cell float64) bool {
+func (g Grid) Seam(a int) bool { return g.returnsAt(a, g.Dims[a]-1) }
+
+// Period returns after how many nodes along an axis the first come again, or 0. A few more may follow them, as a halo.
+func (g Grid) Period(a int) int {
+	const widestHalo = 8
+	for last := g.Dims[a] - 1; last >= g.Dims[a]-1-widestHalo; last-- {
+		if g.returnsAt(a, last) {
+			return last
+		}
+	}
+	return 0
+}
+
+func (g Grid) returnsAt(a, last int) bool {
+	return last > 2 && g.eachEnd(a, last, func(first, last, _ r3.Vector, cell float64) bool {
 		return coincide(first, last, cell)
 	})
 }
 
-// NearlyMeets reports whether the last nodes along an axis lie within so many cells of the first.
+// NearlyMeets reports whether the last nodes along an axis head for the first, and lie within so many cells of them.
 func (g Grid) NearlyMeets(a int, cells float64) bool {
-	return g.Dims[a] > 4 && g.eachEnd(a, func(first, last r3.Vector, cell float64) bool {
-		return exact.Norm(last.Sub(first)) <= cells*cell
+	return g.Dims[a] > 4 && g.eachEnd(a, g.Dims[a]-1, func(first, last, heading r3.Vector, cell float64) bool {
+		gap := first.Sub(last)
+		return exact.Norm(gap) <= cells*cell && exact.Dot(gap, heading) >= 0 || coincide(first, last, cell)
 	})
 }
 
-// eachEnd tests the ends of every row along an axis, with the longer of the cells beside them.
-func (g Grid) eachEnd(a int, test func(first, last r3.Vector, cell float64) bool) bool {
-	rows, n := g.Dims, g.Dims[a]
+// eachEnd tests every row along an axis, up to a last node: its ends, its last edge, and its longer end cell.
+func (g Grid) eachEnd(a, last int, test func(first, last, heading r3.Vector, cell float64) bool) bool {
+	rows := g.Dims
 	rows[a] = 1
 	return Each(rows, func(at [3]int) bool {
 		node := func(i int) r3.Vector { at[a] = i; return g.Node(at) }
-		first, last := node(0), node(n-1)
-		return test(first, last, max(exact.Norm(node(1).Sub(first)), exact.Norm(node(n-2).Sub(last))))
+		heading := node(last).Sub(node(last - 1))
+		return test(node(0), node(last), heading, max(exact.Norm(node(1).Sub(node(0))), exact.Norm(heading)))
 	})
 }
 
@@ -56,19 +70,21 @@ func (g Grid) Cut(a int, upper bool) bool {
 	return false
 }
 
-// Closed returns the grid with its first nodes once more after the last, along some axes.
-func (g Grid) Closed(along [3]bool) Grid {
+// Closed returns one period of the grid along some axes, with its first nodes once more after the last.
+// Where a period is 0, the axis stays as it is.
+func (g Grid) Closed(periods [3]int) Grid {
 	closed := Grid{Dims: g.Dims}
-	for a := range along {
-		if along[a] {
-			closed.Dims[a]++
+	for a, period := range periods {
+		if periods[a] = g.Dims[a]; period > 0 {
+			closed.Dims[a], periods[a] = period+1, period
 		}
 	}
 	if closed.Dims == g.Dims {
 		return g
 	}
 	Each(closed.Dims, func(at [3]int) bool {
-		closed.Points = append(closed.Points, g.Node([3]int{at[0] % g.Dims[0], at[1] % g.Dims[1], at[2] % g.Dims[2]}))
+		node := [3]int{at[0] % periods[0], at[1] % periods[1], at[2] % periods[2]}
+		closed.Points = append(closed.Points, g.Node(node))
 		return true
 	})
 	return closed

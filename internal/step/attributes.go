@@ -68,7 +68,7 @@ func (job *Job) flatCurl(at *Position, rows *[3]Point, gradient *Matrix) Point {
 	cells := job.inCells(at, at.Offset)
 	for a := range 3 {
 		// In a margin, values hold still.
-		if row := rows[a]; row.Largest() > 0 && cells[a] >= 0 && cells[a] <= 1 {
+		if row := rows[a]; row.Largest() > 0 && job.withinField(a, cells[a]) == cells[a] {
 			term := row.cross(gradient[a].widened())
 			if job.Uses(UnevenX << a) {
 				term = term.times(1 / float64(job.Width(a, at.Cell[a])))

@@ -32,6 +32,9 @@ type Axis struct {
 	Last, Nodes float32
 	// Low and High bound the domain, as fractions of the first cell and of the last: 0 and 1, but for margins.
 	Low, High float32
+	// Before and After are how far the field goes on past the first node and the last, in fractions of their cells.
+	// It does so up to a pole, where held components would whirl round it. In any other margin, values hold.
+	Before, After float32
 	// Seam is the fraction of the last cell past which a wrapped point belongs before the first node.
 	Seam float32
 }
@@ -65,10 +68,18 @@ func (job *Job) inCells(at *Position, move Vector) Vector {
 	return move
 }
 
-// fractions returns how far across its cell a position lies. In a margin, that is 0 or 1.
+// fractions returns how far across its cell a position lies. See withinField for margins.
 func (job *Job) fractions(at *Position) Vector {
 	cells := job.inCells(at, at.Offset)
-	return Vector{saturate(cells[0]), saturate(cells[1]), saturate(cells[2])}
+	return Vector{job.withinField(0, cells[0]), job.withinField(1, cells[1]), job.withinField(2, cells[2])}
+}
+
+// withinField clamps a fraction of a cell to where the field changes, and gives NaN its least value.
+func (job *Job) withinField(a int, fraction float32) float32 {
+	if axis := &job.Axes[a]; job.Uses(Polar | PolarCaps) {
+		return clamp(fraction, 0-axis.Before, 1+axis.After)
+	}
+	return saturate(fraction)
 }
 
 // GridPoint returns a position in grid units from node 0.

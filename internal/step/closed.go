@@ -1,7 +1,7 @@
 package step
 
 // nearSeed reports whether a move might close the line, as it can only from within one and a half moves of the seed.
-// It is far cheaper than closes. On a Warped grid, both count in cells, and a line closes only where both say so.
+// It is far cheaper than closes. On a Warped grid it counts in cells, and a line closes only where both say so.
 func (job *Job) nearSeed(line *Line, move Vector) bool {
 	var weights, reaches, sizes, cells Vector
 	var slack float32
@@ -40,12 +40,29 @@ func (job *Job) closes(line *Line, move Vector) float32 {
 		if job.Uses(PeriodicX << a) {
 			toSeed[a] -= float64(floor64(toSeed[a]/axis.Span+0.5) * axis.Span)
 		}
-		weight := axis.Weight
-		if job.Uses(Warped) {
-			weight = float64(job.cellWeight(&line.State.At, a))
-		}
-		toSeed[a], chord[a] = float64(toSeed[a]*weight), float64(float64(move[a])*weight)
+		toSeed[a], chord[a] = float64(toSeed[a]*axis.Weight), float64(float64(move[a])*axis.Weight)
 	}
+	return nearestPart(toSeed, chord)
+}
+
+// closesInSpace is closes where grid units tell nothing of lengths.
+//
+// cuda:noinline
+func (job *Job) closesInSpace(line Line, move Vector) float32 {
+	seed, end, landing := line.State, line.State, job.landWithin(&line.State.At, move)
+	seed.At, end.At = line.Seed, landing.At
+	apart := job.GridPoint(&line.State.At).minus(job.GridPoint(&line.Seed))
+	for a := range 3 {
+		if job.Uses(PeriodicX << a) {
+			seed.Turns[a] += int32(floor64(apart[a]/job.Axes[a].Span + 0.5))
+			end.Turns[a] += int32(landing.Turns[a])
+		}
+	}
+	from := job.inSpace(line.State)
+	return nearestPart(job.inSpace(seed).minus(from), job.inSpace(end).minus(from))
+}
+
+func nearestPart(toSeed, chord Point) float32 {
 	ahead, square := toSeed.dot(chord), chord.dot(chord)
 	if !(ahead > 0) {
 		return 0
@@ -56,15 +73,4 @@ func (job *Job) closes(line *Line, move Vector) float32 {
 		return 0
 	}
 	return float32(part)
-}
-
-// cellWeight returns the cells in a grid unit along an axis. Those round a Polar grid's axis vanish on it.
-func (job *Job) cellWeight(at *Position, a int) float32 {
-	weight := 1 / job.Width(a, at.Cell[a])
-	if arms := &job.Geometry.Arms; a == 1 && job.Uses(Polar) {
-		weight = float32(weight * lesser(job.polarFrameAt(at).radius/arms.LeastRadius, 1))
-	} else if a == 2 && job.Uses(Spherical) {
-		weight = float32(weight * lesser(job.polarFrameAt(at).sin/arms.LeastSine, 1))
-	}
-	return weight
 }

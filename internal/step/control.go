@@ -22,6 +22,8 @@ const (
 	leastGain = 32
 	// A trial shorter than settledMove cells that still has settledError of it as its error is at a zero of the field.
 	settledMove, settledError = 0x1p-20, 0x1p-10
+	// A line ends at a fold once it cannot take a step of nearFold cells.
+	nearFold = 0x1p-6
 	// sizeSlack is the factor within which a size has reached a bound.
 	sizeSlack = 1.001
 	// longestNearSurface bounds a step near triangles, in cells.
@@ -97,9 +99,11 @@ func (job *Job) keepShort(line *Line, size, cells float32, verdict *Verdict) {
 }
 
 // shrinks halves the line's Size after an Adaptive trial of this size needed a missing node, and reports whether
-// it did. So a line comes as near to them as its first step would, and to within half a cell.
-func (job *Job) shrinks(line *Line, size float32, velocity Vector) bool {
-	least := greater(job.Control.MinSize, lesser(0.5/job.inCells(&line.State.At, velocity).largest(), 1))
+// it did. So a line comes as near to them as its first step would, and to within half a cell. A fold may lie beside
+// its way only, and is approached more closely.
+func (job *Job) shrinks(line *Line, size float32, velocity Vector, folded bool) bool {
+	cells := pick(folded, nearFold, 0.5)
+	least := greater(job.Control.MinSize, lesser(cells/job.inCells(&line.State.At, velocity).largest(), 1))
 	if !(abs32(size) > float32(least*sizeSlack)) {
 		return false
 	}

@@ -27,6 +27,8 @@ type cellFrame struct {
 	// corner is the place of the first node of the line's cell, and start the way from there to the line.
 	// Only differences between neighbours are used, which keeps the digits of thin cells.
 	corner, start Vector
+	// extent is about the longest edge of that cell.
+	extent float32
 	// The last way led by move. That was found at the offset looked, where inverse turns ways into cells.
 	way, move, looked Vector
 	inverse           Matrix
@@ -71,6 +73,7 @@ func (f *Frame) beginInCells(job *Job, at *Position) {
 	shape := c.shape(job, at.Cell)
 	c.corner, shape[0] = shape[0], Vector{}
 	c.start = shape.at(at.Offset)
+	c.extent = Vector{shape[1].largest(), shape[2].largest(), shape[4].largest()}.dot(job.Geometry.Places.Spans)
 	f.invert(job, &shape, at.Offset)
 	f.toCells, f.folded = c.inverse, f.lost
 }

@@ -17,16 +17,15 @@ import (
 func curvilinearSystem(grid flow.Grid) *System {
 	s, cells := cartesianSystem(grid), curvilinear.Grid{Dims: grid.Dims(), Points: grid.Points}
 	s.features, s.Aligned, s.Warped = Curvilinear, false, true
-	for a := range s.Axes {
-		s.Axes[a].Seam = cells.Seam(a)
-		s.Axes[a].Joins = !s.Axes[a].Seam && cells.NearlyMeets(a, 2)
-	}
+	closed := s.findSeams(cells, 2)
 	survey := cells.Survey()
 	s.Cell, s.Finest = survey.Typical, survey.Shortest
-	closed := cells.Closed([3]bool{s.Axes[0].Joins, s.Axes[1].Joins, s.Axes[2].Joins})
 	locator := sync.OnceValue(func() *curvilinear.Locator { return curvilinear.NewLocator(closed) })
 	s.Locate = func(point r3.Vector) ([3]float64, bool) { return locator().Locate(point) }
-	s.Volumes = sync.OnceValue(cells.Volumes)
+	s.Volumes = sync.OnceValue(closed.Volumes)
+	if closed.Dims[0] > cells.Dims[0] || closed.Dims[1] > cells.Dims[1] || closed.Dims[2] > cells.Dims[2] {
+		s.Volumes = sync.OnceValue(cells.Volumes) // a gap is no part of the domain, unless a job asks
+	}
 	places := sync.OnceValue(func() Places { return s.places(closed, survey) })
 	s.place = func(job *Job) {
 		g := &job.Geometry

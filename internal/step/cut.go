@@ -82,8 +82,8 @@ func (job *Job) Continue(cut *Cut, line *Line, trial *Trial) {
 func (job *Job) doesWithout(cut *Cut, line *Line, s *Sampler) bool {
 	switch {
 	case cut.phase == judging && job.Uses(LocalSteps) && job.shrinksLocal(line, cut.Size, s.farthest, s.frame.lost),
-		cut.phase == judging && job.Uses(Adaptive) && job.shrinks(line, cut.Size, cut.velocity),
-		job.Uses(Adaptive) && cut.phase == grazing && job.shrinks(line, cut.plan.Size, cut.velocity):
+		cut.phase == judging && job.Uses(Adaptive) && job.shrinks(line, cut.Size, cut.velocity, s.frame.lost),
+		job.Uses(Adaptive) && cut.phase == grazing && job.shrinks(line, cut.plan.Size, cut.velocity, s.frame.lost):
 		cut.phase = done
 	case cut.phase == bending:
 		cut.phase = moving // the chord's answer stands
@@ -184,7 +184,8 @@ func (job *Job) bend(cut *Cut, line *Line, shorter *Trial) {
 		return
 	}
 	before := cut.long.Size
-	straight := first && !job.Uses(Warped) && candidate.Move.minus(cut.velocity.times(before)).largest() < straightEnough
+	straight := first && !job.Uses(Warped) &&
+		candidate.Move.minus(cut.velocity.times(before)).largest() < straightEnough
 	cut.long = job.partOf(line, &candidate, saturate(float32(hit.Part)))
 	cut.Size, cut.event = cut.long.Size, Event{Stop: flow.StopSurface, Surface: hit.Surface}
 	settled := cut.Size == 0 || abs32(cut.Size-before) <= float32(closeEnough*abs32(before))

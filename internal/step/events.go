@@ -69,7 +69,8 @@ func (job *Job) mayMeetEvent(line *Line, trial *Trial, landing *Landing) bool {
 	meets = either(meets, job.Uses(UnitSamples) && job.cancels(trial))
 	meets = either(meets, job.inCap(&line.State.At))
 	meets = meets || job.Uses(CarriesLength) && job.longEnough(job.carriedAfter(line, trial, Length))
-	meets = meets || job.Uses(StopsClosed) && rarely(job.nearSeed(line, move)) && job.closes(line, move) > 0
+	meets = meets || job.Uses(StopsClosed) && rarely(job.nearSeed(line, move)) &&
+		(job.Uses(Warped) || job.closes(line, move) > 0)
 	return meets || job.Uses(StopsAtMeshes) && (job.crossesSeam(landing) || job.MayCross(&line.State.At, move))
 }
 
@@ -120,8 +121,13 @@ func earlier(first, second Event) Event {
 // Meshes come after it, since they need trials of their own.
 func (job *Job) chordEvent(line *Line, move Vector, atEnd Event) Event {
 	if job.Uses(StopsClosed) {
-		near := !job.Uses(Warped) || job.nearSeed(line, move)
-		if part := job.closes(line, move); near && part > 0 && (part < 1 || atEnd.Stop == Running) {
+		var part float32
+		if job.inCap(&line.State.At) || job.Uses(Warped) && job.nearSeed(line, move) {
+			part = job.closesInSpace(*line, move)
+		} else if !job.Uses(Warped) {
+			part = job.closes(line, move)
+		}
+		if part > 0 && (part < 1 || atEnd.Stop == Running) {
 			return Event{Part: lesser(part, 1), Stop: flow.StopClosed}
 		}
 	}

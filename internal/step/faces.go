@@ -50,7 +50,11 @@ func (job *Job) exits(at *Position, a int, move *Vector) bool {
 	if !job.hasFaces(a) || at.Cell[a] >= 2 && at.Cell[a]+2 <= axis.Last && abs32(move[a]) < 1 {
 		return false
 	}
-	slide := greater(float32(job.slide()*move.largest()), float32(slideOfCell*job.Width(a, at.Cell[a])))
+	width, whole := job.Width(a, at.Cell[a]), move.largest()
+	if job.Uses(Warped) { // where grid units of different axes have nothing in common
+		whole = float32(lesser(job.inCells(at, *move).largest(), 1) * width)
+	}
+	slide := greater(float32(job.slide()*whole), float32(slideOfCell*width))
 	var found Location
 	job.locate(a, at.Cell[a], at.Offset[a]+move[a], &found)
 	return move[a] < -slide && found.Fraction < axis.Low || move[a] > slide && found.Fraction > axis.High

@@ -3,7 +3,7 @@ package step
 import "math"
 
 // This file chooses among coordinate systems for steps, and system.go and measure.go do for the host. A new system has
-// its formulas in a file of its own, as in lonlat.go. It gets a feature here, a branch in each function that it changes,
+// its formulas in a file of its own, as in lonlat.go. It gets a feature here, a branch in each function it changes,
 // and a case in SystemOf. These run for every point, and steps are translated, so they test a feature where others
 // would call an interface. A system whose axes bend too sharply to step along also gets a case in frame.go.
 
@@ -101,6 +101,29 @@ func (job *Job) Cartesian(point Point) Point {
 		return job.polarCartesian(point)
 	}
 	return point
+}
+
+// inSpace returns where a state lies in Cartesian space, with all the periods that it has gone round.
+// On a sphere, levels that have a length lie above it.
+//
+// cuda:noinline
+func (job *Job) inSpace(state State) Point {
+	point := Point{job.unwrapped(&state, 0), job.unwrapped(&state, 1), job.unwrapped(&state, 2)}
+	if job.Uses(Curvilinear | Mapped) {
+		level := point[2]
+		if point = job.World(&state); job.Uses(Mapped) {
+			point[2] = level
+		}
+	}
+	if g := &job.Geometry; job.Uses(LonLat | Mapped) {
+		radius := g.Radius
+		if g.Derivatives[2][2] != 0 {
+			radius += point[2] / float64(g.Derivatives[2][2]*job.Axes[2].Unit)
+		}
+		round, up := direction64(float64(point[0]*(math.Pi/180))), direction64(float64(point[1]*(math.Pi/180)))
+		return Point{float64(round[0] * up[0]), float64(round[1] * up[0]), up[1]}.times(radius)
+	}
+	return job.Cartesian(point)
 }
 
 // worldIsCoordinates reports whether World leaves the grid's coordinates as they are.

@@ -120,7 +120,7 @@ func (s *Sampler) rungeKutta(job *Job, line *Line, first *Slope, size float32, c
 	trial := job.trialOf(&sum, &parts)
 	if moves[3] = slope.Move; job.Uses(LocalSteps) {
 		drift := s.frame.inCells(job, &line.State.At, moves[3].minus(moves[0]).times(size), careful)
-		trial.Excess = job.excess(&moves, size, drift)
+		trial.Excess = s.frame.excess(job, &moves, size, drift)
 	}
 	return trial
 }

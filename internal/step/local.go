@@ -21,14 +21,15 @@ func (job *Job) proposedSize(line *Line, try *Try) float32 {
 
 // excess returns how many times too much the slopes of a step differ. It grows as the square of the step.
 // drift is the change from the first slope to the last, in cells.
-func (job *Job) excess(slopes *[4]Vector, size float32, drift Vector) float32 {
+func (f *Frame) excess(job *Job, slopes *[4]Vector, size float32, drift Vector) float32 {
 	cells := job.Control.Cells
 	excess := float32(drift.largest() * (1 / cells))
 	if !job.Uses(UnitSamples) {
 		// Where the field's gradient is k, the two middle slopes differ by (k × step / 2)² of their size.
 		// What the rounding of places makes of them, as on a wall at rest, does not count.
 		share := greater(float32(float32(cells*cells)*0.25), 0x1p-14)
-		allowed := greater(float32(greater(slopes[0].largest(), slopes[1].largest())*share), placeRounding/abs32(size))
+		rounding := float32(placeRounding*pick(job.Uses(Curvilinear), f.cells.extent, 1)) / abs32(size)
+		allowed := greater(float32(greater(slopes[0].largest(), slopes[1].largest())*share), rounding)
 		excess = greater(slopes[2].minus(slopes[1]).largest()/allowed, excess)
 	}
 	return excess
@@ -50,7 +51,7 @@ func (job *Job) judgeLocal(line *Line, plan Plan, trial *Trial) Verdict {
 // shrinksLocal halves the line's Size after a trial of this size had no answer so many cells away, unless that is
 // as near as a step is meant to reach, and reports whether it did. A fold is approached more closely.
 func (job *Job) shrinksLocal(line *Line, size, cells float32, folded bool) bool {
-	if !(cells > float32(job.Control.Cells*pick(folded, 0x1p-4, mostExcess))) || abs32(size) <= leastLocal {
+	if !(cells > pick(folded, nearFold, float32(job.Control.Cells*mostExcess))) || abs32(size) <= leastLocal {
 		return false
 	}
 	line.Size = float32(size * 0.5)

@@ -25,11 +25,7 @@ func mapSystem(grid flow.Grid) *System {
 		}
 		return grid.Axes[a].At(i)
 	}
-	for a := range 2 {
-		s.Axes[a].Seam = sphere.Seam(a)
-		s.Axes[a].Joins, s.Axes[a].JoinsUnasked = !s.Axes[a].Seam && sphere.NearlyMeets(a, 1.1), true
-	}
-	sphere.Grid = sphere.Closed([3]bool{s.Axes[0].Joins, s.Axes[1].Joins})
+	sphere.Grid, s.Axes[0].JoinsUnasked, s.Axes[1].JoinsUnasked = s.findSeams(sphere.Grid, 1.1), true, true
 	s.Axes[2].SetsStep = false
 	survey := sphere.Survey()
 	s.Cell, s.Finest = survey.Typical*s.radius, survey.Typical*180/math.Pi
@@ -39,7 +35,7 @@ func mapSystem(grid flow.Grid) *System {
 
 	chart, hand := s.chart(sphere, coordinate)
 	s.place = func(job *Job) {
-		job.Geometry.Chart, job.Geometry.Hand = chart, hand
+		job.Geometry.Chart, job.Geometry.Hand, job.Geometry.Radius = chart, hand, s.radius
 		job.Geometry.Mesh.Scale = Point{1 / s.Finest, 1 / s.Finest, 1 / math.Abs(job.Axes[2].Unit)}
 		if grid.Axes[2].N == 1 {
 			job.Geometry.Mesh.Scale[2] = 1 / s.Finest

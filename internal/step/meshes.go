@@ -122,15 +122,11 @@ func (job *Job) meshPoint(state State) Point {
 		state.Turns[2] = 0 // see MeshPeriod
 	}
 	switch {
-	case job.Uses(Polar):
-		return job.MeshSpace(job.polarCartesian(Point{
-			job.unwrapped(&state, 0), job.unwrapped(&state, 1), job.unwrapped(&state, 2),
-		}))
-	case job.Uses(Warped):
+	case job.Uses(Framed):
+		return job.MeshSpace(job.inSpace(state))
+	case job.Uses(Mapped):
 		point := job.World(&state)
-		if job.Uses(Mapped) {
-			point[2] = job.unwrapped(&state, 2)
-		}
+		point[2] = job.unwrapped(&state, 2)
 		return job.MeshSpace(point)
 	}
 	return job.GridPoint(&state.At)

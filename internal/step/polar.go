@@ -12,7 +12,7 @@ type Arms struct {
 	Colatitudes []Colatitude
 	// Units has the radius, height or angle of one grid unit along each axis, and PerUnit its inverse, or 0 if flat.
 	Units, PerUnit Vector
-	// Cells get ever narrower towards the centre and the axis, but the field does not change faster there. So they count
+	// Cells get ever narrower towards the centre and the axis, but the field changes no faster there. So they count
 	// as lying at LeastRadius and LeastSine at least.
 	LeastRadius, LeastSine float32
 }

@@ -92,11 +92,13 @@ func cellsShort(axis flow.Axis, coordinate float64) float64 {
 	return (axis.At(0) - coordinate) / axis.Width(0)
 }
 
-// reachPoles is reachPole for both ends of a meridian. Nodes that surround a pole, within a cell of it, cover it.
+// reachPoles is reachPole for both ends of a meridian. Nodes that surround a pole cover it if they stop less than a
+// cell short, or as far as the centres of cells of equal area do.
 func (a *SystemAxis) reachPoles(axis flow.Axis, low, high float64, surrounds bool) {
-	const leastNodes = 6
+	const leastNodes, ofEqualAreas = 6, 1.366
 	for _, pole := range [2]float64{low, high} {
-		a.reachPole(axis, pole, surrounds && axis.N >= leastNodes && cellsShort(axis, pole) < 0.9)
+		a.reachPole(axis, pole, surrounds && axis.N >= leastNodes &&
+			(cellsShort(axis, pole) < 0.9 || math.Abs(cellsShort(axis, pole)-ofEqualAreas) < 0.06))
 	}
 	a.Extent = a.Extent.Intersection(r1.Interval{Lo: low, Hi: high})
 }
@@ -116,11 +118,11 @@ func (a *SystemAxis) reachPole(axis flow.Axis, pole float64, covers bool) {
 // openPoles moves the faces at an axis's poles half a cell past them, where no line can get.
 func (a *SystemAxis) openPoles(from flow.Axis, axis *Axis) {
 	for _, pole := range a.poles {
-		beyond := float32(max(cellsShort(from, pole), 0) + 0.5)
+		short := float32(max(cellsShort(from, pole), 0))
 		if math.Abs(from.At(from.N-1)-pole) < math.Abs(from.At(0)-pole) {
-			axis.High = 1 + beyond
+			axis.After, axis.High = short, 1.5+short
 		} else {
-			axis.Low = -beyond
+			axis.Before, axis.Low = short, -0.5-short
 		}
 	}
 }

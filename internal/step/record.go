@@ -100,7 +100,9 @@ func (job *Job) describe(line *Line, s *Sampler, careful bool, record *Record) {
 		record.WidePoint = point
 	}
 	if job.Uses(KeepsCartesian) {
-		record.Cartesian = job.Cartesian(point)
+		if record.Cartesian = job.Cartesian(point); careful && state.Stop == flow.StopOutside {
+			record.Cartesian = unknown().widened()
+		}
 	}
 	if job.Uses(KeepsT) {
 		record.T = t

@@ -21,11 +21,11 @@ const (
 // RoundingCanSpoil reports whether any line of the job can be spoiled.
 // Normalized lines all move at one pace, so it takes cells that are far wider than a step.
 func (job *Job) RoundingCanSpoil() bool {
-	if job.Uses(Probing | Framed | LocalSteps) {
-		return false
-	}
-	if !job.Uses(UnitSamples | UnitNodes) {
-		return true
+	switch {
+	case job.Uses(Probing) || !job.Uses(UnitSamples|UnitNodes):
+		return !job.Uses(Probing)
+	case job.Uses(Warped):
+		return !job.Uses(Controlled)
 	}
 	for a, row := range job.Geometry.Scale {
 		pace := row.largest()
@@ -43,7 +43,7 @@ func (job *Job) MayBeSpoiled(line *Line) bool {
 	}
 	way, most := job.displacement(line), 0.0
 	for a := range 3 {
-		most = max(most, float64(job.Width(a, line.State.At.Cell[a]))*job.Axes[a].Weight)
+		most = max(most, float64(job.Width(a, line.State.At.Cell[a]))*job.weight(line, a))
 	}
 	return float64(line.Steps)*greatestLoss*most > spoiledShare*way
 }
@@ -57,6 +57,10 @@ func (job *Job) Spoiled(line *Line, s *Sampler) bool {
 		vector = vector.times(1 / job.tangential(vector).length())
 	}
 	move := job.gridVelocity(vector, at.Cell, at.Offset)
+	if job.Uses(Framed) {
+		s.frame.begin(job, line, true)
+		move = s.frame.inGridUnits(job, at, job.tangential(vector).times(job.Geometry.Pace))
+	}
 	if job.stalled(line) && job.inCells(at, move).largest() < StagnantMove {
 		if normalized {
 			return true
@@ -67,16 +71,16 @@ func (job *Job) Spoiled(line *Line, s *Sampler) bool {
 	}
 	way := job.displacement(line)
 	for a := range 3 {
-		way = max(way, steps*float64(abs32(move[a]))*job.Axes[a].Weight)
+		way = max(way, steps*float64(abs32(move[a]))*job.weight(line, a))
 	}
 	for a := range 3 {
 		lost := steps * job.loss(line, a, move[a])
 		width := float64(job.Width(a, at.Cell[a]))
 		// A line that is settling on a zero of the field can lose no more than the way there.
-		if slope := float64(gradient[a][a]); !job.Uses(Turned) && slope != 0 {
+		if slope := float64(gradient[a][a]); !job.Uses(Turned|Curvilinear) && slope != 0 {
 			lost = min(lost, math.Abs(v[a]/slope)*width)
 		}
-		if lost*job.Axes[a].Weight > spoiledShare*way && (normalized || lost > spoiledCells*width) {
+		if lost*job.weight(line, a) > spoiledShare*way && (normalized || lost > spoiledCells*width) {
 			return true
 		}
 	}
@@ -85,7 +89,7 @@ func (job *Job) Spoiled(line *Line, s *Sampler) bool {
 
 // stalled reports whether a line may have ended as stagnant only because its fixed step is too short to move it.
 func (job *Job) stalled(line *Line) bool {
-	return line.State.Stop == flow.StopStagnant && !job.Uses(Adaptive|StopsSlow) &&
+	return line.State.Stop == flow.StopStagnant && !job.Uses(Controlled|StopsSlow) &&
 		(line.Steps == 0 || job.Uses(UnitSamples|UnitNodes))
 }
 
@@ -106,7 +110,15 @@ func (job *Job) loss(line *Line, a int, move float32) float64 {
 func (job *Job) displacement(line *Line) (way float64) {
 	from, to := job.GridPoint(&line.Seed), job.GridPoint(&line.State.At)
 	for a := range 3 {
-		way = max(way, math.Abs(to[a]-from[a])*job.Axes[a].Weight)
+		way = max(way, math.Abs(to[a]-from[a])*job.weight(line, a))
 	}
 	return way
+}
+
+// weight returns the length of a grid unit where a line is, relative to the other axes. In a frame, cells stand for it.
+func (job *Job) weight(line *Line, a int) float64 {
+	if job.Uses(Framed) {
+		return float64(min(job.Axes[a].Nodes-1, 1) / job.Width(a, line.State.At.Cell[a]))
+	}
+	return job.Axes[a].Weight
 }

@@ -68,7 +68,7 @@ func (s *Sampler) enter(job *Job, from, offset Vector) {
 		var found Location
 		job.locate(a, from[a], offset[a], &found)
 		s.cell[a], s.width[a], s.shift[a], s.turns[a] = found.Cell, found.Width, found.Moved, found.Turns
-		s.fraction[a] = saturate(found.Fraction)
+		s.fraction[a] = job.withinField(a, found.Fraction)
 	}
 	s.load(job, from)
 }

@@ -57,6 +57,8 @@ type SystemAxis struct {
 	// Seam says that the last Points along the axis are the first again, and Joins that one more cell would lead there.
 	// Such an axis wraps if it is asked to, or JoinsUnasked.
 	Seam, Joins, JoinsUnasked bool
+	// Halo counts the nodes that follow a Seam, and repeat those after the first.
+	Halo int
 	// poles are the coordinates at which other axes meet, and which lines pass through.
 	poles []float64
 	// SetsStep says that a normalized step is a fraction of this axis's cells, if they are the shortest.
@@ -102,6 +104,21 @@ func (s *System) Place(job *Job) {
 	if s.place != nil {
 		s.place(job)
 	}
+}
+
+// findSeams looks for axes whose Points go round, or would but for a gap of so many cells.
+// It returns one closed period of those.
+func (s *System) findSeams(cells curvilinear.Grid, gap float64) curvilinear.Grid {
+	var periods [3]int
+	for a, n := range cells.Dims {
+		axis := &s.Axes[a]
+		if periods[a] = cells.Period(a); periods[a] > 0 {
+			axis.Seam, axis.Halo = true, n-1-periods[a]
+		} else if axis.Joins = cells.NearlyMeets(a, gap); axis.Joins {
+			periods[a] = n
+		}
+	}
+	return cells.Closed(periods)
 }
 
 // Bytes returns about what the grid's Points take on the host, with all that is made of them.

@@ -110,8 +110,8 @@ class Trace(TypedDict, total=False):
     every : K
         Only each Kth point, and the ends.
     attr : a,b
-        More values for each point: velocity, speed, length, time, vorticity, t, or a scalar in the
-        file. For each end: face.
+        More values for each point: velocity, speed, length, time, vorticity, t, cartesian, or a
+        scalar in the file. For each end: face.
     wrap
         Bring the points of periodic axes back into the domain.
     step : H

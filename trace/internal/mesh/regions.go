@@ -146,7 +146,9 @@ func sectorBounds(job *step.Job, along [3]*stretch) (bounds [3]r1.Interval, from
 	}
 	if fromAxis, bounds[2] = radii, along[2].coords; job.Uses(step.Spherical) {
 		thetas := along[1].coords
-		sines, cosines := sinesOver(r1.Interval{Lo: min(max(thetas.Lo, 0), math.Pi), Hi: min(max(thetas.Hi, 0), math.Pi)})
+		sines, cosines := sinesOver(r1.Interval{
+			Lo: min(max(thetas.Lo, 0), math.Pi), Hi: min(max(thetas.Hi, 0), math.Pi),
+		})
 		fromAxis, bounds[2] = product(radii, sines), product(radii, cosines)
 	}
 	sines, cosines := sinesOver(phis)

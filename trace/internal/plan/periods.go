@@ -46,7 +46,10 @@ func onePeriod(axis flow.Axis, period Period, system *step.SystemAxis) (_ flow.A
 	case system.Circle || nearlyRound:
 		return oneTurn(axis, system.Turn), system.Turn
 	case system.Seam:
-		return axis, span
+		if axis.N -= system.Halo; axis.Coords != nil {
+			axis.Coords = axis.Coords[:axis.N]
+		}
+		return axis, math.Abs(nodeSpan(axis))
 	case period == Periodic || system.Joins && system.JoinsUnasked:
 		return withCell(axis, closing), span + closing
 	case period == PeriodicDup:
@@ -94,7 +97,12 @@ func withCell(axis flow.Axis, width float64) flow.Axis {
 func (p *Plan) warnOfSectors() {
 	for a, period := range p.Schema.Periods {
 		turn := p.System.Axes[a].Turn
-		if period > 0 && math.Abs(math.Remainder(turn, period)) > turn/1e4 {
+		switch {
+		case period == 0 || math.Abs(math.Remainder(turn, period)) <= turn/1e4:
+		case p.Job.Uses(step.Polar):
+			p.Warn("-periodic makes %c repeat after %.6g, and no whole number of such wedges fills a turn; "+
+				"write %[1]c:dup if the last nodes repeat the first, and %[1]c if they do not", "xyz"[a], period)
+		default:
 			p.Warn("%c does not go round the sphere, so -periodic makes it repeat after %.6g, and not after %.6g; "+
 				"leave it out of -periodic for a regional grid", "xyz"[a], period, turn)
 		}

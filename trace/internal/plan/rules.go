@@ -40,7 +40,7 @@ func (p *Plan) planRules() (err error) {
 	if schema.Normalization, err = o.normalization(); err != nil {
 		return err
 	}
-	if o.Wrap && !job.Uses(step.Periodic) {
+	if o.Wrap && !job.Uses(step.Periodic|step.Mapped) {
 		return badoption.Errorf("there is nothing to wrap, since no axis is periodic")
 	}
 	schema.Meshes = slices.Concat(o.StopAt, o.Solids)

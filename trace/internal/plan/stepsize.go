@@ -91,7 +91,9 @@ func (p *Plan) scaleJob(size float64) error {
 		travel = size
 	}
 	if job.Uses(step.Framed) {
-		job.Geometry.Pace = float32(min(travel/job.Geometry.Unit, step.LongestMove))
+		if job.Geometry.Pace = float32(travel / job.Geometry.Unit); !timed {
+			job.Geometry.Pace = min(job.Geometry.Pace, step.LongestMove)
+		}
 	}
 	for a, row := range p.rates() {
 		scaled := exact.Array(exact.Scale(row, travel))

@@ -16,7 +16,11 @@ import (
 func (p *Plan) checkPeriods() error {
 	grid := p.Header.Grid
 	for a, axis := range p.System.Axes {
-		switch name, asked := "xyz"[a], p.Options.Periodic[a]; {
+		asked := p.Options.Periodic[a]
+		if asked == NotPeriodic && grid.Axes[a].Periodic {
+			asked = Periodic
+		}
+		switch name := "xyz"[a]; {
 		case asked == NotPeriodic || grid.Axes[a].N == 1:
 		case p.hasPoints(a) && !axis.Seam && (!axis.Joins || asked != Periodic):
 			return badoption.Errorf("%c cannot be periodic: on a curvilinear grid, only an axis whose last points "+
@@ -42,7 +46,7 @@ func (p *Plan) inspectPoints() {
 	}
 	cells := curvilinear.Grid{Dims: grid.Dims(), Points: grid.Points}
 	for a, axis := range p.System.Axes {
-		if axis.Joins && p.Options.Periodic[a] == NotPeriodic {
+		if axis.Joins && !p.Job.Uses(step.PeriodicX<<a) {
 			p.Warn("the grid's last points along %c lie about a cell short of its first, and lines end at that gap; "+
 				"-periodic %[1]c closes it", "xyz"[a])
 		}
@@ -73,6 +77,9 @@ func (p *Plan) boundLocalSteps() {
 	// A step of size 1 suits the fastest node in a typical cell. Only a field that jumps, as at an axis that is a sink,
 	// would take it far below that, and without end.
 	p.Job.Control = step.Control{Cells: cells, MinSize: 0x1p-6, MaxSize: 0x1p80}
+	if p.Job.Uses(step.Curvilinear) {
+		p.Job.Control.MinSize *= float32(p.System.Finest / p.System.Cell)
+	}
 }
 
 // frameRate is rate on a grid that is traced in frames: a component of a vector, in typical cells.

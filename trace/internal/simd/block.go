@@ -45,6 +45,8 @@ type axis struct {
 	// widths is the address of the cells' widths, with the neighbour of each end beyond it.
 	widths          uintptr
 	last, low, high float32
+	// least and most bound the fractions that are sampled.
+	least, most float32
 	// period is the number of cells. reach bounds the offsets that pass the seam at most once.
 	period, reach float32
 	// seamCell is the cell whose upper node is node 0, or -1.

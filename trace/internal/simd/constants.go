@@ -92,6 +92,7 @@ func constantsOf(job *step.Job, widths *[3][]float32) constants {
 		from := &job.Axes[a]
 		c.axes[a] = axis{
 			widths: address(widths[a]), last: from.Last, low: from.Low, high: from.High,
+			least: 0 - from.Before, most: 1 + from.After,
 			period: from.Last + 1, cells: int32(from.Last) + 1, reach: float32(min(from.Span, step.FarthestWrap)),
 			seamCell: from.Nodes - 1, lastInner: int32(from.Last),
 			// Indices wrap round at 32 bits, so these may too.

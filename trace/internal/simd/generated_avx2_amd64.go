@@ -13,7 +13,7 @@ func lookUpAVX2(b *block)
 // locateAVX2 finds the cell of each lane's stage, as Sampler.visit does:
 //
 //	found := job.locate(a, cell[a], offset[a])
-//	fraction[a], heldCell[a] = saturate(found.Fraction), found.Cell
+//	fraction[a], heldCell[a] = job.withinField(a, found.Fraction), found.Cell
 //	index = the first of job.CornerIndices
 //	entered = index is not what it was
 //

@@ -95,7 +95,7 @@ func (g *generator) locate() {
 	g.begin("locate", "offset *vector, settled int", `finds the cell of each lane's stage, as Sampler.visit does:
 
 	found := job.locate(a, cell[a], offset[a])
-	fraction[a], heldCell[a] = saturate(found.Fraction), found.Cell
+	fraction[a], heldCell[a] = job.withinField(a, found.Fraction), found.Cell
 	index = the first of job.CornerIndices
 	entered = index is not what it was
 
@@ -153,7 +153,7 @@ func (g *generator) inAnyCell(offsets triple) {
 	index := g.variable(g.at("slotStart"))
 	for a := range 3 {
 		g.find(a, offsets[a], func(s location) {
-			g.set(g.at("fraction", a), g.saturate(s.fraction))
+			g.set(g.at("fraction", a), g.clamp(s.fraction, g.at("axes", a, "least"), g.at("axes", a, "most")))
 			g.set(g.at("heldCell", a), s.cell)
 			g.emit("VPADDD", g.distance(a, s), index, index)
 		})

@@ -96,7 +96,6 @@ func (g *generator) lesser(a, b value) value  { return g.binary("VMINPS", a, b) 
 func (g *generator) greater(a, b value) value { return g.binary("VMAXPS", a, b) }
 
 func (g *generator) clamp(x, low, high value) value { return g.lesser(g.greater(x, low), high) }
-func (g *generator) saturate(x value) value         { return g.clamp(x, g.float(0), g.float(1)) }
 
 // addProduct adds a × b to a register, with one rounding, and returns it. b may be a row or a splat.
 func (g *generator) addProduct(sum, a, b value) value {
