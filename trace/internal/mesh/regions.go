@@ -159,7 +159,8 @@ func sectorBounds(job *step.Job, along [3]*stretch) (bounds [3]r1.Interval, from
 // wedgePeriod returns that of a φ which wraps short of a whole turn, or 0.
 func wedgePeriod(job *step.Job) float64 {
 	axis := &job.Axes[phiAxis(job)]
-	if period := axis.Span * math.Abs(axis.Unit); job.Uses(step.Polar) && math.Abs(period-2*math.Pi) > 1e-4 {
+	period := float64(axis.Span * math.Abs(axis.Unit))
+	if job.Uses(step.Polar) && math.Abs(period-2*math.Pi) > 1e-4 {
 		return period
 	}
 	return 0
