@@ -26,7 +26,9 @@ def describe(seeds: Any, copy: bool) -> tuple[Any, Json]:
     if isinstance(seeds, (list, tuple)) and seeds and all(isinstance(source, named) for source in seeds):
         return seeds, {}
     if hasattr(seeds, "n_points"):
-        seeds = _points_of(seeds)
+        if seeds.n_points:
+            return "-", {"stdin": _bytes(_vtp(seeds))}
+        seeds = seeds.points
     if isinstance(seeds, Mapping) or any(isinstance(name, str) for name in getattr(seeds, "columns", [])):
         return "-", {"stdin": _bytes(_table(seeds).encode(errors="replace"))}
     if unit := unit_of(seeds):
@@ -49,12 +51,25 @@ def _bytes(data: bytes) -> Json:
     return packed(np.frombuffer(data, np.uint8))
 
 
-def _points_of(mesh: Any) -> Any:
-    """Returns the points of a PyVista mesh, with the ids that its file would give them."""
+def _vtp(mesh: Any) -> bytes:
+    """Returns the points and ids of a PyVista mesh as a file, so that the rules for files hold: they are Cartesian."""
+    from vtkmodules.util.numpy_support import numpy_to_vtk
+    from vtkmodules.vtkCommonCore import vtkPoints
+    from vtkmodules.vtkCommonDataModel import vtkPolyData
+    from vtkmodules.vtkIOXML import vtkXMLPolyDataWriter
+
+    points, cloud, writer = vtkPoints(), vtkPolyData(), vtkXMLPolyDataWriter()
+    points.SetData(numpy_to_vtk(mesh.points))
+    cloud.SetPoints(points)
     for name in "id", "SeedIds":
         if name in mesh.point_data:
-            return dict(zip("xyz", mesh.points.T.astype(np.float64)), id=mesh.point_data[name])
-    return mesh.points
+            cloud.GetPointData().AddArray(mesh.GetPointData().GetAbstractArray(name))
+    writer.SetInputData(cloud)
+    writer.SetCompressorTypeToNone()
+    writer.SetHeaderTypeToUInt64()
+    writer.WriteToOutputStringOn()
+    writer.Write()
+    return str(writer.GetOutputString()).encode()
 
 
 def _table(table: Any) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 import flowtrace
 import numpy as np
 import pytest
+import pyvista
 from numpy.testing import assert_allclose, assert_array_equal
 
 FORMATS = ["csv", "npz", "vtp", "vtk", "out", "png", "html"]
@@ -66,6 +67,19 @@ def test_tables_keep_the_coordinates_and_pyvista_is_cartesian():
     assert_array_equal(np.stack([table["r"], table["theta"], table["phi"]], axis=1), lines.points)
     assert table["phi"].units == "radian"
     assert "spherical" in repr(field) and field.info["wraps"] == ["z"]
+
+
+@pytest.mark.parametrize("make", [shell, wedge])
+@pytest.mark.parametrize("ids", [None, "id", "SeedIds"])
+def test_pyvista_seeds_are_cartesian_as_in_their_file(make, ids):
+    field, mesh = make()[0], pyvista.PolyData([[1.2, 0.5, 1.0], [1.0, 1.5, 0.25]])
+    if ids:
+        mesh.point_data[ids] = [7, 2**40]
+    mesh.save("seeds.vtp")
+    given, saved = (field.trace(seeds, steps=0, attr="cartesian") for seeds in (mesh, "seeds.vtp"))
+    assert_allclose(given["cartesian"], mesh.points, atol=1e-6)
+    assert_array_equal(given.points, saved.points)
+    assert given.id.tolist() == saved.id.tolist() == ([7, 2**40] if ids else [0, 1])
 
 
 def test_only_a_wedge_is_cut_where_it_wraps():
