@@ -8,7 +8,9 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/dev/testfield"
+	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/trace"
+	"github.com/flowtrace/flowtrace/trace/internal/ftle"
 )
 
 // throughSpace returns a map of Cartesian space as one of a grid's world.
@@ -50,6 +52,15 @@ func TestFTLEOfLinearMapsOfSpace(t *testing.T) {
 	}
 	sheet := ftleOfMap(t, tiltedSheet(), [3]trace.Period{}, func(p r3.Vector) r3.Vector { return xyz(p.X, 2*p.Y, p.Z) })
 	wantExponents(t, "a tilted plane", sheet, 1e-6, everywhere(math.Log(2)))
+}
+
+func TestFTLECoversAPlaneWhicheverCountIsOne(t *testing.T) {
+	for _, dims := range [][3]int{{5, 4, 1}, {5, 1, 4}, {1, 5, 4}} {
+		lattice, err := ftle.NewLattice(step.SystemOf(tiltedSheet()), dims, [3]float64{})
+		if err != nil || lattice.Result.Dims() != [3]int{5, 4, 1} {
+			t.Errorf("%v gives %+v and %v", dims, lattice, err)
+		}
+	}
 }
 
 func TestFTLEHasNoValueInAFlattenedCorner(t *testing.T) {

@@ -204,6 +204,13 @@ func TestLatticesAndListsOnEveryGrid(t *testing.T) {
 		"a tilted plane": {
 			tiltedSheet(), trace.Grid(2, 2, 1), []r3.Vector{{Z: 1}, {X: 2, Z: 2}, {Y: 3, Z: 1}, {X: 2, Y: 3, Z: 2}},
 		},
+		"a tilted plane, by other counts": {
+			tiltedSheet(), trace.Grid(1, 2, 2), []r3.Vector{{Z: 1}, {X: 2, Z: 2}, {Y: 3, Z: 1}, {X: 2, Y: 3, Z: 2}},
+		},
+		"a steep plane": {
+			placedBy([3]int{3, 3, 1}, func(u, v, _ float64) r3.Vector { return xyz(u, 3*v, 4*v) }), trace.Grid(2, 2, 1),
+			[]r3.Vector{{}, {X: 1}, {Y: 3, Z: 4}, {X: 1, Y: 3, Z: 4}},
+		},
 		"a map": {
 			pacific(3), trace.Grid(2, 1, 1), []r3.Vector{xyz(150, 30, 1000), xyz(210, 30, 1000)},
 		},

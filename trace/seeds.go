@@ -46,6 +46,7 @@ func Line(from, to r3.Vector, n int64) Seeds {
 // Grid returns a lattice of seeds that fills the domain, x fastest, faces included.
 // Along an axis with one seed, that seed lies in the middle.
 // On a curvilinear grid or a map it fills the box round the domain, so some seeds may lie outside.
+// On a flat curvilinear grid, any count that is 1 stands for the direction across its plane.
 func Grid(nx, ny, nz int) Seeds {
 	count := int64(min(float64(max(nx, 0))*float64(max(ny, 0))*float64(max(nz, 0)), 1<<62))
 	return oneSource("grid", count, seed.Lattice{Dims: [3]int{nx, ny, nz}})

@@ -52,6 +52,22 @@ func (s *System) Envelope() flow.Grid {
 	return envelope
 }
 
+// OverEnvelope returns the counts of a lattice along the axes of the Envelope. A user cannot tell which of those is
+// flat round a curvilinear plane, so a count of 1 stands for that axis, and the other two keep their order.
+func (s *System) OverEnvelope(counts [3]int) [3]int {
+	normal := s.PlaneNormal()
+	flat := int(normal.LargestComponent())
+	if s.Grid.Points == nil || s.Grid.LonLat || normal == (r3.Vector{}) || counts[flat] == 1 {
+		return counts
+	}
+	for a := 2; a >= 0; a-- {
+		if counts[a] == 1 {
+			return [3]int(slices.Insert(slices.Delete(counts[:], a, a+1), flat, 1))
+		}
+	}
+	return counts
+}
+
 func axisOver(span r1.Interval, n int, unit float64) flow.Axis {
 	return flow.Axis{N: n, Origin: span.Lo, Spacing: span.Length() / float64(n-1), Unit: unit}
 }

@@ -31,6 +31,7 @@ type Lattice struct {
 func NewLattice(system *step.System, dims [3]int, periods [3]float64) (*Lattice, error) {
 	field := system.Grid
 	if field.Points != nil {
+		dims = system.OverEnvelope(dims)
 		if system = step.SystemOf(system.Envelope()); dims != [3]int{} {
 			field, periods = system.Grid, envelopePeriods(system, periods)
 		}

@@ -83,6 +83,9 @@ func (l Lattice) fit(at site) (recipe, error) {
 	if slices.Min(l.Dims[:]) < 1 {
 		return recipe{}, badoption.Errorf("a grid needs at least one seed along each axis, not %v", l.Dims)
 	}
+	if l.box == nil {
+		l.Dims = at.plan.System.OverEnvelope(l.Dims)
+	}
 	corner, edges, err := l.box.span(at)
 	return spanned(step.Lattice, widen(l.Dims), corner, edges), err
 }
