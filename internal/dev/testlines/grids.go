@@ -41,6 +41,26 @@ func Map() flow.Grid {
 	return grid
 }
 
+// PolarMap returns a square polar stereographic map round the north pole, or for -1 the south pole.
+// The middles of its sides lie at the latitude 60°, and the meridian 0° leads to the right.
+func PolarMap(pole float64) flow.Grid {
+	grid := curvilinear([3]int{9, 9, 1}, func(i, j, _ float64) r3.Vector {
+		away := 2 * math.Atan(math.Hypot(i-4, j-4)/4*math.Tan(math.Pi/12))
+		return r3.Vector{X: math.Atan2(j-4, i-4), Y: math.Pi/2 - away}.Mul(pole * 180 / math.Pi)
+	})
+	grid.LonLat = true
+	return grid
+}
+
+// RingMap returns a map from 60°N to 80°N, which goes round the pole and stops one cell short of its first nodes.
+func RingMap() flow.Grid {
+	grid := curvilinear([3]int{32, 5, 1}, func(i, j, _ float64) r3.Vector {
+		return r3.Vector{X: 360 * i / 32, Y: 60 + 5*j}
+	})
+	grid.LonLat = true
+	return grid
+}
+
 func curvilinear(dims [3]int, place func(i, j, k float64) r3.Vector) flow.Grid {
 	points := make([]r3.Vector, dims[0]*dims[1]*dims[2])
 	for n := range points {

@@ -30,10 +30,18 @@ func (s strip) at(share float64) cell {
 	return cell{s.nodes, s.fractions[0] + (s.fractions[1]-s.fractions[0])*float32(min(max(share, 0), 1))}
 }
 
-// stripsAlong returns the strips of an axis, and the coordinates between which they lie.
+// cellStrips returns a strip for each cell between so many nodes that are drawn, of an axis that has n.
+func cellStrips(drawn, n int) (strips []strip) {
+	for i := range drawn - 1 {
+		strips = append(strips, strip{[2]int32{int32(i), int32((i + 1) % n)}, [2]float32{0, 1}})
+	}
+	return strips
+}
+
+// stripsAlong returns the strips of a spherical or a cylindrical axis, and the coordinates between which they lie.
 func stripsAlong(grid flow.Grid, a int) (strips []strip, coords []float64) {
 	axis, last := grid.Axes[a], grid.Axes[a].N-1
-	isAngle := grid.Coordinates != flow.Cartesian && (a == 1 || a == space.Phi(grid))
+	isAngle := a == 1 || a == space.Phi(grid)
 	add := func(from, to int, end float64) {
 		start, parts := coords[len(coords)-1], 1
 		if isAngle {
@@ -45,12 +53,8 @@ func stripsAlong(grid flow.Grid, a int) (strips []strip, coords []float64) {
 			coords = append(coords, start+(end-start)*float64(shares[1]))
 		}
 	}
-	if grid.Points != nil || last == 0 {
-		coords = []float64{axis.At(0)}
-		for i := range last {
-			add(i, i+1, axis.At(i+1))
-		}
-		return strips, coords
+	if last == 0 {
+		return nil, []float64{axis.At(0)}
 	}
 	extent := space.Extents(grid)[a]
 	first, end, goesRound := extent.Lo, extent.Hi, a == space.Phi(grid) && axis.GoesRound(space.Turn)
@@ -81,30 +85,32 @@ func (s *sheet) bend(f *figure, grid flow.Grid) *bentSheet {
 	bent := &bentSheet{sheet: s}
 	var coords [2][]float64
 	for side, a := range s.along {
-		bent.strips[side], coords[side] = stripsAlong(grid, a)
-	}
-	width := len(coords[0])
-	longitudes := make([]float32, 0, width*len(coords[1]))
-	for n := range cap(longitudes) {
-		var node [3]int
-		var at [3]float64
-		node[s.across], node[s.along[0]], node[s.along[1]] = s.node, n%width, n/width
-		at[s.across], at[s.along[0]], at[s.along[1]] = s.level, coords[0][n%width], coords[1][n/width]
-		point := exact.Vector(at)
 		if grid.Points != nil {
-			point = grid.Position(node[0], node[1], node[2])
+			bent.strips[side] = cellStrips(f.frame.Nodes()[a], grid.Axes[a].N)
+		} else {
+			bent.strips[side], coords[side] = stripsAlong(grid, a)
 		}
-		world, _ := f.frame.Locate(point)
-		longitudes = append(longitudes, float32(world.X))
+	}
+	place := func(column, row int) r3.Vector {
+		if grid.Points != nil {
+			var node [3]int
+			node[s.across], node[s.along[0]], node[s.along[1]] = s.node, column, row
+			return f.frame.Node(node)
+		}
+		var at [3]float64
+		at[s.across], at[s.along[0]], at[s.along[1]] = s.level, coords[0][column], coords[1][row]
+		return grid.Coordinates.ToCartesian(exact.Vector(at))
+	}
+	width := len(bent.strips[0]) + 1
+	xs := make([]float64, width*(len(bent.strips[1])+1))
+	for n := range xs {
+		world := place(n%width, n/width)
+		xs[n] = world.X
 		bent.corners = append(bent.corners, f.camera.project(scene.Narrow(f.frame.Place(world))).Mul(oversampling))
 	}
 	for n := range len(bent.corners) - width {
-		if n%width == width-1 {
+		if n%width == width-1 || f.frame.Torn(xs[n], xs[n+1], xs[n+width], xs[n+width+1]) {
 			continue
-		}
-		p, q := longitudes[n:], longitudes[n+width:]
-		if grid.LonLat && max(p[0], p[1], q[0], q[1])-min(p[0], p[1], q[0], q[1]) > 180 {
-			continue // it lies on both edges of the map
 		}
 		c, d := bent.corners[n:], bent.corners[n+width:]
 		bent.facets.add(n, float32(min(c[0].Y, c[1].Y, d[0].Y, d[1].Y)), float32(max(c[0].Y, c[1].Y, d[0].Y, d[1].Y)))

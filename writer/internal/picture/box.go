@@ -66,7 +66,7 @@ func (f *figure) edges() []edge {
 
 // placeRulers labels each axis on the edge of the box's outline that is lowest, or for an upright one, leftmost.
 func (f *figure) placeRulers() {
-	f.rulers = [3]ruler{}
+	f.rulers = [4]ruler{}
 	best := [3]float64{math.Inf(-1), math.Inf(-1), math.Inf(-1)}
 	var taken []label
 	var chosen [3]*edge
@@ -82,9 +82,17 @@ func (f *figure) placeRulers() {
 		}
 	}
 	for a, e := range chosen {
-		if e != nil {
+		if e != nil && f.frame.Axes[a].Ruler(mostParts).Title != "" {
 			f.rulers[a] = f.placeRuler(*e, taken)
 			taken = append(taken, f.rulers[a].labels...)
+		}
+	}
+	for _, named := range f.frame.Labels() {
+		at := f.camera.pixel(named.At)
+		outward := f.camera.pixel(named.Beside).Sub(at).Normalize()
+		l := label{style: f.numbers, text: named.Text}.beside(at.Add(outward.Mul(tickGap*f.unit)), outward)
+		if l.plated = true; !collides(l, taken) {
+			f.rulers[3].labels, taken = append(f.rulers[3].labels, l), append(taken, l)
 		}
 	}
 }
@@ -206,6 +214,10 @@ func (f *figure) drawFront(c canvas) {
 			c.stroke(outline, mark[0], mark[1])
 		}
 		for _, l := range r.labels {
+			if l.plated {
+				reach := r2.Point{X: max(l.size().X-l.size().Y/2, 0) / 2}
+				c.stroke(pen{f.theme.ground, 1.15 * l.size().Y, 0.75}, l.center.Sub(reach), l.center.Add(reach))
+			}
 			c.write(l)
 		}
 	}

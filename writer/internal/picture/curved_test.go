@@ -43,10 +43,15 @@ func lookAtScalar(t *testing.T, grid flow.Grid, value func(r3.Vector) float64) *
 func TestScalarsOnRingsAreRound(t *testing.T) {
 	polar := testlines.Shell()
 	polar.Axes[1] = flow.Axis{N: 1, Origin: math.Pi / 2}
-	for name, grid := range map[string]flow.Grid{"polar": polar, "O-grid": testlines.OGrid(3, 1)} {
+	for name, grid := range map[string]flow.Grid{
+		"polar": polar, "O-grid": testlines.OGrid(3, 1), "map": testlines.RingMap(),
+	} {
 		bounds, count := find(lookAtScalar(t, grid, func(r3.Vector) float64 { return 1 }), teal)
-		if want := math.Pi / 4 * 8 / 9 * float64(bounds.Dx()*bounds.Dx()); math.Abs(float64(count)/want-1) > 0.03 {
+		if want := math.Pi / 4 * 8 / 9 * float64(bounds.Dx()*bounds.Dx()); math.Abs(float64(count)/want-1) > 0.02 {
 			t.Errorf("%s covers %d pixels of %v, not %.0f", name, count, bounds, want)
+		}
+		if grid.LonLat {
+			continue
 		}
 		img := lookAtScalar(t, grid, func(p r3.Vector) float64 { return p.Y })
 		high, _ := find(img, yellow)
@@ -63,6 +68,13 @@ func TestAScalarOnASphereIsAMap(t *testing.T) {
 	high, _ := find(img, yellow)
 	if low, _ := find(img, purple); high.Empty() || high.Min.X >= low.Min.X || high.Max.Y > low.Min.Y {
 		t.Errorf("45°N 90°E is in %v, and 45°S 90°W in %v", high, low)
+	}
+}
+
+func TestAScalarOnAPolarMapIsAWholeSquare(t *testing.T) {
+	bounds, count := find(lookAtScalar(t, testlines.PolarMap(1), func(r3.Vector) float64 { return 1 }), teal)
+	if side := bounds.Dx(); math.Abs(float64(bounds.Dy()-side)) > 2 || float64(count) < 0.88*float64(side*side) {
+		t.Errorf("the map covers %d pixels of %v", count, bounds)
 	}
 }
 

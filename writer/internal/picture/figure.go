@@ -33,7 +33,7 @@ type figure struct {
 	frame   *scene.Frame
 	legend  *scene.Legend
 	camera  camera
-	rulers  [3]ruler
+	rulers  [4]ruler // the last has the labels of a graticule
 	heading []label
 
 	titles, numbers *style

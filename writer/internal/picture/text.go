@@ -60,6 +60,7 @@ type label struct {
 	text    string
 	center  r2.Point
 	upright bool // it reads from the bottom to the top
+	plated  bool // it may lie over the content, which is dimmed behind it
 }
 
 func (l label) size() r2.Point {

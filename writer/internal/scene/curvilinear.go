@@ -1,7 +1,7 @@
 package scene
 
 import (
-	"math"
+	"slices"
 
 	"github.com/golang/geo/r1"
 	"github.com/golang/geo/r3"
@@ -19,7 +19,7 @@ const guideParts = 4
 // shapeBlock is shapeRound for a curvilinear grid.
 func (f *Frame) shapeBlock() [3]r1.Interval {
 	cells := curvilinear.Grid{Dims: f.grid.Dims(), Points: f.grid.Points}
-	f.shape = blockShape(cells.Dims, f.seams(), cells.Node)
+	f.shape = f.blockShape()
 	if cells.Flat() >= 0 {
 		normal := cells.Normal()
 		level := exact.Basis(int(normal.Abs().SmallestComponent())).Cross(normal).Normalize()
@@ -31,32 +31,43 @@ func (f *Frame) shapeBlock() [3]r1.Interval {
 
 // shapeMap is shapeRound for a projected or rotated map.
 func (f *Frame) shapeMap() [3]r1.Interval {
-	dims := f.grid.Dims()
-	border := blockShape(dims, f.seams(), func(at [3]int) r3.Vector {
-		point, _ := f.Locate(f.grid.Position(at[0], at[1], at[2]))
-		return point
-	})
-	for _, s := range border.edges {
-		if math.Abs(s[1].X-s[0].X) < 180 {
-			f.shape.edges = append(f.shape.edges, s)
-		}
-	}
-	f.Flat = dims[2] == 1
 	bounds := f.grid.Bounds()
-	bounds[2] = f.extent(2)
+	if f.azimuthal = azimuthalFor(f.grid); f.azimuthal != nil {
+		f.Axes[0], f.Axes[1] = Axis{direction: exact.Basis(0), unit: 1}, Axis{direction: exact.Basis(1), unit: 1}
+		places := make([]r3.Vector, len(f.grid.Points))
+		for i, point := range f.grid.Points {
+			places[i] = f.azimuthal.project(point)
+		}
+		bounds = f.rangesOf(places)
+	}
+	f.shape.edges = slices.DeleteFunc(f.blockShape().edges, func(s segment) bool { return f.Torn(s[0].X, s[1].X) })
+	f.Flat, bounds[2] = f.grid.Axes[2].N == 1, f.extent(2)
 	return bounds
 }
 
-// seams reports along which axes the grid closes on itself.
-func (f *Frame) seams() (seams [3]bool) {
-	for a, axis := range step.SystemOf(f.grid).Axes {
-		seams[a] = axis.Seam || axis.Joins && axis.JoinsUnasked
-	}
-	return seams
+// Nodes returns the number of nodes that are drawn along each axis of a grid with Points.
+// Where one more cell closes the grid, the first node comes again after the last.
+func (f *Frame) Nodes() [3]int { return f.nodes }
+
+// Node is Locate for one of the Nodes.
+func (f *Frame) Node(at [3]int) r3.Vector {
+	dims := f.grid.Dims()
+	world, _ := f.Locate(f.grid.Position(at[0]%dims[0], at[1]%dims[1], at[2]%dims[2]))
+	return world
 }
 
-// blockShape has the edges of a block, but for those on a seam, and some of the grid's lines on its faces as guides.
-func blockShape(dims [3]int, seams [3]bool, node func([3]int) r3.Vector) (s shape) {
+// blockShape counts the Nodes. It returns the edges of a block, but for those on a seam,
+// and some of the grid's lines on its faces as guides.
+func (f *Frame) blockShape() (s shape) {
+	dims := f.grid.Dims()
+	var seams [3]bool
+	for a, axis := range step.SystemOf(f.grid).Axes {
+		closes := axis.Joins && axis.JoinsUnasked
+		if seams[a] = axis.Seam || closes; closes {
+			dims[a]++
+		}
+	}
+	f.nodes = dims
 	// marks returns the nodes along an axis from which curves start, and whether each is on a face.
 	marks := func(a int) (nodes []int, onFace []bool) {
 		for part := range guideParts + 1 {
@@ -76,7 +87,7 @@ func blockShape(dims [3]int, seams [3]bool, node func([3]int) r3.Vector) (s shap
 			place := func(i int) r3.Vector {
 				var at [3]int
 				at[a], at[b], at[c] = i, rows[row], columns[column]
-				return node(at)
+				return f.Node(at)
 			}
 			if rowOnFace[row] && columnOnFace[column] {
 				s.edges = appendCurve(s.edges, dims[a]-1, place)

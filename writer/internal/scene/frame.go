@@ -26,7 +26,7 @@ type Axis struct {
 	// Scale is the scene length of one coordinate unit. It is negative where coordinates grow downwards.
 	Scale float64
 
-	name      string
+	name      string    // or none, for an axis that has no ruler
 	direction r3.Vector // in the world
 	compass   string    // for degrees: the letters of the negative and the positive side
 	unit      float64   // the true length of a coordinate unit, or 0 if it is foreign to the other axes
@@ -52,7 +52,10 @@ type Frame struct {
 	west    float64   // on a lon/lat grid, the map reaches from here to 360° further east
 	grown   bool      // the box was enlarged to hold lines that left the domain
 	shape   shape
+	nodes   [3]int
 	focused bool // the box was shrunk round lines that fill a small part of the domain
+
+	azimuthal *azimuthal // for a map that is seen from above its pole
 }
 
 // NewFrame returns the frame whose box just holds the domain.

@@ -3,11 +3,13 @@ package scene
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/golang/geo/r1"
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/curvilinear"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/writer/internal/space"
 )
@@ -58,6 +60,9 @@ func westOf(grid flow.Grid) float64 {
 // Locate returns where a point in the grid's coordinates is drawn, for Place.
 // It brings one that has gone round the globe back onto the map, and returns the number of laps.
 func (f *Frame) Locate(point r3.Vector) (world r3.Vector, laps float64) {
+	if f.azimuthal != nil {
+		return f.azimuthal.project(point), 0
+	}
 	if !f.grid.LonLat {
 		return f.grid.Coordinates.ToCartesian(point), 0
 	}
@@ -65,6 +70,9 @@ func (f *Frame) Locate(point r3.Vector) (world r3.Vector, laps float64) {
 	point.X -= 360 * laps
 	return point, laps
 }
+
+// Torn reports whether neighbours that Locate has put at these x lie on opposite edges of a map.
+func (f *Frame) Torn(xs ...float64) bool { return f.grid.LonLat && slices.Max(xs)-slices.Min(xs) > 180 }
 
 func worldAxes(grid flow.Grid) [3]Axis {
 	axes := [3]Axis{
@@ -105,18 +113,16 @@ func distance(schema *flow.Schema, from, to r3.Vector) float64 {
 	if c := grid.Coordinates; c != flow.Cartesian {
 		return c.ToCartesian(from.Add(exact.Vector(step))).Distance(c.ToCartesian(from))
 	}
-	for a := range step {
-		switch {
-		case grid.Axes[a].NoLength:
+	degrees := exact.Vector(step)
+	for a, axis := range grid.Axes {
+		if step[a] *= cmp.Or(axis.Unit, 1); axis.NoLength {
 			step[a] = 0
-		case grid.LonLat && a < 2:
-			step[a] *= cmp.Or(grid.Radius, flow.EarthRadius) * math.Pi / 180
-		default:
-			step[a] *= cmp.Or(grid.Axes[a].Unit, 1)
 		}
 	}
-	if grid.LonLat {
-		step[0] *= math.Cos((from.Y + to.Y) / 2 * math.Pi / 180)
+	if grid.LonLat { // along a great circle, since a step may pass a pole
+		_, _, start := curvilinear.Compass(from)
+		_, _, end := curvilinear.Compass(from.Add(degrees))
+		step[0], step[1] = start.Angle(end).Radians()*cmp.Or(grid.Radius, flow.EarthRadius), 0
 	}
 	return exact.Vector(step).Norm() / grid.LengthUnit()
 }

@@ -48,13 +48,11 @@ func (f *Frame) shapeRound(period float64, wrapped bool) [3]r1.Interval {
 	case spherical && grid.Axes[1].N == 1 && math.Abs(extents[1].Lo-math.Pi/2) < 0.01,
 		!spherical && grid.Axes[2].N == 1:
 		f.Flat, f.shape.guides = true, nil
-	case spherical && extents[1].Length() > 0.8*math.Pi && isWhole(extents[phi]):
+	case spherical && extents[1].Length() > 0.8*math.Pi && space.IsWhole(extents[phi].Length()):
 		f.shape.core = coreShare * extents[0].Lo
 	}
 	return space.BoundsOf(grid, extents)
 }
-
-func isWhole(phis r1.Interval) bool { return phis.Length() > space.Turn*(1-1e-4) }
 
 func roundShape(grid flow.Grid, extents [3]r1.Interval, period float64) (s shape) {
 	phi := space.Phi(grid)
@@ -78,7 +76,7 @@ func roundShape(grid flow.Grid, extents [3]r1.Interval, period float64) (s shape
 	for a, span := range extents {
 		ends[a] = slices.Compact([]float64{span.Lo, span.Hi})
 	}
-	if isWhole(extents[phi]) {
+	if space.IsWhole(extents[phi].Length()) {
 		ends[phi] = nil
 	}
 	for a := range 3 {
@@ -96,7 +94,7 @@ func roundShape(grid flow.Grid, extents [3]r1.Interval, period float64) (s shape
 	if period >= space.Turn/mostWedges && period < 0.99*space.Turn {
 		spacing = period
 	}
-	if marks[phi] = between(extents[phi], spacing, extents[phi]); isWhole(extents[phi]) {
+	if marks[phi] = between(extents[phi], spacing, extents[phi]); space.IsWhole(extents[phi].Length()) {
 		marks[phi] = append(marks[phi], extents[phi].Lo)
 	}
 	s.guides = slices.Concat(s.guides, sweep(0, marks), sweep(3-phi, marks))

@@ -73,8 +73,10 @@ func (s *Sample) SourceName(source int) string {
 }
 
 // Span returns the distance from point i to the next.
-func (s *Sample) Span(i int) float64 {
-	from, to := &s.Points[i], &s.Points[i+1]
+func (s *Sample) Span(i int) float64 { return span([2]Point(s.Points[i:])) }
+
+func span(ends [2]Point) float64 {
+	from, to := &ends[0], &ends[1]
 	x, y, z := to[0]-from[0], to[1]-from[1], to[2]-from[2]
 	return math.Sqrt(float64(x*x + y*y + z*z))
 }

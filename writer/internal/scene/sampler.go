@@ -69,7 +69,11 @@ func (s *Sampler) begin(schema *flow.Schema) error {
 	if sample.Frame.Curved {
 		s.limits.Grain = 0 // the frame may yet close in on the lines
 	}
-	s.breaker = polyline.NewBreaker(schema)
+	drawn := *schema
+	if sample.Frame.azimuthal != nil {
+		drawn.Seam[0] = 0 // longitudes have none there
+	}
+	s.breaker = polyline.NewBreaker(&drawn)
 	return nil
 }
 

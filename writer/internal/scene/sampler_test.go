@@ -137,6 +137,7 @@ func TestBoxGrowsForUnwrappedLines(t *testing.T) {
 
 func TestLengths(t *testing.T) {
 	line := scenetest.Line{Points: []r3.Vector{{Y: 60}, {X: 1, Y: 60}}, Speeds: []float32{-2, 5}}
+	greatCircle := 2 * flow.EarthRadius * math.Asin(math.Sin(degree/2)/2)
 	for name, c := range map[string]struct {
 		change func(*flow.Schema)
 		want   float64
@@ -144,7 +145,7 @@ func TestLengths(t *testing.T) {
 		"points":      {func(*flow.Schema) {}, 1},
 		"km":          {func(s *flow.Schema) { s.Grid.Axes[0].Unit = 1000 }, 1},
 		"m beside km": {func(s *flow.Schema) { s.Grid.Axes[0], s.Grid.Axes[1].Unit = flow.Axis{N: 1}, 1000 }, 0.001},
-		"lon/lat":     {func(s *flow.Schema) { s.Grid.LonLat = true }, flow.EarthRadius * math.Pi / 360},
+		"lon/lat":     {func(s *flow.Schema) { s.Grid.LonLat = true }, greatCircle},
 		"attribute":   {func(s *flow.Schema) { s.Attributes[0].Name = "length" }, 7},
 		"t":           {func(s *flow.Schema) { s.Normalization, s.Step = flow.NormalizeSamples, 1.5 }, 1.5},
 	} {

@@ -36,17 +36,23 @@ func (f *Frame) Outline() [][2]Point {
 	if !f.grown && f.Aligned {
 		return nil
 	}
-	return f.placeAll(f.shape.edges)
+	return f.placeAll(f.shape.edges, f.focused)
 }
 
 // Guides returns lines on the faces of a curved domain, to be drawn more faintly than its Outline.
-func (f *Frame) Guides() [][2]Point { return f.placeAll(f.shape.guides) }
+func (f *Frame) Guides() [][2]Point {
+	if f.azimuthal != nil {
+		lines, _ := f.graticule()
+		return lines
+	}
+	return f.placeAll(f.shape.guides, f.focused)
+}
 
-// placeAll returns the parts of segments that lie in the box.
-func (f *Frame) placeAll(segments []segment) (placed [][2]Point) {
+// placeAll places segments, or only their parts that lie in the box.
+func (f *Frame) placeAll(segments []segment, clipped bool) (placed [][2]Point) {
 	for _, s := range segments {
 		ends := []vertex{{at: exact.Array(f.Place(s[0]))}, {at: exact.Array(f.Place(s[1]))}}
-		if f.focused {
+		if clipped {
 			ends = f.clipSegment(ends)
 		}
 		if ends != nil {

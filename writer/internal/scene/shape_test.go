@@ -54,6 +54,7 @@ func TestCurvedDomainsHaveTheirTrueBoxesAndEdges(t *testing.T) {
 		"whole ring":    {testlines.Wedge(), pi / 2, 0, []float64{-4, 4, -4, 4, -1, 1}, 24 * pi},
 		"O-grid":        {grid: testlines.OGrid(3, 3), box: []float64{-3, 3, -3, 3, 0, 2}, edges: 8 * ring},
 		"flat O-grid":   {grid: testlines.OGrid(3, 1), box: []float64{-3, 3, -3, 3}, edges: 4 * ring},
+		"ring map":      {grid: testlines.RingMap(), edges: (math.Tan(pi/12) + math.Tan(pi/36)) * ring},
 		"tilted O-grid": {grid: tilted, edges: 4 * ring},
 		"map": {
 			grid: testlines.Map(), box: []float64{170, 194, 40, 54}, edges: 2*math.Hypot(20, 2) + 2*math.Hypot(4, 12),
@@ -81,6 +82,14 @@ func TestCurvedDomainsHaveTheirTrueBoxesAndEdges(t *testing.T) {
 				t.Errorf("%s: axis %d covers %v at the scale %g", name, a, axis.Range, axis.Scale)
 			}
 		}
+	}
+}
+
+func TestAShellIsDrawnToThePolesThatLinesReach(t *testing.T) {
+	gaussian := testlines.Shell()
+	gaussian.Axes[1] = flow.Axis{N: 8, Origin: 0.75 * math.Pi / 8.5, Spacing: math.Pi / 8.5}
+	if frame := NewFrame(gaussian); len(frame.Outline()) > 0 || frame.Axes[2].Range.Hi != 3 {
+		t.Errorf("z covers %v, and there are %d pieces of edges", frame.Axes[2].Range, len(frame.Outline()))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
 )
 
 // boxMargin widens the box so that it keeps what lies on its faces.
@@ -28,20 +29,35 @@ type vertex struct {
 func (f *Frame) Surface(ctx context.Context, meshes []*flow.Mesh) (*Surface, error) {
 	surface, half := &Surface{}, f.Half()
 	var polygon, spare []vertex
+	// add takes a polygon of the world, and returns its buffer. It leaves out one that is too far away.
+	add := func(polygon []vertex) []vertex {
+		for i, v := range polygon {
+			at := f.Place(exact.Vector(v.at))
+			if polygon[i].at = exact.Array(at); !finite(float32(at.X + at.Y + at.Z)) {
+				return polygon
+			}
+		}
+		for a := range f.Dimensions() {
+			spare = clip(spare[:0], polygon, a, 1, float64(half[a])*boxMargin)
+			polygon = clip(polygon[:0], spare, a, -1, float64(half[a])*boxMargin)
+		}
+		if surface.add(polygon); f.Flat {
+			surface.cut(polygon)
+		}
+		return polygon
+	}
 	for _, mesh := range meshes {
 		indices := make([]int32, len(mesh.Vertices))
 		for t, triangle := range mesh.Triangles {
 			if t%(1<<16) == 0 && ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
-			polygon = f.corners(polygon[:0], mesh, triangle, indices)
-			for a := range f.Dimensions() {
-				spare = clip(spare[:0], polygon, a, 1, float64(half[a])*boxMargin)
-				polygon = clip(polygon[:0], spare, a, -1, float64(half[a])*boxMargin)
+			if polygon = corners(polygon[:0], mesh, triangle, indices); f.azimuthal == nil {
+				polygon = add(polygon)
+				continue
 			}
-			surface.add(polygon)
-			if f.Flat {
-				surface.cut(polygon)
+			for _, wedge := range f.azimuthal.wedges(polygon) {
+				add(wedge)
 			}
 		}
 	}
@@ -49,16 +65,12 @@ func (f *Frame) Surface(ctx context.Context, meshes []*flow.Mesh) (*Surface, err
 }
 
 // corners appends a triangle's corners to polygon. It gives none for a triangle that is unsound.
-func (f *Frame) corners(polygon []vertex, mesh *flow.Mesh, triangle [3]int32, indices []int32) []vertex {
+func corners(polygon []vertex, mesh *flow.Mesh, triangle [3]int32, indices []int32) []vertex {
 	for _, v := range triangle {
 		if v < 0 || int(v) >= len(mesh.Vertices) {
 			return polygon[:0]
 		}
-		at := f.Place(mesh.Vertices[v])
-		if !finite(float32(at.X + at.Y + at.Z)) {
-			return polygon[:0]
-		}
-		polygon = append(polygon, vertex{[3]float64{at.X, at.Y, at.Z}, &indices[v]})
+		polygon = append(polygon, vertex{exact.Array(mesh.Vertices[v]), &indices[v]})
 	}
 	return polygon
 }

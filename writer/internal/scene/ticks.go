@@ -26,6 +26,9 @@ type Ruler struct {
 // Ruler returns round ticks that cut the axis into at most the given number of parts.
 func (a *Axis) Ruler(parts int) Ruler {
 	var ruler Ruler
+	if a.name == "" {
+		return ruler
+	}
 	if a.compass != "" {
 		ruler = degreeRuler(a.name, a.compass, a.Range, parts)
 	} else {

@@ -9,10 +9,14 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/step"
 )
 
 // Turn is a whole circle of φ.
 const Turn = 2 * math.Pi
+
+// IsWhole reports whether an angle is a whole circle, but for rounding.
+func IsWhole(angle float64) bool { return math.Abs(angle-Turn) < Turn/1e4 }
 
 // Kind names a grid whose nodes do not fill a box, and is empty for any other.
 func Kind(grid flow.Grid) string {
@@ -37,31 +41,15 @@ func Phi(grid flow.Grid) int {
 }
 
 // Extents returns the coordinates that lines can have along each axis of a spherical or a cylindrical grid.
-// Those reach a pole or the axis from half a cell away, but never the ghost nodes past it.
+// Those take in a pole or the axis that the nodes surround, and the cell that closes a circle, but no ghost nodes.
 func Extents(grid flow.Grid) (extents [3]r1.Interval) {
-	for a, axis := range grid.Axes {
-		span := axis.Bounds()
-		if axis.N == 1 {
-			extents[a] = r1.IntervalFromPoint(axis.At(0))
-			continue
+	for a, axis := range step.SystemOf(grid).Axes {
+		switch extents[a] = axis.Extent; {
+		case grid.Axes[a].N == 1:
+			extents[a] = r1.IntervalFromPoint(grid.Axes[a].At(0))
+		case axis.Circle:
+			extents[a].Hi = axis.Extent.Lo + Turn
 		}
-		const halfCell = 0.51
-		low, high := math.Abs(axis.Width(0)), math.Abs(axis.Width(axis.N-2))
-		if axis.Width(0) < 0 {
-			low, high = high, low
-		}
-		isTheta := a == 1 && grid.Coordinates == flow.Spherical
-		meetsAxis := isTheta || a == 0 && grid.Coordinates == flow.Cylindrical
-		if meetsAxis && span.Lo < halfCell*low || a == 0 && span.Lo < 0 {
-			span.Lo = 0
-		}
-		if isTheta && math.Pi-span.Hi < halfCell*high {
-			span.Hi = math.Pi
-		}
-		if a == Phi(grid) && axis.GoesRound(Turn) {
-			span.Hi = span.Lo + Turn
-		}
-		extents[a] = span
 	}
 	return extents
 }

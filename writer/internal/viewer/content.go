@@ -24,6 +24,7 @@ type content struct {
 	Half         scene.Point      `json:"half"`
 	Outline      [][2]scene.Point `json:"outline,omitempty"`
 	Guides       [][2]scene.Point `json:"guides,omitempty"`
+	Labels       []scene.Label    `json:"labels,omitempty"`
 	Core         *scene.Core      `json:"core,omitempty"`
 	Section      [][2]scene.Point `json:"section,omitempty"`
 	Rulers       []scene.Ruler    `json:"rulers"`
@@ -56,7 +57,7 @@ func describe(ctx context.Context, sample *scene.Sample, view *scene.View) (*con
 	c := &content{
 		Caption: sample.Caption(), Thinned: sample.Thinned(), Flat: frame.Flat, Half: frame.Half(),
 		Outline: frame.Outline(), Section: surface.Section, View: frame.View(view), Color: sample.Color,
-		Guides: frame.Guides(), Core: frame.Core(),
+		Guides: frame.Guides(), Labels: frame.Labels(), Core: frame.Core(),
 		Reasons: map[int]string{}, Sources: sample.Schema.Sources, RoughLengths: sample.RoughLengths(),
 		LengthUnit: frame.LengthUnit, PlaceSteps: placeSteps, DelaySteps: delaySteps,
 	}

@@ -225,3 +225,13 @@ func TestTheInnerSphereHidesWhatIsBehindIt(t *testing.T) {
 		}
 	}
 }
+
+func TestPageLabelsTheGraticuleOfAPolarMap(t *testing.T) {
+	schema := scenetest.Schema(cube)
+	schema.Grid = testlines.PolarMap(1)
+	line := scenetest.Straight(r3.Vector{X: 90, Y: 70}, r3.Vector{X: 270, Y: 70}, 40, 1)
+	b := open(t, page(t, Options{}, scenetest.Batch(schema, line)))
+	b.await(`(window.drawn = [], CanvasRenderingContext2D.prototype.fillText = (text) => drawn.push(text), true)`)
+	b.drag(image.Pt(500, 300), image.Pt(10, 10), true)
+	b.await(`["90°E", "180°", "70°N"].every((text) => drawn.includes(text))`)
+}

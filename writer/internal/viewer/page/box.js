@@ -7,7 +7,7 @@ import { boxCorner } from "./camera.js";
 /** @typedef {CanvasRenderingContext2D} Pen */
 /** @typedef {{axis: number, ends: Vector[], seen: number}} Edge Seen counts its two faces that show their outside. */
 
-const INK = { pane: "#131720", grid: "#242a37", edge: "#687286", text: "#e8ecf4", faint: "#a0a9ba" };
+const INK = { ground: "#0d1017", pane: "#131720", grid: "#242a37", edge: "#687286", text: "#e8ecf4", faint: "#a0a9ba" };
 const TEXT_HEIGHT = 13;
 
 export class Box {
@@ -62,7 +62,19 @@ export class Box {
     for (let axis = 0; axis < content.rulers.length; axis++) {
       const outer = edges.filter((edge) => edge.axis === axis && edge.seen === 1);
       const [best] = outer.sort((a, b) => this.merit(b) - this.merit(a));
-      if (best) this.drawRuler(best);
+      if (best && content.rulers[axis].title) this.drawRuler(best);
+    }
+    this.drawLabels();
+  }
+
+  drawLabels() {
+    const { front, camera } = this;
+    front.font = `${TEXT_HEIGHT - 1}px system-ui, sans-serif`;
+    front.fillStyle = INK.text;
+    for (const { text, at, beside } of this.content.labels ?? []) {
+      const [from, to] = [at, beside].map((point) => camera.pixel(point));
+      const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
+      this.write(text, from, [Math.cos(angle), Math.sin(angle)], 4, false);
     }
   }
 
@@ -97,7 +109,7 @@ export class Box {
         front.moveTo(at[0], at[1]);
       }
     }
-    for (const [color, width] of Object.entries({ "#0d1017": 6, "#ffffff": 2.5 })) {
+    for (const [color, width] of Object.entries({ [INK.ground]: 6, "#ffffff": 2.5 })) {
       front.strokeStyle = color;
       front.lineWidth = width;
       front.stroke();
@@ -208,6 +220,9 @@ export class Box {
     front.save();
     front.translate(x, y);
     if (upright) front.rotate(-Math.PI / 2);
+    front.strokeStyle = INK.ground; // sets text apart from the lines behind it
+    front.lineWidth = 4;
+    front.strokeText(text, 0, 0);
     front.fillText(text, 0, 0);
     front.restore();
     return gap + 2 * reach;

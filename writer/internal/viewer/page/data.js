@@ -21,6 +21,7 @@
  * @property {Vector} half The box's positive corner.
  * @property {Vector[][]} [outline] The domain's edges, where they are not the box's.
  * @property {Vector[][]} [guides] Lines on the faces of a curved domain.
+ * @property {{text: string, at: Vector, beside: Vector}[]} [labels] The names of guides that are a graticule.
  * @property {{center: Vector, radius: number}} [core] The inner sphere of a shell.
  * @property {Vector[][]} [section] Where meshes cut a flat domain.
  * @property {Ruler[]} rulers
