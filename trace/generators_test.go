@@ -101,7 +101,7 @@ func drawCurvilinear(t *rapid.T) flow.Grid {
 		if collapses {
 			at.Y = max(at.Y, 0.3)
 		}
-		if at.X > 0 && at.X < 1 {
+		if at.X > 0.3 && at.X < 1 { // some cells stay sound, and the seam closed
 			at = at.Add(xyz(random.NormFloat64(), random.NormFloat64(), 0).Mul(noise))
 		}
 		point := place(at)

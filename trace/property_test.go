@@ -147,7 +147,11 @@ func brokenPromise(j job, l line, side int) string {
 		a := int(end.Face-flow.FaceXMin) / 2
 		bounds := j.source.Header().Grid.Axes[a].Bounds()
 		face := [2]float64{bounds.Lo, bounds.Hi}[(end.Face-flow.FaceXMin)%2]
-		if math.Abs([3]float64{point.X, point.Y, point.Z}[a]-face) > 1e-5 {
+		within := 1e-5
+		if a == 1 && math.Abs(face) == 90 {
+			within = 2e-3 // the face lies just past the pole
+		}
+		if math.Abs([3]float64{point.X, point.Y, point.Z}[a]-face) > within {
 			return "is not on its face"
 		}
 	}

@@ -115,14 +115,16 @@ func (a *SystemAxis) reachPole(axis flow.Axis, pole float64, covers bool) {
 	}
 }
 
-// openPoles moves the faces at an axis's poles half a cell past them, where no line can get.
+// openPoles moves the faces at an axis's poles past them, where no step in a frame can get, even by rounding.
+// A step in degrees that is longer than a cap can, and ends there.
 func (a *SystemAxis) openPoles(from flow.Axis, axis *Axis) {
+	const beyond = 8 * onFace
 	for _, pole := range a.poles {
 		short := float32(max(cellsShort(from, pole), 0))
 		if math.Abs(from.At(from.N-1)-pole) < math.Abs(from.At(0)-pole) {
-			axis.After, axis.High = short, 1.5+short
+			axis.After, axis.High = short, 1+beyond+short
 		} else {
-			axis.Before, axis.Low = short, -0.5-short
+			axis.Before, axis.Low = short, -beyond-short
 		}
 	}
 }
