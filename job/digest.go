@@ -41,6 +41,9 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 	options.Shard, options.Check, options.Progress = trace.Shard{}, 0, nil
 	t.addFields(options)
 	t.addFields(essential(r.reading, info))
+	if r.reading.Frame == "" {
+		delete(t, "-frame") // so that the digests of earlier releases last
+	}
 	t.hash("-seeds", r.digestSeeds)
 	t["-field"] = fmt.Sprintf("%+q", header.Name)
 	t.hash("the grid (-crop, -origin, -spacing, -coords)", func(hash io.Writer) {
@@ -142,10 +145,11 @@ func (r *runner) digestSeeds(hash io.Writer) {
 // essential returns how a volume was read, less the defaults and what its header and its fields' sizes show.
 func essential(o reader.Options, info reader.Info) reader.Options {
 	o.Origin, o.Spacing, o.Dims, o.Crop = nil, nil, [3]int{}, flow.Box{}
-	o.Field, o.Coords, o.DT = "", "", ""
+	o.Field, o.Coords, o.DT, o.Periodic = "", "", "", [3]bool{}
 	o.Select = strings.Join(slices.Sorted(strings.SplitSeq(strings.ReplaceAll(o.Select, " ", ""), ",")), ",")
 	o.DType, o.Endian, o.Layout = cmp.Or(o.DType, "f32"), cmp.Or(o.Endian, "little"), cmp.Or(o.Layout, "interleaved")
-	if o.Axes == "xyz" && (info.Format == "NumPy .npy" || info.Format == "NumPy .npz") {
+	isMap := info.Grid.LonLat && info.Grid.Points != nil // on which the default depends on the points
+	if o.Axes == "xyz" && !isMap && (info.Format == "NumPy .npy" || info.Format == "NumPy .npz") {
 		o.Axes = ""
 	}
 	return o

@@ -102,7 +102,8 @@ type Spec struct {
 	Time string `json:"time,omitzero" value:"T" in:"trace probe ftle"`
 	// Follow the field through time, linear between snapshots.
 	Pathlines bool `json:"pathlines,omitzero"`
-	// These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the first.
+	// These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the first. Along a
+	// flat phi, the field becomes the same all round.
 	Periodic string `json:"periodic,omitzero" value:"x,y:dup,z" in:"trace probe ftle" open:"ok"`
 
 	// # Stops: trace
@@ -145,6 +146,9 @@ type Spec struct {
 	// With lonlat, x and y are degrees and velocities are m/s. Spherical axes and components are r, colatitude and
 	// longitude, and cylindrical ones R, phi and Z, in radians. Default: as the file's names and units say.
 	Coords string `json:"coords,omitzero" value:"cartesian|lonlat|spherical|cylindrical"`
+	// Whether the components on a map point east and north, or along its axes. Default: grid, unless their names say
+	// east and north.
+	Frame string `json:"frame,omitzero" value:"earth|grid"`
 	// What the indices of a bare array mean. Default for NumPy: xyz.
 	Axes string `json:"axes,omitzero" value:"xyz|zyx"`
 	// The time between snapshots that have no times. Default: 1.

@@ -16,6 +16,7 @@ import (
 	"github.com/flowtrace/flowtrace/job/internal/grammar"
 	"github.com/flowtrace/flowtrace/job/internal/output"
 	"github.com/flowtrace/flowtrace/reader"
+	"github.com/flowtrace/flowtrace/trace"
 )
 
 // ReaderOptions returns how the Spec has its volume read, for [reader.Open] and [reader.Inspect].
@@ -29,10 +30,14 @@ func (s Spec) ReaderOptions() (_ reader.Options, err error) {
 	options := reader.Options{
 		Field: s.Field, Mask: s.Mask, Coords: s.Coords, Axes: s.Axes, DT: s.DT, TimeUnit: s.TimeUnit,
 		DType: s.DType, Endian: s.Endian, Layout: s.Layout, Select: strings.Join(s.Select, ","), Columns: s.Columns,
+		Frame:   s.Frame,
 		Crop:    parsed(&err, "crop", s.Crop, grammar.Crop),
 		Origin:  vector("origin", s.Origin, grammar.Point),
 		Spacing: vector("spacing", s.Spacing, grammar.Spacing),
 		Dims:    parsed(&err, "dims", s.Dims, parse.Dims),
+	}
+	for a, period := range parsed(&err, "periodic", s.Periodic, grammar.Periodic) {
+		options.Periodic[a] = period != trace.NotPeriodic
 	}
 	if err = cmp.Or(err, options.Validate()); err != nil {
 		return reader.Options{}, usage.Mark(err)
@@ -58,6 +63,9 @@ func (r *runner) open(ctx context.Context, kind output.Kind) error {
 	}
 	r.volume = r.field.volume
 	info := r.volume.Info()
+	if err := checkRevolved(info.Grid, r.reading.Periodic); err != nil {
+		return err
+	}
 	r.outcome.read += time.Since(start)
 	r.outcome.input = describeVolume(r.field.names, info)
 	if err := r.guard(info.Files); err != nil {
@@ -65,6 +73,16 @@ func (r *runner) open(ctx context.Context, kind output.Kind) error {
 	}
 	r.warn(info.Warnings...)
 	return r.tracing.convertUnits(r.volume)
+}
+
+// checkRevolved refuses to wrap a φ that is still flat, as it is in a Field that was opened without that option.
+func checkRevolved(grid flow.Grid, periodic [3]bool) error {
+	phi, polar := map[flow.Coordinates]int{flow.Cylindrical: 1, flow.Spherical: 2}[grid.Coordinates]
+	if polar && periodic[phi] && grid.Axes[phi].N == 1 {
+		return usage.Errorf("the field was opened flat along φ; to make it the same all round, "+
+			"give -periodic %c when it is opened", "xyz"[phi])
+	}
+	return nil
 }
 
 // openToTrace is open and start, for a volume that must be fit for more than sampling.

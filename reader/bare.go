@@ -59,6 +59,7 @@ func settleShapes(files []file, opts Options) {
 	var doubtful []*dataset.Array
 	var asScalars catalog
 	var volumes [][3]int
+	named := map[string]bool{}
 	for _, f := range files {
 		for i := range f.Arrays {
 			if array := &f.Arrays[i]; array.AsScalar != nil {
@@ -66,7 +67,9 @@ func settleShapes(files []file, opts Options) {
 				if scalar.Name == "" {
 					scalar.Name = stem(f.Path)
 				}
-				doubtful, asScalars = append(doubtful, array), append(asScalars, &variable{Array: &scalar})
+				if doubtful = append(doubtful, array); !named[scalar.Name] { // a series has each name many times
+					named[scalar.Name], asScalars = true, append(asScalars, &variable{Array: &scalar})
+				}
 			} else if !slices.Contains(volumes, array.Grid.Dims()) {
 				volumes = append(volumes, array.Grid.Dims())
 			}

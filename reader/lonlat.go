@@ -102,10 +102,6 @@ func placeOnSphere(grid *flow.Grid, v *variable, info *Info) {
 	}
 	if v.Labels[0].StandardName == "grid_longitude" {
 		info.notef("the file has no true longitudes and latitudes, so seeds and points are in its rotated ones")
-		if followsCompass(v, 0) {
-			info.warnf("%s: %s is named as eastward, but is taken to lie along the rotated grid; "+
-				"with 2D longitudes and latitudes in the file, -coords lonlat turns it", v.path(), v.label())
-		}
 	}
 	grid.Axes[0] = unwrapLongitudes(grid.Axes[0])
 	longitudes := grid.Axes[0].Coords

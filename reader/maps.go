@@ -3,9 +3,6 @@ package reader
 import (
 	"fmt"
 	"math"
-	"path"
-	"regexp"
-	"strings"
 
 	"github.com/golang/geo/r2"
 	"github.com/golang/geo/r3"
@@ -16,7 +13,6 @@ import (
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/system/units"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
-	"github.com/flowtrace/flowtrace/reader/internal/npy"
 )
 
 // This file has what is particular to a projected or rotated grid that is traced on the sphere.
@@ -61,21 +57,6 @@ func flatten(grid *flow.Grid, v *variable) error {
 	return nil
 }
 
-var compassNames = [2]*regexp.Regexp{
-	regexp.MustCompile(`(?i)east|westward|zonal`), regexp.MustCompile(`(?i)north|southward|merid`),
-}
-
-// followsCompass reports whether the first component (0) is named as eastward, or the second (1) as northward.
-// A standard name has the last word. In a long name, "zonal" is often used for along the grid.
-func followsCompass(v *variable, c int) bool {
-	if standard := v.StandardName; standard != "" {
-		return compassNames[c].MatchString(standard) && !strings.Contains(standard, "grid_")
-	}
-	long := strings.ToLower(v.LongName)
-	return compassNames[c].MatchString(path.Base(v.Name)) ||
-		strings.Contains(long, [2]string{"eastward", "northward"}[c]) && !strings.Contains(long, "grid")
-}
-
 // A turning has, for each point of a map, what its stored u and v add to the components that the tracer takes.
 type turning struct {
 	nx      int
@@ -85,37 +66,33 @@ type turning struct {
 // newTurning returns nil where the vectors need none: on any other grid, and along axes that are at right angles.
 func newTurning(grid flow.Grid, vectors choice, opts Options, info *Info) (*turning, error) {
 	if !grid.LonLat || grid.Points == nil {
-		return nil, nil
+		return nil, vectors.checkFrame(grid, opts, info)
 	}
-	var named []bool
-	for c := range 2 {
-		if v := vectors.component(c); v != nil {
-			named = append(named, followsCompass(v, c) || v.Components > 1 && followsCompass(v, 0))
-		}
-	}
-	compass := named != nil && named[0]
-	if len(named) == 2 && named[0] != named[1] {
-		return nil, fmt.Errorf("%s: of %s, only one is named as eastward or northward, so they may or may not follow "+
-			"the map's axes; choose others with -field", vectors.lead().path(), vectors.spelling())
-	}
-	info.notef("the grid is a map, whose components are taken to point %s",
-		map[bool]string{true: "east and north, by their names", false: "along its axes"}[compass])
-	if lead := vectors.lead(); !compass && opts.Axes == "" && lead.steps[0].file.formatName == npy.Archive.Name {
-		info.warnf("%s: the first component is taken to lie along the first index of the map, and the second along "+
-			"the second; -axes xyz or zyx says which index is x, and names such as u_east and u_north say that they "+
-			"follow the compass", lead.path())
+	compass, err := vectors.followsCompass(opts, info)
+	if err != nil {
+		return nil, err
 	}
 	nx, ny := grid.Axes[0].N, grid.Axes[1].N
 	t, m := &turning{nx, make([][2]r2.Point, nx*ny)}, curvilinear.NewMap(nx, ny, grid.Points)
 	seams, coordinate := [2]bool{m.Seam(0), m.Seam(1)}, func(a, i int) float64 { return grid.Axes[a].At(i) }
+	tangentsAt := func(node int) [2]r3.Vector { return m.Tangents(node%nx, node/nx, seams, coordinate) }
 	parallel.Each(0, nx*ny, 1<<12, func(from, to int) {
 		for node := from; node < to; node++ {
-			t.columns[node] = turnAt(grid.Points[node], m.Tangents(node%nx, node/nx, seams, coordinate), compass)
+			t.columns[node] = turnAt(grid.Points[node], tangentsAt(node), compass)
 		}
 	})
+	if compass {
+		return t, nil
+	}
+	if mend := bearingOf(grid, tangentsAt).mend(vectors.lead(), opts, info); mend != nil {
+		for node, columns := range t.columns {
+			t.columns[node] = mend(columns)
+		}
+		return t, nil
+	}
 	const square = 0.01 // radians. Longitudes in float32 skew the cells of a fine grid by nearly this.
 	for _, columns := range t.columns {
-		if compass || math.Abs(columns[1].X) > square {
+		if math.Abs(columns[1].X) > square {
 			return t, nil
 		}
 	}

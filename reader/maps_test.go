@@ -51,11 +51,11 @@ func TestComponentsOnAMap(t *testing.T) {
 		data reader.Dataset
 		want r3.Vector
 	}{
-		"along the axes": {smallMap(slanted, "u|m/s", "v|m/s"), r3.Vector{X: 5, Y: 2 * math.Sqrt(3)}},
+		"along the axes": {smallMap(-slanted, "u|m/s", "v|m/s"), r3.Vector{X: 5, Y: 2 * math.Sqrt(3)}},
 		"by standard names": {smallMap(slanted, "u|cm/s|eastward_wind", "v|cm/s|northward_wind"),
 			r3.Vector{X: .04, Y: .03}},
 		"by their own names": {smallMap(-slanted, "u_east|m/s", "u_north|m/s"), r3.Vector{X: 4, Y: -3}},
-		"east on the grid": {smallMap(square+0.008, "u|m/s|grid_eastward_wind", "v|m/s|grid_northward_wind"),
+		"east on the grid": {smallMap(-square-0.008, "u|m/s|grid_eastward_wind", "v|m/s|grid_northward_wind"),
 			r3.Vector{X: 3, Y: 4}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -95,7 +95,7 @@ func TestMapsInDoubt(t *testing.T) {
 }
 
 func TestAMapWhoseFirstIndexIsX(t *testing.T) {
-	data := smallMap(1, "u|m/s", "v|m/s")
+	data := smallMap(1, "u|m/s", "v|m/s") // right-handed, once its indices change their names
 	for i := range data.Variables {
 		data.Variables[i].Dims = []string{"x", "y"}
 	}
@@ -110,7 +110,7 @@ func TestAMapWhoseFirstIndexIsX(t *testing.T) {
 func TestAMapOfMeshgrids(t *testing.T) {
 	array := func(of func(i, j float64) float64) []byte { return npyFile("<f8", "6, 5", floats64(mapValues(of))) }
 	paths := fileSet{"v.npz": zipped(zip.Store, fileSet{
-		"lon": array(func(i, j float64) float64 { return j + i*i/100 }),
+		"lon": array(func(i, j float64) float64 { return i*i/100 - j }),
 		"lat": array(func(i, j float64) float64 { return i - j*j/100 }),
 		"u":   array(math.Max), "v": array(math.Min),
 	})}.write(t, "v.npz")

@@ -43,6 +43,12 @@ type Options struct {
 	Axes string
 	// Coords is "cartesian", "lonlat", "spherical" or "cylindrical". By default the file's names and units decide.
 	Coords string
+	// Frame is "earth" if the components on a map point east and north, or "grid" if they lie along its axes.
+	// By default their names decide.
+	Frame string
+	// Periodic marks the axes that are to wrap round. It matters here only for a flat φ, along which it makes the
+	// field the same all round.
+	Periodic [3]bool
 	// Mask makes more nodes missing: those where the scalar of this name is 0, or, as "speed:S", those slower than S.
 	Mask string
 
@@ -57,7 +63,7 @@ type Options struct {
 func (o Options) Validate() error {
 	for _, choice := range [][]string{
 		{"-dtype", o.DType, "f32", "f64"}, {"-endian", o.Endian, "little", "big"},
-		{"-layout", o.Layout, "interleaved", "planar"},
+		{"-layout", o.Layout, "interleaved", "planar"}, {"-frame", o.Frame, "earth", "grid"},
 		{"-axes", o.Axes, "xyz", "zyx"}, {"-coords", o.Coords, "cartesian", "lonlat", "spherical", "cylindrical"},
 	} {
 		if choice[1] != "" && !slices.Contains(choice[2:], choice[1]) {

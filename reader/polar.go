@@ -129,7 +129,10 @@ func isAngle(coordinates flow.Coordinates, a int) bool {
 func (c choice) inRadians(info *Info) flow.Grid {
 	lead := c.lead()
 	grid, along := lead.Grid, lead.along()
-	grid.Coordinates = c.coordinates
+	if grid.Coordinates = c.coordinates; lead.runsAlongX() {
+		info.notef("the file's %s is the axis of the cylinder, and so the last coordinate of seeds and points, "+
+			"and z in Cartesian space", lead.Labels[2].Name)
+	}
 	for a, label := range lead.Labels {
 		if !isAngle(c.coordinates, a) {
 			continue
@@ -192,6 +195,10 @@ func warnOfRadians(grid flow.Grid, lead *variable, info *Info) {
 		return
 	}
 	x, y, z := grid.Axes[0].Bounds(), grid.Axes[1].Bounds(), grid.Axes[2].Bounds()
+	slack := 1e-5
+	if numbered {
+		slack = 6e-4 // for limits that were typed, such as 3.14 or 1.57
+	}
 	// spans is true of a turn or a half, or if numbered of a smaller part, with or without a last plane.
 	spans := func(a int) bool {
 		axis := grid.Axes[a]
@@ -201,11 +208,13 @@ func warnOfRadians(grid flow.Grid, lead *variable, info *Info) {
 		return slices.ContainsFunc([]float64{0, math.Abs(axis.Width(0))}, func(closing float64) bool {
 			parts := 2 * math.Pi / (axis.Bounds().Length() + closing)
 			return parts > 0.5 && (parts < 2.5 || numbered && parts < 16.5) &&
-				math.Abs(parts/math.Round(parts)-1) < 1e-5
+				math.Abs(parts/math.Round(parts)-1) < slack
 		})
 	}
-	colatitudes := r1.Interval{Lo: -1e-5, Hi: math.Pi + 1e-5}.ContainsInterval(y)
-	roundEquator := colatitudes && math.Abs(y.Center()-math.Pi/2) < 1e-5
+	colatitudes := r1.Interval{Lo: -1e-5, Hi: math.Pi * (1 + slack)}.ContainsInterval(y)
+	off := math.Abs(y.Center() - math.Pi/2)
+	roundEquator := colatitudes && (off < 1e-5 || numbered && x.Lo > 0 &&
+		(off < 0.075 || min(math.Abs(y.Lo-math.Pi/2), math.Abs(y.Hi-math.Pi/2)) < 1e-3))
 	if spans(0) || x.Lo < 0 || x.Lo < grid.Axes[0].MinWidth() && !numbered || grid.Axes[0].N == 1 ||
 		!spans(1) && !roundEquator && (!colatitudes || y.Hi == 0 || !spans(2)) {
 		return

@@ -40,7 +40,16 @@ func (v *variable) component() (_ loose.Direction, rest string) {
 	if v.Grid.Coordinates != flow.Cartesian && len(v.Aliases) == 1 && v.Aliases[0] != path.Base(v.Name) {
 		return loose.Component(v.Aliases[0])
 	}
-	return loose.Component(v.key(v.Name))
+	d, rest := loose.Component(v.key(v.Name))
+	if d == loose.X && v.runsAlongX() {
+		d = loose.Z
+	}
+	return d, rest
+}
+
+// runsAlongX reports whether the file has the name x for the axis of a cylinder.
+func (v *variable) runsAlongX() bool {
+	return loose.Coordinate(v.Labels[2].Name) == loose.X && v.along()[2] == loose.Z
 }
 
 func (v *variable) direction() loose.Direction {
@@ -125,6 +134,12 @@ func (c choice) doubtComponents(directions []loose.Direction, opts Options, info
 	case lead.along()[1] == loose.Latitude && len(c.parts) > 1 && opts.Field == "":
 		return fmt.Errorf("%s: the names %s do not tell which component is radial; "+
 			"give -field in the order up, north, east", lead.path(), c.spelling())
+	case lead.runsAlongX() && len(c.parts) == 1:
+		info.warnf("%s: the components of %s are taken as radial, azimuthal and axial, although the axis is named %s; "+
+			"arrays such as ur, utheta and ux settle that", lead.path(), lead.label(), lead.Labels[2].Name)
+	case lead.runsAlongX() && opts.Field == "":
+		return fmt.Errorf("%s: the names %s do not tell which component is axial; "+
+			"give -field in the order radial, azimuthal, axial", lead.path(), c.spelling())
 	case !asked && lead.Grid.Coordinates == flow.Cartesian:
 		info.warnf("%s: the grid is %v, and the components are taken as %s, although their names do not show that; "+
 			"%s confirms it", lead.path(), c.coordinates, c.nativeWords(), flag)

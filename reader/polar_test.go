@@ -308,7 +308,7 @@ func TestDegreesAndLatitudes(t *testing.T) {
 	volume, err = winds.open(t, "dataset", reader.Options{Coords: "spherical", Field: "w,v,u"})
 	wantSaid(t, volume, err, "")
 	wantVector(t, volume, at, r3.Vector{X: 151, Y: -141, Z: 131}, 1e-4)
-	disk := onAxes("vr vphi", namedAxis{"r", radii}, namedAxis{"phi_deg", lon.values})
+	disk := onAxes("vr vphi", namedAxis{"r", []float64{1, 2, 3, 3.5, 4}}, namedAxis{"phi_deg", lon.values})
 	volume, err = disk.open(t, "v.npz", reader.Options{})
 	wantSaid(t, volume, err, "")
 	wantBounds(t, volume.Header().Grid, 1, 4, 0, 0.75*math.Pi, 0, 0)
@@ -356,6 +356,7 @@ func TestSeedsOnPolarGrids(t *testing.T) {
 		{shell, "r [m],theta [deg],phi_deg\n2000,90,180\n", r3.Vector{X: 2, Y: math.Pi / 2, Z: math.Pi}, ""},
 		{shell, "r,lat,lon\n2,30,90\n", r3.Vector{X: 2, Y: math.Pi / 3, Z: math.Pi / 2}, ""},
 		{shell, vtk, r3.Vector{X: 2, Y: math.Pi / 2, Z: math.Pi / 2}, ""},
+		{shell, "Points:0,Points:1,Points:2\n0,2,0\n", r3.Vector{X: 2, Y: math.Pi / 2, Z: math.Pi / 2}, ""},
 		{equator, "r,phi\n2,1\n", r3.Vector{X: 2, Y: math.Pi / 2, Z: 1}, ""},
 		{shell, "R,phi,Z\n2,1,3\n", r3.Vector{}, "of a spherical grid"},
 		{box, "easting,northing,r,phi\n2,1,7,8\n", r3.Vector{X: 2, Y: 1}, ""},

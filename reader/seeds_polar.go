@@ -62,6 +62,13 @@ func (t *seedTable) placed(point [3]float64) r3.Vector {
 	return exact.Vector(point)
 }
 
+var paraViewColumn = loose.NewPattern(`points[:_ ]?0`)
+
+// isParaViews reports whether the seeds are named as ParaView names the points of a mesh, which are Cartesian.
+func (t *seedTable) isParaViews() bool {
+	return t.at[table.X] >= 0 && paraViewColumn.MatchString(t.Columns[t.at[table.X]].Name)
+}
+
 // fromCartesian moves points of Cartesian space, as VTK's files have them, into the volume's coordinates.
 func (s *seedReader) fromCartesian(points []r3.Vector) {
 	if s.coords() == "" {

@@ -57,6 +57,9 @@ func (s *seedReader) decodeText(ctx context.Context, name string, r io.Reader) (
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, fmt.Errorf("%s: the seeds do not fit: %w", name, err)
 	}
+	if t.isParaViews() {
+		s.fromCartesian(seeds.Points)
+	}
 	return seeds, nil
 }
 

@@ -92,7 +92,7 @@ func (s *source) ReadScalar(ctx context.Context, name string, snapshot int, box 
 
 // spread repeats the values at the start of dst, which are flat along some axes, until they fill dims.
 // It works from the end, where it cannot overwrite a value that it still needs.
-func spread(dst []float32, dims, flat [3]int) {
+func spread[T any](dst []T, dims, flat [3]int) {
 	to := len(dst)
 	for k := dims[2] - 1; k >= 0; k-- {
 		for j := dims[1] - 1; j >= 0; j-- {

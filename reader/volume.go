@@ -151,7 +151,11 @@ func (v *Volume) assemble(all catalog, opts Options) error {
 	if whole.turning, err = newTurning(grid, vectors, opts, &v.info); err != nil {
 		return err
 	}
-	return v.restrict(whole, all, line, opts)
+	if err := v.restrict(whole, all, line, opts); err != nil {
+		return err
+	}
+	v.revolve(vectors, opts)
+	return nil
 }
 
 // describeTimes follows describeGrid, as a lon/lat grid needs seconds.

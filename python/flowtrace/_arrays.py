@@ -48,6 +48,7 @@ def dataset_of(
 
     time = ["t"] if "t" in given or keywords.get("dt") is not None else []
     name, lead = next(iter(vectors.items()))
+    order = {} if keywords.get("axes") else {"index_order": "assumed"}  # which the library doubts on a map
     dims = _name_indices(name, _shape(lead, name), time, keywords.pop("axes", None), given)
     lengths, space = dict(zip(dims, _shape(lead, name))), [dim for dim in dims if dim in ("x", "y", "z")]
     _fill_plane(keywords, space)
@@ -64,7 +65,7 @@ def dataset_of(
         dataset.add(name, own_dims, array, _attributes(name, array, unit) | more)
 
     for name, array in vectors.items():
-        add(name, dims, array, units.get("vectors"))
+        add(name, dims, array, units.get("vectors"), **order)
     flat = [dim for dim in space if dim != "z" or len(space) == 2]
     by_rank = {len(flat): flat, len(space): space, len(time + space): time + space}
     for name, array in scalars.items():

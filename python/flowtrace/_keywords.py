@@ -8,7 +8,7 @@ class Open(TypedDict, total=False):
     """
     periodic : x,y:dup,z
         These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the
-        first.
+        first. Along a flat phi, the field becomes the same all round.
     field : NAME|u,v,w
         Which vectors: an array, or two or three scalars. Default: those that the file marks, or the
         only ones.
@@ -29,6 +29,9 @@ class Open(TypedDict, total=False):
         With lonlat, x and y are degrees and velocities are m/s. Spherical axes and components are
         r, colatitude and longitude, and cylindrical ones R, phi and Z, in radians. Default: as the
         file's names and units say.
+    frame : earth|grid
+        Whether the components on a map point east and north, or along its axes. Default: grid,
+        unless their names say east and north.
     axes : xyz|zyx
         What the indices of a bare array mean. Default for NumPy: xyz.
     dt : D
@@ -69,6 +72,7 @@ class Open(TypedDict, total=False):
     origin: Any
     spacing: Any
     coords: Literal["cartesian", "lonlat", "spherical", "cylindrical"]
+    frame: Literal["earth", "grid"]
     axes: Literal["xyz", "zyx"]
     dt: Any
     time_unit: Any
@@ -139,7 +143,7 @@ class Trace(TypedDict, total=False):
         Follow the field through time, linear between snapshots.
     periodic : x,y:dup,z
         These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the
-        first.
+        first. Along a flat phi, the field becomes the same all round.
     steps : N
         At most N steps each way. Default: 1000, or a million with max_time= or max_length=.
     max_time : T
@@ -232,7 +236,7 @@ class Probe(TypedDict, total=False):
         backward pathlines the last one's.
     periodic : x,y:dup,z
         These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the
-        first.
+        first. Along a flat phi, the field becomes the same all round.
     solid : MESH
         Treat the inside of this closed surface as missing; may be repeated.
     backend : auto|cpu|cuda
@@ -307,7 +311,7 @@ class FTLE(TypedDict, total=False):
         Follow the field through time, linear between snapshots.
     periodic : x,y:dup,z
         These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the
-        first.
+        first. Along a flat phi, the field becomes the same all round.
     steps : N
         At most N steps. Default: as many as the time takes.
     max_time : T

@@ -1,6 +1,7 @@
 """Spherical and cylindrical fields, and maps."""
 
 import flowtrace
+import h5py
 import numpy as np
 import pytest
 import xarray
@@ -50,3 +51,38 @@ def test_a_field_period_wraps():
     data = xarray.Dataset(field | {"rmin": 1.0, "rmax": 3.0, "zmin": -1.0, "zmax": 1.0, "nfp": 5})
     lines = flowtrace.from_xarray(data).trace([[2, 0, 0]], max_length=20, last=True)
     assert_allclose(lines.points[-1], [2, 10, 0], atol=1e-3)
+
+
+def test_bare_arrays_on_a_polar_map():
+    x, y = np.meshgrid(np.linspace(-20, 20, 41), np.linspace(-20, 20, 31))
+    places = {"x": np.degrees(np.arctan2(x, -y)), "y": 90 - np.hypot(x, y), "coords": "lonlat"}
+    wind, point = (3 + 0 * x, 4 + 0 * x), [[90, 80]]  # where x points south, and y east
+    with pytest.warns(flowtrace.Warning, match="left-handed.*axes="):
+        assert_allclose(flowtrace.Field(*wind, **places).probe(point), [[4, -3, 0]], atol=0.02)
+    assert_allclose(flowtrace.Field(*wind, **places, axes="yx").probe(point), [[4, -3, 0]], atol=0.02)
+    assert_allclose(flowtrace.Field(*wind, **places, frame="earth").probe(point), [[3, 4, 0]], atol=0.02)
+
+
+def test_one_plane_of_phi_goes_round():
+    ones = np.ones((5, 4))
+    arrays = {"x": np.linspace(1, 3, 5), "z": np.linspace(-1, 1, 4), "coords": "cylindrical"}
+    lines = flowtrace.Field(0, ones, 0, **arrays, periodic="y").trace([[2, 0, 0]], max_length=20, last=True)
+    assert_allclose(lines.points[-1], [2, 10, 0], atol=1e-3)
+    with pytest.raises(flowtrace.Error, match="opened flat.*periodic="):
+        flowtrace.Field(0, ones, 0, **arrays).trace([[2, 0, 0]], periodic="y")
+
+
+def test_lists_in_plain_hdf5():
+    def opened(lengths, names, **keywords):
+        with h5py.File(path := f"{len(keywords)}{names[0]}.h5", "w") as file:
+            file.update({name: np.linspace(1, 2, n) for name, n in lengths.items()})
+            file.update({name: np.ones((5, 5, 5)) for name in names})
+        field = flowtrace.open(path, **keywords)
+        field.probe([[1.5, 1.5, 1.5]])
+        return field.info["coords"]
+
+    shell = {"r": 5, "theta": 5, "phi": 5}, ["br", "bt", "bp"]
+    with pytest.warns(flowtrace.Warning, match="several ways"):
+        opened(*shell)
+    assert opened(*shell, axes="xyz") == "spherical"
+    assert opened({"r": 9, "z": 5}, "uvw") == "cartesian"

@@ -12,7 +12,8 @@ import (
 )
 
 // centres is the grid of a curvilinear block's cell data. Node i+1 is the centre of cell i, and a layer of nodes
-// on the block's boundary pads them, so that the whole block is in the domain, as with [flow.Axis.Margin].
+// on the block's boundary pads them, as [flow.Axis.Margin] does. The domain is the block, but for the sag of a curved
+// wall's cells.
 type centres struct {
 	curvilinear.Grid
 	cells [3]int

@@ -125,6 +125,8 @@ type Array struct {
 	Labels [3]Label
 	// Unplaced says why the nodes may not lie where the file means them to. The user's origin and spacing settle that.
 	Unplaced string
+	// OrderAssumed says that the first index is taken as x only because the user has not said which is.
+	OrderAssumed bool
 	// Times describes the snapshots.
 	Times Times
 

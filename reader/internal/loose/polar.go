@@ -3,6 +3,7 @@ package loose
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -80,6 +81,32 @@ func PolarOrder(shape []int, lists [3]int, asked, usual string) (order []int, wa
 	return fitting[0], warnings
 }
 
+// Alike reports whether a shape has several long indices, all of one length. No list then shows their order.
+func Alike(shape []int) bool {
+	indices := long(shape)
+	return len(indices) > 1 && !slices.ContainsFunc(indices, func(i int) bool { return shape[i] != shape[indices[0]] })
+}
+
+// Strays reports whether the grid has no more than lists r and z, which belong to something other than an array of
+// this shape. Beside has the names of such arrays, and lengths those of the file's lists.
+func (p Polar) Strays(shape []int, beside []string, lengths map[string]int, user dataset.Hints) bool {
+	if p == nil || user.Coords == "spherical" || user.Coords == "cylindrical" || nativeComponents(beside) != nil {
+		return false
+	}
+	left, placed := slices.Clone(shape), [3]bool{}
+	for _, name := range slices.Sorted(maps.Keys(p)) {
+		if Coordinate(name).IsAngle() || name == "t" || lengths[name] == 0 {
+			return false
+		}
+		for _, n := range []int{lengths[name], lengths[name] - 1} { // nodes, or edges
+			if i := slices.Index(left, n); i >= 0 && !placed[p[name]] {
+				left, placed[p[name]] = slices.Delete(left, i, i+1), true
+			}
+		}
+	}
+	return !placed[0] || !placed[2] || slices.ContainsFunc(left, func(n int) bool { return n > 3 })
+}
+
 // FindPolar looks for a radius with angles, or with a height. The arrays beside them, and the user's hints, settle
 // what those names leave open. Package reader tells from the axes' names which of the two grids it is.
 func FindPolar(entries []Entry, arrays []string, user dataset.Hints) Polar {
@@ -97,6 +124,9 @@ func FindPolar(entries []Entry, arrays []string, user dataset.Hints) Polar {
 	components := nativeComponents(arrays)
 	sure := asked || components != nil
 	found := coordinatesAmong(entries, sure)
+	if found.runsAlongX(components != nil, user.Coords) {
+		found[Z], found[X] = found[X], nil
+	}
 	// Where a file has the axes and the components of both kinds, the polar ones are most often derived.
 	derived := !asked && hasPlainComponents(arrays) || user.Coords == "cartesian" && found.rank(X, Y) > 0
 	if !found.arePolar(asked, sure, derived) {
@@ -135,6 +165,13 @@ func (found byDirection) rank(directions ...Direction) int {
 		}
 	}
 	return rank
+}
+
+// runsAlongX reports whether x stands for Z, as it does along a pipe or a jet.
+func (found byDirection) runsAlongX(native bool, coords string) bool {
+	rank := found.rank
+	return rank(X) > 0 && rank(X) == rank(Radius) && rank(Y, Z, Latitude, Longitude) < 1 &&
+		min(rank(Theta), rank(Phi)) < 1 && (coords == "cylindrical" || coords == "" && native && rank(Theta, Phi) > 0)
 }
 
 // arePolar reports whether the entries make a spherical or a cylindrical grid, and no other has a better claim.
@@ -180,13 +217,17 @@ func coordinatesAmong(entries []Entry, sure bool) byDirection {
 	return found
 }
 
-// Along returns the directions of a grid's axes, by their names. Beside a radius, t and p are angles.
+// Along returns the directions of a grid's axes, by their names. Beside a radius, t and p are angles,
+// and a last x is the axis of a cylinder.
 func Along(names [3]string) (directions [3]Direction) {
 	for a, name := range names {
 		directions[a] = Coordinate(name)
 	}
 	if directions[0] == Radius && names[1] == "t" && names[2] == "p" {
 		directions[1], directions[2] = Theta, Phi
+	}
+	if directions[0] == Radius && directions[2] == X {
+		directions[2] = Z
 	}
 	return directions
 }

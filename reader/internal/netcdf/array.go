@@ -56,6 +56,7 @@ func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensi
 		Name: v.Path[1:], Components: 1, Type: cmp.Or(v.Opaque, v.Element.Kind.String()),
 		Unit: v.Attributes.Text("units"), StandardName: v.Attributes.Text("standard_name"),
 		LongName: v.Attributes.Text("long_name"), Positive: positive(v),
+		OrderAssumed: v.Attributes.Text("index_order") == "assumed", // as Python marks bare arrays
 	}
 	if s.byPath["/"+v.Name()] == nil {
 		array.Aliases = []string{v.Name()}
@@ -113,7 +114,7 @@ func (s *survey) arrange(array *dataset.Array, dims dimensions, p placing) (err 
 	case bare && len(order) > 1 && order[0] != dataset.X:
 		s.note("where the file does not name its axes, the last index is taken as x (-axes xyz makes it the first)")
 	}
-	if bare && p.polar != nil && p.lists.misfits(dims) != nil {
+	if bare && p.polar != nil && (p.lists.misfits(dims) != nil || dims.fitBothWays()) {
 		array.Warnings = append(array.Warnings, p.lists.orderByLengths(dims, s.user.Axes)...)
 	}
 	p.lists.attach(dims)

@@ -67,7 +67,24 @@ func (s *survey) polarAxes(v *native.Variable) loose.Polar {
 		}
 		entries = append(entries, entry)
 	}
-	return loose.FindPolar(entries, s.names[v.Group()], s.user)
+	polar := loose.FindPolar(entries, s.names[v.Group()], s.user)
+	if bare && polar != nil && s.strays(v, polar) {
+		return nil
+	}
+	return polar
+}
+
+// strays is [loose.Polar.Strays] for a variable whose dimensions have no names.
+func (s *survey) strays(v *native.Variable, polar loose.Polar) bool {
+	lengths, shape := map[string]int{}, v.Shape()
+	for _, c := range s.namedNear(v) {
+		lengths[c.Name()] = length(c)
+	}
+	times := s.looseAxes(v)[snapshots]
+	if len(shape) > 2 && (s.user.Spaced || times != nil && length(times) == shape[0]) {
+		shape = shape[1:]
+	}
+	return polar.Strays(shape, s.names[v.Group()], lengths, s.user)
 }
 
 // usePolar gives a dimension the role that its name, or that of its coordinates, has on a polar grid.
@@ -116,6 +133,12 @@ func (s *survey) polarMeshgrids(
 	}
 	placement, err := s.placeBy(v, dims, candidates)
 	return placement, cmp.Or(err, polar.Check(placement))
+}
+
+// fitBothWays reports whether the spatial dimensions have the same lengths backwards, which hides their order.
+func (dims dimensions) fitBothWays() bool {
+	long := dims.where(func(d dimension) bool { return d.role.spatial() && d.Len > 1 })
+	return len(long) > 1 && dims[long[0]].Len == dims[long[len(long)-1]].Len
 }
 
 // orderByLengths hands out the spatial roles again so that the lists fit, and warns if they do so in several ways.

@@ -30,11 +30,25 @@ type list struct {
 
 func findPolar(entries []entry, hints dataset.Hints) loose.Polar {
 	var ranked []loose.Entry
-	var names []string
+	var names, largest []string
+	var shape []int
+	lengths, most := map[string]int{}, int64(0)
 	for _, e := range entries {
 		ranked, names = append(ranked, loose.EntryOf(e.name, e.Shape)), append(names, e.name)
+		lengths[e.name] = loose.ListLength(e.Shape)
+		if len(e.Shape) > 1 && e.Bytes > most {
+			shape, most = e.Shape, e.Bytes
+		}
 	}
-	return loose.FindPolar(ranked, names, hints)
+	for _, e := range entries {
+		if slices.Equal(e.Shape, shape) {
+			largest = append(largest, e.name)
+		}
+	}
+	if polar := loose.FindPolar(ranked, names, hints); !polar.Strays(shape, largest, lengths, hints) {
+		return polar
+	}
+	return nil
 }
 
 func findCoordinates(entries []entry, hints dataset.Hints) (c coordinates, err error) {
@@ -111,9 +125,12 @@ func (c coordinates) offerHeights(axes string) {
 	}
 }
 
-// list returns an axis's list with so many coordinates, or else its first, or else nothing.
+// list returns an axis's list with so many coordinates, or else one more, or else its first, or else nothing.
 func (c coordinates) list(axis, length int) list {
 	at := slices.IndexFunc(c.lists[axis], func(l list) bool { return l.nodes.N == length })
+	if at < 0 && length > 1 {
+		at = slices.IndexFunc(c.lists[axis], func(l list) bool { return l.nodes.N == length+1 })
+	}
 	return append(slices.Clip(c.lists[axis]), list{})[max(at, 0)]
 }
 
@@ -140,16 +157,9 @@ func (p placer) order(shape, indices []int) []int {
 		for _, i := range indices {
 			lengths = append(lengths, shape[i])
 		}
-		var lists [3]int
-		for a := range lists {
-			lists[a] = p.list(a, 0).nodes.N
-		}
-		order := loose.Order(lengths, usual, lists, p.axes != "")
-		if order == nil && p.polar != nil {
-			var warnings []string
-			if order, warnings = loose.PolarOrder(lengths, lists, p.axes, "xyz"); warnings != nil {
-				p.set.Warnings = warnings
-			}
+		order := p.fitLists(lengths, usual, 0)
+		if order == nil {
+			order = p.fitLists(lengths, usual, 1)
 		}
 		if order != nil && !slices.Equal(order, usual) {
 			p.notef("the lengths of the coordinates settle the order of the indices")
@@ -167,6 +177,24 @@ func (p placer) order(shape, indices []int) []int {
 			if !slices.Contains(order, axis) {
 				order[at] = axis
 			}
+		}
+	}
+	return order
+}
+
+// fitLists returns the order in which the lists are longer than the indices by surplus, or nil. Edges have one more.
+func (p placer) fitLists(lengths, usual []int, surplus int) []int {
+	var lists [3]int
+	for a := range lists {
+		if lists[a] = p.list(a, 0).nodes.N; lists[a] > 1 {
+			lists[a] -= surplus
+		}
+	}
+	order := loose.Order(lengths, usual, lists, p.axes != "")
+	if p.polar != nil && (order == nil || loose.Alike(lengths)) {
+		var warnings []string
+		if order, warnings = loose.PolarOrder(lengths, lists, p.axes, "xyz"); warnings != nil {
+			p.set.Warnings = warnings
 		}
 	}
 	return order
@@ -191,6 +219,10 @@ func (p placer) place(array *dataset.Array) {
 		if line := p.Lines[a]; line.From != nil && line.Nodes.N == nodes {
 			from = list{line.From.Name, line.Nodes}
 		}
+		if nodes > 1 && from.nodes.N == nodes+1 && !p.mayBeNodes(from, array.Grid.Dims()) {
+			from.nodes = dataset.CellAxis(from.nodes)
+			p.notef("%q has one value more than the arrays, and is taken as the edges of their cells", from.name)
+		}
 		switch {
 		case from.nodes.N == nodes:
 			array.Grid.Axes[a] = from.nodes
@@ -214,6 +246,16 @@ func (p placer) place(array *dataset.Array) {
 			"one of its indices is as long as the list of times; a time index is not supported, " +
 				"so save one file for each time")
 	}
+}
+
+// mayBeNodes reports whether a list is as long as an index that has none, which suggests another order.
+func (p placer) mayBeNodes(l list, dims [3]int) bool {
+	for a, n := range dims {
+		if n == l.nodes.N && p.lists[a] == nil && p.axes == "" {
+			return true
+		}
+	}
+	return false
 }
 
 // describe returns one of the archive's arrays, and notes in set how it was understood.

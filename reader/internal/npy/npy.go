@@ -110,7 +110,7 @@ func (h Header) view(componentIndex int, p placer, read readFunc) dataset.Array 
 	array := dataset.Array{
 		Components: layout.Components, Type: h.Element.Kind.String(), Grid: dataset.IndexGrid(layout.Box.Max),
 		Read:     func(ctx context.Context, _ int, dst dataset.Target) error { return read(ctx, layout, dst) },
-		Warnings: warnings,
+		Warnings: warnings, OrderAssumed: p.axes == "",
 	}
 	p.place(&array)
 	p.Curve(&array, meanings, p.blocks)

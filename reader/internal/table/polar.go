@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 	"github.com/flowtrace/flowtrace/reader/internal/loose"
@@ -12,9 +13,11 @@ import (
 func UsePolar(columns []Column, coords string) {
 	var entries []loose.Entry
 	var names []string
+	hasY := slices.ContainsFunc(columns, func(c Column) bool { return c.Role == Y || c.Role == Z })
 	for _, c := range columns {
 		switch d := loose.Coordinate(c.Name); {
 		case c.Role > Y, d == loose.Radius, d.IsAngle(), c.Name == "t", c.Name == "p":
+		case d == loose.X && !hasY: // as along a pipe
 		case coords != "spherical" && coords != "cylindrical":
 			return
 		default:
