@@ -72,9 +72,6 @@ func TestAPipeAlongX(t *testing.T) {
 			{onAxes("u v w", x, r, theta), reader.Options{Coords: "cylindrical", Field: "v,w,u"},
 				r3.Vector{X: 27, Y: 37, Z: 17}},
 		} {
-			if format == "v.txt" && len(c.file.axes) == 2 {
-				continue // x and r alone make no header
-			}
 			volume, err := c.file.open(t, format, c.opts)
 			wantSaid(t, volume, err, "")
 			wantVector(t, volume, r3.Vector{X: 2, Y: 1, Z: 4}, c.want, 1e-5)

@@ -13,8 +13,8 @@ import (
 var (
 	// mention is a flag, and the word after it, which may be its value.
 	mention = regexp.MustCompile(`(^|[\s(])-([a-z]+(?:-[a-z]+)*)(?: ([^\s;()]*[^\s;().,:]))?`)
-	// notProse is what only a value would hold.
-	notProse = regexp.MustCompile(`[^a-z']`)
+	// notProse is what only a value would hold, or the name of an axis.
+	notProse = regexp.MustCompile(`[^a-z']|^[xyz]$`)
 
 	optionsByName = sync.OnceValue(func() map[string]job.Option {
 		options := map[string]job.Option{}

@@ -7,6 +7,7 @@ func TestRewrite(t *testing.T) {
 		"-max-time 4x: give a number":                     `max_time="4x": give a number`,
 		"-step -1: give a size":                           "step=-1: give a size",
 		"-tol, -min-step and -max-step need -method rk45": `tol=, min_step= and max_step= need method="rk45"`,
+		"-periodic y closes it":                           `periodic="y" closes it`,
 		"-steps sets another":                             "steps= sets another",
 		"there is no array (-field); it is -x or -y":      "there is no array (field=); it is -x or -y",
 		"choose with -field a or -field u,v":              `choose with field="a" or field="u,v"`,

@@ -117,6 +117,8 @@ class Field:
         snapshots = f", {len(info['times'])} snapshots" if len(info["times"]) > 1 else ""
         kind = ", curvilinear" if "curvilinear" in info else ""
         kind += f", {info['coords']}" if info["coords"] in ("spherical", "cylindrical") else ""
+        phi = {"cylindrical": 1, "spherical": 2}.get(info["coords"])
+        kind += ", flat along φ" if phi and info["dims"][phi] == 1 else ""
         return f"<flowtrace.Field: {info['vectors']} on {' × '.join(map(str, info['dims']))} nodes{kind}{snapshots}>"
 
     def _results(

@@ -68,8 +68,10 @@ def test_one_plane_of_phi_goes_round():
     arrays = {"x": np.linspace(1, 3, 5), "z": np.linspace(-1, 1, 4), "coords": "cylindrical"}
     lines = flowtrace.Field(0, ones, 0, **arrays, periodic="y").trace([[2, 0, 0]], max_length=20, last=True)
     assert_allclose(lines.points[-1], [2, 10, 0], atol=1e-3)
-    with pytest.raises(flowtrace.Error, match="opened flat.*periodic="):
-        flowtrace.Field(0, ones, 0, **arrays).trace([[2, 0, 0]], periodic="y")
+    flat = flowtrace.Field(0, ones, 0, **arrays)
+    assert "flat along φ" in repr(flat) and 'periodic="y"' in flat.info["notes"][-1]
+    with pytest.raises(flowtrace.Error, match='opened flat.*periodic="y"'):
+        flat.trace([[2, 0, 0]], periodic="y")
 
 
 def test_lists_in_plain_hdf5():

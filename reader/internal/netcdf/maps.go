@@ -82,7 +82,8 @@ func (s *survey) findMapping(ctx context.Context, v *native.Variable, dims dimen
 	plane := dims.plane(found[0])
 	meshgrids, err := s.followMeshgrids(ctx, v, slices.Clone(dims))
 	x := meshgrids.Lines[0].From
-	straight := err == nil && !meshgrids.Curved() && x != nil && x.Name == found[0].Path[1:]
+	straight := err == nil && !meshgrids.Curved() && x != nil && x.Name == found[0].Path[1:] &&
+		meshgrids.Lines[1].From != nil
 	if straight || !slices.Equal(plane, dims.plane(found[1])) {
 		return nil, nil
 	}

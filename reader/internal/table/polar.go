@@ -13,11 +13,17 @@ import (
 func UsePolar(columns []Column, coords string) {
 	var entries []loose.Entry
 	var names []string
-	hasY := slices.ContainsFunc(columns, func(c Column) bool { return c.Role == Y || c.Role == Z })
+	has := func(d loose.Direction) bool {
+		return slices.ContainsFunc(columns, func(c Column) bool { return loose.Coordinate(c.Name) == d })
+	}
+	pipe := has(loose.X) && has(loose.Radius) && Coordinates(columns) == 1
+	if pipe {
+		coords = cmp.Or(coords, "cylindrical")
+	}
 	for _, c := range columns {
 		switch d := loose.Coordinate(c.Name); {
 		case c.Role > Y, d == loose.Radius, d.IsAngle(), c.Name == "t", c.Name == "p":
-		case d == loose.X && !hasY: // as along a pipe
+		case d == loose.X && pipe:
 		case coords != "spherical" && coords != "cylindrical":
 			return
 		default:
