@@ -247,7 +247,7 @@ struct cellFrame {
 };
 static_assert(sizeof(cellFrame) == 208);
 struct Frame {
-  bool open;
+  bool inCap;
   bool lost;
   bool folded;
   step::Matrix toCells;
@@ -327,12 +327,6 @@ struct stride {
   int32_t stages;
 };
 static_assert(sizeof(stride) == 152);
-struct Sample {
-  step::Vector Vector;
-  float Norm;
-  float Speed;
-};
-static_assert(sizeof(Sample) == 20);
 struct Trial {
   float Size;
   step::Vector Move;
@@ -344,6 +338,12 @@ struct Trial {
   step::Rates Gains;
 };
 static_assert(sizeof(Trial) == 76);
+struct Sample {
+  step::Vector Vector;
+  float Norm;
+  float Speed;
+};
+static_assert(sizeof(Sample) == 20);
 struct Try {
   float Size;
   step::Slope First;
@@ -483,8 +483,8 @@ INLINE double Job_coordinate(Job* job, State* state, int64_t a);
 INLINE double Job_unwrapped(Job* job, State* state, int64_t a);
 INLINE double Job_coordinateOf(Job* job, State* state, int64_t a, bool wraps);
 INLINE bool Job_inCap(Job* job, Position* at);
-OUTLINE bool Job_passesPole(Job* job, Line line, float fromPole, float side_);
-INLINE void Frame_beginInCap(Frame* f, Job* job, Line* line);
+INLINE bool Job_passesPole(Job* job, Position* at, Vector first, Trial* trial);
+INLINE void Frame_openInCap(Frame* f, Job* job, Position* at);
 INLINE Vector Frame_capUnits(Frame* f, Job* job);
 INLINE Vector Frame_moveInCap(Frame* f, Job* job, Vector way);
 INLINE Vector Frame_followInCap(Frame* f, Job* job, Vector way);
@@ -561,7 +561,7 @@ INLINE float returnOf(float tangent, float move);
 INLINE bool Job_grazes(Job* job, Position* at, int64_t a, Vector velocity, Trial* trial);
 INLINE bool Job_grazesFace(Job* job, Position* at, Vector velocity, Trial* trial);
 INLINE float Job_nextApex(Job* job, Position* at, Vector velocity, Trial* trial, float after_);
-INLINE void Frame_begin(Frame* f, Job* job, Line* line, bool careful);
+INLINE void Frame_begin(Frame* f, Job* job, Position* at);
 INLINE bool Frame_isOpen(Frame* f, Job* job, bool careful);
 INLINE void Frame_restart(Frame* f, Job* job, Position* at);
 INLINE Vector Frame_follow(Frame* f, Job* job, Position* at, Vector way, bool ends, bool careful);
@@ -1039,58 +1039,43 @@ INLINE bool Job_inCap(Job* job, Position* at) {
   return (Job_Uses(job, 2048ul) && (abs32(Job_latitude(job, at->Cell, at->Offset)) > job->Geometry.CapLatitude));
 }
 
-OUTLINE bool Job_passesPole(Job* job, Line line, float fromPole, float side_) {
-  Sampler s{};
-  Position* at;
-  float when;
-  {
-    auto &left0 = at; auto right0 = (&line.State.At);
-    auto &left1 = when; auto right1 = Job_firstStage(job, (&line)).When;
-    left0 = right0;
-    left1 = right1;
+INLINE bool Job_passesPole(Job* job, Position* at, Vector first, Trial* trial) {
+  bool passes = false;
+  if (rarely(Job_inCap(job, at))) {
+    Geometry* g;
+    float latitude;
+    {
+      auto &left0 = g; auto right0 = (&job->Geometry);
+      auto &left1 = latitude; auto right1 = Job_latitude(job, at->Cell, at->Offset);
+      left0 = right0;
+      left1 = right1;
+    }
+    Vector inArc = Vector{{float((float(job->Axes[0l].Unit) * CosLatitude(latitude))), g->Degrees, 0x0p+00f}};
+    Vector tangent;
+    Vector move;
+    {
+      auto &left0 = tangent; auto right0 = Vector_scaled(Vector_times(first, trial->Size), inArc);
+      auto &left1 = move; auto right1 = Vector_scaled(trial->Move, inArc);
+      left0 = right0;
+      left1 = right1;
+    }
+    passes = either((Vector_largest(Vector_minus(move, tangent)) > float((Vector_largest(tangent) * 0x1p-03f))), (greater(abs32(move[1l]), abs32(tangent[1l])) >= float(((0x1.68p+06f - abs32(latitude)) * 0x1p-02f))));
   }
-  if ((!Sampler_Stand(&s, job, at))) {
-    return false;
-  }
-  Vector v;
-  Matrix rows;
-  {
-    auto &left0 = v; auto right0 = Sampler_stored(&s, job, when, true);
-    auto &left1 = rows; auto right1 = Sampler_differences(&s, 0l, true);
-    left0 = right0;
-    left1 = right1;
-  }
-  if ((!Job_Uses(job, 262144ul))) {
-    rows = Sampler_gradient(&s, job, when, true);
-  }
-  float perRadian = (0x1.ca5dc2p+05f / float((float(job->Axes[0l].Unit) * Job_Width(job, 0l, at->Cell[0l]))));
-  Vector components = Vector_times(Vector{{rows[0l][0l], rows[0l][1l], 0x0p+00f}}, perRadian);
-  Vector itself = Vector_plusTimes(components, Vector{{(-v[1l]), v[0l], 0x0p+00f}}, side_);
-  if (Job_Uses(job, 2199023255552ul)) {
-    v = Vector_times(v, (0x1p+00f / Vector_length(Job_tangential(job, v))));
-  }
-  float north = float((float((v[1l] * job->Geometry.Scale[1l][1l])) * float((job->Geometry.Degrees * line.Size))));
-  return (!((Vector_length(components) < Vector_length(itself)) && (abs32(north) < float((fromPole * 0x1p-03f)))));
+  return passes;
 }
 
-INLINE void Frame_beginInCap(Frame* f, Job* job, Line* line) {
-  Geometry* g;
-  Position* at;
-  {
-    auto &left0 = g; auto right0 = (&job->Geometry);
-    auto &left1 = at; auto right1 = (&line->State.At);
-    left0 = right0;
-    left1 = right1;
-  }
+INLINE void Frame_openInCap(Frame* f, Job* job, Position* at) {
+  Geometry* g = (&job->Geometry);
   float side_ = pick((Job_latitude(job, at->Cell, at->Offset) > 0x0p+00f), 0x1p+00f, (-0x1p+00f));
   float fromPole = fma32(at->Offset[1l], float(((-side_) * g->Degrees)), (0x1.68p+06f - float((side_ * g->Latitudes[int32_t(at->Cell[1l])]))));
   {
-    auto &left0 = f->polar.radius; auto right0 = greater(fromPole, 0x0p+00f);
-    auto &left1 = f->polar.cos; auto right1 = side_;
+    auto &left0 = f->inCap; auto right0 = true;
+    auto &left1 = f->polar.radius; auto right1 = greater(fromPole, 0x0p+00f);
+    auto &left2 = f->polar.cos; auto right2 = side_;
     left0 = right0;
     left1 = right1;
+    left2 = right2;
   }
-  f->open = Job_passesPole(job, (*line), f->polar.radius, side_);
   float across = (0x1p+00f / float((abs32(g->Degrees) * Job_Width(job, 1l, at->Cell[1l]))));
   {
     auto &left0 = f->toCells[0l][0l]; auto right0 = across;
@@ -1169,6 +1154,16 @@ INLINE void Job_CarefulStep(Job* job, Line* line) {
     Cut cut = Job_BeginCut(job, line, (&try_));
     for (; (!Cut_Done(&cut)); ) {
       Trial trial = Sampler_attempt(&s, job, line, (&try_.First), cut.Size, true);
+      {
+        Position* at = (&line->State.At);
+        if (((((Job_inCap(job, at) && (cut.phase == 1)) && (!s.frame.inCap)) && (s.absent == 0)) && (s.missing || Job_passesPole(job, at, try_.First.Move, (&trial))))) {
+          s.missing = false;
+          Frame_openInCap(&s.frame, job, at);
+          Sampler_begin(&s, job, line, true, (&try_));
+          cut = Job_BeginCut(job, line, (&try_));
+          continue;
+        }
+      }
       {
         bool goesOn = ((Sampler_fails(&s) && (s.absent == 0)) && Job_doesWithout(job, (&cut), line, (&s)));
         if (((!goesOn) && Sampler_halts(&s, line))) {
@@ -1477,7 +1472,7 @@ INLINE Plan Job_planCommon(Job* job, Line* line, float size) {
 }
 
 INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Landing* landing) {
-  return ((((((landing->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 18691697803264ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, (&try_->Trial), landing)));
+  return (((((((landing->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 18691697803264ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, (&try_->Trial), landing))) && (!Job_passesPole(job, (&line->State.At), try_->First.Move, (&try_->Trial))));
 }
 
 INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing) {
@@ -2058,7 +2053,7 @@ INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landin
   bool meets = both((abs32(move[0l]) < least), both((abs32(move[1l]) < least), (abs32(move[2l]) < least)));
   meets = either(meets, (line->Steps >= go_min(line->MaxSteps, (job->Limits.TimeSteps - 1))));
   meets = either(meets, (Job_Uses(job, 2199023255552ul) && Job_cancels(job, trial)));
-  meets = either(meets, Job_inCap(job, (&line->State.At)));
+  meets = either(meets, (Job_Uses(job, 8589934592ul) && Job_inCap(job, (&line->State.At))));
   meets = (meets || (Job_Uses(job, 16777216ul) && Job_longEnough(job, Job_carriedAfter(job, line, trial, 0l))));
   meets = (meets || ((Job_Uses(job, 8589934592ul) && rarely(Job_nearSeed(job, line, move))) && (Job_Uses(job, 61440ul) || (Job_closes(job, line, move) > 0x0p+00f))));
   return (meets || (Job_Uses(job, 17179869184ul) && (Job_crossesSeam(job, landing) || Job_MayCross(job, (&line->State.At), move))));
@@ -2419,27 +2414,22 @@ INLINE float Job_nextApex(Job* job, Position* at, Vector velocity, Trial* trial,
   return next;
 }
 
-INLINE void Frame_begin(Frame* f, Job* job, Line* line, bool careful) {
-  Position* at = (&line->State.At);
+INLINE void Frame_begin(Frame* f, Job* job, Position* at) {
   {
-    auto &left0 = f->open; auto right0 = (Job_Uses(job, 28672ul) && (!Job_Uses(job, 4398046511104ul)));
-    auto &left1 = f->lost; auto right1 = false;
-    left0 = right0;
-    left1 = right1;
-  }
-  if ((Job_Uses(job, 16384ul) && f->open)) {
-    Frame_beginInCells(f, job, at);
-  }
-  else if ((Job_Uses(job, 12288ul) && f->open)) {
-    Frame_beginPolar(f, job, at);
-  }
-  else if (((Job_Uses(job, 2048ul) && careful) && Job_inCap(job, at))) {
-    Frame_beginInCap(f, job, line);
+    f->lost = false;
+    if (Job_Uses(job, 4398046511104ul)) {
+    }
+    else if (Job_Uses(job, 16384ul)) {
+      Frame_beginInCells(f, job, at);
+    }
+    else if (Job_Uses(job, 12288ul)) {
+      Frame_beginPolar(f, job, at);
+    }
   }
 }
 
 INLINE bool Frame_isOpen(Frame* f, Job* job, bool careful) {
-  return ((Job_Uses(job, 28672ul) && (!Job_Uses(job, 4398046511104ul))) || ((Job_Uses(job, 2048ul) && careful) && f->open));
+  return ((Job_Uses(job, 28672ul) && (!Job_Uses(job, 4398046511104ul))) || ((Job_Uses(job, 2048ul) && careful) && f->inCap));
 }
 
 INLINE void Frame_restart(Frame* f, Job* job, Position* at) {
@@ -2520,7 +2510,7 @@ INLINE Trial Job_partOf(Job* job, Line* line, Trial* trial, float part) {
   if ((Job_Uses(job, 28672ul) && (part != 0x1p+00f))) {
     Frame f{};
     Frame_Forget(&f);
-    Frame_begin(&f, job, line, true);
+    Frame_begin(&f, job, (&line->State.At));
     Frame_restart(&f, job, (&line->State.At));
     {
       Vector move = Frame_follow(&f, job, (&line->State.At), shorter.Way, true, true);
@@ -2535,7 +2525,7 @@ INLINE Trial Job_partOf(Job* job, Line* line, Trial* trial, float part) {
 INLINE void Frame_Forget(Frame* f) {
   {
     auto &left0 = f->cells.cell[0l]; auto right0 = (-0x1p+00f);
-    auto &left1 = f->open; auto right1 = false;
+    auto &left1 = f->inCap; auto right1 = false;
     auto &left2 = f->lost; auto right2 = false;
     left0 = right0;
     left1 = right1;
@@ -4571,7 +4561,7 @@ INLINE bool Sampler_fails(Sampler* s) {
 
 INLINE void Sampler_begin(Sampler* s, Job* job, Line* line, bool careful, Try* try_) {
   Position* at = (&line->State.At);
-  Frame_begin(&s->frame, job, line, careful);
+  Frame_begin(&s->frame, job, at);
   Sampler_stageSlope(s, job, line, Job_firstStage(job, line), careful, (&try_->First));
   if (Job_Uses(job, 63488ul)) {
     {

@@ -3,7 +3,7 @@ package step
 import "math"
 
 // Lines step in degrees on a lon/lat grid, which is quick, and fails for those that pass a pole. So within a cap round
-// it each step is a careful one, and may take a frame. That lies on the map which has the pole at its centre and true
+// it, such a step is taken again carefully, in a frame. That lies on the map which has the pole at its centre and true
 // distances from it. Its ways go out from the pole and east, both in degrees of arc, and up in grid units.
 
 // inCap reports whether a position lies in a cap.
@@ -11,36 +11,25 @@ func (job *Job) inCap(at *Position) bool {
 	return job.Uses(PolarCaps) && abs32(job.latitude(at.Cell, at.Offset)) > job.Geometry.CapLatitude
 }
 
-// passesPole reports whether a line's step in a cap needs a frame. One that circles the pole is better off in degrees.
-//
-// cuda:noinline
-func (job *Job) passesPole(line Line, fromPole, side float32) bool {
-	var s Sampler
-	at, when := &line.State.At, job.firstStage(&line).When
-	if !s.Stand(job, at) {
-		return false // it has to wait in any case
+// passesPole reports whether a trial in degrees, with this first slope, needs a frame instead: it turns sharply in
+// degrees, or goes much of the way to the pole. One that circles the pole does neither, and is better off as it is.
+func (job *Job) passesPole(at *Position, first Vector, trial *Trial) bool {
+	passes := false
+	if rarely(job.inCap(at)) {
+		g, latitude := &job.Geometry, job.latitude(at.Cell, at.Offset)
+		inArc := Vector{float32(float32(job.Axes[0].Unit) * CosLatitude(latitude)), g.Degrees, 0}
+		tangent, move := first.times(trial.Size).scaled(inArc), trial.Move.scaled(inArc)
+		passes = either(move.minus(tangent).largest() > float32(tangent.largest()*0.125),
+			greater(abs32(move[1]), abs32(tangent[1])) >= float32((90-abs32(latitude))*0.25))
 	}
-	v, rows := s.stored(job, when, true), s.differences(0, true)
-	if !job.Uses(UnitNodes) {
-		rows = s.gradient(job, when, true)
-	}
-	// From meridian to meridian, either the components change less, or the vector itself.
-	perRadian := float32(180/math.Pi) / float32(float32(job.Axes[0].Unit)*job.Width(0, at.Cell[0]))
-	components := Vector{rows[0][0], rows[0][1], 0}.times(perRadian)
-	itself := components.plusTimes(Vector{-v[1], v[0], 0}, side)
-	if job.Uses(UnitSamples) {
-		v = v.times(1 / job.tangential(v).length())
-	}
-	north := float32(float32(v[1]*job.Geometry.Scale[1][1]) * float32(job.Geometry.Degrees*line.Size))
-	return !(components.length() < itself.length() && abs32(north) < float32(fromPole*0.125))
+	return passes
 }
 
-func (f *Frame) beginInCap(job *Job, line *Line) {
-	g, at := &job.Geometry, &line.State.At
+func (f *Frame) openInCap(job *Job, at *Position) {
+	g := &job.Geometry
 	side := pick(job.latitude(at.Cell, at.Offset) > 0, 1, -1)
 	fromPole := fma32(at.Offset[1], float32(-side*g.Degrees), 90-float32(side*g.Latitudes[int32(at.Cell[1])]))
-	f.polar.radius, f.polar.cos = greater(fromPole, 0), side
-	f.open = job.passesPole(*line, f.polar.radius, side)
+	f.inCap, f.polar.radius, f.polar.cos = true, greater(fromPole, 0), side
 	across := 1 / float32(abs32(g.Degrees)*job.Width(1, at.Cell[1]))
 	f.toCells[0][0], f.toCells[1][1], f.toCells[2][2] = across, across, 1/job.Width(2, at.Cell[2])
 }

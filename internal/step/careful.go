@@ -26,6 +26,14 @@ func (job *Job) CarefulStep(line *Line) {
 	}
 	for cut := job.BeginCut(line, &try); !cut.Done(); {
 		trial := s.attempt(job, line, &try.First, cut.Size, true)
+		if at := &line.State.At; job.inCap(at) && cut.phase == judging && !s.frame.inCap && s.absent == 0 &&
+			(s.missing || job.passesPole(at, try.First.Move, &trial)) {
+			s.missing = false
+			s.frame.openInCap(job, at)
+			s.begin(job, line, true, &try)
+			cut = job.BeginCut(line, &try)
+			continue
+		}
 		if goesOn := s.fails() && s.absent == 0 && job.doesWithout(&cut, line, &s); !goesOn && s.halts(line) {
 			return
 		}

@@ -65,7 +65,8 @@ func (job *Job) planCommon(line *Line, size float32) Plan {
 func (job *Job) takes(line *Line, plan Plan, try *Try, landing *Landing) bool {
 	return landing.Inside && try.Size == 0 && (!job.Uses(UnequalSteps) || plan.Size != 0) &&
 		job.finiteGains(&try.Trial) && (!job.Uses(eventsNeedSpeed) || finite(try.First.Speed)) &&
-		job.stopsAtStart(line, &try.First) == Running && !job.mayMeetEvent(line, &try.Trial, landing)
+		job.stopsAtStart(line, &try.First) == Running && !job.mayMeetEvent(line, &try.Trial, landing) &&
+		!job.passesPole(&line.State.At, try.First.Move, &try.Trial)
 }
 
 // commit takes the line along a common step.

@@ -67,7 +67,7 @@ func (job *Job) mayMeetEvent(line *Line, trial *Trial, landing *Landing) bool {
 	meets := both(abs32(move[0]) < least, both(abs32(move[1]) < least, abs32(move[2]) < least))
 	meets = either(meets, line.Steps >= min(line.MaxSteps, job.Limits.TimeSteps-1))
 	meets = either(meets, job.Uses(UnitSamples) && job.cancels(trial))
-	meets = either(meets, job.inCap(&line.State.At))
+	meets = either(meets, job.Uses(StopsClosed) && job.inCap(&line.State.At))
 	meets = meets || job.Uses(CarriesLength) && job.longEnough(job.carriedAfter(line, trial, Length))
 	meets = meets || job.Uses(StopsClosed) && rarely(job.nearSeed(line, move)) &&
 		(job.Uses(Warped) || job.closes(line, move) > 0)

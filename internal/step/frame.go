@@ -7,7 +7,8 @@ package step
 
 // A Frame serves the trials of one step. Where a line needs none, it stays closed, and ways are moves.
 type Frame struct {
-	open bool
+	// inCap says that the step passes a pole of a lon/lat grid.
+	inCap bool
 	// lost says that a way could not be followed. After a careful try, a cell is then folded or collapsed.
 	// folded says that of the line's own position.
 	lost, folded bool
@@ -20,23 +21,20 @@ type Frame struct {
 	out float32
 }
 
-// begin opens the frame for a line's step, if that needs one.
-func (f *Frame) begin(job *Job, line *Line, careful bool) {
-	at := &line.State.At
-	f.open, f.lost = job.Uses(Framed) && !job.Uses(Probing), false
-	switch {
-	case job.Uses(Curvilinear) && f.open:
+// begin readies the frame of a Framed grid for a step from a position.
+func (f *Frame) begin(job *Job, at *Position) {
+	switch f.lost = false; {
+	case job.Uses(Probing):
+	case job.Uses(Curvilinear):
 		f.beginInCells(job, at)
-	case job.Uses(Polar) && f.open:
+	case job.Uses(Polar):
 		f.beginPolar(job, at)
-	case job.Uses(PolarCaps) && careful && job.inCap(at):
-		f.beginInCap(job, line)
 	}
 }
 
-// isOpen is f.open, as a constant wherever it can be one.
+// isOpen reports whether slopes are ways. It is a constant but for careful steps in PolarCaps.
 func (f *Frame) isOpen(job *Job, careful bool) bool {
-	return job.Uses(Framed) && !job.Uses(Probing) || job.Uses(PolarCaps) && careful && f.open
+	return job.Uses(Framed) && !job.Uses(Probing) || job.Uses(PolarCaps) && careful && f.inCap
 }
 
 // restart readies the frame for another trial.
@@ -111,7 +109,7 @@ func (job *Job) partOf(line *Line, trial *Trial, part float32) Trial {
 	if job.Uses(Framed) && part != 1 {
 		var f Frame
 		f.Forget()
-		f.begin(job, line, true)
+		f.begin(job, &line.State.At)
 		f.restart(job, &line.State.At)
 		if move := f.follow(job, &line.State.At, shorter.Way, true, true); !f.lost {
 			shorter.Move = move
@@ -121,4 +119,4 @@ func (job *Job) partOf(line *Line, trial *Trial, part float32) Trial {
 }
 
 // Forget empties the frame.
-func (f *Frame) Forget() { f.cells.cell[0], f.open, f.lost = -1, false, false }
+func (f *Frame) Forget() { f.cells.cell[0], f.inCap, f.lost = -1, false, false }

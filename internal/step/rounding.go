@@ -58,7 +58,7 @@ func (job *Job) Spoiled(line *Line, s *Sampler) bool {
 	}
 	move := job.gridVelocity(vector, at.Cell, at.Offset)
 	if job.Uses(Framed) {
-		s.frame.begin(job, line, true)
+		s.frame.begin(job, at)
 		move = s.frame.inGridUnits(job, at, job.tangential(vector).times(job.Geometry.Pace))
 	}
 	if job.stalled(line) && job.inCells(at, move).largest() < StagnantMove {

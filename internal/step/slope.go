@@ -125,7 +125,7 @@ func (s *Sampler) fails() bool { return s.missing || s.frame.lost }
 // begin gives a try its first slope, and what follows from that.
 func (s *Sampler) begin(job *Job, line *Line, careful bool, try *Try) {
 	at := &line.State.At
-	s.frame.begin(job, line, careful)
+	s.frame.begin(job, at)
 	s.stageSlope(job, line, job.firstStage(line), careful, &try.First)
 	if job.Uses(Warped | PolarCaps) {
 		try.Velocity, try.Cells = try.First.Move, s.frame.inCells(job, at, try.First.Move, careful).largest()

@@ -261,225 +261,226 @@ func (b *block) prepare(job *step.Job) {
 	b.splats[92] = float32Splat(float32(0.008333334))
 	b.splats[93] = float32Splat(float32(-0.16666667))
 	b.splats[94] = float32Splat(float32(job.Geometry.CapLatitude))
-	b.splats[95] = float64Splat(pick(bool(float64(float64(0)-float64(job.Limits.Time)) > float64(job.Series[0])), float64(float64(0)-float64(job.Limits.Time)), float64(job.Series[0])))
-	b.splats[96] = float64Splat(pick(bool(float64(float64(0)+float64(job.Limits.Time)) < float64(job.Series[1])), float64(float64(0)+float64(job.Limits.Time)), float64(job.Series[1])))
-	b.splats[97] = float64Splat(float64(job.Window[1]))
-	b.splats[98] = float64Splat(float64(job.Window[0]))
-	b.splats[99] = float64Splat(float64(job.Step))
-	b.splats[100] = bitsSplat(0x7fffffffffffffff)
-	b.splats[101] = float64Splat(float64(1.000244140625))
-	b.splats[102] = float64Splat(float64(float64(job.Step) * float64(9.313225746154785e-10)))
-	b.splats[103] = float32Splat(float32(0.2))
-	b.splats[104] = float32Splat(float32(0.075))
-	b.splats[105] = float32Splat(float32(0.225))
-	b.splats[106] = float32Splat(float32(0.9777778))
-	b.splats[107] = float32Splat(float32(-3.7333333))
-	b.splats[108] = float32Splat(float32(3.5555556))
-	b.splats[109] = float32Splat(float32(2.9525986))
-	b.splats[110] = float32Splat(float32(-11.595794))
-	b.splats[111] = float32Splat(float32(9.822893))
-	b.splats[112] = float32Splat(float32(-0.29080933))
-	b.splats[113] = float32Splat(float32(2.8462753))
-	b.splats[114] = float32Splat(float32(-10.757576))
-	b.splats[115] = float32Splat(float32(8.906423))
-	b.splats[116] = float32Splat(float32(0.2784091))
-	b.splats[117] = float32Splat(float32(-0.27353132))
-	b.splats[118] = float32Splat(float32(0.091145836))
-	b.splats[119] = float32Splat(float32(0.4492363))
-	b.splats[120] = float32Splat(float32(0.6510417))
-	b.splats[121] = float32Splat(float32(-0.3223762))
-	b.splats[122] = float32Splat(float32(0.13095239))
-	b.splats[123] = float32Splat(float32(0.0012326388))
-	b.splats[124] = float32Splat(float32(-0.0042527704))
-	b.splats[125] = float32Splat(float32(0.036979165))
-	b.splats[126] = float32Splat(float32(-0.0508638))
-	b.splats[127] = float32Splat(float32(0.041904762))
-	b.splats[128] = float32Splat(float32(-0.025))
-	b.splats[129] = float32Splat(float32(0.03125))
-	b.splats[130] = float32Splat(float32(job.Control.Tolerance))
-	b.splats[131] = float64Splat((1 + 0x1p-40) / float64(int32(5)))
-	b.splats[132] = intSplat(int64(int32(5)))
-	b.splats[133] = intSplat(int64(int32(1065353216)))
-	b.splats[134] = float32Splat(float32(0.9))
-	b.splats[135] = float32Splat(float32(5))
-	b.splats[136] = float32Splat(float32(float32(0.95) * float32(job.Control.Cells)))
-	b.splats[137] = float32Splat(float32(job.Control.Cells))
-	b.splats[138] = float32Splat(float32(float32(job.Control.MinSize) * float32(1.001)))
-	b.splats[139] = float32Splat(float32(job.Control.MinSize))
-	b.splats[140] = float32Splat(float32(job.Control.MaxSize))
-	b.splats[141] = bitsSplat(0x8000000080000000)
-	b.splats[142] = float32Splat(float32(job.Axes[0].Last))
-	b.splats[143] = float32Splat(float32(7.6293945e-06))
-	b.splats[144] = intSplat(int64(pick(uint32(int32(float32(job.Axes[0].Last))) < uint32(max(len(job.Axes[0].Coords)-1, 0)), uint32(int32(float32(job.Axes[0].Last))), uint32(max(len(job.Axes[0].Coords)-1, 0)))))
-	b.splats[145] = intSplat(int64(pick(uint32(int32(float32(job.Axes[0].Last))) < uint32(max(len(job.Axes[0].Widths)-1, 0)), uint32(int32(float32(job.Axes[0].Last))), uint32(max(len(job.Axes[0].Widths)-1, 0)))))
-	b.splats[146] = float32Splat(float32(job.Axes[0].High))
-	b.splats[147] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[0].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[0].Coords)-1, 0)))))
-	b.splats[148] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[0].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[0].Widths)-1, 0)))))
-	b.splats[149] = float32Splat(float32(job.Axes[0].Low))
-	b.splats[150] = float32Splat(float32(0.001953125))
-	b.splats[151] = float32Splat(float32(job.Axes[1].Last))
-	b.splats[152] = intSplat(int64(pick(uint32(int32(float32(job.Axes[1].Last))) < uint32(max(len(job.Axes[1].Coords)-1, 0)), uint32(int32(float32(job.Axes[1].Last))), uint32(max(len(job.Axes[1].Coords)-1, 0)))))
-	b.splats[153] = intSplat(int64(pick(uint32(int32(float32(job.Axes[1].Last))) < uint32(max(len(job.Axes[1].Widths)-1, 0)), uint32(int32(float32(job.Axes[1].Last))), uint32(max(len(job.Axes[1].Widths)-1, 0)))))
-	b.splats[154] = float32Splat(float32(job.Axes[1].High))
-	b.splats[155] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[1].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[1].Coords)-1, 0)))))
-	b.splats[156] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[1].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[1].Widths)-1, 0)))))
-	b.splats[157] = float32Splat(float32(job.Axes[1].Low))
-	b.splats[158] = float32Splat(float32(job.Axes[2].Last))
-	b.splats[159] = intSplat(int64(pick(uint32(int32(float32(job.Axes[2].Last))) < uint32(max(len(job.Axes[2].Coords)-1, 0)), uint32(int32(float32(job.Axes[2].Last))), uint32(max(len(job.Axes[2].Coords)-1, 0)))))
-	b.splats[160] = intSplat(int64(pick(uint32(int32(float32(job.Axes[2].Last))) < uint32(max(len(job.Axes[2].Widths)-1, 0)), uint32(int32(float32(job.Axes[2].Last))), uint32(max(len(job.Axes[2].Widths)-1, 0)))))
-	b.splats[161] = float32Splat(float32(job.Axes[2].High))
-	b.splats[162] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[2].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[2].Coords)-1, 0)))))
-	b.splats[163] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[2].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[2].Widths)-1, 0)))))
-	b.splats[164] = float32Splat(float32(job.Axes[2].Low))
-	b.splats[165] = float64Splat(float64(float64(job.Window[1]) - float64(job.Window[0])))
-	b.splats[166] = float64Splat(float64(job.Limits.Time))
-	b.splats[167] = float64Splat(float64(job.Series[0]))
-	b.splats[168] = float64Splat(float64(job.Series[1]))
-	b.splats[169] = float32Splat(float32(float64(float64(job.Step) / float64(float64(job.Window[1])-float64(job.Window[0])))))
-	b.splats[170] = float32Splat(float32(job.Geometry.Metric[0][1]))
-	b.splats[171] = float32Splat(float32(job.Geometry.Metric[0][2]))
-	b.splats[172] = float32Splat(float32(job.Geometry.Metric[1][0]))
-	b.splats[173] = float32Splat(float32(job.Geometry.Metric[1][2]))
-	b.splats[174] = float32Splat(float32(job.Geometry.Metric[2][0]))
-	b.splats[175] = float32Splat(float32(job.Geometry.Metric[2][1]))
-	b.splats[176] = float32Splat(float32(job.Geometry.Scale[0][1]))
-	b.splats[177] = float32Splat(float32(job.Geometry.Scale[0][2]))
-	b.splats[178] = float32Splat(float32(job.Geometry.Scale[1][0]))
-	b.splats[179] = float32Splat(float32(job.Geometry.Scale[1][2]))
-	b.splats[180] = float32Splat(float32(job.Geometry.Scale[2][0]))
-	b.splats[181] = float32Splat(float32(job.Geometry.Scale[2][1]))
-	b.splats[182] = float32Splat(float32(0.3))
-	b.splats[183] = float32Splat(float32(0.8))
-	b.splats[184] = float32Splat(float32(0.8888889))
-	b.splats[185] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Radii)-1, 0))))
-	b.splats[186] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Radii))))
-	b.splats[187] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Colatitudes)-1, 0))))
-	b.splats[188] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Colatitudes))))
-	b.splats[189] = float32Splat(float32(job.Geometry.Arms.Units[0]))
-	b.splats[190] = float32Splat(float32(job.Geometry.Arms.Units[1]))
-	b.splats[191] = float32Splat(float32(3.1415927))
-	b.splats[192] = float32Splat(float32(1.5707964))
-	b.splats[193] = float32Splat(float32(job.Geometry.Arms.LeastRadius))
-	b.splats[194] = float32Splat(float32(job.Geometry.Arms.LeastSine))
-	b.splats[195] = float32Splat(float32(job.Geometry.Arms.Units[2]))
-	b.splats[196] = float32Splat(float32(float32(job.Geometry.Arms.Units[2]) * float32(1)))
-	b.splats[197] = float32Splat(float32(float32(job.Geometry.Arms.Units[0]) * float32(1)))
-	b.splats[198] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[1]))&^(1<<31))))
-	b.splats[199] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[2]))&^(1<<31))))
-	b.splats[200] = float32Splat(float32(job.Geometry.Pace))
-	b.splats[201] = float32Splat(float32(8.271806e-25))
-	b.splats[202] = float32Splat(float32(0.04464286))
-	b.splats[203] = float32Splat(float32(0.0390625))
-	b.splats[204] = float32Splat(float32(0.0625))
-	b.splats[205] = float32Splat(float32(0.125))
-	b.splats[206] = float32Splat(float32(-8.6736174e-19))
-	b.splats[207] = float32Splat(float32(8.6736174e-19))
-	b.splats[208] = float32Splat(float32(16))
-	b.splats[209] = float32Splat(float32(-0.14285715))
-	b.splats[210] = float32Splat(float32(-0.33333334))
-	b.splats[211] = float32Splat(float32(-3.1415927))
-	b.splats[212] = float32Splat(float32(-2))
-	b.splats[213] = float32Splat(float32(job.Geometry.Arms.PerUnit[0]))
-	b.splats[214] = float32Splat(float32(job.Geometry.Arms.PerUnit[1]))
-	b.splats[215] = float32Splat(float32(job.Geometry.Arms.PerUnit[2]))
-	b.splats[216] = float32Splat(float32(float32(1) / float32(job.Control.Cells)))
-	b.splats[217] = float32Splat(float32(pick(true, float32(4.7683716e-07), 0) * float32(1)))
-	b.splats[218] = float32Splat(pick(bool(float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)) > float32(6.1035156e-05)), float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)), float32(6.1035156e-05)))
-	b.splats[219] = float32Splat(float32(64))
-	b.splats[220] = float32Splat(float32(job.Geometry.Places.Spans[0]))
-	b.splats[221] = float32Splat(float32(job.Geometry.Places.Spans[1]))
-	b.splats[222] = float32Splat(float32(job.Geometry.Places.Spans[2]))
-	b.splats[223] = float32Splat(float32(job.Geometry.Hand))
-	b.splats[224] = float32Splat(float32(7.888609e-31))
-	b.splats[225] = float32Splat(float32(4.7683716e-07))
-	b.splats[226] = float32Splat(float32(0.00024414063))
-	b.splats[227] = float32Splat(math.Float32frombits(pick(true, uint32(2143289344), 0)))
-	b.splats[228] = intSplat(int64(int32(int64(job.Geometry.Chart.Columns))))
-	b.splats[229] = intSplat(int64(uint32(max(len(job.Geometry.Chart.Nodes)-1, 0))))
-	b.splats[230] = intSplat(int64(uint32(12)))
-	b.splats[231] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Chart.Nodes))))
-	b.splats[232] = float32Splat(float32(3))
-	b.splats[233] = float32Splat(float32(1.5258789e-05))
-	b.splats[234] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight))))
-	b.splats[235] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight))))
-	b.splats[236] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight))))
-	b.splats[237] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))))
-	b.splats[238] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))))
-	b.splats[239] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))))
-	b.splats[240] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
-	b.splats[241] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
-	b.splats[242] = intSplat(int64(int32(job.Every)))
-	b.splats[243] = boolSplat(bool(true))
-	b.splats[244] = intSplat(int64(uint8(0)))
-	b.splats[245] = intSplat(int64(uint8(100)))
-	b.splats[246] = intSplat(int64(int32(job.Limits.TimeSteps)))
-	b.splats[247] = float64Splat(float64(job.Geometry.Places.Scale))
-	b.splats[248] = float64Splat(float64(job.Geometry.Places.Origin[0]))
-	b.splats[249] = float64Splat(float64(job.Geometry.Places.Origin[1]))
-	b.splats[250] = float64Splat(float64(job.Geometry.Places.Origin[2]))
-	b.splats[251] = float64Splat(float64(1e-300))
-	b.splats[252] = float64Splat(float64(float64(1) / float64(pick(true, int(15), 0))))
-	b.splats[253] = float64Splat(float64(float64(1) / float64(pick(true, int(13), 0))))
-	b.splats[254] = float64Splat(float64(float64(1) / float64(pick(true, int(11), 0))))
-	b.splats[255] = float64Splat(float64(float64(1) / float64(pick(true, int(9), 0))))
-	b.splats[256] = float64Splat(float64(float64(1) / float64(pick(true, int(7), 0))))
-	b.splats[257] = float64Splat(float64(float64(1) / float64(pick(true, int(5), 0))))
-	b.splats[258] = float64Splat(float64(float64(1) / float64(pick(true, int(3), 0))))
-	b.splats[259] = float64Splat(float64(float64(1) / float64(pick(true, int(1), 0))))
-	b.splats[260] = float64Splat(float64(916.7324722093172))
-	b.splats[261] = float64Splat(float64(-180))
-	b.splats[262] = float64Splat(float64(180))
-	b.splats[263] = float64Splat(float64(job.Geometry.Chart.Middle))
-	b.splats[264] = float64Splat(float64(pick(true, float64(360), 0) * float64(0.5)))
-	b.splats[265] = float64Splat(float64(360))
-	b.splats[266] = float64Splat(float64(float32(job.Axes[2].Seam)))
-	b.splats[267] = float64Splat(float64(float32(job.Axes[0].Seam)))
-	b.splats[268] = float64Splat(float64(float32(job.Axes[1].Seam)))
-	b.splats[269] = float64Splat(float64(job.Geometry.Directions[0][0]))
-	b.splats[270] = float64Splat(float64(job.Geometry.Offset[0]))
-	b.splats[271] = float64Splat(float64(job.Geometry.Directions[0][1]))
-	b.splats[272] = float64Splat(float64(job.Geometry.Offset[1]))
-	b.splats[273] = float64Splat(float64(job.Geometry.Directions[0][2]))
-	b.splats[274] = float64Splat(float64(job.Geometry.Offset[2]))
-	b.splats[275] = float64Splat(float64(job.Geometry.Directions[1][0]))
-	b.splats[276] = float64Splat(float64(job.Geometry.Directions[1][1]))
-	b.splats[277] = float64Splat(float64(job.Geometry.Directions[1][2]))
-	b.splats[278] = float64Splat(float64(job.Geometry.Directions[2][0]))
-	b.splats[279] = float64Splat(float64(job.Geometry.Directions[2][1]))
-	b.splats[280] = float64Splat(float64(job.Geometry.Directions[2][2]))
-	b.splats[281] = float64Splat(float64(6.283185307179586))
-	b.splats[282] = float64Splat(float64(float64(1) / float64(pick(true, int(420), 0))))
-	b.splats[283] = float64Splat(float64(float64(1) / float64(pick(true, int(342), 0))))
-	b.splats[284] = float64Splat(float64(float64(1) / float64(pick(true, int(272), 0))))
-	b.splats[285] = float64Splat(float64(float64(1) / float64(pick(true, int(210), 0))))
-	b.splats[286] = float64Splat(float64(float64(1) / float64(pick(true, int(156), 0))))
-	b.splats[287] = float64Splat(float64(float64(1) / float64(pick(true, int(110), 0))))
-	b.splats[288] = float64Splat(float64(float64(1) / float64(pick(true, int(72), 0))))
-	b.splats[289] = float64Splat(float64(float64(1) / float64(pick(true, int(42), 0))))
-	b.splats[290] = float64Splat(float64(float64(1) / float64(pick(true, int(20), 0))))
-	b.splats[291] = float64Splat(float64(float64(1) / float64(pick(true, int(6), 0))))
-	b.splats[292] = float64Splat(float64(float64(5.316911983139664e+36) * float64(job.CarriedScales[1])))
-	b.splats[293] = float64Splat(float64(math.Float32frombits(pick(true, uint32(2143289344), 0))))
-	b.splats[294] = float64Splat(float64(math.Abs(float64(pick(true, float64(0), 0)))))
-	b.splats[295] = float64Splat(float64(job.Geometry.Derivatives[0][0]))
-	b.splats[296] = float64Splat(float64(job.Geometry.Derivatives[0][1]))
-	b.splats[297] = float64Splat(float64(job.Geometry.Derivatives[0][2]))
-	b.splats[298] = float32Splat(float32(float32(0) - float32(job.Axes[0].Before)))
-	b.splats[299] = float32Splat(float32(float32(1) + float32(job.Axes[0].After)))
-	b.splats[300] = float32Splat(float32(float32(0) - float32(job.Axes[1].Before)))
-	b.splats[301] = float32Splat(float32(float32(1) + float32(job.Axes[1].After)))
-	b.splats[302] = float64Splat(float64(job.Geometry.Derivatives[1][1]))
-	b.splats[303] = float64Splat(float64(job.Geometry.Derivatives[1][2]))
-	b.splats[304] = float64Splat(float64(job.Geometry.Derivatives[1][0]))
-	b.splats[305] = float32Splat(float32(float32(0) - float32(job.Axes[2].Before)))
-	b.splats[306] = float32Splat(float32(float32(1) + float32(job.Axes[2].After)))
-	b.splats[307] = float64Splat(float64(job.Geometry.Derivatives[2][1]))
-	b.splats[308] = float64Splat(float64(job.Geometry.Derivatives[2][2]))
-	b.splats[309] = float64Splat(float64(job.Geometry.Derivatives[2][0]))
-	b.splats[310] = float64Splat(float64(job.Geometry.Radius))
-	b.splats[311] = float64Splat(float64(job.Geometry.Unit))
-	b.splats[312] = float64Splat(float64(float64(1) / float64(job.Geometry.Unit)))
-	b.splats[313] = float64Splat(float64(float32(job.Geometry.Hand)))
+	b.splats[95] = float32Splat(float32(float64(job.Axes[0].Unit)))
+	b.splats[96] = float32Splat(float32(0.125))
+	b.splats[97] = float64Splat(pick(bool(float64(float64(0)-float64(job.Limits.Time)) > float64(job.Series[0])), float64(float64(0)-float64(job.Limits.Time)), float64(job.Series[0])))
+	b.splats[98] = float64Splat(pick(bool(float64(float64(0)+float64(job.Limits.Time)) < float64(job.Series[1])), float64(float64(0)+float64(job.Limits.Time)), float64(job.Series[1])))
+	b.splats[99] = float64Splat(float64(job.Window[1]))
+	b.splats[100] = float64Splat(float64(job.Window[0]))
+	b.splats[101] = float64Splat(float64(job.Step))
+	b.splats[102] = bitsSplat(0x7fffffffffffffff)
+	b.splats[103] = float64Splat(float64(1.000244140625))
+	b.splats[104] = float64Splat(float64(float64(job.Step) * float64(9.313225746154785e-10)))
+	b.splats[105] = float32Splat(float32(0.2))
+	b.splats[106] = float32Splat(float32(0.075))
+	b.splats[107] = float32Splat(float32(0.225))
+	b.splats[108] = float32Splat(float32(0.9777778))
+	b.splats[109] = float32Splat(float32(-3.7333333))
+	b.splats[110] = float32Splat(float32(3.5555556))
+	b.splats[111] = float32Splat(float32(2.9525986))
+	b.splats[112] = float32Splat(float32(-11.595794))
+	b.splats[113] = float32Splat(float32(9.822893))
+	b.splats[114] = float32Splat(float32(-0.29080933))
+	b.splats[115] = float32Splat(float32(2.8462753))
+	b.splats[116] = float32Splat(float32(-10.757576))
+	b.splats[117] = float32Splat(float32(8.906423))
+	b.splats[118] = float32Splat(float32(0.2784091))
+	b.splats[119] = float32Splat(float32(-0.27353132))
+	b.splats[120] = float32Splat(float32(0.091145836))
+	b.splats[121] = float32Splat(float32(0.4492363))
+	b.splats[122] = float32Splat(float32(0.6510417))
+	b.splats[123] = float32Splat(float32(-0.3223762))
+	b.splats[124] = float32Splat(float32(0.13095239))
+	b.splats[125] = float32Splat(float32(0.0012326388))
+	b.splats[126] = float32Splat(float32(-0.0042527704))
+	b.splats[127] = float32Splat(float32(0.036979165))
+	b.splats[128] = float32Splat(float32(-0.0508638))
+	b.splats[129] = float32Splat(float32(0.041904762))
+	b.splats[130] = float32Splat(float32(-0.025))
+	b.splats[131] = float32Splat(float32(0.03125))
+	b.splats[132] = float32Splat(float32(job.Control.Tolerance))
+	b.splats[133] = float64Splat((1 + 0x1p-40) / float64(int32(5)))
+	b.splats[134] = intSplat(int64(int32(5)))
+	b.splats[135] = intSplat(int64(int32(1065353216)))
+	b.splats[136] = float32Splat(float32(0.9))
+	b.splats[137] = float32Splat(float32(5))
+	b.splats[138] = float32Splat(float32(float32(0.95) * float32(job.Control.Cells)))
+	b.splats[139] = float32Splat(float32(job.Control.Cells))
+	b.splats[140] = float32Splat(float32(float32(job.Control.MinSize) * float32(1.001)))
+	b.splats[141] = float32Splat(float32(job.Control.MinSize))
+	b.splats[142] = float32Splat(float32(job.Control.MaxSize))
+	b.splats[143] = bitsSplat(0x8000000080000000)
+	b.splats[144] = float32Splat(float32(job.Axes[0].Last))
+	b.splats[145] = float32Splat(float32(7.6293945e-06))
+	b.splats[146] = intSplat(int64(pick(uint32(int32(float32(job.Axes[0].Last))) < uint32(max(len(job.Axes[0].Coords)-1, 0)), uint32(int32(float32(job.Axes[0].Last))), uint32(max(len(job.Axes[0].Coords)-1, 0)))))
+	b.splats[147] = intSplat(int64(pick(uint32(int32(float32(job.Axes[0].Last))) < uint32(max(len(job.Axes[0].Widths)-1, 0)), uint32(int32(float32(job.Axes[0].Last))), uint32(max(len(job.Axes[0].Widths)-1, 0)))))
+	b.splats[148] = float32Splat(float32(job.Axes[0].High))
+	b.splats[149] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[0].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[0].Coords)-1, 0)))))
+	b.splats[150] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[0].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[0].Widths)-1, 0)))))
+	b.splats[151] = float32Splat(float32(job.Axes[0].Low))
+	b.splats[152] = float32Splat(float32(0.001953125))
+	b.splats[153] = float32Splat(float32(job.Axes[1].Last))
+	b.splats[154] = intSplat(int64(pick(uint32(int32(float32(job.Axes[1].Last))) < uint32(max(len(job.Axes[1].Coords)-1, 0)), uint32(int32(float32(job.Axes[1].Last))), uint32(max(len(job.Axes[1].Coords)-1, 0)))))
+	b.splats[155] = intSplat(int64(pick(uint32(int32(float32(job.Axes[1].Last))) < uint32(max(len(job.Axes[1].Widths)-1, 0)), uint32(int32(float32(job.Axes[1].Last))), uint32(max(len(job.Axes[1].Widths)-1, 0)))))
+	b.splats[156] = float32Splat(float32(job.Axes[1].High))
+	b.splats[157] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[1].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[1].Coords)-1, 0)))))
+	b.splats[158] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[1].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[1].Widths)-1, 0)))))
+	b.splats[159] = float32Splat(float32(job.Axes[1].Low))
+	b.splats[160] = float32Splat(float32(job.Axes[2].Last))
+	b.splats[161] = intSplat(int64(pick(uint32(int32(float32(job.Axes[2].Last))) < uint32(max(len(job.Axes[2].Coords)-1, 0)), uint32(int32(float32(job.Axes[2].Last))), uint32(max(len(job.Axes[2].Coords)-1, 0)))))
+	b.splats[162] = intSplat(int64(pick(uint32(int32(float32(job.Axes[2].Last))) < uint32(max(len(job.Axes[2].Widths)-1, 0)), uint32(int32(float32(job.Axes[2].Last))), uint32(max(len(job.Axes[2].Widths)-1, 0)))))
+	b.splats[163] = float32Splat(float32(job.Axes[2].High))
+	b.splats[164] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[2].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[2].Coords)-1, 0)))))
+	b.splats[165] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[2].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[2].Widths)-1, 0)))))
+	b.splats[166] = float32Splat(float32(job.Axes[2].Low))
+	b.splats[167] = float64Splat(float64(float64(job.Window[1]) - float64(job.Window[0])))
+	b.splats[168] = float64Splat(float64(job.Limits.Time))
+	b.splats[169] = float64Splat(float64(job.Series[0]))
+	b.splats[170] = float64Splat(float64(job.Series[1]))
+	b.splats[171] = float32Splat(float32(float64(float64(job.Step) / float64(float64(job.Window[1])-float64(job.Window[0])))))
+	b.splats[172] = float32Splat(float32(job.Geometry.Metric[0][1]))
+	b.splats[173] = float32Splat(float32(job.Geometry.Metric[0][2]))
+	b.splats[174] = float32Splat(float32(job.Geometry.Metric[1][0]))
+	b.splats[175] = float32Splat(float32(job.Geometry.Metric[1][2]))
+	b.splats[176] = float32Splat(float32(job.Geometry.Metric[2][0]))
+	b.splats[177] = float32Splat(float32(job.Geometry.Metric[2][1]))
+	b.splats[178] = float32Splat(float32(job.Geometry.Scale[0][1]))
+	b.splats[179] = float32Splat(float32(job.Geometry.Scale[0][2]))
+	b.splats[180] = float32Splat(float32(job.Geometry.Scale[1][0]))
+	b.splats[181] = float32Splat(float32(job.Geometry.Scale[1][2]))
+	b.splats[182] = float32Splat(float32(job.Geometry.Scale[2][0]))
+	b.splats[183] = float32Splat(float32(job.Geometry.Scale[2][1]))
+	b.splats[184] = float32Splat(float32(0.3))
+	b.splats[185] = float32Splat(float32(0.8))
+	b.splats[186] = float32Splat(float32(0.8888889))
+	b.splats[187] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Radii)-1, 0))))
+	b.splats[188] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Radii))))
+	b.splats[189] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Colatitudes)-1, 0))))
+	b.splats[190] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Colatitudes))))
+	b.splats[191] = float32Splat(float32(job.Geometry.Arms.Units[0]))
+	b.splats[192] = float32Splat(float32(job.Geometry.Arms.Units[1]))
+	b.splats[193] = float32Splat(float32(3.1415927))
+	b.splats[194] = float32Splat(float32(1.5707964))
+	b.splats[195] = float32Splat(float32(job.Geometry.Arms.LeastRadius))
+	b.splats[196] = float32Splat(float32(job.Geometry.Arms.LeastSine))
+	b.splats[197] = float32Splat(float32(job.Geometry.Arms.Units[2]))
+	b.splats[198] = float32Splat(float32(float32(job.Geometry.Arms.Units[2]) * float32(1)))
+	b.splats[199] = float32Splat(float32(float32(job.Geometry.Arms.Units[0]) * float32(1)))
+	b.splats[200] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[1]))&^(1<<31))))
+	b.splats[201] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[2]))&^(1<<31))))
+	b.splats[202] = float32Splat(float32(job.Geometry.Pace))
+	b.splats[203] = float32Splat(float32(8.271806e-25))
+	b.splats[204] = float32Splat(float32(0.04464286))
+	b.splats[205] = float32Splat(float32(0.0390625))
+	b.splats[206] = float32Splat(float32(0.0625))
+	b.splats[207] = float32Splat(float32(-8.6736174e-19))
+	b.splats[208] = float32Splat(float32(8.6736174e-19))
+	b.splats[209] = float32Splat(float32(16))
+	b.splats[210] = float32Splat(float32(-0.14285715))
+	b.splats[211] = float32Splat(float32(-0.33333334))
+	b.splats[212] = float32Splat(float32(-3.1415927))
+	b.splats[213] = float32Splat(float32(-2))
+	b.splats[214] = float32Splat(float32(job.Geometry.Arms.PerUnit[0]))
+	b.splats[215] = float32Splat(float32(job.Geometry.Arms.PerUnit[1]))
+	b.splats[216] = float32Splat(float32(job.Geometry.Arms.PerUnit[2]))
+	b.splats[217] = float32Splat(float32(float32(1) / float32(job.Control.Cells)))
+	b.splats[218] = float32Splat(float32(pick(true, float32(4.7683716e-07), 0) * float32(1)))
+	b.splats[219] = float32Splat(pick(bool(float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)) > float32(6.1035156e-05)), float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)), float32(6.1035156e-05)))
+	b.splats[220] = float32Splat(float32(64))
+	b.splats[221] = float32Splat(float32(job.Geometry.Places.Spans[0]))
+	b.splats[222] = float32Splat(float32(job.Geometry.Places.Spans[1]))
+	b.splats[223] = float32Splat(float32(job.Geometry.Places.Spans[2]))
+	b.splats[224] = float32Splat(float32(job.Geometry.Hand))
+	b.splats[225] = float32Splat(float32(7.888609e-31))
+	b.splats[226] = float32Splat(float32(4.7683716e-07))
+	b.splats[227] = float32Splat(float32(0.00024414063))
+	b.splats[228] = float32Splat(math.Float32frombits(pick(true, uint32(2143289344), 0)))
+	b.splats[229] = intSplat(int64(int32(int64(job.Geometry.Chart.Columns))))
+	b.splats[230] = intSplat(int64(uint32(max(len(job.Geometry.Chart.Nodes)-1, 0))))
+	b.splats[231] = intSplat(int64(uint32(12)))
+	b.splats[232] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Chart.Nodes))))
+	b.splats[233] = float32Splat(float32(3))
+	b.splats[234] = float32Splat(float32(1.5258789e-05))
+	b.splats[235] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight))))
+	b.splats[236] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight))))
+	b.splats[237] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight))))
+	b.splats[238] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))))
+	b.splats[239] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))))
+	b.splats[240] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))))
+	b.splats[241] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
+	b.splats[242] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
+	b.splats[243] = intSplat(int64(int32(job.Every)))
+	b.splats[244] = boolSplat(bool(true))
+	b.splats[245] = intSplat(int64(uint8(0)))
+	b.splats[246] = intSplat(int64(uint8(100)))
+	b.splats[247] = intSplat(int64(int32(job.Limits.TimeSteps)))
+	b.splats[248] = float64Splat(float64(job.Geometry.Places.Scale))
+	b.splats[249] = float64Splat(float64(job.Geometry.Places.Origin[0]))
+	b.splats[250] = float64Splat(float64(job.Geometry.Places.Origin[1]))
+	b.splats[251] = float64Splat(float64(job.Geometry.Places.Origin[2]))
+	b.splats[252] = float64Splat(float64(1e-300))
+	b.splats[253] = float64Splat(float64(float64(1) / float64(pick(true, int(15), 0))))
+	b.splats[254] = float64Splat(float64(float64(1) / float64(pick(true, int(13), 0))))
+	b.splats[255] = float64Splat(float64(float64(1) / float64(pick(true, int(11), 0))))
+	b.splats[256] = float64Splat(float64(float64(1) / float64(pick(true, int(9), 0))))
+	b.splats[257] = float64Splat(float64(float64(1) / float64(pick(true, int(7), 0))))
+	b.splats[258] = float64Splat(float64(float64(1) / float64(pick(true, int(5), 0))))
+	b.splats[259] = float64Splat(float64(float64(1) / float64(pick(true, int(3), 0))))
+	b.splats[260] = float64Splat(float64(float64(1) / float64(pick(true, int(1), 0))))
+	b.splats[261] = float64Splat(float64(916.7324722093172))
+	b.splats[262] = float64Splat(float64(-180))
+	b.splats[263] = float64Splat(float64(180))
+	b.splats[264] = float64Splat(float64(job.Geometry.Chart.Middle))
+	b.splats[265] = float64Splat(float64(pick(true, float64(360), 0) * float64(0.5)))
+	b.splats[266] = float64Splat(float64(360))
+	b.splats[267] = float64Splat(float64(float32(job.Axes[2].Seam)))
+	b.splats[268] = float64Splat(float64(float32(job.Axes[0].Seam)))
+	b.splats[269] = float64Splat(float64(float32(job.Axes[1].Seam)))
+	b.splats[270] = float64Splat(float64(job.Geometry.Directions[0][0]))
+	b.splats[271] = float64Splat(float64(job.Geometry.Offset[0]))
+	b.splats[272] = float64Splat(float64(job.Geometry.Directions[0][1]))
+	b.splats[273] = float64Splat(float64(job.Geometry.Offset[1]))
+	b.splats[274] = float64Splat(float64(job.Geometry.Directions[0][2]))
+	b.splats[275] = float64Splat(float64(job.Geometry.Offset[2]))
+	b.splats[276] = float64Splat(float64(job.Geometry.Directions[1][0]))
+	b.splats[277] = float64Splat(float64(job.Geometry.Directions[1][1]))
+	b.splats[278] = float64Splat(float64(job.Geometry.Directions[1][2]))
+	b.splats[279] = float64Splat(float64(job.Geometry.Directions[2][0]))
+	b.splats[280] = float64Splat(float64(job.Geometry.Directions[2][1]))
+	b.splats[281] = float64Splat(float64(job.Geometry.Directions[2][2]))
+	b.splats[282] = float64Splat(float64(6.283185307179586))
+	b.splats[283] = float64Splat(float64(float64(1) / float64(pick(true, int(420), 0))))
+	b.splats[284] = float64Splat(float64(float64(1) / float64(pick(true, int(342), 0))))
+	b.splats[285] = float64Splat(float64(float64(1) / float64(pick(true, int(272), 0))))
+	b.splats[286] = float64Splat(float64(float64(1) / float64(pick(true, int(210), 0))))
+	b.splats[287] = float64Splat(float64(float64(1) / float64(pick(true, int(156), 0))))
+	b.splats[288] = float64Splat(float64(float64(1) / float64(pick(true, int(110), 0))))
+	b.splats[289] = float64Splat(float64(float64(1) / float64(pick(true, int(72), 0))))
+	b.splats[290] = float64Splat(float64(float64(1) / float64(pick(true, int(42), 0))))
+	b.splats[291] = float64Splat(float64(float64(1) / float64(pick(true, int(20), 0))))
+	b.splats[292] = float64Splat(float64(float64(1) / float64(pick(true, int(6), 0))))
+	b.splats[293] = float64Splat(float64(float64(5.316911983139664e+36) * float64(job.CarriedScales[1])))
+	b.splats[294] = float64Splat(float64(math.Float32frombits(pick(true, uint32(2143289344), 0))))
+	b.splats[295] = float64Splat(float64(math.Abs(float64(pick(true, float64(0), 0)))))
+	b.splats[296] = float64Splat(float64(job.Geometry.Derivatives[0][0]))
+	b.splats[297] = float64Splat(float64(job.Geometry.Derivatives[0][1]))
+	b.splats[298] = float64Splat(float64(job.Geometry.Derivatives[0][2]))
+	b.splats[299] = float32Splat(float32(float32(0) - float32(job.Axes[0].Before)))
+	b.splats[300] = float32Splat(float32(float32(1) + float32(job.Axes[0].After)))
+	b.splats[301] = float32Splat(float32(float32(0) - float32(job.Axes[1].Before)))
+	b.splats[302] = float32Splat(float32(float32(1) + float32(job.Axes[1].After)))
+	b.splats[303] = float64Splat(float64(job.Geometry.Derivatives[1][1]))
+	b.splats[304] = float64Splat(float64(job.Geometry.Derivatives[1][2]))
+	b.splats[305] = float64Splat(float64(job.Geometry.Derivatives[1][0]))
+	b.splats[306] = float32Splat(float32(float32(0) - float32(job.Axes[2].Before)))
+	b.splats[307] = float32Splat(float32(float32(1) + float32(job.Axes[2].After)))
+	b.splats[308] = float64Splat(float64(job.Geometry.Derivatives[2][1]))
+	b.splats[309] = float64Splat(float64(job.Geometry.Derivatives[2][2]))
+	b.splats[310] = float64Splat(float64(job.Geometry.Derivatives[2][0]))
+	b.splats[311] = float64Splat(float64(job.Geometry.Radius))
+	b.splats[312] = float64Splat(float64(job.Geometry.Unit))
+	b.splats[313] = float64Splat(float64(float64(1) / float64(job.Geometry.Unit)))
+	b.splats[314] = float64Splat(float64(float32(job.Geometry.Hand)))
 	b.guards[0] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ)))
 	b.guards[1] = job.Uses(step.PeriodicX)
 	b.guards[2] = (job.Uses(step.PeriodicY) || job.Uses(step.PeriodicZ))
@@ -597,91 +598,91 @@ func (b *block) prepare(job *step.Job) {
 	b.guards[114] = !job.Uses(step.PeriodicX) && !job.Uses(step.PeriodicZ) && bool(float32(job.Axes[0].Nodes) > float32(1)) && bool(float32(job.Axes[2].Nodes) > float32(1))
 	b.guards[115] = (job.Uses(step.LonLat) || job.Uses(step.PolarCaps))
 	b.guards[116] = job.Uses(step.LonLat)
-	b.guards[117] = !job.Uses(step.PolarCaps)
-	b.guards[118] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))))) || (!job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.PolarCaps) || job.Uses(step.StopsAtMeshes)))))
-	b.guards[119] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))))) || (!job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || job.Uses(step.PolarCaps))))
-	b.guards[120] = ((job.Uses(step.UnevenX) && (job.Uses(step.PolarCaps) || (job.Uses(step.Unsteady) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.Unsteady) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.Unsteady) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.Unsteady) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.Unsteady) || job.Uses(step.StopsAtMeshes))))))))
-	b.guards[121] = ((job.Uses(step.UnevenX) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))))))
-	b.guards[122] = ((job.Uses(step.UnevenX) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)))
-	b.guards[123] = job.Uses(step.UnevenX) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))
-	b.guards[124] = job.Uses(step.UnevenX) && (job.Uses(step.PolarCaps) || job.Uses(step.Adaptive))
-	b.guards[125] = job.Uses(step.UnevenY) && (job.Uses(step.PolarCaps) || job.Uses(step.Adaptive))
-	b.guards[126] = ((job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))
-	b.guards[127] = job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))
-	b.guards[128] = job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || job.Uses(step.Adaptive))
-	b.guards[129] = job.Uses(step.Unsteady)
-	b.guards[130] = ((job.Uses(step.Turned) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && job.Uses(step.UnitSamples)) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Projected) && ((job.Uses(step.PolarCaps) && job.Uses(step.UnitSamples)) || (!job.Uses(step.PolarCaps) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))))))
-	b.guards[131] = ((job.Uses(step.Turned) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && job.Uses(step.UnitSamples)) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Projected) && ((job.Uses(step.PolarCaps) && job.Uses(step.UnitSamples)) || (!job.Uses(step.PolarCaps) && ((job.Uses(step.CarriesTime) && job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && ((job.Uses(step.StopsSlow) && job.Uses(step.UnitSamples)) || (!job.Uses(step.StopsSlow) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))))))))))
-	b.guards[132] = (job.Uses(step.Turned) || (job.Uses(step.LonLat) || (job.Uses(step.Projected) || (job.Uses(step.PolarCaps) || ((job.Uses(step.UnitNodes) && job.Uses(step.Adaptive)) || (!job.Uses(step.UnitNodes) && (job.Uses(step.Adaptive) || !job.Uses(step.UnitSamples))))))))
-	b.guards[133] = !job.Uses(step.Turned) && (job.Uses(step.LonLat) || (job.Uses(step.Projected) || (job.Uses(step.PolarCaps) || ((job.Uses(step.UnitNodes) && job.Uses(step.Adaptive)) || (!job.Uses(step.UnitNodes) && (job.Uses(step.Adaptive) || !job.Uses(step.UnitSamples)))))))
-	b.guards[134] = job.Uses(step.Turned)
-	b.guards[135] = (job.Uses(step.PolarCaps) || (job.Uses(step.Unsteady) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive))))
-	b.guards[136] = (job.Uses(step.PolarCaps) || job.Uses(step.CarriesTime))
-	b.guards[137] = (job.Uses(step.Unsteady) || job.Uses(step.Adaptive))
-	b.guards[138] = job.Uses(step.Adaptive)
-	b.guards[139] = !job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
-	b.guards[140] = job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
-	b.guards[141] = job.Uses(step.Unsteady) && job.Uses(step.Adaptive)
-	b.guards[142] = !job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && job.Uses(step.StopsSlow) && !job.Uses(step.UnitSamples)))
-	b.guards[143] = job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && job.Uses(step.StopsSlow) && !job.Uses(step.UnitSamples)))
-	b.guards[144] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[145] = job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[146] = ((job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.Projected) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
-	b.guards[147] = job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[148] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[149] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
-	b.guards[150] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
-	b.guards[151] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
-	b.guards[152] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))
-	b.guards[153] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
-	b.guards[154] = !job.Uses(step.Turned) && job.Uses(step.Adaptive)
-	b.guards[155] = job.Uses(step.Turned) && job.Uses(step.Adaptive)
-	b.guards[156] = job.Uses(step.LonLat) && job.Uses(step.Adaptive)
-	b.guards[157] = !job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[158] = job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[159] = job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
-	b.guards[160] = !job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
-	b.guards[161] = job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
-	b.guards[162] = ((job.Uses(step.PeriodicX) && ((job.Uses(step.PeriodicY) && ((job.Uses(step.PeriodicZ) && !job.Uses(step.Adaptive)) || (!job.Uses(step.PeriodicZ) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[2].Nodes) > float32(1)))))) || (!job.Uses(step.PeriodicY) && ((job.Uses(step.PeriodicZ) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[1].Nodes) > float32(1)))) || (!job.Uses(step.PeriodicZ) && (!job.Uses(step.Adaptive) || (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1))))))))) || (!job.Uses(step.PeriodicX) && ((job.Uses(step.PeriodicY) && ((job.Uses(step.PeriodicZ) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[0].Nodes) > float32(1)))) || (!job.Uses(step.PeriodicZ) && (!job.Uses(step.Adaptive) || (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1))))))) || (!job.Uses(step.PeriodicY) && ((job.Uses(step.PeriodicZ) && (!job.Uses(step.Adaptive) || (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1))))) || (!job.Uses(step.PeriodicZ) && (!job.Uses(step.Adaptive) || (bool(float32(job.Axes[0].Nodes) > float32(1)) || (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))
-	b.guards[163] = !job.Uses(step.Adaptive)
-	b.guards[164] = !job.Uses(step.Turned) && !job.Uses(step.LonLat) && !job.Uses(step.Projected) && !job.Uses(step.PolarCaps) && ((job.Uses(step.UnitNodes) && !job.Uses(step.Adaptive)) || (!job.Uses(step.UnitNodes) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
-	b.guards[165] = job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)
-	b.guards[166] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
-	b.guards[167] = job.Uses(step.Unsteady) && !job.Uses(step.Adaptive)
-	b.guards[168] = job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)
-	b.guards[169] = job.Uses(step.UnevenX) && job.Uses(step.Adaptive)
-	b.guards[170] = job.Uses(step.UnevenY) && job.Uses(step.Adaptive)
-	b.guards[171] = job.Uses(step.UnevenZ) && job.Uses(step.Adaptive)
-	b.guards[172] = job.Uses(step.Projected) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[173] = !job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[174] = job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[175] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[176] = job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[177] = ((job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.Projected) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
-	b.guards[178] = !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[179] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[180] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
-	b.guards[181] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
-	b.guards[182] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
-	b.guards[183] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
-	b.guards[184] = ((job.Uses(step.Turned) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Projected) && ((job.Uses(step.PolarCaps) && !job.Uses(step.Adaptive)) || (!job.Uses(step.PolarCaps) && !job.Uses(step.UnitNodes) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))))))))
-	b.guards[185] = !job.Uses(step.Turned) && ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Projected) && ((job.Uses(step.PolarCaps) && !job.Uses(step.Adaptive)) || (!job.Uses(step.PolarCaps) && !job.Uses(step.UnitNodes) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))))))
-	b.guards[186] = ((job.Uses(step.Turned) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Turned) && job.Uses(step.LonLat) && !job.Uses(step.Adaptive)))
-	b.guards[187] = job.Uses(step.Turned) && !job.Uses(step.Adaptive)
-	b.guards[188] = job.Uses(step.LonLat) && !job.Uses(step.Adaptive)
-	b.guards[189] = ((job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.Projected) && ((job.Uses(step.PolarCaps) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.PolarCaps) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))))))))
-	b.guards[190] = ((job.Uses(step.Turned) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Projected) && job.Uses(step.PolarCaps) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))))
-	b.guards[191] = !job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[192] = job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
-	b.guards[193] = job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
-	b.guards[194] = !job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
-	b.guards[195] = job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
-	b.guards[196] = !job.Uses(step.Turned) && !job.Uses(step.LonLat) && !job.Uses(step.Projected) && !job.Uses(step.PolarCaps) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
-	b.guards[197] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
-	b.guards[198] = ((job.Uses(step.CarriesTime) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.CarriesTime) && job.Uses(step.UnitSamples)))
-	b.guards[199] = (job.Uses(step.Unsteady) || (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive))))
-	b.guards[200] = (job.Uses(step.PolarCaps) || (job.Uses(step.CarriesLength) || job.Uses(step.UnitSamples)))
-	b.guards[201] = (job.Uses(step.PolarCaps) || job.Uses(step.CarriesLength))
+	b.guards[117] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))))) || (!job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.PolarCaps) || job.Uses(step.StopsAtMeshes)))))
+	b.guards[118] = ((job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))))) || (!job.Uses(step.UnevenY) && (job.Uses(step.LonLat) || job.Uses(step.PolarCaps))))
+	b.guards[119] = ((job.Uses(step.UnevenX) && (job.Uses(step.PolarCaps) || (job.Uses(step.Unsteady) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.Unsteady) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.Unsteady) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.Unsteady) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.Unsteady) || job.Uses(step.StopsAtMeshes))))))))
+	b.guards[120] = ((job.Uses(step.UnevenX) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive)))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))))))
+	b.guards[121] = ((job.Uses(step.UnevenX) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenX) && job.Uses(step.StopsAtMeshes)))
+	b.guards[122] = job.Uses(step.UnevenX) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))
+	b.guards[123] = job.Uses(step.UnevenX) && (job.Uses(step.PolarCaps) || job.Uses(step.Adaptive))
+	b.guards[124] = job.Uses(step.UnevenY) && (job.Uses(step.PolarCaps) || job.Uses(step.Adaptive))
+	b.guards[125] = ((job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsAtMeshes)))
+	b.guards[126] = job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) || job.Uses(step.Adaptive))))
+	b.guards[127] = job.Uses(step.UnevenZ) && (job.Uses(step.PolarCaps) || job.Uses(step.Adaptive))
+	b.guards[128] = job.Uses(step.Unsteady)
+	b.guards[129] = ((job.Uses(step.Turned) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && job.Uses(step.UnitSamples)) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Projected) && ((job.Uses(step.PolarCaps) && job.Uses(step.UnitSamples)) || (!job.Uses(step.PolarCaps) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))))))
+	b.guards[130] = ((job.Uses(step.Turned) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && job.Uses(step.UnitSamples)) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Projected) && ((job.Uses(step.PolarCaps) && job.Uses(step.UnitSamples)) || (!job.Uses(step.PolarCaps) && ((job.Uses(step.CarriesTime) && job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && ((job.Uses(step.StopsSlow) && job.Uses(step.UnitSamples)) || (!job.Uses(step.StopsSlow) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))))))))))
+	b.guards[131] = (job.Uses(step.Turned) || (job.Uses(step.LonLat) || (job.Uses(step.Projected) || (job.Uses(step.PolarCaps) || ((job.Uses(step.UnitNodes) && job.Uses(step.Adaptive)) || (!job.Uses(step.UnitNodes) && (job.Uses(step.Adaptive) || !job.Uses(step.UnitSamples))))))))
+	b.guards[132] = !job.Uses(step.Turned) && (job.Uses(step.LonLat) || (job.Uses(step.Projected) || (job.Uses(step.PolarCaps) || ((job.Uses(step.UnitNodes) && job.Uses(step.Adaptive)) || (!job.Uses(step.UnitNodes) && (job.Uses(step.Adaptive) || !job.Uses(step.UnitSamples)))))))
+	b.guards[133] = job.Uses(step.Turned)
+	b.guards[134] = (job.Uses(step.PolarCaps) || (job.Uses(step.Unsteady) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive))))
+	b.guards[135] = (job.Uses(step.PolarCaps) || job.Uses(step.CarriesTime))
+	b.guards[136] = (job.Uses(step.Unsteady) || job.Uses(step.Adaptive))
+	b.guards[137] = job.Uses(step.Adaptive)
+	b.guards[138] = !job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
+	b.guards[139] = job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.UnitSamples)))) || (!job.Uses(step.UnitNodes) && (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || (job.Uses(step.StopsSlow) || job.Uses(step.UnitSamples))))))
+	b.guards[140] = job.Uses(step.Unsteady) && job.Uses(step.Adaptive)
+	b.guards[141] = !job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && job.Uses(step.StopsSlow) && !job.Uses(step.UnitSamples)))
+	b.guards[142] = job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && ((job.Uses(step.CarriesTime) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesTime) && job.Uses(step.StopsSlow) && !job.Uses(step.UnitSamples)))
+	b.guards[143] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[144] = job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[145] = ((job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.Projected) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
+	b.guards[146] = job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[147] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[148] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
+	b.guards[149] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[150] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[151] = ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)))
+	b.guards[152] = job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)
+	b.guards[153] = !job.Uses(step.Turned) && job.Uses(step.Adaptive)
+	b.guards[154] = job.Uses(step.Turned) && job.Uses(step.Adaptive)
+	b.guards[155] = job.Uses(step.LonLat) && job.Uses(step.Adaptive)
+	b.guards[156] = !job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[157] = job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[158] = job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[159] = !job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[160] = job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[161] = ((job.Uses(step.PeriodicX) && ((job.Uses(step.PeriodicY) && ((job.Uses(step.PeriodicZ) && !job.Uses(step.Adaptive)) || (!job.Uses(step.PeriodicZ) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[2].Nodes) > float32(1)))))) || (!job.Uses(step.PeriodicY) && ((job.Uses(step.PeriodicZ) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[1].Nodes) > float32(1)))) || (!job.Uses(step.PeriodicZ) && (!job.Uses(step.Adaptive) || (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1))))))))) || (!job.Uses(step.PeriodicX) && ((job.Uses(step.PeriodicY) && ((job.Uses(step.PeriodicZ) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[0].Nodes) > float32(1)))) || (!job.Uses(step.PeriodicZ) && (!job.Uses(step.Adaptive) || (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1))))))) || (!job.Uses(step.PeriodicY) && ((job.Uses(step.PeriodicZ) && (!job.Uses(step.Adaptive) || (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1))))) || (!job.Uses(step.PeriodicZ) && (!job.Uses(step.Adaptive) || (bool(float32(job.Axes[0].Nodes) > float32(1)) || (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))
+	b.guards[162] = !job.Uses(step.Adaptive)
+	b.guards[163] = !job.Uses(step.Turned) && !job.Uses(step.LonLat) && !job.Uses(step.Projected) && !job.Uses(step.PolarCaps) && ((job.Uses(step.UnitNodes) && !job.Uses(step.Adaptive)) || (!job.Uses(step.UnitNodes) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
+	b.guards[164] = job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)
+	b.guards[165] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)
+	b.guards[166] = job.Uses(step.Unsteady) && !job.Uses(step.Adaptive)
+	b.guards[167] = job.Uses(step.CarriesLength) && job.Uses(step.Adaptive)
+	b.guards[168] = job.Uses(step.UnevenX) && job.Uses(step.Adaptive)
+	b.guards[169] = job.Uses(step.UnevenY) && job.Uses(step.Adaptive)
+	b.guards[170] = job.Uses(step.UnevenZ) && job.Uses(step.Adaptive)
+	b.guards[171] = job.Uses(step.Projected) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[172] = !job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[173] = job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[174] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[175] = job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[176] = ((job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.Projected) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
+	b.guards[177] = !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[178] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[179] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))
+	b.guards[180] = job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[181] = job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[182] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))
+	b.guards[183] = ((job.Uses(step.Turned) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Projected) && ((job.Uses(step.PolarCaps) && !job.Uses(step.Adaptive)) || (!job.Uses(step.PolarCaps) && !job.Uses(step.UnitNodes) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))))))))
+	b.guards[184] = !job.Uses(step.Turned) && ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive)) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Projected) && ((job.Uses(step.PolarCaps) && !job.Uses(step.Adaptive)) || (!job.Uses(step.PolarCaps) && !job.Uses(step.UnitNodes) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)))))))
+	b.guards[185] = ((job.Uses(step.Turned) && !job.Uses(step.Adaptive)) || (!job.Uses(step.Turned) && job.Uses(step.LonLat) && !job.Uses(step.Adaptive)))
+	b.guards[186] = job.Uses(step.Turned) && !job.Uses(step.Adaptive)
+	b.guards[187] = job.Uses(step.LonLat) && !job.Uses(step.Adaptive)
+	b.guards[188] = ((job.Uses(step.Turned) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.Projected) && ((job.Uses(step.PolarCaps) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))) || (!job.Uses(step.PolarCaps) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)))))))))))
+	b.guards[189] = ((job.Uses(step.Turned) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Turned) && ((job.Uses(step.LonLat) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)) || (!job.Uses(step.LonLat) && ((job.Uses(step.Projected) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)) || (!job.Uses(step.Projected) && job.Uses(step.PolarCaps) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))))
+	b.guards[190] = !job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[191] = job.Uses(step.Turned) && job.Uses(step.Projected) && ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && ((job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))))
+	b.guards[192] = job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[193] = !job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[194] = job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitNodes) && job.Uses(step.CarriesTime) && !job.Uses(step.Adaptive) && !job.Uses(step.UnitSamples)
+	b.guards[195] = !job.Uses(step.Turned) && !job.Uses(step.LonLat) && !job.Uses(step.Projected) && !job.Uses(step.PolarCaps) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)
+	b.guards[196] = ((job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive)) || (!job.Uses(step.CarriesLength) && !job.Uses(step.Adaptive) && job.Uses(step.UnitSamples)))
+	b.guards[197] = ((job.Uses(step.CarriesTime) && (!job.Uses(step.Adaptive) || job.Uses(step.UnitSamples))) || (!job.Uses(step.CarriesTime) && job.Uses(step.UnitSamples)))
+	b.guards[198] = (job.Uses(step.Unsteady) || (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive))))
+	b.guards[199] = (job.Uses(step.PolarCaps) || (job.Uses(step.CarriesLength) || job.Uses(step.UnitSamples)))
+	b.guards[200] = (job.Uses(step.PolarCaps) || job.Uses(step.CarriesLength))
+	b.guards[201] = job.Uses(step.PolarCaps) && job.Uses(step.StopsClosed)
 	b.guards[202] = ((job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.PeriodicX) && ((job.Uses(step.PeriodicY) && ((job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[2].Nodes) > float32(1)))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && bool(float32(job.Axes[2].Nodes) > float32(1)))))))) || (!job.Uses(step.PeriodicY) && ((job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[1].Nodes) > float32(1)))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && bool(float32(job.Axes[1].Nodes) > float32(1)))))) || (!job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1))))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1))))))))))) || (!job.Uses(step.PeriodicX) && ((job.Uses(step.PeriodicY) && ((job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[0].Nodes) > float32(1)))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && bool(float32(job.Axes[0].Nodes) > float32(1)))))) || (!job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1))))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1))))))))) || (!job.Uses(step.PeriodicY) && ((job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1))))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1))))))) || (!job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || (bool(float32(job.Axes[0].Nodes) > float32(1)) || (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && (bool(float32(job.Axes[0].Nodes) > float32(1)) || (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.PeriodicX) && ((job.Uses(step.PeriodicY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.PeriodicY) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[1].Nodes) > float32(1)))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && bool(float32(job.Axes[1].Nodes) > float32(1)))))))) || (!job.Uses(step.PeriodicX) && ((job.Uses(step.PeriodicY) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[0].Nodes) > float32(1)))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && bool(float32(job.Axes[0].Nodes) > float32(1)))))) || (!job.Uses(step.PeriodicY) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1))))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1))))))))))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.PeriodicX) && ((job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[2].Nodes) > float32(1)))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && bool(float32(job.Axes[2].Nodes) > float32(1)))))))) || (!job.Uses(step.PeriodicX) && ((job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[0].Nodes) > float32(1)))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && bool(float32(job.Axes[0].Nodes) > float32(1)))))) || (!job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1))))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1))))))))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.PeriodicX) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.PeriodicX) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[0].Nodes) > float32(1)))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && bool(float32(job.Axes[0].Nodes) > float32(1)))))))))))) || (!job.Uses(step.UnevenX) && ((job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.PeriodicY) && ((job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[2].Nodes) > float32(1)))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && bool(float32(job.Axes[2].Nodes) > float32(1)))))))) || (!job.Uses(step.PeriodicY) && ((job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[1].Nodes) > float32(1)))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && bool(float32(job.Axes[1].Nodes) > float32(1)))))) || (!job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1))))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1))))))))))) || (!job.Uses(step.UnevenZ) && ((job.Uses(step.PeriodicY) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.PeriodicY) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[1].Nodes) > float32(1)))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && bool(float32(job.Axes[1].Nodes) > float32(1)))))))))) || (!job.Uses(step.UnevenY) && ((job.Uses(step.UnevenZ) && ((job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || (job.Uses(step.StopsAtMeshes) && !job.Uses(step.Adaptive)))) || (!job.Uses(step.PeriodicZ) && (job.Uses(step.StopsClosed) || ((job.Uses(step.StopsAtMeshes) && (!job.Uses(step.Adaptive) || bool(float32(job.Axes[2].Nodes) > float32(1)))) || (!job.Uses(step.StopsAtMeshes) && job.Uses(step.Adaptive) && bool(float32(job.Axes[2].Nodes) > float32(1)))))))) || (!job.Uses(step.UnevenZ) && job.Uses(step.StopsClosed)))))))
 	b.guards[203] = (job.Uses(step.PeriodicX) || (job.Uses(step.PeriodicY) || (job.Uses(step.PeriodicZ) || (job.Uses(step.Unsteady) || (job.Uses(step.CarriesLength) || (job.Uses(step.CarriesTime) || job.Uses(step.Adaptive)))))))
 	b.guards[204] = !job.Uses(step.Turned) && job.Uses(step.Projected) && job.Uses(step.UnitSamples)
@@ -1324,148 +1325,148 @@ func (t *tracer) tryAny() {
 	if t.block.guards[24] { // UnitNodes && ((CarriesTime && !UnitSamples) || (!CarriesTime && StopsSlow && !UnitSamples))
 		t.add(tryAny4Pass)
 	}
-	if t.block.guards[129] { // Unsteady
+	if t.block.guards[128] { // Unsteady
 		t.blend1()
 	}
 	t.add(tryAny5Pass)
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[645] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[150] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny8Pass)
 	}
-	if t.block.guards[141] { // Unsteady && Adaptive
+	if t.block.guards[140] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.add(tryAny9Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[645] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[150] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny12Pass)
 	}
-	if t.block.guards[141] { // Unsteady && Adaptive
+	if t.block.guards[140] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.add(tryAny13Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[645] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[150] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny16Pass)
 	}
-	if t.block.guards[141] { // Unsteady && Adaptive
+	if t.block.guards[140] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.add(tryAny17Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[645] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[150] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny20Pass)
 	}
-	if t.block.guards[141] { // Unsteady && Adaptive
+	if t.block.guards[140] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.add(tryAny21Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[645] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[150] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny24Pass)
 	}
-	if t.block.guards[141] { // Unsteady && Adaptive
+	if t.block.guards[140] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.add(tryAny25Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[645] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[141] { // Unsteady && Adaptive
+	if t.block.guards[140] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	t.add(tryAny29Pass)
-	if t.block.guards[163] { // !Adaptive
+	if t.block.guards[162] { // !Adaptive
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[646] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[163] { // !Adaptive
+	if t.block.guards[162] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[182] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[181] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryAny32Pass)
 	}
-	if t.block.guards[167] { // Unsteady && !Adaptive
+	if t.block.guards[166] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[163] { // !Adaptive
+	if t.block.guards[162] { // !Adaptive
 		t.add(tryAny33Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[646] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[163] { // !Adaptive
+	if t.block.guards[162] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[182] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[181] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryAny36Pass)
 	}
-	if t.block.guards[167] { // Unsteady && !Adaptive
+	if t.block.guards[166] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[163] { // !Adaptive
+	if t.block.guards[162] { // !Adaptive
 		t.add(tryAny37Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[646] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[163] { // !Adaptive
+	if t.block.guards[162] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[182] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[181] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryAny40Pass)
 	}
-	if t.block.guards[167] { // Unsteady && !Adaptive
+	if t.block.guards[166] { // Unsteady && !Adaptive
 		t.blend1()
 	}
 	t.add(tryAny41Pass)
@@ -1544,7 +1545,7 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[24] { // UnitNodes && ((CarriesTime && !UnitSamples) || (!CarriesTime && StopsSlow && !UnitSamples))
 		t.add(tryWarped5Pass)
 	}
-	if t.block.guards[129] { // Unsteady
+	if t.block.guards[128] { // Unsteady
 		t.blend1()
 	}
 	t.add(tryWarped6Pass)
@@ -1560,19 +1561,19 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[650] { // ((Spherical && (!Curvilinear || Adaptive)) || (!Spherical && Adaptive))
 		t.add(tryWarped8Pass)
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[645] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[150] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped11Pass)
 	}
-	if t.block.guards[141] { // Unsteady && Adaptive
+	if t.block.guards[140] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[331] { // (Curvilinear || Adaptive)
@@ -1587,20 +1588,20 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[334] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.add(tryWarped14Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[645] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[150] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped17Pass)
 	}
-	if t.block.guards[141] { // Unsteady && Adaptive
+	if t.block.guards[140] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[331] { // (Curvilinear || Adaptive)
@@ -1615,20 +1616,20 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[334] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.add(tryWarped20Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[645] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[150] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped23Pass)
 	}
-	if t.block.guards[141] { // Unsteady && Adaptive
+	if t.block.guards[140] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[331] { // (Curvilinear || Adaptive)
@@ -1643,20 +1644,20 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[334] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.add(tryWarped26Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[645] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[150] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped29Pass)
 	}
-	if t.block.guards[141] { // Unsteady && Adaptive
+	if t.block.guards[140] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[331] { // (Curvilinear || Adaptive)
@@ -1671,20 +1672,20 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[334] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.add(tryWarped32Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[645] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[151] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[150] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped35Pass)
 	}
-	if t.block.guards[141] { // Unsteady && Adaptive
+	if t.block.guards[140] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[331] { // (Curvilinear || Adaptive)
@@ -1699,37 +1700,37 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[334] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.add(tryWarped38Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[645] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[138] { // Adaptive
+	if t.block.guards[137] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[141] { // Unsteady && Adaptive
+	if t.block.guards[140] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	t.add(tryWarped42Pass)
 	if t.block.guards[381] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[163] { // !Adaptive
+	if t.block.guards[162] { // !Adaptive
 		t.add(tryWarped43Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[646] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[163] { // !Adaptive
+	if t.block.guards[162] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[182] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[181] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryWarped46Pass)
 	}
-	if t.block.guards[167] { // Unsteady && !Adaptive
+	if t.block.guards[166] { // Unsteady && !Adaptive
 		t.blend1()
 	}
 	if t.block.guards[651] { // (Curvilinear || !Adaptive)
@@ -1738,20 +1739,20 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[381] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[163] { // !Adaptive
+	if t.block.guards[162] { // !Adaptive
 		t.add(tryWarped48Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[646] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[163] { // !Adaptive
+	if t.block.guards[162] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[182] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[181] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryWarped51Pass)
 	}
-	if t.block.guards[167] { // Unsteady && !Adaptive
+	if t.block.guards[166] { // Unsteady && !Adaptive
 		t.blend1()
 	}
 	if t.block.guards[651] { // (Curvilinear || !Adaptive)
@@ -1760,20 +1761,20 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[381] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[163] { // !Adaptive
+	if t.block.guards[162] { // !Adaptive
 		t.add(tryWarped53Pass)
 		t.visit(&t.block.visitOffset)
 	}
 	if t.block.guards[646] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[163] { // !Adaptive
+	if t.block.guards[162] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[182] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[181] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryWarped56Pass)
 	}
-	if t.block.guards[167] { // Unsteady && !Adaptive
+	if t.block.guards[166] { // Unsteady && !Adaptive
 		t.blend1()
 	}
 	t.add(tryWarped57Pass)
