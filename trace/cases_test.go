@@ -279,7 +279,8 @@ func warpedCases() []namedJob {
 			options: options{Last: true, Steps: 100, StopClosed: true},
 		}},
 		{"cylindrical-pathlines-bricks", job{
-			source: on("pipe", 0, 1, 3), seeds: some, options: options{Pathlines: true, Attributes: all}, choice: bricks,
+			source: on("pipe", 0, 1, 3), seeds: some, choice: bricks,
+			options: options{Pathlines: true, Attributes: all},
 		}},
 		{"cylindrical-wedge-meshes", job{source: on("wedge"), seeds: some, options: options{
 			Steps: 100, Step: trace.Step{Size: 0.2}, Periodic: [3]trace.Period{1: trace.Periodic}, Solids: solids,

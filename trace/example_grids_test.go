@@ -21,7 +21,8 @@ func Example_sphericalGrid() {
 		for i := range 41 {
 			at := grid.Position(i, j, 0)
 			sin, cos := math.Sincos(at.Y)
-			vectors = append(vectors, float32(2*cos/math.Pow(at.X, 3)), float32(sin/math.Pow(at.X, 3)), 0)
+			cube := at.X * at.X * at.X
+			vectors = append(vectors, float32(2*cos/cube), float32(sin/cube), 0)
 		}
 	}
 	field, err := flow.NewField(grid, vectors)

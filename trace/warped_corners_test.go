@@ -83,7 +83,7 @@ func TestGridsThatOverlapThemselvesWrap(t *testing.T) {
 		})
 		l, warnings := last(t, formula(ring, eddy), xyz(4, 0.3, 0), trace.Options{MaxTime: 4 * math.Pi})
 		if !(l.lastPoint().Distance(xyz(4, 0.3, 0)) < 2e-3) || warnings != nil {
-			t.Errorf("with a halo of %d, the line ends at %v as %v; warnings: %q", halo, l.lastPoint(), l.end(), warnings)
+			t.Errorf("a halo of %d: the line ends at %v as %v; warnings: %q", halo, l.lastPoint(), l.end(), warnings)
 		}
 		band := unitGlobe(testfield.Span(3, -2, 2))
 		band.Axes[0] = testfield.Span(181+halo, 0, float64(360+2*halo))
@@ -92,7 +92,8 @@ func TestGridsThatOverlapThemselvesWrap(t *testing.T) {
 			band.Points = append(band.Points, plain.Position(node%band.Axes[0].N, node/band.Axes[0].N, 0))
 		}
 		east := formula(band, func(r3.Vector, float64) r3.Vector { return xyz(1, 0, 0) })
-		if l, _ = last(t, east, xyz(90, 0, 0), trace.Options{MaxTime: 2 * math.Pi}); math.Abs(l.lastPoint().X-90) > 0.01 {
+		l, _ = last(t, east, xyz(90, 0, 0), trace.Options{MaxTime: 2 * math.Pi})
+		if math.Abs(l.lastPoint().X-90) > 0.01 {
 			t.Errorf("with a halo of %d, a map's line ends at %v as %v", halo, l.lastPoint(), l.end())
 		}
 	}

@@ -180,7 +180,8 @@ func TestCurvilinearGridsKeepALinearField(t *testing.T) {
 				from := places[i].Sub(c.centre)
 				want := xyz(from.X*math.Cos(9)-from.Y*math.Sin(9), from.X*math.Sin(9)+from.Y*math.Cos(9), 0.8)
 				worst = max(worst, l.lastPoint().Sub(c.centre).Distance(want))
-				if curl := l.Values[0]; l.end().Stop != flow.StopTime || xyz(curl[0], curl[1], curl[2]-2).Norm() > 1e-3 {
+				curl := vectorAt(l.Values[0], 0)
+				if l.end().Stop != flow.StopTime || curl.Distance(xyz(0, 0, 2)) > 1e-3 {
 					t.Errorf("%s, %s: line %d ends as %v, with the vorticity %v", name, method, i, l.end().Stop, curl)
 				}
 			}

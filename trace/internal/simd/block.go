@@ -116,7 +116,7 @@ type block struct {
 	temporaries [256]row
 	spills      [96]splat
 	splats      [384]splat
-	guards      [1024]bool
+	guards      [3072]bool
 
 	// Passes add lanes to these sets.
 	results

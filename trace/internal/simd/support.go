@@ -28,3 +28,14 @@ var noTable [32]uint64
 func tableAddress[T any](table []T) uintptr {
 	return pick(len(table) > 0, address(table), address(noTable[:]))
 }
+
+// A decision gives a guard the value of one earlier guard if a test of the job holds, and else that of another.
+type decision struct{ test, yes, no uint16 }
+
+// decide sets the guards, which begin with false and true.
+func (b *block) decide(tests []bool) {
+	b.guards[1] = true
+	for i, d := range &decisions {
+		b.guards[2+i] = b.guards[pick(tests[d.test], d.yes, d.no)]
+	}
+}

@@ -157,6 +157,11 @@ func (c *Condition) Spell(uses func(feature string) string) string {
 	return "((" + side(test, c.yes) + ") || (" + side("!"+test, c.no) + "))"
 }
 
+// Split returns the first test of a condition that is no constant, as Go, and what is left if it holds and if not.
+func (c *Condition) Split() (test string, yes, no *Condition) {
+	return c.variable.branch(Always, Never).Go(), c.yes, c.no
+}
+
 // Go writes a condition on the job as an expression of another package.
 func (c *Condition) Go() string {
 	return c.Spell(func(feature string) string { return "job.Uses(step." + feature + ")" })

@@ -14,7 +14,21 @@ import (
 
 // tables are the lists that Go fills for the passes, by their Go expressions.
 type tables struct {
-	splats, guards list
+	splats, tests list
+	// decisions make the guards, each from a test and two earlier guards. Written out as expressions,
+	// guards would share nothing, and take the compiler a minute.
+	decisions list
+}
+
+// guard returns the place of a condition on the job among the guards, which begin with false and true.
+func (t *tables) guard(c *dataflow.Condition) int {
+	constants := []*dataflow.Condition{dataflow.Never, dataflow.Always}
+	if i := slices.Index(constants, c); i >= 0 {
+		return i
+	}
+	test, yes, no := c.Split()
+	decision := fmt.Sprintf("{%d, %d, %d}", t.tests.index(test), t.guard(yes), t.guard(no))
+	return len(constants) + t.decisions.index(decision)
 }
 
 type list []string
@@ -106,8 +120,10 @@ func driverFile(programs []*program, t *tables, passes []string) string {
 	for i, expression := range t.splats {
 		out.line("b.splats[%d] = %s", i, expression)
 	}
-	for i, condition := range t.guards {
-		out.line("b.guards[%d] = %s", i, condition)
+	out.line("b.decide([]bool{\n%s,\n})\n}\n", strings.Join(t.tests, ",\n"))
+	out.line("var decisions = [...]decision{")
+	for row := range slices.Chunk(t.decisions, 8) {
+		out.line("%s,", strings.Join(row, ", "))
 	}
 	out.line("}\n\n%s", &functions)
 	out.line("// setLine copies what the passes use of a line into lane i.")
@@ -160,7 +176,7 @@ func (p *program) writeDriver(out *text, t *tables) {
 	for calls := p.calls; len(calls) > 0; {
 		need := calls[0].need
 		if need != dataflow.Always {
-			out.line("if t.block.guards[%d] { // %s", t.guards.index(need.Go()), need.Spell(strings.Clone))
+			out.line("if t.block.guards[%d] { // %s", t.guard(need), need.Spell(strings.Clone))
 		}
 		for ; len(calls) > 0 && calls[0].need == need; calls = calls[1:] {
 			out.line("%s", calls[0].statement)

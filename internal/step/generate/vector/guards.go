@@ -146,7 +146,7 @@ func (c *compiler) testsOf(g, given guard) (tests []*ir.Instruction) {
 		tests = append(tests, &ir.Instruction{Opcode: opcode, Operands: operands, Inputs: operands[:1]})
 	}
 	if g.job != given.job {
-		add("CMPB", c.field("guards", c.tables.guards.index(g.job.Go())))
+		add("CMPB", c.field("guards", c.tables.guard(g.job)))
 	}
 	for _, r := range g.rare {
 		if !slices.Contains(given.rare, r) {
