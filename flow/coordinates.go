@@ -71,8 +71,16 @@ func (c Coordinates) FromCartesian(place r3.Vector) r3.Vector {
 	return r3.Vector{X: exact.Norm(place), Y: exact.Radians(fromAxis, place.Z), Z: phi}
 }
 
-// phi returns the axis of that angle, or -1.
-func (c Coordinates) phi() int { return [...]int{Cartesian: -1, Spherical: 2, Cylindrical: 1}[c] }
+// Phi returns the axis that measures φ, or -1 if there is none.
+func (c Coordinates) Phi() int {
+	switch c {
+	case Spherical:
+		return 2
+	case Cylindrical:
+		return 1
+	}
+	return -1
+}
 
 func (g Grid) validateCoordinates() error {
 	// Ghost nodes past a pole are common, and lines never reach them. Degrees lie much further out.
@@ -95,7 +103,7 @@ func (g Grid) validateCoordinates() error {
 	case g.Coordinates == Cylindrical && g.Axes[2].N > 1 && cmp.Or(g.Axes[0].Unit, 1) != cmp.Or(g.Axes[2].Unit, 1):
 		return errors.New("the radius and the height of a cylindrical grid must have the same unit")
 	}
-	a := g.Coordinates.phi()
+	a := g.Coordinates.Phi()
 	if phis := g.Axes[a].Bounds(); phis.Length() > mostPhi {
 		return fmt.Errorf("the angle φ, which is %c, runs from %g to %g; it must be in radians",
 			"xyz"[a], phis.Lo, phis.Hi)

@@ -93,7 +93,7 @@ func (g Grid) World(coords [3]float64) r3.Vector {
 // coords is the inverse of World, on a grid without Points. An angle is moved by whole turns to lie nearest the domain.
 func (g Grid) coords(point r3.Vector) [3]float64 {
 	if !g.Turned() {
-		coords, a, turn := exact.Array(point), g.Coordinates.phi(), 2*math.Pi
+		coords, a, turn := exact.Array(point), g.Coordinates.Phi(), 2*math.Pi
 		if g.LonLat {
 			a, turn = 0, 360
 		}

@@ -77,8 +77,7 @@ func (r *runner) open(ctx context.Context, kind output.Kind) error {
 
 // checkRevolved refuses to wrap a φ that is still flat, as it is in a Field that was opened without that option.
 func checkRevolved(grid flow.Grid, periodic [3]bool) error {
-	phi, polar := map[flow.Coordinates]int{flow.Cylindrical: 1, flow.Spherical: 2}[grid.Coordinates]
-	if polar && periodic[phi] && grid.Axes[phi].N == 1 {
+	if phi := grid.Coordinates.Phi(); phi >= 0 && periodic[phi] && grid.Axes[phi].N == 1 {
 		return usage.Errorf("the field was opened flat along φ; to make it the same all round, "+
 			"give -periodic %c when it is opened", "xyz"[phi])
 	}

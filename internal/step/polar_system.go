@@ -12,10 +12,10 @@ import (
 func polarSystem(grid flow.Grid) *System {
 	s := cartesianSystem(grid)
 	s.features, s.Curved, s.Warped = Cylindrical, true, true
-	phi := 1
 	if grid.Coordinates == flow.Spherical {
-		s.features, phi = Spherical, 2
+		s.features = Spherical
 	}
+	phi := grid.Coordinates.Phi()
 	for a := 1; a <= phi; a++ {
 		s.Axes[a].Length, s.Axes[a].Angular = 1, true
 	}

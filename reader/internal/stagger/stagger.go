@@ -31,7 +31,7 @@ type node struct {
 // NewUnion returns the union of grids whose axes ascend. It leaves out their ghost nodes, and those past a pole.
 func NewUnion(grids []flow.Grid) (Union, error) {
 	u := Union{Grid: flow.Grid{Coordinates: grids[0].Coordinates}}
-	phi := map[flow.Coordinates]int{flow.Cartesian: -1, flow.Spherical: 2, flow.Cylindrical: 1}[u.Grid.Coordinates]
+	phi := u.Grid.Coordinates.Phi()
 	for a := range u.Grid.Axes {
 		var meshes []flow.Axis
 		for _, grid := range grids {

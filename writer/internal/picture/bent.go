@@ -41,7 +41,7 @@ func cellStrips(drawn, n int) (strips []strip) {
 // stripsAlong returns the strips of a spherical or a cylindrical axis, and the coordinates between which they lie.
 func stripsAlong(grid flow.Grid, a int) (strips []strip, coords []float64) {
 	axis, last := grid.Axes[a], grid.Axes[a].N-1
-	isAngle := a == 1 || a == space.Phi(grid)
+	isAngle := a == 1 || a == grid.Coordinates.Phi()
 	add := func(from, to int, end float64) {
 		start, parts := coords[len(coords)-1], 1
 		if isAngle {
@@ -57,7 +57,7 @@ func stripsAlong(grid flow.Grid, a int) (strips []strip, coords []float64) {
 		return nil, []float64{axis.At(0)}
 	}
 	extent := space.Extents(grid)[a]
-	first, end, goesRound := extent.Lo, extent.Hi, a == space.Phi(grid) && axis.GoesRound(space.Turn)
+	first, end, goesRound := extent.Lo, extent.Hi, a == grid.Coordinates.Phi() && axis.GoesRound(space.Turn)
 	if axis.Width(0) < 0 {
 		first, end = end, first
 	}

@@ -75,7 +75,7 @@ func middleSheets(grid flow.Grid, values []float32) (sheets []*sheet) {
 		switch {
 		case a == 0 && grid.Coordinates != flow.Cartesian:
 			levels[0] = span.Lo // any other would hide what lies within
-		case a == space.Phi(grid) && axis.GoesRound(space.Turn):
+		case a == grid.Coordinates.Phi() && axis.GoesRound(space.Turn):
 			levels = []float64{span.Lo, span.Lo + space.Turn/2}
 		}
 		for _, level := range levels {

@@ -27,7 +27,7 @@ func NewBreaker(schema *flow.Schema) Breaker {
 		axes = exact.Inverse(schema.Grid.Directions)
 	}
 	for a, period := range schema.Seam {
-		closed := a == space.Phi(schema.Grid) && space.IsWhole(math.Abs(period))
+		closed := a == schema.Grid.Coordinates.Phi() && space.IsWhole(math.Abs(period))
 		if period != 0 && !closed {
 			b.axes, b.halves = append(b.axes, axes[a]), append(b.halves, math.Abs(period)/2)
 		}

@@ -24,7 +24,7 @@ func frameFor(schema *flow.Schema) Frame {
 	if grid.LonLat {
 		f.LengthUnit, f.west = "m", westOf(grid)
 	}
-	switch phi := space.Phi(grid); {
+	switch phi := grid.Coordinates.Phi(); {
 	case phi >= 0:
 		f.fit(f.shapeRound(math.Abs(schema.Periods[phi]), schema.Seam[phi] != 0))
 	case f.Curved && grid.LonLat:

@@ -26,7 +26,7 @@ const (
 // shapeRound gives the frame the shape of its grid, and returns the coordinates that this covers in the scene's axes.
 // A wedge that has a period is repeated round the axis, unless the lines were wrapped into it.
 func (f *Frame) shapeRound(period float64, wrapped bool) [3]r1.Interval {
-	grid, extents, phi := f.grid, space.Extents(f.grid), space.Phi(f.grid)
+	grid, extents, phi := f.grid, space.Extents(f.grid), f.grid.Coordinates.Phi()
 	switch span := &extents[phi]; {
 	case period > 0 && !wrapped:
 		span.Hi = span.Lo + space.Turn
@@ -55,7 +55,7 @@ func (f *Frame) shapeRound(period float64, wrapped bool) [3]r1.Interval {
 }
 
 func roundShape(grid flow.Grid, extents [3]r1.Interval, period float64) (s shape) {
-	phi := space.Phi(grid)
+	phi := grid.Coordinates.Phi()
 	// sweep returns the curves along an axis, at each pair of these coordinates along the others.
 	sweep := func(a int, at [3][]float64) (segments []segment) {
 		b, c, pieces := (a+1)%3, (a+2)%3, 1

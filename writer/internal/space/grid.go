@@ -29,17 +29,6 @@ func Kind(grid flow.Grid) string {
 	return ""
 }
 
-// Phi returns the axis of that angle, or -1.
-func Phi(grid flow.Grid) int {
-	switch grid.Coordinates {
-	case flow.Spherical:
-		return 2
-	case flow.Cylindrical:
-		return 1
-	}
-	return -1
-}
-
 // Extents returns the coordinates that lines can have along each axis of a spherical or a cylindrical grid.
 // Those take in a pole or the axis that the nodes surround, and the cell that closes a circle, but no ghost nodes.
 func Extents(grid flow.Grid) (extents [3]r1.Interval) {
@@ -69,7 +58,7 @@ func BoundsOf(grid flow.Grid, extents [3]r1.Interval) [3]r1.Interval {
 		stops[a] = []float64{span.Lo, span.Hi}
 		for n := range 4 {
 			angle := (math.Ceil(span.Lo/(Turn/4)) + float64(n)) * (Turn / 4)
-			if (a == 1 || a == Phi(grid)) && span.Contains(angle) {
+			if (a == 1 || a == grid.Coordinates.Phi()) && span.Contains(angle) {
 				stops[a] = append(stops[a], angle)
 			}
 		}
