@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/inforecord"
+	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
@@ -95,7 +96,7 @@ func infoText(info reader.Info) string {
 func describePlace(s *spell.Sheet, info reader.Info) {
 	grid := info.Grid
 	for a := range grid.Axes {
-		if !inforecord.IsCurvilinear(grid, a) {
+		if !step.HasPoints(grid, a) {
 			s.Add("xyz"[a:a+1], describeAxis(info, a))
 		}
 	}

@@ -14,9 +14,6 @@ func Coords(grid flow.Grid) string {
 	return grid.Coordinates.String()
 }
 
-// IsCurvilinear reports whether the nodes along an axis have places of their own.
-func IsCurvilinear(grid flow.Grid, a int) bool { return grid.Points != nil && (a < 2 || !grid.LonLat) }
-
 // Wraps says why each axis wraps unasked. It is empty for one that does not.
 func Wraps(info reader.Info) (reasons [3]string) {
 	if info.Grid.Validate() != nil {

@@ -2,6 +2,7 @@ package inforecord
 
 import (
 	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/job"
 	"github.com/flowtrace/flowtrace/reader"
@@ -85,7 +86,7 @@ func newGridRecord(info reader.Info) *gridRecord {
 		if wraps[a] != "" {
 			record.Wraps = append(record.Wraps, "xyz"[a:a+1])
 		}
-		if axis.Coords == nil && !IsCurvilinear(grid, a) {
+		if axis.Coords == nil && !step.HasPoints(grid, a) {
 			record.Spacing[a] = &axis.Spacing
 		}
 		if grid.Turned() {

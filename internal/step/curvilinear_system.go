@@ -54,6 +54,7 @@ func (s *System) places(cells curvilinear.Grid, survey curvilinear.Survey) Place
 		p.Dims[a], p.Spans[a] = int32(dims[a]), float32(min(n-1, 1))
 	}
 	p.Nodes = make([]Node, flow.Box{Max: dims}.Len())
+	placeOf := func(point r3.Vector) Point { return Point(exact.Array(point)).minus(p.Origin).times(1 / p.Scale) }
 	thickness := exact.Scale(cells.Normal(), 1024*p.Scale)
 	parallel.Each(0, dims[1]*dims[2], 1<<14/dims[0]+1, func(from, to int) {
 		for i := from * dims[0]; i < to*dims[0]; i++ {
@@ -65,12 +66,12 @@ func (s *System) places(cells curvilinear.Grid, survey curvilinear.Survey) Place
 					at[a] = 0
 				}
 			}
-			place := Point(exact.Array(cells.Node(at).Add(lift))).minus(p.Origin).times(1 / p.Scale).narrowed()
+			place := placeOf(cells.Node(at).Add(lift)).narrowed()
 			p.Nodes[i] = Node{place[0], place[1], place[2]}
 		}
 	})
 	p.Rounding = cells.WorstShift(func(point r3.Vector) r3.Vector {
-		place := Point(exact.Array(point)).minus(p.Origin).times(1 / p.Scale)
+		place := placeOf(point)
 		return exact.Vector(place.narrowed().widened().minus(place).times(p.Scale))
 	})
 	return p

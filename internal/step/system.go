@@ -67,6 +67,9 @@ type SystemAxis struct {
 	MeasuredBy int
 }
 
+// HasPoints reports whether a grid's Points place the nodes along an axis.
+func HasPoints(grid flow.Grid, a int) bool { return grid.Points != nil && (a < 2 || !grid.LonLat) }
+
 // SystemOf returns the coordinate system of a grid.
 func SystemOf(grid flow.Grid) *System {
 	switch {

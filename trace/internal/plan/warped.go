@@ -33,10 +33,7 @@ func (p *Plan) checkPeriods() error {
 	return nil
 }
 
-// hasPoints reports whether the grid's Points place the nodes along an axis.
-func (p *Plan) hasPoints(a int) bool {
-	return p.Header.Grid.Points != nil && (a < 2 || !p.Header.Grid.LonLat)
-}
+func (p *Plan) hasPoints(a int) bool { return step.HasPoints(p.Header.Grid, a) }
 
 // inspectPoints warns where a curvilinear grid stops lines that the flow would not.
 func (p *Plan) inspectPoints() {
