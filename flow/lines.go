@@ -63,6 +63,8 @@ type Lines struct {
 	Points Floats
 	// T holds t for each point, if Schema.Timed. TAt works with or without it.
 	T []float64
+	// Steps holds the step of each point, if Schema.Section is set. StepAt works with or without it.
+	Steps []int32
 	// Values holds an array for each of Schema.Attributes, with the components of a point together.
 	// A value that cannot be had, as outside the domain, is NaN.
 	Values []Floats
@@ -85,10 +87,14 @@ func (l *Lines) Point(line, i int) r3.Vector {
 	return r3.Vector{X: l.Points.At(at), Y: l.Points.At(at + 1), Z: l.Points.At(at + 2)}
 }
 
-// SeedPoint returns the place of the seed among a line's points, or -1 if only the ends were kept.
+// SeedPoint returns the place of the seed among a line's points, or -1 if only ends and crossings were kept, and
+// the seed may not be among them.
 func (l *Lines) SeedPoint(line int) int {
-	if l.Schema.Last {
+	switch schema := l.Schema; {
+	case schema.Last || schema.Section != nil && schema.Direction == Both:
 		return -1
+	case schema.Section != nil && schema.Direction == Backward:
+		return l.Count(line) - 1
 	}
 	every := max(l.Schema.Every, 1)
 	return (int(l.Ends[line][0].Steps) + every - 1) / every
@@ -98,6 +104,8 @@ func (l *Lines) SeedPoint(line int) int {
 func (l *Lines) StepAt(line, i int) int {
 	first, last := -int(l.Ends[line][0].Steps), int(l.Ends[line][1].Steps)
 	switch {
+	case l.Schema.Section != nil:
+		return int(l.Steps[int(l.Offsets[line])+i])
 	case !l.Schema.Last:
 		return min(max((i-l.SeedPoint(line))*max(l.Schema.Every, 1), first), last)
 	case i == 0 && l.Schema.Direction != Forward:
@@ -137,7 +145,7 @@ func (l *Lines) Clone() *Lines {
 	clone := &Lines{
 		Schema: l.Schema, Offsets: slices.Clone(l.Offsets), IDs: slices.Clone(l.IDs), Ends: slices.Clone(l.Ends),
 		Sources: slices.Clone(l.Sources), Weights: slices.Clone(l.Weights),
-		Points: l.Points.clone(), T: slices.Clone(l.T),
+		Points: l.Points.clone(), T: slices.Clone(l.T), Steps: slices.Clone(l.Steps),
 	}
 	for _, values := range l.Values {
 		clone.Values = append(clone.Values, values.clone())

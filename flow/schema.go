@@ -62,6 +62,9 @@ type Schema struct {
 	Last bool
 	// Every is at least 1. Lines hold the points whose step is a multiple of it, and their ends.
 	Every int
+	// Section, if set, says that lines hold only their crossings of it and their ends, and that Lines.Steps is filled.
+	// The seed is an end unless the Direction is Both. With Last, they hold only their ends as ever.
+	Section *Section `json:",omitempty"`
 	// Wide says that points are float64.
 	Wide bool
 	// Attributes describes Lines.Values.

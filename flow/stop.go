@@ -7,22 +7,23 @@ type Stop uint8
 
 // The reasons. Where several meet, StopSurface and StopBoundary come first, then StopTime, StopLength and StopSteps.
 const (
-	NotTraced    Stop = iota // the line was not traced in this direction
-	StopSteps                // the step limit was reached
-	StopTime                 // the time limit, or the last snapshot, was reached
-	StopLength               // the length limit was reached
-	StopBoundary             // the line left the domain; its last point lies on the face
-	StopStagnant             // the line no longer gets anywhere, or fell below the least speed
-	StopMasked               // the next step needs a missing value
-	StopOutside              // the seed is not in the domain
-	StopClosed               // the line came back to its seed
-	StopSurface              // the line met a mesh; its last point lies on it
-	StopFolded               // the next step enters a cell of a curvilinear grid that is folded or collapsed
+	NotTraced     Stop = iota // the line was not traced in this direction
+	StopSteps                 // the step limit was reached
+	StopTime                  // the time limit, or the last snapshot, was reached
+	StopLength                // the length limit was reached
+	StopBoundary              // the line left the domain; its last point lies on the face
+	StopStagnant              // the line no longer gets anywhere, or fell below the least speed
+	StopMasked                // the next step needs a missing value
+	StopOutside               // the seed is not in the domain
+	StopClosed                // the line came back to its seed
+	StopSurface               // the line met a mesh; its last point lies on it
+	StopFolded                // the next step enters a cell of a curvilinear grid that is folded or collapsed
+	StopCrossings             // the line crossed the section as often as it was to
 )
 
 var stopNames = [...]string{
 	"not traced", "steps", "time", "length", "boundary", "stagnant", "masked", "outside", "closed", "surface",
-	"folded",
+	"folded", "crossings",
 }
 
 // Stops returns every Stop, NotTraced included, in the order of their numbers.

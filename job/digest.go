@@ -41,8 +41,10 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 	options.Shard, options.Check, options.Progress = trace.Shard{}, 0, nil
 	t.addFields(options)
 	t.addFields(essential(r.reading, info))
-	if r.reading.Frame == "" {
-		delete(t, "-frame") // so that the digests of earlier releases last
+	for name, unset := range map[string]bool{"-frame": r.reading.Frame == "", "-crossings": options.Crossings == 0} {
+		if unset {
+			delete(t, name) // so that the digests of earlier releases last
+		}
 	}
 	t.hash("-seeds", r.digestSeeds)
 	t["-field"] = fmt.Sprintf("%+q", header.Name)

@@ -83,7 +83,7 @@ type Options struct {
 	// MinStep and MaxStep bound the steps of RK45. By default none is longer than a cell.
 	MinStep, MaxStep Step
 
-	// Steps is the most steps each way. The default is 1000, or a million with MaxTime or MaxLength.
+	// Steps is the most steps each way. The default is 1000, or a million with MaxTime, MaxLength or Crossings.
 	Steps int
 	// MaxTime and MaxLength, if positive, end a line after that travel time or at that length, each way.
 	MaxTime, MaxLength float64
@@ -95,6 +95,12 @@ type Options struct {
 	StopAt []*flow.Mesh
 	// Solids are closed meshes that end lines too, and whose inside counts as missing.
 	Solids []*flow.Mesh
+
+	// Section, if set, keeps only the ends of each line and the points where it crosses that surface. They are found
+	// as exactly as exits are, and have the attribute [flow.CrossingAttribute]. A seed is no crossing.
+	Section *flow.Section
+	// Crossings, if positive, ends a line at that crossing of the Section, each way.
+	Crossings int
 
 	// Periodic says which axes wrap round. The longitude of a grid that spans the globe does by itself.
 	Periodic [3]Period
@@ -179,7 +185,7 @@ func (o Options) forPlan() plan.Options {
 		Direction: o.Direction, Normalization: o.Normalization, Adaptive: o.Method == RK45, Tolerance: o.Tolerance,
 		Step: plan.Step(o.Step), MinStep: plan.Step(o.MinStep), MaxStep: plan.Step(o.MaxStep),
 		Steps: o.Steps, MaxTime: o.MaxTime, MaxLength: o.MaxLength, MinSpeed: o.MinSpeed,
-		StopClosed: o.StopClosed, StopAt: o.StopAt, Solids: o.Solids,
+		StopClosed: o.StopClosed, StopAt: o.StopAt, Solids: o.Solids, Section: o.Section, Crossings: o.Crossings,
 		Periodic: o.periods(), Wrap: o.Wrap, Time: o.Time, Pathlines: o.Pathlines,
 		Last: o.Last, Every: o.Every, Wide: o.Wide,
 	}

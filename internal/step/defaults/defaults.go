@@ -11,15 +11,15 @@ const (
 	StepCells = 0.25
 	// Tolerance is the error that RK45 allows in one step, in cells.
 	Tolerance = 1e-5
-	// Steps is the most steps each way, and limitedSteps that for lines which end at a time or a length.
+	// Steps is the most steps each way, and LimitedSteps that for maps, and for lines which have another limit.
 	Steps        = 1000
-	limitedSteps = 1_000_000
+	LimitedSteps = 1_000_000
 )
 
 // StepLimit returns the limit that was given, or else the default.
-func StepLimit(given int, maxTime, maxLength float64) int {
-	if maxTime > 0 || maxLength > 0 {
-		return cmp.Or(given, limitedSteps)
+func StepLimit(given int, maxTime, maxLength float64, crossings int) int {
+	if maxTime > 0 || maxLength > 0 || crossings > 0 {
+		return cmp.Or(given, LimitedSteps)
 	}
 	return cmp.Or(given, Steps)
 }

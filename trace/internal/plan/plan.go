@@ -22,6 +22,8 @@ type Options struct {
 	MaxTime, MaxLength, MinSpeed float64
 	StopClosed                   bool
 	StopAt, Solids               []*flow.Mesh
+	Section                      *flow.Section
+	Crossings                    int
 
 	Periodic  [3]Period
 	Wrap      bool

@@ -63,7 +63,7 @@ func (p *Plan) planRules() (err error) {
 			job.Features |= feature
 		}
 	}
-	job.Limits.Steps = int32(max(defaults.StepLimit(o.Steps, o.MaxTime, o.MaxLength), 0))
+	job.Limits.Steps = int32(max(defaults.StepLimit(o.Steps, o.MaxTime, o.MaxLength, o.Crossings), 0))
 	job.Limits.Time, job.Limits.Length = orUnlimited(o.MaxTime), orUnlimited(o.MaxLength)
 	job.Limits.Speed = float32(min(o.MinSpeed, math.MaxFloat32))
 	job.Limits.Stagnates = !o.needsTrueVelocity()
