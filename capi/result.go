@@ -90,7 +90,7 @@ func (r *result) describe(grid flow.Grid, withPoints bool) error {
 // A storedSchema has the meshes as bytes, which JSON spells far sooner than numbers.
 // Callers keep it in pickles, so it relies on the names in package flow, which never change.
 type storedSchema struct {
-	// Format is 1, or 2 on a grid that a reader of 1 would take for a box.
+	// Format is 1, or 2 on a grid that a reader of 1 would take for a box, or 3 with a section.
 	Format int
 	// Curvilinear says that the grid's Points are in the result's Grid.
 	Curvilinear bool `json:",omitzero"`
@@ -108,6 +108,9 @@ func store(schema flow.Schema) string {
 	if stored.Grid.Points = nil; stored.Curvilinear || schema.Grid.Coordinates != flow.Cartesian {
 		stored.Format = 2
 	}
+	if schema.Section != nil {
+		stored.Format = 3
+	}
 	for _, mesh := range schema.Meshes {
 		stored.Meshes = append(stored.Meshes,
 			storedMesh{mesh.Name, hostmem.Bytes(mesh.Vertices), hostmem.Bytes(mesh.Triangles)})
@@ -121,7 +124,7 @@ func (r *result) schema() (*flow.Schema, error) {
 	if r == nil || json.Unmarshal([]byte(r.Schema), &stored) != nil || slices.Contains(r.Arrays, nil) {
 		return nil, usage.Errorf("the request needs a result of lines or exponents, with its schema")
 	}
-	if stored.Format > 2 {
+	if stored.Format > 3 {
 		return nil, usage.Errorf("the result comes from a later version of flowtrace")
 	}
 	if stored.Curvilinear {

@@ -35,7 +35,9 @@ func needsTrueVelocity(o trace.Options) bool {
 	return defaults.NeedsTrueVelocity(o.MaxTime, o.Pathlines)
 }
 
-func stepLimit(o trace.Options) int { return defaults.StepLimit(o.Steps, o.MaxTime, o.MaxLength, o.Crossings) }
+func stepLimit(o trace.Options) int {
+	return defaults.StepLimit(o.Steps, o.MaxTime, o.MaxLength, o.Crossings)
+}
 
 // withDefaults spells out what was not given, so that a shard's digest is of what was really traced.
 // The normalization stays open, since the tracer warns only of a mode that nobody chose.

@@ -37,7 +37,10 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 		})
 	}
 	t["-time"] = fmt.Sprint(*options.Time)
-	options.Time, options.StopAt, options.Solids = nil, nil, nil
+	if options.Section != nil {
+		t["-section"] = spell.Section(*options.Section, header.Grid)
+	}
+	options.Time, options.StopAt, options.Solids, options.Section = nil, nil, nil, nil
 	options.Shard, options.Check, options.Progress = trace.Shard{}, 0, nil
 	t.addFields(options)
 	t.addFields(essential(r.reading, info))
@@ -124,7 +127,7 @@ func (t traits) differences(other traits) string {
 		case strings.HasPrefix(all[name], "#"):
 			found = append(found, name)
 		default:
-			found = append(found, fmt.Sprintf("%s (%s against %s)", name, a, b))
+			found = append(found, fmt.Sprintf("%s (%s against %s)", name, cmp.Or(a, "none"), cmp.Or(b, "none")))
 		}
 	}
 	return spell.List(found, "and")

@@ -27,6 +27,7 @@ type outcome struct {
 
 	probed, ftle *Tally // set by those commands
 	merged       bool
+	crossings    int64 // among the points that were kept
 }
 
 func (o *outcome) report() *Report {
@@ -59,6 +60,7 @@ func (o *outcome) addLines(report *Report) {
 	summary := o.summary
 	report.Normalize, report.Step = summary.Schema.Normalization.String(), summary.Schema.Step
 	report.Sources = o.seedSources()
+	report.Section, report.Crossings = o.section()
 	for stop, count := range summary.Stops {
 		if count > 0 {
 			report.Stops[stop.String()] = count
@@ -118,11 +120,14 @@ func finite(x float64) *float64 {
 
 // emptyWarnings tells of results that are empty, which -quiet must not hide.
 func (o *outcome) emptyWarnings() []string {
+	section, crossings := o.section()
 	switch stops := o.summary.Stops; {
 	case o.ftle != nil && o.ftle.Missing == o.ftle.Count:
 		return []string{"no node has an exponent, since the lines end too early; try a shorter -max-time, or -periodic"}
 	case o.probed == nil && stops[flow.StopOutside] > 0 && stops[flow.StopOutside] == o.ends():
 		return []string{"all seeds lie outside the volume; check their units, -origin and -spacing"}
+	case crossings != nil && *crossings == 0 && o.ends() > 0:
+		return []string{"no line crosses the section " + section + ", so the lines have only their ends"}
 	}
 	return nil
 }

@@ -37,6 +37,9 @@ type Report struct {
 	CheckedInPart bool `json:"checked_in_part,omitzero"`
 	// Stops counts the ends by their reason.
 	Stops map[string]int64 `json:"stops"`
+	// Section spells the section, if there is one, and Crossings counts its crossings, unless only ends were kept.
+	Section   string `json:"section,omitempty"`
+	Crossings *int64 `json:"crossings,omitempty"`
 	// Outside is the span along each axis of the seeds that lay outside the volume, if any did.
 	Outside *[3][2]float64 `json:"outside,omitempty"`
 	// Surfaces counts the ends by the mesh that they reached.

@@ -66,6 +66,9 @@ type Spec struct {
 	Last bool `json:"last,omitzero"`
 	// Only each Kth point, and the ends.
 	Every int `json:"every,omitzero" value:"K"`
+	// Only the ends, and the points where a line crosses this surface, as in a Poincaré plot. It is one value of a
+	// coordinate, which may have the grid's name and a unit, as in phi=90deg, or a plane in Cartesian space.
+	Section string `json:"section,omitzero" value:"y=V|plane:P:NORMAL"`
 	// More values for each point: velocity, speed, length, time, vorticity, t, cartesian, or a scalar in the file.
 	// For each end: face.
 	//
@@ -108,7 +111,7 @@ type Spec struct {
 
 	// # Stops: trace
 
-	// At most N steps each way. Default: 1000, or a million with -max-time or -max-length.
+	// At most N steps each way. Default: 1000, or a million with -max-time, -max-length or -crossings.
 	//
 	// For ftle: At most N steps. Default: as many as the time takes.
 	Steps *int `json:"steps,omitzero" value:"N" zero:"ok" in:"trace ftle"`
@@ -118,6 +121,8 @@ type Spec struct {
 	MaxTime string `json:"max_time,omitzero" value:"T" in:"trace ftle"`
 	// Stop at this length, each way. Where the volume has units it may have one, as in 1km.
 	MaxLength string `json:"max_length,omitzero" value:"L"`
+	// Stop at the Nth crossing of -section, each way.
+	Crossings int `json:"crossings,omitzero" value:"N"`
 	// Stop below this speed, in the file's units.
 	MinSpeed float64 `json:"min_speed,omitzero" value:"S" zero:"ok"`
 	// Stop a line that comes back within half a step of its seed.

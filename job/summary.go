@@ -72,6 +72,7 @@ func (o *outcome) describeLines(s *spell.Sheet) {
 		s.Add("mode", o.mode())
 	}
 	s.Add("traced", traced)
+	o.describeSection(s)
 	var stops []string
 	for _, stop := range flow.Stops() {
 		if count := summary.Stops[stop]; count > 0 {

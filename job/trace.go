@@ -20,8 +20,9 @@ func (r *runner) trace(ctx context.Context) error {
 	}
 	options := withDefaults(r.tracing.options, r.volume.Header())
 	mode := normalization(options, r.volume.Info())
+	options.Attributes = toAskFor(options.Attributes, options)
 	asked := len(options.Attributes)
-	options.Attributes = output.Union(options.Attributes, r.outputs.Extras(r.sharded())...)
+	options.Attributes = output.Union(options.Attributes, toAskFor(r.outputs.Extras(r.sharded()), options)...)
 	return r.traceLines(ctx, options, mode, shardNote{Extras: options.Attributes[asked:]})
 }
 
@@ -65,6 +66,7 @@ func (r *runner) saveLines(ctx context.Context, n int64, extras []string, shard 
 	r.sink = sink
 	view := output.View{Hidden: extras}
 	err = lines(func(batch *flow.Lines) error {
+		r.outcome.crossings += countCrossings(batch)
 		if err := sink.Write(batch); err != nil || r.io.Lines == nil {
 			return err
 		}

@@ -16,6 +16,7 @@ type tracing struct {
 	options                                    trace.Options
 	step, minStep, maxStep, maxTime, maxLength grammar.Span
 	time                                       string
+	section                                    *grammar.Section
 }
 
 func (t *tracing) parse(s *Spec) (err error) {
@@ -25,10 +26,11 @@ func (t *tracing) parse(s *Spec) (err error) {
 	t.maxTime = parsed(&err, "max-time", s.MaxTime, grammar.Duration)
 	t.maxLength = parsed(&err, "max-length", s.MaxLength, grammar.Length)
 	t.time = parsed(&err, "time", s.Time, grammar.Instant)
+	t.section = parsed(&err, "section", s.Section, grammar.SectionOf)
 	o := &t.options
 	*o = trace.Options{
 		Tolerance: s.Tol, MinSpeed: s.MinSpeed, StopClosed: s.StopClosed, Pathlines: s.Pathlines,
-		Last: s.Last, Every: s.Every, Wrap: s.Wrap, RNG: s.RNG,
+		Last: s.Last, Every: s.Every, Wrap: s.Wrap, RNG: s.RNG, Crossings: s.Crossings,
 		Periodic:  parsed(&err, "periodic", s.Periodic, grammar.Periodic),
 		Direction: map[string]flow.Direction{"backward": flow.Backward, "both": flow.Both}[s.Direction],
 		Method:    map[string]trace.Method{"rk45": trace.RK45}[s.Method],
@@ -65,6 +67,10 @@ func (t *tracing) check() error {
 			o.Normalization)
 	case o.Method != trace.RK45 && o.Tolerance+o.MinStep.Size+o.MaxStep.Size > 0:
 		return usage.Errorf("-tol, -min-step and -max-step need -method rk45")
+	case o.Crossings > 0 && o.Section == nil:
+		return usage.Errorf("-crossings needs -section, which names the surface to cross")
+	case o.Every > 1 && o.Section != nil:
+		return usage.Errorf("-section keeps only crossings and ends, so it cannot go with -every")
 	case comparable && o.MinStep.Size > o.MaxStep.Size:
 		return usage.Errorf("-min-step is above -max-step")
 	case timedStep && !needsOff && o.Normalization != flow.NormalizeOff:
@@ -93,6 +99,12 @@ func (t *tracing) convertUnits(volume *reader.Volume) error {
 		var err error
 		if *option.dst, err = option.given.In(volume); err != nil {
 			return usage.Errorf("-%s: %w", option.name, err)
+		}
+	}
+	if t.section != nil {
+		var err error
+		if o.Section, err = t.section.In(volume); err != nil {
+			return usage.BadValue("section", t.section.Text, err)
 		}
 	}
 	if volume == nil || t.time == "" {

@@ -125,10 +125,14 @@ func (g *Gatherer) Take() (arrays []Array) {
 	return arrays
 }
 
-// LinesOf is the reverse of a [Gatherer]. It needs each Name, Type and Data, which must be aligned, and is not copied.
+// LinesOf is the reverse of a [Gatherer]. It needs each Name, Type and Data, which must be aligned.
+// It copies only the crossings of a section.
 func LinesOf(schema *flow.Schema, arrays []Array) (*flow.Lines, error) {
 	if schema == nil {
 		return nil, errors.New("lines need a schema")
+	}
+	if err := column.CheckSection(schema); err != nil {
+		return nil, err
 	}
 	layout, data := npz.NewLayout(schema, schema.Faces), map[string][]byte{}
 	for _, want := range emptyArrays(layout, schema) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
 
 // checkBatch returns an error unless the arrays of lines fit each other and their schema, and that has the
@@ -22,6 +23,8 @@ func checkBatch(lines *flow.Lines, first *flow.Schema, threads int) error {
 		return errors.New("its schema differs from that of the first")
 	case first == nil && schema.Grid.Validate() != nil:
 		return schema.Grid.Validate()
+	case column.CheckSection(schema) != nil:
+		return column.CheckSection(schema)
 	case len(lines.Offsets) != count+1 || lines.Offsets[0] != 0 || len(lines.Ends) != count ||
 		lines.Sources != nil && len(lines.Sources) != count || schema.Weighted && len(lines.Weights) != count:
 		return fmt.Errorf("its offsets, ends, sources or weights do not fit %d lines", count)
@@ -54,8 +57,8 @@ func checkLines(lines *flow.Lines, from, to int) error {
 func checkPointArrays(lines *flow.Lines, points int) error {
 	schema := lines.Schema
 	if !holds(lines.Points, 3*points, schema.Wide) || schema.Timed && len(lines.T) != points ||
-		len(lines.Values) != len(schema.Attributes) {
-		return fmt.Errorf("its positions, times or values do not fit %d points of its schema", points)
+		schema.Section != nil && len(lines.Steps) != points || len(lines.Values) != len(schema.Attributes) {
+		return fmt.Errorf("its positions, times, steps or values do not fit %d points of its schema", points)
 	}
 	for a, attribute := range schema.Attributes {
 		if attribute.Components != 1 && attribute.Components != 3 ||
@@ -75,6 +78,7 @@ func holds(values flow.Floats, count int, wide bool) bool {
 
 func sameArrays(a, b *flow.Schema) bool {
 	return a.Direction == b.Direction && a.Last == b.Last && a.Timed == b.Timed &&
+		(a.Section == nil) == (b.Section == nil) &&
 		a.Wide == b.Wide && a.Faces == b.Faces && a.Weighted == b.Weighted &&
 		len(a.Sources) == len(b.Sources) && len(a.Meshes) == len(b.Meshes) && slices.Equal(a.Attributes, b.Attributes)
 }

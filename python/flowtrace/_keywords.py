@@ -113,6 +113,10 @@ class Trace(TypedDict, total=False):
         Only the end points.
     every : K
         Only each Kth point, and the ends.
+    section : y=V|plane:P:NORMAL
+        Only the ends, and the points where a line crosses this surface, as in a Poincaré plot. It
+        is one value of a coordinate, which may have the grid's name and a unit, as in phi=90deg, or
+        a plane in Cartesian space.
     attr : a,b
         More values for each point: velocity, speed, length, time, vorticity, t, cartesian, or a
         scalar in the file. For each end: face.
@@ -145,11 +149,14 @@ class Trace(TypedDict, total=False):
         These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the
         first. Along a flat phi, the field becomes the same all round.
     steps : N
-        At most N steps each way. Default: 1000, or a million with max_time= or max_length=.
+        At most N steps each way. Default: 1000, or a million with max_time=, max_length= or
+        crossings=.
     max_time : T
         Stop after this travel time, each way.
     max_length : L
         Stop at this length, each way. Where the volume has units it may have one, as in 1km.
+    crossings : N
+        Stop at the Nth crossing of section=, each way.
     min_speed : S
         Stop below this speed, in the file's units.
     stop_closed
@@ -192,6 +199,7 @@ class Trace(TypedDict, total=False):
     title: Any
     last: bool
     every: Any
+    section: Any
     attr: Any
     wrap: bool
     step: Any
@@ -207,6 +215,7 @@ class Trace(TypedDict, total=False):
     steps: Any
     max_time: Any
     max_length: Any
+    crossings: Any
     min_speed: Any
     stop_closed: bool
     stop_at: Any

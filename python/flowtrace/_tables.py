@@ -22,9 +22,13 @@ def _claim(taken: Any, name: str) -> str:
 
 
 def _attributes(lines: Result) -> dict[str, Array]:
-    return {
-        name: lines.arrays[name] for name, per in lines.per.items() if per == "point" and name not in ("points", "t")
-    }
+    own = ("points", "t", "step") if _has_section(lines) else ("points", "t")
+    return {name: lines.arrays[name] for name, per in lines.per.items() if per == "point" and name not in own}
+
+
+def _has_section(lines: Result) -> bool:
+    """Only there is step an array of whole numbers. Elsewhere it would be a scalar of the file."""
+    return "step" in lines.arrays and lines.arrays["step"].dtype.kind == "i"
 
 
 def to_pandas(lines: Result) -> Any:

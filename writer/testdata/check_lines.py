@@ -18,7 +18,7 @@ REASONS = {
     "boundary": Tracer.OUT_OF_DOMAIN, "masked": Tracer.OUT_OF_DOMAIN, "outside": Tracer.OUT_OF_DOMAIN,
     "surface": Tracer.OUT_OF_DOMAIN, "time": Tracer.OUT_OF_LENGTH, "length": Tracer.OUT_OF_LENGTH,
     "steps": Tracer.OUT_OF_STEPS, "stagnant": Tracer.STAGNATION, "closed": Tracer.FIXED_REASONS_FOR_TERMINATION_COUNT,
-    "folded": Tracer.UNEXPECTED_VALUE,
+    "folded": Tracer.UNEXPECTED_VALUE, "crossings": int(Tracer.FIXED_REASONS_FOR_TERMINATION_COUNT) + 1,
 }
 
 
@@ -32,6 +32,9 @@ class Table:
                      for i, name in enumerate(names)}
         self.name = path.stem
         self.last = self.name.startswith("last")
+        self.section = "section" in self.name
+        self.dots = self.last or self.section
+        self.backward = self.name.endswith("backward")
         self.full = "face" in names
         self.both = self.full or self.name in ("thinned", "many")
         self.ids = self.text["id"].astype(np.int64)
@@ -47,7 +50,10 @@ class Table:
 
     def check_attributes(self, arrays: Any) -> None:
         names = [name for name in list(self.text)[7:] if name not in ("source", "surface", "weight", "face")]
-        assert bool(names) == (self.full or self.name == "backward")
+        assert bool(names) == (self.full or self.section or self.name == "backward")
+        if self.section:
+            assert set(self.text["crossing"]) == {"1", "-1", "0"} and arrays["crossing"].dtype.kind == "i"
+            same(arrays["step"], self.steps)
         for name in names:
             got = arrays[name[:-2]][:, "xyz".index(name[-1])] if name.startswith("velocity") else arrays[name]
             same(got, self.numbers(name).astype(got.dtype), name)
@@ -76,9 +82,9 @@ def check_npz(table: Table, path: Path) -> None:
     same(z["id"], table.ids[table.firsts])
     table.check_attributes(z)
     table.check_lines(table.firsts, z)
-    if table.full:
+    if table.full or table.section:
         same(z["t"], table.t)
-    if table.last:
+    if table.last or table.section and table.both:
         same(z["seed_point"], -1)
     else:
         same(table.steps[table.firsts + z["seed_point"]], 0)
@@ -87,14 +93,14 @@ def check_npz(table: Table, path: Path) -> None:
         return {name: z[name][lines, index] for name in END_NAMES if name in z}
 
     every, several = slice(None), table.firsts != table.finals
-    if table.name == "backward":
+    if table.backward:
         table.check_ends(table.firsts, side(0, every), z)
     else:
         table.check_ends(table.finals, side(1, every), z)
     if table.both:
         table.check_ends(table.firsts[several], side(0, several), z)
     else:
-        same(z["stop_names"][z["stop"][:, int(table.name == "backward")]], "not traced")
+        same(z["stop_names"][z["stop"][:, int(table.backward)]], "not traced")
 
 
 def check_vtk(table: Table, path: Path) -> None:
@@ -111,7 +117,7 @@ def check_vtk(table: Table, path: Path) -> None:
     else:
         assert "IntegrationTime" not in mesh.point_data
 
-    begins = np.full(len(table.ids), table.last)
+    begins = np.full(len(table.ids), table.dots)
     begins[table.firsts] = True
     if table.name == "wrapped":
         begins[1:] |= (abs(np.diff(table.points.astype("f8"), axis=0))[:, [0, 2]] > 4).any(1)
@@ -119,19 +125,21 @@ def check_vtk(table: Table, path: Path) -> None:
     firsts = np.flatnonzero(begins)
     sizes = np.diff(firsts, append=len(begins))
     repeats = np.ones(len(begins), int)
-    repeats[firsts[sizes == 1]] = 1 if table.last else 2
-    cells = mesh.GetVerts() if table.last else mesh.GetLines()
+    repeats[firsts[sizes == 1]] = 1 if table.dots else 2
+    cells = mesh.GetVerts() if table.dots else mesh.GetLines()
     assert mesh.n_cells == cells.GetNumberOfCells() == len(firsts)
     same(pv.convert_array(cells.GetConnectivityArray()), np.repeat(np.arange(len(begins)), repeats))
     same(pv.convert_array(cells.GetOffsetsArray()), np.append(0, np.cumsum(repeats))[np.append(firsts, len(begins))])
 
     data, line = mesh.cell_data, np.searchsorted(table.firsts, firsts, "right") - 1
-    rows = firsts if table.last else (table.firsts if table.name == "backward" else table.finals)[line]
+    rows = (table.firsts if table.backward else table.finals)[line]
+    if table.dots and table.both:
+        rows = np.where((firsts == table.firsts[line]) | (table.steps < 0), table.firsts[line], rows)
     same(data["SeedIds"], table.ids[firsts])
     same(data["ReasonForTermination"], [int(REASONS[stop]) for stop in table.text["stop"][rows]])
     table.check_lines(firsts, data)
     table.check_ends(rows, {name: data[name] for name in END_NAMES if name in data}, mesh.field_data)
-    if table.both and not table.last:
+    if table.both and not table.dots:
         ends = {name: data[name + "_backward"][sizes > 1] for name in END_NAMES if name in data}
         table.check_ends(firsts[sizes > 1], ends, mesh.field_data)
     if table.name == "plain":

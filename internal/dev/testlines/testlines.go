@@ -58,6 +58,11 @@ func Schemas() map[string]*flow.Schema {
 			s.Direction, s.Normalization, s.Every = flow.Both, flow.NormalizeOff, 3
 		}),
 		"wrapped": with(Plain(), func(s *flow.Schema) { s.Seam = [3]float64{8, 0, 8} }),
+
+		"section":           Sectioned(Plain()),
+		"section-backward":  with(Sectioned(Plain()), func(s *flow.Schema) { s.Direction = flow.Backward }),
+		"section-both":      Sectioned(Full()),
+		"last-section-both": with(Sectioned(Full()), func(s *flow.Schema) { s.Last = true }),
 	}
 }
 
@@ -74,7 +79,9 @@ func Make(schema *flow.Schema, count, steps int) *flow.Lines {
 				points++
 			}
 		}
-		if !schema.Last {
+		if schema.Section != nil {
+			points = addCrossings(random, lines, &ends)
+		} else if !schema.Last {
 			points = 1 + (int(ends[0].Steps)+schema.Every-1)/schema.Every +
 				(int(ends[1].Steps)+schema.Every-1)/schema.Every
 		}
@@ -121,6 +128,9 @@ func addPoint(random *rand.Rand, lines *flow.Lines, line, i int) {
 		lines.T = append(lines.T, float64(lines.StepAt(line, i))*schema.Step*0.99)
 	}
 	for a, attribute := range schema.Attributes {
+		if schema.Section != nil && a == len(schema.Attributes)-1 {
+			break // the crossings have been added
+		}
 		for range attribute.Components {
 			if attribute.Name == "t" {
 				add(&lines.Values[a], attribute.Wide, lines.TAt(line, i))
@@ -172,6 +182,7 @@ func appendLine(dst, src *flow.Lines, line int) {
 	dst.IDs, dst.Ends = append(dst.IDs, src.IDs[line]), append(dst.Ends, src.Ends[line])
 	dst.Sources = append(dst.Sources, src.Sources[line])
 	dst.Weights, dst.T = appendPart(dst.Weights, src.Weights, line, line+1), appendPart(dst.T, src.T, from, to)
+	dst.Steps = appendPart(dst.Steps, src.Steps, from, to)
 	appendValues := func(dst *flow.Floats, src flow.Floats, width int) {
 		dst.F32 = appendPart(dst.F32, src.F32, width*from, width*to)
 		dst.F64 = appendPart(dst.F64, src.F64, width*from, width*to)

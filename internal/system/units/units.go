@@ -64,8 +64,8 @@ func Same(a, b string) bool {
 
 var quantityForm = regexp.MustCompile(`^([-+]?` + numberForm + `)\s*([\pL_]*)$`)
 
-// splitQuantity takes a number from the name of its unit, which may be empty.
-func splitQuantity(text string) (number float64, unit string, ok bool) {
+// SplitQuantity takes a number from the name of its unit, which may be empty.
+func SplitQuantity(text string) (number float64, unit string, ok bool) {
 	parts := quantityForm.FindStringSubmatch(strings.TrimSpace(text))
 	if parts == nil {
 		return 0, "", false
@@ -76,7 +76,7 @@ func splitQuantity(text string) (number float64, unit string, ok bool) {
 
 // ParseLength reads a number that has a unit of length, as in "1km" or "3 miles", and returns its metres.
 func ParseLength(text string) (metres float64, ok bool) {
-	number, name, ok := splitQuantity(text)
+	number, name, ok := SplitQuantity(text)
 	unit := Parse(name)
 	return number * unit.Size, ok && unit.Dimension == Length && !math.IsInf(number*unit.Size, 0)
 }
@@ -89,7 +89,7 @@ func ParseDuration(text string) (number, seconds float64, ok bool) {
 
 // ParseDuration is the function of that name, with the months and years of the clock's calendar.
 func (c Clock) ParseDuration(text string) (number, seconds float64, ok bool) {
-	number, name, ok := splitQuantity(text)
+	number, name, ok := SplitQuantity(text)
 	seconds = Read(name, c.Calendar).Seconds()
 	return number, seconds, ok && (name == "" || seconds > 0)
 }

@@ -10,7 +10,7 @@ import (
 
 // A Number is a type that arrays can hold.
 type Number interface {
-	int32 | int64 | float32 | float64
+	int8 | int32 | int64 | float32 | float64
 }
 
 // A Type says which Number an array holds.

@@ -21,7 +21,7 @@ type row struct {
 
 // moveTo makes the row point i of a line. That is the row's next point, unless it is its first.
 func (r *row) moveTo(line, i int, first bool) {
-	if r.line, r.i = line, i; first || i < 2 || i == r.lines.Count(line)-1 {
+	if r.line, r.i = line, i; first || i < 2 || i == r.lines.Count(line)-1 || r.lines.Schema.Section != nil {
 		r.step, r.end = r.lines.StepAt(line, i), r.lines.EndAt(line, i)
 		return
 	}
@@ -120,6 +120,7 @@ func surfaceField(meshes []*flow.Mesh) field {
 
 func attributeFields(schema *flow.Schema) (fields []field) {
 	taken := column.Reserve("id", "step", "t", "x", "y", "z", "stop", "source", "surface", "weight", "face")
+	taken.ReserveSection(schema)
 	for a, attribute := range schema.Attributes {
 		for c := 0; c < attribute.Components && attribute.Name != "t"; c++ {
 			f := field{name: attribute.Name, append: func(buf []byte, r *row) []byte {
@@ -128,7 +129,9 @@ func attributeFields(schema *flow.Schema) (fields []field) {
 			if attribute.Components > 1 {
 				f.name, f.vector = attribute.Name+"_"+"xyz"[c:c+1], attribute.Name
 			}
-			f.name = taken.Claim(f.name)
+			if a != column.CrossingIndex(schema) {
+				f.name = taken.Claim(f.name)
+			}
 			fields = append(fields, f)
 		}
 	}

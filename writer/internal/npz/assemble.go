@@ -20,7 +20,12 @@ func (l Layout) Assemble(lines *flow.Lines, arrays map[string][]byte) (impossibl
 	}
 	lines.Values = lines.Values[:0]
 	for a, name := range l.Attributes {
-		lines.Values = append(lines.Values, floats(arrays[name], schema.Attributes[a].Wide))
+		if a == column.CrossingIndex(schema) {
+			lines.Steps = hostmem.View[int32](arrays["step"])
+			lines.Values = append(lines.Values, widened(hostmem.View[int8](arrays[name])))
+		} else {
+			lines.Values = append(lines.Values, floats(arrays[name], schema.Attributes[a].Wide))
+		}
 	}
 
 	ends := endArrays{
@@ -48,6 +53,14 @@ func floats(memory []byte, wide bool) flow.Floats {
 	return flow.Floats{F32: hostmem.View[float32](memory)}
 }
 
+func widened(numbers []int8) flow.Floats {
+	values := make([]float32, len(numbers))
+	for i, number := range numbers {
+		values[i] = float32(number)
+	}
+	return flow.Floats{F32: values}
+}
+
 type endArrays struct {
 	times                         []float64
 	steps, stops, faces, surfaces []int32
@@ -72,7 +85,23 @@ func (e *endArrays) at(i int) (end flow.End, ok bool) {
 func possible(lines *flow.Lines, line int) bool {
 	schema, count := lines.Schema, lines.Count(line)
 	return below(lines.Sources[line], max(len(schema.Sources), 1)) && lines.SeedPoint(line) < count &&
-		(!schema.Last || count == column.EndsPerLine(schema))
+		(!schema.Last || count == column.EndsPerLine(schema)) && fitsSection(lines, line)
+}
+
+// fitsSection reports whether a line's steps run from one end to the other, and its crossings are 1, -1 or 0.
+// Without a section, no line stops at one.
+func fitsSection(lines *flow.Lines, line int) bool {
+	ends, crossing := lines.Ends[line], column.CrossingIndex(lines.Schema)
+	if crossing < 0 {
+		return ends[0].Stop != flow.StopCrossings && ends[1].Stop != flow.StopCrossings
+	}
+	from, to, ways := lines.Offsets[line], lines.Offsets[line+1], lines.Values[crossing].F32
+	if from < 0 || to-from < int64(column.EndsPerLine(lines.Schema)) || to > int64(min(len(lines.Steps), len(ways))) {
+		return false
+	}
+	steps := lines.Steps[from:to]
+	return steps[0] >= -ends[0].Steps && steps[len(steps)-1] <= ends[1].Steps && slices.IsSorted(steps) &&
+		!slices.ContainsFunc(ways[from:to], func(way float32) bool { return way < -1 || way > 1 })
 }
 
 func below(value int32, limit int) bool { return value >= 0 && int(value) < limit }

@@ -50,9 +50,12 @@ func NewLayout(schema *flow.Schema, faces bool) Layout {
 		layout.PerPoint = append(layout.PerPoint,
 			column.Stored(taken.Claim("t"), 1, func(lines *flow.Lines) []float64 { return lines.T }))
 	}
+	taken.ReserveSection(schema)
 	for a, attribute := range schema.Attributes {
 		name := attribute.Name
-		if !schema.Timed || attribute != (flow.Attribute{Name: "t", Components: 1, Wide: true}) {
+		if a == column.CrossingIndex(schema) {
+			layout.PerPoint = append(layout.PerPoint, column.Steps(), column.Crossings[int8]())
+		} else if !schema.Timed || attribute != (flow.Attribute{Name: "t", Components: 1, Wide: true}) {
 			name = taken.Claim(memberName(name))
 			layout.PerPoint = append(layout.PerPoint, column.Attribute(name, schema, a))
 		}

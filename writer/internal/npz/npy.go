@@ -17,8 +17,11 @@ func Header(t column.Type, shape ...int64) []byte { return header(Descr(t), shap
 
 // Descr spells a type as NumPy does.
 func Descr(t column.Type) string {
-	if t.Float {
+	switch {
+	case t.Float:
 		return fmt.Sprint("<f", t.Size)
+	case t.Size == 1:
+		return "|i1" // a byte has no order
 	}
 	return fmt.Sprint("<i", t.Size)
 }

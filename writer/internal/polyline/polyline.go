@@ -14,14 +14,17 @@ import (
 // A Breaker knows which neighbouring points of a trace must not be joined in space, where a whole circle of
 // φ has no seam. It takes them in the grid's coordinates.
 type Breaker struct {
-	last   bool
+	dots   bool
 	axes   []r3.Vector // each gives the coordinate along a wrapped axis, by a dot product
 	halves []float64   // half of that axis's period
 }
 
+// Dots reports whether no points of such lines are joined at all, since only ends or crossings were kept.
+func Dots(schema *flow.Schema) bool { return schema.Last || schema.Section != nil }
+
 // NewBreaker returns the Breaker for lines of this schema.
 func NewBreaker(schema *flow.Schema) Breaker {
-	b := Breaker{last: schema.Last}
+	b := Breaker{dots: Dots(schema)}
 	axes := [3]r3.Vector{{X: 1}, {Y: 1}, {Z: 1}}
 	if schema.Grid.Turned() {
 		axes = exact.Inverse(schema.Grid.Directions)
@@ -47,12 +50,12 @@ func (b Breaker) Crosses(p, q r3.Vector) bool {
 
 // Runs yields the runs of a line, each as its points from the first up to, and not including, the second number.
 // They are counted as in [flow.Lines.Point], and together are all of the line. A run may be a single point;
-// where only the ends were kept, every run is.
+// for [Dots], every run is.
 func (b Breaker) Runs(lines *flow.Lines, line int) iter.Seq2[int, int] {
 	return func(yield func(from, to int) bool) {
 		from, count := 0, lines.Count(line)
-		for i := 1; i < count && (b.last || b.axes != nil); i++ {
-			if b.last || b.Crosses(lines.Point(line, i-1), lines.Point(line, i)) {
+		for i := 1; i < count && (b.dots || b.axes != nil); i++ {
+			if b.dots || b.Crosses(lines.Point(line, i-1), lines.Point(line, i)) {
 				if !yield(from, i) {
 					return
 				}

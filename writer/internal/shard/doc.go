@@ -10,4 +10,5 @@
 //
 // Files of each format must merge for ever. A change that an older reader would misread needs a new number.
 // Format 2 is for spherical, cylindrical and curvilinear grids, which a reader of format 1 would take for boxes.
+// Format 3 is for sections, whose crossings an earlier reader would take for the steps of whole lines.
 package shard

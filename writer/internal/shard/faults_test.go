@@ -61,7 +61,7 @@ func TestFaultyShardsAreNamed(t *testing.T) {
 	}
 	drop := func([]byte) []byte { return nil }
 	spoil := func(data []byte) []byte { return append(data[:len(data)-1], 0x7f) }
-	newer := func(data []byte) []byte { return bytes.Replace(data, []byte(`"format":1`), []byte(`"format":3`), 1) }
+	newer := func(data []byte) []byte { return bytes.Replace(data, []byte(`"format":1`), []byte(`"format":9`), 1) }
 	foreign := func(name string, job Job, lines *flow.Lines) []string {
 		return append([]string{save(t, name, job, lines)}, good[1:]...)
 	}
@@ -82,7 +82,7 @@ func TestFaultyShardsAreNamed(t *testing.T) {
 		"cut is cut short":                         with("cut", whole[:len(whole)-1]),
 		"empty is cut short":                       with("empty", nil),
 		"plain is not a shard, but a plain .npz":   with("plain", edited("shard", drop)),
-		"newer is a shard of format 3":             with("newer", edited("shard", newer)),
+		"newer is a shard of format 9":             with("newer", edited("shard", newer)),
 		"squeezed has been compressed":             with("squeezed", repack(whole, zip.Deflate, unchanged)),
 		"lacking is damaged (the array stop is mi": with("lacking", edited("stop", drop)),
 		"order is damaged (the offset at byte":     with("order", edited("offsets", spoil)),
@@ -146,7 +146,7 @@ func TestShardNeedsAllItsLines(t *testing.T) {
 // FuzzMerge also mends the checksums, which would otherwise keep it from the checks behind them.
 func FuzzMerge(f *testing.F) {
 	shrinkBatches(f, 3, 200)
-	for _, name := range []string{"plain", "full", "last", "thinned"} {
+	for _, name := range []string{"plain", "full", "last", "thinned", "section-both"} {
 		data, err := os.ReadFile(split(f, Job{Count: 1}, testlines.Make(testlines.Schemas()[name], 4, 2))[0])
 		must(f, err)
 		f.Add(data)

@@ -11,14 +11,18 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
 
 // format is the newest version that is read.
-const format = 2
+const format = 3
 
-// formatFor returns the oldest version that holds lines on a grid.
-func formatFor(grid flow.Grid) int {
-	if grid.Coordinates != flow.Cartesian || grid.Points != nil {
+// formatFor returns the oldest version that holds such lines.
+func formatFor(schema *flow.Schema) int {
+	switch grid := schema.Grid; {
+	case schema.Section != nil:
+		return 3
+	case grid.Coordinates != flow.Cartesian || grid.Points != nil:
 		return 2
 	}
 	return 1
@@ -80,7 +84,7 @@ type gridRecord struct {
 }
 
 func encodeRecord(job Job, schema *flow.Schema, warnings ...string) ([]byte, error) {
-	r := record{Format: formatFor(schema.Grid), Job: job, Schema: *schema, Warnings: slices.Clone(warnings)}
+	r := record{Format: formatFor(schema), Job: job, Schema: *schema, Warnings: slices.Clone(warnings)}
 	points := schema.Grid.Points
 	r.Schema.Grid.Points, r.Grid = nil, gridRecord{int64(len(points)), crc32.ChecksumIEEE(hostmem.Bytes(points))}
 	r.Schema.Attributes = slices.Clone(schema.Attributes)
@@ -145,6 +149,8 @@ func (r *record) validate() error {
 	switch {
 	case r.Format < 1:
 		return fmt.Errorf("there is no format %d", r.Format)
+	case s.Section != nil && r.Format < formatFor(s):
+		return fmt.Errorf("the format %d has no sections", r.Format)
 	case s.Direction > flow.Both || s.Normalization > flow.NormalizeOff || s.Every < 0 || s.Every > 1<<40:
 		return errors.New("the direction, the normalization or the thinning is impossible")
 	case slices.ContainsFunc(s.Attributes, func(a flow.Attribute) bool {
@@ -160,7 +166,7 @@ func (r *record) validate() error {
 	}
 	axes := s.Grid
 	axes.LonLat = axes.LonLat && r.Grid.Points == 0 // those of a map are not degrees
-	return errors.Join(r.Validate(), axes.Validate())
+	return errors.Join(r.Validate(), axes.Validate(), column.CheckSection(s))
 }
 
 func damaged(format string, args ...any) error {

@@ -74,7 +74,7 @@ func (l *Legacy) print(format string, args ...any) error {
 
 func (l *Legacy) writeCells(ctx context.Context) error {
 	keyword, cells := "LINES", l.runs.Rows()
-	if l.schema.Last {
+	if l.vertices() {
 		keyword = "VERTICES"
 	}
 	list := func(kind listing, format string, args ...any) error {

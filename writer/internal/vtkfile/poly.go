@@ -27,6 +27,8 @@ func reason(stop flow.Stop) int32 {
 		return unexpected
 	case flow.NotTraced:
 		return notInitialized
+	case flow.StopCrossings:
+		return custom + 1
 	}
 	return custom
 }
@@ -49,7 +51,7 @@ type poly struct {
 type cells struct {
 	lines    []int
 	sizes    []int64
-	ends     []flow.End // a vertex's own end; for a polyline the forward one, if it was traced
+	ends     []flow.End // see endOf
 	backward []flow.End // for polylines that have both
 }
 
@@ -74,7 +76,20 @@ func (p *poly) start(w io.Writer, schema *flow.Schema) error {
 	return nil
 }
 
-func (p *poly) twoEnds() bool { return p.schema.Direction == flow.Both && !p.schema.Last }
+// vertices reports whether each point is a cell of its own.
+func (p *poly) vertices() bool { return polyline.Dots(p.schema) }
+
+func (p *poly) twoEnds() bool { return p.schema.Direction == flow.Both && !p.vertices() }
+
+// endOf returns the end that describes the cell which starts at point i of a line. For a polyline that is the
+// forward one, if it was traced, and for a vertex the one on its side of the seed.
+func (p *poly) endOf(lines *flow.Lines, line, i int) flow.End {
+	if p.schema.Direction == flow.Backward ||
+		p.schema.Direction == flow.Both && p.vertices() && (i == 0 || lines.StepAt(line, i) < 0) {
+		return lines.Ends[line][0]
+	}
+	return lines.Ends[line][1]
+}
 
 func (p *poly) cellColumns() []column.Column {
 	lines := func(*flow.Lines) []int { return p.batch.lines }
@@ -111,6 +126,7 @@ func (p *poly) pointColumns(cellData []column.Column) (columns []column.Column) 
 	for _, c := range cellData {
 		taken[c.Name] = true
 	}
+	taken.ReserveSection(p.schema)
 	travel := slices.IndexFunc(p.schema.Attributes, func(a flow.Attribute) bool { return a.Name == "time" })
 	switch {
 	case p.schema.Normalization == flow.NormalizeOff:
@@ -122,7 +138,11 @@ func (p *poly) pointColumns(cellData []column.Column) (columns []column.Column) 
 		columns = append(columns, column.Computed(integrationTime, 1, signedTimes(travel)))
 	}
 	for a, attribute := range p.schema.Attributes {
-		columns = append(columns, column.Attribute(taken.Claim(attribute.Name), p.schema, a))
+		if a == column.CrossingIndex(p.schema) {
+			columns = append(columns, column.Steps(), column.Crossings[int32]())
+		} else {
+			columns = append(columns, column.Attribute(taken.Claim(attribute.Name), p.schema, a))
+		}
 	}
 	return columns
 }
@@ -155,12 +175,7 @@ func (p *poly) write(ctx context.Context, lines *flow.Lines) error {
 	b.ends, b.backward = slices.Grow(b.ends[:0], room), b.backward[:0]
 	for line := range lines.Len() {
 		for from, to := range breaker.Runs(lines, line) {
-			end := lines.Ends[line][1]
-			if p.schema.Last {
-				end = lines.EndAt(line, from)
-			} else if p.schema.Direction == flow.Backward {
-				end = lines.Ends[line][0]
-			}
+			end := p.endOf(lines, line, from)
 			b.lines, b.sizes, b.ends = append(b.lines, line), append(b.sizes, int64(to-from)), append(b.ends, end)
 			if p.twoEnds() {
 				b.backward = append(b.backward, lines.Ends[line][0])
@@ -173,7 +188,7 @@ func (p *poly) write(ctx context.Context, lines *flow.Lines) error {
 
 // indicesIn returns the number of indices in the cell for a run of so many points.
 func (p *poly) indicesIn(points int64) int64 {
-	if p.schema.Last {
+	if p.vertices() {
 		return points
 	}
 	return max(points, 2)

@@ -48,7 +48,7 @@ func (v *VTP) begin(schema *flow.Schema) error {
 		_, err := v.target.Write(v.header())
 		return err
 	}
-	if v.placed = len(v.pointData); schema.Last {
+	if v.placed = len(v.pointData); v.vertices() {
 		v.placed += len(v.cellData) // each point is a cell
 	}
 	arrays := slices.Concat(column.Set{v.points}, v.pointData, v.cellData)[:1+v.placed]
@@ -75,7 +75,7 @@ func (v *VTP) text() string {
 	}
 	d.line("</FieldData>")
 	cells, vertices, lines := "Lines", int64(0), v.runs.Rows()
-	if v.schema.Last {
+	if v.vertices() {
 		cells, vertices, lines = "Verts", lines, 0
 	}
 	d.line(`<Piece NumberOfPoints="%d" NumberOfVerts="%d" NumberOfLines="%d" NumberOfStrips="0" NumberOfPolys="0">`,
