@@ -14,10 +14,14 @@ type AnalyticField struct {
 	Name string
 	// About describes the field in one line.
 	About string
+	// Dims are numbers of nodes that suit the field.
+	Dims [3]int
 }
 
 // A formula prepares to compute one box at one time, and returns the function that fills that box's row (j, k).
 type formula func(grid Grid, time float64, box Box) func(j, k int, row []Node)
+
+var usualDims = [3]int{64, 64, 64}
 
 var analyticFields = []struct {
 	AnalyticField
@@ -25,18 +29,27 @@ var analyticFields = []struct {
 	formula formula
 }{
 	{AnalyticField{"abc",
-		"Arnold-Beltrami-Childress flow over [0, 2π]³, with A = √3, B = √2, C = 1: periodic and chaotic"},
+		"Arnold-Beltrami-Childress flow over [0, 2π]³, with A = √3, B = √2, C = 1: periodic and chaotic", usualDims},
 		abcHeader, abc},
 	{AnalyticField{"double-gyre",
-		"two swaying gyres over [0, 2] × [0, 1]: flat, with 81 snapshots over two periods of 10"},
+		"two swaying gyres over [0, 2] × [0, 1]: flat, with 81 snapshots over two periods of 10", usualDims},
 		gyreHeader, doubleGyre},
-	{AnalyticField{"hill", "Hill's spherical vortex of radius 1 in a stream of speed 1 along z, over [-2, 2]³"},
-		cube(2), pointwise(hill)},
-	{AnalyticField{"dipole", "a uniformly magnetized ball of radius 1, with its moment along z, over [-8, 8]³"},
-		cube(8), pointwise(dipole)},
+	{AnalyticField{"hill", "Hill's spherical vortex of radius 1 in a stream of speed 1 along z, over [-2, 2]³",
+		usualDims}, cube(2), pointwise(hill)},
+	{AnalyticField{"dipole", "a uniformly magnetized ball of radius 1, with its moment along z, over [-8, 8]³",
+		usualDims}, cube(8), pointwise(dipole)},
 	{AnalyticField{"tornado",
-		"a winding funnel that draws air in along the ground and lifts it along z, over [-1, 1]³"},
+		"a winding funnel that draws air in along the ground and lifts it along z, over [-1, 1]³", usualDims},
 		cube(1), tornado},
+	{AnalyticField{"charges",
+		"the field of four buried charges, a test of the squashing factor, over [-2.25, 2.25]² × [0, 2.25]",
+		[3]int{129, 129, 65}}, chargesHeader, pointwise(charges)},
+	{AnalyticField{"corona",
+		"a dipole tilted by 10°, radial on a source surface: spherical, from r = 1 to 2.5",
+		[3]int{61, 91, 181}}, coronaHeader, corona},
+	{AnalyticField{"tokamak",
+		"flux surfaces round R = 3, with 3/2 and 2/1 islands and a stochastic edge: cylindrical, R from 2 to 4",
+		[3]int{129, 97, 129}}, tokamakHeader, tokamak},
 }
 
 // AnalyticFields lists the fields that [Analytic] makes.
@@ -54,6 +67,9 @@ func AnalyticFields() []AnalyticField {
 // Equal dims give cubic cells, so that lines keep their shape in a file that stores no spacing. With unequal dims,
 // abc and double-gyre keep their domains, and the others keep cubic cells and reach further along the longer axes.
 // The double gyre ignores dims[2], and takes n by n to mean 2n-1 by n.
+//
+// The magnetic problems charges, corona and tokamak keep their domains whatever the dims. The last two lie on a
+// spherical and a cylindrical grid, whose last plane of φ repeats the first.
 func Analytic(name string, dims [3]int) (Source, error) {
 	var names []string
 	for _, field := range analyticFields {

@@ -91,7 +91,9 @@ func TestAnalyticFieldsHaveCubicCellsAndAgreeBoxByBox(t *testing.T) {
 	for _, field := range flow.AnalyticFields() {
 		src := analytic(t, field.Name, [3]int{9, 9, 9})
 		grid := src.Header().Grid
-		if a := grid.Axes; a[0].Spacing != a[1].Spacing || a[0].Spacing != a[2].Spacing {
+		a := grid.Axes
+		if cubic := a[0].Spacing == a[1].Spacing && a[0].Spacing == a[2].Spacing; !cubic &&
+			!slices.Contains(magneticFields, field.Name) {
 			t.Errorf("%s has the axes %+v", field.Name, a)
 		}
 		box := flow.Box{Min: [3]int{2, 3, grid.Axes[2].N / 2}, Max: [3]int{7, 5, grid.Axes[2].N}}
@@ -118,7 +120,7 @@ func TestAnalyticFieldsHaveTheSameBitsEverywhere(t *testing.T) {
 		src := analytic(t, field.Name, [3]int{40, 37, 35})
 		digest.Write(hostmem.Bytes(readBox(t, src, src.Header().Snapshots()/7, src.Header().Grid.Box())))
 	}
-	if got := fmt.Sprintf("%x", digest.Sum(nil)[:8]); got != "8e011ffa3267a385" {
+	if got := fmt.Sprintf("%x", digest.Sum(nil)[:8]); got != "1c1e779cba786580" {
 		t.Errorf("the digest is %s", got)
 	}
 }

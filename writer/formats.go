@@ -26,6 +26,8 @@ type format struct {
 	grid func(w io.Writer, values gridValues) error
 	// curved says that grid keeps the shape of any grid. Vectors mean nothing without it.
 	curved bool
+	// native says that grid keeps spherical and cylindrical coordinates, and the components along them.
+	native bool
 	// series lists the snapshots of a volume.
 	series *series
 	// check refuses, before any work, a grid or options that scalar and grid could not deal with.
@@ -35,7 +37,7 @@ type format struct {
 // formats has every format. A device such as /dev/stdout gets the first that suits the data.
 var formats = []format{
 	{extensions: []string{".csv"}, lines: csvLines, scalar: csvScalar},
-	{extensions: []string{".npz"}, lines: npzLines},
+	{extensions: []string{".npz"}, lines: npzLines, grid: npzGrid, native: true, check: checkNPZ},
 	{extensions: []string{".vtp"}, lines: vtpLines},
 	{extensions: []string{".vtk"}, lines: vtkLines},
 	{extensions: []string{".out"}, lines: osuflowLines},

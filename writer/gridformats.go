@@ -20,6 +20,8 @@ type gridValues struct {
 	name       string
 	components int
 	write      func(w io.Writer, order slab.Order) error
+	// component writes one component of a vector, in the grid's own coordinates.
+	component func(w io.Writer, order slab.Order, axis int) error
 }
 
 func (v gridValues) vtk() vtkfile.Field {
@@ -56,6 +58,12 @@ func npyGrid(w io.Writer, v gridValues) error {
 	}
 	return v.write(w, slab.ZFastest)
 }
+
+func npzGrid(w io.Writer, v gridValues) error {
+	return npz.WriteVolume(w, v.grid, func(w io.Writer, axis int) error { return v.component(w, slab.ZFastest, axis) })
+}
+
+func checkNPZ(grid flow.Grid, _ Options) error { return npz.CheckVolume(grid) }
 
 var pvdSeries = series{
 	extension: func(grid flow.Grid) string {

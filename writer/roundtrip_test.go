@@ -33,6 +33,33 @@ func TestOurReaderReadsOurVolumes(t *testing.T) {
 	}
 }
 
+func TestAnNPZKeepsCoordinates(t *testing.T) {
+	for _, name := range []string{"charges", "corona", "tokamak"} {
+		for _, dims := range [][3]int{{7, 7, 7}, {5, 9, 5}, {6, 5, 1}} {
+			src, err := flow.Analytic(name, dims)
+			must(t, err)
+			path := filepath.Join(t.TempDir(), "field.npz")
+			must(t, writer.WriteVolume(t.Context(), path, src, writer.Options{}))
+			volume, err := reader.Open(t.Context(), reader.Options{}, path)
+			must(t, err)
+			want, err := flow.Load(t.Context(), src, 0)
+			must(t, err)
+			got, err := flow.Load(t.Context(), volume, 0)
+			must(t, err)
+			a, b := got.Header().Grid, want.Header().Grid
+			x, y, z := dims[0]-1, dims[1]-1, dims[2]-1
+			if a.Coordinates != b.Coordinates || a.Dims() != dims ||
+				a.Position(x, y, z).Distance(b.Position(x, y, z)) > 1e-12 || !slices.Equal(got.Nodes(), want.Nodes()) {
+				t.Errorf("%s on %v nodes came back changed, on the grid %+v", name, dims, a)
+			}
+			if warnings := volume.Info().Warnings; warnings != nil {
+				t.Errorf("%s on %v nodes: the warnings are %q", name, dims, warnings)
+			}
+			must(t, volume.Close())
+		}
+	}
+}
+
 func TestEndPointsServeAsSeeds(t *testing.T) {
 	schema := testlines.Full()
 	schema.Last, schema.Direction = true, flow.Forward

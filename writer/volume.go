@@ -17,10 +17,12 @@ import (
 
 // WriteVolume saves the vectors of src as float32, reading a slab at a time. Of the options, it uses Threads.
 //
-// One snapshot goes in a raw file with a header (.raw, .vec, .bin, .dat or no extension), a .vti, a .vtr, a .vts or
-// an .npy. A grid that is spherical, cylindrical or curvilinear needs the .vts, and is written in Cartesian space.
+// One snapshot goes in a raw file with a header (.raw, .vec, .bin, .dat or no extension), a .vti, a .vtr, a .vts,
+// an .npy or an .npz. A spherical or a cylindrical grid stays one in an .npz, whose arrays are r, theta, phi, br,
+// btheta and bphi, or R, phi, Z, B_R, B_phi and B_Z. A .vts takes those and curvilinear grids, in Cartesian space.
 // A time series needs a .pvd or an OSUFlow .list, which get numbered files beside them, such as flow_0000.vti for
-// flow.pvd. None of these is put in place until all are complete. Only VTK's formats keep coordinates and times.
+// flow.pvd. None of these is put in place until all are complete. Only VTK's formats keep times, and only those and
+// the .npz keep coordinates.
 func WriteVolume(ctx context.Context, path string, src flow.Source, opts Options) error {
 	if src == nil {
 		return errors.New("there is no source to write")
@@ -37,7 +39,7 @@ func WriteVolume(ctx context.Context, path string, src flow.Source, opts Options
 		return fmt.Errorf("cannot write %s: the vectors of a projected or rotated map follow its axes, "+
 			"which none of these formats can say", path)
 	}
-	files := &volumeFiles{ctx: ctx, src: space.Vectors(src), opts: opts}
+	files := &volumeFiles{ctx: ctx, src: src, opts: opts}
 	defer files.close()
 	switch {
 	case format.series != nil:
@@ -82,12 +84,16 @@ func (v *volumeFiles) create(path string) (io.Writer, error) {
 
 func (v *volumeFiles) addSnapshot(path string, format format, snapshot int) error {
 	header := v.src.Header()
+	if kind := space.Kind(header.Grid); kind != "" && !format.curved && !format.native {
+		advice := "use .vts or .pvd"
+		if header.Grid.Points == nil {
+			advice = "an .npz keeps its coordinates; for Cartesian space, " + advice
+		}
+		return fmt.Errorf("cannot write %s: the grid is %s, and this format would pass it for a box; %s",
+			path, kind, advice)
+	}
 	if err := format.accepts(path, header.Grid, v.opts); err != nil {
 		return err
-	}
-	if kind := space.Kind(header.Grid); kind != "" && !format.curved {
-		return fmt.Errorf("cannot write %s: the grid is %s, and this format would pass it for a box; use .vts or .pvd",
-			path, kind)
 	}
 	w, err := v.create(path)
 	if err != nil {
@@ -96,7 +102,10 @@ func (v *volumeFiles) addSnapshot(path string, format format, snapshot int) erro
 	return format.grid(w, gridValues{
 		grid: header.Grid, name: cmp.Or(header.Name, "velocity"), components: 3,
 		write: func(w io.Writer, order slab.Order) error {
-			return slab.WriteVectors(v.ctx, w, v.opts.Threads, v.src, snapshot, order)
+			return slab.WriteVectors(v.ctx, w, v.opts.Threads, space.Vectors(v.src), snapshot, order)
+		},
+		component: func(w io.Writer, order slab.Order, axis int) error {
+			return slab.WriteComponent(v.ctx, w, v.opts.Threads, v.src, snapshot, order, axis)
 		},
 	})
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -23,7 +24,7 @@ type generator struct {
 }
 
 func genCommand() command {
-	g := &generator{dims: [3]int{64, 64, 64}}
+	g := &generator{}
 	var names, lines []string
 	for _, field := range flow.AnalyticFields() {
 		names, lines = append(names, field.Name), append(lines, field.Name+": "+field.About)
@@ -34,12 +35,14 @@ func genCommand() command {
 		examples: []example{
 			{"a raw file with a header", "flowtrace gen abc -dims 256 -o abc.raw"},
 			{"a time series, with its coordinates", "flowtrace gen double-gyre -dims 64 -o gyre.pvd"},
+			{"a spherical grid, which opens as one", "flowtrace gen corona -o corona.npz"},
 		},
 		topics: g.topics,
 		run: func(ctx context.Context, out *console, operands []string) error {
 			if len(operands) != 1 || !slices.Contains(names, operands[0]) {
 				return usage.Errorf("gen needs the name of a field:\n  %s", strings.Join(lines, "\n  "))
 			}
+			g.dims = cmp.Or(g.dims, flow.AnalyticFields()[slices.Index(names, operands[0])].Dims)
 			return g.generate(ctx, out, operands[0])
 		},
 	}
@@ -47,10 +50,11 @@ func genCommand() command {
 
 func (g *generator) topics() []topic {
 	return []topic{{"Flags", append([]option{
-		single("dims", "N|nx,ny,nz", &g.dims, parse.Dims, "The nodes along each axis. Default: 64."),
+		single("dims", "N|nx,ny,nz", &g.dims, parse.Dims,
+			"The nodes along each axis. Default: 64, and more for charges, corona and tokamak."),
 		single("o", "FILE", &g.path, func(path string) (string, error) { return path, nil },
-			"Where to save: .raw, .vti, .vtr, .vts or .npy, and .pvd or .list for a series. "+
-				"Only VTK's formats keep coordinates and times."),
+			"Where to save: .raw, .vti, .vtr, .vts, .npy or .npz, and .pvd or .list for a series. "+
+				"Only VTK's formats and .npz keep coordinates, and only .npz spherical and cylindrical ones."),
 		single("time", "T", &g.time, parseTime, "Only the snapshot at this time, of a field that changes."),
 	}, flagsOf(&g.spec, "Running").only("threads", "quiet").options...)}}
 }
@@ -63,7 +67,7 @@ func parseTime(text string) (*float64, error) {
 func (g *generator) generate(ctx context.Context, out *console, name string) error {
 	out.quiet = g.spec.Quiet
 	if g.path == "" || g.path == "-" {
-		return usage.Errorf("gen needs a file to write, as in -o %s.raw", name)
+		return usage.Errorf("gen needs a file to write, as in -o %s.npz", name)
 	}
 	field, err := flow.Analytic(name, g.dims)
 	if err != nil {
@@ -86,7 +90,11 @@ func (g *generator) generate(ctx context.Context, out *console, name string) err
 		return err
 	}
 	header := field.Header()
-	if !slices.Contains([]string{".vti", ".vtr", ".vts", ".pvd"}, extension) {
+	switch kind := header.Grid.Coordinates; {
+	case extension == ".npz":
+	case kind != flow.Cartesian:
+		notes = append(notes, fmt.Sprintf("the file opens as a curvilinear grid; an .npz would stay %v", kind))
+	case !slices.Contains([]string{".vti", ".vtr", ".vts", ".pvd"}, extension):
 		notes = append(notes, "the file holds no coordinates; the field's own are "+placementFlags(header))
 	}
 	var s spell.Sheet

@@ -92,7 +92,7 @@ func TestBadUsageIsFoundFirst(t *testing.T) {
 		"probe v -o a.npz":                       "probe writes .csv",
 		"gen -o a.raw":                           "abc: ",
 		"gen storm -o a.raw":                     "tornado: ",
-		"gen abc":                                "-o abc.raw",
+		"gen abc":                                "-o abc.npz",
 		"gen abc -o a.png":                       "end the name in",
 		"ftle v":                                 "needs -max-time",
 		"ftle v -max-time 1 -o a.vtp":            "end the name in",

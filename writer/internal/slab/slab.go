@@ -25,6 +25,20 @@ var maxNodes = 1 << 21
 
 // WriteVectors writes u, v and w for each node of one snapshot.
 func WriteVectors(ctx context.Context, w io.Writer, threads int, src flow.Source, snapshot int, order Order) error {
+	return writeNodes(ctx, w, threads, src, snapshot, order, 0, 3)
+}
+
+// WriteComponent writes only the component along one axis.
+func WriteComponent(
+	ctx context.Context, w io.Writer, threads int, src flow.Source, snapshot int, order Order, axis int,
+) error {
+	return writeNodes(ctx, w, threads, src, snapshot, order, axis, 1)
+}
+
+// writeNodes writes so many components of each node, from the first that is named.
+func writeNodes(
+	ctx context.Context, w io.Writer, threads int, src flow.Source, snapshot int, order Order, first, count int,
+) error {
 	header := src.Header()
 	room := header.Grid.Box().Len()
 	if !header.Sequential {
@@ -39,9 +53,11 @@ func WriteVectors(ctx context.Context, w io.Writer, threads int, src flow.Source
 			return err
 		}
 		err := stream.Write(ctx, w, threads, box.Len(), column.ChunkBytes/12, func(buf []byte, from, to int) []byte {
-			buf, dst := stream.Extend[[3]float32](buf, to-from)
+			buf, dst := stream.Extend[float32](buf, count*(to-from))
 			for i, index := range walk(box.Dims(), order, from, to) {
-				dst[i] = [3]float32(nodes[index][:3])
+				for c := range count {
+					dst[count*i+c] = nodes[index][first+c]
+				}
 			}
 			return buf
 		})
