@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
 	"github.com/flowtrace/flowtrace/writer/internal/space"
 )
@@ -52,9 +53,6 @@ func stripsAlong(grid flow.Grid, a int) (strips []strip, coords []float64) {
 			strips = append(strips, strip{[2]int32{int32(from), int32(to)}, shares})
 			coords = append(coords, start+(end-start)*float64(shares[1]))
 		}
-	}
-	if last == 0 {
-		return nil, []float64{axis.At(0)}
 	}
 	extent := space.Extents(grid)[a]
 	first, end, goesRound := extent.Lo, extent.Hi, a == grid.Coordinates.Phi() && axis.GoesRound(space.Turn)
@@ -103,11 +101,15 @@ func (s *sheet) bend(f *figure, grid flow.Grid) *bentSheet {
 	}
 	width := len(bent.strips[0]) + 1
 	xs := make([]float64, width*(len(bent.strips[1])+1))
-	for n := range xs {
-		world := place(n%width, n/width)
-		xs[n] = world.X
-		bent.corners = append(bent.corners, f.camera.project(scene.Narrow(f.frame.Place(world))).Mul(oversampling))
-	}
+	bent.corners = make([]r3.Vector, len(xs))
+	parallel.Each(0, len(xs), nodesAtOnce, func(from, to int) {
+		for n := from; n < to; n++ {
+			world := place(n%width, n/width)
+			xs[n], bent.corners[n] = world.X, f.camera.project(scene.Narrow(f.frame.Place(world))).Mul(oversampling)
+		}
+	})
+	height := len(xs) / width
+	s.suit([2]float64{bent.length(height/2*width, 1, width), bent.length(width/2, width, height)})
 	for n := range len(bent.corners) - width {
 		if n%width == width-1 || f.frame.Torn(xs[n], xs[n+1], xs[n+width], xs[n+width+1]) {
 			continue
@@ -116,6 +118,15 @@ func (s *sheet) bend(f *figure, grid flow.Grid) *bentSheet {
 		bent.facets.add(n, float32(min(c[0].Y, c[1].Y, d[0].Y, d[1].Y)), float32(max(c[0].Y, c[1].Y, d[0].Y, d[1].Y)))
 	}
 	return bent
+}
+
+// length returns how long a curve through some corners looks, in samples.
+func (s *bentSheet) length(first, stride, count int) (length float64) {
+	for n := first; n < first+stride*(count-1); n += stride {
+		step := s.corners[n+stride].Sub(s.corners[n])
+		length += math.Hypot(step.X, step.Y)
+	}
+	return length
 }
 
 func (s *bentSheet) draw(b *band) {
@@ -136,7 +147,7 @@ func (s *bentSheet) draw(b *band) {
 					u, v = u+weights[i]*float64(corner&1), v+weights[i]*float64(corner>>1)
 				}
 				if old := &b.fragments[(y-b.top)*b.width+x]; float32(depth) < old.depth {
-					tone := s.scale.Tone(s.blend(column.at(u), row.at(v)))
+					tone := s.tone(column.at(u), row.at(v))
 					*old = fragment{depth: float32(depth), tone: tone, light: s.light}
 				}
 			})

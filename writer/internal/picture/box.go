@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"image"
 	"math"
 
 	"github.com/golang/geo/r2"
@@ -172,7 +173,11 @@ func (f *figure) drawBack(c canvas) {
 func (f *figure) drawPane(c canvas, a, first int) {
 	u, v := (a+1)%3, (a+2)%3
 	pixel := func(index int) r2.Point { return f.camera.pixel(f.corner(first | index)) }
-	c.fillPolygon(f.theme.pane, pixel(0), pixel(1<<u), pixel(1<<u|1<<v), pixel(1<<v))
+	if box := f.boxBounds(); f.frame.Flat {
+		c.fill(image.Rectangle{Min: nearest(box.Lo()), Max: nearest(box.Hi())}, f.theme.pane)
+	} else {
+		c.fillPolygon(f.theme.pane, pixel(0), pixel(1<<u), pixel(1<<u|1<<v), pixel(1<<v))
+	}
 	for _, axes := range [][2]int{{u, v}, {v, u}} {
 		for _, tick := range f.rulers[axes[0]].ticks {
 			from, to := f.corner(first), f.corner(first|1<<axes[1])

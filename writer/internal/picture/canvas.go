@@ -7,11 +7,13 @@ import (
 
 	"github.com/golang/geo/r2"
 	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
 // A theme is the colours of everything but the data.
 type theme struct {
-	ground, pane, grid, edge, mesh, text, faint color.RGBA
+	ground, pane, grid, edge, mesh, text, faint, curve color.RGBA
 }
 
 func grey(r, g, b uint8) color.RGBA { return color.RGBA{R: r, G: g, B: b, A: 255} }
@@ -19,11 +21,11 @@ func grey(r, g, b uint8) color.RGBA { return color.RGBA{R: r, G: g, B: b, A: 255
 var (
 	darkTheme = theme{
 		ground: grey(13, 16, 23), pane: grey(19, 23, 32), grid: grey(36, 42, 55), edge: grey(104, 114, 134),
-		mesh: grey(200, 208, 222), text: grey(232, 236, 244), faint: grey(160, 169, 186),
+		mesh: grey(200, 208, 222), text: grey(232, 236, 244), faint: grey(160, 169, 186), curve: grey(86, 180, 233),
 	}
 	lightTheme = theme{
 		ground: grey(255, 255, 255), pane: grey(246, 247, 250), grid: grey(222, 226, 233), edge: grey(120, 128, 142),
-		mesh: grey(176, 184, 198), text: grey(22, 26, 34), faint: grey(78, 86, 100),
+		mesh: grey(176, 184, 198), text: grey(22, 26, 34), faint: grey(78, 86, 100), curve: grey(0, 94, 168),
 	}
 )
 
@@ -31,7 +33,16 @@ var (
 type canvas struct{ *image.RGBA }
 
 func (c canvas) fill(area image.Rectangle, paint color.RGBA) {
-	draw.Draw(c.RGBA, area, image.NewUniform(paint), image.Point{}, draw.Src)
+	c.paste(area, image.NewUniform(paint), draw.Src)
+}
+
+// paste copies an area of an image to the same place, on many threads if it is large.
+func (c canvas) paste(area image.Rectangle, from image.Image, op draw.Op) {
+	const pixelsAtOnce = 1 << 17
+	parallel.Each(0, area.Dy(), 1+pixelsAtOnce/max(area.Dx(), 1), func(top, bottom int) {
+		rows := image.Rect(area.Min.X, area.Min.Y+top, area.Max.X, area.Min.Y+bottom)
+		draw.Draw(c.RGBA, rows, from, rows.Min, op)
+	})
 }
 
 // fillPolygon fills a convex polygon. Its edges are jagged until they are stroked.

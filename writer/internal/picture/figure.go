@@ -18,8 +18,11 @@ import (
 const (
 	usualWidth  = 1600
 	usualHeight = 1200
+	usualBox    = 1200 // the longest side of a flat box that the picture is cut to
 
 	margin      = 36
+	lineGap     = 12
+	headingGap  = 10
 	headingSize = 34
 	titleSize   = 25
 	numberSize  = 20
@@ -39,8 +42,10 @@ type figure struct {
 	titles, numbers *style
 }
 
+// newFigure lays a picture out. If box is not 0 and no size is asked for, the longest side of the box has so many
+// pixels, and the picture is cut to fit round it.
 func newFigure(
-	frame *scene.Frame, view scene.View, legend *scene.Legend, caption string, opts Options,
+	frame *scene.Frame, view scene.View, legend *scene.Legend, caption string, opts Options, box float64,
 ) (*figure, error) {
 	f := &figure{theme: &darkTheme, frame: frame, legend: legend, camera: newCamera(view, frame.Half())}
 	if opts.Light {
@@ -49,6 +54,10 @@ func newFigure(
 	f.size = chooseSize(opts, f.boxBounds().Size())
 	f.unit = min(float64(f.size.X)/usualWidth, 2*float64(f.size.Y)/usualHeight)
 	f.unit = max(f.unit, min(0.5, 1.8*f.unit)) // small pictures need their text large
+	snug := box > 0 && opts.Width == 0 && opts.Height == 0
+	if snug {
+		f.unit = max(box/usualBox, 1)
+	}
 
 	heading, errHeading := newStyle(gomedium.TTF, headingSize*f.unit, f.theme.text)
 	titles, errTitles := newStyle(goregular.TTF, titleSize*f.unit, f.theme.text)
@@ -58,19 +67,47 @@ func newFigure(
 	}
 	f.titles, f.numbers = titles, numbers
 
+	lines := []label{{style: heading, text: opts.Title}, {style: numbers, text: caption}}
+	if snug {
+		f.camera.scale = box
+		f.placeRulers()
+		f.size = f.snugSize(lines)
+	}
 	corner := r2.Point{X: float64(f.size.X), Y: float64(f.size.Y)}
 	room := r2.RectFromPoints(r2.Point{}, corner).ExpandedByMargin(-margin * f.unit)
-	for _, line := range []label{{style: heading, text: opts.Title}, {style: numbers, text: caption}} {
+	for _, line := range lines {
 		if line.text = line.style.shorten(line.text, room.X.Length()); line.text != "" {
 			line.center = room.Lo().Add(line.size().Mul(0.5))
 			f.heading = append(f.heading, line)
-			room.Y.Lo += line.style.size + 12*f.unit
+			room.Y.Lo += line.style.size + lineGap*f.unit
 		}
 	}
-	room.Y.Lo += 10 * f.unit
+	room.Y.Lo += headingGap * f.unit
 	room.X.Hi -= f.legendWidth()
-	f.fit(room)
+	if !snug {
+		f.fit(room)
+	}
+	f.camera.center = room.Center().Sub(f.bounds().Center())
+	if snug { // nodes that are whole pixels apart then lie in the middle of them
+		corner := f.boxBounds().Lo()
+		f.camera.center = f.camera.center.Add(r2.Point{X: math.Floor(corner.X) + 0.5, Y: math.Floor(corner.Y) + 0.5}.Sub(corner))
+	}
+	f.placeRulers()
 	return f, nil
+}
+
+// snugSize returns the size that just holds the box with its labels, the legend, and the lines of the heading.
+func (f *figure) snugSize(heading []label) image.Point {
+	size := f.bounds().Size()
+	size.X, size.Y = size.X+f.legendWidth(), max(size.Y, f.legendHeight())+headingGap*f.unit
+	for _, line := range heading {
+		if line.text != "" {
+			line.text = line.style.shorten(line.text, usualWidth*f.unit)
+			size.X, size.Y = max(size.X, line.size().X), size.Y+line.style.size+lineGap*f.unit
+		}
+	}
+	side := func(length float64) int { return min(int(length+2*margin*f.unit)/4*4+4, MaxSize) }
+	return image.Pt(side(size.X), side(size.Y))
 }
 
 // chooseSize fills in the sides that were not given, so that a box of this size on the screen fills the picture.
@@ -92,7 +129,7 @@ func chooseSize(opts Options, box r2.Point) image.Point {
 	return image.Pt(usualWidth, side(usualWidth*shape))
 }
 
-// fit sets the camera so that the box and its labels just fill the room. Labels change with the
+// fit scales the camera so that the box and its labels just fill the room. Labels change with the
 // box's size, so it takes a few rounds.
 func (f *figure) fit(room r2.Rect) {
 	box := f.boxBounds().Size()
@@ -103,8 +140,6 @@ func (f *figure) fit(room r2.Rect) {
 		f.placeRulers()
 		box, whole = f.boxBounds().Size(), f.bounds().Size()
 	}
-	f.camera.center = room.Center().Sub(f.bounds().Center())
-	f.placeRulers()
 }
 
 // boxBounds returns the pixels that the box covers.
@@ -128,21 +163,28 @@ func (f *figure) bounds() r2.Rect {
 }
 
 // compose puts the scene's content, and any section through the meshes, into the figure.
-func (f *figure) compose(content *layer, section [][2]scene.Point) *image.RGBA {
-	c := canvas{image.NewRGBA(content.Rect)}
+func (f *figure) compose(content *layer, section [][2]scene.Point) canvas {
+	return f.composeWith(func(c canvas) {
+		c.paste(c.Rect, content.RGBA, draw.Over)
+		if f.frame.Curved {
+			f.drawShape(c, content)
+		}
+		f.strokeAll(c, pen{f.theme.text, 2.4 * f.unit, 1}, section)
+	})
+}
+
+// composeWith draws the figure, and has its content drawn between the box's back and its front.
+func (f *figure) composeWith(drawContent func(canvas)) canvas {
+	c := canvas{image.NewRGBA(image.Rectangle{Max: f.size})}
 	c.fill(c.Rect, f.theme.ground)
 	f.drawBack(c)
-	draw.Draw(c.RGBA, c.Rect, content.RGBA, image.Point{}, draw.Over)
-	if f.frame.Curved {
-		f.drawShape(c, content)
-	}
-	f.strokeAll(c, pen{f.theme.text, 2.4 * f.unit, 1}, section)
+	drawContent(c)
 	f.drawFront(c)
 	f.drawLegend(c)
 	for _, line := range f.heading {
 		c.write(line)
 	}
-	return c.RGBA
+	return c
 }
 
 func (f *figure) strokeAll(c canvas, p pen, segments [][2]scene.Point) {

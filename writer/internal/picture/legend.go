@@ -9,11 +9,12 @@ import (
 )
 
 const (
-	legendGap  = 44 // between the box's labels and the legend
-	barWidth   = 24
-	tallestBar = 620
-	keyPitch   = 36
-	widestKey  = 300
+	legendGap   = 44 // between the box's labels and the legend
+	barWidth    = 24
+	shortestBar = 260
+	tallestBar  = 620
+	keyPitch    = 36
+	widestKey   = 300
 )
 
 var rightwards = r2.Point{X: 1}
@@ -35,6 +36,15 @@ func (f *figure) legendWidth() float64 {
 	return legendGap*f.unit + width
 }
 
+// legendHeight returns the least pixels that the legend takes.
+func (f *figure) legendHeight() float64 {
+	height := float64(len(f.legend.Keys)+1) * keyPitch
+	if f.legend.Bar {
+		height += shortestBar
+	}
+	return height * f.unit
+}
+
 // barNumbersEnd returns how far the bar's numbers reach from its left side.
 func (f *figure) barNumbersEnd() float64 {
 	widest := 0.0
@@ -52,7 +62,7 @@ func (f *figure) drawLegend(c canvas) {
 	}
 	switch {
 	case f.legend.Bar:
-		height := min(max(box.Y.Length()-2*barWidth*f.unit, 260*f.unit)-keys, tallestBar*f.unit)
+		height := min(max(box.Y.Length()-2*barWidth*f.unit, shortestBar*f.unit)-keys, tallestBar*f.unit)
 		at.Y = box.Y.Center() - (height+keys)/2
 		f.drawBar(c, image.Rectangle{Min: nearest(at), Max: nearest(at.Add(r2.Point{X: barWidth * f.unit, Y: height}))})
 		at.Y += height + 10*f.unit

@@ -1,10 +1,17 @@
 package picture
 
 import (
+	"cmp"
 	"context"
 	"io"
+	"math"
+
+	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/system/spell"
+	"github.com/flowtrace/flowtrace/writer/internal/scene"
 )
 
 // MapData is one value of the lines through the nodes of a lattice. Its arrays have x fastest.
@@ -25,14 +32,97 @@ type MapData struct {
 	Directions []float32
 }
 
-// Map draws a value of a map. Options.Color is not used.
+// Map draws a value of a map, laid out as [Scalar] does: Q as its logarithm, with the sign of the field across
+// the lattice, twist on a diverging scale, and links in colours that name them.
 func Map(ctx context.Context, w io.Writer, m MapData, opts Options) error {
-	values := make([]float32, 0, len(m.Values)+len(m.Links))
-	for _, value := range m.Values {
-		values = append(values, float32(value))
+	q := quantity{name: m.Name, count: len(m.Values), at: func(node int) float32 {
+		return float32(min(max(m.Values[node], -math.MaxFloat32), math.MaxFloat32))
+	}}
+	switch {
+	case m.Values == nil:
+		q = m.links()
+	case m.Name == "q" || m.Name == "qperp":
+		q = m.squashing(opts.Light)
+	case m.Name == "twist":
+		q.scale = func(shown []float32) *scene.Scale { return scene.NewDivergingScale("twist (turns)", shown, opts.Light) }
 	}
-	for _, link := range m.Links {
-		values = append(values, float32(link))
+	return q.draw(ctx, w, m.Lattice, opts)
+}
+
+func (m *MapData) links() quantity {
+	return quantity{
+		name: cmp.Or(m.Name, "link"), count: len(m.Links), kind: categorical,
+		at: func(node int) float32 {
+			if link := int(m.Links[node]); link >= 0 && link < len(m.LinkNames) && m.LinkNames[link] != "" {
+				return float32(link)
+			}
+			return float32(math.NaN())
+		},
+		scale: func(shown []float32) *scene.Scale {
+			return scene.NewLinkScale(shown, m.LinkNames, scene.FootingOf(m.Lattice, m.Field, m.Solids))
+		},
 	}
-	return Scalar(ctx, w, m.Lattice, m.Name, values, opts)
+}
+
+// infiniteLogQ stands for the logarithm of an infinite Q.
+const infiniteLogQ = 309
+
+func (m *MapData) squashing(light bool) quantity {
+	name := "log₁₀ Q" + m.Name[1:]
+	normal, component := m.normal()
+	signed := m.hasBothSigns(normal)
+	if signed {
+		name = "sign(B" + component + ") × " + name
+	}
+	return quantity{
+		name: name, count: len(m.Values), kind: ridged,
+		at: func(node int) float32 {
+			level := float32(min(math.Log10(max(m.Values[node], 1)), infiniteLogQ))
+			if signed && m.direction(node).Dot(normal) < 0 {
+				return -level
+			}
+			return level
+		},
+		scale: func(shown []float32) *scene.Scale { return scene.NewSquashingScale(name, shown, signed, light) },
+	}
+}
+
+func (m *MapData) direction(node int) r3.Vector {
+	d := m.Directions[3*node:][:3]
+	return r3.Vector{X: float64(d[0]), Y: float64(d[1]), Z: float64(d[2])}
+}
+
+// normal returns the direction across the lattice, towards rising coordinates, and the name of that component.
+// It is zero unless the lattice is a surface in a volume.
+func (m *MapData) normal() (r3.Vector, string) {
+	lattice, field := m.Lattice, m.Field.Dims()
+	if len(longAxes(lattice)) != 2 || min(field[0], field[1], field[2]) == 1 || lattice.Points != nil {
+		return r3.Vector{}, ""
+	}
+	a := 3 - longAxes(lattice)[0] - longAxes(lattice)[1]
+	if lattice.Turned() {
+		return exact.Inverse(lattice.Directions)[a].Normalize(), "ₙ"
+	}
+	return exact.Basis(a), spell.Axes(lattice)[a]
+}
+
+// hasBothSigns reports whether the field crosses the lattice both ways. In a plane of symmetry, where it mostly
+// does not cross at all, signs would be those of rounding errors.
+func (m *MapData) hasBothSigns(normal r3.Vector) bool {
+	const grazing = 1e-5
+	if len(m.Directions) != 3*len(m.Values) {
+		return false
+	}
+	var up, down, along int
+	for node := range m.Values {
+		switch across := m.direction(node).Dot(normal); {
+		case across > grazing:
+			up++
+		case across < -grazing:
+			down++
+		case !math.IsNaN(across + m.Values[node]):
+			along++
+		}
+	}
+	return up > 0 && down > 0 && up+down > along
 }

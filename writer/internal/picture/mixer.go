@@ -28,6 +28,13 @@ func (t tint) towards(u tint, fraction float32) tint {
 
 // average returns the colour and the depth of the pixel whose first sample is at corner.
 func (m *mixer) average(b *band, corner int) (color.RGBA, float32) {
+	if s := b.fragments[corner]; b.meshFragments == nil && m.fog == 0 && s.gloss == 0 && b.uniform(corner) {
+		if s.depth == farthest {
+			return color.RGBA{}, farthest
+		} else if s.light == fullLight {
+			return m.palette[s.tone], s.depth / oversampling
+		}
+	}
 	var sum tint
 	var depths, solid float32
 	for row := range oversampling {
@@ -57,6 +64,18 @@ func (m *mixer) average(b *band, corner int) (color.RGBA, float32) {
 		return pixel, farthest
 	}
 	return pixel, depths / (solid * oversampling)
+}
+
+// uniform reports whether all samples of a pixel are the same, as most are in a flat picture.
+func (b *band) uniform(corner int) bool {
+	for row := range oversampling {
+		for _, s := range b.fragments[corner+row*b.width:][:oversampling] {
+			if s != b.fragments[corner] {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (m *mixer) fogAt(depth float32) float32 {

@@ -3,8 +3,6 @@ package picture
 import (
 	"context"
 	"fmt"
-	"image"
-	"image/png"
 	"io"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -18,17 +16,17 @@ const (
 )
 
 // limits lets 10,000 lines that each cross half the domain be drawn whole. More would only hide each other.
-var limits = scene.Limits{Points: 6_000_000, Lines: 500_000, Ink: 6000}
+var limits = scene.Limits{Points: 6_000_000, Dots: 30_000_000, Lines: 500_000, Ink: 6000}
 
 // Options says how a picture looks. The zero value gives the defaults.
 type Options struct {
 	// Title is written above the picture.
 	Title string
 	// Color names an attribute or a vector's component, as in "velocity.x", or is "t", "id", "stop" or "source".
-	// The default is "speed" if the lines carry it, else "t".
+	// The default is "speed" if the lines carry it, else "t". For a section it is "id".
 	Color string
 	// View is x, y, z, -x, +y, -z, iso, or "AZIMUTH,ELEVATION" in degrees. The default suits the domain.
-	// A 2D field is always seen head on.
+	// A 2D field is always seen head on, and so is a section by default.
 	View string
 	// Width and Height are in pixels, from MinSize to MaxSize. Zero chooses one that suits the domain.
 	Width, Height int
@@ -62,7 +60,7 @@ func New(w io.Writer, opts Options) (*Writer, error) {
 	}
 	fine := limits
 	fine.Grain = 4.0 / float64(max(opts.Width, 2*opts.Height, usualWidth)) // three or four pixels
-	return &Writer{w: w, opts: opts, view: view, sampler: scene.NewSampler(opts.Color, fine)}, nil
+	return &Writer{w: w, opts: opts, view: view, sampler: scene.NewSampler(opts.Color, view, fine)}, nil
 }
 
 // Write adds a batch of lines. It fails if they do not carry Options.Color.
@@ -72,48 +70,36 @@ func (p *Writer) Write(batch *flow.Lines) error { return p.sampler.Add(batch) }
 func (p *Writer) Finish(ctx context.Context) error {
 	sample := p.sampler.Finish()
 	frame, coloring := &sample.Frame, sample.Coloring(sample.Color)
-	surface, err := frame.Surface(ctx, sample.Schema.Meshes)
+	surface, err := sample.Surface(ctx)
 	if err != nil {
 		return err
 	}
-	fig, err := newFigure(frame, frame.View(p.view), &coloring.Legend, sample.Caption(), p.opts)
+	box := 0.0
+	if sample.IsSection() && frame.Flat {
+		box = usualBox
+	}
+	fig, err := newFigure(frame, frame.View(p.view), &coloring.Legend, sample.Caption(), p.opts, box)
 	if err != nil {
 		return err
 	}
-	tubes, err := projectLines(ctx, fig.camera, sample, coloring.Tones)
+	var marks shape
+	if sample.IsSection() {
+		marks, err = projectDots(ctx, fig, sample, coloring.Tones)
+	} else {
+		marks, err = projectLines(ctx, fig.camera, sample, coloring.Tones)
+	}
 	if err != nil {
 		return err
 	}
 	drawn, err := fig.render(ctx, !frame.Flat,
-		coreImage{fig.camera, frame.Core()}, tubes, projectSurface(fig.camera, surface, frame.Flat))
+		coreImage{fig.camera, frame.Core()}, marks, projectSurface(fig.camera, surface, frame.Flat))
 	if err != nil {
 		return err
 	}
-	if !frame.Flat {
+	if !frame.Flat && !sample.IsSection() {
 		if err := drawn.shadeOcclusion(ctx, fig.camera.scale); err != nil {
 			return err
 		}
 	}
-	return encode(ctx, p.w, fig.compose(drawn, surface.Section))
-}
-
-func encode(ctx context.Context, w io.Writer, img *image.RGBA) error {
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-	if err := encoder.Encode(cancellable{ctx, w}, img); err != nil {
-		return fmt.Errorf("writing the picture: %w", err)
-	}
-	return nil
-}
-
-// cancellable stops the encoder of a large picture when the context ends.
-type cancellable struct {
-	ctx context.Context
-	w   io.Writer
-}
-
-func (c cancellable) Write(data []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.w.Write(data)
+	return encode(ctx, p.w, fig.compose(drawn, surface.Section).RGBA)
 }

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
+
+	"github.com/golang/geo/r1"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
@@ -13,10 +16,33 @@ import (
 	"github.com/flowtrace/flowtrace/writer/internal/space"
 )
 
-// Scalar draws one value for each node of grid, x fastest, with NaN where there is none. A 2D grid is
-// drawn flat, and a 3D one as its middle slices, in their true shape. One sphere is drawn as a map.
-// Options.Color is not used.
+// A kind says what lies between the values of nodes.
+type kind uint8
+
+const (
+	smooth      kind = iota
+	ridged           // a sign, and a magnitude whose thin ridges matter most
+	categorical      // nothing: the values are codes
+)
+
+// A quantity has a value for each node of a grid.
+type quantity struct {
+	name  string
+	kind  kind
+	count int
+	at    func(node int) float32             // x fastest; NaN where there is none
+	scale func(shown []float32) *scene.Scale // nil for the usual one
+}
+
+// Scalar draws one value for each node of grid, x fastest, with NaN where there is none. A 2D grid is drawn flat,
+// and a 3D one as its middle slices, in their true shape. One sphere or cylinder is unrolled into a map, and one row
+// of nodes gives a plot. Options.Color is not used.
 func Scalar(ctx context.Context, w io.Writer, grid flow.Grid, name string, values []float32, opts Options) error {
+	q := quantity{name: name, count: len(values), at: func(node int) float32 { return values[node] }}
+	return q.draw(ctx, w, grid, opts)
+}
+
+func (q quantity) draw(ctx context.Context, w io.Writer, grid flow.Grid, opts Options) error {
 	view, err := opts.check()
 	if err != nil {
 		return err
@@ -24,30 +50,35 @@ func Scalar(ctx context.Context, w io.Writer, grid flow.Grid, name string, value
 	if err := grid.Validate(); err != nil {
 		return err
 	}
-	if len(values) != grid.Box().Len() {
-		return fmt.Errorf("%q has %d values for %d nodes", name, len(values), grid.Box().Len())
+	if q.count != grid.Box().Len() {
+		return fmt.Errorf("%q has %d values for %d nodes", q.name, q.count, grid.Box().Len())
 	}
-	caption := ""
-	if dims := grid.Dims(); grid.Coordinates == flow.Spherical && dims[0] == 1 && min(dims[1], dims[2]) > 1 {
-		caption = fmt.Sprintf("The sphere r = %.8g", grid.Axes[0].At(0))
-		grid, values = asMap(grid, values)
+	if q.scale == nil {
+		q.scale = func(shown []float32) *scene.Scale { return scene.NewScale(q.name, shown) }
 	}
-	frame := scene.NewFrame(grid)
-	sheets := middleSheets(grid, values)
-	var shown []float32
-	var places []string
-	for _, s := range sheets {
-		shown = append(shown, s.values...)
-		places = append(places, s.place(grid))
+	if len(longAxes(grid)) < 2 {
+		return q.plot(ctx, w, grid, opts)
 	}
-	if !frame.Flat {
-		caption = "Slices at " + strings.Join(places, ", ")
+	var frame scene.Frame
+	caption := flatPlaces(grid)
+	if grid.Coordinates != flow.Cartesian && grid.Axes[0].N == 1 {
+		frame, grid = q.unroll(grid)
+	} else {
+		frame = scene.NewFrame(grid)
 	}
-	if !frame.Flat && grid.Turned() {
-		caption += " along the grid's axes"
+	sheets := middleSheets(grid, &q)
+	shown := sheets[0].values
+	if len(sheets) > 1 {
+		places := []string{place(grid, sheets[0].across, sheets[0].node)}
+		for _, s := range sheets[1:] {
+			shown, places = slices.Concat(shown, s.values), append(places, place(grid, s.across, s.node))
+		}
+		if caption = "Slices at " + strings.Join(places, ", "); grid.Turned() {
+			caption += " along the grid's axes"
+		}
 	}
-	scale := scene.NewScale(name, shown)
-	fig, err := newFigure(&frame, frame.View(view), &scale.Legend, caption, opts)
+	scale := q.scale(shown)
+	fig, err := newFigure(&frame, frame.View(view), &scale.Legend, caption, opts, detail(&frame, grid))
 	if err != nil {
 		return err
 	}
@@ -59,14 +90,40 @@ func Scalar(ctx context.Context, w io.Writer, grid flow.Grid, name string, value
 	if err != nil {
 		return err
 	}
-	return encode(ctx, w, fig.compose(drawn, nil))
+	return encode(ctx, w, fig.compose(drawn, nil).RGBA)
+}
+
+// longAxes lists the axes that have more than one node.
+func longAxes(grid flow.Grid) []int {
+	return slices.DeleteFunc([]int{0, 1, 2}, func(a int) bool { return grid.Axes[a].N == 1 })
+}
+
+// detail returns the pixels that the longest side of a flat frame needs to show every node, or 0 for another frame.
+// Where cells are few pixels wide, they are a whole number.
+func detail(frame *scene.Frame, grid flow.Grid) float64 {
+	const fewest, most, wideCell = 1000, 4096, 4
+	if !frame.Flat {
+		return 0
+	}
+	pixels := 0.0
+	for side, a := range longAxes(grid) {
+		cells := float64(grid.Axes[a].N - 1)
+		if frame.Aligned {
+			cells /= 2 * float64(frame.Half()[side])
+		}
+		pixels = max(pixels, cells)
+	}
+	if cell := math.Ceil(fewest / pixels); cell <= wideCell {
+		return min(cell*pixels, most)
+	}
+	return usualBox
 }
 
 // middleSheets returns the plane of a flat grid, or the middle planes of any other.
-func middleSheets(grid flow.Grid, values []float32) (sheets []*sheet) {
+func middleSheets(grid flow.Grid, q *quantity) (sheets []*sheet) {
 	for a := 2; a >= 0; a-- {
 		if grid.Axes[a].N == 1 {
-			return []*sheet{cutSheet(grid, values, a, 0)}
+			return []*sheet{cutSheet(grid, q, a, 0)}
 		}
 	}
 	for a, axis := range grid.Axes {
@@ -79,41 +136,61 @@ func middleSheets(grid flow.Grid, values []float32) (sheets []*sheet) {
 			levels = []float64{span.Lo, span.Lo + space.Turn/2}
 		}
 		for _, level := range levels {
-			sheets = append(sheets, cutSheet(grid, values, a, level))
+			sheets = append(sheets, cutSheet(grid, q, a, level))
 		}
 	}
 	return sheets
 }
 
-// place says where a sheet lies.
-func (s *sheet) place(grid flow.Grid) string {
-	if grid.Points != nil && (!grid.LonLat || s.across < 2) {
-		return fmt.Sprintf("%c = %d", "ijk"[s.across], s.node)
+// place says where the nodes with an index along an axis lie.
+func place(grid flow.Grid, a, node int) string {
+	if grid.Points != nil && (!grid.LonLat || a < 2) {
+		return fmt.Sprintf("%c = %d", "ijk"[a], node)
 	}
 	if grid.Coordinates != flow.Cartesian {
-		return fmt.Sprintf("%s = %.4g", spell.Axes(grid)[s.across], s.level)
+		return fmt.Sprintf("%s = %.5g", spell.Axes(grid)[a], grid.Axes[a].At(node))
 	}
-	return fmt.Sprintf("%c = %.8g", "xyz"[s.across], s.level)
+	return fmt.Sprintf("%c = %.8g", "xyz"[a], grid.Axes[a].At(node))
 }
 
-// asMap returns the lon/lat grid of a spherical one that has one radius, with its values.
-func asMap(sphere flow.Grid, values []float32) (flow.Grid, []float32) {
-	degrees := func(axis flow.Axis, origin, factor float64) flow.Axis {
-		scaled := flow.Axis{N: axis.N}
-		for i := range axis.N {
-			scaled.Coords = append(scaled.Coords, origin+factor*axis.At(i))
+// flatPlaces says where a grid lies along the axes that have one node, if those are the world's.
+func flatPlaces(grid flow.Grid) string {
+	var places []string
+	for a, axis := range grid.Axes {
+		if axis.N == 1 && grid.Points == nil && !grid.Turned() {
+			places = append(places, place(grid, a, 0))
 		}
-		scaled.Margin = [2]float64{axis.Margin[0] * math.Abs(factor), axis.Margin[1] * math.Abs(factor)}
-		return scaled
 	}
-	thetas, phis := sphere.Axes[1], sphere.Axes[2]
-	lons, lats := degrees(phis, 0, 180/math.Pi), degrees(thetas, 90, -180/math.Pi)
-	if lons.GoesRound(360) && lons.Bounds().Length() < 359.99 { // the first nodes close the circle
-		lons.N, lons.Coords = lons.N+1, append(lons.Coords, lons.At(0)+math.Copysign(360, lons.Width(0)))
+	if places == nil {
+		return ""
 	}
-	turned := make([]float32, lons.N*lats.N)
-	for n := range turned {
-		turned[n] = values[n%lons.N%phis.N*thetas.N+n/lons.N]
+	return "At " + strings.Join(places, ", ")
+}
+
+// unroll returns the chart of a grid that has one radius, and its nodes there. It brings the values into their order.
+func (q *quantity) unroll(round flow.Grid) (scene.Frame, flow.Grid) {
+	phi, dims := round.Coordinates.Phi(), round.Dims()
+	if phis := &round.Axes[phi]; phis.GoesRound(space.Turn) && phis.Bounds().Length() < 0.99997*space.Turn {
+		closed := make([]float64, phis.N+1) // the first nodes close the circle
+		for i := range phis.N {
+			closed[i] = phis.At(i)
+		}
+		closed[phis.N] = closed[0] + math.Copysign(space.Turn, phis.Width(0))
+		*phis = flow.Axis{N: len(closed), Coords: closed}
 	}
-	return flow.Grid{LonLat: true, Axes: [3]flow.Axis{lons, lats, sphere.Axes[0]}}, turned
+	spans := [3]r1.Interval{1: round.Axes[1].Bounds(), 2: round.Axes[2].Bounds()}
+	frame, readings := scene.Unroll(round, round.Axes[0].At(0), spans)
+	chart := flow.Grid{Axes: [3]flow.Axis{2: {N: 1}}}
+	for side, reading := range readings {
+		from, to := round.Axes[reading.Axis], &chart.Axes[side]
+		for i := range from.N {
+			to.N, to.Coords = from.N, append(to.Coords, reading.Of(from.At(i)))
+		}
+		for end, margin := range from.Margin {
+			to.Margin[end] = math.Abs(reading.Of(margin) - reading.Of(0))
+		}
+	}
+	at, width, strides := q.at, chart.Axes[0].N, [3]int{1: 1, 2: dims[1]}
+	q.at = func(node int) float32 { return at(node%width%dims[phi]*strides[phi] + node/width*strides[3-phi]) }
+	return frame, chart
 }

@@ -7,12 +7,16 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
 )
 
 // lookupSize is the number of places along a side of a sheet that are told apart:
 // two for each pixel of the largest picture.
 const lookupSize = 2 * MaxSize
+
+// nodesAtOnce is the share of a sheet that a thread takes at a time.
+const nodesAtOnce = 1 << 15
 
 // A sheet is one plane of a grid's nodes, with their values.
 type sheet struct {
@@ -22,10 +26,12 @@ type sheet struct {
 	along  [2]int  // the two other axes
 	width  int
 	values []float32
+	kind   kind
 
 	// These are set by project.
 	scale   *scene.Scale
 	light   uint8
+	tones   []scene.Tone // of the nodes, if each place takes that of the nearest
 	cells   [2][]cell
 	corners [4]sheetCorner
 }
@@ -43,7 +49,7 @@ type sheetCorner struct {
 }
 
 // cutSheet copies the plane of nodes that lies nearest a coordinate along an axis.
-func cutSheet(grid flow.Grid, values []float32, across int, level float64) *sheet {
+func cutSheet(grid flow.Grid, q *quantity, across int, level float64) *sheet {
 	axis, box := grid.Axes[across], grid.Box()
 	var node [3]int
 	for i := 1; i < axis.N; i++ {
@@ -51,17 +57,23 @@ func cutSheet(grid flow.Grid, values []float32, across int, level float64) *shee
 			node[across] = i
 		}
 	}
-	s := &sheet{across: across, node: node[across], level: axis.At(node[across])}
+	s := &sheet{across: across, node: node[across], level: axis.At(node[across]), kind: q.kind}
 	s.along = [3][2]int{{1, 2}, {0, 2}, {0, 1}}[across]
 	u, v := s.along[0], s.along[1]
 	s.width = box.Max[u]
-	for node[v] = 0; node[v] < box.Max[v]; node[v]++ {
-		for node[u] = 0; node[u] < box.Max[u]; node[u]++ {
-			s.values = append(s.values, values[box.Index(node[0], node[1], node[2])])
+	s.values = make([]float32, s.width*box.Max[v])
+	first, strides := box.Index(node[0], node[1], node[2]), [3]int{1, box.Max[0], box.Max[0] * box.Max[1]}
+	parallel.Each(0, box.Max[v], s.rowsAtOnce(), func(top, bottom int) {
+		for row := top; row < bottom; row++ {
+			for column := range s.width {
+				s.values[row*s.width+column] = q.at(first + column*strides[u] + row*strides[v])
+			}
 		}
-	}
+	})
 	return s
 }
+
+func (s *sheet) rowsAtOnce() int { return 1 + nodesAtOnce/s.width }
 
 // project readies the sheet to be drawn in a figure.
 func (s *sheet) project(f *figure, grid flow.Grid, scale *scene.Scale) shape {
@@ -80,9 +92,6 @@ func (s *sheet) project(f *figure, grid flow.Grid, scale *scene.Scale) shape {
 		coords[s.across] = s.level
 		for side, a := range s.along {
 			span := grid.Axes[a].Bounds()
-			if grid.Axes[a].N == 1 && f.frame.Aligned {
-				span = f.frame.Axes[side].Range // a single row of nodes is drawn as a strip
-			}
 			coords[a] = [2]float64{span.Lo, span.Hi}[i>>side&1]
 		}
 		at := exact.Array(f.camera.project(scene.Narrow(f.frame.Place(grid.World(coords)))))
@@ -90,15 +99,37 @@ func (s *sheet) project(f *figure, grid flow.Grid, scale *scene.Scale) shape {
 			r2.Point{X: at[0], Y: at[1]}.Mul(oversampling), at[2] * oversampling, f.camera.magnification(at[2]),
 		}
 	}
+	c := &s.corners
+	s.suit([2]float64{c[1].at.Sub(c[0].at).Norm(), c[2].at.Sub(c[0].at).Norm()})
+	if f.frame.Flat && math.Abs(c[1].at.Y-c[0].at.Y)+math.Abs(c[2].at.X-c[0].at.X) < 1e-3 {
+		return newSquareSheet(s, f.size.X*oversampling)
+	}
 	return s
+}
+
+// suit readies the values for sides that are so many samples long.
+func (s *sheet) suit(lengths [2]float64) {
+	const crisp = 0.45 // where nodes lie closer than about two pixels, interpolation would only blur them
+	height := len(s.values) / s.width
+	nodesPerPixel := [2]float64{
+		float64(s.width-1) * oversampling / lengths[0], float64(height-1) * oversampling / lengths[1],
+	}
+	if s.kind == ridged {
+		s.widenRidges(nodesPerPixel)
+	}
+	if s.kind == categorical || min(nodesPerPixel[0], nodesPerPixel[1]) > crisp {
+		s.tones = make([]scene.Tone, len(s.values))
+		parallel.Each(0, len(s.values), nodesAtOnce, func(from, to int) {
+			for node := from; node < to; node++ {
+				s.tones[node] = s.scale.Tone(s.values[node])
+			}
+		})
+	}
 }
 
 // lookup returns the cells at evenly spaced places, from the least coordinate of an axis to the greatest.
 func lookup(axis flow.Axis) []cell {
 	cells, span := make([]cell, lookupSize), axis.Bounds()
-	if axis.N == 1 {
-		return cells
-	}
 	node, step := 0, 1
 	if axis.Width(0) < 0 {
 		node, step = axis.N-1, -1
@@ -125,25 +156,76 @@ func (s *sheet) draw(b *band) {
 				u, v, total = u+weight*float64(corner&1), v+weight*float64(corner>>1), total+weight
 			}
 			if old := &b.fragments[(y-b.top)*b.width+x]; float32(depth) < old.depth {
-				*old = fragment{depth: float32(depth), tone: s.scale.Tone(s.valueAt(u/total, v/total)), light: s.light}
+				tone := s.tone(s.cellAt(0, u/total), s.cellAt(1, v/total))
+				*old = fragment{depth: float32(depth), tone: tone, light: s.light}
 			}
 		})
 	}
 }
 
-// valueAt interpolates at shares of the sheet's sides.
-func (s *sheet) valueAt(u, v float64) float32 {
-	column := s.cells[0][min(max(int(u*lookupSize), 0), lookupSize-1)]
-	row := s.cells[1][min(max(int(v*lookupSize), 0), lookupSize-1)]
-	return s.blend(column, row)
+// cellAt returns the cell at a share of a side.
+func (s *sheet) cellAt(side int, share float64) cell {
+	return s.cells[side][min(max(int(share*lookupSize), 0), lookupSize-1)]
+}
+
+func (c cell) nearest() int { return int(c.nodes[int(c.fraction+0.5)]) }
+
+func (s *sheet) tone(column, row cell) scene.Tone {
+	if s.tones != nil {
+		return s.tones[row.nearest()*s.width+column.nearest()]
+	}
+	return s.scale.Tone(s.blend(column, row))
 }
 
 // blend interpolates. Next to a missing value it takes the nearest node.
 func (s *sheet) blend(column, row cell) float32 {
-	at := func(i, j int) float32 { return s.values[int(row.nodes[j])*s.width+int(column.nodes[i])] }
-	low, high := at(0, 0)+(at(1, 0)-at(0, 0))*column.fraction, at(0, 1)+(at(1, 1)-at(0, 1))*column.fraction
-	if value := low + (high-low)*row.fraction; value-value == 0 {
-		return value
+	below, above := s.values[int(row.nodes[0])*s.width:], s.values[int(row.nodes[1])*s.width:]
+	mix := func(a, b, c, d float32) float32 {
+		low, high := a+(b-a)*column.fraction, c+(d-c)*column.fraction
+		return low + (high-low)*row.fraction
 	}
-	return at(int(column.fraction+0.5), int(row.fraction+0.5))
+	a, b, c, d := below[column.nodes[0]], below[column.nodes[1]], above[column.nodes[0]], above[column.nodes[1]]
+	value := mix(a, b, c, d)
+	switch {
+	case value-value != 0:
+		return s.values[row.nearest()*s.width+column.nearest()]
+	case s.kind == ridged: // a ridge along which the sign changes has no valley in it
+		return float32(math.Copysign(float64(mix(abs(a), abs(b), abs(c), abs(d))), float64(value)))
+	}
+	return value
+}
+
+// A squareSheet is a sheet whose sides run along the picture's, so that all rows of samples meet the same cells.
+type squareSheet struct {
+	*sheet
+	left    int // the sample at which it starts
+	columns []cell
+	nearest []int32 // node to each of the columns
+}
+
+func newSquareSheet(s *sheet, width int) *squareSheet {
+	from, to := s.corners[0].at.X, s.corners[1].at.X
+	square := &squareSheet{sheet: s, left: max(int(min(from, to)+0.5), 0)}
+	for x := square.left; x < min(int(max(from, to)+0.5), width); x++ {
+		column := s.cellAt(0, (float64(x)+0.5-from)/(to-from))
+		square.columns, square.nearest = append(square.columns, column), append(square.nearest, int32(column.nearest()))
+	}
+	return square
+}
+
+func (s *squareSheet) draw(b *band) {
+	from, to := s.corners[0].at.Y, s.corners[2].at.Y
+	for y := max(int(min(from, to)+0.5), b.top); y < min(int(max(from, to)+0.5), b.top+bandSamples); y++ {
+		row, samples := s.cellAt(1, (float64(y)+0.5-from)/(to-from)), b.fragments[(y-b.top)*b.width+s.left:]
+		if s.tones == nil {
+			for x, column := range s.columns {
+				samples[x] = fragment{tone: s.tone(column, row), light: s.light}
+			}
+			continue
+		}
+		tones := s.tones[row.nearest()*s.width:]
+		for x, node := range s.nearest {
+			samples[x] = fragment{tone: tones[node], light: s.light}
+		}
+	}
 }

@@ -162,6 +162,9 @@ func (s *Sample) Coloring(name string) Coloring {
 }
 
 func (s *Sample) colorLines(name string) (Legend, []Tone) {
+	if name == "id" && s.IsSection() {
+		return s.colorBySeed()
+	}
 	if name == "id" {
 		return s.colorByID()
 	}

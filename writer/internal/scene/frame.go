@@ -28,8 +28,9 @@ type Axis struct {
 
 	name      string    // or none, for an axis that has no ruler
 	direction r3.Vector // in the world
-	compass   string    // for degrees: the letters of the negative and the positive side
-	unit      float64   // the true length of a coordinate unit, or 0 if it is foreign to the other axes
+	degrees   bool
+	compass   string  // for degrees, if set: the letters of the negative and the positive side
+	unit      float64 // the true length of a coordinate unit, or 0 if it is foreign to the other axes
 	downwards bool
 	stretch   float64
 }
@@ -181,7 +182,7 @@ func (f *Frame) Half() (half Point) {
 	return half
 }
 
-// hold enlarges the box for points that lie outside it, as unwrapped periodic lines do, or else may focus it,
+// hold enlarges the box for points that lie outside it, as unwrapped periodic lines do,
 // and moves the points to their places in the new box.
 func (f *Frame) hold(points []Point) {
 	half := f.Half()
@@ -205,8 +206,6 @@ func (f *Frame) hold(points []Point) {
 	}
 	if f.grown {
 		f.refit(ranges, points)
-	} else if f.Curved && !f.grid.LonLat {
-		f.focus(points)
 	}
 }
 

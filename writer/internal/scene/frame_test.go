@@ -11,7 +11,7 @@ import (
 	"github.com/flowtrace/flowtrace/writer/internal/scene/scenetest"
 )
 
-func spell(ruler Ruler) string {
+func spellTicks(ruler Ruler) string {
 	words := []string{ruler.Title + ":"}
 	for _, tick := range ruler.Ticks {
 		words = append(words, tick.Label)
@@ -40,7 +40,7 @@ func TestRulers(t *testing.T) {
 		{globe, 2, "z: 200 400 600 800 1000"},
 	} {
 		frame := NewFrame(c.grid)
-		if got := spell(frame.Axes[c.axis].Ruler(4)); got != c.want {
+		if got := spellTicks(frame.Axes[c.axis].Ruler(4)); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}

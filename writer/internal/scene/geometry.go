@@ -91,8 +91,8 @@ func worldAxes(grid flow.Grid) [3]Axis {
 		}
 	}
 	if grid.LonLat {
-		latitude := grid.Bounds()[1].Center() * math.Pi / 180
-		axes[0].name, axes[0].compass, axes[0].unit = "longitude", "WE", max(math.Cos(latitude), 0.25)
+		axes[0].degrees, axes[1].degrees = true, true
+		axes[0].name, axes[0].compass, axes[0].unit = "longitude", "WE", parallelShare(grid.Bounds()[1].Center())
 		axes[1].name, axes[1].compass, axes[1].unit = "latitude", "SN", 1
 		axes[2].unit = 0
 	}

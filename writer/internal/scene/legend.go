@@ -36,6 +36,7 @@ type Legend struct {
 // A Scale turns values into tones.
 type Scale struct {
 	Legend
+	categories   []Tone // if set, values index it
 	log          bool
 	zero, factor float64 // tone = (value - zero) × factor, after any logarithm
 }
@@ -46,11 +47,8 @@ func NewScale(name string, values []float32) *Scale { return newScale(name, valu
 
 // newScale returns a scale for values that stand for base + value. One that is not robust covers them all.
 func newScale(name string, values []float32, base float64, robust bool) *Scale {
-	s := &Scale{Legend: Legend{Ruler: Ruler{Title: name}, Palette: continuousPalette()}}
 	whole, missing := extremes(values)
-	if missing {
-		s.Keys = []Key{{NoTone, "no value"}}
-	}
+	s := blankScale(name, ramp(viridis), missing)
 	if whole.IsEmpty() {
 		return s
 	}
@@ -62,18 +60,32 @@ func newScale(name string, values []float32, base float64, robust bool) *Scale {
 	if robust {
 		span, s.log = robustSpan(values, whole)
 	}
+	s.layBar(span, whole, base, barParts)
+	return s
+}
+
+// blankScale returns a scale that has no bar yet.
+func blankScale(name string, palette *Palette, missing bool) *Scale {
+	s := &Scale{Legend: Legend{Ruler: Ruler{Title: name}, Palette: palette}}
+	if missing {
+		s.Keys = []Key{{NoTone, "no value"}}
+	}
+	return s
+}
+
+// layBar spreads the tones over a span, which is a part of the whole.
+func (s *Scale) layBar(span, whole r1.Interval, base float64, parts int) {
 	s.Bar, s.Under, s.Over = true, whole.Lo < span.Lo, whole.Hi > span.Hi
 	if s.log {
-		s.Ruler = logRuler(name, span)
+		s.Ruler = logRuler(s.Title, span)
 	} else {
-		s.Ruler = linearRuler(name, r1.Interval{Lo: base + span.Lo, Hi: base + span.Hi}, barParts)
+		s.Ruler = linearRuler(s.Title, r1.Interval{Lo: base + span.Lo, Hi: base + span.Hi}, parts)
 	}
 	s.zero = s.warp(span.Lo)
 	s.factor = float64(TopTone) / (s.warp(span.Hi) - s.zero)
 	for i, tick := range s.Ticks {
 		s.Ticks[i].At = (s.warp(tick.At-base) - s.zero) * s.factor / float64(TopTone)
 	}
-	return s
 }
 
 func (s *Scale) warp(value float64) float64 {
@@ -88,6 +100,8 @@ func (s *Scale) Tone(value float32) Tone {
 	switch {
 	case !finite(value):
 		return NoTone
+	case s.categories != nil:
+		return s.categories[int(value)]
 	case !s.Bar:
 		return TopTone / 2
 	}
@@ -120,19 +134,24 @@ func extremes(values []float32) (span r1.Interval, missing bool) {
 	return r1.Interval{Lo: float64(least), Hi: float64(most)}, missing
 }
 
-func robustSpan(values []float32, whole r1.Interval) (span r1.Interval, log bool) {
-	var some []float32
+// sortedSample returns a measure of each of a fair sample of the finite values, in rising order.
+func sortedSample(values []float32, measure func(float32) float32) (some []float32) {
 	stride := 1 + len(values)/quantileCount
 	for i := 0; i < len(values); i += stride {
 		// A fixed stride could fall in step with a grid's rows.
 		if value := values[min(i+int(splitMix(uint64(i))%uint64(stride)), len(values)-1)]; finite(value) {
-			some = append(some, value)
+			some = append(some, measure(value))
 		}
 	}
+	slices.Sort(some)
+	return some
+}
+
+func robustSpan(values []float32, whole r1.Interval) (span r1.Interval, log bool) {
+	some := sortedSample(values, func(value float32) float32 { return value })
 	if len(some) == 0 {
 		return whole, false
 	}
-	slices.Sort(some)
 	skipped := int(outlierShare * float64(len(some)))
 	span = r1.Interval{Lo: float64(some[skipped]), Hi: float64(some[len(some)-1-skipped])}
 	if constant(span) {
@@ -154,7 +173,7 @@ func robustSpan(values []float32, whole r1.Interval) (span r1.Interval, log bool
 // categorize gives each category that occurs a colour, in the order of their numbers. When the
 // colours run out, the rest share grey.
 func categorize(name string, categories []int, label func(int) string) (Legend, []Tone) {
-	legend := Legend{Ruler: Ruler{Title: name}, Palette: categoryPalette()}
+	legend := Legend{Ruler: Ruler{Title: name}, Palette: listed(distinct)}
 	present := slices.Compact(slices.Sorted(slices.Values(categories)))
 	named := present[:min(len(present), len(distinct))]
 	for tone, category := range named {

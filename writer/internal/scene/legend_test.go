@@ -23,7 +23,7 @@ func TestScaleIgnoresOutliersAndSaysSo(t *testing.T) {
 	values := append(series(1000, func(x float64) float64 { return 10 * x }), 1e30,
 		float32(math.Inf(1)), float32(math.NaN()))
 	scale := NewScale("speed", values)
-	if got := spell(scale.Ruler); got != "speed: 0 2 4 6 8" || !scale.Over || scale.Under ||
+	if got := spellTicks(scale.Ruler); got != "speed: 0 2 4 6 8" || !scale.Over || scale.Under ||
 		!slices.Equal(scale.Keys, []Key{{NoTone, "no value"}}) {
 		t.Errorf("the legend is %q, %+v", got, scale.Legend)
 	}
@@ -38,7 +38,7 @@ func TestScaleIgnoresOutliersAndSaysSo(t *testing.T) {
 
 func TestScaleOfManyDecadesIsLogarithmic(t *testing.T) {
 	scale := NewScale("speed", series(1000, func(x float64) float64 { return math.Pow(10, 6*x) }))
-	if got := spell(scale.Ruler); got != "speed (log scale): 100 1000 10000 100000" {
+	if got := spellTicks(scale.Ruler); got != "speed (log scale): 100 1000 10000 100000" {
 		t.Fatalf("the legend is %q", got)
 	}
 	got, want := float64(scale.Tone(1000)), scale.Ticks[1].At*float64(TopTone)
@@ -68,8 +68,8 @@ func TestLargeTimesAndIDsAreToldApart(t *testing.T) {
 	for name, want := range map[string]string{
 		"t": "t − 1700000000: 0 1 2 3 4 5 6", "id": "id − 4611686018427387904: 0 1 2 3 4 5 6",
 	} {
-		if got := sample.Coloring(name); spell(got.Ruler) != want || !slices.Equal(got.Tones, []Tone{0, TopTone}) {
-			t.Errorf("by %s, the legend is %q and the tones are %v", name, spell(got.Ruler), got.Tones)
+		if got := sample.Coloring(name); spellTicks(got.Ruler) != want || !slices.Equal(got.Tones, []Tone{0, TopTone}) {
+			t.Errorf("by %s, the legend is %q and the tones are %v", name, spellTicks(got.Ruler), got.Tones)
 		}
 	}
 }

@@ -32,7 +32,7 @@ func lengthOf(batch *flow.Lines, line int) float64 {
 	if schema.Normalization == flow.NormalizeSamples {
 		return math.Abs(batch.Ends[line][0].T) + math.Abs(batch.Ends[line][1].T)
 	}
-	if schema.Last {
+	if schema.Last || schema.Section != nil {
 		return math.NaN()
 	}
 	length := 0.0

@@ -30,28 +30,82 @@ var distinct = []uint32{
 	0x0072b2, 0x9b7bf0, 0xa5dc8c, 0x9c6b4a, 0xf4b8b0, 0x6fe3d8,
 }
 
+// wheel goes once round the hues, at a lightness that shows on a dark ground and on a light one.
+var wheel = []uint32{
+	0xff5a5a, 0xff9038, 0xf5c932, 0xa6d83c, 0x3fce6e, 0x2fd4c4, 0x3fb0ff, 0x6f86ff, 0xb078ff, 0xf56ad2, 0xff5a5a,
+}
+
 const missingGrey = 0x7c8088
 
 func rgb(hex uint32) color.RGBA {
 	return color.RGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 255}
 }
 
-func continuousPalette() *Palette {
+// ramp returns the palette that runs through evenly spaced colours.
+func ramp(stops []uint32) *Palette {
 	palette := &Palette{NoTone: rgb(missingGrey)}
 	for tone := range int(NoTone) {
-		at := float64(tone*(len(viridis)-1)) / float64(TopTone)
-		below := min(int(at), len(viridis)-2)
-		from, to := rgb(viridis[below]), rgb(viridis[below+1])
+		at := float64(tone*(len(stops)-1)) / float64(TopTone)
+		below := min(int(at), len(stops)-2)
+		from, to := rgb(stops[below]), rgb(stops[below+1])
 		mix := func(a, b uint8) uint8 { return uint8(float64(a) + (float64(b)-float64(a))*(at-float64(below)) + 0.5) }
 		palette[tone] = color.RGBA{R: mix(from.R, to.R), G: mix(from.G, to.G), B: mix(from.B, to.B), A: 255}
 	}
 	return palette
 }
 
-func categoryPalette() *Palette {
+// listed returns the palette whose first tones have these colours.
+func listed(colors []uint32) *Palette {
 	palette := &Palette{NoTone: rgb(missingGrey)}
-	for tone, hex := range distinct {
+	for tone, hex := range colors {
 		palette[tone] = rgb(hex)
 	}
 	return palette
+}
+
+// divergingPalette runs from blue to red. Its middle is near the ground's colour, and its ends are far from it.
+func divergingPalette(light bool) *Palette {
+	if light {
+		return ramp([]uint32{
+			0x081d58, 0x123f8c, 0x1f63b5, 0x4189cc, 0x74addd, 0xb1d2ec, 0xfafafa,
+			0xf9c9b2, 0xf29a77, 0xe26547, 0xc5302b, 0x951221, 0x5a0618,
+		})
+	}
+	return ramp([]uint32{
+		0xe2f8ff, 0x92dafc, 0x4bb2f4, 0x2884da, 0x205aa6, 0x1b3562, 0x141418,
+		0x5a2020, 0x9c2e26, 0xd64e27, 0xf5873a, 0xfdc16e, 0xfff3c8,
+	})
+}
+
+// glowingPalette runs from near the ground's colour to far from it.
+func glowingPalette(light bool) *Palette {
+	if light {
+		return ramp([]uint32{0xffffff, 0xfdeab4, 0xfbbf72, 0xf28650, 0xd64d57, 0x9f2a6e, 0x5a1873, 0x170b38})
+	}
+	return ramp([]uint32{0x08070f, 0x28124f, 0x66197a, 0xa82e72, 0xe2524f, 0xf9923c, 0xfdd069, 0xfffbdc})
+}
+
+// The tones of links. Outward ones are warm and inward ones cool, as is the sign of the field at their feet.
+const (
+	closedTone       Tone = 0
+	outwardTones     Tone = 1 // one for each face
+	inwardTones      Tone = 7
+	disconnectedTone Tone = 13
+	otherTone        Tone = 14
+	spareTones       Tone = 15
+)
+
+// spareLinks are for the links that have no tone of their own. There are at least mostLinks.
+var spareLinks = []uint32{
+	0x2e9e5b, 0xb765c9, 0xa3c93a, 0x7a5230, 0x8fdcab, 0x6b2d7b, 0x6f7a1e,
+	0xe0b3ee, 0x17603f, 0xb08d57, 0xd631b0, 0x55d43f, 0x4f3f4a, 0xd8f0a0,
+}
+
+func linkPalette() *Palette {
+	return listed(append([]uint32{
+		0xddd6c1,
+		0xd6402f, 0xf28e2b, 0x992033, 0xf4a0a0, 0xb85c12, 0xe8608c,
+		0x2b6fc4, 0x62b8ec, 0x243f8f, 0x9aa0f0, 0x168a9c, 0x6fdcd8,
+		0xf2cb2e, 0x3c414d,
+	}, spareLinks...))
 }

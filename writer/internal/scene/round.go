@@ -42,6 +42,7 @@ func (f *Frame) shapeRound(period float64, wrapped bool) [3]r1.Interval {
 		basis := flow.Cylindrical.Basis(r3.Vector{Y: extents[phi].Lo})
 		f.Flat = true
 		f.Axes = [3]Axis{{name: "R", direction: basis[0], unit: 1}, f.Axes[2], {direction: basis[1].Mul(-1), unit: 1}}
+		f.Axes[1].name = "Z"
 		extents[phi] = r1.Interval{}
 		bounds := space.BoundsOf(grid, extents)
 		return [3]r1.Interval{bounds[0], bounds[2], {}}

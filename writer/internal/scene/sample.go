@@ -44,6 +44,10 @@ type Sample struct {
 	outside  int64 // seeds outside the domain
 	masked   int64 // seeds that could not take a step for lack of values
 	stride   int   // only every stride-th point of a line is kept, and its ends
+	dropped  bool  // some lines were left out
+
+	cut       *cut  // for a section
+	crossings int64 // kept or not
 }
 
 func reasonOf(end flow.End) Reason {
@@ -100,6 +104,9 @@ func (s *Sample) Thickness() (line, dot float64) {
 	} else {
 		line, dot = min(max(0.06*math.Sqrt(area/ink), 0.0022), 0.007), 0.45*math.Sqrt(area/dots)
 	}
+	if s.IsSection() {
+		return line, min(max(0.8*dot, 0.0011), 0.005) // they gather on curves, which must stay apart
+	}
 	if !s.Schema.Last && ink > 0 {
 		return line, min(1.6*line, dot/2) // seeds that went nowhere must not hide the lines
 	}
@@ -107,7 +114,7 @@ func (s *Sample) Thickness() (line, dot float64) {
 }
 
 // Thinned reports whether lines or points were left out to save room.
-func (s *Sample) Thinned() bool { return int64(len(s.Lines)) < s.total || s.stride > 1 }
+func (s *Sample) Thinned() bool { return s.dropped || s.stride > 1 }
 
 // Caption says how many lines there are, and what was left out.
 func (s *Sample) Caption() string {
@@ -115,6 +122,8 @@ func (s *Sample) Caption() string {
 	switch shown := int64(len(s.Lines)); {
 	case s.total == 0:
 		caption = "No lines"
+	case s.IsSection():
+		caption = s.sectionCaption()
 	case shown < s.total:
 		caption = "Thinned to " + grouped(shown) + " of " + caption
 		if s.stride > 1 {

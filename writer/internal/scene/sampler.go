@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/golang/geo/r3"
@@ -24,6 +25,8 @@ const (
 type Limits struct {
 	// Points is the most points.
 	Points int
+	// Dots, unless 0, takes the place of Points and of Lines for a section, whose dots do not hide each other.
+	Dots int
 	// Lines, unless 0, is the most lines.
 	Lines int
 	// Ink, unless 0, is the greatest length of all lines together, in scene units.
@@ -39,6 +42,7 @@ type Limits struct {
 type Sampler struct {
 	sample  Sample
 	limits  Limits
+	view    *View
 	breaker polyline.Breaker
 	maxRank uint64
 	ink     float64
@@ -47,17 +51,28 @@ type Sampler struct {
 }
 
 // NewSampler returns a Sampler for the colouring of this name, or for the default if it is empty.
-func NewSampler(color string, limits Limits) *Sampler {
-	return &Sampler{sample: Sample{Color: color, stride: 1}, limits: limits, maxRank: math.MaxUint64}
+// Unless a view is asked for, it faces a section.
+func NewSampler(color string, view *View, limits Limits) *Sampler {
+	return &Sampler{sample: Sample{Color: color, stride: 1}, view: view, limits: limits, maxRank: math.MaxUint64}
 }
 
 func (s *Sampler) begin(schema *flow.Schema) error {
 	sample, channels := &s.sample, channelsOf(schema)
+	isSection := crossingAttribute(schema) >= 0
+	if isSection {
+		sample.Color = cmp.Or(sample.Color, "id")
+	}
 	color, err := chooseColor(sample.Color, colorNames(channels))
 	if err != nil {
 		return err
 	}
 	sample.Schema, sample.Color, sample.Frame = schema, color, frameFor(schema)
+	if isSection {
+		sample.cut, sample.Frame = newCut(schema, s.view == nil)
+		if s.limits.Dots > 0 {
+			s.limits.Points, s.limits.Lines = s.limits.Dots, s.limits.Dots/4 // a line takes the room of a few dots
+		}
+	}
 	for _, c := range channels {
 		if s.limits.Details || c.name == color {
 			sample.channels = append(sample.channels, c)
@@ -96,7 +111,9 @@ func (s *Sampler) Add(batch *flow.Lines) error {
 			continue
 		}
 		sample.total++
-		if rank := splitMix(uint64(sample.total)); rank <= s.maxRank {
+		if rank := splitMix(uint64(sample.total)); sample.IsSection() {
+			s.addCrossings(batch, line, rank)
+		} else if rank <= s.maxRank {
 			for batch.Count(line)/sample.stride > s.limits.Points {
 				s.halvePoints()
 			}
@@ -113,8 +130,18 @@ func (s *Sampler) Finish() *Sample {
 		s.sample.Color = ""
 		_ = s.begin(&flow.Schema{Grid: flow.UniformGrid([3]int{2, 2, 2}, r3.Vector{}, r3.Vector{X: 1, Y: 1, Z: 1})})
 	}
-	s.sample.Frame.hold(s.sample.Points)
-	return &s.sample
+	sample, frame := &s.sample, &s.sample.Frame
+	sample.dropped = s.maxRank < math.MaxUint64
+	switch frame.hold(sample.Points); {
+	case frame.grown:
+	case sample.IsSection() && sample.cut.faced:
+		if len(sample.Schema.Meshes) == 0 && sample.cut.readings == nil { // a wall or a whole map shows where dots lie
+			frame.closeIn(sample.Points)
+		}
+	case frame.Curved && !frame.grid.LonLat:
+		frame.focus(sample.Points)
+	}
+	return sample
 }
 
 // splitMix is the mixing function of the SplitMix64 generator.
@@ -125,7 +152,8 @@ func splitMix(x uint64) uint64 {
 	return x ^ x>>31
 }
 
-func (s *Sampler) addLine(batch *flow.Lines, line int, rank uint64) {
+// newLine returns a line that has no points yet.
+func (s *Sampler) newLine(batch *flow.Lines, line int, rank uint64) Line {
 	sample, ends := &s.sample, batch.Ends[line]
 	kept := Line{
 		ID: batch.IDs[line], Rank: rank, First: len(sample.Points),
@@ -137,6 +165,11 @@ func (s *Sampler) addLine(batch *flow.Lines, line int, rank uint64) {
 	if s.limits.Details {
 		kept.Length = float32(lengthOf(batch, line))
 	}
+	return kept
+}
+
+func (s *Sampler) addLine(batch *flow.Lines, line int, rank uint64) {
+	sample, kept := &s.sample, s.newLine(batch, line, rank)
 	sample.reserve(batch.Count(line)/sample.stride+2, s.limits.Points)
 	for from, to := range s.breaker.Runs(batch, line) {
 		joined := false
@@ -180,7 +213,13 @@ func (s *Sample) reserve(more, limit int) {
 // addPoint appends point i of a line, and joins the one before to it if asked. It refuses a point that is not finite.
 func (s *Sampler) addPoint(batch *flow.Lines, line, i int, joined bool) bool {
 	sample := &s.sample
-	world, laps := sample.Frame.Locate(batch.Point(line, i))
+	var world r3.Vector
+	var laps float64
+	if sample.IsSection() {
+		world = sample.cut.locate(&sample.Frame, batch.Point(line, i))
+	} else {
+		world, laps = sample.Frame.Locate(batch.Point(line, i))
+	}
 	point := Narrow(sample.Frame.Place(world))
 	joined, s.laps = joined && laps == s.laps, laps
 	if sample.Frame.Flat {
@@ -262,9 +301,14 @@ func (s *Sampler) compact(stride int) {
 		line.First, line.Count = first, count-first
 		lines = append(lines, line)
 	}
-	sample.Lines, sample.Points, sample.Joined = lines, sample.Points[:count], sample.Joined[:count]
-	for c := range sample.channels {
-		sample.channels[c].values = sample.channels[c].values[:count]
+	sample.Lines = lines
+	sample.truncate(count)
+}
+
+func (s *Sample) truncate(points int) {
+	s.Points, s.Joined = s.Points[:points], s.Joined[:points]
+	for c := range s.channels {
+		s.channels[c].values = s.channels[c].values[:points]
 	}
 }
 

@@ -16,7 +16,7 @@ var cube = r3.Vector{X: 1, Y: 1, Z: 1}
 
 func gather(t *testing.T, limits Limits, batches ...*flow.Lines) *Sample {
 	t.Helper()
-	sampler := NewSampler("", limits)
+	sampler := NewSampler("", nil, limits)
 	for _, batch := range batches {
 		if err := sampler.Add(batch); err != nil {
 			t.Fatal(err)

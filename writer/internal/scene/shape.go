@@ -80,6 +80,27 @@ func (f *Frame) clipSegment(ends []vertex) []vertex {
 	return ends
 }
 
+// finestSpan is the least part of a scene that a box closes in on. float32 would not resolve less.
+const finestSpan = 1e-5
+
+func spansOf(points []Point) [3]r1.Interval {
+	spans := [3]r1.Interval{r1.EmptyInterval(), r1.EmptyInterval(), r1.EmptyInterval()}
+	for _, point := range points {
+		for a, x := range point {
+			if !spans[a].Contains(float64(x)) {
+				spans[a] = spans[a].AddPoint(float64(x))
+			}
+		}
+	}
+	return spans
+}
+
+// part returns the part of the Range that a span of the scene covers.
+func (a *Axis) part(span r1.Interval) r1.Interval {
+	wanted := r1.IntervalFromPoint(a.coordinate(float32(span.Lo))).AddPoint(a.coordinate(float32(span.Hi)))
+	return wanted.Intersection(a.Range)
+}
+
 // focus shrinks the box round points that fill a small part of it, as in a grid that reaches far from a body,
 // and moves them to their places in the new box.
 func (f *Frame) focus(points []Point) {
@@ -89,16 +110,9 @@ func (f *Frame) focus(points []Point) {
 		margin    = 0.15
 		nearCore  = 2
 	)
-	spans := [3]r1.Interval{r1.EmptyInterval(), r1.EmptyInterval(), r1.EmptyInterval()}
-	for _, point := range points {
-		for a, x := range point {
-			if !spans[a].Contains(float64(x)) {
-				spans[a] = spans[a].AddPoint(float64(x))
-			}
-		}
-	}
+	spans := spansOf(points)
 	longest := max(spans[0].Length(), spans[1].Length(), spans[2].Length())
-	if longest > small || longest < 1e-5 { // float32 would not resolve less
+	if longest > small || longest < finestSpan {
 		return
 	}
 	var ranges [3]r1.Interval
@@ -111,8 +125,7 @@ func (f *Frame) focus(points []Point) {
 			span = span.Union(r1.IntervalFromPoint(axis.place(r3.Vector{})).Expanded(core))
 		}
 		span = span.Expanded(max(narrowest*longest-span.Length(), 0)/2 + margin*longest)
-		wanted := r1.IntervalFromPoint(axis.coordinate(float32(span.Lo))).AddPoint(axis.coordinate(float32(span.Hi)))
-		ranges[a] = wanted.Intersection(axis.Range)
+		ranges[a] = axis.part(span)
 	}
 	f.focused = true
 	f.refit(ranges, points)

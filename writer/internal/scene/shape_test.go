@@ -20,7 +20,7 @@ func schemaOn(grid flow.Grid) *flow.Schema {
 
 func sampleOf(t *testing.T, color string, batch *flow.Lines) *Sample {
 	t.Helper()
-	sampler := NewSampler(color, Limits{Points: 1000, Details: true})
+	sampler := NewSampler(color, nil, Limits{Points: 1000, Details: true})
 	if err := sampler.Add(batch); err != nil {
 		t.Fatal(err)
 	}

@@ -25,6 +25,18 @@ type vertex struct {
 	index *int32 // where its index in the Surface, plus 1, is kept; nil for one that clipping made
 }
 
+// Surface returns what is drawn of the meshes. Of those that a section faces, it is only their cut.
+func (s *Sample) Surface(ctx context.Context) (*Surface, error) {
+	if s.IsSection() && s.cut.readings != nil {
+		return &Surface{}, nil
+	}
+	surface, err := s.Frame.Surface(ctx, s.Schema.Meshes)
+	if err == nil && s.IsSection() && s.cut.faced {
+		surface.Vertices, surface.Triangles = nil, nil
+	}
+	return surface, err
+}
+
 // Surface places meshes in the scene, and cuts away what lies outside the box.
 func (f *Frame) Surface(ctx context.Context, meshes []*flow.Mesh) (*Surface, error) {
 	surface, half := &Surface{}, f.Half()

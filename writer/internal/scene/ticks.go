@@ -29,7 +29,7 @@ func (a *Axis) Ruler(parts int) Ruler {
 	if a.name == "" {
 		return ruler
 	}
-	if a.compass != "" {
+	if a.degrees {
 		ruler = degreeRuler(a.name, a.compass, a.Range, parts)
 	} else {
 		ruler = linearRuler(a.name, a.Range, parts)
@@ -88,7 +88,9 @@ func degreeRuler(name, compass string, span r1.Interval, parts int) Ruler {
 	for _, value := range multiples(step, span) {
 		turned := math.Remainder(value, 360)
 		label := decimal(math.Abs(turned), step) + "°"
-		if turned < 0 && turned > -180 {
+		if compass == "" {
+			label = decimal(value, step) + "°"
+		} else if turned < 0 && turned > -180 {
 			label += compass[:1]
 		} else if turned > 0 && turned < 180 {
 			label += compass[1:]

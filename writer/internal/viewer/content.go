@@ -50,7 +50,7 @@ type coloring struct {
 
 func describe(ctx context.Context, sample *scene.Sample, view *scene.View) (*content, error) {
 	frame := &sample.Frame
-	surface, err := frame.Surface(ctx, sample.Schema.Meshes)
+	surface, err := sample.Surface(ctx)
 	if err != nil {
 		return nil, err
 	}

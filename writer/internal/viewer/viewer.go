@@ -21,10 +21,10 @@ type Options struct {
 	// Title heads the page.
 	Title string
 	// Color names an attribute or a vector's component, as in "velocity.x", or is "t", "id", "stop" or "source".
-	// The default is "speed" if the lines carry it, else "t".
+	// The default is "speed" if the lines carry it, else "t". For a section it is "id".
 	Color string
 	// View is x, y, z, -x, +y, -z, iso, or "AZIMUTH,ELEVATION" in degrees. The default suits the domain.
-	// A 2D field is always seen head on.
+	// A 2D field is always seen head on, and so is a section by default.
 	View string
 }
 
@@ -42,7 +42,7 @@ func New(w io.Writer, opts Options) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	sampler := scene.NewSampler(opts.Color, scene.Limits{Points: MaxPoints, Details: true})
+	sampler := scene.NewSampler(opts.Color, view, scene.Limits{Points: MaxPoints, Details: true})
 	return &Writer{w: w, title: opts.Title, view: view, sampler: sampler}, nil
 }
 

@@ -1,0 +1,77 @@
+package scene
+
+import (
+	"fmt"
+
+	"github.com/flowtrace/flowtrace/flow"
+)
+
+// This file has the part of a Sampler that gathers the crossings of a section.
+
+// ampleDots is the mean number of dots in a line above which dots are dropped rather than lines.
+const ampleDots = 1000
+
+// IsSection reports whether the points are the crossings of a section.
+func (s *Sample) IsSection() bool { return s.cut != nil }
+
+// addCrossings counts the crossings of a line, and keeps those that are to be drawn.
+func (s *Sampler) addCrossings(batch *flow.Lines, line int, rank uint64) {
+	sample, marks := &s.sample, batch.Values[crossingAttribute(batch.Schema)]
+	kept := s.newLine(batch, line, rank)
+	sample.reserve(batch.Count(line)/sample.stride, s.limits.Points)
+	for i := range batch.Count(line) {
+		if marks.At(int(batch.Offsets[line])+i) == 0 {
+			continue
+		}
+		// Every second crossing would miss one of a pair of islands, so the choice is random.
+		if sample.crossings++; rank <= s.maxRank && splitMix(^uint64(sample.crossings))%uint64(sample.stride) == 0 {
+			s.addPoint(batch, line, i, false)
+		}
+	}
+	if kept.Count = len(sample.Points) - kept.First; kept.Count > 0 {
+		sample.Lines = append(sample.Lines, kept)
+	}
+	for len(sample.Points) > s.limits.Points || s.limits.Lines > 0 && len(sample.Lines) > s.limits.Lines {
+		if len(sample.Points) > s.limits.Points && len(sample.Points) > min(ampleDots, s.limits.Points/2)*len(sample.Lines) {
+			s.halveDots()
+		} else {
+			s.dropLines()
+		}
+	}
+}
+
+// halveDots keeps a random half of the dots.
+func (s *Sampler) halveDots() {
+	sample, count := &s.sample, 0
+	sample.stride *= 2
+	for l := range sample.Lines {
+		line, first := &sample.Lines[l], count
+		for i := range line.Count {
+			if splitMix(line.Rank+uint64(i)*uint64(sample.stride)+uint64(sample.stride/2))&1 == 0 {
+				sample.move(count, line.First+i)
+				count++
+			}
+		}
+		line.First, line.Count = first, count-first
+	}
+	sample.truncate(count)
+}
+
+// sectionCaption says what the dots are.
+func (s *Sample) sectionCaption() string {
+	caption := fmt.Sprintf("%s of %v by %s", plural(s.crossings, "crossing"), s.cut, plural(s.total, "line"))
+	if s.Thinned() {
+		caption = "Thinned to " + grouped(int64(len(s.Points))) + " of " + caption
+	}
+	return caption
+}
+
+// colorBySeed gives each line a colour of the wheel, far from those of the lines before and after it.
+func (s *Sample) colorBySeed() (Legend, []Tone) {
+	const goldenTurn = 97 // of 255 tones
+	tones := make([]Tone, len(s.Lines))
+	for l, line := range s.Lines {
+		tones[l] = Tone(uint64(line.ID) % uint64(NoTone) * goldenTurn % uint64(NoTone))
+	}
+	return Legend{Ruler: Ruler{Title: "a colour for each seed"}, Palette: ramp(wheel)}, tones
+}

@@ -1,0 +1,57 @@
+package scene
+
+import (
+	"math"
+
+	"github.com/golang/geo/r1"
+)
+
+// This file has the scales of the values of maps.
+
+const (
+	// ridgeShare is the share of the nodes whose Q may lie beyond the colour bar.
+	ridgeShare = 0.004
+	// The bar of log Q ends between these. Above the second, Q says more about the step than about the field.
+	leastLogQ, mostLogQ = 2, 6
+)
+
+// NewSquashingScale returns a scale for log Q, which may carry a sign. Low Q is near the colour of the ground.
+func NewSquashingScale(name string, levels []float32, signed, light bool) *Scale {
+	whole, missing := extremes(levels)
+	top := min(max(math.Ceil(2*greatest(levels, ridgeShare))/2, leastLogQ), mostLogQ)
+	if signed {
+		return spanScale(name, r1.Interval{Lo: -top, Hi: top}, whole, missing, divergingPalette(light))
+	}
+	return spanScale(name, r1.Interval{Hi: top}, whole, missing, glowingPalette(light))
+}
+
+// NewDivergingScale returns a scale that is centred on 0.
+func NewDivergingScale(name string, values []float32, light bool) *Scale {
+	whole, missing := extremes(values)
+	top := greatest(values, outlierShare)
+	if most := max(-whole.Lo, whole.Hi); top == 0 || most < 1.1*top {
+		top = most
+	}
+	if top <= 0 {
+		top = 1
+	}
+	return spanScale(name, r1.Interval{Lo: -top, Hi: top}, whole, missing, divergingPalette(light))
+}
+
+// greatest returns the magnitude that only a share of the values exceed, or 0 if there are none.
+func greatest(values []float32, share float64) float64 {
+	some := sortedSample(values, func(value float32) float32 { return max(value, -value) })
+	if len(some) == 0 {
+		return 0
+	}
+	return float64(some[len(some)-1-int(share*float64(len(some)))])
+}
+
+// spanScale returns a linear scale over a span, for values that cover the whole.
+func spanScale(name string, span, whole r1.Interval, missing bool, palette *Palette) *Scale {
+	s := blankScale(name, palette, missing)
+	if !whole.IsEmpty() {
+		s.layBar(span, whole, 0, 10)
+	}
+	return s
+}
