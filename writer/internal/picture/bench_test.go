@@ -2,6 +2,7 @@ package picture
 
 import (
 	"io"
+	"math"
 	"testing"
 
 	"github.com/golang/geo/r3"
@@ -26,4 +27,16 @@ func BenchmarkHalfAMillionTriangles(b *testing.B) {
 	schema, lines := scenetest.ABC(1000)
 	schema.Meshes = []*flow.Mesh{scenetest.Sphere(r3.Vector{X: 3, Y: 3, Z: 3}, 2.5, 354)}
 	benchmarkPicture(b, scenetest.Batch(schema, lines...))
+}
+
+func BenchmarkMapOfFourMillionNodes(b *testing.B) {
+	m := floorMap("q", 2048, 2048, func(i, j int) float64 {
+		x, y := float64(i)/200, float64(j)/200
+		return 2 / math.Pow(math.Sin(x+math.Sin(y))*math.Cos(y+math.Cos(1.3*x)), 2)
+	})
+	for b.Loop() {
+		if err := Map(b.Context(), io.Discard, m, Options{}); err != nil {
+			b.Fatal(err)
+		}
+	}
 }
