@@ -19,6 +19,8 @@ import (
 var (
 	cube   = r3.Vector{X: 1, Y: 1, Z: 1}
 	square = r3.Vector{X: 1, Y: 1}
+
+	contentScript = regexp.MustCompile(`(?s)type="application/json">(.*?)</script>`)
 )
 
 func page(t testing.TB, opts Options, batches ...*flow.Lines) []byte {
@@ -61,10 +63,9 @@ func TestBytesIgnoreBatches(t *testing.T) {
 }
 
 func TestAwkwardLinesGiveSoundJSON(t *testing.T) {
-	script := regexp.MustCompile(`(?s)type="application/json">(.*?)</script>`)
 	for seed := range uint64(150) {
 		var got content
-		err := json.Unmarshal(script.FindSubmatch(page(t, Options{}, scenetest.Awkward(seed)))[1], &got)
+		err := json.Unmarshal(contentScript.FindSubmatch(page(t, Options{}, scenetest.Awkward(seed)))[1], &got)
 		if err != nil || got.Half[0] <= 0 {
 			t.Errorf("seed %d: the box reaches %v (%v)", seed, got.Half, err)
 		}
@@ -97,5 +98,17 @@ func BenchmarkTwoMillionPoints(b *testing.B) {
 	batch := scenetest.Batch(schema, lines...)
 	for b.Loop() {
 		b.ReportMetric(float64(len(page(b, Options{}, batch))), "file-bytes")
+	}
+}
+
+func TestASectionIsFacedAndColouredBySeed(t *testing.T) {
+	batch := scenetest.Crossings(scenetest.Schema(cube).Grid, flow.Section{Normal: r3.Vector{Z: 1}}, cube,
+		[]r3.Vector{{}, square})
+	var got content
+	if err := json.Unmarshal(contentScript.FindSubmatch(page(t, Options{}, batch))[1], &got); err != nil {
+		t.Fatal(err)
+	}
+	if !got.Flat || got.Color != "id" || got.Caption != "2 crossings of z = 0 by 1 line" {
+		t.Errorf("the page is flat: %v, coloured by %s, and says %q", got.Flat, got.Color, got.Caption)
 	}
 }
