@@ -90,7 +90,8 @@ func newFigure(
 	f.camera.center = room.Center().Sub(f.bounds().Center())
 	if snug { // nodes that are whole pixels apart then lie in the middle of them
 		corner := f.boxBounds().Lo()
-		f.camera.center = f.camera.center.Add(r2.Point{X: math.Floor(corner.X) + 0.5, Y: math.Floor(corner.Y) + 0.5}.Sub(corner))
+		middle := r2.Point{X: math.Floor(corner.X) + 0.5, Y: math.Floor(corner.Y) + 0.5}
+		f.camera.center = f.camera.center.Add(middle.Sub(corner))
 	}
 	f.placeRulers()
 	return f, nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"image/draw"
 	"io"
 	"math"
 	"math/rand/v2"
@@ -164,10 +165,12 @@ func TestARowOfNodesIsAPlot(t *testing.T) {
 	m := floorMap("q", 101, 1, func(i, _ int) float64 { return math.Pow(10, 5-math.Abs(float64(i-25))/20) })
 	m.Values[60], m.Values[61], m.Values[62] = math.NaN(), math.NaN(), math.NaN()
 	img := lookAtMap(t, m, paper)
-	curve, count := find(img, blue)
+	wide := image.NewRGBA(image.Rect(0, 0, 2*paper.Width, paper.Height)) // a plot has no legend to keep out
+	draw.Draw(wide, img.Rect, img, image.Point{}, draw.Src)
+	curve, count := find(wide, blue)
 	top, _ := img.SubImage(image.Rect(0, 0, paper.Width, curve.Min.Y+2)).(*image.RGBA)
 	peak, _ := find(top, blue)
-	if share := float64(peak.Min.X-curve.Min.X) / (float64(curve.Dx()) / 0.77); math.Abs(share-0.25) > 0.04 || count > 1500 {
+	if share := float64(peak.Min.X-curve.Min.X) / float64(curve.Dx()); math.Abs(share-0.25) > 0.03 || count > 1500 {
 		t.Errorf("the curve covers %d pixels of %v, and peaks in %v", count, curve, peak)
 	}
 	m.Values, m.Links, m.LinkNames = nil, make([]int32, 101), []string{"z-/z+"}

@@ -32,7 +32,8 @@ func (s *Sampler) addCrossings(batch *flow.Lines, line int, rank uint64) {
 		sample.Lines = append(sample.Lines, kept)
 	}
 	for len(sample.Points) > s.limits.Points || s.limits.Lines > 0 && len(sample.Lines) > s.limits.Lines {
-		if len(sample.Points) > s.limits.Points && len(sample.Points) > min(ampleDots, s.limits.Points/2)*len(sample.Lines) {
+		ample := min(ampleDots, s.limits.Points/2) * len(sample.Lines)
+		if len(sample.Points) > max(s.limits.Points, ample) {
 			s.halveDots()
 		} else {
 			s.dropLines()

@@ -33,7 +33,8 @@ func TestLinksGetTheFieldsWordsOnlyWhereTheyArePlain(t *testing.T) {
 		if c.words != "" {
 			want = c.words + "  (" + c.link + ")"
 		}
-		if keys := NewLinkScale([]float32{0}, []string{c.link}, c.footing).Keys; len(keys) != 1 || keys[0].Label != want {
+		keys := NewLinkScale([]float32{0}, []string{c.link}, c.footing).Keys
+		if len(keys) != 1 || keys[0].Label != want {
 			t.Errorf("from %s, the keys are %v, not %q", c.footing.name, keys, want)
 		}
 	}

@@ -160,8 +160,9 @@ func cutBox(box [3]r1.Interval, point, along, across r3.Vector) (corners []r3.Ve
 		polygon = append(polygon, vertex{at: exact.Array(center.Add(way.Mul(reach)))})
 	}
 	for a, span := range box {
-		span = span.Expanded(1e-9 * span.Length()) // a face can be the section
-		polygon = clip(nil, clip(nil, polygon, a, 1, span.Hi), a, -1, -span.Lo)
+		if exact.Array(along.Abs().Add(across.Abs()))[a] > 0 { // else rounding could lose a section that is a face
+			polygon = clip(nil, clip(nil, polygon, a, 1, span.Hi), a, -1, -span.Lo)
+		}
 	}
 	for _, v := range polygon {
 		corners = append(corners, exact.Vector(v.at))

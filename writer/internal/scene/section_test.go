@@ -78,7 +78,8 @@ func TestSectionsAreSeenFaceOn(t *testing.T) {
 		batch.Schema.Periods = c.periods
 		sample := sampleSection(t, batch, nil, Limits{Points: 10})
 		axes := &sample.Frame.Axes
-		if names := axes[0].name + ", " + axes[1].name; !sample.Frame.Flat || names != c.axes || len(sample.Points) != 1 {
+		names := axes[0].name + ", " + axes[1].name
+		if !sample.Frame.Flat || names != c.axes || len(sample.Points) != 1 {
 			t.Fatalf("%s has %d dots, and the axes %s", name, len(sample.Points), names)
 		}
 		for a, want := range c.want {
