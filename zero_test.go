@@ -51,12 +51,12 @@ func TestMethodsOfZeroValuesAndNilPointersGiveErrors(t *testing.T) {
 	// These take an index, as a slice does, and an empty value has none.
 	indexed := []string{
 		"flow.Floats.At", "flow.Lines.Count", "flow.Lines.EndAt", "flow.Lines.Point", "flow.Lines.SeedPoint",
-		"flow.Lines.StepAt", "flow.Lines.TAt",
+		"flow.Lines.StepAt", "flow.Lines.TAt", "flow.Map.Seed",
 	}
 	succeed := []string{
 		"zero reader.Options.Validate", "zero trace.Options.Validate", "zero trace.Backend.MarshalText",
 		"zero texture.Texture.Close", "zero writer.File.Close", "zero writer.ScalarFile.Close",
-		"zero job.Spec.ReaderOptions",
+		"zero job.Spec.ReaderOptions", "zero writer.MapFile.Close",
 	}
 	for _, zero := range []any{
 		flow.Axis{}, flow.Box{}, flow.NoFace, flow.Field{}, flow.Floats{}, flow.Grid{}, flow.Header{}, flow.Lines{},
@@ -64,6 +64,7 @@ func TestMethodsOfZeroValuesAndNilPointersGiveErrors(t *testing.T) {
 		trace.FTLEJob{}, trace.MismatchError{}, trace.Options{}, trace.Seeds{}, trace.Tracer{}, writer.File{},
 		writer.ProbeCSV{}, writer.ScalarFile{}, writer.Shard{}, writer.ShardSet{}, job.Fate{}, job.IO{}, job.Option{},
 		job.Report{}, job.SeedSource{}, job.Spec{}, job.Tally{}, job.Field{}, writer.Gatherer{},
+		flow.Map{}, trace.MapJob{}, writer.MapFile{},
 	} {
 		of := reflect.TypeOf(zero)
 		for method := range reflect.PointerTo(of).Methods() {
@@ -142,6 +143,8 @@ func TestNilAndZeroArgumentsGiveErrors(t *testing.T) {
 		"lines of no arrays":     errorOf(writer.LinesOf(&flow.Schema{}, nil)),
 		"saving nil lines":       job.SaveLines(ctx, job.Spec{Outputs: []string{os.DevNull}}, nil),
 		"saving a zero FTLE":     job.SaveFTLE(ctx, job.Spec{Outputs: []string{os.DevNull}}, &trace.FTLE{}),
+		"saving a zero map":      job.SaveMap(ctx, job.Spec{Outputs: []string{os.DevNull}}, &flow.Map{}),
+		"a map of zero":          errorOf(trace.NewMapJob(flow.Header{}, trace.Random(1), nil, trace.Options{})),
 		"committing nil":         writer.Commit[writer.Output](nil),
 	} {
 		if err == nil {

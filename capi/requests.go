@@ -118,6 +118,13 @@ func (c *call) save(r *request) (event, error) {
 		}
 		return event{}, job.SaveFTLE(c.ctx, r.Spec, ftle)
 	}
+	if r.Result != nil && r.Result.Kind == "map" {
+		m, err := r.Result.asMap()
+		if err != nil {
+			return event{}, err
+		}
+		return event{}, job.SaveMap(c.ctx, r.Spec, m)
+	}
 	lines, err := r.Result.lines()
 	if err != nil {
 		return event{}, err

@@ -96,6 +96,8 @@ type storedSchema struct {
 	Curvilinear bool `json:",omitzero"`
 	flow.Schema
 	Meshes []storedMesh
+	// Map is set for a map, whose Schema has only the Grid of the field.
+	Map *storedMap `json:",omitempty"`
 }
 
 type storedMesh struct {
@@ -103,7 +105,9 @@ type storedMesh struct {
 	Vertices, Triangles []byte
 }
 
-func store(schema flow.Schema) string {
+func store(schema flow.Schema) string { return storedSchemaOf(schema).text() }
+
+func storedSchemaOf(schema flow.Schema) storedSchema {
 	stored := storedSchema{Format: 1, Schema: schema, Curvilinear: schema.Grid.Points != nil}
 	if stored.Grid.Points = nil; stored.Curvilinear || schema.Grid.Coordinates != flow.Cartesian {
 		stored.Format = 2
@@ -115,14 +119,18 @@ func store(schema flow.Schema) string {
 		stored.Meshes = append(stored.Meshes,
 			storedMesh{mesh.Name, hostmem.Bytes(mesh.Vertices), hostmem.Bytes(mesh.Triangles)})
 	}
-	text, _ := json.Marshal(stored) // a schema's numbers are finite
+	return stored
+}
+
+func (s storedSchema) text() string {
+	text, _ := json.Marshal(s) // a schema's numbers are finite
 	return string(text)
 }
 
 func (r *result) schema() (*flow.Schema, error) {
 	var stored storedSchema
 	if r == nil || json.Unmarshal([]byte(r.Schema), &stored) != nil || slices.Contains(r.Arrays, nil) {
-		return nil, usage.Errorf("the request needs a result of lines or exponents, with its schema")
+		return nil, usage.Errorf("the request needs a result of lines, exponents or a map, with its schema")
 	}
 	if stored.Format > 3 {
 		return nil, usage.Errorf("the result comes from a later version of flowtrace")
@@ -203,10 +211,6 @@ func (r *result) ftle() (*trace.FTLE, error) {
 	if err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(r.Arrays, func(a *array) bool { return a.Name == "ftle" })
-	if i < 0 {
-		return nil, usage.Errorf(`the result lacks the array "ftle"`)
-	}
-	values, err := r.Arrays[i].packed("<f4")
-	return &trace.FTLE{Grid: schema.Grid, Values: hostmem.View[float32](values)}, err
+	values := arrayOf[float32](&err, r, "ftle", "<f4")
+	return &trace.FTLE{Grid: schema.Grid, Values: values}, err
 }

@@ -112,7 +112,7 @@ func newGatherer(ctx context.Context, c *call, r *request, to *job.IO) *gatherer
 	if r.Spec.Outputs == nil && r.Spec.Keep != nil {
 		g.arrays.Keep, r.Spec.Keep = strings.Join(r.Spec.Keep, ","), nil
 	}
-	to.Lines, to.Samples, to.FTLE = g.addLines, g.addSamples, g.addFTLE
+	to.Lines, to.Samples, to.FTLE, to.Map = g.addLines, g.addSamples, g.addFTLE, g.addMap
 	return g
 }
 
@@ -150,6 +150,11 @@ func (g *gatherer) addSamples(samples []trace.Sample) error {
 
 func (g *gatherer) addFTLE(ftle *trace.FTLE) (err error) {
 	g.result, err = ftleResult(ftle)
+	return err
+}
+
+func (g *gatherer) addMap(m *flow.Map) (err error) {
+	g.result, err = mapResult(m)
 	return err
 }
 

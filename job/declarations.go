@@ -28,7 +28,7 @@ import (
 //	max    the greatest whole number, if not the greatest int32
 //
 // The field's comment is the help. A paragraph "For ftle: …" replaces it in that command, and a paragraph
-// "Usual values: …" lists what completion offers.
+// "Usual values: …" lists what completion offers, unless there are "Usual values for map: …".
 
 //go:embed spec.go
 var specSource string
@@ -91,17 +91,23 @@ func (d declaration) repeats(command string) bool {
 func (d declaration) describe(command string) Option {
 	o := Option{Name: d.name, Key: d.key, Topic: d.topic, Repeats: d.repeats(command), Opens: d.opens()}
 	o.Placeholder, o.Choices = d.form(command)
-	var general []string
+	var general, own []string
 	for _, paragraph := range d.paragraphs {
 		label, text, _ := strings.Cut(paragraph, ": ")
 		switch only, isFor := strings.CutPrefix(label, "For "); {
 		case label == "Usual values":
 			o.Choices = strings.Fields(text)
+		case label == "Usual values for "+command:
+			own = strings.Fields(text)
+		case strings.HasPrefix(label, "Usual values for "):
 		case !isFor || !slices.Contains(d.commands, only):
 			general = append(general, paragraph)
 		case only == command:
 			o.Help = text
 		}
+	}
+	if own != nil {
+		o.Choices = own
 	}
 	o.Help = cmp.Or(o.Help, strings.Join(general, "\n"))
 	return o

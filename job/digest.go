@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/mapvalue"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/reader"
@@ -49,7 +50,13 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 			delete(t, name) // so that the digests of earlier releases last
 		}
 	}
-	t.hash("-seeds", r.digestSeeds)
+	if r.mapValues == nil {
+		t.hash("-seeds", r.digestSeeds)
+	} else {
+		delete(t, "-attr") // they follow from the values
+		t["-values"] = fmt.Sprintf("%+q", r.mapValues)
+		t.hash("-grid or -seeds", r.digestSeeds)
+	}
 	t["-field"] = fmt.Sprintf("%+q", header.Name)
 	t.hash("the grid (-crop, -origin, -spacing, -coords)", func(hash io.Writer) {
 		points := header.Grid.Points
@@ -66,7 +73,8 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 			fmt.Fprintln(hash, field.Dims)
 		}
 		if info.Files == nil {
-			err = digestValues(ctx, hash, r.field.source, options.Attributes)
+			scalars := slices.Concat(options.Attributes, mapvalue.Scalars(r.mapValues))
+			err = digestValues(ctx, hash, r.field.source, scalars)
 		}
 		for _, path := range info.Files {
 			err = cmp.Or(err, digestFile(ctx, hash, path, max(sampledBytes/int64(len(info.Files)), minSampledBytes)))

@@ -4,17 +4,16 @@ import (
 	"context"
 	"errors"
 	"reflect"
-	"time"
 
-	"github.com/flowtrace/flowtrace/internal/system/parse"
+	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
+	"github.com/flowtrace/flowtrace/job/internal/grammar"
 	"github.com/flowtrace/flowtrace/job/internal/output"
 	"github.com/flowtrace/flowtrace/trace"
 )
 
 func (r *runner) ftle(ctx context.Context) (err error) {
-	dims, kind := parsed(&err, "grid", r.spec.Grid, parse.Dims), output.Scalar
-	results := "FTLE"
+	lattice := parsed(&err, "grid", r.spec.Grid, grammar.Grid)
 	switch {
 	case err != nil:
 		return err
@@ -22,20 +21,12 @@ func (r *runner) ftle(ctx context.Context) (err error) {
 		return usage.BadValue("steps", "0", errors.New("an FTLE needs at least one step"))
 	case r.spec.MaxTime == "":
 		return usage.Errorf("ftle needs -max-time, the time over which to follow the flow")
-	case r.sharded() && !r.outputs.OnlyShards():
-		return usage.Errorf("with -shard, ftle needs an -o that ends in .npz; " +
-			"'flowtrace merge' makes the exponents from those")
-	case r.sharded():
-		kind, results = output.Lines, "Lines"
 	}
-	if err := r.io.expect(results); err != nil {
-		return err
-	}
-	if err := r.openToTrace(ctx, kind); err != nil {
+	if err := r.openToReduce(ctx, output.Scalar, "FTLE", "the exponents"); err != nil {
 		return err
 	}
 	header := r.volume.Header()
-	plan, err := trace.NewFTLEJob(header, dims, r.tracing.options)
+	plan, err := planFTLE(header, lattice, r.tracing.options)
 	if err != nil {
 		return err
 	}
@@ -44,31 +35,47 @@ func (r *runner) ftle(ctx context.Context) (err error) {
 	if !r.sharded() {
 		return r.saveFTLE(ctx, plan, r.lineTracer(ctx, options))
 	}
-	if reflect.DeepEqual(plan.Grid(), header.Grid) {
-		dims = [3]int{} // the default, spelled out
+	note := shardNote{
+		FTLE: &ftleNote{Grid: lattice.Dims, Box: lattice.Box, Time: options.MaxTime, Periodic: options.Periodic},
 	}
-	note := shardNote{FTLE: &ftleNote{Grid: dims, Time: options.MaxTime, Periodic: options.Periodic}}
+	if lattice.Box != nil {
+		note.FTLE, note.BoxedFTLE = nil, note.FTLE
+	} else if reflect.DeepEqual(plan.Grid(), header.Grid) {
+		note.FTLE.Grid = [3]int{} // the default, spelled out
+	}
 	return r.traceLines(ctx, options, options.Normalization, note)
+}
+
+func planFTLE(header flow.Header, lattice grammar.Lattice, options trace.Options) (*trace.FTLEJob, error) {
+	if box := lattice.Box; box != nil {
+		return trace.NewFTLEJobWithin(header, lattice.Dims, box[0], box[1], options)
+	}
+	return trace.NewFTLEJob(header, lattice.Dims, options)
+}
+
+// mergeFTLE makes the exponents from the lines of shards, which were traced on this grid.
+func (r *runner) mergeFTLE(ctx context.Context, note *ftleNote, field flow.Grid, lines lineMaker) error {
+	if err := r.mergesInto("FTLE", "an FTLE"); err != nil {
+		return err
+	}
+	plan, err := planFTLE(flow.Header{Grid: field}, grammar.Lattice{Dims: note.Grid, Box: note.Box},
+		trace.Options{MaxTime: note.Time, Periodic: note.Periodic})
+	if err != nil {
+		return err
+	}
+	return r.saveFTLE(ctx, plan, lines)
 }
 
 // saveFTLE gives plan its lines, and takes the exponents to the outputs and to the caller.
 func (r *runner) saveFTLE(ctx context.Context, plan *trace.FTLEJob, lines lineMaker) error {
-	var traced time.Time
-	err := r.outputs.WriteScalar(ctx, "ftle", plan.Grid(), func() ([]float32, error) {
-		if err := lines(plan.Add); err != nil {
-			return nil, err
-		}
-		traced = time.Now()
-		result, err := plan.Result()
-		if err != nil {
-			return nil, err
-		}
-		r.outcome.ftle = &Tally{int64(len(result.Values)), result.Missing}
-		if r.io.FTLE != nil {
-			err = r.io.FTLE(result)
-		}
-		return result.Values, err
+	return reduce(r, plan, lines, r.io.FTLE, func(compute func() (*trace.FTLE, error)) error {
+		return r.outputs.WriteScalar(ctx, "ftle", plan.Grid(), func() ([]float32, error) {
+			result, err := compute()
+			if err != nil {
+				return nil, err
+			}
+			r.outcome.ftle = &Tally{int64(len(result.Values)), result.Missing}
+			return result.Values, nil
+		})
 	})
-	r.outcome.write = time.Since(traced)
-	return err
 }

@@ -42,19 +42,11 @@ func (r *runner) merge(ctx context.Context) error {
 			return each(batch)
 		})
 	}
-	if note.FTLE != nil {
-		options := trace.Options{MaxTime: note.FTLE.Time, Periodic: note.FTLE.Periodic}
-		plan, err := trace.NewFTLEJob(flow.Header{Grid: shards.Schema().Grid}, note.FTLE.Grid, options)
-		if err != nil {
-			return err
-		}
-		if err := r.io.expect("FTLE"); err != nil {
-			return err
-		}
-		if r.spec.Keep != nil {
-			return usage.Errorf("-keep is for lines, and these are shards of an FTLE")
-		}
-		return r.saveFTLE(ctx, plan, lines)
+	if ftle := cmp.Or(note.FTLE, note.BoxedFTLE); ftle != nil {
+		return r.mergeFTLE(ctx, ftle, shards.Schema().Grid, lines)
+	}
+	if note.Map != nil {
+		return r.mergeMap(ctx, note.Map, shards.Schema().Grid, seeds, lines)
 	}
 	if err := cmp.Or(r.io.expect("Lines"), r.outputs.CheckMerged(shards.Schema())); err != nil {
 		return err

@@ -26,8 +26,11 @@ type outcome struct {
 	read, write, total time.Duration // the first two are what the tracer does not see
 
 	probed, ftle *Tally // set by those commands
+	mapped       *MapTally
 	merged       bool
 	crossings    int64 // among the points that were kept
+	// defaultSteps is the limit on steps where none is given, if the command has its own.
+	defaultSteps int
 }
 
 func (o *outcome) report() *Report {
@@ -36,7 +39,7 @@ func (o *outcome) report() *Report {
 	report.Text, report.Engine, report.Choice = o.text(), s.Engine, cmp.Or(o.choice, s.Choice)
 	report.Seeds, report.Steps, report.Points, report.Checked = s.Seeds, s.Steps, s.Points, s.Checked
 	report.CheckedInPart = s.CheckedInPart
-	report.Probed, report.FTLE, report.Bricks = o.probed, o.ftle, s.Bricks
+	report.Probed, report.FTLE, report.Map, report.Bricks = o.probed, o.ftle, o.mapped, s.Bricks
 	report.Bytes = map[string]int64{"loaded": s.BytesLoaded, "up": s.BytesUp, "down": s.BytesDown}
 	for _, p := range o.phases() {
 		report.Seconds[p.name] = p.time.Seconds()

@@ -49,6 +49,8 @@ type Report struct {
 	// Probed and FTLE count the values of those commands.
 	Probed *Tally `json:"probed,omitempty"`
 	FTLE   *Tally `json:"ftle,omitempty"`
+	// Map counts the lines of a map by how they end, and those that lack a value.
+	Map *MapTally `json:"map,omitempty"`
 
 	// Bricks is the number of bricks loaded. It is zero when the field was held whole.
 	Bricks int64 `json:"bricks"`

@@ -33,13 +33,15 @@ type IO struct {
 	// Run waits for a write, even past the end of its context.
 	Stdout io.Writer
 
-	// Lines takes the lines of trace, of merge and of a shard of ftle, in batches, in seed order.
+	// Lines takes the lines of trace, of merge and of a shard of ftle or map, in batches, in seed order.
 	// A batch is valid only until it returns.
 	Lines func(*flow.Lines) error
 	// Samples takes the values of probe in the same way.
 	Samples func([]trace.Sample) error
 	// FTLE takes the exponents of ftle, or of a merge of its shards. They are the caller's to keep, once Run returns.
 	FTLE func(*trace.FTLE) error
+	// Map takes the result of map, or of a merge of its shards, in the same way.
+	Map func(*flow.Map) error
 
 	// Warn is told at once of the warnings that come before any tracing. Report.Warnings begins with those.
 	Warn func(warning string)
@@ -50,8 +52,10 @@ type IO struct {
 
 // expect refuses an IO that has functions for results, but not the one of this name, which would lose them in silence.
 func (to IO) expect(name string) error {
-	given := map[string]bool{"Lines": to.Lines != nil, "Samples": to.Samples != nil, "FTLE": to.FTLE != nil}
-	if !given[name] && (given["Lines"] || given["Samples"] || given["FTLE"]) {
+	given := map[string]bool{
+		"Lines": to.Lines != nil, "Samples": to.Samples != nil, "FTLE": to.FTLE != nil, "Map": to.Map != nil,
+	}
+	if !given[name] && (given["Lines"] || given["Samples"] || given["FTLE"] || given["Map"]) {
 		return usage.Errorf("the results of this job go to IO.%s, and the IO has only functions for others", name)
 	}
 	return nil
@@ -63,6 +67,7 @@ var commands = map[string]func(*runner, context.Context) error{
 	"trace": (*runner).trace,
 	"probe": (*runner).probe,
 	"ftle":  (*runner).ftle,
+	"map":   (*runner).mapLines,
 	"merge": (*runner).merge,
 }
 
@@ -103,6 +108,8 @@ type runner struct {
 	rank    grammar.Rank
 	outputs output.Set
 	stats   string
+	// mapValues are those of a map, with the default filled in.
+	mapValues []string
 
 	field  *Field
 	volume *reader.Volume

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -33,6 +34,25 @@ func SaveFTLE(ctx context.Context, spec Spec, ftle *trace.FTLE) error {
 		return err
 	}
 	return r.outputs.WriteScalar(ctx, "ftle", ftle.Grid, func() ([]float32, error) { return ftle.Values, nil })
+}
+
+// SaveMap is [SaveLines] for a map.
+func SaveMap(ctx context.Context, spec Spec, m *flow.Map) error {
+	if spec.Keep != nil {
+		return usage.Errorf("-keep is for lines, and this is a map")
+	}
+	r, err := newSaver(ctx, spec, output.Map, m != nil)
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, value := range m.Values {
+		names = append(names, value.Name)
+	}
+	if err := cmp.Or(m.Validate(), r.checkColor(names)); err != nil {
+		return err
+	}
+	return markUsage(r.outputs.WriteMap(ctx, m.Grid, func() (*flow.Map, error) { return m, nil }))
 }
 
 func newSaver(ctx context.Context, spec Spec, kind output.Kind, hasResults bool) (r *runner, err error) {

@@ -8,6 +8,8 @@ import (
 	"io"
 	"maps"
 
+	"github.com/golang/geo/r3"
+
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/version"
 	"github.com/flowtrace/flowtrace/trace"
@@ -21,6 +23,9 @@ type shardNote struct {
 	// Extras are the attributes that only pictures and pages get.
 	Extras []string  `json:"extras,omitempty"`
 	FTLE   *ftleNote `json:"ftle,omitempty"`
+	// BoxedFTLE has a key of its own, since a release that knows no box would spread its lines over the domain.
+	BoxedFTLE *ftleNote `json:"boxed_ftle,omitempty"`
+	Map       *mapNote  `json:"map,omitempty"`
 	// Traits tell how two jobs differ. The first release left them out.
 	Traits traits `json:"traits,omitempty"`
 }
@@ -29,6 +34,14 @@ type ftleNote struct {
 	Grid     [3]int          `json:"grid"`
 	Time     float64         `json:"time"`
 	Periodic [3]trace.Period `json:"periodic"`
+	Box      *[2]r3.Vector   `json:"box,omitempty"`
+}
+
+type mapNote struct {
+	Values []string `json:"values"`
+	// Grid is the lattice of the seeds, unless they form none, or are the field's OwnNodes.
+	Grid     *flow.Grid `json:"grid,omitempty"`
+	OwnNodes bool       `json:"own_nodes,omitempty"`
 }
 
 func noteOf(shard writer.Shard) (note shardNote, err error) {

@@ -7,12 +7,12 @@ package job
 // Each field after Inputs is an option, which is also a flag of the command and a key in JSON, and its comment is the
 // flag's help. A value with a grammar or a unit is a string, spelled as on the command line.
 type Spec struct {
-	// Command is "trace" (the default), "probe", "ftle" or "merge". An option of another command is an error.
+	// Command is "trace" (the default), "probe", "ftle", "map" or "merge". An option of another command is an error.
 	Command string `json:"command,omitzero"`
 	// Inputs are the files of the volume, or for merge the shards.
 	Inputs []string `json:"inputs,omitzero"`
 
-	// # Seeds: trace probe
+	// # Seeds: trace probe map
 
 	// Where lines start; may be repeated. A file of x y z (text, CSV, .npy, .vtp, .vtk), - for standard input, or a
 	// source, where P is x,y,z:
@@ -20,16 +20,28 @@ type Spec struct {
 	// point:P  line:P:P:N  grid:nx,ny,nz[:P:P]  random:N[:P:P]  sphere:P:R:N  disk:P:NORMAL:R:N  surface:MESH:N
 	//
 	// R may have a unit, as in 1km. Default: random:1000.
+	//
+	// For map: Map the lines through these seeds, in place of a -grid; may be repeated. A file of x y z, - for standard
+	// input, or a source such as line:P:P:N, random:N or disk:P:NORMAL:R:N, as for trace.
 	Seeds []string `json:"seeds,omitzero" value:"FILE|SOURCE"`
 	// The stream of random seeds. Default: 0.
 	RNG uint64 `json:"rng,omitzero" value:"N"`
 
 	// # The exponents: ftle
 
-	// The nodes at which to compute. Default: the volume's own.
-	Grid string `json:"grid,omitzero" value:"nx,ny,nz"`
+	// The nodes at which to compute: an even lattice over the domain, or from one corner P of a box to the opposite
+	// one, where P is x,y,z. One node along an axis lies in the middle. Default: the volume's own.
+	Grid string `json:"grid,omitzero" value:"nx,ny,nz[:P:P]" in:"ftle map"`
 
-	// # Output: trace ftle merge
+	// # The map: map
+
+	// What to find for each line: q, qperp, twist, length, time, link, ends, or integral:NAME of a scalar in the file.
+	// Default: q,length,link.
+	//
+	// Usual values: q qperp twist length time link ends
+	Values []string `json:"values,omitzero" value:"a,b"`
+
+	// # Output: trace ftle map merge
 
 	// Where to save; may be repeated. The extension picks the format: .csv, .npz, .vtp, .vtk, .out (OSUFlow), .png or
 	// .html. Default: CSV on standard output.
@@ -39,16 +51,26 @@ type Spec struct {
 	// For ftle: Where to save; may be repeated. The extension picks the format: .csv, .vti, .vtr, .vts, .npy or .png.
 	// Default: CSV on standard output.
 	//
+	// For map: Where to save; may be repeated. The extension picks the format: .csv or .npz, and for a grid also .vti,
+	// .vtr, .vts, .npy or .png. Default: CSV on standard output.
+	//
 	// For merge: Where to save; may be repeated. The extension picks the format: any that the job itself could have
 	// written. Default: CSV on standard output.
-	Outputs []string `json:"o,omitzero" value:"FILE" in:"trace probe ftle merge" once:"probe"`
+	Outputs []string `json:"o,omitzero" value:"FILE" in:"trace probe ftle map merge" once:"probe"`
 	// Only these columns of a CSV, or arrays of an .npz, .vtp or .vtk.
 	Keep []string `json:"keep,omitzero" value:"a,b" in:"trace merge"`
 	// What colours a picture or a page: any value that -attr gives a point, a component such as velocity.z, id, stop
 	// or source. Default: speed.
 	//
+	// For map: The value that a .png or an .npy holds. Default: the first.
+	//
+	// For merge: What colours a picture or a page of lines, as for trace, or the value of a map that a .png or an .npy
+	// holds. Default: speed, or the map's first value.
+	//
 	// Usual values: speed velocity vorticity length time t cartesian id stop source
-	Color string `json:"color,omitzero" value:"NAME" in:"trace merge"`
+	//
+	// Usual values for map: q qperp twist length time link
+	Color string `json:"color,omitzero" value:"NAME" in:"trace map merge"`
 	// Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.
 	//
 	// Usual values: x y z iso
@@ -75,23 +97,26 @@ type Spec struct {
 	// Usual values: velocity speed length time vorticity cartesian t face
 	Attr []string `json:"attr,omitzero" value:"a,b"`
 	// Bring the points of periodic axes back into the domain.
-	Wrap bool `json:"wrap,omitzero"`
+	Wrap bool `json:"wrap,omitzero" in:"trace map"`
 
-	// # Steps: trace ftle
+	// # Steps: trace ftle map
 
 	// The step: a length when normalized, a time when not, or a share of a cell. Default: 0.25cell.
 	Step string `json:"step,omitzero" value:"H"`
 	// Which way to trace. With both, a line runs from its backward end through the seed. Default: forward.
 	//
 	// For ftle: Forward (the default) shows ridges that repel; backward, those that attract.
-	Direction string `json:"direction,omitzero" value:"forward|backward|both" ftle:"forward|backward"`
+	Direction string `json:"direction,omitzero" value:"forward|backward|both" ftle:"forward|backward" in:"trace ftle"`
 	// What is scaled to length 1: every stored vector, the interpolated one, or nothing. Default: nodes for raw
 	// Cartesian volumes, samples for others, and off with -max-time or -pathlines.
 	//
 	// For probe: Changes nothing here: the values are always the file's own.
 	//
 	// For ftle: An FTLE always follows the true velocity.
-	Normalize string `json:"normalize,omitzero" value:"nodes|samples|off" ftle:"off" in:"trace probe ftle"`
+	//
+	// For map: What is scaled to length 1. Default: samples, which q, qperp, twist and integrals need, and off with
+	// -max-time or -pathlines.
+	Normalize string `json:"normalize,omitzero" value:"nodes|samples|off" ftle:"off" in:"trace probe ftle map"`
 	// Fixed steps (the default), or steps that adapt to -tol.
 	Method string `json:"method,omitzero" value:"rk4|rk45"`
 	// The error that rk45 allows in a step, in cells. Default: 1e-5.
@@ -102,37 +127,39 @@ type Spec struct {
 	MaxStep string `json:"max_step,omitzero" value:"H"`
 	// The time to start at: a number, 6h, or a date. Default: the first snapshot's, or for backward pathlines the
 	// last one's.
-	Time string `json:"time,omitzero" value:"T" in:"trace probe ftle"`
+	Time string `json:"time,omitzero" value:"T" in:"trace probe ftle map"`
 	// Follow the field through time, linear between snapshots.
 	Pathlines bool `json:"pathlines,omitzero"`
 	// These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the first. Along a
 	// flat phi, the field becomes the same all round.
-	Periodic string `json:"periodic,omitzero" value:"x,y:dup,z" in:"trace probe ftle" open:"ok"`
+	Periodic string `json:"periodic,omitzero" value:"x,y:dup,z" in:"trace probe ftle map" open:"ok"`
 
 	// # Stops: trace
 
 	// At most N steps each way. Default: 1000, or a million with -max-time, -max-length or -crossings.
 	//
 	// For ftle: At most N steps. Default: as many as the time takes.
-	Steps *int `json:"steps,omitzero" value:"N" zero:"ok" in:"trace ftle"`
+	//
+	// For map: At most N steps each way. Default: a million.
+	Steps *int `json:"steps,omitzero" value:"N" zero:"ok" in:"trace ftle map"`
 	// Stop after this travel time, each way.
 	//
 	// For ftle: How long to follow the flow. Required.
-	MaxTime string `json:"max_time,omitzero" value:"T" in:"trace ftle"`
+	MaxTime string `json:"max_time,omitzero" value:"T" in:"trace ftle map"`
 	// Stop at this length, each way. Where the volume has units it may have one, as in 1km.
-	MaxLength string `json:"max_length,omitzero" value:"L"`
+	MaxLength string `json:"max_length,omitzero" value:"L" in:"trace map"`
 	// Stop at the Nth crossing of -section, each way.
 	Crossings int `json:"crossings,omitzero" value:"N"`
 	// Stop below this speed, in the file's units.
-	MinSpeed float64 `json:"min_speed,omitzero" value:"S" zero:"ok"`
+	MinSpeed float64 `json:"min_speed,omitzero" value:"S" zero:"ok" in:"trace map"`
 	// Stop a line that comes back within half a step of its seed.
-	StopClosed bool `json:"stop_closed,omitzero"`
+	StopClosed bool `json:"stop_closed,omitzero" in:"trace map"`
 	// Stop at this STL or OBJ surface; may be repeated.
-	StopAt []string `json:"stop_at,omitzero" value:"MESH" in:"trace ftle"`
+	StopAt []string `json:"stop_at,omitzero" value:"MESH" in:"trace ftle map"`
 	// Treat the inside of this closed surface as missing; may be repeated.
-	Solid []string `json:"solid,omitzero" value:"MESH" in:"trace probe ftle"`
+	Solid []string `json:"solid,omitzero" value:"MESH" in:"trace probe ftle map"`
 
-	// # The field: trace probe ftle
+	// # The field: trace probe ftle map
 
 	// Which vectors: an array, or two or three scalars. Default: those that the file marks, or the only ones.
 	Field string `json:"field,omitzero" value:"NAME|u,v,w"`
@@ -169,29 +196,29 @@ type Spec struct {
 	// A raw file's order: u v w for each node (the default), or all u, all v, all w.
 	Layout string `json:"layout,omitzero" value:"interleaved|planar"`
 
-	// # Running: trace probe ftle
+	// # Running: trace probe ftle map
 
 	// Where to trace. Default: auto, which takes a GPU if the job repays its start-up.
 	Backend string `json:"backend,omitzero" value:"auto|cpu|cuda" open:"ok"`
 	// Which GPU. Default: 0, or with -shard by the process's rank on its machine.
 	Device *int `json:"device,omitzero" value:"N" zero:"ok" max:"1023" open:"ok"`
 	// Threads on the CPU. Default: one for each processor.
-	Threads int `json:"threads,omitzero" value:"N" zero:"ok" max:"4096" in:"trace probe ftle merge" open:"ok"`
+	Threads int `json:"threads,omitzero" value:"N" zero:"ok" max:"4096" in:"trace probe ftle map merge" open:"ok"`
 	// Trace these seeds again in plain Go, and compare bits. Default: sample. Giving sample or all makes auto take the
 	// GPU.
 	Check string `json:"check,omitzero" value:"sample|all|off" open:"ok"`
 	// The most that the volume and buffers take, on the host and the GPU each: 512MB, 2GB.
 	Memory string `json:"memory,omitzero" value:"SIZE" open:"ok"`
 	// Where lines wait on disk.
-	Tmp string `json:"tmp,omitzero" value:"DIR" in:"trace probe ftle merge" open:"ok"`
+	Tmp string `json:"tmp,omitzero" value:"DIR" in:"trace probe ftle map merge" open:"ok"`
 	// Trace share i (from 0) of n; auto asks Slurm, MPI or Kubernetes. {shard} in -o and -stats becomes i.
 	//
 	// Usual values: auto
-	Shard string `json:"shard,omitzero" value:"i/n|auto" in:"trace ftle"`
+	Shard string `json:"shard,omitzero" value:"i/n|auto" in:"trace ftle map"`
 	// Do nothing if -o already holds this very shard, finished.
-	Resume bool `json:"resume,omitzero" in:"trace ftle"`
+	Resume bool `json:"resume,omitzero" in:"trace ftle map"`
 	// Save the summary as JSON.
-	Stats string `json:"stats,omitzero" value:"FILE" in:"trace probe ftle merge"`
+	Stats string `json:"stats,omitzero" value:"FILE" in:"trace probe ftle map merge"`
 	// No summary and no progress bar. Warnings still show.
-	Quiet bool `json:"quiet,omitzero" in:"trace probe ftle merge" open:"ok"`
+	Quiet bool `json:"quiet,omitzero" in:"trace probe ftle map merge" open:"ok"`
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/flowtrace/flowtrace/job/internal/grammar"
 )
 
-var commands = []string{"trace", "probe", "ftle", "merge"}
+var commands = []string{"trace", "probe", "ftle", "map", "merge"}
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -82,7 +82,7 @@ func TestBadJSONIsRefused(t *testing.T) {
 		`{"seeds": [[1, 2, 3]]}`:            "strings or numbers",
 		`{"step": {}}`:                      "strings or numbers",
 		`{"step": ""}`:                      "needs a value",
-		`{"grid": 4}`:                       "an option of ftle, not of trace",
+		`{"grid": 4}`:                       "an option of ftle and map, not of trace",
 		`{"command": "draw", "last": true}`: `no command "draw"`,
 		`[]`:                                "JSON object",
 	} {

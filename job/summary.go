@@ -35,6 +35,9 @@ func (o *outcome) text() string {
 	if o.ftle != nil {
 		s.Addf("ftle", "%s, %s without a value", spell.Counted(o.ftle.Count, "node"), spell.Grouped(o.ftle.Missing))
 	}
+	if o.mapped != nil {
+		o.mapped.describe(&s)
+	}
 	if summary.Bricks > 0 || summary.Backend == trace.CUDA {
 		s.Add("moved", o.traffic())
 	}
@@ -81,7 +84,7 @@ func (o *outcome) describeLines(s *spell.Sheet) {
 	}
 	s.Add("stops", cmp.Or(strings.Join(stops, ", "), "none"))
 	if ends := o.endsOnDefaultLimit(); ends > 0 {
-		limit := fmt.Sprint(stepLimit(o.options))
+		limit := fmt.Sprint(cmp.Or(o.defaultSteps, stepLimit(o.options)))
 		if limit == "1000000" {
 			limit = "a million"
 		}
@@ -129,6 +132,9 @@ func (o *outcome) mode() string {
 func (o *outcome) endsOnDefaultLimit() (ends int64) {
 	if o.options.Steps != 0 {
 		return 0
+	}
+	if o.sources == nil && o.defaultSteps > 0 { // the seeds are the volume's nodes
+		return o.summary.Stops[flow.StopSteps]
 	}
 	for _, fate := range o.summary.Fates {
 		if fate.Stop == flow.StopSteps && fate.Source < len(o.sources) {

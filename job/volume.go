@@ -92,8 +92,11 @@ func (r *runner) openToTrace(ctx context.Context, kind output.Kind) error {
 	if refusal := r.volume.Info().Refusal; refusal != nil {
 		return refusal
 	}
-	unitNodes := r.spec.Command == "trace" && normalization(r.tracing.options, r.volume.Info()) == flow.NormalizeNodes
-	return r.start(ctx, unitNodes)
+	mode := r.tracing.options.Normalization
+	if r.spec.Command == "trace" {
+		mode = normalization(r.tracing.options, r.volume.Info())
+	}
+	return r.start(ctx, mode == flow.NormalizeNodes)
 }
 
 // describeVolume says in a few lines what was opened and chosen.

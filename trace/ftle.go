@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/golang/geo/r3"
+
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/step/defaults"
 	"github.com/flowtrace/flowtrace/trace/internal/badoption"
 	"github.com/flowtrace/flowtrace/trace/internal/ftle"
+	"github.com/flowtrace/flowtrace/trace/internal/lattice"
 	"github.com/flowtrace/flowtrace/trace/internal/plan"
 )
 
@@ -44,6 +47,15 @@ type FTLEJob struct {
 // NewFTLEJob plans the FTLE of a source with this header. See [Tracer.FTLE] for dims and options.
 // To add lines that were traced elsewhere, the header's Grid and the options' MaxTime and Periodic are enough.
 func NewFTLEJob(header flow.Header, dims [3]int, options Options) (*FTLEJob, error) {
+	return newFTLEJob(header, dims, nil, options)
+}
+
+// NewFTLEJobWithin is [NewFTLEJob] for [Tracer.FTLEWithin].
+func NewFTLEJobWithin(header flow.Header, dims [3]int, corner, opposite r3.Vector, options Options) (*FTLEJob, error) {
+	return newFTLEJob(header, dims, &lattice.Box{corner, opposite}, options)
+}
+
+func newFTLEJob(header flow.Header, dims [3]int, box *lattice.Box, options Options) (*FTLEJob, error) {
 	if err := validateFTLE(options); err != nil {
 		return nil, err
 	}
@@ -54,7 +66,7 @@ func NewFTLEJob(header flow.Header, dims [3]int, options Options) (*FTLEJob, err
 		return nil, err
 	}
 	system := step.SystemOf(header.Grid)
-	lattice, err := ftle.NewLattice(system, dims, plan.Periods(system, options.periods()))
+	nodes, err := ftle.NewLattice(system, dims, box, plan.Periods(system, options.periods()))
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +75,7 @@ func NewFTLEJob(header flow.Header, dims [3]int, options Options) (*FTLEJob, err
 	if options.Steps == 0 {
 		options.Steps = MaxSteps
 	}
-	return &FTLEJob{options: options, lattice: lattice}, nil
+	return &FTLEJob{options: options, lattice: nodes}, nil
 }
 
 func validateFTLE(o Options) error {
@@ -117,9 +129,7 @@ func (j *FTLEJob) Seeds() Seeds {
 	if !j.planned() {
 		return Seeds{}
 	}
-	seeds := Nodes(j.lattice.Seeds)
-	seeds.sources[0].ResultBytes = j.lattice.Bytes()
-	return seeds
+	return Nodes(j.lattice.Seeds).withResult(j.lattice.Bytes())
 }
 
 // Options returns the options to trace them with.

@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/golang/geo/r3"
+
 	"github.com/flowtrace/flowtrace/trace/internal/badoption"
+	"github.com/flowtrace/flowtrace/trace/internal/lattice"
 )
 
 // FTLE returns the finite-time Lyapunov exponents over the time options.MaxTime, forward or backward.
@@ -17,6 +20,18 @@ import (
 // There is no step limit unless options.Steps sets one, and a line that reaches it is an error.
 // Options that only shape the output are ignored. To trace in shards, use an [FTLEJob].
 func (t *Tracer) FTLE(ctx context.Context, dims [3]int, options Options) (*FTLE, *Summary, error) {
+	return t.ftle(ctx, dims, nil, options)
+}
+
+// FTLEWithin is [Tracer.FTLE] on a lattice that runs from one corner of a box to the opposite one, in the world's
+// coordinates. One node along an axis gives a slice through the middle of the box.
+func (t *Tracer) FTLEWithin(
+	ctx context.Context, dims [3]int, corner, opposite r3.Vector, options Options,
+) (*FTLE, *Summary, error) {
+	return t.ftle(ctx, dims, &lattice.Box{corner, opposite}, options)
+}
+
+func (t *Tracer) ftle(ctx context.Context, dims [3]int, box *lattice.Box, options Options) (*FTLE, *Summary, error) {
 	if !t.made() {
 		return nil, nil, errNotMade
 	}
@@ -24,16 +39,12 @@ func (t *Tracer) FTLE(ctx context.Context, dims [3]int, options Options) (*FTLE,
 		return nil, nil, badoption.Errorf("a shard lacks the neighbours that an FTLE needs; " +
 			"add the lines of all shards to one FTLEJob")
 	}
-	job, err := NewFTLEJob(t.header, dims, options)
+	job, err := newFTLEJob(t.header, dims, box, options)
 	if err != nil {
 		return nil, nil, err
 	}
 	job.threads = t.config.Threads
-	summary, err := t.Trace(ctx, job.Seeds(), job.Options(), job.Add)
-	if err != nil {
-		return nil, nil, err
-	}
-	result, err := job.Result()
+	result, summary, err := reduce[FTLE](ctx, t, job)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -56,7 +56,7 @@ func TestFTLEOfLinearMapsOfSpace(t *testing.T) {
 
 func TestFTLECoversAPlaneWhicheverCountIsOne(t *testing.T) {
 	for _, dims := range [][3]int{{5, 4, 1}, {5, 1, 4}, {1, 5, 4}} {
-		lattice, err := ftle.NewLattice(step.SystemOf(tiltedSheet()), dims, [3]float64{})
+		lattice, err := ftle.NewLattice(step.SystemOf(tiltedSheet()), dims, nil, [3]float64{})
 		if err != nil || lattice.Result.Dims() != [3]int{5, 4, 1} {
 			t.Errorf("%v gives %+v and %v", dims, lattice, err)
 		}

@@ -22,6 +22,9 @@ type format struct {
 	lines func(f *File, opts Options) (lineEncoder, error)
 	// scalar writes the values of a ScalarFile.
 	scalar scalarEncoder
+	// mapped writes a map. It needs a grid that passes check, unless scattered says that it takes any seeds.
+	mapped    mapEncoder
+	scattered bool
 	// grid writes one snapshot of a volume.
 	grid func(w io.Writer, values gridValues) error
 	// curved says that grid keeps the shape of any grid. Vectors mean nothing without it.
@@ -30,25 +33,28 @@ type format struct {
 	native bool
 	// series lists the snapshots of a volume.
 	series *series
-	// check refuses, before any work, a grid or options that scalar and grid could not deal with.
+	// check refuses, before any work, a grid or options that scalar, mapped and grid could not deal with.
 	check func(grid flow.Grid, opts Options) error
 }
 
 // formats has every format. A device such as /dev/stdout gets the first that suits the data.
 var formats = []format{
-	{extensions: []string{".csv"}, lines: csvLines, scalar: csvScalar},
-	{extensions: []string{".npz"}, lines: npzLines, grid: npzGrid, native: true, check: checkNPZ},
+	{extensions: []string{".csv"}, lines: csvLines, scalar: csvScalar, mapped: csvMap, scattered: true},
+	{
+		extensions: []string{".npz"}, lines: npzLines, mapped: npzMap, scattered: true,
+		grid: npzGrid, native: true, check: checkNPZ,
+	},
 	{extensions: []string{".vtp"}, lines: vtpLines},
 	{extensions: []string{".vtk"}, lines: vtkLines},
 	{extensions: []string{".out"}, lines: osuflowLines},
 	{extensions: []string{".raw", ".vec", ".bin", ".dat", ""}, grid: rawGrid},
-	{extensions: []string{".vti"}, grid: vtiGrid, scalar: asScalar(vtiGrid), check: checkVTI},
-	{extensions: []string{".vtr"}, grid: vtrGrid, scalar: asScalar(vtrGrid), check: checkVTR},
-	{extensions: []string{".vts"}, grid: vtsGrid, scalar: asScalar(vtsGrid), curved: true},
-	{extensions: []string{".npy"}, grid: npyGrid, scalar: asScalar(npyGrid)},
+	{extensions: []string{".vti"}, grid: vtiGrid, scalar: asScalar(vtiGrid), mapped: vtiMap, check: checkVTI},
+	{extensions: []string{".vtr"}, grid: vtrGrid, scalar: asScalar(vtrGrid), mapped: vtrMap, check: checkVTR},
+	{extensions: []string{".vts"}, grid: vtsGrid, scalar: asScalar(vtsGrid), mapped: vtsMap, curved: true},
+	{extensions: []string{".npy"}, grid: npyGrid, scalar: asScalar(npyGrid), mapped: npyMap},
 	{extensions: []string{".pvd"}, series: &pvdSeries},
 	{extensions: []string{".list"}, series: &listSeries},
-	{extensions: []string{".png"}, lines: pngLines, scalar: pngScalar, check: checkPNG},
+	{extensions: []string{".png"}, lines: pngLines, scalar: pngScalar, mapped: pngMap, check: checkPNG},
 	{extensions: []string{".html"}, lines: htmlLines},
 }
 

@@ -25,9 +25,10 @@ type gridValues struct {
 }
 
 func (v gridValues) vtk() vtkfile.Field {
-	return vtkfile.Field{Grid: v.grid, Name: v.name, Components: v.components, Write: func(w io.Writer) error {
-		return v.write(w, slab.XFastest)
-	}}
+	return vtkfile.Field{Grid: v.grid, Arrays: []vtkfile.NodeArray{{
+		Name: v.name, Type: column.TypeOf[float32](), Components: v.components,
+		Write: func(w io.Writer) error { return v.write(w, slab.XFastest) },
+	}}}
 }
 
 func vtiGrid(w io.Writer, v gridValues) error { return vtkfile.WriteImage(w, v.vtk()) }

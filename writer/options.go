@@ -11,6 +11,7 @@ type Options struct {
 	Title string
 	// Color says what colours the lines in a picture or a page: an attribute, a vector's component as in "velocity.x",
 	// "t", "id", "stop" or "source". The default is "speed" if the lines carry it, else "t".
+	// For a map it names the value that a .png or an .npy holds, by default the first.
 	Color string
 	// View is x, y, z, -x, +y, -z, iso, or "AZIMUTH,ELEVATION" in degrees. The default suits the domain.
 	View string

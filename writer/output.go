@@ -8,7 +8,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/system/atomicfile"
 )
 
-// An Output is a file in the making: a [*File] or a [*ScalarFile].
+// An Output is a file in the making: a [*File], a [*ScalarFile] or a [*MapFile].
 type Output interface {
 	// Commit completes the file and puts it in place.
 	Commit() error

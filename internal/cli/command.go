@@ -22,6 +22,7 @@ func commands() []command {
 		genCommand(),
 		benchCommand(),
 		ftleCommand(),
+		mapCommand(),
 		mergeCommand(),
 		completionCommand(),
 		manCommand(),

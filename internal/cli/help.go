@@ -24,7 +24,7 @@ const (
 func helpCommand() command {
 	return command{
 		name: "help", operands: "[COMMAND]", summary: "show a command's examples and flags",
-		choices: []string{"info", "probe", "gen", "bench", "ftle", "merge", "completion", "man"},
+		choices: []string{"info", "probe", "gen", "bench", "ftle", "map", "merge", "completion", "man"},
 		run: func(_ context.Context, out *console, operands []string) error {
 			all := commands()
 			c, ok := findCommand(all, strings.Join(operands, " "))

@@ -57,6 +57,27 @@ func ftleCommand() command {
 	)
 }
 
+func mapCommand() command {
+	return asJob(command{
+		name: "map", operands: "-grid N -o FILE VOLUME...",
+		summary: "map the squashing factor, twist and links of lines",
+		about: "Traces both ways from each seed, and keeps only values of the whole line. " +
+			"With neither -grid nor -seeds, the seeds are the volume's own nodes. " +
+			"A line has a q only if both its ends lie on a face or a surface; link names them, backward first. " +
+			"With -shard, -o is an .npz of end points, for merge.",
+		examples: []example{
+			{"the squashing factor on the bottom face of a box",
+				"flowtrace map -grid 1024,1024,1:-2,-2,0:2,2,0 -o q.png field.vti"},
+			{"open and closed field on a sphere, in a spherical grid",
+				"flowtrace map -grid 1,180,360:1,0,0:1,3.1415,6.283 -values link -o open.png br.h5 bt.h5 bp.h5"},
+			{"the connection length of your own seeds",
+				"flowtrace map -seeds seeds.txt -stop-at wall.stl -values length,link -o lengths.csv field.nc"},
+		},
+	},
+		regrouping{"The map", []string{"grid", "seeds", "values", "rng", "wrap"}},
+	)
+}
+
 func mergeCommand() command {
 	return asJob(command{
 		name: "merge", operands: "-o FILE SHARD...", summary: "join the shards of a job",

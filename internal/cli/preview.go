@@ -39,6 +39,8 @@ func (p *preview) show(out *console, report *job.Report) error {
 		rows, examples = report.Probed.Count, "values.csv"
 	} else if report.FTLE != nil {
 		rows, examples = report.FTLE.Count, "ftle.csv, .vti, .vts, .npy or .png"
+	} else if report.Map != nil {
+		rows, examples = report.Map.Count, "map.csv or .npz, or for a grid .vti, .vts, .npy or .png"
 	}
 	out.say("")
 	if err := out.print(spell.Printable(string(p.text))); err != nil {

@@ -18,7 +18,7 @@ var (
 
 	optionsByName = sync.OnceValue(func() map[string]job.Option {
 		options := map[string]job.Option{}
-		for _, command := range []string{"merge", "ftle", "probe", "trace"} {
+		for _, command := range []string{"merge", "map", "ftle", "probe", "trace"} {
 			for _, option := range job.Options(command) {
 				options[option.Name] = option
 			}

@@ -14,6 +14,7 @@ from ._exponents import Exponents
 from ._field import Field, from_pyvista, from_xarray, open
 from ._files import gen, info, merge
 from ._lines import Lines
+from ._map import Map
 
 __all__ = [
     "DeviceArray",
@@ -21,6 +22,7 @@ __all__ = [
     "Exponents",
     "Field",
     "Lines",
+    "Map",
     "Warning",
     "from_pyvista",
     "from_xarray",

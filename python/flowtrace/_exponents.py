@@ -76,21 +76,14 @@ class Exponents(np.ndarray[Any, np.dtype[np.float32]]):
     def to_pyvista(self) -> Any:
         """Returns a pyvista.ImageData, a RectilinearGrid for uneven nodes, or a StructuredGrid for a curved grid."""
         whole = self._whole()
-        if whole.grid is not None or whole.info.get("coords") in ("spherical", "cylindrical"):
-            return whole.to_pyvista("ftle.vts")
-        even = all(np.allclose(np.diff(nodes), np.diff(nodes)[:1], 1e-9, 0) for nodes in self.coordinates)
-        return whole.to_pyvista("ftle.vti" if even else "ftle.vtr")
+        return whole.to_pyvista_grid(self.coordinates if whole.grid is None else None)
 
     def to_xarray(self) -> Any:
         """Returns an xarray.DataArray with its coordinates."""
         import xarray
 
-        axes = [self._whole().axis(a) for a in range(3)]
-        dims = [name for name, _ in axes] if self._whole().grid is None else ["i", "j", "k"]
-        coords = {
-            name: (name if nodes.ndim == 1 else dims, nodes, attributes)
-            for (name, attributes), nodes in zip(axes, self.coordinates)
-        }
+        whole = self._whole()
+        dims, coords = whole.xarray_frame(self.coordinates, None if whole.grid is None else ["i", "j", "k"])
         return xarray.DataArray(np.asarray(self), coords, dims, name="ftle")
 
     def to_pandas(self) -> Any:

@@ -15,8 +15,9 @@ from ._errors import Error, refusing, warn
 from ._exponents import Exponents
 from ._library import Json
 from ._lines import Lines
+from ._map import Map
 from ._result import Result
-from ._spec import is_set, shows, spec_of
+from ._spec import is_set, shows, spec_of, with_box
 
 Progress = Callable[[float], object] | None
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -211,16 +212,41 @@ class Field:
         return result.arrays["vectors"]
 
     @shows(_keywords.FTLE)
-    def ftle(self, *, progress: Progress = None, **keywords: Unpack[_keywords.FTLE]) -> Exponents:
+    def ftle(self, *, box: Any = None, progress: Progress = None, **keywords: Unpack[_keywords.FTLE]) -> Exponents:
         """Returns the finite-time Lyapunov exponents over max_time=, at the field's nodes or on grid=.
 
         With shard= it returns the Lines of that shard, from whose files merge() makes the exponents.
+
+        Parameters
+        ----------
+        box
+            Two opposite corners, for grid= to fill. Default: the domain.
         """
-        (result,) = self._results("ftle", None, progress, keywords)
+        (result,) = self._results("ftle", None, progress, with_box(keywords, box))
         return cast(Exponents, wrap(result))
 
+    @shows(_keywords.Map)
+    def map(
+        self, seeds: Any = None, *, box: Any = None, progress: Progress = None, **keywords: Unpack[_keywords.Map]
+    ) -> Map:
+        """Returns values= of the whole line through each seed, such as the squashing factor, the twist and the length.
 
-def wrap(result: Result) -> Lines | Exponents:
+        With shard= it returns the Lines of that shard, from whose files merge() makes the map.
+
+        Parameters
+        ----------
+        seeds
+            As for trace(), in place of grid=. With neither, the seeds are the field's own nodes.
+        box
+            Two opposite corners, for grid= to fill, as in ((-1, -1, 0), (1, 1, 0)). Default: the domain.
+        """
+        (result,) = self._results("map", seeds, progress, with_box(keywords, box))
+        return cast(Map, wrap(result))
+
+
+def wrap(result: Result) -> Lines | Exponents | Map:
+    if result.kind == "map":
+        return Map(result)
     return Exponents._of(result) if result.kind == "ftle" else Lines(result)
 
 

@@ -11,6 +11,7 @@ from ._exponents import Exponents
 from ._field import Paths, flatten, wrap
 from ._library import NATIVE, call
 from ._lines import Lines
+from ._map import Map
 from ._result import Result
 from ._spec import shows, spec_of
 
@@ -22,7 +23,7 @@ def info(*paths: Paths, **keywords: Unpack[_keywords.Open]) -> dict[str, Any]:
 
 
 @shows(_keywords.Merge)
-def merge(*shards: Paths, **keywords: Unpack[_keywords.Merge]) -> Lines | Exponents:
+def merge(*shards: Paths, **keywords: Unpack[_keywords.Merge]) -> Lines | Exponents | Map:
     """Returns the result of a whole job from the .npz files of its shards."""
     request = {"do": "run", "spec": spec_of(keywords, command="merge", inputs=flatten(shards))}
     return wrap(Result.of(call(request), {}))

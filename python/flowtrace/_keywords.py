@@ -285,8 +285,10 @@ class Probe(TypedDict, total=False):
 
 class FTLE(TypedDict, total=False):
     """
-    grid : nx,ny,nz
-        The nodes at which to compute. Default: the volume's own.
+    grid : nx,ny,nz[:P:P]
+        The nodes at which to compute: an even lattice over the domain, or from one corner P of a
+        box to the opposite one, where P is x,y,z. One node along an axis lies in the middle.
+        Default: the volume's own.
     o : FILE
         Where to save; may be repeated. The extension picks the format: .csv, .vti, .vtr, .vts, .npy
         or .png.
@@ -385,6 +387,130 @@ class FTLE(TypedDict, total=False):
     quiet: bool
 
 
+class Map(TypedDict, total=False):
+    """
+    rng : N
+        The stream of random seeds. Default: 0.
+    grid : nx,ny,nz[:P:P]
+        The nodes at which to compute: an even lattice over the domain, or from one corner P of a
+        box to the opposite one, where P is x,y,z. One node along an axis lies in the middle.
+        Default: the volume's own.
+    values : a,b
+        What to find for each line: q, qperp, twist, length, time, link, ends, or integral:NAME of a
+        scalar in the file. Default: q,length,link.
+    o : FILE
+        Where to save; may be repeated. The extension picks the format: .csv or .npz, and for a grid
+        also .vti, .vtr, .vts, .npy or .png.
+    color : NAME
+        The value that a .png or an .npy holds. Default: the first.
+    view : VIEW
+        Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.
+    size : WxH
+        A picture's size in pixels.
+    light
+        A white background for a picture, for print.
+    title : TEXT
+        The heading of a picture or a page.
+    wrap
+        Bring the points of periodic axes back into the domain.
+    step : H
+        The step: a length when normalized, a time when not, or a share of a cell. Default:
+        0.25cell.
+    normalize : nodes|samples|off
+        What is scaled to length 1. Default: samples, which q, qperp, twist and integrals need, and
+        off with max_time= or pathlines=True.
+    method : rk4|rk45
+        Fixed steps (the default), or steps that adapt to tol=.
+    tol : E
+        The error that rk45 allows in a step, in cells. Default: 1e-5.
+    min_step : H
+        The least step of rk45.
+    max_step : H
+        The greatest step of rk45. Default: none, but no step crosses more than one cell.
+    time : T
+        The time to start at: a number, 6h, or a date. Default: the first snapshot's, or for
+        backward pathlines the last one's.
+    pathlines
+        Follow the field through time, linear between snapshots.
+    periodic : x,y:dup,z
+        These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the
+        first. Along a flat phi, the field becomes the same all round.
+    steps : N
+        At most N steps each way. Default: a million.
+    max_time : T
+        Stop after this travel time, each way.
+    max_length : L
+        Stop at this length, each way. Where the volume has units it may have one, as in 1km.
+    min_speed : S
+        Stop below this speed, in the file's units.
+    stop_closed
+        Stop a line that comes back within half a step of its seed.
+    stop_at : MESH
+        Stop at this STL or OBJ surface; may be repeated.
+    solid : MESH
+        Treat the inside of this closed surface as missing; may be repeated.
+    backend : auto|cpu|cuda
+        Where to trace. Default: auto, which takes a GPU if the job repays its start-up.
+    device : N
+        Which GPU. Default: 0, or with shard= by the process's rank on its machine.
+    threads : N
+        Threads on the CPU. Default: one for each processor.
+    check : sample|all|off
+        Trace these seeds again in plain Go, and compare bits. Default: sample. Giving sample or all
+        makes auto take the GPU.
+    memory : SIZE
+        The most that the volume and buffers take, on the host and the GPU each: 512MB, 2GB.
+    tmp : DIR
+        Where lines wait on disk.
+    shard : i/n|auto
+        Trace share i (from 0) of n; auto asks Slurm, MPI or Kubernetes. {shard} in o= and stats=
+        becomes i.
+    resume
+        Do nothing if o= already holds this very shard, finished.
+    stats : FILE
+        Save the summary as JSON.
+    quiet
+        No progress bar. Warnings still show.
+    """
+
+    rng: Any
+    grid: Any
+    values: Any
+    o: Any
+    color: Any
+    view: Any
+    size: Any
+    light: bool
+    title: Any
+    wrap: bool
+    step: Any
+    normalize: Literal["nodes", "samples", "off"]
+    method: Literal["rk4", "rk45"]
+    tol: Any
+    min_step: Any
+    max_step: Any
+    time: Any
+    pathlines: bool
+    periodic: Any
+    steps: Any
+    max_time: Any
+    max_length: Any
+    min_speed: Any
+    stop_closed: bool
+    stop_at: Any
+    solid: Any
+    backend: Literal["auto", "cpu", "cuda"]
+    device: Any
+    threads: Any
+    check: Literal["sample", "all", "off"]
+    memory: Any
+    tmp: Any
+    shard: Any
+    resume: bool
+    stats: Any
+    quiet: bool
+
+
 class Merge(TypedDict, total=False):
     """
     o : FILE
@@ -393,8 +519,8 @@ class Merge(TypedDict, total=False):
     keep : a,b
         Only these columns of a CSV, or arrays of an .npz, .vtp or .vtk.
     color : NAME
-        What colours a picture or a page: any value that attr= gives a point, a component such as
-        velocity.z, id, stop or source. Default: speed.
+        What colours a picture or a page of lines, as for trace, or the value of a map that a .png
+        or an .npy holds. Default: speed, or the map's first value.
     view : VIEW
         Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.
     size : WxH
@@ -431,8 +557,8 @@ class Save(TypedDict, total=False):
     keep : a,b
         Only these columns of a CSV, or arrays of an .npz, .vtp or .vtk.
     color : NAME
-        What colours a picture or a page: any value that attr= gives a point, a component such as
-        velocity.z, id, stop or source. Default: speed.
+        What colours a picture or a page of lines, as for trace, or the value of a map that a .png
+        or an .npy holds. Default: speed, or the map's first value.
     view : VIEW
         Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.
     size : WxH

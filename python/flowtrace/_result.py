@@ -95,6 +95,19 @@ class Result:
             self.save((path := Path(folder, file_name),), {})
             return pyvista.read(path)
 
+    def to_pyvista_grid(self, axes: tuple[Array, ...] | None) -> Any:
+        """Returns values on a grid as the plainest kind that holds it. Nodes that lie along no axes have None."""
+        if axes is None or self.info.get("coords") in ("spherical", "cylindrical"):
+            return self.to_pyvista("grid.vts")
+        even = all(np.allclose(np.diff(nodes), np.diff(nodes)[:1], 1e-9, 0) for nodes in axes)
+        return self.to_pyvista("grid.vti" if even else "grid.vtr")
+
+    def xarray_frame(self, coordinates: tuple[Array, ...], dims: list[str] | None) -> tuple[list[str], dict[str, Any]]:
+        """Returns xarray's dims and coords for x, y and z that have these dims, or with None are axes."""
+        axes = [self.axis(a) for a in range(3)]
+        coords = {name: (dims or name, nodes, attributes) for (name, attributes), nodes in zip(axes, coordinates)}
+        return dims or [name for name, _ in axes], coords
+
     def axis(self, a: int) -> tuple[str, dict[str, str]]:
         """Returns the name of a coordinate, and its CF attributes."""
         name, attributes = _AXES[self.info.get("coords", "cartesian")][a]

@@ -22,6 +22,20 @@ def spec_of(keywords: Mapping[str, Any], **fixed: Any) -> Json:
     return {key: _value(key, value) for key, value in given.items() if value is not None}
 
 
+def with_box(keywords: Mapping[str, Any], box: Any) -> Mapping[str, Any]:
+    """Returns the keywords with two corners as a part of grid=."""
+    if box is None:
+        return keywords
+    if keywords.get("grid") is None:
+        raise Error("box= needs grid=, the number of nodes along each axis")
+    with refusing("box= takes two corners, each with x, y and z"):
+        corners = np.array(box, float)
+        if corners.shape != (2, 3):
+            raise ValueError(f"this has the shape {corners.shape}")
+    parts = [_value("grid", part) for part in (keywords["grid"], *corners)]
+    return {**keywords, "grid": ":".join(",".join(part) if isinstance(part, list) else str(part) for part in parts)}
+
+
 def is_set(spec: Json, switch: str) -> bool:
     return str(spec.get(switch)).lower() in ("true", "t", "1")
 

@@ -17,7 +17,7 @@ from conftest import COMMAND
 from numpy.testing import assert_array_equal
 
 
-@pytest.mark.parametrize("name", ["trace", "probe", "ftle"])
+@pytest.mark.parametrize("name", ["trace", "probe", "ftle", "map"])
 def test_every_flag_is_a_keyword_in_the_help(name):
     usage = subprocess.run([COMMAND, *([] if name == "trace" else [name]), "-help"], capture_output=True, check=True)
     flags = set(re.findall(r"^ +-([a-z-]+)", usage.stdout.decode(), re.MULTILINE)) - {"help", "version", "seeds"}

@@ -33,7 +33,8 @@ func source() string {
 	ofJobs := func(o job.Option) bool { return o.Topic != "The field" && o.Key != "seeds" }
 	saves := func(o job.Option) bool { return !slices.Contains([]string{"o", "stats", "quiet"}, o.Key) }
 	return head + class("Open", "trace", opens) + class("Trace", "trace", ofJobs) + class("Probe", "probe", ofJobs) +
-		class("FTLE", "ftle", ofJobs) + class("Merge", "merge", ofJobs) + class("Save", "merge", saves)
+		class("FTLE", "ftle", ofJobs) + class("Map", "map", ofJobs) + class("Merge", "merge", ofJobs) +
+		class("Save", "merge", saves)
 }
 
 // ofTheCommand is what holds only in a terminal.

@@ -43,6 +43,9 @@ func (s *Set) count(extensions ...string) (n int) {
 // OnlyShards reports whether there are outputs, and all can hold a shard.
 func (s *Set) OnlyShards() bool { return len(s.Paths) > 0 && s.count(".npz") == len(s.Paths) }
 
+// HasPicture reports whether an output is one.
+func (s *Set) HasPicture() bool { return s.count(".png") > 0 }
+
 // PlacesArrays reports whether an output gains from knowing the number of points.
 func (s *Set) PlacesArrays() bool { return s.count(".npz", ".vtp") > 0 }
 

@@ -20,13 +20,23 @@ func Lines(ctx context.Context, path string, options writer.Options) (io.Closer,
 	return writer.Create(ctx, path, options)
 }
 
-// Scalar is the Kind that holds a value for each node. It uses a grid that every format can hold.
-func Scalar(ctx context.Context, path string, options writer.Options) (io.Closer, error) {
+// anyGrid is one that every format can hold.
+func anyGrid() flow.Grid {
 	axis := flow.Axis{N: 2, Spacing: 1}
-	return writer.CreateScalar(ctx, path, "", flow.Grid{Axes: [3]flow.Axis{axis, axis, axis}}, options)
+	return flow.Grid{Axes: [3]flow.Axis{axis, axis, axis}}
 }
 
-// LinesOrScalar is the Kind of a merge, where only the shards can tell which it is.
+// Scalar is the Kind that holds a value for each node.
+func Scalar(ctx context.Context, path string, options writer.Options) (io.Closer, error) {
+	return writer.CreateScalar(ctx, path, "", anyGrid(), options)
+}
+
+// Map is the Kind that holds a map.
+func Map(ctx context.Context, path string, options writer.Options) (io.Closer, error) {
+	return writer.CreateMap(ctx, path, new(anyGrid()), options)
+}
+
+// LinesOrScalar is the Kind of a merge, where only the shards can tell which it is. A map has no other formats.
 func LinesOrScalar(ctx context.Context, path string, options writer.Options) (io.Closer, error) {
 	file, err := Lines(ctx, path, options)
 	if errors.Is(err, writer.ErrUnknownFormat) {

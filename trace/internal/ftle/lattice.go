@@ -1,14 +1,15 @@
 package ftle
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"sort"
-
-	"github.com/golang/geo/r1"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/trace/internal/badoption"
+	"github.com/flowtrace/flowtrace/trace/internal/lattice"
 )
 
 // A Lattice is where an FTLE's lines start, and where its values lie.
@@ -20,51 +21,65 @@ type Lattice struct {
 	Seeds flow.Grid
 
 	field flow.Grid
-	// system is that of the field's envelope, which has the same world.
+	// system is that along whose axes a lattice lies, which has the field's world.
 	system  *step.System
 	periods [3]float64
 }
 
-// NewLattice returns the lattice of so many nodes, or of the field's own for zero dims.
-// On a grid with Points, so many nodes fill its envelope.
+// NewLattice returns the lattice of so many nodes over a box or else the domain, or of the field's own for zero dims
+// and no box. On a grid with Points, the domain is its envelope.
 // periods has the coordinate after which the field repeats along each axis, or 0.
-func NewLattice(system *step.System, dims [3]int, periods [3]float64) (*Lattice, error) {
-	field := system.Grid
-	if field.Points != nil {
-		dims = system.OverEnvelope(dims)
-		if system = step.SystemOf(system.Envelope()); dims != [3]int{} {
-			field, periods = system.Grid, envelopePeriods(system, periods)
+func NewLattice(system *step.System, dims [3]int, box *lattice.Box, periods [3]float64) (_ *Lattice, err error) {
+	field, frame := system.Grid, lattice.Frame(system, box)
+	l := &Lattice{field: field, Result: field, Seeds: field, system: frame, periods: periods}
+	if dims != [3]int{} || box != nil {
+		if l.field = frame.Grid; frame != system {
+			l.periods = envelopePeriods(frame, periods)
+		}
+		if l.Result, err = lattice.Fill(system, frame, dims, box); err == nil {
+			err = l.placeSeeds()
+		}
+		if err != nil {
+			return nil, badoption.Errorf("an FTLE cannot have %v nodes: %w", dims, err)
 		}
 	}
-	l := &Lattice{field: field, Result: field, Seeds: field, system: system, periods: periods}
-	var spans bool
-	for a, axis := range field.Axes {
-		if dims != [3]int{} && (dims[a] < 1 || dims[a] > flow.MaxAxisNodes) {
-			return nil, badoption.Errorf("an FTLE cannot have %v nodes; each axis needs 1 to %d",
-				dims, flow.MaxAxisNodes)
-		}
-		if axis.N == 1 {
-			continue
-		}
-		spans = spans || !axis.NoLength
-		if dims[a] == 0 {
-			continue
-		}
-		bounds := l.system.Axes[a].Extent
-		l.Result.Axes[a] = evenAxis(axis, bounds, dims[a])
-		l.Seeds.Axes[a] = l.Result.Axes[a]
-		if dims[a] == 1 && !axis.NoLength {
-			middle := r1.IntervalFromPoint(float64(bounds.Center()))
-			l.Seeds.Axes[a] = evenAxis(axis, middle.Expanded(float64(axis.MinWidth()/2)), 3)
-		}
-	}
-	if !spans {
+	if !slices.ContainsFunc(l.field.Axes[:], func(axis flow.Axis) bool { return axis.N > 1 && !axis.NoLength }) {
 		return nil, badoption.Errorf("an FTLE needs an axis that has a length and more than one node")
 	}
-	if err := l.Seeds.Validate(); err != nil {
-		return nil, badoption.Errorf("an FTLE cannot have %v nodes: %w", dims, err)
+	if box != nil {
+		if isFlat(field) && !isFlat(l.field) {
+			return nil, badoption.Errorf("an FTLE cannot take a box on a plane that is tilted; leave the corners out")
+		}
+		l.dropPeriodsNotFilled()
 	}
 	return l, nil
+}
+
+func isFlat(grid flow.Grid) bool { return min(grid.Axes[0].N, grid.Axes[1].N, grid.Axes[2].N) == 1 }
+
+// placeSeeds puts a seed on each node of the result, and on both sides of a slice.
+func (l *Lattice) placeSeeds() error {
+	l.Seeds = l.Result
+	for a, axis := range l.field.Axes {
+		switch nodes := l.Result.Axes[a]; {
+		case axis.N == 1 && nodes.N > 1:
+			return fmt.Errorf("the field is flat along %c", "xyz"[a])
+		case axis.N > 1 && nodes.N == 1 && !axis.NoLength:
+			half := float64(axis.MinWidth() / 2)
+			l.Seeds.Axes[a] = lattice.Axis(axis, nodes.Origin-half, nodes.Origin+half, 3)
+		}
+	}
+	return l.Seeds.Validate()
+}
+
+// dropPeriodsNotFilled keeps the opposite faces of a box from being neighbours, unless it holds just one period.
+func (l *Lattice) dropPeriodsNotFilled() {
+	for a, axis := range l.Result.Axes {
+		gap, slack := l.periods[a]-axis.Bounds().Length(), l.field.Axes[a].MinWidth()/100
+		if gap < -slack || gap > math.Abs(axis.Spacing)+slack {
+			l.periods[a] = 0
+		}
+	}
 }
 
 // envelopePeriods leaves out the periods of the axes that Points place. A map's envelope may go round the globe.
@@ -76,16 +91,6 @@ func envelopePeriods(envelope *step.System, own [3]float64) (periods [3]float64)
 		periods[0] = x.Turn
 	}
 	return periods
-}
-
-// evenAxis returns n nodes that fill bounds, or one in their middle, in the units of like.
-func evenAxis(like flow.Axis, bounds r1.Interval, n int) flow.Axis {
-	spacing := bounds.Length() / float64(max(n-1, 1))
-	axis := flow.Axis{N: n, Origin: bounds.Lo, Spacing: spacing, Unit: like.Unit, NoLength: like.NoLength}
-	if n == 1 {
-		axis.Origin = bounds.Center()
-	}
-	return axis
 }
 
 // A stencil says where the two neighbours of a node lie along one axis.

@@ -79,6 +79,9 @@ type Lattice struct {
 // Within implements Filler.
 func (l Lattice) Within(box *Box) Shape { return Lattice{l.Dims, box} }
 
+// Box returns what the lattice fills.
+func (l Lattice) Box() *Box { return l.box }
+
 func (l Lattice) fit(at site) (recipe, error) {
 	if slices.Min(l.Dims[:]) < 1 {
 		return recipe{}, badoption.Errorf("a grid needs at least one seed along each axis, not %v", l.Dims)

@@ -18,7 +18,7 @@ type Source struct {
 	Name  string
 	Count int64
 	Shape Shape
-	// ResultBytes is what an FTLE that takes all their lines holds.
+	// ResultBytes is what an FTLE or a map that takes all their lines holds.
 	ResultBytes int64
 }
 

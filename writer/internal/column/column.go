@@ -165,3 +165,6 @@ func Legends(schema *flow.Schema, faces bool) []Legend {
 	}
 	return legends
 }
+
+// Links returns the legend of a map's codes.
+func Links(m *flow.Map) Legend { return Legend{Name: "link_names", Texts: m.Links} }

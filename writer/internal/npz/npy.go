@@ -56,15 +56,25 @@ func Bytes(name string, data []byte) Member {
 	return Member{name, header("|u1", int64(len(data))), data}
 }
 
-// texts returns a Member of strings, which NumPy keeps as UTF-32 of one width.
+// texts returns a Member of strings.
 func texts(legend column.Legend) Member {
-	width := 1
-	for _, text := range legend.Texts {
+	runes, width := padded(legend.Texts)
+	return Member{legend.Name, textHeader(width, int64(len(legend.Texts))), hostmem.Bytes(runes)}
+}
+
+// padded returns strings as NumPy keeps them: in UTF-32, all of one width.
+func padded(texts []string) (runes []rune, width int) {
+	width = 1
+	for _, text := range texts {
 		width = max(width, len([]rune(text)))
 	}
-	runes := make([]rune, width*len(legend.Texts))
-	for i, text := range legend.Texts {
+	runes = make([]rune, width*len(texts))
+	for i, text := range texts {
 		copy(runes[i*width:], []rune(text))
 	}
-	return Member{legend.Name, header(fmt.Sprintf("<U%d", width), int64(len(legend.Texts))), hostmem.Bytes(runes)}
+	return runes, width
+}
+
+func textHeader(width int, shape ...int64) []byte {
+	return header(fmt.Sprintf("<U%d", width), shape...)
 }

@@ -30,13 +30,6 @@ func CheckVolume(grid flow.Grid) error {
 // come from the function, z fastest.
 func WriteVolume(w io.Writer, grid flow.Grid, component func(w io.Writer, axis int) error) error {
 	archive, names := zip.NewWriter(w), volumeNames[grid.Coordinates]
-	start := func(name string, header []byte) (io.Writer, error) {
-		member, err := archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", ModifiedDate: fixedDate})
-		if err == nil {
-			_, err = member.Write(header)
-		}
-		return member, err
-	}
 	shape := []int64{int64(grid.Axes[0].N), int64(grid.Axes[1].N), int64(grid.Axes[2].N)}
 	for a, axis := range grid.Axes {
 		coords := make([]float64, axis.N)
@@ -47,12 +40,12 @@ func WriteVolume(w io.Writer, grid flow.Grid, component func(w io.Writer, axis i
 		sparse := []int64{1, 1, 1}
 		sparse[a] = shape[a]
 		header := Header(column.TypeOf[float64](), sparse...)
-		if _, err := start(names.axes[a], slices.Concat(header, hostmem.Bytes(coords))); err != nil {
+		if _, err := startMember(archive, names.axes[a], slices.Concat(header, hostmem.Bytes(coords))); err != nil {
 			return err
 		}
 	}
 	for a, name := range names.components {
-		member, err := start(name, Header(column.TypeOf[float32](), shape...))
+		member, err := startMember(archive, name, Header(column.TypeOf[float32](), shape...))
 		if err == nil {
 			err = component(member, a)
 		}
@@ -61,4 +54,13 @@ func WriteVolume(w io.Writer, grid flow.Grid, component func(w io.Writer, axis i
 		}
 	}
 	return archive.Close()
+}
+
+// startMember adds an array to an archive that is written in one pass, and returns where its data goes.
+func startMember(archive *zip.Writer, name string, header []byte) (io.Writer, error) {
+	member, err := archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", ModifiedDate: fixedDate})
+	if err == nil {
+		_, err = member.Write(header)
+	}
+	return member, err
 }

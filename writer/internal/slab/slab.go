@@ -69,14 +69,24 @@ func writeNodes(
 }
 
 // WriteScalar writes values, which are given x fastest.
-func WriteScalar(ctx context.Context, w io.Writer, threads int, dims [3]int, values []float32, order Order) error {
+func WriteScalar[T column.Number](
+	ctx context.Context, w io.Writer, threads int, dims [3]int, values []T, order Order,
+) error {
 	if order == XFastest {
 		return stream.WriteBytes(ctx, w, hostmem.Bytes(values))
 	}
-	return stream.Write(ctx, w, threads, len(values), column.ChunkBytes/4, func(buf []byte, from, to int) []byte {
-		buf, dst := stream.Extend[float32](buf, to-from)
+	return WriteEach(ctx, w, threads, dims, 1, order, func(dst []T, node int) { dst[0] = values[node] })
+}
+
+// WriteEach writes width values for each node. They come from fill, which gets the node's index with x fastest.
+func WriteEach[T column.Number](
+	ctx context.Context, w io.Writer, threads int, dims [3]int, width int, order Order, fill func(dst []T, node int),
+) error {
+	chunk := max(column.ChunkBytes/(width*column.TypeOf[T]().Size), 1)
+	return stream.Write(ctx, w, threads, dims[0]*dims[1]*dims[2], chunk, func(buf []byte, from, to int) []byte {
+		buf, dst := stream.Extend[T](buf, width*(to-from))
 		for i, index := range walk(dims, order, from, to) {
-			dst[i] = values[index]
+			fill(dst[width*i:][:width], index)
 		}
 		return buf
 	})

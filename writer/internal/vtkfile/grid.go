@@ -17,10 +17,18 @@ import (
 	"github.com/flowtrace/flowtrace/writer/internal/space"
 )
 
-// A Field is float32 values on the nodes of a grid.
+// A Field is arrays on the nodes of a grid. The first is the one that a viewer shows.
 type Field struct {
-	Grid flow.Grid
+	Grid   flow.Grid
+	Arrays []NodeArray
+	// Legends name the numbers in arrays of codes.
+	Legends []column.Legend
+}
+
+// A NodeArray has a value for each node.
+type NodeArray struct {
 	Name string
+	Type column.Type
 	// Components is 1 or 3.
 	Components int
 	// Write writes the values, x fastest, with the components of a node together.
@@ -134,17 +142,24 @@ type geometry struct {
 
 func writeGrid(w io.Writer, f Field, kind, place string, nodes geometry) error {
 	dims, role := f.Grid.Dims(), "Scalars"
-	if f.Components == 3 {
+	if f.Arrays[0].Components == 3 {
 		role = "Vectors"
 	}
 	extent := fmt.Sprintf("0 %d 0 %d 0 %d", dims[0]-1, dims[1]-1, dims[2]-1)
-	values := appended{4 * int64(f.Components) * int64(f.Grid.Box().Len()), f.Write}
 
 	d := newDocument(kind)
 	d.line(`<%s WholeExtent="%s"%s>`, kind, extent, place)
+	if f.Legends != nil {
+		d.fieldData(f.Legends)
+	}
 	d.line(`<Piece Extent="%s">`, extent)
-	d.line(`<PointData %s="%s">`, role, escape(f.Name))
-	d.array(f.Name, column.TypeOf[float32](), f.Components, values.size)
+	d.line(`<PointData %s="%s">`, role, escape(f.Arrays[0].Name))
+	var values []appended
+	for _, array := range f.Arrays {
+		size := int64(array.Type.Size) * int64(array.Components) * int64(f.Grid.Box().Len())
+		d.array(array.Name, array.Type, array.Components, size)
+		values = append(values, appended{size, array.Write})
+	}
 	d.line("</PointData>")
 	if nodes.arrays != nil {
 		d.line("<%s>", nodes.tag)
@@ -157,5 +172,5 @@ func writeGrid(w io.Writer, f Field, kind, place string, nodes geometry) error {
 	if _, err := io.WriteString(w, d.String()+appendedStart); err != nil {
 		return err
 	}
-	return finishAppended(w, append([]appended{values}, nodes.arrays...))
+	return finishAppended(w, append(values, nodes.arrays...))
 }

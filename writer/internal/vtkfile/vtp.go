@@ -2,7 +2,6 @@ package vtkfile
 
 import (
 	"context"
-	"encoding/base64"
 	"io"
 	"slices"
 	"strings"
@@ -66,14 +65,8 @@ func (v *VTP) header() []byte {
 
 func (v *VTP) text() string {
 	d := newDocument("PolyData")
-	d.line("<PolyData>\n<FieldData>")
-	for _, legend := range v.legends() {
-		texts := strings.Join(legend.Texts, "\x00") + "\x00"
-		d.line(`  <Array type="String" Name="%s" NumberOfTuples="%d" format="binary">%s</Array>`,
-			legend.Name, len(legend.Texts),
-			base64.StdEncoding.EncodeToString(append(sizePrefix(int64(len(texts))), texts...)))
-	}
-	d.line("</FieldData>")
+	d.line("<PolyData>")
+	d.fieldData(v.legends())
 	cells, vertices, lines := "Lines", int64(0), v.runs.Rows()
 	if v.vertices() {
 		cells, vertices, lines = "Verts", lines, 0

@@ -1,6 +1,7 @@
 package vtkfile
 
 import (
+	"encoding/base64"
 	"encoding/binary"
 	"encoding/xml"
 	"fmt"
@@ -41,6 +42,18 @@ func (d *document) array(name string, t column.Type, width int, size int64) {
 	d.line(`  <DataArray type="%s%d" Name="%s" NumberOfComponents="%d" format="appended" offset="%d"/>`,
 		kind, 8*t.Size, escape(name), width, d.offset)
 	d.offset += prefixSize + size
+}
+
+// fieldData declares legends, as arrays of strings.
+func (d *document) fieldData(legends []column.Legend) {
+	d.line("<FieldData>")
+	for _, legend := range legends {
+		texts := strings.Join(legend.Texts, "\x00") + "\x00"
+		d.line(`  <Array type="String" Name="%s" NumberOfTuples="%d" format="binary">%s</Array>`,
+			legend.Name, len(legend.Texts),
+			base64.StdEncoding.EncodeToString(append(sizePrefix(int64(len(texts))), texts...)))
+	}
+	d.line("</FieldData>")
 }
 
 const prefixSize = 8

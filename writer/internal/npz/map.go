@@ -1,0 +1,119 @@
+package npz
+
+import (
+	"archive/zip"
+	"context"
+	"io"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
+	"github.com/flowtrace/flowtrace/writer/internal/slab"
+	"github.com/flowtrace/flowtrace/writer/internal/stream"
+)
+
+// A made is an array that is made as it is written.
+type made struct {
+	name   string
+	header []byte
+	write  func(io.Writer) error
+}
+
+// A shaper makes arrays of a value for each line: a[i, j, k] on a grid, and otherwise a[line].
+type shaper struct {
+	ctx     context.Context
+	threads int
+	dims    [3]int
+	shape   []int64
+	order   slab.Order
+}
+
+func shaperOf(ctx context.Context, threads int, m *flow.Map) shaper {
+	if m.Grid == nil {
+		return inRow(ctx, threads, m.Len())
+	}
+	dims := m.Grid.Dims()
+	return shaper{ctx, threads, dims, []int64{int64(dims[0]), int64(dims[1]), int64(dims[2])}, slab.ZFastest}
+}
+
+func inRow(ctx context.Context, threads, n int) shaper {
+	return shaper{ctx, threads, [3]int{n, 1, 1}, []int64{int64(n)}, slab.XFastest}
+}
+
+func computed[T column.Number](s shaper, name string, value func(line int) T) made {
+	return made{name, Header(column.TypeOf[T](), s.shape...), func(w io.Writer) error {
+		return slab.WriteEach(s.ctx, w, s.threads, s.dims, 1, s.order, func(dst []T, line int) { dst[0] = value(line) })
+	}}
+}
+
+func stored[T column.Number](s shaper, name string, values []T) made {
+	return made{name, Header(column.TypeOf[T](), s.shape...), func(w io.Writer) error {
+		return slab.WriteScalar(s.ctx, w, s.threads, s.dims, values, s.order)
+	}}
+}
+
+// WriteMap writes an .npz. Its x, y and z are the axes of a grid that has such, and otherwise those of each seed.
+func WriteMap(ctx context.Context, w io.Writer, threads int, m *flow.Map) error {
+	var arrays []made
+	lines := shaperOf(ctx, threads, m)
+	if m.Grid == nil {
+		arrays = append(arrays, stored(lines, "id", m.IDs))
+	}
+	for a, name := range []string{"x", "y", "z"} {
+		if grid := m.Grid; grid != nil && grid.Points == nil && !grid.Turned() {
+			arrays = append(arrays, computed(inRow(ctx, threads, grid.Axes[a].N), name, grid.Axes[a].At))
+			continue
+		}
+		arrays = append(arrays, computed(lines, name, func(line int) float64 {
+			_, seed := m.Seed(line)
+			return exact.Array(seed)[a]
+		}))
+	}
+	var legend []made
+	links := texts(column.Links(m))
+	taken := column.Reserve("id", "x", "y", "z", links.Name)
+	for _, value := range m.Values {
+		name := taken.Claim(memberName(value.Name))
+		if value.Codes == nil {
+			arrays = append(arrays, stored(lines, name, value.Numbers))
+			continue
+		}
+		arrays = append(arrays, stored(lines, name, value.Codes))
+		legend = []made{{links.Name, links.Header, func(w io.Writer) error {
+			return stream.WriteBytes(ctx, w, links.Data)
+		}}}
+	}
+	return writeArchive(w, append(arrays, legend...))
+}
+
+func writeArchive(w io.Writer, arrays []made) error {
+	archive := zip.NewWriter(w)
+	for _, array := range arrays {
+		member, err := startMember(archive, array.name, array.header)
+		if err == nil {
+			err = array.write(member)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+// WriteMapValue writes an .npy of one value. It has no room for a legend, so links are spelled out.
+func WriteMapValue(ctx context.Context, w io.Writer, threads int, m *flow.Map, value flow.MapValue) error {
+	lines := shaperOf(ctx, threads, m)
+	array := stored(lines, value.Name, value.Numbers)
+	if value.Codes != nil {
+		runes, width := padded(m.Links)
+		array.header, array.write = textHeader(width, lines.shape...), func(w io.Writer) error {
+			return slab.WriteEach(ctx, w, threads, lines.dims, width, lines.order, func(dst []rune, line int) {
+				copy(dst, runes[width*int(value.Codes[line]):])
+			})
+		}
+	}
+	if _, err := w.Write(array.header); err != nil {
+		return err
+	}
+	return array.write(w)
+}
