@@ -170,6 +170,9 @@ func essential(o reader.Options, info reader.Info) reader.Options {
 
 func digestMesh(hash io.Writer, mesh *flow.Mesh) {
 	digestArrays(hash, hostmem.Bytes(mesh.Vertices), hostmem.Bytes(mesh.Triangles))
+	if mesh.Shape != nil {
+		fmt.Fprintln(hash, goSyntax(mesh.Shape))
+	}
 }
 
 func digestArrays(hash io.Writer, arrays ...[]byte) {

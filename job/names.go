@@ -39,9 +39,19 @@ func distinctNames(paths []string) map[string]string {
 // nameFiles names the meshes and the sources of seeds that have been read.
 func (r *runner) nameFiles() {
 	paths, options := slices.Concat(r.spec.StopAt, r.spec.Solid), &r.tracing.options
+	meshes, shapes := slices.Concat(options.StopAt, options.Solids), map[string]bool{}
+	for i, mesh := range meshes {
+		if mesh.Shape != nil {
+			shapes[mesh.Name], paths[i] = true, ""
+		}
+	}
 	names := distinctNames(paths)
-	for i, mesh := range slices.Concat(options.StopAt, options.Solids) {
-		mesh.Name = names[paths[i]]
+	for i, mesh := range meshes {
+		if mesh.Shape == nil {
+			if mesh.Name = names[paths[i]]; shapes[mesh.Name] {
+				mesh.Name = "./" + mesh.Name
+			}
+		}
 	}
 	paths = nil
 	for _, source := range r.sources {

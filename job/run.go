@@ -160,7 +160,7 @@ func (r *runner) parse() (err error) {
 	if r.reading, err = r.spec.ReaderOptions(); err != nil {
 		return err
 	}
-	return cmp.Or(r.parseSeeds(), r.tracing.parse(&r.spec), r.parseRunning(), r.parseOutputs())
+	return cmp.Or(r.parseSeeds(), r.parseShapes(), r.tracing.parse(&r.spec), r.parseRunning(), r.parseOutputs())
 }
 
 // parsed returns the value of an option, or the zero value if it was not given. It keeps the first error.

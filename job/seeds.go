@@ -3,7 +3,6 @@ package job
 import (
 	"context"
 
-	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/job/internal/grammar"
@@ -43,10 +42,10 @@ func (r *runner) parseSeeds() (err error) {
 // readFiles reads the meshes and the seeds. It has a goroutine of its own, and so does not warn by itself.
 func (r *runner) readFiles(ctx context.Context) (err error) {
 	options := &r.tracing.options
-	if options.StopAt, err = readMeshes(ctx, r.spec.StopAt); err != nil {
+	if options.StopAt, err = r.readMeshes(ctx, "stop-at", r.spec.StopAt); err != nil {
 		return err
 	}
-	if options.Solids, err = readMeshes(ctx, r.spec.Solid); err != nil {
+	if options.Solids, err = r.readMeshes(ctx, "solid", r.spec.Solid); err != nil {
 		return err
 	}
 	seeds := make([]trace.Seeds, len(r.sources))
@@ -87,15 +86,4 @@ func (r *runner) readSource(ctx context.Context, s *grammar.Source) (err error) 
 	}
 	s.Seeds, r.seedWarnings = trace.List(s.List), append(r.seedWarnings, warnings...)
 	return err
-}
-
-func readMeshes(ctx context.Context, paths []string) (meshes []*flow.Mesh, _ error) {
-	for _, path := range paths {
-		mesh, err := reader.ReadMesh(ctx, path)
-		if err != nil {
-			return nil, err
-		}
-		meshes = append(meshes, mesh)
-	}
-	return meshes, nil
 }

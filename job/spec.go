@@ -154,9 +154,9 @@ type Spec struct {
 	MinSpeed float64 `json:"min_speed,omitzero" value:"S" zero:"ok" in:"trace map"`
 	// Stop a line that comes back within half a step of its seed.
 	StopClosed bool `json:"stop_closed,omitzero" in:"trace map"`
-	// Stop at this STL or OBJ surface; may be repeated.
+	// Stop at this STL or OBJ surface, or at sphere:P:R, box:P:P or plane:P:NORMAL; may be repeated.
 	StopAt []string `json:"stop_at,omitzero" value:"MESH" in:"trace ftle map"`
-	// Treat the inside of this closed surface as missing; may be repeated.
+	// Treat the inside of this closed surface, or of sphere:P:R or box:P:P, as missing; may be repeated.
 	Solid []string `json:"solid,omitzero" value:"MESH" in:"trace probe ftle map"`
 
 	// # The field: trace probe ftle map

@@ -126,6 +126,15 @@ struct Triangle {
   float To;
 };
 static_assert(sizeof(Triangle) == 88);
+struct Sphere {
+  step::Point Centre;
+  Array<Point, 3> Rows;
+  double Degree;
+  step::Point Latitude;
+  int32_t Surface;
+  bool Solid;
+};
+static_assert(sizeof(Sphere) == 136);
 struct Slab {
   step::Vector Normal;
   float Low;
@@ -135,13 +144,16 @@ static_assert(sizeof(Slab) == 20);
 struct Solid {
   int32_t Surface;
   int32_t Mask;
+  int32_t Sphere;
   step::Box Box;
 };
-static_assert(sizeof(Solid) == 56);
+static_assert(sizeof(Solid) == 64);
 struct Surfaces {
   Slice<Triangle> Triangles;
+  Slice<Sphere> Spheres;
   Slice<Box> Tree;
   Slice<Box> SolidTree;
+  Slice<Box> SphereTree;
   Slice<int32_t> Bins;
   Slice<Slab> Slabs;
   Slice<Solid> Solids;
@@ -150,7 +162,7 @@ struct Surfaces {
   Array<int32_t, 3> BinDims;
   float Reach;
 };
-static_assert(sizeof(Surfaces) == 176);
+static_assert(sizeof(Surfaces) == 224);
 struct Limits {
   double Time;
   double Length;
@@ -185,7 +197,7 @@ struct Job {
   uint8_t Direction;
   bool Wraps;
 };
-static_assert(sizeof(Job) == 1416);
+static_assert(sizeof(Job) == 1464);
 struct Position {
   step::Vector Cell;
   step::Vector Offset;
@@ -733,7 +745,17 @@ INLINE int32_t side(Point a, Point b);
 OUTLINE int32_t Surfaces_winding(Surfaces* m, Point point, Solid* solid);
 INLINE int64_t Surfaces_nextSolid(Surfaces* m, int64_t solid, Point point);
 INLINE bool Surfaces_encloses(Surfaces* m, Point point);
+INLINE bool Surfaces_holds(Surfaces* m, Solid* solid, Point point);
+INLINE bool Surfaces_liesOn(Surfaces* m, Solid* solid, Point point);
 INLINE uint16_t Surfaces_solidUnder(Surfaces* m, Point point);
+INLINE Point Sphere_Way(Sphere* s, Point point);
+OUTLINE Point Sphere_overGlobe(Sphere* s, Point apart);
+INLINE double Sphere_level(Sphere* s, Point point);
+OUTLINE bool Sphere_touches(Sphere* s, Point point, double distance);
+INLINE double Sphere_crossing(Sphere* s, Point from, Point to, double standing);
+INLINE double Sphere_bisect(Sphere* s, Point from, Point chord, double inside, double outside);
+OUTLINE Hit Surfaces_firstSphere(Surfaces* m, Point from, Point chord, double beyond, bool leaving, Hit best);
+INLINE int64_t Surfaces_sphereAt(Surfaces* m, Point point, int32_t only, double distance);
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i);
 INLINE int32_t Job_stepLimit(Job* job, Seeds* seeds, int64_t seed);
 INLINE void Job_place(Job* job, State* state, Point coords);
@@ -763,6 +785,7 @@ INLINE double edge(Point a, Point b);
 INLINE double Point_at(Point p, int64_t a);
 INLINE Ray rayThrough(Point from, Point chord);
 INLINE double Triangle_crossing(Triangle* t, Ray ray);
+INLINE Hit Hit_orEarlier(Hit hit, double part, int32_t surface);
 OUTLINE Hit Surfaces_firstHit(Surfaces* m, Point from, Point chord, double beyond, bool leaving, Hit best);
 INLINE void Trilinear_fit(Trilinear* t, Corners* c);
 INLINE Vector Trilinear_at(Trilinear* t, Vector f);
@@ -4592,6 +4615,12 @@ OUTLINE uint16_t Surfaces_touched(Surfaces* m, Point point, int32_t only, double
       }
     }
   }
+  {
+    int64_t i = Surfaces_sphereAt(m, point, only, distance);
+    if ((i >= 0l)) {
+      return uint16_t(m->Spheres[i].Surface);
+    }
+  }
   return uint16_t(0);
 }
 
@@ -4680,12 +4709,26 @@ INLINE bool Surfaces_encloses(Surfaces* m, Point point) {
     int64_t i = Surfaces_nextSolid(m, (-1l), point);
     for (; (i >= 0l); i = Surfaces_nextSolid(m, i, point)) {
       Solid* solid = (&m->Solids[i]);
-      if ((((Surfaces_winding(m, point, solid) & solid->Mask) != 0) && (Surfaces_touched(m, point, solid->Surface, m->Touch) == uint16_t(0)))) {
+      if ((Surfaces_holds(m, solid, point) && (!Surfaces_liesOn(m, solid, point)))) {
         return true;
       }
     }
   }
   return false;
+}
+
+INLINE bool Surfaces_holds(Surfaces* m, Solid* solid, Point point) {
+  if ((solid->Sphere != 0)) {
+    return (Sphere_level(&m->Spheres[(solid->Sphere - 1)], point) < 0x0p+00);
+  }
+  return ((Surfaces_winding(m, point, solid) & solid->Mask) != 0);
+}
+
+INLINE bool Surfaces_liesOn(Surfaces* m, Solid* solid, Point point) {
+  if ((solid->Sphere != 0)) {
+    return Sphere_touches(&m->Spheres[(solid->Sphere - 1)], point, double((0x1p+02 * m->Touch)));
+  }
+  return (Surfaces_touched(m, point, solid->Surface, m->Touch) != uint16_t(0));
 }
 
 INLINE uint16_t Surfaces_solidUnder(Surfaces* m, Point point) {
@@ -4694,14 +4737,229 @@ INLINE uint16_t Surfaces_solidUnder(Surfaces* m, Point point) {
     int64_t i = Surfaces_nextSolid(m, (-1l), point);
     for (; (i >= 0l); i = Surfaces_nextSolid(m, i, point)) {
       {
-        uint16_t surface = Surfaces_touched(m, point, m->Solids[i].Surface, m->Touch);
-        if (((surface != uint16_t(0)) && ((first == uint16_t(0)) || (surface < first)))) {
+        uint16_t surface = uint16_t(m->Solids[i].Surface);
+        if ((((first == uint16_t(0)) || (surface < first)) && Surfaces_liesOn(m, (&m->Solids[i]), point))) {
           first = surface;
         }
       }
     }
   }
   return first;
+}
+
+INLINE Point Sphere_Way(Sphere* s, Point point) {
+  Point from = Point_minus(point, s->Centre);
+  Point way = Point{{Point_dot(s->Rows[0l], from), Point_dot(s->Rows[1l], from), Point_dot(s->Rows[2l], from)}};
+  if ((s->Degree != 0x0p+00)) {
+    return Sphere_overGlobe(s, way);
+  }
+  return way;
+}
+
+OUTLINE Point Sphere_overGlobe(Sphere* s, Point apart) {
+  Point east;
+  Point north;
+  {
+    auto &left0 = east; auto right0 = direction64(double((apart[0l] * 0x1.1df46a2529d39p-06)));
+    auto &left1 = north; auto right1 = direction64(double((apart[1l] * 0x1.1df46a2529d39p-06)));
+    left0 = right0;
+    left1 = right1;
+  }
+  double cos = (double((s->Latitude[0l] * north[0l])) - double((s->Latitude[1l] * north[1l])));
+  double bulge = double((cos * (0x1p+00 - east[0l])));
+  Point way = Point{{double((cos * east[1l])), (north[1l] + double((s->Latitude[1l] * bulge))), 0x0p+00}};
+  double sine_ = sqrt64(Point_dot(way, way));
+  double length = double((s->Degree * degrees64(sine_, (north[0l] - double((s->Latitude[0l] * bulge))))));
+  if ((sine_ == 0x0p+00)) {
+    return Point{{length, 0x0p+00, apart[2l]}};
+  }
+  return Point_plus(Point_times(Point{{(way[0l] / sine_), (way[1l] / sine_), 0x0p+00}}, length), Point{{0x0p+00, 0x0p+00, apart[2l]}});
+}
+
+INLINE double Sphere_level(Sphere* s, Point point) {
+  Point way = Sphere_Way(s, point);
+  return (Point_dot(way, way) - 0x1p+00);
+}
+
+OUTLINE bool Sphere_touches(Sphere* s, Point point, double distance) {
+  double level;
+  double change;
+  {
+    auto &left0 = level; auto right0 = Sphere_level(s, point);
+    auto &left1 = change; auto right1 = 0x0p+00;
+    left0 = right0;
+    left1 = right1;
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      Point beside = point;
+      beside[a] += distance;
+      change += abs64((Sphere_level(s, beside) - level));
+    }
+  }
+  return ((abs64(level) <= change) && (change < 0x1.1ccf385ebc8ap+1023));
+}
+
+INLINE double Sphere_crossing(Sphere* s, Point from, Point to, double standing) {
+  Point chord;
+  Point first;
+  Point last;
+  {
+    auto &left0 = chord; auto right0 = Point_minus(to, from);
+    auto &left1 = first; auto right1 = Sphere_Way(s, from);
+    auto &left2 = last; auto right2 = Sphere_Way(s, to);
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  Point along = Point_minus(last, first);
+  double square = Point_dot(along, along);
+  double nearest = ((-Point_dot(first, along)) / square);
+  double deepest;
+  bool inside;
+  {
+    auto &left0 = deepest; auto right0 = lesser64(greater64(nearest, 0x0p+00), 0x1p+00);
+    auto &left1 = inside; auto right1 = (Point_dot(first, first) < 0x1p+00);
+    left0 = right0;
+    left1 = right1;
+  }
+  bool enters = (Sphere_level(s, Point_plusTimes(from, chord, deepest)) < 0x0p+00);
+  if ((standing != 0x0p+00)) {
+    if (((!enters) || Sphere_touches(s, Point_plusTimes(from, chord, deepest), standing))) {
+      return 0x1.7e43c8800759cp+996;
+    }
+    inside = true;
+  }
+  {
+    bool ends = (Point_dot(last, last) < 0x1p+00);
+    if (((inside && s->Solid) && (nearest > 0x0p+00))) {
+      return 0x0p+00;
+    }
+    else if ((inside && (s->Solid || ends)) || (((!inside) && (!enters)) && (!ends))) {
+      return 0x1.7e43c8800759cp+996;
+    }
+    else if (((s->Degree != 0x0p+00) && inside)) {
+      return Sphere_bisect(s, from, chord, deepest, 0x1p+00);
+    }
+    else if (((s->Degree != 0x0p+00) && ends)) {
+      return Sphere_bisect(s, from, chord, 0x1p+00, 0x0p+00);
+    }
+    else if ((s->Degree != 0x0p+00)) {
+      return Sphere_bisect(s, from, chord, deepest, 0x0p+00);
+    }
+  }
+  Point apex = Point_plusTimes(first, along, nearest);
+  double half = sqrt64((greater64((0x1p+00 - Point_dot(apex, apex)), 0x0p+00) / square));
+  if ((!inside)) {
+    half = (-half);
+  }
+  return lesser64(greater64((nearest + half), 0x0p+00), 0x1p+00);
+}
+
+INLINE double Sphere_bisect(Sphere* s, Point from, Point chord, double inside, double outside) {
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 30l; turn1 < turn1_end; turn1++) {
+    {
+      {
+        double middle = double(((inside + outside) * 0x1p-01));
+        if ((Sphere_level(s, Point_plusTimes(from, chord, middle)) < 0x0p+00)) {
+          inside = middle;
+        }
+        else {
+          {
+            outside = middle;
+          }
+        }
+      }
+    }
+  }
+  return double(((inside + outside) * 0x1p-01));
+}
+
+OUTLINE Hit Surfaces_firstSphere(Surfaces* m, Point from, Point chord, double beyond, bool leaving, Hit best) {
+  double size;
+  Slice<Box> tree;
+  double touch;
+  {
+    auto &left0 = size; auto right0 = Point_Largest(chord);
+    auto &left1 = tree; auto right1 = m->SphereTree;
+    auto &left2 = touch; auto right2 = double((0x1p+02 * m->Touch));
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  double low;
+  double high;
+  {
+    auto &left0 = low; auto right0 = ((-0x1p-30) / size);
+    auto &left1 = high; auto right1 = (0x1p+00 + (beyond / size));
+    left0 = right0;
+    left1 = right1;
+  }
+  Point start;
+  Point end;
+  {
+    auto &left0 = start; auto right0 = Point_plusTimes(from, chord, low);
+    auto &left1 = end; auto right1 = Point_plusTimes(from, chord, high);
+    left0 = right0;
+    left1 = right1;
+  }
+  Box box = boxAround(start, end, 0x0p+00);
+  {
+    int64_t leaf = nextLeaf(tree, 0l, (&box));
+    for (; (leaf != 0l); leaf = nextLeaf(tree, leaf, (&box))) {
+      {
+        int64_t i = firstOf(tree, leaf);
+        for (; (i < endOf(tree, leaf, m->Spheres.length)); i++) {
+          Sphere* sphere;
+          double standing;
+          {
+            auto &left0 = sphere; auto right0 = (&m->Spheres[i]);
+            auto &left1 = standing; auto right1 = 0x0p+00;
+            left0 = right0;
+            left1 = right1;
+          }
+          if ((leaving && Sphere_touches(sphere, from, touch))) {
+            standing = touch;
+          }
+          {
+            double part = Sphere_crossing(sphere, start, end, standing);
+            if ((part != 0x1.7e43c8800759cp+996)) {
+              best = Hit_orEarlier(best, (low + double((part * (high - low)))), sphere->Surface);
+            }
+          }
+        }
+      }
+    }
+  }
+  return best;
+}
+
+INLINE int64_t Surfaces_sphereAt(Surfaces* m, Point point, int32_t only, double distance) {
+  Box box;
+  Slice<Box> tree;
+  {
+    auto &left0 = box; auto right0 = boxAround(point, point, distance);
+    auto &left1 = tree; auto right1 = m->SphereTree;
+    left0 = right0;
+    left1 = right1;
+  }
+  {
+    int64_t leaf = nextLeaf(tree, 0l, (&box));
+    for (; (leaf != 0l); leaf = nextLeaf(tree, leaf, (&box))) {
+      {
+        int64_t i = firstOf(tree, leaf);
+        for (; (i < endOf(tree, leaf, m->Spheres.length)); i++) {
+          if ((((only == 0) || (m->Spheres[i].Surface == only)) && Sphere_touches(&m->Spheres[i], point, distance))) {
+            return i;
+          }
+        }
+      }
+    }
+  }
+  return (-1l);
 }
 
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i) {
@@ -5095,6 +5353,13 @@ INLINE double Triangle_crossing(Triangle* t, Ray ray) {
   return ((Point_dot(weights, Point{{sheared[0l][2l], sheared[1l][2l], sheared[2l][2l]}}) / sum) / ray.along);
 }
 
+INLINE Hit Hit_orEarlier(Hit hit, double part, int32_t surface) {
+  if (((part < hit.Part) || ((part == hit.Part) && (uint16_t(surface) < hit.Surface)))) {
+    return Hit{part, uint16_t(surface)};
+  }
+  return hit;
+}
+
 OUTLINE Hit Surfaces_firstHit(Surfaces* m, Point from, Point chord, double beyond, bool leaving, Hit best) {
   double size;
   Ray ray;
@@ -5116,12 +5381,13 @@ OUTLINE Hit Surfaces_firstHit(Surfaces* m, Point from, Point chord, double beyon
           if (((!((part >= ((-0x1p-30) / size)) && (part <= (0x1p+00 + (beyond / size))))) || (leaving && Triangle_planeWithin(triangle, from, m->Touch)))) {
             continue;
           }
-          if (((part < best.Part) || ((part == best.Part) && (uint16_t(triangle->Surface) < best.Surface)))) {
-            best = Hit{part, uint16_t(triangle->Surface)};
-          }
+          best = Hit_orEarlier(best, part, triangle->Surface);
         }
       }
     }
+  }
+  if ((m->Spheres.length > 0l)) {
+    best = Surfaces_firstSphere(m, from, chord, beyond, leaving, best);
   }
   return best;
 }

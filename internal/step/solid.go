@@ -14,6 +14,9 @@ func (m *Surfaces) touched(point Point, only int32, distance float64) uint16 {
 			}
 		}
 	}
+	if i := m.sphereAt(point, only, distance); i >= 0 {
+		return uint16(m.Spheres[i].Surface)
+	}
 	return 0
 }
 
@@ -81,18 +84,33 @@ func (m *Surfaces) nextSolid(solid int, point Point) int {
 func (m *Surfaces) encloses(point Point) bool {
 	for i := m.nextSolid(-1, point); i >= 0; i = m.nextSolid(i, point) {
 		solid := &m.Solids[i]
-		if m.winding(point, solid)&solid.Mask != 0 && m.touched(point, solid.Surface, m.Touch) == 0 {
+		if m.holds(solid, point) && !m.liesOn(solid, point) {
 			return true
 		}
 	}
 	return false
 }
 
+// holds reports whether a point lies inside a solid. On its surface, rounding decides.
+func (m *Surfaces) holds(solid *Solid, point Point) bool {
+	if solid.Sphere != 0 {
+		return m.Spheres[solid.Sphere-1].level(point) < 0
+	}
+	return m.winding(point, solid)&solid.Mask != 0
+}
+
+func (m *Surfaces) liesOn(solid *Solid, point Point) bool {
+	if solid.Sphere != 0 {
+		return m.Spheres[solid.Sphere-1].touches(point, float64(SphereTouches*m.Touch))
+	}
+	return m.touched(point, solid.Surface, m.Touch) != 0
+}
+
 // solidUnder returns the first of the solids on whose surface a point lies, or 0.
 func (m *Surfaces) solidUnder(point Point) uint16 {
 	first := uint16(0)
 	for i := m.nextSolid(-1, point); i >= 0; i = m.nextSolid(i, point) {
-		if surface := m.touched(point, m.Solids[i].Surface, m.Touch); surface != 0 && (first == 0 || surface < first) {
+		if surface := uint16(m.Solids[i].Surface); (first == 0 || surface < first) && m.liesOn(&m.Solids[i], point) {
 			first = surface
 		}
 	}

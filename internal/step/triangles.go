@@ -20,18 +20,20 @@ type Box struct {
 	Low, High Point
 }
 
-// A Slab holds all triangles near one bin: they lie where Normal · point is between Low and High,
+// A Slab holds all surfaces near one bin: they lie where Normal · point is between Low and High,
 // which allow for the rounding of that product.
 type Slab struct {
 	Normal    Vector
 	Low, High float32
 }
 
-// A Solid is a closed mesh.
+// A Solid is a closed mesh, or a sphere.
 type Solid struct {
 	Surface int32
 	// Mask picks the bits of a winding number that mean inside: all, or only the parity if triangles face any way.
 	Mask int32
+	// Sphere is an index into Spheres plus 1, or 0 for a solid of triangles.
+	Sphere int32
 	// Box holds all points within Touch of it.
 	Box Box
 }
@@ -43,11 +45,12 @@ const LeafSize = 4
 // or on one side of them all. The tree finds the triangles for the few steps that are left.
 type Surfaces struct {
 	Triangles []Triangle
+	Spheres   []Sphere
 	// Tree is a complete binary tree: node 1 is the root, and node n has the children 2n and 2n+1.
-	// SolidTree is the same for Solids.
-	Tree, SolidTree []Box
-	// Bins holds, for each block of cells, an index into Slabs, or 0 if no triangle is within Reach of it.
-	// A Warped grid has -1 in place of an index, and counts Reach in cells.
+	// SolidTree is the same for Solids, and SphereTree for Spheres.
+	Tree, SolidTree, SphereTree []Box
+	// Bins holds, for each block of cells, an index into Slabs, or 0 if no surface is within Reach of it.
+	// It is -1 where they have no slab, as on a Warped grid, which counts Reach in cells.
 	Bins   []int32
 	Slabs  []Slab
 	Solids []Solid
@@ -183,10 +186,18 @@ type Hit struct {
 	Surface uint16
 }
 
+// orEarlier returns the first of two hits. A tie goes to the surface that was given first.
+func (hit Hit) orEarlier(part float64, surface int32) Hit {
+	if part < hit.Part || part == hit.Part && uint16(surface) < hit.Surface {
+		return Hit{Part: part, Surface: uint16(surface)}
+	}
+	return hit
+}
+
 // overlap lengthens a chord backward, in grid units, so that rounding opens no gap between two steps.
 const overlap = 0x1p-30
 
-// firstHit improves on best with the triangles that a chord meets, up to beyond past its end.
+// firstHit improves on best with the surfaces that a chord meets, up to beyond past its end.
 // A line that is leaving its seed passes through those on which it stands.
 //
 // cuda:noinline
@@ -200,10 +211,11 @@ func (m *Surfaces) firstHit(from, chord Point, beyond float64, leaving bool, bes
 			if !(part >= -overlap/size && part <= 1+beyond/size) || leaving && triangle.planeWithin(from, m.Touch) {
 				continue
 			}
-			if part < best.Part || part == best.Part && uint16(triangle.Surface) < best.Surface {
-				best = Hit{Part: part, Surface: uint16(triangle.Surface)}
-			}
+			best = best.orEarlier(part, triangle.Surface)
 		}
+	}
+	if len(m.Spheres) > 0 {
+		best = m.firstSphere(from, chord, beyond, leaving, best)
 	}
 	return best
 }

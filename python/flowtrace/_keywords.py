@@ -162,9 +162,11 @@ class Trace(TypedDict, total=False):
     stop_closed
         Stop a line that comes back within half a step of its seed.
     stop_at : MESH
-        Stop at this STL or OBJ surface; may be repeated.
+        Stop at this STL or OBJ surface, or at sphere:P:R, box:P:P or plane:P:NORMAL; may be
+        repeated.
     solid : MESH
-        Treat the inside of this closed surface as missing; may be repeated.
+        Treat the inside of this closed surface, or of sphere:P:R or box:P:P, as missing; may be
+        repeated.
     backend : auto|cpu|cuda
         Where to trace. Default: auto, which takes a GPU if the job repays its start-up.
     device : N
@@ -247,7 +249,8 @@ class Probe(TypedDict, total=False):
         These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the
         first. Along a flat phi, the field becomes the same all round.
     solid : MESH
-        Treat the inside of this closed surface as missing; may be repeated.
+        Treat the inside of this closed surface, or of sphere:P:R or box:P:P, as missing; may be
+        repeated.
     backend : auto|cpu|cuda
         Where to trace. Default: auto, which takes a GPU if the job repays its start-up.
     device : N
@@ -328,9 +331,11 @@ class FTLE(TypedDict, total=False):
     max_time : T
         How long to follow the flow. Required.
     stop_at : MESH
-        Stop at this STL or OBJ surface; may be repeated.
+        Stop at this STL or OBJ surface, or at sphere:P:R, box:P:P or plane:P:NORMAL; may be
+        repeated.
     solid : MESH
-        Treat the inside of this closed surface as missing; may be repeated.
+        Treat the inside of this closed surface, or of sphere:P:R or box:P:P, as missing; may be
+        repeated.
     backend : auto|cpu|cuda
         Where to trace. Default: auto, which takes a GPU if the job repays its start-up.
     device : N

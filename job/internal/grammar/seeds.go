@@ -45,9 +45,8 @@ type Source struct {
 // Seeds takes text for a file if there is one of that name, or if it does not begin like a source.
 func Seeds(text string) (Source, error) {
 	kind, _, hasColon := strings.Cut(text, ":")
-	form := slices.IndexFunc(SourceForms, func(form string) bool { return strings.HasPrefix(form, kind+":") })
-	isWord := len(kind) > 1 && strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz") == "" // a drive has one letter
-	if info, err := os.Stat(text); err == nil && !info.IsDir() || form < 0 && (!hasColon || !isWord) {
+	form := formOf(SourceForms, kind)
+	if info, err := os.Stat(text); err == nil && !info.IsDir() || form < 0 && (!hasColon || !isWord(kind)) {
 		return Source{Path: text}, nil
 	}
 	if form < 0 {
@@ -61,6 +60,16 @@ func Seeds(text string) (Source, error) {
 		return source, fmt.Errorf("%w; the form is %s", err, SourceForms[form])
 	}
 	return source, nil
+}
+
+// formOf returns the index of a kind among forms, or -1.
+func formOf(forms []string, kind string) int {
+	return slices.IndexFunc(forms, func(form string) bool { return strings.HasPrefix(form, kind+":") })
+}
+
+// isWord reports whether what comes before a colon could name a kind of source or shape. A drive has one letter.
+func isWord(kind string) bool {
+	return len(kind) > 1 && strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz") == ""
 }
 
 var errExtraParts = errors.New("the parts do not fit the source")

@@ -22,6 +22,9 @@ type Area struct {
 
 // NewArea measures a mesh.
 func NewArea(mesh *flow.Mesh, system *step.System) (*Area, error) {
+	if mesh.Shape != nil {
+		return nil, fmt.Errorf("seeds are spread over triangles, and %q is an exact shape", mesh.Name)
+	}
 	if err := Validate(mesh); err != nil {
 		return nil, err
 	}

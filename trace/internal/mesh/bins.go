@@ -5,6 +5,8 @@ import (
 	"math"
 	"sort"
 
+	"github.com/golang/geo/r1"
+
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
 )
@@ -39,9 +41,9 @@ func sizeBins(job *step.Job) {
 	}
 }
 
-// fillBins gives each bin near a triangle a slab that holds all such triangles. For a smooth surface the slab
+// fillBins gives each bin near a surface a slab that holds all of them there. For a smooth surface the slab
 // is thin, so that only the step which really crosses it needs the tree.
-func fillBins(ctx context.Context, job *step.Job) error {
+func fillBins(ctx context.Context, job *step.Job, spheres []boxedSphere) error {
 	m := &job.Surfaces
 	sizeBins(job)
 	b := binner{surfaces: m, margin: float64(8 * m.Touch)}
@@ -58,29 +60,49 @@ func fillBins(ctx context.Context, job *step.Job) error {
 		}
 		b.add(&m.Triangles[i])
 	}
+	for i := range spheres {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		b.addSphere(&spheres[i])
+	}
 	return nil
 }
 
 func (b *binner) add(triangle *step.Triangle) {
 	box, corners := pieceBox(triangle), outline(make([]step.Point, 0, 9), triangle)
+	normal := step.Point(exact.Array(exact.Unit(exact.Vector(triangle.Normal()))))
+	plane := dot(normal, triangle.Corners[0])
+	heights := func(along step.Point) r1.Interval {
+		heights := r1.Interval{Lo: math.Inf(1), Hi: math.Inf(-1)}
+		for _, corner := range corners {
+			height := dot(along, corner)
+			heights.Lo, heights.Hi = min(heights.Lo, height), max(heights.Hi, height)
+		}
+		return heights
+	}
+	b.eachBin(&box, func(bin *int32, own step.Box) {
+		if !clearOfPlane(&own, b.reach, normal, plane) {
+			b.widen(bin, normal, heights)
+		}
+	})
+}
+
+// eachBin visits the bins from which a step can reach a box, each with its own.
+func (b *binner) eachBin(box *step.Box, visit func(bin *int32, own step.Box)) {
 	var first, end [3]int
 	for a, starts := range b.starts {
 		first[a] = sort.SearchFloat64s(starts[1:], box.Low[a]-b.reach)
 		end[a] = sort.SearchFloat64s(starts[:len(starts)-1], box.High[a]+b.reach)
 	}
-	normal := step.Point(exact.Array(exact.Unit(exact.Vector(triangle.Normal()))))
-	plane := dot(normal, triangle.Corners[0])
 	dims := b.surfaces.BinDims
 	for k := first[2]; k < end[2]; k++ {
 		for j := first[1]; j < end[1]; j++ {
 			for i := first[0]; i < end[0]; i++ {
-				bin := step.Box{
+				visit(&b.surfaces.Bins[(k*int(dims[1])+j)*int(dims[0])+i], step.Box{
 					Low:  step.Point{b.starts[0][i], b.starts[1][j], b.starts[2][k]},
 					High: step.Point{b.starts[0][i+1], b.starts[1][j+1], b.starts[2][k+1]},
-				}
-				if !clearOfPlane(&bin, b.reach, normal, plane) {
-					b.widen(&b.surfaces.Bins[(k*int(dims[1])+j)*int(dims[0])+i], corners, normal)
-				}
+				})
 			}
 		}
 	}
@@ -98,7 +120,8 @@ func clearOfPlane(box *step.Box, reach float64, normal step.Point, plane float64
 	return math.Abs(distance) > radius
 }
 
-func (b *binner) widen(bin *int32, corners []step.Point, normal step.Point) {
+// widen makes a bin's slab hold something that has these heights along any normal. A new slab takes the given one.
+func (b *binner) widen(bin *int32, normal step.Point, heights func(along step.Point) r1.Interval) {
 	m := b.surfaces
 	if *bin == 0 {
 		*bin = int32(len(m.Slabs))
@@ -106,11 +129,8 @@ func (b *binner) widen(bin *int32, corners []step.Point, normal step.Point) {
 		m.Slabs = append(m.Slabs, step.Slab{Normal: rounded, Low: float32(math.Inf(1)), High: float32(math.Inf(-1))})
 	}
 	slab, margin := &m.Slabs[*bin], b.margin+b.rounding
-	normal = step.Point{float64(slab.Normal[0]), float64(slab.Normal[1]), float64(slab.Normal[2])}
-	for _, corner := range corners {
-		height := dot(normal, corner)
-		slab.Low, slab.High = min(slab.Low, float32(height-margin)), max(slab.High, float32(height+margin))
-	}
+	span := heights(step.Point{float64(slab.Normal[0]), float64(slab.Normal[1]), float64(slab.Normal[2])})
+	slab.Low, slab.High = min(slab.Low, float32(span.Lo-margin)), max(slab.High, float32(span.Hi+margin))
 }
 
 func dot(p, q step.Point) float64 { return exact.Dot(exact.Vector(p), exact.Vector(q)) }

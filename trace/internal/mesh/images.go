@@ -75,6 +75,20 @@ func (t *tiling) fit(box *step.Box) Fit {
 	return fit
 }
 
+// misses reports whether the triangles of a plane, which has no other images, pass the domain by.
+func (t *tiling) misses(triangles []step.Triangle) bool {
+	if len(triangles) == 0 {
+		return true
+	}
+	normal := triangles[0].Normal()
+	for a, axis := range t.axes {
+		if axis.period > 0 && normal[a] != 0 {
+			return false
+		}
+	}
+	return clearOfPlane(&t.domain, 0, normal, dot(normal, triangles[0].Corners[0]))
+}
+
 // overlapEnds lengthens a solid that is just one period long. Otherwise its inside would be surface where images join.
 func (t *tiling) overlapEnds(triangles []step.Triangle, box *step.Box) {
 	for a, axis := range t.axes {

@@ -13,7 +13,8 @@ import (
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
-// Index sets the job's Surfaces from valid meshes, of which those from firstSolid on must be closed.
+// Index sets the job's Surfaces from meshes that have been through Prepare,
+// of which those from firstSolid on must be closed.
 // Most steps are expected to be no longer than reach grid units, or cells on a Warped grid.
 // It returns how each mesh lies to the domain.
 func Index(
@@ -21,21 +22,34 @@ func Index(
 ) (fits []Fit, err error) {
 	count := 0
 	for _, mesh := range meshes {
-		count += len(mesh.Triangles)
+		if !isSphere(mesh) {
+			count += len(mesh.Triangles)
+		}
 	}
 	oriented := make([]bool, len(meshes))
 	closed := parallel.Go(func() (err error) {
 		for i := firstSolid; i < len(meshes) && err == nil; i++ {
-			oriented[i], err = checkClosed(meshes[i])
+			if !isSphere(meshes[i]) {
+				oriented[i], err = checkClosed(meshes[i])
+			}
 		}
 		return err
 	})
 	triangles, tiles := make([]step.Triangle, 0, count), newTiling(job, system, reach)
 	var solids []step.Solid
+	var spheres []boxedSphere
 	for i, mesh := range meshes {
+		if sphere, ok := mesh.Shape.(flow.Sphere); ok {
+			own := sphereOf(job, system, sphere, int32(i+1), i >= firstSolid)
+			fits, spheres = append(fits, tiles.fit(&own.box)), tiles.appendSpheres(spheres, own)
+			continue
+		}
 		own := trianglesOf(job, mesh, int32(i+1))
 		box := boxOf(own)
 		fits = append(fits, tiles.fit(&box))
+		if _, ok := mesh.Shape.(flow.Plane); ok && tiles.misses(own) {
+			fits[i] = Outside
+		}
 		for _, flat := range tiles.planes {
 			flat.pierce(own)
 		}
@@ -56,10 +70,16 @@ func Index(
 	surfaces := &job.Surfaces
 	surfaces.Touch, surfaces.Reach = tiles.touch, reach
 	surfaces.Triangles, surfaces.Tree = newTree(inPieces(triangles, &tiles.window), pieceBox)
+	spheres = setSpheres(surfaces, spheres)
+	for i, sphere := range spheres {
+		if sphere.Solid {
+			solids = append(solids, step.Solid{Surface: sphere.Surface, Sphere: int32(i + 1), Box: sphere.box})
+		}
+	}
 	if system.Warped {
-		err = markBins(ctx, job, meshes, fits)
+		err = markBins(ctx, job, meshes, spheres, fits)
 	} else {
-		err = fillBins(ctx, job)
+		err = fillBins(ctx, job, spheres)
 	}
 	err = cmp.Or(closed(), err)
 	for i := range solids {
@@ -69,6 +89,11 @@ func Index(
 	}
 	surfaces.Solids, surfaces.SolidTree = newTree(solids, func(solid *step.Solid) step.Box { return solid.Box })
 	return fits, err
+}
+
+func isSphere(mesh *flow.Mesh) bool {
+	_, is := mesh.Shape.(flow.Sphere)
+	return is
 }
 
 // trianglesOf returns a mesh's triangles in grid units or mesh space, without the degenerate ones.

@@ -67,7 +67,8 @@ func warpedPlanes(job *step.Job, system *step.System, near float64) []plane {
 
 // A marker finds the bins of a Warped grid that are near a triangle.
 type marker struct {
-	job *step.Job
+	job     *step.Job
+	spheres []boxedSphere
 	// stretches has those of each bin along each axis.
 	stretches [3][]stretch
 
@@ -79,8 +80,8 @@ type marker struct {
 
 // markBins sets the bins near a triangle to -1, and narrows Touch to what their cells need.
 // A box says little of a curved domain, so it also corrects the fit of each mesh.
-func markBins(ctx context.Context, job *step.Job, meshes []*flow.Mesh, fits []Fit) error {
-	m, surfaces := &marker{job: job, reached: make([]bool, len(meshes))}, &job.Surfaces
+func markBins(ctx context.Context, job *step.Job, meshes []*flow.Mesh, spheres []boxedSphere, fits []Fit) error {
+	m, surfaces := &marker{job: job, spheres: spheres, reached: make([]bool, len(meshes))}, &job.Surfaces
 	sizeBins(job)
 	for a, bins := range surfaces.BinDims {
 		for bin := range int(bins) {
@@ -99,7 +100,7 @@ func markBins(ctx context.Context, job *step.Job, meshes []*flow.Mesh, fits []Fi
 		switch {
 		case !m.reached[i]:
 			fits[i] = Outside
-		case fits[i] == Inside && coversOnePeriod(job, mesh):
+		case fits[i] == Inside && mesh.Shape == nil && coversOnePeriod(job, mesh):
 			fits[i] = OneWedge
 		}
 	}
@@ -118,13 +119,19 @@ func (m *marker) mark(from, to int) {
 		near := regionOf(m.job, [3]*stretch{&m.stretches[0][bin%x], &m.stretches[1][bin/x%y], &m.stretches[2][bin/x/y]})
 		own := warpedTouch(m.job, &near.box)
 		near.pad(float64(4*own) + beyond)
-		eachNear(surfaces, 1, &near, func(triangle *step.Triangle) bool {
+		found := func(surface int32) bool {
 			surfaces.Bins[bin], touch = -1, max(touch, own)
-			if mesh := uint16(triangle.Surface) - 1; !reached[mesh] {
+			if mesh := uint16(surface) - 1; !reached[mesh] {
 				reached[mesh] = true
 				all = !slices.Contains(reached, false)
 			}
 			return !all
+		}
+		eachNear(surfaces.Tree, 1, len(surfaces.Triangles), &near, func(i int) bool {
+			return !near.meets(&surfaces.Triangles[i]) || found(surfaces.Triangles[i].Surface)
+		})
+		eachNear(surfaces.SphereTree, 1, len(m.spheres), &near, func(i int) bool {
+			return !near.meetsSphere(&m.spheres[i]) || found(m.spheres[i].Surface)
 		})
 	}
 	m.mutex.Lock()
@@ -135,19 +142,19 @@ func (m *marker) mark(from, to int) {
 	}
 }
 
-// eachNear visits the triangles under a node of the tree that might meet a region, until visit returns false.
-// It reports whether that never did.
-func eachNear(surfaces *step.Surfaces, node int, near *region, visit func(*step.Triangle) bool) bool {
-	leaves := len(surfaces.Tree) / 2
+// eachNear visits those of count things, under a node of their tree, whose leaves might meet a region,
+// until visit returns false. It reports whether that never did.
+func eachNear(tree []step.Box, node, count int, near *region, visit func(thing int) bool) bool {
+	leaves := len(tree) / 2
 	switch {
-	case !near.overlaps(&surfaces.Tree[node]):
+	case !near.overlaps(&tree[node]):
 		return true
 	case node < leaves:
-		return eachNear(surfaces, 2*node, near, visit) && eachNear(surfaces, 2*node+1, near, visit)
+		return eachNear(tree, 2*node, count, near, visit) && eachNear(tree, 2*node+1, count, near, visit)
 	}
 	first := (node - leaves) * step.LeafSize
-	for i := first; i < min(first+step.LeafSize, len(surfaces.Triangles)); i++ {
-		if triangle := &surfaces.Triangles[i]; near.meets(triangle) && !visit(triangle) {
+	for i := first; i < min(first+step.LeafSize, count); i++ {
+		if !visit(i) {
 			return false
 		}
 	}

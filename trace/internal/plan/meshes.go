@@ -37,6 +37,11 @@ func (p *Plan) IndexMeshes(ctx context.Context, timer *engine.Timer) error {
 			p.Warn("the mesh %q covers only one period of φ, but lines go on round the axis, and a mesh is not "+
 				"repeated with the field; give one that goes all the way round", surface.Name)
 		default:
+			if surface.Shape != nil {
+				p.Warn("the shape %q %s; %s The volume spans %s", surface.Name, misfits[fit], p.misfitHint(),
+					boxText(mesh.Domain(p.Job, p.System)))
+				continue
+			}
 			p.Warn("the mesh %q %s; %s The mesh spans %s, and the volume %s", surface.Name, misfits[fit],
 				p.misfitHint(), boxText(mesh.Bounds(surface)), boxText(mesh.Domain(p.Job, p.System)))
 		}
@@ -61,6 +66,14 @@ func (p *Plan) misfitHint() string {
 func (p *Plan) InspectEdges(surface *flow.Mesh) {
 	const turn = 360
 	if !p.Header.Grid.LonLat {
+		return
+	}
+	if box, ok := surface.Shape.(flow.Cuboid); ok && box.Corner.X-box.Opposite.X > turn/2 {
+		p.Warn("the shape %q reaches from the longitude %.6g to %.6g the long way round; for the short way write "+
+			"%.6g for %.6[3]g, and for the long way put the western corner first",
+			surface.Name, box.Corner.X, box.Opposite.X, box.Opposite.X+turn)
+	}
+	if surface.Shape != nil {
 		return
 	}
 	domain := p.Header.Grid.Longitudes()

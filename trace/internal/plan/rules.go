@@ -44,10 +44,8 @@ func (p *Plan) planRules() (err error) {
 		return badoption.Errorf("there is nothing to wrap, since no axis is periodic")
 	}
 	schema.Meshes = slices.Concat(o.StopAt, o.Solids)
-	for _, surface := range schema.Meshes {
-		if err := mesh.Validate(surface); err != nil {
-			return err
-		}
+	if err := mesh.Prepare(job, p.System, schema.Meshes, len(o.StopAt)); err != nil {
+		return err
 	}
 	for feature, wanted := range map[step.Features]bool{
 		step.UnitSamples:   schema.Normalization == flow.NormalizeSamples,
