@@ -646,6 +646,7 @@ INLINE int32_t Job_nearSurface(Job* job, Position* at, Vector move);
 INLINE bool Job_MayCross(Job* job, Position* at, Vector move);
 INLINE double Job_MeshPeriod(Job* job);
 INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace);
+INLINE Point Job_chordEnd(Job* job, Line* line, Landing* landing, Point from);
 INLINE Point Job_MeshSpace(Job* job, Point point);
 OUTLINE Point Job_meshPoint(Job* job, State state);
 INLINE float lesser(float a, float b);
@@ -756,6 +757,7 @@ INLINE double Sphere_crossing(Sphere* s, Point from, Point to, double standing);
 INLINE double Sphere_bisect(Sphere* s, Point from, Point chord, double inside, double outside);
 OUTLINE Hit Surfaces_firstSphere(Surfaces* m, Point from, Point chord, double beyond, bool leaving, Hit best);
 INLINE int64_t Surfaces_sphereAt(Surfaces* m, Point point, int32_t only, double distance);
+OUTLINE double Job_ontoSphere(Job* job, Line* line, Vector move, Point from, Point chord, Hit hit);
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i);
 INLINE int32_t Job_stepLimit(Job* job, Seeds* seeds, int64_t seed);
 INLINE void Job_place(Job* job, State* state, Point coords);
@@ -3479,26 +3481,9 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
   }
   bool leaving = (Point_Largest(Point_minus(from, Job_GridPoint(job, (&line->Seed)))) <= double((0x1p+01 * m->Touch)));
   if (Job_Uses(job, 61440ul)) {
-    State end = line->State;
-    end.At = landing.At;
-    UNROLL
-    for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
-      int64_t a = turn2;
-      {
-        end.Turns[a] += int32_t(landing.Turns[a]);
-      }
-    }
-    {
-      auto &left0 = from; auto right0 = Job_meshPoint(job, line->State);
-      auto &left1 = to; auto right1 = Job_meshPoint(job, end);
-      left0 = right0;
-      left1 = right1;
-    }
-    to[2l] += double((double(landing.Turns[2l]) * Job_MeshPeriod(job)));
+    from = Job_meshPoint(job, line->State);
+    to = Job_chordEnd(job, line, (&landing), from);
     landing.Turns = Vector{};
-  }
-  if (Job_Uses(job, 32768ul)) {
-    to[0l] = nearestAngle(to[0l], from[0l], double((0x1.68p+08 * job->Geometry.Mesh.Scale[0l])));
   }
   Point chord = Point_minus(to, from);
   UNROLL
@@ -3551,7 +3536,28 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace) {
   if (((leaving && (line->State.Surface != uint16_t(0))) && Surfaces_encloses(m, to))) {
     return Hit{{}, line->State.Surface};
   }
+  if (((Job_Uses(job, 32768ul) && (hit.Surface != uint16_t(0))) && (m->Spheres.length > 0l))) {
+    hit.Part = Job_ontoSphere(job, line, move, from, chord, hit);
+  }
   return hit;
+}
+
+INLINE Point Job_chordEnd(Job* job, Line* line, Landing* landing, Point from) {
+  State end = line->State;
+  end.At = landing->At;
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      end.Turns[a] += int32_t(landing->Turns[a]);
+    }
+  }
+  Point to = Job_meshPoint(job, end);
+  to[2l] += double((double(landing->Turns[2l]) * Job_MeshPeriod(job)));
+  if (Job_Uses(job, 32768ul)) {
+    to[0l] = nearestAngle(to[0l], from[0l], double((0x1.68p+08 * job->Geometry.Mesh.Scale[0l])));
+  }
+  return to;
 }
 
 INLINE Point Job_MeshSpace(Job* job, Point point) {
@@ -4960,6 +4966,53 @@ INLINE int64_t Surfaces_sphereAt(Surfaces* m, Point point, int32_t only, double 
     }
   }
   return (-1l);
+}
+
+OUTLINE double Job_ontoSphere(Job* job, Line* line, Vector move, Point from, Point chord, Hit hit) {
+  Surfaces* m;
+  Point met;
+  {
+    auto &left0 = m; auto right0 = (&job->Surfaces);
+    auto &left1 = met; auto right1 = Point_plusTimes(from, chord, hit.Part);
+    left0 = right0;
+    left1 = right1;
+  }
+  int64_t i = Surfaces_sphereAt(m, met, int32_t(hit.Surface), m->Touch);
+  if (((i < 0l) || (hit.Part <= 0x0p+00))) {
+    return hit.Part;
+  }
+  Sphere* sphere;
+  double part;
+  double best;
+  double least;
+  {
+    auto &left0 = sphere; auto right0 = (&m->Spheres[i]);
+    auto &left1 = part; auto right1 = hit.Part;
+    auto &left2 = best; auto right2 = hit.Part;
+    auto &left3 = least; auto right3 = 0x1.1ccf385ebc8ap+1023;
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+    left3 = right3;
+  }
+  double slope = ((Sphere_level(sphere, Point_plusTimes(met, chord, 0x1p-10)) - Sphere_level(sphere, met)) / 0x1p-10);
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 5l; turn1 < turn1_end; turn1++) {
+    {
+      Landing landing = Job_landWithin(job, (&line->State.At), Vector_times(move, float(part)));
+      double level = Sphere_level(sphere, Job_chordEnd(job, line, (&landing), from));
+      if ((abs64(level) < least)) {
+        {
+          auto &left0 = best; auto right0 = part;
+          auto &left1 = least; auto right1 = abs64(level);
+          left0 = right0;
+          left1 = right1;
+        }
+      }
+      part = lesser64(greater64((part - (level / slope)), 0x0p+00), 0x1p+00);
+    }
+  }
+  return best;
 }
 
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i) {

@@ -50,17 +50,9 @@ func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
 	from, to := job.GridPoint(&line.State.At), job.GridPoint(&landing.At)
 	leaving := from.minus(job.GridPoint(&line.Seed)).Largest() <= float64(2*m.Touch)
 	if job.Uses(Warped) {
-		end := line.State
-		end.At = landing.At
-		for a := range 3 {
-			end.Turns[a] += int32(landing.Turns[a])
-		}
-		from, to = job.meshPoint(line.State), job.meshPoint(end)
-		to[2] += float64(float64(landing.Turns[2]) * job.MeshPeriod())
+		from = job.meshPoint(line.State)
+		to = job.chordEnd(line, &landing, from)
 		landing.Turns = Vector{}
-	}
-	if job.Uses(Mapped) {
-		to[0] = nearestAngle(to[0], from[0], float64(360*job.Geometry.Mesh.Scale[0]))
 	}
 	chord := to.minus(from)
 	for a := range 3 {
@@ -98,7 +90,25 @@ func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
 	if leaving && line.State.Surface != 0 && m.encloses(to) {
 		return Hit{Surface: line.State.Surface}
 	}
+	if job.Uses(Mapped) && hit.Surface != 0 && len(m.Spheres) > 0 {
+		hit.Part = job.ontoSphere(line, move, from, chord, hit)
+	}
 	return hit
+}
+
+// chordEnd returns where a line on a Warped grid lands in the MeshSpace, with no jump from the chord's start.
+func (job *Job) chordEnd(line *Line, landing *Landing, from Point) Point {
+	end := line.State
+	end.At = landing.At
+	for a := range 3 {
+		end.Turns[a] += int32(landing.Turns[a])
+	}
+	to := job.meshPoint(end)
+	to[2] += float64(float64(landing.Turns[2]) * job.MeshPeriod())
+	if job.Uses(Mapped) {
+		to[0] = nearestAngle(to[0], from[0], float64(360*job.Geometry.Mesh.Scale[0]))
+	}
+	return to
 }
 
 // A MeshSpace is where the triangles of a Warped grid are held: at (p - Origin) × Scale, for a Cartesian or lon/lat p.

@@ -147,3 +147,27 @@ func (m *Surfaces) sphereAt(point Point, only int32, distance float64) int {
 	}
 	return -1
 }
+
+// ontoSphere returns the part of a move over a map that ends on the sphere which its chord has hit, if it is one.
+// The two differ, since the move is straight on the map, and the chord in longitude and latitude.
+//
+// cuda:noinline
+func (job *Job) ontoSphere(line *Line, move Vector, from, chord Point, hit Hit) float64 {
+	const nudge = 0x1p-10
+	m, met := &job.Surfaces, from.plusTimes(chord, hit.Part)
+	i := m.sphereAt(met, int32(hit.Surface), m.Touch)
+	if i < 0 || hit.Part <= 0 {
+		return hit.Part
+	}
+	sphere, part, best, least := &m.Spheres[i], hit.Part, hit.Part, float64(Unlimited)
+	slope := (sphere.level(met.plusTimes(chord, nudge)) - sphere.level(met)) / nudge
+	for range 5 {
+		landing := job.landWithin(&line.State.At, move.times(float32(part)))
+		level := sphere.level(job.chordEnd(line, &landing, from))
+		if abs64(level) < least {
+			best, least = part, abs64(level)
+		}
+		part = lesser64(greater64(part-level/slope, 0), 1)
+	}
+	return best
+}

@@ -451,9 +451,11 @@ class Map(TypedDict, total=False):
     stop_closed
         Stop a line that comes back within half a step of its seed.
     stop_at : MESH
-        Stop at this STL or OBJ surface; may be repeated.
+        Stop at this STL or OBJ surface, or at sphere:P:R, box:P:P or plane:P:NORMAL; may be
+        repeated.
     solid : MESH
-        Treat the inside of this closed surface as missing; may be repeated.
+        Treat the inside of this closed surface, or of sphere:P:R or box:P:P, as missing; may be
+        repeated.
     backend : auto|cpu|cuda
         Where to trace. Default: auto, which takes a GPU if the job repays its start-up.
     device : N
