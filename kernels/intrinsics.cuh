@@ -122,16 +122,19 @@ struct Finding {
   int32_t absent, missing;
 };
 
-OUTLINE Finding findSlope(Job *job, Vector cell, Stage stage) {
+OUTLINE Finding findSlope(Job *job, Vector cell, Stage stage, Reading *reading) {
   Sampler fresh{};
   Sampler_Forget(&fresh);
   Slope slope{};
   Sampler_slope(&fresh, job, cell, &stage, true, &slope);
+  if (Job_Uses(job, Payloads)) *reading = fresh.reading;
   return {slope, fresh.absent, fresh.missing};
 }
 
 INLINE Slope Sampler_outlinedSlope(Sampler *s, Job *job, Vector cell, Stage stage) {
-  Finding found = findSlope(job, cell, stage);
+  Reading reading;  // the address of the sampler's own would keep all of it out of registers
+  Finding found = findSlope(job, cell, stage, &reading);
+  if (Job_Uses(job, Payloads)) s->reading = reading;
   s->absent = found.absent;
   s->missing = found.missing;
   return found.slope;

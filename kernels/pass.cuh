@@ -26,6 +26,8 @@ constexpr uint32_t noKey = ~0u;
 
 struct Pass {
   Line *lines;
+  // payloads has one for each line, if the job has any.
+  Payload *payloads;
   // queue has the numbers of this pass's count lines, and next takes those of the next pass.
   uint32_t *queue, *next;
   // tickets has an entry for each of queue, and parked holds indices of queue.

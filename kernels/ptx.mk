@@ -8,8 +8,12 @@ generate:
 	$(GO) run -C internal/step/generate .
 	$(GO) run ./internal/dev/pykeywords python/flowtrace/_keywords.py
 
+# The slowest come first, so that the others fill the gaps.
+UNITS := maps warped tries rounds plain gather support checksum
+
 ptx: generate
-	cd kernels && for unit in rounds tries warped plain support checksum gather; do \
-	  $(NVCC) -ptx -std=c++17 -arch=compute_70 -fmad=false -Werror all-warnings -o $$unit.ptx $$unit.cu && \
-	  sed -i -e '/\.pragma "used_bytes_mask/d' -e 's/^\.version .*/.version 8.0/' $$unit.ptx || exit; \
-	done
+	$(MAKE) -j $(shell getconf _NPROCESSORS_ONLN) $(UNITS:%=ptx-%)
+
+ptx-%:
+	cd kernels && $(NVCC) -ptx -std=c++17 -arch=compute_70 -fmad=false -Werror all-warnings -o $*.ptx $*.cu
+	sed -i -e '/\.pragma "used_bytes_mask/d' -e 's/^\.version .*/.version 8.0/' kernels/$*.ptx

@@ -1,5 +1,6 @@
 // The tracing kernels of the jobs that take rounds. The driver's time to compile grows with all the text that it gets,
-// so trace.cu comes as this, tries.cu, warped.cu and plain.cu. ptxFor in trace/internal/gpu/device.go chooses.
+// so trace.cu comes as this, tries.cu, warped.cu, maps.cu and plain.cu.
+// ptxFor in trace/internal/gpu/device.go chooses.
 
-#define OFFERED_FEATURES ~Roundless
+#define OFFERED_FEATURES ~(Roundless | CurvedSection)
 #include "trace.cu"

@@ -84,13 +84,14 @@ struct Geometry {
   float CapLatitude;
   double Unit;
   float Pace;
+  float Arc;
   float Hand;
   step::Arms Arms;
   step::Places Places;
   step::Chart Chart;
   step::MeshSpace Mesh;
 };
-static_assert(sizeof(Geometry) == 632);
+static_assert(sizeof(Geometry) == 640);
 struct Axis {
   Slice<double> Coords;
   Slice<float> Widths;
@@ -163,17 +164,26 @@ struct Surfaces {
   float Reach;
 };
 static_assert(sizeof(Surfaces) == 224);
+struct Section {
+  step::Point Normal;
+  double Level;
+  double Period;
+  double PerPeriod;
+  double Touch;
+};
+static_assert(sizeof(Section) == 56);
 struct Limits {
   double Time;
   double Length;
   int32_t Steps;
+  int32_t Crossings;
   int32_t TimeSteps;
   float LastSize;
   float Speed;
   float Move;
   bool Stagnates;
 };
-static_assert(sizeof(Limits) == 40);
+static_assert(sizeof(Limits) == 48);
 struct Control {
   float Tolerance;
   float MinSize;
@@ -187,6 +197,7 @@ struct Job {
   step::Geometry Geometry;
   step::Volume Volume;
   step::Surfaces Surfaces;
+  step::Section Section;
   step::Limits Limits;
   step::Control Control;
   double Step;
@@ -197,7 +208,7 @@ struct Job {
   uint8_t Direction;
   bool Wraps;
 };
-static_assert(sizeof(Job) == 1464);
+static_assert(sizeof(Job) == 1536);
 struct Position {
   step::Vector Cell;
   step::Vector Offset;
@@ -220,8 +231,10 @@ struct Line {
   int32_t MaxSteps;
   float Size;
   int32_t Brick;
+  int32_t Crossings;
+  float Side;
 };
-static_assert(sizeof(Line) == 104);
+static_assert(sizeof(Line) == 112);
 using Node = Array<float, 4>;
 struct Parts {
   float Size;
@@ -230,6 +243,28 @@ struct Parts {
   step::Vector Sixth;
 };
 static_assert(sizeof(Parts) == 40);
+using Tube = Array<Vector, 2>;
+struct TubeShape {
+  step::Tube Tube;
+  step::Vector Heading;
+  int32_t padding2;
+  double Flatness;
+  double Shear;
+};
+static_assert(sizeof(TubeShape) == 56);
+struct Payload {
+  step::TubeShape Shape;
+  double Twist;
+  step::Point Integrals;
+};
+static_assert(sizeof(Payload) == 88);
+struct Reading {
+  step::Vector Heading;
+  step::Matrix Differences;
+  step::Vector Factors;
+  step::Vector Integrands;
+};
+static_assert(sizeof(Reading) == 72);
 using Trilinear = Array<Vector, 8>;
 struct swing {
   float angle;
@@ -268,6 +303,12 @@ struct Frame {
   float out;
 };
 static_assert(sizeof(Frame) == 296);
+struct Change {
+  step::Tube Tube;
+  float Twist;
+  step::Vector Integrals;
+};
+static_assert(sizeof(Change) == 40);
 struct Sampler {
   Array<Corners, 2> corners;
   Array<Trilinear, 2> layers;
@@ -280,8 +321,13 @@ struct Sampler {
   bool missing;
   step::Frame frame;
   float farthest;
+  step::Vector offset;
+  step::Vector lastHeading;
+  step::Reading reading;
+  step::Tube tube;
+  step::Change firstChange;
 };
-static_assert(sizeof(Sampler) == 816);
+static_assert(sizeof(Sampler) == 976);
 using Shape = int32_t;
 struct Source {
   step::Point Origin;
@@ -348,14 +394,16 @@ struct Trial {
   float Excess;
   step::Vector Tangent;
   step::Rates Gains;
+  step::Change Change;
 };
-static_assert(sizeof(Trial) == 76);
+static_assert(sizeof(Trial) == 116);
 struct Sample {
   step::Vector Vector;
   float Norm;
   float Speed;
+  float Inverse;
 };
-static_assert(sizeof(Sample) == 20);
+static_assert(sizeof(Sample) == 24);
 struct Try {
   float Size;
   step::Slope First;
@@ -363,7 +411,7 @@ struct Try {
   float Cells;
   step::Trial Trial;
 };
-static_assert(sizeof(Try) == 132);
+static_assert(sizeof(Try) == 172);
 struct Landing {
   step::Position At;
   step::Vector Moved;
@@ -399,7 +447,12 @@ struct Cut {
   float extent;
   float chord;
 };
-static_assert(sizeof(Cut) == 224);
+static_assert(sizeof(Cut) == 304);
+struct Gradient {
+  step::Matrix Rows;
+  float Turning;
+};
+static_assert(sizeof(Gradient) == 40);
 struct Tableau {
   Array<Array<float, 6>, 6> Weights;
   Array<float, 6> Times;
@@ -438,8 +491,15 @@ struct Record {
   step::Vector Vorticity;
   step::Point Cartesian;
   step::Position At;
+  int32_t Step;
+  float Crossing;
 };
-static_assert(sizeof(Record) == 136);
+static_assert(sizeof(Record) == 144);
+struct Passage {
+  double Distance;
+  double Gain;
+};
+static_assert(sizeof(Passage) == 16);
 struct Ray {
   Array<int64_t, 3> axes;
   step::Point from;
@@ -452,19 +512,22 @@ constexpr Features Adaptive = 1099511627776ul;
 constexpr Features BothWays = 8796093022208ul;
 constexpr Features CarriesLength = 16777216ul;
 constexpr Features CarriesTime = 33554432ul;
+constexpr Features CurvedSection = 68719476736ul;
+constexpr Features CutsAtSection = 34359738368ul;
 constexpr Features Filtered = 1048576ul;
 constexpr Features Keeps = 18446462598732840960ul;
 constexpr Features KeepsPoints = 281474976710656ul;
 constexpr Features LocalSteps = 17592186044416ul;
 constexpr Features LonLat = 512ul;
 constexpr Features Paged = 65536ul;
+constexpr Features Payloads = 469762048ul;
 constexpr Features Periodic = 56ul;
 constexpr Features PeriodicX = 8ul;
 constexpr Features PeriodicY = 16ul;
 constexpr Features PeriodicZ = 32ul;
 constexpr Features PolarCaps = 2048ul;
 constexpr Features Projected = 1024ul;
-constexpr Features Roundless = 23089744769024ul;
+constexpr Features Roundless = 23090214531072ul;
 constexpr uint8_t Running = uint8_t(0);
 constexpr Features Turned = 256ul;
 constexpr Features Uncached = 524288ul;
@@ -501,11 +564,11 @@ INLINE Vector Frame_capUnits(Frame* f, Job* job);
 INLINE Vector Frame_moveInCap(Frame* f, Job* job, Vector way);
 INLINE Vector Frame_followInCap(Frame* f, Job* job, Vector way);
 INLINE void Frame_slopeInCap(Frame* f, Job* job, bool first, Slope* slope);
-INLINE void Job_CarefulStep(Job* job, Line* line);
+INLINE void Job_CarefulStep(Job* job, Line* line, Payload* payload);
 INLINE Vector Job_probe(Job* job, Line* line);
 INLINE bool Job_Rests(Job* job, Line* line);
 INLINE bool Sampler_halts(Sampler* s, Line* line);
-INLINE void Job_RunCareful(Job* job, Line* line, Tape* tape, int64_t place);
+INLINE void Job_RunCareful(Job* job, Line* line, Payload* payload, Tape* tape, int64_t place);
 INLINE Rates Job_rates(Job* job, Sample* sample);
 INLINE bool Job_carries(Job* job, int64_t i);
 INLINE double Job_carriedAfter(Job* job, Line* line, Trial* trial, int64_t i);
@@ -517,12 +580,12 @@ INLINE float Job_closes(Job* job, Line* line, Vector move);
 OUTLINE float Job_closesInSpace(Job* job, Line line, Vector move);
 INLINE float nearestPart(Point toSeed, Point chord);
 INLINE Vector Job_velocity(Job* job, Try* try_);
-INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_);
+INLINE bool Job_TryStep(Job* job, Line* line, Payload* payload, Sampler* s, Try* try_);
 INLINE Plan Job_planCommon(Job* job, Line* line, float size);
 INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Landing* landing);
 INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing);
-INLINE bool Job_CommonStep(Job* job, Line* line, Sampler* s);
-INLINE int32_t Job_RunCommon(Job* job, Line* line, Tape* tape, int64_t place, int32_t tries);
+INLINE bool Job_CommonStep(Job* job, Line* line, Payload* payload, Sampler* s);
+INLINE int32_t Job_RunCommon(Job* job, Line* line, Payload* payload, Tape* tape, int64_t place, int32_t tries);
 INLINE Verdict Job_judge(Job* job, Line* line, Plan plan, Trial* trial);
 INLINE Verdict Job_judgeCarefully(Job* job, Line* line, Plan plan, Trial* trial);
 INLINE bool settled(float move, float worst);
@@ -540,14 +603,14 @@ INLINE Point Job_placeOf(Job* job, cellFrame* c, Position* at);
 INLINE Point Frame_curvilinearCurl(Frame* f, Job* job, Position* at, Matrix* gradient);
 INLINE bool Cut_Done(Cut* cut);
 INLINE Cut Job_BeginCut(Job* job, Line* line, Try* try_);
-INLINE void Job_Continue(Job* job, Cut* cut, Line* line, Trial* trial);
+INLINE void Job_Continue(Job* job, Cut* cut, Line* line, Payload* payload, Trial* trial);
 INLINE bool Job_doesWithout(Job* job, Cut* cut, Line* line, Sampler* s);
 INLINE void Job_accept(Job* job, Cut* cut, Line* line, Trial* whole);
 INLINE void Job_graze(Job* job, Cut* cut, Line* line, Trial* trial);
 INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial);
 INLINE bool Job_overshoots(Job* job, Cut* cut, Line* line);
 INLINE void Job_bend(Job* job, Cut* cut, Line* line, Trial* shorter);
-INLINE void Job_finish(Job* job, Cut* cut, Line* line);
+INLINE void Job_finish(Job* job, Cut* cut, Line* line, Payload* payload);
 INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing);
 INLINE uint8_t Job_limitReached(Job* job, Line* line);
 INLINE uint8_t Job_stopsAtStart(Job* job, Line* _, Slope* first);
@@ -579,12 +642,14 @@ INLINE void Frame_restart(Frame* f, Job* job, Position* at);
 INLINE Vector Frame_follow(Frame* f, Job* job, Position* at, Vector way, bool ends, bool careful);
 OUTLINE Vector Frame_followCarefully(Frame* f, Job* job, Position at, Vector way, bool ends);
 INLINE void Frame_slope(Frame* f, Job* job, bool first, Slope* slope);
+INLINE Vector Frame_fromLocal(Frame* f, Job* job, Vector v, bool careful);
+INLINE Vector Frame_toLocal(Frame* f, Job* job, Vector v, bool careful);
 INLINE Vector Frame_inCells(Frame* f, Job* job, Position* at, Vector way, bool careful);
 INLINE Vector Frame_inGridUnits(Frame* f, Job* job, Position* at, Vector way);
 INLINE Trial Job_partOf(Job* job, Line* line, Trial* trial, float part);
 INLINE void Frame_Forget(Frame* f);
 INLINE Point Frame_curl(Frame* f, Job* job, State* state, Vector velocity, Matrix* gradient);
-INLINE Vector Job_reported(Job* job, Position* at, Vector v);
+INLINE Vector Job_Reported(Job* job, Position* at, Vector v);
 INLINE Point Job_World(Job* job, State* state);
 INLINE Point Job_Cartesian(Job* job, Point point);
 OUTLINE Point Job_inSpace(Job* job, State state);
@@ -596,8 +661,17 @@ INLINE double Job_upToPoles(Job* job, int64_t a, double x, double low, double hi
 INLINE Vector Job_gridVelocity(Job* job, Vector v, Vector cell, Vector offset);
 INLINE Vector Job_tangential(Job* job, Vector v);
 INLINE Vector Job_apply(Job* job, Matrix* matrix, Vector v);
-INLINE Trial between(Trial* from, Trial* to, float part);
-INLINE Trial Trial_part(Trial* trial, float part);
+INLINE Gradient Sampler_trueGradient(Sampler* s, Job* job, Position at, bool careful);
+INLINE Matrix Job_perStep(Job* job, Reading* r, Vector units);
+INLINE Matrix Matrix_through(Matrix* m, Matrix* moves);
+INLINE void Gradient_turn(Gradient* g, Vector heading, float alongX, float alongY);
+INLINE Vector Gradient_curl(Gradient* g, Job* job);
+INLINE Gradient Sampler_polarGradient(Sampler* s, Job* job, Position at, bool careful);
+INLINE Vector Job_outToGradient(Job* job, polarFrame* frame);
+INLINE float outTo(float distance, float perUnit);
+INLINE Gradient Frame_lonLatGradient(Frame* f, Job* job, Position* at, Reading* r, bool careful);
+INLINE Gradient Job_mapGradient(Job* job, Position* at, Reading* r);
+INLINE Trial Job_between(Job* job, Trial* from, Trial* to, float part);
 INLINE float Job_When(Job* job, double t);
 INLINE float Job_WhenStep(Job* job);
 INLINE Stage Job_firstStage(Job* job, Line* line);
@@ -609,6 +683,7 @@ INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, 
 INLINE Parts Job_PartsOf(Job* job, float size);
 INLINE Stage Job_stageAfter(Job* job, Line* line, Vector origin, Slope* slope, int64_t number, Parts* parts);
 INLINE void Job_weigh(Job* job, Slope* sum, Slope* slope, int64_t number, float size);
+INLINE float weight(int64_t number, float size);
 INLINE Vector weighed(Vector sum, Vector v, int64_t number);
 INLINE Trial Job_trialOf(Job* job, Slope* sum, Parts* parts);
 INLINE Tableau dormandPrinceTableau();
@@ -618,6 +693,7 @@ INLINE double Line_Sign(Line* line);
 INLINE float Line_sign(Line* line);
 INLINE double Job_TimeOf(Job* job, Line* line);
 INLINE double Job_countedTime(Job* job, Line* line, int32_t steps);
+INLINE State Job_landed(Job* job, State state, Landing* landing);
 INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing);
 INLINE float Job_proposedSize(Job* job, Line* line, Try* try_);
 INLINE float Frame_excess(Frame* f, Job* job, Array<Vector, 4>* slopes, float size, Vector drift);
@@ -633,6 +709,7 @@ INLINE Point Job_lonLatCurl(Job* job, State* state, Vector velocity, Matrix* gra
 INLINE float CosLatitude(float degrees);
 INLINE float Job_latitude(Job* job, Vector cell, Vector offset);
 INLINE chartCell Job_chartCellAt(Job* job, Vector cell, Vector offset);
+INLINE chartCell Job_chartCellNear(Job* job, Vector cell, Vector offset);
 INLINE Trilinear Job_scales(Job* job, chartCell* c);
 INLINE Trilinear bilinear(Vector first, Vector right, Vector above, Vector both_);
 INLINE Vector chartCell_blend(chartCell* c, Trilinear* t);
@@ -664,6 +741,9 @@ INLINE Vector Vector_plusTimes(Vector v, Vector w, float s);
 INLINE Vector Vector_scaled(Vector v, Vector by);
 INLINE float Vector_dot(Vector v, Vector w);
 INLINE Vector Vector_cross(Vector v, Vector w);
+INLINE Vector Vector_across(Vector v, Vector unit);
+INLINE Vector Vector_quarterTurn(Vector v);
+INLINE Vector Matrix_blend(Matrix* m, Vector weights);
 INLINE Vector Matrix_times(Matrix* m, Vector v);
 INLINE Vector Matrix_diagonal(Matrix* m);
 INLINE Point Vector_widened(Vector v);
@@ -683,6 +763,14 @@ INLINE Point Point_plusAlong(Point p, Array<Point, 3>* directions, Point along);
 INLINE double Point_dot(Point p, Point q);
 INLINE Point Point_cross(Point p, Point q);
 INLINE double Point_Largest(Point p);
+INLINE Change Change_plusTimes(Change* c, Change* other, float times);
+INLINE Change Change_times(Change* c, float times);
+INLINE bool Job_finiteChange(Job* job, Change* c);
+INLINE void Sampler_read(Sampler* s, Job* job, Sample* sample, bool careful);
+INLINE void Sampler_beginPayload(Sampler* s, Job* job, Line* line, Payload* payload, bool careful);
+INLINE Change Sampler_changeAfter(Sampler* s, Job* job, Line* line, Change* change, float times, bool careful);
+INLINE Change Sampler_change(Sampler* s, Job* job, Position* at, Tube* tube, bool first, bool careful);
+INLINE void Job_carry(Job* job, Payload* payload, Trial* trial);
 INLINE Plan Job_plan(Job* job, Line* line, float size);
 INLINE Plan Job_planUnequal(Job* job, Line* line, float size);
 INLINE double Job_deadline(Job* job, Line* line);
@@ -696,6 +784,9 @@ INLINE void Frame_beginPolar(Frame* f, Job* job, Position* at);
 INLINE Vector Frame_followPolar(Frame* f, Job* job, Vector way);
 INLINE float polarFrame_outward(polarFrame* p, Vector v);
 INLINE Vector polarFrame_turnBack(polarFrame* p, Job* job, Vector v);
+INLINE Vector polarFrame_turnForth(polarFrame* p, Job* job, Vector v);
+INLINE Vector polarFrame_turnAboutAxis(polarFrame* p, swing* by, Vector v);
+INLINE swing swing_scaled(swing* s, float sign);
 INLINE Vector swing_turn(swing* s, Vector v);
 INLINE Point Job_polarCurl(Job* job, Position* at, Vector velocity, Matrix* gradient);
 INLINE Point Job_polarCartesian(Job* job, Point point);
@@ -725,8 +816,19 @@ INLINE void Sampler_follow(Sampler* s, Job* job, Position* from, Landing* to);
 INLINE bool Job_leavesBrick(Job* job, Position* from, Position* to);
 INLINE Vector Sampler_blend(Sampler* s, Job* job, int64_t layer, bool careful);
 INLINE Matrix Sampler_differences(Sampler* s, int64_t layer, bool careful);
+INLINE Vector Sampler_widths(Sampler* s);
 INLINE Vector Sampler_stored(Sampler* s, Job* job, float when, bool careful);
 INLINE Vector blendInTime(Vector v, Vector later, float when, bool careful);
+INLINE float Line_Crossing(Line* line);
+INLINE double Job_height(Job* job, State* state);
+INLINE double Section_reduced(Section* section, double height, double least);
+INLINE Passage Job_passage(Job* job, Line* line, Vector move, Landing* landing);
+INLINE bool Section_crosses(Section* section, Line* line, Passage p);
+INLINE float Section_sideAfter(Section* section, Line* line, Passage p);
+INLINE float Job_firstSide(Job* job, State* state);
+INLINE Passage Job_passageOf(Job* job, Line* line, Vector move);
+INLINE Event Job_crossingEvent(Job* job, Line* line, Vector velocity, Trial* short_, Trial* long_);
+INLINE void Job_cross(Job* job, Line* line, bool upward);
 INLINE uint64_t mix(uint64_t x);
 INLINE double Random(uint64_t stream, int64_t index, int64_t draw);
 INLINE int64_t Seeds_SourceOf(Seeds* seeds, int64_t index);
@@ -762,8 +864,8 @@ INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i);
 INLINE int32_t Job_stepLimit(Job* job, Seeds* seeds, int64_t seed);
 INLINE void Job_place(Job* job, State* state, Point coords);
 INLINE bool Job_placeOnAxis(Job* job, State* state, int64_t a, double x);
-INLINE int64_t Job_Slot(Job* job, int32_t steps);
-INLINE int32_t Job_slot(Job* job, int32_t steps);
+INLINE int64_t Job_Slot(Job* job, Line* line);
+INLINE int32_t Job_slot(Job* job, Line* line);
 INLINE int32_t Job_SignedSlot(Job* job, Line* line);
 INLINE bool Job_Writes(Job* job, Line* line);
 INLINE bool Job_Due(Job* job, Line* line);
@@ -795,6 +897,13 @@ INLINE Vector Trilinear_difference(Trilinear* t, int64_t a, Vector f);
 INLINE Vector Corners_blendCarefully(Corners* c, Vector f);
 INLINE Vector Corners_differenceCarefully(Corners* c, int64_t a, Vector f);
 INLINE void Corners_restore(Corners* c, Corners* from);
+INLINE Tube Tube_plusTimes(Tube* t, Tube* other, float times);
+INLINE bool Tube_finite(Tube* t);
+INLINE void TubeShape_begin(TubeShape* shape, Vector heading);
+INLINE Tube Frame_spread(Frame* f, Job* job, Tube* tube, Vector heading, Gradient* gradient, bool first, bool careful);
+INLINE Tube Sampler_endTube(Sampler* s, Job* job, Tube* sum, bool careful);
+INLINE void TubeShape_carry(TubeShape* shape, Tube* change);
+INLINE void TubeShape_distort(TubeShape* shape, double shear, double flatness);
 INLINE int32_t Volume_brickOf(Volume* volume, Vector cell);
 INLINE Address Job_inBrick(Job* job, Vector home, Vector cell);
 INLINE Address Job_address(Job* job, Vector home, Vector cell);
@@ -1152,7 +1261,7 @@ INLINE void Frame_slopeInCap(Frame* f, Job* job, bool first, Slope* slope) {
   }
 }
 
-INLINE void Job_CarefulStep(Job* job, Line* line) {
+INLINE void Job_CarefulStep(Job* job, Line* line, Payload* payload) {
   if (Job_Rests(job, line)) {
     return;
   }
@@ -1160,6 +1269,7 @@ INLINE void Job_CarefulStep(Job* job, Line* line) {
   Try try_{};
   Sampler_Forget(&s);
   Sampler_begin(&s, job, line, true, (&try_));
+  Sampler_beginPayload(&s, job, line, payload, true);
   {
     uint8_t limit = Job_limitReached(job, line);
     if ((((Sampler_fails(&s) && (s.absent == 0)) && (limit != uint8_t(0))) && (line->Steps > 0))) {
@@ -1185,6 +1295,7 @@ INLINE void Job_CarefulStep(Job* job, Line* line) {
           s.missing = false;
           Frame_openInCap(&s.frame, job, at);
           Sampler_begin(&s, job, line, true, (&try_));
+          Sampler_beginPayload(&s, job, line, payload, true);
           cut = Job_BeginCut(job, line, (&try_));
           continue;
         }
@@ -1195,7 +1306,7 @@ INLINE void Job_CarefulStep(Job* job, Line* line) {
           return;
         }
       }
-      Job_Continue(job, (&cut), line, (&trial));
+      Job_Continue(job, (&cut), line, payload, (&trial));
     }
   }
 }
@@ -1205,7 +1316,7 @@ INLINE Vector Job_probe(Job* job, Line* line) {
   Sampler_Forget(&s);
   Stage stage = Job_firstStage(job, line);
   Sampler_visit(&s, job, line->State.At.Cell, stage.Offset);
-  return Job_reported(job, (&line->State.At), Sampler_Velocity(&s, job, stage.When, true));
+  return Job_Reported(job, (&line->State.At), Sampler_Velocity(&s, job, stage.When, true));
 }
 
 INLINE bool Job_Rests(Job* job, Line* line) {
@@ -1247,8 +1358,8 @@ INLINE bool Sampler_halts(Sampler* s, Line* line) {
   return (line->State.Stop != uint8_t(0));
 }
 
-INLINE void Job_RunCareful(Job* job, Line* line, Tape* tape, int64_t place) {
-  Job_CarefulStep(job, line);
+INLINE void Job_RunCareful(Job* job, Line* line, Payload* payload, Tape* tape, int64_t place) {
+  Job_CarefulStep(job, line, payload);
   if (Job_Uses(job, 18446462598732840960ul)) {
     Job_Keep(job, line, tape, place);
   }
@@ -1278,7 +1389,7 @@ INLINE double Job_carriedAfter(Job* job, Line* line, Trial* trial, int64_t i) {
 }
 
 INLINE bool Job_finiteGains(Job* job, Trial* trial) {
-  bool all = true;
+  bool all = Job_finiteChange(job, (&trial->Change));
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
     int64_t i = turn1;
@@ -1449,7 +1560,7 @@ INLINE Vector Job_velocity(Job* job, Try* try_) {
   return Vector_scaled(try_->First.Move, Job_paces(job, 0x1p+00f));
 }
 
-INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_) {
+INLINE bool Job_TryStep(Job* job, Line* line, Payload* payload, Sampler* s, Try* try_) {
   Position* at;
   Trial* trial;
   {
@@ -1459,6 +1570,7 @@ INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_) {
     left1 = right1;
   }
   Sampler_begin(s, job, line, false, try_);
+  Sampler_beginPayload(s, job, line, payload, false);
   Plan plan = Job_planCommon(job, line, Job_proposedSize(job, line, try_));
   (*trial) = Sampler_attempt(s, job, line, (&try_->First), pick((try_->Size != 0x0p+00f), try_->Size, plan.Size), false);
   Landing landing = Job_land(job, at, trial->Move);
@@ -1485,38 +1597,39 @@ INLINE bool Job_TryStep(Job* job, Line* line, Sampler* s, Try* try_) {
   if (moves) {
     Sampler_follow(s, job, at, (&landing));
     Job_commit(job, line, plan, trial, (&landing));
+    Job_carry(job, payload, trial);
   }
   return common;
 }
 
 INLINE Plan Job_planCommon(Job* job, Line* line, float size) {
-  if (Job_Uses(job, 18691697803264ul)) {
+  if (Job_Uses(job, 18726057541632ul)) {
     return Job_planUnequal(job, line, size);
   }
   return Plan{{}, size};
 }
 
 INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Landing* landing) {
-  return (((((((landing->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 18691697803264ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, (&try_->Trial), landing))) && (!Job_passesPole(job, (&line->State.At), try_->First.Move, (&try_->Trial))));
+  return (((((((landing->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 18726057541632ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, (&try_->Trial), landing))) && (!Job_passesPole(job, (&line->State.At), try_->First.Move, (&try_->Trial))));
 }
 
 INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing) {
   Job_move(job, line, trial, landing);
-  if (Job_Uses(job, 18691697803264ul)) {
+  if (Job_Uses(job, 18726057541632ul)) {
     line->State.T = plan.T;
   }
 }
 
-INLINE bool Job_CommonStep(Job* job, Line* line, Sampler* s) {
+INLINE bool Job_CommonStep(Job* job, Line* line, Payload* payload, Sampler* s) {
   Try try_{};
-  return ((!Job_Uses(job, 4398046511104ul)) && Job_TryStep(job, line, s, (&try_)));
+  return ((!Job_Uses(job, 4398046511104ul)) && Job_TryStep(job, line, payload, s, (&try_)));
 }
 
-INLINE int32_t Job_RunCommon(Job* job, Line* line, Tape* tape, int64_t place, int32_t tries) {
+INLINE int32_t Job_RunCommon(Job* job, Line* line, Payload* payload, Tape* tape, int64_t place, int32_t tries) {
   Sampler s{};
   Sampler_Forget(&s);
   for (; (tries > 0); tries--) {
-    if ((!Job_CommonStep(job, line, (&s)))) {
+    if ((!Job_CommonStep(job, line, payload, (&s)))) {
       return tries;
     }
     Job_KeepIfDue(job, line, tape, place);
@@ -1851,7 +1964,7 @@ INLINE Cut Job_BeginCut(Job* job, Line* line, Try* try_) {
   return Cut{};
 }
 
-INLINE void Job_Continue(Job* job, Cut* cut, Line* line, Trial* trial) {
+INLINE void Job_Continue(Job* job, Cut* cut, Line* line, Payload* payload, Trial* trial) {
   if ((cut->phase == 1)) {
     Job_accept(job, cut, line, trial);
   }
@@ -1865,7 +1978,7 @@ INLINE void Job_Continue(Job* job, Cut* cut, Line* line, Trial* trial) {
     Job_bend(job, cut, line, trial);
   }
   if ((cut->phase == 4)) {
-    Job_finish(job, cut, line);
+    Job_finish(job, cut, line, payload);
   }
 }
 
@@ -1974,7 +2087,7 @@ INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial) {
         cut->phase = 0;
         return;
       }
-      cut->long_ = between((&cut->short_), (&cut->long_), part);
+      cut->long_ = Job_between(job, (&cut->short_), (&cut->long_), part);
     }
   }
   cut->event = Job_chordEvent(job, line, cut->long_.Move, cut->event);
@@ -2036,7 +2149,7 @@ INLINE void Job_bend(Job* job, Cut* cut, Line* line, Trial* shorter) {
   }
 }
 
-INLINE void Job_finish(Job* job, Cut* cut, Line* line) {
+INLINE void Job_finish(Job* job, Cut* cut, Line* line, Payload* payload) {
   Trial* trial;
   bool whole;
   {
@@ -2048,6 +2161,7 @@ INLINE void Job_finish(Job* job, Cut* cut, Line* line) {
   if ((trial->Size != 0x0p+00f)) {
     Landing landing = Job_landWithin(job, (&line->State.At), trial->Move);
     Job_move(job, line, trial, (&landing));
+    Job_carry(job, payload, trial);
     if (whole) {
       line->State.T = cut->plan.T;
     }
@@ -2079,13 +2193,14 @@ INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landin
   meets = either(meets, (line->Steps >= go_min(line->MaxSteps, (job->Limits.TimeSteps - 1))));
   meets = either(meets, (Job_Uses(job, 2199023255552ul) && Job_cancels(job, trial)));
   meets = either(meets, (Job_Uses(job, 8589934592ul) && Job_inCap(job, (&line->State.At))));
+  meets = either(meets, (Job_Uses(job, 34359738368ul) && Section_crosses(&job->Section, line, Job_passage(job, line, move, landing))));
   meets = (meets || (Job_Uses(job, 16777216ul) && Job_longEnough(job, Job_carriedAfter(job, line, trial, 0l))));
   meets = (meets || ((Job_Uses(job, 8589934592ul) && rarely(Job_nearSeed(job, line, move))) && (Job_Uses(job, 61440ul) || (Job_closes(job, line, move) > 0x0p+00f))));
   return (meets || (Job_Uses(job, 17179869184ul) && (Job_crossesSeam(job, landing) || Job_MayCross(job, (&line->State.At), move))));
 }
 
 INLINE uint8_t Job_limitReached(Job* job, Line* line) {
-  if ((Job_Uses(job, 18691697803264ul) && Job_pastDeadline(job, line)) || ((!Job_Uses(job, 18691697803264ul)) && Job_outOfTime(job, line->Steps))) {
+  if ((Job_Uses(job, 18726057541632ul) && Job_pastDeadline(job, line)) || ((!Job_Uses(job, 18726057541632ul)) && Job_outOfTime(job, line->Steps))) {
     return uint8_t(2);
   }
   else if ((Job_Uses(job, 16777216ul) && Job_longEnough(job, line->State.Carried[0l]))) {
@@ -2115,6 +2230,9 @@ INLINE Event Job_firstEvent(Job* job, Line* line, Vector velocity, Trial* short_
   Event event = Job_faceEvent(job, (&line->State.At), velocity, short_, long_);
   if (Job_Uses(job, 16777216ul)) {
     event = earlier(event, Job_lengthEvent(job, line, short_, long_));
+  }
+  if (Job_Uses(job, 34359738368ul)) {
+    event = earlier(event, Job_crossingEvent(job, line, velocity, short_, long_));
   }
   return event;
 }
@@ -2162,6 +2280,9 @@ INLINE void Job_arrive(Job* job, Line* line, Event event, bool whole) {
       left0 = right0;
       left1 = right1;
     }
+  }
+  else if (event.Stop == uint8_t(11)) {
+    Job_cross(job, line, event.Upper);
   }
   else {
     line->State.Stop = event.Stop;
@@ -2512,6 +2633,28 @@ INLINE void Frame_slope(Frame* f, Job* job, bool first, Slope* slope) {
   slope->Move = Vector_times(slope->Tangent, job->Geometry.Pace);
 }
 
+INLINE Vector Frame_fromLocal(Frame* f, Job* job, Vector v, bool careful) {
+  if (Job_Uses(job, 12288ul)) {
+    return polarFrame_turnBack(&f->polar, job, v);
+  }
+  if ((Job_Uses(job, 2048ul) && Frame_isOpen(f, job, careful))) {
+    swing round = swing_scaled(&f->polar.round, f->polar.cos);
+    return swing_turn(&round, v);
+  }
+  return v;
+}
+
+INLINE Vector Frame_toLocal(Frame* f, Job* job, Vector v, bool careful) {
+  if (Job_Uses(job, 12288ul)) {
+    return polarFrame_turnForth(&f->polar, job, v);
+  }
+  if ((Job_Uses(job, 2048ul) && Frame_isOpen(f, job, careful))) {
+    swing round = swing_scaled(&f->polar.round, (-f->polar.cos));
+    return swing_turn(&round, v);
+  }
+  return v;
+}
+
 INLINE Vector Frame_inCells(Frame* f, Job* job, Position* at, Vector way, bool careful) {
   if ((!Frame_isOpen(f, job, careful))) {
     return Job_inCells(job, at, way);
@@ -2531,7 +2674,8 @@ INLINE Vector Frame_inGridUnits(Frame* f, Job* job, Position* at, Vector way) {
 }
 
 INLINE Trial Job_partOf(Job* job, Line* line, Trial* trial, float part) {
-  Trial shorter = Trial_part(trial, part);
+  Trial none{};
+  Trial shorter = Job_between(job, (&none), trial, part);
   if ((Job_Uses(job, 28672ul) && (part != 0x1p+00f))) {
     Frame f{};
     Frame_Forget(&f);
@@ -2574,7 +2718,7 @@ INLINE Point Frame_curl(Frame* f, Job* job, State* state, Vector velocity, Matri
   return Job_flatCurl(job, (&state->At), (&job->Geometry.Derivatives), gradient);
 }
 
-INLINE Vector Job_reported(Job* job, Position* at, Vector v) {
+INLINE Vector Job_Reported(Job* job, Position* at, Vector v) {
   if (Job_Uses(job, 32768ul)) {
     return Point_narrowed(Job_eastAndNorth(job, at, Vector_widened(Job_rightHanded(job, v))));
   }
@@ -2732,7 +2876,194 @@ INLINE Vector Job_apply(Job* job, Matrix* matrix, Vector v) {
   return product;
 }
 
-INLINE Trial between(Trial* from, Trial* to, float part) {
+INLINE Gradient Sampler_trueGradient(Sampler* s, Job* job, Position at, bool careful) {
+  Reading* r;
+  Geometry* g;
+  {
+    auto &left0 = r; auto right0 = (&s->reading);
+    auto &left1 = g; auto right1 = (&job->Geometry);
+    left0 = right0;
+    left1 = right1;
+  }
+  if (Job_Uses(job, 12288ul)) {
+    return Sampler_polarGradient(s, job, at, careful);
+  }
+  else if (Job_Uses(job, 16384ul)) {
+    Matrix rows = Job_perStep(job, r, Vector{{g->Pace, g->Pace, g->Pace}});
+    return Gradient{Matrix_through(&rows, (&s->frame.cells.inverse))};
+  }
+  else if (Job_Uses(job, 256ul)) {
+    Matrix rows = Job_perStep(job, r, Vector{{0x1p+00f, 0x1p+00f, 0x1p+00f}});
+    return Gradient{Matrix_through(&rows, (&g->Scale))};
+  }
+  else if (Job_Uses(job, 512ul)) {
+    return Frame_lonLatGradient(&s->frame, job, (&at), r, careful);
+  }
+  else if (Job_Uses(job, 32768ul)) {
+    return Job_mapGradient(job, (&at), r);
+  }
+  return Gradient{Job_perStep(job, r, Matrix_diagonal(&g->Scale))};
+}
+
+INLINE Matrix Job_perStep(Job* job, Reading* r, Vector units) {
+  Matrix rows{};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      rows[a] = Job_tangential(job, Vector_times(r->Differences[a], float((r->Factors[a] * units[a]))));
+    }
+  }
+  return rows;
+}
+
+INLINE Matrix Matrix_through(Matrix* m, Matrix* moves) {
+  Matrix rows{};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      rows[i] = Matrix_blend(m, Vector{{(*moves)[0l][i], (*moves)[1l][i], (*moves)[2l][i]}});
+    }
+  }
+  return rows;
+}
+
+INLINE void Gradient_turn(Gradient* g, Vector heading, float alongX, float alongY) {
+  g->Rows[0l] = Vector_plusTimes(g->Rows[0l], Vector_quarterTurn(heading), alongX);
+  g->Rows[1l] = Vector_plusTimes(g->Rows[1l], Vector_quarterTurn(heading), alongY);
+  g->Turning = fma32(heading[1l], alongY, float((heading[0l] * alongX)));
+}
+
+INLINE Vector Gradient_curl(Gradient* g, Job* job) {
+  Matrix* rows = (&g->Rows);
+  Vector curl = Vector{{((*rows)[1l][2l] - (*rows)[2l][1l]), ((*rows)[2l][0l] - (*rows)[0l][2l]), ((*rows)[0l][1l] - (*rows)[1l][0l])}};
+  if (Job_Uses(job, 32768ul)) {
+    curl = Vector_times(curl, job->Geometry.Hand);
+  }
+  return curl;
+}
+
+INLINE Gradient Sampler_polarGradient(Sampler* s, Job* job, Position at, bool careful) {
+  Arms* arms;
+  polarFrame frame;
+  {
+    auto &left0 = arms; auto right0 = (&job->Geometry.Arms);
+    auto &left1 = frame; auto right1 = Job_polarFrameAt(job, (&at));
+    left0 = right0;
+    left1 = right1;
+  }
+  Vector outward = Job_outToGradient(job, (&frame));
+  if ((((careful && (Vector_largest(outward) > 0x0p+00f)) && (!Sampler_fails(s))) && (s->absent == 0))) {
+    at.Offset = Vector_plus(at.Offset, outward);
+    Sampler_outlinedSlope(s, job, at.Cell, Stage{at.Offset});
+    {
+      auto &left0 = frame; auto right0 = Job_polarFrameAt(job, (&at));
+      auto &left1 = s->missing; auto right1 = false;
+      left0 = right0;
+      left1 = right1;
+    }
+  }
+  float pace;
+  Vector heading;
+  {
+    auto &left0 = pace; auto right0 = job->Geometry.Pace;
+    auto &left1 = heading; auto right1 = s->reading.Heading;
+    left0 = right0;
+    left1 = right1;
+  }
+  float round = (pace / frame.radius);
+  if (((!careful) && (Vector_largest(outward) > 0x0p+00f))) {
+    round = fromBits(2143289344u);
+  }
+  if ((!Job_Uses(job, 4096ul))) {
+    Matrix rows = Job_perStep(job, (&s->reading), Vector_scaled(arms->PerUnit, Vector{{pace, round, pace}}));
+    rows[1l] = Vector_plusTimes(rows[1l], Vector_quarterTurn(heading), round);
+    return Gradient{rows};
+  }
+  float aboutAxis = (round / frame.sin);
+  Matrix rows = Job_perStep(job, (&s->reading), Vector_scaled(arms->PerUnit, Vector{{pace, round, aboutAxis}}));
+  rows[1l] = Vector_plusTimes(rows[1l], Vector_quarterTurn(heading), round);
+  rows[2l] = Vector_plusTimes(rows[2l], Vector_cross(Vector{{frame.cos, (-frame.sin), 0x0p+00f}}, heading), aboutAxis);
+  return Gradient{rows};
+}
+
+INLINE Vector Job_outToGradient(Job* job, polarFrame* frame) {
+  Arms* arms = (&job->Geometry.Arms);
+  if ((!Job_Uses(job, 4096ul))) {
+    return Vector{{outTo(frame->radius, arms->PerUnit[0l]), 0x0p+00f, 0x0p+00f}};
+  }
+  return Vector{{0x0p+00f, outTo(frame->sin, pick((frame->cos < 0x0p+00f), (-arms->PerUnit[1l]), arms->PerUnit[1l])), 0x0p+00f}};
+}
+
+INLINE float outTo(float distance, float perUnit) {
+  float short_ = greater(fma32(distance, (-abs32(perUnit)), 0x1p-03f), 0x0p+00f);
+  return pick((perUnit == 0x0p+00f), 0x0p+00f, pick((perUnit < 0x0p+00f), (-short_), short_));
+}
+
+INLINE Gradient Frame_lonLatGradient(Frame* f, Job* job, Position* at, Reading* r, bool careful) {
+  float latitude;
+  Vector units;
+  {
+    auto &left0 = latitude; auto right0 = Job_latitude(job, at->Cell, at->Offset);
+    auto &left1 = units; auto right1 = Matrix_diagonal(&job->Geometry.Scale);
+    left0 = right0;
+    left1 = right1;
+  }
+  float perCosine;
+  float sine_;
+  {
+    auto &left0 = perCosine; auto right0 = (0x1p+00f / CosLatitude(latitude));
+    auto &left1 = sine_; auto right1 = sine(float((latitude * 0x1.1df46ap-06f)));
+    left0 = right0;
+    left1 = right1;
+  }
+  units[0l] *= perCosine;
+  Gradient gradient;
+  float longitude;
+  {
+    auto &left0 = gradient; auto right0 = Gradient{Job_perStep(job, r, units)};
+    auto &left1 = longitude; auto right1 = float((job->Geometry.Arc * perCosine));
+    left0 = right0;
+    left1 = right1;
+  }
+  Gradient_turn(&gradient, r->Heading, float((longitude * sine_)), 0x0p+00f);
+  if (Frame_isOpen(f, job, careful)) {
+    gradient.Turning = float((float((r->Heading[0l] * longitude)) * (sine_ - f->polar.cos)));
+  }
+  return gradient;
+}
+
+INLINE Gradient Job_mapGradient(Job* job, Position* at, Reading* r) {
+  chartCell c = Job_chartCellNear(job, at->Cell, at->Offset);
+  Trilinear all;
+  Vector units;
+  {
+    auto &left0 = all; auto right0 = Job_scales(job, (&c));
+    auto &left1 = units; auto right1 = Matrix_diagonal(&job->Geometry.Scale);
+    left0 = right0;
+    left1 = right1;
+  }
+  Vector scales = chartCell_blend(&c, (&all));
+  float perX;
+  float perY;
+  {
+    auto &left0 = perX; auto right0 = (0x1p+00f / greater(scales[0l], 0x1p-16f));
+    auto &left1 = perY; auto right1 = (0x1p+00f / greater(scales[2l], 0x1p-16f));
+    left0 = right0;
+    left1 = right1;
+  }
+  units = Vector_scaled(units, Vector{{perX, perY, 0x1p+00f}});
+  Gradient gradient = Gradient{Job_perStep(job, r, units)};
+  gradient.Rows[1l] = Vector_plusTimes(gradient.Rows[1l], gradient.Rows[0l], (-scales[1l]));
+  Vector byX = Vector_times(Vector_plusTimes(all[1l], all[3l], c.y), (units[0l] / Job_Width(job, 0l, at->Cell[0l])));
+  Vector byY = Vector_times(Vector_plusTimes(all[2l], all[3l], c.x), (units[1l] / Job_Width(job, 1l, at->Cell[1l])));
+  float alongY = float((byX[2l] * perY));
+  Gradient_turn(&gradient, r->Heading, fma32(scales[1l], alongY, fma32(byY[0l], (-perX), byX[1l])), alongY);
+  return gradient;
+}
+
+INLINE Trial Job_between(Job* job, Trial* from, Trial* to, float part) {
   if ((part == 0x1p+00f)) {
     return (*to);
   }
@@ -2745,12 +3076,11 @@ INLINE Trial between(Trial* from, Trial* to, float part) {
       trial.Gains[i] = lerp(from->Gains[i], to->Gains[i], part);
     }
   }
+  if (Job_Uses(job, 469762048ul)) {
+    Change apart = Change_plusTimes(&to->Change, (&from->Change), (-0x1p+00f));
+    trial.Change = Change_plusTimes(&from->Change, (&apart), part);
+  }
   return trial;
-}
-
-INLINE Trial Trial_part(Trial* trial, float part) {
-  Trial none{};
-  return between((&none), trial, part);
 }
 
 INLINE float Job_When(Job* job, double t) {
@@ -2801,14 +3131,17 @@ INLINE void Sampler_stageSlope(Sampler* s, Job* job, Line* line, Stage stage, bo
   if (((framed && (!stage.First)) && answers)) {
     stage.Offset = Vector_plus(at->Offset, Frame_follow(&s->frame, job, at, stage.Offset, false, careful));
   }
-  if (careful) {
-    (*slope) = Sampler_carefulSlope(s, job, at->Cell, stage);
-  }
-  else {
-    {
-      Sampler_slope(s, job, at->Cell, (&stage), false, slope);
-      if (framed) {
-        Frame_slope(&s->frame, job, stage.First, slope);
+  {
+    s->offset = stage.Offset;
+    if (careful) {
+      (*slope) = Sampler_carefulSlope(s, job, at->Cell, stage);
+    }
+    else {
+      {
+        Sampler_slope(s, job, at->Cell, (&stage), false, slope);
+        if (framed) {
+          Frame_slope(&s->frame, job, stage.First, slope);
+        }
       }
     }
   }
@@ -2838,6 +3171,9 @@ INLINE Trial Sampler_attempt(Sampler* s, Job* job, Line* line, Slope* first, flo
       }
     }
   }
+  if (Job_Uses(job, 67108864ul)) {
+    trial.Change.Tube = Sampler_endTube(s, job, (&trial.Change.Tube), careful);
+  }
   return trial;
 }
 
@@ -2855,6 +3191,16 @@ INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, 
     left1 = right1;
     left2 = right2;
   }
+  Change change{};
+  Change changes{};
+  if (Job_Uses(job, 469762048ul)) {
+    {
+      auto &left0 = change; auto right0 = s->firstChange;
+      auto &left1 = changes; auto right1 = Change_times(&s->firstChange, weight(0l, size));
+      left0 = right0;
+      left1 = right1;
+    }
+  }
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t number = turn1;
@@ -2862,10 +3208,15 @@ INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, 
       moves[number] = slope.Move;
       Job_weigh(job, (&sum), (&slope), number, size);
       Sampler_stageSlope(s, job, line, Job_stageAfter(job, line, origin, (&slope), number, (&parts)), careful, (&slope));
+      if (Job_Uses(job, 469762048ul)) {
+        change = Sampler_changeAfter(s, job, line, (&change), pick((number < 2l), float((size * 0x1p-01f)), size), careful);
+        changes = Change_plusTimes(&changes, (&change), weight((number + 1l), size));
+      }
     }
   }
   Job_weigh(job, (&sum), (&slope), 3l, size);
   Trial trial = Job_trialOf(job, (&sum), (&parts));
+  trial.Change = changes;
   {
     moves[3l] = slope.Move;
     if (Job_Uses(job, 17592186044416ul)) {
@@ -2915,16 +3266,19 @@ INLINE void Job_weigh(Job* job, Slope* sum, Slope* slope, int64_t number, float 
   if ((Job_Uses(job, 2199023255552ul) && (!Job_paced(job)))) {
     sum->Tangent = weighed(sum->Tangent, slope->Tangent, number);
   }
-  float part = float((size * pick(((number == 0l) || (number == 3l)), 0x1.555556p-03f, 0x1.555556p-02f)));
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
     int64_t i = turn1;
     {
       if (Job_carries(job, i)) {
-        sum->Rates[i] = fma32(slope->Rates[i], part, pick((number == 0l), 0x0p+00f, sum->Rates[i]));
+        sum->Rates[i] = fma32(slope->Rates[i], weight(number, size), pick((number == 0l), 0x0p+00f, sum->Rates[i]));
       }
     }
   }
+}
+
+INLINE float weight(int64_t number, float size) {
+  return float((size * pick(((number == 0l) || (number == 3l)), 0x1.555556p-03f, 0x1.555556p-02f)));
 }
 
 INLINE Vector weighed(Vector sum, Vector v, int64_t number) {
@@ -2958,6 +3312,8 @@ INLINE Trial Sampler_dormandPrince(Sampler* s, Job* job, Line* line, Slope* firs
   Tableau tableau = dormandPrinceTableau();
   Array<Slope, 7> slopes{};
   slopes[0l] = (*first);
+  Array<Change, 7> changes{};
+  changes[0l] = s->firstChange;
   Trial trial = Trial{size};
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 6l; turn1 < turn1_end; turn1++) {
@@ -2976,6 +3332,19 @@ INLINE Trial Sampler_dormandPrince(Sampler* s, Job* job, Line* line, Slope* firs
       trial.Move = Vector_times(sum, size);
       Stage next = Job_stageAt(job, line, Vector_plus(Sampler_origin(s, job, line, careful), trial.Move), float((size * tableau.Times[stage])));
       Sampler_stageSlope(s, job, line, next, careful, (&slopes[(stage + 1l)]));
+      if (Job_Uses(job, 469762048ul)) {
+        trial.Change = Change_times(&changes[0l], float((tableau.Weights[stage][0l] * size)));
+        UNROLL
+        for (int64_t turn4 = 0, turn4_end = 6l; turn4 < turn4_end; turn4++) {
+          int64_t i = turn4;
+          {
+            if (((i > 0l) && (i <= stage))) {
+              trial.Change = Change_plusTimes(&trial.Change, (&changes[i]), float((tableau.Weights[stage][i] * size)));
+            }
+          }
+        }
+        changes[(stage + 1l)] = Sampler_changeAfter(s, job, line, (&trial.Change), 0x1p+00f, careful);
+      }
     }
   }
   UNROLL
@@ -3030,7 +3399,7 @@ INLINE float Line_sign(Line* line) {
 }
 
 INLINE double Job_TimeOf(Job* job, Line* line) {
-  if ((Job_Uses(job, 18691697803264ul) || ((line->State.Stop != uint8_t(0)) && (line->State.Stop != uint8_t(100))))) {
+  if ((Job_Uses(job, 18726057541632ul) || ((line->State.Stop != uint8_t(0)) && (line->State.Stop != uint8_t(100))))) {
     return line->State.T;
   }
   return Job_countedTime(job, line, line->Steps);
@@ -3043,18 +3412,26 @@ INLINE double Job_countedTime(Job* job, Line* line, int32_t steps) {
   return (double((double((Line_Sign(line) * double(steps))) * job->Step)) + 0x0p+00);
 }
 
-INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing) {
-  line->State.At = landing->At;
-  line->Steps++;
+INLINE State Job_landed(Job* job, State state, Landing* landing) {
+  state.At = landing->At;
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
       if (Job_Uses(job, (8ul << a))) {
-        line->State.Turns[a] += int32_t(landing->Turns[a]);
+        state.Turns[a] += int32_t(landing->Turns[a]);
       }
     }
   }
+  return state;
+}
+
+INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing) {
+  if (Job_Uses(job, 34359738368ul)) {
+    line->Side = Section_sideAfter(&job->Section, line, Job_passage(job, line, trial->Move, landing));
+  }
+  line->State = Job_landed(job, line->State, landing);
+  line->Steps++;
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
     int64_t i = turn1;
@@ -3285,6 +3662,17 @@ INLINE chartCell Job_chartCellAt(Job* job, Vector cell, Vector offset) {
   return chartCell{first, (first + columns), (offset[0l] / Job_Width(job, 0l, cell[0l])), (offset[1l] / Job_Width(job, 1l, cell[1l]))};
 }
 
+INLINE chartCell Job_chartCellNear(Job* job, Vector cell, Vector offset) {
+  chartCell c = Job_chartCellAt(job, cell, offset);
+  {
+    auto &left0 = c.x; auto right0 = clamp(c.x, (-0x1p+01f), 0x1.8p+01f);
+    auto &left1 = c.y; auto right1 = clamp(c.y, (-0x1p+01f), 0x1.8p+01f);
+    left0 = right0;
+    left1 = right1;
+  }
+  return c;
+}
+
 INLINE Trilinear Job_scales(Job* job, chartCell* c) {
   Slice<ChartNode> nodes = job->Geometry.Chart.Nodes;
   return bilinear(nodes[c->first].Scales, nodes[(c->first + 1)].Scales, nodes[c->above].Scales, nodes[(c->above + 1)].Scales);
@@ -3309,13 +3697,7 @@ INLINE Vector chartCell_blend(chartCell* c, Trilinear* t) {
 }
 
 INLINE Vector Job_alongChart(Job* job, Vector v, Vector cell, Vector offset) {
-  chartCell c = Job_chartCellAt(job, cell, offset);
-  {
-    auto &left0 = c.x; auto right0 = clamp(c.x, (-0x1p+01f), 0x1.8p+01f);
-    auto &left1 = c.y; auto right1 = clamp(c.y, (-0x1p+01f), 0x1.8p+01f);
-    left0 = right0;
-    left1 = right1;
-  }
+  chartCell c = Job_chartCellNear(job, cell, offset);
   Trilinear all = Job_scales(job, (&c));
   Vector scales = chartCell_blend(&c, (&all));
   float alongX = fma32(v[1l], (-scales[1l]), v[0l]);
@@ -3669,6 +4051,18 @@ INLINE Vector Vector_cross(Vector v, Vector w) {
   return Vector{{fma32(v[1l], w[2l], (-float((v[2l] * w[1l])))), fma32(v[2l], w[0l], (-float((v[0l] * w[2l])))), fma32(v[0l], w[1l], (-float((v[1l] * w[0l]))))}};
 }
 
+INLINE Vector Vector_across(Vector v, Vector unit) {
+  return Vector_plusTimes(v, unit, (-Vector_dot(v, unit)));
+}
+
+INLINE Vector Vector_quarterTurn(Vector v) {
+  return Vector{{(-v[1l]), v[0l], 0x0p+00f}};
+}
+
+INLINE Vector Matrix_blend(Matrix* m, Vector weights) {
+  return Vector_plusTimes(Vector_plusTimes(Vector_times((*m)[0l], weights[0l]), (*m)[1l], weights[1l]), (*m)[2l], weights[2l]);
+}
+
 INLINE Vector Matrix_times(Matrix* m, Vector v) {
   return Vector{{Vector_dot((*m)[0l], v), Vector_dot((*m)[1l], v), Vector_dot((*m)[2l], v)}};
 }
@@ -3749,8 +4143,95 @@ INLINE double Point_Largest(Point p) {
   return greater64(greater64(abs64(p[0l]), abs64(p[1l])), abs64(p[2l]));
 }
 
+INLINE Change Change_plusTimes(Change* c, Change* other, float times) {
+  return Change{Tube_plusTimes(&c->Tube, (&other->Tube), times), fma32(other->Twist, times, c->Twist), Vector_plusTimes(c->Integrals, other->Integrals, times)};
+}
+
+INLINE Change Change_times(Change* c, float times) {
+  return Change{Tube{{Vector_times(c->Tube[0l], times), Vector_times(c->Tube[1l], times)}}, float((c->Twist * times)), Vector_times(c->Integrals, times)};
+}
+
+INLINE bool Job_finiteChange(Job* job, Change* c) {
+  return ((((!Job_Uses(job, 67108864ul)) || Tube_finite(&c->Tube)) && ((!Job_Uses(job, 134217728ul)) || finite(c->Twist))) && ((!Job_Uses(job, 268435456ul)) || Vector_finite(c->Integrals)));
+}
+
+INLINE void Sampler_read(Sampler* s, Job* job, Sample* sample, bool careful) {
+  Reading* r = (&s->reading);
+  if (Job_Uses(job, 201326592ul)) {
+    {
+      auto &left0 = r->Differences; auto right0 = Sampler_differences(s, 0l, careful);
+      auto &left1 = r->Factors; auto right1 = Vector{{sample->Inverse, sample->Inverse, sample->Inverse}};
+      left0 = right0;
+      left1 = right1;
+    }
+    Vector widths = Sampler_widths(s);
+    UNROLL
+    for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
+      int64_t a = turn2;
+      {
+        if (Job_Uses(job, (1ul << a))) {
+          r->Factors[a] /= widths[a];
+        }
+      }
+    }
+  }
+  if (Job_Uses(job, 268435456ul)) {
+    r->Integrands = Sampler_blend(s, job, 1l, careful);
+  }
+  r->Heading = Job_tangential(job, sample->Vector);
+}
+
+INLINE void Sampler_beginPayload(Sampler* s, Job* job, Line* line, Payload* payload, bool careful) {
+  if (Job_Uses(job, 67108864ul)) {
+    if (rarely((line->Steps == 0))) {
+      TubeShape_begin(&payload->Shape, s->reading.Heading);
+    }
+    {
+      s->tube = payload->Shape.Tube;
+      if (rarely((!finite(s->tube[1l][0l])))) {
+        s->tube = Tube{};
+      }
+    }
+  }
+  if (Job_Uses(job, 469762048ul)) {
+    s->firstChange = Sampler_change(s, job, (&line->State.At), (&s->tube), true, careful);
+  }
+}
+
+INLINE Change Sampler_changeAfter(Sampler* s, Job* job, Line* line, Change* change, float times, bool careful) {
+  Tube tube = Tube_plusTimes(&s->tube, (&change->Tube), times);
+  return Sampler_change(s, job, (&line->State.At), (&tube), false, careful);
+}
+
+INLINE Change Sampler_change(Sampler* s, Job* job, Position* at, Tube* tube, bool first, bool careful) {
+  Change change = Change{{}, {}, s->reading.Integrands};
+  if (Job_Uses(job, 201326592ul)) {
+    Vector heading = s->reading.Heading;
+    Gradient gradient = Sampler_trueGradient(s, job, Position{at->Cell, s->offset}, careful);
+    change.Twist = Vector_dot(heading, Gradient_curl(&gradient, job));
+    change.Tube = Frame_spread(&s->frame, job, tube, heading, (&gradient), first, careful);
+    s->lastHeading = heading;
+    if ((!first)) {
+      s->lastHeading = Frame_fromLocal(&s->frame, job, heading, careful);
+    }
+  }
+  return change;
+}
+
+INLINE void Job_carry(Job* job, Payload* payload, Trial* trial) {
+  if (Job_Uses(job, 67108864ul)) {
+    TubeShape_carry(&payload->Shape, (&trial->Change.Tube));
+  }
+  if (Job_Uses(job, 134217728ul)) {
+    payload->Twist += double(trial->Change.Twist);
+  }
+  if (Job_Uses(job, 268435456ul)) {
+    payload->Integrals = Point_plus(payload->Integrals, Vector_widened(trial->Change.Integrals));
+  }
+}
+
 INLINE Plan Job_plan(Job* job, Line* line, float size) {
-  if (Job_Uses(job, 18691697803264ul)) {
+  if (Job_Uses(job, 18726057541632ul)) {
     return Job_planUnequal(job, line, size);
   }
   Plan plan = Plan{Job_countedTime(job, line, (line->Steps + 1)), line->Size};
@@ -3914,10 +4395,32 @@ INLINE Vector polarFrame_turnBack(polarFrame* p, Job* job, Vector v) {
   if ((!Job_Uses(job, 4096ul))) {
     return swing_turn(&p->round, v);
   }
-  v = swing_turn(&p->down, v);
+  return polarFrame_turnAboutAxis(p, (&p->round), swing_turn(&p->down, v));
+}
+
+INLINE Vector polarFrame_turnForth(polarFrame* p, Job* job, Vector v) {
+  swing round;
+  swing down;
+  {
+    auto &left0 = round; auto right0 = swing_scaled(&p->round, (-0x1p+00f));
+    auto &left1 = down; auto right1 = swing_scaled(&p->down, (-0x1p+00f));
+    left0 = right0;
+    left1 = right1;
+  }
+  if ((!Job_Uses(job, 4096ul))) {
+    return swing_turn(&round, v);
+  }
+  return swing_turn(&down, polarFrame_turnAboutAxis(p, (&round), v));
+}
+
+INLINE Vector polarFrame_turnAboutAxis(polarFrame* p, swing* by, Vector v) {
   float outward = polarFrame_outward(p, v);
-  Vector round = swing_turn(&p->round, Vector{{outward, v[2l], 0x0p+00f}});
+  Vector round = swing_turn(by, Vector{{outward, v[2l], 0x0p+00f}});
   return Vector{{fma32((round[0l] - outward), p->sin, v[0l]), fma32((round[0l] - outward), p->cos, v[1l]), round[1l]}};
+}
+
+INLINE swing swing_scaled(swing* s, float sign) {
+  return swing{{}, s->cos, float((s->sin * sign))};
 }
 
 INLINE Vector swing_turn(swing* s, Vector v) {
@@ -4016,6 +4519,14 @@ INLINE void Job_describe(Job* job, Line* line, Sampler* s, bool careful, Record*
   if (Job_Uses(job, 144115188075855872ul)) {
     record->At = state->At;
   }
+  if ((careful && Job_Uses(job, 34359738368ul))) {
+    {
+      auto &left0 = record->Step; auto right0 = (line->Steps * int32_t(Line_sign(line)));
+      auto &left1 = record->Crossing; auto right1 = Line_Crossing(line);
+      left0 = right0;
+      left1 = right1;
+    }
+  }
   if (((careful && Job_Uses(job, 54606145481867264ul)) && ((!Line_InField(line)) || (s->absent != 0)))) {
     {
       auto &left0 = record->Speed; auto right0 = fromBits(2143289344u);
@@ -4036,7 +4547,7 @@ INLINE void Job_describe(Job* job, Line* line, Sampler* s, bool careful, Record*
 INLINE void Job_describeField(Job* job, State* state, Sampler* s, float when, bool careful, Record* record) {
   Vector velocity = Sampler_Velocity(s, job, when, careful);
   if (Job_Uses(job, 18014398509481984ul)) {
-    record->Velocity = Vector_plus(Job_reported(job, (&state->At), velocity), Vector{});
+    record->Velocity = Vector_plus(Job_Reported(job, (&state->At), velocity), Vector{});
   }
   if (Job_Uses(job, 562949953421312ul)) {
     record->Speed = Vector_length(Job_tangential(job, velocity));
@@ -4075,7 +4586,7 @@ INLINE bool Job_RunRounds(Job* job, Line* line, Tape* tape, int64_t place, int32
 INLINE void stride_begin(stride* step, Job* job, Line* line) {
   {
     step->plan = Job_planCommon(job, line, line->Size);
-    if (Job_Uses(job, 18691697803264ul)) {
+    if (Job_Uses(job, 18726057541632ul)) {
       step->parts = Job_PartsOf(job, step->plan.Size);
     }
   }
@@ -4301,7 +4812,7 @@ INLINE void Sampler_load(Sampler* s, Job* job, Vector from) {
     return;
   }
   Job_fetch(job, 0, (&address), (&s->corners[0l]));
-  if (Job_Uses(job, 131072ul)) {
+  if (Job_Uses(job, 268566528ul)) {
     Job_fetch(job, 1, (&address), (&s->corners[1l]));
   }
   Sampler_fit(s, job);
@@ -4313,7 +4824,7 @@ INLINE void Sampler_fit(Sampler* s, Job* job) {
     Corners_restore(&s->corners[1l], (&s->corners[0l]));
   }
   Trilinear_fit(&s->layers[0l], (&s->corners[0l]));
-  if ((restores || Job_Uses(job, 131072ul))) {
+  if ((restores || Job_Uses(job, 268566528ul))) {
     Trilinear_fit(&s->layers[1l], (&s->corners[1l]));
   }
 }
@@ -4370,6 +4881,10 @@ INLINE Matrix Sampler_differences(Sampler* s, int64_t layer, bool careful) {
   return rows;
 }
 
+INLINE Vector Sampler_widths(Sampler* s) {
+  return s->width;
+}
+
 INLINE Vector Sampler_stored(Sampler* s, Job* job, float when, bool careful) {
   Vector v = Sampler_blend(s, job, 0l, careful);
   if (Job_Uses(job, 131072ul)) {
@@ -4393,6 +4908,154 @@ INLINE Vector blendInTime(Vector v, Vector later, float when, bool careful) {
     }
   }
   return now;
+}
+
+INLINE float Line_Crossing(Line* line) {
+  return pick((abs32(line->Side) == 0x1p+01f), float((line->Side * pick((line->Size < 0x0p+00f), (-0x1p-01f), 0x1p-01f))), 0x0p+00f);
+}
+
+INLINE double Job_height(Job* job, State* state) {
+  Section* section = (&job->Section);
+  if (Job_Uses(job, 68719476736ul)) {
+    return (Point_dot(section->Normal, Job_meshPoint(job, (*state))) - section->Level);
+  }
+  double height;
+  Point point;
+  {
+    auto &left0 = height; auto right0 = (-section->Level);
+    auto &left1 = point; auto right1 = Job_GridPoint(job, (&state->At));
+    left0 = right0;
+    left1 = right1;
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      if ((section->Normal[a] != 0x0p+00)) {
+        height += double((section->Normal[a] * point[a]));
+      }
+    }
+  }
+  return height;
+}
+
+INLINE double Section_reduced(Section* section, double height, double least) {
+  if ((section->PerPeriod != 0x0p+00)) {
+    height -= double((floor64((double((height * section->PerPeriod)) - least)) * section->Period));
+  }
+  return height;
+}
+
+INLINE Passage Job_passage(Job* job, Line* line, Vector move, Landing* landing) {
+  Section* section;
+  double height;
+  double gain;
+  {
+    auto &left0 = section; auto right0 = (&job->Section);
+    auto &left1 = height; auto right1 = Job_height(job, (&line->State));
+    auto &left2 = gain; auto right2 = 0x0p+00;
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  if (Job_Uses(job, 68719476736ul)) {
+    State end = Job_landed(job, line->State, landing);
+    gain = Section_reduced(section, (Job_height(job, (&end)) - height), (-0x1p-01));
+  }
+  else {
+    {
+      gain = double(Vector_dot(Point_narrowed(section->Normal), move));
+    }
+  }
+  double side_ = double(pick((line->Side < 0x0p+00f), (-0x1p+00f), 0x1p+00f));
+  return Passage{Section_reduced(section, double((height * side_)), (-0x1p-02)), double((gain * side_))};
+}
+
+INLINE bool Section_crosses(Section* section, Line* line, Passage p) {
+  double end;
+  double slack;
+  {
+    auto &left0 = end; auto right0 = (p.Distance + p.Gain);
+    auto &left1 = slack; auto right1 = section->Touch;
+    left0 = right0;
+    left1 = right1;
+  }
+  if ((abs64(p.Gain) > double((0x1p+06 * section->Touch)))) {
+    slack = 0x0p+00;
+  }
+  return both((line->Side != 0x0p+00f), either((end < (-slack)), ((end - section->Period) > slack)));
+}
+
+INLINE float Section_sideAfter(Section* section, Line* line, Passage p) {
+  float side_;
+  double end;
+  {
+    auto &left0 = side_; auto right0 = clamp(line->Side, (-0x1p+00f), 0x1p+00f);
+    auto &left1 = end; auto right1 = (p.Distance + p.Gain);
+    left0 = right0;
+    left1 = right1;
+  }
+  if (rarely((side_ == 0x0p+00f))) {
+    side_ = pick((abs64(end) > section->Touch), pick((end < 0x0p+00), (-0x1p+00f), 0x1p+00f), 0x0p+00f);
+  }
+  return pick((abs64(end) > double((section->Period * 0x1p-01))), (-side_), side_);
+}
+
+INLINE float Job_firstSide(Job* job, State* state) {
+  Line unknown_{};
+  return Section_sideAfter(&job->Section, (&unknown_), Passage{Section_reduced(&job->Section, Job_height(job, state), (-0x1p-01))});
+}
+
+INLINE Passage Job_passageOf(Job* job, Line* line, Vector move) {
+  Landing landing = Job_land(job, (&line->State.At), move);
+  return Job_passage(job, line, move, (&landing));
+}
+
+INLINE Event Job_crossingEvent(Job* job, Line* line, Vector velocity, Trial* short_, Trial* long_) {
+  Section* section;
+  Passage far;
+  {
+    auto &left0 = section; auto right0 = (&job->Section);
+    auto &left1 = far; auto right1 = Job_passageOf(job, line, long_->Move);
+    left0 = right0;
+    left1 = right1;
+  }
+  if ((!Section_crosses(section, line, far))) {
+    return Event{};
+  }
+  Event event;
+  Passage near;
+  {
+    auto &left0 = event; auto right0 = Event{{}, {}, (line->Side < 0x0p+00f), uint8_t(11)};
+    auto &left1 = near; auto right1 = Job_passageOf(job, line, short_->Move);
+    left0 = right0;
+    left1 = right1;
+  }
+  double ahead = (-far.Distance);
+  if (((far.Distance + far.Gain) > 0x0p+00)) {
+    {
+      auto &left0 = event.Upper; auto right0 = (!event.Upper);
+      auto &left1 = ahead; auto right1 = (section->Period - far.Distance);
+      left0 = right0;
+      left1 = right1;
+    }
+  }
+  event.Part = saturate(float(((ahead - near.Gain) / (far.Gain - near.Gain))));
+  if (((short_->Size == 0x0p+00f) && (abs64(ahead) <= section->Touch))) {
+    double tangent = (Job_passageOf(job, line, Vector_times(velocity, float((long_->Size * 0x1p-04f)))).Gain / 0x1p-04);
+    event.Part = greater(returnOf(float((tangent / far.Gain)), 0x1p+00f), event.Part);
+  }
+  return event;
+}
+
+INLINE void Job_cross(Job* job, Line* line, bool upward) {
+  line->Side = pick(upward, 0x1p+01f, (-0x1p+01f));
+  {
+    line->Crossings++;
+    if ((line->Crossings >= job->Limits.Crossings)) {
+      line->State.Stop = uint8_t(11);
+    }
+  }
 }
 
 INLINE uint64_t mix(uint64_t x) {
@@ -4507,7 +5170,7 @@ INLINE void Job_normalize(Job* job, Vector v, bool careful, Sample* sample) {
   Vector part = Job_tangential(job, v);
   float square = Vector_dot(part, part);
   float inverse = inverseRoot(square);
-  (*sample) = Sample{Vector_times(v, inverse), 0x1p+00f, float((square * inverse))};
+  (*sample) = Sample{Vector_times(v, inverse), 0x1p+00f, float((square * inverse)), inverse};
   if ((careful && (!Vector_finite(sample->Vector)))) {
     Vector scaled = Vector_times(part, Vector_nearOne(part));
     {
@@ -4516,12 +5179,17 @@ INLINE void Job_normalize(Job* job, Vector v, bool careful, Sample* sample) {
       left0 = right0;
       left1 = right1;
     }
-    if ((!Vector_finite(sample->Vector))) {
-      {
-        auto &left0 = sample->Vector; auto right0 = Vector{};
-        auto &left1 = sample->Norm; auto right1 = 0x0p+00f;
-        left0 = right0;
-        left1 = right1;
+    {
+      sample->Inverse = (0x1p+00f / sample->Speed);
+      if ((!Vector_finite(sample->Vector))) {
+        {
+          auto &left0 = sample->Vector; auto right0 = Vector{};
+          auto &left1 = sample->Norm; auto right1 = 0x0p+00f;
+          auto &left2 = sample->Inverse; auto right2 = 0x0p+00f;
+          left0 = right0;
+          left1 = right1;
+          left2 = right2;
+        }
       }
     }
   }
@@ -4549,6 +5217,9 @@ INLINE void Sampler_slopeHere(Sampler* s, Job* job, Vector cell, Stage* stage, b
   }
   if ((stage->First && Job_Uses(job, 4294967296ul))) {
     slope->Speed = sample.Speed;
+  }
+  if (Job_Uses(job, 469762048ul)) {
+    Sampler_read(s, job, (&sample), careful);
   }
 }
 
@@ -5045,7 +5716,12 @@ INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i) {
       Job_place(job, (&line.State), Job_nearestImage(job, Job_Coordinates(job, Seeds_Point(seeds, seed))));
     }
   }
-  line.Seed = line.State.At;
+  {
+    line.Seed = line.State.At;
+    if (Job_Uses(job, 34359738368ul)) {
+      line.Side = Job_firstSide(job, (&line.State));
+    }
+  }
   if (((Job_Uses(job, 17179869184ul) && (line.State.Stop == uint8_t(0))) && (job->Surfaces.Solids.length > 0l))) {
     Point point = Job_meshPoint(job, line.State);
     if (Surfaces_encloses(&job->Surfaces, point)) {
@@ -5140,19 +5816,29 @@ INLINE bool Job_placeOnAxis(Job* job, State* state, int64_t a, double x) {
   return true;
 }
 
-INLINE int64_t Job_Slot(Job* job, int32_t steps) {
-  return int64_t(Job_slot(job, steps));
+INLINE int64_t Job_Slot(Job* job, Line* line) {
+  return int64_t(Job_slot(job, line));
 }
 
-INLINE int32_t Job_slot(Job* job, int32_t steps) {
-  if (((job->Every == 1) || (steps == 0))) {
-    return steps;
+INLINE int32_t Job_slot(Job* job, Line* line) {
+  if (Job_Uses(job, 34359738368ul)) {
+    int32_t slot = line->Crossings;
+    if (((abs32(line->Side) != 0x1p+01f) && ((line->Steps > 0) || (job->Direction == uint8_t(2))))) {
+      slot++;
+    }
+    if (((job->Direction == uint8_t(2)) && (line->Size >= 0x0p+00f))) {
+      slot--;
+    }
+    return slot;
   }
-  return (((steps - 1) / job->Every) + 1);
+  if (((job->Every == 1) || (line->Steps == 0))) {
+    return line->Steps;
+  }
+  return (((line->Steps - 1) / job->Every) + 1);
 }
 
 INLINE int32_t Job_SignedSlot(Job* job, Line* line) {
-  int32_t slot = Job_slot(job, line->Steps);
+  int32_t slot = Job_slot(job, line);
   if ((line->Size < 0x0p+00f)) {
     slot = (-slot);
   }
@@ -5160,11 +5846,11 @@ INLINE int32_t Job_SignedSlot(Job* job, Line* line) {
 }
 
 INLINE bool Job_Writes(Job* job, Line* line) {
-  return (((line->Size >= 0x0p+00f) || (line->Steps > 0)) || (job->Direction != uint8_t(2)));
+  return ((((line->Size >= 0x0p+00f) || (line->Steps > 0)) || (job->Direction != uint8_t(2))) || Job_Uses(job, 34359738368ul));
 }
 
 INLINE bool Job_Due(Job* job, Line* line) {
-  return (((job->Every == 1) || ((line->Steps % job->Every) == 0)) && Job_Writes(job, line));
+  return (((!Job_Uses(job, 34359738368ul)) && ((job->Every == 1) || ((line->Steps % job->Every) == 0))) && Job_Writes(job, line));
 }
 
 INLINE void Job_Keep(Job* job, Line* line, Tape* tape, int64_t place) {
@@ -5236,7 +5922,14 @@ INLINE void Tape_Put(Tape* tape, Job* job, int64_t slot, Record* record) {
     }
   }
   if (Job_Uses(job, 144115188075855872ul)) {
-    Tape_putVector(tape, Tape_putVector(tape, at, record->At.Cell), record->At.Offset);
+    at = Tape_putVector(tape, Tape_putVector(tape, at, record->At.Cell), record->At.Offset);
+  }
+  if (Job_Uses(job, 288230376151711744ul)) {
+    tape->Words[at] = uint32_t(record->Step);
+    at++;
+  }
+  if (Job_Uses(job, 576460752303423488ul)) {
+    tape->Words[at] = toBits(record->Crossing);
   }
 }
 
@@ -5593,6 +6286,91 @@ INLINE void Corners_restore(Corners* c, Corners* from) {
   }
 }
 
+INLINE Tube Tube_plusTimes(Tube* t, Tube* other, float times) {
+  return Tube{{Vector_plusTimes((*t)[0l], (*other)[0l], times), Vector_plusTimes((*t)[1l], (*other)[1l], times)}};
+}
+
+INLINE bool Tube_finite(Tube* t) {
+  return finite(Vector_dot(Vector_plus((*t)[0l], (*t)[1l]), Vector{{0x1p+00f, 0x1p+00f, 0x1p+00f}}));
+}
+
+INLINE void TubeShape_begin(TubeShape* shape, Vector heading) {
+  Vector across = Vector{{0x0p+00f, (-heading[2l]), heading[1l]}};
+  if ((abs32(heading[0l]) > abs32(heading[2l]))) {
+    across = Vector{{(-heading[1l]), heading[0l], 0x0p+00f}};
+  }
+  across = Vector_times(across, inverseRoot(Vector_dot(across, across)));
+  {
+    auto &left0 = shape->Tube; auto right0 = Tube{{across, Vector_cross(heading, across)}};
+    auto &left1 = shape->Heading; auto right1 = heading;
+    auto &left2 = shape->Flatness; auto right2 = 0x1p+00;
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+}
+
+INLINE Tube Frame_spread(Frame* f, Job* job, Tube* tube, Vector heading, Gradient* gradient, bool first, bool careful) {
+  Tube rates{};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      Vector u = (*tube)[i];
+      if ((!first)) {
+        u = Frame_toLocal(f, job, u, careful);
+      }
+      Vector rate = Vector_across(Matrix_blend(&gradient->Rows, u), heading);
+      if (Job_Uses(job, 33280ul)) {
+        rate = Vector_plusTimes(rate, Vector_quarterTurn(u), (-gradient->Turning));
+      }
+      {
+        rates[i] = rate;
+        if ((!first)) {
+          rates[i] = Frame_fromLocal(f, job, rate, careful);
+        }
+      }
+    }
+  }
+  return rates;
+}
+
+INLINE Tube Sampler_endTube(Sampler* s, Job* job, Tube* sum, bool careful) {
+  Tube change{};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      change[i] = Vector_minus(Frame_toLocal(&s->frame, job, Vector_across(Vector_plus(s->tube[i], (*sum)[i]), s->lastHeading), careful), s->tube[i]);
+    }
+  }
+  return change;
+}
+
+INLINE void TubeShape_carry(TubeShape* shape, Tube* change) {
+  Vector u;
+  Vector v;
+  {
+    auto &left0 = u; auto right0 = Vector_plus(shape->Tube[0l], (*change)[0l]);
+    auto &left1 = v; auto right1 = Vector_plus(shape->Tube[1l], (*change)[1l]);
+    left0 = right0;
+    left1 = right1;
+  }
+  float perU = inverseRoot(Vector_dot(u, u));
+  u = Vector_times(u, perU);
+  float along = Vector_dot(u, v);
+  v = Vector_plusTimes(v, u, (-along));
+  float square = Vector_dot(v, v);
+  float perV = inverseRoot(square);
+  shape->Tube = Tube{{Vector_plus(u, Vector{}), Vector_plus(Vector_times(v, perV), Vector{})}};
+  TubeShape_distort(shape, double(float((along * perU))), double(float((float((square * perV)) * perU))));
+}
+
+INLINE void TubeShape_distort(TubeShape* shape, double shear, double flatness) {
+  shape->Shear += double((shear * shape->Flatness));
+  shape->Flatness = lesser64(0x1p+900, greater64(0x1p-900, double((shape->Flatness * flatness))));
+}
+
 INLINE int32_t Volume_brickOf(Volume* volume, Vector cell) {
   int32_t row = (((int32_t(cell[2l]) >> volume->Shift[2l]) * volume->Bricks[1l]) + (int32_t(cell[1l]) >> volume->Shift[1l]));
   return ((row * volume->Bricks[0l]) + (int32_t(cell[0l]) >> volume->Shift[0l]));
@@ -5664,11 +6442,12 @@ INLINE void storeChanges(Job* job, Line* to, Line* from) {
   if (Job_Uses(job, PeriodicX)) update(&to->State.Turns[0], from->State.Turns[0]);
   if (Job_Uses(job, PeriodicY)) update(&to->State.Turns[1], from->State.Turns[1]);
   if (Job_Uses(job, PeriodicZ)) update(&to->State.Turns[2], from->State.Turns[2]);
-  if ((Job_Uses(job, Unsteady) || ((Job_Uses(job, Adaptive) || Job_Uses(job, LocalSteps))))) update(&to->State.T, from->State.T);
+  if ((Job_Uses(job, Unsteady) || ((Job_Uses(job, CutsAtSection) || ((Job_Uses(job, Adaptive) || Job_Uses(job, LocalSteps))))))) update(&to->State.T, from->State.T);
   if (Job_Uses(job, CarriesLength)) update(&to->State.Carried[0], from->State.Carried[0]);
   if (Job_Uses(job, CarriesTime)) update(&to->State.Carried[1], from->State.Carried[1]);
   if (true) update(&to->Steps, from->Steps);
   if ((Job_Uses(job, Adaptive) || Job_Uses(job, LocalSteps))) update(&to->Size, from->Size);
+  if (Job_Uses(job, CutsAtSection)) update(&to->Side, from->Side);
 }
 
 }  // namespace step

@@ -21,6 +21,14 @@ INLINE Tape tapeOf(Pass &pass) { return Tape{{pass.tape}, pass.stride}; }
 
 INLINE int64_t placeOf(Pass &pass, Job *job, uint32_t number) { return Job_Uses(job, Keeps) ? pass.places[number] : 0; }
 
+INLINE Payload payloadOf(Pass &pass, Job *job, uint32_t number) {
+  return Job_Uses(job, Payloads) ? pass.payloads[number] : Payload{};
+}
+
+INLINE void storePayload(Pass &pass, Job *job, uint32_t number, Payload *payload) {
+  if (Job_Uses(job, Payloads)) pass.payloads[number] = *payload;
+}
+
 // drawTicket enters the line at this index of the queue for the next pass, if it still runs.
 INLINE void drawTicket(Pass &pass, int64_t index, Line *line) {
   Ticket ticket{noKey, 0};
@@ -71,12 +79,14 @@ INLINE uint32_t runCommon(Pass &pass, Job *job, int64_t index) {
   uint32_t number = pass.queue[index];
   Line line = pass.lines[number];
   line.State.Stop = Running;  // as it is, but the compiler cannot know
+  Payload payload = payloadOf(pass, job, number);
   Tape tape = tapeOf(pass);
   int64_t place = placeOf(pass, job, number);
-  bool parks = ROUNDLESS ? Job_RunCommon(job, &line, &tape, place, pass.rounds) > 0
+  bool parks = ROUNDLESS ? Job_RunCommon(job, &line, &payload, &tape, place, pass.rounds) > 0
                          : Job_RunRounds(job, &line, &tape, place, pass.rounds, pass.parts);
   bool moved = line.Steps != pass.lines[number].Steps;
   storeChanges(job, &pass.lines[number], &line);  // so the rest of a line takes no registers
+  storePayload(pass, job, number, &payload);
   if (parks) return uint32_t(index) | (moved ? 0 : stuck);
   drawTicket(pass, index, &line);
   return noKey;
@@ -102,12 +112,14 @@ LINE_KERNEL(careful_steps) {
   for (int64_t i = pass.from + thread(); i < pass.from + int64_t(pass.counters->parked[pass.part]); i += threads()) {
     uint32_t index = pass.parked[i] & ~stuck, number = pass.queue[index];
     Line line = pass.lines[number];
+    Payload payload = payloadOf(pass, job, number);
     Tape tape = tapeOf(pass);
     int32_t tries = pass.parked[i] & stuck ? pass.carefulTries : 2;
     for (; tries > 0 && line.State.Stop == Running; tries--) {
-      Job_RunCareful(job, &line, &tape, placeOf(pass, job, number));
+      Job_RunCareful(job, &line, &payload, &tape, placeOf(pass, job, number));
     }
     pass.lines[number] = line;
+    storePayload(pass, job, number, &payload);
     drawTicket(pass, index, &line);
   }
 }
@@ -118,7 +130,7 @@ LINE_KERNEL(tally) {
   uint64_t ended = 0, slots = 0;
   for (int64_t i = thread(); i < pass.lineCount; i += threads()) {
     ended += pass.lines[i].State.Stop != Running;
-    slots += Job_Slot(job, pass.lines[i].Steps);
+    slots += Job_Slot(job, &pass.lines[i]);
   }
   reserve(&pass.counters->ended, ended);
   reserve(&pass.counters->slotsSum, slots);

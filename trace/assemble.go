@@ -101,10 +101,14 @@ func (a *assembler) setEnds(ends [][2]flow.End, lines []step.Line) {
 func (a *assembler) collectEnds(batch *seed.Batch) endsFunc {
 	halves := a.job.Halves()
 	a.ends = hostmem.Resized(a.ends, batch.Count)
-	return func(first int, lines []step.Line, _ []uint32) error {
+	a.layout.Slots = hostmem.Resized(a.layout.Slots, len(a.ends)*halves)
+	return func(piece ended) error {
 		defer a.timer.Since(time.Now())
-		parallel.Each(a.threads, len(lines)/halves, seedsPerTask, func(from, to int) {
-			a.setEnds(a.ends[first/halves:][from:to], lines[from*halves:])
+		parallel.Each(a.threads, len(piece.lines)/halves, seedsPerTask, func(from, to int) {
+			a.setEnds(a.ends[piece.first/halves:][from:to], piece.lines[from*halves:])
+			for i := from * halves; i < to*halves; i++ {
+				a.layout.Slots[piece.first+i] = int32(a.job.Slot(&piece.lines[i]))
+			}
 		})
 		return nil
 	}
@@ -122,24 +126,37 @@ func (a *assembler) begin(lines, points int) *flow.Lines {
 	return out
 }
 
-// assembleEnds builds the batch of the ends of some lines, of which the first has this number.
-func (a *assembler) assembleEnds(batch *seed.Batch, first int, lines []step.Line, records []uint32) *flow.Lines {
+// assembleEnds builds the batch of the ends of some lines.
+func (a *assembler) assembleEnds(batch *seed.Batch, piece ended) *flow.Lines {
 	defer a.timer.Since(time.Now())
-	halves, stride := a.job.Halves(), a.attributes.Stride
+	halves, stride, lines := a.job.Halves(), a.attributes.Stride, piece.lines
 	out := a.begin(len(lines)/halves, len(lines))
 	out.Offsets[len(out.Ends)] = int64(len(lines))
 	// A GPU makes ends faster than the host can go over them twice, so all is done in one pass.
-	return a.finish(batch, first/halves, func(from, to int) {
+	return a.finish(batch, piece.first/halves, func(from, to int) {
 		a.setEnds(out.Ends[from:to], lines[from*halves:])
 		for seed := from; seed < to; seed++ {
 			out.Offsets[seed] = int64(seed * halves)
 		}
+		if a.attributes.HasWholes() {
+			a.addWholes(batch, &piece, from, to)
+		}
 		if from, to = from*halves, to*halves; a.attributes.Bare() {
 			a.job.EndPoints(lines[from:to], out.Points.F32[3*from:])
 		} else {
-			a.attributes.Spread(out, from, records[from*stride:to*stride])
+			a.attributes.Spread(out, from, piece.records[from*stride:to*stride])
 		}
 	})
+}
+
+// addWholes gives some lines of the batch in hand the attributes of maps.
+func (a *assembler) addWholes(batch *seed.Batch, piece *ended, from, to int) {
+	line := attribute.Line{Job: a.job}
+	for i := from; i < to; i++ {
+		line.Seed, line.Halves = batch.Point(piece.first/2+i), piece.lines[2*i:][:2]
+		line.Payloads = piece.payloads[min(2*i, len(piece.payloads)):]
+		a.attributes.AddWholes(&a.lines.Lines, i, &line)
+	}
 }
 
 // assembleLines builds the batch of a delivery's whole lines, from what a pointsFunc takes.
@@ -155,7 +172,7 @@ func (a *assembler) assembleLines(
 	}
 	out := a.begin(count, points)
 	copy(out.Ends, a.ends[first:])
-	before := func(line int) int64 { return a.job.Slot(out.Ends[line][0].Steps) }
+	before := func(line int) int64 { return a.before(first + line) }
 	for line := range count {
 		out.Offsets[line] = a.layout.Places[(first+line)*halves] - before(line) - delivery.First
 	}
@@ -223,9 +240,9 @@ func (a *assembler) restoreSeed(batch *seed.Batch, first, i int, counted *tally)
 	if outside {
 		counted.addOutside(batch.Point(first + i))
 	}
-	if !a.schema.Last {
+	if !a.schema.Last && (a.schema.Section == nil || a.schema.Direction != flow.Both) {
 		if !a.seedsOnly {
-			at += int(a.job.Slot(ends[0].Steps))
+			at += int(a.before(first + i))
 		}
 		a.restorePoint(at, batch.Point(first+i), outside)
 		return
@@ -237,8 +254,16 @@ func (a *assembler) restoreSeed(batch *seed.Batch, first, i int, counted *tally)
 		if ends[half].Steps == 0 {
 			a.restorePoint(at, batch.Point(first+i), outside)
 		}
-		at++
+		at = int(out.Offsets[i]) + a.pointsOf(first+i) - 1
 	}
+}
+
+// pointsOf returns the number of points of a seed's line, in the batch of seeds in hand.
+func (a *assembler) pointsOf(seed int) int {
+	if a.schema.Last {
+		return a.job.Halves()
+	}
+	return int(a.before(seed) + 1 + a.after(seed))
 }
 
 func (a *assembler) restorePoint(point int, seed step.Point, outside bool) {

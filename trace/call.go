@@ -127,7 +127,8 @@ func (c *call) makePlan(ctx context.Context, seeds Seeds, normalized bool) (err 
 	c.attributes.Timer = &c.meters.Assemble
 	c.budget = budget.New(budget.Demand{
 		Plan: c.plan, Cap: config.Memory, Seeds: c.seeds.Count, SeedBytes: c.seeds.Bytes,
-		Scalars: len(c.attributes.Scalars), RecordWords: c.attributes.Stride, Choice: choice,
+		Scalars: len(c.attributes.Scalars), RecordWords: c.attributes.Stride, WholeWords: c.attributes.WholeWords,
+		Choice: choice,
 	})
 	return nil
 }
@@ -183,7 +184,10 @@ func (c *call) loadField(ctx context.Context) (field plan.Field, err error) {
 		Source: t.source, Card: t.onCard(), Normalize: c.plan.Options.Normalized, InSlabs: t.config.Memory > 0,
 		Threads: t.config.Threads, Meters: &c.meters,
 	}
-	c.needs = volume.Needs{Store: store, Scalars: c.attributes.Scalars, Checks: c.options.Check != CheckOff}
+	c.needs = volume.Needs{
+		Store: store, Scalars: c.attributes.Scalars, Integrands: c.attributes.Integrands,
+		Checks: c.options.Check != CheckOff,
+	}
 	field.Store = store
 	onHost := c.needs.OnHost(c.plan.Start)
 	var loaded int64
@@ -215,6 +219,9 @@ func (c *call) compile() (wait func() error) {
 		return func() error { return nil }
 	}
 	jobs := []step.Job{*c.plan.Job}
+	if c.budget.ReservedBytes > 0 {
+		jobs = nil
+	}
 	if !c.options.Last {
 		jobs = append(jobs, *c.attributes.Recording())
 	}

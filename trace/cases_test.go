@@ -2,6 +2,7 @@ package trace_test
 
 import (
 	"math"
+	"slices"
 
 	"github.com/golang/geo/r3"
 
@@ -261,7 +262,7 @@ func conformanceCases() []namedJob {
 			source: smooth, nodes: true, seeds: some,
 			options: options{Steps: 100}, choice: tuning.Choice{Kernel: tuning.PlainPort},
 		}},
-	}, warpedCases()...)
+	}, slices.Concat(warpedCases(), mapCases(), sectionCases())...)
 }
 
 // warpedCases are those on spherical, cylindrical and curvilinear grids, and on maps.

@@ -16,8 +16,8 @@ import (
 
 // direct is the route through a steady field that is held whole.
 //
-// Whole lines are traced once to count their points, and again into place. Where the CPU has room for the longest
-// that they could be, it keeps their points the first time.
+// Whole lines are traced once to count their points, and again into place. Where there is room for the longest
+// that they could be, the CPU keeps their points the first time, and so does a GPU those of a section.
 type direct struct {
 	engine     engine.Engine
 	attributes *attribute.Set
@@ -27,6 +27,8 @@ type direct struct {
 	keepsEnds  bool
 	// room is the words that a batch may reserve.
 	room int64
+	// integrands is the second layer, if the job has one.
+	integrands volume.Layer
 
 	// records has those of some ends, or the reserved tape. places is empty unless the batch in hand is on that.
 	records []uint32
@@ -36,9 +38,12 @@ type direct struct {
 func (c *call) makeDirect(ctx context.Context) error {
 	compiled := c.compile()
 	view, err := c.resident.Bind(ctx, &c.needs, c.plan.Job)
-	c.route = &direct{
+	d := &direct{
 		engine: c.engine, attributes: c.attributes, doubts: c.doubts, view: view, threads: c.tracer.config.Threads,
 		keepsEnds: c.options.Last && !c.attributes.Bare(), room: c.budget.ReservedBytes / 4,
+	}
+	if c.route, d.integrands.Time = d, c.plan.Start; err == nil {
+		err = d.integrands.BindIntegrands(ctx, &c.needs, c.plan.Job)
 	}
 	if err = errors.Join(err, compiled()); err != nil {
 		return err
@@ -56,7 +61,7 @@ func (d *direct) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, eac
 		batch.Tape, batch.Places = &step.Tape{Words: d.records, Stride: int64(stride)}, d.places
 		job = d.attributes.Recording()
 	}
-	return d.engine.Trace(ctx, job, batch, func(first int, lines []step.Line) error {
+	return d.engine.Trace(ctx, job, batch, func(first int, lines []step.Line, payloads []step.Payload) error {
 		err := d.doubts.Add(ctx, job, d.view, lines)
 		if err == nil && d.keepsEnds && !job.Uses(step.Probing) {
 			d.records = hostmem.Resized(d.records, len(lines)*stride)
@@ -70,11 +75,11 @@ func (d *direct) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, eac
 		if err != nil {
 			return err
 		}
-		return each(first, lines, d.records)
+		return each(ended{first, lines, payloads, d.records})
 	})
 }
 
-// reserve gives each line a place with room for all its steps, and returns the words in all, or 0 if they do not fit.
+// reserve gives each line a place with room for all its points, and returns the words in all, or 0 if they do not fit.
 func (d *direct) reserve(job *step.Job, seeds *step.Seeds) (words int64) {
 	d.places = d.places[:0]
 	if job.Uses(step.Probing) || d.room == 0 {
@@ -82,7 +87,7 @@ func (d *direct) reserve(job *step.Job, seeds *step.Seeds) (words int64) {
 	}
 	var slots int64
 	for seed := range int(seeds.Count) {
-		most := job.Slot(job.MostSteps(seeds, seed))
+		most := job.MostSlots(seeds, seed)
 		if job.Direction != flow.Forward {
 			slots += most
 		}
@@ -118,4 +123,4 @@ func (d *direct) points(ctx context.Context, seeds *step.Seeds, layout *engine.L
 	})
 }
 
-func (d *direct) close() {}
+func (d *direct) close() { d.integrands.Close() }

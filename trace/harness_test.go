@@ -41,6 +41,8 @@ type line struct {
 	Ends   [2]flow.End
 	Points []r3.Vector
 	T      []float64
+	// Steps has those of a section's points.
+	Steps []int
 	Values [][]float64
 }
 
@@ -56,6 +58,9 @@ func (l line) bits() []byte {
 	}
 	for _, p := range l.Points {
 		words = append(words, math.Float64bits(p.X), math.Float64bits(p.Y), math.Float64bits(p.Z))
+	}
+	for _, steps := range l.Steps {
+		words = append(words, uint64(steps))
 	}
 	for _, value := range slices.Concat(l.T, slices.Concat(l.Values...)) {
 		words = append(words, math.Float64bits(value))
@@ -83,6 +88,9 @@ func (r *result) add(batch *flow.Lines) error {
 		}
 		for p := range batch.Count(i) {
 			l.Points, l.T = append(l.Points, batch.Point(i, p)), append(l.T, batch.TAt(i, p))
+			if batch.Schema.Section != nil {
+				l.Steps = append(l.Steps, batch.StepAt(i, p))
+			}
 		}
 		for a, attribute := range batch.Schema.Attributes {
 			first, end := int(batch.Offsets[i])*attribute.Components, int(batch.Offsets[i+1])*attribute.Components

@@ -3,6 +3,7 @@ package trace
 import (
 	"time"
 
+	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/trace/internal/engine"
 )
@@ -31,23 +32,32 @@ func addToDeliveries(layout *engine.Layout, lines int, points, mostPoints int64)
 func (a *assembler) layOut(most int64, capped bool) *engine.Layout {
 	defer a.timer.Since(time.Now())
 	layout, halves := &a.layout, a.job.Halves()
-	lines := len(a.ends) * halves
-	layout.Places, layout.Slots = hostmem.Resized(layout.Places, lines), hostmem.Resized(layout.Slots, lines)
+	layout.Places = hostmem.Resized(layout.Places, len(layout.Slots))
 	layout.Deliveries, layout.Stride = layout.Deliveries[:0], int64(a.attributes.Stride)
 	for seed := range a.ends {
-		before, after := a.job.Slot(a.ends[seed][0].Steps), a.job.Slot(a.ends[seed][1].Steps)
+		before, after := a.before(seed), a.after(seed)
 		if before+after > 4*most && capped && !a.warnedOfLength {
 			a.warnedOfLength = true
 			a.plan.Warn("a line of %d points is held whole, which takes memory beyond the cap; -every thins it",
 				before+1+after)
 		}
 		place := addToDeliveries(layout, halves, before+1+after, most) + before
-		if halves == 2 {
-			layout.Places[2*seed], layout.Places[2*seed+1] = place, place
-			layout.Slots[2*seed], layout.Slots[2*seed+1] = int32(before), int32(after)
-		} else {
-			layout.Places[seed], layout.Slots[seed] = place, int32(before+after)
-		}
+		layout.Places[seed*halves], layout.Places[(seed+1)*halves-1] = place, place
 	}
 	return layout
+}
+
+// before and after return the points of a seed's line on each side of slot 0.
+func (a *assembler) before(seed int) int64 {
+	if a.job.Direction == flow.Forward {
+		return 0
+	}
+	return int64(a.layout.Slots[seed*a.job.Halves()])
+}
+
+func (a *assembler) after(seed int) int64 {
+	if a.job.Direction == flow.Backward {
+		return 0
+	}
+	return int64(a.layout.Slots[(seed+1)*a.job.Halves()-1])
 }

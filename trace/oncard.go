@@ -41,7 +41,7 @@ func (c *call) keepOnCard(ctx context.Context, batch *seed.Batch, layout *engine
 		for line := delivery.From; line < delivery.To; line += halves {
 			place := layout.Places[line] - delivery.First
 			part.Seeds = append(part.Seeds, place)
-			part.Starts = append(part.Starts, place-job.Slot(c.out.ends[line/halves][0].Steps))
+			part.Starts = append(part.Starts, place-c.out.before(line/halves))
 		}
 		start := time.Now()
 		seeds, err := c.kept.SeedRecords(ctx, part)

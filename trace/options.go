@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/golang/geo/r3"
+
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/step/defaults"
 	"github.com/flowtrace/flowtrace/trace/internal/badoption"
@@ -173,10 +175,22 @@ func (o Options) Validate() error {
 		return badoption.Errorf("a tolerance and bounds on the step need the method rk45")
 	case o.MinStep.Cells == o.MaxStep.Cells && o.MinStep.Size > o.MaxStep.Size && o.MaxStep.Size > 0:
 		return badoption.Errorf("the least step, %g, is above the greatest, %g", o.MinStep.Size, o.MaxStep.Size)
+	case o.Crossings < 0 || o.Crossings >= MaxSteps || o.Crossings > 0 && o.Section == nil:
+		return badoption.Errorf("the crossings are %d; they need a section, and must lie between 1 and %d",
+			o.Crossings, MaxSteps-1)
+	case o.Section != nil && o.Every > 1:
+		return badoption.Errorf("a section keeps only crossings and ends, so it cannot go with every %d points", o.Every)
+	case o.Section != nil && !placesPlane(o.Section.Point, o.Section.Normal):
+		return badoption.Errorf("a section needs a finite point, and a finite normal that is not zero")
 	case len(o.StopAt)+len(o.Solids) > MaxMeshes || slices.Contains(o.StopAt, nil) || slices.Contains(o.Solids, nil):
 		return badoption.Errorf("there can be at most %d meshes, and none can be nil", MaxMeshes)
 	}
 	return nil
+}
+
+func placesPlane(point, normal r3.Vector) bool {
+	sum := func(v r3.Vector) float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs(v.Z) }
+	return sum(point) <= math.MaxFloat64 && sum(normal) <= math.MaxFloat64 && sum(normal) >= 0x1p-1022
 }
 
 // forPlan returns the options that shape the job.

@@ -39,7 +39,8 @@ func (t *Tracer) Probe(
 		if batch.Count == 0 {
 			return deliver(c, each, nil)
 		}
-		return c.route.ends(ctx, c.plan.Job, &batch.Seeds, func(first int, lines []step.Line, _ []uint32) error {
+		return c.route.ends(ctx, c.plan.Job, &batch.Seeds, func(piece ended) error {
+			first, lines := piece.first, piece.lines
 			samples = hostmem.Resized(samples, len(lines))
 			var counted tally
 			for i := range lines {
@@ -89,7 +90,8 @@ func (c *call) weighSeeds(ctx context.Context, batch *seed.Batch) error {
 	// Probes are no part of the progress.
 	defer c.meters.Finished.Store(c.meters.Finished.Load())
 	defer c.swept.Store(c.swept.Load())
-	return c.route.ends(ctx, &job, &batch.Seeds, func(first int, lines []step.Line, _ []uint32) error {
+	return c.route.ends(ctx, &job, &batch.Seeds, func(piece ended) error {
+		first, lines := piece.first, piece.lines
 		parallel.Each(c.tracer.config.Threads, len(lines), seedsPerTask, func(from, to int) {
 			for i := from; i < to; i++ {
 				index, weight := batch.Index(first+i), 0.0

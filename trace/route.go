@@ -19,9 +19,16 @@ type route interface {
 	close()
 }
 
-// An endsFunc takes a piece of a batch's lines, of which the first has this number.
-// Where only ends are kept, and they are not bare, records has theirs.
-type endsFunc func(first int, lines []step.Line, records []uint32) error
+// An ended is a piece of a batch's lines, of which the first has this number.
+type ended struct {
+	first    int
+	lines    []step.Line
+	payloads []step.Payload
+	// records has those of the ends, where only they are kept, and they are not bare.
+	records []uint32
+}
+
+type endsFunc func(ended) error
 
 // A pointsFunc takes the records of a delivery. They follow each other,
 // unless places says where the seed of each of the batch's lines lies among them.
@@ -36,7 +43,8 @@ func (c *call) countAhead(ctx context.Context) error {
 	case c.options.Last:
 		c.options.Counted(c.seeds.Count * int64(c.plan.Job.Halves()))
 		return nil
-	case c.needs.Device == nil || c.budget.Sweeps() || c.seeds.Count <= c.budget.BatchSeeds:
+	case c.needs.Device == nil || c.budget.Sweeps() || c.seeds.Count <= c.budget.BatchSeeds ||
+		c.options.Section != nil:
 		return nil
 	}
 	job, points, unchecked := c.plan.Job, c.seeds.Count, c.engine
@@ -45,12 +53,13 @@ func (c *call) countAhead(ctx context.Context) error {
 	}
 	err := c.eachBatch(ctx, func(batch *seed.Batch) error {
 		defer c.meters.Finished.Store(0) // this is no part of the progress
-		return unchecked.Trace(ctx, job, engine.Batch{Seeds: &batch.Seeds}, func(_ int, lines []step.Line) error {
+		count := func(_ int, lines []step.Line, _ []step.Payload) error {
 			for i := range lines {
-				points += job.Slot(lines[i].Steps)
+				points += job.Slot(&lines[i])
 			}
 			return nil
-		})
+		}
+		return unchecked.Trace(ctx, job, engine.Batch{Seeds: &batch.Seeds}, count)
 	})
 	if err == nil {
 		c.counted = points
@@ -70,15 +79,15 @@ func (c *call) confirmCount() error {
 // traceBatch traces a batch for its ends. For whole lines those tell where each point goes.
 func (c *call) traceBatch(ctx context.Context, batch *seed.Batch, hand handFunc) error {
 	if batch.Count == 0 {
-		return hand(c.out.assembleEnds(batch, 0, nil, nil), false)
+		return hand(c.out.assembleEnds(batch, ended{}), false)
 	}
 	if err := c.weighSeeds(ctx, batch); err != nil {
 		return err
 	}
 	job := c.plan.Job
 	if c.options.Last {
-		return c.route.ends(ctx, job, &batch.Seeds, func(first int, lines []step.Line, records []uint32) error {
-			return hand(c.out.assembleEnds(batch, first, lines, records), false)
+		return c.route.ends(ctx, job, &batch.Seeds, func(piece ended) error {
+			return hand(c.out.assembleEnds(batch, piece), false)
 		})
 	}
 	if err := c.route.ends(ctx, job, &batch.Seeds, c.out.collectEnds(batch)); err != nil {

@@ -37,14 +37,15 @@ type sweep struct {
 	spill *spill.Spill
 
 	// These belong to the batch in hand. active is the job that it runs: the call's, or the one that weighs seeds.
-	active *step.Job
-	origin *step.Seeds
-	lines  []step.Line
+	active   *step.Job
+	origin   *step.Seeds
+	lines    []step.Line
+	payloads []step.Payload
 	// endRecords has one for each line, if only ends are kept, and they are not bare.
 	endRecords []uint32
 
 	// These are buffers.
-	chunk    []step.Line
+	chunk    engine.Batch
 	pieces   []spill.Piece
 	segments engine.Layout
 	delivery []uint32
@@ -91,7 +92,10 @@ func (s *sweep) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each
 	if s.lines, err = hostmem.Grow(s.lines, seeds.Count*int64(job.Halves())); err != nil {
 		return err
 	}
-	if s.keepsEnds() {
+	if s.payloads, err = engine.PayloadsFor(job, s.payloads, len(s.lines)); err != nil {
+		return err
+	}
+	if clear(s.payloads); s.keepsEnds() {
 		s.endRecords = hostmem.Resized(s.endRecords, len(s.lines)*s.attributes.Stride)
 	}
 	if err := s.begin(ctx); err != nil {
@@ -100,8 +104,8 @@ func (s *sweep) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each
 	if err := volume.Sweep(ctx, s.pager, job, s.plan.Start, s.plan.Header.Times, s.lines, s.advance); err != nil {
 		return err
 	}
-	return engine.Pieces(s.lines, func(first int, lines []step.Line) error {
-		return each(first, lines, s.endRecords[min(first*s.attributes.Stride, len(s.endRecords)):])
+	return engine.Pieces(s.lines, s.payloads, func(first int, lines []step.Line, payloads []step.Payload) error {
+		return each(ended{first, lines, payloads, s.endRecords[min(first*s.attributes.Stride, len(s.endRecords)):]})
 	})
 }
 
@@ -130,7 +134,8 @@ func (s *sweep) begin(ctx context.Context) error {
 		if s.keepsEnds() {
 			copy(s.endRecords[i*len(record):], record)
 		} else if s.keepsLines() && s.active.Writes(line) {
-			if err := s.spill.Add(spill.Piece{Line: int64(i), Count: 1}, hostmem.Bytes(record)); err != nil {
+			piece := spill.Piece{Line: int64(i), Offset: int64(s.active.SignedSlot(line)), Count: 1}
+			if err := s.spill.Add(piece, hostmem.Bytes(record)); err != nil {
 				return err
 			}
 		}
@@ -141,15 +146,11 @@ func (s *sweep) begin(ctx context.Context) error {
 // advance implements volume.Advance.
 func (s *sweep) advance(ctx context.Context, view *volume.HostView, numbers []int32) error {
 	for part := range slices.Chunk(numbers, s.budget.ChunkLines) {
-		s.chunk = hostmem.Resized(s.chunk, len(part))
-		parallel.Each(s.threads, len(part), seedsPerTask, func(from, to int) {
-			for i := from; i < to; i++ {
-				s.chunk[i] = s.lines[part[i]]
-				s.chunk[i].State.Stop, s.chunk[i].Brick = step.Running, 0
+		batch := s.resume(part)
+		err := s.engine.Trace(ctx, s.active, batch, func(first int, lines []step.Line, payloads []step.Payload) error {
+			for i := range payloads {
+				s.payloads[part[first+i]] = payloads[i]
 			}
-		})
-		batch := engine.Batch{Lines: s.chunk, Numbers: part, Origin: s.origin}
-		err := s.engine.Trace(ctx, s.active, batch, func(first int, lines []step.Line) error {
 			return cmp.Or(s.store(ctx, view, part[first:], lines), s.doubts.Add(ctx, s.active, view, lines))
 		})
 		if err == nil && s.keepsLines() {
@@ -160,6 +161,22 @@ func (s *sweep) advance(ctx context.Context, view *volume.HostView, numbers []in
 		}
 	}
 	return s.plan.Inspect(ctx, view, nil)
+}
+
+// resume returns the batch of some lines that wait.
+func (s *sweep) resume(numbers []int32) engine.Batch {
+	batch := &s.chunk
+	batch.Lines, batch.Numbers, batch.Origin = hostmem.Resized(batch.Lines, len(numbers)), numbers, s.origin
+	batch.Payloads = hostmem.Resized(batch.Payloads, min(len(numbers), len(s.payloads)))
+	parallel.Each(s.threads, len(numbers), seedsPerTask, func(from, to int) {
+		for i := from; i < to; i++ {
+			batch.Lines[i] = s.lines[numbers[i]]
+			if batch.Lines[i].State.Stop, batch.Lines[i].Brick = step.Running, 0; len(s.payloads) > 0 {
+				batch.Payloads[i] = s.payloads[numbers[i]]
+			}
+		}
+	})
+	return *batch
 }
 
 // store keeps traced lines, and makes the records of those that have ended while the field is there.
@@ -188,7 +205,7 @@ func (s *sweep) record(ctx context.Context, view *volume.HostView, batch engine.
 	s.pieces, layout.Stride = s.pieces[:0], int64(s.attributes.Stride)
 	most := s.budget.DeliveryPoints()
 	for i, number := range batch.Numbers {
-		first, last := job.Slot(batch.Lines[i].Steps), job.Slot(s.lines[number].Steps)
+		first, last := job.Slot(&batch.Lines[i]), job.Slot(&s.lines[number])
 		if !job.Writes(&batch.Lines[i]) {
 			first++
 		}

@@ -49,13 +49,15 @@ func (job *Job) Width(a int, cell float32) float32 {
 
 // WidestCell returns the width of the widest cell, in grid units.
 func (job *Job) WidestCell() float32 {
-	width := float32(1)
-	for _, axis := range job.Axes {
-		if axis.Widths != nil {
-			width = max(width, slices.Max(axis.Widths))
-		}
+	return max(job.WidestAlong(0), job.WidestAlong(1), job.WidestAlong(2))
+}
+
+// WidestAlong is WidestCell for one axis.
+func (job *Job) WidestAlong(a int) float32 {
+	if job.Axes[a].Widths == nil {
+		return 1
 	}
-	return width
+	return max(slices.Max(job.Axes[a].Widths), 1)
 }
 
 // inCells returns a move from a position in widths of its cell.

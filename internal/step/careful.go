@@ -4,7 +4,7 @@ import "github.com/flowtrace/flowtrace/flow"
 
 // CarefulStep makes one try at a step of a running line: it moves the line, ends it, or leaves it Waiting.
 // A Controlled try may only shorten the next one.
-func (job *Job) CarefulStep(line *Line) {
+func (job *Job) CarefulStep(line *Line, payload *Payload) {
 	if job.Rests(line) {
 		return
 	}
@@ -12,6 +12,7 @@ func (job *Job) CarefulStep(line *Line) {
 	var try Try
 	s.Forget()
 	s.begin(job, line, true, &try)
+	s.beginPayload(job, line, payload, true)
 	if limit := job.limitReached(line); s.fails() && s.absent == 0 && limit != Running && line.Steps > 0 {
 		line.State.Stop = limit
 		return
@@ -31,13 +32,14 @@ func (job *Job) CarefulStep(line *Line) {
 			s.missing = false
 			s.frame.openInCap(job, at)
 			s.begin(job, line, true, &try)
+			s.beginPayload(job, line, payload, true)
 			cut = job.BeginCut(line, &try)
 			continue
 		}
 		if goesOn := s.fails() && s.absent == 0 && job.doesWithout(&cut, line, &s); !goesOn && s.halts(line) {
 			return
 		}
-		job.Continue(&cut, line, &trial)
+		job.Continue(&cut, line, payload, &trial)
 	}
 }
 
@@ -47,7 +49,7 @@ func (job *Job) probe(line *Line) Vector {
 	s.Forget()
 	stage := job.firstStage(line)
 	s.visit(job, line.State.At.Cell, stage.Offset)
-	return job.reported(&line.State.At, s.Velocity(job, stage.When, true))
+	return job.Reported(&line.State.At, s.Velocity(job, stage.When, true))
 }
 
 // Rests is the start of a careful step. It ends a line, or leaves it Waiting, where that needs no sample,
@@ -76,8 +78,8 @@ func (s *Sampler) halts(line *Line) bool {
 }
 
 // RunCareful makes one careful try at a running line, and keeps its point.
-func (job *Job) RunCareful(line *Line, tape *Tape, place int64) {
-	job.CarefulStep(line)
+func (job *Job) RunCareful(line *Line, payload *Payload, tape *Tape, place int64) {
+	job.CarefulStep(line, payload)
 	if job.Uses(Keeps) {
 		job.Keep(line, tape, place)
 	}

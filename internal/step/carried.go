@@ -64,7 +64,7 @@ func (job *Job) carriedAfter(line *Line, trial *Trial, i int) float64 {
 
 // finiteGains reports whether nothing that a trial carries has overflowed.
 func (job *Job) finiteGains(trial *Trial) bool {
-	all := true
+	all := job.finiteChange(&trial.Change)
 	for i := range carriedValues {
 		if job.carries(i) {
 			all = both(all, abs32(trial.Gains[i]) <= math.MaxFloat32)

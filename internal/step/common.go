@@ -28,9 +28,10 @@ func (job *Job) Exact(line *Line, try *Try) bool {
 
 // TryStep makes one try at a step of a running line, and reports whether that went as most do.
 // If not, it leaves the line as it was. A Controlled try may only shorten the next one.
-func (job *Job) TryStep(line *Line, s *Sampler, try *Try) bool {
+func (job *Job) TryStep(line *Line, payload *Payload, s *Sampler, try *Try) bool {
 	at, trial := &line.State.At, &try.Trial
 	s.begin(job, line, false, try)
+	s.beginPayload(job, line, payload, false)
 	plan := job.planCommon(line, job.proposedSize(line, try))
 	*trial = s.attempt(job, line, &try.First, pick(try.Size != 0, try.Size, plan.Size), false)
 	landing := job.land(at, trial.Move)
@@ -49,6 +50,7 @@ func (job *Job) TryStep(line *Line, s *Sampler, try *Try) bool {
 	if moves {
 		s.follow(job, at, &landing)
 		job.commit(line, plan, trial, &landing)
+		job.carry(payload, trial)
 	}
 	return common
 }
@@ -78,18 +80,18 @@ func (job *Job) commit(line *Line, plan Plan, trial *Trial, landing *Landing) {
 }
 
 // CommonStep is TryStep for a caller that leaves every line that is handed back to CarefulStep.
-func (job *Job) CommonStep(line *Line, s *Sampler) bool {
+func (job *Job) CommonStep(line *Line, payload *Payload, s *Sampler) bool {
 	var try Try
-	return !job.Uses(Probing) && job.TryStep(line, s, &try)
+	return !job.Uses(Probing) && job.TryStep(line, payload, s, &try)
 }
 
 // RunCommon makes up to tries common tries at a running line, and keeps its points.
 // It returns the number of tries left, which is above 0 if the line needs a careful step.
-func (job *Job) RunCommon(line *Line, tape *Tape, place int64, tries int32) int32 {
+func (job *Job) RunCommon(line *Line, payload *Payload, tape *Tape, place int64, tries int32) int32 {
 	var s Sampler
 	s.Forget()
 	for ; tries > 0; tries-- {
-		if !job.CommonStep(line, &s) {
+		if !job.CommonStep(line, payload, &s) {
 			return tries
 		}
 		job.KeepIfDue(line, tape, place)

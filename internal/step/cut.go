@@ -60,7 +60,7 @@ func (job *Job) BeginCut(line *Line, try *Try) Cut {
 }
 
 // Continue gives a cut the trial that it asked for, which it may overwrite.
-func (job *Job) Continue(cut *Cut, line *Line, trial *Trial) {
+func (job *Job) Continue(cut *Cut, line *Line, payload *Payload, trial *Trial) {
 	if cut.phase == judging {
 		job.accept(cut, line, trial)
 	}
@@ -74,7 +74,7 @@ func (job *Job) Continue(cut *Cut, line *Line, trial *Trial) {
 		job.bend(cut, line, trial)
 	}
 	if cut.phase == moving {
-		job.finish(cut, line)
+		job.finish(cut, line, payload)
 	}
 }
 
@@ -145,7 +145,7 @@ func (job *Job) bracket(cut *Cut, line *Line, trial *Trial) {
 			cut.phase = done
 			return
 		}
-		cut.long = between(&cut.short, &cut.long, part)
+		cut.long = job.between(&cut.short, &cut.long, part)
 	}
 	cut.event = job.chordEvent(line, cut.long.Move, cut.event)
 	cut.long, cut.phase = job.partOf(line, &cut.long, cut.event.Part), moving
@@ -195,11 +195,12 @@ func (job *Job) bend(cut *Cut, line *Line, shorter *Trial) {
 	}
 }
 
-func (job *Job) finish(cut *Cut, line *Line) {
+func (job *Job) finish(cut *Cut, line *Line, payload *Payload) {
 	trial, whole := &cut.long, cut.long.Size == cut.plan.Size
 	if trial.Size != 0 {
 		landing := job.landWithin(&line.State.At, trial.Move)
 		job.move(line, trial, &landing)
+		job.carry(payload, trial)
 		if whole {
 			line.State.T = cut.plan.T
 		} else {

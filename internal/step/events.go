@@ -19,6 +19,8 @@ const (
 	StopsSlow     Features = firstEventFeature << iota // lines stop below Limits.Speed
 	StopsClosed                                        // lines stop where they come back to their seed
 	StopsAtMeshes                                      // lines stop at the job's Surfaces
+	CutsAtSection                                      // steps end where they cross the job's Section
+	CurvedSection                                      // and its height is not linear in grid units
 
 	// eventsNeedSpeed are those that need Slope.Speed.
 	eventsNeedSpeed = StopsSlow
@@ -30,6 +32,8 @@ type Limits struct {
 	Time, Length float64
 	// Steps is the limit of seeds that have none of their own.
 	Steps int32
+	// Crossings is that of the Section at which lines end.
+	Crossings int32
 	// TimeSteps equal steps use up Time, and the last has LastSize.
 	TimeSteps int32
 	LastSize  float32
@@ -53,7 +57,7 @@ const (
 type Event struct {
 	// Part is how far between two trials, or along a chord, it lies.
 	Part float32
-	// Axis and Upper name the face, for StopBoundary.
+	// Axis and Upper name the face, for StopBoundary. StopCrossings stands for any crossing, which leads Upper or not.
 	Axis  int32
 	Upper bool
 	Stop  flow.Stop
@@ -68,6 +72,7 @@ func (job *Job) mayMeetEvent(line *Line, trial *Trial, landing *Landing) bool {
 	meets = either(meets, line.Steps >= min(line.MaxSteps, job.Limits.TimeSteps-1))
 	meets = either(meets, job.Uses(UnitSamples) && job.cancels(trial))
 	meets = either(meets, job.Uses(StopsClosed) && job.inCap(&line.State.At))
+	meets = either(meets, job.Uses(CutsAtSection) && job.Section.crosses(line, job.passage(line, move, landing)))
 	meets = meets || job.Uses(CarriesLength) && job.longEnough(job.carriedAfter(line, trial, Length))
 	meets = meets || job.Uses(StopsClosed) && rarely(job.nearSeed(line, move)) &&
 		(job.Uses(Warped) || job.closes(line, move) > 0)
@@ -105,6 +110,9 @@ func (job *Job) firstEvent(line *Line, velocity Vector, short, long *Trial) Even
 	event := job.faceEvent(&line.State.At, velocity, short, long)
 	if job.Uses(CarriesLength) {
 		event = earlier(event, job.lengthEvent(line, short, long))
+	}
+	if job.Uses(CutsAtSection) {
+		event = earlier(event, job.crossingEvent(line, velocity, short, long))
 	}
 	return event
 }
@@ -148,6 +156,8 @@ func (job *Job) arrive(line *Line, event Event, whole bool) {
 		}
 	case flow.StopSurface:
 		line.State.Stop, line.State.Surface = flow.StopSurface, event.Surface
+	case flow.StopCrossings:
+		job.cross(line, event.Upper)
 	default:
 		line.State.Stop = event.Stop
 	}

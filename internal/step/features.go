@@ -33,5 +33,5 @@ const (
 
 	// Controlled says that a trial may be refused, and UnequalSteps that t is summed, and not counted.
 	Controlled   = Adaptive | LocalSteps
-	UnequalSteps = Unsteady | Controlled
+	UnequalSteps = Unsteady | Controlled | CutsAtSection
 )

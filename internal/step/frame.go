@@ -83,6 +83,31 @@ func (f *Frame) slope(job *Job, first bool, slope *Slope) {
 	slope.Move = slope.Tangent.times(job.Geometry.Pace)
 }
 
+// fromLocal gives the frame's components to a vector that has those of the place to which it was last followed.
+// In a cap, those are east and north at the frame's start.
+func (f *Frame) fromLocal(job *Job, v Vector, careful bool) Vector {
+	if job.Uses(Polar) {
+		return f.polar.turnBack(job, v)
+	}
+	if job.Uses(PolarCaps) && f.isOpen(job, careful) {
+		round := f.polar.round.scaled(f.polar.cos)
+		return round.turn(v)
+	}
+	return v
+}
+
+// toLocal is the inverse of fromLocal.
+func (f *Frame) toLocal(job *Job, v Vector, careful bool) Vector {
+	if job.Uses(Polar) {
+		return f.polar.turnForth(job, v)
+	}
+	if job.Uses(PolarCaps) && f.isOpen(job, careful) {
+		round := f.polar.round.scaled(-f.polar.cos)
+		return round.turn(v)
+	}
+	return v
+}
+
 // inCells returns about how many cells a way crosses along each axis.
 func (f *Frame) inCells(job *Job, at *Position, way Vector, careful bool) Vector {
 	if !f.isOpen(job, careful) {
@@ -105,7 +130,8 @@ func (f *Frame) inGridUnits(job *Job, at *Position, way Vector) Vector {
 
 // partOf returns a multiple of a trial, along its chord in true space.
 func (job *Job) partOf(line *Line, trial *Trial, part float32) Trial {
-	shorter := trial.part(part)
+	var none Trial
+	shorter := job.between(&none, trial, part)
 	if job.Uses(Framed) && part != 1 {
 		var f Frame
 		f.Forget()

@@ -47,6 +47,8 @@ type Geometry struct {
 	// Pace turns a vector into the way of a step.
 	Unit float64
 	Pace float32
+	// Arc is the angle that a normalized step of size 1 covers, for LonLat.
+	Arc float32
 	// Hand is -1 if the axes of a Curvilinear or Mapped grid are left-handed, and else 1.
 	Hand   float32
 	Arms   Arms
@@ -70,8 +72,8 @@ func (f *Frame) curl(job *Job, state *State, velocity Vector, gradient *Matrix) 
 	return job.flatCurl(&state.At, &job.Geometry.Derivatives, gradient)
 }
 
-// reported returns a vector of the field at a position with the components that results have.
-func (job *Job) reported(at *Position, v Vector) Vector {
+// Reported returns a vector of the field at a position with the components that results have.
+func (job *Job) Reported(at *Position, v Vector) Vector {
 	if job.Uses(Mapped) {
 		return job.eastAndNorth(at, job.rightHanded(v).widened()).narrowed()
 	}

@@ -12,11 +12,12 @@ type Trial struct {
 	// Tangent is the mean of the stages', with UnitSamples. It is short where they disagree.
 	Tangent Vector
 	// Gains are those of the carried values. They have the sign of Size.
-	Gains Rates
+	Gains  Rates
+	Change Change
 }
 
 // between returns the trial that lies part of the way from one to another, on a straight line.
-func between(from, to *Trial, part float32) Trial {
+func (job *Job) between(from, to *Trial, part float32) Trial {
 	if part == 1 {
 		return *to
 	}
@@ -25,13 +26,11 @@ func between(from, to *Trial, part float32) Trial {
 	for i := range carriedValues {
 		trial.Gains[i] = lerp(from.Gains[i], to.Gains[i], part)
 	}
+	if job.Uses(Payloads) {
+		apart := to.Change.plusTimes(&from.Change, -1)
+		trial.Change = from.Change.plusTimes(&apart, part)
+	}
 	return trial
-}
-
-// part returns a multiple of a trial, along its chord.
-func (trial *Trial) part(part float32) Trial {
-	var none Trial
-	return between(&none, trial, part)
 }
 
 // When returns the fraction of the way from the first layer to the second at which a t lies.
@@ -78,7 +77,7 @@ func (s *Sampler) stageSlope(job *Job, line *Line, stage Stage, careful bool, sl
 	if framed && !stage.First && answers {
 		stage.Offset = at.Offset.plus(s.frame.follow(job, at, stage.Offset, false, careful))
 	}
-	if careful {
+	if s.offset = stage.Offset; careful {
 		*slope = s.carefulSlope(job, at.Cell, stage)
 	} else if s.slope(job, at.Cell, &stage, false, slope); framed {
 		s.frame.slope(job, stage.First, slope)
@@ -104,6 +103,9 @@ func (s *Sampler) attempt(job *Job, line *Line, first *Slope, size float32, care
 			trial.Move = unknown()
 		}
 	}
+	if job.Uses(CarriesTube) {
+		trial.Change.Tube = s.endTube(job, &trial.Change.Tube, careful)
+	}
 	return trial
 }
 
@@ -111,13 +113,22 @@ func (s *Sampler) rungeKutta(job *Job, line *Line, first *Slope, size float32, c
 	var sum Slope
 	var moves [4]Vector
 	slope, parts, origin := *first, job.PartsOf(size), s.origin(job, line, careful)
+	var change, changes Change
+	if job.Uses(Payloads) {
+		change, changes = s.firstChange, s.firstChange.times(weight(0, size))
+	}
 	for number := range 3 {
 		moves[number] = slope.Move
 		job.weigh(&sum, &slope, number, size)
 		s.stageSlope(job, line, job.stageAfter(line, origin, &slope, number, &parts), careful, &slope)
+		if job.Uses(Payloads) {
+			change = s.changeAfter(job, line, &change, pick(number < 2, float32(size*0.5), size), careful)
+			changes = changes.plusTimes(&change, weight(number+1, size))
+		}
 	}
 	job.weigh(&sum, &slope, 3, size)
 	trial := job.trialOf(&sum, &parts)
+	trial.Change = changes
 	if moves[3] = slope.Move; job.Uses(LocalSteps) {
 		drift := s.frame.inCells(job, &line.State.At, moves[3].minus(moves[0]).times(size), careful)
 		trial.Excess = s.frame.excess(job, &moves, size, drift)
@@ -154,12 +165,16 @@ func (job *Job) weigh(sum, slope *Slope, number int, size float32) {
 	if job.Uses(UnitSamples) && !job.paced() {
 		sum.Tangent = weighed(sum.Tangent, slope.Tangent, number)
 	}
-	part := float32(size * pick(number == 0 || number == 3, 1.0/6, 1.0/3))
 	for i := range carriedValues {
 		if job.carries(i) {
-			sum.Rates[i] = fma32(slope.Rates[i], part, pick(number == 0, 0, sum.Rates[i]))
+			sum.Rates[i] = fma32(slope.Rates[i], weight(number, size), pick(number == 0, 0, sum.Rates[i]))
 		}
 	}
+}
+
+// weight returns the part of a step of this size for which a stage of RK4 stands.
+func weight(number int, size float32) float32 {
+	return float32(size * pick(number == 0 || number == 3, 1.0/6, 1.0/3))
 }
 
 func weighed(sum, v Vector, number int) Vector {
@@ -212,6 +227,8 @@ func (s *Sampler) dormandPrince(job *Job, line *Line, first *Slope, size float32
 	tableau := dormandPrinceTableau()
 	var slopes [7]Slope
 	slopes[0] = *first
+	var changes [7]Change
+	changes[0] = s.firstChange
 	trial := Trial{Size: size}
 	for stage := range 6 {
 		sum := slopes[0].Move.times(tableau.Weights[stage][0])
@@ -223,6 +240,15 @@ func (s *Sampler) dormandPrince(job *Job, line *Line, first *Slope, size float32
 		trial.Move = sum.times(size)
 		next := job.stageAt(line, s.origin(job, line, careful).plus(trial.Move), float32(size*tableau.Times[stage]))
 		s.stageSlope(job, line, next, careful, &slopes[stage+1])
+		if job.Uses(Payloads) {
+			trial.Change = changes[0].times(float32(tableau.Weights[stage][0] * size))
+			for i := range 6 {
+				if i > 0 && i <= stage {
+					trial.Change = trial.Change.plusTimes(&changes[i], float32(tableau.Weights[stage][i]*size))
+				}
+			}
+			changes[stage+1] = s.changeAfter(job, line, &trial.Change, 1, careful)
+		}
 	}
 	for i := range 7 {
 		trial.Error = trial.Error.plusTimes(slopes[i].Move, tableau.Errors[i])

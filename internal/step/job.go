@@ -10,6 +10,7 @@ type Job struct {
 	Geometry Geometry
 	Volume   Volume
 	Surfaces Surfaces
+	Section  Section
 	Limits   Limits
 	Control  Control
 

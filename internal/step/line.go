@@ -38,6 +38,9 @@ type Line struct {
 	Size float32
 	// Brick is the one for which the line is Waiting, plus 1.
 	Brick int32
+	// Crossings counts those of the job's Section, and Side says where the line is from it.
+	Crossings int32
+	Side      float32
 }
 
 // Sign returns 1 for a line that goes forward, and -1 for one that goes backward.
@@ -61,15 +64,24 @@ func (job *Job) countedTime(line *Line, steps int32) float64 {
 	return float64(float64(line.Sign()*float64(steps))*job.Step) + 0
 }
 
-// move takes the line along a trial, in all but its t.
-func (job *Job) move(line *Line, trial *Trial, landing *Landing) {
-	line.State.At = landing.At
-	line.Steps++
+// landed returns a state that has been taken to a landing.
+func (job *Job) landed(state State, landing *Landing) State {
+	state.At = landing.At
 	for a := range 3 {
 		if job.Uses(PeriodicX << a) {
-			line.State.Turns[a] += int32(landing.Turns[a])
+			state.Turns[a] += int32(landing.Turns[a])
 		}
 	}
+	return state
+}
+
+// move takes the line along a trial, in all but its t.
+func (job *Job) move(line *Line, trial *Trial, landing *Landing) {
+	if job.Uses(CutsAtSection) {
+		line.Side = job.Section.sideAfter(line, job.passage(line, trial.Move, landing))
+	}
+	line.State = job.landed(line.State, landing)
+	line.Steps++
 	for i := range carriedValues {
 		if job.carries(i) {
 			line.State.Carried[i] = job.carriedAfter(line, trial, i)

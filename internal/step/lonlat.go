@@ -101,12 +101,11 @@ func latitudeByArea(from, to, fraction float64) float64 {
 	return min(max(exact.Degrees(sin, math.Sqrt(max((1-sin)*(1+sin), 0))), min(from, to)), max(from, to))
 }
 
+const radiansPerDegree = 0.017453292519943295
+
 // CosLatitude is the series of the sine of the distance from the pole, which keeps its relative accuracy there.
 func CosLatitude(degrees float32) float32 {
-	const (
-		leastColatitude  = 1e-4 // degrees, which keep the cosine above zero at a pole
-		radiansPerDegree = 0.017453292519943295
-	)
+	const leastColatitude = 1e-4 // degrees, which keep the cosine above zero at a pole
 	return sine(float32(greater(90-abs32(degrees), leastColatitude) * radiansPerDegree))
 }
 

@@ -33,6 +33,13 @@ func (job *Job) chartCellAt(cell, offset Vector) chartCell {
 	return chartCell{first, first + columns, offset[0] / job.Width(0, cell[0]), offset[1] / job.Width(1, cell[1])}
 }
 
+// chartCellNear is for a stage. One beside the line's cell takes that cell's factors further, which are smooth.
+func (job *Job) chartCellNear(cell, offset Vector) chartCell {
+	c := job.chartCellAt(cell, offset)
+	c.x, c.y = clamp(c.x, -2, 3), clamp(c.y, -2, 3)
+	return c
+}
+
 // scales returns the bilinear Scales round a cell.
 func (job *Job) scales(c *chartCell) Trilinear {
 	nodes := job.Geometry.Chart.Nodes
@@ -54,10 +61,8 @@ func (c *chartCell) blend(t *Trilinear) Vector {
 const leastScale = 0x1p-16
 
 // alongChart returns the rates of x and y for a vector, as lengths where their scale factors are 1.
-// A stage beside the line's cell takes that cell's factors further, which are smooth.
 func (job *Job) alongChart(v, cell, offset Vector) Vector {
-	c := job.chartCellAt(cell, offset)
-	c.x, c.y = clamp(c.x, -2, 3), clamp(c.y, -2, 3)
+	c := job.chartCellNear(cell, offset)
 	all := job.scales(&c)
 	scales := c.blend(&all)
 	alongX := fma32(v[1], -scales[1], v[0])

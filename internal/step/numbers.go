@@ -96,6 +96,17 @@ func (v Vector) cross(w Vector) Vector {
 	}
 }
 
+// across returns the part of a vector at right angles to one of length 1.
+func (v Vector) across(unit Vector) Vector { return v.plusTimes(unit, -v.dot(unit)) }
+
+// quarterTurn returns z × v.
+func (v Vector) quarterTurn() Vector { return Vector{-v[1], v[0], 0} }
+
+// blend returns the sum of the rows, each times a weight.
+func (m *Matrix) blend(weights Vector) Vector {
+	return m[0].times(weights[0]).plusTimes(m[1], weights[1]).plusTimes(m[2], weights[2])
+}
+
 func (m *Matrix) times(v Vector) Vector { return Vector{m[0].dot(v), m[1].dot(v), m[2].dot(v)} }
 func (m *Matrix) diagonal() Vector      { return Vector{m[0][0], m[1][1], m[2][2]} }
 

@@ -119,11 +119,27 @@ func (p *polarFrame) turnBack(job *Job, v Vector) Vector {
 	if !job.Uses(Spherical) {
 		return p.round.turn(v)
 	}
-	v = p.down.turn(v)
+	return p.turnAboutAxis(&p.round, p.down.turn(v))
+}
+
+// turnForth is the inverse of turnBack.
+func (p *polarFrame) turnForth(job *Job, v Vector) Vector {
+	round, down := p.round.scaled(-1), p.down.scaled(-1)
+	if !job.Uses(Spherical) {
+		return round.turn(v)
+	}
+	return down.turn(p.turnAboutAxis(&round, v))
+}
+
+// turnAboutAxis turns a spherical vector by a swing.
+func (p *polarFrame) turnAboutAxis(by *swing, v Vector) Vector {
 	outward := p.outward(v)
-	round := p.round.turn(Vector{outward, v[2], 0})
+	round := by.turn(Vector{outward, v[2], 0})
 	return Vector{fma32(round[0]-outward, p.sin, v[0]), fma32(round[0]-outward, p.cos, v[1]), round[1]}
 }
+
+// scaled returns a swing that turns the same way for a sign of 1, and the other way for -1.
+func (s *swing) scaled(sign float32) swing { return swing{cos: s.cos, sin: float32(s.sin * sign)} }
 
 // turn rotates the first two components of a vector by the swing.
 func (s *swing) turn(v Vector) Vector {

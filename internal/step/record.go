@@ -21,6 +21,9 @@ type Record struct {
 	Cartesian Point
 	// At is where the host samples the source's scalars. Its Cell is NaN off the field.
 	At Position
+	// Step is negative on the way backward. These two are for a Section.
+	Step     int32
+	Crossing float32
 }
 
 // A tape takes the columns that have their feature.
@@ -35,6 +38,8 @@ const (
 	KeepsVorticity
 	KeepsCartesian
 	KeepsPosition
+	KeepsStep
+	KeepsCrossing
 
 	// SampledColumns are those that read the field.
 	SampledColumns = KeepsSpeed | KeepsVelocity | KeepsVorticity
@@ -116,6 +121,9 @@ func (job *Job) describe(line *Line, s *Sampler, careful bool, record *Record) {
 	if job.Uses(KeepsPosition) {
 		record.At = state.At
 	}
+	if careful && job.Uses(CutsAtSection) {
+		record.Step, record.Crossing = line.Steps*int32(line.sign()), line.Crossing()
+	}
 	if careful && job.Uses(SampledColumns) && (!line.InField() || s.absent != 0) {
 		record.Speed, record.Velocity, record.Vorticity = fromBits(nanBits), unknown(), unknown()
 	} else if job.Uses(SampledColumns) {
@@ -126,7 +134,7 @@ func (job *Job) describe(line *Line, s *Sampler, careful bool, record *Record) {
 func (job *Job) describeField(state *State, s *Sampler, when float32, careful bool, record *Record) {
 	velocity := s.Velocity(job, when, careful)
 	if job.Uses(KeepsVelocity) {
-		record.Velocity = job.reported(&state.At, velocity).plus(Vector{})
+		record.Velocity = job.Reported(&state.At, velocity).plus(Vector{})
 	}
 	if job.Uses(KeepsSpeed) {
 		record.Speed = job.tangential(velocity).length()

@@ -6,7 +6,7 @@ package step
 // The bits are those of TryStep.
 
 // Roundless are the features whose jobs take RunCommon instead.
-const Roundless = Adaptive | Uncached | Probing | Warped | LocalSteps
+const Roundless = Adaptive | Uncached | Probing | Warped | LocalSteps | Payloads
 
 // A line ends up to three steps in a round, or two where longStages make an idle lane cost more than a fetch.
 const (

@@ -8,6 +8,8 @@ const (
 	Uncached                                         // a baseline: every sample fetches its eight corners
 	Filtered                                         // a baseline: the texture unit interpolates
 
+	// TwoLayers are the features whose volume has a second layer.
+	TwoLayers = Unsteady | CarriesIntegrals
 	// NeedTrueVectors are the features that use more than the vector that lines follow.
 	NeedTrueVectors = ratesNeedSpeed | eventsNeedSpeed | SampledColumns | Probing
 )
@@ -18,7 +20,7 @@ const (
 // A careful sample leaves out corners of weight zero, which may be missing, and cannot overflow.
 // Any other has the same bits, or is not finite.
 type Sampler struct {
-	// The second layer is the later snapshot, or with UnitNodes the first as it was before normalizing.
+	// The second layer is the later snapshot, the integrands, or with UnitNodes the first before it was normalized.
 	// Only careful samples use the corners.
 	corners [2]Corners
 	layers  [2]Trilinear
@@ -35,6 +37,13 @@ type Sampler struct {
 	frame Frame
 	// farthest is the most cells that a careful stage of this trial has lain from the line, with LocalSteps.
 	farthest float32
+
+	// For a payload, the last stage lay at offset, and gave reading. lastHeading is its heading in the frame.
+	offset, lastHeading Vector
+	reading             Reading
+	// tube is that at the step's start, and firstChange has the rates there.
+	tube        Tube
+	firstChange Change
 }
 
 // Forget empties the sampler.
@@ -93,7 +102,7 @@ func (s *Sampler) load(job *Job, from Vector) {
 		return
 	}
 	job.fetch(0, &address, &s.corners[0])
-	if job.Uses(Unsteady) {
+	if job.Uses(TwoLayers) {
 		job.fetch(1, &address, &s.corners[1])
 	}
 	s.fit(job)
@@ -111,7 +120,7 @@ func (s *Sampler) fit(job *Job) {
 		s.corners[1].restore(&s.corners[0])
 	}
 	s.layers[0].fit(&s.corners[0])
-	if restores || job.Uses(Unsteady) {
+	if restores || job.Uses(TwoLayers) {
 		s.layers[1].fit(&s.corners[1])
 	}
 }
@@ -161,6 +170,9 @@ func (s *Sampler) differences(layer int, careful bool) Matrix {
 	}
 	return rows
 }
+
+// widths returns those of the cell that was visited, along uneven axes.
+func (s *Sampler) widths() Vector { return s.width }
 
 // stored returns the stored vector at the point that was visited, at a fraction of the way between the layers.
 func (s *Sampler) stored(job *Job, when float32, careful bool) Vector {

@@ -15,6 +15,8 @@ type Sample struct {
 	Vector Vector
 	// Norm is its length, if any value is carried. Speed is that of the true vector, where a feature needs it.
 	Norm, Speed float32
+	// Inverse is that of the Speed, with UnitSamples.
+	Inverse float32
 }
 
 // A Slope is what a whole step would change, at the rates of one stage.
@@ -54,12 +56,12 @@ func (job *Job) normalize(v Vector, careful bool, sample *Sample) {
 	part := job.tangential(v)
 	square := part.dot(part)
 	inverse := inverseRoot(square)
-	*sample = Sample{Vector: v.times(inverse), Norm: 1, Speed: float32(square * inverse)}
+	*sample = Sample{Vector: v.times(inverse), Norm: 1, Speed: float32(square * inverse), Inverse: inverse}
 	if careful && !sample.Vector.finite() {
 		scaled := part.times(part.nearOne())
 		sample.Vector, sample.Speed = v.times(part.nearOne()).times(inverseRoot(scaled.dot(scaled))), part.length()
-		if !sample.Vector.finite() {
-			sample.Vector, sample.Norm = Vector{}, 0
+		if sample.Inverse = 1 / sample.Speed; !sample.Vector.finite() {
+			sample.Vector, sample.Norm, sample.Inverse = Vector{}, 0, 0
 		}
 	}
 }
@@ -84,6 +86,9 @@ func (s *Sampler) slopeHere(job *Job, cell Vector, stage *Stage, careful bool, s
 	}
 	if stage.First && job.Uses(eventsNeedSpeed) {
 		slope.Speed = sample.Speed
+	}
+	if job.Uses(Payloads) {
+		s.read(job, &sample, careful)
 	}
 }
 

@@ -25,7 +25,9 @@ func (job *Job) Start(seeds *Seeds, i int) Line {
 	} else {
 		job.place(&line.State, job.nearestImage(job.Coordinates(seeds.Point(seed))))
 	}
-	line.Seed = line.State.At
+	if line.Seed = line.State.At; job.Uses(CutsAtSection) {
+		line.Side = job.firstSide(&line.State)
+	}
 	if job.Uses(StopsAtMeshes) && line.State.Stop == Running && len(job.Surfaces.Solids) > 0 {
 		point := job.meshPoint(line.State)
 		if job.Surfaces.encloses(point) {
@@ -44,9 +46,14 @@ func (job *Job) stepLimit(seeds *Seeds, seed int) int32 {
 	return job.Limits.Steps
 }
 
-// MostSteps returns a bound on the steps of a seed's line, each way.
-func (job *Job) MostSteps(seeds *Seeds, seed int) int32 {
-	return min(job.stepLimit(seeds, seed), job.Limits.TimeSteps)
+// MostSlots returns a bound on the slot in which a seed's line ends, each way.
+func (job *Job) MostSlots(seeds *Seeds, seed int) int64 {
+	steps := min(job.stepLimit(seeds, seed), job.Limits.TimeSteps)
+	if job.Uses(CutsAtSection) {
+		// A step that ends within rounding of a crossing is followed by one of size 0.
+		return min(int64(job.Limits.Crossings), 2*int64(steps)+2)
+	}
+	return job.Slot(&Line{Steps: steps})
 }
 
 // place puts a state at some coordinates of the grid, or marks it as outside.

@@ -8,33 +8,44 @@ type Tape struct {
 	Stride int64
 }
 
-// Slot returns the number of the kept point that a line is at, or on its way to, after so many steps.
-func (job *Job) Slot(steps int32) int64 { return int64(job.slot(steps)) }
+// Slot returns the number of the kept point that a line is at, or on its way to. That of the seed is 0.
+// Of two halves that keep only ends and crossings, the forward one uses that slot for its first.
+func (job *Job) Slot(line *Line) int64 { return int64(job.slot(line)) }
 
-func (job *Job) slot(steps int32) int32 {
-	if job.Every == 1 || steps == 0 {
-		return steps
+func (job *Job) slot(line *Line) int32 {
+	if job.Uses(CutsAtSection) {
+		slot := line.Crossings
+		if abs32(line.Side) != atCrossing && (line.Steps > 0 || job.Direction == flow.Both) {
+			slot++
+		}
+		if job.Direction == flow.Both && line.Size >= 0 {
+			slot--
+		}
+		return slot
 	}
-	return (steps-1)/job.Every + 1
+	if job.Every == 1 || line.Steps == 0 {
+		return line.Steps
+	}
+	return (line.Steps-1)/job.Every + 1
 }
 
 // SignedSlot returns the slot of the line's present point, which is negative on the way backward.
 func (job *Job) SignedSlot(line *Line) int32 {
-	slot := job.slot(line.Steps)
+	slot := job.slot(line)
 	if line.Size < 0 {
 		slot = -slot
 	}
 	return slot
 }
 
-// Writes reports whether the line's present point is its own to keep. Of two halves, the forward one keeps the seed.
+// Writes reports whether the line's present point is its own to keep. Of two halves, the forward one keeps slot 0.
 func (job *Job) Writes(line *Line) bool {
-	return line.Size >= 0 || line.Steps > 0 || job.Direction != flow.Both
+	return line.Size >= 0 || line.Steps > 0 || job.Direction != flow.Both || job.Uses(CutsAtSection)
 }
 
-// Due reports whether the line keeps its present point, even if it does not end there.
+// Due reports whether the line keeps its present point, even if it does not end there. A crossing is no common step.
 func (job *Job) Due(line *Line) bool {
-	return (job.Every == 1 || line.Steps%job.Every == 0) && job.Writes(line)
+	return !job.Uses(CutsAtSection) && (job.Every == 1 || line.Steps%job.Every == 0) && job.Writes(line)
 }
 
 // Keep writes the line's present point into its slot, where a later one may replace it. The seed's slot is at place.
@@ -98,7 +109,14 @@ func (tape *Tape) Put(job *Job, slot int64, record *Record) {
 		at = tape.putWide(job.Uses(KeepsCartesian), at, record.Cartesian[a])
 	}
 	if job.Uses(KeepsPosition) {
-		tape.putVector(tape.putVector(at, record.At.Cell), record.At.Offset)
+		at = tape.putVector(tape.putVector(at, record.At.Cell), record.At.Offset)
+	}
+	if job.Uses(KeepsStep) {
+		tape.Words[at] = uint32(record.Step)
+		at++
+	}
+	if job.Uses(KeepsCrossing) {
+		tape.Words[at] = toBits(record.Crossing)
 	}
 }
 

@@ -8,7 +8,7 @@ type Node = flow.Node
 // A Volume is where the nodes are: a whole field, or a pool of slots that each hold one brick.
 type Volume struct {
 	// Layers holds the nodes on the host, and Textures on the GPU. The second is the later snapshot of a pathline,
-	// or the Filtered view of the first.
+	// the integrands of a map, or the Filtered view of the first.
 	Layers   [2][]Node `cuda:"host"`
 	Textures [2]uint64
 	// Pages gives the slot of each brick, x fastest, or -1.

@@ -30,7 +30,7 @@ type Evaluator struct {
 // That may be nil for lines that are not in the field.
 func (s *Set) NewEvaluator(ctx context.Context, view *volume.HostView) *Evaluator {
 	e := &Evaluator{ctx: ctx, set: s, view: view, job: s.Recording(), sampling: s.Recording()}
-	e.sampling.Features |= step.KeepsVelocity
+	e.sampling.Features = e.sampling.Features&^step.Payloads | step.KeepsVelocity
 	if layers := &e.job.Volume.Layers; layers[0] == nil || layers[s.plan.Layers()-1] == nil {
 		// To the sampler, the field is then one brick that is absent.
 		e.sampling.Features |= step.Paged

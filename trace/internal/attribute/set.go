@@ -18,16 +18,19 @@ const faces = "face"
 type Set struct {
 	// Scalars names those of the source that must be loaded.
 	Scalars []string
-	// Stride is the number of words in a record.
-	Stride int
+	// Integrands names those that lines integrate.
+	Integrands []string
+	// Stride is the number of words in a record, and WholeWords that of the attributes that are in none.
+	Stride, WholeWords int
 	// Timer takes the time of what the host evaluates.
 	Timer *engine.Timer
 
 	plan    *plan.Plan
 	keeps   step.Features
 	columns []step.Column
-	// values has the column of each of the schema's attributes.
+	// values has the column of each of the schema's attributes. That of one of the wholes has no feature.
 	values []step.Column
+	wholes []whole
 }
 
 // NewSet looks the names up, and adds them to the plan's schema, and what they need to its job.
@@ -39,25 +42,37 @@ func NewSet(p *plan.Plan, names []string) (*Set, error) {
 	schema.Faces = slices.Contains(names, faces)
 	var list []definition
 	for i, name := range names {
-		if name == faces || slices.Index(names, name) < i {
+		if name == faces || slices.Index(names, name) < i || name == flow.CrossingAttribute && schema.Section != nil {
 			continue
 		}
 		found, err := s.find(name)
+		if err == nil {
+			err = p.Carry(found.carries)
+		}
 		if err != nil {
 			return nil, err
 		}
 		list, s.keeps = append(list, found), s.keeps|found.column
-		p.Carry(found.carries)
+	}
+	if schema.Section != nil {
+		list = append(list, definition{name: flow.CrossingAttribute, column: step.KeepsCrossing})
+		s.keeps |= step.KeepsStep | step.KeepsCrossing
 	}
 	if schema.Timed {
 		s.keeps |= step.KeepsT
 	}
 	s.columns, s.Stride = step.Columns(s.keeps)
-	for _, attribute := range list {
-		column := s.column(attribute.column)
-		if attribute.column == step.KeepsPosition {
-			column = step.Column{OnTape: s.Stride, Words: 1}
+	for i, attribute := range list {
+		var column step.Column
+		switch {
+		case attribute.whole.fill != nil:
+			column, attribute.whole.number = attribute.whole.column, i
+			s.wholes, s.WholeWords = append(s.wholes, attribute.whole), s.WholeWords+column.Words
+		case attribute.column == step.KeepsPosition:
+			column = step.Column{Feature: step.KeepsPosition, OnTape: s.Stride, Words: 1}
 			s.Scalars, s.Stride = append(s.Scalars, attribute.name), s.Stride+1
+		default:
+			column = s.column(attribute.column)
 		}
 		s.values = append(s.values, column)
 		described := flow.Attribute{Name: attribute.name, Components: numbers(column), Wide: column.Wide}
@@ -67,6 +82,9 @@ func NewSet(p *plan.Plan, names []string) (*Set, error) {
 }
 
 func (s *Set) find(name string) (definition, error) {
+	if found, err := s.findWhole(name); found.whole.fill != nil || err != nil {
+		return found, err
+	}
 	choices := []string{faces}
 	for _, known := range builtIn {
 		if choices = append(choices, known.name); known.name == name {

@@ -23,6 +23,9 @@ func (s *Set) Size(out *flow.Lines, points int) {
 	if s.plan.Schema.Timed {
 		out.T = hostmem.Resized(out.T, points)
 	}
+	if s.plan.Schema.Section != nil {
+		out.Steps = hostmem.Resized(out.Steps, points)
+	}
 }
 
 // Columns returns those of the points, of t if lines are timed, and of each further attribute.
@@ -43,7 +46,13 @@ func (s *Set) Columns() []step.Column {
 func (s *Set) Spread(out *flow.Lines, first int, records []uint32) {
 	s.spread(out.Points, s.column(step.KeepsPoints|step.KeepsWidePoints), first, records)
 	for i, column := range s.values {
-		s.spread(out.Values[i], column, first, records)
+		if column.Feature != 0 {
+			s.spread(out.Values[i], column, first, records)
+		}
+	}
+	if s.plan.Schema.Section != nil {
+		steps := flow.Floats{F32: hostmem.View[float32](hostmem.Bytes(out.Steps))}
+		s.spread(steps, s.column(step.KeepsStep), first, records)
 	}
 	if s.plan.Schema.Timed {
 		s.spread(flow.Floats{F64: out.T}, s.column(step.KeepsT), first, records)

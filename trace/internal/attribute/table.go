@@ -8,6 +8,8 @@ type definition struct {
 	column step.Features
 	// carries has the values that lines must integrate for it.
 	carries step.Features
+	// whole is set in place of the column, for an attribute of a whole line.
+	whole whole
 }
 
 // builtIn lists the attributes. A test names each place where the help and the docs must follow.

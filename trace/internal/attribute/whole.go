@@ -1,11 +1,22 @@
 package attribute
 
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/trace/internal/badoption"
+)
+
 // These attributes are for maps. Each belongs to a whole line, and is given to both its ends, so they need lines that
 // are traced both ways and keep only those. The prefix leaves the plain names to a file's scalars.
 const (
 	// Seed is where the line began, as it was given.
 	Seed = "map:seed"
-	// Heading is the field's unit vector there, in float32. It needs Q or QPerp.
+	// Heading is the field's unit vector there, in float32.
 	Heading = "map:heading"
 	// Q is the squashing factor between the surfaces on which the line ends, and QPerp that across the field.
 	Q, QPerp = "map:q", "map:qperp"
@@ -14,3 +25,110 @@ const (
 	// Integral, followed by the name of a scalar, is its integral over that length.
 	Integral = "map:integral:"
 )
+
+// A Line is the backward and the forward half of a line that has ended.
+type Line struct {
+	Job      *step.Job
+	Seed     step.Point
+	Halves   []step.Line
+	Payloads []step.Payload
+}
+
+// A whole is an attribute of a whole line, with its number among the schema's.
+type whole struct {
+	column step.Column
+	number int
+	fill   func(line *Line) step.Point
+}
+
+func wholeNumber(name string, carries step.Features, value func(line *Line) float64) definition {
+	return definition{name: name, carries: carries, whole: whole{
+		column: step.Column{Words: 2, Wide: true}, fill: func(line *Line) step.Point { return step.Point{value(line)} },
+	}}
+}
+
+var wholes = []definition{
+	{name: Seed, whole: whole{
+		column: step.Column{Words: 6, Wide: true}, fill: func(line *Line) step.Point { return line.Seed },
+	}},
+	{name: Heading, carries: step.CarriesTube, whole: whole{column: step.Column{Words: 3}, fill: heading}},
+	wholeNumber(Q, step.CarriesTube, func(line *Line) float64 {
+		from := line.Job.Footprint(&line.Halves[0].State, line.Payloads[0].Shape)
+		to := line.Job.Footprint(&line.Halves[1].State, line.Payloads[1].Shape)
+		return step.Squashing(&from, &to)
+	}),
+	wholeNumber(QPerp, step.CarriesTube, func(line *Line) float64 {
+		return step.Squashing(&line.Payloads[0].Shape, &line.Payloads[1].Shape)
+	}),
+	wholeNumber(Twist, step.CarriesTwist, func(line *Line) float64 {
+		return line.sum(func(p *step.Payload) float64 { return p.Twist }) / (4 * math.Pi)
+	}),
+}
+
+func heading(line *Line) step.Point {
+	v := line.Payloads[1].Shape.Heading
+	if v == (step.Vector{}) {
+		return step.Point{math.NaN(), math.NaN(), math.NaN()}
+	}
+	v = line.Job.Reported(&line.Halves[1].Seed, v)
+	return step.Point{float64(v[0]), float64(v[1]), float64(v[2])}
+}
+
+// sum returns an integral over the whole line, or NaN for a seed at which no line begins.
+func (l *Line) sum(of func(*step.Payload) float64) float64 {
+	for _, half := range l.Halves {
+		if half.Steps > 0 || half.InField() && half.State.Stop != flow.StopMasked && half.State.Stop != flow.StopFolded {
+			return of(&l.Payloads[1]) - of(&l.Payloads[0])
+		}
+	}
+	return math.NaN()
+}
+
+// findWhole returns the zero definition if the name is not that of a whole line's attribute.
+func (s *Set) findWhole(name string) (found definition, err error) {
+	if i := slices.IndexFunc(wholes, func(d definition) bool { return d.name == name }); i >= 0 {
+		found = wholes[i]
+	} else if scalar, ok := strings.CutPrefix(name, Integral); ok {
+		found, err = s.addIntegral(scalar)
+	}
+	if o := &s.plan.Options; found.whole.fill != nil && (!o.Last || o.Direction != flow.Both || o.Section != nil) {
+		err = badoption.Errorf("the attribute %q is for maps, whose lines go both ways and keep only their ends", name)
+	}
+	return found, err
+}
+
+func (s *Set) addIntegral(scalar string) (definition, error) {
+	number, choices := len(s.Integrands), s.plan.Header.Scalars
+	switch {
+	case len(choices) == 0:
+		return definition{}, fmt.Errorf("there is no scalar %q to integrate; the volume has none", scalar)
+	case !slices.Contains(choices, scalar):
+		return definition{}, fmt.Errorf("there is no scalar %q to integrate; the choices are %q", scalar, choices)
+	case number == len(step.Point{}):
+		return definition{}, badoption.Errorf("a map can have at most %d integrals", number)
+	}
+	s.Integrands = append(s.Integrands, scalar)
+	return wholeNumber(Integral+scalar, step.CarriesIntegrals, func(line *Line) float64 {
+		return line.sum(func(p *step.Payload) float64 { return p.Integrals[number] }) * line.Job.Step
+	}), nil
+}
+
+// HasWholes reports whether any attribute belongs to a whole line.
+func (s *Set) HasWholes() bool { return s.wholes != nil }
+
+// AddWholes gives both ends of line i of a batch those attributes.
+func (s *Set) AddWholes(out *flow.Lines, i int, line *Line) {
+	for _, attribute := range s.wholes {
+		value, floats, count := attribute.fill(line), out.Values[attribute.number], numbers(attribute.column)
+		for c, x := range value[:count] {
+			if x += 0; math.IsNaN(x) { // back ends differ in the bits of both
+				x = math.NaN()
+			}
+			if at := 2*i*count + c; attribute.column.Wide {
+				floats.F64[at], floats.F64[at+count] = x, x
+			} else {
+				floats.F32[at], floats.F32[at+count] = float32(x), float32(x)
+			}
+		}
+	}
+}

@@ -21,8 +21,9 @@ type Demand struct {
 	// Seeds counts those to trace, and SeedBytes is what they hold by themselves.
 	Seeds, SeedBytes int64
 	// Scalars counts those that are loaded beside the vectors, and RecordWords the words of a point.
-	Scalars, RecordWords int
-	Choice               tuning.Choice
+	// WholeWords counts those of the attributes that belong to a whole line.
+	Scalars, RecordWords, WholeWords int
+	Choice                           tuning.Choice
 }
 
 // A Budget is how a demand is met.
@@ -68,10 +69,18 @@ func New(demand Demand) *Budget {
 }
 
 // nodeBytes returns what one node of one snapshot takes on the host.
-func (b *Budget) nodeBytes() int64 { return volume.NodeBytes + 4*int64(b.demand.Scalars) }
+func (b *Budget) nodeBytes() int64 { return b.deviceNodeBytes() + 4*int64(b.demand.Scalars) }
+
+// deviceNodeBytes returns the same on the GPU.
+func (b *Budget) deviceNodeBytes() int64 {
+	if b.demand.Plan.Job.Uses(step.CarriesIntegrals) {
+		return 2 * volume.NodeBytes
+	}
+	return volume.NodeBytes
+}
 
 // LayerBytes returns what one snapshot takes on the GPU.
-func (b *Budget) LayerBytes() int64 { return volume.NodeBytes * b.nodes }
+func (b *Budget) LayerBytes() int64 { return b.deviceNodeBytes() * b.nodes }
 
 // Sweeps reports whether the field passes through memory, as bricks or as snapshots.
 func (b *Budget) Sweeps() bool { return b.Bricks || b.layers > 1 }
@@ -117,7 +126,7 @@ func wholeCopies(total, size int64) int64 {
 func (b *Budget) FitHost(loaded int64, borrowed bool) error {
 	size, sequential := b.nodeBytes()*b.nodes, b.demand.Plan.Header.Sequential
 	if borrowed {
-		size -= b.LayerBytes()
+		size -= volume.NodeBytes * b.nodes
 	}
 	b.host = b.leaveRoom(b.capped(hostmem.Spare(size-loaded+mostBuffers) + loaded))
 	copies := wholeCopies(b.host, size)
@@ -167,17 +176,18 @@ func (b *Budget) SizeBuffers(onGPU bool, threads int) {
 	}
 	host, device = min(max(host, leastBuffers), mostBuffers), max(device, leastBuffers)
 
-	halves := int64(b.demand.Plan.Job.Halves())
+	job := b.demand.Plan.Job
+	halves, payload := int64(job.Halves()), gpu.PayloadBytes(job)
 	engineLines := int64(1 << 18) // beyond this, sorting more lines together gains the CPU nothing
 	b.DeliveryBytes, b.TapeBytes = min(host/8, 128*megabyte), min(device/4, 512*megabyte)
 	if onGPU {
-		engineLines = min(1<<20, max(device/2/gpu.BytesPerLine, 64))
+		engineLines = min(1<<20, max(device/2/(gpu.BytesPerLine+payload), 64))
 		b.DeliveryBytes = min(b.DeliveryBytes, 32*megabyte, b.TapeBytes)
 	}
 	// A line takes its state, its ends and place, its part of the seeds, and its entries in a few queues.
-	lineBytes := 200 + 4*int64(b.demand.RecordWords) + 32
+	lineBytes := 208 + payload + 4*int64(b.demand.RecordWords) + 32
 	if b.demand.Plan.Options.Last && !b.Sweeps() {
-		lineBytes += 2 * 4 * int64(b.demand.RecordWords-3) // two batches hold the attributes again
+		lineBytes += 2 * 4 * int64(b.demand.RecordWords+b.demand.WholeWords-3) // two batches hold the attributes again
 	}
 	batchLines := min(host/2/lineBytes, engineLines)
 	used := host
@@ -198,22 +208,26 @@ func (b *Budget) SizeBuffers(onGPU bool, threads int) {
 	}
 	b.BatchSeeds = max(batchLines/halves, 1)
 	// Scalars are added to whole tapes, which must have no gaps.
-	if !onGPU && !b.Sweeps() && !b.demand.Plan.Options.Last && b.demand.Scalars == 0 {
-		b.reserve(host/4, threads)
+	switch o := &b.demand.Plan.Options; {
+	case b.Sweeps() || o.Last || b.demand.Scalars > 0 || o.Section != nil && o.Crossings == 0:
+	case !onGPU:
+		b.reserve(host/4, 128*int64(threads))
+	case o.Section != nil: // which has so few points that tracing, and not their way to the host, takes the time
+		b.reserve(min(host/2, b.TapeBytes), 1<<17)
 	}
 	if seeds := b.demand.Choice.BatchSeeds; seeds > 0 {
 		b.BatchSeeds, b.ChunkLines = int64(seeds), seeds
 		b.DeliveryBytes, b.TapeBytes, b.SpillBytes, b.ReservedBytes = 1<<10, 1<<12, 1<<10, 0
 	}
-	b.host, b.device = b.host-used, b.device-min(device, 2*b.TapeBytes+engineLines*gpu.BytesPerLine)
+	b.host, b.device = b.host-used, b.device-min(device, 2*b.TapeBytes+engineLines*(gpu.BytesPerLine+payload))
 }
 
-// reserve cuts batches down to the lines that fit into some bytes at their longest, if those keep the threads busy.
-func (b *Budget) reserve(bytes int64, threads int) {
+// reserve cuts batches down to the lines that fit into some bytes at their longest, if those are at least so many seeds.
+func (b *Budget) reserve(bytes, least int64) {
 	job := b.demand.Plan.Job
-	halves, longest := int64(job.Halves()), job.Slot(job.MostSteps(&step.Seeds{}, 0))
+	halves, longest := int64(job.Halves()), job.MostSlots(&step.Seeds{}, 0)
 	seeds := bytes / (4 * int64(b.demand.RecordWords) * (halves*longest + 1))
-	if seeds >= max(min(b.demand.Seeds, 128*int64(threads)), 1) {
+	if seeds >= max(min(b.demand.Seeds, least), 1) {
 		b.BatchSeeds, b.ReservedBytes = min(b.BatchSeeds, seeds), bytes
 	}
 }
@@ -228,5 +242,5 @@ func (b *Budget) DeliveryPoints() int64 {
 
 // CacheNodes returns the nodes that each layer of the cache of bricks can have.
 func (b *Budget) CacheNodes() int64 {
-	return min(b.host/b.nodeBytes(), b.device/volume.NodeBytes) / b.layers
+	return min(b.host/b.nodeBytes(), b.device/b.deviceNodeBytes()) / b.layers
 }

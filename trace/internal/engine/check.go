@@ -66,9 +66,17 @@ func (c *Checked) sample(job *step.Job, batch Batch) (numbers []int) {
 	return numbers
 }
 
+// A traced is a line with its payload.
+type traced struct {
+	step.Line
+	payload step.Payload
+}
+
+func (b Batch) traced(job *step.Job, i int) traced { return traced{b.Line(job, i), b.Payload(i)} }
+
 // traceCarefully runs a line by careful steps to its end, or to that of its stretch.
 // It calls visit with each state, the first included.
-func (c *Checked) traceCarefully(ctx context.Context, job *step.Job, line *step.Line, visit func() error) error {
+func (c *Checked) traceCarefully(ctx context.Context, job *step.Job, line *traced, visit func() error) error {
 	for tries, first := 1, line.Steps; ; tries++ {
 		if err := visit(); err != nil || line.State.Stop != step.Running || line.Steps-first > c.Stretch {
 			return err
@@ -76,7 +84,7 @@ func (c *Checked) traceCarefully(ctx context.Context, job *step.Job, line *step.
 		if tries%triesPerPoll == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		job.CarefulStep(line)
+		job.CarefulStep(&line.Line, &line.payload)
 	}
 }
 
@@ -93,24 +101,24 @@ func (c *Checked) inBackground(ctx context.Context, count int, work func(i int) 
 // Trace implements Engine.
 func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends EndsFunc) error {
 	numbers := c.sample(job, batch)
-	wanted := make([]step.Line, len(numbers))
+	wanted := make([]traced, len(numbers))
 	ctx, cancel := context.WithCancel(ctx)
 	wait := c.inBackground(ctx, len(numbers), func(i int) error {
-		wanted[i] = batch.Line(job, numbers[i])
+		wanted[i] = batch.traced(job, numbers[i])
 		return c.traceCarefully(ctx, job, &wanted[i], func() error { return nil })
 	})
 	defer func() { cancel(); _ = wait() }()
-	err := c.Engine.Trace(ctx, job, batch, func(first int, lines []step.Line) error {
+	err := c.Engine.Trace(ctx, job, batch, func(first int, lines []step.Line, payloads []step.Payload) error {
 		if err := wait(); err != nil {
 			return err
 		}
 		from, to := sort.SearchInts(numbers, first), sort.SearchInts(numbers, first+len(lines))
 		for i := from; i < to; i++ {
-			got := &lines[numbers[i]-first]
+			got := Batch{Lines: lines, Payloads: payloads}.traced(job, numbers[i]-first)
 			if wanted[i].State.Stop == step.Running && got.Steps >= wanted[i].Steps {
 				continue // it has run past its stretch
 			}
-			if err := compareLines(job, batch, numbers[i], got, &wanted[i]); err != nil {
+			if err := compareLines(job, batch, numbers[i], &got, &wanted[i]); err != nil {
 				return err
 			}
 		}
@@ -120,7 +128,7 @@ func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends En
 				return err
 			}
 		}
-		return ends(first, lines)
+		return ends(first, lines, payloads)
 	})
 	if err != nil {
 		return err
@@ -130,7 +138,7 @@ func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends En
 
 // compareStretches has the engine take each line that is still running as far as plain Go has, and end it there.
 func (c *Checked) compareStretches(
-	ctx context.Context, job *step.Job, batch Batch, numbers []int, wanted []step.Line,
+	ctx context.Context, job *step.Job, batch Batch, numbers []int, wanted []traced,
 ) error {
 	var stretches Batch
 	var unfinished []int
@@ -138,8 +146,9 @@ func (c *Checked) compareStretches(
 		if line := &wanted[i]; line.State.Stop == step.Running {
 			stretch := batch.Line(job, numbers[i])
 			stretch.MaxSteps, line.MaxSteps = line.Steps, line.Steps
-			job.CarefulStep(line)
+			job.CarefulStep(&line.Line, &line.payload)
 			stretches.Lines, unfinished = append(stretches.Lines, stretch), append(unfinished, i)
+			stretches.Payloads = append(stretches.Payloads, batch.Payload(numbers[i]))
 		}
 	}
 	if unfinished == nil {
@@ -149,20 +158,24 @@ func (c *Checked) compareStretches(
 	bare := *job
 	bare.Features &^= step.Keeps
 	defer c.Meters.Finished.Store(c.Meters.Finished.Load()) // they are no part of the progress
-	return c.Engine.Trace(ctx, &bare, stretches, func(first int, lines []step.Line) (err error) {
+	return c.Engine.Trace(ctx, &bare, stretches, func(first int, lines []step.Line, payloads []step.Payload) (err error) {
 		for n := 0; n < len(lines) && err == nil; n++ {
-			i := unfinished[first+n]
-			err = compareLines(job, batch, numbers[i], &lines[n], &wanted[i])
+			i, got := unfinished[first+n], Batch{Lines: lines, Payloads: payloads}.traced(job, n)
+			err = compareLines(job, batch, numbers[i], &got, &wanted[i])
 		}
 		return err
 	})
 }
 
-func compareLines(job *step.Job, batch Batch, number int, got, want *step.Line) error {
-	if bytes.Equal(hostmem.Bytes([]step.Line{*got}), hostmem.Bytes([]step.Line{*want})) {
-		return nil
+func compareLines(job *step.Job, batch Batch, number int, got, want *traced) error {
+	steps := min(got.Steps, want.Steps)
+	switch {
+	case !bytes.Equal(hostmem.Bytes([]step.Line{got.Line}), hostmem.Bytes([]step.Line{want.Line})):
+		return mismatch(job, batch, number, &want.Line, steps, describe(job, &got.Line), describe(job, &want.Line))
+	case got.payload != want.payload && fmt.Sprint(got.payload) != fmt.Sprint(want.payload): // all NaNs are alike
+		return mismatch(job, batch, number, &want.Line, steps, got.payload, want.payload)
 	}
-	return mismatch(job, batch, number, want, min(got.Steps, want.Steps), describe(job, got), describe(job, want))
+	return nil
 }
 
 func describe(job *step.Job, line *step.Line) string {

@@ -42,11 +42,11 @@ func (c *Checked) compareTape(
 	defer c.Meters.Check.Since(time.Now())
 	failures := make([]error, len(numbers)) // so that the same line is named at every run
 	err := parallel.For(ctx, c.Threads, len(numbers), 1, func(i, _ int) error {
-		line := batch.Line(job, numbers[i])
-		compare := func(steps int32, want []uint32) error {
-			slot := place(numbers[i]) + int64(line.Sign())*job.Slot(steps)
+		line := batch.traced(job, numbers[i])
+		compare := func(at mark, want []uint32) error {
+			slot := place(numbers[i]) + int64(at.slot)
 			if got := tape.Words[slot*tape.Stride:][:len(want)]; !slices.Equal(got, want) {
-				return mismatch(job, batch, numbers[i], &line, steps, decode(job, got), decode(job, want))
+				return mismatch(job, batch, numbers[i], &line.Line, at.steps, decode(job, got), decode(job, want))
 			}
 			return nil
 		}
@@ -60,16 +60,19 @@ func (c *Checked) compareTape(
 	return cmp.Or(cmp.Or(failures...), err)
 }
 
-// A keptPoints has the records that a line keeps, and the step of each.
+// A mark says which point of a line a record is.
+type mark struct{ steps, slot int32 }
+
+// A keptPoints has the records that a line keeps.
 type keptPoints struct {
-	steps   []int32
+	marks   []mark
 	records []uint32
 }
 
-func (k *keptPoints) each(visit func(steps int32, record []uint32) error) (err error) {
-	for i := 0; i < len(k.steps) && err == nil; i++ {
-		size := len(k.records) / len(k.steps)
-		err = visit(k.steps[i], k.records[i*size:][:size])
+func (k *keptPoints) each(visit func(at mark, record []uint32) error) (err error) {
+	for i := 0; i < len(k.marks) && err == nil; i++ {
+		size := len(k.records) / len(k.marks)
+		err = visit(k.marks[i], k.records[i*size:][:size])
 	}
 	return err
 }
@@ -89,11 +92,11 @@ func (c *Checked) traceAhead(
 	}
 	return ahead, c.inBackground(ctx, len(ahead), func(i int) error {
 		var made keptPoints
-		err := c.follow(ctx, job, batch.Line(job, numbers[i]), func(steps int32, record []uint32) error {
+		err := c.follow(ctx, job, batch.traced(job, numbers[i]), func(at mark, record []uint32) error {
 			if len(made.records) > mostAheadWords/len(ahead) {
 				return errTooLong
 			}
-			made.steps, made.records = append(made.steps, steps), append(made.records, record...)
+			made.marks, made.records = append(made.marks, at), append(made.records, record...)
 			return nil
 		})
 		if err == nil {
@@ -105,24 +108,24 @@ func (c *Checked) traceAhead(
 
 // follow traces a line's stretch, and passes on the record of each slot once the line has no more to write there.
 func (c *Checked) follow(
-	ctx context.Context, job *step.Job, line step.Line, visit func(steps int32, record []uint32) error,
+	ctx context.Context, job *step.Job, line traced, visit func(at mark, record []uint32) error,
 ) error {
 	_, words := step.Columns(job.Features)
-	tape, kept := &step.Tape{Words: make([]uint32, words)}, line.Steps // with no stride, all slots are one
+	tape, kept := &step.Tape{Words: make([]uint32, words)}, line.Line // with no stride, all slots are one
 	pass := func() error {
-		if !job.Writes(&step.Line{Steps: kept, Size: line.Size}) {
+		if !job.Writes(&kept) {
 			return nil
 		}
-		return visit(kept, tape.Words)
+		return visit(mark{kept.Steps, job.SignedSlot(&kept)}, tape.Words)
 	}
 	err := c.traceCarefully(ctx, job, &line, func() error {
-		if job.Slot(line.Steps) != job.Slot(kept) {
+		if job.Slot(&line.Line) != job.Slot(&kept) {
 			if err := pass(); err != nil {
 				return err
 			}
 		}
-		kept = line.Steps
-		job.Keep(&line, tape, 0)
+		kept = line.Line
+		job.Keep(&kept, tape, 0)
 		return nil
 	})
 	if err != nil || line.State.Stop == step.Running {

@@ -10,20 +10,23 @@ import (
 // Corrupted is an Engine that flips a bit in every result, to show that Checked catches it.
 type Corrupted struct {
 	Engine
-	// Points leaves the ends alone, and damages only recorded points.
+	// Points leaves the ends alone, and damages only recorded points and payloads.
 	Points bool
 }
 
 // Trace implements Engine.
 func (c Corrupted) Trace(ctx context.Context, job *step.Job, batch Batch, ends EndsFunc) error {
-	return c.Engine.Trace(ctx, job, batch, func(first int, lines []step.Line) error {
+	return c.Engine.Trace(ctx, job, batch, func(first int, lines []step.Line, payloads []step.Payload) error {
 		for i := 0; i < len(lines) && !c.Points; i++ {
 			hostmem.Bytes(lines[i].State.At.Offset[:])[0] ^= 1
+		}
+		for i := range payloads {
+			hostmem.Bytes(payloads[i].Integrals[:])[0] ^= 1
 		}
 		if batch.Tape != nil && first == 0 {
 			corrupt(batch.Tape.Words, batch.Tape.Stride)
 		}
-		return ends(first, lines)
+		return ends(first, lines, payloads)
 	})
 }
 

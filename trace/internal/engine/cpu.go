@@ -20,9 +20,10 @@ type CPU struct {
 	threads int
 	meters  *Meters
 
-	lines  []step.Line
-	sorter sorter
-	tapes  [2][]uint32
+	lines    []step.Line
+	payloads []step.Payload
+	sorter   sorter
+	tapes    [2][]uint32
 }
 
 // NewCPU returns an engine that uses one of processor.Paths, or the fastest for "".
@@ -49,13 +50,22 @@ func (c *CPU) String() string {
 const pieceLines = 1 << 16
 
 // Pieces passes lines to ends as Engine.Trace does.
-func Pieces(lines []step.Line, ends EndsFunc) error {
+func Pieces(lines []step.Line, payloads []step.Payload, ends EndsFunc) error {
 	for first := 0; first < len(lines); first += pieceLines {
-		if err := ends(first, lines[first:min(first+pieceLines, len(lines))]); err != nil {
+		end := min(first+pieceLines, len(lines))
+		if err := ends(first, lines[first:end], payloads[min(first, len(payloads)):min(end, len(payloads))]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// PayloadsFor returns room for those of so many lines, of any content, or none if the job has none.
+func PayloadsFor(job *step.Job, old []step.Payload, lines int) ([]step.Payload, error) {
+	if !job.Uses(step.Payloads) {
+		return old[:0], nil
+	}
+	return hostmem.Grow(old, int64(lines))
 }
 
 // Trace implements Engine.
@@ -64,7 +74,7 @@ func (c *CPU) Trace(ctx context.Context, job *step.Job, batch Batch, ends EndsFu
 	if err := c.run(ctx, job, batch, 0, batch.Len(job), work); err != nil {
 		return err
 	}
-	return Pieces(c.lines, ends)
+	return Pieces(c.lines, c.payloads, ends)
 }
 
 // Record implements Engine.
@@ -89,7 +99,7 @@ func (c *CPU) Record(ctx context.Context, job *step.Job, batch Batch, layout *La
 			return err
 		}
 		for i := range c.lines {
-			if made, counted := job.Slot(c.lines[i].Steps), int64(layout.Slots[delivery.From+i]); made != counted {
+			if made, counted := job.Slot(&c.lines[i]), int64(layout.Slots[delivery.From+i]); made != counted {
 				return fmt.Errorf("a line has %d points, but had %d when they were counted", made+1, counted+1)
 			}
 		}
@@ -106,9 +116,14 @@ func (c *CPU) run(ctx context.Context, job *step.Job, batch Batch, from, to int,
 	if c.lines, err = hostmem.Grow(c.lines, int64(to-from)); err != nil {
 		return err
 	}
+	if c.payloads, err = PayloadsFor(job, c.payloads, to-from); err != nil {
+		return err
+	}
 	err = parallel.For(ctx, c.threads, len(c.lines), 2048, func(first, end int) error {
 		for i := first; i < end; i++ {
-			c.lines[i] = batch.Line(job, from+i)
+			if c.lines[i] = batch.Line(job, from+i); len(c.payloads) > 0 {
+				c.payloads[i] = batch.Payload(from + i)
+			}
 			if job.Uses(step.Keeps) {
 				job.Keep(&c.lines[i], work.Tape, work.Place(i))
 			}
@@ -119,7 +134,7 @@ func (c *CPU) run(ctx context.Context, job *step.Job, batch Batch, from, to int,
 		return err
 	}
 	start := time.Now()
-	work.Job, work.Lines, work.Order = job, c.lines, c.sorter.order(job, c.lines, c.threads)
+	work.Job, work.Lines, work.Payloads, work.Order = job, c.lines, c.payloads, c.sorter.order(job, c.lines, c.threads)
 	c.meters.Sort.Since(start)
 	work.Finished = &c.meters.Finished
 	work.Finished.Add(int64(len(c.lines) - len(work.Order)))
@@ -148,13 +163,13 @@ func runScalar(ctx context.Context, work *simd.Work) error {
 	for chunk := work.Take(); len(chunk) > 0; chunk = work.Take() {
 		for _, i := range chunk {
 			*line = work.Lines[i]
-			place := work.Place(int(i))
+			payload, place := work.Payload(i), work.Place(int(i))
 			for line.State.Stop == step.Running {
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				if runCommon(line, work.Tape, place, triesPerPoll) > 0 {
-					job.RunCareful(line, work.Tape, place)
+				if runCommon(line, payload, work.Tape, place, triesPerPoll) > 0 {
+					job.RunCareful(line, payload, work.Tape, place)
 				}
 			}
 			work.Lines[i] = *line
@@ -164,4 +179,4 @@ func runScalar(ctx context.Context, work *simd.Work) error {
 }
 
 // Close implements Engine.
-func (c *CPU) Close() { c.lines, c.sorter, c.tapes = nil, sorter{}, [2][]uint32{} }
+func (c *CPU) Close() { c.lines, c.payloads, c.sorter, c.tapes = nil, nil, sorter{}, [2][]uint32{} }

@@ -10,11 +10,13 @@ import (
 type Batch struct {
 	Seeds *step.Seeds
 	Lines []step.Line
+	// Payloads has those of Lines, if the job has any.
+	Payloads []step.Payload
 	// Numbers has, for Lines, the number of each among the lines that Origin started.
 	Numbers []int32
 	Origin  *step.Seeds
-	// Tape takes the points of a job that Keeps them while it is first traced, as only the CPU can.
-	// Places is as in a Layout, with room for each line's most steps.
+	// Tape takes the points of a job that Keeps them while it is first traced.
+	// Places is as in a Layout, with room for each line's most points.
 	Tape   *step.Tape
 	Places []int64
 }
@@ -33,6 +35,14 @@ func (b Batch) Line(job *step.Job, i int) step.Line {
 		return job.Start(b.Seeds, i)
 	}
 	return b.Lines[i]
+}
+
+// Payload returns that of line i, as it is before tracing.
+func (b Batch) Payload(i int) step.Payload {
+	if len(b.Payloads) == 0 {
+		return step.Payload{}
+	}
+	return b.Payloads[i]
 }
 
 // A Delivery is the lines from From up to To, whose points are those from First up to End.
@@ -56,8 +66,8 @@ type Layout struct {
 	Stride int64
 }
 
-// An EndsFunc takes a piece of a batch's lines, of which the first has this number.
-type EndsFunc func(first int, lines []step.Line) error
+// An EndsFunc takes a piece of a batch's lines, of which the first has this number, and any payloads.
+type EndsFunc func(first int, lines []step.Line, payloads []step.Payload) error
 
 // A PointsFunc takes the records of a delivery.
 type PointsFunc func(delivery Delivery, records []uint32) error

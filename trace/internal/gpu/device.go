@@ -14,6 +14,9 @@ func ptxFor(features step.Features) string {
 	if features&^(step.UnitSamples|step.UnitNodes|step.Projected|step.BothWays|step.KeepsPoints) == 0 {
 		return kernels.PTX("plain")
 	}
+	if features&step.Payloads != 0 {
+		return kernels.PTX("maps")
+	}
 	if features&step.Warped != 0 {
 		return kernels.PTX("warped")
 	}

@@ -18,6 +18,14 @@ const lineBytes = int64(unsafe.Sizeof(step.Line{}))
 // BytesPerLine is what a line takes on the device: itself, its place, its ticket, and its entries in three queues.
 const BytesPerLine = lineBytes + 8 + 8 + 3*4
 
+// PayloadBytes returns what each of a job's lines takes beside that.
+func PayloadBytes(job *step.Job) int64 {
+	if !job.Uses(step.Payloads) {
+		return 0
+	}
+	return int64(unsafe.Sizeof(step.Payload{}))
+}
+
 // An Engine is an engine.Engine on a GPU.
 type Engine struct {
 	*workspace
@@ -57,27 +65,67 @@ func (e *Engine) Trace(ctx context.Context, job *step.Job, batch engine.Batch, e
 		return err
 	}
 	count := batch.Len(job)
-	if _, err := r.run(ctx, 0, count); err != nil {
+	if batch.Tape != nil {
+		err = r.runOnTape(ctx)
+	} else {
+		_, err = r.run(ctx, 0, count)
+	}
+	if err != nil {
 		return err
 	}
-	piece := func(i int) (cuda.Pointer, int64) {
-		first := i * e.pieceLines
-		lines := int64(min(e.pieceLines, count-first))
-		return cuda.Pointer(r.pass.lines) + cuda.Pointer(int64(first)*lineBytes), lines * lineBytes
+	piece := func(i int) piece {
+		first, lines := int64(i*e.pieceLines), int64(min(e.pieceLines, count-i*e.pieceLines))
+		return piece{
+			spanOf(r.pass.lines, lineBytes, first, lines), spanOf(r.pass.payloads, PayloadBytes(job), first, lines),
+		}
 	}
 	return e.download(ctx, (count+e.pieceLines-1)/e.pieceLines, piece, func(i int, memory []byte) error {
-		return ends(i*e.pieceLines, hostmem.View[step.Line](memory))
+		lines, payloads := memory[:piece(i)[0].bytes], memory[piece(i)[0].bytes:]
+		return ends(i*e.pieceLines, hostmem.View[step.Line](lines), hostmem.View[step.Payload](payloads))
 	})
+}
+
+// runOnTape traces a batch that has a tape of its own, and fills that.
+func (r *runner) runOnTape(ctx context.Context) error {
+	tape := hostmem.Bytes(r.batch.Tape.Words)
+	size, most := int64(len(tape)), int64(r.pieceLines)*lineBytes
+	r.pass.tape, r.pass.stride = uint64(r.buffer("tape0", size)), r.batch.Tape.Stride
+	r.pass.places = r.upload("places", hostmem.Bytes(r.batch.Places))
+	if r.err != nil {
+		return r.err
+	}
+	r.work.Zero(cuda.Pointer(r.pass.tape), size) // lines may leave some of their room unused
+	if _, err := r.run(ctx, 0, r.batch.Len(r.job)); err != nil {
+		return err
+	}
+	piece := func(i int) piece { return piece{spanOf(r.pass.tape, 1, int64(i)*most, min(most, size-int64(i)*most))} }
+	return r.download(ctx, int((size+most-1)/most), piece, func(i int, memory []byte) error {
+		r.copyInParallel(tape[int64(i)*most:], memory)
+		return nil
+	})
+}
+
+// A span is memory on the device, and a piece is what arrives on the host as one.
+type (
+	span struct {
+		from  cuda.Pointer
+		bytes int64
+	}
+	piece [2]span
+)
+
+// spanOf returns so many elements of an array, whose elements have this size.
+func spanOf(array uint64, size, first, count int64) span {
+	return span{cuda.Pointer(array) + cuda.Pointer(first*size), count * size}
 }
 
 // download copies pieces through the ring of pinned buffers, while earlier ones are being used.
 func (e *Engine) download(
-	ctx context.Context, count int, piece func(i int) (cuda.Pointer, int64), use func(i int, memory []byte) error,
+	ctx context.Context, count int, pieceAt func(i int) piece, use func(i int, memory []byte) error,
 ) error {
 	var largest int64
 	for i := range count {
-		_, bytes := piece(i)
-		largest = max(largest, bytes)
+		largest = max(largest, pieceAt(i)[0].bytes+pieceAt(i)[1].bytes)
 	}
 	var arrived [len(e.ring)][]byte
 	fetch := func(_ context.Context, i int) error {
@@ -86,10 +134,15 @@ func (e *Engine) download(
 		if err != nil {
 			return err
 		}
-		src, bytes := piece(i)
-		arrived[i%len(e.ring)] = memory[:bytes]
-		e.copies.Down(memory[:bytes], src)
-		e.meters.BytesDown.Add(bytes)
+		var filled int64
+		for _, part := range pieceAt(i) {
+			if part.bytes > 0 {
+				e.copies.Down(memory[filled:][:part.bytes], part.from)
+			}
+			filled += part.bytes
+		}
+		arrived[i%len(e.ring)] = memory[:filled]
+		e.meters.BytesDown.Add(filled)
 		return e.copies.Wait()
 	}
 	return engine.Ahead(ctx, count, len(e.ring), fetch, func(i int) error { return use(i, arrived[i%len(e.ring)]) })
@@ -100,9 +153,8 @@ func (e *Engine) Record(
 	ctx context.Context, job *step.Job, batch engine.Batch, layout *engine.Layout, deliver engine.PointsFunc,
 ) error {
 	return e.record(ctx, job, batch, layout, func(deliveries []engine.Delivery, tape cuda.Pointer) error {
-		size := 4 * layout.Stride
-		piece := func(i int) (cuda.Pointer, int64) {
-			return tape + cuda.Pointer(deliveries[i].First*size), deliveries[i].Points() * size
+		piece := func(i int) piece {
+			return piece{spanOf(uint64(tape), 4*layout.Stride, deliveries[i].First, deliveries[i].Points())}
 		}
 		return e.download(ctx, len(deliveries), piece, func(i int, memory []byte) error {
 			return deliver(deliveries[i], hostmem.View[uint32](memory))

@@ -81,9 +81,13 @@ func (e *Engine) uploadStaged(dst cuda.Pointer, memory []byte) error {
 		if err != nil {
 			return err
 		}
-		parallel.Each(e.threads, len(staged), 1<<18, func(from, to int) { copy(staged[from:to], memory[from:]) })
+		e.copyInParallel(staged, memory)
 		e.work.Up(dst, staged)
 		dst, memory = dst+cuda.Pointer(len(staged)), memory[len(staged):]
 	}
 	return nil
+}
+
+func (e *Engine) copyInParallel(dst, src []byte) {
+	parallel.Each(e.threads, min(len(dst), len(src)), 1<<18, func(from, to int) { copy(dst[from:to], src[from:]) })
 }

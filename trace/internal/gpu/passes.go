@@ -18,14 +18,14 @@ import (
 
 // pass and counters have twins in kernels/pass.cuh, which says what their fields mean.
 type pass struct {
-	lines, queue, next, tickets, parked, bins, starts uint64
-	regions, regionStarts                             uint64
-	counters, earlier, seeds, places, tape            uint64
-	stride, first, lineCount, count                   int64
-	from, to, part                                    int64
-	rounds, carefulTries                              int32
-	parts                                             step.Parts
-	curve                                             step.Curve
+	lines, payloads, queue, next, tickets, parked uint64
+	bins, starts, regions, regionStarts           uint64
+	counters, earlier, seeds, places, tape        uint64
+	stride, first, lineCount, count               int64
+	from, to, part                                int64
+	rounds, carefulTries                          int32
+	parts                                         step.Parts
+	curve                                         step.Curve
 }
 
 type counters struct {
@@ -85,6 +85,7 @@ func (e *Engine) prepare(job *step.Job, batch engine.Batch) (*runner, error) {
 		bytes   int64
 	}{
 		{&r.pass.lines, "lines", lines * lineBytes},
+		{&r.pass.payloads, "payloads", max(lines*PayloadBytes(job), 8)},
 		{&r.pass.queue, "queue", 4 * lines},
 		{&r.pass.next, "next", 4 * lines},
 		{&r.pass.tickets, "tickets", 8 * lines},
@@ -163,15 +164,25 @@ func (r *runner) clearCounters() {
 	r.work.Zero(cuda.Pointer(r.counters), passesPerPoll*countersBytes)
 }
 
+// load brings lines that resume to the device, and clears the payloads of new ones.
+func (r *runner) load(from, to int) error {
+	if r.batch.Seeds != nil {
+		if bytes := int64(to-from) * PayloadBytes(r.job); bytes > 0 {
+			r.work.Zero(cuda.Pointer(r.pass.payloads), bytes)
+		}
+		return nil
+	}
+	defer r.meters.Upload.Since(time.Now())
+	if r.upload("lines", hostmem.Bytes(r.batch.Lines[from:to])); r.job.Uses(step.Payloads) {
+		r.upload("payloads", hostmem.Bytes(r.batch.Payloads[from:to]))
+	}
+	return cmp.Or(r.err, r.work.Wait())
+}
+
 // run traces the batch's lines from one number up to another, and returns the sum of the slots in which they end.
 func (r *runner) run(ctx context.Context, from, to int) (uint64, error) {
-	if r.batch.Seeds == nil {
-		start := time.Now()
-		r.upload("lines", hostmem.Bytes(r.batch.Lines[from:to]))
-		if err := cmp.Or(r.err, r.work.Wait()); err != nil {
-			return 0, err
-		}
-		r.meters.Upload.Since(start)
+	if err := r.load(from, to); err != nil {
+		return 0, err
 	}
 	defer r.meters.Trace.Since(time.Now())
 	lines := int64(to - from)

@@ -77,6 +77,9 @@ func New(header flow.Header, system *step.System, options Options) (*Plan, error
 	if err := p.planRules(); err != nil {
 		return nil, err
 	}
+	if err := p.planSection(); err != nil {
+		return nil, err
+	}
 	p.planPoints()
 	return p, nil
 }

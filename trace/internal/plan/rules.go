@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -75,11 +76,32 @@ func (p *Plan) planRules() (err error) {
 }
 
 // Carry has lines integrate the values that these features of package step stand for.
-func (p *Plan) Carry(features step.Features) {
+func (p *Plan) Carry(features step.Features) error {
 	if p.Schema.Normalization == flow.NormalizeOff {
 		features &^= step.CarriesTime // t is the time already
 	}
 	p.Job.Features |= features
+	if features&step.Payloads != 0 && p.Schema.Normalization != flow.NormalizeSamples {
+		return badoption.Errorf("q, qperp, twist and integrals follow the unit vector of a steady field, " +
+			"so they need -normalize samples, and cannot go with -max-time or -pathlines; -max-length limits their lines")
+	}
+	for a, axis := range p.Header.Grid.Axes {
+		switch name := "xyz"[a]; {
+		case features&(step.CarriesTube|step.CarriesTwist) != 0 && axis.NoLength && axis.N > 1:
+			return badoption.Errorf("q, qperp and twist need lengths along every axis, and %c has none, "+
+				"as levels of pressure have not; -crop can take one level", name)
+		case features&step.CarriesTwist != 0 && axis.N == 1:
+			return badoption.Errorf("twist needs three dimensions, and the grid is flat along %c%s", name, p.revolveHint(a))
+		}
+	}
+	return nil
+}
+
+func (p *Plan) revolveHint(a int) string {
+	if a != p.Header.Grid.Coordinates.Phi() {
+		return ""
+	}
+	return fmt.Sprintf("; -periodic %c makes the field the same all round", "xyz"[a])
 }
 
 func orUnlimited(limit float64) float64 {

@@ -95,6 +95,9 @@ func (p *Plan) scaleJob(size float64) error {
 			job.Geometry.Pace = min(job.Geometry.Pace, step.LongestMove)
 		}
 	}
+	if job.Uses(step.LonLat) {
+		job.Geometry.Arc = float32(travel / job.Geometry.Radius)
+	}
 	for a, row := range p.rates() {
 		scaled := exact.Array(exact.Scale(row, travel))
 		largest := max(math.Abs(scaled[0]), math.Abs(scaled[1]), math.Abs(scaled[2]))

@@ -6,8 +6,11 @@ package scalar
 
 import "github.com/flowtrace/flowtrace/internal/step"
 
+// A Run is [step.Job.RunCommon].
+type Run func(line *step.Line, payload *step.Payload, tape *step.Tape, place int64, tries int32) int32
+
 // Runner returns the job's RunCommon, or a faster function that gives the same bits, for one goroutine.
-func Runner(job *step.Job) func(line *step.Line, tape *step.Tape, place int64, tries int32) int32 {
+func Runner(job *step.Job) Run {
 	if job.Uses(^(step.UnitNodes | step.UnitSamples | step.Projected | step.Keeps)) {
 		return job.RunCommon
 	}
@@ -18,7 +21,7 @@ func Runner(job *step.Job) func(line *step.Line, tape *step.Tape, place int64, t
 		try = commonStepOfUnitNodes
 	}
 	s := new(sampler)
-	return func(line *step.Line, tape *step.Tape, place int64, tries int32) int32 {
+	return func(line *step.Line, _ *step.Payload, tape *step.Tape, place int64, tries int32) int32 {
 		*s = newSampler(job)
 		for ; tries > 0; tries-- {
 			if !try(job, line, s) {

@@ -113,10 +113,10 @@ type block struct {
 
 	// Generated passes hand values on in temporaries, and put them into spills where registers run out.
 	// prepare fills splats with what is the same for all lanes, and guards with the tests of what the job needs.
-	temporaries [256]row
-	spills      [96]splat
-	splats      [384]splat
-	guards      [3072]bool
+	temporaries [512]row
+	spills      [192]splat
+	splats      [448]splat
+	guards      [6144]bool
 
 	// Passes add lanes to these sets.
 	results

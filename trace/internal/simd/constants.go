@@ -18,7 +18,7 @@ func address[T any](values []T) uintptr { return uintptr(unsafe.Pointer(unsafe.S
 // heldNodes returns the number of nodes in the shortest layer that the job samples.
 func heldNodes(job *step.Job) int64 {
 	layers := &job.Volume.Layers
-	if job.Uses(step.Unsteady) {
+	if job.Uses(step.TwoLayers) {
 		return int64(min(len(layers[0]), len(layers[1])))
 	}
 	return int64(len(layers[0]))

@@ -9,17 +9,18 @@ import (
 )
 
 var tries = []try{
-	{offered: 0x3ff00000001003f, fixed: 0x40000, write: (*tracer).tryUnitNodes},
-	{offered: 0x3ff00000001003f, fixed: 0x20000000000, write: (*tracer).tryUnitSamples},
-	{offered: 0x3ff02000005043f, fixed: 0x0, write: (*tracer).tryPlain},
-	{offered: 0x3ff02070305043f, fixed: 0x0, write: (*tracer).tryStops},
-	{offered: 0x3ff020000050c3f, fixed: 0x200, write: (*tracer).tryLonLat},
-	{offered: 0x3ff02000005043f, fixed: 0x10000000000, write: (*tracer).tryAdaptive},
-	{offered: 0x3ff000000010e3f, fixed: 0x20000, write: (*tracer).tryPathlines},
-	{offered: 0x3ff0b0703070f3f, fixed: 0x0, write: (*tracer).tryAny},
-	{offered: 0x3ff02000005343f, fixed: 0x100000000000, write: (*tracer).tryPolar},
-	{offered: 0x3ff02000005043f, fixed: 0x100000004000, write: (*tracer).tryCurvilinear},
-	{offered: 0x3ff1b070307f43f, fixed: 0x0, write: (*tracer).tryWarped},
+	{offered: 0xfff00000001003f, fixed: 0x40000, write: (*tracer).tryUnitNodes},
+	{offered: 0xfff00000001003f, fixed: 0x20000000000, write: (*tracer).tryUnitSamples},
+	{offered: 0xfff02000005043f, fixed: 0x0, write: (*tracer).tryPlain},
+	{offered: 0xfff020f0305043f, fixed: 0x0, write: (*tracer).tryStops},
+	{offered: 0xfff020000050c3f, fixed: 0x200, write: (*tracer).tryLonLat},
+	{offered: 0xfff02000005043f, fixed: 0x10000000000, write: (*tracer).tryAdaptive},
+	{offered: 0xfff000000010e3f, fixed: 0x20000, write: (*tracer).tryPathlines},
+	{offered: 0x901003f, fixed: 0x20004000000, write: (*tracer).tryTubes},
+	{offered: 0xfff0b0f1f070f3f, fixed: 0x0, write: (*tracer).tryAny},
+	{offered: 0xfff02080005343f, fixed: 0x100000000000, write: (*tracer).tryPolar},
+	{offered: 0xfff02000005043f, fixed: 0x100000004000, write: (*tracer).tryCurvilinear},
+	{offered: 0xfff1b1f1f07f43f, fixed: 0x0, write: (*tracer).tryWarped},
 }
 
 const (
@@ -75,27 +76,56 @@ const (
 	tryPathlines10Pass
 	tryPathlines13Pass
 	tryPathlines14Pass
+	tryTubes1Pass
+	tryTubes3Pass
+	tryTubes5Pass
+	tryTubes7Pass
+	tryTubes9Pass
+	tryTubes11Pass
+	tryTubes13Pass
+	tryTubes15Pass
+	tryTubes17Pass
+	tryTubes18Pass
 	tryAny1Pass
 	tryAny4Pass
 	tryAny5Pass
+	tryAny7Pass
 	tryAny8Pass
-	tryAny9Pass
+	tryAny11Pass
 	tryAny12Pass
-	tryAny13Pass
-	tryAny16Pass
-	tryAny17Pass
-	tryAny20Pass
+	tryAny14Pass
+	tryAny15Pass
+	tryAny18Pass
+	tryAny19Pass
 	tryAny21Pass
-	tryAny24Pass
+	tryAny22Pass
 	tryAny25Pass
+	tryAny26Pass
+	tryAny28Pass
 	tryAny29Pass
 	tryAny32Pass
 	tryAny33Pass
+	tryAny35Pass
 	tryAny36Pass
-	tryAny37Pass
+	tryAny39Pass
 	tryAny40Pass
-	tryAny41Pass
 	tryAny42Pass
+	tryAny43Pass
+	tryAny47Pass
+	tryAny50Pass
+	tryAny53Pass
+	tryAny54Pass
+	tryAny56Pass
+	tryAny57Pass
+	tryAny60Pass
+	tryAny61Pass
+	tryAny63Pass
+	tryAny64Pass
+	tryAny67Pass
+	tryAny68Pass
+	tryAny70Pass
+	tryAny71Pass
+	tryAny72Pass
 	tryPolar1Pass
 	tryPolar3Pass
 	tryPolar5Pass
@@ -117,40 +147,63 @@ const (
 	tryWarped2Pass
 	tryWarped5Pass
 	tryWarped6Pass
-	tryWarped7Pass
 	tryWarped8Pass
+	tryWarped9Pass
+	tryWarped10Pass
 	tryWarped11Pass
-	tryWarped12Pass
-	tryWarped13Pass
 	tryWarped14Pass
+	tryWarped15Pass
 	tryWarped17Pass
 	tryWarped18Pass
 	tryWarped19Pass
 	tryWarped20Pass
 	tryWarped23Pass
 	tryWarped24Pass
-	tryWarped25Pass
 	tryWarped26Pass
+	tryWarped27Pass
+	tryWarped28Pass
 	tryWarped29Pass
-	tryWarped30Pass
-	tryWarped31Pass
 	tryWarped32Pass
+	tryWarped33Pass
 	tryWarped35Pass
 	tryWarped36Pass
 	tryWarped37Pass
 	tryWarped38Pass
+	tryWarped41Pass
 	tryWarped42Pass
-	tryWarped43Pass
+	tryWarped44Pass
+	tryWarped45Pass
 	tryWarped46Pass
 	tryWarped47Pass
-	tryWarped48Pass
+	tryWarped50Pass
 	tryWarped51Pass
-	tryWarped52Pass
 	tryWarped53Pass
+	tryWarped54Pass
+	tryWarped55Pass
 	tryWarped56Pass
-	tryWarped57Pass
-	tryWarped58Pass
-	tryWarped59Pass
+	tryWarped60Pass
+	tryWarped63Pass
+	tryWarped64Pass
+	tryWarped67Pass
+	tryWarped68Pass
+	tryWarped70Pass
+	tryWarped71Pass
+	tryWarped72Pass
+	tryWarped75Pass
+	tryWarped76Pass
+	tryWarped78Pass
+	tryWarped79Pass
+	tryWarped80Pass
+	tryWarped83Pass
+	tryWarped84Pass
+	tryWarped86Pass
+	tryWarped87Pass
+	tryWarped88Pass
+	tryWarped89Pass
+	tryWarped90Pass
+	tryWarped91Pass
+	tryWarped92Pass
+	tryWarped93Pass
 	due1Pass
 	signedSlot1Pass
 	tryRecord1Pass
@@ -198,289 +251,322 @@ func (b *block) prepare(job *step.Job) {
 	b.splats[29] = intSplat(int64(uint32(2139095040)))
 	b.splats[30] = float32Splat(float32(1))
 	b.splats[31] = float32Splat(float32(4.2535296e+37))
-	b.splats[32] = float32Splat(float32(0.33333334))
-	b.splats[33] = float32Splat(float32(3.4028235e+38))
-	b.splats[34] = float32Splat(float32(job.Limits.Speed))
-	b.splats[35] = float64Splat(float64(job.CarriedScales[0]))
-	b.splats[36] = float64Splat(float64(float64(job.Limits.Length) * float64(0.9999995231628418)))
-	b.splats[37] = float32Splat(float32(float32(job.Axes[0].Last) + float32(1)))
-	b.splats[38] = float32Splat(float32(float64(job.Axes[0].Weight)))
-	b.splats[39] = float32Splat(float32(float32(job.Axes[1].Last) + float32(1)))
-	b.splats[40] = float32Splat(float32(float64(job.Axes[1].Weight)))
-	b.splats[41] = float32Splat(float32(float32(job.Axes[2].Last) + float32(1)))
-	b.splats[42] = float32Splat(float32(float64(job.Axes[2].Weight)))
-	b.splats[43] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[0].Weight))))
-	b.splats[44] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[1].Weight))))
-	b.splats[45] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[2].Weight))))
-	b.splats[46] = float32Splat(float32(float32(float32(float32(0)+float32(float32(float64(job.Axes[0].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(float32(float64(job.Axes[1].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(float32(float64(job.Axes[2].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
-	b.splats[47] = intSplat(int64(uint32(max(len(job.Axes[0].Coords)-1, 0))))
-	b.splats[48] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Coords))))
-	b.splats[49] = float64Splat(float64(job.Axes[0].Origin))
-	b.splats[50] = float64Splat(float64(job.Axes[0].Unit))
-	b.splats[51] = intSplat(int64(uint32(max(len(job.Axes[1].Coords)-1, 0))))
-	b.splats[52] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Coords))))
-	b.splats[53] = float64Splat(float64(job.Axes[1].Origin))
-	b.splats[54] = float64Splat(float64(job.Axes[1].Unit))
-	b.splats[55] = intSplat(int64(uint32(max(len(job.Axes[2].Coords)-1, 0))))
-	b.splats[56] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Coords))))
-	b.splats[57] = float64Splat(float64(job.Axes[2].Origin))
-	b.splats[58] = float64Splat(float64(job.Axes[2].Unit))
-	b.splats[59] = float64Splat(float64(job.Axes[0].Span))
-	b.splats[60] = float64Splat(float64(0.5))
-	b.splats[61] = float64Splat(float64(job.Axes[0].Weight))
-	b.splats[62] = float64Splat(float64(job.Axes[1].Span))
-	b.splats[63] = float64Splat(float64(job.Axes[1].Weight))
-	b.splats[64] = float64Splat(float64(job.Axes[2].Span))
-	b.splats[65] = float64Splat(float64(job.Axes[2].Weight))
-	b.splats[66] = float64Splat(float64(0))
-	b.splats[67] = float64Splat(float64(1))
+	b.splats[32] = float64Splat(pick(bool(float64(float64(0)-float64(job.Limits.Time)) > float64(job.Series[0])), float64(float64(0)-float64(job.Limits.Time)), float64(job.Series[0])))
+	b.splats[33] = float64Splat(pick(bool(float64(float64(0)+float64(job.Limits.Time)) < float64(job.Series[1])), float64(float64(0)+float64(job.Limits.Time)), float64(job.Series[1])))
+	b.splats[34] = float64Splat(float64(job.Window[1]))
+	b.splats[35] = float64Splat(float64(job.Window[0]))
+	b.splats[36] = float64Splat(float64(job.Step))
+	b.splats[37] = bitsSplat(0x7fffffffffffffff)
+	b.splats[38] = float64Splat(float64(1.000244140625))
+	b.splats[39] = float64Splat(float64(0))
+	b.splats[40] = float64Splat(float64(float64(job.Step) * float64(9.313225746154785e-10)))
+	b.splats[41] = float32Splat(float32(0.33333334))
+	b.splats[42] = float32Splat(float32(3.4028235e+38))
+	b.splats[43] = float32Splat(float32(job.Limits.Speed))
+	b.splats[44] = intSplat(int64(uint32(max(len(job.Axes[0].Coords)-1, 0))))
+	b.splats[45] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Coords))))
+	b.splats[46] = float64Splat(float64(job.Axes[0].Origin))
+	b.splats[47] = float64Splat(float64(job.Axes[0].Unit))
+	b.splats[48] = intSplat(int64(uint32(max(len(job.Axes[1].Coords)-1, 0))))
+	b.splats[49] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Coords))))
+	b.splats[50] = float64Splat(float64(job.Axes[1].Origin))
+	b.splats[51] = float64Splat(float64(job.Axes[1].Unit))
+	b.splats[52] = intSplat(int64(uint32(max(len(job.Axes[2].Coords)-1, 0))))
+	b.splats[53] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Coords))))
+	b.splats[54] = float64Splat(float64(job.Axes[2].Origin))
+	b.splats[55] = float64Splat(float64(job.Axes[2].Unit))
+	b.splats[56] = float64Splat(float64(job.Section.Normal[0]))
+	b.splats[57] = float64Splat((-float64(job.Section.Level)))
+	b.splats[58] = float64Splat(float64(job.Section.Normal[1]))
+	b.splats[59] = float64Splat(float64(job.Section.Normal[2]))
+	b.splats[60] = float32Splat(float32(float64(job.Section.Normal[0])))
+	b.splats[61] = float32Splat(float32(float64(job.Section.Normal[1])))
+	b.splats[62] = float32Splat(float32(float64(job.Section.Normal[2])))
+	b.splats[63] = float64Splat(float64(job.Section.PerPeriod))
+	b.splats[64] = float64Splat(float64(-0.25))
+	b.splats[65] = float64Splat(float64(job.Section.Period))
+	b.splats[66] = float64Splat(float64(float64(64) * float64(job.Section.Touch)))
+	b.splats[67] = float64Splat(float64(job.Section.Touch))
 	b.splats[68] = bitsSplat(0x8000000000000000)
-	b.splats[69] = float64Splat(float64(0.25))
-	b.splats[70] = float32Splat(float32(job.Surfaces.Reach))
-	b.splats[71] = intSplat(int64(int32(-1)))
-	b.splats[72] = intSplat(int64(int32(0)))
-	b.splats[73] = intSplat(int64(uint32(max(len(job.Surfaces.Slabs)-1, 0))))
-	b.splats[74] = intSplat(int64(uint32(5)))
-	b.splats[75] = bitsSplat(uint64(uintptr(tableAddress(job.Surfaces.Slabs))))
-	b.splats[76] = float64Splat(float64(job.CarriedScales[1]))
-	b.splats[77] = intSplat(int64(uint32(max(len(job.Geometry.Latitudes)-1, 0))))
-	b.splats[78] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Latitudes))))
-	b.splats[79] = intSplat(int64(uint32(max(len(job.Axes[0].Widths)-1, 0))))
-	b.splats[80] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Widths))))
-	b.splats[81] = intSplat(int64(uint32(max(len(job.Axes[1].Widths)-1, 0))))
-	b.splats[82] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Widths))))
-	b.splats[83] = intSplat(int64(uint32(max(len(job.Axes[2].Widths)-1, 0))))
-	b.splats[84] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Widths))))
-	b.splats[85] = float32Splat(float32(job.Geometry.Degrees))
-	b.splats[86] = float32Splat(float32(90))
-	b.splats[87] = float32Splat(float32(0.0001))
-	b.splats[88] = float32Splat(float32(0.017453292))
-	b.splats[89] = float32Splat(float32(-2.5052108e-08))
-	b.splats[90] = float32Splat(float32(2.7557319e-06))
-	b.splats[91] = float32Splat(float32(-0.0001984127))
-	b.splats[92] = float32Splat(float32(0.008333334))
-	b.splats[93] = float32Splat(float32(-0.16666667))
-	b.splats[94] = float32Splat(float32(job.Geometry.CapLatitude))
-	b.splats[95] = float32Splat(float32(float64(job.Axes[0].Unit)))
-	b.splats[96] = float32Splat(float32(0.125))
-	b.splats[97] = float64Splat(pick(bool(float64(float64(0)-float64(job.Limits.Time)) > float64(job.Series[0])), float64(float64(0)-float64(job.Limits.Time)), float64(job.Series[0])))
-	b.splats[98] = float64Splat(pick(bool(float64(float64(0)+float64(job.Limits.Time)) < float64(job.Series[1])), float64(float64(0)+float64(job.Limits.Time)), float64(job.Series[1])))
-	b.splats[99] = float64Splat(float64(job.Window[1]))
-	b.splats[100] = float64Splat(float64(job.Window[0]))
-	b.splats[101] = float64Splat(float64(job.Step))
-	b.splats[102] = bitsSplat(0x7fffffffffffffff)
-	b.splats[103] = float64Splat(float64(1.000244140625))
-	b.splats[104] = float64Splat(float64(float64(job.Step) * float64(9.313225746154785e-10)))
-	b.splats[105] = float32Splat(float32(0.2))
-	b.splats[106] = float32Splat(float32(0.075))
-	b.splats[107] = float32Splat(float32(0.225))
-	b.splats[108] = float32Splat(float32(0.9777778))
-	b.splats[109] = float32Splat(float32(-3.7333333))
-	b.splats[110] = float32Splat(float32(3.5555556))
-	b.splats[111] = float32Splat(float32(2.9525986))
-	b.splats[112] = float32Splat(float32(-11.595794))
-	b.splats[113] = float32Splat(float32(9.822893))
-	b.splats[114] = float32Splat(float32(-0.29080933))
-	b.splats[115] = float32Splat(float32(2.8462753))
-	b.splats[116] = float32Splat(float32(-10.757576))
-	b.splats[117] = float32Splat(float32(8.906423))
-	b.splats[118] = float32Splat(float32(0.2784091))
-	b.splats[119] = float32Splat(float32(-0.27353132))
-	b.splats[120] = float32Splat(float32(0.091145836))
-	b.splats[121] = float32Splat(float32(0.4492363))
-	b.splats[122] = float32Splat(float32(0.6510417))
-	b.splats[123] = float32Splat(float32(-0.3223762))
-	b.splats[124] = float32Splat(float32(0.13095239))
-	b.splats[125] = float32Splat(float32(0.0012326388))
-	b.splats[126] = float32Splat(float32(-0.0042527704))
-	b.splats[127] = float32Splat(float32(0.036979165))
-	b.splats[128] = float32Splat(float32(-0.0508638))
-	b.splats[129] = float32Splat(float32(0.041904762))
-	b.splats[130] = float32Splat(float32(-0.025))
-	b.splats[131] = float32Splat(float32(0.03125))
-	b.splats[132] = float32Splat(float32(job.Control.Tolerance))
-	b.splats[133] = float64Splat((1 + 0x1p-40) / float64(int32(5)))
-	b.splats[134] = intSplat(int64(int32(5)))
-	b.splats[135] = intSplat(int64(int32(1065353216)))
-	b.splats[136] = float32Splat(float32(0.9))
-	b.splats[137] = float32Splat(float32(5))
-	b.splats[138] = float32Splat(float32(float32(0.95) * float32(job.Control.Cells)))
-	b.splats[139] = float32Splat(float32(job.Control.Cells))
-	b.splats[140] = float32Splat(float32(float32(job.Control.MinSize) * float32(1.001)))
-	b.splats[141] = float32Splat(float32(job.Control.MinSize))
-	b.splats[142] = float32Splat(float32(job.Control.MaxSize))
-	b.splats[143] = bitsSplat(0x8000000080000000)
-	b.splats[144] = float32Splat(float32(job.Axes[0].Last))
-	b.splats[145] = float32Splat(float32(7.6293945e-06))
-	b.splats[146] = intSplat(int64(pick(uint32(int32(float32(job.Axes[0].Last))) < uint32(max(len(job.Axes[0].Coords)-1, 0)), uint32(int32(float32(job.Axes[0].Last))), uint32(max(len(job.Axes[0].Coords)-1, 0)))))
-	b.splats[147] = intSplat(int64(pick(uint32(int32(float32(job.Axes[0].Last))) < uint32(max(len(job.Axes[0].Widths)-1, 0)), uint32(int32(float32(job.Axes[0].Last))), uint32(max(len(job.Axes[0].Widths)-1, 0)))))
-	b.splats[148] = float32Splat(float32(job.Axes[0].High))
-	b.splats[149] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[0].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[0].Coords)-1, 0)))))
-	b.splats[150] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[0].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[0].Widths)-1, 0)))))
-	b.splats[151] = float32Splat(float32(job.Axes[0].Low))
-	b.splats[152] = float32Splat(float32(0.001953125))
-	b.splats[153] = float32Splat(float32(job.Axes[1].Last))
-	b.splats[154] = intSplat(int64(pick(uint32(int32(float32(job.Axes[1].Last))) < uint32(max(len(job.Axes[1].Coords)-1, 0)), uint32(int32(float32(job.Axes[1].Last))), uint32(max(len(job.Axes[1].Coords)-1, 0)))))
-	b.splats[155] = intSplat(int64(pick(uint32(int32(float32(job.Axes[1].Last))) < uint32(max(len(job.Axes[1].Widths)-1, 0)), uint32(int32(float32(job.Axes[1].Last))), uint32(max(len(job.Axes[1].Widths)-1, 0)))))
-	b.splats[156] = float32Splat(float32(job.Axes[1].High))
-	b.splats[157] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[1].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[1].Coords)-1, 0)))))
-	b.splats[158] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[1].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[1].Widths)-1, 0)))))
-	b.splats[159] = float32Splat(float32(job.Axes[1].Low))
-	b.splats[160] = float32Splat(float32(job.Axes[2].Last))
-	b.splats[161] = intSplat(int64(pick(uint32(int32(float32(job.Axes[2].Last))) < uint32(max(len(job.Axes[2].Coords)-1, 0)), uint32(int32(float32(job.Axes[2].Last))), uint32(max(len(job.Axes[2].Coords)-1, 0)))))
-	b.splats[162] = intSplat(int64(pick(uint32(int32(float32(job.Axes[2].Last))) < uint32(max(len(job.Axes[2].Widths)-1, 0)), uint32(int32(float32(job.Axes[2].Last))), uint32(max(len(job.Axes[2].Widths)-1, 0)))))
-	b.splats[163] = float32Splat(float32(job.Axes[2].High))
-	b.splats[164] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[2].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[2].Coords)-1, 0)))))
-	b.splats[165] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[2].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[2].Widths)-1, 0)))))
-	b.splats[166] = float32Splat(float32(job.Axes[2].Low))
-	b.splats[167] = float64Splat(float64(float64(job.Window[1]) - float64(job.Window[0])))
-	b.splats[168] = float64Splat(float64(job.Limits.Time))
-	b.splats[169] = float64Splat(float64(job.Series[0]))
-	b.splats[170] = float64Splat(float64(job.Series[1]))
-	b.splats[171] = float32Splat(float32(float64(float64(job.Step) / float64(float64(job.Window[1])-float64(job.Window[0])))))
-	b.splats[172] = float32Splat(float32(job.Geometry.Metric[0][1]))
-	b.splats[173] = float32Splat(float32(job.Geometry.Metric[0][2]))
-	b.splats[174] = float32Splat(float32(job.Geometry.Metric[1][0]))
-	b.splats[175] = float32Splat(float32(job.Geometry.Metric[1][2]))
-	b.splats[176] = float32Splat(float32(job.Geometry.Metric[2][0]))
-	b.splats[177] = float32Splat(float32(job.Geometry.Metric[2][1]))
-	b.splats[178] = float32Splat(float32(job.Geometry.Scale[0][1]))
-	b.splats[179] = float32Splat(float32(job.Geometry.Scale[0][2]))
-	b.splats[180] = float32Splat(float32(job.Geometry.Scale[1][0]))
-	b.splats[181] = float32Splat(float32(job.Geometry.Scale[1][2]))
-	b.splats[182] = float32Splat(float32(job.Geometry.Scale[2][0]))
-	b.splats[183] = float32Splat(float32(job.Geometry.Scale[2][1]))
-	b.splats[184] = float32Splat(float32(0.3))
-	b.splats[185] = float32Splat(float32(0.8))
-	b.splats[186] = float32Splat(float32(0.8888889))
-	b.splats[187] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Radii)-1, 0))))
-	b.splats[188] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Radii))))
-	b.splats[189] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Colatitudes)-1, 0))))
-	b.splats[190] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Colatitudes))))
-	b.splats[191] = float32Splat(float32(job.Geometry.Arms.Units[0]))
-	b.splats[192] = float32Splat(float32(job.Geometry.Arms.Units[1]))
-	b.splats[193] = float32Splat(float32(3.1415927))
-	b.splats[194] = float32Splat(float32(1.5707964))
-	b.splats[195] = float32Splat(float32(job.Geometry.Arms.LeastRadius))
-	b.splats[196] = float32Splat(float32(job.Geometry.Arms.LeastSine))
-	b.splats[197] = float32Splat(float32(job.Geometry.Arms.Units[2]))
-	b.splats[198] = float32Splat(float32(float32(job.Geometry.Arms.Units[2]) * float32(1)))
-	b.splats[199] = float32Splat(float32(float32(job.Geometry.Arms.Units[0]) * float32(1)))
-	b.splats[200] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[1]))&^(1<<31))))
-	b.splats[201] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[2]))&^(1<<31))))
-	b.splats[202] = float32Splat(float32(job.Geometry.Pace))
-	b.splats[203] = float32Splat(float32(8.271806e-25))
-	b.splats[204] = float32Splat(float32(0.04464286))
-	b.splats[205] = float32Splat(float32(0.0390625))
-	b.splats[206] = float32Splat(float32(0.0625))
-	b.splats[207] = float32Splat(float32(-8.6736174e-19))
-	b.splats[208] = float32Splat(float32(8.6736174e-19))
-	b.splats[209] = float32Splat(float32(16))
-	b.splats[210] = float32Splat(float32(-0.14285715))
-	b.splats[211] = float32Splat(float32(-0.33333334))
-	b.splats[212] = float32Splat(float32(-3.1415927))
-	b.splats[213] = float32Splat(float32(-2))
-	b.splats[214] = float32Splat(float32(job.Geometry.Arms.PerUnit[0]))
-	b.splats[215] = float32Splat(float32(job.Geometry.Arms.PerUnit[1]))
-	b.splats[216] = float32Splat(float32(job.Geometry.Arms.PerUnit[2]))
-	b.splats[217] = float32Splat(float32(float32(1) / float32(job.Control.Cells)))
-	b.splats[218] = float32Splat(float32(pick(true, float32(4.7683716e-07), 0) * float32(1)))
-	b.splats[219] = float32Splat(pick(bool(float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)) > float32(6.1035156e-05)), float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)), float32(6.1035156e-05)))
-	b.splats[220] = float32Splat(float32(64))
-	b.splats[221] = float32Splat(float32(job.Geometry.Places.Spans[0]))
-	b.splats[222] = float32Splat(float32(job.Geometry.Places.Spans[1]))
-	b.splats[223] = float32Splat(float32(job.Geometry.Places.Spans[2]))
-	b.splats[224] = float32Splat(float32(job.Geometry.Hand))
-	b.splats[225] = float32Splat(float32(7.888609e-31))
-	b.splats[226] = float32Splat(float32(4.7683716e-07))
-	b.splats[227] = float32Splat(float32(0.00024414063))
-	b.splats[228] = float32Splat(math.Float32frombits(pick(true, uint32(2143289344), 0)))
-	b.splats[229] = intSplat(int64(int32(int64(job.Geometry.Chart.Columns))))
-	b.splats[230] = intSplat(int64(uint32(max(len(job.Geometry.Chart.Nodes)-1, 0))))
-	b.splats[231] = intSplat(int64(uint32(12)))
-	b.splats[232] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Chart.Nodes))))
-	b.splats[233] = float32Splat(float32(3))
-	b.splats[234] = float32Splat(float32(1.5258789e-05))
-	b.splats[235] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight))))
-	b.splats[236] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight))))
-	b.splats[237] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight))))
-	b.splats[238] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))))
-	b.splats[239] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))))
-	b.splats[240] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))))
-	b.splats[241] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
-	b.splats[242] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
-	b.splats[243] = intSplat(int64(int32(job.Every)))
-	b.splats[244] = boolSplat(bool(true))
-	b.splats[245] = intSplat(int64(uint8(0)))
-	b.splats[246] = intSplat(int64(uint8(100)))
-	b.splats[247] = intSplat(int64(int32(job.Limits.TimeSteps)))
-	b.splats[248] = float64Splat(float64(job.Geometry.Places.Scale))
-	b.splats[249] = float64Splat(float64(job.Geometry.Places.Origin[0]))
-	b.splats[250] = float64Splat(float64(job.Geometry.Places.Origin[1]))
-	b.splats[251] = float64Splat(float64(job.Geometry.Places.Origin[2]))
-	b.splats[252] = float64Splat(float64(1e-300))
-	b.splats[253] = float64Splat(float64(float64(1) / float64(pick(true, int(15), 0))))
-	b.splats[254] = float64Splat(float64(float64(1) / float64(pick(true, int(13), 0))))
-	b.splats[255] = float64Splat(float64(float64(1) / float64(pick(true, int(11), 0))))
-	b.splats[256] = float64Splat(float64(float64(1) / float64(pick(true, int(9), 0))))
-	b.splats[257] = float64Splat(float64(float64(1) / float64(pick(true, int(7), 0))))
-	b.splats[258] = float64Splat(float64(float64(1) / float64(pick(true, int(5), 0))))
-	b.splats[259] = float64Splat(float64(float64(1) / float64(pick(true, int(3), 0))))
-	b.splats[260] = float64Splat(float64(float64(1) / float64(pick(true, int(1), 0))))
-	b.splats[261] = float64Splat(float64(916.7324722093172))
-	b.splats[262] = float64Splat(float64(-180))
-	b.splats[263] = float64Splat(float64(180))
-	b.splats[264] = float64Splat(float64(job.Geometry.Chart.Middle))
-	b.splats[265] = float64Splat(float64(pick(true, float64(360), 0) * float64(0.5)))
-	b.splats[266] = float64Splat(float64(360))
-	b.splats[267] = float64Splat(float64(float32(job.Axes[2].Seam)))
-	b.splats[268] = float64Splat(float64(float32(job.Axes[0].Seam)))
-	b.splats[269] = float64Splat(float64(float32(job.Axes[1].Seam)))
-	b.splats[270] = float64Splat(float64(job.Geometry.Directions[0][0]))
-	b.splats[271] = float64Splat(float64(job.Geometry.Offset[0]))
-	b.splats[272] = float64Splat(float64(job.Geometry.Directions[0][1]))
-	b.splats[273] = float64Splat(float64(job.Geometry.Offset[1]))
-	b.splats[274] = float64Splat(float64(job.Geometry.Directions[0][2]))
-	b.splats[275] = float64Splat(float64(job.Geometry.Offset[2]))
-	b.splats[276] = float64Splat(float64(job.Geometry.Directions[1][0]))
-	b.splats[277] = float64Splat(float64(job.Geometry.Directions[1][1]))
-	b.splats[278] = float64Splat(float64(job.Geometry.Directions[1][2]))
-	b.splats[279] = float64Splat(float64(job.Geometry.Directions[2][0]))
-	b.splats[280] = float64Splat(float64(job.Geometry.Directions[2][1]))
-	b.splats[281] = float64Splat(float64(job.Geometry.Directions[2][2]))
-	b.splats[282] = float64Splat(float64(6.283185307179586))
-	b.splats[283] = float64Splat(float64(float64(1) / float64(pick(true, int(420), 0))))
-	b.splats[284] = float64Splat(float64(float64(1) / float64(pick(true, int(342), 0))))
-	b.splats[285] = float64Splat(float64(float64(1) / float64(pick(true, int(272), 0))))
-	b.splats[286] = float64Splat(float64(float64(1) / float64(pick(true, int(210), 0))))
-	b.splats[287] = float64Splat(float64(float64(1) / float64(pick(true, int(156), 0))))
-	b.splats[288] = float64Splat(float64(float64(1) / float64(pick(true, int(110), 0))))
-	b.splats[289] = float64Splat(float64(float64(1) / float64(pick(true, int(72), 0))))
-	b.splats[290] = float64Splat(float64(float64(1) / float64(pick(true, int(42), 0))))
-	b.splats[291] = float64Splat(float64(float64(1) / float64(pick(true, int(20), 0))))
-	b.splats[292] = float64Splat(float64(float64(1) / float64(pick(true, int(6), 0))))
-	b.splats[293] = float64Splat(float64(float64(5.316911983139664e+36) * float64(job.CarriedScales[1])))
-	b.splats[294] = float64Splat(float64(math.Float32frombits(pick(true, uint32(2143289344), 0))))
-	b.splats[295] = float64Splat(float64(math.Abs(float64(pick(true, float64(0), 0)))))
-	b.splats[296] = float64Splat(float64(job.Geometry.Derivatives[0][0]))
-	b.splats[297] = float64Splat(float64(job.Geometry.Derivatives[0][1]))
-	b.splats[298] = float64Splat(float64(job.Geometry.Derivatives[0][2]))
-	b.splats[299] = float32Splat(float32(float32(0) - float32(job.Axes[0].Before)))
-	b.splats[300] = float32Splat(float32(float32(1) + float32(job.Axes[0].After)))
-	b.splats[301] = float32Splat(float32(float32(0) - float32(job.Axes[1].Before)))
-	b.splats[302] = float32Splat(float32(float32(1) + float32(job.Axes[1].After)))
-	b.splats[303] = float64Splat(float64(job.Geometry.Derivatives[1][1]))
-	b.splats[304] = float64Splat(float64(job.Geometry.Derivatives[1][2]))
-	b.splats[305] = float64Splat(float64(job.Geometry.Derivatives[1][0]))
-	b.splats[306] = float32Splat(float32(float32(0) - float32(job.Axes[2].Before)))
-	b.splats[307] = float32Splat(float32(float32(1) + float32(job.Axes[2].After)))
-	b.splats[308] = float64Splat(float64(job.Geometry.Derivatives[2][1]))
-	b.splats[309] = float64Splat(float64(job.Geometry.Derivatives[2][2]))
-	b.splats[310] = float64Splat(float64(job.Geometry.Derivatives[2][0]))
-	b.splats[311] = float64Splat(float64(job.Geometry.Radius))
-	b.splats[312] = float64Splat(float64(job.Geometry.Unit))
-	b.splats[313] = float64Splat(float64(float64(1) / float64(job.Geometry.Unit)))
-	b.splats[314] = float64Splat(float64(float32(job.Geometry.Hand)))
+	b.splats[69] = float64Splat(float64(job.CarriedScales[0]))
+	b.splats[70] = float64Splat(float64(float64(job.Limits.Length) * float64(0.9999995231628418)))
+	b.splats[71] = float32Splat(float32(float32(job.Axes[0].Last) + float32(1)))
+	b.splats[72] = float32Splat(float32(float64(job.Axes[0].Weight)))
+	b.splats[73] = float32Splat(float32(float32(job.Axes[1].Last) + float32(1)))
+	b.splats[74] = float32Splat(float32(float64(job.Axes[1].Weight)))
+	b.splats[75] = float32Splat(float32(float32(job.Axes[2].Last) + float32(1)))
+	b.splats[76] = float32Splat(float32(float64(job.Axes[2].Weight)))
+	b.splats[77] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[0].Weight))))
+	b.splats[78] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[1].Weight))))
+	b.splats[79] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[2].Weight))))
+	b.splats[80] = float32Splat(float32(float32(float32(float32(0)+float32(float32(float64(job.Axes[0].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(float32(float64(job.Axes[1].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(float32(float64(job.Axes[2].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
+	b.splats[81] = float64Splat(float64(job.Axes[0].Span))
+	b.splats[82] = float64Splat(float64(0.5))
+	b.splats[83] = float64Splat(float64(job.Axes[0].Weight))
+	b.splats[84] = float64Splat(float64(job.Axes[1].Span))
+	b.splats[85] = float64Splat(float64(job.Axes[1].Weight))
+	b.splats[86] = float64Splat(float64(job.Axes[2].Span))
+	b.splats[87] = float64Splat(float64(job.Axes[2].Weight))
+	b.splats[88] = float64Splat(float64(1))
+	b.splats[89] = float64Splat(float64(0.25))
+	b.splats[90] = float32Splat(float32(job.Surfaces.Reach))
+	b.splats[91] = intSplat(int64(int32(-1)))
+	b.splats[92] = intSplat(int64(int32(0)))
+	b.splats[93] = intSplat(int64(uint32(max(len(job.Surfaces.Slabs)-1, 0))))
+	b.splats[94] = intSplat(int64(uint32(5)))
+	b.splats[95] = bitsSplat(uint64(uintptr(tableAddress(job.Surfaces.Slabs))))
+	b.splats[96] = float64Splat(float64(float64(job.Section.Period) * float64(0.5)))
+	b.splats[97] = bitsSplat(0x8000000080000000)
+	b.splats[98] = float64Splat(float64(job.CarriedScales[1]))
+	b.splats[99] = intSplat(int64(uint32(max(len(job.Geometry.Latitudes)-1, 0))))
+	b.splats[100] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Latitudes))))
+	b.splats[101] = intSplat(int64(uint32(max(len(job.Axes[0].Widths)-1, 0))))
+	b.splats[102] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Widths))))
+	b.splats[103] = intSplat(int64(uint32(max(len(job.Axes[1].Widths)-1, 0))))
+	b.splats[104] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Widths))))
+	b.splats[105] = intSplat(int64(uint32(max(len(job.Axes[2].Widths)-1, 0))))
+	b.splats[106] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Widths))))
+	b.splats[107] = float32Splat(float32(job.Geometry.Degrees))
+	b.splats[108] = float32Splat(float32(90))
+	b.splats[109] = float32Splat(float32(0.0001))
+	b.splats[110] = float32Splat(float32(0.017453292))
+	b.splats[111] = float32Splat(float32(-2.5052108e-08))
+	b.splats[112] = float32Splat(float32(2.7557319e-06))
+	b.splats[113] = float32Splat(float32(-0.0001984127))
+	b.splats[114] = float32Splat(float32(0.008333334))
+	b.splats[115] = float32Splat(float32(-0.16666667))
+	b.splats[116] = float32Splat(float32(job.Geometry.CapLatitude))
+	b.splats[117] = float32Splat(float32(float64(job.Axes[0].Unit)))
+	b.splats[118] = float32Splat(float32(0.125))
+	b.splats[119] = float32Splat(float32(0.2))
+	b.splats[120] = float32Splat(float32(0.075))
+	b.splats[121] = float32Splat(float32(0.225))
+	b.splats[122] = float32Splat(float32(0.9777778))
+	b.splats[123] = float32Splat(float32(-3.7333333))
+	b.splats[124] = float32Splat(float32(3.5555556))
+	b.splats[125] = float32Splat(float32(2.9525986))
+	b.splats[126] = float32Splat(float32(-11.595794))
+	b.splats[127] = float32Splat(float32(9.822893))
+	b.splats[128] = float32Splat(float32(-0.29080933))
+	b.splats[129] = float32Splat(float32(2.8462753))
+	b.splats[130] = float32Splat(float32(-10.757576))
+	b.splats[131] = float32Splat(float32(8.906423))
+	b.splats[132] = float32Splat(float32(0.2784091))
+	b.splats[133] = float32Splat(float32(-0.27353132))
+	b.splats[134] = float32Splat(float32(0.091145836))
+	b.splats[135] = float32Splat(float32(0.4492363))
+	b.splats[136] = float32Splat(float32(0.6510417))
+	b.splats[137] = float32Splat(float32(-0.3223762))
+	b.splats[138] = float32Splat(float32(0.13095239))
+	b.splats[139] = float32Splat(float32(0.0012326388))
+	b.splats[140] = float32Splat(float32(-0.0042527704))
+	b.splats[141] = float32Splat(float32(0.036979165))
+	b.splats[142] = float32Splat(float32(-0.0508638))
+	b.splats[143] = float32Splat(float32(0.041904762))
+	b.splats[144] = float32Splat(float32(-0.025))
+	b.splats[145] = float32Splat(float32(0.03125))
+	b.splats[146] = float32Splat(float32(job.Control.Tolerance))
+	b.splats[147] = float64Splat((1 + 0x1p-40) / float64(int32(5)))
+	b.splats[148] = intSplat(int64(int32(5)))
+	b.splats[149] = intSplat(int64(int32(1065353216)))
+	b.splats[150] = float32Splat(float32(0.9))
+	b.splats[151] = float32Splat(float32(5))
+	b.splats[152] = float32Splat(float32(float32(0.95) * float32(job.Control.Cells)))
+	b.splats[153] = float32Splat(float32(job.Control.Cells))
+	b.splats[154] = float32Splat(float32(float32(job.Control.MinSize) * float32(1.001)))
+	b.splats[155] = float32Splat(float32(job.Control.MinSize))
+	b.splats[156] = float32Splat(float32(job.Control.MaxSize))
+	b.splats[157] = float32Splat(float32(job.Axes[0].Last))
+	b.splats[158] = float32Splat(float32(7.6293945e-06))
+	b.splats[159] = intSplat(int64(pick(uint32(int32(float32(job.Axes[0].Last))) < uint32(max(len(job.Axes[0].Coords)-1, 0)), uint32(int32(float32(job.Axes[0].Last))), uint32(max(len(job.Axes[0].Coords)-1, 0)))))
+	b.splats[160] = intSplat(int64(pick(uint32(int32(float32(job.Axes[0].Last))) < uint32(max(len(job.Axes[0].Widths)-1, 0)), uint32(int32(float32(job.Axes[0].Last))), uint32(max(len(job.Axes[0].Widths)-1, 0)))))
+	b.splats[161] = float32Splat(float32(job.Axes[0].High))
+	b.splats[162] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[0].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[0].Coords)-1, 0)))))
+	b.splats[163] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[0].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[0].Widths)-1, 0)))))
+	b.splats[164] = float32Splat(float32(job.Axes[0].Low))
+	b.splats[165] = float32Splat(float32(0.001953125))
+	b.splats[166] = float32Splat(float32(job.Axes[1].Last))
+	b.splats[167] = intSplat(int64(pick(uint32(int32(float32(job.Axes[1].Last))) < uint32(max(len(job.Axes[1].Coords)-1, 0)), uint32(int32(float32(job.Axes[1].Last))), uint32(max(len(job.Axes[1].Coords)-1, 0)))))
+	b.splats[168] = intSplat(int64(pick(uint32(int32(float32(job.Axes[1].Last))) < uint32(max(len(job.Axes[1].Widths)-1, 0)), uint32(int32(float32(job.Axes[1].Last))), uint32(max(len(job.Axes[1].Widths)-1, 0)))))
+	b.splats[169] = float32Splat(float32(job.Axes[1].High))
+	b.splats[170] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[1].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[1].Coords)-1, 0)))))
+	b.splats[171] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[1].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[1].Widths)-1, 0)))))
+	b.splats[172] = float32Splat(float32(job.Axes[1].Low))
+	b.splats[173] = float32Splat(float32(job.Axes[2].Last))
+	b.splats[174] = intSplat(int64(pick(uint32(int32(float32(job.Axes[2].Last))) < uint32(max(len(job.Axes[2].Coords)-1, 0)), uint32(int32(float32(job.Axes[2].Last))), uint32(max(len(job.Axes[2].Coords)-1, 0)))))
+	b.splats[175] = intSplat(int64(pick(uint32(int32(float32(job.Axes[2].Last))) < uint32(max(len(job.Axes[2].Widths)-1, 0)), uint32(int32(float32(job.Axes[2].Last))), uint32(max(len(job.Axes[2].Widths)-1, 0)))))
+	b.splats[176] = float32Splat(float32(job.Axes[2].High))
+	b.splats[177] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[2].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[2].Coords)-1, 0)))))
+	b.splats[178] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[2].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[2].Widths)-1, 0)))))
+	b.splats[179] = float32Splat(float32(job.Axes[2].Low))
+	b.splats[180] = float64Splat(float64(float64(job.Window[1]) - float64(job.Window[0])))
+	b.splats[181] = float64Splat(float64(job.Limits.Time))
+	b.splats[182] = float64Splat(float64(job.Series[0]))
+	b.splats[183] = float64Splat(float64(job.Series[1]))
+	b.splats[184] = float32Splat(float32(float64(float64(job.Step) / float64(float64(job.Window[1])-float64(job.Window[0])))))
+	b.splats[185] = float64Splat(float64(1.1830521861667747e-271))
+	b.splats[186] = float64Splat(float64(8.452712498170644e+270))
+	b.splats[187] = float32Splat(float32(job.Geometry.Metric[0][1]))
+	b.splats[188] = float32Splat(float32(job.Geometry.Metric[0][2]))
+	b.splats[189] = float32Splat(float32(job.Geometry.Metric[1][0]))
+	b.splats[190] = float32Splat(float32(job.Geometry.Metric[1][2]))
+	b.splats[191] = float32Splat(float32(job.Geometry.Metric[2][0]))
+	b.splats[192] = float32Splat(float32(job.Geometry.Metric[2][1]))
+	b.splats[193] = float32Splat(float32(job.Geometry.Scale[0][1]))
+	b.splats[194] = float32Splat(float32(job.Geometry.Scale[0][2]))
+	b.splats[195] = float32Splat(float32(job.Geometry.Scale[1][0]))
+	b.splats[196] = float32Splat(float32(job.Geometry.Scale[1][2]))
+	b.splats[197] = float32Splat(float32(job.Geometry.Scale[2][0]))
+	b.splats[198] = float32Splat(float32(job.Geometry.Scale[2][1]))
+	b.splats[199] = float32Splat(float32(job.Geometry.Arc))
+	b.splats[200] = float32Splat(float32(0.3))
+	b.splats[201] = float32Splat(float32(0.8))
+	b.splats[202] = float32Splat(float32(0.8888889))
+	b.splats[203] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Radii)-1, 0))))
+	b.splats[204] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Radii))))
+	b.splats[205] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Colatitudes)-1, 0))))
+	b.splats[206] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Colatitudes))))
+	b.splats[207] = float32Splat(float32(job.Geometry.Arms.Units[0]))
+	b.splats[208] = float32Splat(float32(job.Geometry.Arms.Units[1]))
+	b.splats[209] = float32Splat(float32(3.1415927))
+	b.splats[210] = float32Splat(float32(1.5707964))
+	b.splats[211] = float32Splat(float32(job.Geometry.Arms.LeastRadius))
+	b.splats[212] = float32Splat(float32(job.Geometry.Arms.LeastSine))
+	b.splats[213] = float32Splat(float32(job.Geometry.Arms.Units[2]))
+	b.splats[214] = float32Splat(float32(float32(job.Geometry.Arms.Units[2]) * float32(1)))
+	b.splats[215] = float32Splat(float32(float32(job.Geometry.Arms.Units[0]) * float32(1)))
+	b.splats[216] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[1]))&^(1<<31))))
+	b.splats[217] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[2]))&^(1<<31))))
+	b.splats[218] = float32Splat(float32(job.Geometry.Pace))
+	b.splats[219] = float32Splat(float32(8.271806e-25))
+	b.splats[220] = float32Splat(float32(0.04464286))
+	b.splats[221] = float32Splat(float32(0.0390625))
+	b.splats[222] = float32Splat(float32(0.0625))
+	b.splats[223] = float32Splat(float32(-8.6736174e-19))
+	b.splats[224] = float32Splat(float32(8.6736174e-19))
+	b.splats[225] = float32Splat(float32(16))
+	b.splats[226] = float32Splat(float32(-0.14285715))
+	b.splats[227] = float32Splat(float32(-0.33333334))
+	b.splats[228] = float32Splat(float32(-3.1415927))
+	b.splats[229] = float32Splat(float32(-2))
+	b.splats[230] = float32Splat(float32(job.Geometry.Arms.PerUnit[0]))
+	b.splats[231] = float32Splat(float32(job.Geometry.Arms.PerUnit[1]))
+	b.splats[232] = float32Splat(float32(job.Geometry.Arms.PerUnit[2]))
+	b.splats[233] = float32Splat(float32(float32(1) / float32(job.Control.Cells)))
+	b.splats[234] = float32Splat(float32(pick(true, float32(4.7683716e-07), 0) * float32(1)))
+	b.splats[235] = float32Splat(pick(bool(float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)) > float32(6.1035156e-05)), float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)), float32(6.1035156e-05)))
+	b.splats[236] = float32Splat(float32(64))
+	b.splats[237] = float32Splat(float32(job.Geometry.Places.Spans[0]))
+	b.splats[238] = float32Splat(float32(job.Geometry.Places.Spans[1]))
+	b.splats[239] = float32Splat(float32(job.Geometry.Places.Spans[2]))
+	b.splats[240] = float32Splat(float32(job.Geometry.Hand))
+	b.splats[241] = float32Splat(float32(7.888609e-31))
+	b.splats[242] = float32Splat(float32(4.7683716e-07))
+	b.splats[243] = float32Splat(float32(0.00024414063))
+	b.splats[244] = float32Splat(math.Float32frombits(pick(true, uint32(2143289344), 0)))
+	b.splats[245] = intSplat(int64(int32(int64(job.Geometry.Chart.Columns))))
+	b.splats[246] = intSplat(int64(uint32(max(len(job.Geometry.Chart.Nodes)-1, 0))))
+	b.splats[247] = intSplat(int64(uint32(12)))
+	b.splats[248] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Chart.Nodes))))
+	b.splats[249] = float32Splat(float32(3))
+	b.splats[250] = float32Splat(float32(1.5258789e-05))
+	b.splats[251] = float32Splat((-math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[0])) &^ (1 << 31))))
+	b.splats[252] = float32Splat((-float32(job.Geometry.Arms.PerUnit[1])))
+	b.splats[253] = float32Splat(math.Float32frombits(math.Float32bits(pick(true, float32(0), 0)) &^ (1 << 31)))
+	b.splats[254] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[0]) * float32(job.Geometry.Pace)))
+	b.splats[255] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[2]) * float32(job.Geometry.Pace)))
+	b.splats[256] = float32Splat(float32(float32(job.Geometry.Scale[2][2]) * float32(1)))
+	b.splats[257] = float64Splat(float64(job.Geometry.Places.Scale))
+	b.splats[258] = float64Splat(float64(job.Geometry.Places.Origin[0]))
+	b.splats[259] = float64Splat(float64(job.Geometry.Places.Origin[1]))
+	b.splats[260] = float64Splat(float64(job.Geometry.Places.Origin[2]))
+	b.splats[261] = float64Splat(float64(1e-300))
+	b.splats[262] = float64Splat(float64(float64(1) / float64(pick(true, int(15), 0))))
+	b.splats[263] = float64Splat(float64(float64(1) / float64(pick(true, int(13), 0))))
+	b.splats[264] = float64Splat(float64(float64(1) / float64(pick(true, int(11), 0))))
+	b.splats[265] = float64Splat(float64(float64(1) / float64(pick(true, int(9), 0))))
+	b.splats[266] = float64Splat(float64(float64(1) / float64(pick(true, int(7), 0))))
+	b.splats[267] = float64Splat(float64(float64(1) / float64(pick(true, int(5), 0))))
+	b.splats[268] = float64Splat(float64(float64(1) / float64(pick(true, int(3), 0))))
+	b.splats[269] = float64Splat(float64(float64(1) / float64(pick(true, int(1), 0))))
+	b.splats[270] = float64Splat(float64(916.7324722093172))
+	b.splats[271] = float64Splat(float64(-180))
+	b.splats[272] = float64Splat(float64(180))
+	b.splats[273] = float64Splat(float64(job.Geometry.Chart.Middle))
+	b.splats[274] = float64Splat(float64(pick(true, float64(360), 0) * float64(0.5)))
+	b.splats[275] = float64Splat(float64(360))
+	b.splats[276] = float64Splat(float64(float64(job.Geometry.Derivatives[2][2]) * float64(job.Axes[2].Unit)))
+	b.splats[277] = float64Splat(float64(job.Geometry.Radius))
+	b.splats[278] = float64Splat(float64(0.017453292519943295))
+	b.splats[279] = float64Splat(float64(6.283185307179586))
+	b.splats[280] = float64Splat(float64(float64(1) / float64(pick(true, int(420), 0))))
+	b.splats[281] = float64Splat(float64(float64(1) / float64(pick(true, int(342), 0))))
+	b.splats[282] = float64Splat(float64(float64(1) / float64(pick(true, int(272), 0))))
+	b.splats[283] = float64Splat(float64(float64(1) / float64(pick(true, int(210), 0))))
+	b.splats[284] = float64Splat(float64(float64(1) / float64(pick(true, int(156), 0))))
+	b.splats[285] = float64Splat(float64(float64(1) / float64(pick(true, int(110), 0))))
+	b.splats[286] = float64Splat(float64(float64(1) / float64(pick(true, int(72), 0))))
+	b.splats[287] = float64Splat(float64(float64(1) / float64(pick(true, int(42), 0))))
+	b.splats[288] = float64Splat(float64(float64(1) / float64(pick(true, int(20), 0))))
+	b.splats[289] = float64Splat(float64(float64(1) / float64(pick(true, int(6), 0))))
+	b.splats[290] = float64Splat(float64(job.Geometry.Mesh.Origin[0]))
+	b.splats[291] = float64Splat(float64(job.Geometry.Mesh.Origin[1]))
+	b.splats[292] = float64Splat(float64(job.Geometry.Mesh.Origin[2]))
+	b.splats[293] = float64Splat(float64(job.Geometry.Mesh.Scale[0]))
+	b.splats[294] = float64Splat(float64(job.Geometry.Mesh.Scale[1]))
+	b.splats[295] = float64Splat(float64(job.Geometry.Mesh.Scale[2]))
+	b.splats[296] = float64Splat(float64(job.Section.Level))
+	b.splats[297] = float64Splat(float64(-0.5))
+	b.splats[298] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight))))
+	b.splats[299] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight))))
+	b.splats[300] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight))))
+	b.splats[301] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))))
+	b.splats[302] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))))
+	b.splats[303] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))))
+	b.splats[304] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
+	b.splats[305] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
+	b.splats[306] = intSplat(int64(int32(job.Every)))
+	b.splats[307] = boolSplat(bool(true))
+	b.splats[308] = boolSplat(bool(false))
+	b.splats[309] = intSplat(int64(uint8(0)))
+	b.splats[310] = intSplat(int64(uint8(100)))
+	b.splats[311] = intSplat(int64(int32(job.Limits.TimeSteps)))
+	b.splats[312] = float64Splat(float64(float32(job.Axes[2].Seam)))
+	b.splats[313] = float64Splat(float64(float32(job.Axes[0].Seam)))
+	b.splats[314] = float64Splat(float64(float32(job.Axes[1].Seam)))
+	b.splats[315] = float64Splat(float64(job.Geometry.Directions[0][0]))
+	b.splats[316] = float64Splat(float64(job.Geometry.Offset[0]))
+	b.splats[317] = float64Splat(float64(job.Geometry.Directions[0][1]))
+	b.splats[318] = float64Splat(float64(job.Geometry.Offset[1]))
+	b.splats[319] = float64Splat(float64(job.Geometry.Directions[0][2]))
+	b.splats[320] = float64Splat(float64(job.Geometry.Offset[2]))
+	b.splats[321] = float64Splat(float64(job.Geometry.Directions[1][0]))
+	b.splats[322] = float64Splat(float64(job.Geometry.Directions[1][1]))
+	b.splats[323] = float64Splat(float64(job.Geometry.Directions[1][2]))
+	b.splats[324] = float64Splat(float64(job.Geometry.Directions[2][0]))
+	b.splats[325] = float64Splat(float64(job.Geometry.Directions[2][1]))
+	b.splats[326] = float64Splat(float64(job.Geometry.Directions[2][2]))
+	b.splats[327] = float64Splat(float64(float64(5.316911983139664e+36) * float64(job.CarriedScales[1])))
+	b.splats[328] = float64Splat(float64(math.Float32frombits(pick(true, uint32(2143289344), 0))))
+	b.splats[329] = float64Splat(float64(math.Abs(float64(pick(true, float64(0), 0)))))
+	b.splats[330] = float64Splat(float64(job.Geometry.Derivatives[0][0]))
+	b.splats[331] = float64Splat(float64(job.Geometry.Derivatives[0][1]))
+	b.splats[332] = float64Splat(float64(job.Geometry.Derivatives[0][2]))
+	b.splats[333] = float32Splat(float32(float32(0) - float32(job.Axes[0].Before)))
+	b.splats[334] = float32Splat(float32(float32(1) + float32(job.Axes[0].After)))
+	b.splats[335] = float32Splat(float32(float32(0) - float32(job.Axes[1].Before)))
+	b.splats[336] = float32Splat(float32(float32(1) + float32(job.Axes[1].After)))
+	b.splats[337] = float64Splat(float64(job.Geometry.Derivatives[1][1]))
+	b.splats[338] = float64Splat(float64(job.Geometry.Derivatives[1][2]))
+	b.splats[339] = float64Splat(float64(job.Geometry.Derivatives[1][0]))
+	b.splats[340] = float32Splat(float32(float32(0) - float32(job.Axes[2].Before)))
+	b.splats[341] = float32Splat(float32(float32(1) + float32(job.Axes[2].After)))
+	b.splats[342] = float64Splat(float64(job.Geometry.Derivatives[2][1]))
+	b.splats[343] = float64Splat(float64(job.Geometry.Derivatives[2][2]))
+	b.splats[344] = float64Splat(float64(job.Geometry.Derivatives[2][0]))
+	b.splats[345] = float64Splat(float64(job.Geometry.Unit))
+	b.splats[346] = float64Splat(float64(float64(1) / float64(job.Geometry.Unit)))
+	b.splats[347] = float64Splat(float64(float32(job.Geometry.Hand)))
 	b.decide([]bool{
 		job.Uses(step.PeriodicX),
 		job.Uses(step.PeriodicY),
@@ -491,11 +577,16 @@ func (b *block) prepare(job *step.Job) {
 		job.Uses(step.UnevenX),
 		job.Uses(step.StopsClosed),
 		job.Uses(step.StopsAtMeshes),
+		job.Uses(step.CutsAtSection),
+		bool(float64(job.Section.Normal[0]) == float64(0)),
 		job.Uses(step.UnevenY),
+		bool(float64(job.Section.Normal[1]) == float64(0)),
 		job.Uses(step.UnevenZ),
+		bool(float64(job.Section.Normal[2]) == float64(0)),
 		job.Uses(step.CarriesLength),
 		job.Uses(step.CarriesTime),
 		job.Uses(step.StopsSlow),
+		bool(float64(job.Section.PerPeriod) == float64(0)),
 		job.Uses(step.PolarCaps),
 		bool(job.Limits.Stagnates),
 		bool(float32(job.Control.Cells) == float32(0)),
@@ -503,9 +594,12 @@ func (b *block) prepare(job *step.Job) {
 		bool(float32(job.Axes[1].Nodes) > float32(1)),
 		bool(float32(job.Axes[0].Nodes) > float32(1)),
 		job.Uses(step.LonLat),
+		job.Uses(step.CarriesTwist),
 		job.Uses(step.Adaptive),
 		job.Uses(step.Unsteady),
 		job.Uses(step.Turned),
+		job.Uses(step.CarriesTube),
+		job.Uses(step.CarriesIntegrals),
 		job.Uses(step.Spherical),
 		job.Uses(step.Cylindrical),
 		bool(float32(job.Geometry.Arms.PerUnit[1]) == float32(0)),
@@ -513,7 +607,10 @@ func (b *block) prepare(job *step.Job) {
 		bool(float32(job.Geometry.Arms.PerUnit[0]) == float32(0)),
 		job.Uses(step.Curvilinear),
 		job.Uses(step.Mapped),
+		job.Uses(step.CurvedSection),
 		job.Uses(step.LocalSteps),
+		bool(float64(job.Geometry.Derivatives[2][2]) == float64(0)),
+		bool(float32(job.Geometry.Arms.PerUnit[0]) < float32(0)),
 		bool(uint8(job.Direction) == uint8(2)),
 		bool(int32(job.Every) == int32(1)),
 		job.Uses(step.KeepsLength),
@@ -536,264 +633,410 @@ func (b *block) prepare(job *step.Job) {
 
 var decisions = [...]decision{
 	{2, 1, 0}, {1, 1, 2}, {0, 1, 3}, {0, 1, 0}, {1, 1, 0}, {3, 1, 0}, {3, 0, 1}, {5, 0, 8},
-	{4, 1, 9}, {5, 1, 7}, {4, 0, 11}, {4, 7, 0}, {4, 0, 7}, {8, 1, 0}, {7, 1, 15}, {6, 16, 15},
-	{9, 16, 15}, {10, 16, 15}, {13, 1, 7}, {12, 1, 20}, {11, 1, 21}, {12, 1, 7}, {11, 1, 23}, {5, 24, 22},
-	{4, 25, 7}, {4, 25, 0}, {13, 7, 0}, {12, 7, 28}, {4, 7, 29}, {13, 8, 0}, {12, 8, 31}, {11, 8, 32},
-	{12, 8, 0}, {11, 8, 34}, {5, 35, 33}, {5, 32, 0}, {5, 21, 7}, {13, 1, 0}, {12, 1, 39}, {11, 1, 40},
-	{12, 1, 0}, {11, 1, 42}, {11, 1, 0}, {4, 37, 0}, {4, 24, 7}, {4, 24, 0}, {12, 7, 0}, {5, 34, 0},
-	{5, 23, 7}, {4, 24, 43}, {4, 49, 0}, {11, 1, 7}, {4, 53, 44}, {11, 42, 0}, {12, 0, 1}, {11, 56, 0},
-	{7, 1, 0}, {10, 16, 58}, {9, 16, 59}, {6, 16, 60}, {2, 1, 42}, {1, 1, 62}, {0, 1, 63}, {0, 1, 6},
-	{2, 1, 43}, {1, 1, 66}, {6, 16, 58}, {6, 58, 0}, {6, 0, 58}, {0, 58, 0}, {9, 58, 0}, {9, 0, 58},
-	{1, 58, 0}, {10, 58, 0}, {10, 0, 58}, {2, 58, 0}, {6, 16, 0}, {9, 16, 58}, {9, 16, 0}, {10, 16, 0},
-	{2, 15, 0}, {1, 15, 82}, {0, 15, 83}, {0, 15, 0}, {1, 15, 0}, {0, 86, 0}, {1, 82, 0}, {1, 0, 82},
-	{0, 89, 0}, {2, 0, 15}, {1, 91, 0}, {1, 0, 91}, {0, 93, 0}, {6, 0, 15}, {9, 0, 15}, {10, 0, 15},
-	{10, 15, 0}, {9, 15, 98}, {6, 15, 99}, {6, 15, 0}, {9, 15, 0}, {14, 1, 0}, {10, 103, 0}, {9, 103, 104},
-	{6, 103, 105}, {6, 103, 0}, {9, 103, 0}, {6, 1, 0}, {10, 1, 0}, {9, 1, 110}, {9, 1, 0}, {15, 1, 0},
-	{3, 0, 113}, {16, 0, 1}, {17, 1, 0}, {2, 0, 116}, {18, 1, 0}, {18, 1, 116}, {2, 118, 119}, {1, 117, 120},
-	{19, 1, 0}, {19, 1, 116}, {2, 122, 123}, {19, 1, 118}, {19, 1, 119}, {2, 125, 126}, {1, 124, 127}, {0, 121, 128},
-	{0, 0, 122}, {1, 0, 118}, {6, 130, 0}, {6, 0, 130}, {9, 131, 0}, {9, 0, 131}, {19, 118, 0}, {1, 0, 136},
-	{0, 0, 137}, {10, 117, 0}, {10, 0, 117}, {18, 116, 0}, {2, 0, 141}, {1, 0, 142}, {19, 116, 0}, {2, 0, 144},
-	{0, 0, 145}, {20, 1, 103}, {20, 1, 0}, {21, 1, 0}, {8, 1, 149}, {7, 1, 150}, {14, 1, 151}, {20, 1, 152},
-	{14, 1, 15}, {20, 1, 154}, {9, 153, 155}, {9, 153, 147}, {22, 1, 151}, {14, 1, 158}, {22, 1, 150}, {14, 1, 160},
-	{10, 159, 161}, {22, 1, 15}, {10, 159, 163}, {9, 162, 164}, {6, 159, 165}, {14, 1, 150}, {10, 152, 167}, {10, 152, 15},
-	{9, 168, 169}, {6, 152, 170}, {6, 152, 15}, {6, 152, 0}, {14, 1, 149}, {6, 174, 0}, {9, 174, 0}, {10, 152, 0},
-	{10, 174, 0}, {22, 1, 0}, {21, 7, 0}, {14, 7, 180}, {4, 7, 181}, {20, 7, 182}, {23, 7, 183}, {13, 7, 180},
-	{12, 7, 185}, {14, 7, 186}, {4, 7, 187}, {20, 7, 188}, {23, 7, 189}, {21, 1, 8}, {5, 149, 191}, {14, 1, 192},
-	{4, 1, 193}, {20, 1, 194}, {23, 1, 195}, {23, 0, 195}, {23, 1, 0}, {12, 1, 149}, {22, 1, 199}, {14, 1, 200},
-	{14, 1, 42}, {22, 1, 149}, {23, 0, 27}, {23, 27, 0}, {22, 149, 0}, {23, 0, 45}, {23, 45, 0}, {12, 149, 180},
-	{11, 149, 209}, {4, 210, 0}, {4, 210, 180}, {12, 180, 0}, {21, 8, 0}, {12, 214, 0}, {11, 214, 215}, {5, 215, 0},
-	{12, 149, 0}, {11, 149, 218}, {23, 0, 149}, {23, 149, 0}, {20, 149, 0}, {23, 0, 211}, {23, 211, 0}, {4, 217, 0},
-	{23, 0, 225}, {23, 225, 0}, {21, 0, 1}, {21, 116, 1}, {2, 228, 229}, {21, 118, 1}, {21, 119, 1}, {2, 231, 232},
-	{1, 230, 233}, {21, 122, 1}, {21, 123, 1}, {2, 235, 236}, {21, 125, 1}, {21, 126, 1}, {2, 238, 239}, {1, 237, 240},
-	{0, 234, 241}, {21, 0, 7}, {5, 228, 243}, {14, 0, 244}, {4, 0, 245}, {20, 0, 246}, {23, 0, 247}, {11, 228, 0},
-	{12, 228, 0}, {22, 228, 0}, {11, 149, 0}, {6, 149, 0}, {9, 149, 0}, {10, 149, 0}, {4, 180, 0}, {23, 0, 256},
-	{23, 256, 0}, {12, 228, 243}, {11, 228, 259}, {4, 260, 0}, {4, 260, 243}, {12, 243, 0}, {21, 0, 8}, {12, 264, 0},
-	{11, 264, 265}, {5, 265, 0}, {11, 228, 250}, {5, 0, 264}, {14, 228, 269}, {4, 228, 270}, {20, 228, 271}, {23, 228, 272},
-	{23, 0, 272}, {20, 228, 0}, {23, 228, 275}, {23, 228, 0}, {14, 260, 268}, {4, 260, 278}, {20, 260, 279}, {23, 260, 280},
-	{14, 243, 0}, {4, 243, 282}, {20, 243, 283}, {23, 243, 284}, {23, 0, 261}, {23, 261, 0}, {4, 267, 0}, {23, 0, 288},
-	{23, 288, 0}, {14, 0, 243}, {4, 0, 291}, {20, 0, 292}, {23, 0, 293}, {11, 228, 243}, {21, 7, 1}, {12, 296, 7},
-	{11, 1, 199}, {22, 1, 298}, {14, 1, 53}, {14, 1, 44}, {14, 58, 0}, {8, 228, 0}, {7, 1, 303}, {21, 116, 0},
-	{8, 229, 305}, {7, 1, 306}, {2, 304, 307}, {21, 118, 0}, {8, 231, 309}, {7, 1, 310}, {21, 119, 0}, {8, 232, 312},
-	{7, 1, 313}, {2, 311, 314}, {1, 308, 315}, {21, 122, 0}, {8, 235, 317}, {7, 1, 318}, {21, 123, 0}, {8, 236, 320},
-	{7, 1, 321}, {2, 319, 322}, {21, 125, 0}, {8, 238, 324}, {7, 1, 325}, {21, 126, 0}, {8, 239, 327}, {7, 1, 328},
-	{2, 326, 329}, {1, 323, 330}, {0, 316, 331}, {1, 304, 311}, {1, 319, 326}, {0, 333, 334}, {10, 332, 335}, {0, 308, 323},
-	{0, 304, 319}, {10, 337, 338}, {9, 336, 339}, {10, 316, 333}, {10, 308, 58}, {9, 341, 342}, {6, 340, 343}, {2, 1, 299},
-	{1, 1, 345}, {0, 1, 346}, {23, 0, 13}, {23, 13, 0}, {6, 338, 58}, {6, 338, 0}, {6, 304, 58}, {9, 333, 0},
-	{9, 304, 58}, {10, 308, 0}, {10, 304, 58}, {21, 114, 0}, {21, 115, 0}, {2, 0, 305}, {2, 309, 312}, {1, 359, 360},
-	{2, 317, 320}, {2, 324, 327}, {1, 362, 363}, {0, 361, 364}, {0, 0, 317}, {1, 0, 309}, {14, 0, 305}, {2, 0, 368},
-	{14, 0, 309}, {14, 0, 312}, {2, 370, 371}, {1, 369, 372}, {14, 0, 317}, {14, 0, 320}, {2, 374, 375}, {14, 0, 324},
-	{14, 0, 327}, {2, 377, 378}, {1, 376, 379}, {0, 373, 380}, {1, 0, 370}, {1, 374, 377}, {0, 382, 383}, {0, 0, 374},
-	{0, 369, 376}, {6, 304, 0}, {9, 304, 0}, {10, 304, 0}, {6, 0, 303}, {9, 0, 303}, {10, 0, 303}, {10, 303, 0},
-	{9, 303, 393}, {6, 303, 394}, {6, 303, 0}, {9, 303, 0}, {6, 366, 0}, {6, 0, 366}, {9, 367, 0}, {9, 0, 367},
-	{21, 136, 0}, {1, 0, 402}, {0, 0, 403}, {10, 359, 0}, {10, 0, 359}, {21, 141, 0}, {2, 0, 407}, {1, 0, 408},
-	{21, 144, 0}, {2, 0, 410}, {0, 0, 411}, {25, 1, 0}, {24, 1, 413}, {6, 1, 414}, {24, 1, 0}, {9, 1, 416},
-	{6, 1, 417}, {6, 1, 112}, {10, 1, 414}, {27, 0, 1}, {26, 421, 1}, {26, 0, 1}, {25, 423, 0}, {24, 422, 424},
-	{24, 421, 0}, {24, 423, 424}, {25, 421, 0}, {24, 421, 428}, {6, 414, 426}, {6, 414, 0}, {28, 0, 1}, {25, 432, 0},
-	{24, 432, 433}, {9, 414, 0}, {10, 414, 0}, {25, 0, 1}, {24, 0, 437}, {25, 0, 9}, {24, 0, 439}, {4, 438, 440},
-	{4, 414, 0}, {25, 1, 7}, {24, 1, 443}, {4, 444, 414}, {25, 0, 11}, {24, 0, 446}, {4, 0, 447}, {24, 0, 413},
-	{4, 414, 449}, {25, 7, 0}, {24, 7, 451}, {4, 7, 452}, {25, 0, 7}, {24, 0, 454}, {4, 0, 455}, {6, 438, 0},
-	{9, 438, 0}, {10, 438, 0}, {4, 1, 0}, {6, 1, 111}, {0, 0, 1}, {1, 0, 1}, {2, 0, 1}, {31, 1, 0},
-	{21, 1, 465}, {8, 1, 466}, {7, 1, 467}, {30, 1, 468}, {29, 1, 469}, {25, 1, 470}, {24, 1, 471}, {29, 15, 1},
-	{30, 1, 15}, {29, 15, 474}, {25, 473, 475}, {24, 473, 476}, {6, 472, 477}, {29, 0, 1}, {25, 479, 0}, {24, 479, 480},
-	{6, 472, 481}, {30, 1, 467}, {29, 1, 483}, {25, 1, 484}, {24, 1, 485}, {9, 472, 486}, {25, 15, 475}, {24, 473, 488},
-	{9, 472, 489}, {6, 487, 490}, {30, 1, 466}, {29, 1, 492}, {25, 1, 493}, {24, 1, 494}, {9, 472, 495}, {24, 479, 0},
-	{9, 472, 497}, {6, 496, 498}, {9, 495, 0}, {6, 495, 500}, {6, 495, 0}, {24, 15, 488}, {10, 472, 503}, {10, 472, 15},
-	{10, 472, 0}, {10, 495, 0}, {30, 1, 0}, {29, 0, 508}, {25, 0, 509}, {24, 0, 510}, {29, 1, 508}, {25, 1, 512},
-	{24, 1, 513}, {30, 1, 305}, {29, 1, 515}, {25, 1, 516}, {24, 1, 517}, {2, 514, 518}, {30, 1, 309}, {29, 1, 520},
-	{25, 1, 521}, {24, 1, 522}, {30, 1, 312}, {29, 1, 524}, {25, 1, 525}, {24, 1, 526}, {2, 523, 527}, {1, 519, 528},
-	{30, 1, 317}, {29, 1, 530}, {25, 1, 531}, {24, 1, 532}, {30, 1, 320}, {29, 1, 534}, {25, 1, 535}, {24, 1, 536},
-	{2, 533, 537}, {30, 1, 324}, {29, 1, 539}, {25, 1, 540}, {24, 1, 541}, {30, 1, 327}, {29, 1, 543}, {25, 1, 544},
-	{24, 1, 545}, {2, 542, 546}, {1, 538, 547}, {0, 529, 548}, {0, 514, 533}, {29, 1, 0}, {25, 1, 551}, {24, 1, 552},
-	{3, 0, 465}, {21, 0, 554}, {29, 555, 0}, {29, 0, 422}, {29, 0, 423}, {25, 558, 0}, {24, 557, 559}, {29, 0, 421},
-	{24, 561, 0}, {24, 558, 559}, {25, 561, 0}, {24, 561, 564}, {6, 550, 0}, {1, 514, 523}, {29, 0, 432}, {25, 568, 0},
-	{24, 568, 569}, {9, 567, 481}, {9, 567, 0}, {30, 58, 0}, {29, 1, 573}, {25, 1, 574}, {24, 1, 575}, {7, 1, 305},
-	{30, 577, 305}, {29, 1, 578}, {25, 1, 579}, {24, 1, 580}, {2, 576, 581}, {10, 582, 481}, {10, 582, 0}, {24, 1, 480},
-	{29, 22, 1}, {25, 22, 586}, {24, 22, 587}, {25, 0, 479}, {24, 0, 589}, {30, 1, 192}, {29, 0, 591}, {25, 0, 592},
-	{24, 0, 593}, {4, 590, 594}, {4, 481, 0}, {4, 551, 0}, {4, 553, 0}, {3, 1, 465}, {21, 1, 599}, {22, 1, 600},
-	{30, 1, 601}, {29, 1, 602}, {25, 1, 603}, {24, 1, 604}, {22, 1, 466}, {30, 1, 606}, {29, 1, 607}, {25, 1, 608},
-	{24, 1, 609}, {4, 605, 610}, {30, 1, 599}, {29, 1, 612}, {25, 1, 613}, {24, 1, 614}, {21, 599, 465}, {30, 1, 616},
-	{29, 1, 617}, {25, 1, 618}, {24, 1, 619}, {4, 615, 620}, {29, 1, 7}, {25, 1, 622}, {24, 1, 623}, {30, 7, 180},
-	{29, 1, 625}, {25, 1, 626}, {24, 1, 627}, {4, 624, 628}, {29, 465, 1}, {25, 630, 465}, {24, 630, 631}, {30, 465, 0},
-	{29, 465, 633}, {25, 465, 634}, {24, 465, 635}, {29, 1, 149}, {29, 1, 305}, {2, 551, 638}, {29, 1, 309}, {29, 1, 312},
-	{2, 640, 641}, {1, 639, 642}, {29, 1, 317}, {29, 1, 320}, {2, 644, 645}, {29, 1, 324}, {29, 1, 327}, {2, 647, 648},
-	{1, 646, 649}, {0, 643, 650}, {0, 551, 644}, {29, 149, 0}, {0, 0, 644}, {0, 0, 551}, {1, 0, 640}, {1, 0, 551},
-	{2, 0, 638}, {2, 0, 551}, {29, 0, 25}, {4, 660, 0}, {29, 25, 0}, {4, 662, 0}, {6, 511, 0}, {9, 511, 0},
-	{10, 511, 0}, {0, 0, 653}, {0, 653, 0}, {1, 0, 653}, {1, 653, 0}, {2, 0, 653}, {2, 653, 0}, {29, 0, 37},
-	{4, 673, 0}, {29, 37, 0}, {4, 675, 0}, {29, 0, 149}, {25, 677, 0}, {24, 0, 678}, {25, 149, 653}, {24, 149, 680},
-	{25, 149, 0}, {24, 149, 682}, {24, 677, 678}, {24, 677, 0}, {24, 149, 0}, {24, 149, 678}, {29, 210, 149}, {25, 210, 688},
-	{24, 210, 689}, {25, 0, 677}, {24, 0, 691}, {30, 149, 0}, {29, 0, 693}, {25, 0, 694}, {24, 0, 695}, {29, 149, 180},
-	{25, 149, 697}, {24, 149, 698}, {4, 681, 0}, {24, 0, 682}, {29, 180, 0}, {25, 180, 702}, {24, 180, 703}, {29, 0, 210},
-	{4, 705, 0}, {29, 210, 0}, {4, 707, 0}, {4, 684, 0}, {4, 653, 0}, {29, 0, 217}, {4, 711, 0}, {29, 217, 0},
-	{4, 713, 0}, {30, 0, 244}, {29, 0, 715}, {25, 0, 716}, {24, 0, 717}, {4, 0, 718}, {22, 149, 180}, {29, 720, 149},
-	{25, 720, 721}, {24, 720, 722}, {6, 692, 0}, {9, 692, 0}, {10, 692, 0}, {29, 228, 0}, {0, 0, 727}, {0, 727, 0},
-	{1, 0, 727}, {1, 727, 0}, {2, 0, 727}, {2, 727, 0}, {29, 0, 180}, {4, 734, 0}, {4, 702, 0}, {25, 228, 727},
-	{24, 228, 737}, {25, 228, 0}, {24, 228, 739}, {29, 0, 228}, {25, 741, 0}, {24, 741, 742}, {24, 0, 742}, {24, 741, 0},
-	{24, 228, 0}, {24, 228, 742}, {29, 260, 228}, {25, 260, 748}, {24, 260, 749}, {25, 0, 741}, {24, 0, 751}, {30, 228, 269},
-	{29, 0, 753}, {25, 0, 754}, {24, 0, 755}, {4, 752, 756}, {30, 228, 0}, {29, 0, 758}, {25, 0, 759}, {24, 0, 760},
-	{29, 228, 243}, {25, 228, 762}, {24, 228, 763}, {30, 243, 0}, {29, 228, 765}, {25, 228, 766}, {24, 228, 767}, {4, 764, 768},
-	{4, 738, 0}, {24, 0, 739}, {29, 243, 765}, {25, 243, 772}, {24, 243, 773}, {4, 243, 774}, {29, 243, 0}, {25, 243, 776},
-	{24, 243, 777}, {30, 260, 268}, {29, 260, 779}, {25, 260, 780}, {24, 260, 781}, {4, 260, 782}, {29, 0, 260}, {4, 784, 0},
-	{29, 260, 0}, {4, 786, 0}, {4, 743, 0}, {4, 727, 0}, {29, 0, 267}, {4, 790, 0}, {29, 267, 0}, {4, 792, 0},
-	{21, 0, 599}, {29, 1, 794}, {30, 0, 243}, {29, 0, 796}, {25, 0, 797}, {24, 0, 798}, {4, 0, 799}, {21, 0, 465},
-	{29, 1, 801}, {29, 0, 801}, {25, 0, 803}, {24, 0, 804}, {6, 805, 0}, {9, 805, 0}, {10, 805, 0}, {29, 801, 0},
-	{25, 803, 0}, {24, 803, 810}, {25, 801, 809}, {24, 801, 812}, {29, 228, 801}, {29, 1, 24}, {25, 1, 815}, {24, 1, 816},
-	{0, 551, 0}, {1, 551, 0}, {2, 551, 0}, {24, 0, 480}, {12, 1, 466}, {11, 1, 822}, {22, 1, 823}, {30, 1, 304},
-	{29, 1, 825}, {25, 1, 826}, {24, 1, 827}, {30, 1, 307}, {29, 1, 829}, {25, 1, 830}, {24, 1, 831}, {2, 828, 832},
-	{30, 1, 311}, {29, 1, 834}, {25, 1, 835}, {24, 1, 836}, {30, 1, 314}, {29, 1, 838}, {25, 1, 839}, {24, 1, 840},
-	{2, 837, 841}, {1, 833, 842}, {30, 1, 319}, {29, 1, 844}, {25, 1, 845}, {24, 1, 846}, {30, 1, 322}, {29, 1, 848},
-	{25, 1, 849}, {24, 1, 850}, {2, 847, 851}, {30, 1, 326}, {29, 1, 853}, {25, 1, 854}, {24, 1, 855}, {30, 1, 329},
-	{29, 1, 857}, {25, 1, 858}, {24, 1, 859}, {2, 856, 860}, {1, 852, 861}, {0, 843, 862}, {1, 828, 837}, {1, 847, 856},
-	{0, 864, 865}, {10, 863, 866}, {0, 833, 852}, {0, 828, 847}, {10, 868, 869}, {9, 867, 870}, {10, 843, 864}, {30, 1, 58},
-	{29, 1, 873}, {25, 1, 874}, {24, 1, 875}, {10, 833, 876}, {9, 872, 877}, {6, 871, 878}, {29, 58, 573}, {25, 58, 880},
-	{24, 58, 881}, {30, 303, 304}, {29, 303, 883}, {25, 303, 884}, {24, 303, 885}, {30, 306, 307}, {29, 306, 887}, {25, 306, 888},
-	{24, 306, 889}, {2, 886, 890}, {30, 310, 311}, {29, 310, 892}, {25, 310, 893}, {24, 310, 894}, {30, 313, 314}, {29, 313, 896},
-	{25, 313, 897}, {24, 313, 898}, {2, 895, 899}, {1, 891, 900}, {30, 318, 319}, {29, 318, 902}, {25, 318, 903}, {24, 318, 904},
-	{30, 321, 322}, {29, 321, 906}, {25, 321, 907}, {24, 321, 908}, {2, 905, 909}, {30, 325, 326}, {29, 325, 911}, {25, 325, 912},
-	{24, 325, 913}, {30, 328, 329}, {29, 328, 915}, {25, 328, 916}, {24, 328, 917}, {2, 914, 918}, {1, 910, 919}, {0, 901, 920},
-	{1, 886, 895}, {1, 905, 914}, {0, 922, 923}, {10, 921, 924}, {0, 891, 910}, {0, 886, 905}, {10, 926, 927}, {9, 925, 928},
-	{10, 901, 922}, {30, 0, 58}, {29, 0, 931}, {25, 0, 932}, {24, 0, 933}, {10, 891, 934}, {9, 930, 935}, {6, 929, 936},
-	{6, 927, 934}, {6, 927, 0}, {6, 886, 0}, {6, 934, 0}, {6, 886, 934}, {9, 922, 934}, {9, 922, 0}, {9, 886, 0},
-	{9, 934, 0}, {9, 886, 934}, {10, 891, 0}, {10, 886, 0}, {10, 934, 0}, {10, 886, 934}, {30, 0, 1}, {29, 0, 952},
-	{25, 0, 953}, {24, 0, 954}, {30, 0, 305}, {29, 0, 956}, {25, 0, 957}, {24, 0, 958}, {2, 0, 959}, {30, 0, 309},
-	{29, 0, 961}, {25, 0, 962}, {24, 0, 963}, {30, 0, 312}, {29, 0, 965}, {25, 0, 966}, {24, 0, 967}, {2, 964, 968},
-	{1, 960, 969}, {30, 317, 320}, {29, 317, 971}, {25, 317, 972}, {24, 317, 973}, {2, 317, 974}, {30, 317, 324}, {29, 317, 976},
-	{25, 317, 977}, {24, 317, 978}, {30, 317, 327}, {29, 317, 980}, {25, 317, 981}, {24, 317, 982}, {2, 979, 983}, {1, 975, 984},
-	{0, 970, 985}, {30, 0, 317}, {29, 0, 987}, {25, 0, 988}, {24, 0, 989}, {30, 0, 320}, {29, 0, 991}, {25, 0, 992},
-	{24, 0, 993}, {2, 990, 994}, {30, 0, 324}, {29, 0, 996}, {25, 0, 997}, {24, 0, 998}, {30, 0, 327}, {29, 0, 1000},
-	{25, 0, 1001}, {24, 0, 1002}, {2, 999, 1003}, {1, 995, 1004}, {0, 970, 1005}, {1, 0, 964}, {1, 990, 999}, {0, 1007, 1008},
-	{0, 0, 990}, {0, 960, 995}, {2, 1, 824}, {1, 1, 1012}, {0, 1, 1013}, {6, 0, 934}, {9, 0, 934}, {10, 0, 934},
-	{0, 934, 0}, {1, 934, 0}, {2, 934, 0}, {30, 15, 0}, {29, 15, 1021}, {25, 15, 1022}, {24, 15, 1023}, {2, 15, 1024},
-	{1, 15, 1025}, {0, 15, 1026}, {10, 1027, 84}, {9, 1027, 1028}, {6, 1027, 1029}, {0, 15, 86}, {9, 1025, 82}, {6, 1025, 1032},
-	{9, 1024, 0}, {6, 1024, 1034}, {6, 1024, 0}, {10, 1024, 0}, {9, 1024, 1037}, {29, 0, 7}, {4, 1039, 0}, {29, 7, 0},
-	{4, 1041, 0}, {32, 0, 1}, {33, 0, 1}, {33, 0, 1043}, {32, 1, 0}, {33, 0, 1046}, {35, 1, 0}, {34, 1, 1048},
-	{34, 1, 0}, {38, 1, 0}, {37, 1, 1051}, {36, 1, 1052}, {41, 1, 0}, {38, 1, 1054}, {37, 1, 1055}, {40, 1, 1056},
-	{36, 1, 1057}, {39, 1, 1058}, {29, 1053, 1059}, {37, 1, 0}, {30, 1061, 0}, {37, 1, 1054}, {40, 1, 1063}, {39, 1, 1064},
-	{30, 1065, 0}, {29, 1062, 1066}, {30, 1052, 1051}, {39, 1, 1057}, {30, 1069, 1051}, {29, 1068, 1070}, {30, 1069, 0}, {29, 1062, 1072},
-	{25, 1071, 1073}, {24, 1071, 1074}, {20, 1067, 1075}, {10, 1060, 1076}, {9, 1060, 1077}, {6, 1060, 1078}, {9, 1060, 1076}, {6, 1060, 1080},
-	{25, 1067, 1073}, {24, 1071, 1082}, {20, 1067, 1083}, {9, 1060, 1084}, {24, 1067, 1082}, {20, 1067, 1086}, {6, 1060, 1076}, {25, 1051, 0},
-	{24, 1051, 1089}, {20, 0, 1090}, {6, 1060, 1091}, {6, 1060, 0}, {24, 1051, 0}, {20, 0, 1094}, {9, 1060, 1095}, {9, 1060, 0},
-	{30, 1052, 0}, {29, 1062, 1098}, {25, 1062, 1099}, {24, 1062, 1100}, {20, 1062, 1101}, {30, 1051, 0}, {29, 0, 1103}, {25, 0, 1104},
-	{24, 0, 1105}, {20, 0, 1106}, {40, 1, 1055}, {39, 1, 1108}, {30, 1051, 1109}, {29, 1051, 1110}, {40, 1, 1054}, {39, 1, 1112},
-	{30, 0, 1113}, {29, 0, 1114}, {20, 1111, 1115}, {10, 1060, 1116}, {10, 1060, 1115}, {9, 1117, 1118}, {10, 1060, 0}, {9, 1117, 1120},
-	{6, 1119, 1121}, {29, 0, 1113}, {10, 1123, 0}, {9, 1116, 1115}, {9, 1116, 0}, {6, 1125, 1126}, {6, 1115, 0}, {42, 1, 0},
-	{31, 0, 1129}, {21, 0, 1130}, {43, 1, 0}, {42, 1, 1132}, {31, 0, 1133}, {21, 0, 1134}, {12, 1131, 1135}, {22, 0, 1136},
-	{44, 1, 0}, {42, 1138, 0}, {31, 0, 1139}, {21, 0, 1140}, {43, 1138, 0}, {42, 1138, 1142}, {31, 0, 1143}, {21, 0, 1144},
-	{12, 1141, 1145}, {22, 0, 1146}, {30, 1069, 1109}, {47, 1, 0}, {46, 1, 1149}, {45, 1, 1150}, {41, 1, 1151}, {38, 1152, 1054},
-	{40, 1, 1153}, {39, 1, 1154}, {30, 1069, 1155}, {29, 1148, 1156}, {25, 1148, 1157}, {24, 1148, 1158}, {20, 1148, 1159}, {45, 1, 1149},
-	{41, 1, 1161}, {38, 1162, 1054}, {40, 1, 1163}, {39, 1, 1164}, {30, 1069, 1165}, {29, 1148, 1166}, {25, 1148, 1167}, {24, 1148, 1168},
-	{20, 1148, 1169}, {10, 1160, 1170}, {41, 1, 1150}, {38, 1172, 1054}, {40, 1, 1173}, {39, 1, 1174}, {30, 1069, 1175}, {29, 1148, 1176},
-	{25, 1148, 1177}, {24, 1148, 1178}, {20, 1148, 1179}, {41, 1, 1149}, {38, 1181, 1054}, {37, 1, 1182}, {40, 1, 1183}, {39, 1, 1184},
-	{40, 1, 1182}, {39, 1, 1186}, {30, 1185, 1187}, {30, 1069, 1187}, {29, 1148, 1189}, {25, 1188, 1190}, {24, 1188, 1191}, {20, 1148, 1192},
-	{10, 1180, 1193}, {9, 1171, 1194}, {46, 1, 0}, {45, 1, 1196}, {41, 1, 1197}, {38, 1198, 1054}, {40, 1, 1199}, {39, 1, 1200},
-	{30, 1069, 1201}, {29, 1148, 1202}, {25, 1148, 1203}, {24, 1148, 1204}, {20, 1148, 1205}, {45, 1, 0}, {41, 1, 1207}, {38, 1208, 1054},
-	{40, 1, 1209}, {39, 1, 1210}, {30, 1069, 1211}, {29, 1148, 1212}, {25, 1148, 1213}, {24, 1148, 1214}, {20, 1148, 1215}, {10, 1206, 1216},
-	{41, 1, 1196}, {38, 1218, 1054}, {40, 1, 1219}, {39, 1, 1220}, {30, 1069, 1221}, {29, 1148, 1222}, {25, 1148, 1223}, {24, 1148, 1224},
-	{20, 1148, 1225}, {30, 1065, 1113}, {30, 1069, 1113}, {29, 1227, 1228}, {25, 1227, 1229}, {24, 1227, 1230}, {20, 1148, 1231}, {10, 1226, 1232},
-	{9, 1217, 1233}, {6, 1195, 1234}, {29, 1113, 0}, {29, 1051, 1109}, {30, 1109, 1155}, {29, 1051, 1238}, {25, 1237, 1239}, {24, 1237, 1240},
-	{20, 1237, 1241}, {30, 1109, 1165}, {29, 1051, 1243}, {25, 1237, 1244}, {24, 1237, 1245}, {20, 1237, 1246}, {10, 1242, 1247}, {30, 1109, 1175},
-	{29, 1051, 1249}, {25, 1237, 1250}, {24, 1237, 1251}, {20, 1237, 1252}, {38, 1149, 0}, {29, 1254, 1187}, {30, 1109, 1187}, {29, 1051, 1256},
-	{25, 1255, 1257}, {24, 1255, 1258}, {20, 1237, 1259}, {10, 1253, 1260}, {9, 1248, 1261}, {30, 1109, 1201}, {29, 1051, 1263}, {25, 1237, 1264},
-	{24, 1237, 1265}, {20, 1237, 1266}, {30, 1109, 1211}, {29, 1051, 1268}, {25, 1237, 1269}, {24, 1237, 1270}, {20, 1237, 1271}, {10, 1267, 1272},
-	{29, 1051, 1221}, {25, 1237, 1274}, {24, 1237, 1275}, {20, 1237, 1276}, {20, 1237, 1123}, {10, 1277, 1278}, {9, 1273, 1279}, {6, 1262, 1280},
-	{10, 0, 1123}, {38, 1196, 0}, {29, 1283, 1221}, {20, 1284, 1276}, {10, 1285, 0}, {2, 1123, 0}, {30, 1051, 1165}, {29, 1051, 1288},
-	{25, 1111, 1289}, {24, 1111, 1290}, {20, 1111, 1291}, {30, 1254, 1187}, {29, 1254, 1293}, {30, 1051, 1187}, {29, 1051, 1295}, {25, 1294, 1296},
-	{24, 1294, 1297}, {20, 1111, 1298}, {9, 1292, 1299}, {30, 1051, 1211}, {29, 1051, 1301}, {25, 1111, 1302}, {24, 1111, 1303}, {20, 1111, 1304},
-	{9, 1305, 1116}, {6, 1300, 1306}, {6, 0, 1115}, {6, 1299, 0}, {0, 1115, 0}, {9, 0, 1116}, {9, 1305, 0}, {1, 1116, 0},
-	{23, 1115, 0}, {40, 1, 0}, {39, 1, 1315}, {39, 1, 0}, {43, 1, 1054}, {25, 1054, 0}, {24, 1054, 1319}, {24, 1054, 0},
-	{12, 0, 1132}, {22, 1322, 0}, {12, 1132, 0}, {5, 0, 1053}, {22, 1325, 0}, {6, 1087, 0}, {9, 1087, 0}, {30, 1113, 0},
-	{29, 0, 1329}, {48, 1, 0}, {41, 1331, 0}, {40, 1331, 1332}, {39, 1331, 1333}, {29, 0, 1334}, {2, 1335, 0}, {10, 1336, 0},
-	{48, 0, 1}, {41, 1338, 0}, {40, 1338, 1339}, {39, 1338, 1340}, {29, 0, 1341}, {2, 1342, 0}, {30, 0, 1334}, {29, 0, 1344},
-	{0, 1345, 0}, {6, 1346, 0}, {30, 0, 1341}, {29, 0, 1348}, {0, 1349, 0}, {38, 1331, 0}, {38, 1331, 1332}, {40, 1331, 1352},
-	{39, 1331, 1353}, {30, 1351, 1354}, {29, 1351, 1355}, {20, 1356, 1345}, {1, 1357, 0}, {9, 1358, 0}, {38, 1338, 0}, {38, 1338, 1339},
-	{40, 1338, 1361}, {39, 1338, 1362}, {30, 1360, 1363}, {29, 1360, 1364}, {20, 1365, 1349}, {1, 1366, 0}, {36, 1, 1061}, {30, 1053, 1368},
-	{29, 1368, 1369}, {25, 1368, 1370}, {24, 1368, 1371}, {20, 1368, 1372}, {36, 1, 0}, {29, 0, 1374}, {4, 1375, 0}, {23, 0, 1376},
-	{4, 1374, 0}, {29, 1374, 0}, {4, 1379, 0}, {23, 1378, 1380}, {5, 1051, 0}, {5, 1254, 0}, {30, 1382, 1383}, {29, 1382, 1384},
-	{25, 1383, 1385}, {24, 1383, 1386}, {20, 1382, 1387}, {38, 1197, 0}, {5, 1389, 0}, {30, 1382, 1390}, {29, 1382, 1391}, {25, 1382, 1392},
-	{24, 1382, 1393}, {20, 1390, 1394}, {38, 1207, 0}, {5, 1396, 0}, {30, 1382, 1397}, {29, 1382, 1398}, {25, 1382, 1399}, {24, 1382, 1400},
-	{20, 1397, 1401}, {5, 1283, 0}, {29, 1382, 1403}, {25, 1382, 1404}, {24, 1382, 1405}, {20, 1403, 1406}, {38, 1151, 0}, {30, 1051, 1408},
-	{29, 1051, 1409}, {25, 1051, 1410}, {24, 1051, 1411}, {20, 1051, 1412}, {5, 0, 1051}, {5, 0, 1408}, {30, 1414, 1415}, {29, 1414, 1416},
-	{25, 1414, 1417}, {24, 1414, 1418}, {20, 1414, 1419}, {5, 0, 1254}, {30, 1414, 1421}, {29, 1414, 1422}, {25, 1421, 1423}, {24, 1421, 1424},
-	{20, 1414, 1425}, {5, 0, 1389}, {22, 1414, 1427}, {22, 1415, 1427}, {30, 1414, 1429}, {29, 1414, 1430}, {25, 1414, 1431}, {24, 1414, 1432},
-	{20, 1428, 1433}, {5, 0, 1396}, {30, 1414, 1435}, {29, 1414, 1436}, {25, 1414, 1437}, {24, 1414, 1438}, {20, 1435, 1439}, {22, 1414, 0},
-	{22, 1415, 0}, {30, 1441, 1442}, {29, 1441, 1443}, {25, 1441, 1444}, {24, 1441, 1445}, {20, 1441, 1446}, {5, 0, 1283}, {29, 1414, 1448},
-	{25, 1414, 1449}, {24, 1414, 1450}, {20, 1448, 1451}, {38, 1161, 0}, {5, 0, 1453}, {22, 1454, 0}, {30, 1441, 1455}, {29, 1441, 1456},
-	{25, 1441, 1457}, {24, 1441, 1458}, {20, 1441, 1459}, {5, 1254, 1051}, {22, 1461, 1254}, {5, 1254, 1408}, {22, 1463, 1254}, {30, 1051, 1464},
-	{29, 1051, 1465}, {25, 1462, 1466}, {24, 1462, 1467}, {20, 1051, 1468}, {30, 1051, 1254}, {29, 1051, 1470}, {25, 1254, 1471}, {24, 1254, 1472},
-	{20, 1051, 1473}, {22, 1427, 0}, {30, 1441, 1475}, {29, 1441, 1476}, {25, 1441, 1477}, {24, 1441, 1478}, {20, 1475, 1479}, {30, 1051, 1389},
-	{29, 1051, 1481}, {25, 1051, 1482}, {24, 1051, 1483}, {20, 1389, 1484}, {30, 1051, 1396}, {29, 1051, 1486}, {25, 1051, 1487}, {24, 1051, 1488},
-	{20, 1396, 1489}, {29, 1051, 1283}, {25, 1051, 1491}, {24, 1051, 1492}, {20, 1283, 1493}, {30, 1414, 1427}, {29, 1414, 1495}, {25, 1414, 1496},
-	{24, 1414, 1497}, {20, 1427, 1498}, {20, 1051, 0}, {6, 1053, 0}, {9, 1053, 0}, {10, 1053, 0}, {25, 1254, 0}, {24, 1254, 1504},
-	{14, 1473, 1505}, {20, 1051, 1506}, {14, 1051, 1090}, {20, 1508, 1506}, {25, 0, 1471}, {24, 0, 1510}, {20, 1051, 1511}, {25, 0, 1051},
-	{24, 0, 1513}, {14, 0, 1514}, {14, 0, 1511}, {20, 1515, 1516}, {30, 0, 1254}, {29, 1051, 1518}, {25, 1254, 1519}, {24, 1254, 1520},
-	{20, 1051, 1521}, {6, 1474, 1500}, {6, 1474, 0}, {6, 1500, 0}, {25, 1396, 0}, {24, 1396, 1526}, {14, 1396, 1527}, {14, 1489, 1090},
-	{20, 1528, 1529}, {25, 0, 1487}, {24, 0, 1531}, {20, 1396, 1532}, {25, 0, 1396}, {24, 0, 1534}, {14, 0, 1535}, {14, 0, 1532},
-	{20, 1536, 1537}, {30, 0, 1396}, {29, 1051, 1539}, {25, 1051, 1540}, {24, 1051, 1541}, {20, 1396, 1542}, {29, 0, 1539}, {25, 0, 1544},
-	{24, 0, 1545}, {20, 1396, 1546}, {9, 1490, 1547}, {9, 1490, 0}, {9, 1547, 0}, {20, 1396, 0}, {25, 1283, 0}, {24, 1283, 1552},
-	{14, 1283, 1553}, {14, 1493, 1090}, {20, 1554, 1555}, {25, 0, 1491}, {24, 0, 1557}, {20, 1283, 1558}, {25, 0, 1283}, {24, 0, 1560},
-	{14, 0, 1561}, {14, 0, 1558}, {20, 1562, 1563}, {30, 0, 1283}, {29, 1051, 1565}, {25, 1051, 1566}, {24, 1051, 1567}, {20, 1283, 1568},
-	{29, 0, 1565}, {25, 0, 1570}, {24, 0, 1571}, {20, 1283, 1572}, {10, 1494, 1573}, {10, 1494, 0}, {10, 1573, 0}, {20, 1283, 0},
-	{29, 0, 1470}, {25, 1051, 1578}, {24, 1051, 1579}, {20, 1051, 1580}, {20, 1051, 1106}, {20, 0, 1580}, {25, 1051, 1104}, {24, 1051, 1584},
-	{20, 0, 1585}, {29, 0, 1518}, {25, 1051, 1587}, {24, 1051, 1588}, {20, 0, 1589}, {25, 1254, 1587}, {24, 1254, 1591}, {20, 0, 1592},
-	{20, 0, 1505}, {6, 1593, 0}, {6, 1590, 1091}, {9, 1091, 0}, {10, 1091, 0}, {22, 1421, 0}, {30, 1441, 1599}, {29, 1441, 1600},
-	{25, 1599, 1601}, {24, 1599, 1602}, {20, 1441, 1603}, {22, 1435, 0}, {30, 1441, 1605}, {29, 1441, 1606}, {25, 1441, 1607}, {24, 1441, 1608},
-	{20, 1605, 1609}, {22, 1448, 0}, {29, 1441, 1611}, {25, 1441, 1612}, {24, 1441, 1613}, {20, 1611, 1614}, {20, 0, 1051}, {20, 0, 1514},
-	{29, 1051, 0}, {25, 0, 1618}, {24, 0, 1619}, {20, 0, 1620}, {29, 0, 1051}, {25, 0, 1622}, {24, 0, 1623}, {20, 0, 1624},
-	{30, 0, 1051}, {29, 0, 1626}, {25, 0, 1627}, {24, 0, 1628}, {20, 0, 1629}, {25, 0, 1587}, {24, 0, 1631}, {20, 0, 1632},
-	{30, 0, 1408}, {29, 0, 1634}, {25, 0, 1635}, {24, 0, 1636}, {20, 0, 1637}, {30, 0, 1389}, {29, 0, 1639}, {25, 0, 1640},
-	{24, 0, 1641}, {20, 0, 1642}, {20, 0, 1546}, {20, 0, 1572}, {6, 1621, 0}, {9, 1621, 0}, {10, 1621, 0}, {30, 1283, 0},
-	{29, 0, 1649}, {25, 0, 1650}, {24, 0, 1651}, {20, 0, 1652}, {6, 1107, 0}, {9, 1107, 0}, {10, 1653, 0}, {9, 16, 19},
-	{6, 16, 1657}, {5, 40, 0}, {5, 42, 0}, {20, 1, 159}, {14, 1, 163}, {20, 1, 1662}, {10, 1661, 1663}, {9, 1661, 1664},
-	{6, 1661, 1665}, {5, 218, 0}, {5, 250, 0}, {9, 1, 420}, {6, 1, 1669}, {10, 472, 477}, {9, 472, 1671}, {6, 472, 1672},
-	{30, 1, 179}, {29, 1, 1674}, {25, 1, 1675}, {24, 1, 1676}, {22, 1, 305}, {30, 1, 1678}, {29, 1, 1679}, {25, 1, 1680},
-	{24, 1, 1681}, {2, 1677, 1682}, {22, 1, 309}, {30, 1, 1684}, {29, 1, 1685}, {25, 1, 1686}, {24, 1, 1687}, {22, 1, 312},
-	{30, 1, 1689}, {29, 1, 1690}, {25, 1, 1691}, {24, 1, 1692}, {2, 1688, 1693}, {1, 1683, 1694}, {22, 1, 317}, {30, 1, 1696},
-	{29, 1, 1697}, {25, 1, 1698}, {24, 1, 1699}, {22, 1, 320}, {30, 1, 1701}, {29, 1, 1702}, {25, 1, 1703}, {24, 1, 1704},
-	{2, 1700, 1705}, {22, 1, 324}, {30, 1, 1707}, {29, 1, 1708}, {25, 1, 1709}, {24, 1, 1710}, {22, 1, 327}, {30, 1, 1712},
-	{29, 1, 1713}, {25, 1, 1714}, {24, 1, 1715}, {2, 1711, 1716}, {1, 1706, 1717}, {0, 1695, 1718}, {29, 149, 1}, {24, 1720, 149},
-	{29, 1, 228}, {38, 1, 1048}, {37, 1, 1723}, {34, 1, 1724}, {36, 1, 1725}, {41, 1, 1048}, {38, 1, 1727}, {37, 1, 1728},
-	{34, 1, 1729}, {40, 1, 1730}, {36, 1, 1731}, {39, 1, 1732}, {29, 1726, 1733}, {37, 1, 1048}, {34, 1, 1735}, {30, 1736, 1049},
-	{37, 1, 1727}, {34, 1, 1738}, {40, 1, 1739}, {39, 1, 1740}, {30, 1741, 1049}, {29, 1737, 1742}, {34, 1, 1723}, {30, 1725, 1744},
-	{39, 1, 1731}, {30, 1746, 1744}, {29, 1745, 1747}, {30, 1746, 1049}, {29, 1737, 1749}, {25, 1748, 1750}, {24, 1748, 1751}, {20, 1743, 1752},
-	{10, 1734, 1753}, {9, 1734, 1754}, {6, 1734, 1755}, {12, 1129, 1133}, {43, 1, 1056}, {40, 1, 1758}, {39, 1, 1759}, {36, 1, 1759},
-	{39, 1, 1761}, {5, 1760, 1762}, {22, 1763, 1760}, {43, 1, 1055}, {40, 1, 1765}, {39, 1, 1766}, {5, 1767, 1762}, {22, 1768, 1767},
-	{30, 1764, 1769}, {43, 1, 1153}, {40, 1, 1771}, {39, 1, 1772}, {5, 1773, 1762}, {22, 1774, 1773}, {30, 1764, 1775}, {29, 1770, 1776},
-	{25, 1770, 1777}, {24, 1770, 1778}, {20, 1770, 1779}, {43, 1, 1163}, {40, 1, 1781}, {39, 1, 1782}, {5, 1783, 1762}, {22, 1784, 1783},
-	{30, 1764, 1785}, {29, 1770, 1786}, {25, 1770, 1787}, {24, 1770, 1788}, {20, 1770, 1789}, {10, 1780, 1790}, {43, 1, 1173}, {40, 1, 1792},
-	{39, 1, 1793}, {5, 1794, 1762}, {22, 1795, 1794}, {30, 1764, 1796}, {29, 1770, 1797}, {25, 1770, 1798}, {24, 1770, 1799}, {20, 1770, 1800},
-	{43, 1, 1183}, {40, 1, 1802}, {39, 1, 1803}, {5, 1804, 1762}, {22, 1805, 1804}, {43, 1, 1182}, {40, 1, 1807}, {39, 1, 1808},
-	{5, 1809, 1762}, {22, 1810, 1809}, {30, 1806, 1811}, {30, 1764, 1811}, {29, 1770, 1813}, {25, 1812, 1814}, {24, 1812, 1815}, {20, 1770, 1816},
-	{10, 1801, 1817}, {9, 1791, 1818}, {43, 1, 1199}, {40, 1, 1820}, {39, 1, 1821}, {5, 1822, 1762}, {22, 1823, 1822}, {30, 1764, 1824},
-	{29, 1770, 1825}, {25, 1770, 1826}, {24, 1770, 1827}, {20, 1770, 1828}, {43, 1, 1209}, {40, 1, 1830}, {39, 1, 1831}, {5, 1832, 1762},
-	{22, 1833, 1832}, {30, 1764, 1834}, {29, 1770, 1835}, {25, 1770, 1836}, {24, 1770, 1837}, {20, 1770, 1838}, {10, 1829, 1839}, {43, 1, 1219},
-	{40, 1, 1841}, {39, 1, 1842}, {5, 1843, 1762}, {22, 1844, 1843}, {30, 1764, 1845}, {29, 1770, 1846}, {25, 1770, 1847}, {24, 1770, 1848},
-	{20, 1770, 1849}, {43, 1, 1063}, {40, 1, 1851}, {39, 1, 1852}, {5, 1853, 1762}, {22, 1854, 1853}, {40, 1, 1318}, {39, 1, 1856},
-	{5, 1857, 1762}, {22, 1858, 1857}, {30, 1855, 1859}, {30, 1764, 1859}, {29, 1860, 1861}, {25, 1860, 1862}, {24, 1860, 1863}, {20, 1770, 1864},
-	{10, 1850, 1865}, {9, 1840, 1866}, {6, 1819, 1867}, {5, 1053, 0}, {5, 1408, 0}, {30, 1382, 1870}, {29, 1382, 1871}, {25, 1382, 1872},
-	{24, 1382, 1873}, {20, 1382, 1874}, {8, 1, 7}, {7, 1, 1876}, {11, 1, 1877}, {7, 1, 7}, {11, 1, 1879}, {10, 1878, 1880},
-	{9, 1878, 1881}, {6, 1878, 1882}, {8, 296, 7}, {7, 1, 1884}, {11, 1, 1885}, {14, 1, 1886}, {3, 1, 116}, {21, 1888, 1},
-	{21, 1888, 7}, {8, 1889, 1890}, {7, 1, 1891}, {11, 1, 1892}, {14, 1, 1893}, {2, 1887, 1894}, {3, 1, 118}, {21, 1896, 1},
-	{21, 1896, 7}, {8, 1897, 1898}, {7, 1, 1899}, {11, 1, 1900}, {14, 1, 1901}, {3, 1, 119}, {21, 1903, 1}, {21, 1903, 7},
-	{8, 1904, 1905}, {7, 1, 1906}, {11, 1, 1907}, {14, 1, 1908}, {2, 1902, 1909}, {1, 1895, 1910}, {3, 1, 122}, {21, 1912, 1},
-	{21, 1912, 7}, {8, 1913, 1914}, {7, 1, 1915}, {11, 1, 1916}, {14, 1, 1917}, {3, 1, 123}, {21, 1919, 1}, {21, 1919, 7},
-	{8, 1920, 1921}, {7, 1, 1922}, {11, 1, 1923}, {14, 1, 1924}, {2, 1918, 1925}, {3, 1, 125}, {21, 1927, 1}, {21, 1927, 7},
-	{8, 1928, 1929}, {7, 1, 1930}, {11, 1, 1931}, {14, 1, 1932}, {3, 1, 126}, {21, 1934, 1}, {21, 1934, 7}, {8, 1935, 1936},
-	{7, 1, 1937}, {11, 1, 1938}, {14, 1, 1939}, {2, 1933, 1940}, {1, 1926, 1941}, {0, 1911, 1942}, {1, 1887, 1902}, {1, 1918, 1933},
-	{0, 1944, 1945}, {10, 1943, 1946}, {0, 1895, 1926}, {0, 1887, 1918}, {10, 1948, 1949}, {9, 1947, 1950}, {10, 1911, 1944}, {14, 1, 1880},
-	{10, 1895, 1953}, {9, 1952, 1954}, {6, 1951, 1955}, {14, 1, 7}, {11, 1, 304}, {11, 1, 307}, {2, 1958, 1959}, {11, 1, 311},
-	{11, 1, 314}, {2, 1961, 1962}, {1, 1960, 1963}, {11, 1, 319}, {11, 1, 322}, {2, 1965, 1966}, {11, 1, 326}, {11, 1, 329},
-	{2, 1968, 1969}, {1, 1967, 1970}, {0, 1964, 1971}, {1, 1958, 1961}, {1, 1965, 1968}, {0, 1973, 1974}, {10, 1972, 1975}, {0, 1960, 1967},
-	{0, 1958, 1965}, {10, 1977, 1978}, {9, 1976, 1979}, {10, 1964, 1973}, {11, 1, 58}, {10, 1960, 1982}, {9, 1981, 1983}, {6, 1980, 1984},
-	{24, 551, 552}, {24, 1, 551}, {30, 1, 1886}, {29, 1, 1988}, {25, 1, 1989}, {24, 1, 1990}, {30, 1, 1893}, {29, 1, 1992},
-	{25, 1, 1993}, {24, 1, 1994}, {2, 1991, 1995}, {30, 1, 1901}, {29, 1, 1997}, {25, 1, 1998}, {24, 1, 1999}, {30, 1, 1908},
-	{29, 1, 2001}, {25, 1, 2002}, {24, 1, 2003}, {2, 2000, 2004}, {1, 1996, 2005}, {30, 1, 1917}, {29, 1, 2007}, {25, 1, 2008},
-	{24, 1, 2009}, {30, 1, 1924}, {29, 1, 2011}, {25, 1, 2012}, {24, 1, 2013}, {2, 2010, 2014}, {30, 1, 1932}, {29, 1, 2016},
-	{25, 1, 2017}, {24, 1, 2018}, {30, 1, 1939}, {29, 1, 2020}, {25, 1, 2021}, {24, 1, 2022}, {2, 2019, 2023}, {1, 2015, 2024},
-	{0, 2006, 2025}, {1, 1991, 2000}, {1, 2010, 2019}, {0, 2027, 2028}, {10, 2026, 2029}, {0, 1996, 2015}, {0, 1991, 2010}, {10, 2031, 2032},
-	{9, 2030, 2033}, {10, 2006, 2027}, {30, 1, 1880}, {29, 1, 2036}, {25, 1, 2037}, {24, 1, 2038}, {10, 1996, 2039}, {9, 2035, 2040},
-	{6, 2034, 2041}, {2, 1886, 1893}, {2, 1901, 1908}, {1, 2043, 2044}, {2, 1917, 1924}, {2, 1932, 1939}, {1, 2046, 2047}, {0, 2045, 2048},
-	{1, 1886, 1901}, {1, 1917, 1932}, {0, 2050, 2051}, {10, 2049, 2052}, {0, 2043, 2046}, {0, 1886, 1917}, {10, 2054, 2055}, {9, 2053, 2056},
-	{10, 2045, 2050}, {10, 2043, 1880}, {9, 2058, 2059}, {6, 2057, 2060}, {22, 1414, 1448}, {22, 1415, 1448}, {30, 2062, 2063}, {29, 1414, 2064},
-	{25, 1414, 2065}, {24, 1414, 2066}, {20, 2062, 2067},
+	{4, 1, 9}, {5, 1, 7}, {4, 0, 11}, {4, 7, 0}, {4, 0, 7}, {10, 0, 1}, {9, 15, 0}, {8, 1, 16},
+	{7, 1, 17}, {8, 1, 0}, {6, 18, 19}, {12, 0, 1}, {9, 21, 0}, {8, 1, 22}, {7, 1, 23}, {11, 24, 19},
+	{14, 0, 1}, {9, 26, 0}, {8, 1, 27}, {7, 1, 28}, {13, 29, 19}, {17, 1, 7}, {16, 1, 31}, {15, 1, 32},
+	{16, 1, 7}, {15, 1, 34}, {5, 35, 33}, {4, 36, 7}, {4, 36, 0}, {17, 7, 0}, {16, 7, 39}, {4, 7, 40},
+	{17, 8, 0}, {16, 8, 42}, {15, 8, 43}, {16, 8, 0}, {15, 8, 45}, {5, 46, 44}, {5, 43, 0}, {5, 32, 7},
+	{17, 1, 0}, {16, 1, 50}, {15, 1, 51}, {16, 1, 0}, {15, 1, 53}, {15, 1, 0}, {9, 1, 0}, {4, 48, 0},
+	{4, 35, 7}, {4, 35, 0}, {16, 7, 0}, {5, 45, 0}, {5, 34, 7}, {4, 35, 54}, {4, 61, 0}, {15, 1, 7},
+	{4, 65, 55}, {16, 1, 56}, {15, 1, 67}, {15, 53, 0}, {16, 0, 1}, {15, 70, 0}, {8, 1, 56}, {7, 1, 72},
+	{15, 1, 73}, {7, 1, 56}, {15, 1, 75}, {13, 74, 76}, {11, 74, 77}, {6, 74, 78}, {13, 73, 75}, {11, 73, 80},
+	{6, 73, 81}, {7, 1, 16}, {6, 18, 83}, {6, 0, 83}, {6, 18, 0}, {7, 1, 22}, {11, 24, 87}, {11, 0, 87},
+	{11, 24, 0}, {7, 1, 27}, {13, 29, 91}, {13, 0, 91}, {13, 29, 0}, {18, 0, 1}, {9, 95, 0}, {7, 1, 0},
+	{2, 1, 56}, {1, 1, 98}, {0, 1, 99}, {0, 1, 56}, {2, 1, 68}, {1, 1, 102}, {0, 1, 103}, {0, 1, 6},
+	{6, 83, 0}, {11, 87, 0}, {13, 91, 0}, {6, 97, 0}, {6, 0, 97}, {0, 97, 0}, {11, 97, 0}, {11, 0, 97},
+	{1, 97, 0}, {13, 97, 0}, {13, 0, 97}, {2, 97, 0}, {2, 19, 0}, {1, 19, 118}, {0, 19, 119}, {0, 19, 0},
+	{1, 19, 0}, {0, 122, 0}, {1, 118, 0}, {1, 0, 118}, {0, 125, 0}, {2, 0, 19}, {1, 127, 0}, {1, 0, 127},
+	{0, 129, 0}, {6, 0, 19}, {11, 0, 19}, {13, 0, 19}, {13, 19, 0}, {11, 19, 134}, {6, 19, 135}, {6, 19, 0},
+	{11, 19, 0}, {19, 1, 0}, {13, 139, 0}, {11, 139, 140}, {6, 139, 141}, {6, 139, 0}, {11, 139, 0}, {6, 1, 0},
+	{13, 1, 0}, {11, 1, 146}, {11, 1, 0}, {20, 1, 0}, {3, 0, 149}, {21, 0, 1}, {22, 1, 0}, {2, 0, 152},
+	{23, 1, 0}, {23, 1, 152}, {2, 154, 155}, {1, 153, 156}, {24, 1, 0}, {24, 1, 152}, {2, 158, 159}, {24, 1, 154},
+	{24, 1, 155}, {2, 161, 162}, {1, 160, 163}, {0, 157, 164}, {0, 0, 158}, {1, 0, 154}, {6, 166, 0}, {6, 0, 166},
+	{11, 167, 0}, {11, 0, 167}, {24, 154, 0}, {1, 0, 172}, {0, 0, 173}, {13, 153, 0}, {13, 0, 153}, {23, 152, 0},
+	{2, 0, 177}, {1, 0, 178}, {24, 152, 0}, {2, 0, 180}, {0, 0, 181}, {25, 1, 139}, {25, 1, 0}, {26, 0, 1},
+	{26, 1, 0}, {15, 0, 1}, {2, 1, 55}, {1, 1, 188}, {0, 1, 189}, {27, 1, 21}, {27, 1, 0}, {9, 191, 192},
+	{8, 1, 193}, {7, 1, 194}, {19, 1, 195}, {25, 1, 196}, {19, 1, 19}, {25, 1, 198}, {11, 197, 199}, {11, 197, 183},
+	{10, 26, 1}, {27, 1, 202}, {9, 203, 192}, {8, 1, 204}, {7, 1, 205}, {19, 1, 206}, {27, 1, 15}, {9, 208, 192},
+	{8, 1, 209}, {7, 1, 210}, {19, 1, 211}, {13, 207, 212}, {27, 1, 26}, {9, 214, 192}, {8, 1, 215}, {7, 1, 216},
+	{19, 1, 217}, {8, 1, 192}, {19, 1, 219}, {13, 218, 220}, {13, 218, 19}, {11, 221, 222}, {6, 213, 223}, {6, 212, 19},
+	{6, 212, 0}, {19, 1, 192}, {6, 227, 0}, {11, 227, 0}, {13, 218, 0}, {13, 227, 0}, {28, 1, 0}, {27, 7, 0},
+	{19, 7, 233}, {4, 7, 234}, {25, 7, 235}, {29, 7, 236}, {17, 7, 233}, {16, 7, 238}, {19, 7, 239}, {4, 7, 240},
+	{25, 7, 241}, {29, 7, 242}, {26, 1, 50}, {30, 1, 244}, {16, 1, 245}, {15, 1, 246}, {30, 1, 186}, {26, 31, 50},
+	{30, 31, 249}, {16, 1, 250}, {15, 1, 251}, {26, 7, 0}, {30, 7, 253}, {27, 1, 8}, {5, 192, 255}, {19, 1, 256},
+	{4, 1, 257}, {25, 1, 258}, {29, 1, 259}, {29, 0, 259}, {29, 1, 0}, {29, 0, 38}, {29, 38, 0}, {29, 0, 57},
+	{29, 57, 0}, {6, 248, 0}, {11, 248, 0}, {13, 248, 0}, {9, 1, 192}, {31, 1, 270}, {26, 1, 271}, {30, 1, 272},
+	{28, 1, 273}, {19, 1, 274}, {31, 1, 0}, {26, 1, 276}, {30, 1, 277}, {19, 1, 278}, {4, 248, 0}, {30, 1, 0},
+	{25, 248, 281}, {29, 281, 282}, {29, 248, 0}, {29, 0, 248}, {25, 248, 0}, {29, 0, 286}, {29, 0, 280}, {25, 0, 248},
+	{29, 0, 289}, {25, 0, 280}, {29, 0, 291}, {28, 1, 270}, {29, 280, 0}, {25, 280, 0}, {29, 0, 295}, {28, 192, 0},
+	{16, 192, 233}, {15, 192, 298}, {4, 299, 0}, {4, 299, 233}, {16, 233, 0}, {27, 8, 0}, {16, 303, 0}, {15, 303, 304},
+	{5, 304, 0}, {26, 192, 0}, {30, 192, 307}, {16, 192, 308}, {15, 192, 309}, {16, 192, 0}, {15, 192, 311}, {26, 233, 0},
+	{30, 233, 313}, {16, 192, 314}, {15, 192, 315}, {29, 0, 192}, {29, 192, 0}, {25, 192, 0}, {29, 0, 300}, {29, 300, 0},
+	{4, 306, 0}, {29, 0, 322}, {29, 322, 0}, {6, 308, 0}, {11, 308, 0}, {13, 308, 0}, {31, 192, 0}, {26, 192, 328},
+	{30, 192, 329}, {4, 308, 0}, {29, 308, 0}, {29, 0, 308}, {25, 308, 0}, {29, 0, 334}, {29, 0, 331}, {25, 0, 308},
+	{29, 0, 337}, {25, 0, 331}, {29, 0, 339}, {29, 331, 0}, {25, 331, 0}, {29, 0, 342}, {4, 233, 0}, {29, 0, 344},
+	{29, 344, 0}, {27, 0, 1}, {27, 152, 1}, {2, 347, 348}, {27, 154, 1}, {27, 155, 1}, {2, 350, 351}, {1, 349, 352},
+	{27, 158, 1}, {27, 159, 1}, {2, 354, 355}, {27, 161, 1}, {27, 162, 1}, {2, 357, 358}, {1, 356, 359}, {0, 353, 360},
+	{27, 0, 7}, {5, 347, 362}, {19, 0, 363}, {4, 0, 364}, {25, 0, 365}, {29, 0, 366}, {31, 347, 0}, {26, 347, 368},
+	{30, 347, 369}, {16, 347, 370}, {15, 347, 371}, {16, 347, 0}, {15, 347, 373}, {15, 347, 0}, {28, 347, 0}, {30, 192, 0},
+	{4, 377, 0}, {15, 192, 0}, {6, 192, 0}, {11, 192, 0}, {13, 192, 0}, {29, 0, 378}, {29, 378, 0}, {16, 347, 362},
+	{15, 347, 385}, {4, 386, 0}, {4, 386, 362}, {16, 362, 0}, {27, 0, 8}, {16, 390, 0}, {15, 390, 391}, {5, 391, 0},
+	{26, 347, 0}, {30, 347, 394}, {16, 347, 395}, {15, 347, 396}, {26, 362, 0}, {30, 362, 398}, {16, 347, 399}, {15, 347, 400},
+	{5, 0, 390}, {19, 347, 402}, {4, 347, 403}, {25, 347, 404}, {29, 347, 405}, {29, 0, 405}, {25, 347, 0}, {29, 347, 408},
+	{29, 347, 0}, {29, 0, 387}, {29, 387, 0}, {4, 393, 0}, {29, 0, 413}, {29, 413, 0}, {6, 395, 0}, {11, 395, 0},
+	{13, 395, 0}, {4, 395, 0}, {29, 395, 0}, {29, 0, 395}, {25, 395, 0}, {29, 0, 422}, {29, 0, 419}, {25, 0, 395},
+	{29, 0, 425}, {25, 0, 419}, {29, 0, 427}, {19, 362, 0}, {4, 362, 429}, {25, 362, 430}, {29, 362, 431}, {29, 419, 0},
+	{25, 419, 0}, {29, 0, 434}, {30, 1, 347}, {30, 1, 369}, {30, 1, 394}, {19, 0, 362}, {4, 0, 439}, {25, 0, 440},
+	{29, 0, 441}, {30, 347, 0}, {16, 1, 278}, {15, 1, 444}, {16, 1, 273}, {15, 1, 446}, {28, 1, 447}, {16, 1, 277},
+	{15, 1, 449}, {30, 0, 186}, {30, 186, 0}, {26, 0, 276}, {30, 0, 453}, {30, 453, 0}, {26, 276, 0}, {31, 0, 1},
+	{26, 0, 457}, {15, 458, 0}, {30, 458, 0}, {15, 460, 0}, {26, 457, 0}, {15, 462, 0}, {15, 276, 0}, {15, 0, 53},
+	{16, 458, 0}, {15, 0, 466}, {16, 460, 0}, {15, 0, 468}, {16, 462, 0}, {15, 0, 470}, {16, 276, 0}, {15, 0, 472},
+	{15, 0, 70}, {16, 0, 458}, {15, 0, 475}, {16, 0, 460}, {15, 0, 477}, {16, 0, 462}, {15, 0, 479}, {16, 0, 276},
+	{15, 0, 481}, {27, 7, 1}, {9, 1, 483}, {9, 1, 7}, {8, 484, 485}, {7, 1, 486}, {19, 1, 487}, {3, 1, 152},
+	{27, 489, 1}, {9, 1, 490}, {27, 489, 7}, {9, 1, 492}, {8, 491, 493}, {7, 1, 494}, {19, 1, 495}, {2, 488, 496},
+	{3, 1, 154}, {27, 498, 1}, {9, 1, 499}, {27, 498, 7}, {9, 1, 501}, {8, 500, 502}, {7, 1, 503}, {19, 1, 504},
+	{3, 1, 155}, {27, 506, 1}, {9, 1, 507}, {27, 506, 7}, {9, 1, 509}, {8, 508, 510}, {7, 1, 511}, {19, 1, 512},
+	{2, 505, 513}, {1, 497, 514}, {3, 1, 158}, {27, 516, 1}, {9, 1, 517}, {27, 516, 7}, {9, 1, 519}, {8, 518, 520},
+	{7, 1, 521}, {19, 1, 522}, {3, 1, 159}, {27, 524, 1}, {9, 1, 525}, {27, 524, 7}, {9, 1, 527}, {8, 526, 528},
+	{7, 1, 529}, {19, 1, 530}, {2, 523, 531}, {3, 1, 161}, {27, 533, 1}, {9, 1, 534}, {27, 533, 7}, {9, 1, 536},
+	{8, 535, 537}, {7, 1, 538}, {19, 1, 539}, {3, 1, 162}, {27, 541, 1}, {9, 1, 542}, {27, 541, 7}, {9, 1, 544},
+	{8, 543, 545}, {7, 1, 546}, {19, 1, 547}, {2, 540, 548}, {1, 532, 549}, {0, 515, 550}, {1, 488, 505}, {1, 523, 540},
+	{0, 552, 553}, {13, 551, 554}, {0, 497, 532}, {0, 488, 523}, {13, 556, 557}, {11, 555, 558}, {13, 515, 552}, {7, 1, 485},
+	{19, 1, 561}, {13, 497, 562}, {11, 560, 563}, {6, 559, 564}, {19, 1, 7}, {19, 97, 0}, {9, 1, 347}, {8, 568, 56},
+	{7, 1, 569}, {9, 1, 348}, {27, 152, 0}, {9, 1, 572}, {8, 571, 573}, {7, 1, 574}, {2, 570, 575}, {9, 1, 350},
+	{27, 154, 0}, {9, 1, 578}, {8, 577, 579}, {7, 1, 580}, {9, 1, 351}, {27, 155, 0}, {9, 1, 583}, {8, 582, 584},
+	{7, 1, 585}, {2, 581, 586}, {1, 576, 587}, {9, 1, 354}, {27, 158, 0}, {9, 1, 590}, {8, 589, 591}, {7, 1, 592},
+	{9, 1, 355}, {27, 159, 0}, {9, 1, 595}, {8, 594, 596}, {7, 1, 597}, {2, 593, 598}, {9, 1, 357}, {27, 161, 0},
+	{9, 1, 601}, {8, 600, 602}, {7, 1, 603}, {9, 1, 358}, {27, 162, 0}, {9, 1, 606}, {8, 605, 607}, {7, 1, 608},
+	{2, 604, 609}, {1, 599, 610}, {0, 588, 611}, {1, 570, 581}, {1, 593, 604}, {0, 613, 614}, {13, 612, 615}, {0, 576, 599},
+	{0, 570, 593}, {13, 617, 618}, {11, 616, 619}, {13, 588, 613}, {13, 576, 75}, {11, 621, 622}, {6, 620, 623}, {27, 15, 1},
+	{9, 625, 347}, {8, 626, 16}, {7, 1, 627}, {10, 158, 1}, {27, 629, 1}, {9, 630, 354}, {27, 629, 15}, {9, 632, 590},
+	{8, 631, 633}, {7, 1, 634}, {0, 628, 635}, {6, 636, 83}, {6, 636, 0}, {6, 628, 83}, {27, 21, 1}, {9, 640, 347},
+	{8, 641, 22}, {7, 1, 642}, {12, 154, 1}, {27, 644, 1}, {9, 645, 350}, {27, 644, 21}, {9, 647, 578}, {8, 646, 648},
+	{7, 1, 649}, {1, 643, 650}, {12, 26, 1}, {27, 652, 1}, {9, 653, 347}, {9, 652, 0}, {8, 654, 655}, {7, 1, 656},
+	{14, 154, 1}, {12, 658, 1}, {27, 659, 1}, {9, 660, 350}, {27, 659, 652}, {9, 662, 578}, {8, 661, 663}, {7, 1, 664},
+	{1, 657, 665}, {13, 651, 666}, {7, 1, 655}, {13, 87, 668}, {11, 667, 669}, {11, 651, 0}, {11, 643, 87}, {27, 26, 1},
+	{9, 673, 347}, {8, 674, 27}, {7, 1, 675}, {14, 152, 1}, {27, 677, 1}, {9, 678, 348}, {27, 677, 26}, {9, 680, 572},
+	{8, 679, 681}, {7, 1, 682}, {2, 676, 683}, {13, 684, 0}, {13, 676, 91}, {16, 1, 281}, {16, 1, 270}, {15, 1, 688},
+	{28, 1, 689}, {2, 1, 690}, {1, 1, 691}, {0, 1, 692}, {31, 1, 56}, {26, 1, 694}, {30, 1, 695}, {30, 1, 56},
+	{29, 0, 13}, {29, 13, 0}, {6, 628, 0}, {11, 643, 0}, {13, 676, 0}, {8, 347, 0}, {27, 150, 0}, {27, 151, 0},
+	{2, 0, 572}, {2, 578, 583}, {1, 706, 707}, {2, 590, 595}, {2, 601, 606}, {1, 709, 710}, {0, 708, 711}, {0, 0, 590},
+	{1, 0, 578}, {19, 0, 572}, {2, 0, 715}, {19, 0, 578}, {19, 0, 583}, {2, 717, 718}, {1, 716, 719}, {19, 0, 590},
+	{19, 0, 595}, {2, 721, 722}, {19, 0, 601}, {19, 0, 606}, {2, 724, 725}, {1, 723, 726}, {0, 720, 727}, {1, 0, 717},
+	{1, 721, 724}, {0, 729, 730}, {0, 0, 721}, {0, 716, 723}, {6, 0, 703}, {11, 0, 703}, {13, 0, 703}, {13, 703, 0},
+	{11, 703, 737}, {6, 703, 738}, {6, 703, 0}, {11, 703, 0}, {6, 713, 0}, {6, 0, 713}, {11, 714, 0}, {11, 0, 714},
+	{27, 172, 0}, {1, 0, 746}, {0, 0, 747}, {13, 706, 0}, {13, 0, 706}, {27, 177, 0}, {2, 0, 751}, {1, 0, 752},
+	{27, 180, 0}, {2, 0, 754}, {0, 0, 755}, {33, 1, 0}, {32, 1, 757}, {6, 1, 758}, {32, 1, 0}, {11, 1, 760},
+	{6, 1, 761}, {6, 1, 148}, {10, 21, 1}, {9, 764, 0}, {33, 1, 765}, {32, 1, 766}, {13, 1, 767}, {33, 1, 16},
+	{32, 1, 769}, {13, 1, 770}, {11, 768, 771}, {33, 1, 22}, {32, 1, 773}, {13, 1, 774}, {13, 1, 758}, {11, 775, 776},
+	{6, 772, 777}, {13, 1, 765}, {13, 1, 16}, {11, 779, 780}, {13, 1, 22}, {11, 782, 146}, {6, 781, 783}, {6, 16, 0},
+	{11, 22, 0}, {13, 27, 0}, {35, 0, 1}, {34, 788, 1}, {34, 0, 1}, {33, 790, 0}, {32, 789, 791}, {32, 788, 0},
+	{32, 790, 791}, {33, 788, 0}, {32, 788, 795}, {6, 758, 793}, {6, 758, 0}, {36, 0, 1}, {33, 799, 0}, {32, 799, 800},
+	{11, 758, 0}, {13, 758, 0}, {33, 0, 1}, {32, 0, 804}, {33, 0, 9}, {32, 0, 806}, {4, 805, 807}, {4, 758, 0},
+	{33, 1, 7}, {32, 1, 810}, {4, 811, 758}, {33, 0, 11}, {32, 0, 813}, {4, 0, 814}, {32, 0, 757}, {4, 758, 816},
+	{33, 7, 0}, {32, 7, 818}, {4, 7, 819}, {33, 0, 7}, {32, 0, 821}, {4, 0, 822}, {6, 805, 0}, {11, 805, 0},
+	{13, 805, 0}, {6, 0, 16}, {11, 0, 22}, {13, 0, 27}, {4, 1, 0}, {6, 1, 147}, {0, 0, 1}, {1, 0, 1},
+	{2, 0, 1}, {40, 1, 15}, {27, 1, 835}, {39, 1, 836}, {40, 1, 0}, {27, 1, 838}, {9, 837, 839}, {8, 1, 840},
+	{7, 1, 841}, {38, 1, 842}, {37, 1, 843}, {33, 1, 844}, {32, 1, 845}, {26, 1, 19}, {30, 1, 847}, {37, 848, 1},
+	{38, 1, 19}, {37, 19, 850}, {33, 849, 851}, {32, 849, 852}, {6, 846, 853}, {37, 248, 1}, {33, 855, 0}, {32, 855, 856},
+	{6, 846, 857}, {40, 1, 21}, {27, 1, 859}, {39, 1, 860}, {9, 861, 839}, {8, 1, 862}, {7, 1, 863}, {38, 1, 864},
+	{37, 1, 865}, {33, 1, 866}, {32, 1, 867}, {39, 1, 0}, {9, 869, 0}, {8, 1, 870}, {38, 871, 19}, {37, 19, 872},
+	{33, 873, 851}, {32, 849, 874}, {11, 868, 875}, {32, 855, 0}, {11, 868, 877}, {40, 1, 26}, {27, 1, 879}, {39, 1, 880},
+	{9, 881, 839}, {8, 1, 882}, {7, 1, 883}, {38, 1, 884}, {37, 1, 885}, {33, 1, 886}, {32, 1, 887}, {8, 1, 839},
+	{38, 1, 889}, {37, 1, 890}, {33, 1, 891}, {32, 1, 892}, {13, 888, 893}, {32, 873, 874}, {13, 888, 895}, {11, 894, 896},
+	{6, 894, 897}, {38, 1, 839}, {37, 1, 899}, {33, 1, 900}, {32, 1, 901}, {11, 902, 0}, {6, 902, 903}, {6, 902, 0},
+	{37, 19, 871}, {33, 906, 851}, {32, 906, 907}, {13, 888, 908}, {11, 909, 896}, {6, 909, 910}, {13, 888, 19}, {13, 888, 0},
+	{13, 902, 0}, {41, 0, 1}, {39, 915, 0}, {9, 916, 0}, {38, 917, 0}, {37, 918, 870}, {38, 1, 0}, {37, 918, 920},
+	{33, 919, 921}, {32, 919, 922}, {37, 0, 870}, {37, 0, 920}, {33, 924, 925}, {32, 924, 926}, {13, 923, 927}, {38, 870, 0},
+	{37, 0, 929}, {33, 930, 925}, {32, 930, 931}, {13, 923, 932}, {11, 928, 933}, {6, 928, 934}, {33, 0, 925}, {32, 0, 936},
+	{38, 917, 870}, {37, 918, 938}, {37, 918, 929}, {33, 939, 940}, {32, 939, 941}, {38, 0, 870}, {37, 0, 943}, {33, 944, 0},
+	{32, 944, 945}, {13, 942, 946}, {13, 942, 0}, {11, 947, 948}, {6, 947, 949}, {11, 946, 0}, {6, 946, 951}, {6, 946, 0},
+	{37, 1, 920}, {33, 1, 954}, {32, 1, 955}, {38, 1, 572}, {37, 1, 957}, {33, 1, 958}, {32, 1, 959}, {2, 956, 960},
+	{38, 1, 578}, {37, 1, 962}, {33, 1, 963}, {32, 1, 964}, {38, 1, 583}, {37, 1, 966}, {33, 1, 967}, {32, 1, 968},
+	{2, 965, 969}, {1, 961, 970}, {38, 1, 590}, {37, 1, 972}, {33, 1, 973}, {32, 1, 974}, {38, 1, 595}, {37, 1, 976},
+	{33, 1, 977}, {32, 1, 978}, {2, 975, 979}, {38, 1, 601}, {37, 1, 981}, {33, 1, 982}, {32, 1, 983}, {38, 1, 606},
+	{37, 1, 985}, {33, 1, 986}, {32, 1, 987}, {2, 984, 988}, {1, 980, 989}, {0, 971, 990}, {0, 956, 975}, {37, 1, 0},
+	{33, 1, 993}, {32, 1, 994}, {3, 0, 838}, {27, 0, 996}, {37, 997, 0}, {37, 0, 789}, {37, 0, 790}, {33, 1000, 0},
+	{32, 999, 1001}, {37, 0, 788}, {32, 1003, 0}, {32, 1000, 1001}, {33, 1003, 0}, {32, 1003, 1006}, {6, 992, 0}, {1, 956, 965},
+	{37, 0, 1}, {33, 1010, 0}, {32, 1010, 1011}, {37, 0, 799}, {33, 1013, 0}, {32, 1013, 1014}, {11, 1009, 1012}, {11, 1009, 0},
+	{38, 97, 0}, {37, 1, 1018}, {33, 1, 1019}, {32, 1, 1020}, {7, 1, 572}, {38, 1022, 572}, {37, 1, 1023}, {33, 1, 1024},
+	{32, 1, 1025}, {2, 1021, 1026}, {13, 1027, 1012}, {13, 1027, 0}, {32, 1, 1011}, {32, 1010, 0}, {17, 1, 870}, {26, 1, 1032},
+	{30, 1, 1033}, {16, 1, 1034}, {15, 1, 1035}, {38, 1036, 247}, {37, 247, 1037}, {37, 247, 1}, {33, 1038, 1039}, {32, 1038, 1040},
+	{33, 0, 1010}, {32, 0, 1042}, {38, 1, 256}, {37, 0, 1044}, {33, 0, 1045}, {32, 0, 1046}, {4, 1043, 1047}, {37, 0, 36},
+	{4, 1049, 0}, {37, 36, 0}, {4, 1051, 0}, {37, 0, 48}, {4, 1053, 0}, {37, 48, 0}, {4, 1055, 0}, {37, 1, 278},
+	{33, 1, 1057}, {32, 1, 1058}, {37, 1, 248}, {33, 1, 1060}, {32, 1, 1061}, {4, 1062, 248}, {4, 1012, 0}, {4, 993, 0},
+	{37, 1, 7}, {33, 1, 1066}, {32, 1, 1067}, {38, 7, 233}, {37, 1, 1069}, {33, 1, 1070}, {32, 1, 1071}, {4, 1068, 1072},
+	{4, 995, 0}, {3, 1, 838}, {38, 1, 1075}, {37, 1, 1076}, {33, 1, 1077}, {32, 1, 1078}, {27, 1075, 838}, {38, 1, 1080},
+	{37, 1, 1081}, {33, 1, 1082}, {32, 1, 1083}, {4, 1079, 1084}, {37, 838, 1}, {33, 1086, 838}, {32, 1086, 1087}, {9, 1, 839},
+	{31, 1, 1089}, {26, 1, 1090}, {30, 1, 1091}, {28, 1, 1092}, {38, 248, 281}, {37, 281, 1094}, {33, 248, 1095}, {32, 248, 1096},
+	{33, 248, 0}, {32, 248, 1098}, {32, 0, 1098}, {26, 799, 0}, {30, 799, 1101}, {33, 1102, 0}, {32, 0, 1103}, {42, 1, 0},
+	{36, 0, 1105}, {26, 1106, 0}, {30, 1106, 1107}, {33, 1108, 0}, {32, 0, 1109}, {32, 248, 0}, {4, 1099, 0}, {4, 1099, 1100},
+	{37, 0, 248}, {33, 1114, 0}, {32, 1114, 1115}, {4, 1116, 0}, {37, 248, 0}, {33, 1118, 0}, {32, 1118, 1119}, {4, 1120, 0},
+	{4, 1100, 0}, {4, 1111, 0}, {33, 0, 248}, {32, 0, 1124}, {33, 0, 1118}, {32, 0, 1126}, {33, 0, 1114}, {32, 0, 1128},
+	{38, 248, 0}, {37, 0, 1130}, {33, 0, 1131}, {32, 0, 1132}, {38, 0, 248}, {37, 0, 1134}, {33, 0, 1135}, {32, 0, 1136},
+	{4, 1137, 0}, {33, 0, 1130}, {32, 0, 1139}, {28, 1, 1089}, {37, 1, 192}, {37, 1, 572}, {2, 993, 1143}, {37, 1, 578},
+	{37, 1, 583}, {2, 1145, 1146}, {1, 1144, 1147}, {37, 1, 590}, {37, 1, 595}, {2, 1149, 1150}, {37, 1, 601}, {37, 1, 606},
+	{2, 1152, 1153}, {1, 1151, 1154}, {0, 1148, 1155}, {0, 993, 1149}, {37, 192, 0}, {0, 0, 1149}, {0, 0, 993}, {1, 0, 1145},
+	{1, 0, 993}, {2, 0, 1143}, {2, 0, 993}, {4, 1114, 0}, {4, 1118, 0}, {6, 937, 0}, {11, 937, 0}, {13, 937, 0},
+	{38, 838, 0}, {37, 838, 1170}, {33, 838, 1171}, {32, 838, 1172}, {32, 0, 1115}, {4, 1174, 0}, {32, 0, 1119}, {4, 1176, 0},
+	{32, 1114, 0}, {4, 1178, 0}, {32, 1118, 0}, {4, 1180, 0}, {4, 1127, 0}, {4, 1133, 0}, {0, 0, 1158}, {0, 1158, 0},
+	{1, 0, 1158}, {1, 1158, 0}, {2, 0, 1158}, {2, 1158, 0}, {37, 0, 192}, {33, 1190, 0}, {32, 0, 1191}, {33, 192, 1158},
+	{32, 192, 1193}, {33, 192, 0}, {32, 192, 1195}, {32, 1190, 1191}, {32, 1190, 0}, {32, 192, 0}, {32, 192, 1191}, {37, 310, 192},
+	{33, 310, 1201}, {32, 310, 1202}, {33, 0, 1190}, {32, 0, 1204}, {38, 192, 0}, {37, 0, 1206}, {33, 0, 1207}, {32, 0, 1208},
+	{37, 0, 299}, {4, 1210, 0}, {37, 299, 0}, {4, 1212, 0}, {37, 0, 306}, {4, 1214, 0}, {37, 306, 0}, {4, 1216, 0},
+	{37, 192, 330}, {33, 192, 1218}, {32, 192, 1219}, {37, 192, 308}, {33, 192, 1221}, {32, 192, 1222}, {33, 192, 308}, {32, 192, 1224},
+	{4, 1223, 1225}, {4, 1194, 0}, {32, 0, 1195}, {37, 233, 0}, {33, 233, 1229}, {32, 233, 1230}, {38, 308, 0}, {37, 0, 1232},
+	{33, 308, 1233}, {32, 308, 1234}, {33, 308, 0}, {32, 308, 1236}, {32, 308, 0}, {32, 0, 1236}, {27, 799, 0}, {26, 1240, 0},
+	{30, 1240, 1241}, {33, 1242, 0}, {32, 0, 1243}, {27, 1106, 0}, {26, 1245, 0}, {30, 1245, 1246}, {33, 1247, 0}, {32, 0, 1248},
+	{4, 1237, 0}, {4, 1237, 1239}, {37, 0, 308}, {33, 1252, 0}, {32, 1252, 1253}, {4, 1254, 0}, {37, 308, 0}, {33, 1256, 0},
+	{32, 1256, 1257}, {4, 1258, 0}, {4, 1239, 0}, {4, 1238, 0}, {33, 0, 308}, {32, 0, 1262}, {33, 0, 1256}, {32, 0, 1264},
+	{33, 0, 1252}, {32, 0, 1266}, {33, 0, 1233}, {32, 0, 1268}, {38, 0, 308}, {37, 0, 1270}, {33, 0, 1271}, {32, 0, 1272},
+	{4, 1273, 0}, {33, 0, 1232}, {32, 0, 1275}, {33, 308, 1232}, {32, 308, 1277}, {4, 1252, 0}, {4, 1256, 0}, {4, 1197, 0},
+	{4, 1158, 0}, {32, 0, 1253}, {4, 1283, 0}, {32, 0, 1257}, {4, 1285, 0}, {32, 1252, 0}, {4, 1287, 0}, {32, 1256, 0},
+	{4, 1289, 0}, {4, 1265, 0}, {4, 1269, 0}, {37, 0, 233}, {4, 1293, 0}, {4, 1229, 0}, {38, 0, 363}, {37, 0, 1296},
+	{33, 0, 1297}, {32, 0, 1298}, {4, 0, 1299}, {37, 192, 377}, {33, 192, 1301}, {32, 192, 1302}, {4, 1303, 1194}, {4, 1303, 0},
+	{33, 377, 0}, {32, 377, 1306}, {32, 0, 1306}, {32, 377, 0}, {37, 299, 192}, {33, 299, 1310}, {32, 299, 1311}, {6, 1205, 0},
+	{11, 1205, 0}, {13, 1205, 0}, {37, 347, 0}, {0, 0, 1316}, {0, 1316, 0}, {1, 0, 1316}, {1, 1316, 0}, {2, 0, 1316},
+	{2, 1316, 0}, {37, 0, 377}, {4, 1323, 0}, {37, 377, 0}, {4, 1325, 0}, {33, 347, 1316}, {32, 347, 1327}, {33, 347, 0},
+	{32, 347, 1329}, {37, 0, 347}, {33, 1331, 0}, {32, 1331, 1332}, {32, 0, 1332}, {32, 1331, 0}, {32, 347, 0}, {32, 347, 1332},
+	{37, 397, 347}, {33, 397, 1338}, {32, 397, 1339}, {33, 0, 1331}, {32, 0, 1341}, {38, 347, 402}, {37, 0, 1343}, {33, 0, 1344},
+	{32, 0, 1345}, {4, 1342, 1346}, {38, 347, 0}, {37, 0, 1348}, {33, 0, 1349}, {32, 0, 1350}, {37, 0, 386}, {4, 1352, 0},
+	{37, 386, 0}, {4, 1354, 0}, {37, 0, 393}, {4, 1356, 0}, {37, 393, 0}, {4, 1358, 0}, {37, 347, 370}, {33, 347, 1360},
+	{32, 347, 1361}, {37, 347, 395}, {33, 347, 1363}, {32, 347, 1364}, {33, 347, 395}, {32, 347, 1366}, {4, 1365, 1367}, {4, 1328, 0},
+	{32, 0, 1329}, {37, 347, 362}, {33, 347, 1371}, {32, 347, 1372}, {38, 362, 0}, {37, 347, 1374}, {33, 347, 1375}, {32, 347, 1376},
+	{4, 1373, 1377}, {37, 362, 1374}, {33, 362, 1379}, {32, 362, 1380}, {4, 362, 1381}, {38, 395, 0}, {37, 0, 1383}, {33, 395, 1384},
+	{32, 395, 1385}, {33, 395, 0}, {32, 395, 1387}, {32, 395, 0}, {32, 0, 1387}, {27, 0, 799}, {26, 1391, 0}, {30, 1391, 1392},
+	{33, 1393, 0}, {32, 0, 1394}, {27, 0, 1106}, {26, 1396, 0}, {30, 1396, 1397}, {33, 1398, 0}, {32, 0, 1399}, {4, 1388, 0},
+	{4, 1388, 1390}, {37, 0, 395}, {33, 1403, 0}, {32, 1403, 1404}, {4, 1405, 0}, {37, 395, 0}, {33, 1407, 0}, {32, 1407, 1408},
+	{4, 1409, 0}, {4, 1390, 0}, {4, 1389, 0}, {33, 0, 395}, {32, 0, 1413}, {33, 0, 1407}, {32, 0, 1415}, {33, 0, 1403},
+	{32, 0, 1417}, {33, 0, 1384}, {32, 0, 1419}, {38, 0, 395}, {37, 0, 1421}, {33, 0, 1422}, {32, 0, 1423}, {4, 1424, 0},
+	{33, 0, 1383}, {32, 0, 1426}, {33, 395, 1383}, {32, 395, 1428}, {4, 1403, 0}, {4, 1407, 0}, {4, 1333, 0}, {4, 1316, 0},
+	{37, 362, 0}, {33, 362, 1434}, {32, 362, 1435}, {32, 0, 1404}, {4, 1437, 0}, {32, 0, 1408}, {4, 1439, 0}, {32, 1403, 0},
+	{4, 1441, 0}, {32, 1407, 0}, {4, 1443, 0}, {4, 1416, 0}, {4, 1420, 0}, {33, 395, 443}, {32, 395, 1447}, {33, 443, 0},
+	{32, 443, 1449}, {32, 0, 1449}, {32, 443, 0}, {27, 0, 1075}, {30, 1, 1453}, {37, 1, 1454}, {37, 1454, 1453}, {33, 1456, 1453},
+	{32, 1456, 1457}, {38, 0, 362}, {37, 0, 1459}, {33, 0, 1460}, {32, 0, 1461}, {4, 0, 1462}, {27, 0, 838}, {30, 1, 1464},
+	{37, 1465, 1464}, {33, 1466, 1464}, {32, 1466, 1467}, {37, 0, 1464}, {33, 0, 1469}, {32, 0, 1470}, {6, 1471, 0}, {11, 1471, 0},
+	{13, 1471, 0}, {37, 1464, 0}, {33, 1464, 1475}, {32, 1464, 1476}, {33, 1469, 0}, {32, 1469, 1478}, {30, 1, 997}, {37, 1480, 997},
+	{33, 1481, 997}, {32, 1481, 1482}, {37, 281, 0}, {33, 1484, 0}, {32, 1484, 1485}, {33, 1325, 0}, {32, 1325, 1487}, {37, 1, 281},
+	{32, 1325, 0}, {32, 1484, 0}, {31, 1, 7}, {26, 1, 1492}, {30, 1, 1493}, {16, 1, 1494}, {15, 1, 1495}, {37, 1, 1496},
+	{33, 1, 1497}, {32, 1, 1498}, {0, 993, 0}, {1, 993, 0}, {2, 993, 0}, {37, 281, 1}, {33, 1503, 0}, {32, 1503, 1504},
+	{32, 0, 1011}, {37, 0, 281}, {33, 1507, 0}, {32, 0, 1508}, {32, 1507, 0}, {32, 1507, 1508}, {33, 281, 0}, {32, 281, 1512},
+	{32, 1503, 1508}, {32, 281, 0}, {32, 0, 1512}, {3, 1, 915}, {39, 1517, 7}, {9, 1518, 7}, {38, 1519, 7}, {39, 1, 7},
+	{9, 1521, 7}, {38, 1519, 1522}, {37, 1520, 1523}, {38, 1522, 7}, {37, 1520, 1525}, {33, 1524, 1526}, {32, 1524, 1527}, {2, 1528, 7},
+	{27, 915, 1}, {10, 652, 1}, {27, 1531, 1}, {39, 1530, 1532}, {9, 1533, 347}, {39, 915, 1531}, {9, 1535, 0}, {8, 1534, 1536},
+	{39, 347, 1532}, {9, 1538, 347}, {39, 0, 1531}, {9, 1540, 0}, {8, 1539, 1541}, {38, 1537, 1542}, {39, 1, 1532}, {9, 1544, 347},
+	{39, 1, 1531}, {9, 1546, 0}, {8, 1545, 1547}, {38, 1537, 1548}, {37, 1543, 1549}, {7, 1, 1548}, {38, 1548, 1551}, {37, 1543, 1552},
+	{33, 1550, 1553}, {32, 1550, 1554}, {41, 152, 1}, {27, 1556, 1}, {12, 677, 1}, {10, 1558, 1}, {27, 1559, 1}, {39, 1557, 1560},
+	{9, 1561, 348}, {27, 1556, 915}, {27, 1559, 1531}, {39, 1563, 1564}, {9, 1565, 572}, {8, 1562, 1566}, {39, 348, 1560}, {9, 1568, 348},
+	{39, 572, 1564}, {9, 1570, 572}, {8, 1569, 1571}, {38, 1567, 1572}, {39, 1, 1560}, {9, 1574, 348}, {39, 1, 1564}, {9, 1576, 572},
+	{8, 1575, 1577}, {38, 1567, 1578}, {37, 1573, 1579}, {7, 1, 1578}, {38, 1578, 1581}, {37, 1573, 1582}, {33, 1580, 1583}, {32, 1580, 1584},
+	{2, 1555, 1585}, {41, 154, 1}, {27, 1587, 1}, {10, 659, 1}, {27, 1589, 1}, {39, 1588, 1590}, {9, 1591, 350}, {27, 1587, 915},
+	{27, 1589, 1531}, {39, 1593, 1594}, {9, 1595, 578}, {8, 1592, 1596}, {39, 350, 1590}, {9, 1598, 350}, {39, 578, 1594}, {9, 1600, 578},
+	{8, 1599, 1601}, {38, 1597, 1602}, {39, 1, 1590}, {9, 1604, 350}, {39, 1, 1594}, {9, 1606, 578}, {8, 1605, 1607}, {38, 1597, 1608},
+	{37, 1603, 1609}, {7, 1, 1608}, {38, 1608, 1611}, {37, 1603, 1612}, {33, 1610, 1613}, {32, 1610, 1614}, {41, 155, 1}, {27, 1616, 1},
+	{14, 155, 1}, {12, 1618, 1}, {10, 1619, 1}, {27, 1620, 1}, {39, 1617, 1621}, {9, 1622, 351}, {27, 1616, 915}, {27, 1620, 1531},
+	{39, 1624, 1625}, {9, 1626, 583}, {8, 1623, 1627}, {39, 351, 1621}, {9, 1629, 351}, {39, 583, 1625}, {9, 1631, 583}, {8, 1630, 1632},
+	{38, 1628, 1633}, {39, 1, 1621}, {9, 1635, 351}, {39, 1, 1625}, {9, 1637, 583}, {8, 1636, 1638}, {38, 1628, 1639}, {37, 1634, 1640},
+	{7, 1, 1639}, {38, 1639, 1642}, {37, 1634, 1643}, {33, 1641, 1644}, {32, 1641, 1645}, {2, 1615, 1646}, {1, 1586, 1647}, {41, 158, 1},
+	{27, 1649, 1}, {14, 158, 1}, {12, 1651, 1}, {10, 1652, 1}, {27, 1653, 1}, {39, 1650, 1654}, {9, 1655, 354}, {27, 1649, 915},
+	{27, 1653, 1531}, {39, 1657, 1658}, {9, 1659, 590}, {8, 1656, 1660}, {39, 354, 1654}, {9, 1662, 354}, {39, 590, 1658}, {9, 1664, 590},
+	{8, 1663, 1665}, {38, 1661, 1666}, {39, 1, 1654}, {9, 1668, 354}, {39, 1, 1658}, {9, 1670, 590}, {8, 1669, 1671}, {38, 1661, 1672},
+	{37, 1667, 1673}, {7, 1, 1672}, {38, 1672, 1675}, {37, 1667, 1676}, {33, 1674, 1677}, {32, 1674, 1678}, {41, 159, 1}, {27, 1680, 1},
+	{14, 159, 1}, {12, 1682, 1}, {10, 1683, 1}, {27, 1684, 1}, {39, 1681, 1685}, {9, 1686, 355}, {27, 1680, 915}, {27, 1684, 1531},
+	{39, 1688, 1689}, {9, 1690, 595}, {8, 1687, 1691}, {39, 355, 1685}, {9, 1693, 355}, {39, 595, 1689}, {9, 1695, 595}, {8, 1694, 1696},
+	{38, 1692, 1697}, {39, 1, 1685}, {9, 1699, 355}, {39, 1, 1689}, {9, 1701, 595}, {8, 1700, 1702}, {38, 1692, 1703}, {37, 1698, 1704},
+	{7, 1, 1703}, {38, 1703, 1706}, {37, 1698, 1707}, {33, 1705, 1708}, {32, 1705, 1709}, {2, 1679, 1710}, {41, 161, 1}, {27, 1712, 1},
+	{14, 161, 1}, {12, 1714, 1}, {10, 1715, 1}, {27, 1716, 1}, {39, 1713, 1717}, {9, 1718, 357}, {27, 1712, 915}, {27, 1716, 1531},
+	{39, 1720, 1721}, {9, 1722, 601}, {8, 1719, 1723}, {39, 357, 1717}, {9, 1725, 357}, {39, 601, 1721}, {9, 1727, 601}, {8, 1726, 1728},
+	{38, 1724, 1729}, {39, 1, 1717}, {9, 1731, 357}, {39, 1, 1721}, {9, 1733, 601}, {8, 1732, 1734}, {38, 1724, 1735}, {37, 1730, 1736},
+	{7, 1, 1735}, {38, 1735, 1738}, {37, 1730, 1739}, {33, 1737, 1740}, {32, 1737, 1741}, {41, 162, 1}, {27, 1743, 1}, {14, 162, 1},
+	{12, 1745, 1}, {10, 1746, 1}, {27, 1747, 1}, {39, 1744, 1748}, {9, 1749, 358}, {27, 1743, 915}, {27, 1747, 1531}, {39, 1751, 1752},
+	{9, 1753, 606}, {8, 1750, 1754}, {39, 358, 1748}, {9, 1756, 358}, {39, 606, 1752}, {9, 1758, 606}, {8, 1757, 1759}, {38, 1755, 1760},
+	{39, 1, 1748}, {9, 1762, 358}, {39, 1, 1752}, {9, 1764, 606}, {8, 1763, 1765}, {38, 1755, 1766}, {37, 1761, 1767}, {7, 1, 1766},
+	{38, 1766, 1769}, {37, 1761, 1770}, {33, 1768, 1771}, {32, 1768, 1772}, {2, 1742, 1773}, {1, 1711, 1774}, {0, 1648, 1775}, {1, 1555, 1615},
+	{1, 1679, 1742}, {0, 1777, 1778}, {13, 1776, 1779}, {0, 1586, 1711}, {0, 1555, 1679}, {13, 1781, 1782}, {11, 1780, 1783}, {13, 1648, 1777},
+	{38, 1536, 1541}, {38, 1536, 1547}, {37, 1786, 1787}, {7, 1, 1547}, {38, 1547, 1789}, {37, 1786, 1790}, {33, 1788, 1791}, {32, 1788, 1792},
+	{13, 1586, 1793}, {11, 1785, 1794}, {6, 1784, 1795}, {2, 942, 0}, {33, 939, 918}, {32, 1798, 941}, {2, 1799, 0}, {39, 347, 625},
+	{9, 1801, 347}, {39, 0, 15}, {9, 1803, 0}, {8, 1802, 1804}, {39, 1, 625}, {9, 1806, 347}, {39, 1, 15}, {9, 1808, 0},
+	{8, 1807, 1809}, {38, 1805, 1810}, {37, 1805, 1811}, {7, 1, 1810}, {38, 1805, 1813}, {37, 1805, 1814}, {33, 1812, 1815}, {32, 1812, 1816},
+	{38, 1804, 1809}, {37, 1804, 1818}, {7, 1, 1809}, {38, 1804, 1820}, {37, 1804, 1821}, {33, 1819, 1822}, {32, 1819, 1823}, {6, 1817, 1824},
+	{6, 0, 1824}, {39, 354, 630}, {9, 1827, 354}, {39, 590, 632}, {9, 1829, 590}, {8, 1828, 1830}, {39, 1, 630}, {9, 1832, 354},
+	{39, 1, 632}, {9, 1834, 590}, {8, 1833, 1835}, {38, 1831, 1836}, {37, 1831, 1837}, {7, 1, 1836}, {38, 1831, 1839}, {37, 1831, 1840},
+	{33, 1838, 1841}, {32, 1838, 1842}, {0, 1817, 1843}, {6, 1844, 946}, {39, 347, 640}, {9, 1846, 347}, {39, 0, 21}, {9, 1848, 0},
+	{8, 1847, 1849}, {39, 1, 640}, {9, 1851, 347}, {39, 1, 21}, {9, 1853, 0}, {8, 1852, 1854}, {38, 1850, 1855}, {37, 1850, 1856},
+	{7, 1, 1855}, {38, 1850, 1858}, {37, 1850, 1859}, {33, 1857, 1860}, {32, 1857, 1861}, {38, 1849, 1854}, {37, 1849, 1863}, {7, 1, 1854},
+	{38, 1849, 1865}, {37, 1849, 1866}, {33, 1864, 1867}, {32, 1864, 1868}, {11, 1862, 1869}, {11, 0, 1869}, {39, 350, 645}, {9, 1872, 350},
+	{39, 578, 647}, {9, 1874, 578}, {8, 1873, 1875}, {39, 1, 645}, {9, 1877, 350}, {39, 1, 647}, {9, 1879, 578}, {8, 1878, 1880},
+	{38, 1876, 1881}, {37, 1876, 1882}, {7, 1, 1881}, {38, 1876, 1884}, {37, 1876, 1885}, {33, 1883, 1886}, {32, 1883, 1887}, {1, 1862, 1888},
+	{11, 1889, 946}, {39, 1530, 673}, {9, 1891, 347}, {39, 915, 26}, {9, 1893, 0}, {8, 1892, 1894}, {39, 347, 673}, {9, 1896, 347},
+	{39, 0, 26}, {9, 1898, 0}, {8, 1897, 1899}, {38, 1895, 1900}, {39, 1, 673}, {9, 1902, 347}, {39, 1, 26}, {9, 1904, 0},
+	{8, 1903, 1905}, {38, 1895, 1906}, {37, 1901, 1907}, {7, 1, 1906}, {38, 1906, 1909}, {37, 1901, 1910}, {33, 1908, 1911}, {32, 1908, 1912},
+	{38, 1894, 1899}, {38, 1894, 1905}, {37, 1914, 1915}, {7, 1, 1905}, {38, 1905, 1917}, {37, 1914, 1918}, {33, 1916, 1919}, {32, 1916, 1920},
+	{13, 1913, 1921}, {13, 0, 1921}, {39, 1557, 678}, {9, 1924, 348}, {39, 1563, 680}, {9, 1926, 572}, {8, 1925, 1927}, {39, 348, 678},
+	{9, 1929, 348}, {39, 572, 680}, {9, 1931, 572}, {8, 1930, 1932}, {38, 1928, 1933}, {39, 1, 678}, {9, 1935, 348}, {39, 1, 680},
+	{9, 1937, 572}, {8, 1936, 1938}, {38, 1928, 1939}, {37, 1934, 1940}, {7, 1, 1939}, {38, 1939, 1942}, {37, 1934, 1943}, {33, 1941, 1944},
+	{32, 1941, 1945}, {2, 1913, 1946}, {13, 1947, 942}, {37, 0, 7}, {4, 1949, 0}, {37, 7, 0}, {4, 1951, 0}, {6, 1844, 0},
+	{11, 1889, 0}, {13, 1947, 0}, {6, 0, 946}, {0, 946, 0}, {11, 0, 946}, {1, 946, 0}, {13, 0, 942}, {38, 569, 570},
+	{37, 569, 1961}, {33, 569, 1962}, {32, 569, 1963}, {0, 1, 1964}, {38, 56, 75}, {37, 56, 1966}, {33, 56, 1967}, {32, 56, 1968},
+	{0, 1, 1969}, {13, 1965, 1970}, {11, 1965, 1971}, {6, 1965, 1972}, {13, 1964, 1969}, {11, 1964, 1974}, {6, 1964, 1975}, {37, 870, 929},
+	{33, 870, 1977}, {32, 870, 1978}, {27, 764, 1}, {39, 347, 1980}, {9, 1981, 347}, {39, 0, 764}, {9, 1983, 0}, {8, 1982, 1984},
+	{39, 1, 1980}, {9, 1986, 347}, {39, 1, 764}, {9, 1988, 0}, {8, 1987, 1989}, {7, 1, 1990}, {38, 1985, 1991}, {37, 1985, 1992},
+	{33, 1985, 1993}, {32, 1985, 1994}, {7, 1, 1989}, {38, 1984, 1996}, {37, 1984, 1997}, {33, 1984, 1998}, {32, 1984, 1999}, {6, 1995, 2000},
+	{33, 1804, 1822}, {32, 1804, 2002}, {33, 1805, 1815}, {32, 1805, 2004}, {6, 2005, 0}, {33, 1849, 1867}, {32, 1849, 2007}, {33, 1850, 1860},
+	{32, 1850, 2009}, {11, 2010, 0}, {39, 347, 653}, {9, 2012, 347}, {39, 0, 652}, {9, 2014, 0}, {8, 2013, 2015}, {39, 1, 653},
+	{9, 2017, 347}, {39, 1, 652}, {9, 2019, 0}, {8, 2018, 2020}, {7, 1, 2021}, {38, 2016, 2022}, {37, 2016, 2023}, {33, 2016, 2024},
+	{32, 2016, 2025}, {7, 1, 2020}, {38, 2015, 2027}, {37, 2015, 2028}, {33, 2015, 2029}, {32, 2015, 2030}, {13, 2026, 2031}, {38, 1899, 1917},
+	{37, 1899, 2033}, {33, 1899, 2034}, {32, 1899, 2035}, {38, 1900, 1909}, {37, 1900, 2037}, {33, 1900, 2038}, {32, 1900, 2039}, {13, 2040, 0},
+	{33, 0, 944}, {32, 0, 2042}, {39, 0, 1}, {9, 2044, 0}, {2, 1, 919}, {1, 1, 2046}, {37, 870, 0}, {37, 943, 0},
+	{37, 929, 0}, {33, 929, 2050}, {32, 929, 2051}, {37, 943, 870}, {33, 2053, 930}, {32, 2053, 2054}, {33, 943, 0}, {32, 943, 2056},
+	{33, 930, 0}, {32, 930, 2058}, {33, 2049, 0}, {32, 2049, 2060}, {33, 870, 2048}, {32, 870, 2062}, {33, 943, 2049}, {32, 943, 2064},
+	{32, 943, 0}, {33, 0, 930}, {32, 0, 2067}, {6, 2003, 0}, {11, 2008, 0}, {13, 2036, 0}, {33, 0, 924}, {32, 0, 2072},
+	{32, 2042, 0}, {2, 2074, 0}, {6, 0, 944}, {33, 924, 930}, {32, 924, 2077}, {6, 924, 2078}, {6, 924, 930}, {6, 924, 0},
+	{6, 2078, 0}, {6, 944, 0}, {11, 0, 944}, {11, 924, 2078}, {11, 924, 930}, {11, 924, 0}, {11, 2078, 0}, {11, 944, 0},
+	{33, 939, 919}, {32, 939, 2090}, {13, 0, 2091}, {13, 2091, 942}, {13, 2091, 1797}, {13, 2091, 0}, {37, 918, 0}, {33, 918, 2096},
+	{32, 918, 2097}, {37, 97, 1018}, {33, 97, 2099}, {32, 97, 2100}, {38, 0, 1}, {37, 0, 2102}, {33, 0, 2103}, {32, 0, 2104},
+	{38, 0, 97}, {37, 0, 2106}, {33, 0, 2107}, {32, 0, 2108}, {38, 0, 572}, {37, 0, 2110}, {33, 0, 2111}, {32, 0, 2112},
+	{2, 0, 2113}, {38, 0, 578}, {37, 0, 2115}, {33, 0, 2116}, {32, 0, 2117}, {38, 0, 583}, {37, 0, 2119}, {33, 0, 2120},
+	{32, 0, 2121}, {2, 2118, 2122}, {1, 2114, 2123}, {38, 590, 595}, {37, 590, 2125}, {33, 590, 2126}, {32, 590, 2127}, {2, 590, 2128},
+	{38, 590, 601}, {37, 590, 2130}, {33, 590, 2131}, {32, 590, 2132}, {38, 590, 606}, {37, 590, 2134}, {33, 590, 2135}, {32, 590, 2136},
+	{2, 2133, 2137}, {1, 2129, 2138}, {0, 2124, 2139}, {38, 0, 590}, {37, 0, 2141}, {33, 0, 2142}, {32, 0, 2143}, {38, 0, 595},
+	{37, 0, 2145}, {33, 0, 2146}, {32, 0, 2147}, {2, 2144, 2148}, {38, 0, 601}, {37, 0, 2150}, {33, 0, 2151}, {32, 0, 2152},
+	{38, 0, 606}, {37, 0, 2154}, {33, 0, 2155}, {32, 0, 2156}, {2, 2153, 2157}, {1, 2149, 2158}, {0, 2124, 2159}, {1, 0, 2118},
+	{1, 2144, 2153}, {0, 2161, 2162}, {0, 0, 2144}, {0, 2114, 2149}, {38, 19, 0}, {37, 19, 2166}, {33, 19, 2167}, {32, 19, 2168},
+	{2, 19, 2169}, {1, 19, 2170}, {0, 19, 2171}, {13, 2172, 120}, {11, 2172, 2173}, {6, 2172, 2174}, {0, 19, 122}, {11, 2170, 118},
+	{6, 2170, 2177}, {11, 2169, 0}, {6, 2169, 2179}, {6, 2169, 0}, {13, 2169, 0}, {11, 2169, 2182}, {6, 930, 0}, {11, 930, 0},
+	{6, 2043, 0}, {11, 2043, 0}, {13, 2043, 0}, {39, 95, 0}, {9, 2189, 0}, {6, 0, 2109}, {6, 2109, 0}, {11, 0, 2109},
+	{11, 2109, 0}, {13, 0, 2109}, {13, 2109, 0}, {0, 2109, 0}, {1, 2109, 0}, {2, 2109, 0}, {33, 1977, 2048}, {32, 1977, 2200},
+	{37, 870, 943}, {33, 2202, 2050}, {32, 2202, 2203}, {2, 1, 1141}, {1, 1, 2205}, {0, 1, 2206}, {9, 0, 1}, {43, 0, 1},
+	{9, 0, 2209}, {44, 0, 1}, {9, 0, 2211}, {44, 0, 2209}, {9, 0, 2213}, {43, 1, 0}, {9, 0, 2215}, {44, 0, 2215},
+	{9, 0, 2217}, {9, 2209, 0}, {9, 2215, 0}, {46, 1, 0}, {45, 1, 2221}, {45, 1, 0}, {49, 1, 0}, {48, 1, 2224},
+	{47, 1, 2225}, {52, 1, 0}, {49, 1, 2227}, {48, 1, 2228}, {51, 1, 2229}, {47, 1, 2230}, {50, 1, 2231}, {37, 2226, 2232},
+	{48, 1, 0}, {38, 2234, 0}, {48, 1, 2227}, {51, 1, 2236}, {50, 1, 2237}, {38, 2238, 0}, {37, 2235, 2239}, {38, 2225, 2224},
+	{50, 1, 2230}, {38, 2242, 2224}, {37, 2241, 2243}, {38, 2242, 0}, {37, 2235, 2245}, {33, 2244, 2246}, {32, 2244, 2247}, {25, 2240, 2248},
+	{13, 2233, 2249}, {11, 2233, 2250}, {6, 2233, 2251}, {11, 2233, 2249}, {6, 2233, 2253}, {33, 2240, 2246}, {32, 2244, 2255}, {25, 2240, 2256},
+	{11, 2233, 2257}, {32, 2240, 2255}, {25, 2240, 2259}, {6, 2233, 2249}, {33, 2224, 0}, {32, 2224, 2262}, {25, 0, 2263}, {6, 2233, 2264},
+	{6, 2233, 0}, {32, 2224, 0}, {25, 0, 2267}, {11, 2233, 2268}, {11, 2233, 0}, {38, 2225, 0}, {37, 2235, 2271}, {33, 2235, 2272},
+	{32, 2235, 2273}, {25, 2235, 2274}, {38, 2224, 0}, {37, 0, 2276}, {33, 0, 2277}, {32, 0, 2278}, {25, 0, 2279}, {51, 1, 2228},
+	{50, 1, 2281}, {38, 2224, 2282}, {37, 2224, 2283}, {51, 1, 2227}, {50, 1, 2285}, {38, 0, 2286}, {37, 0, 2287}, {25, 2284, 2288},
+	{13, 2233, 2289}, {13, 2233, 2288}, {11, 2290, 2291}, {13, 2233, 0}, {11, 2290, 2293}, {6, 2292, 2294}, {37, 0, 2286}, {13, 2296, 0},
+	{11, 2289, 2288}, {11, 2289, 0}, {6, 2298, 2299}, {6, 2288, 0}, {53, 1, 0}, {40, 0, 2302}, {27, 0, 2303}, {9, 0, 2304},
+	{54, 1, 0}, {53, 1, 2306}, {40, 0, 2307}, {27, 0, 2308}, {9, 0, 2309}, {16, 2305, 2310}, {28, 0, 2311}, {55, 1, 0},
+	{53, 2313, 0}, {40, 0, 2314}, {27, 0, 2315}, {9, 0, 2316}, {54, 2313, 0}, {53, 2313, 2318}, {40, 0, 2319}, {27, 0, 2320},
+	{9, 0, 2321}, {16, 2317, 2322}, {28, 0, 2323}, {38, 2242, 2282}, {58, 1, 0}, {57, 1, 2326}, {56, 1, 2327}, {52, 1, 2328},
+	{49, 2329, 2227}, {51, 1, 2330}, {50, 1, 2331}, {38, 2242, 2332}, {37, 2325, 2333}, {33, 2325, 2334}, {32, 2325, 2335}, {25, 2325, 2336},
+	{56, 1, 2326}, {52, 1, 2338}, {49, 2339, 2227}, {51, 1, 2340}, {50, 1, 2341}, {38, 2242, 2342}, {37, 2325, 2343}, {33, 2325, 2344},
+	{32, 2325, 2345}, {25, 2325, 2346}, {13, 2337, 2347}, {52, 1, 2327}, {49, 2349, 2227}, {51, 1, 2350}, {50, 1, 2351}, {38, 2242, 2352},
+	{37, 2325, 2353}, {33, 2325, 2354}, {32, 2325, 2355}, {25, 2325, 2356}, {52, 1, 2326}, {49, 2358, 2227}, {48, 1, 2359}, {51, 1, 2360},
+	{50, 1, 2361}, {51, 1, 2359}, {50, 1, 2363}, {38, 2362, 2364}, {38, 2242, 2364}, {37, 2325, 2366}, {33, 2365, 2367}, {32, 2365, 2368},
+	{25, 2325, 2369}, {13, 2357, 2370}, {11, 2348, 2371}, {57, 1, 0}, {56, 1, 2373}, {52, 1, 2374}, {49, 2375, 2227}, {51, 1, 2376},
+	{50, 1, 2377}, {38, 2242, 2378}, {37, 2325, 2379}, {33, 2325, 2380}, {32, 2325, 2381}, {25, 2325, 2382}, {56, 1, 0}, {52, 1, 2384},
+	{49, 2385, 2227}, {51, 1, 2386}, {50, 1, 2387}, {38, 2242, 2388}, {37, 2325, 2389}, {33, 2325, 2390}, {32, 2325, 2391}, {25, 2325, 2392},
+	{13, 2383, 2393}, {52, 1, 2373}, {49, 2395, 2227}, {51, 1, 2396}, {50, 1, 2397}, {38, 2242, 2398}, {37, 2325, 2399}, {33, 2325, 2400},
+	{32, 2325, 2401}, {25, 2325, 2402}, {38, 2238, 2286}, {38, 2242, 2286}, {37, 2404, 2405}, {33, 2404, 2406}, {32, 2404, 2407}, {25, 2325, 2408},
+	{13, 2403, 2409}, {11, 2394, 2410}, {6, 2372, 2411}, {37, 2286, 0}, {37, 2224, 2282}, {38, 2282, 2332}, {37, 2224, 2415}, {33, 2414, 2416},
+	{32, 2414, 2417}, {25, 2414, 2418}, {38, 2282, 2342}, {37, 2224, 2420}, {33, 2414, 2421}, {32, 2414, 2422}, {25, 2414, 2423}, {13, 2419, 2424},
+	{38, 2282, 2352}, {37, 2224, 2426}, {33, 2414, 2427}, {32, 2414, 2428}, {25, 2414, 2429}, {49, 2326, 0}, {37, 2431, 2364}, {38, 2282, 2364},
+	{37, 2224, 2433}, {33, 2432, 2434}, {32, 2432, 2435}, {25, 2414, 2436}, {13, 2430, 2437}, {11, 2425, 2438}, {38, 2282, 2378}, {37, 2224, 2440},
+	{33, 2414, 2441}, {32, 2414, 2442}, {25, 2414, 2443}, {38, 2282, 2388}, {37, 2224, 2445}, {33, 2414, 2446}, {32, 2414, 2447}, {25, 2414, 2448},
+	{13, 2444, 2449}, {37, 2224, 2398}, {33, 2414, 2451}, {32, 2414, 2452}, {25, 2414, 2453}, {25, 2414, 2296}, {13, 2454, 2455}, {11, 2450, 2456},
+	{6, 2439, 2457}, {13, 0, 2296}, {49, 2373, 0}, {37, 2460, 2398}, {25, 2461, 2453}, {13, 2462, 0}, {2, 2296, 0}, {38, 2224, 2342},
+	{37, 2224, 2465}, {33, 2284, 2466}, {32, 2284, 2467}, {25, 2284, 2468}, {38, 2431, 2364}, {37, 2431, 2470}, {38, 2224, 2364}, {37, 2224, 2472},
+	{33, 2471, 2473}, {32, 2471, 2474}, {25, 2284, 2475}, {11, 2469, 2476}, {38, 2224, 2388}, {37, 2224, 2478}, {33, 2284, 2479}, {32, 2284, 2480},
+	{25, 2284, 2481}, {11, 2482, 2289}, {6, 2477, 2483}, {6, 0, 2288}, {6, 2476, 0}, {0, 2288, 0}, {11, 0, 2289}, {11, 2482, 0},
+	{1, 2289, 0}, {29, 2288, 0}, {51, 1, 0}, {50, 1, 2492}, {50, 1, 0}, {54, 1, 2227}, {33, 2227, 0}, {32, 2227, 2496},
+	{32, 2227, 0}, {16, 0, 2306}, {28, 2499, 0}, {16, 2306, 0}, {5, 0, 2226}, {28, 2502, 0}, {6, 2260, 0}, {11, 2260, 0},
+	{38, 2286, 0}, {37, 0, 2506}, {59, 1, 0}, {52, 2508, 0}, {51, 2508, 2509}, {50, 2508, 2510}, {37, 0, 2511}, {2, 2512, 0},
+	{13, 2513, 0}, {59, 0, 1}, {52, 2515, 0}, {51, 2515, 2516}, {50, 2515, 2517}, {37, 0, 2518}, {2, 2519, 0}, {38, 0, 2511},
+	{37, 0, 2521}, {0, 2522, 0}, {6, 2523, 0}, {38, 0, 2518}, {37, 0, 2525}, {0, 2526, 0}, {49, 2508, 0}, {49, 2508, 2509},
+	{51, 2508, 2529}, {50, 2508, 2530}, {38, 2528, 2531}, {37, 2528, 2532}, {25, 2533, 2522}, {1, 2534, 0}, {11, 2535, 0}, {49, 2515, 0},
+	{49, 2515, 2516}, {51, 2515, 2538}, {50, 2515, 2539}, {38, 2537, 2540}, {37, 2537, 2541}, {25, 2542, 2526}, {1, 2543, 0}, {47, 1, 2234},
+	{38, 2226, 2545}, {37, 2545, 2546}, {33, 2545, 2547}, {32, 2545, 2548}, {25, 2545, 2549}, {47, 1, 0}, {37, 0, 2551}, {4, 2552, 0},
+	{29, 0, 2553}, {4, 2551, 0}, {37, 2551, 0}, {4, 2556, 0}, {29, 2555, 2557}, {5, 2224, 0}, {5, 2431, 0}, {38, 2559, 2560},
+	{37, 2559, 2561}, {33, 2560, 2562}, {32, 2560, 2563}, {25, 2559, 2564}, {49, 2374, 0}, {5, 2566, 0}, {38, 2559, 2567}, {37, 2559, 2568},
+	{33, 2559, 2569}, {32, 2559, 2570}, {25, 2567, 2571}, {49, 2384, 0}, {5, 2573, 0}, {38, 2559, 2574}, {37, 2559, 2575}, {33, 2559, 2576},
+	{32, 2559, 2577}, {25, 2574, 2578}, {5, 2460, 0}, {37, 2559, 2580}, {33, 2559, 2581}, {32, 2559, 2582}, {25, 2580, 2583}, {49, 2328, 0},
+	{38, 2224, 2585}, {37, 2224, 2586}, {33, 2224, 2587}, {32, 2224, 2588}, {25, 2224, 2589}, {5, 0, 2224}, {5, 0, 2585}, {38, 2591, 2592},
+	{37, 2591, 2593}, {33, 2591, 2594}, {32, 2591, 2595}, {25, 2591, 2596}, {5, 0, 2431}, {38, 2591, 2598}, {37, 2591, 2599}, {33, 2598, 2600},
+	{32, 2598, 2601}, {25, 2591, 2602}, {5, 0, 2566}, {28, 2591, 2604}, {28, 2592, 2604}, {38, 2591, 2606}, {37, 2591, 2607}, {33, 2591, 2608},
+	{32, 2591, 2609}, {25, 2605, 2610}, {5, 0, 2573}, {38, 2591, 2612}, {37, 2591, 2613}, {33, 2591, 2614}, {32, 2591, 2615}, {25, 2612, 2616},
+	{28, 2591, 0}, {28, 2592, 0}, {38, 2618, 2619}, {37, 2618, 2620}, {33, 2618, 2621}, {32, 2618, 2622}, {25, 2618, 2623}, {5, 0, 2460},
+	{37, 2591, 2625}, {33, 2591, 2626}, {32, 2591, 2627}, {25, 2625, 2628}, {49, 2338, 0}, {5, 0, 2630}, {28, 2631, 0}, {38, 2618, 2632},
+	{37, 2618, 2633}, {33, 2618, 2634}, {32, 2618, 2635}, {25, 2618, 2636}, {5, 2431, 2224}, {28, 2638, 2431}, {5, 2431, 2585}, {28, 2640, 2431},
+	{38, 2224, 2641}, {37, 2224, 2642}, {33, 2639, 2643}, {32, 2639, 2644}, {25, 2224, 2645}, {38, 2224, 2431}, {37, 2224, 2647}, {33, 2431, 2648},
+	{32, 2431, 2649}, {25, 2224, 2650}, {28, 2604, 0}, {38, 2618, 2652}, {37, 2618, 2653}, {33, 2618, 2654}, {32, 2618, 2655}, {25, 2652, 2656},
+	{38, 2224, 2566}, {37, 2224, 2658}, {33, 2224, 2659}, {32, 2224, 2660}, {25, 2566, 2661}, {38, 2224, 2573}, {37, 2224, 2663}, {33, 2224, 2664},
+	{32, 2224, 2665}, {25, 2573, 2666}, {37, 2224, 2460}, {33, 2224, 2668}, {32, 2224, 2669}, {25, 2460, 2670}, {38, 2591, 2604}, {37, 2591, 2672},
+	{33, 2591, 2673}, {32, 2591, 2674}, {25, 2604, 2675}, {25, 2224, 0}, {6, 2226, 0}, {11, 2226, 0}, {13, 2226, 0}, {33, 2431, 0},
+	{32, 2431, 2681}, {19, 2650, 2682}, {25, 2224, 2683}, {19, 2224, 2263}, {25, 2685, 2683}, {33, 0, 2648}, {32, 0, 2687}, {25, 2224, 2688},
+	{33, 0, 2224}, {32, 0, 2690}, {19, 0, 2691}, {19, 0, 2688}, {25, 2692, 2693}, {38, 0, 2431}, {37, 2224, 2695}, {33, 2431, 2696},
+	{32, 2431, 2697}, {25, 2224, 2698}, {6, 2651, 2677}, {6, 2651, 0}, {6, 2677, 0}, {33, 2573, 0}, {32, 2573, 2703}, {19, 2573, 2704},
+	{19, 2666, 2263}, {25, 2705, 2706}, {33, 0, 2664}, {32, 0, 2708}, {25, 2573, 2709}, {33, 0, 2573}, {32, 0, 2711}, {19, 0, 2712},
+	{19, 0, 2709}, {25, 2713, 2714}, {38, 0, 2573}, {37, 2224, 2716}, {33, 2224, 2717}, {32, 2224, 2718}, {25, 2573, 2719}, {37, 0, 2716},
+	{33, 0, 2721}, {32, 0, 2722}, {25, 2573, 2723}, {11, 2667, 2724}, {11, 2667, 0}, {11, 2724, 0}, {25, 2573, 0}, {33, 2460, 0},
+	{32, 2460, 2729}, {19, 2460, 2730}, {19, 2670, 2263}, {25, 2731, 2732}, {33, 0, 2668}, {32, 0, 2734}, {25, 2460, 2735}, {33, 0, 2460},
+	{32, 0, 2737}, {19, 0, 2738}, {19, 0, 2735}, {25, 2739, 2740}, {38, 0, 2460}, {37, 2224, 2742}, {33, 2224, 2743}, {32, 2224, 2744},
+	{25, 2460, 2745}, {37, 0, 2742}, {33, 0, 2747}, {32, 0, 2748}, {25, 2460, 2749}, {13, 2671, 2750}, {13, 2671, 0}, {13, 2750, 0},
+	{25, 2460, 0}, {37, 0, 2647}, {33, 2224, 2755}, {32, 2224, 2756}, {25, 2224, 2757}, {25, 2224, 2279}, {25, 0, 2757}, {33, 2224, 2277},
+	{32, 2224, 2761}, {25, 0, 2762}, {37, 0, 2695}, {33, 2224, 2764}, {32, 2224, 2765}, {25, 0, 2766}, {33, 2431, 2764}, {32, 2431, 2768},
+	{25, 0, 2769}, {25, 0, 2682}, {6, 2770, 0}, {6, 2767, 2264}, {11, 2264, 0}, {13, 2264, 0}, {28, 2598, 0}, {38, 2618, 2776},
+	{37, 2618, 2777}, {33, 2776, 2778}, {32, 2776, 2779}, {25, 2618, 2780}, {28, 2612, 0}, {38, 2618, 2782}, {37, 2618, 2783}, {33, 2618, 2784},
+	{32, 2618, 2785}, {25, 2782, 2786}, {28, 2625, 0}, {37, 2618, 2788}, {33, 2618, 2789}, {32, 2618, 2790}, {25, 2788, 2791}, {25, 0, 2224},
+	{25, 0, 2691}, {37, 2224, 0}, {33, 0, 2795}, {32, 0, 2796}, {25, 0, 2797}, {37, 0, 2224}, {33, 0, 2799}, {32, 0, 2800},
+	{25, 0, 2801}, {38, 0, 2224}, {37, 0, 2803}, {33, 0, 2804}, {32, 0, 2805}, {25, 0, 2806}, {33, 0, 2764}, {32, 0, 2808},
+	{25, 0, 2809}, {38, 0, 2585}, {37, 0, 2811}, {33, 0, 2812}, {32, 0, 2813}, {25, 0, 2814}, {38, 0, 2566}, {37, 0, 2816},
+	{33, 0, 2817}, {32, 0, 2818}, {25, 0, 2819}, {25, 0, 2723}, {25, 0, 2749}, {6, 2798, 0}, {11, 2798, 0}, {13, 2798, 0},
+	{38, 2460, 0}, {37, 0, 2826}, {33, 0, 2827}, {32, 0, 2828}, {25, 0, 2829}, {6, 2280, 0}, {11, 2280, 0}, {13, 2830, 0},
+	{9, 1531, 0}, {8, 1, 2834}, {7, 1, 2835}, {8, 1, 765}, {7, 1, 2837}, {13, 2836, 2838}, {9, 202, 0}, {8, 1, 2840},
+	{7, 1, 2841}, {13, 2842, 18}, {11, 2839, 2843}, {8, 1, 655}, {7, 1, 2845}, {13, 2846, 24}, {11, 2847, 30}, {6, 2844, 2848},
+	{5, 51, 0}, {5, 53, 0}, {27, 1, 1531}, {9, 2852, 192}, {8, 1, 2853}, {7, 1, 2854}, {28, 1, 2855}, {19, 1, 2856},
+	{25, 1, 2857}, {27, 1, 764}, {9, 2859, 192}, {8, 1, 2860}, {7, 1, 2861}, {28, 1, 2862}, {19, 1, 2863}, {25, 1, 2864},
+	{13, 2858, 2865}, {28, 1, 206}, {19, 1, 2867}, {25, 1, 2868}, {28, 1, 211}, {19, 1, 2870}, {25, 1, 2871}, {13, 2869, 2872},
+	{11, 2866, 2873}, {27, 1, 652}, {9, 2875, 192}, {8, 1, 2876}, {7, 1, 2877}, {28, 1, 2878}, {19, 1, 2879}, {25, 1, 2880},
+	{28, 1, 195}, {19, 1, 2882}, {25, 1, 2883}, {13, 2881, 2884}, {28, 1, 217}, {19, 1, 2886}, {25, 1, 2887}, {28, 1, 19},
+	{19, 1, 2889}, {25, 1, 2890}, {13, 2888, 2891}, {11, 2885, 2892}, {6, 2874, 2893}, {5, 311, 0}, {5, 373, 0}, {11, 1, 776},
+	{6, 1, 2897}, {40, 1, 1531}, {27, 1, 2899}, {39, 1, 2900}, {9, 2901, 839}, {8, 1, 2902}, {7, 1, 2903}, {38, 1, 2904},
+	{37, 1, 2905}, {33, 1, 2906}, {32, 1, 2907}, {40, 1, 764}, {27, 1, 2909}, {39, 1, 2910}, {9, 2911, 839}, {8, 1, 2912},
+	{7, 1, 2913}, {38, 1, 2914}, {37, 1, 2915}, {33, 1, 2916}, {32, 1, 2917}, {13, 2908, 2918}, {40, 1, 202}, {27, 1, 2920},
+	{39, 1, 2921}, {9, 2922, 839}, {8, 1, 2923}, {7, 1, 2924}, {38, 1, 2925}, {37, 1, 2926}, {33, 1, 2927}, {32, 1, 2928},
+	{13, 2929, 846}, {11, 2919, 2930}, {40, 1, 652}, {27, 1, 2932}, {39, 1, 2933}, {9, 2934, 839}, {8, 1, 2935}, {7, 1, 2936},
+	{38, 1, 2937}, {37, 1, 2938}, {33, 1, 2939}, {32, 1, 2940}, {13, 2941, 868}, {13, 888, 853}, {11, 2942, 2943}, {6, 2931, 2944},
+	{38, 1, 232}, {37, 1, 2946}, {33, 1, 2947}, {32, 1, 2948}, {28, 1, 572}, {38, 1, 2950}, {37, 1, 2951}, {33, 1, 2952},
+	{32, 1, 2953}, {2, 2949, 2954}, {28, 1, 578}, {38, 1, 2956}, {37, 1, 2957}, {33, 1, 2958}, {32, 1, 2959}, {28, 1, 583},
+	{38, 1, 2961}, {37, 1, 2962}, {33, 1, 2963}, {32, 1, 2964}, {2, 2960, 2965}, {1, 2955, 2966}, {28, 1, 590}, {38, 1, 2968},
+	{37, 1, 2969}, {33, 1, 2970}, {32, 1, 2971}, {28, 1, 595}, {38, 1, 2973}, {37, 1, 2974}, {33, 1, 2975}, {32, 1, 2976},
+	{2, 2972, 2977}, {28, 1, 601}, {38, 1, 2979}, {37, 1, 2980}, {33, 1, 2981}, {32, 1, 2982}, {28, 1, 606}, {38, 1, 2984},
+	{37, 1, 2985}, {33, 1, 2986}, {32, 1, 2987}, {2, 2983, 2988}, {1, 2978, 2989}, {0, 2967, 2990}, {37, 192, 1}, {32, 2992, 192},
+	{37, 1, 347}, {2, 1, 1964}, {1, 1, 2995}, {0, 1, 2996}, {2, 1, 1969}, {1, 1, 2998}, {0, 1, 2999}, {13, 2997, 3000},
+	{11, 2997, 3001}, {6, 2997, 3002}, {49, 1, 2221}, {48, 1, 3004}, {45, 1, 3005}, {47, 1, 3006}, {52, 1, 2221}, {49, 1, 3008},
+	{48, 1, 3009}, {45, 1, 3010}, {51, 1, 3011}, {47, 1, 3012}, {50, 1, 3013}, {37, 3007, 3014}, {48, 1, 2221}, {45, 1, 3016},
+	{38, 3017, 2222}, {48, 1, 3008}, {45, 1, 3019}, {51, 1, 3020}, {50, 1, 3021}, {38, 3022, 2222}, {37, 3018, 3023}, {45, 1, 3004},
+	{38, 3006, 3025}, {50, 1, 3012}, {38, 3027, 3025}, {37, 3026, 3028}, {38, 3027, 2222}, {37, 3018, 3030}, {33, 3029, 3031}, {32, 3029, 3032},
+	{25, 3024, 3033}, {13, 3015, 3034}, {11, 3015, 3035}, {6, 3015, 3036}, {16, 2302, 2307}, {54, 1, 2229}, {51, 1, 3039}, {50, 1, 3040},
+	{47, 1, 3040}, {50, 1, 3042}, {5, 3041, 3043}, {28, 3044, 3041}, {54, 1, 2228}, {51, 1, 3046}, {50, 1, 3047}, {5, 3048, 3043},
+	{28, 3049, 3048}, {38, 3045, 3050}, {54, 1, 2330}, {51, 1, 3052}, {50, 1, 3053}, {5, 3054, 3043}, {28, 3055, 3054}, {38, 3045, 3056},
+	{37, 3051, 3057}, {33, 3051, 3058}, {32, 3051, 3059}, {25, 3051, 3060}, {54, 1, 2340}, {51, 1, 3062}, {50, 1, 3063}, {5, 3064, 3043},
+	{28, 3065, 3064}, {38, 3045, 3066}, {37, 3051, 3067}, {33, 3051, 3068}, {32, 3051, 3069}, {25, 3051, 3070}, {13, 3061, 3071}, {54, 1, 2350},
+	{51, 1, 3073}, {50, 1, 3074}, {5, 3075, 3043}, {28, 3076, 3075}, {38, 3045, 3077}, {37, 3051, 3078}, {33, 3051, 3079}, {32, 3051, 3080},
+	{25, 3051, 3081}, {54, 1, 2360}, {51, 1, 3083}, {50, 1, 3084}, {5, 3085, 3043}, {28, 3086, 3085}, {54, 1, 2359}, {51, 1, 3088},
+	{50, 1, 3089}, {5, 3090, 3043}, {28, 3091, 3090}, {38, 3087, 3092}, {38, 3045, 3092}, {37, 3051, 3094}, {33, 3093, 3095}, {32, 3093, 3096},
+	{25, 3051, 3097}, {13, 3082, 3098}, {11, 3072, 3099}, {54, 1, 2376}, {51, 1, 3101}, {50, 1, 3102}, {5, 3103, 3043}, {28, 3104, 3103},
+	{38, 3045, 3105}, {37, 3051, 3106}, {33, 3051, 3107}, {32, 3051, 3108}, {25, 3051, 3109}, {54, 1, 2386}, {51, 1, 3111}, {50, 1, 3112},
+	{5, 3113, 3043}, {28, 3114, 3113}, {38, 3045, 3115}, {37, 3051, 3116}, {33, 3051, 3117}, {32, 3051, 3118}, {25, 3051, 3119}, {13, 3110, 3120},
+	{54, 1, 2396}, {51, 1, 3122}, {50, 1, 3123}, {5, 3124, 3043}, {28, 3125, 3124}, {38, 3045, 3126}, {37, 3051, 3127}, {33, 3051, 3128},
+	{32, 3051, 3129}, {25, 3051, 3130}, {54, 1, 2236}, {51, 1, 3132}, {50, 1, 3133}, {5, 3134, 3043}, {28, 3135, 3134}, {51, 1, 2495},
+	{50, 1, 3137}, {5, 3138, 3043}, {28, 3139, 3138}, {38, 3136, 3140}, {38, 3045, 3140}, {37, 3141, 3142}, {33, 3141, 3143}, {32, 3141, 3144},
+	{25, 3051, 3145}, {13, 3131, 3146}, {11, 3121, 3147}, {6, 3100, 3148}, {5, 2226, 0}, {5, 2585, 0}, {38, 2559, 3151}, {37, 2559, 3152},
+	{33, 2559, 3153}, {32, 2559, 3154}, {25, 2559, 3155}, {15, 1, 97}, {29, 286, 248}, {29, 334, 308}, {29, 422, 395}, {15, 1, 487},
+	{19, 1, 3161}, {15, 1, 495}, {19, 1, 3163}, {2, 3162, 3164}, {15, 1, 504}, {19, 1, 3166}, {15, 1, 512}, {19, 1, 3168},
+	{2, 3167, 3169}, {1, 3165, 3170}, {15, 1, 522}, {19, 1, 3172}, {15, 1, 530}, {19, 1, 3174}, {2, 3173, 3175}, {15, 1, 539},
+	{19, 1, 3177}, {15, 1, 547}, {19, 1, 3179}, {2, 3178, 3180}, {1, 3176, 3181}, {0, 3171, 3182}, {1, 3162, 3167}, {1, 3173, 3178},
+	{0, 3184, 3185}, {13, 3183, 3186}, {0, 3165, 3176}, {0, 3162, 3173}, {13, 3188, 3189}, {11, 3187, 3190}, {13, 3171, 3184}, {15, 1, 561},
+	{19, 1, 3193}, {13, 3165, 3194}, {11, 3192, 3195}, {6, 3191, 3196}, {15, 1, 570}, {15, 1, 575}, {2, 3198, 3199}, {15, 1, 581},
+	{15, 1, 586}, {2, 3201, 3202}, {1, 3200, 3203}, {15, 1, 593}, {15, 1, 598}, {2, 3205, 3206}, {15, 1, 604}, {15, 1, 609},
+	{2, 3208, 3209}, {1, 3207, 3210}, {0, 3204, 3211}, {1, 3198, 3201}, {1, 3205, 3208}, {0, 3213, 3214}, {13, 3212, 3215}, {0, 3200, 3207},
+	{0, 3198, 3205}, {13, 3217, 3218}, {11, 3216, 3219}, {13, 3204, 3213}, {13, 3200, 76}, {11, 3221, 3222}, {6, 3220, 3223}, {38, 1453, 1464},
+	{37, 1453, 3225}, {33, 1456, 3226}, {32, 1456, 3227}, {4, 1458, 3228}, {32, 1503, 1512}, {38, 1, 76}, {37, 1, 3231}, {33, 1, 3232},
+	{32, 1, 3233}, {28, 2591, 2625}, {28, 2592, 2625}, {38, 3235, 3236}, {37, 2591, 3237}, {33, 2591, 3238}, {32, 2591, 3239}, {25, 3235, 3240},
 }
 
 // tryUnitNodes adds the passes of step.Job.TryStep to the script.
@@ -852,29 +1095,29 @@ func (t *tracer) tryPlain() {
 
 // tryStops adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryStops() {
-	if t.block.guards[1658] { // ((UnevenX && (StopsClosed || StopsAtMeshes)) || (!UnevenX && ((UnevenY && (StopsClosed || StopsAtMeshes)) || (!UnevenY && ((UnevenZ && (StopsClosed || StopsAtMeshes)) || (!UnevenZ && StopsAtMeshes))))))
+	if t.block.guards[2849] { // ((UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[0]) == float64(0))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[1]) == float64(0))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[2]) == float64(0))))))) || (!UnevenZ && StopsAtMeshes))))))
 		t.add(tryStops1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
-	if t.block.guards[1659] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[2850] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blend1()
 	}
 	t.blend0()
 	t.add(tryStops4Pass)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[1660] { // UnitNodes && CarriesTime
+	if t.block.guards[2851] { // UnitNodes && CarriesTime
 		t.blend1()
 	}
 	t.blend0()
 	t.add(tryStops7Pass)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[1660] { // UnitNodes && CarriesTime
+	if t.block.guards[2851] { // UnitNodes && CarriesTime
 		t.blend1()
 	}
 	t.blend0()
 	t.add(tryStops10Pass)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[1660] { // UnitNodes && CarriesTime
+	if t.block.guards[2851] { // UnitNodes && CarriesTime
 		t.blend1()
 	}
 	t.blend0()
@@ -904,7 +1147,7 @@ func (t *tracer) tryLonLat() {
 
 // tryAdaptive adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryAdaptive() {
-	if t.block.guards[461] { // (UnevenX || ((UnevenY || UnevenZ)))
+	if t.block.guards[831] { // (UnevenX || ((UnevenY || UnevenZ)))
 		t.add(tryAdaptive1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -955,171 +1198,311 @@ func (t *tracer) tryPathlines() {
 	t.add(tryPathlines14Pass)
 }
 
+// tryTubes adds the passes of step.Job.TryStep to the script.
+func (t *tracer) tryTubes() {
+	if t.block.guards[55] { // CarriesLength
+		t.add(tryTubes1Pass)
+	}
+	t.visit(&t.block.line.State.At.Offset)
+	t.blend0()
+	t.add(tryTubes3Pass)
+	t.differences0()
+	t.widths()
+	t.add(tryTubes5Pass)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.add(tryTubes7Pass)
+	t.differences0()
+	t.widths()
+	t.add(tryTubes9Pass)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.add(tryTubes11Pass)
+	t.differences0()
+	t.widths()
+	t.add(tryTubes13Pass)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	t.add(tryTubes15Pass)
+	t.differences0()
+	t.widths()
+	t.add(tryTubes17Pass)
+	t.land(&t.block.landMove)
+	t.add(tryTubes18Pass)
+}
+
 // tryAny adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryAny() {
-	if t.block.guards[1666] { // ((UnevenX && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || Adaptive)))))))))) || (!UnevenX && ((UnevenY && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || Adaptive)))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || Adaptive)))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || StopsAtMeshes)))))))))))
+	if t.block.guards[2894] { // ((UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))) || (!CutsAtSection && Adaptive))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || !bool(float64(job.Section.Normal[0]) == float64(0)))) || (!CutsAtSection && Adaptive))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || !bool(float64(job.Section.Normal[1]) == float64(0)))) || (!CutsAtSection && Adaptive))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || !bool(float64(job.Section.Normal[2]) == float64(0)))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || StopsAtMeshes)))))))))))
 		t.add(tryAny1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
-	if t.block.guards[1659] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[2850] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blend1()
 	}
 	t.blend0()
-	if t.block.guards[37] { // UnitNodes && ((CarriesTime && !UnitSamples) || (!CarriesTime && StopsSlow && !UnitSamples))
+	if t.block.guards[48] { // UnitNodes && ((CarriesTime && !UnitSamples) || (!CarriesTime && StopsSlow && !UnitSamples))
 		t.add(tryAny4Pass)
 	}
-	if t.block.guards[179] { // Unsteady
+	if t.block.guards[232] { // Unsteady
 		t.blend1()
 	}
 	t.add(tryAny5Pass)
-	if t.block.guards[149] { // Adaptive
+	if t.block.guards[248] { // (CarriesTube || CarriesTwist)
+		t.differences0()
+		t.widths()
+		t.add(tryAny7Pass)
+	}
+	if t.block.guards[276] { // CarriesIntegrals
+		t.blend1()
+	}
+	t.add(tryAny8Pass)
+	if t.block.guards[192] { // Adaptive
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[1667] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2895] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[149] { // Adaptive
+	if t.block.guards[192] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[217] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
-		t.add(tryAny8Pass)
+	if t.block.guards[306] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+		t.add(tryAny11Pass)
 	}
-	if t.block.guards[206] { // Unsteady && Adaptive
+	if t.block.guards[297] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[149] { // Adaptive
-		t.add(tryAny9Pass)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[1667] { // UnitNodes && CarriesTime && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[149] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[217] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[192] { // Adaptive
 		t.add(tryAny12Pass)
 	}
-	if t.block.guards[206] { // Unsteady && Adaptive
+	if t.block.guards[308] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+		t.differences0()
+		t.widths()
+		t.add(tryAny14Pass)
+	}
+	if t.block.guards[328] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[149] { // Adaptive
-		t.add(tryAny13Pass)
+	if t.block.guards[192] { // Adaptive
+		t.add(tryAny15Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[1667] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2895] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[149] { // Adaptive
+	if t.block.guards[192] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[217] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
-		t.add(tryAny16Pass)
+	if t.block.guards[306] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+		t.add(tryAny18Pass)
 	}
-	if t.block.guards[206] { // Unsteady && Adaptive
+	if t.block.guards[297] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[149] { // Adaptive
-		t.add(tryAny17Pass)
-		t.visit(&t.block.visitOffset)
+	if t.block.guards[192] { // Adaptive
+		t.add(tryAny19Pass)
 	}
-	if t.block.guards[1667] { // UnitNodes && CarriesTime && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[149] { // Adaptive
-		t.blend0()
-	}
-	if t.block.guards[217] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
-		t.add(tryAny20Pass)
-	}
-	if t.block.guards[206] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[149] { // Adaptive
+	if t.block.guards[308] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+		t.differences0()
+		t.widths()
 		t.add(tryAny21Pass)
+	}
+	if t.block.guards[328] { // CarriesIntegrals && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[192] { // Adaptive
+		t.add(tryAny22Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[1667] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2895] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[149] { // Adaptive
+	if t.block.guards[192] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[217] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
-		t.add(tryAny24Pass)
-	}
-	if t.block.guards[206] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[149] { // Adaptive
+	if t.block.guards[306] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny25Pass)
+	}
+	if t.block.guards[297] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[192] { // Adaptive
+		t.add(tryAny26Pass)
+	}
+	if t.block.guards[308] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+		t.differences0()
+		t.widths()
+		t.add(tryAny28Pass)
+	}
+	if t.block.guards[328] { // CarriesIntegrals && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[192] { // Adaptive
+		t.add(tryAny29Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[1667] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2895] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[149] { // Adaptive
+	if t.block.guards[192] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[206] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	t.add(tryAny29Pass)
-	if t.block.guards[228] { // !Adaptive
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[1668] { // UnitNodes && CarriesTime && !Adaptive
-		t.blend1()
-	}
-	if t.block.guards[228] { // !Adaptive
-		t.blend0()
-	}
-	if t.block.guards[267] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[306] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny32Pass)
 	}
-	if t.block.guards[251] { // Unsteady && !Adaptive
+	if t.block.guards[297] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[228] { // !Adaptive
+	if t.block.guards[192] { // Adaptive
 		t.add(tryAny33Pass)
-		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[1668] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[308] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+		t.differences0()
+		t.widths()
+		t.add(tryAny35Pass)
+	}
+	if t.block.guards[328] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[228] { // !Adaptive
-		t.blend0()
-	}
-	if t.block.guards[267] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[192] { // Adaptive
 		t.add(tryAny36Pass)
-	}
-	if t.block.guards[251] { // Unsteady && !Adaptive
-		t.blend1()
-	}
-	if t.block.guards[228] { // !Adaptive
-		t.add(tryAny37Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[1668] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[2895] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[228] { // !Adaptive
+	if t.block.guards[192] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[267] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[306] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+		t.add(tryAny39Pass)
+	}
+	if t.block.guards[297] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[192] { // Adaptive
 		t.add(tryAny40Pass)
 	}
-	if t.block.guards[251] { // Unsteady && !Adaptive
+	if t.block.guards[308] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+		t.differences0()
+		t.widths()
+		t.add(tryAny42Pass)
+	}
+	if t.block.guards[328] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	t.add(tryAny41Pass)
+	if t.block.guards[192] { // Adaptive
+		t.add(tryAny43Pass)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[2895] { // UnitNodes && CarriesTime && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[192] { // Adaptive
+		t.blend0()
+	}
+	if t.block.guards[297] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[192] { // Adaptive
+		t.add(tryAny47Pass)
+	}
+	if t.block.guards[308] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+		t.differences0()
+		t.widths()
+	}
+	if t.block.guards[328] { // CarriesIntegrals && Adaptive
+		t.blend1()
+	}
+	t.add(tryAny50Pass)
+	if t.block.guards[347] { // !Adaptive
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[2896] { // UnitNodes && CarriesTime && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[393] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+		t.add(tryAny53Pass)
+	}
+	if t.block.guards[376] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.add(tryAny54Pass)
+	}
+	if t.block.guards[395] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+		t.differences0()
+		t.widths()
+		t.add(tryAny56Pass)
+	}
+	if t.block.guards[368] { // CarriesIntegrals && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.add(tryAny57Pass)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[2896] { // UnitNodes && CarriesTime && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[393] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+		t.add(tryAny60Pass)
+	}
+	if t.block.guards[376] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.add(tryAny61Pass)
+	}
+	if t.block.guards[395] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+		t.differences0()
+		t.widths()
+		t.add(tryAny63Pass)
+	}
+	if t.block.guards[368] { // CarriesIntegrals && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.add(tryAny64Pass)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[2896] { // UnitNodes && CarriesTime && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[393] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+		t.add(tryAny67Pass)
+	}
+	if t.block.guards[376] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.add(tryAny68Pass)
+	}
+	if t.block.guards[395] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+		t.differences0()
+		t.widths()
+		t.add(tryAny70Pass)
+	}
+	if t.block.guards[368] { // CarriesIntegrals && !Adaptive
+		t.blend1()
+	}
+	t.add(tryAny71Pass)
 	t.land(&t.block.landMove)
-	t.add(tryAny42Pass)
+	t.add(tryAny72Pass)
 }
 
 // tryPolar adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryPolar() {
-	if t.block.guards[1670] { // (UnevenX || ((UnevenY || ((UnevenZ || ((Spherical || Cylindrical)))))))
+	if t.block.guards[2898] { // (UnevenX || ((UnevenY || ((UnevenZ || ((Spherical || Cylindrical)))))))
 		t.add(tryPolar1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1140,7 +1523,7 @@ func (t *tracer) tryPolar() {
 
 // tryCurvilinear adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryCurvilinear() {
-	if t.block.guards[461] { // (UnevenX || ((UnevenY || UnevenZ)))
+	if t.block.guards[831] { // (UnevenX || ((UnevenY || UnevenZ)))
 		t.add(tryCurvilinear1Pass)
 	}
 	t.shape(&t.block.line.State.At.Cell)
@@ -1171,262 +1554,389 @@ func (t *tracer) tryCurvilinear() {
 
 // tryWarped adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryWarped() {
-	if t.block.guards[1673] { // ((UnevenX && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || ((Adaptive || LocalSteps)))))))))))))) || (!UnevenX && ((UnevenY && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || ((Adaptive || LocalSteps)))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || ((Adaptive || LocalSteps)))))))))))))) || (!UnevenZ && ((Spherical && (!Curvilinear || StopsAtMeshes)) || (!Spherical && ((Cylindrical && (!Curvilinear || StopsAtMeshes)) || (!Cylindrical && ((Curvilinear && StopsAtMeshes) || (!Curvilinear && (Mapped || StopsAtMeshes)))))))))))))
+	if t.block.guards[2945] { // ((UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || !bool(float64(job.Section.Normal[0]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || !bool(float64(job.Section.Normal[1]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && ((Spherical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Spherical && ((Cylindrical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Cylindrical && ((Curvilinear && StopsAtMeshes) || (!Curvilinear && (Mapped || StopsAtMeshes)))))))))))))
 		t.add(tryWarped1Pass)
 	}
-	if t.block.guards[551] { // Curvilinear
+	if t.block.guards[993] { // Curvilinear
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[1719] { // ((PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || Unsteady)))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[2].Nodes) > float32(1))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[1].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))) || (!PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[0].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1)))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || ((bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))))))
+	if t.block.guards[2991] { // ((PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || Unsteady)))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[2].Nodes) > float32(1))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[1].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))) || (!PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[0].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1)))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || ((bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))))))
 		t.add(tryWarped2Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
-	if t.block.guards[1659] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[2850] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blend1()
 	}
 	t.blend0()
-	if t.block.guards[37] { // UnitNodes && ((CarriesTime && !UnitSamples) || (!CarriesTime && StopsSlow && !UnitSamples))
+	if t.block.guards[48] { // UnitNodes && ((CarriesTime && !UnitSamples) || (!CarriesTime && StopsSlow && !UnitSamples))
 		t.add(tryWarped5Pass)
 	}
-	if t.block.guards[179] { // Unsteady
+	if t.block.guards[232] { // Unsteady
 		t.blend1()
 	}
 	t.add(tryWarped6Pass)
-	if t.block.guards[653] { // Curvilinear && Adaptive
-		t.shape(&t.block.shapeCell)
-	}
-	if t.block.guards[551] { // Curvilinear
-		t.add(tryWarped7Pass)
-	}
-	if t.block.guards[653] { // Curvilinear && Adaptive
-		t.shape(&t.block.shapeCell)
-	}
-	if t.block.guards[1721] { // ((Spherical && (!Curvilinear || Adaptive)) || (!Spherical && Adaptive))
+	if t.block.guards[248] { // (CarriesTube || CarriesTwist)
+		t.differences0()
+		t.widths()
 		t.add(tryWarped8Pass)
 	}
-	if t.block.guards[149] { // Adaptive
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[1667] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[276] { // CarriesIntegrals
 		t.blend1()
 	}
-	if t.block.guards[149] { // Adaptive
-		t.blend0()
+	t.add(tryWarped9Pass)
+	if t.block.guards[1158] { // Curvilinear && Adaptive
+		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[217] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[993] { // Curvilinear
+		t.add(tryWarped10Pass)
+	}
+	if t.block.guards[1158] { // Curvilinear && Adaptive
+		t.shape(&t.block.shapeCell)
+	}
+	if t.block.guards[2993] { // ((Spherical && (!Curvilinear || Adaptive)) || (!Spherical && Adaptive))
 		t.add(tryWarped11Pass)
 	}
-	if t.block.guards[206] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[637] { // (Curvilinear || Adaptive)
-		t.add(tryWarped12Pass)
-	}
-	if t.block.guards[653] { // Curvilinear && Adaptive
-		t.shape(&t.block.shapeCell)
-	}
-	if t.block.guards[551] { // Curvilinear
-		t.add(tryWarped13Pass)
-	}
-	if t.block.guards[653] { // Curvilinear && Adaptive
-		t.shape(&t.block.shapeCell)
-	}
-	if t.block.guards[149] { // Adaptive
-		t.add(tryWarped14Pass)
+	if t.block.guards[192] { // Adaptive
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[1667] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2895] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[149] { // Adaptive
+	if t.block.guards[192] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[217] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
-		t.add(tryWarped17Pass)
+	if t.block.guards[306] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+		t.add(tryWarped14Pass)
 	}
-	if t.block.guards[206] { // Unsteady && Adaptive
+	if t.block.guards[297] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[637] { // (Curvilinear || Adaptive)
+	if t.block.guards[192] { // Adaptive
+		t.add(tryWarped15Pass)
+	}
+	if t.block.guards[308] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+		t.differences0()
+		t.widths()
+		t.add(tryWarped17Pass)
+	}
+	if t.block.guards[328] { // CarriesIntegrals && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[1142] { // (Curvilinear || Adaptive)
 		t.add(tryWarped18Pass)
 	}
-	if t.block.guards[653] { // Curvilinear && Adaptive
+	if t.block.guards[1158] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[551] { // Curvilinear
+	if t.block.guards[993] { // Curvilinear
 		t.add(tryWarped19Pass)
 	}
-	if t.block.guards[653] { // Curvilinear && Adaptive
+	if t.block.guards[1158] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[149] { // Adaptive
+	if t.block.guards[192] { // Adaptive
 		t.add(tryWarped20Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[1667] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2895] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[149] { // Adaptive
+	if t.block.guards[192] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[217] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[306] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped23Pass)
 	}
-	if t.block.guards[206] { // Unsteady && Adaptive
+	if t.block.guards[297] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[637] { // (Curvilinear || Adaptive)
+	if t.block.guards[192] { // Adaptive
 		t.add(tryWarped24Pass)
 	}
-	if t.block.guards[653] { // Curvilinear && Adaptive
-		t.shape(&t.block.shapeCell)
-	}
-	if t.block.guards[551] { // Curvilinear
-		t.add(tryWarped25Pass)
-	}
-	if t.block.guards[653] { // Curvilinear && Adaptive
-		t.shape(&t.block.shapeCell)
-	}
-	if t.block.guards[149] { // Adaptive
+	if t.block.guards[308] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+		t.differences0()
+		t.widths()
 		t.add(tryWarped26Pass)
-		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[1667] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[328] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[149] { // Adaptive
-		t.blend0()
+	if t.block.guards[1142] { // (Curvilinear || Adaptive)
+		t.add(tryWarped27Pass)
 	}
-	if t.block.guards[217] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[1158] { // Curvilinear && Adaptive
+		t.shape(&t.block.shapeCell)
+	}
+	if t.block.guards[993] { // Curvilinear
+		t.add(tryWarped28Pass)
+	}
+	if t.block.guards[1158] { // Curvilinear && Adaptive
+		t.shape(&t.block.shapeCell)
+	}
+	if t.block.guards[192] { // Adaptive
 		t.add(tryWarped29Pass)
-	}
-	if t.block.guards[206] { // Unsteady && Adaptive
-		t.blend1()
-	}
-	if t.block.guards[637] { // (Curvilinear || Adaptive)
-		t.add(tryWarped30Pass)
-	}
-	if t.block.guards[653] { // Curvilinear && Adaptive
-		t.shape(&t.block.shapeCell)
-	}
-	if t.block.guards[551] { // Curvilinear
-		t.add(tryWarped31Pass)
-	}
-	if t.block.guards[653] { // Curvilinear && Adaptive
-		t.shape(&t.block.shapeCell)
-	}
-	if t.block.guards[149] { // Adaptive
-		t.add(tryWarped32Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[1667] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2895] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[149] { // Adaptive
+	if t.block.guards[192] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[217] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[306] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+		t.add(tryWarped32Pass)
+	}
+	if t.block.guards[297] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[192] { // Adaptive
+		t.add(tryWarped33Pass)
+	}
+	if t.block.guards[308] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+		t.differences0()
+		t.widths()
 		t.add(tryWarped35Pass)
 	}
-	if t.block.guards[206] { // Unsteady && Adaptive
+	if t.block.guards[328] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[637] { // (Curvilinear || Adaptive)
+	if t.block.guards[1142] { // (Curvilinear || Adaptive)
 		t.add(tryWarped36Pass)
 	}
-	if t.block.guards[653] { // Curvilinear && Adaptive
+	if t.block.guards[1158] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[551] { // Curvilinear
+	if t.block.guards[993] { // Curvilinear
 		t.add(tryWarped37Pass)
 	}
-	if t.block.guards[653] { // Curvilinear && Adaptive
+	if t.block.guards[1158] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[149] { // Adaptive
+	if t.block.guards[192] { // Adaptive
 		t.add(tryWarped38Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[1667] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2895] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[149] { // Adaptive
+	if t.block.guards[192] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[206] { // Unsteady && Adaptive
+	if t.block.guards[306] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+		t.add(tryWarped41Pass)
+	}
+	if t.block.guards[297] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	t.add(tryWarped42Pass)
-	if t.block.guards[727] { // Curvilinear && !Adaptive
+	if t.block.guards[192] { // Adaptive
+		t.add(tryWarped42Pass)
+	}
+	if t.block.guards[308] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+		t.differences0()
+		t.widths()
+		t.add(tryWarped44Pass)
+	}
+	if t.block.guards[328] { // CarriesIntegrals && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[1142] { // (Curvilinear || Adaptive)
+		t.add(tryWarped45Pass)
+	}
+	if t.block.guards[1158] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[228] { // !Adaptive
-		t.add(tryWarped43Pass)
-		t.visit(&t.block.visitOffset)
-	}
-	if t.block.guards[1668] { // UnitNodes && CarriesTime && !Adaptive
-		t.blend1()
-	}
-	if t.block.guards[228] { // !Adaptive
-		t.blend0()
-	}
-	if t.block.guards[267] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[993] { // Curvilinear
 		t.add(tryWarped46Pass)
 	}
-	if t.block.guards[251] { // Unsteady && !Adaptive
-		t.blend1()
-	}
-	if t.block.guards[1722] { // (Curvilinear || !Adaptive)
-		t.add(tryWarped47Pass)
-	}
-	if t.block.guards[727] { // Curvilinear && !Adaptive
+	if t.block.guards[1158] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[228] { // !Adaptive
-		t.add(tryWarped48Pass)
+	if t.block.guards[192] { // Adaptive
+		t.add(tryWarped47Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[1668] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[2895] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[228] { // !Adaptive
+	if t.block.guards[192] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[267] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[306] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+		t.add(tryWarped50Pass)
+	}
+	if t.block.guards[297] { // Unsteady && Adaptive
+		t.blend1()
+	}
+	if t.block.guards[192] { // Adaptive
 		t.add(tryWarped51Pass)
 	}
-	if t.block.guards[251] { // Unsteady && !Adaptive
+	if t.block.guards[308] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+		t.differences0()
+		t.widths()
+		t.add(tryWarped53Pass)
+	}
+	if t.block.guards[328] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1722] { // (Curvilinear || !Adaptive)
-		t.add(tryWarped52Pass)
+	if t.block.guards[1142] { // (Curvilinear || Adaptive)
+		t.add(tryWarped54Pass)
 	}
-	if t.block.guards[727] { // Curvilinear && !Adaptive
+	if t.block.guards[1158] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[228] { // !Adaptive
-		t.add(tryWarped53Pass)
+	if t.block.guards[993] { // Curvilinear
+		t.add(tryWarped55Pass)
+	}
+	if t.block.guards[1158] { // Curvilinear && Adaptive
+		t.shape(&t.block.shapeCell)
+	}
+	if t.block.guards[192] { // Adaptive
+		t.add(tryWarped56Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[1668] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[2895] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[228] { // !Adaptive
+	if t.block.guards[192] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[267] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
-		t.add(tryWarped56Pass)
-	}
-	if t.block.guards[251] { // Unsteady && !Adaptive
+	if t.block.guards[297] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	t.add(tryWarped57Pass)
-	if t.block.guards[551] { // Curvilinear
+	if t.block.guards[192] { // Adaptive
+		t.add(tryWarped60Pass)
+	}
+	if t.block.guards[308] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+		t.differences0()
+		t.widths()
+	}
+	if t.block.guards[328] { // CarriesIntegrals && Adaptive
+		t.blend1()
+	}
+	t.add(tryWarped63Pass)
+	if t.block.guards[1316] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	t.add(tryWarped58Pass)
+	if t.block.guards[347] { // !Adaptive
+		t.add(tryWarped64Pass)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[2896] { // UnitNodes && CarriesTime && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[393] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+		t.add(tryWarped67Pass)
+	}
+	if t.block.guards[376] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.add(tryWarped68Pass)
+	}
+	if t.block.guards[395] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+		t.differences0()
+		t.widths()
+		t.add(tryWarped70Pass)
+	}
+	if t.block.guards[368] { // CarriesIntegrals && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[2994] { // (Curvilinear || !Adaptive)
+		t.add(tryWarped71Pass)
+	}
+	if t.block.guards[1316] { // Curvilinear && !Adaptive
+		t.shape(&t.block.shapeCell)
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.add(tryWarped72Pass)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[2896] { // UnitNodes && CarriesTime && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[393] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+		t.add(tryWarped75Pass)
+	}
+	if t.block.guards[376] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.add(tryWarped76Pass)
+	}
+	if t.block.guards[395] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+		t.differences0()
+		t.widths()
+		t.add(tryWarped78Pass)
+	}
+	if t.block.guards[368] { // CarriesIntegrals && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[2994] { // (Curvilinear || !Adaptive)
+		t.add(tryWarped79Pass)
+	}
+	if t.block.guards[1316] { // Curvilinear && !Adaptive
+		t.shape(&t.block.shapeCell)
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.add(tryWarped80Pass)
+		t.visit(&t.block.visitOffset)
+	}
+	if t.block.guards[2896] { // UnitNodes && CarriesTime && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.blend0()
+	}
+	if t.block.guards[393] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+		t.add(tryWarped83Pass)
+	}
+	if t.block.guards[376] { // Unsteady && !Adaptive
+		t.blend1()
+	}
+	if t.block.guards[347] { // !Adaptive
+		t.add(tryWarped84Pass)
+	}
+	if t.block.guards[395] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+		t.differences0()
+		t.widths()
+		t.add(tryWarped86Pass)
+	}
+	if t.block.guards[368] { // CarriesIntegrals && !Adaptive
+		t.blend1()
+	}
+	t.add(tryWarped87Pass)
+	if t.block.guards[993] { // Curvilinear
+		t.shape(&t.block.shapeCell)
+	}
+	t.add(tryWarped88Pass)
 	t.land(&t.block.landMove)
-	t.add(tryWarped59Pass)
+	t.add(tryWarped89Pass)
+	if t.block.guards[2048] { // Curvilinear && CutsAtSection && CurvedSection
+		t.shape(&t.block.line.State.At.Cell)
+	}
+	if t.block.guards[3003] { // ((UnevenX && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))) || (!UnevenX && ((UnevenY && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))) || (!UnevenY && ((UnevenZ && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))) || (!UnevenZ && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && CutsAtSection) || (!Spherical && ((Cylindrical && CutsAtSection) || (!Cylindrical && ((Curvilinear && CutsAtSection) || (!Curvilinear && ((Mapped && CutsAtSection) || (!Mapped && (StopsClosed || CutsAtSection)))))))))))))))))))))
+		t.add(tryWarped90Pass)
+	}
+	if t.block.guards[2048] { // Curvilinear && CutsAtSection && CurvedSection
+		t.shape(&t.block.shapeCell)
+	}
+	t.add(tryWarped91Pass)
+	if t.block.guards[2048] { // Curvilinear && CutsAtSection && CurvedSection
+		t.shape(&t.block.line.State.At.Cell)
+	}
+	if t.block.guards[56] { // CutsAtSection
+		t.add(tryWarped92Pass)
+	}
+	if t.block.guards[2048] { // Curvilinear && CutsAtSection && CurvedSection
+		t.shape(&t.block.shapeCell)
+	}
+	t.add(tryWarped93Pass)
 }
 
 // due adds the passes of step.Job.Due to the script.
@@ -1441,59 +1951,60 @@ func (t *tracer) signedSlot() {
 
 // tryRecord adds the passes of step.Job.TryRecord to the script.
 func (t *tracer) tryRecord() {
-	if t.block.guards[1756] { // ((UnevenX && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenX && ((UnevenY && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenY && ((UnevenZ && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenZ && ((LonLat && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))))))))
+	if t.block.guards[3037] { // ((UnevenX && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenX && ((UnevenY && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenY && ((UnevenZ && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenZ && ((LonLat && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))))))))
 		t.add(tryRecord1Pass)
 	}
-	if t.block.guards[1053] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[2226] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.visit(&t.block.line.State.At.Offset)
 	}
-	if t.block.guards[1757] { // ((CarriesTime && KeepsT) || (!CarriesTime && (KeepsT || KeepsTime)))
+	if t.block.guards[3038] { // ((CarriesTime && KeepsT) || (!CarriesTime && (KeepsT || KeepsTime)))
 		t.add(tryRecord2Pass)
 	}
-	if t.block.guards[551] { // Curvilinear
+	if t.block.guards[993] { // Curvilinear
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[1868] { // ((UnevenX && ((UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))))))))))))))))
+	if t.block.guards[3149] { // ((UnevenX && ((UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))))))))))))))))
 		t.add(tryRecord3Pass)
 	}
-	if t.block.guards[1869] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3150] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.blend1()
 	}
-	if t.block.guards[1325] { // !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[2502] { // !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.blend0()
 	}
-	if t.block.guards[1869] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3150] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord5Pass)
 	}
-	if t.block.guards[1326] { // Unsteady && !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[2503] { // Unsteady && !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.blend1()
 	}
-	if t.block.guards[1053] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[2226] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord6Pass)
 	}
-	if t.block.guards[1382] { // UnitNodes && KeepsVorticity
+	if t.block.guards[2559] { // UnitNodes && KeepsVorticity
 		t.differences1()
 	}
-	if t.block.guards[1414] { // !UnitNodes && KeepsVorticity
+	if t.block.guards[2591] { // !UnitNodes && KeepsVorticity
 		t.differences0()
 	}
-	if t.block.guards[1875] { // ((LonLat && UnitNodes && KeepsVorticity) || (!LonLat && ((Spherical && UnitNodes && KeepsVorticity) || (!Spherical && ((Cylindrical && UnitNodes && KeepsVorticity) || (!Cylindrical && ((Curvilinear && UnitNodes && KeepsVorticity) || (!Curvilinear && ((Mapped && UnitNodes && KeepsVorticity) || (!Mapped && UnitNodes && KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))))))))
+	if t.block.guards[3156] { // ((LonLat && UnitNodes && KeepsVorticity) || (!LonLat && ((Spherical && UnitNodes && KeepsVorticity) || (!Spherical && ((Cylindrical && UnitNodes && KeepsVorticity) || (!Cylindrical && ((Curvilinear && UnitNodes && KeepsVorticity) || (!Curvilinear && ((Mapped && UnitNodes && KeepsVorticity) || (!Mapped && UnitNodes && KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))))))))
 		t.add(tryRecord8Pass)
 	}
-	if t.block.guards[1441] { // Unsteady && !UnitNodes && KeepsVorticity
+	if t.block.guards[2618] { // Unsteady && !UnitNodes && KeepsVorticity
 		t.differences1()
 	}
-	if t.block.guards[1053] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[2226] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord9Pass)
 	}
-	if t.block.guards[1621] { // !LonLat && !Spherical && !Cylindrical && Curvilinear && KeepsVorticity
+	if t.block.guards[2798] { // !LonLat && !Spherical && !Cylindrical && Curvilinear && KeepsVorticity
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	t.add(tryRecord10Pass)
 }
 
-// setLine copies what the passes use of a line into lane i.
+// setLine copies what the passes use of a step.Line into lane i.
 func (r *rows) setLine(i uint, line *step.Line) {
+	r.line.Crossings[i] = int32(line.Crossings)
 	r.line.MaxSteps[i] = int32(line.MaxSteps)
 	r.line.Seed.Cell[0][i] = float32(line.Seed.Cell[0])
 	r.line.Seed.Cell[1][i] = float32(line.Seed.Cell[1])
@@ -1501,6 +2012,7 @@ func (r *rows) setLine(i uint, line *step.Line) {
 	r.line.Seed.Offset[0][i] = float32(line.Seed.Offset[0])
 	r.line.Seed.Offset[1][i] = float32(line.Seed.Offset[1])
 	r.line.Seed.Offset[2][i] = float32(line.Seed.Offset[2])
+	r.line.Side[i] = float32(line.Side)
 	r.line.Size[i] = float32(line.Size)
 	r.line.State.At.Cell[0][i] = float32(line.State.At.Cell[0])
 	r.line.State.At.Cell[1][i] = float32(line.State.At.Cell[1])
@@ -1520,6 +2032,7 @@ func (r *rows) setLine(i uint, line *step.Line) {
 
 // getLine copies what the passes change of a step.Line out of lane i.
 func (r *rows) getLine(i uint, line *step.Line) {
+	line.Side = r.line.Side[i]
 	line.Size = r.line.Size[i]
 	line.State.At.Cell[0] = r.line.State.At.Cell[0][i]
 	line.State.At.Cell[1] = r.line.State.At.Cell[1][i]
@@ -1534,6 +2047,44 @@ func (r *rows) getLine(i uint, line *step.Line) {
 	line.State.Turns[1] = r.line.State.Turns[1][i]
 	line.State.Turns[2] = r.line.State.Turns[2][i]
 	line.Steps = r.line.Steps[i]
+}
+
+// setPayload copies what the passes use of a step.Payload into lane i.
+func (r *rows) setPayload(i uint, payload *step.Payload) {
+	r.payload.Integrals[0][i] = float64(payload.Integrals[0])
+	r.payload.Integrals[1][i] = float64(payload.Integrals[1])
+	r.payload.Integrals[2][i] = float64(payload.Integrals[2])
+	r.payload.Shape.Flatness[i] = float64(payload.Shape.Flatness)
+	r.payload.Shape.Heading[0][i] = float32(payload.Shape.Heading[0])
+	r.payload.Shape.Heading[1][i] = float32(payload.Shape.Heading[1])
+	r.payload.Shape.Heading[2][i] = float32(payload.Shape.Heading[2])
+	r.payload.Shape.Shear[i] = float64(payload.Shape.Shear)
+	r.payload.Shape.Tube[0][0][i] = float32(payload.Shape.Tube[0][0])
+	r.payload.Shape.Tube[0][1][i] = float32(payload.Shape.Tube[0][1])
+	r.payload.Shape.Tube[0][2][i] = float32(payload.Shape.Tube[0][2])
+	r.payload.Shape.Tube[1][0][i] = float32(payload.Shape.Tube[1][0])
+	r.payload.Shape.Tube[1][1][i] = float32(payload.Shape.Tube[1][1])
+	r.payload.Shape.Tube[1][2][i] = float32(payload.Shape.Tube[1][2])
+	r.payload.Twist[i] = float64(payload.Twist)
+}
+
+// getPayload copies what the passes change of a step.Payload out of lane i.
+func (r *rows) getPayload(i uint, payload *step.Payload) {
+	payload.Integrals[0] = r.payload.Integrals[0][i]
+	payload.Integrals[1] = r.payload.Integrals[1][i]
+	payload.Integrals[2] = r.payload.Integrals[2][i]
+	payload.Shape.Flatness = r.payload.Shape.Flatness[i]
+	payload.Shape.Heading[0] = r.payload.Shape.Heading[0][i]
+	payload.Shape.Heading[1] = r.payload.Shape.Heading[1][i]
+	payload.Shape.Heading[2] = r.payload.Shape.Heading[2][i]
+	payload.Shape.Shear = r.payload.Shape.Shear[i]
+	payload.Shape.Tube[0][0] = r.payload.Shape.Tube[0][0][i]
+	payload.Shape.Tube[0][1] = r.payload.Shape.Tube[0][1][i]
+	payload.Shape.Tube[0][2] = r.payload.Shape.Tube[0][2][i]
+	payload.Shape.Tube[1][0] = r.payload.Shape.Tube[1][0][i]
+	payload.Shape.Tube[1][1] = r.payload.Shape.Tube[1][1][i]
+	payload.Shape.Tube[1][2] = r.payload.Shape.Tube[1][2][i]
+	payload.Twist = r.payload.Twist[i]
 }
 
 // getTry copies what the passes change of a step.Try out of lane i.
@@ -1551,6 +2102,16 @@ func (r *rows) getTry(i uint, try *step.Try) {
 	try.Trial.Cells[0] = r.try.Trial.Cells[0][i]
 	try.Trial.Cells[1] = r.try.Trial.Cells[1][i]
 	try.Trial.Cells[2] = r.try.Trial.Cells[2][i]
+	try.Trial.Change.Integrals[0] = r.try.Trial.Change.Integrals[0][i]
+	try.Trial.Change.Integrals[1] = r.try.Trial.Change.Integrals[1][i]
+	try.Trial.Change.Integrals[2] = r.try.Trial.Change.Integrals[2][i]
+	try.Trial.Change.Tube[0][0] = r.try.Trial.Change.Tube[0][0][i]
+	try.Trial.Change.Tube[0][1] = r.try.Trial.Change.Tube[0][1][i]
+	try.Trial.Change.Tube[0][2] = r.try.Trial.Change.Tube[0][2][i]
+	try.Trial.Change.Tube[1][0] = r.try.Trial.Change.Tube[1][0][i]
+	try.Trial.Change.Tube[1][1] = r.try.Trial.Change.Tube[1][1][i]
+	try.Trial.Change.Tube[1][2] = r.try.Trial.Change.Tube[1][2][i]
+	try.Trial.Change.Twist = r.try.Trial.Change.Twist[i]
 	try.Trial.Error[0] = r.try.Trial.Error[0][i]
 	try.Trial.Error[1] = r.try.Trial.Error[1][i]
 	try.Trial.Error[2] = r.try.Trial.Error[2][i]

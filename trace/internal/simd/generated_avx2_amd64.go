@@ -14,6 +14,7 @@ func lookUpAVX2(b *block)
 //
 //	found := job.locate(a, cell[a], offset[a])
 //	fraction[a], heldCell[a] = job.withinField(a, found.Fraction), found.Cell
+//	widthsResult[a] = found.Width
 //	index = the first of job.CornerIndices
 //	entered = index is not what it was
 //
@@ -296,6 +297,56 @@ func tryPathlines13AVX2(b *block)
 //go:noescape
 func tryPathlines14AVX2(b *block)
 
+// tryTubes1AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes1AVX2(b *block)
+
+// tryTubes3AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes3AVX2(b *block)
+
+// tryTubes5AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes5AVX2(b *block)
+
+// tryTubes7AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes7AVX2(b *block)
+
+// tryTubes9AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes9AVX2(b *block)
+
+// tryTubes11AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes11AVX2(b *block)
+
+// tryTubes13AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes13AVX2(b *block)
+
+// tryTubes15AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes15AVX2(b *block)
+
+// tryTubes17AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes17AVX2(b *block)
+
+// tryTubes18AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes18AVX2(b *block)
+
 // tryAny1AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -311,55 +362,70 @@ func tryAny4AVX2(b *block)
 //go:noescape
 func tryAny5AVX2(b *block)
 
+// tryAny7AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny7AVX2(b *block)
+
 // tryAny8AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny8AVX2(b *block)
 
-// tryAny9AVX2 is a pass of step.Job.TryStep.
+// tryAny11AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryAny9AVX2(b *block)
+func tryAny11AVX2(b *block)
 
 // tryAny12AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny12AVX2(b *block)
 
-// tryAny13AVX2 is a pass of step.Job.TryStep.
+// tryAny14AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryAny13AVX2(b *block)
+func tryAny14AVX2(b *block)
 
-// tryAny16AVX2 is a pass of step.Job.TryStep.
+// tryAny15AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryAny16AVX2(b *block)
+func tryAny15AVX2(b *block)
 
-// tryAny17AVX2 is a pass of step.Job.TryStep.
+// tryAny18AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryAny17AVX2(b *block)
+func tryAny18AVX2(b *block)
 
-// tryAny20AVX2 is a pass of step.Job.TryStep.
+// tryAny19AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryAny20AVX2(b *block)
+func tryAny19AVX2(b *block)
 
 // tryAny21AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny21AVX2(b *block)
 
-// tryAny24AVX2 is a pass of step.Job.TryStep.
+// tryAny22AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryAny24AVX2(b *block)
+func tryAny22AVX2(b *block)
 
 // tryAny25AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny25AVX2(b *block)
+
+// tryAny26AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny26AVX2(b *block)
+
+// tryAny28AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny28AVX2(b *block)
 
 // tryAny29AVX2 is a pass of step.Job.TryStep.
 //
@@ -376,30 +442,110 @@ func tryAny32AVX2(b *block)
 //go:noescape
 func tryAny33AVX2(b *block)
 
+// tryAny35AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny35AVX2(b *block)
+
 // tryAny36AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny36AVX2(b *block)
 
-// tryAny37AVX2 is a pass of step.Job.TryStep.
+// tryAny39AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryAny37AVX2(b *block)
+func tryAny39AVX2(b *block)
 
 // tryAny40AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny40AVX2(b *block)
 
-// tryAny41AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny41AVX2(b *block)
-
 // tryAny42AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny42AVX2(b *block)
+
+// tryAny43AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny43AVX2(b *block)
+
+// tryAny47AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny47AVX2(b *block)
+
+// tryAny50AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny50AVX2(b *block)
+
+// tryAny53AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny53AVX2(b *block)
+
+// tryAny54AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny54AVX2(b *block)
+
+// tryAny56AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny56AVX2(b *block)
+
+// tryAny57AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny57AVX2(b *block)
+
+// tryAny60AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny60AVX2(b *block)
+
+// tryAny61AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny61AVX2(b *block)
+
+// tryAny63AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny63AVX2(b *block)
+
+// tryAny64AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny64AVX2(b *block)
+
+// tryAny67AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny67AVX2(b *block)
+
+// tryAny68AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny68AVX2(b *block)
+
+// tryAny70AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny70AVX2(b *block)
+
+// tryAny71AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny71AVX2(b *block)
+
+// tryAny72AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny72AVX2(b *block)
 
 // tryPolar1AVX2 is a pass of step.Job.TryStep.
 //
@@ -506,35 +652,35 @@ func tryWarped5AVX2(b *block)
 //go:noescape
 func tryWarped6AVX2(b *block)
 
-// tryWarped7AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped7AVX2(b *block)
-
 // tryWarped8AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped8AVX2(b *block)
+
+// tryWarped9AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped9AVX2(b *block)
+
+// tryWarped10AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped10AVX2(b *block)
 
 // tryWarped11AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped11AVX2(b *block)
 
-// tryWarped12AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped12AVX2(b *block)
-
-// tryWarped13AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped13AVX2(b *block)
-
 // tryWarped14AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped14AVX2(b *block)
+
+// tryWarped15AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped15AVX2(b *block)
 
 // tryWarped17AVX2 is a pass of step.Job.TryStep.
 //
@@ -566,35 +712,35 @@ func tryWarped23AVX2(b *block)
 //go:noescape
 func tryWarped24AVX2(b *block)
 
-// tryWarped25AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped25AVX2(b *block)
-
 // tryWarped26AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped26AVX2(b *block)
+
+// tryWarped27AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped27AVX2(b *block)
+
+// tryWarped28AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped28AVX2(b *block)
 
 // tryWarped29AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped29AVX2(b *block)
 
-// tryWarped30AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped30AVX2(b *block)
-
-// tryWarped31AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped31AVX2(b *block)
-
 // tryWarped32AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped32AVX2(b *block)
+
+// tryWarped33AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped33AVX2(b *block)
 
 // tryWarped35AVX2 is a pass of step.Job.TryStep.
 //
@@ -616,15 +762,25 @@ func tryWarped37AVX2(b *block)
 //go:noescape
 func tryWarped38AVX2(b *block)
 
+// tryWarped41AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped41AVX2(b *block)
+
 // tryWarped42AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped42AVX2(b *block)
 
-// tryWarped43AVX2 is a pass of step.Job.TryStep.
+// tryWarped44AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped43AVX2(b *block)
+func tryWarped44AVX2(b *block)
+
+// tryWarped45AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped45AVX2(b *block)
 
 // tryWarped46AVX2 is a pass of step.Job.TryStep.
 //
@@ -636,45 +792,150 @@ func tryWarped46AVX2(b *block)
 //go:noescape
 func tryWarped47AVX2(b *block)
 
-// tryWarped48AVX2 is a pass of step.Job.TryStep.
+// tryWarped50AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped48AVX2(b *block)
+func tryWarped50AVX2(b *block)
 
 // tryWarped51AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped51AVX2(b *block)
 
-// tryWarped52AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped52AVX2(b *block)
-
 // tryWarped53AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped53AVX2(b *block)
+
+// tryWarped54AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped54AVX2(b *block)
+
+// tryWarped55AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped55AVX2(b *block)
 
 // tryWarped56AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped56AVX2(b *block)
 
-// tryWarped57AVX2 is a pass of step.Job.TryStep.
+// tryWarped60AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped57AVX2(b *block)
+func tryWarped60AVX2(b *block)
 
-// tryWarped58AVX2 is a pass of step.Job.TryStep.
+// tryWarped63AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped58AVX2(b *block)
+func tryWarped63AVX2(b *block)
 
-// tryWarped59AVX2 is a pass of step.Job.TryStep.
+// tryWarped64AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped59AVX2(b *block)
+func tryWarped64AVX2(b *block)
+
+// tryWarped67AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped67AVX2(b *block)
+
+// tryWarped68AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped68AVX2(b *block)
+
+// tryWarped70AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped70AVX2(b *block)
+
+// tryWarped71AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped71AVX2(b *block)
+
+// tryWarped72AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped72AVX2(b *block)
+
+// tryWarped75AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped75AVX2(b *block)
+
+// tryWarped76AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped76AVX2(b *block)
+
+// tryWarped78AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped78AVX2(b *block)
+
+// tryWarped79AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped79AVX2(b *block)
+
+// tryWarped80AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped80AVX2(b *block)
+
+// tryWarped83AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped83AVX2(b *block)
+
+// tryWarped84AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped84AVX2(b *block)
+
+// tryWarped86AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped86AVX2(b *block)
+
+// tryWarped87AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped87AVX2(b *block)
+
+// tryWarped88AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped88AVX2(b *block)
+
+// tryWarped89AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped89AVX2(b *block)
+
+// tryWarped90AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped90AVX2(b *block)
+
+// tryWarped91AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped91AVX2(b *block)
+
+// tryWarped92AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped92AVX2(b *block)
+
+// tryWarped93AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped93AVX2(b *block)
 
 // due1AVX2 is a pass of step.Job.Due.
 //

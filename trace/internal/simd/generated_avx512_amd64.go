@@ -14,6 +14,7 @@ func lookUpAVX512(b *block)
 //
 //	found := job.locate(a, cell[a], offset[a])
 //	fraction[a], heldCell[a] = job.withinField(a, found.Fraction), found.Cell
+//	widthsResult[a] = found.Width
 //	index = the first of job.CornerIndices
 //	entered = index is not what it was
 //
@@ -296,6 +297,56 @@ func tryPathlines13AVX512(b *block)
 //go:noescape
 func tryPathlines14AVX512(b *block)
 
+// tryTubes1AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes1AVX512(b *block)
+
+// tryTubes3AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes3AVX512(b *block)
+
+// tryTubes5AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes5AVX512(b *block)
+
+// tryTubes7AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes7AVX512(b *block)
+
+// tryTubes9AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes9AVX512(b *block)
+
+// tryTubes11AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes11AVX512(b *block)
+
+// tryTubes13AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes13AVX512(b *block)
+
+// tryTubes15AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes15AVX512(b *block)
+
+// tryTubes17AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes17AVX512(b *block)
+
+// tryTubes18AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryTubes18AVX512(b *block)
+
 // tryAny1AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -311,55 +362,70 @@ func tryAny4AVX512(b *block)
 //go:noescape
 func tryAny5AVX512(b *block)
 
+// tryAny7AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny7AVX512(b *block)
+
 // tryAny8AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny8AVX512(b *block)
 
-// tryAny9AVX512 is a pass of step.Job.TryStep.
+// tryAny11AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryAny9AVX512(b *block)
+func tryAny11AVX512(b *block)
 
 // tryAny12AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny12AVX512(b *block)
 
-// tryAny13AVX512 is a pass of step.Job.TryStep.
+// tryAny14AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryAny13AVX512(b *block)
+func tryAny14AVX512(b *block)
 
-// tryAny16AVX512 is a pass of step.Job.TryStep.
+// tryAny15AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryAny16AVX512(b *block)
+func tryAny15AVX512(b *block)
 
-// tryAny17AVX512 is a pass of step.Job.TryStep.
+// tryAny18AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryAny17AVX512(b *block)
+func tryAny18AVX512(b *block)
 
-// tryAny20AVX512 is a pass of step.Job.TryStep.
+// tryAny19AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryAny20AVX512(b *block)
+func tryAny19AVX512(b *block)
 
 // tryAny21AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny21AVX512(b *block)
 
-// tryAny24AVX512 is a pass of step.Job.TryStep.
+// tryAny22AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryAny24AVX512(b *block)
+func tryAny22AVX512(b *block)
 
 // tryAny25AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny25AVX512(b *block)
+
+// tryAny26AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny26AVX512(b *block)
+
+// tryAny28AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny28AVX512(b *block)
 
 // tryAny29AVX512 is a pass of step.Job.TryStep.
 //
@@ -376,30 +442,110 @@ func tryAny32AVX512(b *block)
 //go:noescape
 func tryAny33AVX512(b *block)
 
+// tryAny35AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny35AVX512(b *block)
+
 // tryAny36AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny36AVX512(b *block)
 
-// tryAny37AVX512 is a pass of step.Job.TryStep.
+// tryAny39AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryAny37AVX512(b *block)
+func tryAny39AVX512(b *block)
 
 // tryAny40AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny40AVX512(b *block)
 
-// tryAny41AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny41AVX512(b *block)
-
 // tryAny42AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny42AVX512(b *block)
+
+// tryAny43AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny43AVX512(b *block)
+
+// tryAny47AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny47AVX512(b *block)
+
+// tryAny50AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny50AVX512(b *block)
+
+// tryAny53AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny53AVX512(b *block)
+
+// tryAny54AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny54AVX512(b *block)
+
+// tryAny56AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny56AVX512(b *block)
+
+// tryAny57AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny57AVX512(b *block)
+
+// tryAny60AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny60AVX512(b *block)
+
+// tryAny61AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny61AVX512(b *block)
+
+// tryAny63AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny63AVX512(b *block)
+
+// tryAny64AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny64AVX512(b *block)
+
+// tryAny67AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny67AVX512(b *block)
+
+// tryAny68AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny68AVX512(b *block)
+
+// tryAny70AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny70AVX512(b *block)
+
+// tryAny71AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny71AVX512(b *block)
+
+// tryAny72AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny72AVX512(b *block)
 
 // tryPolar1AVX512 is a pass of step.Job.TryStep.
 //
@@ -506,35 +652,35 @@ func tryWarped5AVX512(b *block)
 //go:noescape
 func tryWarped6AVX512(b *block)
 
-// tryWarped7AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped7AVX512(b *block)
-
 // tryWarped8AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped8AVX512(b *block)
+
+// tryWarped9AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped9AVX512(b *block)
+
+// tryWarped10AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped10AVX512(b *block)
 
 // tryWarped11AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped11AVX512(b *block)
 
-// tryWarped12AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped12AVX512(b *block)
-
-// tryWarped13AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped13AVX512(b *block)
-
 // tryWarped14AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped14AVX512(b *block)
+
+// tryWarped15AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped15AVX512(b *block)
 
 // tryWarped17AVX512 is a pass of step.Job.TryStep.
 //
@@ -566,35 +712,35 @@ func tryWarped23AVX512(b *block)
 //go:noescape
 func tryWarped24AVX512(b *block)
 
-// tryWarped25AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped25AVX512(b *block)
-
 // tryWarped26AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped26AVX512(b *block)
+
+// tryWarped27AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped27AVX512(b *block)
+
+// tryWarped28AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped28AVX512(b *block)
 
 // tryWarped29AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped29AVX512(b *block)
 
-// tryWarped30AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped30AVX512(b *block)
-
-// tryWarped31AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped31AVX512(b *block)
-
 // tryWarped32AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped32AVX512(b *block)
+
+// tryWarped33AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped33AVX512(b *block)
 
 // tryWarped35AVX512 is a pass of step.Job.TryStep.
 //
@@ -616,15 +762,25 @@ func tryWarped37AVX512(b *block)
 //go:noescape
 func tryWarped38AVX512(b *block)
 
+// tryWarped41AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped41AVX512(b *block)
+
 // tryWarped42AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped42AVX512(b *block)
 
-// tryWarped43AVX512 is a pass of step.Job.TryStep.
+// tryWarped44AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped43AVX512(b *block)
+func tryWarped44AVX512(b *block)
+
+// tryWarped45AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped45AVX512(b *block)
 
 // tryWarped46AVX512 is a pass of step.Job.TryStep.
 //
@@ -636,45 +792,150 @@ func tryWarped46AVX512(b *block)
 //go:noescape
 func tryWarped47AVX512(b *block)
 
-// tryWarped48AVX512 is a pass of step.Job.TryStep.
+// tryWarped50AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped48AVX512(b *block)
+func tryWarped50AVX512(b *block)
 
 // tryWarped51AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped51AVX512(b *block)
 
-// tryWarped52AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped52AVX512(b *block)
-
 // tryWarped53AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped53AVX512(b *block)
+
+// tryWarped54AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped54AVX512(b *block)
+
+// tryWarped55AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped55AVX512(b *block)
 
 // tryWarped56AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryWarped56AVX512(b *block)
 
-// tryWarped57AVX512 is a pass of step.Job.TryStep.
+// tryWarped60AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped57AVX512(b *block)
+func tryWarped60AVX512(b *block)
 
-// tryWarped58AVX512 is a pass of step.Job.TryStep.
+// tryWarped63AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped58AVX512(b *block)
+func tryWarped63AVX512(b *block)
 
-// tryWarped59AVX512 is a pass of step.Job.TryStep.
+// tryWarped64AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
-func tryWarped59AVX512(b *block)
+func tryWarped64AVX512(b *block)
+
+// tryWarped67AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped67AVX512(b *block)
+
+// tryWarped68AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped68AVX512(b *block)
+
+// tryWarped70AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped70AVX512(b *block)
+
+// tryWarped71AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped71AVX512(b *block)
+
+// tryWarped72AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped72AVX512(b *block)
+
+// tryWarped75AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped75AVX512(b *block)
+
+// tryWarped76AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped76AVX512(b *block)
+
+// tryWarped78AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped78AVX512(b *block)
+
+// tryWarped79AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped79AVX512(b *block)
+
+// tryWarped80AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped80AVX512(b *block)
+
+// tryWarped83AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped83AVX512(b *block)
+
+// tryWarped84AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped84AVX512(b *block)
+
+// tryWarped86AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped86AVX512(b *block)
+
+// tryWarped87AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped87AVX512(b *block)
+
+// tryWarped88AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped88AVX512(b *block)
+
+// tryWarped89AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped89AVX512(b *block)
+
+// tryWarped90AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped90AVX512(b *block)
+
+// tryWarped91AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped91AVX512(b *block)
+
+// tryWarped92AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped92AVX512(b *block)
+
+// tryWarped93AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped93AVX512(b *block)
 
 // due1AVX512 is a pass of step.Job.Due.
 //

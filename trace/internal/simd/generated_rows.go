@@ -35,10 +35,23 @@ type rows struct {
 			Cell   [3]row
 			Offset [3]row
 		}
-		Steps    intRow
-		MaxSteps intRow
-		Size     row
-		Brick    intRow
+		Steps     intRow
+		MaxSteps  intRow
+		Size      row
+		Brick     intRow
+		Crossings intRow
+		Side      row
+	}
+	payload struct {
+		Shape struct {
+			Tube     [2][3]row
+			Heading  [3]row
+			_        intRow
+			Flatness wideRow
+			Shear    wideRow
+		}
+		Twist     wideRow
+		Integrals [3]wideRow
 	}
 	record struct {
 		Point     [3]row
@@ -54,6 +67,8 @@ type rows struct {
 			Cell   [3]row
 			Offset [3]row
 		}
+		Step     intRow
+		Crossing row
 	}
 	shapeCell        [3]row
 	shapeResult      [8][3]row
@@ -77,9 +92,15 @@ type rows struct {
 			Excess  row
 			Tangent [3]row
 			Gains   [2]row
+			Change  struct {
+				Tube      [2][3]row
+				Twist     row
+				Integrals [3]row
+			}
 		}
 	}
-	visitOffset [3]row
+	visitOffset  [3]row
+	widthsResult [3]row
 }
 
 // results are the lanes for which a function of package step has returned true.

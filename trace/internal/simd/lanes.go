@@ -13,14 +13,22 @@ func lowest(lanes laneSet) uint { return uint(bits.TrailingZeros64(lanes)) % blo
 // load spreads lines[i] over lane i of the block, to begin its step afresh.
 func (t *tracer) load(i uint) {
 	b := t.block
-	b.setLine(i, &t.lines[i])
+	if b.setLine(i, &t.lines[i]); t.payload(i) != nil {
+		b.setPayload(i, t.payload(i))
+	}
 	b.try.Size[i] = 0
 	b.heldCell[0][i] = float32(math.NaN()) // after a try that was handed back, the corners may not be that cell's
 	b.places[i] = t.work.Place(int(t.numbers[i]))
 }
 
 // unload brings lines[i] up to date with lane i of the block.
-func (t *tracer) unload(i uint) { t.block.getLine(i, &t.lines[i]) }
+func (t *tracer) unload(i uint) {
+	if t.block.getLine(i, &t.lines[i]); t.payload(i) != nil {
+		t.block.getPayload(i, t.payload(i))
+	}
+}
+
+func (t *tracer) payload(i uint) *step.Payload { return t.work.Payload(t.numbers[i]) }
 
 // try makes one try for the lines in these lanes, and returns the lanes that it hands back as they were.
 func (t *tracer) try(live laneSet) laneSet {
@@ -55,8 +63,8 @@ func (t *tracer) settle(i uint) {
 		t.unload(i)
 	}
 	if t.block.lost>>i&1 != 0 || !job.Exact(line, &try) {
-		job.CarefulStep(line)
-	} else if size := t.cut(&t.cuts[i], line, &try); size != 0 {
+		job.CarefulStep(line, t.payload(i))
+	} else if size := t.cut(&t.cuts[i], line, t.payload(i), &try); size != 0 {
 		t.block.try.Size[i] = size
 		return
 	}
@@ -71,7 +79,7 @@ func (t *tracer) settle(i uint) {
 }
 
 // cut is CarefulStep with a try's samples. It returns the size of the next trial, or 0 once the step is over.
-func (t *tracer) cut(cut *step.Cut, line *step.Line, try *step.Try) float32 {
+func (t *tracer) cut(cut *step.Cut, line *step.Line, payload *step.Payload, try *step.Try) float32 {
 	if try.Size == 0 {
 		if t.job.Rests(line) {
 			return 0
@@ -79,13 +87,13 @@ func (t *tracer) cut(cut *step.Cut, line *step.Line, try *step.Try) float32 {
 		*cut = t.job.BeginCut(line, try)
 	}
 	if cut.Size == try.Trial.Size {
-		t.job.Continue(cut, line, &try.Trial)
+		t.job.Continue(cut, line, payload, &try.Trial)
 	}
 	if cut.Done() {
 		return 0
 	}
 	if cut.Size == 0 {
-		t.job.CarefulStep(line) // no try can ask for that
+		t.job.CarefulStep(line, payload) // no try can ask for that
 	}
 	return cut.Size
 }

@@ -93,7 +93,7 @@ func (m *maker) placement() {
 	}
 	m.sometimes(3, step.Projected)
 	if !turned && m.sometimes(5, step.LonLat) {
-		g.Degrees, g.Radius = oneOf[float32](m, 1, -2.5), 3
+		g.Degrees, g.Radius, g.Arc = oneOf[float32](m, 1, -2.5), 3, 0.01
 		for j := range job.Volume.Dims[1] {
 			pole := float32(math.Copysign(90, float64(g.Degrees)))
 			g.Latitudes = append(g.Latitudes, g.Degrees*float32(j-job.Volume.Dims[1]+1)+pole)
@@ -113,7 +113,9 @@ func (m *maker) rules() {
 	job.Window, job.Series = [2]float64{-step.Unlimited, step.Unlimited}, [2]float64{-step.Unlimited, step.Unlimited}
 	job.Limits.Time, job.Limits.Length = step.Unlimited, step.Unlimited
 	job.Limits.TimeSteps, job.Limits.LastSize = math.MaxInt32, 1
-	m.sometimes(4, step.Adaptive)
+	if m.sometimes(4, step.Adaptive); m.sometimes(5, step.CutsAtSection) {
+		m.section()
+	}
 	switch {
 	case m.sometimes(5, step.Unsteady):
 		job.Window, job.Series = [2]float64{-1.03, oneOf(m, 1.5, 2.77)}, [2]float64{oneOf(m, -1.03, -5), 2.77}
@@ -128,6 +130,9 @@ func (m *maker) rules() {
 		if job.Features |= oneOf(m, 0, step.UnitSamples, step.UnitNodes); job.Uses(step.UnitSamples | step.UnitNodes) {
 			m.sometimes(3, step.CarriesTime)
 		}
+		if job.Uses(step.UnitSamples) && !job.Uses(step.CutsAtSection) && m.oneIn(2) {
+			job.Features = job.Features&^step.Keeps | step.Features(m.Uint64())&step.Payloads
+		}
 	}
 	if m.sometimes(3, step.CarriesLength) {
 		job.Limits.Length = oneOf(m, step.Unlimited, 3, 4.1)
@@ -140,6 +145,15 @@ func (m *maker) rules() {
 	if job.Uses(step.Adaptive) && job.Limits.Stagnates && !job.Uses(step.UnitSamples) {
 		job.Limits.Move = job.SettledMove() * job.WidestCell()
 	}
+}
+
+func (m *maker) section() {
+	section := step.Section{Level: oneOf(m, 0, 1, 2.3), Period: step.Unlimited, Touch: 0x1p-20}
+	section.Normal = oneOf(m, step.Point{1, 0, 0}, step.Point{0, -1, 0}, step.Point{0.3, 1, -0.5})
+	if m.oneIn(2) {
+		section.Period, section.PerPeriod = 4, 0.25
+	}
+	m.job.Section, m.job.Limits.Crossings = section, oneOf[int32](m, 1, 3, 1000)
 }
 
 // field returns a swirl with noise, at times of an extreme size, or with extreme values in it.
@@ -177,7 +191,7 @@ func (m *maker) field() []step.Node {
 func (m *maker) volume() {
 	job, volume := m.job, &m.job.Volume
 	layers := [2][]step.Node{m.field()}
-	if job.Uses(step.Unsteady) {
+	if job.Uses(step.TwoLayers) {
 		layers[1] = m.field()
 	}
 	if m.sometimes(4, step.Paged) {
@@ -263,6 +277,9 @@ func (m *maker) lines() []step.Line {
 		line.State.At, line.MaxSteps, line.Size = m.position(), oneOf(m, m.job.Limits.Steps, m.job.Limits.Steps, 7), 1
 		if line.Seed = line.State.At; m.job.Direction == flow.Backward || m.job.Direction == flow.Both && i%2 == 0 {
 			line.Size = -1
+		}
+		if m.job.Uses(step.CutsAtSection) {
+			line.Side = oneOf[float32](m, 0, 1, -1)
 		}
 		if m.job.Uses(step.Unsteady) {
 			line.State.T = oneOf(m, 0, 0, 2*m.NormFloat64(), m.job.Window[1])

@@ -59,7 +59,7 @@ type tracer struct {
 	block *block
 
 	layers [2]uintptr
-	widths [3][]float32
+	padded [3][]float32
 	// trying makes a try, recording the records of the points that it reaches, and putting writes them.
 	trying, recording, putting script
 	// draft is the script that is being written, and stage counts the stages in it.
@@ -81,10 +81,10 @@ func newTracer(path string, work *Work) (*tracer, error) {
 	if !slices.Contains(Paths(), path) || !Suits(job) {
 		return nil, fmt.Errorf("the path %q cannot trace this job", path)
 	}
-	t := &tracer{vectorPath: *paths[path], job: job, work: work, block: new(block), widths: paddedWidths(job)}
+	t := &tracer{vectorPath: *paths[path], job: job, work: work, block: new(block), padded: paddedWidths(job)}
 	t.layers = [2]uintptr{address(job.Volume.Layers[0]), address(job.Volume.Layers[1])}
 	b := t.block
-	b.constants = constantsOf(job, &t.widths)
+	b.constants = constantsOf(job, &t.padded)
 	b.prepare(job)
 	if t.trying = t.script((*tracer).beginTry, tryFor(job)); job.Uses(step.Keeps) {
 		b.planMoves(job, work.Tape)

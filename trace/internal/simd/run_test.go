@@ -30,9 +30,12 @@ func newWork(job *step.Job, lines []step.Line) *Work {
 	work := &Work{Job: job, Lines: slices.Clone(lines), Chunk: 7, Finished: new(atomic.Int64), First: 1000}
 	var room int64
 	for i, line := range lines {
-		slots := job.Slot(line.MaxSteps)
+		slots := job.MostSlots(&step.Seeds{MaxSteps: []int32{line.MaxSteps}}, 0)
 		work.Order, work.Places = append(work.Order, int32(i)), append(work.Places, work.First+room+slots)
 		room += 2*slots + 1
+	}
+	if job.Uses(step.Payloads) {
+		work.Payloads = make([]step.Payload, len(lines))
 	}
 	if !job.Uses(step.Keeps) {
 		return work
@@ -51,7 +54,7 @@ func carefully(job *step.Job, lines []step.Line) *Work {
 	work := newWork(job, lines)
 	for i := range work.Lines {
 		for work.Lines[i].State.Stop == step.Running {
-			job.RunCareful(&work.Lines[i], work.Tape, work.Place(i))
+			job.RunCareful(&work.Lines[i], work.Payload(int32(i)), work.Tape, work.Place(i))
 		}
 	}
 	return work
@@ -69,6 +72,11 @@ func sameBits[T any](t *testing.T, what string, got, want []T) {
 func sameWork(t *testing.T, name string, got, want *Work) {
 	t.Helper()
 	sameBits(t, name+" line", got.Lines, want.Lines)
+	for i := range want.Payloads {
+		if got, want := fmt.Sprint(got.Payloads[i]), fmt.Sprint(want.Payloads[i]); got != want {
+			t.Fatalf("%s payload %d is\n%s, want\n%s", name, i, got, want)
+		}
+	}
 	if want.Tape != nil {
 		sameBits(t, fmt.Sprintf("%s with a stride of %d, word", name, got.Tape.Stride), got.Tape.Words, want.Tape.Words)
 	}

@@ -29,7 +29,7 @@ func (t *tracer) visit(offset *vector) {
 	settled := t.stage == 0 || t.stage == lastStage || t.stage == 2 && !job.Uses(step.Adaptive)
 	t.add(locatePass, at(offset), pick[uintptr](settled, 1, 0))
 	t.add(fetchPass, at(&b.held[0]), t.layers[0])
-	if job.Uses(step.Unsteady) {
+	if job.Uses(step.TwoLayers) {
 		t.add(fetchPass, at(&b.held[1]), t.layers[1])
 	} else if job.Uses(step.UnitNodes) && job.Uses(step.NeedTrueVectors) {
 		t.add(fetchRestoredPass, at(&b.held[1]), t.layers[0])
@@ -59,6 +59,9 @@ func (t *tracer) differences0() {
 func (t *tracer) differences1() {
 	t.add(differencesPass, at(&t.block.differences1Result), at(&t.block.held[1]))
 }
+
+// widths has nothing to add, since locate leaves them.
+func (t *tracer) widths() {}
 
 func (t *tracer) shape(cell *vector) {
 	t.add(shapePass, at(cell), address(t.job.Geometry.Places.Nodes))

@@ -19,9 +19,9 @@ func TestTheScalarPathGivesTheBitsOfCarefulSteps(t *testing.T) {
 				line := &got.Lines[i]
 				for line.State.Stop == step.Running {
 					before := line.Steps
-					left := run(line, got.Tape, got.Place(i), 25)
+					left := run(line, got.Payload(int32(i)), got.Tape, got.Place(i), 25)
 					if common += line.Steps - before; left > 0 {
-						job.RunCareful(line, got.Tape, got.Place(i))
+						job.RunCareful(line, got.Payload(int32(i)), got.Tape, got.Place(i))
 					}
 				}
 				all += line.Steps

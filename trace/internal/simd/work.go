@@ -10,6 +10,8 @@ import (
 type Work struct {
 	Job   *step.Job
 	Lines []step.Line
+	// Payloads has one for each line, if the job has any.
+	Payloads []step.Payload
 	// Order has the numbers of the running lines, which are handed out Chunk at a time.
 	Order []int32
 	Chunk int
@@ -29,6 +31,14 @@ func (w *Work) Take() []int32 {
 	chunk := w.Order[min(end-w.Chunk, len(w.Order)):min(end, len(w.Order))]
 	w.Finished.Add(int64(len(chunk)))
 	return chunk
+}
+
+// Payload returns that of a line, or nil.
+func (w *Work) Payload(number int32) *step.Payload {
+	if len(w.Payloads) == 0 {
+		return nil
+	}
+	return &w.Payloads[number]
 }
 
 // Place returns where on the tape the seed of a line lies.

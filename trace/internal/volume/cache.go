@@ -49,7 +49,7 @@ func NewCache(ctx context.Context, needs *Needs, job *step.Job, bricking Brickin
 		Pages: c.pages, Dims: narrow(c.dims), Shift: narrow(c.shift), Bricks: narrow(c.bricks), Halo: narrow(c.halo),
 		Tiles: [2]int32{int32(c.tiles[0]), int32(c.tiles[1])},
 	}
-	for layer := 0; layer == 0 || layer == 1 && job.Uses(step.Unsteady); layer++ {
+	for layer := 0; layer == 0 || layer == 1 && job.Uses(step.TwoLayers); layer++ {
 		if err := c.addLayer(ctx, job, layer); err != nil {
 			c.Close()
 			return nil, fmt.Errorf("the cache of bricks does not fit: %w", err)
@@ -68,7 +68,7 @@ func (c *Cache) addLayer(ctx context.Context, job *step.Job, layer int) error {
 		return err
 	}
 	c.nodes, job.Volume.Layers[layer] = append(c.nodes, nodes), nodes
-	for range c.needs.Scalars {
+	for range c.needs.ofLayer(layer).Scalars {
 		values, err := hostmem.Make[float32](size)
 		if err != nil {
 			return err
@@ -136,13 +136,14 @@ func (c *Cache) load(ctx context.Context, job *step.Job, bricks []int32) (finish
 }
 
 func (c *Cache) fill(ctx context.Context, job *step.Job, brick int32, slot int) error {
-	store, window, size := c.needs.Store, c.window(brick), c.slotNodes()
+	window, size := c.window(brick), c.slotNodes()
 	for layer, pool := range c.nodes {
-		at, nodes := c.view.Times[layer], pool[slot*size:][:size]
+		needs := c.needs.ofLayer(layer)
+		store, at, nodes := needs.Store, c.view.Times[layer], pool[slot*size:][:size]
 		err := readWindow(job, window, nodes, func(box flow.Box, dst []flow.Node) error {
 			return store.Read(ctx, at, box, dst)
 		})
-		for i, name := range c.needs.Scalars {
+		for i, name := range needs.Scalars {
 			values := c.view.Scalars[layer][i][slot*size:][:size]
 			err = cmp.Or(err, readWindow(job, window, values, func(box flow.Box, dst []float32) error {
 				return store.ReadScalar(ctx, name, at, box, dst)

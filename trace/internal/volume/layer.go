@@ -187,8 +187,8 @@ func (l *Layer) loadScalar(ctx context.Context, store *Store, name string, box f
 // Needs says what a call wants of the field.
 type Needs struct {
 	Store *Store
-	// Scalars are wanted on the host.
-	Scalars []string
+	// Scalars are wanted on the host, and Integrands as a second layer.
+	Scalars, Integrands []string
 	// Device is nil on the CPU.
 	Device *gpu.Device
 	// Checks says that the host traces too.

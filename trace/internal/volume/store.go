@@ -25,6 +25,8 @@ type Store struct {
 	Card *card.Field
 	// Loaded, if set, is the whole field at the only time that will be read.
 	Loaded []flow.Node
+	// integrands, if set, are the scalars that are read in place of the vectors.
+	integrands []string
 	// Normalize scales the nodes to length 1.
 	Normalize bool
 	// InSlabs reads large boxes in slabs, since a source may take as much again for a box as the box itself.
@@ -48,7 +50,7 @@ func (s *Store) OnCard(at float64) *card.Snapshot { return s.Card.At(at, s.Norma
 
 // Field returns all nodes, if they are in memory and need no more done to them.
 func (s *Store) Field() []flow.Node {
-	if field := held.FieldOf(s.Source); field != nil && field.Normalized() == s.Normalize {
+	if field := held.FieldOf(s.Source); field != nil && s.integrands == nil && field.Normalized() == s.Normalize {
 		return field.Nodes()
 	}
 	return s.Loaded
@@ -71,6 +73,9 @@ func (s *Store) Read(ctx context.Context, at float64, box flow.Box, dst []flow.N
 
 func (s *Store) read(ctx context.Context, at float64, box flow.Box, dst []flow.Node) error {
 	s.Meters.BytesLoaded.Add(int64(len(dst)) * NodeBytes)
+	if s.integrands != nil {
+		return s.readIntegrands(ctx, at, box, dst)
+	}
 	header := s.Source.Header()
 	if nodes := s.Field(); nodes != nil {
 		// Reading them as a source would round normalized nodes a second time.

@@ -31,7 +31,7 @@ func ForLanes(function string, offered, fixed uint64) Config {
 		Function: function, Offered: offered, Fixed: fixed, Lanes: true, Cleared: []string{"try"},
 		ByHand: map[string][]string{
 			"Sampler.visit": {"offset"}, "Sampler.blend": nil, "Sampler.differences": nil, "Job.land": {"move"},
-			"cellFrame.shape": {"cell"},
+			"Sampler.widths": nil, "cellFrame.shape": {"cell"},
 		},
 		Omitted: []string{"Sampler.follow"},
 	}

@@ -126,15 +126,21 @@ func driverFile(programs []*program, t *tables, passes []string) string {
 		out.line("%s,", strings.Join(row, ", "))
 	}
 	out.line("}\n\n%s", &functions)
-	out.line("// setLine copies what the passes use of a line into lane i.")
-	out.line("func (r *rows) setLine(i uint, line *step.Line) {")
-	for _, n := range numbersOf(programs, "line", dataflow.Load, dataflow.Store) {
+	for _, place := range []string{"Line", "Payload"} {
+		writeSetter(&out, programs, strings.ToLower(place), place)
+		writeGetter(&out, programs, strings.ToLower(place), place)
+	}
+	writeGetter(&out, programs, "try", "Try")
+	return out.String()
+}
+
+func writeSetter(out *text, programs []*program, place, typeName string) {
+	out.line("// set%s copies what the passes use of a step.%[1]s into lane i.", typeName)
+	out.line("func (r *rows) set%s(i uint, %s *step.%[1]s) {", typeName, place)
+	for _, n := range numbersOf(programs, place, dataflow.Load, dataflow.Store) {
 		out.line("r.%v[i] = %s(%[1]v)", n.Path, laneType(n))
 	}
 	out.line("}\n")
-	writeGetter(&out, programs, "line", "Line")
-	writeGetter(&out, programs, "try", "Try")
-	return out.String()
 }
 
 func writeGetter(out *text, programs []*program, place, typeName string) {

@@ -96,6 +96,7 @@ func (g *generator) locate() {
 
 	found := job.locate(a, cell[a], offset[a])
 	fraction[a], heldCell[a] = job.withinField(a, found.Fraction), found.Cell
+	widthsResult[a] = found.Width
 	index = the first of job.CornerIndices
 	entered = index is not what it was
 
@@ -154,7 +155,9 @@ func (g *generator) inAnyCell(offsets triple) {
 	for a := range 3 {
 		g.find(a, offsets[a], func(s location) {
 			g.set(g.at("fraction", a), g.clamp(s.fraction, g.at("axes", a, "least"), g.at("axes", a, "most")))
-			g.set(g.at("heldCell", a), s.cell)
+			if g.set(g.at("heldCell", a), s.cell); s.width != nil {
+				g.set(g.at("widthsResult", a), s.width)
+			}
 			g.emit("VPADDD", g.distance(a, s), index, index)
 		})
 	}

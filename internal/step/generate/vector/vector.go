@@ -35,8 +35,8 @@ func programsOf(source *dataflow.Source) []*program {
 	all := source.AllFeatures()&^features("SamplerFeatures", "Probing") | features("Paged", "Unsteady", "UnitNodes")
 	plain := features("AxisFeatures", "Paged", "Keeps") & all
 	unit := features("Projected", "UnitNodes", "UnitSamples")
-	stops := features("carriedFeatures", "EventFeatures") & all
-	flat, local := all&^features("Warped", "LocalSteps"), features("LocalSteps")
+	stops := features("carriedFeatures", "EventFeatures") &^ features("Payloads", "CurvedSection") & all
+	flat, local := all&^features("Warped", "LocalSteps", "CurvedSection"), features("LocalSteps")
 	caps := features("PolarCaps")
 	newProgram := func(name, function string, offered, fixed uint64) *program {
 		return &program{name: name, Config: dataflow.ForLanes(function, offered, fixed)}
@@ -51,8 +51,10 @@ func programsOf(source *dataflow.Source) []*program {
 		newProgram("tryLonLat", tryStep, plain|unit|caps, features("LonLat")),
 		newProgram("tryAdaptive", tryStep, plain|unit, features("Adaptive")),
 		newProgram("tryPathlines", tryStep, plain|caps|features("Projected", "LonLat"), features("Unsteady")),
+		newProgram("tryTubes", tryStep, features("AxisFeatures", "Paged", "CarriesLength", "CarriesTwist")&all,
+			features("UnitSamples", "CarriesTube")),
 		newProgram("tryAny", tryStep, flat, 0),
-		newProgram("tryPolar", tryStep, plain|unit|features("Polar"), local),
+		newProgram("tryPolar", tryStep, plain|unit|features("Polar", "CutsAtSection"), local),
 		newProgram("tryCurvilinear", tryStep, plain|unit, local|features("Curvilinear")),
 		newProgram("tryWarped", tryStep, all&^features("Turned", "LonLat", "PolarCaps"), 0),
 		newProgram("due", "Job.Due", all, 0),

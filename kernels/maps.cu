@@ -1,0 +1,5 @@
+// The tracing kernels of the jobs that carry a payload, on any grid. They keep no points.
+
+#define OFFERED_FEATURES ~(Unsteady | UnitNodes | Uncached | Filtered | CutsAtSection | CurvedSection | Keeps)
+#define ROUNDLESS true
+#include "trace.cu"
