@@ -59,6 +59,7 @@ var sections = []struct {
 	{"paths", true, (*bench).comparePaths},
 	{"sweep", true, (*bench).sweepSeeds},
 	{"features", true, (*bench).compareFeatures},
+	{"maps", true, (*bench).timeMaps},
 	{"threads", false, (*bench).scaleThreads},
 	{"growth", false, (*bench).growWork},
 	{"jobs", false, (*bench).timeJobs},
@@ -80,6 +81,7 @@ type Report struct {
 	Paths    []PathRow    `json:"paths,omitempty"`
 	Sweep    []SweepRow   `json:"sweep,omitempty"`
 	Features []FeatureRow `json:"features,omitempty"`
+	Maps     []MapRow     `json:"maps,omitempty"`
 	Threads  []ThreadRow  `json:"threads,omitempty"`
 	Growth   []GrowthRow  `json:"growth,omitempty"`
 	Jobs     []JobRow     `json:"jobs,omitempty"`

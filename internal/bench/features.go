@@ -51,7 +51,8 @@ func (b *bench) features(ctx context.Context) ([]feature, error) {
 		s.source, s.options.Normalization, s.options.Step = truth, flow.NormalizeOff, trace.Step{Size: timeStep}
 	}
 	on := func(source func() flow.Source) func(*subject) {
-		return func(s *subject) { s.source, s.options.Step, s.ownSeeds = source(), trace.Step{}, true }
+		random := func(count int) trace.Seeds { return trace.Random(int64(count)) }
+		return func(s *subject) { s.source, s.options.Step, s.seeds = source(), trace.Step{}, random }
 	}
 	return []feature{
 		{"plain RK4", false, func(*subject) {}},

@@ -17,8 +17,8 @@ type subject struct {
 	path    string
 	kernel  tuning.Kernel
 	options trace.Options
-	// ownSeeds draws seeds in the source's own domain, in place of the workload's list.
-	ownSeeds bool
+	// seeds, if set, gives about so many in place of the workload's list.
+	seeds func(count int) trace.Seeds
 }
 
 // subject returns a back end's best way to trace the workload for its last points.
@@ -58,8 +58,10 @@ func (r *runner) trace(ctx context.Context, count int, each func(*flow.Lines) er
 	if err := r.bench.out.err; err != nil {
 		return nil, err // nobody reads the rest
 	}
-	seeds := trace.Random(int64(count))
-	if !r.ownSeeds {
+	var seeds trace.Seeds
+	if r.seeds != nil {
+		seeds = r.seeds(count)
+	} else {
 		points, err := r.bench.seeds(count)
 		if err != nil {
 			return nil, err
