@@ -93,7 +93,7 @@ type Options struct {
 	MinSpeed float64
 	// StopClosed ends a line that comes back within half a step of its seed.
 	StopClosed bool
-	// StopAt ends a line where it first meets one of these meshes.
+	// StopAt ends a line where it first meets one of these meshes, which may be exact shapes: see [flow.Shape].
 	StopAt []*flow.Mesh
 	// Solids are closed meshes that end lines too, and whose inside counts as missing.
 	Solids []*flow.Mesh

@@ -180,3 +180,14 @@ def test_arrays_that_grow_over_many_batches(tornado):
     assert_array_equal(ends.points, seeds)
     assert_array_equal(ends.id, np.arange(len(seeds)))
     assert_array_equal(ends.offsets, np.arange(len(seeds) + 1))
+
+
+def test_shapes_need_no_mesh():
+    east = flowtrace.Field(np.broadcast_to(np.float32([1, 0, 0]), (9, 9, 9, 3)))
+    seeds = [[0, 5.5, 4], [0, 1, 1], [0, 8, 8]]
+    lines = east.trace(seeds, solid="sphere:4,4,4:2.5", stop_at=["box:3,0,0:4,2,2", "plane:7,0,0:1,0,0"], last=True)
+    assert_allclose(lines.points[:, 0], [2, 3, 7])
+    assert lines["surface"][:, 1].tolist() == ["sphere:4,4,4:2.5", "box:3,0,0:4,2,2", "plane:7,0,0:1,0,0"]
+    assert np.isnan(east.probe([4, 4, 4], solid="sphere:4,4,4:2.5")).all()
+    with pytest.raises(flowtrace.Error, match="the form is box:P:P"):
+        east.trace(seeds, stop_at="box:0,0,0")
