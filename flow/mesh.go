@@ -33,7 +33,7 @@ type Sphere struct {
 	Centre r3.Vector
 	Radius float64
 	// TrueRadius makes it round in true lengths, and not in coordinates. The radius then has the unit of
-	// [Grid.LengthUnit]. On a lon/lat grid it is in metres: along great circles, and at right angles to those in height.
+	// [Grid.LengthUnit]. On a lon/lat grid it is in metres, along great circles and in height.
 	TrueRadius bool
 }
 

@@ -232,7 +232,8 @@ func conformanceCases() []namedJob {
 		}},
 		{"shapes", job{source: on("sheared"), seeds: sources, options: options{
 			Steps: 100, Direction: both, Periodic: [3]trace.Period{2: trace.Periodic}, Solids: packedBed(4, 1.25),
-			StopAt: meshes(sphere(0, 1, 0, 7), plane(xyz(1, 0, 0), xyz(3, 1, 0)), cuboid(xyz(-3, -9, 0), xyz(-2, 0, 1))),
+			StopAt: meshes(sphere(0, 1, 0, 7), plane(xyz(1, 0, 0), xyz(3, 1, 0)),
+				cuboid(xyz(-3, -9, 0), xyz(-2, 0, 1))),
 		}}},
 		{"shapes-lonlat", job{source: formula(globe(), winds), seeds: some, options: options{
 			Last: true, Steps: 100,

@@ -220,8 +220,8 @@ func TestACurvedLineEndsWhereItCrossesASphere(t *testing.T) {
 func TestNoLineEntersAPackedBed(t *testing.T) {
 	const n, radius = 12, 0.5
 	options := trace.Options{
-		Solids: packedBed(n, radius), Periodic: [3]trace.Period{trace.PeriodicDup, trace.PeriodicDup, trace.PeriodicDup},
-		Steps: 60, Wide: true, Check: trace.CheckAll,
+		Periodic: [3]trace.Period{trace.PeriodicDup, trace.PeriodicDup, trace.PeriodicDup},
+		Solids:   packedBed(n, radius), Steps: 60, Wide: true, Check: trace.CheckAll,
 	}
 	r := job{source: formula(box(), churn), seeds: trace.Random(500), options: options}.run(t)
 	for _, l := range r.lines {
@@ -271,13 +271,15 @@ func TestATrueSphereOnAGlobeIsOneOfTrueDistance(t *testing.T) {
 			for i, p := range l.Points {
 				by, ends := distance(p)-c.radius, i == len(l.Points)-1 && l.end().Stop == flow.StopSurface
 				if ends && math.Abs(by) > 1e-7 || !ends && by < 0 != (distance(l.Points[0]) < c.radius) {
-					t.Fatalf("%s: point %d of a line that ends as %v lies %g from the sphere", name, i, l.end().Stop, by)
+					t.Fatalf("%s: point %d of a line that ends as %v is %g off", name, i, l.end().Stop, by)
 				}
 			}
 		}
-		probe := job{source: steady(c.grid, wind), probe: true, seeds: seeds, options: trace.Options{Solids: meshes(mesh)}}
+		options = trace.Options{Solids: meshes(mesh)}
+		probe := job{source: steady(c.grid, wind), probe: true, seeds: seeds, options: options}
 		for i, l := range probe.run(t).lines {
-			if r.lines[i].end().Stop != flow.StopOutside && math.IsNaN(l.Values[0][0]) != (distance(l.Points[0]) < c.radius) {
+			masked := r.lines[i].end().Stop == flow.StopOutside || distance(l.Points[0]) < c.radius
+			if math.IsNaN(l.Values[0][0]) != masked {
 				t.Fatalf("%s: the seed %v has the vector %v", name, l.Points[0], l.Values[0])
 			}
 		}
@@ -285,7 +287,7 @@ func TestATrueSphereOnAGlobeIsOneOfTrueDistance(t *testing.T) {
 }
 
 func TestShapesInTheCoordinatesOfOtherGrids(t *testing.T) {
-	kilometres := box()
+	kilometres, west := box(), xyz(-120, 50, 900)
 	kilometres.Axes[0].Unit = 1000
 	flat := flow.UniformGrid([3]int{17, 17, 1}, xyz(-8, -8, 2), xyz(1, 1, 1))
 	decimal := flow.UniformGrid([3]int{9, 9, 4}, xyz(0, 0, 0), xyz(0.1, 0.1, 0.1))
@@ -295,8 +297,8 @@ func TestShapesInTheCoordinatesOfOtherGrids(t *testing.T) {
 		seed, end r3.Vector
 	}{
 		"a bare radius in degrees": {globe(), sphere(-10, 63, 9, 5), xyz(300, 60, 0), xyz(346, 60, 0)},
-		"a meridian":               {region(), plane(xyz(260, 0, 0), xyz(1, 0, 0)), xyz(-120, 50, 900), xyz(-100, 50, 900)},
-		"a tilted plane":           {region(), plane(xyz(260, 40, 0), xyz(1, 1, 0)), xyz(-120, 50, 900), xyz(-110, 50, 900)},
+		"a meridian":               {region(), plane(xyz(260, 0, 0), xyz(1, 0, 0)), west, xyz(-100, 50, 900)},
+		"a tilted plane":           {region(), plane(xyz(260, 40, 0), xyz(1, 1, 0)), west, xyz(-110, 50, 900)},
 		"a box over the seam":      {globe(), cuboid(xyz(-20, 0, 0), xyz(20, 30, 0)), xyz(100, 10, 0), xyz(340, 10, 0)},
 		"axes in km and m":         {kilometres, trueSphere(xyz(3, 0, 0), 0.005), xyz(0, 3, 0), xyz(2.996, 3, 0)},
 		"the circle of a slice":    {flat, sphere(2, 1, 5, 5), xyz(-7, 1, 2), xyz(-2, 1, 2)},
@@ -323,7 +325,7 @@ func TestResultsHaveTrianglesToDrawShapesBy(t *testing.T) {
 		drawn := r.Schema.Meshes[i]
 		if name := []string{"sphere:1,2,3:4", "plane:1,0,0:1,1,0"}[i]; drawn.Name != name ||
 			len(drawn.Triangles) < 2 || given[i].Triangles != nil {
-			t.Errorf("%q has %d triangles, and the given one %d", drawn.Name, len(drawn.Triangles), len(given[i].Triangles))
+			t.Errorf("%q has %d triangles, and the given one %v", drawn.Name, len(drawn.Triangles), given[i])
 		}
 		for _, vertex := range drawn.Vertices {
 			wantNear(t, "a vertex's distance", off(vertex), 0, 1e-12)
@@ -358,7 +360,8 @@ func TestShapesThatCannotWork(t *testing.T) {
 		"past a pole":               {globe(), stop(sphere(0, 91, 0, 5))},
 		"z has none":                {region(), stop(trueSphere(xyz(-100, 50, 900), 1e5))},
 	} {
-		_, err := job{source: steady(c.grid, east), seeds: trace.Random(1), options: c.options}.try(t.Context(), plainGo)
+		j := job{source: steady(c.grid, east), seeds: trace.Random(1), options: c.options}
+		_, err := j.try(t.Context(), plainGo)
 		if !errors.Is(err, trace.ErrOption) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -369,7 +372,8 @@ func TestShapesThatCannotWork(t *testing.T) {
 		`"plane:9,9,8:1,1,1" lies wholly outside`: {box(), stop(plane(xyz(9, 9, 8), xyz(1, 1, 1)))},
 		"write 190 for -170":                      {globe(), stop(cuboid(xyz(170, 0, 0), xyz(-170, 9, 0)))},
 	} {
-		if r := (job{source: steady(c.grid, east), seeds: trace.Random(1), options: c.options}).run(t); !warned(r, want) {
+		j := job{source: steady(c.grid, east), seeds: trace.Random(1), options: c.options}
+		if r := j.run(t); !warned(r, want) {
 			t.Errorf("the warnings are %q, want %q", r.Warnings, want)
 		}
 	}

@@ -7,8 +7,8 @@ type Sphere struct {
 	Centre Point
 	// Rows turn a displacement from the centre into a way, of which the surface has those of length 1.
 	Rows [3]Point
-	// Degree is not 0 for a sphere of true distance on a globe. Rows then give degrees east and north, Degree is the way
-	// of one along a great circle, and Latitude has the cosine and the sine of the centre's.
+	// Degree is not 0 for a sphere of true distance on a globe. Rows then give degrees east and north, Degree is the
+	// way of one along a great circle, and Latitude has the cosine and the sine of the centre's.
 	Degree   float64
 	Latitude Point
 	// Surface is the number of its mesh, plus 1.

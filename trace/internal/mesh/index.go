@@ -50,22 +50,7 @@ func Index(
 		if _, ok := mesh.Shape.(flow.Plane); ok && tiles.misses(own) {
 			fits[i] = Outside
 		}
-		for _, flat := range tiles.planes {
-			flat.pierce(own)
-		}
-		if i >= firstSolid {
-			tiles.overlapEnds(own, &box)
-		}
-		first, layers := len(triangles), 0
-		if triangles, layers = tiles.appendImages(triangles, own, &box, i >= firstSolid); i >= firstSolid {
-			box = padded(boxOf(triangles[first:]), tiles.touch)
-			if tiles.axes[2].step() > 0 {
-				box.Low[2] = math.Inf(-1) // an image may have lost its underside
-			}
-			for layer := range layers {
-				solids = append(solids, step.Solid{Surface: int32(layer<<layerShift | (i + 1)), Mask: 1, Box: box})
-			}
-		}
+		triangles, solids = tiles.appendMesh(triangles, solids, own, box, int32(i+1), i >= firstSolid)
 	}
 	surfaces := &job.Surfaces
 	surfaces.Touch, surfaces.Reach = tiles.touch, reach
@@ -89,6 +74,29 @@ func Index(
 	}
 	surfaces.Solids, surfaces.SolidTree = newTree(solids, func(solid *step.Solid) step.Box { return solid.Box })
 	return fits, err
+}
+
+// appendMesh adds the images of a mesh that has these triangles in this box, and the solids that those are, if any.
+func (t *tiling) appendMesh(
+	triangles []step.Triangle, solids []step.Solid, own []step.Triangle, box step.Box, surface int32, solid bool,
+) ([]step.Triangle, []step.Solid) {
+	for _, flat := range t.planes {
+		flat.pierce(own)
+	}
+	if solid {
+		t.overlapEnds(own, &box)
+	}
+	first, layers := len(triangles), 0
+	if triangles, layers = t.appendImages(triangles, own, &box, solid); solid {
+		box = padded(boxOf(triangles[first:]), t.touch)
+		if t.axes[2].step() > 0 {
+			box.Low[2] = math.Inf(-1) // an image may have lost its underside
+		}
+		for layer := range int32(layers) {
+			solids = append(solids, step.Solid{Surface: layer<<layerShift | surface, Mask: 1, Box: box})
+		}
+	}
+	return triangles, solids
 }
 
 func isSphere(mesh *flow.Mesh) bool {
