@@ -29,6 +29,8 @@ type Map struct {
 	Links []string
 	// LinkCounts has the number of lines for each of the Links.
 	LinkCounts []int64
+	// Solids names the surfaces that are solid bodies. A picture calls the lines with both ends on one closed.
+	Solids []string
 }
 
 // A MapValue is one column of a [Map].

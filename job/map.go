@@ -40,6 +40,9 @@ func (r *runner) mapLines(ctx context.Context) error {
 	if !ownNodes {
 		note.Grid = plan.Grid()
 	}
+	for _, solid := range options.Solids {
+		note.Solids = append(note.Solids, solid.Name)
+	}
 	// Raw volumes have no default of their own here.
 	return r.traceLines(ctx, options, normalization(options, reader.Info{}), shardNote{Map: note})
 }
@@ -99,7 +102,11 @@ func (r *runner) mergeMap(ctx context.Context, note *mapNote, field flow.Grid, c
 	} else if note.Grid != nil {
 		seeds = trace.Nodes(*note.Grid)
 	}
-	plan, err := trace.NewMapJob(flow.Header{Grid: field}, seeds, note.Values, trace.Options{})
+	var options trace.Options
+	for _, name := range note.Solids {
+		options.Solids = append(options.Solids, &flow.Mesh{Name: name})
+	}
+	plan, err := trace.NewMapJob(flow.Header{Grid: field}, seeds, note.Values, options)
 	if err != nil {
 		return err
 	}

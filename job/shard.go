@@ -42,6 +42,7 @@ type mapNote struct {
 	// Grid is the lattice of the seeds, unless they form none, or are the field's OwnNodes.
 	Grid     *flow.Grid `json:"grid,omitempty"`
 	OwnNodes bool       `json:"own_nodes,omitempty"`
+	Solids   []string   `json:"solids,omitempty"`
 }
 
 func noteOf(shard writer.Shard) (note shardNote, err error) {

@@ -57,7 +57,7 @@ type MapJob struct {
 
 // NewMapJob plans a map of a source with this header. See [Tracer.Map] for the rest.
 // To add lines that were traced elsewhere, the header's Grid and the values are enough, with the [Nodes] of the
-// job's Grid, or if it has none, as many [Random] seeds as it has.
+// job's Grid, or if it has none, as many [Random] seeds as it has. Of the options' Solids, only the names matter then.
 func NewMapJob(header flow.Header, seeds Seeds, values []string, options Options) (*MapJob, error) {
 	if err := cmp.Or(options.Validate(), header.Validate()); err != nil {
 		return nil, err
@@ -82,6 +82,9 @@ func NewMapJob(header flow.Header, seeds Seeds, values []string, options Options
 	options.Direction, options.Last, options.Wide, options.Every = flow.Both, true, true, 0
 	options.Steps = cmp.Or(options.Steps, defaults.LimitedSteps)
 	plan := linemap.Plan{Field: header.Grid, Grid: grid, Lines: seeds.Len(), Values: values}
+	for _, solid := range options.Solids {
+		plan.Solids = append(plan.Solids, solid.Name)
+	}
 	return &MapJob{seeds: seeds, options: options, plan: plan}, nil
 }
 

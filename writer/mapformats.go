@@ -74,7 +74,7 @@ func pngMap(ctx context.Context, w io.Writer, m *flow.Map, opts Options) error {
 		return err
 	}
 	return picture.Map(ctx, w, picture.MapData{
-		Lattice: *m.Grid, Field: m.Field, Name: value.Name,
+		Lattice: *m.Grid, Field: m.Field, Name: value.Name, Solids: m.Solids,
 		Values: value.Numbers, Links: value.Codes, LinkNames: m.Links, Directions: m.Headings,
 	}, opts.picture())
 }

@@ -39,7 +39,7 @@ func NewBuilder(p Plan) (*Builder, error) {
 			hostmem.Size(float64(bytes)), hostmem.Size(float64(hostmem.Available())))
 	}
 	var err error
-	b := &Builder{plan: p, result: flow.Map{Grid: p.Grid, Field: p.Field}}
+	b := &Builder{plan: p, result: flow.Map{Grid: p.Grid, Field: p.Field, Solids: p.Solids}}
 	m := &b.result
 	for _, name := range mapvalue.Columns(p.Values) {
 		value := flow.MapValue{Name: name}

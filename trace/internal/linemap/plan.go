@@ -11,10 +11,11 @@ import (
 
 // A Plan says what a map will hold.
 type Plan struct {
-	// Field and Grid are as in the map.
-	Field flow.Grid
-	Grid  *flow.Grid
-	Lines int64
+	// Field, Grid and Solids are as in the map.
+	Field  flow.Grid
+	Grid   *flow.Grid
+	Solids []string
+	Lines  int64
 	// Values come from mapvalue.Resolve.
 	Values     []string
 	NoHeadings bool

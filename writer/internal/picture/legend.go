@@ -69,6 +69,7 @@ func (f *figure) drawLegend(c canvas) {
 	case keys > 0:
 		at.Y = max(box.Y.Center()-keys/2, margin*f.unit)
 		c.write(label{style: f.titles, text: f.titles.shorten(f.legend.Title, widestKey*f.unit)}.beside(at, rightwards))
+		at.Y += tickGap * f.unit
 	}
 	for _, key := range f.legend.Keys {
 		at.Y += keyPitch * f.unit

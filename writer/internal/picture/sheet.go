@@ -109,7 +109,7 @@ func (s *sheet) project(f *figure, grid flow.Grid, scale *scene.Scale) shape {
 
 // suit readies the values for sides that are so many samples long.
 func (s *sheet) suit(lengths [2]float64) {
-	const crisp = 0.45 // where nodes lie closer than about two pixels, interpolation would only blur them
+	const crisp = 0.7 // where nodes lie about a pixel apart, interpolation would only blur them
 	height := len(s.values) / s.width
 	nodesPerPixel := [2]float64{
 		float64(s.width-1) * oversampling / lengths[0], float64(height-1) * oversampling / lengths[1],

@@ -105,7 +105,7 @@ func (s *Sample) Thickness() (line, dot float64) {
 		line, dot = min(max(0.06*math.Sqrt(area/ink), 0.0022), 0.007), 0.45*math.Sqrt(area/dots)
 	}
 	if s.IsSection() {
-		return line, min(max(dot, 0.0014), 0.005) // they gather on curves, which must stay apart
+		return line, min(max(0.85*dot, 0.0014), 0.005) // they gather on curves, which must stay apart
 	}
 	if !s.Schema.Last && ink > 0 {
 		return line, min(1.6*line, dot/2) // seeds that went nowhere must not hide the lines

@@ -12,7 +12,7 @@ const (
 	// ridgeShare is the share of the nodes whose Q may lie beyond the colour bar.
 	ridgeShare = 0.004
 	// The bar of log Q ends between these. Above the second, Q says more about the step than about the field.
-	leastLogQ, mostLogQ = 2, 6
+	leastLogQ, mostLogQ = 3, 6
 )
 
 // NewSquashingScale returns a scale for log Q, which may carry a sign. Low Q is near the colour of the ground.
