@@ -2,6 +2,7 @@ package job_test
 
 import (
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -29,6 +30,23 @@ func TestShardsOfAMapOfACurvilinearGridMergeAndSave(t *testing.T) {
 	for _, extension := range []string{".vts", ".png"} {
 		if readFile(t, in("saved"+extension)) != readFile(t, in("whole"+extension)) {
 			t.Errorf("the %s differs from that of a single run", extension)
+		}
+	}
+}
+
+func TestAMapKnowsItsSolidsAfterAMerge(t *testing.T) {
+	const solid = "sphere:0.5,0.5,0.5:0.2"
+	shard := filepath.Join(t.TempDir(), "0.npz")
+	line := "map -values link -stop-at plane:0,0,0.9:0,0,1 -solid " + solid + " " + writeBent(t, 0.3)
+	csvOf(t, line+" -shard 0/1 -o "+shard)
+	for _, line := range []string{line, "merge " + shard} {
+		var solids []string
+		_, err := job.Run(t.Context(), specOf(t, line), job.IO{Map: func(m *flow.Map) error {
+			solids = m.Solids
+			return nil
+		}})
+		if check(t, err); !slices.Equal(solids, []string{solid}) {
+			t.Errorf("%s has the solids %q", line, solids)
 		}
 	}
 }

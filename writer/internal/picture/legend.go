@@ -14,7 +14,7 @@ const (
 	shortestBar = 260
 	tallestBar  = 620
 	keyPitch    = 36
-	widestKey   = 300
+	widestKey   = 460
 )
 
 var rightwards = r2.Point{X: 1}

@@ -58,6 +58,11 @@ func (f Footing) faces() (names []string) {
 
 // classify returns the field's words for a link, if it has any, and its tone, if it has one of its own.
 func (f Footing) classify(link string) (words string, tone Tone, own bool) {
+	for _, stop := range []flow.Stop{flow.StopOutside, flow.StopMasked} {
+		if link == stop.String()+"/"+stop.String() {
+			return "no value", NoTone, true
+		}
+	}
 	faces := f.faces()
 	far := func(end string, found bool) int {
 		if !found {

@@ -28,6 +28,7 @@ func TestLinksGetTheFieldsWordsOnlyWhereTheyArePlain(t *testing.T) {
 		{floor, "z-/z-", "closed"}, {floor, "z-/x+", "open"}, {floor, "z+/z-", "open"}, {floor, "z-/steps", ""},
 		{FootingOf(at(1), unitCube, nil), "z+/z+", "closed"}, {middle, "z-/z-", ""}, {middle, "wall.stl/wall.stl", ""},
 		{body, "in/sun.stl/in/sun.stl", "closed"}, {body, "x-/in/sun.stl", "open"}, {body, "z-/z-", ""},
+		{body, "masked/masked", "no value"},
 	} {
 		want := c.link
 		if c.words != "" {

@@ -11,14 +11,16 @@ import (
 const (
 	// ridgeShare is the share of the nodes whose Q may lie beyond the colour bar.
 	ridgeShare = 0.004
-	// The bar of log Q ends between these. Above the second, Q says more about the step than about the field.
+	// The bar of log Q ends between these, unless all values lie lower.
+	// Above the second, Q says more about the step than about the field.
 	leastLogQ, mostLogQ = 3, 6
 )
 
 // NewSquashingScale returns a scale for log Q, which may carry a sign. Low Q is near the colour of the ground.
 func NewSquashingScale(name string, levels []float32, signed, light bool) *Scale {
 	whole, missing := extremes(levels)
-	top := min(max(math.Ceil(2*greatest(levels, ridgeShare))/2, leastLogQ), mostLogQ)
+	top := min(max(greatest(levels, ridgeShare), leastLogQ), mostLogQ, max(-whole.Lo, whole.Hi, 0.5))
+	top = math.Ceil(2*top) / 2
 	if signed {
 		return spanScale(name, r1.Interval{Lo: -top, Hi: top}, whole, missing, divergingPalette(light))
 	}

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -170,19 +171,53 @@ func cutBox(box [3]r1.Interval, point, along, across r3.Vector) (corners []r3.Ve
 	return corners
 }
 
+// direction returns that of an axis of the grid, in the world.
+func (c *cut) direction(a int) r3.Vector {
+	if grid := &c.schema.Grid; grid.Turned() {
+		return grid.Directions[a]
+	}
+	return exact.Basis(a)
+}
+
 // fold brings a crossing into the first period of each axis, and right onto a section that has an axis.
 func (c *cut) fold(point r3.Vector) r3.Vector {
-	grid, section := &c.schema.Grid, c.schema.Section
 	for a, row := range c.toGrid {
-		direction, coordinate := exact.Basis(a), row.Dot(point.Sub(grid.Offset))
-		if grid.Turned() {
-			direction = grid.Directions[a]
+		coordinate := row.Dot(point.Sub(c.schema.Grid.Offset))
+		if a == c.axis && (c.periods[a] > 0 || c.faced) {
+			point = point.Add(c.direction(a).Mul(c.level() - coordinate))
+		} else {
+			point = point.Sub(c.direction(a).Mul(c.periods[a] * c.laps(a, coordinate)))
 		}
-		switch {
-		case a == c.axis && (c.periods[a] > 0 || c.faced):
-			point = point.Add(direction.Mul(c.level() - coordinate))
-		case c.axis >= 0 || !c.faced || math.Abs(direction.Dot(section.Normal.Normalize())) < 1e-9:
-			point = point.Sub(direction.Mul(c.periods[a] * c.laps(a, coordinate)))
+	}
+	if c.faced && c.axis < 0 {
+		return c.ontoPlane(point)
+	}
+	return point
+}
+
+// ontoPlane moves a crossing by whole periods from an image of an oblique plane onto the plane itself.
+// Several images pass through the domain, and would cover each other.
+func (c *cut) ontoPlane(point r3.Vector) r3.Vector {
+	const mostImages = 16 // that the tracer allows in a period
+	section := c.schema.Section
+	var periods []r3.Vector // those that leave the plane, from the flattest to the steepest
+	normal := section.Normal.Normalize()
+	for a, period := range c.periods {
+		if along := c.direction(a); period > 0 && math.Abs(along.Dot(normal)) > 1e-9 {
+			periods = append(periods, along.Mul(period))
+		}
+	}
+	if periods == nil {
+		return point
+	}
+	rise := func(period r3.Vector) float64 { return math.Abs(period.Dot(normal)) }
+	slices.SortStableFunc(periods, func(a, b r3.Vector) int { return cmp.Compare(rise(a), rise(b)) })
+	periods = append(periods, r3.Vector{}, r3.Vector{})
+	for try := range mostImages * mostImages {
+		moved := point.Add(periods[1].Mul(float64(try % mostImages))).Add(periods[2].Mul(float64(try / mostImages)))
+		laps := c.schema.Grid.Coordinates.ToCartesian(moved).Sub(section.Point).Dot(normal) / periods[0].Dot(normal)
+		if math.Abs(laps-math.Round(laps)) < 0.5/mostImages {
+			return moved.Sub(periods[0].Mul(math.Round(laps)))
 		}
 	}
 	return point

@@ -49,6 +49,16 @@ func TestSectionsAreSeenFaceOn(t *testing.T) {
 			unitCube, [3]float64{0, 0, 1}, flow.Section{Normal: x.Sub(y)}, r3.Vector{X: 0.5, Y: 0.5, Z: 7.25},
 			"along (0.707, 0.707, 0), along (0, 0, 1)", [2]float64{math.Sqrt(0.5), 0.25},
 		},
+		"image of an oblique plane": {
+			unitCube, [3]float64{1, 1, 0}, flow.Section{Normal: r3.Vector{X: 2, Y: -3}},
+			r3.Vector{X: 5.3, Y: 8.2, Z: 0.25},
+			"along (0.832, 0.555, 0), along (0, 0, 1)", [2]float64{math.Hypot(0.3, 0.2), 0.25},
+		},
+		"farther image": {
+			unitCube, [3]float64{1, 1, 0}, flow.Section{Normal: r3.Vector{X: 2, Y: -3}},
+			r3.Vector{X: 0.8, Y: 0.2, Z: 0.25},
+			"along (0.832, 0.555, 0), along (0, 0, 1)", [2]float64{math.Hypot(1.8, 1.2), 0.25},
+		},
 		"2D field": {
 			plane, [3]float64{1}, flow.Section{Point: x.Mul(0.5), Normal: x}, r3.Vector{X: 4.5, Y: 0.3},
 			"x, y", [2]float64{0.5, 0.3},
