@@ -16,6 +16,12 @@ import (
 
 // The emulation fails the test if a result's memory is not given back.
 func TestResultsGoToTheCardAndComeBack(t *testing.T) {
+	for name, option := range map[string]string{"lines": `"attr": "speed"`, "section": `"section": "x=14"`} {
+		t.Run(name, func(t *testing.T) { goToTheCardAndBack(t, option) })
+	}
+}
+
+func goToTheCardAndBack(t *testing.T, option string) {
 	on := testcard.Emulating(t, emulated.For(t))
 	gpus.open[0] = on.GPU
 	defer delete(gpus.open, 0)
@@ -23,8 +29,8 @@ func TestResultsGoToTheCardAndComeBack(t *testing.T) {
 	seeds := fmt.Sprintf(`{"address": %d, "type": "<f4", "shape": [2, 3], "strides": [4, 8], "device": 0}`,
 		testcard.Put(on, []float32{10, 20, 11, 21, 12, 22}))
 	const run = `{"do": "run", "on_device": %t, "seeds": %s,
-		"spec": {"inputs": "../testdata/tornado.raw", "seeds": "-", "backend": "cpu", "attr": "speed"}}`
-	want, got := do(t, fmt.Sprintf(run, false, seeds)), do(t, fmt.Sprintf(run, true, seeds))
+		"spec": {"inputs": "../testdata/tornado.raw", "seeds": "-", "backend": "cpu", %s}}`
+	want, got := do(t, fmt.Sprintf(run, false, seeds, option)), do(t, fmt.Sprintf(run, true, seeds, option))
 	defer want.discard()
 	defer got.discard()
 	var uploaded int64

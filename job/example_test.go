@@ -33,6 +33,27 @@ func Example() {
 	// nodes map[boundary:1 steps:2] []
 }
 
+// Keep only where a line crosses a plane, as in a Poincaré section.
+func Example_section() {
+	spec := job.Spec{
+		Inputs: []string{"../testdata/tornado.raw"}, Seeds: []string{"point:14,14,14"}, Section: "x=14", Crossings: 3,
+	}
+	report, err := job.Run(context.Background(), spec, job.IO{Lines: func(lines *flow.Lines) error {
+		ways := lines.Values[len(lines.Values)-1] // flow.CrossingAttribute comes last
+		for i := range lines.Count(0) {
+			p := lines.Point(0, i)
+			fmt.Printf("step %d: %.1f %.1f %.1f, crossing %g\n", lines.StepAt(0, i), p.X, p.Y, p.Z, ways.At(i))
+		}
+		return nil
+	}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(*report.Crossings, "crossings of", report.Section)
+	// Output:
+	// x
+}
+
 // Take a job from JSON, and sample the field as CSV.
 func Example_json() {
 	const text = `{"command": "probe", "inputs": "../testdata/tornado.raw", "seeds": "point:-1,0,0"}`

@@ -38,6 +38,8 @@ func TestTheDigestIsOfTheResolvedJob(t *testing.T) {
 		{"-step 0.5cell"}, {"-steps 999"}, {"-steps 0"}, {"-normalize samples"}, {"-every 2"}, {"-rng 1"},
 		{"-direction both"}, {"-last true"}, {"-attr speed", "-attr speed,speed"}, {"-color length"},
 		{"-layout planar"}, {"-mask speed:0.01"}, {"-spacing 2"}, {"-periodic x"},
+		{"-section y=0", "-section y=-0.0", "-section y=0 -attr crossing"}, {"-section y=1"}, {"-section x=0"},
+		{"-section y=0 -crossings 2", "-section y=0 -crossings 2 -steps 1e6"}, {"-section plane:0,0,0:1,1,0"},
 		{"-crop 0:9,0:9,0:9"}, {"-crop 1:10,0:9,0:9 -origin -1,0,0"},
 		{"-method rk45", "-method rk45 -tol 1e-5"}, {"-method rk45 -tol 1e-4"},
 		{"-max-time 2", "-max-time 2.0 -normalize off -steps 1e6"}, {"-max-time 2 -steps 1000"},
@@ -139,7 +141,8 @@ func TestMergeAndResumeSayWhichOptionDiffers(t *testing.T) {
 		"-direction both": "-direction", "-normalize off": "-normalize (nodes against off)",
 		"-seeds grid:10": "-seeds", "-min-speed 0.5": "-min-speed (0 against 0.5)", "-periodic x": "-periodic",
 		"-mask speed:1": `-mask ("" against "speed:1")`, "-method rk45": "-method and -tol (0 against 1e-05)",
-		"-spacing 2": "the grid (-crop, -origin, -spacing, -coords)", "-last true": "-last (false against true)",
+		"-section y=9": "-section (none against y=9)",
+		"-spacing 2":   "the grid (-crop, -origin, -spacing, -coords)", "-last true": "-last (false against true)",
 	} {
 		csvOf(t, option+" -shard 1/2"+to)
 		_, err := job.Run(t.Context(), specOf(t, "merge "+folder+"/0.npz "+folder+"/1.npz"), job.IO{})

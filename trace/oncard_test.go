@@ -10,6 +10,8 @@ import (
 
 	"github.com/golang/geo/r3"
 
+	"github.com/golang/geo/r3"
+
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/card"
 	"github.com/flowtrace/flowtrace/internal/card/strided"
@@ -188,7 +190,8 @@ func keepOnCard(t *testing.T, j job, on *testcard.Card) (r result, kept bool) {
 func TestPointsThatStayOnTheCardConform(t *testing.T) {
 	on := testcard.Open(t)
 	for i, c := range conformanceCases() {
-		if c.probe || c.options.Last || c.options.Pathlines || testing.Short() && i%3 != 1 {
+		if c.probe || c.options.Last || c.options.Pathlines || c.options.Section != nil ||
+			testing.Short() && i%3 != 1 {
 			continue
 		}
 		t.Run(c.name, func(t *testing.T) {
@@ -217,5 +220,9 @@ func TestPointsThatStayOnTheCardDoNotCrossTheBus(t *testing.T) {
 	j.options.Steps, j.options.Check = 10, trace.CheckAll
 	if _, kept := keepOnCard(t, j, on); kept {
 		t.Error("the points stayed where the check of all lines cannot see them")
+	}
+	j.options.Check, j.options.Section = trace.CheckOff, &flow.Section{Normal: r3.Vector{X: 1}}
+	if _, kept := keepOnCard(t, j, on); kept {
+		t.Error("the points of a section stayed, though the host gives them their steps")
 	}
 }

@@ -191,7 +191,7 @@ def test_the_points_of_whole_lines_do_not_cross_the_bus(cupy, abc, keywords):
     assert lines.summary["bytes"]["up"] + lines.summary["bytes"]["down"] < 12 * lines.summary["points"] / 5
 
 
-@pytest.mark.parametrize("keywords", [{"last": True}, {"backend": "cpu"}, {"o": "lines.npz"}])
+@pytest.mark.parametrize("keywords", [{"last": True}, {"backend": "cpu"}, {"o": "lines.npz"}, {"section": "x=3"}])
 def test_other_results_are_uploaded(cupy, abc, keywords):
     field = flowtrace.Field(abc)
     lines, want = field.trace(SEEDS, steps=20, on_device=True, **keywords), field.trace(SEEDS, steps=20, **keywords)

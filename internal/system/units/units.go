@@ -62,7 +62,7 @@ func Same(a, b string) bool {
 	return first == nil || second == nil || alike && ratio == 1
 }
 
-var quantityForm = regexp.MustCompile(`^([-+]?` + numberForm + `)\s*([\pL_]*)$`)
+var quantityForm = regexp.MustCompile(`^([-+]?` + numberForm + `)\s*([\pL_°]*)$`)
 
 // SplitQuantity takes a number from the name of its unit, which may be empty.
 func SplitQuantity(text string) (number float64, unit string, ok bool) {
