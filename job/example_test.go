@@ -51,7 +51,11 @@ func Example_section() {
 	}
 	fmt.Println(*report.Crossings, "crossings of", report.Section)
 	// Output:
-	// x
+	// step 0: 14.0 14.0 14.0, crossing 0
+	// step 30: 14.0 11.2 17.4, crossing 1
+	// step 42: 14.0 13.6 18.5, crossing -1
+	// step 101: 14.0 12.8 23.6, crossing 1
+	// 3 crossings of x=14
 }
 
 // Take a job from JSON, and sample the field as CSV.

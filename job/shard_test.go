@@ -82,11 +82,11 @@ func TestShardsSpelledOtherwiseMergeAndResume(t *testing.T) {
 	}
 }
 
-// The files in testdata were written by the first release, as the README there says.
+// The files in testdata were written by earlier versions, as the README there says.
 const releasedJob = "-seeds disk:16,16,4:0,0,1:4:5 -seeds point:-1,0,0 -steps 6 -attr length"
 
 func TestReleasedShardsMerge(t *testing.T) {
-	for _, name := range []string{"testdata/lines", "testdata/ftle"} {
+	for _, name := range []string{"testdata/lines", "testdata/ftle", "testdata/section"} {
 		got, report := csvOf(t, "merge "+name+"1.npz "+name+"0.npz")
 		if got != readFile(t, name+".csv") {
 			t.Errorf("%s: got\n%s", name, got)

@@ -149,7 +149,7 @@ type Spec struct {
 	// Stop at this length, each way. Where the volume has units it may have one, as in 1km.
 	MaxLength string `json:"max_length,omitzero" value:"L" in:"trace map"`
 	// Stop at the Nth crossing of -section, each way.
-	Crossings int `json:"crossings,omitzero" value:"N"`
+	Crossings int `json:"crossings,omitzero" value:"N" max:"2147483646"`
 	// Stop below this speed, in the file's units.
 	MinSpeed float64 `json:"min_speed,omitzero" value:"S" zero:"ok" in:"trace map"`
 	// Stop a line that comes back within half a step of its seed.

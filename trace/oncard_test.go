@@ -10,8 +10,6 @@ import (
 
 	"github.com/golang/geo/r3"
 
-	"github.com/golang/geo/r3"
-
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/card"
 	"github.com/flowtrace/flowtrace/internal/card/strided"

@@ -17,7 +17,7 @@ def test_crossings_have_their_place_way_step_and_time(spin):
     assert lines["crossing"].dtype == np.int8 and lines["crossing"].tolist() == [0, -1, 1, -1] * 2
     assert_allclose(lines[0], [[7, 4, 1], [4, 7, 1], [4, 1, 1], [4, 7, 1]], atol=1e-4)
     assert_allclose(lines["t"], np.pi * np.array([0, 0.5, 1.5, 2.5] * 2), atol=1e-4)
-    assert lines["step"].tolist() == [0, 16, 48, 79] * 2
+    assert lines["step"].tolist() == [0, 16, 48, 80] * 2  # a crossing cuts its step short
     assert lines.stop[:, 1].tolist() == ["crossings"] * 2
     assert (lines.summary["section"], lines.summary["crossings"]) == ("x=4", 6)
 
@@ -48,7 +48,7 @@ def test_saving_gives_the_bytes_of_the_call_and_of_its_shards(spin):
         again.save(*(name.replace("a.", "b.") for name in names))
         for name in names:
             assert Path(name).read_bytes() == Path(name.replace("a.", "b.")).read_bytes()
-    assert lines[1:].to_pandas()["step"].tolist() == [-79, -48, -16, 16, 48, 79]
+    assert lines[1:].to_pandas()["step"].tolist() == [-80, -48, -16, 16, 48, 80]
 
 
 def test_a_coordinate_may_have_its_name_and_a_unit():
