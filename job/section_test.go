@@ -75,7 +75,8 @@ func TestSectionsShardAndCountTheirCrossings(t *testing.T) {
 		for _, report := range []*job.Report{single, merged} {
 			counted := report.Crossings != nil && *report.Crossings == crossings &&
 				strings.Contains(report.Text, fmt.Sprintf("x=14, %d crossings\n", crossings))
-			if counted == strings.Contains(more, "-last") || report.Section != "x=14" || report.Stops["crossings"] == 0 {
+			if counted == strings.Contains(more, "-last") || report.Section != "x=14" ||
+				report.Stops["crossings"] == 0 {
 				t.Errorf("%s: there are %d crossings, and the summary is\n%s", more, crossings, report.Text)
 			}
 		}
