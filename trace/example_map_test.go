@@ -36,10 +36,10 @@ func ExampleTracer_Map() {
 	}
 	for line := range m.Len() {
 		_, seed := m.Seed(line)
-		fmt.Printf("x = %.2f: %s, Q = %.1f\n", seed.X, m.Links[m.Value("link").Codes[line]], m.Value("q").Numbers[line])
+		fmt.Printf("x = %.2f: %s, Q = %.2f\n", seed.X, m.Links[m.Value("link").Codes[line]], m.Value("q").Numbers[line])
 	}
 	// Output:
-	// x = 0.00: z-/z+, Q = 7.5
-	// x = 0.25: z-/z+, Q = 7.5
-	// x = 0.50: z-/x+, Q = 8.1
+	// x = 0.00: z-/z+, Q = 7.52
+	// x = 0.25: z-/z+, Q = 7.52
+	// x = 0.50: z-/x+, Q = 4.25
 }

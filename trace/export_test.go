@@ -17,3 +17,6 @@ func (t *Tracer) Features(ctx context.Context, seeds Seeds, options Options, pro
 	}
 	return c.attributes.Recording().Features, nil
 }
+
+// ResultBytes returns what a call on these seeds leaves for its result.
+func ResultBytes(s Seeds) int64 { return s.sources[0].ResultBytes }

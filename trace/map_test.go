@@ -175,17 +175,21 @@ func TestOnlyALatticeOfQHasHeadings(t *testing.T) {
 }
 
 func TestAMapCountsInTheMemoryBudget(t *testing.T) {
-	j := job{source: steady(box(), east), config: trace.Config{Memory: 32 << 20}}
-	plan, err := trace.NewMapJob(j.source.Header(), trace.Grid(100, 100, 100), []string{"ends", "length"},
-		trace.Options{Steps: trace.NoSteps, Check: trace.CheckOff})
-	if err != nil {
-		t.Fatal(err)
-	}
-	ctx, tracer, _ := j.open(t.Context(), implementation{backend: trace.CPU})
-	defer tracer.Close()
-	summary, err := tracer.Trace(ctx, plan.Seeds(), plan.Options(), nil)
-	if err != nil || !warned(result{Summary: summary}, "take 53.4 MB by themselves") {
-		t.Errorf("the error is %v, and the summary %v", err, summary)
+	values := []string{"q", "ends", "link"}
+	for _, seeds := range []trace.Seeds{trace.Grid(3, 2, 1), trace.Random(5)} {
+		j := job{source: steady(box(), east), seeds: seeds}
+		plan, err := trace.NewMapJob(j.source.Header(), seeds, values, trace.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		m := j.mapOf(t, values...)
+		bytes := 8*len(m.IDs) + 24*len(m.Seeds) + 4*len(m.Headings)
+		for _, value := range m.Values {
+			bytes += 8*len(value.Numbers) + 4*len(value.Codes)
+		}
+		if got := trace.ResultBytes(plan.Seeds()); got != int64(bytes) || trace.ResultBytes(seeds) != 0 {
+			t.Errorf("%d bytes are set aside for %d, or the caller's seeds have changed", got, bytes)
+		}
 	}
 }
 

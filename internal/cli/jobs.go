@@ -69,7 +69,7 @@ func mapCommand() command {
 			{"the squashing factor on the bottom face of a box",
 				"flowtrace map -grid 1024,1024,1:-2,-2,0:2,2,0 -o q.png field.vti"},
 			{"open and closed field on a sphere, in a spherical grid",
-				"flowtrace map -grid 1,180,360:1,0,0:1,3.1415,6.283 -values link -o open.png br.h5 bt.h5 bp.h5"},
+				"flowtrace map -grid 1,180,360:1,0,0:1,3.1416,6.283 -values link -o open.png br.h5 bt.h5 bp.h5"},
 			{"the connection length of your own seeds",
 				"flowtrace map -seeds seeds.txt -stop-at wall.stl -values length,link -o lengths.csv field.nc"},
 		},
