@@ -162,3 +162,33 @@ func TestTheDoubleGyresFTLEAgreesWithSciPy(t *testing.T) {
 		}
 	}
 }
+
+func TestQOfTheChargesAgreesWithSciPy(t *testing.T) {
+	count := int64(150)
+	if *standard {
+		count = 3000
+	}
+	source, _ := flow.Analytic("charges", [3]int{129, 129, 65})
+	j := job{source: testfield.Load(t, source), seeds: trace.Random(count).Within(xyz(-2.25, -2.25, 0), xyz(2.25, 2.25, 0))}
+	var args []string
+	for _, seed := range j.mapOf(t, "length").Seeds {
+		args = append(args, fmt.Sprintf("%v,%v", seed.X, seed.Y))
+	}
+	want := script(t, "charges_q.py", args...)
+	for _, cells := range []float64{0, 0.05, 0.25, 0.5, 1} {
+		j.options.Step = trace.Step{Size: cells, Cells: true}
+		var all, squashed []float64
+		for i, q := range j.mapOf(t, "q").Values[0].Numbers {
+			if all = append(all, math.Abs(q/want[i][0]-1)); want[i][0] > 100 {
+				squashed = append(squashed, all[i])
+			}
+		}
+		median, high, worst := quantiles(all)
+		ofSquashed, _, _ := quantiles(squashed)
+		t.Logf("at a step of %g cell (0 is the default): median %.2g, 99%% %.2g, worst %.2g; median %.2g of %d over 100",
+			cells, median, high, worst, ofSquashed, len(squashed))
+		if cells == 0 && (slices.ContainsFunc(all, math.IsNaN) || !(median < 0.005 && high < 0.5)) {
+			t.Error("Q is too far from SciPy's")
+		}
+	}
+}
