@@ -102,6 +102,8 @@ type Spec struct {
 	// # Steps: trace ftle map
 
 	// The step: a length when normalized, a time when not, or a share of a cell. Default: 0.25cell.
+	//
+	// For map: The step: a length when normalized, a time when not, or a share of a cell. Default: 0.5cell.
 	Step string `json:"step,omitzero" value:"H"`
 	// Which way to trace. With both, a line runs from its backward end through the seed. Default: forward.
 	//

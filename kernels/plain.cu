@@ -1,5 +1,5 @@
 // The tracing kernels with only the features of the main job. The driver compiles this far smaller PTX much sooner,
-// which counts wherever its cache is empty. The list has a twin in trace/internal/gpu/device.go.
+// which counts wherever its cache is empty.
 
-#define OFFERED_FEATURES UnitSamples | UnitNodes | Projected | BothWays | KeepsPoints
+#define OFFERED_FEATURES PlainFeatures
 #include "trace.cu"

@@ -260,11 +260,12 @@ struct Payload {
 static_assert(sizeof(Payload) == 88);
 struct Reading {
   step::Vector Heading;
+  float Inverse;
   step::Matrix Differences;
-  step::Vector Factors;
+  step::Vector Widths;
   step::Vector Integrands;
 };
-static_assert(sizeof(Reading) == 72);
+static_assert(sizeof(Reading) == 76);
 using Trilinear = Array<Vector, 8>;
 struct swing {
   float angle;
@@ -327,7 +328,7 @@ struct Sampler {
   step::Tube tube;
   step::Change firstChange;
 };
-static_assert(sizeof(Sampler) == 976);
+static_assert(sizeof(Sampler) == 980);
 using Shape = int32_t;
 struct Source {
   step::Point Origin;
@@ -509,14 +510,12 @@ struct Ray {
 };
 static_assert(sizeof(Ray) == 72);
 constexpr Features Adaptive = 1099511627776ul;
-constexpr Features BothWays = 8796093022208ul;
 constexpr Features CarriesLength = 16777216ul;
 constexpr Features CarriesTime = 33554432ul;
 constexpr Features CurvedSection = 68719476736ul;
 constexpr Features CutsAtSection = 34359738368ul;
 constexpr Features Filtered = 1048576ul;
 constexpr Features Keeps = 18446462598732840960ul;
-constexpr Features KeepsPoints = 281474976710656ul;
 constexpr Features LocalSteps = 17592186044416ul;
 constexpr Features LonLat = 512ul;
 constexpr Features Paged = 65536ul;
@@ -525,14 +524,14 @@ constexpr Features Periodic = 56ul;
 constexpr Features PeriodicX = 8ul;
 constexpr Features PeriodicY = 16ul;
 constexpr Features PeriodicZ = 32ul;
+constexpr Features PlainFeatures = 292470093251584ul;
+constexpr Features PlainMapFeatures = 10995334381568ul;
 constexpr Features PolarCaps = 2048ul;
-constexpr Features Projected = 1024ul;
 constexpr Features Roundless = 23090214531072ul;
 constexpr uint8_t Running = uint8_t(0);
 constexpr Features Turned = 256ul;
 constexpr Features Uncached = 524288ul;
 constexpr Features UnitNodes = 262144ul;
-constexpr Features UnitSamples = 2199023255552ul;
 constexpr Features Unsteady = 131072ul;
 constexpr Features Warped = 61440ul;
 
@@ -766,7 +765,7 @@ INLINE double Point_Largest(Point p);
 INLINE Change Change_plusTimes(Change* c, Change* other, float times);
 INLINE Change Change_times(Change* c, float times);
 INLINE bool Job_finiteChange(Job* job, Change* c);
-INLINE void Sampler_read(Sampler* s, Job* job, Sample* sample, bool careful);
+INLINE void Sampler_read(Sampler* s, Job* job, bool careful);
 INLINE void Sampler_beginPayload(Sampler* s, Job* job, Line* line, Payload* payload, bool careful);
 INLINE Change Sampler_changeAfter(Sampler* s, Job* job, Line* line, Change* change, float times, bool careful);
 INLINE Change Sampler_change(Sampler* s, Job* job, Position* at, Tube* tube, bool first, bool careful);
@@ -2681,6 +2680,9 @@ INLINE Trial Job_partOf(Job* job, Line* line, Trial* trial, float part) {
     Frame_Forget(&f);
     Frame_begin(&f, job, (&line->State.At));
     Frame_restart(&f, job, (&line->State.At));
+    if (Job_Uses(job, 16384ul)) {
+      Frame_follow(&f, job, (&line->State.At), shorter.Way, true, true);
+    }
     {
       Vector move = Frame_follow(&f, job, (&line->State.At), shorter.Way, true, true);
       if ((!f.lost)) {
@@ -2911,7 +2913,11 @@ INLINE Matrix Job_perStep(Job* job, Reading* r, Vector units) {
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
-      rows[a] = Job_tangential(job, Vector_times(r->Differences[a], float((r->Factors[a] * units[a]))));
+      float factor = float((r->Inverse * units[a]));
+      if (Job_Uses(job, (1ul << a))) {
+        factor /= r->Widths[a];
+      }
+      rows[a] = Job_tangential(job, Vector_times(r->Differences[a], factor));
     }
   }
   return rows;
@@ -4155,30 +4161,18 @@ INLINE bool Job_finiteChange(Job* job, Change* c) {
   return ((((!Job_Uses(job, 67108864ul)) || Tube_finite(&c->Tube)) && ((!Job_Uses(job, 134217728ul)) || finite(c->Twist))) && ((!Job_Uses(job, 268435456ul)) || Vector_finite(c->Integrals)));
 }
 
-INLINE void Sampler_read(Sampler* s, Job* job, Sample* sample, bool careful) {
-  Reading* r = (&s->reading);
+INLINE void Sampler_read(Sampler* s, Job* job, bool careful) {
   if (Job_Uses(job, 201326592ul)) {
     {
-      auto &left0 = r->Differences; auto right0 = Sampler_differences(s, 0l, careful);
-      auto &left1 = r->Factors; auto right1 = Vector{{sample->Inverse, sample->Inverse, sample->Inverse}};
+      auto &left0 = s->reading.Differences; auto right0 = Sampler_differences(s, 0l, careful);
+      auto &left1 = s->reading.Widths; auto right1 = Sampler_widths(s);
       left0 = right0;
       left1 = right1;
     }
-    Vector widths = Sampler_widths(s);
-    UNROLL
-    for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
-      int64_t a = turn2;
-      {
-        if (Job_Uses(job, (1ul << a))) {
-          r->Factors[a] /= widths[a];
-        }
-      }
-    }
   }
   if (Job_Uses(job, 268435456ul)) {
-    r->Integrands = Sampler_blend(s, job, 1l, careful);
+    s->reading.Integrands = Sampler_blend(s, job, 1l, careful);
   }
-  r->Heading = Job_tangential(job, sample->Vector);
 }
 
 INLINE void Sampler_beginPayload(Sampler* s, Job* job, Line* line, Payload* payload, bool careful) {
@@ -5202,7 +5196,18 @@ INLINE void Sampler_slope(Sampler* s, Job* job, Vector cell, Stage* stage, bool 
 
 INLINE void Sampler_slopeHere(Sampler* s, Job* job, Vector cell, Stage* stage, bool careful, Slope* slope) {
   Sample sample{};
-  Sampler_sample(s, job, stage, careful, (&sample));
+  Sampler_read(s, job, careful);
+  {
+    Sampler_sample(s, job, stage, careful, (&sample));
+    if (Job_Uses(job, 201326592ul)) {
+      {
+        auto &left0 = s->reading.Heading; auto right0 = Job_tangential(job, sample.Vector);
+        auto &left1 = s->reading.Inverse; auto right1 = sample.Inverse;
+        left0 = right0;
+        left1 = right1;
+      }
+    }
+  }
   {
     slope->Move = sample.Vector;
     if (((!Job_paced(job)) && (!Job_Uses(job, 28672ul)))) {
@@ -5217,9 +5222,6 @@ INLINE void Sampler_slopeHere(Sampler* s, Job* job, Vector cell, Stage* stage, b
   }
   if ((stage->First && Job_Uses(job, 4294967296ul))) {
     slope->Speed = sample.Speed;
-  }
-  if (Job_Uses(job, 469762048ul)) {
-    Sampler_read(s, job, (&sample), careful);
   }
 }
 

@@ -151,9 +151,9 @@ func (a *assembler) assembleEnds(batch *seed.Batch, piece ended) *flow.Lines {
 
 // addWholes gives some lines of the batch in hand the attributes of maps.
 func (a *assembler) addWholes(batch *seed.Batch, piece *ended, from, to int) {
-	line := attribute.Line{Job: a.job}
+	line := attribute.Line{Job: a.job, Seeds: &batch.Seeds}
 	for i := from; i < to; i++ {
-		line.Seed, line.Halves = batch.Point(piece.first/2+i), piece.lines[2*i:][:2]
+		line.Number, line.Halves = piece.first/2+i, piece.lines[2*i:][:2]
 		line.Payloads = piece.payloads[min(2*i, len(piece.payloads)):]
 		a.attributes.AddWholes(&a.lines.Lines, i, &line)
 	}

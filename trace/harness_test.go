@@ -42,7 +42,7 @@ type line struct {
 	Points []r3.Vector
 	T      []float64
 	// Steps has those of a section's points.
-	Steps []int
+	Steps  []int
 	Values [][]float64
 }
 

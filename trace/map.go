@@ -29,8 +29,8 @@ import (
 // The map has a Grid if the seeds are one [Grid], [Seeds.Within] a box or not, or the [Nodes] of a grid that has the
 // field's kind of coordinates. Along a flat axis of the field such a Grid has one seed, unless its box has a width.
 //
-// Lines take up to a million steps each way, unless options.Steps says otherwise. The Direction, and options that
-// only shape the output, are ignored, but for Wrap. To trace in shards, use a [MapJob].
+// Lines take up to a million steps of half a cell each way, unless options say otherwise. The Direction, and options
+// that only shape the output, are ignored, but for Wrap. To trace in shards, use a [MapJob].
 func (t *Tracer) Map(ctx context.Context, seeds Seeds, values []string, options Options) (*flow.Map, *Summary, error) {
 	if !t.made() {
 		return nil, nil, errNotMade
@@ -81,6 +81,9 @@ func NewMapJob(header flow.Header, seeds Seeds, values []string, options Options
 	}
 	options.Direction, options.Last, options.Wide, options.Every = flow.Both, true, true, 0
 	options.Steps = cmp.Or(options.Steps, defaults.LimitedSteps)
+	if options.Step.Size == 0 {
+		options.Step = Step{Size: defaults.MapStepCells, Cells: true}
+	}
 	plan := linemap.Plan{Field: header.Grid, Grid: grid, Lines: seeds.Len(), Values: values}
 	for _, solid := range options.Solids {
 		plan.Solids = append(plan.Solids, solid.Name)

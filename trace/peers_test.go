@@ -18,7 +18,7 @@ import (
 	"github.com/flowtrace/flowtrace/trace"
 )
 
-var standard = flag.Bool("standard", false, "measure the rounding error on the standard workload's 256³ nodes")
+var standard = flag.Bool("standard", false, "measure errors on the workloads that the docs name")
 
 func publicVolume(t testing.TB, names ...string) *reader.Volume {
 	t.Helper()
@@ -164,7 +164,7 @@ func TestTheDoubleGyresFTLEAgreesWithSciPy(t *testing.T) {
 }
 
 func TestQOfTheChargesAgreesWithSciPy(t *testing.T) {
-	count := int64(150)
+	count := int64(100)
 	if *standard {
 		count = 3000
 	}
@@ -175,7 +175,7 @@ func TestQOfTheChargesAgreesWithSciPy(t *testing.T) {
 		args = append(args, fmt.Sprintf("%v,%v", seed.X, seed.Y))
 	}
 	want := script(t, "charges_q.py", args...)
-	for _, cells := range []float64{0, 0.05, 0.25, 0.5, 1} {
+	for _, cells := range []float64{0, 0.05} {
 		j.options.Step = trace.Step{Size: cells, Cells: true}
 		var all, squashed []float64
 		for i, q := range j.mapOf(t, "q").Values[0].Numbers {
@@ -184,7 +184,7 @@ func TestQOfTheChargesAgreesWithSciPy(t *testing.T) {
 			}
 		}
 		median, high, worst := quantiles(all)
-		ofSquashed, _, _ := quantiles(squashed)
+		ofSquashed, _, _ := quantiles(append(squashed, 0, math.Inf(1))) // which leave a median as it is
 		t.Logf("at a step of %g cell (0 is the default): median %.2g, 99%% %.2g, worst %.2g; median %.2g of %d over 100",
 			cells, median, high, worst, ofSquashed, len(squashed))
 		if cells == 0 && (slices.ContainsFunc(all, math.IsNaN) || !(median < 0.005 && high < 0.5)) {

@@ -34,4 +34,8 @@ const (
 	// Controlled says that a trial may be refused, and UnequalSteps that t is summed, and not counted.
 	Controlled   = Adaptive | LocalSteps
 	UnequalSteps = Unsteady | Controlled | CutsAtSection
+
+	// The commonest jobs have only PlainFeatures, and the commonest maps only PlainMapFeatures.
+	PlainFeatures    = UnitSamples | UnitNodes | Projected | BothWays | KeepsPoints
+	PlainMapFeatures = UnitSamples | BothWays | CarriesLength | CarriesTube | CarriesTwist
 )

@@ -137,6 +137,9 @@ func (job *Job) partOf(line *Line, trial *Trial, part float32) Trial {
 		f.Forget()
 		f.begin(job, &line.State.At)
 		f.restart(job, &line.State.At)
+		if job.Uses(Curvilinear) { // just past a cell's face, Newton's method settles with more left than a mesh allows
+			f.follow(job, &line.State.At, shorter.Way, true, true)
+		}
 		if move := f.follow(job, &line.State.At, shorter.Way, true, true); !f.lost {
 			shorter.Move = move
 		}

@@ -32,7 +32,11 @@ func (s *Sampler) trueGradient(job *Job, at Position, careful bool) Gradient {
 func (job *Job) perStep(r *Reading, units Vector) Matrix {
 	var rows Matrix
 	for a := range 3 {
-		rows[a] = job.tangential(r.Differences[a].times(float32(r.Factors[a] * units[a])))
+		factor := float32(r.Inverse * units[a])
+		if job.Uses(UnevenX << a) {
+			factor /= r.Widths[a]
+		}
+		rows[a] = job.tangential(r.Differences[a].times(factor))
 	}
 	return rows
 }

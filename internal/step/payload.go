@@ -52,31 +52,23 @@ func (job *Job) finiteChange(c *Change) bool {
 
 // A Reading is what a payload needs of a sample.
 type Reading struct {
-	// Heading is the unit vector that lines follow.
+	// Heading is the unit vector that lines follow, and Inverse that of the field's strength.
 	Heading Vector
-	// Differences are those of the field across the cell. Factors turn them into the change in one grid unit,
-	// relative to the field's strength.
+	Inverse float32
+	// Differences are those of the field across the cell, which has these Widths.
 	Differences Matrix
-	Factors     Vector
+	Widths      Vector
 	Integrands  Vector
 }
 
-// read takes the reading of a sample that has just been made.
-func (s *Sampler) read(job *Job, sample *Sample, careful bool) {
-	r := &s.reading
+// read takes what a reading has beside the sample.
+func (s *Sampler) read(job *Job, careful bool) {
 	if job.Uses(needGradient) {
-		r.Differences, r.Factors = s.differences(0, careful), Vector{sample.Inverse, sample.Inverse, sample.Inverse}
-		widths := s.widths()
-		for a := range 3 {
-			if job.Uses(UnevenX << a) {
-				r.Factors[a] /= widths[a]
-			}
-		}
+		s.reading.Differences, s.reading.Widths = s.differences(0, careful), s.widths()
 	}
 	if job.Uses(CarriesIntegrals) {
-		r.Integrands = s.blend(job, 1, careful)
+		s.reading.Integrands = s.blend(job, 1, careful)
 	}
-	r.Heading = job.tangential(sample.Vector)
 }
 
 // beginPayload follows Sampler.begin. At a line's seed it gives the payload its first tube, whatever comes of the try.

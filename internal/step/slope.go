@@ -74,7 +74,10 @@ func (s *Sampler) slope(job *Job, cell Vector, stage *Stage, careful bool, slope
 // slopeHere is slope for a stage that the sampler has visited.
 func (s *Sampler) slopeHere(job *Job, cell Vector, stage *Stage, careful bool, slope *Slope) {
 	var sample Sample
-	s.sample(job, stage, careful, &sample)
+	s.read(job, careful)
+	if s.sample(job, stage, careful, &sample); job.Uses(needGradient) {
+		s.reading.Heading, s.reading.Inverse = job.tangential(sample.Vector), sample.Inverse
+	}
 	if slope.Move = sample.Vector; !job.paced() && !job.Uses(Framed) {
 		slope.Move = job.gridVelocity(sample.Vector, cell, stage.Offset)
 	}
@@ -86,9 +89,6 @@ func (s *Sampler) slopeHere(job *Job, cell Vector, stage *Stage, careful bool, s
 	}
 	if stage.First && job.Uses(eventsNeedSpeed) {
 		slope.Speed = sample.Speed
-	}
-	if job.Uses(Payloads) {
-		s.read(job, &sample, careful)
 	}
 }
 

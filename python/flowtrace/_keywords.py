@@ -419,8 +419,7 @@ class Map(TypedDict, total=False):
     wrap
         Bring the points of periodic axes back into the domain.
     step : H
-        The step: a length when normalized, a time when not, or a share of a cell. Default:
-        0.25cell.
+        The step: a length when normalized, a time when not, or a share of a cell. Default: 0.5cell.
     normalize : nodes|samples|off
         What is scaled to length 1. Default: samples, which q, qperp, twist and integrals need, and
         off with max_time= or pathlines=True.

@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	// StepCells is the size of a step, in cells.
-	StepCells = 0.25
+	// StepCells is the size of a step, in cells, and MapStepCells that in a map. No one sees a map's points, and the
+	// error of its values is still that of the grid: see TestQOfTheChargesAgreesWithSciPy.
+	StepCells, MapStepCells = 0.25, 0.5
 	// Tolerance is the error that RK45 allows in one step, in cells.
 	Tolerance = 1e-5
 	// Steps is the most steps each way, and LimitedSteps that for maps, and for lines which have another limit.

@@ -28,8 +28,10 @@ const (
 
 // A Line is the backward and the forward half of a line that has ended.
 type Line struct {
-	Job      *step.Job
-	Seed     step.Point
+	Job *step.Job
+	// Seeds has its seed, at Number.
+	Seeds    *step.Seeds
+	Number   int
 	Halves   []step.Line
 	Payloads []step.Payload
 }
@@ -49,7 +51,7 @@ func wholeNumber(name string, carries step.Features, value func(line *Line) floa
 
 var wholes = []definition{
 	{name: Seed, whole: whole{
-		column: step.Column{Words: 6, Wide: true}, fill: func(line *Line) step.Point { return line.Seed },
+		column: step.Column{Words: 6, Wide: true}, fill: func(line *Line) step.Point { return line.Seeds.Point(line.Number) },
 	}},
 	{name: Heading, carries: step.CarriesTube, whole: whole{column: step.Column{Words: 3}, fill: heading}},
 	wholeNumber(Q, step.CarriesTube, func(line *Line) float64 {

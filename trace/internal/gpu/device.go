@@ -11,16 +11,16 @@ import (
 
 // ptxFor returns the smallest PTX that offers the features, since the driver compiles that sooner.
 func ptxFor(features step.Features) string {
-	if features&^(step.UnitSamples|step.UnitNodes|step.Projected|step.BothWays|step.KeepsPoints) == 0 {
+	switch {
+	case features&^step.PlainFeatures == 0:
 		return kernels.PTX("plain")
-	}
-	if features&step.Payloads != 0 {
+	case features&^step.PlainMapFeatures == 0 && features&step.Payloads != 0:
+		return kernels.PTX("plain_maps")
+	case features&step.Payloads != 0:
 		return kernels.PTX("maps")
-	}
-	if features&step.Warped != 0 {
+	case features&step.Warped != 0:
 		return kernels.PTX("warped")
-	}
-	if features&step.Roundless != 0 {
+	case features&step.Roundless != 0:
 		return kernels.PTX("tries")
 	}
 	return kernels.PTX("rounds")

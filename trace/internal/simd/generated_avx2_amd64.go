@@ -302,40 +302,20 @@ func tryPathlines14AVX2(b *block)
 //go:noescape
 func tryTubes1AVX2(b *block)
 
-// tryTubes3AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryTubes3AVX2(b *block)
-
 // tryTubes5AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryTubes5AVX2(b *block)
-
-// tryTubes7AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryTubes7AVX2(b *block)
 
 // tryTubes9AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryTubes9AVX2(b *block)
 
-// tryTubes11AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryTubes11AVX2(b *block)
-
 // tryTubes13AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryTubes13AVX2(b *block)
-
-// tryTubes15AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryTubes15AVX2(b *block)
 
 // tryTubes17AVX2 is a pass of step.Job.TryStep.
 //
@@ -352,11 +332,6 @@ func tryTubes18AVX2(b *block)
 //go:noescape
 func tryAny1AVX2(b *block)
 
-// tryAny4AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny4AVX2(b *block)
-
 // tryAny5AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -371,11 +346,6 @@ func tryAny7AVX2(b *block)
 //
 //go:noescape
 func tryAny8AVX2(b *block)
-
-// tryAny11AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny11AVX2(b *block)
 
 // tryAny12AVX2 is a pass of step.Job.TryStep.
 //
@@ -392,11 +362,6 @@ func tryAny14AVX2(b *block)
 //go:noescape
 func tryAny15AVX2(b *block)
 
-// tryAny18AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny18AVX2(b *block)
-
 // tryAny19AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -411,11 +376,6 @@ func tryAny21AVX2(b *block)
 //
 //go:noescape
 func tryAny22AVX2(b *block)
-
-// tryAny25AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny25AVX2(b *block)
 
 // tryAny26AVX2 is a pass of step.Job.TryStep.
 //
@@ -432,11 +392,6 @@ func tryAny28AVX2(b *block)
 //go:noescape
 func tryAny29AVX2(b *block)
 
-// tryAny32AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny32AVX2(b *block)
-
 // tryAny33AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -451,11 +406,6 @@ func tryAny35AVX2(b *block)
 //
 //go:noescape
 func tryAny36AVX2(b *block)
-
-// tryAny39AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny39AVX2(b *block)
 
 // tryAny40AVX2 is a pass of step.Job.TryStep.
 //
@@ -472,20 +422,10 @@ func tryAny42AVX2(b *block)
 //go:noescape
 func tryAny43AVX2(b *block)
 
-// tryAny47AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny47AVX2(b *block)
-
 // tryAny50AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny50AVX2(b *block)
-
-// tryAny53AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny53AVX2(b *block)
 
 // tryAny54AVX2 is a pass of step.Job.TryStep.
 //
@@ -502,11 +442,6 @@ func tryAny56AVX2(b *block)
 //go:noescape
 func tryAny57AVX2(b *block)
 
-// tryAny60AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny60AVX2(b *block)
-
 // tryAny61AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -521,11 +456,6 @@ func tryAny63AVX2(b *block)
 //
 //go:noescape
 func tryAny64AVX2(b *block)
-
-// tryAny67AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny67AVX2(b *block)
 
 // tryAny68AVX2 is a pass of step.Job.TryStep.
 //
@@ -642,11 +572,6 @@ func tryWarped1AVX2(b *block)
 //go:noescape
 func tryWarped2AVX2(b *block)
 
-// tryWarped5AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped5AVX2(b *block)
-
 // tryWarped6AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -671,11 +596,6 @@ func tryWarped10AVX2(b *block)
 //
 //go:noescape
 func tryWarped11AVX2(b *block)
-
-// tryWarped14AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped14AVX2(b *block)
 
 // tryWarped15AVX2 is a pass of step.Job.TryStep.
 //
@@ -702,11 +622,6 @@ func tryWarped19AVX2(b *block)
 //go:noescape
 func tryWarped20AVX2(b *block)
 
-// tryWarped23AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped23AVX2(b *block)
-
 // tryWarped24AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -731,11 +646,6 @@ func tryWarped28AVX2(b *block)
 //
 //go:noescape
 func tryWarped29AVX2(b *block)
-
-// tryWarped32AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped32AVX2(b *block)
 
 // tryWarped33AVX2 is a pass of step.Job.TryStep.
 //
@@ -762,11 +672,6 @@ func tryWarped37AVX2(b *block)
 //go:noescape
 func tryWarped38AVX2(b *block)
 
-// tryWarped41AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped41AVX2(b *block)
-
 // tryWarped42AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -791,11 +696,6 @@ func tryWarped46AVX2(b *block)
 //
 //go:noescape
 func tryWarped47AVX2(b *block)
-
-// tryWarped50AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped50AVX2(b *block)
 
 // tryWarped51AVX2 is a pass of step.Job.TryStep.
 //
@@ -822,11 +722,6 @@ func tryWarped55AVX2(b *block)
 //go:noescape
 func tryWarped56AVX2(b *block)
 
-// tryWarped60AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped60AVX2(b *block)
-
 // tryWarped63AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -836,11 +731,6 @@ func tryWarped63AVX2(b *block)
 //
 //go:noescape
 func tryWarped64AVX2(b *block)
-
-// tryWarped67AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped67AVX2(b *block)
 
 // tryWarped68AVX2 is a pass of step.Job.TryStep.
 //
@@ -862,11 +752,6 @@ func tryWarped71AVX2(b *block)
 //go:noescape
 func tryWarped72AVX2(b *block)
 
-// tryWarped75AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped75AVX2(b *block)
-
 // tryWarped76AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -886,11 +771,6 @@ func tryWarped79AVX2(b *block)
 //
 //go:noescape
 func tryWarped80AVX2(b *block)
-
-// tryWarped83AVX2 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped83AVX2(b *block)
 
 // tryWarped84AVX2 is a pass of step.Job.TryStep.
 //

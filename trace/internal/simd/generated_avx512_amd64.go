@@ -302,40 +302,20 @@ func tryPathlines14AVX512(b *block)
 //go:noescape
 func tryTubes1AVX512(b *block)
 
-// tryTubes3AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryTubes3AVX512(b *block)
-
 // tryTubes5AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryTubes5AVX512(b *block)
-
-// tryTubes7AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryTubes7AVX512(b *block)
 
 // tryTubes9AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryTubes9AVX512(b *block)
 
-// tryTubes11AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryTubes11AVX512(b *block)
-
 // tryTubes13AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryTubes13AVX512(b *block)
-
-// tryTubes15AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryTubes15AVX512(b *block)
 
 // tryTubes17AVX512 is a pass of step.Job.TryStep.
 //
@@ -352,11 +332,6 @@ func tryTubes18AVX512(b *block)
 //go:noescape
 func tryAny1AVX512(b *block)
 
-// tryAny4AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny4AVX512(b *block)
-
 // tryAny5AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -371,11 +346,6 @@ func tryAny7AVX512(b *block)
 //
 //go:noescape
 func tryAny8AVX512(b *block)
-
-// tryAny11AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny11AVX512(b *block)
 
 // tryAny12AVX512 is a pass of step.Job.TryStep.
 //
@@ -392,11 +362,6 @@ func tryAny14AVX512(b *block)
 //go:noescape
 func tryAny15AVX512(b *block)
 
-// tryAny18AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny18AVX512(b *block)
-
 // tryAny19AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -411,11 +376,6 @@ func tryAny21AVX512(b *block)
 //
 //go:noescape
 func tryAny22AVX512(b *block)
-
-// tryAny25AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny25AVX512(b *block)
 
 // tryAny26AVX512 is a pass of step.Job.TryStep.
 //
@@ -432,11 +392,6 @@ func tryAny28AVX512(b *block)
 //go:noescape
 func tryAny29AVX512(b *block)
 
-// tryAny32AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny32AVX512(b *block)
-
 // tryAny33AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -451,11 +406,6 @@ func tryAny35AVX512(b *block)
 //
 //go:noescape
 func tryAny36AVX512(b *block)
-
-// tryAny39AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny39AVX512(b *block)
 
 // tryAny40AVX512 is a pass of step.Job.TryStep.
 //
@@ -472,20 +422,10 @@ func tryAny42AVX512(b *block)
 //go:noescape
 func tryAny43AVX512(b *block)
 
-// tryAny47AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny47AVX512(b *block)
-
 // tryAny50AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
 func tryAny50AVX512(b *block)
-
-// tryAny53AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny53AVX512(b *block)
 
 // tryAny54AVX512 is a pass of step.Job.TryStep.
 //
@@ -502,11 +442,6 @@ func tryAny56AVX512(b *block)
 //go:noescape
 func tryAny57AVX512(b *block)
 
-// tryAny60AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny60AVX512(b *block)
-
 // tryAny61AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -521,11 +456,6 @@ func tryAny63AVX512(b *block)
 //
 //go:noescape
 func tryAny64AVX512(b *block)
-
-// tryAny67AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryAny67AVX512(b *block)
 
 // tryAny68AVX512 is a pass of step.Job.TryStep.
 //
@@ -642,11 +572,6 @@ func tryWarped1AVX512(b *block)
 //go:noescape
 func tryWarped2AVX512(b *block)
 
-// tryWarped5AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped5AVX512(b *block)
-
 // tryWarped6AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -671,11 +596,6 @@ func tryWarped10AVX512(b *block)
 //
 //go:noescape
 func tryWarped11AVX512(b *block)
-
-// tryWarped14AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped14AVX512(b *block)
 
 // tryWarped15AVX512 is a pass of step.Job.TryStep.
 //
@@ -702,11 +622,6 @@ func tryWarped19AVX512(b *block)
 //go:noescape
 func tryWarped20AVX512(b *block)
 
-// tryWarped23AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped23AVX512(b *block)
-
 // tryWarped24AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -731,11 +646,6 @@ func tryWarped28AVX512(b *block)
 //
 //go:noescape
 func tryWarped29AVX512(b *block)
-
-// tryWarped32AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped32AVX512(b *block)
 
 // tryWarped33AVX512 is a pass of step.Job.TryStep.
 //
@@ -762,11 +672,6 @@ func tryWarped37AVX512(b *block)
 //go:noescape
 func tryWarped38AVX512(b *block)
 
-// tryWarped41AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped41AVX512(b *block)
-
 // tryWarped42AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -791,11 +696,6 @@ func tryWarped46AVX512(b *block)
 //
 //go:noescape
 func tryWarped47AVX512(b *block)
-
-// tryWarped50AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped50AVX512(b *block)
 
 // tryWarped51AVX512 is a pass of step.Job.TryStep.
 //
@@ -822,11 +722,6 @@ func tryWarped55AVX512(b *block)
 //go:noescape
 func tryWarped56AVX512(b *block)
 
-// tryWarped60AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped60AVX512(b *block)
-
 // tryWarped63AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -836,11 +731,6 @@ func tryWarped63AVX512(b *block)
 //
 //go:noescape
 func tryWarped64AVX512(b *block)
-
-// tryWarped67AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped67AVX512(b *block)
 
 // tryWarped68AVX512 is a pass of step.Job.TryStep.
 //
@@ -862,11 +752,6 @@ func tryWarped71AVX512(b *block)
 //go:noescape
 func tryWarped72AVX512(b *block)
 
-// tryWarped75AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped75AVX512(b *block)
-
 // tryWarped76AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -886,11 +771,6 @@ func tryWarped79AVX512(b *block)
 //
 //go:noescape
 func tryWarped80AVX512(b *block)
-
-// tryWarped83AVX512 is a pass of step.Job.TryStep.
-//
-//go:noescape
-func tryWarped83AVX512(b *block)
 
 // tryWarped84AVX512 is a pass of step.Job.TryStep.
 //
