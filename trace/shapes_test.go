@@ -149,7 +149,7 @@ func TestLinesEndOnShapesOnAnyGrid(t *testing.T) {
 // onShape is how near to a shape lines end. In curvilinear cells, Newton's method leaves more than rounding does.
 func onShape(grid flow.Grid) float64 {
 	if grid.Points != nil {
-		return 2e-3
+		return 2e-5
 	}
 	return 3e-6
 }
