@@ -44,9 +44,7 @@ func Map(ctx context.Context, w io.Writer, m MapData, opts Options) error {
 	case m.Name == "q" || m.Name == "qperp":
 		q = m.squashing(opts.Light)
 	case m.Name == "twist":
-		q.scale = func(shown []float32) *scene.Scale {
-			return scene.NewDivergingScale("twist (turns)", shown, opts.Light)
-		}
+		q.scale = func(shown []float32) *scene.Scale { return scene.NewTwistScale(shown, opts.Light) }
 	}
 	return q.draw(ctx, w, m.Lattice, opts)
 }

@@ -139,6 +139,13 @@ func TestTwistIsCentredOnZero(t *testing.T) {
 	}
 }
 
+func TestRoundingErrorsDoNotShowAsTwist(t *testing.T) {
+	img := lookAtMap(t, floorMap("twist", 9, 2, func(i, _ int) float64 { return 1e-4 * float64(i-4) }), paper)
+	if _, count := findLeft(img, red); count > 0 {
+		t.Errorf("%d pixels are red", count)
+	}
+}
+
 func TestLinksOnASphereHaveNorthUpAndNoBlends(t *testing.T) {
 	m := MapData{Field: testlines.Shell(), Name: "link", LinkNames: []string{"x+/x-", "x-/x-", "x-/x+"}}
 	m.Lattice = flow.Grid{Coordinates: flow.Spherical, Axes: [3]flow.Axis{

@@ -137,6 +137,9 @@ func (s *Sample) channel(name string) *channel {
 
 // Coloring colours the sample by one of its Colors.
 func (s *Sample) Coloring(name string) Coloring {
+	if name == flow.CrossingAttribute && s.IsSection() {
+		return colorByWay(s.Values(name))
+	}
 	coloring := Coloring{Tones: make([]Tone, len(s.Points))}
 	if c := s.channel(name); c != nil {
 		if c.component < 0 {

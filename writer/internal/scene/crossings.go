@@ -67,6 +67,20 @@ func (s *Sample) sectionCaption() string {
 	return caption
 }
 
+// colorByWay tells the crossings to the higher side from those to the lower.
+func colorByWay(marks []float32) Coloring {
+	const down, up Tone = 0, 1
+	coloring := Coloring{Tones: make([]Tone, len(marks)), Legend: Legend{
+		Ruler: Ruler{Title: flow.CrossingAttribute}, Keys: []Key{{up, "1"}, {down, "−1"}}, Palette: listed(distinct),
+	}}
+	for i, mark := range marks {
+		if mark > 0 {
+			coloring.Tones[i] = up
+		}
+	}
+	return coloring
+}
+
 // colorBySeed gives each line a colour of the wheel, far from those of the lines before and after it.
 func (s *Sample) colorBySeed() (Legend, []Tone) {
 	const goldenTurn = 97 // of 255 tones
@@ -74,5 +88,5 @@ func (s *Sample) colorBySeed() (Legend, []Tone) {
 	for l, line := range s.Lines {
 		tones[l] = Tone(uint64(line.ID) % uint64(NoTone) * goldenTurn % uint64(NoTone))
 	}
-	return Legend{Ruler: Ruler{Title: "a colour for each seed"}, Palette: ramp(wheel)}, tones
+	return Legend{Ruler: Ruler{Title: "by seed"}, Palette: ramp(wheel)}, tones
 }

@@ -27,17 +27,15 @@ func NewSquashingScale(name string, levels []float32, signed, light bool) *Scale
 	return spanScale(name, r1.Interval{Hi: top}, whole, missing, glowingPalette(light))
 }
 
-// NewDivergingScale returns a scale that is centred on 0.
-func NewDivergingScale(name string, values []float32, light bool) *Scale {
-	whole, missing := extremes(values)
-	top := greatest(values, outlierShare)
-	if most := max(-whole.Lo, whole.Hi); top == 0 || most < 1.1*top {
-		top = most
+// NewTwistScale returns a scale that is centred on 0.
+func NewTwistScale(turns []float32, light bool) *Scale {
+	const least = 0.1 // a finer scale would show the errors of interpolation in a field that has no twist
+	whole, missing := extremes(turns)
+	top := max(greatest(turns, outlierShare), least)
+	if most := max(-whole.Lo, whole.Hi); most < 1.1*top {
+		top = max(most, least)
 	}
-	if top <= 0 {
-		top = 1
-	}
-	return spanScale(name, r1.Interval{Lo: -top, Hi: top}, whole, missing, divergingPalette(light))
+	return spanScale("twist (turns)", r1.Interval{Lo: -top, Hi: top}, whole, missing, divergingPalette(light))
 }
 
 // greatest returns the magnitude that only a share of the values exceed, or 0 if there are none.

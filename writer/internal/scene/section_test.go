@@ -129,6 +129,15 @@ func TestAllDotsAreKeptAndFramed(t *testing.T) {
 	}
 }
 
+func TestCrossingsAreColouredByTheirWay(t *testing.T) {
+	batch := rings(1, 2)
+	batch.Values[1].F32[2] = -1
+	got := sampleSection(t, batch, nil, Limits{Points: 10, Details: true}).Coloring(flow.CrossingAttribute)
+	if want := []Key{{got.Tones[0], "1"}, {got.Tones[1], "−1"}}; got.Bar || !slices.Equal(got.Keys, want) {
+		t.Errorf("the tones are %v, and the keys %v", got.Tones, got.Keys)
+	}
+}
+
 func TestTooManyDotsAreThinnedFairly(t *testing.T) {
 	for _, lines := range []int{2, 4000} {
 		sample := sampleSection(t, rings(lines, 40_000/lines), nil, Limits{Dots: 4000})
