@@ -5,7 +5,8 @@ import "fmt"
 // A Stop is the reason for which one end of a line ended. The numbers never change.
 type Stop uint8
 
-// The reasons. Where several meet, StopSurface and StopBoundary come first, then StopTime, StopLength and StopSteps.
+// The reasons. Where several meet, StopSurface and StopBoundary come first, then StopCrossings, StopTime,
+// StopLength and StopSteps.
 const (
 	NotTraced     Stop = iota // the line was not traced in this direction
 	StopSteps                 // the step limit was reached

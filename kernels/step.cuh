@@ -826,8 +826,11 @@ INLINE bool Section_crosses(Section* section, Line* line, Passage p);
 INLINE float Section_sideAfter(Section* section, Line* line, Passage p);
 INLINE float Job_firstSide(Job* job, State* state);
 INLINE Passage Job_passageOf(Job* job, Line* line, Vector move);
+INLINE Passage Job_alongTangent(Job* job, Line* line, Vector move);
+INLINE float Job_sectionApex(Job* job, Line* line, Vector velocity, Trial* trial, Landing* landing);
 INLINE Event Job_crossingEvent(Job* job, Line* line, Vector velocity, Trial* short_, Trial* long_);
 INLINE void Job_cross(Job* job, Line* line, bool upward);
+INLINE void Job_crossAtEnd(Job* job, Line* line, Vector move);
 INLINE uint64_t mix(uint64_t x);
 INLINE double Random(uint64_t stream, int64_t index, int64_t draw);
 INLINE int64_t Seeds_SourceOf(Seeds* seeds, int64_t index);
@@ -1580,6 +1583,7 @@ INLINE bool Job_TryStep(Job* job, Line* line, Payload* payload, Sampler* s, Try*
     if (Job_Uses(job, 1099511627776ul)) {
       common = ((common && Vector_finite(trial->Error)) && ((!verdict.Accepted) || (!verdict.Lost)));
       common = (common && (!Job_grazesFace(job, at, Job_velocity(job, try_), trial)));
+      common = (common && (!(Job_Uses(job, 34359738368ul) && (Job_sectionApex(job, line, Job_velocity(job, try_), trial, (&landing)) < 0x1p+00f))));
     }
     else {
       {
@@ -1947,6 +1951,7 @@ INLINE Cut Job_BeginCut(Job* job, Line* line, Try* try_) {
     if ((!Job_leaves(job, line, Vector_times(velocity, size)))) {
       line->State.Stop = limit;
     }
+    Job_crossAtEnd(job, line, Vector_times(velocity, size));
   }
   else if ((stop != uint8_t(0))) {
     line->State.Stop = stop;
@@ -1996,6 +2001,21 @@ INLINE bool Job_doesWithout(Job* job, Cut* cut, Line* line, Sampler* s) {
 
 INLINE void Job_accept(Job* job, Cut* cut, Line* line, Trial* whole) {
   Verdict verdict = Job_judgeCarefully(job, line, cut->plan, whole);
+  if (((Job_Uses(job, 1099511627776ul) && Job_Uses(job, 34359738368ul)) && verdict.Accepted)) {
+    Landing landing = Job_land(job, (&line->State.At), whole->Move);
+    float part = Job_sectionApex(job, line, cut->velocity, whole, (&landing));
+    {
+      float size = float((whole->Size * part));
+      if (((part < 0x1p+00f) && (abs32(size) >= job->Control.MinSize))) {
+        {
+          auto &left0 = verdict.Accepted; auto right0 = false;
+          auto &left1 = verdict.Next; auto right1 = size;
+          left0 = right0;
+          left1 = right1;
+        }
+      }
+    }
+  }
   cut->phase = 0;
   if ((!verdict.Accepted)) {
     line->Size = verdict.Next;
@@ -2176,6 +2196,7 @@ INLINE void Job_finish(Job* job, Cut* cut, Line* line, Payload* payload) {
       line->Size = cut->next;
     }
   }
+  Job_crossAtEnd(job, line, Vector_times(cut->velocity, cut->plan.Size));
   cut->phase = 0;
 }
 
@@ -2192,14 +2213,17 @@ INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landin
   meets = either(meets, (line->Steps >= go_min(line->MaxSteps, (job->Limits.TimeSteps - 1))));
   meets = either(meets, (Job_Uses(job, 2199023255552ul) && Job_cancels(job, trial)));
   meets = either(meets, (Job_Uses(job, 8589934592ul) && Job_inCap(job, (&line->State.At))));
-  meets = either(meets, (Job_Uses(job, 34359738368ul) && Section_crosses(&job->Section, line, Job_passage(job, line, move, landing))));
+  meets = either(meets, (Job_Uses(job, 34359738368ul) && either((line->Crossings >= job->Limits.Crossings), Section_crosses(&job->Section, line, Job_passage(job, line, move, landing)))));
   meets = (meets || (Job_Uses(job, 16777216ul) && Job_longEnough(job, Job_carriedAfter(job, line, trial, 0l))));
   meets = (meets || ((Job_Uses(job, 8589934592ul) && rarely(Job_nearSeed(job, line, move))) && (Job_Uses(job, 61440ul) || (Job_closes(job, line, move) > 0x0p+00f))));
   return (meets || (Job_Uses(job, 17179869184ul) && (Job_crossesSeam(job, landing) || Job_MayCross(job, (&line->State.At), move))));
 }
 
 INLINE uint8_t Job_limitReached(Job* job, Line* line) {
-  if ((Job_Uses(job, 18726057541632ul) && Job_pastDeadline(job, line)) || ((!Job_Uses(job, 18726057541632ul)) && Job_outOfTime(job, line->Steps))) {
+  if ((Job_Uses(job, 34359738368ul) && (line->Crossings >= job->Limits.Crossings))) {
+    return uint8_t(11);
+  }
+  else if ((Job_Uses(job, 18726057541632ul) && Job_pastDeadline(job, line)) || ((!Job_Uses(job, 18726057541632ul)) && Job_outOfTime(job, line->Steps))) {
     return uint8_t(2);
   }
   else if ((Job_Uses(job, 16777216ul) && Job_longEnough(job, line->State.Carried[0l]))) {
@@ -5005,6 +5029,33 @@ INLINE Passage Job_passageOf(Job* job, Line* line, Vector move) {
   return Job_passage(job, line, move, (&landing));
 }
 
+INLINE Passage Job_alongTangent(Job* job, Line* line, Vector move) {
+  Position* at;
+  Vector short_;
+  {
+    auto &left0 = at; auto right0 = (&line->State.At);
+    auto &left1 = short_; auto right1 = Vector_times(move, 0x1p-04f);
+    left0 = right0;
+    left1 = right1;
+  }
+  Passage p = Job_passage(job, line, short_, (&Landing{Position{at->Cell, Vector_plus(at->Offset, short_)}}));
+  return Passage{p.Distance, double((p.Gain * 0x1p+04))};
+}
+
+INLINE float Job_sectionApex(Job* job, Line* line, Vector velocity, Trial* trial, Landing* landing) {
+  Passage tangent;
+  Passage whole;
+  {
+    auto &left0 = tangent; auto right0 = Job_alongTangent(job, line, Vector_times(velocity, trial->Size));
+    auto &left1 = whole; auto right1 = Job_passage(job, line, trial->Move, landing);
+    left0 = right0;
+    left1 = right1;
+  }
+  float part = float((tangent.Gain / double((0x1p+01 * (tangent.Gain - whole.Gain)))));
+  bool dips = both((tangent.Gain < double(((-0x1p+06) * job->Section.Touch))), both((part > 0x1p-06f), (part < 0x1.ccccccp-01f)));
+  return pick(both(dips, (whole.Distance < double(((-tangent.Gain) * double(part))))), part, 0x1p+00f);
+}
+
 INLINE Event Job_crossingEvent(Job* job, Line* line, Vector velocity, Trial* short_, Trial* long_) {
   Section* section;
   Passage far;
@@ -5036,7 +5087,7 @@ INLINE Event Job_crossingEvent(Job* job, Line* line, Vector velocity, Trial* sho
   }
   event.Part = saturate(float(((ahead - near.Gain) / (far.Gain - near.Gain))));
   if (((short_->Size == 0x0p+00f) && (abs64(ahead) <= section->Touch))) {
-    double tangent = (Job_passageOf(job, line, Vector_times(velocity, float((long_->Size * 0x1p-04f)))).Gain / 0x1p-04);
+    double tangent = Job_alongTangent(job, line, Vector_times(velocity, long_->Size)).Gain;
     event.Part = greater(returnOf(float((tangent / far.Gain)), 0x1p+00f), event.Part);
   }
   return event;
@@ -5044,11 +5095,19 @@ INLINE Event Job_crossingEvent(Job* job, Line* line, Vector velocity, Trial* sho
 
 INLINE void Job_cross(Job* job, Line* line, bool upward) {
   line->Side = pick(upward, 0x1p+01f, (-0x1p+01f));
+  line->Crossings++;
+}
+
+INLINE void Job_crossAtEnd(Job* job, Line* line, Vector move) {
   {
-    line->Crossings++;
-    if ((line->Crossings >= job->Limits.Crossings)) {
-      line->State.Stop = uint8_t(11);
+    uint8_t stop = line->State.Stop;
+    if (((!Job_Uses(job, 34359738368ul)) || ((stop != uint8_t(4)) && (stop != uint8_t(9))))) {
+      return;
     }
+  }
+  Passage p = Job_alongTangent(job, line, move);
+  if ((((abs64(p.Distance) <= double((0x1p+04 * job->Section.Touch))) && Section_crosses(&job->Section, line, p)) && (abs32(line->Side) == 0x1p+00f))) {
+    Job_cross(job, line, (line->Side < 0x0p+00f));
   }
 }
 

@@ -131,6 +131,46 @@ func TestNoCrossingIsLostOrDoubled(t *testing.T) {
 	}
 }
 
+func TestAnEndOnTheSectionIsACrossing(t *testing.T) {
+	source := formula(testfield.Grids()["uniform"], churn)
+	wall := []*flow.Mesh{flow.Plane{Point: xyz(0, 0, 3), Normal: xyz(0, 0, 1)}.Mesh()}
+	for level, stops := range map[float64][]*flow.Mesh{8: nil, 3: wall} {
+		for _, crossings := range []int{0, 1} {
+			options := trace.Options{StopAt: stops, Crossings: crossings, Check: trace.CheckAll}
+			options.Section = &flow.Section{Point: xyz(0, 0, level), Normal: xyz(0, 0, 1)}
+			count := 0
+			for _, l := range (job{source: source, seeds: trace.Random(600), options: options}).run(t).lines {
+				if l.end().Face != flow.FaceZMax && l.end().Stop != flow.StopSurface || l.lastPoint().Z > level {
+					if l.end().Stop == flow.StopCrossings {
+						t.Errorf("the line %+v ends short of the face or the wall", l)
+					}
+					continue
+				}
+				if count++; !slices.Equal(l.crossings(), []float64{0, math.Copysign(1, level-l.Points[0].Z)}) {
+					t.Errorf("the line is %+v", l)
+				}
+			}
+			if count < 30 {
+				t.Errorf("only %d lines end at z = %g", count, level)
+			}
+		}
+	}
+}
+
+// The circles reach 0.001 to 0.02 of a cell past the section, which a whole step could pass over.
+func TestRK45FindsLinesThatBarelyCross(t *testing.T) {
+	options := trace.Options{
+		Section: &flow.Section{Point: xyz(5, 0, 0), Normal: xyz(1, 0, 0)}, Method: trace.RK45, MaxLength: 100,
+		Check: trace.CheckAll,
+	}
+	seeds := trace.Line(xyz(-5.001, 0, 0), xyz(-5.02, 0, 0), 40)
+	for _, l := range (job{source: formula(testfield.Grids()["uniform"], eddy), seeds: seeds, options: options}).run(t).lines {
+		if !slices.Equal(l.crossings(), []float64{0, 1, -1, 1, -1, 1, -1, 0}) {
+			t.Errorf("the line from %v crosses as %v", l.Points[0], l.crossings())
+		}
+	}
+}
+
 func TestSectionsThatCannotWork(t *testing.T) {
 	box := formula(testfield.Grids()["uniform"], churn)
 	wrapped := [3]trace.Period{trace.PeriodicDup, trace.PeriodicDup}

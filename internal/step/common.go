@@ -42,6 +42,7 @@ func (job *Job) TryStep(line *Line, payload *Payload, s *Sampler, try *Try) bool
 		if job.Uses(Adaptive) {
 			common = common && trial.Error.finite() && (!verdict.Accepted || !verdict.Lost)
 			common = common && !job.grazesFace(at, job.velocity(try), trial)
+			common = common && !(job.Uses(CutsAtSection) && job.sectionApex(line, job.velocity(try), trial, &landing) < 1)
 		} else {
 			common = common && finite(trial.Excess)
 		}

@@ -47,6 +47,7 @@ func (job *Job) BeginCut(line *Line, try *Try) Cut {
 		if !job.leaves(line, velocity.times(size)) {
 			line.State.Stop = limit
 		}
+		job.crossAtEnd(line, velocity.times(size))
 	case stop != Running:
 		line.State.Stop = stop
 	case plan.Size == 0:
@@ -95,6 +96,13 @@ func (job *Job) doesWithout(cut *Cut, line *Line, s *Sampler) bool {
 
 func (job *Job) accept(cut *Cut, line *Line, whole *Trial) {
 	verdict := job.judgeCarefully(line, cut.plan, whole)
+	if job.Uses(Adaptive) && job.Uses(CutsAtSection) && verdict.Accepted {
+		landing := job.land(&line.State.At, whole.Move)
+		part := job.sectionApex(line, cut.velocity, whole, &landing)
+		if size := float32(whole.Size * part); part < 1 && abs32(size) >= job.Control.MinSize {
+			verdict.Accepted, verdict.Next = false, size
+		}
+	}
 	cut.phase = done
 	if !verdict.Accepted {
 		line.Size = verdict.Next
@@ -210,5 +218,6 @@ func (job *Job) finish(cut *Cut, line *Line, payload *Payload) {
 	if job.arrive(line, cut.event, whole); line.State.Stop == Running {
 		line.Size = cut.next
 	}
+	job.crossAtEnd(line, cut.velocity.times(cut.plan.Size))
 	cut.phase = done
 }

@@ -72,7 +72,8 @@ func (job *Job) mayMeetEvent(line *Line, trial *Trial, landing *Landing) bool {
 	meets = either(meets, line.Steps >= min(line.MaxSteps, job.Limits.TimeSteps-1))
 	meets = either(meets, job.Uses(UnitSamples) && job.cancels(trial))
 	meets = either(meets, job.Uses(StopsClosed) && job.inCap(&line.State.At))
-	meets = either(meets, job.Uses(CutsAtSection) && job.Section.crosses(line, job.passage(line, move, landing)))
+	meets = either(meets, job.Uses(CutsAtSection) &&
+		either(line.Crossings >= job.Limits.Crossings, job.Section.crosses(line, job.passage(line, move, landing))))
 	meets = meets || job.Uses(CarriesLength) && job.longEnough(job.carriedAfter(line, trial, Length))
 	meets = meets || job.Uses(StopsClosed) && rarely(job.nearSeed(line, move)) &&
 		(job.Uses(Warped) || job.closes(line, move) > 0)
@@ -81,6 +82,8 @@ func (job *Job) mayMeetEvent(line *Line, trial *Trial, landing *Landing) bool {
 
 func (job *Job) limitReached(line *Line) flow.Stop {
 	switch {
+	case job.Uses(CutsAtSection) && line.Crossings >= job.Limits.Crossings:
+		return flow.StopCrossings
 	case job.Uses(UnequalSteps) && job.pastDeadline(line), !job.Uses(UnequalSteps) && job.outOfTime(line.Steps):
 		return flow.StopTime
 	case job.Uses(CarriesLength) && job.longEnough(line.State.Carried[Length]):

@@ -63,10 +63,13 @@ func (job *Job) passage(line *Line, move Vector, landing *Landing) Passage {
 	return Passage{section.reduced(float64(height*side), -0.25), float64(gain * side)}
 }
 
+// A passage that gains clearGain times the Touch does not run along the section.
+const clearGain = 64
+
 // crosses reports whether a passage ends beyond an image. One that all but runs along it must be clear of rounding.
 func (section *Section) crosses(line *Line, p Passage) bool {
 	end, slack := p.Distance+p.Gain, section.Touch
-	if abs64(p.Gain) > float64(64*section.Touch) {
+	if abs64(p.Gain) > float64(clearGain*section.Touch) {
 		slack = 0
 	}
 	return both(line.Side != 0, either(end < -slack, end-section.Period > slack))
@@ -92,6 +95,23 @@ func (job *Job) passageOf(line *Line, move Vector) Passage {
 	return job.passage(line, move, &landing)
 }
 
+// alongTangent returns the passage of a move to first order.
+func (job *Job) alongTangent(line *Line, move Vector) Passage {
+	const part = 0x1p-4
+	at, short := &line.State.At, move.times(part)
+	p := job.passage(line, short, &Landing{At: Position{at.Cell, at.Offset.plus(short)}})
+	return Passage{p.Distance, float64(p.Gain * (1 / part))}
+}
+
+// sectionApex returns the part of an Adaptive trial after which it turns back from the section, if it may have crossed
+// that and come back, and else 1. As at a face, the trial is taken as a parabola. velocity is its first slope.
+func (job *Job) sectionApex(line *Line, velocity Vector, trial *Trial, landing *Landing) float32 {
+	tangent, whole := job.alongTangent(line, velocity.times(trial.Size)), job.passage(line, trial.Move, landing)
+	part := float32(tangent.Gain / float64(2*(tangent.Gain-whole.Gain)))
+	dips := both(tangent.Gain < float64(-clearGain*job.Section.Touch), both(part > 0x1p-6, part < 0.9))
+	return pick(both(dips, whole.Distance < float64(-tangent.Gain*float64(part))), part, 1)
+}
+
 // crossingEvent returns the crossing between a trial that meets none and a longer one. velocity is their first slope.
 func (job *Job) crossingEvent(line *Line, velocity Vector, short, long *Trial) Event {
 	section, far := &job.Section, job.passageOf(line, long.Move)
@@ -105,8 +125,7 @@ func (job *Job) crossingEvent(line *Line, velocity Vector, short, long *Trial) E
 	}
 	event.Part = saturate(float32((ahead - near.Gain) / (far.Gain - near.Gain)))
 	if short.Size == 0 && abs64(ahead) <= section.Touch {
-		const tangentPart = 0x1p-4
-		tangent := job.passageOf(line, velocity.times(float32(long.Size*tangentPart))).Gain / tangentPart
+		tangent := job.alongTangent(line, velocity.times(long.Size)).Gain
 		event.Part = greater(returnOf(float32(tangent/far.Gain), 1), event.Part)
 	}
 	return event
@@ -115,7 +134,17 @@ func (job *Job) crossingEvent(line *Line, velocity Vector, short, long *Trial) E
 // cross counts the crossing on which a line has arrived.
 func (job *Job) cross(line *Line, upward bool) {
 	line.Side = pick(upward, atCrossing, -atCrossing)
-	if line.Crossings++; line.Crossings >= job.Limits.Crossings {
-		line.State.Stop = flow.StopCrossings
+	line.Crossings++
+}
+
+// crossAtEnd counts a crossing where a line has ended on a face or a surface that lies on the section.
+// move is along its tangent.
+func (job *Job) crossAtEnd(line *Line, move Vector) {
+	if stop := line.State.Stop; !job.Uses(CutsAtSection) || stop != flow.StopBoundary && stop != flow.StopSurface {
+		return
+	}
+	p := job.alongTangent(line, move)
+	if abs64(p.Distance) <= float64(16*job.Section.Touch) && job.Section.crosses(line, p) && abs32(line.Side) == 1 {
+		job.cross(line, line.Side < 0)
 	}
 }

@@ -180,6 +180,10 @@ const (
 	tryWarped91Pass
 	tryWarped92Pass
 	tryWarped93Pass
+	tryWarped94Pass
+	tryWarped95Pass
+	tryWarped96Pass
+	tryWarped97Pass
 	due1Pass
 	signedSlot1Pass
 	tryRecord1Pass
@@ -239,310 +243,316 @@ func (b *block) prepare(job *step.Job) {
 	b.splats[41] = float32Splat(float32(0.33333334))
 	b.splats[42] = float32Splat(float32(3.4028235e+38))
 	b.splats[43] = float32Splat(float32(job.Limits.Speed))
-	b.splats[44] = intSplat(int64(uint32(max(len(job.Axes[0].Coords)-1, 0))))
-	b.splats[45] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Coords))))
-	b.splats[46] = float64Splat(float64(job.Axes[0].Origin))
-	b.splats[47] = float64Splat(float64(job.Axes[0].Unit))
-	b.splats[48] = intSplat(int64(uint32(max(len(job.Axes[1].Coords)-1, 0))))
-	b.splats[49] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Coords))))
-	b.splats[50] = float64Splat(float64(job.Axes[1].Origin))
-	b.splats[51] = float64Splat(float64(job.Axes[1].Unit))
-	b.splats[52] = intSplat(int64(uint32(max(len(job.Axes[2].Coords)-1, 0))))
-	b.splats[53] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Coords))))
-	b.splats[54] = float64Splat(float64(job.Axes[2].Origin))
-	b.splats[55] = float64Splat(float64(job.Axes[2].Unit))
-	b.splats[56] = float64Splat(float64(job.Section.Normal[0]))
-	b.splats[57] = float64Splat((-float64(job.Section.Level)))
-	b.splats[58] = float64Splat(float64(job.Section.Normal[1]))
-	b.splats[59] = float64Splat(float64(job.Section.Normal[2]))
-	b.splats[60] = float32Splat(float32(float64(job.Section.Normal[0])))
-	b.splats[61] = float32Splat(float32(float64(job.Section.Normal[1])))
-	b.splats[62] = float32Splat(float32(float64(job.Section.Normal[2])))
-	b.splats[63] = float64Splat(float64(job.Section.PerPeriod))
-	b.splats[64] = float64Splat(float64(-0.25))
-	b.splats[65] = float64Splat(float64(job.Section.Period))
-	b.splats[66] = float64Splat(float64(float64(64) * float64(job.Section.Touch)))
-	b.splats[67] = float64Splat(float64(job.Section.Touch))
-	b.splats[68] = bitsSplat(0x8000000000000000)
-	b.splats[69] = float64Splat(float64(job.CarriedScales[0]))
-	b.splats[70] = float64Splat(float64(float64(job.Limits.Length) * float64(0.9999995231628418)))
-	b.splats[71] = float32Splat(float32(float32(job.Axes[0].Last) + float32(1)))
-	b.splats[72] = float32Splat(float32(float64(job.Axes[0].Weight)))
-	b.splats[73] = float32Splat(float32(float32(job.Axes[1].Last) + float32(1)))
-	b.splats[74] = float32Splat(float32(float64(job.Axes[1].Weight)))
-	b.splats[75] = float32Splat(float32(float32(job.Axes[2].Last) + float32(1)))
-	b.splats[76] = float32Splat(float32(float64(job.Axes[2].Weight)))
-	b.splats[77] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[0].Weight))))
-	b.splats[78] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[1].Weight))))
-	b.splats[79] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[2].Weight))))
-	b.splats[80] = float32Splat(float32(float32(float32(float32(0)+float32(float32(float64(job.Axes[0].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(float32(float64(job.Axes[1].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(float32(float64(job.Axes[2].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
-	b.splats[81] = float64Splat(float64(job.Axes[0].Span))
-	b.splats[82] = float64Splat(float64(0.5))
-	b.splats[83] = float64Splat(float64(job.Axes[0].Weight))
-	b.splats[84] = float64Splat(float64(job.Axes[1].Span))
-	b.splats[85] = float64Splat(float64(job.Axes[1].Weight))
-	b.splats[86] = float64Splat(float64(job.Axes[2].Span))
-	b.splats[87] = float64Splat(float64(job.Axes[2].Weight))
-	b.splats[88] = float64Splat(float64(1))
-	b.splats[89] = float64Splat(float64(0.25))
-	b.splats[90] = float32Splat(float32(job.Surfaces.Reach))
-	b.splats[91] = intSplat(int64(int32(-1)))
-	b.splats[92] = intSplat(int64(int32(0)))
-	b.splats[93] = intSplat(int64(uint32(max(len(job.Surfaces.Slabs)-1, 0))))
-	b.splats[94] = intSplat(int64(uint32(5)))
-	b.splats[95] = bitsSplat(uint64(uintptr(tableAddress(job.Surfaces.Slabs))))
-	b.splats[96] = float64Splat(float64(float64(job.Section.Period) * float64(0.5)))
-	b.splats[97] = bitsSplat(0x8000000080000000)
-	b.splats[98] = float64Splat(float64(job.CarriedScales[1]))
-	b.splats[99] = intSplat(int64(uint32(max(len(job.Geometry.Latitudes)-1, 0))))
-	b.splats[100] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Latitudes))))
-	b.splats[101] = intSplat(int64(uint32(max(len(job.Axes[0].Widths)-1, 0))))
-	b.splats[102] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Widths))))
-	b.splats[103] = intSplat(int64(uint32(max(len(job.Axes[1].Widths)-1, 0))))
-	b.splats[104] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Widths))))
-	b.splats[105] = intSplat(int64(uint32(max(len(job.Axes[2].Widths)-1, 0))))
-	b.splats[106] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Widths))))
-	b.splats[107] = float32Splat(float32(job.Geometry.Degrees))
-	b.splats[108] = float32Splat(float32(90))
-	b.splats[109] = float32Splat(float32(0.0001))
-	b.splats[110] = float32Splat(float32(0.017453292))
-	b.splats[111] = float32Splat(float32(-2.5052108e-08))
-	b.splats[112] = float32Splat(float32(2.7557319e-06))
-	b.splats[113] = float32Splat(float32(-0.0001984127))
-	b.splats[114] = float32Splat(float32(0.008333334))
-	b.splats[115] = float32Splat(float32(-0.16666667))
-	b.splats[116] = float32Splat(float32(job.Geometry.CapLatitude))
-	b.splats[117] = float32Splat(float32(float64(job.Axes[0].Unit)))
-	b.splats[118] = float32Splat(float32(0.125))
-	b.splats[119] = float32Splat(float32(0.2))
-	b.splats[120] = float32Splat(float32(0.075))
-	b.splats[121] = float32Splat(float32(0.225))
-	b.splats[122] = float32Splat(float32(0.9777778))
-	b.splats[123] = float32Splat(float32(-3.7333333))
-	b.splats[124] = float32Splat(float32(3.5555556))
-	b.splats[125] = float32Splat(float32(2.9525986))
-	b.splats[126] = float32Splat(float32(-11.595794))
-	b.splats[127] = float32Splat(float32(9.822893))
-	b.splats[128] = float32Splat(float32(-0.29080933))
-	b.splats[129] = float32Splat(float32(2.8462753))
-	b.splats[130] = float32Splat(float32(-10.757576))
-	b.splats[131] = float32Splat(float32(8.906423))
-	b.splats[132] = float32Splat(float32(0.2784091))
-	b.splats[133] = float32Splat(float32(-0.27353132))
-	b.splats[134] = float32Splat(float32(0.091145836))
-	b.splats[135] = float32Splat(float32(0.4492363))
-	b.splats[136] = float32Splat(float32(0.6510417))
-	b.splats[137] = float32Splat(float32(-0.3223762))
-	b.splats[138] = float32Splat(float32(0.13095239))
-	b.splats[139] = float32Splat(float32(0.0012326388))
-	b.splats[140] = float32Splat(float32(-0.0042527704))
-	b.splats[141] = float32Splat(float32(0.036979165))
-	b.splats[142] = float32Splat(float32(-0.0508638))
-	b.splats[143] = float32Splat(float32(0.041904762))
-	b.splats[144] = float32Splat(float32(-0.025))
-	b.splats[145] = float32Splat(float32(0.03125))
-	b.splats[146] = float32Splat(float32(job.Control.Tolerance))
-	b.splats[147] = float64Splat((1 + 0x1p-40) / float64(int32(5)))
-	b.splats[148] = intSplat(int64(int32(5)))
-	b.splats[149] = intSplat(int64(int32(1065353216)))
-	b.splats[150] = float32Splat(float32(0.9))
-	b.splats[151] = float32Splat(float32(5))
-	b.splats[152] = float32Splat(float32(float32(0.95) * float32(job.Control.Cells)))
-	b.splats[153] = float32Splat(float32(job.Control.Cells))
-	b.splats[154] = float32Splat(float32(float32(job.Control.MinSize) * float32(1.001)))
-	b.splats[155] = float32Splat(float32(job.Control.MinSize))
-	b.splats[156] = float32Splat(float32(job.Control.MaxSize))
-	b.splats[157] = float32Splat(float32(job.Axes[0].Last))
-	b.splats[158] = float32Splat(float32(7.6293945e-06))
-	b.splats[159] = intSplat(int64(pick(uint32(int32(float32(job.Axes[0].Last))) < uint32(max(len(job.Axes[0].Coords)-1, 0)), uint32(int32(float32(job.Axes[0].Last))), uint32(max(len(job.Axes[0].Coords)-1, 0)))))
-	b.splats[160] = intSplat(int64(pick(uint32(int32(float32(job.Axes[0].Last))) < uint32(max(len(job.Axes[0].Widths)-1, 0)), uint32(int32(float32(job.Axes[0].Last))), uint32(max(len(job.Axes[0].Widths)-1, 0)))))
-	b.splats[161] = float32Splat(float32(job.Axes[0].High))
-	b.splats[162] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[0].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[0].Coords)-1, 0)))))
-	b.splats[163] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[0].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[0].Widths)-1, 0)))))
-	b.splats[164] = float32Splat(float32(job.Axes[0].Low))
-	b.splats[165] = float32Splat(float32(0.001953125))
-	b.splats[166] = float32Splat(float32(job.Axes[1].Last))
-	b.splats[167] = intSplat(int64(pick(uint32(int32(float32(job.Axes[1].Last))) < uint32(max(len(job.Axes[1].Coords)-1, 0)), uint32(int32(float32(job.Axes[1].Last))), uint32(max(len(job.Axes[1].Coords)-1, 0)))))
-	b.splats[168] = intSplat(int64(pick(uint32(int32(float32(job.Axes[1].Last))) < uint32(max(len(job.Axes[1].Widths)-1, 0)), uint32(int32(float32(job.Axes[1].Last))), uint32(max(len(job.Axes[1].Widths)-1, 0)))))
-	b.splats[169] = float32Splat(float32(job.Axes[1].High))
-	b.splats[170] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[1].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[1].Coords)-1, 0)))))
-	b.splats[171] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[1].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[1].Widths)-1, 0)))))
-	b.splats[172] = float32Splat(float32(job.Axes[1].Low))
-	b.splats[173] = float32Splat(float32(job.Axes[2].Last))
-	b.splats[174] = intSplat(int64(pick(uint32(int32(float32(job.Axes[2].Last))) < uint32(max(len(job.Axes[2].Coords)-1, 0)), uint32(int32(float32(job.Axes[2].Last))), uint32(max(len(job.Axes[2].Coords)-1, 0)))))
-	b.splats[175] = intSplat(int64(pick(uint32(int32(float32(job.Axes[2].Last))) < uint32(max(len(job.Axes[2].Widths)-1, 0)), uint32(int32(float32(job.Axes[2].Last))), uint32(max(len(job.Axes[2].Widths)-1, 0)))))
-	b.splats[176] = float32Splat(float32(job.Axes[2].High))
-	b.splats[177] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[2].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[2].Coords)-1, 0)))))
-	b.splats[178] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[2].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[2].Widths)-1, 0)))))
-	b.splats[179] = float32Splat(float32(job.Axes[2].Low))
-	b.splats[180] = float64Splat(float64(float64(job.Window[1]) - float64(job.Window[0])))
-	b.splats[181] = float64Splat(float64(job.Limits.Time))
-	b.splats[182] = float64Splat(float64(job.Series[0]))
-	b.splats[183] = float64Splat(float64(job.Series[1]))
-	b.splats[184] = float32Splat(float32(float64(float64(job.Step) / float64(float64(job.Window[1])-float64(job.Window[0])))))
-	b.splats[185] = float64Splat(float64(1.1830521861667747e-271))
-	b.splats[186] = float64Splat(float64(8.452712498170644e+270))
-	b.splats[187] = float32Splat(float32(job.Geometry.Metric[0][1]))
-	b.splats[188] = float32Splat(float32(job.Geometry.Metric[0][2]))
-	b.splats[189] = float32Splat(float32(job.Geometry.Metric[1][0]))
-	b.splats[190] = float32Splat(float32(job.Geometry.Metric[1][2]))
-	b.splats[191] = float32Splat(float32(job.Geometry.Metric[2][0]))
-	b.splats[192] = float32Splat(float32(job.Geometry.Metric[2][1]))
-	b.splats[193] = float32Splat(float32(job.Geometry.Scale[0][1]))
-	b.splats[194] = float32Splat(float32(job.Geometry.Scale[0][2]))
-	b.splats[195] = float32Splat(float32(job.Geometry.Scale[1][0]))
-	b.splats[196] = float32Splat(float32(job.Geometry.Scale[1][2]))
-	b.splats[197] = float32Splat(float32(job.Geometry.Scale[2][0]))
-	b.splats[198] = float32Splat(float32(job.Geometry.Scale[2][1]))
-	b.splats[199] = float32Splat(float32(job.Geometry.Arc))
-	b.splats[200] = float32Splat(float32(0.3))
-	b.splats[201] = float32Splat(float32(0.8))
-	b.splats[202] = float32Splat(float32(0.8888889))
-	b.splats[203] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Radii)-1, 0))))
-	b.splats[204] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Radii))))
-	b.splats[205] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Colatitudes)-1, 0))))
-	b.splats[206] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Colatitudes))))
-	b.splats[207] = float32Splat(float32(job.Geometry.Arms.Units[0]))
-	b.splats[208] = float32Splat(float32(job.Geometry.Arms.Units[1]))
-	b.splats[209] = float32Splat(float32(3.1415927))
-	b.splats[210] = float32Splat(float32(1.5707964))
-	b.splats[211] = float32Splat(float32(job.Geometry.Arms.LeastRadius))
-	b.splats[212] = float32Splat(float32(job.Geometry.Arms.LeastSine))
-	b.splats[213] = float32Splat(float32(job.Geometry.Arms.Units[2]))
-	b.splats[214] = float32Splat(float32(float32(job.Geometry.Arms.Units[2]) * float32(1)))
-	b.splats[215] = float32Splat(float32(float32(job.Geometry.Arms.Units[0]) * float32(1)))
-	b.splats[216] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[1]))&^(1<<31))))
-	b.splats[217] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[2]))&^(1<<31))))
-	b.splats[218] = float32Splat(float32(job.Geometry.Pace))
-	b.splats[219] = float32Splat(float32(8.271806e-25))
-	b.splats[220] = float32Splat(float32(0.04464286))
-	b.splats[221] = float32Splat(float32(0.0390625))
-	b.splats[222] = float32Splat(float32(0.0625))
-	b.splats[223] = float32Splat(float32(-8.6736174e-19))
-	b.splats[224] = float32Splat(float32(8.6736174e-19))
-	b.splats[225] = float32Splat(float32(16))
-	b.splats[226] = float32Splat(float32(-0.14285715))
-	b.splats[227] = float32Splat(float32(-0.33333334))
-	b.splats[228] = float32Splat(float32(-3.1415927))
-	b.splats[229] = float32Splat(float32(-2))
-	b.splats[230] = float32Splat(float32(job.Geometry.Arms.PerUnit[0]))
-	b.splats[231] = float32Splat(float32(job.Geometry.Arms.PerUnit[1]))
-	b.splats[232] = float32Splat(float32(job.Geometry.Arms.PerUnit[2]))
-	b.splats[233] = float32Splat(float32(float32(1) / float32(job.Control.Cells)))
-	b.splats[234] = float32Splat(float32(pick(true, float32(4.7683716e-07), 0) * float32(1)))
-	b.splats[235] = float32Splat(pick(bool(float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)) > float32(6.1035156e-05)), float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)), float32(6.1035156e-05)))
-	b.splats[236] = float32Splat(float32(64))
-	b.splats[237] = float32Splat(float32(job.Geometry.Places.Spans[0]))
-	b.splats[238] = float32Splat(float32(job.Geometry.Places.Spans[1]))
-	b.splats[239] = float32Splat(float32(job.Geometry.Places.Spans[2]))
-	b.splats[240] = float32Splat(float32(job.Geometry.Hand))
-	b.splats[241] = float32Splat(float32(7.888609e-31))
-	b.splats[242] = float32Splat(float32(4.7683716e-07))
-	b.splats[243] = float32Splat(float32(0.00024414063))
-	b.splats[244] = float32Splat(math.Float32frombits(pick(true, uint32(2143289344), 0)))
-	b.splats[245] = intSplat(int64(int32(int64(job.Geometry.Chart.Columns))))
-	b.splats[246] = intSplat(int64(uint32(max(len(job.Geometry.Chart.Nodes)-1, 0))))
-	b.splats[247] = intSplat(int64(uint32(12)))
-	b.splats[248] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Chart.Nodes))))
-	b.splats[249] = float32Splat(float32(3))
-	b.splats[250] = float32Splat(float32(1.5258789e-05))
-	b.splats[251] = float32Splat((-math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[0])) &^ (1 << 31))))
-	b.splats[252] = float32Splat((-float32(job.Geometry.Arms.PerUnit[1])))
-	b.splats[253] = float32Splat(math.Float32frombits(math.Float32bits(pick(true, float32(0), 0)) &^ (1 << 31)))
-	b.splats[254] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[0]) * float32(job.Geometry.Pace)))
-	b.splats[255] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[2]) * float32(job.Geometry.Pace)))
-	b.splats[256] = float32Splat(float32(float32(job.Geometry.Scale[2][2]) * float32(1)))
-	b.splats[257] = float64Splat(float64(job.Geometry.Places.Scale))
-	b.splats[258] = float64Splat(float64(job.Geometry.Places.Origin[0]))
-	b.splats[259] = float64Splat(float64(job.Geometry.Places.Origin[1]))
-	b.splats[260] = float64Splat(float64(job.Geometry.Places.Origin[2]))
-	b.splats[261] = float64Splat(float64(1e-300))
-	b.splats[262] = float64Splat(float64(float64(1) / float64(pick(true, int(15), 0))))
-	b.splats[263] = float64Splat(float64(float64(1) / float64(pick(true, int(13), 0))))
-	b.splats[264] = float64Splat(float64(float64(1) / float64(pick(true, int(11), 0))))
-	b.splats[265] = float64Splat(float64(float64(1) / float64(pick(true, int(9), 0))))
-	b.splats[266] = float64Splat(float64(float64(1) / float64(pick(true, int(7), 0))))
-	b.splats[267] = float64Splat(float64(float64(1) / float64(pick(true, int(5), 0))))
-	b.splats[268] = float64Splat(float64(float64(1) / float64(pick(true, int(3), 0))))
-	b.splats[269] = float64Splat(float64(float64(1) / float64(pick(true, int(1), 0))))
-	b.splats[270] = float64Splat(float64(916.7324722093172))
-	b.splats[271] = float64Splat(float64(-180))
-	b.splats[272] = float64Splat(float64(180))
-	b.splats[273] = float64Splat(float64(job.Geometry.Chart.Middle))
-	b.splats[274] = float64Splat(float64(pick(true, float64(360), 0) * float64(0.5)))
-	b.splats[275] = float64Splat(float64(360))
-	b.splats[276] = float64Splat(float64(float64(job.Geometry.Derivatives[2][2]) * float64(job.Axes[2].Unit)))
-	b.splats[277] = float64Splat(float64(job.Geometry.Radius))
-	b.splats[278] = float64Splat(float64(0.017453292519943295))
-	b.splats[279] = float64Splat(float64(6.283185307179586))
-	b.splats[280] = float64Splat(float64(float64(1) / float64(pick(true, int(420), 0))))
-	b.splats[281] = float64Splat(float64(float64(1) / float64(pick(true, int(342), 0))))
-	b.splats[282] = float64Splat(float64(float64(1) / float64(pick(true, int(272), 0))))
-	b.splats[283] = float64Splat(float64(float64(1) / float64(pick(true, int(210), 0))))
-	b.splats[284] = float64Splat(float64(float64(1) / float64(pick(true, int(156), 0))))
-	b.splats[285] = float64Splat(float64(float64(1) / float64(pick(true, int(110), 0))))
-	b.splats[286] = float64Splat(float64(float64(1) / float64(pick(true, int(72), 0))))
-	b.splats[287] = float64Splat(float64(float64(1) / float64(pick(true, int(42), 0))))
-	b.splats[288] = float64Splat(float64(float64(1) / float64(pick(true, int(20), 0))))
-	b.splats[289] = float64Splat(float64(float64(1) / float64(pick(true, int(6), 0))))
-	b.splats[290] = float64Splat(float64(job.Geometry.Mesh.Origin[0]))
-	b.splats[291] = float64Splat(float64(job.Geometry.Mesh.Origin[1]))
-	b.splats[292] = float64Splat(float64(job.Geometry.Mesh.Origin[2]))
-	b.splats[293] = float64Splat(float64(job.Geometry.Mesh.Scale[0]))
-	b.splats[294] = float64Splat(float64(job.Geometry.Mesh.Scale[1]))
-	b.splats[295] = float64Splat(float64(job.Geometry.Mesh.Scale[2]))
-	b.splats[296] = float64Splat(float64(job.Section.Level))
-	b.splats[297] = float64Splat(float64(-0.5))
-	b.splats[298] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight))))
-	b.splats[299] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight))))
-	b.splats[300] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight))))
-	b.splats[301] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))))
-	b.splats[302] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))))
-	b.splats[303] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))))
-	b.splats[304] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
-	b.splats[305] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
-	b.splats[306] = intSplat(int64(int32(job.Every)))
-	b.splats[307] = boolSplat(bool(true))
-	b.splats[308] = boolSplat(bool(false))
-	b.splats[309] = intSplat(int64(uint8(0)))
-	b.splats[310] = intSplat(int64(uint8(100)))
-	b.splats[311] = intSplat(int64(int32(job.Limits.TimeSteps)))
-	b.splats[312] = float64Splat(float64(float32(job.Axes[2].Seam)))
-	b.splats[313] = float64Splat(float64(float32(job.Axes[0].Seam)))
-	b.splats[314] = float64Splat(float64(float32(job.Axes[1].Seam)))
-	b.splats[315] = float64Splat(float64(job.Geometry.Directions[0][0]))
-	b.splats[316] = float64Splat(float64(job.Geometry.Offset[0]))
-	b.splats[317] = float64Splat(float64(job.Geometry.Directions[0][1]))
-	b.splats[318] = float64Splat(float64(job.Geometry.Offset[1]))
-	b.splats[319] = float64Splat(float64(job.Geometry.Directions[0][2]))
-	b.splats[320] = float64Splat(float64(job.Geometry.Offset[2]))
-	b.splats[321] = float64Splat(float64(job.Geometry.Directions[1][0]))
-	b.splats[322] = float64Splat(float64(job.Geometry.Directions[1][1]))
-	b.splats[323] = float64Splat(float64(job.Geometry.Directions[1][2]))
-	b.splats[324] = float64Splat(float64(job.Geometry.Directions[2][0]))
-	b.splats[325] = float64Splat(float64(job.Geometry.Directions[2][1]))
-	b.splats[326] = float64Splat(float64(job.Geometry.Directions[2][2]))
-	b.splats[327] = float64Splat(float64(float64(5.316911983139664e+36) * float64(job.CarriedScales[1])))
-	b.splats[328] = float64Splat(float64(math.Float32frombits(pick(true, uint32(2143289344), 0))))
-	b.splats[329] = float64Splat(float64(math.Abs(float64(pick(true, float64(0), 0)))))
-	b.splats[330] = float64Splat(float64(job.Geometry.Derivatives[0][0]))
-	b.splats[331] = float64Splat(float64(job.Geometry.Derivatives[0][1]))
-	b.splats[332] = float64Splat(float64(job.Geometry.Derivatives[0][2]))
-	b.splats[333] = float32Splat(float32(float32(0) - float32(job.Axes[0].Before)))
-	b.splats[334] = float32Splat(float32(float32(1) + float32(job.Axes[0].After)))
-	b.splats[335] = float32Splat(float32(float32(0) - float32(job.Axes[1].Before)))
-	b.splats[336] = float32Splat(float32(float32(1) + float32(job.Axes[1].After)))
-	b.splats[337] = float64Splat(float64(job.Geometry.Derivatives[1][1]))
-	b.splats[338] = float64Splat(float64(job.Geometry.Derivatives[1][2]))
-	b.splats[339] = float64Splat(float64(job.Geometry.Derivatives[1][0]))
-	b.splats[340] = float32Splat(float32(float32(0) - float32(job.Axes[2].Before)))
-	b.splats[341] = float32Splat(float32(float32(1) + float32(job.Axes[2].After)))
-	b.splats[342] = float64Splat(float64(job.Geometry.Derivatives[2][1]))
-	b.splats[343] = float64Splat(float64(job.Geometry.Derivatives[2][2]))
-	b.splats[344] = float64Splat(float64(job.Geometry.Derivatives[2][0]))
-	b.splats[345] = float64Splat(float64(job.Geometry.Unit))
-	b.splats[346] = float64Splat(float64(float64(1) / float64(job.Geometry.Unit)))
-	b.splats[347] = float64Splat(float64(float32(job.Geometry.Hand)))
+	b.splats[44] = intSplat(int64(int32(job.Limits.Crossings)))
+	b.splats[45] = intSplat(int64(uint32(max(len(job.Axes[0].Coords)-1, 0))))
+	b.splats[46] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Coords))))
+	b.splats[47] = float64Splat(float64(job.Axes[0].Origin))
+	b.splats[48] = float64Splat(float64(job.Axes[0].Unit))
+	b.splats[49] = intSplat(int64(uint32(max(len(job.Axes[1].Coords)-1, 0))))
+	b.splats[50] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Coords))))
+	b.splats[51] = float64Splat(float64(job.Axes[1].Origin))
+	b.splats[52] = float64Splat(float64(job.Axes[1].Unit))
+	b.splats[53] = intSplat(int64(uint32(max(len(job.Axes[2].Coords)-1, 0))))
+	b.splats[54] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Coords))))
+	b.splats[55] = float64Splat(float64(job.Axes[2].Origin))
+	b.splats[56] = float64Splat(float64(job.Axes[2].Unit))
+	b.splats[57] = float64Splat(float64(job.Section.Normal[0]))
+	b.splats[58] = float64Splat((-float64(job.Section.Level)))
+	b.splats[59] = float64Splat(float64(job.Section.Normal[1]))
+	b.splats[60] = float64Splat(float64(job.Section.Normal[2]))
+	b.splats[61] = float32Splat(float32(float64(job.Section.Normal[0])))
+	b.splats[62] = float32Splat(float32(float64(job.Section.Normal[1])))
+	b.splats[63] = float32Splat(float32(float64(job.Section.Normal[2])))
+	b.splats[64] = float64Splat(float64(job.Section.PerPeriod))
+	b.splats[65] = float64Splat(float64(-0.25))
+	b.splats[66] = float64Splat(float64(job.Section.Period))
+	b.splats[67] = float64Splat(float64(float64(64) * float64(job.Section.Touch)))
+	b.splats[68] = float64Splat(float64(job.Section.Touch))
+	b.splats[69] = bitsSplat(0x8000000000000000)
+	b.splats[70] = float64Splat(float64(job.CarriedScales[0]))
+	b.splats[71] = float64Splat(float64(float64(job.Limits.Length) * float64(0.9999995231628418)))
+	b.splats[72] = float32Splat(float32(float32(job.Axes[0].Last) + float32(1)))
+	b.splats[73] = float32Splat(float32(float64(job.Axes[0].Weight)))
+	b.splats[74] = float32Splat(float32(float32(job.Axes[1].Last) + float32(1)))
+	b.splats[75] = float32Splat(float32(float64(job.Axes[1].Weight)))
+	b.splats[76] = float32Splat(float32(float32(job.Axes[2].Last) + float32(1)))
+	b.splats[77] = float32Splat(float32(float64(job.Axes[2].Weight)))
+	b.splats[78] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[0].Weight))))
+	b.splats[79] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[1].Weight))))
+	b.splats[80] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[2].Weight))))
+	b.splats[81] = float32Splat(float32(float32(float32(float32(0)+float32(float32(float64(job.Axes[0].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(float32(float64(job.Axes[1].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(float32(float64(job.Axes[2].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
+	b.splats[82] = float64Splat(float64(job.Axes[0].Span))
+	b.splats[83] = float64Splat(float64(0.5))
+	b.splats[84] = float64Splat(float64(job.Axes[0].Weight))
+	b.splats[85] = float64Splat(float64(job.Axes[1].Span))
+	b.splats[86] = float64Splat(float64(job.Axes[1].Weight))
+	b.splats[87] = float64Splat(float64(job.Axes[2].Span))
+	b.splats[88] = float64Splat(float64(job.Axes[2].Weight))
+	b.splats[89] = float64Splat(float64(1))
+	b.splats[90] = float64Splat(float64(0.25))
+	b.splats[91] = float32Splat(float32(job.Surfaces.Reach))
+	b.splats[92] = intSplat(int64(int32(-1)))
+	b.splats[93] = intSplat(int64(int32(0)))
+	b.splats[94] = intSplat(int64(uint32(max(len(job.Surfaces.Slabs)-1, 0))))
+	b.splats[95] = intSplat(int64(uint32(5)))
+	b.splats[96] = bitsSplat(uint64(uintptr(tableAddress(job.Surfaces.Slabs))))
+	b.splats[97] = float64Splat(float64(float64(job.Section.Period) * float64(0.5)))
+	b.splats[98] = bitsSplat(0x8000000080000000)
+	b.splats[99] = float64Splat(float64(job.CarriedScales[1]))
+	b.splats[100] = intSplat(int64(uint32(max(len(job.Geometry.Latitudes)-1, 0))))
+	b.splats[101] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Latitudes))))
+	b.splats[102] = intSplat(int64(uint32(max(len(job.Axes[0].Widths)-1, 0))))
+	b.splats[103] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Widths))))
+	b.splats[104] = intSplat(int64(uint32(max(len(job.Axes[1].Widths)-1, 0))))
+	b.splats[105] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Widths))))
+	b.splats[106] = intSplat(int64(uint32(max(len(job.Axes[2].Widths)-1, 0))))
+	b.splats[107] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Widths))))
+	b.splats[108] = float32Splat(float32(job.Geometry.Degrees))
+	b.splats[109] = float32Splat(float32(90))
+	b.splats[110] = float32Splat(float32(0.0001))
+	b.splats[111] = float32Splat(float32(0.017453292))
+	b.splats[112] = float32Splat(float32(-2.5052108e-08))
+	b.splats[113] = float32Splat(float32(2.7557319e-06))
+	b.splats[114] = float32Splat(float32(-0.0001984127))
+	b.splats[115] = float32Splat(float32(0.008333334))
+	b.splats[116] = float32Splat(float32(-0.16666667))
+	b.splats[117] = float32Splat(float32(job.Geometry.CapLatitude))
+	b.splats[118] = float32Splat(float32(float64(job.Axes[0].Unit)))
+	b.splats[119] = float32Splat(float32(0.125))
+	b.splats[120] = float32Splat(float32(0.2))
+	b.splats[121] = float32Splat(float32(0.075))
+	b.splats[122] = float32Splat(float32(0.225))
+	b.splats[123] = float32Splat(float32(0.9777778))
+	b.splats[124] = float32Splat(float32(-3.7333333))
+	b.splats[125] = float32Splat(float32(3.5555556))
+	b.splats[126] = float32Splat(float32(2.9525986))
+	b.splats[127] = float32Splat(float32(-11.595794))
+	b.splats[128] = float32Splat(float32(9.822893))
+	b.splats[129] = float32Splat(float32(-0.29080933))
+	b.splats[130] = float32Splat(float32(2.8462753))
+	b.splats[131] = float32Splat(float32(-10.757576))
+	b.splats[132] = float32Splat(float32(8.906423))
+	b.splats[133] = float32Splat(float32(0.2784091))
+	b.splats[134] = float32Splat(float32(-0.27353132))
+	b.splats[135] = float32Splat(float32(0.091145836))
+	b.splats[136] = float32Splat(float32(0.4492363))
+	b.splats[137] = float32Splat(float32(0.6510417))
+	b.splats[138] = float32Splat(float32(-0.3223762))
+	b.splats[139] = float32Splat(float32(0.13095239))
+	b.splats[140] = float32Splat(float32(0.0012326388))
+	b.splats[141] = float32Splat(float32(-0.0042527704))
+	b.splats[142] = float32Splat(float32(0.036979165))
+	b.splats[143] = float32Splat(float32(-0.0508638))
+	b.splats[144] = float32Splat(float32(0.041904762))
+	b.splats[145] = float32Splat(float32(-0.025))
+	b.splats[146] = float32Splat(float32(0.03125))
+	b.splats[147] = float32Splat(float32(job.Control.Tolerance))
+	b.splats[148] = float64Splat((1 + 0x1p-40) / float64(int32(5)))
+	b.splats[149] = intSplat(int64(int32(5)))
+	b.splats[150] = intSplat(int64(int32(1065353216)))
+	b.splats[151] = float32Splat(float32(0.9))
+	b.splats[152] = float32Splat(float32(5))
+	b.splats[153] = float32Splat(float32(float32(0.95) * float32(job.Control.Cells)))
+	b.splats[154] = float32Splat(float32(job.Control.Cells))
+	b.splats[155] = float32Splat(float32(float32(job.Control.MinSize) * float32(1.001)))
+	b.splats[156] = float32Splat(float32(job.Control.MinSize))
+	b.splats[157] = float32Splat(float32(job.Control.MaxSize))
+	b.splats[158] = float32Splat(float32(job.Axes[0].Last))
+	b.splats[159] = float32Splat(float32(7.6293945e-06))
+	b.splats[160] = intSplat(int64(pick(uint32(int32(float32(job.Axes[0].Last))) < uint32(max(len(job.Axes[0].Coords)-1, 0)), uint32(int32(float32(job.Axes[0].Last))), uint32(max(len(job.Axes[0].Coords)-1, 0)))))
+	b.splats[161] = intSplat(int64(pick(uint32(int32(float32(job.Axes[0].Last))) < uint32(max(len(job.Axes[0].Widths)-1, 0)), uint32(int32(float32(job.Axes[0].Last))), uint32(max(len(job.Axes[0].Widths)-1, 0)))))
+	b.splats[162] = float32Splat(float32(job.Axes[0].High))
+	b.splats[163] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[0].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[0].Coords)-1, 0)))))
+	b.splats[164] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[0].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[0].Widths)-1, 0)))))
+	b.splats[165] = float32Splat(float32(job.Axes[0].Low))
+	b.splats[166] = float32Splat(float32(0.001953125))
+	b.splats[167] = float32Splat(float32(job.Axes[1].Last))
+	b.splats[168] = intSplat(int64(pick(uint32(int32(float32(job.Axes[1].Last))) < uint32(max(len(job.Axes[1].Coords)-1, 0)), uint32(int32(float32(job.Axes[1].Last))), uint32(max(len(job.Axes[1].Coords)-1, 0)))))
+	b.splats[169] = intSplat(int64(pick(uint32(int32(float32(job.Axes[1].Last))) < uint32(max(len(job.Axes[1].Widths)-1, 0)), uint32(int32(float32(job.Axes[1].Last))), uint32(max(len(job.Axes[1].Widths)-1, 0)))))
+	b.splats[170] = float32Splat(float32(job.Axes[1].High))
+	b.splats[171] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[1].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[1].Coords)-1, 0)))))
+	b.splats[172] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[1].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[1].Widths)-1, 0)))))
+	b.splats[173] = float32Splat(float32(job.Axes[1].Low))
+	b.splats[174] = float32Splat(float32(job.Axes[2].Last))
+	b.splats[175] = intSplat(int64(pick(uint32(int32(float32(job.Axes[2].Last))) < uint32(max(len(job.Axes[2].Coords)-1, 0)), uint32(int32(float32(job.Axes[2].Last))), uint32(max(len(job.Axes[2].Coords)-1, 0)))))
+	b.splats[176] = intSplat(int64(pick(uint32(int32(float32(job.Axes[2].Last))) < uint32(max(len(job.Axes[2].Widths)-1, 0)), uint32(int32(float32(job.Axes[2].Last))), uint32(max(len(job.Axes[2].Widths)-1, 0)))))
+	b.splats[177] = float32Splat(float32(job.Axes[2].High))
+	b.splats[178] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[2].Coords)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[2].Coords)-1, 0)))))
+	b.splats[179] = intSplat(int64(pick(uint32(int32(pick(true, float32(0), 0))) < uint32(max(len(job.Axes[2].Widths)-1, 0)), uint32(int32(pick(true, float32(0), 0))), uint32(max(len(job.Axes[2].Widths)-1, 0)))))
+	b.splats[180] = float32Splat(float32(job.Axes[2].Low))
+	b.splats[181] = float64Splat(float64(float64(job.Window[1]) - float64(job.Window[0])))
+	b.splats[182] = float64Splat(float64(job.Limits.Time))
+	b.splats[183] = float64Splat(float64(job.Series[0]))
+	b.splats[184] = float64Splat(float64(job.Series[1]))
+	b.splats[185] = float32Splat(float32(float64(float64(job.Step) / float64(float64(job.Window[1])-float64(job.Window[0])))))
+	b.splats[186] = float64Splat(float64(1.1830521861667747e-271))
+	b.splats[187] = float64Splat(float64(8.452712498170644e+270))
+	b.splats[188] = float32Splat(float32(job.Geometry.Metric[0][1]))
+	b.splats[189] = float32Splat(float32(job.Geometry.Metric[0][2]))
+	b.splats[190] = float32Splat(float32(job.Geometry.Metric[1][0]))
+	b.splats[191] = float32Splat(float32(job.Geometry.Metric[1][2]))
+	b.splats[192] = float32Splat(float32(job.Geometry.Metric[2][0]))
+	b.splats[193] = float32Splat(float32(job.Geometry.Metric[2][1]))
+	b.splats[194] = float32Splat(float32(job.Geometry.Scale[0][1]))
+	b.splats[195] = float32Splat(float32(job.Geometry.Scale[0][2]))
+	b.splats[196] = float32Splat(float32(job.Geometry.Scale[1][0]))
+	b.splats[197] = float32Splat(float32(job.Geometry.Scale[1][2]))
+	b.splats[198] = float32Splat(float32(job.Geometry.Scale[2][0]))
+	b.splats[199] = float32Splat(float32(job.Geometry.Scale[2][1]))
+	b.splats[200] = float32Splat(float32(job.Geometry.Arc))
+	b.splats[201] = float32Splat(float32(0.3))
+	b.splats[202] = float32Splat(float32(0.8))
+	b.splats[203] = float32Splat(float32(0.8888889))
+	b.splats[204] = float32Splat(float32(0.0625))
+	b.splats[205] = float64Splat(float64(16))
+	b.splats[206] = float64Splat(float64(2))
+	b.splats[207] = float64Splat(float64(float64(-64) * float64(job.Section.Touch)))
+	b.splats[208] = float32Splat(float32(0.015625))
+	b.splats[209] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Radii)-1, 0))))
+	b.splats[210] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Radii))))
+	b.splats[211] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Colatitudes)-1, 0))))
+	b.splats[212] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Colatitudes))))
+	b.splats[213] = float32Splat(float32(job.Geometry.Arms.Units[0]))
+	b.splats[214] = float32Splat(float32(job.Geometry.Arms.Units[1]))
+	b.splats[215] = float32Splat(float32(3.1415927))
+	b.splats[216] = float32Splat(float32(1.5707964))
+	b.splats[217] = float32Splat(float32(job.Geometry.Arms.LeastRadius))
+	b.splats[218] = float32Splat(float32(job.Geometry.Arms.LeastSine))
+	b.splats[219] = float32Splat(float32(job.Geometry.Arms.Units[2]))
+	b.splats[220] = float32Splat(float32(float32(job.Geometry.Arms.Units[2]) * float32(1)))
+	b.splats[221] = float32Splat(float32(float32(job.Geometry.Arms.Units[0]) * float32(1)))
+	b.splats[222] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[1]))&^(1<<31))))
+	b.splats[223] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[2]))&^(1<<31))))
+	b.splats[224] = float32Splat(float32(job.Geometry.Pace))
+	b.splats[225] = float32Splat(float32(8.271806e-25))
+	b.splats[226] = float32Splat(float32(0.04464286))
+	b.splats[227] = float32Splat(float32(0.0390625))
+	b.splats[228] = float32Splat(float32(-8.6736174e-19))
+	b.splats[229] = float32Splat(float32(8.6736174e-19))
+	b.splats[230] = float32Splat(float32(16))
+	b.splats[231] = float32Splat(float32(-0.14285715))
+	b.splats[232] = float32Splat(float32(-0.33333334))
+	b.splats[233] = float32Splat(float32(-3.1415927))
+	b.splats[234] = float32Splat(float32(-2))
+	b.splats[235] = float32Splat(float32(job.Geometry.Arms.PerUnit[0]))
+	b.splats[236] = float32Splat(float32(job.Geometry.Arms.PerUnit[1]))
+	b.splats[237] = float32Splat(float32(job.Geometry.Arms.PerUnit[2]))
+	b.splats[238] = float32Splat(float32(float32(1) / float32(job.Control.Cells)))
+	b.splats[239] = float32Splat(float32(pick(true, float32(4.7683716e-07), 0) * float32(1)))
+	b.splats[240] = float32Splat(pick(bool(float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)) > float32(6.1035156e-05)), float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)), float32(6.1035156e-05)))
+	b.splats[241] = float32Splat(float32(64))
+	b.splats[242] = float32Splat(float32(job.Geometry.Places.Spans[0]))
+	b.splats[243] = float32Splat(float32(job.Geometry.Places.Spans[1]))
+	b.splats[244] = float32Splat(float32(job.Geometry.Places.Spans[2]))
+	b.splats[245] = float32Splat(float32(job.Geometry.Hand))
+	b.splats[246] = float32Splat(float32(7.888609e-31))
+	b.splats[247] = float32Splat(float32(4.7683716e-07))
+	b.splats[248] = float32Splat(float32(0.00024414063))
+	b.splats[249] = float32Splat(math.Float32frombits(pick(true, uint32(2143289344), 0)))
+	b.splats[250] = intSplat(int64(int32(int64(job.Geometry.Chart.Columns))))
+	b.splats[251] = intSplat(int64(uint32(max(len(job.Geometry.Chart.Nodes)-1, 0))))
+	b.splats[252] = intSplat(int64(uint32(12)))
+	b.splats[253] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Chart.Nodes))))
+	b.splats[254] = float32Splat(float32(3))
+	b.splats[255] = float32Splat(float32(1.5258789e-05))
+	b.splats[256] = float32Splat((-math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[0])) &^ (1 << 31))))
+	b.splats[257] = float32Splat((-float32(job.Geometry.Arms.PerUnit[1])))
+	b.splats[258] = float32Splat(math.Float32frombits(math.Float32bits(pick(true, float32(0), 0)) &^ (1 << 31)))
+	b.splats[259] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[0]) * float32(job.Geometry.Pace)))
+	b.splats[260] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[2]) * float32(job.Geometry.Pace)))
+	b.splats[261] = float32Splat(float32(float32(job.Geometry.Scale[2][2]) * float32(1)))
+	b.splats[262] = float64Splat(float64(job.Geometry.Places.Scale))
+	b.splats[263] = float64Splat(float64(job.Geometry.Places.Origin[0]))
+	b.splats[264] = float64Splat(float64(job.Geometry.Places.Origin[1]))
+	b.splats[265] = float64Splat(float64(job.Geometry.Places.Origin[2]))
+	b.splats[266] = float64Splat(float64(1e-300))
+	b.splats[267] = float64Splat(float64(float64(1) / float64(pick(true, int(15), 0))))
+	b.splats[268] = float64Splat(float64(float64(1) / float64(pick(true, int(13), 0))))
+	b.splats[269] = float64Splat(float64(float64(1) / float64(pick(true, int(11), 0))))
+	b.splats[270] = float64Splat(float64(float64(1) / float64(pick(true, int(9), 0))))
+	b.splats[271] = float64Splat(float64(float64(1) / float64(pick(true, int(7), 0))))
+	b.splats[272] = float64Splat(float64(float64(1) / float64(pick(true, int(5), 0))))
+	b.splats[273] = float64Splat(float64(float64(1) / float64(pick(true, int(3), 0))))
+	b.splats[274] = float64Splat(float64(float64(1) / float64(pick(true, int(1), 0))))
+	b.splats[275] = float64Splat(float64(916.7324722093172))
+	b.splats[276] = float64Splat(float64(-180))
+	b.splats[277] = float64Splat(float64(180))
+	b.splats[278] = float64Splat(float64(job.Geometry.Chart.Middle))
+	b.splats[279] = float64Splat(float64(pick(true, float64(360), 0) * float64(0.5)))
+	b.splats[280] = float64Splat(float64(360))
+	b.splats[281] = float64Splat(float64(float64(job.Geometry.Derivatives[2][2]) * float64(job.Axes[2].Unit)))
+	b.splats[282] = float64Splat(float64(job.Geometry.Radius))
+	b.splats[283] = float64Splat(float64(0.017453292519943295))
+	b.splats[284] = float64Splat(float64(6.283185307179586))
+	b.splats[285] = float64Splat(float64(float64(1) / float64(pick(true, int(420), 0))))
+	b.splats[286] = float64Splat(float64(float64(1) / float64(pick(true, int(342), 0))))
+	b.splats[287] = float64Splat(float64(float64(1) / float64(pick(true, int(272), 0))))
+	b.splats[288] = float64Splat(float64(float64(1) / float64(pick(true, int(210), 0))))
+	b.splats[289] = float64Splat(float64(float64(1) / float64(pick(true, int(156), 0))))
+	b.splats[290] = float64Splat(float64(float64(1) / float64(pick(true, int(110), 0))))
+	b.splats[291] = float64Splat(float64(float64(1) / float64(pick(true, int(72), 0))))
+	b.splats[292] = float64Splat(float64(float64(1) / float64(pick(true, int(42), 0))))
+	b.splats[293] = float64Splat(float64(float64(1) / float64(pick(true, int(20), 0))))
+	b.splats[294] = float64Splat(float64(float64(1) / float64(pick(true, int(6), 0))))
+	b.splats[295] = float64Splat(float64(job.Geometry.Mesh.Origin[0]))
+	b.splats[296] = float64Splat(float64(job.Geometry.Mesh.Origin[1]))
+	b.splats[297] = float64Splat(float64(job.Geometry.Mesh.Origin[2]))
+	b.splats[298] = float64Splat(float64(job.Geometry.Mesh.Scale[0]))
+	b.splats[299] = float64Splat(float64(job.Geometry.Mesh.Scale[1]))
+	b.splats[300] = float64Splat(float64(job.Geometry.Mesh.Scale[2]))
+	b.splats[301] = float64Splat(float64(job.Section.Level))
+	b.splats[302] = float64Splat(float64(-0.5))
+	b.splats[303] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight))))
+	b.splats[304] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight))))
+	b.splats[305] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight))))
+	b.splats[306] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))))
+	b.splats[307] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))))
+	b.splats[308] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))))
+	b.splats[309] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
+	b.splats[310] = intSplat(int64(int32(pick(true, float32(0), 0))))
+	b.splats[311] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
+	b.splats[312] = intSplat(int64(int32(job.Every)))
+	b.splats[313] = boolSplat(bool(true))
+	b.splats[314] = boolSplat(bool(false))
+	b.splats[315] = intSplat(int64(uint8(0)))
+	b.splats[316] = intSplat(int64(uint8(100)))
+	b.splats[317] = intSplat(int64(int32(job.Limits.TimeSteps)))
+	b.splats[318] = float64Splat(float64(float32(job.Axes[2].Seam)))
+	b.splats[319] = float64Splat(float64(float32(job.Axes[0].Seam)))
+	b.splats[320] = float64Splat(float64(float32(job.Axes[1].Seam)))
+	b.splats[321] = float64Splat(float64(job.Geometry.Directions[0][0]))
+	b.splats[322] = float64Splat(float64(job.Geometry.Offset[0]))
+	b.splats[323] = float64Splat(float64(job.Geometry.Directions[0][1]))
+	b.splats[324] = float64Splat(float64(job.Geometry.Offset[1]))
+	b.splats[325] = float64Splat(float64(job.Geometry.Directions[0][2]))
+	b.splats[326] = float64Splat(float64(job.Geometry.Offset[2]))
+	b.splats[327] = float64Splat(float64(job.Geometry.Directions[1][0]))
+	b.splats[328] = float64Splat(float64(job.Geometry.Directions[1][1]))
+	b.splats[329] = float64Splat(float64(job.Geometry.Directions[1][2]))
+	b.splats[330] = float64Splat(float64(job.Geometry.Directions[2][0]))
+	b.splats[331] = float64Splat(float64(job.Geometry.Directions[2][1]))
+	b.splats[332] = float64Splat(float64(job.Geometry.Directions[2][2]))
+	b.splats[333] = float64Splat(float64(float64(5.316911983139664e+36) * float64(job.CarriedScales[1])))
+	b.splats[334] = float64Splat(float64(math.Float32frombits(pick(true, uint32(2143289344), 0))))
+	b.splats[335] = float64Splat(float64(math.Abs(float64(pick(true, float64(0), 0)))))
+	b.splats[336] = float64Splat(float64(job.Geometry.Derivatives[0][0]))
+	b.splats[337] = float64Splat(float64(job.Geometry.Derivatives[0][1]))
+	b.splats[338] = float64Splat(float64(job.Geometry.Derivatives[0][2]))
+	b.splats[339] = float32Splat(float32(float32(0) - float32(job.Axes[0].Before)))
+	b.splats[340] = float32Splat(float32(float32(1) + float32(job.Axes[0].After)))
+	b.splats[341] = float32Splat(float32(float32(0) - float32(job.Axes[1].Before)))
+	b.splats[342] = float32Splat(float32(float32(1) + float32(job.Axes[1].After)))
+	b.splats[343] = float64Splat(float64(job.Geometry.Derivatives[1][1]))
+	b.splats[344] = float64Splat(float64(job.Geometry.Derivatives[1][2]))
+	b.splats[345] = float64Splat(float64(job.Geometry.Derivatives[1][0]))
+	b.splats[346] = float32Splat(float32(float32(0) - float32(job.Axes[2].Before)))
+	b.splats[347] = float32Splat(float32(float32(1) + float32(job.Axes[2].After)))
+	b.splats[348] = float64Splat(float64(job.Geometry.Derivatives[2][1]))
+	b.splats[349] = float64Splat(float64(job.Geometry.Derivatives[2][2]))
+	b.splats[350] = float64Splat(float64(job.Geometry.Derivatives[2][0]))
+	b.splats[351] = float64Splat(float64(job.Geometry.Unit))
+	b.splats[352] = float64Splat(float64(float64(1) / float64(job.Geometry.Unit)))
+	b.splats[353] = float64Splat(float64(float32(job.Geometry.Hand)))
 	b.decide([]bool{
 		job.Uses(step.PeriodicX),
 		job.Uses(step.PeriodicY),
@@ -688,8 +698,8 @@ var decisions = [...]decision{
 	{9, 1, 363}, {27, 161, 0}, {9, 1, 619}, {8, 618, 620}, {7, 1, 621}, {9, 1, 364}, {27, 162, 0}, {9, 1, 624},
 	{8, 623, 625}, {7, 1, 626}, {2, 622, 627}, {1, 617, 628}, {0, 606, 629}, {1, 588, 599}, {1, 611, 622}, {0, 631, 632},
 	{13, 630, 633}, {0, 594, 617}, {0, 588, 611}, {13, 635, 636}, {11, 634, 637}, {13, 606, 631}, {13, 594, 75}, {11, 639, 640},
-	{6, 638, 641}, {27, 15, 1}, {9, 643, 353}, {8, 644, 16}, {7, 1, 645}, {10, 158, 1}, {27, 647, 1}, {9, 648, 360},
-	{27, 647, 15}, {9, 650, 608}, {8, 649, 651}, {7, 1, 652}, {0, 646, 653}, {6, 654, 83}, {6, 654, 0}, {6, 646, 83},
+	{6, 638, 641}, {6, 56, 75}, {27, 15, 1}, {9, 644, 353}, {8, 645, 16}, {7, 1, 646}, {10, 158, 1}, {27, 648, 1},
+	{9, 649, 360}, {27, 648, 15}, {9, 651, 608}, {8, 650, 652}, {7, 1, 653}, {0, 647, 654}, {6, 655, 0}, {6, 647, 83},
 	{27, 21, 1}, {9, 658, 353}, {8, 659, 22}, {7, 1, 660}, {12, 154, 1}, {27, 662, 1}, {9, 663, 356}, {27, 662, 21},
 	{9, 665, 596}, {8, 664, 666}, {7, 1, 667}, {1, 661, 668}, {12, 26, 1}, {27, 670, 1}, {9, 671, 353}, {9, 670, 0},
 	{8, 672, 673}, {7, 1, 674}, {14, 154, 1}, {12, 676, 1}, {27, 677, 1}, {9, 678, 356}, {27, 677, 670}, {9, 680, 596},
@@ -697,328 +707,321 @@ var decisions = [...]decision{
 	{11, 661, 87}, {27, 26, 1}, {9, 691, 353}, {8, 692, 27}, {7, 1, 693}, {14, 152, 1}, {27, 695, 1}, {9, 696, 354},
 	{27, 695, 26}, {9, 698, 590}, {8, 697, 699}, {7, 1, 700}, {2, 694, 701}, {13, 702, 0}, {13, 694, 91}, {16, 1, 273},
 	{16, 1, 261}, {15, 1, 706}, {28, 1, 707}, {2, 1, 708}, {1, 1, 709}, {0, 1, 710}, {29, 1, 56}, {26, 1, 712},
-	{30, 1, 713}, {30, 1, 56}, {31, 0, 13}, {31, 13, 0}, {6, 646, 0}, {11, 661, 0}, {13, 694, 0}, {8, 353, 0},
-	{27, 150, 0}, {27, 151, 0}, {2, 0, 590}, {2, 596, 601}, {1, 724, 725}, {2, 608, 613}, {2, 619, 624}, {1, 727, 728},
-	{0, 726, 729}, {0, 0, 608}, {1, 0, 596}, {19, 0, 590}, {2, 0, 733}, {19, 0, 596}, {19, 0, 601}, {2, 735, 736},
-	{1, 734, 737}, {19, 0, 608}, {19, 0, 613}, {2, 739, 740}, {19, 0, 619}, {19, 0, 624}, {2, 742, 743}, {1, 741, 744},
-	{0, 738, 745}, {1, 0, 735}, {1, 739, 742}, {0, 747, 748}, {0, 0, 739}, {0, 734, 741}, {6, 0, 721}, {11, 0, 721},
-	{13, 0, 721}, {13, 721, 0}, {11, 721, 755}, {6, 721, 756}, {6, 721, 0}, {11, 721, 0}, {6, 731, 0}, {6, 0, 731},
-	{11, 732, 0}, {11, 0, 732}, {27, 172, 0}, {1, 0, 764}, {0, 0, 765}, {13, 724, 0}, {13, 0, 724}, {27, 177, 0},
-	{2, 0, 769}, {1, 0, 770}, {27, 180, 0}, {2, 0, 772}, {0, 0, 773}, {33, 1, 0}, {32, 1, 775}, {6, 1, 776},
-	{32, 1, 0}, {11, 1, 778}, {6, 1, 779}, {6, 1, 148}, {10, 21, 1}, {9, 782, 0}, {33, 1, 783}, {32, 1, 784},
-	{13, 1, 785}, {33, 1, 16}, {32, 1, 787}, {13, 1, 788}, {11, 786, 789}, {33, 1, 22}, {32, 1, 791}, {13, 1, 792},
-	{13, 1, 776}, {11, 793, 794}, {6, 790, 795}, {13, 1, 783}, {13, 1, 16}, {11, 797, 798}, {13, 1, 22}, {11, 800, 146},
-	{6, 799, 801}, {6, 16, 0}, {11, 22, 0}, {13, 27, 0}, {35, 0, 1}, {34, 806, 1}, {34, 0, 1}, {33, 808, 0},
-	{32, 807, 809}, {32, 806, 0}, {32, 808, 809}, {33, 806, 0}, {32, 806, 813}, {6, 776, 811}, {6, 776, 0}, {36, 0, 1},
-	{33, 817, 0}, {32, 817, 818}, {11, 776, 0}, {13, 776, 0}, {33, 0, 1}, {32, 0, 822}, {33, 0, 9}, {32, 0, 824},
-	{4, 823, 825}, {4, 776, 0}, {33, 1, 7}, {32, 1, 828}, {4, 829, 776}, {33, 0, 11}, {32, 0, 831}, {4, 0, 832},
-	{32, 0, 775}, {4, 776, 834}, {33, 7, 0}, {32, 7, 836}, {4, 7, 837}, {33, 0, 7}, {32, 0, 839}, {4, 0, 840},
-	{6, 823, 0}, {11, 823, 0}, {13, 823, 0}, {6, 0, 16}, {11, 0, 22}, {13, 0, 27}, {4, 1, 0}, {6, 1, 147},
-	{0, 0, 1}, {1, 0, 1}, {2, 0, 1}, {40, 1, 15}, {27, 1, 853}, {39, 1, 854}, {40, 1, 0}, {27, 1, 856},
-	{9, 855, 857}, {8, 1, 858}, {7, 1, 859}, {38, 1, 860}, {37, 1, 861}, {33, 1, 862}, {32, 1, 863}, {26, 1, 19},
-	{30, 1, 865}, {37, 866, 1}, {38, 1, 19}, {37, 19, 868}, {33, 867, 869}, {32, 867, 870}, {6, 864, 871}, {37, 249, 1},
-	{33, 873, 0}, {32, 873, 874}, {6, 864, 875}, {40, 1, 21}, {27, 1, 877}, {39, 1, 878}, {9, 879, 857}, {8, 1, 880},
-	{7, 1, 881}, {38, 1, 882}, {37, 1, 883}, {33, 1, 884}, {32, 1, 885}, {39, 1, 0}, {9, 887, 0}, {8, 1, 888},
-	{38, 889, 19}, {37, 19, 890}, {33, 891, 869}, {32, 867, 892}, {11, 886, 893}, {32, 873, 0}, {11, 886, 895}, {40, 1, 26},
-	{27, 1, 897}, {39, 1, 898}, {9, 899, 857}, {8, 1, 900}, {7, 1, 901}, {38, 1, 902}, {37, 1, 903}, {33, 1, 904},
-	{32, 1, 905}, {8, 1, 857}, {38, 1, 907}, {37, 1, 908}, {33, 1, 909}, {32, 1, 910}, {13, 906, 911}, {32, 891, 892},
-	{13, 906, 913}, {11, 912, 914}, {6, 912, 915}, {38, 1, 857}, {37, 1, 917}, {33, 1, 918}, {32, 1, 919}, {11, 920, 0},
-	{6, 920, 921}, {6, 920, 0}, {37, 19, 889}, {33, 924, 869}, {32, 924, 925}, {13, 906, 926}, {11, 927, 914}, {6, 927, 928},
-	{13, 906, 19}, {13, 906, 0}, {13, 920, 0}, {41, 0, 1}, {39, 933, 0}, {9, 934, 0}, {38, 935, 0}, {37, 936, 888},
-	{38, 1, 0}, {37, 936, 938}, {33, 937, 939}, {32, 937, 940}, {37, 0, 888}, {37, 0, 938}, {33, 942, 943}, {32, 942, 944},
-	{13, 941, 945}, {38, 888, 0}, {37, 0, 947}, {33, 948, 943}, {32, 948, 949}, {13, 941, 950}, {11, 946, 951}, {6, 946, 952},
-	{33, 0, 943}, {32, 0, 954}, {38, 935, 888}, {37, 936, 956}, {37, 936, 947}, {33, 957, 958}, {32, 957, 959}, {38, 0, 888},
-	{37, 0, 961}, {33, 962, 0}, {32, 962, 963}, {13, 960, 964}, {13, 960, 0}, {11, 965, 966}, {6, 965, 967}, {11, 964, 0},
-	{6, 964, 969}, {6, 964, 0}, {37, 1, 938}, {33, 1, 972}, {32, 1, 973}, {38, 1, 590}, {37, 1, 975}, {33, 1, 976},
-	{32, 1, 977}, {2, 974, 978}, {38, 1, 596}, {37, 1, 980}, {33, 1, 981}, {32, 1, 982}, {38, 1, 601}, {37, 1, 984},
-	{33, 1, 985}, {32, 1, 986}, {2, 983, 987}, {1, 979, 988}, {38, 1, 608}, {37, 1, 990}, {33, 1, 991}, {32, 1, 992},
-	{38, 1, 613}, {37, 1, 994}, {33, 1, 995}, {32, 1, 996}, {2, 993, 997}, {38, 1, 619}, {37, 1, 999}, {33, 1, 1000},
-	{32, 1, 1001}, {38, 1, 624}, {37, 1, 1003}, {33, 1, 1004}, {32, 1, 1005}, {2, 1002, 1006}, {1, 998, 1007}, {0, 989, 1008},
-	{0, 974, 993}, {37, 1, 0}, {33, 1, 1011}, {32, 1, 1012}, {3, 0, 856}, {27, 0, 1014}, {37, 1015, 0}, {37, 0, 807},
-	{37, 0, 808}, {33, 1018, 0}, {32, 1017, 1019}, {37, 0, 806}, {32, 1021, 0}, {32, 1018, 1019}, {33, 1021, 0}, {32, 1021, 1024},
-	{6, 1010, 0}, {1, 974, 983}, {37, 0, 1}, {33, 1028, 0}, {32, 1028, 1029}, {37, 0, 817}, {33, 1031, 0}, {32, 1031, 1032},
-	{11, 1027, 1030}, {11, 1027, 0}, {38, 97, 0}, {37, 1, 1036}, {33, 1, 1037}, {32, 1, 1038}, {7, 1, 590}, {38, 1040, 590},
-	{37, 1, 1041}, {33, 1, 1042}, {32, 1, 1043}, {2, 1039, 1044}, {13, 1045, 1030}, {13, 1045, 0}, {32, 1, 1029}, {32, 1028, 0},
-	{26, 1, 888}, {30, 1, 1050}, {38, 1051, 249}, {37, 249, 1052}, {33, 1053, 873}, {32, 1053, 1054}, {33, 0, 1028}, {32, 0, 1056},
-	{38, 1, 254}, {37, 0, 1058}, {33, 0, 1059}, {32, 0, 1060}, {4, 1057, 1061}, {4, 1030, 0}, {4, 1011, 0}, {4, 1013, 0},
-	{3, 1, 856}, {38, 1, 1066}, {37, 1, 1067}, {33, 1, 1068}, {32, 1, 1069}, {27, 1066, 856}, {38, 1, 1071}, {37, 1, 1072},
-	{33, 1, 1073}, {32, 1, 1074}, {4, 1070, 1075}, {37, 1, 7}, {33, 1, 1077}, {32, 1, 1078}, {38, 7, 238}, {37, 1, 1080},
-	{33, 1, 1081}, {32, 1, 1082}, {4, 1079, 1083}, {37, 856, 1}, {33, 1085, 856}, {32, 1085, 1086}, {9, 1, 857}, {29, 1, 1088},
-	{26, 1, 1089}, {30, 1, 1090}, {28, 1, 1091}, {38, 249, 273}, {37, 273, 1093}, {33, 249, 1094}, {32, 249, 1095}, {33, 249, 0},
-	{32, 249, 1097}, {32, 0, 1097}, {26, 817, 0}, {30, 817, 1100}, {33, 1101, 0}, {32, 0, 1102}, {42, 1, 0}, {36, 0, 1104},
-	{26, 1105, 0}, {30, 1105, 1106}, {33, 1107, 0}, {32, 0, 1108}, {32, 249, 0}, {6, 1098, 0}, {4, 1098, 0}, {11, 1098, 0},
-	{4, 1098, 1099}, {37, 0, 249}, {33, 1115, 0}, {32, 1115, 1116}, {4, 1117, 0}, {37, 249, 0}, {33, 1119, 0}, {32, 1119, 1120},
-	{4, 1121, 0}, {13, 1099, 0}, {4, 1099, 0}, {13, 1110, 0}, {4, 1110, 0}, {33, 0, 249}, {32, 0, 1127}, {33, 0, 1119},
-	{32, 0, 1129}, {33, 0, 1115}, {32, 0, 1131}, {38, 249, 0}, {37, 0, 1133}, {33, 0, 1134}, {32, 0, 1135}, {38, 0, 249},
-	{37, 0, 1137}, {33, 0, 1138}, {32, 0, 1139}, {6, 1140, 0}, {4, 1140, 0}, {11, 1140, 0}, {13, 1140, 0}, {33, 0, 1133},
-	{32, 0, 1145}, {28, 1, 1088}, {37, 1, 192}, {37, 1, 590}, {2, 1011, 1149}, {37, 1, 596}, {37, 1, 601}, {2, 1151, 1152},
-	{1, 1150, 1153}, {37, 1, 608}, {37, 1, 613}, {2, 1155, 1156}, {37, 1, 619}, {37, 1, 624}, {2, 1158, 1159}, {1, 1157, 1160},
-	{0, 1154, 1161}, {0, 1011, 1155}, {37, 192, 0}, {0, 0, 1155}, {0, 0, 1011}, {1, 0, 1151}, {1, 0, 1011}, {2, 0, 1149},
-	{2, 0, 1011}, {37, 0, 36}, {4, 1171, 0}, {37, 36, 0}, {4, 1173, 0}, {4, 1115, 0}, {4, 1119, 0}, {6, 955, 0},
-	{11, 955, 0}, {13, 955, 0}, {38, 856, 0}, {37, 856, 1180}, {33, 856, 1181}, {32, 856, 1182}, {32, 0, 1116}, {4, 1184, 0},
-	{32, 0, 1120}, {4, 1186, 0}, {32, 1115, 0}, {4, 1188, 0}, {32, 1119, 0}, {4, 1190, 0}, {6, 1130, 0}, {4, 1130, 0},
-	{11, 1130, 0}, {13, 1130, 0}, {6, 1136, 0}, {4, 1136, 0}, {11, 1136, 0}, {13, 1136, 0}, {0, 0, 1164}, {0, 1164, 0},
-	{1, 0, 1164}, {1, 1164, 0}, {2, 0, 1164}, {2, 1164, 0}, {37, 0, 48}, {4, 1206, 0}, {37, 48, 0}, {4, 1208, 0},
-	{37, 0, 192}, {33, 1210, 0}, {32, 0, 1211}, {33, 192, 1164}, {32, 192, 1213}, {33, 192, 0}, {32, 192, 1215}, {32, 1210, 1211},
-	{32, 1210, 0}, {32, 192, 0}, {32, 192, 1211}, {37, 305, 192}, {33, 305, 1221}, {32, 305, 1222}, {33, 0, 1210}, {32, 0, 1224},
-	{38, 192, 0}, {37, 0, 1226}, {33, 0, 1227}, {32, 0, 1228}, {37, 192, 238}, {33, 192, 1230}, {32, 192, 1231}, {4, 1214, 0},
-	{32, 0, 1215}, {37, 238, 0}, {33, 238, 1235}, {32, 238, 1236}, {38, 318, 0}, {37, 0, 1238}, {33, 318, 1239}, {32, 318, 1240},
-	{33, 318, 0}, {32, 318, 1242}, {32, 318, 0}, {32, 0, 1242}, {27, 817, 0}, {26, 1246, 0}, {30, 1246, 1247}, {33, 1248, 0},
-	{32, 0, 1249}, {27, 1105, 0}, {26, 1251, 0}, {30, 1251, 1252}, {33, 1253, 0}, {32, 0, 1254}, {6, 1243, 0}, {4, 1243, 0},
-	{11, 1243, 0}, {4, 1243, 1245}, {37, 0, 318}, {33, 1260, 0}, {32, 1260, 1261}, {4, 1262, 0}, {37, 318, 0}, {33, 1264, 0},
-	{32, 1264, 1265}, {4, 1266, 0}, {13, 1245, 0}, {4, 1245, 0}, {13, 1244, 0}, {4, 1244, 0}, {33, 0, 318}, {32, 0, 1272},
-	{33, 0, 1264}, {32, 0, 1274}, {33, 0, 1260}, {32, 0, 1276}, {33, 0, 1239}, {32, 0, 1278}, {38, 0, 318}, {37, 0, 1280},
-	{33, 0, 1281}, {32, 0, 1282}, {6, 1283, 0}, {4, 1283, 0}, {11, 1283, 0}, {13, 1283, 0}, {33, 0, 1238}, {32, 0, 1288},
-	{33, 318, 1238}, {32, 318, 1290}, {37, 0, 307}, {4, 1292, 0}, {37, 307, 0}, {4, 1294, 0}, {4, 1260, 0}, {4, 1264, 0},
-	{4, 1217, 0}, {4, 1164, 0}, {32, 0, 1261}, {4, 1300, 0}, {32, 0, 1265}, {4, 1302, 0}, {32, 1260, 0}, {4, 1304, 0},
-	{32, 1264, 0}, {4, 1306, 0}, {6, 1275, 0}, {4, 1275, 0}, {11, 1275, 0}, {13, 1275, 0}, {6, 1279, 0}, {4, 1279, 0},
-	{11, 1279, 0}, {13, 1279, 0}, {37, 0, 314}, {4, 1316, 0}, {37, 314, 0}, {4, 1318, 0}, {38, 0, 369}, {37, 0, 1320},
-	{33, 0, 1321}, {32, 0, 1322}, {4, 0, 1323}, {37, 384, 192}, {33, 384, 1325}, {32, 384, 1326}, {33, 386, 0}, {32, 386, 1328},
-	{32, 0, 1328}, {32, 386, 0}, {37, 307, 192}, {33, 307, 1332}, {32, 307, 1333}, {6, 1225, 0}, {11, 1225, 0}, {13, 1225, 0},
-	{37, 353, 0}, {0, 0, 1338}, {0, 1338, 0}, {1, 0, 1338}, {1, 1338, 0}, {2, 0, 1338}, {2, 1338, 0}, {37, 0, 238},
-	{4, 1345, 0}, {4, 1235, 0}, {37, 0, 386}, {4, 1348, 0}, {37, 386, 0}, {4, 1350, 0}, {33, 353, 1338}, {32, 353, 1352},
-	{33, 353, 0}, {32, 353, 1354}, {37, 0, 353}, {33, 1356, 0}, {32, 1356, 1357}, {32, 0, 1357}, {32, 1356, 0}, {32, 353, 0},
-	{32, 353, 1357}, {37, 402, 353}, {33, 402, 1363}, {32, 402, 1364}, {33, 0, 1356}, {32, 0, 1366}, {38, 353, 419}, {37, 0, 1368},
-	{33, 0, 1369}, {32, 0, 1370}, {4, 1367, 1371}, {38, 353, 0}, {37, 0, 1373}, {33, 0, 1374}, {32, 0, 1375}, {37, 353, 368},
-	{33, 353, 1377}, {32, 353, 1378}, {38, 368, 0}, {37, 353, 1380}, {33, 353, 1381}, {32, 353, 1382}, {4, 1379, 1383}, {4, 1353, 0},
-	{32, 0, 1354}, {37, 368, 1380}, {33, 368, 1387}, {32, 368, 1388}, {4, 368, 1389}, {38, 413, 0}, {37, 0, 1391}, {33, 413, 1392},
-	{32, 413, 1393}, {33, 413, 0}, {32, 413, 1395}, {32, 413, 0}, {32, 0, 1395}, {27, 0, 817}, {26, 1399, 0}, {30, 1399, 1400},
-	{33, 1401, 0}, {32, 0, 1402}, {27, 0, 1105}, {26, 1404, 0}, {30, 1404, 1405}, {33, 1406, 0}, {32, 0, 1407}, {6, 1396, 0},
-	{4, 1396, 0}, {11, 1396, 0}, {4, 1396, 1398}, {37, 0, 413}, {33, 1413, 0}, {32, 1413, 1414}, {4, 1415, 0}, {37, 413, 0},
-	{33, 1417, 0}, {32, 1417, 1418}, {4, 1419, 0}, {13, 1398, 0}, {4, 1398, 0}, {13, 1397, 0}, {4, 1397, 0}, {33, 0, 413},
-	{32, 0, 1425}, {33, 0, 1417}, {32, 0, 1427}, {33, 0, 1413}, {32, 0, 1429}, {33, 0, 1392}, {32, 0, 1431}, {38, 0, 413},
-	{37, 0, 1433}, {33, 0, 1434}, {32, 0, 1435}, {6, 1436, 0}, {4, 1436, 0}, {11, 1436, 0}, {13, 1436, 0}, {33, 0, 1391},
-	{32, 0, 1441}, {33, 413, 1391}, {32, 413, 1443}, {37, 0, 404}, {4, 1445, 0}, {37, 404, 0}, {4, 1447, 0}, {4, 1413, 0},
-	{4, 1417, 0}, {4, 1358, 0}, {4, 1338, 0}, {37, 368, 0}, {33, 368, 1453}, {32, 368, 1454}, {32, 0, 1414}, {4, 1456, 0},
-	{32, 0, 1418}, {4, 1458, 0}, {32, 1413, 0}, {4, 1460, 0}, {32, 1417, 0}, {4, 1462, 0}, {6, 1428, 0}, {4, 1428, 0},
-	{11, 1428, 0}, {13, 1428, 0}, {6, 1432, 0}, {4, 1432, 0}, {11, 1432, 0}, {13, 1432, 0}, {37, 0, 411}, {4, 1472, 0},
-	{37, 411, 0}, {4, 1474, 0}, {33, 413, 463}, {32, 413, 1476}, {33, 463, 0}, {32, 463, 1478}, {32, 0, 1478}, {32, 463, 0},
-	{27, 0, 1066}, {30, 1, 1482}, {37, 1, 1483}, {37, 1483, 1482}, {33, 1485, 1482}, {32, 1485, 1486}, {38, 0, 368}, {37, 0, 1488},
-	{33, 0, 1489}, {32, 0, 1490}, {4, 0, 1491}, {27, 0, 856}, {30, 1, 1493}, {37, 1494, 1493}, {33, 1495, 1493}, {32, 1495, 1496},
-	{37, 0, 1493}, {33, 0, 1498}, {32, 0, 1499}, {6, 1500, 0}, {11, 1500, 0}, {13, 1500, 0}, {37, 1493, 0}, {33, 1493, 1504},
-	{32, 1493, 1505}, {33, 1498, 0}, {32, 1498, 1507}, {30, 1, 1015}, {37, 1509, 1015}, {33, 1510, 1015}, {32, 1510, 1511}, {37, 273, 0},
-	{33, 1513, 0}, {32, 1513, 1514}, {33, 1350, 0}, {32, 1350, 1516}, {37, 1, 273}, {32, 1350, 0}, {32, 1513, 0}, {29, 1, 7},
-	{26, 1, 1521}, {30, 1, 1522}, {16, 1, 1523}, {15, 1, 1524}, {37, 1, 1525}, {33, 1, 1526}, {32, 1, 1527}, {0, 1011, 0},
-	{1, 1011, 0}, {2, 1011, 0}, {37, 273, 1}, {33, 1532, 0}, {32, 1532, 1533}, {32, 0, 1029}, {37, 0, 273}, {33, 1536, 0},
-	{32, 0, 1537}, {32, 1536, 0}, {32, 1536, 1537}, {33, 273, 0}, {32, 273, 1541}, {32, 1532, 1537}, {32, 273, 0}, {32, 0, 1541},
-	{3, 1, 933}, {39, 1546, 7}, {9, 1547, 7}, {38, 1548, 7}, {39, 1, 7}, {9, 1550, 7}, {38, 1548, 1551}, {37, 1549, 1552},
-	{38, 1551, 7}, {37, 1549, 1554}, {33, 1553, 1555}, {32, 1553, 1556}, {2, 1557, 7}, {27, 933, 1}, {10, 670, 1}, {27, 1560, 1},
-	{39, 1559, 1561}, {9, 1562, 353}, {39, 933, 1560}, {9, 1564, 0}, {8, 1563, 1565}, {39, 353, 1561}, {9, 1567, 353}, {39, 0, 1560},
-	{9, 1569, 0}, {8, 1568, 1570}, {38, 1566, 1571}, {39, 1, 1561}, {9, 1573, 353}, {39, 1, 1560}, {9, 1575, 0}, {8, 1574, 1576},
-	{38, 1566, 1577}, {37, 1572, 1578}, {7, 1, 1577}, {38, 1577, 1580}, {37, 1572, 1581}, {33, 1579, 1582}, {32, 1579, 1583}, {41, 152, 1},
-	{27, 1585, 1}, {12, 695, 1}, {10, 1587, 1}, {27, 1588, 1}, {39, 1586, 1589}, {9, 1590, 354}, {27, 1585, 933}, {27, 1588, 1560},
-	{39, 1592, 1593}, {9, 1594, 590}, {8, 1591, 1595}, {39, 354, 1589}, {9, 1597, 354}, {39, 590, 1593}, {9, 1599, 590}, {8, 1598, 1600},
-	{38, 1596, 1601}, {39, 1, 1589}, {9, 1603, 354}, {39, 1, 1593}, {9, 1605, 590}, {8, 1604, 1606}, {38, 1596, 1607}, {37, 1602, 1608},
-	{7, 1, 1607}, {38, 1607, 1610}, {37, 1602, 1611}, {33, 1609, 1612}, {32, 1609, 1613}, {2, 1584, 1614}, {41, 154, 1}, {27, 1616, 1},
-	{10, 677, 1}, {27, 1618, 1}, {39, 1617, 1619}, {9, 1620, 356}, {27, 1616, 933}, {27, 1618, 1560}, {39, 1622, 1623}, {9, 1624, 596},
-	{8, 1621, 1625}, {39, 356, 1619}, {9, 1627, 356}, {39, 596, 1623}, {9, 1629, 596}, {8, 1628, 1630}, {38, 1626, 1631}, {39, 1, 1619},
-	{9, 1633, 356}, {39, 1, 1623}, {9, 1635, 596}, {8, 1634, 1636}, {38, 1626, 1637}, {37, 1632, 1638}, {7, 1, 1637}, {38, 1637, 1640},
-	{37, 1632, 1641}, {33, 1639, 1642}, {32, 1639, 1643}, {41, 155, 1}, {27, 1645, 1}, {14, 155, 1}, {12, 1647, 1}, {10, 1648, 1},
-	{27, 1649, 1}, {39, 1646, 1650}, {9, 1651, 357}, {27, 1645, 933}, {27, 1649, 1560}, {39, 1653, 1654}, {9, 1655, 601}, {8, 1652, 1656},
-	{39, 357, 1650}, {9, 1658, 357}, {39, 601, 1654}, {9, 1660, 601}, {8, 1659, 1661}, {38, 1657, 1662}, {39, 1, 1650}, {9, 1664, 357},
-	{39, 1, 1654}, {9, 1666, 601}, {8, 1665, 1667}, {38, 1657, 1668}, {37, 1663, 1669}, {7, 1, 1668}, {38, 1668, 1671}, {37, 1663, 1672},
-	{33, 1670, 1673}, {32, 1670, 1674}, {2, 1644, 1675}, {1, 1615, 1676}, {41, 158, 1}, {27, 1678, 1}, {14, 158, 1}, {12, 1680, 1},
-	{10, 1681, 1}, {27, 1682, 1}, {39, 1679, 1683}, {9, 1684, 360}, {27, 1678, 933}, {27, 1682, 1560}, {39, 1686, 1687}, {9, 1688, 608},
-	{8, 1685, 1689}, {39, 360, 1683}, {9, 1691, 360}, {39, 608, 1687}, {9, 1693, 608}, {8, 1692, 1694}, {38, 1690, 1695}, {39, 1, 1683},
-	{9, 1697, 360}, {39, 1, 1687}, {9, 1699, 608}, {8, 1698, 1700}, {38, 1690, 1701}, {37, 1696, 1702}, {7, 1, 1701}, {38, 1701, 1704},
-	{37, 1696, 1705}, {33, 1703, 1706}, {32, 1703, 1707}, {41, 159, 1}, {27, 1709, 1}, {14, 159, 1}, {12, 1711, 1}, {10, 1712, 1},
-	{27, 1713, 1}, {39, 1710, 1714}, {9, 1715, 361}, {27, 1709, 933}, {27, 1713, 1560}, {39, 1717, 1718}, {9, 1719, 613}, {8, 1716, 1720},
-	{39, 361, 1714}, {9, 1722, 361}, {39, 613, 1718}, {9, 1724, 613}, {8, 1723, 1725}, {38, 1721, 1726}, {39, 1, 1714}, {9, 1728, 361},
-	{39, 1, 1718}, {9, 1730, 613}, {8, 1729, 1731}, {38, 1721, 1732}, {37, 1727, 1733}, {7, 1, 1732}, {38, 1732, 1735}, {37, 1727, 1736},
-	{33, 1734, 1737}, {32, 1734, 1738}, {2, 1708, 1739}, {41, 161, 1}, {27, 1741, 1}, {14, 161, 1}, {12, 1743, 1}, {10, 1744, 1},
-	{27, 1745, 1}, {39, 1742, 1746}, {9, 1747, 363}, {27, 1741, 933}, {27, 1745, 1560}, {39, 1749, 1750}, {9, 1751, 619}, {8, 1748, 1752},
-	{39, 363, 1746}, {9, 1754, 363}, {39, 619, 1750}, {9, 1756, 619}, {8, 1755, 1757}, {38, 1753, 1758}, {39, 1, 1746}, {9, 1760, 363},
-	{39, 1, 1750}, {9, 1762, 619}, {8, 1761, 1763}, {38, 1753, 1764}, {37, 1759, 1765}, {7, 1, 1764}, {38, 1764, 1767}, {37, 1759, 1768},
-	{33, 1766, 1769}, {32, 1766, 1770}, {41, 162, 1}, {27, 1772, 1}, {14, 162, 1}, {12, 1774, 1}, {10, 1775, 1}, {27, 1776, 1},
-	{39, 1773, 1777}, {9, 1778, 364}, {27, 1772, 933}, {27, 1776, 1560}, {39, 1780, 1781}, {9, 1782, 624}, {8, 1779, 1783}, {39, 364, 1777},
-	{9, 1785, 364}, {39, 624, 1781}, {9, 1787, 624}, {8, 1786, 1788}, {38, 1784, 1789}, {39, 1, 1777}, {9, 1791, 364}, {39, 1, 1781},
-	{9, 1793, 624}, {8, 1792, 1794}, {38, 1784, 1795}, {37, 1790, 1796}, {7, 1, 1795}, {38, 1795, 1798}, {37, 1790, 1799}, {33, 1797, 1800},
-	{32, 1797, 1801}, {2, 1771, 1802}, {1, 1740, 1803}, {0, 1677, 1804}, {1, 1584, 1644}, {1, 1708, 1771}, {0, 1806, 1807}, {13, 1805, 1808},
-	{0, 1615, 1740}, {0, 1584, 1708}, {13, 1810, 1811}, {11, 1809, 1812}, {13, 1677, 1806}, {38, 1565, 1570}, {38, 1565, 1576}, {37, 1815, 1816},
-	{7, 1, 1576}, {38, 1576, 1818}, {37, 1815, 1819}, {33, 1817, 1820}, {32, 1817, 1821}, {13, 1615, 1822}, {11, 1814, 1823}, {6, 1813, 1824},
-	{2, 960, 0}, {33, 957, 936}, {32, 1827, 959}, {2, 1828, 0}, {39, 353, 643}, {9, 1830, 353}, {39, 0, 15}, {9, 1832, 0},
-	{8, 1831, 1833}, {39, 1, 643}, {9, 1835, 353}, {39, 1, 15}, {9, 1837, 0}, {8, 1836, 1838}, {38, 1834, 1839}, {37, 1834, 1840},
-	{7, 1, 1839}, {38, 1834, 1842}, {37, 1834, 1843}, {33, 1841, 1844}, {32, 1841, 1845}, {38, 1833, 1838}, {37, 1833, 1847}, {7, 1, 1838},
-	{38, 1833, 1849}, {37, 1833, 1850}, {33, 1848, 1851}, {32, 1848, 1852}, {6, 1846, 1853}, {6, 0, 1853}, {39, 360, 648}, {9, 1856, 360},
-	{39, 608, 650}, {9, 1858, 608}, {8, 1857, 1859}, {39, 1, 648}, {9, 1861, 360}, {39, 1, 650}, {9, 1863, 608}, {8, 1862, 1864},
-	{38, 1860, 1865}, {37, 1860, 1866}, {7, 1, 1865}, {38, 1860, 1868}, {37, 1860, 1869}, {33, 1867, 1870}, {32, 1867, 1871}, {0, 1846, 1872},
-	{6, 1873, 964}, {39, 353, 658}, {9, 1875, 353}, {39, 0, 21}, {9, 1877, 0}, {8, 1876, 1878}, {39, 1, 658}, {9, 1880, 353},
-	{39, 1, 21}, {9, 1882, 0}, {8, 1881, 1883}, {38, 1879, 1884}, {37, 1879, 1885}, {7, 1, 1884}, {38, 1879, 1887}, {37, 1879, 1888},
-	{33, 1886, 1889}, {32, 1886, 1890}, {38, 1878, 1883}, {37, 1878, 1892}, {7, 1, 1883}, {38, 1878, 1894}, {37, 1878, 1895}, {33, 1893, 1896},
-	{32, 1893, 1897}, {11, 1891, 1898}, {11, 0, 1898}, {39, 356, 663}, {9, 1901, 356}, {39, 596, 665}, {9, 1903, 596}, {8, 1902, 1904},
-	{39, 1, 663}, {9, 1906, 356}, {39, 1, 665}, {9, 1908, 596}, {8, 1907, 1909}, {38, 1905, 1910}, {37, 1905, 1911}, {7, 1, 1910},
-	{38, 1905, 1913}, {37, 1905, 1914}, {33, 1912, 1915}, {32, 1912, 1916}, {1, 1891, 1917}, {11, 1918, 964}, {39, 1559, 691}, {9, 1920, 353},
-	{39, 933, 26}, {9, 1922, 0}, {8, 1921, 1923}, {39, 353, 691}, {9, 1925, 353}, {39, 0, 26}, {9, 1927, 0}, {8, 1926, 1928},
-	{38, 1924, 1929}, {39, 1, 691}, {9, 1931, 353}, {39, 1, 26}, {9, 1933, 0}, {8, 1932, 1934}, {38, 1924, 1935}, {37, 1930, 1936},
-	{7, 1, 1935}, {38, 1935, 1938}, {37, 1930, 1939}, {33, 1937, 1940}, {32, 1937, 1941}, {38, 1923, 1928}, {38, 1923, 1934}, {37, 1943, 1944},
-	{7, 1, 1934}, {38, 1934, 1946}, {37, 1943, 1947}, {33, 1945, 1948}, {32, 1945, 1949}, {13, 1942, 1950}, {13, 0, 1950}, {39, 1586, 696},
-	{9, 1953, 354}, {39, 1592, 698}, {9, 1955, 590}, {8, 1954, 1956}, {39, 354, 696}, {9, 1958, 354}, {39, 590, 698}, {9, 1960, 590},
-	{8, 1959, 1961}, {38, 1957, 1962}, {39, 1, 696}, {9, 1964, 354}, {39, 1, 698}, {9, 1966, 590}, {8, 1965, 1967}, {38, 1957, 1968},
-	{37, 1963, 1969}, {7, 1, 1968}, {38, 1968, 1971}, {37, 1963, 1972}, {33, 1970, 1973}, {32, 1970, 1974}, {2, 1942, 1975}, {13, 1976, 960},
-	{37, 0, 7}, {4, 1978, 0}, {37, 7, 0}, {4, 1980, 0}, {6, 1873, 0}, {11, 1918, 0}, {13, 1976, 0}, {6, 0, 964},
-	{0, 964, 0}, {11, 0, 964}, {1, 964, 0}, {13, 0, 960}, {38, 587, 588}, {37, 587, 1990}, {33, 587, 1991}, {32, 587, 1992},
-	{0, 1, 1993}, {38, 56, 75}, {37, 56, 1995}, {33, 56, 1996}, {32, 56, 1997}, {0, 1, 1998}, {13, 1994, 1999}, {11, 1994, 2000},
-	{6, 1994, 2001}, {13, 1993, 1998}, {11, 1993, 2003}, {6, 1993, 2004}, {37, 888, 947}, {33, 888, 2006}, {32, 888, 2007}, {27, 782, 1},
-	{39, 353, 2009}, {9, 2010, 353}, {39, 0, 782}, {9, 2012, 0}, {8, 2011, 2013}, {39, 1, 2009}, {9, 2015, 353}, {39, 1, 782},
-	{9, 2017, 0}, {8, 2016, 2018}, {7, 1, 2019}, {38, 2014, 2020}, {37, 2014, 2021}, {33, 2014, 2022}, {32, 2014, 2023}, {7, 1, 2018},
-	{38, 2013, 2025}, {37, 2013, 2026}, {33, 2013, 2027}, {32, 2013, 2028}, {6, 2024, 2029}, {33, 1833, 1851}, {32, 1833, 2031}, {33, 1834, 1844},
-	{32, 1834, 2033}, {6, 2034, 0}, {33, 1878, 1896}, {32, 1878, 2036}, {33, 1879, 1889}, {32, 1879, 2038}, {11, 2039, 0}, {39, 353, 671},
-	{9, 2041, 353}, {39, 0, 670}, {9, 2043, 0}, {8, 2042, 2044}, {39, 1, 671}, {9, 2046, 353}, {39, 1, 670}, {9, 2048, 0},
-	{8, 2047, 2049}, {7, 1, 2050}, {38, 2045, 2051}, {37, 2045, 2052}, {33, 2045, 2053}, {32, 2045, 2054}, {7, 1, 2049}, {38, 2044, 2056},
-	{37, 2044, 2057}, {33, 2044, 2058}, {32, 2044, 2059}, {13, 2055, 2060}, {38, 1928, 1946}, {37, 1928, 2062}, {33, 1928, 2063}, {32, 1928, 2064},
-	{38, 1929, 1938}, {37, 1929, 2066}, {33, 1929, 2067}, {32, 1929, 2068}, {13, 2069, 0}, {33, 0, 962}, {32, 0, 2071}, {39, 0, 1},
-	{9, 2073, 0}, {2, 1, 937}, {1, 1, 2075}, {37, 888, 0}, {37, 961, 0}, {37, 947, 0}, {33, 947, 2079}, {32, 947, 2080},
-	{37, 961, 888}, {33, 2082, 948}, {32, 2082, 2083}, {33, 961, 0}, {32, 961, 2085}, {33, 948, 0}, {32, 948, 2087}, {33, 2078, 0},
-	{32, 2078, 2089}, {33, 888, 2077}, {32, 888, 2091}, {33, 961, 2078}, {32, 961, 2093}, {32, 961, 0}, {33, 0, 948}, {32, 0, 2096},
-	{6, 2032, 0}, {11, 2037, 0}, {13, 2065, 0}, {33, 0, 942}, {32, 0, 2101}, {32, 2071, 0}, {2, 2103, 0}, {6, 0, 962},
-	{33, 942, 948}, {32, 942, 2106}, {6, 942, 2107}, {6, 942, 948}, {6, 942, 0}, {6, 2107, 0}, {6, 962, 0}, {11, 0, 962},
-	{11, 942, 2107}, {11, 942, 948}, {11, 942, 0}, {11, 2107, 0}, {11, 962, 0}, {33, 957, 937}, {32, 957, 2119}, {13, 0, 2120},
-	{13, 2120, 960}, {13, 2120, 1826}, {13, 2120, 0}, {37, 936, 0}, {33, 936, 2125}, {32, 936, 2126}, {37, 97, 1036}, {33, 97, 2128},
-	{32, 97, 2129}, {38, 0, 1}, {37, 0, 2131}, {33, 0, 2132}, {32, 0, 2133}, {38, 0, 97}, {37, 0, 2135}, {33, 0, 2136},
-	{32, 0, 2137}, {38, 0, 590}, {37, 0, 2139}, {33, 0, 2140}, {32, 0, 2141}, {2, 0, 2142}, {38, 0, 596}, {37, 0, 2144},
-	{33, 0, 2145}, {32, 0, 2146}, {38, 0, 601}, {37, 0, 2148}, {33, 0, 2149}, {32, 0, 2150}, {2, 2147, 2151}, {1, 2143, 2152},
-	{38, 608, 613}, {37, 608, 2154}, {33, 608, 2155}, {32, 608, 2156}, {2, 608, 2157}, {38, 608, 619}, {37, 608, 2159}, {33, 608, 2160},
-	{32, 608, 2161}, {38, 608, 624}, {37, 608, 2163}, {33, 608, 2164}, {32, 608, 2165}, {2, 2162, 2166}, {1, 2158, 2167}, {0, 2153, 2168},
-	{38, 0, 608}, {37, 0, 2170}, {33, 0, 2171}, {32, 0, 2172}, {38, 0, 613}, {37, 0, 2174}, {33, 0, 2175}, {32, 0, 2176},
-	{2, 2173, 2177}, {38, 0, 619}, {37, 0, 2179}, {33, 0, 2180}, {32, 0, 2181}, {38, 0, 624}, {37, 0, 2183}, {33, 0, 2184},
-	{32, 0, 2185}, {2, 2182, 2186}, {1, 2178, 2187}, {0, 2153, 2188}, {1, 0, 2147}, {1, 2173, 2182}, {0, 2190, 2191}, {0, 0, 2173},
-	{0, 2143, 2178}, {38, 19, 0}, {37, 19, 2195}, {33, 19, 2196}, {32, 19, 2197}, {2, 19, 2198}, {1, 19, 2199}, {0, 19, 2200},
-	{13, 2201, 120}, {11, 2201, 2202}, {6, 2201, 2203}, {0, 19, 122}, {11, 2199, 118}, {6, 2199, 2206}, {11, 2198, 0}, {6, 2198, 2208},
-	{6, 2198, 0}, {13, 2198, 0}, {11, 2198, 2211}, {6, 948, 0}, {11, 948, 0}, {6, 2072, 0}, {11, 2072, 0}, {13, 2072, 0},
-	{39, 95, 0}, {9, 2218, 0}, {6, 0, 2138}, {6, 2138, 0}, {11, 0, 2138}, {11, 2138, 0}, {13, 0, 2138}, {13, 2138, 0},
-	{0, 2138, 0}, {1, 2138, 0}, {2, 2138, 0}, {33, 2006, 2077}, {32, 2006, 2229}, {37, 888, 961}, {33, 2231, 2079}, {32, 2231, 2232},
-	{2, 1, 1147}, {1, 1, 2234}, {0, 1, 2235}, {9, 0, 1}, {43, 0, 1}, {9, 0, 2238}, {44, 0, 1}, {9, 0, 2240},
-	{44, 0, 2238}, {9, 0, 2242}, {43, 1, 0}, {9, 0, 2244}, {44, 0, 2244}, {9, 0, 2246}, {9, 2238, 0}, {9, 2244, 0},
-	{46, 1, 0}, {45, 1, 2250}, {45, 1, 0}, {49, 1, 0}, {48, 1, 2253}, {47, 1, 2254}, {52, 1, 0}, {49, 1, 2256},
-	{48, 1, 2257}, {51, 1, 2258}, {47, 1, 2259}, {50, 1, 2260}, {37, 2255, 2261}, {48, 1, 0}, {38, 2263, 0}, {48, 1, 2256},
-	{51, 1, 2265}, {50, 1, 2266}, {38, 2267, 0}, {37, 2264, 2268}, {38, 2254, 2253}, {50, 1, 2259}, {38, 2271, 2253}, {37, 2270, 2272},
-	{38, 2271, 0}, {37, 2264, 2274}, {33, 2273, 2275}, {32, 2273, 2276}, {25, 2269, 2277}, {13, 2262, 2278}, {11, 2262, 2279}, {6, 2262, 2280},
-	{11, 2262, 2278}, {6, 2262, 2282}, {33, 2269, 2275}, {32, 2273, 2284}, {25, 2269, 2285}, {11, 2262, 2286}, {32, 2269, 2284}, {25, 2269, 2288},
-	{6, 2262, 2278}, {33, 2253, 0}, {32, 2253, 2291}, {25, 0, 2292}, {6, 2262, 2293}, {6, 2262, 0}, {32, 2253, 0}, {25, 0, 2296},
-	{11, 2262, 2297}, {11, 2262, 0}, {38, 2254, 0}, {37, 2264, 2300}, {33, 2264, 2301}, {32, 2264, 2302}, {25, 2264, 2303}, {38, 2253, 0},
-	{37, 0, 2305}, {33, 0, 2306}, {32, 0, 2307}, {25, 0, 2308}, {51, 1, 2257}, {50, 1, 2310}, {38, 2253, 2311}, {37, 2253, 2312},
-	{51, 1, 2256}, {50, 1, 2314}, {38, 0, 2315}, {37, 0, 2316}, {25, 2313, 2317}, {13, 2262, 2318}, {13, 2262, 2317}, {11, 2319, 2320},
-	{13, 2262, 0}, {11, 2319, 2322}, {6, 2321, 2323}, {37, 0, 2315}, {13, 2325, 0}, {11, 2318, 2317}, {11, 2318, 0}, {6, 2327, 2328},
-	{6, 2317, 0}, {53, 1, 0}, {40, 0, 2331}, {27, 0, 2332}, {9, 0, 2333}, {54, 1, 0}, {53, 1, 2335}, {40, 0, 2336},
-	{27, 0, 2337}, {9, 0, 2338}, {16, 2334, 2339}, {28, 0, 2340}, {55, 1, 0}, {53, 2342, 0}, {40, 0, 2343}, {27, 0, 2344},
-	{9, 0, 2345}, {54, 2342, 0}, {53, 2342, 2347}, {40, 0, 2348}, {27, 0, 2349}, {9, 0, 2350}, {16, 2346, 2351}, {28, 0, 2352},
-	{38, 2271, 2311}, {58, 1, 0}, {57, 1, 2355}, {56, 1, 2356}, {52, 1, 2357}, {49, 2358, 2256}, {51, 1, 2359}, {50, 1, 2360},
-	{38, 2271, 2361}, {37, 2354, 2362}, {33, 2354, 2363}, {32, 2354, 2364}, {25, 2354, 2365}, {56, 1, 2355}, {52, 1, 2367}, {49, 2368, 2256},
-	{51, 1, 2369}, {50, 1, 2370}, {38, 2271, 2371}, {37, 2354, 2372}, {33, 2354, 2373}, {32, 2354, 2374}, {25, 2354, 2375}, {13, 2366, 2376},
-	{52, 1, 2356}, {49, 2378, 2256}, {51, 1, 2379}, {50, 1, 2380}, {38, 2271, 2381}, {37, 2354, 2382}, {33, 2354, 2383}, {32, 2354, 2384},
-	{25, 2354, 2385}, {52, 1, 2355}, {49, 2387, 2256}, {48, 1, 2388}, {51, 1, 2389}, {50, 1, 2390}, {51, 1, 2388}, {50, 1, 2392},
-	{38, 2391, 2393}, {38, 2271, 2393}, {37, 2354, 2395}, {33, 2394, 2396}, {32, 2394, 2397}, {25, 2354, 2398}, {13, 2386, 2399}, {11, 2377, 2400},
-	{57, 1, 0}, {56, 1, 2402}, {52, 1, 2403}, {49, 2404, 2256}, {51, 1, 2405}, {50, 1, 2406}, {38, 2271, 2407}, {37, 2354, 2408},
-	{33, 2354, 2409}, {32, 2354, 2410}, {25, 2354, 2411}, {56, 1, 0}, {52, 1, 2413}, {49, 2414, 2256}, {51, 1, 2415}, {50, 1, 2416},
-	{38, 2271, 2417}, {37, 2354, 2418}, {33, 2354, 2419}, {32, 2354, 2420}, {25, 2354, 2421}, {13, 2412, 2422}, {52, 1, 2402}, {49, 2424, 2256},
-	{51, 1, 2425}, {50, 1, 2426}, {38, 2271, 2427}, {37, 2354, 2428}, {33, 2354, 2429}, {32, 2354, 2430}, {25, 2354, 2431}, {38, 2267, 2315},
-	{38, 2271, 2315}, {37, 2433, 2434}, {33, 2433, 2435}, {32, 2433, 2436}, {25, 2354, 2437}, {13, 2432, 2438}, {11, 2423, 2439}, {6, 2401, 2440},
-	{37, 2315, 0}, {37, 2253, 2311}, {38, 2311, 2361}, {37, 2253, 2444}, {33, 2443, 2445}, {32, 2443, 2446}, {25, 2443, 2447}, {38, 2311, 2371},
-	{37, 2253, 2449}, {33, 2443, 2450}, {32, 2443, 2451}, {25, 2443, 2452}, {13, 2448, 2453}, {38, 2311, 2381}, {37, 2253, 2455}, {33, 2443, 2456},
-	{32, 2443, 2457}, {25, 2443, 2458}, {49, 2355, 0}, {37, 2460, 2393}, {38, 2311, 2393}, {37, 2253, 2462}, {33, 2461, 2463}, {32, 2461, 2464},
-	{25, 2443, 2465}, {13, 2459, 2466}, {11, 2454, 2467}, {38, 2311, 2407}, {37, 2253, 2469}, {33, 2443, 2470}, {32, 2443, 2471}, {25, 2443, 2472},
-	{38, 2311, 2417}, {37, 2253, 2474}, {33, 2443, 2475}, {32, 2443, 2476}, {25, 2443, 2477}, {13, 2473, 2478}, {37, 2253, 2427}, {33, 2443, 2480},
-	{32, 2443, 2481}, {25, 2443, 2482}, {25, 2443, 2325}, {13, 2483, 2484}, {11, 2479, 2485}, {6, 2468, 2486}, {13, 0, 2325}, {49, 2402, 0},
-	{37, 2489, 2427}, {25, 2490, 2482}, {13, 2491, 0}, {2, 2325, 0}, {38, 2253, 2371}, {37, 2253, 2494}, {33, 2313, 2495}, {32, 2313, 2496},
-	{25, 2313, 2497}, {38, 2460, 2393}, {37, 2460, 2499}, {38, 2253, 2393}, {37, 2253, 2501}, {33, 2500, 2502}, {32, 2500, 2503}, {25, 2313, 2504},
-	{11, 2498, 2505}, {38, 2253, 2417}, {37, 2253, 2507}, {33, 2313, 2508}, {32, 2313, 2509}, {25, 2313, 2510}, {11, 2511, 2318}, {6, 2506, 2512},
-	{6, 0, 2317}, {6, 2505, 0}, {0, 2317, 0}, {11, 0, 2318}, {11, 2511, 0}, {1, 2318, 0}, {31, 2317, 0}, {51, 1, 0},
-	{50, 1, 2521}, {50, 1, 0}, {54, 1, 2256}, {33, 2256, 0}, {32, 2256, 2525}, {32, 2256, 0}, {16, 0, 2335}, {28, 2528, 0},
-	{16, 2335, 0}, {5, 0, 2255}, {28, 2531, 0}, {6, 2289, 0}, {11, 2289, 0}, {38, 2315, 0}, {37, 0, 2535}, {59, 1, 0},
-	{52, 2537, 0}, {51, 2537, 2538}, {50, 2537, 2539}, {37, 0, 2540}, {2, 2541, 0}, {13, 2542, 0}, {59, 0, 1}, {52, 2544, 0},
-	{51, 2544, 2545}, {50, 2544, 2546}, {37, 0, 2547}, {2, 2548, 0}, {38, 0, 2540}, {37, 0, 2550}, {0, 2551, 0}, {6, 2552, 0},
-	{38, 0, 2547}, {37, 0, 2554}, {0, 2555, 0}, {49, 2537, 0}, {49, 2537, 2538}, {51, 2537, 2558}, {50, 2537, 2559}, {38, 2557, 2560},
-	{37, 2557, 2561}, {25, 2562, 2551}, {1, 2563, 0}, {11, 2564, 0}, {49, 2544, 0}, {49, 2544, 2545}, {51, 2544, 2567}, {50, 2544, 2568},
-	{38, 2566, 2569}, {37, 2566, 2570}, {25, 2571, 2555}, {1, 2572, 0}, {47, 1, 2263}, {38, 2255, 2574}, {37, 2574, 2575}, {33, 2574, 2576},
-	{32, 2574, 2577}, {25, 2574, 2578}, {47, 1, 0}, {37, 0, 2580}, {4, 2581, 0}, {31, 0, 2582}, {4, 2580, 0}, {37, 2580, 0},
-	{4, 2585, 0}, {31, 2584, 2586}, {5, 2253, 0}, {5, 2460, 0}, {38, 2588, 2589}, {37, 2588, 2590}, {33, 2589, 2591}, {32, 2589, 2592},
-	{25, 2588, 2593}, {49, 2403, 0}, {5, 2595, 0}, {38, 2588, 2596}, {37, 2588, 2597}, {33, 2588, 2598}, {32, 2588, 2599}, {25, 2596, 2600},
-	{49, 2413, 0}, {5, 2602, 0}, {38, 2588, 2603}, {37, 2588, 2604}, {33, 2588, 2605}, {32, 2588, 2606}, {25, 2603, 2607}, {5, 2489, 0},
-	{37, 2588, 2609}, {33, 2588, 2610}, {32, 2588, 2611}, {25, 2609, 2612}, {49, 2357, 0}, {38, 2253, 2614}, {37, 2253, 2615}, {33, 2253, 2616},
-	{32, 2253, 2617}, {25, 2253, 2618}, {5, 0, 2253}, {5, 0, 2614}, {38, 2620, 2621}, {37, 2620, 2622}, {33, 2620, 2623}, {32, 2620, 2624},
-	{25, 2620, 2625}, {5, 0, 2460}, {38, 2620, 2627}, {37, 2620, 2628}, {33, 2627, 2629}, {32, 2627, 2630}, {25, 2620, 2631}, {5, 0, 2595},
-	{28, 2620, 2633}, {28, 2621, 2633}, {38, 2620, 2635}, {37, 2620, 2636}, {33, 2620, 2637}, {32, 2620, 2638}, {25, 2634, 2639}, {5, 0, 2602},
-	{38, 2620, 2641}, {37, 2620, 2642}, {33, 2620, 2643}, {32, 2620, 2644}, {25, 2641, 2645}, {28, 2620, 0}, {28, 2621, 0}, {38, 2647, 2648},
-	{37, 2647, 2649}, {33, 2647, 2650}, {32, 2647, 2651}, {25, 2647, 2652}, {5, 0, 2489}, {37, 2620, 2654}, {33, 2620, 2655}, {32, 2620, 2656},
-	{25, 2654, 2657}, {49, 2367, 0}, {5, 0, 2659}, {28, 2660, 0}, {38, 2647, 2661}, {37, 2647, 2662}, {33, 2647, 2663}, {32, 2647, 2664},
-	{25, 2647, 2665}, {5, 2460, 2253}, {28, 2667, 2460}, {5, 2460, 2614}, {28, 2669, 2460}, {38, 2253, 2670}, {37, 2253, 2671}, {33, 2668, 2672},
-	{32, 2668, 2673}, {25, 2253, 2674}, {38, 2253, 2460}, {37, 2253, 2676}, {33, 2460, 2677}, {32, 2460, 2678}, {25, 2253, 2679}, {28, 2633, 0},
-	{38, 2647, 2681}, {37, 2647, 2682}, {33, 2647, 2683}, {32, 2647, 2684}, {25, 2681, 2685}, {38, 2253, 2595}, {37, 2253, 2687}, {33, 2253, 2688},
-	{32, 2253, 2689}, {25, 2595, 2690}, {38, 2253, 2602}, {37, 2253, 2692}, {33, 2253, 2693}, {32, 2253, 2694}, {25, 2602, 2695}, {37, 2253, 2489},
-	{33, 2253, 2697}, {32, 2253, 2698}, {25, 2489, 2699}, {38, 2620, 2633}, {37, 2620, 2701}, {33, 2620, 2702}, {32, 2620, 2703}, {25, 2633, 2704},
-	{25, 2253, 0}, {6, 2255, 0}, {11, 2255, 0}, {13, 2255, 0}, {33, 2460, 0}, {32, 2460, 2710}, {19, 2679, 2711}, {25, 2253, 2712},
-	{19, 2253, 2292}, {25, 2714, 2712}, {33, 0, 2677}, {32, 0, 2716}, {25, 2253, 2717}, {33, 0, 2253}, {32, 0, 2719}, {19, 0, 2720},
-	{19, 0, 2717}, {25, 2721, 2722}, {38, 0, 2460}, {37, 2253, 2724}, {33, 2460, 2725}, {32, 2460, 2726}, {25, 2253, 2727}, {6, 2680, 2706},
-	{6, 2680, 0}, {6, 2706, 0}, {33, 2602, 0}, {32, 2602, 2732}, {19, 2602, 2733}, {19, 2695, 2292}, {25, 2734, 2735}, {33, 0, 2693},
-	{32, 0, 2737}, {25, 2602, 2738}, {33, 0, 2602}, {32, 0, 2740}, {19, 0, 2741}, {19, 0, 2738}, {25, 2742, 2743}, {38, 0, 2602},
-	{37, 2253, 2745}, {33, 2253, 2746}, {32, 2253, 2747}, {25, 2602, 2748}, {37, 0, 2745}, {33, 0, 2750}, {32, 0, 2751}, {25, 2602, 2752},
-	{11, 2696, 2753}, {11, 2696, 0}, {11, 2753, 0}, {25, 2602, 0}, {33, 2489, 0}, {32, 2489, 2758}, {19, 2489, 2759}, {19, 2699, 2292},
-	{25, 2760, 2761}, {33, 0, 2697}, {32, 0, 2763}, {25, 2489, 2764}, {33, 0, 2489}, {32, 0, 2766}, {19, 0, 2767}, {19, 0, 2764},
-	{25, 2768, 2769}, {38, 0, 2489}, {37, 2253, 2771}, {33, 2253, 2772}, {32, 2253, 2773}, {25, 2489, 2774}, {37, 0, 2771}, {33, 0, 2776},
-	{32, 0, 2777}, {25, 2489, 2778}, {13, 2700, 2779}, {13, 2700, 0}, {13, 2779, 0}, {25, 2489, 0}, {37, 0, 2676}, {33, 2253, 2784},
-	{32, 2253, 2785}, {25, 2253, 2786}, {25, 2253, 2308}, {25, 0, 2786}, {33, 2253, 2306}, {32, 2253, 2790}, {25, 0, 2791}, {37, 0, 2724},
-	{33, 2253, 2793}, {32, 2253, 2794}, {25, 0, 2795}, {33, 2460, 2793}, {32, 2460, 2797}, {25, 0, 2798}, {25, 0, 2711}, {6, 2799, 0},
-	{6, 2796, 2293}, {11, 2293, 0}, {13, 2293, 0}, {28, 2627, 0}, {38, 2647, 2805}, {37, 2647, 2806}, {33, 2805, 2807}, {32, 2805, 2808},
-	{25, 2647, 2809}, {28, 2641, 0}, {38, 2647, 2811}, {37, 2647, 2812}, {33, 2647, 2813}, {32, 2647, 2814}, {25, 2811, 2815}, {28, 2654, 0},
-	{37, 2647, 2817}, {33, 2647, 2818}, {32, 2647, 2819}, {25, 2817, 2820}, {25, 0, 2253}, {25, 0, 2720}, {37, 2253, 0}, {33, 0, 2824},
-	{32, 0, 2825}, {25, 0, 2826}, {37, 0, 2253}, {33, 0, 2828}, {32, 0, 2829}, {25, 0, 2830}, {38, 0, 2253}, {37, 0, 2832},
-	{33, 0, 2833}, {32, 0, 2834}, {25, 0, 2835}, {33, 0, 2793}, {32, 0, 2837}, {25, 0, 2838}, {38, 0, 2614}, {37, 0, 2840},
-	{33, 0, 2841}, {32, 0, 2842}, {25, 0, 2843}, {38, 0, 2595}, {37, 0, 2845}, {33, 0, 2846}, {32, 0, 2847}, {25, 0, 2848},
-	{25, 0, 2752}, {25, 0, 2778}, {6, 2827, 0}, {11, 2827, 0}, {13, 2827, 0}, {38, 2489, 0}, {37, 0, 2855}, {33, 0, 2856},
-	{32, 0, 2857}, {25, 0, 2858}, {6, 2309, 0}, {11, 2309, 0}, {13, 2859, 0}, {9, 1560, 0}, {8, 1, 2863}, {7, 1, 2864},
-	{8, 1, 783}, {7, 1, 2866}, {13, 2865, 2867}, {9, 202, 0}, {8, 1, 2869}, {7, 1, 2870}, {13, 2871, 18}, {11, 2868, 2872},
-	{8, 1, 673}, {7, 1, 2874}, {13, 2875, 24}, {11, 2876, 30}, {6, 2873, 2877}, {5, 51, 0}, {5, 53, 0}, {27, 1, 1560},
-	{9, 2881, 192}, {8, 1, 2882}, {7, 1, 2883}, {28, 1, 2884}, {19, 1, 2885}, {25, 1, 2886}, {27, 1, 782}, {9, 2888, 192},
-	{8, 1, 2889}, {7, 1, 2890}, {28, 1, 2891}, {19, 1, 2892}, {25, 1, 2893}, {13, 2887, 2894}, {28, 1, 206}, {19, 1, 2896},
-	{25, 1, 2897}, {28, 1, 211}, {19, 1, 2899}, {25, 1, 2900}, {13, 2898, 2901}, {11, 2895, 2902}, {27, 1, 670}, {9, 2904, 192},
-	{8, 1, 2905}, {7, 1, 2906}, {28, 1, 2907}, {19, 1, 2908}, {25, 1, 2909}, {28, 1, 195}, {19, 1, 2911}, {25, 1, 2912},
-	{13, 2910, 2913}, {28, 1, 217}, {19, 1, 2915}, {25, 1, 2916}, {28, 1, 19}, {19, 1, 2918}, {25, 1, 2919}, {13, 2917, 2920},
-	{11, 2914, 2921}, {6, 2903, 2922}, {5, 315, 0}, {5, 379, 0}, {11, 1, 794}, {6, 1, 2926}, {40, 1, 1560}, {27, 1, 2928},
-	{39, 1, 2929}, {9, 2930, 857}, {8, 1, 2931}, {7, 1, 2932}, {38, 1, 2933}, {37, 1, 2934}, {33, 1, 2935}, {32, 1, 2936},
-	{40, 1, 782}, {27, 1, 2938}, {39, 1, 2939}, {9, 2940, 857}, {8, 1, 2941}, {7, 1, 2942}, {38, 1, 2943}, {37, 1, 2944},
-	{33, 1, 2945}, {32, 1, 2946}, {13, 2937, 2947}, {40, 1, 202}, {27, 1, 2949}, {39, 1, 2950}, {9, 2951, 857}, {8, 1, 2952},
-	{7, 1, 2953}, {38, 1, 2954}, {37, 1, 2955}, {33, 1, 2956}, {32, 1, 2957}, {13, 2958, 864}, {11, 2948, 2959}, {40, 1, 670},
-	{27, 1, 2961}, {39, 1, 2962}, {9, 2963, 857}, {8, 1, 2964}, {7, 1, 2965}, {38, 1, 2966}, {37, 1, 2967}, {33, 1, 2968},
-	{32, 1, 2969}, {13, 2970, 886}, {13, 906, 871}, {11, 2971, 2972}, {6, 2960, 2973}, {38, 1, 232}, {37, 1, 2975}, {33, 1, 2976},
-	{32, 1, 2977}, {28, 1, 590}, {38, 1, 2979}, {37, 1, 2980}, {33, 1, 2981}, {32, 1, 2982}, {2, 2978, 2983}, {28, 1, 596},
-	{38, 1, 2985}, {37, 1, 2986}, {33, 1, 2987}, {32, 1, 2988}, {28, 1, 601}, {38, 1, 2990}, {37, 1, 2991}, {33, 1, 2992},
-	{32, 1, 2993}, {2, 2989, 2994}, {1, 2984, 2995}, {28, 1, 608}, {38, 1, 2997}, {37, 1, 2998}, {33, 1, 2999}, {32, 1, 3000},
-	{28, 1, 613}, {38, 1, 3002}, {37, 1, 3003}, {33, 1, 3004}, {32, 1, 3005}, {2, 3001, 3006}, {28, 1, 619}, {38, 1, 3008},
-	{37, 1, 3009}, {33, 1, 3010}, {32, 1, 3011}, {28, 1, 624}, {38, 1, 3013}, {37, 1, 3014}, {33, 1, 3015}, {32, 1, 3016},
-	{2, 3012, 3017}, {1, 3007, 3018}, {0, 2996, 3019}, {37, 192, 1}, {32, 3021, 192}, {37, 1, 353}, {2, 1, 1993}, {1, 1, 3024},
-	{0, 1, 3025}, {2, 1, 1998}, {1, 1, 3027}, {0, 1, 3028}, {13, 3026, 3029}, {11, 3026, 3030}, {6, 3026, 3031}, {49, 1, 2250},
-	{48, 1, 3033}, {45, 1, 3034}, {47, 1, 3035}, {52, 1, 2250}, {49, 1, 3037}, {48, 1, 3038}, {45, 1, 3039}, {51, 1, 3040},
-	{47, 1, 3041}, {50, 1, 3042}, {37, 3036, 3043}, {48, 1, 2250}, {45, 1, 3045}, {38, 3046, 2251}, {48, 1, 3037}, {45, 1, 3048},
-	{51, 1, 3049}, {50, 1, 3050}, {38, 3051, 2251}, {37, 3047, 3052}, {45, 1, 3033}, {38, 3035, 3054}, {50, 1, 3041}, {38, 3056, 3054},
-	{37, 3055, 3057}, {38, 3056, 2251}, {37, 3047, 3059}, {33, 3058, 3060}, {32, 3058, 3061}, {25, 3053, 3062}, {13, 3044, 3063}, {11, 3044, 3064},
-	{6, 3044, 3065}, {16, 2331, 2336}, {54, 1, 2258}, {51, 1, 3068}, {50, 1, 3069}, {47, 1, 3069}, {50, 1, 3071}, {5, 3070, 3072},
-	{28, 3073, 3070}, {54, 1, 2257}, {51, 1, 3075}, {50, 1, 3076}, {5, 3077, 3072}, {28, 3078, 3077}, {38, 3074, 3079}, {54, 1, 2359},
-	{51, 1, 3081}, {50, 1, 3082}, {5, 3083, 3072}, {28, 3084, 3083}, {38, 3074, 3085}, {37, 3080, 3086}, {33, 3080, 3087}, {32, 3080, 3088},
-	{25, 3080, 3089}, {54, 1, 2369}, {51, 1, 3091}, {50, 1, 3092}, {5, 3093, 3072}, {28, 3094, 3093}, {38, 3074, 3095}, {37, 3080, 3096},
-	{33, 3080, 3097}, {32, 3080, 3098}, {25, 3080, 3099}, {13, 3090, 3100}, {54, 1, 2379}, {51, 1, 3102}, {50, 1, 3103}, {5, 3104, 3072},
-	{28, 3105, 3104}, {38, 3074, 3106}, {37, 3080, 3107}, {33, 3080, 3108}, {32, 3080, 3109}, {25, 3080, 3110}, {54, 1, 2389}, {51, 1, 3112},
-	{50, 1, 3113}, {5, 3114, 3072}, {28, 3115, 3114}, {54, 1, 2388}, {51, 1, 3117}, {50, 1, 3118}, {5, 3119, 3072}, {28, 3120, 3119},
-	{38, 3116, 3121}, {38, 3074, 3121}, {37, 3080, 3123}, {33, 3122, 3124}, {32, 3122, 3125}, {25, 3080, 3126}, {13, 3111, 3127}, {11, 3101, 3128},
-	{54, 1, 2405}, {51, 1, 3130}, {50, 1, 3131}, {5, 3132, 3072}, {28, 3133, 3132}, {38, 3074, 3134}, {37, 3080, 3135}, {33, 3080, 3136},
-	{32, 3080, 3137}, {25, 3080, 3138}, {54, 1, 2415}, {51, 1, 3140}, {50, 1, 3141}, {5, 3142, 3072}, {28, 3143, 3142}, {38, 3074, 3144},
-	{37, 3080, 3145}, {33, 3080, 3146}, {32, 3080, 3147}, {25, 3080, 3148}, {13, 3139, 3149}, {54, 1, 2425}, {51, 1, 3151}, {50, 1, 3152},
-	{5, 3153, 3072}, {28, 3154, 3153}, {38, 3074, 3155}, {37, 3080, 3156}, {33, 3080, 3157}, {32, 3080, 3158}, {25, 3080, 3159}, {54, 1, 2265},
-	{51, 1, 3161}, {50, 1, 3162}, {5, 3163, 3072}, {28, 3164, 3163}, {51, 1, 2524}, {50, 1, 3166}, {5, 3167, 3072}, {28, 3168, 3167},
-	{38, 3165, 3169}, {38, 3074, 3169}, {37, 3170, 3171}, {33, 3170, 3172}, {32, 3170, 3173}, {25, 3080, 3174}, {13, 3160, 3175}, {11, 3150, 3176},
-	{6, 3129, 3177}, {5, 2255, 0}, {5, 2614, 0}, {38, 2588, 3180}, {37, 2588, 3181}, {33, 2588, 3182}, {32, 2588, 3183}, {25, 2588, 3184},
-	{15, 1, 97}, {31, 278, 249}, {16, 192, 322}, {15, 192, 3188}, {31, 331, 318}, {31, 430, 413}, {15, 1, 505}, {19, 1, 3192},
-	{15, 1, 513}, {19, 1, 3194}, {2, 3193, 3195}, {15, 1, 522}, {19, 1, 3197}, {15, 1, 530}, {19, 1, 3199}, {2, 3198, 3200},
-	{1, 3196, 3201}, {15, 1, 540}, {19, 1, 3203}, {15, 1, 548}, {19, 1, 3205}, {2, 3204, 3206}, {15, 1, 557}, {19, 1, 3208},
-	{15, 1, 565}, {19, 1, 3210}, {2, 3209, 3211}, {1, 3207, 3212}, {0, 3202, 3213}, {1, 3193, 3198}, {1, 3204, 3209}, {0, 3215, 3216},
-	{13, 3214, 3217}, {0, 3196, 3207}, {0, 3193, 3204}, {13, 3219, 3220}, {11, 3218, 3221}, {13, 3202, 3215}, {15, 1, 579}, {19, 1, 3224},
-	{13, 3196, 3225}, {11, 3223, 3226}, {6, 3222, 3227}, {15, 1, 588}, {15, 1, 593}, {2, 3229, 3230}, {15, 1, 599}, {15, 1, 604},
-	{2, 3232, 3233}, {1, 3231, 3234}, {15, 1, 611}, {15, 1, 616}, {2, 3236, 3237}, {15, 1, 622}, {15, 1, 627}, {2, 3239, 3240},
-	{1, 3238, 3241}, {0, 3235, 3242}, {1, 3229, 3232}, {1, 3236, 3239}, {0, 3244, 3245}, {13, 3243, 3246}, {0, 3231, 3238}, {0, 3229, 3236},
-	{13, 3248, 3249}, {11, 3247, 3250}, {13, 3235, 3244}, {13, 3231, 76}, {11, 3252, 3253}, {6, 3251, 3254}, {37, 1133, 249}, {33, 0, 3256},
-	{32, 0, 3257}, {37, 192, 328}, {33, 192, 3259}, {32, 192, 3260}, {37, 353, 403}, {33, 353, 3262}, {32, 353, 3263}, {38, 403, 379},
-	{37, 353, 3265}, {33, 353, 3266}, {32, 353, 3267}, {4, 3264, 3268}, {38, 1482, 1493}, {37, 1482, 3270}, {33, 1485, 3271}, {32, 1485, 3272},
-	{4, 1487, 3273}, {32, 1532, 1541}, {38, 1, 76}, {37, 1, 3276}, {33, 1, 3277}, {32, 1, 3278}, {28, 2620, 2654}, {28, 2621, 2654},
-	{38, 3280, 3281}, {37, 2620, 3282}, {33, 2620, 3283}, {32, 2620, 3284}, {25, 3280, 3285},
+	{30, 1, 713}, {30, 1, 56}, {31, 0, 13}, {31, 13, 0}, {6, 647, 0}, {11, 661, 0}, {13, 694, 0}, {8, 353, 0},
+	{27, 150, 0}, {27, 151, 0}, {9, 192, 0}, {9, 192, 590}, {2, 724, 725}, {9, 192, 596}, {9, 192, 601}, {2, 727, 728},
+	{1, 726, 729}, {9, 192, 608}, {9, 192, 613}, {2, 731, 732}, {9, 192, 619}, {9, 192, 624}, {2, 734, 735}, {1, 733, 736},
+	{0, 730, 737}, {0, 724, 731}, {1, 724, 727}, {19, 0, 724}, {19, 0, 725}, {2, 741, 742}, {19, 0, 727}, {19, 0, 728},
+	{2, 744, 745}, {1, 743, 746}, {19, 0, 731}, {19, 0, 732}, {2, 748, 749}, {19, 0, 734}, {19, 0, 735}, {2, 751, 752},
+	{1, 750, 753}, {0, 747, 754}, {0, 741, 748}, {1, 741, 744}, {1, 748, 751}, {0, 757, 758}, {2, 0, 590}, {2, 596, 601},
+	{1, 760, 761}, {2, 608, 613}, {2, 619, 624}, {1, 763, 764}, {0, 762, 765}, {0, 0, 608}, {1, 0, 596}, {6, 0, 721},
+	{11, 0, 721}, {13, 0, 721}, {13, 721, 0}, {11, 721, 772}, {6, 721, 773}, {6, 721, 0}, {11, 721, 0}, {6, 767, 0},
+	{6, 0, 767}, {11, 768, 0}, {11, 0, 768}, {27, 172, 0}, {1, 0, 781}, {0, 0, 782}, {13, 760, 0}, {13, 0, 760},
+	{27, 177, 0}, {2, 0, 786}, {1, 0, 787}, {27, 180, 0}, {2, 0, 789}, {0, 0, 790}, {33, 1, 0}, {32, 1, 792},
+	{6, 1, 793}, {32, 1, 0}, {11, 1, 795}, {6, 1, 796}, {6, 1, 148}, {10, 21, 1}, {9, 799, 0}, {33, 1, 800},
+	{32, 1, 801}, {13, 1, 802}, {33, 1, 16}, {32, 1, 804}, {13, 1, 805}, {11, 803, 806}, {33, 1, 22}, {32, 1, 808},
+	{13, 1, 809}, {13, 1, 793}, {11, 810, 811}, {6, 807, 812}, {13, 1, 800}, {13, 1, 16}, {11, 814, 815}, {13, 1, 22},
+	{11, 817, 146}, {6, 816, 818}, {6, 16, 0}, {11, 22, 0}, {13, 27, 0}, {35, 0, 1}, {34, 823, 1}, {34, 0, 1},
+	{33, 825, 0}, {32, 824, 826}, {32, 823, 0}, {32, 825, 826}, {33, 823, 0}, {32, 823, 830}, {6, 793, 828}, {6, 793, 0},
+	{36, 0, 1}, {33, 834, 0}, {32, 834, 835}, {11, 793, 0}, {13, 793, 0}, {33, 0, 1}, {32, 0, 839}, {33, 0, 9},
+	{32, 0, 841}, {4, 840, 842}, {4, 793, 0}, {33, 1, 7}, {32, 1, 845}, {4, 846, 793}, {33, 0, 11}, {32, 0, 848},
+	{4, 0, 849}, {32, 0, 792}, {4, 793, 851}, {33, 7, 0}, {32, 7, 853}, {4, 7, 854}, {33, 0, 7}, {32, 0, 856},
+	{4, 0, 857}, {6, 840, 0}, {11, 840, 0}, {13, 840, 0}, {6, 0, 16}, {11, 0, 22}, {13, 0, 27}, {4, 1, 0},
+	{6, 1, 147}, {0, 0, 1}, {1, 0, 1}, {2, 0, 1}, {40, 1, 15}, {27, 1, 870}, {39, 1, 871}, {40, 1, 0},
+	{27, 1, 873}, {9, 872, 874}, {8, 1, 875}, {7, 1, 876}, {38, 1, 877}, {37, 1, 878}, {33, 1, 879}, {32, 1, 880},
+	{26, 1, 19}, {30, 1, 882}, {37, 883, 1}, {38, 1, 19}, {37, 19, 885}, {33, 884, 886}, {32, 884, 887}, {6, 881, 888},
+	{37, 249, 1}, {33, 890, 0}, {32, 890, 891}, {6, 881, 892}, {40, 1, 21}, {27, 1, 894}, {39, 1, 895}, {9, 896, 874},
+	{8, 1, 897}, {7, 1, 898}, {38, 1, 899}, {37, 1, 900}, {33, 1, 901}, {32, 1, 902}, {39, 1, 0}, {9, 904, 0},
+	{8, 1, 905}, {38, 906, 19}, {37, 19, 907}, {33, 908, 886}, {32, 884, 909}, {11, 903, 910}, {32, 890, 0}, {11, 903, 912},
+	{40, 1, 26}, {27, 1, 914}, {39, 1, 915}, {9, 916, 874}, {8, 1, 917}, {7, 1, 918}, {38, 1, 919}, {37, 1, 920},
+	{33, 1, 921}, {32, 1, 922}, {8, 1, 874}, {38, 1, 924}, {37, 1, 925}, {33, 1, 926}, {32, 1, 927}, {13, 923, 928},
+	{32, 908, 909}, {13, 923, 930}, {11, 929, 931}, {6, 929, 932}, {38, 1, 874}, {37, 1, 934}, {33, 1, 935}, {32, 1, 936},
+	{11, 937, 0}, {6, 937, 938}, {6, 937, 0}, {37, 19, 906}, {33, 941, 886}, {32, 941, 942}, {13, 923, 943}, {11, 944, 931},
+	{6, 944, 945}, {13, 923, 19}, {13, 923, 0}, {13, 937, 0}, {41, 0, 1}, {39, 950, 0}, {9, 951, 0}, {38, 952, 0},
+	{37, 953, 905}, {38, 1, 0}, {37, 953, 955}, {33, 954, 956}, {32, 954, 957}, {37, 0, 905}, {37, 0, 955}, {33, 959, 960},
+	{32, 959, 961}, {13, 958, 962}, {38, 905, 0}, {37, 0, 964}, {33, 965, 960}, {32, 965, 966}, {13, 958, 967}, {11, 963, 968},
+	{6, 963, 969}, {33, 0, 960}, {32, 0, 971}, {38, 952, 905}, {37, 953, 973}, {37, 953, 964}, {33, 974, 975}, {32, 974, 976},
+	{38, 0, 905}, {37, 0, 978}, {33, 979, 0}, {32, 979, 980}, {13, 977, 981}, {13, 977, 0}, {11, 982, 983}, {6, 982, 984},
+	{11, 981, 0}, {6, 981, 986}, {6, 981, 0}, {37, 1, 955}, {33, 1, 989}, {32, 1, 990}, {38, 1, 590}, {37, 1, 992},
+	{33, 1, 993}, {32, 1, 994}, {2, 991, 995}, {38, 1, 596}, {37, 1, 997}, {33, 1, 998}, {32, 1, 999}, {38, 1, 601},
+	{37, 1, 1001}, {33, 1, 1002}, {32, 1, 1003}, {2, 1000, 1004}, {1, 996, 1005}, {38, 1, 608}, {37, 1, 1007}, {33, 1, 1008},
+	{32, 1, 1009}, {38, 1, 613}, {37, 1, 1011}, {33, 1, 1012}, {32, 1, 1013}, {2, 1010, 1014}, {38, 1, 619}, {37, 1, 1016},
+	{33, 1, 1017}, {32, 1, 1018}, {38, 1, 624}, {37, 1, 1020}, {33, 1, 1021}, {32, 1, 1022}, {2, 1019, 1023}, {1, 1015, 1024},
+	{0, 1006, 1025}, {0, 991, 1010}, {37, 1, 0}, {33, 1, 1028}, {32, 1, 1029}, {3, 0, 873}, {27, 0, 1031}, {37, 1032, 0},
+	{37, 0, 824}, {37, 0, 825}, {33, 1035, 0}, {32, 1034, 1036}, {37, 0, 823}, {32, 1038, 0}, {32, 1035, 1036}, {33, 1038, 0},
+	{32, 1038, 1041}, {6, 1027, 0}, {1, 991, 1000}, {37, 0, 1}, {33, 1045, 0}, {32, 1045, 1046}, {37, 0, 834}, {33, 1048, 0},
+	{32, 1048, 1049}, {11, 1044, 1047}, {11, 1044, 0}, {38, 97, 0}, {37, 1, 1053}, {33, 1, 1054}, {32, 1, 1055}, {7, 1, 590},
+	{38, 1057, 590}, {37, 1, 1058}, {33, 1, 1059}, {32, 1, 1060}, {2, 1056, 1061}, {13, 1062, 1047}, {13, 1062, 0}, {32, 1, 1046},
+	{32, 1045, 0}, {26, 1, 905}, {30, 1, 1067}, {38, 1068, 249}, {37, 249, 1069}, {33, 1070, 890}, {32, 1070, 1071}, {33, 0, 1045},
+	{32, 0, 1073}, {38, 1, 254}, {37, 0, 1075}, {33, 0, 1076}, {32, 0, 1077}, {4, 1074, 1078}, {4, 1047, 0}, {4, 1028, 0},
+	{4, 1030, 0}, {3, 1, 873}, {38, 1, 1083}, {37, 1, 1084}, {33, 1, 1085}, {32, 1, 1086}, {27, 1083, 873}, {38, 1, 1088},
+	{37, 1, 1089}, {33, 1, 1090}, {32, 1, 1091}, {4, 1087, 1092}, {37, 1, 7}, {33, 1, 1094}, {32, 1, 1095}, {38, 7, 238},
+	{37, 1, 1097}, {33, 1, 1098}, {32, 1, 1099}, {4, 1096, 1100}, {37, 873, 1}, {33, 1102, 873}, {32, 1102, 1103}, {9, 1, 874},
+	{29, 1, 1105}, {26, 1, 1106}, {30, 1, 1107}, {28, 1, 1108}, {38, 249, 273}, {37, 273, 1110}, {33, 249, 1111}, {32, 249, 1112},
+	{33, 249, 0}, {32, 249, 1114}, {32, 0, 1114}, {26, 834, 0}, {30, 834, 1117}, {33, 1118, 0}, {32, 0, 1119}, {42, 1, 0},
+	{36, 0, 1121}, {26, 1122, 0}, {30, 1122, 1123}, {33, 1124, 0}, {32, 0, 1125}, {32, 249, 0}, {6, 1115, 0}, {4, 1115, 0},
+	{11, 1115, 0}, {4, 1115, 1116}, {37, 0, 249}, {33, 1132, 0}, {32, 1132, 1133}, {4, 1134, 0}, {37, 249, 0}, {33, 1136, 0},
+	{32, 1136, 1137}, {4, 1138, 0}, {13, 1116, 0}, {4, 1116, 0}, {13, 1127, 0}, {4, 1127, 0}, {33, 0, 249}, {32, 0, 1144},
+	{33, 0, 1136}, {32, 0, 1146}, {33, 0, 1132}, {32, 0, 1148}, {38, 249, 0}, {37, 0, 1150}, {33, 0, 1151}, {32, 0, 1152},
+	{38, 0, 249}, {37, 0, 1154}, {33, 0, 1155}, {32, 0, 1156}, {6, 1157, 0}, {4, 1157, 0}, {11, 1157, 0}, {13, 1157, 0},
+	{33, 0, 1150}, {32, 0, 1162}, {28, 1, 1105}, {37, 1, 192}, {37, 1, 590}, {2, 1028, 1166}, {37, 1, 596}, {37, 1, 601},
+	{2, 1168, 1169}, {1, 1167, 1170}, {37, 1, 608}, {37, 1, 613}, {2, 1172, 1173}, {37, 1, 619}, {37, 1, 624}, {2, 1175, 1176},
+	{1, 1174, 1177}, {0, 1171, 1178}, {0, 1028, 1172}, {37, 192, 0}, {0, 0, 1172}, {0, 0, 1028}, {1, 0, 1168}, {1, 0, 1028},
+	{2, 0, 1166}, {2, 0, 1028}, {37, 0, 36}, {4, 1188, 0}, {37, 36, 0}, {4, 1190, 0}, {4, 1132, 0}, {4, 1136, 0},
+	{6, 972, 0}, {11, 972, 0}, {13, 972, 0}, {38, 873, 0}, {37, 873, 1197}, {33, 873, 1198}, {32, 873, 1199}, {32, 0, 1133},
+	{4, 1201, 0}, {32, 0, 1137}, {4, 1203, 0}, {32, 1132, 0}, {4, 1205, 0}, {32, 1136, 0}, {4, 1207, 0}, {6, 1147, 0},
+	{4, 1147, 0}, {11, 1147, 0}, {13, 1147, 0}, {6, 1153, 0}, {4, 1153, 0}, {11, 1153, 0}, {13, 1153, 0}, {0, 0, 1181},
+	{0, 1181, 0}, {1, 0, 1181}, {1, 1181, 0}, {2, 0, 1181}, {2, 1181, 0}, {37, 0, 48}, {4, 1223, 0}, {37, 48, 0},
+	{4, 1225, 0}, {37, 0, 192}, {33, 1227, 0}, {32, 0, 1228}, {33, 192, 1181}, {32, 192, 1230}, {33, 192, 0}, {32, 192, 1232},
+	{32, 1227, 1228}, {32, 1227, 0}, {32, 192, 0}, {32, 192, 1228}, {37, 305, 192}, {33, 305, 1238}, {32, 305, 1239}, {33, 0, 1227},
+	{32, 0, 1241}, {38, 192, 0}, {37, 0, 1243}, {33, 0, 1244}, {32, 0, 1245}, {37, 192, 238}, {33, 192, 1247}, {32, 192, 1248},
+	{4, 1231, 0}, {32, 0, 1232}, {37, 238, 0}, {33, 238, 1252}, {32, 238, 1253}, {38, 318, 0}, {37, 0, 1255}, {33, 318, 1256},
+	{32, 318, 1257}, {33, 318, 0}, {32, 318, 1259}, {32, 318, 0}, {32, 0, 1259}, {27, 834, 0}, {26, 1263, 0}, {30, 1263, 1264},
+	{33, 1265, 0}, {32, 0, 1266}, {27, 1122, 0}, {26, 1268, 0}, {30, 1268, 1269}, {33, 1270, 0}, {32, 0, 1271}, {6, 1260, 0},
+	{4, 1260, 0}, {11, 1260, 0}, {4, 1260, 1262}, {37, 0, 318}, {33, 1277, 0}, {32, 1277, 1278}, {4, 1279, 0}, {37, 318, 0},
+	{33, 1281, 0}, {32, 1281, 1282}, {4, 1283, 0}, {13, 1262, 0}, {4, 1262, 0}, {13, 1261, 0}, {4, 1261, 0}, {33, 0, 318},
+	{32, 0, 1289}, {33, 0, 1281}, {32, 0, 1291}, {33, 0, 1277}, {32, 0, 1293}, {33, 0, 1256}, {32, 0, 1295}, {38, 0, 318},
+	{37, 0, 1297}, {33, 0, 1298}, {32, 0, 1299}, {6, 1300, 0}, {4, 1300, 0}, {11, 1300, 0}, {13, 1300, 0}, {33, 0, 1255},
+	{32, 0, 1305}, {33, 318, 1255}, {32, 318, 1307}, {37, 0, 307}, {4, 1309, 0}, {37, 307, 0}, {4, 1311, 0}, {4, 1277, 0},
+	{4, 1281, 0}, {4, 1234, 0}, {4, 1181, 0}, {32, 0, 1278}, {4, 1317, 0}, {32, 0, 1282}, {4, 1319, 0}, {32, 1277, 0},
+	{4, 1321, 0}, {32, 1281, 0}, {4, 1323, 0}, {6, 1292, 0}, {4, 1292, 0}, {11, 1292, 0}, {13, 1292, 0}, {6, 1296, 0},
+	{4, 1296, 0}, {11, 1296, 0}, {13, 1296, 0}, {37, 0, 314}, {4, 1333, 0}, {37, 314, 0}, {4, 1335, 0}, {38, 0, 369},
+	{37, 0, 1337}, {33, 0, 1338}, {32, 0, 1339}, {4, 0, 1340}, {37, 384, 192}, {33, 384, 1342}, {32, 384, 1343}, {33, 386, 0},
+	{32, 386, 1345}, {32, 0, 1345}, {32, 386, 0}, {37, 307, 192}, {33, 307, 1349}, {32, 307, 1350}, {6, 1242, 0}, {11, 1242, 0},
+	{13, 1242, 0}, {37, 353, 0}, {0, 0, 1355}, {0, 1355, 0}, {1, 0, 1355}, {1, 1355, 0}, {2, 0, 1355}, {2, 1355, 0},
+	{37, 0, 238}, {4, 1362, 0}, {4, 1252, 0}, {37, 0, 386}, {4, 1365, 0}, {37, 386, 0}, {4, 1367, 0}, {33, 353, 1355},
+	{32, 353, 1369}, {33, 353, 0}, {32, 353, 1371}, {37, 0, 353}, {33, 1373, 0}, {32, 1373, 1374}, {32, 0, 1374}, {32, 1373, 0},
+	{32, 353, 0}, {32, 353, 1374}, {37, 402, 353}, {33, 402, 1380}, {32, 402, 1381}, {33, 0, 1373}, {32, 0, 1383}, {38, 353, 419},
+	{37, 0, 1385}, {33, 0, 1386}, {32, 0, 1387}, {4, 1384, 1388}, {38, 353, 0}, {37, 0, 1390}, {33, 0, 1391}, {32, 0, 1392},
+	{37, 353, 368}, {33, 353, 1394}, {32, 353, 1395}, {38, 368, 0}, {37, 353, 1397}, {33, 353, 1398}, {32, 353, 1399}, {4, 1396, 1400},
+	{4, 1370, 0}, {32, 0, 1371}, {37, 368, 1397}, {33, 368, 1404}, {32, 368, 1405}, {4, 368, 1406}, {38, 413, 0}, {37, 0, 1408},
+	{33, 413, 1409}, {32, 413, 1410}, {33, 413, 0}, {32, 413, 1412}, {32, 413, 0}, {32, 0, 1412}, {27, 0, 834}, {26, 1416, 0},
+	{30, 1416, 1417}, {33, 1418, 0}, {32, 0, 1419}, {27, 0, 1122}, {26, 1421, 0}, {30, 1421, 1422}, {33, 1423, 0}, {32, 0, 1424},
+	{6, 1413, 0}, {4, 1413, 0}, {11, 1413, 0}, {4, 1413, 1415}, {37, 0, 413}, {33, 1430, 0}, {32, 1430, 1431}, {4, 1432, 0},
+	{37, 413, 0}, {33, 1434, 0}, {32, 1434, 1435}, {4, 1436, 0}, {13, 1415, 0}, {4, 1415, 0}, {13, 1414, 0}, {4, 1414, 0},
+	{33, 0, 413}, {32, 0, 1442}, {33, 0, 1434}, {32, 0, 1444}, {33, 0, 1430}, {32, 0, 1446}, {33, 0, 1409}, {32, 0, 1448},
+	{38, 0, 413}, {37, 0, 1450}, {33, 0, 1451}, {32, 0, 1452}, {6, 1453, 0}, {4, 1453, 0}, {11, 1453, 0}, {13, 1453, 0},
+	{33, 0, 1408}, {32, 0, 1458}, {33, 413, 1408}, {32, 413, 1460}, {37, 0, 404}, {4, 1462, 0}, {37, 404, 0}, {4, 1464, 0},
+	{4, 1430, 0}, {4, 1434, 0}, {4, 1375, 0}, {4, 1355, 0}, {37, 368, 0}, {33, 368, 1470}, {32, 368, 1471}, {32, 0, 1431},
+	{4, 1473, 0}, {32, 0, 1435}, {4, 1475, 0}, {32, 1430, 0}, {4, 1477, 0}, {32, 1434, 0}, {4, 1479, 0}, {6, 1445, 0},
+	{4, 1445, 0}, {11, 1445, 0}, {13, 1445, 0}, {6, 1449, 0}, {4, 1449, 0}, {11, 1449, 0}, {13, 1449, 0}, {37, 0, 411},
+	{4, 1489, 0}, {37, 411, 0}, {4, 1491, 0}, {33, 413, 463}, {32, 413, 1493}, {33, 463, 0}, {32, 463, 1495}, {32, 0, 1495},
+	{32, 463, 0}, {27, 0, 1083}, {30, 1, 1499}, {37, 1, 1500}, {37, 1500, 1499}, {33, 1502, 1499}, {32, 1502, 1503}, {38, 0, 368},
+	{37, 0, 1505}, {33, 0, 1506}, {32, 0, 1507}, {4, 0, 1508}, {27, 0, 873}, {30, 1, 1510}, {37, 1511, 1510}, {33, 1512, 1510},
+	{32, 1512, 1513}, {37, 0, 1510}, {33, 0, 1515}, {32, 0, 1516}, {6, 1517, 0}, {11, 1517, 0}, {13, 1517, 0}, {37, 1510, 0},
+	{33, 1510, 1521}, {32, 1510, 1522}, {33, 1515, 0}, {32, 1515, 1524}, {30, 1, 1032}, {37, 1526, 1032}, {33, 1527, 1032}, {32, 1527, 1528},
+	{37, 273, 0}, {33, 1530, 0}, {32, 1530, 1531}, {33, 1367, 0}, {32, 1367, 1533}, {37, 1, 273}, {32, 1367, 0}, {32, 1530, 0},
+	{29, 1, 7}, {26, 1, 1538}, {30, 1, 1539}, {16, 1, 1540}, {15, 1, 1541}, {37, 1, 1542}, {33, 1, 1543}, {32, 1, 1544},
+	{0, 1028, 0}, {1, 1028, 0}, {2, 1028, 0}, {37, 273, 1}, {33, 1549, 0}, {32, 1549, 1550}, {32, 0, 1046}, {37, 0, 273},
+	{33, 1553, 0}, {32, 0, 1554}, {32, 1553, 0}, {32, 1553, 1554}, {33, 273, 0}, {32, 273, 1558}, {32, 1549, 1554}, {32, 273, 0},
+	{32, 0, 1558}, {38, 587, 588}, {37, 587, 1563}, {33, 587, 1564}, {32, 587, 1565}, {38, 592, 593}, {37, 592, 1567}, {33, 592, 1568},
+	{32, 592, 1569}, {2, 1566, 1570}, {38, 598, 599}, {37, 598, 1572}, {33, 598, 1573}, {32, 598, 1574}, {38, 603, 604}, {37, 603, 1576},
+	{33, 603, 1577}, {32, 603, 1578}, {2, 1575, 1579}, {1, 1571, 1580}, {38, 610, 611}, {37, 610, 1582}, {33, 610, 1583}, {32, 610, 1584},
+	{38, 615, 616}, {37, 615, 1586}, {33, 615, 1587}, {32, 615, 1588}, {2, 1585, 1589}, {38, 621, 622}, {37, 621, 1591}, {33, 621, 1592},
+	{32, 621, 1593}, {38, 626, 627}, {37, 626, 1595}, {33, 626, 1596}, {32, 626, 1597}, {2, 1594, 1598}, {1, 1590, 1599}, {0, 1581, 1600},
+	{1, 1566, 1575}, {1, 1585, 1594}, {0, 1602, 1603}, {13, 1601, 1604}, {0, 1571, 1590}, {0, 1566, 1585}, {13, 1606, 1607}, {11, 1605, 1608},
+	{13, 1581, 1602}, {38, 56, 75}, {37, 56, 1611}, {33, 56, 1612}, {32, 56, 1613}, {13, 1571, 1614}, {11, 1610, 1615}, {6, 1609, 1616},
+	{2, 977, 0}, {39, 353, 644}, {9, 1619, 353}, {39, 0, 15}, {9, 1621, 0}, {8, 1620, 1622}, {39, 1, 644}, {9, 1624, 353},
+	{39, 1, 15}, {9, 1626, 0}, {8, 1625, 1627}, {38, 1623, 1628}, {37, 1623, 1629}, {7, 1, 1628}, {38, 1623, 1631}, {37, 1623, 1632},
+	{33, 1630, 1633}, {32, 1630, 1634}, {38, 1622, 1627}, {37, 1622, 1636}, {7, 1, 1627}, {38, 1622, 1638}, {37, 1622, 1639}, {33, 1637, 1640},
+	{32, 1637, 1641}, {6, 1635, 1642}, {6, 0, 1642}, {39, 360, 649}, {9, 1645, 360}, {39, 608, 651}, {9, 1647, 608}, {8, 1646, 1648},
+	{39, 1, 649}, {9, 1650, 360}, {39, 1, 651}, {9, 1652, 608}, {8, 1651, 1653}, {38, 1649, 1654}, {37, 1649, 1655}, {7, 1, 1654},
+	{38, 1649, 1657}, {37, 1649, 1658}, {33, 1656, 1659}, {32, 1656, 1660}, {0, 1635, 1661}, {6, 1662, 981}, {39, 353, 658}, {9, 1664, 353},
+	{39, 0, 21}, {9, 1666, 0}, {8, 1665, 1667}, {39, 1, 658}, {9, 1669, 353}, {39, 1, 21}, {9, 1671, 0}, {8, 1670, 1672},
+	{38, 1668, 1673}, {37, 1668, 1674}, {7, 1, 1673}, {38, 1668, 1676}, {37, 1668, 1677}, {33, 1675, 1678}, {32, 1675, 1679}, {38, 1667, 1672},
+	{37, 1667, 1681}, {7, 1, 1672}, {38, 1667, 1683}, {37, 1667, 1684}, {33, 1682, 1685}, {32, 1682, 1686}, {11, 1680, 1687}, {11, 0, 1687},
+	{39, 356, 663}, {9, 1690, 356}, {39, 596, 665}, {9, 1692, 596}, {8, 1691, 1693}, {39, 1, 663}, {9, 1695, 356}, {39, 1, 665},
+	{9, 1697, 596}, {8, 1696, 1698}, {38, 1694, 1699}, {37, 1694, 1700}, {7, 1, 1699}, {38, 1694, 1702}, {37, 1694, 1703}, {33, 1701, 1704},
+	{32, 1701, 1705}, {1, 1680, 1706}, {11, 1707, 981}, {27, 950, 1}, {39, 1709, 691}, {9, 1710, 353}, {39, 950, 26}, {9, 1712, 0},
+	{8, 1711, 1713}, {39, 353, 691}, {9, 1715, 353}, {39, 0, 26}, {9, 1717, 0}, {8, 1716, 1718}, {38, 1714, 1719}, {39, 1, 691},
+	{9, 1721, 353}, {39, 1, 26}, {9, 1723, 0}, {8, 1722, 1724}, {38, 1714, 1725}, {37, 1720, 1726}, {7, 1, 1725}, {38, 1725, 1728},
+	{37, 1720, 1729}, {33, 1727, 1730}, {32, 1727, 1731}, {38, 1713, 1718}, {38, 1713, 1724}, {37, 1733, 1734}, {7, 1, 1724}, {38, 1724, 1736},
+	{37, 1733, 1737}, {33, 1735, 1738}, {32, 1735, 1739}, {13, 1732, 1740}, {13, 0, 1740}, {41, 152, 1}, {27, 1743, 1}, {39, 1744, 696},
+	{9, 1745, 354}, {27, 1743, 950}, {39, 1747, 698}, {9, 1748, 590}, {8, 1746, 1749}, {39, 354, 696}, {9, 1751, 354}, {39, 590, 698},
+	{9, 1753, 590}, {8, 1752, 1754}, {38, 1750, 1755}, {39, 1, 696}, {9, 1757, 354}, {39, 1, 698}, {9, 1759, 590}, {8, 1758, 1760},
+	{38, 1750, 1761}, {37, 1756, 1762}, {7, 1, 1761}, {38, 1761, 1764}, {37, 1756, 1765}, {33, 1763, 1766}, {32, 1763, 1767}, {2, 1732, 1768},
+	{13, 1769, 977}, {33, 974, 953}, {32, 1771, 976}, {2, 1772, 0}, {6, 1662, 0}, {11, 1707, 0}, {13, 1769, 0}, {37, 0, 7},
+	{4, 1777, 0}, {37, 7, 0}, {4, 1779, 0}, {6, 0, 981}, {0, 981, 0}, {11, 0, 981}, {1, 981, 0}, {13, 0, 977},
+	{0, 1, 1566}, {0, 1, 1614}, {13, 1786, 1787}, {11, 1786, 1788}, {6, 1786, 1789}, {13, 1566, 1614}, {11, 1566, 1791}, {6, 1566, 1792},
+	{37, 905, 964}, {33, 905, 1794}, {32, 905, 1795}, {27, 799, 1}, {39, 353, 1797}, {9, 1798, 353}, {39, 0, 799}, {9, 1800, 0},
+	{8, 1799, 1801}, {39, 1, 1797}, {9, 1803, 353}, {39, 1, 799}, {9, 1805, 0}, {8, 1804, 1806}, {7, 1, 1807}, {38, 1802, 1808},
+	{37, 1802, 1809}, {33, 1802, 1810}, {32, 1802, 1811}, {7, 1, 1806}, {38, 1801, 1813}, {37, 1801, 1814}, {33, 1801, 1815}, {32, 1801, 1816},
+	{6, 1812, 1817}, {33, 1622, 1640}, {32, 1622, 1819}, {33, 1623, 1633}, {32, 1623, 1821}, {6, 1822, 0}, {33, 1667, 1685}, {32, 1667, 1824},
+	{33, 1668, 1678}, {32, 1668, 1826}, {11, 1827, 0}, {39, 353, 671}, {9, 1829, 353}, {39, 0, 670}, {9, 1831, 0}, {8, 1830, 1832},
+	{39, 1, 671}, {9, 1834, 353}, {39, 1, 670}, {9, 1836, 0}, {8, 1835, 1837}, {7, 1, 1838}, {38, 1833, 1839}, {37, 1833, 1840},
+	{33, 1833, 1841}, {32, 1833, 1842}, {7, 1, 1837}, {38, 1832, 1844}, {37, 1832, 1845}, {33, 1832, 1846}, {32, 1832, 1847}, {13, 1843, 1848},
+	{38, 1718, 1736}, {37, 1718, 1850}, {33, 1718, 1851}, {32, 1718, 1852}, {38, 1719, 1728}, {37, 1719, 1854}, {33, 1719, 1855}, {32, 1719, 1856},
+	{13, 1857, 0}, {33, 0, 979}, {32, 0, 1859}, {39, 0, 1}, {9, 1861, 0}, {2, 1, 954}, {1, 1, 1863}, {37, 905, 0},
+	{37, 978, 0}, {37, 964, 0}, {33, 964, 1867}, {32, 964, 1868}, {37, 978, 905}, {33, 1870, 965}, {32, 1870, 1871}, {33, 978, 0},
+	{32, 978, 1873}, {33, 965, 0}, {32, 965, 1875}, {33, 1866, 0}, {32, 1866, 1877}, {33, 905, 1865}, {32, 905, 1879}, {33, 978, 1866},
+	{32, 978, 1881}, {32, 978, 0}, {33, 0, 965}, {32, 0, 1884}, {6, 1820, 0}, {11, 1825, 0}, {13, 1853, 0}, {33, 0, 959},
+	{32, 0, 1889}, {32, 1859, 0}, {2, 1891, 0}, {6, 0, 979}, {33, 959, 965}, {32, 959, 1894}, {6, 959, 1895}, {6, 959, 965},
+	{6, 959, 0}, {6, 1895, 0}, {6, 979, 0}, {11, 0, 979}, {11, 959, 1895}, {11, 959, 965}, {11, 959, 0}, {11, 1895, 0},
+	{11, 979, 0}, {33, 974, 954}, {32, 974, 1907}, {13, 0, 1908}, {13, 1908, 977}, {13, 1908, 1618}, {13, 1908, 0}, {37, 953, 0},
+	{33, 953, 1913}, {32, 953, 1914}, {37, 97, 1053}, {33, 97, 1916}, {32, 97, 1917}, {38, 0, 1}, {37, 0, 1919}, {33, 0, 1920},
+	{32, 0, 1921}, {38, 0, 97}, {37, 0, 1923}, {33, 0, 1924}, {32, 0, 1925}, {38, 724, 731}, {37, 724, 1927}, {33, 724, 1928},
+	{32, 724, 1929}, {38, 725, 732}, {37, 725, 1931}, {33, 725, 1932}, {32, 725, 1933}, {2, 1930, 1934}, {38, 727, 734}, {37, 727, 1936},
+	{33, 727, 1937}, {32, 727, 1938}, {38, 728, 735}, {37, 728, 1940}, {33, 728, 1941}, {32, 728, 1942}, {2, 1939, 1943}, {1, 1935, 1944},
+	{0, 730, 1945}, {27, 950, 0}, {39, 1947, 192}, {9, 1948, 0}, {38, 1949, 724}, {37, 724, 1950}, {33, 1951, 724}, {32, 1951, 1952},
+	{27, 1743, 0}, {39, 1954, 192}, {9, 1955, 590}, {38, 1956, 725}, {37, 725, 1957}, {33, 1958, 725}, {32, 1958, 1959}, {2, 1953, 1960},
+	{38, 0, 724}, {37, 0, 1962}, {33, 0, 1963}, {32, 0, 1964}, {38, 0, 725}, {37, 0, 1966}, {33, 0, 1967}, {32, 0, 1968},
+	{2, 1965, 1969}, {38, 0, 727}, {37, 0, 1971}, {33, 0, 1972}, {32, 0, 1973}, {38, 0, 728}, {37, 0, 1975}, {33, 0, 1976},
+	{32, 0, 1977}, {2, 1974, 1978}, {1, 1970, 1979}, {38, 0, 731}, {37, 0, 1981}, {33, 0, 1982}, {32, 0, 1983}, {38, 0, 732},
+	{37, 0, 1985}, {33, 0, 1986}, {32, 0, 1987}, {2, 1984, 1988}, {38, 0, 734}, {37, 0, 1990}, {33, 0, 1991}, {32, 0, 1992},
+	{38, 0, 735}, {37, 0, 1994}, {33, 0, 1995}, {32, 0, 1996}, {2, 1993, 1997}, {1, 1989, 1998}, {0, 1980, 1999}, {0, 1965, 1984},
+	{1, 1965, 1974}, {1, 1984, 1993}, {0, 2002, 2003}, {38, 590, 725}, {37, 590, 2005}, {33, 590, 2006}, {32, 590, 2007}, {2, 1965, 2008},
+	{38, 596, 727}, {37, 596, 2010}, {33, 596, 2011}, {32, 596, 2012}, {38, 601, 728}, {37, 601, 2014}, {33, 601, 2015}, {32, 601, 2016},
+	{2, 2013, 2017}, {1, 2009, 2018}, {38, 608, 731}, {37, 608, 2020}, {33, 608, 2021}, {32, 608, 2022}, {38, 613, 732}, {37, 613, 2024},
+	{33, 613, 2025}, {32, 613, 2026}, {2, 2023, 2027}, {38, 619, 734}, {37, 619, 2029}, {33, 619, 2030}, {32, 619, 2031}, {38, 624, 735},
+	{37, 624, 2033}, {33, 624, 2034}, {32, 624, 2035}, {2, 2032, 2036}, {1, 2028, 2037}, {0, 2019, 2038}, {38, 608, 732}, {37, 608, 2040},
+	{33, 608, 2041}, {32, 608, 2042}, {2, 2023, 2043}, {0, 1970, 2044}, {38, 19, 0}, {37, 19, 2046}, {33, 19, 2047}, {32, 19, 2048},
+	{2, 19, 2049}, {1, 19, 2050}, {0, 19, 2051}, {13, 2052, 120}, {11, 2052, 2053}, {6, 2052, 2054}, {0, 19, 122}, {11, 2050, 118},
+	{6, 2050, 2057}, {11, 2049, 0}, {6, 2049, 2059}, {6, 2049, 0}, {13, 2049, 0}, {11, 2049, 2062}, {39, 192, 0}, {9, 2064, 0},
+	{6, 965, 0}, {11, 965, 0}, {6, 1860, 0}, {11, 1860, 0}, {13, 1860, 0}, {39, 95, 0}, {9, 2071, 0}, {6, 0, 1926},
+	{6, 1926, 0}, {11, 0, 1926}, {11, 1926, 0}, {13, 0, 1926}, {13, 1926, 0}, {0, 1926, 0}, {1, 1926, 0}, {2, 1926, 0},
+	{39, 1947, 0}, {9, 2082, 0}, {38, 2083, 2065}, {37, 2065, 2084}, {33, 2085, 2065}, {32, 2085, 2086}, {37, 2065, 0}, {33, 2065, 2088},
+	{32, 2065, 2089}, {38, 2065, 0}, {37, 2065, 2091}, {33, 2092, 2088}, {32, 2092, 2093}, {37, 2091, 0}, {33, 2091, 2095}, {32, 2091, 2096},
+	{38, 0, 2065}, {37, 2098, 0}, {37, 2065, 2098}, {33, 2100, 2095}, {32, 2100, 2101}, {33, 2098, 0}, {32, 2098, 2103}, {33, 2099, 0},
+	{32, 2099, 2105}, {33, 2098, 2099}, {32, 2098, 2107}, {32, 2098, 0}, {38, 2083, 0}, {37, 2110, 2084}, {37, 2110, 2065}, {33, 2111, 2112},
+	{32, 2111, 2113}, {37, 2110, 2091}, {33, 2111, 2115}, {32, 2111, 2116}, {37, 0, 2098}, {33, 2118, 0}, {32, 2118, 2119}, {2, 2117, 2120},
+	{2, 2117, 0}, {1, 2121, 2122}, {0, 2121, 2123}, {6, 0, 2120}, {6, 2120, 0}, {0, 2120, 0}, {11, 0, 2120}, {11, 2120, 0},
+	{1, 2120, 0}, {13, 0, 2117}, {13, 2117, 0}, {37, 2110, 0}, {33, 2110, 2133}, {32, 2110, 2134}, {0, 2120, 2130}, {33, 0, 2118},
+	{32, 2137, 0}, {2, 2138, 0}, {39, 0, 192}, {9, 2140, 0}, {33, 2065, 2092}, {32, 2065, 2142}, {37, 0, 2091}, {37, 2098, 2065},
+	{33, 2145, 0}, {32, 2145, 2146}, {33, 2144, 0}, {32, 2144, 2148}, {37, 0, 2065}, {33, 0, 2150}, {32, 0, 2151}, {33, 0, 2144},
+	{32, 0, 2153}, {32, 0, 2137}, {27, 95, 0}, {39, 2156, 0}, {9, 2157, 0}, {9, 2156, 0}, {33, 1794, 1865}, {32, 1794, 2160},
+	{37, 905, 978}, {33, 2162, 1867}, {32, 2162, 2163}, {2, 1, 1164}, {1, 1, 2165}, {0, 1, 2166}, {9, 0, 1}, {43, 0, 1},
+	{9, 0, 2169}, {44, 0, 1}, {9, 0, 2171}, {44, 0, 2169}, {9, 0, 2173}, {43, 1, 0}, {9, 0, 2175}, {44, 0, 2175},
+	{9, 0, 2177}, {9, 2169, 0}, {9, 2175, 0}, {46, 1, 0}, {45, 1, 2181}, {45, 1, 0}, {49, 1, 0}, {48, 1, 2184},
+	{47, 1, 2185}, {52, 1, 0}, {49, 1, 2187}, {48, 1, 2188}, {51, 1, 2189}, {47, 1, 2190}, {50, 1, 2191}, {37, 2186, 2192},
+	{48, 1, 0}, {38, 2194, 0}, {48, 1, 2187}, {51, 1, 2196}, {50, 1, 2197}, {38, 2198, 0}, {37, 2195, 2199}, {38, 2185, 2184},
+	{50, 1, 2190}, {38, 2202, 2184}, {37, 2201, 2203}, {38, 2202, 0}, {37, 2195, 2205}, {33, 2204, 2206}, {32, 2204, 2207}, {25, 2200, 2208},
+	{13, 2193, 2209}, {11, 2193, 2210}, {6, 2193, 2211}, {11, 2193, 2209}, {6, 2193, 2213}, {33, 2200, 2206}, {32, 2204, 2215}, {25, 2200, 2216},
+	{11, 2193, 2217}, {32, 2200, 2215}, {25, 2200, 2219}, {6, 2193, 2209}, {33, 2184, 0}, {32, 2184, 2222}, {25, 0, 2223}, {6, 2193, 2224},
+	{6, 2193, 0}, {32, 2184, 0}, {25, 0, 2227}, {11, 2193, 2228}, {11, 2193, 0}, {38, 2185, 0}, {37, 2195, 2231}, {33, 2195, 2232},
+	{32, 2195, 2233}, {25, 2195, 2234}, {38, 2184, 0}, {37, 0, 2236}, {33, 0, 2237}, {32, 0, 2238}, {25, 0, 2239}, {51, 1, 2188},
+	{50, 1, 2241}, {38, 2184, 2242}, {37, 2184, 2243}, {51, 1, 2187}, {50, 1, 2245}, {38, 0, 2246}, {37, 0, 2247}, {25, 2244, 2248},
+	{13, 2193, 2249}, {13, 2193, 2248}, {11, 2250, 2251}, {13, 2193, 0}, {11, 2250, 2253}, {6, 2252, 2254}, {37, 0, 2246}, {13, 2256, 0},
+	{11, 2249, 2248}, {11, 2249, 0}, {6, 2258, 2259}, {6, 2248, 0}, {53, 1, 0}, {40, 0, 2262}, {27, 0, 2263}, {9, 0, 2264},
+	{54, 1, 0}, {53, 1, 2266}, {40, 0, 2267}, {27, 0, 2268}, {9, 0, 2269}, {16, 2265, 2270}, {28, 0, 2271}, {55, 1, 0},
+	{53, 2273, 0}, {40, 0, 2274}, {27, 0, 2275}, {9, 0, 2276}, {54, 2273, 0}, {53, 2273, 2278}, {40, 0, 2279}, {27, 0, 2280},
+	{9, 0, 2281}, {16, 2277, 2282}, {28, 0, 2283}, {38, 2202, 2242}, {58, 1, 0}, {57, 1, 2286}, {56, 1, 2287}, {52, 1, 2288},
+	{49, 2289, 2187}, {51, 1, 2290}, {50, 1, 2291}, {38, 2202, 2292}, {37, 2285, 2293}, {33, 2285, 2294}, {32, 2285, 2295}, {25, 2285, 2296},
+	{56, 1, 2286}, {52, 1, 2298}, {49, 2299, 2187}, {51, 1, 2300}, {50, 1, 2301}, {38, 2202, 2302}, {37, 2285, 2303}, {33, 2285, 2304},
+	{32, 2285, 2305}, {25, 2285, 2306}, {13, 2297, 2307}, {52, 1, 2287}, {49, 2309, 2187}, {51, 1, 2310}, {50, 1, 2311}, {38, 2202, 2312},
+	{37, 2285, 2313}, {33, 2285, 2314}, {32, 2285, 2315}, {25, 2285, 2316}, {52, 1, 2286}, {49, 2318, 2187}, {48, 1, 2319}, {51, 1, 2320},
+	{50, 1, 2321}, {51, 1, 2319}, {50, 1, 2323}, {38, 2322, 2324}, {38, 2202, 2324}, {37, 2285, 2326}, {33, 2325, 2327}, {32, 2325, 2328},
+	{25, 2285, 2329}, {13, 2317, 2330}, {11, 2308, 2331}, {57, 1, 0}, {56, 1, 2333}, {52, 1, 2334}, {49, 2335, 2187}, {51, 1, 2336},
+	{50, 1, 2337}, {38, 2202, 2338}, {37, 2285, 2339}, {33, 2285, 2340}, {32, 2285, 2341}, {25, 2285, 2342}, {56, 1, 0}, {52, 1, 2344},
+	{49, 2345, 2187}, {51, 1, 2346}, {50, 1, 2347}, {38, 2202, 2348}, {37, 2285, 2349}, {33, 2285, 2350}, {32, 2285, 2351}, {25, 2285, 2352},
+	{13, 2343, 2353}, {52, 1, 2333}, {49, 2355, 2187}, {51, 1, 2356}, {50, 1, 2357}, {38, 2202, 2358}, {37, 2285, 2359}, {33, 2285, 2360},
+	{32, 2285, 2361}, {25, 2285, 2362}, {38, 2198, 2246}, {38, 2202, 2246}, {37, 2364, 2365}, {33, 2364, 2366}, {32, 2364, 2367}, {25, 2285, 2368},
+	{13, 2363, 2369}, {11, 2354, 2370}, {6, 2332, 2371}, {37, 2246, 0}, {37, 2184, 2242}, {38, 2242, 2292}, {37, 2184, 2375}, {33, 2374, 2376},
+	{32, 2374, 2377}, {25, 2374, 2378}, {38, 2242, 2302}, {37, 2184, 2380}, {33, 2374, 2381}, {32, 2374, 2382}, {25, 2374, 2383}, {13, 2379, 2384},
+	{38, 2242, 2312}, {37, 2184, 2386}, {33, 2374, 2387}, {32, 2374, 2388}, {25, 2374, 2389}, {49, 2286, 0}, {37, 2391, 2324}, {38, 2242, 2324},
+	{37, 2184, 2393}, {33, 2392, 2394}, {32, 2392, 2395}, {25, 2374, 2396}, {13, 2390, 2397}, {11, 2385, 2398}, {38, 2242, 2338}, {37, 2184, 2400},
+	{33, 2374, 2401}, {32, 2374, 2402}, {25, 2374, 2403}, {38, 2242, 2348}, {37, 2184, 2405}, {33, 2374, 2406}, {32, 2374, 2407}, {25, 2374, 2408},
+	{13, 2404, 2409}, {37, 2184, 2358}, {33, 2374, 2411}, {32, 2374, 2412}, {25, 2374, 2413}, {25, 2374, 2256}, {13, 2414, 2415}, {11, 2410, 2416},
+	{6, 2399, 2417}, {13, 0, 2256}, {49, 2333, 0}, {37, 2420, 2358}, {25, 2421, 2413}, {13, 2422, 0}, {2, 2256, 0}, {38, 2184, 2302},
+	{37, 2184, 2425}, {33, 2244, 2426}, {32, 2244, 2427}, {25, 2244, 2428}, {38, 2391, 2324}, {37, 2391, 2430}, {38, 2184, 2324}, {37, 2184, 2432},
+	{33, 2431, 2433}, {32, 2431, 2434}, {25, 2244, 2435}, {11, 2429, 2436}, {38, 2184, 2348}, {37, 2184, 2438}, {33, 2244, 2439}, {32, 2244, 2440},
+	{25, 2244, 2441}, {11, 2442, 2249}, {6, 2437, 2443}, {6, 0, 2248}, {6, 2436, 0}, {0, 2248, 0}, {11, 0, 2249}, {11, 2442, 0},
+	{1, 2249, 0}, {31, 2248, 0}, {51, 1, 0}, {50, 1, 2452}, {50, 1, 0}, {54, 1, 2187}, {33, 2187, 0}, {32, 2187, 2456},
+	{32, 2187, 0}, {16, 0, 2266}, {28, 2459, 0}, {16, 2266, 0}, {5, 0, 2186}, {28, 2462, 0}, {6, 2220, 0}, {11, 2220, 0},
+	{38, 2246, 0}, {37, 0, 2466}, {59, 1, 0}, {52, 2468, 0}, {51, 2468, 2469}, {50, 2468, 2470}, {37, 0, 2471}, {2, 2472, 0},
+	{13, 2473, 0}, {59, 0, 1}, {52, 2475, 0}, {51, 2475, 2476}, {50, 2475, 2477}, {37, 0, 2478}, {2, 2479, 0}, {38, 0, 2471},
+	{37, 0, 2481}, {0, 2482, 0}, {6, 2483, 0}, {38, 0, 2478}, {37, 0, 2485}, {0, 2486, 0}, {49, 2468, 0}, {49, 2468, 2469},
+	{51, 2468, 2489}, {50, 2468, 2490}, {38, 2488, 2491}, {37, 2488, 2492}, {25, 2493, 2482}, {1, 2494, 0}, {11, 2495, 0}, {49, 2475, 0},
+	{49, 2475, 2476}, {51, 2475, 2498}, {50, 2475, 2499}, {38, 2497, 2500}, {37, 2497, 2501}, {25, 2502, 2486}, {1, 2503, 0}, {47, 1, 2194},
+	{38, 2186, 2505}, {37, 2505, 2506}, {33, 2505, 2507}, {32, 2505, 2508}, {25, 2505, 2509}, {47, 1, 0}, {37, 0, 2511}, {4, 2512, 0},
+	{31, 0, 2513}, {4, 2511, 0}, {37, 2511, 0}, {4, 2516, 0}, {31, 2515, 2517}, {5, 2184, 0}, {5, 2391, 0}, {38, 2519, 2520},
+	{37, 2519, 2521}, {33, 2520, 2522}, {32, 2520, 2523}, {25, 2519, 2524}, {49, 2334, 0}, {5, 2526, 0}, {38, 2519, 2527}, {37, 2519, 2528},
+	{33, 2519, 2529}, {32, 2519, 2530}, {25, 2527, 2531}, {49, 2344, 0}, {5, 2533, 0}, {38, 2519, 2534}, {37, 2519, 2535}, {33, 2519, 2536},
+	{32, 2519, 2537}, {25, 2534, 2538}, {5, 2420, 0}, {37, 2519, 2540}, {33, 2519, 2541}, {32, 2519, 2542}, {25, 2540, 2543}, {49, 2288, 0},
+	{38, 2184, 2545}, {37, 2184, 2546}, {33, 2184, 2547}, {32, 2184, 2548}, {25, 2184, 2549}, {5, 0, 2184}, {5, 0, 2545}, {38, 2551, 2552},
+	{37, 2551, 2553}, {33, 2551, 2554}, {32, 2551, 2555}, {25, 2551, 2556}, {5, 0, 2391}, {38, 2551, 2558}, {37, 2551, 2559}, {33, 2558, 2560},
+	{32, 2558, 2561}, {25, 2551, 2562}, {5, 0, 2526}, {28, 2551, 2564}, {28, 2552, 2564}, {38, 2551, 2566}, {37, 2551, 2567}, {33, 2551, 2568},
+	{32, 2551, 2569}, {25, 2565, 2570}, {5, 0, 2533}, {38, 2551, 2572}, {37, 2551, 2573}, {33, 2551, 2574}, {32, 2551, 2575}, {25, 2572, 2576},
+	{28, 2551, 0}, {28, 2552, 0}, {38, 2578, 2579}, {37, 2578, 2580}, {33, 2578, 2581}, {32, 2578, 2582}, {25, 2578, 2583}, {5, 0, 2420},
+	{37, 2551, 2585}, {33, 2551, 2586}, {32, 2551, 2587}, {25, 2585, 2588}, {49, 2298, 0}, {5, 0, 2590}, {28, 2591, 0}, {38, 2578, 2592},
+	{37, 2578, 2593}, {33, 2578, 2594}, {32, 2578, 2595}, {25, 2578, 2596}, {5, 2391, 2184}, {28, 2598, 2391}, {5, 2391, 2545}, {28, 2600, 2391},
+	{38, 2184, 2601}, {37, 2184, 2602}, {33, 2599, 2603}, {32, 2599, 2604}, {25, 2184, 2605}, {38, 2184, 2391}, {37, 2184, 2607}, {33, 2391, 2608},
+	{32, 2391, 2609}, {25, 2184, 2610}, {28, 2564, 0}, {38, 2578, 2612}, {37, 2578, 2613}, {33, 2578, 2614}, {32, 2578, 2615}, {25, 2612, 2616},
+	{38, 2184, 2526}, {37, 2184, 2618}, {33, 2184, 2619}, {32, 2184, 2620}, {25, 2526, 2621}, {38, 2184, 2533}, {37, 2184, 2623}, {33, 2184, 2624},
+	{32, 2184, 2625}, {25, 2533, 2626}, {37, 2184, 2420}, {33, 2184, 2628}, {32, 2184, 2629}, {25, 2420, 2630}, {38, 2551, 2564}, {37, 2551, 2632},
+	{33, 2551, 2633}, {32, 2551, 2634}, {25, 2564, 2635}, {25, 2184, 0}, {6, 2186, 0}, {11, 2186, 0}, {13, 2186, 0}, {33, 2391, 0},
+	{32, 2391, 2641}, {19, 2610, 2642}, {25, 2184, 2643}, {19, 2184, 2223}, {25, 2645, 2643}, {33, 0, 2608}, {32, 0, 2647}, {25, 2184, 2648},
+	{33, 0, 2184}, {32, 0, 2650}, {19, 0, 2651}, {19, 0, 2648}, {25, 2652, 2653}, {38, 0, 2391}, {37, 2184, 2655}, {33, 2391, 2656},
+	{32, 2391, 2657}, {25, 2184, 2658}, {6, 2611, 2637}, {6, 2611, 0}, {6, 2637, 0}, {33, 2533, 0}, {32, 2533, 2663}, {19, 2533, 2664},
+	{19, 2626, 2223}, {25, 2665, 2666}, {33, 0, 2624}, {32, 0, 2668}, {25, 2533, 2669}, {33, 0, 2533}, {32, 0, 2671}, {19, 0, 2672},
+	{19, 0, 2669}, {25, 2673, 2674}, {38, 0, 2533}, {37, 2184, 2676}, {33, 2184, 2677}, {32, 2184, 2678}, {25, 2533, 2679}, {37, 0, 2676},
+	{33, 0, 2681}, {32, 0, 2682}, {25, 2533, 2683}, {11, 2627, 2684}, {11, 2627, 0}, {11, 2684, 0}, {25, 2533, 0}, {33, 2420, 0},
+	{32, 2420, 2689}, {19, 2420, 2690}, {19, 2630, 2223}, {25, 2691, 2692}, {33, 0, 2628}, {32, 0, 2694}, {25, 2420, 2695}, {33, 0, 2420},
+	{32, 0, 2697}, {19, 0, 2698}, {19, 0, 2695}, {25, 2699, 2700}, {38, 0, 2420}, {37, 2184, 2702}, {33, 2184, 2703}, {32, 2184, 2704},
+	{25, 2420, 2705}, {37, 0, 2702}, {33, 0, 2707}, {32, 0, 2708}, {25, 2420, 2709}, {13, 2631, 2710}, {13, 2631, 0}, {13, 2710, 0},
+	{25, 2420, 0}, {37, 0, 2607}, {33, 2184, 2715}, {32, 2184, 2716}, {25, 2184, 2717}, {25, 2184, 2239}, {25, 0, 2717}, {33, 2184, 2237},
+	{32, 2184, 2721}, {25, 0, 2722}, {37, 0, 2655}, {33, 2184, 2724}, {32, 2184, 2725}, {25, 0, 2726}, {33, 2391, 2724}, {32, 2391, 2728},
+	{25, 0, 2729}, {25, 0, 2642}, {6, 2730, 0}, {6, 2727, 2224}, {11, 2224, 0}, {13, 2224, 0}, {28, 2558, 0}, {38, 2578, 2736},
+	{37, 2578, 2737}, {33, 2736, 2738}, {32, 2736, 2739}, {25, 2578, 2740}, {28, 2572, 0}, {38, 2578, 2742}, {37, 2578, 2743}, {33, 2578, 2744},
+	{32, 2578, 2745}, {25, 2742, 2746}, {28, 2585, 0}, {37, 2578, 2748}, {33, 2578, 2749}, {32, 2578, 2750}, {25, 2748, 2751}, {25, 0, 2184},
+	{25, 0, 2651}, {37, 2184, 0}, {33, 0, 2755}, {32, 0, 2756}, {25, 0, 2757}, {37, 0, 2184}, {33, 0, 2759}, {32, 0, 2760},
+	{25, 0, 2761}, {38, 0, 2184}, {37, 0, 2763}, {33, 0, 2764}, {32, 0, 2765}, {25, 0, 2766}, {33, 0, 2724}, {32, 0, 2768},
+	{25, 0, 2769}, {38, 0, 2545}, {37, 0, 2771}, {33, 0, 2772}, {32, 0, 2773}, {25, 0, 2774}, {38, 0, 2526}, {37, 0, 2776},
+	{33, 0, 2777}, {32, 0, 2778}, {25, 0, 2779}, {25, 0, 2683}, {25, 0, 2709}, {6, 2758, 0}, {11, 2758, 0}, {13, 2758, 0},
+	{38, 2420, 0}, {37, 0, 2786}, {33, 0, 2787}, {32, 0, 2788}, {25, 0, 2789}, {6, 2240, 0}, {11, 2240, 0}, {13, 2790, 0},
+	{10, 670, 1}, {9, 2794, 0}, {8, 1, 2795}, {7, 1, 2796}, {8, 1, 800}, {7, 1, 2798}, {13, 2797, 2799}, {9, 202, 0},
+	{8, 1, 2801}, {7, 1, 2802}, {13, 2803, 18}, {11, 2800, 2804}, {8, 1, 673}, {7, 1, 2806}, {13, 2807, 24}, {11, 2808, 30},
+	{6, 2805, 2809}, {5, 51, 0}, {5, 53, 0}, {27, 1, 2794}, {9, 2813, 192}, {8, 1, 2814}, {7, 1, 2815}, {28, 1, 2816},
+	{19, 1, 2817}, {25, 1, 2818}, {27, 1, 799}, {9, 2820, 192}, {8, 1, 2821}, {7, 1, 2822}, {28, 1, 2823}, {19, 1, 2824},
+	{25, 1, 2825}, {13, 2819, 2826}, {28, 1, 206}, {19, 1, 2828}, {25, 1, 2829}, {28, 1, 211}, {19, 1, 2831}, {25, 1, 2832},
+	{13, 2830, 2833}, {11, 2827, 2834}, {27, 1, 670}, {9, 2836, 192}, {8, 1, 2837}, {7, 1, 2838}, {28, 1, 2839}, {19, 1, 2840},
+	{25, 1, 2841}, {28, 1, 195}, {19, 1, 2843}, {25, 1, 2844}, {13, 2842, 2845}, {28, 1, 217}, {19, 1, 2847}, {25, 1, 2848},
+	{28, 1, 19}, {19, 1, 2850}, {25, 1, 2851}, {13, 2849, 2852}, {11, 2846, 2853}, {6, 2835, 2854}, {5, 315, 0}, {5, 379, 0},
+	{11, 1, 811}, {6, 1, 2858}, {40, 1, 2794}, {27, 1, 2860}, {39, 1, 2861}, {9, 2862, 874}, {8, 1, 2863}, {7, 1, 2864},
+	{38, 1, 2865}, {37, 1, 2866}, {33, 1, 2867}, {32, 1, 2868}, {40, 1, 799}, {27, 1, 2870}, {39, 1, 2871}, {9, 2872, 874},
+	{8, 1, 2873}, {7, 1, 2874}, {38, 1, 2875}, {37, 1, 2876}, {33, 1, 2877}, {32, 1, 2878}, {13, 2869, 2879}, {40, 1, 202},
+	{27, 1, 2881}, {39, 1, 2882}, {9, 2883, 874}, {8, 1, 2884}, {7, 1, 2885}, {38, 1, 2886}, {37, 1, 2887}, {33, 1, 2888},
+	{32, 1, 2889}, {13, 2890, 881}, {11, 2880, 2891}, {40, 1, 670}, {27, 1, 2893}, {39, 1, 2894}, {9, 2895, 874}, {8, 1, 2896},
+	{7, 1, 2897}, {38, 1, 2898}, {37, 1, 2899}, {33, 1, 2900}, {32, 1, 2901}, {13, 2902, 903}, {13, 923, 888}, {11, 2903, 2904},
+	{6, 2892, 2905}, {38, 1, 232}, {37, 1, 2907}, {33, 1, 2908}, {32, 1, 2909}, {28, 1, 590}, {38, 1, 2911}, {37, 1, 2912},
+	{33, 1, 2913}, {32, 1, 2914}, {2, 2910, 2915}, {28, 1, 596}, {38, 1, 2917}, {37, 1, 2918}, {33, 1, 2919}, {32, 1, 2920},
+	{28, 1, 601}, {38, 1, 2922}, {37, 1, 2923}, {33, 1, 2924}, {32, 1, 2925}, {2, 2921, 2926}, {1, 2916, 2927}, {28, 1, 608},
+	{38, 1, 2929}, {37, 1, 2930}, {33, 1, 2931}, {32, 1, 2932}, {28, 1, 613}, {38, 1, 2934}, {37, 1, 2935}, {33, 1, 2936},
+	{32, 1, 2937}, {2, 2933, 2938}, {28, 1, 619}, {38, 1, 2940}, {37, 1, 2941}, {33, 1, 2942}, {32, 1, 2943}, {28, 1, 624},
+	{38, 1, 2945}, {37, 1, 2946}, {33, 1, 2947}, {32, 1, 2948}, {2, 2944, 2949}, {1, 2939, 2950}, {0, 2928, 2951}, {37, 192, 1},
+	{32, 2953, 192}, {37, 1, 353}, {2, 1, 1566}, {1, 1, 2956}, {0, 1, 2957}, {2, 1, 1614}, {1, 1, 2959}, {0, 1, 2960},
+	{13, 2958, 2961}, {11, 2958, 2962}, {6, 2958, 2963}, {49, 1, 2181}, {48, 1, 2965}, {45, 1, 2966}, {47, 1, 2967}, {52, 1, 2181},
+	{49, 1, 2969}, {48, 1, 2970}, {45, 1, 2971}, {51, 1, 2972}, {47, 1, 2973}, {50, 1, 2974}, {37, 2968, 2975}, {48, 1, 2181},
+	{45, 1, 2977}, {38, 2978, 2182}, {48, 1, 2969}, {45, 1, 2980}, {51, 1, 2981}, {50, 1, 2982}, {38, 2983, 2182}, {37, 2979, 2984},
+	{45, 1, 2965}, {38, 2967, 2986}, {50, 1, 2973}, {38, 2988, 2986}, {37, 2987, 2989}, {38, 2988, 2182}, {37, 2979, 2991}, {33, 2990, 2992},
+	{32, 2990, 2993}, {25, 2985, 2994}, {13, 2976, 2995}, {11, 2976, 2996}, {6, 2976, 2997}, {16, 2262, 2267}, {54, 1, 2189}, {51, 1, 3000},
+	{50, 1, 3001}, {47, 1, 3001}, {50, 1, 3003}, {5, 3002, 3004}, {28, 3005, 3002}, {54, 1, 2188}, {51, 1, 3007}, {50, 1, 3008},
+	{5, 3009, 3004}, {28, 3010, 3009}, {38, 3006, 3011}, {54, 1, 2290}, {51, 1, 3013}, {50, 1, 3014}, {5, 3015, 3004}, {28, 3016, 3015},
+	{38, 3006, 3017}, {37, 3012, 3018}, {33, 3012, 3019}, {32, 3012, 3020}, {25, 3012, 3021}, {54, 1, 2300}, {51, 1, 3023}, {50, 1, 3024},
+	{5, 3025, 3004}, {28, 3026, 3025}, {38, 3006, 3027}, {37, 3012, 3028}, {33, 3012, 3029}, {32, 3012, 3030}, {25, 3012, 3031}, {13, 3022, 3032},
+	{54, 1, 2310}, {51, 1, 3034}, {50, 1, 3035}, {5, 3036, 3004}, {28, 3037, 3036}, {38, 3006, 3038}, {37, 3012, 3039}, {33, 3012, 3040},
+	{32, 3012, 3041}, {25, 3012, 3042}, {54, 1, 2320}, {51, 1, 3044}, {50, 1, 3045}, {5, 3046, 3004}, {28, 3047, 3046}, {54, 1, 2319},
+	{51, 1, 3049}, {50, 1, 3050}, {5, 3051, 3004}, {28, 3052, 3051}, {38, 3048, 3053}, {38, 3006, 3053}, {37, 3012, 3055}, {33, 3054, 3056},
+	{32, 3054, 3057}, {25, 3012, 3058}, {13, 3043, 3059}, {11, 3033, 3060}, {54, 1, 2336}, {51, 1, 3062}, {50, 1, 3063}, {5, 3064, 3004},
+	{28, 3065, 3064}, {38, 3006, 3066}, {37, 3012, 3067}, {33, 3012, 3068}, {32, 3012, 3069}, {25, 3012, 3070}, {54, 1, 2346}, {51, 1, 3072},
+	{50, 1, 3073}, {5, 3074, 3004}, {28, 3075, 3074}, {38, 3006, 3076}, {37, 3012, 3077}, {33, 3012, 3078}, {32, 3012, 3079}, {25, 3012, 3080},
+	{13, 3071, 3081}, {54, 1, 2356}, {51, 1, 3083}, {50, 1, 3084}, {5, 3085, 3004}, {28, 3086, 3085}, {38, 3006, 3087}, {37, 3012, 3088},
+	{33, 3012, 3089}, {32, 3012, 3090}, {25, 3012, 3091}, {54, 1, 2196}, {51, 1, 3093}, {50, 1, 3094}, {5, 3095, 3004}, {28, 3096, 3095},
+	{51, 1, 2455}, {50, 1, 3098}, {5, 3099, 3004}, {28, 3100, 3099}, {38, 3097, 3101}, {38, 3006, 3101}, {37, 3102, 3103}, {33, 3102, 3104},
+	{32, 3102, 3105}, {25, 3012, 3106}, {13, 3092, 3107}, {11, 3082, 3108}, {6, 3061, 3109}, {5, 2186, 0}, {5, 2545, 0}, {38, 2519, 3112},
+	{37, 2519, 3113}, {33, 2519, 3114}, {32, 2519, 3115}, {25, 2519, 3116}, {15, 1, 97}, {31, 278, 249}, {16, 192, 322}, {15, 192, 3120},
+	{31, 331, 318}, {31, 430, 413}, {15, 1, 505}, {19, 1, 3124}, {15, 1, 513}, {19, 1, 3126}, {2, 3125, 3127}, {15, 1, 522},
+	{19, 1, 3129}, {15, 1, 530}, {19, 1, 3131}, {2, 3130, 3132}, {1, 3128, 3133}, {15, 1, 540}, {19, 1, 3135}, {15, 1, 548},
+	{19, 1, 3137}, {2, 3136, 3138}, {15, 1, 557}, {19, 1, 3140}, {15, 1, 565}, {19, 1, 3142}, {2, 3141, 3143}, {1, 3139, 3144},
+	{0, 3134, 3145}, {1, 3125, 3130}, {1, 3136, 3141}, {0, 3147, 3148}, {13, 3146, 3149}, {0, 3128, 3139}, {0, 3125, 3136}, {13, 3151, 3152},
+	{11, 3150, 3153}, {13, 3134, 3147}, {15, 1, 579}, {19, 1, 3156}, {13, 3128, 3157}, {11, 3155, 3158}, {6, 3154, 3159}, {15, 1, 588},
+	{15, 1, 593}, {2, 3161, 3162}, {15, 1, 599}, {15, 1, 604}, {2, 3164, 3165}, {1, 3163, 3166}, {15, 1, 611}, {15, 1, 616},
+	{2, 3168, 3169}, {15, 1, 622}, {15, 1, 627}, {2, 3171, 3172}, {1, 3170, 3173}, {0, 3167, 3174}, {1, 3161, 3164}, {1, 3168, 3171},
+	{0, 3176, 3177}, {13, 3175, 3178}, {0, 3163, 3170}, {0, 3161, 3168}, {13, 3180, 3181}, {11, 3179, 3182}, {13, 3167, 3176}, {13, 3163, 76},
+	{11, 3184, 3185}, {6, 3183, 3186}, {0, 743, 750}, {37, 1150, 249}, {33, 0, 3189}, {32, 0, 3190}, {37, 192, 328}, {33, 192, 3192},
+	{32, 192, 3193}, {37, 353, 403}, {33, 353, 3195}, {32, 353, 3196}, {38, 403, 379}, {37, 353, 3198}, {33, 353, 3199}, {32, 353, 3200},
+	{4, 3197, 3201}, {38, 1499, 1510}, {37, 1499, 3203}, {33, 1502, 3204}, {32, 1502, 3205}, {4, 1504, 3206}, {32, 1549, 1558}, {38, 1, 76},
+	{37, 1, 3209}, {33, 1, 3210}, {32, 1, 3211}, {38, 608, 734}, {37, 608, 3213}, {33, 608, 3214}, {32, 608, 3215}, {38, 608, 735},
+	{37, 608, 3217}, {33, 608, 3218}, {32, 608, 3219}, {2, 3216, 3220}, {1, 2044, 3221}, {0, 1980, 3222}, {0, 1970, 1989}, {28, 2551, 2585},
+	{28, 2552, 2585}, {38, 3225, 3226}, {37, 2551, 3227}, {33, 2551, 3228}, {32, 2551, 3229}, {25, 3225, 3230},
 }
 
 // tryUnitNodes adds the passes of step.Job.TryStep to the script.
@@ -1077,29 +1080,29 @@ func (t *tracer) tryPlain() {
 
 // tryStops adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryStops() {
-	if t.block.guards[2878] { // ((UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[0]) == float64(0))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[1]) == float64(0))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[2]) == float64(0))))))) || (!UnevenZ && StopsAtMeshes))))))
+	if t.block.guards[2810] { // ((UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[0]) == float64(0))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[1]) == float64(0))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[2]) == float64(0))))))) || (!UnevenZ && StopsAtMeshes))))))
 		t.add(tryStops1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
-	if t.block.guards[2879] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[2811] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blend1()
 	}
 	t.blend0()
 	t.add(tryStops4Pass)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[2880] { // UnitNodes && CarriesTime
+	if t.block.guards[2812] { // UnitNodes && CarriesTime
 		t.blend1()
 	}
 	t.blend0()
 	t.add(tryStops7Pass)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[2880] { // UnitNodes && CarriesTime
+	if t.block.guards[2812] { // UnitNodes && CarriesTime
 		t.blend1()
 	}
 	t.blend0()
 	t.add(tryStops10Pass)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[2880] { // UnitNodes && CarriesTime
+	if t.block.guards[2812] { // UnitNodes && CarriesTime
 		t.blend1()
 	}
 	t.blend0()
@@ -1129,7 +1132,7 @@ func (t *tracer) tryLonLat() {
 
 // tryAdaptive adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryAdaptive() {
-	if t.block.guards[849] { // (UnevenX || ((UnevenY || UnevenZ)))
+	if t.block.guards[866] { // (UnevenX || ((UnevenY || UnevenZ)))
 		t.add(tryAdaptive1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1211,7 +1214,7 @@ func (t *tracer) tryTubes() {
 
 // tryAny adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryAny() {
-	if t.block.guards[2923] { // ((UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))) || (!CutsAtSection && Adaptive))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || !bool(float64(job.Section.Normal[0]) == float64(0)))) || (!CutsAtSection && Adaptive))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || !bool(float64(job.Section.Normal[1]) == float64(0)))) || (!CutsAtSection && Adaptive))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || !bool(float64(job.Section.Normal[2]) == float64(0)))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || StopsAtMeshes)))))))))))
+	if t.block.guards[2855] { // ((UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))) || (!CutsAtSection && Adaptive))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || !bool(float64(job.Section.Normal[0]) == float64(0)))) || (!CutsAtSection && Adaptive))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || !bool(float64(job.Section.Normal[1]) == float64(0)))) || (!CutsAtSection && Adaptive))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || !bool(float64(job.Section.Normal[2]) == float64(0)))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || StopsAtMeshes)))))))))))
 		t.add(tryAny1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1225,7 +1228,7 @@ func (t *tracer) tryAny() {
 	if t.block.guards[269] { // (CarriesTube || ((CarriesTwist || CarriesIntegrals)))
 		t.add(tryAny5Pass)
 	}
-	if t.block.guards[2879] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[2811] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blend1()
 	}
 	t.blend0()
@@ -1249,7 +1252,7 @@ func (t *tracer) tryAny() {
 	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny12Pass)
 	}
-	if t.block.guards[2924] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1275,7 +1278,7 @@ func (t *tracer) tryAny() {
 	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny19Pass)
 	}
-	if t.block.guards[2924] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1301,7 +1304,7 @@ func (t *tracer) tryAny() {
 	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny26Pass)
 	}
-	if t.block.guards[2924] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1327,7 +1330,7 @@ func (t *tracer) tryAny() {
 	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny33Pass)
 	}
-	if t.block.guards[2924] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1353,7 +1356,7 @@ func (t *tracer) tryAny() {
 	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny40Pass)
 	}
-	if t.block.guards[2924] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1376,7 +1379,7 @@ func (t *tracer) tryAny() {
 	if t.block.guards[301] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[2924] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1399,7 +1402,7 @@ func (t *tracer) tryAny() {
 	if t.block.guards[376] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryAny54Pass)
 	}
-	if t.block.guards[2925] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[2857] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
 	if t.block.guards[353] { // !Adaptive
@@ -1425,7 +1428,7 @@ func (t *tracer) tryAny() {
 	if t.block.guards[376] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryAny61Pass)
 	}
-	if t.block.guards[2925] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[2857] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
 	if t.block.guards[353] { // !Adaptive
@@ -1451,7 +1454,7 @@ func (t *tracer) tryAny() {
 	if t.block.guards[376] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryAny68Pass)
 	}
-	if t.block.guards[2925] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[2857] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
 	if t.block.guards[353] { // !Adaptive
@@ -1470,7 +1473,7 @@ func (t *tracer) tryAny() {
 
 // tryPolar adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryPolar() {
-	if t.block.guards[2927] { // (UnevenX || ((UnevenY || ((UnevenZ || ((Spherical || Cylindrical)))))))
+	if t.block.guards[2859] { // (UnevenX || ((UnevenY || ((UnevenZ || ((Spherical || Cylindrical)))))))
 		t.add(tryPolar1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1491,7 +1494,7 @@ func (t *tracer) tryPolar() {
 
 // tryCurvilinear adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryCurvilinear() {
-	if t.block.guards[849] { // (UnevenX || ((UnevenY || UnevenZ)))
+	if t.block.guards[866] { // (UnevenX || ((UnevenY || UnevenZ)))
 		t.add(tryCurvilinear1Pass)
 	}
 	t.shape(&t.block.line.State.At.Cell)
@@ -1522,13 +1525,13 @@ func (t *tracer) tryCurvilinear() {
 
 // tryWarped adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryWarped() {
-	if t.block.guards[2974] { // ((UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || !bool(float64(job.Section.Normal[0]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || !bool(float64(job.Section.Normal[1]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && ((Spherical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Spherical && ((Cylindrical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Cylindrical && ((Curvilinear && StopsAtMeshes) || (!Curvilinear && (Mapped || StopsAtMeshes)))))))))))))
+	if t.block.guards[2906] { // ((UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || !bool(float64(job.Section.Normal[0]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || !bool(float64(job.Section.Normal[1]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && ((Spherical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Spherical && ((Cylindrical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Cylindrical && ((Curvilinear && StopsAtMeshes) || (!Curvilinear && (Mapped || StopsAtMeshes)))))))))))))
 		t.add(tryWarped1Pass)
 	}
-	if t.block.guards[1011] { // Curvilinear
+	if t.block.guards[1028] { // Curvilinear
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[3020] { // ((PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || Unsteady)))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[2].Nodes) > float32(1))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[1].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))) || (!PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[0].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1)))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || ((bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))))))
+	if t.block.guards[2952] { // ((PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || Unsteady)))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[2].Nodes) > float32(1))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[1].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))) || (!PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[0].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1)))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || ((bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))))))
 		t.add(tryWarped2Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1542,7 +1545,7 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[269] { // (CarriesTube || ((CarriesTwist || CarriesIntegrals)))
 		t.add(tryWarped6Pass)
 	}
-	if t.block.guards[2879] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[2811] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blend1()
 	}
 	t.blend0()
@@ -1553,16 +1556,16 @@ func (t *tracer) tryWarped() {
 		t.blend1()
 	}
 	t.add(tryWarped9Pass)
-	if t.block.guards[1164] { // Curvilinear && Adaptive
+	if t.block.guards[1181] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1011] { // Curvilinear
+	if t.block.guards[1028] { // Curvilinear
 		t.add(tryWarped10Pass)
 	}
-	if t.block.guards[1164] { // Curvilinear && Adaptive
+	if t.block.guards[1181] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[3022] { // ((Spherical && (!Curvilinear || Adaptive)) || (!Spherical && Adaptive))
+	if t.block.guards[2954] { // ((Spherical && (!Curvilinear || Adaptive)) || (!Spherical && Adaptive))
 		t.add(tryWarped11Pass)
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1578,7 +1581,7 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped15Pass)
 	}
-	if t.block.guards[2924] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1590,16 +1593,16 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[298] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1148] { // (Curvilinear || Adaptive)
+	if t.block.guards[1165] { // (Curvilinear || Adaptive)
 		t.add(tryWarped18Pass)
 	}
-	if t.block.guards[1164] { // Curvilinear && Adaptive
+	if t.block.guards[1181] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1011] { // Curvilinear
+	if t.block.guards[1028] { // Curvilinear
 		t.add(tryWarped19Pass)
 	}
-	if t.block.guards[1164] { // Curvilinear && Adaptive
+	if t.block.guards[1181] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1616,7 +1619,7 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped24Pass)
 	}
-	if t.block.guards[2924] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1628,16 +1631,16 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[298] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1148] { // (Curvilinear || Adaptive)
+	if t.block.guards[1165] { // (Curvilinear || Adaptive)
 		t.add(tryWarped27Pass)
 	}
-	if t.block.guards[1164] { // Curvilinear && Adaptive
+	if t.block.guards[1181] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1011] { // Curvilinear
+	if t.block.guards[1028] { // Curvilinear
 		t.add(tryWarped28Pass)
 	}
-	if t.block.guards[1164] { // Curvilinear && Adaptive
+	if t.block.guards[1181] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1654,7 +1657,7 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped33Pass)
 	}
-	if t.block.guards[2924] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1666,16 +1669,16 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[298] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1148] { // (Curvilinear || Adaptive)
+	if t.block.guards[1165] { // (Curvilinear || Adaptive)
 		t.add(tryWarped36Pass)
 	}
-	if t.block.guards[1164] { // Curvilinear && Adaptive
+	if t.block.guards[1181] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1011] { // Curvilinear
+	if t.block.guards[1028] { // Curvilinear
 		t.add(tryWarped37Pass)
 	}
-	if t.block.guards[1164] { // Curvilinear && Adaptive
+	if t.block.guards[1181] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1692,7 +1695,7 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped42Pass)
 	}
-	if t.block.guards[2924] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1704,16 +1707,16 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[298] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1148] { // (Curvilinear || Adaptive)
+	if t.block.guards[1165] { // (Curvilinear || Adaptive)
 		t.add(tryWarped45Pass)
 	}
-	if t.block.guards[1164] { // Curvilinear && Adaptive
+	if t.block.guards[1181] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1011] { // Curvilinear
+	if t.block.guards[1028] { // Curvilinear
 		t.add(tryWarped46Pass)
 	}
-	if t.block.guards[1164] { // Curvilinear && Adaptive
+	if t.block.guards[1181] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1730,7 +1733,7 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped51Pass)
 	}
-	if t.block.guards[2924] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1742,16 +1745,16 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[298] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1148] { // (Curvilinear || Adaptive)
+	if t.block.guards[1165] { // (Curvilinear || Adaptive)
 		t.add(tryWarped54Pass)
 	}
-	if t.block.guards[1164] { // Curvilinear && Adaptive
+	if t.block.guards[1181] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1011] { // Curvilinear
+	if t.block.guards[1028] { // Curvilinear
 		t.add(tryWarped55Pass)
 	}
-	if t.block.guards[1164] { // Curvilinear && Adaptive
+	if t.block.guards[1181] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1765,7 +1768,7 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[301] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[2924] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[192] { // Adaptive
@@ -1775,7 +1778,7 @@ func (t *tracer) tryWarped() {
 		t.blend1()
 	}
 	t.add(tryWarped63Pass)
-	if t.block.guards[1338] { // Curvilinear && !Adaptive
+	if t.block.guards[1355] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[353] { // !Adaptive
@@ -1792,7 +1795,7 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[376] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryWarped68Pass)
 	}
-	if t.block.guards[2925] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[2857] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
 	if t.block.guards[353] { // !Adaptive
@@ -1804,10 +1807,10 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[382] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[3023] { // (Curvilinear || !Adaptive)
+	if t.block.guards[2955] { // (Curvilinear || !Adaptive)
 		t.add(tryWarped71Pass)
 	}
-	if t.block.guards[1338] { // Curvilinear && !Adaptive
+	if t.block.guards[1355] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[353] { // !Adaptive
@@ -1824,7 +1827,7 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[376] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryWarped76Pass)
 	}
-	if t.block.guards[2925] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[2857] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
 	if t.block.guards[353] { // !Adaptive
@@ -1836,10 +1839,10 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[382] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[3023] { // (Curvilinear || !Adaptive)
+	if t.block.guards[2955] { // (Curvilinear || !Adaptive)
 		t.add(tryWarped79Pass)
 	}
-	if t.block.guards[1338] { // Curvilinear && !Adaptive
+	if t.block.guards[1355] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[353] { // !Adaptive
@@ -1856,7 +1859,7 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[376] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryWarped84Pass)
 	}
-	if t.block.guards[2925] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[2857] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
 	if t.block.guards[353] { // !Adaptive
@@ -1869,32 +1872,54 @@ func (t *tracer) tryWarped() {
 		t.blend1()
 	}
 	t.add(tryWarped87Pass)
-	if t.block.guards[1011] { // Curvilinear
+	if t.block.guards[1028] { // Curvilinear
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryWarped88Pass)
 	t.land(&t.block.landMove)
 	t.add(tryWarped89Pass)
-	if t.block.guards[2077] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[1865] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[3032] { // ((UnevenX && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))) || (!UnevenX && ((UnevenY && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))) || (!UnevenY && ((UnevenZ && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))) || (!UnevenZ && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && CutsAtSection) || (!Spherical && ((Cylindrical && CutsAtSection) || (!Cylindrical && ((Curvilinear && CutsAtSection) || (!Curvilinear && ((Mapped && CutsAtSection) || (!Mapped && (StopsClosed || CutsAtSection)))))))))))))))))))))
+	if t.block.guards[2964] { // ((UnevenX && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))) || (!UnevenX && ((UnevenY && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))) || (!UnevenY && ((UnevenZ && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))) || (!UnevenZ && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && CutsAtSection) || (!Spherical && ((Cylindrical && CutsAtSection) || (!Cylindrical && ((Curvilinear && CutsAtSection) || (!Curvilinear && ((Mapped && CutsAtSection) || (!Mapped && (StopsClosed || CutsAtSection)))))))))))))))))))))
 		t.add(tryWarped90Pass)
 	}
-	if t.block.guards[2077] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[1865] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryWarped91Pass)
-	if t.block.guards[2077] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2088] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+		t.shape(&t.block.line.State.At.Cell)
+	}
+	if t.block.guards[2065] { // CutsAtSection && CurvedSection && Adaptive
+		t.add(tryWarped92Pass)
+	}
+	if t.block.guards[2088] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+		t.shape(&t.block.line.State.At.Cell)
+	}
+	if t.block.guards[724] { // CutsAtSection && Adaptive
+		t.add(tryWarped93Pass)
+	}
+	if t.block.guards[2088] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+		t.shape(&t.block.line.State.At.Cell)
+	}
+	if t.block.guards[724] { // CutsAtSection && Adaptive
+		t.add(tryWarped94Pass)
+	}
+	if t.block.guards[2088] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+		t.shape(&t.block.shapeCell)
+	}
+	t.add(tryWarped95Pass)
+	if t.block.guards[1865] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	if t.block.guards[56] { // CutsAtSection
-		t.add(tryWarped92Pass)
+		t.add(tryWarped96Pass)
 	}
-	if t.block.guards[2077] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[1865] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.shapeCell)
 	}
-	t.add(tryWarped93Pass)
+	t.add(tryWarped97Pass)
 }
 
 // due adds the passes of step.Job.Due to the script.
@@ -1909,52 +1934,52 @@ func (t *tracer) signedSlot() {
 
 // tryRecord adds the passes of step.Job.TryRecord to the script.
 func (t *tracer) tryRecord() {
-	if t.block.guards[3066] { // ((UnevenX && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenX && ((UnevenY && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenY && ((UnevenZ && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenZ && ((LonLat && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))))))))
+	if t.block.guards[2998] { // ((UnevenX && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenX && ((UnevenY && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenY && ((UnevenZ && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenZ && ((LonLat && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))))))))
 		t.add(tryRecord1Pass)
 	}
-	if t.block.guards[2255] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[2186] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.visit(&t.block.line.State.At.Offset)
 	}
-	if t.block.guards[3067] { // ((CarriesTime && KeepsT) || (!CarriesTime && (KeepsT || KeepsTime)))
+	if t.block.guards[2999] { // ((CarriesTime && KeepsT) || (!CarriesTime && (KeepsT || KeepsTime)))
 		t.add(tryRecord2Pass)
 	}
-	if t.block.guards[1011] { // Curvilinear
+	if t.block.guards[1028] { // Curvilinear
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[3178] { // ((UnevenX && ((UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))))))))))))))))
+	if t.block.guards[3110] { // ((UnevenX && ((UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))))))))))))))))
 		t.add(tryRecord3Pass)
 	}
-	if t.block.guards[3179] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3111] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.blend1()
 	}
-	if t.block.guards[2531] { // !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[2462] { // !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.blend0()
 	}
-	if t.block.guards[3179] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3111] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord5Pass)
 	}
-	if t.block.guards[2532] { // Unsteady && !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[2463] { // Unsteady && !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.blend1()
 	}
-	if t.block.guards[2255] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[2186] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord6Pass)
 	}
-	if t.block.guards[2588] { // UnitNodes && KeepsVorticity
+	if t.block.guards[2519] { // UnitNodes && KeepsVorticity
 		t.differences1()
 	}
-	if t.block.guards[2620] { // !UnitNodes && KeepsVorticity
+	if t.block.guards[2551] { // !UnitNodes && KeepsVorticity
 		t.differences0()
 	}
-	if t.block.guards[3185] { // ((LonLat && UnitNodes && KeepsVorticity) || (!LonLat && ((Spherical && UnitNodes && KeepsVorticity) || (!Spherical && ((Cylindrical && UnitNodes && KeepsVorticity) || (!Cylindrical && ((Curvilinear && UnitNodes && KeepsVorticity) || (!Curvilinear && ((Mapped && UnitNodes && KeepsVorticity) || (!Mapped && UnitNodes && KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))))))))
+	if t.block.guards[3117] { // ((LonLat && UnitNodes && KeepsVorticity) || (!LonLat && ((Spherical && UnitNodes && KeepsVorticity) || (!Spherical && ((Cylindrical && UnitNodes && KeepsVorticity) || (!Cylindrical && ((Curvilinear && UnitNodes && KeepsVorticity) || (!Curvilinear && ((Mapped && UnitNodes && KeepsVorticity) || (!Mapped && UnitNodes && KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))))))))
 		t.add(tryRecord8Pass)
 	}
-	if t.block.guards[2647] { // Unsteady && !UnitNodes && KeepsVorticity
+	if t.block.guards[2578] { // Unsteady && !UnitNodes && KeepsVorticity
 		t.differences1()
 	}
-	if t.block.guards[2255] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[2186] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord9Pass)
 	}
-	if t.block.guards[2827] { // !LonLat && !Spherical && !Cylindrical && Curvilinear && KeepsVorticity
+	if t.block.guards[2758] { // !LonLat && !Spherical && !Cylindrical && Curvilinear && KeepsVorticity
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	t.add(tryRecord10Pass)

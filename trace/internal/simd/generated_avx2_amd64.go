@@ -817,6 +817,26 @@ func tryWarped92AVX2(b *block)
 //go:noescape
 func tryWarped93AVX2(b *block)
 
+// tryWarped94AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped94AVX2(b *block)
+
+// tryWarped95AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped95AVX2(b *block)
+
+// tryWarped96AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped96AVX2(b *block)
+
+// tryWarped97AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped97AVX2(b *block)
+
 // due1AVX2 is a pass of step.Job.Due.
 //
 //go:noescape

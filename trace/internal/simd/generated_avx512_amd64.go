@@ -817,6 +817,26 @@ func tryWarped92AVX512(b *block)
 //go:noescape
 func tryWarped93AVX512(b *block)
 
+// tryWarped94AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped94AVX512(b *block)
+
+// tryWarped95AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped95AVX512(b *block)
+
+// tryWarped96AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped96AVX512(b *block)
+
+// tryWarped97AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped97AVX512(b *block)
+
 // due1AVX512 is a pass of step.Job.Due.
 //
 //go:noescape
