@@ -763,6 +763,7 @@ INLINE double Point_dot(Point p, Point q);
 INLINE Point Point_cross(Point p, Point q);
 INLINE double Point_Largest(Point p);
 INLINE Change Change_plusTimes(Change* c, Change* other, float times);
+INLINE void Change_lerp(Change* c, Change* from, Change* to, float part);
 INLINE Change Change_times(Change* c, float times);
 INLINE bool Job_finiteChange(Job* job, Change* c);
 INLINE void Sampler_read(Sampler* s, Job* job, bool careful);
@@ -3097,6 +3098,9 @@ INLINE Trial Job_between(Job* job, Trial* from, Trial* to, float part) {
   if ((part == 0x1p+00f)) {
     return (*to);
   }
+  if ((part == 0x0p+00f)) {
+    return (*from);
+  }
   Trial trial = Trial{lerp(from->Size, to->Size, part), Vector_plusTimes(from->Move, Vector_minus(to->Move, from->Move), part)};
   trial.Way = Vector_plusTimes(from->Way, Vector_minus(to->Way, from->Way), part);
   UNROLL
@@ -3107,8 +3111,7 @@ INLINE Trial Job_between(Job* job, Trial* from, Trial* to, float part) {
     }
   }
   if (Job_Uses(job, 469762048ul)) {
-    Change apart = Change_plusTimes(&to->Change, (&from->Change), (-0x1p+00f));
-    trial.Change = Change_plusTimes(&from->Change, (&apart), part);
+    Change_lerp(&trial.Change, (&from->Change), (&to->Change), part);
   }
   return trial;
 }
@@ -4177,6 +4180,23 @@ INLINE Change Change_plusTimes(Change* c, Change* other, float times) {
   return Change{Tube_plusTimes(&c->Tube, (&other->Tube), times), fma32(other->Twist, times, c->Twist), Vector_plusTimes(c->Integrals, other->Integrals, times)};
 }
 
+INLINE void Change_lerp(Change* c, Change* from, Change* to, float part) {
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      {
+        auto &left0 = c->Tube[0l][a]; auto right0 = lerp(from->Tube[0l][a], to->Tube[0l][a], part);
+        auto &left1 = c->Tube[1l][a]; auto right1 = lerp(from->Tube[1l][a], to->Tube[1l][a], part);
+        left0 = right0;
+        left1 = right1;
+      }
+      c->Integrals[a] = lerp(from->Integrals[a], to->Integrals[a], part);
+    }
+  }
+  c->Twist = lerp(from->Twist, to->Twist, part);
+}
+
 INLINE Change Change_times(Change* c, float times) {
   return Change{Tube{{Vector_times(c->Tube[0l], times), Vector_times(c->Tube[1l], times)}}, float((c->Twist * times)), Vector_times(c->Integrals, times)};
 }
@@ -5038,7 +5058,8 @@ INLINE Passage Job_alongTangent(Job* job, Line* line, Vector move) {
     left0 = right0;
     left1 = right1;
   }
-  Passage p = Job_passage(job, line, short_, (&Landing{Position{at->Cell, Vector_plus(at->Offset, short_)}}));
+  Landing landing = Landing{Position{at->Cell, Vector_plus(at->Offset, short_)}};
+  Passage p = Job_passage(job, line, short_, (&landing));
   return Passage{p.Distance, double((p.Gain * 0x1p+04))};
 }
 

@@ -21,14 +21,16 @@ func (job *Job) between(from, to *Trial, part float32) Trial {
 	if part == 1 {
 		return *to
 	}
+	if part == 0 {
+		return *from
+	}
 	trial := Trial{Size: lerp(from.Size, to.Size, part), Move: from.Move.plusTimes(to.Move.minus(from.Move), part)}
 	trial.Way = from.Way.plusTimes(to.Way.minus(from.Way), part)
 	for i := range carriedValues {
 		trial.Gains[i] = lerp(from.Gains[i], to.Gains[i], part)
 	}
 	if job.Uses(Payloads) {
-		apart := to.Change.plusTimes(&from.Change, -1)
-		trial.Change = from.Change.plusTimes(&apart, part)
+		trial.Change.lerp(&from.Change, &to.Change, part)
 	}
 	return trial
 }

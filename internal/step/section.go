@@ -99,7 +99,8 @@ func (job *Job) passageOf(line *Line, move Vector) Passage {
 func (job *Job) alongTangent(line *Line, move Vector) Passage {
 	const part = 0x1p-4
 	at, short := &line.State.At, move.times(part)
-	p := job.passage(line, short, &Landing{At: Position{at.Cell, at.Offset.plus(short)}})
+	landing := Landing{At: Position{at.Cell, at.Offset.plus(short)}}
+	p := job.passage(line, short, &landing)
 	return Passage{p.Distance, float64(p.Gain * (1 / part))}
 }
 

@@ -121,7 +121,13 @@ func (c *CPU) run(ctx context.Context, job *step.Job, batch Batch, from, to int,
 	}
 	err = parallel.For(ctx, c.threads, len(c.lines), 2048, func(first, end int) error {
 		for i := first; i < end; i++ {
-			if c.lines[i] = batch.Line(job, from+i); len(c.payloads) > 0 {
+			if i > first && batch.Seeds != nil && (from+i)%job.Halves() == 1 { // the halves differ only in their way
+				c.lines[i] = c.lines[i-1]
+				c.lines[i].Size *= -1
+			} else {
+				c.lines[i] = batch.Line(job, from+i)
+			}
+			if len(c.payloads) > 0 {
 				c.payloads[i] = batch.Payload(from + i)
 			}
 			if job.Uses(step.Keeps) {
