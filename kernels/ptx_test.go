@@ -12,8 +12,10 @@ import (
 var inexact = regexp.MustCompile(
 	`\b((add|sub|mul)(\.sat)?\.f(32|64)|(fma|mad)\.\S*f(32|64)|\S*\.(approx|ftz|full)\b\S*)`)
 
+var tracing = []string{"rounds", "tries", "warped", "maps", "plain", "plain_maps"}
+
 func TestPTXRoundsEveryOperation(t *testing.T) {
-	for _, name := range []string{"rounds", "tries", "warped", "maps", "plain", "plain_maps"} {
+	for _, name := range tracing {
 		ptx := PTX(name)
 		if found := inexact.FindString(strings.ReplaceAll(ptx, "fma.rn.f32", "")); found != "" {
 			t.Errorf("%s.ptx has %s", name, found)
@@ -28,7 +30,7 @@ func TestPTXRoundsEveryOperation(t *testing.T) {
 }
 
 func TestPTXNeedsNoNewerDriverThanThatOfCUDA12(t *testing.T) {
-	for _, name := range []string{"rounds", "tries", "warped", "maps", "plain", "plain_maps", "support", "checksum", "gather"} {
+	for _, name := range append(tracing, "support", "checksum", "gather") {
 		if ptx := PTX(name); !strings.Contains(ptx, "\n.version 8.0\n") || strings.Contains(ptx, "used_bytes_mask") {
 			t.Errorf("%s.ptx is not of version 8.0; make ptx marks it so", name)
 		}

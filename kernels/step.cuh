@@ -1583,8 +1583,9 @@ INLINE bool Job_TryStep(Job* job, Line* line, Payload* payload, Sampler* s, Try*
     Verdict verdict = Job_judge(job, line, plan, trial);
     if (Job_Uses(job, 1099511627776ul)) {
       common = ((common && Vector_finite(trial->Error)) && ((!verdict.Accepted) || (!verdict.Lost)));
-      common = (common && (!Job_grazesFace(job, at, Job_velocity(job, try_), trial)));
-      common = (common && (!(Job_Uses(job, 34359738368ul) && (Job_sectionApex(job, line, Job_velocity(job, try_), trial, (&landing)) < 0x1p+00f))));
+      Vector velocity = Job_velocity(job, try_);
+      common = (common && (!Job_grazesFace(job, at, velocity, trial)));
+      common = (common && ((!Job_Uses(job, 34359738368ul)) || (Job_sectionApex(job, line, velocity, trial, (&landing)) == 0x1p+00f)));
     }
     else {
       {
@@ -4185,12 +4186,8 @@ INLINE void Change_lerp(Change* c, Change* from, Change* to, float part) {
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
-      {
-        auto &left0 = c->Tube[0l][a]; auto right0 = lerp(from->Tube[0l][a], to->Tube[0l][a], part);
-        auto &left1 = c->Tube[1l][a]; auto right1 = lerp(from->Tube[1l][a], to->Tube[1l][a], part);
-        left0 = right0;
-        left1 = right1;
-      }
+      c->Tube[0l][a] = lerp(from->Tube[0l][a], to->Tube[0l][a], part);
+      c->Tube[1l][a] = lerp(from->Tube[1l][a], to->Tube[1l][a], part);
       c->Integrals[a] = lerp(from->Integrals[a], to->Integrals[a], part);
     }
   }
@@ -4198,7 +4195,8 @@ INLINE void Change_lerp(Change* c, Change* from, Change* to, float part) {
 }
 
 INLINE Change Change_times(Change* c, float times) {
-  return Change{Tube{{Vector_times(c->Tube[0l], times), Vector_times(c->Tube[1l], times)}}, float((c->Twist * times)), Vector_times(c->Integrals, times)};
+  Tube tube = Tube{{Vector_times(c->Tube[0l], times), Vector_times(c->Tube[1l], times)}};
+  return Change{tube, float((c->Twist * times)), Vector_times(c->Integrals, times)};
 }
 
 INLINE bool Job_finiteChange(Job* job, Change* c) {

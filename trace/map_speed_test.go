@@ -20,8 +20,9 @@ func BenchmarkQ(b *testing.B) {
 	}
 	defer tracer.Close()
 	seeds := trace.Grid(400, 400, 1).Within(xyz(-2.25, -2.25, 0), xyz(2.25, 2.25, 0))
+	options := trace.Options{Check: trace.CheckOff}
 	for b.Loop() {
-		if _, _, err := tracer.Map(b.Context(), seeds, []string{"q"}, trace.Options{Check: trace.CheckOff}); err != nil {
+		if _, _, err := tracer.Map(b.Context(), seeds, []string{"q"}, options); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -179,7 +179,7 @@ func (o Options) Validate() error {
 		return badoption.Errorf("the crossings are %d; they need a section, and must lie between 1 and %d",
 			o.Crossings, MaxSteps-1)
 	case o.Section != nil && o.Every > 1:
-		return badoption.Errorf("a section keeps only crossings and ends, so it cannot go with every %d points", o.Every)
+		return badoption.Errorf("a section keeps only crossings and ends, and not every %d points", o.Every)
 	case o.Section != nil && !placesPlane(o.Section.Point, o.Section.Normal):
 		return badoption.Errorf("a section needs a finite point, and a finite normal that is not zero")
 	case len(o.StopAt)+len(o.Solids) > MaxMeshes || slices.Contains(o.StopAt, nil) || slices.Contains(o.Solids, nil):

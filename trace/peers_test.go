@@ -169,7 +169,8 @@ func TestQOfTheChargesAgreesWithSciPy(t *testing.T) {
 		count = 3000
 	}
 	source, _ := flow.Analytic("charges", [3]int{129, 129, 65})
-	j := job{source: testfield.Load(t, source), seeds: trace.Random(count).Within(xyz(-2.25, -2.25, 0), xyz(2.25, 2.25, 0))}
+	bottom := trace.Random(count).Within(xyz(-2.25, -2.25, 0), xyz(2.25, 2.25, 0))
+	j := job{source: testfield.Load(t, source), seeds: bottom}
 	var args []string
 	for _, seed := range j.mapOf(t, "length").Seeds {
 		args = append(args, fmt.Sprintf("%v,%v", seed.X, seed.Y))
@@ -185,7 +186,7 @@ func TestQOfTheChargesAgreesWithSciPy(t *testing.T) {
 		}
 		median, high, worst := quantiles(all)
 		ofSquashed, _, _ := quantiles(append(squashed, 0, math.Inf(1))) // which leave a median as it is
-		t.Logf("at a step of %g cell (0 is the default): median %.2g, 99%% %.2g, worst %.2g; median %.2g of %d over 100",
+		t.Logf("step %g cell (0 is the default): median %.2g, 99%% %.2g, worst %.2g; median %.2g of %d over 100",
 			cells, median, high, worst, ofSquashed, len(squashed))
 		if cells == 0 && (slices.ContainsFunc(all, math.IsNaN) || !(median < 0.005 && high < 0.5)) {
 			t.Error("Q is too far from SciPy's")

@@ -48,7 +48,8 @@ func TestCrossingsLieOnTheLineAndThePlane(t *testing.T) {
 }
 
 func TestEachPeriodHasASection(t *testing.T) {
-	wedge := testfield.WarpedGrids()["wedge"]
+	const third = 2 * math.Pi / 3
+	grids, wedge, wrapsX := testfield.Grids(), testfield.WarpedGrids()["wedge"], [3]trace.Period{trace.PeriodicDup}
 	arctic := testfield.Stereographic(41, 41, testfield.Span(1, 0, 0))
 	arctic.Radius = 1
 	spin := func(p r3.Vector, _ float64) r3.Vector { return xyz(-p.Y, p.X, 0) }
@@ -60,21 +61,18 @@ func TestEachPeriodHasASection(t *testing.T) {
 		level, first, next float64
 		periodic           [3]trace.Period
 	}{
-		"a box": {
-			formula(testfield.Grids()["uneven"], along), xyz(0, 0, 0), 0, 100, -12, -16, [3]trace.Period{trace.PeriodicDup},
-		},
-		"a seed on it": {
-			formula(testfield.Grids()["uniform"], along), xyz(8, 0, 0), 0, -8, -8, -16, [3]trace.Period{trace.PeriodicDup},
-		},
-		"a wedge": {native(wedge, spin), xyz(3, 0.1, 0), 1, 0, 2 * math.Pi / 3, 2 * math.Pi / 3, [3]trace.Period{1: trace.Periodic}},
-		"a globe": {native(globe(), spin), xyz(20, 30, 0), 0, -10, 350, 360, [3]trace.Period{}},
-		"a map":   {native(arctic, spin), xyz(20, 75, 0), 0, 540 - 1e-3, 180 - 1e-3, 0, [3]trace.Period{}},
+		"a box":        {formula(grids["uneven"], along), xyz(0, 0, 0), 0, 100, -12, -16, wrapsX},
+		"a seed on it": {formula(grids["uniform"], along), xyz(8, 0, 0), 0, -8, -8, -16, wrapsX},
+		"a wedge":      {native(wedge, spin), xyz(3, 0.1, 0), 1, 0, third, third, [3]trace.Period{1: trace.Periodic}},
+		"a globe":      {native(globe(), spin), xyz(20, 30, 0), 0, -10, 350, 360, [3]trace.Period{}},
+		"a map":        {native(arctic, spin), xyz(20, 75, 0), 0, 540 - 1e-3, 180 - 1e-3, 0, [3]trace.Period{}},
 	} {
 		var normal [3]float64
 		normal[c.axis] = 1
 		section := flow.Section{Normal: xyz(normal[0], normal[1], normal[2])}
 		section.Point = section.Normal.Mul(c.level)
-		options := trace.Options{Section: &section, Crossings: 4, Periodic: c.periodic, Wide: true, Check: trace.CheckAll}
+		options := trace.Options{Section: &section, Crossings: 4, Periodic: c.periodic, Wide: true}
+		options.Check = trace.CheckAll
 		l := job{source: c.source, seeds: trace.Points(c.seed), options: options}.run(t).lines[0]
 		sense := math.Copysign(1, c.next)
 		if !slices.Equal(l.crossings(), []float64{0, sense, sense, sense, sense}) || l.Points[0] != c.seed {
@@ -91,10 +89,12 @@ func TestEachPeriodHasASection(t *testing.T) {
 func TestALineThatOnlyNearsTheSectionDoesNotCross(t *testing.T) {
 	saddle := func(p r3.Vector, _ float64) r3.Vector { return xyz(1, 0.3-p.Y, 0) }
 	options := trace.Options{
-		Section: &flow.Section{Point: xyz(0, 0.3, 0), Normal: xyz(0, 1, 0)}, Periodic: [3]trace.Period{trace.PeriodicDup},
+		Section:  &flow.Section{Point: xyz(0, 0.3, 0), Normal: xyz(0, 1, 0)},
+		Periodic: [3]trace.Period{trace.PeriodicDup},
 	}
 	seeds := trace.Points(xyz(0, 3, 0), xyz(0, -2, 1), xyz(0, 0.3, 0))
-	for _, l := range (job{source: formula(testfield.Grids()["uniform"], saddle), seeds: seeds, options: options}).run(t).lines {
+	j := job{source: formula(testfield.Grids()["uniform"], saddle), seeds: seeds, options: options}
+	for _, l := range j.run(t).lines {
 		if !slices.Equal(l.crossings(), []float64{0, 0}) || !slices.Equal(l.Steps, []int{0, 1000}) {
 			t.Errorf("the line is %+v", l)
 		}
@@ -103,7 +103,8 @@ func TestALineThatOnlyNearsTheSectionDoesNotCross(t *testing.T) {
 
 // Between two points of a whole line that lie on different sides, the section has one.
 func TestNoCrossingIsLostOrDoubled(t *testing.T) {
-	source, seeds := formula(testfield.Grids()["uniform"], churn), trace.Join(trace.Random(300), trace.Points(xyz(9, 9, 9)))
+	source := formula(testfield.Grids()["uniform"], churn)
+	seeds := trace.Join(trace.Random(300), trace.Points(xyz(9, 9, 9)))
 	for _, direction := range []flow.Direction{flow.Forward, flow.Backward, flow.Both} {
 		options := trace.Options{Direction: direction, MaxLength: 25}
 		whole := job{source: source, seeds: seeds, options: options}.run(t)
@@ -122,7 +123,8 @@ func TestNoCrossingIsLostOrDoubled(t *testing.T) {
 			got := cut.lines[i]
 			if !slices.Equal(got.crossings(), append([]float64{0}, want...)) ||
 				got.Points[0].Distance(l.Points[0]) > 0.02 || got.lastPoint().Distance(l.lastPoint()) > 0.02 {
-				t.Errorf("the line from %v to %v crosses as %v, but its section is %+v", l.Points[0], l.lastPoint(), want, got)
+				t.Errorf("the line from %v to %v crosses as %v, but its section is %+v",
+					l.Points[0], l.lastPoint(), want, got)
 			}
 		}
 		if total < 50 {
@@ -164,7 +166,8 @@ func TestRK45FindsLinesThatBarelyCross(t *testing.T) {
 		Check: trace.CheckAll,
 	}
 	seeds := trace.Line(xyz(-5.001, 0, 0), xyz(-5.02, 0, 0), 40)
-	for _, l := range (job{source: formula(testfield.Grids()["uniform"], eddy), seeds: seeds, options: options}).run(t).lines {
+	j := job{source: formula(testfield.Grids()["uniform"], eddy), seeds: seeds, options: options}
+	for _, l := range j.run(t).lines {
 		if !slices.Equal(l.crossings(), []float64{0, 1, -1, 1, -1, 1, -1, 0}) {
 			t.Errorf("the line from %v crosses as %v", l.Points[0], l.crossings())
 		}
@@ -174,20 +177,19 @@ func TestRK45FindsLinesThatBarelyCross(t *testing.T) {
 func TestSectionsThatCannotWork(t *testing.T) {
 	box := formula(testfield.Grids()["uniform"], churn)
 	wrapped := [3]trace.Period{trace.PeriodicDup, trace.PeriodicDup}
-	across := &flow.Section{Normal: xyz(0, 0, 1)}
+	across, slanted := &flow.Section{Normal: xyz(0, 0, 1)}, &flow.Section{Normal: xyz(1, math.Sqrt2, 0)}
+	above := &flow.Section{Point: xyz(0, 0, 9), Normal: xyz(0, 0, 1)}
 	for want, j := range map[string]job{
 		"need a section": {source: box, options: trace.Options{Crossings: 2}},
 		"not zero":       {source: box, options: trace.Options{Section: &flow.Section{}}},
 		"every 2":        {source: box, options: trace.Options{Section: across, Every: 2}},
 		"is flat":        {source: formula(globe(), winds), options: trace.Options{Section: across}},
-		"never line up": {
-			source: box, options: trace.Options{Section: &flow.Section{Normal: xyz(1, math.Sqrt2, 0)}, Periodic: wrapped},
-		},
-		"lies outside": {source: box, options: trace.Options{Section: &flow.Section{Point: xyz(0, 0, 9), Normal: xyz(0, 0, 1)}}},
+		"never line up":  {source: box, options: trace.Options{Section: slanted, Periodic: wrapped}},
+		"lies outside":   {source: box, options: trace.Options{Section: above}},
 	} {
 		j.seeds = trace.Random(1)
 		r, err := j.try(t.Context(), plainGo)
-		if err == nil && !strings.Contains(strings.Join(r.Warnings, ""), want) || err != nil && !strings.Contains(err.Error(), want) {
+		if err == nil && !warned(r, want) || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

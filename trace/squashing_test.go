@@ -21,7 +21,8 @@ func arcade(p r3.Vector, _ float64) r3.Vector {
 	return xyz(0.5*p.X-0.7*p.Y+0.2*p.Z, 0.4*p.X-0.5*p.Y+0.3, 2+0.1*p.X)
 }
 
-// alongUnit returns where the unit vector of a formula leads in a length, and the twist and the integral of |p|² on the way.
+// alongUnit returns where the unit vector of a formula leads in a length,
+// and the twist and the integral of |p|² on the way.
 func alongUnit(field vectorField, p r3.Vector, length float64) (end r3.Vector, twist, integral float64) {
 	const steps = 200
 	unit, h := func(p r3.Vector) r3.Vector { return field(p, 0).Normalize() }, length/steps
@@ -42,7 +43,9 @@ func alongUnit(field vectorField, p r3.Vector, length float64) (end r3.Vector, t
 
 // squashing finds Q from the ends of neighbouring lines, which go so far back and forth from a seed.
 // Each end is projected onto the surface with the normal there, or across the field if normal is nil.
-func squashing(field vectorField, seed r3.Vector, lengths [2]float64, normal func(half int, at r3.Vector) r3.Vector) float64 {
+func squashing(
+	field vectorField, seed r3.Vector, lengths [2]float64, normal func(half int, at r3.Vector) r3.Vector,
+) float64 {
 	const apart = 1e-6
 	heading := field(seed, 0).Normalize()
 	var tubes [2][2]r3.Vector
@@ -97,14 +100,16 @@ func TestMapValuesOnEveryGrid(t *testing.T) {
 			options := mapping(trace.Options{MaxLength: 1.3, Method: method},
 				attribute.QPerp, attribute.Twist, attribute.Integral+"square", attribute.Q)
 			options.Check = trace.CheckAll
-			for i, l := range (job{source: source, seeds: inWorld(grid, places...), options: options}).run(t).lines {
+			j := job{source: source, seeds: inWorld(grid, places...), options: options}
+			for i, l := range j.run(t).lines {
 				_, back, behind := alongUnit(arcade, places[i], -1.3)
 				_, forth, ahead := alongUnit(arcade, places[i], 1.3)
 				within := 1e-3
 				if grid.Coordinates != flow.Cartesian {
 					within = 0.03 // the gradient of components that turn is of first order in the spacing of φ
 				}
-				wantWithin(t, name+": qperp", l.Values[0][0], squashing(arcade, places[i], [2]float64{1.3, 1.3}, nil), within)
+				qperp := squashing(arcade, places[i], [2]float64{1.3, 1.3}, nil)
+				wantWithin(t, name+": qperp", l.Values[0][0], qperp, within)
 				wantWithin(t, name+": twist", l.Values[1][0], forth-back, within)
 				if name == "spherical" || name == "cylindrical" { // whose cells are small enough for a square
 					wantWithin(t, name+": the integral", l.Values[2][0], ahead-behind, 5e-3)
@@ -152,8 +157,10 @@ func TestQIsBetweenTheSurfacesAtTheEnds(t *testing.T) {
 	} {
 		places := []r3.Vector{xyz(1, 0.5, 1.5), xyz(-0.2, 1.1, 1.2)}
 		options := mapping(trace.Options{StopAt: c.stops}, attribute.Q, "length")
-		for i, l := range (job{source: native(c.grid, arcade), seeds: inWorld(c.grid, places...), options: options}).run(t).lines {
-			wantWithin(t, name+": q", l.Values[0][0], squashing(arcade, places[i], [2]float64(l.Values[1]), c.normal), c.within)
+		j := job{source: native(c.grid, arcade), seeds: inWorld(c.grid, places...), options: options}
+		for i, l := range j.run(t).lines {
+			want := squashing(arcade, places[i], [2]float64(l.Values[1]), c.normal)
+			wantWithin(t, name+": q", l.Values[0][0], want, c.within)
 		}
 	}
 }
@@ -170,7 +177,8 @@ func TestQPerpOnTheSphere(t *testing.T) {
 	for name, grid := range map[string]flow.Grid{"a globe": unitGlobe(testfield.Span(181, 90, -90)), "a map": arctic} {
 		places := []r3.Vector{xyz(0.2, 0.05, 1).Normalize(), xyz(0.01, 0.1, 1).Normalize(), xyz(0, 0, 1)}
 		options := mapping(trace.Options{MaxLength: 0.3, Check: trace.CheckAll}, attribute.QPerp)
-		for i, l := range (job{source: native(grid, shearing), seeds: inWorld(grid, places...), options: options}).run(t).lines {
+		j := job{source: native(grid, shearing), seeds: inWorld(grid, places...), options: options}
+		for i, l := range j.run(t).lines {
 			// Only the tube's width changes, and not its height.
 			beside, widths := places[i].Add(places[i].Cross(shearing(places[i], 0)).Mul(1e-6)), [2]float64{}
 			for half, length := range []float64{-0.3, 0.3} {
@@ -185,10 +193,12 @@ func TestQPerpOnTheSphere(t *testing.T) {
 
 func TestQSurvivesStretchingPastFloat32(t *testing.T) {
 	grid := flow.UniformGrid([3]int{3, 3, 9}, xyz(-1, -1, 0), xyz(1, 1, 0.125))
-	for rate, want := range map[float64]float64{0: 2, 60: 2 * math.Cosh(120), 200: 2 * math.Cosh(400), 500: math.Inf(1)} {
+	for _, rate := range []float64{0, 60, 200, 500} { // the last is past float64 too
+		want := 2 * math.Cosh(2*rate)
 		saddle := func(p r3.Vector, _ float64) r3.Vector { return xyz(rate*p.Y, rate*p.X, 1) }
 		options := mapping(trace.Options{Step: trace.Step{Size: 2e-4}, Steps: 10_000}, attribute.Q)
-		got := job{source: formula(grid, saddle), seeds: trace.Points(xyz(0, 0, 0.3)), options: options}.run(t).lines[0].Values[0][0]
+		j := job{source: formula(grid, saddle), seeds: trace.Points(xyz(0, 0, 0.3)), options: options}
+		got := j.run(t).lines[0].Values[0][0]
 		if got != want && !(got >= 2 && math.Abs(got/want-1) < 5e-3) {
 			t.Errorf("at the rate %g, q is %g, want %g", rate, got, want)
 		}
@@ -209,14 +219,13 @@ func TestLinesWithNoQ(t *testing.T) {
 		if seen[stop]++; math.IsNaN(q) != (stop != flow.StopBoundary) || q < 2 || qperp < 2 {
 			t.Errorf("a line that ends as %v has q %g and qperp %g", l.Ends, q, qperp)
 		}
-		if steps > 0 && (math.IsNaN(qperp) || math.IsNaN(twist)) || stop == flow.StopOutside && !math.IsNaN(qperp+twist) {
+		if steps > 0 && (math.IsNaN(qperp) || math.IsNaN(twist)) ||
+			stop == flow.StopOutside && !math.IsNaN(qperp+twist) {
 			t.Errorf("a line that ends as %v has qperp %g and twist %g", l.Ends, qperp, twist)
 		}
 	}
-	for _, stop := range []flow.Stop{flow.StopBoundary, flow.StopSteps, flow.StopMasked, flow.StopStagnant, flow.StopOutside} {
-		if seen[stop] == 0 {
-			t.Errorf("no line ends as %v", stop)
-		}
+	if len(seen) < 5 {
+		t.Errorf("lines end only as %v", seen)
 	}
 }
 

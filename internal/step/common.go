@@ -41,8 +41,9 @@ func (job *Job) TryStep(line *Line, payload *Payload, s *Sampler, try *Try) bool
 		verdict := job.judge(line, plan, trial)
 		if job.Uses(Adaptive) {
 			common = common && trial.Error.finite() && (!verdict.Accepted || !verdict.Lost)
-			common = common && !job.grazesFace(at, job.velocity(try), trial)
-			common = common && !(job.Uses(CutsAtSection) && job.sectionApex(line, job.velocity(try), trial, &landing) < 1)
+			velocity := job.velocity(try)
+			common = common && !job.grazesFace(at, velocity, trial)
+			common = common && (!job.Uses(CutsAtSection) || job.sectionApex(line, velocity, trial, &landing) == 1)
 		} else {
 			common = common && finite(trial.Excess)
 		}

@@ -43,14 +43,16 @@ func (c *Change) plusTimes(other *Change, times float32) Change {
 // lerp sets the change to one that lies part of the way between two others.
 func (c *Change) lerp(from, to *Change, part float32) {
 	for a := range 3 {
-		c.Tube[0][a], c.Tube[1][a] = lerp(from.Tube[0][a], to.Tube[0][a], part), lerp(from.Tube[1][a], to.Tube[1][a], part)
+		c.Tube[0][a] = lerp(from.Tube[0][a], to.Tube[0][a], part)
+		c.Tube[1][a] = lerp(from.Tube[1][a], to.Tube[1][a], part)
 		c.Integrals[a] = lerp(from.Integrals[a], to.Integrals[a], part)
 	}
 	c.Twist = lerp(from.Twist, to.Twist, part)
 }
 
 func (c *Change) times(times float32) Change {
-	return Change{Tube{c.Tube[0].times(times), c.Tube[1].times(times)}, float32(c.Twist * times), c.Integrals.times(times)}
+	tube := Tube{c.Tube[0].times(times), c.Tube[1].times(times)}
+	return Change{tube, float32(c.Twist * times), c.Integrals.times(times)}
 }
 
 // finiteChange reports whether the field has given all that the job needs of a change.

@@ -7,13 +7,15 @@ import (
 )
 
 const (
-	// StepCells is the size of a step, in cells, and MapStepCells that in a map. No one sees a map's points, and the
-	// error of its values is still that of the grid: see TestQOfTheChargesAgreesWithSciPy.
-	StepCells, MapStepCells = 0.25, 0.5
+	// StepCells is the size of a step, in cells.
+	StepCells = 0.25
+	// MapStepCells is that in a map. No one sees its points, and the error of its values is still the grid's.
+	MapStepCells = 0.5
 	// Tolerance is the error that RK45 allows in one step, in cells.
 	Tolerance = 1e-5
-	// Steps is the most steps each way, and LimitedSteps that for maps, and for lines which have another limit.
-	Steps        = 1000
+	// Steps is the most steps each way.
+	Steps = 1000
+	// LimitedSteps is that for maps, and for lines which have another limit.
 	LimitedSteps = 1_000_000
 )
 

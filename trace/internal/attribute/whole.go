@@ -18,8 +18,10 @@ const (
 	Seed = "map:seed"
 	// Heading is the field's unit vector there, in float32.
 	Heading = "map:heading"
-	// Q is the squashing factor between the surfaces on which the line ends, and QPerp that across the field.
-	Q, QPerp = "map:q", "map:qperp"
+	// Q is the squashing factor between the surfaces on which the line ends.
+	Q = "map:q"
+	// QPerp is that across the field.
+	QPerp = "map:qperp"
 	// Twist is the integral of (∇×B)·B / (4πB²) over the line's length.
 	Twist = "map:twist"
 	// Integral, followed by the name of a scalar, is its integral over that length.

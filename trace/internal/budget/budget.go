@@ -222,7 +222,7 @@ func (b *Budget) SizeBuffers(onGPU bool, threads int) {
 	b.host, b.device = b.host-used, b.device-min(device, 2*b.TapeBytes+engineLines*(gpu.BytesPerLine+payload))
 }
 
-// reserve cuts batches down to the lines that fit into some bytes at their longest, if those are at least so many seeds.
+// reserve cuts batches down to the seeds whose lines fit into some bytes at their longest, unless those are too few.
 func (b *Budget) reserve(bytes, least int64) {
 	job := b.demand.Plan.Job
 	halves, longest := int64(job.Halves()), job.MostSlots(&step.Seeds{}, 0)

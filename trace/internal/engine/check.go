@@ -158,13 +158,14 @@ func (c *Checked) compareStretches(
 	bare := *job
 	bare.Features &^= step.Keeps
 	defer c.Meters.Finished.Store(c.Meters.Finished.Load()) // they are no part of the progress
-	return c.Engine.Trace(ctx, &bare, stretches, func(first int, lines []step.Line, payloads []step.Payload) (err error) {
+	compare := func(first int, lines []step.Line, payloads []step.Payload) (err error) {
 		for n := 0; n < len(lines) && err == nil; n++ {
 			i, got := unfinished[first+n], Batch{Lines: lines, Payloads: payloads}.traced(job, n)
 			err = compareLines(job, batch, numbers[i], &got, &wanted[i])
 		}
 		return err
-	})
+	}
+	return c.Engine.Trace(ctx, &bare, stretches, compare)
 }
 
 func compareLines(job *step.Job, batch Batch, number int, got, want *traced) error {

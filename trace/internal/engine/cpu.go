@@ -53,7 +53,8 @@ const pieceLines = 1 << 16
 func Pieces(lines []step.Line, payloads []step.Payload, ends EndsFunc) error {
 	for first := 0; first < len(lines); first += pieceLines {
 		end := min(first+pieceLines, len(lines))
-		if err := ends(first, lines[first:end], payloads[min(first, len(payloads)):min(end, len(payloads))]); err != nil {
+		own := payloads[min(first, len(payloads)):min(end, len(payloads))]
+		if err := ends(first, lines[first:end], own); err != nil {
 			return err
 		}
 	}

@@ -82,8 +82,8 @@ func (p *Plan) Carry(features step.Features) error {
 	}
 	p.Job.Features |= features
 	if features&step.Payloads != 0 && p.Schema.Normalization != flow.NormalizeSamples {
-		return badoption.Errorf("q, qperp, twist and integrals follow the unit vector of a steady field, " +
-			"so they need -normalize samples, and cannot go with -max-time or -pathlines; -max-length limits their lines")
+		return badoption.Errorf("q, qperp, twist and integrals follow the unit vector of a steady field, so they " +
+			"need -normalize samples, and cannot go with -max-time or -pathlines; -max-length limits their lines")
 	}
 	for a, axis := range p.Header.Grid.Axes {
 		switch name := "xyz"[a]; {
@@ -91,7 +91,8 @@ func (p *Plan) Carry(features step.Features) error {
 			return badoption.Errorf("q, qperp and twist need lengths along every axis, and %c has none, "+
 				"as levels of pressure have not; -crop can take one level", name)
 		case features&step.CarriesTwist != 0 && axis.N == 1:
-			return badoption.Errorf("twist needs three dimensions, and the grid is flat along %c%s", name, p.revolveHint(a))
+			return badoption.Errorf("twist needs three dimensions, and the grid is flat along %c%s",
+				name, p.revolveHint(a))
 		}
 	}
 	return nil

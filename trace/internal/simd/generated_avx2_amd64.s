@@ -24740,7 +24740,7 @@ done279:
 	VANDPS       Y0, Y4, Y0
 	VMOVUPS      222592(AX), Y1
 	VBLENDVPS    Y0, Y3, Y1, Y0
-	VCMPPS       $0x15, Y1, Y0, Y0
+	VCMPPS       $0x00, Y1, Y0, Y0
 	VANDPS       Y0, Y2, Y0
 	VMOVUPS      Y0, Y2
 
@@ -73284,7 +73284,7 @@ done17:
 	VANDPS       Y2, Y1, Y1
 	VMOVUPS      222592(AX), Y2
 	VBLENDVPS    Y1, Y0, Y2, Y0
-	VCMPPS       $0x15, Y2, Y0, Y0
+	VCMPPS       $0x00, Y2, Y0, Y0
 	VMOVUPS      131328(DX), Y1
 	VANDPS       Y0, Y1, Y0
 	VMOVUPS      Y0, Y4

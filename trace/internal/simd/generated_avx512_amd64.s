@@ -23701,7 +23701,7 @@ done296:
 	KANDW         K2, K1, K1
 	VMOVUPS       222592(AX), Z6
 	VBLENDMPS     Z8, Z6, K1, Z7
-	VCMPPS        $0x15, Z6, Z7, K1
+	VCMPPS        $0x00, Z6, Z7, K1
 	KANDW         K1, K3, K1
 	KMOVW         K1, K3
 
@@ -69211,7 +69211,7 @@ done17:
 	KANDW         K5, K4, K4
 	VMOVUPS       222592(AX), Z1
 	VBLENDMPS     Z0, Z1, K4, Z0
-	VCMPPS        $0x15, Z1, Z0, K4
+	VCMPPS        $0x00, Z1, Z0, K4
 	KMOVW         131328(DX), K5
 	KANDW         K4, K5, K4
 	KMOVW         K4, K1
