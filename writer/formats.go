@@ -40,6 +40,7 @@ type format struct {
 // formats has every format. A device such as /dev/stdout gets the first that suits the data.
 var formats = []format{
 	{extensions: []string{".csv"}, lines: csvLines, scalar: csvScalar, mapped: csvMap, scattered: true},
+	{extensions: []string{".raw", ".vec", ".bin", ".dat", ""}, grid: rawGrid},
 	{
 		extensions: []string{".npz"}, lines: npzLines, mapped: npzMap, scattered: true,
 		grid: npzGrid, native: true, check: checkNPZ,
@@ -47,7 +48,6 @@ var formats = []format{
 	{extensions: []string{".vtp"}, lines: vtpLines},
 	{extensions: []string{".vtk"}, lines: vtkLines},
 	{extensions: []string{".out"}, lines: osuflowLines},
-	{extensions: []string{".raw", ".vec", ".bin", ".dat", ""}, grid: rawGrid},
 	{extensions: []string{".vti"}, grid: vtiGrid, scalar: asScalar(vtiGrid), mapped: vtiMap, check: checkVTI},
 	{extensions: []string{".vtr"}, grid: vtrGrid, scalar: asScalar(vtrGrid), mapped: vtrMap, check: checkVTR},
 	{extensions: []string{".vts"}, grid: vtsGrid, scalar: asScalar(vtsGrid), mapped: vtsMap, curved: true},

@@ -101,7 +101,7 @@ func TestVolumesThatCannotBeWrittenLeaveNothing(t *testing.T) {
 		{"a.vti", flow.Header{Grid: uneven}, "use .vtr"},
 		{"a.vtr", flow.Header{Grid: turned}, "turned"},
 		{"a.npz", flow.Header{Grid: turned}, "turned"},
-		{"a.nc", flow.Header{Grid: even}, ".npz .raw .vti .vtr .vts .npy .pvd .list"},
+		{"a.nc", flow.Header{Grid: even}, ".raw .npz .vti .vtr .vts .npy .pvd .list"},
 		{"a.raw", flow.Header{Grid: even, Times: []float64{0, 1}}, ".pvd or .list"},
 		{"a.pvd", flow.Header{Grid: even, Times: []float64{0, 1, 100}}, "unreadable"},
 	} {

@@ -15,16 +15,35 @@ import (
 	"github.com/flowtrace/flowtrace/writer"
 )
 
+// listen makes a FIFO, and gives all that is written to it.
+func listen(t *testing.T, path string) <-chan []byte {
+	t.Helper()
+	must(t, syscall.Mkfifo(path, 0o600))
+	received := make(chan []byte)
+	go func() {
+		data, _ := os.ReadFile(path)
+		received <- data
+	}()
+	return received
+}
+
+func TestAVolumeGoesRawThroughAFIFO(t *testing.T) {
+	even, _, _ := testGrids()
+	pipe, file := filepath.Join(t.TempDir(), "pipe"), filepath.Join(t.TempDir(), "a.raw")
+	received := listen(t, pipe)
+	for _, path := range []string{pipe, file} {
+		must(t, writer.WriteVolume(t.Context(), path, positions{flow.Header{Grid: even}}, writer.Options{}))
+	}
+	if string(<-received) != read(t, file) {
+		t.Error("the FIFO gave other bytes than a raw file")
+	}
+}
+
 func TestEveryFormatGoesThroughAFIFO(t *testing.T) {
 	lines := testlines.Make(testlines.Full(), 200, 30)
 	for _, extension := range append([]string{""}, dataFormats...) {
 		path := filepath.Join(t.TempDir(), "pipe"+extension)
-		must(t, syscall.Mkfifo(path, 0o600))
-		received := make(chan []byte)
-		go func() {
-			data, _ := os.ReadFile(path)
-			received <- data
-		}()
+		received := listen(t, path)
 		save(t, path, writer.Options{}, lines)
 		if extension == "" {
 			extension = ".csv"
