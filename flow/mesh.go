@@ -17,10 +17,10 @@ type Mesh struct {
 	Triangles [][3]int32
 	// Shape, if not nil, is what lines meet, and any triangles are ignored.
 	// The [Schema] of a result has a copy with triangles that suit the grid, for drawing.
-	Shape Shape
+	Shape Shape `json:",omitempty"`
 }
 
-// A Shape is a [Sphere], a [Cuboid] or a [Plane].
+// A Shape is a [Sphere], a [Cuboid] or a [Plane], and not a pointer to one.
 type Shape interface {
 	// Mesh returns the surface that has this shape. Its name is the shape as the command spells it.
 	Mesh() *Mesh

@@ -90,6 +90,8 @@ func validateFTLE(o Options) error {
 	case o.MaxLength > 0 || o.MinSpeed > 0 || o.StopClosed || o.Steps == NoSteps:
 		return badoption.Errorf("an FTLE needs lines that last the whole time, " +
 			"so they cannot stop at a length, at a speed, when closed or after no steps")
+	case o.Section != nil:
+		return badoption.Errorf("an FTLE keeps only the ends of its lines, so it takes no section")
 	}
 	return nil
 }

@@ -244,6 +244,7 @@ func TestFTLERefusesImpossibleJobs(t *testing.T) {
 		{"not both", true, [3]int{}, trace.Options{MaxTime: 1, Direction: flow.Both}},
 		{"true velocity", true, [3]int{}, trace.Options{MaxTime: 1, Normalization: flow.NormalizeNodes}},
 		{"last the whole time", true, [3]int{}, trace.Options{MaxTime: 1, MinSpeed: 1}},
+		{"no section", true, [3]int{}, trace.Options{MaxTime: 1, Section: &flow.Section{Normal: xyz(1, 0, 0)}}},
 		{"each axis needs", true, [3]int{4, 0, 4}, trace.Options{MaxTime: 1}},
 		{"the limit is", true, [3]int{1 << 24, 1 << 24, 1 << 24}, trace.Options{MaxTime: 1}},
 		{"from the time 0 to 0.4, but the series runs from 0 to 0.3", false, [3]int{},
