@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
 
 // This file has the part of a Sampler that gathers the crossings of a section.
@@ -16,7 +17,7 @@ func (s *Sample) IsSection() bool { return s.cut != nil }
 
 // addCrossings counts the crossings of a line, and keeps those that are to be drawn.
 func (s *Sampler) addCrossings(batch *flow.Lines, line int, rank uint64) {
-	sample, marks := &s.sample, batch.Values[crossingAttribute(batch.Schema)]
+	sample, marks := &s.sample, batch.Values[column.CrossingIndex(batch.Schema)]
 	kept := s.newLine(batch, line, rank)
 	sample.reserve(batch.Count(line)/sample.stride, s.limits.Points)
 	for i := range batch.Count(line) {

@@ -5,4 +5,7 @@
 // centres the domain on the origin and gives its longest side length 1, so that float32 serves for
 // nanometres and for far origins alike. A [Coloring] turns values into tones, with the legend that
 // explains them, and a [Surface] is the part of the meshes that lies in the frame.
+//
+// The sample of a section holds only its crossings, in a frame that faces it. A [Scale] gives tones to the
+// values on a lattice, such as those of a map, and a chart is a flat frame whose axes are not the world's.
 package scene

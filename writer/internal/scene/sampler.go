@@ -7,6 +7,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 	"github.com/flowtrace/flowtrace/writer/internal/polyline"
 )
 
@@ -58,7 +59,7 @@ func NewSampler(color string, view *View, limits Limits) *Sampler {
 
 func (s *Sampler) begin(schema *flow.Schema) error {
 	sample, channels := &s.sample, channelsOf(schema)
-	isSection := crossingAttribute(schema) >= 0
+	isSection := column.CrossingIndex(schema) >= 0 && !schema.Last
 	if isSection {
 		sample.Color = cmp.Or(sample.Color, "id")
 	}

@@ -271,11 +271,3 @@ func (f *Frame) closeIn(points []Point) {
 	f.focused = true
 	f.refit(ranges, points)
 }
-
-// crossingAttribute returns the index of the attribute that marks crossings, or -1 if the lines are no section.
-func crossingAttribute(schema *flow.Schema) int {
-	if schema.Section == nil || schema.Last {
-		return -1
-	}
-	return slices.IndexFunc(schema.Attributes, func(a flow.Attribute) bool { return a.Name == flow.CrossingAttribute })
-}

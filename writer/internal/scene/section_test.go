@@ -138,6 +138,14 @@ func TestCrossingsAreColouredByTheirWay(t *testing.T) {
 	}
 }
 
+func TestAScalarOfTheSameNameMarksNoCrossings(t *testing.T) {
+	batch := rings(1, 3)
+	batch.Schema.Attributes[0].Name = flow.CrossingAttribute // it is 0 everywhere
+	if dots := len(sampleSection(t, batch, nil, Limits{Points: 10}).Points); dots != 3 {
+		t.Errorf("there are %d dots", dots)
+	}
+}
+
 func TestTooManyDotsAreThinnedFairly(t *testing.T) {
 	for _, lines := range []int{2, 4000} {
 		sample := sampleSection(t, rings(lines, 40_000/lines), nil, Limits{Dots: 4000})
