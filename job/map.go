@@ -83,9 +83,7 @@ func (r *runner) checkColor(values []string) error {
 
 // prepareMap fits a plan to the run that makes its result.
 func (r *runner) prepareMap(plan *trace.MapJob) {
-	if plan.SetThreads(r.spec.Threads); r.io.Map == nil && !r.outputs.HasPicture() {
-		plan.OmitHeadings()
-	}
+	plan.Threads, plan.NoHeadings = r.spec.Threads, r.io.Map == nil && !r.outputs.HasPicture()
 }
 
 // mergeMap makes the map from the lines of shards, which were traced from so many seeds on this grid.

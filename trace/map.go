@@ -42,13 +42,19 @@ func (t *Tracer) Map(ctx context.Context, seeds Seeds, values []string, options 
 	if err != nil {
 		return nil, nil, err
 	}
-	job.SetThreads(t.config.Threads)
+	job.Threads = t.config.Threads
 	return reduce[flow.Map](ctx, t, job)
 }
 
 // A MapJob is [Tracer.Map] in parts, for work that is traced in shards: trace its Seeds with its Options,
 // give all the lines to Add, and take the Result. It holds nothing but that result.
+// The exported fields may be set before the first call of a method.
 type MapJob struct {
+	// Threads bounds the threads of Add. The default is one for each processor.
+	Threads int
+	// NoHeadings spares the result its Headings, which only a picture needs.
+	NoHeadings bool
+
 	seeds   Seeds
 	options Options
 	plan    linemap.Plan
@@ -116,18 +122,11 @@ var errMapNotPlanned = errors.New("the map job is nil, or did not come from trac
 
 func (j *MapJob) planned() bool { return j != nil && j.plan.Lines > 0 }
 
-// OmitHeadings spares the result its Headings, which only a picture needs. Call it before Seeds and Options.
-func (j *MapJob) OmitHeadings() {
-	if j.planned() {
-		j.plan.NoHeadings = true
-	}
-}
-
-// SetThreads bounds the threads of Add and Result. The default is one for each processor. Call it before them.
-func (j *MapJob) SetThreads(threads int) {
-	if j.planned() {
-		j.plan.Threads = threads
-	}
+// settled returns the plan with what the exported fields say.
+func (j *MapJob) settled() *linemap.Plan {
+	plan := j.plan
+	plan.Threads, plan.NoHeadings = j.Threads, j.NoHeadings
+	return &plan
 }
 
 // Grid returns the grid that the result will have, or nil if the seeds form none.
@@ -143,7 +142,7 @@ func (j *MapJob) Seeds() Seeds {
 	if !j.planned() {
 		return Seeds{}
 	}
-	return j.seeds.withResult(j.plan.Bytes())
+	return j.seeds.withResult(j.settled().Bytes())
 }
 
 // Options returns the options to trace them with.
@@ -152,7 +151,7 @@ func (j *MapJob) Options() Options {
 		return Options{}
 	}
 	options := j.options
-	options.Attributes = j.plan.Attributes()
+	options.Attributes = j.settled().Attributes()
 	return options
 }
 
@@ -162,7 +161,7 @@ func (j *MapJob) Add(lines *flow.Lines) (err error) {
 		return errMapNotPlanned
 	}
 	if j.builder == nil {
-		if j.builder, err = linemap.NewBuilder(j.plan); err != nil {
+		if j.builder, err = linemap.NewBuilder(*j.settled()); err != nil {
 			return fmt.Errorf("a map of %d lines does not fit: %w", j.plan.Lines, err)
 		}
 	}
