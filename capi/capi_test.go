@@ -144,3 +144,17 @@ func TestAResultComesBackAsItLeft(t *testing.T) {
 		t.Errorf("got the steps %v, want %v", got, want)
 	}
 }
+
+func TestAMapComesBackWithWhatItsPictureNeeds(t *testing.T) {
+	const solid = "sphere:5,5,5:2"
+	left := do(t, `{"do": "run", "spec": {"command": "map", "inputs": "../testdata/tornado.raw", "grid": "2,2,1", `+
+		`"steps": 2, "solid": "`+solid+`"}}`)
+	defer left.discard()
+	m, err := left.Result.asMap()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(m.Solids, []string{solid}) || len(m.Links) == 0 || len(m.Headings) != 12 {
+		t.Errorf("the map has the solids %q, the links %q and the headings %v", m.Solids, m.Links, m.Headings)
+	}
+}

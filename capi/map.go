@@ -10,13 +10,15 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/mapvalue"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
 )
 
 // A storedMap is what the schema of a map has beside the field's grid.
 type storedMap struct {
-	Values, Links []string
+	Values, Solids []string
+	Links          []flow.Link
 	// Lattice is the map's grid, unless it has none, or has OwnNodes: those of a curvilinear field.
 	Lattice  *flow.Grid `json:",omitempty"`
 	OwnNodes bool       `json:",omitzero"`
@@ -25,7 +27,7 @@ type storedMap struct {
 // mapResult has the values, x fastest, and where their seeds lie.
 func mapResult(m *flow.Map) (r *result, err error) {
 	stored, shape := storedSchemaOf(flow.Schema{Grid: m.Field}), []int{m.Len()}
-	r, stored.Map = &result{Kind: "map"}, &storedMap{Links: m.Links, Lattice: m.Grid}
+	r, stored.Map = &result{Kind: "map"}, &storedMap{Links: m.Links, Solids: m.Solids, Lattice: m.Grid}
 	if m.Grid != nil {
 		shape = []int{m.Grid.Axes[2].N, m.Grid.Axes[1].N, m.Grid.Axes[0].N}
 		if m.Grid.Points != nil {
@@ -36,7 +38,7 @@ func mapResult(m *flow.Map) (r *result, err error) {
 		if value.Codes == nil {
 			err = addCopy(r, value.Name, "<f8", value.Numbers, shape...)
 		} else if err = addCopy(r, value.Name, "<i4", value.Codes, shape...); err == nil {
-			r.Arrays[len(r.Arrays)-1].Labels = m.Links
+			r.Arrays[len(r.Arrays)-1].Labels = mapvalue.LinkNames(m)
 		}
 		if err != nil {
 			return r, err
@@ -79,7 +81,7 @@ func addCoordinate(r *result, m *flow.Map, a int, shape []int) error {
 	return err
 }
 
-// asMap is the reverse of mapResult, but for the counts.
+// asMap is the reverse of mapResult, but for the counts of missing values.
 func (r *result) asMap() (*flow.Map, error) {
 	schema, err := r.schema()
 	if err != nil {
@@ -89,13 +91,13 @@ func (r *result) asMap() (*flow.Map, error) {
 	if json.Unmarshal([]byte(r.Schema), &stored) != nil || stored.Map == nil {
 		return nil, usage.Errorf("the result's schema is not that of a map")
 	}
-	m := &flow.Map{Field: schema.Grid, Grid: stored.Map.Lattice, Links: stored.Map.Links}
+	m := &flow.Map{Field: schema.Grid, Grid: stored.Map.Lattice, Links: stored.Map.Links, Solids: stored.Map.Solids}
 	if stored.Map.OwnNodes {
 		m.Grid = &m.Field
 	}
 	for _, name := range stored.Map.Values {
 		value := flow.MapValue{Name: name}
-		if name == "link" {
+		if name == mapvalue.Link {
 			value.Codes = arrayOf[int32](&err, r, name, "<i4")
 		} else {
 			value.Numbers = arrayOf[float64](&err, r, name, "<f8")

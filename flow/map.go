@@ -16,7 +16,7 @@ type Map struct {
 	// IDs and Seeds say which seeds they are, and where they lie, if there is no Grid.
 	IDs   []int64
 	Seeds []r3.Vector
-	// Field is the grid of the field that was traced.
+	// Field is the grid of the field that was traced. Only a picture needs it.
 	Field Grid
 
 	// Values are in the order in which they were asked for.
@@ -24,14 +24,22 @@ type Map struct {
 	// Headings, if not nil, has the three components of the field's direction at each seed.
 	// A picture takes the sign of log Q from them.
 	Headings []float32
-	// Links names the ways in which the lines end, backward then forward, as in "z-/x+", in the order of the names.
-	// An end is called by its face, by its surface, or else by its reason to stop.
-	Links []string
-	// LinkCounts has the number of lines for each of the Links.
-	LinkCounts []int64
+	// Links are the ways in which the lines end, in the order of their spellings.
+	Links []Link
 	// Solids names the surfaces that are solid bodies. A picture calls the lines with both ends on one closed.
 	Solids []string
 }
+
+// A Link is a way in which lines end.
+type Link struct {
+	// Backward and Forward name each end by its face, by its surface, or else by its reason to stop.
+	Backward, Forward string
+	// Count is the number of a map's lines that end so.
+	Count int64
+}
+
+// String spells the link as files do, such as "z-/x+". The name of a surface may have slashes of its own.
+func (l Link) String() string { return l.Backward + "/" + l.Forward }
 
 // A MapValue is one column of a [Map].
 type MapValue struct {
@@ -85,6 +93,11 @@ func (m *Map) Validate() error {
 	if m.Grid != nil {
 		if err := m.Grid.Validate(); err != nil {
 			return err
+		}
+	}
+	if m.Field.Dims() != [3]int{} {
+		if err := m.Field.Validate(); err != nil {
+			return fmt.Errorf("the map's field: %w", err)
 		}
 	}
 	lines := m.Len()

@@ -22,8 +22,8 @@ type MapTally struct {
 
 func tallyOf(m *flow.Map) *MapTally {
 	t := &MapTally{Count: int64(m.Len()), Links: map[string]int64{}, Missing: map[string]map[string]int64{}}
-	for i, name := range m.Links {
-		t.Links[name] = m.LinkCounts[i]
+	for _, link := range m.Links {
+		t.Links[link.String()] += link.Count
 	}
 	for _, value := range m.Values {
 		if value.Missing != nil {

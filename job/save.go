@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/mapvalue"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/job/internal/output"
 	"github.com/flowtrace/flowtrace/trace"
@@ -45,11 +46,7 @@ func SaveMap(ctx context.Context, spec Spec, m *flow.Map) error {
 	if err != nil {
 		return err
 	}
-	var names []string
-	for _, value := range m.Values {
-		names = append(names, value.Name)
-	}
-	if err := cmp.Or(m.Validate(), r.checkColor(names)); err != nil {
+	if err := cmp.Or(m.Validate(), r.checkColor(mapvalue.Names(m))); err != nil {
 		return err
 	}
 	return markUsage(r.outputs.WriteMap(ctx, m.Grid, func() (*flow.Map, error) { return m, nil }))

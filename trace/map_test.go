@@ -43,7 +43,7 @@ func (j job) mapOf(t *testing.T, values ...string) *flow.Map {
 
 func linksOf(m *flow.Map) (links []string) {
 	for _, code := range m.Value("link").Codes {
-		links = append(links, m.Links[code])
+		links = append(links, m.Links[code].String())
 	}
 	return links
 }
@@ -97,9 +97,10 @@ func TestAMapNamesLinksAndCountsWhatIsMissing(t *testing.T) {
 	})
 	m := job{source: source, seeds: seeds, options: trace.Options{StopAt: []*flow.Mesh{wall}}}.mapOf(t)
 	want := []string{"x-/x+", "x-/wall", "x-/masked", "stagnant/stagnant", "outside/outside", "x-/steps"}
-	if got := linksOf(m); !slices.Equal(got, want) || !slices.Equal(m.Links, slices.Sorted(slices.Values(want))) ||
-		!slices.Equal(m.LinkCounts, []int64{1, 1, 1, 1, 1, 1}) {
-		t.Errorf("the links are %q, of %q, %v times", got, m.Links, m.LinkCounts)
+	once := func(link flow.Link, name string) bool { return link.String() == name && link.Count == 1 }
+	if got := linksOf(m); !slices.Equal(got, want) ||
+		!slices.EqualFunc(m.Links, slices.Sorted(slices.Values(want)), once) {
+		t.Errorf("the links are %q, of %#v", got, m.Links)
 	}
 	reasons := map[string]int64{"masked": 1, "stagnant": 1, "outside": 1, "steps": 1}
 	if q := m.Value("q"); !maps.Equal(q.Missing, reasons) || !(q.Numbers[1] >= 2) {

@@ -18,7 +18,9 @@ const oddValue = `integral:a<b>,"c"`
 
 // mapOn returns a map that check_maps.py knows. If it is not gridded, it lists the nodes as seeds.
 func mapOn(grid flow.Grid, gridded bool) *flow.Map {
-	m := &flow.Map{Grid: &grid, Field: grid, Links: []string{"=wäll,1/x+", "x-/x+"}}
+	m := &flow.Map{Grid: &grid, Field: grid, Links: []flow.Link{
+		{Backward: "=wäll,1", Forward: "x+"}, {Backward: "x-", Forward: "x+"},
+	}}
 	q, link, odd := flow.MapValue{Name: "q"}, flow.MapValue{Name: "link"}, flow.MapValue{Name: oddValue}
 	for line := range m.Len() {
 		_, seed := m.Seed(line)
@@ -105,6 +107,7 @@ func TestMapsThatCannotBeWrittenLeaveNothing(t *testing.T) {
 		"does not fit":      func(m *flow.Map) { m.Values[0].Numbers = m.Values[0].Numbers[1:] },
 		"none of its links": func(m *flow.Map) { m.Values[1].Codes[5] = 2 },
 		"a name of its own": func(m *flow.Map) { m.Values[2].Name = "q" },
+		"the map's field":   func(m *flow.Map) { m.Field.Axes[0].Coords = []float64{1} },
 		"23 ids":            func(m *flow.Map) { m.IDs = m.IDs[1:] },
 	} {
 		m := mapOn(even, false)

@@ -52,11 +52,7 @@ func vtkMap(write func(io.Writer, vtkfile.Field) error) mapEncoder {
 
 // shown returns the value for a format that holds only one.
 func shown(m *flow.Map, opts Options) (flow.MapValue, error) {
-	var names []string
-	for _, value := range m.Values {
-		names = append(names, value.Name)
-	}
-	i, err := mapvalue.Pick(names, opts.Color)
+	i, err := mapvalue.Pick(mapvalue.Names(m), opts.Color)
 	return m.Values[i], err
 }
 
@@ -75,6 +71,6 @@ func pngMap(ctx context.Context, w io.Writer, m *flow.Map, opts Options) error {
 	}
 	return picture.Map(ctx, w, picture.MapData{
 		Lattice: *m.Grid, Field: m.Field, Name: value.Name, Solids: m.Solids,
-		Values: value.Numbers, Links: value.Codes, LinkNames: m.Links, Directions: m.Headings,
+		Values: value.Numbers, Codes: value.Codes, Links: m.Links, Headings: m.Headings,
 	}, opts.picture())
 }

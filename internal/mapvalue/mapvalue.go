@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
 )
 
@@ -51,6 +52,23 @@ func Columns(values []string) (columns []string) {
 		}
 	}
 	return columns
+}
+
+// Names returns those of a map's columns.
+func Names(m *flow.Map) (names []string) {
+	for _, value := range m.Values {
+		names = append(names, value.Name)
+	}
+	return names
+}
+
+// LinkNames returns the spelling for each of a map's codes.
+func LinkNames(m *flow.Map) []string {
+	names := make([]string, len(m.Links))
+	for i, link := range m.Links {
+		names[i] = link.String()
+	}
+	return names
 }
 
 // Pick returns the place of the column that an output of one value holds: that of this name, or else the first.

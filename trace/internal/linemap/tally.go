@@ -125,18 +125,21 @@ func (b *Builder) storeLinks(in *batch, from, to int) error {
 	return nil
 }
 
-// finish gives the map its counts, and numbers the links in the order of their names.
+// finish gives the map its counts, and numbers the links in the order of their spellings.
 func (b *Builder) finish(meshes []*flow.Mesh) {
-	m, names := &b.result, make([]string, len(b.tally.counts))
+	m, named := &b.result, make([]flow.Link, len(b.tally.counts))
 	for key, code := range b.tally.codes {
-		names[code] = key[0].name(meshes) + "/" + key[1].name(meshes)
+		named[code] = flow.Link{Backward: key[0].name(meshes), Forward: key[1].name(meshes)}
 	}
-	m.Links = slices.Compact(slices.Sorted(slices.Values(names)))
-	m.LinkCounts = make([]int64, len(m.Links))
-	final := make([]int32, len(names))
-	for code, name := range names {
-		i, _ := slices.BinarySearch(m.Links, name)
-		final[code], m.LinkCounts[i] = int32(i), m.LinkCounts[i]+b.tally.counts[code]
+	order := func(a, b flow.Link) int {
+		return cmp.Or(cmp.Compare(a.String(), b.String()), cmp.Compare(a.Backward, b.Backward))
+	}
+	m.Links = slices.Compact(slices.SortedFunc(slices.Values(named), order))
+	final := make([]int32, len(named))
+	for code, link := range named {
+		i, _ := slices.BinarySearchFunc(m.Links, link, order)
+		final[code] = int32(i)
+		m.Links[i].Count += b.tally.counts[code]
 	}
 	parallel.Each(b.plan.Threads, len(b.codes), 16*linesPerTask, func(from, to int) {
 		for i := from; i < to; i++ {

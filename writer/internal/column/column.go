@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/mapvalue"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/writer/internal/stream"
 )
@@ -167,4 +168,4 @@ func Legends(schema *flow.Schema, faces bool) []Legend {
 }
 
 // Links returns the legend of a map's codes.
-func Links(m *flow.Map) Legend { return Legend{Name: "link_names", Texts: m.Links} }
+func Links(m *flow.Map) Legend { return Legend{Name: "link_names", Texts: mapvalue.LinkNames(m)} }

@@ -21,8 +21,8 @@ func WriteMap(ctx context.Context, w io.Writer, threads int, m *flow.Map) error 
 		return err
 	}
 	links := make([]string, len(m.Links))
-	for i, name := range m.Links {
-		links[i] = "," + cell(name)
+	for i, link := range m.Links {
+		links[i] = "," + cell(link.String())
 	}
 	return stream.Write(ctx, w, threads, m.Len(), rowsPerChunk, func(buf []byte, from, to int) []byte {
 		for line := from; line < to; line++ {

@@ -1,7 +1,6 @@
 package npz
 
 import (
-	"archive/zip"
 	"context"
 	"io"
 
@@ -9,15 +8,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/writer/internal/column"
 	"github.com/flowtrace/flowtrace/writer/internal/slab"
-	"github.com/flowtrace/flowtrace/writer/internal/stream"
 )
-
-// A made is an array that is made as it is written.
-type made struct {
-	name   string
-	header []byte
-	write  func(io.Writer) error
-}
 
 // A shaper makes arrays of a value for each line: a[i, j, k] on a grid, and otherwise a[line].
 type shaper struct {
@@ -79,25 +70,9 @@ func WriteMap(ctx context.Context, w io.Writer, threads int, m *flow.Map) error 
 			continue
 		}
 		arrays = append(arrays, stored(lines, name, value.Codes))
-		legend = []made{{links.Name, links.Header, func(w io.Writer) error {
-			return stream.WriteBytes(ctx, w, links.Data)
-		}}}
+		legend = []made{ready(links)}
 	}
 	return writeArchive(w, append(arrays, legend...))
-}
-
-func writeArchive(w io.Writer, arrays []made) error {
-	archive := zip.NewWriter(w)
-	for _, array := range arrays {
-		member, err := startMember(archive, array.name, array.header)
-		if err == nil {
-			err = array.write(member)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return archive.Close()
 }
 
 // WriteMapValue writes an .npy of one value. It has no room for a legend, so links are spelled out.
@@ -105,15 +80,12 @@ func WriteMapValue(ctx context.Context, w io.Writer, threads int, m *flow.Map, v
 	lines := shaperOf(ctx, threads, m)
 	array := stored(lines, value.Name, value.Numbers)
 	if value.Codes != nil {
-		runes, width := padded(m.Links)
+		runes, width := padded(column.Links(m).Texts)
 		array.header, array.write = textHeader(width, lines.shape...), func(w io.Writer) error {
 			return slab.WriteEach(ctx, w, threads, lines.dims, width, lines.order, func(dst []rune, line int) {
 				copy(dst, runes[width*int(value.Codes[line]):])
 			})
 		}
 	}
-	if _, err := w.Write(array.header); err != nil {
-		return err
-	}
-	return array.write(w)
+	return array.writeTo(w)
 }

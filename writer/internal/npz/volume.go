@@ -1,10 +1,8 @@
 package npz
 
 import (
-	"archive/zip"
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
@@ -29,7 +27,7 @@ func CheckVolume(grid flow.Grid) error {
 // WriteVolume writes an array of coordinates for each axis, and one of float32 for each component, whose values
 // come from the function, z fastest.
 func WriteVolume(w io.Writer, grid flow.Grid, component func(w io.Writer, axis int) error) error {
-	archive, names := zip.NewWriter(w), volumeNames[grid.Coordinates]
+	arrays, names := make([]made, 6), volumeNames[grid.Coordinates]
 	shape := []int64{int64(grid.Axes[0].N), int64(grid.Axes[1].N), int64(grid.Axes[2].N)}
 	for a, axis := range grid.Axes {
 		coords := make([]float64, axis.N)
@@ -40,27 +38,10 @@ func WriteVolume(w io.Writer, grid flow.Grid, component func(w io.Writer, axis i
 		sparse := []int64{1, 1, 1}
 		sparse[a] = shape[a]
 		header := Header(column.TypeOf[float64](), sparse...)
-		if _, err := startMember(archive, names.axes[a], slices.Concat(header, hostmem.Bytes(coords))); err != nil {
-			return err
-		}
+		arrays[a] = ready(Member{names.axes[a], header, hostmem.Bytes(coords)})
+		arrays[3+a] = made{names.components[a], Header(column.TypeOf[float32](), shape...), func(w io.Writer) error {
+			return component(w, a)
+		}}
 	}
-	for a, name := range names.components {
-		member, err := startMember(archive, name, Header(column.TypeOf[float32](), shape...))
-		if err == nil {
-			err = component(member, a)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return archive.Close()
-}
-
-// startMember adds an array to an archive that is written in one pass, and returns where its data goes.
-func startMember(archive *zip.Writer, name string, header []byte) (io.Writer, error) {
-	member, err := archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", ModifiedDate: fixedDate})
-	if err == nil {
-		_, err = member.Write(header)
-	}
-	return member, err
+	return writeArchive(w, arrays)
 }

@@ -1,7 +1,6 @@
 package picture
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"math"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/mapvalue"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
 )
@@ -22,14 +22,12 @@ type MapData struct {
 	Name string
 	// Values has a number for each node, or NaN. It is nil for links.
 	Values []float64
-	// Links has an index into LinkNames for each node. One that is out of range, or names "", is no value.
-	Links []int32
-	// LinkNames spell links as "x-/x+": the backward end, then the forward one.
-	LinkNames []string
-	// Solids names the surfaces, among those in LinkNames, that are solid bodies.
-	Solids []string
-	// Directions, if not nil, has the field's unit vector at each node, in the field's own components. It signs Q.
-	Directions []float32
+	// Codes has an index into Links for each node. One that is out of range is no value.
+	Codes []int32
+	// Links, Solids and Headings are as in a flow.Map.
+	Links    []flow.Link
+	Solids   []string
+	Headings []float32
 }
 
 // Map draws a value of a map, laid out as [Scalar] does: Q as its logarithm, with the sign of the field across
@@ -41,9 +39,9 @@ func Map(ctx context.Context, w io.Writer, m MapData, opts Options) error {
 	switch {
 	case m.Values == nil:
 		q = m.links()
-	case m.Name == "q" || m.Name == "qperp":
+	case m.Name == mapvalue.Q || m.Name == mapvalue.QPerp:
 		q = m.squashing(opts.Light)
-	case m.Name == "twist":
+	case m.Name == mapvalue.Twist:
 		q.scale = func(shown []float32) *scene.Scale { return scene.NewTwistScale(shown, opts.Light) }
 	}
 	return q.draw(ctx, w, m.Lattice, opts)
@@ -51,15 +49,15 @@ func Map(ctx context.Context, w io.Writer, m MapData, opts Options) error {
 
 func (m *MapData) links() quantity {
 	return quantity{
-		name: cmp.Or(m.Name, "link"), count: len(m.Links), kind: categorical,
+		name: m.Name, count: len(m.Codes), kind: categorical,
 		at: func(node int) float32 {
-			if link := int(m.Links[node]); link >= 0 && link < len(m.LinkNames) && m.LinkNames[link] != "" {
-				return float32(link)
+			if code := int(m.Codes[node]); code >= 0 && code < len(m.Links) {
+				return float32(code)
 			}
 			return float32(math.NaN())
 		},
 		scale: func(shown []float32) *scene.Scale {
-			return scene.NewLinkScale(shown, m.LinkNames, scene.FootingOf(m.Lattice, m.Field, m.Solids))
+			return scene.NewLinkScale(shown, m.Links, scene.FootingOf(m.Lattice, m.Field, m.Solids))
 		},
 	}
 }
@@ -78,7 +76,7 @@ func (m *MapData) squashing(light bool) quantity {
 		name: name, count: len(m.Values), kind: ridged,
 		at: func(node int) float32 {
 			level := float32(min(math.Log10(max(m.Values[node], 1)), infiniteLogQ))
-			if signed && m.direction(node).Dot(normal) < 0 {
+			if signed && m.heading(node).Dot(normal) < 0 {
 				return -level
 			}
 			return level
@@ -87,8 +85,8 @@ func (m *MapData) squashing(light bool) quantity {
 	}
 }
 
-func (m *MapData) direction(node int) r3.Vector {
-	d := m.Directions[3*node:][:3]
+func (m *MapData) heading(node int) r3.Vector {
+	d := m.Headings[3*node:][:3]
 	return r3.Vector{X: float64(d[0]), Y: float64(d[1]), Z: float64(d[2])}
 }
 
@@ -110,12 +108,12 @@ func (m *MapData) normal() (r3.Vector, string) {
 // does not cross at all, signs would be those of rounding errors.
 func (m *MapData) hasBothSigns(normal r3.Vector) bool {
 	const grazing = 1e-5
-	if len(m.Directions) != 3*len(m.Values) {
+	if len(m.Headings) != 3*len(m.Values) {
 		return false
 	}
 	var up, down, along int
 	for node := range m.Values {
-		switch across := m.direction(node).Dot(normal); {
+		switch across := m.heading(node).Dot(normal); {
 		case across > grazing:
 			up++
 		case across < -grazing:

@@ -31,7 +31,7 @@ func floorMap(name string, nx, ny int, value func(i, j int) float64) MapData {
 	}
 	for n := range nx * ny {
 		m.Values = append(m.Values, value(n%nx, n/nx))
-		m.Directions = append(m.Directions, 0.6, 0, float32(math.Copysign(0.8, float64(nx/2-1-n%nx))))
+		m.Headings = append(m.Headings, 0.6, 0, float32(math.Copysign(0.8, float64(nx/2-1-n%nx))))
 	}
 	return m
 }
@@ -65,16 +65,16 @@ func TestQHasTheSignOfTheNormalField(t *testing.T) {
 
 func TestQHasNoSignUnlessTheFieldCrossesBothWays(t *testing.T) {
 	for name, change := range map[string]func(*MapData){
-		"no directions": func(m *MapData) { m.Directions = nil },
+		"no directions": func(m *MapData) { m.Headings = nil },
 		"a flat field":  func(m *MapData) { m.Field.Axes[2].N = 1 },
 		"rounding errors": func(m *MapData) {
 			for n := range m.Values[1:] {
-				m.Directions[3*n+2] *= 1e-7
+				m.Headings[3*n+2] *= 1e-7
 			}
 		},
 		"one sign": func(m *MapData) {
 			for n := range m.Values {
-				m.Directions[3*n+2] = -1
+				m.Headings[3*n+2] = -1
 			}
 		},
 	} {
@@ -147,14 +147,16 @@ func TestRoundingErrorsDoNotShowAsTwist(t *testing.T) {
 }
 
 func TestLinksOnASphereHaveNorthUpAndNoBlends(t *testing.T) {
-	m := MapData{Field: testlines.Shell(), Name: "link", LinkNames: []string{"x+/x-", "x-/x-", "x-/x+"}}
+	m := MapData{Field: testlines.Shell(), Name: "link", Links: []flow.Link{
+		{Backward: "x+", Forward: "x-"}, {Backward: "x-", Forward: "x-"}, {Backward: "x-", Forward: "x+"},
+	}}
 	m.Lattice = flow.Grid{Coordinates: flow.Spherical, Axes: [3]flow.Axis{
 		{N: 1, Origin: 1}, {N: 4, Spacing: math.Pi / 3}, {N: 4, Spacing: math.Pi / 2},
 	}}
 	for range 4 {
-		m.Links = append(m.Links, 2, 2, 0, 0)
+		m.Codes = append(m.Codes, 2, 2, 0, 0)
 	}
-	m.Links[4*3+1] = -1 // at 30°N, 270°
+	m.Codes[4*3+1] = -1 // at 30°N, 270°
 	img := lookAtMap(t, m, paper)
 	north, _ := findLeft(img, red)
 	south, _ := findLeft(img, blue)
@@ -180,7 +182,7 @@ func TestARowOfNodesIsAPlot(t *testing.T) {
 	if share := float64(peak.Min.X-curve.Min.X) / float64(curve.Dx()); math.Abs(share-0.25) > 0.03 || count > 1500 {
 		t.Errorf("the curve covers %d pixels of %v, and peaks in %v", count, curve, peak)
 	}
-	m.Values, m.Links, m.LinkNames = nil, make([]int32, 101), []string{"z-/z+"}
+	m.Values, m.Codes, m.Links = nil, make([]int32, 101), []flow.Link{{Backward: "z-", Forward: "z+"}}
 	if _, count := find(lookAtMap(t, m, paper), red); count < 10_000 {
 		t.Errorf("the strip of links has %d pixels", count)
 	}

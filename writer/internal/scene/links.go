@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
 )
@@ -57,28 +56,20 @@ func (f Footing) faces() (names []string) {
 }
 
 // classify returns the field's words for a link, if it has any, and its tone, if it has one of its own.
-func (f Footing) classify(link string) (words string, tone Tone, own bool) {
-	for _, stop := range []flow.Stop{flow.StopOutside, flow.StopMasked} {
-		if link == stop.String()+"/"+stop.String() {
-			return "no value", NoTone, true
-		}
-	}
+func (f Footing) classify(link flow.Link) (words string, tone Tone, own bool) {
+	both := func(end string) bool { return link.Backward == end && link.Forward == end }
 	faces := f.faces()
-	far := func(end string, found bool) int {
-		if !found {
-			return -1
-		}
-		return slices.Index(faces, end)
-	}
-	outward, inward := far(strings.CutPrefix(link, f.name+"/")), far(strings.CutSuffix(link, "/"+f.name))
+	outward, inward := slices.Index(faces, link.Forward), slices.Index(faces, link.Backward)
 	switch {
-	case link == f.name+"/"+f.name:
+	case both(flow.StopOutside.String()) || both(flow.StopMasked.String()):
+		return "no value", NoTone, true
+	case both(f.name):
 		words, tone = "closed", closedTone
-	case outward >= 0:
+	case link.Backward == f.name && outward >= 0:
 		words, tone = f.open(outward, "outward"), outwardTones+Tone(outward)
-	case inward >= 0:
+	case link.Forward == f.name && inward >= 0:
 		words, tone = f.open(inward, "inward"), inwardTones+Tone(inward)
-	case f.shell && link == faces[0]+"/"+faces[0]:
+	case f.shell && both(faces[0]):
 		words, tone = "disconnected", disconnectedTone
 	default:
 		return "", 0, false
@@ -100,10 +91,10 @@ func (f Footing) open(face int, way string) string {
 	return "" // it leaves through the side of a wedge, and may well come down again
 }
 
-// NewLinkScale returns the scale of values that index names, or are NaN. The commonest links have a colour each,
+// NewLinkScale returns the scale of values that index links, or are NaN. The commonest links have a colour each,
 // which follows from their spelling unless two want the same.
-func NewLinkScale(values []float32, names []string, footing Footing) *Scale {
-	counts, missing := make([]int, len(names)), false
+func NewLinkScale(values []float32, links []flow.Link, footing Footing) *Scale {
+	counts, missing := make([]int, len(links)), false
 	for _, value := range values {
 		if finite(value) {
 			counts[int(value)]++
@@ -118,19 +109,20 @@ func NewLinkScale(values []float32, names []string, footing Footing) *Scale {
 		}
 	}
 	slices.SortFunc(present, func(a, b int) int {
-		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(names[a], names[b]))
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(links[a].String(), links[b].String()))
 	})
 	s := blankScale("link (backward/forward)", linkPalette(), missing)
-	s.categories = slices.Repeat([]Tone{otherTone}, len(names))
+	s.categories = slices.Repeat([]Tone{otherTone}, len(links))
 	var keys []Key
 	for _, link := range present[:min(len(present), mostLinks)] {
-		words, tone, own := footing.classify(names[link])
+		name := links[link].String()
+		words, tone, own := footing.classify(links[link])
 		if !own {
-			tone = spareTone(names[link], keys)
+			tone = spareTone(name, keys)
 		}
-		key := Key{tone, names[link]}
+		key := Key{tone, name}
 		if words != "" {
-			key.Label = words + "  (" + names[link] + ")"
+			key.Label = words + "  (" + name + ")"
 		}
 		s.categories[link], keys = tone, append(keys, key)
 	}
