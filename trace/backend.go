@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/flowtrace/flowtrace/internal/cuda"
+	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/system/processor"
 	"github.com/flowtrace/flowtrace/internal/tuning"
@@ -97,6 +98,7 @@ const (
 	gpuWordRate     = 5e9 // words of whole lines a second, to the host
 	threadWordRate  = 1e8 // the same, made by one thread
 	warpedCost      = 4   // of a step on a spherical, cylindrical or curvilinear grid, in plain ones
+	payloadCost     = 2   // of a step of a map
 )
 
 // chooseBackend starts the GPU if the call is to use it. Otherwise it returns nil.
@@ -121,11 +123,14 @@ func (c *call) chooseBackend(ctx context.Context) *gpuStartup {
 		rate = vectorStepRate
 	}
 	var words float64
-	if !c.options.Last {
+	if !c.options.Last && c.options.Section == nil {
 		words = steps / float64(c.plan.Job.Every) * float64(c.attributes.Stride)
 	}
 	if c.plan.System.Warped {
 		steps, lineSteps = warpedCost*steps, warpedCost*lineSteps
+	}
+	if c.plan.Job.Uses(step.Payloads) {
+		steps, lineSteps = payloadCost*steps, payloadCost*lineSteps
 	}
 	onCPU := (steps/rate + words/threadWordRate) / float64(parallel.Threads(t.config.Threads))
 	onGPU := gpuCallSeconds + max(steps/gpuStepRate, lineSteps/gpuLineRate) + words/gpuWordRate

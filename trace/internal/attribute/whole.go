@@ -52,9 +52,7 @@ func wholeNumber(name string, carries step.Features, value func(line *Line) floa
 }
 
 var wholes = []definition{
-	{name: Seed, whole: whole{
-		column: step.Column{Words: 6, Wide: true}, fill: func(line *Line) step.Point { return line.Seeds.Point(line.Number) },
-	}},
+	{name: Seed, whole: whole{column: step.Column{Words: 6, Wide: true}, fill: seed}},
 	{name: Heading, carries: step.CarriesTube, whole: whole{column: step.Column{Words: 3}, fill: heading}},
 	wholeNumber(Q, step.CarriesTube, func(line *Line) float64 {
 		from := line.Job.Footprint(&line.Halves[0].State, line.Payloads[0].Shape)
@@ -69,6 +67,8 @@ var wholes = []definition{
 	}),
 }
 
+func seed(line *Line) step.Point { return line.Seeds.Point(line.Number) }
+
 func heading(line *Line) step.Point {
 	v := line.Payloads[1].Shape.Heading
 	if v == (step.Vector{}) {
@@ -81,7 +81,8 @@ func heading(line *Line) step.Point {
 // sum returns an integral over the whole line, or NaN for a seed at which no line begins.
 func (l *Line) sum(of func(*step.Payload) float64) float64 {
 	for _, half := range l.Halves {
-		if half.Steps > 0 || half.InField() && half.State.Stop != flow.StopMasked && half.State.Stop != flow.StopFolded {
+		stop := half.State.Stop
+		if half.Steps > 0 || half.InField() && stop != flow.StopMasked && stop != flow.StopFolded {
 			return of(&l.Payloads[1]) - of(&l.Payloads[0])
 		}
 	}

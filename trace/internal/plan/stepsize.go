@@ -199,7 +199,9 @@ func (p *Plan) ExpectedSteps() float64 {
 	}
 	dims := p.Header.Grid.Dims()
 	across := typicalLength * float64(slices.Max(dims[:])) / cells
-	if p.Job.Uses(step.Periodic) {
+	if o.Crossings > 0 {
+		across *= 2 * float64(o.Crossings)
+	} else if p.Job.Uses(step.Periodic) {
 		across = max(across, defaults.Steps)
 	}
 	return min(limit, max(across, defaults.Steps/4))
