@@ -244,12 +244,16 @@ struct Parts {
 };
 static_assert(sizeof(Parts) == 40);
 using Tube = Array<Vector, 2>;
+struct Oval {
+  double Flatness;
+  double Shear;
+};
+static_assert(sizeof(Oval) == 16);
 struct TubeShape {
   step::Tube Tube;
   step::Vector Heading;
   int32_t padding2;
-  double Flatness;
-  double Shear;
+  step::Oval Oval;
 };
 static_assert(sizeof(TubeShape) == 56);
 struct Payload {
@@ -573,7 +577,7 @@ INLINE bool Job_carries(Job* job, int64_t i);
 INLINE double Job_carriedAfter(Job* job, Line* line, Trial* trial, int64_t i);
 INLINE bool Job_finiteGains(Job* job, Trial* trial);
 INLINE double Job_Release(Job* job, State* state);
-INLINE double Job_travelTime(Job* job, State* state, double t);
+INLINE double Job_TravelTime(Job* job, State* state, double t);
 INLINE bool Job_nearSeed(Job* job, Line* line, Vector move);
 INLINE float Job_closes(Job* job, Line* line, Vector move);
 OUTLINE float Job_closesInSpace(Job* job, Line line, Vector move);
@@ -906,7 +910,7 @@ INLINE void TubeShape_begin(TubeShape* shape, Vector heading);
 INLINE Tube Frame_spread(Frame* f, Job* job, Tube* tube, Vector heading, Gradient* gradient, bool first, bool careful);
 INLINE Tube Sampler_endTube(Sampler* s, Job* job, Tube* sum, bool careful);
 INLINE void TubeShape_carry(TubeShape* shape, Tube* change);
-INLINE void TubeShape_distort(TubeShape* shape, double shear, double flatness);
+INLINE Oval Oval_distorted(Oval o, double shear, double flatness);
 INLINE int32_t Volume_brickOf(Volume* volume, Vector cell);
 INLINE Address Job_inBrick(Job* job, Vector home, Vector cell);
 INLINE Address Job_address(Job* job, Vector home, Vector cell);
@@ -1412,7 +1416,7 @@ INLINE double Job_Release(Job* job, State* state) {
   return 0x0p+00;
 }
 
-INLINE double Job_travelTime(Job* job, State* state, double t) {
+INLINE double Job_TravelTime(Job* job, State* state, double t) {
   if ((!Job_Uses(job, 33554432ul))) {
     return abs64((t - Job_Release(job, state)));
   }
@@ -4162,7 +4166,18 @@ INLINE Point Point_plusTimes(Point p, Point q, double s) {
 }
 
 INLINE Point Point_plusAlong(Point p, Array<Point, 3>* directions, Point along) {
-  return Point_plusTimes(Point_plusTimes(Point_plusTimes(p, (*directions)[0l], along[0l]), (*directions)[1l], along[1l]), (*directions)[2l], along[2l]);
+  Point* x;
+  Point* y;
+  Point* z;
+  {
+    auto &left0 = x; auto right0 = (&(*directions)[0l]);
+    auto &left1 = y; auto right1 = (&(*directions)[1l]);
+    auto &left2 = z; auto right2 = (&(*directions)[2l]);
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  return Point{{(((p[0l] + double(((*x)[0l] * along[0l]))) + double(((*y)[0l] * along[1l]))) + double(((*z)[0l] * along[2l]))), (((p[1l] + double(((*x)[1l] * along[0l]))) + double(((*y)[1l] * along[1l]))) + double(((*z)[1l] * along[2l]))), (((p[2l] + double(((*x)[2l] * along[0l]))) + double(((*y)[2l] * along[1l]))) + double(((*z)[2l] * along[2l])))}};
 }
 
 INLINE double Point_dot(Point p, Point q) {
@@ -4550,7 +4565,7 @@ INLINE void Job_describe(Job* job, Line* line, Sampler* s, bool careful, Record*
     record->Length = state->Carried[0l];
   }
   if (Job_Uses(job, 9007199254740992ul)) {
-    record->Time = Job_travelTime(job, state, t);
+    record->Time = Job_TravelTime(job, state, t);
   }
   if (Job_Uses(job, 144115188075855872ul)) {
     record->At = state->At;
@@ -6383,7 +6398,7 @@ INLINE void TubeShape_begin(TubeShape* shape, Vector heading) {
   {
     auto &left0 = shape->Tube; auto right0 = Tube{{across, Vector_cross(heading, across)}};
     auto &left1 = shape->Heading; auto right1 = heading;
-    auto &left2 = shape->Flatness; auto right2 = 0x1p+00;
+    auto &left2 = shape->Oval.Flatness; auto right2 = 0x1p+00;
     left0 = right0;
     left1 = right1;
     left2 = right2;
@@ -6443,12 +6458,12 @@ INLINE void TubeShape_carry(TubeShape* shape, Tube* change) {
   float square = Vector_dot(v, v);
   float perV = inverseRoot(square);
   shape->Tube = Tube{{Vector_plus(u, Vector{}), Vector_plus(Vector_times(v, perV), Vector{})}};
-  TubeShape_distort(shape, double(float((along * perU))), double(float((float((square * perV)) * perU))));
+  shape->Oval = Oval_distorted(shape->Oval, double(float((along * perU))), double(float((float((square * perV)) * perU))));
 }
 
-INLINE void TubeShape_distort(TubeShape* shape, double shear, double flatness) {
-  shape->Shear += double((shear * shape->Flatness));
-  shape->Flatness = lesser64(0x1p+900, greater64(0x1p-900, double((shape->Flatness * flatness))));
+INLINE Oval Oval_distorted(Oval o, double shear, double flatness) {
+  flatness = lesser64(0x1p+900, greater64(0x1p-900, double((o.Flatness * flatness))));
+  return Oval{flatness, (o.Shear + double((shear * o.Flatness)))};
 }
 
 INLINE int32_t Volume_brickOf(Volume* volume, Vector cell) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/mapvalue"
@@ -85,7 +86,8 @@ func NewMapJob(header flow.Header, seeds Seeds, values []string, options Options
 	if seeds.Len() < 1 || seeds.Len() > MaxSeeds {
 		return nil, badoption.Errorf("a map needs 1 to %d seeds", int64(MaxSeeds))
 	}
-	options.Direction, options.Last, options.Wide, options.Every = flow.Both, true, true, 0
+	options.Direction, options.Last, options.Every = flow.Both, true, 0
+	options.Wide = slices.Contains(values, mapvalue.Ends) // float32 points are far quicker to make
 	options.Steps = cmp.Or(options.Steps, defaults.LimitedSteps)
 	if options.Step.Size == 0 {
 		options.Step = Step{Size: defaults.MapStepCells, Cells: true}

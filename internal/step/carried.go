@@ -81,8 +81,8 @@ func (job *Job) Release(state *State) float64 {
 	return 0
 }
 
-// travelTime returns the time since the seed at a state with this t. It is never negative.
-func (job *Job) travelTime(state *State, t float64) float64 {
+// TravelTime returns the time since the seed at a state with this t. It is never negative.
+func (job *Job) TravelTime(state *State, t float64) float64 {
 	if !job.Uses(CarriesTime) {
 		return abs64(t - job.Release(state))
 	}

@@ -153,7 +153,12 @@ func (p Point) plusTimes(q Point, s float64) Point {
 
 // plusAlong adds a multiple of each of three directions.
 func (p Point) plusAlong(directions *[3]Point, along Point) Point {
-	return p.plusTimes(directions[0], along[0]).plusTimes(directions[1], along[1]).plusTimes(directions[2], along[2])
+	x, y, z := &directions[0], &directions[1], &directions[2]
+	return Point{
+		p[0] + float64(x[0]*along[0]) + float64(y[0]*along[1]) + float64(z[0]*along[2]),
+		p[1] + float64(x[1]*along[0]) + float64(y[1]*along[1]) + float64(z[1]*along[2]),
+		p[2] + float64(x[2]*along[0]) + float64(y[2]*along[1]) + float64(z[2]*along[2]),
+	}
 }
 
 func (p Point) dot(q Point) float64 {

@@ -116,7 +116,7 @@ func (job *Job) describe(line *Line, s *Sampler, careful bool, record *Record) {
 		record.Length = state.Carried[Length]
 	}
 	if job.Uses(KeepsTime) {
-		record.Time = job.travelTime(state, t)
+		record.Time = job.TravelTime(state, t)
 	}
 	if job.Uses(KeepsPosition) {
 		record.At = state.At

@@ -10,49 +10,65 @@ import (
 
 // Squashing returns Q between two cross-sections of one tube. With Shear + i Flatness as a point of the upper half
 // plane, it is twice the hyperbolic cosine of their distance, so that no rounding takes it below 2.
-// It is NaN where either is not known, and +Inf beyond the range of a shape.
-func Squashing(from, to *TubeShape) float64 {
-	flatness, shear := to.Flatness-from.Flatness, to.Shear-from.Shear
-	switch {
-	case from.Heading == Vector{} || math.IsNaN(flatness):
+// It is NaN where either is not known, and +Inf beyond the range of an oval.
+func Squashing(from, to Oval) float64 {
+	switch least, most := min(from.Flatness, to.Flatness), max(from.Flatness, to.Flatness); {
+	case !(least > 0):
 		return math.NaN()
-	case min(from.Flatness, to.Flatness) <= 1/Flattest || max(from.Flatness, to.Flatness) >= Flattest:
+	case least <= 1/flattest || most >= flattest:
 		return math.Inf(1)
 	}
 	part := func(x float64) float64 { return float64(float64(x/from.Flatness) * float64(x/to.Flatness)) }
-	return 2 + (part(flatness) + part(shear))
+	return 2 + (part(to.Flatness-from.Flatness) + part(to.Shear-from.Shear))
 }
 
-// Footprint returns the shape in which a tube meets the face or the surface on which its line has ended.
-// It is not known if the line has ended elsewhere, or runs along that surface.
-func (job *Job) Footprint(state *State, shape TubeShape) TubeShape {
+// Across returns the tube's cross-section at right angles to its line, or the zero Oval if it never began.
+func (shape *TubeShape) Across() Oval {
+	if shape.Heading == (Vector{}) {
+		return Oval{}
+	}
+	return shape.Oval
+}
+
+// Footprint returns the oval in which a tube meets the face or the surface on which its line has ended.
+// It is zero if the line has ended elsewhere, or runs along that surface.
+func (job *Job) Footprint(state *State, shape *TubeShape) Oval {
 	var normal Point
-	switch state.Stop {
-	case flow.StopBoundary:
-		var gradient Point
-		gradient[(state.Face-flow.FaceXMin)/2] = 1
-		normal = job.trueNormal(&state.At, gradient)
-	case flow.StopSurface:
+	switch axis := (state.Face - flow.FaceXMin) / 2; {
+	case state.Stop == flow.StopSurface:
 		normal = job.meshNormal(state)
+	case state.Stop != flow.StopBoundary:
+		return Oval{}
+	case job.Uses(Turned | Curvilinear | Mapped):
+		normal[axis] = 1
+		normal = job.trueNormal(&state.At, normal)
+	default:
+		normal[axis] = 1
 	}
-	u, v := shape.Tube[0].widened(), shape.Tube[1].widened()
-	steepness := normal.dot(u.cross(v))
-	// Projected along the line, a vector gains these multiples of it.
-	alongU, alongV := normal.dot(u)/steepness, normal.dot(v)/steepness
-	square := 1 + float64(alongU*alongU)
-	if !(square+float64(alongV*alongV) <= math.MaxFloat64) {
-		return TubeShape{Flatness: math.NaN()}
+	// This runs for every end of a map, so it keeps to plain numbers, which Go holds in registers.
+	var onU, onV, onLine float64
+	u, v := &shape.Tube[0], &shape.Tube[1]
+	for a := range 3 {
+		b, c := (a+1)%3, (a+2)%3
+		line := float64(float64(u[b])*float64(v[c])) - float64(float64(u[c])*float64(v[b]))
+		onU, onV = onU+float64(normal[a]*float64(u[a])), onV+float64(normal[a]*float64(v[a]))
+		onLine += float64(normal[a] * line)
 	}
-	shape.distort(float64(alongU*alongV)/square, sqrt64(square+float64(alongV*alongV))/square)
-	return shape
+	// Projected along the line, the two vectors gain these multiples of it.
+	onU, onV = onU/onLine, onV/onLine
+	square := 1 + float64(onU*onU)
+	area := sqrt64(square + float64(onV*onV))
+	if !(area <= math.MaxFloat64) || shape.Across().Flatness == 0 {
+		return Oval{}
+	}
+	return shape.Oval.distorted(float64(onU*onV)/square, area/square)
 }
 
-// trueNormal turns a gradient with respect to grid units into a normal with the field's components.
+// trueNormal turns a gradient with respect to grid units into a normal with the field's components, on any grid but
+// a Polar one.
 func (job *Job) trueNormal(at *Position, gradient Point) Point {
 	rows := job.Geometry.Derivatives
 	switch {
-	case job.Uses(Polar): // only for faces, whose normal lies along their axis
-		return gradient
 	case job.Uses(Curvilinear):
 		var f Frame
 		f.Forget()

@@ -11,20 +11,22 @@ package step
 // A Tube is the two vectors. They have the field's components at the line, or those of the Frame during a step.
 type Tube [2]Vector
 
-// A TubeShape is the cross-section of a tube that was round at the seed. But for a common factor, the two vectors with
-// which it began have become
-//
-//	U = Tube[0]    V = Shear Tube[0] + Flatness Tube[1]
+// A TubeShape is a tube that was round at the seed.
 type TubeShape struct {
 	Tube Tube
 	// Heading is the unit vector at the seed, or zero if there is none.
-	Heading         Vector
-	_               int32
-	Flatness, Shear float64
+	Heading Vector
+	_       int32
+	Oval    Oval
 }
 
-// Flattest bounds the Flatness and its inverse.
-const Flattest = 0x1p900
+// An Oval is the cross-section of a tube. But for a common factor, the two vectors with which that began have become
+//
+//	U = Tube[0]    V = Shear Tube[0] + Flatness Tube[1]
+type Oval struct{ Flatness, Shear float64 }
+
+// flattest bounds the Flatness and its inverse.
+const flattest = 0x1p900
 
 func (t *Tube) plusTimes(other *Tube, times float32) Tube {
 	return Tube{t[0].plusTimes(other[0], times), t[1].plusTimes(other[1], times)}
@@ -39,7 +41,7 @@ func (shape *TubeShape) begin(heading Vector) {
 		across = Vector{-heading[1], heading[0], 0}
 	}
 	across = across.times(inverseRoot(across.dot(across)))
-	shape.Tube, shape.Heading, shape.Flatness = Tube{across, heading.cross(across)}, heading, 1
+	shape.Tube, shape.Heading, shape.Oval.Flatness = Tube{across, heading.cross(across)}, heading, 1
 }
 
 // spread returns the rates of a tube, at a stage with this heading and gradient.
@@ -81,11 +83,11 @@ func (shape *TubeShape) carry(change *Tube) {
 	perV := inverseRoot(square)
 	// Back ends differ in the sign of a zero along a flat axis.
 	shape.Tube = Tube{u.plus(Vector{}), v.times(perV).plus(Vector{})}
-	shape.distort(float64(float32(along*perU)), float64(float32(float32(square*perV)*perU)))
+	shape.Oval = shape.Oval.distorted(float64(float32(along*perU)), float64(float32(float32(square*perV)*perU)))
 }
 
-// distort applies the linear map that keeps Tube[0], and takes Tube[1] to shear Tube[0] + flatness Tube[1].
-func (shape *TubeShape) distort(shear, flatness float64) {
-	shape.Shear += float64(shear * shape.Flatness)
-	shape.Flatness = lesser64(Flattest, greater64(1/Flattest, float64(shape.Flatness*flatness)))
+// distorted applies the linear map that keeps Tube[0], and takes Tube[1] to shear Tube[0] + flatness Tube[1].
+func (o Oval) distorted(shear, flatness float64) Oval {
+	flatness = lesser64(flattest, greater64(1/flattest, float64(o.Flatness*flatness)))
+	return Oval{flatness, o.Shear + float64(shear*o.Flatness)}
 }

@@ -65,7 +65,7 @@ func NewSet(p *plan.Plan, names []string) (*Set, error) {
 	for i, attribute := range list {
 		var column step.Column
 		switch {
-		case attribute.whole.fill != nil:
+		case attribute.isWhole():
 			column, attribute.whole.number = attribute.whole.column, i
 			s.wholes, s.WholeWords = append(s.wholes, attribute.whole), s.WholeWords+column.Words
 		case attribute.column == step.KeepsPosition:
@@ -82,7 +82,7 @@ func NewSet(p *plan.Plan, names []string) (*Set, error) {
 }
 
 func (s *Set) find(name string) (definition, error) {
-	if found, err := s.findWhole(name); found.whole.fill != nil || err != nil {
+	if found, err := s.findWhole(name); found.isWhole() || err != nil {
 		return found, err
 	}
 	choices := []string{faces}

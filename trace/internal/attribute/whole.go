@@ -22,6 +22,10 @@ const (
 	Q = "map:q"
 	// QPerp is that across the field.
 	QPerp = "map:qperp"
+	// Length is that of both halves.
+	Length = "map:length"
+	// Time is their travel time.
+	Time = "map:time"
 	// Twist is the integral of (∇×B)·B / (4πB²) over the line's length.
 	Twist = "map:twist"
 	// Integral, followed by the name of a scalar, is its integral over that length.
@@ -42,26 +46,31 @@ type Line struct {
 type whole struct {
 	column step.Column
 	number int
-	fill   func(line *Line) step.Point
+	// One of these gives its value.
+	scalar func(line *Line) float64
+	vector func(line *Line) step.Point
 }
 
+func (d *definition) isWhole() bool { return d.whole.column.Words > 0 }
+
 func wholeNumber(name string, carries step.Features, value func(line *Line) float64) definition {
-	return definition{name: name, carries: carries, whole: whole{
-		column: step.Column{Words: 2, Wide: true}, fill: func(line *Line) step.Point { return step.Point{value(line)} },
-	}}
+	column := step.Column{Words: 2, Wide: true}
+	return definition{name: name, carries: carries, whole: whole{column: column, scalar: value}}
 }
 
 var wholes = []definition{
-	{name: Seed, whole: whole{column: step.Column{Words: 6, Wide: true}, fill: seed}},
-	{name: Heading, carries: step.CarriesTube, whole: whole{column: step.Column{Words: 3}, fill: heading}},
+	{name: Seed, whole: whole{column: step.Column{Words: 6, Wide: true}, vector: seed}},
+	{name: Heading, carries: step.CarriesTube, whole: whole{column: step.Column{Words: 3}, vector: heading}},
 	wholeNumber(Q, step.CarriesTube, func(line *Line) float64 {
-		from := line.Job.Footprint(&line.Halves[0].State, line.Payloads[0].Shape)
-		to := line.Job.Footprint(&line.Halves[1].State, line.Payloads[1].Shape)
-		return step.Squashing(&from, &to)
+		return step.Squashing(line.footprint(0), line.footprint(1))
 	}),
 	wholeNumber(QPerp, step.CarriesTube, func(line *Line) float64 {
-		return step.Squashing(&line.Payloads[0].Shape, &line.Payloads[1].Shape)
+		return step.Squashing(line.Payloads[0].Shape.Across(), line.Payloads[1].Shape.Across())
 	}),
+	wholeNumber(Length, step.CarriesLength, func(line *Line) float64 {
+		return line.Halves[0].State.Carried[step.Length] + line.Halves[1].State.Carried[step.Length]
+	}),
+	wholeNumber(Time, step.CarriesTime, func(line *Line) float64 { return line.time(0) + line.time(1) }),
 	wholeNumber(Twist, step.CarriesTwist, func(line *Line) float64 {
 		return line.sum(func(p *step.Payload) float64 { return p.Twist }) / (4 * math.Pi)
 	}),
@@ -76,6 +85,15 @@ func heading(line *Line) step.Point {
 	}
 	v = line.Job.Reported(&line.Halves[1].Seed, v)
 	return step.Point{float64(v[0]), float64(v[1]), float64(v[2])}
+}
+
+func (l *Line) footprint(half int) step.Oval {
+	return l.Job.Footprint(&l.Halves[half].State, &l.Payloads[half].Shape)
+}
+
+func (l *Line) time(half int) float64 {
+	state := &l.Halves[half].State
+	return l.Job.TravelTime(state, state.T)
 }
 
 // sum returns an integral over the whole line, or NaN for a seed at which no line begins.
@@ -96,7 +114,7 @@ func (s *Set) findWhole(name string) (found definition, err error) {
 	} else if scalar, ok := strings.CutPrefix(name, Integral); ok {
 		found, err = s.addIntegral(scalar)
 	}
-	if o := &s.plan.Options; found.whole.fill != nil && (!o.Last || o.Direction != flow.Both || o.Section != nil) {
+	if o := &s.plan.Options; found.isWhole() && (!o.Last || o.Direction != flow.Both || o.Section != nil) {
 		err = badoption.Errorf("the attribute %q is for maps, whose lines go both ways and keep only their ends", name)
 	}
 	return found, err
@@ -123,17 +141,27 @@ func (s *Set) HasWholes() bool { return s.wholes != nil }
 
 // AddWholes gives both ends of line i of a batch those attributes.
 func (s *Set) AddWholes(out *flow.Lines, i int, line *Line) {
-	for _, attribute := range s.wholes {
-		value, floats, count := attribute.fill(line), out.Values[attribute.number], numbers(attribute.column)
-		for c, x := range value[:count] {
-			if x += 0; math.IsNaN(x) { // back ends differ in the bits of both
-				x = math.NaN()
-			}
-			if at := 2*i*count + c; attribute.column.Wide {
-				floats.F64[at], floats.F64[at+count] = x, x
-			} else {
-				floats.F32[at], floats.F32[at+count] = float32(x), float32(x)
-			}
+	for w := range s.wholes {
+		attribute := &s.wholes[w]
+		floats := &out.Values[attribute.number]
+		if attribute.scalar != nil {
+			setEnds(floats, 2*i, 1, attribute.scalar(line))
+			continue
 		}
+		for c, x := range attribute.vector(line) {
+			setEnds(floats, 6*i+c, 3, x)
+		}
+	}
+}
+
+// setEnds stores a number at a place, and again for the other end. Back ends differ in the bits of NaN and of zero.
+func setEnds(floats *flow.Floats, at, apart int, x float64) {
+	if x += 0; math.IsNaN(x) {
+		x = math.NaN()
+	}
+	if floats.F64 != nil {
+		floats.F64[at], floats.F64[at+apart] = x, x
+	} else {
+		floats.F32[at], floats.F32[at+apart] = float32(x), float32(x)
 	}
 }

@@ -166,17 +166,10 @@ func (b *Builder) storeNumbers(in *batch, from, to int) {
 			continue
 		}
 		numbers, given, source := value.Numbers[b.added:], in.columns[c], sourceOf(value.Name)
+		stride := given.Len() / in.Len()
 		var missing stopCounts
 		for line := from; line < to; line++ {
-			var x float64
-			switch {
-			case source.attribute == "":
-				x = given.At(6*line + source.offset)
-			case source.halves:
-				x = given.At(2*line) + given.At(2*line+1)
-			default:
-				x = given.At(2 * line)
-			}
+			x := given.At(stride*line + source.offset)
 			if numbers[line] = plain(x); math.IsNaN(x) {
 				missing[blame(&in.Ends[line])]++
 			}

@@ -27,16 +27,14 @@ type source struct {
 	// attribute is empty for the points. A line has six numbers of those, and two of an attribute.
 	attribute string
 	offset    int
-	// halves says that each end has only the part of its own half.
-	halves bool
 }
 
 var sources = map[string]source{
 	mapvalue.Q:      {attribute: attribute.Q},
 	mapvalue.QPerp:  {attribute: attribute.QPerp},
 	mapvalue.Twist:  {attribute: attribute.Twist},
-	mapvalue.Length: {attribute: "length", halves: true},
-	mapvalue.Time:   {attribute: "time", halves: true},
+	mapvalue.Length: {attribute: attribute.Length},
+	mapvalue.Time:   {attribute: attribute.Time},
 }
 
 func sourceOf(column string) source {

@@ -44,11 +44,13 @@ type rows struct {
 	}
 	payload struct {
 		Shape struct {
-			Tube     [2][3]row
-			Heading  [3]row
-			_        intRow
-			Flatness wideRow
-			Shear    wideRow
+			Tube    [2][3]row
+			Heading [3]row
+			_       intRow
+			Oval    struct {
+				Flatness wideRow
+				Shear    wideRow
+			}
 		}
 		Twist     wideRow
 		Integrals [3]wideRow
