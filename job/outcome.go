@@ -129,7 +129,7 @@ func (o *outcome) emptyWarnings() []string {
 		return []string{"no node has an exponent, since the lines end too early; try a shorter -max-time, or -periodic"}
 	case o.probed == nil && stops[flow.StopOutside] > 0 && stops[flow.StopOutside] == o.ends():
 		return []string{"all seeds lie outside the volume; check their units, -origin and -spacing"}
-	case crossings != nil && *crossings == 0 && o.ends() > 0:
+	case crossings != nil && *crossings == 0 && o.ends() > 0 && !o.sectionLiesOutside():
 		return []string{"no line crosses the section " + section + ", so the lines have only their ends"}
 	}
 	return nil

@@ -2,6 +2,7 @@ package job
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
@@ -38,6 +39,13 @@ func (o *outcome) section() (name string, crossings *int64) {
 		crossings = new(o.crossings)
 	}
 	return spell.Section(*schema.Section, schema.Grid), crossings
+}
+
+// sectionLiesOutside reports whether a warning says so already, from this run or from its shards.
+func (o *outcome) sectionLiesOutside() bool {
+	return slices.ContainsFunc(slices.Concat(o.warnings, o.summary.Warnings), func(warning string) bool {
+		return strings.HasPrefix(warning, spell.SectionOutside)
+	})
 }
 
 func (o *outcome) describeSection(s *spell.Sheet) {

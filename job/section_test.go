@@ -51,6 +51,8 @@ func TestBadSectionsAreUsageErrors(t *testing.T) {
 		"-section y=1km":                      "the volume's y has no unit",
 		"-section phi=1km" + cylindrical:      "phi is in radians, to which km cannot be converted",
 		"-section z=0 -crop 0:27,0:27,0:0":    "flat",
+
+		"-section phi=0 -crop 0:27,0:0,0:27" + cylindrical: "-periodic along a flat φ",
 	} {
 		_, err := job.Run(t.Context(), specOf(t, line), job.IO{})
 		if !errors.Is(err, job.ErrUsage) || !strings.Contains(err.Error(), want) {
@@ -96,5 +98,16 @@ func TestASectionThatNoLineCrossesGetsAWarning(t *testing.T) {
 	_, report := csvOf(t, "-seeds point:14,14,14 -steps 2 -section z=20")
 	if got := fmt.Sprint(report.Warnings); !strings.Contains(got, "no line crosses the section z=20") {
 		t.Errorf("the warnings are %s", got)
+	}
+}
+
+func TestASectionOutsideGetsOneWarning(t *testing.T) {
+	shard := filepath.Join(t.TempDir(), "0.npz")
+	const traced = "-seeds point:14,14,14 -steps 2 -section z=99 -shard 0/1 -o "
+	for _, line := range []string{traced + shard, "merge " + shard} {
+		_, report := csvOf(t, line)
+		if len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], "the section lies outside") {
+			t.Errorf("%s: the warnings are %q", line, report.Warnings)
+		}
 	}
 }

@@ -60,7 +60,7 @@ type Spec struct {
 	// Only these columns of a CSV, or arrays of an .npz, .vtp or .vtk.
 	Keep []string `json:"keep,omitzero" value:"a,b" in:"trace merge"`
 	// What colours a picture or a page: any value that -attr gives a point, a component such as velocity.z, id, stop
-	// or source. Default: speed.
+	// or source. Default: speed, or id for a section.
 	//
 	// For map: The value that a .png or an .npy holds. Default: the first.
 	//

@@ -22,7 +22,8 @@ func (r *runner) trace(ctx context.Context) error {
 	mode := normalization(options, r.volume.Info())
 	options.Attributes = toAskFor(options.Attributes, options)
 	asked := len(options.Attributes)
-	options.Attributes = output.Union(options.Attributes, toAskFor(r.outputs.Extras(r.sharded()), options)...)
+	extras := r.outputs.Extras(r.sharded(), options.Section != nil)
+	options.Attributes = output.Union(options.Attributes, toAskFor(extras, options)...)
 	return r.traceLines(ctx, options, mode, shardNote{Extras: options.Attributes[asked:]})
 }
 

@@ -108,6 +108,16 @@ func TestAMapNamesLinksAndCountsWhatIsMissing(t *testing.T) {
 	}
 }
 
+func TestASeedWithNoFieldHasNoLength(t *testing.T) {
+	seeds := trace.List(&flow.SeedList{Points: []r3.Vector{xyz(0, 0, 0), xyz(7, 0, 0), xyz(0, 9, 0)}})
+	m := job{source: steady(box(), eastUntil(5)), seeds: seeds}.mapOf(t, "length", "time")
+	for _, value := range m.Values {
+		if !(value.Numbers[0] > 8) || !maps.Equal(value.Missing, map[string]int64{"masked": 1, "outside": 1}) {
+			t.Errorf("%s is %v, and missing for %v", value.Name, value.Numbers, value.Missing)
+		}
+	}
+}
+
 func TestAMapIsTheSameForAnyBatchesAndThreads(t *testing.T) {
 	plain := job{source: steady(box(), testfield.Helix), seeds: trace.Grid(70, 70, 1), config: trace.Config{Threads: 1}}
 	plain.options = trace.Options{Steps: 4, Step: trace.Step{Size: 0.5}}

@@ -60,6 +60,16 @@ func findOption(all []command, name string) (option, command, bool) {
 	return option{}, command{}, false
 }
 
+// ownersOf quotes the commands that have a flag.
+func ownersOf(all []command, name string) (owners []string) {
+	for _, c := range all {
+		if _, ok := c.option(name); ok {
+			owners = append(owners, "'"+c.invocation()+"'")
+		}
+	}
+	return owners
+}
+
 func (l commandLine) has(names ...string) bool {
 	return slices.ContainsFunc(l.flags, func(f givenFlag) bool { return slices.Contains(names, f.name) })
 }
@@ -74,9 +84,9 @@ func (l commandLine) check(all []command) error {
 		if ok {
 			continue
 		}
-		if _, owner, ok := findOption(all, flag.name); ok {
-			return usage.Errorf("-%s is a flag of '%s', not of '%s'",
-				flag.name, owner.invocation(), l.command.invocation())
+		if owners := ownersOf(all, flag.name); owners != nil {
+			return usage.Errorf("-%s is a flag of %s, not of '%s'",
+				flag.name, spell.List(owners, "and"), l.command.invocation())
 		}
 		names := []string{"help", "version"}
 		for _, o := range l.command.options() {

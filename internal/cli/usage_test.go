@@ -55,6 +55,7 @@ func TestBadUsageIsFoundFirst(t *testing.T) {
 		"v -origin 1,2":                          "three numbers",
 		"v -spacing 1,0,1":                       "cannot be zero",
 		"v -crop 3:2,0:1,0:1":                    "in that order",
+		"v -grid 3":                              "of 'flowtrace ftle' and 'flowtrace map', not of 'flowtrace'",
 		"v -crop 0:1":                            "the form is",
 		"v -memory 512":                          "as in 512MB",
 		"v -memory lots":                         "512MB",

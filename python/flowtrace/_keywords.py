@@ -100,7 +100,7 @@ class Trace(TypedDict, total=False):
         Only these columns of a CSV, or arrays of an .npz, .vtp or .vtk.
     color : NAME
         What colours a picture or a page: any value that attr= gives a point, a component such as
-        velocity.z, id, stop or source. Default: speed.
+        velocity.z, id, stop or source. Default: speed, or id for a section.
     view : VIEW
         Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.
     size : WxH

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -38,6 +39,9 @@ class Map:
 
     def __contains__(self, name: object) -> bool:
         return name in self.names or (name == "ends" and _ENDS[0] in self.names)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
 
     def __getitem__(self, name: str) -> Array:
         if name not in self:

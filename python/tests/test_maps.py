@@ -41,6 +41,7 @@ def test_a_map_on_a_grid(tube):
 def test_a_map_of_seeds(tube):
     m = tube.map({"id": [9, 4], "x": [0, 5], "y": [0, 0], "z": [0.5, 0.5]})
     assert (m.names, m.id.tolist()) == (["q", "length", "link"], [9, 4])
+    assert list(m) == m.names
     assert m["link"].tolist() == ["z-/z+", "outside/outside"]
     assert_array_equal(m.seeds, [[0, 0, 0.5], [5, 0, 0.5]])
     assert np.isnan(m.to_xarray()["q"].sel(id=4))
@@ -61,6 +62,13 @@ def test_saved_and_merged_maps_have_the_bytes_of_the_command(tornado, command, k
             m.save(f"saved.{e}", size=150)
             assert Path(f"saved.{e}").read_bytes() == Path(f"command.{e}").read_bytes()
     pandas.testing.assert_frame_equal(m.to_pandas(), pandas.read_csv("command.csv"), check_dtype=False)
+
+
+def test_a_saved_picture_knows_the_solid(tube):
+    """Its legend calls lines open that have one end on the solid."""
+    m = tube.map(grid=(5, 5, 1), values="link", solid="sphere:0,0,0:0.3", o="direct.png")
+    m.save("saved.png")
+    assert Path("saved.png").read_bytes() == Path("direct.png").read_bytes()
 
 
 def test_maps_on_curved_grids():

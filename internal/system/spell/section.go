@@ -32,3 +32,6 @@ func Section(section flow.Section, grid flow.Grid) string {
 	p, n := section.Point, section.Normal
 	return fmt.Sprintf("plane:%v,%v,%v:%v,%v,%v", p.X, p.Y, p.Z, n.X, n.Y, n.Z)
 }
+
+// SectionOutside begins the warning of a section that misses the domain.
+const SectionOutside = "the section lies outside the volume, so no line crosses it"

@@ -12,9 +12,9 @@ import (
 // those that it needs, so that its bytes do not depend on which other outputs there are.
 
 // Extras returns the attributes that any output needs. The longest list holds all the others.
-func (s *Set) Extras(sharded bool) (extras []string) {
+func (s *Set) Extras(sharded, section bool) (extras []string) {
 	for _, path := range s.Paths {
-		needed := extrasFor(path, s.Options.Color, sharded && HasExtension(path, ".npz"))
+		needed := extrasFor(path, s.Options.Color, sharded && HasExtension(path, ".npz"), section)
 		if len(needed) > len(extras) {
 			extras = needed
 		}
@@ -26,13 +26,14 @@ func (s *Set) Extras(sharded bool) (extras []string) {
 var vectors = []string{"velocity", "vorticity", "cartesian"}
 
 // extrasFor returns the attributes that an output needs. A shard takes what a page would, for merge to draw with.
-func extrasFor(path, color string, isShard bool) []string {
+// The picture of a section is coloured by seed, and needs no speed.
+func extrasFor(path, color string, isShard, section bool) []string {
 	var extras []string
 	isPage := isShard || HasExtension(path, ".html")
 	if !isPage && !HasExtension(path, ".png") {
 		return nil
 	}
-	if isPage || color == "" {
+	if isPage || color == "" && !section {
 		extras = []string{"speed"}
 	}
 	if vector, _, _ := strings.Cut(color, "."); slices.Contains(vectors, vector) {
@@ -47,7 +48,7 @@ func extrasFor(path, color string, isShard bool) []string {
 // CheckMerged refuses a picture of shards that could not be the single run's.
 func (s *Set) CheckMerged(schema *flow.Schema) error {
 	for _, path := range s.Paths {
-		for _, name := range extrasFor(path, s.Options.Color, false) {
+		for _, name := range extrasFor(path, s.Options.Color, false, schema.Section != nil) {
 			if !slices.ContainsFunc(schema.Attributes, func(a flow.Attribute) bool { return a.Name == name }) {
 				return fmt.Errorf("%s needs %q, which the shards do not carry; trace them with -color %[2]s",
 					path, name)

@@ -32,7 +32,8 @@ func (s *Set) CreateSink(ctx context.Context, lines int64, extras []string, shar
 		if HasExtension(path, ".npz") {
 			options.Shard = shard
 		}
-		needed := extrasFor(path, options.Color, options.Shard != nil)
+		// A section's picture does not show the speed, so it may have it if another output needs it.
+		needed := extrasFor(path, options.Color, options.Shard != nil, false)
 		isNeeded := func(name string) bool { return slices.Contains(needed, name) }
 		o := &lineOutput{path: path, view: View{Hidden: slices.DeleteFunc(slices.Clone(extras), isNeeded)}}
 		var err error

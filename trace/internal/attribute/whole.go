@@ -68,9 +68,9 @@ var wholes = []definition{
 		return step.Squashing(line.Payloads[0].Shape.Across(), line.Payloads[1].Shape.Across())
 	}),
 	wholeNumber(Length, step.CarriesLength, func(line *Line) float64 {
-		return line.Halves[0].State.Carried[step.Length] + line.Halves[1].State.Carried[step.Length]
+		return line.ifBegun(line.Halves[0].State.Carried[step.Length] + line.Halves[1].State.Carried[step.Length])
 	}),
-	wholeNumber(Time, step.CarriesTime, func(line *Line) float64 { return line.time(0) + line.time(1) }),
+	wholeNumber(Time, step.CarriesTime, func(line *Line) float64 { return line.ifBegun(line.time(0) + line.time(1)) }),
 	wholeNumber(Twist, step.CarriesTwist, func(line *Line) float64 {
 		return line.sum(func(p *step.Payload) float64 { return p.Twist }) / (4 * math.Pi)
 	}),
@@ -96,12 +96,17 @@ func (l *Line) time(half int) float64 {
 	return l.Job.TravelTime(state, state.T)
 }
 
-// sum returns an integral over the whole line, or NaN for a seed at which no line begins.
+// sum returns an integral over the whole line.
 func (l *Line) sum(of func(*step.Payload) float64) float64 {
+	return l.ifBegun(of(&l.Payloads[1]) - of(&l.Payloads[0]))
+}
+
+// ifBegun returns value, or NaN for a seed at which no line begins.
+func (l *Line) ifBegun(value float64) float64 {
 	for _, half := range l.Halves {
 		stop := half.State.Stop
 		if half.Steps > 0 || half.InField() && stop != flow.StopMasked && stop != flow.StopFolded {
-			return of(&l.Payloads[1]) - of(&l.Payloads[0])
+			return value
 		}
 	}
 	return math.NaN()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/trace/internal/badoption"
 	"github.com/flowtrace/flowtrace/trace/internal/mesh"
 )
@@ -37,8 +38,7 @@ func (p *Plan) planSection() (err error) {
 	// This is the lowest image that is not below the domain.
 	image := math.Ceil((heights.Lo-section.Touch)*section.PerPeriod) * section.Period
 	if !heights.Expanded(section.Touch).Contains(image) {
-		p.Warn("the section lies outside the volume, so no line crosses it; the volume spans %s",
-			boxText(p.System.Bounds))
+		p.Warn("%s; the volume spans %s", spell.SectionOutside, boxText(p.System.Bounds))
 	}
 	return nil
 }
@@ -100,7 +100,8 @@ func (s *sectionSpace) section() (section step.Section, err error) {
 	}
 	if !(cell > 1e-9) || math.IsInf(section.Level, 0) || math.IsNaN(section.Level) {
 		return section, badoption.Errorf("no line can cross the section, " +
-			"since the grid is flat in that direction, or it lies out of all reach")
+			"since it lies out of all reach, or the grid is flat in that direction; " +
+			"-periodic along a flat φ makes the field the same all round")
 	}
 	// A point that was on it stays so in float32.
 	section.Normal, section.Touch = s.normal, float64(0x1p-20*cell)+float64(0x1p-23*farthest)
