@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/golang/geo/r3"
 	"pgregory.net/rapid"
@@ -13,6 +14,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/dev/testfield"
 	"github.com/flowtrace/flowtrace/internal/dev/testmesh"
 	"github.com/flowtrace/flowtrace/trace"
+	"github.com/flowtrace/flowtrace/trace/internal/attribute"
 )
 
 func oneOf[T any](t *rapid.T, label string, choices ...T) T {
@@ -57,7 +59,7 @@ func drawGrid(t *rapid.T) flow.Grid {
 		like := testfield.Grids()[oneOf(t, "like", "turned", "sheared")]
 		grid.Directions, grid.Offset = like.Directions, like.Offset
 	case sometimes(t, "lonlat", 6):
-		grid.LonLat, grid.Axes[2].NoLength = true, true
+		grid.LonLat, grid.Axes[2].NoLength = true, !sometimes(t, "heights", 2)
 		if sometimes(t, "globe", 2) {
 			grid.Axes[0] = flow.Axis{N: oneOf(t, "meridians", 12, 13), Spacing: 30}
 			grid.Axes[1] = flow.Axis{N: 7, Origin: 90, Spacing: -30}
@@ -214,6 +216,12 @@ func drawRules(t *rapid.T, grid flow.Grid, o *trace.Options) {
 	if sometimes(t, "solid", 5) {
 		o.Solids = append(o.Solids, testmesh.Sphere(centre, radius, 2))
 	}
+	if sometimes(t, "shape", 6) {
+		o.StopAt = append(o.StopAt, drawShape(t, grid))
+	}
+	if sometimes(t, "solid shape", 8) {
+		o.Solids = append(o.Solids, drawShape(t, grid))
+	}
 	for a, axis := range grid.Axes {
 		wraps := grid.Points == nil && [...]bool{true, a == 2, a > 0}[grid.Coordinates]
 		if axis.N > 1 && wraps && sometimes(t, "periodic", 3) {
@@ -256,5 +264,50 @@ func drawJob(t *rapid.T) job {
 		o.Attributes = names[:rapid.IntRange(1, 7).Draw(t, "count")]
 	}
 	drawRules(t, header.Grid, o)
+	return j
+}
+
+// drawShape returns a sphere or a box in the middle of a grid.
+func drawShape(t *rapid.T, grid flow.Grid) *flow.Mesh {
+	centre, radius := ballIn(grid)
+	if sometimes(t, "box", 2) {
+		return flow.Cuboid{Corner: centre, Opposite: centre.Add(xyz(radius, -radius, 2*radius))}.Mesh()
+	}
+	return flow.Sphere{Centre: centre, Radius: radius}.Mesh()
+}
+
+// drawSection gives a job a section, at times on a face or through nodes.
+func drawSection(t *rapid.T, j job) job {
+	grid, o := j.source.Header().Grid, &j.options
+	centre, _ := ballIn(grid)
+	o.Section = &flow.Section{
+		Point:     oneOf(t, "point", centre, grid.Position(0, 0, 0), grid.Position(grid.Axes[0].N/2, grid.Axes[1].N/2, 0)),
+		Normal:    oneOf(t, "normal", xyz(1, 0, 0), xyz(0, -1, 0), xyz(0, 0, 1), xyz(1, 2, -1)),
+		Cartesian: sometimes(t, "cartesian", 3),
+	}
+	o.Every, o.Crossings = 1, oneOf(t, "crossings", 0, 1, 3)
+	return j.unlessRefused(t, "no line can cross", "never line up")
+}
+
+// drawMap gives a job the values of a map that its grid can have.
+func drawMap(t *rapid.T, j job) job {
+	o := &j.options
+	j.nodes, o.Pathlines, o.MaxTime, o.Normalization = false, false, 0, flow.NormalizeSamples
+	o.Last, o.Direction = true, flow.Both
+	tube := []string{attribute.Q, attribute.QPerp, attribute.Heading}
+	o.Attributes = append(slices.Clone(o.Attributes), oneOf(t, "values",
+		tube, []string{attribute.Integral + "heat"}, []string{attribute.Twist},
+		append([]string{attribute.Twist, attribute.Integral + "heat"}, tube...))...)
+	return j.unlessRefused(t, "need lengths", "three dimensions")
+}
+
+// unlessRefused skips a job that is refused for one of these reasons.
+func (j job) unlessRefused(t *rapid.T, reasons ...string) job {
+	trial := j
+	trial.seeds = trace.Random(1)
+	if _, err := trial.try(t.Context(), plainGo); err != nil &&
+		slices.ContainsFunc(reasons, func(reason string) bool { return strings.Contains(err.Error(), reason) }) {
+		t.Skip(err)
+	}
 	return j
 }

@@ -70,9 +70,12 @@ func TestShardsAddUpToAnyJob(t *testing.T) {
 // picked returns the line with only some of its points.
 func (l line) picked(points []int) line {
 	kept := l
-	kept.Points, kept.T, kept.Values = nil, nil, make([][]float64, len(l.Values))
+	kept.Points, kept.T, kept.Steps, kept.Values = nil, nil, nil, make([][]float64, len(l.Values))
 	for _, p := range points {
 		kept.Points, kept.T = append(kept.Points, l.Points[p]), append(kept.T, l.T[p])
+		if l.Steps != nil {
+			kept.Steps = append(kept.Steps, l.Steps[p])
+		}
 		for a, values := range l.Values {
 			width := len(values) / len(l.Points)
 			kept.Values[a] = append(kept.Values[a], values[p*width:][:width]...)
