@@ -446,13 +446,14 @@ struct Cut {
   step::Plan plan;
   float next;
   step::Vector velocity;
+  step::Vector whole;
   step::Trial short_;
   step::Trial long_;
   step::Event event;
   float extent;
   float chord;
 };
-static_assert(sizeof(Cut) == 304);
+static_assert(sizeof(Cut) == 312);
 struct Gradient {
   step::Matrix Rows;
   float Turning;
@@ -620,7 +621,7 @@ INLINE uint8_t Job_stopsAtStart(Job* job, Line* _, Slope* first);
 INLINE uint8_t Job_stopsAfter(Job* job, Trial* trial, Verdict verdict);
 INLINE Event Job_firstEvent(Job* job, Line* line, Vector velocity, Trial* short_, Trial* long_);
 INLINE Event earlier(Event first, Event second);
-INLINE Event Job_chordEvent(Job* job, Line* line, Vector move, Event atEnd);
+INLINE Event Job_chordEvent(Job* job, Line* line, Cut* cut);
 INLINE void Job_arrive(Job* job, Line* line, Event event, bool whole);
 INLINE bool Job_cancels(Job* job, Trial* trial);
 INLINE bool Job_longEnough(Job* job, double length);
@@ -2038,6 +2039,7 @@ INLINE void Job_accept(Job* job, Cut* cut, Line* line, Trial* whole) {
           left1 = right1;
           left2 = right2;
         }
+        cut->whole = whole->Move;
       }
     }
   }
@@ -2115,7 +2117,7 @@ INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial) {
       cut->long_ = Job_between(job, (&cut->short_), (&cut->long_), part);
     }
   }
-  cut->event = Job_chordEvent(job, line, cut->long_.Move, cut->event);
+  cut->event = Job_chordEvent(job, line, cut);
   {
     auto &left0 = cut->long_; auto right0 = Job_partOf(job, line, (&cut->long_), cut->event.Part);
     auto &left1 = cut->phase; auto right1 = 4;
@@ -2273,8 +2275,20 @@ INLINE Event earlier(Event first, Event second) {
   return first;
 }
 
-INLINE Event Job_chordEvent(Job* job, Line* line, Vector move, Event atEnd) {
+INLINE Event Job_chordEvent(Job* job, Line* line, Cut* cut) {
+  Vector move;
+  Event atEnd;
+  {
+    auto &left0 = move; auto right0 = cut->long_.Move;
+    auto &left1 = atEnd; auto right1 = cut->event;
+    left0 = right0;
+    left1 = right1;
+  }
   if (Job_Uses(job, 8589934592ul)) {
+    bool crosses = (Job_Uses(job, 34359738368ul) && (atEnd.Stop == uint8_t(11)));
+    if (crosses) {
+      move = cut->whole;
+    }
     float part{};
     if ((Job_inCap(job, (&line->State.At)) || (Job_Uses(job, 61440ul) && Job_nearSeed(job, line, move)))) {
       part = Job_closesInSpace(job, (*line), move);
@@ -2284,7 +2298,13 @@ INLINE Event Job_chordEvent(Job* job, Line* line, Vector move, Event atEnd) {
         part = Job_closes(job, line, move);
       }
     }
-    if (((part > 0x0p+00f) && ((part < 0x1p+00f) || (atEnd.Stop == uint8_t(0))))) {
+    {
+      float share = (cut->long_.Size / cut->plan.Size);
+      if ((crosses && (part > 0x0p+00f))) {
+        part = pick((part <= (share + 0x1p-04f)), (part / share), 0x0p+00f);
+      }
+    }
+    if (((part > 0x0p+00f) && (((part < 0x1p+00f) || (atEnd.Stop == uint8_t(0))) || crosses))) {
       return Event{lesser(part, 0x1p+00f), {}, {}, uint8_t(8)};
     }
   }
@@ -4718,12 +4738,15 @@ INLINE bool stride_landHere(stride* step, Job* job, Line* line, Sampler* s, Tape
   Landing end = Sampler_landing(s, offset);
   on = both(on, both(Job_takes(job, line, step->plan, (&try_), (&end)), (!Job_leavesBrick(job, (&line->State.At), (&end.At)))));
   {
-    auto &left0 = line->State.At.Cell; auto right0 = s->cell;
-    auto &left1 = s->shift; auto right1 = Vector{};
-    auto &left2 = s->turns; auto right2 = Vector{};
-    left0 = right0;
-    left1 = right1;
-    left2 = right2;
+    {
+      auto &left0 = s->shift; auto right0 = Vector{};
+      auto &left1 = s->turns; auto right1 = Vector{};
+      left0 = right0;
+      left1 = right1;
+    }
+    if ((!Job_Uses(job, 34359738368ul))) {
+      line->State.At.Cell = s->cell;
+    }
   }
   if (on) {
     stride_finish(step, job, line, (&try_.Trial), (&end), tape, place);
@@ -5034,7 +5057,7 @@ INLINE bool Section_crosses(Section* section, Line* line, Passage p) {
   if ((abs64(p.Gain) > double((0x1p+06 * section->Touch)))) {
     slack = 0x0p+00;
   }
-  return both((line->Side != 0x0p+00f), either((end < (-slack)), ((end - section->Period) > slack)));
+  return either(both((line->Side != 0x0p+00f), (end < (-slack))), ((abs64(end) - section->Period) > slack));
 }
 
 INLINE float Section_sideAfter(Section* section, Line* line, Passage p) {
@@ -5119,10 +5142,21 @@ INLINE Event Job_crossingEvent(Job* job, Line* line, Vector velocity, Trial* sho
       left1 = right1;
     }
   }
+  else {
+    if ((line->Side == 0x0p+00f)) {
+      ahead -= section->Period;
+    }
+  }
   event.Part = saturate(float(((ahead - near.Gain) / (far.Gain - near.Gain))));
-  if (((short_->Size == 0x0p+00f) && (abs64(ahead) <= section->Touch))) {
-    double tangent = Job_alongTangent(job, line, Vector_times(velocity, long_->Size)).Gain;
-    event.Part = greater(returnOf(float((tangent / far.Gain)), 0x1p+00f), event.Part);
+  {
+    bool stands = (abs32(line->Side) == 0x1p+01f);
+    if (((short_->Size == 0x0p+00f) && (stands || (abs64(ahead) <= section->Touch)))) {
+      double tangent = Job_alongTangent(job, line, Vector_times(velocity, long_->Size)).Gain;
+      event.Part = greater(returnOf(float((tangent / far.Gain)), 0x1p+00f), event.Part);
+      if ((stands && (event.Part <= 0x1p-10f))) {
+        event.Part = 0x1p-01f;
+      }
+    }
   }
   return event;
 }
@@ -5133,11 +5167,9 @@ INLINE void Job_cross(Job* job, Line* line, bool upward) {
 }
 
 INLINE void Job_crossAtEnd(Job* job, Line* line, Vector move) {
-  {
-    uint8_t stop = line->State.Stop;
-    if (((!Job_Uses(job, 34359738368ul)) || ((stop != uint8_t(4)) && (stop != uint8_t(9))))) {
-      return;
-    }
+  uint8_t stop = line->State.Stop;
+  if (((!Job_Uses(job, 34359738368ul)) || (((stop != uint8_t(4)) && (stop != uint8_t(9))) && (stop != uint8_t(8))))) {
+    return;
   }
   Passage p = Job_alongTangent(job, line, move);
   if ((((abs64(p.Distance) <= double((0x1p+04 * job->Section.Touch))) && Section_crosses(&job->Section, line, p)) && (abs32(line->Side) == 0x1p+00f))) {

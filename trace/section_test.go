@@ -174,6 +174,69 @@ func TestRK45FindsLinesThatBarelyCross(t *testing.T) {
 	}
 }
 
+func alongX(r3.Vector, float64) r3.Vector { return xyz(1, 0, 0) }
+
+// A line changes its side halfway between two images, where a step may also enter another cell.
+func TestImplementationsAgreeOnTheSideOfAPeriodicSection(t *testing.T) {
+	grid := flow.UniformGrid([3]int{4, 3, 3}, xyz(0, 0, 0), xyz(1, 1, 1))
+	j := job{source: formula(grid, alongX), seeds: trace.Random(100), options: trace.Options{
+		Section:  &flow.Section{Point: xyz(0.4, 0, 0), Normal: xyz(1, 0, 0)},
+		Periodic: [3]trace.Period{trace.PeriodicDup}, Steps: 40, Check: trace.CheckAll,
+	}}
+	for _, on := range implementations() {
+		if on.card == "" {
+			wantSameResult(t, on.name, j.runOn(t, on), j.plainly(t))
+		}
+	}
+}
+
+func TestLinesCloseAtASeedOnTheSectionOrNearIt(t *testing.T) {
+	seeds := trace.Join(trace.Line(xyz(2, 0, 0), xyz(5, 0, 0), 30), trace.Line(xyz(3, -0.02, 0), xyz(4, 0.02, 0), 30))
+	for _, method := range []trace.Method{trace.RK4, trace.RK45} {
+		options := trace.Options{
+			Section: &flow.Section{Normal: xyz(0, 1, 0)}, StopClosed: true, Method: method, Check: trace.CheckAll,
+		}
+		j := job{source: formula(testfield.Grids()["uniform"], eddy), seeds: seeds, options: options}
+		for _, l := range j.run(t).lines {
+			if l.end().Stop != flow.StopClosed || l.end().T > 2*math.Pi*l.Points[0].Norm()+0.01 {
+				t.Errorf("the line from %v ends as %+v", l.Points[0], l.end())
+			}
+		}
+	}
+}
+
+func TestAFirstStepOverSeveralPeriodsMissesNone(t *testing.T) {
+	grid := flow.UniformGrid([3]int{2, 3, 3}, xyz(0, 0, 0), xyz(1, 1, 1))
+	j := job{source: formula(grid, alongX), options: trace.Options{
+		Section: &flow.Section{Normal: xyz(1, 0, 0)}, Crossings: 2, Direction: flow.Both, Step: trace.Step{Size: 2.5},
+		Periodic: [3]trace.Period{trace.PeriodicDup}, Check: trace.CheckAll,
+	}, seeds: trace.Points(xyz(0, 1, 1))}
+	l := j.run(t).lines[0]
+	for i, want := range []float64{-2, -1, 1, 2} {
+		if math.Abs(l.Points[i].X-want) > 1e-5 || l.crossings()[i] != 1 {
+			t.Fatalf("the line is %+v", l)
+		}
+	}
+}
+
+// The lines are within the parallel for less than a step.
+func TestACurvedSectionIsNotCrossedAgainOnTheSpot(t *testing.T) {
+	arctic := testfield.Stereographic(41, 41, testfield.Span(1, 0, 0))
+	arctic.Radius = 1
+	var places []r3.Vector
+	for i := range 30 {
+		places = append(places, xyz(float64(i-15)*1e-4, 0.2, 1).Normalize())
+	}
+	j := job{source: native(arctic, tumble), seeds: inWorld(arctic, places...), options: trace.Options{
+		Section: &flow.Section{Point: xyz(0, 89.9, 0), Normal: xyz(0, 1, 0)}, Method: trace.RK45, MaxLength: 0.5,
+	}}
+	for _, l := range j.run(t).lines {
+		if len(l.Points) > 4 {
+			t.Errorf("the line from %v crosses as %v", l.Points[0], l.crossings())
+		}
+	}
+}
+
 func TestSectionsThatCannotWork(t *testing.T) {
 	box := formula(testfield.Grids()["uniform"], churn)
 	wrapped := [3]trace.Period{trace.PeriodicDup, trace.PeriodicDup}

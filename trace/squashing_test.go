@@ -229,6 +229,21 @@ func TestLinesWithNoQ(t *testing.T) {
 	}
 }
 
+// All loops of this arcade have the same q, however low they are.
+func TestALoopThatIsTooLowToFollowHasNoQ(t *testing.T) {
+	grid := flow.UniformGrid([3]int{21, 21, 11}, xyz(-2, -2, -0.5), xyz(0.2, 0.2, 0.25))
+	loops := func(p r3.Vector, _ float64) r3.Vector { return xyz(1, 0.5*p.X+0.7, -p.X) }
+	ground := []*flow.Mesh{flow.Cuboid{Corner: xyz(-5, -5, -5), Opposite: xyz(5, 5, 0)}.Mesh()}
+	lines := job{
+		source: formula(grid, loops), seeds: trace.Points(xyz(-1, 0, 0), xyz(-1e-3, 0, 0)),
+		options: mapping(trace.Options{Solids: ground}, attribute.Q),
+	}.run(t).lines
+	wantWithin(t, "q", lines[0].Values[0][0], 3.96, 1e-4)
+	if q := lines[1].Values[0][0]; !math.IsNaN(q) {
+		t.Errorf("a line that ends as %v has the q %g", lines[1].Ends, q)
+	}
+}
+
 func TestMapValuesThatCannotBeHadAreRefused(t *testing.T) {
 	box := formula(testfield.Grids()["uniform"], churn)
 	for _, name := range []string{"a", "b", "c"} {

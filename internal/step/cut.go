@@ -13,9 +13,9 @@ type Cut struct {
 	trials int32
 
 	plan Plan
-	// next is the line's Size afterwards, and velocity the first slope in grid units.
-	next     float32
-	velocity Vector
+	// next is the line's Size afterwards, velocity the first slope in grid units, and whole the move of the whole trial.
+	next            float32
+	velocity, whole Vector
 	// short meets no event, and long meets event. In the end long is the step.
 	short, long Trial
 	event       Event
@@ -108,6 +108,7 @@ func (job *Job) accept(cut *Cut, line *Line, whole *Trial) {
 		line.Size = verdict.Next
 	} else if line.State.Stop = job.stopsAfter(whole, verdict); line.State.Stop == Running {
 		cut.phase, cut.next, cut.extent = bracketing, verdict.Next, lesser(whole.Move.largest(), 1)
+		cut.whole = whole.Move
 	}
 }
 
@@ -155,7 +156,7 @@ func (job *Job) bracket(cut *Cut, line *Line, trial *Trial) {
 		}
 		cut.long = job.between(&cut.short, &cut.long, part)
 	}
-	cut.event = job.chordEvent(line, cut.long.Move, cut.event)
+	cut.event = job.chordEvent(line, cut)
 	cut.long, cut.phase = job.partOf(line, &cut.long, cut.event.Part), moving
 	if job.Uses(StopsAtMeshes) {
 		cut.phase, cut.trials, cut.chord = bending, 0, cut.long.Size

@@ -51,6 +51,8 @@ const (
 	StagnantMove = 0x1p-24
 	// lengthSlack is the part of the length limit within which a line has reached it: the rounding of float32 steps.
 	lengthSlack = 0x1p-21
+	// justPast is a part of a step.
+	justPast = 0x1p-4
 )
 
 // An Event is what a step meets on its way. Its Stop is Running where there is none.
@@ -130,15 +132,25 @@ func earlier(first, second Event) Event {
 
 // chordEvent returns the event on a step's chord, or else the one at its end, with a Part of 1.
 // Meshes come after it, since they need trials of their own.
-func (job *Job) chordEvent(line *Line, move Vector, atEnd Event) Event {
+func (job *Job) chordEvent(line *Line, cut *Cut) Event {
+	move, atEnd := cut.long.Move, cut.event
 	if job.Uses(StopsClosed) {
+		// A crossing must not shrink the distance within which a line closes.
+		crosses := job.Uses(CutsAtSection) && atEnd.Stop == flow.StopCrossings
+		if crosses {
+			move = cut.whole
+		}
 		var part float32
 		if job.inCap(&line.State.At) || job.Uses(Warped) && job.nearSeed(line, move) {
 			part = job.closesInSpace(*line, move)
 		} else if !job.Uses(Warped) {
 			part = job.closes(line, move)
 		}
-		if part > 0 && (part < 1 || atEnd.Stop == Running) {
+		// The next step might not see a seed that lies just past the crossing.
+		if share := cut.long.Size / cut.plan.Size; crosses && part > 0 {
+			part = pick(part <= share+justPast, part/share, 0)
+		}
+		if part > 0 && (part < 1 || atEnd.Stop == Running || crosses) {
 			return Event{Part: lesser(part, 1), Stop: flow.StopClosed}
 		}
 	}

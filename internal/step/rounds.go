@@ -104,7 +104,7 @@ func (step *stride) run(job *Job, line *Line, s *Sampler, tape *Tape, place int6
 }
 
 // landHere ends a step in the sampler's cell, if it reports that it is a common one that ends there.
-// It gives the line that cell in any case, which spares a GPU a choice at every step.
+// It gives the line that cell in any case, which spares a GPU a choice at every step, unless a section needs the old.
 func (step *stride) landHere(job *Job, line *Line, s *Sampler, tape *Tape, place int64, on bool) bool {
 	try := Try{First: step.first, Trial: job.trialOf(&step.sum, &step.parts)}
 	offset := line.State.At.Offset.plus(try.Trial.Move)
@@ -112,7 +112,9 @@ func (step *stride) landHere(job *Job, line *Line, s *Sampler, tape *Tape, place
 	on = both(both(on, step.stages > 0), s.holds(job, offset))
 	end := s.landing(offset)
 	on = both(on, both(job.takes(line, step.plan, &try, &end), !job.leavesBrick(&line.State.At, &end.At)))
-	line.State.At.Cell, s.shift, s.turns = s.cell, Vector{}, Vector{}
+	if s.shift, s.turns = (Vector{}), (Vector{}); !job.Uses(CutsAtSection) {
+		line.State.At.Cell = s.cell
+	}
 	if on {
 		step.finish(job, line, &try.Trial, &end, tape, place)
 	}

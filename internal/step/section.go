@@ -72,7 +72,7 @@ func (section *Section) crosses(line *Line, p Passage) bool {
 	if abs64(p.Gain) > float64(clearGain*section.Touch) {
 		slack = 0
 	}
-	return both(line.Side != 0, either(end < -slack, end-section.Period > slack))
+	return either(both(line.Side != 0, end < -slack), abs64(end)-section.Period > slack)
 }
 
 // sideAfter returns a line's Side after a passage that crosses nothing.
@@ -123,11 +123,17 @@ func (job *Job) crossingEvent(line *Line, velocity Vector, short, long *Trial) E
 	ahead := -far.Distance
 	if far.Distance+far.Gain > 0 { // it is the next image
 		event.Upper, ahead = !event.Upper, section.Period-far.Distance
+	} else if line.Side == 0 { // that on which it began does not count
+		ahead -= section.Period
 	}
 	event.Part = saturate(float32((ahead - near.Gain) / (far.Gain - near.Gain)))
-	if short.Size == 0 && abs64(ahead) <= section.Touch {
+	// A line that begins on it may first move away. One that has landed on a curved one can be further off than Touch.
+	if stands := abs32(line.Side) == atCrossing; short.Size == 0 && (stands || abs64(ahead) <= section.Touch) {
 		tangent := job.alongTangent(line, velocity.times(long.Size)).Gain
 		event.Part = greater(returnOf(float32(tangent/far.Gain), 1), event.Part)
+		if stands && event.Part <= closeEnough { // it must move before it crosses back, as MostSlots assumes
+			event.Part = 0.5
+		}
 	}
 	return event
 }
@@ -138,10 +144,11 @@ func (job *Job) cross(line *Line, upward bool) {
 	line.Crossings++
 }
 
-// crossAtEnd counts a crossing where a line has ended on a face or a surface that lies on the section.
+// crossAtEnd counts a crossing where a line has ended on a face, a surface or its seed, and that lies on the section.
 // move is along its tangent.
 func (job *Job) crossAtEnd(line *Line, move Vector) {
-	if stop := line.State.Stop; !job.Uses(CutsAtSection) || stop != flow.StopBoundary && stop != flow.StopSurface {
+	stop := line.State.Stop
+	if !job.Uses(CutsAtSection) || stop != flow.StopBoundary && stop != flow.StopSurface && stop != flow.StopClosed {
 		return
 	}
 	p := job.alongTangent(line, move)

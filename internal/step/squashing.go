@@ -30,6 +30,13 @@ func (shape *TubeShape) Across() Oval {
 	return shape.Oval
 }
 
+// TooLow reports whether both halves of a line have ended at once on one face or surface. The line then loops too low
+// for a step to follow, and nothing is known of the mapping between its feet.
+func TooLow(backward, forward *Line) bool {
+	return backward.Steps == 0 && forward.Steps == 0 &&
+		backward.State.Face == forward.State.Face && backward.State.Surface == forward.State.Surface
+}
+
 // Footprint returns the oval in which a tube meets the face or the surface on which its line has ended.
 // It is zero if the line has ended elsewhere, or runs along that surface.
 func (job *Job) Footprint(state *State, shape *TubeShape) Oval {

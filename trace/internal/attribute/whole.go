@@ -62,6 +62,9 @@ var wholes = []definition{
 	{name: Seed, whole: whole{column: step.Column{Words: 6, Wide: true}, vector: seed}},
 	{name: Heading, carries: step.CarriesTube, whole: whole{column: step.Column{Words: 3}, vector: heading}},
 	wholeNumber(Q, step.CarriesTube, func(line *Line) float64 {
+		if step.TooLow(&line.Halves[0], &line.Halves[1]) {
+			return math.NaN()
+		}
 		return step.Squashing(line.footprint(0), line.footprint(1))
 	}),
 	wholeNumber(QPerp, step.CarriesTube, func(line *Line) float64 {
