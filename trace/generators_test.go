@@ -280,8 +280,9 @@ func drawShape(t *rapid.T, grid flow.Grid) *flow.Mesh {
 func drawSection(t *rapid.T, j job) job {
 	grid, o := j.source.Header().Grid, &j.options
 	centre, _ := ballIn(grid)
+	node := grid.Position(grid.Axes[0].N/2, grid.Axes[1].N/2, 0)
 	o.Section = &flow.Section{
-		Point:     oneOf(t, "point", centre, grid.Position(0, 0, 0), grid.Position(grid.Axes[0].N/2, grid.Axes[1].N/2, 0)),
+		Point:     oneOf(t, "point", centre, grid.Position(0, 0, 0), node),
 		Normal:    oneOf(t, "normal", xyz(1, 0, 0), xyz(0, -1, 0), xyz(0, 0, 1), xyz(1, 2, -1)),
 		Cartesian: sometimes(t, "cartesian", 3),
 	}

@@ -13,7 +13,7 @@ type Cut struct {
 	trials int32
 
 	plan Plan
-	// next is the line's Size afterwards, velocity the first slope in grid units, and whole the move of the whole trial.
+	// next is the line's Size afterwards, velocity the first slope in grid units, and whole the uncut move.
 	next            float32
 	velocity, whole Vector
 	// short meets no event, and long meets event. In the end long is the step.
