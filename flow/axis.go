@@ -31,6 +31,8 @@ type Axis struct {
 	NoLength bool
 	// Periodic says that the field repeats, with one more cell from the last node to the first. Lines wrap unasked.
 	Periodic bool
+	// Down marks a z that grows downwards, as a depth does. The axes are then left-handed, which turns twist round.
+	Down bool `json:",omitempty"`
 }
 
 // At returns the coordinate of node i.

@@ -95,9 +95,11 @@ func (t traits) add(name string, values ...any) {
 	t.hash(name, func(hash io.Writer) { fmt.Fprint(hash, goSyntax(values)) })
 }
 
-// goSyntax spells a value whole. It leaves out the later fields of a Grid while they are zero, so that digests last.
+// goSyntax spells a value whole. So that digests last, it leaves out the later fields of a Grid while they are zero,
+// or follow from the files.
 func goSyntax(value any) string {
-	later := strings.NewReplacer(", Coordinates:0x0, Points:[]r3.Vector(nil)", "", ", Periodic:false", "")
+	later := strings.NewReplacer(", Coordinates:0x0, Points:[]r3.Vector(nil)", "", ", Periodic:false", "",
+		", Down:false", "", ", Down:true", "")
 	return later.Replace(fmt.Sprintf("%#v", value))
 }
 

@@ -180,8 +180,8 @@ type Spec struct {
 	// With lonlat, x and y are degrees and velocities are m/s. Spherical axes and components are r, colatitude and
 	// longitude, and cylindrical ones R, phi and Z, in radians. Default: as the file's names and units say.
 	Coords string `json:"coords,omitzero" value:"cartesian|lonlat|spherical|cylindrical"`
-	// Whether the components on a map point east and north, or along its axes. Default: grid, unless their names say
-	// east and north.
+	// Whether the components on a projected grid point east and north, or along its axes. Default: grid, unless their
+	// names say east and north.
 	Frame string `json:"frame,omitzero" value:"earth|grid"`
 	// What the indices of a bare array mean. Default for NumPy: xyz.
 	Axes string `json:"axes,omitzero" value:"xyz|zyx"`

@@ -39,6 +39,7 @@ func measure(grid *flow.Grid, vectors choice, line timeline, opts Options, info 
 	if grid.Coordinates != flow.Cartesian {
 		m.fitNative()
 	} else {
+		grid.Axes[2].Down = vectors.lead().Labels[2].Down
 		m.fitComponents()
 	}
 	for c, scale := range m.scale {

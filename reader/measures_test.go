@@ -103,6 +103,15 @@ func TestNegativeDepthsAreDoubted(t *testing.T) {
 	checkVerdict(t, verdict(assembled(Options{}, arrays)), "warning: heights")
 }
 
+func TestOnlyADepthPointsDown(t *testing.T) {
+	for labels, want := range map[string]bool{"globe,depth": true, "globe": false} {
+		v, err := assembled(Options{}, ones(labelled(labels), "u|m/s", "v|m/s"))
+		if err != nil || v.Header().Grid.Axes[2].Down != want {
+			t.Errorf("%s: the error is %v, or z points the wrong way", labels, err)
+		}
+	}
+}
+
 func TestTimeStepsInOtherUnits(t *testing.T) {
 	in := func(unit string) []dataset.Array { return ones(labelled(""), "bx|"+unit, "by|"+unit) }
 	checkVerdict(t, verdict(assembled(Options{}, in("nT"), in("T"))), "error: units")

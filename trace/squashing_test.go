@@ -191,6 +191,20 @@ func TestQPerpOnTheSphere(t *testing.T) {
 	}
 }
 
+func TestTwistIsTheSameByDepthAsByHeight(t *testing.T) {
+	byHeight, byDepth := testfield.Grids()["uniform"], testfield.Grids()["uniform"]
+	byDepth.Axes[2].Down = true
+	mirrored := func(p r3.Vector, _ float64) r3.Vector {
+		v := arcade(xyz(p.X, p.Y, -p.Z), 0)
+		return xyz(v.X, v.Y, -v.Z)
+	}
+	twist := func(source flow.Source, z float64) float64 {
+		options := mapping(trace.Options{MaxLength: 2}, attribute.Twist)
+		return job{source: source, seeds: trace.Points(xyz(1, 0.5, z)), options: options}.run(t).lines[0].Values[0][0]
+	}
+	wantWithin(t, "the twist", twist(formula(byDepth, mirrored), -1), twist(formula(byHeight, arcade), 1), 1e-5)
+}
+
 func TestQSurvivesStretchingPastFloat32(t *testing.T) {
 	grid := flow.UniformGrid([3]int{3, 3, 9}, xyz(-1, -1, 0), xyz(1, 1, 0.125))
 	for _, rate := range []float64{0, 60, 200, 500} { // the last is past float64 too

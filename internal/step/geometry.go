@@ -67,7 +67,7 @@ func (f *Frame) curl(job *Job, state *State, velocity Vector, gradient *Matrix) 
 	case job.Uses(Curvilinear):
 		return f.curvilinearCurl(job, &state.At, gradient)
 	case job.Uses(Mapped):
-		return job.mapCurl(&state.At, velocity, gradient)
+		return job.chartCurl(&state.At, velocity, gradient)
 	}
 	return job.flatCurl(&state.At, &job.Geometry.Derivatives, gradient)
 }

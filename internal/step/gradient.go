@@ -23,7 +23,7 @@ func (s *Sampler) trueGradient(job *Job, at Position, careful bool) Gradient {
 	case job.Uses(LonLat):
 		return s.frame.lonLatGradient(job, &at, r, careful)
 	case job.Uses(Mapped):
-		return job.mapGradient(&at, r)
+		return job.chartGradient(&at, r)
 	}
 	return Gradient{Rows: job.perStep(r, g.Scale.diagonal())}
 }
@@ -121,7 +121,7 @@ func (f *Frame) lonLatGradient(job *Job, at *Position, r *Reading, careful bool)
 	return gradient
 }
 
-func (job *Job) mapGradient(at *Position, r *Reading) Gradient {
+func (job *Job) chartGradient(at *Position, r *Reading) Gradient {
 	c := job.chartCellNear(at.Cell, at.Offset)
 	all, units := job.scales(&c), job.Geometry.Scale.diagonal()
 	scales := c.blend(&all)

@@ -74,7 +74,7 @@ func HasPoints(grid flow.Grid, a int) bool { return grid.Points != nil && (a < 2
 func SystemOf(grid flow.Grid) *System {
 	switch {
 	case grid.LonLat && grid.Points != nil:
-		return mapSystem(grid)
+		return chartSystem(grid)
 	case grid.Points != nil:
 		return curvilinearSystem(grid)
 	case grid.Coordinates != flow.Cartesian:

@@ -40,6 +40,8 @@ type Line struct {
 	Number   int
 	Halves   []step.Line
 	Payloads []step.Payload
+	// hand is -1 where the field's components are left-handed, and else 1.
+	hand float64
 }
 
 // A whole is an attribute of a whole line, with its number among the schema's.
@@ -75,7 +77,7 @@ var wholes = []definition{
 	}),
 	wholeNumber(Time, step.CarriesTime, func(line *Line) float64 { return line.ifBegun(line.time(0) + line.time(1)) }),
 	wholeNumber(Twist, step.CarriesTwist, func(line *Line) float64 {
-		return line.sum(func(p *step.Payload) float64 { return p.Twist }) / (4 * math.Pi)
+		return line.sum(func(p *step.Payload) float64 { return p.Twist }) / (4 * math.Pi) * line.hand
 	}),
 }
 
@@ -149,6 +151,9 @@ func (s *Set) HasWholes() bool { return s.wholes != nil }
 
 // AddWholes gives both ends of line i of a batch those attributes.
 func (s *Set) AddWholes(out *flow.Lines, i int, line *Line) {
+	if line.hand = 1; s.plan.Header.Grid.Axes[2].Down {
+		line.hand = -1
+	}
 	for w := range s.wholes {
 		attribute := &s.wholes[w]
 		floats := &out.Values[attribute.number]

@@ -64,7 +64,7 @@ func Fill(field, frame *step.System, dims [3]int, box *Box) (flow.Grid, error) {
 // Axis returns n nodes from one coordinate to another, or one in their middle, in the units of like.
 func Axis(like flow.Axis, from, to float64, n int) flow.Axis {
 	spacing := (to - from) / float64(max(n-1, 1))
-	axis := flow.Axis{N: n, Origin: from, Spacing: spacing, Unit: like.Unit, NoLength: like.NoLength}
+	axis := flow.Axis{N: n, Origin: from, Spacing: spacing, Unit: like.Unit, NoLength: like.NoLength, Down: like.Down}
 	if n == 1 {
 		axis.Origin = r1.Interval{Lo: from, Hi: to}.Center()
 	}

@@ -104,7 +104,7 @@ func (job *Job) eastAndNorth(at *Position, v Point) Point {
 // rightHanded mirrors a vector of a map whose y axis lies to the right of x.
 func (job *Job) rightHanded(v Vector) Vector { return v.scaled(Vector{1, job.Geometry.Hand, 1}) }
 
-func (job *Job) mapCurl(at *Position, velocity Vector, gradient *Matrix) Point {
+func (job *Job) chartCurl(at *Position, velocity Vector, gradient *Matrix) Point {
 	c := job.chartCellAt(at.Cell, at.Offset)
 	all, units, hand := job.scales(&c), &job.Geometry.Derivatives, float64(job.Geometry.Hand)
 	scales, v := c.blend(&all).widened(), velocity.widened()

@@ -13,8 +13,8 @@ import (
 	"github.com/flowtrace/flowtrace/internal/exact"
 )
 
-// mapSystem describes a projected or rotated map. The Length of x and y is that where their scale factors are typical.
-func mapSystem(grid flow.Grid) *System {
+// chartSystem describes a projected or rotated map. The Length of x and y is that where their scale factors are typical.
+func chartSystem(grid flow.Grid) *System {
 	s := cartesianSystem(grid)
 	s.features, s.Aligned, s.Curved, s.Warped = Mapped, false, true, true
 	s.radius = cmp.Or(grid.Radius, flow.EarthRadius)
