@@ -409,6 +409,13 @@ struct Sample {
   float Inverse;
 };
 static_assert(sizeof(Sample) == 24);
+struct chartCell {
+  int32_t first;
+  int32_t above;
+  float x;
+  float y;
+};
+static_assert(sizeof(chartCell) == 16);
 struct Try {
   float Size;
   step::Slope First;
@@ -474,13 +481,6 @@ struct Location {
   float Turns;
 };
 static_assert(sizeof(Location) == 24);
-struct chartCell {
-  int32_t first;
-  int32_t above;
-  float x;
-  float y;
-};
-static_assert(sizeof(chartCell) == 16);
 struct Hit {
   double Part;
   uint16_t Surface;
@@ -579,6 +579,17 @@ INLINE double Job_carriedAfter(Job* job, Line* line, Trial* trial, int64_t i);
 INLINE bool Job_finiteGains(Job* job, Trial* trial);
 INLINE double Job_Release(Job* job, State* state);
 INLINE double Job_TravelTime(Job* job, State* state, double t);
+INLINE chartCell Job_chartCellAt(Job* job, Vector cell, Vector offset);
+INLINE chartCell Job_chartCellNear(Job* job, Vector cell, Vector offset);
+INLINE Trilinear Job_scales(Job* job, chartCell* c);
+INLINE Trilinear bilinear(Vector first, Vector right, Vector above, Vector both_);
+INLINE Vector chartCell_blend(chartCell* c, Trilinear* t);
+INLINE Vector Job_alongChart(Job* job, Vector v, Vector cell, Vector offset);
+INLINE Point Job_up(Job* job, chartCell* c);
+INLINE Point Job_lonLatOf(Job* job, State* state);
+INLINE Point Job_eastAndNorth(Job* job, Position* at, Point v);
+INLINE Vector Job_rightHanded(Job* job, Vector v);
+INLINE Point Job_chartCurl(Job* job, Position* at, Vector velocity, Matrix* gradient);
 INLINE bool Job_nearSeed(Job* job, Line* line, Vector move);
 INLINE float Job_closes(Job* job, Line* line, Vector move);
 OUTLINE float Job_closesInSpace(Job* job, Line line, Vector move);
@@ -674,7 +685,7 @@ INLINE Gradient Sampler_polarGradient(Sampler* s, Job* job, Position at, bool ca
 INLINE Vector Job_outToGradient(Job* job, polarFrame* frame);
 INLINE float outTo(float distance, float perUnit);
 INLINE Gradient Frame_lonLatGradient(Frame* f, Job* job, Position* at, Reading* r, bool careful);
-INLINE Gradient Job_mapGradient(Job* job, Position* at, Reading* r);
+INLINE Gradient Job_chartGradient(Job* job, Position* at, Reading* r);
 INLINE Trial Job_between(Job* job, Trial* from, Trial* to, float part);
 INLINE float Job_When(Job* job, double t);
 INLINE float Job_WhenStep(Job* job);
@@ -712,17 +723,6 @@ INLINE Landing Job_landWithin(Job* job, Position* from, Vector move);
 INLINE Point Job_lonLatCurl(Job* job, State* state, Vector velocity, Matrix* gradient);
 INLINE float CosLatitude(float degrees);
 INLINE float Job_latitude(Job* job, Vector cell, Vector offset);
-INLINE chartCell Job_chartCellAt(Job* job, Vector cell, Vector offset);
-INLINE chartCell Job_chartCellNear(Job* job, Vector cell, Vector offset);
-INLINE Trilinear Job_scales(Job* job, chartCell* c);
-INLINE Trilinear bilinear(Vector first, Vector right, Vector above, Vector both_);
-INLINE Vector chartCell_blend(chartCell* c, Trilinear* t);
-INLINE Vector Job_alongChart(Job* job, Vector v, Vector cell, Vector offset);
-INLINE Point Job_up(Job* job, chartCell* c);
-INLINE Point Job_lonLatOf(Job* job, State* state);
-INLINE Point Job_eastAndNorth(Job* job, Position* at, Point v);
-INLINE Vector Job_rightHanded(Job* job, Vector v);
-INLINE Point Job_mapCurl(Job* job, Position* at, Vector velocity, Matrix* gradient);
 INLINE int32_t Job_nearSurface(Job* job, Position* at, Vector move);
 INLINE bool Job_MayCross(Job* job, Position* at, Vector move);
 INLINE double Job_MeshPeriod(Job* job);
@@ -1428,6 +1428,159 @@ INLINE double Job_TravelTime(Job* job, State* state, double t) {
     }
   }
   return double(fromBits(2143289344u));
+}
+
+INLINE chartCell Job_chartCellAt(Job* job, Vector cell, Vector offset) {
+  int32_t columns = int32_t(job->Geometry.Chart.Columns);
+  int32_t first = ((int32_t(cell[1l]) * columns) + int32_t(cell[0l]));
+  return chartCell{first, (first + columns), (offset[0l] / Job_Width(job, 0l, cell[0l])), (offset[1l] / Job_Width(job, 1l, cell[1l]))};
+}
+
+INLINE chartCell Job_chartCellNear(Job* job, Vector cell, Vector offset) {
+  chartCell c = Job_chartCellAt(job, cell, offset);
+  {
+    auto &left0 = c.x; auto right0 = clamp(c.x, (-0x1p+01f), 0x1.8p+01f);
+    auto &left1 = c.y; auto right1 = clamp(c.y, (-0x1p+01f), 0x1.8p+01f);
+    left0 = right0;
+    left1 = right1;
+  }
+  return c;
+}
+
+INLINE Trilinear Job_scales(Job* job, chartCell* c) {
+  Slice<ChartNode> nodes = job->Geometry.Chart.Nodes;
+  return bilinear(nodes[c->first].Scales, nodes[(c->first + 1)].Scales, nodes[c->above].Scales, nodes[(c->above + 1)].Scales);
+}
+
+INLINE Trilinear bilinear(Vector first, Vector right, Vector above, Vector both_) {
+  Trilinear t{};
+  {
+    auto &left0 = t[0l]; auto right0 = first;
+    auto &left1 = t[1l]; auto right1 = Vector_minus(right, first);
+    auto &left2 = t[2l]; auto right2 = Vector_minus(above, first);
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  t[3l] = Vector_minus(Vector_minus(both_, above), t[1l]);
+  return t;
+}
+
+INLINE Vector chartCell_blend(chartCell* c, Trilinear* t) {
+  return Vector_plusTimes(Vector_plusTimes((*t)[0l], (*t)[1l], c->x), Vector_plusTimes((*t)[2l], (*t)[3l], c->x), c->y);
+}
+
+INLINE Vector Job_alongChart(Job* job, Vector v, Vector cell, Vector offset) {
+  chartCell c = Job_chartCellNear(job, cell, offset);
+  Trilinear all = Job_scales(job, (&c));
+  Vector scales = chartCell_blend(&c, (&all));
+  float alongX = fma32(v[1l], (-scales[1l]), v[0l]);
+  return Vector{{(alongX / greater(scales[0l], 0x1p-16f)), (v[1l] / greater(scales[2l], 0x1p-16f)), v[2l]}};
+}
+
+INLINE Point Job_up(Job* job, chartCell* c) {
+  Slice<ChartNode> nodes;
+  double x;
+  {
+    auto &left0 = nodes; auto right0 = job->Geometry.Chart.Nodes;
+    auto &left1 = x; auto right1 = double(c->x);
+    left0 = right0;
+    left1 = right1;
+  }
+  Point low = Point_plusTimes(nodes[c->first].Up, Point_minus(nodes[(c->first + 1)].Up, nodes[c->first].Up), x);
+  Point high = Point_plusTimes(nodes[c->above].Up, Point_minus(nodes[(c->above + 1)].Up, nodes[c->above].Up), x);
+  return Point_plusTimes(low, Point_minus(high, low), double(c->y));
+}
+
+INLINE Point Job_lonLatOf(Job* job, State* state) {
+  chartCell c = Job_chartCellAt(job, state->At.Cell, state->At.Offset);
+  Point up = Job_up(job, (&c));
+  double fromAxis = sqrt64((double((up[0l] * up[0l])) + double((up[1l] * up[1l]))));
+  double longitude = nearestAngle(degrees64(up[1l], up[0l]), job->Geometry.Chart.Middle, 0x1.68p+08);
+  return Point{{longitude, degrees64(up[2l], fromAxis), Job_coordinate(job, state, 2l)}};
+}
+
+INLINE Point Job_eastAndNorth(Job* job, Position* at, Point v) {
+  Slice<ChartNode> nodes;
+  chartCell c;
+  {
+    auto &left0 = nodes; auto right0 = job->Geometry.Chart.Nodes;
+    auto &left1 = c; auto right1 = Job_chartCellAt(job, at->Cell, at->Offset);
+    left0 = right0;
+    left1 = right1;
+  }
+  Trilinear alongs = bilinear(nodes[c.first].Along, nodes[(c.first + 1)].Along, nodes[c.above].Along, nodes[(c.above + 1)].Along);
+  Point up;
+  Point along;
+  {
+    auto &left0 = up; auto right0 = Job_up(job, (&c));
+    auto &left1 = along; auto right1 = Vector_widened(chartCell_blend(&c, (&alongs)));
+    left0 = right0;
+    left1 = right1;
+  }
+  Point east = Point{{(-up[1l]), up[0l], 0x0p+00}};
+  if ((Point_Largest(east) == 0x0p+00)) {
+    east[1l] = 0x1p+00;
+  }
+  double cos;
+  double sin;
+  {
+    auto &left0 = cos; auto right0 = double((Point_dot(along, east) * sqrt64(Point_dot(up, up))));
+    auto &left1 = sin; auto right1 = Point_dot(along, Point_cross(up, east));
+    left0 = right0;
+    left1 = right1;
+  }
+  double length = sqrt64((double((cos * cos)) + double((sin * sin))));
+  {
+    auto &left0 = cos; auto right0 = (cos / length);
+    auto &left1 = sin; auto right1 = (sin / length);
+    left0 = right0;
+    left1 = right1;
+  }
+  return Point{{(double((v[0l] * cos)) - double((v[1l] * sin))), (double((v[0l] * sin)) + double((v[1l] * cos))), v[2l]}};
+}
+
+INLINE Vector Job_rightHanded(Job* job, Vector v) {
+  return Vector_scaled(v, Vector{{0x1p+00f, job->Geometry.Hand, 0x1p+00f}});
+}
+
+INLINE Point Job_chartCurl(Job* job, Position* at, Vector velocity, Matrix* gradient) {
+  chartCell c = Job_chartCellAt(job, at->Cell, at->Offset);
+  Trilinear all;
+  Array<Point, 3>* units;
+  double hand;
+  {
+    auto &left0 = all; auto right0 = Job_scales(job, (&c));
+    auto &left1 = units; auto right1 = (&job->Geometry.Derivatives);
+    auto &left2 = hand; auto right2 = double(job->Geometry.Hand);
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  Point scales;
+  Point v;
+  {
+    auto &left0 = scales; auto right0 = Vector_widened(chartCell_blend(&c, (&all)));
+    auto &left1 = v; auto right1 = Vector_widened(velocity);
+    left0 = right0;
+    left1 = right1;
+  }
+  double perX;
+  double perY;
+  {
+    auto &left0 = perX; auto right0 = ((*units)[0l][0l] / scales[0l]);
+    auto &left1 = perY; auto right1 = ((*units)[1l][1l] / scales[2l]);
+    left0 = right0;
+    left1 = right1;
+  }
+  Array<Point, 3> rows = Array<Point, 3>{{Point{{perX, double((double(((-scales[1l]) * perX)) * hand)), 0x0p+00}}, Point{{0x0p+00, double((perY * hand)), 0x0p+00}}, (*units)[2l]}};
+  Matrix mirrored = Matrix{{Job_rightHanded(job, (*gradient)[0l]), Job_rightHanded(job, (*gradient)[1l]), Job_rightHanded(job, (*gradient)[2l])}};
+  Point curl = Job_flatCurl(job, at, (&rows), (&mirrored));
+  Point byX = Point_times(Vector_widened(Vector_plusTimes(all[1l], all[3l], c.y)), (perX / double(Job_Width(job, 0l, at->Cell[0l]))));
+  Point byY = Point_times(Vector_widened(Vector_plusTimes(all[2l], all[3l], c.x)), (perY / double(Job_Width(job, 1l, at->Cell[1l]))));
+  double spread = (double(((v[1l] + double((v[0l] * scales[1l]))) * byX[2l])) / scales[2l]);
+  curl[2l] += double((hand * (spread + double((v[0l] * (byX[1l] - (byY[0l] / scales[0l])))))));
+  return Job_eastAndNorth(job, at, curl);
 }
 
 INLINE bool Job_nearSeed(Job* job, Line* line, Vector move) {
@@ -2765,7 +2918,7 @@ INLINE Point Frame_curl(Frame* f, Job* job, State* state, Vector velocity, Matri
     return Frame_curvilinearCurl(f, job, (&state->At), gradient);
   }
   else if (Job_Uses(job, 32768ul)) {
-    return Job_mapCurl(job, (&state->At), velocity, gradient);
+    return Job_chartCurl(job, (&state->At), velocity, gradient);
   }
   return Job_flatCurl(job, (&state->At), (&job->Geometry.Derivatives), gradient);
 }
@@ -2952,7 +3105,7 @@ INLINE Gradient Sampler_trueGradient(Sampler* s, Job* job, Position at, bool car
     return Frame_lonLatGradient(&s->frame, job, (&at), r, careful);
   }
   else if (Job_Uses(job, 32768ul)) {
-    return Job_mapGradient(job, (&at), r);
+    return Job_chartGradient(job, (&at), r);
   }
   return Gradient{Job_perStep(job, r, Matrix_diagonal(&g->Scale))};
 }
@@ -3090,7 +3243,7 @@ INLINE Gradient Frame_lonLatGradient(Frame* f, Job* job, Position* at, Reading* 
   return gradient;
 }
 
-INLINE Gradient Job_mapGradient(Job* job, Position* at, Reading* r) {
+INLINE Gradient Job_chartGradient(Job* job, Position* at, Reading* r) {
   chartCell c = Job_chartCellNear(job, at->Cell, at->Offset);
   Trilinear all;
   Vector units;
@@ -3712,159 +3865,6 @@ INLINE float CosLatitude(float degrees) {
 
 INLINE float Job_latitude(Job* job, Vector cell, Vector offset) {
   return fma32(offset[1l], job->Geometry.Degrees, job->Geometry.Latitudes[int32_t(cell[1l])]);
-}
-
-INLINE chartCell Job_chartCellAt(Job* job, Vector cell, Vector offset) {
-  int32_t columns = int32_t(job->Geometry.Chart.Columns);
-  int32_t first = ((int32_t(cell[1l]) * columns) + int32_t(cell[0l]));
-  return chartCell{first, (first + columns), (offset[0l] / Job_Width(job, 0l, cell[0l])), (offset[1l] / Job_Width(job, 1l, cell[1l]))};
-}
-
-INLINE chartCell Job_chartCellNear(Job* job, Vector cell, Vector offset) {
-  chartCell c = Job_chartCellAt(job, cell, offset);
-  {
-    auto &left0 = c.x; auto right0 = clamp(c.x, (-0x1p+01f), 0x1.8p+01f);
-    auto &left1 = c.y; auto right1 = clamp(c.y, (-0x1p+01f), 0x1.8p+01f);
-    left0 = right0;
-    left1 = right1;
-  }
-  return c;
-}
-
-INLINE Trilinear Job_scales(Job* job, chartCell* c) {
-  Slice<ChartNode> nodes = job->Geometry.Chart.Nodes;
-  return bilinear(nodes[c->first].Scales, nodes[(c->first + 1)].Scales, nodes[c->above].Scales, nodes[(c->above + 1)].Scales);
-}
-
-INLINE Trilinear bilinear(Vector first, Vector right, Vector above, Vector both_) {
-  Trilinear t{};
-  {
-    auto &left0 = t[0l]; auto right0 = first;
-    auto &left1 = t[1l]; auto right1 = Vector_minus(right, first);
-    auto &left2 = t[2l]; auto right2 = Vector_minus(above, first);
-    left0 = right0;
-    left1 = right1;
-    left2 = right2;
-  }
-  t[3l] = Vector_minus(Vector_minus(both_, above), t[1l]);
-  return t;
-}
-
-INLINE Vector chartCell_blend(chartCell* c, Trilinear* t) {
-  return Vector_plusTimes(Vector_plusTimes((*t)[0l], (*t)[1l], c->x), Vector_plusTimes((*t)[2l], (*t)[3l], c->x), c->y);
-}
-
-INLINE Vector Job_alongChart(Job* job, Vector v, Vector cell, Vector offset) {
-  chartCell c = Job_chartCellNear(job, cell, offset);
-  Trilinear all = Job_scales(job, (&c));
-  Vector scales = chartCell_blend(&c, (&all));
-  float alongX = fma32(v[1l], (-scales[1l]), v[0l]);
-  return Vector{{(alongX / greater(scales[0l], 0x1p-16f)), (v[1l] / greater(scales[2l], 0x1p-16f)), v[2l]}};
-}
-
-INLINE Point Job_up(Job* job, chartCell* c) {
-  Slice<ChartNode> nodes;
-  double x;
-  {
-    auto &left0 = nodes; auto right0 = job->Geometry.Chart.Nodes;
-    auto &left1 = x; auto right1 = double(c->x);
-    left0 = right0;
-    left1 = right1;
-  }
-  Point low = Point_plusTimes(nodes[c->first].Up, Point_minus(nodes[(c->first + 1)].Up, nodes[c->first].Up), x);
-  Point high = Point_plusTimes(nodes[c->above].Up, Point_minus(nodes[(c->above + 1)].Up, nodes[c->above].Up), x);
-  return Point_plusTimes(low, Point_minus(high, low), double(c->y));
-}
-
-INLINE Point Job_lonLatOf(Job* job, State* state) {
-  chartCell c = Job_chartCellAt(job, state->At.Cell, state->At.Offset);
-  Point up = Job_up(job, (&c));
-  double fromAxis = sqrt64((double((up[0l] * up[0l])) + double((up[1l] * up[1l]))));
-  double longitude = nearestAngle(degrees64(up[1l], up[0l]), job->Geometry.Chart.Middle, 0x1.68p+08);
-  return Point{{longitude, degrees64(up[2l], fromAxis), Job_coordinate(job, state, 2l)}};
-}
-
-INLINE Point Job_eastAndNorth(Job* job, Position* at, Point v) {
-  Slice<ChartNode> nodes;
-  chartCell c;
-  {
-    auto &left0 = nodes; auto right0 = job->Geometry.Chart.Nodes;
-    auto &left1 = c; auto right1 = Job_chartCellAt(job, at->Cell, at->Offset);
-    left0 = right0;
-    left1 = right1;
-  }
-  Trilinear alongs = bilinear(nodes[c.first].Along, nodes[(c.first + 1)].Along, nodes[c.above].Along, nodes[(c.above + 1)].Along);
-  Point up;
-  Point along;
-  {
-    auto &left0 = up; auto right0 = Job_up(job, (&c));
-    auto &left1 = along; auto right1 = Vector_widened(chartCell_blend(&c, (&alongs)));
-    left0 = right0;
-    left1 = right1;
-  }
-  Point east = Point{{(-up[1l]), up[0l], 0x0p+00}};
-  if ((Point_Largest(east) == 0x0p+00)) {
-    east[1l] = 0x1p+00;
-  }
-  double cos;
-  double sin;
-  {
-    auto &left0 = cos; auto right0 = double((Point_dot(along, east) * sqrt64(Point_dot(up, up))));
-    auto &left1 = sin; auto right1 = Point_dot(along, Point_cross(up, east));
-    left0 = right0;
-    left1 = right1;
-  }
-  double length = sqrt64((double((cos * cos)) + double((sin * sin))));
-  {
-    auto &left0 = cos; auto right0 = (cos / length);
-    auto &left1 = sin; auto right1 = (sin / length);
-    left0 = right0;
-    left1 = right1;
-  }
-  return Point{{(double((v[0l] * cos)) - double((v[1l] * sin))), (double((v[0l] * sin)) + double((v[1l] * cos))), v[2l]}};
-}
-
-INLINE Vector Job_rightHanded(Job* job, Vector v) {
-  return Vector_scaled(v, Vector{{0x1p+00f, job->Geometry.Hand, 0x1p+00f}});
-}
-
-INLINE Point Job_mapCurl(Job* job, Position* at, Vector velocity, Matrix* gradient) {
-  chartCell c = Job_chartCellAt(job, at->Cell, at->Offset);
-  Trilinear all;
-  Array<Point, 3>* units;
-  double hand;
-  {
-    auto &left0 = all; auto right0 = Job_scales(job, (&c));
-    auto &left1 = units; auto right1 = (&job->Geometry.Derivatives);
-    auto &left2 = hand; auto right2 = double(job->Geometry.Hand);
-    left0 = right0;
-    left1 = right1;
-    left2 = right2;
-  }
-  Point scales;
-  Point v;
-  {
-    auto &left0 = scales; auto right0 = Vector_widened(chartCell_blend(&c, (&all)));
-    auto &left1 = v; auto right1 = Vector_widened(velocity);
-    left0 = right0;
-    left1 = right1;
-  }
-  double perX;
-  double perY;
-  {
-    auto &left0 = perX; auto right0 = ((*units)[0l][0l] / scales[0l]);
-    auto &left1 = perY; auto right1 = ((*units)[1l][1l] / scales[2l]);
-    left0 = right0;
-    left1 = right1;
-  }
-  Array<Point, 3> rows = Array<Point, 3>{{Point{{perX, double((double(((-scales[1l]) * perX)) * hand)), 0x0p+00}}, Point{{0x0p+00, double((perY * hand)), 0x0p+00}}, (*units)[2l]}};
-  Matrix mirrored = Matrix{{Job_rightHanded(job, (*gradient)[0l]), Job_rightHanded(job, (*gradient)[1l]), Job_rightHanded(job, (*gradient)[2l])}};
-  Point curl = Job_flatCurl(job, at, (&rows), (&mirrored));
-  Point byX = Point_times(Vector_widened(Vector_plusTimes(all[1l], all[3l], c.y)), (perX / double(Job_Width(job, 0l, at->Cell[0l]))));
-  Point byY = Point_times(Vector_widened(Vector_plusTimes(all[2l], all[3l], c.x)), (perY / double(Job_Width(job, 1l, at->Cell[1l]))));
-  double spread = (double(((v[1l] + double((v[0l] * scales[1l]))) * byX[2l])) / scales[2l]);
-  curl[2l] += double((hand * (spread + double((v[0l] * (byX[1l] - (byY[0l] / scales[0l])))))));
-  return Job_eastAndNorth(job, at, curl);
 }
 
 INLINE int32_t Job_nearSurface(Job* job, Position* at, Vector move) {

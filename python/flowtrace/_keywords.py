@@ -30,8 +30,8 @@ class Open(TypedDict, total=False):
         r, colatitude and longitude, and cylindrical ones R, phi and Z, in radians. Default: as the
         file's names and units say.
     frame : earth|grid
-        Whether the components on a map point east and north, or along its axes. Default: grid,
-        unless their names say east and north.
+        Whether the components on a projected grid point east and north, or along its axes. Default:
+        grid, unless their names say east and north.
     axes : xyz|zyx
         What the indices of a bare array mean. Default for NumPy: xyz.
     dt : D
