@@ -96,7 +96,8 @@ func (g Grid) validateCoordinates() error {
 	case g.Axes[0].NoLength || g.Axes[1].NoLength || g.Axes[2].NoLength:
 		return fmt.Errorf("a %v grid cannot have an axis without length", g.Coordinates)
 	case radii.Hi <= 0 || radii.Lo < -radii.Hi/2:
-		return fmt.Errorf("the radius, which is x, runs from %g to %g; it cannot be negative, or all zero", radii.Lo, radii.Hi)
+		return fmt.Errorf("the radius, which is x, runs from %g to %g; it cannot be negative, or all zero",
+			radii.Lo, radii.Hi)
 	case g.Coordinates == Spherical && (thetas.Hi > mostTheta || thetas.Lo < -thetas.Hi/2 || thetas.Lo > math.Pi):
 		return fmt.Errorf("the colatitude, which is y, runs from %g to %g; it must be in radians, from 0 at one pole "+
 			"to π at the other", thetas.Lo, thetas.Hi)

@@ -14,6 +14,10 @@ UNITS := maps warped tries rounds plain_maps plain gather support checksum
 ptx: generate
 	$(MAKE) -j $(shell getconf _NPROCESSORS_ONLN) $(UNITS:%=ptx-%)
 
+# The assembler refuses what is newer than the version that the PTX claims.
+# The last line names the sources, so that a test can tell stale PTX without minutes of compiling.
 ptx-%:
 	cd kernels && $(NVCC) -ptx -std=c++17 -arch=compute_70 -fmad=false -Werror all-warnings -o $*.ptx $*.cu
 	sed -i -e '/\.pragma "used_bytes_mask/d' -e 's/^\.version .*/.version 8.0/' kernels/$*.ptx
+	$(dir $(shell command -v $(NVCC)))ptxas -arch=sm_70 -O0 -o /dev/null kernels/$*.ptx
+	echo "// SHA-256 of the sources: $$(cat $(sort $(wildcard kernels/*.cu*)) | sha256sum | cut -c-64)" >>kernels/$*.ptx

@@ -1,11 +1,16 @@
 package kernels
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/flowtrace/flowtrace/internal/cuda"
+	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 )
 
 // The driver may fuse or approximate any operation that does not name its rounding. Only fma32 is fused.
@@ -13,6 +18,23 @@ var inexact = regexp.MustCompile(
 	`\b((add|sub|mul)(\.sat)?\.f(32|64)|(fma|mad)\.\S*f(32|64)|\S*\.(approx|ftz|full)\b\S*)`)
 
 var tracing = []string{"rounds", "tries", "warped", "maps", "plain", "plain_maps"}
+
+func TestPTXIsMadeFromTheSources(t *testing.T) {
+	sources, _ := filepath.Glob(filepath.Join(testenv.Root(t), "kernels", "*.cu*"))
+	hash := sha256.New()
+	for _, path := range sources {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		hash.Write(text)
+	}
+	for _, name := range append(tracing, "support", "checksum", "gather") {
+		if !strings.HasSuffix(PTX(name), fmt.Sprintf("sources: %x\n", hash.Sum(nil))) {
+			t.Errorf(`%s.ptx was made from other sources; run "make ptx"`, name)
+		}
+	}
+}
 
 func TestPTXRoundsEveryOperation(t *testing.T) {
 	for _, name := range tracing {

@@ -51,7 +51,7 @@ func sectionCases() []namedJob {
 	)
 	return []namedJob{
 		{"section", job{source: formula(grids["uniform"], churn), nodes: true, seeds: some, options: options{
-			Section: oblique, Crossings: 3, Periodic: wrapped, Direction: flow.Both,
+			Section: oblique, Crossings: 3, Steps: 300, Periodic: wrapped, Direction: flow.Both,
 		}}},
 		{"section-rk45-pathlines-bricks", job{
 			source: formula(grids["uneven"], rough, 0, 2, 9), seeds: some, choice: tuning.Choice{BrickCells: 4},

@@ -13,7 +13,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/exact"
 )
 
-// chartSystem describes a projected or rotated map. The Length of x and y is that where their scale factors are typical.
+// chartSystem describes a projected or rotated grid. The Length of x and y is that at typical scale factors.
 func chartSystem(grid flow.Grid) *System {
 	s := cartesianSystem(grid)
 	s.features, s.Aligned, s.Curved, s.Warped = Mapped, false, true, true

@@ -150,6 +150,7 @@ func TestUnsuitedJobsAreRefused(t *testing.T) {
 		},
 	} {
 		job, lines := drift()
+		lines[0].MaxSteps = 1 // a new feature counts as a column, which would get a tape for every step
 		if !Suits(job) {
 			t.Fatal("the unspoiled job does not suit")
 		}
