@@ -29,6 +29,7 @@ const (
 	fetchPass
 	fetchRestoredPass
 	blendPass
+	blendAndDifferPass
 	differencesPass
 	shapePass
 	landPass
