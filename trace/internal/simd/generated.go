@@ -29,7 +29,6 @@ const (
 	fetchPass
 	fetchRestoredPass
 	blendPass
-	blendAndDifferPass
 	differencesPass
 	shapePass
 	landPass

@@ -46,11 +46,6 @@ func fetchRestoredAVX2(b *block, to *trilinear, nodes uintptr)
 //go:noescape
 func blendAVX2(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64)
 
-// blendAndDifferAVX2 is blend and differences of the first layer, which share half their work.
-//
-//go:noescape
-func blendAndDifferAVX2(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64)
-
 // differencesAVX2 is blend for the derivatives:
 //
 //	to[a] = from.difference(a, fraction)

@@ -1742,223 +1742,15 @@ asked:
 	VFMADD231PS Y5, Y1, Y4
 	VFMADD231PS Y4, Y2, Y3
 	VUNPCKLPS   Y7, Y6, Y0
-	VUNPCKHPS   Y7, Y6, Y1
-	VUNPCKLPS   Y3, Y8, Y2
+	VUNPCKLPS   Y3, Y8, Y1
+	VUNPCKHPS   Y7, Y6, Y2
 	VUNPCKHPS   Y3, Y8, Y3
-	VUNPCKLPD   Y2, Y0, Y4
-	VUNPCKHPD   Y2, Y0, Y0
-	VUNPCKLPD   Y3, Y1, Y1
+	VUNPCKLPD   Y1, Y0, Y4
+	VUNPCKHPD   Y1, Y0, Y0
+	VUNPCKLPD   Y3, Y2, Y1
 	VMOVUPS     Y4, (CX)(R12*4)
 	VMOVUPS     Y0, 256(CX)(R12*4)
 	VMOVUPS     Y1, 512(CX)(R12*4)
-	ADDL        $0x08, R12
-	CMPL        R12, 255572(AX)
-	JB          lanes1
-	TESTQ       R10, R10
-	JZ          done3
-
-member2:
-	TZCNTQ     R10, AX
-	MOVL       (R9)(AX*4), AX
-	ADDQ       AX, AX
-	PREFETCHT1 (BX)(AX*8)
-	PREFETCHT1 16(BX)(AX*8)
-	PREFETCHT1 (SI)(AX*8)
-	PREFETCHT1 16(SI)(AX*8)
-	PREFETCHT1 (DI)(AX*8)
-	PREFETCHT1 16(DI)(AX*8)
-	PREFETCHT1 (R8)(AX*8)
-	PREFETCHT1 16(R8)(AX*8)
-	BLSRQ      R10, R10
-	JNZ        member2
-
-done3:
-	RET
-
-// func blendAndDifferAVX2(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64)
-// Requires: AVX, BMI, FMA3, MMX+, POPCNT
-TEXT ·blendAndDifferAVX2(SB), NOSPLIT, $0-56
-	MOVQ    b+0(FP), AX
-	MOVQ    to+8(FP), CX
-	MOVQ    from+16(FP), DX
-	MOVQ    nodes+24(FP), BX
-	ADDQ    255576(AX), BX
-	MOVQ    nodes+24(FP), SI
-	ADDQ    255584(AX), SI
-	MOVQ    nodes+24(FP), DI
-	ADDQ    255592(AX), DI
-	MOVQ    nodes+24(FP), R8
-	ADDQ    255600(AX), R8
-	MOVQ    ahead+32(FP), R9
-	MOVQ    share+48(FP), R10
-	MOVQ    expected+40(FP), R11
-	ANDQ    (R11), R10
-	POPCNTQ R10, R11
-	ADDQ    $0x07, R11
-	SHRQ    $0x03, R11
-	XORL    R12, R12
-
-lanes1:
-	LEAQ  (AX)(R12*4), R13
-	MOVQ  R11, R14
-	TESTQ R14, R14
-	JZ    asked
-
-ask:
-	TZCNTQ     R10, R15
-	ANDL       $0x3f, R15
-	BLSRQ      R10, R10
-	MOVL       (R9)(R15*4), R15
-	ADDQ       R15, R15
-	PREFETCHT1 (BX)(R15*8)
-	PREFETCHT1 16(BX)(R15*8)
-	PREFETCHT1 (SI)(R15*8)
-	PREFETCHT1 16(SI)(R15*8)
-	PREFETCHT1 (DI)(R15*8)
-	PREFETCHT1 16(DI)(R15*8)
-	PREFETCHT1 (R8)(R15*8)
-	PREFETCHT1 16(R8)(R15*8)
-	DECQ       R14
-	JNZ        ask
-
-asked:
-	LEAQ        (DX)(R12*4), R14
-	VPERMILPS   $0x00, 52480(R13), Y0
-	VPERMILPS   $0x00, 52736(R13), Y1
-	VPERMILPS   $0x00, 52992(R13), Y2
-	VMOVUPS     1024(R14), Y3
-	VFMADD231PS 3072(R14), Y1, Y3
-	VMOVUPS     5120(R14), Y4
-	VFMADD231PS 7168(R14), Y1, Y4
-	VFMADD231PS Y4, Y2, Y3
-	VMOVUPS     2048(R14), Y4
-	VFMADD231PS 3072(R14), Y0, Y4
-	VMOVUPS     6144(R14), Y5
-	VFMADD231PS 7168(R14), Y0, Y5
-	VMOVUPS     4096(R14), Y6
-	VFMADD231PS 5120(R14), Y0, Y6
-	VFMADD231PS Y5, Y1, Y6
-	VMOVUPS     (R14), Y7
-	VFMADD231PS 1024(R14), Y0, Y7
-	VFMADD231PS Y4, Y1, Y7
-	VFMADD231PS Y6, Y2, Y7
-	VFMADD231PS Y5, Y2, Y4
-	VPERMILPS   $0x55, 52480(R13), Y0
-	VPERMILPS   $0x55, 52736(R13), Y1
-	VPERMILPS   $0x55, 52992(R13), Y2
-	VMOVUPS     1280(R14), Y5
-	VFMADD231PS 3328(R14), Y1, Y5
-	VMOVUPS     5376(R14), Y8
-	VFMADD231PS 7424(R14), Y1, Y8
-	VFMADD231PS Y8, Y2, Y5
-	VMOVUPS     2304(R14), Y8
-	VFMADD231PS 3328(R14), Y0, Y8
-	VMOVUPS     6400(R14), Y9
-	VFMADD231PS 7424(R14), Y0, Y9
-	VMOVUPS     4352(R14), Y10
-	VFMADD231PS 5376(R14), Y0, Y10
-	VFMADD231PS Y9, Y1, Y10
-	VMOVUPS     256(R14), Y11
-	VFMADD231PS 1280(R14), Y0, Y11
-	VFMADD231PS Y8, Y1, Y11
-	VFMADD231PS Y10, Y2, Y11
-	VFMADD231PS Y9, Y2, Y8
-	VUNPCKLPS   Y11, Y7, Y0
-	VUNPCKHPS   Y11, Y7, Y1
-	VMOVUPS     Y0, (CX)(R12*4)
-	VMOVUPS     Y1, 256(CX)(R12*4)
-	VUNPCKLPS   Y5, Y3, Y0
-	VUNPCKHPS   Y5, Y3, Y1
-	VMOVUPS     Y0, 1536(R13)
-	VMOVUPS     Y1, 1792(R13)
-	VUNPCKLPS   Y8, Y4, Y0
-	VUNPCKHPS   Y8, Y4, Y1
-	VMOVUPS     Y0, 2304(R13)
-	VMOVUPS     Y1, 2560(R13)
-	VUNPCKLPS   Y10, Y6, Y0
-	VUNPCKHPS   Y10, Y6, Y1
-	VMOVUPS     Y0, 3072(R13)
-	VMOVUPS     Y1, 3328(R13)
-	VPERMILPS   $0xaa, 52480(R13), Y0
-	VPERMILPS   $0xaa, 52736(R13), Y1
-	VPERMILPS   $0xaa, 52992(R13), Y2
-	VMOVUPS     1536(R14), Y3
-	VFMADD231PS 3584(R14), Y1, Y3
-	VMOVUPS     5632(R14), Y4
-	VFMADD231PS 7680(R14), Y1, Y4
-	VFMADD231PS Y4, Y2, Y3
-	VMOVUPS     2560(R14), Y4
-	VFMADD231PS 3584(R14), Y0, Y4
-	VMOVUPS     6656(R14), Y5
-	VFMADD231PS 7680(R14), Y0, Y5
-	VMOVUPS     4608(R14), Y6
-	VFMADD231PS 5632(R14), Y0, Y6
-	VFMADD231PS Y5, Y1, Y6
-	VMOVUPS     512(R14), Y7
-	VFMADD231PS 1536(R14), Y0, Y7
-	VFMADD231PS Y4, Y1, Y7
-	VFMADD231PS Y6, Y2, Y7
-	VFMADD231PS Y5, Y2, Y4
-	VPERMILPS   $0xff, 52480(R13), Y0
-	VPERMILPS   $0xff, 52736(R13), Y1
-	VPERMILPS   $0xff, 52992(R13), Y2
-	VMOVUPS     1792(R14), Y5
-	VFMADD231PS 3840(R14), Y1, Y5
-	VMOVUPS     5888(R14), Y8
-	VFMADD231PS 7936(R14), Y1, Y8
-	VFMADD231PS Y8, Y2, Y5
-	VMOVUPS     2816(R14), Y8
-	VFMADD231PS 3840(R14), Y0, Y8
-	VMOVUPS     6912(R14), Y9
-	VFMADD231PS 7936(R14), Y0, Y9
-	VMOVUPS     4864(R14), Y10
-	VFMADD231PS 5888(R14), Y0, Y10
-	VFMADD231PS Y9, Y1, Y10
-	VMOVUPS     768(R14), Y11
-	VFMADD231PS 1792(R14), Y0, Y11
-	VFMADD231PS Y8, Y1, Y11
-	VFMADD231PS Y10, Y2, Y11
-	VFMADD231PS Y9, Y2, Y8
-	VUNPCKLPS   Y11, Y7, Y0
-	VUNPCKHPS   Y11, Y7, Y1
-	VMOVUPS     (CX)(R12*4), Y2
-	VUNPCKLPD   Y0, Y2, Y7
-	VUNPCKHPD   Y0, Y2, Y0
-	VMOVUPS     256(CX)(R12*4), Y2
-	VUNPCKLPD   Y1, Y2, Y1
-	VMOVUPS     Y7, (CX)(R12*4)
-	VMOVUPS     Y0, 256(CX)(R12*4)
-	VMOVUPS     Y1, 512(CX)(R12*4)
-	VUNPCKLPS   Y5, Y3, Y0
-	VUNPCKHPS   Y5, Y3, Y1
-	VMOVUPS     1536(R13), Y2
-	VUNPCKLPD   Y0, Y2, Y3
-	VUNPCKHPD   Y0, Y2, Y0
-	VMOVUPS     1792(R13), Y2
-	VUNPCKLPD   Y1, Y2, Y1
-	VMOVUPS     Y3, 1536(R13)
-	VMOVUPS     Y0, 1792(R13)
-	VMOVUPS     Y1, 2048(R13)
-	VUNPCKLPS   Y8, Y4, Y0
-	VUNPCKHPS   Y8, Y4, Y1
-	VMOVUPS     2304(R13), Y2
-	VUNPCKLPD   Y0, Y2, Y3
-	VUNPCKHPD   Y0, Y2, Y0
-	VMOVUPS     2560(R13), Y2
-	VUNPCKLPD   Y1, Y2, Y1
-	VMOVUPS     Y3, 2304(R13)
-	VMOVUPS     Y0, 2560(R13)
-	VMOVUPS     Y1, 2816(R13)
-	VUNPCKLPS   Y10, Y6, Y0
-	VUNPCKHPS   Y10, Y6, Y1
-	VMOVUPS     3072(R13), Y2
-	VUNPCKLPD   Y0, Y2, Y3
-	VUNPCKHPD   Y0, Y2, Y0
-	VMOVUPS     3328(R13), Y2
-	VUNPCKLPD   Y1, Y2, Y1
-	VMOVUPS     Y3, 3072(R13)
-	VMOVUPS     Y0, 3328(R13)
-	VMOVUPS     Y1, 3584(R13)
 	ADDL        $0x08, R12
 	CMPL        R12, 255572(AX)
 	JB          lanes1
@@ -2027,12 +1819,12 @@ lanes1:
 	VFMADD231PS 7936(R8), Y0, Y3
 	VFMADD231PS Y3, Y1, Y2
 	VUNPCKLPS   Y5, Y4, Y0
-	VUNPCKHPS   Y5, Y4, Y1
-	VUNPCKLPS   Y2, Y6, Y3
+	VUNPCKLPS   Y2, Y6, Y1
+	VUNPCKHPS   Y5, Y4, Y3
 	VUNPCKHPS   Y2, Y6, Y2
-	VUNPCKLPD   Y3, Y0, Y4
-	VUNPCKHPD   Y3, Y0, Y0
-	VUNPCKLPD   Y2, Y1, Y1
+	VUNPCKLPD   Y1, Y0, Y4
+	VUNPCKHPD   Y1, Y0, Y0
+	VUNPCKLPD   Y2, Y3, Y1
 	VMOVUPS     Y4, (DI)(BX*4)
 	VMOVUPS     Y0, 256(DI)(BX*4)
 	VMOVUPS     Y1, 512(DI)(BX*4)
@@ -2070,12 +1862,12 @@ lanes1:
 	VFMADD231PS 7936(R8), Y0, Y3
 	VFMADD231PS Y3, Y1, Y2
 	VUNPCKLPS   Y5, Y4, Y0
-	VUNPCKHPS   Y5, Y4, Y1
-	VUNPCKLPS   Y2, Y6, Y3
+	VUNPCKLPS   Y2, Y6, Y1
+	VUNPCKHPS   Y5, Y4, Y3
 	VUNPCKHPS   Y2, Y6, Y2
-	VUNPCKLPD   Y3, Y0, Y4
-	VUNPCKHPD   Y3, Y0, Y0
-	VUNPCKLPD   Y2, Y1, Y1
+	VUNPCKLPD   Y1, Y0, Y4
+	VUNPCKHPD   Y1, Y0, Y0
+	VUNPCKLPD   Y2, Y3, Y1
 	VMOVUPS     Y4, (DI)(BX*4)
 	VMOVUPS     Y0, 256(DI)(BX*4)
 	VMOVUPS     Y1, 512(DI)(BX*4)
@@ -2113,12 +1905,12 @@ lanes1:
 	VFMADD231PS 7936(SI), Y0, Y3
 	VFMADD231PS Y3, Y1, Y2
 	VUNPCKLPS   Y5, Y4, Y0
-	VUNPCKHPS   Y5, Y4, Y1
-	VUNPCKLPS   Y2, Y6, Y3
+	VUNPCKLPS   Y2, Y6, Y1
+	VUNPCKHPS   Y5, Y4, Y3
 	VUNPCKHPS   Y2, Y6, Y2
-	VUNPCKLPD   Y3, Y0, Y4
-	VUNPCKHPD   Y3, Y0, Y0
-	VUNPCKLPD   Y2, Y1, Y1
+	VUNPCKLPD   Y1, Y0, Y4
+	VUNPCKHPD   Y1, Y0, Y0
+	VUNPCKLPD   Y2, Y3, Y1
 	VMOVUPS     Y4, (DI)(BX*4)
 	VMOVUPS     Y0, 256(DI)(BX*4)
 	VMOVUPS     Y1, 512(DI)(BX*4)
@@ -82450,170 +82242,169 @@ DATA ·passesAVX2+8(SB)/8, $·locateAVX2(SB)
 DATA ·passesAVX2+16(SB)/8, $·fetchAVX2(SB)
 DATA ·passesAVX2+24(SB)/8, $·fetchRestoredAVX2(SB)
 DATA ·passesAVX2+32(SB)/8, $·blendAVX2(SB)
-DATA ·passesAVX2+40(SB)/8, $·blendAndDifferAVX2(SB)
-DATA ·passesAVX2+48(SB)/8, $·differencesAVX2(SB)
-DATA ·passesAVX2+56(SB)/8, $·shapeAVX2(SB)
-DATA ·passesAVX2+64(SB)/8, $·landAVX2(SB)
-DATA ·passesAVX2+72(SB)/8, $·foreseeAVX2(SB)
-DATA ·passesAVX2+80(SB)/8, $·keepAVX2(SB)
-DATA ·passesAVX2+88(SB)/8, $·tryUnitNodes3AVX2(SB)
-DATA ·passesAVX2+96(SB)/8, $·tryUnitNodes5AVX2(SB)
-DATA ·passesAVX2+104(SB)/8, $·tryUnitNodes7AVX2(SB)
-DATA ·passesAVX2+112(SB)/8, $·tryUnitNodes9AVX2(SB)
-DATA ·passesAVX2+120(SB)/8, $·tryUnitNodes10AVX2(SB)
-DATA ·passesAVX2+128(SB)/8, $·tryUnitSamples3AVX2(SB)
-DATA ·passesAVX2+136(SB)/8, $·tryUnitSamples5AVX2(SB)
-DATA ·passesAVX2+144(SB)/8, $·tryUnitSamples7AVX2(SB)
-DATA ·passesAVX2+152(SB)/8, $·tryUnitSamples9AVX2(SB)
-DATA ·passesAVX2+160(SB)/8, $·tryUnitSamples10AVX2(SB)
-DATA ·passesAVX2+168(SB)/8, $·tryPlain3AVX2(SB)
-DATA ·passesAVX2+176(SB)/8, $·tryPlain5AVX2(SB)
-DATA ·passesAVX2+184(SB)/8, $·tryPlain7AVX2(SB)
-DATA ·passesAVX2+192(SB)/8, $·tryPlain9AVX2(SB)
-DATA ·passesAVX2+200(SB)/8, $·tryPlain10AVX2(SB)
-DATA ·passesAVX2+208(SB)/8, $·tryStops1AVX2(SB)
-DATA ·passesAVX2+216(SB)/8, $·tryStops4AVX2(SB)
-DATA ·passesAVX2+224(SB)/8, $·tryStops7AVX2(SB)
-DATA ·passesAVX2+232(SB)/8, $·tryStops10AVX2(SB)
-DATA ·passesAVX2+240(SB)/8, $·tryStops13AVX2(SB)
-DATA ·passesAVX2+248(SB)/8, $·tryStops14AVX2(SB)
-DATA ·passesAVX2+256(SB)/8, $·tryLonLat1AVX2(SB)
-DATA ·passesAVX2+264(SB)/8, $·tryLonLat3AVX2(SB)
-DATA ·passesAVX2+272(SB)/8, $·tryLonLat5AVX2(SB)
-DATA ·passesAVX2+280(SB)/8, $·tryLonLat7AVX2(SB)
-DATA ·passesAVX2+288(SB)/8, $·tryLonLat9AVX2(SB)
-DATA ·passesAVX2+296(SB)/8, $·tryLonLat10AVX2(SB)
-DATA ·passesAVX2+304(SB)/8, $·tryAdaptive1AVX2(SB)
-DATA ·passesAVX2+312(SB)/8, $·tryAdaptive3AVX2(SB)
-DATA ·passesAVX2+320(SB)/8, $·tryAdaptive5AVX2(SB)
-DATA ·passesAVX2+328(SB)/8, $·tryAdaptive7AVX2(SB)
-DATA ·passesAVX2+336(SB)/8, $·tryAdaptive9AVX2(SB)
-DATA ·passesAVX2+344(SB)/8, $·tryAdaptive11AVX2(SB)
-DATA ·passesAVX2+352(SB)/8, $·tryAdaptive13AVX2(SB)
-DATA ·passesAVX2+360(SB)/8, $·tryAdaptive15AVX2(SB)
-DATA ·passesAVX2+368(SB)/8, $·tryAdaptive16AVX2(SB)
-DATA ·passesAVX2+376(SB)/8, $·tryPathlines1AVX2(SB)
-DATA ·passesAVX2+384(SB)/8, $·tryPathlines4AVX2(SB)
-DATA ·passesAVX2+392(SB)/8, $·tryPathlines7AVX2(SB)
-DATA ·passesAVX2+400(SB)/8, $·tryPathlines10AVX2(SB)
-DATA ·passesAVX2+408(SB)/8, $·tryPathlines13AVX2(SB)
-DATA ·passesAVX2+416(SB)/8, $·tryPathlines14AVX2(SB)
-DATA ·passesAVX2+424(SB)/8, $·tryTubes1AVX2(SB)
-DATA ·passesAVX2+432(SB)/8, $·tryTubes5AVX2(SB)
-DATA ·passesAVX2+440(SB)/8, $·tryTubes9AVX2(SB)
-DATA ·passesAVX2+448(SB)/8, $·tryTubes13AVX2(SB)
-DATA ·passesAVX2+456(SB)/8, $·tryTubes17AVX2(SB)
-DATA ·passesAVX2+464(SB)/8, $·tryTubes18AVX2(SB)
-DATA ·passesAVX2+472(SB)/8, $·tryAny1AVX2(SB)
-DATA ·passesAVX2+480(SB)/8, $·tryAny5AVX2(SB)
-DATA ·passesAVX2+488(SB)/8, $·tryAny7AVX2(SB)
-DATA ·passesAVX2+496(SB)/8, $·tryAny8AVX2(SB)
-DATA ·passesAVX2+504(SB)/8, $·tryAny12AVX2(SB)
-DATA ·passesAVX2+512(SB)/8, $·tryAny14AVX2(SB)
-DATA ·passesAVX2+520(SB)/8, $·tryAny15AVX2(SB)
-DATA ·passesAVX2+528(SB)/8, $·tryAny19AVX2(SB)
-DATA ·passesAVX2+536(SB)/8, $·tryAny21AVX2(SB)
-DATA ·passesAVX2+544(SB)/8, $·tryAny22AVX2(SB)
-DATA ·passesAVX2+552(SB)/8, $·tryAny26AVX2(SB)
-DATA ·passesAVX2+560(SB)/8, $·tryAny28AVX2(SB)
-DATA ·passesAVX2+568(SB)/8, $·tryAny29AVX2(SB)
-DATA ·passesAVX2+576(SB)/8, $·tryAny33AVX2(SB)
-DATA ·passesAVX2+584(SB)/8, $·tryAny35AVX2(SB)
-DATA ·passesAVX2+592(SB)/8, $·tryAny36AVX2(SB)
-DATA ·passesAVX2+600(SB)/8, $·tryAny40AVX2(SB)
-DATA ·passesAVX2+608(SB)/8, $·tryAny42AVX2(SB)
-DATA ·passesAVX2+616(SB)/8, $·tryAny43AVX2(SB)
-DATA ·passesAVX2+624(SB)/8, $·tryAny50AVX2(SB)
-DATA ·passesAVX2+632(SB)/8, $·tryAny54AVX2(SB)
-DATA ·passesAVX2+640(SB)/8, $·tryAny56AVX2(SB)
-DATA ·passesAVX2+648(SB)/8, $·tryAny57AVX2(SB)
-DATA ·passesAVX2+656(SB)/8, $·tryAny61AVX2(SB)
-DATA ·passesAVX2+664(SB)/8, $·tryAny63AVX2(SB)
-DATA ·passesAVX2+672(SB)/8, $·tryAny64AVX2(SB)
-DATA ·passesAVX2+680(SB)/8, $·tryAny68AVX2(SB)
-DATA ·passesAVX2+688(SB)/8, $·tryAny70AVX2(SB)
-DATA ·passesAVX2+696(SB)/8, $·tryAny71AVX2(SB)
-DATA ·passesAVX2+704(SB)/8, $·tryAny72AVX2(SB)
-DATA ·passesAVX2+712(SB)/8, $·tryPolar1AVX2(SB)
-DATA ·passesAVX2+720(SB)/8, $·tryPolar3AVX2(SB)
-DATA ·passesAVX2+728(SB)/8, $·tryPolar5AVX2(SB)
-DATA ·passesAVX2+736(SB)/8, $·tryPolar7AVX2(SB)
-DATA ·passesAVX2+744(SB)/8, $·tryPolar9AVX2(SB)
-DATA ·passesAVX2+752(SB)/8, $·tryPolar10AVX2(SB)
-DATA ·passesAVX2+760(SB)/8, $·tryCurvilinear1AVX2(SB)
-DATA ·passesAVX2+768(SB)/8, $·tryCurvilinear2AVX2(SB)
-DATA ·passesAVX2+776(SB)/8, $·tryCurvilinear4AVX2(SB)
-DATA ·passesAVX2+784(SB)/8, $·tryCurvilinear5AVX2(SB)
-DATA ·passesAVX2+792(SB)/8, $·tryCurvilinear7AVX2(SB)
-DATA ·passesAVX2+800(SB)/8, $·tryCurvilinear8AVX2(SB)
-DATA ·passesAVX2+808(SB)/8, $·tryCurvilinear10AVX2(SB)
-DATA ·passesAVX2+816(SB)/8, $·tryCurvilinear11AVX2(SB)
-DATA ·passesAVX2+824(SB)/8, $·tryCurvilinear13AVX2(SB)
-DATA ·passesAVX2+832(SB)/8, $·tryCurvilinear14AVX2(SB)
-DATA ·passesAVX2+840(SB)/8, $·tryCurvilinear15AVX2(SB)
-DATA ·passesAVX2+848(SB)/8, $·tryWarped1AVX2(SB)
-DATA ·passesAVX2+856(SB)/8, $·tryWarped2AVX2(SB)
-DATA ·passesAVX2+864(SB)/8, $·tryWarped6AVX2(SB)
-DATA ·passesAVX2+872(SB)/8, $·tryWarped8AVX2(SB)
-DATA ·passesAVX2+880(SB)/8, $·tryWarped9AVX2(SB)
-DATA ·passesAVX2+888(SB)/8, $·tryWarped10AVX2(SB)
-DATA ·passesAVX2+896(SB)/8, $·tryWarped11AVX2(SB)
-DATA ·passesAVX2+904(SB)/8, $·tryWarped15AVX2(SB)
-DATA ·passesAVX2+912(SB)/8, $·tryWarped17AVX2(SB)
-DATA ·passesAVX2+920(SB)/8, $·tryWarped18AVX2(SB)
-DATA ·passesAVX2+928(SB)/8, $·tryWarped19AVX2(SB)
-DATA ·passesAVX2+936(SB)/8, $·tryWarped20AVX2(SB)
-DATA ·passesAVX2+944(SB)/8, $·tryWarped24AVX2(SB)
-DATA ·passesAVX2+952(SB)/8, $·tryWarped26AVX2(SB)
-DATA ·passesAVX2+960(SB)/8, $·tryWarped27AVX2(SB)
-DATA ·passesAVX2+968(SB)/8, $·tryWarped28AVX2(SB)
-DATA ·passesAVX2+976(SB)/8, $·tryWarped29AVX2(SB)
-DATA ·passesAVX2+984(SB)/8, $·tryWarped33AVX2(SB)
-DATA ·passesAVX2+992(SB)/8, $·tryWarped35AVX2(SB)
-DATA ·passesAVX2+1000(SB)/8, $·tryWarped36AVX2(SB)
-DATA ·passesAVX2+1008(SB)/8, $·tryWarped37AVX2(SB)
-DATA ·passesAVX2+1016(SB)/8, $·tryWarped38AVX2(SB)
-DATA ·passesAVX2+1024(SB)/8, $·tryWarped42AVX2(SB)
-DATA ·passesAVX2+1032(SB)/8, $·tryWarped44AVX2(SB)
-DATA ·passesAVX2+1040(SB)/8, $·tryWarped45AVX2(SB)
-DATA ·passesAVX2+1048(SB)/8, $·tryWarped46AVX2(SB)
-DATA ·passesAVX2+1056(SB)/8, $·tryWarped47AVX2(SB)
-DATA ·passesAVX2+1064(SB)/8, $·tryWarped51AVX2(SB)
-DATA ·passesAVX2+1072(SB)/8, $·tryWarped53AVX2(SB)
-DATA ·passesAVX2+1080(SB)/8, $·tryWarped54AVX2(SB)
-DATA ·passesAVX2+1088(SB)/8, $·tryWarped55AVX2(SB)
-DATA ·passesAVX2+1096(SB)/8, $·tryWarped56AVX2(SB)
-DATA ·passesAVX2+1104(SB)/8, $·tryWarped63AVX2(SB)
-DATA ·passesAVX2+1112(SB)/8, $·tryWarped64AVX2(SB)
-DATA ·passesAVX2+1120(SB)/8, $·tryWarped68AVX2(SB)
-DATA ·passesAVX2+1128(SB)/8, $·tryWarped70AVX2(SB)
-DATA ·passesAVX2+1136(SB)/8, $·tryWarped71AVX2(SB)
-DATA ·passesAVX2+1144(SB)/8, $·tryWarped72AVX2(SB)
-DATA ·passesAVX2+1152(SB)/8, $·tryWarped76AVX2(SB)
-DATA ·passesAVX2+1160(SB)/8, $·tryWarped78AVX2(SB)
-DATA ·passesAVX2+1168(SB)/8, $·tryWarped79AVX2(SB)
-DATA ·passesAVX2+1176(SB)/8, $·tryWarped80AVX2(SB)
-DATA ·passesAVX2+1184(SB)/8, $·tryWarped84AVX2(SB)
-DATA ·passesAVX2+1192(SB)/8, $·tryWarped86AVX2(SB)
-DATA ·passesAVX2+1200(SB)/8, $·tryWarped87AVX2(SB)
-DATA ·passesAVX2+1208(SB)/8, $·tryWarped88AVX2(SB)
-DATA ·passesAVX2+1216(SB)/8, $·tryWarped89AVX2(SB)
-DATA ·passesAVX2+1224(SB)/8, $·tryWarped90AVX2(SB)
-DATA ·passesAVX2+1232(SB)/8, $·tryWarped91AVX2(SB)
-DATA ·passesAVX2+1240(SB)/8, $·tryWarped92AVX2(SB)
-DATA ·passesAVX2+1248(SB)/8, $·tryWarped93AVX2(SB)
-DATA ·passesAVX2+1256(SB)/8, $·tryWarped94AVX2(SB)
-DATA ·passesAVX2+1264(SB)/8, $·tryWarped95AVX2(SB)
-DATA ·passesAVX2+1272(SB)/8, $·tryWarped96AVX2(SB)
-DATA ·passesAVX2+1280(SB)/8, $·tryWarped97AVX2(SB)
-DATA ·passesAVX2+1288(SB)/8, $·due1AVX2(SB)
-DATA ·passesAVX2+1296(SB)/8, $·signedSlot1AVX2(SB)
-DATA ·passesAVX2+1304(SB)/8, $·tryRecord1AVX2(SB)
-DATA ·passesAVX2+1312(SB)/8, $·tryRecord2AVX2(SB)
-DATA ·passesAVX2+1320(SB)/8, $·tryRecord3AVX2(SB)
-DATA ·passesAVX2+1328(SB)/8, $·tryRecord5AVX2(SB)
-DATA ·passesAVX2+1336(SB)/8, $·tryRecord6AVX2(SB)
-DATA ·passesAVX2+1344(SB)/8, $·tryRecord8AVX2(SB)
-DATA ·passesAVX2+1352(SB)/8, $·tryRecord9AVX2(SB)
-DATA ·passesAVX2+1360(SB)/8, $·tryRecord10AVX2(SB)
-GLOBL ·passesAVX2(SB), RODATA|NOPTR, $1368
+DATA ·passesAVX2+40(SB)/8, $·differencesAVX2(SB)
+DATA ·passesAVX2+48(SB)/8, $·shapeAVX2(SB)
+DATA ·passesAVX2+56(SB)/8, $·landAVX2(SB)
+DATA ·passesAVX2+64(SB)/8, $·foreseeAVX2(SB)
+DATA ·passesAVX2+72(SB)/8, $·keepAVX2(SB)
+DATA ·passesAVX2+80(SB)/8, $·tryUnitNodes3AVX2(SB)
+DATA ·passesAVX2+88(SB)/8, $·tryUnitNodes5AVX2(SB)
+DATA ·passesAVX2+96(SB)/8, $·tryUnitNodes7AVX2(SB)
+DATA ·passesAVX2+104(SB)/8, $·tryUnitNodes9AVX2(SB)
+DATA ·passesAVX2+112(SB)/8, $·tryUnitNodes10AVX2(SB)
+DATA ·passesAVX2+120(SB)/8, $·tryUnitSamples3AVX2(SB)
+DATA ·passesAVX2+128(SB)/8, $·tryUnitSamples5AVX2(SB)
+DATA ·passesAVX2+136(SB)/8, $·tryUnitSamples7AVX2(SB)
+DATA ·passesAVX2+144(SB)/8, $·tryUnitSamples9AVX2(SB)
+DATA ·passesAVX2+152(SB)/8, $·tryUnitSamples10AVX2(SB)
+DATA ·passesAVX2+160(SB)/8, $·tryPlain3AVX2(SB)
+DATA ·passesAVX2+168(SB)/8, $·tryPlain5AVX2(SB)
+DATA ·passesAVX2+176(SB)/8, $·tryPlain7AVX2(SB)
+DATA ·passesAVX2+184(SB)/8, $·tryPlain9AVX2(SB)
+DATA ·passesAVX2+192(SB)/8, $·tryPlain10AVX2(SB)
+DATA ·passesAVX2+200(SB)/8, $·tryStops1AVX2(SB)
+DATA ·passesAVX2+208(SB)/8, $·tryStops4AVX2(SB)
+DATA ·passesAVX2+216(SB)/8, $·tryStops7AVX2(SB)
+DATA ·passesAVX2+224(SB)/8, $·tryStops10AVX2(SB)
+DATA ·passesAVX2+232(SB)/8, $·tryStops13AVX2(SB)
+DATA ·passesAVX2+240(SB)/8, $·tryStops14AVX2(SB)
+DATA ·passesAVX2+248(SB)/8, $·tryLonLat1AVX2(SB)
+DATA ·passesAVX2+256(SB)/8, $·tryLonLat3AVX2(SB)
+DATA ·passesAVX2+264(SB)/8, $·tryLonLat5AVX2(SB)
+DATA ·passesAVX2+272(SB)/8, $·tryLonLat7AVX2(SB)
+DATA ·passesAVX2+280(SB)/8, $·tryLonLat9AVX2(SB)
+DATA ·passesAVX2+288(SB)/8, $·tryLonLat10AVX2(SB)
+DATA ·passesAVX2+296(SB)/8, $·tryAdaptive1AVX2(SB)
+DATA ·passesAVX2+304(SB)/8, $·tryAdaptive3AVX2(SB)
+DATA ·passesAVX2+312(SB)/8, $·tryAdaptive5AVX2(SB)
+DATA ·passesAVX2+320(SB)/8, $·tryAdaptive7AVX2(SB)
+DATA ·passesAVX2+328(SB)/8, $·tryAdaptive9AVX2(SB)
+DATA ·passesAVX2+336(SB)/8, $·tryAdaptive11AVX2(SB)
+DATA ·passesAVX2+344(SB)/8, $·tryAdaptive13AVX2(SB)
+DATA ·passesAVX2+352(SB)/8, $·tryAdaptive15AVX2(SB)
+DATA ·passesAVX2+360(SB)/8, $·tryAdaptive16AVX2(SB)
+DATA ·passesAVX2+368(SB)/8, $·tryPathlines1AVX2(SB)
+DATA ·passesAVX2+376(SB)/8, $·tryPathlines4AVX2(SB)
+DATA ·passesAVX2+384(SB)/8, $·tryPathlines7AVX2(SB)
+DATA ·passesAVX2+392(SB)/8, $·tryPathlines10AVX2(SB)
+DATA ·passesAVX2+400(SB)/8, $·tryPathlines13AVX2(SB)
+DATA ·passesAVX2+408(SB)/8, $·tryPathlines14AVX2(SB)
+DATA ·passesAVX2+416(SB)/8, $·tryTubes1AVX2(SB)
+DATA ·passesAVX2+424(SB)/8, $·tryTubes5AVX2(SB)
+DATA ·passesAVX2+432(SB)/8, $·tryTubes9AVX2(SB)
+DATA ·passesAVX2+440(SB)/8, $·tryTubes13AVX2(SB)
+DATA ·passesAVX2+448(SB)/8, $·tryTubes17AVX2(SB)
+DATA ·passesAVX2+456(SB)/8, $·tryTubes18AVX2(SB)
+DATA ·passesAVX2+464(SB)/8, $·tryAny1AVX2(SB)
+DATA ·passesAVX2+472(SB)/8, $·tryAny5AVX2(SB)
+DATA ·passesAVX2+480(SB)/8, $·tryAny7AVX2(SB)
+DATA ·passesAVX2+488(SB)/8, $·tryAny8AVX2(SB)
+DATA ·passesAVX2+496(SB)/8, $·tryAny12AVX2(SB)
+DATA ·passesAVX2+504(SB)/8, $·tryAny14AVX2(SB)
+DATA ·passesAVX2+512(SB)/8, $·tryAny15AVX2(SB)
+DATA ·passesAVX2+520(SB)/8, $·tryAny19AVX2(SB)
+DATA ·passesAVX2+528(SB)/8, $·tryAny21AVX2(SB)
+DATA ·passesAVX2+536(SB)/8, $·tryAny22AVX2(SB)
+DATA ·passesAVX2+544(SB)/8, $·tryAny26AVX2(SB)
+DATA ·passesAVX2+552(SB)/8, $·tryAny28AVX2(SB)
+DATA ·passesAVX2+560(SB)/8, $·tryAny29AVX2(SB)
+DATA ·passesAVX2+568(SB)/8, $·tryAny33AVX2(SB)
+DATA ·passesAVX2+576(SB)/8, $·tryAny35AVX2(SB)
+DATA ·passesAVX2+584(SB)/8, $·tryAny36AVX2(SB)
+DATA ·passesAVX2+592(SB)/8, $·tryAny40AVX2(SB)
+DATA ·passesAVX2+600(SB)/8, $·tryAny42AVX2(SB)
+DATA ·passesAVX2+608(SB)/8, $·tryAny43AVX2(SB)
+DATA ·passesAVX2+616(SB)/8, $·tryAny50AVX2(SB)
+DATA ·passesAVX2+624(SB)/8, $·tryAny54AVX2(SB)
+DATA ·passesAVX2+632(SB)/8, $·tryAny56AVX2(SB)
+DATA ·passesAVX2+640(SB)/8, $·tryAny57AVX2(SB)
+DATA ·passesAVX2+648(SB)/8, $·tryAny61AVX2(SB)
+DATA ·passesAVX2+656(SB)/8, $·tryAny63AVX2(SB)
+DATA ·passesAVX2+664(SB)/8, $·tryAny64AVX2(SB)
+DATA ·passesAVX2+672(SB)/8, $·tryAny68AVX2(SB)
+DATA ·passesAVX2+680(SB)/8, $·tryAny70AVX2(SB)
+DATA ·passesAVX2+688(SB)/8, $·tryAny71AVX2(SB)
+DATA ·passesAVX2+696(SB)/8, $·tryAny72AVX2(SB)
+DATA ·passesAVX2+704(SB)/8, $·tryPolar1AVX2(SB)
+DATA ·passesAVX2+712(SB)/8, $·tryPolar3AVX2(SB)
+DATA ·passesAVX2+720(SB)/8, $·tryPolar5AVX2(SB)
+DATA ·passesAVX2+728(SB)/8, $·tryPolar7AVX2(SB)
+DATA ·passesAVX2+736(SB)/8, $·tryPolar9AVX2(SB)
+DATA ·passesAVX2+744(SB)/8, $·tryPolar10AVX2(SB)
+DATA ·passesAVX2+752(SB)/8, $·tryCurvilinear1AVX2(SB)
+DATA ·passesAVX2+760(SB)/8, $·tryCurvilinear2AVX2(SB)
+DATA ·passesAVX2+768(SB)/8, $·tryCurvilinear4AVX2(SB)
+DATA ·passesAVX2+776(SB)/8, $·tryCurvilinear5AVX2(SB)
+DATA ·passesAVX2+784(SB)/8, $·tryCurvilinear7AVX2(SB)
+DATA ·passesAVX2+792(SB)/8, $·tryCurvilinear8AVX2(SB)
+DATA ·passesAVX2+800(SB)/8, $·tryCurvilinear10AVX2(SB)
+DATA ·passesAVX2+808(SB)/8, $·tryCurvilinear11AVX2(SB)
+DATA ·passesAVX2+816(SB)/8, $·tryCurvilinear13AVX2(SB)
+DATA ·passesAVX2+824(SB)/8, $·tryCurvilinear14AVX2(SB)
+DATA ·passesAVX2+832(SB)/8, $·tryCurvilinear15AVX2(SB)
+DATA ·passesAVX2+840(SB)/8, $·tryWarped1AVX2(SB)
+DATA ·passesAVX2+848(SB)/8, $·tryWarped2AVX2(SB)
+DATA ·passesAVX2+856(SB)/8, $·tryWarped6AVX2(SB)
+DATA ·passesAVX2+864(SB)/8, $·tryWarped8AVX2(SB)
+DATA ·passesAVX2+872(SB)/8, $·tryWarped9AVX2(SB)
+DATA ·passesAVX2+880(SB)/8, $·tryWarped10AVX2(SB)
+DATA ·passesAVX2+888(SB)/8, $·tryWarped11AVX2(SB)
+DATA ·passesAVX2+896(SB)/8, $·tryWarped15AVX2(SB)
+DATA ·passesAVX2+904(SB)/8, $·tryWarped17AVX2(SB)
+DATA ·passesAVX2+912(SB)/8, $·tryWarped18AVX2(SB)
+DATA ·passesAVX2+920(SB)/8, $·tryWarped19AVX2(SB)
+DATA ·passesAVX2+928(SB)/8, $·tryWarped20AVX2(SB)
+DATA ·passesAVX2+936(SB)/8, $·tryWarped24AVX2(SB)
+DATA ·passesAVX2+944(SB)/8, $·tryWarped26AVX2(SB)
+DATA ·passesAVX2+952(SB)/8, $·tryWarped27AVX2(SB)
+DATA ·passesAVX2+960(SB)/8, $·tryWarped28AVX2(SB)
+DATA ·passesAVX2+968(SB)/8, $·tryWarped29AVX2(SB)
+DATA ·passesAVX2+976(SB)/8, $·tryWarped33AVX2(SB)
+DATA ·passesAVX2+984(SB)/8, $·tryWarped35AVX2(SB)
+DATA ·passesAVX2+992(SB)/8, $·tryWarped36AVX2(SB)
+DATA ·passesAVX2+1000(SB)/8, $·tryWarped37AVX2(SB)
+DATA ·passesAVX2+1008(SB)/8, $·tryWarped38AVX2(SB)
+DATA ·passesAVX2+1016(SB)/8, $·tryWarped42AVX2(SB)
+DATA ·passesAVX2+1024(SB)/8, $·tryWarped44AVX2(SB)
+DATA ·passesAVX2+1032(SB)/8, $·tryWarped45AVX2(SB)
+DATA ·passesAVX2+1040(SB)/8, $·tryWarped46AVX2(SB)
+DATA ·passesAVX2+1048(SB)/8, $·tryWarped47AVX2(SB)
+DATA ·passesAVX2+1056(SB)/8, $·tryWarped51AVX2(SB)
+DATA ·passesAVX2+1064(SB)/8, $·tryWarped53AVX2(SB)
+DATA ·passesAVX2+1072(SB)/8, $·tryWarped54AVX2(SB)
+DATA ·passesAVX2+1080(SB)/8, $·tryWarped55AVX2(SB)
+DATA ·passesAVX2+1088(SB)/8, $·tryWarped56AVX2(SB)
+DATA ·passesAVX2+1096(SB)/8, $·tryWarped63AVX2(SB)
+DATA ·passesAVX2+1104(SB)/8, $·tryWarped64AVX2(SB)
+DATA ·passesAVX2+1112(SB)/8, $·tryWarped68AVX2(SB)
+DATA ·passesAVX2+1120(SB)/8, $·tryWarped70AVX2(SB)
+DATA ·passesAVX2+1128(SB)/8, $·tryWarped71AVX2(SB)
+DATA ·passesAVX2+1136(SB)/8, $·tryWarped72AVX2(SB)
+DATA ·passesAVX2+1144(SB)/8, $·tryWarped76AVX2(SB)
+DATA ·passesAVX2+1152(SB)/8, $·tryWarped78AVX2(SB)
+DATA ·passesAVX2+1160(SB)/8, $·tryWarped79AVX2(SB)
+DATA ·passesAVX2+1168(SB)/8, $·tryWarped80AVX2(SB)
+DATA ·passesAVX2+1176(SB)/8, $·tryWarped84AVX2(SB)
+DATA ·passesAVX2+1184(SB)/8, $·tryWarped86AVX2(SB)
+DATA ·passesAVX2+1192(SB)/8, $·tryWarped87AVX2(SB)
+DATA ·passesAVX2+1200(SB)/8, $·tryWarped88AVX2(SB)
+DATA ·passesAVX2+1208(SB)/8, $·tryWarped89AVX2(SB)
+DATA ·passesAVX2+1216(SB)/8, $·tryWarped90AVX2(SB)
+DATA ·passesAVX2+1224(SB)/8, $·tryWarped91AVX2(SB)
+DATA ·passesAVX2+1232(SB)/8, $·tryWarped92AVX2(SB)
+DATA ·passesAVX2+1240(SB)/8, $·tryWarped93AVX2(SB)
+DATA ·passesAVX2+1248(SB)/8, $·tryWarped94AVX2(SB)
+DATA ·passesAVX2+1256(SB)/8, $·tryWarped95AVX2(SB)
+DATA ·passesAVX2+1264(SB)/8, $·tryWarped96AVX2(SB)
+DATA ·passesAVX2+1272(SB)/8, $·tryWarped97AVX2(SB)
+DATA ·passesAVX2+1280(SB)/8, $·due1AVX2(SB)
+DATA ·passesAVX2+1288(SB)/8, $·signedSlot1AVX2(SB)
+DATA ·passesAVX2+1296(SB)/8, $·tryRecord1AVX2(SB)
+DATA ·passesAVX2+1304(SB)/8, $·tryRecord2AVX2(SB)
+DATA ·passesAVX2+1312(SB)/8, $·tryRecord3AVX2(SB)
+DATA ·passesAVX2+1320(SB)/8, $·tryRecord5AVX2(SB)
+DATA ·passesAVX2+1328(SB)/8, $·tryRecord6AVX2(SB)
+DATA ·passesAVX2+1336(SB)/8, $·tryRecord8AVX2(SB)
+DATA ·passesAVX2+1344(SB)/8, $·tryRecord9AVX2(SB)
+DATA ·passesAVX2+1352(SB)/8, $·tryRecord10AVX2(SB)
+GLOBL ·passesAVX2(SB), RODATA|NOPTR, $1360

@@ -46,11 +46,6 @@ func fetchRestoredAVX512(b *block, to *trilinear, nodes uintptr)
 //go:noescape
 func blendAVX512(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64)
 
-// blendAndDifferAVX512 is blend and differences of the first layer, which share half their work.
-//
-//go:noescape
-func blendAndDifferAVX512(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64)
-
 // differencesAVX512 is blend for the derivatives:
 //
 //	to[a] = from.difference(a, fraction)

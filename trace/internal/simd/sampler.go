@@ -36,19 +36,11 @@ func (t *tracer) visit(offset *vector) {
 	}
 }
 
-// differs reports whether every stage needs the differences too. It asks for them first, and gets its blend with them.
-func (t *tracer) differs() bool { return t.job.Uses(step.CarriesTube | step.CarriesTwist) }
-
-func (t *tracer) blend0() {
-	if !t.differs() {
-		t.blend(blendPass, &t.block.blend0Result, 0)
-	}
-}
-
-func (t *tracer) blend1() { t.blend(blendPass, &t.block.blend1Result, 1) }
+func (t *tracer) blend0() { t.blend(&t.block.blend0Result, 0) }
+func (t *tracer) blend1() { t.blend(&t.block.blend1Result, 1) }
 
 // blend also prefetches the cells that were foreseen: RK45 has a row of them for each two stages, and RK4 one for all.
-func (t *tracer) blend(p pass, to *vector, layer int) {
+func (t *tracer) blend(to *vector, layer int) {
 	const everySecond, everyFourth = ^uintptr(0) / 3, ^uintptr(0) / 15
 	b, i, share := t.block, 2, everyFourth<<t.stage
 	if t.job.Uses(step.Adaptive) {
@@ -57,14 +49,10 @@ func (t *tracer) blend(p pass, to *vector, layer int) {
 	if t.stage == lastStage || layer == 1 && !t.job.Uses(step.Unsteady) {
 		i, share = 0, 0
 	}
-	t.add(p, at(to), at(&b.held[layer]), t.layers[layer], at(&b.ahead[i]), at(&b.expected[i]), share)
+	t.add(blendPass, at(to), at(&b.held[layer]), t.layers[layer], at(&b.ahead[i]), at(&b.expected[i]), share)
 }
 
 func (t *tracer) differences0() {
-	if t.differs() {
-		t.blend(blendAndDifferPass, &t.block.blend0Result, 0)
-		return
-	}
 	t.add(differencesPass, at(&t.block.differences0Result), at(&t.block.held[0]))
 }
 

@@ -123,20 +123,14 @@ func (g *generator) prefetchCell(edges [4]reg.GPVirtual, indices, lane reg.Regis
 	}
 }
 
-func (g *generator) blends() {
-	const parameters = "to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64"
-	g.begin("blend", parameters, `samples the cell where locate has found:
+func (g *generator) blend() {
+	g.begin("blend", "to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64",
+		`samples the cell where locate has found:
 
 	to = from.at(fraction)
 
 Meanwhile it prefetches the cells ahead of its share of the lanes that expect one.
 It asks for a few at a time, since a burst would stall until memory answers.`)
-	g.blend(func(to triple, from reg.Register) { g.setAll(to, g.evaluate(from, []int{0, 1, 2}, 0)) })
-	g.begin("blendAndDiffer", parameters, `is blend and differences of the first layer, which share half their work.`)
-	g.blend(g.evaluateWithDifferences)
-}
-
-func (g *generator) blend(sample func(to triple, from reg.Register)) {
 	to, from := g.parameter("to"), g.parameter("from")
 	edges, ahead, lanes := g.edges(), g.parameter("ahead"), g.parameter("share")
 	quota := g.GP64()
@@ -158,7 +152,7 @@ func (g *generator) blend(sample func(to triple, from reg.Register)) {
 		g.DECQ(left)
 		g.JNZ(operand.LabelRef("ask"))
 		g.Label("asked")
-		sample(g.vectorAt(to), from)
+		g.setAll(g.vectorAt(to), g.evaluate(from, []int{0, 1, 2}, 0))
 	})
 	g.eachMember(lanes, func() { g.prefetchCell(edges, ahead, g.lane) })
 	g.end()
@@ -202,49 +196,10 @@ func (g *generator) evaluate(from reg.Register, axes []int, constant int) triple
 	return g.transpose(quarters)
 }
 
-// evaluateWithDifferences stores the value and the three differences. Registers hold only those of two quarters,
-// so the first two wait in the results' rows.
-func (g *generator) evaluateWithDifferences(to triple, from reg.Register) {
-	terms := g.GP64()
-	g.LEAQ(operand.Mem{Base: from, Index: g.lane, Scale: 4}, terms)
-	quarter := func(i int) [4]value {
-		at := each(func(a int) value { return g.emit("VPERMILPS", operand.U8(0x55*i), g.at("fraction", a), g.fresh()) })
-		term := func(n int) value { return operand.Mem{Base: terms, Disp: (4*n + i) * g.layout.size("row")} }
-		along := func(a, n int) value { return g.addProduct(g.load(term(n)), at[a], term(n+1<<a)) }
-		byX := g.addProduct(along(1, 1), at[2], along(1, 5))
-		alongY, alongYZ := along(0, 2), along(0, 6)
-		byZ := g.addProduct(along(0, 4), at[1], alongYZ)
-		sample := g.addProduct(g.addProduct(along(0, 0), at[1], alongY), at[2], byZ)
-		return [4]value{sample, byX, g.addProduct(alongY, at[2], alongYZ), byZ}
-	}
-	const rows = "differences0Result"
-	results := [4]triple{to, g.three(rows, 0), g.three(rows, 1), g.three(rows, 2)}
-	first, second := quarter(0), quarter(1)
-	for n, result := range results {
-		low, high := g.interleave(first[n], second[n])
-		g.set(result[0], low)
-		g.set(result[1], high)
-	}
-	first, second = quarter(2), quarter(3)
-	for n, result := range results {
-		low, high := g.interleave(first[n], second[n])
-		g.setAll(result, g.components(g.load(result[0]), result[1], low, high))
-	}
-}
-
 // transpose returns a register for each component, given registers with the nodes of the lanes i, i+4 and so on.
 func (g *generator) transpose(nodes [4]value) triple {
-	xy01, zw01 := g.interleave(nodes[0], nodes[1])
-	xy23, zw23 := g.interleave(nodes[2], nodes[3])
-	return g.components(xy01, zw01, xy23, zw23)
-}
-
-// interleave and components are the two halves of transpose.
-func (g *generator) interleave(first, second value) (xy, zw value) {
-	return g.binary("VUNPCKLPS", first, second), g.binary("VUNPCKHPS", first, second)
-}
-
-func (g *generator) components(xy01, zw01, xy23, zw23 value) triple {
+	xy01, xy23 := g.binary("VUNPCKLPS", nodes[0], nodes[1]), g.binary("VUNPCKLPS", nodes[2], nodes[3])
+	zw01, zw23 := g.binary("VUNPCKHPS", nodes[0], nodes[1]), g.binary("VUNPCKHPS", nodes[2], nodes[3])
 	x, y := g.binary("VUNPCKLPD", xy01, xy23), g.binary("VUNPCKHPD", xy01, xy23)
 	return triple{x, y, g.binary("VUNPCKLPD", zw01, zw23)}
 }

@@ -81,7 +81,7 @@ func Generate(source *dataflow.Source, block []byte) (files map[string]string, e
 	for _, target := range targets {
 		g := &generator{Context: build.NewContext(), layout: layout, target: target, literals: map[string]splat{}}
 		for _, byHand := range []func(){
-			g.lookUp, g.locate, g.fetches, g.blends, g.differences, g.shape, g.land, g.foresee, g.keep,
+			g.lookUp, g.locate, g.fetches, g.blend, g.differences, g.shape, g.land, g.foresee, g.keep,
 		} {
 			byHand()
 		}
