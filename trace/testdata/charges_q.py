@@ -38,6 +38,7 @@ def squashing(x: float, y: float) -> float:
     path = solve_ivp(
         lambda _, points: sign * heading(points).ravel(),
         (0, 100), seeds.ravel(), "DOP853", events=Leaves(), rtol=1e-9, atol=1e-9, first_step=1e-4,
+        max_step=0.04,  # or a line could leave through a side and come back unseen
     )
     ends = path.y[:, -1].reshape(3, 3)
     axis, along = np.argmax(np.abs(ends[0] - CENTRE) - HALF), heading(ends)[0]
