@@ -43,6 +43,19 @@ type Grid struct {
 	// and the x and y axes have the map's own coordinates, in any unit. A vector's first component is along rising x,
 	// and its second at right angles to that, on the side of rising y. Results have them east and north.
 	Points []r3.Vector
+	// Heights, if not nil, gives each node of a map a z of its own, x fastest, as levels that follow the terrain have.
+	// It must not change. The z axis then has each level's typical z, and all columns run the same way as that.
+	// A vector's third component is the flow through the levels. Results have the true one.
+	Heights []float32 `json:",omitempty"`
+
+	// Staggered says that the field is one of fluxes through the faces of cells, whose corners are the nodes.
+	// The axes have no margins. The [Node] at a cell's first corner stands for the cell: element a is the flux through
+	// its first face along axis a, towards the next node, and element 3 its volume, which is positive. Flux over volume
+	// is in cells per unit of time, and linear between a cell's two faces. Along a flat axis it is the velocity.
+	//
+	// A missing Node is a solid cell, and the faces beside it have no flux. A node that is the last along an axis has
+	// only the flux out of the domain there, and any volume. A scalar has a value for each cell, at the same node.
+	Staggered bool `json:",omitempty"`
 }
 
 // UniformGrid returns a grid of evenly spaced nodes, with the first at origin.

@@ -65,6 +65,9 @@ type Schema struct {
 	// Section, if set, says that lines hold only their crossings of it and their ends, and that Lines.Steps is filled.
 	// The seed is an end unless the Direction is Both. With Last, they hold only their ends as ever.
 	Section *Section `json:",omitempty"`
+	// Interval, if not 0, says that lines hold only their ends, and the points at the multiples of this time from their
+	// start, the seed included, and that Lines.Steps is filled. With Last, they hold only their ends as ever.
+	Interval float64 `json:",omitempty"`
 	// Wide says that points are float64.
 	Wide bool
 	// Attributes describes Lines.Values.

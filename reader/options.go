@@ -46,6 +46,9 @@ type Options struct {
 	// Frame is "earth" if the components on a map point east and north, or "grid" if they lie along its axes.
 	// By default their names decide.
 	Frame string
+	// Interpolate says what becomes of components that have meshes of their own. With "faces" the grid is
+	// [flow.Grid.Staggered], and with "linear" each is trilinear on its mesh. By default the kind of file decides.
+	Interpolate string
 	// Periodic marks the axes that are to wrap round. It matters here only for a flat φ, along which it makes the
 	// field the same all round.
 	Periodic [3]bool
@@ -64,6 +67,7 @@ func (o Options) Validate() error {
 	for _, choice := range [][]string{
 		{"-dtype", o.DType, "f32", "f64"}, {"-endian", o.Endian, "little", "big"},
 		{"-layout", o.Layout, "interleaved", "planar"}, {"-frame", o.Frame, "earth", "grid"},
+		{"-interpolate", o.Interpolate, "linear", "faces"},
 		{"-axes", o.Axes, "xyz", "zyx"}, {"-coords", o.Coords, "cartesian", "lonlat", "spherical", "cylindrical"},
 	} {
 		if choice[1] != "" && !slices.Contains(choice[2:], choice[1]) {
