@@ -63,7 +63,7 @@ type Lines struct {
 	Points Floats
 	// T holds t for each point, if Schema.Timed. TAt works with or without it.
 	T []float64
-	// Steps holds the step of each point, if Schema.Section is set. StepAt works with or without it.
+	// Steps holds the step of each point, if Schema.HasSteps. StepAt works with or without it.
 	Steps []int32
 	// Values holds an array for each of Schema.Attributes, with the components of a point together.
 	// A value that cannot be had, as outside the domain, is NaN.
@@ -95,6 +95,9 @@ func (l *Lines) SeedPoint(line int) int {
 		return -1
 	case schema.Section != nil && schema.Direction == Backward:
 		return l.Count(line) - 1
+	case schema.Interval != 0:
+		seed, _ := slices.BinarySearch(l.Steps[l.Offsets[line]:l.Offsets[line+1]], 0)
+		return seed
 	}
 	every := max(l.Schema.Every, 1)
 	return (int(l.Ends[line][0].Steps) + every - 1) / every
@@ -104,7 +107,7 @@ func (l *Lines) SeedPoint(line int) int {
 func (l *Lines) StepAt(line, i int) int {
 	first, last := -int(l.Ends[line][0].Steps), int(l.Ends[line][1].Steps)
 	switch {
-	case l.Schema.Section != nil:
+	case l.Schema.HasSteps():
 		return int(l.Steps[int(l.Offsets[line])+i])
 	case !l.Schema.Last:
 		return min(max((i-l.SeedPoint(line))*max(l.Schema.Every, 1), first), last)

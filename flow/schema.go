@@ -86,3 +86,6 @@ type Schema struct {
 	// Neighbouring points that lie more than half of it apart are on opposite sides of the seam.
 	Seam [3]float64
 }
+
+// HasSteps reports whether Lines.Steps is filled, since the step of a point does not follow from its place.
+func (s *Schema) HasSteps() bool { return s != nil && (s.Section != nil || s.Interval != 0) }

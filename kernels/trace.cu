@@ -125,7 +125,11 @@ LINE_KERNEL(careful_steps) {
 }
 
 // tally counts the lines that have ended or wait, and their points, once none runs.
+// It comes every few passes, which is often enough to keep the sums of a density from overflowing.
 LINE_KERNEL(tally) {
+  for (int64_t i = thread(); Job_Uses(job, Deposits) && i < job->Density.Sums.length / 2; i += threads()) {
+    Density_carry(&job->Density, i);
+  }
   if (pass.counters->running != 0) return;
   uint64_t ended = 0, slots = 0;
   for (int64_t i = thread(); i < pass.lineCount; i += threads()) {

@@ -32,6 +32,7 @@ type call struct {
 	attributes *attribute.Set
 	budget     *budget.Budget
 	doubts     *doubt.Counter
+	density    densitySum
 
 	// These need the field, or the GPU.
 	needs    volume.Needs
@@ -70,6 +71,9 @@ func (c *call) run(ctx context.Context, seeds Seeds, work func(context.Context) 
 	}
 	defer c.reportProgress()()
 	if err := work(ctx); err != nil {
+		return nil, err
+	}
+	if err := c.finishDensity(ctx); err != nil {
 		return nil, err
 	}
 	return c.summarize(time.Since(begun)), nil
@@ -125,10 +129,14 @@ func (c *call) makePlan(ctx context.Context, seeds Seeds, normalized bool) (err 
 	}
 	c.doubts = &doubt.Counter{Plan: c.plan, Attributes: c.attributes, Threads: config.Threads}
 	c.attributes.Timer = &c.meters.Assemble
+	densityBytes, err := c.planDensity()
+	if err != nil {
+		return err
+	}
 	c.budget = budget.New(budget.Demand{
 		Plan: c.plan, Cap: config.Memory, Seeds: c.seeds.Count, SeedBytes: c.seeds.Bytes,
 		Scalars: len(c.attributes.Scalars), RecordWords: c.attributes.Stride, WholeWords: c.attributes.WholeWords,
-		Choice: choice,
+		DensityBytes: densityBytes, Choice: choice,
 	})
 	return nil
 }
@@ -153,6 +161,9 @@ func (c *call) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	if err := c.plan.ChooseStep(ctx, field); err != nil {
+		return err
+	}
+	if err := c.startDensity(); err != nil {
 		return err
 	}
 	if err := c.plan.IndexMeshes(ctx, &c.meters.Prepare); err != nil {

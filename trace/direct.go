@@ -59,7 +59,9 @@ func (d *direct) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, eac
 			return fmt.Errorf("keeping whole lines: %w", err)
 		}
 		batch.Tape, batch.Places = &step.Tape{Words: d.records, Stride: int64(stride)}, d.places
+		deposits := job.Features & step.Deposits
 		job = d.attributes.Recording()
+		job.Features |= deposits
 	}
 	return d.engine.Trace(ctx, job, batch, func(first int, lines []step.Line, payloads []step.Payload) error {
 		err := d.doubts.Add(ctx, job, d.view, lines)

@@ -71,7 +71,7 @@ func newFTLEJob(header flow.Header, dims [3]int, box *lattice.Box, options Optio
 		return nil, err
 	}
 	options.Normalization, options.Last, options.Wide = flow.NormalizeOff, true, true
-	options.Wrap, options.Every, options.Attributes = false, 0, nil
+	options.Wrap, options.Every, options.Interval, options.Attributes = false, 0, 0, nil
 	if options.Steps == 0 {
 		options.Steps = MaxSteps
 	}
@@ -90,6 +90,8 @@ func validateFTLE(o Options) error {
 	case o.MaxLength > 0 || o.MinSpeed > 0 || o.StopClosed || o.Steps == NoSteps:
 		return badoption.Errorf("an FTLE needs lines that last the whole time, " +
 			"so they cannot stop at a length, at a speed, when closed or after no steps")
+	case o.Diffusivity != r3.Vector{}:
+		return badoption.Errorf("an FTLE compares neighbouring lines, so they cannot diffuse")
 	case o.Section != nil:
 		return badoption.Errorf("an FTLE keeps only the ends of its lines, so it takes no section")
 	}

@@ -86,7 +86,7 @@ func NewMapJob(header flow.Header, seeds Seeds, values []string, options Options
 	if seeds.Len() < 1 || seeds.Len() > MaxSeeds {
 		return nil, badoption.Errorf("a map needs 1 to %d seeds", int64(MaxSeeds))
 	}
-	options.Direction, options.Last, options.Every = flow.Both, true, 0
+	options.Direction, options.Last, options.Every, options.Interval = flow.Both, true, 0, 0
 	options.Wide = slices.Contains(values, mapvalue.Ends) // float32 points are far quicker to make
 	options.Steps = cmp.Or(options.Steps, defaults.LimitedSteps)
 	if options.Step.Size == 0 {

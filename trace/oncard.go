@@ -26,7 +26,7 @@ func (t *Tracer) onCard() *card.Field {
 func (c *call) offerToKeep(points *card.Points) {
 	o := &c.options
 	if points == nil || c.onGPU == nil || points.GPU.Number != c.tracer.config.Device ||
-		o.Last || o.Section != nil || o.Check == CheckAll || o.Counted != nil || c.attributes.Scalars != nil {
+		o.Last || c.plan.Schema.HasSteps() || o.Check == CheckAll || o.Counted != nil || c.attributes.Scalars != nil {
 		return
 	}
 	c.kept, c.out.seedsOnly = points, true

@@ -7,6 +7,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/step/defaults"
 	"github.com/flowtrace/flowtrace/trace/internal/badoption"
 	"github.com/flowtrace/flowtrace/trace/internal/plan"
@@ -41,6 +42,16 @@ const (
 	PeriodicDup        // the period is n-1 nodes: the last repeats the first
 )
 
+// Walls say what a missing node is to a field that is trilinear.
+type Walls uint8
+
+// The walls. With the last two, a seed is masked only if all the nodes that it needs are missing.
+const (
+	WallsStop Walls = iota // a line that needs it ends
+	WallsZero              // it is at rest
+	WallsSlip              // it is at rest across the wall, and the flow is free along it
+)
+
 // A Check says which seeds are traced a second time, in plain Go, and compared bit for bit.
 type Check uint8
 
@@ -72,7 +83,8 @@ type Options struct {
 	// Direction says which way to trace.
 	Direction flow.Direction
 	// Normalization says what is scaled to length 1. NormalizeAuto means NormalizeNodes once the nodes have
-	// been normalized, NormalizeOff with MaxTime or Pathlines, and NormalizeSamples otherwise.
+	// been normalized, NormalizeOff with MaxTime, Pathlines, Interval, Density or the flow between faces,
+	// and NormalizeSamples otherwise.
 	// NormalizeNodes needs normalized nodes, and the other two need true ones.
 	Normalization flow.Normalization
 
@@ -104,6 +116,13 @@ type Options struct {
 	// Crossings, if positive, ends a line at that crossing of the Section, each way.
 	Crossings int
 
+	// Walls say what a missing node is. Between faces it is a solid cell, whatever they say.
+	Walls Walls
+	// Diffusivity adds a random walk, whose variance along each axis grows by twice that per unit of time. It is drawn
+	// from RNG, the seed's number and the step, and is reflected at walls and at the z faces of the domain.
+	// It needs MaxTime, Pathlines or NormalizeOff.
+	Diffusivity r3.Vector
+
 	// Periodic says which axes wrap round. The longitude of a grid that spans the globe does by itself.
 	Periodic [3]Period
 	// Wrap brings the points of periodic axes back into the domain.
@@ -119,6 +138,10 @@ type Options struct {
 	Last bool
 	// Every, if above 1, keeps only the points whose step is a multiple of it, and the ends.
 	Every int
+	// Interval, if positive, keeps only the points at the multiples of that time from each line's start, and the ends.
+	Interval float64
+	// Density asks for [Summary.Density]. That of a shard has only its own lines.
+	Density bool
 	// Wide asks for float64 points. They are float64 anyway where float32 cannot resolve a thousandth of a cell.
 	Wide bool
 	// Attributes names more values for each point: "velocity", "speed", "length", "time", "vorticity", "t",
@@ -126,7 +149,7 @@ type Options struct {
 	// "face" sets Schema.Faces.
 	Attributes []string
 
-	// RNG picks the stream from which random seeds are drawn.
+	// RNG picks the stream from which random seeds and random walks are drawn.
 	RNG uint64
 	// Shard is the part of the seeds to trace.
 	Shard Shard
@@ -148,11 +171,15 @@ func (o Options) Validate() error {
 	}{
 		{"step", o.Step.Size}, {"least step", o.MinStep.Size}, {"greatest step", o.MaxStep.Size},
 		{"tolerance", o.Tolerance}, {"time limit", o.MaxTime}, {"length limit", o.MaxLength},
-		{"least speed", o.MinSpeed},
+		{"least speed", o.MinSpeed}, {"interval", o.Interval},
+		{"diffusivity", o.Diffusivity.X}, {"diffusivity", o.Diffusivity.Y}, {"diffusivity", o.Diffusivity.Z},
 	} {
 		if !(number.value >= 0 && number.value <= math.MaxFloat64) {
 			return badoption.Errorf("the %s is %g; it must be positive and finite", number.name, number.value)
 		}
+	}
+	if err := o.validateDrift(); err != nil {
+		return err
 	}
 	needsTrueVelocity := defaults.NeedsTrueVelocity(o.MaxTime, o.Pathlines)
 	switch shard := o.Shard; {
@@ -188,6 +215,25 @@ func (o Options) Validate() error {
 	return nil
 }
 
+func (o Options) validateDrift() error {
+	diffuses, off := o.Diffusivity != r3.Vector{}, o.Normalization == flow.NormalizeOff
+	switch {
+	case o.Walls > WallsSlip:
+		return badoption.Errorf("the walls are not one of the named values")
+	case defaults.CountsTime(o.Interval, o.Density) && o.Normalization != flow.NormalizeAuto && !off:
+		return badoption.Errorf("-interval and -density count time, so they cannot go with -normalize %v",
+			o.Normalization)
+	case o.Interval > 0 && (o.Every > 1 || o.Section != nil):
+		return badoption.Errorf("-interval says which points are kept, so it cannot go with -every or -section")
+	case diffuses && !off && !defaults.NeedsTrueVelocity(o.MaxTime, o.Pathlines):
+		return badoption.Errorf("-diffusivity needs a time to act over: give -max-time or -pathlines")
+	case diffuses && (o.Section != nil || o.StopClosed):
+		return badoption.Errorf("a random walk crosses a surface, and comes back, the more often the shorter its " +
+			"steps are, so -diffusivity cannot go with -section or -stop-closed")
+	}
+	return nil
+}
+
 func placesPlane(point, normal r3.Vector) bool {
 	sum := func(v r3.Vector) float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs(v.Z) }
 	return sum(point) <= math.MaxFloat64 && sum(normal) <= math.MaxFloat64 && sum(normal) >= 0x1p-1022
@@ -201,7 +247,9 @@ func (o Options) forPlan() plan.Options {
 		Steps: o.Steps, MaxTime: o.MaxTime, MaxLength: o.MaxLength, MinSpeed: o.MinSpeed,
 		StopClosed: o.StopClosed, StopAt: o.StopAt, Solids: o.Solids, Section: o.Section, Crossings: o.Crossings,
 		Periodic: o.periods(), Wrap: o.Wrap, Time: o.Time, Pathlines: o.Pathlines,
-		Last: o.Last, Every: o.Every, Wide: o.Wide,
+		Last: o.Last, Every: o.Every, Interval: o.Interval, Wide: o.Wide,
+		Walls:       [...]step.Features{WallsZero: step.Walls, WallsSlip: step.Walls | step.Slip}[o.Walls],
+		Diffusivity: o.Diffusivity, RNG: o.RNG, Density: o.Density,
 	}
 }
 

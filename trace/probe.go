@@ -23,7 +23,7 @@ type Sample struct {
 }
 
 // Probe samples the field at the seeds, and calls each with batches as Trace does.
-// Of the options, only Time, Periodic, Solids, RNG, Shard and Check apply.
+// Of the options, only Time, Periodic, Solids, Walls, RNG, Shard and Check apply.
 func (t *Tracer) Probe(
 	ctx context.Context, seeds Seeds, options Options, each func([]Sample) error,
 ) (*Summary, error) {
@@ -31,7 +31,7 @@ func (t *Tracer) Probe(
 		return nil, badoption.Errorf("a probe needs a function to take its samples")
 	}
 	c := &call{tracer: t, probing: true, options: Options{
-		Time: options.Time, Periodic: options.Periodic, Solids: options.Solids,
+		Time: options.Time, Periodic: options.Periodic, Solids: options.Solids, Walls: options.Walls,
 		RNG: options.RNG, Shard: options.Shard, Check: options.Check, Last: true,
 	}}
 	var samples []Sample
@@ -76,7 +76,7 @@ func probed(line *step.Line) r3.Vector {
 
 // probeFeatures are those of a job that matter to a sample of the field.
 const probeFeatures = step.AxisFeatures | step.GeometryFeatures | step.Paged | step.UnitNodes | step.Unsteady |
-	step.StopsAtMeshes
+	step.StopsAtMeshes | step.Staggered | step.Walls | step.Slip
 
 // weighSeeds gives each seed of a disk or a surface the flux through its part of the area, whichever way it goes.
 func (c *call) weighSeeds(ctx context.Context, batch *seed.Batch) error {

@@ -44,7 +44,7 @@ func (c *call) countAhead(ctx context.Context) error {
 		c.options.Counted(c.seeds.Count * int64(c.plan.Job.Halves()))
 		return nil
 	case c.needs.Device == nil || c.budget.Sweeps() || c.seeds.Count <= c.budget.BatchSeeds ||
-		c.options.Section != nil:
+		c.options.Section != nil || c.options.Density:
 		return nil
 	}
 	job, points, unchecked := c.plan.Job, c.seeds.Count, c.engine
@@ -84,6 +84,7 @@ func (c *call) traceBatch(ctx context.Context, batch *seed.Batch, hand handFunc)
 	if err := c.weighSeeds(ctx, batch); err != nil {
 		return err
 	}
+	c.shareWeights(batch)
 	job := c.plan.Job
 	if c.options.Last {
 		return c.route.ends(ctx, job, &batch.Seeds, func(piece ended) error {

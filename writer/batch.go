@@ -57,7 +57,7 @@ func checkLines(lines *flow.Lines, from, to int) error {
 func checkPointArrays(lines *flow.Lines, points int) error {
 	schema := lines.Schema
 	if !holds(lines.Points, 3*points, schema.Wide) || schema.Timed && len(lines.T) != points ||
-		schema.Section != nil && len(lines.Steps) != points || len(lines.Values) != len(schema.Attributes) {
+		schema.HasSteps() && len(lines.Steps) != points || len(lines.Values) != len(schema.Attributes) {
 		return fmt.Errorf("its positions, times, steps or values do not fit %d points of its schema", points)
 	}
 	for a, attribute := range schema.Attributes {
@@ -78,7 +78,7 @@ func holds(values flow.Floats, count int, wide bool) bool {
 
 func sameArrays(a, b *flow.Schema) bool {
 	return a.Direction == b.Direction && a.Last == b.Last && a.Timed == b.Timed &&
-		(a.Section == nil) == (b.Section == nil) &&
+		(a.Section == nil) == (b.Section == nil) && a.HasSteps() == b.HasSteps() &&
 		a.Wide == b.Wide && a.Faces == b.Faces && a.Weighted == b.Weighted &&
 		len(a.Sources) == len(b.Sources) && len(a.Meshes) == len(b.Meshes) && slices.Equal(a.Attributes, b.Attributes)
 }

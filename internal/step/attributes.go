@@ -8,6 +8,13 @@ func (s *Sampler) Velocity(job *Job, when float32, careful bool) Vector {
 	if job.Uses(UnitNodes) {
 		return s.blend(job, 1, careful)
 	}
+	if job.Uses(Staggered) {
+		rates := s.flows[0].at(s.at.Offset)
+		if job.Uses(Unsteady) {
+			rates = atTime(rates, s.flows[1].at(s.at.Offset), when, careful)
+		}
+		return job.trueVelocity(rates, &s.at)
+	}
 	v := s.blend(job, 0, careful)
 	if job.Uses(Unsteady) {
 		v = atTime(v, s.blend(job, 1, careful), when, careful)

@@ -17,6 +17,9 @@ func (job *Job) CarefulStep(line *Line, payload *Payload) {
 		line.State.Stop = limit
 		return
 	}
+	if !s.fails() && job.mayBeAground(line, &try.First) {
+		s.missing = s.aground(job, &line.State.At)
+	}
 	if s.halts(line) {
 		return
 	}
@@ -25,7 +28,9 @@ func (job *Job) CarefulStep(line *Line, payload *Payload) {
 		line.State.Stop = flow.StopSteps
 		return
 	}
-	for cut := job.BeginCut(line, &try); !cut.Done(); {
+	before := *line
+	cut := job.BeginCut(line, &try)
+	for !cut.Done() {
 		trial := s.attempt(job, line, &try.First, cut.Size, true)
 		if at := &line.State.At; job.inCap(at) && cut.phase == judging && !s.frame.inCap && s.absent == 0 &&
 			(s.missing || job.passesPole(at, try.First.Move, &trial)) {
@@ -41,6 +46,17 @@ func (job *Job) CarefulStep(line *Line, payload *Payload) {
 		}
 		job.Continue(&cut, line, payload, &trial)
 	}
+	if job.Uses(Diffuses) && line.Steps > before.Steps && line.State.Stop == Running {
+		s.Forget()
+		if s.kickCarefully(job, &before, line, cut.long.Size); s.absent != 0 {
+			*line = before
+			s.halts(line)
+			return
+		}
+	}
+	if job.Uses(Deposits) {
+		job.Deposit(&cut.Stay)
+	}
 }
 
 // probe returns the field's own vector where a line is.
@@ -48,7 +64,7 @@ func (job *Job) probe(line *Line) Vector {
 	var s Sampler
 	s.Forget()
 	stage := job.firstStage(line)
-	s.visit(job, line.State.At.Cell, stage.Offset)
+	s.reach(job, line.State.At, true)
 	return job.Reported(&line.State.At, s.Velocity(job, stage.When, true))
 }
 

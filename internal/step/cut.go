@@ -21,6 +21,9 @@ type Cut struct {
 	event       Event
 	// extent is the largest move of the whole trial, or 1 if that is less. chord is the size with which bending began.
 	extent, chord float32
+
+	// Stay is that of the step once it is done, for the caller to deposit.
+	Stay Stay
 }
 
 type phase int32
@@ -52,7 +55,7 @@ func (job *Job) BeginCut(line *Line, try *Try) Cut {
 		line.State.Stop = stop
 	case plan.Size == 0:
 		line.State.Stop = Waiting
-	case !job.Uses(Unsteady) && velocity.largest() == 0:
+	case !job.Uses(Unsteady|Diffuses) && velocity.largest() == 0:
 		line.State.Stop = flow.StopStagnant
 	default:
 		return Cut{Size: plan.Size, phase: judging, plan: plan, velocity: velocity}
@@ -65,7 +68,7 @@ func (job *Job) Continue(cut *Cut, line *Line, payload *Payload, trial *Trial) {
 	if cut.phase == judging {
 		job.accept(cut, line, trial)
 	}
-	if job.Uses(Adaptive) && (cut.phase == grazing || cut.phase == bracketing && cut.trials == 0) {
+	if job.Uses(Adaptive) && !job.Uses(Staggered) && (cut.phase == grazing || cut.phase == bracketing && cut.trials == 0) {
 		job.graze(cut, line, trial)
 	}
 	if cut.phase == bracketing {
@@ -96,8 +99,11 @@ func (job *Job) doesWithout(cut *Cut, line *Line, s *Sampler) bool {
 
 func (job *Job) accept(cut *Cut, line *Line, whole *Trial) {
 	verdict := job.judgeCarefully(line, cut.plan, whole)
+	if job.Uses(Staggered) {
+		whole.cutAtExit()
+	}
 	if job.Uses(Adaptive) && job.Uses(CutsAtSection) && verdict.Accepted {
-		landing := job.land(&line.State.At, whole.Move)
+		landing := job.landOf(&line.State.At, whole)
 		part := job.sectionApex(line, cut.velocity, whole, &landing)
 		if size := float32(whole.Size * part); part < 1 && abs32(size) >= job.Control.MinSize {
 			verdict.Accepted, verdict.Next = false, size
@@ -149,7 +155,7 @@ func (job *Job) bracket(cut *Cut, line *Line, trial *Trial) {
 			cut.trials++
 			return
 		}
-		if job.Uses(Adaptive) && job.overshoots(cut, line) {
+		if job.Uses(Adaptive) && !job.Uses(Staggered) && job.overshoots(cut, line) {
 			line.Size = float32(greater(float32(abs32(cut.plan.Size)*0.5), job.Control.MinSize) * line.sign())
 			cut.phase = done
 			return
@@ -206,15 +212,17 @@ func (job *Job) bend(cut *Cut, line *Line, shorter *Trial) {
 
 func (job *Job) finish(cut *Cut, line *Line, payload *Payload) {
 	trial, whole := &cut.long, cut.long.Size == cut.plan.Size
-	if trial.Size != 0 {
+	if trial.Size != 0 || job.Uses(Staggered) && cut.event.Stop == Running {
 		landing := job.landWithin(&line.State.At, trial.Move)
+		if job.Uses(Staggered) {
+			landing = job.landInCell(&line.State.At, trial)
+		}
+		if job.Uses(Deposits) {
+			cut.Stay = job.stay(line, trial, &landing)
+		}
 		job.move(line, trial, &landing)
 		job.carry(payload, trial)
-		if whole {
-			line.State.T = cut.plan.T
-		} else {
-			line.State.T += float64(float64(trial.Size) * job.Step)
-		}
+		job.reachTime(line, job.timeAfter(line, cut.plan, trial))
 	}
 	if job.arrive(line, cut.event, whole); line.State.Stop == Running {
 		line.Size = cut.next

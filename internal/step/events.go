@@ -16,11 +16,12 @@ import "github.com/flowtrace/flowtrace/flow"
 
 // The features of events.
 const (
-	StopsSlow     Features = firstEventFeature << iota // lines stop below Limits.Speed
-	StopsClosed                                        // lines stop where they come back to their seed
-	StopsAtMeshes                                      // lines stop at the job's Surfaces
-	CutsAtSection                                      // steps end where they cross the job's Section
-	CurvedSection                                      // and its height is not linear in grid units
+	StopsSlow       Features = firstEventFeature << iota // lines stop below Limits.Speed
+	StopsClosed                                          // lines stop where they come back to their seed
+	StopsAtMeshes                                        // lines stop at the job's Surfaces
+	CutsAtSection                                        // steps end where they cross the job's Section
+	CurvedSection                                        // and its height is not linear in grid units
+	CutsAtIntervals                                      // steps end at the multiples of the job's Interval
 
 	// eventsNeedSpeed are those that need Slope.Speed.
 	eventsNeedSpeed = StopsSlow
@@ -112,7 +113,10 @@ func (job *Job) stopsAfter(trial *Trial, verdict Verdict) flow.Stop {
 
 // firstEvent returns the event that comes first between a trial that meets none and a longer one.
 func (job *Job) firstEvent(line *Line, velocity Vector, short, long *Trial) Event {
-	event := job.faceEvent(&line.State.At, velocity, short, long)
+	event := job.exitEvent(&line.State.At, long)
+	if !job.Uses(Staggered) {
+		event = job.faceEvent(&line.State.At, velocity, short, long)
+	}
 	if job.Uses(CarriesLength) {
 		event = earlier(event, job.lengthEvent(line, short, long))
 	}

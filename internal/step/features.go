@@ -30,10 +30,12 @@ const (
 	Probing                                         // lines only sample the field at their seed
 	BothWays                                        // lines run forward and backward; only a GPU is told
 	LocalSteps                                      // RK4 takes a part of the cell that the line is in
+	Diffuses                                        // each step ends with a random kick
+	Deposits                                        // steps add their time to the job's Density
 
 	// Controlled says that a trial may be refused, and UnequalSteps that t is summed, and not counted.
 	Controlled   = Adaptive | LocalSteps
-	UnequalSteps = Unsteady | Controlled | CutsAtSection
+	UnequalSteps = Unsteady | Controlled | CutsAtSection | CutsAtIntervals
 
 	// The commonest jobs have only PlainFeatures, and the commonest maps only PlainMapFeatures.
 	PlainFeatures    = UnitSamples | UnitNodes | Projected | BothWays | KeepsPoints

@@ -14,6 +14,9 @@ type Trial struct {
 	// Gains are those of the carried values. They have the sign of Size.
 	Gains  Rates
 	Change Change
+	// On a Staggered grid, Sides are those of the Exit once the trial has been cut there, and else 0.
+	Exit  Exit
+	Sides Vector
 }
 
 // between returns the trial that lies part of the way from one to another, on a straight line.
@@ -134,6 +137,9 @@ func (s *Sampler) rungeKutta(job *Job, line *Line, first *Slope, size float32, c
 	if moves[3] = slope.Move; job.Uses(LocalSteps) {
 		drift := s.frame.inCells(job, &line.State.At, moves[3].minus(moves[0]).times(size), careful)
 		trial.Excess = s.frame.excess(job, &moves, size, drift)
+	}
+	if job.Uses(Staggered) {
+		trial.Exit = s.exitOf(job, &line.State.At, &trial, first, &slope)
 	}
 	return trial
 }
@@ -268,6 +274,9 @@ func (s *Sampler) dormandPrince(job *Job, line *Line, first *Slope, size float32
 			}
 			trial.Gains[value] = float32(trial.Gains[value] * size)
 		}
+	}
+	if job.Uses(Staggered) {
+		trial.Exit = s.exitOf(job, &line.State.At, &trial, first, &slopes[6])
 	}
 	return trial
 }

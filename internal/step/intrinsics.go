@@ -2,6 +2,7 @@ package step
 
 import (
 	"math"
+	"sync/atomic"
 
 	"github.com/flowtrace/flowtrace/internal/exact"
 )
@@ -40,6 +41,8 @@ func countIf(on bool, count *int32) {
 		*count++
 	}
 }
+
+func addAtomically(sum *uint64, amount uint64) { atomic.AddUint64(sum, amount) }
 
 // rarely returns its condition. The vector paths jump over what depends on it, unless it holds in some lane.
 func rarely(condition bool) bool { return condition }

@@ -14,6 +14,10 @@ type Job struct {
 	Limits   Limits
 	Control  Control
 
+	Staggering Staggering
+	Diffusion  Diffusion
+	Density    Density
+
 	// Step is what a step of size 1 adds to t. CarriedScales has what a rate of 1 adds to each carried value meanwhile.
 	Step          float64
 	CarriedScales Carried
@@ -21,8 +25,9 @@ type Job struct {
 	// Like every time here, they count from the job's start.
 	Window, Series [2]float64
 
-	// Every thins the points that are kept.
-	Every int32
+	// Interval and Every thin the points that are kept, by time and by steps.
+	Interval float64
+	Every    int32
 	// Direction is the way in which lines go. With Both, each seed has two, and the backward one comes first.
 	Direction flow.Direction
 	// Wraps says that points of periodic axes come out within the domain.

@@ -38,9 +38,12 @@ type Line struct {
 	Size float32
 	// Brick is the one for which the line is Waiting, plus 1.
 	Brick int32
-	// Crossings counts those of the job's Section, and Side says where the line is from it.
+	// Crossings counts those of the job's Section, and Side says where the line is from it. See also intervals.go.
 	Crossings int32
 	Side      float32
+	// Number is that of its seed in the whole job, if it Diffuses, and Weight what it Deposits.
+	Number uint32
+	Weight float32
 }
 
 // Sign returns 1 for a line that goes forward, and -1 for one that goes backward.
@@ -81,7 +84,9 @@ func (job *Job) move(line *Line, trial *Trial, landing *Landing) {
 		line.Side = job.Section.sideAfter(line, job.passage(line, trial.Move, landing))
 	}
 	line.State = job.landed(line.State, landing)
-	line.Steps++
+	if !job.hops(line, trial) {
+		line.Steps++
+	}
 	for i := range carriedValues {
 		if job.carries(i) {
 			line.State.Carried[i] = job.carriedAfter(line, trial, i)

@@ -5,7 +5,7 @@ type Location struct {
 	Cell, Offset, Width float32
 	// Fraction is Offset over the cell's width. It lies in [0, 1], except before the first cell and past the last.
 	Fraction float32
-	// Moved is what the search took off the offset, or NaN if it rounded more than once.
+	// Moved is what the search took off the offset, or NaN if it rounded more than once, or was not kept.
 	Moved float32
 	// Turns is the number of periods that it went round.
 	Turns float32
@@ -100,6 +100,14 @@ func (job *Job) land(from *Position, move Vector) Landing {
 	}
 	landing.Inside = inside
 	return landing
+}
+
+// landOf returns where a trial ends. On a Staggered grid it must have been cut at its Exit.
+func (job *Job) landOf(from *Position, trial *Trial) Landing {
+	if job.Uses(Staggered) {
+		return job.landInCell(from, trial)
+	}
+	return job.land(from, trial.Move)
 }
 
 func (job *Job) crossesSeam(landing *Landing) bool {

@@ -5,7 +5,7 @@ type Plan struct {
 	T float64
 	// Size is 0 where the line has no time left within the window.
 	Size float32
-	// Fitted says that the step was made to end on a snapshot or on the time limit.
+	// Fitted says that the step was made to end on a snapshot, a multiple of the Interval, or the time limit.
 	Fitted bool
 }
 
@@ -34,6 +34,11 @@ func (job *Job) planUnequal(line *Line, size float32) Plan {
 	if line.Size < 0 {
 		barrier = greater64(deadline, job.Window[0])
 	}
+	if job.Uses(CutsAtIntervals) {
+		if multiple := job.nextMultiple(line); float64((barrier-multiple)*sign) > 0 {
+			barrier = multiple
+		}
+	}
 	whole, room := float64(float64(size)*job.Step), float64((barrier-t)*sign)
 	plan := Plan{T: t + whole, Size: size}
 	if rarely(room <= float64(abs64(whole)*stretch)) {
@@ -43,6 +48,14 @@ func (job *Job) planUnequal(line *Line, size float32) Plan {
 		plan.Size = 0
 	}
 	return plan
+}
+
+// timeAfter returns a line's t after a trial that may be shorter than was planned.
+func (job *Job) timeAfter(line *Line, plan Plan, trial *Trial) float64 {
+	if trial.Size == plan.Size {
+		return plan.T
+	}
+	return line.State.T + float64(float64(trial.Size)*job.Step)
 }
 
 // deadline returns the t at which a line with UnequalSteps runs out of time.

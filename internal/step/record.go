@@ -21,7 +21,7 @@ type Record struct {
 	Cartesian Point
 	// At is where the host samples the source's scalars. Its Cell is NaN off the field.
 	At Position
-	// Step is negative on the way backward. These two are for a Section.
+	// Step is negative on the way backward. Crossing is for a Section.
 	Step     int32
 	Crossing float32
 }
@@ -76,7 +76,7 @@ func (line *Line) InField() bool {
 func (job *Job) TryRecord(line *Line, s *Sampler, record *Record) bool {
 	at := &line.State.At
 	if job.Uses(SampledColumns) {
-		s.visit(job, at.Cell, at.Offset)
+		s.reach(job, *at, true)
 	}
 	job.describe(line, s, false, record)
 	cells := job.inCells(at, at.Offset)
@@ -121,8 +121,11 @@ func (job *Job) describe(line *Line, s *Sampler, careful bool, record *Record) {
 	if job.Uses(KeepsPosition) {
 		record.At = state.At
 	}
+	if job.Uses(KeepsStep) {
+		record.Step = line.Steps * int32(line.sign())
+	}
 	if careful && job.Uses(CutsAtSection) {
-		record.Step, record.Crossing = line.Steps*int32(line.sign()), line.Crossing()
+		record.Crossing = line.Crossing()
 	}
 	if careful && job.Uses(SampledColumns) && (!line.InField() || s.absent != 0) {
 		record.Speed, record.Velocity, record.Vorticity = fromBits(nanBits), unknown(), unknown()

@@ -22,6 +22,8 @@ const (
 // Normalized lines all move at one pace, so it takes cells that are far wider than a step.
 func (job *Job) RoundingCanSpoil() bool {
 	switch {
+	case job.Uses(Staggered | Diffuses): // each line has steps of its own size, or kicks that drown the loss
+		return false
 	case job.Uses(Probing) || !job.Uses(UnitSamples|UnitNodes):
 		return !job.Uses(Probing)
 	case job.Uses(Warped):

@@ -6,12 +6,13 @@ package step
 // The bits are those of TryStep.
 
 // Roundless are the features whose jobs take RunCommon instead.
-const Roundless = Adaptive | Uncached | Probing | Warped | LocalSteps | Payloads
+const Roundless = Adaptive | Uncached | Probing | Warped | LocalSteps | Payloads | Staggered | Diffuses
 
 // A line ends up to three steps in a round, or two where longStages make an idle lane cost more than a fetch.
 const (
 	stepsInRound = 3
-	longStages   = UnitSamples | Unsteady | Uneven | GeometryFeatures | carriedFeatures | EventFeatures | Keeps
+	longStages   = UnitSamples | Unsteady | Uneven | GeometryFeatures | carriedFeatures | EventFeatures | Keeps |
+		Deposits
 )
 
 // A stride is an RK4 step that is under way.
@@ -56,7 +57,7 @@ func (step *stride) begin(job *Job, line *Line) {
 func (step *stride) land(job *Job, line *Line, tape *Tape, place int64) bool {
 	try := Try{First: step.first, Trial: job.trialOf(&step.sum, &step.parts)}
 	end := job.land(&line.State.At, try.Trial.Move)
-	if !job.takes(line, step.plan, &try, &end) {
+	if !job.takes(line, step.plan, &try, &try.Trial, &end) {
 		return false
 	}
 	step.finish(job, line, &try.Trial, &end, tape, place)
@@ -65,6 +66,10 @@ func (step *stride) land(job *Job, line *Line, tape *Tape, place int64) bool {
 }
 
 func (step *stride) finish(job *Job, line *Line, trial *Trial, end *Landing, tape *Tape, place int64) {
+	if job.Uses(Deposits) {
+		stay := job.stay(line, trial, end)
+		job.Deposit(&stay)
+	}
 	job.commit(line, step.plan, trial, end)
 	job.KeepIfDue(line, tape, place)
 	step.begin(job, line)
@@ -104,15 +109,15 @@ func (step *stride) run(job *Job, line *Line, s *Sampler, tape *Tape, place int6
 }
 
 // landHere ends a step in the sampler's cell, if it reports that it is a common one that ends there.
-// It gives the line that cell in any case, which spares a GPU a choice at every step, unless a section needs the old.
+// It gives the line that cell in any case, which spares a GPU a choice at every step, unless the old is needed.
 func (step *stride) landHere(job *Job, line *Line, s *Sampler, tape *Tape, place int64, on bool) bool {
 	try := Try{First: step.first, Trial: job.trialOf(&step.sum, &step.parts)}
 	offset := line.State.At.Offset.plus(try.Trial.Move)
 	// The count is always above 0. Unless it is used here, the driver puts off all counting, and spills predicates.
 	on = both(both(on, step.stages > 0), s.holds(job, offset))
 	end := s.landing(offset)
-	on = both(on, both(job.takes(line, step.plan, &try, &end), !job.leavesBrick(&line.State.At, &end.At)))
-	if s.shift, s.turns = (Vector{}), (Vector{}); !job.Uses(CutsAtSection) {
+	on = both(on, both(job.takes(line, step.plan, &try, &try.Trial, &end), !job.leavesBrick(&line.State.At, &end.At)))
+	if s.shift, s.turns = (Vector{}), (Vector{}); !job.Uses(CutsAtSection | Deposits) {
 		line.State.At.Cell = s.cell
 	}
 	if on {

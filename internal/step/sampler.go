@@ -7,6 +7,9 @@ const (
 	UnitNodes                                        // nodes are normalized, so that a true vector needs their factors
 	Uncached                                         // a baseline: every sample fetches its eight corners
 	Filtered                                         // a baseline: the texture unit interpolates
+	Staggered                                        // the nodes hold fluxes through the faces of cells
+	Walls                                            // missing nodes are at rest
+	Slip                                             // and the flow slides along them
 
 	// TwoLayers are the features whose volume has a second layer.
 	TwoLayers = Unsteady | CarriesIntegrals
@@ -34,6 +37,11 @@ type Sampler struct {
 	// missing says that a careful sample needed a missing node.
 	missing bool
 
+	// On a Staggered grid, flows has the cell of each layer, and the last sample lay at a position and had rates.
+	flows [2]cellFlow
+	at    Position
+	rates Vector
+
 	frame Frame
 	// farthest is the most cells that a careful stage of this trial has lain from the line, with LocalSteps.
 	farthest float32
@@ -57,6 +65,16 @@ func (s *Sampler) Forget() {
 func (s *Sampler) visit(job *Job, from, offset Vector) {
 	if job.Uses(Uncached) || !s.holds(job, offset) {
 		s.enter(job, from, offset)
+	}
+}
+
+// reach is visit for a position, or for a stage after one that it has reached in the same cell of a Staggered grid.
+func (s *Sampler) reach(job *Job, at Position, anew bool) {
+	if s.at = at; !job.Uses(Staggered) {
+		s.visit(job, at.Cell, at.Offset)
+	} else if anew {
+		s.visit(job, at.Cell, Vector{})
+		s.fitFlows(job, at.Cell)
 	}
 }
 
@@ -86,19 +104,18 @@ func (s *Sampler) enter(job *Job, from, offset Vector) {
 // It reports whether the cell's brick is there.
 func (s *Sampler) Stand(job *Job, at *Position) bool {
 	s.Forget()
-	s.cell, s.fraction = at.Cell, job.fractions(at)
-	s.load(job, at.Cell)
+	s.at, s.cell, s.fraction = *at, at.Cell, job.fractions(at)
+	if s.load(job, at.Cell); job.Uses(Staggered) {
+		s.fitFlows(job, at.Cell)
+	}
 	return s.absent == 0
 }
 
 // load fetches the sampler's cell for a line in the cell from. If its brick is absent, samples are NaN.
 func (s *Sampler) load(job *Job, from Vector) {
 	address := job.address(from, s.cell)
-	if job.Uses(Paged) && address.Slot < 0 {
-		if s.absent == 0 {
-			s.absent = address.Brick + 1
-		}
-		s.layers[0][0] = unknown()
+	if s.lacks(job, &address) {
+		s.layers[0][0], s.corners[0][0][3] = unknown(), fromBits(nanBits)
 		return
 	}
 	job.fetch(0, &address, &s.corners[0])
@@ -108,13 +125,27 @@ func (s *Sampler) load(job *Job, from Vector) {
 	s.fit(job)
 }
 
+// lacks reports whether the brick of an address is absent, and notes the first that is.
+func (s *Sampler) lacks(job *Job, address *Address) bool {
+	lacks := job.Uses(Paged) && address.Slot < 0
+	if lacks && s.absent == 0 {
+		s.absent = address.Brick + 1
+	}
+	return lacks
+}
+
 // Supply gives the sampler the stored corners of its cell, in place of those of an absent brick.
 func (s *Sampler) Supply(job *Job, layers *[2]Corners) {
 	s.corners, s.absent = *layers, 0
-	s.fit(job)
+	if s.fit(job); job.Uses(Staggered) {
+		s.fitFlows(job, s.cell)
+	}
 }
 
 func (s *Sampler) fit(job *Job) {
+	if job.Uses(Staggered) {
+		return
+	}
 	restores := job.Uses(UnitNodes) && job.Uses(NeedTrueVectors)
 	if restores {
 		s.corners[1].restore(&s.corners[0])
@@ -122,6 +153,11 @@ func (s *Sampler) fit(job *Job) {
 	s.layers[0].fit(&s.corners[0])
 	if restores || job.Uses(TwoLayers) {
 		s.layers[1].fit(&s.corners[1])
+	}
+	if job.Uses(Walls) {
+		if s.fitWalls(job, 0); restores || job.Uses(Unsteady) {
+			s.fitWalls(job, 1)
+		}
 	}
 }
 
@@ -176,8 +212,11 @@ func (s *Sampler) widths() Vector { return s.width }
 
 // stored returns the stored vector at the point that was visited, at a fraction of the way between the layers.
 func (s *Sampler) stored(job *Job, when float32, careful bool) Vector {
-	v := s.blend(job, 0, careful)
-	if job.Uses(Unsteady) {
+	var v Vector
+	if job.Uses(Staggered) {
+		s.rates = s.cellRates(job, when, careful)
+		v = job.trueVelocity(s.rates, &s.at)
+	} else if v = s.blend(job, 0, careful); job.Uses(Unsteady) {
 		v = blendInTime(v, s.blend(job, 1, careful), saturate(when), careful)
 	}
 	if careful && !v.finite() {

@@ -31,6 +31,8 @@ type Seeds struct {
 	Points   []Point
 	MaxSteps []int32
 	Releases []float64
+	// Shares is empty, or has the Weight of each seed's lines.
+	Shares []float32
 	// Located has the grid's coordinates of each seed, or NaN, where only the host can find them.
 	Located []Point
 

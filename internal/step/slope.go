@@ -67,7 +67,7 @@ func (job *Job) normalize(v Vector, careful bool, sample *Sample) {
 }
 
 func (s *Sampler) slope(job *Job, cell Vector, stage *Stage, careful bool, slope *Slope) {
-	s.visit(job, cell, stage.Offset)
+	s.reach(job, Position{cell, stage.Offset}, stage.First || careful)
 	s.slopeHere(job, cell, stage, careful, slope)
 }
 
@@ -78,7 +78,11 @@ func (s *Sampler) slopeHere(job *Job, cell Vector, stage *Stage, careful bool, s
 	if s.sample(job, stage, careful, &sample); job.Uses(needGradient) {
 		s.reading.Heading, s.reading.Inverse = job.tangential(sample.Vector), sample.Inverse
 	}
-	if slope.Move = sample.Vector; !job.paced() && !job.Uses(Framed) {
+	if slope.Move = sample.Vector; job.Uses(Staggered) {
+		if slope.Move = s.rates.scaled(job.Staggering.Paces); job.Uses(UnitSamples) {
+			slope.Move = slope.Move.times(sample.Inverse)
+		}
+	} else if !job.paced() && !job.Uses(Framed) {
 		slope.Move = job.gridVelocity(sample.Vector, cell, stage.Offset)
 	}
 	if job.Uses(carriedFeatures) {
@@ -95,7 +99,7 @@ func (s *Sampler) slopeHere(job *Job, cell Vector, stage *Stage, careful bool, s
 // paced reports whether slopes are the sampled vectors themselves, so that their scale can go in with the step's size.
 // It takes components that are at most 1, or sums might leave the range of float32.
 func (job *Job) paced() bool {
-	return job.Uses(UnitSamples|UnitNodes) && !job.Uses(GeometryFeatures|Adaptive)
+	return job.Uses(UnitSamples|UnitNodes) && !job.Uses(GeometryFeatures|Adaptive|Staggered)
 }
 
 // paces returns the grid units that a slope of 1 moves along each axis, in a step of this size.
@@ -132,7 +136,10 @@ func (s *Sampler) begin(job *Job, line *Line, careful bool, try *Try) {
 	at := &line.State.At
 	s.frame.begin(job, at)
 	s.stageSlope(job, line, job.firstStage(line), careful, &try.First)
-	if job.Uses(Warped | PolarCaps) {
+	if careful && job.Uses(Staggered) { // a careful slope may have a sampler of its own
+		s.reach(job, *at, true)
+	}
+	if job.Uses(Warped | PolarCaps | Staggered) {
 		try.Velocity, try.Cells = try.First.Move, s.frame.inCells(job, at, try.First.Move, careful).largest()
 		if s.frame.isOpen(job, careful) {
 			try.Velocity = s.frame.inGridUnits(job, at, try.First.Move)

@@ -20,6 +20,12 @@ func (job *Job) Start(seeds *Seeds, i int) Line {
 	if job.Uses(Unsteady) && len(seeds.Releases) > 0 {
 		line.State.T, line.State.Carried[Time] = seeds.Releases[seed], seeds.Releases[seed]
 	}
+	if job.Uses(Diffuses) {
+		line.Number = uint32(seeds.Index(seed))
+	}
+	if line.Weight = 1; len(seeds.Shares) > 0 {
+		line.Weight = seeds.Shares[seed]
+	}
 	if job.Uses(Curvilinear | Mapped) {
 		job.place(&line.State, seeds.Located[seed])
 	} else {
@@ -52,6 +58,9 @@ func (job *Job) MostSlots(seeds *Seeds, seed int) int64 {
 	if job.Uses(CutsAtSection) {
 		// A step that ends within rounding of a crossing is followed by one of size 0.
 		return min(int64(job.Limits.Crossings), 2*int64(steps)+2)
+	}
+	if job.Uses(CutsAtIntervals) {
+		return int64(min(float64(steps), job.Limits.Time/job.Interval+2))
 	}
 	return job.Slot(&Line{Steps: steps})
 }

@@ -23,6 +23,9 @@ func (job *Job) slot(line *Line) int32 {
 		}
 		return slot
 	}
+	if job.Uses(CutsAtIntervals) {
+		return line.Crossings + int32(pick(line.Side == 0 && line.Steps > 0, 1, 0))
+	}
 	if job.Every == 1 || line.Steps == 0 {
 		return line.Steps
 	}
@@ -45,6 +48,9 @@ func (job *Job) Writes(line *Line) bool {
 
 // Due reports whether the line keeps its present point, even if it does not end there. A crossing is no common step.
 func (job *Job) Due(line *Line) bool {
+	if job.Uses(CutsAtIntervals) {
+		return line.Side != 0
+	}
 	return !job.Uses(CutsAtSection) && (job.Every == 1 || line.Steps%job.Every == 0) && job.Writes(line)
 }
 

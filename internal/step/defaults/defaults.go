@@ -38,5 +38,8 @@ func StartTime(given *float64, header flow.Header, pathlines bool, direction flo
 	return header.Time(0)
 }
 
+// CountsTime reports whether t must be a time, even though lines have no limit in it.
+func CountsTime(interval float64, density bool) bool { return interval > 0 || density }
+
 // NeedsTrueVelocity reports whether steps must be times, so that nothing can be normalized.
 func NeedsTrueVelocity(maxTime float64, pathlines bool) bool { return maxTime > 0 || pathlines }

@@ -49,6 +49,9 @@ func NewSet(p *plan.Plan, names []string) (*Set, error) {
 		if err == nil {
 			err = p.Carry(found.carries)
 		}
+		if err == nil && found.column == step.KeepsVorticity {
+			err = p.NeedsSmoothField("vorticity")
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +59,10 @@ func NewSet(p *plan.Plan, names []string) (*Set, error) {
 	}
 	if schema.Section != nil {
 		list = append(list, definition{name: flow.CrossingAttribute, column: step.KeepsCrossing})
-		s.keeps |= step.KeepsStep | step.KeepsCrossing
+		s.keeps |= step.KeepsCrossing
+	}
+	if schema.HasSteps() {
+		s.keeps |= step.KeepsStep
 	}
 	if schema.Timed {
 		s.keeps |= step.KeepsT
@@ -112,9 +118,9 @@ func numbers(column step.Column) int {
 // Bare reports whether a record is only a float32 point, so that a tape can serve as flow.Lines.Points.
 func (s *Set) Bare() bool { return s.keeps == step.KeepsPoints }
 
-// Recording returns the plan's job as it is now, set to keep points.
+// Recording returns the plan's job as it is now, set to keep points, and to deposit nothing a second time.
 func (s *Set) Recording() *step.Job {
 	job := *s.plan.Job
-	job.Features |= s.keeps
+	job.Features = job.Features&^step.Deposits | s.keeps
 	return &job
 }

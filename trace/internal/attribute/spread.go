@@ -23,7 +23,7 @@ func (s *Set) Size(out *flow.Lines, points int) {
 	if s.plan.Schema.Timed {
 		out.T = hostmem.Resized(out.T, points)
 	}
-	if s.plan.Schema.Section != nil {
+	if s.plan.Schema.HasSteps() {
 		out.Steps = hostmem.Resized(out.Steps, points)
 	}
 }
@@ -50,7 +50,7 @@ func (s *Set) Spread(out *flow.Lines, first int, records []uint32) {
 			s.spread(out.Values[i], column, first, records)
 		}
 	}
-	if s.plan.Schema.Section != nil {
+	if s.plan.Schema.HasSteps() {
 		steps := flow.Floats{F32: hostmem.View[float32](hostmem.Bytes(out.Steps))}
 		s.spread(steps, s.column(step.KeepsStep), first, records)
 	}

@@ -77,6 +77,7 @@ func (b Batch) traced(job *step.Job, i int) traced { return traced{b.Line(job, i
 // traceCarefully runs a line by careful steps to its end, or to that of its stretch.
 // It calls visit with each state, the first included.
 func (c *Checked) traceCarefully(ctx context.Context, job *step.Job, line *traced, visit func() error) error {
+	job = withoutFeatures(job, step.Deposits)
 	for tries, first := 1, line.Steps; ; tries++ {
 		if err := visit(); err != nil || line.State.Stop != step.Running || line.Steps-first > c.Stretch {
 			return err
@@ -140,6 +141,7 @@ func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends En
 func (c *Checked) compareStretches(
 	ctx context.Context, job *step.Job, batch Batch, numbers []int, wanted []traced,
 ) error {
+	job = withoutFeatures(job, step.Keeps|step.Deposits)
 	var stretches Batch
 	var unfinished []int
 	for i := range wanted {
@@ -155,8 +157,6 @@ func (c *Checked) compareStretches(
 		return nil
 	}
 	c.Meters.CheckedInPart.Store(true)
-	bare := *job
-	bare.Features &^= step.Keeps
 	defer c.Meters.Finished.Store(c.Meters.Finished.Load()) // they are no part of the progress
 	compare := func(first int, lines []step.Line, payloads []step.Payload) (err error) {
 		for n := 0; n < len(lines) && err == nil; n++ {
@@ -165,7 +165,13 @@ func (c *Checked) compareStretches(
 		}
 		return err
 	}
-	return c.Engine.Trace(ctx, &bare, stretches, compare)
+	return c.Engine.Trace(ctx, job, stretches, compare)
+}
+
+func withoutFeatures(job *step.Job, features step.Features) *step.Job {
+	less := *job
+	less.Features &^= features
+	return &less
 }
 
 func compareLines(job *step.Job, batch Batch, number int, got, want *traced) error {

@@ -18,6 +18,8 @@ func ptxFor(features step.Features) string {
 		return kernels.PTX("plain_maps")
 	case features&step.Payloads != 0:
 		return kernels.PTX("maps")
+	case features&(step.Staggered|step.Diffuses) != 0:
+		return kernels.PTX("drift")
 	case features&step.Warped != 0:
 		return kernels.PTX("warped")
 	case features&step.Roundless != 0:

@@ -88,7 +88,7 @@ func (e *Engine) Trace(ctx context.Context, job *step.Job, batch engine.Batch, e
 // runOnTape traces a batch that has a tape of its own, and fills that.
 func (r *runner) runOnTape(ctx context.Context) error {
 	tape := hostmem.Bytes(r.batch.Tape.Words)
-	size, most := int64(len(tape)), int64(r.pieceLines)*lineBytes
+	size := int64(len(tape))
 	r.pass.tape, r.pass.stride = uint64(r.buffer("tape0", size)), r.batch.Tape.Stride
 	r.pass.places = r.upload("places", hostmem.Bytes(r.batch.Places))
 	if r.err != nil {
@@ -98,9 +98,15 @@ func (r *runner) runOnTape(ctx context.Context) error {
 	if _, err := r.run(ctx, 0, r.batch.Len(r.job)); err != nil {
 		return err
 	}
-	piece := func(i int) piece { return piece{spanOf(r.pass.tape, 1, int64(i)*most, min(most, size-int64(i)*most))} }
-	return r.download(ctx, int((size+most-1)/most), piece, func(i int, memory []byte) error {
-		r.copyInParallel(tape[int64(i)*most:], memory)
+	return r.downloadInto(ctx, tape, r.pass.tape)
+}
+
+// downloadInto fills memory of any size from an address on the device.
+func (e *Engine) downloadInto(ctx context.Context, dst []byte, from uint64) error {
+	size, most := int64(len(dst)), int64(e.pieceLines)*lineBytes
+	piece := func(i int) piece { return piece{spanOf(from, 1, int64(i)*most, min(most, size-int64(i)*most))} }
+	return e.download(ctx, int((size+most-1)/most), piece, func(i int, memory []byte) error {
+		e.copyInParallel(dst[int64(i)*most:], memory)
 		return nil
 	})
 }

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"context"
 	"fmt"
 	"reflect"
 	"slices"
@@ -49,6 +50,16 @@ func (e *Engine) uploadOnce(name string, memory []byte, always bool) uint64 {
 	}
 	e.uploaded[name] = &memory[0]
 	return e.upload(name, memory)
+}
+
+// Fetch brings back a slice of a job that kernels have changed, if they have had it.
+func (e *Engine) Fetch(ctx context.Context, memory []byte) error {
+	for name, mirrored := range e.uploaded {
+		if mirrored == &memory[0] {
+			return e.downloadInto(ctx, memory, uint64(e.buffers[name].pointer))
+		}
+	}
+	return nil
 }
 
 // upload starts to copy memory into the named buffer, and returns its address.

@@ -232,7 +232,7 @@ func (r *runner) launchPasses(begun bool) {
 		r.work.StopTimer()
 		r.pass.queue, r.pass.next = r.pass.next, r.pass.queue
 	}
-	r.launch(r.work, "tally", min(r.pass.lineCount, r.wave()))
+	r.launch(r.work, "tally", min(max(r.pass.lineCount, int64(len(r.job.Density.Sums))), r.wave()))
 }
 
 // wave returns about the number of threads that the card runs at once.

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/golang/geo/r3"
+
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/step"
 )
@@ -25,6 +27,12 @@ type Options struct {
 	Section                      *flow.Section
 	Crossings                    int
 
+	// Walls has the features of step that say what a missing node is.
+	Walls       step.Features
+	Diffusivity r3.Vector
+	RNG         uint64
+	Density     bool
+
 	Periodic  [3]Period
 	Wrap      bool
 	Time      *float64
@@ -32,6 +40,7 @@ type Options struct {
 
 	Last, Wide bool
 	Every      int
+	Interval   float64
 
 	// Probing says that lines only sample the field at their seeds, and Normalized that the nodes have length 1.
 	Probing, Normalized bool
@@ -69,6 +78,7 @@ func New(header flow.Header, system *step.System, options Options) (*Plan, error
 		return nil, err
 	}
 	p.planAxes()
+	p.planStaggering()
 	p.inspectPoints()
 	p.stepLocally()
 	if err := p.planTime(); err != nil {
@@ -78,6 +88,9 @@ func New(header flow.Header, system *step.System, options Options) (*Plan, error
 		return nil, err
 	}
 	if err := p.planSection(); err != nil {
+		return nil, err
+	}
+	if err := p.planDiffusion(); err != nil {
 		return nil, err
 	}
 	p.planPoints()
@@ -94,6 +107,7 @@ func (p *Plan) planPoints() {
 	o, job, schema := &p.Options, p.Job, p.Schema
 	job.Direction, job.Every, job.Wraps = o.Direction, int32(max(o.Every, 1)), o.Wrap
 	schema.Direction, schema.Last, schema.Every = o.Direction, o.Last, int(job.Every)
+	job.Interval, schema.Interval = o.Interval, o.Interval
 	for a, axis := range job.Axes {
 		p.Resolution[a] = math.Abs(axis.Unit)
 		if p.hasPoints(a) {

@@ -15,19 +15,19 @@ import (
 
 func (o *Options) needsTrueVelocity() bool { return defaults.NeedsTrueVelocity(o.MaxTime, o.Pathlines) }
 
-func (o *Options) normalization() (flow.Normalization, error) {
-	mode := o.Normalization
+func (o *Options) normalization(staggered bool) (flow.Normalization, error) {
+	mode, timed := o.Normalization, o.needsTrueVelocity() || defaults.CountsTime(o.Interval, o.Density)
 	switch {
-	case o.Normalized && o.needsTrueVelocity():
-		return mode, badoption.Errorf(
-			"a time limit and pathlines need the true velocity, but the nodes have been normalized")
+	case o.Normalized && timed:
+		return mode, badoption.Errorf("a time limit, pathlines, an interval and a density need the true velocity, " +
+			"but the nodes have been normalized")
 	case o.Normalized && mode != flow.NormalizeAuto && mode != flow.NormalizeNodes:
 		return mode, badoption.Errorf("the normalization cannot be %v, since the nodes have been normalized", mode)
 	case o.Normalized:
 		return flow.NormalizeNodes, nil
 	case mode == flow.NormalizeNodes:
 		return mode, badoption.Errorf("the normalization cannot be %v before NormalizeNodes has been called", mode)
-	case o.needsTrueVelocity() || o.Probing:
+	case timed || o.Probing || staggered && mode == flow.NormalizeAuto:
 		return flow.NormalizeOff, nil
 	case mode == flow.NormalizeAuto:
 		return flow.NormalizeSamples, nil
@@ -38,7 +38,7 @@ func (o *Options) normalization() (flow.Normalization, error) {
 // planRules turns the options into the job's features and limits, as far as they do not depend on the step.
 func (p *Plan) planRules() (err error) {
 	o, job, schema := &p.Options, p.Job, p.Schema
-	if schema.Normalization, err = o.normalization(); err != nil {
+	if schema.Normalization, err = o.normalization(p.Header.Grid.Staggered); err != nil {
 		return err
 	}
 	if o.Wrap && !job.Uses(step.Periodic|step.Mapped) {
@@ -49,14 +49,17 @@ func (p *Plan) planRules() (err error) {
 		return err
 	}
 	for feature, wanted := range map[step.Features]bool{
-		step.UnitSamples:   schema.Normalization == flow.NormalizeSamples,
-		step.UnitNodes:     o.Normalized,
-		step.Adaptive:      o.Adaptive,
-		step.CarriesLength: o.MaxLength > 0,
-		step.StopsSlow:     o.MinSpeed > 0,
-		step.StopsClosed:   o.StopClosed,
-		step.StopsAtMeshes: len(schema.Meshes) > 0,
-		step.Probing:       o.Probing,
+		step.UnitSamples:     schema.Normalization == flow.NormalizeSamples,
+		step.UnitNodes:       o.Normalized,
+		step.Adaptive:        o.Adaptive,
+		step.CarriesLength:   o.MaxLength > 0,
+		step.StopsSlow:       o.MinSpeed > 0,
+		step.StopsClosed:     o.StopClosed,
+		step.StopsAtMeshes:   len(schema.Meshes) > 0,
+		step.Probing:         o.Probing,
+		step.CutsAtIntervals: o.Interval > 0,
+		step.Deposits:        o.Density,
+		o.Walls:              !job.Uses(step.Staggered), // whose solids are walls in any case
 	} {
 		if wanted {
 			job.Features |= feature
@@ -81,6 +84,9 @@ func (p *Plan) Carry(features step.Features) error {
 		features &^= step.CarriesTime // t is the time already
 	}
 	p.Job.Features |= features
+	if err := p.NeedsSmoothField("q, qperp, twist and integrals"); err != nil && features&step.Payloads != 0 {
+		return err
+	}
 	if features&step.Payloads != 0 && p.Schema.Normalization != flow.NormalizeSamples {
 		return badoption.Errorf("q, qperp, twist and integrals follow the unit vector of a steady field, so they " +
 			"need -normalize samples, and cannot go with -max-time or -pathlines; -max-length limits their lines")

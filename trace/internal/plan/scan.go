@@ -70,24 +70,19 @@ func vectorOf(node flow.Node) r3.Vector {
 }
 
 // cellTime returns the time in which no node moves further than its own cell, in any snapshot that lines can use.
+// That is +Inf if nothing moves.
 func (p *Plan) cellTime(ctx context.Context, store *volume.Store) (_ float64, err error) {
 	speeds := p.newSpeedScan(store.Threads)
 	scan := func(time float64) (float64, error) {
 		err := store.Scan(ctx, time, speeds.scanner())
 		return p.longestStep(speeds.cellTime()), err
 	}
-	if p.Options.Pathlines {
+	if p.Options.Pathlines && !p.Job.Uses(step.Staggered) { // where steps suit their cells, and this only scales them
 		err = p.visitReachable(scan)
 	} else {
 		_, err = scan(p.Start)
 	}
-	if err != nil {
-		return 0, err
-	}
-	if speeds.fastest.get() == 0 {
-		return math.Abs(p.Job.Axes[0].Unit), nil // nothing moves, so any step will do
-	}
-	return speeds.cellTime(), nil
+	return speeds.cellTime(), err
 }
 
 // A speedScan measures the speed of nodes in their own cells.
@@ -96,13 +91,17 @@ type speedScan struct {
 	// rows turn a vector into grid units, and perUnit has, for each node of an axis, the cells in one grid unit there.
 	rows    [3]r3.Vector
 	perUnit [3][]float64
+	// staggered says that nodes hold fluxes, which count along the axes with moves.
+	staggered bool
+	moves     [3]bool
 	// fastest is the square of the greatest speed so far.
 	fastest greatest
 }
 
 func (p *Plan) newSpeedScan(threads int) *speedScan {
-	s := &speedScan{threads: threads}
+	s := &speedScan{threads: threads, staggered: p.Job.Uses(step.Staggered)}
 	for a, axis := range p.Header.Grid.Axes {
+		s.moves[a] = axis.N > 1
 		measure := p.System.Axes[a].MeasuredBy
 		s.rows[a], s.perUnit[a] = p.rate(a, measure), slices.Repeat([]float64{1}, axis.N)
 		if measure != a || axis.N == 1 || p.Job.Uses(step.Framed) || axis.Coords == nil {
@@ -134,6 +133,10 @@ func (s *speedScan) onCard(ctx context.Context, snapshot *card.Snapshot) error {
 func (s *speedScan) onHost(box flow.Box, nodes []flow.Node) bool {
 	dims := box.Dims()
 	parallel.Each(s.threads, dims[1]*dims[2], 1<<16/dims[0]+1, func(from, to int) {
+		if s.staggered {
+			s.fastest.add(s.fastestFace(nodes[from*dims[0] : to*dims[0]]))
+			return
+		}
 		var most float64
 		alongX, perUnitX := s.rows[0], s.perUnit[0][box.Min[0]:]
 		for row := from; row < to; row++ {

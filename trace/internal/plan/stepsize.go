@@ -37,7 +37,17 @@ type Field struct {
 }
 
 // TinyStep reports whether even the fastest line's steps are so short that rounding may reach 3e-5 of its way.
-func (p *Plan) TinyStep() bool { return p.Reach < 1e-3/(1+1e-6) }
+func (p *Plan) TinyStep() bool { return p.Reach < 1e-3/(1+1e-6) && !p.Job.Uses(step.Diffuses) }
+
+// TypicalSpeed returns that at which a step crosses a cell, once the step is chosen.
+func (p *Plan) TypicalSpeed() float64 {
+	edges := p.cellEdges()
+	edge := slices.Min(edges[:])
+	if p.System.Warped {
+		edge = p.System.Cell
+	}
+	return edge * p.Header.Grid.LengthUnit() * p.Reach / p.Job.Step
+}
 
 // ChooseStep settles the size of the step, and all in the job that follows from it.
 func (p *Plan) ChooseStep(ctx context.Context, field Field) error {
@@ -50,20 +60,32 @@ func (p *Plan) ChooseStep(ctx context.Context, field Field) error {
 	if err != nil {
 		return err
 	}
-	size := o.Step.in(cell)
+	size := o.Step.in(min(cell, p.spreadTime()))
 	if err := p.scaleJob(size); err != nil {
 		return err
 	}
 	p.Schema.Step, p.Reach = size, 1
 	countSteps(p.Job)
-	switch {
-	case o.Adaptive && p.System.Warped && inCells(o.MaxStep): // of the cell that a line is in
-		err := boundSteps(p.Job, o.Tolerance, o.MinStep.in(cell), 0)
+	defer p.scaleDiffusion()
+	switch staggered := p.Job.Uses(step.Staggered); {
+	case o.Adaptive && (p.System.Warped || staggered) && inCells(o.MaxStep): // of the cell that a line is in
+		err = boundSteps(p.Job, o.Tolerance, o.MinStep.in(cell), 0)
 		p.Job.Control.Cells = float32(min(max(o.MaxStep.Size, 0x1p-20), 0x1p20))
-		return err
 	case o.Adaptive:
-		return boundSteps(p.Job, o.Tolerance, o.MinStep.in(cell), o.MaxStep.in(cell))
-	case cell > 0:
+		err = boundSteps(p.Job, o.Tolerance, o.MinStep.in(cell), o.MaxStep.in(cell))
+	case !staggered:
+		p.judgeFixedStep(field, cell)
+	}
+	if p.Job.Uses(step.Staggered) {
+		p.boundStaggeredSteps()
+	}
+	return err
+}
+
+// judgeFixedStep finds the Reach of RK4, given the step that crosses a cell or 0, and warns if that is long or short.
+func (p *Plan) judgeFixedStep(field Field, cell float64) {
+	size := p.Schema.Step
+	if cell > 0 {
 		p.Reach = size / cell
 	}
 	if p.Job.Uses(step.LocalSteps) {
@@ -78,7 +100,6 @@ func (p *Plan) ChooseStep(ctx context.Context, field Field) error {
 		p.Warn("a step of %.3g crosses at most %.3g of a cell, and rounding can add 3e-8 of a cell to each; "+
 			"a longer step is more accurate", size, p.Reach)
 	}
-	return nil
 }
 
 // scaleJob sets all that follows from the size of the step.
@@ -90,7 +111,7 @@ func (p *Plan) scaleJob(size float64) error {
 	if timed {
 		travel = size
 	}
-	if job.Uses(step.Framed) {
+	if p.paceStaggering(travel); job.Uses(step.Framed) {
 		if job.Geometry.Pace = float32(travel / job.Geometry.Unit); !timed {
 			job.Geometry.Pace = min(job.Geometry.Pace, step.LongestMove)
 		}
@@ -150,18 +171,25 @@ func (p *Plan) cellStep(ctx context.Context, field Field, needed bool) (float64,
 		return math.Abs(p.Job.Axes[0].Unit), nil
 	case p.System.Warped && normalized:
 		return p.System.Cell, nil
-	case !needed && field.Whole == nil && normalized:
+	case normalized && p.Job.Uses(step.Staggered), !needed && field.Whole == nil && normalized:
 		return slices.Min(edges[:]), nil
-	case !needed && field.Whole == nil:
+	case !needed && (field.Whole == nil || p.Job.Uses(step.Staggered)):
 		return 0, nil
 	case normalized:
 		return volume.Remember(field.Whole, movingEdgeKey{}, func() (float64, error) {
 			return p.shortestMovingEdge(ctx, field.Store, edges)
 		})
 	}
-	return volume.Remember(field.Whole, cellTimeKey{}, func() (float64, error) {
+	cell, err := volume.Remember(field.Whole, cellTimeKey{}, func() (float64, error) {
 		return p.cellTime(ctx, field.Store)
 	})
+	if math.IsInf(cell, 1) && math.IsInf(p.spreadTime(), 1) {
+		cell = math.Abs(p.Job.Axes[0].Unit) // nothing moves, so any step will do
+	}
+	if p.Job.Uses(step.Staggered) {
+		cell = min(cell, p.shortestInterval())
+	}
+	return cell, err
 }
 
 // longestStep returns a bound on the steps, given the one that crosses a cell.

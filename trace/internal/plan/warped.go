@@ -60,9 +60,12 @@ func (p *Plan) inspectPoints() {
 	}
 }
 
-// stepLocally has RK4 take its part of the cell that a line is in, where the step is given in cells.
+// stepLocally has RK4 take its part of the cell that a line is in, where the step is given in cells,
+// and always on a staggered grid.
 func (p *Plan) stepLocally() {
-	if o := &p.Options; p.System.Warped && !o.Adaptive && !o.Probing && (o.Step.Size == 0 || o.Step.Cells) {
+	o := &p.Options
+	local := p.Job.Uses(step.Staggered) || p.System.Warped && (o.Step.Size == 0 || o.Step.Cells)
+	if local && !o.Adaptive && !o.Probing {
 		p.Job.Features |= step.LocalSteps
 	}
 }

@@ -31,11 +31,18 @@ const (
 	farWraps // a period is so long that offsets within it are clamped
 	keepsPoints
 	keepsMore // a tape takes other columns
+	slips
 )
 
 // A trilinear is a step.Trilinear for each lane.
 // They lie as blend loads them: a coefficient of lane i is the four numbers from [term][i%4][i/4*4] on.
 type trilinear [8][4]row
+
+// A fluxes is a step.Fluxes for each lane.
+type fluxes = struct {
+	Low, High vector
+	Volume    row
+}
 
 // A move takes one number from the row at an offset in the block, to an offset in a record on the tape.
 type move struct{ from, to uint32 }
@@ -49,8 +56,8 @@ type axis struct {
 	least, most float32
 	// period is the number of cells. reach bounds the offsets that pass the seam at most once.
 	period, reach float32
-	// seamCell is the cell whose upper node is node 0, or -1.
-	seamCell float32
+	// seamCell is the cell whose upper node is node 0, or -1. lastNode is the last that is used.
+	seamCell, lastNode float32
 	// lastInner is the last cell before that.
 	lastInner int32
 	// stride is the distance between nodes.
@@ -96,6 +103,8 @@ type block struct {
 	// held has that cell in each layer of step.Sampler. nodeOffsets has the distance in bytes of each lane into one.
 	held        [2]trilinear
 	nodeOffsets intRow
+	// volumes has the volume of that cell in each layer, on a staggered grid.
+	volumes [2]row
 	// ahead has the indices that a lane will probably need in the step after the next.
 	ahead [3]intRow
 	// hops has the distances to the upper nodes of a cell, for the lanes that are onSeam.

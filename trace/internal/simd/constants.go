@@ -53,6 +53,7 @@ func switchesOf(job *step.Job) (switches uint32) {
 		set(periodicX<<a, job.Uses(step.PeriodicX<<a))
 		set(farWraps, axis.Span > step.FarthestWrap)
 	}
+	set(slips, job.Uses(step.Slip))
 	set(paged, job.Uses(step.Paged))
 	set(adaptive, job.Uses(step.Adaptive))
 	set(keepsPoints, job.Uses(step.KeepsPoints))
@@ -94,7 +95,7 @@ func constantsOf(job *step.Job, widths *[3][]float32) constants {
 			widths: address(widths[a]), last: from.Last, low: from.Low, high: from.High,
 			least: 0 - from.Before, most: 1 + from.After,
 			period: from.Last + 1, cells: int32(from.Last) + 1, reach: float32(min(from.Span, step.FarthestWrap)),
-			seamCell: from.Nodes - 1, lastInner: int32(from.Last),
+			seamCell: from.Nodes - 1, lastNode: from.Nodes - 1, lastInner: int32(from.Last),
 			// Indices wrap round at 32 bits, so these may too.
 			stride: int32(stride[a]), hop: int32(hop[a]), seamHop: int32(-stride[a] * int64(from.Nodes-1)),
 			shift: volume.Shift[a], halo: volume.Halo[a], bricks: volume.Bricks[a],

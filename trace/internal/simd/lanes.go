@@ -35,6 +35,9 @@ func (t *tracer) try(live laneSet) laneSet {
 	b := t.block
 	b.results, b.lost = results{}, 0
 	t.perform(b, t.trying)
+	if t.purse != nil {
+		t.purse.collect(b)
+	}
 	if due := live & b.tryStepResult & b.dueResult; due != 0 {
 		t.keep(due)
 	}
@@ -90,6 +93,9 @@ func (t *tracer) cut(cut *step.Cut, line *step.Line, payload *step.Payload, try 
 		t.job.Continue(cut, line, payload, &try.Trial)
 	}
 	if cut.Done() {
+		if t.purse != nil {
+			t.job.Deposit(&cut.Stay)
+		}
 		return 0
 	}
 	if cut.Size == 0 {

@@ -37,6 +37,9 @@ func Suits(job *step.Job) bool {
 		return false
 	}
 	dims, held := job.Volume.Dims, heldNodes(job)
+	if job.Uses(step.Diffuses) && held > math.MaxInt32/2 { // wallPass gathers by twice the index
+		return false
+	}
 	return held >= int64(dims[0])*int64(dims[1])*int64(dims[2]) && held <= math.MaxUint32 &&
 		int64(len(job.Geometry.Places.Nodes)) <= math.MaxUint32
 }
@@ -47,6 +50,10 @@ func Run(ctx context.Context, path string, work *Work, most int) error {
 	t, err := newTracer(path, work)
 	if err != nil {
 		return err
+	}
+	if work.Job.Uses(step.Deposits) {
+		t.purse = &purse{density: &work.Job.Density}
+		defer t.purse.empty()
 	}
 	return t.run(ctx, min(max(most, 1), blockLanes))
 }
@@ -74,6 +81,8 @@ type tracer struct {
 	numbers [blockLanes]int32
 	// cuts has the step of each lane whose try asks for a size.
 	cuts [blockLanes]step.Cut
+	// purse is nil unless the job deposits.
+	purse *purse
 }
 
 func newTracer(path string, work *Work) (*tracer, error) {

@@ -28,12 +28,31 @@ func (t *tracer) visit(offset *vector) {
 	// Stages at the same time lie close together.
 	settled := t.stage == 0 || t.stage == lastStage || t.stage == 2 && !job.Uses(step.Adaptive)
 	t.add(locatePass, at(offset), pick[uintptr](settled, 1, 0))
-	t.add(fetchPass, at(&b.held[0]), t.layers[0])
-	if job.Uses(step.TwoLayers) {
-		t.add(fetchPass, at(&b.held[1]), t.layers[1])
-	} else if job.Uses(step.UnitNodes) && job.Uses(step.NeedTrueVectors) {
-		t.add(fetchRestoredPass, at(&b.held[1]), t.layers[0])
+	if job.Uses(step.Staggered) {
+		return
 	}
+	walled := job.Uses(step.Walls)
+	t.add(pick(walled, fetchWalledPass, fetchPass), at(&b.held[0]), t.layers[0])
+	if job.Uses(step.TwoLayers) {
+		t.add(pick(walled && job.Uses(step.Unsteady), fetchWalledPass, fetchPass), at(&b.held[1]), t.layers[1])
+	} else if job.Uses(step.UnitNodes) && job.Uses(step.NeedTrueVectors) {
+		t.add(pick(walled, fetchRestoredWalledPass, fetchRestoredPass), at(&b.held[1]), t.layers[0])
+	}
+}
+
+func (t *tracer) fluxes0() { t.fluxes(&t.block.fluxes0Result, 0) }
+func (t *tracer) fluxes1() { t.fluxes(&t.block.fluxes1Result, 1) }
+
+func (t *tracer) fluxes(result *fluxes, layer int) {
+	t.add(fetchFluxesPass, at(result), t.layers[layer], at(&t.block.volumes[layer]))
+}
+
+func (t *tracer) wall0(node *vector) { t.wall(&t.block.wall0Result, node) }
+func (t *tracer) wall1(node *vector) { t.wall(&t.block.wall1Result, node) }
+func (t *tracer) wall2(node *vector) { t.wall(&t.block.wall2Result, node) }
+
+func (t *tracer) wall(result *row, node *vector) {
+	t.add(wallPass, at(result), at(node), t.layers[0], t.layers[pick(t.job.Uses(step.Unsteady), 1, 0)])
 }
 
 func (t *tracer) blend0() { t.blend(&t.block.blend0Result, 0) }

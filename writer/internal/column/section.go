@@ -17,10 +17,13 @@ func CrossingIndex(schema *flow.Schema) int {
 	return last
 }
 
-// CheckSection returns an error if a schema has a section, but not what goes with one.
+// CheckSection returns an error if a schema has a section or an interval, but not what goes with one.
 func CheckSection(schema *flow.Schema) error {
 	if schema.Section != nil && (!schema.Timed || CrossingIndex(schema) < 0) {
 		return errors.New("the lines of a section must be timed, and have the attribute crossing last")
+	}
+	if schema.Interval != 0 && (!schema.Timed || schema.Section != nil || !(schema.Interval > 0)) {
+		return errors.New("lines with an interval must be timed, and have no section, and it must be positive")
 	}
 	return nil
 }
@@ -32,12 +35,15 @@ func Crossings[T Number]() Column {
 		func(_ *flow.Lines, way *float32) T { return T(*way) })
 }
 
-// Steps returns the column of each point's step, which only the lines of a section store.
+// Steps returns the column of each point's step, for a schema that HasSteps.
 func Steps() Column { return Stored("step", 1, func(lines *flow.Lines) []int32 { return lines.Steps }) }
 
-// ReserveSection takes the names of Crossings and Steps, if the schema has a section.
+// ReserveSection takes the names of Crossings and Steps, where the schema has those.
 func (n Names) ReserveSection(schema *flow.Schema) {
 	if schema.Section != nil {
-		n[flow.CrossingAttribute], n["step"] = true, true
+		n[flow.CrossingAttribute] = true
+	}
+	if schema.HasSteps() {
+		n["step"] = true
 	}
 }

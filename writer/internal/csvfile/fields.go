@@ -21,7 +21,7 @@ type row struct {
 
 // moveTo makes the row point i of a line. That is the row's next point, unless it is its first.
 func (r *row) moveTo(line, i int, first bool) {
-	if r.line, r.i = line, i; first || i < 2 || i == r.lines.Count(line)-1 || r.lines.Schema.Section != nil {
+	if r.line, r.i = line, i; first || i < 2 || i == r.lines.Count(line)-1 || r.lines.Schema.HasSteps() {
 		r.step, r.end = r.lines.StepAt(line, i), r.lines.EndAt(line, i)
 		return
 	}

@@ -18,10 +18,12 @@ func (l Layout) Assemble(lines *flow.Lines, arrays map[string][]byte) (impossibl
 	if schema.Timed {
 		lines.T = hostmem.View[float64](arrays["t"])
 	}
+	if schema.HasSteps() {
+		lines.Steps = hostmem.View[int32](arrays["step"])
+	}
 	lines.Values = lines.Values[:0]
 	for a, name := range l.Attributes {
 		if a == column.CrossingIndex(schema) {
-			lines.Steps = hostmem.View[int32](arrays["step"])
 			lines.Values = append(lines.Values, widened(hostmem.View[int8](arrays[name])))
 		} else {
 			lines.Values = append(lines.Values, floats(arrays[name], schema.Attributes[a].Wide))
@@ -84,11 +86,24 @@ func (e *endArrays) at(i int) (end flow.End, ok bool) {
 
 func possible(lines *flow.Lines, line int) bool {
 	schema, count := lines.Schema, lines.Count(line)
-	return below(lines.Sources[line], max(len(schema.Sources), 1)) && lines.SeedPoint(line) < count &&
-		(!schema.Last || count == column.EndsPerLine(schema)) && fitsSection(lines, line)
+	return below(lines.Sources[line], max(len(schema.Sources), 1)) && fitsSteps(lines, line) &&
+		lines.SeedPoint(line) < count && (!schema.Last || count == column.EndsPerLine(schema)) && fitsSection(lines, line)
 }
 
-// fitsSection reports whether a line's steps run from one end to the other, and its crossings are 1, -1 or 0.
+// fitsSteps reports whether the steps that a line stores run from one end to the other.
+func fitsSteps(lines *flow.Lines, line int) bool {
+	ends, from, to := lines.Ends[line], lines.Offsets[line], lines.Offsets[line+1]
+	if !lines.Schema.HasSteps() {
+		return true
+	}
+	if from < 0 || to <= from || to > int64(len(lines.Steps)) {
+		return false
+	}
+	steps := lines.Steps[from:to]
+	return steps[0] >= -ends[0].Steps && steps[len(steps)-1] <= ends[1].Steps && slices.IsSorted(steps)
+}
+
+// fitsSection reports whether a line has its ends, and its crossings are 1, -1 or 0.
 // Without a section, no line stops at one.
 func fitsSection(lines *flow.Lines, line int) bool {
 	ends, crossing := lines.Ends[line], column.CrossingIndex(lines.Schema)
@@ -96,11 +111,7 @@ func fitsSection(lines *flow.Lines, line int) bool {
 		return ends[0].Stop != flow.StopCrossings && ends[1].Stop != flow.StopCrossings
 	}
 	from, to, ways := lines.Offsets[line], lines.Offsets[line+1], lines.Values[crossing].F32
-	if from < 0 || to-from < int64(column.EndsPerLine(lines.Schema)) || to > int64(min(len(lines.Steps), len(ways))) {
-		return false
-	}
-	steps := lines.Steps[from:to]
-	return steps[0] >= -ends[0].Steps && steps[len(steps)-1] <= ends[1].Steps && slices.IsSorted(steps) &&
+	return to-from >= int64(column.EndsPerLine(lines.Schema)) && to <= int64(len(ways)) &&
 		!slices.ContainsFunc(ways[from:to], func(way float32) bool { return way < -1 || way > 1 })
 }
 

@@ -50,7 +50,9 @@ func NewLayout(schema *flow.Schema, faces bool) Layout {
 		layout.PerPoint = append(layout.PerPoint,
 			column.Stored(taken.Claim("t"), 1, func(lines *flow.Lines) []float64 { return lines.T }))
 	}
-	taken.ReserveSection(schema)
+	if taken.ReserveSection(schema); schema.Interval != 0 {
+		layout.PerPoint = append(layout.PerPoint, column.Steps())
+	}
 	for a, attribute := range schema.Attributes {
 		name := attribute.Name
 		if a == column.CrossingIndex(schema) {

@@ -15,7 +15,8 @@ func lengthAttribute(schema *flow.Schema) int {
 
 // RoughLengths reports whether lengths had to be summed over points that skip steps, which makes them too short.
 func (s *Sample) RoughLengths() bool {
-	return s.Schema.Every > 1 && lengthAttribute(s.Schema) < 0 && s.Schema.Normalization != flow.NormalizeSamples
+	thinned := s.Schema.Every > 1 || s.Schema.Interval != 0
+	return thinned && lengthAttribute(s.Schema) < 0 && s.Schema.Normalization != flow.NormalizeSamples
 }
 
 // lengthOf returns the length of a line, from the best evidence that the batch has, or NaN.

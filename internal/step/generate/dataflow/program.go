@@ -31,9 +31,9 @@ func ForLanes(function string, offered, fixed uint64) Config {
 		Function: function, Offered: offered, Fixed: fixed, Lanes: true, Cleared: []string{"try"},
 		ByHand: map[string][]string{
 			"Sampler.visit": {"offset"}, "Sampler.blend": nil, "Sampler.differences": nil, "Job.land": {"move"},
-			"Sampler.widths": nil, "cellFrame.shape": {"cell"},
+			"Sampler.widths": nil, "cellFrame.shape": {"cell"}, "Sampler.fluxes": nil, "Sampler.wall": {"node"},
 		},
-		Omitted: []string{"Sampler.follow"},
+		Omitted: []string{"Sampler.follow", "Job.Deposit"},
 	}
 }
 

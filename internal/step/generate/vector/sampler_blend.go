@@ -67,27 +67,49 @@ func (g *generator) fetches() {
 
 	job.fetch(layer, address, &corners)
 	to.fit(&corners)`)
-	g.fetch(func(node value) value { return node })
+	g.fetch()
 	g.begin("fetchRestored", "to *trilinear, nodes uintptr", `is fetch, with Corners.restore.`)
-	g.fetch(func(node value) value {
-		return g.emit("VMULPS", g.emit("VPERMILPS", operand.U8(0xFF), node, g.XMM()), node, g.XMM())
-	})
+	g.fetch(g.restore)
+	g.begin("fetchWalled", "to *trilinear, nodes uintptr", `is fetch, with Corners.fillWalls.`)
+	g.fetch(g.fillWalls)
+	g.begin("fetchRestoredWalled", "to *trilinear, nodes uintptr", `is fetch, with both.`)
+	g.fetch(g.restore, g.fillWalls)
 }
 
-func (g *generator) fetch(prepare func(node value) value) {
+func (g *generator) restore(corners [8]value) {
+	for _, node := range corners {
+		g.emit("VMULPS", g.emit("VPERMILPS", operand.U8(0xFF), node, g.XMM()), node, node)
+	}
+}
+
+// fetch applies some changes to the corners before it fits them.
+func (g *generator) fetch(changes ...func(corners [8]value)) {
+	g.eachEntered(func(to reg.Register, address func(corner int) operand.Mem) {
+		first := g.GP64()
+		g.MOVL(g.ofMember("nodeOffsets"), first.As32())
+		g.ADDQ(to, first)
+		var corners [8]value
+		for corner := range corners {
+			corners[corner] = g.emit("VMOVUPS", address(corner), g.XMM())
+		}
+		for _, change := range changes {
+			change(corners)
+		}
+		terms := g.fit(func(corner int) value { return corners[corner] })
+		for i, term := range terms {
+			g.VMOVUPS(term, operand.Mem{Base: first, Disp: i * g.layout.size("trilinear") / len(terms)})
+		}
+	})
+	g.RET()
+}
+
+// eachEntered emits load for each lane that has entered a cell, with the parameter to and the address of each corner.
+func (g *generator) eachEntered(load func(to reg.Register, address func(corner int) operand.Mem)) {
 	usual := g.address("entered")
 	g.TESTQ(usual, usual)
 	g.JZ(operand.LabelRef("fetched"))
 	to, edges := g.parameter("to"), g.edges()
-	store := func(address func(corner int) operand.Mem) {
-		first := g.GP64()
-		g.MOVL(g.ofMember("nodeOffsets"), first.As32())
-		g.ADDQ(to, first)
-		terms := g.fit(func(corner int) value { return prepare(g.emit("VMOVUPS", address(corner), g.XMM())) })
-		for i, term := range terms {
-			g.VMOVUPS(term, operand.Mem{Base: first, Disp: i * g.layout.size("trilinear") / len(terms)})
-		}
-	}
+	store := func(address func(corner int) operand.Mem) { load(to, address) }
 	odd := g.address("onSeam")
 	g.ANDQ(usual, odd)
 	g.XORQ(odd, usual)
@@ -110,7 +132,6 @@ func (g *generator) fetch(prepare func(node value) value) {
 		})
 	})
 	g.Label("fetched")
-	g.RET()
 }
 
 // prefetchCell asks for the cell that a lane has in a row of indices, which may lie outside the layer.

@@ -32,31 +32,38 @@ type program struct {
 func programsOf(source *dataflow.Source) []*program {
 	features := source.Features
 	// A new feature of the sampler needs code of its own in this package. All others need none.
-	all := source.AllFeatures()&^features("SamplerFeatures", "Probing") | features("Paged", "Unsteady", "UnitNodes")
+	all := source.AllFeatures()&^features("SamplerFeatures", "Probing") |
+		features("Paged", "Unsteady", "UnitNodes", "Staggered", "Walls", "Slip")
+	walls, drift := features("Walls", "Slip"), features("Diffuses", "Deposits", "CutsAtIntervals")
+	staggered, trilinear := features("Staggered"), all&^features("Staggered")
 	plain := features("AxisFeatures", "Paged", "Keeps") & all
 	unit := features("Projected", "UnitNodes", "UnitSamples")
-	stops := features("carriedFeatures", "EventFeatures") &^ features("Payloads", "CurvedSection") & all
-	flat, local := all&^features("Warped", "LocalSteps", "CurvedSection"), features("LocalSteps")
+	stops := features("carriedFeatures", "EventFeatures") &^ features("Payloads", "CurvedSection") &^ drift & all
+	flat, local := trilinear&^features("Warped", "LocalSteps", "CurvedSection"), features("LocalSteps")
 	caps := features("PolarCaps")
 	newProgram := func(name, function string, offered, fixed uint64) *program {
 		return &program{name: name, Config: dataflow.ForLanes(function, offered, fixed)}
 	}
-	// A job takes the first try that suits it. tryAny and tryWarped suit all; the others spare jobs their tests,
-	// which cost about a twentieth of a step on a Xeon with AVX-512.
+	// A job takes the first try that suits it. tryAny, tryWarped and tryAnyStaggered suit all; the others spare jobs
+	// their tests, which cost about a twentieth of a step on a Xeon with AVX-512.
 	return []*program{
 		newProgram("tryUnitNodes", tryStep, plain, features("UnitNodes")),
 		newProgram("tryUnitSamples", tryStep, plain, features("UnitSamples")),
-		newProgram("tryPlain", tryStep, plain|unit, 0),
+		newProgram("tryPlain", tryStep, plain|unit|walls, 0),
 		newProgram("tryStops", tryStep, plain|unit|stops, 0),
 		newProgram("tryLonLat", tryStep, plain|unit|caps, features("LonLat")),
 		newProgram("tryAdaptive", tryStep, plain|unit, features("Adaptive")),
 		newProgram("tryPathlines", tryStep, plain|caps|features("Projected", "LonLat"), features("Unsteady")),
 		newProgram("tryTubes", tryStep, features("AxisFeatures", "Paged", "CarriesLength", "CarriesTwist")&all,
 			features("UnitSamples", "CarriesTube")),
+		newProgram("tryDrift", tryStep, plain|caps|walls|drift|features("Projected", "LonLat", "Unsteady"), 0),
 		newProgram("tryAny", tryStep, flat, 0),
 		newProgram("tryPolar", tryStep, plain|unit|features("Polar", "CutsAtSection"), local),
 		newProgram("tryCurvilinear", tryStep, plain|unit, local|features("Curvilinear")),
-		newProgram("tryWarped", tryStep, all&^features("Turned", "LonLat", "PolarCaps"), 0),
+		newProgram("tryWarped", tryStep, trilinear&^features("Turned", "LonLat", "PolarCaps"), 0),
+		newProgram("tryStaggered", tryStep, plain|features("Projected", "LonLat", "Mapped", "Unsteady", "CutsAtIntervals"),
+			staggered|local),
+		newProgram("tryAnyStaggered", tryStep, all&^walls&^features("Framed", "PolarCaps", "UnitNodes", "Payloads"), staggered),
 		newProgram("due", "Job.Due", all, 0),
 		newProgram("signedSlot", "Job.SignedSlot", all, 0),
 		newProgram("tryRecord", "Job.TryRecord", all, 0),
@@ -81,7 +88,8 @@ func Generate(source *dataflow.Source, block []byte) (files map[string]string, e
 	for _, target := range targets {
 		g := &generator{Context: build.NewContext(), layout: layout, target: target, literals: map[string]splat{}}
 		for _, byHand := range []func(){
-			g.lookUp, g.locate, g.fetches, g.blend, g.differences, g.shape, g.land, g.foresee, g.keep,
+			g.lookUp, g.locate, g.fetches, g.blend, g.differences, g.shape, g.fetchFluxes, g.wall, g.land,
+			g.foresee, g.keep,
 		} {
 			byHand()
 		}

@@ -1,0 +1,137 @@
+package trace
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
+	"github.com/flowtrace/flowtrace/internal/system/parallel"
+	"github.com/flowtrace/flowtrace/trace/internal/badoption"
+	"github.com/flowtrace/flowtrace/trace/internal/seed"
+)
+
+// A Density says where lines have spent their time.
+type Density struct {
+	// Grid is that of the field. For a Staggered one it has a node in each cell.
+	Grid flow.Grid
+	// Values has, for each node, x fastest, the time that lines spent nearest to it, each times its weight.
+	Values []float32
+}
+
+// A densitySum is a Density under way.
+type densitySum struct {
+	grid flow.Grid
+	// weight is the one that counts as 1 in the sums, and tick the time that does.
+	weight, tick float64
+}
+
+// ticksInStep makes the rounding of a step's time far less than that of a float32, with room for slow seeds.
+const ticksInStep = 1 << 28
+
+// densityBytes is what a node takes: its sums, and its value.
+const densityBytes = 2*8 + 4
+
+// planDensity refuses what cannot be summed, and returns the bytes that the sums take.
+func (c *call) planDensity() (bytes int64, err error) {
+	if !c.options.Density {
+		return 0, nil
+	}
+	c.density.grid = c.tracer.nodeGrid(c.plan)
+	nodes, weighted := int64(c.plan.Header.Grid.Box().Len()), c.plan.Schema.Weighted
+	for source, name := range c.plan.Schema.Sources {
+		if c.seeds.Weighted(source) != weighted {
+			return 0, badoption.Errorf("a density cannot mix seeds that are weighted by their flux with %s, "+
+				"which are not", name)
+		}
+	}
+	if nodes > math.MaxInt32 {
+		return 0, badoption.Errorf("a density can have at most %d nodes, and the grid has %d; -crop takes a part",
+			math.MaxInt32, nodes)
+	}
+	return densityBytes * nodes, nil
+}
+
+// startDensity gives the job its sums, once it has its step.
+func (c *call) startDensity() (err error) {
+	if !c.options.Density {
+		return nil
+	}
+	job, sum := c.plan.Job, &c.density
+	for a, n := range c.plan.Header.Grid.Dims() {
+		job.Density.Dims[a] = int32(n)
+	}
+	if job.Density.Sums, err = hostmem.Make[uint64](2 * int64(c.plan.Header.Grid.Box().Len())); err != nil {
+		return fmt.Errorf("the density does not fit: %w", err)
+	}
+	// Steps are no longer than the time limit, or than the time between points.
+	longest := min(job.Step, job.Limits.Time)
+	if job.Interval > 0 {
+		longest = min(longest, job.Interval)
+	}
+	job.Density.Ticks = float32(ticksInStep * job.Step / longest)
+	sum.tick, sum.weight = job.Step/float64(job.Density.Ticks), 1
+	job.Control.MaxSize = min(job.Control.MaxSize, 0x1p24) // so that its ticks fit
+	if c.plan.Schema.Weighted {
+		sum.weight = c.typicalWeight()
+	}
+	return nil
+}
+
+// typicalWeight returns a power of two near the flux of a seed at which a line would cross a cell in a few steps.
+// It must not depend on the weights themselves, which come batch by batch.
+func (c *call) typicalWeight() float64 {
+	var areas []float64
+	for source := range c.plan.Schema.Sources {
+		areas = append(areas, exact.Norm(c.seeds.TypicalPatch(source)))
+	}
+	_, exponent := math.Frexp(slices.Max(areas) * c.plan.TypicalSpeed())
+	return math.Ldexp(1, exponent)
+}
+
+// shareWeights gives the seeds of a batch what their lines deposit.
+func (c *call) shareWeights(batch *seed.Batch) {
+	if batch.Shares = batch.Shares[:0]; c.options.Density && c.plan.Schema.Weighted {
+		for _, weight := range batch.Weights {
+			batch.Shares = append(batch.Shares, float32(weight/c.density.weight))
+		}
+	}
+}
+
+// finishDensity puts the sums into the summary.
+func (c *call) finishDensity(ctx context.Context) error {
+	if !c.options.Density {
+		return nil
+	}
+	sums := c.plan.Job.Density.Sums
+	if c.onGPU != nil {
+		if err := c.onGPU.Fetch(ctx, hostmem.Bytes(sums)); err != nil {
+			return err
+		}
+	}
+	defer c.meters.Assemble.Since(time.Now())
+	box, nodes := c.density.grid.Box(), c.plan.Header.Grid.Box()
+	values, err := hostmem.Make[float32](int64(box.Len()))
+	if err != nil {
+		return fmt.Errorf("the density does not fit: %w", err)
+	}
+	low, high, unit := sums[:len(sums)/2], sums[len(sums)/2:], c.density.tick*c.density.weight
+	dims := box.Dims()
+	parallel.Each(c.tracer.config.Threads, dims[1]*dims[2], 1<<16/dims[0]+1, func(from, to int) {
+		for row := from; row < to; row++ {
+			first := nodes.Index(0, row%dims[1], row/dims[1])
+			for i := range dims[0] {
+				// Back ends differ in what they have carried from the low bits.
+				carried, rest := high[first+i]+low[first+i]>>step.LowTicks, low[first+i]%(1<<step.LowTicks)
+				values[row*dims[0]+i] = float32((float64(float64(carried)*(1<<step.LowTicks)) + float64(rest)) * unit)
+			}
+		}
+	})
+	c.summary.Density = &Density{Grid: c.density.grid, Values: values}
+	return nil
+}
