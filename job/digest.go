@@ -45,7 +45,10 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 	options.Shard, options.Check, options.Progress = trace.Shard{}, 0, nil
 	t.addFields(options)
 	t.addFields(essential(r.reading, info))
-	for name, unset := range map[string]bool{"-frame": r.reading.Frame == "", "-crossings": options.Crossings == 0} {
+	for name, unset := range map[string]bool{
+		"-frame": r.reading.Frame == "", "-crossings": options.Crossings == 0,
+		"-interval": options.Interval == 0, "-density": !options.Density,
+	} {
 		if unset {
 			delete(t, name) // so that the digests of earlier releases last
 		}

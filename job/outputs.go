@@ -16,10 +16,10 @@ import (
 func (r *runner) parseOutputs() (err error) {
 	s := &r.spec
 	size := parsed(&err, "size", s.Size, grammar.Pixels)
-	r.stats = s.Stats
+	r.stats, r.density = s.Stats, s.Density
 	r.outputs = output.Set{
 		Paths: s.Outputs, Stdout: r.io.Stdout,
-		Persist: s.Stats != "" || r.io.Lines != nil || r.io.Samples != nil,
+		Persist: s.Stats != "" || s.Density != "" || r.io.Lines != nil || r.io.Samples != nil,
 		Options: writer.Options{
 			Title: s.Title, Color: s.Color, View: s.View, Light: s.Light, Width: size[0], Height: size[1],
 			Threads: s.Threads, TempDir: s.Tmp,
@@ -30,7 +30,9 @@ func (r *runner) parseOutputs() (err error) {
 		keep = append(keep, parsed(&err, "keep", names, grammar.Names)...)
 	}
 	r.outputs.Options.Keep = strings.Join(keep, ",")
-	if s.Outputs == nil && r.io.Stdout != nil {
+	if s.wantsOnlyDensity() && r.io.Lines == nil {
+		r.tracing.options.Last = true
+	} else if s.Outputs == nil && r.io.Stdout != nil {
 		r.outputs.Paths = []string{output.Stream}
 	}
 	if err == nil && r.io.Stdout == nil && slices.Contains(r.written(), output.Stream) {
@@ -41,10 +43,8 @@ func (r *runner) parseOutputs() (err error) {
 
 // written lists all that the job writes.
 func (r *runner) written() []string {
-	if r.stats == "" {
-		return r.outputs.Paths
-	}
-	return append(slices.Clone(r.outputs.Paths), r.stats)
+	all := slices.Concat(r.outputs.Paths, []string{r.stats, r.density})
+	return slices.DeleteFunc(all, func(path string) bool { return path == "" })
 }
 
 // planOutputs gives the outputs their final names, and refuses those that could not be written. It reads no file.
@@ -66,6 +66,9 @@ func (r *runner) planOutputs(ctx context.Context, kind output.Kind) (err error) 
 		if r.stats, err = r.expand(r.stats); err != nil {
 			return err
 		}
+	}
+	if err := r.planDensity(ctx); err != nil {
+		return err
 	}
 	if err := r.guard(r.spec.Inputs); err != nil {
 		return err

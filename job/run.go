@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -108,6 +109,7 @@ type runner struct {
 	rank    grammar.Rank
 	outputs output.Set
 	stats   string
+	density string
 	// mapValues are those of a map, with the default filled in.
 	mapValues []string
 
@@ -116,6 +118,8 @@ type runner struct {
 	tracer *sharedTracer
 	seeds  trace.Seeds
 	sink   *output.Sink
+	// densityFile is open while the lines are traced.
+	densityFile *writer.ScalarFile
 	// seedWarnings come from the files of seeds.
 	seedWarnings []string
 
@@ -148,6 +152,9 @@ func (r *runner) run(ctx context.Context, spec Spec) (_ *Report, err error) {
 	}
 	o := &r.outcome
 	o.options, o.outputs, o.sources, o.total = r.tracing.options, r.outputs.Paths, r.sources, time.Since(started)
+	if r.density != "" {
+		o.outputs = append(slices.Clone(o.outputs), r.density)
+	}
 	report := o.report()
 	if r.stats == "" {
 		return report, nil

@@ -24,7 +24,7 @@ type Spec struct {
 	// For map: Map the lines through these seeds, in place of a -grid; may be repeated. A file of x y z, - for standard
 	// input, or a source such as line:P:P:N, random:N or disk:P:NORMAL:R:N, as for trace.
 	Seeds []string `json:"seeds,omitzero" value:"FILE|SOURCE"`
-	// The stream of random seeds. Default: 0.
+	// The stream of random seeds, and of -diffusivity. Default: 0.
 	RNG uint64 `json:"rng,omitzero" value:"N"`
 
 	// # The exponents: ftle
@@ -57,6 +57,9 @@ type Spec struct {
 	// For merge: Where to save; may be repeated. The extension picks the format: any that the job itself could have
 	// written. Default: CSV on standard output.
 	Outputs []string `json:"o,omitzero" value:"FILE" in:"trace probe ftle map merge" once:"probe"`
+	// Also save, for each node, the time that lines spend nearest to it, times their weights: .csv, .vti, .vtr, .vts,
+	// .npy or .png. With no -o, and no option of what is kept, the lines are not written.
+	Density string `json:"density,omitzero" value:"FILE" in:"trace"`
 	// Only these columns of a CSV, or arrays of an .npz, .vtp or .vtk.
 	Keep []string `json:"keep,omitzero" value:"a,b" in:"trace merge"`
 	// What colours a picture or a page: any value that -attr gives a point, a component such as velocity.z, id, stop
@@ -88,6 +91,8 @@ type Spec struct {
 	Last bool `json:"last,omitzero"`
 	// Only each Kth point, and the ends.
 	Every int `json:"every,omitzero" value:"K"`
+	// Only the points at the multiples of this time from each line's start, and the ends.
+	Interval string `json:"interval,omitzero" value:"T"`
 	// Only the ends, and the points where a line crosses this surface, as in a Poincaré plot. It is one value of a
 	// coordinate, which may have the grid's name and a unit, as in phi=90deg, or a plane in Cartesian space.
 	Section string `json:"section,omitzero" value:"y=V|plane:P:NORMAL"`
@@ -110,7 +115,8 @@ type Spec struct {
 	// For ftle: Forward (the default) shows ridges that repel; backward, those that attract.
 	Direction string `json:"direction,omitzero" value:"forward|backward|both" ftle:"forward|backward" in:"trace ftle"`
 	// What is scaled to length 1: every stored vector, the interpolated one, or nothing. Default: nodes for raw
-	// Cartesian volumes, samples for others, and off with -max-time or -pathlines.
+	// Cartesian volumes, samples for others, and off with -max-time, -pathlines, -interval, -density or the flow
+	// between faces.
 	//
 	// For probe: Changes nothing here: the values are always the file's own.
 	//
@@ -132,6 +138,11 @@ type Spec struct {
 	Time string `json:"time,omitzero" value:"T" in:"trace probe ftle map"`
 	// Follow the field through time, linear between snapshots.
 	Pathlines bool `json:"pathlines,omitzero"`
+	// What a missing node is: where a line stops (the default), at rest, or at rest across the wall and free along it.
+	Walls string `json:"walls,omitzero" value:"stop|zero|slip" in:"trace probe ftle map" open:"ok"`
+	// Add a random walk of variance 2K per unit of time along each axis, or 2Kz along z, in m²/s on a sphere. It is
+	// reflected at walls and at the z faces.
+	Diffusivity string `json:"diffusivity,omitzero" value:"K[,Kz]" in:"trace"`
 	// These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the first. Along a
 	// flat phi, the field becomes the same all round.
 	Periodic string `json:"periodic,omitzero" value:"x,y:dup,z" in:"trace probe ftle map" open:"ok"`

@@ -24,6 +24,12 @@ func (r *runner) trace(ctx context.Context) error {
 	asked := len(options.Attributes)
 	extras := r.outputs.Extras(r.sharded(), options.Section != nil)
 	options.Attributes = output.Union(options.Attributes, toAskFor(extras, options)...)
+	if err := r.createDensity(ctx, options); err != nil {
+		return err
+	}
+	if r.densityFile != nil {
+		defer r.densityFile.Close()
+	}
 	return r.traceLines(ctx, options, mode, shardNote{Extras: options.Attributes[asked:]})
 }
 
@@ -77,7 +83,10 @@ func (r *runner) saveLines(ctx context.Context, n int64, extras []string, shard 
 		return err
 	}
 	start := time.Now()
-	err = sink.Commit(slices.Concat(r.outcome.lasting, r.outcome.summary.Warnings))
+	beside, err := r.completeDensity()
+	if err == nil {
+		err = sink.Commit(slices.Concat(r.outcome.lasting, r.outcome.summary.Warnings), beside...)
+	}
 	r.outcome.write = time.Since(start)
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/step/defaults"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/job/internal/grammar"
 	"github.com/flowtrace/flowtrace/job/internal/output"
@@ -13,10 +14,10 @@ import (
 
 // tracing becomes trace.Options. What lies beside them needs the volume before it can.
 type tracing struct {
-	options                                    trace.Options
-	step, minStep, maxStep, maxTime, maxLength grammar.Span
-	time                                       string
-	section                                    *grammar.Section
+	options                                              trace.Options
+	step, minStep, maxStep, maxTime, maxLength, interval grammar.Span
+	time                                                 string
+	section                                              *grammar.Section
 }
 
 func (t *tracing) parse(s *Spec) (err error) {
@@ -25,12 +26,15 @@ func (t *tracing) parse(s *Spec) (err error) {
 	t.maxStep = parsed(&err, "max-step", s.MaxStep, grammar.Step)
 	t.maxTime = parsed(&err, "max-time", s.MaxTime, grammar.Duration)
 	t.maxLength = parsed(&err, "max-length", s.MaxLength, grammar.Length)
+	t.interval = parsed(&err, "interval", s.Interval, grammar.Duration)
 	t.time = parsed(&err, "time", s.Time, grammar.Instant)
 	t.section = parsed(&err, "section", s.Section, grammar.SectionOf)
 	o := &t.options
 	*o = trace.Options{
 		Tolerance: s.Tol, MinSpeed: s.MinSpeed, StopClosed: s.StopClosed, Pathlines: s.Pathlines,
 		Last: s.Last, Every: s.Every, Wrap: s.Wrap, RNG: s.RNG, Crossings: s.Crossings,
+		Density: s.Density != "", Diffusivity: parsed(&err, "diffusivity", s.Diffusivity, grammar.Diffusivity),
+		Walls:     map[string]trace.Walls{"zero": trace.WallsZero, "slip": trace.WallsSlip}[s.Walls],
 		Periodic:  parsed(&err, "periodic", s.Periodic, grammar.Periodic),
 		Direction: map[string]flow.Direction{"backward": flow.Backward, "both": flow.Both}[s.Direction],
 		Method:    map[string]trace.Method{"rk45": trace.RK45}[s.Method],
@@ -58,6 +62,9 @@ func (t *tracing) check() error {
 	}
 	o := t.options
 	needsOff := needsTrueVelocity(o)
+	if defaults.CountsTime(o.Interval, o.Density) && o.Normalization == flow.NormalizeAuto {
+		needsOff = true
+	}
 	timedStep := t.step.Time+t.minStep.Time+t.maxStep.Time != ""
 	measuredStep := t.step.Length+t.minStep.Length+t.maxStep.Length != ""
 	comparable := o.MaxStep.Size > 0 && o.MinStep.Cells == o.MaxStep.Cells && !timedStep && !measuredStep
@@ -94,7 +101,7 @@ func (t *tracing) convertUnits(volume *reader.Volume) error {
 	}{
 		{"step", t.step, &o.Step.Size}, {"min-step", t.minStep, &o.MinStep.Size},
 		{"max-step", t.maxStep, &o.MaxStep.Size}, {"max-time", t.maxTime, &o.MaxTime},
-		{"max-length", t.maxLength, &o.MaxLength},
+		{"max-length", t.maxLength, &o.MaxLength}, {"interval", t.interval, &o.Interval},
 	} {
 		var err error
 		if *option.dst, err = option.given.In(volume); err != nil {

@@ -4,11 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
@@ -86,11 +84,11 @@ func (c *call) startDensity() (err error) {
 // typicalWeight returns a power of two near the flux of a seed at which a line would cross a cell in a few steps.
 // It must not depend on the weights themselves, which come batch by batch.
 func (c *call) typicalWeight() float64 {
-	var areas []float64
+	var area float64
 	for source := range c.plan.Schema.Sources {
-		areas = append(areas, exact.Norm(c.seeds.TypicalPatch(source)))
+		area = max(area, c.seeds.TypicalArea(source))
 	}
-	_, exponent := math.Frexp(slices.Max(areas) * c.plan.TypicalSpeed())
+	_, exponent := math.Frexp(area * c.plan.TypicalSpeed())
 	return math.Ldexp(1, exponent)
 }
 

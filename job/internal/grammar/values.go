@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/golang/geo/r3"
@@ -45,6 +46,20 @@ func Spacing(text string) (r3.Vector, error) {
 		err = errors.New("a spacing cannot be zero")
 	}
 	return spacing, err
+}
+
+// Diffusivity takes K, or K,Kz.
+func Diffusivity(text string) (r3.Vector, error) {
+	k, err := parse.Each(text, parse.Number)
+	switch {
+	case err != nil:
+		return r3.Vector{}, err
+	case len(k) > 2:
+		return r3.Vector{}, errors.New("give one number for all axes, or one for x and y and one for z")
+	case slices.Min(k) < 0:
+		return r3.Vector{}, errors.New("a diffusivity cannot be negative")
+	}
+	return r3.Vector{X: k[0], Y: k[0], Z: k[len(k)-1]}, nil
 }
 
 // Crop takes i0:i1,j0:j1,k0:k1, ends included.

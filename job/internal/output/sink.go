@@ -72,11 +72,10 @@ func (s *Sink) Write(lines *flow.Lines) error {
 	return nil
 }
 
-// Commit puts the files in place. A shard keeps the warnings.
-func (s *Sink) Commit(warnings []string) error {
-	files := make([]*writer.File, len(s.outputs))
-	for i, o := range s.outputs {
-		files[i] = o.file
+// Commit puts the files in place, with some others. A shard keeps the warnings.
+func (s *Sink) Commit(warnings []string, files ...writer.Output) error {
+	for _, o := range s.outputs {
+		files = append(files, o.file)
 		o.file.Warn(warnings)
 	}
 	return commitAll(files)

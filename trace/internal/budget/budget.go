@@ -20,6 +20,8 @@ type Demand struct {
 	Cap int64
 	// Seeds counts those to trace, and SeedBytes is what they hold by themselves.
 	Seeds, SeedBytes int64
+	// DensityBytes is what the sums of a density take, on the host and on a GPU.
+	DensityBytes int64
 	// Scalars counts those that are loaded beside the vectors, and RecordWords the words of a point.
 	// WholeWords counts those of the attributes that belong to a whole line.
 	Scalars, RecordWords, WholeWords int
@@ -96,7 +98,7 @@ func (b *Budget) capped(free int64) int64 {
 func sizeText(bytes int64) string { return hostmem.Size(float64(bytes)) }
 
 // leaveRoom returns what is left of the host's bytes beside what a call cannot cut up:
-// lists of seeds, meshes, an FTLE, and the points of a curvilinear grid.
+// lists of seeds, meshes, an FTLE, a density, and the points of a curvilinear grid.
 func (b *Budget) leaveRoom(host int64) int64 {
 	const (
 		unnoticed = 16 * megabyte
@@ -104,7 +106,7 @@ func (b *Budget) leaveRoom(host int64) int64 {
 		// Pieces can add a quarter to those two.
 		triangleBytes = 84 + (2*88+48)*5/4
 	)
-	fixed := b.demand.SeedBytes + b.demand.Plan.System.Bytes()
+	fixed := b.demand.SeedBytes + b.demand.DensityBytes + b.demand.Plan.System.Bytes()
 	for _, mesh := range b.demand.Plan.Schema.Meshes {
 		fixed += triangleBytes * int64(len(mesh.Triangles))
 	}
@@ -144,13 +146,13 @@ func (b *Budget) FitHost(loaded int64, borrowed bool) error {
 
 // FitGPU decides whether the GPU holds the field whole too. uploaded is the bytes of it that are there already.
 func (b *Budget) FitGPU(device *gpu.Device, uploaded int64) error {
-	room, err := device.Room(4*b.LayerBytes() + ampleOnGPU)
+	room, err := device.Room(4*b.LayerBytes() + b.demand.DensityBytes + ampleOnGPU)
 	if err != nil {
 		return err
 	}
-	if room += uploaded; room < leastOnGPU {
+	if room += uploaded - b.demand.DensityBytes; room < leastOnGPU {
 		return fmt.Errorf("the %s has only %s of memory free; "+
-			"see what holds it with nvidia-smi, or use the CPU back end", device.Name(), sizeText(room))
+			"see what holds it with nvidia-smi, or use the CPU back end", device.Name(), sizeText(room+b.demand.DensityBytes))
 	}
 	b.device = b.capped(room - room/16)
 	copies := wholeCopies(b.device, b.LayerBytes())

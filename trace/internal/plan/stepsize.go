@@ -60,7 +60,9 @@ func (p *Plan) ChooseStep(ctx context.Context, field Field) error {
 	if err != nil {
 		return err
 	}
-	size := o.Step.in(min(cell, p.spreadTime()))
+	crossing := cell
+	cell = min(cell, p.spreadTime())
+	size := o.Step.in(cell)
 	if err := p.scaleJob(size); err != nil {
 		return err
 	}
@@ -74,7 +76,7 @@ func (p *Plan) ChooseStep(ctx context.Context, field Field) error {
 	case o.Adaptive:
 		err = boundSteps(p.Job, o.Tolerance, o.MinStep.in(cell), o.MaxStep.in(cell))
 	case !staggered:
-		p.judgeFixedStep(field, cell)
+		p.judgeFixedStep(field, crossing)
 	}
 	if p.Job.Uses(step.Staggered) {
 		p.boundStaggeredSteps()

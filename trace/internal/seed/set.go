@@ -8,6 +8,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
@@ -105,6 +106,16 @@ func (s *Set) Weighted(source int) bool { return s.recipes[source].patch != nil 
 // Patch returns the normal of a weighted seed, with the area that the seed stands for as its length.
 func (s *Set) Patch(source int, index int64) r3.Vector {
 	return s.recipes[source].patch(index - s.records[source].First)
+}
+
+// TypicalArea returns the greatest that some seeds of a weighted source stand for, whatever the shard.
+func (s *Set) TypicalArea(source int) (area float64) {
+	const samples = 16
+	made := &s.recipes[source]
+	for i := range min(made.record.Count, samples) {
+		area = max(area, exact.Norm(made.patch(made.record.Count/min(made.record.Count, samples)*i)))
+	}
+	return area
 }
 
 // A vector can stand in for a point only while they are laid out alike.

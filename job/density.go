@@ -1,0 +1,63 @@
+package job
+
+import (
+	"context"
+	"strings"
+
+	"github.com/flowtrace/flowtrace/internal/system/usage"
+	"github.com/flowtrace/flowtrace/job/internal/output"
+	"github.com/flowtrace/flowtrace/trace"
+	"github.com/flowtrace/flowtrace/writer"
+)
+
+// wantsOnlyDensity reports whether a job has said nothing of its lines, so that they need not be kept.
+func (s *Spec) wantsOnlyDensity() bool {
+	return s.Density != "" && s.Outputs == nil && !s.Last && s.Every == 0 && s.Interval == "" && s.Section == "" &&
+		s.Attr == nil && s.Keep == nil
+}
+
+// planDensity gives the density its final name, and refuses one that could not be written.
+func (r *runner) planDensity(ctx context.Context) (err error) {
+	switch {
+	case r.density == "":
+		return nil
+	case r.density == output.Stream:
+		return usage.Errorf("-density needs a file, whose extension picks the format")
+	case r.rank.Count > 1 && !strings.Contains(r.density, shardMark):
+		return usage.Errorf("a shard sums only its own lines, so -density needs %s in its name; "+
+			"the density of the job is the sum of those files", shardMark)
+	case r.spec.Resume:
+		return usage.Errorf("-resume cannot tell whether a density is finished, so it cannot go with -density")
+	}
+	if r.density, err = r.expand(r.density); err != nil {
+		return err
+	}
+	return output.Try(ctx, output.Scalar, r.densityOptions(), r.density)
+}
+
+// densityOptions leaves out those that only suit lines.
+func (r *runner) densityOptions() writer.Options {
+	options := r.outputs.Options
+	options.Keep, options.Color, options.View = "", "", ""
+	return options
+}
+
+// createDensity starts the file of the density, if the job has one.
+func (r *runner) createDensity(ctx context.Context, options trace.Options) (err error) {
+	if r.density == "" {
+		return nil
+	}
+	grid, err := r.tracer.DensityGrid(options)
+	if err == nil {
+		r.densityFile, err = writer.CreateScalar(ctx, r.density, "density", grid, r.densityOptions())
+	}
+	return err
+}
+
+// completeDensity writes the density, and returns its file, if there is one, to be put in place with the others.
+func (r *runner) completeDensity() ([]writer.Output, error) {
+	if r.densityFile == nil {
+		return nil, nil
+	}
+	return []writer.Output{r.densityFile}, r.densityFile.Write(r.outcome.summary.Density.Values)
+}
