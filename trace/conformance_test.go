@@ -3,6 +3,7 @@ package trace_test
 import (
 	"crypto/sha256"
 	"embed"
+	"encoding/binary"
 	"flag"
 	"fmt"
 	"os"
@@ -124,6 +125,7 @@ func digestLine(name string, r result) string {
 	for _, l := range r.lines {
 		hash.Write(l.bits())
 	}
+	_ = binary.Write(hash, binary.LittleEndian, r.densities()) // a hash takes all
 	return fmt.Sprintf("%x %s", hash.Sum(nil), name)
 }
 

@@ -41,7 +41,7 @@ type line struct {
 	Ends   [2]flow.End
 	Points []r3.Vector
 	T      []float64
-	// Steps has those of a section's points.
+	// Steps has those of the points, if the schema has them.
 	Steps  []int
 	Values [][]float64
 }
@@ -77,6 +77,13 @@ type result struct {
 	*trace.Summary
 }
 
+func (r *result) densities() []float32 {
+	if r.Density == nil {
+		return nil
+	}
+	return r.Density.Values
+}
+
 func (r *result) add(batch *flow.Lines) error {
 	for i := range batch.Len() {
 		l := line{
@@ -88,7 +95,7 @@ func (r *result) add(batch *flow.Lines) error {
 		}
 		for p := range batch.Count(i) {
 			l.Points, l.T = append(l.Points, batch.Point(i, p)), append(l.T, batch.TAt(i, p))
-			if batch.Schema.Section != nil {
+			if batch.Schema.HasSteps() {
 				l.Steps = append(l.Steps, batch.StepAt(i, p))
 			}
 		}
@@ -181,6 +188,9 @@ func wantSameResult(t tester, what string, got, want result) {
 	}
 	if counts(got) != counts(want) {
 		t.Fatalf("%s: the summary has %s, want %s", what, counts(got), counts(want))
+	}
+	if got, want := got.densities(), want.densities(); !slices.Equal(got, want) {
+		t.Fatalf("%s: the density is %.500s, want %.500s", what, fmt.Sprint(got), fmt.Sprint(want))
 	}
 }
 

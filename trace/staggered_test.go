@@ -1,0 +1,143 @@
+package trace_test
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/trace"
+)
+
+// fluxes is a Staggered source that has the node of each cell from a function.
+type fluxes struct {
+	grid  flow.Grid
+	times []float64
+	cell  func(i, j, snapshot int) flow.Node
+}
+
+func (f fluxes) Header() flow.Header {
+	f.grid.Staggered = true
+	return flow.Header{Grid: f.grid, Times: f.times}
+}
+
+func (f fluxes) ReadVectors(_ context.Context, snapshot int, box flow.Box, dst []flow.Node) error {
+	nx, ny := box.Dims()[0], box.Dims()[1]
+	for n := range dst {
+		dst[n] = f.cell(box.Min[0]+n%nx, box.Min[1]+n/nx%ny, snapshot)
+	}
+	return nil
+}
+
+func (fluxes) ReadScalar(context.Context, string, int, flow.Box, []float32) error { return nil }
+
+// A basin has a random stream function at its corners, which is 0 on its coast and round its islands.
+type basin struct {
+	stream [13][13]float32
+	solid  [13][13]bool
+}
+
+func newBasin() *basin {
+	b, random := new(basin), rand.New(rand.NewPCG(1, 2))
+	for i := range 12 {
+		for j := range 12 {
+			if b.solid[i][j] = random.IntN(12) == 0; i > 0 && j > 0 {
+				b.stream[i][j] = float32(random.IntN(129)-64) / 64
+			}
+		}
+	}
+	for i := range 12 {
+		for j := range 12 {
+			if b.solid[i][j] {
+				b.stream[i][j], b.stream[i+1][j], b.stream[i][j+1], b.stream[i+1][j+1] = 0, 0, 0, 0
+			}
+		}
+	}
+	return b
+}
+
+// source has cells of several volumes, and a flow that reverses in time.
+func (b *basin) source(times ...float64) fluxes {
+	return fluxes{unitGrid(13, 13, 1), times, func(i, j, snapshot int) flow.Node {
+		if b.solid[i][j] {
+			return flow.Node{float32(math.NaN())}
+		}
+		own, pulse := b.stream[i][j], [...]float32{1, -0.5, 0, 2}[snapshot]
+		return flow.Node{
+			pulse * (b.stream[i][min(j+1, 12)] - own), pulse * (own - b.stream[min(i+1, 12)][j]), 0, float32(1 + (i+j)%3),
+		}
+	}}
+}
+
+func (b *basin) at(p r3.Vector) (stream float64, onLand bool) {
+	i, j := min(int(p.X), 11), min(int(p.Y), 11)
+	x, y, s := p.X-float64(i), p.Y-float64(j), &b.stream
+	stream = float64(s[i][j])*(1-x)*(1-y) + float64(s[i+1][j])*x*(1-y) + float64(s[i][j+1])*(1-x)*y +
+		float64(s[i+1][j+1])*x*y
+	return stream, b.solid[i][j] && x > 0 && y > 0
+}
+
+func TestStepsBetweenFacesKeepTheStreamFunction(t *testing.T) {
+	b := newBasin()
+	for name, c := range map[string]struct {
+		options trace.Options
+		drift   float64
+	}{
+		"rk4":          {trace.Options{MaxTime: 300}, 5e-4},
+		"backward":     {trace.Options{MaxTime: 300, Direction: flow.Backward}, 5e-4},
+		"a given step": {trace.Options{MaxTime: 300, Step: trace.Step{Size: 50}}, 5e-4},
+		"rk45":         {trace.Options{MaxTime: 300, Method: trace.RK45}, 1e-3},
+		"pathlines":    {trace.Options{Pathlines: true}, 1e-3},
+		"unit vectors": {trace.Options{Steps: 400, Normalization: flow.NormalizeSamples}, 5e-2},
+	} {
+		c.options.Wide = true
+		got := job{source: b.source(0, 100, 200, 300), seeds: trace.Random(200), options: c.options}.run(t)
+		var worst float64
+		for _, l := range got.lines {
+			first, seedOnLand := b.at(l.Points[0])
+			if stop := max(l.Ends[0].Stop, l.Ends[1].Stop); seedOnLand != (stop == flow.StopMasked) ||
+				stop == flow.StopBoundary {
+				t.Fatalf("%s: the line from %v stops as %v", name, l.Points[0], stop)
+			}
+			for _, p := range l.Points[1:] {
+				stream, onLand := b.at(p)
+				if worst = max(worst, math.Abs(stream-first)); onLand {
+					t.Fatalf("%s: the line from %v is on land at %v", name, l.Points[0], p)
+				}
+			}
+		}
+		if t.Logf("%s: %.2g in %d steps", name, worst, got.Steps); worst > c.drift || got.Steps < 20_000 {
+			t.Errorf("%s: the stream function drifts by %.2g in %d steps, want at most %g", name, worst, got.Steps, c.drift)
+		}
+	}
+}
+
+func TestTimeBetweenFacesIsThatOfTheirFluxes(t *testing.T) {
+	// The flow is 1 + x on the faces, and so everywhere: x = e^t - 1. The cells' widths differ, and their order.
+	for _, coords := range [][]float64{{0, 1, 3, 3.5, 7}, {7, 3.5, 3, 1, 0}} {
+		grid := unitGrid(5, 1, 1)
+		grid.Axes[0] = flow.Axis{N: 5, Coords: coords}
+		source := fluxes{grid, nil, func(i, _, _ int) flow.Node {
+			width := grid.Axes[0].Width(min(i, 3))
+			return flow.Node{float32(math.Copysign(1+coords[i], width)), 0, 0, float32(math.Abs(width))}
+		}}
+		l := job{source: source, seeds: trace.Points(xyz(1, 0, 0)), options: trace.Options{
+			Direction: flow.Both, Attributes: []string{"speed", "length"}, Wide: true,
+		}}.run(t).lines[0]
+		for i, p := range l.Points {
+			if math.Abs(math.Log((1+p.X)/2)-l.T[i]) > 2e-5 || math.Abs(l.Values[0][i]-(1+p.X)) > 1e-5 ||
+				math.Abs(l.Values[1][i]-math.Abs(p.X-1)) > 1e-5 || i > 0 && p.X <= l.Points[i-1].X {
+				t.Errorf("point %d is at %g at the time %g, with the speed %g and the length %g",
+					i, p.X, l.T[i], l.Values[0][i], l.Values[1][i])
+			}
+		}
+		if faces := []flow.Face{l.Ends[0].Face, l.Ends[1].Face}; l.Points[0].X != 0 || l.lastPoint().X != 7 ||
+			!slices.Equal(faces, []flow.Face{flow.FaceXMin, flow.FaceXMax}) {
+			t.Errorf("the line runs from %v to %v, and leaves through %v", l.Points[0], l.lastPoint(), faces)
+		}
+	}
+}
