@@ -30,6 +30,7 @@ type Axis struct {
 	// NoLength marks an axis such as pressure. Motion along it adds nothing to speeds and lengths.
 	NoLength bool
 	// Periodic says that the field repeats, with one more cell from the last node to the first. Lines wrap unasked.
+	// A Staggered grid has all its cells already.
 	Periodic bool
 	// Down marks a z that grows downwards, as a depth does. The axes are then left-handed, which turns twist round.
 	Down bool `json:",omitempty"`

@@ -39,6 +39,21 @@ func (b Box) String() string {
 	return fmt.Sprintf("%d:%d,%d:%d,%d:%d", b.Min[0], b.Max[0]-1, b.Min[1], b.Max[1]-1, b.Min[2], b.Max[2]-1)
 }
 
+// moved returns the box so many nodes further along an axis.
+func (b Box) moved(a, nodes int) Box {
+	b.Min[a] += nodes
+	b.Max[a] += nodes
+	return b
+}
+
+// grown returns the box with one more node on each side, as far as outer has them.
+func (b Box) grown(outer Box) Box {
+	for a := range 3 {
+		b.Min[a], b.Max[a] = max(b.Min[a]-1, outer.Min[a]), min(b.Max[a]+1, outer.Max[a])
+	}
+	return b
+}
+
 // copyBox fills dst with the part box of src, which holds whole.
 func copyBox[T any](dst []T, box Box, src []T, whole Box) {
 	for k := box.Min[2]; k < box.Max[2]; k++ {

@@ -7,6 +7,7 @@
 //
 // Three rules hold everywhere. Nodes are stored with x fastest, then y, then z. Components lie along
 // the world's axes, also in a turned grid. A node with a NaN or an infinity in any component is missing.
+// A Staggered grid has fluxes through the faces of its cells in place of vectors.
 //
 // Structs in this package may gain fields, so write their literals with field names.
 package flow

@@ -31,11 +31,16 @@ type Field struct {
 }
 
 // NewField returns a field with a copy of vectors, which holds u, v and w for each node, x fastest.
+// On a Staggered grid it holds all four elements of each [Node].
 func NewField(grid Grid, vectors []float32) (*Field, error) {
 	if err := grid.Validate(); err != nil {
 		return nil, err
 	}
-	if want := 3 * grid.Box().Len(); len(vectors) != want {
+	width := 3
+	if grid.Staggered {
+		width = 4
+	}
+	if want := width * grid.Box().Len(); len(vectors) != want {
 		return nil, fmt.Errorf("a grid of %v nodes needs %d values, not %d", grid.Dims(), want, len(vectors))
 	}
 	f, err := emptyField(Header{Grid: grid})
@@ -44,7 +49,7 @@ func NewField(grid Grid, vectors []float32) (*Field, error) {
 	}
 	parallel.Each(0, len(f.nodes), nodesPerTask, func(from, to int) {
 		for i := from; i < to; i++ {
-			copy(f.nodes[i][:3], vectors[3*i:])
+			copy(f.nodes[i][:width], vectors[width*i:])
 		}
 		grid.Prepare(f.nodes[from:to], false)
 	})
@@ -109,14 +114,15 @@ func (f *Field) Nodes() []Node { return f.orZero().nodes }
 
 // Normalize scales every vector to length 1, in place; a zero stays zero. Each node remembers its speed,
 // so Sample and ReadVectors still give the true vectors, to within rounding. A second call does nothing.
+// Nor does any on a Staggered grid, whose fluxes would no longer balance.
 func (f *Field) Normalize() {
-	if f != nil && !f.normalized {
+	if f != nil && !f.normalized && !f.header.Grid.Staggered {
 		f.prepare(true)
 		f.normalized = true
 	}
 }
 
-// Normalized reports whether Normalize has been called.
+// Normalized reports whether Normalize has scaled the vectors.
 func (f *Field) Normalized() bool { return f.orZero().normalized }
 
 // SetScalar adds a scalar with one value for each node, x fastest. The field keeps values and does not copy it.
@@ -160,7 +166,7 @@ func (f *Field) ReadScalar(_ context.Context, name string, snapshot int, box Box
 }
 
 // Sample returns the true vector at a point, trilinear in float64, with no axis wrapping round.
-// On a map its components are those that are stored.
+// On a map its components are those that are stored. On a Staggered grid each is linear between two faces.
 // It reports false more than a thousandth of a cell outside the domain, and where a node that is needed is missing.
 func (f *Field) Sample(point r3.Vector) (r3.Vector, bool) {
 	if f.Nodes() == nil {
@@ -185,6 +191,9 @@ func (f *Field) Sample(point r3.Vector) (r3.Vector, bool) {
 		if !axis.Bounds().Expanded(math.Abs(axis.Width(cell[a])) / 1000).Contains(x) {
 			return r3.Vector{}, false
 		}
+	}
+	if grid.Staggered {
+		return f.sampleCells(cell, fraction)
 	}
 	var sum r3.Vector
 	for corner := range 8 {

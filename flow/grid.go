@@ -54,7 +54,10 @@ type Grid struct {
 	// is in cells per unit of time, and linear between a cell's two faces. Along a flat axis it is the velocity.
 	//
 	// A missing Node is a solid cell, and the faces beside it have no flux. A node that is the last along an axis has
-	// only the flux out of the domain there, and any volume. A scalar has a value for each cell, at the same node.
+	// only the flux out of the domain there; its other numbers are finite, and its volume is any that is positive.
+	// A scalar has a value for each cell, at the same node. Along an axis that wraps, the last node repeats the first.
+	//
+	// The grid may be Cartesian, turned, lon/lat or a map.
 	Staggered bool `json:",omitempty"`
 }
 
@@ -81,7 +84,10 @@ func (g Grid) Position(i, j, k int) r3.Vector {
 	switch {
 	case g.Points != nil && g.LonLat:
 		point := g.Points[j*g.Axes[0].N+i]
-		return r3.Vector{X: point.X, Y: point.Y, Z: g.Axes[2].At(k)}
+		if point.Z = g.Axes[2].At(k); g.Heights != nil {
+			point.Z = float64(g.Heights[g.Box().Index(i, j, k)])
+		}
+		return point
 	case g.Points != nil:
 		return g.Points[g.Box().Index(i, j, k)]
 	}
@@ -140,13 +146,18 @@ func (g Grid) Bounds() [3]r1.Interval {
 
 // Longitudes returns the longitudes that a lon/lat grid covers. The interval is full when the nodes go
 // round the globe, with the last one cell short of the first, on it, or past it. Lines then wrap at 360°.
+// On a Staggered grid, one cell short is not round.
 func (g Grid) Longitudes() s1.Interval {
 	axis := g.Axes[0]
 	if !g.LonLat {
 		return s1.EmptyInterval()
 	}
 	span := g.Bounds()[0]
-	if span.Length() >= 360 || g.Points == nil && axis.GoesRound(360) {
+	round := g.Points == nil && axis.GoesRound(360)
+	if g.Staggered {
+		round = round && span.Length() > 360-axis.MinWidth()/100
+	}
+	if round || span.Length() >= 360 {
 		return s1.FullInterval()
 	}
 	west, east := s1.Angle(span.Lo)*s1.Degree, s1.Angle(span.Hi)*s1.Degree
@@ -215,7 +226,8 @@ func (g Grid) Validate() error {
 		return fmt.Errorf("latitudes run from %g to %g, which is past a pole",
 			latitudes.At(0), latitudes.At(latitudes.N-1))
 	}
-	return cmp.Or(g.validateFrame(), g.validateCoordinates(), g.validatePoints())
+	return cmp.Or(g.validateFrame(), g.validateCoordinates(), g.validatePoints(), g.validateHeights(),
+		g.validateStaggered())
 }
 
 func (g Grid) validateFrame() error {

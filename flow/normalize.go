@@ -37,9 +37,14 @@ func (s *speedometer) speed(v r3.Vector) float64 {
 // Prepare makes nodes that a Source delivered ready for tracing: a missing node gets NaN in all three
 // components, and the others get a factor in element 3. With normalize, each vector is divided by
 // the length of its [Grid.Tangent], and the factor is that length; a zero stays zero. Otherwise it is 1.
+// On a Staggered grid nothing is normalized, and element 3 stays the volume. A cell is missing unless that is positive.
 //
 // [Load] calls Prepare. Only code that keeps nodes of its own, outside a Field, needs to.
 func (g Grid) Prepare(nodes []Node, normalize bool) {
+	if g.Staggered {
+		prepareCells(nodes)
+		return
+	}
 	meter := g.speedometer()
 	if !normalize || !meter.whole {
 		meter.prepare(nodes, normalize)

@@ -46,6 +46,9 @@ func (g Grid) worldOfPoints(coords [3]float64) r3.Vector {
 	corners := g.cells().Corners([3]int{i, j})
 	up, _ := curvilinear.NewMap(2, 2, corners[:4]).At([3]float64{alongX, alongY})
 	point := curvilinear.LonLat(up)
+	if g.Heights != nil {
+		coords[2] = g.heightOf(coords)
+	}
 	return r3.Vector{X: corners[0].X + math.Remainder(point.X-corners[0].X, 360), Y: point.Y, Z: coords[2]}
 }
 
@@ -58,7 +61,9 @@ func (g Grid) boundsOfPoints() (bounds [3]r1.Interval) {
 	if !g.LonLat {
 		return bounds
 	}
-	bounds[2] = g.Axes[2].Bounds()
+	if bounds[2] = g.Axes[2].Bounds(); len(g.Heights) == g.Box().Len() {
+		bounds[2] = g.boundsOfHeights()
+	}
 	// Going from node to node, the longitudes of a map that holds a pole do not come back to where they were.
 	nx, turned := g.Axes[0].N, make([]float64, len(g.Points))
 	span, holdsPole := r1.IntervalFromPoint(g.Points[0].X), false
@@ -140,5 +145,12 @@ func (g Grid) pointFinder() func(r3.Vector) ([3]float64, bool) {
 		return curvilinear.NewLocator(g.cells()).Locate
 	}
 	sphere := curvilinear.NewMap(g.Axes[0].N, g.Axes[1].N, g.Points)
-	return sphere.Finder(func(a, i int) float64 { return g.Axes[a].At(i) })
+	find := sphere.Finder(func(a, i int) float64 { return g.Axes[a].At(i) })
+	return func(point r3.Vector) ([3]float64, bool) {
+		coords, inside := find(point)
+		if inside && g.Heights != nil && g.Axes[2].N > 1 {
+			coords[2] = g.levelOf(coords)
+		}
+		return coords, inside
+	}
 }

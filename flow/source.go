@@ -8,6 +8,7 @@ import (
 
 // A Node is the vector at one node of a grid, in elements 0 to 2. It is laid out as the GPU stores it.
 // Element 3 belongs to flowtrace: it is the factor that gives back a vector from before normalizing.
+// On a Staggered grid it has three fluxes and a volume: see [Grid].
 type Node [4]float32
 
 // A Header says what a Source holds.
@@ -88,7 +89,7 @@ type Source interface {
 	// Header describes the field. It does not change.
 	Header() Header
 	// ReadVectors sets elements 0 to 2 of dst, which has one Node for each node of box, x fastest.
-	// A missing value is NaN. Element 3 may be left in any state.
+	// A missing value is NaN. Element 3 may be left in any state, but on a Staggered grid it is the volume.
 	ReadVectors(ctx context.Context, snapshot int, box Box, dst []Node) error
 	// ReadScalar does the same for one of the header's Scalars.
 	ReadScalar(ctx context.Context, name string, snapshot int, box Box, dst []float32) error

@@ -11,6 +11,7 @@ import (
 )
 
 // Crop returns the part of src within box. Its nodes keep their places in the world, and only they are read.
+// One node along an axis of a Staggered grid takes the layer of cells after it, which lies flat in their middle.
 func Crop(src Source, box Box) (Source, error) {
 	header, err := headerOf(src)
 	if err != nil {
@@ -19,35 +20,47 @@ func Crop(src Source, box Box) (Source, error) {
 	if err := header.CheckRead(0, box, box.Len()); err != nil {
 		return nil, err
 	}
-	grid := &header.Grid
+	whole, grid := header.Grid, &header.Grid
 	if grid.Points != nil {
-		grid.Points = grid.cropPoints(box)
+		grid.Points = whole.cropPoints(box)
 	}
-	for a, axis := range grid.Axes {
-		if grid.Axes[a] = axis.slice(box.Min[a], box.Max[a]); grid.Points != nil && !grid.LonLat {
+	var flattened [3]bool
+	for a, axis := range whole.Axes {
+		first := box.Min[a]
+		if grid.Axes[a] = axis.slice(first, box.Max[a]); grid.Points != nil && !grid.LonLat {
 			grid.Axes[a].Origin = 0
 		}
+		if flattened[a] = whole.flattens(box, a); flattened[a] {
+			if first == axis.N-1 {
+				return nil, fmt.Errorf("the nodes %v have no cell: the last along %c is %d", box, "xyz"[a], first-1)
+			}
+			grid.Axes[a].Origin, grid.Axes[a].Coords = lerp(axis.At(first), axis.At(first+1), 0.5), nil
+		}
+	}
+	if grid.Heights != nil {
+		grid.Heights = whole.cropHeights(box)
 	}
 	if grid.Points != nil {
 		if err := grid.Validate(); err != nil {
 			return nil, fmt.Errorf("the nodes %v: %w", box, err)
 		}
 	}
-	return cropped{src, header, box.Min}, nil
+	return cropped{src, header, box.Min, flattened}, nil
 }
 
 type cropped struct {
 	whole  Source
 	header Header
 	corner [3]int
+	// flattened marks the axes of a Staggered grid along which one layer of cells is left.
+	flattened [3]bool
 }
 
 func (c cropped) Header() Header { return c.header }
 
 func (c cropped) inWhole(box Box) Box {
 	for a, shift := range c.corner {
-		box.Min[a] += shift
-		box.Max[a] += shift
+		box = box.moved(a, shift)
 	}
 	return box
 }
@@ -55,6 +68,9 @@ func (c cropped) inWhole(box Box) Box {
 func (c cropped) ReadVectors(ctx context.Context, snapshot int, box Box, dst []Node) error {
 	if err := c.header.CheckRead(snapshot, box, len(dst)); err != nil {
 		return err
+	}
+	if c.flattened != [3]bool{} {
+		return readLayer(ctx, c.whole, snapshot, c.flattened, c.inWhole(box), dst)
 	}
 	return c.whole.ReadVectors(ctx, snapshot, c.inWhole(box), dst)
 }
@@ -67,6 +83,7 @@ func (c cropped) ReadScalar(ctx context.Context, name string, snapshot int, box 
 }
 
 // MaskScalar returns src with those nodes missing at which the named scalar is zero or missing.
+// On a Staggered grid those cells become solid, and their faces are closed.
 func MaskScalar(src Source, name string) (Source, error) {
 	header, err := headerOf(src)
 	if err != nil {
@@ -75,8 +92,13 @@ func MaskScalar(src Source, name string) (Source, error) {
 	if !slices.Contains(header.Scalars, name) {
 		return nil, fmt.Errorf("there is no scalar %q to mask by; the volume has %q", name, header.Scalars)
 	}
+	if header.Grid.Staggered {
+		return maskCellsByScalar(src, name), nil
+	}
 	return scalarMask{src, name}, nil
 }
+
+func masksNode(value float32) bool { return value == 0 || math.IsNaN(float64(value)) }
 
 type scalarMask struct {
 	Source
@@ -92,7 +114,7 @@ func (m scalarMask) ReadVectors(ctx context.Context, snapshot int, box Box, dst 
 		return err
 	}
 	for i, value := range mask {
-		if value == 0 || math.IsNaN(float64(value)) {
+		if masksNode(value) {
 			dst[i] = missingNode
 		}
 	}
@@ -100,9 +122,13 @@ func (m scalarMask) ReadVectors(ctx context.Context, snapshot int, box Box, dst 
 }
 
 // MaskSlow returns src with those nodes missing that are slower than speed. Only their [Grid.Tangent] counts.
+// On a Staggered grid, cells that are slower in their middle become solid, and their faces are closed.
 func MaskSlow(src Source, speed float64) Source {
 	if src == nil {
 		src = &Field{} // whose every read is an error
+	}
+	if src.Header().Grid.Staggered {
+		return maskSlowCells(src, speed)
 	}
 	return speedMask{src, speed}
 }
@@ -143,7 +169,9 @@ func AtTime(src Source, time float64) (Source, error) {
 	if time > header.Times[before] {
 		still.fraction = (time - header.Times[before]) / (header.Times[before+1] - header.Times[before])
 	}
-	still.header.Times = []float64{time}
+	if still.header.Times = []float64{time}; header.Grid.Staggered && still.fraction != 0 {
+		return closeSolids(still), nil
+	}
 	return still, nil
 }
 
@@ -171,8 +199,12 @@ func (s instant) ReadVectors(ctx context.Context, snapshot int, box Box, dst []N
 	if err := s.series.ReadVectors(ctx, s.before+1, box, later); err != nil {
 		return err
 	}
+	elements := 3
+	if s.header.Grid.Staggered {
+		elements = 4
+	}
 	for i := range dst {
-		for c := range 3 {
+		for c := range elements {
 			dst[i][c] = s.blend(dst[i][c], later[i][c])
 		}
 	}

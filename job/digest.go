@@ -59,10 +59,13 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 	}
 	t["-field"] = fmt.Sprintf("%+q", header.Name)
 	t.hash("the grid (-crop, -origin, -spacing, -coords)", func(hash io.Writer) {
-		points := header.Grid.Points
-		header.Grid.Points = nil
+		points, heights := header.Grid.Points, header.Grid.Heights
+		header.Grid.Points, header.Grid.Heights = nil, nil
 		if fmt.Fprint(hash, goSyntax([]any{header.Grid, r.reading.Crop.Min})); points != nil {
 			digestArrays(hash, hostmem.Bytes(points))
+		}
+		if heights != nil {
+			digestArrays(hash, hostmem.Bytes(heights))
 		}
 	})
 	t.add("the times (-dt, -time-unit)", header.Times, info.TimeUnit)
@@ -99,7 +102,7 @@ func (t traits) add(name string, values ...any) {
 // or follow from the files.
 func goSyntax(value any) string {
 	later := strings.NewReplacer(", Coordinates:0x0, Points:[]r3.Vector(nil)", "", ", Periodic:false", "",
-		", Down:false", "", ", Down:true", "")
+		", Down:false", "", ", Down:true", "", ", Heights:[]float32(nil)", "", ", Staggered:false", "")
 	return later.Replace(fmt.Sprintf("%#v", value))
 }
 

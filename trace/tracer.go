@@ -68,10 +68,13 @@ func New(src flow.Source, config Config) (*Tracer, error) {
 
 // NormalizeNodes scales every stored vector to length 1, for all later calls. It waits for calls in progress.
 // A [flow.Field] that is the source stays as it is, so the tracer takes a copy;
-// [flow.Field.Normalize] before New spares that.
+// [flow.Field.Normalize] before New spares that. The fluxes of a Staggered grid cannot be normalized.
 func (t *Tracer) NormalizeNodes() error {
 	if !t.made() {
 		return errNotMade
+	}
+	if t.header.Grid.Staggered {
+		return errUnitFaces
 	}
 	t.lockIdle()
 	defer t.mutex.Unlock()

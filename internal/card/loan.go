@@ -33,7 +33,7 @@ func (l *Loan) In(ctx context.Context) context.Context {
 // FieldOf returns the field of a volume that was opened in this context, or nil if its vectors are not on a GPU.
 func FieldOf(ctx context.Context, volume flow.Source) *Field {
 	l, ok := ctx.Value(loanKey{}).(*Loan)
-	if !ok || l.loan.Snapshots == nil {
+	if !ok || l.loan.Snapshots == nil || volume.Header().Grid.Staggered { // only the host makes fluxes
 		return nil
 	}
 	return &Field{Source: volume, GPU: l.gpu, Snapshots: l.loan.Snapshots}

@@ -1,6 +1,8 @@
 package curvilinear
 
 import (
+	"sort"
+
 	"github.com/golang/geo/r2"
 	"github.com/golang/geo/r3"
 
@@ -104,4 +106,17 @@ func Headings(lonLat r3.Vector, tangents [2]r3.Vector) (first, second r2.Point) 
 		second = second.Mul(-1)
 	}
 	return first, second
+}
+
+// Level returns the cell of a column in which a height lies, and how far across it. The column has n levels, at
+// least two, which rise or else fall. Past the first level and the last, their cells go on.
+func Level(height float64, column func(k int) float64, n int, rising bool) (k int, fraction float64) {
+	k = sort.Search(n-2, func(k int) bool { return column(k+1) != height && column(k+1) > height == rising })
+	for k > 0 && column(k) == column(k+1) { // a cell with no thickness holds nothing
+		k--
+	}
+	if from := column(k); height != from {
+		fraction = (height - from) / (column(k+1) - from)
+	}
+	return k, fraction
 }
