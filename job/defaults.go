@@ -22,7 +22,7 @@ func normalization(o trace.Options, info reader.Info) flow.Normalization {
 	switch {
 	case o.Normalization != flow.NormalizeAuto:
 		return o.Normalization
-	case needsTrueVelocity(o):
+	case needsTrueVelocity(o) || info.Grid.Staggered || o.Interpolate == trace.InterpolateFaces:
 		return flow.NormalizeOff
 	case info.Raw && !info.Grid.LonLat && info.Grid.Coordinates == flow.Cartesian &&
 		!slices.Contains(o.Attributes, "time"):

@@ -43,8 +43,13 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 	}
 	options.Time, options.StopAt, options.Solids, options.Section = nil, nil, nil, nil
 	options.Shard, options.Check, options.Progress = trace.Shard{}, 0, nil
+	faces := options.Interpolate == trace.InterpolateFaces || header.Grid.Staggered
+	options.Interpolate = trace.InterpolateAuto
 	t.addFields(options)
 	t.addFields(essential(r.reading, info))
+	if delete(t, "-interpolate"); faces {
+		t["-interpolate"] = "faces"
+	}
 	for name, unset := range map[string]bool{"-frame": r.reading.Frame == "", "-crossings": options.Crossings == 0} {
 		if unset {
 			delete(t, name) // so that the digests of earlier releases last

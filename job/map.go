@@ -44,7 +44,7 @@ func (r *runner) mapLines(ctx context.Context) error {
 		note.Solids = append(note.Solids, solid.Name)
 	}
 	// Raw volumes have no default of their own here.
-	return r.traceLines(ctx, options, normalization(options, reader.Info{}), shardNote{Map: note})
+	return r.traceLines(ctx, options, normalization(options, reader.Info{Grid: header.Grid}), shardNote{Map: note})
 }
 
 // parseMap takes the values, and makes -grid a source of seeds.

@@ -110,7 +110,7 @@ type Spec struct {
 	// For ftle: Forward (the default) shows ridges that repel; backward, those that attract.
 	Direction string `json:"direction,omitzero" value:"forward|backward|both" ftle:"forward|backward" in:"trace ftle"`
 	// What is scaled to length 1: every stored vector, the interpolated one, or nothing. Default: nodes for raw
-	// Cartesian volumes, samples for others, and off with -max-time or -pathlines.
+	// Cartesian volumes, samples for others, and off with -max-time, -pathlines or -interpolate faces.
 	//
 	// For probe: Changes nothing here: the values are always the file's own.
 	//
@@ -119,6 +119,10 @@ type Spec struct {
 	// For map: What is scaled to length 1. Default: samples, which q, qperp, twist and integrals need, and off with
 	// -max-time or -pathlines.
 	Normalize string `json:"normalize,omitzero" value:"nodes|samples|off" ftle:"off" in:"trace probe ftle map"`
+	// The field between its values: trilinear, or each component linear between the two faces of a cell, with no flow
+	// into missing cells. Nodes then count as cells round them. Default: faces for ocean models and staggered arrays,
+	// and linear for others.
+	Interpolate string `json:"interpolate,omitzero" value:"linear|faces" in:"trace probe ftle map" open:"ok"`
 	// Fixed steps (the default), or steps that adapt to -tol.
 	Method string `json:"method,omitzero" value:"rk4|rk45"`
 	// The error that rk45 allows in a step, in cells. Default: 1e-5.

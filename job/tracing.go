@@ -35,6 +35,9 @@ func (t *tracing) parse(s *Spec) (err error) {
 		Direction: map[string]flow.Direction{"backward": flow.Backward, "both": flow.Both}[s.Direction],
 		Method:    map[string]trace.Method{"rk45": trace.RK45}[s.Method],
 		Check:     map[string]trace.Check{"all": trace.CheckAll, "off": trace.CheckOff}[s.Check],
+		Interpolate: map[string]trace.Interpolation{
+			"linear": trace.InterpolateLinear, "faces": trace.InterpolateFaces,
+		}[s.Interpolate],
 		Normalization: map[string]flow.Normalization{
 			"nodes": flow.NormalizeNodes, "samples": flow.NormalizeSamples, "off": flow.NormalizeOff,
 		}[s.Normalize],
@@ -58,8 +61,7 @@ func (t *tracing) check() error {
 	}
 	o := t.options
 	needsOff := needsTrueVelocity(o)
-	timedStep := t.step.Time+t.minStep.Time+t.maxStep.Time != ""
-	measuredStep := t.step.Length+t.minStep.Length+t.maxStep.Length != ""
+	timedStep, measuredStep := t.stepUnits()
 	comparable := o.MaxStep.Size > 0 && o.MinStep.Cells == o.MaxStep.Cells && !timedStep && !measuredStep
 	switch {
 	case needsOff && o.Normalization != flow.NormalizeAuto && o.Normalization != flow.NormalizeOff:
@@ -73,14 +75,31 @@ func (t *tracing) check() error {
 		return usage.Errorf("-section keeps only crossings and ends, so it cannot go with -every")
 	case comparable && o.MinStep.Size > o.MaxStep.Size:
 		return usage.Errorf("-min-step is above -max-step")
-	case timedStep && !needsOff && o.Normalization != flow.NormalizeOff:
+	case needsOff || o.Normalization != flow.NormalizeAuto: // or else the volume has a say
+		return cmp.Or(t.checkStepUnits(normalization(o, reader.Info{})), o.Validate())
+	}
+	return o.Validate()
+}
+
+func (t *tracing) stepUnits() (timed, measured bool) {
+	return t.step.Time+t.minStep.Time+t.maxStep.Time != "", t.step.Length+t.minStep.Length+t.maxStep.Length != ""
+}
+
+// checkStepUnits refuses a step whose unit is not that of t.
+func (t *tracing) checkStepUnits(mode flow.Normalization) error {
+	switch timed, measured := t.stepUnits(); {
+	case timed && mode != flow.NormalizeOff:
 		return usage.Errorf("a step is a time only with -normalize off, -max-time or -pathlines; " +
 			"give a length, or a share of a cell")
-	case measuredStep && (needsOff || o.Normalization == flow.NormalizeOff):
+	case measured && mode == flow.NormalizeOff:
+		if t.options.Normalization == flow.NormalizeAuto && !needsTrueVelocity(t.options) {
+			return usage.Errorf("between the faces of cells, lines follow the true velocity, so a step is no length; " +
+				"give a time, a share of a cell, or -normalize samples")
+		}
 		return usage.Errorf("with -normalize off, -max-time or -pathlines a step is no length; " +
 			"give a time, or a share of a cell")
 	}
-	return o.Validate()
+	return nil
 }
 
 // convertUnits fills in the options that may have a unit. Without a volume they serve only to be validated.

@@ -30,7 +30,7 @@ func (s Spec) ReaderOptions() (_ reader.Options, err error) {
 	options := reader.Options{
 		Field: s.Field, Mask: s.Mask, Coords: s.Coords, Axes: s.Axes, DT: s.DT, TimeUnit: s.TimeUnit,
 		DType: s.DType, Endian: s.Endian, Layout: s.Layout, Select: strings.Join(s.Select, ","), Columns: s.Columns,
-		Frame:   s.Frame,
+		Frame: s.Frame, Interpolate: s.Interpolate,
 		Crop:    parsed(&err, "crop", s.Crop, grammar.Crop),
 		Origin:  vector("origin", s.Origin, grammar.Point),
 		Spacing: vector("spacing", s.Spacing, grammar.Spacing),
@@ -91,6 +91,9 @@ func (r *runner) openToTrace(ctx context.Context, kind output.Kind) error {
 	}
 	if refusal := r.volume.Info().Refusal; refusal != nil {
 		return refusal
+	}
+	if err := r.tracing.checkStepUnits(normalization(r.tracing.options, r.volume.Info())); err != nil {
+		return err
 	}
 	mode := r.tracing.options.Normalization
 	if r.spec.Command == "trace" {

@@ -109,7 +109,7 @@ func (c *call) chooseBackend(ctx context.Context) *gpuStartup {
 		return nil
 	case t.config.Backend == CUDA:
 		return t.openGPU(ctx)
-	case t.onCard() != nil:
+	case t.onCard(c.reading.source) != nil:
 		c.summary.Choice = "the field is there already"
 		return t.openGPU(ctx)
 	case !cuda.Built && tuning.From(ctx).Open == nil:

@@ -27,6 +27,7 @@ type call struct {
 	probing bool
 
 	// These follow from the header.
+	reading    *reading
 	plan       *plan.Plan
 	seeds      *seed.Set
 	attributes *attribute.Set
@@ -107,9 +108,12 @@ func (c *call) makePlan(ctx context.Context, seeds Seeds, normalized bool) (err 
 	if header.Refusal != nil && !c.probing {
 		return header.Refusal
 	}
+	if c.reading, err = c.tracer.reading(o, normalized); err != nil {
+		return err
+	}
 	planned := o.forPlan()
-	planned.Probing, planned.Normalized = c.probing, normalized
-	if c.plan, err = plan.New(header, c.tracer.system(), planned); err != nil {
+	planned.Probing, planned.Normalized, planned.Given = c.probing, normalized, c.tracer.given().system
+	if c.plan, err = plan.New(c.reading.source.Header(), c.reading.system, planned); err != nil {
 		return err
 	}
 	c.plan.Job.Features |= baselines[choice.Kernel]
@@ -149,7 +153,7 @@ func (c *call) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := c.plan.InspectSeams(ctx, field.Store); err != nil {
+	if err := c.plan.InspectSeams(ctx, c.nodesOf(field.Store)); err != nil {
 		return err
 	}
 	if err := c.plan.ChooseStep(ctx, field); err != nil {
@@ -181,8 +185,8 @@ func (c *call) prepare(ctx context.Context) (err error) {
 func (c *call) loadField(ctx context.Context) (field plan.Field, err error) {
 	t := c.tracer
 	store := &volume.Store{
-		Source: t.source, Card: t.onCard(), Normalize: c.plan.Options.Normalized, InSlabs: t.config.Memory > 0,
-		Threads: t.config.Threads, Meters: &c.meters,
+		Source: c.reading.source, Card: t.onCard(c.reading.source), Normalize: c.plan.Options.Normalized,
+		InSlabs: t.config.Memory > 0, Threads: t.config.Threads, Meters: &c.meters,
 	}
 	c.needs = volume.Needs{
 		Store: store, Scalars: c.attributes.Scalars, Integrands: c.attributes.Integrands,
@@ -195,7 +199,7 @@ func (c *call) loadField(ctx context.Context) (field plan.Field, err error) {
 		onHost = c.needs.OnHost(t.header.Time(0)) // they need only whole snapshots, whenever they start
 		t.release(nil)
 	} else {
-		c.resident = t.hold(c.plan.Start)
+		c.resident = t.hold(c.reading, c.plan.Start)
 		loaded, _ = c.resident.Bytes()
 	}
 	if err := c.budget.FitHost(loaded, store.Field() != nil || !onHost); err != nil {

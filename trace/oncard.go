@@ -14,9 +14,9 @@ import (
 
 // This file serves callers whose fields come from a GPU's memory, or whose results are to stay there.
 
-// onCard returns the source, if its vectors are on the GPU that the tracer may use.
-func (t *Tracer) onCard() *card.Field {
-	if field, ok := t.source.(*card.Field); ok && t.config.Backend != CPU && field.GPU.Number == t.config.Device {
+// onCard returns a source, if its vectors are on the GPU that the tracer may use.
+func (t *Tracer) onCard(src flow.Source) *card.Field {
+	if field, ok := src.(*card.Field); ok && t.config.Backend != CPU && field.GPU.Number == t.config.Device {
 		return field
 	}
 	return nil

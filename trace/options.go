@@ -76,6 +76,9 @@ type Options struct {
 	// NormalizeNodes needs normalized nodes, and the other two need true ones.
 	Normalization flow.Normalization
 
+	// Interpolate says what the field is between the source's values. With faces, NormalizeAuto means NormalizeOff.
+	Interpolate Interpolation
+
 	// Method is the way to integrate.
 	Method Method
 	// Step is the step of RK4, and the first step of RK45. The default is a quarter of a cell.
@@ -159,6 +162,10 @@ func (o Options) Validate() error {
 	case o.Direction > flow.Both || o.Normalization > flow.NormalizeOff || o.Method > RK45 || o.Check > CheckOff ||
 		slices.Max(o.Periodic[:]) > PeriodicDup:
 		return badoption.Errorf("the direction, normalization, method, check or period is not one of the named values")
+	case o.Interpolate > InterpolateFaces:
+		return badoption.Errorf("the interpolation is not one of the named values")
+	case o.Interpolate == InterpolateFaces && o.Normalization == flow.NormalizeNodes:
+		return errUnitFaces
 	case o.Steps < NoSteps || o.Steps > MaxSteps:
 		return badoption.Errorf("the step limit is %d; it must lie between 0 and %d", o.Steps, MaxSteps)
 	case o.Every < 0 || o.Every > MaxSteps:

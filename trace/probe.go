@@ -23,7 +23,7 @@ type Sample struct {
 }
 
 // Probe samples the field at the seeds, and calls each with batches as Trace does.
-// Of the options, only Time, Periodic, Solids, RNG, Shard and Check apply.
+// Of the options, only Time, Interpolate, Periodic, Solids, RNG, Shard and Check apply.
 func (t *Tracer) Probe(
 	ctx context.Context, seeds Seeds, options Options, each func([]Sample) error,
 ) (*Summary, error) {
@@ -31,7 +31,7 @@ func (t *Tracer) Probe(
 		return nil, badoption.Errorf("a probe needs a function to take its samples")
 	}
 	c := &call{tracer: t, probing: true, options: Options{
-		Time: options.Time, Periodic: options.Periodic, Solids: options.Solids,
+		Time: options.Time, Interpolate: options.Interpolate, Periodic: options.Periodic, Solids: options.Solids,
 		RNG: options.RNG, Shard: options.Shard, Check: options.Check, Last: true,
 	}}
 	var samples []Sample

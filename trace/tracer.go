@@ -21,8 +21,8 @@ type Tracer struct {
 	source flow.Source
 	header flow.Header
 	config Config
-	// system has the tables of a curved grid, which are made once.
-	system func() *step.System
+	// given is the source as it is. It has the tables of a curved grid, which are made once.
+	given func() *reading
 	// checked says that a call has had a sample checked.
 	checked atomic.Bool
 
@@ -32,6 +32,7 @@ type Tracer struct {
 	calls      int
 	closed     bool
 	normalized bool
+	asCells    readings
 	// residents are the steady fields that are held whole: those in use, and the one that was used last.
 	residents []*resident
 	gpu       *gpuStartup
@@ -39,6 +40,7 @@ type Tracer struct {
 
 type resident struct {
 	volume.Layer
+	of    *reading
 	users int
 }
 
@@ -52,11 +54,12 @@ func New(src flow.Source, config Config) (*Tracer, error) {
 	if err := config.validate(); err != nil {
 		return nil, err
 	}
-	t := &Tracer{source: src, header: src.Header(), config: config}
+	t := &Tracer{source: src, header: src.Header(), config: config, asCells: readings{}}
 	if err := t.header.Validate(); err != nil {
 		return nil, err
 	}
-	t.idle.L, t.system = &t.mutex, sync.OnceValue(func() *step.System { return step.SystemOf(t.header.Grid) })
+	t.idle.L = &t.mutex
+	t.given = sync.OnceValue(func() *reading { return &reading{source: src, system: step.SystemOf(t.header.Grid)} })
 	if field, ok := src.(*flow.Field); ok {
 		t.normalized = field.Normalized()
 	}
@@ -83,6 +86,9 @@ func (t *Tracer) NormalizeNodes() error {
 	}
 	if !t.normalized {
 		for _, held := range t.residents {
+			if held.of.view != nil { // no later call can use it
+				held.Close()
+			}
 			held.Normalize(func(nodes []flow.Node) {
 				parallel.Each(t.config.Threads, len(nodes), 1<<16, func(from, to int) {
 					t.header.Grid.Prepare(nodes[from:to], true)
@@ -125,7 +131,7 @@ func (t *Tracer) Close() error {
 	}
 	t.lockIdle()
 	defer t.mutex.Unlock()
-	t.closed, t.system = true, nil
+	t.closed, t.given, t.asCells = true, nil, nil
 	t.dropIdleResidents()
 	if t.gpu != nil {
 		t.gpu.close()
@@ -168,13 +174,13 @@ func (t *Tracer) leave(held *resident) {
 	}
 }
 
-// hold returns the steady field at a time, loaded or not, and frees those of other times that nobody uses.
-func (t *Tracer) hold(time float64) *resident {
+// hold returns a steady field at a time, loaded or not, and frees the others that nobody uses.
+func (t *Tracer) hold(of *reading, time float64) *resident {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	i := slices.IndexFunc(t.residents, func(held *resident) bool { return held.Time == time })
+	i := slices.IndexFunc(t.residents, func(held *resident) bool { return held.of == of && held.Time == time })
 	if i < 0 {
-		i, t.residents = len(t.residents), append(t.residents, &resident{Layer: volume.Layer{Time: time}})
+		i, t.residents = len(t.residents), append(t.residents, &resident{Layer: volume.Layer{Time: time}, of: of})
 	}
 	held := t.residents[i]
 	held.users++

@@ -24,7 +24,7 @@ func TestBadUsageIsFoundFirst(t *testing.T) {
 		"v -step 1km -max-time 1":                "a step is no length",
 		"v -max-length 1h":                       "a length such as 1km",
 		"v -seeds sphere:0,0,0:1h:5":             "a length such as 1km",
-		"v -step 1h":                             "a step is a time only with",
+		"v -step 1h -normalize samples":          "a step is a time only with",
 		"v -step":                                "-step needs a value",
 		"v -o=":                                  "-o needs a value",
 		"v -last=maybe":                          "-last",

@@ -15,7 +15,7 @@ func cartesianSystem(grid flow.Grid) *System {
 		s.Axes[a] = SystemAxis{
 			Direction: along, Inverse: along, Gradient: along,
 			Length: cmp.Or(axis.Unit, 1), Spans: axis.N > 1 && !axis.NoLength, Extent: axis.Bounds(),
-			SetsStep: !axis.NoLength, MeasuredBy: a,
+			SetsStep: !axis.NoLength, MeasuredBy: a, Staggered: grid.Staggered,
 		}
 	}
 	return s

@@ -34,6 +34,7 @@ func chartSystem(grid flow.Grid) *System {
 	s.Volumes = sync.OnceValue(sphere.Volumes)
 
 	chart, hand := s.chart(sphere, coordinate)
+	s.Scales = func(i, j int) Vector { return chart.Nodes[j*sphere.Dims[0]+i].Scales }
 	s.place = func(job *Job) {
 		job.Geometry.Chart, job.Geometry.Hand, job.Geometry.Radius = chart, hand, s.radius
 		job.Geometry.Mesh.Scale = Point{1 / s.Finest, 1 / s.Finest, 1 / math.Abs(job.Axes[2].Unit)}

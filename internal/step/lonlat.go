@@ -25,7 +25,7 @@ func lonLatSystem(grid flow.Grid) *System {
 	latitude.Extent = latitude.Extent.Intersection(r1.Interval{Lo: -90, Hi: 90})
 	longitude.Turn, longitude.Circle = 360, grid.Longitudes().IsFull()
 	longitude.Extent.Hi = min(longitude.Extent.Hi, longitude.Extent.Lo+longitude.Turn)
-	if longitude.Circle && longitude.Spans {
+	if longitude.Circle && longitude.Spans && !grid.Staggered { // whose fluxes go round a pole
 		if latitude.reachPoles(grid.Axes[1], -90, 90, true); latitude.poles != nil {
 			s.features |= PolarCaps
 		}

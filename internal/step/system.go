@@ -33,6 +33,8 @@ type System struct {
 	Locate func(point r3.Vector) ([3]float64, bool)
 	// Volumes, for a grid with Points, returns what spreads points through its cells.
 	Volumes func() *curvilinear.Volumes
+	// Scales, for a map, returns the [ChartNode.Scales] of a node.
+	Scales func(i, j int) Vector
 	// Axes describes each coordinate.
 	Axes [3]SystemAxis
 }
@@ -57,6 +59,8 @@ type SystemAxis struct {
 	// Seam says that the last Points along the axis are the first again, and Joins that one more cell would lead there.
 	// Such an axis wraps if it is asked to, or JoinsUnasked.
 	Seam, Joins, JoinsUnasked bool
+	// Staggered says that the nodes are faces, so that no cell lies past the last, even where the axis wraps.
+	Staggered bool
 	// Halo counts the nodes that follow a Seam, and repeat those after the first.
 	Halo int
 	// poles are the coordinates at which other axes meet, and which lines pass through.
@@ -117,7 +121,7 @@ func (s *System) findSeams(cells curvilinear.Grid, gap float64) curvilinear.Grid
 		axis := &s.Axes[a]
 		if periods[a] = cells.Period(a); periods[a] > 0 {
 			axis.Seam, axis.Halo = true, n-1-periods[a]
-		} else if axis.Joins = cells.NearlyMeets(a, gap); axis.Joins {
+		} else if axis.Joins = !axis.Staggered && cells.NearlyMeets(a, gap); axis.Joins {
 			periods[a] = n
 		}
 	}

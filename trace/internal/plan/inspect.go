@@ -39,7 +39,7 @@ type surveyKey step.Vector
 // Inspect looks at some cells, once, for the kinds of field in which normalized lines mislead.
 // whole is the layer in view, if that holds all of the field.
 func (p *Plan) Inspect(ctx context.Context, view *volume.HostView, whole *volume.Layer) error {
-	if p.inspected || p.Options.Probing || p.Schema.Normalization == flow.NormalizeOff {
+	if p.inspected || p.Options.Probing || p.Header.Grid.Staggered || p.Schema.Normalization == flow.NormalizeOff {
 		return nil
 	}
 	lastCell := step.Vector{p.Job.Axes[0].Last, p.Job.Axes[1].Last, p.Job.Axes[2].Last}

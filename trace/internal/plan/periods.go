@@ -33,11 +33,24 @@ func Periods(system *step.System, periodic [3]Period) (periods [3]float64) {
 	return periods
 }
 
+// PeriodNodes returns those of one period of each axis that wraps, with the first of the next.
+func PeriodNodes(system *step.System, periodic [3]Period) (periods [3]flow.Axis, err error) {
+	for a, length := range Periods(system, periodic) {
+		if length > 0 {
+			periods[a], _ = onePeriod(system.Grid.Axes[a], periodic[a], &system.Axes[a])
+		}
+	}
+	return periods, checkPeriods(system, periodic)
+}
+
 // onePeriod returns the nodes of one period with the first of the next, and its length.
 // An axis that does not wrap stays as it is, and the length is 0. One that goes round wraps there, whatever was asked.
 func onePeriod(axis flow.Axis, period Period, system *step.SystemAxis) (_ flow.Axis, length float64) {
 	if axis.Periodic && period == NotPeriodic {
 		period = Periodic
+	}
+	if system.Staggered && period == Periodic {
+		period = PeriodicDup
 	}
 	span, closing := math.Abs(nodeSpan(axis)), closingCell(axis)
 	// The cell that closes a stretched circle may be its widest.
@@ -110,10 +123,12 @@ func (p *Plan) warnOfSectors() {
 }
 
 // InspectSeams warns where the field's ends show that an axis wraps otherwise than was asked, by a cell in each period.
+// The store reads the Given grid.
 func (p *Plan) InspectSeams(ctx context.Context, store *volume.Store) error {
-	for a, axis := range p.Header.Grid.Axes {
+	for a, axis := range p.Given.Grid.Axes {
 		asked, period := p.Options.Periodic[a], p.Schema.Periods[a]
-		if asked == NotPeriodic || axis.N < 3 || p.hasPoints(a) || period == p.System.Axes[a].Turn {
+		if asked == NotPeriodic || axis.N < 3 || p.hasPoints(a) || period == p.System.Axes[a].Turn ||
+			p.Given.Grid.Staggered {
 			continue
 		}
 		repeats, differs, err := p.compareEnds(ctx, store, a)
@@ -135,7 +150,7 @@ func (p *Plan) InspectSeams(ctx context.Context, store *volume.Store) error {
 // are far more like them than neighbours are, and differ if they are hardly so. A uniform flow shows neither.
 func (p *Plan) compareEnds(ctx context.Context, store *volume.Store, a int) (repeats, differs bool, err error) {
 	const mostRows, mostNodes = 8, 1 << 18
-	box := p.Header.Grid.Box()
+	box := p.Given.Grid.Box()
 	last, rows := box.Max[a]-1, min(int(math.Sqrt(float64(mostNodes/box.Max[a]))), mostRows)
 	if rows == 0 {
 		return false, false, nil

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -35,6 +36,8 @@ type Options struct {
 
 	// Probing says that lines only sample the field at their seeds, and Normalized that the nodes have length 1.
 	Probing, Normalized bool
+	// Given is the system of the caller's grid, where the plan is for a view of it. It may be nil.
+	Given *step.System
 }
 
 // A Plan is how the lines of one call are traced.
@@ -43,6 +46,8 @@ type Plan struct {
 	Options Options
 	System  *step.System
 	Job     *step.Job
+	// Given is the system of the caller's grid, which results and seeds go by. Only under a view is it another.
+	Given *step.System
 	// Schema is complete but for what seeds and attributes add.
 	Schema *flow.Schema
 	// Start is the time at which lines start. The job's times count from it.
@@ -63,9 +68,9 @@ type Plan struct {
 
 // New plans a call on a source with this header, whose grid has this system.
 func New(header flow.Header, system *step.System, options Options) (*Plan, error) {
-	p := &Plan{Header: header, Options: options, System: system, Job: &step.Job{}}
-	p.Schema = &flow.Schema{Grid: header.Grid}
-	if err := p.checkPeriods(); err != nil {
+	p := &Plan{Header: header, Options: options, System: system, Given: cmp.Or(options.Given, system), Job: &step.Job{}}
+	p.Schema = &flow.Schema{Grid: p.Given.Grid}
+	if err := checkPeriods(system, options.Periodic); err != nil {
 		return nil, err
 	}
 	p.planAxes()

@@ -13,16 +13,18 @@ import (
 // This file has what is particular to grids whose cells differ from place to place.
 
 // checkPeriods refuses to wrap an axis whose ends cannot be joined.
-func (p *Plan) checkPeriods() error {
-	grid := p.Header.Grid
-	for a, axis := range p.System.Axes {
-		asked := p.Options.Periodic[a]
+func checkPeriods(system *step.System, periodic [3]Period) error {
+	grid := system.Grid
+	for a, axis := range system.Axes {
+		asked := periodic[a]
 		if asked == NotPeriodic && grid.Axes[a].Periodic {
 			asked = Periodic
 		}
 		switch name := "xyz"[a]; {
 		case asked == NotPeriodic || grid.Axes[a].N == 1:
-		case p.hasPoints(a) && !axis.Seam && (!axis.Joins || asked != Periodic):
+		case a == 2 && grid.Heights != nil:
+			return badoption.Errorf("z cannot be periodic, since its levels follow the terrain")
+		case step.HasPoints(grid, a) && !axis.Seam && (!axis.Joins || asked != Periodic):
 			return badoption.Errorf("%c cannot be periodic: on a curvilinear grid, only an axis whose last points "+
 				"lie on the first, or one cell short of them, can wrap", name)
 		case grid.Coordinates != flow.Cartesian && axis.Turn == 0 && (a == 0 || axis.Angular):

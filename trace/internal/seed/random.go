@@ -24,7 +24,7 @@ func (r Random) fit(at site) (recipe, error) {
 		return made, cmp.Or(at.checkCount(), err)
 	}
 	corner, edges, err := r.box.span(at)
-	system := at.plan.System
+	system := at.plan.Given
 	for a, axis := range system.Axes {
 		// The cell across an angle's seam counts, and a halo does not.
 		period, isPhi := at.plan.Schema.Periods[a], system.Polar() && axis.Turn > 0
@@ -42,7 +42,7 @@ func (r Random) fit(at site) (recipe, error) {
 
 // inCells is Random for a grid with Points, whose domain is no box.
 func inCells(at site) (recipe, error) {
-	grid, volumes := at.plan.Header.Grid, at.plan.System.Volumes()
+	grid, volumes := at.plan.Given.Grid, at.plan.Given.Volumes()
 	if volumes.Empty() {
 		return recipe{}, errors.New("every cell of the grid is folded or collapsed; are its points in the right order?")
 	}
@@ -52,7 +52,7 @@ func inCells(at site) (recipe, error) {
 	if !grid.LonLat {
 		return each(point), nil
 	}
-	middle, levels := float64(at.plan.System.Bounds[0].Center()), grid.Axes[2].Bounds()
+	middle, levels := float64(at.plan.Given.Bounds[0].Center()), grid.Axes[2].Bounds()
 	if grid.Axes[2].N == 1 {
 		levels.Lo, levels.Hi = grid.Axes[2].At(0), grid.Axes[2].At(0)
 	}

@@ -39,7 +39,7 @@ func (b *Box) span(at site) (corner r3.Vector, edges [3]r3.Vector, err error) {
 		return b[0], edges, checkFinite(b[0], b[1], diagonal)
 	}
 	var low, high [3]float64
-	grid, system := at.plan.System.Envelope(), at.plan.System
+	grid, system := at.plan.Given.Envelope(), at.plan.Given
 	for a, axis := range grid.Axes {
 		switch extent := system.Axes[a].Extent; {
 		case axis.N == 1:
