@@ -70,10 +70,10 @@ func (c catalog) warnOfVertical(chosen choice, info *Info) {
 var oceanPressure = regexp.MustCompile(`(?i)sea_water|^d(eci)?bars?$`)
 
 // putOnSurface gives seeds with only a longitude and a latitude the level nearest the surface.
-// Model levels count from either end, and stay for the user to choose.
+// Model levels count from either end, and stay for the user to choose. Among Heights, the tracer finds the surface.
 func (v *Volume) putOnSurface(seeds *flow.SeedList) {
 	grid, z := v.info.Grid, v.vertical
-	if dims := grid.Dims(); !grid.LonLat || slices.Contains(dims[:], 1) || countsLevels(z) {
+	if dims := grid.Dims(); !grid.LonLat || slices.Contains(dims[:], 1) || countsLevels(z) || grid.Heights != nil {
 		return
 	}
 	inAir := units.Parse(z.Unit).Dimension == units.Pressure &&

@@ -60,13 +60,28 @@ func (c *chartCell) blend(t *Trilinear) Vector {
 // leastScale keeps a map's own poles finite.
 const leastScale = 0x1p-16
 
-// alongChart returns the rates of x and y for a vector, as lengths where their scale factors are 1.
+// alongChart returns the rates of the coordinates for a vector, as lengths where their scale factors are 1.
 func (job *Job) alongChart(v, cell, offset Vector) Vector {
 	c := job.chartCellNear(cell, offset)
 	all := job.scales(&c)
 	scales := c.blend(&all)
 	alongX := fma32(v[1], -scales[1], v[0])
+	if job.Uses(Terrain) {
+		v[2] /= job.stretch(&c, cell)
+	}
 	return Vector{alongX / greater(scales[0], leastScale), v[1] / greater(scales[2], leastScale), v[2]}
+}
+
+// fromChart is the inverse of alongChart.
+func (job *Job) fromChart(v, cell, offset Vector) Vector {
+	c := job.chartCellNear(cell, offset)
+	all := job.scales(&c)
+	scales := c.blend(&all)
+	across := float32(v[1] * greater(scales[2], leastScale))
+	if job.Uses(Terrain) {
+		v[2] = float32(v[2] * job.stretch(&c, cell))
+	}
+	return Vector{fma32(across, scales[1], float32(v[0]*greater(scales[0], leastScale))), across, v[2]}
 }
 
 // up returns about the direction of a place from the sphere's centre.
@@ -83,7 +98,11 @@ func (job *Job) lonLatOf(state *State) Point {
 	up := job.up(&c)
 	fromAxis := sqrt64(float64(up[0]*up[0]) + float64(up[1]*up[1]))
 	longitude := nearestAngle(degrees64(up[1], up[0]), job.Geometry.Chart.Middle, 360)
-	return Point{longitude, degrees64(up[2], fromAxis), job.coordinate(state, 2)}
+	z := job.coordinate(state, 2)
+	if job.Uses(Terrain) {
+		z = job.heightOf(&c, &state.At)
+	}
+	return Point{longitude, degrees64(up[2], fromAxis), z}
 }
 
 // eastAndNorth turns a vector of a map, whose second component lies to the left of its first.

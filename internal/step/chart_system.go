@@ -42,6 +42,9 @@ func chartSystem(grid flow.Grid) *System {
 			job.Geometry.Mesh.Scale[2] = 1 / s.Finest
 		}
 	}
+	if grid.Heights != nil {
+		s.followTerrain(sphere.Dims, coordinate)
+	}
 	return s
 }
 

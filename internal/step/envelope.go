@@ -23,6 +23,10 @@ func (s *System) Envelope() flow.Grid {
 	if grid.LonLat {
 		n := max(dims[0], dims[1])
 		grid.Points, grid.Axes[0], grid.Axes[1] = nil, axisOver(bounds[0], n, 0), axisOver(bounds[1], n, 0)
+		if z := &grid.Axes[2]; grid.Heights != nil && z.N > 1 && bounds[2].Length() > 0 {
+			z.Origin, z.Spacing, z.Coords, z.Margin = bounds[2].Lo, bounds[2].Length()/float64(z.N-1), nil, [2]float64{}
+		}
+		grid.Heights = nil
 		return grid
 	}
 	var envelope flow.Grid

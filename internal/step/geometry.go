@@ -54,6 +54,7 @@ type Geometry struct {
 	Arms   Arms
 	Places Places
 	Chart  Chart
+	Levels Levels
 	Mesh   MeshSpace
 }
 
@@ -75,6 +76,9 @@ func (f *Frame) curl(job *Job, state *State, velocity Vector, gradient *Matrix) 
 // Reported returns a vector of the field at a position with the components that results have.
 func (job *Job) Reported(at *Position, v Vector) Vector {
 	if job.Uses(Mapped) {
+		if job.Uses(Terrain) {
+			v[2] += job.climb(at, v)
+		}
 		return job.eastAndNorth(at, job.rightHanded(v).widened()).narrowed()
 	}
 	return v
@@ -113,7 +117,7 @@ func (job *Job) inSpace(state State) Point {
 	point := Point{job.unwrapped(&state, 0), job.unwrapped(&state, 1), job.unwrapped(&state, 2)}
 	if job.Uses(Curvilinear | Mapped) {
 		level := point[2]
-		if point = job.World(&state); job.Uses(Mapped) {
+		if point = job.World(&state); job.Uses(Mapped) && !job.Uses(Terrain) {
 			point[2] = level
 		}
 	}

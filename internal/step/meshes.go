@@ -136,7 +136,9 @@ func (job *Job) meshPoint(state State) Point {
 		return job.MeshSpace(job.inSpace(state))
 	case job.Uses(Mapped):
 		point := job.World(&state)
-		point[2] = job.unwrapped(&state, 2)
+		if !job.Uses(Terrain) {
+			point[2] = job.unwrapped(&state, 2)
+		}
 		return job.MeshSpace(point)
 	}
 	return job.GridPoint(&state.At)

@@ -33,6 +33,8 @@ type System struct {
 	Locate func(point r3.Vector) ([3]float64, bool)
 	// Volumes, for a grid with Points, returns what spreads points through its cells.
 	Volumes func() *curvilinear.Volumes
+	// Column, for a grid with Heights, returns the z that it covers at a longitude and latitude, which may be none.
+	Column func(point r3.Vector) r1.Interval
 	// Scales, for a map, returns the [ChartNode.Scales] of a node.
 	Scales func(i, j int) Vector
 	// Axes describes each coordinate.
@@ -131,8 +133,8 @@ func (s *System) findSeams(cells curvilinear.Grid, gap float64) curvilinear.Grid
 // Bytes returns about what the grid's Points take on the host, with all that is made of them.
 func (s *System) Bytes() int64 {
 	const given, places, chart, index = 24, 16, 72, 20
-	if s.features == Mapped {
-		return (given + chart + index) * int64(len(s.Grid.Points))
+	if s.features&Mapped != 0 {
+		return (given+chart+index)*int64(len(s.Grid.Points)) + 4*int64(len(s.Grid.Heights))
 	}
 	return (given + places + index) * int64(len(s.Grid.Points))
 }

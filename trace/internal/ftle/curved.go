@@ -18,7 +18,7 @@ func (m *FlowMap) neighbour(node [3]int, a, side int) *[3]int {
 
 // apart returns how the coordinates of a node's neighbour differ from its own, as measure has them.
 func (m *FlowMap) apart(node *[3]int, a, side int) r3.Vector {
-	if m.seeds.Points != nil && (a < 2 || !m.seeds.LonLat) {
+	if m.seeds.Points != nil && (a < 2 || !m.seeds.LonLat || m.seeds.Heights != nil) {
 		return m.metric.measure(m.place(m.neighbour(*node, a, side)).Sub(m.place(node)))
 	}
 	return exact.Scale(m.metric.axes[a], m.stencils[a][node[a]].reaches[side])

@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/cells"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/trace/internal/badoption"
 	"github.com/flowtrace/flowtrace/trace/internal/lattice"
@@ -31,7 +32,8 @@ type Lattice struct {
 // periods has the coordinate after which the field repeats along each axis, or 0.
 func NewLattice(system *step.System, dims [3]int, box *lattice.Box, periods [3]float64) (_ *Lattice, err error) {
 	field, frame := system.Grid, lattice.Frame(system, box)
-	l := &Lattice{field: field, Result: field, Seeds: field, system: frame, periods: periods}
+	own := cells.Centres(field) // a corner is on a wall as often as not
+	l := &Lattice{field: field, Result: own, Seeds: own, system: frame, periods: periods}
 	if dims != [3]int{} || box != nil {
 		if l.field = frame.Grid; frame != system {
 			l.periods = envelopePeriods(frame, periods)

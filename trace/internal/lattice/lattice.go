@@ -40,6 +40,7 @@ func Fill(field, frame *step.System, dims [3]int, box *Box) (flow.Grid, error) {
 		dims = field.OverEnvelope(dims)
 	}
 	grid := frame.Grid
+	grid.Staggered = false
 	for a, axis := range grid.Axes {
 		n, extent := dims[a], frame.Axes[a].Extent
 		from, to := extent.Lo, extent.Hi

@@ -111,8 +111,28 @@ func mapBounds(job *step.Job, along [3]*stretch) [3]r1.Interval {
 	middle.X -= float64(360 * math.Round((middle.X-chart.Middle)/360))
 	return [3]r1.Interval{
 		r1.IntervalFromPoint(middle.X).Expanded(degrees(sine / fromAxis)),
-		r1.IntervalFromPoint(middle.Y).Expanded(degrees(sine)), along[2].coords,
+		r1.IntervalFromPoint(middle.Y).Expanded(degrees(sine)), heightsOf(job, along),
 	}
+}
+
+// heightsOf returns the z that some nodes of a map cover.
+func heightsOf(job *step.Job, along [3]*stretch) r1.Interval {
+	if !job.Uses(step.Terrain) {
+		return along[2].coords
+	}
+	levels, x, span, margin := &job.Geometry.Levels, along[0], r1.EmptyInterval(), 0.0
+	for _, k := range [2]int{along[2].first, along[2].last} {
+		for j := along[1].first; j <= along[1].last; j++ {
+			row := levels.Heights[k*int(levels.Nodes)+j*int(job.Geometry.Chart.Columns):]
+			for _, height := range row[x.first : x.last+1] {
+				span = span.AddPoint(float64(height))
+			}
+		}
+	}
+	for _, axis := range job.Axes {
+		margin += float64(max(-axis.Low, axis.High-1))
+	}
+	return span.Expanded(float64(2 * margin * span.Length()))
 }
 
 // sector is regionOf for a spherical or a cylindrical grid.

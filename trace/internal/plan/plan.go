@@ -74,6 +74,9 @@ func New(header flow.Header, system *step.System, options Options) (*Plan, error
 		return nil, err
 	}
 	p.planAxes()
+	if err := p.checkTerrain(); err != nil {
+		return nil, err
+	}
 	p.inspectPoints()
 	p.stepLocally()
 	if err := p.planTime(); err != nil {
@@ -115,6 +118,8 @@ func (p *Plan) planPoints() {
 			p.Rounding[a] = 0x1p-22 * span.Length()
 		} else if job.Axes[a].Nodes == 1 {
 			p.Rounding[a] = -1 // the line lies on the plane
+		} else if job.Uses(step.Terrain) {
+			p.Rounding[a] = 0x1p-21 * span.Length()
 		}
 	}
 	if job.Uses(step.Mapped) && p.System.Bounds[0].Length() >= 360 {

@@ -85,6 +85,9 @@ func (p *Plan) Carry(features step.Features) error {
 		return badoption.Errorf("q, qperp, twist and integrals follow the unit vector of a steady field, so they " +
 			"need -normalize samples, and cannot go with -max-time or -pathlines; -max-length limits their lines")
 	}
+	if features&(step.CarriesTube|step.CarriesTwist) != 0 && p.Job.Uses(step.Terrain) {
+		return badoption.Errorf("q, qperp and twist cannot be found on levels that follow the terrain")
+	}
 	for a, axis := range p.Header.Grid.Axes {
 		switch name := "xyz"[a]; {
 		case features&(step.CarriesTube|step.CarriesTwist) != 0 && axis.NoLength && axis.N > 1:

@@ -35,6 +35,15 @@ func checkPeriods(system *step.System, periodic [3]Period) error {
 	return nil
 }
 
+// checkTerrain refuses meshes on one level that follows the terrain, which they would take for a plane.
+func (p *Plan) checkTerrain() error {
+	if o := &p.Options; p.Job.Uses(step.Terrain) && p.Job.Axes[2].Nodes == 1 && len(o.StopAt)+len(o.Solids) > 0 {
+		return badoption.Errorf("-stop-at and -solid need a plane or a volume, and this is one level that follows " +
+			"the terrain; -crop can take its cell with both faces")
+	}
+	return nil
+}
+
 func (p *Plan) hasPoints(a int) bool { return step.HasPoints(p.Header.Grid, a) }
 
 // inspectPoints warns where a curvilinear grid stops lines that the flow would not.

@@ -45,7 +45,8 @@ func (l List) validate(at site) error {
 	if !hasNoneOr(count, list.IDs) || !hasNoneOr(count, list.Steps) || !hasNoneOr(count, list.Release) {
 		return badoption.Errorf("the ids, step limits and release times must be as many as the %d points", count)
 	}
-	if dims := at.plan.Header.Grid.Dims(); list.Planar && !slices.Contains(dims[:], 1) {
+	if dims := at.plan.Header.Grid.Dims(); list.Planar && !slices.Contains(dims[:], 1) &&
+		at.plan.System.Column == nil {
 		return fmt.Errorf("they have two coordinates, but the volume is not a plane: it has %v nodes; "+
 			"add a column z", dims)
 	}
@@ -94,8 +95,18 @@ func firstNotFinite(points []r3.Vector, threads int) int {
 }
 
 // onPlane returns what gives the point of a flat grid that has two given coordinates, along the world's axes
-// that its plane is nearest to.
+// that its plane is nearest to. Where levels follow the terrain, it gives that of the surface: the end nearest z = 0.
 func onPlane(system *step.System) func(seed r3.Vector) r3.Vector {
+	if system.Column != nil {
+		return func(seed r3.Vector) r3.Vector {
+			if column := system.Column(seed); column.IsEmpty() {
+				seed.Z = 0
+			} else if seed.Z = column.Lo; math.Abs(column.Hi) < math.Abs(column.Lo) {
+				seed.Z = column.Hi
+			}
+			return seed
+		}
+	}
 	grid := &system.Grid
 	normal, corner, flat := system.PlaneNormal(), grid.Position(0, 0, 0), 2
 	for flat > 0 && grid.Axes[flat].N > 1 {

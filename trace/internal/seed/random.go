@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/golang/geo/r1"
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/internal/curvilinear"
@@ -46,20 +47,37 @@ func inCells(at site) (recipe, error) {
 	if volumes.Empty() {
 		return recipe{}, errors.New("every cell of the grid is folded or collapsed; are its points in the right order?")
 	}
-	point := func(number int64) r3.Vector { // draw 0 is left for a map's level
-		return volumes.Point(func(draw int64) float64 { return step.Random(at.stream, at.first+number, draw+1) })
+	point := func(number, first int64) r3.Vector { // the first draw is left for a map's level
+		return volumes.Point(func(draw int64) float64 { return step.Random(at.stream, at.first+number, first+draw+1) })
 	}
 	if !grid.LonLat {
-		return each(point), nil
+		return each(func(number int64) r3.Vector { return point(number, 0) }), nil
 	}
-	middle, levels := float64(at.plan.Given.Bounds[0].Center()), grid.Axes[2].Bounds()
+	system := at.plan.Given
+	middle, levels := float64(system.Bounds[0].Center()), system.Bounds[2]
 	if grid.Axes[2].N == 1 {
 		levels.Lo, levels.Hi = grid.Axes[2].At(0), grid.Axes[2].At(0)
 	}
-	return each(func(number int64) r3.Vector {
-		seed := curvilinear.LonLat(point(number))
+	inBox := func(number, first int64) r3.Vector {
+		seed := curvilinear.LonLat(point(number, first))
 		seed.X -= float64(360 * math.Round((seed.X-middle)/360))
-		seed.Z = levels.Lo + float64(step.Random(at.stream, at.first+number, 0)*levels.Length())
+		seed.Z = levels.Lo + float64(step.Random(at.stream, at.first+number, first)*levels.Length())
+		return seed
+	}
+	if grid.Heights == nil {
+		return each(func(number int64) r3.Vector { return inBox(number, 0) }), nil
+	}
+	return each(func(number int64) (seed r3.Vector) {
+		// Drawing until a point lies in its column keeps them even. The last resort moves it there.
+		const mostTries, drawsPerTry = 1000, 1 << 10
+		var column r1.Interval
+		for try := range int64(mostTries) {
+			seed = inBox(number, try*drawsPerTry)
+			if column = system.Column(seed); column.Contains(seed.Z) || grid.Axes[2].N == 1 {
+				break
+			}
+		}
+		seed.Z = column.ClampPoint(seed.Z)
 		return seed
 	}), nil
 }
