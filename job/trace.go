@@ -24,7 +24,7 @@ func (r *runner) trace(ctx context.Context) error {
 	asked := len(options.Attributes)
 	extras := r.outputs.Extras(r.sharded(), options.Section != nil)
 	options.Attributes = output.Union(options.Attributes, toAskFor(extras, options)...)
-	if err := r.createDensity(ctx, options); err != nil {
+	if err := r.createDensity(ctx); err != nil {
 		return err
 	}
 	if r.densityFile != nil {
