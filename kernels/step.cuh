@@ -29,6 +29,12 @@ struct Curve {
   uint16_t padding2;
 };
 static_assert(sizeof(Curve) == 8);
+struct Density {
+  Slice<uint64_t> Sums;
+  Array<int32_t, 3> Dims;
+  float Ticks;
+};
+static_assert(sizeof(Density) == 40);
 using Matrix = Array<Vector, 3>;
 struct Colatitude {
   float FromPole;
@@ -66,6 +72,15 @@ struct Chart {
   int64_t Columns;
 };
 static_assert(sizeof(Chart) == 40);
+struct Levels {
+  Slice<float> Heights;
+  int32_t Nodes;
+  int32_t Next;
+  float PerUnit;
+  float Flat;
+  Array<float, 2> Tilts;
+};
+static_assert(sizeof(Levels) == 48);
 struct MeshSpace {
   step::Point Origin;
   step::Point Scale;
@@ -89,9 +104,10 @@ struct Geometry {
   step::Arms Arms;
   step::Places Places;
   step::Chart Chart;
+  step::Levels Levels;
   step::MeshSpace Mesh;
 };
-static_assert(sizeof(Geometry) == 640);
+static_assert(sizeof(Geometry) == 688);
 struct Axis {
   Slice<double> Coords;
   Slice<float> Widths;
@@ -191,6 +207,17 @@ struct Control {
   float Cells;
 };
 static_assert(sizeof(Control) == 16);
+struct Staggering {
+  step::Vector Paces;
+  step::Matrix Edges;
+};
+static_assert(sizeof(Staggering) == 48);
+struct Diffusion {
+  step::Vector Spread;
+  uint32_t Stream;
+  Array<Vector, 2> Mirrors;
+};
+static_assert(sizeof(Diffusion) == 40);
 struct Job {
   step::Features Features;
   Array<Axis, 3> Axes;
@@ -200,15 +227,19 @@ struct Job {
   step::Section Section;
   step::Limits Limits;
   step::Control Control;
+  step::Staggering Staggering;
+  step::Diffusion Diffusion;
+  step::Density Density;
   double Step;
   step::Carried CarriedScales;
   Array<double, 2> Window;
   Array<double, 2> Series;
+  double Interval;
   int32_t Every;
   uint8_t Direction;
   bool Wraps;
 };
-static_assert(sizeof(Job) == 1536);
+static_assert(sizeof(Job) == 1720);
 struct Position {
   step::Vector Cell;
   step::Vector Offset;
@@ -233,8 +264,10 @@ struct Line {
   int32_t Brick;
   int32_t Crossings;
   float Side;
+  uint32_t Number;
+  float Weight;
 };
-static_assert(sizeof(Line) == 112);
+static_assert(sizeof(Line) == 120);
 using Node = Array<float, 4>;
 struct Parts {
   float Size;
@@ -271,6 +304,12 @@ struct Reading {
 };
 static_assert(sizeof(Reading) == 76);
 using Trilinear = Array<Vector, 8>;
+struct cellFlow {
+  step::Vector low;
+  step::Vector rise;
+  step::Vector high;
+};
+static_assert(sizeof(cellFlow) == 36);
 struct swing {
   float angle;
   float cos;
@@ -324,6 +363,9 @@ struct Sampler {
   step::Vector fraction;
   int32_t absent;
   bool missing;
+  Array<cellFlow, 2> flows;
+  step::Position at;
+  step::Vector rates;
   step::Frame frame;
   float farthest;
   step::Vector offset;
@@ -332,7 +374,7 @@ struct Sampler {
   step::Tube tube;
   step::Change firstChange;
 };
-static_assert(sizeof(Sampler) == 980);
+static_assert(sizeof(Sampler) == 1088);
 using Shape = int32_t;
 struct Source {
   step::Point Origin;
@@ -349,13 +391,14 @@ struct Seeds {
   Slice<Point> Points;
   Slice<int32_t> MaxSteps;
   Slice<double> Releases;
+  Slice<float> Shares;
   Slice<Point> Located;
   int64_t First;
   int64_t Stride;
   int64_t Count;
   uint64_t Stream;
 };
-static_assert(sizeof(Seeds) == 152);
+static_assert(sizeof(Seeds) == 176);
 using Rates = Array<float, 2>;
 struct Slope {
   step::Vector Move;
@@ -390,6 +433,13 @@ struct stride {
   int32_t stages;
 };
 static_assert(sizeof(stride) == 152);
+struct Exit {
+  float Part;
+  step::Vector Move;
+  step::Rates Gains;
+  step::Vector Sides;
+};
+static_assert(sizeof(Exit) == 36);
 struct Trial {
   float Size;
   step::Vector Move;
@@ -400,8 +450,10 @@ struct Trial {
   step::Vector Tangent;
   step::Rates Gains;
   step::Change Change;
+  step::Exit Exit;
+  step::Vector Sides;
 };
-static_assert(sizeof(Trial) == 116);
+static_assert(sizeof(Trial) == 164);
 struct Sample {
   step::Vector Vector;
   float Norm;
@@ -416,14 +468,20 @@ struct chartCell {
   float y;
 };
 static_assert(sizeof(chartCell) == 16);
+struct Stay {
+  Array<int32_t, 2> Nodes;
+  Array<float, 2> Ticks;
+};
+static_assert(sizeof(Stay) == 16);
 struct Try {
   float Size;
   step::Slope First;
   step::Vector Velocity;
   float Cells;
   step::Trial Trial;
+  step::Stay Stay;
 };
-static_assert(sizeof(Try) == 172);
+static_assert(sizeof(Try) == 236);
 struct Landing {
   step::Position At;
   step::Vector Moved;
@@ -437,7 +495,12 @@ struct Verdict {
   bool Lost;
 };
 static_assert(sizeof(Verdict) == 8);
-using phase = int32_t;
+struct cubic {
+  float first;
+  float second;
+  float third;
+};
+static_assert(sizeof(cubic) == 12);
 struct Event {
   float Part;
   int32_t Axis;
@@ -446,6 +509,7 @@ struct Event {
   uint16_t Surface;
 };
 static_assert(sizeof(Event) == 12);
+using phase = int32_t;
 struct Cut {
   float Size;
   step::phase phase;
@@ -459,8 +523,14 @@ struct Cut {
   step::Event event;
   float extent;
   float chord;
+  step::Stay Stay;
 };
-static_assert(sizeof(Cut) == 312);
+static_assert(sizeof(Cut) == 424);
+struct walk {
+  step::Landing Landing;
+  step::Vector chord;
+};
+static_assert(sizeof(walk) == 64);
 struct Gradient {
   step::Matrix Rows;
   float Turning;
@@ -506,6 +576,13 @@ struct Passage {
   double Gain;
 };
 static_assert(sizeof(Passage) == 16);
+struct Fluxes {
+  step::Vector Low;
+  step::Vector High;
+  float Volume;
+};
+static_assert(sizeof(Fluxes) == 28);
+using sheet = Array<float, 4>;
 struct Ray {
   Array<int64_t, 3> axes;
   step::Point from;
@@ -518,8 +595,12 @@ constexpr Features Adaptive = 1099511627776ul;
 constexpr Features CarriesLength = 16777216ul;
 constexpr Features CarriesTime = 33554432ul;
 constexpr Features CurvedSection = 68719476736ul;
+constexpr Features CutsAtIntervals = 137438953472ul;
 constexpr Features CutsAtSection = 34359738368ul;
+constexpr Features Deposits = 70368744177664ul;
+constexpr Features Diffuses = 35184372088832ul;
 constexpr Features Filtered = 1048576ul;
+constexpr Features Framed = 28672ul;
 constexpr Features Keeps = 18446462598732840960ul;
 constexpr Features LocalSteps = 17592186044416ul;
 constexpr Features LonLat = 512ul;
@@ -532,8 +613,9 @@ constexpr Features PeriodicZ = 32ul;
 constexpr Features PlainFeatures = 292470093251584ul;
 constexpr Features PlainMapFeatures = 10995334381568ul;
 constexpr Features PolarCaps = 2048ul;
-constexpr Features Roundless = 23090214531072ul;
+constexpr Features Roundless = 58274588717056ul;
 constexpr uint8_t Running = uint8_t(0);
+constexpr Features Staggered = 2097152ul;
 constexpr Features Turned = 256ul;
 constexpr Features Uncached = 524288ul;
 constexpr Features UnitNodes = 262144ul;
@@ -585,6 +667,7 @@ INLINE Trilinear Job_scales(Job* job, chartCell* c);
 INLINE Trilinear bilinear(Vector first, Vector right, Vector above, Vector both_);
 INLINE Vector chartCell_blend(chartCell* c, Trilinear* t);
 INLINE Vector Job_alongChart(Job* job, Vector v, Vector cell, Vector offset);
+INLINE Vector Job_fromChart(Job* job, Vector v, Vector cell, Vector offset);
 INLINE Point Job_up(Job* job, chartCell* c);
 INLINE Point Job_lonLatOf(Job* job, State* state);
 INLINE Point Job_eastAndNorth(Job* job, Position* at, Point v);
@@ -597,7 +680,7 @@ INLINE float nearestPart(Point toSeed, Point chord);
 INLINE Vector Job_velocity(Job* job, Try* try_);
 INLINE bool Job_TryStep(Job* job, Line* line, Payload* payload, Sampler* s, Try* try_);
 INLINE Plan Job_planCommon(Job* job, Line* line, float size);
-INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Landing* landing);
+INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Trial* taken, Landing* landing);
 INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing);
 INLINE bool Job_CommonStep(Job* job, Line* line, Payload* payload, Sampler* s);
 INLINE int32_t Job_RunCommon(Job* job, Line* line, Payload* payload, Tape* tape, int64_t place, int32_t tries);
@@ -606,6 +689,16 @@ INLINE Verdict Job_judgeCarefully(Job* job, Line* line, Plan plan, Trial* trial)
 INLINE bool settled(float move, float worst);
 INLINE void Job_keepShort(Job* job, Line* line, float size, float cells, Verdict* verdict);
 INLINE bool Job_shrinks(Job* job, Line* line, float size, Vector velocity, bool folded);
+INLINE cubic hermite(float whole, float first, float last);
+INLINE float cubic_at(cubic* c, float part);
+INLINE float cubic_reaches(cubic* c, float gap);
+INLINE Exit Sampler_exitOf(Sampler* s, Job* job, Position* at, Trial* trial, Slope* first, Slope* last);
+INLINE void Trial_cutAtExit(Trial* trial);
+INLINE Landing Job_landInCell(Job* job, Position* from, Trial* trial);
+INLINE bool Job_endsAt(Job* job, int64_t a, float cell, bool upper);
+INLINE void Job_passFace(Job* job, Landing* landing, int64_t a, float side_, float depth);
+INLINE Event Job_exitEvent(Job* job, Position* at, Trial* trial);
+INLINE bool Job_hops(Job* job, Line* line, Trial* trial);
 INLINE int64_t Curve_Keys(Curve c);
 INLINE uint32_t Curve_Key(Curve c, Vector cell);
 INLINE Trilinear cellFrame_shape(cellFrame* c, Job* job, Vector cell);
@@ -626,6 +719,22 @@ INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial);
 INLINE bool Job_overshoots(Job* job, Cut* cut, Line* line);
 INLINE void Job_bend(Job* job, Cut* cut, Line* line, Trial* shorter);
 INLINE void Job_finish(Job* job, Cut* cut, Line* line, Payload* payload);
+INLINE Stay Job_stay(Job* job, Line* line, Trial* trial, Landing* landing);
+INLINE Vector Job_nearestNode(Job* job, Position* at);
+INLINE int32_t Job_nodeNumber(Job* job, Vector node);
+INLINE uint64_t WholeTicks(float ticks);
+INLINE void Job_Deposit(Job* job, Stay* stay);
+INLINE void Density_Add(Density* d, int32_t node, uint64_t ticks);
+INLINE void Density_carry(Density* d, int64_t node);
+INLINE Vector Job_noise(Job* job, Line* line);
+INLINE Vector Job_kick(Job* job, Line* line, float size, Position* at);
+INLINE float Job_bound(Job* job, int64_t a, float cell, bool upper);
+INLINE bool Job_pastCell(Job* job, Position* at, int64_t a);
+INLINE bool Job_withinCell(Job* job, Position* at, int64_t a);
+INLINE void walk_stride(walk* w, Job* job, Sampler* s, Vector home, int64_t a);
+INLINE float Sampler_wall(Sampler* s, Job* job, Vector home, Vector cell, Vector node, int64_t a, bool upper);
+INLINE Landing Sampler_kicked(Sampler* s, Job* job, Line* line, float size, Landing* landing);
+INLINE void Sampler_kickCarefully(Sampler* s, Job* job, Line* before, Line* line, float size);
 INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing);
 INLINE uint8_t Job_limitReached(Job* job, Line* line);
 INLINE uint8_t Job_stopsAtStart(Job* job, Line* _, Slope* first);
@@ -703,6 +812,8 @@ INLINE Vector weighed(Vector sum, Vector v, int64_t number);
 INLINE Trial Job_trialOf(Job* job, Slope* sum, Parts* parts);
 INLINE Tableau dormandPrinceTableau();
 INLINE Trial Sampler_dormandPrince(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful);
+INLINE double Job_nextMultiple(Job* job, Line* line);
+INLINE void Job_reachTime(Job* job, Line* line, double t);
 INLINE int64_t Job_Halves(Job* job);
 INLINE double Line_Sign(Line* line);
 INLINE float Line_sign(Line* line);
@@ -718,6 +829,7 @@ INLINE void Job_locate(Job* job, int64_t a, float cell, float offset, Location* 
 INLINE void Job_walk(Job* job, int64_t a, float cell, float offset, Location* found);
 INLINE float firstMove(float before, float move);
 INLINE Landing Job_land(Job* job, Position* from, Vector move);
+INLINE Landing Job_landOf(Job* job, Position* from, Trial* trial);
 INLINE bool Job_crossesSeam(Job* job, Landing* landing);
 INLINE Landing Job_landWithin(Job* job, Position* from, Vector move);
 INLINE Point Job_lonLatCurl(Job* job, State* state, Vector velocity, Matrix* gradient);
@@ -778,6 +890,7 @@ INLINE Change Sampler_change(Sampler* s, Job* job, Position* at, Tube* tube, boo
 INLINE void Job_carry(Job* job, Payload* payload, Trial* trial);
 INLINE Plan Job_plan(Job* job, Line* line, float size);
 INLINE Plan Job_planUnequal(Job* job, Line* line, float size);
+INLINE double Job_timeAfter(Job* job, Line* line, Plan plan, Trial* trial);
 INLINE double Job_deadline(Job* job, Line* line);
 INLINE bool Job_pastDeadline(Job* job, Line* line);
 INLINE bool Job_outOfTime(Job* job, int32_t steps);
@@ -811,10 +924,12 @@ INLINE void Vector_setIf(Vector* v, bool on, Vector to);
 INLINE void Slope_setIf(Slope* slope, bool on, Slope* to);
 INLINE void Sampler_Forget(Sampler* s);
 INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset);
+INLINE void Sampler_reach(Sampler* s, Job* job, Position at, bool anew);
 INLINE bool Sampler_holds(Sampler* s, Job* job, Vector offset);
 INLINE void Sampler_enter(Sampler* s, Job* job, Vector from, Vector offset);
 INLINE bool Sampler_Stand(Sampler* s, Job* job, Position* at);
 INLINE void Sampler_load(Sampler* s, Job* job, Vector from);
+INLINE bool Sampler_lacks(Sampler* s, Job* job, Address* address);
 INLINE void Sampler_fit(Sampler* s, Job* job);
 INLINE Landing Sampler_landing(Sampler* s, Vector offset);
 INLINE void Sampler_follow(Sampler* s, Job* job, Position* from, Landing* to);
@@ -868,6 +983,12 @@ INLINE double Sphere_bisect(Sphere* s, Point from, Point chord, double inside, d
 OUTLINE Hit Surfaces_firstSphere(Surfaces* m, Point from, Point chord, double beyond, bool leaving, Hit best);
 INLINE int64_t Surfaces_sphereAt(Surfaces* m, Point point, int32_t only, double distance);
 OUTLINE double Job_ontoSphere(Job* job, Line* line, Vector move, Point from, Point chord, Hit hit);
+INLINE Fluxes Sampler_fluxes(Sampler* s, int64_t layer);
+INLINE void Sampler_fitFlows(Sampler* s, Job* job, Vector cell);
+INLINE Vector cellFlow_at(cellFlow* flow, Vector offset);
+INLINE Vector Sampler_cellRates(Sampler* s, Job* job, float when, bool careful);
+INLINE Vector Job_trueVelocity(Job* job, Vector rates, Position* at);
+INLINE bool Sampler_letsOut(Sampler* s, Job* job, int64_t a, bool upper, float sign);
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i);
 INLINE int32_t Job_stepLimit(Job* job, Seeds* seeds, int64_t seed);
 INLINE void Job_place(Job* job, State* state, Point coords);
@@ -884,6 +1005,13 @@ OUTLINE void Job_writeRecord(Job* job, Line line, Tape tape, int64_t slot);
 INLINE void Tape_Put(Tape* tape, Job* job, int64_t slot, Record* record);
 INLINE int64_t Tape_putVector(Tape* tape, int64_t at, Vector v);
 INLINE int64_t Tape_putWide(Tape* tape, bool kept, int64_t at, double x);
+INLINE Array<sheet, 2> Job_floorAndCeiling(Job* job, chartCell* c, Vector cell);
+INLINE float between(float from, float to, float part);
+INLINE double between64(double from, double to, double part);
+INLINE double sheet_at(sheet* s, chartCell* c);
+INLINE double Job_heightOf(Job* job, chartCell* c, Position* at);
+INLINE float Job_stretch(Job* job, chartCell* c, Vector cell);
+INLINE float Job_climb(Job* job, Position* at, Vector v);
 INLINE bool Triangle_Owns(Triangle* t, Point point);
 INLINE bool Box_Overlaps(Box* box, Box* other);
 INLINE Box boxAround(Point from, Point to, double margin);
@@ -916,6 +1044,13 @@ INLINE int32_t Volume_brickOf(Volume* volume, Vector cell);
 INLINE Address Job_inBrick(Job* job, Vector home, Vector cell);
 INLINE Address Job_address(Job* job, Vector home, Vector cell);
 INLINE uint64_t Digest(Array<float, 4> node, uint64_t index);
+INLINE uint32_t Corners_missing(Corners* c, Job* job);
+INLINE uint32_t cornersOn(int64_t a, bool upper);
+INLINE void Corners_fillWalls(Corners* c, Job* job);
+INLINE void Sampler_fitWalls(Sampler* s, Job* job, int64_t layer);
+INLINE uint32_t Sampler_missingAround(Sampler* s, Job* job, Vector home, Vector cell);
+INLINE bool Job_mayBeAground(Job* job, Line* line, Slope* first);
+INLINE bool Sampler_aground(Sampler* s, Job* job, Position* at);
 
 #include "intrinsics.cuh"
 
@@ -1008,6 +1143,13 @@ INLINE double degrees64(double y, double x) {
 INLINE Vector Sampler_Velocity(Sampler* s, Job* job, float when, bool careful) {
   if (Job_Uses(job, 262144ul)) {
     return Sampler_blend(s, job, 1l, careful);
+  }
+  if (Job_Uses(job, 2097152ul)) {
+    Vector rates = cellFlow_at(&s->flows[0l], s->at.Offset);
+    if (Job_Uses(job, 131072ul)) {
+      rates = atTime(rates, cellFlow_at(&s->flows[1l], s->at.Offset), when, careful);
+    }
+    return Job_trueVelocity(job, rates, (&s->at));
   }
   Vector v = Sampler_blend(s, job, 0l, careful);
   if (Job_Uses(job, 131072ul)) {
@@ -1285,6 +1427,9 @@ INLINE void Job_CarefulStep(Job* job, Line* line, Payload* payload) {
       return;
     }
   }
+  if (((!Sampler_fails(&s)) && Job_mayBeAground(job, line, (&try_.First)))) {
+    s.missing = Sampler_aground(&s, job, (&line->State.At));
+  }
   if (Sampler_halts(&s, line)) {
     return;
   }
@@ -1293,29 +1438,42 @@ INLINE void Job_CarefulStep(Job* job, Line* line, Payload* payload) {
     line->State.Stop = uint8_t(1);
     return;
   }
-  {
-    Cut cut = Job_BeginCut(job, line, (&try_));
-    for (; (!Cut_Done(&cut)); ) {
-      Trial trial = Sampler_attempt(&s, job, line, (&try_.First), cut.Size, true);
-      {
-        Position* at = (&line->State.At);
-        if (((((Job_inCap(job, at) && (cut.phase == 1)) && (!s.frame.inCap)) && (s.absent == 0)) && (s.missing || Job_passesPole(job, at, try_.First.Move, (&trial))))) {
-          s.missing = false;
-          Frame_openInCap(&s.frame, job, at);
-          Sampler_begin(&s, job, line, true, (&try_));
-          Sampler_beginPayload(&s, job, line, payload, true);
-          cut = Job_BeginCut(job, line, (&try_));
-          continue;
-        }
+  Line before = (*line);
+  Cut cut = Job_BeginCut(job, line, (&try_));
+  for (; (!Cut_Done(&cut)); ) {
+    Trial trial = Sampler_attempt(&s, job, line, (&try_.First), cut.Size, true);
+    {
+      Position* at = (&line->State.At);
+      if (((((Job_inCap(job, at) && (cut.phase == 1)) && (!s.frame.inCap)) && (s.absent == 0)) && (s.missing || Job_passesPole(job, at, try_.First.Move, (&trial))))) {
+        s.missing = false;
+        Frame_openInCap(&s.frame, job, at);
+        Sampler_begin(&s, job, line, true, (&try_));
+        Sampler_beginPayload(&s, job, line, payload, true);
+        cut = Job_BeginCut(job, line, (&try_));
+        continue;
       }
-      {
-        bool goesOn = ((Sampler_fails(&s) && (s.absent == 0)) && Job_doesWithout(job, (&cut), line, (&s)));
-        if (((!goesOn) && Sampler_halts(&s, line))) {
-          return;
-        }
-      }
-      Job_Continue(job, (&cut), line, payload, (&trial));
     }
+    {
+      bool goesOn = ((Sampler_fails(&s) && (s.absent == 0)) && Job_doesWithout(job, (&cut), line, (&s)));
+      if (((!goesOn) && Sampler_halts(&s, line))) {
+        return;
+      }
+    }
+    Job_Continue(job, (&cut), line, payload, (&trial));
+  }
+  if (((Job_Uses(job, 35184372088832ul) && (line->Steps > before.Steps)) && (line->State.Stop == uint8_t(0)))) {
+    Sampler_Forget(&s);
+    {
+      Sampler_kickCarefully(&s, job, (&before), line, cut.long_.Size);
+      if ((s.absent != 0)) {
+        (*line) = before;
+        Sampler_halts(&s, line);
+        return;
+      }
+    }
+  }
+  if (Job_Uses(job, 70368744177664ul)) {
+    Job_Deposit(job, (&cut.Stay));
   }
 }
 
@@ -1323,7 +1481,7 @@ INLINE Vector Job_probe(Job* job, Line* line) {
   Sampler s{};
   Sampler_Forget(&s);
   Stage stage = Job_firstStage(job, line);
-  Sampler_visit(&s, job, line->State.At.Cell, stage.Offset);
+  Sampler_reach(&s, job, line->State.At, true);
   return Job_Reported(job, (&line->State.At), Sampler_Velocity(&s, job, stage.When, true));
 }
 
@@ -1475,7 +1633,21 @@ INLINE Vector Job_alongChart(Job* job, Vector v, Vector cell, Vector offset) {
   Trilinear all = Job_scales(job, (&c));
   Vector scales = chartCell_blend(&c, (&all));
   float alongX = fma32(v[1l], (-scales[1l]), v[0l]);
+  if (Job_Uses(job, 64ul)) {
+    v[2l] /= Job_stretch(job, (&c), cell);
+  }
   return Vector{{(alongX / greater(scales[0l], 0x1p-16f)), (v[1l] / greater(scales[2l], 0x1p-16f)), v[2l]}};
+}
+
+INLINE Vector Job_fromChart(Job* job, Vector v, Vector cell, Vector offset) {
+  chartCell c = Job_chartCellNear(job, cell, offset);
+  Trilinear all = Job_scales(job, (&c));
+  Vector scales = chartCell_blend(&c, (&all));
+  float across = float((v[1l] * greater(scales[2l], 0x1p-16f)));
+  if (Job_Uses(job, 64ul)) {
+    v[2l] = float((v[2l] * Job_stretch(job, (&c), cell)));
+  }
+  return Vector{{fma32(across, scales[1l], float((v[0l] * greater(scales[0l], 0x1p-16f)))), across, v[2l]}};
 }
 
 INLINE Point Job_up(Job* job, chartCell* c) {
@@ -1497,7 +1669,11 @@ INLINE Point Job_lonLatOf(Job* job, State* state) {
   Point up = Job_up(job, (&c));
   double fromAxis = sqrt64((double((up[0l] * up[0l])) + double((up[1l] * up[1l]))));
   double longitude = nearestAngle(degrees64(up[1l], up[0l]), job->Geometry.Chart.Middle, 0x1.68p+08);
-  return Point{{longitude, degrees64(up[2l], fromAxis), Job_coordinate(job, state, 2l)}};
+  double z = Job_coordinate(job, state, 2l);
+  if (Job_Uses(job, 64ul)) {
+    z = Job_heightOf(job, (&c), (&state->At));
+  }
+  return Point{{longitude, degrees64(up[2l], fromAxis), z}};
 }
 
 INLINE Point Job_eastAndNorth(Job* job, Position* at, Point v) {
@@ -1734,16 +1910,31 @@ INLINE bool Job_TryStep(Job* job, Line* line, Payload* payload, Sampler* s, Try*
   Sampler_beginPayload(s, job, line, payload, false);
   Plan plan = Job_planCommon(job, line, Job_proposedSize(job, line, try_));
   (*trial) = Sampler_attempt(s, job, line, (&try_->First), pick((try_->Size != 0x0p+00f), try_->Size, plan.Size), false);
-  Landing landing = Job_land(job, at, trial->Move);
-  bool common = Job_takes(job, line, plan, try_, (&landing));
+  Trial taken = (*trial);
+  if (Job_Uses(job, 2097152ul)) {
+    Trial_cutAtExit(&taken);
+  }
+  Landing landing = Job_landOf(job, at, (&taken));
+  bool common;
+  Landing end;
+  {
+    auto &left0 = common; auto right0 = Job_takes(job, line, plan, try_, (&taken), (&landing));
+    auto &left1 = end; auto right1 = landing;
+    left0 = right0;
+    left1 = right1;
+  }
+  if ((Job_Uses(job, 35184372088832ul) && common)) {
+    end = Sampler_kicked(s, job, line, taken.Size, (&landing));
+    common = end.Inside;
+  }
   bool moves = common;
   if (Job_Uses(job, 18691697672192ul)) {
     Verdict verdict = Job_judge(job, line, plan, trial);
     if (Job_Uses(job, 1099511627776ul)) {
       common = ((common && Vector_finite(trial->Error)) && ((!verdict.Accepted) || (!verdict.Lost)));
       Vector velocity = Job_velocity(job, try_);
-      common = (common && (!Job_grazesFace(job, at, velocity, trial)));
-      common = (common && ((!Job_Uses(job, 34359738368ul)) || (Job_sectionApex(job, line, velocity, trial, (&landing)) == 0x1p+00f)));
+      common = (common && (Job_Uses(job, 2097152ul) || (!Job_grazesFace(job, at, velocity, trial))));
+      common = (common && ((!Job_Uses(job, 34359738368ul)) || (Job_sectionApex(job, line, velocity, (&taken), (&landing)) == 0x1p+00f)));
     }
     else {
       {
@@ -1757,35 +1948,48 @@ INLINE bool Job_TryStep(Job* job, Line* line, Payload* payload, Sampler* s, Try*
       left1 = right1;
     }
   }
+  if (Job_Uses(job, 70368744177664ul)) {
+    try_->Stay = Job_stay(job, line, (&taken), (&landing));
+    try_->Stay.Ticks = Array<float, 2>{{pick(moves, try_->Stay.Ticks[0l], 0x0p+00f), pick(moves, try_->Stay.Ticks[1l], 0x0p+00f)}};
+  }
   if (moves) {
-    Sampler_follow(s, job, at, (&landing));
-    Job_commit(job, line, plan, trial, (&landing));
+    Sampler_follow(s, job, at, (&end));
+    Job_commit(job, line, plan, (&taken), (&end));
     Job_carry(job, payload, trial);
   }
   return common;
 }
 
 INLINE Plan Job_planCommon(Job* job, Line* line, float size) {
-  if (Job_Uses(job, 18726057541632ul)) {
+  if (Job_Uses(job, 18863496495104ul)) {
     return Job_planUnequal(job, line, size);
   }
   return Plan{{}, size};
 }
 
-INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Landing* landing) {
-  return (((((((landing->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 18726057541632ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, (&try_->Trial), landing))) && (!Job_passesPole(job, (&line->State.At), try_->First.Move, (&try_->Trial))));
+INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Trial* taken, Landing* landing) {
+  return ((((((((landing->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 18863496495104ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, taken, landing))) && (!Job_passesPole(job, (&line->State.At), try_->First.Move, (&try_->Trial)))) && (!Job_mayBeAground(job, line, (&try_->First))));
 }
 
 INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing) {
   Job_move(job, line, trial, landing);
-  if (Job_Uses(job, 18726057541632ul)) {
-    line->State.T = plan.T;
+  if (Job_Uses(job, 2097152ul)) {
+    Job_reachTime(job, line, Job_timeAfter(job, line, plan, trial));
+  }
+  else {
+    if (Job_Uses(job, 18863496495104ul)) {
+      Job_reachTime(job, line, plan.T);
+    }
   }
 }
 
 INLINE bool Job_CommonStep(Job* job, Line* line, Payload* payload, Sampler* s) {
   Try try_{};
-  return ((!Job_Uses(job, 4398046511104ul)) && Job_TryStep(job, line, payload, s, (&try_)));
+  bool common = ((!Job_Uses(job, 4398046511104ul)) && Job_TryStep(job, line, payload, s, (&try_)));
+  if (Job_Uses(job, 70368744177664ul)) {
+    Job_Deposit(job, (&try_.Stay));
+  }
+  return common;
 }
 
 INLINE int32_t Job_RunCommon(Job* job, Line* line, Payload* payload, Tape* tape, int64_t place, int32_t tries) {
@@ -1894,6 +2098,172 @@ INLINE bool Job_shrinks(Job* job, Line* line, float size, Vector velocity, bool 
   }
   line->Size = float((greater(float((abs32(size) * 0x1p-01f)), least) * Line_sign(line)));
   return true;
+}
+
+INLINE cubic hermite(float whole, float first, float last) {
+  float third = ((first - whole) + (last - whole));
+  return cubic{first, ((whole - first) - third), third};
+}
+
+INLINE float cubic_at(cubic* c, float part) {
+  return float((fma32(fma32(c->third, part, c->second), part, c->first) * part));
+}
+
+INLINE float cubic_reaches(cubic* c, float gap) {
+  float bend = (c->second + c->third);
+  float square = greater(fma32(float((0x1p+02f * bend)), gap, float((c->first * c->first))), 0x1p-100f);
+  float perSlope = inverseRoot(square);
+  float slope;
+  bool outward;
+  {
+    auto &left0 = slope; auto right0 = float((square * perSlope));
+    auto &left1 = outward; auto right1 = (c->first > 0x0p+00f);
+    left0 = right0;
+    left1 = right1;
+  }
+  float part = saturate((pick(outward, float((0x1p+01f * gap)), (slope - c->first)) / pick(outward, (slope + c->first), float((0x1p+01f * bend)))));
+  return saturate((part + clamp(float(((gap - cubic_at(c, part)) * perSlope)), (-0x1p-04f), 0x1p-04f)));
+}
+
+INLINE Exit Sampler_exitOf(Sampler* s, Job* job, Position* at, Trial* trial, Slope* first, Slope* last) {
+  Array<cubic, 3> paths{};
+  Exit exit;
+  float axis;
+  {
+    auto &left0 = exit; auto right0 = Exit{0x1p+01f};
+    auto &left1 = axis; auto right1 = (-0x1p+00f);
+    left0 = right0;
+    left1 = right1;
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      float move = trial->Move[a];
+      paths[a] = hermite(move, float((first->Move[a] * trial->Size)), float((last->Move[a] * trial->Size)));
+      bool upper = (move > 0x0p+00f);
+      float side_;
+      float gap;
+      {
+        auto &left0 = side_; auto right0 = pick(upper, 0x1p+00f, (-0x1p+00f));
+        auto &left1 = gap; auto right1 = pick(upper, (Job_Width(job, a, at->Cell[a]) - at->Offset[a]), at->Offset[a]);
+        left0 = right0;
+        left1 = right1;
+      }
+      cubic outward = cubic{float((paths[a].first * side_)), float((paths[a].second * side_)), float((paths[a].third * side_))};
+      float part = cubic_reaches(&outward, gap);
+      bool leaves = both(both((abs32(move) > gap), (part < exit.Part)), Sampler_letsOut(s, job, a, upper, pick((trial->Size < 0x0p+00f), (-0x1p+00f), 0x1p+00f)));
+      {
+        auto &left0 = exit.Part; auto right0 = pick(leaves, part, exit.Part);
+        auto &left1 = exit.Sides[a]; auto right1 = side_;
+        auto &left2 = axis; auto right2 = pick(leaves, float(a), axis);
+        left0 = right0;
+        left1 = right1;
+        left2 = right2;
+      }
+    }
+  }
+  exit.Part = lesser(exit.Part, 0x1p+00f);
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      exit.Sides[a] = pick((axis == float(a)), exit.Sides[a], 0x0p+00f);
+      exit.Move[a] = pick((axis < 0x0p+00f), trial->Move[a], cubic_at(&paths[a], exit.Part));
+    }
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      if (Job_carries(job, i)) {
+        cubic gain = hermite(trial->Gains[i], float((first->Rates[i] * trial->Size)), float((last->Rates[i] * trial->Size)));
+        exit.Gains[i] = pick((axis < 0x0p+00f), trial->Gains[i], cubic_at(&gain, exit.Part));
+      }
+    }
+  }
+  return exit;
+}
+
+INLINE void Trial_cutAtExit(Trial* trial) {
+  Exit* exit = (&trial->Exit);
+  {
+    auto &left0 = trial->Size; auto right0 = float((trial->Size * exit->Part));
+    auto &left1 = trial->Move; auto right1 = exit->Move;
+    auto &left2 = trial->Gains; auto right2 = exit->Gains;
+    auto &left3 = trial->Sides; auto right3 = exit->Sides;
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+    left3 = right3;
+  }
+}
+
+INLINE Landing Job_landInCell(Job* job, Position* from, Trial* trial) {
+  Landing landing = Landing{(*from), {}, {}, Vector_finite(trial->Move)};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      float side_;
+      float width;
+      {
+        auto &left0 = side_; auto right0 = trial->Sides[a];
+        auto &left1 = width; auto right1 = Job_Width(job, a, from->Cell[a]);
+        left0 = right0;
+        left1 = right1;
+      }
+      bool ends = ((side_ != 0x0p+00f) && Job_endsAt(job, a, from->Cell[a], (side_ > 0x0p+00f)));
+      landing.At.Offset[a] = clamp((from->Offset[a] + trial->Move[a]), 0x0p+00f, width);
+      landing.Inside = (landing.Inside && (!ends));
+      Job_passFace(job, (&landing), a, pick(ends, 0x0p+00f, side_), 0x0p+00f);
+    }
+  }
+  return landing;
+}
+
+INLINE bool Job_endsAt(Job* job, int64_t a, float cell, bool upper) {
+  return ((!Job_Uses(job, (8ul << a))) && (cell == pick(upper, job->Axes[a].Last, 0x0p+00f)));
+}
+
+INLINE void Job_passFace(Job* job, Landing* landing, int64_t a, float side_, float depth) {
+  float cell = (landing->At.Cell[a] + side_);
+  {
+    float last = job->Axes[a].Last;
+    if (Job_Uses(job, (8ul << a))) {
+      float turns = pick((cell > last), 0x1p+00f, pick((cell < 0x0p+00f), (-0x1p+00f), 0x0p+00f));
+      {
+        auto &left0 = cell; auto right0 = fma32(turns, (-(last + 0x1p+00f)), cell);
+        auto &left1 = landing->Turns[a]; auto right1 = (landing->Turns[a] + turns);
+        left0 = right0;
+        left1 = right1;
+      }
+    }
+  }
+  landing->At.Cell[a] = cell;
+  landing->At.Offset[a] = pick((side_ > 0x0p+00f), depth, pick((side_ < 0x0p+00f), (Job_Width(job, a, cell) - depth), landing->At.Offset[a]));
+  landing->Moved[a] = pick((side_ == 0x0p+00f), landing->Moved[a], fromBits(2143289344u));
+}
+
+INLINE Event Job_exitEvent(Job* job, Position* at, Trial* trial) {
+  Event event{};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      {
+        float side_ = trial->Sides[a];
+        if (((side_ != 0x0p+00f) && Job_endsAt(job, a, at->Cell[a], (side_ > 0x0p+00f)))) {
+          event = Event{0x1p+00f, int32_t(a), (side_ > 0x0p+00f), uint8_t(4)};
+        }
+      }
+    }
+  }
+  return event;
+}
+
+INLINE bool Job_hops(Job* job, Line* line, Trial* trial) {
+  return (((Job_Uses(job, 2097152ul) && (line->Steps == 0)) && (trial->Size == 0x0p+00f)) && (((trial->Sides[0l] + trial->Sides[1l]) + trial->Sides[2l]) < 0x0p+00f));
 }
 
 INLINE int64_t Curve_Keys(Curve c) {
@@ -2119,7 +2489,7 @@ INLINE Cut Job_BeginCut(Job* job, Line* line, Try* try_) {
   else if ((plan.Size == 0x0p+00f)) {
     line->State.Stop = uint8_t(100);
   }
-  else if (((!Job_Uses(job, 131072ul)) && (Vector_largest(velocity) == 0x0p+00f))) {
+  else if (((!Job_Uses(job, 35184372219904ul)) && (Vector_largest(velocity) == 0x0p+00f))) {
     line->State.Stop = uint8_t(5);
   }
   else {
@@ -2132,7 +2502,7 @@ INLINE void Job_Continue(Job* job, Cut* cut, Line* line, Payload* payload, Trial
   if ((cut->phase == 1)) {
     Job_accept(job, cut, line, trial);
   }
-  if ((Job_Uses(job, 1099511627776ul) && ((cut->phase == 5) || ((cut->phase == 2) && (cut->trials == 0))))) {
+  if (((Job_Uses(job, 1099511627776ul) && (!Job_Uses(job, 2097152ul))) && ((cut->phase == 5) || ((cut->phase == 2) && (cut->trials == 0))))) {
     Job_graze(job, cut, line, trial);
   }
   if ((cut->phase == 2)) {
@@ -2161,8 +2531,11 @@ INLINE bool Job_doesWithout(Job* job, Cut* cut, Line* line, Sampler* s) {
 
 INLINE void Job_accept(Job* job, Cut* cut, Line* line, Trial* whole) {
   Verdict verdict = Job_judgeCarefully(job, line, cut->plan, whole);
+  if (Job_Uses(job, 2097152ul)) {
+    Trial_cutAtExit(whole);
+  }
   if (((Job_Uses(job, 1099511627776ul) && Job_Uses(job, 34359738368ul)) && verdict.Accepted)) {
-    Landing landing = Job_land(job, (&line->State.At), whole->Move);
+    Landing landing = Job_landOf(job, (&line->State.At), whole);
     float part = Job_sectionApex(job, line, cut->velocity, whole, (&landing));
     {
       float size = float((whole->Size * part));
@@ -2262,7 +2635,7 @@ INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial) {
         cut->trials++;
         return;
       }
-      if ((Job_Uses(job, 1099511627776ul) && Job_overshoots(job, cut, line))) {
+      if (((Job_Uses(job, 1099511627776ul) && (!Job_Uses(job, 2097152ul))) && Job_overshoots(job, cut, line))) {
         line->Size = float((greater(float((abs32(cut->plan.Size) * 0x1p-01f)), job->Control.MinSize) * Line_sign(line)));
         cut->phase = 0;
         return;
@@ -2338,18 +2711,17 @@ INLINE void Job_finish(Job* job, Cut* cut, Line* line, Payload* payload) {
     left0 = right0;
     left1 = right1;
   }
-  if ((trial->Size != 0x0p+00f)) {
+  if (((trial->Size != 0x0p+00f) || (Job_Uses(job, 2097152ul) && (cut->event.Stop == uint8_t(0))))) {
     Landing landing = Job_landWithin(job, (&line->State.At), trial->Move);
+    if (Job_Uses(job, 2097152ul)) {
+      landing = Job_landInCell(job, (&line->State.At), trial);
+    }
+    if (Job_Uses(job, 70368744177664ul)) {
+      cut->Stay = Job_stay(job, line, trial, (&landing));
+    }
     Job_move(job, line, trial, (&landing));
     Job_carry(job, payload, trial);
-    if (whole) {
-      line->State.T = cut->plan.T;
-    }
-    else {
-      {
-        line->State.T += double((double(trial->Size) * job->Step));
-      }
-    }
+    Job_reachTime(job, line, Job_timeAfter(job, line, cut->plan, trial));
   }
   {
     Job_arrive(job, line, cut->event, whole);
@@ -2359,6 +2731,296 @@ INLINE void Job_finish(Job* job, Cut* cut, Line* line, Payload* payload) {
   }
   Job_crossAtEnd(job, line, Vector_times(cut->velocity, cut->plan.Size));
   cut->phase = 0;
+}
+
+INLINE Stay Job_stay(Job* job, Line* line, Trial* trial, Landing* landing) {
+  Position* at = (&line->State.At);
+  float ticks = lesser(float((abs32(trial->Size) * float((line->Weight * job->Density.Ticks)))), 0x1p+62f);
+  if (Job_Uses(job, 2097152ul)) {
+    return Stay{Array<int32_t, 2>{{Job_nodeNumber(job, at->Cell), Job_nodeNumber(job, at->Cell)}}, Array<float, 2>{{ticks, 0x0p+00f}}};
+  }
+  Vector from;
+  Vector to;
+  {
+    auto &left0 = from; auto right0 = Job_nearestNode(job, at);
+    auto &left1 = to; auto right1 = Job_nearestNode(job, (&landing->At));
+    left0 = right0;
+    left1 = right1;
+  }
+  Vector fractions;
+  Vector moves;
+  {
+    auto &left0 = fractions; auto right0 = Job_inCells(job, at, at->Offset);
+    auto &left1 = moves; auto right1 = Job_inCells(job, at, trial->Move);
+    left0 = right0;
+    left1 = right1;
+  }
+  float before{};
+  float whole{};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      float halfway = (pick((fractions[a] < 0x1p-01f), 0x0p+00f, 0x1p+00f) + pick((moves[a] < 0x0p+00f), (-0x1p-01f), 0x1p-01f));
+      before += pick((from[a] == to[a]), 0x0p+00f, abs32((halfway - fractions[a])));
+      whole += pick((from[a] == to[a]), 0x0p+00f, abs32(moves[a]));
+    }
+  }
+  float later = float((ticks * saturate((0x1p+00f - (before / whole)))));
+  return Stay{Array<int32_t, 2>{{Job_nodeNumber(job, from), Job_nodeNumber(job, to)}}, Array<float, 2>{{(ticks - later), later}}};
+}
+
+INLINE Vector Job_nearestNode(Job* job, Position* at) {
+  Vector node;
+  Vector fractions;
+  {
+    auto &left0 = node; auto right0 = at->Cell;
+    auto &left1 = fractions; auto right1 = Job_inCells(job, at, at->Offset);
+    left0 = right0;
+    left1 = right1;
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      {
+        node[a] += pick((fractions[a] < 0x1p-01f), 0x0p+00f, 0x1p+00f);
+        if (Job_Uses(job, (8ul << a))) {
+          node[a] = pick((node[a] > job->Axes[a].Last), 0x0p+00f, node[a]);
+        }
+      }
+    }
+  }
+  return node;
+}
+
+INLINE int32_t Job_nodeNumber(Job* job, Vector node) {
+  Array<int32_t, 3>* dims = (&job->Density.Dims);
+  return ((((int32_t(node[2l]) * (*dims)[1l]) + int32_t(node[1l])) * (*dims)[0l]) + int32_t(node[0l]));
+}
+
+INLINE uint64_t WholeTicks(float ticks) {
+  return uint64_t(int64_t((ticks + 0x1p-01f)));
+}
+
+INLINE void Job_Deposit(Job* job, Stay* stay) {
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      if ((stay->Ticks[i] != 0x0p+00f)) {
+        Density_Add(&job->Density, stay->Nodes[i], WholeTicks(stay->Ticks[i]));
+      }
+    }
+  }
+}
+
+INLINE void Density_Add(Density* d, int32_t node, uint64_t ticks) {
+  addAtomically((&d->Sums[node]), (ticks & 2147483647ul));
+  {
+    uint64_t high = (ticks >> 31l);
+    if ((high != 0ul)) {
+      addAtomically((&d->Sums[((d->Sums.length / 2l) + int64_t(node))]), high);
+    }
+  }
+}
+
+INLINE void Density_carry(Density* d, int64_t node) {
+  {
+    uint64_t high = (d->Sums[node] >> 31l);
+    if ((high != 0ul)) {
+      d->Sums[node] -= (high << 31l);
+      d->Sums[((d->Sums.length / 2l) + node)] += high;
+    }
+  }
+}
+
+INLINE Vector Job_noise(Job* job, Line* line) {
+  Array<uint32_t, 3> words = Array<uint32_t, 3>{{line->Number, (uint32_t(line->Steps) | ((toBits(line->Size) >> 31l) << 31l)), job->Diffusion.Stream}};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      words[a] = ((words[a] * 1664525u) + 1013904223u);
+    }
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
+    int64_t round = turn1;
+    {
+      UNROLL
+      for (int64_t turn3 = 0, turn3_end = 3l; turn3 < turn3_end; turn3++) {
+        int64_t a = turn3;
+        {
+          words[a] += (words[((a + 1l) % 3l)] * words[((a + 2l) % 3l)]);
+        }
+      }
+      UNROLL
+      for (int64_t turn3 = 0, turn3_end = 3l; turn3 < turn3_end; turn3++) {
+        int64_t a = turn3;
+        {
+          if ((round == 0l)) {
+            words[a] ^= (words[a] >> 16l);
+          }
+        }
+      }
+    }
+  }
+  return Vector_times(Vector{{float(int32_t(words[0l])), float(int32_t(words[1l])), float(int32_t(words[2l]))}}, 0x1p-31f);
+}
+
+INLINE Vector Job_kick(Job* job, Line* line, float size, Position* at) {
+  Vector v = Vector_times(Vector_scaled(Job_noise(job, line), job->Diffusion.Spread), sqrt32(abs32(size)));
+  Vector move = Job_gridVelocity(job, v, at->Cell, at->Offset);
+  if (Job_Uses(job, 32768ul)) {
+    move = Job_gridVelocity(job, v, at->Cell, Vector_plusTimes(at->Offset, move, 0x1p-01f));
+  }
+  return move;
+}
+
+INLINE float Job_bound(Job* job, int64_t a, float cell, bool upper) {
+  float fraction = pick(upper, 0x1p+00f, 0x0p+00f);
+  if (Job_endsAt(job, a, cell, upper)) {
+    fraction = pick(upper, job->Axes[a].High, job->Axes[a].Low);
+  }
+  return float((fraction * Job_Width(job, a, cell)));
+}
+
+INLINE bool Job_pastCell(Job* job, Position* at, int64_t a) {
+  return (at->Offset[a] > Job_bound(job, a, at->Cell[a], true));
+}
+
+INLINE bool Job_withinCell(Job* job, Position* at, int64_t a) {
+  return both((at->Offset[a] >= Job_bound(job, a, at->Cell[a], false)), (!Job_pastCell(job, at, a)));
+}
+
+INLINE void walk_stride(walk* w, Job* job, Sampler* s, Vector home, int64_t a) {
+  Position* at = (&w->Landing.At);
+  Vector cell;
+  bool upper;
+  bool passes;
+  {
+    auto &left0 = cell; auto right0 = at->Cell;
+    auto &left1 = upper; auto right1 = Job_pastCell(job, at, a);
+    auto &left2 = passes; auto right2 = (!Job_withinCell(job, at, a));
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  float side_;
+  float face;
+  bool ends;
+  {
+    auto &left0 = side_; auto right0 = pick(upper, 0x1p+00f, (-0x1p+00f));
+    auto &left1 = face; auto right1 = Job_bound(job, a, cell[a], upper);
+    auto &left2 = ends; auto right2 = Job_endsAt(job, a, cell[a], upper);
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  float excess = (at->Offset[a] - face);
+  float mirror = pick(ends, pick(upper, job->Diffusion.Mirrors[1l][a], job->Diffusion.Mirrors[0l][a]), 0x0p+00f);
+  if (Job_Uses(job, 6291456ul)) {
+    Landing beyond = w->Landing;
+    Job_passFace(job, (&beyond), a, pick(((passes && (!ends)) && (upper || Job_Uses(job, 2097152ul))), side_, 0x0p+00f), 0x0p+00f);
+    Vector node = beyond.At.Cell;
+    node[a] += pick((((passes && ends) && upper) && Job_Uses(job, 4194304ul)), 0x1p+00f, 0x0p+00f);
+    if (passes) {
+      mirror += Sampler_wall(s, job, home, cell, node, a, upper);
+    }
+  }
+  bool reflects;
+  bool goesOn;
+  {
+    auto &left0 = reflects; auto right0 = (passes && (mirror > 0x0p+00f));
+    auto &left1 = goesOn; auto right1 = ((passes && (mirror == 0x0p+00f)) && (!ends));
+    left0 = right0;
+    left1 = right1;
+  }
+  w->Landing.Inside = (w->Landing.Inside && (((!passes) || reflects) || goesOn));
+  at->Offset[a] = pick(reflects, (face - excess), at->Offset[a]);
+  float left = pick(reflects, (-excess), excess);
+  if (((a == 2l) && Job_Uses(job, 64ul))) {
+    Vector next = Vector{{cell[0l], cell[1l], (cell[2l] + pick(goesOn, side_, 0x0p+00f))}};
+    Vector up = Vector{{0x0p+00f, 0x0p+00f, 0x1p+00f}};
+    left = float((left * (Job_alongChart(job, up, next, at->Offset)[2l] / Job_alongChart(job, up, cell, at->Offset)[2l])));
+  }
+  Job_passFace(job, (&w->Landing), a, pick(goesOn, side_, 0x0p+00f), abs32(left));
+  w->chord[a] += pick(passes, (left - excess), 0x0p+00f);
+}
+
+INLINE float Sampler_wall(Sampler* s, Job* job, Vector home, Vector cell, Vector node, int64_t a, bool upper) {
+  uint32_t corners = cornersOn(a, upper);
+  if (Job_Uses(job, 2097152ul)) {
+    {
+      auto &left0 = cell; auto right0 = node;
+      auto &left1 = corners; auto right1 = 1u;
+      left0 = right0;
+      left1 = right1;
+    }
+  }
+  uint32_t missing = Sampler_missingAround(s, job, home, cell);
+  return pick((s->absent != 0), fromBits(2143289344u), pick(((missing & corners) == corners), 0x1p+00f, 0x0p+00f));
+}
+
+INLINE Landing Sampler_kicked(Sampler* s, Job* job, Line* line, float size, Landing* landing) {
+  walk w = walk{(*landing), Job_kick(job, line, size, (&landing->At))};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      w.Landing.At.Offset[a] += w.chord[a];
+      walk_stride(&w, job, s, line->State.At.Cell, a);
+      w.Landing.Inside = (w.Landing.Inside && Job_withinCell(job, (&w.Landing.At), a));
+    }
+  }
+  if ((Job_Uses(job, 17179869184ul) && (Job_crossesSeam(job, (&w.Landing)) || Job_MayCross(job, (&landing->At), w.chord)))) {
+    w.Landing.Inside = false;
+  }
+  return w.Landing;
+}
+
+INLINE void Sampler_kickCarefully(Sampler* s, Job* job, Line* before, Line* line, float size) {
+  walk w;
+  Event face;
+  {
+    auto &left0 = w; auto right0 = walk{Landing{line->State.At, {}, {}, true}};
+    auto &left1 = face; auto right1 = Event{};
+    left0 = right0;
+    left1 = right1;
+  }
+  Vector kick = Job_kick(job, before, size, (&line->State.At));
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      {
+        Position* at = (&w.Landing.At);
+        if (w.Landing.Inside) {
+          w.chord[a] = clamp(kick[a], (-0x1p+20f), 0x1p+20f);
+          at->Offset[a] += w.chord[a];
+          for (; (w.Landing.Inside && (!Job_withinCell(job, at, a))); ) {
+            walk_stride(&w, job, s, before->State.At.Cell, a);
+          }
+          if ((!w.Landing.Inside)) {
+            face = Event{{}, int32_t(a), Job_pastCell(job, at, a), uint8_t(4)};
+            w.chord[a] -= (at->Offset[a] - Job_bound(job, a, at->Cell[a], face.Upper));
+          }
+        }
+      }
+    }
+  }
+  if (Job_Uses(job, 17179869184ul)) {
+    {
+      Hit hit = Job_meet(job, line, w.chord, (!w.Landing.Inside));
+      if ((hit.Surface != uint16_t(0))) {
+        w.Landing = Job_landWithin(job, (&line->State.At), Vector_times(w.chord, saturate(float(hit.Part))));
+        face = Event{{}, {}, {}, uint8_t(9), hit.Surface};
+      }
+    }
+  }
+  line->State = Job_landed(job, line->State, (&w.Landing));
+  Job_arrive(job, line, face, true);
 }
 
 INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing) {
@@ -2384,7 +3046,7 @@ INLINE uint8_t Job_limitReached(Job* job, Line* line) {
   if ((Job_Uses(job, 34359738368ul) && (line->Crossings >= job->Limits.Crossings))) {
     return uint8_t(11);
   }
-  else if ((Job_Uses(job, 18726057541632ul) && Job_pastDeadline(job, line)) || ((!Job_Uses(job, 18726057541632ul)) && Job_outOfTime(job, line->Steps))) {
+  else if ((Job_Uses(job, 18863496495104ul) && Job_pastDeadline(job, line)) || ((!Job_Uses(job, 18863496495104ul)) && Job_outOfTime(job, line->Steps))) {
     return uint8_t(2);
   }
   else if ((Job_Uses(job, 16777216ul) && Job_longEnough(job, line->State.Carried[0l]))) {
@@ -2411,7 +3073,10 @@ INLINE uint8_t Job_stopsAfter(Job* job, Trial* trial, Verdict verdict) {
 }
 
 INLINE Event Job_firstEvent(Job* job, Line* line, Vector velocity, Trial* short_, Trial* long_) {
-  Event event = Job_faceEvent(job, (&line->State.At), velocity, short_, long_);
+  Event event = Job_exitEvent(job, (&line->State.At), long_);
+  if ((!Job_Uses(job, 2097152ul))) {
+    event = Job_faceEvent(job, (&line->State.At), velocity, short_, long_);
+  }
   if (Job_Uses(job, 16777216ul)) {
     event = earlier(event, Job_lengthEvent(job, line, short_, long_));
   }
@@ -2925,6 +3590,9 @@ INLINE Point Frame_curl(Frame* f, Job* job, State* state, Vector velocity, Matri
 
 INLINE Vector Job_Reported(Job* job, Position* at, Vector v) {
   if (Job_Uses(job, 32768ul)) {
+    if (Job_Uses(job, 64ul)) {
+      v[2l] += Job_climb(job, at, v);
+    }
     return Point_narrowed(Job_eastAndNorth(job, at, Vector_widened(Job_rightHanded(job, v))));
   }
   return v;
@@ -2962,7 +3630,7 @@ OUTLINE Point Job_inSpace(Job* job, State state) {
     double level = point[2l];
     {
       point = Job_World(job, (&state));
-      if (Job_Uses(job, 32768ul)) {
+      if ((Job_Uses(job, 32768ul) && (!Job_Uses(job, 64ul)))) {
         point[2l] = level;
       }
     }
@@ -3435,6 +4103,9 @@ INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, 
       trial.Excess = Frame_excess(&s->frame, job, (&moves), size, drift);
     }
   }
+  if (Job_Uses(job, 2097152ul)) {
+    trial.Exit = Sampler_exitOf(s, job, (&line->State.At), (&trial), first, (&slope));
+  }
   return trial;
 }
 
@@ -3591,7 +4262,31 @@ INLINE Trial Sampler_dormandPrince(Sampler* s, Job* job, Line* line, Slope* firs
       }
     }
   }
+  if (Job_Uses(job, 2097152ul)) {
+    trial.Exit = Sampler_exitOf(s, job, (&line->State.At), (&trial), first, (&slopes[6l]));
+  }
   return trial;
+}
+
+INLINE double Job_nextMultiple(Job* job, Line* line) {
+  return (Job_Release(job, (&line->State)) + double((double((double((line->Crossings + 1)) * job->Interval)) * Line_Sign(line))));
+}
+
+INLINE void Job_reachTime(Job* job, Line* line, double t) {
+  {
+    line->State.T = t;
+    if (Job_Uses(job, 137438953472ul)) {
+      line->Side = 0x0p+00f;
+      if ((t == Job_nextMultiple(job, line))) {
+        {
+          auto &left0 = line->Side; auto right0 = 0x1p+01f;
+          auto &left1 = line->Crossings; auto right1 = (line->Crossings + 1);
+          left0 = right0;
+          left1 = right1;
+        }
+      }
+    }
+  }
 }
 
 INLINE int64_t Job_Halves(Job* job) {
@@ -3610,7 +4305,7 @@ INLINE float Line_sign(Line* line) {
 }
 
 INLINE double Job_TimeOf(Job* job, Line* line) {
-  if ((Job_Uses(job, 18726057541632ul) || ((line->State.Stop != uint8_t(0)) && (line->State.Stop != uint8_t(100))))) {
+  if ((Job_Uses(job, 18863496495104ul) || ((line->State.Stop != uint8_t(0)) && (line->State.Stop != uint8_t(100))))) {
     return line->State.T;
   }
   return Job_countedTime(job, line, line->Steps);
@@ -3642,7 +4337,9 @@ INLINE void Job_move(Job* job, Line* line, Trial* trial, Landing* landing) {
     line->Side = Section_sideAfter(&job->Section, line, Job_passage(job, line, trial->Move, landing));
   }
   line->State = Job_landed(job, line->State, landing);
-  line->Steps++;
+  if ((!Job_hops(job, line, trial))) {
+    line->Steps++;
+  }
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
     int64_t i = turn1;
@@ -3807,6 +4504,13 @@ INLINE Landing Job_land(Job* job, Position* from, Vector move) {
   }
   landing.Inside = inside;
   return landing;
+}
+
+INLINE Landing Job_landOf(Job* job, Position* from, Trial* trial) {
+  if (Job_Uses(job, 2097152ul)) {
+    return Job_landInCell(job, from, trial);
+  }
+  return Job_land(job, from, trial->Move);
 }
 
 INLINE bool Job_crossesSeam(Job* job, Landing* landing) {
@@ -4022,7 +4726,9 @@ OUTLINE Point Job_meshPoint(Job* job, State state) {
   }
   else if (Job_Uses(job, 32768ul)) {
     Point point = Job_World(job, (&state));
-    point[2l] = Job_unwrapped(job, (&state), 2l);
+    if ((!Job_Uses(job, 64ul))) {
+      point[2l] = Job_unwrapped(job, (&state), 2l);
+    }
     return Job_MeshSpace(job, point);
   }
   return Job_GridPoint(job, (&state.At));
@@ -4302,7 +5008,7 @@ INLINE void Job_carry(Job* job, Payload* payload, Trial* trial) {
 }
 
 INLINE Plan Job_plan(Job* job, Line* line, float size) {
-  if (Job_Uses(job, 18726057541632ul)) {
+  if (Job_Uses(job, 18863496495104ul)) {
     return Job_planUnequal(job, line, size);
   }
   Plan plan = Plan{Job_countedTime(job, line, (line->Steps + 1)), line->Size};
@@ -4328,6 +5034,14 @@ INLINE Plan Job_planUnequal(Job* job, Line* line, float size) {
   if ((line->Size < 0x0p+00f)) {
     barrier = greater64(deadline, job->Window[0l]);
   }
+  if (Job_Uses(job, 137438953472ul)) {
+    {
+      double multiple = Job_nextMultiple(job, line);
+      if ((double(((barrier - multiple) * sign)) > 0x0p+00)) {
+        barrier = multiple;
+      }
+    }
+  }
   double whole;
   double room;
   {
@@ -4344,6 +5058,13 @@ INLINE Plan Job_planUnequal(Job* job, Line* line, float size) {
     plan.Size = 0x0p+00f;
   }
   return plan;
+}
+
+INLINE double Job_timeAfter(Job* job, Line* line, Plan plan, Trial* trial) {
+  if ((trial->Size == plan.Size)) {
+    return plan.T;
+  }
+  return (line->State.T + double((double(trial->Size) * job->Step)));
 }
 
 INLINE double Job_deadline(Job* job, Line* line) {
@@ -4590,13 +5311,11 @@ INLINE void Job_describe(Job* job, Line* line, Sampler* s, bool careful, Record*
   if (Job_Uses(job, 144115188075855872ul)) {
     record->At = state->At;
   }
+  if (Job_Uses(job, 288230376151711744ul)) {
+    record->Step = (line->Steps * int32_t(Line_sign(line)));
+  }
   if ((careful && Job_Uses(job, 34359738368ul))) {
-    {
-      auto &left0 = record->Step; auto right0 = (line->Steps * int32_t(Line_sign(line)));
-      auto &left1 = record->Crossing; auto right1 = Line_Crossing(line);
-      left0 = right0;
-      left1 = right1;
-    }
+    record->Crossing = Line_Crossing(line);
   }
   if (((careful && Job_Uses(job, 54606145481867264ul)) && ((!Line_InField(line)) || (s->absent != 0)))) {
     {
@@ -4657,7 +5376,7 @@ INLINE bool Job_RunRounds(Job* job, Line* line, Tape* tape, int64_t place, int32
 INLINE void stride_begin(stride* step, Job* job, Line* line) {
   {
     step->plan = Job_planCommon(job, line, line->Size);
-    if (Job_Uses(job, 18726057541632ul)) {
+    if (Job_Uses(job, 18863496495104ul)) {
       step->parts = Job_PartsOf(job, step->plan.Size);
     }
   }
@@ -4666,7 +5385,7 @@ INLINE void stride_begin(stride* step, Job* job, Line* line) {
 INLINE bool stride_land(stride* step, Job* job, Line* line, Tape* tape, int64_t place) {
   Try try_ = Try{{}, step->first, {}, {}, Job_trialOf(job, (&step->sum), (&step->parts))};
   Landing end = Job_land(job, (&line->State.At), try_.Trial.Move);
-  if ((!Job_takes(job, line, step->plan, (&try_), (&end)))) {
+  if ((!Job_takes(job, line, step->plan, (&try_), (&try_.Trial), (&end)))) {
     return false;
   }
   stride_finish(step, job, line, (&try_.Trial), (&end), tape, place);
@@ -4675,6 +5394,10 @@ INLINE bool stride_land(stride* step, Job* job, Line* line, Tape* tape, int64_t 
 }
 
 INLINE void stride_finish(stride* step, Job* job, Line* line, Trial* trial, Landing* end, Tape* tape, int64_t place) {
+  if (Job_Uses(job, 70368744177664ul)) {
+    Stay stay = Job_stay(job, line, trial, end);
+    Job_Deposit(job, (&stay));
+  }
   Job_commit(job, line, step->plan, trial, end);
   Job_KeepIfDue(job, line, tape, place);
   stride_begin(step, job, line);
@@ -4715,7 +5438,7 @@ INLINE bool stride_run(stride* step, Job* job, Line* line, Sampler* s, Tape* tap
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t i = turn1;
     {
-      if (((i == 2l) && Job_Uses(job, 18446465897251143431ul))) {
+      if (((i == 2l) && Job_Uses(job, 18446536265995321095ul))) {
         break;
       }
       on = stride_stage(step, job, line, s, 2l, stride_stage(step, job, line, s, 1l, on));
@@ -4736,7 +5459,7 @@ INLINE bool stride_landHere(stride* step, Job* job, Line* line, Sampler* s, Tape
   Vector offset = Vector_plus(line->State.At.Offset, try_.Trial.Move);
   on = both(both(on, (step->stages > 0)), Sampler_holds(s, job, offset));
   Landing end = Sampler_landing(s, offset);
-  on = both(on, both(Job_takes(job, line, step->plan, (&try_), (&end)), (!Job_leavesBrick(job, (&line->State.At), (&end.At)))));
+  on = both(on, both(Job_takes(job, line, step->plan, (&try_), (&try_.Trial), (&end)), (!Job_leavesBrick(job, (&line->State.At), (&end.At)))));
   {
     {
       auto &left0 = s->shift; auto right0 = Vector{};
@@ -4744,7 +5467,7 @@ INLINE bool stride_landHere(stride* step, Job* job, Line* line, Sampler* s, Tape
       left0 = right0;
       left1 = right1;
     }
-    if ((!Job_Uses(job, 34359738368ul))) {
+    if ((!Job_Uses(job, 70403103916032ul))) {
       line->State.At.Cell = s->cell;
     }
   }
@@ -4827,6 +5550,21 @@ INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset) {
   }
 }
 
+INLINE void Sampler_reach(Sampler* s, Job* job, Position at, bool anew) {
+  {
+    s->at = at;
+    if ((!Job_Uses(job, 2097152ul))) {
+      Sampler_visit(s, job, at.Cell, at.Offset);
+    }
+    else {
+      if (anew) {
+        Sampler_visit(s, job, at.Cell, Vector{});
+        Sampler_fitFlows(s, job, at.Cell);
+      }
+    }
+  }
+}
+
 INLINE bool Sampler_holds(Sampler* s, Job* job, Vector offset) {
   s->fraction = Vector_minus(offset, s->shift);
   UNROLL
@@ -4867,22 +5605,31 @@ INLINE void Sampler_enter(Sampler* s, Job* job, Vector from, Vector offset) {
 INLINE bool Sampler_Stand(Sampler* s, Job* job, Position* at) {
   Sampler_Forget(s);
   {
-    auto &left0 = s->cell; auto right0 = at->Cell;
-    auto &left1 = s->fraction; auto right1 = Job_fractions(job, at);
+    auto &left0 = s->at; auto right0 = (*at);
+    auto &left1 = s->cell; auto right1 = at->Cell;
+    auto &left2 = s->fraction; auto right2 = Job_fractions(job, at);
     left0 = right0;
     left1 = right1;
+    left2 = right2;
   }
-  Sampler_load(s, job, at->Cell);
+  {
+    Sampler_load(s, job, at->Cell);
+    if (Job_Uses(job, 2097152ul)) {
+      Sampler_fitFlows(s, job, at->Cell);
+    }
+  }
   return (s->absent == 0);
 }
 
 INLINE void Sampler_load(Sampler* s, Job* job, Vector from) {
   Address address = Job_address(job, from, s->cell);
-  if ((Job_Uses(job, 65536ul) && (address.Slot < 0))) {
-    if ((s->absent == 0)) {
-      s->absent = (address.Brick + 1);
+  if (Sampler_lacks(s, job, (&address))) {
+    {
+      auto &left0 = s->layers[0l][0l]; auto right0 = unknown();
+      auto &left1 = s->corners[0l][0l][3l]; auto right1 = fromBits(2143289344u);
+      left0 = right0;
+      left1 = right1;
     }
-    s->layers[0l][0l] = unknown();
     return;
   }
   Job_fetch(job, 0, (&address), (&s->corners[0l]));
@@ -4892,7 +5639,18 @@ INLINE void Sampler_load(Sampler* s, Job* job, Vector from) {
   Sampler_fit(s, job);
 }
 
+INLINE bool Sampler_lacks(Sampler* s, Job* job, Address* address) {
+  bool lacks = (Job_Uses(job, 65536ul) && (address->Slot < 0));
+  if ((lacks && (s->absent == 0))) {
+    s->absent = (address->Brick + 1);
+  }
+  return lacks;
+}
+
 INLINE void Sampler_fit(Sampler* s, Job* job) {
+  if (Job_Uses(job, 2097152ul)) {
+    return;
+  }
   bool restores = (Job_Uses(job, 262144ul) && Job_Uses(job, 54610547856900096ul));
   if (restores) {
     Corners_restore(&s->corners[1l], (&s->corners[0l]));
@@ -4900,6 +5658,14 @@ INLINE void Sampler_fit(Sampler* s, Job* job) {
   Trilinear_fit(&s->layers[0l], (&s->corners[0l]));
   if ((restores || Job_Uses(job, 268566528ul))) {
     Trilinear_fit(&s->layers[1l], (&s->corners[1l]));
+  }
+  if (Job_Uses(job, 4194304ul)) {
+    {
+      Sampler_fitWalls(s, job, 0l);
+      if ((restores || Job_Uses(job, 131072ul))) {
+        Sampler_fitWalls(s, job, 1l);
+      }
+    }
   }
 }
 
@@ -4960,9 +5726,18 @@ INLINE Vector Sampler_widths(Sampler* s) {
 }
 
 INLINE Vector Sampler_stored(Sampler* s, Job* job, float when, bool careful) {
-  Vector v = Sampler_blend(s, job, 0l, careful);
-  if (Job_Uses(job, 131072ul)) {
-    v = blendInTime(v, Sampler_blend(s, job, 1l, careful), saturate(when), careful);
+  Vector v{};
+  if (Job_Uses(job, 2097152ul)) {
+    s->rates = Sampler_cellRates(s, job, when, careful);
+    v = Job_trueVelocity(job, s->rates, (&s->at));
+  }
+  else {
+    {
+      v = Sampler_blend(s, job, 0l, careful);
+      if (Job_Uses(job, 131072ul)) {
+        v = blendInTime(v, Sampler_blend(s, job, 1l, careful), saturate(when), careful);
+      }
+    }
   }
   if ((careful && (!Vector_finite(v)))) {
     s->missing = true;
@@ -5315,7 +6090,7 @@ INLINE void Job_normalize(Job* job, Vector v, bool careful, Sample* sample) {
 }
 
 INLINE void Sampler_slope(Sampler* s, Job* job, Vector cell, Stage* stage, bool careful, Slope* slope) {
-  Sampler_visit(s, job, cell, stage->Offset);
+  Sampler_reach(s, job, Position{cell, stage->Offset}, (stage->First || careful));
   Sampler_slopeHere(s, job, cell, stage, careful, slope);
 }
 
@@ -5335,8 +6110,18 @@ INLINE void Sampler_slopeHere(Sampler* s, Job* job, Vector cell, Stage* stage, b
   }
   {
     slope->Move = sample.Vector;
-    if (((!Job_paced(job)) && (!Job_Uses(job, 28672ul)))) {
-      slope->Move = Job_gridVelocity(job, sample.Vector, cell, stage->Offset);
+    if (Job_Uses(job, 2097152ul)) {
+      {
+        slope->Move = Vector_scaled(s->rates, job->Staggering.Paces);
+        if (Job_Uses(job, 2199023255552ul)) {
+          slope->Move = Vector_times(slope->Move, sample.Inverse);
+        }
+      }
+    }
+    else {
+      if (((!Job_paced(job)) && (!Job_Uses(job, 28672ul)))) {
+        slope->Move = Job_gridVelocity(job, sample.Vector, cell, stage->Offset);
+      }
     }
   }
   if (Job_Uses(job, 4278190080ul)) {
@@ -5351,7 +6136,7 @@ INLINE void Sampler_slopeHere(Sampler* s, Job* job, Vector cell, Stage* stage, b
 }
 
 INLINE bool Job_paced(Job* job) {
-  return (Job_Uses(job, 2199023517696ul) && (!Job_Uses(job, 1099511693056ul)));
+  return (Job_Uses(job, 2199023517696ul) && (!Job_Uses(job, 1099513790208ul)));
 }
 
 INLINE Vector Job_paces(Job* job, float size) {
@@ -5390,7 +6175,10 @@ INLINE void Sampler_begin(Sampler* s, Job* job, Line* line, bool careful, Try* t
   Position* at = (&line->State.At);
   Frame_begin(&s->frame, job, at);
   Sampler_stageSlope(s, job, line, Job_firstStage(job, line), careful, (&try_->First));
-  if (Job_Uses(job, 63488ul)) {
+  if ((careful && Job_Uses(job, 2097152ul))) {
+    Sampler_reach(s, job, (*at), true);
+  }
+  if (Job_Uses(job, 2160640ul)) {
     {
       auto &left0 = try_->Velocity; auto right0 = try_->First.Move;
       auto &left1 = try_->Cells; auto right1 = Vector_largest(Frame_inCells(&s->frame, job, at, try_->First.Move, careful));
@@ -5813,6 +6601,86 @@ OUTLINE double Job_ontoSphere(Job* job, Line* line, Vector move, Point from, Poi
   return best;
 }
 
+INLINE Fluxes Sampler_fluxes(Sampler* s, int64_t layer) {
+  Corners* c = (&s->corners[layer]);
+  return Fluxes{Vector{{(*c)[0l][0l], (*c)[0l][1l], (*c)[0l][2l]}}, Vector{{(*c)[1l][0l], (*c)[2l][1l], (*c)[4l][2l]}}, (*c)[0l][3l]};
+}
+
+INLINE void Sampler_fitFlows(Sampler* s, Job* job, Vector cell) {
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
+    int64_t layer = turn1;
+    {
+      if (((layer == 0l) || Job_Uses(job, 131072ul))) {
+        Fluxes fluxes;
+        cellFlow* flow;
+        {
+          auto &left0 = fluxes; auto right0 = Sampler_fluxes(s, layer);
+          auto &left1 = flow; auto right1 = (&s->flows[layer]);
+          left0 = right0;
+          left1 = right1;
+        }
+        float perVolume = (0x1p+00f / fluxes.Volume);
+        UNROLL
+        for (int64_t turn4 = 0, turn4_end = 3l; turn4 < turn4_end; turn4++) {
+          int64_t a = turn4;
+          {
+            flow->high[a] = pick(finite(fluxes.High[a]), fluxes.High[a], 0x0p+00f);
+            flow->low[a] = float((fluxes.Low[a] * perVolume));
+            {
+              flow->rise[a] = float(((flow->high[a] - fluxes.Low[a]) * perVolume));
+              if (Job_Uses(job, (1ul << a))) {
+                flow->low[a] = float((flow->low[a] * Job_Width(job, a, cell[a])));
+              }
+            }
+          }
+        }
+      }
+    }
+  }
+}
+
+INLINE Vector cellFlow_at(cellFlow* flow, Vector offset) {
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      offset[a] = fma32(flow->rise[a], offset[a], flow->low[a]);
+    }
+  }
+  return offset;
+}
+
+INLINE Vector Sampler_cellRates(Sampler* s, Job* job, float when, bool careful) {
+  Vector rates = cellFlow_at(&s->flows[0l], s->at.Offset);
+  if (Job_Uses(job, 131072ul)) {
+    rates = blendInTime(rates, cellFlow_at(&s->flows[1l], s->at.Offset), saturate(when), careful);
+  }
+  return rates;
+}
+
+INLINE Vector Job_trueVelocity(Job* job, Vector rates, Position* at) {
+  Vector v = Vector_scaled(rates, Matrix_diagonal(&job->Staggering.Edges));
+  if (Job_Uses(job, 256ul)) {
+    v = Matrix_blend(&job->Staggering.Edges, rates);
+  }
+  else if (Job_Uses(job, 512ul)) {
+    v[0l] = float((v[0l] * CosLatitude(Job_latitude(job, at->Cell, at->Offset))));
+  }
+  else if (Job_Uses(job, 32768ul)) {
+    v = Job_fromChart(job, v, at->Cell, at->Offset);
+  }
+  return v;
+}
+
+INLINE bool Sampler_letsOut(Sampler* s, Job* job, int64_t a, bool upper, float sign) {
+  bool out = (float((pick(upper, s->flows[0l].high[a], (-s->flows[0l].low[a])) * sign)) > 0x0p+00f);
+  if (Job_Uses(job, 131072ul)) {
+    out = either(out, (float((pick(upper, s->flows[1l].high[a], (-s->flows[1l].low[a])) * sign)) > 0x0p+00f));
+  }
+  return out;
+}
+
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i) {
   int64_t seed = (i / Job_Halves(job));
   Line line = Line{{}, {}, {}, Job_stepLimit(job, seeds, seed), 0x1p+00f};
@@ -5833,6 +6701,15 @@ INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i) {
       auto &left1 = line.State.Carried[1l]; auto right1 = seeds->Releases[seed];
       left0 = right0;
       left1 = right1;
+    }
+  }
+  if (Job_Uses(job, 35184372088832ul)) {
+    line.Number = uint32_t(Seeds_Index(seeds, seed));
+  }
+  {
+    line.Weight = 0x1p+00f;
+    if ((seeds->Shares.length > 0l)) {
+      line.Weight = seeds->Shares[seed];
     }
   }
   if (Job_Uses(job, 49152ul)) {
@@ -5958,6 +6835,9 @@ INLINE int32_t Job_slot(Job* job, Line* line) {
     }
     return slot;
   }
+  if (Job_Uses(job, 137438953472ul)) {
+    return (line->Crossings + int32_t(pick(((line->Side == 0x0p+00f) && (line->Steps > 0)), 0x1p+00f, 0x0p+00f)));
+  }
   if (((job->Every == 1) || (line->Steps == 0))) {
     return line->Steps;
   }
@@ -5977,6 +6857,9 @@ INLINE bool Job_Writes(Job* job, Line* line) {
 }
 
 INLINE bool Job_Due(Job* job, Line* line) {
+  if (Job_Uses(job, 137438953472ul)) {
+    return (line->Side != 0x0p+00f);
+  }
   return (((!Job_Uses(job, 34359738368ul)) && ((job->Every == 1) || ((line->Steps % job->Every) == 0))) && Job_Writes(job, line));
 }
 
@@ -6083,6 +6966,107 @@ INLINE int64_t Tape_putWide(Tape* tape, bool kept, int64_t at, double x) {
     left1 = right1;
   }
   return (at + 2l);
+}
+
+INLINE Array<sheet, 2> Job_floorAndCeiling(Job* job, chartCell* c, Vector cell) {
+  Levels* levels = (&job->Geometry.Levels);
+  Array<sheet, 2> sheets{};
+  int32_t first;
+  int32_t above;
+  {
+    auto &left0 = first; auto right0 = (c->first + (int32_t(cell[2l]) * levels->Nodes));
+    auto &left1 = above; auto right1 = (c->above + (int32_t(cell[2l]) * levels->Nodes));
+    left0 = right0;
+    left1 = right1;
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
+    int64_t side_ = turn1;
+    {
+      Slice<float> heights = levels->Heights;
+      sheets[side_] = sheet{{heights[first], heights[(first + 1)], heights[above], heights[(above + 1)]}};
+      {
+        auto &left0 = first; auto right0 = (first + levels->Next);
+        auto &left1 = above; auto right1 = (above + levels->Next);
+        left0 = right0;
+        left1 = right1;
+      }
+    }
+  }
+  return sheets;
+}
+
+INLINE float between(float from, float to, float part) {
+  return fma32((to - from), part, from);
+}
+
+INLINE double between64(double from, double to, double part) {
+  return (from + double((part * (to - from))));
+}
+
+INLINE double sheet_at(sheet* s, chartCell* c) {
+  double x = double(c->x);
+  double near;
+  double far;
+  {
+    auto &left0 = near; auto right0 = between64(double((*s)[0l]), double((*s)[1l]), x);
+    auto &left1 = far; auto right1 = between64(double((*s)[2l]), double((*s)[3l]), x);
+    left0 = right0;
+    left1 = right1;
+  }
+  return between64(near, far, double(c->y));
+}
+
+INLINE double Job_heightOf(Job* job, chartCell* c, Position* at) {
+  Array<sheet, 2> sheets = Job_floorAndCeiling(job, c, at->Cell);
+  return between64(sheet_at(&sheets[0l], c), sheet_at(&sheets[1l], c), double((at->Offset[2l] / Job_Width(job, 2l, at->Cell[2l]))));
+}
+
+INLINE float Job_stretch(Job* job, chartCell* c, Vector cell) {
+  Levels* levels;
+  Array<sheet, 2> sheets;
+  {
+    auto &left0 = levels; auto right0 = (&job->Geometry.Levels);
+    auto &left1 = sheets; auto right1 = Job_floorAndCeiling(job, c, cell);
+    left0 = right0;
+    left1 = right1;
+  }
+  sheet s{};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 4l; turn1 < turn1_end; turn1++) {
+    int64_t corner = turn1;
+    {
+      s[corner] = float(((sheets[1l][corner] - sheets[0l][corner]) * levels->PerUnit));
+    }
+  }
+  float least = float((lesser(lesser(s[0l], s[1l]), lesser(s[2l], s[3l])) * 0x1p-01f));
+  float thickness = greater(between(between(s[0l], s[1l], c->x), between(s[2l], s[3l], c->x), c->y), least);
+  return greater(((thickness / Job_Width(job, 2l, cell[2l])) + levels->Flat), 0x1p-16f);
+}
+
+INLINE float Job_climb(Job* job, Position* at, Vector v) {
+  chartCell c = Job_chartCellAt(job, at->Cell, at->Offset);
+  Levels* levels;
+  Array<sheet, 2> sheets;
+  {
+    auto &left0 = levels; auto right0 = (&job->Geometry.Levels);
+    auto &left1 = sheets; auto right1 = Job_floorAndCeiling(job, (&c), at->Cell);
+    left0 = right0;
+    left1 = right1;
+  }
+  float part = (at->Offset[2l] / Job_Width(job, 2l, at->Cell[2l]));
+  sheet s{};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 4l; turn1 < turn1_end; turn1++) {
+    int64_t corner = turn1;
+    {
+      s[corner] = between(sheets[0l][corner], sheets[1l][corner], part);
+    }
+  }
+  float byX = (float((between((s[1l] - s[0l]), (s[3l] - s[2l]), c.y) * levels->Tilts[0l])) / Job_Width(job, 0l, at->Cell[0l]));
+  float byY = (float((between((s[2l] - s[0l]), (s[3l] - s[1l]), c.x) * levels->Tilts[1l])) / Job_Width(job, 1l, at->Cell[1l]));
+  Vector rates = Job_alongChart(job, v, at->Cell, at->Offset);
+  return fma32(rates[0l], byX, float((rates[1l] * byY)));
 }
 
 INLINE bool Triangle_Owns(Triangle* t, Point point) {
@@ -6559,6 +7543,132 @@ INLINE uint64_t Digest(Array<float, 4> node, uint64_t index) {
   return (x ^ (x >> 32l));
 }
 
+INLINE uint32_t Corners_missing(Corners* c, Job* job) {
+  uint32_t set{};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 8l; turn1 < turn1_end; turn1++) {
+    int64_t corner = turn1;
+    {
+      if ((!finite((*c)[corner][0l]))) {
+        set |= (1u << corner);
+      }
+    }
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      if ((job->Axes[a].Nodes == 0x1p+00f)) {
+        set &= cornersOn(a, false);
+        set |= (set << (1l << a));
+      }
+    }
+  }
+  return set;
+}
+
+INLINE uint32_t cornersOn(int64_t a, bool upper) {
+  uint32_t set = ((996181u >> (8l * a)) & 255u);
+  if (upper) {
+    set ^= 255u;
+  }
+  return set;
+}
+
+INLINE void Corners_fillWalls(Corners* c, Job* job) {
+  uint32_t missing = Corners_missing(c, job);
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 8l; turn1 < turn1_end; turn1++) {
+    int64_t corner = turn1;
+    {
+      UNROLL
+      for (int64_t turn3 = 0, turn3_end = 3l; turn3 < turn3_end; turn3++) {
+        int64_t i = turn3;
+        {
+          (*c)[corner][i] = pick((((missing >> corner) & 1u) != 0u), 0x0p+00f, (*c)[corner][i]);
+        }
+      }
+    }
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      UNROLL
+      for (int64_t turn3 = 0, turn3_end = 8l; turn3 < turn3_end; turn3++) {
+        int64_t corner = turn3;
+        {
+          uint32_t wall = cornersOn(a, (((corner >> a) & 1l) != 0l));
+          UNROLL
+          for (int64_t turn5 = 0, turn5_end = 3l; turn5 < turn5_end; turn5++) {
+            int64_t i = turn5;
+            {
+              (*c)[corner][i] = pick(((Job_Uses(job, 8388608ul) && (i != a)) && ((missing & wall) == wall)), (*c)[(corner ^ (1l << a))][i], (*c)[corner][i]);
+            }
+          }
+        }
+      }
+    }
+  }
+}
+
+INLINE void Sampler_fitWalls(Sampler* s, Job* job, int64_t layer) {
+  if ((!finite(s->layers[layer][7l][0l]))) {
+    Corners_fillWalls(&s->corners[layer], job);
+    Trilinear_fit(&s->layers[layer], (&s->corners[layer]));
+  }
+}
+
+INLINE uint32_t Sampler_missingAround(Sampler* s, Job* job, Vector home, Vector cell) {
+  Address address = Job_address(job, home, cell);
+  if (Sampler_lacks(s, job, (&address))) {
+    return 0u;
+  }
+  Corners corners{};
+  Job_fetch(job, 0, (&address), (&corners));
+  uint32_t set = Corners_missing(&corners, job);
+  if (Job_Uses(job, 131072ul)) {
+    Job_fetch(job, 1, (&address), (&corners));
+    {
+      uint32_t later = Corners_missing(&corners, job);
+      if (Job_Uses(job, 2097152ul)) {
+        set |= later;
+      }
+      else {
+        {
+          set &= later;
+        }
+      }
+    }
+  }
+  return set;
+}
+
+INLINE bool Job_mayBeAground(Job* job, Line* line, Slope* first) {
+  return ((Job_Uses(job, 4194304ul) && (line->Steps == 0)) && (Vector_largest(first->Move) == 0x0p+00f));
+}
+
+INLINE bool Sampler_aground(Sampler* s, Job* job, Position* at) {
+  uint32_t needed;
+  Vector fractions;
+  {
+    auto &left0 = needed; auto right0 = 255u;
+    auto &left1 = fractions; auto right1 = Job_fractions(job, at);
+    left0 = right0;
+    left1 = right1;
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      if (((fractions[a] == 0x0p+00f) || (fractions[a] == 0x1p+00f))) {
+        needed &= cornersOn(a, (fractions[a] == 0x1p+00f));
+      }
+    }
+  }
+  return ((Sampler_missingAround(s, job, at->Cell, at->Cell) & needed) == needed);
+}
+
 INLINE void storeChanges(Job* job, Line* to, Line* from) {
   if (true) update(&to->State.At.Cell[0], from->State.At.Cell[0]);
   if (true) update(&to->State.At.Cell[1], from->State.At.Cell[1]);
@@ -6569,12 +7679,13 @@ INLINE void storeChanges(Job* job, Line* to, Line* from) {
   if (Job_Uses(job, PeriodicX)) update(&to->State.Turns[0], from->State.Turns[0]);
   if (Job_Uses(job, PeriodicY)) update(&to->State.Turns[1], from->State.Turns[1]);
   if (Job_Uses(job, PeriodicZ)) update(&to->State.Turns[2], from->State.Turns[2]);
-  if ((Job_Uses(job, Unsteady) || ((Job_Uses(job, CutsAtSection) || ((Job_Uses(job, Adaptive) || Job_Uses(job, LocalSteps))))))) update(&to->State.T, from->State.T);
+  if ((Job_Uses(job, Unsteady) || ((Job_Uses(job, Staggered) || ((Job_Uses(job, CutsAtSection) || ((Job_Uses(job, CutsAtIntervals) || ((Job_Uses(job, Adaptive) || Job_Uses(job, LocalSteps))))))))))) update(&to->State.T, from->State.T);
   if (Job_Uses(job, CarriesLength)) update(&to->State.Carried[0], from->State.Carried[0]);
   if (Job_Uses(job, CarriesTime)) update(&to->State.Carried[1], from->State.Carried[1]);
   if (true) update(&to->Steps, from->Steps);
   if ((Job_Uses(job, Adaptive) || Job_Uses(job, LocalSteps))) update(&to->Size, from->Size);
-  if (Job_Uses(job, CutsAtSection)) update(&to->Side, from->Side);
+  if (Job_Uses(job, CutsAtIntervals)) update(&to->Crossings, from->Crossings);
+  if ((Job_Uses(job, CutsAtSection) || Job_Uses(job, CutsAtIntervals))) update(&to->Side, from->Side);
 }
 
 }  // namespace step

@@ -3,4 +3,4 @@
 package step
 
 // AllFeatures are those that are declared.
-const AllFeatures Features = 0xfff1f1f1f1fff3f
+const AllFeatures Features = 0xfff7f3f1fffff7f

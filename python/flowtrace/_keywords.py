@@ -6,6 +6,13 @@ from typing import Any, Literal, TypedDict
 
 class Open(TypedDict, total=False):
     """
+    interpolate : linear|faces
+        The field between its values: trilinear, or each component linear between the two faces of a
+        cell, with no flow into missing cells. Nodes then count as cells round them. Default: faces
+        for ocean models and staggered arrays, and linear for others.
+    walls : stop|zero|slip
+        What a missing node is: where a line stops (the default), at rest, or at rest across the
+        wall and free along it.
     periodic : x,y:dup,z
         These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the
         first. Along a flat phi, the field becomes the same all round.
@@ -63,6 +70,8 @@ class Open(TypedDict, total=False):
         No progress bar. Warnings still show.
     """
 
+    interpolate: Literal["linear", "faces"]
+    walls: Literal["stop", "zero", "slip"]
     periodic: Any
     field: Any
     select: Any
@@ -92,10 +101,14 @@ class Open(TypedDict, total=False):
 class Trace(TypedDict, total=False):
     """
     rng : N
-        The stream of random seeds. Default: 0.
+        The stream of random seeds, and of diffusivity=. Default: 0.
     o : FILE
         Where to save; may be repeated. The extension picks the format: .csv, .npz, .vtp, .vtk, .out
         (OSUFlow), .png or .html.
+    density : FILE
+        Also save, for each node, the time that lines spend nearest to it, times their weights:
+        .csv, .vti, .vtr, .vts, .npy or .png. With no o=, and no option of what is kept, the lines
+        are not written.
     keep : a,b
         Only these columns of a CSV, or arrays of an .npz, .vtp or .vtk.
     color : NAME
@@ -113,6 +126,8 @@ class Trace(TypedDict, total=False):
         Only the end points.
     every : K
         Only each Kth point, and the ends.
+    interval : T
+        Only the points at the multiples of this time from each line's start, and the ends.
     section : y=V|plane:P:NORMAL
         Only the ends, and the points where a line crosses this surface, as in a Poincaré plot. It
         is one value of a coordinate, which may have the grid's name and a unit, as in phi=90deg, or
@@ -130,8 +145,12 @@ class Trace(TypedDict, total=False):
         forward.
     normalize : nodes|samples|off
         What is scaled to length 1: every stored vector, the interpolated one, or nothing. Default:
-        nodes for raw Cartesian volumes, samples for others, and off with max_time= or
-        pathlines=True.
+        nodes for raw Cartesian volumes, samples for others, and off with max_time=, pathlines=True,
+        interval=, density= or interpolate="faces".
+    interpolate : linear|faces
+        The field between its values: trilinear, or each component linear between the two faces of a
+        cell, with no flow into missing cells. Nodes then count as cells round them. Default: faces
+        for ocean models and staggered arrays, and linear for others.
     method : rk4|rk45
         Fixed steps (the default), or steps that adapt to tol=.
     tol : E
@@ -145,6 +164,12 @@ class Trace(TypedDict, total=False):
         backward pathlines the last one's.
     pathlines
         Follow the field through time, linear between snapshots.
+    walls : stop|zero|slip
+        What a missing node is: where a line stops (the default), at rest, or at rest across the
+        wall and free along it.
+    diffusivity : K[,Kz]
+        Add a random walk of variance 2K per unit of time along each axis, or 2Kz along z, in m²/s
+        on a sphere. It is reflected at walls and at the z faces.
     periodic : x,y:dup,z
         These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the
         first. Along a flat phi, the field becomes the same all round.
@@ -193,6 +218,7 @@ class Trace(TypedDict, total=False):
 
     rng: Any
     o: Any
+    density: Any
     keep: Any
     color: Any
     view: Any
@@ -201,18 +227,22 @@ class Trace(TypedDict, total=False):
     title: Any
     last: bool
     every: Any
+    interval: Any
     section: Any
     attr: Any
     wrap: bool
     step: Any
     direction: Literal["forward", "backward", "both"]
     normalize: Literal["nodes", "samples", "off"]
+    interpolate: Literal["linear", "faces"]
     method: Literal["rk4", "rk45"]
     tol: Any
     min_step: Any
     max_step: Any
     time: Any
     pathlines: bool
+    walls: Literal["stop", "zero", "slip"]
+    diffusivity: Any
     periodic: Any
     steps: Any
     max_time: Any
@@ -237,14 +267,21 @@ class Trace(TypedDict, total=False):
 class Probe(TypedDict, total=False):
     """
     rng : N
-        The stream of random seeds. Default: 0.
+        The stream of random seeds, and of diffusivity=. Default: 0.
     o : FILE
         The CSV file to write.
     normalize : nodes|samples|off
         Changes nothing here: the values are always the file's own.
+    interpolate : linear|faces
+        The field between its values: trilinear, or each component linear between the two faces of a
+        cell, with no flow into missing cells. Nodes then count as cells round them. Default: faces
+        for ocean models and staggered arrays, and linear for others.
     time : T
         The time to start at: a number, 6h, or a date. Default: the first snapshot's, or for
         backward pathlines the last one's.
+    walls : stop|zero|slip
+        What a missing node is: where a line stops (the default), at rest, or at rest across the
+        wall and free along it.
     periodic : x,y:dup,z
         These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the
         first. Along a flat phi, the field becomes the same all round.
@@ -273,7 +310,9 @@ class Probe(TypedDict, total=False):
     rng: Any
     o: Any
     normalize: Literal["nodes", "samples", "off"]
+    interpolate: Literal["linear", "faces"]
     time: Any
+    walls: Literal["stop", "zero", "slip"]
     periodic: Any
     solid: Any
     backend: Literal["auto", "cpu", "cuda"]
@@ -310,6 +349,10 @@ class FTLE(TypedDict, total=False):
         Forward (the default) shows ridges that repel; backward, those that attract.
     normalize : off
         An FTLE always follows the true velocity.
+    interpolate : linear|faces
+        The field between its values: trilinear, or each component linear between the two faces of a
+        cell, with no flow into missing cells. Nodes then count as cells round them. Default: faces
+        for ocean models and staggered arrays, and linear for others.
     method : rk4|rk45
         Fixed steps (the default), or steps that adapt to tol=.
     tol : E
@@ -323,6 +366,9 @@ class FTLE(TypedDict, total=False):
         backward pathlines the last one's.
     pathlines
         Follow the field through time, linear between snapshots.
+    walls : stop|zero|slip
+        What a missing node is: where a line stops (the default), at rest, or at rest across the
+        wall and free along it.
     periodic : x,y:dup,z
         These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the
         first. Along a flat phi, the field becomes the same all round.
@@ -369,12 +415,14 @@ class FTLE(TypedDict, total=False):
     step: Any
     direction: Literal["forward", "backward"]
     normalize: Literal["off"]
+    interpolate: Literal["linear", "faces"]
     method: Literal["rk4", "rk45"]
     tol: Any
     min_step: Any
     max_step: Any
     time: Any
     pathlines: bool
+    walls: Literal["stop", "zero", "slip"]
     periodic: Any
     steps: Any
     max_time: Any
@@ -395,7 +443,7 @@ class FTLE(TypedDict, total=False):
 class Map(TypedDict, total=False):
     """
     rng : N
-        The stream of random seeds. Default: 0.
+        The stream of random seeds, and of diffusivity=. Default: 0.
     grid : nx,ny,nz[:P:P]
         The nodes at which to compute: an even lattice over the domain, or from one corner P of a
         box to the opposite one, where P is x,y,z. One node along an axis lies in the middle.
@@ -423,6 +471,10 @@ class Map(TypedDict, total=False):
     normalize : nodes|samples|off
         What is scaled to length 1. Default: samples, which q, qperp, twist and integrals need, and
         off with max_time= or pathlines=True.
+    interpolate : linear|faces
+        The field between its values: trilinear, or each component linear between the two faces of a
+        cell, with no flow into missing cells. Nodes then count as cells round them. Default: faces
+        for ocean models and staggered arrays, and linear for others.
     method : rk4|rk45
         Fixed steps (the default), or steps that adapt to tol=.
     tol : E
@@ -436,6 +488,9 @@ class Map(TypedDict, total=False):
         backward pathlines the last one's.
     pathlines
         Follow the field through time, linear between snapshots.
+    walls : stop|zero|slip
+        What a missing node is: where a line stops (the default), at rest, or at rest across the
+        wall and free along it.
     periodic : x,y:dup,z
         These axes wrap round. The period is n nodes, or n-1 with :dup, where the last repeats the
         first. Along a flat phi, the field becomes the same all round.
@@ -491,12 +546,14 @@ class Map(TypedDict, total=False):
     wrap: bool
     step: Any
     normalize: Literal["nodes", "samples", "off"]
+    interpolate: Literal["linear", "faces"]
     method: Literal["rk4", "rk45"]
     tol: Any
     min_step: Any
     max_step: Any
     time: Any
     pathlines: bool
+    walls: Literal["stop", "zero", "slip"]
     periodic: Any
     steps: Any
     max_time: Any

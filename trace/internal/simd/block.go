@@ -122,10 +122,10 @@ type block struct {
 
 	// Generated passes hand values on in temporaries, and put them into spills where registers run out.
 	// prepare fills splats with what is the same for all lanes, and guards with the tests of what the job needs.
-	temporaries [512]row
-	spills      [192]splat
-	splats      [448]splat
-	guards      [6144]bool
+	temporaries [768]row
+	spills      [384]splat
+	splats      [640]splat
+	guards      [16384]bool
 
 	// Passes add lanes to these sets.
 	results

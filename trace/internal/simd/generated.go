@@ -9,18 +9,21 @@ import (
 )
 
 var tries = []try{
-	{offered: 0xfff00000001003f, fixed: 0x40000, write: (*tracer).tryUnitNodes},
-	{offered: 0xfff00000001003f, fixed: 0x20000000000, write: (*tracer).tryUnitSamples},
-	{offered: 0xfff02000005043f, fixed: 0x0, write: (*tracer).tryPlain},
-	{offered: 0xfff020f0305043f, fixed: 0x0, write: (*tracer).tryStops},
-	{offered: 0xfff020000050c3f, fixed: 0x200, write: (*tracer).tryLonLat},
-	{offered: 0xfff02000005043f, fixed: 0x10000000000, write: (*tracer).tryAdaptive},
-	{offered: 0xfff000000010e3f, fixed: 0x20000, write: (*tracer).tryPathlines},
-	{offered: 0x901003f, fixed: 0x20004000000, write: (*tracer).tryTubes},
-	{offered: 0xfff0b0f1f070f3f, fixed: 0x0, write: (*tracer).tryAny},
-	{offered: 0xfff02080005343f, fixed: 0x100000000000, write: (*tracer).tryPolar},
-	{offered: 0xfff02000005043f, fixed: 0x100000004000, write: (*tracer).tryCurvilinear},
-	{offered: 0xfff1b1f1f07f43f, fixed: 0x0, write: (*tracer).tryWarped},
+	{offered: 0xfff00000001007f, fixed: 0x40000, write: (*tracer).tryUnitNodes},
+	{offered: 0xfff00000001007f, fixed: 0x20000000000, write: (*tracer).tryUnitSamples},
+	{offered: 0xfff020000c5047f, fixed: 0x0, write: (*tracer).tryPlain},
+	{offered: 0xfff020f0305047f, fixed: 0x0, write: (*tracer).tryStops},
+	{offered: 0xfff020000050c7f, fixed: 0x200, write: (*tracer).tryLonLat},
+	{offered: 0xfff02000005047f, fixed: 0x10000000000, write: (*tracer).tryAdaptive},
+	{offered: 0xfff000000010e7f, fixed: 0x20000, write: (*tracer).tryPathlines},
+	{offered: 0x901007f, fixed: 0x20004000000, write: (*tracer).tryTubes},
+	{offered: 0xfff602000c30e7f, fixed: 0x0, write: (*tracer).tryDrift},
+	{offered: 0xfff6b2f1fc70f7f, fixed: 0x0, write: (*tracer).tryAny},
+	{offered: 0xfff02080005347f, fixed: 0x100000000000, write: (*tracer).tryPolar},
+	{offered: 0xfff02000005047f, fixed: 0x100000004000, write: (*tracer).tryCurvilinear},
+	{offered: 0xfff7b3f1fc7f47f, fixed: 0x0, write: (*tracer).tryWarped},
+	{offered: 0xfff00200003867f, fixed: 0x100000200000, write: (*tracer).tryStaggered},
+	{offered: 0xfff7b3f0323877f, fixed: 0x200000, write: (*tracer).tryAnyStaggered},
 }
 
 const (
@@ -28,9 +31,13 @@ const (
 	locatePass
 	fetchPass
 	fetchRestoredPass
+	fetchWalledPass
+	fetchRestoredWalledPass
 	blendPass
 	differencesPass
 	shapePass
+	fetchFluxesPass
+	wallPass
 	landPass
 	foreseePass
 	keepPass
@@ -82,6 +89,15 @@ const (
 	tryTubes13Pass
 	tryTubes17Pass
 	tryTubes18Pass
+	tryDrift1Pass
+	tryDrift4Pass
+	tryDrift7Pass
+	tryDrift10Pass
+	tryDrift13Pass
+	tryDrift14Pass
+	tryDrift15Pass
+	tryDrift16Pass
+	tryDrift17Pass
 	tryAny1Pass
 	tryAny5Pass
 	tryAny7Pass
@@ -112,6 +128,9 @@ const (
 	tryAny70Pass
 	tryAny71Pass
 	tryAny72Pass
+	tryAny73Pass
+	tryAny74Pass
+	tryAny75Pass
 	tryPolar1Pass
 	tryPolar3Pass
 	tryPolar5Pass
@@ -184,16 +203,31 @@ const (
 	tryWarped95Pass
 	tryWarped96Pass
 	tryWarped97Pass
+	tryWarped98Pass
+	tryWarped99Pass
+	tryWarped100Pass
+	tryStaggered1Pass
+	tryStaggered3Pass
+	tryStaggered4Pass
+	tryAnyStaggered1Pass
+	tryAnyStaggered3Pass
+	tryAnyStaggered4Pass
+	tryAnyStaggered5Pass
+	tryAnyStaggered6Pass
+	tryAnyStaggered7Pass
 	due1Pass
 	signedSlot1Pass
 	tryRecord1Pass
 	tryRecord2Pass
-	tryRecord3Pass
+	tryRecord4Pass
 	tryRecord5Pass
 	tryRecord6Pass
+	tryRecord7Pass
 	tryRecord8Pass
 	tryRecord9Pass
-	tryRecord10Pass
+	tryRecord11Pass
+	tryRecord12Pass
+	tryRecord13Pass
 	passes
 )
 
@@ -222,77 +256,77 @@ func (b *block) prepare(job *step.Job) {
 	b.splats[20] = float32Splat(float32(job.Geometry.Metric[1][1]))
 	b.splats[21] = float32Splat(float32(job.Geometry.Metric[2][2]))
 	b.splats[22] = bitsSplat(0xffffffffffffffff)
-	b.splats[23] = intSplat(int64(int32(job.Surfaces.BinShift)))
-	b.splats[24] = intSplat(int64(int32(job.Surfaces.BinDims[1])))
-	b.splats[25] = intSplat(int64(int32(job.Surfaces.BinDims[0])))
-	b.splats[26] = intSplat(int64(uint32(max(len(job.Surfaces.Bins)-1, 0))))
-	b.splats[27] = bitsSplat(uint64(uintptr(tableAddress(job.Surfaces.Bins))))
-	b.splats[28] = float32Splat(float32(1.1754944e-38))
-	b.splats[29] = intSplat(int64(uint32(2139095040)))
-	b.splats[30] = float32Splat(float32(1))
-	b.splats[31] = float32Splat(float32(4.2535296e+37))
-	b.splats[32] = float64Splat(pick(bool(float64(float64(0)-float64(job.Limits.Time)) > float64(job.Series[0])), float64(float64(0)-float64(job.Limits.Time)), float64(job.Series[0])))
-	b.splats[33] = float64Splat(pick(bool(float64(float64(0)+float64(job.Limits.Time)) < float64(job.Series[1])), float64(float64(0)+float64(job.Limits.Time)), float64(job.Series[1])))
-	b.splats[34] = float64Splat(float64(job.Window[1]))
-	b.splats[35] = float64Splat(float64(job.Window[0]))
-	b.splats[36] = float64Splat(float64(job.Step))
-	b.splats[37] = bitsSplat(0x7fffffffffffffff)
-	b.splats[38] = float64Splat(float64(1.000244140625))
-	b.splats[39] = float64Splat(float64(0))
-	b.splats[40] = float64Splat(float64(float64(job.Step) * float64(9.313225746154785e-10)))
-	b.splats[41] = float32Splat(float32(0.33333334))
-	b.splats[42] = float32Splat(float32(3.4028235e+38))
-	b.splats[43] = float32Splat(float32(job.Limits.Speed))
-	b.splats[44] = intSplat(int64(int32(job.Limits.Crossings)))
-	b.splats[45] = intSplat(int64(uint32(max(len(job.Axes[0].Coords)-1, 0))))
-	b.splats[46] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Coords))))
-	b.splats[47] = float64Splat(float64(job.Axes[0].Origin))
-	b.splats[48] = float64Splat(float64(job.Axes[0].Unit))
-	b.splats[49] = intSplat(int64(uint32(max(len(job.Axes[1].Coords)-1, 0))))
-	b.splats[50] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Coords))))
-	b.splats[51] = float64Splat(float64(job.Axes[1].Origin))
-	b.splats[52] = float64Splat(float64(job.Axes[1].Unit))
-	b.splats[53] = intSplat(int64(uint32(max(len(job.Axes[2].Coords)-1, 0))))
-	b.splats[54] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Coords))))
-	b.splats[55] = float64Splat(float64(job.Axes[2].Origin))
-	b.splats[56] = float64Splat(float64(job.Axes[2].Unit))
-	b.splats[57] = float64Splat(float64(job.Section.Normal[0]))
-	b.splats[58] = float64Splat((-float64(job.Section.Level)))
-	b.splats[59] = float64Splat(float64(job.Section.Normal[1]))
-	b.splats[60] = float64Splat(float64(job.Section.Normal[2]))
-	b.splats[61] = float32Splat(float32(float64(job.Section.Normal[0])))
-	b.splats[62] = float32Splat(float32(float64(job.Section.Normal[1])))
-	b.splats[63] = float32Splat(float32(float64(job.Section.Normal[2])))
-	b.splats[64] = float64Splat(float64(job.Section.PerPeriod))
-	b.splats[65] = float64Splat(float64(-0.25))
-	b.splats[66] = float64Splat(float64(job.Section.Period))
-	b.splats[67] = float64Splat(float64(float64(64) * float64(job.Section.Touch)))
-	b.splats[68] = float64Splat(float64(job.Section.Touch))
-	b.splats[69] = bitsSplat(0x8000000000000000)
-	b.splats[70] = float64Splat(float64(job.CarriedScales[0]))
-	b.splats[71] = float64Splat(float64(float64(job.Limits.Length) * float64(0.9999995231628418)))
-	b.splats[72] = float32Splat(float32(float32(job.Axes[0].Last) + float32(1)))
-	b.splats[73] = float32Splat(float32(float64(job.Axes[0].Weight)))
-	b.splats[74] = float32Splat(float32(float32(job.Axes[1].Last) + float32(1)))
-	b.splats[75] = float32Splat(float32(float64(job.Axes[1].Weight)))
-	b.splats[76] = float32Splat(float32(float32(job.Axes[2].Last) + float32(1)))
-	b.splats[77] = float32Splat(float32(float64(job.Axes[2].Weight)))
-	b.splats[78] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[0].Weight))))
-	b.splats[79] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[1].Weight))))
-	b.splats[80] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[2].Weight))))
-	b.splats[81] = float32Splat(float32(float32(float32(float32(0)+float32(float32(float64(job.Axes[0].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(float32(float64(job.Axes[1].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(float32(float64(job.Axes[2].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
-	b.splats[82] = float64Splat(float64(job.Axes[0].Span))
-	b.splats[83] = float64Splat(float64(0.5))
-	b.splats[84] = float64Splat(float64(job.Axes[0].Weight))
-	b.splats[85] = float64Splat(float64(job.Axes[1].Span))
-	b.splats[86] = float64Splat(float64(job.Axes[1].Weight))
-	b.splats[87] = float64Splat(float64(job.Axes[2].Span))
-	b.splats[88] = float64Splat(float64(job.Axes[2].Weight))
-	b.splats[89] = float64Splat(float64(1))
-	b.splats[90] = float64Splat(float64(0.25))
-	b.splats[91] = float32Splat(float32(job.Surfaces.Reach))
-	b.splats[92] = intSplat(int64(int32(-1)))
-	b.splats[93] = intSplat(int64(int32(0)))
+	b.splats[23] = intSplat(int64(int32(0)))
+	b.splats[24] = intSplat(int64(int32(job.Surfaces.BinShift)))
+	b.splats[25] = intSplat(int64(int32(job.Surfaces.BinDims[1])))
+	b.splats[26] = intSplat(int64(int32(job.Surfaces.BinDims[0])))
+	b.splats[27] = intSplat(int64(uint32(max(len(job.Surfaces.Bins)-1, 0))))
+	b.splats[28] = bitsSplat(uint64(uintptr(tableAddress(job.Surfaces.Bins))))
+	b.splats[29] = float32Splat(float32(1.1754944e-38))
+	b.splats[30] = intSplat(int64(uint32(2139095040)))
+	b.splats[31] = float32Splat(float32(1))
+	b.splats[32] = float32Splat(float32(4.2535296e+37))
+	b.splats[33] = float64Splat(pick(bool(float64(float64(0)-float64(job.Limits.Time)) > float64(job.Series[0])), float64(float64(0)-float64(job.Limits.Time)), float64(job.Series[0])))
+	b.splats[34] = float64Splat(pick(bool(float64(float64(0)+float64(job.Limits.Time)) < float64(job.Series[1])), float64(float64(0)+float64(job.Limits.Time)), float64(job.Series[1])))
+	b.splats[35] = float64Splat(float64(job.Window[1]))
+	b.splats[36] = float64Splat(float64(job.Window[0]))
+	b.splats[37] = float64Splat(float64(job.Step))
+	b.splats[38] = bitsSplat(0x7fffffffffffffff)
+	b.splats[39] = float64Splat(float64(1.000244140625))
+	b.splats[40] = float64Splat(float64(0))
+	b.splats[41] = float64Splat(float64(float64(job.Step) * float64(9.313225746154785e-10)))
+	b.splats[42] = float32Splat(float32(0.33333334))
+	b.splats[43] = float32Splat(float32(3.4028235e+38))
+	b.splats[44] = float32Splat(float32(job.Limits.Speed))
+	b.splats[45] = intSplat(int64(int32(job.Limits.Crossings)))
+	b.splats[46] = intSplat(int64(uint32(max(len(job.Axes[0].Coords)-1, 0))))
+	b.splats[47] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[0].Coords))))
+	b.splats[48] = float64Splat(float64(job.Axes[0].Origin))
+	b.splats[49] = float64Splat(float64(job.Axes[0].Unit))
+	b.splats[50] = intSplat(int64(uint32(max(len(job.Axes[1].Coords)-1, 0))))
+	b.splats[51] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[1].Coords))))
+	b.splats[52] = float64Splat(float64(job.Axes[1].Origin))
+	b.splats[53] = float64Splat(float64(job.Axes[1].Unit))
+	b.splats[54] = intSplat(int64(uint32(max(len(job.Axes[2].Coords)-1, 0))))
+	b.splats[55] = bitsSplat(uint64(uintptr(tableAddress(job.Axes[2].Coords))))
+	b.splats[56] = float64Splat(float64(job.Axes[2].Origin))
+	b.splats[57] = float64Splat(float64(job.Axes[2].Unit))
+	b.splats[58] = float64Splat(float64(job.Section.Normal[0]))
+	b.splats[59] = float64Splat((-float64(job.Section.Level)))
+	b.splats[60] = float64Splat(float64(job.Section.Normal[1]))
+	b.splats[61] = float64Splat(float64(job.Section.Normal[2]))
+	b.splats[62] = float32Splat(float32(float64(job.Section.Normal[0])))
+	b.splats[63] = float32Splat(float32(float64(job.Section.Normal[1])))
+	b.splats[64] = float32Splat(float32(float64(job.Section.Normal[2])))
+	b.splats[65] = float64Splat(float64(job.Section.PerPeriod))
+	b.splats[66] = float64Splat(float64(-0.25))
+	b.splats[67] = float64Splat(float64(job.Section.Period))
+	b.splats[68] = float64Splat(float64(float64(64) * float64(job.Section.Touch)))
+	b.splats[69] = float64Splat(float64(job.Section.Touch))
+	b.splats[70] = bitsSplat(0x8000000000000000)
+	b.splats[71] = float64Splat(float64(job.CarriedScales[0]))
+	b.splats[72] = float64Splat(float64(float64(job.Limits.Length) * float64(0.9999995231628418)))
+	b.splats[73] = float32Splat(float32(float32(job.Axes[0].Last) + float32(1)))
+	b.splats[74] = float32Splat(float32(float64(job.Axes[0].Weight)))
+	b.splats[75] = float32Splat(float32(float32(job.Axes[1].Last) + float32(1)))
+	b.splats[76] = float32Splat(float32(float64(job.Axes[1].Weight)))
+	b.splats[77] = float32Splat(float32(float32(job.Axes[2].Last) + float32(1)))
+	b.splats[78] = float32Splat(float32(float64(job.Axes[2].Weight)))
+	b.splats[79] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[0].Weight))))
+	b.splats[80] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[1].Weight))))
+	b.splats[81] = float32Splat(float32(float32(1.6) * float32(float64(job.Axes[2].Weight))))
+	b.splats[82] = float32Splat(float32(float32(float32(float32(0)+float32(float32(float64(job.Axes[0].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(float32(float64(job.Axes[1].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(float32(float64(job.Axes[2].Weight))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
+	b.splats[83] = float64Splat(float64(job.Axes[0].Span))
+	b.splats[84] = float64Splat(float64(0.5))
+	b.splats[85] = float64Splat(float64(job.Axes[0].Weight))
+	b.splats[86] = float64Splat(float64(job.Axes[1].Span))
+	b.splats[87] = float64Splat(float64(job.Axes[1].Weight))
+	b.splats[88] = float64Splat(float64(job.Axes[2].Span))
+	b.splats[89] = float64Splat(float64(job.Axes[2].Weight))
+	b.splats[90] = float64Splat(float64(1))
+	b.splats[91] = float64Splat(float64(0.25))
+	b.splats[92] = float32Splat(float32(job.Surfaces.Reach))
+	b.splats[93] = intSplat(int64(int32(-1)))
 	b.splats[94] = intSplat(int64(uint32(max(len(job.Surfaces.Slabs)-1, 0))))
 	b.splats[95] = intSplat(int64(uint32(5)))
 	b.splats[96] = bitsSplat(uint64(uintptr(tableAddress(job.Surfaces.Slabs))))
@@ -387,172 +421,227 @@ func (b *block) prepare(job *step.Job) {
 	b.splats[185] = float32Splat(float32(float64(float64(job.Step) / float64(float64(job.Window[1])-float64(job.Window[0])))))
 	b.splats[186] = float64Splat(float64(1.1830521861667747e-271))
 	b.splats[187] = float64Splat(float64(8.452712498170644e+270))
-	b.splats[188] = float32Splat(float32(job.Geometry.Metric[0][1]))
-	b.splats[189] = float32Splat(float32(job.Geometry.Metric[0][2]))
-	b.splats[190] = float32Splat(float32(job.Geometry.Metric[1][0]))
-	b.splats[191] = float32Splat(float32(job.Geometry.Metric[1][2]))
-	b.splats[192] = float32Splat(float32(job.Geometry.Metric[2][0]))
-	b.splats[193] = float32Splat(float32(job.Geometry.Metric[2][1]))
-	b.splats[194] = float32Splat(float32(job.Geometry.Scale[0][1]))
-	b.splats[195] = float32Splat(float32(job.Geometry.Scale[0][2]))
-	b.splats[196] = float32Splat(float32(job.Geometry.Scale[1][0]))
-	b.splats[197] = float32Splat(float32(job.Geometry.Scale[1][2]))
-	b.splats[198] = float32Splat(float32(job.Geometry.Scale[2][0]))
-	b.splats[199] = float32Splat(float32(job.Geometry.Scale[2][1]))
-	b.splats[200] = float32Splat(float32(job.Geometry.Arc))
-	b.splats[201] = float32Splat(float32(0.3))
-	b.splats[202] = float32Splat(float32(0.8))
-	b.splats[203] = float32Splat(float32(0.8888889))
-	b.splats[204] = float32Splat(float32(0.0625))
-	b.splats[205] = float64Splat(float64(16))
-	b.splats[206] = float64Splat(float64(2))
-	b.splats[207] = float64Splat(float64(float64(-64) * float64(job.Section.Touch)))
-	b.splats[208] = float32Splat(float32(0.015625))
-	b.splats[209] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Radii)-1, 0))))
-	b.splats[210] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Radii))))
-	b.splats[211] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Colatitudes)-1, 0))))
-	b.splats[212] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Colatitudes))))
-	b.splats[213] = float32Splat(float32(job.Geometry.Arms.Units[0]))
-	b.splats[214] = float32Splat(float32(job.Geometry.Arms.Units[1]))
-	b.splats[215] = float32Splat(float32(3.1415927))
-	b.splats[216] = float32Splat(float32(1.5707964))
-	b.splats[217] = float32Splat(float32(job.Geometry.Arms.LeastRadius))
-	b.splats[218] = float32Splat(float32(job.Geometry.Arms.LeastSine))
-	b.splats[219] = float32Splat(float32(job.Geometry.Arms.Units[2]))
-	b.splats[220] = float32Splat(float32(float32(job.Geometry.Arms.Units[2]) * float32(1)))
-	b.splats[221] = float32Splat(float32(float32(job.Geometry.Arms.Units[0]) * float32(1)))
-	b.splats[222] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[1]))&^(1<<31))))
-	b.splats[223] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[2]))&^(1<<31))))
-	b.splats[224] = float32Splat(float32(job.Geometry.Pace))
-	b.splats[225] = float32Splat(float32(8.271806e-25))
-	b.splats[226] = float32Splat(float32(0.04464286))
-	b.splats[227] = float32Splat(float32(0.0390625))
-	b.splats[228] = float32Splat(float32(-8.6736174e-19))
-	b.splats[229] = float32Splat(float32(8.6736174e-19))
-	b.splats[230] = float32Splat(float32(16))
-	b.splats[231] = float32Splat(float32(-0.14285715))
-	b.splats[232] = float32Splat(float32(-0.33333334))
-	b.splats[233] = float32Splat(float32(-3.1415927))
-	b.splats[234] = float32Splat(float32(-2))
-	b.splats[235] = float32Splat(float32(job.Geometry.Arms.PerUnit[0]))
-	b.splats[236] = float32Splat(float32(job.Geometry.Arms.PerUnit[1]))
-	b.splats[237] = float32Splat(float32(job.Geometry.Arms.PerUnit[2]))
-	b.splats[238] = float32Splat(float32(float32(1) / float32(job.Control.Cells)))
-	b.splats[239] = float32Splat(float32(pick(true, float32(4.7683716e-07), 0) * float32(1)))
-	b.splats[240] = float32Splat(pick(bool(float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)) > float32(6.1035156e-05)), float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)), float32(6.1035156e-05)))
-	b.splats[241] = float32Splat(float32(64))
-	b.splats[242] = float32Splat(float32(job.Geometry.Places.Spans[0]))
-	b.splats[243] = float32Splat(float32(job.Geometry.Places.Spans[1]))
-	b.splats[244] = float32Splat(float32(job.Geometry.Places.Spans[2]))
-	b.splats[245] = float32Splat(float32(job.Geometry.Hand))
-	b.splats[246] = float32Splat(float32(7.888609e-31))
-	b.splats[247] = float32Splat(float32(4.7683716e-07))
-	b.splats[248] = float32Splat(float32(0.00024414063))
-	b.splats[249] = float32Splat(math.Float32frombits(pick(true, uint32(2143289344), 0)))
-	b.splats[250] = intSplat(int64(int32(int64(job.Geometry.Chart.Columns))))
-	b.splats[251] = intSplat(int64(uint32(max(len(job.Geometry.Chart.Nodes)-1, 0))))
-	b.splats[252] = intSplat(int64(uint32(12)))
-	b.splats[253] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Chart.Nodes))))
-	b.splats[254] = float32Splat(float32(3))
-	b.splats[255] = float32Splat(float32(1.5258789e-05))
-	b.splats[256] = float32Splat((-math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[0])) &^ (1 << 31))))
-	b.splats[257] = float32Splat((-float32(job.Geometry.Arms.PerUnit[1])))
-	b.splats[258] = float32Splat(math.Float32frombits(math.Float32bits(pick(true, float32(0), 0)) &^ (1 << 31)))
-	b.splats[259] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[0]) * float32(job.Geometry.Pace)))
-	b.splats[260] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[2]) * float32(job.Geometry.Pace)))
-	b.splats[261] = float32Splat(float32(float32(job.Geometry.Scale[2][2]) * float32(1)))
-	b.splats[262] = float64Splat(float64(job.Geometry.Places.Scale))
-	b.splats[263] = float64Splat(float64(job.Geometry.Places.Origin[0]))
-	b.splats[264] = float64Splat(float64(job.Geometry.Places.Origin[1]))
-	b.splats[265] = float64Splat(float64(job.Geometry.Places.Origin[2]))
-	b.splats[266] = float64Splat(float64(1e-300))
-	b.splats[267] = float64Splat(float64(float64(1) / float64(pick(true, int(15), 0))))
-	b.splats[268] = float64Splat(float64(float64(1) / float64(pick(true, int(13), 0))))
-	b.splats[269] = float64Splat(float64(float64(1) / float64(pick(true, int(11), 0))))
-	b.splats[270] = float64Splat(float64(float64(1) / float64(pick(true, int(9), 0))))
-	b.splats[271] = float64Splat(float64(float64(1) / float64(pick(true, int(7), 0))))
-	b.splats[272] = float64Splat(float64(float64(1) / float64(pick(true, int(5), 0))))
-	b.splats[273] = float64Splat(float64(float64(1) / float64(pick(true, int(3), 0))))
-	b.splats[274] = float64Splat(float64(float64(1) / float64(pick(true, int(1), 0))))
-	b.splats[275] = float64Splat(float64(916.7324722093172))
-	b.splats[276] = float64Splat(float64(-180))
-	b.splats[277] = float64Splat(float64(180))
-	b.splats[278] = float64Splat(float64(job.Geometry.Chart.Middle))
-	b.splats[279] = float64Splat(float64(pick(true, float64(360), 0) * float64(0.5)))
-	b.splats[280] = float64Splat(float64(360))
-	b.splats[281] = float64Splat(float64(float64(job.Geometry.Derivatives[2][2]) * float64(job.Axes[2].Unit)))
-	b.splats[282] = float64Splat(float64(job.Geometry.Radius))
-	b.splats[283] = float64Splat(float64(0.017453292519943295))
-	b.splats[284] = float64Splat(float64(6.283185307179586))
-	b.splats[285] = float64Splat(float64(float64(1) / float64(pick(true, int(420), 0))))
-	b.splats[286] = float64Splat(float64(float64(1) / float64(pick(true, int(342), 0))))
-	b.splats[287] = float64Splat(float64(float64(1) / float64(pick(true, int(272), 0))))
-	b.splats[288] = float64Splat(float64(float64(1) / float64(pick(true, int(210), 0))))
-	b.splats[289] = float64Splat(float64(float64(1) / float64(pick(true, int(156), 0))))
-	b.splats[290] = float64Splat(float64(float64(1) / float64(pick(true, int(110), 0))))
-	b.splats[291] = float64Splat(float64(float64(1) / float64(pick(true, int(72), 0))))
-	b.splats[292] = float64Splat(float64(float64(1) / float64(pick(true, int(42), 0))))
-	b.splats[293] = float64Splat(float64(float64(1) / float64(pick(true, int(20), 0))))
-	b.splats[294] = float64Splat(float64(float64(1) / float64(pick(true, int(6), 0))))
-	b.splats[295] = float64Splat(float64(job.Geometry.Mesh.Origin[0]))
-	b.splats[296] = float64Splat(float64(job.Geometry.Mesh.Origin[1]))
-	b.splats[297] = float64Splat(float64(job.Geometry.Mesh.Origin[2]))
-	b.splats[298] = float64Splat(float64(job.Geometry.Mesh.Scale[0]))
-	b.splats[299] = float64Splat(float64(job.Geometry.Mesh.Scale[1]))
-	b.splats[300] = float64Splat(float64(job.Geometry.Mesh.Scale[2]))
-	b.splats[301] = float64Splat(float64(job.Section.Level))
-	b.splats[302] = float64Splat(float64(-0.5))
-	b.splats[303] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight))))
-	b.splats[304] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight))))
-	b.splats[305] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight))))
-	b.splats[306] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))))
-	b.splats[307] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))))
-	b.splats[308] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))))
-	b.splats[309] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
-	b.splats[310] = intSplat(int64(int32(pick(true, float32(0), 0))))
-	b.splats[311] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
-	b.splats[312] = intSplat(int64(int32(job.Every)))
-	b.splats[313] = boolSplat(bool(true))
-	b.splats[314] = boolSplat(bool(false))
-	b.splats[315] = intSplat(int64(uint8(0)))
-	b.splats[316] = intSplat(int64(uint8(100)))
-	b.splats[317] = intSplat(int64(int32(job.Limits.TimeSteps)))
-	b.splats[318] = float64Splat(float64(float32(job.Axes[2].Seam)))
-	b.splats[319] = float64Splat(float64(float32(job.Axes[0].Seam)))
-	b.splats[320] = float64Splat(float64(float32(job.Axes[1].Seam)))
-	b.splats[321] = float64Splat(float64(job.Geometry.Directions[0][0]))
-	b.splats[322] = float64Splat(float64(job.Geometry.Offset[0]))
-	b.splats[323] = float64Splat(float64(job.Geometry.Directions[1][0]))
-	b.splats[324] = float64Splat(float64(job.Geometry.Directions[2][0]))
-	b.splats[325] = float64Splat(float64(job.Geometry.Directions[0][1]))
-	b.splats[326] = float64Splat(float64(job.Geometry.Offset[1]))
-	b.splats[327] = float64Splat(float64(job.Geometry.Directions[1][1]))
-	b.splats[328] = float64Splat(float64(job.Geometry.Directions[2][1]))
-	b.splats[329] = float64Splat(float64(job.Geometry.Directions[0][2]))
-	b.splats[330] = float64Splat(float64(job.Geometry.Offset[2]))
-	b.splats[331] = float64Splat(float64(job.Geometry.Directions[1][2]))
-	b.splats[332] = float64Splat(float64(job.Geometry.Directions[2][2]))
-	b.splats[333] = float64Splat(float64(float64(5.316911983139664e+36) * float64(job.CarriedScales[1])))
-	b.splats[334] = float64Splat(float64(math.Float32frombits(pick(true, uint32(2143289344), 0))))
-	b.splats[335] = float64Splat(float64(math.Abs(float64(pick(true, float64(0), 0)))))
-	b.splats[336] = float64Splat(float64(job.Geometry.Derivatives[0][0]))
-	b.splats[337] = float64Splat(float64(job.Geometry.Derivatives[0][1]))
-	b.splats[338] = float64Splat(float64(job.Geometry.Derivatives[0][2]))
-	b.splats[339] = float32Splat(float32(float32(0) - float32(job.Axes[0].Before)))
-	b.splats[340] = float32Splat(float32(float32(1) + float32(job.Axes[0].After)))
-	b.splats[341] = float32Splat(float32(float32(0) - float32(job.Axes[1].Before)))
-	b.splats[342] = float32Splat(float32(float32(1) + float32(job.Axes[1].After)))
-	b.splats[343] = float64Splat(float64(job.Geometry.Derivatives[1][1]))
-	b.splats[344] = float64Splat(float64(job.Geometry.Derivatives[1][2]))
-	b.splats[345] = float64Splat(float64(job.Geometry.Derivatives[1][0]))
-	b.splats[346] = float32Splat(float32(float32(0) - float32(job.Axes[2].Before)))
-	b.splats[347] = float32Splat(float32(float32(1) + float32(job.Axes[2].After)))
-	b.splats[348] = float64Splat(float64(job.Geometry.Derivatives[2][1]))
-	b.splats[349] = float64Splat(float64(job.Geometry.Derivatives[2][2]))
-	b.splats[350] = float64Splat(float64(job.Geometry.Derivatives[2][0]))
-	b.splats[351] = float64Splat(float64(job.Geometry.Unit))
-	b.splats[352] = float64Splat(float64(float64(1) / float64(job.Geometry.Unit)))
-	b.splats[353] = float64Splat(float64(float32(job.Geometry.Hand)))
+	b.splats[188] = float64Splat(float64(job.Interval))
+	b.splats[189] = intSplat(int64(int(31)))
+	b.splats[190] = intSplat(int64(uint32(1664525)))
+	b.splats[191] = intSplat(int64(uint32(1013904223)))
+	b.splats[192] = intSplat(int64(uint32(uint32(uint32(job.Diffusion.Stream)*uint32(1664525)) + uint32(1013904223))))
+	b.splats[193] = intSplat(int64(int(16)))
+	b.splats[194] = float32Splat(float32(4.656613e-10))
+	b.splats[195] = float32Splat(float32(job.Diffusion.Spread[0]))
+	b.splats[196] = float32Splat(float32(job.Diffusion.Spread[1]))
+	b.splats[197] = float32Splat(float32(job.Diffusion.Spread[2]))
+	b.splats[198] = float32Splat(float32(job.Diffusion.Mirrors[1][0]))
+	b.splats[199] = float32Splat(float32(job.Diffusion.Mirrors[0][0]))
+	b.splats[200] = float32Splat((-float32(float32(job.Axes[0].Last) + float32(1))))
+	b.splats[201] = float32Splat(float32(job.Diffusion.Mirrors[1][1]))
+	b.splats[202] = float32Splat(float32(job.Diffusion.Mirrors[0][1]))
+	b.splats[203] = float32Splat((-float32(float32(job.Axes[1].Last) + float32(1))))
+	b.splats[204] = float32Splat(float32(job.Diffusion.Mirrors[1][2]))
+	b.splats[205] = float32Splat(float32(job.Diffusion.Mirrors[0][2]))
+	b.splats[206] = float32Splat((-float32(float32(job.Axes[2].Last) + float32(1))))
+	b.splats[207] = intSplat(int64(int32(int64(job.Geometry.Chart.Columns))))
+	b.splats[208] = float32Splat(float32(-2))
+	b.splats[209] = float32Splat(float32(3))
+	b.splats[210] = intSplat(int64(int32(job.Geometry.Levels.Nodes)))
+	b.splats[211] = intSplat(int64(uint32(max(len(job.Geometry.Levels.Heights)-1, 0))))
+	b.splats[212] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Levels.Heights))))
+	b.splats[213] = intSplat(int64(int32(job.Geometry.Levels.Next)))
+	b.splats[214] = float32Splat(float32(job.Geometry.Levels.PerUnit))
+	b.splats[215] = float32Splat(float32(job.Geometry.Levels.Flat))
+	b.splats[216] = float32Splat(float32(1.5258789e-05))
+	b.splats[217] = float32Splat(float32(job.Density.Ticks))
+	b.splats[218] = float32Splat(float32(4.611686e+18))
+	b.splats[219] = intSplat(int64(int32(job.Density.Dims[1])))
+	b.splats[220] = intSplat(int64(int32(job.Density.Dims[0])))
+	b.splats[221] = float32Splat(float32(job.Geometry.Metric[0][1]))
+	b.splats[222] = float32Splat(float32(job.Geometry.Metric[0][2]))
+	b.splats[223] = float32Splat(float32(job.Geometry.Metric[1][0]))
+	b.splats[224] = float32Splat(float32(job.Geometry.Metric[1][2]))
+	b.splats[225] = float32Splat(float32(job.Geometry.Metric[2][0]))
+	b.splats[226] = float32Splat(float32(job.Geometry.Metric[2][1]))
+	b.splats[227] = float32Splat(float32(job.Geometry.Scale[0][1]))
+	b.splats[228] = float32Splat(float32(job.Geometry.Scale[0][2]))
+	b.splats[229] = float32Splat(float32(job.Geometry.Scale[1][0]))
+	b.splats[230] = float32Splat(float32(job.Geometry.Scale[1][2]))
+	b.splats[231] = float32Splat(float32(job.Geometry.Scale[2][0]))
+	b.splats[232] = float32Splat(float32(job.Geometry.Scale[2][1]))
+	b.splats[233] = float32Splat(float32(job.Geometry.Arc))
+	b.splats[234] = float32Splat(float32(0.3))
+	b.splats[235] = float32Splat(float32(0.8))
+	b.splats[236] = float32Splat(float32(0.8888889))
+	b.splats[237] = float32Splat(float32(0.0625))
+	b.splats[238] = float64Splat(float64(16))
+	b.splats[239] = float64Splat(float64(2))
+	b.splats[240] = float64Splat(float64(float64(-64) * float64(job.Section.Touch)))
+	b.splats[241] = float32Splat(float32(0.015625))
+	b.splats[242] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Radii)-1, 0))))
+	b.splats[243] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Radii))))
+	b.splats[244] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Colatitudes)-1, 0))))
+	b.splats[245] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Colatitudes))))
+	b.splats[246] = float32Splat(float32(job.Geometry.Arms.Units[0]))
+	b.splats[247] = float32Splat(float32(job.Geometry.Arms.Units[1]))
+	b.splats[248] = float32Splat(float32(3.1415927))
+	b.splats[249] = float32Splat(float32(1.5707964))
+	b.splats[250] = float32Splat(float32(job.Geometry.Arms.LeastRadius))
+	b.splats[251] = float32Splat(float32(job.Geometry.Arms.LeastSine))
+	b.splats[252] = float32Splat(float32(job.Geometry.Arms.Units[2]))
+	b.splats[253] = float32Splat(float32(float32(job.Geometry.Arms.Units[2]) * float32(1)))
+	b.splats[254] = float32Splat(float32(float32(job.Geometry.Arms.Units[0]) * float32(1)))
+	b.splats[255] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[1]))&^(1<<31))))
+	b.splats[256] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[2]))&^(1<<31))))
+	b.splats[257] = float32Splat(float32(job.Geometry.Pace))
+	b.splats[258] = float32Splat(float32(8.271806e-25))
+	b.splats[259] = float32Splat(float32(0.04464286))
+	b.splats[260] = float32Splat(float32(0.0390625))
+	b.splats[261] = float32Splat(float32(-8.6736174e-19))
+	b.splats[262] = float32Splat(float32(8.6736174e-19))
+	b.splats[263] = float32Splat(float32(16))
+	b.splats[264] = float32Splat(float32(-0.14285715))
+	b.splats[265] = float32Splat(float32(-0.33333334))
+	b.splats[266] = float32Splat(float32(-3.1415927))
+	b.splats[267] = float32Splat(float32(job.Geometry.Arms.PerUnit[0]))
+	b.splats[268] = float32Splat(float32(job.Geometry.Arms.PerUnit[1]))
+	b.splats[269] = float32Splat(float32(job.Geometry.Arms.PerUnit[2]))
+	b.splats[270] = float32Splat(float32(float32(1) / float32(job.Control.Cells)))
+	b.splats[271] = float32Splat(float32(pick(true, float32(4.7683716e-07), 0) * float32(1)))
+	b.splats[272] = float32Splat(pick(bool(float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)) > float32(6.1035156e-05)), float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)), float32(6.1035156e-05)))
+	b.splats[273] = float32Splat(float32(64))
+	b.splats[274] = float32Splat(float32(job.Geometry.Places.Spans[0]))
+	b.splats[275] = float32Splat(float32(job.Geometry.Places.Spans[1]))
+	b.splats[276] = float32Splat(float32(job.Geometry.Places.Spans[2]))
+	b.splats[277] = float32Splat(float32(job.Geometry.Hand))
+	b.splats[278] = float32Splat(float32(7.888609e-31))
+	b.splats[279] = float32Splat(float32(4.7683716e-07))
+	b.splats[280] = float32Splat(float32(0.00024414063))
+	b.splats[281] = float32Splat(math.Float32frombits(pick(true, uint32(2143289344), 0)))
+	b.splats[282] = intSplat(int64(uint32(max(len(job.Geometry.Chart.Nodes)-1, 0))))
+	b.splats[283] = intSplat(int64(uint32(12)))
+	b.splats[284] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Chart.Nodes))))
+	b.splats[285] = float32Splat((-math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[0])) &^ (1 << 31))))
+	b.splats[286] = float32Splat((-float32(job.Geometry.Arms.PerUnit[1])))
+	b.splats[287] = float32Splat(math.Float32frombits(math.Float32bits(pick(true, float32(0), 0)) &^ (1 << 31)))
+	b.splats[288] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[0]) * float32(job.Geometry.Pace)))
+	b.splats[289] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[2]) * float32(job.Geometry.Pace)))
+	b.splats[290] = float32Splat(float32(float32(job.Geometry.Scale[2][2]) * float32(1)))
+	b.splats[291] = float64Splat(float64(job.Geometry.Places.Scale))
+	b.splats[292] = float64Splat(float64(job.Geometry.Places.Origin[0]))
+	b.splats[293] = float64Splat(float64(job.Geometry.Places.Origin[1]))
+	b.splats[294] = float64Splat(float64(job.Geometry.Places.Origin[2]))
+	b.splats[295] = float64Splat(float64(1e-300))
+	b.splats[296] = float64Splat(float64(float64(1) / float64(pick(true, int(15), 0))))
+	b.splats[297] = float64Splat(float64(float64(1) / float64(pick(true, int(13), 0))))
+	b.splats[298] = float64Splat(float64(float64(1) / float64(pick(true, int(11), 0))))
+	b.splats[299] = float64Splat(float64(float64(1) / float64(pick(true, int(9), 0))))
+	b.splats[300] = float64Splat(float64(float64(1) / float64(pick(true, int(7), 0))))
+	b.splats[301] = float64Splat(float64(float64(1) / float64(pick(true, int(5), 0))))
+	b.splats[302] = float64Splat(float64(float64(1) / float64(pick(true, int(3), 0))))
+	b.splats[303] = float64Splat(float64(float64(1) / float64(pick(true, int(1), 0))))
+	b.splats[304] = float64Splat(float64(916.7324722093172))
+	b.splats[305] = float64Splat(float64(-180))
+	b.splats[306] = float64Splat(float64(180))
+	b.splats[307] = float64Splat(float64(job.Geometry.Chart.Middle))
+	b.splats[308] = float64Splat(float64(pick(true, float64(360), 0) * float64(0.5)))
+	b.splats[309] = float64Splat(float64(360))
+	b.splats[310] = float64Splat(float64(float64(job.Geometry.Derivatives[2][2]) * float64(job.Axes[2].Unit)))
+	b.splats[311] = float64Splat(float64(job.Geometry.Radius))
+	b.splats[312] = float64Splat(float64(0.017453292519943295))
+	b.splats[313] = float64Splat(float64(6.283185307179586))
+	b.splats[314] = float64Splat(float64(float64(1) / float64(pick(true, int(420), 0))))
+	b.splats[315] = float64Splat(float64(float64(1) / float64(pick(true, int(342), 0))))
+	b.splats[316] = float64Splat(float64(float64(1) / float64(pick(true, int(272), 0))))
+	b.splats[317] = float64Splat(float64(float64(1) / float64(pick(true, int(210), 0))))
+	b.splats[318] = float64Splat(float64(float64(1) / float64(pick(true, int(156), 0))))
+	b.splats[319] = float64Splat(float64(float64(1) / float64(pick(true, int(110), 0))))
+	b.splats[320] = float64Splat(float64(float64(1) / float64(pick(true, int(72), 0))))
+	b.splats[321] = float64Splat(float64(float64(1) / float64(pick(true, int(42), 0))))
+	b.splats[322] = float64Splat(float64(float64(1) / float64(pick(true, int(20), 0))))
+	b.splats[323] = float64Splat(float64(float64(1) / float64(pick(true, int(6), 0))))
+	b.splats[324] = float64Splat(float64(job.Geometry.Mesh.Origin[0]))
+	b.splats[325] = float64Splat(float64(job.Geometry.Mesh.Origin[1]))
+	b.splats[326] = float64Splat(float64(job.Geometry.Mesh.Origin[2]))
+	b.splats[327] = float64Splat(float64(job.Geometry.Mesh.Scale[0]))
+	b.splats[328] = float64Splat(float64(job.Geometry.Mesh.Scale[1]))
+	b.splats[329] = float64Splat(float64(job.Geometry.Mesh.Scale[2]))
+	b.splats[330] = float64Splat(float64(job.Section.Level))
+	b.splats[331] = float64Splat(float64(-0.5))
+	b.splats[332] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight))))
+	b.splats[333] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight))))
+	b.splats[334] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight))))
+	b.splats[335] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))))
+	b.splats[336] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))))
+	b.splats[337] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))))
+	b.splats[338] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
+	b.splats[339] = intSplat(int64(int32(pick(true, float32(0), 0))))
+	b.splats[340] = float32Splat(float32(job.Staggering.Paces[0]))
+	b.splats[341] = float32Splat(float32(job.Staggering.Paces[1]))
+	b.splats[342] = float32Splat(float32(job.Staggering.Paces[2]))
+	b.splats[343] = float32Splat(float32(4))
+	b.splats[344] = float32Splat(float32(-0.0625))
+	b.splats[345] = float32Splat(float32(pick(true, int(0), 0)))
+	b.splats[346] = float32Splat(float32(pick(true, int(1), 0)))
+	b.splats[347] = float32Splat(float32(pick(true, int(2), 0)))
+	b.splats[348] = float32Splat(float32(job.Staggering.Edges[0][0]))
+	b.splats[349] = float32Splat(float32(job.Staggering.Edges[1][1]))
+	b.splats[350] = float32Splat(float32(job.Staggering.Edges[2][2]))
+	b.splats[351] = float32Splat(float32(job.Staggering.Edges[0][1]))
+	b.splats[352] = float32Splat(float32(job.Staggering.Edges[0][2]))
+	b.splats[353] = float32Splat(float32(job.Staggering.Edges[1][0]))
+	b.splats[354] = float32Splat(float32(job.Staggering.Edges[1][2]))
+	b.splats[355] = float32Splat(float32(job.Staggering.Edges[2][0]))
+	b.splats[356] = float32Splat(float32(job.Staggering.Edges[2][1]))
+	b.splats[357] = float32Splat(pick(job.Uses(step.Mapped), float32(1), float32(float64(job.Axes[0].Weight))))
+	b.splats[358] = float32Splat(pick(job.Uses(step.Mapped), float32(1), float32(float64(job.Axes[1].Weight))))
+	b.splats[359] = float32Splat(pick(job.Uses(step.Mapped), float32(1), float32(float64(job.Axes[2].Weight))))
+	b.splats[360] = float32Splat(float32(float32(1.6) * pick(job.Uses(step.Mapped), float32(1), float32(float64(job.Axes[0].Weight)))))
+	b.splats[361] = float32Splat(float32(float32(1.6) * pick(job.Uses(step.Mapped), float32(1), float32(float64(job.Axes[1].Weight)))))
+	b.splats[362] = float32Splat(float32(float32(1.6) * pick(job.Uses(step.Mapped), float32(1), float32(float64(job.Axes[2].Weight)))))
+	b.splats[363] = float32Splat(float32(float32(float32(float32(0)+float32(pick(job.Uses(step.Mapped), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick(job.Uses(step.Mapped), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick(job.Uses(step.Mapped), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
+	b.splats[364] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
+	b.splats[365] = intSplat(int64(int32(job.Every)))
+	b.splats[366] = boolSplat(bool(true))
+	b.splats[367] = boolSplat(bool(false))
+	b.splats[368] = intSplat(int64(uint8(0)))
+	b.splats[369] = intSplat(int64(uint8(100)))
+	b.splats[370] = intSplat(int64(int32(job.Limits.TimeSteps)))
+	b.splats[371] = float64Splat(float64(float32(job.Axes[2].Seam)))
+	b.splats[372] = float64Splat(float64(float32(job.Axes[0].Seam)))
+	b.splats[373] = float64Splat(float64(float32(job.Axes[1].Seam)))
+	b.splats[374] = float64Splat(float64(job.Geometry.Directions[0][0]))
+	b.splats[375] = float64Splat(float64(job.Geometry.Offset[0]))
+	b.splats[376] = float64Splat(float64(job.Geometry.Directions[1][0]))
+	b.splats[377] = float64Splat(float64(job.Geometry.Directions[2][0]))
+	b.splats[378] = float64Splat(float64(job.Geometry.Directions[0][1]))
+	b.splats[379] = float64Splat(float64(job.Geometry.Offset[1]))
+	b.splats[380] = float64Splat(float64(job.Geometry.Directions[1][1]))
+	b.splats[381] = float64Splat(float64(job.Geometry.Directions[2][1]))
+	b.splats[382] = float64Splat(float64(job.Geometry.Directions[0][2]))
+	b.splats[383] = float64Splat(float64(job.Geometry.Offset[2]))
+	b.splats[384] = float64Splat(float64(job.Geometry.Directions[1][2]))
+	b.splats[385] = float64Splat(float64(job.Geometry.Directions[2][2]))
+	b.splats[386] = float64Splat(float64(float64(5.316911983139664e+36) * float64(job.CarriedScales[1])))
+	b.splats[387] = float64Splat(float64(math.Float32frombits(pick(true, uint32(2143289344), 0))))
+	b.splats[388] = float32Splat(float32(job.Geometry.Levels.Tilts[0]))
+	b.splats[389] = float32Splat(float32(job.Geometry.Levels.Tilts[1]))
+	b.splats[390] = float64Splat(float64(math.Abs(float64(pick(true, float64(0), 0)))))
+	b.splats[391] = float64Splat(float64(job.Geometry.Derivatives[0][0]))
+	b.splats[392] = float64Splat(float64(job.Geometry.Derivatives[0][1]))
+	b.splats[393] = float64Splat(float64(job.Geometry.Derivatives[0][2]))
+	b.splats[394] = float32Splat(float32(float32(0) - float32(job.Axes[0].Before)))
+	b.splats[395] = float32Splat(float32(float32(1) + float32(job.Axes[0].After)))
+	b.splats[396] = float32Splat(float32(float32(0) - float32(job.Axes[1].Before)))
+	b.splats[397] = float32Splat(float32(float32(1) + float32(job.Axes[1].After)))
+	b.splats[398] = float64Splat(float64(job.Geometry.Derivatives[1][1]))
+	b.splats[399] = float64Splat(float64(job.Geometry.Derivatives[1][2]))
+	b.splats[400] = float64Splat(float64(job.Geometry.Derivatives[1][0]))
+	b.splats[401] = float32Splat(float32(float32(0) - float32(job.Axes[2].Before)))
+	b.splats[402] = float32Splat(float32(float32(1) + float32(job.Axes[2].After)))
+	b.splats[403] = float64Splat(float64(job.Geometry.Derivatives[2][1]))
+	b.splats[404] = float64Splat(float64(job.Geometry.Derivatives[2][2]))
+	b.splats[405] = float64Splat(float64(job.Geometry.Derivatives[2][0]))
+	b.splats[406] = float64Splat(float64(job.Geometry.Unit))
+	b.splats[407] = float64Splat(float64(float64(1) / float64(job.Geometry.Unit)))
+	b.splats[408] = float64Splat(float64(float32(job.Geometry.Hand)))
 	b.decide([]bool{
 		job.Uses(step.PeriodicX),
 		job.Uses(step.PeriodicY),
@@ -560,6 +649,7 @@ func (b *block) prepare(job *step.Job) {
 		job.Uses(step.UnitSamples),
 		job.Uses(step.Projected),
 		job.Uses(step.UnitNodes),
+		job.Uses(step.Walls),
 		job.Uses(step.UnevenX),
 		job.Uses(step.StopsClosed),
 		job.Uses(step.StopsAtMeshes),
@@ -581,8 +671,12 @@ func (b *block) prepare(job *step.Job) {
 		bool(float32(job.Axes[0].Nodes) > float32(1)),
 		job.Uses(step.LonLat),
 		job.Uses(step.CarriesTwist),
-		job.Uses(step.Adaptive),
+		job.Uses(step.Deposits),
 		job.Uses(step.Unsteady),
+		job.Uses(step.CutsAtIntervals),
+		job.Uses(step.Diffuses),
+		job.Uses(step.Terrain),
+		job.Uses(step.Adaptive),
 		job.Uses(step.CarriesIntegrals),
 		job.Uses(step.CarriesTube),
 		job.Uses(step.Turned),
@@ -607,6 +701,8 @@ func (b *block) prepare(job *step.Job) {
 		job.Uses(step.KeepsPoints),
 		job.Uses(step.KeepsWidePoints),
 		job.Uses(step.KeepsCartesian),
+		job.Uses(step.Staggered),
+		job.Uses(step.KeepsStep),
 		job.Uses(step.KeepsT),
 		job.Uses(step.KeepsTime),
 		bool(float64(job.Limits.Time) < float64(1e+308)),
@@ -619,409 +715,541 @@ func (b *block) prepare(job *step.Job) {
 
 var decisions = [...]decision{
 	{2, 1, 0}, {1, 1, 2}, {0, 1, 3}, {0, 1, 0}, {1, 1, 0}, {3, 1, 0}, {3, 0, 1}, {5, 0, 8},
-	{4, 1, 9}, {5, 1, 7}, {4, 0, 11}, {4, 7, 0}, {4, 0, 7}, {10, 0, 1}, {9, 15, 0}, {8, 1, 16},
-	{7, 1, 17}, {8, 1, 0}, {6, 18, 19}, {12, 0, 1}, {9, 21, 0}, {8, 1, 22}, {7, 1, 23}, {11, 24, 19},
-	{14, 0, 1}, {9, 26, 0}, {8, 1, 27}, {7, 1, 28}, {13, 29, 19}, {17, 1, 7}, {16, 1, 31}, {15, 1, 32},
-	{16, 1, 7}, {15, 1, 34}, {5, 35, 33}, {4, 36, 7}, {4, 36, 0}, {17, 7, 0}, {16, 7, 39}, {4, 7, 40},
-	{17, 8, 0}, {16, 8, 42}, {15, 8, 43}, {16, 8, 0}, {15, 8, 45}, {5, 46, 44}, {5, 43, 0}, {5, 32, 7},
-	{17, 1, 0}, {16, 1, 50}, {15, 1, 51}, {16, 1, 0}, {15, 1, 53}, {15, 1, 0}, {9, 1, 0}, {4, 48, 0},
-	{4, 35, 7}, {4, 35, 0}, {16, 7, 0}, {5, 45, 0}, {5, 34, 7}, {4, 35, 54}, {4, 61, 0}, {15, 1, 7},
-	{4, 65, 55}, {16, 1, 56}, {15, 1, 67}, {15, 53, 0}, {16, 0, 1}, {15, 70, 0}, {8, 1, 56}, {7, 1, 72},
-	{15, 1, 73}, {7, 1, 56}, {15, 1, 75}, {13, 74, 76}, {11, 74, 77}, {6, 74, 78}, {13, 73, 75}, {11, 73, 80},
-	{6, 73, 81}, {7, 1, 16}, {6, 18, 83}, {6, 0, 83}, {6, 18, 0}, {7, 1, 22}, {11, 24, 87}, {11, 0, 87},
-	{11, 24, 0}, {7, 1, 27}, {13, 29, 91}, {13, 0, 91}, {13, 29, 0}, {18, 0, 1}, {9, 95, 0}, {7, 1, 0},
-	{2, 1, 56}, {1, 1, 98}, {0, 1, 99}, {0, 1, 56}, {2, 1, 68}, {1, 1, 102}, {0, 1, 103}, {0, 1, 6},
-	{6, 83, 0}, {11, 87, 0}, {13, 91, 0}, {6, 97, 0}, {6, 0, 97}, {0, 97, 0}, {11, 97, 0}, {11, 0, 97},
-	{1, 97, 0}, {13, 97, 0}, {13, 0, 97}, {2, 97, 0}, {2, 19, 0}, {1, 19, 118}, {0, 19, 119}, {0, 19, 0},
-	{1, 19, 0}, {0, 122, 0}, {1, 118, 0}, {1, 0, 118}, {0, 125, 0}, {2, 0, 19}, {1, 127, 0}, {1, 0, 127},
-	{0, 129, 0}, {6, 0, 19}, {11, 0, 19}, {13, 0, 19}, {13, 19, 0}, {11, 19, 134}, {6, 19, 135}, {6, 19, 0},
-	{11, 19, 0}, {19, 1, 0}, {13, 139, 0}, {11, 139, 140}, {6, 139, 141}, {6, 139, 0}, {11, 139, 0}, {6, 1, 0},
-	{13, 1, 0}, {11, 1, 146}, {11, 1, 0}, {20, 1, 0}, {3, 0, 149}, {21, 0, 1}, {22, 1, 0}, {2, 0, 152},
-	{23, 1, 0}, {23, 1, 152}, {2, 154, 155}, {1, 153, 156}, {24, 1, 0}, {24, 1, 152}, {2, 158, 159}, {24, 1, 154},
-	{24, 1, 155}, {2, 161, 162}, {1, 160, 163}, {0, 157, 164}, {0, 0, 158}, {1, 0, 154}, {6, 166, 0}, {6, 0, 166},
-	{11, 167, 0}, {11, 0, 167}, {24, 154, 0}, {1, 0, 172}, {0, 0, 173}, {13, 153, 0}, {13, 0, 153}, {23, 152, 0},
-	{2, 0, 177}, {1, 0, 178}, {24, 152, 0}, {2, 0, 180}, {0, 0, 181}, {25, 1, 139}, {25, 1, 0}, {26, 0, 1},
-	{26, 1, 0}, {15, 0, 1}, {2, 1, 55}, {1, 1, 188}, {0, 1, 189}, {27, 1, 21}, {27, 1, 0}, {9, 191, 192},
-	{8, 1, 193}, {7, 1, 194}, {19, 1, 195}, {25, 1, 196}, {19, 1, 19}, {25, 1, 198}, {11, 197, 199}, {11, 197, 183},
-	{10, 26, 1}, {27, 1, 202}, {9, 203, 192}, {8, 1, 204}, {7, 1, 205}, {19, 1, 206}, {27, 1, 15}, {9, 208, 192},
-	{8, 1, 209}, {7, 1, 210}, {19, 1, 211}, {13, 207, 212}, {27, 1, 26}, {9, 214, 192}, {8, 1, 215}, {7, 1, 216},
-	{19, 1, 217}, {8, 1, 192}, {19, 1, 219}, {13, 218, 220}, {13, 218, 19}, {11, 221, 222}, {6, 213, 223}, {6, 212, 19},
-	{6, 212, 0}, {19, 1, 192}, {6, 227, 0}, {11, 227, 0}, {13, 218, 0}, {13, 227, 0}, {28, 1, 0}, {29, 1, 0},
-	{26, 1, 31}, {30, 1, 234}, {16, 1, 235}, {15, 1, 236}, {27, 7, 0}, {19, 7, 238}, {4, 7, 239}, {25, 7, 240},
-	{31, 7, 241}, {17, 7, 238}, {16, 7, 243}, {19, 7, 244}, {4, 7, 245}, {25, 7, 246}, {31, 7, 247}, {30, 1, 186},
-	{4, 249, 0}, {26, 7, 0}, {30, 7, 251}, {27, 1, 8}, {5, 192, 253}, {19, 1, 254}, {4, 1, 255}, {25, 1, 256},
-	{31, 1, 257}, {31, 0, 257}, {31, 1, 0}, {9, 1, 192}, {29, 1, 261}, {26, 1, 262}, {30, 1, 263}, {16, 1, 264},
-	{28, 1, 265}, {19, 1, 266}, {26, 1, 233}, {30, 1, 268}, {16, 1, 269}, {19, 1, 270}, {19, 1, 53}, {30, 1, 0},
-	{25, 249, 273}, {31, 273, 274}, {31, 249, 0}, {31, 0, 249}, {25, 249, 0}, {31, 0, 278}, {11, 277, 0}, {31, 0, 250},
-	{13, 277, 0}, {25, 0, 249}, {31, 0, 283}, {6, 284, 0}, {25, 0, 250}, {31, 0, 286}, {28, 1, 261}, {31, 0, 38},
-	{31, 38, 0}, {31, 250, 0}, {6, 276, 0}, {11, 276, 0}, {13, 276, 0}, {6, 279, 0}, {25, 250, 0}, {31, 0, 296},
-	{28, 192, 0}, {31, 0, 57}, {31, 57, 0}, {29, 192, 0}, {26, 192, 238}, {30, 192, 302}, {16, 192, 303}, {15, 192, 304},
-	{16, 192, 238}, {15, 192, 306}, {4, 307, 0}, {4, 307, 238}, {16, 238, 0}, {27, 8, 0}, {16, 311, 0}, {15, 311, 312},
-	{5, 312, 0}, {16, 192, 0}, {15, 192, 315}, {26, 192, 0}, {30, 192, 317}, {16, 192, 318}, {15, 192, 319}, {26, 238, 0},
-	{30, 238, 321}, {4, 318, 0}, {31, 0, 192}, {31, 192, 0}, {25, 192, 0}, {26, 192, 301}, {30, 192, 327}, {31, 318, 0},
-	{31, 0, 318}, {25, 318, 0}, {31, 0, 331}, {11, 330, 0}, {31, 0, 323}, {13, 330, 0}, {25, 0, 318}, {31, 0, 336},
-	{6, 337, 0}, {25, 0, 323}, {31, 0, 339}, {31, 0, 308}, {31, 308, 0}, {4, 314, 0}, {31, 323, 0}, {6, 329, 0},
-	{11, 329, 0}, {13, 329, 0}, {6, 332, 0}, {25, 323, 0}, {31, 0, 349}, {31, 0, 343}, {31, 343, 0}, {27, 0, 1},
-	{27, 152, 1}, {2, 353, 354}, {27, 154, 1}, {27, 155, 1}, {2, 356, 357}, {1, 355, 358}, {27, 158, 1}, {27, 159, 1},
-	{2, 360, 361}, {27, 161, 1}, {27, 162, 1}, {2, 363, 364}, {1, 362, 365}, {0, 359, 366}, {27, 0, 7}, {5, 353, 368},
-	{19, 0, 369}, {4, 0, 370}, {25, 0, 371}, {31, 0, 372}, {29, 353, 0}, {26, 353, 374}, {30, 353, 375}, {16, 353, 376},
-	{15, 353, 377}, {16, 353, 0}, {15, 353, 379}, {15, 353, 0}, {28, 353, 0}, {30, 192, 238}, {28, 192, 383}, {4, 238, 0},
-	{30, 192, 0}, {4, 386, 0}, {25, 192, 328}, {31, 192, 388}, {31, 192, 326}, {15, 192, 0}, {6, 192, 0}, {11, 192, 0},
-	{13, 192, 0}, {31, 0, 385}, {31, 385, 0}, {31, 0, 387}, {31, 387, 0}, {26, 353, 368}, {30, 353, 399}, {16, 353, 400},
-	{15, 353, 401}, {16, 353, 368}, {15, 353, 403}, {4, 404, 0}, {4, 404, 368}, {16, 368, 0}, {27, 0, 8}, {16, 408, 0},
-	{15, 408, 409}, {5, 409, 0}, {26, 353, 0}, {30, 353, 412}, {16, 353, 413}, {15, 353, 414}, {26, 368, 0}, {30, 368, 416},
-	{4, 413, 0}, {5, 0, 408}, {19, 353, 419}, {4, 353, 420}, {25, 353, 421}, {31, 353, 422}, {31, 0, 422}, {25, 353, 0},
-	{31, 353, 425}, {31, 353, 0}, {31, 413, 0}, {31, 0, 413}, {25, 413, 0}, {31, 0, 430}, {11, 429, 0}, {31, 0, 418},
-	{13, 429, 0}, {25, 0, 413}, {31, 0, 435}, {6, 436, 0}, {25, 0, 418}, {31, 0, 438}, {19, 368, 0}, {4, 368, 440},
-	{25, 368, 441}, {31, 368, 442}, {31, 0, 405}, {31, 405, 0}, {4, 411, 0}, {31, 418, 0}, {6, 428, 0}, {11, 428, 0},
-	{13, 428, 0}, {6, 431, 0}, {25, 418, 0}, {31, 0, 452}, {31, 0, 446}, {31, 446, 0}, {30, 1, 353}, {30, 1, 375},
-	{30, 1, 412}, {19, 0, 368}, {4, 0, 459}, {25, 0, 460}, {31, 0, 461}, {30, 353, 0}, {15, 1, 270}, {15, 1, 265},
-	{28, 1, 465}, {16, 1, 268}, {15, 1, 467}, {30, 0, 186}, {30, 186, 0}, {26, 0, 233}, {30, 0, 471}, {30, 471, 0},
-	{26, 233, 0}, {29, 0, 1}, {26, 0, 475}, {15, 476, 0}, {30, 476, 0}, {15, 478, 0}, {26, 475, 0}, {15, 480, 0},
-	{15, 233, 0}, {15, 0, 53}, {16, 476, 0}, {15, 0, 484}, {16, 478, 0}, {15, 0, 486}, {16, 480, 0}, {15, 0, 488},
-	{16, 233, 0}, {15, 0, 490}, {15, 0, 70}, {16, 0, 476}, {15, 0, 493}, {16, 0, 478}, {15, 0, 495}, {16, 0, 480},
-	{15, 0, 497}, {16, 0, 233}, {15, 0, 499}, {27, 7, 1}, {9, 1, 501}, {9, 1, 7}, {8, 502, 503}, {7, 1, 504},
-	{19, 1, 505}, {3, 1, 152}, {27, 507, 1}, {9, 1, 508}, {27, 507, 7}, {9, 1, 510}, {8, 509, 511}, {7, 1, 512},
-	{19, 1, 513}, {2, 506, 514}, {3, 1, 154}, {27, 516, 1}, {9, 1, 517}, {27, 516, 7}, {9, 1, 519}, {8, 518, 520},
-	{7, 1, 521}, {19, 1, 522}, {3, 1, 155}, {27, 524, 1}, {9, 1, 525}, {27, 524, 7}, {9, 1, 527}, {8, 526, 528},
-	{7, 1, 529}, {19, 1, 530}, {2, 523, 531}, {1, 515, 532}, {3, 1, 158}, {27, 534, 1}, {9, 1, 535}, {27, 534, 7},
-	{9, 1, 537}, {8, 536, 538}, {7, 1, 539}, {19, 1, 540}, {3, 1, 159}, {27, 542, 1}, {9, 1, 543}, {27, 542, 7},
-	{9, 1, 545}, {8, 544, 546}, {7, 1, 547}, {19, 1, 548}, {2, 541, 549}, {3, 1, 161}, {27, 551, 1}, {9, 1, 552},
-	{27, 551, 7}, {9, 1, 554}, {8, 553, 555}, {7, 1, 556}, {19, 1, 557}, {3, 1, 162}, {27, 559, 1}, {9, 1, 560},
-	{27, 559, 7}, {9, 1, 562}, {8, 561, 563}, {7, 1, 564}, {19, 1, 565}, {2, 558, 566}, {1, 550, 567}, {0, 533, 568},
-	{1, 506, 523}, {1, 541, 558}, {0, 570, 571}, {13, 569, 572}, {0, 515, 550}, {0, 506, 541}, {13, 574, 575}, {11, 573, 576},
-	{13, 533, 570}, {7, 1, 503}, {19, 1, 579}, {13, 515, 580}, {11, 578, 581}, {6, 577, 582}, {19, 1, 7}, {19, 97, 0},
-	{9, 1, 353}, {8, 586, 56}, {7, 1, 587}, {9, 1, 354}, {27, 152, 0}, {9, 1, 590}, {8, 589, 591}, {7, 1, 592},
-	{2, 588, 593}, {9, 1, 356}, {27, 154, 0}, {9, 1, 596}, {8, 595, 597}, {7, 1, 598}, {9, 1, 357}, {27, 155, 0},
-	{9, 1, 601}, {8, 600, 602}, {7, 1, 603}, {2, 599, 604}, {1, 594, 605}, {9, 1, 360}, {27, 158, 0}, {9, 1, 608},
-	{8, 607, 609}, {7, 1, 610}, {9, 1, 361}, {27, 159, 0}, {9, 1, 613}, {8, 612, 614}, {7, 1, 615}, {2, 611, 616},
-	{9, 1, 363}, {27, 161, 0}, {9, 1, 619}, {8, 618, 620}, {7, 1, 621}, {9, 1, 364}, {27, 162, 0}, {9, 1, 624},
-	{8, 623, 625}, {7, 1, 626}, {2, 622, 627}, {1, 617, 628}, {0, 606, 629}, {1, 588, 599}, {1, 611, 622}, {0, 631, 632},
-	{13, 630, 633}, {0, 594, 617}, {0, 588, 611}, {13, 635, 636}, {11, 634, 637}, {13, 606, 631}, {13, 594, 75}, {11, 639, 640},
-	{6, 638, 641}, {6, 56, 75}, {27, 15, 1}, {9, 644, 353}, {8, 645, 16}, {7, 1, 646}, {10, 158, 1}, {27, 648, 1},
-	{9, 649, 360}, {27, 648, 15}, {9, 651, 608}, {8, 650, 652}, {7, 1, 653}, {0, 647, 654}, {6, 655, 0}, {6, 647, 83},
-	{27, 21, 1}, {9, 658, 353}, {8, 659, 22}, {7, 1, 660}, {12, 154, 1}, {27, 662, 1}, {9, 663, 356}, {27, 662, 21},
-	{9, 665, 596}, {8, 664, 666}, {7, 1, 667}, {1, 661, 668}, {12, 26, 1}, {27, 670, 1}, {9, 671, 353}, {9, 670, 0},
-	{8, 672, 673}, {7, 1, 674}, {14, 154, 1}, {12, 676, 1}, {27, 677, 1}, {9, 678, 356}, {27, 677, 670}, {9, 680, 596},
-	{8, 679, 681}, {7, 1, 682}, {1, 675, 683}, {13, 669, 684}, {7, 1, 673}, {13, 87, 686}, {11, 685, 687}, {11, 669, 0},
-	{11, 661, 87}, {27, 26, 1}, {9, 691, 353}, {8, 692, 27}, {7, 1, 693}, {14, 152, 1}, {27, 695, 1}, {9, 696, 354},
-	{27, 695, 26}, {9, 698, 590}, {8, 697, 699}, {7, 1, 700}, {2, 694, 701}, {13, 702, 0}, {13, 694, 91}, {16, 1, 273},
-	{16, 1, 261}, {15, 1, 706}, {28, 1, 707}, {2, 1, 708}, {1, 1, 709}, {0, 1, 710}, {29, 1, 56}, {26, 1, 712},
-	{30, 1, 713}, {30, 1, 56}, {31, 0, 13}, {31, 13, 0}, {6, 647, 0}, {11, 661, 0}, {13, 694, 0}, {8, 353, 0},
-	{27, 150, 0}, {27, 151, 0}, {9, 192, 0}, {9, 192, 590}, {2, 724, 725}, {9, 192, 596}, {9, 192, 601}, {2, 727, 728},
-	{1, 726, 729}, {9, 192, 608}, {9, 192, 613}, {2, 731, 732}, {9, 192, 619}, {9, 192, 624}, {2, 734, 735}, {1, 733, 736},
-	{0, 730, 737}, {0, 724, 731}, {1, 724, 727}, {19, 0, 724}, {19, 0, 725}, {2, 741, 742}, {19, 0, 727}, {19, 0, 728},
-	{2, 744, 745}, {1, 743, 746}, {19, 0, 731}, {19, 0, 732}, {2, 748, 749}, {19, 0, 734}, {19, 0, 735}, {2, 751, 752},
-	{1, 750, 753}, {0, 747, 754}, {0, 741, 748}, {1, 741, 744}, {1, 748, 751}, {0, 757, 758}, {2, 0, 590}, {2, 596, 601},
-	{1, 760, 761}, {2, 608, 613}, {2, 619, 624}, {1, 763, 764}, {0, 762, 765}, {0, 0, 608}, {1, 0, 596}, {6, 0, 721},
-	{11, 0, 721}, {13, 0, 721}, {13, 721, 0}, {11, 721, 772}, {6, 721, 773}, {6, 721, 0}, {11, 721, 0}, {6, 767, 0},
-	{6, 0, 767}, {11, 768, 0}, {11, 0, 768}, {27, 172, 0}, {1, 0, 781}, {0, 0, 782}, {13, 760, 0}, {13, 0, 760},
-	{27, 177, 0}, {2, 0, 786}, {1, 0, 787}, {27, 180, 0}, {2, 0, 789}, {0, 0, 790}, {33, 1, 0}, {32, 1, 792},
-	{6, 1, 793}, {32, 1, 0}, {11, 1, 795}, {6, 1, 796}, {6, 1, 148}, {10, 21, 1}, {9, 799, 0}, {33, 1, 800},
-	{32, 1, 801}, {13, 1, 802}, {33, 1, 16}, {32, 1, 804}, {13, 1, 805}, {11, 803, 806}, {33, 1, 22}, {32, 1, 808},
-	{13, 1, 809}, {13, 1, 793}, {11, 810, 811}, {6, 807, 812}, {13, 1, 800}, {13, 1, 16}, {11, 814, 815}, {13, 1, 22},
-	{11, 817, 146}, {6, 816, 818}, {6, 16, 0}, {11, 22, 0}, {13, 27, 0}, {35, 0, 1}, {34, 823, 1}, {34, 0, 1},
-	{33, 825, 0}, {32, 824, 826}, {32, 823, 0}, {32, 825, 826}, {33, 823, 0}, {32, 823, 830}, {6, 793, 828}, {6, 793, 0},
-	{36, 0, 1}, {33, 834, 0}, {32, 834, 835}, {11, 793, 0}, {13, 793, 0}, {33, 0, 1}, {32, 0, 839}, {33, 0, 9},
-	{32, 0, 841}, {4, 840, 842}, {4, 793, 0}, {33, 1, 7}, {32, 1, 845}, {4, 846, 793}, {33, 0, 11}, {32, 0, 848},
-	{4, 0, 849}, {32, 0, 792}, {4, 793, 851}, {33, 7, 0}, {32, 7, 853}, {4, 7, 854}, {33, 0, 7}, {32, 0, 856},
-	{4, 0, 857}, {6, 840, 0}, {11, 840, 0}, {13, 840, 0}, {6, 0, 16}, {11, 0, 22}, {13, 0, 27}, {4, 1, 0},
-	{6, 1, 147}, {0, 0, 1}, {1, 0, 1}, {2, 0, 1}, {40, 1, 15}, {27, 1, 870}, {39, 1, 871}, {40, 1, 0},
-	{27, 1, 873}, {9, 872, 874}, {8, 1, 875}, {7, 1, 876}, {38, 1, 877}, {37, 1, 878}, {33, 1, 879}, {32, 1, 880},
-	{26, 1, 19}, {30, 1, 882}, {37, 883, 1}, {38, 1, 19}, {37, 19, 885}, {33, 884, 886}, {32, 884, 887}, {6, 881, 888},
-	{37, 249, 1}, {33, 890, 0}, {32, 890, 891}, {6, 881, 892}, {40, 1, 21}, {27, 1, 894}, {39, 1, 895}, {9, 896, 874},
-	{8, 1, 897}, {7, 1, 898}, {38, 1, 899}, {37, 1, 900}, {33, 1, 901}, {32, 1, 902}, {39, 1, 0}, {9, 904, 0},
-	{8, 1, 905}, {38, 906, 19}, {37, 19, 907}, {33, 908, 886}, {32, 884, 909}, {11, 903, 910}, {32, 890, 0}, {11, 903, 912},
-	{40, 1, 26}, {27, 1, 914}, {39, 1, 915}, {9, 916, 874}, {8, 1, 917}, {7, 1, 918}, {38, 1, 919}, {37, 1, 920},
-	{33, 1, 921}, {32, 1, 922}, {8, 1, 874}, {38, 1, 924}, {37, 1, 925}, {33, 1, 926}, {32, 1, 927}, {13, 923, 928},
-	{32, 908, 909}, {13, 923, 930}, {11, 929, 931}, {6, 929, 932}, {38, 1, 874}, {37, 1, 934}, {33, 1, 935}, {32, 1, 936},
-	{11, 937, 0}, {6, 937, 938}, {6, 937, 0}, {37, 19, 906}, {33, 941, 886}, {32, 941, 942}, {13, 923, 943}, {11, 944, 931},
-	{6, 944, 945}, {13, 923, 19}, {13, 923, 0}, {13, 937, 0}, {41, 0, 1}, {39, 950, 0}, {9, 951, 0}, {38, 952, 0},
-	{37, 953, 905}, {38, 1, 0}, {37, 953, 955}, {33, 954, 956}, {32, 954, 957}, {37, 0, 905}, {37, 0, 955}, {33, 959, 960},
-	{32, 959, 961}, {13, 958, 962}, {38, 905, 0}, {37, 0, 964}, {33, 965, 960}, {32, 965, 966}, {13, 958, 967}, {11, 963, 968},
-	{6, 963, 969}, {33, 0, 960}, {32, 0, 971}, {38, 952, 905}, {37, 953, 973}, {37, 953, 964}, {33, 974, 975}, {32, 974, 976},
-	{38, 0, 905}, {37, 0, 978}, {33, 979, 0}, {32, 979, 980}, {13, 977, 981}, {13, 977, 0}, {11, 982, 983}, {6, 982, 984},
-	{11, 981, 0}, {6, 981, 986}, {6, 981, 0}, {37, 1, 955}, {33, 1, 989}, {32, 1, 990}, {38, 1, 590}, {37, 1, 992},
-	{33, 1, 993}, {32, 1, 994}, {2, 991, 995}, {38, 1, 596}, {37, 1, 997}, {33, 1, 998}, {32, 1, 999}, {38, 1, 601},
-	{37, 1, 1001}, {33, 1, 1002}, {32, 1, 1003}, {2, 1000, 1004}, {1, 996, 1005}, {38, 1, 608}, {37, 1, 1007}, {33, 1, 1008},
-	{32, 1, 1009}, {38, 1, 613}, {37, 1, 1011}, {33, 1, 1012}, {32, 1, 1013}, {2, 1010, 1014}, {38, 1, 619}, {37, 1, 1016},
-	{33, 1, 1017}, {32, 1, 1018}, {38, 1, 624}, {37, 1, 1020}, {33, 1, 1021}, {32, 1, 1022}, {2, 1019, 1023}, {1, 1015, 1024},
-	{0, 1006, 1025}, {0, 991, 1010}, {37, 1, 0}, {33, 1, 1028}, {32, 1, 1029}, {3, 0, 873}, {27, 0, 1031}, {37, 1032, 0},
-	{37, 0, 824}, {37, 0, 825}, {33, 1035, 0}, {32, 1034, 1036}, {37, 0, 823}, {32, 1038, 0}, {32, 1035, 1036}, {33, 1038, 0},
-	{32, 1038, 1041}, {6, 1027, 0}, {1, 991, 1000}, {37, 0, 1}, {33, 1045, 0}, {32, 1045, 1046}, {37, 0, 834}, {33, 1048, 0},
-	{32, 1048, 1049}, {11, 1044, 1047}, {11, 1044, 0}, {38, 97, 0}, {37, 1, 1053}, {33, 1, 1054}, {32, 1, 1055}, {7, 1, 590},
-	{38, 1057, 590}, {37, 1, 1058}, {33, 1, 1059}, {32, 1, 1060}, {2, 1056, 1061}, {13, 1062, 1047}, {13, 1062, 0}, {32, 1, 1046},
-	{32, 1045, 0}, {26, 1, 905}, {30, 1, 1067}, {38, 1068, 249}, {37, 249, 1069}, {33, 1070, 890}, {32, 1070, 1071}, {33, 0, 1045},
-	{32, 0, 1073}, {38, 1, 254}, {37, 0, 1075}, {33, 0, 1076}, {32, 0, 1077}, {4, 1074, 1078}, {4, 1047, 0}, {4, 1028, 0},
-	{4, 1030, 0}, {3, 1, 873}, {38, 1, 1083}, {37, 1, 1084}, {33, 1, 1085}, {32, 1, 1086}, {27, 1083, 873}, {38, 1, 1088},
-	{37, 1, 1089}, {33, 1, 1090}, {32, 1, 1091}, {4, 1087, 1092}, {37, 1, 7}, {33, 1, 1094}, {32, 1, 1095}, {38, 7, 238},
-	{37, 1, 1097}, {33, 1, 1098}, {32, 1, 1099}, {4, 1096, 1100}, {37, 873, 1}, {33, 1102, 873}, {32, 1102, 1103}, {9, 1, 874},
-	{29, 1, 1105}, {26, 1, 1106}, {30, 1, 1107}, {28, 1, 1108}, {38, 249, 273}, {37, 273, 1110}, {33, 249, 1111}, {32, 249, 1112},
-	{33, 249, 0}, {32, 249, 1114}, {32, 0, 1114}, {26, 834, 0}, {30, 834, 1117}, {33, 1118, 0}, {32, 0, 1119}, {42, 1, 0},
-	{36, 0, 1121}, {26, 1122, 0}, {30, 1122, 1123}, {33, 1124, 0}, {32, 0, 1125}, {32, 249, 0}, {6, 1115, 0}, {4, 1115, 0},
-	{11, 1115, 0}, {4, 1115, 1116}, {37, 0, 249}, {33, 1132, 0}, {32, 1132, 1133}, {4, 1134, 0}, {37, 249, 0}, {33, 1136, 0},
-	{32, 1136, 1137}, {4, 1138, 0}, {13, 1116, 0}, {4, 1116, 0}, {13, 1127, 0}, {4, 1127, 0}, {33, 0, 249}, {32, 0, 1144},
-	{33, 0, 1136}, {32, 0, 1146}, {33, 0, 1132}, {32, 0, 1148}, {38, 249, 0}, {37, 0, 1150}, {33, 0, 1151}, {32, 0, 1152},
-	{38, 0, 249}, {37, 0, 1154}, {33, 0, 1155}, {32, 0, 1156}, {6, 1157, 0}, {4, 1157, 0}, {11, 1157, 0}, {13, 1157, 0},
-	{33, 0, 1150}, {32, 0, 1162}, {28, 1, 1105}, {37, 1, 192}, {37, 1, 590}, {2, 1028, 1166}, {37, 1, 596}, {37, 1, 601},
-	{2, 1168, 1169}, {1, 1167, 1170}, {37, 1, 608}, {37, 1, 613}, {2, 1172, 1173}, {37, 1, 619}, {37, 1, 624}, {2, 1175, 1176},
-	{1, 1174, 1177}, {0, 1171, 1178}, {0, 1028, 1172}, {37, 192, 0}, {0, 0, 1172}, {0, 0, 1028}, {1, 0, 1168}, {1, 0, 1028},
-	{2, 0, 1166}, {2, 0, 1028}, {37, 0, 36}, {4, 1188, 0}, {37, 36, 0}, {4, 1190, 0}, {4, 1132, 0}, {4, 1136, 0},
-	{6, 972, 0}, {11, 972, 0}, {13, 972, 0}, {38, 873, 0}, {37, 873, 1197}, {33, 873, 1198}, {32, 873, 1199}, {32, 0, 1133},
-	{4, 1201, 0}, {32, 0, 1137}, {4, 1203, 0}, {32, 1132, 0}, {4, 1205, 0}, {32, 1136, 0}, {4, 1207, 0}, {6, 1147, 0},
-	{4, 1147, 0}, {11, 1147, 0}, {13, 1147, 0}, {6, 1153, 0}, {4, 1153, 0}, {11, 1153, 0}, {13, 1153, 0}, {0, 0, 1181},
-	{0, 1181, 0}, {1, 0, 1181}, {1, 1181, 0}, {2, 0, 1181}, {2, 1181, 0}, {37, 0, 48}, {4, 1223, 0}, {37, 48, 0},
-	{4, 1225, 0}, {37, 0, 192}, {33, 1227, 0}, {32, 0, 1228}, {33, 192, 1181}, {32, 192, 1230}, {33, 192, 0}, {32, 192, 1232},
-	{32, 1227, 1228}, {32, 1227, 0}, {32, 192, 0}, {32, 192, 1228}, {37, 305, 192}, {33, 305, 1238}, {32, 305, 1239}, {33, 0, 1227},
-	{32, 0, 1241}, {38, 192, 0}, {37, 0, 1243}, {33, 0, 1244}, {32, 0, 1245}, {37, 192, 238}, {33, 192, 1247}, {32, 192, 1248},
-	{4, 1231, 0}, {32, 0, 1232}, {37, 238, 0}, {33, 238, 1252}, {32, 238, 1253}, {38, 318, 0}, {37, 0, 1255}, {33, 318, 1256},
-	{32, 318, 1257}, {33, 318, 0}, {32, 318, 1259}, {32, 318, 0}, {32, 0, 1259}, {27, 834, 0}, {26, 1263, 0}, {30, 1263, 1264},
-	{33, 1265, 0}, {32, 0, 1266}, {27, 1122, 0}, {26, 1268, 0}, {30, 1268, 1269}, {33, 1270, 0}, {32, 0, 1271}, {6, 1260, 0},
-	{4, 1260, 0}, {11, 1260, 0}, {4, 1260, 1262}, {37, 0, 318}, {33, 1277, 0}, {32, 1277, 1278}, {4, 1279, 0}, {37, 318, 0},
-	{33, 1281, 0}, {32, 1281, 1282}, {4, 1283, 0}, {13, 1262, 0}, {4, 1262, 0}, {13, 1261, 0}, {4, 1261, 0}, {33, 0, 318},
-	{32, 0, 1289}, {33, 0, 1281}, {32, 0, 1291}, {33, 0, 1277}, {32, 0, 1293}, {33, 0, 1256}, {32, 0, 1295}, {38, 0, 318},
-	{37, 0, 1297}, {33, 0, 1298}, {32, 0, 1299}, {6, 1300, 0}, {4, 1300, 0}, {11, 1300, 0}, {13, 1300, 0}, {33, 0, 1255},
-	{32, 0, 1305}, {33, 318, 1255}, {32, 318, 1307}, {37, 0, 307}, {4, 1309, 0}, {37, 307, 0}, {4, 1311, 0}, {4, 1277, 0},
-	{4, 1281, 0}, {4, 1234, 0}, {4, 1181, 0}, {32, 0, 1278}, {4, 1317, 0}, {32, 0, 1282}, {4, 1319, 0}, {32, 1277, 0},
-	{4, 1321, 0}, {32, 1281, 0}, {4, 1323, 0}, {6, 1292, 0}, {4, 1292, 0}, {11, 1292, 0}, {13, 1292, 0}, {6, 1296, 0},
-	{4, 1296, 0}, {11, 1296, 0}, {13, 1296, 0}, {37, 0, 314}, {4, 1333, 0}, {37, 314, 0}, {4, 1335, 0}, {38, 0, 369},
-	{37, 0, 1337}, {33, 0, 1338}, {32, 0, 1339}, {4, 0, 1340}, {37, 384, 192}, {33, 384, 1342}, {32, 384, 1343}, {33, 386, 0},
-	{32, 386, 1345}, {32, 0, 1345}, {32, 386, 0}, {37, 307, 192}, {33, 307, 1349}, {32, 307, 1350}, {6, 1242, 0}, {11, 1242, 0},
-	{13, 1242, 0}, {37, 353, 0}, {0, 0, 1355}, {0, 1355, 0}, {1, 0, 1355}, {1, 1355, 0}, {2, 0, 1355}, {2, 1355, 0},
-	{37, 0, 238}, {4, 1362, 0}, {4, 1252, 0}, {37, 0, 386}, {4, 1365, 0}, {37, 386, 0}, {4, 1367, 0}, {33, 353, 1355},
-	{32, 353, 1369}, {33, 353, 0}, {32, 353, 1371}, {37, 0, 353}, {33, 1373, 0}, {32, 1373, 1374}, {32, 0, 1374}, {32, 1373, 0},
-	{32, 353, 0}, {32, 353, 1374}, {37, 402, 353}, {33, 402, 1380}, {32, 402, 1381}, {33, 0, 1373}, {32, 0, 1383}, {38, 353, 419},
-	{37, 0, 1385}, {33, 0, 1386}, {32, 0, 1387}, {4, 1384, 1388}, {38, 353, 0}, {37, 0, 1390}, {33, 0, 1391}, {32, 0, 1392},
-	{37, 353, 368}, {33, 353, 1394}, {32, 353, 1395}, {38, 368, 0}, {37, 353, 1397}, {33, 353, 1398}, {32, 353, 1399}, {4, 1396, 1400},
-	{4, 1370, 0}, {32, 0, 1371}, {37, 368, 1397}, {33, 368, 1404}, {32, 368, 1405}, {4, 368, 1406}, {38, 413, 0}, {37, 0, 1408},
-	{33, 413, 1409}, {32, 413, 1410}, {33, 413, 0}, {32, 413, 1412}, {32, 413, 0}, {32, 0, 1412}, {27, 0, 834}, {26, 1416, 0},
-	{30, 1416, 1417}, {33, 1418, 0}, {32, 0, 1419}, {27, 0, 1122}, {26, 1421, 0}, {30, 1421, 1422}, {33, 1423, 0}, {32, 0, 1424},
-	{6, 1413, 0}, {4, 1413, 0}, {11, 1413, 0}, {4, 1413, 1415}, {37, 0, 413}, {33, 1430, 0}, {32, 1430, 1431}, {4, 1432, 0},
-	{37, 413, 0}, {33, 1434, 0}, {32, 1434, 1435}, {4, 1436, 0}, {13, 1415, 0}, {4, 1415, 0}, {13, 1414, 0}, {4, 1414, 0},
-	{33, 0, 413}, {32, 0, 1442}, {33, 0, 1434}, {32, 0, 1444}, {33, 0, 1430}, {32, 0, 1446}, {33, 0, 1409}, {32, 0, 1448},
-	{38, 0, 413}, {37, 0, 1450}, {33, 0, 1451}, {32, 0, 1452}, {6, 1453, 0}, {4, 1453, 0}, {11, 1453, 0}, {13, 1453, 0},
-	{33, 0, 1408}, {32, 0, 1458}, {33, 413, 1408}, {32, 413, 1460}, {37, 0, 404}, {4, 1462, 0}, {37, 404, 0}, {4, 1464, 0},
-	{4, 1430, 0}, {4, 1434, 0}, {4, 1375, 0}, {4, 1355, 0}, {37, 368, 0}, {33, 368, 1470}, {32, 368, 1471}, {32, 0, 1431},
-	{4, 1473, 0}, {32, 0, 1435}, {4, 1475, 0}, {32, 1430, 0}, {4, 1477, 0}, {32, 1434, 0}, {4, 1479, 0}, {6, 1445, 0},
-	{4, 1445, 0}, {11, 1445, 0}, {13, 1445, 0}, {6, 1449, 0}, {4, 1449, 0}, {11, 1449, 0}, {13, 1449, 0}, {37, 0, 411},
-	{4, 1489, 0}, {37, 411, 0}, {4, 1491, 0}, {33, 413, 463}, {32, 413, 1493}, {33, 463, 0}, {32, 463, 1495}, {32, 0, 1495},
-	{32, 463, 0}, {27, 0, 1083}, {30, 1, 1499}, {37, 1, 1500}, {37, 1500, 1499}, {33, 1502, 1499}, {32, 1502, 1503}, {38, 0, 368},
-	{37, 0, 1505}, {33, 0, 1506}, {32, 0, 1507}, {4, 0, 1508}, {27, 0, 873}, {30, 1, 1510}, {37, 1511, 1510}, {33, 1512, 1510},
-	{32, 1512, 1513}, {37, 0, 1510}, {33, 0, 1515}, {32, 0, 1516}, {6, 1517, 0}, {11, 1517, 0}, {13, 1517, 0}, {37, 1510, 0},
-	{33, 1510, 1521}, {32, 1510, 1522}, {33, 1515, 0}, {32, 1515, 1524}, {30, 1, 1032}, {37, 1526, 1032}, {33, 1527, 1032}, {32, 1527, 1528},
-	{37, 273, 0}, {33, 1530, 0}, {32, 1530, 1531}, {33, 1367, 0}, {32, 1367, 1533}, {37, 1, 273}, {32, 1367, 0}, {32, 1530, 0},
-	{29, 1, 7}, {26, 1, 1538}, {30, 1, 1539}, {16, 1, 1540}, {15, 1, 1541}, {37, 1, 1542}, {33, 1, 1543}, {32, 1, 1544},
-	{0, 1028, 0}, {1, 1028, 0}, {2, 1028, 0}, {37, 273, 1}, {33, 1549, 0}, {32, 1549, 1550}, {32, 0, 1046}, {37, 0, 273},
-	{33, 1553, 0}, {32, 0, 1554}, {32, 1553, 0}, {32, 1553, 1554}, {33, 273, 0}, {32, 273, 1558}, {32, 1549, 1554}, {32, 273, 0},
-	{32, 0, 1558}, {38, 587, 588}, {37, 587, 1563}, {33, 587, 1564}, {32, 587, 1565}, {38, 592, 593}, {37, 592, 1567}, {33, 592, 1568},
-	{32, 592, 1569}, {2, 1566, 1570}, {38, 598, 599}, {37, 598, 1572}, {33, 598, 1573}, {32, 598, 1574}, {38, 603, 604}, {37, 603, 1576},
-	{33, 603, 1577}, {32, 603, 1578}, {2, 1575, 1579}, {1, 1571, 1580}, {38, 610, 611}, {37, 610, 1582}, {33, 610, 1583}, {32, 610, 1584},
-	{38, 615, 616}, {37, 615, 1586}, {33, 615, 1587}, {32, 615, 1588}, {2, 1585, 1589}, {38, 621, 622}, {37, 621, 1591}, {33, 621, 1592},
-	{32, 621, 1593}, {38, 626, 627}, {37, 626, 1595}, {33, 626, 1596}, {32, 626, 1597}, {2, 1594, 1598}, {1, 1590, 1599}, {0, 1581, 1600},
-	{1, 1566, 1575}, {1, 1585, 1594}, {0, 1602, 1603}, {13, 1601, 1604}, {0, 1571, 1590}, {0, 1566, 1585}, {13, 1606, 1607}, {11, 1605, 1608},
-	{13, 1581, 1602}, {38, 56, 75}, {37, 56, 1611}, {33, 56, 1612}, {32, 56, 1613}, {13, 1571, 1614}, {11, 1610, 1615}, {6, 1609, 1616},
-	{2, 977, 0}, {39, 353, 644}, {9, 1619, 353}, {39, 0, 15}, {9, 1621, 0}, {8, 1620, 1622}, {39, 1, 644}, {9, 1624, 353},
-	{39, 1, 15}, {9, 1626, 0}, {8, 1625, 1627}, {38, 1623, 1628}, {37, 1623, 1629}, {7, 1, 1628}, {38, 1623, 1631}, {37, 1623, 1632},
-	{33, 1630, 1633}, {32, 1630, 1634}, {38, 1622, 1627}, {37, 1622, 1636}, {7, 1, 1627}, {38, 1622, 1638}, {37, 1622, 1639}, {33, 1637, 1640},
-	{32, 1637, 1641}, {6, 1635, 1642}, {6, 0, 1642}, {39, 360, 649}, {9, 1645, 360}, {39, 608, 651}, {9, 1647, 608}, {8, 1646, 1648},
-	{39, 1, 649}, {9, 1650, 360}, {39, 1, 651}, {9, 1652, 608}, {8, 1651, 1653}, {38, 1649, 1654}, {37, 1649, 1655}, {7, 1, 1654},
-	{38, 1649, 1657}, {37, 1649, 1658}, {33, 1656, 1659}, {32, 1656, 1660}, {0, 1635, 1661}, {6, 1662, 981}, {39, 353, 658}, {9, 1664, 353},
-	{39, 0, 21}, {9, 1666, 0}, {8, 1665, 1667}, {39, 1, 658}, {9, 1669, 353}, {39, 1, 21}, {9, 1671, 0}, {8, 1670, 1672},
-	{38, 1668, 1673}, {37, 1668, 1674}, {7, 1, 1673}, {38, 1668, 1676}, {37, 1668, 1677}, {33, 1675, 1678}, {32, 1675, 1679}, {38, 1667, 1672},
-	{37, 1667, 1681}, {7, 1, 1672}, {38, 1667, 1683}, {37, 1667, 1684}, {33, 1682, 1685}, {32, 1682, 1686}, {11, 1680, 1687}, {11, 0, 1687},
-	{39, 356, 663}, {9, 1690, 356}, {39, 596, 665}, {9, 1692, 596}, {8, 1691, 1693}, {39, 1, 663}, {9, 1695, 356}, {39, 1, 665},
-	{9, 1697, 596}, {8, 1696, 1698}, {38, 1694, 1699}, {37, 1694, 1700}, {7, 1, 1699}, {38, 1694, 1702}, {37, 1694, 1703}, {33, 1701, 1704},
-	{32, 1701, 1705}, {1, 1680, 1706}, {11, 1707, 981}, {27, 950, 1}, {39, 1709, 691}, {9, 1710, 353}, {39, 950, 26}, {9, 1712, 0},
-	{8, 1711, 1713}, {39, 353, 691}, {9, 1715, 353}, {39, 0, 26}, {9, 1717, 0}, {8, 1716, 1718}, {38, 1714, 1719}, {39, 1, 691},
-	{9, 1721, 353}, {39, 1, 26}, {9, 1723, 0}, {8, 1722, 1724}, {38, 1714, 1725}, {37, 1720, 1726}, {7, 1, 1725}, {38, 1725, 1728},
-	{37, 1720, 1729}, {33, 1727, 1730}, {32, 1727, 1731}, {38, 1713, 1718}, {38, 1713, 1724}, {37, 1733, 1734}, {7, 1, 1724}, {38, 1724, 1736},
-	{37, 1733, 1737}, {33, 1735, 1738}, {32, 1735, 1739}, {13, 1732, 1740}, {13, 0, 1740}, {41, 152, 1}, {27, 1743, 1}, {39, 1744, 696},
-	{9, 1745, 354}, {27, 1743, 950}, {39, 1747, 698}, {9, 1748, 590}, {8, 1746, 1749}, {39, 354, 696}, {9, 1751, 354}, {39, 590, 698},
-	{9, 1753, 590}, {8, 1752, 1754}, {38, 1750, 1755}, {39, 1, 696}, {9, 1757, 354}, {39, 1, 698}, {9, 1759, 590}, {8, 1758, 1760},
-	{38, 1750, 1761}, {37, 1756, 1762}, {7, 1, 1761}, {38, 1761, 1764}, {37, 1756, 1765}, {33, 1763, 1766}, {32, 1763, 1767}, {2, 1732, 1768},
-	{13, 1769, 977}, {33, 974, 953}, {32, 1771, 976}, {2, 1772, 0}, {6, 1662, 0}, {11, 1707, 0}, {13, 1769, 0}, {37, 0, 7},
-	{4, 1777, 0}, {37, 7, 0}, {4, 1779, 0}, {6, 0, 981}, {0, 981, 0}, {11, 0, 981}, {1, 981, 0}, {13, 0, 977},
-	{0, 1, 1566}, {0, 1, 1614}, {13, 1786, 1787}, {11, 1786, 1788}, {6, 1786, 1789}, {13, 1566, 1614}, {11, 1566, 1791}, {6, 1566, 1792},
-	{37, 905, 964}, {33, 905, 1794}, {32, 905, 1795}, {27, 799, 1}, {39, 353, 1797}, {9, 1798, 353}, {39, 0, 799}, {9, 1800, 0},
-	{8, 1799, 1801}, {39, 1, 1797}, {9, 1803, 353}, {39, 1, 799}, {9, 1805, 0}, {8, 1804, 1806}, {7, 1, 1807}, {38, 1802, 1808},
-	{37, 1802, 1809}, {33, 1802, 1810}, {32, 1802, 1811}, {7, 1, 1806}, {38, 1801, 1813}, {37, 1801, 1814}, {33, 1801, 1815}, {32, 1801, 1816},
-	{6, 1812, 1817}, {33, 1622, 1640}, {32, 1622, 1819}, {33, 1623, 1633}, {32, 1623, 1821}, {6, 1822, 0}, {33, 1667, 1685}, {32, 1667, 1824},
-	{33, 1668, 1678}, {32, 1668, 1826}, {11, 1827, 0}, {39, 353, 671}, {9, 1829, 353}, {39, 0, 670}, {9, 1831, 0}, {8, 1830, 1832},
-	{39, 1, 671}, {9, 1834, 353}, {39, 1, 670}, {9, 1836, 0}, {8, 1835, 1837}, {7, 1, 1838}, {38, 1833, 1839}, {37, 1833, 1840},
-	{33, 1833, 1841}, {32, 1833, 1842}, {7, 1, 1837}, {38, 1832, 1844}, {37, 1832, 1845}, {33, 1832, 1846}, {32, 1832, 1847}, {13, 1843, 1848},
-	{38, 1718, 1736}, {37, 1718, 1850}, {33, 1718, 1851}, {32, 1718, 1852}, {38, 1719, 1728}, {37, 1719, 1854}, {33, 1719, 1855}, {32, 1719, 1856},
-	{13, 1857, 0}, {33, 0, 979}, {32, 0, 1859}, {39, 0, 1}, {9, 1861, 0}, {2, 1, 954}, {1, 1, 1863}, {37, 905, 0},
-	{37, 978, 0}, {37, 964, 0}, {33, 964, 1867}, {32, 964, 1868}, {37, 978, 905}, {33, 1870, 965}, {32, 1870, 1871}, {33, 978, 0},
-	{32, 978, 1873}, {33, 965, 0}, {32, 965, 1875}, {33, 1866, 0}, {32, 1866, 1877}, {33, 905, 1865}, {32, 905, 1879}, {33, 978, 1866},
-	{32, 978, 1881}, {32, 978, 0}, {33, 0, 965}, {32, 0, 1884}, {6, 1820, 0}, {11, 1825, 0}, {13, 1853, 0}, {33, 0, 959},
-	{32, 0, 1889}, {32, 1859, 0}, {2, 1891, 0}, {6, 0, 979}, {33, 959, 965}, {32, 959, 1894}, {6, 959, 1895}, {6, 959, 965},
-	{6, 959, 0}, {6, 1895, 0}, {6, 979, 0}, {11, 0, 979}, {11, 959, 1895}, {11, 959, 965}, {11, 959, 0}, {11, 1895, 0},
-	{11, 979, 0}, {33, 974, 954}, {32, 974, 1907}, {13, 0, 1908}, {13, 1908, 977}, {13, 1908, 1618}, {13, 1908, 0}, {37, 953, 0},
-	{33, 953, 1913}, {32, 953, 1914}, {37, 97, 1053}, {33, 97, 1916}, {32, 97, 1917}, {38, 0, 1}, {37, 0, 1919}, {33, 0, 1920},
-	{32, 0, 1921}, {38, 0, 97}, {37, 0, 1923}, {33, 0, 1924}, {32, 0, 1925}, {38, 724, 731}, {37, 724, 1927}, {33, 724, 1928},
-	{32, 724, 1929}, {38, 725, 732}, {37, 725, 1931}, {33, 725, 1932}, {32, 725, 1933}, {2, 1930, 1934}, {38, 727, 734}, {37, 727, 1936},
-	{33, 727, 1937}, {32, 727, 1938}, {38, 728, 735}, {37, 728, 1940}, {33, 728, 1941}, {32, 728, 1942}, {2, 1939, 1943}, {1, 1935, 1944},
-	{0, 730, 1945}, {27, 950, 0}, {39, 1947, 192}, {9, 1948, 0}, {38, 1949, 724}, {37, 724, 1950}, {33, 1951, 724}, {32, 1951, 1952},
-	{27, 1743, 0}, {39, 1954, 192}, {9, 1955, 590}, {38, 1956, 725}, {37, 725, 1957}, {33, 1958, 725}, {32, 1958, 1959}, {2, 1953, 1960},
-	{38, 0, 724}, {37, 0, 1962}, {33, 0, 1963}, {32, 0, 1964}, {38, 0, 725}, {37, 0, 1966}, {33, 0, 1967}, {32, 0, 1968},
-	{2, 1965, 1969}, {38, 0, 727}, {37, 0, 1971}, {33, 0, 1972}, {32, 0, 1973}, {38, 0, 728}, {37, 0, 1975}, {33, 0, 1976},
-	{32, 0, 1977}, {2, 1974, 1978}, {1, 1970, 1979}, {38, 0, 731}, {37, 0, 1981}, {33, 0, 1982}, {32, 0, 1983}, {38, 0, 732},
-	{37, 0, 1985}, {33, 0, 1986}, {32, 0, 1987}, {2, 1984, 1988}, {38, 0, 734}, {37, 0, 1990}, {33, 0, 1991}, {32, 0, 1992},
-	{38, 0, 735}, {37, 0, 1994}, {33, 0, 1995}, {32, 0, 1996}, {2, 1993, 1997}, {1, 1989, 1998}, {0, 1980, 1999}, {0, 1965, 1984},
-	{1, 1965, 1974}, {1, 1984, 1993}, {0, 2002, 2003}, {38, 590, 725}, {37, 590, 2005}, {33, 590, 2006}, {32, 590, 2007}, {2, 1965, 2008},
-	{38, 596, 727}, {37, 596, 2010}, {33, 596, 2011}, {32, 596, 2012}, {38, 601, 728}, {37, 601, 2014}, {33, 601, 2015}, {32, 601, 2016},
-	{2, 2013, 2017}, {1, 2009, 2018}, {38, 608, 731}, {37, 608, 2020}, {33, 608, 2021}, {32, 608, 2022}, {38, 613, 732}, {37, 613, 2024},
-	{33, 613, 2025}, {32, 613, 2026}, {2, 2023, 2027}, {38, 619, 734}, {37, 619, 2029}, {33, 619, 2030}, {32, 619, 2031}, {38, 624, 735},
-	{37, 624, 2033}, {33, 624, 2034}, {32, 624, 2035}, {2, 2032, 2036}, {1, 2028, 2037}, {0, 2019, 2038}, {38, 608, 732}, {37, 608, 2040},
-	{33, 608, 2041}, {32, 608, 2042}, {2, 2023, 2043}, {0, 1970, 2044}, {38, 19, 0}, {37, 19, 2046}, {33, 19, 2047}, {32, 19, 2048},
-	{2, 19, 2049}, {1, 19, 2050}, {0, 19, 2051}, {13, 2052, 120}, {11, 2052, 2053}, {6, 2052, 2054}, {0, 19, 122}, {11, 2050, 118},
-	{6, 2050, 2057}, {11, 2049, 0}, {6, 2049, 2059}, {6, 2049, 0}, {13, 2049, 0}, {11, 2049, 2062}, {39, 192, 0}, {9, 2064, 0},
-	{6, 965, 0}, {11, 965, 0}, {6, 1860, 0}, {11, 1860, 0}, {13, 1860, 0}, {39, 95, 0}, {9, 2071, 0}, {6, 0, 1926},
-	{6, 1926, 0}, {11, 0, 1926}, {11, 1926, 0}, {13, 0, 1926}, {13, 1926, 0}, {0, 1926, 0}, {1, 1926, 0}, {2, 1926, 0},
-	{39, 1947, 0}, {9, 2082, 0}, {38, 2083, 2065}, {37, 2065, 2084}, {33, 2085, 2065}, {32, 2085, 2086}, {37, 2065, 0}, {33, 2065, 2088},
-	{32, 2065, 2089}, {38, 2065, 0}, {37, 2065, 2091}, {33, 2092, 2088}, {32, 2092, 2093}, {37, 2091, 0}, {33, 2091, 2095}, {32, 2091, 2096},
-	{38, 0, 2065}, {37, 2098, 0}, {37, 2065, 2098}, {33, 2100, 2095}, {32, 2100, 2101}, {33, 2098, 0}, {32, 2098, 2103}, {33, 2099, 0},
-	{32, 2099, 2105}, {33, 2098, 2099}, {32, 2098, 2107}, {32, 2098, 0}, {38, 2083, 0}, {37, 2110, 2084}, {37, 2110, 2065}, {33, 2111, 2112},
-	{32, 2111, 2113}, {37, 2110, 2091}, {33, 2111, 2115}, {32, 2111, 2116}, {37, 0, 2098}, {33, 2118, 0}, {32, 2118, 2119}, {2, 2117, 2120},
-	{2, 2117, 0}, {1, 2121, 2122}, {0, 2121, 2123}, {6, 0, 2120}, {6, 2120, 0}, {0, 2120, 0}, {11, 0, 2120}, {11, 2120, 0},
-	{1, 2120, 0}, {13, 0, 2117}, {13, 2117, 0}, {37, 2110, 0}, {33, 2110, 2133}, {32, 2110, 2134}, {0, 2120, 2130}, {33, 0, 2118},
-	{32, 2137, 0}, {2, 2138, 0}, {39, 0, 192}, {9, 2140, 0}, {33, 2065, 2092}, {32, 2065, 2142}, {37, 0, 2091}, {37, 2098, 2065},
-	{33, 2145, 0}, {32, 2145, 2146}, {33, 2144, 0}, {32, 2144, 2148}, {37, 0, 2065}, {33, 0, 2150}, {32, 0, 2151}, {33, 0, 2144},
-	{32, 0, 2153}, {32, 0, 2137}, {27, 95, 0}, {39, 2156, 0}, {9, 2157, 0}, {9, 2156, 0}, {33, 1794, 1865}, {32, 1794, 2160},
-	{37, 905, 978}, {33, 2162, 1867}, {32, 2162, 2163}, {2, 1, 1164}, {1, 1, 2165}, {0, 1, 2166}, {9, 0, 1}, {43, 0, 1},
-	{9, 0, 2169}, {44, 0, 1}, {9, 0, 2171}, {44, 0, 2169}, {9, 0, 2173}, {43, 1, 0}, {9, 0, 2175}, {44, 0, 2175},
-	{9, 0, 2177}, {9, 2169, 0}, {9, 2175, 0}, {46, 1, 0}, {45, 1, 2181}, {45, 1, 0}, {49, 1, 0}, {48, 1, 2184},
-	{47, 1, 2185}, {52, 1, 0}, {49, 1, 2187}, {48, 1, 2188}, {51, 1, 2189}, {47, 1, 2190}, {50, 1, 2191}, {37, 2186, 2192},
-	{48, 1, 0}, {38, 2194, 0}, {48, 1, 2187}, {51, 1, 2196}, {50, 1, 2197}, {38, 2198, 0}, {37, 2195, 2199}, {38, 2185, 2184},
-	{50, 1, 2190}, {38, 2202, 2184}, {37, 2201, 2203}, {38, 2202, 0}, {37, 2195, 2205}, {33, 2204, 2206}, {32, 2204, 2207}, {25, 2200, 2208},
-	{13, 2193, 2209}, {11, 2193, 2210}, {6, 2193, 2211}, {11, 2193, 2209}, {6, 2193, 2213}, {33, 2200, 2206}, {32, 2204, 2215}, {25, 2200, 2216},
-	{11, 2193, 2217}, {32, 2200, 2215}, {25, 2200, 2219}, {6, 2193, 2209}, {33, 2184, 0}, {32, 2184, 2222}, {25, 0, 2223}, {6, 2193, 2224},
-	{6, 2193, 0}, {32, 2184, 0}, {25, 0, 2227}, {11, 2193, 2228}, {11, 2193, 0}, {38, 2185, 0}, {37, 2195, 2231}, {33, 2195, 2232},
-	{32, 2195, 2233}, {25, 2195, 2234}, {38, 2184, 0}, {37, 0, 2236}, {33, 0, 2237}, {32, 0, 2238}, {25, 0, 2239}, {51, 1, 2188},
-	{50, 1, 2241}, {38, 2184, 2242}, {37, 2184, 2243}, {51, 1, 2187}, {50, 1, 2245}, {38, 0, 2246}, {37, 0, 2247}, {25, 2244, 2248},
-	{13, 2193, 2249}, {13, 2193, 2248}, {11, 2250, 2251}, {13, 2193, 0}, {11, 2250, 2253}, {6, 2252, 2254}, {37, 0, 2246}, {13, 2256, 0},
-	{11, 2249, 2248}, {11, 2249, 0}, {6, 2258, 2259}, {6, 2248, 0}, {53, 1, 0}, {40, 0, 2262}, {27, 0, 2263}, {9, 0, 2264},
-	{54, 1, 0}, {53, 1, 2266}, {40, 0, 2267}, {27, 0, 2268}, {9, 0, 2269}, {16, 2265, 2270}, {28, 0, 2271}, {55, 1, 0},
-	{53, 2273, 0}, {40, 0, 2274}, {27, 0, 2275}, {9, 0, 2276}, {54, 2273, 0}, {53, 2273, 2278}, {40, 0, 2279}, {27, 0, 2280},
-	{9, 0, 2281}, {16, 2277, 2282}, {28, 0, 2283}, {38, 2202, 2242}, {58, 1, 0}, {57, 1, 2286}, {56, 1, 2287}, {52, 1, 2288},
-	{49, 2289, 2187}, {51, 1, 2290}, {50, 1, 2291}, {38, 2202, 2292}, {37, 2285, 2293}, {33, 2285, 2294}, {32, 2285, 2295}, {25, 2285, 2296},
-	{56, 1, 2286}, {52, 1, 2298}, {49, 2299, 2187}, {51, 1, 2300}, {50, 1, 2301}, {38, 2202, 2302}, {37, 2285, 2303}, {33, 2285, 2304},
-	{32, 2285, 2305}, {25, 2285, 2306}, {13, 2297, 2307}, {52, 1, 2287}, {49, 2309, 2187}, {51, 1, 2310}, {50, 1, 2311}, {38, 2202, 2312},
-	{37, 2285, 2313}, {33, 2285, 2314}, {32, 2285, 2315}, {25, 2285, 2316}, {52, 1, 2286}, {49, 2318, 2187}, {48, 1, 2319}, {51, 1, 2320},
-	{50, 1, 2321}, {51, 1, 2319}, {50, 1, 2323}, {38, 2322, 2324}, {38, 2202, 2324}, {37, 2285, 2326}, {33, 2325, 2327}, {32, 2325, 2328},
-	{25, 2285, 2329}, {13, 2317, 2330}, {11, 2308, 2331}, {57, 1, 0}, {56, 1, 2333}, {52, 1, 2334}, {49, 2335, 2187}, {51, 1, 2336},
-	{50, 1, 2337}, {38, 2202, 2338}, {37, 2285, 2339}, {33, 2285, 2340}, {32, 2285, 2341}, {25, 2285, 2342}, {56, 1, 0}, {52, 1, 2344},
-	{49, 2345, 2187}, {51, 1, 2346}, {50, 1, 2347}, {38, 2202, 2348}, {37, 2285, 2349}, {33, 2285, 2350}, {32, 2285, 2351}, {25, 2285, 2352},
-	{13, 2343, 2353}, {52, 1, 2333}, {49, 2355, 2187}, {51, 1, 2356}, {50, 1, 2357}, {38, 2202, 2358}, {37, 2285, 2359}, {33, 2285, 2360},
-	{32, 2285, 2361}, {25, 2285, 2362}, {38, 2198, 2246}, {38, 2202, 2246}, {37, 2364, 2365}, {33, 2364, 2366}, {32, 2364, 2367}, {25, 2285, 2368},
-	{13, 2363, 2369}, {11, 2354, 2370}, {6, 2332, 2371}, {37, 2246, 0}, {37, 2184, 2242}, {38, 2242, 2292}, {37, 2184, 2375}, {33, 2374, 2376},
-	{32, 2374, 2377}, {25, 2374, 2378}, {38, 2242, 2302}, {37, 2184, 2380}, {33, 2374, 2381}, {32, 2374, 2382}, {25, 2374, 2383}, {13, 2379, 2384},
-	{38, 2242, 2312}, {37, 2184, 2386}, {33, 2374, 2387}, {32, 2374, 2388}, {25, 2374, 2389}, {49, 2286, 0}, {37, 2391, 2324}, {38, 2242, 2324},
-	{37, 2184, 2393}, {33, 2392, 2394}, {32, 2392, 2395}, {25, 2374, 2396}, {13, 2390, 2397}, {11, 2385, 2398}, {38, 2242, 2338}, {37, 2184, 2400},
-	{33, 2374, 2401}, {32, 2374, 2402}, {25, 2374, 2403}, {38, 2242, 2348}, {37, 2184, 2405}, {33, 2374, 2406}, {32, 2374, 2407}, {25, 2374, 2408},
-	{13, 2404, 2409}, {37, 2184, 2358}, {33, 2374, 2411}, {32, 2374, 2412}, {25, 2374, 2413}, {25, 2374, 2256}, {13, 2414, 2415}, {11, 2410, 2416},
-	{6, 2399, 2417}, {13, 0, 2256}, {49, 2333, 0}, {37, 2420, 2358}, {25, 2421, 2413}, {13, 2422, 0}, {2, 2256, 0}, {38, 2184, 2302},
-	{37, 2184, 2425}, {33, 2244, 2426}, {32, 2244, 2427}, {25, 2244, 2428}, {38, 2391, 2324}, {37, 2391, 2430}, {38, 2184, 2324}, {37, 2184, 2432},
-	{33, 2431, 2433}, {32, 2431, 2434}, {25, 2244, 2435}, {11, 2429, 2436}, {38, 2184, 2348}, {37, 2184, 2438}, {33, 2244, 2439}, {32, 2244, 2440},
-	{25, 2244, 2441}, {11, 2442, 2249}, {6, 2437, 2443}, {6, 0, 2248}, {6, 2436, 0}, {0, 2248, 0}, {11, 0, 2249}, {11, 2442, 0},
-	{1, 2249, 0}, {31, 2248, 0}, {51, 1, 0}, {50, 1, 2452}, {50, 1, 0}, {54, 1, 2187}, {33, 2187, 0}, {32, 2187, 2456},
-	{32, 2187, 0}, {16, 0, 2266}, {28, 2459, 0}, {16, 2266, 0}, {5, 0, 2186}, {28, 2462, 0}, {6, 2220, 0}, {11, 2220, 0},
-	{38, 2246, 0}, {37, 0, 2466}, {59, 1, 0}, {52, 2468, 0}, {51, 2468, 2469}, {50, 2468, 2470}, {37, 0, 2471}, {2, 2472, 0},
-	{13, 2473, 0}, {59, 0, 1}, {52, 2475, 0}, {51, 2475, 2476}, {50, 2475, 2477}, {37, 0, 2478}, {2, 2479, 0}, {38, 0, 2471},
-	{37, 0, 2481}, {0, 2482, 0}, {6, 2483, 0}, {38, 0, 2478}, {37, 0, 2485}, {0, 2486, 0}, {49, 2468, 0}, {49, 2468, 2469},
-	{51, 2468, 2489}, {50, 2468, 2490}, {38, 2488, 2491}, {37, 2488, 2492}, {25, 2493, 2482}, {1, 2494, 0}, {11, 2495, 0}, {49, 2475, 0},
-	{49, 2475, 2476}, {51, 2475, 2498}, {50, 2475, 2499}, {38, 2497, 2500}, {37, 2497, 2501}, {25, 2502, 2486}, {1, 2503, 0}, {47, 1, 2194},
-	{38, 2186, 2505}, {37, 2505, 2506}, {33, 2505, 2507}, {32, 2505, 2508}, {25, 2505, 2509}, {47, 1, 0}, {37, 0, 2511}, {4, 2512, 0},
-	{31, 0, 2513}, {4, 2511, 0}, {37, 2511, 0}, {4, 2516, 0}, {31, 2515, 2517}, {5, 2184, 0}, {5, 2391, 0}, {38, 2519, 2520},
-	{37, 2519, 2521}, {33, 2520, 2522}, {32, 2520, 2523}, {25, 2519, 2524}, {49, 2334, 0}, {5, 2526, 0}, {38, 2519, 2527}, {37, 2519, 2528},
-	{33, 2519, 2529}, {32, 2519, 2530}, {25, 2527, 2531}, {49, 2344, 0}, {5, 2533, 0}, {38, 2519, 2534}, {37, 2519, 2535}, {33, 2519, 2536},
-	{32, 2519, 2537}, {25, 2534, 2538}, {5, 2420, 0}, {37, 2519, 2540}, {33, 2519, 2541}, {32, 2519, 2542}, {25, 2540, 2543}, {49, 2288, 0},
-	{38, 2184, 2545}, {37, 2184, 2546}, {33, 2184, 2547}, {32, 2184, 2548}, {25, 2184, 2549}, {5, 0, 2184}, {5, 0, 2545}, {38, 2551, 2552},
-	{37, 2551, 2553}, {33, 2551, 2554}, {32, 2551, 2555}, {25, 2551, 2556}, {5, 0, 2391}, {38, 2551, 2558}, {37, 2551, 2559}, {33, 2558, 2560},
-	{32, 2558, 2561}, {25, 2551, 2562}, {5, 0, 2526}, {28, 2551, 2564}, {28, 2552, 2564}, {38, 2551, 2566}, {37, 2551, 2567}, {33, 2551, 2568},
-	{32, 2551, 2569}, {25, 2565, 2570}, {5, 0, 2533}, {38, 2551, 2572}, {37, 2551, 2573}, {33, 2551, 2574}, {32, 2551, 2575}, {25, 2572, 2576},
-	{28, 2551, 0}, {28, 2552, 0}, {38, 2578, 2579}, {37, 2578, 2580}, {33, 2578, 2581}, {32, 2578, 2582}, {25, 2578, 2583}, {5, 0, 2420},
-	{37, 2551, 2585}, {33, 2551, 2586}, {32, 2551, 2587}, {25, 2585, 2588}, {49, 2298, 0}, {5, 0, 2590}, {28, 2591, 0}, {38, 2578, 2592},
-	{37, 2578, 2593}, {33, 2578, 2594}, {32, 2578, 2595}, {25, 2578, 2596}, {5, 2391, 2184}, {28, 2598, 2391}, {5, 2391, 2545}, {28, 2600, 2391},
-	{38, 2184, 2601}, {37, 2184, 2602}, {33, 2599, 2603}, {32, 2599, 2604}, {25, 2184, 2605}, {38, 2184, 2391}, {37, 2184, 2607}, {33, 2391, 2608},
-	{32, 2391, 2609}, {25, 2184, 2610}, {28, 2564, 0}, {38, 2578, 2612}, {37, 2578, 2613}, {33, 2578, 2614}, {32, 2578, 2615}, {25, 2612, 2616},
-	{38, 2184, 2526}, {37, 2184, 2618}, {33, 2184, 2619}, {32, 2184, 2620}, {25, 2526, 2621}, {38, 2184, 2533}, {37, 2184, 2623}, {33, 2184, 2624},
-	{32, 2184, 2625}, {25, 2533, 2626}, {37, 2184, 2420}, {33, 2184, 2628}, {32, 2184, 2629}, {25, 2420, 2630}, {38, 2551, 2564}, {37, 2551, 2632},
-	{33, 2551, 2633}, {32, 2551, 2634}, {25, 2564, 2635}, {25, 2184, 0}, {6, 2186, 0}, {11, 2186, 0}, {13, 2186, 0}, {33, 2391, 0},
-	{32, 2391, 2641}, {19, 2610, 2642}, {25, 2184, 2643}, {19, 2184, 2223}, {25, 2645, 2643}, {33, 0, 2608}, {32, 0, 2647}, {25, 2184, 2648},
-	{33, 0, 2184}, {32, 0, 2650}, {19, 0, 2651}, {19, 0, 2648}, {25, 2652, 2653}, {38, 0, 2391}, {37, 2184, 2655}, {33, 2391, 2656},
-	{32, 2391, 2657}, {25, 2184, 2658}, {6, 2611, 2637}, {6, 2611, 0}, {6, 2637, 0}, {33, 2533, 0}, {32, 2533, 2663}, {19, 2533, 2664},
-	{19, 2626, 2223}, {25, 2665, 2666}, {33, 0, 2624}, {32, 0, 2668}, {25, 2533, 2669}, {33, 0, 2533}, {32, 0, 2671}, {19, 0, 2672},
-	{19, 0, 2669}, {25, 2673, 2674}, {38, 0, 2533}, {37, 2184, 2676}, {33, 2184, 2677}, {32, 2184, 2678}, {25, 2533, 2679}, {37, 0, 2676},
-	{33, 0, 2681}, {32, 0, 2682}, {25, 2533, 2683}, {11, 2627, 2684}, {11, 2627, 0}, {11, 2684, 0}, {25, 2533, 0}, {33, 2420, 0},
-	{32, 2420, 2689}, {19, 2420, 2690}, {19, 2630, 2223}, {25, 2691, 2692}, {33, 0, 2628}, {32, 0, 2694}, {25, 2420, 2695}, {33, 0, 2420},
-	{32, 0, 2697}, {19, 0, 2698}, {19, 0, 2695}, {25, 2699, 2700}, {38, 0, 2420}, {37, 2184, 2702}, {33, 2184, 2703}, {32, 2184, 2704},
-	{25, 2420, 2705}, {37, 0, 2702}, {33, 0, 2707}, {32, 0, 2708}, {25, 2420, 2709}, {13, 2631, 2710}, {13, 2631, 0}, {13, 2710, 0},
-	{25, 2420, 0}, {37, 0, 2607}, {33, 2184, 2715}, {32, 2184, 2716}, {25, 2184, 2717}, {25, 2184, 2239}, {25, 0, 2717}, {33, 2184, 2237},
-	{32, 2184, 2721}, {25, 0, 2722}, {37, 0, 2655}, {33, 2184, 2724}, {32, 2184, 2725}, {25, 0, 2726}, {33, 2391, 2724}, {32, 2391, 2728},
-	{25, 0, 2729}, {25, 0, 2642}, {6, 2730, 0}, {6, 2727, 2224}, {11, 2224, 0}, {13, 2224, 0}, {28, 2558, 0}, {38, 2578, 2736},
-	{37, 2578, 2737}, {33, 2736, 2738}, {32, 2736, 2739}, {25, 2578, 2740}, {28, 2572, 0}, {38, 2578, 2742}, {37, 2578, 2743}, {33, 2578, 2744},
-	{32, 2578, 2745}, {25, 2742, 2746}, {28, 2585, 0}, {37, 2578, 2748}, {33, 2578, 2749}, {32, 2578, 2750}, {25, 2748, 2751}, {25, 0, 2184},
-	{25, 0, 2651}, {37, 2184, 0}, {33, 0, 2755}, {32, 0, 2756}, {25, 0, 2757}, {37, 0, 2184}, {33, 0, 2759}, {32, 0, 2760},
-	{25, 0, 2761}, {38, 0, 2184}, {37, 0, 2763}, {33, 0, 2764}, {32, 0, 2765}, {25, 0, 2766}, {33, 0, 2724}, {32, 0, 2768},
-	{25, 0, 2769}, {38, 0, 2545}, {37, 0, 2771}, {33, 0, 2772}, {32, 0, 2773}, {25, 0, 2774}, {38, 0, 2526}, {37, 0, 2776},
-	{33, 0, 2777}, {32, 0, 2778}, {25, 0, 2779}, {25, 0, 2683}, {25, 0, 2709}, {6, 2758, 0}, {11, 2758, 0}, {13, 2758, 0},
-	{38, 2420, 0}, {37, 0, 2786}, {33, 0, 2787}, {32, 0, 2788}, {25, 0, 2789}, {6, 2240, 0}, {11, 2240, 0}, {13, 2790, 0},
-	{10, 670, 1}, {9, 2794, 0}, {8, 1, 2795}, {7, 1, 2796}, {8, 1, 800}, {7, 1, 2798}, {13, 2797, 2799}, {9, 202, 0},
-	{8, 1, 2801}, {7, 1, 2802}, {13, 2803, 18}, {11, 2800, 2804}, {8, 1, 673}, {7, 1, 2806}, {13, 2807, 24}, {11, 2808, 30},
-	{6, 2805, 2809}, {5, 51, 0}, {5, 53, 0}, {27, 1, 2794}, {9, 2813, 192}, {8, 1, 2814}, {7, 1, 2815}, {28, 1, 2816},
-	{19, 1, 2817}, {25, 1, 2818}, {27, 1, 799}, {9, 2820, 192}, {8, 1, 2821}, {7, 1, 2822}, {28, 1, 2823}, {19, 1, 2824},
-	{25, 1, 2825}, {13, 2819, 2826}, {28, 1, 206}, {19, 1, 2828}, {25, 1, 2829}, {28, 1, 211}, {19, 1, 2831}, {25, 1, 2832},
-	{13, 2830, 2833}, {11, 2827, 2834}, {27, 1, 670}, {9, 2836, 192}, {8, 1, 2837}, {7, 1, 2838}, {28, 1, 2839}, {19, 1, 2840},
-	{25, 1, 2841}, {28, 1, 195}, {19, 1, 2843}, {25, 1, 2844}, {13, 2842, 2845}, {28, 1, 217}, {19, 1, 2847}, {25, 1, 2848},
-	{28, 1, 19}, {19, 1, 2850}, {25, 1, 2851}, {13, 2849, 2852}, {11, 2846, 2853}, {6, 2835, 2854}, {5, 315, 0}, {5, 379, 0},
-	{11, 1, 811}, {6, 1, 2858}, {40, 1, 2794}, {27, 1, 2860}, {39, 1, 2861}, {9, 2862, 874}, {8, 1, 2863}, {7, 1, 2864},
-	{38, 1, 2865}, {37, 1, 2866}, {33, 1, 2867}, {32, 1, 2868}, {40, 1, 799}, {27, 1, 2870}, {39, 1, 2871}, {9, 2872, 874},
-	{8, 1, 2873}, {7, 1, 2874}, {38, 1, 2875}, {37, 1, 2876}, {33, 1, 2877}, {32, 1, 2878}, {13, 2869, 2879}, {40, 1, 202},
-	{27, 1, 2881}, {39, 1, 2882}, {9, 2883, 874}, {8, 1, 2884}, {7, 1, 2885}, {38, 1, 2886}, {37, 1, 2887}, {33, 1, 2888},
-	{32, 1, 2889}, {13, 2890, 881}, {11, 2880, 2891}, {40, 1, 670}, {27, 1, 2893}, {39, 1, 2894}, {9, 2895, 874}, {8, 1, 2896},
-	{7, 1, 2897}, {38, 1, 2898}, {37, 1, 2899}, {33, 1, 2900}, {32, 1, 2901}, {13, 2902, 903}, {13, 923, 888}, {11, 2903, 2904},
-	{6, 2892, 2905}, {38, 1, 232}, {37, 1, 2907}, {33, 1, 2908}, {32, 1, 2909}, {28, 1, 590}, {38, 1, 2911}, {37, 1, 2912},
-	{33, 1, 2913}, {32, 1, 2914}, {2, 2910, 2915}, {28, 1, 596}, {38, 1, 2917}, {37, 1, 2918}, {33, 1, 2919}, {32, 1, 2920},
-	{28, 1, 601}, {38, 1, 2922}, {37, 1, 2923}, {33, 1, 2924}, {32, 1, 2925}, {2, 2921, 2926}, {1, 2916, 2927}, {28, 1, 608},
-	{38, 1, 2929}, {37, 1, 2930}, {33, 1, 2931}, {32, 1, 2932}, {28, 1, 613}, {38, 1, 2934}, {37, 1, 2935}, {33, 1, 2936},
-	{32, 1, 2937}, {2, 2933, 2938}, {28, 1, 619}, {38, 1, 2940}, {37, 1, 2941}, {33, 1, 2942}, {32, 1, 2943}, {28, 1, 624},
-	{38, 1, 2945}, {37, 1, 2946}, {33, 1, 2947}, {32, 1, 2948}, {2, 2944, 2949}, {1, 2939, 2950}, {0, 2928, 2951}, {37, 192, 1},
-	{32, 2953, 192}, {37, 1, 353}, {2, 1, 1566}, {1, 1, 2956}, {0, 1, 2957}, {2, 1, 1614}, {1, 1, 2959}, {0, 1, 2960},
-	{13, 2958, 2961}, {11, 2958, 2962}, {6, 2958, 2963}, {49, 1, 2181}, {48, 1, 2965}, {45, 1, 2966}, {47, 1, 2967}, {52, 1, 2181},
-	{49, 1, 2969}, {48, 1, 2970}, {45, 1, 2971}, {51, 1, 2972}, {47, 1, 2973}, {50, 1, 2974}, {37, 2968, 2975}, {48, 1, 2181},
-	{45, 1, 2977}, {38, 2978, 2182}, {48, 1, 2969}, {45, 1, 2980}, {51, 1, 2981}, {50, 1, 2982}, {38, 2983, 2182}, {37, 2979, 2984},
-	{45, 1, 2965}, {38, 2967, 2986}, {50, 1, 2973}, {38, 2988, 2986}, {37, 2987, 2989}, {38, 2988, 2182}, {37, 2979, 2991}, {33, 2990, 2992},
-	{32, 2990, 2993}, {25, 2985, 2994}, {13, 2976, 2995}, {11, 2976, 2996}, {6, 2976, 2997}, {16, 2262, 2267}, {54, 1, 2189}, {51, 1, 3000},
-	{50, 1, 3001}, {47, 1, 3001}, {50, 1, 3003}, {5, 3002, 3004}, {28, 3005, 3002}, {54, 1, 2188}, {51, 1, 3007}, {50, 1, 3008},
-	{5, 3009, 3004}, {28, 3010, 3009}, {38, 3006, 3011}, {54, 1, 2290}, {51, 1, 3013}, {50, 1, 3014}, {5, 3015, 3004}, {28, 3016, 3015},
-	{38, 3006, 3017}, {37, 3012, 3018}, {33, 3012, 3019}, {32, 3012, 3020}, {25, 3012, 3021}, {54, 1, 2300}, {51, 1, 3023}, {50, 1, 3024},
-	{5, 3025, 3004}, {28, 3026, 3025}, {38, 3006, 3027}, {37, 3012, 3028}, {33, 3012, 3029}, {32, 3012, 3030}, {25, 3012, 3031}, {13, 3022, 3032},
-	{54, 1, 2310}, {51, 1, 3034}, {50, 1, 3035}, {5, 3036, 3004}, {28, 3037, 3036}, {38, 3006, 3038}, {37, 3012, 3039}, {33, 3012, 3040},
-	{32, 3012, 3041}, {25, 3012, 3042}, {54, 1, 2320}, {51, 1, 3044}, {50, 1, 3045}, {5, 3046, 3004}, {28, 3047, 3046}, {54, 1, 2319},
-	{51, 1, 3049}, {50, 1, 3050}, {5, 3051, 3004}, {28, 3052, 3051}, {38, 3048, 3053}, {38, 3006, 3053}, {37, 3012, 3055}, {33, 3054, 3056},
-	{32, 3054, 3057}, {25, 3012, 3058}, {13, 3043, 3059}, {11, 3033, 3060}, {54, 1, 2336}, {51, 1, 3062}, {50, 1, 3063}, {5, 3064, 3004},
-	{28, 3065, 3064}, {38, 3006, 3066}, {37, 3012, 3067}, {33, 3012, 3068}, {32, 3012, 3069}, {25, 3012, 3070}, {54, 1, 2346}, {51, 1, 3072},
-	{50, 1, 3073}, {5, 3074, 3004}, {28, 3075, 3074}, {38, 3006, 3076}, {37, 3012, 3077}, {33, 3012, 3078}, {32, 3012, 3079}, {25, 3012, 3080},
-	{13, 3071, 3081}, {54, 1, 2356}, {51, 1, 3083}, {50, 1, 3084}, {5, 3085, 3004}, {28, 3086, 3085}, {38, 3006, 3087}, {37, 3012, 3088},
-	{33, 3012, 3089}, {32, 3012, 3090}, {25, 3012, 3091}, {54, 1, 2196}, {51, 1, 3093}, {50, 1, 3094}, {5, 3095, 3004}, {28, 3096, 3095},
-	{51, 1, 2455}, {50, 1, 3098}, {5, 3099, 3004}, {28, 3100, 3099}, {38, 3097, 3101}, {38, 3006, 3101}, {37, 3102, 3103}, {33, 3102, 3104},
-	{32, 3102, 3105}, {25, 3012, 3106}, {13, 3092, 3107}, {11, 3082, 3108}, {6, 3061, 3109}, {5, 2186, 0}, {5, 2545, 0}, {38, 2519, 3112},
-	{37, 2519, 3113}, {33, 2519, 3114}, {32, 2519, 3115}, {25, 2519, 3116}, {15, 1, 97}, {31, 278, 249}, {16, 192, 322}, {15, 192, 3120},
-	{31, 331, 318}, {31, 430, 413}, {15, 1, 505}, {19, 1, 3124}, {15, 1, 513}, {19, 1, 3126}, {2, 3125, 3127}, {15, 1, 522},
-	{19, 1, 3129}, {15, 1, 530}, {19, 1, 3131}, {2, 3130, 3132}, {1, 3128, 3133}, {15, 1, 540}, {19, 1, 3135}, {15, 1, 548},
-	{19, 1, 3137}, {2, 3136, 3138}, {15, 1, 557}, {19, 1, 3140}, {15, 1, 565}, {19, 1, 3142}, {2, 3141, 3143}, {1, 3139, 3144},
-	{0, 3134, 3145}, {1, 3125, 3130}, {1, 3136, 3141}, {0, 3147, 3148}, {13, 3146, 3149}, {0, 3128, 3139}, {0, 3125, 3136}, {13, 3151, 3152},
-	{11, 3150, 3153}, {13, 3134, 3147}, {15, 1, 579}, {19, 1, 3156}, {13, 3128, 3157}, {11, 3155, 3158}, {6, 3154, 3159}, {15, 1, 588},
-	{15, 1, 593}, {2, 3161, 3162}, {15, 1, 599}, {15, 1, 604}, {2, 3164, 3165}, {1, 3163, 3166}, {15, 1, 611}, {15, 1, 616},
-	{2, 3168, 3169}, {15, 1, 622}, {15, 1, 627}, {2, 3171, 3172}, {1, 3170, 3173}, {0, 3167, 3174}, {1, 3161, 3164}, {1, 3168, 3171},
-	{0, 3176, 3177}, {13, 3175, 3178}, {0, 3163, 3170}, {0, 3161, 3168}, {13, 3180, 3181}, {11, 3179, 3182}, {13, 3167, 3176}, {13, 3163, 76},
-	{11, 3184, 3185}, {6, 3183, 3186}, {0, 743, 750}, {37, 1150, 249}, {33, 0, 3189}, {32, 0, 3190}, {37, 192, 328}, {33, 192, 3192},
-	{32, 192, 3193}, {37, 353, 403}, {33, 353, 3195}, {32, 353, 3196}, {38, 403, 379}, {37, 353, 3198}, {33, 353, 3199}, {32, 353, 3200},
-	{4, 3197, 3201}, {38, 1499, 1510}, {37, 1499, 3203}, {33, 1502, 3204}, {32, 1502, 3205}, {4, 1504, 3206}, {32, 1549, 1558}, {38, 1, 76},
-	{37, 1, 3209}, {33, 1, 3210}, {32, 1, 3211}, {38, 608, 734}, {37, 608, 3213}, {33, 608, 3214}, {32, 608, 3215}, {38, 608, 735},
-	{37, 608, 3217}, {33, 608, 3218}, {32, 608, 3219}, {2, 3216, 3220}, {1, 2044, 3221}, {0, 1980, 3222}, {0, 1970, 1989}, {28, 2551, 2585},
-	{28, 2552, 2585}, {38, 3225, 3226}, {37, 2551, 3227}, {33, 2551, 3228}, {32, 2551, 3229}, {25, 3225, 3230},
+	{4, 1, 9}, {5, 1, 7}, {4, 0, 11}, {4, 7, 0}, {4, 0, 7}, {6, 1, 0}, {11, 0, 1}, {10, 16, 0},
+	{9, 1, 17}, {8, 1, 18}, {9, 1, 0}, {7, 19, 20}, {13, 0, 1}, {10, 22, 0}, {9, 1, 23}, {8, 1, 24},
+	{12, 25, 20}, {15, 0, 1}, {10, 27, 0}, {9, 1, 28}, {8, 1, 29}, {14, 30, 20}, {18, 1, 7}, {17, 1, 32},
+	{16, 1, 33}, {17, 1, 7}, {16, 1, 35}, {5, 36, 34}, {4, 37, 7}, {4, 37, 0}, {18, 7, 0}, {17, 7, 40},
+	{4, 7, 41}, {18, 8, 0}, {17, 8, 43}, {16, 8, 44}, {17, 8, 0}, {16, 8, 46}, {5, 47, 45}, {5, 44, 0},
+	{5, 33, 7}, {18, 1, 0}, {17, 1, 51}, {16, 1, 52}, {17, 1, 0}, {16, 1, 54}, {16, 1, 0}, {10, 1, 0},
+	{4, 49, 0}, {4, 36, 7}, {4, 36, 0}, {17, 7, 0}, {5, 46, 0}, {5, 35, 7}, {4, 36, 55}, {4, 62, 0},
+	{16, 1, 7}, {4, 66, 56}, {17, 1, 57}, {16, 1, 68}, {16, 54, 0}, {17, 0, 1}, {16, 71, 0}, {9, 1, 57},
+	{8, 1, 73}, {16, 1, 74}, {8, 1, 57}, {16, 1, 76}, {14, 75, 77}, {12, 75, 78}, {7, 75, 79}, {14, 74, 76},
+	{12, 74, 81}, {7, 74, 82}, {8, 1, 17}, {7, 19, 84}, {7, 0, 84}, {7, 19, 0}, {8, 1, 23}, {12, 25, 88},
+	{12, 0, 88}, {12, 25, 0}, {8, 1, 28}, {14, 30, 92}, {14, 0, 92}, {14, 30, 0}, {19, 0, 1}, {10, 96, 0},
+	{8, 1, 0}, {2, 1, 57}, {1, 1, 99}, {0, 1, 100}, {0, 1, 57}, {2, 1, 69}, {1, 1, 103}, {0, 1, 104},
+	{0, 1, 6}, {7, 84, 0}, {12, 88, 0}, {14, 92, 0}, {7, 98, 0}, {7, 0, 98}, {0, 98, 0}, {12, 98, 0},
+	{12, 0, 98}, {1, 98, 0}, {14, 98, 0}, {14, 0, 98}, {2, 98, 0}, {2, 20, 0}, {1, 20, 119}, {0, 20, 120},
+	{0, 20, 0}, {1, 20, 0}, {0, 123, 0}, {1, 119, 0}, {1, 0, 119}, {0, 126, 0}, {2, 0, 20}, {1, 128, 0},
+	{1, 0, 128}, {0, 130, 0}, {7, 0, 20}, {12, 0, 20}, {14, 0, 20}, {14, 20, 0}, {12, 20, 135}, {7, 20, 136},
+	{7, 20, 0}, {12, 20, 0}, {20, 1, 0}, {14, 140, 0}, {12, 140, 141}, {7, 140, 142}, {7, 140, 0}, {12, 140, 0},
+	{7, 1, 0}, {14, 1, 0}, {12, 1, 147}, {12, 1, 0}, {21, 1, 0}, {3, 0, 150}, {22, 0, 1}, {23, 1, 0},
+	{2, 0, 153}, {24, 1, 0}, {24, 1, 153}, {2, 155, 156}, {1, 154, 157}, {25, 1, 0}, {25, 1, 153}, {2, 159, 160},
+	{25, 1, 155}, {25, 1, 156}, {2, 162, 163}, {1, 161, 164}, {0, 158, 165}, {0, 0, 159}, {1, 0, 155}, {7, 167, 0},
+	{7, 0, 167}, {12, 168, 0}, {12, 0, 168}, {25, 155, 0}, {1, 0, 173}, {0, 0, 174}, {14, 154, 0}, {14, 0, 154},
+	{24, 153, 0}, {2, 0, 178}, {1, 0, 179}, {25, 153, 0}, {2, 0, 181}, {0, 0, 182}, {26, 1, 140}, {26, 1, 0},
+	{27, 0, 1}, {27, 1, 0}, {16, 0, 1}, {2, 1, 56}, {1, 1, 189}, {0, 1, 190}, {28, 1, 0}, {20, 1, 192},
+	{26, 1, 193}, {12, 194, 184}, {29, 1, 192}, {20, 1, 196}, {29, 1, 0}, {14, 197, 198}, {12, 197, 199}, {7, 197, 200},
+	{14, 193, 0}, {12, 193, 202}, {7, 193, 203}, {7, 193, 0}, {12, 193, 0}, {30, 1, 0}, {29, 1, 207}, {20, 1, 208},
+	{31, 1, 0}, {6, 210, 0}, {31, 1, 192}, {12, 212, 210}, {7, 212, 213}, {26, 210, 0}, {12, 212, 215}, {0, 0, 210},
+	{7, 212, 0}, {0, 211, 0}, {7, 210, 0}, {0, 0, 211}, {0, 210, 0}, {32, 210, 0}, {7, 210, 223}, {1, 0, 210},
+	{12, 212, 0}, {1, 211, 0}, {12, 210, 0}, {1, 0, 211}, {1, 210, 0}, {12, 210, 223}, {2, 0, 210}, {14, 212, 223},
+	{14, 212, 0}, {2, 211, 0}, {14, 210, 0}, {2, 0, 211}, {0, 1, 210}, {1, 1, 210}, {2, 1, 210}, {2, 1, 192},
+	{1, 1, 241}, {0, 1, 242}, {2, 210, 0}, {7, 192, 0}, {12, 192, 0}, {14, 192, 0}, {0, 192, 0}, {1, 192, 0},
+	{2, 192, 0}, {2, 1, 208}, {1, 1, 251}, {14, 223, 0}, {28, 1, 22}, {33, 1, 254}, {33, 1, 192}, {10, 255, 256},
+	{9, 1, 257}, {8, 1, 258}, {20, 1, 259}, {26, 1, 260}, {20, 1, 20}, {26, 1, 262}, {12, 261, 263}, {12, 261, 184},
+	{11, 27, 1}, {28, 1, 266}, {33, 1, 267}, {10, 268, 256}, {9, 1, 269}, {8, 1, 270}, {20, 1, 271}, {28, 1, 16},
+	{33, 1, 273}, {10, 274, 256}, {9, 1, 275}, {8, 1, 276}, {20, 1, 277}, {14, 272, 278}, {28, 1, 27}, {33, 1, 280},
+	{10, 281, 256}, {9, 1, 282}, {8, 1, 283}, {20, 1, 284}, {9, 1, 256}, {20, 1, 286}, {14, 285, 287}, {14, 285, 20},
+	{12, 288, 289}, {7, 279, 290}, {7, 278, 20}, {7, 278, 0}, {20, 1, 256}, {7, 294, 0}, {12, 294, 0}, {14, 285, 0},
+	{14, 294, 0}, {34, 1, 0}, {27, 1, 32}, {35, 1, 300}, {17, 1, 301}, {16, 1, 302}, {33, 7, 0}, {20, 7, 304},
+	{4, 7, 305}, {26, 7, 306}, {36, 7, 307}, {18, 7, 304}, {17, 7, 309}, {20, 7, 310}, {4, 7, 311}, {26, 7, 312},
+	{36, 7, 313}, {35, 1, 187}, {4, 315, 0}, {27, 7, 0}, {35, 7, 317}, {33, 1, 0}, {33, 1, 8}, {5, 319, 320},
+	{20, 1, 321}, {4, 1, 322}, {26, 1, 323}, {36, 1, 324}, {36, 0, 324}, {36, 1, 0}, {17, 1, 315}, {6, 1, 328},
+	{20, 1, 329}, {20, 1, 54}, {6, 1, 315}, {35, 1, 0}, {6, 1, 333}, {26, 315, 333}, {36, 333, 335}, {36, 315, 0},
+	{30, 1, 319}, {10, 1, 338}, {34, 1, 339}, {27, 1, 340}, {35, 1, 341}, {29, 1, 342}, {27, 1, 299}, {35, 1, 344},
+	{36, 0, 315}, {26, 315, 0}, {36, 0, 347}, {12, 346, 0}, {36, 0, 316}, {14, 346, 0}, {26, 0, 315}, {36, 0, 352},
+	{7, 353, 0}, {26, 0, 316}, {36, 0, 355}, {29, 1, 339}, {36, 0, 39}, {36, 39, 0}, {36, 316, 0}, {7, 337, 0},
+	{12, 337, 0}, {14, 337, 0}, {7, 348, 0}, {26, 316, 0}, {36, 0, 365}, {29, 319, 0}, {36, 0, 58}, {36, 58, 0},
+	{34, 319, 0}, {27, 319, 304}, {35, 319, 371}, {17, 319, 372}, {16, 319, 373}, {17, 319, 304}, {16, 319, 375}, {4, 376, 0},
+	{4, 376, 304}, {17, 304, 0}, {33, 8, 0}, {17, 380, 0}, {16, 380, 381}, {5, 381, 0}, {17, 319, 0}, {16, 319, 384},
+	{27, 319, 0}, {35, 319, 386}, {17, 319, 387}, {16, 319, 388}, {27, 304, 0}, {35, 304, 390}, {4, 387, 0}, {36, 0, 319},
+	{36, 319, 0}, {26, 319, 0}, {27, 319, 370}, {35, 319, 396}, {36, 387, 0}, {36, 0, 387}, {26, 387, 0}, {36, 0, 400},
+	{12, 399, 0}, {36, 0, 392}, {14, 399, 0}, {26, 0, 387}, {36, 0, 405}, {7, 406, 0}, {26, 0, 392}, {36, 0, 408},
+	{36, 0, 377}, {36, 377, 0}, {4, 383, 0}, {36, 392, 0}, {7, 398, 0}, {12, 398, 0}, {14, 398, 0}, {7, 401, 0},
+	{26, 392, 0}, {36, 0, 418}, {36, 0, 412}, {36, 412, 0}, {33, 0, 1}, {33, 153, 1}, {2, 422, 423}, {33, 155, 1},
+	{33, 156, 1}, {2, 425, 426}, {1, 424, 427}, {33, 159, 1}, {33, 160, 1}, {2, 429, 430}, {33, 162, 1}, {33, 163, 1},
+	{2, 432, 433}, {1, 431, 434}, {0, 428, 435}, {33, 0, 7}, {5, 422, 437}, {20, 0, 438}, {4, 0, 439}, {26, 0, 440},
+	{36, 0, 441}, {34, 422, 0}, {27, 422, 443}, {35, 422, 444}, {17, 422, 445}, {16, 422, 446}, {17, 422, 0}, {16, 422, 448},
+	{16, 422, 0}, {29, 422, 0}, {35, 319, 304}, {29, 319, 452}, {4, 304, 0}, {35, 319, 0}, {4, 455, 0}, {26, 319, 397},
+	{36, 319, 457}, {36, 319, 395}, {16, 319, 0}, {7, 319, 0}, {12, 319, 0}, {14, 319, 0}, {36, 0, 454}, {36, 454, 0},
+	{36, 0, 456}, {36, 456, 0}, {27, 422, 437}, {35, 422, 468}, {17, 422, 469}, {16, 422, 470}, {17, 422, 437}, {16, 422, 472},
+	{4, 473, 0}, {4, 473, 437}, {17, 437, 0}, {33, 0, 8}, {17, 477, 0}, {16, 477, 478}, {5, 478, 0}, {27, 422, 0},
+	{35, 422, 481}, {17, 422, 482}, {16, 422, 483}, {27, 437, 0}, {35, 437, 485}, {4, 482, 0}, {5, 0, 477}, {20, 422, 488},
+	{4, 422, 489}, {26, 422, 490}, {36, 422, 491}, {36, 0, 491}, {26, 422, 0}, {36, 422, 494}, {36, 422, 0}, {36, 482, 0},
+	{36, 0, 482}, {26, 482, 0}, {36, 0, 499}, {12, 498, 0}, {36, 0, 487}, {14, 498, 0}, {26, 0, 482}, {36, 0, 504},
+	{7, 505, 0}, {26, 0, 487}, {36, 0, 507}, {20, 437, 0}, {4, 437, 509}, {26, 437, 510}, {36, 437, 511}, {36, 0, 474},
+	{36, 474, 0}, {4, 480, 0}, {36, 487, 0}, {7, 497, 0}, {12, 497, 0}, {14, 497, 0}, {7, 500, 0}, {26, 487, 0},
+	{36, 0, 521}, {36, 0, 515}, {36, 515, 0}, {35, 1, 422}, {35, 1, 444}, {35, 1, 481}, {20, 0, 437}, {4, 0, 528},
+	{26, 0, 529}, {36, 0, 530}, {35, 422, 0}, {17, 1, 345}, {16, 1, 533}, {17, 1, 344}, {16, 1, 535}, {35, 0, 187},
+	{35, 187, 0}, {27, 0, 299}, {35, 0, 539}, {35, 539, 0}, {27, 299, 0}, {34, 0, 1}, {27, 0, 543}, {16, 544, 0},
+	{35, 544, 0}, {16, 546, 0}, {27, 543, 0}, {16, 548, 0}, {16, 299, 0}, {16, 0, 54}, {17, 544, 0}, {16, 0, 552},
+	{17, 546, 0}, {16, 0, 554}, {17, 548, 0}, {16, 0, 556}, {17, 299, 0}, {16, 0, 558}, {16, 0, 71}, {17, 0, 544},
+	{16, 0, 561}, {17, 0, 546}, {16, 0, 563}, {17, 0, 548}, {16, 0, 565}, {17, 0, 299}, {16, 0, 567}, {33, 7, 1},
+	{10, 1, 569}, {10, 1, 7}, {9, 570, 571}, {8, 1, 572}, {20, 1, 573}, {3, 1, 153}, {33, 575, 1}, {10, 1, 576},
+	{33, 575, 7}, {10, 1, 578}, {9, 577, 579}, {8, 1, 580}, {20, 1, 581}, {2, 574, 582}, {3, 1, 155}, {33, 584, 1},
+	{10, 1, 585}, {33, 584, 7}, {10, 1, 587}, {9, 586, 588}, {8, 1, 589}, {20, 1, 590}, {3, 1, 156}, {33, 592, 1},
+	{10, 1, 593}, {33, 592, 7}, {10, 1, 595}, {9, 594, 596}, {8, 1, 597}, {20, 1, 598}, {2, 591, 599}, {1, 583, 600},
+	{3, 1, 159}, {33, 602, 1}, {10, 1, 603}, {33, 602, 7}, {10, 1, 605}, {9, 604, 606}, {8, 1, 607}, {20, 1, 608},
+	{3, 1, 160}, {33, 610, 1}, {10, 1, 611}, {33, 610, 7}, {10, 1, 613}, {9, 612, 614}, {8, 1, 615}, {20, 1, 616},
+	{2, 609, 617}, {3, 1, 162}, {33, 619, 1}, {10, 1, 620}, {33, 619, 7}, {10, 1, 622}, {9, 621, 623}, {8, 1, 624},
+	{20, 1, 625}, {3, 1, 163}, {33, 627, 1}, {10, 1, 628}, {33, 627, 7}, {10, 1, 630}, {9, 629, 631}, {8, 1, 632},
+	{20, 1, 633}, {2, 626, 634}, {1, 618, 635}, {0, 601, 636}, {1, 574, 591}, {1, 609, 626}, {0, 638, 639}, {14, 637, 640},
+	{0, 583, 618}, {0, 574, 609}, {14, 642, 643}, {12, 641, 644}, {14, 601, 638}, {8, 1, 571}, {20, 1, 647}, {14, 583, 648},
+	{12, 646, 649}, {7, 645, 650}, {20, 1, 7}, {20, 98, 0}, {10, 1, 422}, {9, 654, 57}, {8, 1, 655}, {10, 1, 423},
+	{33, 153, 0}, {10, 1, 658}, {9, 657, 659}, {8, 1, 660}, {2, 656, 661}, {10, 1, 425}, {33, 155, 0}, {10, 1, 664},
+	{9, 663, 665}, {8, 1, 666}, {10, 1, 426}, {33, 156, 0}, {10, 1, 669}, {9, 668, 670}, {8, 1, 671}, {2, 667, 672},
+	{1, 662, 673}, {10, 1, 429}, {33, 159, 0}, {10, 1, 676}, {9, 675, 677}, {8, 1, 678}, {10, 1, 430}, {33, 160, 0},
+	{10, 1, 681}, {9, 680, 682}, {8, 1, 683}, {2, 679, 684}, {10, 1, 432}, {33, 162, 0}, {10, 1, 687}, {9, 686, 688},
+	{8, 1, 689}, {10, 1, 433}, {33, 163, 0}, {10, 1, 692}, {9, 691, 693}, {8, 1, 694}, {2, 690, 695}, {1, 685, 696},
+	{0, 674, 697}, {1, 656, 667}, {1, 679, 690}, {0, 699, 700}, {14, 698, 701}, {0, 662, 685}, {0, 656, 679}, {14, 703, 704},
+	{12, 702, 705}, {14, 674, 699}, {14, 662, 76}, {12, 707, 708}, {7, 706, 709}, {7, 57, 76}, {33, 16, 1}, {10, 712, 422},
+	{9, 713, 17}, {8, 1, 714}, {11, 159, 1}, {33, 716, 1}, {10, 717, 429}, {33, 716, 16}, {10, 719, 676}, {9, 718, 720},
+	{8, 1, 721}, {0, 715, 722}, {7, 723, 0}, {7, 715, 84}, {33, 22, 1}, {10, 726, 422}, {9, 727, 23}, {8, 1, 728},
+	{13, 155, 1}, {33, 730, 1}, {10, 731, 425}, {33, 730, 22}, {10, 733, 664}, {9, 732, 734}, {8, 1, 735}, {1, 729, 736},
+	{13, 27, 1}, {33, 738, 1}, {10, 739, 422}, {10, 738, 0}, {9, 740, 741}, {8, 1, 742}, {15, 155, 1}, {13, 744, 1},
+	{33, 745, 1}, {10, 746, 425}, {33, 745, 738}, {10, 748, 664}, {9, 747, 749}, {8, 1, 750}, {1, 743, 751}, {14, 737, 752},
+	{8, 1, 741}, {14, 88, 754}, {12, 753, 755}, {12, 737, 0}, {12, 729, 88}, {33, 27, 1}, {10, 759, 422}, {9, 760, 28},
+	{8, 1, 761}, {15, 153, 1}, {33, 763, 1}, {10, 764, 423}, {33, 763, 27}, {10, 766, 658}, {9, 765, 767}, {8, 1, 768},
+	{2, 762, 769}, {14, 770, 0}, {14, 762, 92}, {36, 0, 210}, {36, 210, 0}, {9, 210, 0}, {26, 210, 775}, {12, 212, 776},
+	{7, 212, 210}, {7, 212, 775}, {36, 0, 13}, {36, 13, 0}, {7, 715, 0}, {12, 729, 0}, {14, 762, 0}, {9, 422, 0},
+	{7, 0, 785}, {12, 0, 785}, {14, 0, 785}, {14, 785, 0}, {12, 785, 789}, {7, 785, 790}, {7, 785, 0}, {12, 785, 0},
+	{32, 210, 775}, {14, 212, 794}, {2, 0, 775}, {1, 0, 796}, {0, 797, 0}, {2, 1, 319}, {1, 1, 799}, {0, 1, 800},
+	{33, 151, 0}, {33, 152, 0}, {10, 319, 0}, {10, 319, 658}, {2, 804, 805}, {10, 319, 664}, {10, 319, 669}, {2, 807, 808},
+	{1, 806, 809}, {10, 319, 676}, {10, 319, 681}, {2, 811, 812}, {10, 319, 687}, {10, 319, 692}, {2, 814, 815}, {1, 813, 816},
+	{0, 810, 817}, {0, 804, 811}, {1, 804, 807}, {0, 0, 676}, {1, 0, 664}, {2, 0, 658}, {30, 192, 1}, {10, 824, 192},
+	{2, 1, 825}, {1, 1, 826}, {0, 1, 827}, {0, 1, 825}, {30, 0, 1}, {10, 830, 0}, {0, 1, 831}, {10, 1, 207},
+	{34, 1, 833}, {27, 1, 834}, {35, 1, 835}, {17, 1, 836}, {17, 1, 833}, {17, 1, 207}, {29, 839, 54}, {29, 207, 0},
+	{2, 1, 357}, {1, 1, 842}, {0, 1, 843}, {27, 1, 833}, {35, 1, 845}, {20, 0, 804}, {20, 0, 805}, {2, 847, 848},
+	{20, 0, 807}, {20, 0, 808}, {2, 850, 851}, {1, 849, 852}, {20, 0, 811}, {20, 0, 812}, {2, 854, 855}, {20, 0, 814},
+	{20, 0, 815}, {2, 857, 858}, {1, 856, 859}, {0, 853, 860}, {0, 847, 854}, {1, 847, 850}, {1, 854, 857}, {0, 863, 864},
+	{2, 664, 669}, {1, 823, 866}, {2, 676, 681}, {2, 687, 692}, {1, 868, 869}, {0, 867, 870}, {30, 319, 0}, {17, 207, 0},
+	{29, 873, 0}, {2, 775, 0}, {1, 775, 875}, {0, 775, 876}, {0, 775, 0}, {1, 775, 0}, {0, 879, 0}, {1, 875, 0},
+	{1, 0, 875}, {0, 882, 0}, {33, 0, 210}, {9, 884, 0}, {1, 796, 0}, {7, 821, 0}, {7, 0, 821}, {12, 822, 0},
+	{12, 0, 822}, {33, 173, 0}, {1, 0, 891}, {0, 0, 892}, {14, 823, 0}, {14, 0, 823}, {33, 178, 0}, {2, 0, 896},
+	{1, 0, 897}, {33, 181, 0}, {2, 0, 899}, {0, 0, 900}, {7, 0, 885}, {12, 0, 885}, {14, 0, 885}, {14, 885, 0},
+	{12, 885, 905}, {7, 885, 906}, {12, 885, 0}, {7, 885, 908}, {7, 885, 0}, {7, 885, 905}, {38, 1, 0}, {37, 1, 912},
+	{7, 1, 913}, {37, 1, 0}, {12, 1, 915}, {7, 1, 916}, {7, 1, 149}, {11, 22, 1}, {10, 919, 0}, {38, 1, 920},
+	{37, 1, 921}, {14, 1, 922}, {38, 1, 17}, {37, 1, 924}, {14, 1, 925}, {12, 923, 926}, {38, 1, 23}, {37, 1, 928},
+	{14, 1, 929}, {14, 1, 913}, {12, 930, 931}, {7, 927, 932}, {14, 1, 920}, {14, 1, 17}, {12, 934, 935}, {14, 1, 23},
+	{12, 937, 147}, {7, 936, 938}, {7, 17, 0}, {12, 23, 0}, {14, 28, 0}, {40, 0, 1}, {39, 943, 1}, {39, 0, 1},
+	{38, 945, 0}, {37, 944, 946}, {37, 943, 0}, {37, 945, 946}, {38, 943, 0}, {37, 943, 950}, {7, 913, 948}, {7, 913, 0},
+	{41, 0, 1}, {38, 954, 0}, {37, 954, 955}, {12, 913, 0}, {14, 913, 0}, {38, 0, 1}, {37, 0, 959}, {38, 0, 9},
+	{37, 0, 961}, {4, 960, 962}, {4, 913, 0}, {38, 1, 7}, {37, 1, 965}, {4, 966, 913}, {38, 0, 11}, {37, 0, 968},
+	{4, 0, 969}, {37, 0, 912}, {4, 913, 971}, {38, 7, 0}, {37, 7, 973}, {4, 7, 974}, {38, 0, 7}, {37, 0, 976},
+	{4, 0, 977}, {7, 960, 0}, {12, 960, 0}, {14, 960, 0}, {7, 0, 17}, {12, 0, 23}, {14, 0, 28}, {4, 1, 0},
+	{7, 1, 148}, {0, 0, 1}, {1, 0, 1}, {2, 0, 1}, {45, 1, 273}, {33, 1, 990}, {44, 1, 991}, {45, 1, 192},
+	{33, 1, 993}, {10, 992, 994}, {9, 1, 995}, {8, 1, 996}, {43, 1, 997}, {42, 1, 998}, {38, 1, 999}, {37, 1, 1000},
+	{27, 1, 20}, {35, 1, 1002}, {42, 1003, 1}, {43, 1, 20}, {42, 20, 1005}, {38, 1004, 1006}, {37, 1004, 1007}, {7, 1001, 1008},
+	{42, 315, 1}, {38, 1010, 0}, {37, 1010, 1011}, {7, 1001, 1012}, {45, 1, 254}, {33, 1, 1014}, {44, 1, 1015}, {10, 1016, 994},
+	{9, 1, 1017}, {8, 1, 1018}, {43, 1, 1019}, {42, 1, 1020}, {38, 1, 1021}, {37, 1, 1022}, {44, 1, 0}, {10, 1024, 0},
+	{9, 1, 1025}, {43, 1026, 20}, {42, 20, 1027}, {38, 1028, 1006}, {37, 1004, 1029}, {12, 1023, 1030}, {37, 1010, 0}, {12, 1023, 1032},
+	{45, 1, 280}, {33, 1, 1034}, {44, 1, 1035}, {10, 1036, 994}, {9, 1, 1037}, {8, 1, 1038}, {43, 1, 1039}, {42, 1, 1040},
+	{38, 1, 1041}, {37, 1, 1042}, {9, 1, 994}, {43, 1, 1044}, {42, 1, 1045}, {38, 1, 1046}, {37, 1, 1047}, {14, 1043, 1048},
+	{37, 1028, 1029}, {14, 1043, 1050}, {12, 1049, 1051}, {7, 1049, 1052}, {43, 1, 994}, {42, 1, 1054}, {38, 1, 1055}, {37, 1, 1056},
+	{12, 1057, 0}, {7, 1057, 1058}, {7, 1057, 0}, {42, 20, 1026}, {38, 1061, 1006}, {37, 1061, 1062}, {14, 1043, 1063}, {12, 1064, 1051},
+	{7, 1064, 1065}, {46, 0, 1}, {44, 1067, 0}, {10, 1068, 0}, {9, 1, 1069}, {43, 1070, 20}, {42, 20, 1071}, {38, 1072, 1006},
+	{37, 1072, 1073}, {32, 1074, 20}, {14, 1043, 1075}, {14, 1043, 0}, {14, 1057, 0}, {42, 0, 1025}, {43, 1, 0}, {42, 0, 1080},
+	{38, 1079, 1081}, {37, 1079, 1082}, {43, 1069, 0}, {42, 1084, 1025}, {42, 1084, 1080}, {38, 1085, 1086}, {37, 1085, 1087}, {32, 1083, 1088},
+	{14, 1089, 1083}, {43, 1025, 0}, {42, 0, 1091}, {38, 1092, 1081}, {37, 1092, 1093}, {14, 1089, 1094}, {12, 1090, 1095}, {7, 1090, 1096},
+	{38, 0, 1081}, {37, 0, 1098}, {42, 0, 1084}, {38, 1100, 1081}, {37, 1100, 1101}, {32, 1102, 0}, {43, 0, 1025}, {42, 0, 1104},
+	{38, 1105, 0}, {37, 1105, 1106}, {43, 1069, 1025}, {42, 1084, 1108}, {42, 1084, 1091}, {38, 1109, 1110}, {37, 1109, 1111}, {32, 1107, 1112},
+	{14, 1113, 1107}, {14, 1113, 0}, {12, 1114, 1115}, {7, 1114, 1116}, {12, 1107, 0}, {7, 1107, 1118}, {7, 1107, 0}, {42, 1, 1080},
+	{38, 1, 1121}, {37, 1, 1122}, {43, 1, 658}, {42, 1, 1124}, {38, 1, 1125}, {37, 1, 1126}, {2, 1123, 1127}, {43, 1, 664},
+	{42, 1, 1129}, {38, 1, 1130}, {37, 1, 1131}, {43, 1, 669}, {42, 1, 1133}, {38, 1, 1134}, {37, 1, 1135}, {2, 1132, 1136},
+	{1, 1128, 1137}, {43, 1, 676}, {42, 1, 1139}, {38, 1, 1140}, {37, 1, 1141}, {43, 1, 681}, {42, 1, 1143}, {38, 1, 1144},
+	{37, 1, 1145}, {2, 1142, 1146}, {43, 1, 687}, {42, 1, 1148}, {38, 1, 1149}, {37, 1, 1150}, {43, 1, 692}, {42, 1, 1152},
+	{38, 1, 1153}, {37, 1, 1154}, {2, 1151, 1155}, {1, 1147, 1156}, {0, 1138, 1157}, {0, 1123, 1142}, {42, 1, 0}, {38, 1, 1160},
+	{37, 1, 1161}, {45, 1, 0}, {3, 0, 1163}, {33, 0, 1164}, {42, 1165, 0}, {42, 0, 944}, {42, 0, 945}, {38, 1168, 0},
+	{37, 1167, 1169}, {42, 0, 943}, {37, 1171, 0}, {37, 1168, 1169}, {38, 1171, 0}, {37, 1171, 1174}, {7, 1159, 0}, {1, 1123, 1132},
+	{42, 0, 1}, {38, 1178, 0}, {37, 1178, 1179}, {42, 0, 954}, {38, 1181, 0}, {37, 1181, 1182}, {12, 1177, 1180}, {12, 1177, 0},
+	{43, 98, 0}, {42, 1, 1186}, {38, 1, 1187}, {37, 1, 1188}, {32, 1123, 1189}, {8, 1, 658}, {43, 1191, 658}, {42, 1, 1192},
+	{38, 1, 1193}, {37, 1, 1194}, {32, 1127, 1195}, {2, 1190, 1196}, {14, 1197, 1180}, {14, 1197, 0}, {37, 1, 1179}, {37, 1178, 0},
+	{27, 1, 1025}, {35, 1, 1202}, {43, 1203, 315}, {42, 315, 1204}, {38, 1205, 1010}, {37, 1205, 1206}, {38, 0, 1178}, {37, 0, 1208},
+	{43, 1, 321}, {42, 0, 1210}, {38, 0, 1211}, {37, 0, 1212}, {4, 1209, 1213}, {4, 1180, 0}, {4, 1160, 0}, {4, 1162, 0},
+	{3, 1, 1163}, {35, 1, 1218}, {6, 1, 1219}, {43, 1, 1220}, {42, 1, 1221}, {38, 1, 1222}, {37, 1, 1223}, {33, 1218, 1163},
+	{35, 1, 1225}, {6, 1, 1226}, {43, 1, 1227}, {42, 1, 1228}, {38, 1, 1229}, {37, 1, 1230}, {4, 1224, 1231}, {43, 1, 1218},
+	{42, 1, 1233}, {38, 1, 1234}, {37, 1, 1235}, {43, 1, 1225}, {42, 1, 1237}, {38, 1, 1238}, {37, 1, 1239}, {4, 1236, 1240},
+	{42, 1, 7}, {38, 1, 1242}, {37, 1, 1243}, {43, 7, 304}, {42, 1, 1245}, {38, 1, 1246}, {37, 1, 1247}, {4, 1244, 1248},
+	{42, 1163, 1}, {38, 1250, 1163}, {37, 1250, 1251}, {43, 332, 334}, {42, 334, 1253}, {38, 332, 1254}, {37, 332, 1255}, {43, 315, 333},
+	{42, 333, 1257}, {38, 315, 1258}, {37, 315, 1259}, {42, 315, 0}, {38, 315, 1261}, {37, 315, 1262}, {38, 315, 0}, {37, 315, 1264},
+	{37, 0, 1264}, {27, 954, 0}, {35, 954, 1267}, {38, 1268, 0}, {37, 0, 1269}, {47, 1, 0}, {41, 0, 1271}, {27, 1272, 0},
+	{35, 1272, 1273}, {38, 1274, 0}, {37, 0, 1275}, {37, 315, 0}, {7, 1265, 0}, {4, 1265, 0}, {12, 1265, 0}, {4, 1265, 1266},
+	{42, 0, 315}, {38, 1282, 0}, {37, 1282, 1283}, {4, 1284, 0}, {38, 1261, 0}, {37, 1261, 1286}, {4, 1287, 0}, {14, 1266, 0},
+	{4, 1266, 0}, {14, 1277, 0}, {4, 1277, 0}, {38, 0, 1261}, {37, 0, 1293}, {38, 0, 1282}, {37, 0, 1295}, {43, 315, 0},
+	{42, 0, 1297}, {38, 0, 1298}, {37, 0, 1299}, {43, 0, 315}, {42, 0, 1301}, {38, 0, 1302}, {37, 0, 1303}, {7, 1304, 0},
+	{4, 1304, 0}, {12, 1304, 0}, {14, 1304, 0}, {33, 1, 1163}, {30, 1, 1309}, {10, 1, 1310}, {34, 1, 1311}, {27, 1, 1312},
+	{35, 1, 1313}, {29, 1, 1314}, {38, 0, 315}, {37, 0, 1316}, {38, 0, 1297}, {37, 0, 1318}, {29, 1, 1311}, {42, 1, 319},
+	{42, 1, 658}, {2, 1160, 1322}, {42, 1, 664}, {42, 1, 669}, {2, 1324, 1325}, {1, 1323, 1326}, {42, 1, 676}, {42, 1, 681},
+	{2, 1328, 1329}, {42, 1, 687}, {42, 1, 692}, {2, 1331, 1332}, {1, 1330, 1333}, {0, 1327, 1334}, {0, 1160, 1328}, {42, 319, 0},
+	{0, 0, 1328}, {0, 0, 1160}, {1, 0, 1324}, {1, 0, 1160}, {2, 0, 1322}, {2, 0, 1160}, {42, 0, 37}, {4, 1344, 0},
+	{42, 37, 0}, {4, 1346, 0}, {4, 1282, 0}, {4, 1261, 0}, {32, 1099, 0}, {7, 1099, 0}, {12, 1099, 0}, {14, 1099, 0},
+	{43, 1163, 0}, {42, 1163, 1354}, {38, 1163, 1355}, {37, 1163, 1356}, {37, 0, 1283}, {4, 1358, 0}, {37, 0, 1286}, {4, 1360, 0},
+	{37, 1282, 0}, {4, 1362, 0}, {37, 1261, 0}, {4, 1364, 0}, {7, 1294, 0}, {4, 1294, 0}, {12, 1294, 0}, {14, 1294, 0},
+	{7, 1300, 0}, {4, 1300, 0}, {12, 1300, 0}, {14, 1300, 0}, {0, 0, 1337}, {0, 1337, 0}, {1, 0, 1337}, {1, 1337, 0},
+	{2, 0, 1337}, {2, 1337, 0}, {42, 0, 49}, {4, 1380, 0}, {42, 49, 0}, {4, 1382, 0}, {42, 0, 319}, {38, 1384, 0},
+	{37, 0, 1385}, {38, 319, 1337}, {37, 319, 1387}, {38, 319, 0}, {37, 319, 1389}, {37, 1384, 1385}, {37, 1384, 0}, {37, 319, 0},
+	{37, 319, 1385}, {42, 374, 319}, {38, 374, 1395}, {37, 374, 1396}, {38, 0, 1384}, {37, 0, 1398}, {43, 319, 0}, {42, 0, 1400},
+	{38, 0, 1401}, {37, 0, 1402}, {42, 319, 304}, {38, 319, 1404}, {37, 319, 1405}, {4, 1388, 0}, {37, 0, 1389}, {42, 304, 0},
+	{38, 304, 1409}, {37, 304, 1410}, {43, 387, 0}, {42, 0, 1412}, {38, 387, 1413}, {37, 387, 1414}, {38, 387, 0}, {37, 387, 1416},
+	{37, 387, 0}, {37, 0, 1416}, {33, 954, 0}, {27, 1420, 0}, {35, 1420, 1421}, {38, 1422, 0}, {37, 0, 1423}, {33, 1272, 0},
+	{27, 1425, 0}, {35, 1425, 1426}, {38, 1427, 0}, {37, 0, 1428}, {7, 1417, 0}, {4, 1417, 0}, {12, 1417, 0}, {4, 1417, 1419},
+	{42, 0, 387}, {38, 1434, 0}, {37, 1434, 1435}, {4, 1436, 0}, {42, 387, 0}, {38, 1438, 0}, {37, 1438, 1439}, {4, 1440, 0},
+	{14, 1419, 0}, {4, 1419, 0}, {14, 1418, 0}, {4, 1418, 0}, {38, 0, 387}, {37, 0, 1446}, {38, 0, 1438}, {37, 0, 1448},
+	{38, 0, 1434}, {37, 0, 1450}, {38, 0, 1413}, {37, 0, 1452}, {43, 0, 387}, {42, 0, 1454}, {38, 0, 1455}, {37, 0, 1456},
+	{7, 1457, 0}, {4, 1457, 0}, {12, 1457, 0}, {14, 1457, 0}, {38, 0, 1412}, {37, 0, 1462}, {38, 387, 1412}, {37, 387, 1464},
+	{42, 0, 376}, {4, 1466, 0}, {42, 376, 0}, {4, 1468, 0}, {4, 1434, 0}, {4, 1438, 0}, {32, 1403, 0}, {4, 1391, 0},
+	{4, 1337, 0}, {37, 0, 1435}, {4, 1475, 0}, {37, 0, 1439}, {4, 1477, 0}, {37, 1434, 0}, {4, 1479, 0}, {37, 1438, 0},
+	{4, 1481, 0}, {7, 1449, 0}, {4, 1449, 0}, {12, 1449, 0}, {14, 1449, 0}, {7, 1453, 0}, {4, 1453, 0}, {12, 1453, 0},
+	{14, 1453, 0}, {42, 0, 383}, {4, 1491, 0}, {42, 383, 0}, {4, 1493, 0}, {43, 0, 438}, {42, 0, 1495}, {38, 0, 1496},
+	{37, 0, 1497}, {4, 0, 1498}, {42, 422, 0}, {42, 453, 319}, {38, 453, 1501}, {37, 453, 1502}, {38, 455, 0}, {37, 455, 1504},
+	{37, 0, 1504}, {37, 455, 0}, {42, 376, 319}, {38, 376, 1508}, {37, 376, 1509}, {7, 1399, 0}, {12, 1399, 0}, {14, 1399, 0},
+	{0, 0, 1500}, {0, 1500, 0}, {1, 0, 1500}, {1, 1500, 0}, {2, 0, 1500}, {2, 1500, 0}, {42, 0, 304}, {4, 1520, 0},
+	{4, 1409, 0}, {42, 0, 455}, {4, 1523, 0}, {42, 455, 0}, {4, 1525, 0}, {38, 422, 1500}, {37, 422, 1527}, {38, 422, 0},
+	{37, 422, 1529}, {42, 0, 422}, {38, 1531, 0}, {37, 1531, 1532}, {37, 0, 1532}, {37, 1531, 0}, {37, 422, 0}, {37, 422, 1532},
+	{42, 471, 422}, {38, 471, 1538}, {37, 471, 1539}, {38, 0, 1531}, {37, 0, 1541}, {43, 422, 488}, {42, 0, 1543}, {38, 0, 1544},
+	{37, 0, 1545}, {4, 1542, 1546}, {43, 422, 0}, {42, 0, 1548}, {38, 0, 1549}, {37, 0, 1550}, {42, 422, 437}, {38, 422, 1552},
+	{37, 422, 1553}, {43, 437, 0}, {42, 422, 1555}, {38, 422, 1556}, {37, 422, 1557}, {4, 1554, 1558}, {4, 1528, 0}, {37, 0, 1529},
+	{42, 437, 1555}, {38, 437, 1562}, {37, 437, 1563}, {4, 437, 1564}, {43, 469, 482}, {42, 469, 1566}, {38, 469, 1567}, {37, 469, 1568},
+	{4, 469, 1569}, {43, 482, 0}, {42, 0, 1571}, {38, 482, 1572}, {37, 482, 1573}, {38, 482, 0}, {37, 482, 1575}, {37, 482, 0},
+	{37, 0, 1575}, {33, 0, 954}, {27, 1579, 0}, {35, 1579, 1580}, {38, 1581, 0}, {37, 0, 1582}, {33, 0, 1272}, {27, 1584, 0},
+	{35, 1584, 1585}, {38, 1586, 0}, {37, 0, 1587}, {7, 1576, 0}, {4, 1576, 0}, {12, 1576, 0}, {4, 1576, 1578}, {42, 0, 482},
+	{38, 1593, 0}, {37, 1593, 1594}, {4, 1595, 0}, {42, 482, 0}, {38, 1597, 0}, {37, 1597, 1598}, {4, 1599, 0}, {14, 1578, 0},
+	{4, 1578, 0}, {14, 1577, 0}, {4, 1577, 0}, {38, 0, 482}, {37, 0, 1605}, {38, 0, 1597}, {37, 0, 1607}, {38, 0, 1593},
+	{37, 0, 1609}, {38, 0, 1572}, {37, 0, 1611}, {43, 0, 482}, {42, 0, 1613}, {38, 0, 1614}, {37, 0, 1615}, {7, 1616, 0},
+	{4, 1616, 0}, {12, 1616, 0}, {14, 1616, 0}, {38, 0, 1571}, {37, 0, 1621}, {38, 482, 1571}, {37, 482, 1623}, {42, 0, 473},
+	{4, 1625, 0}, {42, 473, 0}, {4, 1627, 0}, {4, 1593, 0}, {4, 1597, 0}, {32, 1551, 0}, {4, 1533, 0}, {4, 1500, 0},
+	{42, 437, 0}, {38, 437, 1634}, {37, 437, 1635}, {37, 0, 1594}, {4, 1637, 0}, {37, 0, 1598}, {4, 1639, 0}, {37, 1593, 0},
+	{4, 1641, 0}, {37, 1597, 0}, {4, 1643, 0}, {7, 1608, 0}, {4, 1608, 0}, {12, 1608, 0}, {14, 1608, 0}, {7, 1612, 0},
+	{4, 1612, 0}, {12, 1612, 0}, {14, 1612, 0}, {42, 0, 480}, {4, 1653, 0}, {42, 480, 0}, {4, 1655, 0}, {38, 482, 532},
+	{37, 482, 1657}, {38, 532, 0}, {37, 532, 1659}, {37, 0, 1659}, {37, 532, 0}, {45, 1, 212}, {3, 1, 1663}, {33, 212, 1664},
+	{35, 1, 1665}, {6, 1, 1666}, {42, 1, 1667}, {33, 0, 1218}, {43, 0, 437}, {42, 0, 1670}, {38, 0, 1671}, {37, 0, 1672},
+	{4, 0, 1673}, {33, 0, 1163}, {42, 0, 1675}, {38, 0, 1676}, {37, 0, 1677}, {7, 1678, 0}, {12, 1678, 0}, {14, 1678, 0},
+	{42, 1675, 0}, {38, 1675, 1682}, {37, 1675, 1683}, {38, 1676, 0}, {37, 1676, 1685}, {3, 212, 1663}, {33, 212, 1687}, {35, 1, 1675},
+	{6, 1, 1689}, {42, 1, 1690}, {6, 1, 1675}, {42, 1690, 1692}, {38, 1693, 1692}, {37, 1693, 1694}, {6, 1, 1165}, {42, 1689, 1675},
+	{38, 1697, 1675}, {37, 1697, 1698}, {35, 1, 1165}, {42, 1700, 1165}, {38, 1701, 1165}, {37, 1701, 1702}, {42, 333, 0}, {38, 1704, 0},
+	{37, 1704, 1705}, {38, 1525, 0}, {37, 1525, 1707}, {42, 1, 333}, {37, 1525, 0}, {37, 1704, 0}, {34, 1, 7}, {27, 1, 1712},
+	{35, 1, 1713}, {17, 1, 1714}, {16, 1, 1715}, {42, 1, 1716}, {38, 1, 1717}, {37, 1, 1718}, {0, 1160, 0}, {1, 1160, 0},
+	{2, 1160, 0}, {42, 333, 1}, {38, 1723, 0}, {37, 1723, 1724}, {37, 0, 1179}, {42, 0, 333}, {38, 1727, 0}, {37, 0, 1728},
+	{37, 1727, 0}, {37, 1727, 1728}, {38, 333, 0}, {37, 333, 1732}, {37, 1723, 1728}, {37, 333, 0}, {37, 0, 1732}, {43, 655, 656},
+	{42, 655, 1737}, {38, 655, 1738}, {37, 655, 1739}, {43, 660, 661}, {42, 660, 1741}, {38, 660, 1742}, {37, 660, 1743}, {2, 1740, 1744},
+	{43, 666, 667}, {42, 666, 1746}, {38, 666, 1747}, {37, 666, 1748}, {43, 671, 672}, {42, 671, 1750}, {38, 671, 1751}, {37, 671, 1752},
+	{2, 1749, 1753}, {1, 1745, 1754}, {43, 678, 679}, {42, 678, 1756}, {38, 678, 1757}, {37, 678, 1758}, {43, 683, 684}, {42, 683, 1760},
+	{38, 683, 1761}, {37, 683, 1762}, {2, 1759, 1763}, {43, 689, 690}, {42, 689, 1765}, {38, 689, 1766}, {37, 689, 1767}, {43, 694, 695},
+	{42, 694, 1769}, {38, 694, 1770}, {37, 694, 1771}, {2, 1768, 1772}, {1, 1764, 1773}, {0, 1755, 1774}, {1, 1740, 1749}, {1, 1759, 1768},
+	{0, 1776, 1777}, {14, 1775, 1778}, {0, 1745, 1764}, {0, 1740, 1759}, {14, 1780, 1781}, {12, 1779, 1782}, {14, 1755, 1776}, {43, 57, 76},
+	{42, 57, 1785}, {38, 57, 1786}, {37, 57, 1787}, {14, 1745, 1788}, {12, 1784, 1789}, {7, 1783, 1790}, {2, 1113, 0}, {44, 422, 712},
+	{10, 1793, 422}, {44, 0, 16}, {10, 1795, 0}, {9, 1794, 1796}, {44, 1, 712}, {10, 1798, 422}, {44, 1, 16}, {10, 1800, 0},
+	{9, 1799, 1801}, {43, 1797, 1802}, {42, 1797, 1803}, {8, 1, 1802}, {43, 1797, 1805}, {42, 1797, 1806}, {38, 1804, 1807}, {37, 1804, 1808},
+	{43, 1796, 1801}, {42, 1796, 1810}, {8, 1, 1801}, {43, 1796, 1812}, {42, 1796, 1813}, {38, 1811, 1814}, {37, 1811, 1815}, {7, 1809, 1816},
+	{7, 0, 1816}, {44, 429, 717}, {10, 1819, 429}, {44, 676, 719}, {10, 1821, 676}, {9, 1820, 1822}, {44, 1, 717}, {10, 1824, 429},
+	{44, 1, 719}, {10, 1826, 676}, {9, 1825, 1827}, {43, 1823, 1828}, {42, 1823, 1829}, {8, 1, 1828}, {43, 1823, 1831}, {42, 1823, 1832},
+	{38, 1830, 1833}, {37, 1830, 1834}, {0, 1809, 1835}, {7, 1836, 1107}, {44, 422, 726}, {10, 1838, 422}, {44, 0, 22}, {10, 1840, 0},
+	{9, 1839, 1841}, {44, 1, 726}, {10, 1843, 422}, {44, 1, 22}, {10, 1845, 0}, {9, 1844, 1846}, {43, 1842, 1847}, {42, 1842, 1848},
+	{8, 1, 1847}, {43, 1842, 1850}, {42, 1842, 1851}, {38, 1849, 1852}, {37, 1849, 1853}, {43, 1841, 1846}, {42, 1841, 1855}, {8, 1, 1846},
+	{43, 1841, 1857}, {42, 1841, 1858}, {38, 1856, 1859}, {37, 1856, 1860}, {12, 1854, 1861}, {12, 0, 1861}, {44, 425, 731}, {10, 1864, 425},
+	{44, 664, 733}, {10, 1866, 664}, {9, 1865, 1867}, {44, 1, 731}, {10, 1869, 425}, {44, 1, 733}, {10, 1871, 664}, {9, 1870, 1872},
+	{43, 1868, 1873}, {42, 1868, 1874}, {8, 1, 1873}, {43, 1868, 1876}, {42, 1868, 1877}, {38, 1875, 1878}, {37, 1875, 1879}, {1, 1854, 1880},
+	{12, 1881, 1107}, {44, 422, 759}, {10, 1883, 422}, {44, 0, 27}, {10, 1885, 0}, {9, 1884, 1886}, {44, 1, 759}, {10, 1888, 422},
+	{44, 1, 27}, {10, 1890, 0}, {9, 1889, 1891}, {43, 1887, 1892}, {42, 1887, 1893}, {8, 1, 1892}, {43, 1887, 1895}, {42, 1887, 1896},
+	{38, 1894, 1897}, {37, 1894, 1898}, {33, 1067, 1}, {44, 1900, 759}, {10, 1901, 422}, {44, 1067, 27}, {10, 1903, 0}, {9, 1902, 1904},
+	{43, 1905, 1887}, {43, 1905, 1892}, {42, 1906, 1907}, {43, 1892, 1895}, {42, 1906, 1909}, {38, 1908, 1910}, {37, 1908, 1911}, {32, 1899, 1912},
+	{43, 1886, 1891}, {42, 1886, 1914}, {8, 1, 1891}, {43, 1886, 1916}, {42, 1886, 1917}, {38, 1915, 1918}, {37, 1915, 1919}, {43, 1904, 1886},
+	{43, 1904, 1891}, {42, 1921, 1922}, {43, 1891, 1916}, {42, 1921, 1924}, {38, 1923, 1925}, {37, 1923, 1926}, {32, 1920, 1927}, {14, 1913, 1928},
+	{14, 0, 1928}, {44, 423, 764}, {10, 1931, 423}, {44, 658, 766}, {10, 1933, 658}, {9, 1932, 1934}, {44, 1, 764}, {10, 1936, 423},
+	{44, 1, 766}, {10, 1938, 658}, {9, 1937, 1939}, {43, 1935, 1940}, {42, 1935, 1941}, {8, 1, 1940}, {43, 1935, 1943}, {42, 1935, 1944},
+	{38, 1942, 1945}, {37, 1942, 1946}, {46, 153, 1}, {33, 1948, 1}, {44, 1949, 764}, {10, 1950, 423}, {33, 1948, 1067}, {44, 1952, 766},
+	{10, 1953, 658}, {9, 1951, 1954}, {43, 1955, 1935}, {43, 1955, 1940}, {42, 1956, 1957}, {43, 1940, 1943}, {42, 1956, 1959}, {38, 1958, 1960},
+	{37, 1958, 1961}, {32, 1947, 1962}, {2, 1913, 1963}, {14, 1964, 1113}, {38, 1109, 1084}, {37, 1966, 1111}, {32, 1106, 1967}, {2, 1968, 0},
+	{7, 1836, 0}, {12, 1881, 0}, {14, 1964, 0}, {42, 0, 7}, {4, 1973, 0}, {42, 7, 0}, {4, 1975, 0}, {7, 0, 1107},
+	{0, 1107, 0}, {12, 0, 1107}, {1, 1107, 0}, {14, 0, 1113}, {14, 1740, 1788}, {12, 1740, 1982}, {7, 1740, 1983}, {42, 1025, 1091},
+	{38, 1025, 1985}, {37, 1025, 1986}, {33, 919, 1}, {44, 422, 1988}, {10, 1989, 422}, {44, 0, 919}, {10, 1991, 0}, {9, 1990, 1992},
+	{44, 1, 1988}, {10, 1994, 422}, {44, 1, 919}, {10, 1996, 0}, {9, 1995, 1997}, {8, 1, 1998}, {43, 1993, 1999}, {42, 1993, 2000},
+	{38, 1993, 2001}, {37, 1993, 2002}, {8, 1, 1997}, {43, 1992, 2004}, {42, 1992, 2005}, {38, 1992, 2006}, {37, 1992, 2007}, {7, 2003, 2008},
+	{38, 1796, 1814}, {37, 1796, 2010}, {38, 1797, 1807}, {37, 1797, 2012}, {7, 2013, 0}, {38, 1841, 1859}, {37, 1841, 2015}, {38, 1842, 1852},
+	{37, 1842, 2017}, {12, 2018, 0}, {44, 422, 739}, {10, 2020, 422}, {44, 0, 738}, {10, 2022, 0}, {9, 2021, 2023}, {44, 1, 739},
+	{10, 2025, 422}, {44, 1, 738}, {10, 2027, 0}, {9, 2026, 2028}, {8, 1, 2029}, {43, 2024, 2030}, {42, 2024, 2031}, {38, 2024, 2032},
+	{37, 2024, 2033}, {8, 1, 2028}, {43, 2023, 2035}, {42, 2023, 2036}, {38, 2023, 2037}, {37, 2023, 2038}, {14, 2034, 2039}, {38, 1886, 1918},
+	{37, 1886, 2041}, {38, 1887, 1897}, {37, 1887, 2043}, {14, 2044, 0}, {38, 0, 1105}, {37, 0, 2046}, {44, 0, 1}, {10, 2048, 0},
+	{44, 1, 212}, {10, 2050, 212}, {42, 212, 2051}, {28, 1, 1067}, {31, 1, 2053}, {44, 2054, 212}, {10, 2055, 212}, {43, 2056, 212},
+	{42, 2057, 2051}, {32, 2052, 2058}, {44, 1, 210}, {10, 2060, 210}, {42, 210, 2061}, {31, 1, 1067}, {44, 2063, 210}, {10, 2064, 210},
+	{43, 2065, 775}, {9, 2061, 1025}, {43, 2061, 2067}, {42, 2066, 2068}, {32, 2062, 2069}, {14, 2059, 2070}, {12, 2059, 2071}, {7, 2059, 2072},
+	{43, 210, 775}, {42, 2074, 2068}, {32, 2075, 2069}, {12, 2059, 2076}, {7, 2059, 2077}, {44, 1, 884}, {10, 2079, 884}, {9, 2080, 1025},
+	{43, 885, 2081}, {42, 885, 2082}, {33, 1067, 2063}, {44, 2084, 884}, {10, 2085, 884}, {9, 2086, 1069}, {43, 2087, 885}, {43, 2087, 2081},
+	{42, 2088, 2089}, {42, 2088, 2081}, {38, 2090, 2091}, {37, 2090, 2092}, {32, 2083, 2093}, {2, 2094, 2083}, {38, 1109, 1085}, {37, 1109, 2096},
+	{32, 1105, 2097}, {2, 2098, 1105}, {7, 2095, 2099}, {43, 2061, 775}, {42, 2074, 2101}, {7, 2052, 2102}, {7, 2052, 0}, {43, 2051, 212},
+	{42, 212, 2105}, {38, 2052, 2106}, {37, 2052, 2107}, {7, 2108, 0}, {7, 2083, 0}, {12, 2083, 1105}, {12, 2052, 2102}, {12, 2052, 0},
+	{12, 2108, 0}, {12, 2083, 0}, {14, 2094, 2098}, {43, 2056, 2051}, {42, 212, 2117}, {38, 2118, 2052}, {37, 2118, 2119}, {42, 2057, 2117},
+	{38, 2121, 2058}, {37, 2121, 2122}, {32, 2120, 2123}, {43, 2065, 210}, {42, 210, 2125}, {43, 2061, 210}, {42, 210, 2127}, {38, 2126, 2128},
+	{37, 2126, 2129}, {32, 2130, 775}, {14, 2124, 2131}, {14, 2124, 0}, {38, 2118, 2106}, {37, 2118, 2134}, {42, 2057, 2105}, {38, 2121, 2136},
+	{37, 2121, 2137}, {32, 2135, 2138}, {14, 2139, 0}, {14, 2094, 0}, {42, 1025, 0}, {42, 1108, 0}, {42, 1104, 0}, {32, 2143, 2144},
+	{38, 1100, 1092}, {37, 1100, 2146}, {32, 2147, 0}, {42, 1091, 0}, {38, 1091, 2149}, {37, 1091, 2150}, {38, 1092, 0}, {37, 1092, 2152},
+	{38, 1104, 0}, {37, 1104, 2154}, {38, 1025, 2142}, {37, 1025, 2156}, {42, 1084, 0}, {38, 1084, 2158}, {37, 1084, 2159}, {38, 1108, 2158},
+	{37, 1108, 2161}, {32, 2162, 2155}, {32, 2160, 0}, {38, 2144, 0}, {37, 2144, 2165}, {38, 1104, 2144}, {37, 1104, 2167}, {37, 1104, 0},
+	{38, 0, 1092}, {37, 0, 2170}, {7, 2011, 0}, {12, 2016, 0}, {14, 2042, 0}, {38, 0, 1079}, {37, 0, 2175}, {2, 1113, 1107},
+	{1, 2177, 1792}, {7, 2083, 1105}, {7, 0, 1105}, {12, 0, 1105}, {14, 0, 2098}, {32, 2171, 0}, {37, 2046, 0}, {2, 2184, 0},
+	{38, 1100, 0}, {37, 1100, 2186}, {32, 2187, 0}, {42, 2061, 2127}, {38, 2061, 2189}, {37, 2061, 2190}, {14, 2081, 1025}, {12, 2081, 2192},
+	{7, 2081, 2193}, {42, 98, 1186}, {38, 98, 2195}, {37, 98, 2196}, {43, 0, 1}, {42, 0, 2198}, {38, 0, 2199}, {37, 0, 2200},
+	{43, 0, 98}, {42, 0, 2202}, {38, 0, 2203}, {37, 0, 2204}, {9, 1, 192}, {43, 2206, 192}, {42, 2206, 2207}, {38, 2206, 2208},
+	{37, 2206, 2209}, {12, 2210, 192}, {7, 2210, 2211}, {7, 2210, 0}, {12, 2210, 0}, {14, 2206, 20}, {14, 2210, 0}, {43, 20, 0},
+	{42, 20, 2217}, {38, 20, 2218}, {37, 20, 2219}, {7, 2220, 0}, {14, 2220, 0}, {12, 2220, 2222}, {6, 2061, 1025}, {42, 2224, 211},
+	{43, 210, 0}, {43, 2061, 0}, {42, 2226, 2227}, {7, 2128, 0}, {12, 2128, 0}, {32, 2130, 210}, {32, 2130, 0}, {14, 2231, 0},
+	{42, 885, 2081}, {38, 885, 2234}, {37, 885, 2235}, {14, 2236, 2176}, {12, 2236, 2237}, {7, 2236, 2238}, {38, 885, 2083}, {37, 885, 2240},
+	{7, 2241, 2047}, {7, 2241, 0}, {7, 2047, 0}, {12, 2241, 0}, {14, 2241, 0}, {14, 2047, 0}, {44, 96, 0}, {10, 2248, 0},
+	{12, 2220, 0}, {42, 210, 0}, {42, 0, 210}, {43, 0, 210}, {42, 0, 2253}, {42, 2253, 0}, {43, 2065, 0}, {42, 2226, 2256},
+	{38, 2257, 2228}, {37, 2257, 2258}, {32, 2259, 0}, {38, 1025, 1091}, {37, 1025, 2261}, {12, 2047, 0}, {7, 0, 2205}, {7, 2205, 0},
+	{12, 0, 2205}, {12, 2205, 0}, {14, 0, 2205}, {14, 2205, 0}, {0, 2205, 0}, {1, 2205, 0}, {2, 2205, 0}, {32, 2226, 0},
+	{42, 2226, 0}, {32, 2274, 0}, {42, 0, 2226}, {2, 1, 1309}, {1, 1, 2277}, {43, 804, 811}, {42, 804, 2279}, {38, 804, 2280},
+	{37, 804, 2281}, {43, 805, 812}, {42, 805, 2283}, {38, 805, 2284}, {37, 805, 2285}, {2, 2282, 2286}, {43, 807, 814}, {42, 807, 2288},
+	{38, 807, 2289}, {37, 807, 2290}, {43, 808, 815}, {42, 808, 2292}, {38, 808, 2293}, {37, 808, 2294}, {2, 2291, 2295}, {1, 2287, 2296},
+	{0, 810, 2297}, {33, 1067, 0}, {44, 2299, 319}, {10, 2300, 0}, {43, 2301, 804}, {42, 804, 2302}, {38, 2303, 804}, {37, 2303, 2304},
+	{33, 1948, 0}, {44, 2306, 319}, {10, 2307, 658}, {43, 2308, 805}, {42, 805, 2309}, {38, 2310, 805}, {37, 2310, 2311}, {2, 2305, 2312},
+	{43, 0, 804}, {42, 0, 2314}, {38, 0, 2315}, {37, 0, 2316}, {43, 0, 805}, {42, 0, 2318}, {38, 0, 2319}, {37, 0, 2320},
+	{2, 2317, 2321}, {43, 0, 807}, {42, 0, 2323}, {38, 0, 2324}, {37, 0, 2325}, {43, 0, 808}, {42, 0, 2327}, {38, 0, 2328},
+	{37, 0, 2329}, {2, 2326, 2330}, {1, 2322, 2331}, {43, 0, 811}, {42, 0, 2333}, {38, 0, 2334}, {37, 0, 2335}, {43, 0, 812},
+	{42, 0, 2337}, {38, 0, 2338}, {37, 0, 2339}, {2, 2336, 2340}, {43, 0, 814}, {42, 0, 2342}, {38, 0, 2343}, {37, 0, 2344},
+	{43, 0, 815}, {42, 0, 2346}, {38, 0, 2347}, {37, 0, 2348}, {2, 2345, 2349}, {1, 2341, 2350}, {0, 2332, 2351}, {0, 2317, 2336},
+	{1, 2317, 2326}, {1, 2336, 2345}, {0, 2354, 2355}, {43, 775, 0}, {42, 775, 2357}, {38, 775, 2358}, {37, 775, 2359}, {2, 775, 2360},
+	{1, 775, 2361}, {0, 775, 2362}, {14, 2363, 877}, {12, 2363, 2364}, {7, 2363, 2365}, {0, 775, 879}, {12, 2361, 875}, {7, 2361, 2368},
+	{12, 2360, 0}, {7, 2360, 2370}, {7, 2360, 0}, {14, 2360, 0}, {12, 2360, 2373}, {44, 319, 0}, {10, 2375, 0}, {44, 2299, 0},
+	{10, 2377, 0}, {43, 2378, 2376}, {42, 2376, 2379}, {38, 2380, 2376}, {37, 2380, 2381}, {42, 2376, 0}, {38, 2376, 2383}, {37, 2376, 2384},
+	{43, 2376, 0}, {42, 2376, 2386}, {38, 2387, 2383}, {37, 2387, 2388}, {42, 2386, 0}, {38, 2386, 2390}, {37, 2386, 2391}, {42, 2379, 0},
+	{43, 0, 2376}, {42, 2394, 0}, {32, 2393, 2395}, {43, 2378, 0}, {42, 2397, 0}, {38, 2397, 2398}, {37, 2397, 2399}, {32, 2400, 0},
+	{38, 2376, 2390}, {37, 2376, 2402}, {38, 2394, 0}, {37, 2394, 2404}, {38, 2379, 2398}, {37, 2379, 2406}, {32, 2407, 2405}, {38, 2395, 0},
+	{37, 2395, 2409}, {37, 2394, 0}, {38, 2394, 2395}, {37, 2394, 2412}, {42, 0, 2394}, {42, 2397, 2379}, {42, 2397, 2376}, {38, 2415, 2416},
+	{37, 2415, 2417}, {32, 2414, 2418}, {38, 2414, 0}, {37, 2414, 2420}, {42, 2397, 2386}, {38, 2415, 2422}, {37, 2415, 2423}, {32, 2421, 2424},
+	{2, 2425, 2421}, {2, 2425, 0}, {1, 2426, 2427}, {0, 2426, 2428}, {7, 0, 2421}, {7, 2421, 0}, {0, 2421, 0}, {12, 0, 2421},
+	{12, 2421, 0}, {1, 2421, 0}, {14, 0, 2425}, {14, 2425, 0}, {32, 2398, 0}, {0, 2421, 2435}, {38, 0, 2414}, {37, 2440, 0},
+	{2, 2441, 0}, {44, 0, 319}, {10, 2443, 0}, {38, 2376, 2387}, {37, 2376, 2445}, {42, 0, 2386}, {42, 0, 2397}, {38, 2448, 2447},
+	{37, 2448, 2449}, {32, 2450, 0}, {38, 2447, 0}, {37, 2447, 2452}, {38, 2422, 2398}, {37, 2422, 2454}, {42, 0, 2376}, {38, 0, 2456},
+	{37, 0, 2457}, {38, 0, 2447}, {37, 0, 2459}, {37, 0, 2440}, {33, 96, 0}, {44, 2462, 0}, {10, 2463, 0}, {32, 2460, 0},
+	{38, 2448, 0}, {37, 2448, 2466}, {32, 2467, 0}, {30, 1309, 0}, {10, 2462, 0}, {44, 1, 830}, {10, 2471, 0}, {42, 2472, 831},
+	{0, 1, 2473}, {44, 830, 0}, {10, 2475, 0}, {42, 1025, 2476}, {42, 0, 2476}, {2, 1, 2478}, {1, 1, 2479}, {43, 0, 2476},
+	{42, 0, 2481}, {38, 2482, 0}, {37, 2482, 2483}, {30, 0, 1067}, {44, 2485, 0}, {10, 2486, 0}, {43, 2487, 0}, {43, 2487, 2476},
+	{42, 2488, 2489}, {43, 2476, 0}, {42, 2488, 2491}, {38, 2490, 2492}, {37, 2490, 2493}, {32, 2484, 2494}, {2, 2495, 0}, {42, 2488, 2476},
+	{32, 2478, 2497}, {42, 0, 2489}, {38, 2499, 2478}, {37, 2499, 2500}, {38, 2490, 2497}, {37, 2490, 2502}, {32, 2501, 2503}, {12, 2498, 2504},
+	{38, 2477, 2142}, {37, 2477, 2506}, {42, 1025, 2491}, {38, 2508, 2142}, {37, 2508, 2509}, {42, 2491, 0}, {38, 2491, 2511}, {37, 2491, 2512},
+	{42, 2476, 0}, {42, 2489, 0}, {42, 2481, 0}, {32, 2515, 2516}, {38, 2476, 2514}, {37, 2476, 2518}, {38, 2476, 2511}, {37, 2476, 2520},
+	{38, 2481, 0}, {37, 2481, 2522}, {42, 2488, 0}, {38, 2489, 2524}, {37, 2489, 2525}, {32, 2526, 2523}, {38, 2488, 2524}, {37, 2488, 2528},
+	{32, 2529, 0}, {38, 2516, 0}, {37, 2516, 2531}, {37, 2481, 0}, {38, 2481, 2516}, {37, 2481, 2534}, {38, 0, 2482}, {37, 2536, 0},
+	{2, 2537, 0}, {7, 0, 2482}, {42, 0, 2491}, {38, 2478, 2540}, {37, 2478, 2541}, {7, 2478, 2542}, {7, 0, 2484}, {7, 2478, 2540},
+	{7, 2478, 0}, {7, 2542, 0}, {7, 2484, 0}, {7, 2482, 0}, {0, 2484, 0}, {12, 0, 2482}, {12, 0, 2484}, {12, 2478, 2540},
+	{12, 2478, 0}, {12, 2478, 2484}, {12, 2542, 0}, {12, 2484, 0}, {12, 2482, 0}, {1, 2484, 0}, {32, 2482, 2503}, {14, 0, 2560},
+	{38, 2499, 2540}, {37, 2499, 2562}, {32, 2563, 2494}, {14, 2504, 2564}, {14, 0, 2495}, {42, 0, 2488}, {38, 2567, 2540}, {37, 2567, 2568},
+	{32, 2569, 0}, {14, 2504, 2570}, {14, 2504, 0}, {14, 2564, 0}, {14, 2495, 0}, {14, 2560, 0}, {32, 2524, 0}, {30, 1309, 1},
+	{10, 2577, 1309}, {30, 0, 96}, {10, 2579, 0}, {2, 1, 1320}, {1, 1, 2581}, {0, 1, 2582}, {42, 2476, 2491}, {38, 2476, 2584},
+	{37, 2476, 2585}, {7, 2540, 0}, {12, 2540, 0}, {38, 2540, 0}, {37, 2540, 2589}, {38, 2492, 2524}, {37, 2492, 2591}, {38, 0, 2478},
+	{37, 0, 2593}, {38, 0, 2540}, {37, 0, 2595}, {37, 0, 2536}, {7, 2597, 0}, {12, 2597, 0}, {14, 2597, 0}, {44, 2579, 0},
+	{10, 2601, 0}, {14, 2570, 0}, {32, 2596, 0}, {38, 2567, 0}, {37, 2567, 2605}, {32, 2606, 0}, {14, 1, 198}, {12, 1, 2608},
+	{7, 1, 2609}, {7, 198, 0}, {12, 198, 0}, {14, 198, 0}, {44, 1, 192}, {10, 2614, 192}, {9, 1, 2615}, {43, 2616, 2206},
+	{3, 1, 192}, {44, 1, 2618}, {10, 2619, 2618}, {9, 1, 2620}, {18, 1, 2621}, {17, 1, 2622}, {16, 1, 2623}, {9, 1, 2618},
+	{18, 1, 2625}, {17, 1, 2626}, {16, 1, 2627}, {43, 2624, 2628}, {43, 2624, 2206}, {26, 2629, 2630}, {36, 2617, 2631}, {14, 1, 2632},
+	{12, 1, 2633}, {7, 1, 2634}, {26, 2617, 2630}, {36, 2617, 2636}, {7, 1, 2637}, {12, 1, 2632}, {26, 34, 0}, {36, 0, 2640},
+	{12, 1, 2641}, {32, 2637, 2206}, {14, 1, 2643}, {44, 1, 7}, {10, 2645, 7}, {9, 1, 2646}, {18, 1, 2647}, {17, 1, 2648},
+	{16, 1, 2649}, {9, 1, 7}, {18, 1, 2651}, {17, 1, 2652}, {16, 1, 2653}, {43, 2650, 2654}, {43, 2650, 20}, {26, 2655, 2656},
+	{36, 1027, 2657}, {18, 1, 2646}, {17, 1, 2659}, {16, 1, 2660}, {43, 2661, 34}, {43, 2661, 0}, {26, 2662, 2663}, {36, 1091, 2664},
+	{26, 1091, 2663}, {36, 1091, 2666}, {43, 34, 0}, {26, 0, 2668}, {36, 0, 2669}, {32, 2667, 1091}, {32, 2667, 0}, {14, 2671, 2672},
+	{32, 0, 1091}, {14, 2674, 0}, {36, 0, 34}, {36, 34, 0}, {26, 0, 34}, {36, 0, 2678}, {4, 7, 34}, {36, 0, 2680},
+	{4, 34, 0}, {4, 34, 7}, {16, 1, 51}, {29, 1, 319}, {17, 1, 319}, {16, 1, 2686}, {29, 1, 2687}, {36, 0, 473},
+	{36, 473, 0}, {26, 473, 0}, {36, 0, 2691}, {26, 0, 473}, {36, 0, 2693}, {43, 473, 0}, {26, 0, 2695}, {36, 0, 2696},
+	{4, 437, 473}, {36, 0, 2698}, {16, 422, 437}, {17, 569, 7}, {0, 0, 422}, {7, 1, 2101}, {1, 0, 422}, {26, 2127, 2101},
+	{12, 1, 2705}, {2, 0, 422}, {32, 2127, 775}, {14, 1, 2708}, {17, 1, 1311}, {16, 1, 2710}, {29, 1, 2711}, {33, 210, 1},
+	{10, 1, 2713}, {10, 1, 210}, {9, 2714, 2715}, {8, 1, 2716}, {43, 2716, 2717}, {43, 2716, 656}, {32, 2718, 2719}, {2, 2720, 2718},
+	{8, 1, 2715}, {43, 2715, 2722}, {43, 2715, 76}, {32, 2723, 2724}, {2, 2725, 2723}, {14, 2721, 2726}, {12, 2721, 2727}, {7, 2721, 2728},
+	{14, 1737, 1785}, {12, 1737, 2730}, {7, 1737, 2731}, {32, 1896, 1909}, {32, 1917, 1924}, {14, 2733, 2734}, {14, 0, 2734}, {14, 1909, 1091},
+	{7, 1806, 1813}, {7, 0, 1813}, {7, 1806, 0}, {12, 1851, 1858}, {12, 0, 1858}, {12, 1851, 0}, {14, 1896, 0}, {14, 1917, 0},
+	{43, 2061, 2081}, {32, 2061, 2746}, {2, 2747, 2061}, {43, 2061, 1025}, {32, 2061, 2749}, {2, 2750, 2061}, {14, 2748, 2751}, {32, 2082, 2081},
+	{32, 1104, 1025}, {14, 2753, 2754}, {32, 2127, 0}, {7, 1091, 1025}, {10, 1, 884}, {9, 2758, 57}, {14, 2759, 57}, {12, 2759, 2760},
+	{7, 2759, 2761}, {43, 1, 98}, {36, 0, 2253}, {36, 2253, 0}, {32, 2670, 0}, {36, 0, 2682}, {36, 2682, 0}, {36, 0, 376},
+	{36, 376, 0}, {26, 376, 0}, {36, 0, 2771}, {26, 0, 376}, {36, 0, 2773}, {43, 376, 0}, {26, 0, 2775}, {36, 0, 2776},
+	{4, 304, 376}, {36, 0, 2778}, {4, 0, 376}, {36, 0, 2780}, {32, 2697, 0}, {14, 1675, 0}, {12, 1675, 2783}, {7, 1675, 2784},
+	{7, 1675, 0}, {12, 1675, 0}, {12, 1, 215}, {14, 2733, 0}, {7, 1813, 0}, {12, 1858, 0}, {14, 0, 2754}, {14, 2753, 2674},
+	{14, 0, 2674}, {14, 2753, 0}, {2, 2674, 0}, {32, 2227, 0}, {7, 0, 1104}, {7, 0, 2202}, {7, 2202, 0}, {12, 0, 2202},
+	{12, 2202, 0}, {14, 0, 2202}, {14, 2202, 0}, {0, 2202, 0}, {1, 2202, 0}, {2, 2202, 0}, {2, 20, 2217}, {1, 20, 2808},
+	{0, 20, 2809}, {14, 2810, 121}, {12, 2810, 2811}, {7, 2810, 2812}, {0, 20, 123}, {14, 2808, 119}, {12, 2808, 2815}, {7, 2808, 2816},
+	{7, 2217, 0}, {12, 2217, 0}, {14, 2217, 0}, {12, 2217, 2820}, {7, 2217, 2821}, {36, 2226, 0}, {32, 2823, 0}, {36, 0, 2226},
+	{26, 2226, 0}, {32, 2777, 0}, {32, 1091, 0}, {14, 2082, 1104}, {12, 2082, 2829}, {7, 2082, 2830}, {7, 2082, 1104}, {7, 2082, 0},
+	{12, 2082, 1104}, {12, 0, 1104}, {12, 2082, 0}, {14, 2082, 0}, {7, 1104, 0}, {12, 1104, 0}, {14, 1104, 0}, {0, 1, 192},
+	{2, 775, 2357}, {1, 775, 2842}, {0, 775, 2843}, {14, 2844, 877}, {12, 2844, 2845}, {7, 2844, 2846}, {14, 2842, 875}, {12, 2842, 2848},
+	{7, 2842, 2849}, {7, 2357, 0}, {12, 2357, 0}, {14, 2357, 0}, {12, 2357, 2853}, {7, 2357, 2854}, {32, 2394, 2376}, {12, 2476, 2491},
+	{7, 2476, 2857}, {7, 2476, 2491}, {7, 2476, 0}, {7, 2491, 0}, {12, 2476, 0}, {12, 2491, 0}, {32, 2481, 2476}, {14, 0, 2864},
+	{14, 2476, 2491}, {32, 0, 2491}, {14, 0, 2867}, {32, 2491, 0}, {14, 2476, 2869}, {14, 2476, 0}, {14, 2491, 0}, {14, 2864, 0},
+	{14, 2867, 0}, {2, 2867, 0}, {7, 0, 2481}, {7, 2481, 0}, {12, 0, 2481}, {12, 2481, 0}, {14, 2481, 0}, {32, 0, 2386},
+	{14, 0, 2881}, {14, 2881, 0}, {2, 2881, 0}, {32, 2386, 0}, {14, 2869, 0}, {10, 0, 830}, {48, 0, 1}, {30, 0, 2888},
+	{10, 0, 2889}, {49, 0, 1}, {30, 0, 2891}, {10, 0, 2892}, {49, 0, 2888}, {30, 0, 2894}, {10, 0, 2895}, {48, 1, 0},
+	{30, 0, 2897}, {10, 0, 2898}, {49, 0, 2897}, {30, 0, 2900}, {10, 0, 2901}, {10, 2888, 207}, {10, 2888, 0}, {10, 2897, 0},
+	{10, 0, 207}, {10, 0, 1}, {51, 1, 0}, {50, 1, 2908}, {50, 1, 0}, {54, 1, 0}, {53, 1, 2911}, {52, 1, 2912},
+	{57, 1, 0}, {54, 1, 2914}, {53, 1, 2915}, {56, 1, 2916}, {52, 1, 2917}, {55, 1, 2918}, {42, 2913, 2919}, {53, 1, 0},
+	{43, 2921, 0}, {53, 1, 2914}, {56, 1, 2923}, {55, 1, 2924}, {43, 2925, 0}, {42, 2922, 2926}, {43, 2912, 2911}, {55, 1, 2917},
+	{43, 2929, 2911}, {42, 2928, 2930}, {43, 2929, 0}, {42, 2922, 2932}, {38, 2931, 2933}, {37, 2931, 2934}, {26, 2927, 2935}, {58, 2913, 2921},
+	{5, 2921, 2937}, {58, 2913, 0}, {5, 0, 2939}, {43, 2938, 2940}, {58, 2919, 2925}, {5, 2925, 2942}, {43, 2943, 2940}, {42, 2941, 2944},
+	{58, 2913, 2912}, {5, 2912, 2946}, {43, 2947, 2911}, {58, 2919, 2929}, {5, 2929, 2949}, {43, 2950, 2911}, {42, 2948, 2951}, {43, 2938, 0},
+	{43, 2950, 0}, {42, 2953, 2954}, {38, 2952, 2955}, {37, 2952, 2956}, {26, 2945, 2957}, {36, 2936, 2958}, {14, 2920, 2959}, {12, 2920, 2960},
+	{7, 2920, 2961}, {7, 2920, 2936}, {38, 2911, 0}, {37, 2911, 2964}, {26, 0, 2965}, {7, 2920, 2966}, {7, 2920, 0}, {38, 2927, 2933},
+	{37, 2931, 2969}, {26, 2927, 2970}, {14, 2920, 2971}, {12, 2920, 2972}, {12, 2920, 2971}, {37, 2911, 0}, {26, 0, 2975}, {12, 2920, 2976},
+	{12, 2920, 0}, {37, 2927, 2969}, {26, 2927, 2979}, {14, 2920, 2980}, {32, 2927, 0}, {14, 2920, 2982}, {14, 2920, 0}, {56, 1, 2914},
+	{55, 1, 2985}, {43, 2925, 2986}, {42, 2922, 2987}, {43, 2929, 2986}, {42, 2922, 2989}, {38, 2988, 2990}, {37, 2988, 2991}, {26, 2988, 2992},
+	{14, 2993, 2980}, {43, 2912, 0}, {42, 2922, 2995}, {38, 2922, 2996}, {37, 2922, 2997}, {26, 2922, 2998}, {43, 2911, 0}, {42, 0, 3000},
+	{38, 0, 3001}, {37, 0, 3002}, {26, 0, 3003}, {32, 2999, 3004}, {43, 0, 2986}, {42, 0, 3006}, {42, 0, 2986}, {32, 3007, 3008},
+	{14, 3009, 0}, {7, 3007, 0}, {56, 1, 2915}, {55, 1, 3012}, {43, 2911, 3013}, {42, 2911, 3014}, {26, 3015, 3007}, {12, 3016, 0},
+	{58, 2913, 2911}, {5, 2911, 3018}, {43, 3019, 2911}, {43, 2940, 0}, {38, 3020, 3021}, {37, 3020, 3022}, {26, 2940, 3023}, {36, 2966, 3024},
+	{26, 2940, 3021}, {36, 0, 3026}, {26, 2940, 0}, {36, 0, 3028}, {12, 3027, 3029}, {26, 0, 3021}, {36, 0, 3031}, {7, 3032, 0},
+	{12, 3032, 0}, {32, 3032, 0}, {14, 3035, 0}, {7, 2940, 0}, {12, 2940, 0}, {14, 2940, 0}, {29, 2940, 0}, {59, 1, 0},
+	{60, 1, 3041}, {45, 3041, 3042}, {33, 3041, 3043}, {30, 3041, 3044}, {10, 3041, 3045}, {61, 1, 3041}, {60, 1, 3047}, {45, 3041, 3048},
+	{33, 3041, 3049}, {30, 3041, 3050}, {10, 3041, 3051}, {17, 3046, 3052}, {29, 3041, 3053}, {60, 1, 0}, {45, 0, 3055}, {33, 0, 3056},
+	{30, 0, 3057}, {10, 0, 3058}, {61, 1, 0}, {60, 1, 3060}, {45, 0, 3061}, {33, 0, 3062}, {30, 0, 3063}, {10, 0, 3064},
+	{17, 3059, 3065}, {29, 0, 3066}, {62, 1, 0}, {60, 3068, 0}, {45, 0, 3069}, {33, 0, 3070}, {30, 0, 3071}, {10, 0, 3072},
+	{61, 3068, 0}, {60, 3068, 3074}, {45, 0, 3075}, {33, 0, 3076}, {30, 0, 3077}, {10, 0, 3078}, {17, 3073, 3079}, {29, 0, 3080},
+	{17, 3055, 3061}, {7, 3040, 0}, {12, 3040, 0}, {14, 3040, 0}, {43, 2929, 3013}, {65, 1, 0}, {64, 1, 3087}, {63, 1, 3088},
+	{57, 1, 3089}, {54, 3090, 2914}, {56, 1, 3091}, {55, 1, 3092}, {43, 2929, 3093}, {42, 3086, 3094}, {38, 3086, 3095}, {37, 3086, 3096},
+	{26, 3086, 3097}, {63, 1, 3087}, {57, 1, 3099}, {54, 3100, 2914}, {56, 1, 3101}, {55, 1, 3102}, {43, 2929, 3103}, {42, 3086, 3104},
+	{38, 3086, 3105}, {37, 3086, 3106}, {26, 3086, 3107}, {14, 3098, 3108}, {57, 1, 3088}, {54, 3110, 2914}, {56, 1, 3111}, {55, 1, 3112},
+	{43, 2929, 3113}, {42, 3086, 3114}, {38, 3086, 3115}, {37, 3086, 3116}, {26, 3086, 3117}, {57, 1, 3087}, {54, 3119, 2914}, {53, 1, 3120},
+	{56, 1, 3121}, {55, 1, 3122}, {56, 1, 3120}, {55, 1, 3124}, {43, 3123, 3125}, {43, 2929, 3125}, {42, 3086, 3127}, {38, 3126, 3128},
+	{37, 3126, 3129}, {26, 3086, 3130}, {14, 3118, 3131}, {12, 3109, 3132}, {64, 1, 0}, {63, 1, 3134}, {57, 1, 3135}, {54, 3136, 2914},
+	{56, 1, 3137}, {55, 1, 3138}, {43, 2929, 3139}, {42, 3086, 3140}, {38, 3086, 3141}, {37, 3086, 3142}, {26, 3086, 3143}, {63, 1, 0},
+	{57, 1, 3145}, {54, 3146, 2914}, {56, 1, 3147}, {55, 1, 3148}, {43, 2929, 3149}, {42, 3086, 3150}, {38, 3086, 3151}, {37, 3086, 3152},
+	{26, 3086, 3153}, {14, 3144, 3154}, {57, 1, 3134}, {54, 3156, 2914}, {56, 1, 3157}, {55, 1, 3158}, {43, 2929, 3159}, {42, 3086, 3160},
+	{38, 3086, 3161}, {37, 3086, 3162}, {26, 3086, 3163}, {42, 2987, 2989}, {38, 2987, 3165}, {37, 2987, 3166}, {26, 3086, 3167}, {14, 3164, 3168},
+	{12, 3155, 3169}, {7, 3133, 3170}, {42, 2986, 0}, {42, 2928, 3086}, {42, 2928, 3094}, {38, 3173, 3174}, {37, 3173, 3175}, {26, 3173, 3176},
+	{42, 2928, 3104}, {38, 3173, 3178}, {37, 3173, 3179}, {26, 3173, 3180}, {14, 3177, 3181}, {42, 2928, 3114}, {38, 3173, 3183}, {37, 3173, 3184},
+	{26, 3173, 3185}, {54, 3087, 0}, {53, 1, 3187}, {43, 3188, 3187}, {42, 3189, 3126}, {42, 2928, 3127}, {38, 3190, 3191}, {37, 3190, 3192},
+	{26, 3173, 3193}, {14, 3186, 3194}, {12, 3182, 3195}, {42, 2928, 3140}, {38, 3173, 3197}, {37, 3173, 3198}, {26, 3173, 3199}, {42, 2928, 3150},
+	{38, 3173, 3201}, {37, 3173, 3202}, {26, 3173, 3203}, {14, 3200, 3204}, {42, 2928, 3160}, {38, 3173, 3206}, {37, 3173, 3207}, {26, 3173, 3208},
+	{26, 3173, 2992}, {14, 3209, 3210}, {12, 3205, 3211}, {7, 3196, 3212}, {14, 0, 3009}, {54, 3134, 0}, {53, 1, 3215}, {43, 3216, 3215},
+	{53, 1, 3157}, {56, 1, 3218}, {55, 1, 3219}, {43, 3220, 3159}, {42, 3217, 3221}, {26, 3222, 3208}, {2, 2993, 2980}, {14, 3223, 3224},
+	{43, 3215, 3159}, {42, 3215, 3226}, {42, 2911, 3226}, {38, 3015, 3228}, {37, 3015, 3229}, {26, 3227, 3230}, {42, 3215, 3159}, {42, 2911, 3013},
+	{42, 2911, 3159}, {38, 3233, 3234}, {37, 3233, 3235}, {26, 3232, 3236}, {32, 3231, 3237}, {2, 3009, 0}, {14, 3238, 3239}, {14, 3238, 0},
+	{66, 1, 0}, {57, 3242, 0}, {56, 3242, 3243}, {55, 3242, 3244}, {43, 0, 3245}, {42, 0, 3246}, {42, 0, 3245}, {32, 3247, 3248},
+	{2, 3249, 0}, {14, 3250, 0}, {66, 0, 1}, {57, 3252, 0}, {56, 3252, 3253}, {55, 3252, 3254}, {43, 0, 3255}, {42, 0, 3256},
+	{42, 0, 3255}, {32, 3257, 3258}, {2, 3259, 0}, {43, 2986, 0}, {42, 0, 3261}, {32, 3262, 0}, {43, 2911, 3103}, {42, 2911, 3264},
+	{38, 3015, 3265}, {37, 3015, 3266}, {26, 3015, 3267}, {43, 3187, 3125}, {42, 3187, 3269}, {43, 2911, 3125}, {42, 2911, 3271}, {38, 3270, 3272},
+	{37, 3270, 3273}, {26, 3015, 3274}, {12, 3268, 3275}, {43, 2911, 3149}, {42, 2911, 3277}, {38, 3015, 3278}, {37, 3015, 3279}, {26, 3015, 3280},
+	{12, 3281, 3016}, {7, 3276, 3282}, {7, 0, 3007}, {7, 3275, 0}, {0, 3007, 0}, {12, 0, 3016}, {12, 3281, 0}, {1, 3016, 0},
+	{36, 3007, 0}, {56, 1, 0}, {55, 1, 2914}, {55, 1, 0}, {38, 2914, 0}, {37, 2914, 3294}, {37, 2914, 0}, {54, 1, 3041},
+	{53, 1, 3297}, {61, 1, 3298}, {52, 1, 3299}, {5, 3047, 3300}, {29, 3301, 3047}, {17, 0, 3060}, {29, 3303, 0}, {17, 3060, 0},
+	{5, 0, 2913}, {29, 3306, 0}, {7, 2980, 0}, {12, 2980, 0}, {14, 2982, 0}, {0, 3247, 0}, {7, 3311, 0}, {0, 3257, 0},
+	{54, 3242, 0}, {54, 3242, 3243}, {56, 3242, 3315}, {55, 3242, 3316}, {43, 3314, 3317}, {42, 3314, 3318}, {26, 3319, 3247}, {1, 3320, 0},
+	{12, 3321, 0}, {54, 3252, 0}, {54, 3252, 3253}, {56, 3252, 3324}, {55, 3252, 3325}, {43, 3323, 3326}, {42, 3323, 3327}, {26, 3328, 3257},
+	{1, 3329, 0}, {36, 0, 2940}, {36, 2940, 0}, {26, 0, 2940}, {36, 0, 3333}, {58, 0, 2913}, {5, 0, 3335}, {29, 3336, 0},
+	{52, 1, 2921}, {43, 2913, 3338}, {42, 3338, 3339}, {38, 3338, 3340}, {37, 3338, 3341}, {26, 3338, 3342}, {52, 1, 0}, {42, 0, 3344},
+	{4, 3345, 0}, {36, 0, 3346}, {4, 3344, 0}, {42, 3344, 0}, {4, 3349, 0}, {36, 3348, 3350}, {32, 2922, 0}, {5, 2911, 0},
+	{5, 3187, 0}, {43, 3353, 3354}, {42, 3353, 3355}, {38, 3354, 3356}, {37, 3354, 3357}, {26, 3353, 3358}, {54, 3135, 0}, {5, 3360, 0},
+	{43, 3353, 3361}, {42, 3353, 3362}, {38, 3353, 3363}, {37, 3353, 3364}, {26, 3361, 3365}, {54, 3145, 0}, {5, 3367, 0}, {43, 3353, 3368},
+	{42, 3353, 3369}, {38, 3353, 3370}, {37, 3353, 3371}, {26, 3368, 3372}, {5, 3215, 0}, {42, 3353, 3374}, {38, 3353, 3375}, {37, 3353, 3376},
+	{26, 3374, 3377}, {54, 3089, 0}, {43, 2911, 3379}, {42, 2911, 3380}, {38, 2911, 3381}, {37, 2911, 3382}, {26, 2911, 3383}, {5, 0, 2911},
+	{5, 0, 3379}, {43, 3385, 3386}, {42, 3385, 3387}, {38, 3385, 3388}, {37, 3385, 3389}, {26, 3385, 3390}, {5, 0, 3187}, {43, 3385, 3392},
+	{42, 3385, 3393}, {38, 3392, 3394}, {37, 3392, 3395}, {26, 3385, 3396}, {5, 0, 3360}, {29, 3385, 3398}, {29, 3386, 3398}, {43, 3385, 3400},
+	{42, 3385, 3401}, {38, 3385, 3402}, {37, 3385, 3403}, {26, 3399, 3404}, {5, 0, 3367}, {43, 3385, 3406}, {42, 3385, 3407}, {38, 3385, 3408},
+	{37, 3385, 3409}, {26, 3406, 3410}, {29, 3385, 0}, {29, 3386, 0}, {43, 3412, 3413}, {42, 3412, 3414}, {38, 3412, 3415}, {37, 3412, 3416},
+	{26, 3412, 3417}, {5, 0, 3215}, {42, 3385, 3419}, {38, 3385, 3420}, {37, 3385, 3421}, {26, 3419, 3422}, {54, 3099, 0}, {5, 0, 3424},
+	{29, 3425, 0}, {43, 3412, 3426}, {42, 3412, 3427}, {38, 3412, 3428}, {37, 3412, 3429}, {26, 3412, 3430}, {5, 3187, 2911}, {29, 3432, 3187},
+	{5, 3187, 3379}, {29, 3434, 3187}, {43, 2911, 3435}, {42, 2911, 3436}, {38, 3433, 3437}, {37, 3433, 3438}, {26, 2911, 3439}, {43, 2911, 3187},
+	{42, 2911, 3441}, {38, 3187, 3442}, {37, 3187, 3443}, {26, 2911, 3444}, {29, 3398, 0}, {43, 3412, 3446}, {42, 3412, 3447}, {38, 3412, 3448},
+	{37, 3412, 3449}, {26, 3446, 3450}, {43, 2911, 3360}, {42, 2911, 3452}, {38, 2911, 3453}, {37, 2911, 3454}, {26, 3360, 3455}, {43, 2911, 3367},
+	{42, 2911, 3457}, {38, 2911, 3458}, {37, 2911, 3459}, {26, 3367, 3460}, {42, 2911, 3215}, {38, 2911, 3462}, {37, 2911, 3463}, {26, 3215, 3464},
+	{43, 3385, 3398}, {42, 3385, 3466}, {38, 3385, 3467}, {37, 3385, 3468}, {26, 3398, 3469}, {26, 2911, 0}, {7, 2913, 0}, {12, 2913, 0},
+	{14, 2913, 0}, {38, 3187, 0}, {37, 3187, 3475}, {20, 3444, 3476}, {26, 2911, 3477}, {20, 2911, 2965}, {26, 3479, 3477}, {38, 0, 3442},
+	{37, 0, 3481}, {26, 2911, 3482}, {38, 0, 2911}, {37, 0, 3484}, {20, 0, 3485}, {20, 0, 3482}, {26, 3486, 3487}, {43, 0, 3187},
+	{42, 2911, 3489}, {38, 3187, 3490}, {37, 3187, 3491}, {26, 2911, 3492}, {7, 3445, 3471}, {7, 3445, 0}, {7, 3471, 0}, {38, 3367, 0},
+	{37, 3367, 3497}, {20, 3367, 3498}, {20, 3460, 2965}, {26, 3499, 3500}, {38, 0, 3458}, {37, 0, 3502}, {26, 3367, 3503}, {38, 0, 3367},
+	{37, 0, 3505}, {20, 0, 3506}, {20, 0, 3503}, {26, 3507, 3508}, {43, 0, 3367}, {42, 2911, 3510}, {38, 2911, 3511}, {37, 2911, 3512},
+	{26, 3367, 3513}, {42, 0, 3510}, {38, 0, 3515}, {37, 0, 3516}, {26, 3367, 3517}, {12, 3461, 3518}, {12, 3461, 0}, {12, 3518, 0},
+	{26, 3367, 0}, {38, 3215, 0}, {37, 3215, 3523}, {20, 3215, 3524}, {20, 3464, 2965}, {26, 3525, 3526}, {38, 0, 3462}, {37, 0, 3528},
+	{26, 3215, 3529}, {38, 0, 3215}, {37, 0, 3531}, {20, 0, 3532}, {20, 0, 3529}, {26, 3533, 3534}, {43, 0, 3215}, {42, 2911, 3536},
+	{38, 2911, 3537}, {37, 2911, 3538}, {26, 3215, 3539}, {42, 0, 3536}, {38, 0, 3541}, {37, 0, 3542}, {26, 3215, 3543}, {14, 3465, 3544},
+	{14, 3465, 0}, {14, 3544, 0}, {26, 3215, 0}, {38, 2911, 3001}, {37, 2911, 3549}, {26, 2911, 3550}, {26, 2911, 3003}, {26, 0, 3550},
+	{42, 0, 3489}, {38, 2911, 3554}, {37, 2911, 3555}, {26, 0, 3556}, {29, 3392, 0}, {43, 3412, 3558}, {42, 3412, 3559}, {38, 3558, 3560},
+	{37, 3558, 3561}, {26, 3412, 3562}, {29, 3406, 0}, {43, 3412, 3564}, {42, 3412, 3565}, {38, 3412, 3566}, {37, 3412, 3567}, {26, 3564, 3568},
+	{29, 3419, 0}, {42, 3412, 3570}, {38, 3412, 3571}, {37, 3412, 3572}, {26, 3570, 3573}, {38, 3187, 3554}, {37, 3187, 3575}, {26, 0, 3576},
+	{26, 0, 3476}, {7, 3577, 0}, {7, 3557, 2966}, {12, 2966, 0}, {14, 2966, 0}, {26, 0, 2911}, {26, 0, 3485}, {42, 2911, 0},
+	{38, 0, 3585}, {37, 0, 3586}, {26, 0, 3587}, {42, 0, 2911}, {38, 0, 3589}, {37, 0, 3590}, {26, 0, 3591}, {43, 0, 2911},
+	{42, 0, 3593}, {38, 0, 3594}, {37, 0, 3595}, {26, 0, 3596}, {38, 0, 3554}, {37, 0, 3598}, {26, 0, 3599}, {43, 0, 3379},
+	{42, 0, 3601}, {38, 0, 3602}, {37, 0, 3603}, {26, 0, 3604}, {43, 0, 3360}, {42, 0, 3606}, {38, 0, 3607}, {37, 0, 3608},
+	{26, 0, 3609}, {26, 0, 3517}, {26, 0, 3543}, {7, 3588, 0}, {12, 3588, 0}, {14, 3588, 0}, {43, 3215, 0}, {42, 0, 3616},
+	{38, 0, 3617}, {37, 0, 3618}, {26, 0, 3619}, {7, 3004, 0}, {12, 3004, 0}, {14, 3620, 0}, {11, 738, 1}, {10, 3624, 0},
+	{9, 1, 3625}, {8, 1, 3626}, {9, 1, 920}, {8, 1, 3628}, {14, 3627, 3629}, {10, 266, 0}, {9, 1, 3631}, {8, 1, 3632},
+	{14, 3633, 19}, {12, 3630, 3634}, {9, 1, 741}, {8, 1, 3636}, {14, 3637, 25}, {12, 3638, 31}, {7, 3635, 3639}, {5, 52, 0},
+	{5, 54, 0}, {26, 1, 197}, {20, 1, 198}, {26, 1, 3644}, {14, 3643, 3645}, {12, 3643, 3646}, {7, 3643, 3647}, {14, 212, 210},
+	{28, 1, 3624}, {33, 1, 3650}, {10, 3651, 256}, {9, 1, 3652}, {8, 1, 3653}, {29, 1, 3654}, {20, 1, 3655}, {26, 1, 3656},
+	{28, 1, 919}, {33, 1, 3658}, {10, 3659, 256}, {9, 1, 3660}, {8, 1, 3661}, {29, 1, 3662}, {20, 1, 3663}, {26, 1, 3664},
+	{14, 3657, 3665}, {29, 1, 271}, {20, 1, 3667}, {26, 1, 3668}, {29, 1, 277}, {20, 1, 3670}, {26, 1, 3671}, {14, 3669, 3672},
+	{12, 3666, 3673}, {28, 1, 738}, {33, 1, 3675}, {10, 3676, 256}, {9, 1, 3677}, {8, 1, 3678}, {29, 1, 3679}, {20, 1, 3680},
+	{26, 1, 3681}, {29, 1, 259}, {20, 1, 3683}, {26, 1, 3684}, {14, 3682, 3685}, {29, 1, 284}, {20, 1, 3687}, {26, 1, 3688},
+	{29, 1, 20}, {20, 1, 3690}, {26, 1, 3691}, {14, 3689, 3692}, {12, 3686, 3693}, {7, 3674, 3694}, {5, 384, 0}, {5, 448, 0},
+	{12, 1, 931}, {7, 1, 3698}, {45, 1, 3650}, {33, 1, 3700}, {44, 1, 3701}, {10, 3702, 994}, {9, 1, 3703}, {8, 1, 3704},
+	{43, 1, 3705}, {42, 1, 3706}, {38, 1, 3707}, {37, 1, 3708}, {45, 1, 3658}, {33, 1, 3710}, {44, 1, 3711}, {10, 3712, 994},
+	{9, 1, 3713}, {8, 1, 3714}, {43, 1, 3715}, {42, 1, 3716}, {38, 1, 3717}, {37, 1, 3718}, {14, 3709, 3719}, {45, 1, 267},
+	{33, 1, 3721}, {44, 1, 3722}, {10, 3723, 994}, {9, 1, 3724}, {8, 1, 3725}, {43, 1, 3726}, {42, 1, 3727}, {38, 1, 3728},
+	{37, 1, 3729}, {14, 3730, 1001}, {12, 3720, 3731}, {45, 1, 3675}, {33, 1, 3733}, {44, 1, 3734}, {10, 3735, 994}, {9, 1, 3736},
+	{8, 1, 3737}, {43, 1, 3738}, {42, 1, 3739}, {38, 1, 3740}, {37, 1, 3741}, {14, 3742, 1023}, {14, 1043, 1008}, {12, 3743, 3744},
+	{7, 3732, 3745}, {43, 1, 198}, {42, 1, 3747}, {38, 1, 3748}, {37, 1, 3749}, {29, 1, 658}, {43, 1, 3751}, {42, 1, 3752},
+	{38, 1, 3753}, {37, 1, 3754}, {2, 3750, 3755}, {29, 1, 664}, {43, 1, 3757}, {42, 1, 3758}, {38, 1, 3759}, {37, 1, 3760},
+	{29, 1, 669}, {43, 1, 3762}, {42, 1, 3763}, {38, 1, 3764}, {37, 1, 3765}, {2, 3761, 3766}, {1, 3756, 3767}, {29, 1, 676},
+	{43, 1, 3769}, {42, 1, 3770}, {38, 1, 3771}, {37, 1, 3772}, {29, 1, 681}, {43, 1, 3774}, {42, 1, 3775}, {38, 1, 3776},
+	{37, 1, 3777}, {2, 3773, 3778}, {29, 1, 687}, {43, 1, 3780}, {42, 1, 3781}, {38, 1, 3782}, {37, 1, 3783}, {29, 1, 692},
+	{43, 1, 3785}, {42, 1, 3786}, {38, 1, 3787}, {37, 1, 3788}, {2, 3784, 3789}, {1, 3779, 3790}, {0, 3768, 3791}, {42, 319, 1},
+	{37, 3793, 319}, {42, 1, 422}, {33, 212, 1}, {10, 1, 3796}, {10, 1, 212}, {9, 3797, 3798}, {8, 1, 3799}, {43, 3799, 3800},
+	{42, 3799, 3801}, {38, 3799, 3802}, {37, 3799, 3803}, {42, 2715, 2723}, {38, 2715, 3805}, {37, 2715, 3806}, {9, 2715, 57}, {43, 2715, 3808},
+	{8, 1, 3808}, {43, 2715, 3810}, {42, 3809, 3811}, {38, 3809, 3812}, {37, 3809, 3813}, {32, 3807, 3814}, {14, 3804, 3815}, {12, 3804, 3816},
+	{7, 3804, 3817}, {2, 1, 2473}, {1, 1, 3819}, {0, 1, 3820}, {54, 1, 2908}, {53, 1, 3822}, {50, 1, 3823}, {52, 1, 3824},
+	{57, 1, 2908}, {54, 1, 3826}, {53, 1, 3827}, {50, 1, 3828}, {56, 1, 3829}, {52, 1, 3830}, {55, 1, 3831}, {42, 3825, 3832},
+	{53, 1, 2908}, {50, 1, 3834}, {43, 3835, 2909}, {53, 1, 3826}, {50, 1, 3837}, {56, 1, 3838}, {55, 1, 3839}, {43, 3840, 2909},
+	{42, 3836, 3841}, {50, 1, 3822}, {43, 3824, 3843}, {55, 1, 3830}, {43, 3845, 3843}, {42, 3844, 3846}, {43, 3845, 2909}, {42, 3836, 3848},
+	{38, 3847, 3849}, {37, 3847, 3850}, {26, 3842, 3851}, {58, 3825, 3835}, {5, 3835, 3853}, {58, 3825, 2909}, {5, 2909, 3855}, {43, 3854, 3856},
+	{58, 3832, 3840}, {5, 3840, 3858}, {43, 3859, 3856}, {42, 3857, 3860}, {58, 3825, 3824}, {5, 3824, 3862}, {43, 3863, 3843}, {58, 3832, 3845},
+	{5, 3845, 3865}, {43, 3866, 3843}, {42, 3864, 3867}, {43, 3854, 2909}, {43, 3866, 2909}, {42, 3869, 3870}, {38, 3868, 3871}, {37, 3868, 3872},
+	{26, 3861, 3873}, {36, 3852, 3874}, {14, 3833, 3875}, {12, 3833, 3876}, {7, 3833, 3877}, {29, 2939, 0}, {17, 3042, 3048}, {60, 1, 3298},
+	{52, 1, 3881}, {60, 1, 3299}, {52, 1, 3883}, {17, 3882, 3884}, {58, 3885, 3880}, {5, 3880, 3886}, {29, 3887, 3880}, {57, 1, 3041},
+	{54, 1, 3889}, {53, 1, 3890}, {61, 1, 3891}, {56, 1, 3892}, {55, 1, 3893}, {52, 1, 3893}, {55, 1, 3895}, {5, 3894, 3896},
+	{29, 3897, 3894}, {61, 1, 3890}, {56, 1, 3899}, {55, 1, 3900}, {5, 3901, 3896}, {29, 3902, 3901}, {43, 3898, 3903}, {59, 1, 3089},
+	{57, 1, 3905}, {54, 3906, 3889}, {61, 1, 3907}, {56, 1, 3908}, {55, 1, 3909}, {5, 3910, 3896}, {29, 3911, 3910}, {43, 3898, 3912},
+	{42, 3904, 3913}, {38, 3904, 3914}, {37, 3904, 3915}, {26, 3904, 3916}, {59, 1, 3099}, {57, 1, 3918}, {54, 3919, 3889}, {61, 1, 3920},
+	{56, 1, 3921}, {55, 1, 3922}, {5, 3923, 3896}, {29, 3924, 3923}, {43, 3898, 3925}, {42, 3904, 3926}, {38, 3904, 3927}, {37, 3904, 3928},
+	{26, 3904, 3929}, {14, 3917, 3930}, {59, 1, 3088}, {57, 1, 3932}, {54, 3933, 3889}, {61, 1, 3934}, {56, 1, 3935}, {55, 1, 3936},
+	{5, 3937, 3896}, {29, 3938, 3937}, {43, 3898, 3939}, {42, 3904, 3940}, {38, 3904, 3941}, {37, 3904, 3942}, {26, 3904, 3943}, {59, 1, 3087},
+	{57, 1, 3945}, {54, 3946, 3889}, {53, 1, 3947}, {61, 1, 3948}, {56, 1, 3949}, {55, 1, 3950}, {5, 3951, 3896}, {29, 3952, 3951},
+	{61, 1, 3947}, {56, 1, 3954}, {55, 1, 3955}, {5, 3956, 3896}, {29, 3957, 3956}, {43, 3953, 3958}, {43, 3898, 3958}, {42, 3904, 3960},
+	{38, 3959, 3961}, {37, 3959, 3962}, {26, 3904, 3963}, {14, 3944, 3964}, {12, 3931, 3965}, {59, 1, 3135}, {57, 1, 3967}, {54, 3968, 3889},
+	{61, 1, 3969}, {56, 1, 3970}, {55, 1, 3971}, {5, 3972, 3896}, {29, 3973, 3972}, {43, 3898, 3974}, {42, 3904, 3975}, {38, 3904, 3976},
+	{37, 3904, 3977}, {26, 3904, 3978}, {59, 1, 3145}, {57, 1, 3980}, {54, 3981, 3889}, {61, 1, 3982}, {56, 1, 3983}, {55, 1, 3984},
+	{5, 3985, 3896}, {29, 3986, 3985}, {43, 3898, 3987}, {42, 3904, 3988}, {38, 3904, 3989}, {37, 3904, 3990}, {26, 3904, 3991}, {14, 3979, 3992},
+	{59, 1, 3134}, {57, 1, 3994}, {54, 3995, 3889}, {61, 1, 3996}, {56, 1, 3997}, {55, 1, 3998}, {5, 3999, 3896}, {29, 4000, 3999},
+	{43, 3898, 4001}, {42, 3904, 4002}, {38, 3904, 4003}, {37, 3904, 4004}, {26, 3904, 4005}, {53, 1, 3889}, {61, 1, 4007}, {56, 1, 4008},
+	{55, 1, 4009}, {5, 4010, 3896}, {29, 4011, 4010}, {61, 1, 3889}, {56, 1, 4013}, {55, 1, 4014}, {5, 4015, 3896}, {29, 4016, 4015},
+	{43, 4012, 4017}, {43, 3898, 4017}, {42, 4018, 4019}, {38, 4018, 4020}, {37, 4018, 4021}, {26, 3904, 4022}, {14, 4006, 4023}, {12, 3993, 4024},
+	{7, 3966, 4025}, {5, 2913, 0}, {29, 3306, 2940}, {5, 3379, 0}, {43, 3353, 4029}, {42, 3353, 4030}, {38, 3353, 4031}, {37, 3353, 4032},
+	{26, 3353, 4033}, {16, 1, 98}, {1, 1, 57}, {0, 1, 4036}, {2, 1, 212}, {1, 1, 4038}, {0, 1, 4039}, {1, 1, 240},
+	{1, 210, 244}, {0, 210, 4042}, {36, 347, 315}, {17, 319, 391}, {16, 319, 4045}, {36, 400, 387}, {36, 499, 482}, {16, 1, 573},
+	{20, 1, 4049}, {16, 1, 581}, {20, 1, 4051}, {2, 4050, 4052}, {16, 1, 590}, {20, 1, 4054}, {16, 1, 598}, {20, 1, 4056},
+	{2, 4055, 4057}, {1, 4053, 4058}, {16, 1, 608}, {20, 1, 4060}, {16, 1, 616}, {20, 1, 4062}, {2, 4061, 4063}, {16, 1, 625},
+	{20, 1, 4065}, {16, 1, 633}, {20, 1, 4067}, {2, 4066, 4068}, {1, 4064, 4069}, {0, 4059, 4070}, {1, 4050, 4055}, {1, 4061, 4066},
+	{0, 4072, 4073}, {14, 4071, 4074}, {0, 4053, 4064}, {0, 4050, 4061}, {14, 4076, 4077}, {12, 4075, 4078}, {14, 4059, 4072}, {16, 1, 647},
+	{20, 1, 4081}, {14, 4053, 4082}, {12, 4080, 4083}, {7, 4079, 4084}, {16, 1, 656}, {16, 1, 661}, {2, 4086, 4087}, {16, 1, 667},
+	{16, 1, 672}, {2, 4089, 4090}, {1, 4088, 4091}, {16, 1, 679}, {16, 1, 684}, {2, 4093, 4094}, {16, 1, 690}, {16, 1, 695},
+	{2, 4096, 4097}, {1, 4095, 4098}, {0, 4092, 4099}, {1, 4086, 4089}, {1, 4093, 4096}, {0, 4101, 4102}, {14, 4100, 4103}, {0, 4088, 4095},
+	{0, 4086, 4093}, {14, 4105, 4106}, {12, 4104, 4107}, {14, 4092, 4101}, {14, 4088, 77}, {12, 4109, 4110}, {7, 4108, 4111}, {0, 1, 4041},
+	{27, 1, 207}, {35, 1, 4114}, {17, 1, 4115}, {35, 1, 833}, {0, 849, 856}, {42, 1297, 315}, {38, 0, 4119}, {37, 0, 4120},
+	{42, 319, 397}, {38, 319, 4122}, {37, 319, 4123}, {42, 422, 472}, {38, 422, 4125}, {37, 422, 4126}, {43, 472, 448}, {42, 422, 4128},
+	{38, 422, 4129}, {37, 422, 4130}, {4, 4127, 4131}, {33, 212, 1663}, {35, 1, 4133}, {6, 1, 4134}, {42, 1, 4135}, {6, 1, 4133},
+	{42, 4135, 4137}, {38, 4138, 4137}, {37, 4138, 4139}, {37, 1723, 1732}, {9, 2714, 57}, {43, 2716, 4142}, {8, 1, 4142}, {43, 2716, 4144},
+	{42, 4143, 4145}, {38, 4143, 4146}, {37, 4143, 4147}, {14, 4148, 3814}, {12, 3804, 4149}, {7, 3804, 4150}, {2, 2059, 2052}, {2, 2076, 2075},
+	{12, 4152, 4153}, {7, 4152, 4154}, {43, 2065, 2061}, {42, 210, 4156}, {38, 4157, 2062}, {37, 4157, 4158}, {9, 2065, 1069}, {43, 4160, 775},
+	{43, 4160, 2067}, {42, 4161, 4162}, {42, 4161, 2067}, {38, 4163, 4164}, {37, 4163, 4165}, {32, 4159, 4166}, {14, 2124, 4167}, {12, 2059, 4168},
+	{12, 2059, 2116}, {12, 2094, 2116}, {12, 2083, 1107}, {42, 1108, 1084}, {38, 4173, 2158}, {37, 4173, 4174}, {32, 4175, 2166}, {0, 2177, 2178},
+	{0, 1107, 1980}, {43, 1, 77}, {42, 1, 4179}, {38, 1, 4180}, {37, 1, 4181}, {43, 676, 811}, {42, 676, 4183}, {38, 676, 4184},
+	{37, 676, 4185}, {43, 676, 812}, {42, 676, 4187}, {38, 676, 4188}, {37, 676, 4189}, {2, 4186, 4190}, {43, 676, 814}, {42, 676, 4192},
+	{38, 676, 4193}, {37, 676, 4194}, {43, 676, 815}, {42, 676, 4196}, {38, 676, 4197}, {37, 676, 4198}, {2, 4195, 4199}, {1, 4191, 4200},
+	{0, 2332, 4201}, {0, 2322, 2341}, {42, 2386, 2397}, {38, 4204, 2390}, {37, 4204, 4205}, {32, 4206, 2390}, {42, 2379, 2397}, {38, 4208, 2398},
+	{37, 4208, 4209}, {32, 4210, 2410}, {2, 1, 2498}, {1, 1, 4212}, {42, 2491, 2488}, {38, 4214, 2511}, {37, 4214, 4215}, {32, 4216, 2511},
+	{42, 2489, 2488}, {38, 4218, 2524}, {37, 4218, 4219}, {32, 4220, 2532}, {12, 2478, 2542}, {29, 1, 34}, {29, 422, 473}, {3, 1, 210},
+	{33, 4225, 1}, {10, 1, 4226}, {10, 1, 4225}, {9, 4227, 4228}, {43, 4229, 573}, {43, 4228, 647}, {14, 4230, 4231}, {12, 4230, 4232},
+	{7, 4230, 4233}, {16, 1, 2722}, {43, 1, 4235}, {8, 1, 2759}, {16, 1, 4237}, {43, 1, 4238}, {32, 4236, 4239}, {2, 4240, 4236},
+	{32, 4236, 4179}, {2, 4242, 4236}, {14, 4241, 4243}, {12, 4241, 4244}, {7, 4241, 4245}, {16, 1, 2715}, {16, 1, 2759}, {43, 4247, 4248},
+	{32, 4247, 4249}, {2, 4250, 4247}, {16, 1, 57}, {43, 4247, 4252}, {32, 4247, 4253}, {2, 4254, 4247}, {14, 4251, 4255}, {12, 4251, 4256},
+	{7, 4251, 4257}, {43, 2715, 2759}, {32, 2715, 4259}, {2, 4260, 2715}, {43, 2715, 57}, {32, 2715, 4262}, {2, 4263, 2715}, {14, 4261, 4264},
+	{12, 4261, 4265}, {7, 4261, 4266}, {12, 2748, 2752}, {7, 2748, 4268}, {26, 210, 2226}, {36, 210, 4270}, {10, 338, 207}, {29, 3385, 3419},
+	{29, 3386, 3419}, {43, 4273, 4274}, {42, 3385, 4275}, {38, 3385, 4276}, {37, 3385, 4277}, {26, 4273, 4278}, {42, 0, 3441}, {38, 2911, 4280},
+	{37, 2911, 4281}, {26, 2911, 4282}, {26, 0, 4282},
 }
 
 // tryUnitNodes adds the passes of step.Job.TryStep to the script.
@@ -1080,29 +1308,29 @@ func (t *tracer) tryPlain() {
 
 // tryStops adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryStops() {
-	if t.block.guards[2810] { // ((UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[0]) == float64(0))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[1]) == float64(0))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[2]) == float64(0))))))) || (!UnevenZ && StopsAtMeshes))))))
+	if t.block.guards[3640] { // ((UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[0]) == float64(0))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[1]) == float64(0))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[2]) == float64(0))))))) || (!UnevenZ && StopsAtMeshes))))))
 		t.add(tryStops1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
-	if t.block.guards[2811] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[3641] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blend1()
 	}
 	t.blend0()
 	t.add(tryStops4Pass)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[2812] { // UnitNodes && CarriesTime
+	if t.block.guards[3642] { // UnitNodes && CarriesTime
 		t.blend1()
 	}
 	t.blend0()
 	t.add(tryStops7Pass)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[2812] { // UnitNodes && CarriesTime
+	if t.block.guards[3642] { // UnitNodes && CarriesTime
 		t.blend1()
 	}
 	t.blend0()
 	t.add(tryStops10Pass)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[2812] { // UnitNodes && CarriesTime
+	if t.block.guards[3642] { // UnitNodes && CarriesTime
 		t.blend1()
 	}
 	t.blend0()
@@ -1132,7 +1360,7 @@ func (t *tracer) tryLonLat() {
 
 // tryAdaptive adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryAdaptive() {
-	if t.block.guards[866] { // (UnevenX || ((UnevenY || UnevenZ)))
+	if t.block.guards[986] { // (UnevenX || ((UnevenY || UnevenZ)))
 		t.add(tryAdaptive1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1185,7 +1413,7 @@ func (t *tracer) tryPathlines() {
 
 // tryTubes adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryTubes() {
-	if t.block.guards[55] { // CarriesLength
+	if t.block.guards[56] { // CarriesLength
 		t.add(tryTubes1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1212,268 +1440,333 @@ func (t *tracer) tryTubes() {
 	t.add(tryTubes18Pass)
 }
 
+// tryDrift adds the passes of step.Job.TryStep to the script.
+func (t *tracer) tryDrift() {
+	if t.block.guards[3648] { // ((UnevenX && (LonLat || ((PolarCaps || ((Unsteady || Deposits)))))) || (!UnevenX && ((UnevenY && (LonLat || ((PolarCaps || ((Unsteady || Deposits)))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || Deposits)))))) || (!UnevenZ && (LonLat || ((PolarCaps || Unsteady)))))))))
+		t.add(tryDrift1Pass)
+	}
+	t.visit(&t.block.line.State.At.Offset)
+	t.blend0()
+	if t.block.guards[198] { // Unsteady
+		t.blend1()
+	}
+	t.add(tryDrift4Pass)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	if t.block.guards[198] { // Unsteady
+		t.blend1()
+	}
+	t.add(tryDrift7Pass)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	if t.block.guards[198] { // Unsteady
+		t.blend1()
+	}
+	t.add(tryDrift10Pass)
+	t.visit(&t.block.visitOffset)
+	t.blend0()
+	if t.block.guards[198] { // Unsteady
+		t.blend1()
+	}
+	t.add(tryDrift13Pass)
+	t.land(&t.block.landMove)
+	t.add(tryDrift14Pass)
+	if t.block.guards[211] { // Walls && Diffuses
+		t.wall0(&t.block.wall0Node)
+	}
+	if t.block.guards[213] { // ((UnevenY && (Diffuses || Deposits)) || (!UnevenY && Diffuses))
+		t.add(tryDrift15Pass)
+	}
+	if t.block.guards[211] { // Walls && Diffuses
+		t.wall1(&t.block.wall1Node)
+	}
+	if t.block.guards[3649] { // ((UnevenZ && (Diffuses || Deposits)) || (!UnevenZ && Diffuses))
+		t.add(tryDrift16Pass)
+	}
+	if t.block.guards[211] { // Walls && Diffuses
+		t.wall2(&t.block.wall2Node)
+	}
+	t.add(tryDrift17Pass)
+}
+
 // tryAny adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryAny() {
-	if t.block.guards[2855] { // ((UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))) || (!CutsAtSection && Adaptive))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || !bool(float64(job.Section.Normal[0]) == float64(0)))) || (!CutsAtSection && Adaptive))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || !bool(float64(job.Section.Normal[1]) == float64(0)))) || (!CutsAtSection && Adaptive))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || !bool(float64(job.Section.Normal[2]) == float64(0)))) || (!CutsAtSection && Adaptive))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || StopsAtMeshes)))))))))))
+	if t.block.guards[3695] { // ((UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || !bool(float64(job.Section.Normal[0]) == float64(0)))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || !bool(float64(job.Section.Normal[1]) == float64(0)))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || !bool(float64(job.Section.Normal[2]) == float64(0)))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || StopsAtMeshes)))))))))))
 		t.add(tryAny1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
-	if t.block.guards[249] { // (CarriesTube || CarriesTwist)
+	if t.block.guards[315] { // (CarriesTube || CarriesTwist)
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[233] { // CarriesIntegrals
+	if t.block.guards[299] { // CarriesIntegrals
 		t.blend1()
 	}
-	if t.block.guards[269] { // (CarriesTube || ((CarriesTwist || CarriesIntegrals)))
+	if t.block.guards[345] { // (CarriesTube || ((CarriesTwist || CarriesIntegrals)))
 		t.add(tryAny5Pass)
 	}
-	if t.block.guards[2811] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[3641] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blend1()
 	}
 	t.blend0()
-	if t.block.guards[48] { // UnitNodes && ((CarriesTime && !UnitSamples) || (!CarriesTime && StopsSlow && !UnitSamples))
+	if t.block.guards[49] { // UnitNodes && ((CarriesTime && !UnitSamples) || (!CarriesTime && StopsSlow && !UnitSamples))
 		t.add(tryAny7Pass)
 	}
-	if t.block.guards[232] { // Unsteady
+	if t.block.guards[198] { // Unsteady
 		t.blend1()
 	}
 	t.add(tryAny8Pass)
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[318] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[301] { // CarriesIntegrals && Adaptive
+	if t.block.guards[370] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny12Pass)
 	}
-	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3696] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[314] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny14Pass)
 	}
-	if t.block.guards[298] { // Unsteady && Adaptive
+	if t.block.guards[367] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.add(tryAny15Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[318] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[301] { // CarriesIntegrals && Adaptive
+	if t.block.guards[370] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny19Pass)
 	}
-	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3696] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[314] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny21Pass)
 	}
-	if t.block.guards[298] { // Unsteady && Adaptive
+	if t.block.guards[367] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.add(tryAny22Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[318] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[301] { // CarriesIntegrals && Adaptive
+	if t.block.guards[370] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny26Pass)
 	}
-	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3696] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[314] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny28Pass)
 	}
-	if t.block.guards[298] { // Unsteady && Adaptive
+	if t.block.guards[367] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.add(tryAny29Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[318] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[301] { // CarriesIntegrals && Adaptive
+	if t.block.guards[370] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny33Pass)
 	}
-	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3696] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[314] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny35Pass)
 	}
-	if t.block.guards[298] { // Unsteady && Adaptive
+	if t.block.guards[367] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.add(tryAny36Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[318] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[301] { // CarriesIntegrals && Adaptive
+	if t.block.guards[370] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny40Pass)
 	}
-	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3696] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[314] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny42Pass)
 	}
-	if t.block.guards[298] { // Unsteady && Adaptive
+	if t.block.guards[367] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.add(tryAny43Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[318] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[301] { // CarriesIntegrals && Adaptive
+	if t.block.guards[370] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3696] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[298] { // Unsteady && Adaptive
+	if t.block.guards[367] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	t.add(tryAny50Pass)
-	if t.block.guards[353] { // !Adaptive
+	if t.block.guards[422] { // !Adaptive
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[413] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[482] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[374] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[443] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[376] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[445] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryAny54Pass)
 	}
-	if t.block.guards[2857] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3697] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[353] { // !Adaptive
+	if t.block.guards[422] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[411] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[480] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryAny56Pass)
 	}
-	if t.block.guards[382] { // Unsteady && !Adaptive
+	if t.block.guards[451] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[353] { // !Adaptive
+	if t.block.guards[422] { // !Adaptive
 		t.add(tryAny57Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[413] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[482] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[374] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[443] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[376] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[445] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryAny61Pass)
 	}
-	if t.block.guards[2857] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3697] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[353] { // !Adaptive
+	if t.block.guards[422] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[411] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[480] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryAny63Pass)
 	}
-	if t.block.guards[382] { // Unsteady && !Adaptive
+	if t.block.guards[451] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[353] { // !Adaptive
+	if t.block.guards[422] { // !Adaptive
 		t.add(tryAny64Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[413] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[482] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[374] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[443] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[376] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[445] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryAny68Pass)
 	}
-	if t.block.guards[2857] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3697] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[353] { // !Adaptive
+	if t.block.guards[422] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[411] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[480] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryAny70Pass)
 	}
-	if t.block.guards[382] { // Unsteady && !Adaptive
+	if t.block.guards[451] { // Unsteady && !Adaptive
 		t.blend1()
 	}
 	t.add(tryAny71Pass)
 	t.land(&t.block.landMove)
 	t.add(tryAny72Pass)
+	if t.block.guards[211] { // Walls && Diffuses
+		t.wall0(&t.block.wall0Node)
+	}
+	if t.block.guards[213] { // ((UnevenY && (Diffuses || Deposits)) || (!UnevenY && Diffuses))
+		t.add(tryAny73Pass)
+	}
+	if t.block.guards[211] { // Walls && Diffuses
+		t.wall1(&t.block.wall1Node)
+	}
+	if t.block.guards[3649] { // ((UnevenZ && (Diffuses || Deposits)) || (!UnevenZ && Diffuses))
+		t.add(tryAny74Pass)
+	}
+	if t.block.guards[211] { // Walls && Diffuses
+		t.wall2(&t.block.wall2Node)
+	}
+	t.add(tryAny75Pass)
 }
 
 // tryPolar adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryPolar() {
-	if t.block.guards[2859] { // (UnevenX || ((UnevenY || ((UnevenZ || ((Spherical || Cylindrical)))))))
+	if t.block.guards[3699] { // (UnevenX || ((UnevenY || ((UnevenZ || ((Spherical || Cylindrical)))))))
 		t.add(tryPolar1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1494,7 +1787,7 @@ func (t *tracer) tryPolar() {
 
 // tryCurvilinear adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryCurvilinear() {
-	if t.block.guards[866] { // (UnevenX || ((UnevenY || UnevenZ)))
+	if t.block.guards[986] { // (UnevenX || ((UnevenY || UnevenZ)))
 		t.add(tryCurvilinear1Pass)
 	}
 	t.shape(&t.block.line.State.At.Cell)
@@ -1525,401 +1818,449 @@ func (t *tracer) tryCurvilinear() {
 
 // tryWarped adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryWarped() {
-	if t.block.guards[2906] { // ((UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || !bool(float64(job.Section.Normal[0]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || !bool(float64(job.Section.Normal[1]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || LocalSteps)))))))))))))))) || (!UnevenZ && ((Spherical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Spherical && ((Cylindrical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Cylindrical && ((Curvilinear && StopsAtMeshes) || (!Curvilinear && (Mapped || StopsAtMeshes)))))))))))))
+	if t.block.guards[3746] { // ((UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || !bool(float64(job.Section.Normal[0]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && ((Spherical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Spherical && ((Cylindrical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Cylindrical && ((Curvilinear && StopsAtMeshes) || (!Curvilinear && (Mapped || StopsAtMeshes)))))))))))))
 		t.add(tryWarped1Pass)
 	}
-	if t.block.guards[1028] { // Curvilinear
+	if t.block.guards[1160] { // Curvilinear
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[2952] { // ((PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || Unsteady)))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[2].Nodes) > float32(1))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[1].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))) || (!PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[0].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1)))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || ((bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))))))
+	if t.block.guards[3792] { // ((PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || Unsteady)))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[2].Nodes) > float32(1))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[1].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))) || (!PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[0].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1)))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || ((bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))))))
 		t.add(tryWarped2Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
-	if t.block.guards[249] { // (CarriesTube || CarriesTwist)
+	if t.block.guards[315] { // (CarriesTube || CarriesTwist)
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[233] { // CarriesIntegrals
+	if t.block.guards[299] { // CarriesIntegrals
 		t.blend1()
 	}
-	if t.block.guards[269] { // (CarriesTube || ((CarriesTwist || CarriesIntegrals)))
+	if t.block.guards[345] { // (CarriesTube || ((CarriesTwist || CarriesIntegrals)))
 		t.add(tryWarped6Pass)
 	}
-	if t.block.guards[2811] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[3641] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blend1()
 	}
 	t.blend0()
-	if t.block.guards[48] { // UnitNodes && ((CarriesTime && !UnitSamples) || (!CarriesTime && StopsSlow && !UnitSamples))
+	if t.block.guards[49] { // UnitNodes && ((CarriesTime && !UnitSamples) || (!CarriesTime && StopsSlow && !UnitSamples))
 		t.add(tryWarped8Pass)
 	}
-	if t.block.guards[232] { // Unsteady
+	if t.block.guards[198] { // Unsteady
 		t.blend1()
 	}
 	t.add(tryWarped9Pass)
-	if t.block.guards[1181] { // Curvilinear && Adaptive
+	if t.block.guards[1337] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1028] { // Curvilinear
+	if t.block.guards[1160] { // Curvilinear
 		t.add(tryWarped10Pass)
 	}
-	if t.block.guards[1181] { // Curvilinear && Adaptive
+	if t.block.guards[1337] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[2954] { // ((Spherical && (!Curvilinear || Adaptive)) || (!Spherical && Adaptive))
+	if t.block.guards[3794] { // ((Spherical && (!Curvilinear || Adaptive)) || (!Spherical && Adaptive))
 		t.add(tryWarped11Pass)
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[318] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[301] { // CarriesIntegrals && Adaptive
+	if t.block.guards[370] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped15Pass)
 	}
-	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3696] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[314] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped17Pass)
 	}
-	if t.block.guards[298] { // Unsteady && Adaptive
+	if t.block.guards[367] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1165] { // (Curvilinear || Adaptive)
+	if t.block.guards[1321] { // (Curvilinear || Adaptive)
 		t.add(tryWarped18Pass)
 	}
-	if t.block.guards[1181] { // Curvilinear && Adaptive
+	if t.block.guards[1337] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1028] { // Curvilinear
+	if t.block.guards[1160] { // Curvilinear
 		t.add(tryWarped19Pass)
 	}
-	if t.block.guards[1181] { // Curvilinear && Adaptive
+	if t.block.guards[1337] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.add(tryWarped20Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[318] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[301] { // CarriesIntegrals && Adaptive
+	if t.block.guards[370] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped24Pass)
 	}
-	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3696] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[314] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped26Pass)
 	}
-	if t.block.guards[298] { // Unsteady && Adaptive
+	if t.block.guards[367] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1165] { // (Curvilinear || Adaptive)
+	if t.block.guards[1321] { // (Curvilinear || Adaptive)
 		t.add(tryWarped27Pass)
 	}
-	if t.block.guards[1181] { // Curvilinear && Adaptive
+	if t.block.guards[1337] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1028] { // Curvilinear
+	if t.block.guards[1160] { // Curvilinear
 		t.add(tryWarped28Pass)
 	}
-	if t.block.guards[1181] { // Curvilinear && Adaptive
+	if t.block.guards[1337] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.add(tryWarped29Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[318] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[301] { // CarriesIntegrals && Adaptive
+	if t.block.guards[370] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped33Pass)
 	}
-	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3696] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[314] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped35Pass)
 	}
-	if t.block.guards[298] { // Unsteady && Adaptive
+	if t.block.guards[367] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1165] { // (Curvilinear || Adaptive)
+	if t.block.guards[1321] { // (Curvilinear || Adaptive)
 		t.add(tryWarped36Pass)
 	}
-	if t.block.guards[1181] { // Curvilinear && Adaptive
+	if t.block.guards[1337] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1028] { // Curvilinear
+	if t.block.guards[1160] { // Curvilinear
 		t.add(tryWarped37Pass)
 	}
-	if t.block.guards[1181] { // Curvilinear && Adaptive
+	if t.block.guards[1337] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.add(tryWarped38Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[318] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[301] { // CarriesIntegrals && Adaptive
+	if t.block.guards[370] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped42Pass)
 	}
-	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3696] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[314] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped44Pass)
 	}
-	if t.block.guards[298] { // Unsteady && Adaptive
+	if t.block.guards[367] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1165] { // (Curvilinear || Adaptive)
+	if t.block.guards[1321] { // (Curvilinear || Adaptive)
 		t.add(tryWarped45Pass)
 	}
-	if t.block.guards[1181] { // Curvilinear && Adaptive
+	if t.block.guards[1337] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1028] { // Curvilinear
+	if t.block.guards[1160] { // Curvilinear
 		t.add(tryWarped46Pass)
 	}
-	if t.block.guards[1181] { // Curvilinear && Adaptive
+	if t.block.guards[1337] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.add(tryWarped47Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[318] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[301] { // CarriesIntegrals && Adaptive
+	if t.block.guards[370] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[328] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped51Pass)
 	}
-	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3696] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[314] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped53Pass)
 	}
-	if t.block.guards[298] { // Unsteady && Adaptive
+	if t.block.guards[367] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1165] { // (Curvilinear || Adaptive)
+	if t.block.guards[1321] { // (Curvilinear || Adaptive)
 		t.add(tryWarped54Pass)
 	}
-	if t.block.guards[1181] { // Curvilinear && Adaptive
+	if t.block.guards[1337] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1028] { // Curvilinear
+	if t.block.guards[1160] { // Curvilinear
 		t.add(tryWarped55Pass)
 	}
-	if t.block.guards[1181] { // Curvilinear && Adaptive
+	if t.block.guards[1337] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.add(tryWarped56Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[318] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[301] { // CarriesIntegrals && Adaptive
+	if t.block.guards[370] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[2856] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3696] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[192] { // Adaptive
+	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[298] { // Unsteady && Adaptive
+	if t.block.guards[367] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	t.add(tryWarped63Pass)
-	if t.block.guards[1355] { // Curvilinear && !Adaptive
+	if t.block.guards[1500] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[353] { // !Adaptive
+	if t.block.guards[422] { // !Adaptive
 		t.add(tryWarped64Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[413] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[482] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[374] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[443] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[376] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[445] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryWarped68Pass)
 	}
-	if t.block.guards[2857] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3697] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[353] { // !Adaptive
+	if t.block.guards[422] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[411] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[480] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryWarped70Pass)
 	}
-	if t.block.guards[382] { // Unsteady && !Adaptive
+	if t.block.guards[451] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[2955] { // (Curvilinear || !Adaptive)
+	if t.block.guards[3795] { // (Curvilinear || !Adaptive)
 		t.add(tryWarped71Pass)
 	}
-	if t.block.guards[1355] { // Curvilinear && !Adaptive
+	if t.block.guards[1500] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[353] { // !Adaptive
+	if t.block.guards[422] { // !Adaptive
 		t.add(tryWarped72Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[413] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[482] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[374] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[443] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[376] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[445] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryWarped76Pass)
 	}
-	if t.block.guards[2857] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3697] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[353] { // !Adaptive
+	if t.block.guards[422] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[411] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[480] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryWarped78Pass)
 	}
-	if t.block.guards[382] { // Unsteady && !Adaptive
+	if t.block.guards[451] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[2955] { // (Curvilinear || !Adaptive)
+	if t.block.guards[3795] { // (Curvilinear || !Adaptive)
 		t.add(tryWarped79Pass)
 	}
-	if t.block.guards[1355] { // Curvilinear && !Adaptive
+	if t.block.guards[1500] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[353] { // !Adaptive
+	if t.block.guards[422] { // !Adaptive
 		t.add(tryWarped80Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[413] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[482] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[374] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[443] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[376] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[445] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryWarped84Pass)
 	}
-	if t.block.guards[2857] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3697] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[353] { // !Adaptive
+	if t.block.guards[422] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[411] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[480] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryWarped86Pass)
 	}
-	if t.block.guards[382] { // Unsteady && !Adaptive
+	if t.block.guards[451] { // Unsteady && !Adaptive
 		t.blend1()
 	}
 	t.add(tryWarped87Pass)
-	if t.block.guards[1028] { // Curvilinear
+	if t.block.guards[1160] { // Curvilinear
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryWarped88Pass)
 	t.land(&t.block.landMove)
 	t.add(tryWarped89Pass)
-	if t.block.guards[1865] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2142] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[2964] { // ((UnevenX && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))) || (!UnevenX && ((UnevenY && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))) || (!UnevenY && ((UnevenZ && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))) || (!UnevenZ && (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Spherical && CutsAtSection) || (!Spherical && ((Cylindrical && CutsAtSection) || (!Cylindrical && ((Curvilinear && CutsAtSection) || (!Curvilinear && ((Mapped && CutsAtSection) || (!Mapped && (StopsClosed || CutsAtSection)))))))))))))))))))))
+	if t.block.guards[3818] { // ((UnevenX && ((Spherical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))))))))))))) || (!UnevenX && ((UnevenY && ((Spherical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))))))))))))) || (!UnevenY && ((UnevenZ && ((Spherical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))))))))))))) || (!UnevenZ && ((Terrain && ((Spherical && (CutsAtSection || Diffuses)) || (!Spherical && ((Cylindrical && (CutsAtSection || Diffuses)) || (!Cylindrical && ((Curvilinear && (CutsAtSection || Diffuses)) || (!Curvilinear && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && (StopsClosed || ((CutsAtSection || Diffuses)))))))))))) || (!Terrain && ((Spherical && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && ((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))) || (!Spherical && ((Cylindrical && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && ((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && ((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))) || (!Curvilinear && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))))
 		t.add(tryWarped90Pass)
 	}
-	if t.block.guards[1865] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2142] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryWarped91Pass)
-	if t.block.guards[2088] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
-		t.shape(&t.block.line.State.At.Cell)
+	if t.block.guards[211] { // Walls && Diffuses
+		t.wall0(&t.block.wall0Node)
 	}
-	if t.block.guards[2065] { // CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[210] { // Diffuses
 		t.add(tryWarped92Pass)
 	}
-	if t.block.guards[2088] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
-		t.shape(&t.block.line.State.At.Cell)
+	if t.block.guards[211] { // Walls && Diffuses
+		t.wall1(&t.block.wall1Node)
 	}
-	if t.block.guards[724] { // CutsAtSection && Adaptive
+	if t.block.guards[210] { // Diffuses
 		t.add(tryWarped93Pass)
 	}
-	if t.block.guards[2088] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[211] { // Walls && Diffuses
+		t.wall2(&t.block.wall2Node)
+	}
+	t.add(tryWarped94Pass)
+	if t.block.guards[2383] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[724] { // CutsAtSection && Adaptive
-		t.add(tryWarped94Pass)
+	if t.block.guards[2376] { // CutsAtSection && CurvedSection && Adaptive
+		t.add(tryWarped95Pass)
 	}
-	if t.block.guards[2088] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
-		t.shape(&t.block.shapeCell)
-	}
-	t.add(tryWarped95Pass)
-	if t.block.guards[1865] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2383] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[56] { // CutsAtSection
+	if t.block.guards[804] { // CutsAtSection && Adaptive
 		t.add(tryWarped96Pass)
 	}
-	if t.block.guards[1865] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2383] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+		t.shape(&t.block.line.State.At.Cell)
+	}
+	if t.block.guards[804] { // CutsAtSection && Adaptive
+		t.add(tryWarped97Pass)
+	}
+	if t.block.guards[2383] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	t.add(tryWarped97Pass)
+	t.add(tryWarped98Pass)
+	if t.block.guards[2142] { // Curvilinear && CutsAtSection && CurvedSection
+		t.shape(&t.block.line.State.At.Cell)
+	}
+	if t.block.guards[3821] { // (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Curvilinear && CutsAtSection && (CurvedSection || !CutsAtIntervals)) || (!Curvilinear && CutsAtSection && !CutsAtIntervals))))))))
+		t.add(tryWarped99Pass)
+	}
+	if t.block.guards[2142] { // Curvilinear && CutsAtSection && CurvedSection
+		t.shape(&t.block.shapeCell)
+	}
+	t.add(tryWarped100Pass)
+}
+
+// tryStaggered adds the passes of step.Job.TryStep to the script.
+func (t *tracer) tryStaggered() {
+	t.add(tryStaggered1Pass)
+	t.visit(&t.block.visitOffset)
+	t.fluxes0()
+	t.add(tryStaggered3Pass)
+	if t.block.guards[198] { // Unsteady
+		t.fluxes1()
+	}
+	t.add(tryStaggered4Pass)
+}
+
+// tryAnyStaggered adds the passes of step.Job.TryStep to the script.
+func (t *tracer) tryAnyStaggered() {
+	t.add(tryAnyStaggered1Pass)
+	t.visit(&t.block.visitOffset)
+	t.fluxes0()
+	t.add(tryAnyStaggered3Pass)
+	if t.block.guards[198] { // Unsteady
+		t.fluxes1()
+	}
+	t.add(tryAnyStaggered4Pass)
+	if t.block.guards[210] { // Diffuses
+		t.wall0(&t.block.wall0Node)
+		t.add(tryAnyStaggered5Pass)
+		t.wall1(&t.block.wall1Node)
+		t.add(tryAnyStaggered6Pass)
+		t.wall2(&t.block.wall2Node)
+	}
+	t.add(tryAnyStaggered7Pass)
 }
 
 // due adds the passes of step.Job.Due to the script.
@@ -1934,61 +2275,76 @@ func (t *tracer) signedSlot() {
 
 // tryRecord adds the passes of step.Job.TryRecord to the script.
 func (t *tracer) tryRecord() {
-	if t.block.guards[2998] { // ((UnevenX && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenX && ((UnevenY && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenY && ((UnevenZ && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenZ && ((LonLat && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))))))))
+	if t.block.guards[3878] { // ((UnevenX && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenX && ((UnevenY && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenY && ((UnevenZ && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenZ && ((Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))) || (!Turned && ((LonLat && ((Curvilinear && ((Mapped && ((UnitNodes && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!UnitNodes && ((Staggered && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Staggered && (KeepsLength || ((KeepsVelocity || KeepsPosition)))))))) || (!Mapped && ((UnitNodes && (KeepsLength || KeepsPosition)) || (!UnitNodes && ((Staggered && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Staggered && (KeepsLength || KeepsPosition)))))))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && ((UnitNodes && (KeepsLength || KeepsPosition)) || (!UnitNodes && ((Staggered && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Staggered && (KeepsLength || KeepsPosition)))))))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && ((UnitNodes && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!UnitNodes && ((Staggered && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Staggered && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && ((UnitNodes && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!UnitNodes && ((Staggered && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Staggered && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((UnitNodes && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!UnitNodes && ((Staggered && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Staggered && (KeepsLength || ((KeepsVelocity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))))))))))
 		t.add(tryRecord1Pass)
 	}
-	if t.block.guards[2186] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3335] { // !Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.visit(&t.block.line.State.At.Offset)
 	}
-	if t.block.guards[2999] { // ((CarriesTime && KeepsT) || (!CarriesTime && (KeepsT || KeepsTime)))
+	if t.block.guards[2939] { // Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord2Pass)
+		t.visit(&t.block.visitOffset)
+		t.fluxes0()
 	}
-	if t.block.guards[1028] { // Curvilinear
-		t.shape(&t.block.line.State.At.Cell)
+	if t.block.guards[2940] { // !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+		t.add(tryRecord4Pass)
 	}
-	if t.block.guards[3110] { // ((UnevenX && ((UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))) || (!KeepsVorticity && KeepsCartesian))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || KeepsCartesian)))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsCartesian)))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || KeepsCartesian)))))))))))))))))))))))
-		t.add(tryRecord3Pass)
+	if t.block.guards[3879] { // Unsteady && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+		t.fluxes1()
 	}
-	if t.block.guards[3111] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
-		t.blend1()
-	}
-	if t.block.guards[2462] { // !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
-		t.blend0()
-	}
-	if t.block.guards[3111] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3888] { // ((Unsteady && ((UnitNodes && ((CarriesTime && (KeepsT || KeepsStep)) || (!CarriesTime && (KeepsT || ((KeepsTime || KeepsStep)))))) || (!UnitNodes && ((Staggered && ((CarriesTime && (KeepsSpeed || ((KeepsT || ((KeepsVelocity || ((KeepsVorticity || KeepsStep)))))))) || (!CarriesTime && (KeepsSpeed || ((KeepsT || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsStep)))))))))))) || (!Staggered && ((CarriesTime && (KeepsT || KeepsStep)) || (!CarriesTime && (KeepsT || ((KeepsTime || KeepsStep)))))))))) || (!Unsteady && ((CarriesTime && (KeepsT || KeepsStep)) || (!CarriesTime && (KeepsT || ((KeepsTime || KeepsStep)))))))
 		t.add(tryRecord5Pass)
 	}
-	if t.block.guards[2463] { // Unsteady && !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
-		t.blend1()
-	}
-	if t.block.guards[2186] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
-		t.add(tryRecord6Pass)
-	}
-	if t.block.guards[2519] { // UnitNodes && KeepsVorticity
-		t.differences1()
-	}
-	if t.block.guards[2551] { // !UnitNodes && KeepsVorticity
-		t.differences0()
-	}
-	if t.block.guards[3117] { // ((LonLat && UnitNodes && KeepsVorticity) || (!LonLat && ((Spherical && UnitNodes && KeepsVorticity) || (!Spherical && ((Cylindrical && UnitNodes && KeepsVorticity) || (!Cylindrical && ((Curvilinear && UnitNodes && KeepsVorticity) || (!Curvilinear && ((Mapped && UnitNodes && KeepsVorticity) || (!Mapped && UnitNodes && KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))))))))
-		t.add(tryRecord8Pass)
-	}
-	if t.block.guards[2578] { // Unsteady && !UnitNodes && KeepsVorticity
-		t.differences1()
-	}
-	if t.block.guards[2186] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
-		t.add(tryRecord9Pass)
-	}
-	if t.block.guards[2758] { // !LonLat && !Spherical && !Cylindrical && Curvilinear && KeepsVorticity
+	if t.block.guards[1160] { // Curvilinear
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	t.add(tryRecord10Pass)
+	if t.block.guards[4026] { // ((UnevenX && ((UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!UnevenZ && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))))))))))))))))
+		t.add(tryRecord6Pass)
+	}
+	if t.block.guards[4027] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+		t.blend1()
+	}
+	if t.block.guards[4028] { // ((Unsteady && !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))) || (!Unsteady && !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))))
+		t.add(tryRecord7Pass)
+	}
+	if t.block.guards[3336] { // !UnitNodes && !Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+		t.blend0()
+	}
+	if t.block.guards[4027] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+		t.add(tryRecord8Pass)
+	}
+	if t.block.guards[3337] { // Unsteady && !UnitNodes && !Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+		t.blend1()
+	}
+	if t.block.guards[2913] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+		t.add(tryRecord9Pass)
+	}
+	if t.block.guards[3353] { // UnitNodes && KeepsVorticity
+		t.differences1()
+	}
+	if t.block.guards[3385] { // !UnitNodes && KeepsVorticity
+		t.differences0()
+	}
+	if t.block.guards[4034] { // ((LonLat && UnitNodes && KeepsVorticity) || (!LonLat && ((Spherical && UnitNodes && KeepsVorticity) || (!Spherical && ((Cylindrical && UnitNodes && KeepsVorticity) || (!Cylindrical && ((Curvilinear && UnitNodes && KeepsVorticity) || (!Curvilinear && ((Mapped && UnitNodes && KeepsVorticity) || (!Mapped && UnitNodes && KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))))))))
+		t.add(tryRecord11Pass)
+	}
+	if t.block.guards[3412] { // Unsteady && !UnitNodes && KeepsVorticity
+		t.differences1()
+	}
+	if t.block.guards[2913] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+		t.add(tryRecord12Pass)
+	}
+	if t.block.guards[3588] { // !LonLat && !Spherical && !Cylindrical && Curvilinear && KeepsVorticity
+		t.shape(&t.block.line.State.At.Cell)
+	}
+	t.add(tryRecord13Pass)
 }
 
 // setLine copies what the passes use of a step.Line into lane i.
 func (r *rows) setLine(i uint, line *step.Line) {
 	r.line.Crossings[i] = int32(line.Crossings)
 	r.line.MaxSteps[i] = int32(line.MaxSteps)
+	r.line.Number[i] = int32(line.Number)
 	r.line.Seed.Cell[0][i] = float32(line.Seed.Cell[0])
 	r.line.Seed.Cell[1][i] = float32(line.Seed.Cell[1])
 	r.line.Seed.Cell[2][i] = float32(line.Seed.Cell[2])
@@ -2011,10 +2367,12 @@ func (r *rows) setLine(i uint, line *step.Line) {
 	r.line.State.Turns[1][i] = int32(line.State.Turns[1])
 	r.line.State.Turns[2][i] = int32(line.State.Turns[2])
 	r.line.Steps[i] = int32(line.Steps)
+	r.line.Weight[i] = float32(line.Weight)
 }
 
 // getLine copies what the passes change of a step.Line out of lane i.
 func (r *rows) getLine(i uint, line *step.Line) {
+	line.Crossings = r.line.Crossings[i]
 	line.Side = r.line.Side[i]
 	line.Size = r.line.Size[i]
 	line.State.At.Cell[0] = r.line.State.At.Cell[0][i]
@@ -2082,6 +2440,10 @@ func (r *rows) getTry(i uint, try *step.Try) {
 	try.First.Tangent[0] = r.try.First.Tangent[0][i]
 	try.First.Tangent[1] = r.try.First.Tangent[1][i]
 	try.First.Tangent[2] = r.try.First.Tangent[2][i]
+	try.Stay.Nodes[0] = r.try.Stay.Nodes[0][i]
+	try.Stay.Nodes[1] = r.try.Stay.Nodes[1][i]
+	try.Stay.Ticks[0] = r.try.Stay.Ticks[0][i]
+	try.Stay.Ticks[1] = r.try.Stay.Ticks[1][i]
 	try.Trial.Cells[0] = r.try.Trial.Cells[0][i]
 	try.Trial.Cells[1] = r.try.Trial.Cells[1][i]
 	try.Trial.Cells[2] = r.try.Trial.Cells[2][i]
@@ -2099,6 +2461,15 @@ func (r *rows) getTry(i uint, try *step.Try) {
 	try.Trial.Error[1] = r.try.Trial.Error[1][i]
 	try.Trial.Error[2] = r.try.Trial.Error[2][i]
 	try.Trial.Excess = r.try.Trial.Excess[i]
+	try.Trial.Exit.Gains[0] = r.try.Trial.Exit.Gains[0][i]
+	try.Trial.Exit.Gains[1] = r.try.Trial.Exit.Gains[1][i]
+	try.Trial.Exit.Move[0] = r.try.Trial.Exit.Move[0][i]
+	try.Trial.Exit.Move[1] = r.try.Trial.Exit.Move[1][i]
+	try.Trial.Exit.Move[2] = r.try.Trial.Exit.Move[2][i]
+	try.Trial.Exit.Part = r.try.Trial.Exit.Part[i]
+	try.Trial.Exit.Sides[0] = r.try.Trial.Exit.Sides[0][i]
+	try.Trial.Exit.Sides[1] = r.try.Trial.Exit.Sides[1][i]
+	try.Trial.Exit.Sides[2] = r.try.Trial.Exit.Sides[2][i]
 	try.Trial.Gains[0] = r.try.Trial.Gains[0][i]
 	try.Trial.Gains[1] = r.try.Trial.Gains[1][i]
 	try.Trial.Move[0] = r.try.Trial.Move[0][i]

@@ -36,6 +36,16 @@ func fetchAVX2(b *block, to *trilinear, nodes uintptr)
 //go:noescape
 func fetchRestoredAVX2(b *block, to *trilinear, nodes uintptr)
 
+// fetchWalledAVX2 is fetch, with Corners.fillWalls.
+//
+//go:noescape
+func fetchWalledAVX2(b *block, to *trilinear, nodes uintptr)
+
+// fetchRestoredWalledAVX2 is fetch, with both.
+//
+//go:noescape
+func fetchRestoredWalledAVX2(b *block, to *trilinear, nodes uintptr)
+
 // blendAVX2 samples the cell where locate has found:
 //
 //	to = from.at(fraction)
@@ -62,6 +72,17 @@ func differencesAVX2(b *block, to *[3]vector, from *trilinear)
 //
 //go:noescape
 func shapeAVX2(b *block, cell *vector, places uintptr)
+
+// fetchFluxesAVX2 is Sampler.fluxes. The rows keep them, so only the lanes that have entered a cell load any.
+// A lane that is lost gets no volume.
+//
+//go:noescape
+func fetchFluxesAVX2(b *block, to *fluxes, nodes uintptr, volumes *row)
+
+// wallAVX2 gives 0 where a node is present in two layers, so that Sampler.wall would too, and else NaN.
+//
+//go:noescape
+func wallAVX2(b *block, to *row, node *vector, nodes uintptr, later uintptr)
 
 // landAVX2 finds where each trial ends. A lane that is lost does not end inside.
 //
@@ -327,6 +348,51 @@ func tryTubes17AVX2(b *block)
 //go:noescape
 func tryTubes18AVX2(b *block)
 
+// tryDrift1AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift1AVX2(b *block)
+
+// tryDrift4AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift4AVX2(b *block)
+
+// tryDrift7AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift7AVX2(b *block)
+
+// tryDrift10AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift10AVX2(b *block)
+
+// tryDrift13AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift13AVX2(b *block)
+
+// tryDrift14AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift14AVX2(b *block)
+
+// tryDrift15AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift15AVX2(b *block)
+
+// tryDrift16AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift16AVX2(b *block)
+
+// tryDrift17AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift17AVX2(b *block)
+
 // tryAny1AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -476,6 +542,21 @@ func tryAny71AVX2(b *block)
 //
 //go:noescape
 func tryAny72AVX2(b *block)
+
+// tryAny73AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny73AVX2(b *block)
+
+// tryAny74AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny74AVX2(b *block)
+
+// tryAny75AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny75AVX2(b *block)
 
 // tryPolar1AVX2 is a pass of step.Job.TryStep.
 //
@@ -837,6 +918,66 @@ func tryWarped96AVX2(b *block)
 //go:noescape
 func tryWarped97AVX2(b *block)
 
+// tryWarped98AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped98AVX2(b *block)
+
+// tryWarped99AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped99AVX2(b *block)
+
+// tryWarped100AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped100AVX2(b *block)
+
+// tryStaggered1AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStaggered1AVX2(b *block)
+
+// tryStaggered3AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStaggered3AVX2(b *block)
+
+// tryStaggered4AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStaggered4AVX2(b *block)
+
+// tryAnyStaggered1AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered1AVX2(b *block)
+
+// tryAnyStaggered3AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered3AVX2(b *block)
+
+// tryAnyStaggered4AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered4AVX2(b *block)
+
+// tryAnyStaggered5AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered5AVX2(b *block)
+
+// tryAnyStaggered6AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered6AVX2(b *block)
+
+// tryAnyStaggered7AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered7AVX2(b *block)
+
 // due1AVX2 is a pass of step.Job.Due.
 //
 //go:noescape
@@ -857,10 +998,10 @@ func tryRecord1AVX2(b *block)
 //go:noescape
 func tryRecord2AVX2(b *block)
 
-// tryRecord3AVX2 is a pass of step.Job.TryRecord.
+// tryRecord4AVX2 is a pass of step.Job.TryRecord.
 //
 //go:noescape
-func tryRecord3AVX2(b *block)
+func tryRecord4AVX2(b *block)
 
 // tryRecord5AVX2 is a pass of step.Job.TryRecord.
 //
@@ -872,6 +1013,11 @@ func tryRecord5AVX2(b *block)
 //go:noescape
 func tryRecord6AVX2(b *block)
 
+// tryRecord7AVX2 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord7AVX2(b *block)
+
 // tryRecord8AVX2 is a pass of step.Job.TryRecord.
 //
 //go:noescape
@@ -882,9 +1028,19 @@ func tryRecord8AVX2(b *block)
 //go:noescape
 func tryRecord9AVX2(b *block)
 
-// tryRecord10AVX2 is a pass of step.Job.TryRecord.
+// tryRecord11AVX2 is a pass of step.Job.TryRecord.
 //
 //go:noescape
-func tryRecord10AVX2(b *block)
+func tryRecord11AVX2(b *block)
+
+// tryRecord12AVX2 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord12AVX2(b *block)
+
+// tryRecord13AVX2 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord13AVX2(b *block)
 
 var passesAVX2 [passes]uintptr

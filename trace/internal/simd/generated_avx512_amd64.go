@@ -36,6 +36,16 @@ func fetchAVX512(b *block, to *trilinear, nodes uintptr)
 //go:noescape
 func fetchRestoredAVX512(b *block, to *trilinear, nodes uintptr)
 
+// fetchWalledAVX512 is fetch, with Corners.fillWalls.
+//
+//go:noescape
+func fetchWalledAVX512(b *block, to *trilinear, nodes uintptr)
+
+// fetchRestoredWalledAVX512 is fetch, with both.
+//
+//go:noescape
+func fetchRestoredWalledAVX512(b *block, to *trilinear, nodes uintptr)
+
 // blendAVX512 samples the cell where locate has found:
 //
 //	to = from.at(fraction)
@@ -62,6 +72,17 @@ func differencesAVX512(b *block, to *[3]vector, from *trilinear)
 //
 //go:noescape
 func shapeAVX512(b *block, cell *vector, places uintptr)
+
+// fetchFluxesAVX512 is Sampler.fluxes. The rows keep them, so only the lanes that have entered a cell load any.
+// A lane that is lost gets no volume.
+//
+//go:noescape
+func fetchFluxesAVX512(b *block, to *fluxes, nodes uintptr, volumes *row)
+
+// wallAVX512 gives 0 where a node is present in two layers, so that Sampler.wall would too, and else NaN.
+//
+//go:noescape
+func wallAVX512(b *block, to *row, node *vector, nodes uintptr, later uintptr)
 
 // landAVX512 finds where each trial ends. A lane that is lost does not end inside.
 //
@@ -327,6 +348,51 @@ func tryTubes17AVX512(b *block)
 //go:noescape
 func tryTubes18AVX512(b *block)
 
+// tryDrift1AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift1AVX512(b *block)
+
+// tryDrift4AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift4AVX512(b *block)
+
+// tryDrift7AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift7AVX512(b *block)
+
+// tryDrift10AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift10AVX512(b *block)
+
+// tryDrift13AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift13AVX512(b *block)
+
+// tryDrift14AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift14AVX512(b *block)
+
+// tryDrift15AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift15AVX512(b *block)
+
+// tryDrift16AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift16AVX512(b *block)
+
+// tryDrift17AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift17AVX512(b *block)
+
 // tryAny1AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -476,6 +542,21 @@ func tryAny71AVX512(b *block)
 //
 //go:noescape
 func tryAny72AVX512(b *block)
+
+// tryAny73AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny73AVX512(b *block)
+
+// tryAny74AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny74AVX512(b *block)
+
+// tryAny75AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny75AVX512(b *block)
 
 // tryPolar1AVX512 is a pass of step.Job.TryStep.
 //
@@ -837,6 +918,66 @@ func tryWarped96AVX512(b *block)
 //go:noescape
 func tryWarped97AVX512(b *block)
 
+// tryWarped98AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped98AVX512(b *block)
+
+// tryWarped99AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped99AVX512(b *block)
+
+// tryWarped100AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped100AVX512(b *block)
+
+// tryStaggered1AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStaggered1AVX512(b *block)
+
+// tryStaggered3AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStaggered3AVX512(b *block)
+
+// tryStaggered4AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryStaggered4AVX512(b *block)
+
+// tryAnyStaggered1AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered1AVX512(b *block)
+
+// tryAnyStaggered3AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered3AVX512(b *block)
+
+// tryAnyStaggered4AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered4AVX512(b *block)
+
+// tryAnyStaggered5AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered5AVX512(b *block)
+
+// tryAnyStaggered6AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered6AVX512(b *block)
+
+// tryAnyStaggered7AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered7AVX512(b *block)
+
 // due1AVX512 is a pass of step.Job.Due.
 //
 //go:noescape
@@ -857,10 +998,10 @@ func tryRecord1AVX512(b *block)
 //go:noescape
 func tryRecord2AVX512(b *block)
 
-// tryRecord3AVX512 is a pass of step.Job.TryRecord.
+// tryRecord4AVX512 is a pass of step.Job.TryRecord.
 //
 //go:noescape
-func tryRecord3AVX512(b *block)
+func tryRecord4AVX512(b *block)
 
 // tryRecord5AVX512 is a pass of step.Job.TryRecord.
 //
@@ -872,6 +1013,11 @@ func tryRecord5AVX512(b *block)
 //go:noescape
 func tryRecord6AVX512(b *block)
 
+// tryRecord7AVX512 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord7AVX512(b *block)
+
 // tryRecord8AVX512 is a pass of step.Job.TryRecord.
 //
 //go:noescape
@@ -882,9 +1028,19 @@ func tryRecord8AVX512(b *block)
 //go:noescape
 func tryRecord9AVX512(b *block)
 
-// tryRecord10AVX512 is a pass of step.Job.TryRecord.
+// tryRecord11AVX512 is a pass of step.Job.TryRecord.
 //
 //go:noescape
-func tryRecord10AVX512(b *block)
+func tryRecord11AVX512(b *block)
+
+// tryRecord12AVX512 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord12AVX512(b *block)
+
+// tryRecord13AVX512 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord13AVX512(b *block)
 
 var passesAVX512 [passes]uintptr

@@ -8,8 +8,18 @@ type rows struct {
 	blend1Result       [3]row
 	differences0Result [3][3]row
 	differences1Result [3][3]row
-	landMove           [3]row
-	landResult         struct {
+	fluxes0Result      struct {
+		Low    [3]row
+		High   [3]row
+		Volume row
+	}
+	fluxes1Result struct {
+		Low    [3]row
+		High   [3]row
+		Volume row
+	}
+	landMove   [3]row
+	landResult struct {
 		At struct {
 			Cell   [3]row
 			Offset [3]row
@@ -41,6 +51,8 @@ type rows struct {
 		Brick     intRow
 		Crossings intRow
 		Side      row
+		Number    intRow
+		Weight    row
 	}
 	payload struct {
 		Shape struct {
@@ -99,9 +111,26 @@ type rows struct {
 				Twist     row
 				Integrals [3]row
 			}
+			Exit struct {
+				Part  row
+				Move  [3]row
+				Gains [2]row
+				Sides [3]row
+			}
+			Sides [3]row
+		}
+		Stay struct {
+			Nodes [2]intRow
+			Ticks [2]row
 		}
 	}
 	visitOffset  [3]row
+	wall0Node    [3]row
+	wall0Result  row
+	wall1Node    [3]row
+	wall1Result  row
+	wall2Node    [3]row
+	wall2Result  row
 	widthsResult [3]row
 }
 

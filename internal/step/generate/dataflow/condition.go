@@ -5,6 +5,9 @@ package dataflow
 type Condition struct {
 	variable *variable
 	yes, no  *Condition
+	// These keep what Chance and OfJob have found, since a diagram has far more paths than nodes.
+	chance float64
+	ofJob  *Condition
 }
 
 // The constant conditions.
@@ -32,7 +35,7 @@ func (v *variable) branch(yes, no *Condition) *Condition {
 	}
 	key := [2]*Condition{yes, no}
 	if v.conditions[key] == nil {
-		v.conditions[key] = &Condition{v, yes, no}
+		v.conditions[key] = &Condition{variable: v, yes: yes, no: no}
 	}
 	return v.conditions[key]
 }
@@ -89,35 +92,48 @@ func (c *Condition) Not() *Condition { return c.choose(Never, Always) }
 // Implies reports whether d holds wherever c does.
 func (c *Condition) Implies(d *Condition) bool { return c.choose(d, Always) == Always }
 
-// Chance returns how often c holds, if each variable holds so often.
-func (c *Condition) Chance(each float64) float64 {
+// variableChance is how often each variable is taken to hold.
+const variableChance = 0.2
+
+// Chance returns how often c holds.
+func (c *Condition) Chance() float64 {
 	switch c {
 	case Always:
 		return 1
 	case Never:
 		return 0
 	}
-	return each*c.yes.Chance(each) + (1-each)*c.no.Chance(each)
+	if each := float64(variableChance); c.chance == 0 {
+		c.chance = each*c.yes.Chance() + (1-each)*c.no.Chance()
+	}
+	return c.chance
 }
 
-// without returns the strongest condition that c implies, and that has none of some variables.
-func (c *Condition) without(unwanted func(*variable) bool) *Condition {
-	if c.variable == nil {
-		return c
-	}
-	yes, no := c.yes.without(unwanted), c.no.without(unwanted)
-	if unwanted(c.variable) {
+// rejoin returns c with other sides. Without its variable, that is the strongest condition which either implies.
+func (c *Condition) rejoin(withVariable bool, yes, no *Condition) *Condition {
+	if !withVariable {
 		return yes.Or(no)
 	}
 	return c.variable.branch(yes, no)
 }
 
 // OfJob returns what c says about the job, whatever its lines do.
-func (c *Condition) OfJob() *Condition { return c.without((*variable).rare) }
+func (c *Condition) OfJob() *Condition {
+	if c.variable == nil {
+		return c
+	}
+	if c.ofJob == nil {
+		c.ofJob = c.rejoin(!c.variable.rare(), c.yes.OfJob(), c.no.OfJob())
+	}
+	return c.ofJob
+}
 
 // OfFeatures returns what c says about the job's features.
 func (c *Condition) OfFeatures() *Condition {
-	return c.without(func(v *variable) bool { return v.feature == "" })
+	if c.variable == nil {
+		return c
+	}
+	return c.rejoin(c.variable.feature != "", c.yes.OfFeatures(), c.no.OfFeatures())
 }
 
 // Spell writes a condition on the job as Go and C do, given the way to test a feature.

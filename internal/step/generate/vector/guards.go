@@ -57,10 +57,10 @@ type region struct {
 }
 
 const (
-	// featureChance is how often each feature is taken to be on.
-	featureChance = 0.2
 	// jumpCost is that of a jump that is taken, in tests that fall through.
 	jumpCost = 4
+	// mostNested bounds the stretches that are nested at once, which takes time as their fourth power.
+	mostNested = 100
 )
 
 // costs returns what the test of a part takes on average, if its code lies in line and if it lies aside.
@@ -71,21 +71,33 @@ func (r *region) costs(part *region) (inLine, aside float64) {
 	return r.chance + jumpCost*(r.chance-part.chance), r.chance + 2*jumpCost*part.chance
 }
 
-// nest returns the cheapest regions for some code, by dynamic programming over its stretches.
+// nest returns cheap regions for some code.
 func nest(code []piece) *region {
-	// spans[i][n] is the region of the n+1 stretches from number i on.
-	var spans [][]*region
+	var stretches, groups []*region
 	for i, p := range code {
 		if i == 0 || p.guard.condition != code[i-1].guard.condition {
-			spans = append(spans, []*region{{guard: p.guard, chance: p.guard.condition.Chance(featureChance)}})
+			stretches = append(stretches, &region{guard: p.guard, chance: p.guard.condition.Chance()})
 		}
-		stretch := spans[len(spans)-1][0]
+		stretch := stretches[len(stretches)-1]
 		stretch.code = append(stretch.code, p)
+	}
+	for group := range slices.Chunk(stretches, mostNested) {
+		groups = append(groups, cheapest(group))
+	}
+	return cheapest(groups)
+}
+
+// cheapest nests some regions, by dynamic programming.
+func cheapest(stretches []*region) *region {
+	// spans[i][n] is the region of the n+1 stretches from number i on.
+	var spans [][]*region
+	for _, stretch := range stretches {
+		spans = append(spans, []*region{stretch})
 	}
 	for n := 1; n < len(spans); n++ {
 		for i := range len(spans) - n {
 			whole := &region{guard: spans[i][n-1].guard.or(spans[i+n][0].guard)}
-			whole.chance = whole.guard.condition.Chance(featureChance)
+			whole.chance = whole.guard.condition.Chance()
 			whole.divide(spans[i:][:n+1])
 			spans[i] = append(spans[i], whole)
 		}
