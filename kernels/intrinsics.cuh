@@ -33,7 +33,9 @@ INLINE bool both(bool a, bool b) { return a & b; }
 INLINE bool either(bool a, bool b) { return a | b; }
 INLINE bool rarely(bool condition) { return condition; }
 INLINE float clampCell(float cell, float last) { return fminf(cell > 0 ? cell : 0, last); }
-INLINE void addAtomically(uint64_t *sum, uint64_t amount) { atomicAdd((unsigned long long *)sum, amount); }
+INLINE void addAtomically(uint64_t *sum, uint64_t amount) {
+  atomicAdd((unsigned long long *)sum, (unsigned long long)amount);
+}
 
 #ifdef __CUDACC__
 // The driver merges each of these moves with the instruction that makes its value. Of an if, it would make copies.

@@ -2836,7 +2836,7 @@ INLINE void Density_carry(Density* d, int64_t node) {
 }
 
 INLINE Vector Job_noise(Job* job, Line* line) {
-  Array<uint32_t, 3> words = Array<uint32_t, 3>{{line->Number, (uint32_t(line->Steps) | ((toBits(line->Size) >> 31l) << 31l)), job->Diffusion.Stream}};
+  Array<uint32_t, 3> words = Array<uint32_t, 3>{{line->Number, ((uint32_t(line->Steps) << 1l) | (toBits(line->Size) >> 31l)), job->Diffusion.Stream}};
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
@@ -2845,7 +2845,7 @@ INLINE Vector Job_noise(Job* job, Line* line) {
     }
   }
   UNROLL
-  for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t round = turn1;
     {
       UNROLL
@@ -2859,7 +2859,7 @@ INLINE Vector Job_noise(Job* job, Line* line) {
       for (int64_t turn3 = 0, turn3_end = 3l; turn3 < turn3_end; turn3++) {
         int64_t a = turn3;
         {
-          if ((round == 0l)) {
+          if ((round < 2l)) {
             words[a] ^= (words[a] >> 16l);
           }
         }
@@ -4104,6 +4104,7 @@ INLINE Trial Sampler_rungeKutta(Sampler* s, Job* job, Line* line, Slope* first, 
     }
   }
   if (Job_Uses(job, 2097152ul)) {
+    Sampler_stageSlope(s, job, line, Job_stageAt(job, line, Vector_plus(origin, trial.Move), size), careful, (&slope));
     trial.Exit = Sampler_exitOf(s, job, (&line->State.At), (&trial), first, (&slope));
   }
   return trial;

@@ -24,7 +24,7 @@ func driftCases() []namedJob {
 			Walls: trace.WallsZero, Steps: 60, Attributes: []string{"speed"},
 		}}},
 		{"walls-slip-flat-pathlines-interval", job{
-			source: formula(grids["flat"], rough, 0, 2, 9), seeds: some, choice: bricks, options: options{
+			source: formula(grids["plane"], rough, 0, 2, 9), seeds: some, choice: bricks, options: options{
 				Walls: trace.WallsSlip, Pathlines: true, Time: new(3.0), Interval: 0.7, Direction: flow.Both,
 			},
 		}},

@@ -21,17 +21,18 @@ func StreamOf(stream uint64) uint32 { return uint32(mix(stream+golden) >> 32) }
 
 // noise returns three numbers that are uniform in [-1, 1], for a line's next step. It stirs the seed's number, the step
 // and the stream as the hash PCG3D of Jarzynski and Olano does, which needs only what vector registers have.
+// A third round makes up for inputs that differ only in high bits.
 func (job *Job) noise(line *Line) Vector {
-	words := [3]uint32{line.Number, uint32(line.Steps) | toBits(line.Size)>>31<<31, job.Diffusion.Stream}
+	words := [3]uint32{line.Number, uint32(line.Steps)<<1 | toBits(line.Size)>>31, job.Diffusion.Stream}
 	for a := range 3 {
 		words[a] = words[a]*1664525 + 1013904223
 	}
-	for round := range 2 {
+	for round := range 3 {
 		for a := range 3 {
 			words[a] += words[(a+1)%3] * words[(a+2)%3]
 		}
 		for a := range 3 {
-			if round == 0 {
+			if round < 2 {
 				words[a] ^= words[a] >> 16
 			}
 		}

@@ -74,6 +74,7 @@ func (job *Job) mayMeetEvent(line *Line, trial *Trial, landing *Landing) bool {
 	meets := both(abs32(move[0]) < least, both(abs32(move[1]) < least, abs32(move[2]) < least))
 	meets = either(meets, line.Steps >= min(line.MaxSteps, job.Limits.TimeSteps-1))
 	meets = either(meets, job.Uses(UnitSamples) && job.cancels(trial))
+	meets = either(meets, job.hops(line, trial))
 	meets = either(meets, job.Uses(StopsClosed) && job.inCap(&line.State.At))
 	meets = either(meets, job.Uses(CutsAtSection) &&
 		either(line.Crossings >= job.Limits.Crossings, job.Section.crosses(line, job.passage(line, move, landing))))

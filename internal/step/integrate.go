@@ -138,7 +138,8 @@ func (s *Sampler) rungeKutta(job *Job, line *Line, first *Slope, size float32, c
 		drift := s.frame.inCells(job, &line.State.At, moves[3].minus(moves[0]).times(size), careful)
 		trial.Excess = s.frame.excess(job, &moves, size, drift)
 	}
-	if job.Uses(Staggered) {
+	if job.Uses(Staggered) { // the fourth slope only lies near the end, and would make the cut ten times as wrong
+		s.stageSlope(job, line, job.stageAt(line, origin.plus(trial.Move), size), careful, &slope)
 		trial.Exit = s.exitOf(job, &line.State.At, &trial, first, &slope)
 	}
 	return trial
