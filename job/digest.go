@@ -50,7 +50,10 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 	if delete(t, "-interpolate"); faces {
 		t["-interpolate"] = "faces"
 	}
-	for name, unset := range map[string]bool{"-frame": r.reading.Frame == "", "-crossings": options.Crossings == 0} {
+	for name, unset := range map[string]bool{
+		"-frame": r.reading.Frame == "", "-crossings": options.Crossings == 0,
+		"-interval": options.Interval == 0, "-density": !options.Density,
+	} {
 		if unset {
 			delete(t, name) // so that the digests of earlier releases last
 		}

@@ -8,6 +8,13 @@ func (s *Sampler) Velocity(job *Job, when float32, careful bool) Vector {
 	if job.Uses(UnitNodes) {
 		return s.blend(job, 1, careful)
 	}
+	if job.Uses(Staggered) {
+		rates := s.flows[0].at(s.at.Offset)
+		if job.Uses(Unsteady) {
+			rates = atTime(rates, s.flows[1].at(s.at.Offset), when, careful)
+		}
+		return job.trueVelocity(rates, &s.at)
+	}
 	v := s.blend(job, 0, careful)
 	if job.Uses(Unsteady) {
 		v = atTime(v, s.blend(job, 1, careful), when, careful)
@@ -43,6 +50,13 @@ func atTime(earlier, later Vector, when float32, careful bool) Vector {
 
 // Scalar returns the value at a position of another field, which is the first element of these corners.
 func (job *Job) Scalar(layers *[2]Corners, at *Position, t float64) float32 {
+	if job.Uses(Staggered) { // it holds throughout the cell
+		v := Vector{layers[0][0][0]}
+		if job.Uses(Unsteady) {
+			v = atTime(v, Vector{layers[1][0][0]}, job.When(t), true)
+		}
+		return known(v[0])
+	}
 	var s Sampler
 	s.fraction, s.corners = job.fractions(at), *layers
 	// On an upper face, the other side must not count: a fill value of 1e20 there would swallow every digit.

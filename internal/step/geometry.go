@@ -76,10 +76,7 @@ func (f *Frame) curl(job *Job, state *State, velocity Vector, gradient *Matrix) 
 // Reported returns a vector of the field at a position with the components that results have.
 func (job *Job) Reported(at *Position, v Vector) Vector {
 	if job.Uses(Mapped) {
-		if job.Uses(Terrain) {
-			v[2] += job.climb(at, v)
-		}
-		return job.eastAndNorth(at, job.rightHanded(v).widened()).narrowed()
+		return job.eastAndNorth(at, job.rightHanded(job.withClimb(at, v)).widened()).narrowed()
 	}
 	return v
 }
