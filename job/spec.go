@@ -115,8 +115,8 @@ type Spec struct {
 	// For ftle: Forward (the default) shows ridges that repel; backward, those that attract.
 	Direction string `json:"direction,omitzero" value:"forward|backward|both" ftle:"forward|backward" in:"trace ftle"`
 	// What is scaled to length 1: every stored vector, the interpolated one, or nothing. Default: nodes for raw
-	// Cartesian volumes, samples for others, and off with -max-time, -pathlines, -interval, -density or the flow
-	// between faces.
+	// Cartesian volumes, samples for others, and off with -max-time, -pathlines, -interval, -density or -interpolate
+	// faces.
 	//
 	// For probe: Changes nothing here: the values are always the file's own.
 	//

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/step/defaults"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/job/internal/grammar"
 	"github.com/flowtrace/flowtrace/job/internal/output"
@@ -65,9 +64,6 @@ func (t *tracing) check() error {
 	}
 	o := t.options
 	needsOff := needsTrueVelocity(o)
-	if defaults.CountsTime(o.Interval, o.Density) && o.Normalization == flow.NormalizeAuto {
-		needsOff = true
-	}
 	timedStep, measuredStep := t.stepUnits()
 	comparable := o.MaxStep.Size > 0 && o.MinStep.Cells == o.MaxStep.Cells && !timedStep && !measuredStep
 	switch {
@@ -100,8 +96,8 @@ func (t *tracing) checkStepUnits(mode flow.Normalization) error {
 			"give a length, or a share of a cell")
 	case measured && mode == flow.NormalizeOff:
 		if t.options.Normalization == flow.NormalizeAuto && !needsTrueVelocity(t.options) {
-			return usage.Errorf("between the faces of cells, lines follow the true velocity, so a step is no length; " +
-				"give a time, a share of a cell, or -normalize samples")
+			return usage.Errorf("with -interval, -density or -interpolate faces, lines follow the true velocity, " +
+				"so a step is no length; give a time, or a share of a cell")
 		}
 		return usage.Errorf("with -normalize off, -max-time or -pathlines a step is no length; " +
 			"give a time, or a share of a cell")
