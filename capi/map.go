@@ -9,6 +9,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/cells"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/mapvalue"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
@@ -92,8 +93,8 @@ func (r *result) asMap() (*flow.Map, error) {
 		return nil, usage.Errorf("the result's schema is not that of a map")
 	}
 	m := &flow.Map{Field: schema.Grid, Grid: stored.Map.Lattice, Links: stored.Map.Links, Solids: stored.Map.Solids}
-	if stored.Map.OwnNodes {
-		m.Grid = &m.Field
+	if stored.Map.OwnNodes && m.Field.Validate() == nil { // or else m.Validate says why
+		m.Grid = new(cells.Centres(m.Field))
 	}
 	for _, name := range stored.Map.Values {
 		value := flow.MapValue{Name: name}

@@ -26,6 +26,7 @@ type result struct {
 	// Coords names the coordinates of the points, on a grid that is no box.
 	Coords string `json:"coords,omitzero"`
 	// Grid has the points of a curvilinear grid, which are too many for the Schema. Saving needs them too.
+	// Where levels follow the terrain, a point's row goes on with the height of each.
 	Grid *array `json:"grid,omitzero"`
 }
 
@@ -80,20 +81,44 @@ func (r *result) describe(grid flow.Grid, withPoints bool) error {
 		return nil
 	}
 	var held result
-	points, err := addArray[r3.Vector](&held, "grid", "<f8", len(grid.Points), 3)
-	if copy(points, grid.Points); err == nil {
-		r.Grid = held.Arrays[0]
+	count, width := len(grid.Points), 3+len(grid.Heights)/len(grid.Points)
+	rows, err := addArray[float64](&held, "grid", "<f8", count, width)
+	if err != nil {
+		return err
 	}
-	return err
+	for i, point := range grid.Points {
+		row := rows[i*width:][:width]
+		row[0], row[1], row[2] = point.X, point.Y, point.Z
+		for level := range width - 3 {
+			row[3+level] = float64(grid.Heights[level*count+i])
+		}
+	}
+	r.Grid = held.Arrays[0]
+	return nil
+}
+
+// placeNodes is the reverse of describe, for a grid that has Heights.
+func placeNodes(grid *flow.Grid, rows []float64) {
+	width := 3 + max(grid.Axes[2].N, 1)
+	count := len(rows) / width
+	grid.Points, grid.Heights = make([]r3.Vector, count), make([]float32, count*(width-3))
+	for i := range grid.Points {
+		row := rows[i*width:][:width]
+		grid.Points[i] = r3.Vector{X: row[0], Y: row[1], Z: row[2]}
+		for level, height := range row[3:] {
+			grid.Heights[level*count+i] = float32(height)
+		}
+	}
 }
 
 // A storedSchema has the meshes as bytes, which JSON spells far sooner than numbers.
 // Callers keep it in pickles, so it relies on the names in package flow, which never change.
 type storedSchema struct {
-	// Format is 1, or 2 on a grid that a reader of 1 would take for a box, or 3 with a section.
+	// Format is 1, or 2 on a grid that a reader of 1 would take for a box, 3 with a section,
+	// or 4 on a grid that is staggered or has Heights.
 	Format int
-	// Curvilinear says that the grid's Points are in the result's Grid.
-	Curvilinear bool `json:",omitzero"`
+	// Curvilinear says that the grid's Points are in the result's Grid, and Terrain that its Heights are too.
+	Curvilinear, Terrain bool `json:",omitzero"`
 	flow.Schema
 	Meshes []storedMesh
 	// Map is set for a map, whose Schema has only the Grid of the field.
@@ -115,6 +140,9 @@ func storedSchemaOf(schema flow.Schema) storedSchema {
 	if schema.Section != nil {
 		stored.Format = 3
 	}
+	if stored.Grid.Heights, stored.Terrain = nil, schema.Grid.Heights != nil; stored.Terrain || schema.Grid.Staggered {
+		stored.Format = 4
+	}
 	for _, mesh := range schema.Meshes {
 		stored.Meshes = append(stored.Meshes,
 			storedMesh{mesh.Name, hostmem.Bytes(mesh.Vertices), hostmem.Bytes(mesh.Triangles)})
@@ -132,7 +160,7 @@ func (r *result) schema() (*flow.Schema, error) {
 	if r == nil || json.Unmarshal([]byte(r.Schema), &stored) != nil || slices.Contains(r.Arrays, nil) {
 		return nil, usage.Errorf("the request needs a result of lines, exponents or a map, with its schema")
 	}
-	if stored.Format > 3 {
+	if stored.Format > 4 {
 		return nil, usage.Errorf("the result comes from a later version of flowtrace")
 	}
 	if stored.Curvilinear {
@@ -143,7 +171,10 @@ func (r *result) schema() (*flow.Schema, error) {
 		if err != nil {
 			return nil, err
 		}
-		if stored.Grid.Points = hostmem.View[r3.Vector](points); len(stored.Grid.Points) == 0 {
+		if stored.Grid.Points = hostmem.View[r3.Vector](points); stored.Terrain {
+			placeNodes(&stored.Grid, hostmem.View[float64](points))
+		}
+		if len(stored.Grid.Points) == 0 {
 			return nil, usage.Errorf(`the result's "grid" is empty`)
 		}
 	}

@@ -153,6 +153,10 @@ func (f *Field) complete(spec *Spec) error {
 	if spec.Inputs != nil || spec.Command == "merge" {
 		return usage.Errorf("a job on an open field takes no other inputs")
 	}
+	if f.spec.Interpolate == "linear" && strings.EqualFold(spec.Interpolate, "faces") {
+		return usage.Errorf("the field was opened with -interpolate linear, which leaves out any faces that it has; " +
+			"to trace between faces, open it without that")
+	}
 	for _, d := range declarations() {
 		switch value := spec.field(d); {
 		case d.opens() && value.IsZero():

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/cells"
 	"github.com/flowtrace/flowtrace/internal/mapvalue"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/job/internal/grammar"
@@ -22,7 +23,7 @@ func (r *runner) mapLines(ctx context.Context) error {
 	}
 	header, ownNodes := r.volume.Header(), r.sources == nil
 	if ownNodes {
-		r.seeds = trace.Nodes(header.Grid)
+		r.seeds = trace.Nodes(cells.Centres(header.Grid))
 	}
 	plan, err := trace.NewMapJob(header, r.seeds, r.mapValues, r.tracing.options)
 	if err != nil {
@@ -96,7 +97,7 @@ func (r *runner) mergeMap(ctx context.Context, note *mapNote, field flow.Grid, c
 	}
 	seeds := trace.Random(count) // the lines know where they began
 	if note.OwnNodes {
-		seeds = trace.Nodes(field)
+		seeds = trace.Nodes(cells.Centres(field))
 	} else if note.Grid != nil {
 		seeds = trace.Nodes(*note.Grid)
 	}

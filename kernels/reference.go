@@ -129,6 +129,9 @@ func (r Reference) validate(grid flow.Grid) error {
 	if grid.Coordinates != flow.Cartesian || grid.Points != nil {
 		return errors.New("the reference cannot trace a spherical, cylindrical or curvilinear grid, or a map")
 	}
+	if grid.Staggered {
+		return errors.New("the reference cannot trace a staggered grid")
+	}
 	switch {
 	case r.Normalization == flow.NormalizeAuto || r.Normalization > flow.NormalizeOff:
 		return errors.New("the reference needs the normalization nodes, samples or off")

@@ -35,6 +35,10 @@ func WriteVolume(ctx context.Context, path string, src flow.Source, opts Options
 	if err := header.Validate(); err != nil {
 		return err
 	}
+	if header.Grid.Staggered {
+		return fmt.Errorf("cannot write %s: the field is one of fluxes through the faces of cells, "+
+			"and these formats hold vectors at nodes", path)
+	}
 	if header.Grid.LonLat && header.Grid.Points != nil {
 		return fmt.Errorf("cannot write %s: the vectors of a projected or rotated map follow its axes, "+
 			"which none of these formats can say", path)

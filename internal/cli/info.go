@@ -119,6 +119,9 @@ func describePlace(s *spell.Sheet, info reader.Info) {
 
 func describeAxis(info reader.Info, a int) string {
 	axis := info.Grid.Axes[a]
+	if a == 2 && info.Grid.Heights != nil {
+		return strings.TrimSpace(spell.Span(info.Grid.Bounds()[2])+" "+info.AxisUnits[a]) + ", following the terrain"
+	}
 	line := strings.TrimSpace(spell.Span(axis.Bounds()) + " " + info.AxisUnits[a])
 	if info.Grid.Coordinates != flow.Cartesian {
 		line = spell.Axes(info.Grid)[a] + " = " + line

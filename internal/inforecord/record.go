@@ -35,6 +35,8 @@ type gridRecord struct {
 	Directions  [][3]float64  `json:"directions,omitempty"`
 	Coords      string        `json:"coords"`
 	Curvilinear bool          `json:"curvilinear,omitzero"`
+	Staggered   bool          `json:"staggered,omitzero"`
+	Terrain     bool          `json:"terrain,omitzero"`
 	Wraps       []string      `json:"wraps,omitempty"`
 	Cells       bool          `json:"cells"`
 	AxisNames   [3]string     `json:"axis_names,omitzero"`
@@ -78,7 +80,7 @@ func newGridRecord(info reader.Info) *gridRecord {
 	grid := info.Grid
 	record := &gridRecord{
 		Dims: grid.Dims(), Bounds: spell.Intervals(grid.Bounds()), Origin: exact.Array(grid.Position(0, 0, 0)),
-		Coords: Coords(grid), Curvilinear: grid.Points != nil,
+		Coords: Coords(grid), Curvilinear: grid.Points != nil, Staggered: grid.Staggered, Terrain: grid.Heights != nil,
 		Cells: info.Cells, AxisNames: info.AxisNames, AxisUnits: info.AxisUnits,
 	}
 	wraps := Wraps(info)
@@ -86,7 +88,7 @@ func newGridRecord(info reader.Info) *gridRecord {
 		if wraps[a] != "" {
 			record.Wraps = append(record.Wraps, "xyz"[a:a+1])
 		}
-		if axis.Coords == nil && !step.HasPoints(grid, a) {
+		if axis.Coords == nil && !step.HasPoints(grid, a) && (a < 2 || grid.Heights == nil) {
 			record.Spacing[a] = &axis.Spacing
 		}
 		if grid.Turned() {

@@ -59,8 +59,12 @@ class Exponents(np.ndarray[Any, np.dtype[np.float32]]):
         whole = self._whole()
         if whole.grid is None:
             return whole.arrays["x"], whole.arrays["y"], whole.arrays["z"]
-        x, y, z = whole.grid.reshape(-1, self.shape[1], self.shape[0], 3).T
-        z = whole.arrays["z"] if whole.info["coords"] == "lonlat" else z
+        columns = whole.grid.reshape(-1, self.shape[1], self.shape[0], whole.grid.shape[-1]).T
+        x, y, z = columns[:3]
+        if len(columns) > 3:  # the heights of levels that follow the terrain
+            z = np.concatenate(columns[3:], axis=-1)
+        elif whole.info["coords"] == "lonlat":
+            z = whole.arrays["z"]
         return np.broadcast_to(x, self.shape), np.broadcast_to(y, self.shape), np.broadcast_to(z, self.shape)
 
     @property

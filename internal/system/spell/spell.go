@@ -123,6 +123,9 @@ func Grid(grid flow.Grid, cells bool) string {
 	if cells {
 		words[0] = Dims(grid.Dims()) + " cells"
 	}
+	if dims := grid.Dims(); grid.Staggered {
+		words = []string{Dims([3]int{max(dims[0]-1, 1), max(dims[1]-1, 1), max(dims[2]-1, 1)}) + " cells", "staggered"}
+	}
 	axes := grid.Axes
 	if axes[0].Coords != nil || axes[1].Coords != nil || axes[2].Coords != nil {
 		words = append(words, "uneven")
@@ -135,6 +138,9 @@ func Grid(grid flow.Grid, cells bool) string {
 	}
 	if grid.LonLat {
 		words = append(words, "lon/lat")
+	}
+	if grid.Heights != nil {
+		words = append(words, "terrain-following")
 	}
 	if names := Axes(grid); grid.Coordinates != flow.Cartesian {
 		words = append(words, fmt.Sprintf("%v (%s)", grid.Coordinates, strings.Join(names[:], ", ")))

@@ -1,6 +1,7 @@
 package attribute
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -50,7 +51,7 @@ func NewSet(p *plan.Plan, names []string) (*Set, error) {
 			err = p.Carry(found.carries)
 		}
 		if err == nil && found.column == step.KeepsVorticity {
-			err = p.NeedsSmoothField("vorticity")
+			err = cmp.Or(p.NeedsFlatLevels("vorticity"), p.NeedsSmoothField("vorticity"))
 		}
 		if err != nil {
 			return nil, err

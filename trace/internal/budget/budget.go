@@ -107,6 +107,9 @@ func (b *Budget) leaveRoom(host int64) int64 {
 		triangleBytes = 84 + (2*88+48)*5/4
 	)
 	fixed := b.demand.SeedBytes + b.demand.DensityBytes + b.demand.Plan.System.Bytes()
+	if plan := b.demand.Plan; plan.Given != plan.System {
+		fixed += plan.Given.Bytes()
+	}
 	for _, mesh := range b.demand.Plan.Schema.Meshes {
 		fixed += triangleBytes * int64(len(mesh.Triangles))
 	}

@@ -84,15 +84,17 @@ func (p *Plan) Carry(features step.Features) error {
 		features &^= step.CarriesTime // t is the time already
 	}
 	p.Job.Features |= features
+	if features&(step.CarriesTube|step.CarriesTwist) != 0 {
+		if err := p.NeedsFlatLevels("q, qperp and twist"); err != nil {
+			return err
+		}
+	}
 	if err := p.NeedsSmoothField("q, qperp, twist and integrals"); err != nil && features&step.Payloads != 0 {
 		return err
 	}
 	if features&step.Payloads != 0 && p.Schema.Normalization != flow.NormalizeSamples {
 		return badoption.Errorf("q, qperp, twist and integrals follow the unit vector of a steady field, so they " +
 			"need -normalize samples, and cannot go with -max-time or -pathlines; -max-length limits their lines")
-	}
-	if features&(step.CarriesTube|step.CarriesTwist) != 0 && p.Job.Uses(step.Terrain) {
-		return badoption.Errorf("q, qperp and twist cannot be found on levels that follow the terrain")
 	}
 	for a, axis := range p.Header.Grid.Axes {
 		switch name := "xyz"[a]; {

@@ -44,6 +44,14 @@ func (p *Plan) checkTerrain() error {
 	return nil
 }
 
+// NeedsFlatLevels refuses something that would take differences along levels for those at one height.
+func (p *Plan) NeedsFlatLevels(what string) error {
+	if !p.Job.Uses(step.Terrain) {
+		return nil
+	}
+	return badoption.Errorf("%s cannot be found on levels that follow the terrain", what)
+}
+
 func (p *Plan) hasPoints(a int) bool { return step.HasPoints(p.Header.Grid, a) }
 
 // inspectPoints warns where a curvilinear grid stops lines that the flow would not.

@@ -144,7 +144,7 @@ func middleSheets(grid flow.Grid, q *quantity) (sheets []*sheet) {
 
 // place says where the nodes with an index along an axis lie.
 func place(grid flow.Grid, a, node int) string {
-	if grid.Points != nil && (!grid.LonLat || a < 2) {
+	if grid.Points != nil && (!grid.LonLat || a < 2 || grid.Heights != nil) {
 		return fmt.Sprintf("%c = %d", "ijk"[a], node)
 	}
 	if grid.Coordinates != flow.Cartesian {

@@ -32,6 +32,7 @@ func (f *Frame) shapeBlock() [3]r1.Interval {
 // shapeMap is shapeRound for a projected or rotated map.
 func (f *Frame) shapeMap() [3]r1.Interval {
 	bounds := f.grid.Bounds()
+	levels := bounds[2]
 	if f.azimuthal = azimuthalFor(f.grid); f.azimuthal != nil {
 		f.Axes[0], f.Axes[1] = Axis{direction: exact.Basis(0), unit: 1}, Axis{direction: exact.Basis(1), unit: 1}
 		places := make([]r3.Vector, len(f.grid.Points))
@@ -41,7 +42,9 @@ func (f *Frame) shapeMap() [3]r1.Interval {
 		bounds = f.rangesOf(places)
 	}
 	f.shape.edges = slices.DeleteFunc(f.blockShape().edges, func(s segment) bool { return f.Torn(s[0].X, s[1].X) })
-	f.Flat, bounds[2] = f.grid.Axes[2].N == 1, f.extent(2)
+	if f.Flat, bounds[2] = f.grid.Axes[2].N == 1, levels; f.Flat {
+		bounds[2] = f.extent(2)
+	}
 	return bounds
 }
 

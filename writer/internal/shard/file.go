@@ -163,6 +163,9 @@ func (f *file) checkShapes() error {
 	if f.Grid.Points > 0 && f.Index == 0 {
 		check(f.Grid.Points, column.Column{Name: gridArray, Type: column.TypeOf[float64](), Width: 3})
 	}
+	if f.Grid.Heights > 0 && f.Index == 0 {
+		check(f.Grid.Heights, column.Column{Name: heightsArray, Type: column.TypeOf[float32](), Width: 1})
+	}
 	return first
 }
 

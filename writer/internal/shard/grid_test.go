@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/dev/testfield"
 	"github.com/flowtrace/flowtrace/internal/dev/testlines"
 )
 
@@ -42,6 +43,24 @@ func TestCurvedGridsComeBackAndAreOfFormat2(t *testing.T) {
 	must(t, err)
 	if !strings.Contains(string(data), `{"format":1,`) {
 		t.Error("a shard on a box is not of format 1")
+	}
+}
+
+func TestHeightsLieInTheFirstShardAlone(t *testing.T) {
+	grid := testfield.Stereographic(20, 30, testfield.Span(3, 0, 1))
+	for n := range grid.Box().Len() {
+		grid.Heights = append(grid.Heights, float32(n))
+	}
+	grid.Staggered = true
+	set, _, err := merge(t.Context(), split(t, Job{Count: 2}, linesOn(grid))...)
+	if must(t, err); !reflect.DeepEqual(set.Schema.Grid, grid) {
+		t.Error("the grid came back changed")
+	}
+	for _, f := range set.files {
+		_, holds := f.members[heightsArray]
+		if f.Format != 4 || f.members[recordArray].size > 2000 || holds != (f.Index == 0) {
+			t.Errorf("shard %d has format %d, and the heights: %v", f.Index, f.Format, holds)
+		}
 	}
 }
 

@@ -15,11 +15,13 @@ import (
 )
 
 // format is the newest version that is read.
-const format = 3
+const format = 4
 
 // formatFor returns the oldest version that holds such lines.
 func formatFor(schema *flow.Schema) int {
 	switch grid := schema.Grid; {
+	case grid.Staggered || grid.Heights != nil:
+		return 4
 	case schema.Section != nil:
 		return 3
 	case grid.Coordinates != flow.Cartesian || grid.Points != nil:
@@ -64,7 +66,7 @@ func (j Job) linesBefore(seeds int64) int64 {
 type record struct {
 	Format int `json:"format"`
 	Job
-	Schema flow.Schema  `json:"schema"` // without its meshes and its grid's Points
+	Schema flow.Schema  `json:"schema"` // without its meshes and its grid's arrays
 	Meshes []meshRecord `json:"meshes,omitempty"`
 	Grid   gridRecord   `json:"grid,omitzero"`
 	// Warnings are the shard's own, and no part of the job's identity.
@@ -77,16 +79,22 @@ type meshRecord struct {
 	Triangles int    `json:"triangles"`
 }
 
-// A gridRecord stands for the Points of a grid, so that shards agree on them though only one holds them.
+// A gridRecord stands for a grid's Points and Heights, so that shards agree on them though only one holds them.
 type gridRecord struct {
-	Points int64  `json:"points"`
-	CRC    uint32 `json:"crc"`
+	Points  int64  `json:"points"`
+	CRC     uint32 `json:"crc"`
+	Heights int64  `json:"heights,omitzero"`
+}
+
+func gridCRC(points, heights []byte) uint32 {
+	return crc32.Update(crc32.ChecksumIEEE(points), crc32.IEEETable, heights)
 }
 
 func encodeRecord(job Job, schema *flow.Schema, warnings ...string) ([]byte, error) {
 	r := record{Format: formatFor(schema), Job: job, Schema: *schema, Warnings: slices.Clone(warnings)}
-	points := schema.Grid.Points
-	r.Schema.Grid.Points, r.Grid = nil, gridRecord{int64(len(points)), crc32.ChecksumIEEE(hostmem.Bytes(points))}
+	points, heights := schema.Grid.Points, schema.Grid.Heights
+	r.Grid = gridRecord{int64(len(points)), gridCRC(hostmem.Bytes(points), hostmem.Bytes(heights)), int64(len(heights))}
+	r.Schema.Grid.Points, r.Schema.Grid.Heights = nil, nil
 	r.Schema.Attributes = slices.Clone(schema.Attributes)
 	r.Schema.Sources, r.Schema.Meshes = slices.Clone(schema.Sources), nil
 	for _, mesh := range schema.Meshes {
@@ -161,7 +169,8 @@ func (r *record) validate() error {
 		return min(m.Vertices, m.Triangles) < 0 || max(m.Vertices, m.Triangles) > math.MaxInt32
 	}):
 		return errors.New("a mesh has an impossible size")
-	case r.Grid.Points < 0 || r.Grid.Points > flow.MaxNodes || s.Grid.Points != nil:
+	case min(r.Grid.Points, r.Grid.Heights) < 0 || max(r.Grid.Points, r.Grid.Heights) > flow.MaxNodes ||
+		s.Grid.Points != nil:
 		return errors.New("the grid's points are impossible")
 	}
 	axes := s.Grid

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"os"
 	"slices"
 	"strconv"
@@ -151,10 +150,15 @@ func (f *file) readGrid(r *os.File) error {
 		return nil
 	}
 	data, err := f.members[gridArray].readAll(r)
+	var heights []byte
+	if err == nil && f.Grid.Heights > 0 {
+		heights, err = f.members[heightsArray].readAll(r)
+		f.Schema.Grid.Heights = hostmem.View[float32](heights)
+	}
 	if err != nil {
 		return err
 	}
-	if crc32.ChecksumIEEE(data) != f.Grid.CRC {
+	if gridCRC(data, heights) != f.Grid.CRC {
 		return damaged("the array %s is not the grid of its record", gridArray)
 	}
 	f.Schema.Grid.Points = hostmem.View[r3.Vector](data)

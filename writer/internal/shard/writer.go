@@ -17,6 +17,7 @@ const (
 	verticesArray  = "shard_vertices"
 	trianglesArray = "shard_triangles"
 	gridArray      = "shard_grid"
+	heightsArray   = "shard_heights"
 )
 
 // A Writer writes one shard.
@@ -81,6 +82,12 @@ func (w *Writer) Finish(ctx context.Context) error {
 		members = append(members, npz.Member{
 			Name: gridArray, Header: npz.Header(column.TypeOf[float64](), int64(len(points)), 3),
 			Data: hostmem.Bytes(points),
+		})
+	}
+	if heights := w.schema.Grid.Heights; heights != nil && w.job.Index == 0 {
+		members = append(members, npz.Member{
+			Name: heightsArray, Header: npz.Header(column.TypeOf[float32](), int64(len(heights))),
+			Data: hostmem.Bytes(heights),
 		})
 	}
 	w.archive.Members = append(members, npz.Bytes(recordArray, text))
