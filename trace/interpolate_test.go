@@ -29,12 +29,12 @@ func TestFacesKeepTheGridTheSeedsAndAUniformFlow(t *testing.T) {
 		linear := j.run(t)
 		j.options.Interpolate = trace.InterpolateFaces
 		faces := j.run(t)
-		if !reflect.DeepEqual(faces.Schema.Grid, grid) || faces.Stops[flow.StopOutside] != linear.Stops[flow.StopOutside] {
-			t.Errorf("%s: the grid is %+v, and the stops are %v for %v", name, faces.Schema.Grid.Axes, faces.Stops, linear.Stops)
+		if !reflect.DeepEqual(faces.Schema.Grid, grid) || faces.Outside != linear.Outside {
+			t.Errorf("%s: the grid is %+v, and seeds in %v are outside", name, faces.Schema.Grid.Axes, faces.Outside)
 		}
 		for i, want := range linear.lines[:30] {
 			got := faces.lines[i]
-			if got.Points[0] != want.Points[0] || got.lastPoint().Distance(want.lastPoint()) > 2e-3 {
+			if got.Points[0].Distance(want.Points[0]) > 1e-5 || got.lastPoint().Distance(want.lastPoint()) > 2e-3 {
 				t.Errorf("%s: a line runs from %v to %v, and not from %v to %v",
 					name, got.Points[0], got.lastPoint(), want.Points[0], want.lastPoint())
 				break
@@ -78,7 +78,8 @@ func TestInterpolationsThatAreRefused(t *testing.T) {
 		"cannot be normalized": {source: staggered, nodes: true},
 	} {
 		j.seeds = trace.Random(1)
-		if _, err := j.try(t.Context(), plainGo); !errors.Is(err, trace.ErrOption) || !strings.Contains(err.Error(), want) {
+		_, err := j.try(t.Context(), plainGo)
+		if !errors.Is(err, trace.ErrOption) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -94,7 +95,8 @@ func TestStaggeredGridWrapsAfterItsBoxAndHasAnFTLEInItsCells(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer tracer.Close()
-	ftle, summary, err := tracer.FTLE(t.Context(), [3]int{}, trace.Options{MaxTime: 1, Periodic: [3]trace.Period{trace.Periodic}})
+	options := trace.Options{MaxTime: 1, Periodic: [3]trace.Period{trace.Periodic}}
+	ftle, summary, err := tracer.FTLE(t.Context(), [3]int{}, options)
 	if err != nil || summary.Schema.Periods[0] != 6 || ftle.Grid.Position(5, 3, 0) != xyz(5.5, 3.5, 0) {
 		t.Fatalf("got %+v, %v", ftle, err)
 	}

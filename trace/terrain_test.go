@@ -106,7 +106,7 @@ func TestFTLEAmongHeights(t *testing.T) {
 func TestWhatTerrainRefuses(t *testing.T) {
 	for want, options := range map[string]trace.Options{
 		"vorticity":       {Attributes: []string{"vorticity"}},
-		"twist":           mapping(trace.Options{}, "twist"),
+		"twist":           mapping(trace.Options{}, "map:twist"),
 		"cannot be perio": {Periodic: [3]trace.Period{2: trace.Periodic}},
 	} {
 		_, err := job{source: shelf(xyz(1, 0, 0)), seeds: trace.Random(1), options: options}.try(t.Context(), plainGo)
