@@ -17,11 +17,13 @@ func TestHeightsTravelWithTheGrid(t *testing.T) {
 	}
 	grid.Staggered = true
 	r := &result{Schema: store(flow.Schema{Grid: grid})}
-	check(t, r.describe(grid, true))
+	if err := r.describe(grid, true); err != nil {
+		t.Fatal(err)
+	}
 	defer r.free()
 	r.Grid.hold(r.Grid.data)
 	schema, err := r.schema()
-	if check(t, err); len(r.Schema) > 2000 || !reflect.DeepEqual(schema.Grid, grid) {
-		t.Errorf("the schema has %d bytes, or the grid has changed", len(r.Schema))
+	if err != nil || len(r.Schema) > 2000 || !reflect.DeepEqual(schema.Grid, grid) {
+		t.Errorf("the schema has %d bytes, or the grid has changed: %v", len(r.Schema), err)
 	}
 }
