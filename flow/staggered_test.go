@@ -1,6 +1,7 @@
 package flow_test
 
 import (
+	"context"
 	"math"
 	"strings"
 	"testing"
@@ -150,5 +151,29 @@ func TestStaggeredAndTerrainGridsThatAreRefused(t *testing.T) {
 		if err := grid.Validate(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+// drying is a channel whose volumes double, and whose second cell dries out.
+type drying struct{ *flow.Field }
+
+func (d drying) Header() flow.Header {
+	return flow.Header{Grid: d.Field.Header().Grid, Times: []float64{0, 1}}
+}
+
+func (d drying) ReadVectors(ctx context.Context, snapshot int, box flow.Box, dst []flow.Node) error {
+	err := d.Field.ReadVectors(ctx, 0, box, dst)
+	for i := 0; i < len(dst) && snapshot == 1; i++ {
+		if dst[i][3] *= 2; i == 1 {
+			dst[i][0] = float32(math.NaN())
+		}
+	}
+	return err
+}
+
+func TestBetweenSnapshotsVolumesBlendAndSolidsStayClosed(t *testing.T) {
+	src, err := flow.AtTime(drying{channel(t)}, 0.5)
+	if nodes := loaded(t, src, err).Nodes(); nodes[2] != (flow.Node{3: 36}) || nodes[3] != (flow.Node{84, 0, 0, 36}) {
+		t.Errorf("the cells are %v", nodes[:4])
 	}
 }

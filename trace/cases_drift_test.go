@@ -44,6 +44,12 @@ func driftCases() []namedJob {
 		{"faces-globe", job{source: formula(globe(), winds, 0, 4e5), seeds: some, options: options{
 			Interpolate: faces, Pathlines: true, Interval: 6e4, Attributes: []string{"speed"},
 		}}},
+		{"terrain", job{source: shelf(xyz(1, -0.5, 0.004)), seeds: some, options: options{
+			Steps: 60, Attributes: []string{"velocity", "speed"},
+		}}},
+		{"terrain-faces", job{source: shelf(xyz(1, -0.5, 0.004)), seeds: some, choice: bricks, options: options{
+			Interpolate: faces, Steps: 60, Attributes: []string{"velocity", "heat"},
+		}}},
 		{"diffusion-density", job{source: formula(grids["uniform"], churn), seeds: some, options: options{
 			MaxTime: 5, Diffusivity: xyz(0.2, 0.2, 0.5), Last: true, Density: true,
 		}}},
