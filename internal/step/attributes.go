@@ -50,6 +50,13 @@ func atTime(earlier, later Vector, when float32, careful bool) Vector {
 
 // Scalar returns the value at a position of another field, which is the first element of these corners.
 func (job *Job) Scalar(layers *[2]Corners, at *Position, t float64) float32 {
+	if job.Uses(Staggered) { // it holds throughout the cell
+		v := Vector{layers[0][0][0]}
+		if job.Uses(Unsteady) {
+			v = atTime(v, Vector{layers[1][0][0]}, job.When(t), true)
+		}
+		return known(v[0])
+	}
 	var s Sampler
 	s.fraction, s.corners = job.fractions(at), *layers
 	// On an upper face, the other side must not count: a fill value of 1e20 there would swallow every digit.

@@ -62,6 +62,14 @@ func (job *Job) stretch(c *chartCell, cell Vector) float32 {
 	return greater(thickness/job.Width(2, cell[2])+levels.Flat, leastScale)
 }
 
+// withClimb returns a vector of the field with its true vertical component.
+func (job *Job) withClimb(at *Position, v Vector) Vector {
+	if job.Uses(Mapped) && job.Uses(Terrain) {
+		v[2] += job.climb(at, v)
+	}
+	return v
+}
+
 // climb returns the vertical velocity that a line has from following its level.
 func (job *Job) climb(at *Position, v Vector) float32 {
 	c := job.chartCellAt(at.Cell, at.Offset)
