@@ -43,13 +43,19 @@ func (c choice) spelling() string {
 	return strings.Join(c.parts.names(), ",")
 }
 
-func (c choice) String() string {
+// named says which the vectors are, and why.
+func (c choice) named() string {
 	text := c.spelling()
 	if text == "" {
 		text = "the file's one array"
 	} else if c.reason != "" {
 		text += " (" + c.reason + ")"
 	}
+	return text
+}
+
+func (c choice) String() string {
+	text := c.named()
 	if c.component(2) == nil && len(c.parts) < 3 {
 		text += ", with w = 0"
 	}
@@ -110,7 +116,7 @@ func (c catalog) choose(opts Options, info *Info) (chosen choice, err error) {
 	if err := chosen.settleCoordinates(opts, info); err != nil {
 		return chosen, err
 	}
-	if err := c.refine(chosen, info); err != nil {
+	if err := c.refine(chosen, opts, info); err != nil {
 		return chosen, err
 	}
 	return chosen, chosen.check()
@@ -254,7 +260,8 @@ func (c choice) check() error {
 				advice += ", or leave w out with -field " + choice{parts: c.parts[:2]}.spelling()
 			}
 			return dataset.Unsupported(
-				"%s: %s and %s lie on different grids (%s); components on staggered grids are not supported: %s",
+				"%s: %s and %s lie on different grids (%s); components on staggered grids are not supported, "+
+					"unless each is one longer along its own axis: %s",
 				v.path(), lead.label(), v.label(), difference, advice)
 		}
 	}

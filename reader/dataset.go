@@ -64,9 +64,9 @@ func OpenDataset(ctx context.Context, opts Options, data Dataset) (*Volume, erro
 		return nil, err
 	}
 	v := &Volume{close: func() error { return nil }}
-	all, err := v.list([]file{f}, opts)
+	all, err := v.list(ctx, []file{f}, opts)
 	if err == nil {
-		err = v.assemble(all, opts)
+		err = v.assemble(ctx, all, opts)
 	}
 	if err != nil {
 		return nil, err

@@ -174,18 +174,24 @@ func anyNormal(t dataset.Target, components int) bool {
 // scalarSteps matches a scalar's snapshots to those of the vectors. One snapshot holds at all times.
 func scalarSteps(scalar *variable, vectors choice, line timeline, timeUnit string) ([]step, error) {
 	lead := vectors.lead()
+	if scalar.problem == nil && scalar.Components == 1 {
+		if difference := gridsDiffer(lead.Array, scalar.Array, true); difference != "" {
+			return nil, fmt.Errorf("%s: %s does not lie on the grid of the vectors (%s)",
+				scalar.path(), scalar.label(), difference)
+		}
+	}
+	return stepsAtTimes(scalar, lead, line, timeUnit)
+}
+
+// stepsAtTimes is scalarSteps on any grid.
+func stepsAtTimes(scalar, lead *variable, line timeline, timeUnit string) ([]step, error) {
 	switch {
 	case scalar.problem != nil:
 		return nil, scalar.problem
 	case scalar.Components != 1:
 		return nil, fmt.Errorf("%s: %s has %d components, and is not a scalar",
 			scalar.path(), scalar.label(), scalar.Components)
-	}
-	if difference := gridsDiffer(lead.Array, scalar.Array, true); difference != "" {
-		return nil, fmt.Errorf("%s: %s does not lie on the grid of the vectors (%s)",
-			scalar.path(), scalar.label(), difference)
-	}
-	if len(scalar.steps) == 1 {
+	case len(scalar.steps) == 1:
 		return scalar.steps, nil
 	}
 	inFile := map[*file][]step{}

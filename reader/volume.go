@@ -32,7 +32,7 @@ func Open(ctx context.Context, opts Options, paths ...string) (*Volume, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := v.assemble(all, opts); err != nil {
+	if err := v.assemble(ctx, all, opts); err != nil {
 		_ = v.Close()
 		return nil, err
 	}
@@ -46,50 +46,61 @@ func Inspect(ctx context.Context, opts Options, paths ...string) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	if err := v.assemble(all, opts); err != nil {
+	if err := v.assemble(ctx, all, opts); err != nil {
 		if v.info.Vectors != "" && !errors.Is(err, errors.ErrUnsupported) {
 			return Info{}, errors.Join(err, v.Close())
 		}
-		v.describeAnyway(all, opts)
+		v.describeAnyway(all.catalog, opts)
 		v.info.Refusal = err
 	}
 	return v.info, v.Close()
 }
 
 // survey opens the files and lists what they hold.
-func survey(ctx context.Context, opts Options, paths []string) (*Volume, catalog, error) {
+func survey(ctx context.Context, opts Options, paths []string) (*Volume, holdings, error) {
 	if err := opts.Validate(); err != nil {
-		return nil, nil, err
+		return nil, holdings{}, err
 	}
 	if len(paths) == 0 {
-		return nil, nil, errors.New("no volume file was given")
+		return nil, holdings{}, errors.New("no volume file was given")
 	}
 	files, err := openFiles(ctx, opts.hints(), paths)
 	if err != nil {
-		return nil, nil, err
+		return nil, holdings{}, err
 	}
 	v := &Volume{close: sync.OnceValue(func() error { return closeFiles(files) })}
-	all, err := v.list(files, opts)
+	all, err := v.list(ctx, files, opts)
 	if err != nil {
-		return nil, nil, errors.Join(err, v.Close())
+		return nil, holdings{}, errors.Join(err, v.Close())
 	}
 	return v, all, nil
 }
 
+// holdings are the variables in some files.
+type holdings struct {
+	catalog
+	files []file
+	// staggering is set if the vectors lie on the faces of cells.
+	staggering *staggering
+}
+
 // list returns the variables in the files, and describes them.
-func (v *Volume) list(files []file, opts Options) (catalog, error) {
+func (v *Volume) list(ctx context.Context, files []file, opts Options) (holdings, error) {
 	for _, name := range slices.Sorted(maps.Keys(opts.hints().Select)) {
 		if !slices.ContainsFunc(files, func(f file) bool { return slices.Contains(f.Selected, name) }) {
-			return nil, fmt.Errorf("%s: there is no further dimension %q (-select)", files[0].Path, name)
+			return holdings{}, fmt.Errorf("%s: there is no further dimension %q (-select)", files[0].Path, name)
 		}
 	}
 	describeFiles(files, opts, &v.info)
-	all := newCatalog(files, opts)
-	for _, variable := range all {
+	all := holdings{catalog: newCatalog(files, opts), files: files}
+	if all.staggering = findStaggering(ctx, files, all.catalog, opts); all.staggering != nil {
+		all.catalog = all.staggering.all
+	}
+	for _, variable := range all.catalog {
 		variable.joinFiles(opts.TimeUnit, &v.info)
 	}
 	v.info.Fields, v.info.Choices = all.describe(), all.choices()
-	return all, nil
+	return all, ctx.Err()
 }
 
 // describeAnyway takes the grid and the times from the likeliest variable, when there are no vectors.
@@ -106,7 +117,15 @@ func (v *Volume) describeAnyway(all catalog, opts Options) {
 	_ = v.describeTimes(stand, opts)
 }
 
-func (v *Volume) assemble(all catalog, opts Options) error {
+func (v *Volume) assemble(ctx context.Context, all holdings, opts Options) error {
+	if all.staggering != nil {
+		return v.assembleFaces(ctx, all.staggering, opts)
+	}
+	return askForMesh(v.assembleNodes(all.catalog, opts), all.files)
+}
+
+// assembleNodes chooses the vectors, and makes the volume's source.
+func (v *Volume) assembleNodes(all catalog, opts Options) error {
 	vectors, err := all.choose(opts, &v.info)
 	if err != nil {
 		return err
@@ -115,47 +134,61 @@ func (v *Volume) assemble(all catalog, opts Options) error {
 	if err := all.checkSteps(vectors, &v.info); err != nil {
 		return err
 	}
-	if err := vectors.checkCurvilinear(opts); err != nil {
-		return err
-	}
-	grid, err := v.describeGrid(vectors, opts)
+	whole, err := v.fit(vectors, opts)
 	if err != nil {
 		return err
 	}
-	if err := v.describeTimes(vectors, opts); err != nil {
+	for _, scalar := range all {
+		if steps, err := scalarSteps(scalar, vectors, v.line, opts.TimeUnit); err == nil && scalar.Name != "" {
+			whole.scalars[scalar.Name], whole.header.Scalars = steps, append(whole.header.Scalars, scalar.Name)
+		}
+	}
+	if whole.turning, err = newTurning(whole.header.Grid, vectors, opts, &v.info); err != nil {
 		return err
 	}
-	vectors.checkAgreement(&v.info)
-	line := v.line
-	fitted := measure(&grid, vectors, line, opts, &v.info)
-	if err := shareUnit(&grid, vectors.lead()); err != nil {
+	mask, slow, err := v.restrict(whole, vectors.lead().path(), all, opts, func(mask *variable) error {
+		whole.header.Sequential = whole.header.Sequential || mask.Sequential
+		_, err := scalarSteps(mask, vectors, v.line, opts.TimeUnit)
 		return err
+	})
+	if err != nil {
+		return err
+	}
+	v.onCard = whole.onCard(mask, slow, opts.Crop.Min)
+	v.revolve(vectors, opts)
+	return nil
+}
+
+// fit settles the grid, the times and the units of the vectors. The source has no scalars yet.
+func (v *Volume) fit(vectors choice, opts Options) (*source, error) {
+	if err := vectors.checkCurvilinear(opts); err != nil {
+		return nil, err
+	}
+	grid, err := v.describeGrid(vectors, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := v.describeTimes(vectors, opts); err != nil {
+		return nil, err
+	}
+	vectors.checkAgreement(&v.info)
+	fitted := measure(&grid, vectors, v.line, opts, &v.info)
+	if err := shareUnit(&grid, vectors.lead()); err != nil {
+		return nil, err
 	}
 	v.secondsPerUnit, v.metresPerUnit = fitted.seconds, fitted.metres
 	whole := &source{
-		header: flow.Header{Name: vectors.spelling(), Grid: grid, Times: line.times}, vectors: vectors,
+		header: flow.Header{Name: vectors.spelling(), Grid: grid, Times: v.line.times}, vectors: vectors,
 		scale: fitted.scale, scalars: map[string][]step{},
 	}
 	for _, part := range vectors.stored() {
 		whole.header.Sequential = whole.header.Sequential ||
 			slices.ContainsFunc(part.steps, func(s step) bool { return s.array.Sequential })
 	}
-	for _, scalar := range all {
-		if steps, err := scalarSteps(scalar, vectors, line, opts.TimeUnit); err == nil && scalar.Name != "" {
-			whole.scalars[scalar.Name], whole.header.Scalars = steps, append(whole.header.Scalars, scalar.Name)
-		}
-	}
 	if err := whole.header.Validate(); err != nil {
-		return fmt.Errorf("%s: %w", vectors.lead().path(), err)
+		return nil, fmt.Errorf("%s: %w", vectors.lead().path(), err)
 	}
-	if whole.turning, err = newTurning(grid, vectors, opts, &v.info); err != nil {
-		return err
-	}
-	if err := v.restrict(whole, all, line, opts); err != nil {
-		return err
-	}
-	v.revolve(vectors, opts)
-	return nil
+	return whole, nil
 }
 
 // describeTimes follows describeGrid, as a lon/lat grid needs seconds.
@@ -198,40 +231,40 @@ func (v *Volume) describeGrid(vectors choice, opts Options) (flow.Grid, error) {
 	return grid, err
 }
 
-// restrict applies the mask and the crop.
-func (v *Volume) restrict(whole *source, all catalog, line timeline, opts Options) (err error) {
-	path := whole.vectors.lead().path()
+// restrict makes the volume's source of the whole one, with the mask and the crop. It returns the name of the scalar
+// that masks, which admit has checked, or the speed that does.
+func (v *Volume) restrict(
+	whole flow.Source, path string, all catalog, opts Options, admit func(mask *variable) error,
+) (maskName string, speed float64, err error) {
 	v.source = whole
 	speed, bySpeed, _ := opts.maskSpeed()
-	var maskName string
 	if opts.Mask != "" && !bySpeed {
-		mask := all.find(opts.Mask)
-		if mask == nil && len(whole.header.Scalars) == 0 {
-			return fmt.Errorf("%s: there is no scalar %q (-mask), nor any other; -mask speed:S masks slow nodes",
+		mask, scalars := all.find(opts.Mask), whole.Header().Scalars
+		if mask == nil && len(scalars) == 0 {
+			return "", 0, fmt.Errorf("%s: there is no scalar %q (-mask), nor any other; -mask speed:S masks slow nodes",
 				path, opts.Mask)
 		}
 		if mask == nil {
-			return fmt.Errorf("%s: there is no scalar %q (-mask); the volume has %q",
-				path, opts.Mask, whole.header.Scalars)
+			return "", 0, fmt.Errorf("%s: there is no scalar %q (-mask); the volume has %q", path, opts.Mask, scalars)
 		}
-		if _, err := scalarSteps(mask, whole.vectors, line, opts.TimeUnit); err != nil {
-			return fmt.Errorf("-mask: %w", err)
+		if err := admit(mask); err != nil {
+			return "", 0, fmt.Errorf("-mask: %w", err)
 		}
-		whole.header.Sequential, maskName = whole.header.Sequential || mask.Sequential, mask.Name
+		maskName = mask.Name
 		if v.source, err = flow.MaskScalar(whole, mask.Name); err != nil {
-			return err
+			return "", 0, err
 		}
 	}
 	if opts.Crop != (flow.Box{}) {
 		if v.source, err = flow.Crop(v.source, opts.Crop); err != nil {
-			return fmt.Errorf("%s: -crop: %w", path, err)
+			return "", 0, fmt.Errorf("%s: -crop: %w", path, err)
 		}
 	}
 	if bySpeed { // after the crop, which may make an axis flat
 		v.source = flow.MaskSlow(v.source, speed)
 	}
-	v.info.Grid, v.onCard = v.source.Header().Grid, whole.onCard(maskName, speed, opts.Crop.Min)
-	return nil
+	v.info.Grid = v.source.Header().Grid
+	return maskName, speed, nil
 }
 
 var errNotOpened = errors.New("the volume is nil, or did not come from reader.Open")

@@ -63,6 +63,8 @@ type Dataset struct {
 	Format string
 	// Arrays lists the arrays in the file's order.
 	Arrays []Array
+	// Contents, if not nil, is another way to see them.
+	Contents *Contents
 	// Members, in place of Arrays, lists the files of a collection. Package reader opens and joins them.
 	Members []Member
 	// Files lists the other files that Read needs, such as detached data or pieces.

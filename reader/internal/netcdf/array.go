@@ -20,6 +20,8 @@ type placing struct {
 	lists     looseAxes
 	meshgrids loose.Placement
 	crooked   error // why the meshgrids make no axes
+	// plain leaves it to the caller to judge and to place the grid.
+	plain bool
 }
 
 // array describes a variable by the CF conventions, or by its shape where it follows none.
@@ -73,7 +75,12 @@ func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensi
 	array.Grid = dataset.IndexGrid(size)
 	array.Grid.Coordinates = coordinates
 	array.Auxiliary = len(dims.spatial()) < 2 && len(dims) > 1 && unsettled == nil
-	array.Unsupported = cmp.Or(unreadable(v), s.unfitGrid(v, dims, p.mapping), p.crooked, unsettled)
+	var unfit error
+	if !p.plain {
+		unfit = s.unfitGrid(v, dims, p.mapping)
+		array.Warnings = append(array.Warnings, s.gridWarnings(v, dims, p.mapping)...)
+	}
+	array.Unsupported = cmp.Or(unreadable(v), unfit, p.crooked, unsettled)
 	if array.Unsupported == nil {
 		array.Unsupported = cmp.Or(s.place(ctx, &array, v, dims),
 			s.placePolar(ctx, &array, v, p.polar), s.placeMap(ctx, &array, v, p.mapping))
@@ -83,7 +90,6 @@ func (s *survey) arrayWith(ctx context.Context, v *native.Variable, dims dimensi
 			array.Grid.Axes[a] = line.Nodes
 		}
 	}
-	array.Warnings = append(array.Warnings, s.gridWarnings(v, dims, p.mapping)...)
 	if p.mapping == nil {
 		array.Unplaced = cmp.Or(s.unplaced(v, dims, p.meshgrids), unplacedPolar(dims, p.polar))
 	}

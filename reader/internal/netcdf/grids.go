@@ -12,14 +12,17 @@ import (
 
 // staggeredNames has the dimensions that models give to the faces of their cells.
 var staggeredNames = []struct {
-	model string
-	names pattern
+	model  string
+	names  pattern
+	advice string
 }{
-	{"WRF", newPattern(`.*_stag`)},
-	{"ROMS", newPattern(`(xi|eta)_[uv]|s_w`)},
-	{"MITgcm", newPattern(`[xyz]p1|[xy]g|[ij]_g|k_(l|u|p1)`)},
-	{"NEMO", newPattern(`depth[uvw]|[xy]_grid_[uvw]`)},
+	{"WRF", newPattern(`.*_stag`), toOneGrid},
+	{"ROMS", newPattern(`(xi|eta)_[uv]|s_w`), " here; name a component on xi_u and one on eta_v, as in -field u,v"},
+	{"MITgcm", newPattern(`[xyz]p1|[xy]g|[ij]_g|k_(l|u|p1)`), toOneGrid},
+	{"NEMO", newPattern(`depth[uvw]|[xy]_grid_[uvw]`), " without its mesh"},
 }
+
+const toOneGrid = "; interpolate the components to one grid"
 
 var (
 	degreesName = newPattern(`(x|nav_|g|t|u)?(lon|long|longitude|lat|latitude)(_.*)?`)
@@ -42,8 +45,8 @@ func (s *survey) staggered(v *native.Variable) error {
 		for _, known := range staggeredNames {
 			if known.names.MatchString(dim.Name) {
 				return dataset.Unsupported(
-					"its dimension %s puts it on a staggered grid, as %s writes them, which is not supported; "+
-						"interpolate the components to one grid", dim.Name, known.model)
+					"its dimension %s puts it on a staggered grid, as %s writes them, which is not supported%s",
+					dim.Name, known.model, known.advice)
 			}
 		}
 	}

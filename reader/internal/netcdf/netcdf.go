@@ -157,6 +157,7 @@ func (s *survey) dataset(ctx context.Context) (*dataset.Dataset, error) {
 		}
 		set.Format += " (mgrid)"
 	default:
+		set.Contents = contents(s.File, s.user)
 		for i := range s.Variables {
 			if v := &s.Variables[i]; s.isField(v) && ctx.Err() == nil {
 				set.Arrays = append(set.Arrays, s.array(ctx, v))

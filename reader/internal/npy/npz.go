@@ -69,6 +69,7 @@ func openArchive(ctx context.Context, path string, hints dataset.Hints) (*datase
 			set.Arrays = append(set.Arrays, coords.describe(e, hints, set))
 		}
 	}
+	set.Contents = contents(entries, hints.Axes)
 	return set, ctx.Err()
 }
 

@@ -1,0 +1,186 @@
+package models
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/internal/curvilinear"
+	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/reader/internal/cgrid"
+	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/loose"
+)
+
+// NEMO has one shape for all its arrays. u[j,i] is on the east face of the cell T[j,i], v[j,i] on its north face,
+// and F[j,i] is the corner between them. So the first row and column lack a face, and are no cells of the grid.
+var NEMO = Model{
+	Name: "NEMO",
+	Usual: [][2]string{
+		{"uo", "vo"}, {"uoce", "voce"}, {"vozocrtx", "vomecrty"}, {"un", "vn"}, {"u", "v"}, {"U", "V"},
+		{"uos", "vos"}, {"ssu", "ssv"}, {"sozocrtx", "somecrty"},
+	},
+	MayHaveWritten: func(files Files) bool { return files.find(2, "glamf", "gphif") != nil },
+	Staggers: func(c [3]*dataset.Array) bool {
+		return c[0] != nil && c[1] != nil && !onTPoints.MatchString(c[0].Labels[0].Name) &&
+			!onTPoints.MatchString(c[0].Labels[2].Name)
+	},
+	Describe: describeNEMO,
+}
+
+// NEMOMesh says what files of NEMO's need beside them.
+const NEMOMesh = "give NEMO's mesh file too, with glamf and gphif: mesh_mask.nc, domain_cfg.nc or coordinates.nc"
+
+var (
+	onTPoints    = loose.NewPattern(`deptht|(x_)?grid_T.*`)
+	offTPoints   = loose.NewPattern(`depth[uvw]|(x_)?grid_[UVWF].*`)
+	partsOfAMesh = loose.NewPattern(`[uvf]mask.*|e[123].*|g(lam|phi|dep).*|nav_.*|bounds_.*`)
+)
+
+// LacksMesh reports whether some files look like NEMO's, and have no mesh.
+func (f Files) LacksMesh() bool {
+	return !NEMO.MayHaveWritten(f) && f.first(func(v dataset.Variable) bool {
+		return slices.ContainsFunc(v.Dims, offTPoints.MatchString) || slices.Contains(v.Dims, "time_counter")
+	}) != nil
+}
+
+type nemo struct {
+	Layout
+	Run
+	// mesh has the shape of all planes, and index finds a cell in them.
+	mesh  *plane
+	index cgrid.Index
+	// levels is the number that u has, and first the mesh's index of the first.
+	levels, first int
+}
+
+func describeNEMO(ctx context.Context, run Run) (*Layout, error) {
+	m := &nemo{Run: run, levels: run.Components[0].Grid.Axes[2].N}
+	if err := run.checkLevels(); err != nil {
+		return nil, err
+	}
+	for _, step := range []func(context.Context) error{m.placeCells, m.stackLevels} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	m.Faces = [3]cgrid.Index{m.index.Lagging(0), m.index.Lagging(1), m.index}
+	index, flat, deep := m.index, m.mesh.dims(), run.Components[0].Grid.Dims()
+	m.Cells = func(a *dataset.Array) (cgrid.Index, bool) {
+		elsewhere := offTPoints.MatchString(a.Labels[0].Name) || offTPoints.MatchString(a.Labels[2].Name)
+		return index, !elsewhere && !partsOfAMesh.MatchString(a.Name) && (a.Grid.Dims() == flat || a.Grid.Dims() == deep)
+	}
+	layout := m.Layout // the rest may go
+	return &layout, nil
+}
+
+func (m *nemo) placeCells(ctx context.Context) error {
+	places, err := m.planes(ctx, nil, "glamf", "gphif")
+	if err != nil {
+		return err
+	}
+	if m.mesh = places[0]; m.mesh == nil {
+		return errors.New("NEMO's mesh needs both glamf and gphif")
+	}
+	for _, c := range m.Components {
+		if c != nil && (c.Grid.Axes[0].N != m.mesh.nx || c.Grid.Axes[1].N != m.mesh.ny) {
+			return misfit(c.Name, c.Grid.Dims(), m.mesh)
+		}
+	}
+	points, err := pointsOf(places, "glamf or gphif")
+	if err != nil {
+		return err
+	}
+	sizes, err := m.planes(ctx, m.mesh, "e2u", "e1v", "e1t", "e2t")
+	if err != nil {
+		return err
+	}
+	unit, err := m.unitOf(points, sizes)
+	if err != nil {
+		return err
+	}
+	nx, ny := m.mesh.nx, m.mesh.ny
+	if m.index.First = [3]int{1, 1}; unit == "degrees" {
+		nx, ny, points = m.wrap(points)
+	}
+	if err := m.setPlan(nx, ny, points, unit); err != nil {
+		return err
+	}
+	if sizes[0] == nil {
+		m.Sizes = cgrid.SizesOfCorners(nx, ny, points, unit == "degrees")
+		m.notef("the mesh lacks e1t, e2t, e2u or e1v, so the sizes of the cells follow from their corners")
+		return nil
+	}
+	e1t, e2t := sizes[2], sizes[3]
+	m.Width = [2]*cgrid.Array{sizes[0].array(m.index.Lagging(0)), sizes[1].array(m.index.Lagging(1))}
+	m.Area = cgrid.Computed(e1t.dims(), m.index, func(i, j, _ int) float64 { return e1t.at(i, j) * e2t.at(i, j) })
+	return nil
+}
+
+// unitOf returns that of glamf and gphif. In an idealized basin it is a length, as the sizes of a cell show.
+func (m *nemo) unitOf(points []r3.Vector, sizes []*plane) (string, error) {
+	unit, i, j := "degrees", m.mesh.nx/2, m.mesh.ny/2
+	if at := j*m.mesh.nx + i; sizes[0] != nil {
+		east, north := exact.Norm(points[at].Sub(points[at-m.mesh.nx])), exact.Norm(points[at].Sub(points[at-1]))
+		for name, metres := range map[string]float64{"m": 1, "km": 1000} {
+			if math.Abs(east*metres/sizes[0].at(i, j)-1) < 0.05 && math.Abs(north*metres/sizes[1].at(i, j)-1) < 0.05 {
+				unit = name
+			}
+		}
+	}
+	if m.Coords != "" && (m.Coords == "lonlat") != (unit == "degrees") {
+		return "", fmt.Errorf("-coords %s does not fit NEMO's mesh, whose glamf and gphif are in %s", m.Coords, unit)
+	}
+	return unit, nil
+}
+
+// wrap returns the corners of the cells. Round the globe they are one period, with the first column again at its end.
+func (m *nemo) wrap(points []r3.Vector) (nx, ny int, corners []r3.Vector) {
+	nx, ny = m.mesh.nx, m.mesh.ny
+	// A row amid the mesh tells: the first may be a halo, and the last ones are folded.
+	row := curvilinear.NewMap(nx, 1, points[ny/2*nx:][:nx])
+	period := row.Period(0)
+	if period == 0 && row.NearlyMeets(0, 1.5) { // since NEMO 4.2 there is no halo
+		period = nx
+	}
+	if period == 0 {
+		return nx, ny, points
+	}
+	if m.Wraps, m.index.Period = true, period; period == nx {
+		m.index.First[0] = 0
+	}
+	ny = m.unfold(points)
+	for j := range ny {
+		for i := range period + 1 {
+			corners = append(corners, points[j*nx+m.index.Lagging(0).Of(0, i)])
+		}
+	}
+	return period + 1, ny, corners
+}
+
+// unfold returns the number of rows of corners up to the north fold. Those past it are the mirror of earlier ones.
+func (m *nemo) unfold(points []r3.Vector) int {
+	const rowsInFold = 4
+	nx, ny := m.mesh.nx, m.mesh.ny
+	if ny <= 2*rowsInFold {
+		return ny
+	}
+	top := curvilinear.NewMap(nx, rowsInFold, points[(ny-rowsInFold)*nx:]).Points
+	rows := ny
+	for j := 1; j < rowsInFold; j++ {
+		at := j*nx + nx/8 + 1
+		near := exact.Norm(top[at+1].Sub(top[at])) / 20
+		for twin, point := range top[:(j+1)*nx] {
+			if twin != at && exact.Norm(point.Sub(top[at])) < near {
+				if m.Fold = true; twin < j*nx {
+					rows = min(rows, ny-rowsInFold+j)
+				}
+			}
+		}
+	}
+	return rows
+}
