@@ -37,11 +37,11 @@ func assembled(opts Options, contents ...[]dataset.Array) (*Volume, error) {
 		files = append(files,
 			file{Member: dataset.Member{Path: string(rune('a' + i))}, Dataset: &dataset.Dataset{Arrays: arrays}})
 	}
-	all, err := v.list(files, opts)
+	all, err := v.list(context.Background(), files, opts)
 	if err != nil {
 		return v, err
 	}
-	return v, v.assemble(all, opts)
+	return v, v.assemble(context.Background(), all, opts)
 }
 
 // verdict returns all that the user is told.

@@ -100,7 +100,7 @@ func TestUnsupportedVolumesAreNamed(t *testing.T) {
 				"Lattice { float[3] D } @1\n@1\n1 2 3"), "curvilinear",
 		},
 		"staggered.npz": {zipped(zip.Store, fileSet{
-			"u": npyFile("<f4", "5, 4, 6", make([]byte, 480)), "v": npyFile("<f4", "4, 5, 6", make([]byte, 480)),
+			"u": npyFile("<f4", "5, 4, 6", make([]byte, 480)), "v": npyFile("<f4", "4, 6, 5", make([]byte, 480)),
 		}), `"u" and "v" lie on different grids`},
 	} {
 		t.Run(file, func(t *testing.T) {

@@ -51,6 +51,9 @@ def dataset_of(
     order = {} if keywords.get("axes") else {"index_order": "assumed"}  # which the library doubts on a map
     dims = _name_indices(name, _shape(lead, name), time, keywords.pop("axes", None), given)
     lengths, space = dict(zip(dims, _shape(lead, name))), [dim for dim in dims if dim in ("x", "y", "z")]
+    faces = _find_faces(vectors, dims, lengths)
+    if faces and any(len(_shape(values, name)) > 1 for name, values in given.items()):
+        raise Error("components on the faces of cells take lists as x, y and z, and no meshgrids")
     _fill_plane(keywords, space)
     dataset = Dataset("the arrays")
 
@@ -65,7 +68,8 @@ def dataset_of(
         dataset.add(name, own_dims, array, _attributes(name, array, unit) | more)
 
     for name, array in vectors.items():
-        add(name, dims, array, units.get("vectors"), **order)
+        own_dims = [f"{dim}_face" if dim == faces.get(name) else dim for dim in dims]
+        add(name, own_dims, array, units.get("vectors"), **order)
     flat = [dim for dim in space if dim != "z" or len(space) == 2]
     by_rank = {len(flat): flat, len(space): space, len(time + space): time + space}
     for name, array in scalars.items():
@@ -75,7 +79,7 @@ def dataset_of(
         rank = ranks.get(name, 1)
         if name not in dims and rank < 2:
             raise Error(f"the vectors have no index along {name}; origin= places a plane")
-        values = given[name] if name in given else np.arange(float(lengths[name]))
+        values = given[name] if name in given else np.arange(float(lengths[name] + bool(faces)))
         unit = units.get(name)
         own_dims = [name] if rank < 2 else _spanned(space, ranks) if rank < len(space) else space
         if rank == 1 and name != "t" and [*ranks.values()].count(1) == len(ranks) - 1 and max(ranks.values()) > 1:
@@ -83,6 +87,20 @@ def dataset_of(
             own_dims, values = _beside_one_meshgrid(name, values, space, lengths)
         add(name, own_dims, values, unit, **(clock if name == "t" else {}))
     return dataset
+
+
+def _find_faces(vectors: Mapping[str, Any], dims: list[str], lengths: dict[str, int]) -> dict[str, str]:
+    """Returns the axis of each component if each is one longer along that, and then makes lengths count the cells."""
+    faces = {name: axis for name, axis in zip("uvw", "xyz") if name in vectors and axis in dims}
+    cells = {
+        tuple(n - (dim == faces.get(name)) for dim, n in zip(dims, _shape(array, name)))
+        for name, array in vectors.items()
+    }
+    if len(faces) < 2 or len(cells) > 1:
+        return {}
+    lengths.update(zip(dims, cells.pop()))
+    lengths.update({f"{axis}_face": lengths[axis] + 1 for axis in faces.values()})
+    return faces
 
 
 def _spanned(space: list[str], ranks: Mapping[str, int]) -> list[str]:

@@ -261,3 +261,17 @@ def test_a_plane_takes_two_numbers(noise):
         noise[:, :, 0, :2], axes="yx", origin=(1, 2), spacing=(2, 3), crop=np.array([[0, 1], [0, 2]])
     )
     assert field.info["bounds"] == [[1, 3], [2, 8], [0, 0]]
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        {"origin": (1, 0), "spacing": (2, 1)},
+        {"x": 1 + 2 * np.arange(5)},
+        {"x": 2 + 2 * np.arange(4), "y": np.arange(3) + 0.5},
+    ],
+)
+def test_components_on_faces(place):
+    u, v = np.add.outer(np.arange(5.0), 10 * np.arange(3)), np.add.outer(10 * np.arange(4), np.arange(4.0))
+    for field in flowtrace.Field(u, v, **place), flowtrace.Field(u.T, v.T, axes="yx", **place):
+        assert_allclose(field.probe([[3.5, 2.75, 0]]), [[21.25, 12.75, 0]], rtol=1e-6)

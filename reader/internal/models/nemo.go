@@ -173,7 +173,7 @@ func (m *nemo) unfold(points []r3.Vector) int {
 	rows := ny
 	for j := 1; j < rowsInFold; j++ {
 		at := j*nx + nx/8 + 1
-		near := exact.Norm(top[at+1].Sub(top[at])) / 20
+		near := min(exact.Norm(top[at+1].Sub(top[at])), exact.Norm(top[at-nx].Sub(top[at]))) / 20
 		for twin, point := range top[:(j+1)*nx] {
 			if twin != at && exact.Norm(point.Sub(top[at])) < near {
 				if m.Fold = true; twin < j*nx {

@@ -197,7 +197,7 @@ def refused() -> None:
                 put(d, variable, dims, field((5,) * len(dims))[..., 0])
 
     write("wrf", "WRF", ("Time", "south_north", "west_east_stag"), ("Time", "south_north_stag", "west_east"))
-    write("roms", "ROMS", ("s_rho", "eta_u", "xi_u"), ("s_rho", "eta_v", "xi_v"))
+    write("roms", "ROMS", ("s_rho", "eta_u", "xi_u"), ("s_rho", "eta_rho", "xi_rho"))
     write("mitgcm", "MITgcm", ("k", "j", "i_g"), ("k", "j_g", "i"))
     write("nemo", "NEMO", ("depthu", "y", "x"), ("depthv", "y", "x"))
     write("curvilinear", "nav_lon and nav_lat", ("y", "x"), ("y", "x"),
