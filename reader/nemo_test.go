@@ -73,6 +73,12 @@ func TestSomeLevelsOfNEMO(t *testing.T) {
 	some(5, 45).open(t, level, "error: not consecutive")
 }
 
+func TestNEMOOnLevelsThatFollowTheTerrain(t *testing.T) {
+	file := nemoFile(6, 5).with("e3t_0", "z y x", func(i, j, _ float64) float64 { return 10 + i + 2*j })
+	grid := file.open(t, reader.Options{}, "").Header().Grid
+	wantClose(t, "a corner's depth", float32(grid.Position(1, 2, 3).Z), 3*(10+1.5+2*2.5))
+}
+
 func TestNEMOGoesRoundTheGlobe(t *testing.T) {
 	const period = 24
 	for _, halo := range []int{0, 1} {
@@ -116,7 +122,9 @@ func TestNEMOAsksForWhatIsMissing(t *testing.T) {
 	file := nemoFile(6, 5)
 	file.without("glamf", "gphif").open(t, reader.Options{}, "error: mesh_mask.nc")
 	file.without("e3t_1d").open(t, reader.Options{}, "error: gdepw_1d")
-	file.with("ln_sco", "", always(1)).open(t, reader.Options{}, "error: (sco) are not supported")
+	file.with("ln_sco", "", always(1)).open(t, reader.Options{}, "error: a 3D e3t_0")
+	file.with("glamf", "y x", always(0)).with("gphif", "y x", always(0)).open(t, reader.Options{}, "error: holes")
+	file.open(t, reader.Options{Field: "vo,uo"}, "error: NEMO")
 	file.lengths["x"] = 5
 	file.with("uo|m/s", "depthu y x", bareU).open(t, reader.Options{}, "error: does not fit the grid's 6 × 5")
 }

@@ -142,6 +142,9 @@ func TestOtherLayoutsOfROMS(t *testing.T) {
 	node := cellsOf(t, flat.open(t, reader.Options{}, ""))(0, 0, 0)
 	wantClose(t, "the transport", node[0], romsU(0, 1, 0)*500*(romsDepth(0.5, 1, 0)+romsZeta))
 
+	turned := flat.with("h", "xi_rho eta_rho", func(j, i, _ float64) float64 { return romsDepth(i, j, 0) })
+	wantClose(t, "the same", cellsOf(t, turned.open(t, reader.Options{}, ""))(0, 0, 0)[0], float64(node[0]))
+
 	inMetres := func(f modelFile) modelFile {
 		return f.without("lon_rho", "lat_rho", "pm", "pn").
 			with("x_rho|meter", rho, func(i, _, _ float64) float64 { return 1000*i - 500 }).
@@ -156,8 +159,8 @@ func TestOtherLayoutsOfROMS(t *testing.T) {
 	wantClose(t, "the fall along the bottom", cellsOf(t, slope)(1, 7, 0)[2], -10.0/1000)
 
 	compass := romsFile(2).with("u_eastward|m/s", rho, always(1)).with("v_northward|m/s", rho, always(0))
-	if volume := compass.open(t, reader.Options{Field: "u_eastward,v_northward", Coords: "lonlat"}, ""); volume.Header().
-		Grid.Staggered {
+	volume := compass.open(t, reader.Options{Field: "u_eastward,v_northward", Coords: "lonlat"}, "")
+	if volume.Header().Grid.Staggered {
 		t.Error("components on the rho points are taken as staggered")
 	}
 }

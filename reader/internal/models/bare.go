@@ -3,6 +3,7 @@ package models
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -86,7 +87,7 @@ func describeBare(ctx context.Context, run Run) (*Layout, error) {
 	cells, ok := countCells(run.Components)
 	lead := cmp.Or(run.Components[:]...)
 	if !ok {
-		return nil, fmt.Errorf("the components are each one longer along an axis that is not their own; " +
+		return nil, errors.New("the components are each one longer along an axis that is not their own; " +
 			"if they lie on the faces of cells, -axes xyz or -axes zyx gives the order of their indices")
 	}
 	l := &Layout{Cells: func(a *dataset.Array) (cgrid.Index, bool) {

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/reader/internal/cgrid"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
@@ -28,7 +30,7 @@ func pointsOf(planes []*plane, names string) ([]r3.Vector, error) {
 // setPlan makes the grid one level of nx × ny corners, in "degrees" or in a unit of length.
 func (l *Layout) setPlan(nx, ny int, corners []r3.Vector, unit string) error {
 	if nx < 2 || ny < 2 {
-		return fmt.Errorf("the grid has no cells within its outer row of points")
+		return errors.New("the grid has no cells within its outer row of points")
 	}
 	grid := flow.CurvilinearGrid([3]int{nx, ny, 1}, corners)
 	if grid.LonLat = unit == "degrees"; !grid.LonLat {
@@ -62,26 +64,30 @@ func straight(nx int, corners []r3.Vector) (axes [2]flow.Axis, ok bool) {
 }
 
 // setLevels gives the plan levels, with a typical z each. If they follow a terrain, height has the true z.
-func (l *Layout) setLevels(typical []float64, label dataset.Label, height func(i, j, k int) float64) {
+func (l *Layout) setLevels(typical []float64, label dataset.Label, height func(i, j, k int) float64) (err error) {
 	plan, grid := l.Header.Grid, &l.Header.Grid
 	grid.Axes[2], l.Labels[2] = dataset.AxisOf(typical, dataset.Float64), label
-	switch box := grid.Box(); {
+	box := grid.Box()
+	switch {
 	case height == nil && (grid.LonLat || grid.Points == nil):
+		return nil
+	case height == nil:
+		height = func(_, _, k int) float64 { return typical[k] }
 	case grid.LonLat:
-		grid.Heights = make([]float32, box.Len())
-		cgrid.Fill(box, grid.Heights, height)
-	default:
-		points, nx, ny := make([]r3.Vector, box.Len()), box.Max[0], box.Max[1]
-		for n := range points {
-			i, j, k := n%nx, n/nx%ny, n/nx/ny
-			if points[n] = plan.Position(i, j, 0); height == nil {
-				points[n].Z = typical[k]
-			} else {
-				points[n].Z = height(i, j, k)
-			}
+		if grid.Heights, err = hostmem.Make[float32](int64(box.Len())); err == nil {
+			cgrid.Fill(box, grid.Heights, height)
 		}
-		*grid = flow.CurvilinearGrid(box.Max, points)
+		return err
 	}
+	points, err := hostmem.Make[r3.Vector](int64(box.Len()))
+	nx, ny := box.Max[0], box.Max[1]
+	for n := range points {
+		i, j, k := n%nx, n/nx%ny, n/nx/ny
+		points[n] = plan.Position(i, j, 0)
+		points[n].Z = height(i, j, k)
+	}
+	*grid = flow.CurvilinearGrid(box.Max, points)
+	return err
 }
 
 // facesBetween returns those halfway between two or more centres, and as far outside the first and the last.

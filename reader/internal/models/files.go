@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/reader/internal/cgrid"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/loose"
 )
 
 // Files are what some files hold. Of several variables with one name, the first counts.
@@ -68,6 +69,21 @@ type plane struct {
 	values []float64
 }
 
+// newPlane takes the last index as x, unless its name shows that the variable was transposed.
+func newPlane(v *dataset.Variable, values []float64) *plane {
+	shape := long(v.Shape)
+	if len(v.Dims) == 0 || !rowsName.MatchString(v.Dims[len(v.Dims)-1]) {
+		return &plane{nx: shape[1], ny: shape[0], values: values}
+	}
+	p := &plane{nx: shape[0], ny: shape[1], values: make([]float64, len(values))}
+	for n, value := range values {
+		p.values[n%p.ny*p.nx+n/p.ny] = value
+	}
+	return p
+}
+
+var rowsName = loose.NewPattern(`(eta|y)(_.*)?`)
+
 func (p *plane) at(i, j int) float64 { return p.values[j*p.nx+i] }
 
 func (p *plane) dims() [3]int { return [3]int{p.nx, p.ny, 1} }
@@ -93,8 +109,7 @@ func (f Files) planes(ctx context.Context, like *plane, names ...string) ([]*pla
 		if err != nil {
 			return nil, err
 		}
-		shape := long(v.Shape)
-		if planes[i] = (&plane{nx: shape[1], ny: shape[0], values: values}); like == nil {
+		if planes[i] = newPlane(v, values); like == nil {
 			like = planes[i]
 		}
 		if planes[i].dims() != like.dims() {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/golang/geo/r3"
 
@@ -26,8 +27,7 @@ var NEMO = Model{
 	},
 	MayHaveWritten: func(files Files) bool { return files.find(2, "glamf", "gphif") != nil },
 	Staggers: func(c [3]*dataset.Array) bool {
-		return c[0] != nil && c[1] != nil && !onTPoints.MatchString(c[0].Labels[0].Name) &&
-			!onTPoints.MatchString(c[0].Labels[2].Name)
+		return c[0] != nil && c[1] != nil && !liesOn(c[0], "TVWF") && !liesOn(c[1], "TUWF")
 	},
 	Describe: describeNEMO,
 }
@@ -36,15 +36,23 @@ var NEMO = Model{
 const NEMOMesh = "give NEMO's mesh file too, with glamf and gphif: mesh_mask.nc, domain_cfg.nc or coordinates.nc"
 
 var (
-	onTPoints    = loose.NewPattern(`deptht|(x_)?grid_T.*`)
-	offTPoints   = loose.NewPattern(`depth[uvw]|(x_)?grid_[UVWF].*`)
-	partsOfAMesh = loose.NewPattern(`[uvf]mask.*|e[123].*|g(lam|phi|dep).*|nav_.*|bounds_.*`)
+	nemoDimension = loose.NewPattern(`depth[uv]|x_grid_[uv]|time_counter`)
+	partsOfAMesh  = loose.NewPattern(`[uvf]mask.*|e[123].*|g(lam|phi|dep).*|nav_.*|bounds_.*`)
 )
+
+// liesOn reports whether the names of an array's dimensions put it on one of these kinds of points.
+func liesOn(a *dataset.Array, kinds string) bool {
+	return slices.ContainsFunc(a.Labels[:], func(label dataset.Label) bool {
+		return slices.ContainsFunc(strings.Split(kinds, ""), func(kind string) bool {
+			return label.Name == "depth"+strings.ToLower(kind) || strings.Contains(label.Name, "grid_"+kind)
+		})
+	})
+}
 
 // LacksMesh reports whether some files look like NEMO's, and have no mesh.
 func (f Files) LacksMesh() bool {
 	return !NEMO.MayHaveWritten(f) && f.first(func(v dataset.Variable) bool {
-		return slices.ContainsFunc(v.Dims, offTPoints.MatchString) || slices.Contains(v.Dims, "time_counter")
+		return slices.ContainsFunc(v.Dims, nemoDimension.MatchString)
 	}) != nil
 }
 
@@ -71,8 +79,8 @@ func describeNEMO(ctx context.Context, run Run) (*Layout, error) {
 	m.Faces = [3]cgrid.Index{m.index.Lagging(0), m.index.Lagging(1), m.index}
 	index, flat, deep := m.index, m.mesh.dims(), run.Components[0].Grid.Dims()
 	m.Cells = func(a *dataset.Array) (cgrid.Index, bool) {
-		elsewhere := offTPoints.MatchString(a.Labels[0].Name) || offTPoints.MatchString(a.Labels[2].Name)
-		return index, !elsewhere && !partsOfAMesh.MatchString(a.Name) && (a.Grid.Dims() == flat || a.Grid.Dims() == deep)
+		return index, !liesOn(a, "UVWF") && !partsOfAMesh.MatchString(a.Name) &&
+			(a.Grid.Dims() == flat || a.Grid.Dims() == deep)
 	}
 	layout := m.Layout // the rest may go
 	return &layout, nil
@@ -94,6 +102,12 @@ func (m *nemo) placeCells(ctx context.Context) error {
 	points, err := pointsOf(places, "glamf or gphif")
 	if err != nil {
 		return err
+	}
+	for n, p := range points[1:] {
+		if p == points[n] && p.X == p.Y && (p.X == 0 || p.X == -1) {
+			return errors.New("glamf and gphif have holes where the run left out land; " +
+				"give domain_cfg.nc or coordinates.nc before this mesh")
+		}
 	}
 	sizes, err := m.planes(ctx, m.mesh, "e2u", "e1v", "e1t", "e2t")
 	if err != nil {

@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/reader/internal/cgrid"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
 )
@@ -18,6 +17,10 @@ var depthLabel = dataset.Label{Name: "depth", Unit: "m", Down: true}
 func (m *nemo) stackLevels(ctx context.Context) error {
 	u := m.Components[0]
 	depths, err := m.readFaceDepths(ctx)
+	ofMesh := depths != nil
+	if err == nil && !ofMesh {
+		depths, err = m.readBounds(ctx)
+	}
 	if err != nil {
 		return err
 	}
@@ -26,6 +29,12 @@ func (m *nemo) stackLevels(ctx context.Context) error {
 	}
 	if err := m.findLand(ctx); err != nil {
 		return err
+	}
+	const deepestSurface = 10 // metres, for the middle of a model's first level
+	submerged := depths == nil && u.Grid.Axes[2].At(0) > deepestSurface || depths != nil && depths[0] > 0
+	if !ofMesh && submerged && m.Wet != nil {
+		return fmt.Errorf("%q starts below the surface, and its place among the mesh's levels needs gdepw_1d or e3t_1d",
+			u.Name)
 	}
 	if m.levels == 1 {
 		if m.Components[2] != nil {
@@ -41,10 +50,7 @@ func (m *nemo) stackLevels(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if kind == "sco" {
-		return dataset.Unsupported("NEMO's levels that follow the terrain (sco) are not supported; give one level")
-	}
-	whole := len(depths) == m.levels+1
+	whole := ofMesh && len(depths) == m.levels+1
 	depths = depths[m.first:][:m.levels+1]
 	if err := m.chooseVertical(ctx, depths, whole, kind); err != nil {
 		return err
@@ -52,37 +58,44 @@ func (m *nemo) stackLevels(ctx context.Context) error {
 	if m.Vertical != "" && !m.Closed[1] { // w is on the top faces, so the last level has no known bottom
 		depths = depths[:m.levels]
 	}
-	m.setLevels(depths, depthLabel, nil)
-	return nil
+	depth, err := m.terrain(ctx, kind, depths)
+	if err != nil {
+		return err
+	}
+	return m.setLevels(depths, depthLabel, depth)
 }
 
-// readFaceDepths returns those of the top of each level and of the last one's bottom. One level may do without.
+// readFaceDepths returns those of the top of each of the mesh's levels and of the last one's bottom, or nil.
 func (m *nemo) readFaceDepths(ctx context.Context) ([]float64, error) {
-	u := m.Components[0]
 	tops, err1 := m.numbers(ctx, 1, "gdepw_1d", "gdepw_0", "gdepw")
 	sizes, err2 := m.numbers(ctx, 1, "e3t_1d", "e3t_0", "e3t")
-	if err := cmp.Or(err1, err2); err != nil {
-		return nil, err
-	}
-	switch bounds, n := m.find(2, u.Labels[2].Name+"_bounds", u.Labels[2].Name+"_bnds"), len(tops); {
-	case n > 0 && len(sizes) == n:
+	switch n := len(tops); {
+	case err1 != nil || err2 != nil || n+len(sizes) == 0:
+		return nil, cmp.Or(err1, err2)
+	case n == len(sizes):
 		return append(tops, tops[n-1]+sizes[n-1]), nil
 	case n > 0:
 		return append(tops, tops[n-1]+(tops[n-1]-tops[n-2])), nil
-	case sizes != nil:
-		depths := []float64{0}
-		for k, size := range sizes {
-			depths = append(depths, depths[k]+size)
-		}
-		return depths, nil
+	}
+	depths := []float64{0}
+	for k, size := range sizes {
+		depths = append(depths, depths[k]+size)
+	}
+	return depths, nil
+}
+
+// readBounds is readFaceDepths for u's own levels. One level may do without.
+func (m *nemo) readBounds(ctx context.Context) ([]float64, error) {
+	name := m.Components[0].Labels[2].Name
+	switch bounds := m.find(2, name+"_bounds", name+"_bnds"); {
+	case m.levels == 1:
+		return nil, nil
 	case bounds != nil && slices.Equal(bounds.Shape, []int{m.levels, 2}):
 		pairs, err := bounds.Read(ctx)
 		return slices.CompactFunc(pairs, func(a, b float64) bool { return math.Abs(a-b) < 1e-3 }), err
-	case m.levels == 1:
-		return nil, nil
 	}
 	return nil, fmt.Errorf("the depths of NEMO's levels need gdepw_1d, e3t_1d or %s_bounds; "+
-		"give mesh_mask.nc, domain_cfg.nc or mesh_zgr.nc too", u.Labels[2].Name)
+		"give mesh_mask.nc, domain_cfg.nc or mesh_zgr.nc too", name)
 }
 
 // firstLevel returns the level of the mesh on which an array starts. One that has no depth is at the surface.
@@ -160,9 +173,7 @@ func (m *nemo) endsOnLand(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	last := m.Wet.Index.Of(2, m.levels-1)
-	box := flow.Box{Min: [3]int{2: last}, Max: [3]int{m.mesh.nx, m.mesh.ny, last + 1}}
-	mask := make([]float32, box.Len())
-	err := m.Wet.Read(ctx, 0, box, mask)
+	mask, err := readLevels(ctx, m.Wet, last, last+1)
 	return !slices.ContainsFunc(mask, func(wet float32) bool { return wet > 0 }), err
 }
 

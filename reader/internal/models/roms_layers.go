@@ -134,8 +134,7 @@ func (m *roms) stackLayers(ctx context.Context) error {
 	}
 	levels := len(c.s)
 	c.s, c.stretching = c.s[first:][:layers+1], c.stretching[first:][:layers+1]
-	m.placeLevels(depths[0], c)
-	if err := m.chooseVertical(c, first, levels); err != nil {
+	if err := cmp.Or(m.placeLevels(depths[0], c), m.chooseVertical(c, first, levels)); err != nil {
 		return err
 	}
 	if m.Continuity || m.Vertical != "" {
@@ -145,7 +144,7 @@ func (m *roms) stackLayers(ctx context.Context) error {
 }
 
 // placeLevels gives each corner the mean of the heights round it. The typical ones are those at the mean depth.
-func (m *roms) placeLevels(h *plane, c sCoordinate) {
+func (m *roms) placeLevels(h *plane, c sCoordinate) error {
 	known := slices.DeleteFunc(slices.Clone(h.values), math.IsNaN)
 	heightAt := func(k int, depth float64) float64 { return float64(max(depth, shallowest) * c.share(k, depth)) }
 	var mean float64
@@ -157,23 +156,22 @@ func (m *roms) placeLevels(h *plane, c sCoordinate) {
 		typical[k] = heightAt(k, mean)
 	}
 	label := dataset.Label{Name: "height", Unit: "m"}
+	m.notef("z is height in m, with the surface at rest")
 	if len(known) == 0 || slices.Min(known) == slices.Max(known) {
-		m.setLevels(typical, label, nil)
-	} else {
-		m.setLevels(typical, label, func(i, j, k int) float64 {
-			var sum, count float64
-			for _, depth := range [4]float64{h.at(i, j), h.at(i+1, j), h.at(i, j+1), h.at(i+1, j+1)} {
-				if !math.IsNaN(depth) {
-					sum, count = sum+heightAt(k, depth), count+1
-				}
-			}
-			if count == 0 {
-				return heightAt(k, 0)
-			}
-			return sum / count
-		})
+		return m.setLevels(typical, label, nil)
 	}
-	m.notef("z is height in m, on levels that follow the terrain, with the surface at rest")
+	return m.setLevels(typical, label, func(i, j, k int) float64 {
+		var sum, count float64
+		for _, depth := range [4]float64{h.at(i, j), h.at(i+1, j), h.at(i, j+1), h.at(i+1, j+1)} {
+			if !math.IsNaN(depth) {
+				sum, count = sum+heightAt(k, depth), count+1
+			}
+		}
+		if count == 0 {
+			return heightAt(k, 0)
+		}
+		return sum / count
+	})
 }
 
 // chooseVertical finds the flow through the levels, of which the file has so many, and the grid those from first on.
