@@ -39,7 +39,8 @@ func (v *Volume) assembleFaces(ctx context.Context, s *staggering, opts Options)
 	}
 	_, _, err = v.restrict(src, vectors.lead().path(), s.all, opts, func(mask *variable) error {
 		if field.Scalars[mask.Name] == nil {
-			return fmt.Errorf("%s: %s does not lie in the cells of the vectors, at their times", mask.path(), mask.label())
+			return fmt.Errorf("%s: %s does not lie in the cells of the vectors, at their times",
+				mask.path(), mask.label())
 		}
 		return nil
 	})

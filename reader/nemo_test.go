@@ -28,11 +28,14 @@ func TestTheCellsOfNEMO(t *testing.T) {
 	for _, file := range []modelFile{nemoFile(6, 5), domain} {
 		volume := file.open(t, reader.Options{}, "")
 		grid, cell := volume.Header().Grid, cellsOf(t, volume)
-		if at := grid.Position(1, 2, 2); grid.Dims() != [3]int{6, 5, 5} || !grid.Axes[2].Down || at.X != 0.01 || at.Z != 30 {
+		at := grid.Position(1, 2, 2)
+		if grid.Dims() != [3]int{6, 5, 5} || !grid.Axes[2].Down || at.X != 0.01 || at.Z != 30 {
 			t.Fatalf("got %v nodes, with one at %v", grid.Dims(), at)
 		}
 		node := cell(3, 2, 1) // T[3,4]
-		for a, want := range []float64{bareU(3, 3, 1) * 500 * 20, bareV(4, 2, 1) * 1000 * 20, -bareW(4, 3, 1) * 5e5, 1e7} {
+		for a, want := range []float64{
+			bareU(3, 3, 1) * 500 * 20, bareV(4, 2, 1) * 1000 * 20, -bareW(4, 3, 1) * 5e5, 1e7,
+		} {
 			wantClose(t, "an element", node[a], want)
 		}
 		if cell(3, 2, 0)[2] != 0 || !isLand(cell(3, 2, 3)) || !isLand(cell(2, 1, 0)) || cell(3, 1, 0)[0] != 0 {

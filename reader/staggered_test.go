@@ -125,14 +125,16 @@ func TestBareArraysLieOnFaces(t *testing.T) {
 			first: 7, widths: [3]float64{2, -3, 4},
 		},
 		"pores": {
-			opts: reader.Options{Spacing: &r3.Vector{X: 1e-18, Y: 1e-18, Z: 1e-18}}, widths: [3]float64{1e-18, 1e-18, 1e-18},
+			opts:   reader.Options{Spacing: &r3.Vector{X: 1e-18, Y: 1e-18, Z: 1e-18}},
+			widths: [3]float64{1e-18, 1e-18, 1e-18},
 		},
 		"faces": {
 			lists: map[string][]float64{"x": {1, 2, 4, 8, 16}, "zf": {0, 5, 7}, "zc": {2.5, 6}},
 			first: 1, widths: [3]float64{2, 1, 2},
 		},
 		"centres": {
-			lists: map[string][]float64{"x": {0, 2, 4, 6}, "y": {5, 4, 3, 2, 1}}, first: -1, widths: [3]float64{2, -1, 1},
+			lists: map[string][]float64{"x": {0, 2, 4, 6}, "y": {5, 4, 3, 2, 1}},
+			first: -1, widths: [3]float64{2, -1, 1},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -154,13 +154,13 @@ func (c *cells) velocities(a, j, k int, dst []float32) []float32 {
 	return dst
 }
 
-// fluxes fills dst with those through a row of faces across an axis, and returns it. It overwrites the spare rows.
-func (c *cells) fluxes(a, j, k int, dst []float32, spare [2][]float32) []float32 {
+// fluxes fills dst with those through a row of faces across an axis. It overwrites the spare rows.
+func (c *cells) fluxes(a, j, k int, dst []float32, spare [2][]float32) {
 	c.velocities(a, j, k, dst)
 	areas := spare[0]
 	switch di, dj, _ := c.beside(a); {
 	case c.velocity[a] == nil:
-		return dst
+		return
 	case a == 2:
 		c.area.row(j, k, areas)
 	case c.faceThickness[a] != nil || c.thickness == nil:
@@ -182,5 +182,4 @@ func (c *cells) fluxes(a, j, k int, dst []float32, spare [2][]float32) []float32
 			dst[i] *= area
 		}
 	}
-	return dst
 }

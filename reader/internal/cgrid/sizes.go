@@ -81,10 +81,11 @@ func SizesOfCorners(nx, ny int, corners []r3.Vector, lonLat bool) Sizes {
 		all := points()
 		return exact.Scale(all[(j+dj)*nx+i+di].Sub(all[j*nx+i]), scale)
 	}
+	edge := func(i, j, di, dj int) float64 { return exact.Norm(chord(i, j, di, dj)) }
 	return Sizes{
 		Width: [2]*Array{
-			Computed([3]int{nx, ny - 1, 1}, Index{}, func(i, j, _ int) float64 { return exact.Norm(chord(i, j, 0, 1)) }),
-			Computed([3]int{nx - 1, ny, 1}, Index{}, func(i, j, _ int) float64 { return exact.Norm(chord(i, j, 1, 0)) }),
+			Computed([3]int{nx, ny - 1, 1}, Index{}, func(i, j, _ int) float64 { return edge(i, j, 0, 1) }),
+			Computed([3]int{nx - 1, ny, 1}, Index{}, func(i, j, _ int) float64 { return edge(i, j, 1, 0) }),
 		},
 		Area: Computed([3]int{nx - 1, ny - 1, 1}, Index{}, func(i, j, _ int) float64 {
 			return exact.Norm(exact.Cross(chord(i, j, 1, 1), chord(i+1, j, -1, 1))) / 2

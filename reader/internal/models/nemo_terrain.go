@@ -36,16 +36,18 @@ func followsTerrain(ctx context.Context, thickness *cgrid.Array) (bool, error) {
 // terrain returns the depth at rest of each corner of some levels that follow the terrain, or nil if they are flat.
 func (m *nemo) terrain(ctx context.Context, kind string, depths []float64) (func(i, j, k int) float64, error) {
 	thickness := m.onLevels("e3t_0", m.index)
-	if kind != "sco" && (kind != "" || thickness == nil) {
-		return nil, nil
-	}
-	if thickness == nil || thickness.Index.First[2] != m.first {
-		return nil, errors.New("NEMO's levels that follow the terrain need a 3D e3t_0, from the surface down")
-	}
-	if kind == "" {
-		if follows, err := followsTerrain(ctx, thickness); !follows || err != nil {
+	follows := kind == "sco"
+	if kind == "" && thickness != nil {
+		var err error
+		if follows, err = followsTerrain(ctx, thickness); err != nil {
 			return nil, err
 		}
+	}
+	if !follows {
+		return nil, nil
+	}
+	if thickness == nil || thickness.Index.First[2] != m.first || m.first == 0 && depths[0] > 0 {
+		return nil, errors.New("NEMO's levels that follow the terrain need a 3D e3t_0, from the surface down")
 	}
 	bottoms, err := readLevels(ctx, thickness, 0, m.first+len(depths)-1)
 	if err != nil {

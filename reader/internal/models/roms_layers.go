@@ -41,8 +41,8 @@ func (c sCoordinate) whole() [2]bool { return [2]bool{c.s[0] < -1+1e-6, c.s[len(
 
 func (m *roms) readSCoordinate(ctx context.Context) (c sCoordinate, err error) {
 	lacks := func(name string) error {
-		return fmt.Errorf("the heights of ROMS's levels need %s, as a variable or an attribute; give a file that has it",
-			name)
+		return fmt.Errorf("the heights of ROMS's levels need %s, as a variable or an attribute; "+
+			"give a file that has it", name)
 	}
 	var errs [4]error
 	var hc, transform []float64
