@@ -40,7 +40,7 @@ var (
 	usualStem   = regexp.MustCompile(
 		`^(u|v|b|e|vel|velo|velocity|wind|current|seawatervelocity|mag|magneticfield|bfield|efield)$`)
 	geometric = regexp.MustCompile(
-		`^(|d|n|c|s|f|g|e[123]|.*(lon|lat|mask|coord|pos|grid|mesh|edge|bnd|bound|normal|area|depth|index).*)$`)
+		`^(|d|n|c|s|f|g|e[123]|.*(lon|lat|glam|gphi|mask|coord|pos|grid|mesh|edge|bnd|bound|normal|area|depth|index).*)$`)
 	// numberedStem is that of VX1, VX2 and VX3, whose numbers are surely those of axes.
 	numberedStem = regexp.MustCompile(`(?i)^([vb]x|bcc)$`)
 	punctuation  = regexp.MustCompile(`[^a-z0-9]`)
