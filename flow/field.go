@@ -66,6 +66,7 @@ func Load(ctx context.Context, src Source, snapshot int) (*Field, error) {
 	}
 	f, err := emptyField(Header{
 		Name: header.Name, Grid: header.Grid, Times: []float64{header.Time(snapshot)}, Refusal: header.Refusal,
+		Units: header.Units,
 	})
 	if err != nil {
 		return nil, err

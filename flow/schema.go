@@ -47,6 +47,12 @@ type Attribute struct {
 type Schema struct {
 	// Grid is the grid of the field that was traced.
 	Grid Grid
+	// Units are those of the field.
+	Units Units
+	// Start is the field's time at which lines start, unless their seeds have a release.
+	Start float64 `json:",omitempty"`
+	// Pathlines says that t is the field's time. Otherwise it counts from the seed.
+	Pathlines bool `json:",omitempty"`
 	// Direction says which ends the lines have.
 	Direction Direction
 	// Normalization says what t measures.

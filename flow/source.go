@@ -20,6 +20,8 @@ type Header struct {
 	Times []float64
 	// Scalars names what ReadScalar can read.
 	Scalars []string
+	// Units says what the numbers measure, as far as that is known.
+	Units Units
 	// Sequential says that reading a small box costs about as much as reading all,
 	// as in compressed or text files. Such a source is never cut into bricks.
 	Sequential bool

@@ -66,9 +66,10 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 		}
 	})
 	t.add("the times (-dt, -time-unit)", header.Times, info.TimeUnit)
-	header.Name, header.Grid, header.Times = "", flow.Grid{}, nil
+	header.Name, header.Grid, header.Times, header.Units = "", flow.Grid{}, nil, flow.Units{}
 	t.hash("the volume's files", func(hash io.Writer) {
-		fmt.Fprintln(hash, goSyntax(header))
+		// Units change no result, and earlier releases had none.
+		fmt.Fprintln(hash, strings.Replace(goSyntax(header), ", Units:"+goSyntax(header.Units), "", 1))
 		for _, field := range info.Fields {
 			fmt.Fprintln(hash, field.Dims)
 		}

@@ -43,8 +43,8 @@ type Spec struct {
 
 	// # Output: trace ftle map merge
 
-	// Where to save; may be repeated. The extension picks the format: .csv, .npz, .vtp, .vtk, .out (OSUFlow), .png or
-	// .html. Default: CSV on standard output.
+	// Where to save; may be repeated. The extension picks the format: .csv, .npz, .nc (CF trajectories), .vtp, .vtk,
+	// .out (OSUFlow), .png or .html. Default: CSV on standard output.
 	//
 	// For probe: The CSV file to write. Default: standard output.
 	//
@@ -57,7 +57,7 @@ type Spec struct {
 	// For merge: Where to save; may be repeated. The extension picks the format: any that the job itself could have
 	// written. Default: CSV on standard output.
 	Outputs []string `json:"o,omitzero" value:"FILE" in:"trace probe ftle map merge" once:"probe"`
-	// Only these columns of a CSV, or arrays of an .npz, .vtp or .vtk.
+	// Only these columns of a CSV, or arrays of an .npz, .nc, .vtp or .vtk.
 	Keep []string `json:"keep,omitzero" value:"a,b" in:"trace merge"`
 	// What colours a picture or a page: any value that -attr gives a point, a component such as velocity.z, id, stop
 	// or source. Default: speed, or id for a section.

@@ -174,3 +174,22 @@ func TestDegreesWestAndSouth(t *testing.T) {
 		}
 	}
 }
+
+func TestUnitsSayWhatComesOut(t *testing.T) {
+	for _, c := range []struct{ axes, arrays, want string }{
+		{"globe,depth", "u|cm/s;v|cm/s;salt|psu", "m,s,m s-1,psu"},
+		{"km,km", "u|cm/h;v|cm/h;salt|none", "km,h,cm h-1,"},
+		{"ft,ft", "u|ft/s;v|ft/s", "0.3048 m,s,0.3048 m s-1,"},
+		{"km,km,km", "bx|nT;by|nT;bz|nT", "km,,nT,"},
+		{"", "u;v", ",,,"},
+	} {
+		v, err := assembled(Options{}, ones(labelled(c.axes), strings.Split(c.arrays, ";")...))
+		if err != nil {
+			t.Fatal(err)
+		}
+		u := v.Header().Units
+		if got := strings.Join([]string{u.Length, u.Time, u.Vectors, u.Scalars["salt"]}, ","); got != c.want {
+			t.Errorf("%s on %s: got %s, want %s", c.arrays, c.axes, got, c.want)
+		}
+	}
+}

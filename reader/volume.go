@@ -21,6 +21,7 @@ type Volume struct {
 	secondsPerUnit float64 // 0 if the unit of time is not known
 	metresPerUnit  float64 // of the vectors' length; 0 if that is not known
 	vertical       dataset.Label
+	units          flow.Units
 	onCard         []strided.Vectors
 	close          func() error
 }
@@ -131,7 +132,7 @@ func (v *Volume) assemble(all catalog, opts Options) error {
 	if err := shareUnit(&grid, vectors.lead()); err != nil {
 		return err
 	}
-	v.secondsPerUnit, v.metresPerUnit = fitted.seconds, fitted.metres
+	v.secondsPerUnit, v.metresPerUnit, v.units = fitted.seconds, fitted.metres, fitted.label(all)
 	whole := &source{
 		header: flow.Header{Name: vectors.spelling(), Grid: grid, Times: line.times}, vectors: vectors,
 		scale: fitted.scale, scalars: map[string][]step{},
@@ -252,7 +253,7 @@ func (v *Volume) Header() flow.Header {
 		return flow.Header{} // which is not valid
 	}
 	header := v.source.Header()
-	header.Refusal = v.info.Refusal
+	header.Refusal, header.Units = v.info.Refusal, v.units
 	return header
 }
 

@@ -35,7 +35,7 @@ func BenchmarkWrite(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			batch := testlines.Make(c.schema, c.lines, c.steps)
 			b.Run("csv", func(b *testing.B) { comparePlain(b, ".csv", testlines.Pick(batch, 0, batch.Len()/4, 1), 1) })
-			for _, extension := range []string{".npz", ".vtp", ".vtk", ".out"} {
+			for _, extension := range []string{".npz", ".nc", ".vtp", ".vtk", ".out"} {
 				b.Run(extension[1:], func(b *testing.B) { comparePlain(b, extension, batch, c.batches) })
 			}
 		})

@@ -45,6 +45,7 @@ var formats = []format{
 		extensions: []string{".npz"}, lines: npzLines, mapped: npzMap, scattered: true,
 		grid: npzGrid, native: true, check: checkNPZ,
 	},
+	{extensions: []string{".nc"}, lines: netcdfLines},
 	{extensions: []string{".vtp"}, lines: vtpLines},
 	{extensions: []string{".vtk"}, lines: vtkLines},
 	{extensions: []string{".out"}, lines: osuflowLines},

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	dataFormats = []string{".csv", ".npz", ".vtp", ".vtk", ".out"}
+	dataFormats = []string{".csv", ".npz", ".nc", ".vtp", ".vtk", ".out"}
 	lineFormats = append([]string{".png", ".html"}, dataFormats...)
 )
 

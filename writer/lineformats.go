@@ -6,6 +6,7 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/writer/internal/column"
 	"github.com/flowtrace/flowtrace/writer/internal/csvfile"
+	"github.com/flowtrace/flowtrace/writer/internal/netcdf"
 	"github.com/flowtrace/flowtrace/writer/internal/npz"
 	"github.com/flowtrace/flowtrace/writer/internal/osuflow"
 	"github.com/flowtrace/flowtrace/writer/internal/picture"
@@ -32,6 +33,11 @@ func npzLines(f *File, opts Options) (lineEncoder, error) {
 	}
 	f.durable = true // a job that is queued again after its node died trusts the shards that it finds
 	return shard.NewWriter(target, config, shard.Job(*opts.Shard))
+}
+
+func netcdfLines(f *File, opts Options) (lineEncoder, error) {
+	target, config, err := f.binary(opts)
+	return netcdf.NewWriter(target, config), err
 }
 
 func vtpLines(f *File, opts Options) (lineEncoder, error) {

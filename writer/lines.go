@@ -26,11 +26,11 @@ type File struct {
 	durable bool                // the data must be on the disk before the file appears
 }
 
-// Create starts a file of lines: .csv, .npz, .vtp, .vtk, .out (OSUFlow), .png or .html. A device or a FIFO is
-// written in place, as CSV unless its name says otherwise. A path that cannot be written is refused here,
-// before any work is done. The end of ctx makes Write and Commit fail.
+// Create starts a file of lines: .csv, .npz, .nc (CF trajectories), .vtp, .vtk, .out (OSUFlow), .png or .html.
+// A device or a FIFO is written in place, as CSV unless its name says otherwise. A path that cannot be written is
+// refused here, before any work is done. The end of ctx makes Write and Commit fail.
 //
-// Lines on a spherical or a cylindrical grid keep its coordinates in .csv and .npz, and are Cartesian in the others.
+// Lines on a spherical or a cylindrical grid keep its coordinates in .csv, .npz and .nc, and are Cartesian elsewhere.
 func Create(ctx context.Context, path string, opts Options) (*File, error) {
 	format, err := pick(path, func(f format) bool {
 		return f.lines != nil && (opts.Shard == nil || slices.Contains(f.extensions, ".npz"))
@@ -84,8 +84,8 @@ func NewCSV(ctx context.Context, w io.Writer, opts Options) *File {
 	return &File{output: output{ctx: ctx, w: w}, encoder: encoder, threads: opts.Threads}
 }
 
-// Expect says how many points will be written in all. It changes no byte, but the arrays of an .npz or a .vtp then
-// go straight to their places, and the file fails if the number was wrong. After the first Write it does nothing.
+// Expect says how many points will be written in all. It changes no byte, but the arrays of an .npz, .nc or .vtp
+// then go straight to their places, and the file fails if the number was wrong. After the first Write it does nothing.
 func (f *File) Expect(points int64) {
 	if f != nil && f.schema == nil {
 		f.points = max(points, 0)

@@ -96,7 +96,7 @@ func TestCreateRefusesAtOnce(t *testing.T) {
 		want string
 	}{
 		{"lines.xyz", writer.Options{},
-			"lines.xyz: unknown format; end the name in one of .csv .npz .vtp .vtk .out .png .html"},
+			"lines.xyz: unknown format; end the name in one of .csv .npz .nc .vtp .vtk .out .png .html"},
 		{"lines", writer.Options{}, "unknown format"},
 		{"lines.vti", writer.Options{}, "unknown format"},
 		{"", writer.Options{}, "is a directory"},

@@ -20,7 +20,7 @@ type Options struct {
 	// Light gives a picture a white background, for print.
 	Light bool
 
-	// Keep, if set, names the only columns of a CSV, or arrays of an .npz, .vtp or .vtk, with commas between them.
+	// Keep, if set, names the only columns of a CSV, or arrays of an .npz, .nc, .vtp or .vtk, with commas between them.
 	// The first Write fails on a name that the file does not have. A shard cannot take it.
 	Keep string
 
@@ -29,7 +29,7 @@ type Options struct {
 	// Threads is the number of threads that prepare bytes. The default is one for each processor.
 	Threads int
 	// Lines is the number of lines that will be written, or 0 if that is not known. It changes no byte, but an .out
-	// file, and an .npz of end points, are then written in one pass, and fail if the number was wrong.
+	// file, and an .npz or .nc of end points, are then written in one pass, and fail if the number was wrong.
 	// A shard knows its own number.
 	Lines int64
 

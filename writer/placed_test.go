@@ -46,7 +46,7 @@ func TestExpectedPointsChangeNoByteAndNeedNoTemporaryFile(t *testing.T) {
 
 func TestAWrongNumberOfPointsLeavesNoFile(t *testing.T) {
 	lines := testlines.Make(testlines.Schemas()["thinned"], 40, 12)
-	for _, extension := range []string{".npz", ".vtp"} {
+	for _, extension := range []string{".npz", ".nc", ".vtp"} {
 		for _, off := range []int64{-1, 1} {
 			folder := t.TempDir()
 			path := filepath.Join(folder, "lines"+extension)

@@ -34,7 +34,7 @@ func (p *preview) show(out *console, report *job.Report) error {
 	if p.text == nil {
 		return nil
 	}
-	rows, examples := report.Points, "lines.csv, .npz, .vtp, .png or .html"
+	rows, examples := report.Points, "lines.csv, .npz, .nc, .vtp, .png or .html"
 	if report.Probed != nil {
 		rows, examples = report.Probed.Count, "values.csv"
 	} else if report.FTLE != nil {

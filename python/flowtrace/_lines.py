@@ -120,7 +120,7 @@ class Lines:
 
     @shows(_keywords.Save)
     def save(self, *paths: str | os.PathLike[str], **keywords: Unpack[_keywords.Save]) -> None:
-        """Writes .csv, .npz, .vtp, .vtk, .out, .png or .html. Each file appears whole, or not at all."""
+        """Writes .csv, .npz, .nc, .vtp, .vtk, .out, .png or .html. Each file appears whole, or not at all."""
         self._result.save(paths, keywords)
 
     def to_pyvista(self) -> Any:
@@ -128,9 +128,9 @@ class Lines:
         return self._result.to_pyvista("lines.vtp")
 
     def to_xarray(self) -> Any:
-        """Returns an xarray.Dataset of CF trajectories.
+        """Returns an xarray.Dataset of CF trajectories: the one that the .nc would open as.
 
-        Their points follow each other along obs, and rowSize counts them. Pathlines in a dated field have a time.
+        Their points follow each other along obs, and rowSize counts them. Drifts in a dated field have a time.
         """
         return _tables.to_xarray(self._result.on_host())
 

@@ -1,9 +1,14 @@
 """Lines as the tables of pandas and xarray."""
 
+import dataclasses
+import json
+import tempfile
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from . import _netcdf
 from ._buffers import Array
 from ._library import call
 from ._result import Result
@@ -60,26 +65,18 @@ def to_pandas(lines: Result) -> Any:
 
 
 def to_xarray(lines: Result) -> Any:
-    import xarray
+    """Returns what the .nc holds, so that the two cannot differ."""
+    with tempfile.TemporaryDirectory() as folder:
+        _with_units(lines).save((path := Path(folder, "lines.nc"),), {})
+        return _netcdf.load(path)
 
-    steps, arrays = _steps(lines), lines.arrays
-    coords: dict[str, Any] = {"trajectory": ("trajectory", arrays["id"], {"cf_role": "trajectory_id"})}
-    coords["end"] = ["backward", "forward"]
-    for a in range(3):
-        name, attributes = lines.axis(a)
-        coords[name] = ("obs", arrays["points"][:, a], attributes)
-    if lines.pathlines and "epoch" in lines.info:
-        clock = {"units": f"seconds since {lines.info['epoch']}", "calendar": lines.info.get("calendar", "standard")}
-        coords["time"] = xarray.decode_cf(xarray.Dataset({"time": ("obs", steps["t"], clock)}))["time"].variable
-    variables: dict[str, Any] = {name: ("obs", values) for name, values in steps.items()}
-    variables["rowSize"] = ("trajectory", np.diff(arrays["offsets"]), {"sample_dimension": "obs"})
-    for name, per in lines.per.items():
-        if per == "line" and name != "id":
-            values = lines.named(name)
-            variables[name] = (("trajectory", "end")[: values.ndim], values)
-    for name, values in _attributes(lines).items():
-        variables[_claim({*variables, *coords, "obs", "component"}, name)] = (
-            ("obs", "component")[: values.ndim],
-            values,
-        )
-    return xarray.Dataset(variables, coords, {"featureType": "trajectory"})
+
+def _with_units(lines: Result) -> Result:
+    """Completes the schema of a pickle from a release that kept the units and the clock beside it."""
+    schema, info = json.loads(lines.schema or "{}"), lines.info
+    if not schema or "Units" in schema or not info.keys() & {"axis_units", "epoch"}:
+        return lines
+    units = {"Axes": info.get("axis_units")}
+    if lines.pathlines:
+        units |= {"Time": info.get("time_unit"), "Epoch": info.get("epoch"), "Calendar": info.get("calendar")}
+    return dataclasses.replace(lines, schema=json.dumps(schema | {"Units": units, "Pathlines": lines.pathlines}))

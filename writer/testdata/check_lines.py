@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pyvista as pv
+import xarray
 from numpy.testing import assert_array_equal as same
 from vtkmodules.vtkFiltersFlowPaths import vtkStreamTracer as Tracer
 
@@ -70,6 +71,7 @@ class Table:
             same(arrays["weight"], self.numbers("weight")[rows])
 
 
+ODD = '=a<b> "é",100%'  # NetCDF allows no name to start so
 END_NAMES = ("steps", "t_end", "stop", "face", "surface")
 
 
@@ -101,6 +103,22 @@ def check_npz(table: Table, path: Path) -> None:
         table.check_ends(table.firsts[several], side(0, several), z)
     else:
         same(z["stop_names"][z["stop"][:, int(table.backward)]], "not traced")
+
+
+def check_netcdf(table: Table, path: Path) -> None:
+    """Ids of over 32 bits make these files CDF-5. The arrays of lines are compared with those of the .npz."""
+    ds, z = xarray.load_dataset(path), np.load(path.with_suffix(".npz"))
+    assert ds["x"].dtype == table.points.dtype
+    same(np.stack([ds.coords[name] for name in "xyz"], 1), table.points)
+    same(ds["step"], table.steps)
+    same(ds["t"], table.t)
+    same(ds["rowSize"], np.diff(table.offsets))
+    same(ds["trajectory"], z["id"])
+    table.check_attributes({name: ds[name].values for name in ds} | {ODD: ds.get("attr_" + ODD)})
+    for name in "source", "seed_point", "weight", *END_NAMES:
+        assert (name in ds) == (name in z)
+        if name in z:
+            same(ds[name], np.append(z[name + "_names"], "")[z[name]] if name + "_names" in z else z[name], name)
 
 
 def check_vtk(table: Table, path: Path) -> None:
@@ -160,6 +178,7 @@ def main() -> None:
         print(path.stem, file=sys.stderr)
         table = Table(path)
         check_npz(table, path.with_suffix(".npz"))
+        check_netcdf(table, path.with_suffix(".nc"))
         check_vtk(table, path.with_suffix(".vtp"))
         check_vtk(table, path.with_suffix(".vtk"))
         check_osuflow(table, path.with_suffix(".out"))

@@ -47,7 +47,7 @@ func (s *Set) OnlyShards() bool { return len(s.Paths) > 0 && s.count(".npz") == 
 func (s *Set) HasPicture() bool { return s.count(".png") > 0 }
 
 // PlacesArrays reports whether an output gains from knowing the number of points.
-func (s *Set) PlacesArrays() bool { return s.count(".npz", ".vtp") > 0 }
+func (s *Set) PlacesArrays() bool { return s.count(".npz", ".nc", ".vtp") > 0 }
 
 // CheckKeep refuses a choice of columns that no output would follow, or that would spoil a shard.
 func (s *Set) CheckKeep(sharded bool) error {
@@ -55,7 +55,7 @@ func (s *Set) CheckKeep(sharded bool) error {
 		return usage.Errorf("a shard needs all its arrays, so give -keep to merge instead")
 	}
 	if s.count(".png", ".html", ".out") == len(s.Paths) {
-		return usage.Errorf("-keep needs an output that is a CSV, .npz, .vtp or .vtk")
+		return usage.Errorf("-keep needs an output that is a CSV, .npz, .nc, .vtp or .vtk")
 	}
 	return nil
 }

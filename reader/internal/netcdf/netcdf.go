@@ -140,6 +140,9 @@ func (s *survey) dataset(ctx context.Context) (*dataset.Dataset, error) {
 			s.Path)
 	case s.byPath["/bounding box"] != nil && s.byPath["/refine level"] != nil:
 		return nil, dataset.Unsupported("%s: FLASH's mesh of blocks is not supported; resample it to one grid", s.Path)
+	case strings.EqualFold(root.Text("featureType"), "trajectory") && slices.ContainsFunc(s.Variables, isTrajectoryID):
+		return nil, dataset.Unsupported("%s: it holds trajectories, as -o writes them, and no field to trace; "+
+			"give the volume here, and open this file with xarray", s.Path)
 	case s.Groups[vtkRoot].Has("Version"):
 		var err error
 		if set.Arrays, err = s.vtkImage(ctx); err != nil {
@@ -170,6 +173,8 @@ func (s *survey) dataset(ctx context.Context) (*dataset.Dataset, error) {
 	set.Notes, set.Selected = s.notes, s.selected
 	return set, ctx.Err()
 }
+
+func isTrajectoryID(v native.Variable) bool { return v.Attributes.Text("cf_role") == "trajectory_id" }
 
 // isField reports whether a variable may hold values on a grid, or on the nodes of a mesh.
 func (s *survey) isField(v *native.Variable) bool {

@@ -64,7 +64,7 @@ type Plan struct {
 // New plans a call on a source with this header, whose grid has this system.
 func New(header flow.Header, system *step.System, options Options) (*Plan, error) {
 	p := &Plan{Header: header, Options: options, System: system, Job: &step.Job{}}
-	p.Schema = &flow.Schema{Grid: header.Grid}
+	p.Schema = &flow.Schema{Grid: header.Grid, Units: header.Units}
 	if err := p.checkPeriods(); err != nil {
 		return nil, err
 	}

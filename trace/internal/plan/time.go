@@ -22,6 +22,7 @@ func (p *Plan) planTime() error {
 	if p.Start, ok = p.WithinSeries(defaults.StartTime(o.Time, p.Header, o.Pathlines, o.Direction)); !ok {
 		return fmt.Errorf("the time %g lies outside the series, which runs from %g to %g", p.Start, first, last)
 	}
+	p.Schema.Start, p.Schema.Pathlines = p.Start, o.Pathlines
 	p.Job.Window = [2]float64{-step.Unlimited, step.Unlimited}
 	p.Job.Series = p.Job.Window
 	if !o.Pathlines {

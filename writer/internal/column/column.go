@@ -103,6 +103,38 @@ func Mapped[S any, T Number](
 	})
 }
 
+// PerLine returns a column with one value for each line.
+func PerLine(name string, value func(lines *flow.Lines, line int) int32) Column {
+	return Computed(name, 1, func(lines *flow.Lines) (int, func([]int32, int)) {
+		return lines.Len(), func(dst []int32, from int) {
+			for i := range dst {
+				dst[i] = value(lines, from+i)
+			}
+		}
+	})
+}
+
+// PerPoint returns a column with one value for each point. Like [Times], fill gives those from one point on.
+func PerPoint[T Number](name string, fill func(dst []T, lines *flow.Lines, from int)) Column {
+	return Computed(name, 1, func(lines *flow.Lines) (int, func([]T, int)) {
+		return Points(lines), func(dst []T, from int) { fill(dst, lines, from) }
+	})
+}
+
+// Coordinate returns the column of the points' x, y or z.
+func Coordinate(name string, schema *flow.Schema, axis int) Column {
+	if schema.Wide {
+		return PerPoint(name, func(dst []float64, l *flow.Lines, from int) { thirds(dst, l.Points.F64[3*from+axis:]) })
+	}
+	return PerPoint(name, func(dst []float32, l *flow.Lines, from int) { thirds(dst, l.Points.F32[3*from+axis:]) })
+}
+
+func thirds[T Number](dst, src []T) {
+	for i := range dst {
+		dst[i] = src[3*i]
+	}
+}
+
 // Positions returns the column of points.
 func Positions(name string, schema *flow.Schema) Column {
 	return Floats(name, 3, schema.Wide, func(lines *flow.Lines) flow.Floats { return lines.Points })

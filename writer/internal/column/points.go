@@ -60,6 +60,25 @@ func Times(dst []float64, lines *flow.Lines, from int) {
 	}
 }
 
+// StepsAt is Times for [flow.Lines.StepAt].
+func StepsAt(dst []int32, lines *flow.Lines, from int) {
+	if len(lines.Steps) == Points(lines) {
+		copy(dst, lines.Steps[from:])
+		return
+	}
+	every := max(lines.Schema.Every, 1)
+	for line := Find(lines.Offsets, from); len(dst) > 0; line++ {
+		first := from - int(lines.Offsets[line])
+		count := min(lines.Count(line)-first, len(dst))
+		steps := (first - lines.SeedPoint(line)) * every
+		for i := range dst[:count] {
+			dst[i] = int32(steps + i*every)
+		}
+		dst[0], dst[count-1] = int32(lines.StepAt(line, first)), int32(lines.StepAt(line, first+count-1))
+		dst, from = dst[count:], from+count
+	}
+}
+
 // Source returns the index of a line's seed source.
 func Source(lines *flow.Lines, line int) int32 {
 	if lines.Sources == nil {

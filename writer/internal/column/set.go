@@ -50,6 +50,14 @@ func (c Config) ExpectedPoints() int64 {
 	return 0
 }
 
+// PointsToCome is ExpectedPoints, but also knows how many the announced lines have, if those are only ends.
+func (c Config) PointsToCome(schema *flow.Schema) int64 {
+	if schema.Last {
+		return c.Lines * int64(EndsPerLine(schema))
+	}
+	return c.ExpectedPoints()
+}
+
 // An Array is a column, and what has been written of it.
 type Array struct {
 	Column
@@ -86,13 +94,14 @@ func (a *Array) Write(p []byte) (int, error) {
 func (a *Array) add(ctx context.Context, lines *flow.Lines) error {
 	part, size := a.part(lines), a.Type.Size
 	count, fill := part.count, part.fill
+	swaps := a.config.BigEndian && size > 1
 	switch {
-	case part.fill == nil && !a.config.BigEndian:
+	case part.fill == nil && !swaps:
 		return stream.WriteBytes(ctx, a, part.memory)
 	case part.fill == nil:
 		count = len(part.memory) / size
 		fill = func(buf []byte, from, to int) []byte { return stream.Swap(buf, part.memory[from*size:to*size], size) }
-	case a.config.BigEndian:
+	case swaps:
 		fill = func(buf []byte, from, to int) []byte {
 			buf = part.fill(buf, from, to)
 			return stream.Swap(buf[:0], buf, size)

@@ -35,8 +35,8 @@ func NewLayout(schema *flow.Schema, faces bool) Layout {
 		Offsets:  offsets(),
 		PerLine: []column.Column{
 			column.Stored("id", 1, func(lines *flow.Lines) []int64 { return lines.IDs }),
-			perLine("source", column.Source),
-			perLine("seed_point", func(lines *flow.Lines, line int) int32 { return int32(lines.SeedPoint(line)) }),
+			column.PerLine("source", column.Source),
+			column.PerLine("seed_point", func(l *flow.Lines, line int) int32 { return int32(l.SeedPoint(line)) }),
 		},
 	}
 	if schema.Weighted {
@@ -86,16 +86,6 @@ func allEnds(lines *flow.Lines) []flow.End {
 		return nil
 	}
 	return unsafe.Slice(&lines.Ends[0][0], 2*len(lines.Ends))
-}
-
-func perLine(name string, value func(lines *flow.Lines, line int) int32) column.Column {
-	return column.Computed(name, 1, func(lines *flow.Lines) (int, func([]int32, int)) {
-		return lines.Len(), func(dst []int32, from int) {
-			for i := range dst {
-				dst[i] = value(lines, from+i)
-			}
-		}
-	})
 }
 
 // offsets counts points from the start of the file, not of the batch.

@@ -54,10 +54,7 @@ func (w *Writer) start(schema *flow.Schema) error {
 	w.legends = keep.Legends(column.Legends(schema, faces))
 	w.arrays = column.NewSet(keep.Of(columns), w.config, w.target)
 	head := func(array *column.Array) []byte { return new(directory).addArray(array) }
-	lines, points := w.config.Lines, w.config.ExpectedPoints()
-	if schema.Last {
-		points = lines * int64(column.EndsPerLine(schema))
-	}
+	lines, points := w.config.Lines, w.config.PointsToCome(schema)
 	if w.placed = lines > 0 && points > 0; !w.placed {
 		_, err := w.target.Write(head(w.arrays[0]))
 		return err

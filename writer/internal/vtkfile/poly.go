@@ -130,10 +130,7 @@ func (p *poly) pointColumns(cellData []column.Column) (columns []column.Column) 
 	travel := slices.IndexFunc(p.schema.Attributes, func(a flow.Attribute) bool { return a.Name == "time" })
 	switch {
 	case p.schema.Normalization == flow.NormalizeOff:
-		columns = append(columns,
-			column.Computed(integrationTime, 1, func(lines *flow.Lines) (int, func([]float64, int)) {
-				return column.Points(lines), func(dst []float64, from int) { column.Times(dst, lines, from) }
-			}))
+		columns = append(columns, column.PerPoint(integrationTime, column.Times))
 	case travel >= 0:
 		columns = append(columns, column.Computed(integrationTime, 1, signedTimes(travel)))
 	}
