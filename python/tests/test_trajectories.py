@@ -76,6 +76,14 @@ def test_a_leap_second_counts_where_there_is_one(calendar, date):
     assert opened(lines)["time"] == np.datetime64(date)
 
 
+@pytest.mark.parametrize("pathlines", [True, False])
+@pytest.mark.parametrize("method", ["rk4", "rk45"])
+def test_a_point_every_hour(method, pathlines):
+    field = ocean("days since 1900-01-01", times=43829 + np.array([0.5, 12.5, 24.5]) / 24)
+    lines = field.trace(SEEDS[:1], pathlines=pathlines, method=method, step="17min", max_time="4h", interval="1h")
+    assert_array_equal(opened(lines)["time"], np.datetime64("2020-01-01T00:30") + np.arange(5) * np.timedelta64(1, "h"))
+
+
 def test_lines_whose_t_is_a_length_have_no_dates():
     ds = opened(ocean().trace(SEEDS, steps=5, every=2, attr="time"))
     assert "time" not in ds.coords and units(ds, "t t_end time") == ["m", "m", "s"]

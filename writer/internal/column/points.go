@@ -62,7 +62,7 @@ func Times(dst []float64, lines *flow.Lines, from int) {
 
 // StepsAt is Times for [flow.Lines.StepAt].
 func StepsAt(dst []int32, lines *flow.Lines, from int) {
-	if len(lines.Steps) == Points(lines) {
+	if lines.Schema.HasSteps() {
 		copy(dst, lines.Steps[from:])
 		return
 	}
