@@ -43,8 +43,13 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 	}
 	options.Time, options.StopAt, options.Solids, options.Section = nil, nil, nil, nil
 	options.Shard, options.Check, options.Progress = trace.Shard{}, 0, nil
+	faces := options.Interpolate == trace.InterpolateFaces || header.Grid.Staggered
+	options.Interpolate = trace.InterpolateAuto
 	t.addFields(options)
 	t.addFields(essential(r.reading, info))
+	if delete(t, "-interpolate"); faces {
+		t["-interpolate"] = "faces"
+	}
 	for name, unset := range map[string]bool{
 		"-frame": r.reading.Frame == "", "-crossings": options.Crossings == 0,
 		"-interval": options.Interval == 0, "-density": !options.Density,
@@ -62,10 +67,13 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 	}
 	t["-field"] = fmt.Sprintf("%+q", header.Name)
 	t.hash("the grid (-crop, -origin, -spacing, -coords)", func(hash io.Writer) {
-		points := header.Grid.Points
-		header.Grid.Points = nil
+		points, heights := header.Grid.Points, header.Grid.Heights
+		header.Grid.Points, header.Grid.Heights = nil, nil
 		if fmt.Fprint(hash, goSyntax([]any{header.Grid, r.reading.Crop.Min})); points != nil {
 			digestArrays(hash, hostmem.Bytes(points))
+		}
+		if heights != nil {
+			digestArrays(hash, hostmem.Bytes(heights))
 		}
 	})
 	t.add("the times (-dt, -time-unit)", header.Times, info.TimeUnit)
@@ -103,7 +111,7 @@ func (t traits) add(name string, values ...any) {
 // or follow from the files.
 func goSyntax(value any) string {
 	later := strings.NewReplacer(", Coordinates:0x0, Points:[]r3.Vector(nil)", "", ", Periodic:false", "",
-		", Down:false", "", ", Down:true", "")
+		", Down:false", "", ", Down:true", "", ", Heights:[]float32(nil)", "", ", Staggered:false", "")
 	return later.Replace(fmt.Sprintf("%#v", value))
 }
 

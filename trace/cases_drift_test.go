@@ -41,6 +41,9 @@ func driftCases() []namedJob {
 				Periodic: wrapped, Density: true,
 			},
 		}},
+		{"faces-globe", job{source: formula(globe(), winds, 0, 4e5), seeds: some, options: options{
+			Interpolate: faces, Pathlines: true, Interval: 6e4, Attributes: []string{"speed"},
+		}}},
 		{"diffusion-density", job{source: formula(grids["uniform"], churn), seeds: some, options: options{
 			MaxTime: 5, Diffusivity: xyz(0.2, 0.2, 0.5), Last: true, Density: true,
 		}}},

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -44,6 +45,8 @@ type Options struct {
 
 	// Probing says that lines only sample the field at their seeds, and Normalized that the nodes have length 1.
 	Probing, Normalized bool
+	// Given is the system of the caller's grid, where the plan is for a view of it. It may be nil.
+	Given *step.System
 }
 
 // A Plan is how the lines of one call are traced.
@@ -52,6 +55,8 @@ type Plan struct {
 	Options Options
 	System  *step.System
 	Job     *step.Job
+	// Given is the system of the caller's grid, which results and seeds go by. Only under a view is it another.
+	Given *step.System
 	// Schema is complete but for what seeds and attributes add.
 	Schema *flow.Schema
 	// Start is the time at which lines start. The job's times count from it.
@@ -72,13 +77,16 @@ type Plan struct {
 
 // New plans a call on a source with this header, whose grid has this system.
 func New(header flow.Header, system *step.System, options Options) (*Plan, error) {
-	p := &Plan{Header: header, Options: options, System: system, Job: &step.Job{}}
-	p.Schema = &flow.Schema{Grid: header.Grid, Units: header.Units}
-	if err := p.checkPeriods(); err != nil {
+	p := &Plan{Header: header, Options: options, System: system, Given: cmp.Or(options.Given, system), Job: &step.Job{}}
+	p.Schema = &flow.Schema{Grid: p.Given.Grid, Units: header.Units}
+	if err := checkPeriods(system, options.Periodic); err != nil {
 		return nil, err
 	}
 	p.planAxes()
 	p.planStaggering()
+	if err := p.checkTerrain(); err != nil {
+		return nil, err
+	}
 	p.inspectPoints()
 	p.stepLocally()
 	if err := p.planTime(); err != nil {
@@ -124,6 +132,8 @@ func (p *Plan) planPoints() {
 			p.Rounding[a] = 0x1p-22 * span.Length()
 		} else if job.Axes[a].Nodes == 1 {
 			p.Rounding[a] = -1 // the line lies on the plane
+		} else if job.Uses(step.Terrain) {
+			p.Rounding[a] = 0x1p-21 * span.Length()
 		}
 	}
 	if job.Uses(step.Mapped) && p.System.Bounds[0].Length() >= 360 {
