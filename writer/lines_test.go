@@ -15,7 +15,14 @@ import (
 )
 
 // manyLines outgrow the memory of every spool, and need several chunks and blocks for every array.
-func manyLines() *flow.Lines { return testlines.Make(testlines.Schemas()["thinned"], 270_000, 2) }
+// With -short, as under the race detector, only the arrays of points do.
+func manyLines() *flow.Lines {
+	count := 270_000
+	if testing.Short() {
+		count = 80_000
+	}
+	return testlines.Make(testlines.Schemas()["thinned"], count, 2)
+}
 
 func TestVTKAndNumPyReadWhatTheCSVSays(t *testing.T) {
 	folder := t.TempDir()
@@ -37,11 +44,15 @@ func TestVTKAndNumPyReadWhatTheCSVSays(t *testing.T) {
 
 func TestNoByteDependsOnBatchesOrThreads(t *testing.T) {
 	check := func(t *testing.T, lines *flow.Lines, extensions []string, sizes ...int) {
+		batches := map[int][]*flow.Lines{}
 		for _, size := range sizes {
-			batches := testlines.Cut(lines, size)
-			for _, extension := range extensions {
-				if encode(t, extension, writer.Options{Threads: 1}, lines) !=
-					encode(t, extension, writer.Options{Threads: 7, Lines: int64(lines.Len())}, batches...) {
+			batches[size] = testlines.Cut(lines, size)
+		}
+		for _, extension := range extensions {
+			want := encode(t, extension, writer.Options{Threads: 1}, lines)
+			for _, size := range sizes {
+				opts := writer.Options{Threads: 7, Lines: int64(lines.Len())}
+				if encode(t, extension, opts, batches[size]...) != want {
 					t.Errorf("%s differs in batches of %d", extension, size)
 				}
 			}
