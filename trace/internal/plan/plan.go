@@ -78,7 +78,7 @@ type Plan struct {
 // New plans a call on a source with this header, whose grid has this system.
 func New(header flow.Header, system *step.System, options Options) (*Plan, error) {
 	p := &Plan{Header: header, Options: options, System: system, Given: cmp.Or(options.Given, system), Job: &step.Job{}}
-	p.Schema = &flow.Schema{Grid: p.Given.Grid}
+	p.Schema = &flow.Schema{Grid: p.Given.Grid, Units: header.Units}
 	if err := checkPeriods(system, options.Periodic); err != nil {
 		return nil, err
 	}
