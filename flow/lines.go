@@ -58,6 +58,9 @@ type Lines struct {
 	Sources []int32
 	// Weights holds the flux that each line stands for, if Schema.Weighted. It is NaN for a seed that has none.
 	Weights []float64
+	// Times holds the true travel time from each line's seed to its backward and its forward end, where a tracer gives
+	// Weights. Of all files only shards keep it, and it is nil for lines that come from one which does not.
+	Times [][2]float64
 
 	// Points holds x, y and z for each point.
 	Points Floats
@@ -144,7 +147,7 @@ func (l *Lines) Clone() *Lines {
 	}
 	clone := &Lines{
 		Schema: l.Schema, Offsets: slices.Clone(l.Offsets), IDs: slices.Clone(l.IDs), Ends: slices.Clone(l.Ends),
-		Sources: slices.Clone(l.Sources), Weights: slices.Clone(l.Weights),
+		Sources: slices.Clone(l.Sources), Weights: slices.Clone(l.Weights), Times: slices.Clone(l.Times),
 		Points: l.Points.clone(), T: slices.Clone(l.T), Steps: slices.Clone(l.Steps),
 	}
 	for _, values := range l.Values {

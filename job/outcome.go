@@ -85,7 +85,7 @@ func (o *outcome) addLines(report *Report) {
 	}
 }
 
-// seedSources groups the fates by source, and gives each its share of that source's ends and flux.
+// seedSources groups the fates and the outlets by source, and gives each its share of that source's ends and flux.
 func (o *outcome) seedSources() []SeedSource {
 	schema := o.summary.Schema
 	sources, fluxes := make([]SeedSource, len(schema.Sources)), make([]float64, len(schema.Sources))
@@ -109,6 +109,10 @@ func (o *outcome) seedSources() []SeedSource {
 			row.Surface = schema.Meshes[fate.Surface].Name
 		}
 		source.Fates = append(source.Fates, row)
+	}
+	for _, outlet := range o.summary.Outlets {
+		source := &sources[outlet.Source]
+		source.Outlets = append(source.Outlets, outletOf(outlet, schema, fluxes[outlet.Source]))
 	}
 	return sources
 }

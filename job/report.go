@@ -70,6 +70,8 @@ type SeedSource struct {
 	Flux *float64 `json:"flux,omitempty"`
 	// Fates divides both by what ended the lines.
 	Fates []Fate `json:"fates"`
+	// Outlets has the faces and the meshes at which its lines ended, if they have weights.
+	Outlets []Outlet `json:"outlets,omitempty"`
 }
 
 // A Fate counts the ends of one source's lines that stopped for one reason.
@@ -83,6 +85,22 @@ type Fate struct {
 	// Flux and FluxShare are the same by weight, if the seeds have weights.
 	Flux      *float64 `json:"flux,omitempty"`
 	FluxShare *float64 `json:"flux_share,omitempty"`
+}
+
+// An Outlet is a face or a mesh at which weighted lines of one source ended, with their residence-time distribution.
+type Outlet struct {
+	// Face is "x-" to "z+", or else Surface names the mesh.
+	Face    string `json:"face,omitempty"`
+	Surface string `json:"surface,omitempty"`
+	// Ends is the count, Flux the sum of their weights, and FluxShare its part of the source's, if that has any.
+	Ends      int64    `json:"ends"`
+	Flux      float64  `json:"flux"`
+	FluxShare *float64 `json:"flux_share,omitempty"`
+	// MeanTime is the mean of the true travel times from the seeds, weighted by flux, if there is any.
+	MeanTime *float64 `json:"mean_time,omitempty"`
+	// TimePercentiles has, to within 0.2%, the times by which "1", "5", "10", "25", "50", "75", "90", "95" and "99"
+	// per cent of that flux have arrived.
+	TimePercentiles map[string]float64 `json:"time_percentiles,omitempty"`
 }
 
 // A Tally counts values, and those of them that could not be had.

@@ -170,3 +170,18 @@ func TestResumeKeepsAFinishedShardOfAnotherSplit(t *testing.T) {
 		}
 	}
 }
+
+func TestMergeGivesTheTravelTimesOfASingleRun(t *testing.T) {
+	folder := t.TempDir()
+	const seeds = "-seeds random:2 -seeds face:z-:60 -stop-at sphere:14,14,9:5 -direction both"
+	for _, line := range []string{seeds, seeds + " -last true -normalize off", "-seeds face:z-:2 -direction both"} {
+		for i := range 3 {
+			csvOf(t, fmt.Sprint(line, " -shard ", i, "/3 -o ", folder, "/{shard}.npz"))
+		}
+		_, want := csvOf(t, line)
+		_, got := csvOf(t, fmt.Sprintf("merge %s/2.npz %[1]s/0.npz %[1]s/1.npz", folder))
+		if !reflect.DeepEqual(got.Sources, want.Sources) || len(want.Sources[len(want.Sources)-1].Outlets) == 0 {
+			t.Errorf("%s: merge says\n%s\nand a single run\n%s", line, got.Text, want.Text)
+		}
+	}
+}

@@ -18,8 +18,10 @@ type Spec struct {
 	// source, where P is x,y,z:
 	//
 	// point:P  line:P:P:N  grid:nx,ny,nz[:P:P]  random:N[:P:P]  sphere:P:R:N  disk:P:NORMAL:R:N  surface:MESH:N
+	// face:FACE:N
 	//
-	// R may have a unit, as in 1km. Default: random:1000.
+	// R may have a unit, as in 1km. FACE is x-, x+, y-, y+, z- or z+. The last three are weighted by flux, and the
+	// summary gives their travel times to each outlet. Default: random:1000.
 	//
 	// For map: Map the lines through these seeds, in place of a -grid; may be repeated. A file of x y z, - for standard
 	// input, or a source such as line:P:P:N, random:N or disk:P:NORMAL:R:N, as for trace.

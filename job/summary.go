@@ -104,7 +104,9 @@ func (o *outcome) describeLines(s *spell.Sheet) {
 			volume+spell.Box(grid.Bounds()))
 	}
 	if schema := summary.Schema; len(schema.Sources) > 1 || len(schema.Meshes) > 0 || schema.Weighted {
-		s.Add("fates", fateTable(o.seedSources())...)
+		sources := o.seedSources()
+		s.Add("fates", fateTable(sources)...)
+		describeOutlets(s, sources)
 	}
 }
 

@@ -30,8 +30,9 @@ type assembler struct {
 	// lines is the batch in hand, and earlier the one that the caller may still be using.
 	lines, earlier *buffered
 	batches        int
-	// ends has those of every seed of the batch in hand, while whole lines are being made.
+	// ends and times have those of every seed of the batch in hand, while whole lines are being made.
 	ends           [][2]flow.End
+	times          [][2]float64
 	layout         engine.Layout
 	warnedOfLength bool
 	// seedsOnly says that whole lines stay on the GPU, and that a batch has only the point of each one's seed.
@@ -97,15 +98,31 @@ func (a *assembler) setEnds(ends [][2]flow.End, lines []step.Line) {
 	}
 }
 
+// setTimes is setEnds for the travel times of weighted lines. It starts at an entry of times, and fills so many.
+func (a *assembler) setTimes(times [][2]float64, first, count int, lines []step.Line) {
+	if !a.schema.Weighted {
+		return
+	}
+	clear(times[first:][:count])
+	halves := a.job.Halves()
+	for i := range count * halves {
+		state := &lines[i].State
+		times[first+i/halves][(1+int(lines[i].Sign()))/2] = a.job.TravelTime(state, state.T)
+	}
+}
+
 // collectEnds returns the function that keeps the ends of a batch, from which its whole lines are laid out.
 func (a *assembler) collectEnds(batch *seed.Batch) endsFunc {
 	halves := a.job.Halves()
-	a.ends = hostmem.Resized(a.ends, batch.Count)
+	if a.ends = hostmem.Resized(a.ends, batch.Count); a.schema.Weighted {
+		a.times = hostmem.Resized(a.times, batch.Count)
+	}
 	a.layout.Slots = hostmem.Resized(a.layout.Slots, len(a.ends)*halves)
 	return func(piece ended) error {
 		defer a.timer.Since(time.Now())
 		parallel.Each(a.threads, len(piece.lines)/halves, seedsPerTask, func(from, to int) {
 			a.setEnds(a.ends[piece.first/halves:][from:to], piece.lines[from*halves:])
+			a.setTimes(a.times, piece.first/halves+from, to-from, piece.lines[from*halves:])
 			for i := from * halves; i < to*halves; i++ {
 				a.layout.Slots[piece.first+i] = int32(a.job.Slot(&piece.lines[i]))
 			}
@@ -121,6 +138,9 @@ func (a *assembler) begin(lines, points int) *flow.Lines {
 	out.Schema, out.Points = a.schema, a.lines.own
 	out.Ends, out.Offsets = hostmem.Resized(out.Ends, lines), hostmem.Resized(out.Offsets, lines+1)
 	out.IDs, out.Sources = hostmem.Resized(out.IDs, lines), hostmem.Resized(out.Sources, lines)
+	if a.schema.Weighted {
+		out.Times = hostmem.Resized(out.Times, lines)
+	}
 	a.attributes.Size(out, points)
 	a.lines.own = out.Points
 	return out
@@ -135,6 +155,7 @@ func (a *assembler) assembleEnds(batch *seed.Batch, piece ended) *flow.Lines {
 	// A GPU makes ends faster than the host can go over them twice, so all is done in one pass.
 	return a.finish(batch, piece.first/halves, func(from, to int) {
 		a.setEnds(out.Ends[from:to], lines[from*halves:])
+		a.setTimes(out.Times, from, to-from, lines[from*halves:])
 		for seed := from; seed < to; seed++ {
 			out.Offsets[seed] = int64(seed * halves)
 		}
@@ -171,7 +192,9 @@ func (a *assembler) assembleLines(
 		points = 0
 	}
 	out := a.begin(count, points)
-	copy(out.Ends, a.ends[first:])
+	if copy(out.Ends, a.ends[first:]); a.schema.Weighted {
+		copy(out.Times, a.times[first:])
+	}
 	before := func(line int) int64 { return a.before(first + line) }
 	for line := range count {
 		out.Offsets[line] = a.layout.Places[(first+line)*halves] - before(line) - delivery.First

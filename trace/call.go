@@ -120,6 +120,11 @@ func (c *call) makePlan(ctx context.Context, seeds Seeds, normalized bool) (err 
 		return err
 	}
 	c.plan.Admit(c.seeds.Starts())
+	if c.plan.Schema.Weighted { // for the Summary's Outlets
+		if err := c.plan.Carry(step.CarriesTime); err != nil {
+			return err
+		}
+	}
 	if c.attributes, err = attribute.NewSet(c.plan, o.Attributes); err != nil {
 		return err
 	}

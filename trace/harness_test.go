@@ -177,7 +177,7 @@ func wantSameResult(t tester, what string, got, want result) {
 	t.Helper()
 	wantSameLines(t, what, got.lines, want.lines)
 	counts := func(r result) string {
-		return fmt.Sprint(r.Seeds, r.Steps, r.Points, r.Stops, r.Outside, r.Fates, r.Schema.Step)
+		return fmt.Sprint(r.Seeds, r.Steps, r.Points, r.Stops, r.Outside, r.Fates, r.Outlets, r.Schema.Step)
 	}
 	if counts(got) != counts(want) {
 		t.Fatalf("%s: the summary has %s, want %s", what, counts(got), counts(want))

@@ -78,7 +78,7 @@ func probed(line *step.Line) r3.Vector {
 const probeFeatures = step.AxisFeatures | step.GeometryFeatures | step.Paged | step.UnitNodes | step.Unsteady |
 	step.StopsAtMeshes
 
-// weighSeeds gives each seed of a disk or a surface the flux through its part of the area, whichever way it goes.
+// weighSeeds gives each seed that has a weight the flux through its part of the area, whichever way it goes.
 func (c *call) weighSeeds(ctx context.Context, batch *seed.Batch) error {
 	if !c.plan.Schema.Weighted {
 		return nil

@@ -79,6 +79,13 @@ func Surface(mesh *flow.Mesh, n int64) Seeds {
 	return oneSource("surface", n, seed.Surface{Mesh: mesh})
 }
 
+// Face returns n seeds spread evenly over the area of a face of the domain. Each line is weighted by the flux through
+// its share, whichever way that goes. A flat or a periodic axis has no faces.
+//
+// On a flat grid a face is an edge, and the flux is per unit of length across the plane. Where φ is flat, the flux is
+// that through the whole ring.
+func Face(face flow.Face, n int64) Seeds { return oneSource("face", n, seed.Face{Face: face}) }
+
 // Join returns all the sources, in order. Seeds without ids of their own are numbered from 0 across them.
 func Join(all ...Seeds) Seeds {
 	var joined Seeds

@@ -27,6 +27,8 @@ type Summary struct {
 	Outside [3]r1.Interval
 	// Fates counts the ends by source and by what ended them, in the order of source, stop and surface.
 	Fates []Fate
+	// Outlets has the travel times of weighted lines, by source: first to its faces, then to its meshes.
+	Outlets []Outlet
 	// Checked is the number of seeds that were traced a second time, and agreed.
 	Checked int64
 	// CheckedInPart says that some of their lines were so long that only a first stretch was compared.

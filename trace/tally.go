@@ -19,6 +19,7 @@ type tally struct {
 	steps, points int64
 	ends          map[fate]int64
 	flux          map[fate]float64
+	outlets       []Outlet
 	// outside is the box of the seeds that lie outside, if anyOutside.
 	outside    [3]r1.Interval
 	anyOutside bool
@@ -108,12 +109,13 @@ func (t *tally) addBatch(lines *flow.Lines) {
 			t.flux[fateOf(int(lines.Sources[i]), end)] += weight
 		}
 	}
+	t.outlets = addOutlets(t.outlets, lines)
 }
 
 // fill writes the counts into a summary. A source without weights has a flux of NaN.
 func (t *tally) fill(summary *Summary) {
 	summary.Steps, summary.Points, summary.Outside = t.steps, t.points, t.outside
-	summary.Stops, summary.Fates = map[flow.Stop]int64{}, nil
+	summary.Stops, summary.Fates, summary.Outlets = map[flow.Stop]int64{}, nil, t.outlets
 	for _, key := range slices.SortedFunc(maps.Keys(t.ends), func(a, b fate) int {
 		return cmp.Or(cmp.Compare(a.source, b.source), cmp.Compare(a.stop, b.stop), cmp.Compare(a.surface, b.surface))
 	}) {
@@ -128,9 +130,9 @@ func (t *tally) fill(summary *Summary) {
 }
 
 // Add counts a batch of lines as Trace counts those that it delivers. It is for lines that come from elsewhere, such
-// as shards, and starts from the zero Summary. It sets Schema, Seeds, Steps, Points, Stops and Fates.
+// as shards, and starts from the zero Summary. It sets Schema, Seeds, Steps, Points, Stops, Fates and Outlets.
 func (s *Summary) Add(lines *flow.Lines) {
-	t := tally{steps: s.Steps, points: s.Points, outside: s.Outside, flux: map[fate]float64{}}
+	t := tally{steps: s.Steps, points: s.Points, outside: s.Outside, flux: map[fate]float64{}, outlets: s.Outlets}
 	for _, earlier := range s.Fates {
 		key := fate{earlier.Source, earlier.Stop, earlier.Surface}
 		t.add(key, earlier.Ends)

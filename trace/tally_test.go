@@ -24,7 +24,9 @@ func TestSummaryAddCountsAsTraceDoes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	counts := func(s *trace.Summary) string { return fmt.Sprint(s.Seeds, s.Steps, s.Points, s.Stops, s.Fates) }
+	counts := func(s *trace.Summary) string {
+		return fmt.Sprint(s.Seeds, s.Steps, s.Points, s.Stops, s.Fates, s.Outlets)
+	}
 	if got, want := counts(&added), counts(traced); got != want || len(added.Fates) < 4 {
 		t.Errorf("Add counted %s, and Trace %s", got, want)
 	}

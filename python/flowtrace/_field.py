@@ -170,8 +170,8 @@ class Field:
         seeds
             An (n, 3) array, or (n, 2) on a plane; a table with the columns x, y, z and maybe id, steps and release;
             a PyVista mesh; a file; a source; or a list of files and sources. The sources, where P is x,y,z, are
-            point:P, line:P:P:N, grid:nx,ny,nz[:P:P], random:N[:P:P], sphere:P:R:N, disk:P:NORMAL:R:N and
-            surface:MESH:N. Default: random:1000.
+            point:P, line:P:P:N, grid:nx,ny,nz[:P:P], random:N[:P:P], sphere:P:R:N, disk:P:NORMAL:R:N,
+            surface:MESH:N and face:FACE:N, where FACE is x- to z+. Default: random:1000.
         progress
             Is called now and then with the part of the work that is done. Default: a bar, in a notebook.
         on_device

@@ -20,7 +20,7 @@ import (
 // SourceForms lists the seed sources. P is a point and N a count.
 var SourceForms = []string{
 	"point:P", "line:P:P:N", "grid:nx,ny,nz[:P:P]", "random:N[:P:P]", "sphere:P:R:N", "disk:P:NORMAL:R:N",
-	"surface:MESH:N",
+	"surface:MESH:N", "face:FACE:N",
 }
 
 // A Source is one value of the option seeds.
@@ -150,6 +150,17 @@ func (p *sourceParts) normal() r3.Vector {
 	return normal
 }
 
+func (p *sourceParts) face() flow.Face {
+	return next(p, func(text string) (flow.Face, error) {
+		for face := flow.FaceXMin; face <= flow.FaceZMax; face++ {
+			if face.String() == text {
+				return face, nil
+			}
+		}
+		return flow.NoFace, fmt.Errorf("there is no face %q, only x-, x+, y-, y+, z- and z+", text)
+	})
+}
+
 func (p *sourceParts) shape(kind string) trace.Seeds {
 	switch kind {
 	case "line":
@@ -163,6 +174,8 @@ func (p *sourceParts) shape(kind string) trace.Seeds {
 		return trace.Sphere(p.point(), p.radius(), p.count())
 	case "disk":
 		return trace.Disk(p.point(), p.normal(), p.radius(), p.count())
+	case "face":
+		return trace.Face(p.face(), p.count())
 	}
 	return trace.Seeds{}
 }

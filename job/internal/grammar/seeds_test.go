@@ -17,7 +17,7 @@ func TestMeshOfASurfaceMayHaveADriveLetter(t *testing.T) {
 func FuzzValues(f *testing.F) {
 	for _, text := range []string{
 		"0:1,0:1,0:1", "1.5GiB", "1/3", "80x90", "x:dup", "0.5cell", "6h", "disk:0,0,0:1,0,0:2:5", "surface:a:1",
-		"sphere:0,0,0:1km:5",
+		"sphere:0,0,0:1km:5", "face:x-:5",
 	} {
 		f.Add(text)
 	}

@@ -189,6 +189,9 @@ func (b *Budget) SizeBuffers(onGPU bool, threads int) {
 	if b.demand.Plan.Options.Last && !b.Sweeps() {
 		lineBytes += 2 * 4 * int64(b.demand.RecordWords+b.demand.WholeWords-3) // two batches hold the attributes again
 	}
+	if b.demand.Plan.Schema.Weighted {
+		lineBytes += 3 * (8 + 16) // its weight and travel times, which two batches hold again
+	}
 	batchLines := min(host/2/lineBytes, engineLines)
 	used := host
 	if b.Sweeps() {

@@ -13,7 +13,7 @@ import (
 func (l Layout) Assemble(lines *flow.Lines, arrays map[string][]byte) (impossible int) {
 	schema := lines.Schema
 	lines.IDs, lines.Sources = hostmem.View[int64](arrays["id"]), hostmem.View[int32](arrays["source"])
-	lines.Weights = hostmem.View[float64](arrays["weight"])
+	lines.Weights, lines.Times = hostmem.View[float64](arrays["weight"]), hostmem.View[[2]float64](arrays[TimesArray])
 	lines.Points = floats(arrays["points"], schema.Wide)
 	if schema.Timed {
 		lines.T = hostmem.View[float64](arrays["t"])

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
 
@@ -25,8 +26,11 @@ type Layout struct {
 // ownNames are never given to an attribute, whether a file has those arrays or not.
 var ownNames = []string{
 	"points", "offsets", "id", "source", "seed_point", "weight", "steps", "t_end", "stop", "face", "surface",
-	"stop_names", "face_names", "surface_names", "shard", "shard_vertices", "shard_triangles",
+	"stop_names", "face_names", "surface_names", "shard", "shard_vertices", "shard_triangles", TimesArray,
 }
+
+// TimesArray has the travel times of weighted lines, in a shard.
+const TimesArray = "shard_times"
 
 // NewLayout returns the layout for a schema, with or without the array of faces.
 func NewLayout(schema *flow.Schema, faces bool) Layout {
@@ -62,6 +66,14 @@ func NewLayout(schema *flow.Schema, faces bool) Layout {
 		layout.Attributes = append(layout.Attributes, name)
 	}
 	return layout
+}
+
+// WithTimes returns the layout with the TimesArray.
+func (l Layout) WithTimes() Layout {
+	l.PerLine = append(slices.Clip(l.PerLine), column.Stored(TimesArray, 2, func(lines *flow.Lines) []float64 {
+		return hostmem.View[float64](hostmem.Bytes(lines.Times))
+	}))
+	return l
 }
 
 // Columns returns all arrays, in the order of the file.

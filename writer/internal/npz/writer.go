@@ -16,6 +16,8 @@ import (
 type Writer struct {
 	// Faces, set before the first batch, keeps the array of faces even if the schema does not ask for it.
 	Faces bool
+	// Times, set before the first batch, adds the TimesArray.
+	Times bool
 	// Members are added to the archive by Finish.
 	Members []Member
 
@@ -47,6 +49,9 @@ func (w *Writer) Write(ctx context.Context, lines *flow.Lines) error {
 func (w *Writer) start(schema *flow.Schema) error {
 	faces := w.Faces || schema.Faces
 	layout := NewLayout(schema, faces)
+	if w.Times {
+		layout = layout.WithTimes()
+	}
 	columns, keep := layout.Columns(), w.config.Keep
 	if err := keep.Check(".npz", column.NamesOf(columns)); err != nil {
 		return err

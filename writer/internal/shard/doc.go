@@ -7,6 +7,7 @@
 //	shard_vertices   float64 (V,3) the vertices of all meshes, one mesh after the other
 //	shard_triangles  int32 (T,3)   their triangles
 //	shard_grid       float64 (N,3) the Points of a grid that has them, in shard 0 alone
+//	shard_times      float64 (L,2) the travel times to the ends, if the lines came with them
 //
 // Files of each format must merge for ever. A change that an older reader would misread needs a new number.
 // Format 2 is for spherical, cylindrical and curvilinear grids, which a reader of format 1 would take for boxes.

@@ -134,7 +134,18 @@ func (f *file) readDirectory(r io.ReaderAt, size int64) error {
 	return nil
 }
 
-func (f *file) layout() npz.Layout { return npz.NewLayout(&f.Schema, true) }
+func (f *file) layout() npz.Layout {
+	layout := npz.NewLayout(&f.Schema, true)
+	if f.hasTimes() {
+		return layout.WithTimes()
+	}
+	return layout
+}
+
+func (f *file) hasTimes() bool {
+	_, ok := f.members[npz.TimesArray]
+	return ok && f.Schema.Weighted
+}
 
 // checkShapes compares each header with the one that would have been written, so none has to be parsed.
 func (f *file) checkShapes() error {

@@ -43,6 +43,12 @@ func NewWriter(target stream.Target, config column.Config, job Job) (*Writer, er
 
 // Write adds a batch of the shard's lines.
 func (w *Writer) Write(ctx context.Context, lines *flow.Lines) error {
+	if w.schema == nil {
+		w.archive.Times = lines.Schema.Weighted && lines.Times != nil
+	}
+	if w.archive.Times && len(lines.Times) != lines.Len() {
+		return fmt.Errorf("a batch of %d lines has travel times for %d", lines.Len(), len(lines.Times))
+	}
 	w.schema = lines.Schema
 	w.lines += int64(lines.Len())
 	return w.archive.Write(ctx, lines)
