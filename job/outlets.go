@@ -52,7 +52,7 @@ func describeOutlets(s *spell.Sheet, sources []SeedSource) {
 			}
 		}
 		if share := cutShort(source); share >= 0.0005 && len(rows) > before {
-			notes = append(notes, fmt.Sprintf("the times leave out %s of the flux of %s, which a limit stopped on its way",
+			notes = append(notes, fmt.Sprintf("the times leave out %s of the flux of %s, which a limit stopped",
 				spell.Percent(share), source.Name))
 		}
 	}

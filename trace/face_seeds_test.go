@@ -17,6 +17,7 @@ func gridOf(x, y, z flow.Axis) flow.Grid { return flow.Grid{Axes: [3]flow.Axis{x
 
 func TestTheFluxThroughAFaceOfEveryGrid(t *testing.T) {
 	const count, degree = 2000, flow.EarthRadius * math.Pi / 180
+	const hemisphere = 2 * math.Pi * flow.EarthRadius * flow.EarthRadius
 	span, flat := testfield.Span, flow.Axis{N: 1}
 	// own has the components 1, 2 and 3 along the grid's own directions, and wind in space.
 	own := func(grid flow.Grid) flow.Source {
@@ -45,37 +46,37 @@ func TestTheFluxThroughAFaceOfEveryGrid(t *testing.T) {
 		periodic [3]trace.Period
 		want     float64
 	}{
-		"an inlet":                {source: shear, face: flow.FaceXMin, want: 75},
-		"an outlet":               {source: shear, face: flow.FaceXMax, want: 375},
-		"a wall":                  {source: shear, face: flow.FaceZMax},
-		"a period":                {own(block), flow.FaceZMin, [3]trace.Period{trace.Periodic}, 3 * 5 * 5},
-		"an edge":                 {source: own(withAxis(block, 1, flat)), face: flow.FaceXMin, want: 6},
-		"a point":                 {source: own(gridOf(flat, span(3, 0, 1), flat)), face: flow.FaceYMax, want: 2},
-		"sheared":                 {source: own(sheared), face: flow.FaceXMin, want: (1.2 - 0.8) * 30},
-		"an edge that is turned":  {source: own(sheet), face: flow.FaceYMin, want: (1.6 + 1.8) * 4},
-		"a parallel":              {source: own(region), face: flow.FaceYMax, want: 2 * 30 * degree * 10},
-		"a meridian":              {source: own(withAxis(region, 2, flat)), face: flow.FaceXMax, want: 60 * degree},
-		"a sphere":                {source: own(solidBall(16)), face: flow.FaceXMax, want: 16 * math.Pi},
-		"a sphere in km":          {source: own(inKm), face: flow.FaceXMax, want: 16e6 * math.Pi},
-		"a meridian's whole ring": {source: own(withAxis(solidBall(16), 2, flat)), face: flow.FaceXMax, want: 16 * math.Pi},
-		"a drum's lid":            {source: own(solidDrum(16)), face: flow.FaceZMin, want: 12 * math.Pi},
-		"a drum's side":           {source: own(solidDrum(16)), face: flow.FaceXMax, want: 16 * math.Pi},
-		"a polar plane":           {source: own(withAxis(solidDrum(16), 2, flat)), face: flow.FaceXMax, want: 4 * math.Pi},
-		"bent cells":              {source: wind(bentCube()), face: flow.FaceZMax, want: 48},
-		"an O-grid's end":         {source: wind(annulus(1, 3)), face: flow.FaceZMin, want: 9 * math.Pi},
-		"an O-grid's side":        {source: wind(annulus(1, 3)), face: flow.FaceXMin, want: 16 * math.Sqrt(5)},
-		"a ring with a gap":       {wind(openRing), flow.FaceXMax, [3]trace.Period{1: trace.Periodic}, 8 * math.Sqrt(5)},
-		"a tilted plane":          {source: wind(tiltedSheet()), face: flow.FaceZMin, want: 2 * math.Sqrt(5)},
-		"a map's side":            {source: own(pacific(3)), face: flow.FaceYMin, want: 2 * 60 * degree * 2000},
-		"a map that goes round":   {source: own(band), face: flow.FaceYMax, want: 2 * 180 * degree},
+		"an inlet":          {source: shear, face: flow.FaceXMin, want: 75},
+		"an outlet":         {source: shear, face: flow.FaceXMax, want: 375},
+		"a wall":            {source: shear, face: flow.FaceZMax},
+		"a period":          {own(block), flow.FaceZMin, [3]trace.Period{trace.Periodic}, 3 * 5 * 5},
+		"an edge":           {source: own(withAxis(block, 1, flat)), face: flow.FaceXMin, want: 6},
+		"a point":           {source: own(gridOf(flat, span(3, 0, 1), flat)), face: flow.FaceYMax, want: 2},
+		"sheared":           {source: own(sheared), face: flow.FaceXMin, want: (1.2 - 0.8) * 30},
+		"a turned edge":     {source: own(sheet), face: flow.FaceYMin, want: (1.6 + 1.8) * 4},
+		"a parallel":        {source: own(region), face: flow.FaceYMax, want: 2 * 30 * degree * 10},
+		"a meridian":        {source: own(withAxis(region, 2, flat)), face: flow.FaceXMax, want: 60 * degree},
+		"a sphere":          {source: own(solidBall(16)), face: flow.FaceXMax, want: 16 * math.Pi},
+		"a sphere in km":    {source: own(inKm), face: flow.FaceXMax, want: 16e6 * math.Pi},
+		"a whole ring":      {source: own(withAxis(solidBall(16), 2, flat)), face: flow.FaceXMax, want: 16 * math.Pi},
+		"a drum's lid":      {source: own(solidDrum(16)), face: flow.FaceZMin, want: 12 * math.Pi},
+		"a drum's side":     {source: own(solidDrum(16)), face: flow.FaceXMax, want: 16 * math.Pi},
+		"a polar plane":     {source: own(withAxis(solidDrum(16), 2, flat)), face: flow.FaceXMax, want: 4 * math.Pi},
+		"bent cells":        {source: wind(bentCube()), face: flow.FaceZMax, want: 48},
+		"an O-grid's end":   {source: wind(annulus(1, 3)), face: flow.FaceZMin, want: 9 * math.Pi},
+		"an O-grid's side":  {source: wind(annulus(1, 3)), face: flow.FaceXMin, want: 16 * math.Sqrt(5)},
+		"a ring with a gap": {wind(openRing), flow.FaceXMax, [3]trace.Period{1: trace.Periodic}, 8 * math.Sqrt(5)},
+		"a tilted plane":    {source: wind(tiltedSheet()), face: flow.FaceZMin, want: 2 * math.Sqrt(5)},
+		"a map's side":      {source: own(pacific(3)), face: flow.FaceYMin, want: 2 * 60 * degree * 2000},
+		"a closed map":      {source: own(band), face: flow.FaceYMax, want: 2 * 180 * degree},
 		"a cone": {
 			source: own(withAxis(solidBall(16), 1, span(5, 0, math.Pi/6))), face: flow.FaceYMax, want: 4 * math.Pi,
 		},
 		"a globe's floor": {
-			source: own(globe), face: flow.FaceZMin, want: 3 * math.Sqrt(3) * math.Pi * flow.EarthRadius * flow.EarthRadius,
+			source: own(globe), face: flow.FaceZMin, want: 1.5 * math.Sqrt(3) * hemisphere,
 		},
 		"over a map's pole": {
-			source: own(arctic(17, 2)), face: flow.FaceZMax, want: 2 * math.Pi * flow.EarthRadius * flow.EarthRadius,
+			source: own(arctic(17, 2)), face: flow.FaceZMax, want: hemisphere,
 		},
 		"cells with margins": {
 			source: own(withAxis(block, 0, flow.Axis{N: 4, Spacing: 1, Margin: [2]float64{0.5, 0.5}})),
@@ -120,7 +121,7 @@ func TestSeedsOnAFaceAreEvenByArea(t *testing.T) {
 		}
 		shard := pointsOf(t, c.grid, seeds, trace.Options{RNG: 7, Shard: trace.Shard{Index: 2, Count: 3}})
 		if other := pointsOf(t, c.grid, seeds, trace.Options{}); shard[9] != points[29] || other[29] == points[29] {
-			t.Errorf("%s: seed 29 is %v, in a shard %v, and in another stream %v", name, points[29], shard[9], other[29])
+			t.Errorf("%s: seed 29 is %v, in a shard %v, in another stream %v", name, points[29], shard[9], other[29])
 		}
 	}
 }

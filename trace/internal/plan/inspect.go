@@ -100,6 +100,7 @@ func (p *Plan) suggestMask(speeds []float64) {
 	creeping, gap := below(10*creep)-below(creep/10), below(100*creep)-below(10*creep)
 	if all := float64(len(speeds)); creep < slow && creeping > creepingFraction*all && gap < gapFraction*creeping {
 		p.Warn("%.0f%% of the moving nodes are nearly at rest, and normalized lines run through them at full pace; "+
-			"if they are solids, use -mask speed:%.1g", 100*below(30*creep)/all, 30*creep)
+			"if they are solids, use -mask speed:%.1g with -interpolate faces, which takes lines round them",
+			100*below(30*creep)/all, 30*creep)
 	}
 }
