@@ -29,6 +29,8 @@ type Summary struct {
 	Fates []Fate
 	// Outlets has the travel times of weighted lines, by source: first to its faces, then to its meshes.
 	Outlets []Outlet
+	// Density is set if Options.Density was.
+	Density *Density
 	// Checked is the number of seeds that were traced a second time, and agreed.
 	Checked int64
 	// CheckedInPart says that some of their lines were so long that only a first stretch was compared.
