@@ -17,8 +17,9 @@ type Spec struct {
 	// Where lines start; may be repeated. A file of x y z (text, CSV, .npy, .vtp, .vtk), - for standard input, or a
 	// source, where P is x,y,z:
 	//
-	// point:P  line:P:P:N  grid:nx,ny,nz[:P:P]  random:N[:P:P]  sphere:P:R:N  disk:P:NORMAL:R:N  surface:MESH:N
-	// face:FACE:N
+	// point:P  line:P:P:N  grid:nx,ny,nz[:P:P]  random:N[:P:P]  sphere:P:R:N
+	//
+	// disk:P:NORMAL:R:N  surface:MESH:N  face:FACE:N
 	//
 	// R may have a unit, as in 1km. FACE is x-, x+, y-, y+, z- or z+. The last three are weighted by flux, and the
 	// summary gives their travel times to each outlet. Default: random:1000.

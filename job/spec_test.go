@@ -50,7 +50,8 @@ func TestEveryOptionIsAKeyThatSurvivesJSON(t *testing.T) {
 }
 
 func TestTheHelpHasEverySeedSource(t *testing.T) {
-	if help := job.Options("")[0].Help; !strings.Contains(help, "\n"+strings.Join(grammar.SourceForms, "  ")+"\n") {
+	help := strings.ReplaceAll(job.Options("")[0].Help, "\n", "  ")
+	if !strings.Contains(help, "  "+strings.Join(grammar.SourceForms, "  ")+"  ") {
 		t.Errorf("the help of seeds is %q", help)
 	}
 }

@@ -91,6 +91,10 @@ func (o *outcome) describeLines(s *spell.Sheet) {
 		s.Addf("", "%s reached the default limit of %s steps; -steps sets another",
 			spell.Counted(ends, "end"), limit)
 	}
+	if o.manyEndAtWalls() {
+		s.Add("", "masked lines stop at missing nodes; if those are walls or a coast, -walls zero holds the flow still",
+			"there, -walls slip lets it slide along, and -interpolate faces keeps all the flux, as pores need")
+	}
 	if ends := summary.Stops[flow.StopFolded]; ends > 0 {
 		s.Addf("", "%s stopped before a cell of the grid that is folded or collapsed, where a place has no one vector",
 			spell.Counted(ends, "end"))
@@ -146,6 +150,14 @@ func (o *outcome) endsOnDefaultLimit() (ends int64) {
 		}
 	}
 	return ends
+}
+
+// manyEndAtWalls reports whether a tenth of the ends are masked, and no way to take lines past missing nodes is in use.
+// A merge does not know the options, and seeds within a solid are masked where no node is missing.
+func (o *outcome) manyEndAtWalls() bool {
+	masked, options := o.summary.Stops[flow.StopMasked], &o.options
+	passes := options.Walls != trace.WallsStop || o.summary.Schema.Grid.Staggered
+	return masked > 0 && 10*masked >= o.ends() && !passes && !o.merged && options.Solids == nil
 }
 
 func (o *outcome) traffic() string {
