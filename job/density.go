@@ -4,9 +4,9 @@ import (
 	"context"
 	"strings"
 
+	"github.com/flowtrace/flowtrace/internal/cells"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/job/internal/output"
-	"github.com/flowtrace/flowtrace/trace"
 	"github.com/flowtrace/flowtrace/writer"
 )
 
@@ -43,14 +43,12 @@ func (r *runner) densityOptions() writer.Options {
 }
 
 // createDensity starts the file of the density, if the job has one.
-func (r *runner) createDensity(ctx context.Context, options trace.Options) (err error) {
+func (r *runner) createDensity(ctx context.Context) (err error) {
 	if r.density == "" {
 		return nil
 	}
-	grid, err := r.tracer.DensityGrid(options)
-	if err == nil {
-		r.densityFile, err = writer.CreateScalar(ctx, r.density, "density", grid, r.densityOptions())
-	}
+	grid := cells.Centres(r.volume.Header().Grid)
+	r.densityFile, err = writer.CreateScalar(ctx, r.density, "density", grid, r.densityOptions())
 	return err
 }
 

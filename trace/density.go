@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/cells"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
@@ -24,7 +25,6 @@ type Density struct {
 
 // A densitySum is a Density under way.
 type densitySum struct {
-	grid flow.Grid
 	// weight is the one that counts as 1 in the sums, and tick the time that does.
 	weight, tick float64
 }
@@ -40,7 +40,6 @@ func (c *call) planDensity() (bytes int64, err error) {
 	if !c.options.Density {
 		return 0, nil
 	}
-	c.density.grid = c.tracer.nodeGrid(c.plan)
 	nodes, weighted := int64(c.plan.Header.Grid.Box().Len()), c.plan.Schema.Weighted
 	for source, name := range c.plan.Schema.Sources {
 		if c.seeds.Weighted(source) != weighted {
@@ -113,23 +112,38 @@ func (c *call) finishDensity(ctx context.Context) error {
 		}
 	}
 	defer c.meters.Assemble.Since(time.Now())
-	box, nodes := c.density.grid.Box(), c.plan.Header.Grid.Box()
-	values, err := hostmem.Make[float32](int64(box.Len()))
+	grid := cells.Centres(c.tracer.header.Grid)
+	values, err := hostmem.Make[float32](int64(grid.Box().Len()))
 	if err != nil {
 		return fmt.Errorf("the density does not fit: %w", err)
 	}
+	c.spreadSums(sums, grid.Box(), values)
+	c.summary.Density = &Density{Grid: grid, Values: values}
+	return nil
+}
+
+// spreadSums adds the sum of each node or cell that was traced to the value of its node in a box.
+func (c *call) spreadSums(sums []uint64, box flow.Box, values []float32) {
+	traced, dims, threads := c.plan.Header.Grid.Box(), box.Dims(), c.tracer.config.Threads
+	nodeOf := func(cell [3]int) [3]int { return cell }
+	if view := c.reading.view; view != nil { // whose cells may share a node
+		nodeOf, threads = view.NodeOf, 1
+		for a, n := range traced.Dims() {
+			dims[a] = max(n-1, 1)
+		}
+	}
 	low, high, unit := sums[:len(sums)/2], sums[len(sums)/2:], c.density.tick*c.density.weight
-	dims := box.Dims()
-	parallel.Each(c.tracer.config.Threads, dims[1]*dims[2], 1<<16/dims[0]+1, func(from, to int) {
+	parallel.Each(threads, dims[1]*dims[2], 1<<16/dims[0]+1, func(from, to int) {
 		for row := from; row < to; row++ {
-			first := nodes.Index(0, row%dims[1], row/dims[1])
-			for i := range dims[0] {
+			j, k := row%dims[1], row/dims[1]
+			for i, at := 0, traced.Index(0, j, k); i < dims[0]; i, at = i+1, at+1 {
 				// Back ends differ in what they have carried from the low bits.
-				carried, rest := high[first+i]+low[first+i]>>step.LowTicks, low[first+i]%(1<<step.LowTicks)
-				values[row*dims[0]+i] = float32((float64(float64(carried)*(1<<step.LowTicks)) + float64(rest)) * unit)
+				if carried, rest := high[at]+low[at]>>step.LowTicks, low[at]%(1<<step.LowTicks); carried|rest != 0 {
+					node := nodeOf([3]int{i, j, k})
+					ticks := float64(float64(carried)*(1<<step.LowTicks)) + float64(rest)
+					values[box.Index(node[0], node[1], node[2])] += float32(ticks * unit)
+				}
 			}
 		}
 	})
-	c.summary.Density = &Density{Grid: c.density.grid, Values: values}
-	return nil
 }
