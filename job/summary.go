@@ -156,7 +156,8 @@ func (o *outcome) endsOnDefaultLimit() (ends int64) {
 // A merge does not know the options, and seeds within a solid are masked where no node is missing.
 func (o *outcome) manyEndAtWalls() bool {
 	masked, options := o.summary.Stops[flow.StopMasked], &o.options
-	passes := options.Walls != trace.WallsStop || o.summary.Schema.Grid.Staggered
+	passes := options.Walls != trace.WallsStop || options.Interpolate == trace.InterpolateFaces ||
+		o.summary.Schema.Grid.Staggered
 	return masked > 0 && 10*masked >= o.ends() && !passes && !o.merged && options.Solids == nil
 }
 

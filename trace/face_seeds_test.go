@@ -85,13 +85,55 @@ func TestTheFluxThroughAFaceOfEveryGrid(t *testing.T) {
 	} {
 		options := trace.Options{Steps: trace.NoSteps, Last: true, Periodic: c.periodic}
 		r := job{source: c.source, seeds: trace.Face(c.face, count), options: options}.run(t)
-		var flux float64
-		for _, fate := range r.Fates {
-			flux += fate.Flux
-		}
-		if wantNear(t, name, flux, c.want, 0.004*c.want); r.Stops[flow.StopSteps]+r.Stops[flow.StopBoundary] != count {
+		wantNear(t, name, fluxOf(r), c.want, 0.004*c.want)
+		if r.Stops[flow.StopSteps]+r.Stops[flow.StopBoundary] != count {
 			t.Errorf("%s: the seeds end as %v", name, r.Stops)
 		}
+	}
+}
+
+func fluxOf(r result) (flux float64) {
+	for _, fate := range r.Fates {
+		flux += fate.Flux
+	}
+	return flux
+}
+
+func TestTheFluxThroughFacesOfCellsAndOfTerrain(t *testing.T) {
+	const count, degree = 2000, flow.EarthRadius * math.Pi / 180
+	span := testfield.Span
+	// The nodes below y = 2 are solid, and their cells reach to 1.5.
+	channel := steady(gridOf(span(5, 0, 4), span(6, 0, 5), span(4, 0, 3)), func(p r3.Vector) r3.Vector {
+		if p.Y < 2 {
+			return xyz(math.NaN(), 0, 0)
+		}
+		return xyz(2, 0, 0)
+	})
+	// The floor falls from -100 m to -300 m across one degree of latitude, under a level surface.
+	shelf := mapOf(9, 4, func(u, v float64) r3.Vector { return xyz(u, v, 0) })
+	shelf.Axes[2] = span(4, -200, 0)
+	for i := range shelf.Box().Len() {
+		shelf.Heights = append(shelf.Heights, -float32((100+200*shelf.Points[i%81].Y)*float64(3-i/81)/3))
+	}
+	sea := steady(shelf, func(r3.Vector) r3.Vector { return xyz(2, 1, 0) })
+	for name, c := range map[string]struct {
+		source     flow.Source
+		face       flow.Face
+		options    trace.Options
+		want, size float64
+	}{
+		"open cells": {source: channel, face: flow.FaceXMin, want: 2 * 3.5 * 3},
+		"a period of them": {
+			source: channel, face: flow.FaceXMax, options: trace.Options{Periodic: [3]trace.Period{2: trace.Periodic}},
+			want: 2 * 3.5 * 4,
+		},
+		"a sloping side": {source: sea, face: flow.FaceXMin, want: 2 * 200 * degree},
+		"the deep side":  {source: sea, face: flow.FaceYMax, want: 300 * degree},
+		"the floor":      {source: sea, face: flow.FaceZMin, size: 200 * degree},
+	} {
+		j := job{source: c.source, seeds: trace.Face(c.face, count), options: c.options}
+		j.options.Interpolate, j.options.Steps, j.options.Last = trace.InterpolateFaces, trace.NoSteps, true
+		wantNear(t, name, fluxOf(j.run(t)), c.want, 0.004*max(c.want, c.size))
 	}
 }
 
