@@ -600,7 +600,6 @@ constexpr Features CutsAtSection = 34359738368ul;
 constexpr Features Deposits = 70368744177664ul;
 constexpr Features Diffuses = 35184372088832ul;
 constexpr Features Filtered = 1048576ul;
-constexpr Features Framed = 28672ul;
 constexpr Features Keeps = 18446462598732840960ul;
 constexpr Features LocalSteps = 17592186044416ul;
 constexpr Features LonLat = 512ul;
@@ -612,6 +611,7 @@ constexpr Features PeriodicY = 16ul;
 constexpr Features PeriodicZ = 32ul;
 constexpr Features PlainFeatures = 292470093251584ul;
 constexpr Features PlainMapFeatures = 10995334381568ul;
+constexpr Features Polar = 12288ul;
 constexpr Features PolarCaps = 2048ul;
 constexpr Features Roundless = 58274588717056ul;
 constexpr uint8_t Running = uint8_t(0);
@@ -690,6 +690,7 @@ INLINE bool settled(float move, float worst);
 INLINE void Job_keepShort(Job* job, Line* line, float size, float cells, Verdict* verdict);
 INLINE bool Job_shrinks(Job* job, Line* line, float size, Vector velocity, bool folded);
 INLINE cubic hermite(float whole, float first, float last);
+INLINE cubic cubic_times(cubic* c, float s);
 INLINE float cubic_at(cubic* c, float part);
 INLINE float cubic_reaches(cubic* c, float gap);
 INLINE Exit Sampler_exitOf(Sampler* s, Job* job, Position* at, Trial* trial, Slope* first, Slope* last);
@@ -757,10 +758,12 @@ INLINE bool Job_besideWall(Job* job, Line* line, int32_t a, bool upper, float si
 INLINE void Job_putOnFace(Job* job, Line* line, int32_t a, bool upper);
 INLINE Event Job_faceEvent(Job* job, Position* at, Vector velocity, Trial* short_, Trial* long_);
 INLINE float returnOf(float tangent, float move);
+INLINE bool Job_mayGraze(Job* job);
 INLINE bool Job_grazes(Job* job, Position* at, int64_t a, Vector velocity, Trial* trial);
 INLINE bool Job_grazesFace(Job* job, Position* at, Vector velocity, Trial* trial);
 INLINE float Job_nextApex(Job* job, Position* at, Vector velocity, Trial* trial, float after_);
 INLINE void Frame_begin(Frame* f, Job* job, Position* at);
+INLINE bool Job_framed(Job* job);
 INLINE bool Frame_isOpen(Frame* f, Job* job, bool careful);
 INLINE void Frame_restart(Frame* f, Job* job, Position* at);
 INLINE Vector Frame_follow(Frame* f, Job* job, Position* at, Vector way, bool ends, bool careful);
@@ -987,7 +990,7 @@ INLINE Fluxes Sampler_fluxes(Sampler* s, int64_t layer);
 INLINE void Sampler_fitFlows(Sampler* s, Job* job, Vector cell);
 INLINE Vector cellFlow_at(cellFlow* flow, Vector offset);
 INLINE Vector Sampler_cellRates(Sampler* s, Job* job, float when, bool careful);
-INLINE Vector Job_trueVelocity(Job* job, Vector rates, Position* at);
+INLINE Vector Sampler_trueVelocity(Sampler* s, Job* job, Vector rates);
 INLINE bool Sampler_letsOut(Sampler* s, Job* job, int64_t a, bool upper, float sign);
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i);
 INLINE int32_t Job_stepLimit(Job* job, Seeds* seeds, int64_t seed);
@@ -1011,6 +1014,7 @@ INLINE double between64(double from, double to, double part);
 INLINE double sheet_at(sheet* s, chartCell* c);
 INLINE double Job_heightOf(Job* job, chartCell* c, Position* at);
 INLINE float Job_stretch(Job* job, chartCell* c, Vector cell);
+INLINE Vector Job_withClimb(Job* job, Position* at, Vector v);
 INLINE float Job_climb(Job* job, Position* at, Vector v);
 INLINE bool Triangle_Owns(Triangle* t, Point point);
 INLINE bool Box_Overlaps(Box* box, Box* other);
@@ -1149,7 +1153,7 @@ INLINE Vector Sampler_Velocity(Sampler* s, Job* job, float when, bool careful) {
     if (Job_Uses(job, 131072ul)) {
       rates = atTime(rates, cellFlow_at(&s->flows[1l], s->at.Offset), when, careful);
     }
-    return Job_trueVelocity(job, rates, (&s->at));
+    return Sampler_trueVelocity(s, job, rates);
   }
   Vector v = Sampler_blend(s, job, 0l, careful);
   if (Job_Uses(job, 131072ul)) {
@@ -1933,7 +1937,7 @@ INLINE bool Job_TryStep(Job* job, Line* line, Payload* payload, Sampler* s, Try*
     if (Job_Uses(job, 1099511627776ul)) {
       common = ((common && Vector_finite(trial->Error)) && ((!verdict.Accepted) || (!verdict.Lost)));
       Vector velocity = Job_velocity(job, try_);
-      common = (common && (Job_Uses(job, 2097152ul) || (!Job_grazesFace(job, at, velocity, trial))));
+      common = (common && ((!Job_mayGraze(job)) || (!Job_grazesFace(job, at, velocity, trial))));
       common = (common && ((!Job_Uses(job, 34359738368ul)) || (Job_sectionApex(job, line, velocity, (&taken), (&landing)) == 0x1p+00f)));
     }
     else {
@@ -2105,6 +2109,10 @@ INLINE cubic hermite(float whole, float first, float last) {
   return cubic{first, ((whole - first) - third), third};
 }
 
+INLINE cubic cubic_times(cubic* c, float s) {
+  return cubic{float((c->first * s)), float((c->second * s)), float((c->third * s))};
+}
+
 INLINE float cubic_at(cubic* c, float part) {
   return float((fma32(fma32(c->third, part, c->second), part, c->first) * part));
 }
@@ -2150,7 +2158,7 @@ INLINE Exit Sampler_exitOf(Sampler* s, Job* job, Position* at, Trial* trial, Slo
         left0 = right0;
         left1 = right1;
       }
-      cubic outward = cubic{float((paths[a].first * side_)), float((paths[a].second * side_)), float((paths[a].third * side_))};
+      cubic outward = cubic_times(&paths[a], side_);
       float part = cubic_reaches(&outward, gap);
       bool leaves = both(both((abs32(move) > gap), (part < exit.Part)), Sampler_letsOut(s, job, a, upper, pick((trial->Size < 0x0p+00f), (-0x1p+00f), 0x1p+00f)));
       {
@@ -2502,7 +2510,7 @@ INLINE void Job_Continue(Job* job, Cut* cut, Line* line, Payload* payload, Trial
   if ((cut->phase == 1)) {
     Job_accept(job, cut, line, trial);
   }
-  if (((Job_Uses(job, 1099511627776ul) && (!Job_Uses(job, 2097152ul))) && ((cut->phase == 5) || ((cut->phase == 2) && (cut->trials == 0))))) {
+  if ((Job_mayGraze(job) && ((cut->phase == 5) || ((cut->phase == 2) && (cut->trials == 0))))) {
     Job_graze(job, cut, line, trial);
   }
   if ((cut->phase == 2)) {
@@ -2635,7 +2643,7 @@ INLINE void Job_bracket(Job* job, Cut* cut, Line* line, Trial* trial) {
         cut->trials++;
         return;
       }
-      if (((Job_Uses(job, 1099511627776ul) && (!Job_Uses(job, 2097152ul))) && Job_overshoots(job, cut, line))) {
+      if ((Job_mayGraze(job) && Job_overshoots(job, cut, line))) {
         line->Size = float((greater(float((abs32(cut->plan.Size) * 0x1p-01f)), job->Control.MinSize) * Line_sign(line)));
         cut->phase = 0;
         return;
@@ -3035,6 +3043,7 @@ INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landin
   bool meets = both((abs32(move[0l]) < least), both((abs32(move[1l]) < least), (abs32(move[2l]) < least)));
   meets = either(meets, (line->Steps >= go_min(line->MaxSteps, (job->Limits.TimeSteps - 1))));
   meets = either(meets, (Job_Uses(job, 2199023255552ul) && Job_cancels(job, trial)));
+  meets = either(meets, Job_hops(job, line, trial));
   meets = either(meets, (Job_Uses(job, 8589934592ul) && Job_inCap(job, (&line->State.At))));
   meets = either(meets, (Job_Uses(job, 34359738368ul) && either((line->Crossings >= job->Limits.Crossings), Section_crosses(&job->Section, line, Job_passage(job, line, move, landing)))));
   meets = (meets || (Job_Uses(job, 16777216ul) && Job_longEnough(job, Job_carriedAfter(job, line, trial, 0l))));
@@ -3372,6 +3381,10 @@ INLINE float returnOf(float tangent, float move) {
   return pick(((part > 0x1p-08f) && (part < 0x1p+00f)), part, 0x0p+00f);
 }
 
+INLINE bool Job_mayGraze(Job* job) {
+  return (Job_Uses(job, 1099511627776ul) && (!Job_Uses(job, 2097152ul)));
+}
+
 INLINE bool Job_grazes(Job* job, Position* at, int64_t a, Vector velocity, Trial* trial) {
   float half = float((velocity[a] * float((trial->Size * 0x1p-01f))));
   bool upper;
@@ -3430,7 +3443,7 @@ INLINE float Job_nextApex(Job* job, Position* at, Vector velocity, Trial* trial,
 INLINE void Frame_begin(Frame* f, Job* job, Position* at) {
   {
     f->lost = false;
-    if (Job_Uses(job, 4398046511104ul)) {
+    if ((!Job_framed(job))) {
     }
     else if (Job_Uses(job, 16384ul)) {
       Frame_beginInCells(f, job, at);
@@ -3441,8 +3454,12 @@ INLINE void Frame_begin(Frame* f, Job* job, Position* at) {
   }
 }
 
+INLINE bool Job_framed(Job* job) {
+  return (Job_Uses(job, 28672ul) && (!Job_Uses(job, 4398048608256ul)));
+}
+
 INLINE bool Frame_isOpen(Frame* f, Job* job, bool careful) {
-  return ((Job_Uses(job, 28672ul) && (!Job_Uses(job, 4398046511104ul))) || ((Job_Uses(job, 2048ul) && careful) && f->inCap));
+  return (Job_framed(job) || ((Job_Uses(job, 2048ul) && careful) && f->inCap));
 }
 
 INLINE void Frame_restart(Frame* f, Job* job, Position* at) {
@@ -3543,7 +3560,7 @@ INLINE Vector Frame_inGridUnits(Frame* f, Job* job, Position* at, Vector way) {
 INLINE Trial Job_partOf(Job* job, Line* line, Trial* trial, float part) {
   Trial none{};
   Trial shorter = Job_between(job, (&none), trial, part);
-  if ((Job_Uses(job, 28672ul) && (part != 0x1p+00f))) {
+  if ((Job_framed(job) && (part != 0x1p+00f))) {
     Frame f{};
     Frame_Forget(&f);
     Frame_begin(&f, job, (&line->State.At));
@@ -3590,10 +3607,7 @@ INLINE Point Frame_curl(Frame* f, Job* job, State* state, Vector velocity, Matri
 
 INLINE Vector Job_Reported(Job* job, Position* at, Vector v) {
   if (Job_Uses(job, 32768ul)) {
-    if (Job_Uses(job, 64ul)) {
-      v[2l] += Job_climb(job, at, v);
-    }
-    return Point_narrowed(Job_eastAndNorth(job, at, Vector_widened(Job_rightHanded(job, v))));
+    return Point_narrowed(Job_eastAndNorth(job, at, Vector_widened(Job_rightHanded(job, Job_withClimb(job, at, v)))));
   }
   return v;
 }
@@ -5341,7 +5355,7 @@ INLINE void Job_describeField(Job* job, State* state, Sampler* s, float when, bo
     record->Velocity = Vector_plus(Job_Reported(job, (&state->At), velocity), Vector{});
   }
   if (Job_Uses(job, 562949953421312ul)) {
-    record->Speed = Vector_length(Job_tangential(job, velocity));
+    record->Speed = Vector_length(Job_tangential(job, Job_withClimb(job, (&state->At), velocity)));
   }
   if (Job_Uses(job, 36028797018963968ul)) {
     Matrix gradient = Sampler_gradient(s, job, when, careful);
@@ -5730,7 +5744,7 @@ INLINE Vector Sampler_stored(Sampler* s, Job* job, float when, bool careful) {
   Vector v{};
   if (Job_Uses(job, 2097152ul)) {
     s->rates = Sampler_cellRates(s, job, when, careful);
-    v = Job_trueVelocity(job, s->rates, (&s->at));
+    v = Sampler_trueVelocity(s, job, s->rates);
   }
   else {
     {
@@ -6660,9 +6674,28 @@ INLINE Vector Sampler_cellRates(Sampler* s, Job* job, float when, bool careful) 
   return rates;
 }
 
-INLINE Vector Job_trueVelocity(Job* job, Vector rates, Position* at) {
-  Vector v = Vector_scaled(rates, Matrix_diagonal(&job->Staggering.Edges));
-  if (Job_Uses(job, 256ul)) {
+INLINE Vector Sampler_trueVelocity(Sampler* s, Job* job, Vector rates) {
+  Position* at;
+  Vector v;
+  {
+    auto &left0 = at; auto right0 = (&s->at);
+    auto &left1 = v; auto right1 = Vector_scaled(rates, Matrix_diagonal(&job->Staggering.Edges));
+    left0 = right0;
+    left1 = right1;
+  }
+  if (Job_Uses(job, 16384ul)) {
+    Trilinear shape;
+    Vector spans;
+    {
+      auto &left0 = shape; auto right0 = cellFrame_shape(&s->frame.cells, job, at->Cell);
+      auto &left1 = spans; auto right1 = job->Geometry.Places.Spans;
+      left0 = right0;
+      left1 = right1;
+    }
+    Matrix edges = Matrix{{Trilinear_difference(&shape, 0l, at->Offset), Trilinear_difference(&shape, 1l, at->Offset), Trilinear_difference(&shape, 2l, at->Offset)}};
+    v = Vector_plus(Vector_times(Matrix_blend(&edges, Vector_scaled(rates, spans)), float(job->Geometry.Unit)), Matrix_blend(&job->Staggering.Edges, rates));
+  }
+  else if (Job_Uses(job, 256ul)) {
     v = Matrix_blend(&job->Staggering.Edges, rates);
   }
   else if (Job_Uses(job, 512ul)) {
@@ -7043,6 +7076,13 @@ INLINE float Job_stretch(Job* job, chartCell* c, Vector cell) {
   float least = float((lesser(lesser(s[0l], s[1l]), lesser(s[2l], s[3l])) * 0x1p-01f));
   float thickness = greater(between(between(s[0l], s[1l], c->x), between(s[2l], s[3l], c->x), c->y), least);
   return greater(((thickness / Job_Width(job, 2l, cell[2l])) + levels->Flat), 0x1p-16f);
+}
+
+INLINE Vector Job_withClimb(Job* job, Position* at, Vector v) {
+  if ((Job_Uses(job, 32768ul) && Job_Uses(job, 64ul))) {
+    v[2l] += Job_climb(job, at, v);
+  }
+  return v;
 }
 
 INLINE float Job_climb(Job* job, Position* at, Vector v) {

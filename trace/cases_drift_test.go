@@ -15,7 +15,7 @@ func driftCases() []namedJob {
 	var (
 		grids   = testfield.Grids()
 		some    = trace.Join(trace.Grid(5, 5, 3), trace.Random(150))
-		plane = flow.UniformGrid([3]int{17, 17, 1}, xyz(-8, -8, 0), xyz(1, 1, 1))
+		plane   = flow.UniformGrid([3]int{17, 17, 1}, xyz(-8, -8, 0), xyz(1, 1, 1))
 		bricks  = tuning.Choice{BrickCells: 4}
 		wrapped = [3]trace.Period{trace.PeriodicDup, trace.Periodic}
 		solids  = []*flow.Mesh{testmesh.Sphere(xyz(-2, 4, 2), 2, 4)}

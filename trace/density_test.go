@@ -12,12 +12,13 @@ import (
 
 func TestDensityIsTheTimeNearestToEachNode(t *testing.T) {
 	stream := formula(unitGrid(9, 3, 3), func(r3.Vector, float64) r3.Vector { return xyz(2, 0, 0) })
+	seeds := trace.Line(xyz(3.1, 1.2, 0.7), xyz(4.4, 0.8, 1.3), 10)
 	for name, o := range map[string]trace.Options{
 		"ends": {Last: true, Step: trace.Step{Size: 0.17}}, "whole lines": {Check: trace.CheckAll},
 		"rk45": {Method: trace.RK45, Last: true}, "faces": {Interpolate: trace.InterpolateFaces},
 	} {
 		o.Density, o.Direction = true, flow.Both
-		got := job{source: stream, seeds: trace.Line(xyz(3.1, 1.2, 0.7), xyz(4.4, 0.8, 1.3), 10), options: o}.run(t).Density
+		got := job{source: stream, seeds: seeds, options: o}.run(t).Density
 		for n, value := range got.Values {
 			var want float64
 			if i := n - got.Grid.Box().Index(0, 1, 1); i == 0 || i == 8 {

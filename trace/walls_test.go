@@ -35,8 +35,8 @@ func TestWallsGiveMissingNodesTheirVectors(t *testing.T) {
 		{trace.WallsZero, xyz(0.5, 0.25, 0.5), xyz(0.25, 0.375, 0.5)},
 		{trace.WallsSlip, xyz(0.5, 0.25, 0.5), xyz(1, 0.75, 4)},
 	} {
-		got := job{source: bay, probe: true, seeds: trace.Points(c.point), options: trace.Options{Walls: c.walls}}.run(t)
-		if v := got.lines[0].Values[0]; xyz(v[0], v[1], v[2]) != c.want {
+		probe := job{source: bay, probe: true, seeds: trace.Points(c.point), options: trace.Options{Walls: c.walls}}
+		if v := probe.run(t).lines[0].Values[0]; xyz(v[0], v[1], v[2]) != c.want {
 			t.Errorf("with the walls %d, the field at %v is %v, want %v", c.walls, c.point, v, c.want)
 		}
 	}

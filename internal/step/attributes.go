@@ -13,7 +13,7 @@ func (s *Sampler) Velocity(job *Job, when float32, careful bool) Vector {
 		if job.Uses(Unsteady) {
 			rates = atTime(rates, s.flows[1].at(s.at.Offset), when, careful)
 		}
-		return job.trueVelocity(rates, &s.at)
+		return s.trueVelocity(job, rates)
 	}
 	v := s.blend(job, 0, careful)
 	if job.Uses(Unsteady) {

@@ -5,7 +5,8 @@ type Try struct {
 	// Size, if it is not 0, asks for a trial of that size, and for no step.
 	Size  float32
 	First Slope
-	// With Warped, PolarCaps or Staggered, Velocity has the first slope in grid units, and Cells the most that it crosses.
+	// With Warped, PolarCaps or Staggered, Velocity has the first slope in grid units,
+	// and Cells the most that it crosses.
 	Velocity Vector
 	Cells    float32
 	Trial    Trial
@@ -53,7 +54,7 @@ func (job *Job) TryStep(line *Line, payload *Payload, s *Sampler, try *Try) bool
 		if job.Uses(Adaptive) {
 			common = common && trial.Error.finite() && (!verdict.Accepted || !verdict.Lost)
 			velocity := job.velocity(try)
-			common = common && (job.Uses(Staggered) || !job.grazesFace(at, velocity, trial))
+			common = common && (!job.mayGraze() || !job.grazesFace(at, velocity, trial))
 			common = common && (!job.Uses(CutsAtSection) || job.sectionApex(line, velocity, &taken, &landing) == 1)
 		} else {
 			common = common && finite(trial.Excess)

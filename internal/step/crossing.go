@@ -24,12 +24,16 @@ func hermite(whole, first, last float32) cubic {
 	return cubic{first, (whole - first) - third, third}
 }
 
+func (c *cubic) times(s float32) cubic {
+	return cubic{float32(c.first * s), float32(c.second * s), float32(c.third * s)}
+}
+
 func (c *cubic) at(part float32) float32 {
 	return float32(fma32(fma32(c.third, part, c.second), part, c.first) * part)
 }
 
-// reaches returns the part after which a cubic that rises beyond a gap has closed it. Of a parabola's two roots it takes
-// the one on the way out, and the cubic's own term then needs one step of Newton's method.
+// reaches returns the part after which a cubic that rises beyond a gap has closed it. Of a parabola's two roots it
+// takes the one on the way out, and the cubic's own term then needs one step of Newton's method.
 func (c *cubic) reaches(gap float32) float32 {
 	bend := c.second + c.third
 	square := greater(fma32(float32(4*bend), gap, float32(c.first*c.first)), 0x1p-100)
@@ -48,7 +52,7 @@ func (s *Sampler) exitOf(job *Job, at *Position, trial *Trial, first, last *Slop
 		paths[a] = hermite(move, float32(first.Move[a]*trial.Size), float32(last.Move[a]*trial.Size))
 		upper := move > 0
 		side, gap := pick(upper, 1, -1), pick(upper, job.Width(a, at.Cell[a])-at.Offset[a], at.Offset[a])
-		outward := cubic{float32(paths[a].first * side), float32(paths[a].second * side), float32(paths[a].third * side)}
+		outward := paths[a].times(side)
 		part := outward.reaches(gap)
 		leaves := both(both(abs32(move) > gap, part < exit.Part), s.letsOut(job, a, upper, pick(trial.Size < 0, -1, 1)))
 		exit.Part, exit.Sides[a], axis = pick(leaves, part, exit.Part), side, pick(leaves, float32(a), axis)

@@ -68,7 +68,7 @@ func (job *Job) Continue(cut *Cut, line *Line, payload *Payload, trial *Trial) {
 	if cut.phase == judging {
 		job.accept(cut, line, trial)
 	}
-	if job.Uses(Adaptive) && !job.Uses(Staggered) && (cut.phase == grazing || cut.phase == bracketing && cut.trials == 0) {
+	if job.mayGraze() && (cut.phase == grazing || cut.phase == bracketing && cut.trials == 0) {
 		job.graze(cut, line, trial)
 	}
 	if cut.phase == bracketing {
@@ -155,7 +155,7 @@ func (job *Job) bracket(cut *Cut, line *Line, trial *Trial) {
 			cut.trials++
 			return
 		}
-		if job.Uses(Adaptive) && !job.Uses(Staggered) && job.overshoots(cut, line) {
+		if job.mayGraze() && job.overshoots(cut, line) {
 			line.Size = float32(greater(float32(abs32(cut.plan.Size)*0.5), job.Control.MinSize) * line.sign())
 			cut.phase = done
 			return

@@ -146,6 +146,9 @@ func returnOf(tangent, move float32) float32 {
 // first slope and its end, which stays between its ends and the point half a step along that slope.
 // Where that point is past a face, a Cut makes a trial up to the parabola's apex, and so sees whether the line leaves.
 
+// mayGraze reports whether the job's steps are so long. Those on a Staggered grid stay in their cells.
+func (job *Job) mayGraze() bool { return job.Uses(Adaptive) && !job.Uses(Staggered) }
+
 // grazes reports whether a trial turns back along an axis, so near a face that it may have been outside.
 // velocity is its first slope. The margin of onFace leaves alone the lines that have settled onto a wall.
 func (job *Job) grazes(at *Position, a int, velocity Vector, trial *Trial) bool {

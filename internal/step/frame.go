@@ -24,7 +24,7 @@ type Frame struct {
 // begin readies the frame of a Framed grid for a step from a position.
 func (f *Frame) begin(job *Job, at *Position) {
 	switch f.lost = false; {
-	case job.Uses(Probing):
+	case !job.framed():
 	case job.Uses(Curvilinear):
 		f.beginInCells(job, at)
 	case job.Uses(Polar):
@@ -32,9 +32,12 @@ func (f *Frame) begin(job *Job, at *Position) {
 	}
 }
 
+// framed reports whether every step of a job is taken in a frame. Fluxes lead through cells with no need of one.
+func (job *Job) framed() bool { return job.Uses(Framed) && !job.Uses(Probing|Staggered) }
+
 // isOpen reports whether slopes are ways. It is a constant but for careful steps in PolarCaps.
 func (f *Frame) isOpen(job *Job, careful bool) bool {
-	return job.Uses(Framed) && !job.Uses(Probing) || job.Uses(PolarCaps) && careful && f.inCap
+	return job.framed() || job.Uses(PolarCaps) && careful && f.inCap
 }
 
 // restart readies the frame for another trial.
@@ -132,7 +135,7 @@ func (f *Frame) inGridUnits(job *Job, at *Position, way Vector) Vector {
 func (job *Job) partOf(line *Line, trial *Trial, part float32) Trial {
 	var none Trial
 	shorter := job.between(&none, trial, part)
-	if job.Uses(Framed) && part != 1 {
+	if job.framed() && part != 1 {
 		var f Frame
 		f.Forget()
 		f.begin(job, &line.State.At)

@@ -215,7 +215,7 @@ func (s *Sampler) stored(job *Job, when float32, careful bool) Vector {
 	var v Vector
 	if job.Uses(Staggered) {
 		s.rates = s.cellRates(job, when, careful)
-		v = job.trueVelocity(s.rates, &s.at)
+		v = s.trueVelocity(job, s.rates)
 	} else if v = s.blend(job, 0, careful); job.Uses(Unsteady) {
 		v = blendInTime(v, s.blend(job, 1, careful), saturate(when), careful)
 	}

@@ -12,6 +12,7 @@ type Staggering struct {
 	// Paces has the time of a step of size 1, or 0 along a flat axis.
 	Paces Vector
 	// Edges has the true vector of one grid unit along each axis, where scale factors are 1.
+	// On a Curvilinear grid it has only the normal of a flat one.
 	Edges Matrix
 }
 
@@ -67,11 +68,15 @@ func (s *Sampler) cellRates(job *Job, when float32, careful bool) Vector {
 	return rates
 }
 
-// trueVelocity is the inverse of gridVelocity, for rates at a position. It is what the line really does, which differs
-// from what a file says where the file's cell sizes differ from those of its corners.
-func (job *Job) trueVelocity(rates Vector, at *Position) Vector {
-	v := rates.scaled(job.Staggering.Edges.diagonal())
+// trueVelocity is the inverse of gridVelocity, for rates at the sampler's position. It is what the line really does,
+// which differs from what a file says where the file's cell sizes differ from those of its corners.
+func (s *Sampler) trueVelocity(job *Job, rates Vector) Vector {
+	at, v := &s.at, rates.scaled(job.Staggering.Edges.diagonal())
 	switch {
+	case job.Uses(Curvilinear):
+		shape, spans := s.frame.cells.shape(job, at.Cell), job.Geometry.Places.Spans
+		edges := Matrix{shape.difference(0, at.Offset), shape.difference(1, at.Offset), shape.difference(2, at.Offset)}
+		v = edges.blend(rates.scaled(spans)).times(float32(job.Geometry.Unit)).plus(job.Staggering.Edges.blend(rates))
 	case job.Uses(Turned):
 		v = job.Staggering.Edges.blend(rates)
 	case job.Uses(LonLat):

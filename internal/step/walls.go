@@ -1,8 +1,8 @@
 package step
 
 // With Walls, a missing node is at rest. With Slip, a face of a cell whose nodes are all missing also lets the flow
-// slide: the components along it are divided by the fraction of the way from it. As they vanish on that face, this gives
-// those of the opposite face, so the field is still trilinear, and only fetching a cell knows of walls.
+// slide: the components along it are divided by the fraction of the way from it. As they vanish on that face, this
+// gives those of the opposite face, so the field is still trilinear, and only fetching a cell knows of walls.
 
 // missing returns the set of the corners that are.
 func (c *Corners) missing(job *Job) uint32 {

@@ -155,7 +155,8 @@ func (b *Budget) FitGPU(device *gpu.Device, uploaded int64) error {
 	}
 	if room += uploaded - b.demand.DensityBytes; room < leastOnGPU {
 		return fmt.Errorf("the %s has only %s of memory free; "+
-			"see what holds it with nvidia-smi, or use the CPU back end", device.Name(), sizeText(room+b.demand.DensityBytes))
+			"see what holds it with nvidia-smi, or use the CPU back end",
+			device.Name(), sizeText(room+b.demand.DensityBytes))
 	}
 	b.device = b.capped(room - room/16)
 	copies := wholeCopies(b.device, b.LayerBytes())

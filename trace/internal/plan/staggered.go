@@ -3,6 +3,8 @@ package plan
 import (
 	"math"
 
+	"github.com/golang/geo/r3"
+
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
@@ -20,7 +22,12 @@ func (p *Plan) planStaggering() {
 	p.Job.Features |= step.Staggered
 	for a, axis := range p.System.Axes {
 		edge := axis.Direction
-		if p.Job.Axes[a].Nodes > 1 {
+		switch spans := p.Job.Axes[a].Nodes > 1; {
+		case p.Job.Uses(step.Curvilinear) && spans:
+			edge = r3.Vector{}
+		case p.Job.Uses(step.Curvilinear):
+			edge = p.System.PlaneNormal()
+		case spans:
 			edge = exact.Scale(edge, p.Job.Axes[a].Unit*axis.Length)
 		}
 		p.Job.Staggering.Edges[a] = step.Vector{float32(edge.X), float32(edge.Y), float32(edge.Z)}

@@ -978,6 +978,101 @@ func tryAnyStaggered6AVX2(b *block)
 //go:noescape
 func tryAnyStaggered7AVX2(b *block)
 
+// tryAnyStaggered8AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered8AVX2(b *block)
+
+// tryAnyStaggered9AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered9AVX2(b *block)
+
+// tryAnyStaggered10AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered10AVX2(b *block)
+
+// tryAnyStaggered11AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered11AVX2(b *block)
+
+// tryAnyStaggered12AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered12AVX2(b *block)
+
+// tryAnyStaggered13AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered13AVX2(b *block)
+
+// tryAnyStaggered14AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered14AVX2(b *block)
+
+// tryAnyStaggered15AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered15AVX2(b *block)
+
+// tryAnyStaggered16AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered16AVX2(b *block)
+
+// tryAnyStaggered17AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered17AVX2(b *block)
+
+// tryAnyStaggered18AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered18AVX2(b *block)
+
+// tryAnyStaggered19AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered19AVX2(b *block)
+
+// tryAnyStaggered20AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered20AVX2(b *block)
+
+// tryAnyStaggered21AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered21AVX2(b *block)
+
+// tryAnyStaggered22AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered22AVX2(b *block)
+
+// tryAnyStaggered23AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered23AVX2(b *block)
+
+// tryAnyStaggered24AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered24AVX2(b *block)
+
+// tryAnyStaggered25AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered25AVX2(b *block)
+
+// tryAnyStaggered26AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered26AVX2(b *block)
+
 // due1AVX2 is a pass of step.Job.Due.
 //
 //go:noescape
@@ -1028,10 +1123,10 @@ func tryRecord8AVX2(b *block)
 //go:noescape
 func tryRecord9AVX2(b *block)
 
-// tryRecord11AVX2 is a pass of step.Job.TryRecord.
+// tryRecord10AVX2 is a pass of step.Job.TryRecord.
 //
 //go:noescape
-func tryRecord11AVX2(b *block)
+func tryRecord10AVX2(b *block)
 
 // tryRecord12AVX2 is a pass of step.Job.TryRecord.
 //
@@ -1042,5 +1137,10 @@ func tryRecord12AVX2(b *block)
 //
 //go:noescape
 func tryRecord13AVX2(b *block)
+
+// tryRecord14AVX2 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord14AVX2(b *block)
 
 var passesAVX2 [passes]uintptr

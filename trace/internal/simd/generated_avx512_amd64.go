@@ -978,6 +978,101 @@ func tryAnyStaggered6AVX512(b *block)
 //go:noescape
 func tryAnyStaggered7AVX512(b *block)
 
+// tryAnyStaggered8AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered8AVX512(b *block)
+
+// tryAnyStaggered9AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered9AVX512(b *block)
+
+// tryAnyStaggered10AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered10AVX512(b *block)
+
+// tryAnyStaggered11AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered11AVX512(b *block)
+
+// tryAnyStaggered12AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered12AVX512(b *block)
+
+// tryAnyStaggered13AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered13AVX512(b *block)
+
+// tryAnyStaggered14AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered14AVX512(b *block)
+
+// tryAnyStaggered15AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered15AVX512(b *block)
+
+// tryAnyStaggered16AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered16AVX512(b *block)
+
+// tryAnyStaggered17AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered17AVX512(b *block)
+
+// tryAnyStaggered18AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered18AVX512(b *block)
+
+// tryAnyStaggered19AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered19AVX512(b *block)
+
+// tryAnyStaggered20AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered20AVX512(b *block)
+
+// tryAnyStaggered21AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered21AVX512(b *block)
+
+// tryAnyStaggered22AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered22AVX512(b *block)
+
+// tryAnyStaggered23AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered23AVX512(b *block)
+
+// tryAnyStaggered24AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered24AVX512(b *block)
+
+// tryAnyStaggered25AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered25AVX512(b *block)
+
+// tryAnyStaggered26AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAnyStaggered26AVX512(b *block)
+
 // due1AVX512 is a pass of step.Job.Due.
 //
 //go:noescape
@@ -1028,10 +1123,10 @@ func tryRecord8AVX512(b *block)
 //go:noescape
 func tryRecord9AVX512(b *block)
 
-// tryRecord11AVX512 is a pass of step.Job.TryRecord.
+// tryRecord10AVX512 is a pass of step.Job.TryRecord.
 //
 //go:noescape
-func tryRecord11AVX512(b *block)
+func tryRecord10AVX512(b *block)
 
 // tryRecord12AVX512 is a pass of step.Job.TryRecord.
 //
@@ -1042,5 +1137,10 @@ func tryRecord12AVX512(b *block)
 //
 //go:noescape
 func tryRecord13AVX512(b *block)
+
+// tryRecord14AVX512 is a pass of step.Job.TryRecord.
+//
+//go:noescape
+func tryRecord14AVX512(b *block)
 
 var passesAVX512 [passes]uintptr

@@ -6694,7 +6694,7 @@ done49:
 
 done43:
 done23:
-	CMPB          355259(AX), $0x00
+	CMPB          355537(AX), $0x00
 	JE            done51
 	CMPB          351288(AX), $0x00
 	JE            done52
@@ -6816,7 +6816,7 @@ done85:
 	KMOVW   K1, BX
 	SHLXQ   CX, BX, BX
 	ORQ     BX, 367632(AX)
-	CMPB    355261(AX), $0x00
+	CMPB    355539(AX), $0x00
 	JE      done88
 	CMPB    351289(AX), $0x00
 	JE      done89
@@ -14107,7 +14107,7 @@ done9:
 
 done12:
 	VMOVUPS   11776(DX), Z15
-	CMPB      355264(AX), $0x00
+	CMPB      355542(AX), $0x00
 	JE        done15
 	CMPB      351470(AX), $0x00
 	JE        done16
@@ -14131,7 +14131,7 @@ done18:
 
 done19:
 done16:
-	CMPB    355265(AX), $0x00
+	CMPB    355543(AX), $0x00
 	JE      done20
 	CMPB    351238(AX), $0x00
 	JE      done21
@@ -14158,7 +14158,7 @@ done24:
 	VMOVUPS   11776(DX), Z8
 	VBLENDMPS Z0, Z8, K3, Z0
 	VMOVUPS   Z0, Z15
-	CMPB      355267(AX), $0x00
+	CMPB      355545(AX), $0x00
 	JE        done27
 	CMPB      351454(AX), $0x00
 	JE        done28
@@ -14167,7 +14167,7 @@ done24:
 	VMOVUPS   Z0, Z16
 
 done28:
-	CMPB      355266(AX), $0x00
+	CMPB      355544(AX), $0x00
 	JE        done29
 	CMPB      351462(AX), $0x00
 	JE        done30
@@ -14188,7 +14188,7 @@ done27:
 done25:
 done22:
 done20:
-	CMPB    354063(AX), $0x00
+	CMPB    355546(AX), $0x00
 	JE      done32
 	CMPB    351424(AX), $0x00
 	JE      done33
@@ -15525,7 +15525,7 @@ done76:
 	JNE  aside156
 
 done155:
-	CMPB 355268(AX), $0x00
+	CMPB 355547(AX), $0x00
 	JE   done157
 	CMPB 351578(AX), $0x00
 	JE   done158
@@ -16693,7 +16693,7 @@ done7:
 	VMOVUPS 310272(AX), Z7
 
 done28:
-	CMPB    355270(AX), $0x00
+	CMPB    355549(AX), $0x00
 	JE      done29
 	CMPB    351614(AX), $0x00
 	JE      done30
@@ -16785,7 +16785,7 @@ done49:
 	JNE         aside55
 
 done54:
-	CMPB 355271(AX), $0x00
+	CMPB 355550(AX), $0x00
 	JE   done56
 	CMPB 351631(AX), $0x00
 	JE   done57
@@ -17655,7 +17655,7 @@ done7:
 	VMOVUPS 310272(AX), Z7
 
 done28:
-	CMPB    355270(AX), $0x00
+	CMPB    355549(AX), $0x00
 	JE      done29
 	CMPB    351614(AX), $0x00
 	JE      done30
@@ -17755,7 +17755,7 @@ done49:
 	JNE         aside55
 
 done54:
-	CMPB 355271(AX), $0x00
+	CMPB 355550(AX), $0x00
 	JE   done56
 	CMPB 351631(AX), $0x00
 	JE   done57
@@ -18631,7 +18631,7 @@ done7:
 	VMOVUPS 310272(AX), Z7
 
 done28:
-	CMPB    355270(AX), $0x00
+	CMPB    355549(AX), $0x00
 	JE      done29
 	CMPB    351614(AX), $0x00
 	JE      done30
@@ -18739,7 +18739,7 @@ done49:
 	JNE         aside55
 
 done54:
-	CMPB 355271(AX), $0x00
+	CMPB 355550(AX), $0x00
 	JE   done56
 	CMPB 351631(AX), $0x00
 	JE   done57
@@ -19621,7 +19621,7 @@ done7:
 	VMOVUPS 310272(AX), Z7
 
 done28:
-	CMPB    355270(AX), $0x00
+	CMPB    355549(AX), $0x00
 	JE      done29
 	CMPB    351614(AX), $0x00
 	JE      done30
@@ -19737,7 +19737,7 @@ done49:
 	JNE         aside55
 
 done54:
-	CMPB 355271(AX), $0x00
+	CMPB 355550(AX), $0x00
 	JE   done56
 	CMPB 351631(AX), $0x00
 	JE   done57
@@ -20625,7 +20625,7 @@ done7:
 	VMOVUPS 310272(AX), Z7
 
 done28:
-	CMPB    355270(AX), $0x00
+	CMPB    355549(AX), $0x00
 	JE      done29
 	CMPB    351614(AX), $0x00
 	JE      done30
@@ -20749,7 +20749,7 @@ done49:
 	JNE         aside55
 
 done54:
-	CMPB 355271(AX), $0x00
+	CMPB 355550(AX), $0x00
 	JE   done56
 	CMPB 351631(AX), $0x00
 	JE   done57
@@ -22423,7 +22423,7 @@ done53:
 	JNE         aside59
 
 done58:
-	CMPB 355272(AX), $0x00
+	CMPB 355551(AX), $0x00
 	JE   done60
 	CMPB 351730(AX), $0x00
 	JE   done61
@@ -23456,7 +23456,7 @@ done52:
 	JNE         aside58
 
 done57:
-	CMPB 355272(AX), $0x00
+	CMPB 355551(AX), $0x00
 	JE   done59
 	CMPB 351730(AX), $0x00
 	JE   done60
@@ -24501,7 +24501,7 @@ done5:
 	JNE         aside62
 
 done61:
-	CMPB 355272(AX), $0x00
+	CMPB 355551(AX), $0x00
 	JE   done63
 	CMPB 351730(AX), $0x00
 	JE   done64
@@ -25653,7 +25653,7 @@ done70:
 	KNOTW    K1, K3
 
 done73:
-	CMPB    355309(AX), $0x00
+	CMPB    355588(AX), $0x00
 	JE      done74
 	CMPB    351884(AX), $0x00
 	JE      done75
@@ -25686,7 +25686,7 @@ done76:
 done83:
 done81:
 done75:
-	CMPB     355336(AX), $0x00
+	CMPB     355615(AX), $0x00
 	JE       done85
 	CMPB     351942(AX), $0x00
 	JE       done86
@@ -25892,7 +25892,7 @@ done114:
 
 done108:
 done86:
-	CMPB          355259(AX), $0x00
+	CMPB          355537(AX), $0x00
 	JE            done116
 	CMPB          351288(AX), $0x00
 	JE            done117
@@ -27801,7 +27801,7 @@ done22:
 
 done25:
 	VMOVUPS   11776(DX), Z12
-	CMPB      355337(AX), $0x00
+	CMPB      355616(AX), $0x00
 	JE        done28
 	CMPB      351470(AX), $0x00
 	JE        done29
@@ -27825,7 +27825,7 @@ done31:
 
 done32:
 done29:
-	CMPB    355265(AX), $0x00
+	CMPB    355543(AX), $0x00
 	JE      done33
 	CMPB    351238(AX), $0x00
 	JE      done34
@@ -27858,7 +27858,7 @@ done35:
 done33:
 done28:
 	VMOVUPS Z12, 285952(AX)
-	CMPB    355267(AX), $0x00
+	CMPB    355545(AX), $0x00
 	JNE     aside41
 
 done40:
@@ -28121,7 +28121,7 @@ done119:
 done63:
 	VMOVUPS 19968(DX), Z10
 	VPADDD  310912(AX), Z10, Z13
-	CMPB    355340(AX), $0x00
+	CMPB    355619(AX), $0x00
 	JE      done123
 	CMPB    352071(AX), $0x00
 	JE      done124
@@ -28354,7 +28354,7 @@ done146:
 done148:
 	VBLENDMPS Z13, Z10, K4, Z1
 	VMOVUPS   Z1, 19968(DX)
-	CMPB      355341(AX), $0x00
+	CMPB      355620(AX), $0x00
 	JE        done151
 	CMPB      352065(AX), $0x00
 	JE        done152
@@ -28590,7 +28590,7 @@ aside41:
 	VMOVUPS   Z0, Z10
 
 done192:
-	CMPB      355266(AX), $0x00
+	CMPB      355544(AX), $0x00
 	JE        done193
 	CMPB      351462(AX), $0x00
 	JE        done194
@@ -28724,7 +28724,7 @@ done212:
 
 done213:
 done211:
-	CMPB    355342(AX), $0x00
+	CMPB    355621(AX), $0x00
 	JE      done214
 	CMPB    352081(AX), $0x00
 	JE      done215
@@ -37661,7 +37661,7 @@ done155:
 	JNE  aside206
 
 done205:
-	CMPB 355345(AX), $0x00
+	CMPB 355624(AX), $0x00
 	JE   done207
 	CMPB 352528(AX), $0x00
 	JE   done208
@@ -40576,7 +40576,7 @@ done10:
 	VMOVUPS 310272(AX), Z12
 
 done31:
-	CMPB    355270(AX), $0x00
+	CMPB    355549(AX), $0x00
 	JE      done32
 	CMPB    351614(AX), $0x00
 	JE      done33
@@ -43501,7 +43501,7 @@ done10:
 	VMOVUPS 310272(AX), Z12
 
 done31:
-	CMPB    355270(AX), $0x00
+	CMPB    355549(AX), $0x00
 	JE      done32
 	CMPB    351614(AX), $0x00
 	JE      done33
@@ -46440,7 +46440,7 @@ done10:
 	VMOVUPS 310272(AX), Z12
 
 done31:
-	CMPB    355270(AX), $0x00
+	CMPB    355549(AX), $0x00
 	JE      done32
 	CMPB    351614(AX), $0x00
 	JE      done33
@@ -49393,7 +49393,7 @@ done10:
 	VMOVUPS 310272(AX), Z12
 
 done31:
-	CMPB    355270(AX), $0x00
+	CMPB    355549(AX), $0x00
 	JE      done32
 	CMPB    351614(AX), $0x00
 	JE      done33
@@ -52360,7 +52360,7 @@ done10:
 	VMOVUPS 310272(AX), Z12
 
 done31:
-	CMPB    355270(AX), $0x00
+	CMPB    355549(AX), $0x00
 	JE      done32
 	CMPB    351614(AX), $0x00
 	JE      done33
@@ -55392,7 +55392,7 @@ done58:
 
 done54:
 done37:
-	CMPB 355348(AX), $0x00
+	CMPB 355627(AX), $0x00
 	JE   done61
 	CMPB 352620(AX), $0x00
 	JE   done62
@@ -57120,7 +57120,7 @@ done51:
 
 done59:
 done50:
-	CMPB 355356(AX), $0x00
+	CMPB 355635(AX), $0x00
 	JE   done60
 	CMPB 351680(AX), $0x00
 	JNE  aside62
@@ -59824,7 +59824,7 @@ done51:
 
 done59:
 done50:
-	CMPB 355356(AX), $0x00
+	CMPB 355635(AX), $0x00
 	JE   done60
 	CMPB 351680(AX), $0x00
 	JNE  aside62
@@ -63411,9 +63411,9 @@ done258:
 
 done260:
 done240:
-	CMPB 355360(AX), $0x00
+	CMPB 355639(AX), $0x00
 	JE   done262
-	CMPB 355364(AX), $0x00
+	CMPB 355643(AX), $0x00
 	JE   done263
 	CMPB 352907(AX), $0x00
 	JNE  aside265
@@ -65258,7 +65258,7 @@ done22:
 	VMOVUPS Z16, 285888(AX)
 
 done17:
-	CMPB        355365(AX), $0x00
+	CMPB        355644(AX), $0x00
 	JE          done25
 	CMPB        352433(AX), $0x00
 	JE          done26
@@ -66685,7 +66685,7 @@ TEXT ·tryWarped90AVX512(SB), NOSPLIT, $0-8
 
 lanes1:
 	LEAQ (AX)(CX*4), DX
-	CMPB 355375(AX), $0x00
+	CMPB 355657(AX), $0x00
 	JE   done3
 	CMPB 353216(AX), $0x00
 	JE   done4
@@ -66814,7 +66814,7 @@ done28:
 
 done25:
 done4:
-	CMPB 355379(AX), $0x00
+	CMPB 355661(AX), $0x00
 	JE   done35
 	CMPB 353332(AX), $0x00
 	JNE  aside37
@@ -66859,9 +66859,9 @@ done49:
 done47:
 done35:
 done3:
-	CMPB       355393(AX), $0x00
+	CMPB       355675(AX), $0x00
 	JE         done50
-	CMPB       355394(AX), $0x00
+	CMPB       355676(AX), $0x00
 	JE         done51
 	CMPB       353346(AX), $0x00
 	JE         done52
@@ -66873,9 +66873,9 @@ done3:
 	VMOVUPS    Z9, 144640(DX)
 
 done52:
-	CMPB 355395(AX), $0x00
+	CMPB 355677(AX), $0x00
 	JE   done53
-	CMPB 355396(AX), $0x00
+	CMPB 355678(AX), $0x00
 	JE   done54
 	CMPB 353347(AX), $0x00
 	JE   done55
@@ -67502,7 +67502,7 @@ done116:
 	VMOVUPS 115968(DX), Z17
 
 done118:
-	CMPB 355400(AX), $0x00
+	CMPB 355682(AX), $0x00
 	JNE  aside120
 
 done119:
@@ -68007,7 +68007,7 @@ done148:
 	JMP     done26
 
 aside37:
-	CMPB 355401(AX), $0x00
+	CMPB 355683(AX), $0x00
 	JNE  aside154
 
 done153:
@@ -68676,7 +68676,7 @@ done189:
 	JMP     done137
 
 aside154:
-	CMPB       355402(AX), $0x00
+	CMPB       355684(AX), $0x00
 	JE         done192
 	CMPB       353210(AX), $0x00
 	JE         done193
@@ -68846,7 +68846,7 @@ done3:
 
 done6:
 	KMOVW   100352(DX), K1
-	CMPB    355406(AX), $0x00
+	CMPB    355688(AX), $0x00
 	JE      done9
 	CMPB    351309(AX), $0x00
 	JE      done10
@@ -68924,7 +68924,7 @@ done14:
 	KMOVW     K2, K1
 
 done11:
-	CMPB          355259(AX), $0x00
+	CMPB          355537(AX), $0x00
 	JE            done16
 	CMPB          351288(AX), $0x00
 	JE            done17
@@ -70261,7 +70261,7 @@ done251:
 	VMOVUPS 148224(DX), Z21
 
 done270:
-	CMPB 355400(AX), $0x00
+	CMPB 355682(AX), $0x00
 	JNE  aside272
 
 done271:
@@ -72959,7 +72959,7 @@ done64:
 
 done65:
 done63:
-	CMPB    355426(AX), $0x00
+	CMPB    355708(AX), $0x00
 	JE      done66
 	CMPB    353584(AX), $0x00
 	JE      done67
@@ -72978,7 +72978,7 @@ done69:
 
 done70:
 done68:
-	CMPB    355427(AX), $0x00
+	CMPB    355709(AX), $0x00
 	JE      done71
 	CMPB    353554(AX), $0x00
 	JE      done72
@@ -74410,7 +74410,7 @@ done26:
 
 done28:
 done6:
-	CMPB 355431(AX), $0x00
+	CMPB 355713(AX), $0x00
 	JNE  aside30
 
 done29:
@@ -74423,7 +74423,7 @@ done4:
 	VMOVUPS 107520(DX), Z13
 
 done32:
-	CMPB 355430(AX), $0x00
+	CMPB 355712(AX), $0x00
 	JNE  aside34
 
 done33:
@@ -74435,7 +74435,7 @@ done33:
 	VMOVUPS 115968(DX), Z19
 
 done35:
-	CMPB 355435(AX), $0x00
+	CMPB 355717(AX), $0x00
 	JNE  aside37
 
 done36:
@@ -76000,7 +76000,7 @@ done44:
 	VMOVUPS 101120(DX), Z19
 
 done46:
-	CMPB 355435(AX), $0x00
+	CMPB 355717(AX), $0x00
 	JNE  aside48
 
 done47:
@@ -77110,7 +77110,7 @@ done32:
 
 done34:
 done12:
-	CMPB 355431(AX), $0x00
+	CMPB 355713(AX), $0x00
 	JNE  aside36
 
 done35:
@@ -77123,7 +77123,7 @@ done10:
 	VMOVUPS 107520(DX), Z13
 
 done38:
-	CMPB 355430(AX), $0x00
+	CMPB 355712(AX), $0x00
 	JNE  aside40
 
 done39:
@@ -77135,7 +77135,7 @@ done39:
 	VMOVUPS 115968(DX), Z19
 
 done41:
-	CMPB 355435(AX), $0x00
+	CMPB 355717(AX), $0x00
 	JNE  aside43
 
 done42:
@@ -78508,7 +78508,7 @@ done97:
 
 done99:
 done77:
-	CMPB 355431(AX), $0x00
+	CMPB 355713(AX), $0x00
 	JNE  aside101
 
 done100:
@@ -78521,7 +78521,7 @@ done75:
 	VMOVUPS 143104(DX), Z14
 
 done103:
-	CMPB 355430(AX), $0x00
+	CMPB 355712(AX), $0x00
 	JNE  aside105
 
 done104:
@@ -78533,7 +78533,7 @@ done104:
 	VMOVUPS 148224(DX), Z20
 
 done106:
-	CMPB 355435(AX), $0x00
+	CMPB 355717(AX), $0x00
 	JNE  aside108
 
 done107:
@@ -79432,7 +79432,7 @@ done4:
 
 done12:
 done3:
-	CMPB       355437(AX), $0x00
+	CMPB       354142(AX), $0x00
 	JE         done13
 	CMPB       351238(AX), $0x00
 	JE         done14
@@ -79609,7 +79609,7 @@ done48:
 done50:
 done28:
 done26:
-	CMPB 355441(AX), $0x00
+	CMPB 355721(AX), $0x00
 	JNE  aside52
 
 done51:
@@ -79622,7 +79622,7 @@ done23:
 	VMOVUPS 107520(DX), Z16
 
 done54:
-	CMPB 355440(AX), $0x00
+	CMPB 355720(AX), $0x00
 	JNE  aside56
 
 done55:
@@ -79634,7 +79634,7 @@ done55:
 	VMOVUPS 115968(DX), Z22
 
 done57:
-	CMPB 355445(AX), $0x00
+	CMPB 355725(AX), $0x00
 	JNE  aside59
 
 done58:
@@ -80205,7 +80205,7 @@ done84:
 
 done102:
 done100:
-	CMPB   355446(AX), $0x00
+	CMPB   355726(AX), $0x00
 	JE     done103
 	CMPB   353784(AX), $0x00
 	JE     done104
@@ -80939,7 +80939,7 @@ done5:
 done3:
 	VMOVUPS 19968(DX), Z2
 	VPADDD  310912(AX), Z2, Z3
-	CMPB    355340(AX), $0x00
+	CMPB    355619(AX), $0x00
 	JE      done18
 	CMPB    352071(AX), $0x00
 	JE      done19
@@ -81877,7 +81877,7 @@ done98:
 	VMOVUPS 101632(DX), Z18
 
 done100:
-	CMPB 355445(AX), $0x00
+	CMPB 355725(AX), $0x00
 	JNE  aside102
 
 done101:
@@ -84046,46 +84046,55 @@ done138:
 	VPMINSD     310848(AX), Z1, Z1
 	VPCMPGTD    19968(DX), Z1, K3
 	KANDNW      K3, K2, K2
+	VMOVUPS     19968(DX), Z1
+	VPCMPEQD    311744(AX), Z1, K3
+	VCMPPS      $0x00, Z9, Z2, K4
+	KANDW       K4, K3, K3
+	VADDPS      Z8, Z12, Z5
+	VADDPS      Z4, Z5, Z4
+	VCMPPS      $0x11, Z9, Z4, K4
+	KANDW       K4, K3, K3
+	KANDNW      K2, K3, K2
 	KANDW       K2, K1, K1
-	VANDPS      310720(AX), Z24, Z1
+	VANDPS      310720(AX), Z24, Z4
 	VMOVUPS     50944(DX), Z5
-	VMINPS      327744(AX), Z5, Z13
-	VMAXPS      325440(AX), Z13, Z13
-	VMOVUPS     Z13, Z25
-	VPSRLVD     310976(AX), Z25, Z25
-	VMOVUPS     311040(AX), Z26
-	VPSUBD      Z25, Z26, Z25
-	VMULPS      Z25, Z25, Z26
-	VMULPS      Z26, Z13, Z26
-	VMOVUPS     311168(AX), Z27
-	VFMADD132PS 311104(AX), Z27, Z26
-	VMULPS      Z26, Z25, Z25
-	VMULPS      Z25, Z13, Z13
-	VFMADD132PS Z25, Z10, Z13
-	VMULPS      Z13, Z25, Z26
-	VFMADD132PS 311296(AX), Z7, Z13
-	VFMADD132PS Z26, Z25, Z13
+	VMINPS      327744(AX), Z5, Z8
+	VMAXPS      325440(AX), Z8, Z8
+	VMOVUPS     Z8, Z12
+	VPSRLVD     310976(AX), Z12, Z12
+	VMOVUPS     311040(AX), Z13
+	VPSUBD      Z12, Z13, Z12
+	VMULPS      Z12, Z12, Z13
+	VMULPS      Z13, Z8, Z13
+	VMOVUPS     311168(AX), Z25
+	VFMADD132PS 311104(AX), Z25, Z13
+	VMULPS      Z13, Z12, Z12
+	VMULPS      Z12, Z8, Z8
+	VFMADD132PS Z12, Z10, Z8
+	VMULPS      Z8, Z12, Z13
+	VFMADD132PS 311296(AX), Z7, Z8
+	VFMADD132PS Z13, Z12, Z8
 	VCMPPS      $0x12, Z3, Z5, K2
-	VCMPPS      $0x12, 320256(AX), Z1, K3
-	KORW        K3, K2, K2
-	VMULPS      Z13, Z1, Z1
-	VMAXPS      320256(AX), Z1, Z1
-	VMINPS      320320(AX), Z1, Z1
-	VMULPS      286464(AX), Z1, Z1
+	VCMPPS      $0x12, 320256(AX), Z4, K4
+	KORW        K4, K2, K2
+	VMULPS      Z8, Z4, Z4
+	VMAXPS      320256(AX), Z4, Z4
+	VMINPS      320320(AX), Z4, Z4
+	VMULPS      286464(AX), Z4, Z4
 	CMPL        92416(DX), $0x00
 	JNE         aside142
 
 done141:
 	VANDPS     312192(AX), Z5, Z5
-	VPCMPEQD   312192(AX), Z5, K3
-	KANDNW     K1, K3, K1
+	VPCMPEQD   312192(AX), Z5, K4
+	KANDNW     K1, K4, K1
 	KMOVW      K1, BX
 	SHLXQ      CX, BX, BX
 	ORQ        BX, 367632(AX)
 	KANDW      K2, K1, K2
 	VMOVUPS    20480(DX), Z5
-	VBLENDMPS  Z1, Z5, K1, Z1
-	VMOVUPS    Z1, 20480(DX)
+	VBLENDMPS  Z4, Z5, K1, Z4
+	VMOVUPS    Z4, 20480(DX)
 	CMPB       351236(AX), $0x00
 	JE         done144
 	CMPB       351237(AX), $0x00
@@ -84104,33 +84113,25 @@ done145:
 done147:
 	CMPB       351234(AX), $0x00
 	JE         done148
-	VCVTTPS2DQ Z23, Z13
-	VPADDD     15872(DX), Z13, Z13
+	VCVTTPS2DQ Z23, Z8
+	VPADDD     15872(DX), Z8, Z8
 
 done148:
 done146:
 done144:
-	VMOVUPS       19968(DX), Z16
-	VPCMPEQD      311744(AX), Z16, K1
-	VCMPPS        $0x00, Z9, Z2, K3
-	KANDW         K3, K1, K1
-	VADDPS        Z8, Z12, Z8
-	VADDPS        Z4, Z8, Z4
-	VCMPPS        $0x11, Z9, Z4, K3
-	KANDW         K3, K1, K1
-	VPADDD        310912(AX), Z16, Z4
-	VBLENDMPS     Z16, Z4, K1, Z4
+	VPADDD        310912(AX), Z1, Z12
+	VBLENDMPS     Z1, Z12, K3, Z12
 	VCMPPS        $0x00, Z24, Z2, K1
-	VEXTRACTF64X4 $0x01, Z2, Y8
+	VEXTRACTF64X4 $0x01, Z2, Y13
 	VCVTPS2PD     Y2, Z2
-	VCVTPS2PD     Y8, Z8
+	VCVTPS2PD     Y13, Z13
 	VMULPD        312640(AX), Z2, Z2
-	VMULPD        312640(AX), Z8, Z8
+	VMULPD        312640(AX), Z13, Z13
 	VADDPD        16896(AX)(CX*8), Z2, Z2
-	VADDPD        16960(AX)(CX*8), Z8, Z8
+	VADDPD        16960(AX)(CX*8), Z13, Z13
 	KSHIFTRW      $0x08, K1, K3
 	VBLENDMPD     286400(AX), Z2, K1, Z2
-	VBLENDMPD     286336(AX), Z8, K3, Z8
+	VBLENDMPD     286336(AX), Z13, K3, Z13
 	CMPB          351439(AX), $0x00
 	JNE           aside151
 
@@ -84173,7 +84174,7 @@ done156:
 	CMPB      351234(AX), $0x00
 	JE        done157
 	VMOVUPS   15872(DX), Z5
-	VBLENDMPS Z13, Z5, K2, Z5
+	VBLENDMPS Z8, Z5, K2, Z5
 	VMOVUPS   Z5, 15872(DX)
 
 done157:
@@ -84183,11 +84184,11 @@ done153:
 	VMOVUPS   16896(AX)(CX*8), Z5
 	VBLENDMPD Z2, Z5, K2, Z2
 	VMOVUPS   16960(AX)(CX*8), Z5
-	VBLENDMPD Z8, Z5, K1, Z5
+	VBLENDMPD Z13, Z5, K1, Z5
 	VMOVUPS   Z2, 16896(AX)(CX*8)
 	VMOVUPS   Z5, 16960(AX)(CX*8)
-	VBLENDMPS Z4, Z16, K2, Z2
-	VMOVUPS   Z2, 19968(DX)
+	VBLENDMPS Z12, Z1, K2, Z1
+	VMOVUPS   Z1, 19968(DX)
 	CMPB      351439(AX), $0x00
 	JNE       aside160
 
@@ -84529,32 +84530,32 @@ aside139:
 	JMP        done138
 
 aside142:
-	KMOVW     287040(AX), K3
-	KANDW     K3, K2, K3
-	VBLENDMPS 20480(DX), Z1, K3, Z7
-	VMOVUPS   Z7, Z1
+	KMOVW     287040(AX), K4
+	KANDW     K4, K2, K4
+	VBLENDMPS 20480(DX), Z4, K4, Z7
+	VMOVUPS   Z7, Z4
 	JMP       done141
 
 aside151:
-	VCMPPS        $0x11, Z9, Z1, K1
+	VCMPPS        $0x11, Z9, Z4, K1
 	VBLENDMPS     Z10, Z0, K1, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
+	VEXTRACTF64X4 $0x01, Z0, Y4
 	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y4, Z4
 	VMULPD        286016(AX), Z0, Z0
-	VMULPD        286208(AX), Z1, Z1
+	VMULPD        286208(AX), Z4, Z4
 	VADDPD        286144(AX), Z0, Z0
-	VADDPD        286080(AX), Z1, Z1
+	VADDPD        286080(AX), Z4, Z4
 	VCMPPD        $0x00, Z0, Z2, K1
-	VCMPPD        $0x00, Z1, Z8, K3
+	VCMPPD        $0x00, Z4, Z13, K3
 	KUNPCKBW      K1, K3, K1
 	VMOVUPS       20992(DX), Z0
-	VBLENDMPS     285952(AX), Z0, K1, Z1
+	VBLENDMPS     285952(AX), Z0, K1, Z4
 	VBLENDMPS     Z3, Z9, K1, Z3
 	JMP           done150
 
 aside160:
-	VBLENDMPS Z1, Z0, K2, Z0
+	VBLENDMPS Z4, Z0, K2, Z0
 	VMOVUPS   Z0, 20992(DX)
 	VMOVUPS   21248(DX), Z0
 	VBLENDMPS Z3, Z0, K2, Z0
@@ -84587,9 +84588,9 @@ lanes1:
 	VMOVUPS    Z0, 59648(DX)
 	VMOVUPS    Z0, 59392(DX)
 	VMOVUPS    Z0, 59136(DX)
-	CMPB       353867(AX), $0x00
-	JE         done4
 	CMPB       353870(AX), $0x00
+	JE         done4
+	CMPB       353873(AX), $0x00
 	JE         done5
 	VCVTTPS2DQ 13824(DX), Z0
 	VMOVUPS    Z0, 89088(DX)
@@ -84606,11 +84607,11 @@ lanes1:
 
 done7:
 done5:
-	CMPB       353871(AX), $0x00
+	CMPB       353874(AX), $0x00
 	JE         done8
 	VCVTTPS2DQ 14080(DX), Z1
 	VMOVUPS    Z1, 89856(DX)
-	CMPB       353874(AX), $0x00
+	CMPB       353878(AX), $0x00
 	JE         done10
 	VMOVUPS    Z1, Z2
 	VMOVUPS    Z2, 90112(DX)
@@ -84626,9 +84627,9 @@ done5:
 done12:
 done10:
 done8:
-	CMPB       353865(AX), $0x00
+	CMPB       353868(AX), $0x00
 	JE         done13
-	CMPB       353876(AX), $0x00
+	CMPB       353880(AX), $0x00
 	JE         done14
 	VCVTTPS2DQ 14336(DX), Z3
 	VMOVUPS    Z3, 90624(DX)
@@ -84645,34 +84646,69 @@ done8:
 
 done16:
 done14:
-	CMPB       353890(AX), $0x00
-	JE         done17
-	CMPB       353897(AX), $0x00
-	JE         done18
-	CMPB       353873(AX), $0x00
-	JE         done19
+	CMPB 353903(AX), $0x00
+	JE   done17
+	CMPB 353877(AX), $0x00
+	JNE  aside19
+
+done18:
+	CMPB 353915(AX), $0x00
+	JNE  aside21
+
+done20:
+	CMPB       351252(AX), $0x00
+	JE         done22
+	VPSRAVD    311808(AX), Z3, Z2
+	VPMULLD    311872(AX), Z2, Z2
+	VPSRAVD    311808(AX), Z1, Z1
+	VPADDD     Z1, Z2, Z1
+	VPMULLD    311936(AX), Z1, Z1
+	VPSRAVD    311808(AX), Z0, Z0
+	VPADDD     Z0, Z1, Z0
+	VPMINUD    312000(AX), Z0, Z0
+	MOVQ       312064(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z1, Z1, Z1
+	VGATHERDPS (BX)(Z0*4), K1, Z1
+	VMOVUPS    Z1, 103424(DX)
+
+done22:
+done17:
+done13:
+done4:
+	CMPB 351430(AX), $0x00
+	JNE  aside24
+
+done23:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside19:
 	VPMINUD    316672(AX), Z2, Z2
 	MOVQ       316736(AX), BX
 	KXNORW     K0, K0, K1
 	VXORPS     Z4, Z4, Z4
 	VGATHERDPS (BX)(Z2*4), K1, Z4
 	VMOVUPS    Z4, 91392(DX)
+	JMP        done18
 
-done19:
-	CMPB    353899(AX), $0x00
-	JE      done20
+aside21:
+	CMPB    353910(AX), $0x00
+	JE      done25
 	VPMULLD 323520(AX), Z1, Z2
 	VPADDD  Z0, Z2, Z2
 	VPADDD  323520(AX), Z2, Z4
 	VMOVUPS Z2, Z5
 	VPMINUD 328320(AX), Z5, Z5
 	VPMULLD 328384(AX), Z5, Z5
-	CMPB    352323(AX), $0x00
-	JNE     aside23
+	CMPB    352324(AX), $0x00
+	JNE     aside28
 
-done22:
-	CMPB       353902(AX), $0x00
-	JE         done24
+done27:
+	CMPB       353919(AX), $0x00
+	JE         done29
 	MOVQ       328448(AX), BX
 	KXNORW     K0, K0, K1
 	VXORPS     Z6, Z6, Z6
@@ -84689,16 +84725,16 @@ done22:
 	VGATHERDPS 44(BX)(Z5*4), K1, Z6
 	VMOVUPS    Z6, 93696(DX)
 
-done24:
+done29:
 	VPADDD  310912(AX), Z2, Z5
 	VPMINUD 328320(AX), Z5, Z5
 	VPMULLD 328384(AX), Z5, Z5
-	CMPB    352323(AX), $0x00
-	JNE     aside27
+	CMPB    352324(AX), $0x00
+	JNE     aside32
 
-done26:
-	CMPB       353902(AX), $0x00
-	JE         done28
+done31:
+	CMPB       353919(AX), $0x00
+	JE         done33
 	MOVQ       328448(AX), BX
 	KXNORW     K0, K0, K1
 	VXORPS     Z6, Z6, Z6
@@ -84715,16 +84751,16 @@ done26:
 	VGATHERDPS 44(BX)(Z5*4), K1, Z6
 	VMOVUPS    Z6, 96000(DX)
 
-done28:
+done33:
 	VMOVUPS Z4, Z5
 	VPMINUD 328320(AX), Z5, Z5
 	VPMULLD 328384(AX), Z5, Z5
-	CMPB    352323(AX), $0x00
-	JNE     aside31
+	CMPB    352324(AX), $0x00
+	JNE     aside36
 
-done30:
-	CMPB       353902(AX), $0x00
-	JE         done32
+done35:
+	CMPB       353919(AX), $0x00
+	JE         done37
 	MOVQ       328448(AX), BX
 	KXNORW     K0, K0, K1
 	VXORPS     Z6, Z6, Z6
@@ -84741,16 +84777,16 @@ done30:
 	VGATHERDPS 44(BX)(Z5*4), K1, Z6
 	VMOVUPS    Z6, 98304(DX)
 
-done32:
+done37:
 	VPADDD  310912(AX), Z4, Z5
 	VPMINUD 328320(AX), Z5, Z5
 	VPMULLD 328384(AX), Z5, Z5
-	CMPB    352323(AX), $0x00
-	JNE     aside35
+	CMPB    352324(AX), $0x00
+	JNE     aside40
 
-done34:
-	CMPB       353902(AX), $0x00
-	JE         done36
+done39:
+	CMPB       353919(AX), $0x00
+	JE         done41
 	MOVQ       328448(AX), BX
 	KXNORW     K0, K0, K1
 	VXORPS     Z6, Z6, Z6
@@ -84767,43 +84803,28 @@ done34:
 	VGATHERDPS 44(BX)(Z5*4), K1, Z6
 	VMOVUPS    Z6, 100608(DX)
 
-done36:
-	CMPB 353905(AX), $0x00
-	JNE  aside38
+done41:
+done25:
+	CMPB 353922(AX), $0x00
+	JNE  aside43
 
-done37:
-done20:
-done18:
-	CMPB       351252(AX), $0x00
-	JE         done39
-	VPSRAVD    311808(AX), Z3, Z2
-	VPMULLD    311872(AX), Z2, Z2
-	VPSRAVD    311808(AX), Z1, Z1
-	VPADDD     Z1, Z2, Z1
-	VPMULLD    311936(AX), Z1, Z1
-	VPSRAVD    311808(AX), Z0, Z0
-	VPADDD     Z0, Z1, Z0
-	VPMINUD    312000(AX), Z0, Z0
-	MOVQ       312064(AX), BX
-	KXNORW     K0, K0, K1
-	VXORPS     Z1, Z1, Z1
-	VGATHERDPS (BX)(Z0*4), K1, Z1
-	VMOVUPS    Z1, 103424(DX)
+done42:
+	JMP done20
 
-done39:
-done17:
-done13:
-done4:
-	CMPB 351430(AX), $0x00
-	JNE  aside41
+aside24:
+	VMOVUPS      16896(AX)(CX*8), Z0
+	VSUBPD       312576(AX), Z0, Z0
+	VMOVUPS      16960(AX)(CX*8), Z1
+	VSUBPD       312576(AX), Z1, Z1
+	VDIVPD       321856(AX), Z0, Z0
+	VDIVPD       321856(AX), Z1, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VINSERTF64X4 $0x01, Y1, Z0, Z0
+	VMOVUPS      Z0, 103680(DX)
+	JMP          done23
 
-done40:
-	ADDL $0x10, CX
-	CMPL CX, 367700(AX)
-	JB   lanes1
-	RET
-
-aside23:
+aside28:
 	VEXTRACTF64X4 $0x01, Z5, Y6
 	MOVQ          328448(AX), BX
 	KXNORW        K0, K0, K1
@@ -84837,9 +84858,9 @@ aside23:
 	VGATHERDPD    16(BX)(Y6*4), K1, Z8
 	VMOVUPS       Z7, 92672(DX)
 	VMOVUPS       Z8, 92928(DX)
-	JMP           done22
+	JMP           done27
 
-aside27:
+aside32:
 	VEXTRACTF64X4 $0x01, Z5, Y6
 	MOVQ          328448(AX), BX
 	KXNORW        K0, K0, K1
@@ -84873,9 +84894,9 @@ aside27:
 	VGATHERDPD    16(BX)(Y6*4), K1, Z8
 	VMOVUPS       Z7, 94976(DX)
 	VMOVUPS       Z8, 95232(DX)
-	JMP           done26
+	JMP           done31
 
-aside31:
+aside36:
 	VEXTRACTF64X4 $0x01, Z5, Y6
 	MOVQ          328448(AX), BX
 	KXNORW        K0, K0, K1
@@ -84909,9 +84930,9 @@ aside31:
 	VGATHERDPD    16(BX)(Y6*4), K1, Z8
 	VMOVUPS       Z7, 97280(DX)
 	VMOVUPS       Z8, 97536(DX)
-	JMP           done30
+	JMP           done35
 
-aside35:
+aside40:
 	VEXTRACTF64X4 $0x01, Z5, Y6
 	MOVQ          328448(AX), BX
 	KXNORW        K0, K0, K1
@@ -84945,11 +84966,11 @@ aside35:
 	VGATHERDPD    16(BX)(Y6*4), K1, Z8
 	VMOVUPS       Z7, 99584(DX)
 	VMOVUPS       Z8, 99840(DX)
-	JMP           done34
+	JMP           done39
 
-aside38:
-	CMPB       353904(AX), $0x00
-	JE         done42
+aside43:
+	CMPB       353921(AX), $0x00
+	JE         done44
 	VPMULLD    323712(AX), Z3, Z5
 	VPADDD     Z5, Z2, Z2
 	VPADDD     Z5, Z4, Z4
@@ -85012,27 +85033,14 @@ aside38:
 	VGATHERDPS (BX)(Z2*4), K1, Z4
 	VMOVUPS    Z4, 102656(DX)
 
-done42:
-	CMPB 353907(AX), $0x00
-	JNE  aside44
+done44:
+	CMPB 353924(AX), $0x00
+	JNE  aside46
 
-done43:
-	JMP done37
+done45:
+	JMP done42
 
-aside41:
-	VMOVUPS      16896(AX)(CX*8), Z0
-	VSUBPD       312576(AX), Z0, Z0
-	VMOVUPS      16960(AX)(CX*8), Z1
-	VSUBPD       312576(AX), Z1, Z1
-	VDIVPD       321856(AX), Z0, Z0
-	VDIVPD       321856(AX), Z1, Z1
-	VCVTPD2PS    Z0, Y0
-	VCVTPD2PS    Z1, Y1
-	VINSERTF64X4 $0x01, Y1, Z0, Z0
-	VMOVUPS      Z0, 103680(DX)
-	JMP          done40
-
-aside44:
+aside46:
 	VPADDD        310912(AX), Z3, Z2
 	VPMINUD       313728(AX), Z2, Z2
 	VEXTRACTF64X4 $0x01, Z2, Y4
@@ -85046,7 +85054,7 @@ aside44:
 	VGATHERDPD    (BX)(Y4*8), K1, Z2
 	VMOVUPS       Z5, 102912(DX)
 	VMOVUPS       Z2, 103168(DX)
-	JMP           done43
+	JMP           done45
 
 // func tryAnyStaggered3AVX512(b *block)
 TEXT ·tryAnyStaggered3AVX512(SB), NOSPLIT, $0-8
@@ -85131,238 +85139,369 @@ TEXT ·tryAnyStaggered4AVX512(SB), NOSPLIT, $0-8
 lanes1:
 	LEAQ (AX)(CX*4), DX
 	CMPB 351430(AX), $0x00
-	JNE  aside5
+	JNE  aside4
 
-done4:
-	VMOVUPS     104192(DX), Z10
-	VMOVUPS     104448(DX), Z11
-	VMOVUPS     Z11, Z12
-	VFMADD231PS 14592(DX), Z10, Z12
-	VMOVUPS     104960(DX), Z13
-	VMOVUPS     105216(DX), Z14
-	VMOVUPS     Z14, Z15
-	VFMADD231PS 14848(DX), Z13, Z15
-	VMOVUPS     105728(DX), Z16
-	VMOVUPS     105984(DX), Z17
-	VMOVUPS     Z17, Z18
-	VFMADD231PS 15104(DX), Z16, Z18
-	CMPB        355447(AX), $0x00
-	JE          done7
+done3:
+	VMOVUPS     104192(DX), Z6
+	VMOVUPS     104448(DX), Z8
+	VFMADD132PS 14592(DX), Z8, Z6
+	VMOVUPS     104960(DX), Z8
+	VMOVUPS     105216(DX), Z9
+	VFMADD132PS 14848(DX), Z9, Z8
+	VMOVUPS     105728(DX), Z9
+	VMOVUPS     105984(DX), Z10
+	VFMADD132PS 15104(DX), Z10, Z9
 	CMPB        351430(AX), $0x00
-	JNE         aside9
+	JNE         aside7
 
-done8:
-	CMPB   353908(AX), $0x00
-	JE     done10
-	VMULPS 332544(AX), Z12, Z19
-	VMULPS 332608(AX), Z15, Z20
-	VMULPS 332672(AX), Z18, Z21
+done6:
+	VMOVUPS Z6, 108544(DX)
+	VMOVUPS Z8, 108800(DX)
+	VMOVUPS Z9, 109056(DX)
+	CMPB    353925(AX), $0x00
+	JE      done9
+	VMULPS  332544(AX), Z6, Z0
+	VMOVUPS Z0, 109312(DX)
+	VMULPS  332608(AX), Z8, Z0
+	VMOVUPS Z0, 109568(DX)
+	VMULPS  332672(AX), Z9, Z0
+	VMOVUPS Z0, 109824(DX)
 
-done10:
-	CMPB 353909(AX), $0x00
-	JNE  aside12
+done9:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside4:
+	VMOVUPS   312256(AX), Z0
+	VDIVPS    9472(DX), Z0, Z1
+	VMOVUPS   8704(DX), Z2
+	VANDPS    312192(AX), Z2, Z2
+	VPCMPEQD  312192(AX), Z2, K1
+	VMOVUPS   8704(DX), Z2
+	VBLENDMPS 310272(AX), Z2, K1, Z2
+	VMOVUPS   Z2, 106240(DX)
+	VMULPS    7936(DX), Z1, Z3
+	VSUBPS    7936(DX), Z2, Z2
+	VMULPS    Z1, Z2, Z2
+	VMOVUPS   Z2, 106496(DX)
+	CMPB      353843(AX), $0x00
+	JNE       aside12
 
 done11:
-	CMPB 353873(AX), $0x00
-	JNE  aside14
+	VMOVUPS   Z3, 106752(DX)
+	VMOVUPS   8960(DX), Z4
+	VANDPS    312192(AX), Z4, Z4
+	VPCMPEQD  312192(AX), Z4, K1
+	VMOVUPS   8960(DX), Z4
+	VBLENDMPS 310272(AX), Z4, K1, Z4
+	VMOVUPS   Z4, 107008(DX)
+	VMULPS    8192(DX), Z1, Z5
+	VSUBPS    8192(DX), Z4, Z4
+	VMULPS    Z1, Z4, Z4
+	VMOVUPS   Z4, 107264(DX)
+	CMPB      353844(AX), $0x00
+	JNE       aside15
 
-done13:
-done7:
-	VMOVUPS 312256(AX), Z28
+done14:
+	VMOVUPS   Z5, 107520(DX)
+	VMOVUPS   9216(DX), Z6
+	VANDPS    312192(AX), Z6, Z6
+	VPCMPEQD  312192(AX), Z6, K1
+	VMOVUPS   9216(DX), Z6
+	VBLENDMPS 310272(AX), Z6, K1, Z6
+	VMOVUPS   Z6, 107776(DX)
+	VMULPS    8448(DX), Z1, Z7
+	VSUBPS    8448(DX), Z6, Z6
+	VMULPS    Z1, Z6, Z1
+	VMOVUPS   Z1, 108032(DX)
+	CMPB      353845(AX), $0x00
+	JNE       aside18
+
+done17:
+	VMOVUPS Z7, 108288(DX)
+	JMP     done3
+
+aside7:
+	VFMADD132PS 14592(DX), Z3, Z2
+	VFMADD132PS 14848(DX), Z5, Z4
+	VFMADD132PS 15104(DX), Z7, Z1
+	VMOVUPS     103680(DX), Z3
+	VMAXPS      310272(AX), Z3, Z3
+	VMINPS      Z0, Z3, Z0
+	VSUBPS      Z6, Z2, Z2
+	VSUBPS      Z8, Z4, Z3
+	VSUBPS      Z9, Z1, Z1
+	VFMADD132PS Z0, Z6, Z2
+	VFMADD132PS Z0, Z8, Z3
+	VFMADD132PS Z1, Z9, Z0
+	VMOVUPS     Z2, Z6
+	VMOVUPS     Z3, Z8
+	VMOVUPS     Z0, Z9
+	JMP         done6
+
+aside12:
+	VMULPS  89600(DX), Z3, Z4
+	VMOVUPS Z4, Z3
+	JMP     done11
+
+aside15:
+	VMULPS  90368(DX), Z5, Z6
+	VMOVUPS Z6, Z5
+	JMP     done14
+
+aside18:
+	VMULPS  91136(DX), Z7, Z6
+	VMOVUPS Z6, Z7
+	JMP     done17
+
+// func tryAnyStaggered5AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered5AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ (AX)(CX*4), DX
+	CMPB 353927(AX), $0x00
+	JNE  aside4
+
+done3:
+	CMPB 353877(AX), $0x00
+	JNE  aside6
+
+done5:
+	VMOVUPS 312256(AX), Z14
 	CMPB    351378(AX), $0x00
-	JNE     aside17
+	JNE     aside9
+
+done8:
+	VMOVUPS Z14, 110080(DX)
+	CMPB    353910(AX), $0x00
+	JNE     aside12
+
+done11:
+	VMOVUPS 312256(AX), Z17
+	CMPB    351381(AX), $0x00
+	JNE     aside15
+
+done14:
+	CMPB 353910(AX), $0x00
+	JNE  aside17
 
 done16:
-	VMOVUPS Z28, 106240(DX)
-	CMPB    353899(AX), $0x00
+	VMOVUPS Z17, 110592(DX)
+	CMPB    353910(AX), $0x00
 	JNE     aside20
 
 done19:
-	VMOVUPS 312256(AX), Z28
-	CMPB    351381(AX), $0x00
+	VMOVUPS 312256(AX), Z17
+	CMPB    351379(AX), $0x00
 	JNE     aside23
 
 done22:
-	VMOVUPS Z28, 106496(DX)
-	CMPB    353899(AX), $0x00
-	JNE     aside26
-
-done25:
-	VMOVUPS 312256(AX), Z28
-	CMPB    351379(AX), $0x00
-	JNE     aside29
-
-done28:
-	VMOVUPS Z28, 106752(DX)
+	VMOVUPS Z17, 114688(DX)
+	CMPB    353926(AX), $0x00
+	JE      done25
 	CMPB    351266(AX), $0x00
-	JE      done31
-	CMPB    353911(AX), $0x00
-	JE      done32
-	CMPB    353902(AX), $0x00
+	JE      done26
+	CMPB    353925(AX), $0x00
+	JE      done27
+	CMPB    353929(AX), $0x00
+	JE      done28
+	VMOVUPS 109312(DX), Z19
+	VMOVUPS 109568(DX), Z20
+	CMPB    353919(AX), $0x00
+	JNE     aside31
+
+done30:
+	VMOVUPS 109824(DX), Z17
+	CMPB    353919(AX), $0x00
 	JNE     aside34
 
 done33:
-	VMOVUPS Z20, Z27
-	VMOVUPS Z21, Z31
-	CMPB    353902(AX), $0x00
-	JNE     aside37
+done28:
+	VMOVUPS 109568(DX), Z14
+	VMOVUPS 109824(DX), Z18
+	CMPB    353929(AX), $0x00
+	JE      done36
+	VMOVUPS Z19, Z13
+	VMOVUPS Z20, Z14
+	VMOVUPS Z17, Z18
 
 done36:
-	VMOVUPS Z19, Z8
-	VMOVUPS Z27, Z20
-	VMOVUPS Z31, Z21
+	CMPB    353935(AX), $0x00
+	JE      done37
+	VMOVUPS Z13, Z8
+	VMOVUPS Z14, Z9
+	VMOVUPS Z18, Z11
 
-done32:
-	CMPB    353912(AX), $0x00
-	JE      done39
-	VMOVUPS Z23, Z2
-	VMOVUPS Z24, Z5
-	VMOVUPS Z25, Z11
-	CMPB    353913(AX), $0x00
-	JE      done41
-	VMOVUPS Z8, Z2
-	VMOVUPS Z20, Z5
-	VMOVUPS Z21, Z11
+done37:
+done27:
+	CMPB    353932(AX), $0x00
+	JE      done38
+	VMOVUPS Z0, Z17
+	VMOVUPS Z2, Z19
+	VMOVUPS Z3, Z20
+	CMPB    353934(AX), $0x00
+	JE      done40
+	VMOVUPS Z8, Z17
+	VMOVUPS Z9, Z19
+	VMOVUPS Z11, Z20
+
+done40:
+done38:
+	CMPB 353937(AX), $0x00
+	JNE  aside42
 
 done41:
-done39:
-	CMPB 353914(AX), $0x00
-	JNE  aside43
+	CMPB 353941(AX), $0x00
+	JNE  aside44
 
-done42:
-	VMOVUPS Z2, Z21
-	VMOVUPS Z5, Z23
-	VMOVUPS Z11, Z24
-	CMPB    353915(AX), $0x00
-	JE      done45
-	CMPB    353914(AX), $0x00
+done43:
+	VMOVUPS Z17, Z13
+	VMOVUPS Z19, Z14
+	VMOVUPS Z20, Z18
+	CMPB    353942(AX), $0x00
 	JE      done46
-	VMOVUPS Z8, Z21
-	VMOVUPS Z19, Z23
-	VMOVUPS Z20, Z24
+	CMPB    353938(AX), $0x00
+	JE      done47
+	VMOVUPS Z8, Z13
+	VMOVUPS Z9, Z14
+	VMOVUPS Z11, Z18
 
-done46:
-	CMPB        351239(AX), $0x00
-	JE          done47
-	VMULPS      Z21, Z21, Z8
-	VFMADD231PS Z23, Z23, Z8
-	VFMADD231PS Z24, Z24, Z8
-	VMOVUPS     Z8, Z19
-	VPSRLVD     310976(AX), Z19, Z19
-	VMOVUPS     311040(AX), Z20
-	VPSUBD      Z19, Z20, Z19
-	VMULPS      Z19, Z19, Z25
-	VMULPS      Z25, Z8, Z25
-	VMOVUPS     311168(AX), Z27
-	VFMADD132PS 311104(AX), Z27, Z25
-	VMULPS      Z25, Z19, Z19
-	VMULPS      Z19, Z8, Z25
-	VMOVUPS     311232(AX), Z31
-	VFMADD132PS Z19, Z31, Z25
-	VMULPS      Z25, Z19, Z27
-	VMOVUPS     311360(AX), Z20
-	VFMADD132PS 311296(AX), Z20, Z25
-	VFMADD132PS Z27, Z19, Z25
-	VMULPS      Z25, Z2, Z2
-	VMOVUPS     Z2, 45568(DX)
-	VMULPS      Z25, Z5, Z5
-	VMOVUPS     Z5, 45824(DX)
-	VMULPS      Z25, Z11, Z11
-	VMOVUPS     Z11, 46080(DX)
-	CMPB        351273(AX), $0x00
-	JE          done49
-	VMULPS      Z25, Z8, Z8
-
-done49:
 done47:
-done45:
-	CMPB    351285(AX), $0x00
-	JE      done50
-	CMPB    351287(AX), $0x00
-	JE      done51
-	VMOVUPS 312256(AX), Z19
+	CMPB        351239(AX), $0x00
+	JE          done48
+	VMULPS      Z13, Z13, Z8
+	VFMADD231PS Z14, Z14, Z8
+	VFMADD231PS Z18, Z18, Z8
+	VMOVUPS     Z8, Z9
+	VPSRLVD     310976(AX), Z9, Z9
+	VMOVUPS     311040(AX), Z11
+	VPSUBD      Z9, Z11, Z9
+	VMULPS      Z9, Z9, Z11
+	VMULPS      Z11, Z8, Z11
+	VMOVUPS     311168(AX), Z21
+	VFMADD132PS 311104(AX), Z21, Z11
+	VMULPS      Z11, Z9, Z9
+	VMULPS      Z9, Z8, Z11
+	VMOVUPS     311232(AX), Z21
+	VFMADD132PS Z9, Z21, Z11
+	VMULPS      Z11, Z9, Z22
+	VMOVUPS     311360(AX), Z23
+	VFMADD132PS 311296(AX), Z23, Z11
+	VFMADD132PS Z22, Z9, Z11
+	VMULPS      Z11, Z17, Z9
+	VMOVUPS     Z9, 114944(DX)
+	VMULPS      Z11, Z19, Z17
+	VMOVUPS     Z17, 115200(DX)
+	VMULPS      Z11, Z20, Z19
+	VMOVUPS     Z19, 115456(DX)
+	CMPB        351273(AX), $0x00
+	JE          done50
+	VMULPS      Z11, Z8, Z8
+
+done50:
+done48:
+done46:
+	CMPB        351277(AX), $0x00
+	JE          done51
+	VANDPS      310720(AX), Z13, Z20
+	VANDPS      310720(AX), Z14, Z22
+	VMAXPS      Z22, Z20, Z20
+	VANDPS      310720(AX), Z18, Z22
+	VMAXPS      Z22, Z20, Z20
+	VMAXPS      312128(AX), Z20, Z20
+	VANDPS      312192(AX), Z20, Z20
+	VMOVUPS     312192(AX), Z22
+	VPSUBD      Z20, Z22, Z22
+	VMULPS      Z22, Z13, Z13
+	VMULPS      Z22, Z14, Z14
+	VMULPS      Z22, Z18, Z18
+	VMULPS      Z13, Z13, Z13
+	VFMADD132PS Z14, Z13, Z14
+	VFMADD132PS Z18, Z14, Z18
+	VSQRTPS     Z18, Z13
+	VMULPS      310336(AX), Z13, Z13
+	VMULPS      Z20, Z13, Z13
 
 done51:
-	CMPB        351277(AX), $0x00
-	JE          done52
-	VANDPS      310720(AX), Z21, Z27
-	VANDPS      310720(AX), Z23, Z11
-	VMAXPS      Z11, Z27, Z11
-	VANDPS      310720(AX), Z24, Z27
-	VMAXPS      Z27, Z11, Z11
-	VMAXPS      312128(AX), Z11, Z11
-	VANDPS      312192(AX), Z11, Z11
-	VMOVUPS     312192(AX), Z27
-	VPSUBD      Z11, Z27, Z5
-	VMULPS      Z5, Z21, Z21
-	VMULPS      Z5, Z23, Z23
-	VMULPS      Z5, Z24, Z5
-	VMULPS      Z21, Z21, Z21
-	VFMADD132PS Z23, Z21, Z23
-	VFMADD132PS Z5, Z23, Z5
-	VSQRTPS     Z5, Z5
-	VMULPS      310336(AX), Z5, Z5
-	VMULPS      Z11, Z5, Z5
-
-done52:
+	CMPB    351268(AX), $0x00
+	JE      done52
 	CMPB    351287(AX), $0x00
 	JE      done53
-	CMPB    351279(AX), $0x00
-	JE      done54
-	VMOVUPS Z5, Z19
-
-done54:
-	VMOVUPS Z19, 286720(AX)
+	VMOVUPS 312256(AX), Z14
 
 done53:
-	CMPB    351284(AX), $0x00
-	JE      done56
-	CMPB    351276(AX), $0x00
-	JE      done57
-	VMOVUPS Z5, Z8
+	CMPB    351239(AX), $0x00
+	JE      done54
+	VMOVUPS Z9, Z0
+	VMOVUPS Z17, Z2
+	VMOVUPS Z19, Z3
 
-done57:
-	VMOVUPS Z8, 286464(AX)
+done54:
+	CMPB    351279(AX), $0x00
+	JE      done55
+	VMOVUPS Z13, Z14
+
+done55:
+done52:
+done26:
+	CMPB    352474(AX), $0x00
+	JE      done56
+	VMOVUPS Z0, 45568(DX)
+	VMOVUPS Z2, 45824(DX)
+	VMOVUPS Z3, 46080(DX)
 
 done56:
-	CMPB    353916(AX), $0x00
-	JE      done59
+	CMPB    351285(AX), $0x00
+	JE      done57
+	CMPB    351287(AX), $0x00
+	JE      done58
+	VMOVUPS Z14, 115712(DX)
 	CMPB    351288(AX), $0x00
 	JE      done60
-	VMOVUPS Z19, 45056(DX)
+	VMOVUPS Z14, 45056(DX)
 
 done60:
-	CMPB    351283(AX), $0x00
+done58:
+	CMPB    351284(AX), $0x00
 	JE      done61
+	CMPB    351276(AX), $0x00
+	JE      done62
+	VMOVUPS Z13, Z8
+
+done62:
+	VMOVUPS Z8, 115968(DX)
+	CMPB    351283(AX), $0x00
+	JE      done64
 	VMOVUPS Z8, 46336(DX)
 
+done64:
 done61:
-done59:
-done50:
-done31:
-	VMULPS  332032(AX), Z12, Z5
-	VMOVUPS Z5, 286656(AX)
-	VMULPS  332096(AX), Z15, Z11
-	VMOVUPS Z11, 286592(AX)
-	VMULPS  332160(AX), Z18, Z12
-	VMOVUPS Z12, 286528(AX)
-	CMPB    351239(AX), $0x00
-	JNE     aside64
-
-done63:
-	VMOVUPS Z5, Z23
-	VMOVUPS Z11, Z24
-	VMOVUPS Z12, Z25
+done57:
+done25:
+	VMOVUPS 108544(DX), Z1
+	VMULPS  332032(AX), Z1, Z0
+	VMOVUPS Z0, 116224(DX)
+	VMOVUPS 108800(DX), Z5
+	VMULPS  332096(AX), Z5, Z1
+	VMOVUPS Z1, 116480(DX)
+	VMOVUPS 109056(DX), Z10
+	VMULPS  332160(AX), Z10, Z2
+	VMOVUPS Z2, 116736(DX)
 	CMPB    351239(AX), $0x00
 	JNE     aside67
 
 done66:
-	VMOVUPS Z23, 46592(DX)
-	VMOVUPS Z23, 44288(DX)
-	VMOVUPS Z24, 46848(DX)
-	VMOVUPS Z24, 44544(DX)
-	VMOVUPS Z25, 47104(DX)
-	VMOVUPS Z25, 44800(DX)
+	VMOVUPS Z0, 46592(DX)
+	VMOVUPS Z0, 44288(DX)
+	VMOVUPS Z1, 46848(DX)
+	VMOVUPS Z1, 44544(DX)
+	VMOVUPS Z2, 47104(DX)
+	VMOVUPS Z2, 44800(DX)
 	CMPB    351286(AX), $0x00
 	JNE     aside70
 
@@ -85371,7 +85510,7 @@ done69:
 	JNE  aside72
 
 done71:
-	VMOVUPS Z23, Z12
+	VMOVUPS Z0, Z8
 	CMPB    351378(AX), $0x00
 	JNE     aside75
 
@@ -85380,7 +85519,7 @@ done74:
 	JNE  aside77
 
 done76:
-	VMOVUPS Z24, Z11
+	VMOVUPS Z1, Z9
 	CMPB    351381(AX), $0x00
 	JNE     aside80
 
@@ -85389,17 +85528,17 @@ done79:
 	JNE  aside82
 
 done81:
-	VMOVUPS Z25, Z5
+	VMOVUPS Z2, Z10
 	CMPB    351379(AX), $0x00
 	JNE     aside85
 
 done84:
-	VANDPS  310720(AX), Z12, Z8
-	VANDPS  310720(AX), Z11, Z11
-	VMAXPS  Z11, Z8, Z8
-	VANDPS  310720(AX), Z5, Z5
-	VMAXPS  Z5, Z8, Z5
-	VMOVUPS Z5, 47360(DX)
+	VANDPS  310720(AX), Z8, Z3
+	VANDPS  310720(AX), Z9, Z8
+	VMAXPS  Z8, Z3, Z3
+	VANDPS  310720(AX), Z10, Z8
+	VMAXPS  Z8, Z3, Z3
+	VMOVUPS Z3, 47360(DX)
 	CMPB    352552(AX), $0x00
 	JE      done87
 	CMPB    352395(AX), $0x00
@@ -85408,2208 +85547,8856 @@ done84:
 done88:
 	VMOVUPS   20480(DX), Z8
 	VCMPPS    $0x11, 310272(AX), Z8, K1
-	VMOVUPS   312256(AX), Z0
-	VBLENDMPS 311232(AX), Z0, K1, Z11
-	VMOVUPS   Z11, 107008(DX)
-	VMOVUPS   Z8, Z12
+	VMOVUPS   312256(AX), Z16
+	VBLENDMPS 311232(AX), Z16, K1, Z9
+	VMOVUPS   Z9, 116992(DX)
+	VMOVUPS   Z8, Z10
 	CMPB      352395(AX), $0x00
 	JNE       aside92
 
 done91:
-	VEXTRACTF64X4 $0x01, Z11, Y5
-	VCVTPS2PD     Y11, Z15
-	VCVTPS2PD     Y5, Z5
-	VMOVUPS       312832(AX), Z2
-	VMOVUPS       312832(AX), Z19
+	VEXTRACTF64X4 $0x01, Z9, Y3
+	VCVTPS2PD     Y9, Z11
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       312832(AX), Z13
+	VMOVUPS       312832(AX), Z14
 	CMPB          351430(AX), $0x00
 	JNE           aside95
 
 done94:
-	VSUBPD    321920(AX), Z2, Z18
-	VSUBPD    321920(AX), Z19, Z27
+	VSUBPD    321920(AX), Z13, Z17
+	VSUBPD    321920(AX), Z14, Z18
+	VMAXPD    321984(AX), Z17, Z17
 	VMAXPD    321984(AX), Z18, Z18
-	VMAXPD    321984(AX), Z27, Z27
-	VADDPD    321920(AX), Z2, Z20
-	VADDPD    321920(AX), Z19, Z31
+	VADDPD    321920(AX), Z13, Z19
+	VADDPD    321920(AX), Z14, Z20
+	VMINPD    322048(AX), Z19, Z19
 	VMINPD    322048(AX), Z20, Z20
-	VMINPD    322048(AX), Z31, Z31
 	KSHIFTRW  $0x08, K1, K2
-	VBLENDMPD Z18, Z20, K1, Z18
-	VBLENDMPD Z27, Z31, K2, Z20
-	VMINPD    312512(AX), Z18, Z27
-	VMINPD    312512(AX), Z20, Z31
-	VMAXPD    312576(AX), Z18, Z28
-	VMAXPD    312576(AX), Z20, Z17
-	VBLENDMPD Z28, Z27, K1, Z27
-	VBLENDMPD Z17, Z31, K2, Z17
+	VBLENDMPD Z17, Z19, K1, Z17
+	VBLENDMPD Z18, Z20, K2, Z18
+	VMINPD    312512(AX), Z17, Z19
+	VMINPD    312512(AX), Z18, Z20
+	VMAXPD    312576(AX), Z17, Z21
+	VMAXPD    312576(AX), Z18, Z22
+	VBLENDMPD Z21, Z19, K1, Z19
+	VBLENDMPD Z22, Z20, K2, Z20
 	CMPB      351439(AX), $0x00
 	JNE       aside98
 
 done97:
 done87:
-	VMOVUPS 312832(AX), Z2
-	VMOVUPS 312832(AX), Z28
-	VMOVUPS 20480(DX), Z31
+	VMOVUPS 312832(AX), Z13
+	VMOVUPS 312832(AX), Z21
+	VMOVUPS 20480(DX), Z8
 	CMPB    352552(AX), $0x00
 	JE      done100
 	CMPB    351439(AX), $0x00
 	JNE     aside102
 
 done101:
-	VEXTRACTF64X4 $0x01, Z12, Y19
-	VCVTPS2PD     Y12, Z8
-	VCVTPS2PD     Y19, Z19
-	VMULPD        312640(AX), Z8, Z8
-	VMULPD        312640(AX), Z19, Z19
-	VSUBPD        16896(AX)(CX*8), Z27, Z10
-	VSUBPD        16960(AX)(CX*8), Z17, Z14
-	VMULPD        Z15, Z10, Z10
-	VMULPD        Z5, Z14, Z14
-	VADDPD        16896(AX)(CX*8), Z8, Z13
-	VADDPD        16960(AX)(CX*8), Z19, Z22
-	VANDPD        312704(AX), Z8, Z8
-	VANDPD        312704(AX), Z19, Z19
-	VMULPD        312768(AX), Z8, Z8
-	VMULPD        312768(AX), Z19, Z19
-	VCMPPD        $0x12, Z8, Z10, K1
-	VCMPPD        $0x12, Z19, Z14, K2
+	VEXTRACTF64X4 $0x01, Z10, Y14
+	VCVTPS2PD     Y10, Z22
+	VCVTPS2PD     Y14, Z14
+	VMULPD        312640(AX), Z22, Z22
+	VMULPD        312640(AX), Z14, Z14
+	VSUBPD        16896(AX)(CX*8), Z19, Z23
+	VSUBPD        16960(AX)(CX*8), Z20, Z24
+	VMULPD        Z11, Z23, Z23
+	VMULPD        Z3, Z24, Z24
+	VADDPD        16896(AX)(CX*8), Z22, Z25
+	VADDPD        16960(AX)(CX*8), Z14, Z26
+	VANDPD        312704(AX), Z22, Z22
+	VANDPD        312704(AX), Z14, Z14
+	VMULPD        312768(AX), Z22, Z22
+	VMULPD        312768(AX), Z14, Z14
+	VCMPPD        $0x12, Z22, Z23, K1
+	VCMPPD        $0x12, Z14, Z24, K2
 	KUNPCKBW      K1, K2, K1
-	KMOVW         K1, 108032(DX)
+	KMOVW         K1, 118016(DX)
 	KMOVW         K1, BX
-	MOVL          BX, 108288(DX)
-	CMPL          108288(DX), $0x00
+	MOVL          BX, 118272(DX)
+	CMPL          118272(DX), $0x00
 	JNE           aside105
 
 done104:
-	VMOVUPS   16896(AX)(CX*8), Z8
-	VCMPPD    $0x11, 312576(AX), Z8, K1
-	VMOVUPS   16960(AX)(CX*8), Z11
-	VCMPPD    $0x11, 312576(AX), Z11, K2
+	VMOVUPS   16896(AX)(CX*8), Z9
+	VCMPPD    $0x11, 312576(AX), Z9, K1
+	VMOVUPS   16960(AX)(CX*8), Z14
+	VCMPPD    $0x11, 312576(AX), Z14, K2
 	KUNPCKBW  K1, K2, K1
-	VCMPPD    $0x1e, 312512(AX), Z8, K2
-	VCMPPD    $0x1e, 312512(AX), Z11, K3
+	VCMPPD    $0x1e, 312512(AX), Z9, K2
+	VCMPPD    $0x1e, 312512(AX), Z14, K3
 	KUNPCKBW  K2, K3, K2
 	KORW      K2, K1, K1
-	VCMPPD    $0x12, 312832(AX), Z10, K2
-	VCMPPD    $0x12, 312832(AX), Z14, K3
+	VCMPPD    $0x12, 312832(AX), Z23, K2
+	VCMPPD    $0x12, 312832(AX), Z24, K3
 	KUNPCKBW  K2, K3, K2
 	KORW      K2, K1, K1
-	VSUBPD    Z8, Z18, Z8
-	VSUBPD    Z11, Z20, Z10
-	VMULPD    Z15, Z8, Z8
-	VMULPD    Z5, Z10, Z5
-	VCMPPD    $0x12, 312896(AX), Z8, K2
-	VCMPPD    $0x12, 312896(AX), Z5, K3
+	VSUBPD    Z9, Z17, Z9
+	VSUBPD    Z14, Z18, Z14
+	VMULPD    Z11, Z9, Z9
+	VMULPD    Z3, Z14, Z3
+	VCMPPD    $0x12, 312896(AX), Z9, K2
+	VCMPPD    $0x12, 312896(AX), Z3, K3
 	KUNPCKBW  K2, K3, K2
 	KORW      K2, K1, K1
-	VBLENDMPS 310272(AX), Z12, K1, Z5
-	VMOVUPS   Z13, Z2
-	VMOVUPS   Z22, Z28
-	VMOVUPS   Z5, Z31
-	VMOVUPS   Z5, 108544(DX)
+	VBLENDMPS 310272(AX), Z10, K1, Z3
+	VMOVUPS   Z25, Z13
+	VMOVUPS   Z26, Z21
+	VMOVUPS   Z3, Z8
+	VMOVUPS   Z3, 118528(DX)
 
 done100:
-	VMOVUPS   Z2, 108800(DX)
-	VMOVUPS   Z28, 109056(DX)
-	VMOVUPS   Z31, 109312(DX)
-	VMOVUPS   44032(DX), Z2
-	VCMPPS    $0x00, 310272(AX), Z2, K1
-	KMOVW     K1, 290944(AX)
-	VCMPPS    $0x04, 310272(AX), Z2, K2
-	VBLENDMPS Z2, Z31, K2, Z2
-	VMOVUPS   Z2, 47616(DX)
+	VMOVUPS   Z13, 118784(DX)
+	VMOVUPS   Z21, 119040(DX)
+	VMOVUPS   Z8, 119296(DX)
+	VMOVUPS   44032(DX), Z3
+	VCMPPS    $0x00, 310272(AX), Z3, K1
+	KMOVW     K1, 119552(DX)
+	VCMPPS    $0x04, 310272(AX), Z3, K1
+	VBLENDMPS Z3, Z8, K1, Z3
+	VMOVUPS   Z3, 47616(DX)
 	CMPB      351551(AX), $0x00
 	JNE       aside109
 
 done108:
-	CMPB 351551(AX), $0x00
-	JNE  aside111
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside4:
+	CMPB        352392(AX), $0x00
+	JE          done110
+	VMOVUPS     39936(DX), Z0
+	VMOVUPS     38400(DX), Z1
+	VFMADD231PS 14848(DX), Z0, Z1
+	VMOVUPS     40192(DX), Z2
+	VMOVUPS     38656(DX), Z3
+	VFMADD231PS 14848(DX), Z2, Z3
+	VMOVUPS     40448(DX), Z4
+	VMOVUPS     38912(DX), Z5
+	VFMADD231PS 14848(DX), Z4, Z5
+	VMOVUPS     43008(DX), Z6
+	VMOVUPS     41472(DX), Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PS 14848(DX), Z6, Z8
+	VMOVUPS     43264(DX), Z9
+	VMOVUPS     41728(DX), Z10
+	VMOVUPS     Z10, Z11
+	VFMADD231PS 14848(DX), Z9, Z11
+	VMOVUPS     43520(DX), Z12
+	VMOVUPS     41984(DX), Z13
+	VMOVUPS     Z13, Z14
+	VFMADD231PS 14848(DX), Z12, Z14
+	VFMADD132PS 15104(DX), Z1, Z8
+	VFMADD132PS 15104(DX), Z3, Z11
+	VFMADD132PS 15104(DX), Z5, Z14
+	VMOVUPS     39168(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z0
+	VMOVUPS     39424(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z2
+	VMOVUPS     39680(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z4
+	VMOVUPS     42240(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z6
+	VMOVUPS     42496(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z9
+	VMOVUPS     42752(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z12
+	VFMADD231PS 15104(DX), Z6, Z0
+	VFMADD231PS 15104(DX), Z9, Z2
+	VFMADD231PS 15104(DX), Z12, Z4
+	VMOVUPS     40704(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z7
+	VMOVUPS     40960(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z10
+	VMOVUPS     41216(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z13
+	VFMADD132PS 14848(DX), Z7, Z6
+	VFMADD132PS 14848(DX), Z10, Z9
+	VFMADD132PS 14848(DX), Z13, Z12
+	VMOVUPS     108544(DX), Z1
+	VMULPS      327808(AX), Z1, Z3
+	VMOVUPS     108800(DX), Z5
+	VMULPS      327872(AX), Z5, Z7
+	VMOVUPS     109056(DX), Z10
+	VMULPS      327936(AX), Z10, Z13
+	VMULPS      Z3, Z8, Z8
+	VMULPS      Z3, Z11, Z11
+	VMULPS      Z3, Z14, Z3
+	VFMADD132PS Z7, Z8, Z0
+	VFMADD132PS Z7, Z11, Z2
+	VFMADD132PS Z4, Z3, Z7
+	VFMADD132PS Z13, Z0, Z6
+	VFMADD132PS Z13, Z2, Z9
+	VFMADD132PS Z12, Z7, Z13
+	VMULPS      332736(AX), Z6, Z0
+	VMULPS      332736(AX), Z9, Z2
+	VMULPS      332736(AX), Z13, Z3
 
 done110:
-	CMPB 351551(AX), $0x00
-	JNE  aside114
+	VMOVUPS     332544(AX), Z4
+	VMULPS      108544(DX), Z4, Z6
+	VMOVUPS     332800(AX), Z7
+	VMULPS      108544(DX), Z7, Z7
+	VMOVUPS     332864(AX), Z8
+	VMULPS      108544(DX), Z8, Z8
+	VMOVUPS     332928(AX), Z9
+	VFMADD132PS 108800(DX), Z6, Z9
+	VMOVUPS     332608(AX), Z6
+	VFMADD231PS 108800(DX), Z6, Z7
+	VMOVUPS     332992(AX), Z11
+	VFMADD132PS 108800(DX), Z8, Z11
+	VMOVUPS     333056(AX), Z8
+	VFMADD132PS 109056(DX), Z9, Z8
+	VMOVUPS     333120(AX), Z9
+	VFMADD132PS 109056(DX), Z7, Z9
+	VMOVUPS     332672(AX), Z7
+	VFMADD231PS 109056(DX), Z7, Z11
+	CMPB        352392(AX), $0x00
+	JE          done112
+	VADDPS      Z8, Z0, Z0
+	VADDPS      Z9, Z2, Z2
+	VADDPS      Z11, Z3, Z3
 
-done113:
-	VMOVUPS 44288(DX), Z12
-	VMULPS  47616(DX), Z12, Z30
-	VMOVUPS Z30, 292416(AX)
-	CMPB    351551(AX), $0x00
-	JNE     aside117
+done112:
+	JMP done3
+
+aside6:
+	VMOVUPS     14848(DX), Z12
+	VMOVUPS     91392(DX), Z13
+	VFMADD231PS 317184(AX), Z12, Z13
+	VANDPS      310720(AX), Z13, Z13
+	VMOVUPS     317248(AX), Z14
+	VSUBPS      Z13, Z14, Z13
+	VMAXPS      317312(AX), Z13, Z13
+	VMULPS      317376(AX), Z13, Z13
+	VMULPS      Z13, Z13, Z14
+	VMOVUPS     317504(AX), Z15
+	VFMADD231PS 317440(AX), Z14, Z15
+	VMOVUPS     317568(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317632(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317696(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     312256(AX), Z16
+	VFMADD132PS Z15, Z16, Z14
+	VMULPS      Z13, Z14, Z13
+	VMULPS      109312(DX), Z13, Z13
+	JMP         done5
+
+aside9:
+	VMOVUPS 89600(DX), Z14
+	JMP     done8
+
+aside12:
+	VMOVUPS 14592(DX), Z15
+	VDIVPS  Z14, Z15, Z14
+	JMP     done11
+
+aside15:
+	VMOVUPS 90368(DX), Z17
+	JMP     done14
+
+aside17:
+	VMOVUPS Z14, 110336(DX)
+	JMP     done16
+
+aside20:
+	VMOVUPS     14848(DX), Z12
+	VDIVPS      Z17, Z12, Z17
+	VMOVUPS     Z17, 110848(DX)
+	CMPB        353919(AX), $0x00
+	JE          done114
+	VMAXPS      323584(AX), Z14, Z14
+	VMINPS      323648(AX), Z14, Z14
+	VMAXPS      323584(AX), Z17, Z17
+	VMINPS      323648(AX), Z17, Z17
+	VMOVUPS     95488(DX), Z18
+	VSUBPS      93184(DX), Z18, Z18
+	VMOVUPS     Z18, 111104(DX)
+	VMOVUPS     95744(DX), Z19
+	VSUBPS      93440(DX), Z19, Z19
+	VMOVUPS     Z19, 111360(DX)
+	VMOVUPS     96000(DX), Z20
+	VSUBPS      93696(DX), Z20, Z20
+	VMOVUPS     Z20, 111616(DX)
+	VMOVUPS     97792(DX), Z21
+	VSUBPS      93184(DX), Z21, Z22
+	VMOVUPS     Z22, 111872(DX)
+	VMOVUPS     98048(DX), Z23
+	VSUBPS      93440(DX), Z23, Z24
+	VMOVUPS     Z24, 112128(DX)
+	VMOVUPS     98304(DX), Z25
+	VSUBPS      93696(DX), Z25, Z26
+	VMOVUPS     Z26, 112384(DX)
+	VMOVUPS     100096(DX), Z27
+	VSUBPS      Z21, Z27, Z21
+	VMOVUPS     100352(DX), Z27
+	VSUBPS      Z23, Z27, Z23
+	VMOVUPS     100608(DX), Z27
+	VSUBPS      Z25, Z27, Z25
+	VSUBPS      Z18, Z21, Z21
+	VMOVUPS     Z21, 112640(DX)
+	VSUBPS      Z19, Z23, Z23
+	VMOVUPS     Z23, 112896(DX)
+	VSUBPS      Z20, Z25, Z25
+	VMOVUPS     Z25, 113152(DX)
+	VMOVUPS     93184(DX), Z27
+	VFMADD132PS Z14, Z27, Z18
+	VMOVUPS     93440(DX), Z27
+	VFMADD132PS Z14, Z27, Z19
+	VMOVUPS     93696(DX), Z27
+	VFMADD132PS Z14, Z27, Z20
+	VFMADD132PS Z14, Z22, Z21
+	VFMADD132PS Z14, Z24, Z23
+	VFMADD132PS Z14, Z26, Z25
+	VFMADD132PS Z17, Z18, Z21
+	VFMADD132PS Z17, Z19, Z23
+	VFMADD132PS Z17, Z20, Z25
+	VMAXPS      324096(AX), Z25, Z18
+	VMULPS      109568(DX), Z18, Z18
+	CMPB        353944(AX), $0x00
+	JNE         aside117
 
 done116:
-	VMOVUPS 106240(DX), Z15
-	VSUBPS  14592(DX), Z15, Z11
-	VMOVUPS Z11, 290304(AX)
-	CMPB    351551(AX), $0x00
-	JNE     aside120
+done114:
+	JMP done19
 
-done119:
-	VMOVUPS   47616(DX), Z10
-	VCMPPS    $0x11, 310272(AX), Z10, K5
-	VMOVUPS   312256(AX), Z0
-	VBLENDMPS 311232(AX), Z0, K5, Z11
-	VMOVUPS   Z11, 292352(AX)
-	VMOVUPS   104448(DX), Z12
-	VXORPS    316544(AX), Z12, Z15
-	VMOVUPS   Z15, 290496(AX)
-	CMPB      353917(AX), $0x00
-	JE        done122
-	CMPB      351551(AX), $0x00
-	JE        done123
-	VBLENDMPS 103936(DX), Z15, K2, Z16
-	VMULPS    Z11, Z16, Z16
-	VCMPPS    $0x1e, Z9, Z16, K5
+aside23:
+	VMOVUPS 91136(DX), Z17
+	JMP     done22
 
-done123:
-	CMPB    351430(AX), $0x00
-	JE      done124
-	VMOVUPS 287808(AX), Z16
-	VXORPS  316544(AX), Z16, Z17
-	VMOVUPS Z17, 290432(AX)
+aside31:
+	CMPB 353944(AX), $0x00
+	JNE  aside119
 
-done124:
-	CMPB 351551(AX), $0x00
-	JE   done125
-	CMPB 351599(AX), $0x00
-	JNE  aside127
+done118:
+	VMAXPS      324096(AX), Z21, Z17
+	VMULPS      109312(DX), Z17, Z17
+	VFMADD132PS Z18, Z17, Z23
+	JMP         done30
 
-done126:
-	KANDW     K5, K4, K4
-	VMOVUPS   310656(AX), Z26
-	VBLENDMPS Z8, Z26, K4, Z8
-	VBLENDMPS 332352(AX), Z19, K4, Z31
+aside34:
+	VMOVUPS Z23, Z19
+	VMOVUPS Z18, Z20
+	CMPB    353944(AX), $0x00
+	JNE     aside123
+
+done122:
+	JMP done33
+
+aside42:
+	VMULPS 311488(AX), Z13, Z8
+	VMULPS 311552(AX), Z14, Z9
+	VMULPS 311616(AX), Z18, Z11
+	JMP    done41
+
+aside44:
+	VMULPS      311488(AX), Z17, Z13
+	VFMADD231PS 324416(AX), Z19, Z13
+	VFMADD231PS 324480(AX), Z20, Z13
+	VMULPS      324544(AX), Z17, Z14
+	VFMADD231PS 311552(AX), Z19, Z14
+	VFMADD231PS 324608(AX), Z20, Z14
+	VMULPS      324672(AX), Z17, Z18
+	VFMADD231PS 324736(AX), Z19, Z18
+	VFMADD231PS 311616(AX), Z20, Z18
+	VMOVUPS     Z13, Z8
+	VMOVUPS     Z14, Z9
+	VMOVUPS     Z18, Z11
+	JMP         done43
+
+aside67:
+	VMULPS  Z11, Z0, Z3
+	VMULPS  Z11, Z1, Z5
+	VMULPS  Z11, Z2, Z9
+	VMOVUPS Z3, Z0
+	VMOVUPS Z5, Z1
+	VMOVUPS Z9, Z2
+	JMP     done66
+
+aside70:
+	VCMPPS    $0x04, 310272(AX), Z8, K1
+	VDIVPS    Z8, Z14, Z3
+	VMOVUPS   312320(AX), Z5
+	VMINPS    Z3, Z5, Z3
+	VMOVUPS   310272(AX), Z5
+	VBLENDMPS Z3, Z5, K1, Z3
+	VMOVUPS   Z3, 45312(DX)
+	JMP       done69
+
+aside72:
+	VDIVPS 89600(DX), Z0, Z3
+	JMP    done71
+
+aside75:
+	VMOVUPS Z3, Z8
+	JMP     done74
+
+aside77:
+	VDIVPS 90368(DX), Z1, Z3
+	JMP    done76
+
+aside80:
+	VMOVUPS Z3, Z9
+	JMP     done79
+
+aside82:
+	VDIVPS 91136(DX), Z2, Z3
+	JMP    done81
+
+aside85:
+	VMOVUPS Z3, Z10
+	JMP     done84
+
+aside89:
+	VMOVUPS 320128(AX), Z8
+	VDIVPS  Z3, Z8, Z3
+	VMOVUPS 20480(DX), Z8
+	VANDPS  310720(AX), Z8, Z9
+	VMINPS  Z9, Z3, Z3
+	VMAXPS  326784(AX), Z3, Z3
+	JMP     done88
+
+aside92:
+	VMULPS  Z9, Z3, Z3
+	VMOVUPS Z3, Z10
+	JMP     done91
+
+aside95:
+	VMOVUPS 17920(AX)(CX*8), Z13
+	VMOVUPS 17984(AX)(CX*8), Z14
+	JMP     done94
+
+aside98:
+	VMOVUPS       20992(DX), Z21
+	VPADDD        310912(AX), Z21, Z21
+	VMOVUPS       Z21, 117248(DX)
+	VEXTRACTF64X4 $0x01, Z21, Y22
+	VCVTDQ2PD     Y21, Z21
+	VCVTDQ2PD     Y22, Z22
+	VMULPD        322304(AX), Z21, Z21
+	VMULPD        322304(AX), Z22, Z22
+	VMOVUPS       Z21, 117504(DX)
+	VMOVUPS       Z22, 117760(DX)
+	VMULPD        Z11, Z21, Z21
+	VMULPD        Z3, Z22, Z22
+	VADDPD        Z21, Z13, Z13
+	VADDPD        Z22, Z14, Z14
+	VSUBPD        Z13, Z19, Z21
+	VSUBPD        Z14, Z20, Z22
+	VMULPD        Z11, Z21, Z21
+	VMULPD        Z3, Z22, Z22
+	VCMPPD        $0x1e, 312832(AX), Z21, K1
+	VCMPPD        $0x1e, 312832(AX), Z22, K2
+	KUNPCKBW      K1, K2, K1
+	KSHIFTRW      $0x08, K1, K2
+	VBLENDMPD     Z13, Z19, K1, Z13
+	VBLENDMPD     Z14, Z20, K2, Z14
+	VMOVUPS       Z13, Z19
+	JMP           done97
+
+aside102:
+	VMOVUPS Z14, Z20
+	JMP     done101
+
+aside105:
+	VDIVPD       312640(AX), Z23, Z14
+	VDIVPD       312640(AX), Z24, Z22
+	VCVTPD2PS    Z14, Y14
+	VCVTPD2PS    Z22, Y22
+	VINSERTF64X4 $0x01, Y22, Z14, Z14
+	VMAXPS       312128(AX), Z14, Z14
+	VMULPS       Z9, Z14, Z9
+	KSHIFTRW     $0x08, K1, K2
+	VBLENDMPD    Z19, Z25, K1, Z14
+	VBLENDMPD    Z20, Z26, K2, Z19
+	VMOVUPS      Z14, Z25
+	VMOVUPS      Z19, Z26
+	VBLENDMPS    Z9, Z10, K1, Z9
+	VMOVUPS      Z9, Z10
+	JMP          done104
+
+aside109:
+	VMULPS  317952(AX), Z0, Z0
+	VMULPS  317952(AX), Z1, Z1
+	VMULPS  317952(AX), Z2, Z2
+	VMULPS  Z3, Z0, Z0
+	VMULPS  Z3, Z1, Z1
+	VMULPS  Z3, Z2, Z2
+	VADDPS  14592(DX), Z0, Z0
+	VMOVUPS Z0, 119808(DX)
+	VADDPS  14848(DX), Z1, Z1
+	VMOVUPS Z1, 120064(DX)
+	VADDPS  15104(DX), Z2, Z2
+	VMOVUPS Z2, 120320(DX)
+	CMPB    351599(AX), $0x00
+	JNE     aside126
 
 done125:
-done122:
-	VMULPS  44544(DX), Z10, Z17
-	VMOVUPS Z17, 292288(AX)
-	CMPB    351551(AX), $0x00
-	JNE     aside131
+	VMOVUPS     104448(DX), Z8
+	VFMADD231PS 104192(DX), Z0, Z8
+	VMOVUPS     105216(DX), Z9
+	VFMADD231PS 104960(DX), Z1, Z9
+	VMOVUPS     105984(DX), Z10
+	VFMADD231PS 105728(DX), Z2, Z10
+	CMPB        351599(AX), $0x00
+	JNE         aside129
 
+done128:
+	VMOVUPS Z8, 120576(DX)
+	VMOVUPS Z9, 120832(DX)
+	VMOVUPS Z10, 121088(DX)
+	CMPB    353945(AX), $0x00
+	JNE     aside132
+
+done131:
+	JMP done108
+
+aside117:
+	VMOVUPS     101888(DX), Z19
+	VSUBPS      100864(DX), Z19, Z19
+	VMULPS      323968(AX), Z19, Z19
+	VMOVUPS     Z19, 113408(DX)
+	VMOVUPS     102144(DX), Z20
+	VSUBPS      101120(DX), Z20, Z20
+	VMULPS      323968(AX), Z20, Z20
+	VMOVUPS     102400(DX), Z22
+	VSUBPS      101376(DX), Z22, Z22
+	VMULPS      323968(AX), Z22, Z22
+	VMOVUPS     Z22, 113664(DX)
+	VMOVUPS     102656(DX), Z24
+	VSUBPS      101632(DX), Z24, Z24
+	VMULPS      323968(AX), Z24, Z24
+	VMINPS      Z20, Z19, Z25
+	VMINPS      Z24, Z22, Z26
+	VMINPS      Z26, Z25, Z25
+	VMULPS      310336(AX), Z25, Z25
+	VMOVUPS     Z25, 113920(DX)
+	VSUBPS      Z19, Z20, Z20
+	VMOVUPS     Z20, 114176(DX)
+	VFMADD132PS Z14, Z19, Z20
+	VSUBPS      Z22, Z24, Z19
+	VMOVUPS     Z19, 114432(DX)
+	VFMADD132PS Z19, Z22, Z14
+	VSUBPS      Z20, Z14, Z14
+	VFMADD132PS Z14, Z20, Z17
+	VMAXPS      Z25, Z17, Z14
+	JMP         done116
+
+aside119:
+	VDIVPS Z17, Z14, Z14
+	VADDPS 324032(AX), Z14, Z14
+	VMAXPS 324096(AX), Z14, Z14
+	VMULPS 109824(DX), Z14, Z14
+	JMP    done118
+
+aside123:
+	VMOVUPS Z14, Z17
+	JMP     done122
+
+aside126:
+	VMULPS      317952(AX), Z3, Z3
+	VMOVUPS     103680(DX), Z8
+	VFMADD132PS 322112(AX), Z8, Z3
+	JMP         done125
+
+aside129:
+	VMOVUPS     106752(DX), Z11
+	VFMADD132PS 106496(DX), Z11, Z0
+	VMOVUPS     107520(DX), Z11
+	VFMADD132PS 107264(DX), Z11, Z1
+	VMOVUPS     108288(DX), Z11
+	VFMADD132PS 108032(DX), Z11, Z2
+	VMAXPS      310272(AX), Z3, Z3
+	VMINPS      Z16, Z3, Z3
+	VSUBPS      Z8, Z0, Z0
+	VSUBPS      Z9, Z1, Z1
+	VSUBPS      Z10, Z2, Z2
+	VFMADD132PS Z3, Z8, Z0
+	VFMADD132PS Z3, Z9, Z1
+	VFMADD132PS Z2, Z10, Z3
+	VMOVUPS     Z0, Z8
+	VMOVUPS     Z1, Z9
+	VMOVUPS     Z3, Z10
+	JMP         done128
+
+aside132:
+	VMULPS  332544(AX), Z8, Z0
+	VMOVUPS Z0, 121344(DX)
+	VMULPS  332608(AX), Z9, Z0
+	VMOVUPS Z0, 121600(DX)
+	VMULPS  332672(AX), Z10, Z0
+	VMOVUPS Z0, 121856(DX)
+	JMP     done131
+
+// func tryAnyStaggered6AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered6AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ        (AX)(CX*4), DX
+	CMPB        351608(AX), $0x00
+	JE          done3
+	CMPB        353946(AX), $0x00
+	JE          done4
+	CMPB        352700(AX), $0x00
+	JE          done5
+	VMOVUPS     39936(DX), Z0
+	VMOVUPS     38400(DX), Z1
+	VFMADD231PS 120064(DX), Z0, Z1
+	VMOVUPS     40192(DX), Z2
+	VMOVUPS     38656(DX), Z3
+	VFMADD231PS 120064(DX), Z2, Z3
+	VMOVUPS     40448(DX), Z4
+	VMOVUPS     38912(DX), Z5
+	VFMADD231PS 120064(DX), Z4, Z5
+	VMOVUPS     43008(DX), Z6
+	VMOVUPS     41472(DX), Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PS 120064(DX), Z6, Z8
+	VMOVUPS     43264(DX), Z9
+	VMOVUPS     41728(DX), Z10
+	VMOVUPS     Z10, Z11
+	VFMADD231PS 120064(DX), Z9, Z11
+	VMOVUPS     43520(DX), Z12
+	VMOVUPS     41984(DX), Z13
+	VMOVUPS     Z13, Z14
+	VFMADD231PS 120064(DX), Z12, Z14
+	VFMADD132PS 120320(DX), Z1, Z8
+	VFMADD132PS 120320(DX), Z3, Z11
+	VFMADD132PS 120320(DX), Z5, Z14
+	VMOVUPS     39168(DX), Z1
+	VFMADD132PS 119808(DX), Z1, Z0
+	VMOVUPS     39424(DX), Z1
+	VFMADD132PS 119808(DX), Z1, Z2
+	VMOVUPS     39680(DX), Z1
+	VFMADD132PS 119808(DX), Z1, Z4
+	VMOVUPS     42240(DX), Z1
+	VFMADD132PS 119808(DX), Z1, Z6
+	VMOVUPS     42496(DX), Z1
+	VFMADD132PS 119808(DX), Z1, Z9
+	VMOVUPS     42752(DX), Z1
+	VFMADD132PS 119808(DX), Z1, Z12
+	VFMADD231PS 120320(DX), Z6, Z0
+	VFMADD231PS 120320(DX), Z9, Z2
+	VFMADD231PS 120320(DX), Z12, Z4
+	VMOVUPS     40704(DX), Z1
+	VFMADD132PS 119808(DX), Z1, Z7
+	VMOVUPS     40960(DX), Z1
+	VFMADD132PS 119808(DX), Z1, Z10
+	VMOVUPS     41216(DX), Z1
+	VFMADD132PS 119808(DX), Z1, Z13
+	VFMADD132PS 120064(DX), Z7, Z6
+	VFMADD132PS 120064(DX), Z10, Z9
+	VFMADD132PS 120064(DX), Z13, Z12
+	VMOVUPS     120576(DX), Z1
+	VMULPS      327808(AX), Z1, Z3
+	VMOVUPS     120832(DX), Z5
+	VMULPS      327872(AX), Z5, Z7
+	VMOVUPS     121088(DX), Z10
+	VMULPS      327936(AX), Z10, Z13
+	VMULPS      Z3, Z8, Z8
+	VMULPS      Z3, Z11, Z11
+	VMULPS      Z3, Z14, Z3
+	VFMADD132PS Z7, Z8, Z0
+	VFMADD132PS Z7, Z11, Z2
+	VFMADD132PS Z4, Z3, Z7
+	VFMADD132PS Z13, Z0, Z6
+	VFMADD132PS Z13, Z2, Z9
+	VFMADD132PS Z12, Z7, Z13
+	VMULPS      332736(AX), Z6, Z0
+	VMULPS      332736(AX), Z9, Z2
+	VMULPS      332736(AX), Z13, Z3
+
+done5:
+	VMOVUPS     332544(AX), Z4
+	VMULPS      120576(DX), Z4, Z6
+	VMOVUPS     332800(AX), Z7
+	VMULPS      120576(DX), Z7, Z7
+	VMOVUPS     332864(AX), Z8
+	VMULPS      120576(DX), Z8, Z8
+	VMOVUPS     332928(AX), Z9
+	VFMADD132PS 120832(DX), Z6, Z9
+	VMOVUPS     332608(AX), Z6
+	VFMADD231PS 120832(DX), Z6, Z7
+	VMOVUPS     332992(AX), Z11
+	VFMADD132PS 120832(DX), Z8, Z11
+	VMOVUPS     333056(AX), Z8
+	VFMADD132PS 121088(DX), Z9, Z8
+	VMOVUPS     333120(AX), Z9
+	VFMADD132PS 121088(DX), Z7, Z9
+	VMOVUPS     332672(AX), Z7
+	VFMADD231PS 121088(DX), Z7, Z11
+	CMPB        352700(AX), $0x00
+	JE          done7
+	VADDPS      Z8, Z0, Z0
+	VADDPS      Z9, Z2, Z2
+	VADDPS      Z11, Z3, Z3
+
+done7:
+done4:
+	CMPB 352698(AX), $0x00
+	JE   done8
+	CMPB 353945(AX), $0x00
+	JE   done9
+	CMPB 353948(AX), $0x00
+	JNE  aside11
+
+done10:
+	CMPB    353950(AX), $0x00
+	JE      done12
+	VMOVUPS 121344(DX), Z14
+	VMOVUPS 121600(DX), Z15
+	CMPB    353954(AX), $0x00
+	JNE     aside15
+
+done14:
+	VMOVUPS 121856(DX), Z17
+	CMPB    353954(AX), $0x00
+	JNE     aside18
+
+done17:
+done12:
+	VMOVUPS 121600(DX), Z12
+	VMOVUPS 121856(DX), Z18
+	CMPB    353950(AX), $0x00
+	JE      done20
+	VMOVUPS Z14, Z13
+	VMOVUPS Z15, Z12
+	VMOVUPS Z17, Z18
+
+done20:
+	CMPB    353956(AX), $0x00
+	JE      done21
+	VMOVUPS Z13, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z18, Z11
+
+done21:
+done9:
+	CMPB    353960(AX), $0x00
+	JE      done22
+	VMOVUPS Z8, Z0
+	VMOVUPS Z9, Z2
+	VMOVUPS Z11, Z3
+
+done22:
+	CMPB 353961(AX), $0x00
+	JNE  aside24
+
+done23:
+done8:
+	CMPB 353962(AX), $0x00
+	JNE  aside26
+
+done25:
+	VMOVUPS Z0, Z12
+	VMOVUPS Z2, Z13
+	VMOVUPS Z3, Z14
+	CMPB    351610(AX), $0x00
+	JE      done28
+	CMPB    351609(AX), $0x00
+	JE      done29
+	VMOVUPS Z8, Z12
+	VMOVUPS Z9, Z13
+	VMOVUPS Z11, Z14
+
+done29:
+	CMPB        351536(AX), $0x00
+	JE          done30
+	VMULPS      Z12, Z12, Z8
+	VFMADD231PS Z13, Z13, Z8
+	VFMADD231PS Z14, Z14, Z8
+	VMOVUPS     Z8, Z9
+	VPSRLVD     310976(AX), Z9, Z9
+	VMOVUPS     311040(AX), Z11
+	VPSUBD      Z9, Z11, Z9
+	VMULPS      Z9, Z9, Z11
+	VMULPS      Z11, Z8, Z11
+	VMOVUPS     311168(AX), Z15
+	VFMADD132PS 311104(AX), Z15, Z11
+	VMULPS      Z11, Z9, Z9
+	VMULPS      Z9, Z8, Z11
+	VMOVUPS     311232(AX), Z15
+	VFMADD132PS Z9, Z15, Z11
+	VMULPS      Z11, Z9, Z15
+	VMOVUPS     311360(AX), Z17
+	VFMADD132PS 311296(AX), Z17, Z11
+	VFMADD132PS Z15, Z9, Z11
+	VMULPS      Z11, Z0, Z0
+	VMOVUPS     Z0, 95488(DX)
+	VMULPS      Z11, Z2, Z0
+	VMOVUPS     Z0, 95744(DX)
+	VMULPS      Z11, Z3, Z0
+	VMOVUPS     Z0, 96000(DX)
+	CMPB        351611(AX), $0x00
+	JNE         aside33
+
+done32:
+done30:
+done28:
+	CMPB        351617(AX), $0x00
+	JE          done34
+	VMOVUPS     312256(AX), Z2
+	CMPB        351614(AX), $0x00
+	JE          done36
+	VANDPS      310720(AX), Z12, Z3
+	VANDPS      310720(AX), Z13, Z8
+	VMAXPS      Z8, Z3, Z3
+	VANDPS      310720(AX), Z14, Z8
+	VMAXPS      Z8, Z3, Z3
+	VMAXPS      312128(AX), Z3, Z3
+	VANDPS      312192(AX), Z3, Z3
+	VMOVUPS     312192(AX), Z8
+	VPSUBD      Z3, Z8, Z8
+	VMULPS      Z8, Z12, Z9
+	VMULPS      Z8, Z13, Z12
+	VMULPS      Z8, Z14, Z8
+	VMULPS      Z9, Z9, Z9
+	VFMADD132PS Z12, Z9, Z12
+	VFMADD132PS Z8, Z12, Z8
+	VSQRTPS     Z8, Z8
+	VMULPS      310336(AX), Z8, Z8
+	VMULPS      Z3, Z8, Z3
+	VMOVUPS     Z3, Z2
+	CMPB        351613(AX), $0x00
+	JE          done38
+	VMOVUPS     Z3, Z0
+
+done38:
+done36:
+	VMOVUPS Z2, 97792(DX)
+
+done34:
+done3:
+	VMOVUPS 120576(DX), Z1
+	VMULPS  332032(AX), Z1, Z1
+	VMOVUPS 120832(DX), Z5
+	VMULPS  332096(AX), Z5, Z3
+	VMOVUPS 121088(DX), Z10
+	VMULPS  332160(AX), Z10, Z5
+	CMPB    351536(AX), $0x00
+	JNE     aside42
+
+done41:
+	VMOVUPS Z1, 98048(DX)
+	VMOVUPS Z3, 98304(DX)
+	VMOVUPS Z5, 100096(DX)
+	CMPB    351616(AX), $0x00
+	JNE     aside45
+
+done44:
+	VMOVUPS     44288(DX), Z0
+	VMULPS      318016(AX), Z0, Z0
+	VMOVUPS     44544(DX), Z8
+	VMULPS      318016(AX), Z8, Z8
+	VMOVUPS     44800(DX), Z9
+	VMULPS      318016(AX), Z9, Z9
+	VFMADD132PS 318080(AX), Z0, Z1
+	VFMADD132PS 318080(AX), Z8, Z3
+	VFMADD132PS 318080(AX), Z9, Z5
+	VMULPS      47616(DX), Z1, Z0
+	VMULPS      47616(DX), Z3, Z1
+	VMULPS      47616(DX), Z5, Z3
+	VADDPS      14592(DX), Z0, Z0
+	VMOVUPS     Z0, 100608(DX)
+	VADDPS      14848(DX), Z1, Z1
+	VMOVUPS     Z1, 108544(DX)
+	VADDPS      15104(DX), Z3, Z3
+	VMOVUPS     Z3, 108800(DX)
+	CMPB        351599(AX), $0x00
+	JNE         aside48
+
+done47:
+	VMOVUPS     104448(DX), Z8
+	VFMADD231PS 104192(DX), Z0, Z8
+	VMOVUPS     105216(DX), Z9
+	VFMADD231PS 104960(DX), Z1, Z9
+	VMOVUPS     105984(DX), Z10
+	VFMADD231PS 105728(DX), Z3, Z10
+	CMPB        351599(AX), $0x00
+	JNE         aside51
+
+done50:
+	VMOVUPS Z8, 109056(DX)
+	VMOVUPS Z9, 109312(DX)
+	VMOVUPS Z10, 109568(DX)
+	CMPB    353945(AX), $0x00
+	JNE     aside54
+
+done53:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside11:
+	VMOVUPS     120064(DX), Z12
+	VMOVUPS     91392(DX), Z13
+	VFMADD231PS 317184(AX), Z12, Z13
+	VANDPS      310720(AX), Z13, Z13
+	VMOVUPS     317248(AX), Z14
+	VSUBPS      Z13, Z14, Z13
+	VMAXPS      317312(AX), Z13, Z13
+	VMULPS      317376(AX), Z13, Z13
+	VMULPS      Z13, Z13, Z14
+	VMOVUPS     317504(AX), Z15
+	VFMADD231PS 317440(AX), Z14, Z15
+	VMOVUPS     317568(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317632(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317696(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     312256(AX), Z16
+	VFMADD132PS Z15, Z16, Z14
+	VMULPS      Z13, Z14, Z13
+	VMULPS      121344(DX), Z13, Z13
+	JMP         done10
+
+aside15:
+	VMOVUPS     119808(DX), Z17
+	VDIVPS      110080(DX), Z17, Z17
+	VMOVUPS     120064(DX), Z12
+	VDIVPS      110592(DX), Z12, Z12
+	VMAXPS      323584(AX), Z17, Z17
+	VMINPS      323648(AX), Z17, Z17
+	VMAXPS      323584(AX), Z12, Z12
+	VMINPS      323648(AX), Z12, Z12
+	VMOVUPS     93184(DX), Z18
+	VFMADD231PS 111104(DX), Z17, Z18
+	VMOVUPS     93440(DX), Z19
+	VFMADD231PS 111360(DX), Z17, Z19
+	VMOVUPS     93696(DX), Z20
+	VFMADD231PS 111616(DX), Z17, Z20
+	VMOVUPS     111872(DX), Z21
+	VFMADD231PS 112640(DX), Z17, Z21
+	VMOVUPS     112128(DX), Z22
+	VFMADD231PS 112896(DX), Z17, Z22
+	VMOVUPS     112384(DX), Z23
+	VFMADD231PS 113152(DX), Z17, Z23
+	VFMADD132PS Z12, Z18, Z21
+	VFMADD132PS Z12, Z19, Z22
+	VFMADD132PS Z12, Z20, Z23
+	VMAXPS      324096(AX), Z23, Z18
+	VMULPS      121600(DX), Z18, Z18
+	CMPB        353963(AX), $0x00
+	JNE         aside57
+
+done56:
+	VMAXPS      324096(AX), Z21, Z17
+	VMULPS      121344(DX), Z17, Z17
+	VFMADD132PS Z18, Z17, Z22
+	JMP         done14
+
+aside18:
+	VMOVUPS Z22, Z14
+	VMOVUPS Z18, Z15
+	CMPB    353963(AX), $0x00
+	JNE     aside61
+
+done60:
+	JMP done17
+
+aside24:
+	VMULPS 311488(AX), Z13, Z8
+	VMULPS 311552(AX), Z12, Z9
+	VMULPS 311616(AX), Z18, Z11
+	JMP    done23
+
+aside26:
+	VMULPS      311488(AX), Z0, Z12
+	VFMADD231PS 324416(AX), Z2, Z12
+	VFMADD231PS 324480(AX), Z3, Z12
+	VMULPS      324544(AX), Z0, Z13
+	VFMADD231PS 311552(AX), Z2, Z13
+	VFMADD231PS 324608(AX), Z3, Z13
+	VMULPS      324672(AX), Z0, Z14
+	VFMADD231PS 324736(AX), Z2, Z14
+	VFMADD231PS 311616(AX), Z3, Z14
+	VMOVUPS     Z12, Z8
+	VMOVUPS     Z13, Z9
+	VMOVUPS     Z14, Z11
+	JMP         done25
+
+aside33:
+	VMULPS Z11, Z8, Z0
+	JMP    done32
+
+aside42:
+	VMULPS  Z11, Z1, Z8
+	VMULPS  Z11, Z3, Z9
+	VMULPS  Z11, Z5, Z10
+	VMOVUPS Z8, Z1
+	VMOVUPS Z9, Z3
+	VMOVUPS Z10, Z5
+	JMP     done41
+
+aside45:
+	VCMPPS    $0x04, 310272(AX), Z0, K1
+	VDIVPS    Z0, Z2, Z0
+	VMOVUPS   312320(AX), Z2
+	VMINPS    Z0, Z2, Z0
+	VMOVUPS   310272(AX), Z2
+	VBLENDMPS Z0, Z2, K1, Z0
+	VMOVUPS   Z0, 100352(DX)
+	JMP       done44
+
+aside48:
+	VMOVUPS     47616(DX), Z5
+	VMULPS      325248(AX), Z5, Z5
+	VMOVUPS     103680(DX), Z8
+	VFMADD132PS 322112(AX), Z8, Z5
+	JMP         done47
+
+aside51:
+	VMOVUPS     106752(DX), Z11
+	VFMADD132PS 106496(DX), Z11, Z0
+	VMOVUPS     107520(DX), Z11
+	VFMADD132PS 107264(DX), Z11, Z1
+	VMOVUPS     108288(DX), Z11
+	VFMADD132PS 108032(DX), Z11, Z3
+	VMAXPS      310272(AX), Z5, Z2
+	VMINPS      312256(AX), Z2, Z2
+	VSUBPS      Z8, Z0, Z0
+	VSUBPS      Z9, Z1, Z1
+	VSUBPS      Z10, Z3, Z3
+	VFMADD132PS Z2, Z8, Z0
+	VFMADD132PS Z2, Z9, Z1
+	VFMADD132PS Z3, Z10, Z2
+	VMOVUPS     Z0, Z8
+	VMOVUPS     Z1, Z9
+	VMOVUPS     Z2, Z10
+	JMP         done50
+
+aside54:
+	VMULPS  332544(AX), Z8, Z0
+	VMOVUPS Z0, 109824(DX)
+	VMULPS  332608(AX), Z9, Z0
+	VMOVUPS Z0, 122112(DX)
+	VMULPS  332672(AX), Z10, Z0
+	VMOVUPS Z0, 122368(DX)
+	JMP     done53
+
+aside57:
+	VMOVUPS     113408(DX), Z19
+	VFMADD231PS 114176(DX), Z17, Z19
+	VMOVUPS     113664(DX), Z20
+	VFMADD132PS 114432(DX), Z20, Z17
+	VSUBPS      Z19, Z17, Z17
+	VFMADD132PS Z17, Z19, Z12
+	VMAXPS      113920(DX), Z12, Z12
+	VDIVPS      114688(DX), Z12, Z12
+	VADDPS      324032(AX), Z12, Z12
+	VMAXPS      324096(AX), Z12, Z12
+	VMULPS      121856(DX), Z12, Z12
+	JMP         done56
+
+aside61:
+	VMOVUPS Z12, Z17
+	JMP     done60
+
+// func tryAnyStaggered7AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered7AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ        (AX)(CX*4), DX
+	CMPB        351608(AX), $0x00
+	JE          done3
+	CMPB        353946(AX), $0x00
+	JE          done4
+	CMPB        352700(AX), $0x00
+	JE          done5
+	VMOVUPS     39936(DX), Z0
+	VMOVUPS     38400(DX), Z1
+	VFMADD231PS 108544(DX), Z0, Z1
+	VMOVUPS     40192(DX), Z2
+	VMOVUPS     38656(DX), Z3
+	VFMADD231PS 108544(DX), Z2, Z3
+	VMOVUPS     40448(DX), Z4
+	VMOVUPS     38912(DX), Z5
+	VFMADD231PS 108544(DX), Z4, Z5
+	VMOVUPS     43008(DX), Z6
+	VMOVUPS     41472(DX), Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PS 108544(DX), Z6, Z8
+	VMOVUPS     43264(DX), Z9
+	VMOVUPS     41728(DX), Z10
+	VMOVUPS     Z10, Z11
+	VFMADD231PS 108544(DX), Z9, Z11
+	VMOVUPS     43520(DX), Z12
+	VMOVUPS     41984(DX), Z13
+	VMOVUPS     Z13, Z14
+	VFMADD231PS 108544(DX), Z12, Z14
+	VFMADD132PS 108800(DX), Z1, Z8
+	VFMADD132PS 108800(DX), Z3, Z11
+	VFMADD132PS 108800(DX), Z5, Z14
+	VMOVUPS     39168(DX), Z1
+	VFMADD132PS 100608(DX), Z1, Z0
+	VMOVUPS     39424(DX), Z1
+	VFMADD132PS 100608(DX), Z1, Z2
+	VMOVUPS     39680(DX), Z1
+	VFMADD132PS 100608(DX), Z1, Z4
+	VMOVUPS     42240(DX), Z1
+	VFMADD132PS 100608(DX), Z1, Z6
+	VMOVUPS     42496(DX), Z1
+	VFMADD132PS 100608(DX), Z1, Z9
+	VMOVUPS     42752(DX), Z1
+	VFMADD132PS 100608(DX), Z1, Z12
+	VFMADD231PS 108800(DX), Z6, Z0
+	VFMADD231PS 108800(DX), Z9, Z2
+	VFMADD231PS 108800(DX), Z12, Z4
+	VMOVUPS     40704(DX), Z1
+	VFMADD132PS 100608(DX), Z1, Z7
+	VMOVUPS     40960(DX), Z1
+	VFMADD132PS 100608(DX), Z1, Z10
+	VMOVUPS     41216(DX), Z1
+	VFMADD132PS 100608(DX), Z1, Z13
+	VFMADD132PS 108544(DX), Z7, Z6
+	VFMADD132PS 108544(DX), Z10, Z9
+	VFMADD132PS 108544(DX), Z13, Z12
+	VMOVUPS     109056(DX), Z1
+	VMULPS      327808(AX), Z1, Z3
+	VMOVUPS     109312(DX), Z5
+	VMULPS      327872(AX), Z5, Z7
+	VMOVUPS     109568(DX), Z10
+	VMULPS      327936(AX), Z10, Z13
+	VMULPS      Z3, Z8, Z8
+	VMULPS      Z3, Z11, Z11
+	VMULPS      Z3, Z14, Z3
+	VFMADD132PS Z7, Z8, Z0
+	VFMADD132PS Z7, Z11, Z2
+	VFMADD132PS Z4, Z3, Z7
+	VFMADD132PS Z13, Z0, Z6
+	VFMADD132PS Z13, Z2, Z9
+	VFMADD132PS Z12, Z7, Z13
+	VMULPS      332736(AX), Z6, Z0
+	VMULPS      332736(AX), Z9, Z2
+	VMULPS      332736(AX), Z13, Z3
+
+done5:
+	VMOVUPS     332544(AX), Z4
+	VMULPS      109056(DX), Z4, Z6
+	VMOVUPS     332800(AX), Z7
+	VMULPS      109056(DX), Z7, Z7
+	VMOVUPS     332864(AX), Z8
+	VMULPS      109056(DX), Z8, Z8
+	VMOVUPS     332928(AX), Z9
+	VFMADD132PS 109312(DX), Z6, Z9
+	VMOVUPS     332608(AX), Z6
+	VFMADD231PS 109312(DX), Z6, Z7
+	VMOVUPS     332992(AX), Z11
+	VFMADD132PS 109312(DX), Z8, Z11
+	VMOVUPS     333056(AX), Z8
+	VFMADD132PS 109568(DX), Z9, Z8
+	VMOVUPS     333120(AX), Z9
+	VFMADD132PS 109568(DX), Z7, Z9
+	VMOVUPS     332672(AX), Z7
+	VFMADD231PS 109568(DX), Z7, Z11
+	CMPB        352700(AX), $0x00
+	JE          done7
+	VADDPS      Z8, Z0, Z0
+	VADDPS      Z9, Z2, Z2
+	VADDPS      Z11, Z3, Z3
+
+done7:
+done4:
+	CMPB 352698(AX), $0x00
+	JE   done8
+	CMPB 353945(AX), $0x00
+	JE   done9
+	CMPB 353948(AX), $0x00
+	JNE  aside11
+
+done10:
+	CMPB    353950(AX), $0x00
+	JE      done12
+	VMOVUPS 109824(DX), Z14
+	VMOVUPS 122112(DX), Z15
+	CMPB    353954(AX), $0x00
+	JNE     aside15
+
+done14:
+	VMOVUPS 122368(DX), Z17
+	CMPB    353954(AX), $0x00
+	JNE     aside18
+
+done17:
+done12:
+	VMOVUPS 122112(DX), Z12
+	VMOVUPS 122368(DX), Z18
+	CMPB    353950(AX), $0x00
+	JE      done20
+	VMOVUPS Z14, Z13
+	VMOVUPS Z15, Z12
+	VMOVUPS Z17, Z18
+
+done20:
+	CMPB    353956(AX), $0x00
+	JE      done21
+	VMOVUPS Z13, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z18, Z11
+
+done21:
+done9:
+	CMPB    353960(AX), $0x00
+	JE      done22
+	VMOVUPS Z8, Z0
+	VMOVUPS Z9, Z2
+	VMOVUPS Z11, Z3
+
+done22:
+	CMPB 353961(AX), $0x00
+	JNE  aside24
+
+done23:
+done8:
+	CMPB 353962(AX), $0x00
+	JNE  aside26
+
+done25:
+	VMOVUPS Z0, Z12
+	VMOVUPS Z2, Z13
+	VMOVUPS Z3, Z14
+	CMPB    351610(AX), $0x00
+	JE      done28
+	CMPB    351609(AX), $0x00
+	JE      done29
+	VMOVUPS Z8, Z12
+	VMOVUPS Z9, Z13
+	VMOVUPS Z11, Z14
+
+done29:
+	CMPB        351536(AX), $0x00
+	JE          done30
+	VMULPS      Z12, Z12, Z8
+	VFMADD231PS Z13, Z13, Z8
+	VFMADD231PS Z14, Z14, Z8
+	VMOVUPS     Z8, Z9
+	VPSRLVD     310976(AX), Z9, Z9
+	VMOVUPS     311040(AX), Z11
+	VPSUBD      Z9, Z11, Z9
+	VMULPS      Z9, Z9, Z11
+	VMULPS      Z11, Z8, Z11
+	VMOVUPS     311168(AX), Z15
+	VFMADD132PS 311104(AX), Z15, Z11
+	VMULPS      Z11, Z9, Z9
+	VMULPS      Z9, Z8, Z11
+	VMOVUPS     311232(AX), Z15
+	VFMADD132PS Z9, Z15, Z11
+	VMULPS      Z11, Z9, Z15
+	VMOVUPS     311360(AX), Z17
+	VFMADD132PS 311296(AX), Z17, Z11
+	VFMADD132PS Z15, Z9, Z11
+	VMULPS      Z11, Z0, Z0
+	VMOVUPS     Z0, 119808(DX)
+	VMULPS      Z11, Z2, Z0
+	VMOVUPS     Z0, 120064(DX)
+	VMULPS      Z11, Z3, Z0
+	VMOVUPS     Z0, 120320(DX)
+	CMPB        351611(AX), $0x00
+	JNE         aside33
+
+done32:
+done30:
+done28:
+	CMPB        351617(AX), $0x00
+	JE          done34
+	VMOVUPS     312256(AX), Z2
+	CMPB        351614(AX), $0x00
+	JE          done36
+	VANDPS      310720(AX), Z12, Z3
+	VANDPS      310720(AX), Z13, Z8
+	VMAXPS      Z8, Z3, Z3
+	VANDPS      310720(AX), Z14, Z8
+	VMAXPS      Z8, Z3, Z3
+	VMAXPS      312128(AX), Z3, Z3
+	VANDPS      312192(AX), Z3, Z3
+	VMOVUPS     312192(AX), Z8
+	VPSUBD      Z3, Z8, Z8
+	VMULPS      Z8, Z12, Z9
+	VMULPS      Z8, Z13, Z12
+	VMULPS      Z8, Z14, Z8
+	VMULPS      Z9, Z9, Z9
+	VFMADD132PS Z12, Z9, Z12
+	VFMADD132PS Z8, Z12, Z8
+	VSQRTPS     Z8, Z8
+	VMULPS      310336(AX), Z8, Z8
+	VMULPS      Z3, Z8, Z3
+	VMOVUPS     Z3, Z2
+	CMPB        351613(AX), $0x00
+	JE          done38
+	VMOVUPS     Z3, Z0
+
+done38:
+done36:
+	VMOVUPS Z2, 120576(DX)
+
+done34:
+done3:
+	VMOVUPS 109056(DX), Z1
+	VMULPS  332032(AX), Z1, Z1
+	VMOVUPS 109312(DX), Z5
+	VMULPS  332096(AX), Z5, Z3
+	VMOVUPS 109568(DX), Z10
+	VMULPS  332160(AX), Z10, Z5
+	CMPB    351536(AX), $0x00
+	JNE     aside42
+
+done41:
+	VMOVUPS Z1, 120832(DX)
+	VMOVUPS Z3, 121088(DX)
+	VMOVUPS Z5, 121344(DX)
+	CMPB    351616(AX), $0x00
+	JNE     aside45
+
+done44:
+	VMOVUPS     44288(DX), Z0
+	VMULPS      318144(AX), Z0, Z0
+	VMOVUPS     44544(DX), Z8
+	VMULPS      318144(AX), Z8, Z8
+	VMOVUPS     44800(DX), Z9
+	VMULPS      318144(AX), Z9, Z9
+	VMOVUPS     98048(DX), Z10
+	VFMADD132PS 318208(AX), Z0, Z10
+	VMOVUPS     98304(DX), Z0
+	VFMADD132PS 318208(AX), Z8, Z0
+	VMOVUPS     100096(DX), Z8
+	VFMADD132PS 318208(AX), Z9, Z8
+	VFMADD132PS 318272(AX), Z10, Z1
+	VFMADD132PS 318272(AX), Z0, Z3
+	VFMADD132PS 318272(AX), Z8, Z5
+	VMULPS      47616(DX), Z1, Z0
+	VMULPS      47616(DX), Z3, Z1
+	VMULPS      47616(DX), Z5, Z3
+	VADDPS      14592(DX), Z0, Z0
+	VMOVUPS     Z0, 121856(DX)
+	VADDPS      14848(DX), Z1, Z1
+	VMOVUPS     Z1, 122624(DX)
+	VADDPS      15104(DX), Z3, Z3
+	VMOVUPS     Z3, 122880(DX)
+	CMPB        351599(AX), $0x00
+	JNE         aside48
+
+done47:
+	VMOVUPS     104448(DX), Z8
+	VFMADD231PS 104192(DX), Z0, Z8
+	VMOVUPS     105216(DX), Z9
+	VFMADD231PS 104960(DX), Z1, Z9
+	VMOVUPS     105984(DX), Z10
+	VFMADD231PS 105728(DX), Z3, Z10
+	CMPB        351599(AX), $0x00
+	JNE         aside51
+
+done50:
+	VMOVUPS Z8, 123136(DX)
+	VMOVUPS Z9, 123392(DX)
+	VMOVUPS Z10, 123648(DX)
+	CMPB    353945(AX), $0x00
+	JNE     aside54
+
+done53:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside11:
+	VMOVUPS     108544(DX), Z12
+	VMOVUPS     91392(DX), Z13
+	VFMADD231PS 317184(AX), Z12, Z13
+	VANDPS      310720(AX), Z13, Z13
+	VMOVUPS     317248(AX), Z14
+	VSUBPS      Z13, Z14, Z13
+	VMAXPS      317312(AX), Z13, Z13
+	VMULPS      317376(AX), Z13, Z13
+	VMULPS      Z13, Z13, Z14
+	VMOVUPS     317504(AX), Z15
+	VFMADD231PS 317440(AX), Z14, Z15
+	VMOVUPS     317568(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317632(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317696(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     312256(AX), Z16
+	VFMADD132PS Z15, Z16, Z14
+	VMULPS      Z13, Z14, Z13
+	VMULPS      109824(DX), Z13, Z13
+	JMP         done10
+
+aside15:
+	VMOVUPS     100608(DX), Z17
+	VDIVPS      110080(DX), Z17, Z17
+	VMOVUPS     108544(DX), Z12
+	VDIVPS      110592(DX), Z12, Z12
+	VMAXPS      323584(AX), Z17, Z17
+	VMINPS      323648(AX), Z17, Z17
+	VMAXPS      323584(AX), Z12, Z12
+	VMINPS      323648(AX), Z12, Z12
+	VMOVUPS     93184(DX), Z18
+	VFMADD231PS 111104(DX), Z17, Z18
+	VMOVUPS     93440(DX), Z19
+	VFMADD231PS 111360(DX), Z17, Z19
+	VMOVUPS     93696(DX), Z20
+	VFMADD231PS 111616(DX), Z17, Z20
+	VMOVUPS     111872(DX), Z21
+	VFMADD231PS 112640(DX), Z17, Z21
+	VMOVUPS     112128(DX), Z22
+	VFMADD231PS 112896(DX), Z17, Z22
+	VMOVUPS     112384(DX), Z23
+	VFMADD231PS 113152(DX), Z17, Z23
+	VFMADD132PS Z12, Z18, Z21
+	VFMADD132PS Z12, Z19, Z22
+	VFMADD132PS Z12, Z20, Z23
+	VMAXPS      324096(AX), Z23, Z18
+	VMULPS      122112(DX), Z18, Z18
+	CMPB        353963(AX), $0x00
+	JNE         aside57
+
+done56:
+	VMAXPS      324096(AX), Z21, Z17
+	VMULPS      109824(DX), Z17, Z17
+	VFMADD132PS Z18, Z17, Z22
+	JMP         done14
+
+aside18:
+	VMOVUPS Z22, Z14
+	VMOVUPS Z18, Z15
+	CMPB    353963(AX), $0x00
+	JNE     aside61
+
+done60:
+	JMP done17
+
+aside24:
+	VMULPS 311488(AX), Z13, Z8
+	VMULPS 311552(AX), Z12, Z9
+	VMULPS 311616(AX), Z18, Z11
+	JMP    done23
+
+aside26:
+	VMULPS      311488(AX), Z0, Z12
+	VFMADD231PS 324416(AX), Z2, Z12
+	VFMADD231PS 324480(AX), Z3, Z12
+	VMULPS      324544(AX), Z0, Z13
+	VFMADD231PS 311552(AX), Z2, Z13
+	VFMADD231PS 324608(AX), Z3, Z13
+	VMULPS      324672(AX), Z0, Z14
+	VFMADD231PS 324736(AX), Z2, Z14
+	VFMADD231PS 311616(AX), Z3, Z14
+	VMOVUPS     Z12, Z8
+	VMOVUPS     Z13, Z9
+	VMOVUPS     Z14, Z11
+	JMP         done25
+
+aside33:
+	VMULPS Z11, Z8, Z0
+	JMP    done32
+
+aside42:
+	VMULPS  Z11, Z1, Z8
+	VMULPS  Z11, Z3, Z9
+	VMULPS  Z11, Z5, Z10
+	VMOVUPS Z8, Z1
+	VMOVUPS Z9, Z3
+	VMOVUPS Z10, Z5
+	JMP     done41
+
+aside45:
+	VCMPPS    $0x04, 310272(AX), Z0, K1
+	VDIVPS    Z0, Z2, Z0
+	VMOVUPS   312320(AX), Z2
+	VMINPS    Z0, Z2, Z0
+	VMOVUPS   310272(AX), Z2
+	VBLENDMPS Z0, Z2, K1, Z0
+	VMOVUPS   Z0, 121600(DX)
+	JMP       done44
+
+aside48:
+	VMOVUPS     47616(DX), Z5
+	VMULPS      325312(AX), Z5, Z5
+	VMOVUPS     103680(DX), Z8
+	VFMADD132PS 322112(AX), Z8, Z5
+	JMP         done47
+
+aside51:
+	VMOVUPS     106752(DX), Z11
+	VFMADD132PS 106496(DX), Z11, Z0
+	VMOVUPS     107520(DX), Z11
+	VFMADD132PS 107264(DX), Z11, Z1
+	VMOVUPS     108288(DX), Z11
+	VFMADD132PS 108032(DX), Z11, Z3
+	VMAXPS      310272(AX), Z5, Z2
+	VMINPS      312256(AX), Z2, Z2
+	VSUBPS      Z8, Z0, Z0
+	VSUBPS      Z9, Z1, Z1
+	VSUBPS      Z10, Z3, Z3
+	VFMADD132PS Z2, Z8, Z0
+	VFMADD132PS Z2, Z9, Z1
+	VFMADD132PS Z3, Z10, Z2
+	VMOVUPS     Z0, Z8
+	VMOVUPS     Z1, Z9
+	VMOVUPS     Z2, Z10
+	JMP         done50
+
+aside54:
+	VMULPS  332544(AX), Z8, Z0
+	VMOVUPS Z0, 123904(DX)
+	VMULPS  332608(AX), Z9, Z0
+	VMOVUPS Z0, 124160(DX)
+	VMULPS  332672(AX), Z10, Z0
+	VMOVUPS Z0, 124416(DX)
+	JMP     done53
+
+aside57:
+	VMOVUPS     113408(DX), Z19
+	VFMADD231PS 114176(DX), Z17, Z19
+	VMOVUPS     113664(DX), Z20
+	VFMADD132PS 114432(DX), Z20, Z17
+	VSUBPS      Z19, Z17, Z17
+	VFMADD132PS Z17, Z19, Z12
+	VMAXPS      113920(DX), Z12, Z12
+	VDIVPS      114688(DX), Z12, Z12
+	VADDPS      324032(AX), Z12, Z12
+	VMAXPS      324096(AX), Z12, Z12
+	VMULPS      122368(DX), Z12, Z12
+	JMP         done56
+
+aside61:
+	VMOVUPS Z12, Z17
+	JMP     done60
+
+// func tryAnyStaggered8AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered8AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ        (AX)(CX*4), DX
+	CMPB        351608(AX), $0x00
+	JE          done3
+	CMPB        353946(AX), $0x00
+	JE          done4
+	CMPB        352700(AX), $0x00
+	JE          done5
+	VMOVUPS     39936(DX), Z0
+	VMOVUPS     38400(DX), Z1
+	VFMADD231PS 122624(DX), Z0, Z1
+	VMOVUPS     40192(DX), Z2
+	VMOVUPS     38656(DX), Z3
+	VFMADD231PS 122624(DX), Z2, Z3
+	VMOVUPS     40448(DX), Z4
+	VMOVUPS     38912(DX), Z5
+	VFMADD231PS 122624(DX), Z4, Z5
+	VMOVUPS     43008(DX), Z6
+	VMOVUPS     41472(DX), Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PS 122624(DX), Z6, Z8
+	VMOVUPS     43264(DX), Z9
+	VMOVUPS     41728(DX), Z10
+	VMOVUPS     Z10, Z11
+	VFMADD231PS 122624(DX), Z9, Z11
+	VMOVUPS     43520(DX), Z12
+	VMOVUPS     41984(DX), Z13
+	VMOVUPS     Z13, Z14
+	VFMADD231PS 122624(DX), Z12, Z14
+	VFMADD132PS 122880(DX), Z1, Z8
+	VFMADD132PS 122880(DX), Z3, Z11
+	VFMADD132PS 122880(DX), Z5, Z14
+	VMOVUPS     39168(DX), Z1
+	VFMADD132PS 121856(DX), Z1, Z0
+	VMOVUPS     39424(DX), Z1
+	VFMADD132PS 121856(DX), Z1, Z2
+	VMOVUPS     39680(DX), Z1
+	VFMADD132PS 121856(DX), Z1, Z4
+	VMOVUPS     42240(DX), Z1
+	VFMADD132PS 121856(DX), Z1, Z6
+	VMOVUPS     42496(DX), Z1
+	VFMADD132PS 121856(DX), Z1, Z9
+	VMOVUPS     42752(DX), Z1
+	VFMADD132PS 121856(DX), Z1, Z12
+	VFMADD231PS 122880(DX), Z6, Z0
+	VFMADD231PS 122880(DX), Z9, Z2
+	VFMADD231PS 122880(DX), Z12, Z4
+	VMOVUPS     40704(DX), Z1
+	VFMADD132PS 121856(DX), Z1, Z7
+	VMOVUPS     40960(DX), Z1
+	VFMADD132PS 121856(DX), Z1, Z10
+	VMOVUPS     41216(DX), Z1
+	VFMADD132PS 121856(DX), Z1, Z13
+	VFMADD132PS 122624(DX), Z7, Z6
+	VFMADD132PS 122624(DX), Z10, Z9
+	VFMADD132PS 122624(DX), Z13, Z12
+	VMOVUPS     123136(DX), Z1
+	VMULPS      327808(AX), Z1, Z3
+	VMOVUPS     123392(DX), Z5
+	VMULPS      327872(AX), Z5, Z7
+	VMOVUPS     123648(DX), Z10
+	VMULPS      327936(AX), Z10, Z13
+	VMULPS      Z3, Z8, Z8
+	VMULPS      Z3, Z11, Z11
+	VMULPS      Z3, Z14, Z3
+	VFMADD132PS Z7, Z8, Z0
+	VFMADD132PS Z7, Z11, Z2
+	VFMADD132PS Z4, Z3, Z7
+	VFMADD132PS Z13, Z0, Z6
+	VFMADD132PS Z13, Z2, Z9
+	VFMADD132PS Z12, Z7, Z13
+	VMULPS      332736(AX), Z6, Z0
+	VMULPS      332736(AX), Z9, Z2
+	VMULPS      332736(AX), Z13, Z3
+
+done5:
+	VMOVUPS     332544(AX), Z4
+	VMULPS      123136(DX), Z4, Z6
+	VMOVUPS     332800(AX), Z7
+	VMULPS      123136(DX), Z7, Z7
+	VMOVUPS     332864(AX), Z8
+	VMULPS      123136(DX), Z8, Z8
+	VMOVUPS     332928(AX), Z9
+	VFMADD132PS 123392(DX), Z6, Z9
+	VMOVUPS     332608(AX), Z6
+	VFMADD231PS 123392(DX), Z6, Z7
+	VMOVUPS     332992(AX), Z11
+	VFMADD132PS 123392(DX), Z8, Z11
+	VMOVUPS     333056(AX), Z8
+	VFMADD132PS 123648(DX), Z9, Z8
+	VMOVUPS     333120(AX), Z9
+	VFMADD132PS 123648(DX), Z7, Z9
+	VMOVUPS     332672(AX), Z7
+	VFMADD231PS 123648(DX), Z7, Z11
+	CMPB        352700(AX), $0x00
+	JE          done7
+	VADDPS      Z8, Z0, Z0
+	VADDPS      Z9, Z2, Z2
+	VADDPS      Z11, Z3, Z3
+
+done7:
+done4:
+	CMPB 352698(AX), $0x00
+	JE   done8
+	CMPB 353945(AX), $0x00
+	JE   done9
+	CMPB 353948(AX), $0x00
+	JNE  aside11
+
+done10:
+	CMPB    353950(AX), $0x00
+	JE      done12
+	VMOVUPS 123904(DX), Z14
+	VMOVUPS 124160(DX), Z15
+	CMPB    353954(AX), $0x00
+	JNE     aside15
+
+done14:
+	VMOVUPS 124416(DX), Z17
+	CMPB    353954(AX), $0x00
+	JNE     aside18
+
+done17:
+done12:
+	VMOVUPS 124160(DX), Z12
+	VMOVUPS 124416(DX), Z18
+	CMPB    353950(AX), $0x00
+	JE      done20
+	VMOVUPS Z14, Z13
+	VMOVUPS Z15, Z12
+	VMOVUPS Z17, Z18
+
+done20:
+	CMPB    353956(AX), $0x00
+	JE      done21
+	VMOVUPS Z13, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z18, Z11
+
+done21:
+done9:
+	CMPB    353960(AX), $0x00
+	JE      done22
+	VMOVUPS Z8, Z0
+	VMOVUPS Z9, Z2
+	VMOVUPS Z11, Z3
+
+done22:
+	CMPB 353961(AX), $0x00
+	JNE  aside24
+
+done23:
+done8:
+	CMPB 353962(AX), $0x00
+	JNE  aside26
+
+done25:
+	VMOVUPS Z0, Z12
+	VMOVUPS Z2, Z13
+	VMOVUPS Z3, Z14
+	CMPB    351610(AX), $0x00
+	JE      done28
+	CMPB    351609(AX), $0x00
+	JE      done29
+	VMOVUPS Z8, Z12
+	VMOVUPS Z9, Z13
+	VMOVUPS Z11, Z14
+
+done29:
+	CMPB        351536(AX), $0x00
+	JE          done30
+	VMULPS      Z12, Z12, Z8
+	VFMADD231PS Z13, Z13, Z8
+	VFMADD231PS Z14, Z14, Z8
+	VMOVUPS     Z8, Z9
+	VPSRLVD     310976(AX), Z9, Z9
+	VMOVUPS     311040(AX), Z11
+	VPSUBD      Z9, Z11, Z9
+	VMULPS      Z9, Z9, Z11
+	VMULPS      Z11, Z8, Z11
+	VMOVUPS     311168(AX), Z15
+	VFMADD132PS 311104(AX), Z15, Z11
+	VMULPS      Z11, Z9, Z9
+	VMULPS      Z9, Z8, Z11
+	VMOVUPS     311232(AX), Z15
+	VFMADD132PS Z9, Z15, Z11
+	VMULPS      Z11, Z9, Z15
+	VMOVUPS     311360(AX), Z17
+	VFMADD132PS 311296(AX), Z17, Z11
+	VFMADD132PS Z15, Z9, Z11
+	VMULPS      Z11, Z0, Z0
+	VMOVUPS     Z0, 100608(DX)
+	VMULPS      Z11, Z2, Z0
+	VMOVUPS     Z0, 108544(DX)
+	VMULPS      Z11, Z3, Z0
+	VMOVUPS     Z0, 108800(DX)
+	CMPB        351611(AX), $0x00
+	JNE         aside33
+
+done32:
+done30:
+done28:
+	CMPB        351617(AX), $0x00
+	JE          done34
+	VMOVUPS     312256(AX), Z2
+	CMPB        351614(AX), $0x00
+	JE          done36
+	VANDPS      310720(AX), Z12, Z3
+	VANDPS      310720(AX), Z13, Z8
+	VMAXPS      Z8, Z3, Z3
+	VANDPS      310720(AX), Z14, Z8
+	VMAXPS      Z8, Z3, Z3
+	VMAXPS      312128(AX), Z3, Z3
+	VANDPS      312192(AX), Z3, Z3
+	VMOVUPS     312192(AX), Z8
+	VPSUBD      Z3, Z8, Z8
+	VMULPS      Z8, Z12, Z9
+	VMULPS      Z8, Z13, Z12
+	VMULPS      Z8, Z14, Z8
+	VMULPS      Z9, Z9, Z9
+	VFMADD132PS Z12, Z9, Z12
+	VFMADD132PS Z8, Z12, Z8
+	VSQRTPS     Z8, Z8
+	VMULPS      310336(AX), Z8, Z8
+	VMULPS      Z3, Z8, Z3
+	VMOVUPS     Z3, Z2
+	CMPB        351613(AX), $0x00
+	JE          done38
+	VMOVUPS     Z3, Z0
+
+done38:
+done36:
+	VMOVUPS Z2, 109056(DX)
+
+done34:
+done3:
+	VMOVUPS 123136(DX), Z1
+	VMULPS  332032(AX), Z1, Z1
+	VMOVUPS 123392(DX), Z5
+	VMULPS  332096(AX), Z5, Z3
+	VMOVUPS 123648(DX), Z10
+	VMULPS  332160(AX), Z10, Z5
+	CMPB    351536(AX), $0x00
+	JNE     aside42
+
+done41:
+	VMOVUPS Z1, 109312(DX)
+	VMOVUPS Z3, 109568(DX)
+	VMOVUPS Z5, 109824(DX)
+	CMPB    351616(AX), $0x00
+	JNE     aside45
+
+done44:
+	VMOVUPS     44288(DX), Z0
+	VMULPS      318336(AX), Z0, Z0
+	VMOVUPS     44544(DX), Z8
+	VMULPS      318336(AX), Z8, Z8
+	VMOVUPS     44800(DX), Z9
+	VMULPS      318336(AX), Z9, Z9
+	VMOVUPS     98048(DX), Z10
+	VFMADD132PS 318400(AX), Z0, Z10
+	VMOVUPS     98304(DX), Z0
+	VFMADD132PS 318400(AX), Z8, Z0
+	VMOVUPS     100096(DX), Z8
+	VFMADD132PS 318400(AX), Z9, Z8
+	VMOVUPS     120832(DX), Z9
+	VFMADD132PS 318464(AX), Z10, Z9
+	VMOVUPS     121088(DX), Z10
+	VFMADD132PS 318464(AX), Z0, Z10
+	VMOVUPS     121344(DX), Z0
+	VFMADD132PS 318464(AX), Z8, Z0
+	VFMADD132PS 318528(AX), Z9, Z1
+	VFMADD132PS 318528(AX), Z10, Z3
+	VFMADD132PS 318528(AX), Z0, Z5
+	VMULPS      47616(DX), Z1, Z0
+	VMULPS      47616(DX), Z3, Z1
+	VMULPS      47616(DX), Z5, Z3
+	VADDPS      14592(DX), Z0, Z0
+	VMOVUPS     Z0, 122368(DX)
+	VADDPS      14848(DX), Z1, Z1
+	VMOVUPS     Z1, 124672(DX)
+	VADDPS      15104(DX), Z3, Z3
+	VMOVUPS     Z3, 124928(DX)
+	CMPB        351599(AX), $0x00
+	JNE         aside48
+
+done47:
+	VMOVUPS     104448(DX), Z8
+	VFMADD231PS 104192(DX), Z0, Z8
+	VMOVUPS     105216(DX), Z9
+	VFMADD231PS 104960(DX), Z1, Z9
+	VMOVUPS     105984(DX), Z10
+	VFMADD231PS 105728(DX), Z3, Z10
+	CMPB        351599(AX), $0x00
+	JNE         aside51
+
+done50:
+	VMOVUPS Z8, 125184(DX)
+	VMOVUPS Z9, 125440(DX)
+	VMOVUPS Z10, 125696(DX)
+	CMPB    353945(AX), $0x00
+	JNE     aside54
+
+done53:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside11:
+	VMOVUPS     122624(DX), Z12
+	VMOVUPS     91392(DX), Z13
+	VFMADD231PS 317184(AX), Z12, Z13
+	VANDPS      310720(AX), Z13, Z13
+	VMOVUPS     317248(AX), Z14
+	VSUBPS      Z13, Z14, Z13
+	VMAXPS      317312(AX), Z13, Z13
+	VMULPS      317376(AX), Z13, Z13
+	VMULPS      Z13, Z13, Z14
+	VMOVUPS     317504(AX), Z15
+	VFMADD231PS 317440(AX), Z14, Z15
+	VMOVUPS     317568(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317632(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317696(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     312256(AX), Z16
+	VFMADD132PS Z15, Z16, Z14
+	VMULPS      Z13, Z14, Z13
+	VMULPS      123904(DX), Z13, Z13
+	JMP         done10
+
+aside15:
+	VMOVUPS     121856(DX), Z17
+	VDIVPS      110080(DX), Z17, Z17
+	VMOVUPS     122624(DX), Z12
+	VDIVPS      110592(DX), Z12, Z12
+	VMAXPS      323584(AX), Z17, Z17
+	VMINPS      323648(AX), Z17, Z17
+	VMAXPS      323584(AX), Z12, Z12
+	VMINPS      323648(AX), Z12, Z12
+	VMOVUPS     93184(DX), Z18
+	VFMADD231PS 111104(DX), Z17, Z18
+	VMOVUPS     93440(DX), Z19
+	VFMADD231PS 111360(DX), Z17, Z19
+	VMOVUPS     93696(DX), Z20
+	VFMADD231PS 111616(DX), Z17, Z20
+	VMOVUPS     111872(DX), Z21
+	VFMADD231PS 112640(DX), Z17, Z21
+	VMOVUPS     112128(DX), Z22
+	VFMADD231PS 112896(DX), Z17, Z22
+	VMOVUPS     112384(DX), Z23
+	VFMADD231PS 113152(DX), Z17, Z23
+	VFMADD132PS Z12, Z18, Z21
+	VFMADD132PS Z12, Z19, Z22
+	VFMADD132PS Z12, Z20, Z23
+	VMAXPS      324096(AX), Z23, Z18
+	VMULPS      124160(DX), Z18, Z18
+	CMPB        353963(AX), $0x00
+	JNE         aside57
+
+done56:
+	VMAXPS      324096(AX), Z21, Z17
+	VMULPS      123904(DX), Z17, Z17
+	VFMADD132PS Z18, Z17, Z22
+	JMP         done14
+
+aside18:
+	VMOVUPS Z22, Z14
+	VMOVUPS Z18, Z15
+	CMPB    353963(AX), $0x00
+	JNE     aside61
+
+done60:
+	JMP done17
+
+aside24:
+	VMULPS 311488(AX), Z13, Z8
+	VMULPS 311552(AX), Z12, Z9
+	VMULPS 311616(AX), Z18, Z11
+	JMP    done23
+
+aside26:
+	VMULPS      311488(AX), Z0, Z12
+	VFMADD231PS 324416(AX), Z2, Z12
+	VFMADD231PS 324480(AX), Z3, Z12
+	VMULPS      324544(AX), Z0, Z13
+	VFMADD231PS 311552(AX), Z2, Z13
+	VFMADD231PS 324608(AX), Z3, Z13
+	VMULPS      324672(AX), Z0, Z14
+	VFMADD231PS 324736(AX), Z2, Z14
+	VFMADD231PS 311616(AX), Z3, Z14
+	VMOVUPS     Z12, Z8
+	VMOVUPS     Z13, Z9
+	VMOVUPS     Z14, Z11
+	JMP         done25
+
+aside33:
+	VMULPS Z11, Z8, Z0
+	JMP    done32
+
+aside42:
+	VMULPS  Z11, Z1, Z8
+	VMULPS  Z11, Z3, Z9
+	VMULPS  Z11, Z5, Z10
+	VMOVUPS Z8, Z1
+	VMOVUPS Z9, Z3
+	VMOVUPS Z10, Z5
+	JMP     done41
+
+aside45:
+	VCMPPS    $0x04, 310272(AX), Z0, K1
+	VDIVPS    Z0, Z2, Z0
+	VMOVUPS   312320(AX), Z2
+	VMINPS    Z0, Z2, Z0
+	VMOVUPS   310272(AX), Z2
+	VBLENDMPS Z0, Z2, K1, Z0
+	VMOVUPS   Z0, 122112(DX)
+	JMP       done44
+
+aside48:
+	VMOVUPS     47616(DX), Z5
+	VMULPS      325376(AX), Z5, Z5
+	VMOVUPS     103680(DX), Z8
+	VFMADD132PS 322112(AX), Z8, Z5
+	JMP         done47
+
+aside51:
+	VMOVUPS     106752(DX), Z11
+	VFMADD132PS 106496(DX), Z11, Z0
+	VMOVUPS     107520(DX), Z11
+	VFMADD132PS 107264(DX), Z11, Z1
+	VMOVUPS     108288(DX), Z11
+	VFMADD132PS 108032(DX), Z11, Z3
+	VMAXPS      310272(AX), Z5, Z2
+	VMINPS      312256(AX), Z2, Z2
+	VSUBPS      Z8, Z0, Z0
+	VSUBPS      Z9, Z1, Z1
+	VSUBPS      Z10, Z3, Z3
+	VFMADD132PS Z2, Z8, Z0
+	VFMADD132PS Z2, Z9, Z1
+	VFMADD132PS Z3, Z10, Z2
+	VMOVUPS     Z0, Z8
+	VMOVUPS     Z1, Z9
+	VMOVUPS     Z2, Z10
+	JMP         done50
+
+aside54:
+	VMULPS  332544(AX), Z8, Z0
+	VMOVUPS Z0, 125952(DX)
+	VMULPS  332608(AX), Z9, Z0
+	VMOVUPS Z0, 126208(DX)
+	VMULPS  332672(AX), Z10, Z0
+	VMOVUPS Z0, 126464(DX)
+	JMP     done53
+
+aside57:
+	VMOVUPS     113408(DX), Z19
+	VFMADD231PS 114176(DX), Z17, Z19
+	VMOVUPS     113664(DX), Z20
+	VFMADD132PS 114432(DX), Z20, Z17
+	VSUBPS      Z19, Z17, Z17
+	VFMADD132PS Z17, Z19, Z12
+	VMAXPS      113920(DX), Z12, Z12
+	VDIVPS      114688(DX), Z12, Z12
+	VADDPS      324032(AX), Z12, Z12
+	VMAXPS      324096(AX), Z12, Z12
+	VMULPS      124416(DX), Z12, Z12
+	JMP         done56
+
+aside61:
+	VMOVUPS Z12, Z17
+	JMP     done60
+
+// func tryAnyStaggered9AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered9AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ        (AX)(CX*4), DX
+	CMPB        351608(AX), $0x00
+	JE          done3
+	CMPB        353946(AX), $0x00
+	JE          done4
+	CMPB        352700(AX), $0x00
+	JE          done5
+	VMOVUPS     39936(DX), Z0
+	VMOVUPS     38400(DX), Z1
+	VFMADD231PS 124672(DX), Z0, Z1
+	VMOVUPS     40192(DX), Z2
+	VMOVUPS     38656(DX), Z3
+	VFMADD231PS 124672(DX), Z2, Z3
+	VMOVUPS     40448(DX), Z4
+	VMOVUPS     38912(DX), Z5
+	VFMADD231PS 124672(DX), Z4, Z5
+	VMOVUPS     43008(DX), Z6
+	VMOVUPS     41472(DX), Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PS 124672(DX), Z6, Z8
+	VMOVUPS     43264(DX), Z9
+	VMOVUPS     41728(DX), Z10
+	VMOVUPS     Z10, Z11
+	VFMADD231PS 124672(DX), Z9, Z11
+	VMOVUPS     43520(DX), Z12
+	VMOVUPS     41984(DX), Z13
+	VMOVUPS     Z13, Z14
+	VFMADD231PS 124672(DX), Z12, Z14
+	VFMADD132PS 124928(DX), Z1, Z8
+	VFMADD132PS 124928(DX), Z3, Z11
+	VFMADD132PS 124928(DX), Z5, Z14
+	VMOVUPS     39168(DX), Z1
+	VFMADD132PS 122368(DX), Z1, Z0
+	VMOVUPS     39424(DX), Z1
+	VFMADD132PS 122368(DX), Z1, Z2
+	VMOVUPS     39680(DX), Z1
+	VFMADD132PS 122368(DX), Z1, Z4
+	VMOVUPS     42240(DX), Z1
+	VFMADD132PS 122368(DX), Z1, Z6
+	VMOVUPS     42496(DX), Z1
+	VFMADD132PS 122368(DX), Z1, Z9
+	VMOVUPS     42752(DX), Z1
+	VFMADD132PS 122368(DX), Z1, Z12
+	VFMADD231PS 124928(DX), Z6, Z0
+	VFMADD231PS 124928(DX), Z9, Z2
+	VFMADD231PS 124928(DX), Z12, Z4
+	VMOVUPS     40704(DX), Z1
+	VFMADD132PS 122368(DX), Z1, Z7
+	VMOVUPS     40960(DX), Z1
+	VFMADD132PS 122368(DX), Z1, Z10
+	VMOVUPS     41216(DX), Z1
+	VFMADD132PS 122368(DX), Z1, Z13
+	VFMADD132PS 124672(DX), Z7, Z6
+	VFMADD132PS 124672(DX), Z10, Z9
+	VFMADD132PS 124672(DX), Z13, Z12
+	VMOVUPS     125184(DX), Z1
+	VMULPS      327808(AX), Z1, Z3
+	VMOVUPS     125440(DX), Z5
+	VMULPS      327872(AX), Z5, Z7
+	VMOVUPS     125696(DX), Z10
+	VMULPS      327936(AX), Z10, Z13
+	VMULPS      Z3, Z8, Z8
+	VMULPS      Z3, Z11, Z11
+	VMULPS      Z3, Z14, Z3
+	VFMADD132PS Z7, Z8, Z0
+	VFMADD132PS Z7, Z11, Z2
+	VFMADD132PS Z4, Z3, Z7
+	VFMADD132PS Z13, Z0, Z6
+	VFMADD132PS Z13, Z2, Z9
+	VFMADD132PS Z12, Z7, Z13
+	VMULPS      332736(AX), Z6, Z0
+	VMULPS      332736(AX), Z9, Z2
+	VMULPS      332736(AX), Z13, Z3
+
+done5:
+	VMOVUPS     332544(AX), Z4
+	VMULPS      125184(DX), Z4, Z6
+	VMOVUPS     332800(AX), Z7
+	VMULPS      125184(DX), Z7, Z7
+	VMOVUPS     332864(AX), Z8
+	VMULPS      125184(DX), Z8, Z8
+	VMOVUPS     332928(AX), Z9
+	VFMADD132PS 125440(DX), Z6, Z9
+	VMOVUPS     332608(AX), Z6
+	VFMADD231PS 125440(DX), Z6, Z7
+	VMOVUPS     332992(AX), Z11
+	VFMADD132PS 125440(DX), Z8, Z11
+	VMOVUPS     333056(AX), Z8
+	VFMADD132PS 125696(DX), Z9, Z8
+	VMOVUPS     333120(AX), Z9
+	VFMADD132PS 125696(DX), Z7, Z9
+	VMOVUPS     332672(AX), Z7
+	VFMADD231PS 125696(DX), Z7, Z11
+	CMPB        352700(AX), $0x00
+	JE          done7
+	VADDPS      Z8, Z0, Z0
+	VADDPS      Z9, Z2, Z2
+	VADDPS      Z11, Z3, Z3
+
+done7:
+done4:
+	CMPB 352698(AX), $0x00
+	JE   done8
+	CMPB 353945(AX), $0x00
+	JE   done9
+	CMPB 353948(AX), $0x00
+	JNE  aside11
+
+done10:
+	CMPB    353950(AX), $0x00
+	JE      done12
+	VMOVUPS 125952(DX), Z14
+	VMOVUPS 126208(DX), Z15
+	CMPB    353954(AX), $0x00
+	JNE     aside15
+
+done14:
+	VMOVUPS 126464(DX), Z17
+	CMPB    353954(AX), $0x00
+	JNE     aside18
+
+done17:
+done12:
+	VMOVUPS 126208(DX), Z12
+	VMOVUPS 126464(DX), Z18
+	CMPB    353950(AX), $0x00
+	JE      done20
+	VMOVUPS Z14, Z13
+	VMOVUPS Z15, Z12
+	VMOVUPS Z17, Z18
+
+done20:
+	CMPB    353956(AX), $0x00
+	JE      done21
+	VMOVUPS Z13, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z18, Z11
+
+done21:
+done9:
+	CMPB    353960(AX), $0x00
+	JE      done22
+	VMOVUPS Z8, Z0
+	VMOVUPS Z9, Z2
+	VMOVUPS Z11, Z3
+
+done22:
+	CMPB 353961(AX), $0x00
+	JNE  aside24
+
+done23:
+done8:
+	CMPB 353962(AX), $0x00
+	JNE  aside26
+
+done25:
+	VMOVUPS Z0, Z12
+	VMOVUPS Z2, Z13
+	VMOVUPS Z3, Z14
+	CMPB    351610(AX), $0x00
+	JE      done28
+	CMPB    351609(AX), $0x00
+	JE      done29
+	VMOVUPS Z8, Z12
+	VMOVUPS Z9, Z13
+	VMOVUPS Z11, Z14
+
+done29:
+	CMPB        351536(AX), $0x00
+	JE          done30
+	VMULPS      Z12, Z12, Z8
+	VFMADD231PS Z13, Z13, Z8
+	VFMADD231PS Z14, Z14, Z8
+	VMOVUPS     Z8, Z9
+	VPSRLVD     310976(AX), Z9, Z9
+	VMOVUPS     311040(AX), Z11
+	VPSUBD      Z9, Z11, Z9
+	VMULPS      Z9, Z9, Z11
+	VMULPS      Z11, Z8, Z11
+	VMOVUPS     311168(AX), Z15
+	VFMADD132PS 311104(AX), Z15, Z11
+	VMULPS      Z11, Z9, Z9
+	VMULPS      Z9, Z8, Z11
+	VMOVUPS     311232(AX), Z15
+	VFMADD132PS Z9, Z15, Z11
+	VMULPS      Z11, Z9, Z15
+	VMOVUPS     311360(AX), Z17
+	VFMADD132PS 311296(AX), Z17, Z11
+	VFMADD132PS Z15, Z9, Z11
+	VMULPS      Z11, Z0, Z0
+	VMOVUPS     Z0, 121856(DX)
+	VMULPS      Z11, Z2, Z0
+	VMOVUPS     Z0, 122624(DX)
+	VMULPS      Z11, Z3, Z0
+	VMOVUPS     Z0, 122880(DX)
+	CMPB        351611(AX), $0x00
+	JNE         aside33
+
+done32:
+done30:
+done28:
+	CMPB        351617(AX), $0x00
+	JE          done34
+	VMOVUPS     312256(AX), Z2
+	CMPB        351614(AX), $0x00
+	JE          done36
+	VANDPS      310720(AX), Z12, Z3
+	VANDPS      310720(AX), Z13, Z8
+	VMAXPS      Z8, Z3, Z3
+	VANDPS      310720(AX), Z14, Z8
+	VMAXPS      Z8, Z3, Z3
+	VMAXPS      312128(AX), Z3, Z3
+	VANDPS      312192(AX), Z3, Z3
+	VMOVUPS     312192(AX), Z8
+	VPSUBD      Z3, Z8, Z8
+	VMULPS      Z8, Z12, Z9
+	VMULPS      Z8, Z13, Z12
+	VMULPS      Z8, Z14, Z8
+	VMULPS      Z9, Z9, Z9
+	VFMADD132PS Z12, Z9, Z12
+	VFMADD132PS Z8, Z12, Z8
+	VSQRTPS     Z8, Z8
+	VMULPS      310336(AX), Z8, Z8
+	VMULPS      Z3, Z8, Z3
+	VMOVUPS     Z3, Z2
+	CMPB        351613(AX), $0x00
+	JE          done38
+	VMOVUPS     Z3, Z0
+
+done38:
+done36:
+	VMOVUPS Z2, 123136(DX)
+
+done34:
+done3:
+	VMOVUPS 125184(DX), Z1
+	VMULPS  332032(AX), Z1, Z1
+	VMOVUPS 125440(DX), Z5
+	VMULPS  332096(AX), Z5, Z3
+	VMOVUPS 125696(DX), Z10
+	VMULPS  332160(AX), Z10, Z5
+	CMPB    351536(AX), $0x00
+	JNE     aside42
+
+done41:
+	VMOVUPS Z1, 123392(DX)
+	VMOVUPS Z3, 123648(DX)
+	VMOVUPS Z5, 123904(DX)
+	CMPB    351616(AX), $0x00
+	JNE     aside45
+
+done44:
+	VMOVUPS     44288(DX), Z0
+	VMULPS      318592(AX), Z0, Z0
+	VMOVUPS     44544(DX), Z8
+	VMULPS      318592(AX), Z8, Z8
+	VMOVUPS     44800(DX), Z9
+	VMULPS      318592(AX), Z9, Z9
+	VMOVUPS     98048(DX), Z10
+	VFMADD132PS 318656(AX), Z0, Z10
+	VMOVUPS     98304(DX), Z0
+	VFMADD132PS 318656(AX), Z8, Z0
+	VMOVUPS     100096(DX), Z8
+	VFMADD132PS 318656(AX), Z9, Z8
+	VMOVUPS     120832(DX), Z9
+	VFMADD132PS 318720(AX), Z10, Z9
+	VMOVUPS     121088(DX), Z10
+	VFMADD132PS 318720(AX), Z0, Z10
+	VMOVUPS     121344(DX), Z0
+	VFMADD132PS 318720(AX), Z8, Z0
+	VMOVUPS     109312(DX), Z8
+	VFMADD132PS 318784(AX), Z9, Z8
+	VMOVUPS     109568(DX), Z9
+	VFMADD132PS 318784(AX), Z10, Z9
+	VMOVUPS     109824(DX), Z10
+	VFMADD132PS 318784(AX), Z0, Z10
+	VFMADD132PS 318848(AX), Z8, Z1
+	VFMADD132PS 318848(AX), Z9, Z3
+	VFMADD132PS 318848(AX), Z10, Z5
+	VMULPS      47616(DX), Z1, Z0
+	VMULPS      47616(DX), Z3, Z1
+	VMULPS      47616(DX), Z5, Z3
+	VADDPS      14592(DX), Z0, Z0
+	VMOVUPS     Z0, 124416(DX)
+	VADDPS      14848(DX), Z1, Z1
+	VMOVUPS     Z1, 126720(DX)
+	VADDPS      15104(DX), Z3, Z3
+	VMOVUPS     Z3, 126976(DX)
+	CMPB        351599(AX), $0x00
+	JNE         aside48
+
+done47:
+	VMOVUPS     104448(DX), Z8
+	VFMADD231PS 104192(DX), Z0, Z8
+	VMOVUPS     105216(DX), Z9
+	VFMADD231PS 104960(DX), Z1, Z9
+	VMOVUPS     105984(DX), Z10
+	VFMADD231PS 105728(DX), Z3, Z10
+	CMPB        351599(AX), $0x00
+	JNE         aside51
+
+done50:
+	VMOVUPS Z8, 127488(DX)
+	VMOVUPS Z9, 127744(DX)
+	VMOVUPS Z10, 128000(DX)
+	CMPB    353945(AX), $0x00
+	JNE     aside54
+
+done53:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside11:
+	VMOVUPS     124672(DX), Z12
+	VMOVUPS     91392(DX), Z13
+	VFMADD231PS 317184(AX), Z12, Z13
+	VANDPS      310720(AX), Z13, Z13
+	VMOVUPS     317248(AX), Z14
+	VSUBPS      Z13, Z14, Z13
+	VMAXPS      317312(AX), Z13, Z13
+	VMULPS      317376(AX), Z13, Z13
+	VMULPS      Z13, Z13, Z14
+	VMOVUPS     317504(AX), Z15
+	VFMADD231PS 317440(AX), Z14, Z15
+	VMOVUPS     317568(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317632(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317696(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     312256(AX), Z16
+	VFMADD132PS Z15, Z16, Z14
+	VMULPS      Z13, Z14, Z13
+	VMULPS      125952(DX), Z13, Z13
+	JMP         done10
+
+aside15:
+	VMOVUPS     122368(DX), Z17
+	VDIVPS      110080(DX), Z17, Z17
+	VMOVUPS     124672(DX), Z12
+	VDIVPS      110592(DX), Z12, Z12
+	VMAXPS      323584(AX), Z17, Z17
+	VMINPS      323648(AX), Z17, Z17
+	VMAXPS      323584(AX), Z12, Z12
+	VMINPS      323648(AX), Z12, Z12
+	VMOVUPS     93184(DX), Z18
+	VFMADD231PS 111104(DX), Z17, Z18
+	VMOVUPS     93440(DX), Z19
+	VFMADD231PS 111360(DX), Z17, Z19
+	VMOVUPS     93696(DX), Z20
+	VFMADD231PS 111616(DX), Z17, Z20
+	VMOVUPS     111872(DX), Z21
+	VFMADD231PS 112640(DX), Z17, Z21
+	VMOVUPS     112128(DX), Z22
+	VFMADD231PS 112896(DX), Z17, Z22
+	VMOVUPS     112384(DX), Z23
+	VFMADD231PS 113152(DX), Z17, Z23
+	VFMADD132PS Z12, Z18, Z21
+	VFMADD132PS Z12, Z19, Z22
+	VFMADD132PS Z12, Z20, Z23
+	VMAXPS      324096(AX), Z23, Z18
+	VMULPS      126208(DX), Z18, Z18
+	CMPB        353963(AX), $0x00
+	JNE         aside57
+
+done56:
+	VMAXPS      324096(AX), Z21, Z17
+	VMULPS      125952(DX), Z17, Z17
+	VFMADD132PS Z18, Z17, Z22
+	JMP         done14
+
+aside18:
+	VMOVUPS Z22, Z14
+	VMOVUPS Z18, Z15
+	CMPB    353963(AX), $0x00
+	JNE     aside61
+
+done60:
+	JMP done17
+
+aside24:
+	VMULPS 311488(AX), Z13, Z8
+	VMULPS 311552(AX), Z12, Z9
+	VMULPS 311616(AX), Z18, Z11
+	JMP    done23
+
+aside26:
+	VMULPS      311488(AX), Z0, Z12
+	VFMADD231PS 324416(AX), Z2, Z12
+	VFMADD231PS 324480(AX), Z3, Z12
+	VMULPS      324544(AX), Z0, Z13
+	VFMADD231PS 311552(AX), Z2, Z13
+	VFMADD231PS 324608(AX), Z3, Z13
+	VMULPS      324672(AX), Z0, Z14
+	VFMADD231PS 324736(AX), Z2, Z14
+	VFMADD231PS 311616(AX), Z3, Z14
+	VMOVUPS     Z12, Z8
+	VMOVUPS     Z13, Z9
+	VMOVUPS     Z14, Z11
+	JMP         done25
+
+aside33:
+	VMULPS Z11, Z8, Z0
+	JMP    done32
+
+aside42:
+	VMULPS  Z11, Z1, Z8
+	VMULPS  Z11, Z3, Z9
+	VMULPS  Z11, Z5, Z10
+	VMOVUPS Z8, Z1
+	VMOVUPS Z9, Z3
+	VMOVUPS Z10, Z5
+	JMP     done41
+
+aside45:
+	VCMPPS    $0x04, 310272(AX), Z0, K1
+	VDIVPS    Z0, Z2, Z0
+	VMOVUPS   312320(AX), Z2
+	VMINPS    Z0, Z2, Z0
+	VMOVUPS   310272(AX), Z2
+	VBLENDMPS Z0, Z2, K1, Z0
+	VMOVUPS   Z0, 124160(DX)
+	JMP       done44
+
+aside48:
+	VMOVUPS     47616(DX), Z5
+	VMULPS      312256(AX), Z5, Z5
+	VMOVUPS     103680(DX), Z8
+	VFMADD132PS 322112(AX), Z8, Z5
+	JMP         done47
+
+aside51:
+	VMOVUPS     106752(DX), Z11
+	VFMADD132PS 106496(DX), Z11, Z0
+	VMOVUPS     107520(DX), Z11
+	VFMADD132PS 107264(DX), Z11, Z1
+	VMOVUPS     108288(DX), Z11
+	VFMADD132PS 108032(DX), Z11, Z3
+	VMAXPS      310272(AX), Z5, Z2
+	VMINPS      312256(AX), Z2, Z2
+	VMOVUPS     Z2, 127232(DX)
+	VSUBPS      Z8, Z0, Z0
+	VSUBPS      Z9, Z1, Z1
+	VSUBPS      Z10, Z3, Z3
+	VFMADD132PS Z2, Z8, Z0
+	VFMADD132PS Z2, Z9, Z1
+	VFMADD132PS Z3, Z10, Z2
+	VMOVUPS     Z0, Z8
+	VMOVUPS     Z1, Z9
+	VMOVUPS     Z2, Z10
+	JMP         done50
+
+aside54:
+	VMULPS  332544(AX), Z8, Z0
+	VMOVUPS Z0, 128256(DX)
+	VMULPS  332608(AX), Z9, Z0
+	VMOVUPS Z0, 128512(DX)
+	VMULPS  332672(AX), Z10, Z0
+	VMOVUPS Z0, 128768(DX)
+	JMP     done53
+
+aside57:
+	VMOVUPS     113408(DX), Z19
+	VFMADD231PS 114176(DX), Z17, Z19
+	VMOVUPS     113664(DX), Z20
+	VFMADD132PS 114432(DX), Z20, Z17
+	VSUBPS      Z19, Z17, Z17
+	VFMADD132PS Z17, Z19, Z12
+	VMAXPS      113920(DX), Z12, Z12
+	VDIVPS      114688(DX), Z12, Z12
+	VADDPS      324032(AX), Z12, Z12
+	VMAXPS      324096(AX), Z12, Z12
+	VMULPS      126464(DX), Z12, Z12
+	JMP         done56
+
+aside61:
+	VMOVUPS Z12, Z17
+	JMP     done60
+
+// func tryAnyStaggered10AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered10AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ        (AX)(CX*4), DX
+	CMPB        351608(AX), $0x00
+	JE          done3
+	CMPB        353946(AX), $0x00
+	JE          done4
+	CMPB        352700(AX), $0x00
+	JE          done5
+	VMOVUPS     39936(DX), Z0
+	VMOVUPS     38400(DX), Z1
+	VFMADD231PS 126720(DX), Z0, Z1
+	VMOVUPS     40192(DX), Z2
+	VMOVUPS     38656(DX), Z3
+	VFMADD231PS 126720(DX), Z2, Z3
+	VMOVUPS     40448(DX), Z4
+	VMOVUPS     38912(DX), Z5
+	VFMADD231PS 126720(DX), Z4, Z5
+	VMOVUPS     43008(DX), Z6
+	VMOVUPS     41472(DX), Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PS 126720(DX), Z6, Z8
+	VMOVUPS     43264(DX), Z9
+	VMOVUPS     41728(DX), Z10
+	VMOVUPS     Z10, Z11
+	VFMADD231PS 126720(DX), Z9, Z11
+	VMOVUPS     43520(DX), Z12
+	VMOVUPS     41984(DX), Z13
+	VMOVUPS     Z13, Z14
+	VFMADD231PS 126720(DX), Z12, Z14
+	VFMADD132PS 126976(DX), Z1, Z8
+	VFMADD132PS 126976(DX), Z3, Z11
+	VFMADD132PS 126976(DX), Z5, Z14
+	VMOVUPS     39168(DX), Z1
+	VFMADD132PS 124416(DX), Z1, Z0
+	VMOVUPS     39424(DX), Z1
+	VFMADD132PS 124416(DX), Z1, Z2
+	VMOVUPS     39680(DX), Z1
+	VFMADD132PS 124416(DX), Z1, Z4
+	VMOVUPS     42240(DX), Z1
+	VFMADD132PS 124416(DX), Z1, Z6
+	VMOVUPS     42496(DX), Z1
+	VFMADD132PS 124416(DX), Z1, Z9
+	VMOVUPS     42752(DX), Z1
+	VFMADD132PS 124416(DX), Z1, Z12
+	VFMADD231PS 126976(DX), Z6, Z0
+	VFMADD231PS 126976(DX), Z9, Z2
+	VFMADD231PS 126976(DX), Z12, Z4
+	VMOVUPS     40704(DX), Z1
+	VFMADD132PS 124416(DX), Z1, Z7
+	VMOVUPS     40960(DX), Z1
+	VFMADD132PS 124416(DX), Z1, Z10
+	VMOVUPS     41216(DX), Z1
+	VFMADD132PS 124416(DX), Z1, Z13
+	VFMADD132PS 126720(DX), Z7, Z6
+	VFMADD132PS 126720(DX), Z10, Z9
+	VFMADD132PS 126720(DX), Z13, Z12
+	VMOVUPS     127488(DX), Z1
+	VMULPS      327808(AX), Z1, Z3
+	VMOVUPS     127744(DX), Z5
+	VMULPS      327872(AX), Z5, Z7
+	VMOVUPS     128000(DX), Z10
+	VMULPS      327936(AX), Z10, Z13
+	VMULPS      Z3, Z8, Z8
+	VMULPS      Z3, Z11, Z11
+	VMULPS      Z3, Z14, Z3
+	VFMADD132PS Z7, Z8, Z0
+	VFMADD132PS Z7, Z11, Z2
+	VFMADD132PS Z4, Z3, Z7
+	VFMADD132PS Z13, Z0, Z6
+	VFMADD132PS Z13, Z2, Z9
+	VFMADD132PS Z12, Z7, Z13
+	VMULPS      332736(AX), Z6, Z0
+	VMULPS      332736(AX), Z9, Z2
+	VMULPS      332736(AX), Z13, Z3
+
+done5:
+	VMOVUPS     332544(AX), Z4
+	VMULPS      127488(DX), Z4, Z6
+	VMOVUPS     332800(AX), Z7
+	VMULPS      127488(DX), Z7, Z7
+	VMOVUPS     332864(AX), Z8
+	VMULPS      127488(DX), Z8, Z8
+	VMOVUPS     332928(AX), Z9
+	VFMADD132PS 127744(DX), Z6, Z9
+	VMOVUPS     332608(AX), Z6
+	VFMADD231PS 127744(DX), Z6, Z7
+	VMOVUPS     332992(AX), Z11
+	VFMADD132PS 127744(DX), Z8, Z11
+	VMOVUPS     333056(AX), Z8
+	VFMADD132PS 128000(DX), Z9, Z8
+	VMOVUPS     333120(AX), Z9
+	VFMADD132PS 128000(DX), Z7, Z9
+	VMOVUPS     332672(AX), Z7
+	VFMADD231PS 128000(DX), Z7, Z11
+	CMPB        352700(AX), $0x00
+	JE          done7
+	VADDPS      Z8, Z0, Z0
+	VADDPS      Z9, Z2, Z2
+	VADDPS      Z11, Z3, Z3
+
+done7:
+done4:
+	CMPB 352698(AX), $0x00
+	JE   done8
+	CMPB 353945(AX), $0x00
+	JE   done9
+	CMPB 353948(AX), $0x00
+	JNE  aside11
+
+done10:
+	CMPB    353950(AX), $0x00
+	JE      done12
+	VMOVUPS 128256(DX), Z14
+	VMOVUPS 128512(DX), Z15
+	CMPB    353954(AX), $0x00
+	JNE     aside15
+
+done14:
+	VMOVUPS 128768(DX), Z17
+	CMPB    353954(AX), $0x00
+	JNE     aside18
+
+done17:
+done12:
+	VMOVUPS 128512(DX), Z12
+	VMOVUPS 128768(DX), Z18
+	CMPB    353950(AX), $0x00
+	JE      done20
+	VMOVUPS Z14, Z13
+	VMOVUPS Z15, Z12
+	VMOVUPS Z17, Z18
+
+done20:
+	CMPB    353956(AX), $0x00
+	JE      done21
+	VMOVUPS Z13, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z18, Z11
+
+done21:
+done9:
+	CMPB    353960(AX), $0x00
+	JE      done22
+	VMOVUPS Z8, Z0
+	VMOVUPS Z9, Z2
+	VMOVUPS Z11, Z3
+
+done22:
+	CMPB 353961(AX), $0x00
+	JNE  aside24
+
+done23:
+done8:
+	CMPB 353962(AX), $0x00
+	JNE  aside26
+
+done25:
+	VMOVUPS Z0, Z12
+	VMOVUPS Z2, Z13
+	VMOVUPS Z3, Z14
+	CMPB    351610(AX), $0x00
+	JE      done28
+	CMPB    351609(AX), $0x00
+	JE      done29
+	VMOVUPS Z8, Z12
+	VMOVUPS Z9, Z13
+	VMOVUPS Z11, Z14
+
+done29:
+	CMPB        351536(AX), $0x00
+	JE          done30
+	VMULPS      Z12, Z12, Z8
+	VFMADD231PS Z13, Z13, Z8
+	VFMADD231PS Z14, Z14, Z8
+	VMOVUPS     Z8, Z9
+	VPSRLVD     310976(AX), Z9, Z9
+	VMOVUPS     311040(AX), Z11
+	VPSUBD      Z9, Z11, Z9
+	VMULPS      Z9, Z9, Z11
+	VMULPS      Z11, Z8, Z11
+	VMOVUPS     311168(AX), Z15
+	VFMADD132PS 311104(AX), Z15, Z11
+	VMULPS      Z11, Z9, Z9
+	VMULPS      Z9, Z8, Z11
+	VMOVUPS     311232(AX), Z15
+	VFMADD132PS Z9, Z15, Z11
+	VMULPS      Z11, Z9, Z15
+	VMOVUPS     311360(AX), Z17
+	VFMADD132PS 311296(AX), Z17, Z11
+	VFMADD132PS Z15, Z9, Z11
+	VMULPS      Z11, Z0, Z0
+	VMOVUPS     Z0, 122368(DX)
+	VMULPS      Z11, Z2, Z0
+	VMOVUPS     Z0, 124672(DX)
+	VMULPS      Z11, Z3, Z0
+	VMOVUPS     Z0, 124928(DX)
+	CMPB        351611(AX), $0x00
+	JNE         aside33
+
+done32:
+done30:
+done28:
+	CMPB        351617(AX), $0x00
+	JE          done34
+	VMOVUPS     312256(AX), Z2
+	CMPB        351614(AX), $0x00
+	JE          done36
+	VANDPS      310720(AX), Z12, Z3
+	VANDPS      310720(AX), Z13, Z8
+	VMAXPS      Z8, Z3, Z3
+	VANDPS      310720(AX), Z14, Z8
+	VMAXPS      Z8, Z3, Z3
+	VMAXPS      312128(AX), Z3, Z3
+	VANDPS      312192(AX), Z3, Z3
+	VMOVUPS     312192(AX), Z8
+	VPSUBD      Z3, Z8, Z8
+	VMULPS      Z8, Z12, Z9
+	VMULPS      Z8, Z13, Z12
+	VMULPS      Z8, Z14, Z8
+	VMULPS      Z9, Z9, Z9
+	VFMADD132PS Z12, Z9, Z12
+	VFMADD132PS Z8, Z12, Z8
+	VSQRTPS     Z8, Z8
+	VMULPS      310336(AX), Z8, Z8
+	VMULPS      Z3, Z8, Z3
+	VMOVUPS     Z3, Z2
+	CMPB        351613(AX), $0x00
+	JE          done38
+	VMOVUPS     Z3, Z0
+
+done38:
+done36:
+	VMOVUPS Z2, 125184(DX)
+
+done34:
+done3:
+	VMOVUPS 127488(DX), Z1
+	VMULPS  332032(AX), Z1, Z1
+	VMOVUPS 127744(DX), Z5
+	VMULPS  332096(AX), Z5, Z3
+	VMOVUPS 128000(DX), Z10
+	VMULPS  332160(AX), Z10, Z5
+	CMPB    351536(AX), $0x00
+	JNE     aside42
+
+done41:
+	VMOVUPS Z1, 125440(DX)
+	VMOVUPS Z3, 125696(DX)
+	VMOVUPS Z5, 125952(DX)
+	CMPB    351616(AX), $0x00
+	JNE     aside45
+
+done44:
+	VMOVUPS     44288(DX), Z0
+	VMULPS      318912(AX), Z0, Z0
+	VMOVUPS     44544(DX), Z8
+	VMULPS      318912(AX), Z8, Z8
+	VMOVUPS     44800(DX), Z9
+	VMULPS      318912(AX), Z9, Z9
+	VMOVUPS     98048(DX), Z10
+	VFMADD132PS 310272(AX), Z0, Z10
+	VMOVUPS     98304(DX), Z0
+	VFMADD132PS 310272(AX), Z8, Z0
+	VMOVUPS     100096(DX), Z8
+	VFMADD132PS 310272(AX), Z9, Z8
+	VMOVUPS     120832(DX), Z2
+	VFMADD132PS 318976(AX), Z10, Z2
+	VMOVUPS     121088(DX), Z9
+	VFMADD132PS 318976(AX), Z0, Z9
+	VMOVUPS     121344(DX), Z0
+	VFMADD132PS 318976(AX), Z8, Z0
+	VMOVUPS     109312(DX), Z8
+	VFMADD132PS 319040(AX), Z2, Z8
+	VMOVUPS     109568(DX), Z2
+	VFMADD132PS 319040(AX), Z9, Z2
+	VMOVUPS     109824(DX), Z9
+	VFMADD132PS 319040(AX), Z0, Z9
+	VMOVUPS     123392(DX), Z0
+	VFMADD132PS 319104(AX), Z8, Z0
+	VMOVUPS     123648(DX), Z8
+	VFMADD132PS 319104(AX), Z2, Z8
+	VMOVUPS     123904(DX), Z2
+	VFMADD132PS 319104(AX), Z9, Z2
+	VFMADD132PS 319168(AX), Z0, Z1
+	VFMADD132PS 319168(AX), Z8, Z3
+	VFMADD132PS 319168(AX), Z2, Z5
+	VMULPS      47616(DX), Z1, Z0
+	VMOVUPS     Z0, 126464(DX)
+	VMULPS      47616(DX), Z3, Z1
+	VMOVUPS     Z1, 129024(DX)
+	VMULPS      47616(DX), Z5, Z2
+	VMOVUPS     Z2, 129280(DX)
+	VADDPS      14592(DX), Z0, Z0
+	VMOVUPS     Z0, 129536(DX)
+	VADDPS      14848(DX), Z1, Z1
+	VMOVUPS     Z1, 129792(DX)
+	VADDPS      15104(DX), Z2, Z2
+	VMOVUPS     Z2, 130048(DX)
+	VMOVUPS     104448(DX), Z3
+	VFMADD231PS 104192(DX), Z0, Z3
+	VMOVUPS     105216(DX), Z5
+	VFMADD231PS 104960(DX), Z1, Z5
+	VMOVUPS     105984(DX), Z8
+	VFMADD231PS 105728(DX), Z2, Z8
+	CMPB        351599(AX), $0x00
+	JNE         aside48
+
+done47:
+	VMOVUPS Z3, 130304(DX)
+	VMOVUPS Z5, 130560(DX)
+	VMOVUPS Z8, 130816(DX)
+	CMPB    353945(AX), $0x00
+	JNE     aside51
+
+done50:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside11:
+	VMOVUPS     126720(DX), Z12
+	VMOVUPS     91392(DX), Z13
+	VFMADD231PS 317184(AX), Z12, Z13
+	VANDPS      310720(AX), Z13, Z13
+	VMOVUPS     317248(AX), Z14
+	VSUBPS      Z13, Z14, Z13
+	VMAXPS      317312(AX), Z13, Z13
+	VMULPS      317376(AX), Z13, Z13
+	VMULPS      Z13, Z13, Z14
+	VMOVUPS     317504(AX), Z15
+	VFMADD231PS 317440(AX), Z14, Z15
+	VMOVUPS     317568(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317632(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317696(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     312256(AX), Z16
+	VFMADD132PS Z15, Z16, Z14
+	VMULPS      Z13, Z14, Z13
+	VMULPS      128256(DX), Z13, Z13
+	JMP         done10
+
+aside15:
+	VMOVUPS     124416(DX), Z17
+	VDIVPS      110080(DX), Z17, Z17
+	VMOVUPS     126720(DX), Z12
+	VDIVPS      110592(DX), Z12, Z12
+	VMAXPS      323584(AX), Z17, Z17
+	VMINPS      323648(AX), Z17, Z17
+	VMAXPS      323584(AX), Z12, Z12
+	VMINPS      323648(AX), Z12, Z12
+	VMOVUPS     93184(DX), Z18
+	VFMADD231PS 111104(DX), Z17, Z18
+	VMOVUPS     93440(DX), Z19
+	VFMADD231PS 111360(DX), Z17, Z19
+	VMOVUPS     93696(DX), Z20
+	VFMADD231PS 111616(DX), Z17, Z20
+	VMOVUPS     111872(DX), Z21
+	VFMADD231PS 112640(DX), Z17, Z21
+	VMOVUPS     112128(DX), Z22
+	VFMADD231PS 112896(DX), Z17, Z22
+	VMOVUPS     112384(DX), Z23
+	VFMADD231PS 113152(DX), Z17, Z23
+	VFMADD132PS Z12, Z18, Z21
+	VFMADD132PS Z12, Z19, Z22
+	VFMADD132PS Z12, Z20, Z23
+	VMAXPS      324096(AX), Z23, Z18
+	VMULPS      128512(DX), Z18, Z18
+	CMPB        353963(AX), $0x00
+	JNE         aside54
+
+done53:
+	VMAXPS      324096(AX), Z21, Z17
+	VMULPS      128256(DX), Z17, Z17
+	VFMADD132PS Z18, Z17, Z22
+	JMP         done14
+
+aside18:
+	VMOVUPS Z22, Z14
+	VMOVUPS Z18, Z15
+	CMPB    353963(AX), $0x00
+	JNE     aside58
+
+done57:
+	JMP done17
+
+aside24:
+	VMULPS 311488(AX), Z13, Z8
+	VMULPS 311552(AX), Z12, Z9
+	VMULPS 311616(AX), Z18, Z11
+	JMP    done23
+
+aside26:
+	VMULPS      311488(AX), Z0, Z12
+	VFMADD231PS 324416(AX), Z2, Z12
+	VFMADD231PS 324480(AX), Z3, Z12
+	VMULPS      324544(AX), Z0, Z13
+	VFMADD231PS 311552(AX), Z2, Z13
+	VFMADD231PS 324608(AX), Z3, Z13
+	VMULPS      324672(AX), Z0, Z14
+	VFMADD231PS 324736(AX), Z2, Z14
+	VFMADD231PS 311616(AX), Z3, Z14
+	VMOVUPS     Z12, Z8
+	VMOVUPS     Z13, Z9
+	VMOVUPS     Z14, Z11
+	JMP         done25
+
+aside33:
+	VMULPS Z11, Z8, Z0
+	JMP    done32
+
+aside42:
+	VMULPS  Z11, Z1, Z8
+	VMULPS  Z11, Z3, Z9
+	VMULPS  Z11, Z5, Z10
+	VMOVUPS Z8, Z1
+	VMOVUPS Z9, Z3
+	VMOVUPS Z10, Z5
+	JMP     done41
+
+aside45:
+	VCMPPS    $0x04, 310272(AX), Z0, K1
+	VDIVPS    Z0, Z2, Z0
+	VMOVUPS   312320(AX), Z2
+	VMINPS    Z0, Z2, Z0
+	VMOVUPS   310272(AX), Z2
+	VBLENDMPS Z0, Z2, K1, Z0
+	VMOVUPS   Z0, 126208(DX)
+	JMP       done44
+
+aside48:
+	VMOVUPS     106752(DX), Z9
+	VFMADD132PS 106496(DX), Z9, Z0
+	VMOVUPS     107520(DX), Z9
+	VFMADD132PS 107264(DX), Z9, Z1
+	VMOVUPS     108288(DX), Z9
+	VFMADD132PS 108032(DX), Z9, Z2
+	VSUBPS      Z3, Z0, Z0
+	VSUBPS      Z5, Z1, Z1
+	VSUBPS      Z8, Z2, Z2
+	VFMADD132PS 127232(DX), Z3, Z0
+	VFMADD132PS 127232(DX), Z5, Z1
+	VFMADD132PS 127232(DX), Z8, Z2
+	VMOVUPS     Z0, Z3
+	VMOVUPS     Z1, Z5
+	VMOVUPS     Z2, Z8
+	JMP         done47
+
+aside51:
+	VMULPS  332544(AX), Z3, Z0
+	VMOVUPS Z0, 131072(DX)
+	VMULPS  332608(AX), Z5, Z0
+	VMOVUPS Z0, 131328(DX)
+	VMULPS  332672(AX), Z8, Z0
+	VMOVUPS Z0, 131584(DX)
+	JMP     done50
+
+aside54:
+	VMOVUPS     113408(DX), Z19
+	VFMADD231PS 114176(DX), Z17, Z19
+	VMOVUPS     113664(DX), Z20
+	VFMADD132PS 114432(DX), Z20, Z17
+	VSUBPS      Z19, Z17, Z17
+	VFMADD132PS Z17, Z19, Z12
+	VMAXPS      113920(DX), Z12, Z12
+	VDIVPS      114688(DX), Z12, Z12
+	VADDPS      324032(AX), Z12, Z12
+	VMAXPS      324096(AX), Z12, Z12
+	VMULPS      128768(DX), Z12, Z12
+	JMP         done53
+
+aside58:
+	VMOVUPS Z12, Z17
+	JMP     done57
+
+// func tryAnyStaggered11AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered11AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ (AX)(CX*4), DX
+	CMPB 351551(AX), $0x00
+	JNE  aside4
+
+done3:
+	VMOVUPS 44288(DX), Z8
+	VMULPS  47616(DX), Z8, Z24
+	VMOVUPS Z24, 127744(DX)
+	CMPB    351551(AX), $0x00
+	JNE     aside7
+
+done6:
+	VMOVUPS 110080(DX), Z28
+	VSUBPS  14592(DX), Z28, Z28
+	VMOVUPS Z28, 128512(DX)
+	CMPB    351551(AX), $0x00
+	JNE     aside10
+
+done9:
+	VMOVUPS   47616(DX), Z6
+	VCMPPS    $0x11, 310272(AX), Z6, K3
+	VMOVUPS   312256(AX), Z16
+	VBLENDMPS 311232(AX), Z16, K3, Z7
+	VMOVUPS   Z7, 128768(DX)
+	VMOVUPS   104448(DX), Z8
+	VXORPS    316544(AX), Z8, Z19
+	VMOVUPS   Z19, 131840(DX)
+	CMPB      353964(AX), $0x00
+	JE        done12
+	CMPB      351551(AX), $0x00
+	JE        done13
+	VBLENDMPS 103936(DX), Z19, K1, Z19
+	VMULPS    Z7, Z19, Z19
+	VCMPPS    $0x1e, Z5, Z19, K3
+
+done13:
+	CMPB    351430(AX), $0x00
+	JE      done14
+	VMOVUPS 106752(DX), Z19
+	VXORPS  316544(AX), Z19, Z28
+	VMOVUPS Z28, 132096(DX)
+
+done14:
+	CMPB 351551(AX), $0x00
+	JE   done15
+	CMPB 351599(AX), $0x00
+	JNE  aside17
+
+done16:
+	KANDW     K3, K2, K1
+	VMOVUPS   310656(AX), Z28
+	VBLENDMPS Z4, Z28, K1, Z4
+	VBLENDMPS 332352(AX), Z14, K1, Z29
+
+done15:
+done12:
+	VMULPS  44544(DX), Z6, Z30
+	VMOVUPS Z30, 132352(DX)
+	CMPB    351551(AX), $0x00
+	JNE     aside21
+
+done20:
+	VMOVUPS 110592(DX), Z12
+	VSUBPS  14848(DX), Z12, Z12
+	VMOVUPS Z12, 133120(DX)
+	CMPB    351551(AX), $0x00
+	JNE     aside24
+
+done23:
+	VMOVUPS   105216(DX), Z10
+	VXORPS    316544(AX), Z10, Z12
+	VMOVUPS   Z12, 133376(DX)
+	CMPB      353964(AX), $0x00
+	JE        done26
+	CMPB      351551(AX), $0x00
+	JE        done27
+	VBLENDMPS 104704(DX), Z12, K1, Z12
+	VMULPS    Z7, Z12, Z12
+	VCMPPS    $0x1e, Z5, Z12, K3
+
+done27:
+	CMPB    351430(AX), $0x00
+	JE      done28
+	VMOVUPS 107520(DX), Z12
+	VXORPS  316544(AX), Z12, Z15
+	VMOVUPS Z15, 133632(DX)
+
+done28:
+	CMPB 351551(AX), $0x00
+	JE   done29
+	CMPB 351599(AX), $0x00
+	JNE  aside31
+
+done30:
+	KANDW     K3, K2, K1
+	VBLENDMPS Z3, Z4, K1, Z3
+	VBLENDMPS 332416(AX), Z29, K1, Z4
+
+done29:
+done26:
+	VMULPS  44800(DX), Z6, Z15
+	VMOVUPS Z15, 133888(DX)
+	CMPB    351551(AX), $0x00
+	JNE     aside35
+
+done34:
+	VMOVUPS 114688(DX), Z23
+	VSUBPS  15104(DX), Z23, Z23
+	VMOVUPS Z23, 134656(DX)
+	CMPB    351551(AX), $0x00
+	JNE     aside38
+
+done37:
+	VMOVUPS   105984(DX), Z10
+	VXORPS    316544(AX), Z10, Z11
+	VMOVUPS   Z11, 134912(DX)
+	CMPB      353967(AX), $0x00
+	JE        done40
+	CMPB      353964(AX), $0x00
+	JE        done41
+	CMPB      351551(AX), $0x00
+	JE        done42
+	VBLENDMPS 105472(DX), Z11, K1, Z11
+	VMULPS    Z7, Z11, Z11
+	VCMPPS    $0x1e, Z5, Z11, K3
+
+done42:
+	CMPB    351430(AX), $0x00
+	JE      done43
+	VMOVUPS 108288(DX), Z11
+	VXORPS  316544(AX), Z11, Z12
+	VMOVUPS Z12, 135168(DX)
+
+done43:
+	CMPB 351551(AX), $0x00
+	JE   done44
+	CMPB 351599(AX), $0x00
+	JNE  aside46
+
+done45:
+	KANDW       K3, K2, K1
+	VBLENDMPS   Z6, Z3, K1, Z3
+	VBLENDMPS   332480(AX), Z4, K1, Z4
+	VMINPS      Z16, Z3, Z3
+	VMOVUPS     Z3, 135424(DX)
+	VCMPPS      $0x00, 332352(AX), Z4, K1
+	KMOVW       K1, 135680(DX)
+	VBLENDMPS   Z27, Z5, K1, Z6
+	VMOVUPS     Z6, 135936(DX)
+	VCMPPS      $0x11, Z5, Z4, K1
+	VFMADD132PS Z3, Z26, Z0
+	VFMADD132PS Z3, Z24, Z0
+	VMULPS      Z3, Z0, Z0
+	VBLENDMPS   Z25, Z0, K1, Z0
+	VMOVUPS     Z0, 136192(DX)
+	VCMPPS      $0x00, 332416(AX), Z4, K2
+	KMOVW       K2, 136448(DX)
+	VBLENDMPS   Z8, Z5, K2, Z0
+	VMOVUPS     Z0, 136704(DX)
+	VFMADD132PS Z3, Z19, Z1
+	VMOVUPS     132352(DX), Z0
+	VFMADD132PS Z3, Z0, Z1
+	VMULPS      Z3, Z1, Z0
+	VBLENDMPS   Z31, Z0, K1, Z0
+	VMOVUPS     Z0, 136960(DX)
+	VCMPPS      $0x00, 332480(AX), Z4, K2
+	KMOVW       K2, 137216(DX)
+	VBLENDMPS   Z22, Z5, K2, Z0
+	VMOVUPS     Z0, 137472(DX)
+	VFMADD132PS Z3, Z21, Z2
+	VFMADD132PS Z3, Z15, Z2
+	VMULPS      Z3, Z2, Z0
+	VBLENDMPS   Z20, Z0, K1, Z0
+	VMOVUPS     Z0, 137728(DX)
+
+done44:
+done41:
+	CMPB    353966(AX), $0x00
+	JE      done48
+	CMPB    351288(AX), $0x00
+	JE      done49
+	VMOVUPS 115712(DX), Z0
+	VMULPS  47616(DX), Z0, Z1
+	VMOVUPS Z1, 137984(DX)
+	CMPB    351692(AX), $0x00
+	JNE     aside52
+
+done51:
+done49:
+	CMPB    353965(AX), $0x00
+	JE      done53
+	CMPB    351286(AX), $0x00
+	JE      done54
+	VMOVUPS 45312(DX), Z1
+	VMULPS  47616(DX), Z1, Z2
+	VMOVUPS Z2, 138496(DX)
+
+done54:
+	CMPB 351551(AX), $0x00
+	JE   done55
+	CMPB 351616(AX), $0x00
+	JNE  aside57
+
+done56:
+	VMOVUPS Z25, Z2
+	CMPB    351693(AX), $0x00
+	JNE     aside60
+
+done59:
+	VMOVUPS Z2, 49408(DX)
+	VMOVUPS Z31, Z2
+	CMPB    351694(AX), $0x00
+	JNE     aside63
+
+done62:
+	VMOVUPS Z2, 49664(DX)
+	VMOVUPS Z20, Z2
+	CMPB    351695(AX), $0x00
+	JNE     aside66
+
+done65:
+	VMOVUPS Z2, 49920(DX)
+	CMPB    351693(AX), $0x00
+	JNE     aside69
+
+done68:
+	VMOVUPS 285824(AX), Z2
+	CMPB    351693(AX), $0x00
+	JNE     aside72
+
+done71:
+	VMOVUPS Z2, 50176(DX)
+	CMPB    351694(AX), $0x00
+	JNE     aside75
+
+done74:
+	VMOVUPS 285760(AX), Z2
+	CMPB    351694(AX), $0x00
+	JNE     aside78
+
+done77:
+	VMOVUPS Z2, 50432(DX)
+	CMPB    351695(AX), $0x00
+	JNE     aside81
+
+done80:
+	VMOVUPS 285696(AX), Z2
+	CMPB    351695(AX), $0x00
+	JNE     aside84
+
+done83:
+	VMOVUPS Z2, 50688(DX)
+
+done55:
+done53:
+done48:
+done40:
+	CMPB    351654(AX), $0x00
+	JE      done86
+	VMOVUPS 47616(DX), Z2
+	VMULPS  310336(AX), Z2, Z3
+	VMOVUPS Z3, 139008(DX)
+	VMULPS  310592(AX), Z2, Z2
+	VMOVUPS Z2, 139264(DX)
+	CMPB    351682(AX), $0x00
+	JNE     aside89
+
+done88:
+	CMPB 351680(AX), $0x00
+	JNE  aside91
+
+done90:
+	VMOVUPS     14592(DX), Z0
+	VFMADD231PS 44288(DX), Z3, Z0
+	VMOVUPS     Z0, 140032(DX)
+	VMOVUPS     14848(DX), Z1
+	VFMADD231PS 44544(DX), Z3, Z1
+	VMOVUPS     Z1, 140288(DX)
+	VMOVUPS     15104(DX), Z2
+	VFMADD231PS 44800(DX), Z3, Z2
+	VMOVUPS     Z2, 140544(DX)
+	CMPB        351683(AX), $0x00
+	JNE         aside94
+
+done93:
+	VMOVUPS     104448(DX), Z4
+	VFMADD231PS 104192(DX), Z0, Z4
+	VMOVUPS     105216(DX), Z6
+	VFMADD231PS 104960(DX), Z1, Z6
+	VFMADD231PS 105728(DX), Z2, Z10
+	CMPB        351683(AX), $0x00
+	JNE         aside97
+
+done96:
+	VMOVUPS Z4, 141056(DX)
+	VMOVUPS Z6, 141312(DX)
+	VMOVUPS Z10, 141568(DX)
+	CMPB    353968(AX), $0x00
+	JNE     aside100
+
+done99:
+done86:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside4:
+	CMPB        351608(AX), $0x00
+	JE          done101
+	CMPB        353946(AX), $0x00
+	JE          done102
+	CMPB        352700(AX), $0x00
+	JE          done103
+	VMOVUPS     39936(DX), Z0
+	VMOVUPS     38400(DX), Z1
+	VFMADD231PS 129792(DX), Z0, Z1
+	VMOVUPS     40192(DX), Z2
+	VMOVUPS     38656(DX), Z3
+	VFMADD231PS 129792(DX), Z2, Z3
+	VMOVUPS     40448(DX), Z4
+	VMOVUPS     38912(DX), Z5
+	VFMADD231PS 129792(DX), Z4, Z5
+	VMOVUPS     43008(DX), Z6
+	VMOVUPS     41472(DX), Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PS 129792(DX), Z6, Z8
+	VMOVUPS     43264(DX), Z9
+	VMOVUPS     41728(DX), Z10
+	VMOVUPS     Z10, Z11
+	VFMADD231PS 129792(DX), Z9, Z11
+	VMOVUPS     43520(DX), Z12
+	VMOVUPS     41984(DX), Z13
+	VMOVUPS     Z13, Z14
+	VFMADD231PS 129792(DX), Z12, Z14
+	VFMADD132PS 130048(DX), Z1, Z8
+	VFMADD132PS 130048(DX), Z3, Z11
+	VFMADD132PS 130048(DX), Z5, Z14
+	VMOVUPS     39168(DX), Z1
+	VFMADD132PS 129536(DX), Z1, Z0
+	VMOVUPS     39424(DX), Z1
+	VFMADD132PS 129536(DX), Z1, Z2
+	VMOVUPS     39680(DX), Z1
+	VFMADD132PS 129536(DX), Z1, Z4
+	VMOVUPS     42240(DX), Z1
+	VFMADD132PS 129536(DX), Z1, Z6
+	VMOVUPS     42496(DX), Z1
+	VFMADD132PS 129536(DX), Z1, Z9
+	VMOVUPS     42752(DX), Z1
+	VFMADD132PS 129536(DX), Z1, Z12
+	VFMADD231PS 130048(DX), Z6, Z0
+	VFMADD231PS 130048(DX), Z9, Z2
+	VFMADD231PS 130048(DX), Z12, Z4
+	VMOVUPS     40704(DX), Z1
+	VFMADD132PS 129536(DX), Z1, Z7
+	VMOVUPS     40960(DX), Z1
+	VFMADD132PS 129536(DX), Z1, Z10
+	VMOVUPS     41216(DX), Z1
+	VFMADD132PS 129536(DX), Z1, Z13
+	VFMADD132PS 129792(DX), Z7, Z6
+	VFMADD132PS 129792(DX), Z10, Z9
+	VFMADD132PS 129792(DX), Z13, Z12
+	VMOVUPS     130304(DX), Z1
+	VMULPS      327808(AX), Z1, Z3
+	VMOVUPS     130560(DX), Z5
+	VMULPS      327872(AX), Z5, Z7
+	VMOVUPS     130816(DX), Z10
+	VMULPS      327936(AX), Z10, Z13
+	VMULPS      Z3, Z8, Z8
+	VMULPS      Z3, Z11, Z11
+	VMULPS      Z3, Z14, Z3
+	VFMADD132PS Z7, Z8, Z0
+	VFMADD132PS Z7, Z11, Z2
+	VFMADD132PS Z4, Z3, Z7
+	VFMADD132PS Z13, Z0, Z6
+	VFMADD132PS Z13, Z2, Z9
+	VFMADD132PS Z12, Z7, Z13
+	VMULPS      332736(AX), Z6, Z0
+	VMULPS      332736(AX), Z9, Z2
+	VMULPS      332736(AX), Z13, Z3
+
+done103:
+	VMOVUPS     332544(AX), Z4
+	VMULPS      130304(DX), Z4, Z6
+	VMOVUPS     332800(AX), Z7
+	VMULPS      130304(DX), Z7, Z7
+	VMOVUPS     332864(AX), Z8
+	VMULPS      130304(DX), Z8, Z8
+	VMOVUPS     332928(AX), Z9
+	VFMADD132PS 130560(DX), Z6, Z9
+	VMOVUPS     332608(AX), Z6
+	VFMADD231PS 130560(DX), Z6, Z7
+	VMOVUPS     332992(AX), Z11
+	VFMADD132PS 130560(DX), Z8, Z11
+	VMOVUPS     333056(AX), Z8
+	VFMADD132PS 130816(DX), Z9, Z8
+	VMOVUPS     333120(AX), Z9
+	VFMADD132PS 130816(DX), Z7, Z9
+	VMOVUPS     332672(AX), Z7
+	VFMADD231PS 130816(DX), Z7, Z11
+	CMPB        352700(AX), $0x00
+	JE          done105
+	VADDPS      Z8, Z0, Z0
+	VADDPS      Z9, Z2, Z2
+	VADDPS      Z11, Z3, Z3
+
+done105:
+done102:
+	CMPB 352698(AX), $0x00
+	JE   done106
+	CMPB 353945(AX), $0x00
+	JE   done107
+	CMPB 353948(AX), $0x00
+	JNE  aside109
+
+done108:
+	CMPB    353950(AX), $0x00
+	JE      done110
+	VMOVUPS 131072(DX), Z14
+	VMOVUPS 131328(DX), Z15
+	CMPB    353954(AX), $0x00
+	JNE     aside113
+
+done112:
+	VMOVUPS 131584(DX), Z17
+	CMPB    353954(AX), $0x00
+	JNE     aside116
+
+done115:
+done110:
+	VMOVUPS 131328(DX), Z12
+	VMOVUPS 131584(DX), Z18
+	CMPB    353950(AX), $0x00
+	JE      done118
+	VMOVUPS Z14, Z13
+	VMOVUPS Z15, Z12
+	VMOVUPS Z17, Z18
+
+done118:
+	CMPB    353970(AX), $0x00
+	JE      done119
+	VMOVUPS Z13, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z18, Z11
+
+done119:
+done107:
+	CMPB    353973(AX), $0x00
+	JE      done120
+	VMOVUPS Z8, Z0
+	VMOVUPS Z9, Z2
+	VMOVUPS Z11, Z3
+
+done120:
+done106:
+	CMPB   351610(AX), $0x00
+	JE     done121
+	CMPB   351609(AX), $0x00
+	JE     done122
+	CMPB   353961(AX), $0x00
+	JE     done123
+	VMULPS 311488(AX), Z13, Z8
+	VMULPS 311552(AX), Z12, Z9
+	VMULPS 311616(AX), Z18, Z11
+
+done123:
+	CMPB        353962(AX), $0x00
+	JE          done124
+	VMULPS      311488(AX), Z0, Z12
+	VFMADD231PS 324416(AX), Z2, Z12
+	VFMADD231PS 324480(AX), Z3, Z12
+	VMULPS      324544(AX), Z0, Z13
+	VFMADD231PS 311552(AX), Z2, Z13
+	VFMADD231PS 324608(AX), Z3, Z13
+	VMULPS      324672(AX), Z0, Z14
+	VFMADD231PS 324736(AX), Z2, Z14
+	VFMADD231PS 311616(AX), Z3, Z14
+	VMOVUPS     Z12, Z8
+	VMOVUPS     Z13, Z9
+	VMOVUPS     Z14, Z11
+
+done124:
+	VMOVUPS Z8, Z0
+	VMOVUPS Z9, Z2
+	VMOVUPS Z11, Z3
+
+done122:
+	CMPB        351536(AX), $0x00
+	JE          done126
+	VMULPS      Z0, Z0, Z8
+	VFMADD231PS Z2, Z2, Z8
+	VFMADD231PS Z3, Z3, Z8
+	VMOVUPS     Z8, Z9
+	VPSRLVD     310976(AX), Z9, Z9
+	VMOVUPS     311040(AX), Z11
+	VPSUBD      Z9, Z11, Z9
+	VMULPS      Z9, Z9, Z12
+	VMULPS      Z12, Z8, Z12
+	VMOVUPS     311168(AX), Z13
+	VFMADD132PS 311104(AX), Z13, Z12
+	VMULPS      Z12, Z9, Z9
+	VMULPS      Z9, Z8, Z12
+	VMOVUPS     311232(AX), Z14
+	VFMADD132PS Z9, Z14, Z12
+	VMULPS      Z12, Z9, Z15
+	VMOVUPS     311360(AX), Z17
+	VFMADD132PS 311296(AX), Z17, Z12
+	VFMADD132PS Z15, Z9, Z12
+	CMPB        351611(AX), $0x00
+	JNE         aside129
+
+done128:
+done126:
+done121:
+	CMPB        351617(AX), $0x00
+	JE          done130
+	VMOVUPS     312256(AX), Z9
+	CMPB        351614(AX), $0x00
+	JE          done132
+	VANDPS      310720(AX), Z0, Z15
+	VANDPS      310720(AX), Z2, Z18
+	VMAXPS      Z18, Z15, Z15
+	VANDPS      310720(AX), Z3, Z18
+	VMAXPS      Z18, Z15, Z15
+	VMAXPS      312128(AX), Z15, Z15
+	VANDPS      312192(AX), Z15, Z15
+	VMOVUPS     312192(AX), Z18
+	VPSUBD      Z15, Z18, Z18
+	VMULPS      Z18, Z0, Z0
+	VMULPS      Z18, Z2, Z2
+	VMULPS      Z18, Z3, Z3
+	VMULPS      Z0, Z0, Z0
+	VFMADD132PS Z2, Z0, Z2
+	VFMADD132PS Z3, Z2, Z3
+	VSQRTPS     Z3, Z0
+	VMULPS      310336(AX), Z0, Z0
+	VMULPS      Z15, Z0, Z0
+	VMOVUPS     Z0, Z9
+	CMPB        351613(AX), $0x00
+	JE          done134
+	VMOVUPS     Z0, Z8
+
+done134:
+done132:
 done130:
-	VMOVUPS 106496(DX), Z18
-	VSUBPS  14848(DX), Z18, Z2
-	VMOVUPS Z2, 290688(AX)
+done101:
+	VMOVUPS 130304(DX), Z1
+	VMULPS  332032(AX), Z1, Z0
+	VMOVUPS 130560(DX), Z5
+	VMULPS  332096(AX), Z5, Z1
+	VMOVUPS 130816(DX), Z10
+	VMULPS  332160(AX), Z10, Z2
+	CMPB    351536(AX), $0x00
+	JNE     aside137
+
+done136:
+	CMPB 351616(AX), $0x00
+	JNE  aside139
+
+done138:
+	VMOVUPS     44288(DX), Z8
+	VMOVUPS     310272(AX), Z5
+	VMOVUPS     Z5, Z10
+	VFMADD231PS 319232(AX), Z8, Z10
+	VMOVUPS     44544(DX), Z12
+	VMOVUPS     Z5, Z15
+	VFMADD231PS 319232(AX), Z12, Z15
+	VMOVUPS     44800(DX), Z18
+	VMOVUPS     Z5, Z19
+	VFMADD231PS 319232(AX), Z18, Z19
+	VFMADD231PS 98048(DX), Z5, Z10
+	VFMADD231PS 98304(DX), Z5, Z15
+	VFMADD231PS 100096(DX), Z5, Z19
+	VMOVUPS     120832(DX), Z20
+	VFMADD132PS 319296(AX), Z10, Z20
+	VMOVUPS     121088(DX), Z10
+	VFMADD132PS 319296(AX), Z15, Z10
+	VMOVUPS     121344(DX), Z15
+	VFMADD132PS 319296(AX), Z19, Z15
+	VMOVUPS     109312(DX), Z19
+	VFMADD132PS 319360(AX), Z20, Z19
+	VMOVUPS     109568(DX), Z20
+	VFMADD132PS 319360(AX), Z10, Z20
+	VMOVUPS     109824(DX), Z10
+	VFMADD132PS 319360(AX), Z15, Z10
+	VMOVUPS     123392(DX), Z15
+	VFMADD132PS 319424(AX), Z19, Z15
+	VMOVUPS     123648(DX), Z19
+	VFMADD132PS 319424(AX), Z20, Z19
+	VMOVUPS     123904(DX), Z20
+	VFMADD132PS 319424(AX), Z10, Z20
+	VMOVUPS     125440(DX), Z10
+	VFMADD132PS 319488(AX), Z15, Z10
+	VMOVUPS     125696(DX), Z15
+	VFMADD132PS 319488(AX), Z19, Z15
+	VMOVUPS     125952(DX), Z19
+	VFMADD132PS 319488(AX), Z20, Z19
+	VFMADD231PS 319552(AX), Z0, Z10
+	VFMADD231PS 319552(AX), Z1, Z15
+	VFMADD231PS 319552(AX), Z2, Z19
+	VMULPS      47616(DX), Z10, Z10
+	VMOVUPS     Z10, 285824(AX)
+	VMULPS      47616(DX), Z15, Z15
+	VMOVUPS     Z15, 285760(AX)
+	VMULPS      47616(DX), Z19, Z19
+	VMOVUPS     Z19, 285696(AX)
+	CMPB        351608(AX), $0x00
+	JE          done141
+	CMPB        351536(AX), $0x00
+	JE          done142
+	VMOVUPS     114944(DX), Z20
+	VFMADD132PS 318912(AX), Z5, Z20
+	VMOVUPS     115200(DX), Z21
+	VFMADD132PS 318912(AX), Z5, Z21
+	VMOVUPS     115456(DX), Z22
+	VFMADD132PS 318912(AX), Z5, Z22
+	VFMADD231PS 95488(DX), Z5, Z20
+	VFMADD231PS 95744(DX), Z5, Z21
+	VFMADD231PS 96000(DX), Z5, Z22
+	VMOVUPS     119808(DX), Z23
+	VFMADD132PS 318976(AX), Z20, Z23
+	VMOVUPS     120064(DX), Z20
+	VFMADD132PS 318976(AX), Z21, Z20
+	VMOVUPS     120320(DX), Z21
+	VFMADD132PS 318976(AX), Z22, Z21
+	VMOVUPS     100608(DX), Z22
+	VFMADD132PS 319040(AX), Z23, Z22
+	VMOVUPS     108544(DX), Z23
+	VFMADD132PS 319040(AX), Z20, Z23
+	VMOVUPS     108800(DX), Z20
+	VFMADD132PS 319040(AX), Z21, Z20
+	VMOVUPS     121856(DX), Z21
+	VFMADD132PS 319104(AX), Z22, Z21
+	VMOVUPS     122624(DX), Z22
+	VFMADD132PS 319104(AX), Z23, Z22
+	VMOVUPS     122880(DX), Z23
+	VFMADD132PS 319104(AX), Z20, Z23
+	VMOVUPS     122368(DX), Z20
+	VFMADD132PS 319168(AX), Z21, Z20
+	VMOVUPS     Z20, 124416(DX)
+	VMOVUPS     124672(DX), Z20
+	VFMADD132PS 319168(AX), Z22, Z20
+	VMOVUPS     Z20, 126720(DX)
+	VMOVUPS     124928(DX), Z20
+	VFMADD132PS 319168(AX), Z23, Z20
+	VMOVUPS     Z20, 126976(DX)
+
+done142:
+	CMPB        351617(AX), $0x00
+	JE          done143
+	CMPB        351692(AX), $0x00
+	JE          done144
+	VMOVUPS     115712(DX), Z20
+	VMOVUPS     Z5, Z21
+	VFMADD231PS 318912(AX), Z20, Z21
+	VFMADD231PS 97792(DX), Z5, Z21
+	VMOVUPS     120576(DX), Z22
+	VFMADD132PS 318976(AX), Z21, Z22
+	VMOVUPS     109056(DX), Z21
+	VFMADD132PS 319040(AX), Z22, Z21
+	VMOVUPS     123136(DX), Z22
+	VFMADD132PS 319104(AX), Z21, Z22
+	VMOVUPS     125184(DX), Z21
+	VFMADD132PS 319168(AX), Z22, Z21
+	VMULPS      47616(DX), Z21, Z21
+	VMOVUPS     Z21, 127232(DX)
+
+done144:
+	CMPB        351616(AX), $0x00
+	JE          done145
+	VMOVUPS     45312(DX), Z22
+	VMOVUPS     Z5, Z23
+	VFMADD231PS 318912(AX), Z22, Z23
+	VFMADD231PS 100352(DX), Z5, Z23
+	VMOVUPS     121600(DX), Z24
+	VFMADD132PS 318976(AX), Z23, Z24
+	VMOVUPS     122112(DX), Z23
+	VFMADD132PS 319040(AX), Z24, Z23
+	VMOVUPS     124160(DX), Z24
+	VFMADD132PS 319104(AX), Z23, Z24
+	VMOVUPS     126208(DX), Z23
+	VFMADD132PS 319168(AX), Z24, Z23
+	VMULPS      47616(DX), Z23, Z23
+	VMOVUPS     Z23, 127488(DX)
+
+done145:
+done143:
+done141:
+	JMP done3
+
+aside7:
+	VMULPS    47616(DX), Z0, Z0
+	VSUBPS    126464(DX), Z24, Z25
+	VSUBPS    126464(DX), Z0, Z0
+	VADDPS    Z0, Z25, Z0
+	VMOVUPS   126464(DX), Z25
+	VSUBPS    Z24, Z25, Z26
+	VSUBPS    Z0, Z26, Z26
+	VCMPPS    $0x1e, Z5, Z25, K1
+	KMOVW     K1, 128000(DX)
+	VCMPPS    $0x1a, Z5, Z25, K2
+	KMOVW     K2, 128256(DX)
+	VMOVUPS   311232(AX), Z14
+	VBLENDMPS 312256(AX), Z14, K1, Z27
+	JMP       done6
+
+aside10:
+	VMOVUPS     14592(DX), Z29
+	VBLENDMPS   Z28, Z29, K1, Z28
+	VMULPS      Z27, Z24, Z30
+	VMULPS      Z27, Z26, Z31
+	VMULPS      Z27, Z0, Z7
+	VADDPS      Z7, Z31, Z6
+	VMULPS      332224(AX), Z6, Z4
+	VMULPS      Z30, Z30, Z8
+	VFMADD132PS Z28, Z8, Z4
+	VMAXPS      328064(AX), Z4, Z4
+	VMOVUPS     Z4, Z8
+	VPSRLVD     310976(AX), Z8, Z8
+	VMOVUPS     311040(AX), Z11
+	VPSUBD      Z8, Z11, Z8
+	VMULPS      Z8, Z8, Z29
+	VMULPS      Z29, Z4, Z29
+	VMOVUPS     311168(AX), Z13
+	VFMADD132PS 311104(AX), Z13, Z29
+	VMULPS      Z29, Z8, Z8
+	VMULPS      Z8, Z4, Z29
+	VFMADD132PS Z8, Z14, Z29
+	VMULPS      Z29, Z8, Z19
+	VMOVUPS     311360(AX), Z17
+	VFMADD132PS 311296(AX), Z17, Z29
+	VFMADD132PS Z19, Z8, Z29
+	VMULPS      Z29, Z4, Z4
+	VCMPPS      $0x1e, Z5, Z30, K2
+	VMULPS      310656(AX), Z28, Z8
+	VSUBPS      Z30, Z4, Z19
+	VBLENDMPS   Z8, Z19, K2, Z8
+	VADDPS      Z30, Z4, Z4
+	VMULPS      310656(AX), Z6, Z6
+	VBLENDMPS   Z4, Z6, K2, Z4
+	VDIVPS      Z4, Z8, Z4
+	VMAXPS      Z5, Z4, Z4
+	VMINPS      312256(AX), Z4, Z4
+	VFMADD132PS Z4, Z31, Z7
+	VFMADD132PS Z4, Z30, Z7
+	VMULPS      Z4, Z7, Z6
+	VSUBPS      Z6, Z28, Z6
+	VMULPS      Z29, Z6, Z6
+	VMAXPS      332288(AX), Z6, Z6
+	VMINPS      325440(AX), Z6, Z6
+	VADDPS      Z6, Z4, Z4
+	VMAXPS      Z5, Z4, Z4
+	VMINPS      312256(AX), Z4, Z4
+	VANDPS      310720(AX), Z25, Z6
+	VCMPPS      $0x1e, Z28, Z6, K2
+	VCMPPS      $0x11, 310656(AX), Z4, K3
+	KANDW       K3, K2, K2
+	JMP         done9
+
+aside17:
+	VBLENDMPS 106240(DX), Z28, K1, Z28
+	VMULPS    Z7, Z28, Z28
+	VCMPPS    $0x1e, Z5, Z28, K1
+	KORW      K1, K3, K1
+	KMOVW     K1, K3
+	JMP       done16
+
+aside21:
+	VMULPS    Z6, Z1, Z1
+	VSUBPS    129024(DX), Z30, Z31
+	VSUBPS    129024(DX), Z1, Z1
+	VADDPS    Z1, Z31, Z1
+	VMOVUPS   129024(DX), Z31
+	VSUBPS    Z30, Z31, Z19
+	VSUBPS    Z1, Z19, Z19
+	VCMPPS    $0x1e, Z5, Z31, K1
+	KMOVW     K1, 132608(DX)
+	VCMPPS    $0x1a, Z5, Z31, K2
+	KMOVW     K2, 132864(DX)
+	VBLENDMPS Z16, Z14, K1, Z8
+	JMP       done20
+
+aside24:
+	VMOVUPS     14848(DX), Z15
+	VBLENDMPS   Z12, Z15, K1, Z12
+	VMULPS      Z8, Z30, Z15
+	VMULPS      Z8, Z19, Z10
+	VMULPS      Z8, Z1, Z23
+	VADDPS      Z23, Z10, Z22
+	VMULPS      332224(AX), Z22, Z21
+	VMULPS      Z15, Z15, Z20
+	VFMADD132PS Z12, Z20, Z21
+	VMAXPS      328064(AX), Z21, Z20
+	VMOVUPS     Z20, Z21
+	VPSRLVD     310976(AX), Z21, Z21
+	VPSUBD      Z21, Z11, Z21
+	VMULPS      Z21, Z21, Z3
+	VMULPS      Z3, Z20, Z3
+	VFMADD132PS 311104(AX), Z13, Z3
+	VMULPS      Z3, Z21, Z3
+	VMULPS      Z3, Z20, Z21
+	VFMADD132PS Z3, Z14, Z21
+	VMULPS      Z21, Z3, Z30
+	VFMADD132PS 311296(AX), Z17, Z21
+	VFMADD132PS Z30, Z3, Z21
+	VMULPS      Z21, Z20, Z3
+	VCMPPS      $0x1e, Z5, Z15, K2
+	VMULPS      Z12, Z28, Z20
+	VSUBPS      Z15, Z3, Z30
+	VBLENDMPS   Z20, Z30, K2, Z20
+	VADDPS      Z15, Z3, Z3
+	VMULPS      Z22, Z28, Z22
+	VBLENDMPS   Z3, Z22, K2, Z3
+	VDIVPS      Z3, Z20, Z3
+	VMAXPS      Z5, Z3, Z3
+	VMINPS      Z16, Z3, Z3
+	VFMADD132PS Z3, Z10, Z23
+	VFMADD132PS Z3, Z15, Z23
+	VMULPS      Z3, Z23, Z10
+	VSUBPS      Z10, Z12, Z10
+	VMULPS      Z21, Z10, Z10
+	VMAXPS      332288(AX), Z10, Z10
+	VMINPS      325440(AX), Z10, Z10
+	VADDPS      Z10, Z3, Z3
+	VMAXPS      Z5, Z3, Z3
+	VMINPS      Z16, Z3, Z3
+	VANDPS      310720(AX), Z31, Z10
+	VCMPPS      $0x1e, Z12, Z10, K2
+	VCMPPS      $0x11, Z4, Z3, K3
+	KANDW       K3, K2, K2
+	JMP         done23
+
+aside31:
+	VBLENDMPS 107008(DX), Z15, K1, Z15
+	VMULPS    Z7, Z15, Z15
+	VCMPPS    $0x1e, Z5, Z15, K1
+	KORW      K1, K3, K1
+	KMOVW     K1, K3
+	JMP       done30
+
+aside35:
+	VMULPS    Z6, Z2, Z2
+	VSUBPS    129280(DX), Z15, Z20
+	VSUBPS    129280(DX), Z2, Z2
+	VADDPS    Z2, Z20, Z2
+	VMOVUPS   129280(DX), Z20
+	VSUBPS    Z15, Z20, Z21
+	VSUBPS    Z2, Z21, Z21
+	VCMPPS    $0x1e, Z5, Z20, K1
+	KMOVW     K1, 134144(DX)
+	VCMPPS    $0x1a, Z5, Z20, K2
+	KMOVW     K2, 134400(DX)
+	VBLENDMPS Z16, Z14, K1, Z22
+	JMP       done34
+
+aside38:
+	VMOVUPS     15104(DX), Z29
+	VBLENDMPS   Z23, Z29, K1, Z23
+	VMULPS      Z22, Z15, Z30
+	VMULPS      Z22, Z21, Z12
+	VMULPS      Z22, Z2, Z10
+	VADDPS      Z10, Z12, Z18
+	VMULPS      332224(AX), Z18, Z29
+	VMULPS      Z30, Z30, Z6
+	VFMADD132PS Z23, Z6, Z29
+	VMAXPS      328064(AX), Z29, Z6
+	VMOVUPS     Z6, Z29
+	VPSRLVD     310976(AX), Z29, Z29
+	VPSUBD      Z29, Z11, Z11
+	VMULPS      Z11, Z11, Z29
+	VMULPS      Z29, Z6, Z29
+	VFMADD132PS 311104(AX), Z13, Z29
+	VMULPS      Z29, Z11, Z11
+	VMULPS      Z11, Z6, Z13
+	VFMADD132PS Z11, Z14, Z13
+	VMULPS      Z13, Z11, Z14
+	VFMADD132PS 311296(AX), Z17, Z13
+	VFMADD132PS Z14, Z11, Z13
+	VMULPS      Z13, Z6, Z6
+	VCMPPS      $0x1e, Z5, Z30, K2
+	VMULPS      Z23, Z28, Z11
+	VSUBPS      Z30, Z6, Z14
+	VBLENDMPS   Z11, Z14, K2, Z11
+	VADDPS      Z30, Z6, Z6
+	VMULPS      Z18, Z28, Z14
+	VBLENDMPS   Z6, Z14, K2, Z6
+	VDIVPS      Z6, Z11, Z6
+	VMAXPS      Z5, Z6, Z6
+	VMINPS      Z16, Z6, Z6
+	VFMADD132PS Z6, Z12, Z10
+	VFMADD132PS Z6, Z30, Z10
+	VMULPS      Z6, Z10, Z10
+	VSUBPS      Z10, Z23, Z10
+	VMULPS      Z13, Z10, Z10
+	VMAXPS      332288(AX), Z10, Z10
+	VMINPS      325440(AX), Z10, Z10
+	VADDPS      Z10, Z6, Z6
+	VMAXPS      Z5, Z6, Z6
+	VMINPS      Z16, Z6, Z6
+	VANDPS      310720(AX), Z20, Z10
+	VCMPPS      $0x1e, Z23, Z10, K2
+	VCMPPS      $0x11, Z3, Z6, K3
+	KANDW       K3, K2, K2
+	JMP         done37
+
+aside46:
+	VBLENDMPS 107776(DX), Z12, K1, Z12
+	VMULPS    Z7, Z12, Z7
+	VCMPPS    $0x1e, Z5, Z7, K1
+	KORW      K1, K3, K1
+	KMOVW     K1, K3
+	JMP       done45
+
+aside52:
+	VMULPS      47616(DX), Z9, Z2
+	VSUBPS      127232(DX), Z1, Z4
+	VSUBPS      127232(DX), Z2, Z2
+	VADDPS      Z2, Z4, Z2
+	VMOVUPS     127232(DX), Z4
+	VSUBPS      Z1, Z4, Z6
+	VSUBPS      Z2, Z6, Z6
+	VFMADD132PS Z3, Z6, Z2
+	VFMADD132PS Z3, Z1, Z2
+	VMULPS      Z3, Z2, Z1
+	VBLENDMPS   Z4, Z1, K1, Z1
+	VMOVUPS     Z1, 138240(DX)
+	JMP         done51
+
+aside57:
+	VMOVUPS     285888(AX), Z4
+	VMULPS      47616(DX), Z4, Z4
+	VSUBPS      127488(DX), Z2, Z6
+	VSUBPS      127488(DX), Z4, Z4
+	VADDPS      Z4, Z6, Z4
+	VMOVUPS     127488(DX), Z6
+	VSUBPS      Z2, Z6, Z7
+	VSUBPS      Z4, Z7, Z7
+	VFMADD132PS Z3, Z7, Z4
+	VFMADD132PS Z3, Z2, Z4
+	VMULPS      Z3, Z4, Z2
+	VBLENDMPS   Z6, Z2, K1, Z2
+	VMOVUPS     Z2, 138752(DX)
+	JMP         done56
+
+aside60:
+	VDIVPS  89600(DX), Z25, Z3
+	VMOVUPS Z3, Z2
+	JMP     done59
+
+aside63:
+	VDIVPS  90368(DX), Z31, Z3
+	VMOVUPS Z3, Z2
+	JMP     done62
+
+aside66:
+	VDIVPS  91136(DX), Z20, Z3
+	VMOVUPS Z3, Z2
+	JMP     done65
+
+aside69:
+	VMOVUPS 285824(AX), Z2
+	VDIVPS  89600(DX), Z2, Z3
+	JMP     done68
+
+aside72:
+	VMOVUPS Z3, Z2
+	JMP     done71
+
+aside75:
+	VMOVUPS 285760(AX), Z2
+	VDIVPS  90368(DX), Z2, Z3
+	JMP     done74
+
+aside78:
+	VMOVUPS Z3, Z2
+	JMP     done77
+
+aside81:
+	VMOVUPS 285696(AX), Z2
+	VDIVPS  91136(DX), Z2, Z3
+	JMP     done80
+
+aside84:
+	VMOVUPS Z3, Z2
+	JMP     done83
+
+aside89:
+	VMOVUPS     310272(AX), Z5
+	VFMADD132PS Z2, Z5, Z0
+	VMOVUPS     Z0, 139520(DX)
+	JMP         done88
+
+aside91:
+	VMOVUPS     310272(AX), Z5
+	VFMADD132PS Z1, Z5, Z2
+	VMOVUPS     Z2, 139776(DX)
+	JMP         done90
+
+aside94:
+	VMOVUPS     103680(DX), Z4
+	VFMADD132PS 322112(AX), Z4, Z3
+	JMP         done93
+
+aside97:
+	VMOVUPS     106752(DX), Z7
+	VFMADD132PS 106496(DX), Z7, Z0
+	VMOVUPS     107520(DX), Z7
+	VFMADD132PS 107264(DX), Z7, Z1
+	VFMADD132PS 108032(DX), Z11, Z2
+	VMAXPS      310272(AX), Z3, Z3
+	VMINPS      Z16, Z3, Z3
+	VMOVUPS     Z3, 140800(DX)
+	VSUBPS      Z4, Z0, Z0
+	VSUBPS      Z6, Z1, Z1
+	VSUBPS      Z10, Z2, Z2
+	VFMADD132PS Z3, Z4, Z0
+	VFMADD132PS Z3, Z6, Z1
+	VFMADD132PS Z2, Z10, Z3
+	VMOVUPS     Z0, Z4
+	VMOVUPS     Z1, Z6
+	VMOVUPS     Z3, Z10
+	JMP         done96
+
+aside100:
+	VMULPS  332544(AX), Z4, Z0
+	VMOVUPS Z0, 141824(DX)
+	VMULPS  332608(AX), Z6, Z0
+	VMOVUPS Z0, 142080(DX)
+	VMULPS  332672(AX), Z10, Z0
+	VMOVUPS Z0, 142336(DX)
+	JMP     done99
+
+aside109:
+	VMOVUPS     129792(DX), Z12
+	VMOVUPS     91392(DX), Z13
+	VFMADD231PS 317184(AX), Z12, Z13
+	VANDPS      310720(AX), Z13, Z13
+	VMOVUPS     317248(AX), Z14
+	VSUBPS      Z13, Z14, Z13
+	VMAXPS      317312(AX), Z13, Z13
+	VMULPS      317376(AX), Z13, Z13
+	VMULPS      Z13, Z13, Z14
+	VMOVUPS     317504(AX), Z15
+	VFMADD231PS 317440(AX), Z14, Z15
+	VMOVUPS     317568(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317632(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317696(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     312256(AX), Z16
+	VFMADD132PS Z15, Z16, Z14
+	VMULPS      Z13, Z14, Z13
+	VMULPS      131072(DX), Z13, Z13
+	JMP         done108
+
+aside113:
+	VMOVUPS     129536(DX), Z17
+	VDIVPS      110080(DX), Z17, Z17
+	VMOVUPS     129792(DX), Z12
+	VDIVPS      110592(DX), Z12, Z12
+	VMAXPS      323584(AX), Z17, Z17
+	VMINPS      323648(AX), Z17, Z17
+	VMAXPS      323584(AX), Z12, Z12
+	VMINPS      323648(AX), Z12, Z12
+	VMOVUPS     93184(DX), Z18
+	VFMADD231PS 111104(DX), Z17, Z18
+	VMOVUPS     93440(DX), Z19
+	VFMADD231PS 111360(DX), Z17, Z19
+	VMOVUPS     93696(DX), Z20
+	VFMADD231PS 111616(DX), Z17, Z20
+	VMOVUPS     111872(DX), Z21
+	VFMADD231PS 112640(DX), Z17, Z21
+	VMOVUPS     112128(DX), Z22
+	VFMADD231PS 112896(DX), Z17, Z22
+	VMOVUPS     112384(DX), Z23
+	VFMADD231PS 113152(DX), Z17, Z23
+	VFMADD132PS Z12, Z18, Z21
+	VFMADD132PS Z12, Z19, Z22
+	VFMADD132PS Z12, Z20, Z23
+	VMAXPS      324096(AX), Z23, Z18
+	VMULPS      131328(DX), Z18, Z18
+	CMPB        353963(AX), $0x00
+	JNE         aside148
+
+done147:
+	VMAXPS      324096(AX), Z21, Z17
+	VMULPS      131072(DX), Z17, Z17
+	VFMADD132PS Z18, Z17, Z22
+	JMP         done112
+
+aside116:
+	VMOVUPS Z22, Z14
+	VMOVUPS Z18, Z15
+	CMPB    353963(AX), $0x00
+	JNE     aside152
+
+done151:
+	JMP done115
+
+aside129:
+	VMULPS Z12, Z8, Z8
+	JMP    done128
+
+aside137:
+	VMULPS  Z12, Z0, Z3
+	VMULPS  Z12, Z1, Z5
+	VMULPS  Z12, Z2, Z10
+	VMOVUPS Z3, Z0
+	VMOVUPS Z5, Z1
+	VMOVUPS Z10, Z2
+	JMP     done136
+
+aside139:
+	VCMPPS    $0x04, 310272(AX), Z8, K1
+	VDIVPS    Z8, Z9, Z3
+	VMOVUPS   312320(AX), Z5
+	VMINPS    Z3, Z5, Z3
+	VMOVUPS   310272(AX), Z5
+	VBLENDMPS Z3, Z5, K1, Z3
+	VMOVUPS   Z3, 285888(AX)
+	JMP       done138
+
+aside148:
+	VMOVUPS     113408(DX), Z19
+	VFMADD231PS 114176(DX), Z17, Z19
+	VMOVUPS     113664(DX), Z20
+	VFMADD132PS 114432(DX), Z20, Z17
+	VSUBPS      Z19, Z17, Z17
+	VFMADD132PS Z17, Z19, Z12
+	VMAXPS      113920(DX), Z12, Z12
+	VDIVPS      114688(DX), Z12, Z12
+	VADDPS      324032(AX), Z12, Z12
+	VMAXPS      324096(AX), Z12, Z12
+	VMULPS      131584(DX), Z12, Z12
+	JMP         done147
+
+aside152:
+	VMOVUPS Z12, Z17
+	JMP     done151
+
+// func tryAnyStaggered12AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered12AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ        (AX)(CX*4), DX
+	CMPB        351705(AX), $0x00
+	JE          done3
+	CMPB        353974(AX), $0x00
+	JE          done4
+	CMPB        352859(AX), $0x00
+	JE          done5
+	VMOVUPS     39936(DX), Z0
+	VMOVUPS     38400(DX), Z1
+	VFMADD231PS 140288(DX), Z0, Z1
+	VMOVUPS     40192(DX), Z2
+	VMOVUPS     38656(DX), Z3
+	VFMADD231PS 140288(DX), Z2, Z3
+	VMOVUPS     40448(DX), Z4
+	VMOVUPS     38912(DX), Z5
+	VFMADD231PS 140288(DX), Z4, Z5
+	VMOVUPS     43008(DX), Z6
+	VMOVUPS     41472(DX), Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PS 140288(DX), Z6, Z8
+	VMOVUPS     43264(DX), Z9
+	VMOVUPS     41728(DX), Z10
+	VMOVUPS     Z10, Z11
+	VFMADD231PS 140288(DX), Z9, Z11
+	VMOVUPS     43520(DX), Z12
+	VMOVUPS     41984(DX), Z13
+	VMOVUPS     Z13, Z14
+	VFMADD231PS 140288(DX), Z12, Z14
+	VFMADD132PS 140544(DX), Z1, Z8
+	VFMADD132PS 140544(DX), Z3, Z11
+	VFMADD132PS 140544(DX), Z5, Z14
+	VMOVUPS     39168(DX), Z1
+	VFMADD132PS 140032(DX), Z1, Z0
+	VMOVUPS     39424(DX), Z1
+	VFMADD132PS 140032(DX), Z1, Z2
+	VMOVUPS     39680(DX), Z1
+	VFMADD132PS 140032(DX), Z1, Z4
+	VMOVUPS     42240(DX), Z1
+	VFMADD132PS 140032(DX), Z1, Z6
+	VMOVUPS     42496(DX), Z1
+	VFMADD132PS 140032(DX), Z1, Z9
+	VMOVUPS     42752(DX), Z1
+	VFMADD132PS 140032(DX), Z1, Z12
+	VFMADD231PS 140544(DX), Z6, Z0
+	VFMADD231PS 140544(DX), Z9, Z2
+	VFMADD231PS 140544(DX), Z12, Z4
+	VMOVUPS     40704(DX), Z1
+	VFMADD132PS 140032(DX), Z1, Z7
+	VMOVUPS     40960(DX), Z1
+	VFMADD132PS 140032(DX), Z1, Z10
+	VMOVUPS     41216(DX), Z1
+	VFMADD132PS 140032(DX), Z1, Z13
+	VFMADD132PS 140288(DX), Z7, Z6
+	VFMADD132PS 140288(DX), Z10, Z9
+	VFMADD132PS 140288(DX), Z13, Z12
+	VMOVUPS     141056(DX), Z1
+	VMULPS      327808(AX), Z1, Z3
+	VMOVUPS     141312(DX), Z5
+	VMULPS      327872(AX), Z5, Z7
+	VMOVUPS     141568(DX), Z10
+	VMULPS      327936(AX), Z10, Z13
+	VMULPS      Z3, Z8, Z8
+	VMULPS      Z3, Z11, Z11
+	VMULPS      Z3, Z14, Z3
+	VFMADD132PS Z7, Z8, Z0
+	VFMADD132PS Z7, Z11, Z2
+	VFMADD132PS Z4, Z3, Z7
+	VFMADD132PS Z13, Z0, Z6
+	VFMADD132PS Z13, Z2, Z9
+	VFMADD132PS Z12, Z7, Z13
+	VMULPS      332736(AX), Z6, Z0
+	VMULPS      332736(AX), Z9, Z2
+	VMULPS      332736(AX), Z13, Z3
+
+done5:
+	VMOVUPS     332544(AX), Z4
+	VMULPS      141056(DX), Z4, Z6
+	VMOVUPS     332800(AX), Z7
+	VMULPS      141056(DX), Z7, Z7
+	VMOVUPS     332864(AX), Z8
+	VMULPS      141056(DX), Z8, Z8
+	VMOVUPS     332928(AX), Z9
+	VFMADD132PS 141312(DX), Z6, Z9
+	VMOVUPS     332608(AX), Z6
+	VFMADD231PS 141312(DX), Z6, Z7
+	VMOVUPS     332992(AX), Z11
+	VFMADD132PS 141312(DX), Z8, Z11
+	VMOVUPS     333056(AX), Z8
+	VFMADD132PS 141568(DX), Z9, Z8
+	VMOVUPS     333120(AX), Z9
+	VFMADD132PS 141568(DX), Z7, Z9
+	VMOVUPS     332672(AX), Z7
+	VFMADD231PS 141568(DX), Z7, Z11
+	CMPB        352859(AX), $0x00
+	JE          done7
+	VADDPS      Z8, Z0, Z0
+	VADDPS      Z9, Z2, Z2
+	VADDPS      Z11, Z3, Z3
+
+done7:
+done4:
+	CMPB 352857(AX), $0x00
+	JE   done8
+	CMPB 353968(AX), $0x00
+	JE   done9
+	CMPB 353976(AX), $0x00
+	JNE  aside11
+
+done10:
+	CMPB    353978(AX), $0x00
+	JE      done12
+	VMOVUPS 141824(DX), Z14
+	VMOVUPS 142080(DX), Z15
+	CMPB    353982(AX), $0x00
+	JNE     aside15
+
+done14:
+	VMOVUPS 142336(DX), Z17
+	CMPB    353982(AX), $0x00
+	JNE     aside18
+
+done17:
+done12:
+	VMOVUPS 142080(DX), Z12
+	VMOVUPS 142336(DX), Z18
+	CMPB    353978(AX), $0x00
+	JE      done20
+	VMOVUPS Z14, Z13
+	VMOVUPS Z15, Z12
+	VMOVUPS Z17, Z18
+
+done20:
+	CMPB    353985(AX), $0x00
+	JE      done21
+	VMOVUPS Z13, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z18, Z11
+
+done21:
+done9:
+	CMPB    353989(AX), $0x00
+	JE      done22
+	VMOVUPS Z8, Z0
+	VMOVUPS Z9, Z2
+	VMOVUPS Z11, Z3
+
+done22:
+	CMPB 353990(AX), $0x00
+	JNE  aside24
+
+done23:
+done8:
+	CMPB 353991(AX), $0x00
+	JNE  aside26
+
+done25:
+	VMOVUPS Z0, Z12
+	VMOVUPS Z2, Z13
+	VMOVUPS Z3, Z14
+	CMPB    351707(AX), $0x00
+	JE      done28
+	CMPB    351706(AX), $0x00
+	JE      done29
+	VMOVUPS Z8, Z12
+	VMOVUPS Z9, Z13
+	VMOVUPS Z11, Z14
+
+done29:
+	CMPB        351669(AX), $0x00
+	JE          done30
+	VMULPS      Z12, Z12, Z8
+	VFMADD231PS Z13, Z13, Z8
+	VFMADD231PS Z14, Z14, Z8
+	VMOVUPS     Z8, Z9
+	VPSRLVD     310976(AX), Z9, Z9
+	VMOVUPS     311040(AX), Z11
+	VPSUBD      Z9, Z11, Z9
+	VMULPS      Z9, Z9, Z11
+	VMULPS      Z11, Z8, Z11
+	VMOVUPS     311168(AX), Z15
+	VFMADD132PS 311104(AX), Z15, Z11
+	VMULPS      Z11, Z9, Z9
+	VMULPS      Z9, Z8, Z11
+	VMOVUPS     311232(AX), Z15
+	VFMADD132PS Z9, Z15, Z11
+	VMULPS      Z11, Z9, Z15
+	VMOVUPS     311360(AX), Z17
+	VFMADD132PS 311296(AX), Z17, Z11
+	VFMADD132PS Z15, Z9, Z11
+	VMULPS      Z11, Z0, Z0
+	VMULPS      Z11, Z2, Z2
+	VMULPS      Z11, Z3, Z3
+	CMPB        351708(AX), $0x00
+	JNE         aside33
+
+done32:
+done30:
+done28:
+	CMPB        351681(AX), $0x00
+	JE          done34
+	VMOVUPS     312256(AX), Z9
+	CMPB        351711(AX), $0x00
+	JE          done36
+	VANDPS      310720(AX), Z12, Z15
+	VANDPS      310720(AX), Z13, Z16
+	VMAXPS      Z16, Z15, Z15
+	VANDPS      310720(AX), Z14, Z16
+	VMAXPS      Z16, Z15, Z15
+	VMAXPS      312128(AX), Z15, Z15
+	VANDPS      312192(AX), Z15, Z15
+	VMOVUPS     312192(AX), Z16
+	VPSUBD      Z15, Z16, Z16
+	VMULPS      Z16, Z12, Z12
+	VMULPS      Z16, Z13, Z13
+	VMULPS      Z16, Z14, Z14
+	VMULPS      Z12, Z12, Z12
+	VFMADD132PS Z13, Z12, Z13
+	VFMADD132PS Z14, Z13, Z14
+	VSQRTPS     Z14, Z12
+	VMULPS      310336(AX), Z12, Z12
+	VMULPS      Z15, Z12, Z12
+	VMOVUPS     Z12, Z9
+	CMPB        351710(AX), $0x00
+	JE          done38
+	VMOVUPS     Z12, Z8
+
+done38:
+done36:
+done34:
+done3:
+	VMOVUPS 141056(DX), Z1
+	VMULPS  332032(AX), Z1, Z1
+	VMOVUPS Z1, 95488(DX)
+	VMOVUPS 141312(DX), Z5
+	VMULPS  332096(AX), Z5, Z5
+	VMOVUPS Z5, 95744(DX)
+	VMOVUPS 141568(DX), Z10
+	VMULPS  332160(AX), Z10, Z10
+	VMOVUPS Z10, 96000(DX)
+	CMPB    351669(AX), $0x00
+	JNE     aside41
+
+done40:
+	CMPB 351680(AX), $0x00
+	JNE  aside43
+
+done42:
+	VMOVUPS     44288(DX), Z11
+	VFMADD231PS 310656(AX), Z1, Z11
+	VMOVUPS     Z11, 97792(DX)
+	VMOVUPS     44544(DX), Z11
+	VFMADD231PS 310656(AX), Z5, Z11
+	VMOVUPS     Z11, 98048(DX)
+	VMOVUPS     44800(DX), Z11
+	VFMADD231PS 310656(AX), Z10, Z11
+	VMOVUPS     Z11, 98304(DX)
+	CMPB        351705(AX), $0x00
+	JE          done45
+	CMPB        351669(AX), $0x00
+	JE          done46
+	VMOVUPS     114944(DX), Z11
+	VFMADD132PS 310656(AX), Z11, Z0
+	VMOVUPS     Z0, 100096(DX)
+	VMOVUPS     115200(DX), Z0
+	VFMADD132PS 310656(AX), Z0, Z2
+	VMOVUPS     Z2, 100352(DX)
+	VMOVUPS     115456(DX), Z0
+	VFMADD132PS 310656(AX), Z0, Z3
+	VMOVUPS     Z3, 100608(DX)
+
+done46:
+	CMPB        351681(AX), $0x00
+	JE          done47
+	VMOVUPS     47616(DX), Z0
+	VMULPS      312960(AX), Z0, Z0
+	VMOVUPS     Z0, 108544(DX)
+	CMPB        351682(AX), $0x00
+	JE          done49
+	VMOVUPS     139520(DX), Z2
+	VFMADD132PS Z0, Z2, Z9
+	VMOVUPS     Z9, 108800(DX)
+
+done49:
+	CMPB        351680(AX), $0x00
+	JE          done50
+	VMOVUPS     139776(DX), Z2
+	VFMADD132PS Z8, Z2, Z0
+	VMOVUPS     Z0, 109056(DX)
+
+done50:
+done47:
+done45:
+	VMOVUPS     14592(DX), Z0
+	VFMADD132PS 139008(DX), Z0, Z1
+	VMOVUPS     Z1, 109312(DX)
+	VMOVUPS     14848(DX), Z0
+	VFMADD132PS 139008(DX), Z0, Z5
+	VMOVUPS     Z5, 109568(DX)
+	VMOVUPS     15104(DX), Z0
+	VFMADD132PS 139008(DX), Z0, Z10
+	VMOVUPS     Z10, 109824(DX)
+	VMOVUPS     104448(DX), Z0
+	VFMADD231PS 104192(DX), Z1, Z0
+	VMOVUPS     105216(DX), Z2
+	VFMADD231PS 104960(DX), Z5, Z2
+	VMOVUPS     105984(DX), Z3
+	VFMADD231PS 105728(DX), Z10, Z3
+	CMPB        351683(AX), $0x00
+	JNE         aside53
+
+done52:
+	VMOVUPS Z0, 115712(DX)
+	VMOVUPS Z2, 119808(DX)
+	VMOVUPS Z3, 120064(DX)
+	CMPB    353968(AX), $0x00
+	JNE     aside56
+
+done55:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside11:
+	VMOVUPS     140288(DX), Z12
+	VMOVUPS     91392(DX), Z13
+	VFMADD231PS 317184(AX), Z12, Z13
+	VANDPS      310720(AX), Z13, Z13
+	VMOVUPS     317248(AX), Z14
+	VSUBPS      Z13, Z14, Z13
+	VMAXPS      317312(AX), Z13, Z13
+	VMULPS      317376(AX), Z13, Z13
+	VMULPS      Z13, Z13, Z14
+	VMOVUPS     317504(AX), Z15
+	VFMADD231PS 317440(AX), Z14, Z15
+	VMOVUPS     317568(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317632(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317696(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     312256(AX), Z16
+	VFMADD132PS Z15, Z16, Z14
+	VMULPS      Z13, Z14, Z13
+	VMULPS      141824(DX), Z13, Z13
+	JMP         done10
+
+aside15:
+	VMOVUPS     140032(DX), Z17
+	VDIVPS      110080(DX), Z17, Z17
+	VMOVUPS     140288(DX), Z12
+	VDIVPS      110592(DX), Z12, Z12
+	VMAXPS      323584(AX), Z17, Z17
+	VMINPS      323648(AX), Z17, Z17
+	VMAXPS      323584(AX), Z12, Z12
+	VMINPS      323648(AX), Z12, Z12
+	VMOVUPS     93184(DX), Z18
+	VFMADD231PS 111104(DX), Z17, Z18
+	VMOVUPS     93440(DX), Z19
+	VFMADD231PS 111360(DX), Z17, Z19
+	VMOVUPS     93696(DX), Z20
+	VFMADD231PS 111616(DX), Z17, Z20
+	VMOVUPS     111872(DX), Z21
+	VFMADD231PS 112640(DX), Z17, Z21
+	VMOVUPS     112128(DX), Z22
+	VFMADD231PS 112896(DX), Z17, Z22
+	VMOVUPS     112384(DX), Z23
+	VFMADD231PS 113152(DX), Z17, Z23
+	VFMADD132PS Z12, Z18, Z21
+	VFMADD132PS Z12, Z19, Z22
+	VFMADD132PS Z12, Z20, Z23
+	VMAXPS      324096(AX), Z23, Z18
+	VMULPS      142080(DX), Z18, Z18
+	CMPB        353992(AX), $0x00
+	JNE         aside59
+
+done58:
+	VMAXPS      324096(AX), Z21, Z17
+	VMULPS      141824(DX), Z17, Z17
+	VFMADD132PS Z18, Z17, Z22
+	JMP         done14
+
+aside18:
+	VMOVUPS Z22, Z14
+	VMOVUPS Z18, Z15
+	CMPB    353992(AX), $0x00
+	JNE     aside63
+
+done62:
+	JMP done17
+
+aside24:
+	VMULPS 311488(AX), Z13, Z8
+	VMULPS 311552(AX), Z12, Z9
+	VMULPS 311616(AX), Z18, Z11
+	JMP    done23
+
+aside26:
+	VMULPS      311488(AX), Z0, Z12
+	VFMADD231PS 324416(AX), Z2, Z12
+	VFMADD231PS 324480(AX), Z3, Z12
+	VMULPS      324544(AX), Z0, Z13
+	VFMADD231PS 311552(AX), Z2, Z13
+	VFMADD231PS 324608(AX), Z3, Z13
+	VMULPS      324672(AX), Z0, Z14
+	VFMADD231PS 324736(AX), Z2, Z14
+	VFMADD231PS 311616(AX), Z3, Z14
+	VMOVUPS     Z12, Z8
+	VMOVUPS     Z13, Z9
+	VMOVUPS     Z14, Z11
+	JMP         done25
+
+aside33:
+	VMULPS Z11, Z8, Z8
+	JMP    done32
+
+aside41:
+	VMULPS  Z11, Z1, Z12
+	VMULPS  Z11, Z5, Z13
+	VMULPS  Z11, Z10, Z11
+	VMOVUPS Z12, Z1
+	VMOVUPS Z13, Z5
+	VMOVUPS Z11, Z10
+	JMP     done40
+
+aside43:
+	VCMPPS    $0x04, 310272(AX), Z8, K1
+	VDIVPS    Z8, Z9, Z8
+	VMOVUPS   312320(AX), Z11
+	VMINPS    Z8, Z11, Z8
+	VMOVUPS   310272(AX), Z11
+	VBLENDMPS Z8, Z11, K1, Z8
+	JMP       done42
+
+aside53:
+	VMOVUPS     106752(DX), Z8
+	VFMADD132PS 106496(DX), Z8, Z1
+	VMOVUPS     107520(DX), Z8
+	VFMADD132PS 107264(DX), Z8, Z5
+	VMOVUPS     108288(DX), Z8
+	VFMADD132PS 108032(DX), Z8, Z10
+	VSUBPS      Z0, Z1, Z1
+	VSUBPS      Z2, Z5, Z5
+	VSUBPS      Z3, Z10, Z8
+	VFMADD132PS 140800(DX), Z0, Z1
+	VFMADD132PS 140800(DX), Z2, Z5
+	VFMADD132PS 140800(DX), Z3, Z8
+	VMOVUPS     Z1, Z0
+	VMOVUPS     Z5, Z2
+	VMOVUPS     Z8, Z3
+	JMP         done52
+
+aside56:
+	VMULPS  332544(AX), Z0, Z0
+	VMOVUPS Z0, 120320(DX)
+	VMULPS  332608(AX), Z2, Z0
+	VMOVUPS Z0, 120576(DX)
+	VMULPS  332672(AX), Z3, Z0
+	VMOVUPS Z0, 120832(DX)
+	JMP     done55
+
+aside59:
+	VMOVUPS     113408(DX), Z19
+	VFMADD231PS 114176(DX), Z17, Z19
+	VMOVUPS     113664(DX), Z20
+	VFMADD132PS 114432(DX), Z20, Z17
+	VSUBPS      Z19, Z17, Z17
+	VFMADD132PS Z17, Z19, Z12
+	VMAXPS      113920(DX), Z12, Z12
+	VDIVPS      114688(DX), Z12, Z12
+	VADDPS      324032(AX), Z12, Z12
+	VMAXPS      324096(AX), Z12, Z12
+	VMULPS      142336(DX), Z12, Z12
+	JMP         done58
+
+aside63:
+	VMOVUPS Z12, Z17
+	JMP     done62
+
+// func tryAnyStaggered13AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered13AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ        (AX)(CX*4), DX
+	CMPB        351705(AX), $0x00
+	JE          done3
+	CMPB        353974(AX), $0x00
+	JE          done4
+	CMPB        352859(AX), $0x00
+	JE          done5
+	VMOVUPS     39936(DX), Z0
+	VMOVUPS     38400(DX), Z1
+	VFMADD231PS 109568(DX), Z0, Z1
+	VMOVUPS     40192(DX), Z2
+	VMOVUPS     38656(DX), Z3
+	VFMADD231PS 109568(DX), Z2, Z3
+	VMOVUPS     40448(DX), Z4
+	VMOVUPS     38912(DX), Z5
+	VFMADD231PS 109568(DX), Z4, Z5
+	VMOVUPS     43008(DX), Z6
+	VMOVUPS     41472(DX), Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PS 109568(DX), Z6, Z8
+	VMOVUPS     43264(DX), Z9
+	VMOVUPS     41728(DX), Z10
+	VMOVUPS     Z10, Z11
+	VFMADD231PS 109568(DX), Z9, Z11
+	VMOVUPS     43520(DX), Z12
+	VMOVUPS     41984(DX), Z13
+	VMOVUPS     Z13, Z14
+	VFMADD231PS 109568(DX), Z12, Z14
+	VFMADD132PS 109824(DX), Z1, Z8
+	VFMADD132PS 109824(DX), Z3, Z11
+	VFMADD132PS 109824(DX), Z5, Z14
+	VMOVUPS     39168(DX), Z1
+	VFMADD132PS 109312(DX), Z1, Z0
+	VMOVUPS     39424(DX), Z1
+	VFMADD132PS 109312(DX), Z1, Z2
+	VMOVUPS     39680(DX), Z1
+	VFMADD132PS 109312(DX), Z1, Z4
+	VMOVUPS     42240(DX), Z1
+	VFMADD132PS 109312(DX), Z1, Z6
+	VMOVUPS     42496(DX), Z1
+	VFMADD132PS 109312(DX), Z1, Z9
+	VMOVUPS     42752(DX), Z1
+	VFMADD132PS 109312(DX), Z1, Z12
+	VFMADD231PS 109824(DX), Z6, Z0
+	VFMADD231PS 109824(DX), Z9, Z2
+	VFMADD231PS 109824(DX), Z12, Z4
+	VMOVUPS     40704(DX), Z1
+	VFMADD132PS 109312(DX), Z1, Z7
+	VMOVUPS     40960(DX), Z1
+	VFMADD132PS 109312(DX), Z1, Z10
+	VMOVUPS     41216(DX), Z1
+	VFMADD132PS 109312(DX), Z1, Z13
+	VFMADD132PS 109568(DX), Z7, Z6
+	VFMADD132PS 109568(DX), Z10, Z9
+	VFMADD132PS 109568(DX), Z13, Z12
+	VMOVUPS     115712(DX), Z1
+	VMULPS      327808(AX), Z1, Z3
+	VMOVUPS     119808(DX), Z5
+	VMULPS      327872(AX), Z5, Z7
+	VMOVUPS     120064(DX), Z10
+	VMULPS      327936(AX), Z10, Z13
+	VMULPS      Z3, Z8, Z8
+	VMULPS      Z3, Z11, Z11
+	VMULPS      Z3, Z14, Z3
+	VFMADD132PS Z7, Z8, Z0
+	VFMADD132PS Z7, Z11, Z2
+	VFMADD132PS Z4, Z3, Z7
+	VFMADD132PS Z13, Z0, Z6
+	VFMADD132PS Z13, Z2, Z9
+	VFMADD132PS Z12, Z7, Z13
+	VMULPS      332736(AX), Z6, Z0
+	VMULPS      332736(AX), Z9, Z2
+	VMULPS      332736(AX), Z13, Z3
+
+done5:
+	VMOVUPS     332544(AX), Z4
+	VMULPS      115712(DX), Z4, Z6
+	VMOVUPS     332800(AX), Z7
+	VMULPS      115712(DX), Z7, Z7
+	VMOVUPS     332864(AX), Z8
+	VMULPS      115712(DX), Z8, Z8
+	VMOVUPS     332928(AX), Z9
+	VFMADD132PS 119808(DX), Z6, Z9
+	VMOVUPS     332608(AX), Z6
+	VFMADD231PS 119808(DX), Z6, Z7
+	VMOVUPS     332992(AX), Z11
+	VFMADD132PS 119808(DX), Z8, Z11
+	VMOVUPS     333056(AX), Z8
+	VFMADD132PS 120064(DX), Z9, Z8
+	VMOVUPS     333120(AX), Z9
+	VFMADD132PS 120064(DX), Z7, Z9
+	VMOVUPS     332672(AX), Z7
+	VFMADD231PS 120064(DX), Z7, Z11
+	CMPB        352859(AX), $0x00
+	JE          done7
+	VADDPS      Z8, Z0, Z0
+	VADDPS      Z9, Z2, Z2
+	VADDPS      Z11, Z3, Z3
+
+done7:
+done4:
+	CMPB 352857(AX), $0x00
+	JE   done8
+	CMPB 353968(AX), $0x00
+	JE   done9
+	CMPB 353976(AX), $0x00
+	JNE  aside11
+
+done10:
+	CMPB    353978(AX), $0x00
+	JE      done12
+	VMOVUPS 120320(DX), Z14
+	VMOVUPS 120576(DX), Z15
+	CMPB    353982(AX), $0x00
+	JNE     aside15
+
+done14:
+	VMOVUPS 120832(DX), Z17
+	CMPB    353982(AX), $0x00
+	JNE     aside18
+
+done17:
+done12:
+	VMOVUPS 120576(DX), Z12
+	VMOVUPS 120832(DX), Z18
+	CMPB    353978(AX), $0x00
+	JE      done20
+	VMOVUPS Z14, Z13
+	VMOVUPS Z15, Z12
+	VMOVUPS Z17, Z18
+
+done20:
+	CMPB    353985(AX), $0x00
+	JE      done21
+	VMOVUPS Z13, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z18, Z11
+
+done21:
+done9:
+	CMPB    353989(AX), $0x00
+	JE      done22
+	VMOVUPS Z8, Z0
+	VMOVUPS Z9, Z2
+	VMOVUPS Z11, Z3
+
+done22:
+	CMPB 353990(AX), $0x00
+	JNE  aside24
+
+done23:
+done8:
+	CMPB 353991(AX), $0x00
+	JNE  aside26
+
+done25:
+	VMOVUPS Z0, Z12
+	VMOVUPS Z2, Z13
+	VMOVUPS Z3, Z14
+	CMPB    351707(AX), $0x00
+	JE      done28
+	CMPB    351706(AX), $0x00
+	JE      done29
+	VMOVUPS Z8, Z12
+	VMOVUPS Z9, Z13
+	VMOVUPS Z11, Z14
+
+done29:
+	CMPB        351669(AX), $0x00
+	JE          done30
+	VMULPS      Z12, Z12, Z8
+	VFMADD231PS Z13, Z13, Z8
+	VFMADD231PS Z14, Z14, Z8
+	VMOVUPS     Z8, Z9
+	VPSRLVD     310976(AX), Z9, Z9
+	VMOVUPS     311040(AX), Z11
+	VPSUBD      Z9, Z11, Z9
+	VMULPS      Z9, Z9, Z11
+	VMULPS      Z11, Z8, Z11
+	VMOVUPS     311168(AX), Z15
+	VFMADD132PS 311104(AX), Z15, Z11
+	VMULPS      Z11, Z9, Z9
+	VMULPS      Z9, Z8, Z11
+	VMOVUPS     311232(AX), Z15
+	VFMADD132PS Z9, Z15, Z11
+	VMULPS      Z11, Z9, Z15
+	VMOVUPS     311360(AX), Z17
+	VFMADD132PS 311296(AX), Z17, Z11
+	VFMADD132PS Z15, Z9, Z11
+	VMULPS      Z11, Z0, Z0
+	VMULPS      Z11, Z2, Z2
+	VMULPS      Z11, Z3, Z3
+	CMPB        351708(AX), $0x00
+	JNE         aside33
+
+done32:
+done30:
+done28:
+	CMPB        351681(AX), $0x00
+	JE          done34
+	VMOVUPS     312256(AX), Z9
+	CMPB        351711(AX), $0x00
+	JE          done36
+	VANDPS      310720(AX), Z12, Z15
+	VANDPS      310720(AX), Z13, Z17
+	VMAXPS      Z17, Z15, Z15
+	VANDPS      310720(AX), Z14, Z17
+	VMAXPS      Z17, Z15, Z15
+	VMAXPS      312128(AX), Z15, Z15
+	VANDPS      312192(AX), Z15, Z15
+	VMOVUPS     312192(AX), Z17
+	VPSUBD      Z15, Z17, Z17
+	VMULPS      Z17, Z12, Z12
+	VMULPS      Z17, Z13, Z13
+	VMULPS      Z17, Z14, Z14
+	VMULPS      Z12, Z12, Z12
+	VFMADD132PS Z13, Z12, Z13
+	VFMADD132PS Z14, Z13, Z14
+	VSQRTPS     Z14, Z12
+	VMULPS      310336(AX), Z12, Z12
+	VMULPS      Z15, Z12, Z12
+	VMOVUPS     Z12, Z9
+	CMPB        351710(AX), $0x00
+	JE          done38
+	VMOVUPS     Z12, Z8
+
+done38:
+done36:
+done34:
+done3:
+	VMOVUPS 115712(DX), Z1
+	VMULPS  332032(AX), Z1, Z1
+	VMOVUPS Z1, 114944(DX)
+	VMOVUPS 119808(DX), Z5
+	VMULPS  332096(AX), Z5, Z5
+	VMOVUPS Z5, 115200(DX)
+	VMOVUPS 120064(DX), Z10
+	VMULPS  332160(AX), Z10, Z10
+	VMOVUPS Z10, 115456(DX)
+	CMPB    351669(AX), $0x00
+	JNE     aside41
+
+done40:
+	CMPB 351680(AX), $0x00
+	JNE  aside43
+
+done42:
+	VMOVUPS     97792(DX), Z12
+	VFMADD231PS 310656(AX), Z1, Z12
+	VMOVUPS     Z12, 121088(DX)
+	VMOVUPS     98048(DX), Z12
+	VFMADD231PS 310656(AX), Z5, Z12
+	VMOVUPS     Z12, 121344(DX)
+	VMOVUPS     98304(DX), Z12
+	VFMADD231PS 310656(AX), Z10, Z12
+	VMOVUPS     Z12, 121600(DX)
+	CMPB        351705(AX), $0x00
+	JE          done45
+	CMPB        351669(AX), $0x00
+	JE          done46
+	VMOVUPS     100096(DX), Z12
+	VFMADD132PS 310656(AX), Z12, Z0
+	VMOVUPS     Z0, 121856(DX)
+	VMOVUPS     100352(DX), Z0
+	VFMADD132PS 310656(AX), Z0, Z2
+	VMOVUPS     Z2, 122112(DX)
+	VMOVUPS     100608(DX), Z0
+	VFMADD132PS 310656(AX), Z0, Z3
+	VMOVUPS     Z3, 122368(DX)
+
+done46:
+	CMPB        351681(AX), $0x00
+	JE          done47
+	CMPB        351682(AX), $0x00
+	JE          done48
+	VMOVUPS     108800(DX), Z0
+	VFMADD132PS 108544(DX), Z0, Z9
+	VMOVUPS     Z9, 122624(DX)
+
+done48:
+	CMPB        351680(AX), $0x00
+	JE          done49
+	VMOVUPS     109056(DX), Z0
+	VFMADD132PS 108544(DX), Z0, Z8
+	VMOVUPS     Z8, 122880(DX)
+
+done49:
+done47:
+done45:
+	VMOVUPS     14592(DX), Z0
+	VFMADD132PS 47616(DX), Z0, Z1
+	VMOVUPS     Z1, 123136(DX)
+	VMOVUPS     14848(DX), Z0
+	VFMADD132PS 47616(DX), Z0, Z5
+	VMOVUPS     Z5, 123392(DX)
+	VMOVUPS     15104(DX), Z0
+	VFMADD132PS 47616(DX), Z0, Z10
+	VMOVUPS     Z10, 123648(DX)
+	CMPB        351683(AX), $0x00
+	JNE         aside52
+
+done51:
+	VMOVUPS     104448(DX), Z2
+	VFMADD231PS 104192(DX), Z1, Z2
+	VMOVUPS     105216(DX), Z3
+	VFMADD231PS 104960(DX), Z5, Z3
+	VMOVUPS     105984(DX), Z8
+	VFMADD231PS 105728(DX), Z10, Z8
+	CMPB        351683(AX), $0x00
+	JNE         aside55
+
+done54:
+	VMOVUPS Z2, 124160(DX)
+	VMOVUPS Z3, 124672(DX)
+	VMOVUPS Z8, 124928(DX)
+	CMPB    353968(AX), $0x00
+	JNE     aside58
+
+done57:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside11:
+	VMOVUPS     109568(DX), Z12
+	VMOVUPS     91392(DX), Z13
+	VFMADD231PS 317184(AX), Z12, Z13
+	VANDPS      310720(AX), Z13, Z13
+	VMOVUPS     317248(AX), Z14
+	VSUBPS      Z13, Z14, Z13
+	VMAXPS      317312(AX), Z13, Z13
+	VMULPS      317376(AX), Z13, Z13
+	VMULPS      Z13, Z13, Z14
+	VMOVUPS     317504(AX), Z15
+	VFMADD231PS 317440(AX), Z14, Z15
+	VMOVUPS     317568(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317632(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317696(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     312256(AX), Z16
+	VFMADD132PS Z15, Z16, Z14
+	VMULPS      Z13, Z14, Z13
+	VMULPS      120320(DX), Z13, Z13
+	JMP         done10
+
+aside15:
+	VMOVUPS     109312(DX), Z17
+	VDIVPS      110080(DX), Z17, Z17
+	VMOVUPS     109568(DX), Z12
+	VDIVPS      110592(DX), Z12, Z12
+	VMAXPS      323584(AX), Z17, Z17
+	VMINPS      323648(AX), Z17, Z17
+	VMAXPS      323584(AX), Z12, Z12
+	VMINPS      323648(AX), Z12, Z12
+	VMOVUPS     93184(DX), Z18
+	VFMADD231PS 111104(DX), Z17, Z18
+	VMOVUPS     93440(DX), Z19
+	VFMADD231PS 111360(DX), Z17, Z19
+	VMOVUPS     93696(DX), Z20
+	VFMADD231PS 111616(DX), Z17, Z20
+	VMOVUPS     111872(DX), Z21
+	VFMADD231PS 112640(DX), Z17, Z21
+	VMOVUPS     112128(DX), Z22
+	VFMADD231PS 112896(DX), Z17, Z22
+	VMOVUPS     112384(DX), Z23
+	VFMADD231PS 113152(DX), Z17, Z23
+	VFMADD132PS Z12, Z18, Z21
+	VFMADD132PS Z12, Z19, Z22
+	VFMADD132PS Z12, Z20, Z23
+	VMAXPS      324096(AX), Z23, Z18
+	VMULPS      120576(DX), Z18, Z18
+	CMPB        353992(AX), $0x00
+	JNE         aside61
+
+done60:
+	VMAXPS      324096(AX), Z21, Z17
+	VMULPS      120320(DX), Z17, Z17
+	VFMADD132PS Z18, Z17, Z22
+	JMP         done14
+
+aside18:
+	VMOVUPS Z22, Z14
+	VMOVUPS Z18, Z15
+	CMPB    353992(AX), $0x00
+	JNE     aside65
+
+done64:
+	JMP done17
+
+aside24:
+	VMULPS 311488(AX), Z13, Z8
+	VMULPS 311552(AX), Z12, Z9
+	VMULPS 311616(AX), Z18, Z11
+	JMP    done23
+
+aside26:
+	VMULPS      311488(AX), Z0, Z12
+	VFMADD231PS 324416(AX), Z2, Z12
+	VFMADD231PS 324480(AX), Z3, Z12
+	VMULPS      324544(AX), Z0, Z13
+	VFMADD231PS 311552(AX), Z2, Z13
+	VFMADD231PS 324608(AX), Z3, Z13
+	VMULPS      324672(AX), Z0, Z14
+	VFMADD231PS 324736(AX), Z2, Z14
+	VFMADD231PS 311616(AX), Z3, Z14
+	VMOVUPS     Z12, Z8
+	VMOVUPS     Z13, Z9
+	VMOVUPS     Z14, Z11
+	JMP         done25
+
+aside33:
+	VMULPS Z11, Z8, Z8
+	JMP    done32
+
+aside41:
+	VMULPS  Z11, Z1, Z12
+	VMULPS  Z11, Z5, Z13
+	VMULPS  Z11, Z10, Z11
+	VMOVUPS Z12, Z1
+	VMOVUPS Z13, Z5
+	VMOVUPS Z11, Z10
+	JMP     done40
+
+aside43:
+	VCMPPS    $0x04, 310272(AX), Z8, K1
+	VDIVPS    Z8, Z9, Z8
+	VMOVUPS   312320(AX), Z11
+	VMINPS    Z8, Z11, Z8
+	VMOVUPS   310272(AX), Z11
+	VBLENDMPS Z8, Z11, K1, Z8
+	JMP       done42
+
+aside52:
+	VMOVUPS     47616(DX), Z0
+	VMOVUPS     103680(DX), Z2
+	VFMADD132PS 322112(AX), Z2, Z0
+	JMP         done51
+
+aside55:
+	VMOVUPS     106752(DX), Z9
+	VFMADD132PS 106496(DX), Z9, Z1
+	VMOVUPS     107520(DX), Z9
+	VFMADD132PS 107264(DX), Z9, Z5
+	VMOVUPS     108288(DX), Z9
+	VFMADD132PS 108032(DX), Z9, Z10
+	VMAXPS      310272(AX), Z0, Z0
+	VMINPS      312256(AX), Z0, Z0
+	VMOVUPS     Z0, 123904(DX)
+	VSUBPS      Z2, Z1, Z1
+	VSUBPS      Z3, Z5, Z5
+	VSUBPS      Z8, Z10, Z9
+	VFMADD132PS Z0, Z2, Z1
+	VFMADD132PS Z0, Z3, Z5
+	VFMADD132PS Z9, Z8, Z0
+	VMOVUPS     Z1, Z2
+	VMOVUPS     Z5, Z3
+	VMOVUPS     Z0, Z8
+	JMP         done54
+
+aside58:
+	VMULPS  332544(AX), Z2, Z0
+	VMOVUPS Z0, 125184(DX)
+	VMULPS  332608(AX), Z3, Z0
+	VMOVUPS Z0, 125440(DX)
+	VMULPS  332672(AX), Z8, Z0
+	VMOVUPS Z0, 125696(DX)
+	JMP     done57
+
+aside61:
+	VMOVUPS     113408(DX), Z19
+	VFMADD231PS 114176(DX), Z17, Z19
+	VMOVUPS     113664(DX), Z20
+	VFMADD132PS 114432(DX), Z20, Z17
+	VSUBPS      Z19, Z17, Z17
+	VFMADD132PS Z17, Z19, Z12
+	VMAXPS      113920(DX), Z12, Z12
+	VDIVPS      114688(DX), Z12, Z12
+	VADDPS      324032(AX), Z12, Z12
+	VMAXPS      324096(AX), Z12, Z12
+	VMULPS      120832(DX), Z12, Z12
+	JMP         done60
+
+aside65:
+	VMOVUPS Z12, Z17
+	JMP     done64
+
+// func tryAnyStaggered14AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered14AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ        (AX)(CX*4), DX
+	CMPB        351705(AX), $0x00
+	JE          done3
+	CMPB        353974(AX), $0x00
+	JE          done4
+	CMPB        352859(AX), $0x00
+	JE          done5
+	VMOVUPS     39936(DX), Z0
+	VMOVUPS     38400(DX), Z1
+	VFMADD231PS 123392(DX), Z0, Z1
+	VMOVUPS     40192(DX), Z2
+	VMOVUPS     38656(DX), Z3
+	VFMADD231PS 123392(DX), Z2, Z3
+	VMOVUPS     40448(DX), Z4
+	VMOVUPS     38912(DX), Z5
+	VFMADD231PS 123392(DX), Z4, Z5
+	VMOVUPS     43008(DX), Z6
+	VMOVUPS     41472(DX), Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PS 123392(DX), Z6, Z8
+	VMOVUPS     43264(DX), Z9
+	VMOVUPS     41728(DX), Z10
+	VMOVUPS     Z10, Z11
+	VFMADD231PS 123392(DX), Z9, Z11
+	VMOVUPS     43520(DX), Z12
+	VMOVUPS     41984(DX), Z13
+	VMOVUPS     Z13, Z14
+	VFMADD231PS 123392(DX), Z12, Z14
+	VFMADD132PS 123648(DX), Z1, Z8
+	VFMADD132PS 123648(DX), Z3, Z11
+	VFMADD132PS 123648(DX), Z5, Z14
+	VMOVUPS     39168(DX), Z1
+	VFMADD132PS 123136(DX), Z1, Z0
+	VMOVUPS     39424(DX), Z1
+	VFMADD132PS 123136(DX), Z1, Z2
+	VMOVUPS     39680(DX), Z1
+	VFMADD132PS 123136(DX), Z1, Z4
+	VMOVUPS     42240(DX), Z1
+	VFMADD132PS 123136(DX), Z1, Z6
+	VMOVUPS     42496(DX), Z1
+	VFMADD132PS 123136(DX), Z1, Z9
+	VMOVUPS     42752(DX), Z1
+	VFMADD132PS 123136(DX), Z1, Z12
+	VFMADD231PS 123648(DX), Z6, Z0
+	VFMADD231PS 123648(DX), Z9, Z2
+	VFMADD231PS 123648(DX), Z12, Z4
+	VMOVUPS     40704(DX), Z1
+	VFMADD132PS 123136(DX), Z1, Z7
+	VMOVUPS     40960(DX), Z1
+	VFMADD132PS 123136(DX), Z1, Z10
+	VMOVUPS     41216(DX), Z1
+	VFMADD132PS 123136(DX), Z1, Z13
+	VFMADD132PS 123392(DX), Z7, Z6
+	VFMADD132PS 123392(DX), Z10, Z9
+	VFMADD132PS 123392(DX), Z13, Z12
+	VMOVUPS     124160(DX), Z1
+	VMULPS      327808(AX), Z1, Z3
+	VMOVUPS     124672(DX), Z5
+	VMULPS      327872(AX), Z5, Z7
+	VMOVUPS     124928(DX), Z10
+	VMULPS      327936(AX), Z10, Z13
+	VMULPS      Z3, Z8, Z8
+	VMULPS      Z3, Z11, Z11
+	VMULPS      Z3, Z14, Z3
+	VFMADD132PS Z7, Z8, Z0
+	VFMADD132PS Z7, Z11, Z2
+	VFMADD132PS Z4, Z3, Z7
+	VFMADD132PS Z13, Z0, Z6
+	VFMADD132PS Z13, Z2, Z9
+	VFMADD132PS Z12, Z7, Z13
+	VMULPS      332736(AX), Z6, Z0
+	VMULPS      332736(AX), Z9, Z2
+	VMULPS      332736(AX), Z13, Z3
+
+done5:
+	VMOVUPS     332544(AX), Z4
+	VMULPS      124160(DX), Z4, Z6
+	VMOVUPS     332800(AX), Z7
+	VMULPS      124160(DX), Z7, Z7
+	VMOVUPS     332864(AX), Z8
+	VMULPS      124160(DX), Z8, Z8
+	VMOVUPS     332928(AX), Z9
+	VFMADD132PS 124672(DX), Z6, Z9
+	VMOVUPS     332608(AX), Z6
+	VFMADD231PS 124672(DX), Z6, Z7
+	VMOVUPS     332992(AX), Z11
+	VFMADD132PS 124672(DX), Z8, Z11
+	VMOVUPS     333056(AX), Z8
+	VFMADD132PS 124928(DX), Z9, Z8
+	VMOVUPS     333120(AX), Z9
+	VFMADD132PS 124928(DX), Z7, Z9
+	VMOVUPS     332672(AX), Z7
+	VFMADD231PS 124928(DX), Z7, Z11
+	CMPB        352859(AX), $0x00
+	JE          done7
+	VADDPS      Z8, Z0, Z0
+	VADDPS      Z9, Z2, Z2
+	VADDPS      Z11, Z3, Z3
+
+done7:
+done4:
+	CMPB 352857(AX), $0x00
+	JE   done8
+	CMPB 353968(AX), $0x00
+	JE   done9
+	CMPB 353976(AX), $0x00
+	JNE  aside11
+
+done10:
+	CMPB    353978(AX), $0x00
+	JE      done12
+	VMOVUPS 125184(DX), Z14
+	VMOVUPS 125440(DX), Z15
+	CMPB    353982(AX), $0x00
+	JNE     aside15
+
+done14:
+	VMOVUPS 125696(DX), Z17
+	CMPB    353982(AX), $0x00
+	JNE     aside18
+
+done17:
+done12:
+	VMOVUPS 125440(DX), Z12
+	VMOVUPS 125696(DX), Z18
+	CMPB    353978(AX), $0x00
+	JE      done20
+	VMOVUPS Z14, Z13
+	VMOVUPS Z15, Z12
+	VMOVUPS Z17, Z18
+
+done20:
+	CMPB    353985(AX), $0x00
+	JE      done21
+	VMOVUPS Z13, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z18, Z11
+
+done21:
+done9:
+	CMPB    353989(AX), $0x00
+	JE      done22
+	VMOVUPS Z8, Z0
+	VMOVUPS Z9, Z2
+	VMOVUPS Z11, Z3
+
+done22:
+	CMPB 353990(AX), $0x00
+	JNE  aside24
+
+done23:
+done8:
+	CMPB 353991(AX), $0x00
+	JNE  aside26
+
+done25:
+	VMOVUPS Z0, Z12
+	VMOVUPS Z2, Z13
+	VMOVUPS Z3, Z14
+	CMPB    351707(AX), $0x00
+	JE      done28
+	CMPB    351706(AX), $0x00
+	JE      done29
+	VMOVUPS Z8, Z12
+	VMOVUPS Z9, Z13
+	VMOVUPS Z11, Z14
+
+done29:
+	CMPB        351669(AX), $0x00
+	JE          done30
+	VMULPS      Z12, Z12, Z8
+	VFMADD231PS Z13, Z13, Z8
+	VFMADD231PS Z14, Z14, Z8
+	VMOVUPS     Z8, Z9
+	VPSRLVD     310976(AX), Z9, Z9
+	VMOVUPS     311040(AX), Z11
+	VPSUBD      Z9, Z11, Z9
+	VMULPS      Z9, Z9, Z11
+	VMULPS      Z11, Z8, Z11
+	VMOVUPS     311168(AX), Z15
+	VFMADD132PS 311104(AX), Z15, Z11
+	VMULPS      Z11, Z9, Z9
+	VMULPS      Z9, Z8, Z11
+	VMOVUPS     311232(AX), Z15
+	VFMADD132PS Z9, Z15, Z11
+	VMULPS      Z11, Z9, Z15
+	VMOVUPS     311360(AX), Z17
+	VFMADD132PS 311296(AX), Z17, Z11
+	VFMADD132PS Z15, Z9, Z11
+	VMULPS      Z11, Z0, Z0
+	VMULPS      Z11, Z2, Z2
+	VMULPS      Z11, Z3, Z3
+	CMPB        351708(AX), $0x00
+	JNE         aside33
+
+done32:
+done30:
+done28:
+	CMPB        351681(AX), $0x00
+	JE          done34
+	VMOVUPS     312256(AX), Z9
+	CMPB        351711(AX), $0x00
+	JE          done36
+	VANDPS      310720(AX), Z12, Z15
+	VANDPS      310720(AX), Z13, Z16
+	VMAXPS      Z16, Z15, Z15
+	VANDPS      310720(AX), Z14, Z16
+	VMAXPS      Z16, Z15, Z15
+	VMAXPS      312128(AX), Z15, Z15
+	VANDPS      312192(AX), Z15, Z15
+	VMOVUPS     312192(AX), Z16
+	VPSUBD      Z15, Z16, Z16
+	VMULPS      Z16, Z12, Z12
+	VMULPS      Z16, Z13, Z13
+	VMULPS      Z16, Z14, Z14
+	VMULPS      Z12, Z12, Z12
+	VFMADD132PS Z13, Z12, Z13
+	VFMADD132PS Z14, Z13, Z14
+	VSQRTPS     Z14, Z12
+	VMULPS      310336(AX), Z12, Z12
+	VMULPS      Z15, Z12, Z12
+	VMOVUPS     Z12, Z9
+	CMPB        351710(AX), $0x00
+	JE          done38
+	VMOVUPS     Z12, Z8
+
+done38:
+done36:
+done34:
+done3:
+	VMOVUPS 124160(DX), Z1
+	VMULPS  332032(AX), Z1, Z1
+	VMOVUPS 124672(DX), Z5
+	VMULPS  332096(AX), Z5, Z5
+	VMOVUPS 124928(DX), Z10
+	VMULPS  332160(AX), Z10, Z10
+	CMPB    351669(AX), $0x00
+	JNE     aside41
+
+done40:
+	CMPB 351680(AX), $0x00
+	JNE  aside43
+
+done42:
+	VADDPS 121088(DX), Z1, Z11
+	VADDPS 121344(DX), Z5, Z12
+	VADDPS 121600(DX), Z10, Z13
+	CMPB   351705(AX), $0x00
+	JE     done45
+	CMPB   351669(AX), $0x00
+	JE     done46
+	VADDPS 121856(DX), Z0, Z0
+	VADDPS 122112(DX), Z2, Z2
+	VADDPS 122368(DX), Z3, Z3
+
+done46:
+	CMPB        351681(AX), $0x00
+	JE          done47
+	CMPB        351682(AX), $0x00
+	JE          done48
+	VMOVUPS     122624(DX), Z14
+	VFMADD132PS 139264(DX), Z14, Z9
+	VMOVUPS     Z9, 97792(DX)
+
+done48:
+	CMPB        351680(AX), $0x00
+	JE          done49
+	VMOVUPS     122880(DX), Z9
+	VFMADD132PS 139264(DX), Z9, Z8
+	VMOVUPS     Z8, 98048(DX)
+
+done49:
+done47:
+done45:
+	VMULPS  139264(DX), Z11, Z8
+	VMOVUPS Z8, 98304(DX)
+	VMULPS  139264(DX), Z12, Z9
+	VMOVUPS Z9, 100096(DX)
+	VMULPS  139264(DX), Z13, Z11
+	VMOVUPS Z11, 100352(DX)
+	CMPB    351669(AX), $0x00
+	JNE     aside52
+
+done51:
+	CMPB 352907(AX), $0x00
+	JNE  aside54
+
+done53:
+	VADDPS      14592(DX), Z8, Z0
+	VMOVUPS     Z0, 108800(DX)
+	VADDPS      14848(DX), Z9, Z1
+	VMOVUPS     Z1, 109056(DX)
+	VADDPS      15104(DX), Z11, Z2
+	VMOVUPS     Z2, 109312(DX)
+	VMOVUPS     104448(DX), Z3
+	VFMADD231PS 104192(DX), Z0, Z3
+	VMOVUPS     105216(DX), Z5
+	VFMADD231PS 104960(DX), Z1, Z5
+	VMOVUPS     105984(DX), Z8
+	VFMADD231PS 105728(DX), Z2, Z8
+	CMPB        351683(AX), $0x00
+	JNE         aside57
+
+done56:
+	VMOVUPS Z3, 109568(DX)
+	VMOVUPS Z5, 109824(DX)
+	VMOVUPS Z8, 115712(DX)
+	CMPB    353968(AX), $0x00
+	JNE     aside60
+
+done59:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside11:
+	VMOVUPS     123392(DX), Z12
+	VMOVUPS     91392(DX), Z13
+	VFMADD231PS 317184(AX), Z12, Z13
+	VANDPS      310720(AX), Z13, Z13
+	VMOVUPS     317248(AX), Z14
+	VSUBPS      Z13, Z14, Z13
+	VMAXPS      317312(AX), Z13, Z13
+	VMULPS      317376(AX), Z13, Z13
+	VMULPS      Z13, Z13, Z14
+	VMOVUPS     317504(AX), Z15
+	VFMADD231PS 317440(AX), Z14, Z15
+	VMOVUPS     317568(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317632(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     317696(AX), Z16
+	VFMADD132PS Z14, Z16, Z15
+	VMOVUPS     312256(AX), Z16
+	VFMADD132PS Z15, Z16, Z14
+	VMULPS      Z13, Z14, Z13
+	VMULPS      125184(DX), Z13, Z13
+	JMP         done10
+
+aside15:
+	VMOVUPS     123136(DX), Z17
+	VDIVPS      110080(DX), Z17, Z17
+	VMOVUPS     123392(DX), Z12
+	VDIVPS      110592(DX), Z12, Z12
+	VMAXPS      323584(AX), Z17, Z17
+	VMINPS      323648(AX), Z17, Z17
+	VMAXPS      323584(AX), Z12, Z12
+	VMINPS      323648(AX), Z12, Z12
+	VMOVUPS     93184(DX), Z18
+	VFMADD231PS 111104(DX), Z17, Z18
+	VMOVUPS     93440(DX), Z19
+	VFMADD231PS 111360(DX), Z17, Z19
+	VMOVUPS     93696(DX), Z20
+	VFMADD231PS 111616(DX), Z17, Z20
+	VMOVUPS     111872(DX), Z21
+	VFMADD231PS 112640(DX), Z17, Z21
+	VMOVUPS     112128(DX), Z22
+	VFMADD231PS 112896(DX), Z17, Z22
+	VMOVUPS     112384(DX), Z23
+	VFMADD231PS 113152(DX), Z17, Z23
+	VFMADD132PS Z12, Z18, Z21
+	VFMADD132PS Z12, Z19, Z22
+	VFMADD132PS Z12, Z20, Z23
+	VMAXPS      324096(AX), Z23, Z18
+	VMULPS      125440(DX), Z18, Z18
+	CMPB        353992(AX), $0x00
+	JNE         aside63
+
+done62:
+	VMAXPS      324096(AX), Z21, Z17
+	VMULPS      125184(DX), Z17, Z17
+	VFMADD132PS Z18, Z17, Z22
+	JMP         done14
+
+aside18:
+	VMOVUPS Z22, Z14
+	VMOVUPS Z18, Z15
+	CMPB    353992(AX), $0x00
+	JNE     aside67
+
+done66:
+	JMP done17
+
+aside24:
+	VMULPS 311488(AX), Z13, Z8
+	VMULPS 311552(AX), Z12, Z9
+	VMULPS 311616(AX), Z18, Z11
+	JMP    done23
+
+aside26:
+	VMULPS      311488(AX), Z0, Z12
+	VFMADD231PS 324416(AX), Z2, Z12
+	VFMADD231PS 324480(AX), Z3, Z12
+	VMULPS      324544(AX), Z0, Z13
+	VFMADD231PS 311552(AX), Z2, Z13
+	VFMADD231PS 324608(AX), Z3, Z13
+	VMULPS      324672(AX), Z0, Z14
+	VFMADD231PS 324736(AX), Z2, Z14
+	VFMADD231PS 311616(AX), Z3, Z14
+	VMOVUPS     Z12, Z8
+	VMOVUPS     Z13, Z9
+	VMOVUPS     Z14, Z11
+	JMP         done25
+
+aside33:
+	VMULPS Z11, Z8, Z8
+	JMP    done32
+
+aside41:
+	VMULPS  Z11, Z1, Z12
+	VMULPS  Z11, Z5, Z13
+	VMULPS  Z11, Z10, Z11
+	VMOVUPS Z12, Z1
+	VMOVUPS Z13, Z5
+	VMOVUPS Z11, Z10
+	JMP     done40
+
+aside43:
+	VCMPPS    $0x04, 310272(AX), Z8, K1
+	VDIVPS    Z8, Z9, Z8
+	VMOVUPS   312320(AX), Z11
+	VMINPS    Z8, Z11, Z8
+	VMOVUPS   310272(AX), Z11
+	VBLENDMPS Z8, Z11, K1, Z8
+	JMP       done42
+
+aside52:
+	VMULPS  310592(AX), Z0, Z0
+	VMOVUPS Z0, 100608(DX)
+	VMULPS  310592(AX), Z2, Z0
+	VMOVUPS Z0, 103680(DX)
+	VMULPS  310592(AX), Z3, Z0
+	VMOVUPS Z0, 108544(DX)
+	JMP     done51
+
+aside54:
+	VSUBPS  44288(DX), Z1, Z0
+	VSUBPS  44544(DX), Z5, Z1
+	VSUBPS  44800(DX), Z10, Z2
+	VMULPS  47616(DX), Z0, Z0
+	VMULPS  47616(DX), Z1, Z1
+	VMULPS  47616(DX), Z2, Z2
+	CMPB    353995(AX), $0x00
+	JE      done69
+	CMPB    353996(AX), $0x00
+	JE      done70
+	VDIVPS  89600(DX), Z0, Z3
+	VMOVUPS Z3, Z0
+
+done70:
+	CMPB    353994(AX), $0x00
+	JE      done71
+	CMPB    353997(AX), $0x00
+	JE      done72
+	VDIVPS  90368(DX), Z1, Z3
+	VMOVUPS Z3, Z1
+
+done72:
+	CMPB    353993(AX), $0x00
+	JE      done73
+	VDIVPS  91136(DX), Z2, Z3
+	VMOVUPS Z3, Z2
+
+done73:
+done71:
+done69:
+	VANDPS  310720(AX), Z0, Z0
+	VANDPS  310720(AX), Z1, Z1
+	VMAXPS  Z1, Z0, Z0
+	VANDPS  310720(AX), Z2, Z1
+	VMAXPS  Z1, Z0, Z0
+	VMULPS  327552(AX), Z0, Z0
+	CMPB    352397(AX), $0x00
+	JE      done75
+	VMOVUPS 47616(DX), Z1
+	VANDPS  310720(AX), Z1, Z1
+	VMOVUPS 333184(AX), Z2
+	VDIVPS  Z1, Z2, Z1
+	VMOVUPS 116224(DX), Z2
+	VANDPS  310720(AX), Z2, Z2
+	VMOVUPS 116480(DX), Z3
+	VANDPS  310720(AX), Z3, Z3
+	VMAXPS  Z3, Z2, Z2
+	VMOVUPS 116736(DX), Z3
+	VANDPS  310720(AX), Z3, Z3
+	VMAXPS  Z3, Z2, Z2
+	VMOVUPS 95488(DX), Z3
+	VANDPS  310720(AX), Z3, Z5
+	VMOVUPS 95744(DX), Z10
+	VANDPS  310720(AX), Z10, Z12
+	VMAXPS  Z12, Z5, Z5
+	VMOVUPS 96000(DX), Z12
+	VANDPS  310720(AX), Z12, Z13
+	VMAXPS  Z13, Z5, Z5
+	VMAXPS  Z5, Z2, Z2
+	VMULPS  327680(AX), Z2, Z2
+	VMAXPS  Z1, Z2, Z1
+	VMOVUPS 114944(DX), Z2
+	VSUBPS  Z3, Z2, Z2
+	VMOVUPS 115200(DX), Z3
+	VSUBPS  Z10, Z3, Z3
+	VMOVUPS 115456(DX), Z5
+	VSUBPS  Z12, Z5, Z5
+	VANDPS  310720(AX), Z2, Z2
+	VANDPS  310720(AX), Z3, Z3
+	VMAXPS  Z3, Z2, Z2
+	VANDPS  310720(AX), Z5, Z3
+	VMAXPS  Z3, Z2, Z2
+	VDIVPS  Z1, Z2, Z1
+	VMAXPS  Z0, Z1, Z1
+	VMOVUPS Z1, Z0
+
+done75:
+	VMOVUPS Z0, 50944(DX)
+	JMP     done53
+
+aside57:
+	VMOVUPS     106752(DX), Z9
+	VFMADD132PS 106496(DX), Z9, Z0
+	VMOVUPS     107520(DX), Z9
+	VFMADD132PS 107264(DX), Z9, Z1
+	VMOVUPS     108288(DX), Z9
+	VFMADD132PS 108032(DX), Z9, Z2
+	VSUBPS      Z3, Z0, Z0
+	VSUBPS      Z5, Z1, Z1
+	VSUBPS      Z8, Z2, Z2
+	VFMADD132PS 123904(DX), Z3, Z0
+	VFMADD132PS 123904(DX), Z5, Z1
+	VFMADD132PS 123904(DX), Z8, Z2
+	VMOVUPS     Z0, Z3
+	VMOVUPS     Z1, Z5
+	VMOVUPS     Z2, Z8
+	JMP         done56
+
+aside60:
+	VMULPS  332544(AX), Z3, Z0
+	VMOVUPS Z0, 119808(DX)
+	VMULPS  332608(AX), Z5, Z0
+	VMOVUPS Z0, 120064(DX)
+	VMULPS  332672(AX), Z8, Z0
+	VMOVUPS Z0, 120320(DX)
+	JMP     done59
+
+aside63:
+	VMOVUPS     113408(DX), Z19
+	VFMADD231PS 114176(DX), Z17, Z19
+	VMOVUPS     113664(DX), Z20
+	VFMADD132PS 114432(DX), Z20, Z17
+	VSUBPS      Z19, Z17, Z17
+	VFMADD132PS Z17, Z19, Z12
+	VMAXPS      113920(DX), Z12, Z12
+	VDIVPS      114688(DX), Z12, Z12
+	VADDPS      324032(AX), Z12, Z12
+	VMAXPS      324096(AX), Z12, Z12
+	VMULPS      125696(DX), Z12, Z12
+	JMP         done62
+
+aside67:
+	VMOVUPS Z12, Z17
+	JMP     done66
+
+// func tryAnyStaggered15AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered15AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ        (AX)(CX*4), DX
+	CMPB        351654(AX), $0x00
+	JE          done4
+	CMPB        351705(AX), $0x00
+	JE          done5
+	CMPB        353974(AX), $0x00
+	JE          done6
+	CMPB        352859(AX), $0x00
+	JE          done7
+	VMOVUPS     39936(DX), Z0
+	VMOVUPS     38400(DX), Z1
+	VFMADD231PS 109056(DX), Z0, Z1
+	VMOVUPS     40192(DX), Z2
+	VMOVUPS     38656(DX), Z3
+	VFMADD231PS 109056(DX), Z2, Z3
+	VMOVUPS     40448(DX), Z4
+	VMOVUPS     38912(DX), Z5
+	VFMADD231PS 109056(DX), Z4, Z5
+	VMOVUPS     43008(DX), Z6
+	VMOVUPS     41472(DX), Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PS 109056(DX), Z6, Z8
+	VMOVUPS     43264(DX), Z9
+	VMOVUPS     41728(DX), Z10
+	VMOVUPS     Z10, Z11
+	VFMADD231PS 109056(DX), Z9, Z11
+	VMOVUPS     43520(DX), Z12
+	VMOVUPS     41984(DX), Z13
+	VMOVUPS     Z13, Z14
+	VFMADD231PS 109056(DX), Z12, Z14
+	VFMADD132PS 109312(DX), Z1, Z8
+	VFMADD132PS 109312(DX), Z3, Z11
+	VFMADD132PS 109312(DX), Z5, Z14
+	VMOVUPS     39168(DX), Z1
+	VFMADD132PS 108800(DX), Z1, Z0
+	VMOVUPS     39424(DX), Z1
+	VFMADD132PS 108800(DX), Z1, Z2
+	VMOVUPS     39680(DX), Z1
+	VFMADD132PS 108800(DX), Z1, Z4
+	VMOVUPS     42240(DX), Z1
+	VFMADD132PS 108800(DX), Z1, Z6
+	VMOVUPS     42496(DX), Z1
+	VFMADD132PS 108800(DX), Z1, Z9
+	VMOVUPS     42752(DX), Z1
+	VFMADD132PS 108800(DX), Z1, Z12
+	VFMADD231PS 109312(DX), Z6, Z0
+	VFMADD231PS 109312(DX), Z9, Z2
+	VFMADD231PS 109312(DX), Z12, Z4
+	VMOVUPS     40704(DX), Z1
+	VFMADD132PS 108800(DX), Z1, Z7
+	VMOVUPS     40960(DX), Z1
+	VFMADD132PS 108800(DX), Z1, Z10
+	VMOVUPS     41216(DX), Z1
+	VFMADD132PS 108800(DX), Z1, Z13
+	VFMADD132PS 109056(DX), Z7, Z6
+	VFMADD132PS 109056(DX), Z10, Z9
+	VFMADD132PS 109056(DX), Z13, Z12
+	VMOVUPS     109568(DX), Z1
+	VMULPS      327808(AX), Z1, Z3
+	VMOVUPS     109824(DX), Z5
+	VMULPS      327872(AX), Z5, Z7
+	VMOVUPS     115712(DX), Z10
+	VMULPS      327936(AX), Z10, Z13
+	VMULPS      Z3, Z8, Z8
+	VMULPS      Z3, Z11, Z11
+	VMULPS      Z3, Z14, Z3
+	VFMADD132PS Z7, Z8, Z0
+	VFMADD132PS Z7, Z11, Z2
+	VFMADD132PS Z4, Z3, Z7
+	VFMADD132PS Z13, Z0, Z6
+	VFMADD132PS Z13, Z2, Z9
+	VFMADD132PS Z12, Z7, Z13
+	VMULPS      332736(AX), Z6, Z0
+	VMULPS      332736(AX), Z9, Z2
+	VMULPS      332736(AX), Z13, Z3
+
+done7:
+	VMOVUPS     332544(AX), Z4
+	VMULPS      109568(DX), Z4, Z4
+	VMOVUPS     332800(AX), Z6
+	VMULPS      109568(DX), Z6, Z6
+	VMOVUPS     332864(AX), Z7
+	VMULPS      109568(DX), Z7, Z7
+	VMOVUPS     332928(AX), Z8
+	VFMADD132PS 109824(DX), Z4, Z8
+	VMOVUPS     332608(AX), Z4
+	VFMADD132PS 109824(DX), Z6, Z4
+	VMOVUPS     332992(AX), Z6
+	VFMADD132PS 109824(DX), Z7, Z6
+	VMOVUPS     333056(AX), Z7
+	VFMADD132PS 115712(DX), Z8, Z7
+	VMOVUPS     333120(AX), Z8
+	VFMADD132PS 115712(DX), Z4, Z8
+	VMOVUPS     332672(AX), Z4
+	VFMADD132PS 115712(DX), Z6, Z4
+	CMPB        352859(AX), $0x00
+	JE          done9
+	VADDPS      Z7, Z0, Z0
+	VADDPS      Z8, Z2, Z2
+	VADDPS      Z4, Z3, Z3
+
+done9:
+done6:
+	CMPB 352857(AX), $0x00
+	JE   done10
+	CMPB 353968(AX), $0x00
+	JE   done11
+	CMPB 353976(AX), $0x00
+	JNE  aside13
+
+done12:
+	CMPB    353978(AX), $0x00
+	JE      done14
+	VMOVUPS 119808(DX), Z11
+	VMOVUPS 120064(DX), Z12
+	CMPB    353982(AX), $0x00
+	JNE     aside17
+
+done16:
+	VMOVUPS 120320(DX), Z14
+	CMPB    353982(AX), $0x00
+	JNE     aside20
+
+done19:
+done14:
+	VMOVUPS 120064(DX), Z6
+	VMOVUPS 120320(DX), Z15
+	CMPB    353978(AX), $0x00
+	JE      done22
+	VMOVUPS Z11, Z9
+	VMOVUPS Z12, Z6
+	VMOVUPS Z14, Z15
+
+done22:
+	CMPB    353999(AX), $0x00
+	JE      done23
+	VMOVUPS Z9, Z7
+	VMOVUPS Z6, Z8
+	VMOVUPS Z15, Z4
+
+done23:
+done11:
+	CMPB    354002(AX), $0x00
+	JE      done24
+	VMOVUPS Z7, Z0
+	VMOVUPS Z8, Z2
+	VMOVUPS Z4, Z3
+
+done24:
+done10:
+	CMPB   351707(AX), $0x00
+	JE     done25
+	CMPB   351706(AX), $0x00
+	JE     done26
+	CMPB   353990(AX), $0x00
+	JE     done27
+	VMULPS 311488(AX), Z9, Z4
+	VMULPS 311552(AX), Z6, Z6
+	VMULPS 311616(AX), Z15, Z7
+
+done27:
+	CMPB        353991(AX), $0x00
+	JE          done28
+	VMULPS      311488(AX), Z0, Z8
+	VFMADD231PS 324416(AX), Z2, Z8
+	VFMADD231PS 324480(AX), Z3, Z8
+	VMULPS      324544(AX), Z0, Z9
+	VFMADD231PS 311552(AX), Z2, Z9
+	VFMADD231PS 324608(AX), Z3, Z9
+	VMULPS      324672(AX), Z0, Z11
+	VFMADD231PS 324736(AX), Z2, Z11
+	VFMADD231PS 311616(AX), Z3, Z11
+	VMOVUPS     Z8, Z4
+	VMOVUPS     Z9, Z6
+	VMOVUPS     Z11, Z7
+
+done28:
+	VMOVUPS Z4, Z0
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+
+done26:
+	CMPB        351669(AX), $0x00
+	JE          done30
+	VMULPS      Z0, Z0, Z4
+	VFMADD231PS Z2, Z2, Z4
+	VFMADD231PS Z3, Z3, Z4
+	VMOVUPS     Z4, Z6
+	VPSRLVD     310976(AX), Z6, Z6
+	VMOVUPS     311040(AX), Z7
+	VPSUBD      Z6, Z7, Z6
+	VMULPS      Z6, Z6, Z8
+	VMULPS      Z8, Z4, Z8
+	VMOVUPS     311168(AX), Z9
+	VFMADD132PS 311104(AX), Z9, Z8
+	VMULPS      Z8, Z6, Z6
+	VMULPS      Z6, Z4, Z8
+	VMOVUPS     311232(AX), Z11
+	VFMADD132PS Z6, Z11, Z8
+	VMULPS      Z8, Z6, Z12
+	VMOVUPS     311360(AX), Z14
+	VFMADD132PS 311296(AX), Z14, Z8
+	VFMADD132PS Z12, Z6, Z8
+	CMPB        351708(AX), $0x00
+	JNE         aside33
+
+done32:
+done30:
+done25:
+	CMPB        351681(AX), $0x00
+	JE          done34
+	VMOVUPS     312256(AX), Z6
+	CMPB        351711(AX), $0x00
+	JE          done36
+	VANDPS      310720(AX), Z0, Z12
+	VANDPS      310720(AX), Z2, Z15
+	VMAXPS      Z15, Z12, Z12
+	VANDPS      310720(AX), Z3, Z15
+	VMAXPS      Z15, Z12, Z12
+	VMAXPS      312128(AX), Z12, Z12
+	VANDPS      312192(AX), Z12, Z12
+	VMOVUPS     312192(AX), Z15
+	VPSUBD      Z12, Z15, Z16
+	VMULPS      Z16, Z0, Z0
+	VMULPS      Z16, Z2, Z2
+	VMULPS      Z16, Z3, Z3
+	VMULPS      Z0, Z0, Z0
+	VFMADD132PS Z2, Z0, Z2
+	VFMADD132PS Z3, Z2, Z3
+	VSQRTPS     Z3, Z0
+	VMULPS      310336(AX), Z0, Z0
+	VMULPS      Z12, Z0, Z0
+	VMOVUPS     Z0, Z6
+	CMPB        351710(AX), $0x00
+	JE          done38
+	VMOVUPS     Z0, Z4
+
+done38:
+done36:
+done34:
+done5:
+	VMOVUPS 109568(DX), Z1
+	VMULPS  332032(AX), Z1, Z0
+	VMOVUPS 109824(DX), Z5
+	VMULPS  332096(AX), Z5, Z1
+	VMOVUPS 115712(DX), Z10
+	VMULPS  332160(AX), Z10, Z2
+	CMPB    351669(AX), $0x00
+	JNE     aside41
+
+done40:
+done4:
+	VMOVUPS 126464(DX), Z3
+	VMOVUPS 129024(DX), Z5
+	VMOVUPS 129280(DX), Z10
+	CMPB    351239(AX), $0x00
+	JNE     aside44
+
+done43:
+	CMPB 351654(AX), $0x00
+	JE   done45
+	CMPB 351680(AX), $0x00
+	JNE  aside47
+
+done46:
+	VMULPS      47616(DX), Z0, Z0
+	VMOVUPS     127744(DX), Z16
+	VSUBPS      98304(DX), Z16, Z17
+	VSUBPS      98304(DX), Z0, Z0
+	VADDPS      Z0, Z17, Z0
+	VMOVUPS     98304(DX), Z17
+	VSUBPS      Z16, Z17, Z18
+	VSUBPS      Z0, Z18, Z18
+	VCMPPS      $0x1e, 310272(AX), Z17, K1
+	VCMPPS      $0x1a, 310272(AX), Z17, K2
+	KMOVW       K2, 286144(AX)
+	VMOVUPS     311232(AX), Z11
+	VBLENDMPS   312256(AX), Z11, K1, Z19
+	VMOVUPS     14592(DX), Z20
+	VBLENDMPS   128512(DX), Z20, K1, Z21
+	VMULPS      Z19, Z16, Z22
+	VMULPS      Z19, Z18, Z23
+	VMULPS      Z19, Z0, Z24
+	VADDPS      Z24, Z23, Z25
+	VMULPS      332224(AX), Z25, Z26
+	VMULPS      Z22, Z22, Z27
+	VFMADD132PS Z21, Z27, Z26
+	VMAXPS      328064(AX), Z26, Z26
+	VMOVUPS     Z26, Z27
+	VPSRLVD     310976(AX), Z27, Z27
+	VMOVUPS     311040(AX), Z7
+	VPSUBD      Z27, Z7, Z27
+	VMULPS      Z27, Z27, Z28
+	VMULPS      Z28, Z26, Z28
+	VMOVUPS     311168(AX), Z9
+	VFMADD132PS 311104(AX), Z9, Z28
+	VMULPS      Z28, Z27, Z27
+	VMULPS      Z27, Z26, Z28
+	VFMADD132PS Z27, Z11, Z28
+	VMULPS      Z28, Z27, Z29
+	VMOVUPS     311360(AX), Z14
+	VFMADD132PS 311296(AX), Z14, Z28
+	VFMADD132PS Z29, Z27, Z28
+	VMULPS      Z28, Z26, Z26
+	VCMPPS      $0x1e, 310272(AX), Z22, K3
+	VMULPS      310656(AX), Z21, Z27
+	VSUBPS      Z22, Z26, Z29
+	VBLENDMPS   Z27, Z29, K3, Z27
+	VADDPS      Z22, Z26, Z26
+	VMULPS      310656(AX), Z25, Z25
+	VBLENDMPS   Z26, Z25, K3, Z25
+	VDIVPS      Z25, Z27, Z25
+	VMAXPS      310272(AX), Z25, Z25
+	VMINPS      312256(AX), Z25, Z25
+	VFMADD132PS Z25, Z23, Z24
+	VFMADD132PS Z25, Z22, Z24
+	VMULPS      Z25, Z24, Z22
+	VSUBPS      Z22, Z21, Z22
+	VMULPS      Z28, Z22, Z22
+	VMAXPS      332288(AX), Z22, Z22
+	VMINPS      325440(AX), Z22, Z22
+	VADDPS      Z22, Z25, Z22
+	VMAXPS      310272(AX), Z22, Z22
+	VMINPS      312256(AX), Z22, Z22
+	VANDPS      310720(AX), Z17, Z23
+	VCMPPS      $0x1e, Z21, Z23, K3
+	VCMPPS      $0x11, 310656(AX), Z22, K4
+	KANDW       K4, K3, K3
+	VMOVUPS     131840(DX), Z21
+	VBLENDMPS   103936(DX), Z21, K1, Z21
+	VMULPS      128768(DX), Z21, Z21
+	VCMPPS      $0x1e, 310272(AX), Z21, K4
+	CMPB        351683(AX), $0x00
+	JNE         aside50
+
+done49:
+	KANDW       K4, K3, K3
+	VMOVUPS     310656(AX), Z21
+	VBLENDMPS   Z22, Z21, K3, Z22
+	VBLENDMPS   332352(AX), Z11, K3, Z23
+	VMULPS      47616(DX), Z1, Z1
+	VMOVUPS     132352(DX), Z24
+	VSUBPS      100096(DX), Z24, Z25
+	VSUBPS      100096(DX), Z1, Z1
+	VADDPS      Z1, Z25, Z1
+	VMOVUPS     100096(DX), Z25
+	VSUBPS      Z24, Z25, Z26
+	VSUBPS      Z1, Z26, Z26
+	VCMPPS      $0x1e, 310272(AX), Z25, K3
+	KMOVW       K3, 286016(AX)
+	VCMPPS      $0x1a, 310272(AX), Z25, K4
+	KMOVW       K4, 285888(AX)
+	VBLENDMPS   312256(AX), Z11, K3, Z27
+	VMOVUPS     14848(DX), Z28
+	VBLENDMPS   133120(DX), Z28, K3, Z29
+	VMULPS      Z27, Z24, Z30
+	VMULPS      Z27, Z26, Z31
+	VMULPS      Z27, Z1, Z28
+	VADDPS      Z28, Z31, Z20
+	VMULPS      332224(AX), Z20, Z15
+	VMULPS      Z30, Z30, Z4
+	VFMADD132PS Z29, Z4, Z15
+	VMAXPS      328064(AX), Z15, Z4
+	VMOVUPS     Z4, Z15
+	VPSRLVD     310976(AX), Z15, Z15
+	VPSUBD      Z15, Z7, Z15
+	VMULPS      Z15, Z15, Z24
+	VMULPS      Z24, Z4, Z24
+	VFMADD132PS 311104(AX), Z9, Z24
+	VMULPS      Z24, Z15, Z15
+	VMULPS      Z15, Z4, Z24
+	VFMADD132PS Z15, Z11, Z24
+	VMULPS      Z24, Z15, Z17
+	VFMADD132PS 311296(AX), Z14, Z24
+	VFMADD132PS Z17, Z15, Z24
+	VMULPS      Z24, Z4, Z4
+	VCMPPS      $0x1e, 310272(AX), Z30, K5
+	VMULPS      Z29, Z21, Z15
+	VSUBPS      Z30, Z4, Z17
+	VBLENDMPS   Z15, Z17, K5, Z15
+	VADDPS      Z30, Z4, Z4
+	VMULPS      Z20, Z21, Z17
+	VBLENDMPS   Z4, Z17, K5, Z4
+	VDIVPS      Z4, Z15, Z4
+	VMAXPS      310272(AX), Z4, Z4
+	VMINPS      312256(AX), Z4, Z4
+	VFMADD132PS Z4, Z31, Z28
+	VFMADD132PS Z4, Z30, Z28
+	VMULPS      Z4, Z28, Z15
+	VSUBPS      Z15, Z29, Z15
+	VMULPS      Z24, Z15, Z15
+	VMAXPS      332288(AX), Z15, Z15
+	VMINPS      325440(AX), Z15, Z15
+	VADDPS      Z15, Z4, Z4
+	VMAXPS      310272(AX), Z4, Z4
+	VMINPS      312256(AX), Z4, Z4
+	VANDPS      310720(AX), Z25, Z15
+	VCMPPS      $0x1e, Z29, Z15, K5
+	VCMPPS      $0x11, Z22, Z4, K6
+	KANDW       K6, K5, K5
+	VMOVUPS     133376(DX), Z15
+	VBLENDMPS   104704(DX), Z15, K3, Z15
+	VMULPS      128768(DX), Z15, Z15
+	VCMPPS      $0x1e, 310272(AX), Z15, K6
+	CMPB        351683(AX), $0x00
+	JNE         aside53
+
+done52:
+	KANDW       K6, K5, K5
+	VBLENDMPS   Z4, Z22, K5, Z4
+	VBLENDMPS   332416(AX), Z23, K5, Z15
+	VMULPS      47616(DX), Z2, Z2
+	VMOVUPS     133888(DX), Z17
+	VSUBPS      100352(DX), Z17, Z20
+	VSUBPS      100352(DX), Z2, Z2
+	VADDPS      Z2, Z20, Z2
+	VMOVUPS     100352(DX), Z20
+	VSUBPS      Z17, Z20, Z22
+	VSUBPS      Z2, Z22, Z22
+	VCMPPS      $0x1e, 310272(AX), Z20, K5
+	KMOVW       K5, 285824(AX)
+	VCMPPS      $0x1a, 310272(AX), Z20, K6
+	KMOVW       K6, 285760(AX)
+	VBLENDMPS   312256(AX), Z11, K5, Z23
+	VMOVUPS     15104(DX), Z24
+	VBLENDMPS   134656(DX), Z24, K5, Z28
+	VMULPS      Z23, Z17, Z29
+	VMULPS      Z23, Z22, Z30
+	VMULPS      Z23, Z2, Z31
+	VADDPS      Z31, Z30, Z24
+	VMULPS      332224(AX), Z24, Z17
+	VMULPS      Z29, Z29, Z25
+	VFMADD132PS Z28, Z25, Z17
+	VMAXPS      328064(AX), Z17, Z17
+	VMOVUPS     Z17, Z25
+	VPSRLVD     310976(AX), Z25, Z25
+	VPSUBD      Z25, Z7, Z7
+	VMULPS      Z7, Z7, Z25
+	VMULPS      Z25, Z17, Z25
+	VFMADD132PS 311104(AX), Z9, Z25
+	VMULPS      Z25, Z7, Z7
+	VMULPS      Z7, Z17, Z9
+	VFMADD132PS Z7, Z11, Z9
+	VMULPS      Z9, Z7, Z25
+	VFMADD132PS 311296(AX), Z14, Z9
+	VFMADD132PS Z25, Z7, Z9
+	VMULPS      Z9, Z17, Z7
+	VCMPPS      $0x1e, 310272(AX), Z29, K7
+	VMULPS      Z28, Z21, Z14
+	VSUBPS      Z29, Z7, Z17
+	VBLENDMPS   Z14, Z17, K7, Z14
+	VADDPS      Z29, Z7, Z7
+	VMULPS      Z24, Z21, Z17
+	VBLENDMPS   Z7, Z17, K7, Z7
+	VDIVPS      Z7, Z14, Z7
+	VMAXPS      310272(AX), Z7, Z7
+	VMINPS      312256(AX), Z7, Z7
+	VFMADD132PS Z7, Z30, Z31
+	VFMADD132PS Z7, Z29, Z31
+	VMULPS      Z7, Z31, Z14
+	VSUBPS      Z14, Z28, Z14
+	VMULPS      Z9, Z14, Z9
+	VMAXPS      332288(AX), Z9, Z9
+	VMINPS      325440(AX), Z9, Z9
+	VADDPS      Z9, Z7, Z7
+	VMAXPS      310272(AX), Z7, Z7
+	VMINPS      312256(AX), Z7, Z7
+	VANDPS      310720(AX), Z20, Z9
+	VCMPPS      $0x1e, Z28, Z9, K7
+	VCMPPS      $0x11, Z4, Z7, K6
+	KANDW       K6, K7, K6
+	VMOVUPS     134912(DX), Z9
+	VBLENDMPS   105472(DX), Z9, K5, Z9
+	VMULPS      128768(DX), Z9, Z9
+	VCMPPS      $0x1e, 310272(AX), Z9, K7
+	CMPB        351683(AX), $0x00
+	JNE         aside56
+
+done55:
+	KANDW       K7, K6, K5
+	VBLENDMPS   Z7, Z4, K5, Z4
+	VBLENDMPS   332480(AX), Z15, K5, Z7
+	VMINPS      312256(AX), Z4, Z4
+	VCMPPS      $0x00, 332352(AX), Z7, K5
+	VMOVUPS     310272(AX), Z8
+	VBLENDMPS   Z19, Z8, K5, Z9
+	VCMPPS      $0x11, Z8, Z7, K6
+	VFMADD132PS Z4, Z18, Z0
+	VFMADD132PS Z4, Z16, Z0
+	VMULPS      Z4, Z0, Z0
+	VBLENDMPS   98304(DX), Z0, K6, Z0
+	VMOVUPS     Z0, 95488(DX)
+	VCMPPS      $0x00, 332416(AX), Z7, K7
+	KMOVW       K7, 286080(AX)
+	VBLENDMPS   Z27, Z8, K7, Z14
+	VFMADD132PS Z4, Z26, Z1
+	VMOVUPS     132352(DX), Z15
+	VFMADD132PS Z4, Z15, Z1
+	VMULPS      Z4, Z1, Z1
+	VBLENDMPS   100096(DX), Z1, K6, Z1
+	VMOVUPS     Z1, 95744(DX)
+	VCMPPS      $0x00, 332480(AX), Z7, K4
+	KMOVW       K4, 285952(AX)
+	VBLENDMPS   Z23, Z8, K4, Z7
+	VFMADD132PS Z4, Z22, Z2
+	VMOVUPS     133888(DX), Z15
+	VFMADD132PS Z4, Z15, Z2
+	VMULPS      Z4, Z2, Z2
+	VBLENDMPS   Z20, Z2, K6, Z2
+	VMOVUPS     Z2, 96000(DX)
+	CMPB        351682(AX), $0x00
+	JNE         aside59
+
+done58:
+	CMPB 351680(AX), $0x00
+	JNE  aside61
+
+done60:
+	VMOVUPS 98304(DX), Z3
+	VMOVUPS 100096(DX), Z5
+	VMOVUPS Z20, Z10
+	CMPB    351669(AX), $0x00
+	JNE     aside64
+
+done63:
+done45:
+	VMOVUPS Z3, 47872(DX)
+	VMOVUPS Z5, 48128(DX)
+	VMOVUPS Z10, 48384(DX)
+	CMPB    351268(AX), $0x00
+	JE      done66
+	CMPB    351239(AX), $0x00
+	JE      done67
+	VMOVUPS Z12, 51200(DX)
+	VMOVUPS 126720(DX), Z3
+	VMOVUPS 126976(DX), Z5
+
+done67:
+	CMPB    351287(AX), $0x00
+	JE      done68
+	CMPB    351288(AX), $0x00
+	JE      done69
+	VMOVUPS 127232(DX), Z10
+
+done69:
+	CMPB    351286(AX), $0x00
+	JE      done70
+	VMOVUPS 127488(DX), Z17
+
+done70:
+done68:
+	CMPB    354003(AX), $0x00
+	JE      done71
+	CMPB    351669(AX), $0x00
+	JE      done72
+	VMOVUPS 103680(DX), Z3
+	VMOVUPS 108544(DX), Z5
+
+done72:
+	CMPB    351682(AX), $0x00
+	JE      done73
+	VMOVUPS Z16, Z10
+
+done73:
+done71:
+	CMPB    354004(AX), $0x00
+	JE      done74
+	CMPB    351680(AX), $0x00
+	JE      done75
+	VMOVUPS Z18, Z17
+
+done75:
+	CMPB    351239(AX), $0x00
+	JE      done76
+	VMOVUPS Z3, 51456(DX)
+	VMOVUPS Z5, 51712(DX)
+
+done76:
+done74:
+	CMPB    351287(AX), $0x00
+	JE      done77
+	CMPB    351288(AX), $0x00
+	JE      done78
+	VMOVUPS Z10, 51968(DX)
+
+done78:
+	CMPB    351286(AX), $0x00
+	JE      done79
+	VMOVUPS Z17, 52224(DX)
+
+done79:
+done77:
+done66:
+	VMOVUPS 135424(DX), Z16
+	VMOVUPS 136192(DX), Z18
+	VMOVUPS 136960(DX), Z19
+	VMOVUPS 137728(DX), Z20
+	CMPB    351654(AX), $0x00
+	JE      done81
+	VMOVUPS Z4, Z16
+	VMOVUPS Z0, Z18
+	VMOVUPS Z1, Z19
+	VMOVUPS Z2, Z20
+
+done81:
+	VMOVUPS Z16, 55040(DX)
+	VMOVUPS Z18, 55296(DX)
+	VMOVUPS Z19, 55552(DX)
+	VMOVUPS Z20, 55808(DX)
+	CMPB    351288(AX), $0x00
+	JNE     aside84
+
+done83:
+	CMPB 351286(AX), $0x00
+	JNE  aside86
+
+done85:
+	VMOVUPS 135936(DX), Z2
+	VMOVUPS 136704(DX), Z4
+	CMPB    351654(AX), $0x00
+	JE      done88
+	CMPB    351682(AX), $0x00
+	JNE     aside90
+
+done89:
+	CMPB 351680(AX), $0x00
+	JNE  aside92
+
+done91:
+	VMOVUPS Z9, Z2
+	VMOVUPS Z14, Z4
+
+done88:
+	CMPB 351288(AX), $0x00
+	JNE  aside95
+
+done94:
+	CMPB 351286(AX), $0x00
+	JNE  aside97
+
+done96:
+	VMOVUPS Z2, 56576(DX)
+	VMOVUPS Z4, 56832(DX)
+	VMOVUPS 137472(DX), Z0
+	CMPB    351654(AX), $0x00
+	JE      done99
+	VMOVUPS Z7, Z0
+
+done99:
+	VMOVUPS  Z0, 57088(DX)
+	VMULPS   47616(DX), Z16, Z1
+	VMOVUPS  Z1, 104192(DX)
+	VMOVUPS  Z18, Z6
+	VANDPS   312192(AX), Z6, Z6
+	VPCMPEQD 312192(AX), Z6, K6
+	VMOVUPS  Z19, Z6
+	VANDPS   312192(AX), Z6, Z6
+	VPCMPEQD 312192(AX), Z6, K4
+	KORW     K4, K6, K4
+	VMOVUPS  Z20, Z6
+	VANDPS   312192(AX), Z6, Z6
+	VPCMPEQD 312192(AX), Z6, K6
+	KORW     K6, K4, K4
+	CMPB     351237(AX), $0x00
+	JNE      aside102
+
+done101:
+	CMPB  352219(AX), $0x00
+	JE    done103
+	KMOVW 135680(DX), K3
+	CMPB  354005(AX), $0x00
+	JE    done105
+	KMOVW K5, K3
+
+done105:
+done103:
+	CMPB 351551(AX), $0x00
+	JNE  aside107
+
+done106:
+	CMPB  351654(AX), $0x00
+	JE    done108
+	KANDW K1, K5, K1
+	KMOVW K1, K7
+
+done108:
+	CMPB      352219(AX), $0x00
+	JE        done109
+	VMOVUPS   310272(AX), Z8
+	VBLENDMPS 320384(AX), Z8, K7, Z6
+	VMOVUPS   13824(DX), Z7
+	VCMPPS    $0x00, Z6, Z7, K1
+	KANDW     K1, K3, K1
+
+done109:
+	VADDPS    14592(DX), Z18, Z6
+	VMAXPS    310272(AX), Z6, Z6
+	VMINPS    110080(DX), Z6, Z6
+	CMPB      352219(AX), $0x00
+	JE        done111
+	KORW      K1, K4, K3
+	KNOTW     K3, K3
+	KMOVW     K3, K6
+	VBLENDMPS Z8, Z2, K1, Z9
+
+done111:
+	VMOVUPS Z2, Z14
+	CMPB    352219(AX), $0x00
+	JE      done113
+	VMOVUPS Z9, Z14
+
+done113:
+	VADDPS  13824(DX), Z14, Z9
+	VMOVUPS Z9, 104448(DX)
+	CMPB    351237(AX), $0x00
+	JNE     aside116
+
+done115:
+	VMOVUPS Z9, 105216(DX)
+	CMPB    352219(AX), $0x00
+	JE      done118
+	KANDNW  K7, K1, K3
+	KMOVW   K3, K7
+
+done118:
+	CMPB 351551(AX), $0x00
+	JNE  aside120
+
+done119:
+	CMPB  351654(AX), $0x00
+	JE    done121
+	KMOVW 286144(AX), K3
+	KANDW K3, K5, K3
+	KMOVW K3, K2
+
+done121:
+	CMPB   352219(AX), $0x00
+	JE     done122
+	KANDNW K2, K1, K1
+	KMOVW  K1, K2
+
+done122:
+	CMPB 354006(AX), $0x00
+	JNE  aside124
+
+done123:
+	VMOVUPS 312256(AX), Z14
+	CMPB    351378(AX), $0x00
+	JNE     aside127
+
+done126:
+	VMOVUPS   Z14, 106752(DX)
+	VSUBPS    Z8, Z14, Z9
+	VBLENDMPS Z9, Z6, K2, Z6
+	VBLENDMPS Z8, Z6, K7, Z6
+	CMPB      352220(AX), $0x00
+	JE        done129
+	KMOVW     136448(DX), K1
+	CMPB      354007(AX), $0x00
+	JE        done131
+	KMOVW     286080(AX), K1
+
+done131:
+done129:
+	VMOVUPS Z6, 107264(DX)
 	CMPB    351551(AX), $0x00
 	JNE     aside134
 
 done133:
-	VMOVUPS   105216(DX), Z1
-	VXORPS    316544(AX), Z1, Z6
-	VMOVUPS   Z6, 291072(AX)
-	CMPB      353917(AX), $0x00
-	JE        done136
-	CMPB      351551(AX), $0x00
-	JE        done137
-	VBLENDMPS 104704(DX), Z6, K4, Z18
-	VMULPS    Z11, Z18, Z18
-	VCMPPS    $0x1e, Z9, Z18, K7
+	CMPB  351654(AX), $0x00
+	JE    done135
+	KMOVW 286016(AX), K4
+	KMOVW 286080(AX), K5
+	KANDW K4, K5, K4
+	KMOVW K4, K2
 
-done137:
-	CMPB    351430(AX), $0x00
-	JE      done138
-	VMOVUPS 287680(AX), Z18
-	VXORPS  316544(AX), Z18, Z20
-	VMOVUPS Z20, 291008(AX)
+done135:
+	CMPB      352220(AX), $0x00
+	JE        done136
+	VBLENDMPS 320960(AX), Z8, K2, Z6
+	VMOVUPS   14080(DX), Z9
+	VCMPPS    $0x00, Z6, Z9, K4
+	KANDW     K4, K1, K1
+
+done136:
+	VADDPS    14848(DX), Z19, Z6
+	VMAXPS    Z8, Z6, Z6
+	VMINPS    110592(DX), Z6, Z6
+	CMPB      352220(AX), $0x00
+	JE        done138
+	KANDNW    K6, K1, K4
+	KMOVW     K4, K6
+	VBLENDMPS Z8, Z4, K1, Z14
 
 done138:
-	CMPB 351551(AX), $0x00
-	JE   done139
-	CMPB 351599(AX), $0x00
-	JNE  aside141
+	VMOVUPS Z4, Z15
+	CMPB    352220(AX), $0x00
+	JE      done140
+	VMOVUPS Z14, Z15
 
 done140:
-	KANDW     K7, K6, K1
-	VBLENDMPS Z2, Z8, K1, Z2
-	VBLENDMPS 332416(AX), Z31, K1, Z8
+	VADDPS  14080(DX), Z15, Z14
+	VMOVUPS Z14, 107520(DX)
+	CMPB    351238(AX), $0x00
+	JNE     aside143
 
-done139:
-done136:
-	VMULPS  44800(DX), Z10, Z23
-	VMOVUPS Z23, 292224(AX)
-	CMPB    351551(AX), $0x00
-	JNE     aside145
+done142:
+	VMOVUPS Z14, 108288(DX)
+	CMPB    352220(AX), $0x00
+	JE      done145
+	KANDNW  K2, K1, K4
+	KMOVW   K4, K2
 
-done144:
-	VMOVUPS 106752(DX), Z31
-	VSUBPS  15104(DX), Z31, Z20
-	VMOVUPS Z20, 291136(AX)
-	CMPB    351551(AX), $0x00
-	JNE     aside148
-
-done147:
-	VMOVUPS   105984(DX), Z6
-	VXORPS    316544(AX), Z6, Z10
-	VMOVUPS   Z10, 292160(AX)
-	CMPB      353920(AX), $0x00
-	JE        done150
-	CMPB      353917(AX), $0x00
-	JE        done151
-	CMPB      351551(AX), $0x00
-	JE        done152
-	VBLENDMPS 105472(DX), Z10, K1, Z13
-	VMULPS    Z11, Z13, Z13
-	VCMPPS    $0x1e, Z9, Z13, K7
-
-done152:
-	CMPB    351430(AX), $0x00
-	JE      done153
-	VMOVUPS 287616(AX), Z13
-	VXORPS  316544(AX), Z13, Z18
-	VMOVUPS Z18, 292096(AX)
-
-done153:
+done145:
 	CMPB 351551(AX), $0x00
-	JE   done154
-	CMPB 351599(AX), $0x00
-	JNE  aside156
+	JNE  aside147
 
-done155:
-	KANDW       K7, K6, K1
-	VBLENDMPS   Z1, Z2, K1, Z1
-	VBLENDMPS   332480(AX), Z8, K1, Z2
-	VMINPS      Z0, Z1, Z1
-	VMOVUPS     Z1, 291904(AX)
-	VCMPPS      $0x00, 332352(AX), Z2, K1
-	VBLENDMPS   Z22, Z9, K1, Z8
-	VMOVUPS     Z8, 291520(AX)
-	VCMPPS      $0x11, Z9, Z2, K6
-	VFMADD132PS Z1, Z14, Z3
-	VFMADD132PS Z1, Z30, Z3
-	VMULPS      Z1, Z3, Z3
-	VBLENDMPS   289728(AX), Z3, K6, Z3
-	VMOVUPS     Z3, 291840(AX)
-	VCMPPS      $0x00, 332416(AX), Z2, K7
-	KMOVW       K7, 293824(AX)
-	VBLENDMPS   Z12, Z9, K7, Z12
-	VMOVUPS     Z12, 291456(AX)
-	VFMADD132PS Z1, Z16, Z4
-	VFMADD132PS Z1, Z17, Z4
-	VMULPS      Z1, Z4, Z4
-	VBLENDMPS   Z15, Z4, K6, Z4
-	VMOVUPS     Z4, 291776(AX)
-	VCMPPS      $0x00, 332480(AX), Z2, K5
-	KMOVW       K5, 293696(AX)
-	VBLENDMPS   Z27, Z9, K5, Z2
-	VMOVUPS     Z2, 291392(AX)
-	VFMADD132PS Z1, Z25, Z5
-	VFMADD132PS Z1, Z23, Z5
-	VMULPS      Z1, Z5, Z5
-	VBLENDMPS   Z24, Z5, K6, Z5
-	VMOVUPS     Z5, 291712(AX)
+done146:
+	CMPB  351654(AX), $0x00
+	JE    done149
+	KMOVW 285888(AX), K4
+	KANDW K4, K5, K4
+	KMOVW K4, K3
+
+done149:
+	CMPB   352220(AX), $0x00
+	JE     done150
+	KANDNW K3, K1, K1
+	KMOVW  K1, K3
+
+done150:
+	CMPB 354009(AX), $0x00
+	JNE  aside152
+
+done151:
+	VMOVUPS 312256(AX), Z15
+	CMPB    351381(AX), $0x00
+	JNE     aside155
 
 done154:
-done151:
-	CMPB    353919(AX), $0x00
-	JE      done158
-	CMPB    351288(AX), $0x00
-	JE      done159
-	VMOVUPS 286720(AX), Z14
-	VMULPS  47616(DX), Z14, Z16
-	VMOVUPS Z16, 292032(AX)
-	CMPB    351692(AX), $0x00
+	VMOVUPS   Z15, 116224(DX)
+	VSUBPS    Z8, Z15, Z14
+	VBLENDMPS Z14, Z6, K3, Z6
+	VBLENDMPS Z8, Z6, K2, Z6
+	CMPB      352221(AX), $0x00
+	JE        done157
+	KMOVW     137216(DX), K1
+	CMPB      354010(AX), $0x00
+	JE        done159
+	KMOVW     285952(AX), K1
+
+done159:
+done157:
+	VMOVUPS Z6, 116480(DX)
+	CMPB    351551(AX), $0x00
 	JNE     aside162
 
 done161:
-done159:
-	CMPB    353918(AX), $0x00
-	JE      done163
-	CMPB    351286(AX), $0x00
-	JE      done164
-	VMOVUPS 45312(DX), Z20
-	VMULPS  47616(DX), Z20, Z21
-	VMOVUPS Z21, 291968(AX)
+	CMPB  351654(AX), $0x00
+	JE    done163
+	KMOVW 285824(AX), K4
+	KMOVW 285952(AX), K5
+	KANDW K4, K5, K4
+	KMOVW K4, K2
+
+done163:
+	CMPB      352221(AX), $0x00
+	JE        done164
+	VBLENDMPS 321408(AX), Z8, K2, Z6
+	VMOVUPS   14336(DX), Z14
+	VCMPPS    $0x00, Z6, Z14, K4
+	KANDW     K4, K1, K1
 
 done164:
-	CMPB 351551(AX), $0x00
-	JE   done165
-	CMPB 351616(AX), $0x00
-	JNE  aside167
+	VADDPS 15104(DX), Z20, Z6
+	VMAXPS Z8, Z6, Z6
+	VMINPS 114688(DX), Z6, Z6
+	CMPB   352221(AX), $0x00
+	JE     done166
+	KANDNW K6, K1, K4
+	KMOVW  K4, K6
 
 done166:
-	CMPB 351693(AX), $0x00
-	JNE  aside169
+	KMOVW     K6, 116736(DX)
+	CMPB      352221(AX), $0x00
+	JE        done168
+	VBLENDMPS Z8, Z0, K1, Z15
 
 done168:
-	VMOVUPS 289728(AX), Z2
-	CMPB    351693(AX), $0x00
-	JNE     aside172
+	VMOVUPS Z0, Z16
+	CMPB    352221(AX), $0x00
+	JE      done170
+	VMOVUPS Z15, Z16
 
-done171:
-done165:
-done163:
-done158:
-done150:
+done170:
+	VADDPS  14336(DX), Z16, Z15
+	VMOVUPS Z15, 120576(DX)
+	CMPB    351234(AX), $0x00
+	JNE     aside173
+
+done172:
+	VMOVUPS Z15, 121088(DX)
+	CMPB    352221(AX), $0x00
+	JE      done175
+	KANDNW  K2, K1, K4
+	KMOVW   K4, K2
+
+done175:
 	CMPB 351551(AX), $0x00
-	JNE  aside175
+	JNE  aside177
 
-done174:
-	CMPB    351654(AX), $0x00
-	JE      done176
-	VMOVUPS 47616(DX), Z2
-	VMULPS  310336(AX), Z2, Z31
-	VMULPS  310592(AX), Z2, Z12
-	VMOVUPS Z12, 292480(AX)
-	CMPB    351682(AX), $0x00
-	JNE     aside179
+done176:
+	CMPB  351654(AX), $0x00
+	JE    done178
+	KMOVW 285760(AX), K4
+	KANDW K4, K5, K4
+	KMOVW K4, K3
 
 done178:
-	CMPB 351680(AX), $0x00
+	CMPB   352221(AX), $0x00
+	JE     done179
+	KANDNW K3, K1, K1
+	KMOVW  K1, K3
+
+done179:
+	CMPB 354012(AX), $0x00
 	JNE  aside181
 
 done180:
-	VMOVUPS     14592(DX), Z8
-	VMOVUPS     Z8, Z22
-	VFMADD231PS 44288(DX), Z31, Z22
-	VMOVUPS     14848(DX), Z7
-	VMOVUPS     Z7, Z25
-	VFMADD231PS 44544(DX), Z31, Z25
-	VMOVUPS     15104(DX), Z19
-	VMOVUPS     Z19, Z5
-	VFMADD231PS 44800(DX), Z31, Z5
-	CMPB        351683(AX), $0x00
-	JNE         aside184
+	VMOVUPS 312256(AX), Z13
+	CMPB    351379(AX), $0x00
+	JNE     aside184
 
 done183:
-	VMOVUPS     104448(DX), Z1
-	VMOVUPS     Z1, Z24
-	VFMADD231PS 104192(DX), Z22, Z24
-	VMOVUPS     105216(DX), Z15
-	VMOVUPS     Z15, Z27
-	VFMADD231PS 104960(DX), Z25, Z27
-	VMOVUPS     Z6, Z21
-	VFMADD231PS 105728(DX), Z5, Z21
-	CMPB        351683(AX), $0x00
-	JNE         aside187
-
-done186:
-	CMPB   351705(AX), $0x00
-	JE     done188
-	CMPB   353921(AX), $0x00
-	JE     done189
-	VMULPS 332544(AX), Z24, Z5
-	VMULPS 332608(AX), Z27, Z18
-	VMULPS 332672(AX), Z21, Z23
-
-done189:
-	CMPB 353922(AX), $0x00
-	JNE  aside191
-
-done190:
-	CMPB 353924(AX), $0x00
-	JNE  aside193
-
-done192:
-	CMPB 353926(AX), $0x00
-	JE   done194
-	CMPB 353929(AX), $0x00
-	JNE  aside196
-
-done195:
-	VMOVUPS Z18, Z6
-	VMOVUPS Z23, Z12
-	CMPB    353929(AX), $0x00
-	JNE     aside199
-
-done198:
-	VMOVUPS Z5, Z4
-	VMOVUPS Z6, Z18
-	VMOVUPS Z12, Z23
-
-done194:
-	CMPB    353930(AX), $0x00
-	JE      done201
-	VMOVUPS Z17, Z1
-	VMOVUPS Z11, Z5
-	VMOVUPS Z30, Z6
-	CMPB    353931(AX), $0x00
-	JE      done203
-	VMOVUPS Z4, Z1
-	VMOVUPS Z18, Z5
-	VMOVUPS Z23, Z6
-
-done203:
-done201:
-	CMPB 351706(AX), $0x00
-	JNE  aside205
-
-done204:
-	VMOVUPS Z1, Z11
-	VMOVUPS Z5, Z15
-	VMOVUPS Z6, Z16
-	CMPB    351707(AX), $0x00
-	JE      done207
-	CMPB    351706(AX), $0x00
-	JE      done208
-	VMOVUPS Z4, Z11
-	VMOVUPS Z10, Z15
-	VMOVUPS Z12, Z16
-
-done208:
-	CMPB        351669(AX), $0x00
-	JE          done209
-	VMULPS      Z11, Z11, Z4
-	VFMADD231PS Z15, Z15, Z4
-	VFMADD231PS Z16, Z16, Z4
-	VMOVUPS     Z4, Z10
-	VPSRLVD     310976(AX), Z10, Z10
-	VMOVUPS     311040(AX), Z12
-	VPSUBD      Z10, Z12, Z10
-	VMULPS      Z10, Z10, Z17
-	VMULPS      Z17, Z4, Z17
-	VMOVUPS     311168(AX), Z28
-	VFMADD132PS 311104(AX), Z28, Z17
-	VMULPS      Z17, Z10, Z10
-	VMULPS      Z10, Z4, Z17
-	VMOVUPS     311232(AX), Z18
-	VFMADD132PS Z10, Z18, Z17
-	VMULPS      Z17, Z10, Z23
-	VMOVUPS     311360(AX), Z29
-	VFMADD132PS 311296(AX), Z29, Z17
-	VFMADD132PS Z23, Z10, Z17
-	VMULPS      Z17, Z1, Z1
-	VMULPS      Z17, Z5, Z5
-	VMULPS      Z17, Z6, Z6
-	CMPB        351708(AX), $0x00
-	JNE         aside212
-
-done211:
-done209:
-done207:
-	CMPB        351681(AX), $0x00
-	JE          done213
-	VMOVUPS     Z0, Z10
-	CMPB        351711(AX), $0x00
-	JE          done215
-	VANDPS      310720(AX), Z11, Z23
-	VANDPS      310720(AX), Z15, Z30
-	VMAXPS      Z30, Z23, Z23
-	VANDPS      310720(AX), Z16, Z30
-	VMAXPS      Z30, Z23, Z23
-	VMAXPS      312128(AX), Z23, Z23
-	VANDPS      312192(AX), Z23, Z23
-	VMOVUPS     312192(AX), Z30
-	VPSUBD      Z23, Z30, Z29
-	VMULPS      Z29, Z11, Z11
-	VMULPS      Z29, Z15, Z15
-	VMULPS      Z29, Z16, Z16
-	VMULPS      Z11, Z11, Z11
-	VFMADD132PS Z15, Z11, Z15
-	VFMADD132PS Z16, Z15, Z16
-	VSQRTPS     Z16, Z11
-	VMULPS      310336(AX), Z11, Z11
-	VMULPS      Z23, Z11, Z11
-	VMOVUPS     Z11, Z10
-	CMPB        351710(AX), $0x00
-	JE          done217
-	VMOVUPS     Z11, Z4
-
-done217:
-done215:
-done213:
-done188:
-	VMULPS  332032(AX), Z24, Z11
-	VMOVUPS Z11, 292672(AX)
-	VMULPS  332096(AX), Z27, Z15
-	VMOVUPS Z15, 292608(AX)
-	VMULPS  332160(AX), Z21, Z16
-	VMOVUPS Z16, 292544(AX)
-	CMPB    351669(AX), $0x00
-	JNE     aside220
-
-done219:
-	VMOVUPS Z11, Z24
-	VMOVUPS Z15, Z27
-	VMOVUPS Z16, Z29
-	CMPB    351669(AX), $0x00
-	JNE     aside223
-
-done222:
-	CMPB 351680(AX), $0x00
-	JNE  aside225
-
-done224:
-	VMOVUPS     44288(DX), Z21
-	VMOVUPS     Z21, Z23
-	VFMADD231PS 310656(AX), Z24, Z23
-	VMOVUPS     44544(DX), Z16
-	VMOVUPS     Z16, Z15
-	VFMADD231PS 310656(AX), Z27, Z15
-	VMOVUPS     44800(DX), Z11
-	VMOVUPS     Z11, Z16
-	VFMADD231PS 310656(AX), Z29, Z16
-	CMPB        351705(AX), $0x00
-	JE          done227
-	CMPB        351669(AX), $0x00
-	JE          done228
-	VMOVUPS     45568(DX), Z11
-	VFMADD132PS 310656(AX), Z11, Z1
-	VMOVUPS     45824(DX), Z11
-	VFMADD132PS 310656(AX), Z11, Z5
-	VMOVUPS     46080(DX), Z11
-	VFMADD132PS 310656(AX), Z11, Z6
-
-done228:
-	CMPB        351681(AX), $0x00
-	JE          done229
-	VMULPS      312960(AX), Z2, Z11
-	VMOVUPS     Z11, 292864(AX)
-	CMPB        351682(AX), $0x00
-	JE          done231
-	VFMADD132PS Z11, Z14, Z10
-	VMOVUPS     Z10, 292800(AX)
-
-done231:
-	CMPB        351680(AX), $0x00
-	JE          done232
-	VFMADD132PS Z11, Z20, Z4
-	VMOVUPS     Z4, 292736(AX)
-
-done232:
-done229:
-done227:
-	VFMADD132PS Z31, Z8, Z24
-	VFMADD132PS Z31, Z7, Z27
-	VFMADD132PS Z29, Z19, Z31
-	VMOVUPS     104448(DX), Z14
-	VMOVUPS     Z14, Z20
-	VFMADD231PS 104192(DX), Z24, Z20
-	VMOVUPS     105216(DX), Z29
-	VMOVUPS     Z29, Z21
-	VFMADD231PS 104960(DX), Z27, Z21
-	VMOVUPS     105984(DX), Z29
-	VMOVUPS     Z29, Z14
-	VFMADD231PS 105728(DX), Z31, Z14
-	CMPB        351683(AX), $0x00
-	JNE         aside235
-
-done234:
-	CMPB   351705(AX), $0x00
-	JE     done236
-	CMPB   353921(AX), $0x00
-	JE     done237
-	VMULPS 332544(AX), Z20, Z3
-	VMULPS 332608(AX), Z21, Z7
-	VMULPS 332672(AX), Z14, Z19
-
-done237:
-	CMPB 353922(AX), $0x00
-	JNE  aside239
-
-done238:
-	CMPB 353924(AX), $0x00
-	JNE  aside241
-
-done240:
-	CMPB 353926(AX), $0x00
-	JE   done242
-	CMPB 353929(AX), $0x00
-	JNE  aside244
-
-done243:
-	VMOVUPS Z7, Z10
-	VMOVUPS Z19, Z17
-	CMPB    353929(AX), $0x00
-	JNE     aside247
-
-done246:
-	VMOVUPS Z3, Z8
-	VMOVUPS Z10, Z7
-	VMOVUPS Z17, Z19
-
-done242:
-	CMPB    353930(AX), $0x00
-	JE      done249
-	VMOVUPS Z31, Z3
-	VMOVUPS Z29, Z4
-	VMOVUPS Z2, Z9
-	CMPB    353931(AX), $0x00
-	JE      done251
-	VMOVUPS Z8, Z3
-	VMOVUPS Z7, Z4
-	VMOVUPS Z19, Z9
-
-done251:
-done249:
-	CMPB 351706(AX), $0x00
-	JNE  aside253
-
-done252:
-	VMOVUPS Z3, Z2
-	VMOVUPS Z4, Z11
-	VMOVUPS Z9, Z17
-	CMPB    351707(AX), $0x00
-	JE      done255
-	CMPB    351706(AX), $0x00
-	JE      done256
-	VMOVUPS Z8, Z2
-	VMOVUPS Z7, Z11
-	VMOVUPS Z10, Z17
-
-done256:
-	CMPB        351669(AX), $0x00
-	JE          done257
-	VMULPS      Z2, Z2, Z7
-	VFMADD231PS Z11, Z11, Z7
-	VFMADD231PS Z17, Z17, Z7
-	VMOVUPS     Z7, Z8
-	VPSRLVD     310976(AX), Z8, Z8
-	VPSUBD      Z8, Z12, Z8
-	VMULPS      Z8, Z8, Z10
-	VMULPS      Z10, Z7, Z10
-	VFMADD132PS 311104(AX), Z28, Z10
-	VMULPS      Z10, Z8, Z8
-	VMULPS      Z8, Z7, Z10
-	VFMADD132PS Z8, Z18, Z10
-	VMULPS      Z10, Z8, Z19
-	VMOVUPS     311360(AX), Z24
-	VFMADD132PS 311296(AX), Z24, Z10
-	VFMADD132PS Z19, Z8, Z10
-	VMULPS      Z10, Z3, Z3
-	VMULPS      Z10, Z4, Z4
-	VMULPS      Z10, Z9, Z8
-	CMPB        351708(AX), $0x00
-	JNE         aside260
-
-done259:
-done257:
-done255:
-	CMPB        351681(AX), $0x00
-	JE          done261
-	VMOVUPS     Z0, Z9
-	CMPB        351711(AX), $0x00
-	JE          done263
-	VANDPS      310720(AX), Z2, Z19
-	VANDPS      310720(AX), Z11, Z26
-	VMAXPS      Z26, Z19, Z19
-	VANDPS      310720(AX), Z17, Z26
-	VMAXPS      Z26, Z19, Z19
-	VMAXPS      312128(AX), Z19, Z19
-	VANDPS      Z30, Z19, Z19
-	VPSUBD      Z19, Z30, Z26
-	VMULPS      Z26, Z2, Z2
-	VMULPS      Z26, Z11, Z11
-	VMULPS      Z26, Z17, Z17
-	VMULPS      Z2, Z2, Z2
-	VFMADD132PS Z11, Z2, Z11
-	VFMADD132PS Z17, Z11, Z17
-	VSQRTPS     Z17, Z2
-	VMULPS      310336(AX), Z2, Z2
-	VMULPS      Z19, Z2, Z2
-	VMOVUPS     Z2, Z9
-	CMPB        351710(AX), $0x00
-	JE          done265
-	VMOVUPS     Z2, Z7
-
-done265:
-done263:
-done261:
-done236:
-	VMULPS  332032(AX), Z20, Z2
-	VMOVUPS Z2, 293120(AX)
-	VMULPS  332096(AX), Z21, Z11
-	VMOVUPS Z11, 293056(AX)
-	VMULPS  332160(AX), Z14, Z14
-	VMOVUPS Z14, 292928(AX)
-	CMPB    351669(AX), $0x00
-	JNE     aside268
-
-done267:
-	VMOVUPS Z2, Z20
-	VMOVUPS Z11, Z21
-	VMOVUPS Z14, Z26
-	CMPB    351669(AX), $0x00
-	JNE     aside271
-
-done270:
-	CMPB 351680(AX), $0x00
-	JNE  aside273
-
-done272:
-	VFMADD231PS 310656(AX), Z20, Z23
-	VFMADD231PS 310656(AX), Z21, Z15
-	VFMADD231PS 310656(AX), Z26, Z16
-	CMPB        351705(AX), $0x00
-	JE          done275
-	CMPB        351669(AX), $0x00
-	JE          done276
-	VFMADD132PS 310656(AX), Z1, Z3
-	VFMADD132PS 310656(AX), Z5, Z4
-	VFMADD132PS 310656(AX), Z6, Z8
-	VMOVUPS     Z8, 293312(AX)
-
-done276:
-	CMPB        351681(AX), $0x00
-	JE          done277
-	CMPB        351682(AX), $0x00
-	JE          done278
-	VMOVUPS     292800(AX), Z1
-	VFMADD132PS 292864(AX), Z1, Z9
-	VMOVUPS     Z9, 293248(AX)
-
-done278:
-	CMPB        351680(AX), $0x00
-	JE          done279
-	VMOVUPS     292736(AX), Z1
-	VFMADD132PS 292864(AX), Z1, Z7
-	VMOVUPS     Z7, 293184(AX)
-
-done279:
-done277:
-done275:
-	VMOVUPS     14592(DX), Z1
-	VFMADD132PS 47616(DX), Z1, Z20
-	VMOVUPS     14848(DX), Z5
-	VFMADD132PS 47616(DX), Z5, Z21
-	VMOVUPS     15104(DX), Z6
-	VFMADD132PS 47616(DX), Z6, Z26
-	CMPB        351683(AX), $0x00
-	JNE         aside282
-
-done281:
-	VMOVUPS     104448(DX), Z29
-	VMOVUPS     Z29, Z31
-	VFMADD231PS 104192(DX), Z20, Z31
-	VMOVUPS     105216(DX), Z29
-	VMOVUPS     Z29, Z6
-	VFMADD231PS 104960(DX), Z21, Z6
-	VMOVUPS     105984(DX), Z29
-	VMOVUPS     Z29, Z5
-	VFMADD231PS 105728(DX), Z26, Z5
-	CMPB        355448(AX), $0x00
-	JE          done284
-	CMPB        351683(AX), $0x00
-	JE          done285
-	VMOVUPS     287808(AX), Z29
-	VMOVUPS     Z29, Z1
-	VFMADD231PS 287872(AX), Z20, Z1
-	VMOVUPS     287680(AX), Z29
-	VMOVUPS     Z29, Z14
-	VFMADD231PS 287744(AX), Z21, Z14
-	VMOVUPS     287616(AX), Z29
-	VFMADD132PS 287552(AX), Z29, Z26
-	VMAXPS      310272(AX), Z27, Z27
-	VMINPS      Z0, Z27, Z27
-	VMOVUPS     Z27, 292992(AX)
-	VSUBPS      Z31, Z1, Z1
-	VSUBPS      Z6, Z14, Z14
-	VSUBPS      Z5, Z26, Z26
-	VFMADD132PS Z27, Z31, Z1
-	VFMADD132PS Z27, Z6, Z14
-	VFMADD132PS Z27, Z5, Z26
-	VMOVUPS     Z1, Z31
-	VMOVUPS     Z14, Z6
-	VMOVUPS     Z26, Z5
-
-done285:
-	CMPB   353921(AX), $0x00
-	JE     done286
-	VMULPS 332544(AX), Z31, Z1
-	VMULPS 332608(AX), Z6, Z14
-	VMULPS 332672(AX), Z5, Z26
-
-done286:
-	CMPB 353922(AX), $0x00
-	JNE  aside288
-
-done287:
-	CMPB 353924(AX), $0x00
-	JNE  aside290
-
-done289:
-	CMPB 353929(AX), $0x00
-	JNE  aside292
-
-done291:
-done284:
-done176:
-	CMPB 351654(AX), $0x00
-	JE   done294
-	CMPB 351705(AX), $0x00
-	JE   done295
-	CMPB 353926(AX), $0x00
-	JE   done296
-	CMPB 353929(AX), $0x00
-	JNE  aside298
-
-done297:
-	VMOVUPS Z14, Z9
-	VMOVUPS Z26, Z17
-	CMPB    353929(AX), $0x00
-	JNE     aside301
-
-done300:
-	VMOVUPS Z1, Z2
-	VMOVUPS Z9, Z14
-	VMOVUPS Z17, Z26
-
-done296:
-	CMPB    353930(AX), $0x00
-	JE      done303
-	VMOVUPS Z29, Z1
-	VMOVUPS Z27, Z7
-	VMOVUPS Z11, Z8
-	CMPB    353931(AX), $0x00
-	JE      done305
-	VMOVUPS Z2, Z1
-	VMOVUPS Z14, Z7
-	VMOVUPS Z26, Z8
-
-done305:
-done303:
-	CMPB 351706(AX), $0x00
-	JNE  aside307
-
-done306:
-	VMOVUPS Z1, Z11
-	VMOVUPS Z7, Z14
-	VMOVUPS Z8, Z17
-	CMPB    351707(AX), $0x00
-	JE      done309
-	CMPB    351706(AX), $0x00
-	JE      done310
-	VMOVUPS Z2, Z11
-	VMOVUPS Z9, Z14
-	VMOVUPS Z10, Z17
-
-done310:
-	CMPB        351669(AX), $0x00
-	JE          done311
-	VMULPS      Z11, Z11, Z2
-	VFMADD231PS Z14, Z14, Z2
-	VFMADD231PS Z17, Z17, Z2
-	VMOVUPS     Z2, Z9
-	VPSRLVD     310976(AX), Z9, Z9
-	VPSUBD      Z9, Z12, Z9
-	VMULPS      Z9, Z9, Z10
-	VMULPS      Z10, Z2, Z10
-	VFMADD132PS 311104(AX), Z28, Z10
-	VMULPS      Z10, Z9, Z9
-	VMULPS      Z9, Z2, Z10
-	VFMADD132PS Z9, Z18, Z10
-	VMULPS      Z10, Z9, Z19
-	VFMADD132PS 311296(AX), Z24, Z10
-	VFMADD132PS Z19, Z9, Z10
-	VMULPS      Z10, Z1, Z1
-	VMULPS      Z10, Z7, Z7
-	VMULPS      Z10, Z8, Z8
-	CMPB        351708(AX), $0x00
-	JNE         aside314
-
-done313:
-done311:
-done309:
-	CMPB        351681(AX), $0x00
-	JE          done315
-	VMOVUPS     Z0, Z9
-	CMPB        351711(AX), $0x00
-	JE          done317
-	VANDPS      310720(AX), Z11, Z19
-	VANDPS      310720(AX), Z14, Z20
-	VMAXPS      Z20, Z19, Z19
-	VANDPS      310720(AX), Z17, Z20
-	VMAXPS      Z20, Z19, Z19
-	VMAXPS      312128(AX), Z19, Z19
-	VANDPS      Z30, Z19, Z19
-	VPSUBD      Z19, Z30, Z20
-	VMULPS      Z20, Z11, Z11
-	VMULPS      Z20, Z14, Z14
-	VMULPS      Z20, Z17, Z17
-	VMULPS      Z11, Z11, Z11
-	VFMADD132PS Z14, Z11, Z14
-	VFMADD132PS Z17, Z14, Z17
-	VSQRTPS     Z17, Z11
-	VMULPS      310336(AX), Z11, Z11
-	VMULPS      Z19, Z11, Z11
-	VMOVUPS     Z11, Z9
-	CMPB        351710(AX), $0x00
-	JE          done319
-	VMOVUPS     Z11, Z2
-
-done319:
-done317:
-done315:
-done295:
-	VMULPS 332032(AX), Z31, Z11
-	VMULPS 332096(AX), Z6, Z6
-	VMULPS 332160(AX), Z5, Z5
-	CMPB   351669(AX), $0x00
-	JNE    aside322
-
-done321:
-	CMPB 351680(AX), $0x00
-	JNE  aside324
-
-done323:
-	VADDPS Z11, Z23, Z17
-	VADDPS Z6, Z15, Z15
-	VADDPS Z5, Z16, Z16
-	CMPB   351705(AX), $0x00
-	JE     done326
-	CMPB   351669(AX), $0x00
-	JE     done327
-	VADDPS Z1, Z3, Z1
-	VADDPS Z7, Z4, Z3
-	VADDPS 293312(AX), Z8, Z4
-
-done327:
-	CMPB        351681(AX), $0x00
-	JE          done328
-	CMPB        351682(AX), $0x00
-	JE          done329
-	VMOVUPS     293248(AX), Z7
-	VFMADD132PS 292480(AX), Z7, Z9
-	VMOVUPS     Z9, 293632(AX)
-
-done329:
-	CMPB        351680(AX), $0x00
-	JE          done330
-	VMOVUPS     293184(AX), Z7
-	VFMADD132PS 292480(AX), Z7, Z2
-	VMOVUPS     Z2, 293568(AX)
-
-done330:
-done328:
-done326:
-	VMULPS 292480(AX), Z17, Z7
-	VMULPS 292480(AX), Z15, Z8
-	VMULPS 292480(AX), Z16, Z15
-	CMPB   351669(AX), $0x00
-	JNE    aside333
-
-done332:
-	CMPB 352907(AX), $0x00
-	JNE  aside335
-
-done334:
-	VADDPS      14592(DX), Z7, Z5
-	VADDPS      14848(DX), Z8, Z11
-	VADDPS      15104(DX), Z15, Z16
-	VMOVUPS     104448(DX), Z17
-	VFMADD231PS 104192(DX), Z5, Z17
-	VMOVUPS     105216(DX), Z19
-	VFMADD231PS 104960(DX), Z11, Z19
-	VMOVUPS     105984(DX), Z20
-	VFMADD231PS 105728(DX), Z16, Z20
-	CMPB        351683(AX), $0x00
-	JNE         aside338
-
-done337:
-	CMPB   351705(AX), $0x00
-	JE     done339
-	CMPB   353921(AX), $0x00
-	JE     done340
-	VMULPS 332544(AX), Z17, Z16
-	VMULPS 332608(AX), Z19, Z21
-	VMULPS 332672(AX), Z20, Z23
-
-done340:
-	CMPB 353922(AX), $0x00
-	JNE  aside342
-
-done341:
-	CMPB 353924(AX), $0x00
-	JNE  aside344
-
-done343:
-	CMPB 353926(AX), $0x00
-	JE   done345
-	CMPB 353929(AX), $0x00
-	JNE  aside347
-
-done346:
-	VMOVUPS Z21, Z2
-	VMOVUPS Z23, Z5
-	CMPB    353929(AX), $0x00
-	JNE     aside350
-
-done349:
-	VMOVUPS Z16, Z1
-	VMOVUPS Z2, Z21
-	VMOVUPS Z5, Z23
-
-done345:
-	CMPB    353932(AX), $0x00
-	JE      done352
-	VMOVUPS Z26, Z2
-	VMOVUPS Z27, Z3
-	VMOVUPS Z29, Z4
-	CMPB    353933(AX), $0x00
-	JE      done354
-	VMOVUPS Z1, Z2
-	VMOVUPS Z21, Z3
-	VMOVUPS Z23, Z4
-
-done354:
-done352:
-	CMPB   351707(AX), $0x00
-	JE     done355
-	CMPB   351706(AX), $0x00
-	JE     done356
-	CMPB   351745(AX), $0x00
-	JE     done357
-	VMULPS 311488(AX), Z1, Z1
-	VMULPS 311552(AX), Z21, Z5
-	VMULPS 311616(AX), Z23, Z9
-
-done357:
-	CMPB 351746(AX), $0x00
-	JNE  aside359
-
-done358:
-	VMOVUPS Z1, Z2
-	VMOVUPS Z5, Z3
-	VMOVUPS Z9, Z4
-
-done356:
-	CMPB        351669(AX), $0x00
-	JE          done361
-	VMULPS      Z2, Z2, Z1
-	VFMADD231PS Z3, Z3, Z1
-	VFMADD231PS Z4, Z4, Z1
-	VMOVUPS     Z1, Z5
-	VPSRLVD     310976(AX), Z5, Z5
-	VPSUBD      Z5, Z12, Z5
-	VMULPS      Z5, Z5, Z9
-	VMULPS      Z9, Z1, Z9
-	VFMADD132PS 311104(AX), Z28, Z9
-	VMULPS      Z9, Z5, Z5
-	VMULPS      Z5, Z1, Z9
-	VFMADD132PS Z5, Z18, Z9
-	VMULPS      Z9, Z5, Z11
-	VFMADD132PS 311296(AX), Z24, Z9
-	VFMADD132PS Z11, Z5, Z9
-	CMPB        351708(AX), $0x00
-	JNE         aside364
-
-done363:
-done361:
-done355:
-	CMPB        351681(AX), $0x00
-	JE          done365
-	VMOVUPS     Z0, Z5
-	CMPB        351711(AX), $0x00
-	JE          done367
-	VANDPS      310720(AX), Z2, Z11
-	VANDPS      310720(AX), Z3, Z13
-	VMAXPS      Z13, Z11, Z11
-	VANDPS      310720(AX), Z4, Z13
-	VMAXPS      Z13, Z11, Z11
-	VMAXPS      312128(AX), Z11, Z11
-	VANDPS      Z30, Z11, Z11
-	VPSUBD      Z11, Z30, Z13
-	VMULPS      Z13, Z2, Z2
-	VMULPS      Z13, Z3, Z3
-	VMULPS      Z13, Z4, Z4
-	VMULPS      Z2, Z2, Z2
-	VFMADD132PS Z3, Z2, Z3
-	VFMADD132PS Z4, Z3, Z4
-	VSQRTPS     Z4, Z2
-	VMULPS      310336(AX), Z2, Z2
-	VMULPS      Z11, Z2, Z2
-	VMOVUPS     Z2, Z5
-	CMPB        351710(AX), $0x00
-	JE          done369
-	VMOVUPS     Z2, Z1
-
-done369:
-done367:
-done365:
-done339:
-	VMULPS 332032(AX), Z17, Z2
-	VMULPS 332096(AX), Z19, Z3
-	VMULPS 332160(AX), Z20, Z4
-	CMPB   351669(AX), $0x00
-	JNE    aside372
-
-done371:
-	CMPB 351680(AX), $0x00
-	JNE  aside374
-
-done373:
-	VMULPS      47616(DX), Z2, Z2
-	VMOVUPS     292416(AX), Z9
-	VSUBPS      Z7, Z9, Z10
-	VSUBPS      Z7, Z2, Z2
-	VADDPS      Z2, Z10, Z2
-	VSUBPS      Z9, Z7, Z10
-	VSUBPS      Z2, Z10, Z10
-	VCMPPS      $0x1e, 310272(AX), Z7, K6
-	VCMPPS      $0x1a, 310272(AX), Z7, K5
-	KMOVW       K5, 293888(AX)
-	VMOVUPS     311232(AX), Z18
-	VBLENDMPS   Z0, Z18, K6, Z11
-	VMOVUPS     14592(DX), Z13
-	VBLENDMPS   290304(AX), Z13, K6, Z16
-	VMULPS      Z11, Z9, Z17
-	VMULPS      Z11, Z10, Z19
-	VMULPS      Z11, Z2, Z20
-	VADDPS      Z20, Z19, Z21
-	VMULPS      332224(AX), Z21, Z22
-	VMULPS      Z17, Z17, Z23
-	VFMADD132PS Z16, Z23, Z22
-	VMAXPS      328064(AX), Z22, Z22
-	VMOVUPS     Z22, Z23
-	VPSRLVD     310976(AX), Z23, Z23
-	VMOVUPS     311040(AX), Z12
-	VPSUBD      Z23, Z12, Z23
-	VMULPS      Z23, Z23, Z25
-	VMULPS      Z25, Z22, Z25
-	VMOVUPS     311168(AX), Z28
-	VFMADD132PS 311104(AX), Z28, Z25
-	VMULPS      Z25, Z23, Z23
-	VMULPS      Z23, Z22, Z25
-	VFMADD132PS Z23, Z18, Z25
-	VMULPS      Z25, Z23, Z26
-	VMOVUPS     311360(AX), Z24
-	VFMADD132PS 311296(AX), Z24, Z25
-	VFMADD132PS Z26, Z23, Z25
-	VMULPS      Z25, Z22, Z22
-	VCMPPS      $0x1e, 310272(AX), Z17, K4
-	VMULPS      310656(AX), Z16, Z23
-	VSUBPS      Z17, Z22, Z26
-	VBLENDMPS   Z23, Z26, K4, Z23
-	VADDPS      Z17, Z22, Z22
-	VMULPS      310656(AX), Z21, Z21
-	VBLENDMPS   Z22, Z21, K4, Z21
-	VDIVPS      Z21, Z23, Z21
-	VMAXPS      310272(AX), Z21, Z21
-	VMINPS      Z0, Z21, Z21
-	VFMADD132PS Z21, Z19, Z20
-	VFMADD132PS Z21, Z17, Z20
-	VMULPS      Z21, Z20, Z17
-	VSUBPS      Z17, Z16, Z17
-	VMULPS      Z25, Z17, Z17
-	VMAXPS      332288(AX), Z17, Z17
-	VMINPS      325440(AX), Z17, Z17
-	VADDPS      Z17, Z21, Z17
-	VMAXPS      310272(AX), Z17, Z17
-	VMINPS      Z0, Z17, Z17
-	VANDPS      310720(AX), Z7, Z19
-	VCMPPS      $0x1e, Z16, Z19, K4
-	VCMPPS      $0x11, 310656(AX), Z17, K7
-	KANDW       K7, K4, K4
-	VMOVUPS     290496(AX), Z16
-	VBLENDMPS   103936(DX), Z16, K6, Z16
-	VMULPS      292352(AX), Z16, Z16
-	VCMPPS      $0x1e, 310272(AX), Z16, K7
-	CMPB        351683(AX), $0x00
-	JNE         aside377
-
-done376:
-	KANDW       K7, K4, K4
-	VMOVUPS     310656(AX), Z16
-	VBLENDMPS   Z17, Z16, K4, Z17
-	VBLENDMPS   332352(AX), Z18, K4, Z19
-	VMULPS      47616(DX), Z3, Z3
-	VMOVUPS     292288(AX), Z20
-	VSUBPS      Z8, Z20, Z21
-	VSUBPS      Z8, Z3, Z3
-	VADDPS      Z3, Z21, Z3
-	VSUBPS      Z20, Z8, Z21
-	VSUBPS      Z3, Z21, Z21
-	VCMPPS      $0x1e, 310272(AX), Z8, K4
-	KMOVW       K4, 294016(AX)
-	VCMPPS      $0x1a, 310272(AX), Z8, K5
-	KMOVW       K5, 293952(AX)
-	VBLENDMPS   Z0, Z18, K4, Z22
-	VMOVUPS     14848(DX), Z23
-	VBLENDMPS   290688(AX), Z23, K4, Z25
-	VMULPS      Z22, Z20, Z26
-	VMULPS      Z22, Z21, Z27
-	VMULPS      Z22, Z3, Z29
-	VADDPS      Z29, Z27, Z31
-	VMULPS      332224(AX), Z31, Z23
-	VMULPS      Z26, Z26, Z13
-	VFMADD132PS Z25, Z13, Z23
-	VMAXPS      328064(AX), Z23, Z13
-	VMOVUPS     Z13, Z23
-	VPSRLVD     310976(AX), Z23, Z23
-	VPSUBD      Z23, Z12, Z23
-	VMULPS      Z23, Z23, Z30
-	VMULPS      Z30, Z13, Z30
-	VFMADD132PS 311104(AX), Z28, Z30
-	VMULPS      Z30, Z23, Z23
-	VMULPS      Z23, Z13, Z30
-	VFMADD132PS Z23, Z18, Z30
-	VMULPS      Z30, Z23, Z20
-	VFMADD132PS 311296(AX), Z24, Z30
-	VFMADD132PS Z20, Z23, Z30
-	VMULPS      Z30, Z13, Z13
-	VCMPPS      $0x1e, 310272(AX), Z26, K7
-	VMULPS      Z25, Z16, Z20
-	VSUBPS      Z26, Z13, Z23
-	VBLENDMPS   Z20, Z23, K7, Z20
-	VADDPS      Z26, Z13, Z13
-	VMULPS      Z31, Z16, Z23
-	VBLENDMPS   Z13, Z23, K7, Z13
-	VDIVPS      Z13, Z20, Z13
-	VMAXPS      310272(AX), Z13, Z13
-	VMINPS      Z0, Z13, Z13
-	VFMADD132PS Z13, Z27, Z29
-	VFMADD132PS Z13, Z26, Z29
-	VMULPS      Z13, Z29, Z20
-	VSUBPS      Z20, Z25, Z20
-	VMULPS      Z30, Z20, Z20
-	VMAXPS      332288(AX), Z20, Z20
-	VMINPS      325440(AX), Z20, Z20
-	VADDPS      Z20, Z13, Z13
-	VMAXPS      310272(AX), Z13, Z13
-	VMINPS      Z0, Z13, Z13
-	VANDPS      310720(AX), Z8, Z20
-	VCMPPS      $0x1e, Z25, Z20, K7
-	VCMPPS      $0x11, Z17, Z13, K5
-	KANDW       K5, K7, K5
-	VMOVUPS     291072(AX), Z20
-	VBLENDMPS   104704(DX), Z20, K4, Z20
-	VMULPS      292352(AX), Z20, Z20
-	VCMPPS      $0x1e, 310272(AX), Z20, K7
-	CMPB        351683(AX), $0x00
-	JNE         aside380
-
-done379:
-	KANDW       K7, K5, K4
-	VBLENDMPS   Z13, Z17, K4, Z13
-	VBLENDMPS   332416(AX), Z19, K4, Z17
-	VMULPS      47616(DX), Z4, Z4
-	VMOVUPS     292224(AX), Z19
-	VSUBPS      Z15, Z19, Z20
-	VSUBPS      Z15, Z4, Z4
-	VADDPS      Z4, Z20, Z4
-	VSUBPS      Z19, Z15, Z20
-	VSUBPS      Z4, Z20, Z20
-	VCMPPS      $0x1e, 310272(AX), Z15, K4
-	KMOVW       K4, 294144(AX)
-	VCMPPS      $0x1a, 310272(AX), Z15, K5
-	KMOVW       K5, 294080(AX)
-	VBLENDMPS   Z0, Z18, K4, Z23
-	VMOVUPS     15104(DX), Z25
-	VBLENDMPS   291136(AX), Z25, K4, Z26
-	VMULPS      Z23, Z19, Z27
-	VMULPS      Z23, Z20, Z29
-	VMULPS      Z23, Z4, Z30
-	VADDPS      Z30, Z29, Z31
-	VMULPS      332224(AX), Z31, Z25
-	VMULPS      Z27, Z27, Z6
-	VFMADD132PS Z26, Z6, Z25
-	VMAXPS      328064(AX), Z25, Z6
-	VMOVUPS     Z6, Z25
-	VPSRLVD     310976(AX), Z25, Z25
-	VPSUBD      Z25, Z12, Z12
-	VMULPS      Z12, Z12, Z25
-	VMULPS      Z25, Z6, Z25
-	VFMADD132PS 311104(AX), Z28, Z25
-	VMULPS      Z25, Z12, Z12
-	VMULPS      Z12, Z6, Z25
-	VFMADD132PS Z12, Z18, Z25
-	VMULPS      Z25, Z12, Z28
-	VFMADD132PS 311296(AX), Z24, Z25
-	VFMADD132PS Z28, Z12, Z25
-	VMULPS      Z25, Z6, Z6
-	VCMPPS      $0x1e, 310272(AX), Z27, K7
-	VMULPS      Z26, Z16, Z12
-	VSUBPS      Z27, Z6, Z24
-	VBLENDMPS   Z12, Z24, K7, Z12
-	VADDPS      Z27, Z6, Z6
-	VMULPS      Z31, Z16, Z16
-	VBLENDMPS   Z6, Z16, K7, Z6
-	VDIVPS      Z6, Z12, Z6
-	VMAXPS      310272(AX), Z6, Z6
-	VMINPS      Z0, Z6, Z6
-	VFMADD132PS Z6, Z29, Z30
-	VFMADD132PS Z6, Z27, Z30
-	VMULPS      Z6, Z30, Z12
-	VSUBPS      Z12, Z26, Z12
-	VMULPS      Z25, Z12, Z12
-	VMAXPS      332288(AX), Z12, Z12
-	VMINPS      325440(AX), Z12, Z12
-	VADDPS      Z12, Z6, Z6
-	VMAXPS      310272(AX), Z6, Z6
-	VMINPS      Z0, Z6, Z6
-	VANDPS      310720(AX), Z15, Z12
-	VCMPPS      $0x1e, Z26, Z12, K7
-	VCMPPS      $0x11, Z13, Z6, K5
-	KANDW       K5, K7, K5
-	VMOVUPS     292160(AX), Z12
-	VBLENDMPS   105472(DX), Z12, K4, Z12
-	VMULPS      292352(AX), Z12, Z12
-	VCMPPS      $0x1e, 310272(AX), Z12, K7
-	CMPB        351683(AX), $0x00
-	JNE         aside383
-
-done382:
-	KANDW       K7, K5, K4
-	VBLENDMPS   Z6, Z13, K4, Z6
-	VBLENDMPS   332480(AX), Z17, K4, Z12
-	VMINPS      Z0, Z6, Z6
-	VCMPPS      $0x00, 332352(AX), Z12, K4
-	VMOVUPS     310272(AX), Z14
-	VBLENDMPS   Z11, Z14, K4, Z11
-	VCMPPS      $0x11, Z14, Z12, K5
-	VFMADD132PS Z6, Z10, Z2
-	VFMADD132PS Z6, Z9, Z2
-	VMULPS      Z6, Z2, Z2
-	VBLENDMPS   Z7, Z2, K5, Z2
-	VMOVUPS     Z2, 294592(AX)
-	VCMPPS      $0x00, 332416(AX), Z12, K7
-	KMOVW       K7, 294208(AX)
-	VBLENDMPS   Z22, Z14, K7, Z9
-	VFMADD132PS Z6, Z21, Z3
-	VMOVUPS     292288(AX), Z10
-	VFMADD132PS Z6, Z10, Z3
-	VMULPS      Z6, Z3, Z3
-	VBLENDMPS   Z8, Z3, K5, Z3
-	VMOVUPS     Z3, 294528(AX)
-	VCMPPS      $0x00, 332480(AX), Z12, K7
-	KMOVW       K7, 294272(AX)
-	VBLENDMPS   Z23, Z14, K7, Z10
-	VFMADD132PS Z6, Z20, Z4
-	VFMADD132PS Z6, Z19, Z4
-	VMULPS      Z6, Z4, Z4
-	VBLENDMPS   Z15, Z4, K5, Z4
-	VMOVUPS     Z4, 294464(AX)
-	CMPB        351682(AX), $0x00
-	JNE         aside386
-
-done385:
-	CMPB 351680(AX), $0x00
-	JNE  aside388
-
-done387:
-done294:
-	VMOVUPS 289728(AX), Z12
-	VMOVUPS 289792(AX), Z17
-	VMOVUPS 289856(AX), Z19
-	CMPB    351239(AX), $0x00
-	JNE     aside391
-
-done390:
-	CMPB    351654(AX), $0x00
-	JE      done392
-	VMOVUPS Z7, Z12
-	VMOVUPS Z8, Z17
-	VMOVUPS Z15, Z19
-	CMPB    351669(AX), $0x00
-	JNE     aside395
-
-done394:
-done392:
-	VMOVUPS Z12, 47872(DX)
-	VMOVUPS Z17, 48128(DX)
-	VMOVUPS Z19, 48384(DX)
-	CMPB    351268(AX), $0x00
-	JE      done397
-	CMPB    351239(AX), $0x00
-	JE      done398
-	VMOVUPS Z20, 51200(DX)
-	VMOVUPS 290176(AX), Z7
-	VMOVUPS 290112(AX), Z8
-
-done398:
-	CMPB    351287(AX), $0x00
-	JE      done399
-	CMPB    351288(AX), $0x00
-	JE      done400
-	VMOVUPS 290880(AX), Z12
-
-done400:
-	CMPB    351286(AX), $0x00
-	JE      done401
-	VMOVUPS 290752(AX), Z15
-
-done401:
-done399:
-	CMPB    353934(AX), $0x00
-	JE      done402
-	CMPB    351669(AX), $0x00
-	JE      done403
-	VMOVUPS 293440(AX), Z7
-	VMOVUPS 293376(AX), Z8
-
-done403:
-	CMPB    351682(AX), $0x00
-	JE      done404
-	VMOVUPS Z13, Z12
-
-done404:
-done402:
-	CMPB    353935(AX), $0x00
-	JE      done405
-	CMPB    351680(AX), $0x00
-	JE      done406
-	VMOVUPS Z16, Z15
-
-done406:
-	CMPB    351239(AX), $0x00
-	JE      done407
-	VMOVUPS Z7, 51456(DX)
-	VMOVUPS Z8, 51712(DX)
-
-done407:
-done405:
-	CMPB    351287(AX), $0x00
-	JE      done408
-	CMPB    351288(AX), $0x00
-	JE      done409
-	VMOVUPS Z12, 51968(DX)
-
-done409:
-	CMPB    351286(AX), $0x00
-	JE      done410
-	VMOVUPS Z15, 52224(DX)
-
-done410:
-done408:
-done397:
-	VMOVUPS 291904(AX), Z13
-	VMOVUPS 291840(AX), Z16
-	VMOVUPS 291776(AX), Z17
-	VMOVUPS 291712(AX), Z19
-	CMPB    351654(AX), $0x00
-	JE      done412
-	VMOVUPS Z6, Z13
-	VMOVUPS Z2, Z16
-	VMOVUPS Z3, Z17
-	VMOVUPS Z4, Z19
-
-done412:
-	VMOVUPS Z13, 55040(DX)
-	VMOVUPS Z16, 55296(DX)
-	VMOVUPS Z17, 55552(DX)
-	VMOVUPS Z19, 55808(DX)
-	CMPB    351288(AX), $0x00
-	JNE     aside415
-
-done414:
-	CMPB 351286(AX), $0x00
-	JNE  aside417
-
-done416:
-	VMOVUPS 291520(AX), Z22
-	VMOVUPS 291456(AX), Z23
-	CMPB    351654(AX), $0x00
-	JE      done419
-	CMPB    351682(AX), $0x00
-	JNE     aside421
-
-done420:
-	CMPB 351680(AX), $0x00
-	JNE  aside423
-
-done422:
-	VMOVUPS Z11, Z22
-	VMOVUPS Z9, Z23
-
-done419:
-	CMPB 351288(AX), $0x00
-	JNE  aside426
-
-done425:
-	CMPB 351286(AX), $0x00
-	JNE  aside428
-
-done427:
-	VMOVUPS Z22, 56576(DX)
-	VMOVUPS Z23, 56832(DX)
-	VMOVUPS 291392(AX), Z1
-	CMPB    351654(AX), $0x00
-	JE      done430
-	VMOVUPS Z10, Z1
-
-done430:
-	VMOVUPS  Z1, 57088(DX)
-	VMULPS   47616(DX), Z13, Z5
-	VMOVUPS  Z5, 109568(DX)
-	VMOVUPS  Z16, Z9
-	VANDPS   312192(AX), Z9, Z9
-	VPCMPEQD 312192(AX), Z9, K5
-	VMOVUPS  Z17, Z9
-	VANDPS   312192(AX), Z9, Z9
-	VPCMPEQD 312192(AX), Z9, K7
-	KORW     K7, K5, K5
-	VMOVUPS  Z19, Z9
-	VANDPS   312192(AX), Z9, Z9
-	VPCMPEQD 312192(AX), Z9, K7
-	KORW     K7, K5, K5
-	CMPB     351237(AX), $0x00
-	JNE      aside433
-
-done432:
-	CMPB  352219(AX), $0x00
-	JE    done434
-	KMOVW K1, K3
-	CMPB  353936(AX), $0x00
-	JE    done436
-	KMOVW K4, K3
-
-done436:
-done434:
-	CMPB 351551(AX), $0x00
-	JNE  aside438
-
-done437:
-	CMPB  351654(AX), $0x00
-	JE    done439
-	KANDW K6, K4, K6
-	KMOVW K6, K2
-
-done439:
-	CMPB      352219(AX), $0x00
-	JE        done440
-	VMOVUPS   310272(AX), Z14
-	VBLENDMPS 320384(AX), Z14, K2, Z9
-	VMOVUPS   13824(DX), Z10
-	VCMPPS    $0x00, Z9, Z10, K6
-	KANDW     K6, K3, K3
-
-done440:
-	VADDPS    14592(DX), Z16, Z9
-	VMAXPS    310272(AX), Z9, Z9
-	VMINPS    106240(DX), Z9, Z9
-	CMPB      352219(AX), $0x00
-	JE        done443
-	KORW      K3, K5, K5
-	KNOTW     K5, K5
-	KMOVW     K5, K7
-	VBLENDMPS Z14, Z22, K3, Z11
-	VMOVUPS   Z11, Z22
-
-done443:
-	VADDPS  13824(DX), Z22, Z11
-	VMOVUPS Z11, 294400(AX)
-	CMPB    351237(AX), $0x00
-	JNE     aside446
-
-done445:
-	VMOVUPS Z11, Z22
-	CMPB    351237(AX), $0x00
-	JNE     aside449
-
-done448:
-	VMOVUPS Z22, 110080(DX)
-	CMPB    352219(AX), $0x00
-	JE      done451
-	KANDNW  K2, K3, K5
-	KMOVW   K5, K2
-
-done451:
-	CMPB 351551(AX), $0x00
-	JNE  aside453
-
-done452:
-	CMPB  351654(AX), $0x00
-	JE    done454
-	KMOVW 293888(AX), K5
-	KANDW K5, K4, K4
-	KMOVW K4, K1
-
-done454:
-	CMPB   352219(AX), $0x00
-	JE     done455
-	KANDNW K1, K3, K3
-	KMOVW  K3, K1
-
-done455:
-	CMPB 353937(AX), $0x00
-	JNE  aside457
-
-done456:
-	VMOVUPS Z0, Z24
-	CMPB    351378(AX), $0x00
-	JNE     aside460
-
-done459:
-	VMOVUPS Z24, 295040(AX)
-	CMPB    351378(AX), $0x00
-	JNE     aside463
-
-done462:
-	VSUBPS    Z14, Z24, Z26
-	VBLENDMPS Z26, Z9, K1, Z9
-	VBLENDMPS Z14, Z9, K2, Z9
-	CMPB      352220(AX), $0x00
-	JE        done465
-	KMOVW     293824(AX), K1
-	CMPB      353938(AX), $0x00
-	JE        done467
-	KMOVW     294208(AX), K1
-
-done467:
-done465:
-	VMOVUPS Z9, 110848(DX)
-	CMPB    351551(AX), $0x00
-	JNE     aside470
-
-done469:
-	CMPB  351654(AX), $0x00
-	JE    done471
-	KMOVW 294016(AX), K4
-	KMOVW 294208(AX), K5
-	KANDW K4, K5, K4
-	KMOVW K4, K2
-
-done471:
-	CMPB      352220(AX), $0x00
-	JE        done472
-	VBLENDMPS 320960(AX), Z14, K2, Z26
-	VMOVUPS   14080(DX), Z27
-	VCMPPS    $0x00, Z26, Z27, K4
-	KANDW     K4, K1, K1
-
-done472:
-	VADDPS    14848(DX), Z17, Z26
-	VMAXPS    Z14, Z26, Z26
-	VMINPS    106496(DX), Z26, Z26
-	CMPB      352220(AX), $0x00
-	JE        done474
-	KANDNW    K7, K1, K4
-	KMOVW     K4, K7
-	VBLENDMPS Z14, Z23, K1, Z28
-	VMOVUPS   Z28, Z23
-
-done474:
-	VADDPS  14080(DX), Z23, Z23
-	VMOVUPS Z23, 111104(DX)
-	CMPB    351238(AX), $0x00
-	JNE     aside477
-
-done476:
-	VMOVUPS Z23, 111616(DX)
-	CMPB    351442(AX), $0x00
-	JNE     aside480
-
-done479:
-	CMPB   352220(AX), $0x00
-	JE     done481
-	KANDNW K2, K1, K4
-	KMOVW  K4, K2
-
-done481:
-	CMPB 351551(AX), $0x00
-	JNE  aside483
-
-done482:
-	CMPB  351654(AX), $0x00
-	JE    done484
-	KMOVW 293952(AX), K4
-	KANDW K4, K5, K4
-	KMOVW K4, K3
-
-done484:
-	CMPB   352220(AX), $0x00
-	JE     done485
-	KANDNW K3, K1, K1
-	KMOVW  K1, K3
-
-done485:
-	CMPB 353940(AX), $0x00
-	JNE  aside487
-
-done486:
-	VMOVUPS Z0, Z31
-	CMPB    351381(AX), $0x00
-	JNE     aside490
-
-done489:
-	VMOVUPS   Z31, 112384(DX)
-	VSUBPS    Z14, Z31, Z5
-	VBLENDMPS Z5, Z26, K3, Z5
-	VBLENDMPS Z14, Z5, K2, Z5
-	CMPB      352221(AX), $0x00
-	JE        done492
-	KMOVW     293696(AX), K1
-	CMPB      353941(AX), $0x00
-	JE        done494
-	KMOVW     294272(AX), K1
-
-done494:
-done492:
-	VMOVUPS Z5, 112640(DX)
-	CMPB    351551(AX), $0x00
-	JNE     aside497
-
-done496:
-	CMPB  351654(AX), $0x00
-	JE    done498
-	KMOVW 294144(AX), K4
-	KMOVW 294272(AX), K5
-	KANDW K4, K5, K4
-	KMOVW K4, K2
-
-done498:
-	CMPB      352221(AX), $0x00
-	JE        done499
-	VBLENDMPS 321408(AX), Z14, K2, Z11
-	VMOVUPS   14336(DX), Z26
-	VCMPPS    $0x00, Z11, Z26, K4
-	KANDW     K4, K1, K1
-
-done499:
-	VADDPS 15104(DX), Z19, Z11
-	VMAXPS Z14, Z11, Z11
-	VMINPS 106752(DX), Z11, Z11
-	CMPB   352221(AX), $0x00
-	JE     done501
-	KANDNW K7, K1, K4
-	KMOVW  K4, K7
-
-done501:
-	KMOVW     K7, 112896(DX)
-	CMPB      352221(AX), $0x00
-	JE        done503
-	VBLENDMPS Z14, Z1, K1, Z4
-	VMOVUPS   Z4, Z1
-
-done503:
-	VADDPS  14336(DX), Z1, Z1
-	VMOVUPS Z1, 113152(DX)
-	CMPB    351234(AX), $0x00
-	JNE     aside506
-
-done505:
-	VMOVUPS Z1, Z2
-	CMPB    351234(AX), $0x00
-	JNE     aside509
-
-done508:
-	VMOVUPS Z2, 113664(DX)
-	CMPB    351442(AX), $0x00
-	JNE     aside512
-
-done511:
-	CMPB   352221(AX), $0x00
-	JE     done513
-	KANDNW K2, K1, K4
-	KMOVW  K4, K2
-
-done513:
-	CMPB 351551(AX), $0x00
-	JNE  aside515
-
-done514:
-	CMPB  351654(AX), $0x00
-	JE    done516
-	KMOVW 294080(AX), K4
-	KANDW K4, K5, K4
-	KMOVW K4, K3
-
-done516:
-	CMPB   352221(AX), $0x00
-	JE     done517
-	KANDNW K3, K1, K1
-	KMOVW  K1, K3
-
-done517:
-	CMPB 353943(AX), $0x00
-	JNE  aside519
-
-done518:
-	VMOVUPS Z0, Z4
-	CMPB    351379(AX), $0x00
-	JNE     aside522
-
-done521:
-	VMOVUPS   Z4, 114432(DX)
-	VSUBPS    Z14, Z4, Z13
-	VBLENDMPS Z13, Z11, K3, Z11
-	VBLENDMPS Z14, Z11, K2, Z11
-	VMOVUPS   Z11, 114688(DX)
-	KMOVW     290944(AX), K1
-	KANDW     K1, K7, K1
-	CMPB      353946(AX), $0x00
-	JE        done524
+	VMOVUPS   Z13, 122112(DX)
+	VSUBPS    Z8, Z13, Z11
+	VBLENDMPS Z11, Z6, K3, Z6
+	VBLENDMPS Z8, Z6, K2, Z6
+	VMOVUPS   Z6, 122368(DX)
+	KMOVW     119552(DX), K1
+	KANDW     K1, K6, K1
+	CMPB      354015(AX), $0x00
+	JE        done186
 	CMPB      352552(AX), $0x00
-	JE        done525
-	VMOVUPS   108544(DX), Z13
-	VCMPPS    $0x04, Z14, Z13, K2
+	JE        done187
+	VMOVUPS   118528(DX), Z6
+	VCMPPS    $0x04, Z8, Z6, K2
 	KANDW     K2, K1, K2
 	KMOVW     K2, K1
 
-done525:
+done187:
 	CMPB   351287(AX), $0x00
-	JE     done526
+	JE     done188
 	CMPB   351288(AX), $0x00
-	JE     done527
-	VANDPS 310720(AX), Z12, Z12
-	VCMPPS $0x12, 313024(AX), Z12, K2
+	JE     done189
+	VANDPS 310720(AX), Z10, Z6
+	VCMPPS $0x12, 313024(AX), Z6, K2
 
-done527:
+done189:
 	CMPB   351286(AX), $0x00
-	JE     done528
-	VANDPS 310720(AX), Z15, Z12
-	VCMPPS $0x12, 313024(AX), Z12, K3
+	JE     done190
+	VANDPS 310720(AX), Z17, Z6
+	VCMPPS $0x12, 313024(AX), Z6, K3
 	CMPB   351302(AX), $0x00
-	JNE    aside531
+	JNE    aside193
 
-done530:
+done192:
 	KANDW K3, K1, K3
 
-done528:
+done190:
 	CMPB  351304(AX), $0x00
-	JE    done533
+	JE    done195
 	KANDW K2, K1, K2
 	KMOVW K2, K1
 
-done533:
-done526:
-done524:
+done195:
+done188:
+done186:
 	CMPB  351303(AX), $0x00
-	JE    done534
+	JE    done196
 	KMOVW K1, K3
 
-done534:
+done196:
 	CMPB 351283(AX), $0x00
-	JNE  aside536
+	JNE  aside198
 
-done535:
-	KMOVW    K3, 298752(AX)
-	VANDPS   310720(AX), Z16, Z12
-	VMOVUPS  Z12, 294784(AX)
-	VCMPPS   $0x11, 310784(AX), Z12, K1
-	VANDPS   310720(AX), Z17, Z13
-	VMOVUPS  Z13, 294720(AX)
-	VCMPPS   $0x11, 310784(AX), Z13, K2
-	VANDPS   310720(AX), Z19, Z15
-	VMOVUPS  Z15, 294656(AX)
-	VCMPPS   $0x11, 310784(AX), Z15, K4
-	KANDW    K4, K2, K2
+done197:
+	KMOVW    K3, 122624(DX)
+	VANDPS   310720(AX), Z18, Z6
+	VMOVUPS  Z6, 122880(DX)
+	VCMPPS   $0x11, 310784(AX), Z6, K1
+	VANDPS   310720(AX), Z19, Z6
+	VMOVUPS  Z6, 123136(DX)
+	VCMPPS   $0x11, 310784(AX), Z6, K2
+	VANDPS   310720(AX), Z20, Z6
+	VMOVUPS  Z6, 123392(DX)
+	VCMPPS   $0x11, 310784(AX), Z6, K3
+	KANDW    K3, K2, K2
 	KANDW    K2, K1, K1
-	VMOVUPS  20224(DX), Z15
-	VPMINSD  310848(AX), Z15, Z15
-	VPCMPGTD 19968(DX), Z15, K2
+	VMOVUPS  20224(DX), Z6
+	VPMINSD  310848(AX), Z6, Z6
+	VPCMPGTD 19968(DX), Z6, K2
 	KANDNW   K2, K1, K1
 	CMPB     351240(AX), $0x00
-	JE       done538
+	JE       done200
 	KNOTW    K1, K2
 
-done538:
-	CMPB 355452(AX), $0x00
-	JE   done539
+done200:
 	CMPB 351239(AX), $0x00
-	JE   done540
-	CMPB 351245(AX), $0x00
-	JNE  aside542
+	JNE  aside202
 
-done541:
-	VMULPS      Z20, Z20, Z0
-	VFMADD132PS Z7, Z0, Z7
-	VFMADD132PS Z8, Z7, Z8
-	VCMPPS      $0x11, 311424(AX), Z8, K4
-	KANDNW      K1, K4, K1
-	KNOTW       K1, K1
-	KMOVW       K1, K2
-
-done540:
-	CMPB     355453(AX), $0x00
-	JE       done544
+done201:
+	VMOVUPS  19968(DX), Z3
+	VPCMPEQD 311744(AX), Z3, K1
+	VCMPPS   $0x00, Z8, Z1, K3
+	KANDW    K3, K1, K1
+	VADDPS   Z4, Z2, Z1
+	VADDPS   Z0, Z1, Z0
+	VCMPPS   $0x11, Z8, Z0, K3
+	KANDW    K3, K1, K1
+	KMOVW    K1, 123648(DX)
+	KORW     K1, K2, K1
+	KMOVW    K1, 123904(DX)
+	CMPB     354018(AX), $0x00
+	JE       done204
 	CMPB     351289(AX), $0x00
-	JE       done545
+	JE       done205
 	VMOVUPS  313152(AX), Z0
 	VPCMPGTD 20992(DX), Z0, K1
-	CMPB     352323(AX), $0x00
-	JNE      aside548
+	KMOVW    K1, 124160(DX)
 
-done547:
-done545:
-	CMPB          353961(AX), $0x00
-	JE            done549
-	VMOVUPS       15104(DX), Z12
-	VEXTRACTF64X4 $0x01, Z12, Y13
-	VCVTPS2PD     Y12, Z14
-	VMOVUPS       Z14, 295296(AX)
-	VCVTPS2PD     Y13, Z13
-	VMOVUPS       Z13, 295232(AX)
-	CMPB          353962(AX), $0x00
-	JE            done551
-	VMOVUPS       14336(DX), Z26
-	VEXTRACTF64X4 $0x01, Z26, Y20
-	VCVTPS2PD     Y26, Z1
-	VCVTPS2PD     Y20, Z20
-	VMOVUPS       Z1, 118016(DX)
-	VMOVUPS       Z20, 118272(DX)
+done205:
+	CMPB          354019(AX), $0x00
+	JE            done206
+	VMOVUPS       14592(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       Z0, 124672(DX)
+	VMOVUPS       Z1, 124928(DX)
+	CMPB          354020(AX), $0x00
+	JE            done208
+	VMOVUPS       13824(DX), Z7
+	VEXTRACTF64X4 $0x01, Z7, Y0
+	VCVTPS2PD     Y7, Z1
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       Z1, 125184(DX)
+	VMOVUPS       Z0, 125440(DX)
 
-done551:
-done549:
-	CMPB 353963(AX), $0x00
-	JNE  aside553
+done208:
+	CMPB 354021(AX), $0x00
+	JNE  aside210
 
-done552:
-	CMPB          353964(AX), $0x00
-	JE            done554
-	CMPB          353965(AX), $0x00
-	JE            done555
-	VMOVUPS       13824(DX), Z17
-	VEXTRACTF64X4 $0x01, Z17, Y19
-	VCVTPS2PD     Y17, Z22
-	VCVTPS2PD     Y19, Z19
+done209:
+done206:
+	CMPB          354022(AX), $0x00
+	JE            done211
+	VMOVUPS       14848(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       Z0, 126208(DX)
+	VMOVUPS       Z1, 129536(DX)
+	CMPB          354023(AX), $0x00
+	JE            done213
+	VMOVUPS       14080(DX), Z9
+	VEXTRACTF64X4 $0x01, Z9, Y0
+	VCVTPS2PD     Y9, Z1
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       Z1, 129792(DX)
+	VMOVUPS       Z0, 130048(DX)
 
-done555:
-	CMPB 353966(AX), $0x00
-	JNE  aside557
+done213:
+	CMPB 354024(AX), $0x00
+	JNE  aside215
 
-done556:
-	CMPB    353045(AX), $0x00
-	JE      done558
-	VMOVUPS Z22, 124160(DX)
-	VMOVUPS Z19, 124416(DX)
-
-done558:
-	VMOVUPS       14592(DX), Z26
-	VEXTRACTF64X4 $0x01, Z26, Y25
-	VCVTPS2PD     Y26, Z12
-	VMOVUPS       Z12, 295808(AX)
-	VCVTPS2PD     Y25, Z25
-	VMOVUPS       Z25, 295744(AX)
-
-done554:
-done544:
-done539:
-	CMPB    355474(AX), $0x00
-	JE      done560
-	CMPB    355487(AX), $0x00
-	JE      done561
-	CMPB    355504(AX), $0x00
-	JE      done562
-	CMPB    353045(AX), $0x00
-	JE      done563
-	VADDPD  Z12, Z22, Z22
-	VMOVUPS Z22, 296640(AX)
-	VADDPD  Z25, Z19, Z19
-	VMOVUPS Z19, 296576(AX)
-
-done563:
-	CMPB          353967(AX), $0x00
-	JE            done564
-	CMPB          353968(AX), $0x00
-	JE            done565
-	VMOVUPS       14080(DX), Z25
-	VEXTRACTF64X4 $0x01, Z25, Y12
-	VCVTPS2PD     Y25, Z26
-	VCVTPS2PD     Y12, Z12
-
-done565:
-	CMPB 353969(AX), $0x00
-	JNE  aside567
-
-done566:
-	CMPB    353090(AX), $0x00
-	JE      done568
-	VMOVUPS Z26, 124672(DX)
-	VMOVUPS Z12, 124928(DX)
-
-done568:
-	VMOVUPS       14848(DX), Z25
-	VEXTRACTF64X4 $0x01, Z25, Y18
-	VCVTPS2PD     Y25, Z17
-	VMOVUPS       Z17, 296064(AX)
-	VCVTPS2PD     Y18, Z18
-	VMOVUPS       Z18, 296000(AX)
-	CMPB          353090(AX), $0x00
-	JE            done570
-	VADDPD        Z17, Z26, Z26
-	VMOVUPS       Z26, 296448(AX)
-	VADDPD        Z18, Z12, Z12
-	VMOVUPS       Z12, 296384(AX)
-
-done570:
-done564:
-	CMPB 353970(AX), $0x00
-	JNE  aside572
-
-done571:
-	CMPB    353149(AX), $0x00
-	JE      done573
-	VMOVUPS 118016(DX), Z25
-	VMOVUPS 118272(DX), Z16
-	CMPB    353971(AX), $0x00
-	JNE     aside576
-
-done575:
-	VMOVUPS Z25, 125184(DX)
-	VMOVUPS Z16, 125440(DX)
-	VADDPD  295296(AX), Z25, Z25
-	VMOVUPS Z25, 296320(AX)
-	VADDPD  295232(AX), Z16, Z16
-	VMOVUPS Z16, 296256(AX)
-
-done573:
-done562:
-	CMPB 355513(AX), $0x00
-	JE   done578
-	CMPB 351289(AX), $0x00
-	JE   done579
-	CMPB 352257(AX), $0x00
-	JNE  aside581
-
-done580:
-	CMPB    353281(AX), $0x00
-	JE      done582
-	VMOVUPS 314048(AX), Z4
-	VMOVUPS 314048(AX), Z7
-	CMPB    353028(AX), $0x00
-	JE      done584
-	VMULPD  313984(AX), Z22, Z13
-	VMULPD  313984(AX), Z19, Z15
-	VADDPD  314048(AX), Z13, Z13
-	VADDPD  314048(AX), Z15, Z15
-	VMOVUPS Z13, Z4
-	VMOVUPS Z15, Z7
-
-done584:
-	CMPB    353073(AX), $0x00
-	JE      done585
-	VMULPD  314112(AX), Z26, Z13
-	VMULPD  314112(AX), Z12, Z15
-	VADDPD  Z13, Z4, Z13
-	VADDPD  Z15, Z7, Z15
-	VMOVUPS Z13, Z4
-	VMOVUPS Z15, Z7
-
-done585:
-	CMPB    353118(AX), $0x00
-	JE      done586
-	VMULPD  314176(AX), Z25, Z13
-	VMULPD  314176(AX), Z16, Z15
-	VADDPD  Z13, Z4, Z13
-	VADDPD  Z15, Z7, Z15
-	VMOVUPS Z13, Z4
-	VMOVUPS Z15, Z7
-
-done586:
-done582:
-	VMOVUPS Z0, Z13
-	VMOVUPS Z1, Z15
-	CMPB    353281(AX), $0x00
-	JE      done588
-	VMOVUPS Z4, Z13
-
-done588:
-	VMOVUPS Z13, 296768(AX)
-	CMPB    353281(AX), $0x00
-	JE      done590
-	VMOVUPS Z7, Z15
-
-done590:
-	VMOVUPS Z15, 296704(AX)
-
-done579:
-	CMPB 353980(AX), $0x00
-	JE   done592
-	CMPB 353459(AX), $0x00
-	JNE  aside594
-
-done593:
-	CMPB 354012(AX), $0x00
-	JNE  aside596
-
-done595:
-	CMPB    351464(AX), $0x00
-	JE      done597
-	VMOVUPS 113152(DX), Z24
-	VCMPPS  $0x00, 321408(AX), Z24, K4
-	KMOVW   K4, 126720(DX)
-
-done597:
-	CMPB 354013(AX), $0x00
-	JNE  aside599
-
-done598:
-	CMPB 353426(AX), $0x00
-	JNE  aside601
-
-done600:
-done592:
-	CMPB          351289(AX), $0x00
-	JE            done602
-	CMPB          353281(AX), $0x00
-	JE            done603
-	VMOVUPS       314240(AX), Z2
-	VMULPS        55296(DX), Z2, Z2
-	VMOVUPS       314304(AX), Z3
-	VFMADD132PS   55552(DX), Z2, Z3
-	VMOVUPS       314368(AX), Z2
-	VFMADD132PS   55808(DX), Z3, Z2
-	VEXTRACTF64X4 $0x01, Z2, Y3
+done214:
+done211:
+	CMPB          354027(AX), $0x00
+	JE            done216
+	VMOVUPS       15104(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       Z0, 130816(DX)
+	VMOVUPS       Z1, 131072(DX)
+	CMPB          354028(AX), $0x00
+	JE            done218
+	VMOVUPS       14336(DX), Z14
+	VEXTRACTF64X4 $0x01, Z14, Y2
+	VCVTPS2PD     Y14, Z3
 	VCVTPS2PD     Y2, Z2
-	VCVTPS2PD     Y3, Z3
-	VMOVUPS       Z2, Z0
-	VMOVUPS       Z3, Z1
-	VMOVUPS       Z2, 129792(DX)
-	VMOVUPS       Z3, 130048(DX)
+	VMOVUPS       Z3, 131328(DX)
+	VMOVUPS       Z2, 131584(DX)
 
-done603:
-	VMOVUPS       21248(DX), Z2
-	VCMPPS        $0x11, 310272(AX), Z2, K4
-	VMOVUPS       312256(AX), Z3
-	VBLENDMPS     311232(AX), Z3, K4, Z5
+done218:
+	CMPB 354029(AX), $0x00
+	JNE  aside220
+
+done219:
+done216:
+done204:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside13:
+	VMOVUPS     109056(DX), Z6
+	VMOVUPS     91392(DX), Z9
+	VFMADD231PS 317184(AX), Z6, Z9
+	VANDPS      310720(AX), Z9, Z9
+	VMOVUPS     317248(AX), Z11
+	VSUBPS      Z9, Z11, Z9
+	VMAXPS      317312(AX), Z9, Z9
+	VMULPS      317376(AX), Z9, Z9
+	VMULPS      Z9, Z9, Z11
+	VMOVUPS     317504(AX), Z12
+	VFMADD231PS 317440(AX), Z11, Z12
+	VMOVUPS     317568(AX), Z13
+	VFMADD132PS Z11, Z13, Z12
+	VMOVUPS     317632(AX), Z13
+	VFMADD132PS Z11, Z13, Z12
+	VMOVUPS     317696(AX), Z13
+	VFMADD132PS Z11, Z13, Z12
+	VMOVUPS     312256(AX), Z13
+	VFMADD132PS Z12, Z13, Z11
+	VMULPS      Z9, Z11, Z9
+	VMULPS      119808(DX), Z9, Z9
+	JMP         done12
+
+aside17:
+	VMOVUPS     108800(DX), Z14
+	VDIVPS      110080(DX), Z14, Z14
+	VMOVUPS     109056(DX), Z6
+	VDIVPS      110592(DX), Z6, Z6
+	VMAXPS      323584(AX), Z14, Z14
+	VMINPS      323648(AX), Z14, Z14
+	VMAXPS      323584(AX), Z6, Z6
+	VMINPS      323648(AX), Z6, Z6
+	VMOVUPS     93184(DX), Z15
+	VFMADD231PS 111104(DX), Z14, Z15
+	VMOVUPS     93440(DX), Z16
+	VFMADD231PS 111360(DX), Z14, Z16
+	VMOVUPS     93696(DX), Z17
+	VFMADD231PS 111616(DX), Z14, Z17
+	VMOVUPS     111872(DX), Z18
+	VFMADD231PS 112640(DX), Z14, Z18
+	VMOVUPS     112128(DX), Z19
+	VFMADD231PS 112896(DX), Z14, Z19
+	VMOVUPS     112384(DX), Z20
+	VFMADD231PS 113152(DX), Z14, Z20
+	VFMADD132PS Z6, Z15, Z18
+	VFMADD132PS Z6, Z16, Z19
+	VFMADD132PS Z6, Z17, Z20
+	VMAXPS      324096(AX), Z20, Z15
+	VMULPS      120064(DX), Z15, Z15
+	CMPB        353992(AX), $0x00
+	JNE         aside223
+
+done222:
+	VMAXPS      324096(AX), Z18, Z14
+	VMULPS      119808(DX), Z14, Z14
+	VFMADD132PS Z15, Z14, Z19
+	JMP         done16
+
+aside20:
+	VMOVUPS Z19, Z11
+	VMOVUPS Z15, Z12
+	CMPB    353992(AX), $0x00
+	JNE     aside227
+
+done226:
+	JMP done19
+
+aside33:
+	VMULPS Z8, Z4, Z4
+	JMP    done32
+
+aside41:
+	VMULPS  Z8, Z0, Z3
+	VMULPS  Z8, Z1, Z5
+	VMULPS  Z8, Z2, Z8
+	VMOVUPS Z3, Z0
+	VMOVUPS Z5, Z1
+	JMP     done40
+
+aside44:
+	VMOVUPS 124416(DX), Z12
+	CMPB    351669(AX), $0x00
+	JE      done229
+	VMOVUPS Z8, Z2
+
+done229:
+	JMP done43
+
+aside47:
+	VCMPPS    $0x04, 310272(AX), Z4, K1
+	VDIVPS    Z4, Z6, Z4
+	VMOVUPS   312320(AX), Z8
+	VMINPS    Z4, Z8, Z4
+	VMOVUPS   310272(AX), Z8
+	VBLENDMPS Z4, Z8, K1, Z4
+	VMOVUPS   Z4, 285696(AX)
+	JMP       done46
+
+aside50:
+	VMOVUPS   132096(DX), Z21
+	VBLENDMPS 106240(DX), Z21, K1, Z21
+	VMULPS    128768(DX), Z21, Z21
+	VCMPPS    $0x1e, 310272(AX), Z21, K5
+	KORW      K5, K4, K5
+	KMOVW     K5, K4
+	JMP       done49
+
+aside53:
+	VMOVUPS   133632(DX), Z15
+	VBLENDMPS 107008(DX), Z15, K3, Z15
+	VMULPS    128768(DX), Z15, Z15
+	VCMPPS    $0x1e, 310272(AX), Z15, K7
+	KORW      K7, K6, K7
+	KMOVW     K7, K6
+	JMP       done52
+
+aside56:
+	VMOVUPS   135168(DX), Z9
+	VBLENDMPS 107776(DX), Z9, K5, Z9
+	VMULPS    128768(DX), Z9, Z9
+	VCMPPS    $0x1e, 310272(AX), Z9, K5
+	KORW      K5, K7, K5
+	KMOVW     K5, K7
+	JMP       done55
+
+aside59:
+	VMULPS      47616(DX), Z6, Z6
+	VMOVUPS     137984(DX), Z15
+	VSUBPS      97792(DX), Z15, Z16
+	VSUBPS      97792(DX), Z6, Z6
+	VADDPS      Z6, Z16, Z6
+	VMOVUPS     97792(DX), Z16
+	VSUBPS      Z15, Z16, Z17
+	VSUBPS      Z6, Z17, Z17
+	VFMADD132PS Z4, Z17, Z6
+	VFMADD132PS Z4, Z15, Z6
+	VMULPS      Z4, Z6, Z6
+	VBLENDMPS   Z16, Z6, K6, Z6
+	JMP         done58
+
+aside61:
+	VMOVUPS     285696(AX), Z15
+	VMULPS      47616(DX), Z15, Z15
+	VMOVUPS     138496(DX), Z17
+	VSUBPS      98048(DX), Z17, Z18
+	VSUBPS      98048(DX), Z15, Z15
+	VADDPS      Z15, Z18, Z15
+	VMOVUPS     98048(DX), Z18
+	VSUBPS      Z17, Z18, Z19
+	VSUBPS      Z15, Z19, Z19
+	VFMADD132PS Z4, Z19, Z15
+	VFMADD132PS Z4, Z17, Z15
+	VMULPS      Z4, Z15, Z15
+	VBLENDMPS   Z18, Z15, K6, Z15
+	JMP         done60
+
+aside64:
+	VMOVUPS 100608(DX), Z12
+	JMP     done63
+
+aside84:
+	VMOVUPS 138240(DX), Z0
+	JMP     done83
+
+aside86:
+	VMOVUPS 138752(DX), Z1
+	JMP     done85
+
+aside90:
+	VMOVUPS Z6, Z0
+	JMP     done89
+
+aside92:
+	VMOVUPS Z15, Z1
+	JMP     done91
+
+aside95:
+	VMOVUPS Z0, 56064(DX)
+	JMP     done94
+
+aside97:
+	VMOVUPS Z1, 56320(DX)
+	JMP     done96
+
+aside102:
+	KNOTW K4, K6
+	JMP   done101
+
+aside107:
+	KMOVW 128000(DX), K7
+	KMOVW 135680(DX), K2
+	KANDW K7, K2, K7
+	JMP   done106
+
+aside116:
+	VCMPPS      $0x1e, 320384(AX), Z9, K3
+	VCMPPS      $0x11, 310272(AX), Z9, K4
+	VMOVUPS     310272(AX), Z8
+	VBLENDMPS   311232(AX), Z8, K4, Z14
+	VBLENDMPS   312256(AX), Z14, K3, Z14
+	VMOVUPS     Z9, Z15
+	VFMADD231PS 323072(AX), Z14, Z15
+	VADDPS      Z14, Z8, Z14
+	VMOVUPS     Z15, Z9
+	VMOVUPS     Z14, 104960(DX)
+	JMP         done115
+
+aside120:
+	KMOVW 128256(DX), K3
+	KANDW K3, K2, K2
+	JMP   done119
+
+aside124:
+	VCVTTPS2DQ Z9, Z9
+	VMOVUPS    Z9, 105728(DX)
+	JMP        done123
+
+aside127:
+	VMOVUPS    Z9, 105984(DX)
+	VPMINUD    316800(AX), Z9, Z9
+	MOVQ       316864(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z15, Z15, Z15
+	VGATHERDPS (BX)(Z9*4), K1, Z15
+	VMOVUPS    Z15, Z14
+	VMOVUPS    Z15, 106496(DX)
+	JMP        done126
+
+aside134:
+	KMOVW 132608(DX), K2
+	KMOVW 136448(DX), K3
+	KANDW K2, K3, K2
+	JMP   done133
+
+aside143:
+	VCMPPS      $0x1e, 320960(AX), Z14, K4
+	VCMPPS      $0x11, Z8, Z14, K7
+	VBLENDMPS   311232(AX), Z8, K7, Z15
+	VBLENDMPS   312256(AX), Z15, K4, Z15
+	VMOVUPS     Z14, Z16
+	VFMADD231PS 323264(AX), Z15, Z16
+	VADDPS      Z15, Z8, Z15
+	VMOVUPS     Z16, Z14
+	VMOVUPS     Z15, 108032(DX)
+	JMP         done142
+
+aside147:
+	KMOVW 132864(DX), K4
+	KANDW K4, K3, K3
+	JMP   done146
+
+aside152:
+	VCVTTPS2DQ Z14, Z14
+	VMOVUPS    Z14, 114944(DX)
+	CMPB       354030(AX), $0x00
+	JE         done231
+	VMOVUPS    Z14, 115200(DX)
+
+done231:
+	JMP done151
+
+aside155:
+	VPMINUD    316928(AX), Z14, Z14
+	MOVQ       316992(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z16, Z16, Z16
+	VGATHERDPS (BX)(Z14*4), K1, Z16
+	VMOVUPS    Z16, Z15
+	VMOVUPS    Z16, 115456(DX)
+	JMP        done154
+
+aside162:
+	KMOVW 134144(DX), K2
+	KMOVW 137216(DX), K3
+	KANDW K2, K3, K2
+	JMP   done161
+
+aside173:
+	VCMPPS      $0x1e, 321408(AX), Z15, K4
+	VCMPPS      $0x11, Z8, Z15, K7
+	VBLENDMPS   311232(AX), Z8, K7, Z11
+	VBLENDMPS   312256(AX), Z11, K4, Z11
+	VMOVUPS     Z15, Z16
+	VFMADD231PS 323456(AX), Z11, Z16
+	VADDPS      Z11, Z8, Z11
+	VMOVUPS     Z16, Z15
+	VMOVUPS     Z11, 120832(DX)
+	JMP         done172
+
+aside177:
+	KMOVW 134400(DX), K4
+	KANDW K4, K3, K3
+	JMP   done176
+
+aside181:
+	VCVTTPS2DQ Z15, Z11
+	VMOVUPS    Z11, 121344(DX)
+	JMP        done180
+
+aside184:
+	VMOVUPS    Z11, 121600(DX)
+	VPMINUD    317056(AX), Z11, Z11
+	MOVQ       317120(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z15, Z15, Z15
+	VGATHERDPS (BX)(Z11*4), K1, Z15
+	VMOVUPS    Z15, Z13
+	VMOVUPS    Z15, 121856(DX)
+	JMP        done183
+
+aside193:
+	KANDW K2, K3, K4
+	KMOVW K4, K3
+	JMP   done192
+
+aside198:
+	VMOVUPS  115968(DX), Z6
+	VANDPS   312192(AX), Z6, Z6
+	VPCMPEQD 312192(AX), Z6, K1
+	KANDNW   K3, K1, K1
+	VMOVUPS  115968(DX), Z6
+	VCMPPS   $0x15, 313088(AX), Z6, K2
+	KANDW    K2, K1, K1
+	KMOVW    K1, K3
+	JMP      done197
+
+aside202:
+	CMPB 351245(AX), $0x00
+	JNE  aside233
+
+done232:
+	VMULPS      Z12, Z12, Z6
+	VFMADD132PS Z3, Z6, Z3
+	VFMADD132PS Z5, Z3, Z5
+	VCMPPS      $0x11, 311424(AX), Z5, K3
+	KANDNW      K1, K3, K1
+	KNOTW       K1, K1
+	KMOVW       K1, K2
+	JMP         done201
+
+aside210:
+	VMOVUPS       89344(DX), Z0
+	VPMINUD       313216(AX), Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	MOVQ          313280(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z2, Z2, Z2
+	VGATHERDPD    (BX)(Y0*8), K1, Z2
+	MOVQ          313280(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z0, Z0, Z0
+	VGATHERDPD    (BX)(Y1*8), K1, Z0
+	VMOVUPS       Z2, 125696(DX)
+	VMOVUPS       Z0, 125952(DX)
+	JMP           done209
+
+aside215:
+	VMOVUPS       90112(DX), Z0
+	VPMINUD       313472(AX), Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	MOVQ          313536(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z2, Z2, Z2
+	VGATHERDPD    (BX)(Y0*8), K1, Z2
+	MOVQ          313536(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z0, Z0, Z0
+	VGATHERDPD    (BX)(Y1*8), K1, Z0
+	VMOVUPS       Z2, 130304(DX)
+	VMOVUPS       Z0, 130560(DX)
+	JMP           done214
+
+aside220:
+	CMPB 353923(AX), $0x00
+	JNE  aside236
+
+done235:
+	CMPB          354033(AX), $0x00
+	JE            done237
+	VMOVUPS       90880(DX), Z4
+	VPMINUD       313728(AX), Z4, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	MOVQ          313792(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z6, Z6, Z6
+	VGATHERDPD    (BX)(Y4*8), K1, Z6
+	MOVQ          313792(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z4, Z4, Z4
+	VGATHERDPD    (BX)(Y5*8), K1, Z4
+	VMOVUPS       Z6, 139520(DX)
+	VMOVUPS       Z4, 139776(DX)
+
+done237:
+	CMPB 353923(AX), $0x00
+	JNE  aside239
+
+done238:
+	JMP done219
+
+aside223:
+	VMOVUPS     113408(DX), Z16
+	VFMADD231PS 114176(DX), Z14, Z16
+	VMOVUPS     113664(DX), Z17
+	VFMADD132PS 114432(DX), Z17, Z14
+	VSUBPS      Z16, Z14, Z14
+	VFMADD132PS Z14, Z16, Z6
+	VMAXPS      113920(DX), Z6, Z6
+	VDIVPS      114688(DX), Z6, Z6
+	VADDPS      324032(AX), Z6, Z6
+	VMAXPS      324096(AX), Z6, Z6
+	VMULPS      120320(DX), Z6, Z6
+	JMP         done222
+
+aside227:
+	VMOVUPS Z6, Z14
+	JMP     done226
+
+aside233:
+	CMPB   354031(AX), $0x00
+	JE     done240
+	VMULPS 311488(AX), Z12, Z6
+	VMULPS 311552(AX), Z3, Z10
+	VMULPS 311616(AX), Z5, Z11
+
+done240:
+	CMPB        354032(AX), $0x00
+	JE          done241
+	VMULPS      311488(AX), Z12, Z13
+	VFMADD231PS 324416(AX), Z3, Z13
+	VFMADD231PS 324480(AX), Z5, Z13
+	VMULPS      324544(AX), Z12, Z15
+	VFMADD231PS 311552(AX), Z3, Z15
+	VFMADD231PS 324608(AX), Z5, Z15
+	VMULPS      324672(AX), Z12, Z16
+	VFMADD231PS 324736(AX), Z3, Z16
+	VFMADD231PS 311616(AX), Z5, Z16
+	VMOVUPS     Z13, Z6
+	VMOVUPS     Z15, Z10
+	VMOVUPS     Z16, Z11
+
+done241:
+	VMOVUPS Z6, Z12
+	VMOVUPS Z10, Z3
+	VMOVUPS Z11, Z5
+	JMP     done232
+
+aside236:
+	CMPB   354034(AX), $0x00
+	JE     done243
+	VADDPD Z0, Z3, Z3
+	VADDPD Z1, Z2, Z2
+	VMULPD 313920(AX), Z3, Z3
+	VMULPD 313920(AX), Z2, Z2
+	VADDPD 313856(AX), Z3, Z3
+	VADDPD 313856(AX), Z2, Z2
+
+done243:
+	CMPB 353924(AX), $0x00
+	JNE  aside245
+
+done244:
+	JMP done235
+
+aside239:
+	CMPB 353924(AX), $0x00
+	JNE  aside247
+
+done246:
+	CMPB 354035(AX), $0x00
+	JNE  aside249
+
+done248:
+	VMOVUPS Z3, 140544(DX)
+	VMOVUPS Z2, 140800(DX)
+	JMP     done238
+
+aside245:
+	VMOVUPS       91136(DX), Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VMOVUPS       Z4, 139008(DX)
+	VMOVUPS       Z5, 139264(DX)
+	VDIVPD        Z4, Z0, Z0
+	VDIVPD        Z5, Z1, Z1
+	JMP           done244
+
+aside247:
+	VMOVUPS 102912(DX), Z5
+	VSUBPD  Z6, Z5, Z5
+	VMOVUPS 103168(DX), Z7
+	VSUBPD  Z4, Z7, Z7
+	VMOVUPS Z5, 140032(DX)
+	VMOVUPS Z7, 140288(DX)
+	VMULPD  Z5, Z0, Z0
+	VMULPD  Z7, Z1, Z1
+	VADDPD  Z0, Z6, Z0
+	VADDPD  Z1, Z4, Z1
+	VMOVUPS Z0, Z3
+	VMOVUPS Z1, Z2
+	JMP     done246
+
+aside249:
+	VMOVUPS       311744(AX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VMULPD        315904(AX), Z0, Z0
+	VMULPD        315904(AX), Z1, Z1
+	VMULPD        313920(AX), Z0, Z0
+	VMULPD        313920(AX), Z1, Z1
+	VADDPD        Z0, Z3, Z0
+	VADDPD        Z1, Z2, Z1
+	VMOVUPS       Z0, Z3
+	VMOVUPS       Z1, Z2
+	JMP           done248
+
+// func tryAnyStaggered16AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered16AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ (AX)(CX*4), DX
+	CMPB 353217(AX), $0x00
+	JNE  aside4
+
+done3:
+	CMPB    354036(AX), $0x00
+	JE      done5
+	CMPB    353046(AX), $0x00
+	JE      done6
+	VMOVUPS 125184(DX), Z6
+	VMOVUPS 125440(DX), Z7
+
+done6:
+	CMPB 354021(AX), $0x00
+	JNE  aside8
+
+done7:
+	CMPB    353046(AX), $0x00
+	JE      done9
+	VMOVUPS Z6, 111616(DX)
+	VMOVUPS Z7, 111872(DX)
+	VADDPD  124672(DX), Z6, Z6
+	VADDPD  124928(DX), Z7, Z7
+	VMOVUPS Z6, 112128(DX)
+	VMOVUPS Z7, 112384(DX)
+
+done9:
+	CMPB    353091(AX), $0x00
+	JE      done10
+	VMOVUPS 129792(DX), Z8
+	VMOVUPS 130048(DX), Z9
+
+done10:
+done5:
+	CMPB 354024(AX), $0x00
+	JNE  aside12
+
+done11:
+	CMPB    354037(AX), $0x00
+	JE      done13
+	CMPB    353091(AX), $0x00
+	JE      done14
+	VMOVUPS Z8, 113152(DX)
+	VMOVUPS Z9, 113408(DX)
+	VADDPD  126208(DX), Z8, Z8
+	VADDPD  129536(DX), Z9, Z9
+	VMOVUPS Z8, 113664(DX)
+	VMOVUPS Z9, 113920(DX)
+
+done14:
+	CMPB    353150(AX), $0x00
+	JE      done15
+	VMOVUPS 131328(DX), Z10
+	VMOVUPS 131584(DX), Z11
+
+done15:
+	CMPB 354038(AX), $0x00
+	JNE  aside17
+
+done16:
+	CMPB    353150(AX), $0x00
+	JE      done18
+	VMOVUPS Z10, 115712(DX)
+	VMOVUPS Z11, 115968(DX)
+	VADDPD  130816(DX), Z10, Z10
+	VADDPD  131072(DX), Z11, Z11
+	CMPB    352337(AX), $0x00
+	JNE     aside21
+
+done20:
+	VMOVUPS Z10, 119552(DX)
+	VMOVUPS Z11, 119808(DX)
+
+done18:
+done13:
+	CMPB 351289(AX), $0x00
+	JE   done23
+	CMPB 352257(AX), $0x00
+	JNE  aside25
+
+done24:
+	CMPB    353281(AX), $0x00
+	JE      done26
+	VMOVUPS 314048(AX), Z2
+	VMOVUPS 314048(AX), Z3
+	CMPB    353028(AX), $0x00
+	JE      done28
+	VMULPD  313984(AX), Z6, Z4
+	VMULPD  313984(AX), Z7, Z5
+	VADDPD  314048(AX), Z4, Z4
+	VADDPD  314048(AX), Z5, Z5
+	VMOVUPS Z4, Z2
+	VMOVUPS Z5, Z3
+
+done28:
+	CMPB    353073(AX), $0x00
+	JE      done29
+	VMULPD  314112(AX), Z8, Z4
+	VMULPD  314112(AX), Z9, Z5
+	VADDPD  Z4, Z2, Z4
+	VADDPD  Z5, Z3, Z5
+	VMOVUPS Z4, Z2
+	VMOVUPS Z5, Z3
+
+done29:
+	CMPB    353118(AX), $0x00
+	JE      done30
+	VMULPD  314176(AX), Z10, Z4
+	VMULPD  314176(AX), Z11, Z5
+	VADDPD  Z4, Z2, Z4
+	VADDPD  Z5, Z3, Z5
+	VMOVUPS Z4, Z2
+	VMOVUPS Z5, Z3
+
+done30:
+	VMOVUPS Z2, 127744(DX)
+	VMOVUPS Z3, 128000(DX)
+	VMOVUPS Z2, Z0
+	VMOVUPS Z3, Z1
+
+done26:
+	VMOVUPS Z0, 128256(DX)
+	VMOVUPS Z1, 128512(DX)
+
+done23:
+	CMPB 354043(AX), $0x00
+	JNE  aside34
+
+done33:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside4:
+	CMPB          353374(AX), $0x00
+	JE            done35
+	VMOVUPS       121088(DX), Z0
+	VMOVUPS       Z0, 37376(DX)
+	VMOVUPS       108288(DX), Z1
+	VMOVUPS       Z1, 37120(DX)
+	VMOVUPS       105216(DX), Z2
+	VMOVUPS       Z2, 36864(DX)
+	VMOVUPS       37632(DX), Z3
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS       37888(DX), Z5
 	VEXTRACTF64X4 $0x01, Z5, Y6
 	VCVTPS2PD     Y5, Z5
 	VCVTPS2PD     Y6, Z6
-	VMOVUPS       Z5, 130304(DX)
-	VMOVUPS       Z6, 130560(DX)
-	VMULPD        296768(AX), Z5, Z8
-	VMULPD        296704(AX), Z6, Z9
-	CMPB          351329(AX), $0x00
-	JE            done605
-	VMULPD        314432(AX), Z8, Z11
-	VMULPD        314432(AX), Z9, Z12
-	VSUBPD        314496(AX), Z11, Z11
-	VSUBPD        314496(AX), Z12, Z12
-	VRNDSCALEPD   $0x09, Z11, Z11
-	VRNDSCALEPD   $0x09, Z12, Z12
-	VMULPD        314560(AX), Z11, Z11
-	VMULPD        314560(AX), Z12, Z12
-	VSUBPD        Z11, Z8, Z11
-	VSUBPD        Z12, Z9, Z12
-	VMOVUPS       Z11, Z8
-	VMOVUPS       Z12, Z9
+	CMPB          354049(AX), $0x00
+	JE            done37
+	VMOVUPS       38144(DX), Z7
+	VEXTRACTF64X4 $0x01, Z7, Y8
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y8, Z8
 
-done605:
-	VMOVUPS   Z8, 130816(DX)
-	VMOVUPS   Z9, 131072(DX)
-	VMULPD    Z5, Z0, Z0
-	VMULPD    Z6, Z1, Z1
-	VMOVUPS   Z0, 131328(DX)
-	VMOVUPS   Z1, 131584(DX)
-	VADDPD    Z0, Z8, Z5
-	VADDPD    Z1, Z9, Z6
+done37:
+	VMOVUPS     38400(DX), Z9
+	VMOVUPS     310272(AX), Z10
+	VFMADD132PS 14592(DX), Z10, Z9
+	VMOVUPS     38656(DX), Z11
+	VFMADD132PS 14592(DX), Z10, Z11
+	CMPB        354049(AX), $0x00
+	JE          done39
+	VMOVUPS     38912(DX), Z12
+	VFMADD132PS 14592(DX), Z10, Z12
+
+done39:
+	VMOVUPS     39936(DX), Z10
+	VMOVUPS     39168(DX), Z13
+	VFMADD132PS 14592(DX), Z13, Z10
+	VMOVUPS     40192(DX), Z13
+	VMOVUPS     39424(DX), Z14
+	VFMADD132PS 14592(DX), Z14, Z13
+	CMPB        354049(AX), $0x00
+	JE          done41
+	VMOVUPS     40448(DX), Z14
+	VMOVUPS     39680(DX), Z15
+	VFMADD132PS 14592(DX), Z15, Z14
+
+done41:
+	VMOVUPS     41472(DX), Z15
+	VMOVUPS     40704(DX), Z16
+	VFMADD132PS 14592(DX), Z16, Z15
+	VMOVUPS     41728(DX), Z16
+	VMOVUPS     40960(DX), Z17
+	VFMADD132PS 14592(DX), Z17, Z16
+	CMPB        354049(AX), $0x00
+	JE          done43
+	VMOVUPS     41984(DX), Z17
+	VMOVUPS     41216(DX), Z18
+	VFMADD132PS 14592(DX), Z18, Z17
+
+done43:
+	VMOVUPS     43008(DX), Z18
+	VMOVUPS     42240(DX), Z19
+	VFMADD132PS 14592(DX), Z19, Z18
+	VMOVUPS     43264(DX), Z19
+	VMOVUPS     42496(DX), Z20
+	VFMADD132PS 14592(DX), Z20, Z19
+	CMPB        354049(AX), $0x00
+	JE          done45
+	VMOVUPS     43520(DX), Z20
+	VMOVUPS     42752(DX), Z21
+	VFMADD132PS 14592(DX), Z21, Z20
+
+done45:
+	VFMADD132PS 14848(DX), Z9, Z10
+	VFMADD132PS 14848(DX), Z11, Z13
+	CMPB        354049(AX), $0x00
+	JE          done47
+	VFMADD132PS 14848(DX), Z12, Z14
+
+done47:
+	VFMADD132PS 14848(DX), Z15, Z18
+	VFMADD132PS 14848(DX), Z16, Z19
+	CMPB        354049(AX), $0x00
+	JE          done49
+	VFMADD132PS 14848(DX), Z17, Z20
+
+done49:
+	VFMADD132PS 15104(DX), Z10, Z18
+	VFMADD132PS 15104(DX), Z13, Z19
+	CMPB        354049(AX), $0x00
+	JE          done51
+	VFMADD132PS 15104(DX), Z14, Z20
+
+done51:
+	VEXTRACTF64X4 $0x01, Z18, Y9
+	VCVTPS2PD     Y18, Z10
+	VCVTPS2PD     Y9, Z9
+	VEXTRACTF64X4 $0x01, Z19, Y11
+	VCVTPS2PD     Y19, Z12
+	VCVTPS2PD     Y11, Z11
+	CMPB          354049(AX), $0x00
+	JE            done53
+	VEXTRACTF64X4 $0x01, Z20, Y13
+	VCVTPS2PD     Y20, Z14
+	VCVTPS2PD     Y13, Z13
+
+done53:
+	VADDPD Z10, Z3, Z3
+	VADDPD Z9, Z4, Z4
+	VADDPD Z12, Z5, Z5
+	VADDPD Z11, Z6, Z6
+	CMPB   354049(AX), $0x00
+	JE     done55
+	VADDPD Z14, Z7, Z7
+	VADDPD Z13, Z8, Z8
+
+done55:
+	VMULPD 328896(AX), Z3, Z3
+	VMULPD 328896(AX), Z4, Z4
+	VADDPD 328960(AX), Z3, Z3
+	VADDPD 328960(AX), Z4, Z4
+	VMULPD 328896(AX), Z5, Z5
+	VMULPD 328896(AX), Z6, Z6
+	VADDPD 329024(AX), Z5, Z5
+	VADDPD 329024(AX), Z6, Z6
+	CMPB   354050(AX), $0x00
+	JNE    aside58
+
+done57:
+	CMPB   354049(AX), $0x00
+	JE     done59
+	VMULPD 328896(AX), Z7, Z7
+	VMULPD 328896(AX), Z8, Z8
+	VADDPD 329088(AX), Z7, Z7
+	VADDPD 329088(AX), Z8, Z8
+
+done59:
+	CMPB    354051(AX), $0x00
+	JE      done60
+	VMOVUPS 330176(AX), Z11
+	VMOVUPS 330176(AX), Z12
+	CMPB    354050(AX), $0x00
+	JE      done62
+	CMPB    354053(AX), $0x00
+	JE      done63
+	VMOVUPS Z7, Z9
+	VMOVUPS Z8, Z10
+
+done63:
+	VDIVPD  330112(AX), Z9, Z9
+	VDIVPD  330112(AX), Z10, Z10
+	VADDPD  330176(AX), Z9, Z9
+	VADDPD  330176(AX), Z10, Z10
+	VMOVUPS Z9, Z11
+	VMOVUPS Z10, Z12
+
+done62:
+	VMULPD      330240(AX), Z3, Z9
+	VMULPD      330240(AX), Z4, Z10
+	VDIVPD      330304(AX), Z9, Z9
+	VDIVPD      330304(AX), Z10, Z10
+	VMOVUPS     316096(AX), Z13
+	VSUBPD      Z9, Z13, Z14
+	VMOVUPS     316096(AX), Z15
+	VSUBPD      Z10, Z15, Z16
+	VADDPD      Z13, Z14, Z17
+	VADDPD      Z15, Z16, Z18
+	VRNDSCALEPD $0x09, Z17, Z17
+	VRNDSCALEPD $0x09, Z18, Z18
+	VSUBPD      Z17, Z14, Z14
+	VSUBPD      Z18, Z16, Z16
+	VMOVUPS     315648(AX), Z17
+	VSUBPD      Z14, Z17, Z18
+	VMOVUPS     315648(AX), Z19
+	VSUBPD      Z16, Z19, Z20
+	VMINPD      Z18, Z14, Z14
+	VMINPD      Z20, Z16, Z16
+	VMULPD      330304(AX), Z14, Z14
+	VMULPD      330304(AX), Z16, Z16
+	VMULPD      Z14, Z14, Z18
+	VMULPD      Z16, Z16, Z20
+	VMULPD      316032(AX), Z18, Z21
+	VMULPD      316032(AX), Z20, Z22
+	VMULPD      330368(AX), Z21, Z21
+	VMULPD      330368(AX), Z22, Z22
+	VMOVUPS     316032(AX), Z23
+	VSUBPD      Z21, Z23, Z21
+	VMOVUPS     316032(AX), Z24
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330432(AX), Z21, Z21
+	VMULPD      330432(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330496(AX), Z21, Z21
+	VMULPD      330496(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330560(AX), Z21, Z21
+	VMULPD      330560(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330624(AX), Z21, Z21
+	VMULPD      330624(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330688(AX), Z21, Z21
+	VMULPD      330688(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330752(AX), Z21, Z21
+	VMULPD      330752(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330816(AX), Z21, Z21
+	VMULPD      330816(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330880(AX), Z21, Z21
+	VMULPD      330880(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z18
+	VMULPD      Z20, Z22, Z20
+	VMULPD      330944(AX), Z18, Z18
+	VMULPD      330944(AX), Z20, Z20
+	VSUBPD      Z18, Z23, Z18
+	VSUBPD      Z20, Z24, Z20
+	VMULPD      Z14, Z18, Z14
+	VMULPD      Z16, Z20, Z16
+	VADDPD      Z13, Z9, Z18
+	VADDPD      Z15, Z10, Z20
+	VRNDSCALEPD $0x09, Z18, Z18
+	VRNDSCALEPD $0x09, Z20, Z20
+	VSUBPD      Z18, Z9, Z9
+	VSUBPD      Z20, Z10, Z10
+	VSUBPD      Z9, Z17, Z18
+	VSUBPD      Z10, Z19, Z20
+	VMINPD      Z18, Z9, Z9
+	VMINPD      Z20, Z10, Z10
+	VMULPD      330304(AX), Z9, Z9
+	VMULPD      330304(AX), Z10, Z10
+	VMULPD      Z9, Z9, Z18
+	VMULPD      Z10, Z10, Z20
+	VMULPD      Z18, Z23, Z21
+	VMULPD      Z20, Z24, Z22
+	VMULPD      330368(AX), Z21, Z21
+	VMULPD      330368(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330432(AX), Z21, Z21
+	VMULPD      330432(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330496(AX), Z21, Z21
+	VMULPD      330496(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330560(AX), Z21, Z21
+	VMULPD      330560(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330624(AX), Z21, Z21
+	VMULPD      330624(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330688(AX), Z21, Z21
+	VMULPD      330688(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330752(AX), Z21, Z21
+	VMULPD      330752(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330816(AX), Z21, Z21
+	VMULPD      330816(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330880(AX), Z21, Z21
+	VMULPD      330880(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z18
+	VMULPD      Z20, Z22, Z20
+	VMULPD      330944(AX), Z18, Z18
+	VMULPD      330944(AX), Z20, Z20
+	VSUBPD      Z18, Z23, Z18
+	VSUBPD      Z20, Z24, Z20
+	VMULPD      Z9, Z18, Z9
+	VMULPD      Z10, Z20, Z10
+	VMULPD      330240(AX), Z5, Z18
+	VMULPD      330240(AX), Z6, Z20
+	VDIVPD      330304(AX), Z18, Z18
+	VDIVPD      330304(AX), Z20, Z20
+	VSUBPD      Z18, Z13, Z21
+	VSUBPD      Z20, Z15, Z22
+	VADDPD      Z13, Z21, Z25
+	VADDPD      Z15, Z22, Z26
+	VRNDSCALEPD $0x09, Z25, Z25
+	VRNDSCALEPD $0x09, Z26, Z26
+	VSUBPD      Z25, Z21, Z21
+	VSUBPD      Z26, Z22, Z22
+	VSUBPD      Z21, Z17, Z25
+	VSUBPD      Z22, Z19, Z26
+	VMINPD      Z25, Z21, Z21
+	VMINPD      Z26, Z22, Z22
+	VMULPD      330304(AX), Z21, Z21
+	VMULPD      330304(AX), Z22, Z22
+	VMULPD      Z21, Z21, Z25
+	VMULPD      Z22, Z22, Z26
+	VMULPD      Z25, Z23, Z27
+	VMULPD      Z26, Z24, Z28
+	VMULPD      330368(AX), Z27, Z27
+	VMULPD      330368(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330432(AX), Z27, Z27
+	VMULPD      330432(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330496(AX), Z27, Z27
+	VMULPD      330496(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330560(AX), Z27, Z27
+	VMULPD      330560(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330624(AX), Z27, Z27
+	VMULPD      330624(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330688(AX), Z27, Z27
+	VMULPD      330688(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330752(AX), Z27, Z27
+	VMULPD      330752(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330816(AX), Z27, Z27
+	VMULPD      330816(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330880(AX), Z27, Z27
+	VMULPD      330880(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z25
+	VMULPD      Z26, Z28, Z26
+	VMULPD      330944(AX), Z25, Z25
+	VMULPD      330944(AX), Z26, Z26
+	VSUBPD      Z25, Z23, Z25
+	VSUBPD      Z26, Z24, Z26
+	VMULPD      Z21, Z25, Z21
+	VMULPD      Z22, Z26, Z22
+	VADDPD      Z13, Z18, Z13
+	VADDPD      Z15, Z20, Z15
+	VRNDSCALEPD $0x09, Z13, Z13
+	VRNDSCALEPD $0x09, Z15, Z15
+	VSUBPD      Z13, Z18, Z13
+	VSUBPD      Z15, Z20, Z15
+	VSUBPD      Z13, Z17, Z18
+	VSUBPD      Z15, Z19, Z20
+	VMINPD      Z18, Z13, Z13
+	VMINPD      Z20, Z15, Z15
+	VMULPD      330304(AX), Z13, Z13
+	VMULPD      330304(AX), Z15, Z15
+	VMULPD      Z13, Z13, Z18
+	VMULPD      Z15, Z15, Z20
+	VMULPD      Z18, Z23, Z25
+	VMULPD      Z20, Z24, Z26
+	VMULPD      330368(AX), Z25, Z25
+	VMULPD      330368(AX), Z26, Z26
+	VSUBPD      Z25, Z23, Z25
+	VSUBPD      Z26, Z24, Z26
+	VMULPD      Z18, Z25, Z25
+	VMULPD      Z20, Z26, Z26
+	VMULPD      330432(AX), Z25, Z25
+	VMULPD      330432(AX), Z26, Z26
+	VSUBPD      Z25, Z23, Z25
+	VSUBPD      Z26, Z24, Z26
+	VMULPD      Z18, Z25, Z25
+	VMULPD      Z20, Z26, Z26
+	VMULPD      330496(AX), Z25, Z25
+	VMULPD      330496(AX), Z26, Z26
+	VSUBPD      Z25, Z23, Z25
+	VSUBPD      Z26, Z24, Z26
+	VMULPD      Z18, Z25, Z25
+	VMULPD      Z20, Z26, Z26
+	VMULPD      330560(AX), Z25, Z25
+	VMULPD      330560(AX), Z26, Z26
+	VSUBPD      Z25, Z23, Z25
+	VSUBPD      Z26, Z24, Z26
+	VMULPD      Z18, Z25, Z25
+	VMULPD      Z20, Z26, Z26
+	VMULPD      330624(AX), Z25, Z25
+	VMULPD      330624(AX), Z26, Z26
+	VSUBPD      Z25, Z23, Z25
+	VSUBPD      Z26, Z24, Z26
+	VMULPD      Z18, Z25, Z25
+	VMULPD      Z20, Z26, Z26
+	VMULPD      330688(AX), Z25, Z25
+	VMULPD      330688(AX), Z26, Z26
+	VSUBPD      Z25, Z23, Z25
+	VSUBPD      Z26, Z24, Z26
+	VMULPD      Z18, Z25, Z25
+	VMULPD      Z20, Z26, Z26
+	VMULPD      330752(AX), Z25, Z25
+	VMULPD      330752(AX), Z26, Z26
+	VSUBPD      Z25, Z23, Z25
+	VSUBPD      Z26, Z24, Z26
+	VMULPD      Z18, Z25, Z25
+	VMULPD      Z20, Z26, Z26
+	VMULPD      330816(AX), Z25, Z25
+	VMULPD      330816(AX), Z26, Z26
+	VSUBPD      Z25, Z23, Z25
+	VSUBPD      Z26, Z24, Z26
+	VMULPD      Z18, Z25, Z25
+	VMULPD      Z20, Z26, Z26
+	VMULPD      330880(AX), Z25, Z25
+	VMULPD      330880(AX), Z26, Z26
+	VSUBPD      Z25, Z23, Z25
+	VSUBPD      Z26, Z24, Z26
+	VMULPD      Z18, Z25, Z18
+	VMULPD      Z20, Z26, Z20
+	VMULPD      330944(AX), Z18, Z18
+	VMULPD      330944(AX), Z20, Z20
+	VSUBPD      Z18, Z23, Z18
+	VSUBPD      Z20, Z24, Z20
+	VMULPD      Z13, Z18, Z13
+	VMULPD      Z15, Z20, Z15
+	VMULPD      Z21, Z14, Z14
+	VMULPD      Z22, Z16, Z16
+	VMULPD      Z21, Z9, Z9
+	VMULPD      Z22, Z10, Z10
+	VMULPD      Z11, Z14, Z14
+	VMULPD      Z12, Z16, Z16
+	VMULPD      Z11, Z9, Z9
+	VMULPD      Z12, Z10, Z10
+	VMULPD      Z11, Z13, Z11
+	VMULPD      Z12, Z15, Z12
+	VMOVUPS     Z14, Z3
+	VMOVUPS     Z16, Z4
+	VMOVUPS     Z9, Z5
+	VMOVUPS     Z10, Z6
+	VMOVUPS     Z11, Z7
+	VMOVUPS     Z12, Z8
+
+done60:
+	VSUBPD  331008(AX), Z3, Z3
+	VSUBPD  331008(AX), Z4, Z4
+	VSUBPD  331072(AX), Z5, Z5
+	VSUBPD  331072(AX), Z6, Z6
+	VSUBPD  331136(AX), Z7, Z7
+	VSUBPD  331136(AX), Z8, Z8
+	VMULPD  331200(AX), Z3, Z3
+	VMOVUPS Z3, 286016(AX)
+	VMULPD  331200(AX), Z4, Z4
+	VMOVUPS Z4, 285952(AX)
+	VMULPD  331264(AX), Z5, Z5
+	VMOVUPS Z5, 285888(AX)
+	VMULPD  331264(AX), Z6, Z6
+	VMOVUPS Z6, 285824(AX)
+	VMULPD  331328(AX), Z7, Z7
+	VMOVUPS Z7, 285760(AX)
+	VMULPD  331328(AX), Z8, Z8
+	VMOVUPS Z8, 285696(AX)
+
+done35:
+	CMPB          352324(AX), $0x00
+	JE            done67
+	VMOVUPS       110336(DX), Z9
+	VEXTRACTF64X4 $0x01, Z9, Y10
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y10, Z10
+	VMOVUPS       93952(DX), Z11
+	VSUBPD        91648(DX), Z11, Z11
+	VMOVUPS       94208(DX), Z12
+	VSUBPD        91904(DX), Z12, Z12
+	VMOVUPS       Z11, 89344(DX)
+	VMOVUPS       Z12, 90112(DX)
+	VMOVUPS       94464(DX), Z13
+	VSUBPD        92160(DX), Z13, Z13
+	VMOVUPS       94720(DX), Z14
+	VSUBPD        92416(DX), Z14, Z14
+	VMOVUPS       Z13, 90880(DX)
+	VMOVUPS       Z14, 91392(DX)
+	VMOVUPS       94976(DX), Z15
+	VSUBPD        92672(DX), Z15, Z15
+	VMOVUPS       95232(DX), Z16
+	VSUBPD        92928(DX), Z16, Z16
+	VMOVUPS       Z15, 93184(DX)
+	VMOVUPS       Z16, 93440(DX)
+	VMULPD        Z9, Z11, Z11
+	VMULPD        Z10, Z12, Z12
+	VADDPD        91648(DX), Z11, Z11
+	VADDPD        91904(DX), Z12, Z12
+	VMULPD        Z9, Z13, Z13
+	VMULPD        Z10, Z14, Z14
+	VADDPD        92160(DX), Z13, Z13
+	VADDPD        92416(DX), Z14, Z14
+	VMULPD        Z9, Z15, Z15
+	VMULPD        Z10, Z16, Z16
+	VADDPD        92672(DX), Z15, Z15
+	VADDPD        92928(DX), Z16, Z16
+	VMOVUPS       98560(DX), Z18
+	VSUBPD        96256(DX), Z18, Z18
+	VMOVUPS       98816(DX), Z20
+	VSUBPD        96512(DX), Z20, Z20
+	VMOVUPS       Z18, 93696(DX)
+	VMOVUPS       Z20, 97792(DX)
+	VMOVUPS       99072(DX), Z21
+	VSUBPD        96768(DX), Z21, Z21
+	VMOVUPS       99328(DX), Z22
+	VSUBPD        97024(DX), Z22, Z22
+	VMOVUPS       Z21, 98048(DX)
+	VMOVUPS       Z22, 98304(DX)
+	VMOVUPS       99584(DX), Z25
+	VSUBPD        97280(DX), Z25, Z25
+	VMOVUPS       99840(DX), Z26
+	VSUBPD        97536(DX), Z26, Z26
+	VMOVUPS       Z25, 100096(DX)
+	VMOVUPS       Z26, 100352(DX)
+	VMULPD        Z9, Z18, Z18
+	VMULPD        Z10, Z20, Z20
+	VADDPD        96256(DX), Z18, Z18
+	VADDPD        96512(DX), Z20, Z20
+	VMULPD        Z9, Z21, Z21
+	VMULPD        Z10, Z22, Z22
+	VADDPD        96768(DX), Z21, Z21
+	VADDPD        97024(DX), Z22, Z22
+	VMULPD        Z9, Z25, Z25
+	VMULPD        Z10, Z26, Z26
+	VADDPD        97280(DX), Z25, Z25
+	VADDPD        97536(DX), Z26, Z26
+	VSUBPD        Z11, Z18, Z18
+	VSUBPD        Z12, Z20, Z20
+	VSUBPD        Z13, Z21, Z21
+	VSUBPD        Z14, Z22, Z22
+	VSUBPD        Z15, Z25, Z25
+	VSUBPD        Z16, Z26, Z26
+	VMOVUPS       110848(DX), Z27
+	VEXTRACTF64X4 $0x01, Z27, Y28
+	VCVTPS2PD     Y27, Z27
+	VCVTPS2PD     Y28, Z28
+	VMULPD        Z27, Z18, Z18
+	VMULPD        Z28, Z20, Z20
+	VADDPD        Z18, Z11, Z11
+	VADDPD        Z20, Z12, Z12
+	VMULPD        Z27, Z21, Z18
+	VMULPD        Z28, Z22, Z20
+	VADDPD        Z18, Z13, Z13
+	VADDPD        Z20, Z14, Z14
+	VMULPD        Z27, Z25, Z18
+	VMULPD        Z28, Z26, Z20
+	VADDPD        Z18, Z15, Z15
+	VADDPD        Z20, Z16, Z16
+	VMULPD        Z11, Z11, Z18
+	VMULPD        Z12, Z12, Z20
+	VMULPD        Z13, Z13, Z21
+	VMULPD        Z14, Z14, Z22
+	VADDPD        Z21, Z18, Z18
+	VADDPD        Z22, Z20, Z20
+	VSQRTPD       Z18, Z18
+	VSQRTPD       Z20, Z20
+	VANDPD        312704(AX), Z11, Z21
+	VANDPD        312704(AX), Z12, Z22
+	VADDPD        Z21, Z18, Z21
+	VADDPD        Z22, Z20, Z22
+	VMAXPD        329152(AX), Z21, Z21
+	VMAXPD        329152(AX), Z22, Z22
+	VDIVPD        Z21, Z13, Z21
+	VDIVPD        Z22, Z14, Z22
+	VMULPD        Z21, Z21, Z25
+	VMULPD        Z22, Z22, Z26
+	VADDPD        316032(AX), Z25, Z25
+	VADDPD        316032(AX), Z26, Z26
+	VSQRTPD       Z25, Z25
+	VSQRTPD       Z26, Z26
+	VADDPD        316032(AX), Z25, Z25
+	VADDPD        316032(AX), Z26, Z26
+	VDIVPD        Z25, Z21, Z21
+	VDIVPD        Z26, Z22, Z22
+	VMULPD        Z21, Z21, Z25
+	VMULPD        Z22, Z22, Z26
+	VADDPD        316032(AX), Z25, Z25
+	VADDPD        316032(AX), Z26, Z26
+	VSQRTPD       Z25, Z25
+	VSQRTPD       Z26, Z26
+	VADDPD        316032(AX), Z25, Z25
+	VADDPD        316032(AX), Z26, Z26
+	VDIVPD        Z25, Z21, Z21
+	VDIVPD        Z26, Z22, Z22
+	VMULPD        Z21, Z21, Z25
+	VMULPD        Z22, Z22, Z26
+	VADDPD        316032(AX), Z25, Z25
+	VADDPD        316032(AX), Z26, Z26
+	VSQRTPD       Z25, Z25
+	VSQRTPD       Z26, Z26
+	VADDPD        316032(AX), Z25, Z25
+	VADDPD        316032(AX), Z26, Z26
+	VDIVPD        Z25, Z21, Z21
+	VDIVPD        Z26, Z22, Z22
+	VMULPD        Z21, Z21, Z25
+	VMULPD        Z22, Z22, Z26
+	VMULPD        312832(AX), Z25, Z29
+	VMULPD        312832(AX), Z26, Z30
+	VMOVUPS       329216(AX), Z31
+	VSUBPD        Z29, Z31, Z29
+	VMOVUPS       329216(AX), Z0
+	VSUBPD        Z30, Z0, Z30
+	VMULPD        Z25, Z29, Z29
+	VMULPD        Z26, Z30, Z30
+	VMOVUPS       329280(AX), Z1
+	VSUBPD        Z29, Z1, Z29
+	VMOVUPS       329280(AX), Z2
+	VSUBPD        Z30, Z2, Z30
+	VMULPD        Z25, Z29, Z29
+	VMULPD        Z26, Z30, Z30
+	VMOVUPS       329344(AX), Z8
+	VSUBPD        Z29, Z8, Z29
+	VMOVUPS       329344(AX), Z7
+	VSUBPD        Z30, Z7, Z30
+	VMULPD        Z25, Z29, Z29
+	VMULPD        Z26, Z30, Z30
+	VMOVUPS       329408(AX), Z6
+	VSUBPD        Z29, Z6, Z29
+	VMOVUPS       329408(AX), Z5
+	VSUBPD        Z30, Z5, Z30
+	VMULPD        Z25, Z29, Z29
+	VMULPD        Z26, Z30, Z30
+	VMOVUPS       329472(AX), Z4
+	VSUBPD        Z29, Z4, Z29
+	VMOVUPS       329472(AX), Z3
+	VSUBPD        Z30, Z3, Z30
+	VMULPD        Z25, Z29, Z29
+	VMULPD        Z26, Z30, Z30
+	VMOVUPS       329536(AX), Z3
+	VSUBPD        Z29, Z3, Z29
+	VMOVUPS       329536(AX), Z3
+	VSUBPD        Z30, Z3, Z30
+	VMULPD        Z25, Z29, Z29
+	VMULPD        Z26, Z30, Z30
+	VMOVUPS       329600(AX), Z3
+	VSUBPD        Z29, Z3, Z29
+	VMOVUPS       329600(AX), Z3
+	VSUBPD        Z30, Z3, Z30
+	VMULPD        Z25, Z29, Z25
+	VMULPD        Z26, Z30, Z26
+	VMOVUPS       329664(AX), Z29
+	VSUBPD        Z25, Z29, Z25
+	VMOVUPS       329664(AX), Z30
+	VSUBPD        Z26, Z30, Z26
+	VMULPD        Z21, Z25, Z21
+	VMULPD        Z22, Z26, Z22
+	VMULPD        329728(AX), Z21, Z21
+	VMULPD        329728(AX), Z22, Z22
+	VCMPPD        $0x11, 312832(AX), Z11, K1
+	VCMPPD        $0x11, 312832(AX), Z12, K2
+	KUNPCKBW      K1, K2, K1
+	VCMPPD        $0x11, 312832(AX), Z13, K2
+	VCMPPD        $0x11, 312832(AX), Z14, K3
+	KUNPCKBW      K2, K3, K2
+	KANDW         K2, K1, K2
+	VMOVUPS       329792(AX), Z11
+	VSUBPD        Z21, Z11, Z12
+	VMOVUPS       329792(AX), Z13
+	VSUBPD        Z22, Z13, Z14
+	VMOVUPS       329856(AX), Z25
+	VSUBPD        Z21, Z25, Z26
+	VMOVUPS       329856(AX), Z25
+	VSUBPD        Z22, Z25, Z13
+	KSHIFTRW      $0x08, K1, K3
+	VBLENDMPD     Z26, Z21, K1, Z21
+	VBLENDMPD     Z13, Z22, K3, Z13
+	KSHIFTRW      $0x08, K2, K1
+	VBLENDMPD     Z12, Z21, K2, Z12
+	VBLENDMPD     Z14, Z13, K1, Z13
+	VSUBPD        329920(AX), Z12, Z14
+	VSUBPD        329920(AX), Z13, Z21
+	VANDPD        312704(AX), Z14, Z22
+	VANDPD        312704(AX), Z21, Z26
+	VCMPPD        $0x16, 329984(AX), Z22, K1
+	VCMPPD        $0x16, 329984(AX), Z26, K2
+	KUNPCKBW      K1, K2, K1
+	VDIVPD        330048(AX), Z14, Z14
+	VDIVPD        330048(AX), Z21, Z21
+	VADDPD        315648(AX), Z14, Z14
+	VADDPD        315648(AX), Z21, Z17
+	VRNDSCALEPD   $0x09, Z14, Z14
+	VRNDSCALEPD   $0x09, Z17, Z17
+	VMULPD        330048(AX), Z14, Z14
+	VMULPD        330048(AX), Z17, Z17
+	VSUBPD        Z14, Z12, Z14
+	VSUBPD        Z17, Z13, Z17
+	KSHIFTRW      $0x08, K1, K2
+	VBLENDMPD     Z14, Z12, K1, Z12
+	VBLENDMPD     Z17, Z13, K2, Z13
+	CMPB          354054(AX), $0x00
+	JNE           aside70
+
+done69:
+	VMULPD    Z18, Z18, Z11
+	VMULPD    Z20, Z20, Z14
+	VMULPD    Z15, Z15, Z17
+	VMULPD    Z16, Z16, Z19
+	VADDPD    Z17, Z11, Z11
+	VADDPD    Z19, Z14, Z14
+	VSQRTPD   Z11, Z11
+	VSQRTPD   Z14, Z14
+	VANDPD    312704(AX), Z18, Z17
+	VANDPD    312704(AX), Z20, Z19
+	VADDPD    Z17, Z11, Z11
+	VADDPD    Z19, Z14, Z14
+	VMAXPD    329152(AX), Z11, Z11
+	VMAXPD    329152(AX), Z14, Z14
+	VDIVPD    Z11, Z15, Z11
+	VDIVPD    Z14, Z16, Z14
+	VMULPD    Z11, Z11, Z17
+	VMULPD    Z14, Z14, Z19
+	VADDPD    316032(AX), Z17, Z17
+	VADDPD    316032(AX), Z19, Z19
+	VSQRTPD   Z17, Z17
+	VSQRTPD   Z19, Z19
+	VADDPD    316032(AX), Z17, Z17
+	VADDPD    316032(AX), Z19, Z19
+	VDIVPD    Z17, Z11, Z11
+	VDIVPD    Z19, Z14, Z14
+	VMULPD    Z11, Z11, Z17
+	VMULPD    Z14, Z14, Z19
+	VADDPD    316032(AX), Z17, Z17
+	VADDPD    316032(AX), Z19, Z19
+	VSQRTPD   Z17, Z17
+	VSQRTPD   Z19, Z19
+	VADDPD    316032(AX), Z17, Z17
+	VADDPD    316032(AX), Z19, Z19
+	VDIVPD    Z17, Z11, Z11
+	VDIVPD    Z19, Z14, Z14
+	VMULPD    Z11, Z11, Z17
+	VMULPD    Z14, Z14, Z19
+	VADDPD    316032(AX), Z17, Z17
+	VADDPD    316032(AX), Z19, Z19
+	VSQRTPD   Z17, Z17
+	VSQRTPD   Z19, Z19
+	VADDPD    316032(AX), Z17, Z17
+	VADDPD    316032(AX), Z19, Z19
+	VDIVPD    Z17, Z11, Z11
+	VDIVPD    Z19, Z14, Z14
+	VMULPD    Z11, Z11, Z17
+	VMULPD    Z14, Z14, Z19
+	VMULPD    312832(AX), Z17, Z21
+	VMULPD    312832(AX), Z19, Z22
+	VSUBPD    Z21, Z31, Z21
+	VSUBPD    Z22, Z0, Z0
+	VMULPD    Z17, Z21, Z21
+	VMULPD    Z19, Z0, Z0
+	VSUBPD    Z21, Z1, Z1
+	VSUBPD    Z0, Z2, Z0
+	VMULPD    Z17, Z1, Z1
+	VMULPD    Z19, Z0, Z0
+	VSUBPD    Z1, Z8, Z1
+	VSUBPD    Z0, Z7, Z0
+	VMULPD    Z17, Z1, Z1
+	VMULPD    Z19, Z0, Z0
+	VSUBPD    Z1, Z6, Z1
+	VSUBPD    Z0, Z5, Z0
+	VMULPD    Z17, Z1, Z1
+	VMULPD    Z19, Z0, Z0
+	VSUBPD    Z1, Z4, Z1
+	VMOVUPS   329472(AX), Z2
+	VSUBPD    Z0, Z2, Z0
+	VMULPD    Z17, Z1, Z1
+	VMULPD    Z19, Z0, Z0
+	VMOVUPS   329536(AX), Z2
+	VSUBPD    Z1, Z2, Z1
+	VMOVUPS   329536(AX), Z2
+	VSUBPD    Z0, Z2, Z0
+	VMULPD    Z17, Z1, Z1
+	VMULPD    Z19, Z0, Z0
+	VMOVUPS   329600(AX), Z2
+	VSUBPD    Z1, Z2, Z1
+	VSUBPD    Z0, Z3, Z0
+	VMULPD    Z17, Z1, Z1
+	VMULPD    Z19, Z0, Z0
+	VSUBPD    Z1, Z29, Z1
+	VSUBPD    Z0, Z30, Z0
+	VMULPD    Z11, Z1, Z1
+	VMULPD    Z14, Z0, Z0
+	VMULPD    329728(AX), Z1, Z1
+	VMULPD    329728(AX), Z0, Z0
+	VCMPPD    $0x11, 312832(AX), Z18, K1
+	VCMPPD    $0x11, 312832(AX), Z20, K2
+	KUNPCKBW  K1, K2, K1
+	VCMPPD    $0x11, 312832(AX), Z15, K2
+	VCMPPD    $0x11, 312832(AX), Z16, K3
+	KUNPCKBW  K2, K3, K2
+	KANDW     K2, K1, K2
+	VMOVUPS   329792(AX), Z2
+	VSUBPD    Z1, Z2, Z2
+	VMOVUPS   329792(AX), Z3
+	VSUBPD    Z0, Z3, Z3
+	VMOVUPS   329856(AX), Z4
+	VSUBPD    Z1, Z4, Z4
+	VMOVUPS   329856(AX), Z5
+	VSUBPD    Z0, Z5, Z5
+	KSHIFTRW  $0x08, K1, K3
+	VBLENDMPD Z4, Z1, K1, Z1
+	VBLENDMPD Z5, Z0, K3, Z0
+	KSHIFTRW  $0x08, K2, K1
+	VBLENDMPD Z2, Z1, K2, Z1
+	VBLENDMPD Z3, Z0, K1, Z0
+	VMOVUPS   140544(DX), Z2
+	VMOVUPS   140800(DX), Z3
+	CMPB      354054(AX), $0x00
+	JNE       aside73
+
+done72:
+	VSUBPD 331008(AX), Z12, Z4
+	VSUBPD 331008(AX), Z13, Z5
+	VSUBPD 331072(AX), Z1, Z1
+	VSUBPD 331072(AX), Z0, Z0
+	VSUBPD 331136(AX), Z2, Z2
+	VSUBPD 331136(AX), Z3, Z3
+	VMULPD 331200(AX), Z4, Z4
+	VMULPD 331200(AX), Z5, Z5
+	VMULPD 331264(AX), Z1, Z1
+	VMULPD 331264(AX), Z0, Z0
+	VMULPD 331328(AX), Z2, Z2
+	VMULPD 331328(AX), Z3, Z3
+
+done67:
+	JMP done3
+
+aside8:
+	VMOVUPS 125696(DX), Z8
+	VSUBPD  313344(AX), Z8, Z8
+	VMOVUPS 125952(DX), Z9
+	VSUBPD  313344(AX), Z9, Z9
+	VDIVPD  313408(AX), Z8, Z8
+	VDIVPD  313408(AX), Z9, Z9
+	CMPB    354055(AX), $0x00
+	JE      done76
+	VMOVUPS Z8, Z6
+	VMOVUPS Z9, Z7
+
+done76:
+	VMOVUPS Z8, 111104(DX)
+	VMOVUPS Z9, 111360(DX)
+	JMP     done7
+
+aside12:
+	VMOVUPS 130304(DX), Z10
+	VSUBPD  313600(AX), Z10, Z10
+	VMOVUPS 130560(DX), Z11
+	VSUBPD  313600(AX), Z11, Z11
+	VDIVPD  313664(AX), Z10, Z10
+	VDIVPD  313664(AX), Z11, Z11
+	CMPB    354056(AX), $0x00
+	JE      done79
+	VMOVUPS Z10, Z8
+	VMOVUPS Z11, Z9
+
+done79:
+	VMOVUPS Z10, 112640(DX)
+	VMOVUPS Z11, 112896(DX)
+	JMP     done11
+
+aside17:
+	VMOVUPS 139520(DX), Z12
+	VSUBPD  313856(AX), Z12, Z12
+	VMOVUPS 139776(DX), Z13
+	VSUBPD  313856(AX), Z13, Z13
+	VDIVPD  313920(AX), Z12, Z12
+	VDIVPD  313920(AX), Z13, Z13
+	CMPB    354057(AX), $0x00
+	JE      done82
+	VMOVUPS Z12, Z10
+	VMOVUPS Z13, Z11
+
+done82:
+	VMOVUPS Z12, 114176(DX)
+	VMOVUPS Z13, 114432(DX)
+	JMP     done16
+
+aside21:
+	VMOVUPS Z6, Z4
+	VMOVUPS Z7, Z5
+	VMOVUPS Z8, Z1
+	VMOVUPS Z9, Z0
+	JMP     done20
+
+aside25:
+	CMPB    352311(AX), $0x00
+	JE      done84
+	VMOVUPS Z4, 120064(DX)
+	VMOVUPS Z5, 120320(DX)
+	VMOVUPS Z1, 124416(DX)
+	VMOVUPS Z0, 126464(DX)
+
+done84:
+	VMOVUPS 286016(AX), Z12
+	VMOVUPS 285952(AX), Z13
+	CMPB    352311(AX), $0x00
+	JE      done86
+	CMPB    352337(AX), $0x00
+	JE      done87
+	VMOVUPS Z10, Z2
+	VMOVUPS Z11, Z3
+
+done87:
+	VMOVUPS Z4, Z12
+	VMOVUPS Z5, Z13
+	VMOVUPS Z2, 126720(DX)
+	VMOVUPS Z3, 126976(DX)
+
+done86:
+	VMOVUPS 285888(AX), Z4
+	VMOVUPS 285824(AX), Z5
+	VMOVUPS 285760(AX), Z14
+	VMOVUPS 285696(AX), Z15
+	CMPB    352311(AX), $0x00
+	JE      done90
+	VMOVUPS Z1, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z2, Z14
+	VMOVUPS Z3, Z15
+
+done90:
+	VMULPD  313984(AX), Z12, Z0
+	VMULPD  313984(AX), Z13, Z1
+	VMULPD  314112(AX), Z4, Z2
+	VMULPD  314112(AX), Z5, Z3
+	VADDPD  Z2, Z0, Z0
+	VADDPD  Z3, Z1, Z1
+	VMULPD  314176(AX), Z14, Z2
+	VMULPD  314176(AX), Z15, Z3
+	VADDPD  Z2, Z0, Z0
+	VADDPD  Z3, Z1, Z1
+	VSUBPD  331392(AX), Z0, Z0
+	VSUBPD  331392(AX), Z1, Z1
+	VMOVUPS Z0, 127232(DX)
+	VMOVUPS Z1, 127488(DX)
+	JMP     done24
+
+aside34:
+	CMPB          354058(AX), $0x00
+	JE            done92
+	CMPB          353411(AX), $0x00
+	JE            done93
+	VMOVUPS       107264(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       Z0, 128768(DX)
+	VMOVUPS       Z1, 129024(DX)
+	CMPB          353412(AX), $0x00
+	JE            done95
+	VMOVUPS       105216(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       Z0, 129280(DX)
+	VMOVUPS       Z1, 131840(DX)
+
+done95:
+	CMPB          353342(AX), $0x00
+	JE            done96
+	VMOVUPS       105984(DX), Z0
+	VPMINUD       313216(AX), Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	MOVQ          313280(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z2, Z2, Z2
+	VGATHERDPD    (BX)(Y0*8), K1, Z2
+	MOVQ          313280(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z0, Z0, Z0
+	VGATHERDPD    (BX)(Y1*8), K1, Z0
+	VMOVUPS       Z2, 132096(DX)
+	VMOVUPS       Z0, 132352(DX)
+
+done96:
+done93:
+	CMPB          353343(AX), $0x00
+	JE            done97
+	VMOVUPS       116480(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       Z0, 132608(DX)
+	VMOVUPS       Z1, 132864(DX)
+	CMPB          353413(AX), $0x00
+	JE            done99
+	VMOVUPS       108288(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       Z0, 133120(DX)
+	VMOVUPS       Z1, 133376(DX)
+
+done99:
+	CMPB          353347(AX), $0x00
+	JE            done100
+	VMOVUPS       115200(DX), Z0
+	VPMINUD       313472(AX), Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	MOVQ          313536(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z2, Z2, Z2
+	VGATHERDPD    (BX)(Y0*8), K1, Z2
+	MOVQ          313536(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z0, Z0, Z0
+	VGATHERDPD    (BX)(Y1*8), K1, Z0
+	VMOVUPS       Z2, 133632(DX)
+	VMOVUPS       Z0, 133888(DX)
+
+done100:
+done97:
+done92:
+	CMPB          354041(AX), $0x00
+	JE            done101
+	VMOVUPS       122368(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       Z0, 134144(DX)
+	VMOVUPS       Z1, 134400(DX)
+	CMPB          354059(AX), $0x00
+	JE            done103
+	VMOVUPS       121088(DX), Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       Z2, 134656(DX)
+	VMOVUPS       Z3, 134912(DX)
+
+done103:
+	CMPB 354060(AX), $0x00
+	JE   done104
+	CMPB 354034(AX), $0x00
+	JNE  aside106
+
+done105:
+	CMPB 354061(AX), $0x00
+	JE   done107
+	CMPB 353924(AX), $0x00
+	JNE  aside109
+
+done108:
+	VMOVUPS       121600(DX), Z4
+	VPMINUD       313728(AX), Z4, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	MOVQ          313792(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z6, Z6, Z6
+	VGATHERDPD    (BX)(Y4*8), K1, Z6
+	MOVQ          313792(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z4, Z4, Z4
+	VGATHERDPD    (BX)(Y5*8), K1, Z4
+	VMOVUPS       Z6, 135168(DX)
+	VMOVUPS       Z4, 135424(DX)
+
+done107:
+	CMPB 353923(AX), $0x00
+	JE   done111
+	CMPB 353924(AX), $0x00
+	JNE  aside113
+
+done112:
+	CMPB 354035(AX), $0x00
+	JNE  aside115
+
+done114:
+	VMOVUPS Z2, 135680(DX)
+	VMOVUPS Z3, 135936(DX)
+
+done111:
+done104:
+done101:
+	JMP done33
+
+aside58:
+	VMOVUPS 140544(DX), Z9
+	VMOVUPS 140800(DX), Z10
+	JMP     done57
+
+aside70:
+	VMOVUPS       100864(DX), Z14
+	VEXTRACTF64X4 $0x01, Z14, Y17
+	VCVTPS2PD     Y14, Z14
+	VCVTPS2PD     Y17, Z17
+	VMOVUPS       Z14, 100608(DX)
+	VMOVUPS       Z17, 102912(DX)
+	VMOVUPS       101120(DX), Z19
+	VEXTRACTF64X4 $0x01, Z19, Y21
+	VCVTPS2PD     Y19, Z19
+	VCVTPS2PD     Y21, Z21
+	VSUBPD        Z14, Z19, Z19
+	VSUBPD        Z17, Z21, Z21
+	VMOVUPS       Z19, 103168(DX)
+	VMOVUPS       Z21, 103680(DX)
+	VMULPD        Z19, Z9, Z19
+	VMULPD        Z21, Z10, Z21
+	VADDPD        Z19, Z14, Z14
+	VADDPD        Z21, Z17, Z17
+	VMOVUPS       101376(DX), Z19
+	VEXTRACTF64X4 $0x01, Z19, Y21
+	VCVTPS2PD     Y19, Z19
+	VCVTPS2PD     Y21, Z21
+	VMOVUPS       Z19, 103936(DX)
+	VMOVUPS       Z21, 104704(DX)
+	VMOVUPS       101632(DX), Z22
+	VEXTRACTF64X4 $0x01, Z22, Y26
+	VCVTPS2PD     Y22, Z22
+	VCVTPS2PD     Y26, Z26
+	VSUBPD        Z19, Z22, Z22
+	VSUBPD        Z21, Z26, Z26
+	VMOVUPS       Z22, 105472(DX)
+	VMOVUPS       Z26, 106240(DX)
+	VMULPD        Z22, Z9, Z22
+	VMULPD        Z26, Z10, Z26
+	VADDPD        Z22, Z19, Z19
+	VADDPD        Z26, Z21, Z21
+	VSUBPD        Z14, Z19, Z19
+	VSUBPD        Z17, Z21, Z21
+	VMULPD        Z19, Z27, Z19
+	VMULPD        Z21, Z28, Z21
+	VADDPD        Z19, Z14, Z14
+	VADDPD        Z21, Z17, Z17
+	VMOVUPS       101888(DX), Z19
+	VEXTRACTF64X4 $0x01, Z19, Y21
+	VCVTPS2PD     Y19, Z19
+	VCVTPS2PD     Y21, Z21
+	VMOVUPS       Z19, 107008(DX)
+	VMOVUPS       Z21, 107776(DX)
+	VMOVUPS       102144(DX), Z22
+	VEXTRACTF64X4 $0x01, Z22, Y26
+	VCVTPS2PD     Y22, Z22
+	VCVTPS2PD     Y26, Z26
+	VSUBPD        Z19, Z22, Z22
+	VSUBPD        Z21, Z26, Z26
+	VMOVUPS       Z22, 108544(DX)
+	VMOVUPS       Z26, 108800(DX)
+	VMULPD        Z22, Z9, Z22
+	VMULPD        Z26, Z10, Z26
+	VADDPD        Z22, Z19, Z19
+	VADDPD        Z26, Z21, Z21
+	VMOVUPS       102400(DX), Z22
+	VEXTRACTF64X4 $0x01, Z22, Y26
+	VCVTPS2PD     Y22, Z22
+	VCVTPS2PD     Y26, Z26
+	VMOVUPS       Z22, 109056(DX)
+	VMOVUPS       Z26, 109312(DX)
+	VMOVUPS       102656(DX), Z25
+	VEXTRACTF64X4 $0x01, Z25, Y11
+	VCVTPS2PD     Y25, Z25
+	VCVTPS2PD     Y11, Z11
+	VSUBPD        Z22, Z25, Z25
+	VSUBPD        Z26, Z11, Z11
+	VMOVUPS       Z25, 109568(DX)
+	VMOVUPS       Z11, 109824(DX)
+	VMULPD        Z25, Z9, Z9
+	VMULPD        Z11, Z10, Z10
+	VADDPD        Z9, Z22, Z9
+	VADDPD        Z10, Z26, Z10
+	VSUBPD        Z19, Z9, Z9
+	VSUBPD        Z21, Z10, Z10
+	VMULPD        Z9, Z27, Z9
+	VMULPD        Z10, Z28, Z10
+	VADDPD        Z9, Z19, Z9
+	VADDPD        Z10, Z21, Z10
+	VMOVUPS       15104(DX), Z11
+	VDIVPS        114688(DX), Z11, Z11
+	VEXTRACTF64X4 $0x01, Z11, Y19
+	VCVTPS2PD     Y11, Z11
+	VCVTPS2PD     Y19, Z19
+	VSUBPD        Z14, Z9, Z9
+	VSUBPD        Z17, Z10, Z10
+	VMULPD        Z9, Z11, Z9
+	VMULPD        Z10, Z19, Z10
+	VADDPD        Z9, Z14, Z9
+	VADDPD        Z10, Z17, Z10
+	JMP           done69
+
+aside73:
+	VMOVUPS Z9, Z2
+	VMOVUPS Z10, Z3
+	JMP     done72
+
+aside106:
+	VADDPD Z0, Z2, Z2
+	VADDPD Z1, Z3, Z3
+	VMULPD 313920(AX), Z2, Z2
+	VMULPD 313920(AX), Z3, Z3
+	VADDPD 313856(AX), Z2, Z2
+	VADDPD 313856(AX), Z3, Z3
+	JMP    done105
+
+aside109:
+	VMOVUPS       121856(DX), Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VDIVPD        Z4, Z0, Z0
+	VDIVPD        Z5, Z1, Z1
+	JMP           done108
+
+aside113:
+	VMOVUPS       121344(DX), Z5
+	VPADDD        310912(AX), Z5, Z5
+	VPMINUD       313728(AX), Z5, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y7
+	MOVQ          313792(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z8, Z8, Z8
+	VGATHERDPD    (BX)(Y5*8), K1, Z8
+	MOVQ          313792(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z5, Z5, Z5
+	VGATHERDPD    (BX)(Y7*8), K1, Z5
+	VSUBPD        Z6, Z8, Z7
+	VSUBPD        Z4, Z5, Z5
+	VMULPD        Z7, Z0, Z0
+	VMULPD        Z5, Z1, Z1
+	VADDPD        Z0, Z6, Z0
+	VADDPD        Z1, Z4, Z1
+	VMOVUPS       Z0, Z2
+	VMOVUPS       Z1, Z3
+	JMP           done112
+
+aside115:
+	VMOVUPS       311744(AX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VMULPD        315904(AX), Z0, Z0
+	VMULPD        315904(AX), Z1, Z1
+	VMULPD        313920(AX), Z0, Z0
+	VMULPD        313920(AX), Z1, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
+	VMOVUPS       Z0, Z2
+	VMOVUPS       Z1, Z3
+	JMP           done114
+
+// func tryAnyStaggered17AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered17AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ (AX)(CX*4), DX
+	CMPB 353293(AX), $0x00
+	JNE  aside5
+
+done4:
+	CMPB 353281(AX), $0x00
+	JNE  aside7
+
+done6:
+	KMOVW   123904(DX), K1
+	CMPB    351309(AX), $0x00
+	JE      done9
+	CMPB    351289(AX), $0x00
+	JE      done10
+	CMPB    353281(AX), $0x00
+	JE      done11
+	VMOVUPS Z2, Z0
+	VMOVUPS Z3, Z1
+	VMOVUPS Z2, 101376(DX)
+	VMOVUPS Z3, 101632(DX)
+
+done11:
+	VMOVUPS       21248(DX), Z2
+	VCMPPS        $0x11, 310272(AX), Z2, K2
+	VMOVUPS       312256(AX), Z3
+	VBLENDMPS     311232(AX), Z3, K2, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+	VMOVUPS       Z4, 101888(DX)
+	VMOVUPS       Z5, 102144(DX)
+	VMULPD        128256(DX), Z4, Z6
+	VMULPD        128512(DX), Z5, Z7
+	CMPB          351329(AX), $0x00
+	JE            done13
+	VMULPD        314432(AX), Z6, Z9
+	VMULPD        314432(AX), Z7, Z10
+	VSUBPD        314496(AX), Z9, Z9
+	VSUBPD        314496(AX), Z10, Z10
+	VRNDSCALEPD   $0x09, Z9, Z9
+	VRNDSCALEPD   $0x09, Z10, Z10
+	VMULPD        314560(AX), Z9, Z9
+	VMULPD        314560(AX), Z10, Z10
+	VSUBPD        Z9, Z6, Z9
+	VSUBPD        Z10, Z7, Z10
+	VMOVUPS       Z9, Z6
+	VMOVUPS       Z10, Z7
+
+done13:
+	VMULPD    Z4, Z0, Z0
+	VMULPD    Z5, Z1, Z1
+	VADDPD    Z0, Z6, Z4
+	VADDPD    Z1, Z7, Z5
 	VANDPD    312704(AX), Z0, Z0
 	VANDPD    312704(AX), Z1, Z1
-	VCMPPD    $0x1e, 314624(AX), Z0, K4
-	VCMPPD    $0x1e, 314624(AX), Z1, K5
-	KUNPCKBW  K4, K5, K4
-	KSHIFTRW  $0x08, K4, K5
+	VCMPPD    $0x1e, 314624(AX), Z0, K2
+	VCMPPD    $0x1e, 314624(AX), Z1, K3
+	KUNPCKBW  K2, K3, K2
+	KSHIFTRW  $0x08, K2, K3
 	VMOVUPS   314688(AX), Z0
-	VBLENDMPD 312832(AX), Z0, K4, Z0
+	VBLENDMPD 312832(AX), Z0, K2, Z0
 	VMOVUPS   314688(AX), Z1
-	VBLENDMPD 312832(AX), Z1, K5, Z1
-	VCMPPS    $0x04, 310272(AX), Z2, K4
+	VBLENDMPD 312832(AX), Z1, K3, Z1
+	VCMPPS    $0x04, 310272(AX), Z2, K2
 	VXORPD    314752(AX), Z0, Z2
-	VXORPD    314752(AX), Z1, Z8
-	VCMPPD    $0x11, Z2, Z5, K5
-	VCMPPD    $0x11, Z8, Z6, K6
-	KUNPCKBW  K5, K6, K5
-	KANDW     K5, K4, K4
-	VANDPD    312704(AX), Z5, Z2
-	VANDPD    312704(AX), Z6, Z5
+	VXORPD    314752(AX), Z1, Z6
+	VCMPPD    $0x11, Z2, Z4, K3
+	VCMPPD    $0x11, Z6, Z5, K4
+	KUNPCKBW  K3, K4, K3
+	KANDW     K3, K2, K2
+	VANDPD    312704(AX), Z4, Z2
+	VANDPD    312704(AX), Z5, Z4
 	VSUBPD    314560(AX), Z2, Z2
-	VSUBPD    314560(AX), Z5, Z5
-	VCMPPD    $0x1e, Z0, Z2, K5
-	VCMPPD    $0x1e, Z1, Z5, K6
-	KUNPCKBW  K5, K6, K5
-	KORW      K5, K4, K4
-	KANDNW    K1, K4, K1
-	KANDNW    K1, K2, K1
-	KNOTW     K1, K1
-	KMOVW     K1, K2
+	VSUBPD    314560(AX), Z4, Z4
+	VCMPPD    $0x1e, Z0, Z2, K3
+	VCMPPD    $0x1e, Z1, Z4, K4
+	KUNPCKBW  K3, K4, K3
+	KORW      K3, K2, K2
+	KMOVW     124160(DX), K3
+	KANDNW    K3, K2, K2
+	KMOVW     123904(DX), K3
+	KANDNW    K2, K3, K2
+	KNOTW     K2, K2
+	KMOVW     K2, K1
 
-done602:
-done578:
-done561:
-	CMPB          355259(AX), $0x00
-	JE            done607
+done10:
+	CMPB          355537(AX), $0x00
+	JE            done15
 	CMPB          351288(AX), $0x00
-	JE            done608
+	JE            done16
 	VMOVUPS       56064(DX), Z0
 	VANDPS        310720(AX), Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -87619,169 +94406,179 @@ done561:
 	VMULPD        314816(AX), Z1, Z1
 	VADDPD        17408(AX)(CX*8), Z0, Z0
 	VADDPD        17472(AX)(CX*8), Z1, Z1
-	VMOVUPS       Z0, 131840(DX)
-	VMOVUPS       Z1, 132096(DX)
-	VCMPPD        $0x1d, 314880(AX), Z0, K1
-	VCMPPD        $0x1d, 314880(AX), Z1, K4
-	KUNPCKBW      K1, K4, K1
-	KORW          K1, K2, K1
-	KMOVW         K1, K2
+	VMOVUPS       Z0, 102400(DX)
+	VMOVUPS       Z1, 102656(DX)
+	VCMPPD        $0x1d, 314880(AX), Z0, K2
+	VCMPPD        $0x1d, 314880(AX), Z1, K3
+	KUNPCKBW      K2, K3, K2
+	KORW          K2, K1, K2
+	KMOVW         K2, K1
 
-done608:
+done16:
 	CMPB    351330(AX), $0x00
-	JE      done609
+	JE      done17
 	VMOVUPS 13824(DX), Z0
 	VSUBPS  18432(DX), Z0, Z1
-	CMPB    352418(AX), $0x00
-	JNE     aside612
+	VMOVUPS 122880(DX), Z2
+	CMPB    354076(AX), $0x00
+	JE      done19
+	CMPB    353427(AX), $0x00
+	JE      done20
+	VMOVUPS 122880(DX), Z4
+	VDIVPS  110080(DX), Z4, Z4
+	VMOVUPS Z4, Z2
 
-done611:
-	VMOVUPS 294784(AX), Z2
-	CMPB    352418(AX), $0x00
-	JNE     aside615
+done20:
+	CMPB   351342(AX), $0x00
+	JE     done21
+	VANDPS 310720(AX), Z1, Z4
 
-done614:
-	CMPB 351342(AX), $0x00
-	JNE  aside617
-
-done616:
+done21:
+done19:
 	CMPB    351343(AX), $0x00
-	JE      done618
-	VMOVUPS 14592(DX), Z6
-	VSUBPS  19200(DX), Z6, Z8
-	VADDPS  Z8, Z1, Z1
+	JE      done22
+	VMOVUPS 14592(DX), Z5
+	VSUBPS  19200(DX), Z5, Z6
+	VADDPS  Z6, Z1, Z1
 	VANDPS  310720(AX), Z1, Z1
-	VMOVUPS Z1, Z5
+	VMOVUPS Z1, Z4
 
-done618:
+done22:
 	CMPB 351344(AX), $0x00
-	JNE  aside620
+	JNE  aside24
 
-done619:
+done23:
 	CMPB 351342(AX), $0x00
-	JNE  aside622
+	JNE  aside26
 
-done621:
-	VMULPS  333120(AX), Z5, Z1
-	VMOVUPS 14080(DX), Z5
-	VSUBPS  18688(DX), Z5, Z8
-	CMPB    352418(AX), $0x00
-	JNE     aside625
+done25:
+	VMULPS  333248(AX), Z4, Z1
+	VMOVUPS 14080(DX), Z4
+	VSUBPS  18688(DX), Z4, Z6
+	VMOVUPS 123136(DX), Z7
+	CMPB    354077(AX), $0x00
+	JE      done28
+	CMPB    353427(AX), $0x00
+	JE      done29
+	VMOVUPS 123136(DX), Z9
+	VDIVPS  110592(DX), Z9, Z9
+	VMOVUPS Z9, Z7
 
-done624:
-	VMOVUPS 294720(AX), Z9
-	CMPB    352418(AX), $0x00
-	JNE     aside628
+done29:
+	CMPB   351345(AX), $0x00
+	JE     done30
+	VANDPS 310720(AX), Z6, Z9
 
-done627:
-	CMPB 351345(AX), $0x00
-	JNE  aside630
-
-done629:
+done30:
+done28:
 	CMPB    351346(AX), $0x00
-	JE      done631
-	VMOVUPS 14848(DX), Z12
-	VSUBPS  19456(DX), Z12, Z15
-	VADDPS  Z15, Z8, Z8
-	VANDPS  310720(AX), Z8, Z8
-	VMOVUPS Z8, Z11
+	JE      done31
+	VMOVUPS 14848(DX), Z10
+	VSUBPS  19456(DX), Z10, Z12
+	VADDPS  Z12, Z6, Z6
+	VANDPS  310720(AX), Z6, Z6
+	VMOVUPS Z6, Z9
 
-done631:
+done31:
 	CMPB 351347(AX), $0x00
-	JNE  aside633
+	JNE  aside33
 
-done632:
+done32:
 	CMPB 351345(AX), $0x00
-	JNE  aside635
+	JNE  aside35
 
-done634:
-	VMULPS  333184(AX), Z11, Z8
-	VMOVUPS 14336(DX), Z11
-	VSUBPS  18944(DX), Z11, Z15
-	CMPB    352418(AX), $0x00
-	JNE     aside638
+done34:
+	VMULPS  333312(AX), Z9, Z6
+	VMOVUPS 14336(DX), Z9
+	VSUBPS  18944(DX), Z9, Z12
+	VMOVUPS 123392(DX), Z13
+	CMPB    354064(AX), $0x00
+	JE      done37
+	CMPB    353427(AX), $0x00
+	JE      done38
+	VMOVUPS 123392(DX), Z14
+	VDIVPS  114688(DX), Z14, Z14
+	VMOVUPS Z14, Z13
 
-done637:
-done609:
-done607:
-done560:
-	CMPB    353981(AX), $0x00
-	JE      done640
-	CMPB    351330(AX), $0x00
-	JE      done641
-	VMOVUPS 294656(AX), Z16
-	CMPB    352418(AX), $0x00
-	JNE     aside644
+done38:
+	CMPB   351348(AX), $0x00
+	JE     done39
+	VANDPS 310720(AX), Z12, Z14
 
-done643:
-	CMPB 351348(AX), $0x00
-	JNE  aside646
-
-done645:
+done39:
+done37:
 	CMPB    351349(AX), $0x00
-	JE      done647
-	VMOVUPS 15104(DX), Z18
-	VSUBPS  19712(DX), Z18, Z19
-	VADDPS  Z19, Z15, Z15
-	VANDPS  310720(AX), Z15, Z15
-	VMOVUPS Z15, Z17
+	JE      done40
+	VMOVUPS 15104(DX), Z16
+	VSUBPS  19712(DX), Z16, Z17
+	VADDPS  Z17, Z12, Z12
+	VANDPS  310720(AX), Z12, Z12
+	VMOVUPS Z12, Z14
 
-done647:
+done40:
 	CMPB 351350(AX), $0x00
-	JNE  aside649
+	JNE  aside42
 
-done648:
+done41:
 	CMPB 351348(AX), $0x00
-	JNE  aside651
+	JNE  aside44
 
-done650:
-	VMULPS      333248(AX), Z17, Z15
-	VMAXPS      Z8, Z1, Z1
-	VMAXPS      Z15, Z1, Z1
-	VMULPS      333312(AX), Z2, Z2
-	VFMADD132PS 333376(AX), Z2, Z9
-	VFMADD132PS 333440(AX), Z9, Z16
-	VADDPS      333504(AX), Z16, Z2
-	VCMPPS      $0x12, Z2, Z1, K1
-	KMOVW       K1, BX
-	MOVL        BX, 132352(DX)
-	CMPL        132352(DX), $0x00
-	JNE         aside654
+done43:
+	VMULPS      333376(AX), Z14, Z12
+	VMAXPS      Z6, Z1, Z1
+	VMAXPS      Z12, Z1, Z1
+	VMULPS      333440(AX), Z2, Z2
+	VFMADD132PS 333504(AX), Z2, Z7
+	VFMADD132PS 333568(AX), Z7, Z13
+	VADDPS      333632(AX), Z13, Z2
+	VCMPPS      $0x12, Z2, Z1, K2
+	KMOVW       K2, BX
+	MOVL        BX, 105984(DX)
+	CMPB        354078(AX), $0x00
+	JNE         aside47
 
-done653:
-done641:
-	CMPB  352312(AX), $0x00
-	JE    done655
-	KMOVW K2, K5
-
-done655:
+done46:
+done17:
+done15:
+done9:
+	CMPB 354063(AX), $0x00
+	JE   done49
 	CMPB 351330(AX), $0x00
-	JNE  aside657
+	JNE  aside51
 
-done656:
-done640:
-	CMPB  353430(AX), $0x00
-	JE    done658
-	KMOVW K2, K5
+done50:
+	CMPB  352353(AX), $0x00
+	JE    done52
+	KMOVW K1, K4
 
-done658:
-	KMOVW K5, 298816(AX)
+done52:
+	CMPB 351330(AX), $0x00
+	JNE  aside54
+
+done53:
+done49:
+	CMPB  353431(AX), $0x00
+	JE    done55
+	KMOVW K1, K4
+
+done55:
+	KMOVW K4, 287360(AX)
 	CMPB  351252(AX), $0x00
-	JNE   aside661
+	JNE   aside58
 
-done660:
-	KMOVW 298816(AX), K2
+done57:
+	KMOVW 287360(AX), K2
 	CMPB  351252(AX), $0x00
-	JNE   aside664
+	JNE   aside61
 
-done663:
-	KMOVW     298752(AX), K1
+done60:
+	KMOVW     122624(DX), K1
 	KANDNW    K1, K2, K1
-	KMOVW     K1, 132864(DX)
+	KMOVW     K1, 110848(DX)
 	CMPB      351444(AX), $0x00
-	JE        done666
+	JE        done63
 	CMPB      351442(AX), $0x00
-	JE        done667
+	JE        done64
 	VMOVUPS   19968(DX), Z0
 	VPSLLVD   310976(AX), Z0, Z0
 	VMOVUPS   20480(DX), Z1
@@ -87832,84 +94629,93 @@ done663:
 	VMULPS    322816(AX), Z0, Z0
 	VMULPS    322880(AX), Z2, Z2
 
-done667:
-	VMOVUPS 109568(DX), Z3
+done64:
+	VMOVUPS 104192(DX), Z3
 	VANDPS  310720(AX), Z3, Z3
-	VMOVUPS Z3, 133120(DX)
+	VMOVUPS Z3, 121600(DX)
 	CMPB    351442(AX), $0x00
-	JE      done669
+	JE      done66
 	VSQRTPS Z3, Z3
 	VMULPS  Z3, Z1, Z1
 	VMULPS  Z3, Z0, Z0
 	VMULPS  Z3, Z2, Z2
 	CMPB    353458(AX), $0x00
-	JNE     aside672
+	JNE     aside69
 
-done671:
+done68:
 	VMOVUPS Z1, Z23
-	VMOVUPS Z0, Z26
-	CMPB    352006(AX), $0x00
-	JNE     aside675
+	VMOVUPS Z0, Z24
+	CMPB    354066(AX), $0x00
+	JE      done71
+	CMPB    354067(AX), $0x00
+	JE      done72
+	VMOVUPS Z2, Z25
 
-done674:
-	CMPB 353458(AX), $0x00
-	JNE  aside677
+done72:
+	CMPB    353458(AX), $0x00
+	JE      done73
+	VMOVUPS Z4, Z23
+	VMOVUPS Z18, Z24
+	CMPB    354069(AX), $0x00
+	JNE     aside76
 
-done676:
-	CMPB   352005(AX), $0x00
-	JE     done678
+done75:
+done73:
+done71:
+	CMPB   354070(AX), $0x00
+	JE     done77
 	VMULPS 310400(AX), Z23, Z3
-	VMULPS 310464(AX), Z26, Z5
-	CMPB   353982(AX), $0x00
-	JE     done680
+	VMULPS 310464(AX), Z24, Z4
+	CMPB   354071(AX), $0x00
+	JE     done79
 	VMULPS 310528(AX), Z2, Z18
 
-done680:
-done678:
-	CMPB        355515(AX), $0x00
-	JE          done681
-	CMPB        352006(AX), $0x00
-	JE          done682
-	VMULPS      310400(AX), Z23, Z28
-	VFMADD231PS 324800(AX), Z26, Z28
-	VFMADD231PS 324864(AX), Z27, Z28
+done79:
+done77:
+	CMPB        355728(AX), $0x00
+	JE          done80
+	CMPB        354067(AX), $0x00
+	JE          done81
+	VMULPS      310400(AX), Z23, Z26
+	VFMADD231PS 324800(AX), Z24, Z26
+	VFMADD231PS 324864(AX), Z25, Z26
 	VMULPS      324928(AX), Z23, Z23
-	VFMADD132PS 310464(AX), Z23, Z26
-	VFMADD132PS 324992(AX), Z26, Z27
-	CMPB        353983(AX), $0x00
-	JE          done684
+	VFMADD132PS 310464(AX), Z23, Z24
+	VFMADD132PS 324992(AX), Z24, Z25
+	CMPB        354072(AX), $0x00
+	JE          done83
 	VMULPS      325056(AX), Z1, Z23
 	VFMADD231PS 325120(AX), Z0, Z23
 	VFMADD231PS 310528(AX), Z2, Z23
 
-done684:
-	VMOVUPS Z28, Z3
-	VMOVUPS Z27, Z5
-	CMPB    353983(AX), $0x00
-	JE      done686
+done83:
+	VMOVUPS Z26, Z3
+	VMOVUPS Z25, Z4
+	CMPB    354072(AX), $0x00
+	JE      done85
 	VMOVUPS Z23, Z18
 
-done686:
-done682:
-	CMPB        355514(AX), $0x00
-	JE          done687
+done85:
+done81:
+	CMPB        355729(AX), $0x00
+	JE          done86
 	CMPB        351447(AX), $0x00
-	JE          done688
-	VMOVUPS     294848(AX), Z13
-	VPMINUD     316672(AX), Z13, Z13
+	JE          done87
+	VMOVUPS     115200(DX), Z23
+	VPMINUD     316672(AX), Z23, Z23
 	MOVQ        316736(AX), BX
 	KXNORW      K0, K0, K1
-	VXORPS      Z23, Z23, Z23
-	VGATHERDPS  (BX)(Z13*4), K1, Z23
-	VMOVUPS     112640(DX), Z14
-	VMOVUPS     Z23, Z13
-	VFMADD231PS 317184(AX), Z14, Z13
-	VANDPS      310720(AX), Z13, Z13
+	VXORPS      Z24, Z24, Z24
+	VGATHERDPS  (BX)(Z23*4), K1, Z24
+	VMOVUPS     116480(DX), Z23
+	VMOVUPS     Z24, Z25
+	VFMADD231PS 317184(AX), Z23, Z25
+	VANDPS      310720(AX), Z25, Z25
 	VMOVUPS     317248(AX), Z26
-	VSUBPS      Z13, Z26, Z13
-	VMAXPS      317312(AX), Z13, Z13
-	VMULPS      317376(AX), Z13, Z13
-	VMULPS      Z13, Z13, Z27
+	VSUBPS      Z25, Z26, Z25
+	VMAXPS      317312(AX), Z25, Z25
+	VMULPS      317376(AX), Z25, Z25
+	VMULPS      Z25, Z25, Z27
 	VMOVUPS     317504(AX), Z28
 	VMOVUPS     Z28, Z29
 	VFMADD231PS 317440(AX), Z27, Z29
@@ -87921,3603 +94727,936 @@ done682:
 	VFMADD132PS Z27, Z31, Z29
 	VMOVUPS     312256(AX), Z31
 	VFMADD132PS Z29, Z31, Z27
-	VMULPS      Z13, Z27, Z13
-	VDIVPS      Z13, Z3, Z13
-	VMOVUPS     Z13, Z3
+	VMULPS      Z25, Z27, Z25
+	VDIVPS      Z25, Z3, Z25
+	VMOVUPS     Z25, Z3
 
-done688:
+done87:
 	CMPB        353458(AX), $0x00
-	JE          done689
-	VMOVUPS     110848(DX), Z13
-	VMOVUPS     Z13, Z27
+	JE          done88
+	VMOVUPS     107264(DX), Z25
+	VMOVUPS     Z25, Z27
 	VFMADD231PS 310336(AX), Z3, Z27
-	VMOVUPS     112640(DX), Z14
-	VFMADD231PS 310336(AX), Z5, Z14
-	VDIVPS      295040(AX), Z27, Z27
-	VDIVPS      112384(DX), Z14, Z29
+	VMOVUPS     116480(DX), Z23
+	VFMADD231PS 310336(AX), Z4, Z23
+	VDIVPS      106752(DX), Z27, Z27
+	VDIVPS      116224(DX), Z23, Z29
 	VMAXPS      323584(AX), Z27, Z27
 	VMINPS      323648(AX), Z27, Z27
 	VMAXPS      323584(AX), Z29, Z29
 	VMINPS      323648(AX), Z29, Z29
-	VFMADD132PS Z27, Z17, Z6
-	VFMADD132PS Z27, Z19, Z7
-	VFMADD132PS Z27, Z21, Z8
+	VFMADD132PS Z27, Z17, Z5
+	VFMADD132PS Z27, Z19, Z6
+	VFMADD132PS Z27, Z21, Z7
 	VFMADD132PS Z27, Z10, Z9
-	VFMADD132PS Z27, Z12, Z11
-	VFMADD132PS Z27, Z16, Z15
-	VFMADD132PS Z29, Z6, Z9
-	VFMADD132PS Z29, Z7, Z11
-	VFMADD132PS Z29, Z8, Z15
-	VXORPS      316544(AX), Z11, Z6
-	VFMADD132PS Z0, Z1, Z6
+	VFMADD132PS Z27, Z13, Z12
+	VFMADD132PS Z27, Z16, Z14
+	VFMADD132PS Z29, Z5, Z9
+	VFMADD132PS Z29, Z6, Z12
+	VFMADD132PS Z29, Z7, Z14
+	VXORPS      316544(AX), Z12, Z5
+	VFMADD132PS Z0, Z1, Z5
 	CMPB        353505(AX), $0x00
-	JNE         aside692
+	JNE         aside91
 
-done691:
+done90:
 	VMAXPS 324096(AX), Z9, Z1
-	VDIVPS Z1, Z6, Z1
-	VMAXPS 324096(AX), Z15, Z4
-	VDIVPS Z4, Z0, Z0
-	CMPB   354040(AX), $0x00
-	JE     done694
-	VMULPS 310400(AX), Z1, Z4
+	VDIVPS Z1, Z5, Z1
+	VMAXPS 324096(AX), Z14, Z5
+	VDIVPS Z5, Z0, Z0
+	CMPB   354102(AX), $0x00
+	JE     done93
+	VMULPS 310400(AX), Z1, Z5
 	VMULPS 310464(AX), Z0, Z6
 	VMULPS 310528(AX), Z2, Z7
 
-done694:
-	CMPB 354038(AX), $0x00
-	JNE  aside696
+done93:
+	CMPB        354104(AX), $0x00
+	JE          done94
+	CMPB        354068(AX), $0x00
+	JE          done95
+	VMULPS      310400(AX), Z1, Z8
+	VFMADD231PS 324800(AX), Z0, Z8
+	VFMADD231PS 324864(AX), Z2, Z8
+	VMULPS      324928(AX), Z1, Z9
+	VFMADD231PS 310464(AX), Z0, Z9
+	VFMADD231PS 324992(AX), Z2, Z9
+	VMULPS      325056(AX), Z1, Z1
+	VFMADD132PS 325120(AX), Z1, Z0
+	VFMADD132PS 310528(AX), Z0, Z2
+	VMOVUPS     Z8, Z5
+	VMOVUPS     Z9, Z6
+	VMOVUPS     Z2, Z7
 
-done695:
-	CMPB 354041(AX), $0x00
-	JNE  aside698
+done95:
+	CMPB        354105(AX), $0x00
+	JE          done96
+	VFMADD132PS 317184(AX), Z24, Z23
+	VANDPS      310720(AX), Z23, Z0
+	VSUBPS      Z0, Z26, Z0
+	VMAXPS      317312(AX), Z0, Z0
+	VMULPS      317376(AX), Z0, Z0
+	VMULPS      Z0, Z0, Z1
+	VFMADD231PS 317440(AX), Z1, Z28
+	VFMADD132PS Z1, Z30, Z28
+	VMOVUPS     317632(AX), Z2
+	VFMADD132PS Z1, Z2, Z28
+	VMOVUPS     317696(AX), Z2
+	VFMADD132PS Z1, Z2, Z28
+	VFMADD132PS Z28, Z31, Z1
+	VMULPS      Z0, Z1, Z0
+	VDIVPS      Z0, Z5, Z0
+	VMOVUPS     Z0, Z5
 
-done697:
-	VMOVUPS Z4, Z3
-	VMOVUPS Z6, Z5
+done96:
+done94:
+	VMOVUPS Z5, Z3
+	VMOVUPS Z6, Z4
 	VMOVUPS Z7, Z18
 
-done689:
-done687:
-done681:
-	VMOVUPS   Z3, 133376(DX)
-	VMOVUPS   Z5, 133632(DX)
-	VMOVUPS   Z18, 133888(DX)
-	VADDPS    110848(DX), Z3, Z0
-	VMOVUPS   Z0, 134144(DX)
+done88:
+done86:
+done80:
+	VMOVUPS   Z3, 125184(DX)
+	VMOVUPS   Z4, 125440(DX)
+	VMOVUPS   Z18, 125696(DX)
+	VADDPS    107264(DX), Z3, Z0
+	VMOVUPS   Z0, 125952(DX)
 	VMOVUPS   312256(AX), Z1
 	CMPB      351449(AX), $0x00
-	JE        done701
-	VMOVUPS   294400(AX), Z2
+	JE        done99
+	VMOVUPS   104448(DX), Z2
 	VCMPPS    $0x00, 320384(AX), Z2, K1
 	VMOVUPS   312256(AX), Z31
 	VBLENDMPS 320640(AX), Z31, K1, Z3
 	VMOVUPS   Z3, Z1
 
-done701:
-	VMULPS    295040(AX), Z1, Z1
+done99:
+	VMULPS    106752(DX), Z1, Z1
 	VCMPPS    $0x1e, Z1, Z0, K1
-	KMOVW     K1, 134400(DX)
+	KMOVW     K1, 129792(DX)
 	VMOVUPS   310272(AX), Z3
 	CMPB      351449(AX), $0x00
-	JE        done703
+	JE        done101
 	VCMPPS    $0x00, 310272(AX), Z2, K2
 	VMOVUPS   310272(AX), Z4
 	VBLENDMPS 320832(AX), Z4, K2, Z5
 	VMOVUPS   Z5, Z3
 
-done703:
-	VMULPS 295040(AX), Z3, Z3
+done101:
+	VMULPS 106752(DX), Z3, Z3
 	VCMPPS $0x1d, Z3, Z0, K2
 	VCMPPS $0x1a, Z1, Z0, K3
-	KMOVW  K3, 134656(DX)
+	KMOVW  K3, 130048(DX)
 	KANDW  K3, K2, K2
-	KMOVW  K2, 134912(DX)
+	KMOVW  K2, 130304(DX)
 	CMPB   351454(AX), $0x00
-	JNE    aside706
+	JNE    aside104
 
-done705:
+done103:
 	VMOVUPS   311232(AX), Z1
 	VBLENDMPS 312256(AX), Z1, K1, Z3
-	VMOVUPS   Z3, 135168(DX)
+	VMOVUPS   Z3, 130560(DX)
 	VMOVUPS   310272(AX), Z4
 	VBLENDMPS 312256(AX), Z4, K1, Z5
 	CMPB      351449(AX), $0x00
-	JE        done708
+	JE        done106
 	VBLENDMPS 320384(AX), Z4, K1, Z6
 	VCMPPS    $0x00, Z6, Z2, K4
 	VMOVUPS   320832(AX), Z7
 	VBLENDMPS 320640(AX), Z7, K1, Z7
 	VCMPPS    $0x04, Z6, Z2, K5
-	KMOVW     K5, 135424(DX)
+	KMOVW     K5, 136192(DX)
 	VBLENDMPS Z7, Z5, K4, Z2
 	VMOVUPS   Z2, Z5
 
-done708:
-	VMULPS    295040(AX), Z5, Z2
-	VMOVUPS   Z2, 135680(DX)
+done106:
+	VMULPS    106752(DX), Z5, Z2
+	VMOVUPS   Z2, 136448(DX)
 	VSUBPS    Z2, Z0, Z0
-	VMOVUPS   Z0, 135936(DX)
+	VMOVUPS   Z0, 136704(DX)
 	VMOVUPS   Z4, Z0
 	CMPB      351449(AX), $0x00
-	JE        done710
+	JE        done108
 	VMOVUPS   323008(AX), Z2
 	VBLENDMPS 322944(AX), Z2, K1, Z2
 	VBLENDMPS Z2, Z4, K4, Z2
 	VMOVUPS   Z2, Z0
 
-done710:
-	VMOVUPS Z0, 136192(DX)
+done108:
+	VMOVUPS Z0, 136960(DX)
 	CMPB    351449(AX), $0x00
-	JE      done712
+	JE      done110
 	KANDNW  K5, K2, K1
 	KMOVW   K1, K3
 
-done712:
-done669:
-done666:
-	CMPB 351442(AX), $0x00
-	JNE  aside714
+done110:
+	VBLENDMPS Z3, Z4, K3, Z0
+	VADDPS    105216(DX), Z0, Z0
+	CMPB      351454(AX), $0x00
+	JNE       aside113
 
-done713:
+done112:
+	VADDPS  Z4, Z0, Z0
+	VMOVUPS Z0, 59904(DX)
+
+done66:
+done63:
 	ADDL $0x10, CX
 	CMPL CX, 367700(AX)
 	JB   lanes1
 	RET
 
 aside5:
-	VMOVUPS   312256(AX), Z0
-	VDIVPS    9472(DX), Z0, Z1
-	VMOVUPS   8704(DX), Z2
-	VANDPS    312192(AX), Z2, Z2
-	VPCMPEQD  312192(AX), Z2, K1
-	VMOVUPS   8704(DX), Z2
-	VBLENDMPS 310272(AX), Z2, K1, Z2
-	VMOVUPS   Z2, 285824(AX)
-	VMULPS    7936(DX), Z1, Z3
-	VSUBPS    7936(DX), Z2, Z4
-	VMULPS    Z1, Z4, Z4
-	VMOVUPS   Z4, 287872(AX)
-	CMPB      353843(AX), $0x00
-	JNE       aside717
+	CMPB    351442(AX), $0x00
+	JE      done115
+	VMOVUPS 121088(DX), Z0
+	VMOVUPS Z0, 60416(DX)
+	VMOVUPS 108288(DX), Z0
+	VMOVUPS Z0, 60160(DX)
 
-done716:
-	VMOVUPS   Z3, 287808(AX)
-	VMOVUPS   8960(DX), Z5
-	VANDPS    312192(AX), Z5, Z5
-	VPCMPEQD  312192(AX), Z5, K1
-	VMOVUPS   8960(DX), Z5
-	VBLENDMPS 310272(AX), Z5, K1, Z5
-	VMOVUPS   Z5, 285760(AX)
-	VMULPS    8192(DX), Z1, Z6
-	VSUBPS    8192(DX), Z5, Z7
-	VMULPS    Z1, Z7, Z7
-	VMOVUPS   Z7, 287744(AX)
-	CMPB      353844(AX), $0x00
-	JNE       aside720
+done115:
+	CMPB 354074(AX), $0x00
+	JNE  aside117
 
-done719:
-	VMOVUPS   Z6, 287680(AX)
-	VMOVUPS   9216(DX), Z8
-	VANDPS    312192(AX), Z8, Z8
-	VPCMPEQD  312192(AX), Z8, K1
-	VMOVUPS   9216(DX), Z8
-	VBLENDMPS 310272(AX), Z8, K1, Z8
-	VMOVUPS   Z8, 285696(AX)
-	VMULPS    8448(DX), Z1, Z9
-	VSUBPS    8448(DX), Z8, Z10
-	VMULPS    Z1, Z10, Z1
-	VMOVUPS   Z1, 287552(AX)
-	CMPB      353845(AX), $0x00
-	JNE       aside723
+done116:
+	CMPB    351464(AX), $0x00
+	JE      done118
+	VMOVUPS 120576(DX), Z11
+	VCMPPS  $0x00, 321408(AX), Z11, K1
+	KMOVW   K1, 93952(DX)
 
-done722:
-	VMOVUPS Z9, 287616(AX)
-	JMP     done4
+done118:
+	CMPB 354075(AX), $0x00
+	JNE  aside120
 
-aside9:
-	VMOVUPS     Z3, Z19
-	VFMADD231PS 14592(DX), Z4, Z19
-	VMOVUPS     Z6, Z20
-	VFMADD231PS 14848(DX), Z7, Z20
-	VMOVUPS     Z9, Z21
-	VFMADD231PS 15104(DX), Z1, Z21
-	VMOVUPS     103680(DX), Z22
-	VMAXPS      310272(AX), Z22, Z23
-	VMINPS      Z0, Z23, Z23
-	VSUBPS      Z12, Z19, Z19
-	VSUBPS      Z15, Z20, Z20
-	VSUBPS      Z18, Z21, Z21
-	VFMADD132PS Z23, Z12, Z19
-	VFMADD132PS Z23, Z15, Z20
-	VFMADD132PS Z21, Z18, Z23
-	VMOVUPS     Z19, Z12
-	VMOVUPS     Z20, Z15
-	VMOVUPS     Z23, Z18
-	JMP         done8
+done119:
+	CMPB 353426(AX), $0x00
+	JNE  aside122
 
-aside12:
-	VMULPS      332544(AX), Z12, Z23
-	VMULPS      332736(AX), Z12, Z24
-	VMULPS      332800(AX), Z12, Z25
-	VFMADD231PS 332864(AX), Z15, Z23
-	VFMADD231PS 332608(AX), Z15, Z24
-	VFMADD231PS 332928(AX), Z15, Z25
-	VFMADD231PS 332992(AX), Z18, Z23
-	VFMADD231PS 333056(AX), Z18, Z24
-	VFMADD231PS 332672(AX), Z18, Z25
-	JMP         done11
+done121:
+	JMP done4
 
-aside14:
-	VMOVUPS     14848(DX), Z26
-	VMOVUPS     91392(DX), Z27
-	VMOVUPS     Z27, Z28
-	VFMADD231PS 317184(AX), Z26, Z28
-	VANDPS      310720(AX), Z28, Z28
-	VMOVUPS     317248(AX), Z29
-	VSUBPS      Z28, Z29, Z28
-	VMAXPS      317312(AX), Z28, Z28
-	VMULPS      317376(AX), Z28, Z28
-	VMULPS      Z28, Z28, Z30
-	VMOVUPS     317504(AX), Z31
-	VMOVUPS     Z31, Z8
-	VFMADD231PS 317440(AX), Z30, Z8
-	VMOVUPS     317568(AX), Z5
-	VFMADD132PS Z30, Z5, Z8
-	VMOVUPS     317632(AX), Z2
-	VFMADD132PS Z30, Z2, Z8
-	VMOVUPS     317696(AX), Z2
-	VFMADD132PS Z30, Z2, Z8
-	VMOVUPS     312256(AX), Z0
-	VFMADD132PS Z8, Z0, Z30
-	VMULPS      Z28, Z30, Z8
-	VMULPS      Z8, Z19, Z8
-	JMP         done13
+aside7:
+	VMOVUPS       314240(AX), Z2
+	VMULPS        55296(DX), Z2, Z2
+	VMOVUPS       314304(AX), Z3
+	VFMADD132PS   55552(DX), Z2, Z3
+	VMOVUPS       314368(AX), Z2
+	VFMADD132PS   55808(DX), Z3, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y3, Z3
+	JMP           done6
 
-aside17:
-	VMOVUPS 89600(DX), Z28
-	JMP     done16
-
-aside20:
-	VMOVUPS 14592(DX), Z30
-	VDIVPS  Z28, Z30, Z2
-	VMOVUPS Z2, 285888(AX)
-	JMP     done19
-
-aside23:
-	VMOVUPS 90368(DX), Z28
-	JMP     done22
+aside24:
+	VMOVUPS 314944(AX), Z1
+	VSUBPS  Z4, Z1, Z1
+	VMINPS  Z1, Z4, Z1
+	VMOVUPS Z1, Z4
+	JMP     done23
 
 aside26:
-	VMOVUPS     14848(DX), Z26
-	VDIVPS      Z28, Z26, Z5
-	VMOVUPS     Z5, 285952(AX)
-	CMPB        353902(AX), $0x00
-	JE          done726
-	VMAXPS      323584(AX), Z2, Z28
-	VMINPS      323648(AX), Z28, Z28
-	VMAXPS      323584(AX), Z5, Z2
-	VMINPS      323648(AX), Z2, Z2
-	VMOVUPS     95488(DX), Z5
-	VSUBPS      93184(DX), Z5, Z5
-	VMOVUPS     Z5, 286016(AX)
-	VMOVUPS     95744(DX), Z31
-	VSUBPS      93440(DX), Z31, Z31
-	VMOVUPS     Z31, 286080(AX)
-	VMOVUPS     96000(DX), Z29
-	VSUBPS      93696(DX), Z29, Z29
-	VMOVUPS     Z29, 287168(AX)
-	VMOVUPS     97792(DX), Z27
-	VSUBPS      93184(DX), Z27, Z16
-	VMOVUPS     Z16, 287104(AX)
-	VMOVUPS     98048(DX), Z17
-	VSUBPS      93440(DX), Z17, Z13
-	VMOVUPS     Z13, 286208(AX)
-	VMOVUPS     98304(DX), Z14
-	VSUBPS      93696(DX), Z14, Z10
-	VMOVUPS     Z10, 286272(AX)
-	VMOVUPS     100096(DX), Z11
-	VSUBPS      Z27, Z11, Z11
-	VMOVUPS     100352(DX), Z27
-	VSUBPS      Z17, Z27, Z17
-	VMOVUPS     100608(DX), Z27
-	VSUBPS      Z14, Z27, Z14
-	VSUBPS      Z5, Z11, Z11
-	VMOVUPS     Z11, 286144(AX)
-	VSUBPS      Z31, Z17, Z17
-	VMOVUPS     Z17, 286400(AX)
-	VSUBPS      Z29, Z14, Z14
-	VMOVUPS     Z14, 286336(AX)
-	VMOVUPS     93184(DX), Z27
-	VMOVUPS     Z27, Z22
-	VFMADD231PS Z28, Z5, Z22
-	VMOVUPS     93440(DX), Z27
-	VMOVUPS     Z27, Z5
-	VFMADD231PS Z28, Z31, Z5
-	VMOVUPS     93696(DX), Z27
-	VMOVUPS     Z27, Z31
-	VFMADD231PS Z28, Z29, Z31
-	VMOVUPS     Z16, Z27
-	VFMADD231PS Z28, Z11, Z27
-	VMOVUPS     Z13, Z11
-	VFMADD231PS Z28, Z17, Z11
-	VMOVUPS     Z10, Z13
-	VFMADD231PS Z28, Z14, Z13
-	VFMADD132PS Z2, Z22, Z27
-	VFMADD132PS Z2, Z5, Z11
-	VFMADD132PS Z2, Z31, Z13
-	VMAXPS      324096(AX), Z13, Z5
-	VMULPS      Z5, Z20, Z5
-	CMPB        353984(AX), $0x00
-	JNE         aside729
-
-done728:
-done726:
-	JMP done25
-
-aside29:
-	VMOVUPS 91136(DX), Z28
-	JMP     done28
-
-aside34:
-	CMPB 353984(AX), $0x00
-	JNE  aside731
-
-done730:
-	VMAXPS      324096(AX), Z27, Z27
-	VMULPS      Z27, Z19, Z27
-	VFMADD132PS Z5, Z27, Z11
-	JMP         done33
-
-aside37:
-	VMOVUPS Z11, Z19
-	VMOVUPS Z5, Z27
-	CMPB    353984(AX), $0x00
-	JNE     aside735
-
-done734:
-	JMP done36
-
-aside43:
-	CMPB   353985(AX), $0x00
-	JE     done736
-	VMULPS 311488(AX), Z8, Z8
-	VMULPS 311552(AX), Z20, Z19
-	VMULPS 311616(AX), Z21, Z20
-
-done736:
-	CMPB 353986(AX), $0x00
-	JNE  aside738
-
-done737:
-	JMP done42
-
-aside64:
-	VMULPS Z25, Z5, Z15
-	VMULPS Z25, Z11, Z18
-	VMULPS Z25, Z12, Z21
-	JMP    done63
-
-aside67:
-	VMOVUPS Z15, Z23
-	VMOVUPS Z18, Z24
-	VMOVUPS Z21, Z25
-	JMP     done66
-
-aside70:
-	VCMPPS    $0x04, 310272(AX), Z8, K1
-	VDIVPS    Z8, Z19, Z15
-	VMOVUPS   312320(AX), Z18
-	VMINPS    Z15, Z18, Z15
-	VMOVUPS   310272(AX), Z21
-	VBLENDMPS Z15, Z21, K1, Z15
-	VMOVUPS   Z15, 45312(DX)
-	JMP       done69
-
-aside72:
-	VDIVPS 89600(DX), Z23, Z8
-	JMP    done71
-
-aside75:
-	VMOVUPS Z8, Z12
-	JMP     done74
-
-aside77:
-	VDIVPS 90368(DX), Z24, Z8
-	JMP    done76
-
-aside80:
-	VMOVUPS Z8, Z11
-	JMP     done79
-
-aside82:
-	VDIVPS 91136(DX), Z25, Z8
-	JMP    done81
-
-aside85:
-	VMOVUPS Z8, Z5
-	JMP     done84
-
-aside89:
-	VMOVUPS 320128(AX), Z8
-	VDIVPS  Z5, Z8, Z5
-	VMOVUPS 20480(DX), Z8
-	VANDPS  310720(AX), Z8, Z11
-	VMINPS  Z11, Z5, Z5
-	VMAXPS  326784(AX), Z5, Z5
-	JMP     done88
-
-aside92:
-	VMULPS  Z11, Z5, Z5
-	VMOVUPS Z5, Z12
-	JMP     done91
-
-aside95:
-	VMOVUPS 17920(AX)(CX*8), Z2
-	VMOVUPS 17984(AX)(CX*8), Z19
-	JMP     done94
-
-aside98:
-	VMOVUPS       20992(DX), Z28
-	VPADDD        310912(AX), Z28, Z31
-	VMOVUPS       Z31, 107264(DX)
-	VEXTRACTF64X4 $0x01, Z31, Y28
-	VCVTDQ2PD     Y31, Z31
-	VCVTDQ2PD     Y28, Z28
-	VMULPD        322304(AX), Z31, Z31
-	VMULPD        322304(AX), Z28, Z28
-	VMOVUPS       Z31, 107520(DX)
-	VMOVUPS       Z28, 107776(DX)
-	VMULPD        Z15, Z31, Z31
-	VMULPD        Z5, Z28, Z28
-	VADDPD        Z31, Z2, Z2
-	VADDPD        Z28, Z19, Z19
-	VSUBPD        Z2, Z27, Z28
-	VSUBPD        Z19, Z17, Z31
-	VMULPD        Z15, Z28, Z28
-	VMULPD        Z5, Z31, Z31
-	VCMPPD        $0x1e, 312832(AX), Z28, K1
-	VCMPPD        $0x1e, 312832(AX), Z31, K2
-	KUNPCKBW      K1, K2, K1
-	KSHIFTRW      $0x08, K1, K2
-	VBLENDMPD     Z2, Z27, K1, Z2
-	VBLENDMPD     Z19, Z17, K2, Z19
-	VMOVUPS       Z2, Z27
-	JMP           done97
-
-aside102:
-	VMOVUPS Z19, Z17
-	JMP     done101
-
-aside105:
-	VDIVPD       312640(AX), Z10, Z8
-	VDIVPD       312640(AX), Z14, Z19
-	VCVTPD2PS    Z8, Y8
-	VCVTPD2PS    Z19, Y19
-	VINSERTF64X4 $0x01, Y19, Z8, Z8
-	VMAXPS       312128(AX), Z8, Z8
-	VMULPS       Z11, Z8, Z8
-	KSHIFTRW     $0x08, K1, K2
-	VBLENDMPD    Z27, Z13, K1, Z11
-	VBLENDMPD    Z17, Z22, K2, Z17
-	VMOVUPS      Z11, Z13
-	VMOVUPS      Z17, Z22
-	VBLENDMPS    Z8, Z12, K1, Z8
-	VMOVUPS      Z8, Z12
-	JMP          done104
-
-aside109:
-	VMULPS 317952(AX), Z23, Z8
-	VMULPS 317952(AX), Z24, Z10
-	VMULPS 317952(AX), Z25, Z11
-	VMULPS Z2, Z8, Z8
-	VMULPS Z2, Z10, Z10
-	VMULPS Z2, Z11, Z11
-	VADDPS 14592(DX), Z8, Z8
-	VADDPS 14848(DX), Z10, Z10
-	VADDPS 15104(DX), Z11, Z11
-	CMPB   351599(AX), $0x00
-	JNE    aside741
-
-done740:
-	VMOVUPS     104448(DX), Z14
-	VMOVUPS     Z14, Z15
-	VFMADD231PS 104192(DX), Z8, Z15
-	VMOVUPS     105216(DX), Z17
-	VMOVUPS     Z17, Z18
-	VFMADD231PS 104960(DX), Z10, Z18
-	VMOVUPS     105984(DX), Z19
-	VMOVUPS     Z19, Z20
-	VFMADD231PS 105728(DX), Z11, Z20
-	CMPB        351599(AX), $0x00
-	JNE         aside744
-
-done743:
-	CMPB   351608(AX), $0x00
-	JE     done745
-	CMPB   353987(AX), $0x00
-	JE     done746
-	VMULPS 332544(AX), Z15, Z11
-	VMULPS 332608(AX), Z18, Z12
-	VMULPS 332672(AX), Z20, Z22
-
-done746:
-	CMPB 353988(AX), $0x00
-	JNE  aside748
-
-done747:
-	CMPB 353990(AX), $0x00
-	JNE  aside750
-
-done749:
-	CMPB 353992(AX), $0x00
-	JE   done751
-	CMPB 353995(AX), $0x00
-	JNE  aside753
-
-done752:
-	VMOVUPS Z12, Z10
-	VMOVUPS Z22, Z14
-	CMPB    353995(AX), $0x00
-	JNE     aside756
-
-done755:
-	VMOVUPS Z11, Z5
-	VMOVUPS Z10, Z12
-	VMOVUPS Z14, Z22
-
-done751:
-	CMPB    353996(AX), $0x00
-	JE      done758
-	VMOVUPS Z27, Z8
-	VMOVUPS Z28, Z10
-	VMOVUPS Z31, Z11
-	CMPB    353997(AX), $0x00
-	JE      done760
-	VMOVUPS Z5, Z8
-	VMOVUPS Z12, Z10
-	VMOVUPS Z22, Z11
-
-done760:
-done758:
-	CMPB 351609(AX), $0x00
-	JNE  aside762
-
-done761:
-	VMOVUPS Z8, Z14
-	VMOVUPS Z10, Z19
-	VMOVUPS Z11, Z22
-	CMPB    351610(AX), $0x00
-	JE      done764
-	CMPB    351609(AX), $0x00
-	JE      done765
-	VMOVUPS Z5, Z14
-	VMOVUPS Z12, Z19
-	VMOVUPS Z13, Z22
-
-done765:
-	CMPB        351536(AX), $0x00
-	JE          done766
-	VMULPS      Z14, Z14, Z5
-	VFMADD231PS Z19, Z19, Z5
-	VFMADD231PS Z22, Z22, Z5
-	VMOVUPS     Z5, Z12
-	VPSRLVD     310976(AX), Z12, Z12
-	VMOVUPS     311040(AX), Z13
-	VPSUBD      Z12, Z13, Z12
-	VMULPS      Z12, Z12, Z27
-	VMULPS      Z27, Z5, Z27
-	VMOVUPS     311168(AX), Z28
-	VFMADD132PS 311104(AX), Z28, Z27
-	VMULPS      Z27, Z12, Z12
-	VMULPS      Z12, Z5, Z27
-	VMOVUPS     311232(AX), Z29
-	VFMADD132PS Z12, Z29, Z27
-	VMULPS      Z27, Z12, Z31
-	VMOVUPS     311360(AX), Z29
-	VFMADD132PS 311296(AX), Z29, Z27
-	VFMADD132PS Z31, Z12, Z27
-	VMULPS      Z27, Z8, Z8
-	VMOVUPS     Z8, 287488(AX)
-	VMULPS      Z27, Z10, Z10
-	VMOVUPS     Z10, 287296(AX)
-	VMULPS      Z27, Z11, Z11
-	VMOVUPS     Z11, 287232(AX)
-	CMPB        351611(AX), $0x00
-	JNE         aside769
-
-done768:
-done766:
-done764:
-	CMPB        351617(AX), $0x00
-	JE          done770
-	VMOVUPS     Z0, Z12
-	CMPB        351614(AX), $0x00
-	JE          done772
-	VANDPS      310720(AX), Z14, Z31
-	VANDPS      310720(AX), Z19, Z11
-	VMAXPS      Z11, Z31, Z11
-	VANDPS      310720(AX), Z22, Z31
-	VMAXPS      Z31, Z11, Z11
-	VMAXPS      312128(AX), Z11, Z11
-	VANDPS      312192(AX), Z11, Z11
-	VMOVUPS     312192(AX), Z31
-	VPSUBD      Z11, Z31, Z10
-	VMULPS      Z10, Z14, Z14
-	VMULPS      Z10, Z19, Z19
-	VMULPS      Z10, Z22, Z10
-	VMULPS      Z14, Z14, Z14
-	VFMADD132PS Z19, Z14, Z19
-	VFMADD132PS Z10, Z19, Z10
-	VSQRTPS     Z10, Z10
-	VMULPS      310336(AX), Z10, Z10
-	VMULPS      Z11, Z10, Z10
-	VMOVUPS     Z10, Z12
-
-done772:
-done770:
-done745:
-	JMP done108
-
-aside111:
-	CMPB    351617(AX), $0x00
-	JE      done773
-	VMOVUPS Z12, 287424(AX)
-	CMPB    351613(AX), $0x00
-	JE      done775
-	VMOVUPS Z10, Z5
-
-done775:
-done773:
-	VMULPS 332032(AX), Z15, Z10
-	VMULPS 332096(AX), Z18, Z11
-	VMULPS 332160(AX), Z20, Z14
-	CMPB   351536(AX), $0x00
-	JNE    aside778
-
-done777:
-	CMPB 351616(AX), $0x00
-	JNE  aside780
-
-done779:
-	VMULPS      318016(AX), Z23, Z18
-	VMULPS      318016(AX), Z24, Z19
-	VMULPS      318016(AX), Z25, Z20
-	VFMADD231PS 318080(AX), Z10, Z18
-	VFMADD231PS 318080(AX), Z11, Z19
-	VFMADD231PS 318080(AX), Z14, Z20
-	VMULPS      Z2, Z18, Z18
-	VMULPS      Z2, Z19, Z19
-	VMULPS      Z2, Z20, Z20
-	VADDPS      14592(DX), Z18, Z18
-	VADDPS      14848(DX), Z19, Z19
-	VADDPS      15104(DX), Z20, Z20
-	CMPB        351599(AX), $0x00
-	JNE         aside783
-
-done782:
-	VMOVUPS     104448(DX), Z5
-	VMOVUPS     Z5, Z12
-	VFMADD231PS 104192(DX), Z18, Z12
-	VMOVUPS     105216(DX), Z8
-	VMOVUPS     Z8, Z5
-	VFMADD231PS 104960(DX), Z19, Z5
-	VMOVUPS     105984(DX), Z8
-	VMOVUPS     Z8, Z27
-	VFMADD231PS 105728(DX), Z20, Z27
-	CMPB        351599(AX), $0x00
-	JNE         aside786
-
-done785:
-	CMPB   351608(AX), $0x00
-	JE     done787
-	CMPB   353987(AX), $0x00
-	JE     done788
-	VMULPS 332544(AX), Z12, Z8
-	VMULPS 332608(AX), Z5, Z20
-	VMULPS 332672(AX), Z27, Z22
-
-done788:
-	CMPB 353988(AX), $0x00
-	JNE  aside790
-
-done789:
-	CMPB 353990(AX), $0x00
-	JNE  aside792
-
-done791:
-	CMPB 353992(AX), $0x00
-	JE   done793
-	CMPB 353995(AX), $0x00
-	JNE  aside795
-
-done794:
-	VMOVUPS Z20, Z3
-	VMOVUPS Z22, Z18
-	CMPB    353995(AX), $0x00
-	JNE     aside798
-
-done797:
-	VMOVUPS Z8, Z7
-	VMOVUPS Z3, Z20
-	VMOVUPS Z18, Z22
-
-done793:
-	CMPB    353996(AX), $0x00
-	JE      done800
-	VMOVUPS Z30, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z1, Z6
-	CMPB    353997(AX), $0x00
-	JE      done802
-	VMOVUPS Z7, Z3
-	VMOVUPS Z20, Z4
-	VMOVUPS Z22, Z6
-
-done802:
-done800:
-	CMPB 351609(AX), $0x00
-	JNE  aside804
-
-done803:
-	VMOVUPS Z3, Z1
-	VMOVUPS Z4, Z2
-	VMOVUPS Z6, Z18
-	CMPB    351610(AX), $0x00
-	JE      done806
-	CMPB    351609(AX), $0x00
-	JE      done807
-	VMOVUPS Z7, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z9, Z18
-
-done807:
-	CMPB        351536(AX), $0x00
-	JE          done808
-	VMULPS      Z1, Z1, Z7
-	VFMADD231PS Z2, Z2, Z7
-	VFMADD231PS Z18, Z18, Z7
-	VMOVUPS     Z7, Z8
-	VPSRLVD     310976(AX), Z8, Z8
-	VPSUBD      Z8, Z13, Z8
-	VMULPS      Z8, Z8, Z9
-	VMULPS      Z9, Z7, Z9
-	VFMADD132PS 311104(AX), Z28, Z9
-	VMULPS      Z9, Z8, Z8
-	VMULPS      Z8, Z7, Z9
-	VMOVUPS     311232(AX), Z19
-	VFMADD132PS Z8, Z19, Z9
-	VMULPS      Z9, Z8, Z20
-	VFMADD132PS 311296(AX), Z29, Z9
-	VFMADD132PS Z20, Z8, Z9
-	VMULPS      Z9, Z3, Z3
-	VMOVUPS     Z3, 288192(AX)
-	VMULPS      Z9, Z4, Z4
-	VMOVUPS     Z4, 288128(AX)
-	VMULPS      Z9, Z6, Z6
-	VMOVUPS     Z6, 288064(AX)
-	CMPB        351611(AX), $0x00
-	JNE         aside811
-
-done810:
-done808:
-done806:
-	CMPB        351617(AX), $0x00
-	JE          done812
-	VMOVUPS     Z0, Z8
-	CMPB        351614(AX), $0x00
-	JE          done814
-	VANDPS      310720(AX), Z1, Z20
-	VANDPS      310720(AX), Z2, Z22
-	VMAXPS      Z22, Z20, Z20
-	VANDPS      310720(AX), Z18, Z22
-	VMAXPS      Z22, Z20, Z20
-	VMAXPS      312128(AX), Z20, Z20
-	VANDPS      Z31, Z20, Z20
-	VPSUBD      Z20, Z31, Z22
-	VMULPS      Z22, Z1, Z1
-	VMULPS      Z22, Z2, Z2
-	VMULPS      Z22, Z18, Z18
-	VMULPS      Z1, Z1, Z1
-	VFMADD132PS Z2, Z1, Z2
-	VFMADD132PS Z18, Z2, Z18
-	VSQRTPS     Z18, Z1
-	VMULPS      310336(AX), Z1, Z1
-	VMULPS      Z20, Z1, Z1
-	VMOVUPS     Z1, Z8
-
-done814:
-	VMOVUPS Z8, 288000(AX)
-	CMPB    351613(AX), $0x00
-	JE      done816
-	VMOVUPS Z1, Z7
-
-done816:
-done812:
-done787:
-	VMULPS 332032(AX), Z12, Z1
-	VMULPS 332096(AX), Z5, Z2
-	VMULPS 332160(AX), Z27, Z5
-	CMPB   351536(AX), $0x00
-	JNE    aside819
-
-done818:
-	VMOVUPS Z5, 288256(AX)
-	CMPB    351616(AX), $0x00
-	JNE     aside822
-
-done821:
-	VMULPS      318144(AX), Z23, Z9
-	VMOVUPS     44544(DX), Z12
-	VMULPS      318144(AX), Z12, Z18
-	VMOVUPS     44800(DX), Z20
-	VMULPS      318144(AX), Z20, Z22
-	VFMADD231PS 318208(AX), Z10, Z9
-	VFMADD231PS 318208(AX), Z11, Z18
-	VFMADD231PS 318208(AX), Z14, Z22
-	VFMADD231PS 318272(AX), Z1, Z9
-	VFMADD231PS 318272(AX), Z2, Z18
-	VFMADD231PS 318272(AX), Z5, Z22
-	VMULPS      47616(DX), Z9, Z9
-	VMULPS      47616(DX), Z18, Z18
-	VMULPS      47616(DX), Z22, Z22
-	VADDPS      14592(DX), Z9, Z9
-	VADDPS      14848(DX), Z18, Z18
-	VADDPS      15104(DX), Z22, Z22
-	CMPB        351599(AX), $0x00
-	JNE         aside825
-
-done824:
-	VMOVUPS     104448(DX), Z30
-	VMOVUPS     Z30, Z7
-	VFMADD231PS 104192(DX), Z9, Z7
-	VMOVUPS     105216(DX), Z8
-	VMOVUPS     Z8, Z6
-	VFMADD231PS 104960(DX), Z18, Z6
-	VMOVUPS     105984(DX), Z4
-	VMOVUPS     Z4, Z3
-	VFMADD231PS 105728(DX), Z22, Z3
-	CMPB        351599(AX), $0x00
-	JNE         aside828
-
-done827:
-	CMPB   351608(AX), $0x00
-	JE     done829
-	CMPB   353987(AX), $0x00
-	JE     done830
-	VMULPS 332544(AX), Z7, Z8
-	VMULPS 332608(AX), Z6, Z22
-	VMULPS 332672(AX), Z3, Z25
-
-done830:
-	CMPB 353988(AX), $0x00
-	JNE  aside832
-
-done831:
-	CMPB 353990(AX), $0x00
-	JNE  aside834
-
-done833:
-	CMPB 353992(AX), $0x00
-	JE   done835
-	CMPB 353995(AX), $0x00
-	JNE  aside837
-
-done836:
-	VMOVUPS Z22, Z15
-	VMOVUPS Z25, Z18
-	CMPB    353995(AX), $0x00
-	JNE     aside840
-
-done839:
-	VMOVUPS Z8, Z20
-	VMOVUPS Z15, Z22
-	VMOVUPS Z18, Z25
-
-done835:
-	CMPB    353996(AX), $0x00
-	JE      done842
-	VMOVUPS Z30, Z5
-	VMOVUPS Z4, Z8
-	VMOVUPS Z27, Z9
-	CMPB    353997(AX), $0x00
-	JE      done844
-	VMOVUPS Z20, Z5
-	VMOVUPS Z22, Z8
-	VMOVUPS Z25, Z9
-
-done844:
-done842:
-	CMPB 351609(AX), $0x00
-	JNE  aside846
-
-done845:
-	VMOVUPS Z5, Z4
-	VMOVUPS Z8, Z20
-	VMOVUPS Z9, Z21
-	CMPB    351610(AX), $0x00
-	JE      done848
-	CMPB    351609(AX), $0x00
-	JE      done849
-	VMOVUPS Z12, Z4
-	VMOVUPS Z15, Z20
-	VMOVUPS Z18, Z21
-
-done849:
-	CMPB        351536(AX), $0x00
-	JE          done850
-	VMULPS      Z4, Z4, Z12
-	VFMADD231PS Z20, Z20, Z12
-	VFMADD231PS Z21, Z21, Z12
-	VMOVUPS     Z12, Z15
-	VPSRLVD     310976(AX), Z15, Z15
-	VPSUBD      Z15, Z13, Z15
-	VMULPS      Z15, Z15, Z18
-	VMULPS      Z18, Z12, Z18
-	VFMADD132PS 311104(AX), Z28, Z18
-	VMULPS      Z18, Z15, Z15
-	VMULPS      Z15, Z12, Z18
-	VFMADD132PS Z15, Z19, Z18
-	VMULPS      Z18, Z15, Z22
-	VFMADD132PS 311296(AX), Z29, Z18
-	VFMADD132PS Z22, Z15, Z18
-	VMULPS      Z18, Z5, Z5
-	VMOVUPS     Z5, 288576(AX)
-	VMULPS      Z18, Z8, Z8
-	VMOVUPS     Z8, 288512(AX)
-	VMULPS      Z18, Z9, Z9
-	VMOVUPS     Z9, 288448(AX)
-	CMPB        351611(AX), $0x00
-	JNE         aside853
-
-done852:
-done850:
-done848:
-	CMPB        351617(AX), $0x00
-	JE          done854
-	VMOVUPS     Z0, Z15
-	CMPB        351614(AX), $0x00
-	JE          done856
-	VANDPS      310720(AX), Z4, Z22
-	VANDPS      310720(AX), Z20, Z23
-	VMAXPS      Z23, Z22, Z22
-	VANDPS      310720(AX), Z21, Z23
-	VMAXPS      Z23, Z22, Z22
-	VMAXPS      312128(AX), Z22, Z22
-	VANDPS      Z31, Z22, Z22
-	VPSUBD      Z22, Z31, Z23
-	VMULPS      Z23, Z4, Z4
-	VMULPS      Z23, Z20, Z20
-	VMULPS      Z23, Z21, Z21
-	VMULPS      Z4, Z4, Z4
-	VFMADD132PS Z20, Z4, Z20
-	VFMADD132PS Z21, Z20, Z21
-	VSQRTPS     Z21, Z4
-	VMULPS      310336(AX), Z4, Z4
-	VMULPS      Z22, Z4, Z4
-	VMOVUPS     Z4, Z15
-
-done856:
-	VMOVUPS Z15, 288384(AX)
-	CMPB    351613(AX), $0x00
-	JE      done858
-	VMOVUPS Z4, Z12
-
-done858:
-done854:
-done829:
-	VMULPS 332032(AX), Z7, Z4
-	VMULPS 332096(AX), Z6, Z6
-	VMULPS 332160(AX), Z3, Z3
-	CMPB   351536(AX), $0x00
-	JNE    aside861
-
-done860:
-	VMOVUPS Z4, 288768(AX)
-	CMPB    351536(AX), $0x00
-	JNE     aside864
-
-done863:
-	VMOVUPS Z6, 288704(AX)
-	CMPB    351536(AX), $0x00
-	JNE     aside867
-
-done866:
-	VMOVUPS Z3, 288640(AX)
-	CMPB    351616(AX), $0x00
-	JNE     aside870
-
-done869:
-	VMOVUPS     44288(DX), Z20
-	VMULPS      318336(AX), Z20, Z21
-	VMOVUPS     44544(DX), Z22
-	VMULPS      318336(AX), Z22, Z23
-	VMOVUPS     44800(DX), Z24
-	VMULPS      318336(AX), Z24, Z25
-	VFMADD231PS 318400(AX), Z10, Z21
-	VFMADD231PS 318400(AX), Z11, Z23
-	VFMADD231PS 318400(AX), Z14, Z25
-	VFMADD231PS 318464(AX), Z1, Z21
-	VFMADD231PS 318464(AX), Z2, Z23
-	VMOVUPS     288256(AX), Z27
-	VFMADD231PS 318464(AX), Z27, Z25
-	VFMADD231PS 318528(AX), Z4, Z21
-	VFMADD231PS 318528(AX), Z6, Z23
-	VFMADD231PS 318528(AX), Z3, Z25
-	VMULPS      47616(DX), Z21, Z21
-	VMULPS      47616(DX), Z23, Z23
-	VMULPS      47616(DX), Z25, Z25
-	VADDPS      14592(DX), Z21, Z21
-	VADDPS      14848(DX), Z23, Z23
-	VADDPS      15104(DX), Z25, Z25
-	CMPB        351599(AX), $0x00
-	JNE         aside873
-
-done872:
-	VMOVUPS     104448(DX), Z9
-	VMOVUPS     Z9, Z8
-	VFMADD231PS 104192(DX), Z21, Z8
-	VMOVUPS     105216(DX), Z5
-	VMOVUPS     Z5, Z9
-	VFMADD231PS 104960(DX), Z23, Z9
-	VMOVUPS     105984(DX), Z5
-	VMOVUPS     Z5, Z15
-	VFMADD231PS 105728(DX), Z25, Z15
-	CMPB        351599(AX), $0x00
-	JNE         aside876
-
-done875:
-	CMPB   351608(AX), $0x00
-	JE     done877
-	CMPB   353987(AX), $0x00
-	JE     done878
-	VMULPS 332544(AX), Z8, Z7
-	VMULPS 332608(AX), Z9, Z25
-	VMULPS 332672(AX), Z15, Z27
-
-done878:
-	CMPB 353988(AX), $0x00
-	JNE  aside880
-
-done879:
-	CMPB 353990(AX), $0x00
-	JNE  aside882
-
-done881:
-	CMPB 353992(AX), $0x00
-	JE   done883
-	CMPB 353995(AX), $0x00
-	JNE  aside885
-
-done884:
-	VMOVUPS Z25, Z6
-	VMOVUPS Z27, Z20
-	CMPB    353995(AX), $0x00
-	JNE     aside888
-
-done887:
-	VMOVUPS Z7, Z18
-	VMOVUPS Z6, Z25
-	VMOVUPS Z20, Z27
-
-done883:
-	CMPB    353996(AX), $0x00
-	JE      done890
-	VMOVUPS Z30, Z3
-	VMOVUPS Z5, Z4
-	VMOVUPS Z24, Z6
-	CMPB    353997(AX), $0x00
-	JE      done892
-	VMOVUPS Z18, Z3
-	VMOVUPS Z25, Z4
-	VMOVUPS Z27, Z6
-
-done892:
-done890:
-	CMPB 351609(AX), $0x00
-	JNE  aside894
-
-done893:
-	VMOVUPS Z3, Z5
-	VMOVUPS Z4, Z20
-	VMOVUPS Z6, Z21
-	CMPB    351610(AX), $0x00
-	JE      done896
-	CMPB    351609(AX), $0x00
-	JE      done897
-	VMOVUPS Z7, Z5
-	VMOVUPS Z12, Z20
-	VMOVUPS Z18, Z21
-
-done897:
-	CMPB        351536(AX), $0x00
-	JE          done898
-	VMULPS      Z5, Z5, Z7
-	VFMADD231PS Z20, Z20, Z7
-	VFMADD231PS Z21, Z21, Z7
-	VMOVUPS     Z7, Z12
-	VPSRLVD     310976(AX), Z12, Z12
-	VPSUBD      Z12, Z13, Z12
-	VMULPS      Z12, Z12, Z18
-	VMULPS      Z18, Z7, Z18
-	VFMADD132PS 311104(AX), Z28, Z18
-	VMULPS      Z18, Z12, Z12
-	VMULPS      Z12, Z7, Z18
-	VFMADD132PS Z12, Z19, Z18
-	VMULPS      Z18, Z12, Z22
-	VFMADD132PS 311296(AX), Z29, Z18
-	VFMADD132PS Z22, Z12, Z18
-	VMULPS      Z18, Z3, Z3
-	VMOVUPS     Z3, 289088(AX)
-	VMULPS      Z18, Z4, Z4
-	VMOVUPS     Z4, 289024(AX)
-	VMULPS      Z18, Z6, Z6
-	VMOVUPS     Z6, 288960(AX)
-	CMPB        351611(AX), $0x00
-	JNE         aside901
-
-done900:
-done898:
-done896:
-	CMPB        351617(AX), $0x00
-	JE          done902
-	VMOVUPS     Z0, Z12
-	CMPB        351614(AX), $0x00
-	JE          done904
-	VANDPS      310720(AX), Z5, Z22
-	VANDPS      310720(AX), Z20, Z23
-	VMAXPS      Z23, Z22, Z22
-	VANDPS      310720(AX), Z21, Z23
-	VMAXPS      Z23, Z22, Z22
-	VMAXPS      312128(AX), Z22, Z22
-	VANDPS      Z31, Z22, Z22
-	VPSUBD      Z22, Z31, Z23
-	VMULPS      Z23, Z5, Z5
-	VMULPS      Z23, Z20, Z20
-	VMULPS      Z23, Z21, Z21
-	VMULPS      Z5, Z5, Z5
-	VFMADD132PS Z20, Z5, Z20
-	VFMADD132PS Z21, Z20, Z21
-	VSQRTPS     Z21, Z5
-	VMULPS      310336(AX), Z5, Z5
-	VMULPS      Z22, Z5, Z5
-	VMOVUPS     Z5, Z12
-
-done904:
-	VMOVUPS Z12, 288896(AX)
-	CMPB    351613(AX), $0x00
-	JE      done906
-	VMOVUPS Z5, Z7
-
-done906:
-done902:
-done877:
-	VMULPS 332032(AX), Z8, Z5
-	VMULPS 332096(AX), Z9, Z8
-	VMULPS 332160(AX), Z15, Z9
-	CMPB   351536(AX), $0x00
-	JNE    aside909
-
-done908:
-	VMOVUPS Z5, 289344(AX)
-	CMPB    351536(AX), $0x00
-	JNE     aside912
-
-done911:
-	VMOVUPS Z8, 289280(AX)
-	JMP     done110
-
-aside114:
-	CMPB 351536(AX), $0x00
-	JNE  aside915
-
-done914:
-	VMOVUPS Z9, 289216(AX)
-	CMPB    351616(AX), $0x00
-	JNE     aside918
-
-done917:
-	VMOVUPS     44288(DX), Z20
-	VMULPS      318592(AX), Z20, Z21
-	VMOVUPS     44544(DX), Z22
-	VMULPS      318592(AX), Z22, Z23
-	VMOVUPS     44800(DX), Z24
-	VMULPS      318592(AX), Z24, Z25
-	VFMADD231PS 318656(AX), Z10, Z21
-	VFMADD231PS 318656(AX), Z11, Z23
-	VFMADD231PS 318656(AX), Z14, Z25
-	VFMADD231PS 318720(AX), Z1, Z21
-	VFMADD231PS 318720(AX), Z2, Z23
-	VMOVUPS     288256(AX), Z27
-	VFMADD231PS 318720(AX), Z27, Z25
-	VMOVUPS     288768(AX), Z30
-	VFMADD231PS 318784(AX), Z30, Z21
-	VMOVUPS     288704(AX), Z7
-	VFMADD231PS 318784(AX), Z7, Z23
-	VMOVUPS     288640(AX), Z12
-	VFMADD231PS 318784(AX), Z12, Z25
-	VFMADD231PS 318848(AX), Z5, Z21
-	VFMADD231PS 318848(AX), Z8, Z23
-	VFMADD231PS 318848(AX), Z9, Z25
-	VMULPS      47616(DX), Z21, Z21
-	VMULPS      47616(DX), Z23, Z23
-	VMULPS      47616(DX), Z25, Z25
-	VADDPS      14592(DX), Z21, Z21
-	VADDPS      14848(DX), Z23, Z23
-	VADDPS      15104(DX), Z25, Z25
-	CMPB        351599(AX), $0x00
-	JNE         aside921
-
-done920:
-	VMOVUPS     104448(DX), Z4
-	VMOVUPS     Z4, Z3
-	VFMADD231PS 104192(DX), Z21, Z3
-	VMOVUPS     105216(DX), Z4
-	VMOVUPS     Z4, Z12
-	VFMADD231PS 104960(DX), Z23, Z12
-	VMOVUPS     105984(DX), Z4
-	VMOVUPS     Z4, Z7
-	VFMADD231PS 105728(DX), Z25, Z7
-	CMPB        351599(AX), $0x00
-	JNE         aside924
-
-done923:
-	CMPB   351608(AX), $0x00
-	JE     done925
-	CMPB   353987(AX), $0x00
-	JE     done926
-	VMULPS 332544(AX), Z3, Z25
-	VMULPS 332608(AX), Z12, Z27
-	VMULPS 332672(AX), Z7, Z30
-
-done926:
-	CMPB 353988(AX), $0x00
-	JNE  aside928
-
-done927:
-	CMPB 353990(AX), $0x00
-	JNE  aside930
-
-done929:
-	CMPB 353992(AX), $0x00
-	JE   done931
-	CMPB 353995(AX), $0x00
-	JNE  aside933
-
-done932:
-	VMOVUPS Z27, Z8
-	VMOVUPS Z30, Z20
-	CMPB    353995(AX), $0x00
-	JNE     aside936
-
-done935:
-	VMOVUPS Z25, Z18
-	VMOVUPS Z8, Z27
-	VMOVUPS Z20, Z30
-
-done931:
-	CMPB    353996(AX), $0x00
-	JE      done938
-	VMOVUPS Z4, Z5
-	VMOVUPS Z6, Z8
-	VMOVUPS Z24, Z9
-	CMPB    353997(AX), $0x00
-	JE      done940
-	VMOVUPS Z18, Z5
-	VMOVUPS Z27, Z8
-	VMOVUPS Z30, Z9
-
-done940:
-done938:
-	CMPB 351609(AX), $0x00
-	JNE  aside942
-
-done941:
-	VMOVUPS Z5, Z4
-	VMOVUPS Z8, Z6
-	VMOVUPS Z9, Z21
-	CMPB    351610(AX), $0x00
-	JE      done944
-	CMPB    351609(AX), $0x00
-	JE      done945
-	VMOVUPS Z15, Z4
-	VMOVUPS Z18, Z6
-	VMOVUPS Z20, Z21
-
-done945:
-	CMPB        351536(AX), $0x00
-	JE          done946
-	VMULPS      Z4, Z4, Z15
-	VFMADD231PS Z6, Z6, Z15
-	VFMADD231PS Z21, Z21, Z15
-	VMOVUPS     Z15, Z18
-	VPSRLVD     310976(AX), Z18, Z18
-	VPSUBD      Z18, Z13, Z18
-	VMULPS      Z18, Z18, Z20
-	VMULPS      Z20, Z15, Z20
-	VFMADD132PS 311104(AX), Z28, Z20
-	VMULPS      Z20, Z18, Z18
-	VMULPS      Z18, Z15, Z20
-	VFMADD132PS Z18, Z19, Z20
-	VMULPS      Z20, Z18, Z22
-	VFMADD132PS 311296(AX), Z29, Z20
-	VFMADD132PS Z22, Z18, Z20
-	VMULPS      Z20, Z5, Z5
-	VMOVUPS     Z5, 289664(AX)
-	VMULPS      Z20, Z8, Z8
-	VMOVUPS     Z8, 289600(AX)
-	VMULPS      Z20, Z9, Z9
-	VMOVUPS     Z9, 289536(AX)
-	CMPB        351611(AX), $0x00
-	JNE         aside949
-
-done948:
-done946:
-done944:
-	CMPB        351617(AX), $0x00
-	JE          done950
-	VMOVUPS     Z0, Z18
-	CMPB        351614(AX), $0x00
-	JE          done952
-	VANDPS      310720(AX), Z4, Z22
-	VANDPS      310720(AX), Z6, Z23
-	VMAXPS      Z23, Z22, Z22
-	VANDPS      310720(AX), Z21, Z23
-	VMAXPS      Z23, Z22, Z22
-	VMAXPS      312128(AX), Z22, Z22
-	VANDPS      Z31, Z22, Z22
-	VPSUBD      Z22, Z31, Z23
-	VMULPS      Z23, Z4, Z4
-	VMULPS      Z23, Z6, Z6
-	VMULPS      Z23, Z21, Z21
-	VMULPS      Z4, Z4, Z4
-	VFMADD132PS Z6, Z4, Z6
-	VFMADD132PS Z21, Z6, Z21
-	VSQRTPS     Z21, Z4
-	VMULPS      310336(AX), Z4, Z4
-	VMULPS      Z22, Z4, Z4
-	VMOVUPS     Z4, Z18
-
-done952:
-	VMOVUPS Z18, 289472(AX)
-	CMPB    351613(AX), $0x00
-	JE      done954
-	VMOVUPS Z4, Z15
-
-done954:
-done950:
-done925:
-	VMULPS 332032(AX), Z3, Z3
-	VMULPS 332096(AX), Z12, Z4
-	VMULPS 332160(AX), Z7, Z6
-	CMPB   351536(AX), $0x00
-	JNE    aside957
-
-done956:
-	VMOVUPS Z3, 290048(AX)
-	CMPB    351536(AX), $0x00
-	JNE     aside960
-
-done959:
-	VMOVUPS Z4, 289984(AX)
-	CMPB    351536(AX), $0x00
-	JNE     aside963
-
-done962:
-	VMOVUPS Z6, 289920(AX)
-	CMPB    351616(AX), $0x00
-	JNE     aside966
-
-done965:
-	VMOVUPS     44288(DX), Z20
-	VMULPS      318912(AX), Z20, Z21
-	VMOVUPS     44544(DX), Z22
-	VMULPS      318912(AX), Z22, Z23
-	VMOVUPS     44800(DX), Z24
-	VMULPS      318912(AX), Z24, Z25
-	VFMADD231PS 310272(AX), Z10, Z21
-	VFMADD231PS 310272(AX), Z11, Z23
-	VFMADD231PS 310272(AX), Z14, Z25
-	VFMADD231PS 318976(AX), Z1, Z21
-	VFMADD231PS 318976(AX), Z2, Z23
-	VMOVUPS     288256(AX), Z27
-	VFMADD231PS 318976(AX), Z27, Z25
-	VMOVUPS     288768(AX), Z30
-	VFMADD231PS 319040(AX), Z30, Z21
-	VMOVUPS     288704(AX), Z7
-	VFMADD231PS 319040(AX), Z7, Z23
-	VMOVUPS     288640(AX), Z18
-	VFMADD231PS 319040(AX), Z18, Z25
-	VMOVUPS     289344(AX), Z9
-	VFMADD231PS 319104(AX), Z9, Z21
-	VMOVUPS     289280(AX), Z8
-	VFMADD231PS 319104(AX), Z8, Z23
-	VMOVUPS     289216(AX), Z5
-	VFMADD231PS 319104(AX), Z5, Z25
-	VFMADD231PS 319168(AX), Z3, Z21
-	VFMADD231PS 319168(AX), Z4, Z23
-	VFMADD231PS 319168(AX), Z6, Z25
-	VMULPS      47616(DX), Z21, Z21
-	VMOVUPS     Z21, 289728(AX)
-	VMULPS      47616(DX), Z23, Z23
-	VMOVUPS     Z23, 289792(AX)
-	VMULPS      47616(DX), Z25, Z25
-	VMOVUPS     Z25, 289856(AX)
-	VADDPS      14592(DX), Z21, Z5
-	VADDPS      14848(DX), Z23, Z21
-	VADDPS      15104(DX), Z25, Z23
-	VMOVUPS     104448(DX), Z25
-	VMOVUPS     Z25, Z8
-	VFMADD231PS 104192(DX), Z5, Z8
-	VMOVUPS     105216(DX), Z25
-	VMOVUPS     Z25, Z9
-	VFMADD231PS 104960(DX), Z21, Z9
-	VMOVUPS     105984(DX), Z25
-	VMOVUPS     Z25, Z18
-	VFMADD231PS 105728(DX), Z23, Z18
-	CMPB        351599(AX), $0x00
-	JNE         aside969
-
-done968:
-	CMPB   351608(AX), $0x00
-	JE     done970
-	CMPB   353987(AX), $0x00
-	JE     done971
-	VMULPS 332544(AX), Z8, Z7
-	VMULPS 332608(AX), Z9, Z23
-	VMULPS 332672(AX), Z18, Z30
-
-done971:
-	CMPB 353988(AX), $0x00
-	JNE  aside973
-
-done972:
-	CMPB 353990(AX), $0x00
-	JNE  aside975
-
-done974:
-	CMPB 353992(AX), $0x00
-	JE   done976
-	CMPB 353995(AX), $0x00
-	JNE  aside978
-
-done977:
-	VMOVUPS Z23, Z12
-	VMOVUPS Z30, Z15
-	CMPB    353995(AX), $0x00
-	JNE     aside981
-
-done980:
-	VMOVUPS Z7, Z6
-	VMOVUPS Z12, Z23
-	VMOVUPS Z15, Z30
-
-done976:
-	CMPB    353998(AX), $0x00
-	JE      done983
-	VMOVUPS Z25, Z3
-	VMOVUPS Z27, Z4
-	VMOVUPS Z24, Z5
-	CMPB    353999(AX), $0x00
-	JE      done985
-	VMOVUPS Z6, Z3
-	VMOVUPS Z23, Z4
-	VMOVUPS Z30, Z5
-
-done985:
-done983:
-	CMPB   351610(AX), $0x00
-	JE     done986
-	CMPB   351609(AX), $0x00
-	JE     done987
-	CMPB   351642(AX), $0x00
-	JE     done988
-	VMULPS 311488(AX), Z6, Z6
-	VMULPS 311552(AX), Z23, Z7
-	VMULPS 311616(AX), Z30, Z12
-
-done988:
-	CMPB 351643(AX), $0x00
-	JNE  aside990
-
-done989:
-	VMOVUPS Z6, Z3
-	VMOVUPS Z7, Z4
-	VMOVUPS Z12, Z5
-
-done987:
-	CMPB        351536(AX), $0x00
-	JE          done992
-	VMULPS      Z3, Z3, Z6
-	VFMADD231PS Z4, Z4, Z6
-	VFMADD231PS Z5, Z5, Z6
-	VMOVUPS     Z6, Z7
-	VPSRLVD     310976(AX), Z7, Z7
-	VPSUBD      Z7, Z13, Z7
-	VMULPS      Z7, Z7, Z12
-	VMULPS      Z12, Z6, Z12
-	VFMADD132PS 311104(AX), Z28, Z12
-	VMULPS      Z12, Z7, Z7
-	VMULPS      Z7, Z6, Z12
-	VFMADD132PS Z7, Z19, Z12
-	VMULPS      Z12, Z7, Z15
-	VFMADD132PS 311296(AX), Z29, Z12
-	VFMADD132PS Z15, Z7, Z12
-	CMPB        351611(AX), $0x00
-	JNE         aside995
-
-done994:
-done992:
-done986:
-	CMPB        351617(AX), $0x00
-	JE          done996
-	VMOVUPS     Z0, Z7
-	CMPB        351614(AX), $0x00
-	JE          done998
-	VANDPS      310720(AX), Z3, Z15
-	VANDPS      310720(AX), Z4, Z20
-	VMAXPS      Z20, Z15, Z15
-	VANDPS      310720(AX), Z5, Z20
-	VMAXPS      Z20, Z15, Z15
-	VMAXPS      312128(AX), Z15, Z15
-	VANDPS      Z31, Z15, Z15
-	VPSUBD      Z15, Z31, Z20
-	VMULPS      Z20, Z3, Z3
-	VMULPS      Z20, Z4, Z4
-	VMULPS      Z20, Z5, Z5
-	VMULPS      Z3, Z3, Z3
-	VFMADD132PS Z4, Z3, Z4
-	VFMADD132PS Z5, Z4, Z5
-	VSQRTPS     Z5, Z3
-	VMULPS      310336(AX), Z3, Z3
-	VMULPS      Z15, Z3, Z3
-	VMOVUPS     Z3, Z7
-	CMPB        351613(AX), $0x00
-	JE          done1000
-	VMOVUPS     Z3, Z6
-
-done1000:
-done998:
-done996:
-done970:
-	VMULPS 332032(AX), Z8, Z3
-	VMULPS 332096(AX), Z9, Z4
-	VMULPS 332160(AX), Z18, Z5
-	CMPB   351536(AX), $0x00
-	JNE    aside1003
-
-done1002:
-	CMPB 351616(AX), $0x00
-	JNE  aside1005
-
-done1004:
-	VMOVUPS     44288(DX), Z12
-	VMOVUPS     310272(AX), Z9
-	VMOVUPS     Z9, Z15
-	VFMADD231PS 319232(AX), Z12, Z15
-	VMOVUPS     44544(DX), Z18
-	VMOVUPS     Z9, Z20
-	VFMADD231PS 319232(AX), Z18, Z20
-	VMOVUPS     44800(DX), Z21
-	VMOVUPS     Z9, Z22
-	VFMADD231PS 319232(AX), Z21, Z22
-	VFMADD132PS Z9, Z15, Z10
-	VFMADD132PS Z9, Z20, Z11
-	VFMADD132PS Z9, Z22, Z14
-	VFMADD132PS 319296(AX), Z10, Z1
-	VFMADD132PS 319296(AX), Z11, Z2
-	VMOVUPS     288256(AX), Z10
-	VFMADD132PS 319296(AX), Z14, Z10
-	VMOVUPS     288768(AX), Z11
-	VFMADD132PS 319360(AX), Z1, Z11
-	VMOVUPS     288704(AX), Z1
-	VFMADD132PS 319360(AX), Z2, Z1
-	VMOVUPS     288640(AX), Z2
-	VFMADD132PS 319360(AX), Z10, Z2
-	VMOVUPS     289344(AX), Z10
-	VFMADD132PS 319424(AX), Z11, Z10
-	VMOVUPS     289280(AX), Z11
-	VFMADD132PS 319424(AX), Z1, Z11
-	VMOVUPS     289216(AX), Z1
-	VFMADD132PS 319424(AX), Z2, Z1
-	VMOVUPS     290048(AX), Z2
-	VFMADD132PS 319488(AX), Z10, Z2
-	VMOVUPS     289984(AX), Z10
-	VFMADD132PS 319488(AX), Z11, Z10
-	VMOVUPS     289920(AX), Z11
-	VFMADD132PS 319488(AX), Z1, Z11
-	VFMADD231PS 319552(AX), Z3, Z2
-	VFMADD231PS 319552(AX), Z4, Z10
-	VFMADD231PS 319552(AX), Z5, Z11
-	VMULPS      47616(DX), Z2, Z1
-	VMOVUPS     Z1, 290624(AX)
-	VMULPS      47616(DX), Z10, Z2
-	VMOVUPS     Z2, 290560(AX)
-	VMULPS      47616(DX), Z11, Z10
-	VMOVUPS     Z10, 290368(AX)
-	CMPB        351608(AX), $0x00
-	JE          done1007
-	CMPB        351536(AX), $0x00
-	JE          done1008
-	VMOVUPS     45568(DX), Z11
-	VMOVUPS     Z9, Z14
-	VFMADD231PS 318912(AX), Z11, Z14
-	VMOVUPS     45824(DX), Z15
-	VMOVUPS     Z9, Z20
-	VFMADD231PS 318912(AX), Z15, Z20
-	VMOVUPS     46080(DX), Z22
-	VMOVUPS     Z9, Z23
-	VFMADD231PS 318912(AX), Z22, Z23
-	VFMADD231PS 287488(AX), Z9, Z14
-	VFMADD231PS 287296(AX), Z9, Z20
-	VFMADD231PS 287232(AX), Z9, Z23
-	VMOVUPS     288192(AX), Z24
-	VFMADD132PS 318976(AX), Z14, Z24
-	VMOVUPS     288128(AX), Z14
-	VFMADD132PS 318976(AX), Z20, Z14
-	VMOVUPS     288064(AX), Z20
-	VFMADD132PS 318976(AX), Z23, Z20
-	VMOVUPS     288576(AX), Z23
-	VFMADD132PS 319040(AX), Z24, Z23
-	VMOVUPS     288512(AX), Z24
-	VFMADD132PS 319040(AX), Z14, Z24
-	VMOVUPS     288448(AX), Z14
-	VFMADD132PS 319040(AX), Z20, Z14
-	VMOVUPS     289088(AX), Z20
-	VFMADD132PS 319104(AX), Z23, Z20
-	VMOVUPS     289024(AX), Z23
-	VFMADD132PS 319104(AX), Z24, Z23
-	VMOVUPS     288960(AX), Z24
-	VFMADD132PS 319104(AX), Z14, Z24
-	VMOVUPS     289664(AX), Z14
-	VFMADD132PS 319168(AX), Z20, Z14
-	VMOVUPS     Z14, 290240(AX)
-	VMOVUPS     289600(AX), Z20
-	VFMADD132PS 319168(AX), Z23, Z20
-	VMOVUPS     Z20, 290176(AX)
-	VMOVUPS     289536(AX), Z23
-	VFMADD132PS 319168(AX), Z24, Z23
-	VMOVUPS     Z23, 290112(AX)
-
-done1008:
-	CMPB        351617(AX), $0x00
-	JE          done1009
-	CMPB        351692(AX), $0x00
-	JE          done1010
-	VMOVUPS     286720(AX), Z24
-	VMOVUPS     Z9, Z25
-	VFMADD231PS 318912(AX), Z24, Z25
-	VFMADD231PS 287424(AX), Z9, Z25
-	VMOVUPS     288000(AX), Z27
-	VFMADD132PS 318976(AX), Z25, Z27
-	VMOVUPS     288384(AX), Z25
-	VFMADD132PS 319040(AX), Z27, Z25
-	VMOVUPS     288896(AX), Z27
-	VFMADD132PS 319104(AX), Z25, Z27
-	VMOVUPS     289472(AX), Z25
-	VFMADD132PS 319168(AX), Z27, Z25
-	VMULPS      47616(DX), Z25, Z25
-	VMOVUPS     Z25, 290880(AX)
-
-done1010:
-	CMPB        351616(AX), $0x00
-	JE          done1011
-	VMOVUPS     45312(DX), Z27
-	VMOVUPS     Z9, Z30
-	VFMADD231PS 318912(AX), Z27, Z30
-	VFMADD231PS 287360(AX), Z9, Z30
-	VMOVUPS     287936(AX), Z23
-	VFMADD132PS 318976(AX), Z30, Z23
-	VMOVUPS     288320(AX), Z30
-	VFMADD132PS 319040(AX), Z23, Z30
-	VMOVUPS     288832(AX), Z23
-	VFMADD132PS 319104(AX), Z30, Z23
-	VMOVUPS     289408(AX), Z30
-	VFMADD132PS 319168(AX), Z23, Z30
-	VMULPS      47616(DX), Z30, Z23
-	VMOVUPS     Z23, 290752(AX)
-
-done1011:
-done1009:
-done1007:
-	JMP done113
-
-aside117:
-	VMULPS    47616(DX), Z3, Z3
-	VSUBPS    289728(AX), Z30, Z20
-	VSUBPS    289728(AX), Z3, Z3
-	VADDPS    Z3, Z20, Z3
-	VMOVUPS   289728(AX), Z20
-	VSUBPS    Z30, Z20, Z14
-	VSUBPS    Z3, Z14, Z14
-	VCMPPS    $0x1e, Z9, Z20, K2
-	VCMPPS    $0x1a, Z9, Z20, K3
-	KMOVW     K3, 294336(AX)
-	VMOVUPS   311232(AX), Z19
-	VBLENDMPS Z0, Z19, K2, Z22
-	JMP       done116
-
-aside120:
-	VMOVUPS     14592(DX), Z8
-	VBLENDMPS   Z11, Z8, K2, Z31
-	VMULPS      Z22, Z30, Z11
-	VMULPS      Z22, Z14, Z26
-	VMULPS      Z22, Z3, Z17
-	VADDPS      Z17, Z26, Z16
-	VMULPS      332224(AX), Z16, Z15
-	VMULPS      Z11, Z11, Z8
-	VFMADD132PS Z31, Z8, Z15
-	VMAXPS      328064(AX), Z15, Z8
-	VMOVUPS     Z8, Z15
-	VPSRLVD     310976(AX), Z15, Z15
-	VMOVUPS     311040(AX), Z13
-	VPSUBD      Z15, Z13, Z15
-	VMULPS      Z15, Z15, Z12
-	VMULPS      Z12, Z8, Z12
-	VMOVUPS     311168(AX), Z28
-	VFMADD132PS 311104(AX), Z28, Z12
-	VMULPS      Z12, Z15, Z12
-	VMULPS      Z12, Z8, Z15
-	VFMADD132PS Z12, Z19, Z15
-	VMULPS      Z15, Z12, Z10
-	VMOVUPS     311360(AX), Z29
-	VFMADD132PS 311296(AX), Z29, Z15
-	VFMADD132PS Z10, Z12, Z15
-	VMULPS      Z15, Z8, Z8
-	VCMPPS      $0x1e, Z9, Z11, K4
-	VMULPS      310656(AX), Z31, Z10
-	VSUBPS      Z11, Z8, Z12
-	VBLENDMPS   Z10, Z12, K4, Z10
-	VADDPS      Z11, Z8, Z8
-	VMULPS      310656(AX), Z16, Z12
-	VBLENDMPS   Z8, Z12, K4, Z8
-	VDIVPS      Z8, Z10, Z8
-	VMAXPS      Z9, Z8, Z8
-	VMINPS      Z0, Z8, Z8
-	VFMADD132PS Z8, Z26, Z17
-	VFMADD132PS Z8, Z11, Z17
-	VMULPS      Z8, Z17, Z10
-	VSUBPS      Z10, Z31, Z10
-	VMULPS      Z15, Z10, Z10
-	VMAXPS      332288(AX), Z10, Z10
-	VMINPS      325440(AX), Z10, Z10
-	VADDPS      Z10, Z8, Z8
-	VMAXPS      Z9, Z8, Z8
-	VMINPS      Z0, Z8, Z8
-	VANDPS      310720(AX), Z20, Z10
-	VCMPPS      $0x1e, Z31, Z10, K4
-	VCMPPS      $0x11, 310656(AX), Z8, K5
-	KANDW       K5, K4, K4
-	JMP         done119
-
-aside127:
-	VBLENDMPS 285824(AX), Z17, K2, Z26
-	VMULPS    Z11, Z26, Z26
-	VCMPPS    $0x1e, Z9, Z26, K6
-	KORW      K6, K5, K6
-	KMOVW     K6, K5
-	JMP       done126
-
-aside131:
-	VMULPS    Z10, Z4, Z4
-	VSUBPS    289792(AX), Z17, Z15
-	VSUBPS    289792(AX), Z4, Z4
-	VADDPS    Z4, Z15, Z4
-	VMOVUPS   289792(AX), Z15
-	VSUBPS    Z17, Z15, Z16
-	VSUBPS    Z4, Z16, Z16
-	VCMPPS    $0x1e, Z9, Z15, K4
-	KMOVW     K4, 293760(AX)
-	VCMPPS    $0x1a, Z9, Z15, K5
-	KMOVW     K5, 291328(AX)
-	VBLENDMPS Z0, Z19, K4, Z12
-	JMP       done130
-
-aside134:
-	VMOVUPS     14848(DX), Z18
-	VBLENDMPS   Z2, Z18, K4, Z1
-	VMULPS      Z12, Z17, Z2
-	VMULPS      Z12, Z16, Z18
-	VMULPS      Z12, Z4, Z27
-	VADDPS      Z27, Z18, Z24
-	VMULPS      332224(AX), Z24, Z23
-	VMULPS      Z2, Z2, Z6
-	VFMADD132PS Z1, Z6, Z23
-	VMAXPS      328064(AX), Z23, Z6
-	VMOVUPS     Z6, Z23
-	VPSRLVD     310976(AX), Z23, Z23
-	VPSUBD      Z23, Z13, Z23
-	VMULPS      Z23, Z23, Z20
-	VMULPS      Z20, Z6, Z20
-	VFMADD132PS 311104(AX), Z28, Z20
-	VMULPS      Z20, Z23, Z20
-	VMULPS      Z20, Z6, Z23
-	VFMADD132PS Z20, Z19, Z23
-	VMULPS      Z23, Z20, Z25
-	VFMADD132PS 311296(AX), Z29, Z23
-	VFMADD132PS Z25, Z20, Z23
-	VMULPS      Z23, Z6, Z6
-	VCMPPS      $0x1e, Z9, Z2, K6
-	VMULPS      Z1, Z26, Z20
-	VSUBPS      Z2, Z6, Z25
-	VBLENDMPS   Z20, Z25, K6, Z20
-	VADDPS      Z2, Z6, Z6
-	VMULPS      Z24, Z26, Z24
-	VBLENDMPS   Z6, Z24, K6, Z6
-	VDIVPS      Z6, Z20, Z6
-	VMAXPS      Z9, Z6, Z6
-	VMINPS      Z0, Z6, Z6
-	VFMADD132PS Z6, Z18, Z27
-	VFMADD132PS Z6, Z2, Z27
-	VMULPS      Z6, Z27, Z2
-	VSUBPS      Z2, Z1, Z2
-	VMULPS      Z23, Z2, Z2
-	VMAXPS      332288(AX), Z2, Z2
-	VMINPS      325440(AX), Z2, Z2
-	VADDPS      Z2, Z6, Z2
-	VMAXPS      Z9, Z2, Z2
-	VMINPS      Z0, Z2, Z2
-	VANDPS      310720(AX), Z15, Z6
-	VCMPPS      $0x1e, Z1, Z6, K6
-	VCMPPS      $0x11, Z8, Z2, K7
-	KANDW       K7, K6, K6
-	JMP         done133
-
-aside141:
-	VBLENDMPS 285760(AX), Z20, K4, Z23
-	VMULPS    Z11, Z23, Z23
-	VCMPPS    $0x1e, Z9, Z23, K1
-	KORW      K1, K7, K1
-	KMOVW     K1, K7
-	JMP       done140
-
-aside145:
-	VMULPS    Z10, Z5, Z5
-	VSUBPS    289856(AX), Z23, Z24
-	VSUBPS    289856(AX), Z5, Z5
-	VADDPS    Z5, Z24, Z5
-	VMOVUPS   289856(AX), Z24
-	VSUBPS    Z23, Z24, Z25
-	VSUBPS    Z5, Z25, Z25
-	VCMPPS    $0x1e, Z9, Z24, K1
-	KMOVW     K1, 291264(AX)
-	VCMPPS    $0x1a, Z9, Z24, K6
-	KMOVW     K6, 291200(AX)
-	VBLENDMPS Z0, Z19, K1, Z27
-	JMP       done144
-
-aside148:
-	VMOVUPS     15104(DX), Z6
-	VBLENDMPS   Z20, Z6, K1, Z31
-	VMULPS      Z27, Z23, Z20
-	VMULPS      Z27, Z25, Z18
-	VMULPS      Z27, Z5, Z1
-	VADDPS      Z1, Z18, Z6
-	VMULPS      332224(AX), Z6, Z21
-	VMULPS      Z20, Z20, Z10
-	VFMADD132PS Z31, Z10, Z21
-	VMAXPS      328064(AX), Z21, Z10
-	VMOVUPS     Z10, Z21
-	VPSRLVD     310976(AX), Z21, Z21
-	VPSUBD      Z21, Z13, Z21
-	VMULPS      Z21, Z21, Z13
-	VMULPS      Z13, Z10, Z13
-	VFMADD132PS 311104(AX), Z28, Z13
-	VMULPS      Z13, Z21, Z13
-	VMULPS      Z13, Z10, Z21
-	VFMADD132PS Z13, Z19, Z21
-	VMULPS      Z21, Z13, Z19
-	VFMADD132PS 311296(AX), Z29, Z21
-	VFMADD132PS Z19, Z13, Z21
-	VMULPS      Z21, Z10, Z10
-	VCMPPS      $0x1e, Z9, Z20, K7
-	VMULPS      Z31, Z26, Z13
-	VSUBPS      Z20, Z10, Z19
-	VBLENDMPS   Z13, Z19, K7, Z13
-	VADDPS      Z20, Z10, Z10
-	VMULPS      Z6, Z26, Z6
-	VBLENDMPS   Z10, Z6, K7, Z6
-	VDIVPS      Z6, Z13, Z6
-	VMAXPS      Z9, Z6, Z6
-	VMINPS      Z0, Z6, Z6
-	VFMADD132PS Z6, Z18, Z1
-	VFMADD132PS Z6, Z20, Z1
-	VMULPS      Z6, Z1, Z1
-	VSUBPS      Z1, Z31, Z1
-	VMULPS      Z21, Z1, Z1
-	VMAXPS      332288(AX), Z1, Z1
-	VMINPS      325440(AX), Z1, Z1
-	VADDPS      Z1, Z6, Z1
-	VMAXPS      Z9, Z1, Z1
-	VMINPS      Z0, Z1, Z1
-	VANDPS      310720(AX), Z24, Z6
-	VCMPPS      $0x1e, Z31, Z6, K7
-	VCMPPS      $0x11, Z2, Z1, K6
-	KANDW       K6, K7, K6
-	JMP         done147
-
-aside156:
-	VBLENDMPS 285696(AX), Z18, K1, Z19
-	VMULPS    Z11, Z19, Z19
-	VCMPPS    $0x1e, Z9, Z19, K1
-	KORW      K1, K7, K1
-	KMOVW     K1, K7
-	JMP       done155
-
-aside162:
-	VMULPS      47616(DX), Z7, Z7
-	VSUBPS      290880(AX), Z16, Z19
-	VSUBPS      290880(AX), Z7, Z7
-	VADDPS      Z7, Z19, Z7
-	VMOVUPS     290880(AX), Z19
-	VSUBPS      Z16, Z19, Z20
-	VSUBPS      Z7, Z20, Z20
-	VFMADD132PS Z1, Z20, Z7
-	VFMADD132PS Z1, Z16, Z7
-	VMULPS      Z1, Z7, Z7
-	VBLENDMPS   Z19, Z7, K6, Z7
-	VMOVUPS     Z7, 291648(AX)
-	JMP         done161
-
-aside167:
-	VMOVUPS     290816(AX), Z22
-	VMULPS      47616(DX), Z22, Z22
-	VSUBPS      290752(AX), Z21, Z25
-	VSUBPS      290752(AX), Z22, Z22
-	VADDPS      Z22, Z25, Z22
-	VMOVUPS     290752(AX), Z25
-	VSUBPS      Z21, Z25, Z27
-	VSUBPS      Z22, Z27, Z27
-	VFMADD132PS Z1, Z27, Z22
-	VFMADD132PS Z1, Z21, Z22
-	VMULPS      Z1, Z22, Z22
-	VBLENDMPS   Z25, Z22, K6, Z22
-	VMOVUPS     Z22, 291584(AX)
-	JMP         done166
-
-aside169:
-	VMOVUPS 289728(AX), Z27
-	VDIVPS  89600(DX), Z27, Z31
-	JMP     done168
-
-aside172:
-	VMOVUPS Z31, Z2
-	JMP     done171
-
-aside175:
-	VMOVUPS Z2, 49408(DX)
-	CMPB    351694(AX), $0x00
-	JNE     aside1014
-
-done1013:
-	VMOVUPS Z15, Z31
-	CMPB    351694(AX), $0x00
-	JNE     aside1017
-
-done1016:
-	VMOVUPS Z31, 49664(DX)
-	CMPB    351695(AX), $0x00
-	JNE     aside1020
-
-done1019:
-	VMOVUPS Z24, Z31
-	CMPB    351695(AX), $0x00
-	JNE     aside1023
-
-done1022:
-	VMOVUPS Z31, 49920(DX)
-	CMPB    351693(AX), $0x00
-	JNE     aside1026
-
-done1025:
-	VMOVUPS 290624(AX), Z2
-	CMPB    351693(AX), $0x00
-	JNE     aside1029
-
-done1028:
-	VMOVUPS Z2, 50176(DX)
-	CMPB    351694(AX), $0x00
-	JNE     aside1032
-
-done1031:
-	VMOVUPS 290560(AX), Z2
-	CMPB    351694(AX), $0x00
-	JNE     aside1035
-
-done1034:
-	VMOVUPS Z2, 50432(DX)
-	CMPB    351695(AX), $0x00
-	JNE     aside1038
-
-done1037:
-	VMOVUPS 290368(AX), Z2
-	CMPB    351695(AX), $0x00
-	JNE     aside1041
-
-done1040:
-	VMOVUPS Z2, 50688(DX)
-	JMP     done174
-
-aside179:
-	VMOVUPS     310272(AX), Z9
-	VFMADD132PS Z12, Z9, Z14
-	JMP         done178
-
-aside181:
-	VMOVUPS     310272(AX), Z9
-	VFMADD132PS Z12, Z9, Z20
-	JMP         done180
-
-aside184:
-	VMOVUPS     103680(DX), Z4
-	VMOVUPS     Z4, Z3
-	VFMADD231PS 322112(AX), Z31, Z3
-	JMP         done183
-
-aside187:
-	VMOVUPS     287808(AX), Z16
-	VMOVUPS     Z16, Z18
-	VFMADD231PS 287872(AX), Z22, Z18
-	VMOVUPS     287680(AX), Z10
-	VMOVUPS     Z10, Z23
-	VFMADD231PS 287744(AX), Z25, Z23
-	VFMADD132PS 287552(AX), Z13, Z5
-	VMAXPS      310272(AX), Z3, Z3
-	VMINPS      Z0, Z3, Z3
-	VSUBPS      Z24, Z18, Z18
-	VSUBPS      Z27, Z23, Z23
-	VSUBPS      Z21, Z5, Z5
-	VFMADD132PS Z3, Z24, Z18
-	VFMADD132PS Z3, Z27, Z23
-	VFMADD132PS Z3, Z21, Z5
-	VMOVUPS     Z18, Z24
-	VMOVUPS     Z23, Z27
-	VMOVUPS     Z5, Z21
-	JMP         done186
-
-aside191:
-	VMULPS      332544(AX), Z24, Z17
-	VMULPS      332736(AX), Z24, Z11
-	VMULPS      332800(AX), Z24, Z30
-	VFMADD231PS 332864(AX), Z27, Z17
-	VFMADD231PS 332608(AX), Z27, Z11
-	VFMADD231PS 332928(AX), Z27, Z30
-	VFMADD231PS 332992(AX), Z21, Z17
-	VFMADD231PS 333056(AX), Z21, Z11
-	VFMADD231PS 332672(AX), Z21, Z30
-	JMP         done190
-
-aside193:
-	VMOVUPS     91392(DX), Z12
-	VMOVUPS     Z12, Z4
-	VFMADD231PS 317184(AX), Z25, Z4
-	VANDPS      310720(AX), Z4, Z4
-	VMOVUPS     317248(AX), Z12
-	VSUBPS      Z4, Z12, Z4
-	VMAXPS      317312(AX), Z4, Z4
-	VMULPS      317376(AX), Z4, Z4
-	VMULPS      Z4, Z4, Z12
-	VMOVUPS     317504(AX), Z13
-	VMOVUPS     Z13, Z10
-	VFMADD231PS 317440(AX), Z12, Z10
-	VMOVUPS     317568(AX), Z13
-	VFMADD132PS Z12, Z13, Z10
-	VMOVUPS     317632(AX), Z13
-	VFMADD132PS Z12, Z13, Z10
-	VMOVUPS     317696(AX), Z13
-	VFMADD132PS Z12, Z13, Z10
-	VFMADD132PS Z10, Z0, Z12
-	VMULPS      Z4, Z12, Z4
-	VMULPS      Z4, Z5, Z4
-	JMP         done192
-
-aside196:
-	VDIVPS      106240(DX), Z22, Z10
-	VDIVPS      106496(DX), Z25, Z12
-	VMAXPS      323584(AX), Z10, Z10
-	VMINPS      323648(AX), Z10, Z10
-	VMAXPS      323584(AX), Z12, Z12
-	VMINPS      323648(AX), Z12, Z12
-	VMOVUPS     93184(DX), Z22
-	VMOVUPS     Z22, Z25
-	VFMADD231PS 286016(AX), Z10, Z25
-	VMOVUPS     93440(DX), Z22
-	VMOVUPS     Z22, Z13
-	VFMADD231PS 286080(AX), Z10, Z13
-	VMOVUPS     93696(DX), Z22
-	VMOVUPS     Z22, Z16
-	VFMADD231PS 287168(AX), Z10, Z16
-	VMOVUPS     287104(AX), Z22
-	VMOVUPS     Z22, Z6
-	VFMADD231PS 286144(AX), Z10, Z6
-	VMOVUPS     286208(AX), Z22
-	VMOVUPS     Z22, Z15
-	VFMADD231PS 286400(AX), Z10, Z15
-	VMOVUPS     286272(AX), Z22
-	VMOVUPS     Z22, Z1
-	VFMADD231PS 286336(AX), Z10, Z1
-	VFMADD132PS Z12, Z25, Z6
-	VFMADD132PS Z12, Z13, Z15
-	VFMADD132PS Z12, Z16, Z1
-	VMAXPS      324096(AX), Z1, Z1
-	VMULPS      Z1, Z18, Z1
-	CMPB        354000(AX), $0x00
-	JNE         aside1045
-
-done1044:
-	VMAXPS      324096(AX), Z6, Z6
-	VMULPS      Z6, Z5, Z6
-	VFMADD132PS Z1, Z6, Z15
-	JMP         done195
-
-aside199:
-	VMOVUPS Z15, Z5
-	VMOVUPS Z1, Z6
-	CMPB    354000(AX), $0x00
-	JNE     aside1049
-
-done1048:
-	JMP done198
-
-aside205:
-	CMPB   351745(AX), $0x00
-	JE     done1050
-	VMULPS 311488(AX), Z4, Z4
-	VMULPS 311552(AX), Z18, Z10
-	VMULPS 311616(AX), Z23, Z12
-
-done1050:
-	CMPB 351746(AX), $0x00
-	JNE  aside1052
-
-done1051:
-	JMP done204
-
-aside212:
-	VMULPS Z17, Z4, Z4
-	JMP    done211
-
-aside220:
-	VMULPS Z17, Z11, Z21
-	VMULPS Z17, Z15, Z23
-	VMULPS Z17, Z16, Z17
-	JMP    done219
-
-aside223:
-	VMOVUPS Z21, Z24
-	VMOVUPS Z23, Z27
-	VMOVUPS Z17, Z29
-	JMP     done222
-
-aside225:
-	VCMPPS    $0x04, Z9, Z4, K6
-	VDIVPS    Z4, Z10, Z4
-	VMOVUPS   312320(AX), Z17
-	VMINPS    Z4, Z17, Z4
-	VBLENDMPS Z4, Z9, K6, Z4
-	JMP       done224
-
-aside235:
-	VMOVUPS     287808(AX), Z29
-	VMOVUPS     Z29, Z19
-	VFMADD231PS 287872(AX), Z24, Z19
-	VMOVUPS     287680(AX), Z29
-	VMOVUPS     Z29, Z7
-	VFMADD231PS 287744(AX), Z27, Z7
-	VMOVUPS     287616(AX), Z29
-	VFMADD132PS 287552(AX), Z29, Z31
-	VSUBPS      Z20, Z19, Z19
-	VSUBPS      Z21, Z7, Z7
-	VSUBPS      Z14, Z31, Z31
-	VFMADD132PS Z3, Z20, Z19
-	VFMADD132PS Z3, Z21, Z7
-	VFMADD132PS Z31, Z14, Z3
-	VMOVUPS     Z19, Z20
-	VMOVUPS     Z7, Z21
-	VMOVUPS     Z3, Z14
-	JMP         done234
-
-aside239:
-	VMULPS      332544(AX), Z20, Z31
-	VMULPS      332736(AX), Z20, Z29
-	VMULPS      332800(AX), Z20, Z2
-	VFMADD231PS 332864(AX), Z21, Z31
-	VFMADD231PS 332608(AX), Z21, Z29
-	VFMADD231PS 332928(AX), Z21, Z2
-	VFMADD231PS 332992(AX), Z14, Z31
-	VFMADD231PS 333056(AX), Z14, Z29
-	VFMADD231PS 332672(AX), Z14, Z2
-	JMP         done238
-
-aside241:
-	VMOVUPS     91392(DX), Z8
-	VMOVUPS     Z8, Z26
-	VFMADD231PS 317184(AX), Z27, Z26
-	VANDPS      310720(AX), Z26, Z26
-	VMOVUPS     317248(AX), Z8
-	VSUBPS      Z26, Z8, Z26
-	VMAXPS      317312(AX), Z26, Z26
-	VMULPS      317376(AX), Z26, Z26
-	VMULPS      Z26, Z26, Z8
-	VMOVUPS     317504(AX), Z17
-	VMOVUPS     Z17, Z9
-	VFMADD231PS 317440(AX), Z8, Z9
-	VMOVUPS     317568(AX), Z17
-	VFMADD132PS Z8, Z17, Z9
-	VMOVUPS     317632(AX), Z17
-	VFMADD132PS Z8, Z17, Z9
-	VMOVUPS     317696(AX), Z17
-	VFMADD132PS Z8, Z17, Z9
-	VFMADD132PS Z9, Z0, Z8
-	VMULPS      Z26, Z8, Z8
-	VMULPS      Z8, Z3, Z8
-	JMP         done240
-
-aside244:
-	VDIVPS      106240(DX), Z24, Z9
-	VDIVPS      106496(DX), Z27, Z24
-	VMAXPS      323584(AX), Z9, Z9
-	VMINPS      323648(AX), Z9, Z9
-	VMAXPS      323584(AX), Z24, Z24
-	VMINPS      323648(AX), Z24, Z24
-	VMOVUPS     93184(DX), Z26
-	VMOVUPS     Z26, Z27
-	VFMADD231PS 286016(AX), Z9, Z27
-	VMOVUPS     93440(DX), Z26
-	VMOVUPS     Z26, Z17
-	VFMADD231PS 286080(AX), Z9, Z17
-	VMOVUPS     93696(DX), Z26
-	VMOVUPS     Z26, Z4
-	VFMADD231PS 287168(AX), Z9, Z4
-	VMOVUPS     287104(AX), Z26
-	VMOVUPS     Z26, Z10
-	VFMADD231PS 286144(AX), Z9, Z10
-	VMOVUPS     286208(AX), Z26
-	VMOVUPS     Z26, Z11
-	VFMADD231PS 286400(AX), Z9, Z11
-	VMOVUPS     Z22, Z26
-	VFMADD231PS 286336(AX), Z9, Z26
-	VFMADD132PS Z24, Z27, Z10
-	VFMADD132PS Z24, Z17, Z11
-	VFMADD132PS Z24, Z4, Z26
-	VMAXPS      324096(AX), Z26, Z4
-	VMULPS      Z4, Z7, Z4
-	CMPB        354000(AX), $0x00
-	JNE         aside1055
-
-done1054:
-	VMAXPS      324096(AX), Z10, Z10
-	VMULPS      Z10, Z3, Z10
-	VFMADD132PS Z4, Z10, Z11
-	JMP         done243
-
-aside247:
-	VMOVUPS Z11, Z3
-	VMOVUPS Z4, Z10
-	CMPB    354000(AX), $0x00
-	JNE     aside1059
-
-done1058:
-	JMP done246
-
-aside253:
-	CMPB   351745(AX), $0x00
-	JE     done1060
-	VMULPS 311488(AX), Z8, Z8
-	VMULPS 311552(AX), Z7, Z7
-	VMULPS 311616(AX), Z19, Z10
-
-done1060:
-	CMPB 351746(AX), $0x00
-	JNE  aside1062
-
-done1061:
-	JMP done252
-
-aside260:
-	VMULPS Z10, Z7, Z7
-	JMP    done259
-
-aside268:
-	VMULPS Z10, Z2, Z17
-	VMULPS Z10, Z11, Z19
-	VMULPS Z10, Z14, Z10
-	JMP    done267
-
-aside271:
-	VMOVUPS Z17, Z20
-	VMOVUPS Z19, Z21
-	VMOVUPS Z10, Z26
-	JMP     done270
-
-aside273:
-	VCMPPS    $0x04, 310272(AX), Z7, K6
-	VDIVPS    Z7, Z9, Z7
-	VMOVUPS   312320(AX), Z10
-	VMINPS    Z7, Z10, Z7
-	VMOVUPS   310272(AX), Z17
-	VBLENDMPS Z7, Z17, K6, Z7
-	JMP       done272
-
-aside282:
-	VMOVUPS     47616(DX), Z19
-	VMOVUPS     103680(DX), Z27
-	VFMADD231PS 322112(AX), Z19, Z27
-	JMP         done281
-
-aside288:
-	VMULPS      332544(AX), Z31, Z29
-	VMULPS      332736(AX), Z31, Z27
-	VMULPS      332800(AX), Z31, Z11
-	VFMADD231PS 332864(AX), Z6, Z29
-	VFMADD231PS 332608(AX), Z6, Z27
-	VFMADD231PS 332928(AX), Z6, Z11
-	VFMADD231PS 332992(AX), Z5, Z29
-	VFMADD231PS 333056(AX), Z5, Z27
-	VFMADD231PS 332672(AX), Z5, Z11
-	JMP         done287
-
-aside290:
-	VMOVUPS     91392(DX), Z2
-	VMOVUPS     Z2, Z19
-	VFMADD231PS 317184(AX), Z21, Z19
-	VANDPS      310720(AX), Z19, Z19
-	VMOVUPS     317248(AX), Z2
-	VSUBPS      Z19, Z2, Z19
-	VMAXPS      317312(AX), Z19, Z19
-	VMULPS      317376(AX), Z19, Z19
-	VMULPS      Z19, Z19, Z2
-	VMOVUPS     317504(AX), Z10
-	VMOVUPS     Z10, Z17
-	VFMADD231PS 317440(AX), Z2, Z17
-	VMOVUPS     317568(AX), Z10
-	VFMADD132PS Z2, Z10, Z17
-	VMOVUPS     317632(AX), Z10
-	VFMADD132PS Z2, Z10, Z17
-	VMOVUPS     317696(AX), Z10
-	VFMADD132PS Z2, Z10, Z17
-	VFMADD132PS Z17, Z0, Z2
-	VMULPS      Z19, Z2, Z2
-	VMULPS      Z2, Z1, Z2
-	JMP         done289
-
-aside292:
-	VDIVPS      106240(DX), Z20, Z17
-	VDIVPS      106496(DX), Z21, Z19
-	VMAXPS      323584(AX), Z17, Z17
-	VMINPS      323648(AX), Z17, Z17
-	VMAXPS      323584(AX), Z19, Z19
-	VMINPS      323648(AX), Z19, Z19
-	VMOVUPS     93184(DX), Z20
-	VMOVUPS     Z20, Z21
-	VFMADD231PS 286016(AX), Z17, Z21
-	VMOVUPS     93440(DX), Z20
-	VMOVUPS     Z20, Z10
-	VFMADD231PS 286080(AX), Z17, Z10
-	VMOVUPS     93696(DX), Z20
-	VMOVUPS     Z20, Z7
-	VFMADD231PS 287168(AX), Z17, Z7
-	VMOVUPS     287104(AX), Z20
-	VMOVUPS     Z20, Z9
-	VFMADD231PS 286144(AX), Z17, Z9
-	VMOVUPS     286208(AX), Z20
-	VMOVUPS     Z20, Z8
-	VFMADD231PS 286400(AX), Z17, Z8
-	VMOVUPS     Z22, Z20
-	VFMADD231PS 286336(AX), Z17, Z20
-	VFMADD132PS Z19, Z21, Z9
-	VFMADD132PS Z19, Z10, Z8
-	VFMADD132PS Z19, Z7, Z20
-	VMAXPS      324096(AX), Z20, Z7
-	VMULPS      Z7, Z14, Z7
-	CMPB        354000(AX), $0x00
-	JNE         aside1065
-
-done1064:
-	JMP done291
-
-aside298:
-	VMAXPS      324096(AX), Z9, Z9
-	VMULPS      Z9, Z1, Z9
-	VFMADD132PS Z7, Z9, Z8
-	JMP         done297
-
-aside301:
-	VMOVUPS Z8, Z1
-	VMOVUPS Z7, Z9
-	CMPB    354000(AX), $0x00
-	JNE     aside1068
-
-done1067:
-	JMP done300
-
-aside307:
-	CMPB   351745(AX), $0x00
-	JE     done1069
-	VMULPS 311488(AX), Z2, Z2
-	VMULPS 311552(AX), Z14, Z9
-	VMULPS 311616(AX), Z26, Z10
-
-done1069:
-	CMPB 351746(AX), $0x00
-	JNE  aside1071
-
-done1070:
-	JMP done306
-
-aside314:
-	VMULPS Z10, Z2, Z2
-	JMP    done313
-
-aside322:
-	VMULPS  Z10, Z11, Z14
-	VMULPS  Z10, Z6, Z17
-	VMULPS  Z10, Z5, Z10
-	VMOVUPS Z14, Z11
-	VMOVUPS Z17, Z6
-	VMOVUPS Z10, Z5
-	JMP     done321
-
-aside324:
-	VCMPPS    $0x04, 310272(AX), Z2, K6
-	VDIVPS    Z2, Z9, Z2
-	VMOVUPS   312320(AX), Z10
-	VMINPS    Z2, Z10, Z2
-	VMOVUPS   310272(AX), Z14
-	VBLENDMPS Z2, Z14, K6, Z2
-	JMP       done323
-
-aside333:
-	VMULPS  310592(AX), Z1, Z1
-	VMOVUPS Z1, 293504(AX)
-	VMULPS  310592(AX), Z3, Z3
-	VMOVUPS Z3, 293440(AX)
-	VMULPS  310592(AX), Z4, Z4
-	VMOVUPS Z4, 293376(AX)
-	JMP     done332
-
-aside335:
-	VSUBPS  44288(DX), Z11, Z11
-	VSUBPS  44544(DX), Z6, Z6
-	VSUBPS  44800(DX), Z5, Z5
-	VMULPS  47616(DX), Z11, Z11
-	VMULPS  47616(DX), Z6, Z6
-	VMULPS  47616(DX), Z5, Z5
-	CMPB    354003(AX), $0x00
-	JE      done1073
-	CMPB    354004(AX), $0x00
-	JE      done1074
-	VDIVPS  89600(DX), Z11, Z16
-	VMOVUPS Z16, Z11
-
-done1074:
-	CMPB    354002(AX), $0x00
-	JE      done1075
-	CMPB    354005(AX), $0x00
-	JE      done1076
-	VDIVPS  90368(DX), Z6, Z16
-	VMOVUPS Z16, Z6
-
-done1076:
-	CMPB    354001(AX), $0x00
-	JE      done1077
-	VDIVPS  91136(DX), Z5, Z16
-	VMOVUPS Z16, Z5
-
-done1077:
-done1075:
-done1073:
-	VANDPS  310720(AX), Z11, Z11
-	VANDPS  310720(AX), Z6, Z6
-	VMAXPS  Z6, Z11, Z6
-	VANDPS  310720(AX), Z5, Z5
-	VMAXPS  Z5, Z6, Z5
-	VMULPS  327552(AX), Z5, Z5
-	CMPB    352397(AX), $0x00
-	JE      done1079
-	VMOVUPS 47616(DX), Z6
-	VANDPS  310720(AX), Z6, Z11
-	VMOVUPS 327616(AX), Z16
-	VDIVPS  Z11, Z16, Z11
-	VMOVUPS 286656(AX), Z16
-	VANDPS  310720(AX), Z16, Z16
-	VMOVUPS 286592(AX), Z17
-	VANDPS  310720(AX), Z17, Z17
-	VMAXPS  Z17, Z16, Z16
-	VMOVUPS 286528(AX), Z17
-	VANDPS  310720(AX), Z17, Z17
-	VMAXPS  Z17, Z16, Z16
-	VMOVUPS 292672(AX), Z17
-	VANDPS  310720(AX), Z17, Z19
-	VMOVUPS 292608(AX), Z20
-	VANDPS  310720(AX), Z20, Z21
-	VMAXPS  Z21, Z19, Z19
-	VMOVUPS 292544(AX), Z21
-	VANDPS  310720(AX), Z21, Z23
-	VMAXPS  Z23, Z19, Z19
-	VMAXPS  Z19, Z16, Z16
-	VMULPS  327680(AX), Z16, Z16
-	VMAXPS  Z11, Z16, Z11
-	VMOVUPS 293120(AX), Z16
-	VSUBPS  Z17, Z16, Z16
-	VMOVUPS 293056(AX), Z17
-	VSUBPS  Z20, Z17, Z17
-	VMOVUPS 292928(AX), Z19
-	VSUBPS  Z21, Z19, Z19
-	VANDPS  310720(AX), Z16, Z16
-	VANDPS  310720(AX), Z17, Z17
-	VMAXPS  Z17, Z16, Z16
-	VANDPS  310720(AX), Z19, Z17
-	VMAXPS  Z17, Z16, Z16
-	VDIVPS  Z11, Z16, Z11
-	VMAXPS  Z5, Z11, Z11
-	VMOVUPS Z11, Z5
-
-done1079:
-	VMOVUPS Z5, 50944(DX)
-	JMP     done334
-
-aside338:
-	VMOVUPS     287808(AX), Z21
-	VFMADD231PS 287872(AX), Z5, Z21
-	VMOVUPS     287680(AX), Z23
-	VFMADD231PS 287744(AX), Z11, Z23
-	VMOVUPS     287616(AX), Z26
-	VFMADD132PS 287552(AX), Z26, Z16
-	VSUBPS      Z17, Z21, Z21
-	VSUBPS      Z19, Z23, Z23
-	VSUBPS      Z20, Z16, Z16
-	VFMADD132PS 292992(AX), Z17, Z21
-	VFMADD132PS 292992(AX), Z19, Z23
-	VFMADD132PS 292992(AX), Z20, Z16
-	VMOVUPS     Z21, Z17
-	VMOVUPS     Z23, Z19
-	VMOVUPS     Z16, Z20
-	JMP         done337
-
-aside342:
-	VMULPS      332544(AX), Z17, Z26
-	VMULPS      332736(AX), Z17, Z27
-	VMULPS      332800(AX), Z17, Z29
-	VFMADD231PS 332864(AX), Z19, Z26
-	VFMADD231PS 332608(AX), Z19, Z27
-	VFMADD231PS 332928(AX), Z19, Z29
-	VFMADD231PS 332992(AX), Z20, Z26
-	VFMADD231PS 333056(AX), Z20, Z27
-	VFMADD231PS 332672(AX), Z20, Z29
-	JMP         done341
-
-aside344:
-	VMOVUPS     91392(DX), Z31
-	VFMADD231PS 317184(AX), Z11, Z31
-	VANDPS      310720(AX), Z31, Z31
-	VMOVUPS     317248(AX), Z4
-	VSUBPS      Z31, Z4, Z31
-	VMAXPS      317312(AX), Z31, Z31
-	VMULPS      317376(AX), Z31, Z31
-	VMULPS      Z31, Z31, Z4
-	VMOVUPS     317504(AX), Z3
-	VMOVUPS     Z3, Z1
-	VFMADD231PS 317440(AX), Z4, Z1
-	VMOVUPS     317568(AX), Z3
-	VFMADD132PS Z4, Z3, Z1
-	VMOVUPS     317632(AX), Z3
-	VFMADD132PS Z4, Z3, Z1
-	VMOVUPS     317696(AX), Z3
-	VFMADD132PS Z4, Z3, Z1
-	VFMADD132PS Z1, Z0, Z4
-	VMULPS      Z31, Z4, Z1
-	VMULPS      Z1, Z16, Z1
-	JMP         done343
-
-aside347:
-	VDIVPS      106240(DX), Z5, Z4
-	VDIVPS      106496(DX), Z11, Z5
+	VSUBPS  312256(AX), Z4, Z1
+	VMOVUPS Z1, Z4
+	JMP     done25
+
+aside33:
+	VMOVUPS 315072(AX), Z6
+	VSUBPS  Z9, Z6, Z6
+	VMINPS  Z6, Z9, Z6
+	VMOVUPS Z6, Z9
+	JMP     done32
+
+aside35:
+	VSUBPS  312256(AX), Z9, Z6
+	VMOVUPS Z6, Z9
+	JMP     done34
+
+aside42:
+	VMOVUPS 315200(AX), Z12
+	VSUBPS  Z14, Z12, Z12
+	VMINPS  Z12, Z14, Z12
+	VMOVUPS Z12, Z14
+	JMP     done41
+
+aside44:
+	VSUBPS  312256(AX), Z14, Z12
+	VMOVUPS Z12, Z14
+	JMP     done43
+
+aside47:
+	CMPL          105984(DX), $0x00
+	JE            done46
+	VMOVUPS       18432(DX), Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z6
+	VCVTPS2PD     Y2, Z2
+	JMP           done46
+
+aside51:
+	CMPL 105984(DX), $0x00
+	JE   done50
+	CMPB 353435(AX), $0x00
+	JE   done123
+	CMPB 354079(AX), $0x00
+	JNE  aside125
+
+done124:
+	VMOVUPS       19200(DX), Z1
+	VEXTRACTF64X4 $0x01, Z1, Y7
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y7, Z7
+	VADDPD        Z1, Z6, Z1
+	VADDPD        Z7, Z2, Z2
+	CMPB          354080(AX), $0x00
+	JE            done127
+	VMOVUPS       18688(DX), Z6
+	VEXTRACTF64X4 $0x01, Z6, Y7
+	VCVTPS2PD     Y6, Z12
+	VCVTPS2PD     Y7, Z7
+
+done127:
+	CMPB 354081(AX), $0x00
+	JNE  aside129
+
+done128:
+	VMOVUPS       19456(DX), Z6
+	VEXTRACTF64X4 $0x01, Z6, Y13
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y13, Z13
+	VADDPD        Z6, Z12, Z6
+	VADDPD        Z13, Z7, Z7
+	CMPB          354082(AX), $0x00
+	JE            done131
+	VMOVUPS       18944(DX), Z12
+	VEXTRACTF64X4 $0x01, Z12, Y13
+	VCVTPS2PD     Y12, Z14
+	VCVTPS2PD     Y13, Z13
+
+done131:
+	CMPB 354083(AX), $0x00
+	JNE  aside133
+
+done132:
+	VMOVUPS       19712(DX), Z12
+	VEXTRACTF64X4 $0x01, Z12, Y17
+	VCVTPS2PD     Y12, Z12
+	VCVTPS2PD     Y17, Z17
+	VADDPD        Z12, Z14, Z12
+	VADDPD        Z17, Z13, Z13
+	VSUBPD        112128(DX), Z1, Z1
+	VSUBPD        112384(DX), Z2, Z2
+	VSUBPD        113664(DX), Z6, Z6
+	VSUBPD        113920(DX), Z7, Z7
+	VSUBPD        119552(DX), Z12, Z12
+	VSUBPD        119808(DX), Z13, Z13
+	CMPB          354084(AX), $0x00
+	JNE           aside136
+
+done135:
+	VMULPD        315712(AX), Z1, Z1
+	VMULPD        315712(AX), Z2, Z2
+	VMOVUPS       55296(DX), Z14
+	VEXTRACTF64X4 $0x01, Z14, Y17
+	VCVTPS2PD     Y14, Z18
+	VCVTPS2PD     Y17, Z17
+	VMULPD        315712(AX), Z18, Z18
+	VMULPD        315712(AX), Z17, Z17
+	CMPB          354085(AX), $0x00
+	JNE           aside139
+
+done138:
+	VMULPD        315840(AX), Z6, Z6
+	VMULPD        315840(AX), Z7, Z7
+	VMOVUPS       55552(DX), Z19
+	VEXTRACTF64X4 $0x01, Z19, Y20
+	VCVTPS2PD     Y19, Z23
+	VCVTPS2PD     Y20, Z20
+	VMULPD        315840(AX), Z23, Z23
+	VMULPD        315840(AX), Z20, Z20
+	CMPB          354086(AX), $0x00
+	JNE           aside142
+
+done141:
+	VMULPD        315968(AX), Z12, Z12
+	VMULPD        315968(AX), Z13, Z13
+	VMOVUPS       55808(DX), Z24
+	VEXTRACTF64X4 $0x01, Z24, Y25
+	VCVTPS2PD     Y24, Z26
+	VCVTPS2PD     Y25, Z25
+	VMULPD        315968(AX), Z26, Z26
+	VMULPD        315968(AX), Z25, Z25
+	VMULPD        Z18, Z1, Z27
+	VMULPD        Z17, Z2, Z28
+	VMULPD        Z23, Z6, Z29
+	VMULPD        Z20, Z7, Z30
+	VADDPD        Z29, Z27, Z27
+	VADDPD        Z30, Z28, Z28
+	VMULPD        Z26, Z12, Z29
+	VMULPD        Z25, Z13, Z30
+	VADDPD        Z29, Z27, Z27
+	VADDPD        Z30, Z28, Z28
+	VMULPD        Z18, Z18, Z29
+	VMULPD        Z17, Z17, Z30
+	VMULPD        Z23, Z23, Z31
+	VMULPD        Z20, Z20, Z3
+	VADDPD        Z31, Z29, Z29
+	VADDPD        Z3, Z30, Z3
+	VMULPD        Z26, Z26, Z30
+	VMULPD        Z25, Z25, Z31
+	VADDPD        Z30, Z29, Z29
+	VADDPD        Z31, Z3, Z3
+	VCMPPD        $0x1a, 312832(AX), Z27, K3
+	VCMPPD        $0x1a, 312832(AX), Z28, K4
+	KUNPCKBW      K3, K4, K3
+	VDIVPD        Z29, Z27, Z27
+	VDIVPD        Z3, Z28, Z28
+	VMINPD        316032(AX), Z27, Z21
+	VMINPD        316032(AX), Z28, Z22
+	VXORPD        314752(AX), Z21, Z21
+	VXORPD        314752(AX), Z22, Z22
+	VMULPD        Z21, Z18, Z18
+	VMULPD        Z22, Z17, Z17
+	VADDPD        Z18, Z1, Z1
+	VADDPD        Z17, Z2, Z2
+	VMULPD        Z21, Z23, Z17
+	VMULPD        Z22, Z20, Z18
+	VADDPD        Z17, Z6, Z6
+	VADDPD        Z18, Z7, Z7
+	VMULPD        Z21, Z26, Z17
+	VMULPD        Z22, Z25, Z18
+	VADDPD        Z17, Z12, Z12
+	VADDPD        Z18, Z13, Z13
+	VMULPD        Z1, Z1, Z1
+	VMULPD        Z2, Z2, Z2
+	VMULPD        Z6, Z6, Z6
+	VMULPD        Z7, Z7, Z7
+	VADDPD        Z6, Z1, Z1
+	VADDPD        Z7, Z2, Z2
+	VMULPD        Z12, Z12, Z6
+	VMULPD        Z13, Z13, Z7
+	VADDPD        Z6, Z1, Z1
+	VADDPD        Z7, Z2, Z2
+	VMULPD        316096(AX), Z29, Z6
+	VMULPD        316096(AX), Z3, Z3
+	VCMPPD        $0x1e, Z6, Z1, K4
+	VCMPPD        $0x1e, Z3, Z2, K5
+	KUNPCKBW      K4, K5, K4
+	VCVTPD2PS     Z27, Y1
+	VCVTPD2PS     Z28, Y2
+	VINSERTF64X4  $0x01, Y2, Z1, Z1
+	VBLENDMPS     310272(AX), Z1, K4, Z1
+	VBLENDMPS     310272(AX), Z1, K3, Z1
+	VCMPPS        $0x1e, 310272(AX), Z1, K3
+	KANDW         K2, K3, K3
+
+done123:
+	CMPB 353427(AX), $0x00
+	JE   done144
+	KORW K2, K1, K2
+
+done144:
+	JMP done50
+
+aside54:
+	CMPL  105984(DX), $0x00
+	JE    done53
+	CMPB  353427(AX), $0x00
+	JE    done145
+	KMOVW K2, K4
+
+done145:
+	CMPB  353435(AX), $0x00
+	JE    done146
+	KORW  K3, K1, K2
+	KMOVW K2, K1
+
+done146:
+	JMP done53
+
+aside58:
+	CMPB    354092(AX), $0x00
+	JE      done147
+	CMPB    354093(AX), $0x00
+	JE      done148
+	CMPB    351354(AX), $0x00
+	JE      done149
+	VMOVUPS 104960(DX), Z1
+	VCMPPS  $0x04, 310272(AX), Z1, K1
+	KMOVW   K1, 287424(AX)
+
+done149:
+	CMPB    351355(AX), $0x00
+	JE      done150
+	VMOVUPS 108032(DX), Z1
+	VCMPPS  $0x04, 310272(AX), Z1, K2
+	CMPB    351356(AX), $0x00
+	JNE     aside153
+
+done152:
+done150:
+done148:
+	CMPB    354096(AX), $0x00
+	JE      done154
+	CMPB    351351(AX), $0x00
+	JE      done155
+	VMOVUPS 120832(DX), Z1
+	VCMPPS  $0x04, 310272(AX), Z1, K3
+	CMPB    351357(AX), $0x00
+	JNE     aside158
+
+done157:
+	CMPB 351358(AX), $0x00
+	JE   done159
+	CMPB 351359(AX), $0x00
+	JNE  aside161
+
+done160:
+	KMOVW K3, K5
+
+done159:
+done155:
+	CMPB    354099(AX), $0x00
+	JE      done163
+	CMPB    354100(AX), $0x00
+	JE      done164
+	VMOVUPS 55296(DX), Z14
+	VDIVPS  89600(DX), Z14, Z1
+
+done164:
+	CMPB    354098(AX), $0x00
+	JE      done165
+	CMPB    354101(AX), $0x00
+	JE      done166
+	VMOVUPS 55552(DX), Z19
+	VDIVPS  90368(DX), Z19, Z2
+
+done166:
+	CMPB    354097(AX), $0x00
+	JE      done167
+	VMOVUPS 55808(DX), Z24
+	VDIVPS  91136(DX), Z24, Z3
+
+done167:
+done165:
+done163:
+done154:
+done147:
+	VMOVUPS 55296(DX), Z6
+	VMOVUPS 55552(DX), Z7
+	VMOVUPS 55808(DX), Z12
+	CMPB    354099(AX), $0x00
+	JNE     aside170
+
+done169:
+	VANDPS    310720(AX), Z6, Z1
+	VANDPS    310720(AX), Z7, Z2
+	VMAXPS    Z2, Z1, Z1
+	VANDPS    310720(AX), Z12, Z2
+	VMAXPS    Z2, Z1, Z1
+	VCMPPS    $0x1e, 316160(AX), Z1, K3
+	VMOVUPS   103424(DX), Z1
+	VBLENDMPS 316224(AX), Z1, K3, Z1
+	VPCMPEQD  311744(AX), Z1, K3
+	KNOTW     K3, K6
+	CMPB      352017(AX), $0x00
+	JE        done172
+	VPCMPGTD  311744(AX), Z1, K7
+	KMOVW     K7, BX
+	MOVL      BX, 110336(DX)
+	CMPL      110336(DX), $0x00
+	JNE       aside175
+
+done174:
+done172:
+	CMPB 351351(AX), $0x00
+	JNE  aside177
+
+done176:
+	CMPB 351360(AX), $0x00
+	JE   done178
+	CMPB 351361(AX), $0x00
+	JNE  aside180
+
+done179:
+	CMPB 351362(AX), $0x00
+	JE   done181
+	CMPB 351363(AX), $0x00
+	JNE  aside183
+
+done182:
+	KMOVW K6, K2
+
+done181:
+	KMOVW K2, K1
+
+done178:
+	KMOVW 287360(AX), K2
+	KORW  K1, K2, K1
+	JMP   done57
+
+aside61:
+	KMOVW K1, K2
+	JMP   done60
+
+aside69:
+	VMOVUPS     285888(AX), Z3
+	VMAXPS      323584(AX), Z3, Z3
+	VMINPS      323648(AX), Z3, Z3
+	VMOVUPS     286720(AX), Z4
 	VMAXPS      323584(AX), Z4, Z4
 	VMINPS      323648(AX), Z4, Z4
-	VMAXPS      323584(AX), Z5, Z5
-	VMINPS      323648(AX), Z5, Z5
-	VMOVUPS     93184(DX), Z11
-	VFMADD231PS 286016(AX), Z4, Z11
-	VMOVUPS     93440(DX), Z31
-	VFMADD231PS 286080(AX), Z4, Z31
-	VMOVUPS     93696(DX), Z3
-	VFMADD231PS 287168(AX), Z4, Z3
-	VMOVUPS     287104(AX), Z2
-	VFMADD231PS 286144(AX), Z4, Z2
-	VMOVUPS     286208(AX), Z9
-	VFMADD231PS 286400(AX), Z4, Z9
-	VFMADD231PS 286336(AX), Z4, Z22
-	VFMADD132PS Z5, Z11, Z2
-	VFMADD132PS Z5, Z31, Z9
-	VFMADD132PS Z5, Z3, Z22
-	VMAXPS      324096(AX), Z22, Z3
-	VMULPS      Z3, Z21, Z3
-	CMPB        354000(AX), $0x00
-	JNE         aside1083
+	VMOVUPS     285952(AX), Z5
+	VSUBPS      285824(AX), Z5, Z5
+	VMOVUPS     286016(AX), Z6
+	VSUBPS      285760(AX), Z6, Z6
+	VMOVUPS     286080(AX), Z7
+	VSUBPS      285696(AX), Z7, Z7
+	VMOVUPS     286144(AX), Z9
+	VSUBPS      285824(AX), Z9, Z10
+	VMOVUPS     286208(AX), Z12
+	VSUBPS      285760(AX), Z12, Z13
+	VMOVUPS     286272(AX), Z14
+	VSUBPS      285696(AX), Z14, Z16
+	VMOVUPS     286528(AX), Z17
+	VSUBPS      Z9, Z17, Z9
+	VMOVUPS     286592(AX), Z17
+	VSUBPS      Z12, Z17, Z12
+	VMOVUPS     286656(AX), Z17
+	VSUBPS      Z14, Z17, Z14
+	VSUBPS      Z5, Z9, Z9
+	VSUBPS      Z6, Z12, Z12
+	VSUBPS      Z7, Z14, Z14
+	VMOVUPS     285824(AX), Z17
+	VMOVUPS     Z17, Z18
+	VFMADD231PS Z3, Z5, Z18
+	VMOVUPS     285760(AX), Z19
+	VMOVUPS     Z19, Z20
+	VFMADD231PS Z3, Z6, Z20
+	VMOVUPS     285696(AX), Z21
+	VMOVUPS     Z21, Z22
+	VFMADD231PS Z3, Z7, Z22
+	VMOVUPS     Z10, Z23
+	VFMADD231PS Z3, Z9, Z23
+	VMOVUPS     Z13, Z24
+	VFMADD231PS Z3, Z12, Z24
+	VMOVUPS     Z16, Z25
+	VFMADD231PS Z3, Z14, Z25
+	VFMADD132PS Z4, Z18, Z23
+	VFMADD132PS Z4, Z20, Z24
+	VFMADD132PS Z4, Z22, Z25
+	VXORPS      316544(AX), Z24, Z18
+	VFMADD132PS Z0, Z1, Z18
+	CMPB        353505(AX), $0x00
+	JNE         aside189
 
-done1082:
-	VMAXPS      324096(AX), Z2, Z2
-	VMULPS      Z2, Z16, Z2
-	VFMADD132PS Z3, Z2, Z9
-	JMP         done346
+done188:
+	VMAXPS 324096(AX), Z23, Z4
+	VDIVPS Z4, Z18, Z4
+	VMAXPS 324096(AX), Z25, Z18
+	VDIVPS Z18, Z0, Z18
+	JMP    done68
 
-aside350:
-	VMOVUPS Z9, Z16
-	VMOVUPS Z3, Z2
-	CMPB    354000(AX), $0x00
-	JNE     aside1087
+aside76:
+	VMOVUPS Z3, Z25
+	JMP     done75
 
-done1086:
-	JMP done349
+aside91:
+	VFMADD132PS Z27, Z15, Z11
+	VFMADD132PS Z8, Z20, Z27
+	VSUBPS      Z11, Z27, Z1
+	VFMADD132PS Z1, Z11, Z29
+	VMAXPS      Z22, Z29, Z1
+	VDIVPS      122112(DX), Z1, Z1
+	VADDPS      324032(AX), Z1, Z1
+	VMAXPS      324096(AX), Z1, Z1
+	VDIVPS      Z1, Z2, Z1
+	VMOVUPS     Z1, Z2
+	JMP         done90
 
-aside359:
-	VMULPS      311488(AX), Z26, Z11
-	VFMADD231PS 324416(AX), Z27, Z11
-	VFMADD231PS 324480(AX), Z29, Z11
-	VMULPS      324544(AX), Z26, Z13
-	VFMADD231PS 311552(AX), Z27, Z13
-	VFMADD231PS 324608(AX), Z29, Z13
-	VMULPS      324672(AX), Z26, Z16
-	VFMADD132PS 324736(AX), Z16, Z27
-	VFMADD132PS 311616(AX), Z27, Z29
-	VMOVUPS     Z11, Z1
-	VMOVUPS     Z13, Z5
-	VMOVUPS     Z29, Z9
-	JMP         done358
+aside104:
+	KNOTW K2, K3
+	JMP   done103
 
-aside364:
-	VMULPS Z9, Z1, Z1
-	JMP    done363
+aside113:
+	VCMPPS      $0x1e, 320384(AX), Z0, K1
+	VCMPPS      $0x11, Z4, Z0, K2
+	VBLENDMPS   Z1, Z4, K2, Z1
+	VBLENDMPS   312256(AX), Z1, K1, Z1
+	VFMADD132PS 323072(AX), Z0, Z1
+	VMOVUPS     Z1, Z0
+	JMP         done112
 
-aside372:
-	VMULPS  Z9, Z2, Z11
-	VMULPS  Z9, Z3, Z13
-	VMULPS  Z9, Z4, Z9
-	VMOVUPS Z11, Z2
-	VMOVUPS Z13, Z3
-	VMOVUPS Z9, Z4
-	JMP     done371
+aside117:
+	CMPB 353374(AX), $0x00
+	JNE  aside192
 
-aside374:
-	VCMPPS    $0x04, Z14, Z1, K6
-	VDIVPS    Z1, Z5, Z1
-	VMINPS    Z1, Z10, Z1
-	VBLENDMPS Z1, Z14, K6, Z1
-	JMP       done373
+done191:
+	CMPB    353460(AX), $0x00
+	JE      done193
+	VMOVUPS 114944(DX), Z6
+	VPMULLD 323520(AX), Z6, Z6
+	VPADDD  105728(DX), Z6, Z6
+	VPADDD  323520(AX), Z6, Z8
+	VMOVUPS 107264(DX), Z9
+	VDIVPS  106752(DX), Z9, Z10
+	VMOVUPS Z10, 285888(AX)
+	VMOVUPS 116480(DX), Z12
+	VDIVPS  116224(DX), Z12, Z14
+	VMOVUPS Z14, 286720(AX)
+	CMPB    352324(AX), $0x00
+	JNE     aside196
 
-aside377:
-	VMOVUPS   290432(AX), Z16
-	VBLENDMPS 285824(AX), Z16, K6, Z16
-	VMULPS    292352(AX), Z16, Z16
-	VCMPPS    $0x1e, 310272(AX), Z16, K5
-	KORW      K5, K7, K5
-	KMOVW     K5, K7
-	JMP       done376
+done195:
+	VMOVUPS Z6, Z19
+	VPMINUD 328320(AX), Z19, Z19
+	VPMULLD 328384(AX), Z19, Z19
+	CMPB    352324(AX), $0x00
+	JNE     aside199
 
-aside380:
-	VMOVUPS   291008(AX), Z20
-	VBLENDMPS 285760(AX), Z20, K4, Z20
-	VMULPS    292352(AX), Z20, Z20
-	VCMPPS    $0x1e, 310272(AX), Z20, K4
-	KORW      K4, K7, K4
-	KMOVW     K4, K7
-	JMP       done379
-
-aside383:
-	VMOVUPS   292096(AX), Z12
-	VBLENDMPS 285696(AX), Z12, K4, Z12
-	VMULPS    292352(AX), Z12, Z12
-	VCMPPS    $0x1e, 310272(AX), Z12, K4
-	KORW      K4, K7, K4
-	KMOVW     K4, K7
-	JMP       done382
-
-aside386:
-	VMULPS      47616(DX), Z5, Z5
-	VMOVUPS     292032(AX), Z12
-	VSUBPS      293632(AX), Z12, Z13
-	VSUBPS      293632(AX), Z5, Z5
-	VADDPS      Z5, Z13, Z5
-	VMOVUPS     293632(AX), Z13
-	VSUBPS      Z12, Z13, Z16
-	VSUBPS      Z5, Z16, Z16
-	VFMADD132PS Z6, Z16, Z5
-	VFMADD132PS Z6, Z12, Z5
-	VMULPS      Z6, Z5, Z5
-	VBLENDMPS   Z13, Z5, K5, Z5
-	JMP         done385
-
-aside388:
-	VMULPS      47616(DX), Z1, Z1
-	VMOVUPS     291968(AX), Z12
-	VSUBPS      293568(AX), Z12, Z16
-	VSUBPS      293568(AX), Z1, Z1
-	VADDPS      Z1, Z16, Z1
-	VMOVUPS     293568(AX), Z16
-	VSUBPS      Z12, Z16, Z17
-	VSUBPS      Z1, Z17, Z17
-	VFMADD132PS Z6, Z17, Z1
-	VFMADD132PS Z6, Z12, Z1
-	VMULPS      Z6, Z1, Z1
-	VBLENDMPS   Z16, Z1, K5, Z1
-	JMP         done387
-
-aside391:
-	VMOVUPS 290240(AX), Z20
-	JMP     done390
-
-aside395:
-	VMOVUPS 293504(AX), Z20
-	JMP     done394
-
-aside415:
-	VMOVUPS 291648(AX), Z6
-	JMP     done414
-
-aside417:
-	VMOVUPS 291584(AX), Z21
-	JMP     done416
-
-aside421:
-	VMOVUPS Z5, Z6
-	JMP     done420
-
-aside423:
-	VMOVUPS Z1, Z21
-	JMP     done422
-
-aside426:
-	VMOVUPS Z6, 56064(DX)
-	JMP     done425
-
-aside428:
-	VMOVUPS Z21, 56320(DX)
-	JMP     done427
-
-aside433:
-	KNOTW K5, K7
-	JMP   done432
-
-aside438:
-	KANDW K2, K1, K2
-	JMP   done437
-
-aside446:
-	VCMPPS      $0x1e, 320384(AX), Z11, K5
-	VCMPPS      $0x11, 310272(AX), Z11, K6
-	VMOVUPS     310272(AX), Z14
-	VBLENDMPS   311232(AX), Z14, K6, Z13
-	VBLENDMPS   Z0, Z13, K5, Z13
-	VMOVUPS     Z11, Z21
-	VFMADD231PS 323072(AX), Z13, Z21
-	VADDPS      Z13, Z14, Z13
-	JMP         done445
-
-aside449:
-	VMOVUPS Z21, Z22
-	VMOVUPS Z13, 109824(DX)
-	JMP     done448
-
-aside453:
-	KMOVW 294336(AX), K5
-	KANDW K5, K1, K1
-	JMP   done452
-
-aside457:
-	VCVTTPS2DQ Z22, Z21
-	VMOVUPS    Z21, 110336(DX)
-	JMP        done456
-
-aside460:
-	VMOVUPS    Z21, Z25
-	VMOVUPS    Z25, 294912(AX)
-	VPMINUD    316800(AX), Z25, Z26
-	MOVQ       316864(AX), BX
-	KXNORW     K0, K0, K3
-	VXORPS     Z27, Z27, Z27
-	VGATHERDPS (BX)(Z26*4), K3, Z27
-	VMOVUPS    Z27, Z24
-	JMP        done459
-
-aside463:
-	VMOVUPS Z27, 110592(DX)
-	JMP     done462
-
-aside470:
-	KMOVW 293760(AX), K2
-	KMOVW 293824(AX), K3
-	KANDW K2, K3, K2
-	JMP   done469
-
-aside477:
-	VCMPPS      $0x1e, 320960(AX), Z23, K4
-	VCMPPS      $0x11, Z14, Z23, K6
-	VBLENDMPS   311232(AX), Z14, K6, Z28
-	VBLENDMPS   Z0, Z28, K4, Z28
-	VMOVUPS     Z23, Z29
-	VFMADD231PS 323264(AX), Z28, Z29
-	VADDPS      Z28, Z14, Z28
-	VMOVUPS     Z29, Z23
-	VMOVUPS     Z28, 111360(DX)
-	JMP         done476
-
-aside480:
-	VMOVUPS Z23, 60160(DX)
-	JMP     done479
-
-aside483:
-	KMOVW 291328(AX), K4
-	KANDW K4, K3, K3
-	JMP   done482
-
-aside487:
-	VCVTTPS2DQ Z23, Z29
-	VMOVUPS    Z29, 111872(DX)
-	CMPB       354006(AX), $0x00
-	JE         done1089
-	VMOVUPS    Z29, Z30
-	VMOVUPS    Z30, 294848(AX)
-
-done1089:
-	JMP done486
-
-aside490:
-	VPMINUD    316928(AX), Z30, Z11
-	MOVQ       316992(AX), BX
+done198:
+	CMPB       353458(AX), $0x00
+	JE         done200
+	MOVQ       328448(AX), BX
 	KXNORW     K0, K0, K1
-	VXORPS     Z5, Z5, Z5
-	VGATHERDPS (BX)(Z11*4), K1, Z5
-	VMOVUPS    Z5, Z31
-	VMOVUPS    Z5, 112128(DX)
-	JMP        done489
-
-aside497:
-	KMOVW 291264(AX), K2
-	KMOVW 293696(AX), K3
-	KANDW K2, K3, K2
-	JMP   done496
-
-aside506:
-	VCMPPS      $0x1e, 321408(AX), Z1, K4
-	VCMPPS      $0x11, Z14, Z1, K6
-	VBLENDMPS   311232(AX), Z14, K6, Z4
-	VBLENDMPS   Z0, Z4, K4, Z4
-	VMOVUPS     Z1, Z3
-	VFMADD231PS 323456(AX), Z4, Z3
-	VADDPS      Z4, Z14, Z4
-	JMP         done505
-
-aside509:
-	VMOVUPS Z3, Z2
-	VMOVUPS Z4, 113408(DX)
-	JMP     done508
-
-aside512:
-	VMOVUPS Z2, 60416(DX)
-	JMP     done511
-
-aside515:
-	KMOVW 291200(AX), K4
-	KANDW K4, K3, K3
-	JMP   done514
-
-aside519:
-	VCVTTPS2DQ Z2, Z3
-	VMOVUPS    Z3, 113920(DX)
-	JMP        done518
-
-aside522:
-	VMOVUPS    Z3, Z28
-	VMOVUPS    Z28, 294976(AX)
-	VPMINUD    317056(AX), Z28, Z13
-	MOVQ       317120(AX), BX
+	VXORPS     Z20, Z20, Z20
+	VGATHERDPS 36(BX)(Z19*4), K1, Z20
+	VMOVUPS    Z20, 285824(AX)
+	MOVQ       328448(AX), BX
 	KXNORW     K0, K0, K1
-	VXORPS     Z6, Z6, Z6
-	VGATHERDPS (BX)(Z13*4), K1, Z6
-	VMOVUPS    Z6, Z4
-	VMOVUPS    Z6, 114176(DX)
-	JMP        done521
+	VXORPS     Z29, Z29, Z29
+	VGATHERDPS 40(BX)(Z19*4), K1, Z29
+	VMOVUPS    Z29, 285760(AX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z30, Z30, Z30
+	VGATHERDPS 44(BX)(Z19*4), K1, Z30
+	VMOVUPS    Z30, 285696(AX)
 
-aside531:
-	KANDW K2, K3, K4
-	KMOVW K4, K3
-	JMP   done530
+done200:
+	VPADDD  310912(AX), Z6, Z19
+	VPMINUD 328320(AX), Z19, Z19
+	VPMULLD 328384(AX), Z19, Z19
+	CMPB    352324(AX), $0x00
+	JNE     aside203
 
-aside536:
-	VMOVUPS  286464(AX), Z12
-	VANDPS   312192(AX), Z12, Z12
-	VPCMPEQD 312192(AX), Z12, K1
-	KANDNW   K3, K1, K1
-	VMOVUPS  286464(AX), Z12
-	VCMPPS   $0x15, 313088(AX), Z12, K2
-	KANDW    K2, K1, K1
-	KMOVW    K1, K3
-	JMP      done535
-
-aside542:
-	CMPB   352012(AX), $0x00
-	JE     done1090
-	VMULPS 311488(AX), Z20, Z15
-	VMULPS 311552(AX), Z7, Z13
-	VMULPS 311616(AX), Z8, Z12
-
-done1090:
-	CMPB 352013(AX), $0x00
-	JNE  aside1092
-
-done1091:
-	VMOVUPS Z15, Z20
-	VMOVUPS Z13, Z7
-	VMOVUPS Z12, Z8
-	JMP     done541
-
-aside548:
-	VMOVUPS       285888(AX), Z0
-	VEXTRACTF64X4 $0x01, Z0, Y7
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y7, Z7
-	VMOVUPS       93952(DX), Z8
-	VSUBPD        91648(DX), Z8, Z8
-	VMOVUPS       94208(DX), Z12
-	VSUBPD        91904(DX), Z12, Z12
-	VMOVUPS       Z8, 114944(DX)
-	VMOVUPS       Z12, 115200(DX)
-	VMOVUPS       94464(DX), Z13
-	VSUBPD        92160(DX), Z13, Z13
-	VMOVUPS       94720(DX), Z14
-	VSUBPD        92416(DX), Z14, Z14
-	VMOVUPS       Z13, 115456(DX)
-	VMOVUPS       Z14, 115712(DX)
-	VMOVUPS       94976(DX), Z15
-	VSUBPD        92672(DX), Z15, Z15
-	VMOVUPS       95232(DX), Z18
-	VSUBPD        92928(DX), Z18, Z18
-	VMOVUPS       Z15, 115968(DX)
-	VMOVUPS       Z18, 116224(DX)
-	VMULPD        Z0, Z8, Z8
-	VMULPD        Z7, Z12, Z12
-	VADDPD        91648(DX), Z8, Z8
-	VADDPD        91904(DX), Z12, Z12
-	VMULPD        Z0, Z13, Z13
-	VMULPD        Z7, Z14, Z14
-	VADDPD        92160(DX), Z13, Z13
-	VADDPD        92416(DX), Z14, Z14
-	VMULPD        Z0, Z15, Z15
-	VMULPD        Z7, Z18, Z18
-	VADDPD        92672(DX), Z15, Z15
-	VADDPD        92928(DX), Z18, Z18
-	VMOVUPS       98560(DX), Z20
-	VSUBPD        96256(DX), Z20, Z20
-	VMOVUPS       98816(DX), Z19
-	VSUBPD        96512(DX), Z19, Z19
-	VMOVUPS       Z20, 116480(DX)
-	VMOVUPS       Z19, 116736(DX)
-	VMOVUPS       99072(DX), Z17
-	VSUBPD        96768(DX), Z17, Z17
-	VMOVUPS       99328(DX), Z16
-	VSUBPD        97024(DX), Z16, Z16
-	VMOVUPS       Z17, 116992(DX)
-	VMOVUPS       Z16, 117248(DX)
-	VMOVUPS       99584(DX), Z23
-	VSUBPD        97280(DX), Z23, Z23
-	VMOVUPS       99840(DX), Z30
-	VSUBPD        97536(DX), Z30, Z30
-	VMOVUPS       Z23, 117504(DX)
-	VMOVUPS       Z30, 117760(DX)
-	VMULPD        Z0, Z20, Z20
-	VMULPD        Z7, Z19, Z19
-	VADDPD        96256(DX), Z20, Z20
-	VADDPD        96512(DX), Z19, Z19
-	VMULPD        Z0, Z17, Z17
-	VMULPD        Z7, Z16, Z16
-	VADDPD        96768(DX), Z17, Z17
-	VADDPD        97024(DX), Z16, Z16
-	VMULPD        Z0, Z23, Z23
-	VMULPD        Z7, Z30, Z30
-	VADDPD        97280(DX), Z23, Z23
-	VADDPD        97536(DX), Z30, Z30
-	VSUBPD        Z8, Z20, Z20
-	VSUBPD        Z12, Z19, Z19
-	VSUBPD        Z13, Z17, Z17
-	VSUBPD        Z14, Z16, Z16
-	VSUBPD        Z15, Z23, Z23
-	VSUBPD        Z18, Z30, Z30
-	VMOVUPS       285952(AX), Z22
-	VEXTRACTF64X4 $0x01, Z22, Y25
-	VCVTPS2PD     Y22, Z22
-	VCVTPS2PD     Y25, Z25
-	VMULPD        Z22, Z20, Z20
-	VMULPD        Z25, Z19, Z19
-	VADDPD        Z20, Z8, Z8
-	VADDPD        Z19, Z12, Z12
-	VMULPD        Z22, Z17, Z17
-	VMULPD        Z25, Z16, Z16
-	VADDPD        Z17, Z13, Z13
-	VADDPD        Z16, Z14, Z14
-	VMULPD        Z22, Z23, Z16
-	VMULPD        Z25, Z30, Z17
-	VADDPD        Z16, Z15, Z15
-	VADDPD        Z17, Z18, Z16
-	VMULPD        Z8, Z8, Z17
-	VMULPD        Z12, Z12, Z18
-	VMULPD        Z13, Z13, Z19
-	VMULPD        Z14, Z14, Z20
-	VADDPD        Z19, Z17, Z17
-	VADDPD        Z20, Z18, Z18
-	VSQRTPD       Z17, Z17
-	VSQRTPD       Z18, Z18
-	VANDPD        312704(AX), Z8, Z19
-	VANDPD        312704(AX), Z12, Z20
-	VADDPD        Z19, Z17, Z19
-	VADDPD        Z20, Z18, Z20
-	VMAXPD        329152(AX), Z19, Z19
-	VMAXPD        329152(AX), Z20, Z20
-	VDIVPD        Z19, Z13, Z19
-	VDIVPD        Z20, Z14, Z20
-	VMULPD        Z19, Z19, Z23
-	VMULPD        Z20, Z20, Z30
-	VADDPD        316032(AX), Z23, Z23
-	VADDPD        316032(AX), Z30, Z30
-	VSQRTPD       Z23, Z23
-	VSQRTPD       Z30, Z30
-	VADDPD        316032(AX), Z23, Z23
-	VADDPD        316032(AX), Z30, Z30
-	VDIVPD        Z23, Z19, Z19
-	VDIVPD        Z30, Z20, Z20
-	VMULPD        Z19, Z19, Z23
-	VMULPD        Z20, Z20, Z30
-	VADDPD        316032(AX), Z23, Z23
-	VADDPD        316032(AX), Z30, Z30
-	VSQRTPD       Z23, Z23
-	VSQRTPD       Z30, Z30
-	VADDPD        316032(AX), Z23, Z23
-	VADDPD        316032(AX), Z30, Z30
-	VDIVPD        Z23, Z19, Z19
-	VDIVPD        Z30, Z20, Z20
-	VMULPD        Z19, Z19, Z23
-	VMULPD        Z20, Z20, Z30
-	VADDPD        316032(AX), Z23, Z23
-	VADDPD        316032(AX), Z30, Z30
-	VSQRTPD       Z23, Z23
-	VSQRTPD       Z30, Z30
-	VADDPD        316032(AX), Z23, Z23
-	VADDPD        316032(AX), Z30, Z30
-	VDIVPD        Z23, Z19, Z19
-	VDIVPD        Z30, Z20, Z20
-	VMULPD        Z19, Z19, Z23
-	VMULPD        Z20, Z20, Z30
-	VMULPD        312832(AX), Z23, Z4
-	VMULPD        312832(AX), Z30, Z1
-	VMOVUPS       329216(AX), Z3
-	VSUBPD        Z4, Z3, Z4
-	VMOVUPS       329216(AX), Z6
-	VSUBPD        Z1, Z6, Z1
-	VMULPD        Z23, Z4, Z4
-	VMULPD        Z30, Z1, Z1
-	VMOVUPS       329280(AX), Z2
-	VSUBPD        Z4, Z2, Z4
-	VMOVUPS       329280(AX), Z11
-	VSUBPD        Z1, Z11, Z1
-	VMULPD        Z23, Z4, Z4
-	VMULPD        Z30, Z1, Z1
-	VMOVUPS       329344(AX), Z28
-	VSUBPD        Z4, Z28, Z4
-	VMOVUPS       329344(AX), Z5
-	VSUBPD        Z1, Z5, Z1
-	VMULPD        Z23, Z4, Z4
-	VMULPD        Z30, Z1, Z1
-	VMOVUPS       329408(AX), Z31
-	VSUBPD        Z4, Z31, Z4
-	VMOVUPS       329408(AX), Z9
-	VSUBPD        Z1, Z9, Z1
-	VMULPD        Z23, Z4, Z4
-	VMULPD        Z30, Z1, Z1
-	VMOVUPS       329472(AX), Z21
-	VSUBPD        Z4, Z21, Z4
-	VMOVUPS       329472(AX), Z29
-	VSUBPD        Z1, Z29, Z1
-	VMULPD        Z23, Z4, Z4
-	VMULPD        Z30, Z1, Z1
-	VMOVUPS       329536(AX), Z24
-	VSUBPD        Z4, Z24, Z4
-	VMOVUPS       329536(AX), Z27
-	VSUBPD        Z1, Z27, Z1
-	VMULPD        Z23, Z4, Z4
-	VMULPD        Z30, Z1, Z1
-	VMOVUPS       329600(AX), Z10
-	VSUBPD        Z4, Z10, Z4
-	VMOVUPS       329600(AX), Z10
-	VSUBPD        Z1, Z10, Z1
-	VMULPD        Z23, Z4, Z4
-	VMULPD        Z30, Z1, Z1
-	VMOVUPS       329664(AX), Z23
-	VSUBPD        Z4, Z23, Z4
-	VMOVUPS       329664(AX), Z30
-	VSUBPD        Z1, Z30, Z1
-	VMULPD        Z19, Z4, Z4
-	VMULPD        Z20, Z1, Z1
-	VMULPD        329728(AX), Z4, Z4
-	VMULPD        329728(AX), Z1, Z1
-	VCMPPD        $0x11, 312832(AX), Z8, K4
-	VCMPPD        $0x11, 312832(AX), Z12, K5
-	KUNPCKBW      K4, K5, K4
-	VCMPPD        $0x11, 312832(AX), Z13, K5
-	VCMPPD        $0x11, 312832(AX), Z14, K6
-	KUNPCKBW      K5, K6, K5
-	KANDW         K5, K4, K5
-	VMOVUPS       329792(AX), Z8
-	VSUBPD        Z4, Z8, Z12
-	VMOVUPS       329792(AX), Z13
-	VSUBPD        Z1, Z13, Z14
-	VMOVUPS       329856(AX), Z19
-	VSUBPD        Z4, Z19, Z20
-	VMOVUPS       329856(AX), Z19
-	VSUBPD        Z1, Z19, Z13
-	KSHIFTRW      $0x08, K4, K6
-	VBLENDMPD     Z20, Z4, K4, Z4
-	VBLENDMPD     Z13, Z1, K6, Z1
-	KSHIFTRW      $0x08, K5, K4
-	VBLENDMPD     Z12, Z4, K5, Z4
-	VBLENDMPD     Z14, Z1, K4, Z1
-	VSUBPD        329920(AX), Z4, Z12
-	VSUBPD        329920(AX), Z1, Z13
-	VANDPD        312704(AX), Z12, Z14
-	VANDPD        312704(AX), Z13, Z20
-	VCMPPD        $0x16, 329984(AX), Z14, K4
-	VCMPPD        $0x16, 329984(AX), Z20, K5
-	KUNPCKBW      K4, K5, K4
-	VDIVPD        330048(AX), Z12, Z12
-	VDIVPD        330048(AX), Z13, Z13
-	VADDPD        315648(AX), Z12, Z12
-	VADDPD        315648(AX), Z13, Z13
-	VRNDSCALEPD   $0x09, Z12, Z12
-	VRNDSCALEPD   $0x09, Z13, Z13
-	VMULPD        330048(AX), Z12, Z12
-	VMULPD        330048(AX), Z13, Z13
-	VSUBPD        Z12, Z4, Z12
-	VSUBPD        Z13, Z1, Z13
-	KSHIFTRW      $0x08, K4, K5
-	VBLENDMPD     Z12, Z4, K4, Z4
-	VMOVUPS       Z4, 295168(AX)
-	VBLENDMPD     Z13, Z1, K5, Z1
-	VMOVUPS       Z1, 295104(AX)
-	JMP           done547
-
-aside553:
-	CMPB 353906(AX), $0x00
-	JNE  aside1095
-
-done1094:
-	CMPB          354007(AX), $0x00
-	JE            done1096
-	VMOVUPS       90880(DX), Z20
-	VPMINUD       313728(AX), Z20, Z20
-	VEXTRACTF64X4 $0x01, Z20, Y13
-	MOVQ          313792(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z14, Z14, Z14
-	VGATHERDPD    (BX)(Y20*8), K4, Z14
-	MOVQ          313792(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z20, Z20, Z20
-	VGATHERDPD    (BX)(Y13*8), K4, Z20
-	VMOVUPS       Z14, 119040(DX)
-	VMOVUPS       Z20, 119296(DX)
-
-done1096:
-	CMPB 352323(AX), $0x00
-	JNE  aside1098
-
-done1097:
-	JMP done552
-
-aside557:
-	VMOVUPS       89344(DX), Z25
-	VPMINUD       313216(AX), Z25, Z25
-	VEXTRACTF64X4 $0x01, Z25, Y26
-	MOVQ          313280(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z12, Z12, Z12
-	VGATHERDPD    (BX)(Y25*8), K4, Z12
-	MOVQ          313280(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z25, Z25, Z25
-	VGATHERDPD    (BX)(Y26*8), K4, Z25
-	VSUBPD        313344(AX), Z12, Z12
-	VSUBPD        313344(AX), Z25, Z25
-	VDIVPD        313408(AX), Z12, Z12
-	VMOVUPS       Z12, 295680(AX)
-	VDIVPD        313408(AX), Z25, Z25
-	VMOVUPS       Z25, 295616(AX)
-	CMPB          354008(AX), $0x00
-	JE            done1100
-	VMOVUPS       Z12, Z22
-	VMOVUPS       Z25, Z19
-
-done1100:
-	JMP done556
-
-aside567:
-	VMOVUPS       90112(DX), Z25
-	VPMINUD       313472(AX), Z25, Z25
-	VEXTRACTF64X4 $0x01, Z25, Y17
-	MOVQ          313536(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z18, Z18, Z18
-	VGATHERDPD    (BX)(Y25*8), K4, Z18
-	MOVQ          313536(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z25, Z25, Z25
-	VGATHERDPD    (BX)(Y17*8), K4, Z25
-	VSUBPD        313600(AX), Z18, Z17
-	VSUBPD        313600(AX), Z25, Z18
-	VDIVPD        313664(AX), Z17, Z17
-	VMOVUPS       Z17, 295936(AX)
-	VDIVPD        313664(AX), Z18, Z18
-	VMOVUPS       Z18, 295872(AX)
-	CMPB          354009(AX), $0x00
-	JE            done1102
-	VMOVUPS       Z17, Z26
-	VMOVUPS       Z18, Z12
-
-done1102:
-	JMP done566
-
-aside572:
-	VMOVUPS 119040(DX), Z18
-	VSUBPD  313856(AX), Z18, Z18
-	VMOVUPS 119296(DX), Z17
-	VSUBPD  313856(AX), Z17, Z17
-	VDIVPD  313920(AX), Z18, Z18
-	VMOVUPS Z18, 296192(AX)
-	VDIVPD  313920(AX), Z17, Z17
-	VMOVUPS Z17, 296128(AX)
-	JMP     done571
-
-aside576:
-	VMOVUPS Z18, Z25
-	VMOVUPS Z17, Z16
-	JMP     done575
-
-aside581:
-	CMPB    352336(AX), $0x00
-	JE      done1103
-	VMOVUPS Z22, Z13
-	VMOVUPS Z19, Z15
-	VMOVUPS Z26, Z4
-	VMOVUPS Z12, Z7
-	VMOVUPS Z25, Z0
-	VMOVUPS Z16, Z1
-
-done1103:
-	VMULPD  313984(AX), Z13, Z13
-	VMULPD  313984(AX), Z15, Z15
-	VMULPD  314112(AX), Z4, Z4
-	VMULPD  314112(AX), Z7, Z7
-	VADDPD  Z4, Z13, Z4
-	VADDPD  Z7, Z15, Z7
-	VMULPD  314176(AX), Z0, Z0
-	VMULPD  314176(AX), Z1, Z1
-	VADDPD  Z0, Z4, Z0
-	VADDPD  Z1, Z7, Z1
-	VSUBPD  331392(AX), Z0, Z0
-	VSUBPD  331392(AX), Z1, Z1
-	VMOVUPS Z0, 125696(DX)
-	VMOVUPS Z1, 125952(DX)
-	JMP     done580
-
-aside594:
-	VMOVUPS 111872(DX), Z4
-	VPMULLD 323520(AX), Z4, Z4
-	VPADDD  110336(DX), Z4, Z4
-	VMOVUPS Z4, 297024(AX)
-	VPADDD  323520(AX), Z4, Z7
-	VMOVUPS Z7, 297472(AX)
-	VMOVUPS 110848(DX), Z17
-	VDIVPS  295040(AX), Z17, Z18
-	VMOVUPS Z18, 296512(AX)
-	VMOVUPS 112640(DX), Z16
-	VDIVPS  112384(DX), Z16, Z25
-	VMOVUPS Z25, 297728(AX)
-	CMPB    352323(AX), $0x00
-	JNE     aside1107
-
-done1106:
-	VMOVUPS Z4, Z18
-	VPMINUD 328320(AX), Z18, Z18
-	VPMULLD 328384(AX), Z18, Z18
-	CMPB    352323(AX), $0x00
-	JNE     aside1110
-
-done1109:
+done202:
 	CMPB       353458(AX), $0x00
-	JE         done1111
+	JE         done204
 	MOVQ       328448(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z19, Z19, Z19
-	VGATHERDPS 36(BX)(Z18*4), K4, Z19
-	VMOVUPS    Z19, 296832(AX)
+	KXNORW     K0, K0, K1
+	VXORPS     Z31, Z31, Z31
+	VGATHERDPS 36(BX)(Z19*4), K1, Z31
+	VMOVUPS    Z31, 285952(AX)
 	MOVQ       328448(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z19, Z19, Z19
-	VGATHERDPS 40(BX)(Z18*4), K4, Z19
-	VMOVUPS    Z19, 296896(AX)
+	KXNORW     K0, K0, K1
+	VXORPS     Z31, Z31, Z31
+	VGATHERDPS 40(BX)(Z19*4), K1, Z31
+	VMOVUPS    Z31, 286016(AX)
 	MOVQ       328448(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z19, Z19, Z19
-	VGATHERDPS 44(BX)(Z18*4), K4, Z19
-	VMOVUPS    Z19, 296960(AX)
+	KXNORW     K0, K0, K1
+	VXORPS     Z31, Z31, Z31
+	VGATHERDPS 44(BX)(Z19*4), K1, Z31
+	VMOVUPS    Z31, 286080(AX)
 
-done1111:
-	VPADDD  310912(AX), Z4, Z18
-	VPMINUD 328320(AX), Z18, Z18
-	VPMULLD 328384(AX), Z18, Z18
-	CMPB    352323(AX), $0x00
-	JNE     aside1114
+done204:
+	CMPB 352324(AX), $0x00
+	JNE  aside206
 
-done1113:
+done205:
+	VMOVUPS Z8, Z24
+	VPMINUD 328320(AX), Z24, Z24
+	VPMULLD 328384(AX), Z24, Z24
+	CMPB    352324(AX), $0x00
+	JNE     aside209
+
+done208:
 	CMPB       353458(AX), $0x00
-	JE         done1115
+	JE         done210
 	MOVQ       328448(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z19, Z19, Z19
-	VGATHERDPS 36(BX)(Z18*4), K4, Z19
-	VMOVUPS    Z19, 297088(AX)
+	KXNORW     K0, K0, K1
+	VXORPS     Z25, Z25, Z25
+	VGATHERDPS 36(BX)(Z24*4), K1, Z25
+	VMOVUPS    Z25, 286144(AX)
 	MOVQ       328448(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z19, Z19, Z19
-	VGATHERDPS 40(BX)(Z18*4), K4, Z19
-	VMOVUPS    Z19, 297152(AX)
+	KXNORW     K0, K0, K1
+	VXORPS     Z25, Z25, Z25
+	VGATHERDPS 40(BX)(Z24*4), K1, Z25
+	VMOVUPS    Z25, 286208(AX)
 	MOVQ       328448(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z19, Z19, Z19
-	VGATHERDPS 44(BX)(Z18*4), K4, Z19
-	VMOVUPS    Z19, 297216(AX)
+	KXNORW     K0, K0, K1
+	VXORPS     Z25, Z25, Z25
+	VGATHERDPS 44(BX)(Z24*4), K1, Z25
+	VMOVUPS    Z25, 286272(AX)
 
-done1115:
-	CMPB 352323(AX), $0x00
-	JNE  aside1117
+done210:
+	VPADDD  310912(AX), Z8, Z24
+	VPMINUD 328320(AX), Z24, Z24
+	VPMULLD 328384(AX), Z24, Z24
+	CMPB    352324(AX), $0x00
+	JNE     aside213
 
-done1116:
-	VMOVUPS Z7, Z14
-	VPMINUD 328320(AX), Z14, Z14
-	VPMULLD 328384(AX), Z14, Z14
-	CMPB    352323(AX), $0x00
-	JNE     aside1120
-
-done1119:
+done212:
 	CMPB       353458(AX), $0x00
-	JE         done1121
+	JE         done214
 	MOVQ       328448(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z15, Z15, Z15
-	VGATHERDPS 36(BX)(Z14*4), K4, Z15
-	VMOVUPS    Z15, 297280(AX)
+	KXNORW     K0, K0, K1
+	VXORPS     Z25, Z25, Z25
+	VGATHERDPS 36(BX)(Z24*4), K1, Z25
+	VMOVUPS    Z25, 286528(AX)
 	MOVQ       328448(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z15, Z15, Z15
-	VGATHERDPS 40(BX)(Z14*4), K4, Z15
-	VMOVUPS    Z15, 297344(AX)
+	KXNORW     K0, K0, K1
+	VXORPS     Z25, Z25, Z25
+	VGATHERDPS 40(BX)(Z24*4), K1, Z25
+	VMOVUPS    Z25, 286592(AX)
 	MOVQ       328448(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z15, Z15, Z15
-	VGATHERDPS 44(BX)(Z14*4), K4, Z15
-	VMOVUPS    Z15, 297408(AX)
+	KXNORW     K0, K0, K1
+	VXORPS     Z25, Z25, Z25
+	VGATHERDPS 44(BX)(Z24*4), K1, Z25
+	VMOVUPS    Z25, 286656(AX)
 
-done1121:
-	VPADDD  310912(AX), Z7, Z14
-	VPMINUD 328320(AX), Z14, Z14
-	VPMULLD 328384(AX), Z14, Z14
-	CMPB    352323(AX), $0x00
-	JNE     aside1124
+done214:
+	CMPB 352324(AX), $0x00
+	JNE  aside216
 
-done1123:
-	CMPB       353458(AX), $0x00
-	JE         done1125
-	MOVQ       328448(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z15, Z15, Z15
-	VGATHERDPS 36(BX)(Z14*4), K4, Z15
-	VMOVUPS    Z15, 297536(AX)
-	MOVQ       328448(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z15, Z15, Z15
-	VGATHERDPS 40(BX)(Z14*4), K4, Z15
-	VMOVUPS    Z15, 297600(AX)
-	MOVQ       328448(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z15, Z15, Z15
-	VGATHERDPS 44(BX)(Z14*4), K4, Z15
-	VMOVUPS    Z15, 297664(AX)
+done215:
+done193:
+	JMP done116
 
-done1125:
-	CMPB 352323(AX), $0x00
-	JNE  aside1127
+aside120:
+	VMOVUPS 121344(DX), Z11
+	VPMULLD 323712(AX), Z11, Z11
+	VMOVUPS Z11, 94208(DX)
+	CMPB    354106(AX), $0x00
+	JNE     aside219
 
-done1126:
-	JMP done593
+done218:
+	JMP done119
 
-aside596:
-	VMOVUPS       114688(DX), Z10
-	VEXTRACTF64X4 $0x01, Z10, Y16
-	VCVTPS2PD     Y10, Z17
-	VCVTPS2PD     Y16, Z16
-	VMOVUPS       Z17, 126208(DX)
-	VMOVUPS       Z16, 126464(DX)
-	CMPB          354046(AX), $0x00
-	JE            done1129
-	VMOVUPS       113664(DX), Z19
-	VEXTRACTF64X4 $0x01, Z19, Y7
-	VCVTPS2PD     Y19, Z19
-	VMOVUPS       Z19, 297920(AX)
-	VCVTPS2PD     Y7, Z7
-	VMOVUPS       Z7, 297984(AX)
+aside122:
+	CMPB 352324(AX), $0x00
+	JNE  aside221
 
-done1129:
-	CMPB 354047(AX), $0x00
-	JE   done1130
-	CMPB 354043(AX), $0x00
-	JNE  aside1132
+done220:
+	CMPB    354058(AX), $0x00
+	JE      done222
+	CMPB    352337(AX), $0x00
+	JE      done223
+	VMOVUPS 129280(DX), Z6
+	VMOVUPS 131840(DX), Z7
 
-done1131:
-	CMPB 354048(AX), $0x00
-	JE   done1133
-	CMPB 353907(AX), $0x00
-	JNE  aside1135
+done223:
+	CMPB 353342(AX), $0x00
+	JNE  aside225
 
-done1134:
-	VMOVUPS       294976(AX), Z16
-	VPMINUD       313728(AX), Z16, Z16
-	VEXTRACTF64X4 $0x01, Z16, Y17
-	MOVQ          313792(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z1, Z1, Z1
-	VGATHERDPD    (BX)(Y16*8), K4, Z1
-	VMOVUPS       Z1, 298112(AX)
-	MOVQ          313792(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z16, Z16, Z16
-	VGATHERDPD    (BX)(Y17*8), K4, Z16
-	VMOVUPS       Z16, 298048(AX)
+done224:
+	CMPB    353343(AX), $0x00
+	JE      done226
+	CMPB    352337(AX), $0x00
+	JE      done227
+	VADDPD  128768(DX), Z6, Z6
+	VADDPD  129024(DX), Z7, Z7
+	VMOVUPS 133120(DX), Z9
+	VMOVUPS 133376(DX), Z10
 
-done1133:
-	CMPB 353906(AX), $0x00
-	JE   done1137
-	CMPB 353907(AX), $0x00
-	JNE  aside1139
+done227:
+	CMPB    353347(AX), $0x00
+	JE      done228
+	VMOVUPS 133632(DX), Z12
+	VSUBPD  313600(AX), Z12, Z12
+	VMOVUPS 133888(DX), Z13
+	VSUBPD  313600(AX), Z13, Z13
+	VDIVPD  313664(AX), Z12, Z12
+	VDIVPD  313664(AX), Z13, Z13
+	CMPB    354107(AX), $0x00
+	JE      done230
+	VMOVUPS Z12, Z9
+	VMOVUPS Z13, Z10
 
-done1138:
-	VMOVUPS Z4, 298240(AX)
-	CMPB    353907(AX), $0x00
-	JNE     aside1142
+done230:
+	VMOVUPS Z12, 94976(DX)
+	VMOVUPS Z13, 95232(DX)
 
-done1141:
-	VMOVUPS Z19, 298176(AX)
-	CMPB    354044(AX), $0x00
-	JNE     aside1145
+done228:
+	CMPB    352337(AX), $0x00
+	JE      done232
+	VADDPD  132608(DX), Z9, Z9
+	VADDPD  132864(DX), Z10, Z10
+	VMOVUPS 134656(DX), Z12
+	VMOVUPS 134912(DX), Z13
 
-done1144:
-done1137:
-done1130:
-	JMP done595
+done232:
+done226:
+done222:
+	CMPB 354108(AX), $0x00
+	JNE  aside234
 
-aside599:
-	VMOVUPS 113920(DX), Z17
-	VPMULLD 323712(AX), Z17, Z17
-	VMOVUPS Z17, 126976(DX)
-	CMPB    354049(AX), $0x00
-	JNE     aside1148
-
-done1147:
-	JMP done598
-
-aside601:
-	CMPB 352323(AX), $0x00
-	JNE  aside1150
-
-done1149:
-	CMPB          354052(AX), $0x00
-	JE            done1151
-	CMPB          354053(AX), $0x00
-	JE            done1152
-	CMPB          354054(AX), $0x00
-	JE            done1153
-	VMOVUPS       110080(DX), Z7
-	VEXTRACTF64X4 $0x01, Z7, Y8
-	VCVTPS2PD     Y7, Z9
-	VCVTPS2PD     Y8, Z8
-
-done1153:
-	CMPB 354055(AX), $0x00
-	JNE  aside1155
-
-done1154:
-	VMOVUPS       110848(DX), Z10
-	VEXTRACTF64X4 $0x01, Z10, Y11
-	VCVTPS2PD     Y10, Z12
-	VCVTPS2PD     Y11, Z11
-	VMOVUPS       Z12, 127744(DX)
-	VMOVUPS       Z11, 128000(DX)
-
-done1152:
-	CMPB          354056(AX), $0x00
-	JE            done1157
-	CMPB          352336(AX), $0x00
-	JE            done1158
-	VADDPD        Z12, Z9, Z9
-	VADDPD        Z11, Z8, Z8
-	CMPB          354057(AX), $0x00
-	JE            done1160
-	VMOVUPS       111616(DX), Z11
-	VEXTRACTF64X4 $0x01, Z11, Y12
-	VCVTPS2PD     Y11, Z11
-	VCVTPS2PD     Y12, Z12
-
-done1160:
-done1158:
-	CMPB 354058(AX), $0x00
-	JNE  aside1162
-
-done1161:
-	VMOVUPS       112640(DX), Z14
-	VEXTRACTF64X4 $0x01, Z14, Y15
-	VCVTPS2PD     Y14, Z16
-	VCVTPS2PD     Y15, Z15
-	VMOVUPS       Z16, 128768(DX)
-	VMOVUPS       Z15, 129024(DX)
-	CMPB          352336(AX), $0x00
-	JE            done1164
-	VADDPD        Z16, Z11, Z11
-	VADDPD        Z15, Z12, Z12
-
-done1164:
-done1157:
-	CMPB 354059(AX), $0x00
-	JNE  aside1166
-
-done1165:
-	CMPB    352336(AX), $0x00
-	JE      done1167
-	VMOVUPS 297920(AX), Z17
-	VMOVUPS 297984(AX), Z18
-
-done1167:
-	CMPB 354059(AX), $0x00
-	JNE  aside1169
-
-done1168:
-done1151:
+done233:
 	CMPB    352257(AX), $0x00
-	JE      done1170
-	CMPB    352336(AX), $0x00
-	JE      done1171
-	VADDPD  126208(DX), Z17, Z15
-	VADDPD  126464(DX), Z18, Z16
-	VMOVUPS Z9, Z3
-	VMOVUPS Z8, Z5
-	VMOVUPS Z11, Z0
-	VMOVUPS Z12, Z2
-	VMOVUPS Z15, Z6
-	VMOVUPS Z16, Z1
+	JE      done235
+	CMPB    352311(AX), $0x00
+	JE      done236
+	CMPB    352337(AX), $0x00
+	JE      done237
+	VADDPD  134144(DX), Z12, Z12
+	VADDPD  134400(DX), Z13, Z13
+	VMOVUPS Z6, Z4
+	VMOVUPS Z7, Z5
+	VMOVUPS Z9, Z1
+	VMOVUPS Z10, Z0
 
-done1171:
-	VMULPD      313984(AX), Z3, Z3
-	VMULPD      313984(AX), Z5, Z5
-	VMULPD      314112(AX), Z0, Z0
-	VMULPD      314112(AX), Z2, Z2
-	VADDPD      Z0, Z3, Z0
-	VADDPD      Z2, Z5, Z2
-	VMULPD      314176(AX), Z6, Z3
-	VMULPD      314176(AX), Z1, Z1
-	VADDPD      Z3, Z0, Z0
-	VADDPD      Z1, Z2, Z1
+done237:
+	VMOVUPS Z4, 99072(DX)
+	VMOVUPS Z5, 99328(DX)
+	VMOVUPS Z1, 99584(DX)
+	VMOVUPS Z0, 99840(DX)
+
+done236:
+	VMOVUPS 286912(AX), Z6
+	VMOVUPS 286848(AX), Z7
+	CMPB    352311(AX), $0x00
+	JE      done240
+	CMPB    352337(AX), $0x00
+	JE      done241
+	VMOVUPS Z12, Z2
+	VMOVUPS Z13, Z3
+
+done241:
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z7
+	VMOVUPS Z2, 100864(DX)
+	VMOVUPS Z3, 101120(DX)
+
+done240:
+	VMOVUPS 286784(AX), Z4
+	VMOVUPS 286464(AX), Z5
+	VMOVUPS 286400(AX), Z9
+	VMOVUPS 286336(AX), Z10
+	CMPB    352311(AX), $0x00
+	JE      done244
+	VMOVUPS Z1, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z2, Z9
+	VMOVUPS Z3, Z10
+
+done244:
+	VMULPD      313984(AX), Z6, Z0
+	VMULPD      313984(AX), Z7, Z1
+	VMULPD      314112(AX), Z4, Z2
+	VMULPD      314112(AX), Z5, Z3
+	VADDPD      Z2, Z0, Z0
+	VADDPD      Z3, Z1, Z1
+	VMULPD      314176(AX), Z9, Z2
+	VMULPD      314176(AX), Z10, Z3
+	VADDPD      Z2, Z0, Z0
+	VADDPD      Z3, Z1, Z1
 	VSUBPD      331392(AX), Z0, Z0
 	VSUBPD      331392(AX), Z1, Z1
-	VSUBPD      125696(DX), Z0, Z0
-	VSUBPD      125952(DX), Z1, Z1
+	VSUBPD      127232(DX), Z0, Z0
+	VSUBPD      127488(DX), Z1, Z1
 	CMPB        353481(AX), $0x00
-	JE          done1173
+	JE          done246
 	VMULPD      314432(AX), Z0, Z2
 	VMULPD      314432(AX), Z1, Z3
 	VSUBPD      331456(AX), Z2, Z2
@@ -91531,3253 +95670,1472 @@ done1171:
 	VMOVUPS     Z2, Z0
 	VMOVUPS     Z3, Z1
 
-done1173:
-done1170:
-	JMP done600
-
-aside612:
-	VMOVUPS 294784(AX), Z2
-	VDIVPS  106240(DX), Z2, Z5
-	JMP     done611
-
-aside615:
-	VMOVUPS Z5, Z2
-	JMP     done614
-
-aside617:
-	VANDPS 310720(AX), Z1, Z5
-	JMP    done616
-
-aside620:
-	VMOVUPS 314944(AX), Z1
-	VSUBPS  Z5, Z1, Z1
-	VMINPS  Z1, Z5, Z1
-	VMOVUPS Z1, Z5
-	JMP     done619
-
-aside622:
-	VSUBPS  312256(AX), Z5, Z1
-	VMOVUPS Z1, Z5
-	JMP     done621
-
-aside625:
-	VMOVUPS 294720(AX), Z9
-	VDIVPS  106496(DX), Z9, Z11
-	JMP     done624
-
-aside628:
-	VMOVUPS Z11, Z9
-	JMP     done627
-
-aside630:
-	VANDPS 310720(AX), Z8, Z11
-	JMP    done629
-
-aside633:
-	VMOVUPS 315072(AX), Z8
-	VSUBPS  Z11, Z8, Z8
-	VMINPS  Z8, Z11, Z8
-	VMOVUPS Z8, Z11
-	JMP     done632
-
-aside635:
-	VSUBPS  312256(AX), Z11, Z8
-	VMOVUPS Z8, Z11
-	JMP     done634
-
-aside638:
-	VMOVUPS 294656(AX), Z16
-	VDIVPS  106752(DX), Z16, Z17
-	JMP     done637
-
-aside644:
-	VMOVUPS Z17, Z16
-	JMP     done643
-
-aside646:
-	VANDPS 310720(AX), Z15, Z17
-	JMP    done645
-
-aside649:
-	VMOVUPS 315200(AX), Z15
-	VSUBPS  Z17, Z15, Z15
-	VMINPS  Z15, Z17, Z15
-	VMOVUPS Z15, Z17
-	JMP     done648
-
-aside651:
-	VSUBPS  312256(AX), Z17, Z15
-	VMOVUPS Z15, Z17
-	JMP     done650
-
-aside654:
-	CMPB          353434(AX), $0x00
-	JE            done1174
-	CMPB          354014(AX), $0x00
-	JE            done1175
-	VMOVUPS       18432(DX), Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VCVTPS2PD     Y1, Z8
-	VCVTPS2PD     Y2, Z2
-
-done1175:
-	CMPB 354015(AX), $0x00
-	JNE  aside1177
-
-done1176:
-	VMOVUPS       19200(DX), Z1
-	VEXTRACTF64X4 $0x01, Z1, Y9
-	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y9, Z9
-	VADDPD        Z1, Z8, Z1
-	VADDPD        Z9, Z2, Z2
-	CMPB          354016(AX), $0x00
-	JE            done1179
-	VMOVUPS       18688(DX), Z8
-	VEXTRACTF64X4 $0x01, Z8, Y9
-	VCVTPS2PD     Y8, Z15
-	VCVTPS2PD     Y9, Z9
-
-done1179:
-	CMPB 354017(AX), $0x00
-	JNE  aside1181
-
-done1180:
-	VMOVUPS       19456(DX), Z8
-	VEXTRACTF64X4 $0x01, Z8, Y16
-	VCVTPS2PD     Y8, Z8
-	VCVTPS2PD     Y16, Z16
-	VADDPD        Z8, Z15, Z8
-	VADDPD        Z16, Z9, Z9
-	CMPB          354018(AX), $0x00
-	JE            done1183
-	VMOVUPS       18944(DX), Z15
-	VEXTRACTF64X4 $0x01, Z15, Y16
-	VCVTPS2PD     Y15, Z17
-	VCVTPS2PD     Y16, Z16
-
-done1183:
-	CMPB 354019(AX), $0x00
-	JNE  aside1185
-
-done1184:
-	VMOVUPS       19712(DX), Z15
-	VEXTRACTF64X4 $0x01, Z15, Y19
-	VCVTPS2PD     Y15, Z15
-	VCVTPS2PD     Y19, Z19
-	VADDPD        Z15, Z17, Z15
-	VADDPD        Z19, Z16, Z16
-	VSUBPD        296640(AX), Z1, Z1
-	VSUBPD        296576(AX), Z2, Z2
-	VSUBPD        296448(AX), Z8, Z8
-	VSUBPD        296384(AX), Z9, Z9
-	VSUBPD        296320(AX), Z15, Z15
-	VSUBPD        296256(AX), Z16, Z16
-	CMPB          354020(AX), $0x00
-	JNE           aside1188
-
-done1187:
-	VMULPD        315712(AX), Z1, Z1
-	VMULPD        315712(AX), Z2, Z2
-	VMOVUPS       55296(DX), Z17
-	VEXTRACTF64X4 $0x01, Z17, Y19
-	VCVTPS2PD     Y17, Z20
-	VCVTPS2PD     Y19, Z19
-	VMULPD        315712(AX), Z20, Z20
-	VMULPD        315712(AX), Z19, Z19
-	CMPB          354021(AX), $0x00
-	JNE           aside1191
-
-done1190:
-	VMULPD        315840(AX), Z8, Z8
-	VMULPD        315840(AX), Z9, Z9
-	VMOVUPS       55552(DX), Z21
-	VEXTRACTF64X4 $0x01, Z21, Y22
-	VCVTPS2PD     Y21, Z23
-	VCVTPS2PD     Y22, Z22
-	VMULPD        315840(AX), Z23, Z23
-	VMULPD        315840(AX), Z22, Z22
-	CMPB          354022(AX), $0x00
-	JNE           aside1194
-
-done1193:
-	VMULPD        315968(AX), Z15, Z15
-	VMULPD        315968(AX), Z16, Z16
-	VMOVUPS       55808(DX), Z26
-	VEXTRACTF64X4 $0x01, Z26, Y27
-	VCVTPS2PD     Y26, Z28
-	VCVTPS2PD     Y27, Z27
-	VMULPD        315968(AX), Z28, Z28
-	VMULPD        315968(AX), Z27, Z27
-	VMULPD        Z20, Z1, Z29
-	VMULPD        Z19, Z2, Z30
-	VMULPD        Z23, Z8, Z31
-	VMULPD        Z22, Z9, Z7
-	VADDPD        Z31, Z29, Z29
-	VADDPD        Z7, Z30, Z7
-	VMULPD        Z28, Z15, Z30
-	VMULPD        Z27, Z16, Z31
-	VADDPD        Z30, Z29, Z29
-	VADDPD        Z31, Z7, Z7
-	VMULPD        Z20, Z20, Z30
-	VMULPD        Z19, Z19, Z31
-	VMULPD        Z23, Z23, Z10
-	VMULPD        Z22, Z22, Z3
-	VADDPD        Z10, Z30, Z10
-	VADDPD        Z3, Z31, Z3
-	VMULPD        Z28, Z28, Z30
-	VMULPD        Z27, Z27, Z31
-	VADDPD        Z30, Z10, Z10
-	VADDPD        Z31, Z3, Z3
-	VCMPPD        $0x1a, 312832(AX), Z29, K4
-	VCMPPD        $0x1a, 312832(AX), Z7, K5
-	KUNPCKBW      K4, K5, K4
-	VDIVPD        Z10, Z29, Z29
-	VDIVPD        Z3, Z7, Z7
-	VMINPD        316032(AX), Z29, Z30
-	VMINPD        316032(AX), Z7, Z31
-	VXORPD        314752(AX), Z30, Z30
-	VXORPD        314752(AX), Z31, Z31
-	VMULPD        Z30, Z20, Z20
-	VMULPD        Z31, Z19, Z19
-	VADDPD        Z20, Z1, Z1
-	VADDPD        Z19, Z2, Z2
-	VMULPD        Z30, Z23, Z19
-	VMULPD        Z31, Z22, Z20
-	VADDPD        Z19, Z8, Z8
-	VADDPD        Z20, Z9, Z9
-	VMULPD        Z30, Z28, Z19
-	VMULPD        Z31, Z27, Z20
-	VADDPD        Z19, Z15, Z15
-	VADDPD        Z20, Z16, Z16
-	VMULPD        Z1, Z1, Z1
-	VMULPD        Z2, Z2, Z2
-	VMULPD        Z8, Z8, Z8
-	VMULPD        Z9, Z9, Z9
-	VADDPD        Z8, Z1, Z1
-	VADDPD        Z9, Z2, Z2
-	VMULPD        Z15, Z15, Z8
-	VMULPD        Z16, Z16, Z9
-	VADDPD        Z8, Z1, Z1
-	VADDPD        Z9, Z2, Z2
-	VMULPD        316096(AX), Z10, Z8
-	VMULPD        316096(AX), Z3, Z3
-	VCMPPD        $0x1e, Z8, Z1, K5
-	VCMPPD        $0x1e, Z3, Z2, K6
-	KUNPCKBW      K5, K6, K5
-	VCVTPD2PS     Z29, Y1
-	VCVTPD2PS     Z7, Y2
-	VINSERTF64X4  $0x01, Y2, Z1, Z1
-	VBLENDMPS     310272(AX), Z1, K5, Z1
-	VBLENDMPS     310272(AX), Z1, K4, Z1
-	VCMPPS        $0x1e, 310272(AX), Z1, K4
-	KANDW         K1, K4, K4
-
-done1174:
-	CMPB 352418(AX), $0x00
-	JNE  aside1197
-
-done1196:
-	JMP done653
-
-aside657:
-	CMPL 132352(DX), $0x00
-	JE   done656
-	CMPB 352418(AX), $0x00
-	JNE  aside1199
-
-done1198:
-	CMPB  353434(AX), $0x00
-	JE    done1200
-	KORW  K4, K2, K1
-	KMOVW K1, K2
-
-done1200:
-	JMP done656
-
-aside661:
-	CMPB    354028(AX), $0x00
-	JE      done1201
-	CMPB    354029(AX), $0x00
-	JE      done1202
-	CMPB    351354(AX), $0x00
-	JE      done1203
-	VMOVUPS 109824(DX), Z1
-	VCMPPS  $0x04, 310272(AX), Z1, K1
-	KMOVW   K1, 298880(AX)
-
-done1203:
-	CMPB    351355(AX), $0x00
-	JE      done1204
-	VMOVUPS 111360(DX), Z1
-	VCMPPS  $0x04, 310272(AX), Z1, K2
-	CMPB    351356(AX), $0x00
-	JNE     aside1207
-
-done1206:
-done1204:
-done1202:
-	CMPB    354032(AX), $0x00
-	JE      done1208
-	CMPB    351351(AX), $0x00
-	JE      done1209
-	VMOVUPS 113408(DX), Z1
-	VCMPPS  $0x04, 310272(AX), Z1, K4
-	CMPB    351357(AX), $0x00
-	JNE     aside1212
-
-done1211:
-	CMPB 351358(AX), $0x00
-	JE   done1213
-	CMPB 351359(AX), $0x00
-	JNE  aside1215
-
-done1214:
-	KMOVW K4, K6
-
-done1213:
-done1209:
-	CMPB 354033(AX), $0x00
-	JNE  aside1218
-
-done1217:
-	CMPB 354034(AX), $0x00
-	JNE  aside1220
-
-done1219:
-	CMPB 354035(AX), $0x00
-	JNE  aside1222
-
-done1221:
-done1208:
-done1201:
-	VMOVUPS 55296(DX), Z7
-	VMOVUPS 55552(DX), Z8
-	VMOVUPS 55808(DX), Z9
-	CMPB    354037(AX), $0x00
-	JNE     aside1225
-
-done1224:
-	VANDPS    310720(AX), Z7, Z1
-	VANDPS    310720(AX), Z8, Z2
-	VMAXPS    Z2, Z1, Z1
-	VANDPS    310720(AX), Z9, Z2
-	VMAXPS    Z2, Z1, Z1
-	VCMPPS    $0x1e, 316160(AX), Z1, K4
-	VMOVUPS   103424(DX), Z1
-	VBLENDMPS 316224(AX), Z1, K4, Z1
-	VPCMPEQD  311744(AX), Z1, K4
-	KNOTW     K4, K7
-	CMPB      352017(AX), $0x00
-	JE        done1227
-	VPCMPGTD  311744(AX), Z1, K3
-	KMOVW     K3, BX
-	MOVL      BX, 132608(DX)
-	CMPL      132608(DX), $0x00
-	JNE       aside1230
-
-done1229:
-done1227:
-	CMPB 351351(AX), $0x00
-	JNE  aside1232
-
-done1231:
-	CMPB 351360(AX), $0x00
-	JE   done1233
-	CMPB 351361(AX), $0x00
-	JNE  aside1235
-
-done1234:
-	CMPB 351362(AX), $0x00
-	JE   done1236
-	CMPB 351363(AX), $0x00
-	JNE  aside1238
-
-done1237:
-	KMOVW K7, K2
-
-done1236:
-	KMOVW K2, K1
-
-done1233:
-	KMOVW 298816(AX), K2
-	KORW  K1, K2, K1
-	JMP   done660
-
-aside664:
-	KMOVW K1, K2
-	JMP   done663
-
-aside672:
-	VMOVUPS     296512(AX), Z3
-	VMAXPS      323584(AX), Z3, Z3
-	VMINPS      323648(AX), Z3, Z3
-	VMOVUPS     297728(AX), Z5
-	VMAXPS      323584(AX), Z5, Z5
-	VMINPS      323648(AX), Z5, Z5
-	VMOVUPS     297088(AX), Z6
-	VSUBPS      296832(AX), Z6, Z6
-	VMOVUPS     297152(AX), Z7
-	VSUBPS      296896(AX), Z7, Z7
-	VMOVUPS     297216(AX), Z8
-	VSUBPS      296960(AX), Z8, Z8
-	VMOVUPS     297280(AX), Z9
-	VSUBPS      296832(AX), Z9, Z10
-	VMOVUPS     297344(AX), Z11
-	VSUBPS      296896(AX), Z11, Z12
-	VMOVUPS     297408(AX), Z15
-	VSUBPS      296960(AX), Z15, Z16
-	VMOVUPS     297536(AX), Z17
-	VSUBPS      Z9, Z17, Z9
-	VMOVUPS     297600(AX), Z17
-	VSUBPS      Z11, Z17, Z11
-	VMOVUPS     297664(AX), Z17
-	VSUBPS      Z15, Z17, Z15
-	VSUBPS      Z6, Z9, Z9
-	VSUBPS      Z7, Z11, Z11
-	VSUBPS      Z8, Z15, Z15
-	VMOVUPS     296832(AX), Z17
-	VMOVUPS     Z17, Z18
-	VFMADD231PS Z3, Z6, Z18
-	VMOVUPS     296896(AX), Z19
-	VMOVUPS     Z19, Z20
-	VFMADD231PS Z3, Z7, Z20
-	VMOVUPS     296960(AX), Z21
-	VMOVUPS     Z21, Z22
-	VFMADD231PS Z3, Z8, Z22
-	VMOVUPS     Z10, Z23
-	VFMADD231PS Z3, Z9, Z23
-	VMOVUPS     Z12, Z26
-	VFMADD231PS Z3, Z11, Z26
-	VMOVUPS     Z16, Z27
-	VFMADD231PS Z3, Z15, Z27
-	VFMADD132PS Z5, Z18, Z23
-	VFMADD132PS Z5, Z20, Z26
-	VFMADD132PS Z5, Z22, Z27
-	VXORPS      316544(AX), Z26, Z18
-	VFMADD132PS Z0, Z1, Z18
-	CMPB        353505(AX), $0x00
-	JNE         aside1244
-
-done1243:
-	VMAXPS 324096(AX), Z23, Z5
-	VDIVPS Z5, Z18, Z5
-	VMAXPS 324096(AX), Z27, Z18
-	VDIVPS Z18, Z0, Z18
-	JMP    done671
-
-aside675:
-	VMOVUPS Z2, Z27
-	JMP     done674
-
-aside677:
-	VMOVUPS Z5, Z23
-	VMOVUPS Z18, Z26
-	CMPB    354039(AX), $0x00
-	JNE     aside1248
-
-done1247:
-	JMP done676
-
-aside692:
-	VFMADD132PS Z27, Z4, Z20
-	VFMADD132PS Z24, Z22, Z27
-	VSUBPS      Z20, Z27, Z1
-	VFMADD132PS Z1, Z20, Z29
-	VMAXPS      Z25, Z29, Z1
-	VDIVPS      114432(DX), Z1, Z1
-	VADDPS      324032(AX), Z1, Z1
-	VMAXPS      324096(AX), Z1, Z1
-	VDIVPS      Z1, Z2, Z1
-	VMOVUPS     Z1, Z2
-	JMP         done691
-
-aside696:
-	VMULPS      310400(AX), Z1, Z8
-	VFMADD231PS 324800(AX), Z0, Z8
-	VFMADD231PS 324864(AX), Z2, Z8
-	VMULPS      324928(AX), Z1, Z9
-	VFMADD231PS 310464(AX), Z0, Z9
-	VFMADD231PS 324992(AX), Z2, Z9
-	VMULPS      325056(AX), Z1, Z1
-	VFMADD132PS 325120(AX), Z1, Z0
-	VFMADD132PS 310528(AX), Z0, Z2
-	VMOVUPS     Z8, Z4
-	VMOVUPS     Z9, Z6
-	VMOVUPS     Z2, Z7
-	JMP         done695
-
-aside698:
-	VFMADD132PS 317184(AX), Z23, Z14
-	VANDPS      310720(AX), Z14, Z0
-	VSUBPS      Z0, Z26, Z0
-	VMAXPS      317312(AX), Z0, Z0
-	VMULPS      317376(AX), Z0, Z0
-	VMULPS      Z0, Z0, Z1
-	VFMADD231PS 317440(AX), Z1, Z28
-	VFMADD132PS Z1, Z30, Z28
-	VMOVUPS     317632(AX), Z2
-	VFMADD132PS Z1, Z2, Z28
-	VMOVUPS     317696(AX), Z2
-	VFMADD132PS Z1, Z2, Z28
-	VFMADD132PS Z28, Z31, Z1
-	VMULPS      Z0, Z1, Z0
-	VDIVPS      Z0, Z4, Z0
-	VMOVUPS     Z0, Z4
-	JMP         done697
-
-aside706:
-	KNOTW K2, K3
-	JMP   done705
-
-aside714:
-	VBLENDMPS Z3, Z4, K3, Z0
-	VADDPS    110080(DX), Z0, Z0
-	CMPB      351454(AX), $0x00
-	JNE       aside1251
-
-done1250:
-	VADDPS  Z4, Z0, Z0
-	VMOVUPS Z0, 59904(DX)
-	JMP     done713
-
-aside717:
-	VMULPS  89600(DX), Z3, Z5
-	VMOVUPS Z5, Z3
-	JMP     done716
-
-aside720:
-	VMULPS  90368(DX), Z6, Z8
-	VMOVUPS Z8, Z6
-	JMP     done719
-
-aside723:
-	VMULPS  91136(DX), Z9, Z10
-	VMOVUPS Z10, Z9
-	JMP     done722
-
-aside729:
-	VMOVUPS     101888(DX), Z13
-	VSUBPS      100864(DX), Z13, Z22
-	VMULPS      323968(AX), Z22, Z22
-	VMOVUPS     Z22, 287040(AX)
-	VMOVUPS     102144(DX), Z31
-	VSUBPS      101120(DX), Z31, Z13
-	VMULPS      323968(AX), Z13, Z13
-	VMOVUPS     102400(DX), Z31
-	VSUBPS      101376(DX), Z31, Z10
-	VMULPS      323968(AX), Z10, Z10
-	VMOVUPS     Z10, 286848(AX)
-	VMOVUPS     102656(DX), Z31
-	VSUBPS      101632(DX), Z31, Z14
-	VMULPS      323968(AX), Z14, Z14
-	VMINPS      Z13, Z22, Z31
-	VMINPS      Z14, Z10, Z17
-	VMINPS      Z17, Z31, Z17
-	VMULPS      310336(AX), Z17, Z17
-	VMOVUPS     Z17, 286784(AX)
-	VSUBPS      Z22, Z13, Z13
-	VMOVUPS     Z13, 286976(AX)
-	VMOVUPS     Z22, Z31
-	VFMADD231PS Z28, Z13, Z31
-	VSUBPS      Z10, Z14, Z14
-	VMOVUPS     Z14, 286912(AX)
-	VFMADD132PS Z14, Z10, Z28
-	VSUBPS      Z31, Z28, Z28
-	VFMADD132PS Z28, Z31, Z2
-	VMAXPS      Z17, Z2, Z2
-	JMP         done728
-
-aside731:
-	VDIVPS Z28, Z2, Z2
-	VADDPS 324032(AX), Z2, Z2
-	VMAXPS 324096(AX), Z2, Z2
-	VMULPS Z2, Z21, Z2
-	JMP    done730
-
-aside735:
-	VMOVUPS Z2, Z31
-	JMP     done734
-
-aside738:
-	VMULPS      311488(AX), Z23, Z21
-	VFMADD231PS 324416(AX), Z24, Z21
-	VFMADD231PS 324480(AX), Z25, Z21
-	VMULPS      324544(AX), Z23, Z27
-	VFMADD231PS 311552(AX), Z24, Z27
-	VFMADD231PS 324608(AX), Z25, Z27
-	VMULPS      324672(AX), Z23, Z23
-	VFMADD132PS 324736(AX), Z23, Z24
-	VFMADD132PS 311616(AX), Z24, Z25
-	VMOVUPS     Z21, Z8
-	VMOVUPS     Z27, Z19
-	VMOVUPS     Z25, Z20
-	JMP         done737
-
-aside741:
-	VMULPS      317952(AX), Z2, Z12
-	VMOVUPS     103680(DX), Z13
-	VFMADD132PS 322112(AX), Z13, Z12
-	JMP         done740
-
-aside744:
-	VMOVUPS     Z3, Z22
-	VFMADD231PS Z8, Z4, Z22
-	VMOVUPS     Z6, Z27
-	VFMADD231PS Z10, Z7, Z27
-	VFMADD132PS Z1, Z9, Z11
-	VMAXPS      310272(AX), Z12, Z12
-	VMINPS      Z0, Z12, Z12
-	VSUBPS      Z15, Z22, Z22
-	VSUBPS      Z18, Z27, Z27
-	VSUBPS      Z20, Z11, Z11
-	VFMADD132PS Z12, Z15, Z22
-	VFMADD132PS Z12, Z18, Z27
-	VFMADD132PS Z11, Z20, Z12
-	VMOVUPS     Z22, Z15
-	VMOVUPS     Z27, Z18
-	VMOVUPS     Z12, Z20
-	JMP         done743
-
-aside748:
-	VMULPS      332544(AX), Z15, Z27
-	VMULPS      332736(AX), Z15, Z28
-	VMULPS      332800(AX), Z15, Z31
-	VFMADD231PS 332864(AX), Z18, Z27
-	VFMADD231PS 332608(AX), Z18, Z28
-	VFMADD231PS 332928(AX), Z18, Z31
-	VFMADD231PS 332992(AX), Z20, Z27
-	VFMADD231PS 333056(AX), Z20, Z28
-	VFMADD231PS 332672(AX), Z20, Z31
-	JMP         done747
-
-aside750:
-	VMOVUPS     91392(DX), Z5
-	VMOVUPS     Z5, Z19
-	VFMADD231PS 317184(AX), Z10, Z19
-	VANDPS      310720(AX), Z19, Z19
-	VMOVUPS     317248(AX), Z5
-	VSUBPS      Z19, Z5, Z19
-	VMAXPS      317312(AX), Z19, Z19
-	VMULPS      317376(AX), Z19, Z19
-	VMULPS      Z19, Z19, Z5
-	VMOVUPS     317504(AX), Z17
-	VMOVUPS     Z17, Z14
-	VFMADD231PS 317440(AX), Z5, Z14
-	VMOVUPS     317568(AX), Z17
-	VFMADD132PS Z5, Z17, Z14
-	VMOVUPS     317632(AX), Z17
-	VFMADD132PS Z5, Z17, Z14
-	VMOVUPS     317696(AX), Z17
-	VFMADD132PS Z5, Z17, Z14
-	VFMADD132PS Z14, Z0, Z5
-	VMULPS      Z19, Z5, Z5
-	VMULPS      Z5, Z11, Z5
-	JMP         done749
-
-aside753:
-	VDIVPS      106240(DX), Z8, Z8
-	VDIVPS      106496(DX), Z10, Z10
-	VMAXPS      323584(AX), Z8, Z8
-	VMINPS      323648(AX), Z8, Z8
-	VMAXPS      323584(AX), Z10, Z10
-	VMINPS      323648(AX), Z10, Z10
-	VMOVUPS     93184(DX), Z14
-	VMOVUPS     Z14, Z19
-	VFMADD231PS 286016(AX), Z8, Z19
-	VMOVUPS     93440(DX), Z14
-	VMOVUPS     Z14, Z17
-	VFMADD231PS 286080(AX), Z8, Z17
-	VMOVUPS     93696(DX), Z14
-	VMOVUPS     Z14, Z13
-	VFMADD231PS Z8, Z29, Z13
-	VMOVUPS     Z16, Z14
-	VFMADD231PS 286144(AX), Z8, Z14
-	VMOVUPS     286208(AX), Z16
-	VMOVUPS     Z16, Z29
-	VFMADD231PS 286400(AX), Z8, Z29
-	VMOVUPS     286272(AX), Z16
-	VMOVUPS     Z16, Z26
-	VFMADD231PS 286336(AX), Z8, Z26
-	VFMADD132PS Z10, Z19, Z14
-	VFMADD132PS Z10, Z17, Z29
-	VFMADD132PS Z10, Z13, Z26
-	VMAXPS      324096(AX), Z26, Z13
-	VMULPS      Z13, Z12, Z13
-	CMPB        354042(AX), $0x00
-	JNE         aside1255
-
-done1254:
-	VMAXPS      324096(AX), Z14, Z10
-	VMULPS      Z10, Z11, Z10
-	VFMADD132PS Z13, Z10, Z29
-	JMP         done752
-
-aside756:
-	VMOVUPS Z29, Z11
-	VMOVUPS Z13, Z10
-	CMPB    354042(AX), $0x00
-	JNE     aside1259
-
-done1258:
-	JMP done755
-
-aside762:
-	CMPB   351642(AX), $0x00
-	JE     done1260
-	VMULPS 311488(AX), Z5, Z5
-	VMULPS 311552(AX), Z12, Z12
-	VMULPS 311616(AX), Z22, Z13
-
-done1260:
-	CMPB 351643(AX), $0x00
-	JNE  aside1262
-
-done1261:
-	JMP done761
-
-aside769:
-	VMULPS Z27, Z5, Z5
-	JMP    done768
-
-aside778:
-	VMULPS  Z27, Z10, Z15
-	VMULPS  Z27, Z11, Z18
-	VMULPS  Z27, Z14, Z19
-	VMOVUPS Z15, Z10
-	VMOVUPS Z18, Z11
-	VMOVUPS Z19, Z14
-	JMP     done777
-
-aside780:
-	VCMPPS    $0x04, Z21, Z5, K2
-	VDIVPS    Z5, Z12, Z5
-	VMOVUPS   312320(AX), Z15
-	VMINPS    Z5, Z15, Z5
-	VBLENDMPS Z5, Z21, K2, Z5
-	VMOVUPS   Z5, 287360(AX)
-	JMP       done779
-
-aside783:
-	VMULPS      325248(AX), Z2, Z22
-	VMOVUPS     103680(DX), Z27
-	VFMADD132PS 322112(AX), Z27, Z22
-	JMP         done782
-
-aside786:
-	VMOVUPS     Z3, Z8
-	VFMADD231PS Z18, Z4, Z8
-	VMOVUPS     Z6, Z30
-	VFMADD231PS Z19, Z7, Z30
-	VFMADD132PS Z1, Z9, Z20
-	VMAXPS      310272(AX), Z22, Z22
-	VMINPS      Z0, Z22, Z22
-	VSUBPS      Z12, Z8, Z8
-	VSUBPS      Z5, Z30, Z30
-	VSUBPS      Z27, Z20, Z20
-	VFMADD132PS Z22, Z12, Z8
-	VFMADD132PS Z22, Z5, Z30
-	VFMADD132PS Z20, Z27, Z22
-	VMOVUPS     Z8, Z12
-	VMOVUPS     Z30, Z5
-	VMOVUPS     Z22, Z27
-	JMP         done785
-
-aside790:
-	VMULPS      332544(AX), Z12, Z30
-	VMULPS      332736(AX), Z12, Z2
-	VMULPS      332800(AX), Z12, Z1
-	VFMADD231PS 332864(AX), Z5, Z30
-	VFMADD231PS 332608(AX), Z5, Z2
-	VFMADD231PS 332928(AX), Z5, Z1
-	VFMADD231PS 332992(AX), Z27, Z30
-	VFMADD231PS 333056(AX), Z27, Z2
-	VFMADD231PS 332672(AX), Z27, Z1
-	JMP         done789
-
-aside792:
-	VMOVUPS     91392(DX), Z9
-	VMOVUPS     Z9, Z25
-	VFMADD231PS 317184(AX), Z19, Z25
-	VANDPS      310720(AX), Z25, Z25
-	VMOVUPS     317248(AX), Z9
-	VSUBPS      Z25, Z9, Z25
-	VMAXPS      317312(AX), Z25, Z25
-	VMULPS      317376(AX), Z25, Z25
-	VMULPS      Z25, Z25, Z9
-	VMOVUPS     317504(AX), Z6
-	VMOVUPS     Z6, Z7
-	VFMADD231PS 317440(AX), Z9, Z7
-	VMOVUPS     317568(AX), Z6
-	VFMADD132PS Z9, Z6, Z7
-	VMOVUPS     317632(AX), Z6
-	VFMADD132PS Z9, Z6, Z7
-	VMOVUPS     317696(AX), Z6
-	VFMADD132PS Z9, Z6, Z7
-	VFMADD132PS Z7, Z0, Z9
-	VMULPS      Z25, Z9, Z7
-	VMULPS      Z7, Z8, Z7
-	JMP         done791
-
-aside795:
-	VDIVPS      106240(DX), Z18, Z9
-	VDIVPS      106496(DX), Z19, Z18
-	VMAXPS      323584(AX), Z9, Z9
-	VMINPS      323648(AX), Z9, Z9
-	VMAXPS      323584(AX), Z18, Z18
-	VMINPS      323648(AX), Z18, Z18
-	VMOVUPS     93184(DX), Z19
-	VMOVUPS     Z19, Z25
-	VFMADD231PS 286016(AX), Z9, Z25
-	VMOVUPS     93440(DX), Z19
-	VMOVUPS     Z19, Z6
-	VFMADD231PS 286080(AX), Z9, Z6
-	VMOVUPS     93696(DX), Z19
-	VMOVUPS     Z19, Z24
-	VFMADD231PS 287168(AX), Z9, Z24
-	VMOVUPS     287104(AX), Z19
-	VMOVUPS     Z19, Z3
-	VFMADD231PS 286144(AX), Z9, Z3
-	VMOVUPS     286208(AX), Z19
-	VMOVUPS     Z19, Z4
-	VFMADD231PS 286400(AX), Z9, Z4
-	VMOVUPS     Z16, Z19
-	VFMADD231PS 286336(AX), Z9, Z19
-	VFMADD132PS Z18, Z25, Z3
-	VFMADD132PS Z18, Z6, Z4
-	VFMADD132PS Z18, Z24, Z19
-	VMAXPS      324096(AX), Z19, Z6
-	VMULPS      Z6, Z20, Z6
-	CMPB        354042(AX), $0x00
-	JNE         aside1265
-
-done1264:
-	VMAXPS      324096(AX), Z3, Z3
-	VMULPS      Z3, Z8, Z3
-	VFMADD132PS Z6, Z3, Z4
-	JMP         done794
-
-aside798:
-	VMOVUPS Z4, Z8
-	VMOVUPS Z6, Z3
-	CMPB    354042(AX), $0x00
-	JNE     aside1269
-
-done1268:
-	JMP done797
-
-aside804:
-	CMPB   351642(AX), $0x00
-	JE     done1270
-	VMULPS 311488(AX), Z7, Z7
-	VMULPS 311552(AX), Z20, Z8
-	VMULPS 311616(AX), Z22, Z9
-
-done1270:
-	CMPB 351643(AX), $0x00
-	JNE  aside1272
-
-done1271:
-	JMP done803
-
-aside811:
-	VMULPS Z9, Z7, Z7
-	JMP    done810
-
-aside819:
-	VMULPS  Z9, Z1, Z12
-	VMULPS  Z9, Z2, Z18
-	VMULPS  Z9, Z5, Z9
-	VMOVUPS Z12, Z1
-	VMOVUPS Z18, Z2
-	VMOVUPS Z9, Z5
-	JMP     done818
-
-aside822:
-	VCMPPS    $0x04, Z21, Z7, K2
-	VDIVPS    Z7, Z8, Z7
-	VMINPS    Z7, Z15, Z7
-	VBLENDMPS Z7, Z21, K2, Z7
-	VMOVUPS   Z7, 287936(AX)
-	JMP       done821
-
-aside825:
-	VMOVUPS     47616(DX), Z24
-	VMULPS      325312(AX), Z24, Z25
-	VMOVUPS     103680(DX), Z27
-	VFMADD132PS 322112(AX), Z27, Z25
-	JMP         done824
-
-aside828:
-	VMOVUPS     287808(AX), Z4
-	VMOVUPS     Z4, Z8
-	VFMADD231PS 287872(AX), Z9, Z8
-	VMOVUPS     287680(AX), Z4
-	VMOVUPS     Z4, Z30
-	VFMADD231PS 287744(AX), Z18, Z30
-	VMOVUPS     287616(AX), Z4
-	VFMADD132PS 287552(AX), Z4, Z22
-	VMAXPS      310272(AX), Z25, Z25
-	VMINPS      Z0, Z25, Z25
-	VSUBPS      Z7, Z8, Z8
-	VSUBPS      Z6, Z30, Z30
-	VSUBPS      Z3, Z22, Z22
-	VFMADD132PS Z25, Z7, Z8
-	VFMADD132PS Z25, Z6, Z30
-	VFMADD132PS Z22, Z3, Z25
-	VMOVUPS     Z8, Z7
-	VMOVUPS     Z30, Z6
-	VMOVUPS     Z25, Z3
-	JMP         done827
-
-aside832:
-	VMULPS      332544(AX), Z7, Z30
-	VMULPS      332736(AX), Z7, Z4
-	VMULPS      332800(AX), Z7, Z27
-	VFMADD231PS 332864(AX), Z6, Z30
-	VFMADD231PS 332608(AX), Z6, Z4
-	VFMADD231PS 332928(AX), Z6, Z27
-	VFMADD231PS 332992(AX), Z3, Z30
-	VFMADD231PS 333056(AX), Z3, Z4
-	VFMADD231PS 332672(AX), Z3, Z27
-	JMP         done831
-
-aside834:
-	VMOVUPS     91392(DX), Z24
-	VMOVUPS     Z24, Z20
-	VFMADD231PS 317184(AX), Z18, Z20
-	VANDPS      310720(AX), Z20, Z20
-	VMOVUPS     317248(AX), Z24
-	VSUBPS      Z20, Z24, Z20
-	VMAXPS      317312(AX), Z20, Z20
-	VMULPS      317376(AX), Z20, Z20
-	VMULPS      Z20, Z20, Z24
-	VMOVUPS     317504(AX), Z12
-	VMOVUPS     Z12, Z23
-	VFMADD231PS 317440(AX), Z24, Z23
-	VMOVUPS     317568(AX), Z12
-	VFMADD132PS Z24, Z12, Z23
-	VMOVUPS     317632(AX), Z12
-	VFMADD132PS Z24, Z12, Z23
-	VMOVUPS     317696(AX), Z12
-	VFMADD132PS Z24, Z12, Z23
-	VFMADD132PS Z23, Z0, Z24
-	VMULPS      Z20, Z24, Z20
-	VMULPS      Z20, Z8, Z20
-	JMP         done833
-
-aside837:
-	VDIVPS      106240(DX), Z9, Z9
-	VDIVPS      106496(DX), Z18, Z18
-	VMAXPS      323584(AX), Z9, Z9
-	VMINPS      323648(AX), Z9, Z9
-	VMAXPS      323584(AX), Z18, Z18
-	VMINPS      323648(AX), Z18, Z18
-	VMOVUPS     93184(DX), Z23
-	VMOVUPS     Z23, Z24
-	VFMADD231PS 286016(AX), Z9, Z24
-	VMOVUPS     93440(DX), Z23
-	VMOVUPS     Z23, Z12
-	VFMADD231PS 286080(AX), Z9, Z12
-	VMOVUPS     93696(DX), Z23
-	VMOVUPS     Z23, Z15
-	VFMADD231PS 287168(AX), Z9, Z15
-	VMOVUPS     287104(AX), Z23
-	VMOVUPS     Z23, Z21
-	VFMADD231PS 286144(AX), Z9, Z21
-	VMOVUPS     286208(AX), Z23
-	VMOVUPS     Z23, Z5
-	VFMADD231PS 286400(AX), Z9, Z5
-	VMOVUPS     Z16, Z23
-	VFMADD231PS 286336(AX), Z9, Z23
-	VFMADD132PS Z18, Z24, Z21
-	VFMADD132PS Z18, Z12, Z5
-	VFMADD132PS Z18, Z15, Z23
-	VMAXPS      324096(AX), Z23, Z12
-	VMULPS      Z12, Z22, Z12
-	CMPB        354042(AX), $0x00
-	JNE         aside1275
-
-done1274:
-	VMAXPS      324096(AX), Z21, Z15
-	VMULPS      Z15, Z8, Z15
-	VFMADD132PS Z12, Z15, Z5
-	JMP         done836
-
-aside840:
-	VMOVUPS Z5, Z8
-	VMOVUPS Z12, Z15
-	CMPB    354042(AX), $0x00
-	JNE     aside1279
-
-done1278:
-	JMP done839
-
-aside846:
-	CMPB   351642(AX), $0x00
-	JE     done1280
-	VMULPS 311488(AX), Z20, Z12
-	VMULPS 311552(AX), Z22, Z15
-	VMULPS 311616(AX), Z25, Z18
-
-done1280:
-	CMPB 351643(AX), $0x00
-	JNE  aside1282
-
-done1281:
-	JMP done845
-
-aside853:
-	VMULPS Z18, Z12, Z12
-	JMP    done852
-
-aside861:
-	VMULPS  Z18, Z4, Z7
-	VMULPS  Z18, Z6, Z20
-	VMULPS  Z18, Z3, Z18
-	VMOVUPS Z7, Z4
-	JMP     done860
-
-aside864:
-	VMOVUPS Z20, Z6
-	JMP     done863
-
-aside867:
-	VMOVUPS Z18, Z3
-	JMP     done866
-
-aside870:
-	VCMPPS    $0x04, 310272(AX), Z12, K2
-	VDIVPS    Z12, Z15, Z7
-	VMOVUPS   312320(AX), Z12
-	VMINPS    Z7, Z12, Z7
-	VMOVUPS   310272(AX), Z18
-	VBLENDMPS Z7, Z18, K2, Z7
-	VMOVUPS   Z7, 288320(AX)
-	JMP       done869
-
-aside873:
-	VMOVUPS     47616(DX), Z30
-	VMULPS      325376(AX), Z30, Z7
-	VMOVUPS     103680(DX), Z15
-	VFMADD132PS 322112(AX), Z15, Z7
-	JMP         done872
-
-aside876:
-	VMOVUPS     287808(AX), Z5
-	VMOVUPS     Z5, Z30
-	VFMADD231PS 287872(AX), Z21, Z30
-	VMOVUPS     287680(AX), Z5
-	VMOVUPS     Z5, Z27
-	VFMADD231PS 287744(AX), Z23, Z27
-	VMOVUPS     287616(AX), Z5
-	VFMADD132PS 287552(AX), Z5, Z25
-	VMAXPS      310272(AX), Z7, Z7
-	VMINPS      Z0, Z7, Z7
-	VSUBPS      Z8, Z30, Z30
-	VSUBPS      Z9, Z27, Z27
-	VSUBPS      Z15, Z25, Z25
-	VFMADD132PS Z7, Z8, Z30
-	VFMADD132PS Z7, Z9, Z27
-	VFMADD132PS Z25, Z15, Z7
-	VMOVUPS     Z30, Z8
-	VMOVUPS     Z27, Z9
-	VMOVUPS     Z7, Z15
-	JMP         done875
-
-aside880:
-	VMULPS      332544(AX), Z8, Z30
-	VMULPS      332736(AX), Z8, Z5
-	VMULPS      332800(AX), Z8, Z24
-	VFMADD231PS 332864(AX), Z9, Z30
-	VFMADD231PS 332608(AX), Z9, Z5
-	VFMADD231PS 332928(AX), Z9, Z24
-	VFMADD231PS 332992(AX), Z15, Z30
-	VFMADD231PS 333056(AX), Z15, Z5
-	VFMADD231PS 332672(AX), Z15, Z24
-	JMP         done879
-
-aside882:
-	VMOVUPS     91392(DX), Z22
-	VMOVUPS     Z22, Z20
-	VFMADD231PS 317184(AX), Z23, Z20
-	VANDPS      310720(AX), Z20, Z20
-	VMOVUPS     317248(AX), Z22
-	VSUBPS      Z20, Z22, Z20
-	VMAXPS      317312(AX), Z20, Z20
-	VMULPS      317376(AX), Z20, Z20
-	VMULPS      Z20, Z20, Z22
-	VMOVUPS     317504(AX), Z12
-	VMOVUPS     Z12, Z18
-	VFMADD231PS 317440(AX), Z22, Z18
-	VMOVUPS     317568(AX), Z12
-	VFMADD132PS Z22, Z12, Z18
-	VMOVUPS     317632(AX), Z12
-	VFMADD132PS Z22, Z12, Z18
-	VMOVUPS     317696(AX), Z12
-	VFMADD132PS Z22, Z12, Z18
-	VFMADD132PS Z18, Z0, Z22
-	VMULPS      Z20, Z22, Z18
-	VMULPS      Z18, Z7, Z18
-	JMP         done881
-
-aside885:
-	VDIVPS      106240(DX), Z21, Z20
-	VDIVPS      106496(DX), Z23, Z21
-	VMAXPS      323584(AX), Z20, Z20
-	VMINPS      323648(AX), Z20, Z20
-	VMAXPS      323584(AX), Z21, Z21
-	VMINPS      323648(AX), Z21, Z21
-	VMOVUPS     93184(DX), Z22
-	VMOVUPS     Z22, Z23
-	VFMADD231PS 286016(AX), Z20, Z23
-	VMOVUPS     93440(DX), Z22
-	VMOVUPS     Z22, Z12
-	VFMADD231PS 286080(AX), Z20, Z12
-	VMOVUPS     93696(DX), Z22
-	VMOVUPS     Z22, Z3
-	VFMADD231PS 287168(AX), Z20, Z3
-	VMOVUPS     287104(AX), Z22
-	VMOVUPS     Z22, Z6
-	VFMADD231PS 286144(AX), Z20, Z6
-	VMOVUPS     286208(AX), Z22
-	VMOVUPS     Z22, Z4
-	VFMADD231PS 286400(AX), Z20, Z4
-	VMOVUPS     Z16, Z22
-	VFMADD231PS 286336(AX), Z20, Z22
-	VFMADD132PS Z21, Z23, Z6
-	VFMADD132PS Z21, Z12, Z4
-	VFMADD132PS Z21, Z3, Z22
-	VMAXPS      324096(AX), Z22, Z3
-	VMULPS      Z3, Z25, Z3
-	CMPB        354042(AX), $0x00
-	JNE         aside1285
-
-done1284:
-	VMAXPS      324096(AX), Z6, Z6
-	VMULPS      Z6, Z7, Z6
-	VFMADD132PS Z3, Z6, Z4
-	JMP         done884
-
-aside888:
-	VMOVUPS Z4, Z7
-	VMOVUPS Z3, Z6
-	CMPB    354042(AX), $0x00
-	JNE     aside1289
-
-done1288:
-	JMP done887
-
-aside894:
-	CMPB   351642(AX), $0x00
-	JE     done1290
-	VMULPS 311488(AX), Z18, Z7
-	VMULPS 311552(AX), Z25, Z12
-	VMULPS 311616(AX), Z27, Z18
-
-done1290:
-	CMPB 351643(AX), $0x00
-	JNE  aside1292
-
-done1291:
-	JMP done893
-
-aside901:
-	VMULPS Z18, Z7, Z7
-	JMP    done900
-
-aside909:
-	VMULPS  Z18, Z5, Z15
-	VMULPS  Z18, Z8, Z20
-	VMULPS  Z18, Z9, Z18
-	VMOVUPS Z15, Z5
-	JMP     done908
-
-aside912:
-	VMOVUPS Z20, Z8
-	JMP     done911
-
-aside915:
-	VMOVUPS Z18, Z9
-	JMP     done914
-
-aside918:
-	VCMPPS    $0x04, 310272(AX), Z7, K2
-	VDIVPS    Z7, Z12, Z7
-	VMOVUPS   312320(AX), Z15
-	VMINPS    Z7, Z15, Z7
-	VMOVUPS   310272(AX), Z18
-	VBLENDMPS Z7, Z18, K2, Z7
-	VMOVUPS   Z7, 288832(AX)
-	JMP       done917
-
-aside921:
-	VMULPS      47616(DX), Z0, Z6
-	VMOVUPS     103680(DX), Z4
-	VFMADD132PS 322112(AX), Z4, Z6
-	JMP         done920
-
-aside924:
-	VMOVUPS     287808(AX), Z4
-	VMOVUPS     Z4, Z30
-	VFMADD231PS 287872(AX), Z21, Z30
-	VMOVUPS     287680(AX), Z4
-	VMOVUPS     Z4, Z27
-	VFMADD231PS 287744(AX), Z23, Z27
-	VMOVUPS     287616(AX), Z4
-	VFMADD132PS 287552(AX), Z4, Z25
-	VMAXPS      310272(AX), Z6, Z6
-	VMINPS      Z0, Z6, Z6
-	VMOVUPS     Z6, 289152(AX)
-	VSUBPS      Z3, Z30, Z30
-	VSUBPS      Z12, Z27, Z27
-	VSUBPS      Z7, Z25, Z25
-	VFMADD132PS Z6, Z3, Z30
-	VFMADD132PS Z6, Z12, Z27
-	VFMADD132PS Z6, Z7, Z25
-	VMOVUPS     Z30, Z3
-	VMOVUPS     Z27, Z12
-	VMOVUPS     Z25, Z7
-	JMP         done923
-
-aside928:
-	VMULPS      332544(AX), Z3, Z4
-	VMULPS      332736(AX), Z3, Z6
-	VMULPS      332800(AX), Z3, Z24
-	VFMADD231PS 332864(AX), Z12, Z4
-	VFMADD231PS 332608(AX), Z12, Z6
-	VFMADD231PS 332928(AX), Z12, Z24
-	VFMADD231PS 332992(AX), Z7, Z4
-	VFMADD231PS 333056(AX), Z7, Z6
-	VFMADD231PS 332672(AX), Z7, Z24
-	JMP         done927
-
-aside930:
-	VMOVUPS     91392(DX), Z22
-	VMOVUPS     Z22, Z20
-	VFMADD231PS 317184(AX), Z23, Z20
-	VANDPS      310720(AX), Z20, Z20
-	VMOVUPS     317248(AX), Z22
-	VSUBPS      Z20, Z22, Z20
-	VMAXPS      317312(AX), Z20, Z20
-	VMULPS      317376(AX), Z20, Z20
-	VMULPS      Z20, Z20, Z22
-	VMOVUPS     317504(AX), Z15
-	VMOVUPS     Z15, Z18
-	VFMADD231PS 317440(AX), Z22, Z18
-	VMOVUPS     317568(AX), Z15
-	VFMADD132PS Z22, Z15, Z18
-	VMOVUPS     317632(AX), Z15
-	VFMADD132PS Z22, Z15, Z18
-	VMOVUPS     317696(AX), Z15
-	VFMADD132PS Z22, Z15, Z18
-	VFMADD132PS Z18, Z0, Z22
-	VMULPS      Z20, Z22, Z18
-	VMULPS      Z18, Z25, Z18
-	JMP         done929
-
-aside933:
-	VDIVPS      106240(DX), Z21, Z20
-	VDIVPS      106496(DX), Z23, Z21
-	VMAXPS      323584(AX), Z20, Z20
-	VMINPS      323648(AX), Z20, Z20
-	VMAXPS      323584(AX), Z21, Z21
-	VMINPS      323648(AX), Z21, Z21
-	VMOVUPS     93184(DX), Z22
-	VMOVUPS     Z22, Z23
-	VFMADD231PS 286016(AX), Z20, Z23
-	VMOVUPS     93440(DX), Z22
-	VMOVUPS     Z22, Z15
-	VFMADD231PS 286080(AX), Z20, Z15
-	VMOVUPS     93696(DX), Z22
-	VMOVUPS     Z22, Z9
-	VFMADD231PS 287168(AX), Z20, Z9
-	VMOVUPS     287104(AX), Z22
-	VMOVUPS     Z22, Z8
-	VFMADD231PS 286144(AX), Z20, Z8
-	VMOVUPS     286208(AX), Z22
-	VMOVUPS     Z22, Z5
-	VFMADD231PS 286400(AX), Z20, Z5
-	VMOVUPS     Z16, Z22
-	VFMADD231PS 286336(AX), Z20, Z22
-	VFMADD132PS Z21, Z23, Z8
-	VFMADD132PS Z21, Z15, Z5
-	VFMADD132PS Z21, Z9, Z22
-	VMAXPS      324096(AX), Z22, Z9
-	VMULPS      Z9, Z27, Z9
-	CMPB        354042(AX), $0x00
-	JNE         aside1295
-
-done1294:
-	VMAXPS      324096(AX), Z8, Z8
-	VMULPS      Z8, Z25, Z8
-	VFMADD132PS Z9, Z8, Z5
-	JMP         done932
-
-aside936:
-	VMOVUPS Z5, Z25
-	VMOVUPS Z9, Z8
-	CMPB    354042(AX), $0x00
-	JNE     aside1299
-
-done1298:
-	JMP done935
-
-aside942:
-	CMPB   351642(AX), $0x00
-	JE     done1300
-	VMULPS 311488(AX), Z18, Z15
-	VMULPS 311552(AX), Z27, Z18
-	VMULPS 311616(AX), Z30, Z20
-
-done1300:
-	CMPB 351643(AX), $0x00
-	JNE  aside1302
-
-done1301:
-	JMP done941
-
-aside949:
-	VMULPS Z20, Z15, Z15
-	JMP    done948
-
-aside957:
-	VMULPS  Z20, Z3, Z7
-	VMULPS  Z20, Z4, Z12
-	VMULPS  Z20, Z6, Z20
-	VMOVUPS Z7, Z3
-	JMP     done956
-
-aside960:
-	VMOVUPS Z12, Z4
-	JMP     done959
-
-aside963:
-	VMOVUPS Z20, Z6
-	JMP     done962
-
-aside966:
-	VCMPPS    $0x04, 310272(AX), Z15, K2
-	VDIVPS    Z15, Z18, Z7
-	VMOVUPS   312320(AX), Z12
-	VMINPS    Z7, Z12, Z7
-	VMOVUPS   310272(AX), Z15
-	VBLENDMPS Z7, Z15, K2, Z7
-	VMOVUPS   Z7, 289408(AX)
-	JMP       done965
-
-aside969:
-	VMOVUPS     287808(AX), Z25
-	VMOVUPS     Z25, Z7
-	VFMADD231PS 287872(AX), Z5, Z7
-	VMOVUPS     287680(AX), Z25
-	VMOVUPS     Z25, Z30
-	VFMADD231PS 287744(AX), Z21, Z30
-	VMOVUPS     287616(AX), Z25
-	VFMADD132PS 287552(AX), Z25, Z23
-	VSUBPS      Z8, Z7, Z7
-	VSUBPS      Z9, Z30, Z30
-	VSUBPS      Z18, Z23, Z23
-	VFMADD132PS 289152(AX), Z8, Z7
-	VFMADD132PS 289152(AX), Z9, Z30
-	VFMADD132PS 289152(AX), Z18, Z23
-	VMOVUPS     Z7, Z8
-	VMOVUPS     Z30, Z9
-	VMOVUPS     Z23, Z18
-	JMP         done968
-
-aside973:
-	VMULPS      332544(AX), Z8, Z25
-	VMULPS      332736(AX), Z8, Z27
-	VMULPS      332800(AX), Z8, Z24
-	VFMADD231PS 332864(AX), Z9, Z25
-	VFMADD231PS 332608(AX), Z9, Z27
-	VFMADD231PS 332928(AX), Z9, Z24
-	VFMADD231PS 332992(AX), Z18, Z25
-	VFMADD231PS 333056(AX), Z18, Z27
-	VFMADD231PS 332672(AX), Z18, Z24
-	JMP         done972
-
-aside975:
-	VMOVUPS     91392(DX), Z22
-	VMOVUPS     Z22, Z20
-	VFMADD231PS 317184(AX), Z21, Z20
-	VANDPS      310720(AX), Z20, Z20
-	VMOVUPS     317248(AX), Z22
-	VSUBPS      Z20, Z22, Z20
-	VMAXPS      317312(AX), Z20, Z20
-	VMULPS      317376(AX), Z20, Z20
-	VMULPS      Z20, Z20, Z22
-	VMOVUPS     317504(AX), Z12
-	VMOVUPS     Z12, Z6
-	VFMADD231PS 317440(AX), Z22, Z6
-	VMOVUPS     317568(AX), Z12
-	VFMADD132PS Z22, Z12, Z6
-	VMOVUPS     317632(AX), Z12
-	VFMADD132PS Z22, Z12, Z6
-	VMOVUPS     317696(AX), Z12
-	VFMADD132PS Z22, Z12, Z6
-	VFMADD132PS Z6, Z0, Z22
-	VMULPS      Z20, Z22, Z6
-	VMULPS      Z6, Z7, Z6
-	JMP         done974
-
-aside978:
-	VDIVPS      106240(DX), Z5, Z5
-	VDIVPS      106496(DX), Z21, Z20
-	VMAXPS      323584(AX), Z5, Z5
-	VMINPS      323648(AX), Z5, Z5
-	VMAXPS      323584(AX), Z20, Z20
-	VMINPS      323648(AX), Z20, Z20
-	VMOVUPS     93184(DX), Z21
-	VMOVUPS     Z21, Z22
-	VFMADD231PS 286016(AX), Z5, Z22
-	VMOVUPS     93440(DX), Z21
-	VMOVUPS     Z21, Z12
-	VFMADD231PS 286080(AX), Z5, Z12
-	VMOVUPS     93696(DX), Z21
-	VMOVUPS     Z21, Z4
-	VFMADD231PS 287168(AX), Z5, Z4
-	VMOVUPS     287104(AX), Z21
-	VMOVUPS     Z21, Z15
-	VFMADD231PS 286144(AX), Z5, Z15
-	VMOVUPS     286208(AX), Z21
-	VMOVUPS     Z21, Z3
-	VFMADD231PS 286400(AX), Z5, Z3
-	VMOVUPS     Z16, Z21
-	VFMADD231PS 286336(AX), Z5, Z21
-	VFMADD132PS Z20, Z22, Z15
-	VFMADD132PS Z20, Z12, Z3
-	VFMADD132PS Z20, Z4, Z21
-	VMAXPS      324096(AX), Z21, Z4
-	VMULPS      Z4, Z23, Z4
-	CMPB        354042(AX), $0x00
-	JNE         aside1305
-
-done1304:
-	VMAXPS      324096(AX), Z15, Z12
-	VMULPS      Z12, Z7, Z12
-	VFMADD132PS Z4, Z12, Z3
-	JMP         done977
-
-aside981:
-	VMOVUPS Z3, Z7
-	VMOVUPS Z4, Z12
-	CMPB    354042(AX), $0x00
-	JNE     aside1309
-
-done1308:
-	JMP done980
-
-aside990:
-	VMULPS      311488(AX), Z25, Z15
-	VFMADD231PS 324416(AX), Z27, Z15
-	VFMADD231PS 324480(AX), Z24, Z15
-	VMULPS      324544(AX), Z25, Z20
-	VFMADD231PS 311552(AX), Z27, Z20
-	VFMADD231PS 324608(AX), Z24, Z20
-	VMULPS      324672(AX), Z25, Z21
-	VFMADD132PS 324736(AX), Z21, Z27
-	VFMADD132PS 311616(AX), Z27, Z24
-	VMOVUPS     Z15, Z6
-	VMOVUPS     Z20, Z7
-	VMOVUPS     Z24, Z12
-	JMP         done989
-
-aside995:
-	VMULPS Z12, Z6, Z6
-	JMP    done994
-
-aside1003:
-	VMULPS  Z12, Z3, Z8
-	VMULPS  Z12, Z4, Z9
-	VMULPS  Z12, Z5, Z12
-	VMOVUPS Z8, Z3
-	VMOVUPS Z9, Z4
-	VMOVUPS Z12, Z5
-	JMP     done1002
-
-aside1005:
-	VCMPPS    $0x04, 310272(AX), Z6, K2
-	VDIVPS    Z6, Z7, Z6
-	VMOVUPS   312320(AX), Z8
-	VMINPS    Z6, Z8, Z6
-	VMOVUPS   310272(AX), Z9
-	VBLENDMPS Z6, Z9, K2, Z6
-	VMOVUPS   Z6, 290816(AX)
-	JMP       done1004
-
-aside1014:
-	VDIVPS 90368(DX), Z15, Z2
-	JMP    done1013
-
-aside1017:
-	VMOVUPS Z2, Z31
-	JMP     done1016
-
-aside1020:
-	VDIVPS 91136(DX), Z24, Z2
-	JMP    done1019
-
-aside1023:
-	VMOVUPS Z2, Z31
-	JMP     done1022
-
-aside1026:
-	VMOVUPS 290624(AX), Z2
-	VDIVPS  89600(DX), Z2, Z31
-	JMP     done1025
-
-aside1029:
-	VMOVUPS Z31, Z2
-	JMP     done1028
-
-aside1032:
-	VMOVUPS 290560(AX), Z2
-	VDIVPS  90368(DX), Z2, Z31
-	JMP     done1031
-
-aside1035:
-	VMOVUPS Z31, Z2
-	JMP     done1034
-
-aside1038:
-	VMOVUPS 290368(AX), Z2
-	VDIVPS  91136(DX), Z2, Z31
-	JMP     done1037
-
-aside1041:
-	VMOVUPS Z31, Z2
-	JMP     done1040
-
-aside1045:
-	VMOVUPS     287040(AX), Z13
-	VMOVUPS     Z13, Z16
-	VFMADD231PS 286976(AX), Z10, Z16
-	VMOVUPS     286848(AX), Z25
-	VFMADD132PS 286912(AX), Z25, Z10
-	VSUBPS      Z16, Z10, Z10
-	VFMADD132PS Z10, Z16, Z12
-	VMAXPS      286784(AX), Z12, Z10
-	VDIVPS      106752(DX), Z10, Z10
-	VADDPS      324032(AX), Z10, Z10
-	VMAXPS      324096(AX), Z10, Z10
-	VMULPS      Z10, Z23, Z10
-	JMP         done1044
-
-aside1049:
-	VMOVUPS Z10, Z12
-	JMP     done1048
-
-aside1052:
-	VMULPS      311488(AX), Z17, Z15
-	VFMADD231PS 324416(AX), Z11, Z15
-	VFMADD231PS 324480(AX), Z30, Z15
-	VMULPS      324544(AX), Z17, Z16
-	VFMADD231PS 311552(AX), Z11, Z16
-	VFMADD231PS 324608(AX), Z30, Z16
-	VMULPS      324672(AX), Z17, Z17
-	VFMADD132PS 324736(AX), Z17, Z11
-	VFMADD132PS 311616(AX), Z11, Z30
-	VMOVUPS     Z15, Z4
-	VMOVUPS     Z16, Z10
-	VMOVUPS     Z30, Z12
-	JMP         done1051
-
-aside1055:
-	VMOVUPS     Z13, Z17
-	VFMADD231PS 286976(AX), Z9, Z17
-	VFMADD132PS 286912(AX), Z25, Z9
-	VSUBPS      Z17, Z9, Z9
-	VFMADD132PS Z9, Z17, Z24
-	VMAXPS      286784(AX), Z24, Z9
-	VDIVPS      106752(DX), Z9, Z9
-	VADDPS      324032(AX), Z9, Z9
-	VMAXPS      324096(AX), Z9, Z9
-	VMULPS      Z9, Z19, Z9
-	JMP         done1054
-
-aside1059:
-	VMOVUPS Z9, Z17
-	JMP     done1058
-
-aside1062:
-	VMULPS      311488(AX), Z31, Z11
-	VFMADD231PS 324416(AX), Z29, Z11
-	VFMADD231PS 324480(AX), Z2, Z11
-	VMULPS      324544(AX), Z31, Z17
-	VFMADD231PS 311552(AX), Z29, Z17
-	VFMADD231PS 324608(AX), Z2, Z17
-	VMULPS      324672(AX), Z31, Z19
-	VFMADD132PS 324736(AX), Z19, Z29
-	VFMADD132PS 311616(AX), Z29, Z2
-	VMOVUPS     Z11, Z8
-	VMOVUPS     Z17, Z7
-	VMOVUPS     Z2, Z10
-	JMP         done1061
-
-aside1065:
-	VMOVUPS     Z13, Z10
-	VFMADD231PS 286976(AX), Z17, Z10
-	VFMADD132PS 286912(AX), Z25, Z17
-	VSUBPS      Z10, Z17, Z17
-	VFMADD132PS Z17, Z10, Z19
-	VMAXPS      286784(AX), Z19, Z10
-	VDIVPS      106752(DX), Z10, Z10
-	VADDPS      324032(AX), Z10, Z10
-	VMAXPS      324096(AX), Z10, Z10
-	VMULPS      Z10, Z26, Z10
-	JMP         done1064
-
-aside1068:
-	VMOVUPS Z10, Z17
-	JMP     done1067
-
-aside1071:
-	VMULPS      311488(AX), Z29, Z14
-	VFMADD231PS 324416(AX), Z27, Z14
-	VFMADD231PS 324480(AX), Z11, Z14
-	VMULPS      324544(AX), Z29, Z17
-	VFMADD231PS 311552(AX), Z27, Z17
-	VFMADD231PS 324608(AX), Z11, Z17
-	VMULPS      324672(AX), Z29, Z19
-	VFMADD132PS 324736(AX), Z19, Z27
-	VFMADD132PS 311616(AX), Z27, Z11
-	VMOVUPS     Z14, Z2
-	VMOVUPS     Z17, Z9
-	VMOVUPS     Z11, Z10
-	JMP         done1070
-
-aside1083:
-	VFMADD231PS 286976(AX), Z4, Z13
-	VFMADD132PS 286912(AX), Z25, Z4
-	VSUBPS      Z13, Z4, Z4
-	VFMADD132PS Z4, Z13, Z5
-	VMAXPS      286784(AX), Z5, Z4
-	VDIVPS      106752(DX), Z4, Z4
-	VADDPS      324032(AX), Z4, Z4
-	VMAXPS      324096(AX), Z4, Z4
-	VMULPS      Z4, Z23, Z4
-	JMP         done1082
-
-aside1087:
-	VMOVUPS Z4, Z5
-	JMP     done1086
-
-aside1092:
-	VMULPS      311488(AX), Z20, Z0
-	VFMADD231PS 324416(AX), Z7, Z0
-	VFMADD231PS 324480(AX), Z8, Z0
-	VMULPS      324544(AX), Z20, Z18
-	VFMADD231PS 311552(AX), Z7, Z18
-	VFMADD231PS 324608(AX), Z8, Z18
-	VMULPS      324672(AX), Z20, Z14
-	VFMADD231PS 324736(AX), Z7, Z14
-	VFMADD231PS 311616(AX), Z8, Z14
-	VMOVUPS     Z0, Z15
-	VMOVUPS     Z18, Z13
-	VMOVUPS     Z14, Z12
-	JMP         done1091
-
-aside1095:
-	CMPB   354043(AX), $0x00
-	JE     done1310
-	VADDPD Z14, Z1, Z26
-	VADDPD Z13, Z20, Z1
-	VMULPD 313920(AX), Z26, Z26
-	VMULPD 313920(AX), Z1, Z1
-	VADDPD 313856(AX), Z26, Z26
-	VADDPD 313856(AX), Z1, Z1
-
-done1310:
-	CMPB 353907(AX), $0x00
-	JNE  aside1312
-
-done1311:
-	JMP done1094
-
-aside1098:
-	CMPB 353906(AX), $0x00
-	JE   done1313
-	CMPB 353907(AX), $0x00
-	JNE  aside1315
-
-done1314:
-	VMOVUPS Z26, 295424(AX)
-	CMPB    353907(AX), $0x00
-	JNE     aside1318
-
-done1317:
-	VMOVUPS Z1, 295360(AX)
-	CMPB    354044(AX), $0x00
-	JNE     aside1321
-
-done1320:
-done1313:
-	CMPB 354045(AX), $0x00
-	JNE  aside1323
-
-done1322:
-	VMULPD    Z17, Z17, Z4
-	VMULPD    Z18, Z18, Z7
-	VMULPD    Z15, Z15, Z8
-	VMULPD    Z16, Z16, Z13
-	VADDPD    Z8, Z4, Z4
-	VADDPD    Z13, Z7, Z7
-	VSQRTPD   Z4, Z4
-	VSQRTPD   Z7, Z7
-	VANDPD    312704(AX), Z17, Z8
-	VANDPD    312704(AX), Z18, Z13
-	VADDPD    Z8, Z4, Z4
-	VADDPD    Z13, Z7, Z7
-	VMAXPD    329152(AX), Z4, Z4
-	VMAXPD    329152(AX), Z7, Z7
-	VDIVPD    Z4, Z15, Z4
-	VDIVPD    Z7, Z16, Z7
-	VMULPD    Z4, Z4, Z8
-	VMULPD    Z7, Z7, Z13
-	VADDPD    316032(AX), Z8, Z8
-	VADDPD    316032(AX), Z13, Z13
-	VSQRTPD   Z8, Z8
-	VSQRTPD   Z13, Z13
-	VADDPD    316032(AX), Z8, Z8
-	VADDPD    316032(AX), Z13, Z13
-	VDIVPD    Z8, Z4, Z4
-	VDIVPD    Z13, Z7, Z7
-	VMULPD    Z4, Z4, Z8
-	VMULPD    Z7, Z7, Z13
-	VADDPD    316032(AX), Z8, Z8
-	VADDPD    316032(AX), Z13, Z13
-	VSQRTPD   Z8, Z8
-	VSQRTPD   Z13, Z13
-	VADDPD    316032(AX), Z8, Z8
-	VADDPD    316032(AX), Z13, Z13
-	VDIVPD    Z8, Z4, Z4
-	VDIVPD    Z13, Z7, Z7
-	VMULPD    Z4, Z4, Z8
-	VMULPD    Z7, Z7, Z13
-	VADDPD    316032(AX), Z8, Z8
-	VADDPD    316032(AX), Z13, Z13
-	VSQRTPD   Z8, Z8
-	VSQRTPD   Z13, Z13
-	VADDPD    316032(AX), Z8, Z8
-	VADDPD    316032(AX), Z13, Z13
-	VDIVPD    Z8, Z4, Z4
-	VDIVPD    Z13, Z7, Z7
-	VMULPD    Z4, Z4, Z8
-	VMULPD    Z7, Z7, Z13
-	VMULPD    312832(AX), Z8, Z14
-	VMULPD    312832(AX), Z13, Z19
-	VSUBPD    Z14, Z3, Z14
-	VSUBPD    Z19, Z6, Z19
-	VMULPD    Z8, Z14, Z14
-	VMULPD    Z13, Z19, Z19
-	VSUBPD    Z14, Z2, Z14
-	VSUBPD    Z19, Z11, Z19
-	VMULPD    Z8, Z14, Z14
-	VMULPD    Z13, Z19, Z19
-	VSUBPD    Z14, Z28, Z14
-	VSUBPD    Z19, Z5, Z19
-	VMULPD    Z8, Z14, Z14
-	VMULPD    Z13, Z19, Z19
-	VSUBPD    Z14, Z31, Z14
-	VSUBPD    Z19, Z9, Z19
-	VMULPD    Z8, Z14, Z14
-	VMULPD    Z13, Z19, Z19
-	VSUBPD    Z14, Z21, Z14
-	VSUBPD    Z19, Z29, Z19
-	VMULPD    Z8, Z14, Z14
-	VMULPD    Z13, Z19, Z19
-	VSUBPD    Z14, Z24, Z14
-	VSUBPD    Z19, Z27, Z19
-	VMULPD    Z8, Z14, Z14
-	VMULPD    Z13, Z19, Z19
-	VMOVUPS   329600(AX), Z20
-	VSUBPD    Z14, Z20, Z14
-	VSUBPD    Z19, Z10, Z19
-	VMULPD    Z8, Z14, Z8
-	VMULPD    Z13, Z19, Z13
-	VSUBPD    Z8, Z23, Z8
-	VSUBPD    Z13, Z30, Z13
-	VMULPD    Z4, Z8, Z4
-	VMULPD    Z7, Z13, Z7
-	VMULPD    329728(AX), Z4, Z4
-	VMULPD    329728(AX), Z7, Z7
-	VCMPPD    $0x11, 312832(AX), Z17, K4
-	VCMPPD    $0x11, 312832(AX), Z18, K5
-	KUNPCKBW  K4, K5, K4
-	VCMPPD    $0x11, 312832(AX), Z15, K5
-	VCMPPD    $0x11, 312832(AX), Z16, K6
-	KUNPCKBW  K5, K6, K5
-	KANDW     K5, K4, K5
-	VMOVUPS   329792(AX), Z8
-	VSUBPD    Z4, Z8, Z13
-	VMOVUPS   329792(AX), Z14
-	VSUBPD    Z7, Z14, Z15
-	VMOVUPS   329856(AX), Z16
-	VSUBPD    Z4, Z16, Z17
-	VMOVUPS   329856(AX), Z18
-	VSUBPD    Z7, Z18, Z19
-	KSHIFTRW  $0x08, K4, K6
-	VBLENDMPD Z17, Z4, K4, Z4
-	VBLENDMPD Z19, Z7, K6, Z7
-	KSHIFTRW  $0x08, K5, K4
-	VBLENDMPD Z13, Z4, K5, Z4
-	VBLENDMPD Z15, Z7, K4, Z7
-	CMPB      353906(AX), $0x00
-	JE        done1325
-	CMPB      354044(AX), $0x00
-	JNE       aside1327
-
-done1326:
-	VMOVUPS 295424(AX), Z17
-	VMOVUPS 295360(AX), Z19
-	CMPB    354044(AX), $0x00
-	JNE     aside1330
-
-done1329:
-	VMOVUPS Z17, Z0
-	VMOVUPS Z19, Z1
-
-done1325:
-	VMOVUPS 295168(AX), Z13
-	VSUBPD  331008(AX), Z13, Z13
-	VMOVUPS 295104(AX), Z15
-	VSUBPD  331008(AX), Z15, Z15
-	VSUBPD  331072(AX), Z4, Z4
-	VSUBPD  331072(AX), Z7, Z7
-	VSUBPD  331136(AX), Z0, Z0
-	VSUBPD  331136(AX), Z1, Z1
-	VMULPD  331200(AX), Z13, Z13
-	VMULPD  331200(AX), Z15, Z15
-	VMULPD  331264(AX), Z4, Z4
-	VMULPD  331264(AX), Z7, Z7
-	VMULPD  331328(AX), Z0, Z0
-	VMULPD  331328(AX), Z1, Z1
-	JMP     done1097
-
-aside1107:
-	VEXTRACTF64X4 $0x01, Z18, Y12
-	VCVTPS2PD     Y18, Z26
-	VCVTPS2PD     Y12, Z12
-	JMP           done1106
-
-aside1110:
-	VEXTRACTF64X4 $0x01, Z18, Y19
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z22, Z22, Z22
-	VGATHERDPD    (BX)(Y18*4), K4, Z22
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z15, Z15, Z15
-	VGATHERDPD    (BX)(Y19*4), K4, Z15
-	VEXTRACTF64X4 $0x01, Z18, Y19
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z13, Z13, Z13
-	VGATHERDPD    8(BX)(Y18*4), K4, Z13
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z1, Z1, Z1
-	VGATHERDPD    8(BX)(Y19*4), K4, Z1
-	VEXTRACTF64X4 $0x01, Z18, Y19
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z0, Z0, Z0
-	VGATHERDPD    16(BX)(Y18*4), K4, Z0
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z16, Z16, Z16
-	VGATHERDPD    16(BX)(Y19*4), K4, Z16
-	JMP           done1109
-
-aside1114:
-	VEXTRACTF64X4 $0x01, Z18, Y19
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z17, Z17, Z17
-	VGATHERDPD    (BX)(Y18*4), K4, Z17
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z4, Z4, Z4
-	VGATHERDPD    (BX)(Y19*4), K4, Z4
-	VEXTRACTF64X4 $0x01, Z18, Y19
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z14, Z14, Z14
-	VGATHERDPD    8(BX)(Y18*4), K4, Z14
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z8, Z8, Z8
-	VGATHERDPD    8(BX)(Y19*4), K4, Z8
-	VEXTRACTF64X4 $0x01, Z18, Y19
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z30, Z30, Z30
-	VGATHERDPD    16(BX)(Y18*4), K4, Z30
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z23, Z23, Z23
-	VGATHERDPD    16(BX)(Y19*4), K4, Z23
-	JMP           done1113
-
-aside1117:
-	VSUBPD Z22, Z17, Z17
-	VSUBPD Z15, Z4, Z4
-	VSUBPD Z13, Z14, Z14
-	VSUBPD Z1, Z8, Z8
-	VSUBPD Z0, Z30, Z18
-	VSUBPD Z16, Z23, Z23
-	VMULPD Z26, Z17, Z17
-	VMULPD Z12, Z4, Z4
-	VADDPD Z17, Z22, Z17
-	VADDPD Z4, Z15, Z4
-	VMULPD Z26, Z14, Z14
-	VMULPD Z12, Z8, Z8
-	VADDPD Z14, Z13, Z13
-	VADDPD Z8, Z1, Z1
-	VMULPD Z26, Z18, Z8
-	VMULPD Z12, Z23, Z14
-	VADDPD Z8, Z0, Z0
-	VADDPD Z14, Z16, Z8
-	JMP    done1116
-
-aside1120:
-	VEXTRACTF64X4 $0x01, Z14, Y15
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z16, Z16, Z16
-	VGATHERDPD    (BX)(Y14*4), K4, Z16
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z18, Z18, Z18
-	VGATHERDPD    (BX)(Y15*4), K4, Z18
-	VEXTRACTF64X4 $0x01, Z14, Y15
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z22, Z22, Z22
-	VGATHERDPD    8(BX)(Y14*4), K4, Z22
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z23, Z23, Z23
-	VGATHERDPD    8(BX)(Y15*4), K4, Z23
-	VEXTRACTF64X4 $0x01, Z14, Y15
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z30, Z30, Z30
-	VGATHERDPD    16(BX)(Y14*4), K4, Z30
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z19, Z19, Z19
-	VGATHERDPD    16(BX)(Y15*4), K4, Z19
-	JMP           done1119
-
-aside1124:
-	VEXTRACTF64X4 $0x01, Z14, Y15
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z7, Z7, Z7
-	VGATHERDPD    (BX)(Y14*4), K4, Z7
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z10, Z10, Z10
-	VGATHERDPD    (BX)(Y15*4), K4, Z10
-	VEXTRACTF64X4 $0x01, Z14, Y15
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z20, Z20, Z20
-	VGATHERDPD    8(BX)(Y14*4), K4, Z20
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z27, Z27, Z27
-	VGATHERDPD    8(BX)(Y15*4), K4, Z27
-	VEXTRACTF64X4 $0x01, Z14, Y15
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z24, Z24, Z24
-	VGATHERDPD    16(BX)(Y14*4), K4, Z24
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z29, Z29, Z29
-	VGATHERDPD    16(BX)(Y15*4), K4, Z29
-	JMP           done1123
-
-aside1127:
-	VSUBPD        Z16, Z7, Z7
-	VSUBPD        Z18, Z10, Z10
-	VSUBPD        Z22, Z20, Z14
-	VSUBPD        Z23, Z27, Z20
-	VSUBPD        Z30, Z24, Z24
-	VSUBPD        Z19, Z29, Z27
-	VMULPD        Z26, Z7, Z7
-	VMULPD        Z12, Z10, Z10
-	VADDPD        Z7, Z16, Z7
-	VADDPD        Z10, Z18, Z10
-	VMULPD        Z26, Z14, Z14
-	VMULPD        Z12, Z20, Z16
-	VADDPD        Z14, Z22, Z14
-	VADDPD        Z16, Z23, Z16
-	VMULPD        Z26, Z24, Z18
-	VMULPD        Z12, Z27, Z20
-	VADDPD        Z18, Z30, Z18
-	VADDPD        Z20, Z19, Z19
-	VSUBPD        Z17, Z7, Z7
-	VSUBPD        Z4, Z10, Z10
-	VSUBPD        Z13, Z14, Z14
-	VSUBPD        Z1, Z16, Z16
-	VSUBPD        Z0, Z18, Z18
-	VSUBPD        Z8, Z19, Z19
-	VEXTRACTF64X4 $0x01, Z25, Y20
-	VCVTPS2PD     Y25, Z22
-	VCVTPS2PD     Y20, Z20
-	VMULPD        Z22, Z7, Z7
-	VMULPD        Z20, Z10, Z10
-	VADDPD        Z7, Z17, Z7
-	VADDPD        Z10, Z4, Z4
-	VMULPD        Z22, Z14, Z10
-	VMULPD        Z20, Z16, Z14
-	VADDPD        Z10, Z13, Z10
-	VADDPD        Z14, Z1, Z1
-	VMULPD        Z22, Z18, Z13
-	VMULPD        Z20, Z19, Z14
-	VADDPD        Z13, Z0, Z0
-	VADDPD        Z14, Z8, Z8
-	VMULPD        Z7, Z7, Z13
-	VMULPD        Z4, Z4, Z14
-	VMULPD        Z10, Z10, Z16
-	VMULPD        Z1, Z1, Z17
-	VADDPD        Z16, Z13, Z13
-	VADDPD        Z17, Z14, Z14
-	VSQRTPD       Z13, Z13
-	VSQRTPD       Z14, Z14
-	VANDPD        312704(AX), Z7, Z16
-	VANDPD        312704(AX), Z4, Z17
-	VADDPD        Z16, Z13, Z16
-	VADDPD        Z17, Z14, Z17
-	VMAXPD        329152(AX), Z16, Z16
-	VMAXPD        329152(AX), Z17, Z17
-	VDIVPD        Z16, Z10, Z16
-	VDIVPD        Z17, Z1, Z17
-	VMULPD        Z16, Z16, Z18
-	VMULPD        Z17, Z17, Z19
-	VADDPD        316032(AX), Z18, Z18
-	VADDPD        316032(AX), Z19, Z19
-	VSQRTPD       Z18, Z18
-	VSQRTPD       Z19, Z19
-	VADDPD        316032(AX), Z18, Z18
-	VADDPD        316032(AX), Z19, Z19
-	VDIVPD        Z18, Z16, Z16
-	VDIVPD        Z19, Z17, Z17
-	VMULPD        Z16, Z16, Z18
-	VMULPD        Z17, Z17, Z19
-	VADDPD        316032(AX), Z18, Z18
-	VADDPD        316032(AX), Z19, Z19
-	VSQRTPD       Z18, Z18
-	VSQRTPD       Z19, Z19
-	VADDPD        316032(AX), Z18, Z18
-	VADDPD        316032(AX), Z19, Z19
-	VDIVPD        Z18, Z16, Z16
-	VDIVPD        Z19, Z17, Z17
-	VMULPD        Z16, Z16, Z18
-	VMULPD        Z17, Z17, Z19
-	VADDPD        316032(AX), Z18, Z18
-	VADDPD        316032(AX), Z19, Z19
-	VSQRTPD       Z18, Z18
-	VSQRTPD       Z19, Z19
-	VADDPD        316032(AX), Z18, Z18
-	VADDPD        316032(AX), Z19, Z19
-	VDIVPD        Z18, Z16, Z16
-	VDIVPD        Z19, Z17, Z17
-	VMULPD        Z16, Z16, Z18
-	VMULPD        Z17, Z17, Z19
-	VMULPD        312832(AX), Z18, Z23
-	VMULPD        312832(AX), Z19, Z24
-	VSUBPD        Z23, Z3, Z23
-	VSUBPD        Z24, Z6, Z24
-	VMULPD        Z18, Z23, Z23
-	VMULPD        Z19, Z24, Z24
-	VSUBPD        Z23, Z2, Z23
-	VSUBPD        Z24, Z11, Z24
-	VMULPD        Z18, Z23, Z23
-	VMULPD        Z19, Z24, Z24
-	VSUBPD        Z23, Z28, Z23
-	VSUBPD        Z24, Z5, Z24
-	VMULPD        Z18, Z23, Z23
-	VMULPD        Z19, Z24, Z24
-	VSUBPD        Z23, Z31, Z23
-	VSUBPD        Z24, Z9, Z24
-	VMULPD        Z18, Z23, Z23
-	VMULPD        Z19, Z24, Z24
-	VSUBPD        Z23, Z21, Z23
-	VMOVUPS       329472(AX), Z27
-	VSUBPD        Z24, Z27, Z24
-	VMULPD        Z18, Z23, Z23
-	VMULPD        Z19, Z24, Z24
-	VMOVUPS       329536(AX), Z29
-	VSUBPD        Z23, Z29, Z23
-	VMOVUPS       329536(AX), Z30
-	VSUBPD        Z24, Z30, Z24
-	VMULPD        Z18, Z23, Z23
-	VMULPD        Z19, Z24, Z24
-	VMOVUPS       329600(AX), Z15
-	VSUBPD        Z23, Z15, Z23
-	VMOVUPS       329600(AX), Z25
-	VSUBPD        Z24, Z25, Z24
-	VMULPD        Z18, Z23, Z18
-	VMULPD        Z19, Z24, Z19
-	VMOVUPS       329664(AX), Z23
-	VSUBPD        Z18, Z23, Z18
-	VMOVUPS       329664(AX), Z24
-	VSUBPD        Z19, Z24, Z19
-	VMULPD        Z16, Z18, Z16
-	VMULPD        Z17, Z19, Z17
-	VMULPD        329728(AX), Z16, Z16
-	VMULPD        329728(AX), Z17, Z17
-	VCMPPD        $0x11, 312832(AX), Z7, K4
-	VCMPPD        $0x11, 312832(AX), Z4, K5
-	KUNPCKBW      K4, K5, K4
-	VCMPPD        $0x11, 312832(AX), Z10, K5
-	VCMPPD        $0x11, 312832(AX), Z1, K6
-	KUNPCKBW      K5, K6, K5
-	KANDW         K5, K4, K5
-	VMOVUPS       329792(AX), Z1
-	VSUBPD        Z16, Z1, Z4
-	VMOVUPS       329792(AX), Z7
-	VSUBPD        Z17, Z7, Z10
-	VMOVUPS       329856(AX), Z18
-	VSUBPD        Z16, Z18, Z19
-	VMOVUPS       329856(AX), Z18
-	VSUBPD        Z17, Z18, Z7
-	KSHIFTRW      $0x08, K4, K6
-	VBLENDMPD     Z19, Z16, K4, Z16
-	VBLENDMPD     Z7, Z17, K6, Z7
-	KSHIFTRW      $0x08, K5, K4
-	VBLENDMPD     Z4, Z16, K5, Z4
-	VBLENDMPD     Z10, Z7, K4, Z7
-	VSUBPD        329920(AX), Z4, Z10
-	VSUBPD        329920(AX), Z7, Z16
-	VANDPD        312704(AX), Z10, Z17
-	VANDPD        312704(AX), Z16, Z19
-	VCMPPD        $0x16, 329984(AX), Z17, K4
-	VCMPPD        $0x16, 329984(AX), Z19, K5
-	KUNPCKBW      K4, K5, K4
-	VDIVPD        330048(AX), Z10, Z10
-	VDIVPD        330048(AX), Z16, Z16
-	VADDPD        315648(AX), Z10, Z10
-	VADDPD        315648(AX), Z16, Z16
-	VRNDSCALEPD   $0x09, Z10, Z10
-	VRNDSCALEPD   $0x09, Z16, Z16
-	VMULPD        330048(AX), Z10, Z10
-	VMULPD        330048(AX), Z16, Z16
-	VSUBPD        Z10, Z4, Z10
-	VSUBPD        Z16, Z7, Z16
-	KSHIFTRW      $0x08, K4, K5
-	VBLENDMPD     Z10, Z4, K4, Z4
-	VMOVUPS       Z4, 297856(AX)
-	VBLENDMPD     Z16, Z7, K5, Z7
-	VMOVUPS       Z7, 297792(AX)
-	JMP           done1126
-
-aside1132:
-	VADDPD Z17, Z19, Z4
-	VADDPD Z16, Z7, Z19
-	VMULPD 313920(AX), Z4, Z4
-	VMULPD 313920(AX), Z19, Z19
-	VADDPD 313856(AX), Z4, Z4
-	VADDPD 313856(AX), Z19, Z19
-	JMP    done1131
-
-aside1135:
-	VMOVUPS       114176(DX), Z7
-	VEXTRACTF64X4 $0x01, Z7, Y18
-	VCVTPS2PD     Y7, Z7
-	VCVTPS2PD     Y18, Z18
-	VDIVPD        Z7, Z17, Z7
-	VDIVPD        Z18, Z16, Z18
-	JMP           done1134
-
-aside1139:
-	VMOVUPS       113920(DX), Z17
-	VPADDD        310912(AX), Z17, Z24
-	VPMINUD       313728(AX), Z24, Z24
-	VEXTRACTF64X4 $0x01, Z24, Y23
-	MOVQ          313792(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z25, Z25, Z25
-	VGATHERDPD    (BX)(Y24*8), K4, Z25
-	MOVQ          313792(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z24, Z24, Z24
-	VGATHERDPD    (BX)(Y23*8), K4, Z24
-	VSUBPD        Z1, Z25, Z23
-	VSUBPD        Z16, Z24, Z24
-	VMULPD        Z23, Z7, Z7
-	VMULPD        Z24, Z18, Z18
-	VADDPD        Z7, Z1, Z7
-	VADDPD        Z18, Z16, Z18
-	VMOVUPS       Z7, Z4
-	JMP           done1138
-
-aside1142:
-	VMOVUPS Z18, Z19
-	JMP     done1141
-
-aside1145:
-	VMOVUPS       311744(AX), Z7
-	VEXTRACTF64X4 $0x01, Z7, Y18
-	VCVTDQ2PD     Y7, Z23
-	VMOVUPS       Z23, 298368(AX)
-	VCVTDQ2PD     Y18, Z18
-	VMOVUPS       Z18, 298304(AX)
-	JMP           done1144
-
-aside1148:
-	VPADDD     297024(AX), Z17, Z24
-	VPADDD     297472(AX), Z17, Z17
-	VMOVUPS    Z24, Z25
-	VPMINUD    323776(AX), Z25, Z25
-	MOVQ       323840(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z7, Z7, Z7
-	VGATHERDPS (BX)(Z25*4), K4, Z7
-	VMOVUPS    Z7, 298432(AX)
-	VPADDD     310912(AX), Z24, Z25
-	VPMINUD    323776(AX), Z25, Z25
-	MOVQ       323840(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z16, Z16, Z16
-	VGATHERDPS (BX)(Z25*4), K4, Z16
-	VMOVUPS    Z16, 298560(AX)
-	VMOVUPS    Z17, Z25
-	VPMINUD    323776(AX), Z25, Z25
-	MOVQ       323840(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z1, Z1, Z1
-	VGATHERDPS (BX)(Z25*4), K4, Z1
-	VMOVUPS    Z1, 298496(AX)
-	VPADDD     310912(AX), Z17, Z25
-	VPMINUD    323776(AX), Z25, Z25
-	MOVQ       323840(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z19, Z19, Z19
-	VGATHERDPS (BX)(Z25*4), K4, Z19
-	VMOVUPS    Z19, 298624(AX)
-	VPADDD     323904(AX), Z24, Z24
-	VPADDD     323904(AX), Z17, Z17
-	VMOVUPS    Z24, Z25
-	VPMINUD    323776(AX), Z25, Z25
-	MOVQ       323840(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z4, Z4, Z4
-	VGATHERDPS (BX)(Z25*4), K4, Z4
-	VPADDD     310912(AX), Z24, Z24
-	VPMINUD    323776(AX), Z24, Z24
-	MOVQ       323840(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z25, Z25, Z25
-	VGATHERDPS (BX)(Z24*4), K4, Z25
-	VMOVUPS    Z17, Z24
-	VPMINUD    323776(AX), Z24, Z24
-	MOVQ       323840(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z18, Z18, Z18
-	VGATHERDPS (BX)(Z24*4), K4, Z18
-	VMOVUPS    Z18, 298688(AX)
-	VPADDD     310912(AX), Z17, Z17
-	VPMINUD    323776(AX), Z17, Z17
-	MOVQ       323840(AX), BX
-	KXNORW     K0, K0, K4
-	VXORPS     Z24, Z24, Z24
-	VGATHERDPS (BX)(Z17*4), K4, Z24
-	JMP        done1147
-
-aside1150:
-	CMPB 354045(AX), $0x00
-	JNE  aside1334
-
-done1333:
-	VMULPD    Z13, Z13, Z7
-	VMULPD    Z14, Z14, Z12
-	VMULPD    Z0, Z0, Z15
-	VMULPD    Z8, Z8, Z16
-	VADDPD    Z15, Z7, Z7
-	VADDPD    Z16, Z12, Z12
-	VSQRTPD   Z7, Z7
-	VSQRTPD   Z12, Z12
-	VANDPD    312704(AX), Z13, Z15
-	VANDPD    312704(AX), Z14, Z16
-	VADDPD    Z15, Z7, Z7
-	VADDPD    Z16, Z12, Z12
-	VMAXPD    329152(AX), Z7, Z7
-	VMAXPD    329152(AX), Z12, Z12
-	VDIVPD    Z7, Z0, Z7
-	VDIVPD    Z12, Z8, Z12
-	VMULPD    Z7, Z7, Z15
-	VMULPD    Z12, Z12, Z16
-	VADDPD    316032(AX), Z15, Z15
-	VADDPD    316032(AX), Z16, Z16
-	VSQRTPD   Z15, Z15
-	VSQRTPD   Z16, Z16
-	VADDPD    316032(AX), Z15, Z15
-	VADDPD    316032(AX), Z16, Z16
-	VDIVPD    Z15, Z7, Z7
-	VDIVPD    Z16, Z12, Z12
-	VMULPD    Z7, Z7, Z15
-	VMULPD    Z12, Z12, Z16
-	VADDPD    316032(AX), Z15, Z15
-	VADDPD    316032(AX), Z16, Z16
-	VSQRTPD   Z15, Z15
-	VSQRTPD   Z16, Z16
-	VADDPD    316032(AX), Z15, Z15
-	VADDPD    316032(AX), Z16, Z16
-	VDIVPD    Z15, Z7, Z7
-	VDIVPD    Z16, Z12, Z12
-	VMULPD    Z7, Z7, Z15
-	VMULPD    Z12, Z12, Z16
-	VADDPD    316032(AX), Z15, Z15
-	VADDPD    316032(AX), Z16, Z16
-	VSQRTPD   Z15, Z15
-	VSQRTPD   Z16, Z16
-	VADDPD    316032(AX), Z15, Z15
-	VADDPD    316032(AX), Z16, Z16
-	VDIVPD    Z15, Z7, Z7
-	VDIVPD    Z16, Z12, Z12
-	VMULPD    Z7, Z7, Z15
-	VMULPD    Z12, Z12, Z16
-	VMULPD    312832(AX), Z15, Z17
-	VMULPD    312832(AX), Z16, Z18
-	VSUBPD    Z17, Z3, Z3
-	VSUBPD    Z18, Z6, Z6
-	VMULPD    Z15, Z3, Z3
-	VMULPD    Z16, Z6, Z6
-	VSUBPD    Z3, Z2, Z2
-	VSUBPD    Z6, Z11, Z3
-	VMULPD    Z15, Z2, Z2
-	VMULPD    Z16, Z3, Z3
-	VSUBPD    Z2, Z28, Z2
-	VSUBPD    Z3, Z5, Z3
-	VMULPD    Z15, Z2, Z2
-	VMULPD    Z16, Z3, Z3
-	VSUBPD    Z2, Z31, Z2
-	VSUBPD    Z3, Z9, Z3
-	VMULPD    Z15, Z2, Z2
-	VMULPD    Z16, Z3, Z3
-	VSUBPD    Z2, Z21, Z2
-	VSUBPD    Z3, Z27, Z3
-	VMULPD    Z15, Z2, Z2
-	VMULPD    Z16, Z3, Z3
-	VSUBPD    Z2, Z29, Z2
-	VSUBPD    Z3, Z30, Z3
-	VMULPD    Z15, Z2, Z2
-	VMULPD    Z16, Z3, Z3
-	VMOVUPS   329600(AX), Z5
-	VSUBPD    Z2, Z5, Z2
-	VMOVUPS   329600(AX), Z5
-	VSUBPD    Z3, Z5, Z3
-	VMULPD    Z15, Z2, Z2
-	VMULPD    Z16, Z3, Z3
-	VMOVUPS   329664(AX), Z5
-	VSUBPD    Z2, Z5, Z2
-	VMOVUPS   329664(AX), Z5
-	VSUBPD    Z3, Z5, Z3
-	VMULPD    Z7, Z2, Z2
-	VMULPD    Z12, Z3, Z3
-	VMULPD    329728(AX), Z2, Z2
-	VMULPD    329728(AX), Z3, Z3
-	VCMPPD    $0x11, 312832(AX), Z13, K4
-	VCMPPD    $0x11, 312832(AX), Z14, K5
-	KUNPCKBW  K4, K5, K4
-	VCMPPD    $0x11, 312832(AX), Z0, K5
-	VCMPPD    $0x11, 312832(AX), Z8, K6
-	KUNPCKBW  K5, K6, K5
-	KANDW     K5, K4, K5
-	VMOVUPS   329792(AX), Z0
-	VSUBPD    Z2, Z0, Z0
-	VMOVUPS   329792(AX), Z5
-	VSUBPD    Z3, Z5, Z5
-	VMOVUPS   329856(AX), Z6
-	VSUBPD    Z2, Z6, Z6
-	VMOVUPS   329856(AX), Z7
-	VSUBPD    Z3, Z7, Z7
-	KSHIFTRW  $0x08, K4, K6
-	VBLENDMPD Z6, Z2, K4, Z2
-	VBLENDMPD Z7, Z3, K6, Z3
-	KSHIFTRW  $0x08, K5, K4
-	VBLENDMPD Z0, Z2, K5, Z0
-	VBLENDMPD Z5, Z3, K4, Z2
-	CMPB      353906(AX), $0x00
-	JE        done1336
-	CMPB      354044(AX), $0x00
-	JNE       aside1338
-
-done1337:
-	VMOVUPS 298240(AX), Z6
-	VMOVUPS 298176(AX), Z7
-	CMPB    354044(AX), $0x00
-	JNE     aside1341
-
-done1340:
-	VMOVUPS Z6, Z10
-	VMOVUPS Z7, Z1
-
-done1336:
-	VMOVUPS 297856(AX), Z3
-	VSUBPD  331008(AX), Z3, Z3
-	VMOVUPS 297792(AX), Z5
-	VSUBPD  331008(AX), Z5, Z5
-	VSUBPD  331072(AX), Z0, Z0
-	VSUBPD  331072(AX), Z2, Z2
-	VSUBPD  331136(AX), Z10, Z6
-	VSUBPD  331136(AX), Z1, Z1
-	VMULPD  331200(AX), Z3, Z3
-	VMULPD  331200(AX), Z5, Z5
-	VMULPD  331264(AX), Z0, Z0
-	VMULPD  331264(AX), Z2, Z2
-	VMULPD  331328(AX), Z6, Z6
-	VMULPD  331328(AX), Z1, Z1
-	JMP     done1149
-
-aside1155:
-	VMOVUPS       294912(AX), Z10
-	VPMINUD       313216(AX), Z10, Z10
-	VEXTRACTF64X4 $0x01, Z10, Y11
-	MOVQ          313280(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z12, Z12, Z12
-	VGATHERDPD    (BX)(Y10*8), K4, Z12
-	MOVQ          313280(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z10, Z10, Z10
-	VGATHERDPD    (BX)(Y11*8), K4, Z10
-	VSUBPD        313344(AX), Z12, Z11
-	VSUBPD        313344(AX), Z10, Z10
-	VDIVPD        313408(AX), Z11, Z11
-	VDIVPD        313408(AX), Z10, Z10
-	CMPB          354060(AX), $0x00
-	JE            done1345
-	VMOVUPS       Z11, Z9
-	VMOVUPS       Z10, Z8
-
-done1345:
-	VMOVUPS Z11, 127232(DX)
-	VMOVUPS Z10, 127488(DX)
-	JMP     done1154
-
-aside1162:
-	VMOVUPS       294848(AX), Z13
-	VPMINUD       313472(AX), Z13, Z14
-	VEXTRACTF64X4 $0x01, Z14, Y15
-	MOVQ          313536(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z16, Z16, Z16
-	VGATHERDPD    (BX)(Y14*8), K4, Z16
-	MOVQ          313536(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z14, Z14, Z14
-	VGATHERDPD    (BX)(Y15*8), K4, Z14
-	VSUBPD        313600(AX), Z16, Z15
-	VSUBPD        313600(AX), Z14, Z14
-	VDIVPD        313664(AX), Z15, Z15
-	VDIVPD        313664(AX), Z14, Z14
-	CMPB          354061(AX), $0x00
-	JE            done1348
-	VMOVUPS       Z15, Z11
-	VMOVUPS       Z14, Z12
-
-done1348:
-	VMOVUPS Z15, 128256(DX)
-	VMOVUPS Z14, 128512(DX)
-	JMP     done1161
-
-aside1166:
-	VMOVUPS 298112(AX), Z15
-	VSUBPD  313856(AX), Z15, Z15
-	VMOVUPS 298048(AX), Z16
-	VSUBPD  313856(AX), Z16, Z16
-	VDIVPD  313920(AX), Z15, Z15
-	VDIVPD  313920(AX), Z16, Z16
-	JMP     done1165
-
-aside1169:
-	CMPB    354062(AX), $0x00
-	JE      done1350
-	VMOVUPS Z15, Z17
-	VMOVUPS Z16, Z18
-
-done1350:
-	VMOVUPS Z15, 129280(DX)
-	VMOVUPS Z16, 129536(DX)
-	JMP     done1168
-
-aside1177:
+done246:
+done235:
+	JMP done121
+
+aside125:
 	VCVTTPS2DQ    18432(DX), Z1
 	VPMINUD       313216(AX), Z1, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y9
+	VEXTRACTF64X4 $0x01, Z1, Y7
 	MOVQ          313280(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z15, Z15, Z15
-	VGATHERDPD    (BX)(Y1*8), K4, Z15
+	KXNORW        K0, K0, K3
+	VXORPS        Z12, Z12, Z12
+	VGATHERDPD    (BX)(Y1*8), K3, Z12
 	MOVQ          313280(AX), BX
-	KXNORW        K0, K0, K4
+	KXNORW        K0, K0, K3
 	VXORPS        Z1, Z1, Z1
-	VGATHERDPD    (BX)(Y9*8), K4, Z1
-	VSUBPD        313344(AX), Z15, Z9
+	VGATHERDPD    (BX)(Y7*8), K3, Z1
+	VSUBPD        313344(AX), Z12, Z7
 	VSUBPD        313344(AX), Z1, Z1
-	VDIVPD        313408(AX), Z9, Z9
+	VDIVPD        313408(AX), Z7, Z7
 	VDIVPD        313408(AX), Z1, Z1
-	VMOVUPS       Z9, Z8
+	VMOVUPS       Z7, Z6
 	VMOVUPS       Z1, Z2
-	JMP           done1176
+	JMP           done124
 
-aside1181:
-	VCVTTPS2DQ    18688(DX), Z8
-	VPMINUD       313472(AX), Z8, Z8
-	VEXTRACTF64X4 $0x01, Z8, Y16
+aside129:
+	VCVTTPS2DQ    18688(DX), Z6
+	VPMINUD       313472(AX), Z6, Z6
+	VEXTRACTF64X4 $0x01, Z6, Y13
 	MOVQ          313536(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z17, Z17, Z17
-	VGATHERDPD    (BX)(Y8*8), K4, Z17
+	KXNORW        K0, K0, K3
+	VXORPS        Z14, Z14, Z14
+	VGATHERDPD    (BX)(Y6*8), K3, Z14
 	MOVQ          313536(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z8, Z8, Z8
-	VGATHERDPD    (BX)(Y16*8), K4, Z8
-	VSUBPD        313600(AX), Z17, Z16
-	VSUBPD        313600(AX), Z8, Z8
-	VDIVPD        313664(AX), Z16, Z16
-	VDIVPD        313664(AX), Z8, Z8
-	VMOVUPS       Z16, Z15
-	VMOVUPS       Z8, Z9
-	JMP           done1180
+	KXNORW        K0, K0, K3
+	VXORPS        Z6, Z6, Z6
+	VGATHERDPD    (BX)(Y13*8), K3, Z6
+	VSUBPD        313600(AX), Z14, Z13
+	VSUBPD        313600(AX), Z6, Z6
+	VDIVPD        313664(AX), Z13, Z13
+	VDIVPD        313664(AX), Z6, Z6
+	VMOVUPS       Z13, Z12
+	VMOVUPS       Z6, Z7
+	JMP           done128
 
-aside1185:
-	VCVTTPS2DQ    18944(DX), Z15
-	VPMINUD       313728(AX), Z15, Z15
-	VEXTRACTF64X4 $0x01, Z15, Y19
+aside133:
+	VCVTTPS2DQ    18944(DX), Z12
+	VPMINUD       313728(AX), Z12, Z12
+	VEXTRACTF64X4 $0x01, Z12, Y17
 	MOVQ          313792(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z20, Z20, Z20
-	VGATHERDPD    (BX)(Y15*8), K4, Z20
+	KXNORW        K0, K0, K3
+	VXORPS        Z18, Z18, Z18
+	VGATHERDPD    (BX)(Y12*8), K3, Z18
 	MOVQ          313792(AX), BX
-	KXNORW        K0, K0, K4
-	VXORPS        Z15, Z15, Z15
-	VGATHERDPD    (BX)(Y19*8), K4, Z15
-	VSUBPD        313856(AX), Z20, Z19
-	VSUBPD        313856(AX), Z15, Z15
-	VDIVPD        313920(AX), Z19, Z19
-	VDIVPD        313920(AX), Z15, Z15
-	VMOVUPS       Z19, Z17
-	VMOVUPS       Z15, Z16
-	JMP           done1184
+	KXNORW        K0, K0, K3
+	VXORPS        Z12, Z12, Z12
+	VGATHERDPD    (BX)(Y17*8), K3, Z12
+	VSUBPD        313856(AX), Z18, Z17
+	VSUBPD        313856(AX), Z12, Z12
+	VDIVPD        313920(AX), Z17, Z17
+	VDIVPD        313920(AX), Z12, Z12
+	VMOVUPS       Z17, Z14
+	VMOVUPS       Z12, Z13
+	JMP           done132
 
-aside1188:
-	VDIVPD      315584(AX), Z1, Z17
-	VDIVPD      315584(AX), Z2, Z19
+aside136:
+	VDIVPD      315584(AX), Z1, Z14
+	VDIVPD      315584(AX), Z2, Z17
+	VADDPD      315648(AX), Z14, Z14
 	VADDPD      315648(AX), Z17, Z17
-	VADDPD      315648(AX), Z19, Z19
+	VRNDSCALEPD $0x09, Z14, Z14
 	VRNDSCALEPD $0x09, Z17, Z17
-	VRNDSCALEPD $0x09, Z19, Z19
+	VMULPD      315584(AX), Z14, Z14
 	VMULPD      315584(AX), Z17, Z17
-	VMULPD      315584(AX), Z19, Z19
-	VSUBPD      Z17, Z1, Z17
-	VSUBPD      Z19, Z2, Z19
-	VMOVUPS     Z17, Z1
-	VMOVUPS     Z19, Z2
-	JMP         done1187
+	VSUBPD      Z14, Z1, Z14
+	VSUBPD      Z17, Z2, Z17
+	VMOVUPS     Z14, Z1
+	VMOVUPS     Z17, Z2
+	JMP         done135
 
-aside1191:
-	VDIVPD      315776(AX), Z8, Z21
-	VDIVPD      315776(AX), Z9, Z22
-	VADDPD      315648(AX), Z21, Z21
-	VADDPD      315648(AX), Z22, Z22
-	VRNDSCALEPD $0x09, Z21, Z21
-	VRNDSCALEPD $0x09, Z22, Z22
-	VMULPD      315776(AX), Z21, Z21
-	VMULPD      315776(AX), Z22, Z22
-	VSUBPD      Z21, Z8, Z21
-	VSUBPD      Z22, Z9, Z22
-	VMOVUPS     Z21, Z8
-	VMOVUPS     Z22, Z9
-	JMP         done1190
+aside139:
+	VDIVPD      315776(AX), Z6, Z19
+	VDIVPD      315776(AX), Z7, Z20
+	VADDPD      315648(AX), Z19, Z19
+	VADDPD      315648(AX), Z20, Z20
+	VRNDSCALEPD $0x09, Z19, Z19
+	VRNDSCALEPD $0x09, Z20, Z20
+	VMULPD      315776(AX), Z19, Z19
+	VMULPD      315776(AX), Z20, Z20
+	VSUBPD      Z19, Z6, Z19
+	VSUBPD      Z20, Z7, Z20
+	VMOVUPS     Z19, Z6
+	VMOVUPS     Z20, Z7
+	JMP         done138
 
-aside1194:
-	VDIVPD      315904(AX), Z15, Z26
-	VDIVPD      315904(AX), Z16, Z27
-	VADDPD      315648(AX), Z26, Z26
-	VADDPD      315648(AX), Z27, Z27
-	VRNDSCALEPD $0x09, Z26, Z26
-	VRNDSCALEPD $0x09, Z27, Z27
-	VMULPD      315904(AX), Z26, Z26
-	VMULPD      315904(AX), Z27, Z27
-	VSUBPD      Z26, Z15, Z26
-	VSUBPD      Z27, Z16, Z27
-	VMOVUPS     Z26, Z15
-	VMOVUPS     Z27, Z16
-	JMP         done1193
+aside142:
+	VDIVPD      315904(AX), Z12, Z24
+	VDIVPD      315904(AX), Z13, Z25
+	VADDPD      315648(AX), Z24, Z24
+	VADDPD      315648(AX), Z25, Z25
+	VRNDSCALEPD $0x09, Z24, Z24
+	VRNDSCALEPD $0x09, Z25, Z25
+	VMULPD      315904(AX), Z24, Z24
+	VMULPD      315904(AX), Z25, Z25
+	VSUBPD      Z24, Z12, Z24
+	VSUBPD      Z25, Z13, Z25
+	VMOVUPS     Z24, Z12
+	VMOVUPS     Z25, Z13
+	JMP         done141
 
-aside1197:
-	KORW K1, K2, K1
-	JMP  done1196
+aside153:
+	KORW  K1, K2, K3
+	KMOVW K3, K2
+	JMP   done152
 
-aside1199:
-	KMOVW K1, K5
-	JMP   done1198
+aside158:
+	KORW K2, K3, K5
+	JMP  done157
 
-aside1207:
-	KORW  K1, K2, K4
-	KMOVW K4, K2
-	JMP   done1206
+aside161:
+	KORW  K1, K3, K6
+	KMOVW K6, K3
+	JMP   done160
 
-aside1212:
-	KORW K2, K4, K6
-	JMP  done1211
+aside170:
+	CMPB    354100(AX), $0x00
+	JE      done247
+	VMOVUPS Z1, Z6
 
-aside1215:
-	KORW  K1, K4, K7
-	KMOVW K7, K4
-	JMP   done1214
+done247:
+	CMPB    354098(AX), $0x00
+	JE      done248
+	CMPB    354101(AX), $0x00
+	JE      done249
+	VMOVUPS Z2, Z7
 
-aside1218:
-	VMOVUPS 55296(DX), Z17
-	VDIVPS  89600(DX), Z17, Z1
-	JMP     done1217
+done249:
+	CMPB    354097(AX), $0x00
+	JE      done250
+	VMOVUPS Z3, Z12
 
-aside1220:
-	VMOVUPS 55552(DX), Z21
-	VDIVPS  90368(DX), Z21, Z2
-	JMP     done1219
+done250:
+done248:
+	JMP done169
 
-aside1222:
-	VMOVUPS 55808(DX), Z26
-	VDIVPS  91136(DX), Z26, Z3
-	JMP     done1221
-
-aside1225:
-	CMPB    354033(AX), $0x00
-	JE      done1352
-	VMOVUPS Z1, Z7
-
-done1352:
-	CMPB    354036(AX), $0x00
-	JE      done1353
-	CMPB    354034(AX), $0x00
-	JE      done1354
-	VMOVUPS Z2, Z8
-
-done1354:
-	CMPB    354035(AX), $0x00
-	JE      done1355
-	VMOVUPS Z3, Z9
-
-done1355:
-done1353:
-	JMP done1224
-
-aside1230:
+aside175:
 	VPMINUD    316288(AX), Z1, Z1
 	VPMULLD    316352(AX), Z1, Z1
 	MOVQ       316416(AX), BX
-	KXNORW     K0, K0, K5
+	KXNORW     K0, K0, K4
 	VXORPS     Z2, Z2, Z2
-	VGATHERDPS (BX)(Z1*4), K5, Z2
+	VGATHERDPS (BX)(Z1*4), K4, Z2
 	MOVQ       316416(AX), BX
-	KXNORW     K0, K0, K5
+	KXNORW     K0, K0, K4
 	VXORPS     Z3, Z3, Z3
-	VGATHERDPS 4(BX)(Z1*4), K5, Z3
+	VGATHERDPS 4(BX)(Z1*4), K4, Z3
 	MOVQ       316416(AX), BX
-	KXNORW     K0, K0, K5
+	KXNORW     K0, K0, K4
+	VXORPS     Z6, Z6, Z6
+	VGATHERDPS 8(BX)(Z1*4), K4, Z6
+	MOVQ       316416(AX), BX
+	KXNORW     K0, K0, K4
 	VXORPS     Z7, Z7, Z7
-	VGATHERDPS 8(BX)(Z1*4), K5, Z7
+	VGATHERDPS 12(BX)(Z1*4), K4, Z7
 	MOVQ       316416(AX), BX
-	KXNORW     K0, K0, K5
-	VXORPS     Z8, Z8, Z8
-	VGATHERDPS 12(BX)(Z1*4), K5, Z8
-	MOVQ       316416(AX), BX
-	KXNORW     K0, K0, K5
-	VXORPS     Z9, Z9, Z9
-	VGATHERDPS 16(BX)(Z1*4), K5, Z9
+	KXNORW     K0, K0, K4
+	VXORPS     Z12, Z12, Z12
+	VGATHERDPS 16(BX)(Z1*4), K4, Z12
 	CMPB       352018(AX), $0x00
-	JE         done1357
+	JE         done252
 	VMOVUPS    13824(DX), Z0
 	VADDPS     14592(DX), Z0, Z0
 
-done1357:
+done252:
 	CMPB    352019(AX), $0x00
-	JE      done1358
-	VMOVUPS 14080(DX), Z5
-	VADDPS  14848(DX), Z5, Z1
+	JE      done253
+	VMOVUPS 14080(DX), Z4
+	VADDPS  14848(DX), Z4, Z1
 
-done1358:
+done253:
 	CMPB    352020(AX), $0x00
-	JE      done1359
-	VMOVUPS 14336(DX), Z11
-	VADDPS  15104(DX), Z11, Z5
+	JE      done254
+	VMOVUPS 14336(DX), Z9
+	VADDPS  15104(DX), Z9, Z4
 
-done1359:
+done254:
 	CMPB         352023(AX), $0x00
-	JE           done1360
+	JE           done255
 	CMPB         352024(AX), $0x00
-	JE           done1361
-	VMOVUPS      295680(AX), Z6
-	VADDPD       295808(AX), Z6, Z6
-	VMOVUPS      295616(AX), Z10
-	VADDPD       295744(AX), Z10, Z10
-	VCVTPD2PS    Z6, Y6
-	VCVTPD2PS    Z10, Y10
-	VINSERTF64X4 $0x01, Y10, Z6, Z6
-	VMOVUPS      Z6, Z0
+	JE           done256
+	VMOVUPS      111104(DX), Z5
+	VADDPD       124672(DX), Z5, Z5
+	VMOVUPS      111360(DX), Z9
+	VADDPD       124928(DX), Z9, Z9
+	VCVTPD2PS    Z5, Y5
+	VCVTPD2PS    Z9, Y9
+	VINSERTF64X4 $0x01, Y9, Z5, Z5
+	VMOVUPS      Z5, Z0
 
-done1361:
+done256:
 	CMPB         352022(AX), $0x00
-	JE           done1362
+	JE           done257
 	CMPB         352025(AX), $0x00
-	JE           done1363
-	VMOVUPS      295936(AX), Z6
-	VADDPD       296064(AX), Z6, Z6
-	VMOVUPS      295872(AX), Z10
-	VADDPD       296000(AX), Z10, Z10
-	VCVTPD2PS    Z6, Y6
-	VCVTPD2PS    Z10, Y10
-	VINSERTF64X4 $0x01, Y10, Z6, Z6
-	VMOVUPS      Z6, Z1
+	JE           done258
+	VMOVUPS      112640(DX), Z5
+	VADDPD       126208(DX), Z5, Z5
+	VMOVUPS      112896(DX), Z9
+	VADDPD       129536(DX), Z9, Z9
+	VCVTPD2PS    Z5, Y5
+	VCVTPD2PS    Z9, Y9
+	VINSERTF64X4 $0x01, Y9, Z5, Z5
+	VMOVUPS      Z5, Z1
 
-done1363:
+done258:
 	CMPB         352021(AX), $0x00
-	JE           done1364
-	VMOVUPS      296192(AX), Z6
-	VADDPD       295296(AX), Z6, Z6
-	VMOVUPS      296128(AX), Z10
-	VADDPD       295232(AX), Z10, Z10
-	VCVTPD2PS    Z6, Y6
-	VCVTPD2PS    Z10, Y10
-	VINSERTF64X4 $0x01, Y10, Z6, Z6
-	VMOVUPS      Z6, Z5
+	JE           done259
+	VMOVUPS      114176(DX), Z5
+	VADDPD       130816(DX), Z5, Z5
+	VMOVUPS      114432(DX), Z9
+	VADDPD       131072(DX), Z9, Z9
+	VCVTPD2PS    Z5, Y5
+	VCVTPD2PS    Z9, Y9
+	VINSERTF64X4 $0x01, Y9, Z5, Z5
+	VMOVUPS      Z5, Z4
 
-done1364:
-done1362:
-done1360:
+done259:
+done257:
+done255:
 	VMULPS      Z0, Z2, Z0
 	VFMADD132PS Z3, Z0, Z1
-	VFMADD132PS Z7, Z1, Z5
-	VMULPS      294592(AX), Z2, Z0
-	VFMADD132PS 294528(AX), Z0, Z3
-	VFMADD132PS 294464(AX), Z3, Z7
-	VADDPS      Z7, Z5, Z0
-	VMAXPS      Z0, Z5, Z1
-	VCMPPS      $0x1d, Z8, Z1, K5
-	VMINPS      Z0, Z5, Z0
-	VCMPPS      $0x12, Z9, Z0, K1
-	KANDW       K1, K5, K1
-	KANDW       K1, K3, K1
-	KORW        K4, K3, K3
+	VFMADD132PS Z6, Z1, Z4
+	VMULPS      95488(DX), Z2, Z0
+	VFMADD132PS 95744(DX), Z0, Z3
+	VFMADD132PS 96000(DX), Z3, Z6
+	VADDPS      Z6, Z4, Z0
+	VMAXPS      Z0, Z4, Z1
+	VCMPPS      $0x1d, Z7, Z1, K4
+	VMINPS      Z0, Z4, Z0
+	VCMPPS      $0x12, Z12, Z0, K1
+	KANDW       K1, K4, K1
+	KANDW       K1, K7, K1
+	KORW        K3, K7, K3
 	KANDNW      K3, K1, K1
 	KNOTW       K1, K1
-	KMOVW       K1, K7
-	JMP         done1229
+	KMOVW       K1, K6
+	JMP         done174
 
-aside1232:
-	KORW K6, K7, K1
-	JMP  done1231
+aside177:
+	KORW K5, K6, K1
+	JMP  done176
 
-aside1235:
-	KORW K2, K7, K2
-	JMP  done1234
+aside180:
+	KORW K2, K6, K2
+	JMP  done179
 
-aside1238:
-	KMOVW 298880(AX), K3
-	KORW  K3, K7, K3
-	KMOVW K3, K7
-	JMP   done1237
+aside183:
+	KMOVW 287424(AX), K3
+	KORW  K3, K6, K3
+	KMOVW K3, K6
+	JMP   done182
 
-aside1244:
-	VSUBPS  298432(AX), Z4, Z4
-	VMULPS  323968(AX), Z4, Z4
-	VSUBPS  298560(AX), Z25, Z20
-	VMULPS  323968(AX), Z20, Z20
-	VMOVUPS 298688(AX), Z22
-	VSUBPS  298496(AX), Z22, Z22
-	VMULPS  323968(AX), Z22, Z22
-	VSUBPS  298624(AX), Z24, Z24
-	VMULPS  323968(AX), Z24, Z24
-	VMINPS  Z20, Z4, Z25
-	VMINPS  Z24, Z22, Z26
-	VMINPS  Z26, Z25, Z25
-	VMULPS  310336(AX), Z25, Z25
-	VSUBPS  Z4, Z20, Z20
-	CMPB    354039(AX), $0x00
-	JNE     aside1368
+aside189:
+	VSUBPS      286976(AX), Z15, Z15
+	VMULPS      323968(AX), Z15, Z15
+	VSUBPS      287168(AX), Z11, Z11
+	VMULPS      323968(AX), Z11, Z11
+	VMOVUPS     287296(AX), Z20
+	VSUBPS      287104(AX), Z20, Z20
+	VMULPS      323968(AX), Z20, Z20
+	VSUBPS      287232(AX), Z8, Z8
+	VMULPS      323968(AX), Z8, Z8
+	VMINPS      Z11, Z15, Z22
+	VMINPS      Z8, Z20, Z24
+	VMINPS      Z24, Z22, Z22
+	VMULPS      310336(AX), Z22, Z22
+	VSUBPS      Z15, Z11, Z11
+	CMPB        354069(AX), $0x00
+	JE          done262
+	VMOVUPS     Z15, Z24
+	VFMADD231PS Z3, Z11, Z24
 
-done1367:
-	VSUBPS Z22, Z24, Z24
-	CMPB   354039(AX), $0x00
-	JNE    aside1371
-
-done1370:
-	JMP done1243
-
-aside1248:
-	VMOVUPS Z3, Z27
-	JMP     done1247
-
-aside1251:
-	VCMPPS      $0x1e, 320384(AX), Z0, K1
-	VCMPPS      $0x11, Z4, Z0, K2
-	VBLENDMPS   Z1, Z4, K2, Z1
-	VBLENDMPS   312256(AX), Z1, K1, Z1
-	VFMADD132PS 323072(AX), Z0, Z1
-	VMOVUPS     Z1, Z0
-	JMP         done1250
-
-aside1255:
-	VMOVUPS     287040(AX), Z17
-	VMOVUPS     Z17, Z19
-	VFMADD231PS 286976(AX), Z8, Z19
-	VMOVUPS     286848(AX), Z26
-	VFMADD132PS 286912(AX), Z26, Z8
-	VSUBPS      Z19, Z8, Z8
-	VFMADD132PS Z8, Z19, Z10
-	VMAXPS      286784(AX), Z10, Z8
-	VDIVPS      106752(DX), Z8, Z8
-	VADDPS      324032(AX), Z8, Z8
-	VMAXPS      324096(AX), Z8, Z8
-	VMULPS      Z8, Z22, Z8
-	JMP         done1254
-
-aside1259:
-	VMOVUPS Z8, Z14
-	JMP     done1258
-
-aside1262:
-	VMULPS      311488(AX), Z27, Z14
-	VFMADD231PS 324416(AX), Z28, Z14
-	VFMADD231PS 324480(AX), Z31, Z14
-	VMULPS      324544(AX), Z27, Z19
-	VFMADD231PS 311552(AX), Z28, Z19
-	VFMADD231PS 324608(AX), Z31, Z19
-	VMULPS      324672(AX), Z27, Z22
-	VFMADD132PS 324736(AX), Z22, Z28
-	VFMADD132PS 311616(AX), Z28, Z31
-	VMOVUPS     Z14, Z5
-	VMOVUPS     Z19, Z12
-	VMOVUPS     Z31, Z13
-	JMP         done1261
-
-aside1265:
-	VMOVUPS     Z17, Z19
-	VFMADD231PS 286976(AX), Z9, Z19
-	VFMADD132PS 286912(AX), Z26, Z9
-	VSUBPS      Z19, Z9, Z9
-	VFMADD132PS Z9, Z19, Z18
-	VMAXPS      286784(AX), Z18, Z9
-	VDIVPS      106752(DX), Z9, Z9
-	VADDPS      324032(AX), Z9, Z9
-	VMAXPS      324096(AX), Z9, Z9
-	VMULPS      Z9, Z22, Z9
-	JMP         done1264
-
-aside1269:
-	VMOVUPS Z9, Z18
-	JMP     done1268
-
-aside1272:
-	VMULPS      311488(AX), Z30, Z18
-	VFMADD231PS 324416(AX), Z2, Z18
-	VFMADD231PS 324480(AX), Z1, Z18
-	VMULPS      324544(AX), Z30, Z19
-	VFMADD231PS 311552(AX), Z2, Z19
-	VFMADD231PS 324608(AX), Z1, Z19
-	VMULPS      324672(AX), Z30, Z20
-	VFMADD132PS 324736(AX), Z20, Z2
-	VFMADD132PS 311616(AX), Z2, Z1
-	VMOVUPS     Z18, Z7
-	VMOVUPS     Z19, Z8
-	VMOVUPS     Z1, Z9
-	JMP         done1271
-
-aside1275:
-	VMOVUPS     Z17, Z15
-	VFMADD231PS 286976(AX), Z9, Z15
-	VFMADD132PS 286912(AX), Z26, Z9
-	VSUBPS      Z15, Z9, Z9
-	VFMADD132PS Z9, Z15, Z18
-	VMAXPS      286784(AX), Z18, Z9
-	VDIVPS      106752(DX), Z9, Z9
-	VADDPS      324032(AX), Z9, Z9
-	VMAXPS      324096(AX), Z9, Z9
-	VMULPS      Z9, Z25, Z9
-	JMP         done1274
-
-aside1279:
-	VMOVUPS Z9, Z18
-	JMP     done1278
-
-aside1282:
-	VMULPS      311488(AX), Z30, Z20
-	VFMADD231PS 324416(AX), Z4, Z20
-	VFMADD231PS 324480(AX), Z27, Z20
-	VMULPS      324544(AX), Z30, Z21
-	VFMADD231PS 311552(AX), Z4, Z21
-	VFMADD231PS 324608(AX), Z27, Z21
-	VMULPS      324672(AX), Z30, Z22
-	VFMADD132PS 324736(AX), Z22, Z4
-	VFMADD132PS 311616(AX), Z4, Z27
-	VMOVUPS     Z20, Z12
-	VMOVUPS     Z21, Z15
-	VMOVUPS     Z27, Z18
-	JMP         done1281
-
-aside1285:
-	VMOVUPS     Z17, Z12
-	VFMADD231PS 286976(AX), Z20, Z12
-	VFMADD132PS 286912(AX), Z26, Z20
-	VSUBPS      Z12, Z20, Z20
-	VFMADD132PS Z20, Z12, Z21
-	VMAXPS      286784(AX), Z21, Z12
-	VDIVPS      106752(DX), Z12, Z12
-	VADDPS      324032(AX), Z12, Z12
-	VMAXPS      324096(AX), Z12, Z12
-	VMULPS      Z12, Z27, Z12
-	JMP         done1284
-
-aside1289:
-	VMOVUPS Z12, Z20
-	JMP     done1288
-
-aside1292:
-	VMULPS      311488(AX), Z30, Z20
-	VFMADD231PS 324416(AX), Z5, Z20
-	VFMADD231PS 324480(AX), Z24, Z20
-	VMULPS      324544(AX), Z30, Z21
-	VFMADD231PS 311552(AX), Z5, Z21
-	VFMADD231PS 324608(AX), Z24, Z21
-	VMULPS      324672(AX), Z30, Z22
-	VFMADD132PS 324736(AX), Z22, Z5
-	VFMADD132PS 311616(AX), Z5, Z24
-	VMOVUPS     Z20, Z7
-	VMOVUPS     Z21, Z12
-	VMOVUPS     Z24, Z18
-	JMP         done1291
-
-aside1295:
-	VMOVUPS     Z17, Z15
-	VFMADD231PS 286976(AX), Z20, Z15
-	VFMADD132PS 286912(AX), Z26, Z20
-	VSUBPS      Z15, Z20, Z20
-	VFMADD132PS Z20, Z15, Z21
-	VMAXPS      286784(AX), Z21, Z15
-	VDIVPS      106752(DX), Z15, Z15
-	VADDPS      324032(AX), Z15, Z15
-	VMAXPS      324096(AX), Z15, Z15
-	VMULPS      Z15, Z30, Z15
-	JMP         done1294
-
-aside1299:
-	VMOVUPS Z15, Z20
-	JMP     done1298
-
-aside1302:
-	VMULPS      311488(AX), Z4, Z21
-	VFMADD231PS 324416(AX), Z6, Z21
-	VFMADD231PS 324480(AX), Z24, Z21
-	VMULPS      324544(AX), Z4, Z22
-	VFMADD231PS 311552(AX), Z6, Z22
-	VFMADD231PS 324608(AX), Z24, Z22
-	VMULPS      324672(AX), Z4, Z4
-	VFMADD132PS 324736(AX), Z4, Z6
-	VFMADD132PS 311616(AX), Z6, Z24
-	VMOVUPS     Z21, Z15
-	VMOVUPS     Z22, Z18
-	VMOVUPS     Z24, Z20
-	JMP         done1301
-
-aside1305:
-	VMOVUPS     Z17, Z12
-	VFMADD231PS 286976(AX), Z5, Z12
-	VFMADD132PS 286912(AX), Z26, Z5
-	VSUBPS      Z12, Z5, Z5
-	VFMADD132PS Z5, Z12, Z20
-	VMAXPS      286784(AX), Z20, Z5
-	VDIVPS      106752(DX), Z5, Z5
-	VADDPS      324032(AX), Z5, Z5
-	VMAXPS      324096(AX), Z5, Z5
-	VMULPS      Z5, Z30, Z5
-	JMP         done1304
-
-aside1309:
-	VMOVUPS Z5, Z15
-	JMP     done1308
-
-aside1312:
-	VMOVUPS       91136(DX), Z20
-	VEXTRACTF64X4 $0x01, Z20, Y4
-	VCVTPS2PD     Y20, Z19
-	VCVTPS2PD     Y4, Z4
-	VMOVUPS       Z19, 118528(DX)
-	VMOVUPS       Z4, 118784(DX)
-	VDIVPD        Z19, Z14, Z19
-	VDIVPD        Z4, Z13, Z4
-	JMP           done1311
-
-aside1315:
-	VMOVUPS 102912(DX), Z13
-	VSUBPD  Z14, Z13, Z13
-	VMOVUPS 103168(DX), Z8
-	VSUBPD  Z20, Z8, Z8
-	VMOVUPS Z13, 119552(DX)
-	VMOVUPS Z8, 119808(DX)
-	VMULPD  Z13, Z19, Z13
-	VMULPD  Z8, Z4, Z4
-	VADDPD  Z13, Z14, Z8
-	VADDPD  Z4, Z20, Z4
-	VMOVUPS Z8, Z26
-	JMP     done1314
-
-aside1318:
-	VMOVUPS Z4, Z1
-	JMP     done1317
-
-aside1321:
-	VMOVUPS       311744(AX), Z4
-	VEXTRACTF64X4 $0x01, Z4, Y8
-	VCVTDQ2PD     Y4, Z13
-	VMOVUPS       Z13, 295552(AX)
-	VCVTDQ2PD     Y8, Z8
-	VMOVUPS       Z8, 295488(AX)
-	JMP           done1320
-
-aside1323:
-	VMOVUPS       100864(DX), Z19
-	VEXTRACTF64X4 $0x01, Z19, Y4
-	VCVTPS2PD     Y19, Z19
-	VCVTPS2PD     Y4, Z4
-	VMOVUPS       Z19, 120064(DX)
-	VMOVUPS       Z4, 120320(DX)
-	VMOVUPS       101120(DX), Z20
-	VEXTRACTF64X4 $0x01, Z20, Y14
-	VCVTPS2PD     Y20, Z20
-	VCVTPS2PD     Y14, Z14
-	VSUBPD        Z19, Z20, Z20
-	VSUBPD        Z4, Z14, Z14
-	VMOVUPS       Z20, 120576(DX)
-	VMOVUPS       Z14, 120832(DX)
-	VMULPD        Z20, Z0, Z20
-	VMULPD        Z14, Z7, Z14
-	VADDPD        Z20, Z19, Z19
-	VADDPD        Z14, Z4, Z4
-	VMOVUPS       101376(DX), Z14
-	VEXTRACTF64X4 $0x01, Z14, Y20
-	VCVTPS2PD     Y14, Z14
-	VCVTPS2PD     Y20, Z20
-	VMOVUPS       Z14, 121088(DX)
-	VMOVUPS       Z20, 121344(DX)
-	VMOVUPS       101632(DX), Z1
-	VEXTRACTF64X4 $0x01, Z1, Y26
-	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y26, Z26
-	VSUBPD        Z14, Z1, Z1
-	VSUBPD        Z20, Z26, Z26
-	VMOVUPS       Z1, 121600(DX)
-	VMOVUPS       Z26, 121856(DX)
-	VMULPD        Z1, Z0, Z1
-	VMULPD        Z26, Z7, Z26
-	VADDPD        Z1, Z14, Z1
-	VADDPD        Z26, Z20, Z14
-	VSUBPD        Z19, Z1, Z1
-	VSUBPD        Z4, Z14, Z14
-	VMULPD        Z1, Z22, Z1
-	VMULPD        Z14, Z25, Z14
-	VADDPD        Z1, Z19, Z1
-	VADDPD        Z14, Z4, Z4
-	VMOVUPS       101888(DX), Z14
-	VEXTRACTF64X4 $0x01, Z14, Y19
-	VCVTPS2PD     Y14, Z14
-	VCVTPS2PD     Y19, Z19
-	VMOVUPS       Z14, 122112(DX)
-	VMOVUPS       Z19, 122368(DX)
-	VMOVUPS       102144(DX), Z20
-	VEXTRACTF64X4 $0x01, Z20, Y26
-	VCVTPS2PD     Y20, Z20
-	VCVTPS2PD     Y26, Z26
-	VSUBPD        Z14, Z20, Z20
-	VSUBPD        Z19, Z26, Z26
-	VMOVUPS       Z20, 122624(DX)
-	VMOVUPS       Z26, 122880(DX)
-	VMULPD        Z20, Z0, Z20
-	VMULPD        Z26, Z7, Z26
-	VADDPD        Z20, Z14, Z14
-	VADDPD        Z26, Z19, Z19
-	VMOVUPS       102400(DX), Z20
-	VEXTRACTF64X4 $0x01, Z20, Y26
-	VCVTPS2PD     Y20, Z20
-	VCVTPS2PD     Y26, Z26
-	VMOVUPS       Z20, 123136(DX)
-	VMOVUPS       Z26, 123392(DX)
-	VMOVUPS       102656(DX), Z8
-	VEXTRACTF64X4 $0x01, Z8, Y13
-	VCVTPS2PD     Y8, Z8
-	VCVTPS2PD     Y13, Z13
-	VSUBPD        Z20, Z8, Z8
-	VSUBPD        Z26, Z13, Z13
-	VMOVUPS       Z8, 123648(DX)
-	VMOVUPS       Z13, 123904(DX)
-	VMULPD        Z8, Z0, Z0
-	VMULPD        Z13, Z7, Z7
-	VADDPD        Z0, Z20, Z0
-	VADDPD        Z7, Z26, Z7
-	VSUBPD        Z14, Z0, Z0
-	VSUBPD        Z19, Z7, Z7
-	VMULPD        Z0, Z22, Z0
-	VMULPD        Z7, Z25, Z7
-	VADDPD        Z0, Z14, Z0
-	VADDPD        Z7, Z19, Z7
-	VMOVUPS       15104(DX), Z12
-	VDIVPS        106752(DX), Z12, Z8
-	VEXTRACTF64X4 $0x01, Z8, Y13
-	VCVTPS2PD     Y8, Z8
-	VCVTPS2PD     Y13, Z13
-	VSUBPD        Z1, Z0, Z0
-	VSUBPD        Z4, Z7, Z7
-	VMULPD        Z0, Z8, Z0
-	VMULPD        Z7, Z13, Z7
-	VADDPD        Z0, Z1, Z0
-	VADDPD        Z7, Z4, Z1
-	JMP           done1322
-
-aside1327:
-	VMOVUPS 295552(AX), Z13
-	VMULPD  315904(AX), Z13, Z13
-	VMOVUPS 295488(AX), Z15
-	VMULPD  315904(AX), Z15, Z15
-	VMULPD  313920(AX), Z13, Z13
-	VMULPD  313920(AX), Z15, Z15
-	VADDPD  295424(AX), Z13, Z13
-	VADDPD  295360(AX), Z15, Z15
-	JMP     done1326
-
-aside1330:
-	VMOVUPS Z13, Z17
-	VMOVUPS Z15, Z19
-	JMP     done1329
-
-aside1334:
-	VEXTRACTF64X4 $0x01, Z7, Y17
-	VCVTPS2PD     Y7, Z23
-	VCVTPS2PD     Y17, Z17
-	VEXTRACTF64X4 $0x01, Z16, Y7
-	VCVTPS2PD     Y16, Z15
-	VCVTPS2PD     Y7, Z7
-	VSUBPD        Z23, Z15, Z15
-	VSUBPD        Z17, Z7, Z7
-	VMULPD        Z15, Z26, Z15
-	VMULPD        Z7, Z12, Z7
-	VADDPD        Z15, Z23, Z15
-	VADDPD        Z7, Z17, Z7
-	VEXTRACTF64X4 $0x01, Z1, Y17
-	VCVTPS2PD     Y1, Z23
-	VCVTPS2PD     Y17, Z17
-	VEXTRACTF64X4 $0x01, Z19, Y1
-	VCVTPS2PD     Y19, Z16
-	VCVTPS2PD     Y1, Z1
-	VSUBPD        Z23, Z16, Z16
-	VSUBPD        Z17, Z1, Z1
-	VMULPD        Z16, Z26, Z16
-	VMULPD        Z1, Z12, Z1
-	VADDPD        Z16, Z23, Z16
-	VADDPD        Z1, Z17, Z1
-	VSUBPD        Z15, Z16, Z16
-	VSUBPD        Z7, Z1, Z1
-	VMULPD        Z16, Z22, Z16
-	VMULPD        Z1, Z20, Z1
-	VADDPD        Z16, Z15, Z15
-	VADDPD        Z1, Z7, Z1
-	VEXTRACTF64X4 $0x01, Z4, Y7
-	VCVTPS2PD     Y4, Z16
-	VCVTPS2PD     Y7, Z7
-	VEXTRACTF64X4 $0x01, Z25, Y17
-	VCVTPS2PD     Y25, Z23
-	VCVTPS2PD     Y17, Z17
-	VSUBPD        Z16, Z23, Z23
-	VSUBPD        Z7, Z17, Z17
-	VMULPD        Z23, Z26, Z23
-	VMULPD        Z17, Z12, Z17
-	VADDPD        Z23, Z16, Z16
-	VADDPD        Z17, Z7, Z7
-	VEXTRACTF64X4 $0x01, Z18, Y17
-	VCVTPS2PD     Y18, Z23
-	VCVTPS2PD     Y17, Z17
-	VEXTRACTF64X4 $0x01, Z24, Y19
-	VCVTPS2PD     Y24, Z18
-	VCVTPS2PD     Y19, Z19
-	VSUBPD        Z23, Z18, Z18
-	VSUBPD        Z17, Z19, Z19
-	VMULPD        Z18, Z26, Z18
-	VMULPD        Z19, Z12, Z12
-	VADDPD        Z18, Z23, Z18
-	VADDPD        Z12, Z17, Z12
-	VSUBPD        Z16, Z18, Z17
-	VSUBPD        Z7, Z12, Z12
-	VMULPD        Z17, Z22, Z17
-	VMULPD        Z12, Z20, Z12
-	VADDPD        Z17, Z16, Z16
-	VADDPD        Z12, Z7, Z7
-	VMOVUPS       114688(DX), Z10
-	VDIVPS        114432(DX), Z10, Z10
-	VEXTRACTF64X4 $0x01, Z10, Y12
-	VCVTPS2PD     Y10, Z10
-	VCVTPS2PD     Y12, Z12
-	VSUBPD        Z15, Z16, Z16
-	VSUBPD        Z1, Z7, Z7
-	VMULPD        Z16, Z10, Z10
-	VMULPD        Z7, Z12, Z7
-	VADDPD        Z10, Z15, Z10
-	VADDPD        Z7, Z1, Z1
-	JMP           done1333
-
-aside1338:
-	VMOVUPS 298368(AX), Z3
-	VMULPD  315904(AX), Z3, Z3
-	VMOVUPS 298304(AX), Z5
-	VMULPD  315904(AX), Z5, Z5
-	VMULPD  313920(AX), Z3, Z3
-	VMULPD  313920(AX), Z5, Z5
-	VADDPD  298240(AX), Z3, Z3
-	VADDPD  298176(AX), Z5, Z5
-	JMP     done1337
-
-aside1341:
-	VMOVUPS Z3, Z6
-	VMOVUPS Z5, Z7
-	JMP     done1340
-
-aside1368:
-	VMOVUPS     Z4, Z26
-	VFMADD231PS Z3, Z20, Z26
-	JMP         done1367
-
-aside1371:
-	VFMADD132PS Z24, Z22, Z3
-	VSUBPS      Z26, Z3, Z3
-	VFMADD132PS Z3, Z26, Z5
-	VMAXPS      Z25, Z5, Z3
-	VDIVPS      114432(DX), Z3, Z3
+done262:
+	VSUBPS      Z20, Z8, Z8
+	CMPB        354069(AX), $0x00
+	JE          done264
+	VFMADD132PS Z8, Z20, Z3
+	VSUBPS      Z24, Z3, Z3
+	VFMADD132PS Z3, Z24, Z4
+	VMAXPS      Z22, Z4, Z3
+	VDIVPS      122112(DX), Z3, Z3
 	VADDPS      324032(AX), Z3, Z3
 	VMAXPS      324096(AX), Z3, Z3
 	VDIVPS      Z3, Z2, Z3
-	JMP         done1370
 
-// func tryAnyStaggered5AVX512(b *block)
+done264:
+	JMP done188
+
+aside192:
+	VMOVUPS       37632(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       37888(DX), Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y3, Z3
+	CMPB          354049(AX), $0x00
+	JE            done266
+	VMOVUPS       38144(DX), Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+
+done266:
+	VMOVUPS     38400(DX), Z6
+	VMOVUPS     310272(AX), Z7
+	VFMADD132PS 107264(DX), Z7, Z6
+	VMOVUPS     38656(DX), Z8
+	VFMADD132PS 107264(DX), Z7, Z8
+	CMPB        354049(AX), $0x00
+	JE          done268
+	VMOVUPS     38912(DX), Z9
+	VFMADD132PS 107264(DX), Z7, Z9
+
+done268:
+	VMOVUPS     39936(DX), Z10
+	VMOVUPS     39168(DX), Z11
+	VFMADD132PS 107264(DX), Z11, Z10
+	VMOVUPS     40192(DX), Z11
+	VMOVUPS     39424(DX), Z12
+	VFMADD132PS 107264(DX), Z12, Z11
+	CMPB        354049(AX), $0x00
+	JE          done270
+	VMOVUPS     40448(DX), Z12
+	VMOVUPS     39680(DX), Z13
+	VFMADD132PS 107264(DX), Z13, Z12
+
+done270:
+	VMOVUPS     41472(DX), Z13
+	VMOVUPS     40704(DX), Z14
+	VFMADD132PS 107264(DX), Z14, Z13
+	VMOVUPS     41728(DX), Z14
+	VMOVUPS     40960(DX), Z15
+	VFMADD132PS 107264(DX), Z15, Z14
+	CMPB        354049(AX), $0x00
+	JE          done272
+	VMOVUPS     41984(DX), Z15
+	VMOVUPS     41216(DX), Z16
+	VFMADD132PS 107264(DX), Z16, Z15
+
+done272:
+	VMOVUPS     43008(DX), Z16
+	VMOVUPS     42240(DX), Z17
+	VFMADD132PS 107264(DX), Z17, Z16
+	VMOVUPS     43264(DX), Z17
+	VMOVUPS     42496(DX), Z18
+	VFMADD132PS 107264(DX), Z18, Z17
+	CMPB        354049(AX), $0x00
+	JE          done274
+	VMOVUPS     43520(DX), Z18
+	VMOVUPS     42752(DX), Z19
+	VFMADD132PS 107264(DX), Z19, Z18
+
+done274:
+	VFMADD132PS 116480(DX), Z6, Z10
+	VFMADD132PS 116480(DX), Z8, Z11
+	CMPB        354049(AX), $0x00
+	JE          done276
+	VFMADD132PS 116480(DX), Z9, Z12
+
+done276:
+	VFMADD132PS 116480(DX), Z13, Z16
+	VFMADD132PS 116480(DX), Z14, Z17
+	CMPB        354049(AX), $0x00
+	JE          done278
+	VFMADD132PS 116480(DX), Z15, Z18
+
+done278:
+	VFMADD132PS 122368(DX), Z10, Z16
+	VFMADD132PS 122368(DX), Z11, Z17
+	CMPB        354049(AX), $0x00
+	JE          done280
+	VFMADD132PS 122368(DX), Z12, Z18
+
+done280:
+	VEXTRACTF64X4 $0x01, Z16, Y6
+	VCVTPS2PD     Y16, Z8
+	VCVTPS2PD     Y6, Z6
+	VEXTRACTF64X4 $0x01, Z17, Y9
+	VCVTPS2PD     Y17, Z10
+	VCVTPS2PD     Y9, Z9
+	CMPB          354049(AX), $0x00
+	JE            done282
+	VEXTRACTF64X4 $0x01, Z18, Y11
+	VCVTPS2PD     Y18, Z12
+	VCVTPS2PD     Y11, Z11
+
+done282:
+	VADDPD Z8, Z0, Z0
+	VADDPD Z6, Z1, Z1
+	VADDPD Z10, Z2, Z2
+	VADDPD Z9, Z3, Z3
+	CMPB   354049(AX), $0x00
+	JE     done284
+	VADDPD Z12, Z4, Z4
+	VADDPD Z11, Z5, Z5
+
+done284:
+	VMULPD 328896(AX), Z0, Z0
+	VMULPD 328896(AX), Z1, Z1
+	VADDPD 328960(AX), Z0, Z0
+	VADDPD 328960(AX), Z1, Z1
+	VMULPD 328896(AX), Z2, Z2
+	VMULPD 328896(AX), Z3, Z3
+	VADDPD 329024(AX), Z2, Z2
+	VADDPD 329024(AX), Z3, Z3
+	CMPB   354050(AX), $0x00
+	JNE    aside287
+
+done286:
+	CMPB   354049(AX), $0x00
+	JE     done288
+	VMULPD 328896(AX), Z4, Z4
+	VMULPD 328896(AX), Z5, Z5
+	VADDPD 329088(AX), Z4, Z4
+	VADDPD 329088(AX), Z5, Z5
+
+done288:
+	CMPB    354051(AX), $0x00
+	JE      done289
+	VMOVUPS 330176(AX), Z9
+	VMOVUPS 330176(AX), Z10
+	CMPB    354050(AX), $0x00
+	JE      done291
+	CMPB    354053(AX), $0x00
+	JE      done292
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z8
+
+done292:
+	VDIVPD  330112(AX), Z6, Z6
+	VDIVPD  330112(AX), Z8, Z8
+	VADDPD  330176(AX), Z6, Z6
+	VADDPD  330176(AX), Z8, Z8
+	VMOVUPS Z6, Z9
+	VMOVUPS Z8, Z10
+
+done291:
+	VMULPD      330240(AX), Z0, Z6
+	VMULPD      330240(AX), Z1, Z8
+	VDIVPD      330304(AX), Z6, Z6
+	VDIVPD      330304(AX), Z8, Z8
+	VMOVUPS     316096(AX), Z11
+	VSUBPD      Z6, Z11, Z12
+	VMOVUPS     316096(AX), Z13
+	VSUBPD      Z8, Z13, Z14
+	VADDPD      Z11, Z12, Z15
+	VADDPD      Z13, Z14, Z16
+	VRNDSCALEPD $0x09, Z15, Z15
+	VRNDSCALEPD $0x09, Z16, Z16
+	VSUBPD      Z15, Z12, Z12
+	VSUBPD      Z16, Z14, Z14
+	VMOVUPS     315648(AX), Z15
+	VSUBPD      Z12, Z15, Z16
+	VMOVUPS     315648(AX), Z17
+	VSUBPD      Z14, Z17, Z18
+	VMINPD      Z16, Z12, Z12
+	VMINPD      Z18, Z14, Z14
+	VMULPD      330304(AX), Z12, Z12
+	VMULPD      330304(AX), Z14, Z14
+	VMULPD      Z12, Z12, Z16
+	VMULPD      Z14, Z14, Z18
+	VMULPD      316032(AX), Z16, Z19
+	VMULPD      316032(AX), Z18, Z20
+	VMULPD      330368(AX), Z19, Z19
+	VMULPD      330368(AX), Z20, Z20
+	VMOVUPS     316032(AX), Z21
+	VSUBPD      Z19, Z21, Z19
+	VMOVUPS     316032(AX), Z22
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330432(AX), Z19, Z19
+	VMULPD      330432(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330496(AX), Z19, Z19
+	VMULPD      330496(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330560(AX), Z19, Z19
+	VMULPD      330560(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330624(AX), Z19, Z19
+	VMULPD      330624(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330688(AX), Z19, Z19
+	VMULPD      330688(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330752(AX), Z19, Z19
+	VMULPD      330752(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330816(AX), Z19, Z19
+	VMULPD      330816(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330880(AX), Z19, Z19
+	VMULPD      330880(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z16
+	VMULPD      Z18, Z20, Z18
+	VMULPD      330944(AX), Z16, Z16
+	VMULPD      330944(AX), Z18, Z18
+	VSUBPD      Z16, Z21, Z16
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z12, Z16, Z12
+	VMULPD      Z14, Z18, Z14
+	VADDPD      Z11, Z6, Z16
+	VADDPD      Z13, Z8, Z18
+	VRNDSCALEPD $0x09, Z16, Z16
+	VRNDSCALEPD $0x09, Z18, Z18
+	VSUBPD      Z16, Z6, Z6
+	VSUBPD      Z18, Z8, Z8
+	VSUBPD      Z6, Z15, Z16
+	VSUBPD      Z8, Z17, Z18
+	VMINPD      Z16, Z6, Z6
+	VMINPD      Z18, Z8, Z8
+	VMULPD      330304(AX), Z6, Z6
+	VMULPD      330304(AX), Z8, Z8
+	VMULPD      Z6, Z6, Z16
+	VMULPD      Z8, Z8, Z18
+	VMULPD      Z16, Z21, Z19
+	VMULPD      Z18, Z22, Z20
+	VMULPD      330368(AX), Z19, Z19
+	VMULPD      330368(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330432(AX), Z19, Z19
+	VMULPD      330432(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330496(AX), Z19, Z19
+	VMULPD      330496(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330560(AX), Z19, Z19
+	VMULPD      330560(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330624(AX), Z19, Z19
+	VMULPD      330624(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330688(AX), Z19, Z19
+	VMULPD      330688(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330752(AX), Z19, Z19
+	VMULPD      330752(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330816(AX), Z19, Z19
+	VMULPD      330816(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330880(AX), Z19, Z19
+	VMULPD      330880(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z16
+	VMULPD      Z18, Z20, Z18
+	VMULPD      330944(AX), Z16, Z16
+	VMULPD      330944(AX), Z18, Z18
+	VSUBPD      Z16, Z21, Z16
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z6, Z16, Z6
+	VMULPD      Z8, Z18, Z8
+	VMULPD      330240(AX), Z2, Z16
+	VMULPD      330240(AX), Z3, Z18
+	VDIVPD      330304(AX), Z16, Z16
+	VDIVPD      330304(AX), Z18, Z18
+	VSUBPD      Z16, Z11, Z19
+	VSUBPD      Z18, Z13, Z20
+	VADDPD      Z11, Z19, Z23
+	VADDPD      Z13, Z20, Z24
+	VRNDSCALEPD $0x09, Z23, Z23
+	VRNDSCALEPD $0x09, Z24, Z24
+	VSUBPD      Z23, Z19, Z19
+	VSUBPD      Z24, Z20, Z20
+	VSUBPD      Z19, Z15, Z23
+	VSUBPD      Z20, Z17, Z24
+	VMINPD      Z23, Z19, Z19
+	VMINPD      Z24, Z20, Z20
+	VMULPD      330304(AX), Z19, Z19
+	VMULPD      330304(AX), Z20, Z20
+	VMULPD      Z19, Z19, Z23
+	VMULPD      Z20, Z20, Z24
+	VMULPD      Z23, Z21, Z25
+	VMULPD      Z24, Z22, Z26
+	VMULPD      330368(AX), Z25, Z25
+	VMULPD      330368(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330432(AX), Z25, Z25
+	VMULPD      330432(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330496(AX), Z25, Z25
+	VMULPD      330496(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330560(AX), Z25, Z25
+	VMULPD      330560(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330624(AX), Z25, Z25
+	VMULPD      330624(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330688(AX), Z25, Z25
+	VMULPD      330688(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330752(AX), Z25, Z25
+	VMULPD      330752(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330816(AX), Z25, Z25
+	VMULPD      330816(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330880(AX), Z25, Z25
+	VMULPD      330880(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z23
+	VMULPD      Z24, Z26, Z24
+	VMULPD      330944(AX), Z23, Z23
+	VMULPD      330944(AX), Z24, Z24
+	VSUBPD      Z23, Z21, Z23
+	VSUBPD      Z24, Z22, Z24
+	VMULPD      Z19, Z23, Z19
+	VMULPD      Z20, Z24, Z20
+	VADDPD      Z11, Z16, Z23
+	VADDPD      Z13, Z18, Z24
+	VRNDSCALEPD $0x09, Z23, Z23
+	VRNDSCALEPD $0x09, Z24, Z24
+	VSUBPD      Z23, Z16, Z16
+	VSUBPD      Z24, Z18, Z18
+	VSUBPD      Z16, Z15, Z23
+	VSUBPD      Z18, Z17, Z24
+	VMINPD      Z23, Z16, Z16
+	VMINPD      Z24, Z18, Z18
+	VMULPD      330304(AX), Z16, Z16
+	VMULPD      330304(AX), Z18, Z18
+	VMULPD      Z16, Z16, Z23
+	VMULPD      Z18, Z18, Z24
+	VMULPD      Z23, Z21, Z25
+	VMULPD      Z24, Z22, Z26
+	VMULPD      330368(AX), Z25, Z25
+	VMULPD      330368(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330432(AX), Z25, Z25
+	VMULPD      330432(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330496(AX), Z25, Z25
+	VMULPD      330496(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330560(AX), Z25, Z25
+	VMULPD      330560(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330624(AX), Z25, Z25
+	VMULPD      330624(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330688(AX), Z25, Z25
+	VMULPD      330688(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330752(AX), Z25, Z25
+	VMULPD      330752(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330816(AX), Z25, Z25
+	VMULPD      330816(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330880(AX), Z25, Z25
+	VMULPD      330880(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z23
+	VMULPD      Z24, Z26, Z24
+	VMULPD      330944(AX), Z23, Z23
+	VMULPD      330944(AX), Z24, Z24
+	VSUBPD      Z23, Z21, Z23
+	VSUBPD      Z24, Z22, Z24
+	VMULPD      Z16, Z23, Z16
+	VMULPD      Z18, Z24, Z18
+	VMULPD      Z19, Z12, Z12
+	VMULPD      Z20, Z14, Z14
+	VMULPD      Z19, Z6, Z6
+	VMULPD      Z20, Z8, Z8
+	VMULPD      Z9, Z12, Z12
+	VMULPD      Z10, Z14, Z14
+	VMULPD      Z9, Z6, Z6
+	VMULPD      Z10, Z8, Z8
+	VMULPD      Z9, Z16, Z9
+	VMULPD      Z10, Z18, Z10
+	VMOVUPS     Z12, Z0
+	VMOVUPS     Z14, Z1
+	VMOVUPS     Z6, Z2
+	VMOVUPS     Z8, Z3
+	VMOVUPS     Z9, Z4
+	VMOVUPS     Z10, Z5
+
+done289:
+	VSUBPD  331008(AX), Z0, Z0
+	VSUBPD  331008(AX), Z1, Z1
+	VSUBPD  331072(AX), Z2, Z2
+	VSUBPD  331072(AX), Z3, Z3
+	VSUBPD  331136(AX), Z4, Z4
+	VSUBPD  331136(AX), Z5, Z5
+	VMULPD  331200(AX), Z0, Z0
+	VMOVUPS Z0, 286912(AX)
+	VMULPD  331200(AX), Z1, Z1
+	VMOVUPS Z1, 286848(AX)
+	VMULPD  331264(AX), Z2, Z2
+	VMOVUPS Z2, 286784(AX)
+	VMULPD  331264(AX), Z3, Z3
+	VMOVUPS Z3, 286464(AX)
+	VMULPD  331328(AX), Z4, Z4
+	VMOVUPS Z4, 286400(AX)
+	VMULPD  331328(AX), Z5, Z5
+	VMOVUPS Z5, 286336(AX)
+	JMP     done191
+
+aside196:
+	VEXTRACTF64X4 $0x01, Z10, Y16
+	VCVTPS2PD     Y10, Z18
+	VCVTPS2PD     Y16, Z16
+	JMP           done195
+
+aside199:
+	VEXTRACTF64X4 $0x01, Z19, Y20
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z23, Z23, Z23
+	VGATHERDPD    (BX)(Y19*4), K1, Z23
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z24, Z24, Z24
+	VGATHERDPD    (BX)(Y20*4), K1, Z24
+	VEXTRACTF64X4 $0x01, Z19, Y20
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z25, Z25, Z25
+	VGATHERDPD    8(BX)(Y19*4), K1, Z25
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z26, Z26, Z26
+	VGATHERDPD    8(BX)(Y20*4), K1, Z26
+	VEXTRACTF64X4 $0x01, Z19, Y20
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z27, Z27, Z27
+	VGATHERDPD    16(BX)(Y19*4), K1, Z27
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z28, Z28, Z28
+	VGATHERDPD    16(BX)(Y20*4), K1, Z28
+	JMP           done198
+
+aside203:
+	VEXTRACTF64X4 $0x01, Z19, Y31
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z9, Z9, Z9
+	VGATHERDPD    (BX)(Y19*4), K1, Z9
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z12, Z12, Z12
+	VGATHERDPD    (BX)(Y31*4), K1, Z12
+	VEXTRACTF64X4 $0x01, Z19, Y31
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z30, Z30, Z30
+	VGATHERDPD    8(BX)(Y19*4), K1, Z30
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z29, Z29, Z29
+	VGATHERDPD    8(BX)(Y31*4), K1, Z29
+	VEXTRACTF64X4 $0x01, Z19, Y31
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z20, Z20, Z20
+	VGATHERDPD    16(BX)(Y19*4), K1, Z20
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z10, Z10, Z10
+	VGATHERDPD    16(BX)(Y31*4), K1, Z10
+	JMP           done202
+
+aside206:
+	VSUBPD Z23, Z9, Z9
+	VSUBPD Z24, Z12, Z12
+	VSUBPD Z25, Z30, Z19
+	VSUBPD Z26, Z29, Z29
+	VSUBPD Z27, Z20, Z20
+	VSUBPD Z28, Z10, Z10
+	VMULPD Z18, Z9, Z9
+	VMULPD Z16, Z12, Z12
+	VADDPD Z9, Z23, Z9
+	VADDPD Z12, Z24, Z12
+	VMULPD Z18, Z19, Z19
+	VMULPD Z16, Z29, Z23
+	VADDPD Z19, Z25, Z19
+	VADDPD Z23, Z26, Z23
+	VMULPD Z18, Z20, Z20
+	VMULPD Z16, Z10, Z10
+	VADDPD Z20, Z27, Z20
+	VADDPD Z10, Z28, Z10
+	JMP    done205
+
+aside209:
+	VEXTRACTF64X4 $0x01, Z24, Y25
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z26, Z26, Z26
+	VGATHERDPD    (BX)(Y24*4), K1, Z26
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z27, Z27, Z27
+	VGATHERDPD    (BX)(Y25*4), K1, Z27
+	VEXTRACTF64X4 $0x01, Z24, Y25
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z28, Z28, Z28
+	VGATHERDPD    8(BX)(Y24*4), K1, Z28
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z29, Z29, Z29
+	VGATHERDPD    8(BX)(Y25*4), K1, Z29
+	VEXTRACTF64X4 $0x01, Z24, Y25
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z30, Z30, Z30
+	VGATHERDPD    16(BX)(Y24*4), K1, Z30
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z31, Z31, Z31
+	VGATHERDPD    16(BX)(Y25*4), K1, Z31
+	JMP           done208
+
+aside213:
+	VEXTRACTF64X4 $0x01, Z24, Y25
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z13, Z13, Z13
+	VGATHERDPD    (BX)(Y24*4), K1, Z13
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z11, Z11, Z11
+	VGATHERDPD    (BX)(Y25*4), K1, Z11
+	VEXTRACTF64X4 $0x01, Z24, Y25
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z7, Z7, Z7
+	VGATHERDPD    8(BX)(Y24*4), K1, Z7
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z5, Z5, Z5
+	VGATHERDPD    8(BX)(Y25*4), K1, Z5
+	VEXTRACTF64X4 $0x01, Z24, Y25
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z4, Z4, Z4
+	VGATHERDPD    16(BX)(Y24*4), K1, Z4
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z3, Z3, Z3
+	VGATHERDPD    16(BX)(Y25*4), K1, Z3
+	JMP           done212
+
+aside216:
+	VSUBPD        Z26, Z13, Z13
+	VSUBPD        Z27, Z11, Z11
+	VSUBPD        Z28, Z7, Z7
+	VSUBPD        Z29, Z5, Z5
+	VSUBPD        Z30, Z4, Z4
+	VSUBPD        Z31, Z3, Z3
+	VMULPD        Z18, Z13, Z13
+	VMULPD        Z16, Z11, Z11
+	VADDPD        Z13, Z26, Z13
+	VADDPD        Z11, Z27, Z11
+	VMULPD        Z18, Z7, Z7
+	VMULPD        Z16, Z5, Z5
+	VADDPD        Z7, Z28, Z7
+	VADDPD        Z5, Z29, Z5
+	VMULPD        Z18, Z4, Z4
+	VMULPD        Z16, Z3, Z3
+	VADDPD        Z4, Z30, Z4
+	VADDPD        Z3, Z31, Z3
+	VSUBPD        Z9, Z13, Z13
+	VSUBPD        Z12, Z11, Z11
+	VSUBPD        Z19, Z7, Z7
+	VSUBPD        Z23, Z5, Z5
+	VSUBPD        Z20, Z4, Z4
+	VSUBPD        Z10, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z14, Y24
+	VCVTPS2PD     Y14, Z26
+	VCVTPS2PD     Y24, Z24
+	VMULPD        Z26, Z13, Z13
+	VMULPD        Z24, Z11, Z11
+	VADDPD        Z13, Z9, Z9
+	VADDPD        Z11, Z12, Z11
+	VMULPD        Z26, Z7, Z7
+	VMULPD        Z24, Z5, Z5
+	VADDPD        Z7, Z19, Z7
+	VADDPD        Z5, Z23, Z5
+	VMULPD        Z26, Z4, Z4
+	VMULPD        Z24, Z3, Z3
+	VADDPD        Z4, Z20, Z4
+	VADDPD        Z3, Z10, Z3
+	VMULPD        Z9, Z9, Z10
+	VMULPD        Z11, Z11, Z12
+	VMULPD        Z7, Z7, Z13
+	VMULPD        Z5, Z5, Z19
+	VADDPD        Z13, Z10, Z10
+	VADDPD        Z19, Z12, Z12
+	VSQRTPD       Z10, Z10
+	VSQRTPD       Z12, Z12
+	VANDPD        312704(AX), Z9, Z13
+	VANDPD        312704(AX), Z11, Z19
+	VADDPD        Z13, Z10, Z13
+	VADDPD        Z19, Z12, Z19
+	VMAXPD        329152(AX), Z13, Z13
+	VMAXPD        329152(AX), Z19, Z19
+	VDIVPD        Z13, Z7, Z13
+	VDIVPD        Z19, Z5, Z19
+	VMULPD        Z13, Z13, Z20
+	VMULPD        Z19, Z19, Z23
+	VADDPD        316032(AX), Z20, Z20
+	VADDPD        316032(AX), Z23, Z23
+	VSQRTPD       Z20, Z20
+	VSQRTPD       Z23, Z23
+	VADDPD        316032(AX), Z20, Z20
+	VADDPD        316032(AX), Z23, Z23
+	VDIVPD        Z20, Z13, Z13
+	VDIVPD        Z23, Z19, Z19
+	VMULPD        Z13, Z13, Z20
+	VMULPD        Z19, Z19, Z23
+	VADDPD        316032(AX), Z20, Z20
+	VADDPD        316032(AX), Z23, Z23
+	VSQRTPD       Z20, Z20
+	VSQRTPD       Z23, Z23
+	VADDPD        316032(AX), Z20, Z20
+	VADDPD        316032(AX), Z23, Z23
+	VDIVPD        Z20, Z13, Z13
+	VDIVPD        Z23, Z19, Z19
+	VMULPD        Z13, Z13, Z20
+	VMULPD        Z19, Z19, Z23
+	VADDPD        316032(AX), Z20, Z20
+	VADDPD        316032(AX), Z23, Z23
+	VSQRTPD       Z20, Z20
+	VSQRTPD       Z23, Z23
+	VADDPD        316032(AX), Z20, Z20
+	VADDPD        316032(AX), Z23, Z23
+	VDIVPD        Z20, Z13, Z13
+	VDIVPD        Z23, Z19, Z19
+	VMULPD        Z13, Z13, Z20
+	VMULPD        Z19, Z19, Z23
+	VMULPD        312832(AX), Z20, Z27
+	VMULPD        312832(AX), Z23, Z28
+	VMOVUPS       329216(AX), Z29
+	VSUBPD        Z27, Z29, Z27
+	VMOVUPS       329216(AX), Z30
+	VSUBPD        Z28, Z30, Z28
+	VMULPD        Z20, Z27, Z27
+	VMULPD        Z23, Z28, Z28
+	VMOVUPS       329280(AX), Z31
+	VSUBPD        Z27, Z31, Z27
+	VMOVUPS       329280(AX), Z25
+	VSUBPD        Z28, Z25, Z28
+	VMULPD        Z20, Z27, Z27
+	VMULPD        Z23, Z28, Z28
+	VMOVUPS       329344(AX), Z14
+	VSUBPD        Z27, Z14, Z27
+	VMOVUPS       329344(AX), Z2
+	VSUBPD        Z28, Z2, Z28
+	VMULPD        Z20, Z27, Z27
+	VMULPD        Z23, Z28, Z28
+	VMOVUPS       329408(AX), Z1
+	VSUBPD        Z27, Z1, Z27
+	VMOVUPS       329408(AX), Z0
+	VSUBPD        Z28, Z0, Z28
+	VMULPD        Z20, Z27, Z27
+	VMULPD        Z23, Z28, Z28
+	VMOVUPS       329472(AX), Z0
+	VSUBPD        Z27, Z0, Z27
+	VMOVUPS       329472(AX), Z0
+	VSUBPD        Z28, Z0, Z28
+	VMULPD        Z20, Z27, Z27
+	VMULPD        Z23, Z28, Z28
+	VMOVUPS       329536(AX), Z0
+	VSUBPD        Z27, Z0, Z27
+	VMOVUPS       329536(AX), Z0
+	VSUBPD        Z28, Z0, Z28
+	VMULPD        Z20, Z27, Z27
+	VMULPD        Z23, Z28, Z28
+	VMOVUPS       329600(AX), Z0
+	VSUBPD        Z27, Z0, Z27
+	VMOVUPS       329600(AX), Z0
+	VSUBPD        Z28, Z0, Z28
+	VMULPD        Z20, Z27, Z20
+	VMULPD        Z23, Z28, Z23
+	VMOVUPS       329664(AX), Z27
+	VSUBPD        Z20, Z27, Z20
+	VMOVUPS       329664(AX), Z28
+	VSUBPD        Z23, Z28, Z23
+	VMULPD        Z13, Z20, Z13
+	VMULPD        Z19, Z23, Z19
+	VMULPD        329728(AX), Z13, Z13
+	VMULPD        329728(AX), Z19, Z19
+	VCMPPD        $0x11, 312832(AX), Z9, K1
+	VCMPPD        $0x11, 312832(AX), Z11, K2
+	KUNPCKBW      K1, K2, K1
+	VCMPPD        $0x11, 312832(AX), Z7, K2
+	VCMPPD        $0x11, 312832(AX), Z5, K3
+	KUNPCKBW      K2, K3, K2
+	KANDW         K2, K1, K2
+	VMOVUPS       329792(AX), Z5
+	VSUBPD        Z13, Z5, Z7
+	VMOVUPS       329792(AX), Z9
+	VSUBPD        Z19, Z9, Z11
+	VMOVUPS       329856(AX), Z20
+	VSUBPD        Z13, Z20, Z23
+	VMOVUPS       329856(AX), Z20
+	VSUBPD        Z19, Z20, Z9
+	KSHIFTRW      $0x08, K1, K3
+	VBLENDMPD     Z23, Z13, K1, Z13
+	VBLENDMPD     Z9, Z19, K3, Z9
+	KSHIFTRW      $0x08, K2, K1
+	VBLENDMPD     Z7, Z13, K2, Z7
+	VBLENDMPD     Z11, Z9, K1, Z9
+	VSUBPD        329920(AX), Z7, Z11
+	VSUBPD        329920(AX), Z9, Z13
+	VANDPD        312704(AX), Z11, Z19
+	VANDPD        312704(AX), Z13, Z23
+	VCMPPD        $0x16, 329984(AX), Z19, K1
+	VCMPPD        $0x16, 329984(AX), Z23, K2
+	KUNPCKBW      K1, K2, K1
+	VDIVPD        330048(AX), Z11, Z11
+	VDIVPD        330048(AX), Z13, Z13
+	VADDPD        315648(AX), Z11, Z11
+	VADDPD        315648(AX), Z13, Z13
+	VRNDSCALEPD   $0x09, Z11, Z11
+	VRNDSCALEPD   $0x09, Z13, Z13
+	VMULPD        330048(AX), Z11, Z11
+	VMULPD        330048(AX), Z13, Z13
+	VSUBPD        Z11, Z7, Z11
+	VSUBPD        Z13, Z9, Z13
+	KSHIFTRW      $0x08, K1, K2
+	VBLENDMPD     Z11, Z7, K1, Z7
+	VBLENDMPD     Z13, Z9, K2, Z9
+	VMOVUPS       Z9, 287040(AX)
+	JMP           done215
+
+aside219:
+	VPADDD     Z11, Z6, Z6
+	VPADDD     Z11, Z8, Z8
+	VMOVUPS    Z6, Z11
+	VPMINUD    323776(AX), Z11, Z11
+	MOVQ       323840(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z13, Z13, Z13
+	VGATHERDPS (BX)(Z11*4), K1, Z13
+	VMOVUPS    Z13, 286976(AX)
+	VPADDD     310912(AX), Z6, Z11
+	VPMINUD    323776(AX), Z11, Z11
+	MOVQ       323840(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z19, Z19, Z19
+	VGATHERDPS (BX)(Z11*4), K1, Z19
+	VMOVUPS    Z19, 287168(AX)
+	VMOVUPS    Z8, Z11
+	VPMINUD    323776(AX), Z11, Z11
+	MOVQ       323840(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z23, Z23, Z23
+	VGATHERDPS (BX)(Z11*4), K1, Z23
+	VMOVUPS    Z23, 287104(AX)
+	VPADDD     310912(AX), Z8, Z11
+	VPMINUD    323776(AX), Z11, Z11
+	MOVQ       323840(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z17, Z17, Z17
+	VGATHERDPS (BX)(Z11*4), K1, Z17
+	VMOVUPS    Z17, 287232(AX)
+	VPADDD     323904(AX), Z6, Z6
+	VPADDD     323904(AX), Z8, Z8
+	VMOVUPS    Z6, Z11
+	VPMINUD    323776(AX), Z11, Z11
+	MOVQ       323840(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z15, Z15, Z15
+	VGATHERDPS (BX)(Z11*4), K1, Z15
+	VPADDD     310912(AX), Z6, Z6
+	VPMINUD    323776(AX), Z6, Z6
+	MOVQ       323840(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z11, Z11, Z11
+	VGATHERDPS (BX)(Z6*4), K1, Z11
+	VMOVUPS    Z8, Z6
+	VPMINUD    323776(AX), Z6, Z6
+	MOVQ       323840(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z20, Z20, Z20
+	VGATHERDPS (BX)(Z6*4), K1, Z20
+	VMOVUPS    Z20, 287296(AX)
+	VPADDD     310912(AX), Z8, Z6
+	VPMINUD    323776(AX), Z6, Z6
+	MOVQ       323840(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z8, Z8, Z8
+	VGATHERDPS (BX)(Z6*4), K1, Z8
+	JMP        done218
+
+aside221:
+	CMPB 354054(AX), $0x00
+	JNE  aside297
+
+done296:
+	VMULPD    Z10, Z10, Z9
+	VMULPD    Z12, Z12, Z13
+	VMULPD    Z4, Z4, Z16
+	VMULPD    Z3, Z3, Z17
+	VADDPD    Z16, Z9, Z9
+	VADDPD    Z17, Z13, Z13
+	VSQRTPD   Z9, Z9
+	VSQRTPD   Z13, Z13
+	VANDPD    312704(AX), Z10, Z16
+	VANDPD    312704(AX), Z12, Z17
+	VADDPD    Z16, Z9, Z9
+	VADDPD    Z17, Z13, Z13
+	VMAXPD    329152(AX), Z9, Z9
+	VMAXPD    329152(AX), Z13, Z13
+	VDIVPD    Z9, Z4, Z9
+	VDIVPD    Z13, Z3, Z13
+	VMULPD    Z9, Z9, Z16
+	VMULPD    Z13, Z13, Z17
+	VADDPD    316032(AX), Z16, Z16
+	VADDPD    316032(AX), Z17, Z17
+	VSQRTPD   Z16, Z16
+	VSQRTPD   Z17, Z17
+	VADDPD    316032(AX), Z16, Z16
+	VADDPD    316032(AX), Z17, Z17
+	VDIVPD    Z16, Z9, Z9
+	VDIVPD    Z17, Z13, Z13
+	VMULPD    Z9, Z9, Z16
+	VMULPD    Z13, Z13, Z17
+	VADDPD    316032(AX), Z16, Z16
+	VADDPD    316032(AX), Z17, Z17
+	VSQRTPD   Z16, Z16
+	VSQRTPD   Z17, Z17
+	VADDPD    316032(AX), Z16, Z16
+	VADDPD    316032(AX), Z17, Z17
+	VDIVPD    Z16, Z9, Z9
+	VDIVPD    Z17, Z13, Z13
+	VMULPD    Z9, Z9, Z16
+	VMULPD    Z13, Z13, Z17
+	VADDPD    316032(AX), Z16, Z16
+	VADDPD    316032(AX), Z17, Z17
+	VSQRTPD   Z16, Z16
+	VSQRTPD   Z17, Z17
+	VADDPD    316032(AX), Z16, Z16
+	VADDPD    316032(AX), Z17, Z17
+	VDIVPD    Z16, Z9, Z9
+	VDIVPD    Z17, Z13, Z13
+	VMULPD    Z9, Z9, Z16
+	VMULPD    Z13, Z13, Z17
+	VMULPD    312832(AX), Z16, Z18
+	VMULPD    312832(AX), Z17, Z19
+	VSUBPD    Z18, Z29, Z18
+	VSUBPD    Z19, Z30, Z19
+	VMULPD    Z16, Z18, Z18
+	VMULPD    Z17, Z19, Z19
+	VSUBPD    Z18, Z31, Z18
+	VSUBPD    Z19, Z25, Z19
+	VMULPD    Z16, Z18, Z18
+	VMULPD    Z17, Z19, Z19
+	VSUBPD    Z18, Z14, Z14
+	VSUBPD    Z19, Z2, Z2
+	VMULPD    Z16, Z14, Z14
+	VMULPD    Z17, Z2, Z2
+	VSUBPD    Z14, Z1, Z1
+	VMOVUPS   329408(AX), Z14
+	VSUBPD    Z2, Z14, Z2
+	VMULPD    Z16, Z1, Z1
+	VMULPD    Z17, Z2, Z2
+	VMOVUPS   329472(AX), Z14
+	VSUBPD    Z1, Z14, Z1
+	VMOVUPS   329472(AX), Z14
+	VSUBPD    Z2, Z14, Z2
+	VMULPD    Z16, Z1, Z1
+	VMULPD    Z17, Z2, Z2
+	VMOVUPS   329536(AX), Z14
+	VSUBPD    Z1, Z14, Z1
+	VMOVUPS   329536(AX), Z14
+	VSUBPD    Z2, Z14, Z2
+	VMULPD    Z16, Z1, Z1
+	VMULPD    Z17, Z2, Z2
+	VMOVUPS   329600(AX), Z14
+	VSUBPD    Z1, Z14, Z1
+	VSUBPD    Z2, Z0, Z0
+	VMULPD    Z16, Z1, Z1
+	VMULPD    Z17, Z0, Z0
+	VSUBPD    Z1, Z27, Z1
+	VSUBPD    Z0, Z28, Z0
+	VMULPD    Z9, Z1, Z1
+	VMULPD    Z13, Z0, Z0
+	VMULPD    329728(AX), Z1, Z1
+	VMULPD    329728(AX), Z0, Z0
+	VCMPPD    $0x11, 312832(AX), Z10, K1
+	VCMPPD    $0x11, 312832(AX), Z12, K2
+	KUNPCKBW  K1, K2, K1
+	VCMPPD    $0x11, 312832(AX), Z4, K2
+	VCMPPD    $0x11, 312832(AX), Z3, K3
+	KUNPCKBW  K2, K3, K2
+	KANDW     K2, K1, K2
+	VMOVUPS   329792(AX), Z2
+	VSUBPD    Z1, Z2, Z2
+	VMOVUPS   329792(AX), Z3
+	VSUBPD    Z0, Z3, Z3
+	VMOVUPS   329856(AX), Z4
+	VSUBPD    Z1, Z4, Z4
+	VMOVUPS   329856(AX), Z9
+	VSUBPD    Z0, Z9, Z9
+	KSHIFTRW  $0x08, K1, K3
+	VBLENDMPD Z4, Z1, K1, Z1
+	VBLENDMPD Z9, Z0, K3, Z0
+	KSHIFTRW  $0x08, K2, K1
+	VBLENDMPD Z2, Z1, K2, Z1
+	VBLENDMPD Z3, Z0, K1, Z0
+	VMOVUPS   135680(DX), Z2
+	VMOVUPS   135936(DX), Z3
+	CMPB      354054(AX), $0x00
+	JNE       aside300
+
+done299:
+	VSUBPD  331008(AX), Z7, Z4
+	VMOVUPS 287040(AX), Z5
+	VSUBPD  331008(AX), Z5, Z5
+	VSUBPD  331072(AX), Z1, Z1
+	VSUBPD  331072(AX), Z0, Z0
+	VSUBPD  331136(AX), Z2, Z2
+	VSUBPD  331136(AX), Z3, Z3
+	VMULPD  331200(AX), Z4, Z4
+	VMULPD  331200(AX), Z5, Z5
+	VMULPD  331264(AX), Z1, Z1
+	VMULPD  331264(AX), Z0, Z0
+	VMULPD  331328(AX), Z2, Z2
+	VMULPD  331328(AX), Z3, Z3
+	JMP     done220
+
+aside225:
+	VMOVUPS 132096(DX), Z9
+	VSUBPD  313344(AX), Z9, Z9
+	VMOVUPS 132352(DX), Z10
+	VSUBPD  313344(AX), Z10, Z10
+	VDIVPD  313408(AX), Z9, Z9
+	VDIVPD  313408(AX), Z10, Z10
+	CMPB    354109(AX), $0x00
+	JE      done303
+	VMOVUPS Z9, Z6
+	VMOVUPS Z10, Z7
+
+done303:
+	VMOVUPS Z9, 94464(DX)
+	VMOVUPS Z10, 94720(DX)
+	JMP     done224
+
+aside234:
+	VMOVUPS 135168(DX), Z14
+	VSUBPD  313856(AX), Z14, Z14
+	VMOVUPS 135424(DX), Z16
+	VSUBPD  313856(AX), Z16, Z16
+	VDIVPD  313920(AX), Z14, Z14
+	VDIVPD  313920(AX), Z16, Z16
+	CMPB    354110(AX), $0x00
+	JE      done306
+	VMOVUPS Z14, Z12
+	VMOVUPS Z16, Z13
+
+done306:
+	VMOVUPS Z14, 98560(DX)
+	VMOVUPS Z16, 98816(DX)
+	JMP     done233
+
+aside287:
+	VMOVUPS 135680(DX), Z6
+	VMOVUPS 135936(DX), Z8
+	JMP     done286
+
+aside297:
+	VEXTRACTF64X4 $0x01, Z13, Y6
+	VCVTPS2PD     Y13, Z5
+	VCVTPS2PD     Y6, Z6
+	VEXTRACTF64X4 $0x01, Z19, Y13
+	VCVTPS2PD     Y19, Z9
+	VCVTPS2PD     Y13, Z13
+	VSUBPD        Z5, Z9, Z9
+	VSUBPD        Z6, Z13, Z13
+	VMULPD        Z9, Z18, Z9
+	VMULPD        Z13, Z16, Z13
+	VADDPD        Z9, Z5, Z5
+	VADDPD        Z13, Z6, Z6
+	VEXTRACTF64X4 $0x01, Z23, Y9
+	VCVTPS2PD     Y23, Z13
+	VCVTPS2PD     Y9, Z9
+	VEXTRACTF64X4 $0x01, Z17, Y23
+	VCVTPS2PD     Y17, Z19
+	VCVTPS2PD     Y23, Z23
+	VSUBPD        Z13, Z19, Z19
+	VSUBPD        Z9, Z23, Z23
+	VMULPD        Z19, Z18, Z19
+	VMULPD        Z23, Z16, Z23
+	VADDPD        Z19, Z13, Z13
+	VADDPD        Z23, Z9, Z9
+	VSUBPD        Z5, Z13, Z13
+	VSUBPD        Z6, Z9, Z9
+	VMULPD        Z13, Z26, Z13
+	VMULPD        Z9, Z24, Z9
+	VADDPD        Z13, Z5, Z5
+	VADDPD        Z9, Z6, Z6
+	VEXTRACTF64X4 $0x01, Z15, Y9
+	VCVTPS2PD     Y15, Z13
+	VCVTPS2PD     Y9, Z9
+	VEXTRACTF64X4 $0x01, Z11, Y19
+	VCVTPS2PD     Y11, Z23
+	VCVTPS2PD     Y19, Z19
+	VSUBPD        Z13, Z23, Z23
+	VSUBPD        Z9, Z19, Z19
+	VMULPD        Z23, Z18, Z23
+	VMULPD        Z19, Z16, Z19
+	VADDPD        Z23, Z13, Z13
+	VADDPD        Z19, Z9, Z9
+	VEXTRACTF64X4 $0x01, Z20, Y19
+	VCVTPS2PD     Y20, Z23
+	VCVTPS2PD     Y19, Z19
+	VEXTRACTF64X4 $0x01, Z8, Y17
+	VCVTPS2PD     Y8, Z20
+	VCVTPS2PD     Y17, Z17
+	VSUBPD        Z23, Z20, Z20
+	VSUBPD        Z19, Z17, Z17
+	VMULPD        Z20, Z18, Z18
+	VMULPD        Z17, Z16, Z16
+	VADDPD        Z18, Z23, Z17
+	VADDPD        Z16, Z19, Z16
+	VSUBPD        Z13, Z17, Z17
+	VSUBPD        Z9, Z16, Z16
+	VMULPD        Z17, Z26, Z17
+	VMULPD        Z16, Z24, Z16
+	VADDPD        Z17, Z13, Z13
+	VADDPD        Z16, Z9, Z9
+	VMOVUPS       122368(DX), Z16
+	VDIVPS        122112(DX), Z16, Z16
+	VEXTRACTF64X4 $0x01, Z16, Y17
+	VCVTPS2PD     Y16, Z16
+	VCVTPS2PD     Y17, Z17
+	VSUBPD        Z5, Z13, Z13
+	VSUBPD        Z6, Z9, Z9
+	VMULPD        Z13, Z16, Z13
+	VMULPD        Z9, Z17, Z9
+	VADDPD        Z13, Z5, Z5
+	VADDPD        Z9, Z6, Z6
+	JMP           done296
+
+aside300:
+	VMOVUPS Z5, Z2
+	VMOVUPS Z6, Z3
+	JMP     done299
+
+// func tryAnyStaggered18AVX512(b *block)
 // Requires: AVX512F
-TEXT ·tryAnyStaggered5AVX512(SB), NOSPLIT, $0-8
+TEXT ·tryAnyStaggered18AVX512(SB), NOSPLIT, $0-8
 	MOVQ b+0(FP), AX
 	XORL CX, CX
 
 lanes1:
 	LEAQ      (AX)(CX*4), DX
-	VMOVUPS   113664(DX), Z0
+	VMOVUPS   121088(DX), Z0
 	VMOVUPS   Z0, 61440(DX)
-	VMOVUPS   136192(DX), Z0
+	VMOVUPS   136960(DX), Z0
 	VADDPS    60672(DX), Z0, Z1
-	KMOVW     134912(DX), K1
+	KMOVW     130304(DX), K1
 	VBLENDMPS Z0, Z1, K1, Z0
 	VCMPPS    $0x1e, 310272(AX), Z0, K2
 	KANDNW    K2, K1, K2
@@ -94785,26 +97143,26 @@ lanes1:
 	KANDNW    K3, K1, K3
 	CMPB      351449(AX), $0x00
 	JE        done4
-	KMOVW     135424(DX), K4
+	KMOVW     136192(DX), K4
 	KANDW     K4, K3, K4
 	KMOVW     K4, K3
 
 done4:
 	KORW      K2, K1, K4
 	KORW      K3, K4, K4
-	KMOVW     112896(DX), K5
+	KMOVW     116736(DX), K5
 	KANDW     K4, K5, K4
-	VMOVUPS   135680(DX), Z0
-	VSUBPS    135936(DX), Z0, Z0
-	VMOVUPS   134144(DX), Z1
+	VMOVUPS   136448(DX), Z0
+	VSUBPS    136704(DX), Z0, Z0
+	VMOVUPS   125952(DX), Z1
 	VBLENDMPS Z0, Z1, K2, Z0
-	VMOVUPS   135936(DX), Z1
+	VMOVUPS   136704(DX), Z1
 	VXORPS    316544(AX), Z1, Z2
 	VBLENDMPS Z2, Z1, K2, Z2
 	VMOVUPS   310272(AX), Z3
-	VBLENDMPS 135168(DX), Z3, K3, Z4
+	VBLENDMPS 130560(DX), Z3, K3, Z4
 	VANDPS    310720(AX), Z2, Z5
-	VADDPS    110080(DX), Z4, Z4
+	VADDPS    105216(DX), Z4, Z4
 	CMPB      351454(AX), $0x00
 	JNE       aside7
 
@@ -94814,16 +97172,16 @@ done6:
 	JNE     aside10
 
 done9:
-	VMOVUPS    Z8, 89600(DX)
+	VMOVUPS    Z8, 90368(DX)
 	VMOVUPS    Z8, 60928(DX)
-	KMOVW      134400(DX), K2
+	KMOVW      129792(DX), K2
 	KANDW      K2, K3, K2
-	KMOVW      134656(DX), K5
+	KMOVW      130048(DX), K5
 	KANDW      K5, K3, K3
 	CMPB       351456(AX), $0x00
 	JE         done12
 	VCVTTPS2DQ Z8, Z6
-	VMOVUPS    Z6, 90112(DX)
+	VMOVUPS    Z6, 91136(DX)
 
 done12:
 	VMOVUPS 312256(AX), Z7
@@ -94831,11 +97189,11 @@ done12:
 	JNE     aside15
 
 done14:
-	VMOVUPS   Z7, 90368(DX)
+	VMOVUPS   Z7, 95488(DX)
 	VSUBPS    Z5, Z7, Z6
 	VBLENDMPS Z6, Z0, K3, Z0
 	VBLENDMPS Z5, Z0, K2, Z0
-	VMOVUPS   Z0, 90880(DX)
+	VMOVUPS   Z0, 95744(DX)
 	CMPB      352007(AX), $0x00
 	JNE       aside18
 
@@ -94863,23 +97221,23 @@ done22:
 	VCMPPS    $0x1a, Z1, Z0, K2
 	KANDW     K2, K1, K1
 	KANDW     K1, K4, K1
-	KMOVW     K1, 91392(DX)
-	VMOVUPS   112640(DX), Z0
-	VADDPS    133632(DX), Z0, Z0
-	VMOVUPS   Z0, 93184(DX)
+	KMOVW     K1, 103424(DX)
+	VMOVUPS   116480(DX), Z0
+	VADDPS    125440(DX), Z0, Z0
+	VMOVUPS   Z0, 104448(DX)
 	VMOVUPS   312256(AX), Z1
 	CMPB      351457(AX), $0x00
 	JE        done24
-	VMOVUPS   111104(DX), Z4
+	VMOVUPS   107520(DX), Z4
 	VCMPPS    $0x00, 320960(AX), Z4, K1
 	VMOVUPS   312256(AX), Z2
 	VBLENDMPS 321152(AX), Z2, K1, Z5
 	VMOVUPS   Z5, Z1
 
 done24:
-	VMULPS    112384(DX), Z1, Z1
+	VMULPS    116224(DX), Z1, Z1
 	VCMPPS    $0x1e, Z1, Z0, K1
-	KMOVW     K1, 93440(DX)
+	KMOVW     K1, 106752(DX)
 	VMOVUPS   Z3, Z5
 	CMPB      351457(AX), $0x00
 	JE        done26
@@ -94888,19 +97246,19 @@ done24:
 	VMOVUPS   Z6, Z5
 
 done26:
-	VMULPS 112384(DX), Z5, Z5
+	VMULPS 116224(DX), Z5, Z5
 	VCMPPS $0x1d, Z5, Z0, K2
 	VCMPPS $0x1a, Z1, Z0, K3
-	KMOVW  K3, 93696(DX)
+	KMOVW  K3, 111104(DX)
 	KANDW  K3, K2, K2
-	KMOVW  K2, 93952(DX)
+	KMOVW  K2, 111360(DX)
 	CMPB   351462(AX), $0x00
 	JNE    aside29
 
 done28:
 	VMOVUPS   311232(AX), Z1
 	VBLENDMPS 312256(AX), Z1, K1, Z5
-	VMOVUPS   Z5, 94208(DX)
+	VMOVUPS   Z5, 112128(DX)
 	VBLENDMPS 312256(AX), Z3, K1, Z6
 	CMPB      351457(AX), $0x00
 	JE        done31
@@ -94909,15 +97267,15 @@ done28:
 	VMOVUPS   321344(AX), Z8
 	VBLENDMPS 321152(AX), Z8, K1, Z8
 	VCMPPS    $0x04, Z7, Z4, K5
-	KMOVW     K5, 94464(DX)
+	KMOVW     K5, 112384(DX)
 	VBLENDMPS Z8, Z6, K4, Z4
 	VMOVUPS   Z4, Z6
 
 done31:
-	VMULPS    112384(DX), Z6, Z4
-	VMOVUPS   Z4, 94720(DX)
+	VMULPS    116224(DX), Z6, Z4
+	VMOVUPS   Z4, 112640(DX)
 	VSUBPS    Z4, Z0, Z0
-	VMOVUPS   Z0, 94976(DX)
+	VMOVUPS   Z0, 112896(DX)
 	VMOVUPS   Z3, Z0
 	CMPB      351457(AX), $0x00
 	JE        done33
@@ -94927,7 +97285,7 @@ done31:
 	VMOVUPS   Z4, Z0
 
 done33:
-	VMOVUPS Z0, 95232(DX)
+	VMOVUPS Z0, 113664(DX)
 	CMPB    351457(AX), $0x00
 	JE      done35
 	KANDNW  K5, K2, K1
@@ -94935,7 +97293,7 @@ done33:
 
 done35:
 	VBLENDMPS Z5, Z3, K3, Z0
-	VADDPS    111616(DX), Z0, Z0
+	VADDPS    108288(DX), Z0, Z0
 	CMPB      351462(AX), $0x00
 	JNE       aside38
 
@@ -94954,12 +97312,12 @@ aside7:
 	VBLENDMPS   312256(AX), Z6, K2, Z6
 	VMOVUPS     Z4, Z7
 	VFMADD231PS 323072(AX), Z6, Z7
-	VADDPS      109824(DX), Z6, Z6
+	VADDPS      104960(DX), Z6, Z6
 	JMP         done6
 
 aside10:
 	VMOVUPS Z7, Z8
-	VMOVUPS Z6, 89344(DX)
+	VMOVUPS Z6, 89600(DX)
 	JMP     done9
 
 aside15:
@@ -94974,8 +97332,8 @@ aside15:
 aside18:
 	VSUBPS    Z1, Z2, Z1
 	VBLENDMPS Z3, Z1, K1, Z1
-	VADDPS    133376(DX), Z1, Z1
-	VMOVUPS   Z1, 91136(DX)
+	VADDPS    125184(DX), Z1, Z1
+	VMOVUPS   Z1, 96000(DX)
 	JMP       done17
 
 aside29:
@@ -94991,19 +97349,19 @@ aside38:
 	VMOVUPS     Z1, Z0
 	JMP         done37
 
-// func tryAnyStaggered6AVX512(b *block)
+// func tryAnyStaggered19AVX512(b *block)
 // Requires: AVX512F
-TEXT ·tryAnyStaggered6AVX512(SB), NOSPLIT, $0-8
+TEXT ·tryAnyStaggered19AVX512(SB), NOSPLIT, $0-8
 	MOVQ b+0(FP), AX
 	XORL CX, CX
 
 lanes1:
 	LEAQ      (AX)(CX*4), DX
-	VMOVUPS   89600(DX), Z0
+	VMOVUPS   90368(DX), Z0
 	VMOVUPS   Z0, 61952(DX)
-	VMOVUPS   95232(DX), Z0
+	VMOVUPS   113664(DX), Z0
 	VADDPS    61696(DX), Z0, Z1
-	KMOVW     93952(DX), K1
+	KMOVW     111360(DX), K1
 	VBLENDMPS Z0, Z1, K1, Z0
 	VCMPPS    $0x1e, 310272(AX), Z0, K2
 	KANDNW    K2, K1, K2
@@ -95011,26 +97369,26 @@ lanes1:
 	KANDNW    K3, K1, K3
 	CMPB      351457(AX), $0x00
 	JE        done4
-	KMOVW     94464(DX), K4
+	KMOVW     112384(DX), K4
 	KANDW     K4, K3, K4
 	KMOVW     K4, K3
 
 done4:
 	KORW      K2, K1, K4
 	KORW      K3, K4, K4
-	KMOVW     91392(DX), K5
+	KMOVW     103424(DX), K5
 	KANDW     K4, K5, K4
-	VMOVUPS   94720(DX), Z0
-	VSUBPS    94976(DX), Z0, Z0
-	VMOVUPS   93184(DX), Z1
+	VMOVUPS   112640(DX), Z0
+	VSUBPS    112896(DX), Z0, Z0
+	VMOVUPS   104448(DX), Z1
 	VBLENDMPS Z0, Z1, K2, Z0
-	VMOVUPS   94976(DX), Z1
+	VMOVUPS   112896(DX), Z1
 	VXORPS    316544(AX), Z1, Z2
 	VBLENDMPS Z2, Z1, K2, Z2
 	VMOVUPS   310272(AX), Z3
-	VBLENDMPS 94208(DX), Z3, K3, Z4
+	VBLENDMPS 112128(DX), Z3, K3, Z4
 	VANDPS    310720(AX), Z2, Z5
-	VADDPS    111616(DX), Z4, Z4
+	VADDPS    108288(DX), Z4, Z4
 	CMPB      351462(AX), $0x00
 	JNE       aside7
 
@@ -95040,16 +97398,16 @@ done6:
 	JNE     aside10
 
 done9:
-	VMOVUPS    Z8, 95744(DX)
+	VMOVUPS    Z8, 113920(DX)
 	VMOVUPS    Z8, 62208(DX)
-	KMOVW      93440(DX), K2
+	KMOVW      106752(DX), K2
 	KANDW      K2, K3, K2
-	KMOVW      93696(DX), K5
+	KMOVW      111104(DX), K5
 	KANDW      K5, K3, K3
 	CMPB       351463(AX), $0x00
 	JE         done12
 	VCVTTPS2DQ Z8, Z6
-	VMOVUPS    Z6, 96000(DX)
+	VMOVUPS    Z6, 114176(DX)
 
 done12:
 	VMOVUPS 312256(AX), Z7
@@ -95057,11 +97415,11 @@ done12:
 	JNE     aside15
 
 done14:
-	VMOVUPS   Z7, 97792(DX)
+	VMOVUPS   Z7, 114432(DX)
 	VSUBPS    Z5, Z7, Z6
 	VBLENDMPS Z6, Z0, K3, Z0
 	VBLENDMPS Z5, Z0, K2, Z0
-	VMOVUPS   Z0, 98048(DX)
+	VMOVUPS   Z0, 115200(DX)
 	CMPB      352007(AX), $0x00
 	JNE       aside18
 
@@ -95089,44 +97447,44 @@ done22:
 	VCMPPS    $0x1a, Z1, Z0, K2
 	KANDW     K2, K1, K1
 	KANDW     K1, K4, K1
-	KMOVW     K1, 98560(DX)
-	VMOVUPS   114688(DX), Z0
-	VADDPS    133888(DX), Z0, Z0
-	VMOVUPS   Z0, 98816(DX)
+	KMOVW     K1, 116736(DX)
+	VMOVUPS   122368(DX), Z0
+	VADDPS    125696(DX), Z0, Z0
+	VMOVUPS   Z0, 119552(DX)
 	VMOVUPS   312256(AX), Z1
 	CMPB      351464(AX), $0x00
 	JE        done24
 	VMOVUPS   312256(AX), Z2
-	KMOVW     126720(DX), K1
+	KMOVW     93952(DX), K1
 	VBLENDMPS 321600(AX), Z2, K1, Z4
 	VMOVUPS   Z4, Z1
 
 done24:
-	VMULPS    114432(DX), Z1, Z1
+	VMULPS    122112(DX), Z1, Z1
 	VCMPPS    $0x1e, Z1, Z0, K1
-	KMOVW     K1, 99072(DX)
+	KMOVW     K1, 119808(DX)
 	VMOVUPS   Z3, Z4
 	CMPB      351464(AX), $0x00
 	JE        done26
-	VMOVUPS   113152(DX), Z5
+	VMOVUPS   120576(DX), Z5
 	VCMPPS    $0x00, Z3, Z5, K2
 	VBLENDMPS 321792(AX), Z3, K2, Z6
 	VMOVUPS   Z6, Z4
 
 done26:
-	VMULPS 114432(DX), Z4, Z4
+	VMULPS 122112(DX), Z4, Z4
 	VCMPPS $0x1d, Z4, Z0, K2
 	VCMPPS $0x1a, Z1, Z0, K3
-	KMOVW  K3, 99328(DX)
+	KMOVW  K3, 122624(DX)
 	KANDW  K3, K2, K2
-	KMOVW  K2, 99584(DX)
+	KMOVW  K2, 122880(DX)
 	CMPB   351476(AX), $0x00
 	JNE    aside29
 
 done28:
 	VMOVUPS   311232(AX), Z1
 	VBLENDMPS 312256(AX), Z1, K1, Z4
-	VMOVUPS   Z4, 99840(DX)
+	VMOVUPS   Z4, 123136(DX)
 	VBLENDMPS 312256(AX), Z3, K1, Z6
 	CMPB      351464(AX), $0x00
 	JE        done31
@@ -95135,15 +97493,15 @@ done28:
 	VMOVUPS   321792(AX), Z8
 	VBLENDMPS 321600(AX), Z8, K1, Z8
 	VCMPPS    $0x04, Z7, Z5, K5
-	KMOVW     K5, 100096(DX)
+	KMOVW     K5, 123392(DX)
 	VBLENDMPS Z8, Z6, K4, Z5
 	VMOVUPS   Z5, Z6
 
 done31:
-	VMULPS    114432(DX), Z6, Z5
-	VMOVUPS   Z5, 100352(DX)
+	VMULPS    122112(DX), Z6, Z5
+	VMOVUPS   Z5, 123904(DX)
 	VSUBPS    Z5, Z0, Z0
-	VMOVUPS   Z0, 100608(DX)
+	VMOVUPS   Z0, 124160(DX)
 	VMOVUPS   Z3, Z0
 	CMPB      351464(AX), $0x00
 	JE        done33
@@ -95153,7 +97511,7 @@ done31:
 	VMOVUPS   Z5, Z0
 
 done33:
-	VMOVUPS Z0, 100864(DX)
+	VMOVUPS Z0, 124672(DX)
 	CMPB    351464(AX), $0x00
 	JE      done35
 	KANDNW  K5, K2, K1
@@ -95161,7 +97519,7 @@ done33:
 
 done35:
 	VBLENDMPS Z4, Z3, K3, Z0
-	VADDPS    113664(DX), Z0, Z0
+	VADDPS    121088(DX), Z0, Z0
 	CMPB      351476(AX), $0x00
 	JNE       aside38
 
@@ -95180,12 +97538,12 @@ aside7:
 	VBLENDMPS   312256(AX), Z6, K2, Z6
 	VMOVUPS     Z4, Z7
 	VFMADD231PS 323264(AX), Z6, Z7
-	VADDPS      111360(DX), Z6, Z6
+	VADDPS      108032(DX), Z6, Z6
 	JMP         done6
 
 aside10:
 	VMOVUPS Z7, Z8
-	VMOVUPS Z6, 95488(DX)
+	VMOVUPS Z6, 107520(DX)
 	JMP     done9
 
 aside15:
@@ -95200,8 +97558,8 @@ aside15:
 aside18:
 	VSUBPS    Z1, Z2, Z1
 	VBLENDMPS Z3, Z1, K1, Z1
-	VADDPS    133632(DX), Z1, Z1
-	VMOVUPS   Z1, 98304(DX)
+	VADDPS    125440(DX), Z1, Z1
+	VMOVUPS   Z1, 116224(DX)
 	JMP       done17
 
 aside29:
@@ -95217,890 +97575,448 @@ aside38:
 	VMOVUPS     Z1, Z0
 	JMP         done37
 
-// func tryAnyStaggered7AVX512(b *block)
-// Requires: AVX512F, BMI2
-TEXT ·tryAnyStaggered7AVX512(SB), NOSPLIT, $0-8
+// func tryAnyStaggered20AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered20AVX512(SB), NOSPLIT, $0-8
 	MOVQ b+0(FP), AX
 	XORL CX, CX
 
 lanes1:
 	LEAQ (AX)(CX*4), DX
 	CMPB 351442(AX), $0x00
-	JNE  aside5
+	JNE  aside4
 
-done4:
-	KMOVW 132864(DX), K4
-	CMPB  352030(AX), $0x00
-	JNE   aside8
+done3:
+	KMOVW 110848(DX), K4
+	CMPB  351442(AX), $0x00
+	JNE   aside7
 
-done7:
-	VMOVUPS 110080(DX), Z1
-	CMPB    352029(AX), $0x00
-	JNE     aside11
-
-done10:
-	VMOVUPS 111616(DX), Z5
+done6:
+	KMOVW   K4, 103424(DX)
+	VMOVUPS 105216(DX), Z1
 	CMPB    351442(AX), $0x00
-	JNE     aside14
+	JNE     aside10
 
-done13:
-	VMOVUPS 113664(DX), Z11
+done9:
+	VMOVUPS Z1, 104448(DX)
+	VMOVUPS 108288(DX), Z1
 	CMPB    351442(AX), $0x00
-	JNE     aside17
+	JNE     aside13
 
-done16:
-	VMOVUPS 110848(DX), Z13
+done12:
+	VMOVUPS Z1, 106752(DX)
+	VMOVUPS 121088(DX), Z1
 	CMPB    351442(AX), $0x00
-	JNE     aside20
+	JNE     aside16
 
-done19:
-	VMOVUPS 112640(DX), Z14
+done15:
+	VMOVUPS Z1, 111104(DX)
+	VMOVUPS 107264(DX), Z1
 	CMPB    351442(AX), $0x00
-	JNE     aside23
+	JNE     aside19
 
-done22:
-	VMOVUPS Z1, 286080(AX)
+done18:
+	VMOVUPS Z1, 111360(DX)
+	VMOVUPS 116480(DX), Z1
 	CMPB    351442(AX), $0x00
-	JNE     aside26
+	JNE     aside22
 
-done25:
-	VMOVUPS 114688(DX), Z15
+done21:
+	VMOVUPS Z1, 112128(DX)
+	VMOVUPS 122368(DX), Z1
 	CMPB    351442(AX), $0x00
-	JNE     aside29
+	JNE     aside25
 
-done28:
-	VMOVUPS   Z5, 286144(AX)
-	CMPB      351470(AX), $0x00
-	JE        done31
-	CMPB      351442(AX), $0x00
-	JE        done32
-	VMOVUPS   113664(DX), Z21
-	VBLENDMPS Z10, Z21, K1, Z8
-
-done32:
+done24:
+	VMOVUPS Z1, 112384(DX)
 	CMPB    351237(AX), $0x00
-	JE      done33
-	VMOVUPS 109824(DX), Z10
+	JNE     aside28
+
+done27:
+	CMPB    353510(AX), $0x00
+	JE      done29
+	CMPB    351235(AX), $0x00
+	JE      done30
+	CMPB    351238(AX), $0x00
+	JE      done31
+	VMOVUPS 108032(DX), Z0
+	CMPB    351462(AX), $0x00
+	JNE     aside34
 
 done33:
-	CMPB    351442(AX), $0x00
-	JE      done34
-	VMOVUPS Z8, Z11
+	VMOVUPS Z0, 112896(DX)
 
-done34:
 done31:
-	VMOVUPS   Z11, 285824(AX)
-	CMPB      351471(AX), $0x00
-	JE        done36
-	CMPB      351442(AX), $0x00
-	JE        done37
-	VMOVUPS   110848(DX), Z8
-	VBLENDMPS 90880(DX), Z8, K1, Z7
-
-done37:
-	CMPB    351238(AX), $0x00
-	JE      done38
-	VMOVUPS 111360(DX), Z8
+	CMPB    351234(AX), $0x00
+	JE      done36
+	VMOVUPS 120832(DX), Z0
+	CMPB    351476(AX), $0x00
+	JNE     aside39
 
 done38:
-	CMPB    351442(AX), $0x00
-	JE      done39
-	VMOVUPS Z7, Z13
+	VMOVUPS Z0, 113664(DX)
 
-done39:
 done36:
-	VMOVUPS   Z13, 286016(AX)
-	CMPB      351472(AX), $0x00
-	JE        done41
-	CMPB      351442(AX), $0x00
-	JE        done42
-	VMOVUPS   112640(DX), Z7
-	VBLENDMPS 98048(DX), Z7, K1, Z7
+done30:
+	CMPB        352541(AX), $0x00
+	JE          done41
+	VMOVUPS     118528(DX), Z0
+	VANDPS      310720(AX), Z0, Z0
+	CMPB        352907(AX), $0x00
+	JE          done43
+	VMOVUPS     50944(DX), Z1
+	VMINPS      327744(AX), Z1, Z2
+	VMAXPS      325440(AX), Z2, Z2
+	VMOVUPS     Z2, Z3
+	VPSRLVD     310976(AX), Z3, Z3
+	VMOVUPS     311040(AX), Z4
+	VPSUBD      Z3, Z4, Z3
+	VMULPS      Z3, Z3, Z4
+	VMULPS      Z4, Z2, Z4
+	VMOVUPS     311168(AX), Z5
+	VFMADD132PS 311104(AX), Z5, Z4
+	VMULPS      Z4, Z3, Z3
+	VMULPS      Z3, Z2, Z2
+	VMOVUPS     311232(AX), Z4
+	VFMADD132PS Z3, Z4, Z2
+	VMULPS      Z2, Z3, Z4
+	VMOVUPS     311360(AX), Z5
+	VFMADD132PS 311296(AX), Z5, Z2
+	VFMADD132PS Z4, Z3, Z2
+	VCMPPS      $0x12, 310656(AX), Z1, K1
+	VCMPPS      $0x12, 320256(AX), Z0, K2
+	KORW        K2, K1, K1
+	VMULPS      Z2, Z0, Z1
+	VMAXPS      320256(AX), Z1, Z1
+	VMINPS      320320(AX), Z1, Z1
+	VMULPS      116992(DX), Z1, Z1
+	CMPL        118272(DX), $0x00
+	JNE         aside46
 
-done42:
-	CMPB    351234(AX), $0x00
-	JE      done43
-	VMOVUPS 113408(DX), Z9
-
+done45:
 done43:
-	CMPB    351442(AX), $0x00
-	JE      done44
-	VMOVUPS Z7, Z14
-
-done44:
-done41:
-	VMOVUPS Z14, 285952(AX)
-	CMPB    351442(AX), $0x00
-	JNE     aside47
-
-done46:
-	VMOVUPS Z15, 285888(AX)
-	CMPB    351237(AX), $0x00
+	CMPB    351551(AX), $0x00
+	JE      done47
+	VMOVUPS 50176(DX), Z2
+	VANDPS  310720(AX), Z2, Z3
+	VMOVUPS 50432(DX), Z4
+	VANDPS  310720(AX), Z4, Z5
+	VMAXPS  Z5, Z3, Z3
+	VMOVUPS 50688(DX), Z5
+	VANDPS  310720(AX), Z5, Z6
+	VMAXPS  Z6, Z3, Z3
+	VMOVUPS 49408(DX), Z6
+	VANDPS  310720(AX), Z6, Z7
+	VMOVUPS 49664(DX), Z8
+	VANDPS  310720(AX), Z8, Z9
+	VMAXPS  Z9, Z7, Z7
+	VMOVUPS 49920(DX), Z9
+	VANDPS  310720(AX), Z9, Z10
+	VMAXPS  Z10, Z7, Z7
+	VMOVUPS 319680(AX), Z10
+	CMPB    352034(AX), $0x00
 	JNE     aside50
 
 done49:
-	CMPB 353510(AX), $0x00
-	JE   done51
-	CMPB 351235(AX), $0x00
-	JE   done52
-	CMPB 351238(AX), $0x00
-	JE   done53
-	CMPB 351462(AX), $0x00
-	JNE  aside55
-
-done54:
-	VMOVUPS Z8, 286272(AX)
-
-done53:
-	CMPB 351234(AX), $0x00
-	JE   done57
-	CMPB 351476(AX), $0x00
-	JNE  aside59
-
-done58:
-	VMOVUPS Z9, 286208(AX)
-
-done57:
-done52:
-	CMPB        352541(AX), $0x00
-	JE          done61
-	VMOVUPS     108544(DX), Z0
-	VANDPS      310720(AX), Z0, Z0
-	CMPB        352907(AX), $0x00
-	JE          done63
-	VMOVUPS     50944(DX), Z2
-	VMINPS      327744(AX), Z2, Z4
-	VMAXPS      325440(AX), Z4, Z4
-	VMOVUPS     Z4, Z6
-	VPSRLVD     310976(AX), Z6, Z6
-	VMOVUPS     311040(AX), Z7
-	VPSUBD      Z6, Z7, Z6
-	VMULPS      Z6, Z6, Z7
-	VMULPS      Z7, Z4, Z7
-	VMOVUPS     311168(AX), Z16
-	VFMADD132PS 311104(AX), Z16, Z7
-	VMULPS      Z7, Z6, Z6
-	VMULPS      Z6, Z4, Z4
-	VMOVUPS     311232(AX), Z7
-	VFMADD132PS Z6, Z7, Z4
-	VMULPS      Z4, Z6, Z16
-	VMOVUPS     311360(AX), Z17
-	VFMADD132PS 311296(AX), Z17, Z4
-	VFMADD132PS Z16, Z6, Z4
-	VCMPPS      $0x12, 310656(AX), Z2, K1
-	VCMPPS      $0x12, 320256(AX), Z0, K2
-	KORW        K2, K1, K1
-	VMULPS      Z4, Z0, Z4
-	VMAXPS      320256(AX), Z4, Z4
-	VMINPS      320320(AX), Z4, Z4
-	VMULPS      107008(DX), Z4, Z4
-	CMPL        108288(DX), $0x00
-	JNE         aside66
-
-done65:
-done63:
-	CMPB    351551(AX), $0x00
-	JE      done67
-	VMOVUPS 50176(DX), Z6
-	VANDPS  310720(AX), Z6, Z16
-	VMOVUPS 50432(DX), Z17
-	VANDPS  310720(AX), Z17, Z18
-	VMAXPS  Z18, Z16, Z16
-	VMOVUPS 50688(DX), Z18
-	VANDPS  310720(AX), Z18, Z19
-	VMAXPS  Z19, Z16, Z16
-	VMOVUPS 49408(DX), Z19
-	VANDPS  310720(AX), Z19, Z20
-	VMOVUPS 49664(DX), Z21
-	VANDPS  310720(AX), Z21, Z22
-	VMAXPS  Z22, Z20, Z20
-	VMOVUPS 49920(DX), Z22
-	VANDPS  310720(AX), Z22, Z23
-	VMAXPS  Z23, Z20, Z20
-	VMOVUPS 319680(AX), Z23
-	CMPB    352034(AX), $0x00
-	JNE     aside70
-
-done69:
-	VMOVUPS       Z23, Z24
-	VMOVUPS       Z16, Z25
-	VPSUBD        Z25, Z24, Z24
-	VEXTRACTF64X4 $0x01, Z24, Y25
-	VCVTDQ2PD     Y24, Z24
-	VCVTDQ2PD     Y25, Z25
-	VMULPD        319744(AX), Z24, Z24
-	VMULPD        319744(AX), Z25, Z25
-	VCVTTPD2DQ    Z24, Y24
-	VCVTTPD2DQ    Z25, Y25
-	VINSERTF64X4  $0x01, Y25, Z24, Z24
-	VPADDD        319872(AX), Z24, Z24
-	VMULPS        319936(AX), Z24, Z24
-	VMAXPS        317952(AX), Z24, Z24
-	VMINPS        320000(AX), Z24, Z24
-	VCMPPS        $0x12, Z23, Z16, K3
+	VMOVUPS       Z10, Z11
+	VMOVUPS       Z3, Z13
+	VPSUBD        Z13, Z11, Z11
+	VEXTRACTF64X4 $0x01, Z11, Y13
+	VCVTDQ2PD     Y11, Z11
+	VCVTDQ2PD     Y13, Z13
+	VMULPD        319744(AX), Z11, Z11
+	VMULPD        319744(AX), Z13, Z13
+	VCVTTPD2DQ    Z11, Y11
+	VCVTTPD2DQ    Z13, Y13
+	VINSERTF64X4  $0x01, Y13, Z11, Z11
+	VPADDD        319872(AX), Z11, Z11
+	VMULPS        319936(AX), Z11, Z11
+	VMAXPS        317952(AX), Z11, Z11
+	VMINPS        320000(AX), Z11, Z11
+	VCMPPS        $0x12, Z10, Z3, K3
 	CMPB          352035(AX), $0x00
-	JE            done72
-	VMULPS        Z19, Z19, Z19
-	VFMADD132PS   Z21, Z19, Z21
-	VFMADD132PS   Z22, Z21, Z22
-	VSQRTPS       Z22, Z19
-	VMOVUPS       320064(AX), Z21
-	VDIVPS        Z19, Z21, Z21
-	VMINPS        Z24, Z21, Z21
-	VCMPPS        $0x12, 320128(AX), Z19, K5
+	JE            done52
+	VMULPS        Z6, Z6, Z6
+	VFMADD132PS   Z8, Z6, Z8
+	VFMADD132PS   Z9, Z8, Z9
+	VSQRTPS       Z9, Z6
+	VMOVUPS       320064(AX), Z8
+	VDIVPS        Z6, Z8, Z8
+	VMINPS        Z11, Z8, Z8
+	VCMPPS        $0x12, 320128(AX), Z6, K5
 	KANDW         K5, K3, K5
-	VMOVUPS       Z21, Z24
+	VMOVUPS       Z8, Z11
 	KMOVW         K5, K3
 
-done72:
+done52:
 	VCMPPS $0x12, 320192(AX), Z0, K5
 	KORW   K5, K3, K3
-	VMULPS Z24, Z0, Z0
+	VMULPS Z11, Z0, Z0
 	VMAXPS 320256(AX), Z0, Z0
 	VMINPS 320320(AX), Z0, Z0
-	VMULPS 107008(DX), Z0, Z0
-	CMPL   108288(DX), $0x00
-	JNE    aside75
+	VMULPS 116992(DX), Z0, Z0
+	CMPL   118272(DX), $0x00
+	JNE    aside55
 
-done74:
-	VMOVUPS Z0, Z4
+done54:
+	VMOVUPS Z0, Z1
+	KMOVW   K3, K1
 
-done67:
-	VMOVUPS  Z4, 286400(AX)
+done47:
+	VMOVUPS  Z1, 120576(DX)
+	KMOVW    K1, 124928(DX)
 	CMPB     351551(AX), $0x00
-	JE       done78
-	KMOVW    K3, K1
-	VANDPS   312192(AX), Z6, Z0
+	JE       done58
+	VANDPS   312192(AX), Z2, Z0
+	VPCMPEQD 312192(AX), Z0, K1
+	VANDPS   312192(AX), Z4, Z0
 	VPCMPEQD 312192(AX), Z0, K2
-	VANDPS   312192(AX), Z17, Z0
-	VPCMPEQD 312192(AX), Z0, K5
-	KORW     K5, K2, K2
-	VANDPS   312192(AX), Z18, Z0
-	VPCMPEQD 312192(AX), Z0, K5
-	KORW     K5, K2, K2
-	KANDNW   K4, K2, K2
-	VCMPPS   $0x15, Z16, Z20, K5
-	KANDNW   K3, K5, K3
-	KANDNW   K2, K3, K2
+	KORW     K2, K1, K1
+	VANDPS   312192(AX), Z5, Z0
+	VPCMPEQD 312192(AX), Z0, K2
+	KORW     K2, K1, K1
+	KANDNW   K4, K1, K1
+	VCMPPS   $0x15, Z3, Z7, K2
+	KANDNW   K3, K2, K2
+	KANDNW   K1, K2, K1
+	KMOVW    K1, 125184(DX)
 	CMPB     352036(AX), $0x00
-	JNE      aside81
+	JNE      aside61
 
-done80:
-done78:
-done61:
-done51:
-	CMPB 352542(AX), $0x00
-	JE   done83
-	CMPB 355516(AX), $0x00
-	JE   done84
-	CMPB 352036(AX), $0x00
-	JNE  aside86
-
-done85:
-	CMPB    351439(AX), $0x00
-	JE      done87
-	VMOVUPS 20480(DX), Z15
-
-done87:
-	CMPB 352036(AX), $0x00
-	JNE  aside89
-
-done88:
-done84:
-	CMPB     352541(AX), $0x00
-	JE       done90
-	CMPB     352907(AX), $0x00
-	JE       done91
-	VMOVUPS  50944(DX), Z13
-	VANDPS   312192(AX), Z13, Z13
-	VPCMPEQD 312192(AX), Z13, K3
-	KANDNW   K4, K3, K3
-	KMOVW    K3, K2
-
-done91:
-	KANDW     K1, K2, K1
-	VMOVUPS   20480(DX), Z13
-	VBLENDMPS 286400(AX), Z13, K2, Z13
-
-done90:
-done83:
-	KMOVW   K4, K3
-	CMPB    352542(AX), $0x00
-	JE      done94
-	CMPB    351439(AX), $0x00
-	JE      done95
-	CMPB    353701(AX), $0x00
-	JE      done96
-	VMOVUPS Z13, Z15
-
-done96:
-	VMOVUPS Z15, 287232(AX)
-
-done95:
-	CMPB    352541(AX), $0x00
-	JE      done98
-	KMOVW   K2, K3
-	KMOVW   K1, K4
-	VMOVUPS Z13, 20480(DX)
-
-done98:
-done94:
-	KMOVW     K3, BX
-	SHLXQ     CX, BX, BX
-	ORQ       BX, 367632(AX)
-	CMPB      351475(AX), $0x00
-	JE        done100
-	CMPB      354063(AX), $0x00
-	JE        done101
-	CMPB      351424(AX), $0x00
-	JE        done102
-	VMOVUPS   21760(DX), Z13
-	VMULPS    324160(AX), Z13, Z13
-	VMULPS    133120(DX), Z13, Z13
-	VMINPS    324224(AX), Z13, Z13
-	VMOVUPS   90624(DX), Z20
-	VPMULLD   324288(AX), Z20, Z20
-	VPADDD    89856(DX), Z20, Z20
-	VPMULLD   324352(AX), Z20, Z20
-	VPADDD    89088(DX), Z20, Z20
-	VMOVUPS   Z20, 58368(DX)
-	VMOVUPS   Z20, 58112(DX)
-	VMOVUPS   310272(AX), Z20
-	VBLENDMPS Z13, Z20, K4, Z13
-	VMOVUPS   Z13, 58624(DX)
-
-done102:
-	CMPB       351237(AX), $0x00
-	JE         done103
-	VCVTTPS2DQ 286336(AX), Z13
-	VPADDD     15360(DX), Z13, Z13
-	VMOVUPS    Z13, 287168(AX)
-
-done103:
-done101:
-	CMPB       351235(AX), $0x00
-	JE         done104
-	CMPB       351238(AX), $0x00
-	JE         done105
-	VCVTTPS2DQ 286272(AX), Z22
-	VPADDD     15616(DX), Z22, Z22
-	VMOVUPS    Z22, 287104(AX)
-
-done105:
-	CMPB       351234(AX), $0x00
-	JE         done106
-	VCVTTPS2DQ 286208(AX), Z23
-	VPADDD     15872(DX), Z23, Z23
-	VMOVUPS    Z23, 287040(AX)
-
-done106:
-done104:
-done100:
-	CMPB 352063(AX), $0x00
-	JNE  aside108
-
-done107:
-	VMOVUPS   19968(DX), Z3
-	VPCMPEQD  311744(AX), Z3, K1
-	VMOVUPS   109568(DX), Z4
-	VCMPPS    $0x00, 310272(AX), Z4, K2
-	KANDW     K2, K1, K1
-	VMOVUPS   56576(DX), Z5
-	VADDPS    56832(DX), Z5, Z5
-	VADDPS    57088(DX), Z5, Z5
-	VCMPPS    $0x11, 310272(AX), Z5, K2
-	KANDW     K2, K1, K1
-	VPADDD    310912(AX), Z3, Z5
-	VBLENDMPS Z3, Z5, K1, Z5
-	CMPB      352072(AX), $0x00
-	JNE       aside111
-
-done110:
-	VCMPPS        $0x00, 109312(DX), Z4, K1
-	VEXTRACTF64X4 $0x01, Z4, Y15
-	VCVTPS2PD     Y4, Z4
-	VCVTPS2PD     Y15, Z15
-	VMULPD        312640(AX), Z4, Z4
-	VMULPD        312640(AX), Z15, Z15
-	VADDPD        16896(AX)(CX*8), Z4, Z4
-	VADDPD        16960(AX)(CX*8), Z15, Z15
-	KSHIFTRW      $0x08, K1, K2
-	VBLENDMPD     108800(DX), Z4, K1, Z4
-	VBLENDMPD     109056(DX), Z15, K2, Z15
-	CMPB          351439(AX), $0x00
-	JNE           aside114
-
-done113:
-	VMOVUPS   13824(DX), Z7
-	VBLENDMPS 286080(AX), Z7, K4, Z6
-	VMOVUPS   Z6, 13824(DX)
-	VMOVUPS   14080(DX), Z6
-	VBLENDMPS 286144(AX), Z6, K4, Z6
-	VMOVUPS   Z6, 14080(DX)
-	VMOVUPS   14336(DX), Z6
-	VBLENDMPS 285824(AX), Z6, K4, Z6
-	VMOVUPS   Z6, 14336(DX)
-	VMOVUPS   14592(DX), Z6
-	VBLENDMPS 286016(AX), Z6, K4, Z6
-	VMOVUPS   Z6, 14592(DX)
-	VMOVUPS   14848(DX), Z6
-	VBLENDMPS 285952(AX), Z6, K4, Z6
-	VMOVUPS   Z6, 14848(DX)
-	VMOVUPS   15104(DX), Z6
-	VBLENDMPS 285888(AX), Z6, K4, Z6
-	VMOVUPS   Z6, 15104(DX)
-	CMPB      351236(AX), $0x00
-	JE        done116
-	CMPB      351237(AX), $0x00
-	JE        done117
-	VMOVUPS   15360(DX), Z6
-	VBLENDMPS 287168(AX), Z6, K4, Z6
-	VMOVUPS   Z6, 15360(DX)
-
-done117:
-	CMPB      351235(AX), $0x00
-	JE        done118
-	CMPB      351238(AX), $0x00
-	JE        done119
-	VMOVUPS   15616(DX), Z6
-	VBLENDMPS 287104(AX), Z6, K4, Z6
-	VMOVUPS   Z6, 15616(DX)
-
-done119:
-	CMPB      351234(AX), $0x00
-	JE        done120
-	VMOVUPS   15872(DX), Z6
-	VBLENDMPS 287040(AX), Z6, K4, Z6
-	VMOVUPS   Z6, 15872(DX)
-
-done120:
-done118:
-done116:
-	KSHIFTRW  $0x08, K4, K1
-	VMOVUPS   16896(AX)(CX*8), Z6
-	VBLENDMPD Z4, Z6, K4, Z4
-	VMOVUPS   16960(AX)(CX*8), Z6
-	VBLENDMPD Z15, Z6, K1, Z6
-	VMOVUPS   Z4, 16896(AX)(CX*8)
-	VMOVUPS   Z6, 16960(AX)(CX*8)
-	CMPB      351288(AX), $0x00
-	JNE       aside123
-
-done122:
-	CMPB 351286(AX), $0x00
-	JNE  aside125
-
-done124:
-	VBLENDMPS Z5, Z3, K4, Z3
-	VMOVUPS   Z3, 19968(DX)
-	CMPB      352065(AX), $0x00
-	JE        done127
-	CMPB      351439(AX), $0x00
-	JE        done128
-	VBLENDMPS Z8, Z0, K4, Z0
-	VMOVUPS   Z0, 20992(DX)
-
-done128:
-	VMOVUPS   21248(DX), Z2
-	VBLENDMPS Z1, Z2, K4, Z0
-	VMOVUPS   Z0, 21248(DX)
-
-done127:
+done60:
+done58:
+done41:
+done29:
 	ADDL $0x10, CX
 	CMPL CX, 367700(AX)
 	JB   lanes1
 	RET
 
-aside5:
-	VMOVUPS   100864(DX), Z0
+aside4:
+	VMOVUPS   124672(DX), Z0
 	VADDPS    62720(DX), Z0, Z1
-	KMOVW     99584(DX), K1
+	KMOVW     122880(DX), K1
 	VBLENDMPS Z0, Z1, K1, Z0
 	VCMPPS    $0x1e, 310272(AX), Z0, K2
 	KANDNW    K2, K1, K2
 	VCMPPS    $0x00, 310272(AX), Z0, K3
 	KANDNW    K3, K1, K3
 	CMPB      351464(AX), $0x00
-	JE        done131
-	KMOVW     100096(DX), K4
+	JE        done63
+	KMOVW     123392(DX), K4
 	KANDW     K4, K3, K4
 	KMOVW     K4, K3
 
-done131:
+done63:
 	KORW      K2, K1, K4
 	KORW      K3, K4, K4
-	KMOVW     98560(DX), K5
+	KMOVW     116736(DX), K5
 	KANDW     K4, K5, K4
-	VMOVUPS   100352(DX), Z0
-	VSUBPS    100608(DX), Z0, Z0
-	VMOVUPS   98816(DX), Z1
+	VMOVUPS   123904(DX), Z0
+	VSUBPS    124160(DX), Z0, Z0
+	VMOVUPS   119552(DX), Z1
 	VBLENDMPS Z0, Z1, K2, Z0
-	VMOVUPS   100608(DX), Z1
+	VMOVUPS   124160(DX), Z1
 	VXORPS    316544(AX), Z1, Z2
 	VBLENDMPS Z2, Z1, K2, Z2
 	VMOVUPS   310272(AX), Z3
-	VBLENDMPS 99840(DX), Z3, K3, Z4
-	VADDPS    113664(DX), Z4, Z4
+	VBLENDMPS 123136(DX), Z3, K3, Z4
+	VADDPS    121088(DX), Z4, Z4
 	CMPB      351455(AX), $0x00
-	JNE       aside134
+	JNE       aside66
 
-done133:
+done65:
 	VANDPS 310720(AX), Z2, Z5
 	CMPB   351476(AX), $0x00
-	JNE    aside137
+	JNE    aside69
 
-done136:
+done68:
 	VMOVUPS Z4, Z10
 	CMPB    351476(AX), $0x00
-	JNE     aside140
+	JNE     aside72
 
-done139:
-	KMOVW   99072(DX), K2
+done71:
+	KMOVW   119808(DX), K2
 	KANDW   K2, K3, K2
-	KMOVW   99328(DX), K5
+	KMOVW   122624(DX), K5
 	KANDW   K5, K3, K3
 	VMOVUPS 312256(AX), Z8
 	CMPB    351468(AX), $0x00
-	JNE     aside143
+	JNE     aside75
 
-done142:
+done74:
 	VSUBPS    Z5, Z8, Z11
 	VBLENDMPS Z11, Z0, K3, Z0
 	VBLENDMPS Z5, Z0, K2, Z0
 	CMPB      352007(AX), $0x00
-	JNE       aside146
+	JNE       aside78
 
-done145:
+done77:
 	VMOVUPS   Z3, Z2
 	CMPB      351464(AX), $0x00
-	JE        done148
+	JE        done80
 	VCMPPS    $0x00, Z3, Z4, K1
 	VBLENDMPS 321792(AX), Z3, K1, Z5
 	VMOVUPS   Z5, Z2
 
-done148:
+done80:
 	VMULPS    Z8, Z2, Z2
 	VCMPPS    $0x1d, Z2, Z0, K1
 	VMOVUPS   312256(AX), Z2
 	CMPB      351464(AX), $0x00
-	JE        done150
+	JE        done82
 	VCMPPS    $0x00, 321408(AX), Z4, K2
 	VMOVUPS   312256(AX), Z12
 	VBLENDMPS 321600(AX), Z12, K2, Z4
 	VMOVUPS   Z4, Z2
 
-done150:
+done82:
 	VMULPS Z8, Z2, Z2
 	VCMPPS $0x1a, Z2, Z0, K2
 	KANDW  K2, K1, K1
 	KANDW  K1, K4, K1
 	KMOVW  K1, 285696(AX)
 	CMPB   352007(AX), $0x00
-	JNE    aside153
+	JNE    aside85
 
-done152:
-	JMP done4
+done84:
+	JMP done3
 
-aside8:
-	KMOVW K3, K6
-	JMP   done7
-
-aside11:
-	KMOVW K6, K2
-	JMP   done10
-
-aside14:
+aside7:
 	CMPB 352007(AX), $0x00
-	JNE  aside155
+	JNE  aside87
 
-done154:
+done86:
 	KMOVW 285696(AX), K2
-	JMP   done13
+	CMPB  352007(AX), $0x00
+	JNE   aside90
 
-aside17:
-	CMPB 352007(AX), $0x00
-	JNE  aside158
-
-done157:
-	KMOVW  132864(DX), K1
+done89:
+	KMOVW  110848(DX), K1
 	KANDW  K2, K1, K2
 	KANDNW K1, K1, K3
 	KORW   K3, K2, K2
-	JMP    done16
+	KMOVW  K2, K4
+	JMP    done6
 
-aside20:
-	KMOVW     K2, K4
-	VMOVUPS   110080(DX), Z8
-	VBLENDMPS 89600(DX), Z8, K1, Z8
-	JMP       done19
+aside10:
+	VMOVUPS   105216(DX), Z5
+	VBLENDMPS 90368(DX), Z5, K1, Z3
+	VMOVUPS   Z3, Z1
+	JMP       done9
 
-aside23:
-	VMOVUPS Z8, Z1
-	JMP     done22
+aside13:
+	VMOVUPS   108288(DX), Z18
+	VBLENDMPS 113920(DX), Z18, K1, Z3
+	VMOVUPS   Z3, Z1
+	JMP       done12
 
-aside26:
-	VMOVUPS   111616(DX), Z19
-	VBLENDMPS 95744(DX), Z19, K1, Z8
-	JMP       done25
+aside16:
+	VMOVUPS   121088(DX), Z20
+	VBLENDMPS Z10, Z20, K1, Z3
+	VMOVUPS   Z3, Z1
+	JMP       done15
 
-aside29:
-	VMOVUPS Z8, Z5
-	JMP     done28
+aside19:
+	VMOVUPS   107264(DX), Z3
+	VBLENDMPS 95744(DX), Z3, K1, Z3
+	VMOVUPS   Z3, Z1
+	JMP       done18
 
-aside47:
-	VMOVUPS   114688(DX), Z7
-	VBLENDMPS Z0, Z7, K1, Z0
-	VMOVUPS   Z0, Z15
-	JMP       done46
+aside22:
+	VMOVUPS   116480(DX), Z3
+	VBLENDMPS 115200(DX), Z3, K1, Z3
+	VMOVUPS   Z3, Z1
+	JMP       done21
+
+aside25:
+	VMOVUPS   122368(DX), Z3
+	VBLENDMPS Z0, Z3, K1, Z0
+	VMOVUPS   Z0, Z1
+	JMP       done24
+
+aside28:
+	VMOVUPS 104960(DX), Z0
+	CMPB    351454(AX), $0x00
+	JNE     aside94
+
+done93:
+	VMOVUPS Z0, 112640(DX)
+	JMP     done27
+
+aside34:
+	VMOVUPS   108032(DX), Z1
+	VBLENDMPS 107520(DX), Z1, K1, Z1
+	VMOVUPS   Z1, Z0
+	JMP       done33
+
+aside39:
+	VMOVUPS   120832(DX), Z1
+	VBLENDMPS Z6, Z1, K1, Z1
+	VMOVUPS   Z1, Z0
+	JMP       done38
+
+aside46:
+	KMOVW     118016(DX), K2
+	KANDW     K2, K1, K3
+	VBLENDMPS 20480(DX), Z1, K3, Z2
+	VMOVUPS   Z2, Z1
+	JMP       done45
 
 aside50:
-	CMPB 351454(AX), $0x00
-	JNE  aside161
-
-done160:
-	VMOVUPS Z10, 286336(AX)
+	VMULPS  319616(AX), Z7, Z11
+	VMINPS  319680(AX), Z11, Z11
+	VMOVUPS Z11, Z10
 	JMP     done49
 
 aside55:
-	VMOVUPS   111360(DX), Z0
-	VBLENDMPS 95488(DX), Z0, K1, Z0
-	VMOVUPS   Z0, Z8
+	KMOVW     118016(DX), K2
+	KANDW     K2, K3, K2
+	VBLENDMPS 20480(DX), Z0, K2, Z6
+	VMOVUPS   Z6, Z0
 	JMP       done54
 
-aside59:
-	VMOVUPS   113408(DX), Z0
-	VBLENDMPS Z6, Z0, K1, Z0
-	VMOVUPS   Z0, Z9
-	JMP       done58
+aside61:
+	VMOVUPS 44288(DX), Z0
+	VMOVUPS 44544(DX), Z1
+	VMOVUPS 44800(DX), Z2
+	CMPB    353547(AX), $0x00
+	JE      done97
+	VMOVUPS 44288(DX), Z3
+	VMULPS  312256(AX), Z3, Z3
+	VMOVUPS 44544(DX), Z4
+	VMULPS  312256(AX), Z4, Z4
+	VMOVUPS 44800(DX), Z5
+	VMULPS  312256(AX), Z5, Z5
+	VMOVUPS Z3, Z0
+	VMOVUPS Z4, Z1
+	VMOVUPS Z5, Z2
+
+done97:
+	VMULPS  104192(DX), Z0, Z0
+	VMULPS  104192(DX), Z1, Z1
+	VMULPS  104192(DX), Z2, Z2
+	VMULPS  325440(AX), Z0, Z0
+	VMOVUPS Z0, 125440(DX)
+	VMULPS  325440(AX), Z1, Z1
+	VMOVUPS Z1, 125952(DX)
+	VMULPS  325440(AX), Z2, Z2
+	VMOVUPS Z2, 126208(DX)
+	CMPB    353608(AX), $0x00
+	JNE     aside100
+
+done99:
+	JMP done60
 
 aside66:
-	KMOVW     108032(DX), K2
-	KANDW     K2, K1, K3
-	VBLENDMPS 20480(DX), Z4, K3, Z6
-	VMOVUPS   Z6, Z4
-	JMP       done65
-
-aside70:
-	VMULPS  319616(AX), Z20, Z24
-	VMINPS  319680(AX), Z24, Z24
-	VMOVUPS Z24, Z23
-	JMP     done69
-
-aside75:
-	KMOVW     108032(DX), K2
-	KANDW     K2, K3, K2
-	VBLENDMPS 20480(DX), Z0, K2, Z19
-	VMOVUPS   Z19, Z0
-	JMP       done74
-
-aside81:
-	VMOVUPS 44288(DX), Z0
-	VMOVUPS 44544(DX), Z6
-	VMOVUPS 44800(DX), Z16
-	CMPB    353546(AX), $0x00
-	JE      done164
-	VMOVUPS 44288(DX), Z17
-	VMULPS  312256(AX), Z17, Z17
-	VMOVUPS 44544(DX), Z18
-	VMULPS  312256(AX), Z18, Z18
-	VMOVUPS 44800(DX), Z19
-	VMULPS  312256(AX), Z19, Z19
-	VMOVUPS Z17, Z0
-	VMOVUPS Z18, Z6
-	VMOVUPS Z19, Z16
-
-done164:
-	JMP done80
-
-aside86:
-	VMULPS  109568(DX), Z0, Z0
-	VMULPS  109568(DX), Z6, Z6
-	VMULPS  109568(DX), Z16, Z16
-	VMULPS  325440(AX), Z0, Z0
-	VMOVUPS Z0, 286592(AX)
-	VMULPS  325440(AX), Z6, Z6
-	VMOVUPS Z6, 286528(AX)
-	VMULPS  325440(AX), Z16, Z16
-	VMOVUPS Z16, 286464(AX)
-	CMPB    353608(AX), $0x00
-	JNE     aside167
-
-done166:
-	CMPB          353676(AX), $0x00
-	JE            done168
-	VMOVUPS       314240(AX), Z13
-	VMULPS        286592(AX), Z13, Z13
-	VMOVUPS       314304(AX), Z14
-	VFMADD132PS   286528(AX), Z13, Z14
-	VMOVUPS       314368(AX), Z13
-	VFMADD132PS   286464(AX), Z14, Z13
-	VEXTRACTF64X4 $0x01, Z13, Y14
-	VCVTPS2PD     Y13, Z13
-	VCVTPS2PD     Y14, Z14
-
-done168:
-	JMP done85
-
-aside89:
-	CMPB    353676(AX), $0x00
-	JE      done169
-	VMOVUPS Z13, Z7
-	VMOVUPS Z14, Z3
-
-done169:
-	VMULPD        130304(DX), Z7, Z7
-	VMULPD        130560(DX), Z3, Z3
-	VMULPD        325504(AX), Z7, Z7
-	VMULPD        325504(AX), Z3, Z3
-	VSUBPD        131328(DX), Z7, Z13
-	VSUBPD        131584(DX), Z3, Z14
-	VMULPD        325568(AX), Z13, Z13
-	VMULPD        325568(AX), Z14, Z14
-	VDIVPD        Z13, Z7, Z13
-	VDIVPD        Z14, Z3, Z14
-	VCVTPD2PS     Z13, Y13
-	VCVTPD2PS     Z14, Y14
-	VINSERTF64X4  $0x01, Y14, Z13, Z13
-	VCMPPD        $0x11, 325632(AX), Z7, K3
-	VCMPPD        $0x11, 325632(AX), Z3, K5
-	KUNPCKBW      K3, K5, K3
-	VCMPPS        $0x1e, 325696(AX), Z13, K5
-	VCMPPS        $0x11, 319936(AX), Z13, K6
-	KANDW         K6, K5, K5
-	KANDW         K5, K3, K3
-	VXORPD        314752(AX), Z7, Z7
-	VXORPD        314752(AX), Z3, Z3
-	VEXTRACTF64X4 $0x01, Z13, Y14
-	VCVTPS2PD     Y13, Z20
-	VCVTPS2PD     Y14, Z14
-	VMULPD        Z20, Z7, Z7
-	VMULPD        Z14, Z3, Z3
-	VMOVUPS       130816(DX), Z14
-	VCMPPD        $0x11, Z7, Z14, K5
-	VMOVUPS       131072(DX), Z7
-	VCMPPD        $0x11, Z3, Z7, K6
-	KUNPCKBW      K5, K6, K5
-	KANDW         K5, K3, K3
-	VMOVUPS       312256(AX), Z3
-	VBLENDMPS     Z13, Z3, K3, Z13
-	VCMPPS        $0x00, Z3, Z13, K3
-	KANDW         K3, K2, K3
-	KMOVW         K3, K2
-	JMP           done88
-
-aside108:
-	CMPB 353708(AX), $0x00
-	JNE  aside172
-
-done171:
-	VMOVUPS 129792(DX), Z7
-	VMOVUPS 130048(DX), Z8
-	CMPB    353708(AX), $0x00
-	JNE     aside175
-
-done174:
-	VMULPD  130304(DX), Z7, Z0
-	VMULPD  130560(DX), Z8, Z1
-	VMOVUPS 21248(DX), Z2
-	VMAXPS  311232(AX), Z2, Z3
-	VMINPS  312256(AX), Z3, Z3
-	VADDPD  130816(DX), Z0, Z0
-	VADDPD  131072(DX), Z1, Z1
-	VCMPPS  $0x00, 310272(AX), Z3, K1
-	KMOVW   K1, BX
-	MOVL    BX, 93184(DX)
-	VANDPD  312704(AX), Z0, Z4
-	VANDPD  312704(AX), Z1, Z5
-	CMPL    93184(DX), $0x00
-	JNE     aside178
-
-done177:
-	VCMPPD    $0x1e, 316480(AX), Z4, K1
-	VCMPPD    $0x1e, 316480(AX), Z5, K2
-	KUNPCKBW  K1, K2, K1
-	VXORPS    316544(AX), Z3, Z1
-	VBLENDMPS Z1, Z3, K1, Z1
-	JMP       done107
-
-aside111:
-	CMPB 352073(AX), $0x00
-	JNE  aside181
-
-done180:
-	CMPB          351286(AX), $0x00
-	JE            done182
-	VMOVUPS       56320(DX), Z12
-	VEXTRACTF64X4 $0x01, Z12, Y14
-	VCVTPS2PD     Y12, Z12
-	VCVTPS2PD     Y14, Z14
-	VMULPD        316608(AX), Z12, Z12
-	VMULPD        316608(AX), Z14, Z14
-	VADDPD        17920(AX)(CX*8), Z12, Z12
-	VADDPD        17984(AX)(CX*8), Z14, Z14
-	CMPB          352106(AX), $0x00
-	JNE           aside185
-
-done184:
-done182:
-	JMP done110
-
-aside114:
-	VMOVUPS 312832(AX), Z16
-	VMOVUPS 312832(AX), Z18
-	CMPB    352073(AX), $0x00
-	JNE     aside188
-
-done187:
-	VMOVUPS       287232(AX), Z8
-	VCMPPS        $0x11, 310272(AX), Z8, K1
-	VMOVUPS       312256(AX), Z0
-	VBLENDMPS     311232(AX), Z0, K1, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y8
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y8, Z8
-	VMULPD        107520(DX), Z0, Z0
-	VMULPD        107776(DX), Z8, Z8
-	VADDPD        Z0, Z16, Z0
-	VADDPD        Z8, Z18, Z8
-	VCMPPD        $0x00, Z0, Z4, K1
-	VCMPPD        $0x00, Z8, Z15, K2
-	KUNPCKBW      K1, K2, K1
-	VMOVUPS       20992(DX), Z0
-	VBLENDMPS     107264(DX), Z0, K1, Z8
-	VMOVUPS       310272(AX), Z7
-	VBLENDMPS     310656(AX), Z7, K1, Z7
-	VMOVUPS       Z7, Z1
-	JMP           done113
-
-aside123:
-	KSHIFTRW  $0x08, K4, K1
-	VMOVUPS   17408(AX)(CX*8), Z4
-	VBLENDMPD 131840(DX), Z4, K4, Z4
-	VMOVUPS   17472(AX)(CX*8), Z6
-	VBLENDMPD 132096(DX), Z6, K1, Z6
-	VMOVUPS   Z4, 17408(AX)(CX*8)
-	VMOVUPS   Z6, 17472(AX)(CX*8)
-	JMP       done122
-
-aside125:
-	KSHIFTRW  $0x08, K4, K1
-	VMOVUPS   17920(AX)(CX*8), Z4
-	VBLENDMPD Z12, Z4, K4, Z4
-	VMOVUPS   17984(AX)(CX*8), Z6
-	VBLENDMPD Z14, Z6, K1, Z6
-	VMOVUPS   Z4, 17920(AX)(CX*8)
-	VMOVUPS   Z6, 17984(AX)(CX*8)
-	JMP       done124
-
-aside134:
-	VMOVUPS     96000(DX), Z5
+	VMOVUPS     114176(DX), Z5
 	VPMULLD     323520(AX), Z5, Z5
-	VPADDD      90112(DX), Z5, Z5
+	VPADDD      91136(DX), Z5, Z5
 	VPADDD      323520(AX), Z5, Z6
-	VMOVUPS     90880(DX), Z7
-	VDIVPS      90368(DX), Z7, Z8
-	VMOVUPS     98048(DX), Z9
-	VDIVPS      97792(DX), Z9, Z10
+	VMOVUPS     95744(DX), Z7
+	VDIVPS      95488(DX), Z7, Z8
+	VMOVUPS     115200(DX), Z9
+	VDIVPS      114432(DX), Z9, Z10
 	VMAXPS      323584(AX), Z8, Z8
 	VMINPS      323648(AX), Z8, Z8
 	VMAXPS      323584(AX), Z10, Z10
@@ -96180,16 +98096,16 @@ aside134:
 	VMAXPS      Z16, Z12, Z12
 	VMOVUPS     312256(AX), Z13
 	CMPB        351485(AX), $0x00
-	JNE         aside192
+	JNE         aside103
 
-done191:
+done102:
 	VDIVPS      Z13, Z12, Z11
 	VADDPS      324032(AX), Z11, Z11
 	VMAXPS      324096(AX), Z11, Z11
 	VMOVUPS     312256(AX), Z12
 	VDIVPS      Z11, Z12, Z11
-	VPADDD      126976(DX), Z5, Z5
-	VPADDD      126976(DX), Z6, Z6
+	VPADDD      94208(DX), Z5, Z5
+	VPADDD      94208(DX), Z6, Z6
 	VMOVUPS     Z5, Z13
 	VPMINUD     323776(AX), Z13, Z13
 	MOVQ        323840(AX), BX
@@ -96259,30 +98175,30 @@ done191:
 	VSUBPS      Z13, Z8, Z5
 	VFMADD132PS Z5, Z13, Z10
 	VMAXPS      Z15, Z10, Z5
-	VDIVPS      114432(DX), Z5, Z5
+	VDIVPS      122112(DX), Z5, Z5
 	VADDPS      324032(AX), Z5, Z5
 	VMAXPS      324096(AX), Z5, Z5
 	VDIVPS      Z5, Z12, Z5
 	VDIVPS      Z5, Z11, Z5
 	VMULPS      Z5, Z2, Z5
 	VMOVUPS     Z5, Z2
-	JMP         done133
+	JMP         done65
 
-aside137:
+aside69:
 	VCMPPS      $0x1e, 321408(AX), Z4, K2
 	VCMPPS      $0x11, Z3, Z4, K5
 	VBLENDMPS   311232(AX), Z3, K5, Z6
 	VBLENDMPS   312256(AX), Z6, K2, Z6
 	VMOVUPS     Z4, Z8
 	VFMADD231PS 323456(AX), Z6, Z8
-	VADDPS      113408(DX), Z6, Z6
-	JMP         done136
+	VADDPS      120832(DX), Z6, Z6
+	JMP         done68
 
-aside140:
+aside72:
 	VMOVUPS Z8, Z10
-	JMP     done139
+	JMP     done71
 
-aside143:
+aside75:
 	VCVTTPS2DQ Z10, Z11
 	VPMINUD    317056(AX), Z11, Z11
 	MOVQ       317120(AX), BX
@@ -96290,914 +98206,1094 @@ aside143:
 	VXORPS     Z13, Z13, Z13
 	VGATHERDPS (BX)(Z11*4), K5, Z13
 	VMOVUPS    Z13, Z8
-	JMP        done142
+	JMP        done74
 
-aside146:
+aside78:
 	VSUBPS    Z1, Z2, Z1
 	VBLENDMPS Z3, Z1, K1, Z1
-	VADDPS    133888(DX), Z1, Z1
-	JMP       done145
+	VADDPS    125696(DX), Z1, Z1
+	JMP       done77
 
-aside153:
-	CMPB    354069(AX), $0x00
-	JE      done194
+aside85:
+	CMPB    354116(AX), $0x00
+	JE      done105
 	CMPB    353599(AX), $0x00
-	JE      done195
+	JE      done106
 	CMPB    352110(AX), $0x00
-	JE      done196
-	VMOVUPS 89344(DX), Z2
+	JE      done107
+	VMOVUPS 89600(DX), Z2
 	VCMPPS  $0x04, Z3, Z2, K2
 	KMOVW   K2, 285760(AX)
 
-done196:
+done107:
 	CMPB    352111(AX), $0x00
-	JE      done197
-	VMOVUPS 95488(DX), Z4
+	JE      done108
+	VMOVUPS 107520(DX), Z4
 	VCMPPS  $0x04, Z3, Z4, K3
 	CMPB    352112(AX), $0x00
-	JNE     aside200
+	JNE     aside111
 
-done199:
-done197:
-done195:
-	CMPB   354072(AX), $0x00
-	JE     done201
+done110:
+done108:
+done106:
+	CMPB   354119(AX), $0x00
+	JE     done112
 	CMPB   352107(AX), $0x00
-	JE     done202
+	JE     done113
 	VCMPPS $0x04, Z3, Z6, K4
 	CMPB   352113(AX), $0x00
-	JNE    aside205
+	JNE    aside116
 
-done204:
+done115:
 	CMPB 352114(AX), $0x00
-	JE   done206
+	JE   done117
 	CMPB 352115(AX), $0x00
-	JNE  aside208
+	JNE  aside119
 
-done207:
+done118:
 	KMOVW K4, K5
 
-done206:
-done202:
-	CMPB 354073(AX), $0x00
-	JNE  aside211
+done117:
+done113:
+	CMPB    354122(AX), $0x00
+	JE      done121
+	CMPB    354123(AX), $0x00
+	JE      done122
+	VMOVUPS 96000(DX), Z3
+	VDIVPS  106496(DX), Z3, Z5
 
-done210:
-	CMPB 354074(AX), $0x00
-	JNE  aside213
+done122:
+	CMPB    354121(AX), $0x00
+	JE      done123
+	CMPB    354124(AX), $0x00
+	JE      done124
+	VMOVUPS 116224(DX), Z8
+	VDIVPS  115456(DX), Z8, Z11
 
-done212:
-	CMPB 354075(AX), $0x00
-	JNE  aside215
+done124:
+	CMPB   354120(AX), $0x00
+	JE     done125
+	VDIVPS 121856(DX), Z1, Z13
 
-done214:
-done201:
-done194:
-	VMOVUPS 91136(DX), Z15
-	VMOVUPS 98304(DX), Z16
-	VMOVUPS Z1, Z17
-	CMPB    354077(AX), $0x00
-	JNE     aside218
+done125:
+done123:
+done121:
+done112:
+done105:
+	VMOVUPS 96000(DX), Z14
+	VMOVUPS 116224(DX), Z15
+	VMOVUPS Z1, Z16
+	CMPB    354122(AX), $0x00
+	JNE     aside128
 
-done217:
-	VANDPS     310720(AX), Z15, Z8
-	VANDPS     310720(AX), Z16, Z13
-	VMAXPS     Z13, Z8, Z8
-	VANDPS     310720(AX), Z17, Z13
-	VMAXPS     Z13, Z8, Z8
-	VCMPPS     $0x1e, 316160(AX), Z8, K4
-	VMOVUPS    113920(DX), Z8
-	VPSRAVD    311808(AX), Z8, Z8
-	VPMULLD    311872(AX), Z8, Z8
-	VMOVUPS    111872(DX), Z13
-	VPSRAVD    311808(AX), Z13, Z13
-	VPADDD     Z13, Z8, Z8
-	VPMULLD    311936(AX), Z8, Z8
-	VMOVUPS    110336(DX), Z13
-	VPSRAVD    311808(AX), Z13, Z13
-	VPADDD     Z13, Z8, Z8
-	VPMINUD    312000(AX), Z8, Z8
+done127:
+	VANDPS     310720(AX), Z14, Z5
+	VANDPS     310720(AX), Z15, Z11
+	VMAXPS     Z11, Z5, Z5
+	VANDPS     310720(AX), Z16, Z11
+	VMAXPS     Z11, Z5, Z5
+	VCMPPS     $0x1e, 316160(AX), Z5, K4
+	VMOVUPS    121344(DX), Z5
+	VPSRAVD    311808(AX), Z5, Z5
+	VPMULLD    311872(AX), Z5, Z5
+	VMOVUPS    114944(DX), Z11
+	VPSRAVD    311808(AX), Z11, Z11
+	VPADDD     Z11, Z5, Z5
+	VPMULLD    311936(AX), Z5, Z5
+	VMOVUPS    105728(DX), Z11
+	VPSRAVD    311808(AX), Z11, Z11
+	VPADDD     Z11, Z5, Z5
+	VPMINUD    312000(AX), Z5, Z5
 	MOVQ       312064(AX), BX
 	KXNORW     K0, K0, K6
-	VXORPS     Z13, Z13, Z13
-	VGATHERDPS (BX)(Z8*4), K6, Z13
-	VBLENDMPS  316224(AX), Z13, K4, Z8
-	VPCMPEQD   311744(AX), Z8, K4
+	VXORPS     Z11, Z11, Z11
+	VGATHERDPS (BX)(Z5*4), K6, Z11
+	VBLENDMPS  316224(AX), Z11, K4, Z5
+	VPCMPEQD   311744(AX), Z5, K4
 	KNOTW      K4, K6
 	CMPB       352117(AX), $0x00
-	JE         done220
-	VPCMPGTD   311744(AX), Z8, K7
+	JE         done130
+	VPCMPGTD   311744(AX), Z5, K7
 	KMOVW      K7, BX
-	MOVL       BX, 91392(DX)
-	CMPL       91392(DX), $0x00
-	JNE        aside223
+	MOVL       BX, 93952(DX)
+	CMPL       93952(DX), $0x00
+	JNE        aside133
 
-done222:
-done220:
+done132:
+done130:
 	CMPB 352107(AX), $0x00
-	JNE  aside225
+	JNE  aside135
 
-done224:
+done134:
 	CMPB 352118(AX), $0x00
-	JNE  aside227
+	JNE  aside137
 
-done226:
+done136:
 	CMPB 352030(AX), $0x00
-	JNE  aside229
+	JNE  aside139
 
-done228:
-	JMP done152
+done138:
+	JMP done84
 
-aside155:
-	CMPB  352028(AX), $0x00
-	JE    done230
+aside87:
+	CMPB 352028(AX), $0x00
+	JE   done140
+	CMPB 352029(AX), $0x00
+	JE   done141
+	CMPB 352030(AX), $0x00
+	JNE  aside143
+
+done142:
+	KMOVW K6, K2
+
+done141:
 	KMOVW K2, K1
 
-done230:
+done140:
 	KMOVW  285696(AX), K2
 	KANDNW K2, K1, K1
-	JMP    done154
+	JMP    done86
 
-aside158:
+aside90:
 	KMOVW K1, K2
-	JMP   done157
+	JMP   done89
 
-aside161:
-	VMOVUPS   109824(DX), Z0
-	VBLENDMPS 89344(DX), Z0, K1, Z0
-	VMOVUPS   Z0, Z10
-	JMP       done160
+aside94:
+	VMOVUPS   104960(DX), Z1
+	VBLENDMPS 89600(DX), Z1, K1, Z1
+	VMOVUPS   Z1, Z0
+	JMP       done93
 
-aside167:
-	VADDPS  14592(DX), Z0, Z17
-	VMOVUPS Z17, 286720(AX)
-	VADDPS  14848(DX), Z6, Z18
-	VMOVUPS Z18, 286656(AX)
-	VADDPS  15104(DX), Z16, Z19
-	CMPB    353618(AX), $0x00
-	JNE     aside234
+aside100:
+	VADDPS  14592(DX), Z0, Z0
+	VMOVUPS Z0, 127232(DX)
+	VADDPS  14848(DX), Z1, Z0
+	VMOVUPS Z0, 127488(DX)
+	VADDPS  15104(DX), Z2, Z0
+	VMOVUPS Z0, 128256(DX)
+	JMP     done99
 
-done233:
-	CMPB          354078(AX), $0x00
-	JE            done235
-	VEXTRACTF64X4 $0x01, Z19, Y23
-	VCVTPS2PD     Y19, Z24
-	VMOVUPS       Z24, 286848(AX)
-	VCVTPS2PD     Y23, Z23
-	VMOVUPS       Z23, 286912(AX)
+aside103:
+	VPMINUD    317056(AX), Z11, Z11
+	MOVQ       317120(AX), BX
+	KXNORW     K0, K0, K2
+	VXORPS     Z14, Z14, Z14
+	VGATHERDPS (BX)(Z11*4), K2, Z14
+	VMOVUPS    Z14, Z13
+	JMP        done102
 
-done235:
-	CMPB 353618(AX), $0x00
-	JNE  aside237
+aside111:
+	KORW  K2, K3, K4
+	KMOVW K4, K3
+	JMP   done110
 
-done236:
-	CMPB          353626(AX), $0x00
-	JE            done238
-	VMOVUPS       286720(AX), Z22
-	VEXTRACTF64X4 $0x01, Z22, Y23
-	VCVTPS2PD     Y22, Z22
-	VCVTPS2PD     Y23, Z23
-	VADDPD        124160(DX), Z22, Z22
-	VADDPD        124416(DX), Z23, Z23
-	VMOVUPS       286656(AX), Z24
-	VEXTRACTF64X4 $0x01, Z24, Y25
-	VCVTPS2PD     Y24, Z24
-	VCVTPS2PD     Y25, Z25
-	VADDPD        124672(DX), Z24, Z24
-	VADDPD        124928(DX), Z25, Z25
-	VMOVUPS       125184(DX), Z27
-	VADDPD        286848(AX), Z27, Z27
-	VMOVUPS       125440(DX), Z29
-	VADDPD        286912(AX), Z29, Z29
-	VMOVUPS       Z22, Z15
-	VMOVUPS       Z23, Z20
-	VMOVUPS       Z24, Z13
-	VMOVUPS       Z25, Z14
-	VMOVUPS       Z27, Z7
-	VMOVUPS       Z29, Z3
+aside116:
+	KORW K3, K4, K5
+	JMP  done115
 
-done238:
-	VMULPD      313984(AX), Z15, Z15
-	VMULPD      313984(AX), Z20, Z20
-	VMULPD      314112(AX), Z13, Z13
-	VMULPD      314112(AX), Z14, Z14
-	VADDPD      Z13, Z15, Z13
-	VADDPD      Z14, Z20, Z14
-	VMULPD      314176(AX), Z7, Z7
-	VMULPD      314176(AX), Z3, Z3
-	VADDPD      Z7, Z13, Z7
-	VADDPD      Z3, Z14, Z3
-	VSUBPD      331392(AX), Z7, Z7
-	VSUBPD      331392(AX), Z3, Z3
-	VSUBPD      125696(DX), Z7, Z7
-	VSUBPD      125952(DX), Z3, Z3
-	CMPB        353696(AX), $0x00
-	JE          done240
-	VMULPD      314432(AX), Z7, Z13
-	VMULPD      314432(AX), Z3, Z14
-	VSUBPD      331456(AX), Z13, Z13
-	VSUBPD      331456(AX), Z14, Z14
-	VRNDSCALEPD $0x09, Z13, Z13
-	VRNDSCALEPD $0x09, Z14, Z14
-	VMULPD      314560(AX), Z13, Z13
-	VMULPD      314560(AX), Z14, Z14
-	VSUBPD      Z13, Z7, Z13
-	VSUBPD      Z14, Z3, Z14
-	VMOVUPS     Z13, Z7
-	VMOVUPS     Z14, Z3
+aside119:
+	KORW  K2, K4, K6
+	KMOVW K6, K4
+	JMP   done118
 
-done240:
-	JMP done166
+aside128:
+	CMPB    354123(AX), $0x00
+	JE      done147
+	VMOVUPS Z5, Z14
 
-aside172:
-	CMPB       354080(AX), $0x00
-	JE         done241
-	CMPB       354079(AX), $0x00
-	JE         done242
-	VCVTTPS2DQ 286144(AX), Z24
+done147:
+	CMPB    354121(AX), $0x00
+	JE      done148
+	CMPB    354124(AX), $0x00
+	JE      done149
+	VMOVUPS Z11, Z15
 
-done242:
-	CMPB    354081(AX), $0x00
-	JE      done243
-	CMPB    353723(AX), $0x00
-	JE      done244
-	VPMULLD 323520(AX), Z24, Z25
+done149:
+	CMPB    354120(AX), $0x00
+	JE      done150
+	VMOVUPS Z13, Z16
 
-done244:
-	VCVTTPS2DQ 286080(AX), Z27
-	CMPB       353723(AX), $0x00
-	JE         done246
-	VPADDD     Z27, Z25, Z25
-	VMOVUPS    Z25, 287424(AX)
-	VPADDD     323520(AX), Z25, Z29
-	VMOVUPS    Z29, 287488(AX)
-	VMOVUPS    312256(AX), Z23
+done150:
+done148:
+	JMP done127
 
-done246:
-	CMPB    354082(AX), $0x00
-	JE      done247
-	VMOVUPS Z27, 287360(AX)
+aside133:
+	VPMINUD    316288(AX), Z5, Z5
+	VPMULLD    316352(AX), Z5, Z5
+	MOVQ       316416(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z11, Z11, Z11
+	VGATHERDPS (BX)(Z5*4), K1, Z11
+	MOVQ       316416(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z13, Z13, Z13
+	VGATHERDPS 4(BX)(Z5*4), K1, Z13
+	MOVQ       316416(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z14, Z14, Z14
+	VGATHERDPS 8(BX)(Z5*4), K1, Z14
+	MOVQ       316416(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z15, Z15, Z15
+	VGATHERDPS 12(BX)(Z5*4), K1, Z15
+	MOVQ       316416(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z16, Z16, Z16
+	VGATHERDPS 16(BX)(Z5*4), K1, Z16
+	CMPB       352134(AX), $0x00
+	JE         done152
+	VMOVUPS    105216(DX), Z5
+	VADDPS     107264(DX), Z5, Z17
 
-done247:
-done243:
-	CMPB 354079(AX), $0x00
-	JE   done248
-	CMPB 353723(AX), $0x00
-	JE   done249
-	CMPB 354083(AX), $0x00
-	JNE  aside251
+done152:
+	CMPB    352135(AX), $0x00
+	JE      done153
+	VMOVUPS 108288(DX), Z18
+	VADDPS  116480(DX), Z18, Z19
 
-done250:
-	VMOVUPS 286016(AX), Z13
-	VDIVPS  Z23, Z13, Z22
-	VMOVUPS 312256(AX), Z23
+done153:
+	CMPB    352136(AX), $0x00
+	JE      done154
+	VMOVUPS 121088(DX), Z20
+	VADDPS  122368(DX), Z20, Z21
 
-done249:
-	CMPB    354084(AX), $0x00
-	JE      done253
-	VMOVUPS Z24, 287296(AX)
+done154:
+	CMPB         352139(AX), $0x00
+	JE           done155
+	CMPB         352142(AX), $0x00
+	JE           done156
+	VMOVUPS      94464(DX), Z22
+	VADDPD       128768(DX), Z22, Z22
+	VMOVUPS      94720(DX), Z23
+	VADDPD       129024(DX), Z23, Z23
+	VCVTPD2PS    Z22, Y22
+	VCVTPD2PS    Z23, Y23
+	VINSERTF64X4 $0x01, Y23, Z22, Z22
+	VMOVUPS      Z22, Z17
 
-done253:
-	CMPB 353723(AX), $0x00
-	JE   done254
-	CMPB 354085(AX), $0x00
-	JNE  aside256
+done156:
+	CMPB         352138(AX), $0x00
+	JE           done157
+	CMPB         352140(AX), $0x00
+	JE           done158
+	VMOVUPS      94976(DX), Z22
+	VADDPD       132608(DX), Z22, Z22
+	VMOVUPS      95232(DX), Z23
+	VADDPD       132864(DX), Z23, Z23
+	VCVTPD2PS    Z22, Y22
+	VCVTPD2PS    Z23, Y23
+	VINSERTF64X4 $0x01, Y23, Z22, Z22
+	VMOVUPS      Z22, Z19
 
-done255:
-	VMOVUPS       285952(AX), Z15
-	VDIVPS        Z23, Z15, Z20
-	VEXTRACTF64X4 $0x01, Z22, Y23
-	VCVTPS2PD     Y22, Z22
-	VCVTPS2PD     Y23, Z23
-	VMOVUPS       Z25, Z7
-	VPMINUD       328320(AX), Z7, Z7
-	VPMULLD       328384(AX), Z7, Z7
-	VEXTRACTF64X4 $0x01, Z7, Y14
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z15, Z15, Z15
-	VGATHERDPD    (BX)(Y7*4), K1, Z15
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z13, Z13, Z13
-	VGATHERDPD    (BX)(Y14*4), K1, Z13
-	VEXTRACTF64X4 $0x01, Z7, Y14
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z24, Z24, Z24
-	VGATHERDPD    8(BX)(Y7*4), K1, Z24
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z27, Z27, Z27
-	VGATHERDPD    8(BX)(Y14*4), K1, Z27
-	VEXTRACTF64X4 $0x01, Z7, Y14
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z3, Z3, Z3
-	VGATHERDPD    16(BX)(Y7*4), K1, Z3
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z7, Z7, Z7
-	VGATHERDPD    16(BX)(Y14*4), K1, Z7
-	VPADDD        310912(AX), Z25, Z14
-	VPMINUD       328320(AX), Z14, Z14
-	VPMULLD       328384(AX), Z14, Z14
-	VEXTRACTF64X4 $0x01, Z14, Y25
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z26, Z26, Z26
-	VGATHERDPD    (BX)(Y14*4), K1, Z26
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z21, Z21, Z21
-	VGATHERDPD    (BX)(Y25*4), K1, Z21
-	VEXTRACTF64X4 $0x01, Z14, Y25
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z19, Z19, Z19
-	VGATHERDPD    8(BX)(Y14*4), K1, Z19
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z11, Z11, Z11
-	VGATHERDPD    8(BX)(Y25*4), K1, Z11
-	VEXTRACTF64X4 $0x01, Z14, Y25
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z31, Z31, Z31
-	VGATHERDPD    16(BX)(Y14*4), K1, Z31
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z14, Z14, Z14
-	VGATHERDPD    16(BX)(Y25*4), K1, Z14
-	VSUBPD        Z15, Z26, Z25
-	VSUBPD        Z13, Z21, Z21
-	VSUBPD        Z24, Z19, Z19
-	VSUBPD        Z27, Z11, Z11
-	VSUBPD        Z3, Z31, Z26
-	VSUBPD        Z7, Z14, Z14
-	VMULPD        Z22, Z25, Z25
-	VMULPD        Z23, Z21, Z21
-	VADDPD        Z25, Z15, Z15
-	VADDPD        Z21, Z13, Z13
-	VMULPD        Z22, Z19, Z19
-	VMULPD        Z23, Z11, Z11
-	VADDPD        Z19, Z24, Z19
-	VADDPD        Z11, Z27, Z11
-	VMULPD        Z22, Z26, Z21
-	VMULPD        Z23, Z14, Z14
-	VADDPD        Z21, Z3, Z3
-	VADDPD        Z14, Z7, Z7
-	VMOVUPS       Z29, Z14
-	VPMINUD       328320(AX), Z14, Z14
-	VPMULLD       328384(AX), Z14, Z14
-	VEXTRACTF64X4 $0x01, Z14, Y21
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z24, Z24, Z24
-	VGATHERDPD    (BX)(Y14*4), K1, Z24
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z25, Z25, Z25
-	VGATHERDPD    (BX)(Y21*4), K1, Z25
-	VEXTRACTF64X4 $0x01, Z14, Y21
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z26, Z26, Z26
-	VGATHERDPD    8(BX)(Y14*4), K1, Z26
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z27, Z27, Z27
-	VGATHERDPD    8(BX)(Y21*4), K1, Z27
-	VEXTRACTF64X4 $0x01, Z14, Y21
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z31, Z31, Z31
-	VGATHERDPD    16(BX)(Y14*4), K1, Z31
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z14, Z14, Z14
-	VGATHERDPD    16(BX)(Y21*4), K1, Z14
-	VPADDD        310912(AX), Z29, Z21
-	VPMINUD       328320(AX), Z21, Z21
-	VPMULLD       328384(AX), Z21, Z21
-	VEXTRACTF64X4 $0x01, Z21, Y29
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z30, Z30, Z30
-	VGATHERDPD    (BX)(Y21*4), K1, Z30
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z17, Z17, Z17
-	VGATHERDPD    (BX)(Y29*4), K1, Z17
-	VEXTRACTF64X4 $0x01, Z21, Y29
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z28, Z28, Z28
-	VGATHERDPD    8(BX)(Y21*4), K1, Z28
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z18, Z18, Z18
-	VGATHERDPD    8(BX)(Y29*4), K1, Z18
-	VEXTRACTF64X4 $0x01, Z21, Y29
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z0, Z0, Z0
-	VGATHERDPD    16(BX)(Y21*4), K1, Z0
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z21, Z21, Z21
-	VGATHERDPD    16(BX)(Y29*4), K1, Z21
-	VSUBPD        Z24, Z30, Z29
-	VSUBPD        Z25, Z17, Z17
-	VSUBPD        Z26, Z28, Z28
-	VSUBPD        Z27, Z18, Z18
-	VSUBPD        Z31, Z0, Z0
-	VSUBPD        Z14, Z21, Z21
-	VMULPD        Z22, Z29, Z29
-	VMULPD        Z23, Z17, Z17
-	VADDPD        Z29, Z24, Z24
-	VADDPD        Z17, Z25, Z17
-	VMULPD        Z22, Z28, Z25
-	VMULPD        Z23, Z18, Z18
-	VADDPD        Z25, Z26, Z25
-	VADDPD        Z18, Z27, Z18
-	VMULPD        Z22, Z0, Z0
-	VMULPD        Z23, Z21, Z21
-	VADDPD        Z0, Z31, Z0
-	VADDPD        Z21, Z14, Z14
-	VSUBPD        Z15, Z24, Z21
-	VSUBPD        Z13, Z17, Z17
-	VSUBPD        Z19, Z25, Z24
-	VSUBPD        Z11, Z18, Z18
-	VSUBPD        Z3, Z0, Z0
-	VSUBPD        Z7, Z14, Z14
-	VEXTRACTF64X4 $0x01, Z20, Y25
-	VCVTPS2PD     Y20, Z20
-	VCVTPS2PD     Y25, Z25
-	VMULPD        Z20, Z21, Z21
-	VMULPD        Z25, Z17, Z17
-	VADDPD        Z21, Z15, Z15
-	VADDPD        Z17, Z13, Z13
-	VMULPD        Z20, Z24, Z17
-	VMULPD        Z25, Z18, Z18
-	VADDPD        Z17, Z19, Z17
-	VADDPD        Z18, Z11, Z11
-	VMULPD        Z20, Z0, Z0
-	VMULPD        Z25, Z14, Z14
-	VADDPD        Z0, Z3, Z0
-	VADDPD        Z14, Z7, Z3
-	VMULPD        Z15, Z15, Z7
-	VMULPD        Z13, Z13, Z14
-	VMULPD        Z17, Z17, Z18
-	VMULPD        Z11, Z11, Z19
-	VADDPD        Z18, Z7, Z7
-	VADDPD        Z19, Z14, Z14
-	VSQRTPD       Z7, Z7
-	VSQRTPD       Z14, Z14
-	VANDPD        312704(AX), Z15, Z18
-	VANDPD        312704(AX), Z13, Z19
-	VADDPD        Z18, Z7, Z18
-	VADDPD        Z19, Z14, Z19
-	VMAXPD        329152(AX), Z18, Z18
-	VMAXPD        329152(AX), Z19, Z19
-	VDIVPD        Z18, Z17, Z18
-	VDIVPD        Z19, Z11, Z19
-	VMULPD        Z18, Z18, Z21
-	VMULPD        Z19, Z19, Z24
-	VADDPD        316032(AX), Z21, Z21
-	VADDPD        316032(AX), Z24, Z24
-	VSQRTPD       Z21, Z21
-	VSQRTPD       Z24, Z24
-	VADDPD        316032(AX), Z21, Z21
-	VADDPD        316032(AX), Z24, Z24
-	VDIVPD        Z21, Z18, Z18
-	VDIVPD        Z24, Z19, Z19
-	VMULPD        Z18, Z18, Z21
-	VMULPD        Z19, Z19, Z24
-	VADDPD        316032(AX), Z21, Z21
-	VADDPD        316032(AX), Z24, Z24
-	VSQRTPD       Z21, Z21
-	VSQRTPD       Z24, Z24
-	VADDPD        316032(AX), Z21, Z21
-	VADDPD        316032(AX), Z24, Z24
-	VDIVPD        Z21, Z18, Z18
-	VDIVPD        Z24, Z19, Z19
-	VMULPD        Z18, Z18, Z21
-	VMULPD        Z19, Z19, Z24
-	VADDPD        316032(AX), Z21, Z21
-	VADDPD        316032(AX), Z24, Z24
-	VSQRTPD       Z21, Z21
-	VSQRTPD       Z24, Z24
-	VADDPD        316032(AX), Z21, Z21
-	VADDPD        316032(AX), Z24, Z24
-	VDIVPD        Z21, Z18, Z18
-	VDIVPD        Z24, Z19, Z19
-	VMULPD        Z18, Z18, Z21
-	VMULPD        Z19, Z19, Z24
-	VMULPD        312832(AX), Z21, Z26
-	VMULPD        312832(AX), Z24, Z27
-	VMOVUPS       329216(AX), Z1
-	VSUBPD        Z26, Z1, Z26
-	VMOVUPS       329216(AX), Z5
-	VSUBPD        Z27, Z5, Z27
-	VMULPD        Z21, Z26, Z26
-	VMULPD        Z24, Z27, Z27
-	VMOVUPS       329280(AX), Z9
-	VSUBPD        Z26, Z9, Z26
-	VMOVUPS       329280(AX), Z8
-	VSUBPD        Z27, Z8, Z27
-	VMULPD        Z21, Z26, Z26
-	VMULPD        Z24, Z27, Z27
-	VMOVUPS       329344(AX), Z10
-	VSUBPD        Z26, Z10, Z26
-	VMOVUPS       329344(AX), Z2
-	VSUBPD        Z27, Z2, Z27
-	VMULPD        Z21, Z26, Z26
-	VMULPD        Z24, Z27, Z27
-	VMOVUPS       329408(AX), Z12
-	VSUBPD        Z26, Z12, Z26
-	VMOVUPS       329408(AX), Z4
-	VSUBPD        Z27, Z4, Z27
-	VMULPD        Z21, Z26, Z26
-	VMULPD        Z24, Z27, Z27
-	VMOVUPS       329472(AX), Z16
-	VSUBPD        Z26, Z16, Z26
-	VMOVUPS       329472(AX), Z6
-	VSUBPD        Z27, Z6, Z27
-	VMULPD        Z21, Z26, Z26
-	VMULPD        Z24, Z27, Z27
-	VMOVUPS       329536(AX), Z28
-	VSUBPD        Z26, Z28, Z26
-	VMOVUPS       329536(AX), Z29
-	VSUBPD        Z27, Z29, Z27
-	VMULPD        Z21, Z26, Z26
-	VMULPD        Z24, Z27, Z27
-	VMOVUPS       329600(AX), Z30
-	VSUBPD        Z26, Z30, Z26
-	VMOVUPS       329600(AX), Z31
-	VSUBPD        Z27, Z31, Z27
-	VMULPD        Z21, Z26, Z21
-	VMULPD        Z24, Z27, Z24
-	VMOVUPS       329664(AX), Z26
-	VSUBPD        Z21, Z26, Z21
-	VMOVUPS       329664(AX), Z27
-	VSUBPD        Z24, Z27, Z24
-	VMULPD        Z18, Z21, Z18
-	VMULPD        Z19, Z24, Z19
-	VMULPD        329728(AX), Z18, Z18
-	VMULPD        329728(AX), Z19, Z19
-	VCMPPD        $0x11, 312832(AX), Z15, K1
-	VCMPPD        $0x11, 312832(AX), Z13, K2
-	KUNPCKBW      K1, K2, K1
-	VCMPPD        $0x11, 312832(AX), Z17, K2
-	VCMPPD        $0x11, 312832(AX), Z11, K3
-	KUNPCKBW      K2, K3, K2
-	KANDW         K2, K1, K2
-	VMOVUPS       329792(AX), Z11
-	VSUBPD        Z18, Z11, Z13
-	VMOVUPS       329792(AX), Z15
-	VSUBPD        Z19, Z15, Z17
-	VMOVUPS       329856(AX), Z21
-	VSUBPD        Z18, Z21, Z24
-	VMOVUPS       329856(AX), Z21
-	VSUBPD        Z19, Z21, Z15
-	KSHIFTRW      $0x08, K1, K3
-	VBLENDMPD     Z24, Z18, K1, Z18
-	VBLENDMPD     Z15, Z19, K3, Z15
-	KSHIFTRW      $0x08, K2, K1
-	VBLENDMPD     Z13, Z18, K2, Z13
-	VBLENDMPD     Z17, Z15, K1, Z15
-	VSUBPD        329920(AX), Z13, Z17
-	VSUBPD        329920(AX), Z15, Z18
-	VANDPD        312704(AX), Z17, Z19
-	VANDPD        312704(AX), Z18, Z24
-	VCMPPD        $0x16, 329984(AX), Z19, K1
-	VCMPPD        $0x16, 329984(AX), Z24, K2
-	KUNPCKBW      K1, K2, K1
-	VDIVPD        330048(AX), Z17, Z17
-	VDIVPD        330048(AX), Z18, Z18
-	VADDPD        315648(AX), Z17, Z17
-	VADDPD        315648(AX), Z18, Z18
-	VRNDSCALEPD   $0x09, Z17, Z17
-	VRNDSCALEPD   $0x09, Z18, Z18
-	VMULPD        330048(AX), Z17, Z17
-	VMULPD        330048(AX), Z18, Z18
-	VSUBPD        Z17, Z13, Z17
-	VSUBPD        Z18, Z15, Z18
-	KSHIFTRW      $0x08, K1, K2
-	VBLENDMPD     Z17, Z13, K1, Z13
-	VMOVUPS       Z13, 287616(AX)
-	VBLENDMPD     Z18, Z15, K2, Z15
-	VMOVUPS       Z15, 287552(AX)
+done158:
+	CMPB         352137(AX), $0x00
+	JE           done159
+	VMOVUPS      98560(DX), Z22
+	VADDPD       134144(DX), Z22, Z22
+	VMOVUPS      98816(DX), Z23
+	VADDPD       134400(DX), Z23, Z23
+	VCVTPD2PS    Z22, Y22
+	VCVTPD2PS    Z23, Y23
+	VINSERTF64X4 $0x01, Y23, Z22, Z22
+	VMOVUPS      Z22, Z21
 
-done254:
-done248:
-done241:
-	CMPB          354086(AX), $0x00
-	JE            done258
-	VMOVUPS       285888(AX), Z17
-	VEXTRACTF64X4 $0x01, Z17, Y18
-	VCVTPS2PD     Y17, Z19
-	VMOVUPS       Z19, 287872(AX)
-	VCVTPS2PD     Y18, Z18
-	VMOVUPS       Z18, 287808(AX)
-	CMPB          354087(AX), $0x00
-	JE            done260
-	VMOVUPS       285824(AX), Z24
-	VEXTRACTF64X4 $0x01, Z24, Y15
-	VCVTPS2PD     Y24, Z13
-	VMOVUPS       Z13, 287680(AX)
-	VCVTPS2PD     Y15, Z15
-	VMOVUPS       Z15, 287744(AX)
+done159:
+done157:
+done155:
+	VMULPS      Z17, Z11, Z17
+	VFMADD132PS Z13, Z17, Z19
+	VFMADD132PS Z14, Z19, Z21
+	VMULPS      96000(DX), Z11, Z3
+	VFMADD132PS 116224(DX), Z3, Z13
+	VFMADD132PS Z14, Z13, Z1
+	VADDPS      Z1, Z21, Z1
+	VMAXPS      Z1, Z21, Z3
+	VCMPPS      $0x1d, Z15, Z3, K1
+	VMINPS      Z1, Z21, Z1
+	VCMPPS      $0x12, Z16, Z1, K2
+	KANDW       K2, K1, K1
+	KANDW       K1, K7, K1
+	KORW        K4, K7, K2
+	KANDNW      K2, K1, K1
+	KNOTW       K1, K1
+	KMOVW       K1, K6
+	JMP         done132
 
-done260:
-done258:
-	CMPB   354088(AX), $0x00
-	JE     done261
-	CMPB   354090(AX), $0x00
-	JE     done262
-	VADDPD Z19, Z13, Z21
-	VADDPD Z18, Z15, Z13
-	VMULPD 313920(AX), Z21, Z21
-	VMULPD 313920(AX), Z13, Z13
-	VADDPD 313856(AX), Z21, Z21
-	VADDPD 313856(AX), Z13, Z13
+aside135:
+	KORW K5, K6, K1
+	JMP  done134
 
-done262:
-	CMPB       354092(AX), $0x00
-	JE         done263
-	VCVTTPS2DQ 285824(AX), Z15
-	CMPB       354093(AX), $0x00
-	JE         done265
-	VMOVUPS    Z15, Z24
-	CMPB       354094(AX), $0x00
-	JNE        aside268
+aside137:
+	KORW K3, K6, K2
+	JMP  done136
 
-done267:
-	CMPB          354095(AX), $0x00
-	JE            done269
-	VPMINUD       313728(AX), Z24, Z24
-	VEXTRACTF64X4 $0x01, Z24, Y18
-	MOVQ          313792(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z19, Z19, Z19
-	VGATHERDPD    (BX)(Y24*8), K1, Z19
-	VMOVUPS       Z19, 288000(AX)
-	MOVQ          313792(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z24, Z24, Z24
-	VGATHERDPD    (BX)(Y18*8), K1, Z24
-	VMOVUPS       Z24, 287936(AX)
+aside139:
+	KMOVW 285760(AX), K3
+	KORW  K3, K6, K3
+	JMP   done138
 
-done269:
-done265:
-done263:
-	CMPB 353723(AX), $0x00
-	JE   done270
-	CMPB 354089(AX), $0x00
-	JE   done271
-	CMPB 354096(AX), $0x00
-	JNE  aside273
+aside143:
+	KMOVW K3, K6
+	JMP   done142
 
-done272:
-	VMOVUPS Z21, 288128(AX)
-	CMPB    354096(AX), $0x00
-	JNE     aside276
+// func tryAnyStaggered21AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered21AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
 
-done275:
-	VMOVUPS Z13, 288064(AX)
-	CMPB    354097(AX), $0x00
-	JNE     aside279
+lanes1:
+	LEAQ (AX)(CX*4), DX
+	CMPB 353615(AX), $0x00
+	JNE  aside4
 
-done278:
-done271:
-	CMPB 354091(AX), $0x00
-	JNE  aside281
+done3:
+	VMOVUPS 120064(DX), Z10
+	VMOVUPS 120320(DX), Z11
+	VMOVUPS 124416(DX), Z12
+	VMOVUPS 126464(DX), Z13
+	CMPB    353615(AX), $0x00
+	JNE     aside7
 
-done280:
-	VMULPD    Z7, Z7, Z15
-	VMULPD    Z14, Z14, Z18
-	VMULPD    Z0, Z0, Z19
-	VMULPD    Z3, Z3, Z20
-	VADDPD    Z19, Z15, Z15
-	VADDPD    Z20, Z18, Z18
-	VSQRTPD   Z15, Z15
-	VSQRTPD   Z18, Z18
-	VANDPD    312704(AX), Z7, Z19
-	VANDPD    312704(AX), Z14, Z20
-	VADDPD    Z19, Z15, Z15
-	VADDPD    Z20, Z18, Z18
-	VMAXPD    329152(AX), Z15, Z15
-	VMAXPD    329152(AX), Z18, Z18
-	VDIVPD    Z15, Z0, Z15
-	VDIVPD    Z18, Z3, Z18
-	VMULPD    Z15, Z15, Z19
-	VMULPD    Z18, Z18, Z20
-	VADDPD    316032(AX), Z19, Z19
-	VADDPD    316032(AX), Z20, Z20
-	VSQRTPD   Z19, Z19
-	VSQRTPD   Z20, Z20
-	VADDPD    316032(AX), Z19, Z19
-	VADDPD    316032(AX), Z20, Z20
-	VDIVPD    Z19, Z15, Z15
-	VDIVPD    Z20, Z18, Z18
-	VMULPD    Z15, Z15, Z19
-	VMULPD    Z18, Z18, Z20
-	VADDPD    316032(AX), Z19, Z19
-	VADDPD    316032(AX), Z20, Z20
-	VSQRTPD   Z19, Z19
-	VSQRTPD   Z20, Z20
-	VADDPD    316032(AX), Z19, Z19
-	VADDPD    316032(AX), Z20, Z20
-	VDIVPD    Z19, Z15, Z15
-	VDIVPD    Z20, Z18, Z18
-	VMULPD    Z15, Z15, Z19
-	VMULPD    Z18, Z18, Z20
-	VADDPD    316032(AX), Z19, Z19
-	VADDPD    316032(AX), Z20, Z20
-	VSQRTPD   Z19, Z19
-	VSQRTPD   Z20, Z20
-	VADDPD    316032(AX), Z19, Z19
-	VADDPD    316032(AX), Z20, Z20
-	VDIVPD    Z19, Z15, Z15
-	VDIVPD    Z20, Z18, Z18
-	VMULPD    Z15, Z15, Z19
-	VMULPD    Z18, Z18, Z20
-	VMULPD    312832(AX), Z19, Z21
-	VMULPD    312832(AX), Z20, Z22
-	VSUBPD    Z21, Z1, Z1
-	VSUBPD    Z22, Z5, Z5
-	VMULPD    Z19, Z1, Z1
-	VMULPD    Z20, Z5, Z5
-	VSUBPD    Z1, Z9, Z1
-	VSUBPD    Z5, Z8, Z5
-	VMULPD    Z19, Z1, Z1
-	VMULPD    Z20, Z5, Z5
-	VSUBPD    Z1, Z10, Z1
-	VSUBPD    Z5, Z2, Z2
-	VMULPD    Z19, Z1, Z1
-	VMULPD    Z20, Z2, Z2
-	VSUBPD    Z1, Z12, Z1
-	VSUBPD    Z2, Z4, Z2
-	VMULPD    Z19, Z1, Z1
-	VMULPD    Z20, Z2, Z2
-	VSUBPD    Z1, Z16, Z1
-	VSUBPD    Z2, Z6, Z2
-	VMULPD    Z19, Z1, Z1
-	VMULPD    Z20, Z2, Z2
-	VSUBPD    Z1, Z28, Z1
-	VSUBPD    Z2, Z29, Z2
-	VMULPD    Z19, Z1, Z1
-	VMULPD    Z20, Z2, Z2
-	VMOVUPS   329600(AX), Z4
-	VSUBPD    Z1, Z4, Z1
-	VMOVUPS   329600(AX), Z4
-	VSUBPD    Z2, Z4, Z2
-	VMULPD    Z19, Z1, Z1
-	VMULPD    Z20, Z2, Z2
-	VMOVUPS   329664(AX), Z4
-	VSUBPD    Z1, Z4, Z1
-	VMOVUPS   329664(AX), Z4
-	VSUBPD    Z2, Z4, Z2
-	VMULPD    Z15, Z1, Z1
-	VMULPD    Z18, Z2, Z2
-	VMULPD    329728(AX), Z1, Z1
-	VMULPD    329728(AX), Z2, Z2
-	VCMPPD    $0x11, 312832(AX), Z7, K1
-	VCMPPD    $0x11, 312832(AX), Z14, K2
-	KUNPCKBW  K1, K2, K1
-	VCMPPD    $0x11, 312832(AX), Z0, K2
-	VCMPPD    $0x11, 312832(AX), Z3, K3
-	KUNPCKBW  K2, K3, K2
-	KANDW     K2, K1, K2
-	VMOVUPS   329792(AX), Z0
-	VSUBPD    Z1, Z0, Z0
-	VMOVUPS   329792(AX), Z3
-	VSUBPD    Z2, Z3, Z3
-	VMOVUPS   329856(AX), Z4
-	VSUBPD    Z1, Z4, Z4
-	VMOVUPS   329856(AX), Z5
-	VSUBPD    Z2, Z5, Z5
-	KSHIFTRW  $0x08, K1, K3
-	VBLENDMPD Z4, Z1, K1, Z1
-	VBLENDMPD Z5, Z2, K3, Z2
-	KSHIFTRW  $0x08, K2, K1
-	VBLENDMPD Z0, Z1, K2, Z0
-	VBLENDMPD Z3, Z2, K1, Z1
-	CMPB      354089(AX), $0x00
-	JE        done283
-	CMPB      354097(AX), $0x00
-	JNE       aside285
+done6:
+	VMOVUPS 126720(DX), Z6
+	VMOVUPS 126976(DX), Z7
+	CMPB    353615(AX), $0x00
+	JNE     aside10
 
-done284:
-	VMOVUPS 288128(AX), Z4
-	VMOVUPS 288064(AX), Z5
-	CMPB    354097(AX), $0x00
-	JNE     aside288
+done9:
+	VMULPD        313984(AX), Z10, Z0
+	VMULPD        313984(AX), Z11, Z1
+	VMULPD        314112(AX), Z12, Z2
+	VMULPD        314112(AX), Z13, Z3
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	VMULPD        314176(AX), Z6, Z2
+	VMULPD        314176(AX), Z7, Z3
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	VSUBPD        331392(AX), Z0, Z0
+	VSUBPD        331392(AX), Z1, Z1
+	VMOVUPS       Z0, 89600(DX)
+	VMOVUPS       Z1, 90368(DX)
+	CMPB          354125(AX), $0x00
+	JE            done12
+	CMPB          353646(AX), $0x00
+	JE            done13
+	VMOVUPS       127232(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       Z0, 91136(DX)
+	VMOVUPS       Z1, 94208(DX)
+	VMOVUPS       127488(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       Z0, 94464(DX)
+	VMOVUPS       Z1, 94720(DX)
 
-done287:
-	VMOVUPS Z4, Z11
-	VMOVUPS Z5, Z13
+done13:
+	VMOVUPS       128256(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       Z0, 94976(DX)
+	VMOVUPS       Z1, 95232(DX)
+	CMPB          354126(AX), $0x00
+	JNE           aside16
 
-done283:
-	VMOVUPS 287616(AX), Z2
-	VSUBPD  331008(AX), Z2, Z2
-	VMOVUPS 287552(AX), Z3
-	VSUBPD  331008(AX), Z3, Z3
-	VSUBPD  331072(AX), Z0, Z0
-	VSUBPD  331072(AX), Z1, Z1
-	VSUBPD  331136(AX), Z11, Z4
-	VSUBPD  331136(AX), Z13, Z5
-	VMULPD  331200(AX), Z2, Z2
-	VMULPD  331200(AX), Z3, Z3
-	VMULPD  331264(AX), Z0, Z0
-	VMULPD  331264(AX), Z1, Z1
-	VMULPD  331328(AX), Z4, Z4
-	VMULPD  331328(AX), Z5, Z5
+done15:
+done12:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
 
-done270:
-done261:
-	CMPB          353713(AX), $0x00
-	JE            done291
-	CMPB          354098(AX), $0x00
-	JE            done292
-	VMOVUPS       286080(AX), Z6
-	VEXTRACTF64X4 $0x01, Z6, Y7
-	VCVTPS2PD     Y6, Z8
-	VCVTPS2PD     Y7, Z7
+aside4:
+	VMOVUPS       37632(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       37888(DX), Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y3, Z3
+	CMPB          354132(AX), $0x00
+	JE            done18
+	VMOVUPS       38144(DX), Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
 
-done292:
-	CMPB 354099(AX), $0x00
-	JNE  aside294
+done18:
+	VMOVUPS     38400(DX), Z6
+	VMOVUPS     310272(AX), Z7
+	VFMADD132PS 14592(DX), Z7, Z6
+	VMOVUPS     38656(DX), Z8
+	VFMADD132PS 14592(DX), Z7, Z8
+	CMPB        354132(AX), $0x00
+	JE          done20
+	VMOVUPS     38912(DX), Z9
+	VFMADD132PS 14592(DX), Z7, Z9
 
-done293:
-	VMOVUPS       286016(AX), Z9
-	VEXTRACTF64X4 $0x01, Z9, Y10
-	VCVTPS2PD     Y9, Z11
+done20:
+	VMOVUPS     39936(DX), Z7
+	VMOVUPS     39168(DX), Z10
+	VFMADD132PS 14592(DX), Z10, Z7
+	VMOVUPS     40192(DX), Z10
+	VMOVUPS     39424(DX), Z11
+	VFMADD132PS 14592(DX), Z11, Z10
+	CMPB        354132(AX), $0x00
+	JE          done22
+	VMOVUPS     40448(DX), Z11
+	VMOVUPS     39680(DX), Z12
+	VFMADD132PS 14592(DX), Z12, Z11
+
+done22:
+	VMOVUPS     41472(DX), Z12
+	VMOVUPS     40704(DX), Z13
+	VFMADD132PS 14592(DX), Z13, Z12
+	VMOVUPS     41728(DX), Z13
+	VMOVUPS     40960(DX), Z14
+	VFMADD132PS 14592(DX), Z14, Z13
+	CMPB        354132(AX), $0x00
+	JE          done24
+	VMOVUPS     41984(DX), Z14
+	VMOVUPS     41216(DX), Z15
+	VFMADD132PS 14592(DX), Z15, Z14
+
+done24:
+	VMOVUPS     43008(DX), Z15
+	VMOVUPS     42240(DX), Z16
+	VFMADD132PS 14592(DX), Z16, Z15
+	VMOVUPS     43264(DX), Z16
+	VMOVUPS     42496(DX), Z17
+	VFMADD132PS 14592(DX), Z17, Z16
+	CMPB        354132(AX), $0x00
+	JE          done26
+	VMOVUPS     43520(DX), Z17
+	VMOVUPS     42752(DX), Z18
+	VFMADD132PS 14592(DX), Z18, Z17
+
+done26:
+	VFMADD132PS 14848(DX), Z6, Z7
+	VFMADD132PS 14848(DX), Z8, Z10
+	CMPB        354132(AX), $0x00
+	JE          done28
+	VFMADD132PS 14848(DX), Z9, Z11
+
+done28:
+	VFMADD132PS 14848(DX), Z12, Z15
+	VFMADD132PS 14848(DX), Z13, Z16
+	CMPB        354132(AX), $0x00
+	JE          done30
+	VFMADD132PS 14848(DX), Z14, Z17
+
+done30:
+	VFMADD132PS 15104(DX), Z7, Z15
+	VFMADD132PS 15104(DX), Z10, Z16
+	CMPB        354132(AX), $0x00
+	JE          done32
+	VFMADD132PS 15104(DX), Z11, Z17
+
+done32:
+	VEXTRACTF64X4 $0x01, Z15, Y6
+	VCVTPS2PD     Y15, Z7
+	VCVTPS2PD     Y6, Z6
+	VEXTRACTF64X4 $0x01, Z16, Y8
+	VCVTPS2PD     Y16, Z9
+	VCVTPS2PD     Y8, Z8
+	CMPB          354132(AX), $0x00
+	JE            done34
+	VEXTRACTF64X4 $0x01, Z17, Y10
+	VCVTPS2PD     Y17, Z11
 	VCVTPS2PD     Y10, Z10
-	VADDPD        Z11, Z8, Z8
-	VADDPD        Z10, Z7, Z7
-	CMPB          354100(AX), $0x00
-	JE            done296
-	VMOVUPS       286144(AX), Z10
-	VEXTRACTF64X4 $0x01, Z10, Y11
-	VCVTPS2PD     Y10, Z12
-	VCVTPS2PD     Y11, Z11
 
-done296:
-	CMPB 354101(AX), $0x00
-	JNE  aside298
+done34:
+	VADDPD Z7, Z0, Z0
+	VADDPD Z6, Z1, Z1
+	VADDPD Z9, Z2, Z2
+	VADDPD Z8, Z3, Z3
+	CMPB   354132(AX), $0x00
+	JE     done36
+	VADDPD Z11, Z4, Z4
+	VADDPD Z10, Z5, Z5
 
-done297:
-	VMOVUPS       285952(AX), Z13
-	VEXTRACTF64X4 $0x01, Z13, Y14
-	VCVTPS2PD     Y13, Z15
-	VCVTPS2PD     Y14, Z14
-	VADDPD        Z15, Z12, Z12
-	VADDPD        Z14, Z11, Z11
-	CMPB          354102(AX), $0x00
-	JNE           aside301
+done36:
+	VMULPD 328896(AX), Z0, Z0
+	VMULPD 328896(AX), Z1, Z1
+	VADDPD 328960(AX), Z0, Z0
+	VADDPD 328960(AX), Z1, Z1
+	VMULPD 328896(AX), Z2, Z2
+	VMULPD 328896(AX), Z3, Z3
+	VADDPD 329024(AX), Z2, Z2
+	VADDPD 329024(AX), Z3, Z3
+	CMPB   354133(AX), $0x00
+	JNE    aside39
 
-done300:
-	VMOVUPS 287680(AX), Z16
-	VMOVUPS 287744(AX), Z18
-	CMPB    354102(AX), $0x00
-	JNE     aside304
+done38:
+	CMPB   354132(AX), $0x00
+	JE     done40
+	VMULPD 328896(AX), Z4, Z4
+	VMULPD 328896(AX), Z5, Z5
+	VADDPD 329088(AX), Z4, Z4
+	VADDPD 329088(AX), Z5, Z5
 
-done303:
-	VADDPD  287872(AX), Z16, Z14
-	VADDPD  287808(AX), Z18, Z15
-	VMOVUPS Z8, Z2
+done40:
+	CMPB    354134(AX), $0x00
+	JE      done41
+	VMOVUPS 330176(AX), Z8
+	VMOVUPS 330176(AX), Z9
+	CMPB    354133(AX), $0x00
+	JE      done43
+	CMPB    354136(AX), $0x00
+	JE      done44
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z7
+
+done44:
+	VDIVPD  330112(AX), Z6, Z6
+	VDIVPD  330112(AX), Z7, Z7
+	VADDPD  330176(AX), Z6, Z6
+	VADDPD  330176(AX), Z7, Z7
+	VMOVUPS Z6, Z8
+	VMOVUPS Z7, Z9
+
+done43:
+	VMULPD      330240(AX), Z0, Z6
+	VMULPD      330240(AX), Z1, Z7
+	VDIVPD      330304(AX), Z6, Z6
+	VDIVPD      330304(AX), Z7, Z7
+	VMOVUPS     316096(AX), Z10
+	VSUBPD      Z6, Z10, Z11
+	VMOVUPS     316096(AX), Z12
+	VSUBPD      Z7, Z12, Z13
+	VADDPD      Z10, Z11, Z14
+	VADDPD      Z12, Z13, Z15
+	VRNDSCALEPD $0x09, Z14, Z14
+	VRNDSCALEPD $0x09, Z15, Z15
+	VSUBPD      Z14, Z11, Z11
+	VSUBPD      Z15, Z13, Z13
+	VMOVUPS     315648(AX), Z14
+	VSUBPD      Z11, Z14, Z15
+	VMOVUPS     315648(AX), Z16
+	VSUBPD      Z13, Z16, Z17
+	VMINPD      Z15, Z11, Z11
+	VMINPD      Z17, Z13, Z13
+	VMULPD      330304(AX), Z11, Z11
+	VMULPD      330304(AX), Z13, Z13
+	VMULPD      Z11, Z11, Z15
+	VMULPD      Z13, Z13, Z17
+	VMULPD      316032(AX), Z15, Z18
+	VMULPD      316032(AX), Z17, Z19
+	VMULPD      330368(AX), Z18, Z18
+	VMULPD      330368(AX), Z19, Z19
+	VMOVUPS     316032(AX), Z20
+	VSUBPD      Z18, Z20, Z18
+	VMOVUPS     316032(AX), Z21
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330432(AX), Z18, Z18
+	VMULPD      330432(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330496(AX), Z18, Z18
+	VMULPD      330496(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330560(AX), Z18, Z18
+	VMULPD      330560(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330624(AX), Z18, Z18
+	VMULPD      330624(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330688(AX), Z18, Z18
+	VMULPD      330688(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330752(AX), Z18, Z18
+	VMULPD      330752(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330816(AX), Z18, Z18
+	VMULPD      330816(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330880(AX), Z18, Z18
+	VMULPD      330880(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z15
+	VMULPD      Z17, Z19, Z17
+	VMULPD      330944(AX), Z15, Z15
+	VMULPD      330944(AX), Z17, Z17
+	VSUBPD      Z15, Z20, Z15
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z11, Z15, Z11
+	VMULPD      Z13, Z17, Z13
+	VADDPD      Z10, Z6, Z15
+	VADDPD      Z12, Z7, Z17
+	VRNDSCALEPD $0x09, Z15, Z15
+	VRNDSCALEPD $0x09, Z17, Z17
+	VSUBPD      Z15, Z6, Z6
+	VSUBPD      Z17, Z7, Z7
+	VSUBPD      Z6, Z14, Z15
+	VSUBPD      Z7, Z16, Z17
+	VMINPD      Z15, Z6, Z6
+	VMINPD      Z17, Z7, Z7
+	VMULPD      330304(AX), Z6, Z6
+	VMULPD      330304(AX), Z7, Z7
+	VMULPD      Z6, Z6, Z15
+	VMULPD      Z7, Z7, Z17
+	VMULPD      Z15, Z20, Z18
+	VMULPD      Z17, Z21, Z19
+	VMULPD      330368(AX), Z18, Z18
+	VMULPD      330368(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330432(AX), Z18, Z18
+	VMULPD      330432(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330496(AX), Z18, Z18
+	VMULPD      330496(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330560(AX), Z18, Z18
+	VMULPD      330560(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330624(AX), Z18, Z18
+	VMULPD      330624(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330688(AX), Z18, Z18
+	VMULPD      330688(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330752(AX), Z18, Z18
+	VMULPD      330752(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330816(AX), Z18, Z18
+	VMULPD      330816(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330880(AX), Z18, Z18
+	VMULPD      330880(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z15
+	VMULPD      Z17, Z19, Z17
+	VMULPD      330944(AX), Z15, Z15
+	VMULPD      330944(AX), Z17, Z17
+	VSUBPD      Z15, Z20, Z15
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z6, Z15, Z6
+	VMULPD      Z7, Z17, Z7
+	VMULPD      330240(AX), Z2, Z15
+	VMULPD      330240(AX), Z3, Z17
+	VDIVPD      330304(AX), Z15, Z15
+	VDIVPD      330304(AX), Z17, Z17
+	VSUBPD      Z15, Z10, Z18
+	VSUBPD      Z17, Z12, Z19
+	VADDPD      Z10, Z18, Z22
+	VADDPD      Z12, Z19, Z23
+	VRNDSCALEPD $0x09, Z22, Z22
+	VRNDSCALEPD $0x09, Z23, Z23
+	VSUBPD      Z22, Z18, Z18
+	VSUBPD      Z23, Z19, Z19
+	VSUBPD      Z18, Z14, Z22
+	VSUBPD      Z19, Z16, Z23
+	VMINPD      Z22, Z18, Z18
+	VMINPD      Z23, Z19, Z19
+	VMULPD      330304(AX), Z18, Z18
+	VMULPD      330304(AX), Z19, Z19
+	VMULPD      Z18, Z18, Z22
+	VMULPD      Z19, Z19, Z23
+	VMULPD      Z22, Z20, Z24
+	VMULPD      Z23, Z21, Z25
+	VMULPD      330368(AX), Z24, Z24
+	VMULPD      330368(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330432(AX), Z24, Z24
+	VMULPD      330432(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330496(AX), Z24, Z24
+	VMULPD      330496(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330560(AX), Z24, Z24
+	VMULPD      330560(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330624(AX), Z24, Z24
+	VMULPD      330624(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330688(AX), Z24, Z24
+	VMULPD      330688(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330752(AX), Z24, Z24
+	VMULPD      330752(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330816(AX), Z24, Z24
+	VMULPD      330816(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330880(AX), Z24, Z24
+	VMULPD      330880(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z22
+	VMULPD      Z23, Z25, Z23
+	VMULPD      330944(AX), Z22, Z22
+	VMULPD      330944(AX), Z23, Z23
+	VSUBPD      Z22, Z20, Z22
+	VSUBPD      Z23, Z21, Z23
+	VMULPD      Z18, Z22, Z18
+	VMULPD      Z19, Z23, Z19
+	VADDPD      Z10, Z15, Z10
+	VADDPD      Z12, Z17, Z12
+	VRNDSCALEPD $0x09, Z10, Z10
+	VRNDSCALEPD $0x09, Z12, Z12
+	VSUBPD      Z10, Z15, Z10
+	VSUBPD      Z12, Z17, Z12
+	VSUBPD      Z10, Z14, Z14
+	VSUBPD      Z12, Z16, Z15
+	VMINPD      Z14, Z10, Z10
+	VMINPD      Z15, Z12, Z12
+	VMULPD      330304(AX), Z10, Z10
+	VMULPD      330304(AX), Z12, Z12
+	VMULPD      Z10, Z10, Z14
+	VMULPD      Z12, Z12, Z15
+	VMULPD      Z14, Z20, Z16
+	VMULPD      Z15, Z21, Z17
+	VMULPD      330368(AX), Z16, Z16
+	VMULPD      330368(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330432(AX), Z16, Z16
+	VMULPD      330432(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330496(AX), Z16, Z16
+	VMULPD      330496(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330560(AX), Z16, Z16
+	VMULPD      330560(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330624(AX), Z16, Z16
+	VMULPD      330624(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330688(AX), Z16, Z16
+	VMULPD      330688(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330752(AX), Z16, Z16
+	VMULPD      330752(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330816(AX), Z16, Z16
+	VMULPD      330816(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330880(AX), Z16, Z16
+	VMULPD      330880(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z14
+	VMULPD      Z15, Z17, Z15
+	VMULPD      330944(AX), Z14, Z14
+	VMULPD      330944(AX), Z15, Z15
+	VSUBPD      Z14, Z20, Z14
+	VSUBPD      Z15, Z21, Z15
+	VMULPD      Z10, Z14, Z10
+	VMULPD      Z12, Z15, Z12
+	VMULPD      Z18, Z11, Z11
+	VMULPD      Z19, Z13, Z13
+	VMULPD      Z18, Z6, Z6
+	VMULPD      Z19, Z7, Z7
+	VMULPD      Z8, Z11, Z11
+	VMULPD      Z9, Z13, Z13
+	VMULPD      Z8, Z6, Z6
+	VMULPD      Z9, Z7, Z7
+	VMULPD      Z8, Z10, Z8
+	VMULPD      Z9, Z12, Z9
+	VMOVUPS     Z11, Z0
+	VMOVUPS     Z13, Z1
+
+done41:
+	JMP done3
+
+aside7:
+	CMPB    354134(AX), $0x00
+	JE      done47
+	VMOVUPS Z6, Z2
 	VMOVUPS Z7, Z3
-	VMOVUPS Z12, Z0
-	VMOVUPS Z11, Z1
+	VMOVUPS Z8, Z4
+	VMOVUPS Z9, Z5
 
-done291:
-	JMP done171
+done47:
+	VSUBPD 331008(AX), Z0, Z0
+	VSUBPD 331008(AX), Z1, Z1
+	VSUBPD 331072(AX), Z2, Z2
+	VSUBPD 331072(AX), Z3, Z3
+	VSUBPD 331136(AX), Z4, Z4
+	VSUBPD 331136(AX), Z5, Z5
+	VMULPD 331200(AX), Z0, Z0
+	VMULPD 331200(AX), Z1, Z1
+	VMULPD 331264(AX), Z2, Z2
+	VMULPD 331264(AX), Z3, Z3
+	VMULPD 331328(AX), Z4, Z4
+	VMULPD 331328(AX), Z5, Z5
+	JMP    done6
 
-aside175:
-	CMPB    353713(AX), $0x00
-	JE      done306
-	VMOVUPS Z14, Z4
-	VMOVUPS Z15, Z5
+aside10:
+	VMOVUPS Z0, Z10
+	VMOVUPS Z1, Z11
+	VMOVUPS Z2, Z12
+	VMOVUPS Z3, Z13
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z7
+	JMP     done9
 
-done306:
-	VMULPD      313984(AX), Z2, Z2
-	VMULPD      313984(AX), Z3, Z3
-	VMULPD      314112(AX), Z0, Z0
-	VMULPD      314112(AX), Z1, Z1
-	VADDPD      Z0, Z2, Z0
-	VADDPD      Z1, Z3, Z1
-	VMULPD      314176(AX), Z4, Z2
-	VMULPD      314176(AX), Z5, Z3
+aside16:
+	CMPB   354137(AX), $0x00
+	JE     done49
+	VADDPD 131328(DX), Z0, Z2
+	VADDPD 131584(DX), Z1, Z3
+	VMULPD 313920(AX), Z2, Z2
+	VMULPD 313920(AX), Z3, Z3
+	VADDPD 313856(AX), Z2, Z2
+	VADDPD 313856(AX), Z3, Z3
+
+done49:
+	CMPB 354138(AX), $0x00
+	JNE  aside51
+
+done50:
+	CMPB 354139(AX), $0x00
+	JNE  aside53
+
+done52:
+	VMOVUPS Z2, 95488(DX)
+	VMOVUPS Z3, 95744(DX)
+	JMP     done15
+
+aside39:
+	VMOVUPS 140544(DX), Z6
+	VMOVUPS 140800(DX), Z7
+	JMP     done38
+
+aside51:
+	VDIVPD  139008(DX), Z0, Z0
+	VDIVPD  139264(DX), Z1, Z1
+	VMULPD  140032(DX), Z0, Z0
+	VMULPD  140288(DX), Z1, Z1
+	VADDPD  139520(DX), Z0, Z0
+	VADDPD  139776(DX), Z1, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z1, Z3
+	JMP     done50
+
+aside53:
+	VMOVUPS       311744(AX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VMULPD        315904(AX), Z0, Z0
+	VMULPD        315904(AX), Z1, Z1
+	VMULPD        313920(AX), Z0, Z0
+	VMULPD        313920(AX), Z1, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
+	VMOVUPS       Z0, Z2
+	VMOVUPS       Z1, Z3
+	JMP           done52
+
+// func tryAnyStaggered22AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered22AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ (AX)(CX*4), DX
+	CMPB 353608(AX), $0x00
+	JNE  aside4
+
+done3:
+	CMPB          353676(AX), $0x00
+	JE            done5
+	VMOVUPS       314240(AX), Z2
+	VMULPS        125440(DX), Z2, Z2
+	VMOVUPS       314304(AX), Z3
+	VFMADD132PS   125952(DX), Z2, Z3
+	VMOVUPS       314368(AX), Z2
+	VFMADD132PS   126208(DX), Z3, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       Z2, Z0
+	VMOVUPS       Z3, Z1
+
+done5:
+	VMULPD  101888(DX), Z0, Z0
+	VMULPD  102144(DX), Z1, Z1
+	VMULPD  325504(AX), Z0, Z0
+	VMULPD  325504(AX), Z1, Z1
+	VMOVUPS Z0, 96000(DX)
+	VMOVUPS Z1, 98560(DX)
+	ADDL    $0x10, CX
+	CMPL    CX, 367700(AX)
+	JB      lanes1
+	RET
+
+aside4:
+	CMPB 353615(AX), $0x00
+	JNE  aside8
+
+done7:
+	CMPB 353679(AX), $0x00
+	JNE  aside10
+
+done9:
+	CMPB    353646(AX), $0x00
+	JE      done11
+	VMOVUPS 111616(DX), Z6
+	VADDPD  91136(DX), Z6, Z6
+	VMOVUPS 111872(DX), Z7
+	VADDPD  94208(DX), Z7, Z7
+	VMOVUPS 113152(DX), Z8
+	VADDPD  94464(DX), Z8, Z8
+	VMOVUPS 113408(DX), Z9
+	VADDPD  94720(DX), Z9, Z9
+	VMOVUPS 115712(DX), Z10
+	VADDPD  94976(DX), Z10, Z10
+	VMOVUPS 115968(DX), Z11
+	VADDPD  95232(DX), Z11, Z11
+	VMOVUPS Z6, Z4
+	VMOVUPS Z7, Z5
+	VMOVUPS Z8, Z1
+	VMOVUPS Z9, Z0
+
+done11:
+	VMOVUPS 286016(AX), Z6
+	VMOVUPS 285952(AX), Z7
+	CMPB    353688(AX), $0x00
+	JE      done13
+	CMPB    353646(AX), $0x00
+	JE      done14
+	VMOVUPS Z10, Z2
+	VMOVUPS Z11, Z3
+
+done14:
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z7
+
+done13:
+	VMOVUPS 285888(AX), Z4
+	VMOVUPS 285824(AX), Z5
+	VMOVUPS 285760(AX), Z8
+	VMOVUPS 285696(AX), Z9
+	CMPB    353688(AX), $0x00
+	JE      done17
+	VMOVUPS Z1, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z2, Z8
+	VMOVUPS Z3, Z9
+
+done17:
+	VMULPD      313984(AX), Z6, Z0
+	VMULPD      313984(AX), Z7, Z1
+	VMULPD      314112(AX), Z4, Z2
+	VMULPD      314112(AX), Z5, Z3
+	VADDPD      Z2, Z0, Z0
+	VADDPD      Z3, Z1, Z1
+	VMULPD      314176(AX), Z8, Z2
+	VMULPD      314176(AX), Z9, Z3
 	VADDPD      Z2, Z0, Z0
 	VADDPD      Z3, Z1, Z1
 	VSUBPD      331392(AX), Z0, Z0
 	VSUBPD      331392(AX), Z1, Z1
-	VSUBPD      125696(DX), Z0, Z0
-	VSUBPD      125952(DX), Z1, Z1
-	CMPB        353834(AX), $0x00
-	JE          done308
+	VSUBPD      89600(DX), Z0, Z0
+	VSUBPD      90368(DX), Z1, Z1
+	CMPB        353696(AX), $0x00
+	JE          done19
 	VMULPD      314432(AX), Z0, Z2
 	VMULPD      314432(AX), Z1, Z3
 	VSUBPD      331456(AX), Z2, Z2
@@ -97211,909 +99307,4727 @@ done306:
 	VMOVUPS     Z2, Z0
 	VMOVUPS     Z3, Z1
 
-done308:
-	VMOVUPS Z0, Z7
-	VMOVUPS Z1, Z8
-	JMP     done174
+done19:
+	JMP done3
 
-aside178:
-	VCMPPD    $0x1e, 314688(AX), Z4, K2
-	VCMPPD    $0x1e, 314688(AX), Z5, K3
-	KUNPCKBW  K2, K3, K2
-	VCMPPD    $0x11, 312832(AX), Z0, K3
-	VCMPPD    $0x11, 312832(AX), Z1, K5
-	KUNPCKBW  K3, K5, K3
-	VMOVUPS   312256(AX), Z0
-	VBLENDMPS 311232(AX), Z0, K3, Z1
-	VMOVUPS   310272(AX), Z7
-	VBLENDMPS Z1, Z7, K2, Z1
-	VBLENDMPS Z1, Z3, K1, Z1
-	VMOVUPS   Z1, Z3
-	JMP       done177
+aside8:
+	VMOVUPS       37632(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       37888(DX), Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y3, Z3
+	CMPB          354132(AX), $0x00
+	JE            done21
+	VMOVUPS       38144(DX), Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
 
-aside181:
-	VMOVUPS 17920(AX)(CX*8), Z8
-	VMOVUPS 17984(AX)(CX*8), Z11
-	JMP     done180
+done21:
+	VMOVUPS     38400(DX), Z6
+	VMOVUPS     310272(AX), Z7
+	VFMADD132PS 127232(DX), Z7, Z6
+	VMOVUPS     38656(DX), Z8
+	VFMADD132PS 127232(DX), Z7, Z8
+	CMPB        354132(AX), $0x00
+	JE          done23
+	VMOVUPS     38912(DX), Z9
+	VFMADD132PS 127232(DX), Z7, Z9
 
-aside185:
-	VMOVUPS Z12, Z8
-	VMOVUPS Z14, Z11
-	JMP     done184
+done23:
+	VMOVUPS     39936(DX), Z7
+	VMOVUPS     39168(DX), Z10
+	VFMADD132PS 127232(DX), Z10, Z7
+	VMOVUPS     40192(DX), Z10
+	VMOVUPS     39424(DX), Z11
+	VFMADD132PS 127232(DX), Z11, Z10
+	CMPB        354132(AX), $0x00
+	JE          done25
+	VMOVUPS     40448(DX), Z11
+	VMOVUPS     39680(DX), Z12
+	VFMADD132PS 127232(DX), Z12, Z11
 
-aside188:
-	VMOVUPS Z8, Z16
-	VMOVUPS Z11, Z18
-	JMP     done187
+done25:
+	VMOVUPS     41472(DX), Z12
+	VMOVUPS     40704(DX), Z13
+	VFMADD132PS 127232(DX), Z13, Z12
+	VMOVUPS     41728(DX), Z13
+	VMOVUPS     40960(DX), Z14
+	VFMADD132PS 127232(DX), Z14, Z13
+	CMPB        354132(AX), $0x00
+	JE          done27
+	VMOVUPS     41984(DX), Z14
+	VMOVUPS     41216(DX), Z15
+	VFMADD132PS 127232(DX), Z15, Z14
 
-aside192:
-	VPMINUD    317056(AX), Z11, Z11
-	MOVQ       317120(AX), BX
-	KXNORW     K0, K0, K2
-	VXORPS     Z14, Z14, Z14
-	VGATHERDPS (BX)(Z11*4), K2, Z14
-	VMOVUPS    Z14, Z13
-	JMP        done191
+done27:
+	VMOVUPS     43008(DX), Z15
+	VMOVUPS     42240(DX), Z16
+	VFMADD132PS 127232(DX), Z16, Z15
+	VMOVUPS     43264(DX), Z16
+	VMOVUPS     42496(DX), Z17
+	VFMADD132PS 127232(DX), Z17, Z16
+	CMPB        354132(AX), $0x00
+	JE          done29
+	VMOVUPS     43520(DX), Z17
+	VMOVUPS     42752(DX), Z18
+	VFMADD132PS 127232(DX), Z18, Z17
 
-aside200:
-	KORW  K2, K3, K4
-	KMOVW K4, K3
-	JMP   done199
+done29:
+	VFMADD132PS 127488(DX), Z6, Z7
+	VFMADD132PS 127488(DX), Z8, Z10
+	CMPB        354132(AX), $0x00
+	JE          done31
+	VFMADD132PS 127488(DX), Z9, Z11
 
-aside205:
-	KORW K3, K4, K5
-	JMP  done204
+done31:
+	VFMADD132PS 127488(DX), Z12, Z15
+	VFMADD132PS 127488(DX), Z13, Z16
+	CMPB        354132(AX), $0x00
+	JE          done33
+	VFMADD132PS 127488(DX), Z14, Z17
 
-aside208:
-	KORW  K2, K4, K6
-	KMOVW K6, K4
-	JMP   done207
+done33:
+	VFMADD132PS 128256(DX), Z7, Z15
+	VFMADD132PS 128256(DX), Z10, Z16
+	CMPB        354132(AX), $0x00
+	JE          done35
+	VFMADD132PS 128256(DX), Z11, Z17
 
-aside211:
-	VMOVUPS 91136(DX), Z5
-	VDIVPS  110592(DX), Z5, Z8
-	JMP     done210
+done35:
+	VEXTRACTF64X4 $0x01, Z15, Y6
+	VCVTPS2PD     Y15, Z7
+	VCVTPS2PD     Y6, Z6
+	VEXTRACTF64X4 $0x01, Z16, Y8
+	VCVTPS2PD     Y16, Z9
+	VCVTPS2PD     Y8, Z8
+	CMPB          354132(AX), $0x00
+	JE            done37
+	VEXTRACTF64X4 $0x01, Z17, Y10
+	VCVTPS2PD     Y17, Z11
+	VCVTPS2PD     Y10, Z10
 
-aside213:
-	VMOVUPS 98304(DX), Z11
-	VDIVPS  112128(DX), Z11, Z13
-	JMP     done212
+done37:
+	VADDPD Z7, Z0, Z0
+	VADDPD Z6, Z1, Z1
+	VADDPD Z9, Z2, Z2
+	VADDPD Z8, Z3, Z3
+	CMPB   354132(AX), $0x00
+	JE     done39
+	VADDPD Z11, Z4, Z4
+	VADDPD Z10, Z5, Z5
 
-aside215:
-	VDIVPS 114176(DX), Z1, Z14
-	JMP    done214
+done39:
+	VMULPD 328896(AX), Z0, Z0
+	VMULPD 328896(AX), Z1, Z1
+	VADDPD 328960(AX), Z0, Z0
+	VADDPD 328960(AX), Z1, Z1
+	VMULPD 328896(AX), Z2, Z2
+	VMULPD 328896(AX), Z3, Z3
+	VADDPD 329024(AX), Z2, Z2
+	VADDPD 329024(AX), Z3, Z3
+	CMPB   354133(AX), $0x00
+	JNE    aside42
 
-aside218:
-	CMPB    354073(AX), $0x00
-	JE      done310
-	VMOVUPS Z8, Z15
+done41:
+	CMPB   354132(AX), $0x00
+	JE     done43
+	VMULPD 328896(AX), Z4, Z4
+	VMULPD 328896(AX), Z5, Z5
+	VADDPD 329088(AX), Z4, Z4
+	VADDPD 329088(AX), Z5, Z5
 
-done310:
-	CMPB    354076(AX), $0x00
-	JE      done311
-	CMPB    354074(AX), $0x00
-	JE      done312
-	VMOVUPS Z13, Z16
+done43:
+	CMPB    354134(AX), $0x00
+	JE      done44
+	VMOVUPS 330176(AX), Z8
+	VMOVUPS 330176(AX), Z9
+	CMPB    354133(AX), $0x00
+	JE      done46
+	CMPB    354136(AX), $0x00
+	JE      done47
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z7
 
-done312:
-	CMPB    354075(AX), $0x00
-	JE      done313
-	VMOVUPS Z14, Z17
+done47:
+	VDIVPD  330112(AX), Z6, Z6
+	VDIVPD  330112(AX), Z7, Z7
+	VADDPD  330176(AX), Z6, Z6
+	VADDPD  330176(AX), Z7, Z7
+	VMOVUPS Z6, Z8
+	VMOVUPS Z7, Z9
 
-done313:
-done311:
-	JMP done217
+done46:
+	VMULPD      330240(AX), Z0, Z6
+	VMULPD      330240(AX), Z1, Z7
+	VDIVPD      330304(AX), Z6, Z6
+	VDIVPD      330304(AX), Z7, Z7
+	VMOVUPS     316096(AX), Z10
+	VSUBPD      Z6, Z10, Z11
+	VMOVUPS     316096(AX), Z12
+	VSUBPD      Z7, Z12, Z13
+	VADDPD      Z10, Z11, Z14
+	VADDPD      Z12, Z13, Z15
+	VRNDSCALEPD $0x09, Z14, Z14
+	VRNDSCALEPD $0x09, Z15, Z15
+	VSUBPD      Z14, Z11, Z11
+	VSUBPD      Z15, Z13, Z13
+	VMOVUPS     315648(AX), Z14
+	VSUBPD      Z11, Z14, Z15
+	VMOVUPS     315648(AX), Z16
+	VSUBPD      Z13, Z16, Z17
+	VMINPD      Z15, Z11, Z11
+	VMINPD      Z17, Z13, Z13
+	VMULPD      330304(AX), Z11, Z11
+	VMULPD      330304(AX), Z13, Z13
+	VMULPD      Z11, Z11, Z15
+	VMULPD      Z13, Z13, Z17
+	VMULPD      316032(AX), Z15, Z18
+	VMULPD      316032(AX), Z17, Z19
+	VMULPD      330368(AX), Z18, Z18
+	VMULPD      330368(AX), Z19, Z19
+	VMOVUPS     316032(AX), Z20
+	VSUBPD      Z18, Z20, Z18
+	VMOVUPS     316032(AX), Z21
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330432(AX), Z18, Z18
+	VMULPD      330432(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330496(AX), Z18, Z18
+	VMULPD      330496(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330560(AX), Z18, Z18
+	VMULPD      330560(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330624(AX), Z18, Z18
+	VMULPD      330624(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330688(AX), Z18, Z18
+	VMULPD      330688(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330752(AX), Z18, Z18
+	VMULPD      330752(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330816(AX), Z18, Z18
+	VMULPD      330816(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330880(AX), Z18, Z18
+	VMULPD      330880(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z15
+	VMULPD      Z17, Z19, Z17
+	VMULPD      330944(AX), Z15, Z15
+	VMULPD      330944(AX), Z17, Z17
+	VSUBPD      Z15, Z20, Z15
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z11, Z15, Z11
+	VMULPD      Z13, Z17, Z13
+	VADDPD      Z10, Z6, Z15
+	VADDPD      Z12, Z7, Z17
+	VRNDSCALEPD $0x09, Z15, Z15
+	VRNDSCALEPD $0x09, Z17, Z17
+	VSUBPD      Z15, Z6, Z6
+	VSUBPD      Z17, Z7, Z7
+	VSUBPD      Z6, Z14, Z15
+	VSUBPD      Z7, Z16, Z17
+	VMINPD      Z15, Z6, Z6
+	VMINPD      Z17, Z7, Z7
+	VMULPD      330304(AX), Z6, Z6
+	VMULPD      330304(AX), Z7, Z7
+	VMULPD      Z6, Z6, Z15
+	VMULPD      Z7, Z7, Z17
+	VMULPD      Z15, Z20, Z18
+	VMULPD      Z17, Z21, Z19
+	VMULPD      330368(AX), Z18, Z18
+	VMULPD      330368(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330432(AX), Z18, Z18
+	VMULPD      330432(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330496(AX), Z18, Z18
+	VMULPD      330496(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330560(AX), Z18, Z18
+	VMULPD      330560(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330624(AX), Z18, Z18
+	VMULPD      330624(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330688(AX), Z18, Z18
+	VMULPD      330688(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330752(AX), Z18, Z18
+	VMULPD      330752(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330816(AX), Z18, Z18
+	VMULPD      330816(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330880(AX), Z18, Z18
+	VMULPD      330880(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z15
+	VMULPD      Z17, Z19, Z17
+	VMULPD      330944(AX), Z15, Z15
+	VMULPD      330944(AX), Z17, Z17
+	VSUBPD      Z15, Z20, Z15
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z6, Z15, Z6
+	VMULPD      Z7, Z17, Z7
+	VMULPD      330240(AX), Z2, Z15
+	VMULPD      330240(AX), Z3, Z17
+	VDIVPD      330304(AX), Z15, Z15
+	VDIVPD      330304(AX), Z17, Z17
+	VSUBPD      Z15, Z10, Z18
+	VSUBPD      Z17, Z12, Z19
+	VADDPD      Z10, Z18, Z22
+	VADDPD      Z12, Z19, Z23
+	VRNDSCALEPD $0x09, Z22, Z22
+	VRNDSCALEPD $0x09, Z23, Z23
+	VSUBPD      Z22, Z18, Z18
+	VSUBPD      Z23, Z19, Z19
+	VSUBPD      Z18, Z14, Z22
+	VSUBPD      Z19, Z16, Z23
+	VMINPD      Z22, Z18, Z18
+	VMINPD      Z23, Z19, Z19
+	VMULPD      330304(AX), Z18, Z18
+	VMULPD      330304(AX), Z19, Z19
+	VMULPD      Z18, Z18, Z22
+	VMULPD      Z19, Z19, Z23
+	VMULPD      Z22, Z20, Z24
+	VMULPD      Z23, Z21, Z25
+	VMULPD      330368(AX), Z24, Z24
+	VMULPD      330368(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330432(AX), Z24, Z24
+	VMULPD      330432(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330496(AX), Z24, Z24
+	VMULPD      330496(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330560(AX), Z24, Z24
+	VMULPD      330560(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330624(AX), Z24, Z24
+	VMULPD      330624(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330688(AX), Z24, Z24
+	VMULPD      330688(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330752(AX), Z24, Z24
+	VMULPD      330752(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330816(AX), Z24, Z24
+	VMULPD      330816(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330880(AX), Z24, Z24
+	VMULPD      330880(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z22
+	VMULPD      Z23, Z25, Z23
+	VMULPD      330944(AX), Z22, Z22
+	VMULPD      330944(AX), Z23, Z23
+	VSUBPD      Z22, Z20, Z22
+	VSUBPD      Z23, Z21, Z23
+	VMULPD      Z18, Z22, Z18
+	VMULPD      Z19, Z23, Z19
+	VADDPD      Z10, Z15, Z10
+	VADDPD      Z12, Z17, Z12
+	VRNDSCALEPD $0x09, Z10, Z10
+	VRNDSCALEPD $0x09, Z12, Z12
+	VSUBPD      Z10, Z15, Z10
+	VSUBPD      Z12, Z17, Z12
+	VSUBPD      Z10, Z14, Z15
+	VSUBPD      Z12, Z16, Z17
+	VMINPD      Z15, Z10, Z10
+	VMINPD      Z17, Z12, Z12
+	VMULPD      330304(AX), Z10, Z10
+	VMULPD      330304(AX), Z12, Z12
+	VMULPD      Z10, Z10, Z15
+	VMULPD      Z12, Z12, Z17
+	VMULPD      Z15, Z20, Z22
+	VMULPD      Z17, Z21, Z23
+	VMULPD      330368(AX), Z22, Z22
+	VMULPD      330368(AX), Z23, Z23
+	VSUBPD      Z22, Z20, Z22
+	VSUBPD      Z23, Z21, Z23
+	VMULPD      Z15, Z22, Z22
+	VMULPD      Z17, Z23, Z23
+	VMULPD      330432(AX), Z22, Z22
+	VMULPD      330432(AX), Z23, Z23
+	VSUBPD      Z22, Z20, Z22
+	VSUBPD      Z23, Z21, Z23
+	VMULPD      Z15, Z22, Z22
+	VMULPD      Z17, Z23, Z23
+	VMULPD      330496(AX), Z22, Z22
+	VMULPD      330496(AX), Z23, Z23
+	VSUBPD      Z22, Z20, Z22
+	VSUBPD      Z23, Z21, Z23
+	VMULPD      Z15, Z22, Z22
+	VMULPD      Z17, Z23, Z23
+	VMULPD      330560(AX), Z22, Z22
+	VMULPD      330560(AX), Z23, Z23
+	VSUBPD      Z22, Z20, Z22
+	VSUBPD      Z23, Z21, Z23
+	VMULPD      Z15, Z22, Z22
+	VMULPD      Z17, Z23, Z23
+	VMULPD      330624(AX), Z22, Z22
+	VMULPD      330624(AX), Z23, Z23
+	VSUBPD      Z22, Z20, Z22
+	VSUBPD      Z23, Z21, Z23
+	VMULPD      Z15, Z22, Z22
+	VMULPD      Z17, Z23, Z23
+	VMULPD      330688(AX), Z22, Z22
+	VMULPD      330688(AX), Z23, Z23
+	VSUBPD      Z22, Z20, Z22
+	VSUBPD      Z23, Z21, Z23
+	VMULPD      Z15, Z22, Z22
+	VMULPD      Z17, Z23, Z23
+	VMULPD      330752(AX), Z22, Z22
+	VMULPD      330752(AX), Z23, Z23
+	VSUBPD      Z22, Z20, Z22
+	VSUBPD      Z23, Z21, Z23
+	VMULPD      Z15, Z22, Z22
+	VMULPD      Z17, Z23, Z23
+	VMULPD      330816(AX), Z22, Z22
+	VMULPD      330816(AX), Z23, Z23
+	VSUBPD      Z22, Z20, Z22
+	VSUBPD      Z23, Z21, Z23
+	VMULPD      Z15, Z22, Z22
+	VMULPD      Z17, Z23, Z23
+	VMULPD      330880(AX), Z22, Z22
+	VMULPD      330880(AX), Z23, Z23
+	VSUBPD      Z22, Z20, Z22
+	VSUBPD      Z23, Z21, Z23
+	VMULPD      Z15, Z22, Z15
+	VMULPD      Z17, Z23, Z17
+	VMULPD      330944(AX), Z15, Z15
+	VMULPD      330944(AX), Z17, Z17
+	VSUBPD      Z15, Z20, Z15
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z10, Z15, Z10
+	VMULPD      Z12, Z17, Z12
+	VMULPD      Z18, Z11, Z11
+	VMULPD      Z19, Z13, Z13
+	VMULPD      Z18, Z6, Z6
+	VMULPD      Z19, Z7, Z7
+	VMULPD      Z8, Z11, Z11
+	VMULPD      Z9, Z13, Z13
+	VMULPD      Z8, Z6, Z6
+	VMULPD      Z9, Z7, Z7
+	VMULPD      Z8, Z10, Z8
+	VMULPD      Z9, Z12, Z9
+	VMOVUPS     Z11, Z0
+	VMOVUPS     Z13, Z1
+	VMOVUPS     Z6, Z2
+	VMOVUPS     Z7, Z3
+	VMOVUPS     Z8, Z4
+	VMOVUPS     Z9, Z5
 
-aside223:
-	VPMINUD    316288(AX), Z8, Z8
-	VPMULLD    316352(AX), Z8, Z8
-	MOVQ       316416(AX), BX
-	KXNORW     K0, K0, K1
-	VXORPS     Z13, Z13, Z13
-	VGATHERDPS (BX)(Z8*4), K1, Z13
-	MOVQ       316416(AX), BX
-	KXNORW     K0, K0, K1
-	VXORPS     Z14, Z14, Z14
-	VGATHERDPS 4(BX)(Z8*4), K1, Z14
-	MOVQ       316416(AX), BX
-	KXNORW     K0, K0, K1
-	VXORPS     Z15, Z15, Z15
-	VGATHERDPS 8(BX)(Z8*4), K1, Z15
-	MOVQ       316416(AX), BX
-	KXNORW     K0, K0, K1
-	VXORPS     Z16, Z16, Z16
-	VGATHERDPS 12(BX)(Z8*4), K1, Z16
-	MOVQ       316416(AX), BX
-	KXNORW     K0, K0, K1
-	VXORPS     Z17, Z17, Z17
-	VGATHERDPS 16(BX)(Z8*4), K1, Z17
-	CMPB       352134(AX), $0x00
-	JE         done315
-	VMOVUPS    110080(DX), Z8
-	VADDPS     110848(DX), Z8, Z18
+done44:
+	VSUBPD  331008(AX), Z0, Z0
+	VSUBPD  331008(AX), Z1, Z1
+	VSUBPD  331072(AX), Z2, Z2
+	VSUBPD  331072(AX), Z3, Z3
+	VSUBPD  331136(AX), Z4, Z4
+	VSUBPD  331136(AX), Z5, Z5
+	VMULPD  331200(AX), Z0, Z0
+	VMOVUPS Z0, 286016(AX)
+	VMULPD  331200(AX), Z1, Z1
+	VMOVUPS Z1, 285952(AX)
+	VMULPD  331264(AX), Z2, Z2
+	VMOVUPS Z2, 285888(AX)
+	VMULPD  331264(AX), Z3, Z3
+	VMOVUPS Z3, 285824(AX)
+	VMULPD  331328(AX), Z4, Z4
+	VMOVUPS Z4, 285760(AX)
+	VMULPD  331328(AX), Z5, Z5
+	VMOVUPS Z5, 285696(AX)
+	JMP     done7
 
-done315:
-	CMPB    352135(AX), $0x00
-	JE      done316
-	VMOVUPS 111616(DX), Z19
-	VADDPS  112640(DX), Z19, Z20
-
-done316:
-	CMPB    352136(AX), $0x00
-	JE      done317
-	VMOVUPS 113664(DX), Z21
-	VADDPS  114688(DX), Z21, Z22
-
-done317:
-	CMPB         352139(AX), $0x00
-	JE           done318
-	CMPB         352142(AX), $0x00
-	JE           done319
-	VMOVUPS      127232(DX), Z23
-	VADDPD       127744(DX), Z23, Z23
-	VMOVUPS      127488(DX), Z24
-	VADDPD       128000(DX), Z24, Z24
-	VCVTPD2PS    Z23, Y23
-	VCVTPD2PS    Z24, Y24
-	VINSERTF64X4 $0x01, Y24, Z23, Z23
-	VMOVUPS      Z23, Z18
-
-done319:
-	CMPB         352138(AX), $0x00
-	JE           done320
-	CMPB         352140(AX), $0x00
-	JE           done321
-	VMOVUPS      128256(DX), Z23
-	VADDPD       128768(DX), Z23, Z23
-	VMOVUPS      128512(DX), Z24
-	VADDPD       129024(DX), Z24, Z24
-	VCVTPD2PS    Z23, Y23
-	VCVTPD2PS    Z24, Y24
-	VINSERTF64X4 $0x01, Y24, Z23, Z23
-	VMOVUPS      Z23, Z20
-
-done321:
-	CMPB         352137(AX), $0x00
-	JE           done322
-	VMOVUPS      129280(DX), Z23
-	VADDPD       126208(DX), Z23, Z23
-	VMOVUPS      129536(DX), Z24
-	VADDPD       126464(DX), Z24, Z24
-	VCVTPD2PS    Z23, Y23
-	VCVTPD2PS    Z24, Y24
-	VINSERTF64X4 $0x01, Y24, Z23, Z23
-	VMOVUPS      Z23, Z22
-
-done322:
-done320:
-done318:
-	VMULPS      Z18, Z13, Z18
-	VFMADD132PS Z14, Z18, Z20
-	VFMADD132PS Z15, Z20, Z22
-	VMULPS      91136(DX), Z13, Z5
-	VFMADD132PS 98304(DX), Z5, Z14
-	VFMADD132PS Z15, Z14, Z1
-	VADDPS      Z1, Z22, Z1
-	VMAXPS      Z1, Z22, Z5
-	VCMPPS      $0x1d, Z16, Z5, K1
-	VMINPS      Z1, Z22, Z1
-	VCMPPS      $0x12, Z17, Z1, K2
-	KANDW       K2, K1, K1
-	KANDW       K1, K7, K1
-	KORW        K4, K7, K2
-	KANDNW      K2, K1, K1
-	KNOTW       K1, K1
-	KMOVW       K1, K6
-	JMP         done222
-
-aside225:
-	KORW K5, K6, K1
-	JMP  done224
-
-aside227:
-	KORW K3, K6, K2
-	JMP  done226
-
-aside229:
-	KMOVW 285760(AX), K3
-	KORW  K3, K6, K3
-	JMP   done228
-
-aside234:
-	VDIVPS        106240(DX), Z17, Z20
-	VDIVPS        106496(DX), Z18, Z21
-	VEXTRACTF64X4 $0x01, Z20, Y22
-	VCVTPS2PD     Y20, Z20
-	VCVTPS2PD     Y22, Z22
-	VMULPD        114944(DX), Z20, Z23
-	VMULPD        115200(DX), Z22, Z24
-	VADDPD        91648(DX), Z23, Z23
-	VADDPD        91904(DX), Z24, Z24
-	VMULPD        115456(DX), Z20, Z25
-	VMULPD        115712(DX), Z22, Z26
-	VADDPD        92160(DX), Z25, Z25
-	VADDPD        92416(DX), Z26, Z26
-	VMULPD        115968(DX), Z20, Z27
-	VMULPD        116224(DX), Z22, Z28
-	VADDPD        92672(DX), Z27, Z27
-	VADDPD        92928(DX), Z28, Z28
-	VMULPD        116480(DX), Z20, Z29
-	VMULPD        116736(DX), Z22, Z30
-	VADDPD        96256(DX), Z29, Z29
-	VADDPD        96512(DX), Z30, Z30
-	VMULPD        116992(DX), Z20, Z31
-	VMULPD        117248(DX), Z22, Z7
-	VADDPD        96768(DX), Z31, Z31
-	VADDPD        97024(DX), Z7, Z7
-	VMULPD        117504(DX), Z20, Z11
-	VMULPD        117760(DX), Z22, Z15
-	VADDPD        97280(DX), Z11, Z11
-	VADDPD        97536(DX), Z15, Z15
-	VSUBPD        Z23, Z29, Z29
-	VSUBPD        Z24, Z30, Z30
-	VSUBPD        Z25, Z31, Z31
-	VSUBPD        Z26, Z7, Z7
-	VSUBPD        Z27, Z11, Z11
-	VSUBPD        Z28, Z15, Z15
-	VEXTRACTF64X4 $0x01, Z21, Y14
-	VCVTPS2PD     Y21, Z21
-	VCVTPS2PD     Y14, Z14
-	VMULPD        Z21, Z29, Z29
-	VMULPD        Z14, Z30, Z30
-	VADDPD        Z29, Z23, Z23
-	VADDPD        Z30, Z24, Z24
-	VMULPD        Z21, Z31, Z29
-	VMULPD        Z14, Z7, Z7
-	VADDPD        Z29, Z25, Z25
-	VADDPD        Z7, Z26, Z7
-	VMULPD        Z21, Z11, Z11
-	VMULPD        Z14, Z15, Z15
-	VADDPD        Z11, Z27, Z11
-	VADDPD        Z15, Z28, Z15
-	VMULPD        Z23, Z23, Z26
-	VMULPD        Z24, Z24, Z27
-	VMULPD        Z25, Z25, Z28
-	VMULPD        Z7, Z7, Z29
-	VADDPD        Z28, Z26, Z26
-	VADDPD        Z29, Z27, Z27
-	VSQRTPD       Z26, Z26
-	VSQRTPD       Z27, Z27
-	VANDPD        312704(AX), Z23, Z28
-	VANDPD        312704(AX), Z24, Z29
-	VADDPD        Z28, Z26, Z28
-	VADDPD        Z29, Z27, Z29
-	VMAXPD        329152(AX), Z28, Z28
-	VMAXPD        329152(AX), Z29, Z29
-	VDIVPD        Z28, Z25, Z28
-	VDIVPD        Z29, Z7, Z29
-	VMULPD        Z28, Z28, Z30
-	VMULPD        Z29, Z29, Z31
-	VADDPD        316032(AX), Z30, Z30
-	VADDPD        316032(AX), Z31, Z31
-	VSQRTPD       Z30, Z30
-	VSQRTPD       Z31, Z31
-	VADDPD        316032(AX), Z30, Z30
-	VADDPD        316032(AX), Z31, Z31
-	VDIVPD        Z30, Z28, Z28
-	VDIVPD        Z31, Z29, Z29
-	VMULPD        Z28, Z28, Z30
-	VMULPD        Z29, Z29, Z31
-	VADDPD        316032(AX), Z30, Z30
-	VADDPD        316032(AX), Z31, Z31
-	VSQRTPD       Z30, Z30
-	VSQRTPD       Z31, Z31
-	VADDPD        316032(AX), Z30, Z30
-	VADDPD        316032(AX), Z31, Z31
-	VDIVPD        Z30, Z28, Z28
-	VDIVPD        Z31, Z29, Z29
-	VMULPD        Z28, Z28, Z30
-	VMULPD        Z29, Z29, Z31
-	VADDPD        316032(AX), Z30, Z30
-	VADDPD        316032(AX), Z31, Z31
-	VSQRTPD       Z30, Z30
-	VSQRTPD       Z31, Z31
-	VADDPD        316032(AX), Z30, Z30
-	VADDPD        316032(AX), Z31, Z31
-	VDIVPD        Z30, Z28, Z28
-	VDIVPD        Z31, Z29, Z29
-	VMULPD        Z28, Z28, Z30
-	VMULPD        Z29, Z29, Z31
-	VMULPD        312832(AX), Z30, Z3
-	VMULPD        312832(AX), Z31, Z13
-	VMOVUPS       329216(AX), Z1
-	VSUBPD        Z3, Z1, Z3
-	VMOVUPS       329216(AX), Z5
-	VSUBPD        Z13, Z5, Z13
-	VMULPD        Z30, Z3, Z3
-	VMULPD        Z31, Z13, Z13
-	VMOVUPS       329280(AX), Z9
-	VSUBPD        Z3, Z9, Z3
-	VMOVUPS       329280(AX), Z8
-	VSUBPD        Z13, Z8, Z13
-	VMULPD        Z30, Z3, Z3
-	VMULPD        Z31, Z13, Z13
-	VMOVUPS       329344(AX), Z10
-	VSUBPD        Z3, Z10, Z3
-	VMOVUPS       329344(AX), Z2
-	VSUBPD        Z13, Z2, Z13
-	VMULPD        Z30, Z3, Z3
-	VMULPD        Z31, Z13, Z13
-	VMOVUPS       329408(AX), Z12
-	VSUBPD        Z3, Z12, Z3
-	VMOVUPS       329408(AX), Z4
-	VSUBPD        Z13, Z4, Z13
-	VMULPD        Z30, Z3, Z3
-	VMULPD        Z31, Z13, Z13
-	VMOVUPS       329472(AX), Z16
-	VSUBPD        Z3, Z16, Z3
-	VMOVUPS       329472(AX), Z6
-	VSUBPD        Z13, Z6, Z13
-	VMULPD        Z30, Z3, Z3
-	VMULPD        Z31, Z13, Z13
+aside10:
+	VMOVUPS       127232(DX), Z6
+	VDIVPS        110080(DX), Z6, Z6
+	VMOVUPS       127488(DX), Z7
+	VDIVPS        110592(DX), Z7, Z7
+	VEXTRACTF64X4 $0x01, Z6, Y8
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y8, Z8
+	VMULPD        89344(DX), Z6, Z9
+	VMULPD        90112(DX), Z8, Z10
+	VADDPD        91648(DX), Z9, Z9
+	VADDPD        91904(DX), Z10, Z10
+	VMULPD        90880(DX), Z6, Z11
+	VMULPD        91392(DX), Z8, Z12
+	VADDPD        92160(DX), Z11, Z11
+	VADDPD        92416(DX), Z12, Z12
+	VMULPD        93184(DX), Z6, Z13
+	VMULPD        93440(DX), Z8, Z15
+	VADDPD        92672(DX), Z13, Z13
+	VADDPD        92928(DX), Z15, Z15
+	VMULPD        93696(DX), Z6, Z17
+	VMULPD        97792(DX), Z8, Z18
+	VADDPD        96256(DX), Z17, Z17
+	VADDPD        96512(DX), Z18, Z18
+	VMULPD        98048(DX), Z6, Z19
+	VMULPD        98304(DX), Z8, Z22
+	VADDPD        96768(DX), Z19, Z19
+	VADDPD        97024(DX), Z22, Z22
+	VMULPD        100096(DX), Z6, Z23
+	VMULPD        100352(DX), Z8, Z24
+	VADDPD        97280(DX), Z23, Z23
+	VADDPD        97536(DX), Z24, Z24
+	VSUBPD        Z9, Z17, Z17
+	VSUBPD        Z10, Z18, Z18
+	VSUBPD        Z11, Z19, Z19
+	VSUBPD        Z12, Z22, Z22
+	VSUBPD        Z13, Z23, Z23
+	VSUBPD        Z15, Z24, Z24
+	VEXTRACTF64X4 $0x01, Z7, Y25
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y25, Z25
+	VMULPD        Z7, Z17, Z17
+	VMULPD        Z25, Z18, Z18
+	VADDPD        Z17, Z9, Z9
+	VADDPD        Z18, Z10, Z10
+	VMULPD        Z7, Z19, Z17
+	VMULPD        Z25, Z22, Z18
+	VADDPD        Z17, Z11, Z11
+	VADDPD        Z18, Z12, Z12
+	VMULPD        Z7, Z23, Z17
+	VMULPD        Z25, Z24, Z18
+	VADDPD        Z17, Z13, Z13
+	VADDPD        Z18, Z15, Z15
+	VMULPD        Z9, Z9, Z17
+	VMULPD        Z10, Z10, Z18
+	VMULPD        Z11, Z11, Z19
+	VMULPD        Z12, Z12, Z22
+	VADDPD        Z19, Z17, Z17
+	VADDPD        Z22, Z18, Z18
+	VSQRTPD       Z17, Z17
+	VSQRTPD       Z18, Z18
+	VANDPD        312704(AX), Z9, Z19
+	VANDPD        312704(AX), Z10, Z22
+	VADDPD        Z19, Z17, Z19
+	VADDPD        Z22, Z18, Z22
+	VMAXPD        329152(AX), Z19, Z19
+	VMAXPD        329152(AX), Z22, Z22
+	VDIVPD        Z19, Z11, Z19
+	VDIVPD        Z22, Z12, Z22
+	VMULPD        Z19, Z19, Z23
+	VMULPD        Z22, Z22, Z24
+	VADDPD        316032(AX), Z23, Z23
+	VADDPD        316032(AX), Z24, Z24
+	VSQRTPD       Z23, Z23
+	VSQRTPD       Z24, Z24
+	VADDPD        316032(AX), Z23, Z23
+	VADDPD        316032(AX), Z24, Z24
+	VDIVPD        Z23, Z19, Z19
+	VDIVPD        Z24, Z22, Z22
+	VMULPD        Z19, Z19, Z23
+	VMULPD        Z22, Z22, Z24
+	VADDPD        316032(AX), Z23, Z23
+	VADDPD        316032(AX), Z24, Z24
+	VSQRTPD       Z23, Z23
+	VSQRTPD       Z24, Z24
+	VADDPD        316032(AX), Z23, Z23
+	VADDPD        316032(AX), Z24, Z24
+	VDIVPD        Z23, Z19, Z19
+	VDIVPD        Z24, Z22, Z22
+	VMULPD        Z19, Z19, Z23
+	VMULPD        Z22, Z22, Z24
+	VADDPD        316032(AX), Z23, Z23
+	VADDPD        316032(AX), Z24, Z24
+	VSQRTPD       Z23, Z23
+	VSQRTPD       Z24, Z24
+	VADDPD        316032(AX), Z23, Z23
+	VADDPD        316032(AX), Z24, Z24
+	VDIVPD        Z23, Z19, Z19
+	VDIVPD        Z24, Z22, Z22
+	VMULPD        Z19, Z19, Z23
+	VMULPD        Z22, Z22, Z24
+	VMULPD        312832(AX), Z23, Z26
+	VMULPD        312832(AX), Z24, Z27
+	VMOVUPS       329216(AX), Z28
+	VSUBPD        Z26, Z28, Z26
+	VMOVUPS       329216(AX), Z29
+	VSUBPD        Z27, Z29, Z27
+	VMULPD        Z23, Z26, Z26
+	VMULPD        Z24, Z27, Z27
+	VMOVUPS       329280(AX), Z30
+	VSUBPD        Z26, Z30, Z26
+	VMOVUPS       329280(AX), Z31
+	VSUBPD        Z27, Z31, Z27
+	VMULPD        Z23, Z26, Z26
+	VMULPD        Z24, Z27, Z27
+	VMOVUPS       329344(AX), Z5
+	VSUBPD        Z26, Z5, Z26
+	VMOVUPS       329344(AX), Z4
+	VSUBPD        Z27, Z4, Z27
+	VMULPD        Z23, Z26, Z26
+	VMULPD        Z24, Z27, Z27
+	VMOVUPS       329408(AX), Z3
+	VSUBPD        Z26, Z3, Z26
+	VMOVUPS       329408(AX), Z2
+	VSUBPD        Z27, Z2, Z27
+	VMULPD        Z23, Z26, Z26
+	VMULPD        Z24, Z27, Z27
+	VMOVUPS       329472(AX), Z1
+	VSUBPD        Z26, Z1, Z26
+	VMOVUPS       329472(AX), Z0
+	VSUBPD        Z27, Z0, Z27
+	VMULPD        Z23, Z26, Z26
+	VMULPD        Z24, Z27, Z27
 	VMOVUPS       329536(AX), Z0
-	VSUBPD        Z3, Z0, Z3
-	VMOVUPS       329536(AX), Z18
-	VSUBPD        Z13, Z18, Z13
-	VMULPD        Z30, Z3, Z3
-	VMULPD        Z31, Z13, Z13
-	VMOVUPS       329600(AX), Z17
-	VSUBPD        Z3, Z17, Z3
-	VMOVUPS       329600(AX), Z17
-	VSUBPD        Z13, Z17, Z13
-	VMULPD        Z30, Z3, Z3
-	VMULPD        Z31, Z13, Z13
-	VMOVUPS       329664(AX), Z30
-	VSUBPD        Z3, Z30, Z3
-	VMOVUPS       329664(AX), Z31
-	VSUBPD        Z13, Z31, Z13
-	VMULPD        Z28, Z3, Z3
-	VMULPD        Z29, Z13, Z13
-	VMULPD        329728(AX), Z3, Z3
-	VMULPD        329728(AX), Z13, Z13
-	VCMPPD        $0x11, 312832(AX), Z23, K3
-	VCMPPD        $0x11, 312832(AX), Z24, K5
-	KUNPCKBW      K3, K5, K3
-	VCMPPD        $0x11, 312832(AX), Z25, K5
-	VCMPPD        $0x11, 312832(AX), Z7, K6
-	KUNPCKBW      K5, K6, K5
-	KANDW         K5, K3, K5
-	VMOVUPS       329792(AX), Z7
-	VSUBPD        Z3, Z7, Z23
-	VMOVUPS       329792(AX), Z24
-	VSUBPD        Z13, Z24, Z25
-	VMOVUPS       329856(AX), Z28
-	VSUBPD        Z3, Z28, Z29
-	VMOVUPS       329856(AX), Z28
-	VSUBPD        Z13, Z28, Z24
-	KSHIFTRW      $0x08, K3, K6
-	VBLENDMPD     Z29, Z3, K3, Z3
-	VBLENDMPD     Z24, Z13, K6, Z13
-	KSHIFTRW      $0x08, K5, K3
-	VBLENDMPD     Z23, Z3, K5, Z3
-	VBLENDMPD     Z25, Z13, K3, Z13
-	VSUBPD        329920(AX), Z3, Z23
-	VSUBPD        329920(AX), Z13, Z24
-	VANDPD        312704(AX), Z23, Z25
-	VANDPD        312704(AX), Z24, Z29
-	VCMPPD        $0x16, 329984(AX), Z25, K3
-	VCMPPD        $0x16, 329984(AX), Z29, K5
-	KUNPCKBW      K3, K5, K3
-	VDIVPD        330048(AX), Z23, Z23
-	VDIVPD        330048(AX), Z24, Z24
-	VADDPD        315648(AX), Z23, Z23
-	VADDPD        315648(AX), Z24, Z24
-	VRNDSCALEPD   $0x09, Z23, Z23
-	VRNDSCALEPD   $0x09, Z24, Z24
-	VMULPD        330048(AX), Z23, Z23
-	VMULPD        330048(AX), Z24, Z24
-	VSUBPD        Z23, Z3, Z23
-	VSUBPD        Z24, Z13, Z24
-	KSHIFTRW      $0x08, K3, K5
-	VBLENDMPD     Z23, Z3, K3, Z3
-	VMOVUPS       Z3, 286976(AX)
-	VBLENDMPD     Z24, Z13, K5, Z13
-	VMOVUPS       Z13, 286784(AX)
-	JMP           done233
+	VSUBPD        Z26, Z0, Z26
+	VMOVUPS       329536(AX), Z0
+	VSUBPD        Z27, Z0, Z27
+	VMULPD        Z23, Z26, Z26
+	VMULPD        Z24, Z27, Z27
+	VMOVUPS       329600(AX), Z0
+	VSUBPD        Z26, Z0, Z26
+	VMOVUPS       329600(AX), Z0
+	VSUBPD        Z27, Z0, Z27
+	VMULPD        Z23, Z26, Z23
+	VMULPD        Z24, Z27, Z24
+	VMOVUPS       329664(AX), Z26
+	VSUBPD        Z23, Z26, Z23
+	VMOVUPS       329664(AX), Z27
+	VSUBPD        Z24, Z27, Z24
+	VMULPD        Z19, Z23, Z19
+	VMULPD        Z22, Z24, Z22
+	VMULPD        329728(AX), Z19, Z19
+	VMULPD        329728(AX), Z22, Z22
+	VCMPPD        $0x11, 312832(AX), Z9, K1
+	VCMPPD        $0x11, 312832(AX), Z10, K2
+	KUNPCKBW      K1, K2, K1
+	VCMPPD        $0x11, 312832(AX), Z11, K2
+	VCMPPD        $0x11, 312832(AX), Z12, K3
+	KUNPCKBW      K2, K3, K2
+	KANDW         K2, K1, K2
+	VMOVUPS       329792(AX), Z9
+	VSUBPD        Z19, Z9, Z10
+	VMOVUPS       329792(AX), Z11
+	VSUBPD        Z22, Z11, Z12
+	VMOVUPS       329856(AX), Z23
+	VSUBPD        Z19, Z23, Z24
+	VMOVUPS       329856(AX), Z23
+	VSUBPD        Z22, Z23, Z11
+	KSHIFTRW      $0x08, K1, K3
+	VBLENDMPD     Z24, Z19, K1, Z19
+	VBLENDMPD     Z11, Z22, K3, Z11
+	KSHIFTRW      $0x08, K2, K1
+	VBLENDMPD     Z10, Z19, K2, Z10
+	VBLENDMPD     Z12, Z11, K1, Z11
+	VSUBPD        329920(AX), Z10, Z12
+	VSUBPD        329920(AX), Z11, Z19
+	VANDPD        312704(AX), Z12, Z22
+	VANDPD        312704(AX), Z19, Z24
+	VCMPPD        $0x16, 329984(AX), Z22, K1
+	VCMPPD        $0x16, 329984(AX), Z24, K2
+	KUNPCKBW      K1, K2, K1
+	VDIVPD        330048(AX), Z12, Z12
+	VDIVPD        330048(AX), Z19, Z19
+	VADDPD        315648(AX), Z12, Z12
+	VADDPD        315648(AX), Z19, Z14
+	VRNDSCALEPD   $0x09, Z12, Z12
+	VRNDSCALEPD   $0x09, Z14, Z14
+	VMULPD        330048(AX), Z12, Z12
+	VMULPD        330048(AX), Z14, Z14
+	VSUBPD        Z12, Z10, Z12
+	VSUBPD        Z14, Z11, Z14
+	KSHIFTRW      $0x08, K1, K2
+	VBLENDMPD     Z12, Z10, K1, Z10
+	VBLENDMPD     Z14, Z11, K2, Z11
+	CMPB          354140(AX), $0x00
+	JNE           aside53
 
-aside237:
-	CMPB   354104(AX), $0x00
-	JE     done324
-	VADDPD 118016(DX), Z24, Z25
-	VADDPD 118272(DX), Z23, Z29
-	VMULPD 313920(AX), Z25, Z25
-	VMULPD 313920(AX), Z29, Z29
-	VADDPD 313856(AX), Z25, Z25
-	VADDPD 313856(AX), Z29, Z29
-
-done324:
-	CMPB 354105(AX), $0x00
-	JNE  aside326
-
-done325:
-	CMPB 354106(AX), $0x00
-	JNE  aside328
-
-done327:
-	CMPB 354107(AX), $0x00
-	JNE  aside330
-
-done329:
-	VMULPD    Z26, Z26, Z13
-	VMULPD    Z27, Z27, Z14
-	VMULPD    Z11, Z11, Z19
-	VMULPD    Z15, Z15, Z20
-	VADDPD    Z19, Z13, Z13
-	VADDPD    Z20, Z14, Z14
-	VSQRTPD   Z13, Z13
+done52:
+	VMULPD    Z17, Z17, Z8
+	VMULPD    Z18, Z18, Z12
+	VMULPD    Z13, Z13, Z14
+	VMULPD    Z15, Z15, Z16
+	VADDPD    Z14, Z8, Z8
+	VADDPD    Z16, Z12, Z12
+	VSQRTPD   Z8, Z8
+	VSQRTPD   Z12, Z12
+	VANDPD    312704(AX), Z17, Z14
+	VANDPD    312704(AX), Z18, Z16
+	VADDPD    Z14, Z8, Z8
+	VADDPD    Z16, Z12, Z12
+	VMAXPD    329152(AX), Z8, Z8
+	VMAXPD    329152(AX), Z12, Z12
+	VDIVPD    Z8, Z13, Z8
+	VDIVPD    Z12, Z15, Z12
+	VMULPD    Z8, Z8, Z14
+	VMULPD    Z12, Z12, Z16
+	VADDPD    316032(AX), Z14, Z14
+	VADDPD    316032(AX), Z16, Z16
 	VSQRTPD   Z14, Z14
-	VANDPD    312704(AX), Z26, Z19
-	VANDPD    312704(AX), Z27, Z20
-	VADDPD    Z19, Z13, Z13
-	VADDPD    Z20, Z14, Z14
-	VMAXPD    329152(AX), Z13, Z13
-	VMAXPD    329152(AX), Z14, Z14
-	VDIVPD    Z13, Z11, Z13
-	VDIVPD    Z14, Z15, Z14
-	VMULPD    Z13, Z13, Z19
-	VMULPD    Z14, Z14, Z20
-	VADDPD    316032(AX), Z19, Z19
-	VADDPD    316032(AX), Z20, Z20
-	VSQRTPD   Z19, Z19
-	VSQRTPD   Z20, Z20
-	VADDPD    316032(AX), Z19, Z19
-	VADDPD    316032(AX), Z20, Z20
-	VDIVPD    Z19, Z13, Z13
-	VDIVPD    Z20, Z14, Z14
-	VMULPD    Z13, Z13, Z19
-	VMULPD    Z14, Z14, Z20
-	VADDPD    316032(AX), Z19, Z19
-	VADDPD    316032(AX), Z20, Z20
-	VSQRTPD   Z19, Z19
-	VSQRTPD   Z20, Z20
-	VADDPD    316032(AX), Z19, Z19
-	VADDPD    316032(AX), Z20, Z20
-	VDIVPD    Z19, Z13, Z13
-	VDIVPD    Z20, Z14, Z14
-	VMULPD    Z13, Z13, Z19
-	VMULPD    Z14, Z14, Z20
-	VADDPD    316032(AX), Z19, Z19
-	VADDPD    316032(AX), Z20, Z20
-	VSQRTPD   Z19, Z19
-	VSQRTPD   Z20, Z20
-	VADDPD    316032(AX), Z19, Z19
-	VADDPD    316032(AX), Z20, Z20
-	VDIVPD    Z19, Z13, Z13
-	VDIVPD    Z20, Z14, Z14
-	VMULPD    Z13, Z13, Z19
-	VMULPD    Z14, Z14, Z20
-	VMULPD    312832(AX), Z19, Z21
-	VMULPD    312832(AX), Z20, Z22
-	VSUBPD    Z21, Z1, Z21
-	VSUBPD    Z22, Z5, Z22
-	VMULPD    Z19, Z21, Z21
-	VMULPD    Z20, Z22, Z22
-	VSUBPD    Z21, Z9, Z21
-	VSUBPD    Z22, Z8, Z22
-	VMULPD    Z19, Z21, Z21
-	VMULPD    Z20, Z22, Z22
-	VSUBPD    Z21, Z10, Z21
-	VSUBPD    Z22, Z2, Z22
-	VMULPD    Z19, Z21, Z21
-	VMULPD    Z20, Z22, Z22
-	VSUBPD    Z21, Z12, Z21
-	VSUBPD    Z22, Z4, Z22
-	VMULPD    Z19, Z21, Z21
-	VMULPD    Z20, Z22, Z22
-	VSUBPD    Z21, Z16, Z21
-	VSUBPD    Z22, Z6, Z22
-	VMULPD    Z19, Z21, Z21
-	VMULPD    Z20, Z22, Z22
-	VSUBPD    Z21, Z0, Z21
-	VSUBPD    Z22, Z18, Z22
-	VMULPD    Z19, Z21, Z21
-	VMULPD    Z20, Z22, Z22
-	VMOVUPS   329600(AX), Z28
-	VSUBPD    Z21, Z28, Z21
-	VSUBPD    Z22, Z17, Z22
-	VMULPD    Z19, Z21, Z19
-	VMULPD    Z20, Z22, Z20
+	VSQRTPD   Z16, Z16
+	VADDPD    316032(AX), Z14, Z14
+	VADDPD    316032(AX), Z16, Z16
+	VDIVPD    Z14, Z8, Z8
+	VDIVPD    Z16, Z12, Z12
+	VMULPD    Z8, Z8, Z14
+	VMULPD    Z12, Z12, Z16
+	VADDPD    316032(AX), Z14, Z14
+	VADDPD    316032(AX), Z16, Z16
+	VSQRTPD   Z14, Z14
+	VSQRTPD   Z16, Z16
+	VADDPD    316032(AX), Z14, Z14
+	VADDPD    316032(AX), Z16, Z16
+	VDIVPD    Z14, Z8, Z8
+	VDIVPD    Z16, Z12, Z12
+	VMULPD    Z8, Z8, Z14
+	VMULPD    Z12, Z12, Z16
+	VADDPD    316032(AX), Z14, Z14
+	VADDPD    316032(AX), Z16, Z16
+	VSQRTPD   Z14, Z14
+	VSQRTPD   Z16, Z16
+	VADDPD    316032(AX), Z14, Z14
+	VADDPD    316032(AX), Z16, Z16
+	VDIVPD    Z14, Z8, Z8
+	VDIVPD    Z16, Z12, Z12
+	VMULPD    Z8, Z8, Z14
+	VMULPD    Z12, Z12, Z16
+	VMULPD    312832(AX), Z14, Z19
+	VMULPD    312832(AX), Z16, Z20
+	VSUBPD    Z19, Z28, Z19
+	VSUBPD    Z20, Z29, Z20
+	VMULPD    Z14, Z19, Z19
+	VMULPD    Z16, Z20, Z20
 	VSUBPD    Z19, Z30, Z19
 	VSUBPD    Z20, Z31, Z20
-	VMULPD    Z13, Z19, Z13
-	VMULPD    Z14, Z20, Z14
-	VMULPD    329728(AX), Z13, Z13
-	VMULPD    329728(AX), Z14, Z14
-	VCMPPD    $0x11, 312832(AX), Z26, K3
-	VCMPPD    $0x11, 312832(AX), Z27, K5
-	KUNPCKBW  K3, K5, K3
-	VCMPPD    $0x11, 312832(AX), Z11, K5
-	VCMPPD    $0x11, 312832(AX), Z15, K6
-	KUNPCKBW  K5, K6, K5
-	KANDW     K5, K3, K5
-	VMOVUPS   329792(AX), Z11
-	VSUBPD    Z13, Z11, Z15
-	VMOVUPS   329792(AX), Z19
-	VSUBPD    Z14, Z19, Z20
-	VMOVUPS   329856(AX), Z21
-	VSUBPD    Z13, Z21, Z22
-	VMOVUPS   329856(AX), Z26
-	VSUBPD    Z14, Z26, Z27
-	KSHIFTRW  $0x08, K3, K6
-	VBLENDMPD Z22, Z13, K3, Z13
-	VBLENDMPD Z27, Z14, K6, Z14
-	KSHIFTRW  $0x08, K5, K3
-	VBLENDMPD Z15, Z13, K5, Z13
-	VBLENDMPD Z20, Z14, K3, Z14
-	CMPB      354103(AX), $0x00
-	JE        done332
-	CMPB      354106(AX), $0x00
-	JNE       aside334
+	VMULPD    Z14, Z19, Z19
+	VMULPD    Z16, Z20, Z20
+	VSUBPD    Z19, Z5, Z5
+	VSUBPD    Z20, Z4, Z4
+	VMULPD    Z14, Z5, Z5
+	VMULPD    Z16, Z4, Z4
+	VSUBPD    Z5, Z3, Z3
+	VSUBPD    Z4, Z2, Z2
+	VMULPD    Z14, Z3, Z3
+	VMULPD    Z16, Z2, Z2
+	VSUBPD    Z3, Z1, Z1
+	VMOVUPS   329472(AX), Z3
+	VSUBPD    Z2, Z3, Z2
+	VMULPD    Z14, Z1, Z1
+	VMULPD    Z16, Z2, Z2
+	VMOVUPS   329536(AX), Z3
+	VSUBPD    Z1, Z3, Z1
+	VMOVUPS   329536(AX), Z3
+	VSUBPD    Z2, Z3, Z2
+	VMULPD    Z14, Z1, Z1
+	VMULPD    Z16, Z2, Z2
+	VMOVUPS   329600(AX), Z3
+	VSUBPD    Z1, Z3, Z1
+	VSUBPD    Z2, Z0, Z0
+	VMULPD    Z14, Z1, Z1
+	VMULPD    Z16, Z0, Z0
+	VSUBPD    Z1, Z26, Z1
+	VSUBPD    Z0, Z27, Z0
+	VMULPD    Z8, Z1, Z1
+	VMULPD    Z12, Z0, Z0
+	VMULPD    329728(AX), Z1, Z1
+	VMULPD    329728(AX), Z0, Z0
+	VCMPPD    $0x11, 312832(AX), Z17, K1
+	VCMPPD    $0x11, 312832(AX), Z18, K2
+	KUNPCKBW  K1, K2, K1
+	VCMPPD    $0x11, 312832(AX), Z13, K2
+	VCMPPD    $0x11, 312832(AX), Z15, K3
+	KUNPCKBW  K2, K3, K2
+	KANDW     K2, K1, K2
+	VSUBPD    Z1, Z9, Z2
+	VMOVUPS   329792(AX), Z3
+	VSUBPD    Z0, Z3, Z3
+	VMOVUPS   329856(AX), Z4
+	VSUBPD    Z1, Z4, Z4
+	VSUBPD    Z0, Z23, Z5
+	KSHIFTRW  $0x08, K1, K3
+	VBLENDMPD Z4, Z1, K1, Z1
+	VBLENDMPD Z5, Z0, K3, Z0
+	KSHIFTRW  $0x08, K2, K1
+	VBLENDMPD Z2, Z1, K2, Z1
+	VBLENDMPD Z3, Z0, K1, Z0
+	VMOVUPS   95488(DX), Z2
+	VMOVUPS   95744(DX), Z3
+	CMPB      354140(AX), $0x00
+	JNE       aside56
 
-done333:
-	VMOVUPS Z25, Z7
-	VMOVUPS Z29, Z3
+done55:
+	VSUBPD 331008(AX), Z10, Z4
+	VSUBPD 331008(AX), Z11, Z5
+	VSUBPD 331072(AX), Z1, Z1
+	VSUBPD 331072(AX), Z0, Z0
+	VSUBPD 331136(AX), Z2, Z2
+	VSUBPD 331136(AX), Z3, Z3
+	VMULPD 331200(AX), Z4, Z4
+	VMULPD 331200(AX), Z5, Z5
+	VMULPD 331264(AX), Z1, Z1
+	VMULPD 331264(AX), Z0, Z0
+	VMULPD 331328(AX), Z2, Z2
+	VMULPD 331328(AX), Z3, Z3
+	JMP    done9
 
-done332:
-	VMOVUPS 286976(AX), Z15
-	VSUBPD  331008(AX), Z15, Z15
-	VMOVUPS 286784(AX), Z20
-	VSUBPD  331008(AX), Z20, Z20
-	VSUBPD  331072(AX), Z13, Z13
-	VSUBPD  331072(AX), Z14, Z14
-	VSUBPD  331136(AX), Z7, Z7
-	VSUBPD  331136(AX), Z3, Z3
-	VMULPD  331200(AX), Z15, Z15
-	VMULPD  331200(AX), Z20, Z20
-	VMULPD  331264(AX), Z13, Z13
-	VMULPD  331264(AX), Z14, Z14
-	VMULPD  331328(AX), Z7, Z7
-	VMULPD  331328(AX), Z3, Z3
-	JMP     done236
+aside42:
+	VMOVUPS 95488(DX), Z6
+	VMOVUPS 95744(DX), Z7
+	JMP     done41
 
-aside251:
-	VPMINUD    316800(AX), Z27, Z22
+aside53:
+	VMULPD        103168(DX), Z6, Z12
+	VMULPD        103680(DX), Z8, Z14
+	VADDPD        100608(DX), Z12, Z12
+	VADDPD        102912(DX), Z14, Z14
+	VMULPD        105472(DX), Z6, Z16
+	VMULPD        106240(DX), Z8, Z19
+	VADDPD        103936(DX), Z16, Z16
+	VADDPD        104704(DX), Z19, Z19
+	VSUBPD        Z12, Z16, Z16
+	VSUBPD        Z14, Z19, Z19
+	VMULPD        Z16, Z7, Z16
+	VMULPD        Z19, Z25, Z19
+	VADDPD        Z16, Z12, Z12
+	VADDPD        Z19, Z14, Z14
+	VMULPD        108544(DX), Z6, Z16
+	VMULPD        108800(DX), Z8, Z19
+	VADDPD        107008(DX), Z16, Z16
+	VADDPD        107776(DX), Z19, Z19
+	VMULPD        109568(DX), Z6, Z6
+	VMULPD        109824(DX), Z8, Z8
+	VADDPD        109056(DX), Z6, Z6
+	VADDPD        109312(DX), Z8, Z8
+	VSUBPD        Z16, Z6, Z6
+	VSUBPD        Z19, Z8, Z8
+	VMULPD        Z6, Z7, Z6
+	VMULPD        Z8, Z25, Z7
+	VADDPD        Z6, Z16, Z6
+	VADDPD        Z7, Z19, Z7
+	VMOVUPS       128256(DX), Z8
+	VDIVPS        114688(DX), Z8, Z8
+	VEXTRACTF64X4 $0x01, Z8, Y16
+	VCVTPS2PD     Y8, Z8
+	VCVTPS2PD     Y16, Z16
+	VSUBPD        Z12, Z6, Z6
+	VSUBPD        Z14, Z7, Z7
+	VMULPD        Z6, Z8, Z6
+	VMULPD        Z7, Z16, Z7
+	VADDPD        Z6, Z12, Z6
+	VADDPD        Z7, Z14, Z7
+	JMP           done52
+
+aside56:
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	JMP     done55
+
+// func tryAnyStaggered23AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered23AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ (AX)(CX*4), DX
+	CMPB 353608(AX), $0x00
+	JNE  aside4
+
+done3:
+	VMOVUPS 127744(DX), Z0
+	VMOVUPS 128000(DX), Z1
+	CMPB    353608(AX), $0x00
+	JNE     aside7
+
+done6:
+	VMOVUPS Z0, 90112(DX)
+	VMOVUPS Z1, 90368(DX)
+	ADDL    $0x10, CX
+	CMPL    CX, 367700(AX)
+	JB      lanes1
+	RET
+
+aside4:
+	CMPB 353615(AX), $0x00
+	JNE  aside10
+
+done9:
+	VMOVUPS 120064(DX), Z10
+	VMOVUPS 120320(DX), Z11
+	VMOVUPS 124416(DX), Z12
+	VMOVUPS 126464(DX), Z13
+	CMPB    353615(AX), $0x00
+	JNE     aside13
+
+done12:
+	VMOVUPS 126720(DX), Z6
+	VMOVUPS 126976(DX), Z7
+	CMPB    353615(AX), $0x00
+	JNE     aside16
+
+done15:
+	JMP done3
+
+aside7:
+	CMPB 353615(AX), $0x00
+	JNE  aside18
+
+done17:
+	VMULPD  313984(AX), Z10, Z2
+	VMULPD  313984(AX), Z11, Z3
+	VMULPD  314112(AX), Z12, Z4
+	VMULPD  314112(AX), Z13, Z5
+	VADDPD  Z4, Z2, Z2
+	VADDPD  Z5, Z3, Z3
+	VMULPD  314176(AX), Z6, Z4
+	VMULPD  314176(AX), Z7, Z5
+	VADDPD  Z4, Z2, Z2
+	VADDPD  Z5, Z3, Z3
+	VSUBPD  331392(AX), Z2, Z2
+	VSUBPD  331392(AX), Z3, Z3
+	VMOVUPS Z2, Z0
+	VMOVUPS Z3, Z1
+	VMOVUPS Z2, 89344(DX)
+	VMOVUPS Z3, 89600(DX)
+	JMP     done6
+
+aside10:
+	VMOVUPS       121088(DX), Z0
+	VMOVUPS       Z0, 37376(DX)
+	VMOVUPS       108288(DX), Z0
+	VMOVUPS       Z0, 37120(DX)
+	VMOVUPS       105216(DX), Z0
+	VMOVUPS       Z0, 36864(DX)
+	VMOVUPS       37632(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       37888(DX), Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y3, Z3
+	CMPB          354132(AX), $0x00
+	JE            done21
+	VMOVUPS       38144(DX), Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+
+done21:
+	VMOVUPS     38400(DX), Z6
+	VMOVUPS     310272(AX), Z7
+	VFMADD132PS 14592(DX), Z7, Z6
+	VMOVUPS     38656(DX), Z8
+	VFMADD132PS 14592(DX), Z7, Z8
+	CMPB        354132(AX), $0x00
+	JE          done23
+	VMOVUPS     38912(DX), Z9
+	VFMADD132PS 14592(DX), Z7, Z9
+
+done23:
+	VMOVUPS     39936(DX), Z7
+	VMOVUPS     39168(DX), Z10
+	VFMADD132PS 14592(DX), Z10, Z7
+	VMOVUPS     40192(DX), Z10
+	VMOVUPS     39424(DX), Z11
+	VFMADD132PS 14592(DX), Z11, Z10
+	CMPB        354132(AX), $0x00
+	JE          done25
+	VMOVUPS     40448(DX), Z11
+	VMOVUPS     39680(DX), Z12
+	VFMADD132PS 14592(DX), Z12, Z11
+
+done25:
+	VMOVUPS     41472(DX), Z12
+	VMOVUPS     40704(DX), Z13
+	VFMADD132PS 14592(DX), Z13, Z12
+	VMOVUPS     41728(DX), Z13
+	VMOVUPS     40960(DX), Z14
+	VFMADD132PS 14592(DX), Z14, Z13
+	CMPB        354132(AX), $0x00
+	JE          done27
+	VMOVUPS     41984(DX), Z14
+	VMOVUPS     41216(DX), Z15
+	VFMADD132PS 14592(DX), Z15, Z14
+
+done27:
+	VMOVUPS     43008(DX), Z15
+	VMOVUPS     42240(DX), Z16
+	VFMADD132PS 14592(DX), Z16, Z15
+	VMOVUPS     43264(DX), Z16
+	VMOVUPS     42496(DX), Z17
+	VFMADD132PS 14592(DX), Z17, Z16
+	CMPB        354132(AX), $0x00
+	JE          done29
+	VMOVUPS     43520(DX), Z17
+	VMOVUPS     42752(DX), Z18
+	VFMADD132PS 14592(DX), Z18, Z17
+
+done29:
+	VFMADD132PS 14848(DX), Z6, Z7
+	VFMADD132PS 14848(DX), Z8, Z10
+	CMPB        354132(AX), $0x00
+	JE          done31
+	VFMADD132PS 14848(DX), Z9, Z11
+
+done31:
+	VFMADD132PS 14848(DX), Z12, Z15
+	VFMADD132PS 14848(DX), Z13, Z16
+	CMPB        354132(AX), $0x00
+	JE          done33
+	VFMADD132PS 14848(DX), Z14, Z17
+
+done33:
+	VFMADD132PS 15104(DX), Z7, Z15
+	VFMADD132PS 15104(DX), Z10, Z16
+	CMPB        354132(AX), $0x00
+	JE          done35
+	VFMADD132PS 15104(DX), Z11, Z17
+
+done35:
+	VEXTRACTF64X4 $0x01, Z15, Y6
+	VCVTPS2PD     Y15, Z7
+	VCVTPS2PD     Y6, Z6
+	VEXTRACTF64X4 $0x01, Z16, Y8
+	VCVTPS2PD     Y16, Z9
+	VCVTPS2PD     Y8, Z8
+	CMPB          354132(AX), $0x00
+	JE            done37
+	VEXTRACTF64X4 $0x01, Z17, Y10
+	VCVTPS2PD     Y17, Z11
+	VCVTPS2PD     Y10, Z10
+
+done37:
+	VADDPD Z7, Z0, Z0
+	VADDPD Z6, Z1, Z1
+	VADDPD Z9, Z2, Z2
+	VADDPD Z8, Z3, Z3
+	CMPB   354132(AX), $0x00
+	JE     done39
+	VADDPD Z11, Z4, Z4
+	VADDPD Z10, Z5, Z5
+
+done39:
+	VMULPD 328896(AX), Z0, Z0
+	VMULPD 328896(AX), Z1, Z1
+	VADDPD 328960(AX), Z0, Z0
+	VADDPD 328960(AX), Z1, Z1
+	VMULPD 328896(AX), Z2, Z2
+	VMULPD 328896(AX), Z3, Z3
+	VADDPD 329024(AX), Z2, Z2
+	VADDPD 329024(AX), Z3, Z3
+	CMPB   354133(AX), $0x00
+	JNE    aside42
+
+done41:
+	CMPB   354132(AX), $0x00
+	JE     done43
+	VMULPD 328896(AX), Z4, Z4
+	VMULPD 328896(AX), Z5, Z5
+	VADDPD 329088(AX), Z4, Z4
+	VADDPD 329088(AX), Z5, Z5
+
+done43:
+	CMPB    354134(AX), $0x00
+	JE      done44
+	VMOVUPS 330176(AX), Z8
+	VMOVUPS 330176(AX), Z9
+	CMPB    354133(AX), $0x00
+	JE      done46
+	CMPB    354136(AX), $0x00
+	JE      done47
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z7
+
+done47:
+	VDIVPD  330112(AX), Z6, Z6
+	VDIVPD  330112(AX), Z7, Z7
+	VADDPD  330176(AX), Z6, Z6
+	VADDPD  330176(AX), Z7, Z7
+	VMOVUPS Z6, Z8
+	VMOVUPS Z7, Z9
+
+done46:
+	VMULPD      330240(AX), Z0, Z6
+	VMULPD      330240(AX), Z1, Z7
+	VDIVPD      330304(AX), Z6, Z6
+	VDIVPD      330304(AX), Z7, Z7
+	VMOVUPS     316096(AX), Z10
+	VSUBPD      Z6, Z10, Z11
+	VMOVUPS     316096(AX), Z12
+	VSUBPD      Z7, Z12, Z13
+	VADDPD      Z10, Z11, Z14
+	VADDPD      Z12, Z13, Z15
+	VRNDSCALEPD $0x09, Z14, Z14
+	VRNDSCALEPD $0x09, Z15, Z15
+	VSUBPD      Z14, Z11, Z11
+	VSUBPD      Z15, Z13, Z13
+	VMOVUPS     315648(AX), Z14
+	VSUBPD      Z11, Z14, Z15
+	VMOVUPS     315648(AX), Z16
+	VSUBPD      Z13, Z16, Z17
+	VMINPD      Z15, Z11, Z11
+	VMINPD      Z17, Z13, Z13
+	VMULPD      330304(AX), Z11, Z11
+	VMULPD      330304(AX), Z13, Z13
+	VMULPD      Z11, Z11, Z15
+	VMULPD      Z13, Z13, Z17
+	VMULPD      316032(AX), Z15, Z18
+	VMULPD      316032(AX), Z17, Z19
+	VMULPD      330368(AX), Z18, Z18
+	VMULPD      330368(AX), Z19, Z19
+	VMOVUPS     316032(AX), Z20
+	VSUBPD      Z18, Z20, Z18
+	VMOVUPS     316032(AX), Z21
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330432(AX), Z18, Z18
+	VMULPD      330432(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330496(AX), Z18, Z18
+	VMULPD      330496(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330560(AX), Z18, Z18
+	VMULPD      330560(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330624(AX), Z18, Z18
+	VMULPD      330624(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330688(AX), Z18, Z18
+	VMULPD      330688(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330752(AX), Z18, Z18
+	VMULPD      330752(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330816(AX), Z18, Z18
+	VMULPD      330816(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330880(AX), Z18, Z18
+	VMULPD      330880(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z15
+	VMULPD      Z17, Z19, Z17
+	VMULPD      330944(AX), Z15, Z15
+	VMULPD      330944(AX), Z17, Z17
+	VSUBPD      Z15, Z20, Z15
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z11, Z15, Z11
+	VMULPD      Z13, Z17, Z13
+	VADDPD      Z10, Z6, Z15
+	VADDPD      Z12, Z7, Z17
+	VRNDSCALEPD $0x09, Z15, Z15
+	VRNDSCALEPD $0x09, Z17, Z17
+	VSUBPD      Z15, Z6, Z6
+	VSUBPD      Z17, Z7, Z7
+	VSUBPD      Z6, Z14, Z15
+	VSUBPD      Z7, Z16, Z17
+	VMINPD      Z15, Z6, Z6
+	VMINPD      Z17, Z7, Z7
+	VMULPD      330304(AX), Z6, Z6
+	VMULPD      330304(AX), Z7, Z7
+	VMULPD      Z6, Z6, Z15
+	VMULPD      Z7, Z7, Z17
+	VMULPD      Z15, Z20, Z18
+	VMULPD      Z17, Z21, Z19
+	VMULPD      330368(AX), Z18, Z18
+	VMULPD      330368(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330432(AX), Z18, Z18
+	VMULPD      330432(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330496(AX), Z18, Z18
+	VMULPD      330496(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330560(AX), Z18, Z18
+	VMULPD      330560(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330624(AX), Z18, Z18
+	VMULPD      330624(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330688(AX), Z18, Z18
+	VMULPD      330688(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330752(AX), Z18, Z18
+	VMULPD      330752(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330816(AX), Z18, Z18
+	VMULPD      330816(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z18
+	VMULPD      Z17, Z19, Z19
+	VMULPD      330880(AX), Z18, Z18
+	VMULPD      330880(AX), Z19, Z19
+	VSUBPD      Z18, Z20, Z18
+	VSUBPD      Z19, Z21, Z19
+	VMULPD      Z15, Z18, Z15
+	VMULPD      Z17, Z19, Z17
+	VMULPD      330944(AX), Z15, Z15
+	VMULPD      330944(AX), Z17, Z17
+	VSUBPD      Z15, Z20, Z15
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z6, Z15, Z6
+	VMULPD      Z7, Z17, Z7
+	VMULPD      330240(AX), Z2, Z15
+	VMULPD      330240(AX), Z3, Z17
+	VDIVPD      330304(AX), Z15, Z15
+	VDIVPD      330304(AX), Z17, Z17
+	VSUBPD      Z15, Z10, Z18
+	VSUBPD      Z17, Z12, Z19
+	VADDPD      Z10, Z18, Z22
+	VADDPD      Z12, Z19, Z23
+	VRNDSCALEPD $0x09, Z22, Z22
+	VRNDSCALEPD $0x09, Z23, Z23
+	VSUBPD      Z22, Z18, Z18
+	VSUBPD      Z23, Z19, Z19
+	VSUBPD      Z18, Z14, Z22
+	VSUBPD      Z19, Z16, Z23
+	VMINPD      Z22, Z18, Z18
+	VMINPD      Z23, Z19, Z19
+	VMULPD      330304(AX), Z18, Z18
+	VMULPD      330304(AX), Z19, Z19
+	VMULPD      Z18, Z18, Z22
+	VMULPD      Z19, Z19, Z23
+	VMULPD      Z22, Z20, Z24
+	VMULPD      Z23, Z21, Z25
+	VMULPD      330368(AX), Z24, Z24
+	VMULPD      330368(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330432(AX), Z24, Z24
+	VMULPD      330432(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330496(AX), Z24, Z24
+	VMULPD      330496(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330560(AX), Z24, Z24
+	VMULPD      330560(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330624(AX), Z24, Z24
+	VMULPD      330624(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330688(AX), Z24, Z24
+	VMULPD      330688(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330752(AX), Z24, Z24
+	VMULPD      330752(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330816(AX), Z24, Z24
+	VMULPD      330816(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z24
+	VMULPD      Z23, Z25, Z25
+	VMULPD      330880(AX), Z24, Z24
+	VMULPD      330880(AX), Z25, Z25
+	VSUBPD      Z24, Z20, Z24
+	VSUBPD      Z25, Z21, Z25
+	VMULPD      Z22, Z24, Z22
+	VMULPD      Z23, Z25, Z23
+	VMULPD      330944(AX), Z22, Z22
+	VMULPD      330944(AX), Z23, Z23
+	VSUBPD      Z22, Z20, Z22
+	VSUBPD      Z23, Z21, Z23
+	VMULPD      Z18, Z22, Z18
+	VMULPD      Z19, Z23, Z19
+	VADDPD      Z10, Z15, Z10
+	VADDPD      Z12, Z17, Z12
+	VRNDSCALEPD $0x09, Z10, Z10
+	VRNDSCALEPD $0x09, Z12, Z12
+	VSUBPD      Z10, Z15, Z10
+	VSUBPD      Z12, Z17, Z12
+	VSUBPD      Z10, Z14, Z14
+	VSUBPD      Z12, Z16, Z15
+	VMINPD      Z14, Z10, Z10
+	VMINPD      Z15, Z12, Z12
+	VMULPD      330304(AX), Z10, Z10
+	VMULPD      330304(AX), Z12, Z12
+	VMULPD      Z10, Z10, Z14
+	VMULPD      Z12, Z12, Z15
+	VMULPD      Z14, Z20, Z16
+	VMULPD      Z15, Z21, Z17
+	VMULPD      330368(AX), Z16, Z16
+	VMULPD      330368(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330432(AX), Z16, Z16
+	VMULPD      330432(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330496(AX), Z16, Z16
+	VMULPD      330496(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330560(AX), Z16, Z16
+	VMULPD      330560(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330624(AX), Z16, Z16
+	VMULPD      330624(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330688(AX), Z16, Z16
+	VMULPD      330688(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330752(AX), Z16, Z16
+	VMULPD      330752(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330816(AX), Z16, Z16
+	VMULPD      330816(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z16
+	VMULPD      Z15, Z17, Z17
+	VMULPD      330880(AX), Z16, Z16
+	VMULPD      330880(AX), Z17, Z17
+	VSUBPD      Z16, Z20, Z16
+	VSUBPD      Z17, Z21, Z17
+	VMULPD      Z14, Z16, Z14
+	VMULPD      Z15, Z17, Z15
+	VMULPD      330944(AX), Z14, Z14
+	VMULPD      330944(AX), Z15, Z15
+	VSUBPD      Z14, Z20, Z14
+	VSUBPD      Z15, Z21, Z15
+	VMULPD      Z10, Z14, Z10
+	VMULPD      Z12, Z15, Z12
+	VMULPD      Z18, Z11, Z11
+	VMULPD      Z19, Z13, Z13
+	VMULPD      Z18, Z6, Z6
+	VMULPD      Z19, Z7, Z7
+	VMULPD      Z8, Z11, Z11
+	VMULPD      Z9, Z13, Z13
+	VMULPD      Z8, Z6, Z6
+	VMULPD      Z9, Z7, Z7
+	VMULPD      Z8, Z10, Z8
+	VMULPD      Z9, Z12, Z9
+	VMOVUPS     Z11, Z0
+	VMOVUPS     Z13, Z1
+
+done44:
+	JMP done9
+
+aside13:
+	CMPB    354134(AX), $0x00
+	JE      done50
+	VMOVUPS Z6, Z2
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z4
+	VMOVUPS Z9, Z5
+
+done50:
+	VSUBPD 331008(AX), Z0, Z0
+	VSUBPD 331008(AX), Z1, Z1
+	VSUBPD 331072(AX), Z2, Z2
+	VSUBPD 331072(AX), Z3, Z3
+	VSUBPD 331136(AX), Z4, Z4
+	VSUBPD 331136(AX), Z5, Z5
+	VMULPD 331200(AX), Z0, Z0
+	VMULPD 331200(AX), Z1, Z1
+	VMULPD 331264(AX), Z2, Z2
+	VMULPD 331264(AX), Z3, Z3
+	VMULPD 331328(AX), Z4, Z4
+	VMULPD 331328(AX), Z5, Z5
+	JMP    done12
+
+aside16:
+	VMOVUPS Z0, Z10
+	VMOVUPS Z1, Z11
+	JMP     done15
+
+aside18:
+	VMOVUPS Z2, Z12
+	VMOVUPS Z3, Z13
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z7
+	JMP     done17
+
+aside42:
+	VMOVUPS 140544(DX), Z6
+	VMOVUPS 140800(DX), Z7
+	JMP     done41
+
+// func tryAnyStaggered24AVX512(b *block)
+// Requires: AVX512F, BMI2
+TEXT ·tryAnyStaggered24AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ (AX)(CX*4), DX
+	CMPB 351551(AX), $0x00
+	JNE  aside4
+
+done3:
+	CMPB 351439(AX), $0x00
+	JNE  aside6
+
+done5:
+	KMOVW 103424(DX), K2
+	KMOVW 103424(DX), K3
+	CMPB  352542(AX), $0x00
+	JE    done8
+	CMPB  352541(AX), $0x00
+	JE    done9
+	CMPB  352036(AX), $0x00
+	JNE   aside11
+
+done10:
+	CMPB     352907(AX), $0x00
+	JE       done12
+	VMOVUPS  50944(DX), Z0
+	VANDPS   312192(AX), Z0, Z0
+	VPCMPEQD 312192(AX), Z0, K4
+	KMOVW    103424(DX), K5
+	KANDNW   K5, K4, K4
+	KMOVW    K4, K1
+
+done12:
+	KMOVW     124928(DX), K4
+	KANDW     K4, K1, K4
+	VMOVUPS   20480(DX), Z0
+	VBLENDMPS 120576(DX), Z0, K1, Z0
+	CMPB      353701(AX), $0x00
+	JNE       aside15
+
+done14:
+	KMOVW   K1, K2
+	KMOVW   K4, K3
+	VMOVUPS Z0, 90880(DX)
+
+done9:
+	CMPB    351439(AX), $0x00
+	JE      done17
+	VMOVUPS Z6, 91136(DX)
+
+done17:
+done8:
+	KMOVW K2, BX
+	SHLXQ CX, BX, BX
+	ORQ   BX, 367632(AX)
+	KMOVW K3, 91392(DX)
+	CMPB  351424(AX), $0x00
+	JNE   aside20
+
+done19:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside4:
+	CMPB 352036(AX), $0x00
+	JNE  aside22
+
+done21:
+	KMOVW 125184(DX), K1
+	CMPB  352036(AX), $0x00
+	JNE   aside25
+
+done24:
+	JMP done3
+
+aside6:
+	VMOVUPS 20480(DX), Z6
+	JMP     done5
+
+aside11:
+	CMPB    353702(AX), $0x00
+	JE      done26
+	VMOVUPS Z4, Z2
+	VMOVUPS Z5, Z3
+
+done26:
+	VMULPD        101888(DX), Z0, Z0
+	VMULPD        102144(DX), Z1, Z1
+	VMOVUPS       96000(DX), Z4
+	VSUBPD        Z0, Z4, Z0
+	VMOVUPS       98560(DX), Z5
+	VSUBPD        Z1, Z5, Z1
+	VMULPD        325568(AX), Z0, Z0
+	VMULPD        325568(AX), Z1, Z1
+	VDIVPD        Z0, Z4, Z0
+	VDIVPD        Z1, Z5, Z1
+	VCVTPD2PS     Z0, Y0
+	VCVTPD2PS     Z1, Y1
+	VINSERTF64X4  $0x01, Y1, Z0, Z0
+	VCMPPD        $0x11, 325632(AX), Z4, K4
+	VCMPPD        $0x11, 325632(AX), Z5, K5
+	KUNPCKBW      K4, K5, K4
+	VCMPPS        $0x1e, 325696(AX), Z0, K5
+	VCMPPS        $0x11, 319936(AX), Z0, K6
+	KANDW         K6, K5, K5
+	KANDW         K5, K4, K4
+	VXORPD        314752(AX), Z4, Z1
+	VXORPD        314752(AX), Z5, Z4
+	VEXTRACTF64X4 $0x01, Z0, Y5
+	VCVTPS2PD     Y0, Z8
+	VCVTPS2PD     Y5, Z5
+	VMULPD        Z8, Z1, Z1
+	VMULPD        Z5, Z4, Z4
+	VCMPPD        $0x11, Z1, Z2, K5
+	VCMPPD        $0x11, Z4, Z3, K6
+	KUNPCKBW      K5, K6, K5
+	KANDW         K5, K4, K4
+	VMOVUPS       312256(AX), Z1
+	VBLENDMPS     Z0, Z1, K4, Z0
+	VCMPPS        $0x00, Z1, Z0, K4
+	KMOVW         125184(DX), K5
+	KANDW         K4, K5, K4
+	KMOVW         K4, K1
+	JMP           done10
+
+aside15:
+	VMOVUPS Z0, Z6
+	JMP     done14
+
+aside20:
+	VMOVUPS   21760(DX), Z0
+	VMULPS    324160(AX), Z0, Z0
+	VMULPS    121600(DX), Z0, Z0
+	VMINPS    324224(AX), Z0, Z0
+	VMOVUPS   90624(DX), Z1
+	VPMULLD   324288(AX), Z1, Z1
+	VPADDD    89856(DX), Z1, Z1
+	VPMULLD   324352(AX), Z1, Z1
+	VPADDD    89088(DX), Z1, Z1
+	VMOVUPS   Z1, 58368(DX)
+	VMOVUPS   Z1, 58112(DX)
+	VMOVUPS   310272(AX), Z7
+	VBLENDMPS Z0, Z7, K3, Z0
+	VMOVUPS   Z0, 58624(DX)
+	JMP       done19
+
+aside22:
+	CMPB 353608(AX), $0x00
+	JNE  aside29
+
+done28:
+	VMOVUPS 101376(DX), Z0
+	VMOVUPS 101632(DX), Z1
+	CMPB    353608(AX), $0x00
+	JNE     aside32
+
+done31:
+	JMP done21
+
+aside25:
+	CMPB 353608(AX), $0x00
+	JNE  aside34
+
+done33:
+	VMOVUPS     90112(DX), Z2
+	VMULPD      101888(DX), Z2, Z2
+	VMOVUPS     90368(DX), Z3
+	VMULPD      102144(DX), Z3, Z3
+	CMPB        353702(AX), $0x00
+	JE          done36
+	VMULPD      314432(AX), Z2, Z4
+	VMULPD      314432(AX), Z3, Z5
+	VSUBPD      314496(AX), Z4, Z4
+	VSUBPD      314496(AX), Z5, Z5
+	VRNDSCALEPD $0x09, Z4, Z4
+	VRNDSCALEPD $0x09, Z5, Z5
+	VMULPD      314560(AX), Z4, Z4
+	VMULPD      314560(AX), Z5, Z5
+	VSUBPD      Z4, Z2, Z4
+	VSUBPD      Z5, Z3, Z5
+
+done36:
+	JMP done24
+
+aside29:
+	CMPB 353615(AX), $0x00
+	JNE  aside38
+
+done37:
+	VMOVUPS 99072(DX), Z11
+	VMOVUPS 99328(DX), Z12
+	VMOVUPS 99584(DX), Z13
+	VMOVUPS 99840(DX), Z14
+	CMPB    353615(AX), $0x00
+	JNE     aside41
+
+done40:
+	VMOVUPS 100864(DX), Z6
+	VMOVUPS 101120(DX), Z8
+	CMPB    353615(AX), $0x00
+	JNE     aside44
+
+done43:
+	JMP done28
+
+aside32:
+	CMPB 353615(AX), $0x00
+	JNE  aside46
+
+done45:
+	VMULPD      313984(AX), Z11, Z2
+	VMULPD      313984(AX), Z12, Z3
+	VMULPD      314112(AX), Z13, Z4
+	VMULPD      314112(AX), Z14, Z5
+	VADDPD      Z4, Z2, Z2
+	VADDPD      Z5, Z3, Z3
+	VMULPD      314176(AX), Z6, Z4
+	VMULPD      314176(AX), Z8, Z5
+	VADDPD      Z4, Z2, Z2
+	VADDPD      Z5, Z3, Z3
+	VSUBPD      331392(AX), Z2, Z2
+	VSUBPD      331392(AX), Z3, Z3
+	VSUBPD      89344(DX), Z2, Z2
+	VSUBPD      89600(DX), Z3, Z3
+	CMPB        353696(AX), $0x00
+	JE          done48
+	VMULPD      314432(AX), Z2, Z4
+	VMULPD      314432(AX), Z3, Z5
+	VSUBPD      331456(AX), Z4, Z4
+	VSUBPD      331456(AX), Z5, Z5
+	VRNDSCALEPD $0x09, Z4, Z4
+	VRNDSCALEPD $0x09, Z5, Z5
+	VMULPD      314560(AX), Z4, Z4
+	VMULPD      314560(AX), Z5, Z5
+	VSUBPD      Z4, Z2, Z4
+	VSUBPD      Z5, Z3, Z5
+	VMOVUPS     Z4, Z2
+	VMOVUPS     Z5, Z3
+
+done48:
+	JMP done31
+
+aside34:
+	VMOVUPS Z2, Z0
+	VMOVUPS Z3, Z1
+	JMP     done33
+
+aside38:
+	VMOVUPS       37632(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       37888(DX), Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y3, Z3
+	CMPB          354132(AX), $0x00
+	JE            done50
+	VMOVUPS       38144(DX), Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+
+done50:
+	VMOVUPS     38400(DX), Z6
+	VMOVUPS     310272(AX), Z7
+	VFMADD132PS 107264(DX), Z7, Z6
+	VMOVUPS     38656(DX), Z8
+	VFMADD132PS 107264(DX), Z7, Z8
+	CMPB        354132(AX), $0x00
+	JE          done52
+	VMOVUPS     38912(DX), Z9
+	VFMADD132PS 107264(DX), Z7, Z9
+
+done52:
+	VMOVUPS     39936(DX), Z10
+	VMOVUPS     39168(DX), Z11
+	VFMADD132PS 107264(DX), Z11, Z10
+	VMOVUPS     40192(DX), Z11
+	VMOVUPS     39424(DX), Z12
+	VFMADD132PS 107264(DX), Z12, Z11
+	CMPB        354132(AX), $0x00
+	JE          done54
+	VMOVUPS     40448(DX), Z12
+	VMOVUPS     39680(DX), Z13
+	VFMADD132PS 107264(DX), Z13, Z12
+
+done54:
+	VMOVUPS     41472(DX), Z13
+	VMOVUPS     40704(DX), Z14
+	VFMADD132PS 107264(DX), Z14, Z13
+	VMOVUPS     41728(DX), Z14
+	VMOVUPS     40960(DX), Z15
+	VFMADD132PS 107264(DX), Z15, Z14
+	CMPB        354132(AX), $0x00
+	JE          done56
+	VMOVUPS     41984(DX), Z15
+	VMOVUPS     41216(DX), Z16
+	VFMADD132PS 107264(DX), Z16, Z15
+
+done56:
+	VMOVUPS     43008(DX), Z16
+	VMOVUPS     42240(DX), Z17
+	VFMADD132PS 107264(DX), Z17, Z16
+	VMOVUPS     43264(DX), Z17
+	VMOVUPS     42496(DX), Z18
+	VFMADD132PS 107264(DX), Z18, Z17
+	CMPB        354132(AX), $0x00
+	JE          done58
+	VMOVUPS     43520(DX), Z18
+	VMOVUPS     42752(DX), Z19
+	VFMADD132PS 107264(DX), Z19, Z18
+
+done58:
+	VFMADD132PS 116480(DX), Z6, Z10
+	VFMADD132PS 116480(DX), Z8, Z11
+	CMPB        354132(AX), $0x00
+	JE          done60
+	VFMADD132PS 116480(DX), Z9, Z12
+
+done60:
+	VFMADD132PS 116480(DX), Z13, Z16
+	VFMADD132PS 116480(DX), Z14, Z17
+	CMPB        354132(AX), $0x00
+	JE          done62
+	VFMADD132PS 116480(DX), Z15, Z18
+
+done62:
+	VFMADD132PS 122368(DX), Z10, Z16
+	VFMADD132PS 122368(DX), Z11, Z17
+	CMPB        354132(AX), $0x00
+	JE          done64
+	VFMADD132PS 122368(DX), Z12, Z18
+
+done64:
+	VEXTRACTF64X4 $0x01, Z16, Y6
+	VCVTPS2PD     Y16, Z8
+	VCVTPS2PD     Y6, Z6
+	VEXTRACTF64X4 $0x01, Z17, Y9
+	VCVTPS2PD     Y17, Z10
+	VCVTPS2PD     Y9, Z9
+	CMPB          354132(AX), $0x00
+	JE            done66
+	VEXTRACTF64X4 $0x01, Z18, Y11
+	VCVTPS2PD     Y18, Z12
+	VCVTPS2PD     Y11, Z11
+
+done66:
+	VADDPD Z8, Z0, Z0
+	VADDPD Z6, Z1, Z1
+	VADDPD Z10, Z2, Z2
+	VADDPD Z9, Z3, Z3
+	CMPB   354132(AX), $0x00
+	JE     done68
+	VADDPD Z12, Z4, Z4
+	VADDPD Z11, Z5, Z5
+
+done68:
+	VMULPD 328896(AX), Z0, Z0
+	VMULPD 328896(AX), Z1, Z1
+	VADDPD 328960(AX), Z0, Z0
+	VADDPD 328960(AX), Z1, Z1
+	VMULPD 328896(AX), Z2, Z2
+	VMULPD 328896(AX), Z3, Z3
+	VADDPD 329024(AX), Z2, Z2
+	VADDPD 329024(AX), Z3, Z3
+	CMPB   354133(AX), $0x00
+	JNE    aside71
+
+done70:
+	CMPB   354132(AX), $0x00
+	JE     done72
+	VMULPD 328896(AX), Z4, Z4
+	VMULPD 328896(AX), Z5, Z5
+	VADDPD 329088(AX), Z4, Z4
+	VADDPD 329088(AX), Z5, Z5
+
+done72:
+	CMPB    354134(AX), $0x00
+	JE      done73
+	VMOVUPS 330176(AX), Z9
+	VMOVUPS 330176(AX), Z10
+	CMPB    354133(AX), $0x00
+	JE      done75
+	CMPB    354136(AX), $0x00
+	JE      done76
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z8
+
+done76:
+	VDIVPD  330112(AX), Z6, Z6
+	VDIVPD  330112(AX), Z8, Z8
+	VADDPD  330176(AX), Z6, Z6
+	VADDPD  330176(AX), Z8, Z8
+	VMOVUPS Z6, Z9
+	VMOVUPS Z8, Z10
+
+done75:
+	VMULPD      330240(AX), Z0, Z6
+	VMULPD      330240(AX), Z1, Z8
+	VDIVPD      330304(AX), Z6, Z6
+	VDIVPD      330304(AX), Z8, Z8
+	VMOVUPS     316096(AX), Z11
+	VSUBPD      Z6, Z11, Z12
+	VMOVUPS     316096(AX), Z13
+	VSUBPD      Z8, Z13, Z14
+	VADDPD      Z11, Z12, Z15
+	VADDPD      Z13, Z14, Z16
+	VRNDSCALEPD $0x09, Z15, Z15
+	VRNDSCALEPD $0x09, Z16, Z16
+	VSUBPD      Z15, Z12, Z12
+	VSUBPD      Z16, Z14, Z14
+	VMOVUPS     315648(AX), Z15
+	VSUBPD      Z12, Z15, Z16
+	VMOVUPS     315648(AX), Z17
+	VSUBPD      Z14, Z17, Z18
+	VMINPD      Z16, Z12, Z12
+	VMINPD      Z18, Z14, Z14
+	VMULPD      330304(AX), Z12, Z12
+	VMULPD      330304(AX), Z14, Z14
+	VMULPD      Z12, Z12, Z16
+	VMULPD      Z14, Z14, Z18
+	VMULPD      316032(AX), Z16, Z19
+	VMULPD      316032(AX), Z18, Z20
+	VMULPD      330368(AX), Z19, Z19
+	VMULPD      330368(AX), Z20, Z20
+	VMOVUPS     316032(AX), Z21
+	VSUBPD      Z19, Z21, Z19
+	VMOVUPS     316032(AX), Z22
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330432(AX), Z19, Z19
+	VMULPD      330432(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330496(AX), Z19, Z19
+	VMULPD      330496(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330560(AX), Z19, Z19
+	VMULPD      330560(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330624(AX), Z19, Z19
+	VMULPD      330624(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330688(AX), Z19, Z19
+	VMULPD      330688(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330752(AX), Z19, Z19
+	VMULPD      330752(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330816(AX), Z19, Z19
+	VMULPD      330816(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330880(AX), Z19, Z19
+	VMULPD      330880(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z16
+	VMULPD      Z18, Z20, Z18
+	VMULPD      330944(AX), Z16, Z16
+	VMULPD      330944(AX), Z18, Z18
+	VSUBPD      Z16, Z21, Z16
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z12, Z16, Z12
+	VMULPD      Z14, Z18, Z14
+	VADDPD      Z11, Z6, Z16
+	VADDPD      Z13, Z8, Z18
+	VRNDSCALEPD $0x09, Z16, Z16
+	VRNDSCALEPD $0x09, Z18, Z18
+	VSUBPD      Z16, Z6, Z6
+	VSUBPD      Z18, Z8, Z8
+	VSUBPD      Z6, Z15, Z16
+	VSUBPD      Z8, Z17, Z18
+	VMINPD      Z16, Z6, Z6
+	VMINPD      Z18, Z8, Z8
+	VMULPD      330304(AX), Z6, Z6
+	VMULPD      330304(AX), Z8, Z8
+	VMULPD      Z6, Z6, Z16
+	VMULPD      Z8, Z8, Z18
+	VMULPD      Z16, Z21, Z19
+	VMULPD      Z18, Z22, Z20
+	VMULPD      330368(AX), Z19, Z19
+	VMULPD      330368(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330432(AX), Z19, Z19
+	VMULPD      330432(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330496(AX), Z19, Z19
+	VMULPD      330496(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330560(AX), Z19, Z19
+	VMULPD      330560(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330624(AX), Z19, Z19
+	VMULPD      330624(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330688(AX), Z19, Z19
+	VMULPD      330688(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330752(AX), Z19, Z19
+	VMULPD      330752(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330816(AX), Z19, Z19
+	VMULPD      330816(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330880(AX), Z19, Z19
+	VMULPD      330880(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z16
+	VMULPD      Z18, Z20, Z18
+	VMULPD      330944(AX), Z16, Z16
+	VMULPD      330944(AX), Z18, Z18
+	VSUBPD      Z16, Z21, Z16
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z6, Z16, Z6
+	VMULPD      Z8, Z18, Z8
+	VMULPD      330240(AX), Z2, Z16
+	VMULPD      330240(AX), Z3, Z18
+	VDIVPD      330304(AX), Z16, Z16
+	VDIVPD      330304(AX), Z18, Z18
+	VSUBPD      Z16, Z11, Z19
+	VSUBPD      Z18, Z13, Z20
+	VADDPD      Z11, Z19, Z23
+	VADDPD      Z13, Z20, Z24
+	VRNDSCALEPD $0x09, Z23, Z23
+	VRNDSCALEPD $0x09, Z24, Z24
+	VSUBPD      Z23, Z19, Z19
+	VSUBPD      Z24, Z20, Z20
+	VSUBPD      Z19, Z15, Z23
+	VSUBPD      Z20, Z17, Z24
+	VMINPD      Z23, Z19, Z19
+	VMINPD      Z24, Z20, Z20
+	VMULPD      330304(AX), Z19, Z19
+	VMULPD      330304(AX), Z20, Z20
+	VMULPD      Z19, Z19, Z23
+	VMULPD      Z20, Z20, Z24
+	VMULPD      Z23, Z21, Z25
+	VMULPD      Z24, Z22, Z26
+	VMULPD      330368(AX), Z25, Z25
+	VMULPD      330368(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330432(AX), Z25, Z25
+	VMULPD      330432(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330496(AX), Z25, Z25
+	VMULPD      330496(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330560(AX), Z25, Z25
+	VMULPD      330560(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330624(AX), Z25, Z25
+	VMULPD      330624(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330688(AX), Z25, Z25
+	VMULPD      330688(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330752(AX), Z25, Z25
+	VMULPD      330752(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330816(AX), Z25, Z25
+	VMULPD      330816(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330880(AX), Z25, Z25
+	VMULPD      330880(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z23
+	VMULPD      Z24, Z26, Z24
+	VMULPD      330944(AX), Z23, Z23
+	VMULPD      330944(AX), Z24, Z24
+	VSUBPD      Z23, Z21, Z23
+	VSUBPD      Z24, Z22, Z24
+	VMULPD      Z19, Z23, Z19
+	VMULPD      Z20, Z24, Z20
+	VADDPD      Z11, Z16, Z11
+	VADDPD      Z13, Z18, Z13
+	VRNDSCALEPD $0x09, Z11, Z11
+	VRNDSCALEPD $0x09, Z13, Z13
+	VSUBPD      Z11, Z16, Z11
+	VSUBPD      Z13, Z18, Z13
+	VSUBPD      Z11, Z15, Z15
+	VSUBPD      Z13, Z17, Z16
+	VMINPD      Z15, Z11, Z11
+	VMINPD      Z16, Z13, Z13
+	VMULPD      330304(AX), Z11, Z11
+	VMULPD      330304(AX), Z13, Z13
+	VMULPD      Z11, Z11, Z15
+	VMULPD      Z13, Z13, Z16
+	VMULPD      Z15, Z21, Z17
+	VMULPD      Z16, Z22, Z18
+	VMULPD      330368(AX), Z17, Z17
+	VMULPD      330368(AX), Z18, Z18
+	VSUBPD      Z17, Z21, Z17
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z15, Z17, Z17
+	VMULPD      Z16, Z18, Z18
+	VMULPD      330432(AX), Z17, Z17
+	VMULPD      330432(AX), Z18, Z18
+	VSUBPD      Z17, Z21, Z17
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z15, Z17, Z17
+	VMULPD      Z16, Z18, Z18
+	VMULPD      330496(AX), Z17, Z17
+	VMULPD      330496(AX), Z18, Z18
+	VSUBPD      Z17, Z21, Z17
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z15, Z17, Z17
+	VMULPD      Z16, Z18, Z18
+	VMULPD      330560(AX), Z17, Z17
+	VMULPD      330560(AX), Z18, Z18
+	VSUBPD      Z17, Z21, Z17
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z15, Z17, Z17
+	VMULPD      Z16, Z18, Z18
+	VMULPD      330624(AX), Z17, Z17
+	VMULPD      330624(AX), Z18, Z18
+	VSUBPD      Z17, Z21, Z17
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z15, Z17, Z17
+	VMULPD      Z16, Z18, Z18
+	VMULPD      330688(AX), Z17, Z17
+	VMULPD      330688(AX), Z18, Z18
+	VSUBPD      Z17, Z21, Z17
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z15, Z17, Z17
+	VMULPD      Z16, Z18, Z18
+	VMULPD      330752(AX), Z17, Z17
+	VMULPD      330752(AX), Z18, Z18
+	VSUBPD      Z17, Z21, Z17
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z15, Z17, Z17
+	VMULPD      Z16, Z18, Z18
+	VMULPD      330816(AX), Z17, Z17
+	VMULPD      330816(AX), Z18, Z18
+	VSUBPD      Z17, Z21, Z17
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z15, Z17, Z17
+	VMULPD      Z16, Z18, Z18
+	VMULPD      330880(AX), Z17, Z17
+	VMULPD      330880(AX), Z18, Z18
+	VSUBPD      Z17, Z21, Z17
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z15, Z17, Z15
+	VMULPD      Z16, Z18, Z16
+	VMULPD      330944(AX), Z15, Z15
+	VMULPD      330944(AX), Z16, Z16
+	VSUBPD      Z15, Z21, Z15
+	VSUBPD      Z16, Z22, Z16
+	VMULPD      Z11, Z15, Z11
+	VMULPD      Z13, Z16, Z13
+	VMULPD      Z19, Z12, Z12
+	VMULPD      Z20, Z14, Z14
+	VMULPD      Z19, Z6, Z6
+	VMULPD      Z20, Z8, Z8
+	VMULPD      Z9, Z12, Z12
+	VMULPD      Z10, Z14, Z14
+	VMULPD      Z9, Z6, Z6
+	VMULPD      Z10, Z8, Z8
+	VMULPD      Z9, Z11, Z9
+	VMULPD      Z10, Z13, Z10
+	VMOVUPS     Z12, Z0
+	VMOVUPS     Z14, Z1
+
+done73:
+	JMP done37
+
+aside41:
+	CMPB    354134(AX), $0x00
+	JE      done79
+	VMOVUPS Z6, Z2
+	VMOVUPS Z8, Z3
+	VMOVUPS Z9, Z4
+	VMOVUPS Z10, Z5
+
+done79:
+	VSUBPD 331008(AX), Z0, Z0
+	VSUBPD 331008(AX), Z1, Z1
+	VSUBPD 331072(AX), Z2, Z2
+	VSUBPD 331072(AX), Z3, Z3
+	VSUBPD 331136(AX), Z4, Z4
+	VSUBPD 331136(AX), Z5, Z5
+	VMULPD 331200(AX), Z0, Z0
+	VMULPD 331200(AX), Z1, Z1
+	VMULPD 331264(AX), Z2, Z2
+	VMULPD 331264(AX), Z3, Z3
+	VMULPD 331328(AX), Z4, Z4
+	VMULPD 331328(AX), Z5, Z5
+	JMP    done40
+
+aside44:
+	VMOVUPS Z0, Z11
+	VMOVUPS Z1, Z12
+	VMOVUPS Z2, Z13
+	VMOVUPS Z3, Z14
+	JMP     done43
+
+aside46:
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z8
+	JMP     done45
+
+aside71:
+	VMOVUPS 135680(DX), Z6
+	VMOVUPS 135936(DX), Z8
+	JMP     done70
+
+// func tryAnyStaggered25AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered25AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ (AX)(CX*4), DX
+	CMPB 353706(AX), $0x00
+	JE   done3
+	CMPB 353705(AX), $0x00
+	JE   done4
+	CMPB 353709(AX), $0x00
+	JNE  aside6
+
+done5:
+	CMPB    352063(AX), $0x00
+	JE      done7
+	VMOVUPS 127744(DX), Z3
+	VMOVUPS 128000(DX), Z4
+	CMPB    353708(AX), $0x00
+	JNE     aside10
+
+done9:
+	VMOVUPS Z3, 89600(DX)
+	VMOVUPS Z4, 89856(DX)
+
+done7:
+done4:
+	CMPB       351237(AX), $0x00
+	JE         done12
+	VCVTTPS2DQ 112640(DX), Z3
+	VPADDD     15360(DX), Z3, Z3
+	VMOVUPS    Z3, 90112(DX)
+
+done12:
+done3:
+	CMPB       354142(AX), $0x00
+	JE         done13
+	CMPB       351238(AX), $0x00
+	JE         done14
+	VCVTTPS2DQ 112896(DX), Z3
+	VPADDD     15616(DX), Z3, Z3
+	VMOVUPS    Z3, 90368(DX)
+
+done14:
+	CMPB       351234(AX), $0x00
+	JE         done15
+	VCVTTPS2DQ 113664(DX), Z3
+	VPADDD     15872(DX), Z3, Z3
+	VMOVUPS    Z3, 90624(DX)
+
+done15:
+	CMPB 353730(AX), $0x00
+	JNE  aside17
+
+done16:
+done13:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside6:
+	CMPB 353374(AX), $0x00
+	JNE  aside19
+
+done18:
+	CMPB    353708(AX), $0x00
+	JE      done20
+	VMOVUPS 120064(DX), Z13
+	VMOVUPS 120320(DX), Z14
+	VMOVUPS 124416(DX), Z15
+	VMOVUPS 126464(DX), Z16
+	CMPB    353746(AX), $0x00
+	JNE     aside23
+
+done22:
+	VMOVUPS 126720(DX), Z9
+	VMOVUPS 126976(DX), Z10
+	CMPB    353746(AX), $0x00
+	JNE     aside26
+
+done25:
+done20:
+	JMP done5
+
+aside10:
+	CMPB 353746(AX), $0x00
+	JNE  aside28
+
+done27:
+	VMULPD  313984(AX), Z13, Z5
+	VMULPD  313984(AX), Z14, Z6
+	VMULPD  314112(AX), Z15, Z7
+	VMULPD  314112(AX), Z16, Z8
+	VADDPD  Z7, Z5, Z5
+	VADDPD  Z8, Z6, Z6
+	VMULPD  314176(AX), Z9, Z7
+	VMULPD  314176(AX), Z10, Z8
+	VADDPD  Z7, Z5, Z5
+	VADDPD  Z8, Z6, Z6
+	VSUBPD  331392(AX), Z5, Z5
+	VSUBPD  331392(AX), Z6, Z6
+	VMOVUPS Z5, Z3
+	VMOVUPS Z6, Z4
+	VMOVUPS Z5, 89088(DX)
+	VMOVUPS Z6, 89344(DX)
+	JMP     done9
+
+aside17:
+	CMPB          353714(AX), $0x00
+	JE            done30
+	VMOVUPS       111360(DX), Z3
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS       Z3, 91648(DX)
+	VMOVUPS       Z4, 91904(DX)
+	CMPB          353771(AX), $0x00
+	JE            done32
+	VMOVUPS       104448(DX), Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VCVTPS2PD     Y2, Z4
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       Z4, 92160(DX)
+	VMOVUPS       Z3, 92416(DX)
+
+done32:
+done30:
+	CMPB       353777(AX), $0x00
+	JE         done33
+	VCVTTPS2DQ 104448(DX), Z2
+	VMOVUPS    Z2, 92672(DX)
+	CMPB       353819(AX), $0x00
+	JNE        aside36
+
+done35:
+	CMPB          353781(AX), $0x00
+	JE            done37
+	VPMINUD       313216(AX), Z2, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	MOVQ          313280(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z4, Z4, Z4
+	VGATHERDPD    (BX)(Y2*8), K1, Z4
+	MOVQ          313280(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z2, Z2, Z2
+	VGATHERDPD    (BX)(Y3*8), K1, Z2
+	VMOVUPS       Z4, 93184(DX)
+	VMOVUPS       Z2, 93440(DX)
+
+done37:
+done33:
+	CMPB          353714(AX), $0x00
+	JE            done38
+	VMOVUPS       112128(DX), Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       Z2, 93696(DX)
+	VMOVUPS       Z3, 94208(DX)
+	CMPB          353783(AX), $0x00
+	JE            done40
+	VMOVUPS       106752(DX), Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z3
+	VCVTPS2PD     Y2, Z2
+	VMOVUPS       Z3, 94464(DX)
+	VMOVUPS       Z2, 94720(DX)
+
+done40:
+done38:
+	CMPB       353785(AX), $0x00
+	JE         done41
+	VCVTTPS2DQ 106752(DX), Z1
+	VMOVUPS    Z1, 94976(DX)
+	CMPB       353820(AX), $0x00
+	JNE        aside44
+
+done43:
+	CMPB          353790(AX), $0x00
+	JE            done45
+	VPMINUD       313472(AX), Z1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	MOVQ          313536(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z3, Z3, Z3
+	VGATHERDPD    (BX)(Y1*8), K1, Z3
+	MOVQ          313536(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z1, Z1, Z1
+	VGATHERDPD    (BX)(Y2*8), K1, Z1
+	VMOVUPS       Z3, 95488(DX)
+	VMOVUPS       Z1, 95744(DX)
+
+done45:
+done41:
+	CMPB          354143(AX), $0x00
+	JE            done46
+	VMOVUPS       112384(DX), Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y2, Z2
+	VMOVUPS       Z1, 96000(DX)
+	VMOVUPS       Z2, 96256(DX)
+	CMPB          354144(AX), $0x00
+	JE            done48
+	VMOVUPS       111104(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y3
+	VCVTPS2PD     Y0, Z4
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       Z4, 96512(DX)
+	VMOVUPS       Z3, 96768(DX)
+
+done48:
+done46:
+	CMPB   354146(AX), $0x00
+	JE     done49
+	CMPB   354148(AX), $0x00
+	JE     done50
+	VADDPD Z1, Z4, Z4
+	VADDPD Z2, Z3, Z3
+	VMULPD 313920(AX), Z4, Z4
+	VMULPD 313920(AX), Z3, Z3
+	VADDPD 313856(AX), Z4, Z4
+	VADDPD 313856(AX), Z3, Z3
+
+done50:
+	CMPB       354150(AX), $0x00
+	JE         done51
+	VCVTTPS2DQ 111104(DX), Z0
+	VMOVUPS    Z0, 97024(DX)
+	CMPB       354151(AX), $0x00
+	JE         done53
+	VMOVUPS    Z0, Z5
+	CMPB       354152(AX), $0x00
+	JNE        aside56
+
+done55:
+	CMPB          354153(AX), $0x00
+	JE            done57
+	VPMINUD       313728(AX), Z5, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	MOVQ          313792(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z7, Z7, Z7
+	VGATHERDPD    (BX)(Y5*8), K1, Z7
+	MOVQ          313792(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z5, Z5, Z5
+	VGATHERDPD    (BX)(Y6*8), K1, Z5
+	VMOVUPS       Z7, 97536(DX)
+	VMOVUPS       Z5, 97792(DX)
+
+done57:
+done53:
+done51:
+	CMPB 354147(AX), $0x00
+	JE   done58
+	CMPB 354154(AX), $0x00
+	JNE  aside60
+
+done59:
+	CMPB 354155(AX), $0x00
+	JNE  aside62
+
+done61:
+	VMOVUPS Z4, 98048(DX)
+	VMOVUPS Z3, 98304(DX)
+
+done58:
+done49:
+	JMP done16
+
+aside19:
+	VMOVUPS       111104(DX), Z0
+	VMOVUPS       Z0, 37376(DX)
+	VMOVUPS       106752(DX), Z1
+	VMOVUPS       Z1, 37120(DX)
+	VMOVUPS       104448(DX), Z2
+	VMOVUPS       Z2, 36864(DX)
+	CMPB          353746(AX), $0x00
+	JE            done65
+	VMOVUPS       37632(DX), Z3
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS       37888(DX), Z5
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y6, Z6
+	CMPB          354161(AX), $0x00
+	JE            done67
+	VMOVUPS       38144(DX), Z7
+	VEXTRACTF64X4 $0x01, Z7, Y8
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y8, Z8
+
+done67:
+	VMOVUPS     38400(DX), Z9
+	VMOVUPS     310272(AX), Z10
+	VFMADD132PS 14592(DX), Z10, Z9
+	VMOVUPS     38656(DX), Z11
+	VFMADD132PS 14592(DX), Z10, Z11
+	CMPB        354161(AX), $0x00
+	JE          done69
+	VMOVUPS     38912(DX), Z12
+	VFMADD132PS 14592(DX), Z10, Z12
+
+done69:
+	VMOVUPS     39936(DX), Z10
+	VMOVUPS     39168(DX), Z13
+	VFMADD132PS 14592(DX), Z13, Z10
+	VMOVUPS     40192(DX), Z13
+	VMOVUPS     39424(DX), Z14
+	VFMADD132PS 14592(DX), Z14, Z13
+	CMPB        354161(AX), $0x00
+	JE          done71
+	VMOVUPS     40448(DX), Z14
+	VMOVUPS     39680(DX), Z15
+	VFMADD132PS 14592(DX), Z15, Z14
+
+done71:
+	VMOVUPS     41472(DX), Z15
+	VMOVUPS     40704(DX), Z16
+	VFMADD132PS 14592(DX), Z16, Z15
+	VMOVUPS     41728(DX), Z16
+	VMOVUPS     40960(DX), Z17
+	VFMADD132PS 14592(DX), Z17, Z16
+	CMPB        354161(AX), $0x00
+	JE          done73
+	VMOVUPS     41984(DX), Z17
+	VMOVUPS     41216(DX), Z18
+	VFMADD132PS 14592(DX), Z18, Z17
+
+done73:
+	VMOVUPS     43008(DX), Z18
+	VMOVUPS     42240(DX), Z19
+	VFMADD132PS 14592(DX), Z19, Z18
+	VMOVUPS     43264(DX), Z19
+	VMOVUPS     42496(DX), Z20
+	VFMADD132PS 14592(DX), Z20, Z19
+	CMPB        354161(AX), $0x00
+	JE          done75
+	VMOVUPS     43520(DX), Z20
+	VMOVUPS     42752(DX), Z21
+	VFMADD132PS 14592(DX), Z21, Z20
+
+done75:
+	VFMADD132PS 14848(DX), Z9, Z10
+	VFMADD132PS 14848(DX), Z11, Z13
+	CMPB        354161(AX), $0x00
+	JE          done77
+	VFMADD132PS 14848(DX), Z12, Z14
+
+done77:
+	VFMADD132PS 14848(DX), Z15, Z18
+	VFMADD132PS 14848(DX), Z16, Z19
+	CMPB        354161(AX), $0x00
+	JE          done79
+	VFMADD132PS 14848(DX), Z17, Z20
+
+done79:
+	VFMADD132PS 15104(DX), Z10, Z18
+	VFMADD132PS 15104(DX), Z13, Z19
+	CMPB        354161(AX), $0x00
+	JE          done81
+	VFMADD132PS 15104(DX), Z14, Z20
+
+done81:
+	VEXTRACTF64X4 $0x01, Z18, Y9
+	VCVTPS2PD     Y18, Z10
+	VCVTPS2PD     Y9, Z9
+	VEXTRACTF64X4 $0x01, Z19, Y11
+	VCVTPS2PD     Y19, Z12
+	VCVTPS2PD     Y11, Z11
+	CMPB          354161(AX), $0x00
+	JE            done83
+	VEXTRACTF64X4 $0x01, Z20, Y13
+	VCVTPS2PD     Y20, Z14
+	VCVTPS2PD     Y13, Z13
+
+done83:
+	VADDPD Z10, Z3, Z3
+	VADDPD Z9, Z4, Z4
+	VADDPD Z12, Z5, Z5
+	VADDPD Z11, Z6, Z6
+	CMPB   354161(AX), $0x00
+	JE     done85
+	VADDPD Z14, Z7, Z7
+	VADDPD Z13, Z8, Z8
+
+done85:
+	VMULPD 328896(AX), Z3, Z3
+	VMULPD 328896(AX), Z4, Z4
+	VADDPD 328960(AX), Z3, Z3
+	VADDPD 328960(AX), Z4, Z4
+	VMULPD 328896(AX), Z5, Z5
+	VMULPD 328896(AX), Z6, Z6
+	VADDPD 329024(AX), Z5, Z5
+	VADDPD 329024(AX), Z6, Z6
+	CMPB   354162(AX), $0x00
+	JNE    aside88
+
+done87:
+	CMPB   354161(AX), $0x00
+	JE     done89
+	VMULPD 328896(AX), Z7, Z7
+	VMULPD 328896(AX), Z8, Z8
+	VADDPD 329088(AX), Z7, Z7
+	VADDPD 329088(AX), Z8, Z8
+
+done89:
+	CMPB    354163(AX), $0x00
+	JE      done90
+	VMOVUPS 330176(AX), Z11
+	VMOVUPS 330176(AX), Z12
+	CMPB    354162(AX), $0x00
+	JE      done92
+	CMPB    354165(AX), $0x00
+	JE      done93
+	VMOVUPS Z7, Z9
+	VMOVUPS Z8, Z10
+
+done93:
+	VDIVPD  330112(AX), Z9, Z9
+	VDIVPD  330112(AX), Z10, Z10
+	VADDPD  330176(AX), Z9, Z9
+	VADDPD  330176(AX), Z10, Z10
+	VMOVUPS Z9, Z11
+	VMOVUPS Z10, Z12
+
+done92:
+	VMULPD      330240(AX), Z3, Z9
+	VMULPD      330240(AX), Z4, Z10
+	VDIVPD      330304(AX), Z9, Z9
+	VDIVPD      330304(AX), Z10, Z10
+	VMOVUPS     316096(AX), Z13
+	VSUBPD      Z9, Z13, Z14
+	VMOVUPS     316096(AX), Z15
+	VSUBPD      Z10, Z15, Z16
+	VADDPD      Z13, Z14, Z17
+	VADDPD      Z15, Z16, Z18
+	VRNDSCALEPD $0x09, Z17, Z17
+	VRNDSCALEPD $0x09, Z18, Z18
+	VSUBPD      Z17, Z14, Z14
+	VSUBPD      Z18, Z16, Z16
+	VMOVUPS     315648(AX), Z17
+	VSUBPD      Z14, Z17, Z18
+	VMOVUPS     315648(AX), Z19
+	VSUBPD      Z16, Z19, Z20
+	VMINPD      Z18, Z14, Z14
+	VMINPD      Z20, Z16, Z16
+	VMULPD      330304(AX), Z14, Z14
+	VMULPD      330304(AX), Z16, Z16
+	VMULPD      Z14, Z14, Z18
+	VMULPD      Z16, Z16, Z20
+	VMULPD      316032(AX), Z18, Z21
+	VMULPD      316032(AX), Z20, Z22
+	VMULPD      330368(AX), Z21, Z21
+	VMULPD      330368(AX), Z22, Z22
+	VMOVUPS     316032(AX), Z23
+	VSUBPD      Z21, Z23, Z21
+	VMOVUPS     316032(AX), Z24
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330432(AX), Z21, Z21
+	VMULPD      330432(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330496(AX), Z21, Z21
+	VMULPD      330496(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330560(AX), Z21, Z21
+	VMULPD      330560(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330624(AX), Z21, Z21
+	VMULPD      330624(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330688(AX), Z21, Z21
+	VMULPD      330688(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330752(AX), Z21, Z21
+	VMULPD      330752(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330816(AX), Z21, Z21
+	VMULPD      330816(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330880(AX), Z21, Z21
+	VMULPD      330880(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z18
+	VMULPD      Z20, Z22, Z20
+	VMULPD      330944(AX), Z18, Z18
+	VMULPD      330944(AX), Z20, Z20
+	VSUBPD      Z18, Z23, Z18
+	VSUBPD      Z20, Z24, Z20
+	VMULPD      Z14, Z18, Z14
+	VMULPD      Z16, Z20, Z16
+	VADDPD      Z13, Z9, Z18
+	VADDPD      Z15, Z10, Z20
+	VRNDSCALEPD $0x09, Z18, Z18
+	VRNDSCALEPD $0x09, Z20, Z20
+	VSUBPD      Z18, Z9, Z9
+	VSUBPD      Z20, Z10, Z10
+	VSUBPD      Z9, Z17, Z18
+	VSUBPD      Z10, Z19, Z20
+	VMINPD      Z18, Z9, Z9
+	VMINPD      Z20, Z10, Z10
+	VMULPD      330304(AX), Z9, Z9
+	VMULPD      330304(AX), Z10, Z10
+	VMULPD      Z9, Z9, Z18
+	VMULPD      Z10, Z10, Z20
+	VMULPD      Z18, Z23, Z21
+	VMULPD      Z20, Z24, Z22
+	VMULPD      330368(AX), Z21, Z21
+	VMULPD      330368(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330432(AX), Z21, Z21
+	VMULPD      330432(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330496(AX), Z21, Z21
+	VMULPD      330496(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330560(AX), Z21, Z21
+	VMULPD      330560(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330624(AX), Z21, Z21
+	VMULPD      330624(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330688(AX), Z21, Z21
+	VMULPD      330688(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330752(AX), Z21, Z21
+	VMULPD      330752(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330816(AX), Z21, Z21
+	VMULPD      330816(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z21
+	VMULPD      Z20, Z22, Z22
+	VMULPD      330880(AX), Z21, Z21
+	VMULPD      330880(AX), Z22, Z22
+	VSUBPD      Z21, Z23, Z21
+	VSUBPD      Z22, Z24, Z22
+	VMULPD      Z18, Z21, Z18
+	VMULPD      Z20, Z22, Z20
+	VMULPD      330944(AX), Z18, Z18
+	VMULPD      330944(AX), Z20, Z20
+	VSUBPD      Z18, Z23, Z18
+	VSUBPD      Z20, Z24, Z20
+	VMULPD      Z9, Z18, Z9
+	VMULPD      Z10, Z20, Z10
+	VMULPD      330240(AX), Z5, Z18
+	VMULPD      330240(AX), Z6, Z20
+	VDIVPD      330304(AX), Z18, Z18
+	VDIVPD      330304(AX), Z20, Z20
+	VSUBPD      Z18, Z13, Z21
+	VSUBPD      Z20, Z15, Z22
+	VADDPD      Z13, Z21, Z25
+	VADDPD      Z15, Z22, Z26
+	VRNDSCALEPD $0x09, Z25, Z25
+	VRNDSCALEPD $0x09, Z26, Z26
+	VSUBPD      Z25, Z21, Z21
+	VSUBPD      Z26, Z22, Z22
+	VSUBPD      Z21, Z17, Z25
+	VSUBPD      Z22, Z19, Z26
+	VMINPD      Z25, Z21, Z21
+	VMINPD      Z26, Z22, Z22
+	VMULPD      330304(AX), Z21, Z21
+	VMULPD      330304(AX), Z22, Z22
+	VMULPD      Z21, Z21, Z25
+	VMULPD      Z22, Z22, Z26
+	VMULPD      Z25, Z23, Z27
+	VMULPD      Z26, Z24, Z28
+	VMULPD      330368(AX), Z27, Z27
+	VMULPD      330368(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330432(AX), Z27, Z27
+	VMULPD      330432(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330496(AX), Z27, Z27
+	VMULPD      330496(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330560(AX), Z27, Z27
+	VMULPD      330560(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330624(AX), Z27, Z27
+	VMULPD      330624(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330688(AX), Z27, Z27
+	VMULPD      330688(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330752(AX), Z27, Z27
+	VMULPD      330752(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330816(AX), Z27, Z27
+	VMULPD      330816(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z27
+	VMULPD      Z26, Z28, Z28
+	VMULPD      330880(AX), Z27, Z27
+	VMULPD      330880(AX), Z28, Z28
+	VSUBPD      Z27, Z23, Z27
+	VSUBPD      Z28, Z24, Z28
+	VMULPD      Z25, Z27, Z25
+	VMULPD      Z26, Z28, Z26
+	VMULPD      330944(AX), Z25, Z25
+	VMULPD      330944(AX), Z26, Z26
+	VSUBPD      Z25, Z23, Z25
+	VSUBPD      Z26, Z24, Z26
+	VMULPD      Z21, Z25, Z21
+	VMULPD      Z22, Z26, Z22
+	VADDPD      Z13, Z18, Z13
+	VADDPD      Z15, Z20, Z15
+	VRNDSCALEPD $0x09, Z13, Z13
+	VRNDSCALEPD $0x09, Z15, Z15
+	VSUBPD      Z13, Z18, Z13
+	VSUBPD      Z15, Z20, Z15
+	VSUBPD      Z13, Z17, Z17
+	VSUBPD      Z15, Z19, Z18
+	VMINPD      Z17, Z13, Z13
+	VMINPD      Z18, Z15, Z15
+	VMULPD      330304(AX), Z13, Z13
+	VMULPD      330304(AX), Z15, Z15
+	VMULPD      Z13, Z13, Z17
+	VMULPD      Z15, Z15, Z18
+	VMULPD      Z17, Z23, Z19
+	VMULPD      Z18, Z24, Z20
+	VMULPD      330368(AX), Z19, Z19
+	VMULPD      330368(AX), Z20, Z20
+	VSUBPD      Z19, Z23, Z19
+	VSUBPD      Z20, Z24, Z20
+	VMULPD      Z17, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330432(AX), Z19, Z19
+	VMULPD      330432(AX), Z20, Z20
+	VSUBPD      Z19, Z23, Z19
+	VSUBPD      Z20, Z24, Z20
+	VMULPD      Z17, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330496(AX), Z19, Z19
+	VMULPD      330496(AX), Z20, Z20
+	VSUBPD      Z19, Z23, Z19
+	VSUBPD      Z20, Z24, Z20
+	VMULPD      Z17, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330560(AX), Z19, Z19
+	VMULPD      330560(AX), Z20, Z20
+	VSUBPD      Z19, Z23, Z19
+	VSUBPD      Z20, Z24, Z20
+	VMULPD      Z17, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330624(AX), Z19, Z19
+	VMULPD      330624(AX), Z20, Z20
+	VSUBPD      Z19, Z23, Z19
+	VSUBPD      Z20, Z24, Z20
+	VMULPD      Z17, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330688(AX), Z19, Z19
+	VMULPD      330688(AX), Z20, Z20
+	VSUBPD      Z19, Z23, Z19
+	VSUBPD      Z20, Z24, Z20
+	VMULPD      Z17, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330752(AX), Z19, Z19
+	VMULPD      330752(AX), Z20, Z20
+	VSUBPD      Z19, Z23, Z19
+	VSUBPD      Z20, Z24, Z20
+	VMULPD      Z17, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330816(AX), Z19, Z19
+	VMULPD      330816(AX), Z20, Z20
+	VSUBPD      Z19, Z23, Z19
+	VSUBPD      Z20, Z24, Z20
+	VMULPD      Z17, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330880(AX), Z19, Z19
+	VMULPD      330880(AX), Z20, Z20
+	VSUBPD      Z19, Z23, Z19
+	VSUBPD      Z20, Z24, Z20
+	VMULPD      Z17, Z19, Z17
+	VMULPD      Z18, Z20, Z18
+	VMULPD      330944(AX), Z17, Z17
+	VMULPD      330944(AX), Z18, Z18
+	VSUBPD      Z17, Z23, Z17
+	VSUBPD      Z18, Z24, Z18
+	VMULPD      Z13, Z17, Z13
+	VMULPD      Z15, Z18, Z15
+	VMULPD      Z21, Z14, Z14
+	VMULPD      Z22, Z16, Z16
+	VMULPD      Z21, Z9, Z9
+	VMULPD      Z22, Z10, Z10
+	VMULPD      Z11, Z14, Z14
+	VMULPD      Z12, Z16, Z16
+	VMULPD      Z11, Z9, Z9
+	VMULPD      Z12, Z10, Z10
+	VMULPD      Z11, Z13, Z11
+	VMULPD      Z12, Z15, Z12
+	VMOVUPS     Z14, Z3
+	VMOVUPS     Z16, Z4
+
+done90:
+done65:
+	JMP done18
+
+aside23:
+	CMPB    354163(AX), $0x00
+	JE      done96
+	VMOVUPS Z9, Z5
+	VMOVUPS Z10, Z6
+	VMOVUPS Z11, Z7
+	VMOVUPS Z12, Z8
+
+done96:
+	VSUBPD 331008(AX), Z3, Z3
+	VSUBPD 331008(AX), Z4, Z4
+	VSUBPD 331072(AX), Z5, Z5
+	VSUBPD 331072(AX), Z6, Z6
+	VSUBPD 331136(AX), Z7, Z7
+	VSUBPD 331136(AX), Z8, Z8
+	VMULPD 331200(AX), Z3, Z3
+	VMULPD 331200(AX), Z4, Z4
+	VMULPD 331264(AX), Z5, Z5
+	VMULPD 331264(AX), Z6, Z6
+	VMULPD 331328(AX), Z7, Z7
+	VMULPD 331328(AX), Z8, Z8
+	JMP    done22
+
+aside26:
+	VMOVUPS Z3, Z13
+	VMOVUPS Z4, Z14
+	JMP     done25
+
+aside28:
+	VMOVUPS Z5, Z15
+	VMOVUPS Z6, Z16
+	VMOVUPS Z7, Z9
+	VMOVUPS Z8, Z10
+	JMP     done27
+
+aside36:
+	VPMINUD    316800(AX), Z2, Z3
 	MOVQ       316864(AX), BX
 	KXNORW     K0, K0, K1
-	VXORPS     Z13, Z13, Z13
-	VGATHERDPS (BX)(Z22*4), K1, Z13
-	VMOVUPS    Z13, Z23
-	JMP        done250
+	VXORPS     Z4, Z4, Z4
+	VGATHERDPS (BX)(Z3*4), K1, Z4
+	VMOVUPS    Z4, 92928(DX)
+	JMP        done35
 
-aside256:
-	VPMINUD    316928(AX), Z24, Z15
+aside44:
+	VPMINUD    316928(AX), Z1, Z2
 	MOVQ       316992(AX), BX
 	KXNORW     K0, K0, K1
-	VXORPS     Z20, Z20, Z20
-	VGATHERDPS (BX)(Z15*4), K1, Z20
-	VMOVUPS    Z20, Z23
-	JMP        done255
+	VXORPS     Z3, Z3, Z3
+	VGATHERDPS (BX)(Z2*4), K1, Z3
+	VMOVUPS    Z3, 95232(DX)
+	JMP        done43
 
-aside268:
-	VPMINUD       317056(AX), Z24, Z11
+aside56:
+	VPMINUD       317056(AX), Z5, Z6
 	MOVQ          317120(AX), BX
 	KXNORW        K0, K0, K1
-	VXORPS        Z27, Z27, Z27
-	VGATHERDPS    (BX)(Z11*4), K1, Z27
-	CMPB          354096(AX), $0x00
-	JE            done338
-	VEXTRACTF64X4 $0x01, Z27, Y11
-	VCVTPS2PD     Y27, Z26
-	VCVTPS2PD     Y11, Z11
-	VDIVPD        Z26, Z19, Z26
-	VDIVPD        Z11, Z18, Z11
+	VXORPS        Z7, Z7, Z7
+	VGATHERDPS    (BX)(Z6*4), K1, Z7
+	VMOVUPS       Z7, 97280(DX)
+	CMPB          354154(AX), $0x00
+	JE            done99
+	VEXTRACTF64X4 $0x01, Z7, Y6
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y6, Z6
+	VDIVPD        Z7, Z1, Z1
+	VDIVPD        Z6, Z2, Z2
 
-done338:
-	JMP done267
+done99:
+	JMP done55
 
-aside273:
-	VPADDD        310912(AX), Z15, Z18
-	VPMINUD       313728(AX), Z18, Z18
-	VEXTRACTF64X4 $0x01, Z18, Y31
+aside60:
+	VPADDD        310912(AX), Z0, Z0
+	VPMINUD       313728(AX), Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y6
 	MOVQ          313792(AX), BX
 	KXNORW        K0, K0, K1
-	VXORPS        Z30, Z30, Z30
-	VGATHERDPD    (BX)(Y18*8), K1, Z30
+	VXORPS        Z8, Z8, Z8
+	VGATHERDPD    (BX)(Y0*8), K1, Z8
 	MOVQ          313792(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z0, Z0, Z0
+	VGATHERDPD    (BX)(Y6*8), K1, Z0
+	VSUBPD        Z7, Z8, Z6
+	VSUBPD        Z5, Z0, Z0
+	VMULPD        Z6, Z1, Z1
+	VMULPD        Z0, Z2, Z0
+	VADDPD        Z1, Z7, Z1
+	VADDPD        Z0, Z5, Z0
+	VMOVUPS       Z1, Z4
+	VMOVUPS       Z0, Z3
+	JMP           done59
+
+aside62:
+	VMOVUPS       311744(AX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VMULPD        315904(AX), Z0, Z0
+	VMULPD        315904(AX), Z1, Z1
+	VMULPD        313920(AX), Z0, Z0
+	VMULPD        313920(AX), Z1, Z1
+	VADDPD        Z0, Z4, Z0
+	VADDPD        Z1, Z3, Z1
+	VMOVUPS       Z0, Z4
+	VMOVUPS       Z1, Z3
+	JMP           done61
+
+aside88:
+	VMOVUPS 140544(DX), Z9
+	VMOVUPS 140800(DX), Z10
+	JMP     done87
+
+// func tryAnyStaggered26AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryAnyStaggered26AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ    (AX)(CX*4), DX
+	CMPB    353810(AX), $0x00
+	JE      done3
+	CMPB    352541(AX), $0x00
+	JE      done4
+	VMOVUPS 90880(DX), Z0
+	VMOVUPS Z0, 20480(DX)
+
+done4:
+	CMPB 352063(AX), $0x00
+	JE   done5
+	CMPB 353708(AX), $0x00
+	JNE  aside7
+
+done6:
+	VMOVUPS 101376(DX), Z0
+	VMOVUPS 101632(DX), Z1
+	CMPB    353708(AX), $0x00
+	JNE     aside10
+
+done9:
+	VMOVUPS     89600(DX), Z2
+	VMULPD      101888(DX), Z2, Z2
+	VMOVUPS     89856(DX), Z3
+	VMULPD      102144(DX), Z3, Z3
+	CMPB        353812(AX), $0x00
+	JE          done12
+	VMULPD      314432(AX), Z2, Z4
+	VMULPD      314432(AX), Z3, Z5
+	VSUBPD      314496(AX), Z4, Z4
+	VSUBPD      314496(AX), Z5, Z5
+	VRNDSCALEPD $0x09, Z4, Z4
+	VRNDSCALEPD $0x09, Z5, Z5
+	VMULPD      314560(AX), Z4, Z4
+	VMULPD      314560(AX), Z5, Z5
+	VSUBPD      Z4, Z2, Z4
+	VSUBPD      Z5, Z3, Z5
+	VMOVUPS     Z4, Z2
+	VMOVUPS     Z5, Z3
+
+done12:
+	VMULPD  101888(DX), Z0, Z0
+	VMULPD  102144(DX), Z1, Z1
+	VMOVUPS 21248(DX), Z4
+	VMAXPS  311232(AX), Z4, Z5
+	VMINPS  312256(AX), Z5, Z5
+	VADDPD  Z0, Z2, Z0
+	VADDPD  Z1, Z3, Z1
+	VCMPPS  $0x00, 310272(AX), Z5, K1
+	KMOVW   K1, BX
+	MOVL    BX, 98560(DX)
+	VANDPD  312704(AX), Z0, Z2
+	VANDPD  312704(AX), Z1, Z3
+	CMPL    98560(DX), $0x00
+	JNE     aside15
+
+done14:
+	VCMPPD    $0x1e, 316480(AX), Z2, K1
+	VCMPPD    $0x1e, 316480(AX), Z3, K2
+	KUNPCKBW  K1, K2, K1
+	VXORPS    316544(AX), Z5, Z1
+	VBLENDMPS Z1, Z5, K1, Z1
+
+done5:
+done3:
+	VMOVUPS   19968(DX), Z2
+	VPADDD    310912(AX), Z2, Z3
+	KMOVW     123648(DX), K1
+	VBLENDMPS Z2, Z3, K1, Z3
+	CMPB      352072(AX), $0x00
+	JNE       aside19
+
+done18:
+	VMOVUPS       104192(DX), Z10
+	VCMPPS        $0x00, 119296(DX), Z10, K1
+	VEXTRACTF64X4 $0x01, Z10, Y12
+	VCVTPS2PD     Y10, Z10
+	VCVTPS2PD     Y12, Z12
+	VMULPD        312640(AX), Z10, Z10
+	VMULPD        312640(AX), Z12, Z12
+	VADDPD        16896(AX)(CX*8), Z10, Z10
+	VADDPD        16960(AX)(CX*8), Z12, Z12
+	KSHIFTRW      $0x08, K1, K2
+	VBLENDMPD     118784(DX), Z10, K1, Z10
+	VBLENDMPD     119040(DX), Z12, K2, Z12
+	CMPB          351439(AX), $0x00
+	JNE           aside22
+
+done21:
+	VMOVUPS   13824(DX), Z6
+	KMOVW     91392(DX), K1
+	VBLENDMPS 104448(DX), Z6, K1, Z6
+	VMOVUPS   Z6, 13824(DX)
+	VMOVUPS   14080(DX), Z6
+	VBLENDMPS 106752(DX), Z6, K1, Z6
+	VMOVUPS   Z6, 14080(DX)
+	VMOVUPS   14336(DX), Z6
+	VBLENDMPS 111104(DX), Z6, K1, Z6
+	VMOVUPS   Z6, 14336(DX)
+	VMOVUPS   14592(DX), Z6
+	VBLENDMPS 111360(DX), Z6, K1, Z6
+	VMOVUPS   Z6, 14592(DX)
+	VMOVUPS   14848(DX), Z6
+	VBLENDMPS 112128(DX), Z6, K1, Z6
+	VMOVUPS   Z6, 14848(DX)
+	VMOVUPS   15104(DX), Z6
+	VBLENDMPS 112384(DX), Z6, K1, Z6
+	VMOVUPS   Z6, 15104(DX)
+	CMPB      351236(AX), $0x00
+	JE        done24
+	CMPB      351237(AX), $0x00
+	JE        done25
+	VMOVUPS   15360(DX), Z6
+	VBLENDMPS 90112(DX), Z6, K1, Z6
+	VMOVUPS   Z6, 15360(DX)
+
+done25:
+	CMPB      351235(AX), $0x00
+	JE        done26
+	CMPB      351238(AX), $0x00
+	JE        done27
+	VMOVUPS   15616(DX), Z6
+	VBLENDMPS 90368(DX), Z6, K1, Z6
+	VMOVUPS   Z6, 15616(DX)
+
+done27:
+	CMPB      351234(AX), $0x00
+	JE        done28
+	VMOVUPS   15872(DX), Z6
+	VBLENDMPS 90624(DX), Z6, K1, Z6
+	VMOVUPS   Z6, 15872(DX)
+
+done28:
+done26:
+done24:
+	KSHIFTRW  $0x08, K1, K2
+	VMOVUPS   16896(AX)(CX*8), Z6
+	VBLENDMPD Z10, Z6, K1, Z6
+	VMOVUPS   16960(AX)(CX*8), Z7
+	VBLENDMPD Z12, Z7, K2, Z7
+	VMOVUPS   Z6, 16896(AX)(CX*8)
+	VMOVUPS   Z7, 16960(AX)(CX*8)
+	CMPB      351288(AX), $0x00
+	JNE       aside31
+
+done30:
+	CMPB 351286(AX), $0x00
+	JNE  aside33
+
+done32:
+	VBLENDMPS Z3, Z2, K1, Z2
+	VMOVUPS   Z2, 19968(DX)
+	CMPB      352065(AX), $0x00
+	JE        done35
+	CMPB      351439(AX), $0x00
+	JE        done36
+	VBLENDMPS Z5, Z0, K1, Z0
+	VMOVUPS   Z0, 20992(DX)
+
+done36:
+	VMOVUPS   21248(DX), Z4
+	VBLENDMPS Z1, Z4, K1, Z0
+	VMOVUPS   Z0, 21248(DX)
+
+done35:
+	ADDL $0x10, CX
+	CMPL CX, 367700(AX)
+	JB   lanes1
+	RET
+
+aside7:
+	CMPB 353746(AX), $0x00
+	JNE  aside39
+
+done38:
+	CMPB 353772(AX), $0x00
+	JNE  aside41
+
+done40:
+	CMPB    353714(AX), $0x00
+	JE      done42
+	VMOVUPS 92160(DX), Z6
+	VMOVUPS 92416(DX), Z7
+	CMPB    353781(AX), $0x00
+	JNE     aside45
+
+done44:
+	VADDPD  91648(DX), Z6, Z6
+	VADDPD  91904(DX), Z7, Z7
+	VMOVUPS 94464(DX), Z8
+	VMOVUPS 94720(DX), Z9
+	CMPB    353790(AX), $0x00
+	JNE     aside48
+
+done47:
+	VADDPD  93696(DX), Z8, Z8
+	VADDPD  94208(DX), Z9, Z9
+	VMOVUPS 96512(DX), Z10
+	VMOVUPS 96768(DX), Z12
+	CMPB    354166(AX), $0x00
+	JNE     aside51
+
+done50:
+	VADDPD  96000(DX), Z10, Z10
+	VADDPD  96256(DX), Z12, Z12
+	VMOVUPS Z6, Z4
+	VMOVUPS Z7, Z5
+	VMOVUPS Z8, Z1
+	VMOVUPS Z9, Z0
+
+done42:
+	VMOVUPS 286016(AX), Z6
+	VMOVUPS 285952(AX), Z7
+	CMPB    353710(AX), $0x00
+	JE      done54
+	CMPB    353714(AX), $0x00
+	JE      done55
+	VMOVUPS Z10, Z2
+	VMOVUPS Z12, Z3
+
+done55:
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z7
+
+done54:
+	VMOVUPS 285888(AX), Z4
+	VMOVUPS 285824(AX), Z5
+	VMOVUPS 285760(AX), Z8
+	VMOVUPS 285696(AX), Z9
+	CMPB    353710(AX), $0x00
+	JE      done58
+	VMOVUPS Z1, Z4
+	VMOVUPS Z0, Z5
+
+done58:
+	JMP done6
+
+aside10:
+	CMPB    353710(AX), $0x00
+	JE      done59
+	VMOVUPS Z2, Z8
+	VMOVUPS Z3, Z9
+
+done59:
+	VMULPD      313984(AX), Z6, Z2
+	VMULPD      313984(AX), Z7, Z3
+	VMULPD      314112(AX), Z4, Z4
+	VMULPD      314112(AX), Z5, Z5
+	VADDPD      Z4, Z2, Z2
+	VADDPD      Z5, Z3, Z3
+	VMULPD      314176(AX), Z8, Z4
+	VMULPD      314176(AX), Z9, Z5
+	VADDPD      Z4, Z2, Z2
+	VADDPD      Z5, Z3, Z3
+	VSUBPD      331392(AX), Z2, Z2
+	VSUBPD      331392(AX), Z3, Z3
+	VSUBPD      89088(DX), Z2, Z2
+	VSUBPD      89344(DX), Z3, Z3
+	CMPB        353834(AX), $0x00
+	JE          done61
+	VMULPD      314432(AX), Z2, Z4
+	VMULPD      314432(AX), Z3, Z5
+	VSUBPD      331456(AX), Z4, Z4
+	VSUBPD      331456(AX), Z5, Z5
+	VRNDSCALEPD $0x09, Z4, Z4
+	VRNDSCALEPD $0x09, Z5, Z5
+	VMULPD      314560(AX), Z4, Z4
+	VMULPD      314560(AX), Z5, Z5
+	VSUBPD      Z4, Z2, Z4
+	VSUBPD      Z5, Z3, Z5
+	VMOVUPS     Z4, Z2
+	VMOVUPS     Z5, Z3
+
+done61:
+	VMOVUPS Z2, Z0
+	VMOVUPS Z3, Z1
+	JMP     done9
+
+aside15:
+	VCMPPD    $0x1e, 314688(AX), Z2, K2
+	VCMPPD    $0x1e, 314688(AX), Z3, K3
+	KUNPCKBW  K2, K3, K2
+	VCMPPD    $0x11, 312832(AX), Z0, K3
+	VCMPPD    $0x11, 312832(AX), Z1, K4
+	KUNPCKBW  K3, K4, K3
+	VMOVUPS   312256(AX), Z0
+	VBLENDMPS 311232(AX), Z0, K3, Z1
+	VMOVUPS   310272(AX), Z6
+	VBLENDMPS Z1, Z6, K2, Z1
+	VBLENDMPS Z1, Z5, K1, Z1
+	VMOVUPS   Z1, Z5
+	JMP       done14
+
+aside19:
+	CMPB 352073(AX), $0x00
+	JNE  aside64
+
+done63:
+	CMPB          351286(AX), $0x00
+	JE            done65
+	VMOVUPS       56320(DX), Z8
+	VEXTRACTF64X4 $0x01, Z8, Y9
+	VCVTPS2PD     Y8, Z8
+	VCVTPS2PD     Y9, Z9
+	VMULPD        316608(AX), Z8, Z8
+	VMULPD        316608(AX), Z9, Z9
+	VADDPD        17920(AX)(CX*8), Z8, Z8
+	VADDPD        17984(AX)(CX*8), Z9, Z9
+	CMPB          352106(AX), $0x00
+	JNE           aside68
+
+done67:
+done65:
+	JMP done18
+
+aside22:
+	VMOVUPS 312832(AX), Z13
+	VMOVUPS 312832(AX), Z14
+	CMPB    352073(AX), $0x00
+	JNE     aside71
+
+done70:
+	VMOVUPS       91136(DX), Z5
+	VCMPPS        $0x11, 310272(AX), Z5, K1
+	VMOVUPS       312256(AX), Z0
+	VBLENDMPS     311232(AX), Z0, K1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y5
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y5, Z5
+	VMULPD        117504(DX), Z0, Z0
+	VMULPD        117760(DX), Z5, Z5
+	VADDPD        Z0, Z13, Z0
+	VADDPD        Z5, Z14, Z5
+	VCMPPD        $0x00, Z0, Z10, K1
+	VCMPPD        $0x00, Z5, Z12, K2
+	KUNPCKBW      K1, K2, K1
+	VMOVUPS       20992(DX), Z0
+	VBLENDMPS     117248(DX), Z0, K1, Z5
+	VMOVUPS       310272(AX), Z6
+	VBLENDMPS     310656(AX), Z6, K1, Z6
+	VMOVUPS       Z6, Z1
+	JMP           done21
+
+aside31:
+	KSHIFTRW  $0x08, K1, K2
+	VMOVUPS   17408(AX)(CX*8), Z6
+	VBLENDMPD 102400(DX), Z6, K1, Z6
+	VMOVUPS   17472(AX)(CX*8), Z7
+	VBLENDMPD 102656(DX), Z7, K2, Z7
+	VMOVUPS   Z6, 17408(AX)(CX*8)
+	VMOVUPS   Z7, 17472(AX)(CX*8)
+	JMP       done30
+
+aside33:
+	KSHIFTRW  $0x08, K1, K2
+	VMOVUPS   17920(AX)(CX*8), Z6
+	VBLENDMPD Z8, Z6, K1, Z6
+	VMOVUPS   17984(AX)(CX*8), Z7
+	VBLENDMPD Z9, Z7, K2, Z7
+	VMOVUPS   Z6, 17920(AX)(CX*8)
+	VMOVUPS   Z7, 17984(AX)(CX*8)
+	JMP       done32
+
+aside39:
+	VMOVUPS       37632(DX), Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       37888(DX), Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y3, Z3
+	CMPB          354161(AX), $0x00
+	JE            done74
+	VMOVUPS       38144(DX), Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y5, Z5
+
+done74:
+	VMOVUPS     38400(DX), Z6
+	VMOVUPS     310272(AX), Z7
+	VFMADD132PS 111360(DX), Z7, Z6
+	VMOVUPS     38656(DX), Z8
+	VFMADD132PS 111360(DX), Z7, Z8
+	CMPB        354161(AX), $0x00
+	JE          done76
+	VMOVUPS     38912(DX), Z9
+	VFMADD132PS 111360(DX), Z7, Z9
+
+done76:
+	VMOVUPS     39936(DX), Z10
+	VMOVUPS     39168(DX), Z11
+	VFMADD132PS 111360(DX), Z11, Z10
+	VMOVUPS     40192(DX), Z11
+	VMOVUPS     39424(DX), Z12
+	VFMADD132PS 111360(DX), Z12, Z11
+	CMPB        354161(AX), $0x00
+	JE          done78
+	VMOVUPS     40448(DX), Z12
+	VMOVUPS     39680(DX), Z13
+	VFMADD132PS 111360(DX), Z13, Z12
+
+done78:
+	VMOVUPS     41472(DX), Z13
+	VMOVUPS     40704(DX), Z14
+	VFMADD132PS 111360(DX), Z14, Z13
+	VMOVUPS     41728(DX), Z14
+	VMOVUPS     40960(DX), Z15
+	VFMADD132PS 111360(DX), Z15, Z14
+	CMPB        354161(AX), $0x00
+	JE          done80
+	VMOVUPS     41984(DX), Z15
+	VMOVUPS     41216(DX), Z16
+	VFMADD132PS 111360(DX), Z16, Z15
+
+done80:
+	VMOVUPS     43008(DX), Z16
+	VMOVUPS     42240(DX), Z17
+	VFMADD132PS 111360(DX), Z17, Z16
+	VMOVUPS     43264(DX), Z17
+	VMOVUPS     42496(DX), Z18
+	VFMADD132PS 111360(DX), Z18, Z17
+	CMPB        354161(AX), $0x00
+	JE          done82
+	VMOVUPS     43520(DX), Z18
+	VMOVUPS     42752(DX), Z19
+	VFMADD132PS 111360(DX), Z19, Z18
+
+done82:
+	VFMADD132PS 112128(DX), Z6, Z10
+	VFMADD132PS 112128(DX), Z8, Z11
+	CMPB        354161(AX), $0x00
+	JE          done84
+	VFMADD132PS 112128(DX), Z9, Z12
+
+done84:
+	VFMADD132PS 112128(DX), Z13, Z16
+	VFMADD132PS 112128(DX), Z14, Z17
+	CMPB        354161(AX), $0x00
+	JE          done86
+	VFMADD132PS 112128(DX), Z15, Z18
+
+done86:
+	VFMADD132PS 112384(DX), Z10, Z16
+	VFMADD132PS 112384(DX), Z11, Z17
+	CMPB        354161(AX), $0x00
+	JE          done88
+	VFMADD132PS 112384(DX), Z12, Z18
+
+done88:
+	VEXTRACTF64X4 $0x01, Z16, Y6
+	VCVTPS2PD     Y16, Z8
+	VCVTPS2PD     Y6, Z6
+	VEXTRACTF64X4 $0x01, Z17, Y9
+	VCVTPS2PD     Y17, Z10
+	VCVTPS2PD     Y9, Z9
+	CMPB          354161(AX), $0x00
+	JE            done90
+	VEXTRACTF64X4 $0x01, Z18, Y11
+	VCVTPS2PD     Y18, Z12
+	VCVTPS2PD     Y11, Z11
+
+done90:
+	VADDPD Z8, Z0, Z0
+	VADDPD Z6, Z1, Z1
+	VADDPD Z10, Z2, Z2
+	VADDPD Z9, Z3, Z3
+	CMPB   354161(AX), $0x00
+	JE     done92
+	VADDPD Z12, Z4, Z4
+	VADDPD Z11, Z5, Z5
+
+done92:
+	VMULPD 328896(AX), Z0, Z0
+	VMULPD 328896(AX), Z1, Z1
+	VADDPD 328960(AX), Z0, Z0
+	VADDPD 328960(AX), Z1, Z1
+	VMULPD 328896(AX), Z2, Z2
+	VMULPD 328896(AX), Z3, Z3
+	VADDPD 329024(AX), Z2, Z2
+	VADDPD 329024(AX), Z3, Z3
+	CMPB   354162(AX), $0x00
+	JNE    aside95
+
+done94:
+	CMPB   354161(AX), $0x00
+	JE     done96
+	VMULPD 328896(AX), Z4, Z4
+	VMULPD 328896(AX), Z5, Z5
+	VADDPD 329088(AX), Z4, Z4
+	VADDPD 329088(AX), Z5, Z5
+
+done96:
+	CMPB    354163(AX), $0x00
+	JE      done97
+	VMOVUPS 330176(AX), Z9
+	VMOVUPS 330176(AX), Z10
+	CMPB    354162(AX), $0x00
+	JE      done99
+	CMPB    354165(AX), $0x00
+	JE      done100
+	VMOVUPS Z4, Z6
+	VMOVUPS Z5, Z8
+
+done100:
+	VDIVPD  330112(AX), Z6, Z6
+	VDIVPD  330112(AX), Z8, Z8
+	VADDPD  330176(AX), Z6, Z6
+	VADDPD  330176(AX), Z8, Z8
+	VMOVUPS Z6, Z9
+	VMOVUPS Z8, Z10
+
+done99:
+	VMULPD      330240(AX), Z0, Z6
+	VMULPD      330240(AX), Z1, Z8
+	VDIVPD      330304(AX), Z6, Z6
+	VDIVPD      330304(AX), Z8, Z8
+	VMOVUPS     316096(AX), Z11
+	VSUBPD      Z6, Z11, Z12
+	VMOVUPS     316096(AX), Z13
+	VSUBPD      Z8, Z13, Z14
+	VADDPD      Z11, Z12, Z15
+	VADDPD      Z13, Z14, Z16
+	VRNDSCALEPD $0x09, Z15, Z15
+	VRNDSCALEPD $0x09, Z16, Z16
+	VSUBPD      Z15, Z12, Z12
+	VSUBPD      Z16, Z14, Z14
+	VMOVUPS     315648(AX), Z15
+	VSUBPD      Z12, Z15, Z16
+	VMOVUPS     315648(AX), Z17
+	VSUBPD      Z14, Z17, Z18
+	VMINPD      Z16, Z12, Z12
+	VMINPD      Z18, Z14, Z14
+	VMULPD      330304(AX), Z12, Z12
+	VMULPD      330304(AX), Z14, Z14
+	VMULPD      Z12, Z12, Z16
+	VMULPD      Z14, Z14, Z18
+	VMULPD      316032(AX), Z16, Z19
+	VMULPD      316032(AX), Z18, Z20
+	VMULPD      330368(AX), Z19, Z19
+	VMULPD      330368(AX), Z20, Z20
+	VMOVUPS     316032(AX), Z21
+	VSUBPD      Z19, Z21, Z19
+	VMOVUPS     316032(AX), Z22
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330432(AX), Z19, Z19
+	VMULPD      330432(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330496(AX), Z19, Z19
+	VMULPD      330496(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330560(AX), Z19, Z19
+	VMULPD      330560(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330624(AX), Z19, Z19
+	VMULPD      330624(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330688(AX), Z19, Z19
+	VMULPD      330688(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330752(AX), Z19, Z19
+	VMULPD      330752(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330816(AX), Z19, Z19
+	VMULPD      330816(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330880(AX), Z19, Z19
+	VMULPD      330880(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z16
+	VMULPD      Z18, Z20, Z18
+	VMULPD      330944(AX), Z16, Z16
+	VMULPD      330944(AX), Z18, Z18
+	VSUBPD      Z16, Z21, Z16
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z12, Z16, Z12
+	VMULPD      Z14, Z18, Z14
+	VADDPD      Z11, Z6, Z16
+	VADDPD      Z13, Z8, Z18
+	VRNDSCALEPD $0x09, Z16, Z16
+	VRNDSCALEPD $0x09, Z18, Z18
+	VSUBPD      Z16, Z6, Z6
+	VSUBPD      Z18, Z8, Z8
+	VSUBPD      Z6, Z15, Z16
+	VSUBPD      Z8, Z17, Z18
+	VMINPD      Z16, Z6, Z6
+	VMINPD      Z18, Z8, Z8
+	VMULPD      330304(AX), Z6, Z6
+	VMULPD      330304(AX), Z8, Z8
+	VMULPD      Z6, Z6, Z16
+	VMULPD      Z8, Z8, Z18
+	VMULPD      Z16, Z21, Z19
+	VMULPD      Z18, Z22, Z20
+	VMULPD      330368(AX), Z19, Z19
+	VMULPD      330368(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330432(AX), Z19, Z19
+	VMULPD      330432(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330496(AX), Z19, Z19
+	VMULPD      330496(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330560(AX), Z19, Z19
+	VMULPD      330560(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330624(AX), Z19, Z19
+	VMULPD      330624(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330688(AX), Z19, Z19
+	VMULPD      330688(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330752(AX), Z19, Z19
+	VMULPD      330752(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330816(AX), Z19, Z19
+	VMULPD      330816(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      330880(AX), Z19, Z19
+	VMULPD      330880(AX), Z20, Z20
+	VSUBPD      Z19, Z21, Z19
+	VSUBPD      Z20, Z22, Z20
+	VMULPD      Z16, Z19, Z16
+	VMULPD      Z18, Z20, Z18
+	VMULPD      330944(AX), Z16, Z16
+	VMULPD      330944(AX), Z18, Z18
+	VSUBPD      Z16, Z21, Z16
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z6, Z16, Z6
+	VMULPD      Z8, Z18, Z8
+	VMULPD      330240(AX), Z2, Z16
+	VMULPD      330240(AX), Z3, Z18
+	VDIVPD      330304(AX), Z16, Z16
+	VDIVPD      330304(AX), Z18, Z18
+	VSUBPD      Z16, Z11, Z19
+	VSUBPD      Z18, Z13, Z20
+	VADDPD      Z11, Z19, Z23
+	VADDPD      Z13, Z20, Z24
+	VRNDSCALEPD $0x09, Z23, Z23
+	VRNDSCALEPD $0x09, Z24, Z24
+	VSUBPD      Z23, Z19, Z19
+	VSUBPD      Z24, Z20, Z20
+	VSUBPD      Z19, Z15, Z23
+	VSUBPD      Z20, Z17, Z24
+	VMINPD      Z23, Z19, Z19
+	VMINPD      Z24, Z20, Z20
+	VMULPD      330304(AX), Z19, Z19
+	VMULPD      330304(AX), Z20, Z20
+	VMULPD      Z19, Z19, Z23
+	VMULPD      Z20, Z20, Z24
+	VMULPD      Z23, Z21, Z25
+	VMULPD      Z24, Z22, Z26
+	VMULPD      330368(AX), Z25, Z25
+	VMULPD      330368(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330432(AX), Z25, Z25
+	VMULPD      330432(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330496(AX), Z25, Z25
+	VMULPD      330496(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330560(AX), Z25, Z25
+	VMULPD      330560(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330624(AX), Z25, Z25
+	VMULPD      330624(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330688(AX), Z25, Z25
+	VMULPD      330688(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330752(AX), Z25, Z25
+	VMULPD      330752(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330816(AX), Z25, Z25
+	VMULPD      330816(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z25
+	VMULPD      Z24, Z26, Z26
+	VMULPD      330880(AX), Z25, Z25
+	VMULPD      330880(AX), Z26, Z26
+	VSUBPD      Z25, Z21, Z25
+	VSUBPD      Z26, Z22, Z26
+	VMULPD      Z23, Z25, Z23
+	VMULPD      Z24, Z26, Z24
+	VMULPD      330944(AX), Z23, Z23
+	VMULPD      330944(AX), Z24, Z24
+	VSUBPD      Z23, Z21, Z23
+	VSUBPD      Z24, Z22, Z24
+	VMULPD      Z19, Z23, Z19
+	VMULPD      Z20, Z24, Z20
+	VADDPD      Z11, Z16, Z11
+	VADDPD      Z13, Z18, Z13
+	VRNDSCALEPD $0x09, Z11, Z11
+	VRNDSCALEPD $0x09, Z13, Z13
+	VSUBPD      Z11, Z16, Z11
+	VSUBPD      Z13, Z18, Z13
+	VSUBPD      Z11, Z15, Z16
+	VSUBPD      Z13, Z17, Z18
+	VMINPD      Z16, Z11, Z11
+	VMINPD      Z18, Z13, Z13
+	VMULPD      330304(AX), Z11, Z11
+	VMULPD      330304(AX), Z13, Z13
+	VMULPD      Z11, Z11, Z16
+	VMULPD      Z13, Z13, Z18
+	VMULPD      Z16, Z21, Z23
+	VMULPD      Z18, Z22, Z24
+	VMULPD      330368(AX), Z23, Z23
+	VMULPD      330368(AX), Z24, Z24
+	VSUBPD      Z23, Z21, Z23
+	VSUBPD      Z24, Z22, Z24
+	VMULPD      Z16, Z23, Z23
+	VMULPD      Z18, Z24, Z24
+	VMULPD      330432(AX), Z23, Z23
+	VMULPD      330432(AX), Z24, Z24
+	VSUBPD      Z23, Z21, Z23
+	VSUBPD      Z24, Z22, Z24
+	VMULPD      Z16, Z23, Z23
+	VMULPD      Z18, Z24, Z24
+	VMULPD      330496(AX), Z23, Z23
+	VMULPD      330496(AX), Z24, Z24
+	VSUBPD      Z23, Z21, Z23
+	VSUBPD      Z24, Z22, Z24
+	VMULPD      Z16, Z23, Z23
+	VMULPD      Z18, Z24, Z24
+	VMULPD      330560(AX), Z23, Z23
+	VMULPD      330560(AX), Z24, Z24
+	VSUBPD      Z23, Z21, Z23
+	VSUBPD      Z24, Z22, Z24
+	VMULPD      Z16, Z23, Z23
+	VMULPD      Z18, Z24, Z24
+	VMULPD      330624(AX), Z23, Z23
+	VMULPD      330624(AX), Z24, Z24
+	VSUBPD      Z23, Z21, Z23
+	VSUBPD      Z24, Z22, Z24
+	VMULPD      Z16, Z23, Z23
+	VMULPD      Z18, Z24, Z24
+	VMULPD      330688(AX), Z23, Z23
+	VMULPD      330688(AX), Z24, Z24
+	VSUBPD      Z23, Z21, Z23
+	VSUBPD      Z24, Z22, Z24
+	VMULPD      Z16, Z23, Z23
+	VMULPD      Z18, Z24, Z24
+	VMULPD      330752(AX), Z23, Z23
+	VMULPD      330752(AX), Z24, Z24
+	VSUBPD      Z23, Z21, Z23
+	VSUBPD      Z24, Z22, Z24
+	VMULPD      Z16, Z23, Z23
+	VMULPD      Z18, Z24, Z24
+	VMULPD      330816(AX), Z23, Z23
+	VMULPD      330816(AX), Z24, Z24
+	VSUBPD      Z23, Z21, Z23
+	VSUBPD      Z24, Z22, Z24
+	VMULPD      Z16, Z23, Z23
+	VMULPD      Z18, Z24, Z24
+	VMULPD      330880(AX), Z23, Z23
+	VMULPD      330880(AX), Z24, Z24
+	VSUBPD      Z23, Z21, Z23
+	VSUBPD      Z24, Z22, Z24
+	VMULPD      Z16, Z23, Z16
+	VMULPD      Z18, Z24, Z18
+	VMULPD      330944(AX), Z16, Z16
+	VMULPD      330944(AX), Z18, Z18
+	VSUBPD      Z16, Z21, Z16
+	VSUBPD      Z18, Z22, Z18
+	VMULPD      Z11, Z16, Z11
+	VMULPD      Z13, Z18, Z13
+	VMULPD      Z19, Z12, Z12
+	VMULPD      Z20, Z14, Z14
+	VMULPD      Z19, Z6, Z6
+	VMULPD      Z20, Z8, Z8
+	VMULPD      Z9, Z12, Z12
+	VMULPD      Z10, Z14, Z14
+	VMULPD      Z9, Z6, Z6
+	VMULPD      Z10, Z8, Z8
+	VMULPD      Z9, Z11, Z9
+	VMULPD      Z10, Z13, Z10
+	VMOVUPS     Z12, Z0
+	VMOVUPS     Z14, Z1
+	VMOVUPS     Z6, Z2
+	VMOVUPS     Z8, Z3
+	VMOVUPS     Z9, Z4
+	VMOVUPS     Z10, Z5
+
+done97:
+	VSUBPD  331008(AX), Z0, Z0
+	VSUBPD  331008(AX), Z1, Z1
+	VSUBPD  331072(AX), Z2, Z2
+	VSUBPD  331072(AX), Z3, Z3
+	VSUBPD  331136(AX), Z4, Z4
+	VSUBPD  331136(AX), Z5, Z5
+	VMULPD  331200(AX), Z0, Z0
+	VMOVUPS Z0, 286016(AX)
+	VMULPD  331200(AX), Z1, Z1
+	VMOVUPS Z1, 285952(AX)
+	VMULPD  331264(AX), Z2, Z2
+	VMOVUPS Z2, 285888(AX)
+	VMULPD  331264(AX), Z3, Z3
+	VMOVUPS Z3, 285824(AX)
+	VMULPD  331328(AX), Z4, Z4
+	VMOVUPS Z4, 285760(AX)
+	VMULPD  331328(AX), Z5, Z5
+	VMOVUPS Z5, 285696(AX)
+	JMP     done38
+
+aside41:
+	VMOVUPS 94976(DX), Z6
+	VPMULLD 323520(AX), Z6, Z6
+	VPADDD  92672(DX), Z6, Z6
+	VPADDD  323520(AX), Z6, Z8
+	VMOVUPS 312256(AX), Z9
+	CMPB    353819(AX), $0x00
+	JNE     aside106
+
+done105:
+	VMOVUPS 111360(DX), Z10
+	VDIVPS  Z9, Z10, Z9
+	VMOVUPS 312256(AX), Z11
+	CMPB    353820(AX), $0x00
+	JNE     aside109
+
+done108:
+	VMOVUPS       112128(DX), Z12
+	VDIVPS        Z11, Z12, Z11
+	VEXTRACTF64X4 $0x01, Z9, Y13
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y13, Z13
+	VMOVUPS       Z6, Z14
+	VPMINUD       328320(AX), Z14, Z14
+	VPMULLD       328384(AX), Z14, Z14
+	VEXTRACTF64X4 $0x01, Z14, Y16
+	MOVQ          328448(AX), BX
 	KXNORW        K0, K0, K1
 	VXORPS        Z18, Z18, Z18
-	VGATHERDPD    (BX)(Y31*8), K1, Z18
-	VSUBPD        Z19, Z30, Z30
-	VSUBPD        Z24, Z18, Z18
-	VMULPD        Z30, Z26, Z26
-	VMULPD        Z18, Z11, Z11
-	VADDPD        Z26, Z19, Z18
-	VADDPD        Z11, Z24, Z11
-	VMOVUPS       Z18, Z21
-	JMP           done272
-
-aside276:
-	VMOVUPS Z11, Z13
-	JMP     done275
-
-aside279:
-	VMOVUPS       311744(AX), Z11
-	VEXTRACTF64X4 $0x01, Z11, Y18
-	VCVTDQ2PD     Y11, Z26
-	VMOVUPS       Z26, 288256(AX)
-	VCVTDQ2PD     Y18, Z18
-	VMOVUPS       Z18, 288192(AX)
-	JMP           done278
-
-aside281:
-	VPMULLD       323712(AX), Z15, Z15
-	VPADDD        287424(AX), Z15, Z30
-	VPADDD        287488(AX), Z15, Z15
-	VMOVUPS       Z30, Z31
-	VPMINUD       323776(AX), Z31, Z31
-	MOVQ          323840(AX), BX
+	VGATHERDPD    (BX)(Y14*4), K1, Z18
+	MOVQ          328448(AX), BX
 	KXNORW        K0, K0, K1
-	VXORPS        Z11, Z11, Z11
-	VGATHERDPS    (BX)(Z31*4), K1, Z11
-	VPADDD        310912(AX), Z30, Z31
-	VPMINUD       323776(AX), Z31, Z31
-	MOVQ          323840(AX), BX
+	VXORPS        Z19, Z19, Z19
+	VGATHERDPD    (BX)(Y16*4), K1, Z19
+	VEXTRACTF64X4 $0x01, Z14, Y16
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z20, Z20, Z20
+	VGATHERDPD    8(BX)(Y14*4), K1, Z20
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z23, Z23, Z23
+	VGATHERDPD    8(BX)(Y16*4), K1, Z23
+	VEXTRACTF64X4 $0x01, Z14, Y16
+	MOVQ          328448(AX), BX
 	KXNORW        K0, K0, K1
 	VXORPS        Z24, Z24, Z24
-	VGATHERDPS    (BX)(Z31*4), K1, Z24
-	VMOVUPS       Z15, Z31
-	VPMINUD       323776(AX), Z31, Z31
+	VGATHERDPD    16(BX)(Y14*4), K1, Z24
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z14, Z14, Z14
+	VGATHERDPD    16(BX)(Y16*4), K1, Z14
+	VPADDD        310912(AX), Z6, Z16
+	VPMINUD       328320(AX), Z16, Z16
+	VPMULLD       328384(AX), Z16, Z16
+	VEXTRACTF64X4 $0x01, Z16, Y25
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z26, Z26, Z26
+	VGATHERDPD    (BX)(Y16*4), K1, Z26
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z27, Z27, Z27
+	VGATHERDPD    (BX)(Y25*4), K1, Z27
+	VEXTRACTF64X4 $0x01, Z16, Y25
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z28, Z28, Z28
+	VGATHERDPD    8(BX)(Y16*4), K1, Z28
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z29, Z29, Z29
+	VGATHERDPD    8(BX)(Y25*4), K1, Z29
+	VEXTRACTF64X4 $0x01, Z16, Y25
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z30, Z30, Z30
+	VGATHERDPD    16(BX)(Y16*4), K1, Z30
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z16, Z16, Z16
+	VGATHERDPD    16(BX)(Y25*4), K1, Z16
+	VSUBPD        Z18, Z26, Z25
+	VSUBPD        Z19, Z27, Z26
+	VSUBPD        Z20, Z28, Z27
+	VSUBPD        Z23, Z29, Z28
+	VSUBPD        Z24, Z30, Z29
+	VSUBPD        Z14, Z16, Z16
+	VMULPD        Z9, Z25, Z25
+	VMULPD        Z13, Z26, Z26
+	VADDPD        Z25, Z18, Z18
+	VADDPD        Z26, Z19, Z19
+	VMULPD        Z9, Z27, Z25
+	VMULPD        Z13, Z28, Z26
+	VADDPD        Z25, Z20, Z20
+	VADDPD        Z26, Z23, Z23
+	VMULPD        Z9, Z29, Z25
+	VMULPD        Z13, Z16, Z16
+	VADDPD        Z25, Z24, Z24
+	VADDPD        Z16, Z14, Z14
+	VMOVUPS       Z8, Z16
+	VPMINUD       328320(AX), Z16, Z16
+	VPMULLD       328384(AX), Z16, Z16
+	VEXTRACTF64X4 $0x01, Z16, Y25
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z26, Z26, Z26
+	VGATHERDPD    (BX)(Y16*4), K1, Z26
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z27, Z27, Z27
+	VGATHERDPD    (BX)(Y25*4), K1, Z27
+	VEXTRACTF64X4 $0x01, Z16, Y25
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z28, Z28, Z28
+	VGATHERDPD    8(BX)(Y16*4), K1, Z28
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z29, Z29, Z29
+	VGATHERDPD    8(BX)(Y25*4), K1, Z29
+	VEXTRACTF64X4 $0x01, Z16, Y25
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z30, Z30, Z30
+	VGATHERDPD    16(BX)(Y16*4), K1, Z30
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z16, Z16, Z16
+	VGATHERDPD    16(BX)(Y25*4), K1, Z16
+	VPADDD        310912(AX), Z8, Z25
+	VPMINUD       328320(AX), Z25, Z25
+	VPMULLD       328384(AX), Z25, Z25
+	VEXTRACTF64X4 $0x01, Z25, Y31
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z12, Z12, Z12
+	VGATHERDPD    (BX)(Y25*4), K1, Z12
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z10, Z10, Z10
+	VGATHERDPD    (BX)(Y31*4), K1, Z10
+	VEXTRACTF64X4 $0x01, Z25, Y31
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z7, Z7, Z7
+	VGATHERDPD    8(BX)(Y25*4), K1, Z7
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z5, Z5, Z5
+	VGATHERDPD    8(BX)(Y31*4), K1, Z5
+	VEXTRACTF64X4 $0x01, Z25, Y31
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z4, Z4, Z4
+	VGATHERDPD    16(BX)(Y25*4), K1, Z4
+	MOVQ          328448(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z25, Z25, Z25
+	VGATHERDPD    16(BX)(Y31*4), K1, Z25
+	VSUBPD        Z26, Z12, Z12
+	VSUBPD        Z27, Z10, Z10
+	VSUBPD        Z28, Z7, Z7
+	VSUBPD        Z29, Z5, Z5
+	VSUBPD        Z30, Z4, Z4
+	VSUBPD        Z16, Z25, Z25
+	VMULPD        Z9, Z12, Z12
+	VMULPD        Z13, Z10, Z10
+	VADDPD        Z12, Z26, Z12
+	VADDPD        Z10, Z27, Z10
+	VMULPD        Z9, Z7, Z7
+	VMULPD        Z13, Z5, Z5
+	VADDPD        Z7, Z28, Z7
+	VADDPD        Z5, Z29, Z5
+	VMULPD        Z9, Z4, Z4
+	VMULPD        Z13, Z25, Z25
+	VADDPD        Z4, Z30, Z4
+	VADDPD        Z25, Z16, Z16
+	VSUBPD        Z18, Z12, Z12
+	VSUBPD        Z19, Z10, Z10
+	VSUBPD        Z20, Z7, Z7
+	VSUBPD        Z23, Z5, Z5
+	VSUBPD        Z24, Z4, Z4
+	VSUBPD        Z14, Z16, Z16
+	VEXTRACTF64X4 $0x01, Z11, Y25
+	VCVTPS2PD     Y11, Z11
+	VCVTPS2PD     Y25, Z25
+	VMULPD        Z11, Z12, Z12
+	VMULPD        Z25, Z10, Z10
+	VADDPD        Z12, Z18, Z12
+	VADDPD        Z10, Z19, Z10
+	VMULPD        Z11, Z7, Z7
+	VMULPD        Z25, Z5, Z5
+	VADDPD        Z7, Z20, Z7
+	VADDPD        Z5, Z23, Z5
+	VMULPD        Z11, Z4, Z4
+	VMULPD        Z25, Z16, Z16
+	VADDPD        Z4, Z24, Z4
+	VADDPD        Z16, Z14, Z14
+	VMULPD        Z12, Z12, Z16
+	VMULPD        Z10, Z10, Z18
+	VMULPD        Z7, Z7, Z19
+	VMULPD        Z5, Z5, Z20
+	VADDPD        Z19, Z16, Z16
+	VADDPD        Z20, Z18, Z18
+	VSQRTPD       Z16, Z16
+	VSQRTPD       Z18, Z18
+	VANDPD        312704(AX), Z12, Z19
+	VANDPD        312704(AX), Z10, Z20
+	VADDPD        Z19, Z16, Z19
+	VADDPD        Z20, Z18, Z20
+	VMAXPD        329152(AX), Z19, Z19
+	VMAXPD        329152(AX), Z20, Z20
+	VDIVPD        Z19, Z7, Z19
+	VDIVPD        Z20, Z5, Z20
+	VMULPD        Z19, Z19, Z23
+	VMULPD        Z20, Z20, Z24
+	VADDPD        316032(AX), Z23, Z23
+	VADDPD        316032(AX), Z24, Z24
+	VSQRTPD       Z23, Z23
+	VSQRTPD       Z24, Z24
+	VADDPD        316032(AX), Z23, Z23
+	VADDPD        316032(AX), Z24, Z24
+	VDIVPD        Z23, Z19, Z19
+	VDIVPD        Z24, Z20, Z20
+	VMULPD        Z19, Z19, Z23
+	VMULPD        Z20, Z20, Z24
+	VADDPD        316032(AX), Z23, Z23
+	VADDPD        316032(AX), Z24, Z24
+	VSQRTPD       Z23, Z23
+	VSQRTPD       Z24, Z24
+	VADDPD        316032(AX), Z23, Z23
+	VADDPD        316032(AX), Z24, Z24
+	VDIVPD        Z23, Z19, Z19
+	VDIVPD        Z24, Z20, Z20
+	VMULPD        Z19, Z19, Z23
+	VMULPD        Z20, Z20, Z24
+	VADDPD        316032(AX), Z23, Z23
+	VADDPD        316032(AX), Z24, Z24
+	VSQRTPD       Z23, Z23
+	VSQRTPD       Z24, Z24
+	VADDPD        316032(AX), Z23, Z23
+	VADDPD        316032(AX), Z24, Z24
+	VDIVPD        Z23, Z19, Z19
+	VDIVPD        Z24, Z20, Z20
+	VMULPD        Z19, Z19, Z23
+	VMULPD        Z20, Z20, Z24
+	VMULPD        312832(AX), Z23, Z26
+	VMULPD        312832(AX), Z24, Z27
+	VMOVUPS       329216(AX), Z28
+	VSUBPD        Z26, Z28, Z26
+	VMOVUPS       329216(AX), Z29
+	VSUBPD        Z27, Z29, Z27
+	VMULPD        Z23, Z26, Z26
+	VMULPD        Z24, Z27, Z27
+	VMOVUPS       329280(AX), Z30
+	VSUBPD        Z26, Z30, Z26
+	VMOVUPS       329280(AX), Z31
+	VSUBPD        Z27, Z31, Z27
+	VMULPD        Z23, Z26, Z26
+	VMULPD        Z24, Z27, Z27
+	VMOVUPS       329344(AX), Z3
+	VSUBPD        Z26, Z3, Z26
+	VMOVUPS       329344(AX), Z2
+	VSUBPD        Z27, Z2, Z27
+	VMULPD        Z23, Z26, Z26
+	VMULPD        Z24, Z27, Z27
+	VMOVUPS       329408(AX), Z1
+	VSUBPD        Z26, Z1, Z26
+	VMOVUPS       329408(AX), Z0
+	VSUBPD        Z27, Z0, Z27
+	VMULPD        Z23, Z26, Z26
+	VMULPD        Z24, Z27, Z27
+	VMOVUPS       329472(AX), Z0
+	VSUBPD        Z26, Z0, Z26
+	VMOVUPS       329472(AX), Z0
+	VSUBPD        Z27, Z0, Z27
+	VMULPD        Z23, Z26, Z26
+	VMULPD        Z24, Z27, Z27
+	VMOVUPS       329536(AX), Z0
+	VSUBPD        Z26, Z0, Z26
+	VMOVUPS       329536(AX), Z0
+	VSUBPD        Z27, Z0, Z27
+	VMULPD        Z23, Z26, Z26
+	VMULPD        Z24, Z27, Z27
+	VMOVUPS       329600(AX), Z0
+	VSUBPD        Z26, Z0, Z26
+	VMOVUPS       329600(AX), Z0
+	VSUBPD        Z27, Z0, Z27
+	VMULPD        Z23, Z26, Z23
+	VMULPD        Z24, Z27, Z24
+	VMOVUPS       329664(AX), Z26
+	VSUBPD        Z23, Z26, Z23
+	VMOVUPS       329664(AX), Z27
+	VSUBPD        Z24, Z27, Z24
+	VMULPD        Z19, Z23, Z19
+	VMULPD        Z20, Z24, Z20
+	VMULPD        329728(AX), Z19, Z19
+	VMULPD        329728(AX), Z20, Z20
+	VCMPPD        $0x11, 312832(AX), Z12, K1
+	VCMPPD        $0x11, 312832(AX), Z10, K2
+	KUNPCKBW      K1, K2, K1
+	VCMPPD        $0x11, 312832(AX), Z7, K2
+	VCMPPD        $0x11, 312832(AX), Z5, K3
+	KUNPCKBW      K2, K3, K2
+	KANDW         K2, K1, K2
+	VMOVUPS       329792(AX), Z5
+	VSUBPD        Z19, Z5, Z7
+	VMOVUPS       329792(AX), Z10
+	VSUBPD        Z20, Z10, Z12
+	VMOVUPS       329856(AX), Z23
+	VSUBPD        Z19, Z23, Z24
+	VMOVUPS       329856(AX), Z23
+	VSUBPD        Z20, Z23, Z10
+	KSHIFTRW      $0x08, K1, K3
+	VBLENDMPD     Z24, Z19, K1, Z19
+	VBLENDMPD     Z10, Z20, K3, Z10
+	KSHIFTRW      $0x08, K2, K1
+	VBLENDMPD     Z7, Z19, K2, Z7
+	VBLENDMPD     Z12, Z10, K1, Z10
+	VSUBPD        329920(AX), Z7, Z12
+	VSUBPD        329920(AX), Z10, Z19
+	VANDPD        312704(AX), Z12, Z20
+	VANDPD        312704(AX), Z19, Z24
+	VCMPPD        $0x16, 329984(AX), Z20, K1
+	VCMPPD        $0x16, 329984(AX), Z24, K2
+	KUNPCKBW      K1, K2, K1
+	VDIVPD        330048(AX), Z12, Z12
+	VDIVPD        330048(AX), Z19, Z19
+	VADDPD        315648(AX), Z12, Z12
+	VADDPD        315648(AX), Z19, Z15
+	VRNDSCALEPD   $0x09, Z12, Z12
+	VRNDSCALEPD   $0x09, Z15, Z15
+	VMULPD        330048(AX), Z12, Z12
+	VMULPD        330048(AX), Z15, Z15
+	VSUBPD        Z12, Z7, Z12
+	VSUBPD        Z15, Z10, Z15
+	KSHIFTRW      $0x08, K1, K2
+	VBLENDMPD     Z12, Z7, K1, Z7
+	VBLENDMPD     Z15, Z10, K2, Z10
+	CMPB          354149(AX), $0x00
+	JNE           aside112
+
+done111:
+	VMULPD    Z16, Z16, Z6
+	VMULPD    Z18, Z18, Z9
+	VMULPD    Z4, Z4, Z12
+	VMULPD    Z14, Z14, Z13
+	VADDPD    Z12, Z6, Z6
+	VADDPD    Z13, Z9, Z9
+	VSQRTPD   Z6, Z6
+	VSQRTPD   Z9, Z9
+	VANDPD    312704(AX), Z16, Z12
+	VANDPD    312704(AX), Z18, Z13
+	VADDPD    Z12, Z6, Z6
+	VADDPD    Z13, Z9, Z9
+	VMAXPD    329152(AX), Z6, Z6
+	VMAXPD    329152(AX), Z9, Z9
+	VDIVPD    Z6, Z4, Z6
+	VDIVPD    Z9, Z14, Z9
+	VMULPD    Z6, Z6, Z12
+	VMULPD    Z9, Z9, Z13
+	VADDPD    316032(AX), Z12, Z12
+	VADDPD    316032(AX), Z13, Z13
+	VSQRTPD   Z12, Z12
+	VSQRTPD   Z13, Z13
+	VADDPD    316032(AX), Z12, Z12
+	VADDPD    316032(AX), Z13, Z13
+	VDIVPD    Z12, Z6, Z6
+	VDIVPD    Z13, Z9, Z9
+	VMULPD    Z6, Z6, Z12
+	VMULPD    Z9, Z9, Z13
+	VADDPD    316032(AX), Z12, Z12
+	VADDPD    316032(AX), Z13, Z13
+	VSQRTPD   Z12, Z12
+	VSQRTPD   Z13, Z13
+	VADDPD    316032(AX), Z12, Z12
+	VADDPD    316032(AX), Z13, Z13
+	VDIVPD    Z12, Z6, Z6
+	VDIVPD    Z13, Z9, Z9
+	VMULPD    Z6, Z6, Z12
+	VMULPD    Z9, Z9, Z13
+	VADDPD    316032(AX), Z12, Z12
+	VADDPD    316032(AX), Z13, Z13
+	VSQRTPD   Z12, Z12
+	VSQRTPD   Z13, Z13
+	VADDPD    316032(AX), Z12, Z12
+	VADDPD    316032(AX), Z13, Z13
+	VDIVPD    Z12, Z6, Z6
+	VDIVPD    Z13, Z9, Z9
+	VMULPD    Z6, Z6, Z12
+	VMULPD    Z9, Z9, Z13
+	VMULPD    312832(AX), Z12, Z15
+	VMULPD    312832(AX), Z13, Z17
+	VSUBPD    Z15, Z28, Z15
+	VSUBPD    Z17, Z29, Z17
+	VMULPD    Z12, Z15, Z15
+	VMULPD    Z13, Z17, Z17
+	VSUBPD    Z15, Z30, Z15
+	VSUBPD    Z17, Z31, Z17
+	VMULPD    Z12, Z15, Z15
+	VMULPD    Z13, Z17, Z17
+	VSUBPD    Z15, Z3, Z3
+	VSUBPD    Z17, Z2, Z2
+	VMULPD    Z12, Z3, Z3
+	VMULPD    Z13, Z2, Z2
+	VSUBPD    Z3, Z1, Z1
+	VMOVUPS   329408(AX), Z3
+	VSUBPD    Z2, Z3, Z2
+	VMULPD    Z12, Z1, Z1
+	VMULPD    Z13, Z2, Z2
+	VMOVUPS   329472(AX), Z3
+	VSUBPD    Z1, Z3, Z1
+	VMOVUPS   329472(AX), Z3
+	VSUBPD    Z2, Z3, Z2
+	VMULPD    Z12, Z1, Z1
+	VMULPD    Z13, Z2, Z2
+	VMOVUPS   329536(AX), Z3
+	VSUBPD    Z1, Z3, Z1
+	VMOVUPS   329536(AX), Z3
+	VSUBPD    Z2, Z3, Z2
+	VMULPD    Z12, Z1, Z1
+	VMULPD    Z13, Z2, Z2
+	VMOVUPS   329600(AX), Z3
+	VSUBPD    Z1, Z3, Z1
+	VSUBPD    Z2, Z0, Z0
+	VMULPD    Z12, Z1, Z1
+	VMULPD    Z13, Z0, Z0
+	VSUBPD    Z1, Z26, Z1
+	VSUBPD    Z0, Z27, Z0
+	VMULPD    Z6, Z1, Z1
+	VMULPD    Z9, Z0, Z0
+	VMULPD    329728(AX), Z1, Z1
+	VMULPD    329728(AX), Z0, Z0
+	VCMPPD    $0x11, 312832(AX), Z16, K1
+	VCMPPD    $0x11, 312832(AX), Z18, K2
+	KUNPCKBW  K1, K2, K1
+	VCMPPD    $0x11, 312832(AX), Z4, K2
+	VCMPPD    $0x11, 312832(AX), Z14, K3
+	KUNPCKBW  K2, K3, K2
+	KANDW     K2, K1, K2
+	VMOVUPS   329792(AX), Z2
+	VSUBPD    Z1, Z2, Z2
+	VMOVUPS   329792(AX), Z3
+	VSUBPD    Z0, Z3, Z3
+	VMOVUPS   329856(AX), Z4
+	VSUBPD    Z1, Z4, Z4
+	VMOVUPS   329856(AX), Z6
+	VSUBPD    Z0, Z6, Z6
+	KSHIFTRW  $0x08, K1, K3
+	VBLENDMPD Z4, Z1, K1, Z1
+	VBLENDMPD Z6, Z0, K3, Z0
+	KSHIFTRW  $0x08, K2, K1
+	VBLENDMPD Z2, Z1, K2, Z1
+	VBLENDMPD Z3, Z0, K1, Z0
+	VMOVUPS   98048(DX), Z2
+	VMOVUPS   98304(DX), Z3
+	CMPB      354149(AX), $0x00
+	JNE       aside115
+
+done114:
+	VSUBPD 331008(AX), Z7, Z4
+	VSUBPD 331008(AX), Z10, Z5
+	VSUBPD 331072(AX), Z1, Z1
+	VSUBPD 331072(AX), Z0, Z0
+	VSUBPD 331136(AX), Z2, Z2
+	VSUBPD 331136(AX), Z3, Z3
+	VMULPD 331200(AX), Z4, Z4
+	VMULPD 331200(AX), Z5, Z5
+	VMULPD 331264(AX), Z1, Z1
+	VMULPD 331264(AX), Z0, Z0
+	VMULPD 331328(AX), Z2, Z2
+	VMULPD 331328(AX), Z3, Z3
+	JMP    done40
+
+aside45:
+	VMOVUPS 93184(DX), Z8
+	VSUBPD  313344(AX), Z8, Z8
+	VMOVUPS 93440(DX), Z9
+	VSUBPD  313344(AX), Z9, Z9
+	VDIVPD  313408(AX), Z8, Z8
+	VDIVPD  313408(AX), Z9, Z9
+	VMOVUPS Z8, Z6
+	VMOVUPS Z9, Z7
+	JMP     done44
+
+aside48:
+	VMOVUPS 95488(DX), Z10
+	VSUBPD  313600(AX), Z10, Z10
+	VMOVUPS 95744(DX), Z12
+	VSUBPD  313600(AX), Z12, Z12
+	VDIVPD  313664(AX), Z10, Z10
+	VDIVPD  313664(AX), Z12, Z12
+	VMOVUPS Z10, Z8
+	VMOVUPS Z12, Z9
+	JMP     done47
+
+aside51:
+	VMOVUPS 97536(DX), Z13
+	VSUBPD  313856(AX), Z13, Z13
+	VMOVUPS 97792(DX), Z14
+	VSUBPD  313856(AX), Z14, Z14
+	VDIVPD  313920(AX), Z13, Z13
+	VDIVPD  313920(AX), Z14, Z14
+	VMOVUPS Z13, Z10
+	VMOVUPS Z14, Z12
+	JMP     done50
+
+aside64:
+	VMOVUPS 17920(AX)(CX*8), Z5
+	VMOVUPS 17984(AX)(CX*8), Z7
+	JMP     done63
+
+aside68:
+	VMOVUPS Z8, Z5
+	VMOVUPS Z9, Z7
+	JMP     done67
+
+aside71:
+	VMOVUPS Z5, Z13
+	VMOVUPS Z7, Z14
+	JMP     done70
+
+aside95:
+	VMOVUPS 98048(DX), Z6
+	VMOVUPS 98304(DX), Z8
+	JMP     done94
+
+aside106:
+	VMOVUPS 92928(DX), Z9
+	JMP     done105
+
+aside109:
+	VMOVUPS 95232(DX), Z11
+	JMP     done108
+
+aside112:
+	VMOVUPS       97024(DX), Z12
+	VPMULLD       323712(AX), Z12, Z12
+	VPADDD        Z12, Z6, Z6
+	VPADDD        Z12, Z8, Z8
+	VMOVUPS       Z6, Z12
+	VPMINUD       323776(AX), Z12, Z12
+	MOVQ          323840(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z15, Z15, Z15
+	VGATHERDPS    (BX)(Z12*4), K1, Z15
+	VPADDD        310912(AX), Z6, Z12
+	VPMINUD       323776(AX), Z12, Z12
+	MOVQ          323840(AX), BX
+	KXNORW        K0, K0, K1
+	VXORPS        Z17, Z17, Z17
+	VGATHERDPS    (BX)(Z12*4), K1, Z17
+	VMOVUPS       Z8, Z12
+	VPMINUD       323776(AX), Z12, Z12
 	MOVQ          323840(AX), BX
 	KXNORW        K0, K0, K1
 	VXORPS        Z19, Z19, Z19
-	VGATHERDPS    (BX)(Z31*4), K1, Z19
-	VPADDD        310912(AX), Z15, Z31
-	VPMINUD       323776(AX), Z31, Z31
+	VGATHERDPS    (BX)(Z12*4), K1, Z19
+	VPADDD        310912(AX), Z8, Z12
+	VPMINUD       323776(AX), Z12, Z12
 	MOVQ          323840(AX), BX
 	KXNORW        K0, K0, K1
-	VXORPS        Z13, Z13, Z13
-	VGATHERDPS    (BX)(Z31*4), K1, Z13
-	VPADDD        323904(AX), Z30, Z30
-	VPADDD        323904(AX), Z15, Z15
-	VMOVUPS       Z30, Z31
-	VPMINUD       323776(AX), Z31, Z31
+	VXORPS        Z20, Z20, Z20
+	VGATHERDPS    (BX)(Z12*4), K1, Z20
+	VPADDD        323904(AX), Z6, Z6
+	VPADDD        323904(AX), Z8, Z8
+	VMOVUPS       Z6, Z12
+	VPMINUD       323776(AX), Z12, Z12
 	MOVQ          323840(AX), BX
 	KXNORW        K0, K0, K1
-	VXORPS        Z21, Z21, Z21
-	VGATHERDPS    (BX)(Z31*4), K1, Z21
-	VPADDD        310912(AX), Z30, Z30
-	VPMINUD       323776(AX), Z30, Z30
+	VXORPS        Z24, Z24, Z24
+	VGATHERDPS    (BX)(Z12*4), K1, Z24
+	VPADDD        310912(AX), Z6, Z6
+	VPMINUD       323776(AX), Z6, Z6
 	MOVQ          323840(AX), BX
 	KXNORW        K0, K0, K1
-	VXORPS        Z31, Z31, Z31
-	VGATHERDPS    (BX)(Z30*4), K1, Z31
-	VMOVUPS       Z15, Z30
-	VPMINUD       323776(AX), Z30, Z30
+	VXORPS        Z12, Z12, Z12
+	VGATHERDPS    (BX)(Z6*4), K1, Z12
+	VMOVUPS       Z8, Z6
+	VPMINUD       323776(AX), Z6, Z6
 	MOVQ          323840(AX), BX
 	KXNORW        K0, K0, K1
-	VXORPS        Z18, Z18, Z18
-	VGATHERDPS    (BX)(Z30*4), K1, Z18
-	VPADDD        310912(AX), Z15, Z15
-	VPMINUD       323776(AX), Z15, Z15
+	VXORPS        Z23, Z23, Z23
+	VGATHERDPS    (BX)(Z6*4), K1, Z23
+	VPADDD        310912(AX), Z8, Z6
+	VPMINUD       323776(AX), Z6, Z6
 	MOVQ          323840(AX), BX
 	KXNORW        K0, K0, K1
-	VXORPS        Z30, Z30, Z30
-	VGATHERDPS    (BX)(Z15*4), K1, Z30
-	VEXTRACTF64X4 $0x01, Z11, Y15
-	VCVTPS2PD     Y11, Z11
+	VXORPS        Z8, Z8, Z8
+	VGATHERDPS    (BX)(Z6*4), K1, Z8
+	VEXTRACTF64X4 $0x01, Z15, Y6
 	VCVTPS2PD     Y15, Z15
-	VEXTRACTF64X4 $0x01, Z24, Y26
-	VCVTPS2PD     Y24, Z24
-	VCVTPS2PD     Y26, Z26
-	VSUBPD        Z11, Z24, Z24
-	VSUBPD        Z15, Z26, Z26
-	VMULPD        Z24, Z22, Z24
-	VMULPD        Z26, Z23, Z26
-	VADDPD        Z24, Z11, Z11
-	VADDPD        Z26, Z15, Z15
-	VEXTRACTF64X4 $0x01, Z19, Y24
-	VCVTPS2PD     Y19, Z19
-	VCVTPS2PD     Y24, Z24
-	VEXTRACTF64X4 $0x01, Z13, Y26
-	VCVTPS2PD     Y13, Z13
-	VCVTPS2PD     Y26, Z26
-	VSUBPD        Z19, Z13, Z13
-	VSUBPD        Z24, Z26, Z26
-	VMULPD        Z13, Z22, Z13
-	VMULPD        Z26, Z23, Z26
-	VADDPD        Z13, Z19, Z13
-	VADDPD        Z26, Z24, Z19
-	VSUBPD        Z11, Z13, Z13
-	VSUBPD        Z15, Z19, Z19
-	VMULPD        Z13, Z20, Z13
-	VMULPD        Z19, Z25, Z19
-	VADDPD        Z13, Z11, Z11
-	VADDPD        Z19, Z15, Z13
-	VEXTRACTF64X4 $0x01, Z21, Y15
-	VCVTPS2PD     Y21, Z19
-	VCVTPS2PD     Y15, Z15
-	VEXTRACTF64X4 $0x01, Z31, Y21
-	VCVTPS2PD     Y31, Z24
-	VCVTPS2PD     Y21, Z21
-	VSUBPD        Z19, Z24, Z24
-	VSUBPD        Z15, Z21, Z21
-	VMULPD        Z24, Z22, Z24
-	VMULPD        Z21, Z23, Z21
-	VADDPD        Z24, Z19, Z19
-	VADDPD        Z21, Z15, Z15
-	VEXTRACTF64X4 $0x01, Z18, Y21
-	VCVTPS2PD     Y18, Z18
-	VCVTPS2PD     Y21, Z21
-	VEXTRACTF64X4 $0x01, Z30, Y24
-	VCVTPS2PD     Y30, Z26
-	VCVTPS2PD     Y24, Z24
-	VSUBPD        Z18, Z26, Z26
-	VSUBPD        Z21, Z24, Z24
-	VMULPD        Z26, Z22, Z22
-	VMULPD        Z24, Z23, Z23
-	VADDPD        Z22, Z18, Z18
-	VADDPD        Z23, Z21, Z21
-	VSUBPD        Z19, Z18, Z18
-	VSUBPD        Z15, Z21, Z21
-	VMULPD        Z18, Z20, Z18
-	VMULPD        Z21, Z25, Z20
-	VADDPD        Z18, Z19, Z18
-	VADDPD        Z20, Z15, Z15
-	VMOVUPS       312256(AX), Z19
-	CMPB          354108(AX), $0x00
-	JNE           aside341
-
-done340:
-	VMOVUPS       285888(AX), Z17
-	VDIVPS        Z19, Z17, Z19
-	VEXTRACTF64X4 $0x01, Z19, Y20
-	VCVTPS2PD     Y19, Z19
+	VCVTPS2PD     Y6, Z6
+	VEXTRACTF64X4 $0x01, Z17, Y5
+	VCVTPS2PD     Y17, Z17
+	VCVTPS2PD     Y5, Z5
+	VSUBPD        Z15, Z17, Z17
+	VSUBPD        Z6, Z5, Z5
+	VMULPD        Z17, Z9, Z17
+	VMULPD        Z5, Z13, Z5
+	VADDPD        Z17, Z15, Z15
+	VADDPD        Z5, Z6, Z5
+	VEXTRACTF64X4 $0x01, Z19, Y6
+	VCVTPS2PD     Y19, Z17
+	VCVTPS2PD     Y6, Z6
+	VEXTRACTF64X4 $0x01, Z20, Y19
 	VCVTPS2PD     Y20, Z20
-	VSUBPD        Z11, Z18, Z18
-	VSUBPD        Z13, Z15, Z15
-	VMULPD        Z18, Z19, Z18
-	VMULPD        Z15, Z20, Z15
-	VADDPD        Z18, Z11, Z11
-	VADDPD        Z15, Z13, Z13
-	JMP           done280
-
-aside285:
-	VMOVUPS 288256(AX), Z2
-	VMULPD  315904(AX), Z2, Z2
-	VMOVUPS 288192(AX), Z3
-	VMULPD  315904(AX), Z3, Z3
-	VMULPD  313920(AX), Z2, Z2
-	VMULPD  313920(AX), Z3, Z3
-	VADDPD  288128(AX), Z2, Z2
-	VADDPD  288064(AX), Z3, Z3
-	JMP     done284
-
-aside288:
-	VMOVUPS Z2, Z4
-	VMOVUPS Z3, Z5
-	JMP     done287
-
-aside294:
-	VMOVUPS       287360(AX), Z9
-	VPMINUD       313216(AX), Z9, Z9
-	VEXTRACTF64X4 $0x01, Z9, Y10
-	MOVQ          313280(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z11, Z11, Z11
-	VGATHERDPD    (BX)(Y9*8), K1, Z11
-	MOVQ          313280(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPD    (BX)(Y10*8), K1, Z9
-	VSUBPD        313344(AX), Z11, Z10
-	VSUBPD        313344(AX), Z9, Z9
-	VDIVPD        313408(AX), Z10, Z10
-	VDIVPD        313408(AX), Z9, Z9
-	VMOVUPS       Z10, Z8
-	VMOVUPS       Z9, Z7
-	JMP           done293
-
-aside298:
-	VMOVUPS       287296(AX), Z13
-	VPMINUD       313472(AX), Z13, Z13
-	VEXTRACTF64X4 $0x01, Z13, Y14
-	MOVQ          313536(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z15, Z15, Z15
-	VGATHERDPD    (BX)(Y13*8), K1, Z15
-	MOVQ          313536(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z13, Z13, Z13
-	VGATHERDPD    (BX)(Y14*8), K1, Z13
-	VSUBPD        313600(AX), Z15, Z14
-	VSUBPD        313600(AX), Z13, Z13
-	VDIVPD        313664(AX), Z14, Z14
-	VDIVPD        313664(AX), Z13, Z13
-	VMOVUPS       Z14, Z12
-	VMOVUPS       Z13, Z11
-	JMP           done297
-
-aside301:
-	VMOVUPS 288000(AX), Z14
-	VSUBPD  313856(AX), Z14, Z14
-	VMOVUPS 287936(AX), Z15
-	VSUBPD  313856(AX), Z15, Z15
-	VDIVPD  313920(AX), Z14, Z14
-	VDIVPD  313920(AX), Z15, Z15
-	JMP     done300
-
-aside304:
-	VMOVUPS Z14, Z16
-	VMOVUPS Z15, Z18
-	JMP     done303
-
-aside326:
-	VDIVPD  118528(DX), Z24, Z13
-	VDIVPD  118784(DX), Z23, Z24
-	VMULPD  119552(DX), Z13, Z13
-	VMULPD  119808(DX), Z24, Z24
-	VADDPD  119040(DX), Z13, Z13
-	VADDPD  119296(DX), Z24, Z24
-	VMOVUPS Z13, Z25
-	VMOVUPS Z24, Z29
-	JMP     done325
-
-aside328:
-	VMOVUPS       311744(AX), Z13
-	VEXTRACTF64X4 $0x01, Z13, Y24
-	VCVTDQ2PD     Y13, Z23
-	VCVTDQ2PD     Y24, Z24
-	JMP           done327
-
-aside330:
-	VMULPD        120576(DX), Z20, Z13
-	VMULPD        120832(DX), Z22, Z3
-	VADDPD        120064(DX), Z13, Z13
-	VADDPD        120320(DX), Z3, Z3
-	VMULPD        121600(DX), Z20, Z28
-	VMULPD        121856(DX), Z22, Z7
-	VADDPD        121088(DX), Z28, Z28
-	VADDPD        121344(DX), Z7, Z7
-	VSUBPD        Z13, Z28, Z28
-	VSUBPD        Z3, Z7, Z7
-	VMULPD        Z28, Z21, Z28
-	VMULPD        Z7, Z14, Z7
-	VADDPD        Z28, Z13, Z13
-	VADDPD        Z7, Z3, Z3
-	VMULPD        122624(DX), Z20, Z7
-	VMULPD        122880(DX), Z22, Z28
-	VADDPD        122112(DX), Z7, Z7
-	VADDPD        122368(DX), Z28, Z28
-	VMULPD        123648(DX), Z20, Z20
-	VMULPD        123904(DX), Z22, Z22
-	VADDPD        123136(DX), Z20, Z20
-	VADDPD        123392(DX), Z22, Z22
-	VSUBPD        Z7, Z20, Z20
-	VSUBPD        Z28, Z22, Z22
-	VMULPD        Z20, Z21, Z20
-	VMULPD        Z22, Z14, Z14
-	VADDPD        Z20, Z7, Z7
-	VADDPD        Z14, Z28, Z14
-	VDIVPS        106752(DX), Z19, Z19
-	VEXTRACTF64X4 $0x01, Z19, Y20
 	VCVTPS2PD     Y19, Z19
+	VSUBPD        Z17, Z20, Z20
+	VSUBPD        Z6, Z19, Z19
+	VMULPD        Z20, Z9, Z20
+	VMULPD        Z19, Z13, Z19
+	VADDPD        Z20, Z17, Z17
+	VADDPD        Z19, Z6, Z6
+	VSUBPD        Z15, Z17, Z17
+	VSUBPD        Z5, Z6, Z6
+	VMULPD        Z17, Z11, Z17
+	VMULPD        Z6, Z25, Z6
+	VADDPD        Z17, Z15, Z15
+	VADDPD        Z6, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z24, Y6
+	VCVTPS2PD     Y24, Z17
+	VCVTPS2PD     Y6, Z6
+	VEXTRACTF64X4 $0x01, Z12, Y19
+	VCVTPS2PD     Y12, Z12
+	VCVTPS2PD     Y19, Z19
+	VSUBPD        Z17, Z12, Z12
+	VSUBPD        Z6, Z19, Z19
+	VMULPD        Z12, Z9, Z12
+	VMULPD        Z19, Z13, Z19
+	VADDPD        Z12, Z17, Z12
+	VADDPD        Z19, Z6, Z6
+	VEXTRACTF64X4 $0x01, Z23, Y17
+	VCVTPS2PD     Y23, Z19
+	VCVTPS2PD     Y17, Z17
+	VEXTRACTF64X4 $0x01, Z8, Y20
+	VCVTPS2PD     Y8, Z8
 	VCVTPS2PD     Y20, Z20
-	VSUBPD        Z13, Z7, Z7
-	VSUBPD        Z3, Z14, Z14
-	VMULPD        Z7, Z19, Z7
-	VMULPD        Z14, Z20, Z14
-	VADDPD        Z7, Z13, Z7
-	VADDPD        Z14, Z3, Z3
-	JMP           done329
+	VSUBPD        Z19, Z8, Z8
+	VSUBPD        Z17, Z20, Z20
+	VMULPD        Z8, Z9, Z8
+	VMULPD        Z20, Z13, Z9
+	VADDPD        Z8, Z19, Z8
+	VADDPD        Z9, Z17, Z9
+	VSUBPD        Z12, Z8, Z8
+	VSUBPD        Z6, Z9, Z9
+	VMULPD        Z8, Z11, Z8
+	VMULPD        Z9, Z25, Z9
+	VADDPD        Z8, Z12, Z8
+	VADDPD        Z9, Z6, Z6
+	VMOVUPS       312256(AX), Z9
+	CMPB          354167(AX), $0x00
+	JNE           aside119
 
-aside334:
-	VMULPD  315904(AX), Z23, Z15
-	VMULPD  315904(AX), Z24, Z20
-	VMULPD  313920(AX), Z15, Z15
-	VMULPD  313920(AX), Z20, Z20
-	VADDPD  Z15, Z25, Z15
-	VADDPD  Z20, Z29, Z20
-	VMOVUPS Z15, Z25
-	VMOVUPS Z20, Z29
-	JMP     done333
+done118:
+	VMOVUPS       112384(DX), Z11
+	VDIVPS        Z9, Z11, Z9
+	VEXTRACTF64X4 $0x01, Z9, Y12
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y12, Z12
+	VSUBPD        Z15, Z8, Z8
+	VSUBPD        Z5, Z6, Z6
+	VMULPD        Z8, Z9, Z8
+	VMULPD        Z6, Z12, Z6
+	VADDPD        Z8, Z15, Z8
+	VADDPD        Z6, Z5, Z5
+	JMP           done111
 
-aside341:
-	VMOVUPS Z27, Z19
-	JMP     done340
+aside115:
+	VMOVUPS Z8, Z2
+	VMOVUPS Z5, Z3
+	JMP     done114
+
+aside119:
+	VMOVUPS 97280(DX), Z9
+	JMP     done118
 
 // func due1AVX512(b *block)
 // Requires: BMI2
@@ -98129,35 +104043,35 @@ lanes1:
 done3:
 	CMPB  352062(AX), $0x00
 	JE    done5
-	KMOVW 333760(AX), K2
-	CMPB  354109(AX), $0x00
+	KMOVW 333888(AX), K2
+	CMPB  354168(AX), $0x00
 	JE    done7
-	CMPB  354112(AX), $0x00
+	CMPB  354171(AX), $0x00
 	JE    done8
-	KMOVW 333696(AX), K3
+	KMOVW 333824(AX), K3
 
 done8:
-	CMPB          354115(AX), $0x00
+	CMPB          354174(AX), $0x00
 	JE            done9
 	VMOVUPS       19968(DX), Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z2
 	VCVTDQ2PD     Y1, Z1
-	VMULPD        333568(AX), Z2, Z2
-	VMULPD        333568(AX), Z1, Z1
+	VMULPD        333696(AX), Z2, Z2
+	VMULPD        333696(AX), Z1, Z1
 	VCVTTPD2DQ    Z2, Y2
 	VCVTTPD2DQ    Z1, Y1
 	VINSERTF64X4  $0x01, Y1, Z2, Z1
-	VPMULLD       333632(AX), Z1, Z1
+	VPMULLD       333760(AX), Z1, Z1
 	VPSUBD        Z1, Z0, Z1
 	VPCMPEQD      311744(AX), Z1, K4
-	CMPB          354118(AX), $0x00
+	CMPB          354177(AX), $0x00
 	JE            done11
 	KMOVW         K4, K3
 
 done11:
 done9:
-	CMPB 354121(AX), $0x00
+	CMPB 354180(AX), $0x00
 	JNE  aside13
 
 done12:
@@ -98186,7 +104100,7 @@ aside13:
 	VMOVUPS  19968(DX), Z0
 	VPCMPGTD 311744(AX), Z0, K6
 	KORW     K6, K5, K5
-	CMPB     354124(AX), $0x00
+	CMPB     354183(AX), $0x00
 	JE       done18
 	KANDW    K4, K5, K4
 	KMOVW    K4, K5
@@ -98211,7 +104125,7 @@ lanes1:
 	VCMPPS  $0x04, 310656(AX), Z1, K1
 
 done4:
-	CMPB     354125(AX), $0x00
+	CMPB     354184(AX), $0x00
 	JE       done5
 	VMOVUPS  19968(DX), Z1
 	VPCMPGTD 311744(AX), Z1, K2
@@ -98219,7 +104133,7 @@ done4:
 done5:
 	CMPB  351289(AX), $0x00
 	JE    done6
-	CMPB  354126(AX), $0x00
+	CMPB  354185(AX), $0x00
 	JE    done7
 	KANDW K2, K1, K3
 	KMOVW K3, K1
@@ -98228,12 +104142,12 @@ done7:
 	VMOVUPS   20992(DX), Z2
 	VPADDD    310912(AX), Z2, Z3
 	VBLENDMPS Z3, Z2, K1, Z3
-	CMPB      354127(AX), $0x00
+	CMPB      354186(AX), $0x00
 	JNE       aside10
 
 done9:
 done6:
-	CMPB       354128(AX), $0x00
+	CMPB       354187(AX), $0x00
 	JE         done11
 	VMOVUPS    21248(DX), Z0
 	VCMPPS     $0x00, 310272(AX), Z0, K1
@@ -98245,12 +104159,12 @@ done6:
 
 done11:
 done3:
-	CMPB          354129(AX), $0x00
+	CMPB          354188(AX), $0x00
 	JE            done12
-	CMPB          354109(AX), $0x00
+	CMPB          354168(AX), $0x00
 	JE            done13
 	VMOVUPS       19968(DX), Z5
-	CMPB          354115(AX), $0x00
+	CMPB          354174(AX), $0x00
 	JE            done15
 	VMOVUPS       19968(DX), Z1
 	VPCMPEQD      311744(AX), Z1, K1
@@ -98258,8 +104172,8 @@ done3:
 	VEXTRACTF64X4 $0x01, Z6, Y7
 	VCVTDQ2PD     Y6, Z6
 	VCVTDQ2PD     Y7, Z7
-	VMULPD        333568(AX), Z6, Z6
-	VMULPD        333568(AX), Z7, Z7
+	VMULPD        333696(AX), Z6, Z6
+	VMULPD        333696(AX), Z7, Z7
 	VCVTTPD2DQ    Z6, Y6
 	VCVTTPD2DQ    Z7, Y7
 	VINSERTF64X4  $0x01, Y7, Z6, Z6
@@ -98300,9 +104214,9 @@ TEXT ·tryRecord1AVX512(SB), NOSPLIT, $0-8
 
 lanes1:
 	LEAQ    (AX)(CX*4), DX
-	CMPB    354131(AX), $0x00
+	CMPB    354190(AX), $0x00
 	JE      done3
-	CMPB    354130(AX), $0x00
+	CMPB    354189(AX), $0x00
 	JE      done4
 	VMOVUPS 15104(DX), Z0
 	VMOVUPS Z0, 36096(DX)
@@ -98318,7 +104232,7 @@ lanes1:
 	VMOVUPS Z0, 34816(DX)
 
 done4:
-	CMPB    354132(AX), $0x00
+	CMPB    354191(AX), $0x00
 	JE      done5
 	VMOVUPS 17408(AX)(CX*8), Z0
 	VMOVUPS 17472(AX)(CX*8), Z1
@@ -98327,15 +104241,15 @@ done4:
 
 done5:
 done3:
-	CMPB       354184(AX), $0x00
+	CMPB       354257(AX), $0x00
 	JE         done6
-	CMPB       354185(AX), $0x00
+	CMPB       354259(AX), $0x00
 	JE         done7
 	VCVTTPS2DQ 13824(DX), Z0
-	CMPB       354189(AX), $0x00
+	CMPB       354263(AX), $0x00
 	JE         done9
 	VMOVUPS    Z0, Z1
-	CMPB       354190(AX), $0x00
+	CMPB       354264(AX), $0x00
 	JE         done11
 	VPMINUD    316800(AX), Z1, Z2
 	MOVQ       316864(AX), BX
@@ -98347,15 +104261,15 @@ done3:
 done11:
 done9:
 done7:
-	CMPB       354195(AX), $0x00
+	CMPB       354273(AX), $0x00
 	JE         done12
-	CMPB       354196(AX), $0x00
+	CMPB       354274(AX), $0x00
 	JE         done13
 	VCVTTPS2DQ 14080(DX), Z2
-	CMPB       354199(AX), $0x00
+	CMPB       354277(AX), $0x00
 	JE         done15
 	VMOVUPS    Z2, Z3
-	CMPB       354200(AX), $0x00
+	CMPB       354278(AX), $0x00
 	JE         done17
 	VPMINUD    316928(AX), Z3, Z4
 	MOVQ       316992(AX), BX
@@ -98367,12 +104281,12 @@ done7:
 done17:
 done15:
 done13:
-	CMPB       354203(AX), $0x00
+	CMPB       354284(AX), $0x00
 	JE         done18
-	CMPB       354205(AX), $0x00
+	CMPB       354286(AX), $0x00
 	JE         done19
 	VCVTTPS2DQ 14336(DX), Z4
-	CMPB       354206(AX), $0x00
+	CMPB       354287(AX), $0x00
 	JE         done21
 	VMOVUPS    Z4, Z5
 	VPMINUD    317056(AX), Z5, Z6
@@ -98384,9 +104298,9 @@ done13:
 
 done21:
 done19:
-	CMPB          354216(AX), $0x00
+	CMPB          354305(AX), $0x00
 	JE            done22
-	CMPB          354202(AX), $0x00
+	CMPB          354283(AX), $0x00
 	JE            done23
 	VPMULLD       323520(AX), Z2, Z6
 	VPADDD        Z0, Z6, Z6
@@ -98394,6 +104308,8 @@ done19:
 	VMOVUPS       Z6, Z8
 	VPMINUD       328320(AX), Z8, Z8
 	VPMULLD       328384(AX), Z8, Z8
+	CMPB          354282(AX), $0x00
+	JE            done25
 	VEXTRACTF64X4 $0x01, Z8, Y9
 	MOVQ          328448(AX), BX
 	KXNORW        K0, K0, K1
@@ -98427,46 +104343,54 @@ done19:
 	VGATHERDPD    16(BX)(Y9*4), K1, Z11
 	VMOVUPS       Z10, 90880(DX)
 	VMOVUPS       Z11, 91136(DX)
-	CMPB          354221(AX), $0x00
-	JE            done25
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    24(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 91392(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    28(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 91648(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    32(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 91904(DX)
-	CMPB          354227(AX), $0x00
-	JE            done27
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    36(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 92160(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    40(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 92416(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    44(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 92672(DX)
+
+done25:
+	CMPB       354316(AX), $0x00
+	JE         done26
+	CMPB       354315(AX), $0x00
+	JE         done27
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 24(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 91392(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 28(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 91648(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 32(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 91904(DX)
 
 done27:
-done25:
+	CMPB       354322(AX), $0x00
+	JE         done28
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 36(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 92160(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 40(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 92416(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 44(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 92672(DX)
+
+done28:
+done26:
 	VPADDD        310912(AX), Z6, Z8
 	VPMINUD       328320(AX), Z8, Z8
 	VPMULLD       328384(AX), Z8, Z8
+	CMPB          354282(AX), $0x00
+	JE            done30
 	VEXTRACTF64X4 $0x01, Z8, Y9
 	MOVQ          328448(AX), BX
 	KXNORW        K0, K0, K1
@@ -98500,46 +104424,54 @@ done25:
 	VGATHERDPD    16(BX)(Y9*4), K1, Z11
 	VMOVUPS       Z10, 93952(DX)
 	VMOVUPS       Z11, 94208(DX)
-	CMPB          354221(AX), $0x00
-	JE            done29
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    24(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 94464(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    28(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 94720(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    32(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 94976(DX)
-	CMPB          354227(AX), $0x00
-	JE            done31
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    36(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 95232(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    40(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 95488(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    44(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 95744(DX)
 
+done30:
+	CMPB       354316(AX), $0x00
+	JE         done31
+	CMPB       354315(AX), $0x00
+	JE         done32
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 24(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 94464(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 28(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 94720(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 32(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 94976(DX)
+
+done32:
+	CMPB       354322(AX), $0x00
+	JE         done33
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 36(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 95232(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 40(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 95488(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 44(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 95744(DX)
+
+done33:
 done31:
-done29:
 	VMOVUPS       Z7, Z8
 	VPMINUD       328320(AX), Z8, Z8
 	VPMULLD       328384(AX), Z8, Z8
+	CMPB          354282(AX), $0x00
+	JE            done35
 	VEXTRACTF64X4 $0x01, Z8, Y9
 	MOVQ          328448(AX), BX
 	KXNORW        K0, K0, K1
@@ -98573,46 +104505,54 @@ done29:
 	VGATHERDPD    16(BX)(Y9*4), K1, Z11
 	VMOVUPS       Z10, 97024(DX)
 	VMOVUPS       Z11, 97280(DX)
-	CMPB          354221(AX), $0x00
-	JE            done33
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    24(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 97536(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    28(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 97792(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    32(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 98048(DX)
-	CMPB          354227(AX), $0x00
-	JE            done35
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    36(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 98304(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    40(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 98560(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    44(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 98816(DX)
 
 done35:
-done33:
+	CMPB       354316(AX), $0x00
+	JE         done36
+	CMPB       354315(AX), $0x00
+	JE         done37
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 24(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 97536(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 28(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 97792(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 32(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 98048(DX)
+
+done37:
+	CMPB       354322(AX), $0x00
+	JE         done38
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 36(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 98304(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 40(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 98560(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 44(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 98816(DX)
+
+done38:
+done36:
 	VPADDD        310912(AX), Z7, Z8
 	VPMINUD       328320(AX), Z8, Z8
 	VPMULLD       328384(AX), Z8, Z8
+	CMPB          354282(AX), $0x00
+	JE            done40
 	VEXTRACTF64X4 $0x01, Z8, Y9
 	MOVQ          328448(AX), BX
 	KXNORW        K0, K0, K1
@@ -98646,46 +104586,52 @@ done33:
 	VGATHERDPD    16(BX)(Y9*4), K1, Z11
 	VMOVUPS       Z10, 100096(DX)
 	VMOVUPS       Z11, 100352(DX)
-	CMPB          354221(AX), $0x00
-	JE            done37
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    24(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 100608(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    28(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 100864(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    32(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 101120(DX)
-	CMPB          354227(AX), $0x00
-	JE            done39
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    36(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 101376(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    40(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 101632(DX)
-	MOVQ          328448(AX), BX
-	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPS    44(BX)(Z8*4), K1, Z9
-	VMOVUPS       Z9, 101888(DX)
 
-done39:
-done37:
+done40:
+	CMPB       354316(AX), $0x00
+	JE         done41
+	CMPB       354315(AX), $0x00
+	JE         done42
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 24(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 100608(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 28(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 100864(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 32(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 101120(DX)
+
+done42:
+	CMPB       354322(AX), $0x00
+	JE         done43
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 36(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 101376(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 40(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 101632(DX)
+	MOVQ       328448(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS 44(BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 101888(DX)
+
+done43:
+done41:
 done23:
-	CMPB          354232(AX), $0x00
-	JE            done40
+	CMPB          354327(AX), $0x00
+	JE            done44
 	VPMINUD       313728(AX), Z5, Z5
 	VEXTRACTF64X4 $0x01, Z5, Y8
 	MOVQ          313792(AX), BX
@@ -98712,33 +104658,33 @@ done23:
 	VMOVUPS       Z9, 102656(DX)
 	VMOVUPS       Z5, 102912(DX)
 
-done40:
-	CMPB 354204(AX), $0x00
-	JNE  aside42
-
-done41:
-done22:
-done18:
-done12:
-	CMPB 354233(AX), $0x00
-	JNE  aside44
-
-done43:
-	CMPB 354239(AX), $0x00
+done44:
+	CMPB 354285(AX), $0x00
 	JNE  aside46
 
 done45:
-	CMPB 354247(AX), $0x00
+done22:
+done18:
+done12:
+	CMPB 354328(AX), $0x00
 	JNE  aside48
 
 done47:
+	CMPB 354334(AX), $0x00
+	JNE  aside50
+
+done49:
+	CMPB 354345(AX), $0x00
+	JNE  aside52
+
+done51:
 done6:
 	ADDL $0x10, CX
 	CMPL CX, 367700(AX)
 	JB   lanes1
 	RET
 
-aside42:
+aside46:
 	VPMULLD    323712(AX), Z4, Z4
 	VPADDD     Z4, Z6, Z5
 	VPADDD     Z4, Z7, Z4
@@ -98800,9 +104746,9 @@ aside42:
 	VXORPS     Z5, Z5, Z5
 	VGATHERDPS (BX)(Z4*4), K1, Z5
 	VMOVUPS    Z5, 104960(DX)
-	JMP        done41
+	JMP        done45
 
-aside44:
+aside48:
 	VPMINUD       313216(AX), Z1, Z4
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	MOVQ          313280(AX), BX
@@ -98828,9 +104774,9 @@ aside44:
 	VGATHERDPD    (BX)(Y4*8), K1, Z0
 	VMOVUPS       Z5, 105728(DX)
 	VMOVUPS       Z0, 105984(DX)
-	JMP           done43
+	JMP           done47
 
-aside46:
+aside50:
 	VPMINUD       313472(AX), Z3, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	MOVQ          313536(AX), BX
@@ -98856,23 +104802,23 @@ aside46:
 	VGATHERDPD    (BX)(Y2*8), K1, Z0
 	VMOVUPS       Z4, 106752(DX)
 	VMOVUPS       Z0, 107008(DX)
-	JMP           done45
+	JMP           done49
 
-aside48:
-	CMPB 354249(AX), $0x00
-	JNE  aside50
+aside52:
+	CMPB 354347(AX), $0x00
+	JNE  aside54
 
-done49:
-	CMPB       354188(AX), $0x00
-	JE         done51
+done53:
+	CMPB       354262(AX), $0x00
+	JE         done55
 	VPMINUD    325760(AX), Z1, Z0
 	MOVQ       325824(AX), BX
 	KXNORW     K0, K0, K1
 	VXORPS     Z1, Z1, Z1
 	VGATHERDPS (BX)(Z0*4), K1, Z1
 	VMOVUPS    Z1, 113408(DX)
-	CMPB       354198(AX), $0x00
-	JE         done53
+	CMPB       354276(AX), $0x00
+	JE         done57
 	VPMINUD    325888(AX), Z3, Z0
 	MOVQ       325952(AX), BX
 	KXNORW     K0, K0, K1
@@ -98885,17 +104831,17 @@ done49:
 	VGATHERDPS 4(BX)(Z0*8), K1, Z1
 	VMOVUPS    Z1, 113920(DX)
 
-done53:
-done51:
-	JMP done47
+done57:
+done55:
+	JMP done51
 
-aside50:
+aside54:
 	VCVTTPS2DQ 14080(DX), Z0
-	CMPB       354252(AX), $0x00
-	JE         done55
+	CMPB       354350(AX), $0x00
+	JE         done59
 	VMOVUPS    Z0, Z2
-	CMPB       354251(AX), $0x00
-	JE         done57
+	CMPB       354349(AX), $0x00
+	JE         done61
 	VPMINUD    316672(AX), Z2, Z4
 	MOVQ       316736(AX), BX
 	KXNORW     K0, K0, K1
@@ -98903,22 +104849,22 @@ aside50:
 	VGATHERDPS (BX)(Z4*4), K1, Z5
 	VMOVUPS    Z5, 107264(DX)
 
-done57:
-done55:
-	CMPB       354254(AX), $0x00
-	JE         done58
+done61:
+done59:
+	CMPB       354352(AX), $0x00
+	JE         done62
 	VPMULLD    323520(AX), Z0, Z0
 	VCVTTPS2DQ 13824(DX), Z4
 	VPADDD     Z4, Z0, Z0
 	VPADDD     323520(AX), Z0, Z5
-	CMPB       354255(AX), $0x00
-	JNE        aside61
+	CMPB       354353(AX), $0x00
+	JNE        aside65
 
-done60:
-	CMPB 354256(AX), $0x00
-	JNE  aside63
+done64:
+	CMPB 354354(AX), $0x00
+	JNE  aside67
 
-done62:
+done66:
 	VMOVUPS    Z0, Z2
 	VPMINUD    328320(AX), Z2, Z2
 	VPMULLD    328384(AX), Z2, Z2
@@ -98991,32 +104937,32 @@ done62:
 	VXORPS     Z4, Z4, Z4
 	VGATHERDPS 44(BX)(Z2*4), K1, Z4
 	VMOVUPS    Z4, 110848(DX)
-	CMPB       354257(AX), $0x00
-	JNE        aside66
+	CMPB       354355(AX), $0x00
+	JNE        aside70
 
-done65:
-done58:
-	JMP done49
+done69:
+done62:
+	JMP done53
 
-aside61:
+aside65:
 	VPMINUD    316800(AX), Z4, Z4
 	MOVQ       316864(AX), BX
 	KXNORW     K0, K0, K1
 	VXORPS     Z6, Z6, Z6
 	VGATHERDPS (BX)(Z4*4), K1, Z6
 	VMOVUPS    Z6, 107520(DX)
-	JMP        done60
+	JMP        done64
 
-aside63:
+aside67:
 	VPMINUD    316928(AX), Z2, Z2
 	MOVQ       316992(AX), BX
 	KXNORW     K0, K0, K1
 	VXORPS     Z4, Z4, Z4
 	VGATHERDPS (BX)(Z2*4), K1, Z4
 	VMOVUPS    Z4, 107776(DX)
-	JMP        done62
+	JMP        done66
 
-aside66:
+aside70:
 	VCVTTPS2DQ 14336(DX), Z2
 	VPMULLD    323712(AX), Z2, Z4
 	VPADDD     Z4, Z0, Z0
@@ -99079,20 +105025,20 @@ aside66:
 	VXORPS     Z4, Z4, Z4
 	VGATHERDPS (BX)(Z0*4), K1, Z4
 	VMOVUPS    Z4, 112896(DX)
-	CMPB       354258(AX), $0x00
-	JNE        aside69
+	CMPB       354356(AX), $0x00
+	JNE        aside73
 
-done68:
-	JMP done65
+done72:
+	JMP done69
 
-aside69:
+aside73:
 	VPMINUD    317056(AX), Z2, Z0
 	MOVQ       317120(AX), BX
 	KXNORW     K0, K0, K1
 	VXORPS     Z2, Z2, Z2
 	VGATHERDPS (BX)(Z0*4), K1, Z2
 	VMOVUPS    Z2, 113152(DX)
-	JMP        done68
+	JMP        done72
 
 // func tryRecord2AVX512(b *block)
 TEXT ·tryRecord2AVX512(SB), NOSPLIT, $0-8
@@ -99128,7 +105074,7 @@ lanes1:
 	VSUBPS    6144(DX), Z1, Z1
 	VMULPS    Z0, Z1, Z1
 	VMOVUPS   Z1, 114176(DX)
-	CMPB      354259(AX), $0x00
+	CMPB      354357(AX), $0x00
 	JNE       aside5
 
 done4:
@@ -99142,7 +105088,7 @@ done4:
 	VSUBPS    6400(DX), Z1, Z1
 	VMULPS    Z0, Z1, Z1
 	VMOVUPS   Z1, 114688(DX)
-	CMPB      354260(AX), $0x00
+	CMPB      354358(AX), $0x00
 	JNE       aside8
 
 done7:
@@ -99156,7 +105102,7 @@ done7:
 	VSUBPS    6656(DX), Z1, Z1
 	VMULPS    Z0, Z1, Z0
 	VMOVUPS   Z0, 115200(DX)
-	CMPB      354261(AX), $0x00
+	CMPB      354359(AX), $0x00
 	JNE       aside11
 
 done10:
@@ -99188,19 +105134,19 @@ TEXT ·tryRecord5AVX512(SB), NOSPLIT, $0-8
 
 lanes1:
 	LEAQ (AX)(CX*4), DX
-	CMPB 354262(AX), $0x00
+	CMPB 354360(AX), $0x00
 	JNE  aside4
 
 done3:
-	CMPB     354276(AX), $0x00
+	CMPB     354374(AX), $0x00
 	JE       done5
-	CMPB     354289(AX), $0x00
+	CMPB     354387(AX), $0x00
 	JE       done6
 	VMOVUPS  16128(DX), Z1
-	VPCMPEQD 333824(AX), Z1, K1
-	VPCMPEQD 333888(AX), Z1, K2
+	VPCMPEQD 333952(AX), Z1, K1
+	VPCMPEQD 334016(AX), Z1, K2
 	KORW     K2, K1, K1
-	CMPB     354303(AX), $0x00
+	CMPB     354401(AX), $0x00
 	JNE      aside9
 
 done8:
@@ -99212,17 +105158,17 @@ done6:
 	VMOVUPS   Z0, 117248(DX)
 
 done5:
-	CMPB    354304(AX), $0x00
+	CMPB    354402(AX), $0x00
 	JE      done11
 	VMOVUPS 16896(AX)(CX*8), Z1
 	VMOVUPS 16960(AX)(CX*8), Z2
-	CMPB    354289(AX), $0x00
+	CMPB    354387(AX), $0x00
 	JNE     aside14
 
 done13:
 	VMOVUPS Z1, 117504(DX)
 	VMOVUPS Z2, 117760(DX)
-	CMPB    354277(AX), $0x00
+	CMPB    354375(AX), $0x00
 	JE      done16
 	VMOVUPS Z1, 30208(AX)(CX*8)
 	VMOVUPS Z2, 30272(AX)(CX*8)
@@ -99246,7 +105192,7 @@ aside4:
 	VSUBPS    7936(DX), Z2, Z2
 	VMULPS    Z1, Z2, Z2
 	VMOVUPS   Z2, 115712(DX)
-	CMPB      354305(AX), $0x00
+	CMPB      354403(AX), $0x00
 	JNE       aside19
 
 done18:
@@ -99260,7 +105206,7 @@ done18:
 	VSUBPS    8192(DX), Z2, Z2
 	VMULPS    Z1, Z2, Z2
 	VMOVUPS   Z2, 116224(DX)
-	CMPB      354306(AX), $0x00
+	CMPB      354404(AX), $0x00
 	JNE       aside22
 
 done21:
@@ -99274,7 +105220,7 @@ done21:
 	VSUBPS    8448(DX), Z2, Z2
 	VMULPS    Z1, Z2, Z1
 	VMOVUPS   Z1, 116736(DX)
-	CMPB      354307(AX), $0x00
+	CMPB      354405(AX), $0x00
 	JNE       aside25
 
 done24:
@@ -99282,7 +105228,7 @@ done24:
 	JMP     done3
 
 aside9:
-	VMOVUPS  333952(AX), Z1
+	VMOVUPS  334080(AX), Z1
 	VPCMPGTD 19968(DX), Z1, K2
 	JMP      done8
 
@@ -99290,7 +105236,7 @@ aside14:
 	VEXTRACTF64X4 $0x01, Z0, Y3
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y3, Z3
-	CMPB          354303(AX), $0x00
+	CMPB          354401(AX), $0x00
 	JNE           aside29
 
 done28:
@@ -99304,7 +105250,7 @@ done28:
 	VMULPD        312640(AX), Z3, Z3
 	VADDPD        312832(AX), Z0, Z0
 	VADDPD        312832(AX), Z3, Z3
-	CMPB          354303(AX), $0x00
+	CMPB          354401(AX), $0x00
 	JNE           aside32
 
 done31:
@@ -99353,25 +105299,25 @@ TEXT ·tryRecord6AVX512(SB), NOSPLIT, $0-8
 
 lanes1:
 	LEAQ (AX)(CX*4), DX
-	CMPB 354393(AX), $0x00
+	CMPB 354542(AX), $0x00
 	JE   done3
-	CMPB 354394(AX), $0x00
+	CMPB 354543(AX), $0x00
 	JNE  aside5
 
 done4:
-	CMPB 354435(AX), $0x00
+	CMPB 354625(AX), $0x00
 	JE   done6
-	CMPB 354202(AX), $0x00
+	CMPB 354283(AX), $0x00
 	JNE  aside8
 
 done7:
-	CMPB          354231(AX), $0x00
+	CMPB          354326(AX), $0x00
 	JE            done9
 	VMOVUPS       15104(DX), Z15
 	VEXTRACTF64X4 $0x01, Z15, Y20
 	VCVTPS2PD     Y15, Z21
 	VCVTPS2PD     Y20, Z20
-	CMPB          354436(AX), $0x00
+	CMPB          354626(AX), $0x00
 	JE            done11
 	VMOVUPS       14336(DX), Z23
 	VEXTRACTF64X4 $0x01, Z23, Y14
@@ -99386,11 +105332,11 @@ done7:
 
 done11:
 done9:
-	CMPB          354447(AX), $0x00
+	CMPB          354645(AX), $0x00
 	JE            done12
-	CMPB          354462(AX), $0x00
+	CMPB          354660(AX), $0x00
 	JE            done13
-	CMPB          354463(AX), $0x00
+	CMPB          354661(AX), $0x00
 	JE            done14
 	VMOVUPS       89600(DX), Z22
 	VEXTRACTF64X4 $0x01, Z22, Y12
@@ -99398,7 +105344,7 @@ done9:
 	VCVTPS2PD     Y12, Z12
 	VMOVUPS       Z26, 121600(DX)
 	VMOVUPS       Z12, 121856(DX)
-	CMPB          354232(AX), $0x00
+	CMPB          354327(AX), $0x00
 	JE            done16
 	VDIVPD        Z26, Z21, Z26
 	VDIVPD        Z12, Z20, Z12
@@ -99410,7 +105356,7 @@ done9:
 	VMULPD        Z8, Z12, Z8
 	VADDPD        102144(DX), Z25, Z25
 	VADDPD        102400(DX), Z8, Z8
-	CMPB          354473(AX), $0x00
+	CMPB          354671(AX), $0x00
 	JNE           aside19
 
 done18:
@@ -99419,9 +105365,9 @@ done18:
 
 done16:
 done14:
-	CMPB          354461(AX), $0x00
+	CMPB          354659(AX), $0x00
 	JE            done21
-	CMPB          354482(AX), $0x00
+	CMPB          354680(AX), $0x00
 	JE            done22
 	VMOVUPS       15872(DX), Z8
 	VEXTRACTF64X4 $0x01, Z8, Y12
@@ -99429,7 +105375,7 @@ done14:
 	VCVTDQ2PD     Y12, Z12
 
 done22:
-	CMPB 354472(AX), $0x00
+	CMPB 354670(AX), $0x00
 	JNE  aside24
 
 done23:
@@ -99444,30 +105390,32 @@ done23:
 
 done21:
 done13:
-	CMPB 354202(AX), $0x00
+	CMPB 354283(AX), $0x00
 	JE   done26
-	CMPB 354204(AX), $0x00
+	CMPB 354285(AX), $0x00
 	JNE  aside28
 
 done27:
-	CMPB    354484(AX), $0x00
+	CMPB    354282(AX), $0x00
 	JE      done29
+	CMPB    354682(AX), $0x00
+	JE      done30
 	VMOVUPS Z13, Z8
 	VMOVUPS Z14, Z9
-	CMPB    354485(AX), $0x00
-	JNE     aside32
+	CMPB    354683(AX), $0x00
+	JNE     aside33
 
-done31:
+done32:
 	VMULPD Z18, Z18, Z6
 	VMULPD Z19, Z19, Z7
 
-done29:
+done30:
 	VMULPD    Z16, Z16, Z11
 	VMULPD    Z17, Z17, Z12
 	VMOVUPS   Z11, 122368(DX)
 	VMOVUPS   Z12, 122624(DX)
-	CMPB      354484(AX), $0x00
-	JE        done35
+	CMPB      354682(AX), $0x00
+	JE        done36
 	VADDPD    Z11, Z6, Z6
 	VADDPD    Z12, Z7, Z7
 	VSQRTPD   Z6, Z6
@@ -99574,19 +105522,20 @@ done29:
 	VBLENDMPD Z2, Z0, K2, Z0
 	VBLENDMPD Z3, Z1, K1, Z1
 
-done35:
+done36:
+done29:
 done26:
 done12:
-	CMPB          354505(AX), $0x00
-	JE            done36
-	CMPB          354229(AX), $0x00
+	CMPB          354703(AX), $0x00
 	JE            done37
+	CMPB          354324(AX), $0x00
+	JE            done38
 	VMOVUPS       14592(DX), Z2
 	VEXTRACTF64X4 $0x01, Z2, Y3
 	VCVTPS2PD     Y2, Z2
 	VCVTPS2PD     Y3, Z3
-	CMPB          354506(AX), $0x00
-	JE            done39
+	CMPB          354704(AX), $0x00
+	JE            done40
 	VMOVUPS       13824(DX), Z4
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VCVTPS2PD     Y4, Z6
@@ -99598,24 +105547,24 @@ done12:
 	VADDPD        313344(AX), Z6, Z6
 	VADDPD        313344(AX), Z5, Z5
 
-done39:
-done37:
-	CMPB 354507(AX), $0x00
-	JNE  aside41
-
 done40:
-	CMPB 354238(AX), $0x00
-	JE   done42
-	CMPB 354508(AX), $0x00
-	JNE  aside44
+done38:
+	CMPB 354705(AX), $0x00
+	JNE  aside42
 
-done43:
+done41:
+	CMPB 354333(AX), $0x00
+	JE   done43
+	CMPB 354706(AX), $0x00
+	JNE  aside45
+
+done44:
 	VMOVUPS       14848(DX), Z3
 	VEXTRACTF64X4 $0x01, Z3, Y4
 	VCVTPS2PD     Y3, Z3
 	VCVTPS2PD     Y4, Z4
-	CMPB          354509(AX), $0x00
-	JE            done46
+	CMPB          354707(AX), $0x00
+	JE            done47
 	VMOVUPS       14080(DX), Z7
 	VEXTRACTF64X4 $0x01, Z7, Y10
 	VCVTPS2PD     Y7, Z11
@@ -99627,36 +105576,36 @@ done43:
 	VADDPD        313600(AX), Z11, Z11
 	VADDPD        313600(AX), Z10, Z10
 
-done46:
-done42:
-	CMPB 354510(AX), $0x00
-	JNE  aside48
-
 done47:
-	CMPB 354238(AX), $0x00
-	JE   done49
-	CMPB 354511(AX), $0x00
-	JNE  aside51
+done43:
+	CMPB 354708(AX), $0x00
+	JNE  aside49
 
-done50:
+done48:
+	CMPB 354333(AX), $0x00
+	JE   done50
+	CMPB 354709(AX), $0x00
+	JNE  aside52
+
+done51:
 	VMOVUPS Z11, 123904(DX)
 	VMOVUPS Z10, 124160(DX)
-	CMPB    354512(AX), $0x00
-	JNE     aside54
+	CMPB    354710(AX), $0x00
+	JNE     aside55
 
-done53:
-done49:
-done36:
-	CMPB    354230(AX), $0x00
-	JE      done55
+done54:
+done50:
+done37:
+	CMPB    354325(AX), $0x00
+	JE      done56
 	VMOVUPS 286144(AX), Z2
 	VMOVUPS 286080(AX), Z3
-	CMPB    354229(AX), $0x00
-	JE      done57
-	CMPB    354512(AX), $0x00
-	JNE     aside59
+	CMPB    354324(AX), $0x00
+	JE      done58
+	CMPB    354710(AX), $0x00
+	JNE     aside60
 
-done58:
+done59:
 	VMOVUPS Z6, Z2
 	VMOVUPS Z5, Z3
 	VMOVUPS Z11, Z0
@@ -99664,49 +105613,49 @@ done58:
 	VMOVUPS Z13, Z8
 	VMOVUPS Z14, Z9
 
-done57:
-done55:
+done58:
+done56:
 done6:
-	CMPB    354208(AX), $0x00
-	JE      done61
+	CMPB    354289(AX), $0x00
+	JE      done62
 	VMOVUPS 286016(AX), Z4
 	VMOVUPS 285952(AX), Z5
 	VMOVUPS 285888(AX), Z6
 	VMOVUPS 285824(AX), Z7
-	CMPB    354230(AX), $0x00
-	JE      done63
+	CMPB    354325(AX), $0x00
+	JE      done64
 	VMOVUPS Z2, Z4
 	VMOVUPS Z3, Z5
 	VMOVUPS Z0, Z6
 	VMOVUPS Z1, Z7
 
-done63:
-	CMPB    354513(AX), $0x00
-	JE      done64
+done64:
+	CMPB    354711(AX), $0x00
+	JE      done65
 	VMOVUPS Z4, 28672(AX)(CX*8)
 	VMOVUPS Z5, 28736(AX)(CX*8)
 	VMOVUPS Z6, 29184(AX)(CX*8)
 	VMOVUPS Z7, 29248(AX)(CX*8)
 
-done64:
+done65:
 	VMOVUPS 285760(AX), Z0
 	VMOVUPS 285696(AX), Z1
-	CMPB    354230(AX), $0x00
-	JE      done66
+	CMPB    354325(AX), $0x00
+	JE      done67
 	VMOVUPS Z8, Z0
 	VMOVUPS Z9, Z1
 
-done66:
-	CMPB    354513(AX), $0x00
-	JE      done67
+done67:
+	CMPB    354711(AX), $0x00
+	JE      done68
 	VMOVUPS Z0, 29696(AX)(CX*8)
 	VMOVUPS Z1, 29760(AX)(CX*8)
 
-done67:
-	CMPB         354514(AX), $0x00
-	JE           done68
-	CMPB         354515(AX), $0x00
+done68:
+	CMPB         354712(AX), $0x00
 	JE           done69
+	CMPB         354713(AX), $0x00
+	JE           done70
 	VCVTPD2PS    Z4, Y2
 	VCVTPD2PS    Z5, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
@@ -99720,11 +105669,11 @@ done67:
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
 	VMOVUPS      Z2, 28160(DX)
 
-done69:
-	CMPB        354136(AX), $0x00
-	JE          done70
-	CMPB        354517(AX), $0x00
+done70:
+	CMPB        354195(AX), $0x00
 	JE          done71
+	CMPB        354715(AX), $0x00
+	JE          done72
 	VDIVPD      330304(AX), Z6, Z2
 	VDIVPD      330304(AX), Z7, Z3
 	VMOVUPS     316096(AX), Z8
@@ -99891,8 +105840,8 @@ done69:
 	VMULPD      Z11, Z5, Z11
 	VMULPD      Z2, Z4, Z2
 	VMULPD      Z3, Z5, Z3
-	CMPB        354518(AX), $0x00
-	JE          done73
+	CMPB        354716(AX), $0x00
+	JE          done74
 	VDIVPD      330304(AX), Z0, Z13
 	VDIVPD      330304(AX), Z1, Z15
 	VSUBPD      Z13, Z8, Z16
@@ -100054,60 +106003,60 @@ done69:
 	VMULPD      Z2, Z8, Z8
 	VMULPD      Z3, Z10, Z10
 
-done73:
+done74:
 	VMOVUPS Z9, Z14
 	VMOVUPS Z11, Z15
-	CMPB    354518(AX), $0x00
-	JE      done75
+	CMPB    354716(AX), $0x00
+	JE      done76
 	VMOVUPS Z12, Z14
 	VMOVUPS Z13, Z15
 	VMOVUPS Z8, Z2
 	VMOVUPS Z10, Z3
 
-done75:
+done76:
 	VMOVUPS Z0, Z8
 	VMOVUPS Z1, Z10
-	CMPB    354518(AX), $0x00
-	JE      done77
+	CMPB    354716(AX), $0x00
+	JE      done78
 	VMOVUPS Z9, Z8
 	VMOVUPS Z11, Z10
 
-done77:
+done78:
 	VMOVUPS Z14, Z4
 	VMOVUPS Z15, Z5
 
-done71:
+done72:
 	VMOVUPS Z4, 33280(AX)(CX*8)
 	VMOVUPS Z5, 33344(AX)(CX*8)
-	CMPB    354517(AX), $0x00
-	JE      done80
+	CMPB    354715(AX), $0x00
+	JE      done81
 	VMOVUPS Z2, Z6
 	VMOVUPS Z3, Z7
 	VMOVUPS Z8, Z0
 	VMOVUPS Z10, Z1
 
-done80:
+done81:
 	VMOVUPS Z6, 33792(AX)(CX*8)
 	VMOVUPS Z7, 33856(AX)(CX*8)
 	VMOVUPS Z0, 34304(AX)(CX*8)
 	VMOVUPS Z1, 34368(AX)(CX*8)
 
-done70:
-done68:
-done61:
+done71:
+done69:
+done62:
 done3:
-	CMPB    354524(AX), $0x00
-	JE      done82
-	CMPB    354282(AX), $0x00
+	CMPB    354722(AX), $0x00
 	JE      done83
-	CMPB    354525(AX), $0x00
+	CMPB    354380(AX), $0x00
 	JE      done84
+	CMPB    354723(AX), $0x00
+	JE      done85
 	VMOVUPS 312832(AX), Z0
 	VMOVUPS 312832(AX), Z1
-	CMPB    354526(AX), $0x00
-	JNE     aside87
+	CMPB    354724(AX), $0x00
+	JNE     aside88
 
-done86:
+done87:
 	VMOVUPS 117504(DX), Z2
 	VSUBPD  Z0, Z2, Z0
 	VMOVUPS 117760(DX), Z2
@@ -100115,27 +106064,27 @@ done86:
 	VANDPD  312704(AX), Z0, Z0
 	VANDPD  312704(AX), Z1, Z1
 
-done84:
-	CMPB 354527(AX), $0x00
-	JNE  aside90
+done85:
+	CMPB 354725(AX), $0x00
+	JNE  aside91
 
-done89:
+done90:
 	VMOVUPS Z0, 31232(AX)(CX*8)
 	VMOVUPS Z1, 31296(AX)(CX*8)
 
-done83:
-	CMPB       354263(AX), $0x00
-	JE         done92
+done84:
+	CMPB       354361(AX), $0x00
+	JE         done93
 	VCVTTPS2DQ 117248(DX), Z0
 	VPMULLD    19968(DX), Z0, Z0
 	VMOVUPS    Z0, 36352(DX)
 
-done92:
-	CMPB 354529(AX), $0x00
-	JNE  aside94
-
 done93:
-done82:
+	CMPB 354727(AX), $0x00
+	JNE  aside95
+
+done94:
+done83:
 	ADDL $0x10, CX
 	CMPL CX, 367700(AX)
 	JB   lanes1
@@ -100234,23 +106183,25 @@ aside5:
 
 aside8:
 	VMOVUPS 312256(AX), Z6
-	CMPB    354530(AX), $0x00
-	JNE     aside97
+	CMPB    354728(AX), $0x00
+	JNE     aside98
 
-done96:
+done97:
 	VMOVUPS Z6, 118016(DX)
 	VMOVUPS 14592(DX), Z8
 	VDIVPS  Z6, Z8, Z6
 	VMOVUPS 312256(AX), Z9
-	CMPB    354531(AX), $0x00
-	JNE     aside100
+	CMPB    354729(AX), $0x00
+	JNE     aside101
 
-done99:
+done100:
 	VMOVUPS       Z6, 118272(DX)
 	VMOVUPS       Z9, 118528(DX)
 	VMOVUPS       14848(DX), Z10
 	VDIVPS        Z9, Z10, Z9
 	VMOVUPS       Z9, 118784(DX)
+	CMPB          354282(AX), $0x00
+	JE            done103
 	VEXTRACTF64X4 $0x01, Z6, Y11
 	VCVTPS2PD     Y6, Z6
 	VCVTPS2PD     Y11, Z11
@@ -100337,18 +106288,18 @@ done99:
 	VADDPD        Z21, Z19, Z19
 	VMOVUPS       Z18, 120576(DX)
 	VMOVUPS       Z19, 120832(DX)
-	CMPB          354484(AX), $0x00
-	JE            done102
+	CMPB          354682(AX), $0x00
+	JE            done105
 	VSQRTPD       Z18, Z18
 	VSQRTPD       Z19, Z19
 
-done102:
+done105:
 	VANDPD      312704(AX), Z12, Z20
 	VANDPD      312704(AX), Z13, Z21
 	VMOVUPS     Z20, 121088(DX)
 	VMOVUPS     Z21, 121344(DX)
-	CMPB        354484(AX), $0x00
-	JE          done104
+	CMPB        354682(AX), $0x00
+	JE          done107
 	VADDPD      Z20, Z18, Z20
 	VADDPD      Z21, Z19, Z21
 	VMAXPD      329152(AX), Z20, Z20
@@ -100483,7 +106434,8 @@ done102:
 	VBLENDMPD   Z20, Z14, K2, Z14
 	VMOVUPS     Z14, 286080(AX)
 
-done104:
+done107:
+done103:
 	JMP done7
 
 aside19:
@@ -100494,8 +106446,8 @@ aside19:
 aside24:
 	VMOVUPS       14336(DX), Z23
 	VCMPPS        $0x00, 321408(AX), Z23, K1
-	VCMPPD        $0x1e, 334016(AX), Z21, K2
-	VCMPPD        $0x1e, 334016(AX), Z20, K3
+	VCMPPD        $0x1e, 334144(AX), Z21, K2
+	VCMPPD        $0x1e, 334144(AX), Z20, K3
 	KUNPCKBW      K2, K3, K2
 	KANDW         K2, K1, K1
 	VMOVUPS       310272(AX), Z7
@@ -100508,8 +106460,8 @@ aside24:
 	JMP           done23
 
 aside28:
-	CMPB          354485(AX), $0x00
-	JE            done105
+	CMPB          354683(AX), $0x00
+	JE            done108
 	VMOVUPS       103168(DX), Z8
 	VEXTRACTF64X4 $0x01, Z8, Y12
 	VCVTPS2PD     Y8, Z8
@@ -100579,17 +106531,17 @@ aside28:
 	VADDPD        Z6, Z20, Z6
 	VADDPD        Z7, Z21, Z7
 
-done105:
+done108:
 	VMOVUPS 312256(AX), Z9
-	CMPB    354532(AX), $0x00
-	JNE     aside108
+	CMPB    354730(AX), $0x00
+	JNE     aside111
 
-done107:
+done110:
 	VMOVUPS       15104(DX), Z15
 	VDIVPS        Z9, Z15, Z9
 	VMOVUPS       Z9, 122112(DX)
-	CMPB          354485(AX), $0x00
-	JE            done110
+	CMPB          354683(AX), $0x00
+	JE            done113
 	VEXTRACTF64X4 $0x01, Z9, Y11
 	VCVTPS2PD     Y9, Z9
 	VCVTPS2PD     Y11, Z11
@@ -100600,23 +106552,23 @@ done107:
 	VADDPD        Z6, Z8, Z6
 	VADDPD        Z7, Z12, Z7
 
-done110:
+done113:
 	JMP done27
 
-aside32:
+aside33:
 	VMOVUPS Z6, Z8
 	VMOVUPS Z7, Z9
-	JMP     done31
+	JMP     done32
 
-aside41:
+aside42:
 	VMOVUPS       89088(DX), Z7
 	VEXTRACTF64X4 $0x01, Z7, Y10
 	VCVTPS2PD     Y7, Z7
 	VCVTPS2PD     Y10, Z10
 	VMOVUPS       Z7, 122880(DX)
 	VMOVUPS       Z10, 123136(DX)
-	CMPB          354233(AX), $0x00
-	JE            done112
+	CMPB          354328(AX), $0x00
+	JE            done115
 	VDIVPD        Z7, Z2, Z7
 	VDIVPD        Z10, Z3, Z10
 	VMOVUPS       105728(DX), Z11
@@ -100627,29 +106579,29 @@ aside41:
 	VMULPD        Z12, Z10, Z12
 	VADDPD        105216(DX), Z11, Z11
 	VADDPD        105472(DX), Z12, Z12
-	CMPB          354534(AX), $0x00
-	JNE           aside115
+	CMPB          354732(AX), $0x00
+	JNE           aside118
 
-done114:
+done117:
 	VMOVUPS Z11, Z6
 	VMOVUPS Z12, Z5
 
-done112:
-	JMP done40
+done115:
+	JMP done41
 
-aside44:
-	CMPB          354535(AX), $0x00
-	JE            done117
+aside45:
+	CMPB          354733(AX), $0x00
+	JE            done120
 	VMOVUPS       15360(DX), Z7
 	VEXTRACTF64X4 $0x01, Z7, Y10
 	VCVTDQ2PD     Y7, Z7
 	VCVTDQ2PD     Y10, Z10
 
-done117:
-	CMPB 354533(AX), $0x00
-	JNE  aside119
+done120:
+	CMPB 354731(AX), $0x00
+	JNE  aside122
 
-done118:
+done121:
 	VMULPD  315584(AX), Z7, Z3
 	VMULPD  315584(AX), Z10, Z4
 	VMULPD  313408(AX), Z3, Z3
@@ -100658,17 +106610,17 @@ done118:
 	VADDPD  Z4, Z5, Z4
 	VMOVUPS Z3, Z6
 	VMOVUPS Z4, Z5
-	JMP     done43
+	JMP     done44
 
-aside48:
+aside49:
 	VMOVUPS       89344(DX), Z12
 	VEXTRACTF64X4 $0x01, Z12, Y15
 	VCVTPS2PD     Y12, Z12
 	VCVTPS2PD     Y15, Z15
 	VMOVUPS       Z12, 123392(DX)
 	VMOVUPS       Z15, 123648(DX)
-	CMPB          354239(AX), $0x00
-	JE            done122
+	CMPB          354334(AX), $0x00
+	JE            done125
 	VDIVPD        Z12, Z3, Z12
 	VDIVPD        Z15, Z4, Z15
 	VMOVUPS       106752(DX), Z16
@@ -100679,29 +106631,29 @@ aside48:
 	VMULPD        Z17, Z15, Z17
 	VADDPD        106240(DX), Z16, Z16
 	VADDPD        106496(DX), Z17, Z17
-	CMPB          354544(AX), $0x00
-	JNE           aside125
+	CMPB          354742(AX), $0x00
+	JNE           aside128
 
-done124:
+done127:
 	VMOVUPS Z16, Z11
 	VMOVUPS Z17, Z10
 
-done122:
-	JMP done47
+done125:
+	JMP done48
 
-aside51:
-	CMPB          354552(AX), $0x00
-	JE            done127
+aside52:
+	CMPB          354750(AX), $0x00
+	JE            done130
 	VMOVUPS       15616(DX), Z12
 	VEXTRACTF64X4 $0x01, Z12, Y15
 	VCVTDQ2PD     Y12, Z12
 	VCVTDQ2PD     Y15, Z15
 
-done127:
-	CMPB 354543(AX), $0x00
-	JNE  aside129
+done130:
+	CMPB 354741(AX), $0x00
+	JNE  aside132
 
-done128:
+done131:
 	VMULPD  315776(AX), Z12, Z2
 	VMULPD  315776(AX), Z15, Z3
 	VMULPD  313664(AX), Z2, Z2
@@ -100710,79 +106662,79 @@ done128:
 	VADDPD  Z3, Z10, Z3
 	VMOVUPS Z2, Z11
 	VMOVUPS Z3, Z10
-	JMP     done50
+	JMP     done51
 
-aside54:
-	VMULPD  334208(AX), Z6, Z2
-	VMULPD  334208(AX), Z5, Z3
-	VADDPD  334272(AX), Z2, Z2
-	VADDPD  334272(AX), Z3, Z3
-	VMULPD  334336(AX), Z11, Z4
-	VMULPD  334336(AX), Z10, Z7
+aside55:
+	VMULPD  334336(AX), Z6, Z2
+	VMULPD  334336(AX), Z5, Z3
+	VADDPD  334400(AX), Z2, Z2
+	VADDPD  334400(AX), Z3, Z3
+	VMULPD  334464(AX), Z11, Z4
+	VMULPD  334464(AX), Z10, Z7
 	VADDPD  Z4, Z2, Z2
 	VADDPD  Z7, Z3, Z3
-	VMULPD  334400(AX), Z13, Z4
-	VMULPD  334400(AX), Z14, Z7
+	VMULPD  334528(AX), Z13, Z4
+	VMULPD  334528(AX), Z14, Z7
 	VADDPD  Z4, Z2, Z2
 	VADDPD  Z7, Z3, Z3
-	VMULPD  334464(AX), Z6, Z4
-	VMULPD  334464(AX), Z5, Z7
-	VADDPD  334528(AX), Z4, Z4
-	VADDPD  334528(AX), Z7, Z7
-	VMULPD  334592(AX), Z11, Z12
-	VMULPD  334592(AX), Z10, Z15
+	VMULPD  334592(AX), Z6, Z4
+	VMULPD  334592(AX), Z5, Z7
+	VADDPD  334656(AX), Z4, Z4
+	VADDPD  334656(AX), Z7, Z7
+	VMULPD  334720(AX), Z11, Z12
+	VMULPD  334720(AX), Z10, Z15
 	VADDPD  Z12, Z4, Z4
 	VADDPD  Z15, Z7, Z7
-	VMULPD  334656(AX), Z13, Z12
-	VMULPD  334656(AX), Z14, Z15
+	VMULPD  334784(AX), Z13, Z12
+	VMULPD  334784(AX), Z14, Z15
 	VADDPD  Z12, Z4, Z4
 	VADDPD  Z15, Z7, Z7
-	VMULPD  334720(AX), Z6, Z12
-	VMULPD  334720(AX), Z5, Z15
-	VADDPD  334784(AX), Z12, Z12
-	VADDPD  334784(AX), Z15, Z15
-	VMULPD  334848(AX), Z11, Z16
-	VMULPD  334848(AX), Z10, Z17
+	VMULPD  334848(AX), Z6, Z12
+	VMULPD  334848(AX), Z5, Z15
+	VADDPD  334912(AX), Z12, Z12
+	VADDPD  334912(AX), Z15, Z15
+	VMULPD  334976(AX), Z11, Z16
+	VMULPD  334976(AX), Z10, Z17
 	VADDPD  Z16, Z12, Z12
 	VADDPD  Z17, Z15, Z15
-	VMULPD  334912(AX), Z13, Z16
-	VMULPD  334912(AX), Z14, Z17
+	VMULPD  335040(AX), Z13, Z16
+	VMULPD  335040(AX), Z14, Z17
 	VADDPD  Z16, Z12, Z12
 	VADDPD  Z17, Z15, Z15
 	VMOVUPS Z2, Z6
 	VMOVUPS Z3, Z5
 	VMOVUPS Z4, Z11
 	VMOVUPS Z7, Z10
-	JMP     done53
+	JMP     done54
 
-aside59:
+aside60:
 	VMOVUPS Z12, Z13
 	VMOVUPS Z15, Z14
-	JMP     done58
+	JMP     done59
 
-aside87:
+aside88:
 	VMOVUPS 17920(AX)(CX*8), Z0
 	VMOVUPS 17984(AX)(CX*8), Z1
-	JMP     done86
+	JMP     done87
 
-aside90:
+aside91:
 	VMOVUPS   17920(AX)(CX*8), Z2
 	VANDPD    312704(AX), Z2, Z2
 	VMOVUPS   17984(AX)(CX*8), Z3
 	VANDPD    312704(AX), Z3, Z3
-	VCMPPD    $0x19, 334976(AX), Z2, K1
-	VCMPPD    $0x19, 334976(AX), Z3, K2
+	VCMPPD    $0x19, 335104(AX), Z2, K1
+	VCMPPD    $0x19, 335104(AX), Z3, K2
 	KUNPCKBW  K1, K2, K1
 	KSHIFTRW  $0x08, K1, K2
-	VMOVUPS   335040(AX), Z4
+	VMOVUPS   335168(AX), Z4
 	VBLENDMPD Z2, Z4, K1, Z2
-	VMOVUPS   335040(AX), Z4
+	VMOVUPS   335168(AX), Z4
 	VBLENDMPD Z3, Z4, K2, Z3
 	VMOVUPS   Z2, Z0
 	VMOVUPS   Z3, Z1
-	JMP       done89
+	JMP       done90
 
-aside94:
+aside95:
 	VMOVUPS      16896(AX)(CX*8), Z0
 	VSUBPD       312576(AX), Z0, Z0
 	VMOVUPS      16960(AX)(CX*8), Z1
@@ -100793,30 +106745,30 @@ aside94:
 	VCVTPD2PS    Z1, Y1
 	VINSERTF64X4 $0x01, Y1, Z0, Z0
 	VMOVUPS      Z0, 124416(DX)
-	JMP          done93
+	JMP          done94
 
-aside97:
+aside98:
 	VMOVUPS 89088(DX), Z6
-	JMP     done96
+	JMP     done97
 
-aside100:
+aside101:
 	VMOVUPS 89344(DX), Z9
-	JMP     done99
+	JMP     done100
 
-aside108:
+aside111:
 	VMOVUPS 89600(DX), Z9
-	JMP     done107
+	JMP     done110
 
-aside115:
+aside118:
 	VMOVUPS Z7, Z2
 	VMOVUPS Z10, Z3
-	JMP     done114
+	JMP     done117
 
-aside119:
+aside122:
 	VMOVUPS       13824(DX), Z4
 	VCMPPS        $0x00, 320384(AX), Z4, K1
-	VCMPPD        $0x1e, 334080(AX), Z2, K2
-	VCMPPD        $0x1e, 334080(AX), Z3, K3
+	VCMPPD        $0x1e, 334208(AX), Z2, K2
+	VCMPPD        $0x1e, 334208(AX), Z3, K3
 	KUNPCKBW      K2, K3, K2
 	KANDW         K2, K1, K1
 	VMOVUPS       310272(AX), Z2
@@ -100826,18 +106778,18 @@ aside119:
 	VCVTPS2PD     Y4, Z4
 	VMOVUPS       Z3, Z7
 	VMOVUPS       Z4, Z10
-	JMP           done118
+	JMP           done121
 
-aside125:
+aside128:
 	VMOVUPS Z12, Z3
 	VMOVUPS Z15, Z4
-	JMP     done124
+	JMP     done127
 
-aside129:
+aside132:
 	VMOVUPS       14080(DX), Z7
 	VCMPPS        $0x00, 320960(AX), Z7, K1
-	VCMPPD        $0x1e, 334144(AX), Z3, K2
-	VCMPPD        $0x1e, 334144(AX), Z4, K3
+	VCMPPD        $0x1e, 334272(AX), Z3, K2
+	VCMPPD        $0x1e, 334272(AX), Z4, K3
 	KUNPCKBW      K2, K3, K2
 	KANDW         K2, K1, K1
 	VMOVUPS       310272(AX), Z2
@@ -100847,7 +106799,7 @@ aside129:
 	VCVTPS2PD     Y3, Z3
 	VMOVUPS       Z2, Z12
 	VMOVUPS       Z3, Z15
-	JMP           done128
+	JMP           done131
 
 // func tryRecord7AVX512(b *block)
 // Requires: AVX512F
@@ -100857,7 +106809,7 @@ TEXT ·tryRecord7AVX512(SB), NOSPLIT, $0-8
 
 lanes1:
 	LEAQ        (AX)(CX*4), DX
-	CMPB        354162(AX), $0x00
+	CMPB        354222(AX), $0x00
 	JE          done3
 	VMOVUPS     114176(DX), Z0
 	VMOVUPS     114432(DX), Z1
@@ -100870,9 +106822,9 @@ lanes1:
 	VFMADD132PS 15104(DX), Z3, Z2
 
 done3:
-	CMPB 354529(AX), $0x00
+	CMPB 354727(AX), $0x00
 	JE   done4
-	CMPB 354262(AX), $0x00
+	CMPB 354360(AX), $0x00
 	JNE  aside6
 
 done5:
@@ -100880,7 +106832,7 @@ done5:
 	VMAXPS  310272(AX), Z6, Z7
 	VMINPS  312256(AX), Z7, Z7
 	VMOVUPS Z7, 89856(DX)
-	CMPB    354262(AX), $0x00
+	CMPB    354360(AX), $0x00
 	JNE     aside9
 
 done8:
@@ -100890,55 +106842,25 @@ done8:
 	KMOVW  K2, 90368(DX)
 
 done4:
-	CMPB 354162(AX), $0x00
+	CMPB 354222(AX), $0x00
 	JE   done11
-	CMPB 354262(AX), $0x00
+	CMPB 354360(AX), $0x00
 	JNE  aside13
 
 done12:
-	CMPB   354553(AX), $0x00
-	JE     done14
-	VMULPS 332544(AX), Z0, Z3
-	VMULPS 332608(AX), Z1, Z4
-	VMULPS 332672(AX), Z2, Z5
-
-done14:
-	CMPB 354554(AX), $0x00
-	JNE  aside16
+	VMOVUPS Z0, 90624(DX)
+	VMOVUPS Z1, 90880(DX)
+	VMOVUPS Z2, 91136(DX)
+	CMPB    354751(AX), $0x00
+	JE      done15
+	VMULPS  332544(AX), Z0, Z0
+	VMOVUPS Z0, 92928(DX)
+	VMULPS  332608(AX), Z1, Z0
+	VMOVUPS Z0, 93184(DX)
+	VMULPS  332672(AX), Z2, Z0
+	VMOVUPS Z0, 93440(DX)
 
 done15:
-	CMPB 354553(AX), $0x00
-	JE   done17
-	CMPB 354251(AX), $0x00
-	JNE  aside19
-
-done18:
-	CMPB 354556(AX), $0x00
-	JE   done20
-	CMPB 354254(AX), $0x00
-	JNE  aside22
-
-done21:
-	VMOVUPS Z4, Z8
-	VMOVUPS Z5, Z10
-	CMPB    354254(AX), $0x00
-	JNE     aside25
-
-done24:
-	VMOVUPS Z3, Z1
-	VMOVUPS Z8, Z4
-	VMOVUPS Z10, Z5
-
-done20:
-	VMOVUPS Z1, Z6
-	VMOVUPS Z4, Z7
-	VMOVUPS Z5, Z2
-
-done17:
-	VMOVUPS Z6, 90624(DX)
-	VMOVUPS Z7, 90880(DX)
-	VMOVUPS Z2, 91136(DX)
-
 done11:
 	ADDL $0x10, CX
 	CMPL CX, 367700(AX)
@@ -100978,28 +106900,171 @@ aside13:
 	VMOVUPS   Z5, Z2
 	JMP       done12
 
-aside16:
-	VMULPS      332544(AX), Z0, Z6
-	VMULPS      332736(AX), Z0, Z7
-	VMULPS      332800(AX), Z0, Z0
-	VFMADD231PS 332864(AX), Z1, Z6
-	VFMADD231PS 332608(AX), Z1, Z7
-	VFMADD132PS 332928(AX), Z0, Z1
-	VFMADD231PS 332992(AX), Z2, Z6
-	VFMADD231PS 333056(AX), Z2, Z7
-	VFMADD132PS 332672(AX), Z1, Z2
-	JMP         done15
+// func tryRecord8AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryRecord8AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
 
-aside19:
-	VMOVUPS     14848(DX), Z0
-	VMOVUPS     107264(DX), Z1
-	VFMADD231PS 317184(AX), Z0, Z1
-	VANDPS      310720(AX), Z1, Z1
+lanes1:
+	LEAQ        (AX)(CX*4), DX
+	CMPB        354753(AX), $0x00
+	JE          done3
+	CMPB        354752(AX), $0x00
+	JE          done4
+	VMOVUPS     39936(DX), Z0
+	VMOVUPS     38400(DX), Z1
+	VFMADD231PS 14848(DX), Z0, Z1
+	VMOVUPS     40192(DX), Z2
+	VMOVUPS     38656(DX), Z3
+	VFMADD231PS 14848(DX), Z2, Z3
+	VMOVUPS     40448(DX), Z4
+	VMOVUPS     38912(DX), Z5
+	VFMADD231PS 14848(DX), Z4, Z5
+	VMOVUPS     43008(DX), Z6
+	VMOVUPS     41472(DX), Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PS 14848(DX), Z6, Z8
+	VMOVUPS     43264(DX), Z9
+	VMOVUPS     41728(DX), Z10
+	VMOVUPS     Z10, Z11
+	VFMADD231PS 14848(DX), Z9, Z11
+	VMOVUPS     43520(DX), Z12
+	VMOVUPS     41984(DX), Z13
+	VMOVUPS     Z13, Z14
+	VFMADD231PS 14848(DX), Z12, Z14
+	VFMADD132PS 15104(DX), Z1, Z8
+	VFMADD132PS 15104(DX), Z3, Z11
+	VFMADD132PS 15104(DX), Z5, Z14
+	VMOVUPS     39168(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z0
+	VMOVUPS     39424(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z2
+	VMOVUPS     39680(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z4
+	VMOVUPS     42240(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z6
+	VMOVUPS     42496(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z9
+	VMOVUPS     42752(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z12
+	VFMADD231PS 15104(DX), Z6, Z0
+	VFMADD231PS 15104(DX), Z9, Z2
+	VFMADD231PS 15104(DX), Z12, Z4
+	VMOVUPS     40704(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z7
+	VMOVUPS     40960(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z10
+	VMOVUPS     41216(DX), Z1
+	VFMADD132PS 14592(DX), Z1, Z13
+	VFMADD132PS 14848(DX), Z7, Z6
+	VFMADD132PS 14848(DX), Z10, Z9
+	VFMADD132PS 14848(DX), Z13, Z12
+	VMOVUPS     90624(DX), Z1
+	VMULPS      327808(AX), Z1, Z3
+	VMOVUPS     90880(DX), Z5
+	VMULPS      327872(AX), Z5, Z7
+	VMOVUPS     91136(DX), Z10
+	VMULPS      327936(AX), Z10, Z13
+	VMULPS      Z3, Z8, Z8
+	VMULPS      Z3, Z11, Z11
+	VMULPS      Z3, Z14, Z3
+	VFMADD132PS Z7, Z8, Z0
+	VFMADD132PS Z7, Z11, Z2
+	VFMADD132PS Z4, Z3, Z7
+	VFMADD132PS Z13, Z0, Z6
+	VFMADD132PS Z13, Z2, Z9
+	VFMADD132PS Z12, Z7, Z13
+	VMULPS      332736(AX), Z6, Z0
+	VMULPS      332736(AX), Z9, Z2
+	VMULPS      332736(AX), Z13, Z3
+
+done4:
+	VMOVUPS     332544(AX), Z4
+	VMULPS      90624(DX), Z4, Z4
+	VMOVUPS     332800(AX), Z6
+	VMULPS      90624(DX), Z6, Z6
+	VMOVUPS     332864(AX), Z7
+	VMULPS      90624(DX), Z7, Z1
+	VMOVUPS     332928(AX), Z7
+	VFMADD132PS 90880(DX), Z4, Z7
+	VMOVUPS     332608(AX), Z4
+	VFMADD132PS 90880(DX), Z6, Z4
+	VMOVUPS     332992(AX), Z6
+	VFMADD132PS 90880(DX), Z1, Z6
+	VMOVUPS     333056(AX), Z1
+	VFMADD132PS 91136(DX), Z7, Z1
+	VMOVUPS     333120(AX), Z5
+	VFMADD132PS 91136(DX), Z4, Z5
+	VMOVUPS     332672(AX), Z4
+	VFMADD132PS 91136(DX), Z6, Z4
+	CMPB        354752(AX), $0x00
+	JE          done6
+	VADDPS      Z1, Z0, Z0
+	VADDPS      Z5, Z2, Z2
+	VADDPS      Z4, Z3, Z3
+
+done6:
+done3:
+	CMPB 354335(AX), $0x00
+	JE   done7
+	CMPB 354751(AX), $0x00
+	JE   done8
+	CMPB 354349(AX), $0x00
+	JNE  aside10
+
+done9:
+	CMPB    354755(AX), $0x00
+	JE      done11
+	VMOVUPS 92928(DX), Z8
+	VMOVUPS 93184(DX), Z9
+	CMPB    354352(AX), $0x00
+	JNE     aside14
+
+done13:
+	VMOVUPS 93440(DX), Z10
+	CMPB    354352(AX), $0x00
+	JNE     aside17
+
+done16:
+done11:
+	VMOVUPS 93184(DX), Z6
+	VMOVUPS 93440(DX), Z11
+	CMPB    354755(AX), $0x00
+	JE      done19
+	VMOVUPS Z8, Z7
+	VMOVUPS Z9, Z6
+	VMOVUPS Z10, Z11
+
+done19:
+	VMOVUPS Z7, Z1
+	VMOVUPS Z6, Z5
+	VMOVUPS Z11, Z4
+
+done8:
+	VMOVUPS Z1, Z0
+	VMOVUPS Z5, Z2
+	VMOVUPS Z4, Z3
+
+done7:
+	VMOVUPS Z0, 93696(DX)
+	VMOVUPS Z2, 93952(DX)
+	VMOVUPS Z3, 94208(DX)
+	ADDL    $0x10, CX
+	CMPL    CX, 367700(AX)
+	JB      lanes1
+	RET
+
+aside10:
+	VMOVUPS     14848(DX), Z6
+	VMOVUPS     107264(DX), Z7
+	VFMADD231PS 317184(AX), Z6, Z7
+	VANDPS      310720(AX), Z7, Z7
 	VMOVUPS     317248(AX), Z8
-	VSUBPS      Z1, Z8, Z1
-	VMAXPS      317312(AX), Z1, Z1
-	VMULPS      317376(AX), Z1, Z1
-	VMULPS      Z1, Z1, Z8
+	VSUBPS      Z7, Z8, Z7
+	VMAXPS      317312(AX), Z7, Z7
+	VMULPS      317376(AX), Z7, Z7
+	VMULPS      Z7, Z7, Z8
 	VMOVUPS     317504(AX), Z9
 	VFMADD231PS 317440(AX), Z8, Z9
 	VMOVUPS     317568(AX), Z10
@@ -101010,183 +107075,183 @@ aside19:
 	VFMADD132PS Z8, Z10, Z9
 	VMOVUPS     312256(AX), Z10
 	VFMADD132PS Z9, Z10, Z8
-	VMULPS      Z1, Z8, Z1
-	VMULPS      Z1, Z3, Z1
-	JMP         done18
+	VMULPS      Z7, Z8, Z7
+	VMULPS      92928(DX), Z7, Z7
+	JMP         done9
 
-aside22:
-	VMOVUPS 312256(AX), Z8
-	CMPB    354255(AX), $0x00
-	JNE     aside31
+aside14:
+	VMOVUPS 312256(AX), Z11
+	CMPB    354353(AX), $0x00
+	JNE     aside25
+
+done24:
+	VMOVUPS 14592(DX), Z12
+	VDIVPS  Z11, Z12, Z11
+	VMOVUPS 312256(AX), Z12
+	CMPB    354354(AX), $0x00
+	JNE     aside28
+
+done27:
+	VMOVUPS     14848(DX), Z6
+	VDIVPS      Z12, Z6, Z6
+	VMAXPS      323584(AX), Z11, Z11
+	VMINPS      323648(AX), Z11, Z11
+	VMAXPS      323584(AX), Z6, Z6
+	VMINPS      323648(AX), Z6, Z6
+	VMOVUPS     108800(DX), Z12
+	VSUBPS      108032(DX), Z12, Z12
+	VMOVUPS     109056(DX), Z13
+	VSUBPS      108288(DX), Z13, Z13
+	VMOVUPS     109312(DX), Z14
+	VSUBPS      108544(DX), Z14, Z14
+	VMOVUPS     109568(DX), Z15
+	VSUBPS      108032(DX), Z15, Z16
+	VMOVUPS     109824(DX), Z17
+	VSUBPS      108288(DX), Z17, Z18
+	VMOVUPS     110080(DX), Z19
+	VSUBPS      108544(DX), Z19, Z20
+	VMOVUPS     110336(DX), Z21
+	VSUBPS      Z15, Z21, Z15
+	VMOVUPS     110592(DX), Z21
+	VSUBPS      Z17, Z21, Z17
+	VMOVUPS     110848(DX), Z21
+	VSUBPS      Z19, Z21, Z19
+	VSUBPS      Z12, Z15, Z15
+	VSUBPS      Z13, Z17, Z17
+	VSUBPS      Z14, Z19, Z19
+	VMOVUPS     108032(DX), Z21
+	VFMADD132PS Z11, Z21, Z12
+	VMOVUPS     108288(DX), Z21
+	VFMADD132PS Z11, Z21, Z13
+	VMOVUPS     108544(DX), Z21
+	VFMADD132PS Z11, Z21, Z14
+	VFMADD132PS Z11, Z16, Z15
+	VFMADD132PS Z11, Z18, Z17
+	VFMADD132PS Z11, Z20, Z19
+	VFMADD132PS Z6, Z12, Z15
+	VFMADD132PS Z6, Z13, Z17
+	VFMADD132PS Z6, Z14, Z19
+	VMAXPS      324096(AX), Z19, Z12
+	VMULPS      93184(DX), Z12, Z12
+	CMPB        354355(AX), $0x00
+	JNE         aside31
 
 done30:
-	VMOVUPS 14592(DX), Z9
-	VDIVPS  Z8, Z9, Z8
-	VMOVUPS 312256(AX), Z9
-	CMPB    354256(AX), $0x00
-	JNE     aside34
+	VMAXPS      324096(AX), Z15, Z10
+	VMULPS      92928(DX), Z10, Z10
+	VFMADD132PS Z12, Z10, Z17
+	JMP         done13
 
-done33:
-	VMOVUPS     14848(DX), Z0
-	VDIVPS      Z9, Z0, Z0
-	VMAXPS      323584(AX), Z8, Z8
-	VMINPS      323648(AX), Z8, Z8
-	VMAXPS      323584(AX), Z0, Z0
-	VMINPS      323648(AX), Z0, Z0
-	VMOVUPS     108800(DX), Z9
-	VSUBPS      108032(DX), Z9, Z9
-	VMOVUPS     109056(DX), Z11
-	VSUBPS      108288(DX), Z11, Z11
-	VMOVUPS     109312(DX), Z12
-	VSUBPS      108544(DX), Z12, Z12
-	VMOVUPS     109568(DX), Z13
-	VSUBPS      108032(DX), Z13, Z14
-	VMOVUPS     109824(DX), Z15
-	VSUBPS      108288(DX), Z15, Z16
-	VMOVUPS     110080(DX), Z17
-	VSUBPS      108544(DX), Z17, Z18
-	VMOVUPS     110336(DX), Z19
-	VSUBPS      Z13, Z19, Z13
-	VMOVUPS     110592(DX), Z19
-	VSUBPS      Z15, Z19, Z15
-	VMOVUPS     110848(DX), Z19
-	VSUBPS      Z17, Z19, Z17
-	VSUBPS      Z9, Z13, Z13
-	VSUBPS      Z11, Z15, Z15
-	VSUBPS      Z12, Z17, Z17
-	VMOVUPS     108032(DX), Z19
-	VFMADD132PS Z8, Z19, Z9
-	VMOVUPS     108288(DX), Z19
-	VFMADD132PS Z8, Z19, Z11
-	VMOVUPS     108544(DX), Z19
-	VFMADD132PS Z8, Z19, Z12
-	VFMADD132PS Z8, Z14, Z13
-	VFMADD132PS Z8, Z16, Z15
-	VFMADD132PS Z8, Z18, Z17
-	VFMADD132PS Z0, Z9, Z13
-	VFMADD132PS Z0, Z11, Z15
-	VFMADD132PS Z0, Z12, Z17
-	VMAXPS      324096(AX), Z17, Z9
-	VMULPS      Z9, Z4, Z9
-	CMPB        354257(AX), $0x00
-	JNE         aside37
+aside17:
+	VMOVUPS Z17, Z8
+	VMOVUPS Z12, Z9
+	CMPB    354355(AX), $0x00
+	JNE     aside35
 
-done36:
-	VMAXPS      324096(AX), Z13, Z8
-	VMULPS      Z8, Z3, Z8
-	VFMADD132PS Z9, Z8, Z15
-	JMP         done21
+done34:
+	JMP done16
 
 aside25:
-	VMOVUPS Z15, Z3
-	VMOVUPS Z9, Z8
-	CMPB    354257(AX), $0x00
-	JNE     aside41
+	VMOVUPS 107520(DX), Z11
+	JMP     done24
 
-done40:
-	JMP done24
+aside28:
+	VMOVUPS 107776(DX), Z12
+	JMP     done27
 
 aside31:
-	VMOVUPS 107520(DX), Z8
-	JMP     done30
-
-aside34:
-	VMOVUPS 107776(DX), Z9
-	JMP     done33
-
-aside37:
-	VMOVUPS     112128(DX), Z11
-	VSUBPS      111104(DX), Z11, Z11
-	VMULPS      323968(AX), Z11, Z11
-	VMOVUPS     112384(DX), Z12
-	VSUBPS      111360(DX), Z12, Z12
-	VMULPS      323968(AX), Z12, Z12
-	VMOVUPS     112640(DX), Z14
-	VSUBPS      111616(DX), Z14, Z14
+	VMOVUPS     112128(DX), Z13
+	VSUBPS      111104(DX), Z13, Z13
+	VMULPS      323968(AX), Z13, Z13
+	VMOVUPS     112384(DX), Z14
+	VSUBPS      111360(DX), Z14, Z14
 	VMULPS      323968(AX), Z14, Z14
-	VMOVUPS     112896(DX), Z16
-	VSUBPS      111872(DX), Z16, Z16
+	VMOVUPS     112640(DX), Z16
+	VSUBPS      111616(DX), Z16, Z16
 	VMULPS      323968(AX), Z16, Z16
-	VMINPS      Z12, Z11, Z17
-	VMINPS      Z16, Z14, Z18
-	VMINPS      Z18, Z17, Z17
-	VMULPS      310336(AX), Z17, Z17
-	VSUBPS      Z11, Z12, Z12
-	VFMADD132PS Z8, Z11, Z12
-	VSUBPS      Z14, Z16, Z11
-	VFMADD132PS Z11, Z14, Z8
-	VSUBPS      Z12, Z8, Z8
-	VFMADD132PS Z8, Z12, Z0
-	VMAXPS      Z17, Z0, Z0
-	VMOVUPS     312256(AX), Z8
-	CMPB        354258(AX), $0x00
-	JNE         aside44
+	VMOVUPS     112896(DX), Z18
+	VSUBPS      111872(DX), Z18, Z18
+	VMULPS      323968(AX), Z18, Z18
+	VMINPS      Z14, Z13, Z19
+	VMINPS      Z18, Z16, Z20
+	VMINPS      Z20, Z19, Z19
+	VMULPS      310336(AX), Z19, Z19
+	VSUBPS      Z13, Z14, Z14
+	VFMADD132PS Z11, Z13, Z14
+	VSUBPS      Z16, Z18, Z13
+	VFMADD132PS Z13, Z16, Z11
+	VSUBPS      Z14, Z11, Z11
+	VFMADD132PS Z11, Z14, Z6
+	VMAXPS      Z19, Z6, Z6
+	VMOVUPS     312256(AX), Z10
+	CMPB        354356(AX), $0x00
+	JNE         aside38
 
-done43:
-	VDIVPS Z8, Z0, Z0
-	VADDPS 324032(AX), Z0, Z0
-	VMAXPS 324096(AX), Z0, Z0
-	VMULPS Z0, Z5, Z0
-	JMP    done36
+done37:
+	VDIVPS Z10, Z6, Z6
+	VADDPS 324032(AX), Z6, Z6
+	VMAXPS 324096(AX), Z6, Z6
+	VMULPS 93440(DX), Z6, Z6
+	JMP    done30
 
-aside41:
-	VMOVUPS Z0, Z10
-	JMP     done40
+aside35:
+	VMOVUPS Z6, Z10
+	JMP     done34
 
-aside44:
-	VMOVUPS 113152(DX), Z8
-	JMP     done43
-
-// func tryRecord8AVX512(b *block)
-TEXT ·tryRecord8AVX512(SB), NOSPLIT, $0-8
-	MOVQ b+0(FP), AX
-	XORL CX, CX
-
-lanes1:
-	LEAQ    (AX)(CX*4), DX
-	VMOVUPS 768(DX), Z0
-	VMOVUPS Z0, 92928(DX)
-	VMOVUPS 1024(DX), Z0
-	VMOVUPS Z0, 93184(DX)
-	VMOVUPS 1280(DX), Z0
-	VMOVUPS Z0, 93440(DX)
-	ADDL    $0x10, CX
-	CMPL    CX, 367700(AX)
-	JB      lanes1
-	RET
+aside38:
+	VMOVUPS 113152(DX), Z10
+	JMP     done37
 
 // func tryRecord9AVX512(b *block)
-// Requires: AVX512F
 TEXT ·tryRecord9AVX512(SB), NOSPLIT, $0-8
 	MOVQ b+0(FP), AX
 	XORL CX, CX
 
 lanes1:
 	LEAQ    (AX)(CX*4), DX
-	CMPB    354528(AX), $0x00
+	VMOVUPS 768(DX), Z0
+	VMOVUPS Z0, 90624(DX)
+	VMOVUPS 1024(DX), Z0
+	VMOVUPS Z0, 90880(DX)
+	VMOVUPS 1280(DX), Z0
+	VMOVUPS Z0, 91136(DX)
+	ADDL    $0x10, CX
+	CMPL    CX, 367700(AX)
+	JB      lanes1
+	RET
+
+// func tryRecord10AVX512(b *block)
+// Requires: AVX512F
+TEXT ·tryRecord10AVX512(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	XORL CX, CX
+
+lanes1:
+	LEAQ    (AX)(CX*4), DX
+	CMPB    354726(AX), $0x00
 	JE      done3
-	VMOVUPS 90624(DX), Z0
-	VMOVUPS 90880(DX), Z1
-	VMOVUPS 91136(DX), Z2
-	CMPB    354558(AX), $0x00
+	VMOVUPS 93696(DX), Z0
+	VMOVUPS 93952(DX), Z1
+	VMOVUPS 94208(DX), Z2
+	CMPB    354757(AX), $0x00
 	JE      done5
 	VMOVUPS (DX), Z3
 	VMOVUPS 256(DX), Z4
 	VMOVUPS 512(DX), Z5
-	CMPB    354559(AX), $0x00
+	CMPB    354758(AX), $0x00
 	JNE     aside8
 
 done7:
 done5:
 done3:
-	VMOVUPS 92928(DX), Z6
-	VMOVUPS 93184(DX), Z7
-	VMOVUPS 93440(DX), Z9
-	CMPB    354528(AX), $0x00
+	VMOVUPS 90624(DX), Z6
+	VMOVUPS 90880(DX), Z7
+	VMOVUPS 91136(DX), Z9
+	CMPB    354726(AX), $0x00
 	JE      done10
-	CMPB    354558(AX), $0x00
+	CMPB    354757(AX), $0x00
 	JE      done11
-	CMPB    354559(AX), $0x00
+	CMPB    354758(AX), $0x00
 	JNE     aside13
 
 done12:
@@ -101200,63 +107265,74 @@ done11:
 	VMOVUPS Z2, Z9
 
 done10:
-	VMOVUPS Z6, 93696(DX)
-	VMOVUPS Z7, 93952(DX)
-	VMOVUPS Z9, 94208(DX)
-	CMPB    354565(AX), $0x00
+	VMOVUPS Z6, 92928(DX)
+	VMOVUPS Z7, 93184(DX)
+	VMOVUPS Z9, 93440(DX)
+	CMPB    354763(AX), $0x00
 	JE      done17
-	CMPB    354221(AX), $0x00
-	JNE     aside19
+	CMPB    354770(AX), $0x00
+	JE      done18
+	CMPB    354322(AX), $0x00
+	JNE     aside20
 
-done18:
-	CMPB    354143(AX), $0x00
-	JE      done20
-	VMOVUPS Z6, Z2
-	VMOVUPS Z7, Z4
-	VMOVUPS Z9, Z5
-	CMPB    354144(AX), $0x00
-	JNE     aside23
+done19:
+	CMPB    354765(AX), $0x00
+	JE      done21
+	VMOVUPS Z9, Z2
+
+done21:
+	CMPB 354316(AX), $0x00
+	JNE  aside23
 
 done22:
-	VADDPS  310272(AX), Z2, Z0
+done18:
+	CMPB    354202(AX), $0x00
+	JE      done24
+	VMOVUPS Z6, Z4
+	VMOVUPS Z7, Z5
+	CMPB    354227(AX), $0x00
+	JNE     aside27
+
+done26:
+	VADDPS  310272(AX), Z4, Z0
 	VMOVUPS Z0, 102400(DX)
 	VMOVUPS Z0, 31744(DX)
-	VADDPS  310272(AX), Z4, Z0
+	VADDPS  310272(AX), Z5, Z0
 	VMOVUPS Z0, 102656(DX)
 	VMOVUPS Z0, 32000(DX)
-	VADDPS  310272(AX), Z5, Z0
+	VADDPS  310272(AX), Z9, Z0
 	VMOVUPS Z0, 102912(DX)
 	VMOVUPS Z0, 32256(DX)
 
-done20:
-	CMPB 354566(AX), $0x00
-	JE   done25
-	CMPB 354570(AX), $0x00
-	JNE  aside27
+done24:
+	CMPB 354764(AX), $0x00
+	JE   done29
+	CMPB 354775(AX), $0x00
+	JNE  aside31
 
-done26:
+done30:
 	VANDPS      310720(AX), Z6, Z0
 	VANDPS      310720(AX), Z7, Z1
 	VMAXPS      Z1, Z0, Z0
-	VANDPS      310720(AX), Z9, Z1
+	VANDPS      310720(AX), Z2, Z1
 	VMAXPS      Z1, Z0, Z0
 	VMAXPS      312128(AX), Z0, Z0
 	VANDPS      312192(AX), Z0, Z0
 	VMOVUPS     312192(AX), Z1
 	VPSUBD      Z0, Z1, Z1
-	VMULPS      Z1, Z6, Z2
-	VMULPS      Z1, Z7, Z3
-	VMULPS      Z1, Z9, Z1
-	VMULPS      Z2, Z2, Z2
-	VFMADD132PS Z3, Z2, Z3
-	VFMADD132PS Z1, Z3, Z1
+	VMULPS      Z1, Z6, Z3
+	VMULPS      Z1, Z7, Z4
+	VMULPS      Z1, Z2, Z1
+	VMULPS      Z3, Z3, Z2
+	VFMADD132PS Z4, Z2, Z4
+	VFMADD132PS Z1, Z4, Z1
 	VSQRTPS     Z1, Z1
 	VMULPS      310336(AX), Z1, Z1
 	VMULPS      Z0, Z1, Z0
 	VMOVUPS     Z0, 105216(DX)
 	VMOVUPS     Z0, 28416(DX)
 
-done25:
+done29:
 done17:
 	ADDL $0x10, CX
 	CMPL CX, 367700(AX)
@@ -101292,11 +107368,9 @@ aside13:
 	VMOVUPS Z8, Z5
 	JMP     done12
 
-aside19:
-	CMPB        354227(AX), $0x00
-	JE          done29
-	CMPB        354574(AX), $0x00
-	JE          done30
+aside20:
+	CMPB        354771(AX), $0x00
+	JE          done33
 	VMOVUPS     104192(DX), Z0
 	VSUBPS      103168(DX), Z0, Z0
 	VMOVUPS     103168(DX), Z1
@@ -101317,13 +107391,13 @@ aside19:
 	VSUBPS      Z2, Z3, Z5
 	VSUBPS      Z4, Z5, Z5
 	VFMADD132PS 118784(DX), Z4, Z5
-	VMULPS      335104(AX), Z5, Z4
+	VMULPS      335232(AX), Z5, Z4
 	VDIVPS      118016(DX), Z4, Z4
 	VSUBPS      Z0, Z2, Z0
 	VSUBPS      Z1, Z3, Z1
 	VSUBPS      Z0, Z1, Z1
 	VFMADD132PS 118272(DX), Z0, Z1
-	VMULPS      335168(AX), Z1, Z0
+	VMULPS      335296(AX), Z1, Z0
 	VDIVPS      118528(DX), Z0, Z0
 	VMOVUPS     118272(DX), Z1
 	VMAXPS      323584(AX), Z1, Z2
@@ -101332,7 +107406,7 @@ aside19:
 	VMAXPS      323584(AX), Z3, Z5
 	VMINPS      323648(AX), Z5, Z5
 
-done30:
+done33:
 	VMOVUPS     95232(DX), Z8
 	VSUBPS      92160(DX), Z8, Z8
 	VMOVUPS     Z8, 96000(DX)
@@ -101363,8 +107437,8 @@ done30:
 	VMOVUPS     Z14, 99328(DX)
 	VSUBPS      Z11, Z16, Z16
 	VMOVUPS     Z16, 99584(DX)
-	CMPB        354574(AX), $0x00
-	JE          done32
+	CMPB        354771(AX), $0x00
+	JE          done35
 	VMOVUPS     92160(DX), Z18
 	VFMADD132PS Z2, Z18, Z8
 	VMOVUPS     92416(DX), Z18
@@ -101387,225 +107461,229 @@ done30:
 	VFMADD132PS Z2, Z0, Z4
 	VADDPS      Z4, Z9, Z0
 
-done32:
-done29:
-	CMPB    354144(AX), $0x00
-	JE      done33
-	VMOVUPS Z9, Z2
-	CMPB    354574(AX), $0x00
-	JNE     aside36
-
 done35:
+	JMP done19
+
+aside23:
+	CMPB 354771(AX), $0x00
+	JNE  aside37
+
+done36:
+	CMPB          354315(AX), $0x00
+	JE            done38
+	CMPB          354227(AX), $0x00
+	JE            done39
 	VMULPS        312256(AX), Z6, Z0
 	VMULPS        328000(AX), Z7, Z4
-	VMULPS        312256(AX), Z2, Z2
-	VEXTRACTF64X4 $0x01, Z0, Y5
+	VMULPS        312256(AX), Z2, Z5
+	VEXTRACTF64X4 $0x01, Z0, Y8
 	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y5, Z5
-	VEXTRACTF64X4 $0x01, Z4, Y8
-	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y8, Z8
-	VEXTRACTF64X4 $0x01, Z2, Y10
-	VCVTPS2PD     Y2, Z2
+	VEXTRACTF64X4 $0x01, Z4, Y10
+	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y10, Z10
-
-done33:
-	VMOVUPS       94464(DX), Z11
-	VSUBPS        91392(DX), Z11, Z11
-	VMOVUPS       94720(DX), Z12
-	VSUBPS        91648(DX), Z12, Z12
-	VMOVUPS       94976(DX), Z13
-	VSUBPS        91904(DX), Z13, Z13
-	VMOVUPS       97536(DX), Z14
-	VSUBPS        91392(DX), Z14, Z15
-	VMOVUPS       97792(DX), Z16
-	VSUBPS        91648(DX), Z16, Z17
-	VMOVUPS       98048(DX), Z18
-	VSUBPS        91904(DX), Z18, Z19
-	VMOVUPS       100608(DX), Z20
-	VSUBPS        Z14, Z20, Z14
-	VMOVUPS       100864(DX), Z20
-	VSUBPS        Z16, Z20, Z16
-	VMOVUPS       101120(DX), Z20
-	VSUBPS        Z18, Z20, Z18
-	VSUBPS        Z11, Z14, Z14
-	VSUBPS        Z12, Z16, Z16
-	VSUBPS        Z13, Z18, Z18
-	VMOVUPS       91392(DX), Z20
-	VFMADD132PS   118272(DX), Z20, Z11
-	VMOVUPS       91648(DX), Z20
-	VFMADD132PS   118272(DX), Z20, Z12
-	VMOVUPS       91904(DX), Z20
-	VFMADD132PS   118272(DX), Z20, Z13
-	VFMADD132PS   118272(DX), Z15, Z14
-	VFMADD132PS   118272(DX), Z17, Z16
-	VFMADD132PS   118272(DX), Z19, Z18
-	VFMADD132PS   118784(DX), Z11, Z14
-	VFMADD132PS   118784(DX), Z12, Z16
-	VFMADD132PS   118784(DX), Z13, Z18
-	VEXTRACTF64X4 $0x01, Z14, Y1
-	VCVTPS2PD     Y14, Z3
-	VCVTPS2PD     Y1, Z1
-	VEXTRACTF64X4 $0x01, Z16, Y11
-	VCVTPS2PD     Y16, Z12
+	VEXTRACTF64X4 $0x01, Z5, Y11
+	VCVTPS2PD     Y5, Z5
 	VCVTPS2PD     Y11, Z11
-	VEXTRACTF64X4 $0x01, Z18, Y13
-	VCVTPS2PD     Y18, Z14
-	VCVTPS2PD     Y13, Z13
-	VMOVUPS       119552(DX), Z15
-	VXORPD        314752(AX), Z15, Z16
-	VMOVUPS       119808(DX), Z17
-	VXORPD        314752(AX), Z17, Z18
-	VANDPD        312704(AX), Z16, Z19
-	VANDPD        312704(AX), Z18, Z20
-	VMAXPD        121088(DX), Z19, Z19
-	VMAXPD        121344(DX), Z20, Z20
-	VMAXPD        335232(AX), Z19, Z19
-	VMAXPD        335232(AX), Z20, Z20
-	VCMPPD        $0x00, 312832(AX), Z19, K1
-	VCMPPD        $0x00, 312832(AX), Z20, K2
+
+done39:
+	VMOVUPS       94464(DX), Z12
+	VSUBPS        91392(DX), Z12, Z12
+	VMOVUPS       94720(DX), Z13
+	VSUBPS        91648(DX), Z13, Z13
+	VMOVUPS       94976(DX), Z14
+	VSUBPS        91904(DX), Z14, Z14
+	VMOVUPS       97536(DX), Z15
+	VSUBPS        91392(DX), Z15, Z16
+	VMOVUPS       97792(DX), Z17
+	VSUBPS        91648(DX), Z17, Z18
+	VMOVUPS       98048(DX), Z19
+	VSUBPS        91904(DX), Z19, Z20
+	VMOVUPS       100608(DX), Z21
+	VSUBPS        Z15, Z21, Z15
+	VMOVUPS       100864(DX), Z21
+	VSUBPS        Z17, Z21, Z17
+	VMOVUPS       101120(DX), Z21
+	VSUBPS        Z19, Z21, Z19
+	VSUBPS        Z12, Z15, Z15
+	VSUBPS        Z13, Z17, Z17
+	VSUBPS        Z14, Z19, Z19
+	VMOVUPS       91392(DX), Z21
+	VFMADD132PS   118272(DX), Z21, Z12
+	VMOVUPS       91648(DX), Z21
+	VFMADD132PS   118272(DX), Z21, Z13
+	VMOVUPS       91904(DX), Z21
+	VFMADD132PS   118272(DX), Z21, Z14
+	VFMADD132PS   118272(DX), Z16, Z15
+	VFMADD132PS   118272(DX), Z18, Z17
+	VFMADD132PS   118272(DX), Z20, Z19
+	VFMADD132PS   118784(DX), Z12, Z15
+	VFMADD132PS   118784(DX), Z13, Z17
+	VFMADD132PS   118784(DX), Z14, Z19
+	VEXTRACTF64X4 $0x01, Z15, Y1
+	VCVTPS2PD     Y15, Z3
+	VCVTPS2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z17, Y12
+	VCVTPS2PD     Y17, Z13
+	VCVTPS2PD     Y12, Z12
+	VEXTRACTF64X4 $0x01, Z19, Y14
+	VCVTPS2PD     Y19, Z15
+	VCVTPS2PD     Y14, Z14
+	VMOVUPS       119552(DX), Z16
+	VXORPD        314752(AX), Z16, Z17
+	VMOVUPS       119808(DX), Z18
+	VXORPD        314752(AX), Z18, Z19
+	VANDPD        312704(AX), Z17, Z20
+	VANDPD        312704(AX), Z19, Z21
+	VMAXPD        121088(DX), Z20, Z20
+	VMAXPD        121344(DX), Z21, Z21
+	VMAXPD        335360(AX), Z20, Z20
+	VMAXPD        335360(AX), Z21, Z21
+	VCMPPD        $0x00, 312832(AX), Z20, K1
+	VCMPPD        $0x00, 312832(AX), Z21, K2
 	KUNPCKBW      K1, K2, K1
 	KSHIFTRW      $0x08, K1, K2
-	VMOVUPS       119040(DX), Z19
-	VBLENDMPD     316032(AX), Z19, K1, Z20
-	VMOVUPS       119296(DX), Z21
-	VBLENDMPD     316032(AX), Z21, K2, Z22
-	VMULPD        Z16, Z3, Z23
-	VMULPD        Z18, Z1, Z24
-	VMULPD        Z20, Z12, Z25
-	VMULPD        Z22, Z11, Z26
-	VADDPD        Z25, Z23, Z23
+	VMOVUPS       119040(DX), Z20
+	VBLENDMPD     316032(AX), Z20, K1, Z21
+	VMOVUPS       119296(DX), Z22
+	VBLENDMPD     316032(AX), Z22, K2, Z23
+	VMULPD        Z17, Z3, Z24
+	VMULPD        Z19, Z1, Z25
+	VMULPD        Z21, Z13, Z26
+	VMULPD        Z23, Z12, Z27
 	VADDPD        Z26, Z24, Z24
-	VMULPD        312832(AX), Z14, Z25
-	VMULPD        312832(AX), Z13, Z26
-	VADDPD        Z25, Z23, Z23
+	VADDPD        Z27, Z25, Z25
+	VMULPD        312832(AX), Z15, Z26
+	VMULPD        312832(AX), Z14, Z27
 	VADDPD        Z26, Z24, Z24
-	VMOVUPS       120576(DX), Z25
-	VADDPD        122368(DX), Z25, Z25
-	VMOVUPS       120832(DX), Z26
-	VADDPD        122624(DX), Z26, Z26
-	VSQRTPD       Z25, Z25
+	VADDPD        Z27, Z25, Z25
+	VMOVUPS       120576(DX), Z26
+	VADDPD        122368(DX), Z26, Z26
+	VMOVUPS       120832(DX), Z27
+	VADDPD        122624(DX), Z27, Z27
 	VSQRTPD       Z26, Z26
-	VMULPD        Z25, Z23, Z23
+	VSQRTPD       Z27, Z27
 	VMULPD        Z26, Z24, Z24
-	VMULPD        312832(AX), Z15, Z25
-	VMULPD        312832(AX), Z17, Z26
-	VMULPD        120064(DX), Z20, Z27
-	VMULPD        120320(DX), Z22, Z28
-	VSUBPD        Z27, Z25, Z25
+	VMULPD        Z27, Z25, Z25
+	VMULPD        312832(AX), Z16, Z26
+	VMULPD        312832(AX), Z18, Z27
+	VMULPD        120064(DX), Z21, Z28
+	VMULPD        120320(DX), Z23, Z29
 	VSUBPD        Z28, Z26, Z26
-	VMULPD        120064(DX), Z16, Z27
-	VMULPD        120320(DX), Z18, Z28
-	VMULPD        312832(AX), Z19, Z29
-	VMULPD        312832(AX), Z21, Z30
 	VSUBPD        Z29, Z27, Z27
+	VMULPD        120064(DX), Z17, Z28
+	VMULPD        120320(DX), Z19, Z29
+	VMULPD        312832(AX), Z20, Z30
+	VMULPD        312832(AX), Z22, Z31
 	VSUBPD        Z30, Z28, Z28
-	VMULPD        Z20, Z19, Z19
-	VMULPD        Z22, Z21, Z20
-	VMULPD        Z16, Z15, Z15
-	VMULPD        Z18, Z17, Z16
-	VSUBPD        Z15, Z19, Z15
+	VSUBPD        Z31, Z29, Z29
+	VMULPD        Z21, Z20, Z20
+	VMULPD        Z23, Z22, Z21
+	VMULPD        Z17, Z16, Z16
+	VMULPD        Z19, Z18, Z17
 	VSUBPD        Z16, Z20, Z16
-	VMULPD        Z25, Z3, Z3
-	VMULPD        Z26, Z1, Z1
-	VMULPD        Z27, Z12, Z12
-	VMULPD        Z28, Z11, Z11
-	VADDPD        Z12, Z3, Z3
-	VADDPD        Z11, Z1, Z1
-	VMULPD        Z15, Z14, Z11
-	VMULPD        Z16, Z13, Z12
-	VADDPD        Z11, Z3, Z3
+	VSUBPD        Z17, Z21, Z17
+	VMULPD        Z26, Z3, Z3
+	VMULPD        Z27, Z1, Z1
+	VMULPD        Z28, Z13, Z13
+	VMULPD        Z29, Z12, Z12
+	VADDPD        Z13, Z3, Z3
 	VADDPD        Z12, Z1, Z1
-	VMULPD        Z23, Z23, Z11
+	VMULPD        Z16, Z15, Z12
+	VMULPD        Z17, Z14, Z13
+	VADDPD        Z12, Z3, Z3
+	VADDPD        Z13, Z1, Z1
 	VMULPD        Z24, Z24, Z12
-	VMULPD        Z3, Z3, Z13
-	VMULPD        Z1, Z1, Z14
-	VADDPD        Z13, Z11, Z11
+	VMULPD        Z25, Z25, Z13
+	VMULPD        Z3, Z3, Z14
+	VMULPD        Z1, Z1, Z15
 	VADDPD        Z14, Z12, Z12
-	VSQRTPD       Z11, Z11
+	VADDPD        Z15, Z13, Z13
 	VSQRTPD       Z12, Z12
-	VDIVPD        Z11, Z23, Z13
+	VSQRTPD       Z13, Z13
 	VDIVPD        Z12, Z24, Z14
-	VMOVUPS       Z13, 99840(DX)
-	VMOVUPS       Z14, 100096(DX)
-	VDIVPD        Z11, Z3, Z3
-	VDIVPD        Z12, Z1, Z1
+	VDIVPD        Z13, Z25, Z15
+	VMOVUPS       Z14, 99840(DX)
+	VMOVUPS       Z15, 100096(DX)
+	VDIVPD        Z12, Z3, Z3
+	VDIVPD        Z13, Z1, Z1
 	VMOVUPS       Z3, 100352(DX)
 	VMOVUPS       Z1, 102144(DX)
-	CMPB          354144(AX), $0x00
-	JE            done39
-	VMULPD        Z13, Z0, Z11
-	VMULPD        Z14, Z5, Z12
-	VMULPD        Z3, Z4, Z15
-	VMULPD        Z1, Z8, Z16
-	VSUBPD        Z15, Z11, Z11
+	CMPB          354227(AX), $0x00
+	JE            done41
+	VMULPD        Z14, Z0, Z12
+	VMULPD        Z15, Z8, Z13
+	VMULPD        Z3, Z4, Z16
+	VMULPD        Z1, Z10, Z17
 	VSUBPD        Z16, Z12, Z12
+	VSUBPD        Z17, Z13, Z13
 	VMULPD        Z3, Z0, Z0
-	VMULPD        Z1, Z5, Z1
-	VMULPD        Z13, Z4, Z3
-	VMULPD        Z14, Z8, Z4
+	VMULPD        Z1, Z8, Z1
+	VMULPD        Z14, Z4, Z3
+	VMULPD        Z15, Z10, Z4
 	VADDPD        Z3, Z0, Z0
 	VADDPD        Z4, Z1, Z1
-	VCVTPD2PS     Z11, Y3
-	VCVTPD2PS     Z12, Y4
+	VCVTPD2PS     Z12, Y3
+	VCVTPD2PS     Z13, Y4
 	VINSERTF64X4  $0x01, Y4, Z3, Z3
 	VCVTPD2PS     Z0, Y0
 	VCVTPD2PS     Z1, Y1
 	VINSERTF64X4  $0x01, Y1, Z0, Z0
-	VCVTPD2PS     Z2, Y1
-	VCVTPD2PS     Z10, Y2
-	VINSERTF64X4  $0x01, Y2, Z1, Z1
-
-done39:
-	JMP done18
-
-aside23:
-	VMOVUPS Z3, Z2
-	VMOVUPS Z0, Z4
-	VMOVUPS Z1, Z5
-	JMP     done22
-
-aside27:
-	CMPB   354569(AX), $0x00
-	JE     done40
-	VMULPS 311488(AX), Z6, Z0
-	VMULPS 311552(AX), Z7, Z1
-	VMULPS 311616(AX), Z9, Z2
-
-done40:
-	CMPB        354573(AX), $0x00
-	JE          done41
-	VMULPS      311488(AX), Z6, Z3
-	VFMADD231PS 324416(AX), Z7, Z3
-	VFMADD231PS 324480(AX), Z9, Z3
-	VMULPS      324544(AX), Z6, Z4
-	VFMADD231PS 311552(AX), Z7, Z4
-	VFMADD231PS 324608(AX), Z9, Z4
-	VMULPS      324672(AX), Z6, Z5
-	VFMADD231PS 324736(AX), Z7, Z5
-	VFMADD231PS 311616(AX), Z9, Z5
-	VMOVUPS     Z3, Z0
-	VMOVUPS     Z4, Z1
-	VMOVUPS     Z5, Z2
+	VCVTPD2PS     Z5, Y1
+	VCVTPD2PS     Z11, Y4
+	VINSERTF64X4  $0x01, Y4, Z1, Z1
 
 done41:
-	VMOVUPS Z0, Z6
-	VMOVUPS Z1, Z7
-	VMOVUPS Z2, Z9
+done38:
+	JMP done22
+
+aside27:
+	VMOVUPS Z3, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z1, Z9
 	JMP     done26
 
-aside36:
-	VMOVUPS Z0, Z2
-	JMP     done35
+aside31:
+	CMPB   354774(AX), $0x00
+	JE     done42
+	VMULPS 311488(AX), Z6, Z0
+	VMULPS 311552(AX), Z7, Z1
+	VMULPS 311616(AX), Z2, Z3
 
-// func tryRecord11AVX512(b *block)
-TEXT ·tryRecord11AVX512(SB), NOSPLIT, $0-8
+done42:
+	CMPB        354778(AX), $0x00
+	JE          done43
+	VMULPS      311488(AX), Z6, Z4
+	VFMADD231PS 324416(AX), Z7, Z4
+	VFMADD231PS 324480(AX), Z2, Z4
+	VMULPS      324544(AX), Z6, Z5
+	VFMADD231PS 311552(AX), Z7, Z5
+	VFMADD231PS 324608(AX), Z2, Z5
+	VMULPS      324672(AX), Z6, Z8
+	VFMADD231PS 324736(AX), Z7, Z8
+	VFMADD231PS 311616(AX), Z2, Z8
+	VMOVUPS     Z4, Z0
+	VMOVUPS     Z5, Z1
+	VMOVUPS     Z8, Z3
+
+done43:
+	VMOVUPS Z0, Z6
+	VMOVUPS Z1, Z7
+	VMOVUPS Z3, Z2
+	JMP     done30
+
+aside37:
+	VMOVUPS Z0, Z2
+	JMP     done36
+
+// func tryRecord12AVX512(b *block)
+TEXT ·tryRecord12AVX512(SB), NOSPLIT, $0-8
 	MOVQ b+0(FP), AX
 	XORL CX, CX
 
 lanes1:
 	LEAQ    (AX)(CX*4), DX
-	CMPB    354581(AX), $0x00
+	CMPB    354785(AX), $0x00
 	JE      done3
 	VMOVUPS 3840(DX), Z0
 	VMOVUPS Z0, 90624(DX)
@@ -101615,9 +107693,9 @@ lanes1:
 	VMOVUPS Z0, 91136(DX)
 
 done3:
-	CMPB    354588(AX), $0x00
+	CMPB    354792(AX), $0x00
 	JE      done4
-	CMPB    354595(AX), $0x00
+	CMPB    354799(AX), $0x00
 	JE      done5
 	VMOVUPS 4608(DX), Z0
 	VMOVUPS Z0, 91392(DX)
@@ -101627,14 +107705,14 @@ done3:
 	VMOVUPS Z0, 91904(DX)
 
 done5:
-	CMPB    354600(AX), $0x00
+	CMPB    354804(AX), $0x00
 	JE      done6
 	VMOVUPS 5376(DX), Z0
-	VMOVUPS Z0, 92928(DX)
+	VMOVUPS Z0, 93696(DX)
 	VMOVUPS 5632(DX), Z0
-	VMOVUPS Z0, 93184(DX)
+	VMOVUPS Z0, 93952(DX)
 	VMOVUPS 5888(DX), Z0
-	VMOVUPS Z0, 93440(DX)
+	VMOVUPS Z0, 94208(DX)
 
 done6:
 done4:
@@ -101643,55 +107721,55 @@ done4:
 	JB   lanes1
 	RET
 
-// func tryRecord12AVX512(b *block)
+// func tryRecord13AVX512(b *block)
 // Requires: AVX512F
-TEXT ·tryRecord12AVX512(SB), NOSPLIT, $0-8
+TEXT ·tryRecord13AVX512(SB), NOSPLIT, $0-8
 	MOVQ b+0(FP), AX
 	XORL CX, CX
 
 lanes1:
 	LEAQ    (AX)(CX*4), DX
-	CMPB    354606(AX), $0x00
+	CMPB    354810(AX), $0x00
 	JE      done4
-	CMPB    354613(AX), $0x00
+	CMPB    354817(AX), $0x00
 	JE      done5
-	CMPB    354619(AX), $0x00
+	CMPB    354823(AX), $0x00
 	JE      done6
 	VMOVUPS 1536(DX), Z0
 	VMOVUPS 1792(DX), Z1
 	VMOVUPS 2048(DX), Z2
 
 done6:
-	CMPB    354627(AX), $0x00
+	CMPB    354831(AX), $0x00
 	JE      done7
-	CMPB    354633(AX), $0x00
+	CMPB    354837(AX), $0x00
 	JE      done8
 	VMOVUPS 2304(DX), Z3
 
 done8:
-	CMPB 354640(AX), $0x00
+	CMPB 354844(AX), $0x00
 	JNE  aside10
 
 done9:
-	CMPB    354633(AX), $0x00
+	CMPB    354837(AX), $0x00
 	JE      done11
 	VMOVUPS 2560(DX), Z13
 	VMOVUPS 2816(DX), Z14
 
 done11:
-	CMPB    355523(AX), $0x00
+	CMPB    355736(AX), $0x00
 	JE      done12
-	CMPB    354645(AX), $0x00
+	CMPB    354849(AX), $0x00
 	JE      done13
 	VMOVUPS 3072(DX), Z15
 	VMOVUPS 3328(DX), Z16
 
 done13:
-	CMPB 354653(AX), $0x00
+	CMPB 354857(AX), $0x00
 	JNE  aside15
 
 done14:
-	CMPB    354645(AX), $0x00
+	CMPB    354849(AX), $0x00
 	JE      done16
 	VMOVUPS 3584(DX), Z4
 
@@ -101699,22 +107777,22 @@ done16:
 done12:
 done7:
 done5:
-	CMPB    354662(AX), $0x00
+	CMPB    354866(AX), $0x00
 	JE      done17
-	CMPB    354667(AX), $0x00
+	CMPB    354871(AX), $0x00
 	JE      done18
 	VMOVUPS 90624(DX), Z5
 	VMOVUPS 90880(DX), Z6
 	VMOVUPS 91136(DX), Z7
 
 done18:
-	CMPB 354673(AX), $0x00
+	CMPB 354877(AX), $0x00
 	JNE  aside20
 
 done19:
-	CMPB    354667(AX), $0x00
+	CMPB    354871(AX), $0x00
 	JE      done21
-	CMPB    354619(AX), $0x00
+	CMPB    354823(AX), $0x00
 	JE      done22
 	VMOVUPS Z0, Z5
 	VMOVUPS Z1, Z6
@@ -101727,48 +107805,48 @@ done22:
 
 done21:
 done17:
-	CMPB    354678(AX), $0x00
+	CMPB    354882(AX), $0x00
 	JE      done24
-	CMPB    354683(AX), $0x00
+	CMPB    354887(AX), $0x00
 	JE      done25
 	VMOVUPS 91392(DX), Z0
 	VMOVUPS 91648(DX), Z1
 	VMOVUPS 91904(DX), Z2
 
 done25:
-	CMPB    354687(AX), $0x00
+	CMPB    354891(AX), $0x00
 	JE      done26
-	VMOVUPS 92928(DX), Z8
+	VMOVUPS 93696(DX), Z8
 
 done26:
-	CMPB    354692(AX), $0x00
+	CMPB    354896(AX), $0x00
 	JE      done27
-	CMPB    354633(AX), $0x00
+	CMPB    354837(AX), $0x00
 	JE      done28
 	VMOVUPS Z3, Z0
 	VMOVUPS Z13, Z1
 	VMOVUPS Z14, Z2
 
 done28:
-	CMPB    354645(AX), $0x00
+	CMPB    354849(AX), $0x00
 	JE      done29
 	VMOVUPS Z15, Z8
 
 done29:
 done27:
-	CMPB    354683(AX), $0x00
+	CMPB    354887(AX), $0x00
 	JE      done30
 	VMOVUPS Z0, 95232(DX)
 	VMOVUPS Z1, 95488(DX)
 	VMOVUPS Z2, 95744(DX)
 
 done30:
-	CMPB    354687(AX), $0x00
+	CMPB    354891(AX), $0x00
 	JE      done31
 	VMOVUPS Z8, 97536(DX)
-	VMOVUPS 93184(DX), Z3
-	VMOVUPS 93440(DX), Z9
-	CMPB    354645(AX), $0x00
+	VMOVUPS 93952(DX), Z3
+	VMOVUPS 94208(DX), Z9
+	CMPB    354849(AX), $0x00
 	JE      done33
 	VMOVUPS Z16, Z3
 	VMOVUPS Z4, Z9
@@ -101779,36 +107857,36 @@ done33:
 
 done31:
 done24:
-	CMPB 354693(AX), $0x00
+	CMPB 354897(AX), $0x00
 	JNE  aside36
 
 done35:
 done4:
 	VMOVUPS 14592(DX), Z26
-	CMPB    354694(AX), $0x00
+	CMPB    354898(AX), $0x00
 	JNE     aside39
 
 done38:
 	VMOVUPS Z26, 98304(DX)
 	VMOVUPS 14848(DX), Z28
-	CMPB    354695(AX), $0x00
+	CMPB    354899(AX), $0x00
 	JNE     aside42
 
 done41:
 	VMOVUPS Z28, 98560(DX)
 	VMOVUPS 15104(DX), Z30
-	CMPB    354696(AX), $0x00
+	CMPB    354900(AX), $0x00
 	JNE     aside45
 
 done44:
 	VMOVUPS  Z30, 98816(DX)
-	CMPB     354606(AX), $0x00
+	CMPB     354810(AX), $0x00
 	JE       done47
-	CMPB     354667(AX), $0x00
+	CMPB     354871(AX), $0x00
 	JE       done48
-	CMPB     354700(AX), $0x00
+	CMPB     354904(AX), $0x00
 	JE       done49
-	CMPB     354693(AX), $0x00
+	CMPB     354897(AX), $0x00
 	JE       done50
 	VANDPD   312704(AX), Z22, Z31
 	VANDPD   312704(AX), Z23, Z18
@@ -101825,24 +107903,24 @@ done44:
 	KUNPCKBW K1, K2, K1
 
 done50:
-	CMPB    354702(AX), $0x00
+	CMPB    354906(AX), $0x00
 	JE      done51
-	VMAXPS  335488(AX), Z26, Z16
-	VMINPS  335552(AX), Z16, Z16
+	VMAXPS  335616(AX), Z26, Z16
+	VMINPS  335680(AX), Z16, Z16
 	VMOVUPS Z16, 285696(AX)
 
 done51:
 done49:
-	CMPB   354705(AX), $0x00
+	CMPB   354909(AX), $0x00
 	JE     done52
-	CMPB   354710(AX), $0x00
+	CMPB   354914(AX), $0x00
 	JE     done53
 	VMAXPS 310272(AX), Z26, Z17
 	VMINPS 312256(AX), Z17, Z17
 
 done53:
 	VMOVUPS Z16, Z18
-	CMPB    354710(AX), $0x00
+	CMPB    354914(AX), $0x00
 	JE      done55
 	VMOVUPS Z17, Z18
 
@@ -101851,9 +107929,9 @@ done55:
 	KMOVW  K2, 100608(DX)
 
 done52:
-	CMPB  354715(AX), $0x00
+	CMPB  354919(AX), $0x00
 	JE    done57
-	CMPB  354693(AX), $0x00
+	CMPB  354897(AX), $0x00
 	JE    done58
 	KANDW K2, K1, K1
 
@@ -101875,9 +107953,9 @@ done58:
 	VMOVUPS       Z31, 103168(DX)
 
 done57:
-	CMPB   354716(AX), $0x00
+	CMPB   354920(AX), $0x00
 	JE     done60
-	CMPB   354693(AX), $0x00
+	CMPB   354897(AX), $0x00
 	JE     done61
 	VMULPD Z7, Z24, Z26
 	VMULPD Z31, Z25, Z16
@@ -101899,7 +107977,7 @@ done57:
 	VSUBPD Z25, Z23, Z23
 
 done61:
-	CMPB    354717(AX), $0x00
+	CMPB    354921(AX), $0x00
 	JE      done62
 	VMOVUPS 316032(AX), Z11
 	VDIVPD  122880(DX), Z11, Z24
@@ -101907,7 +107985,7 @@ done61:
 	VDIVPD  123136(DX), Z20, Z25
 	VMOVUPS Z24, 103424(DX)
 	VMOVUPS Z25, 103680(DX)
-	CMPB    354718(AX), $0x00
+	CMPB    354922(AX), $0x00
 	JE      done64
 	VMULPD  Z24, Z14, Z26
 	VMULPD  Z25, Z16, Z29
@@ -101924,7 +108002,7 @@ done61:
 
 done64:
 done62:
-	CMPB      354693(AX), $0x00
+	CMPB      354897(AX), $0x00
 	JE        done65
 	VADDPD    312832(AX), Z14, Z5
 	VADDPD    312832(AX), Z16, Z14
@@ -101945,27 +108023,27 @@ done62:
 done65:
 done60:
 done48:
-	CMPB    354678(AX), $0x00
+	CMPB    354882(AX), $0x00
 	JE      done66
-	CMPB    354683(AX), $0x00
+	CMPB    354887(AX), $0x00
 	JE      done67
-	CMPB    354723(AX), $0x00
+	CMPB    354927(AX), $0x00
 	JE      done68
-	VMAXPS  335616(AX), Z28, Z23
-	VMINPS  335680(AX), Z23, Z23
+	VMAXPS  335744(AX), Z28, Z23
+	VMINPS  335808(AX), Z23, Z23
 	VMOVUPS Z23, 285760(AX)
 
 done68:
-	CMPB   354726(AX), $0x00
+	CMPB   354930(AX), $0x00
 	JE     done69
-	CMPB   354731(AX), $0x00
+	CMPB   354935(AX), $0x00
 	JE     done70
 	VMAXPS 310272(AX), Z28, Z24
 	VMINPS 312256(AX), Z24, Z24
 
 done70:
 	VMOVUPS Z23, Z26
-	CMPB    354731(AX), $0x00
+	CMPB    354935(AX), $0x00
 	JE      done72
 	VMOVUPS Z24, Z26
 
@@ -101974,7 +108052,7 @@ done72:
 	KMOVW  K1, 103936(DX)
 
 done69:
-	CMPB          354736(AX), $0x00
+	CMPB          354940(AX), $0x00
 	JE            done74
 	VEXTRACTF64X4 $0x01, Z0, Y24
 	VCVTPS2PD     Y0, Z0
@@ -101993,31 +108071,31 @@ done69:
 	VMOVUPS       Z29, 105728(DX)
 
 done74:
-	CMPB   354741(AX), $0x00
+	CMPB   354945(AX), $0x00
 	JE     done75
-	CMPB   354740(AX), $0x00
+	CMPB   354944(AX), $0x00
 	JE     done76
-	VMULPD 335744(AX), Z2, Z28
-	VMULPD 335744(AX), Z29, Z23
-	VMULPD 335808(AX), Z1, Z25
-	VMULPD 335808(AX), Z26, Z6
+	VMULPD 335872(AX), Z2, Z28
+	VMULPD 335872(AX), Z29, Z23
+	VMULPD 335936(AX), Z1, Z25
+	VMULPD 335936(AX), Z26, Z6
 	VSUBPD Z25, Z28, Z25
 	VSUBPD Z6, Z23, Z6
-	VMULPD 335808(AX), Z0, Z23
-	VMULPD 335808(AX), Z24, Z28
-	VMULPD 335872(AX), Z2, Z31
-	VMULPD 335872(AX), Z29, Z2
+	VMULPD 335936(AX), Z0, Z23
+	VMULPD 335936(AX), Z24, Z28
+	VMULPD 336000(AX), Z2, Z31
+	VMULPD 336000(AX), Z29, Z2
 	VSUBPD Z31, Z23, Z23
 	VSUBPD Z2, Z28, Z2
-	VMULPD 335872(AX), Z1, Z28
-	VMULPD 335872(AX), Z26, Z31
-	VMULPD 335744(AX), Z0, Z26
-	VMULPD 335744(AX), Z24, Z0
+	VMULPD 336000(AX), Z1, Z28
+	VMULPD 336000(AX), Z26, Z31
+	VMULPD 335872(AX), Z0, Z26
+	VMULPD 335872(AX), Z24, Z0
 	VSUBPD Z26, Z28, Z26
 	VSUBPD Z0, Z31, Z0
 
 done76:
-	CMPB    354742(AX), $0x00
+	CMPB    354946(AX), $0x00
 	JE      done77
 	VMOVUPS 316032(AX), Z11
 	VDIVPD  123392(DX), Z11, Z28
@@ -102027,9 +108105,9 @@ done76:
 	VMOVUPS Z31, 106240(DX)
 
 done77:
-	CMPB 354740(AX), $0x00
+	CMPB 354944(AX), $0x00
 	JE   done78
-	CMPB 354743(AX), $0x00
+	CMPB 354947(AX), $0x00
 	JNE  aside80
 
 done79:
@@ -102037,13 +108115,13 @@ done79:
 	VMOVUPS Z6, 106752(DX)
 	VMOVUPS Z23, 107008(DX)
 	VMOVUPS Z2, 107264(DX)
-	CMPB    354743(AX), $0x00
+	CMPB    354947(AX), $0x00
 	JNE     aside83
 
 done82:
 	VMOVUPS   Z26, 107520(DX)
 	VMOVUPS   Z0, 107776(DX)
-	CMPB      354744(AX), $0x00
+	CMPB      354948(AX), $0x00
 	JE        done85
 	VADDPD    Z25, Z5, Z1
 	VADDPD    Z6, Z14, Z6
@@ -102069,24 +108147,24 @@ done85:
 done78:
 done75:
 done67:
-	CMPB   354687(AX), $0x00
+	CMPB   354891(AX), $0x00
 	JE     done86
-	CMPB   354749(AX), $0x00
+	CMPB   354953(AX), $0x00
 	JE     done87
-	VMAXPS 335936(AX), Z30, Z0
-	VMINPS 336000(AX), Z0, Z0
+	VMAXPS 336064(AX), Z30, Z0
+	VMINPS 336128(AX), Z0, Z0
 
 done87:
-	CMPB   354752(AX), $0x00
+	CMPB   354956(AX), $0x00
 	JE     done88
-	CMPB   354757(AX), $0x00
+	CMPB   354961(AX), $0x00
 	JE     done89
 	VMAXPS 310272(AX), Z30, Z1
 	VMINPS 312256(AX), Z1, Z1
 
 done89:
 	VMOVUPS Z0, Z2
-	CMPB    354757(AX), $0x00
+	CMPB    354961(AX), $0x00
 	JE      done91
 	VMOVUPS Z1, Z2
 
@@ -102095,7 +108173,7 @@ done91:
 	KMOVW  K1, 108032(DX)
 
 done88:
-	CMPB          354762(AX), $0x00
+	CMPB          354966(AX), $0x00
 	JE            done93
 	VEXTRACTF64X4 $0x01, Z8, Y1
 	VCVTPS2PD     Y8, Z2
@@ -102114,31 +108192,31 @@ done88:
 	VMOVUPS       Z7, 109568(DX)
 
 done93:
-	CMPB   354767(AX), $0x00
+	CMPB   354971(AX), $0x00
 	JE     done94
-	CMPB   354766(AX), $0x00
+	CMPB   354970(AX), $0x00
 	JE     done95
-	VMULPD 336064(AX), Z8, Z9
-	VMULPD 336064(AX), Z7, Z22
-	VMULPD 336128(AX), Z3, Z23
-	VMULPD 336128(AX), Z6, Z24
+	VMULPD 336192(AX), Z8, Z9
+	VMULPD 336192(AX), Z7, Z22
+	VMULPD 336256(AX), Z3, Z23
+	VMULPD 336256(AX), Z6, Z24
 	VSUBPD Z23, Z9, Z9
 	VSUBPD Z24, Z22, Z22
-	VMULPD 336128(AX), Z2, Z23
-	VMULPD 336128(AX), Z1, Z24
-	VMULPD 336192(AX), Z8, Z25
-	VMULPD 336192(AX), Z7, Z26
+	VMULPD 336256(AX), Z2, Z23
+	VMULPD 336256(AX), Z1, Z24
+	VMULPD 336320(AX), Z8, Z25
+	VMULPD 336320(AX), Z7, Z26
 	VSUBPD Z25, Z23, Z23
 	VSUBPD Z26, Z24, Z24
-	VMULPD 336192(AX), Z3, Z25
-	VMULPD 336192(AX), Z6, Z26
-	VMULPD 336064(AX), Z2, Z28
-	VMULPD 336064(AX), Z1, Z29
+	VMULPD 336320(AX), Z3, Z25
+	VMULPD 336320(AX), Z6, Z26
+	VMULPD 336192(AX), Z2, Z28
+	VMULPD 336192(AX), Z1, Z29
 	VSUBPD Z28, Z25, Z25
 	VSUBPD Z29, Z26, Z26
 
 done95:
-	CMPB    354768(AX), $0x00
+	CMPB    354972(AX), $0x00
 	JE      done96
 	VMOVUPS 316032(AX), Z11
 	VDIVPD  121600(DX), Z11, Z28
@@ -102146,24 +108224,24 @@ done95:
 	VDIVPD  121856(DX), Z20, Z29
 	VMOVUPS Z28, 109824(DX)
 	VMOVUPS Z29, 110080(DX)
-	CMPB    354769(AX), $0x00
+	CMPB    354973(AX), $0x00
 	JNE     aside99
 
 done98:
 done96:
-	CMPB    354766(AX), $0x00
+	CMPB    354970(AX), $0x00
 	JE      done100
 	VMOVUPS Z9, 110336(DX)
 	VMOVUPS Z22, 110592(DX)
 	VMOVUPS Z23, 110848(DX)
 	VMOVUPS Z24, 111104(DX)
-	CMPB    354769(AX), $0x00
+	CMPB    354973(AX), $0x00
 	JNE     aside103
 
 done102:
 	VMOVUPS   Z25, 111360(DX)
 	VMOVUPS   Z26, 111616(DX)
-	CMPB      354770(AX), $0x00
+	CMPB      354974(AX), $0x00
 	JE        done105
 	VADDPD    Z9, Z5, Z1
 	VADDPD    Z22, Z14, Z2
@@ -102182,32 +108260,32 @@ done100:
 done94:
 done86:
 done66:
-	CMPB    355527(AX), $0x00
+	CMPB    355740(AX), $0x00
 	JE      done106
-	CMPB    354774(AX), $0x00
+	CMPB    354978(AX), $0x00
 	JE      done107
-	CMPB    354693(AX), $0x00
+	CMPB    354897(AX), $0x00
 	JE      done108
 	VMOVUPS Z5, 111872(DX)
 	VMOVUPS Z14, 112128(DX)
-	CMPB    354770(AX), $0x00
+	CMPB    354974(AX), $0x00
 	JNE     aside111
 
 done110:
 	VMOVUPS Z15, 112384(DX)
 	VMOVUPS Z16, 112640(DX)
-	CMPB    354770(AX), $0x00
+	CMPB    354974(AX), $0x00
 	JNE     aside114
 
 done113:
 done108:
-	VMOVUPS       93696(DX), Z1
+	VMOVUPS       92928(DX), Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VCVTPS2PD     Y1, Z1
 	VCVTPS2PD     Y2, Z2
 	VMOVUPS       Z1, 112896(DX)
 	VMOVUPS       Z2, 113152(DX)
-	CMPB          354693(AX), $0x00
+	CMPB          354897(AX), $0x00
 	JE            done116
 	VCMPPS        $0x11, 310272(AX), Z4, K1
 	VXORPS        316544(AX), Z10, Z3
@@ -102228,17 +108306,17 @@ done108:
 
 done116:
 done107:
-	CMPB        355528(AX), $0x00
+	CMPB        355741(AX), $0x00
 	JE          done117
-	CMPB        354775(AX), $0x00
+	CMPB        354979(AX), $0x00
 	JE          done118
-	CMPB        354188(AX), $0x00
+	CMPB        354262(AX), $0x00
 	JE          done119
 	VMOVUPS     14592(DX), Z27
 	VMOVUPS     113408(DX), Z1
 	VFMADD132PS 326016(AX), Z1, Z27
 	VMAXPS      310272(AX), Z27, Z1
-	CMPB        354198(AX), $0x00
+	CMPB        354276(AX), $0x00
 	JE          done121
 	VMOVUPS     326080(AX), Z2
 	VMULPS      113920(DX), Z2, Z2
@@ -102274,7 +108352,7 @@ done107:
 
 done121:
 done119:
-	VMOVUPS       93952(DX), Z4
+	VMOVUPS       93184(DX), Z4
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y5, Z5
@@ -102282,13 +108360,13 @@ done119:
 	VMOVUPS       Z5, 114944(DX)
 
 done118:
-	CMPB          354779(AX), $0x00
+	CMPB          354983(AX), $0x00
 	JE            done123
-	CMPB          354188(AX), $0x00
+	CMPB          354262(AX), $0x00
 	JE            done124
-	CMPB          354198(AX), $0x00
+	CMPB          354276(AX), $0x00
 	JE            done125
-	VMOVUPS       94208(DX), Z6
+	VMOVUPS       93440(DX), Z6
 	VEXTRACTF64X4 $0x01, Z6, Y7
 	VCVTPS2PD     Y6, Z6
 	VCVTPS2PD     Y7, Z7
@@ -102297,9 +108375,9 @@ done125:
 	VEXTRACTF64X4 $0x01, Z1, Y9
 	VCVTPS2PD     Y1, Z1
 	VCVTPS2PD     Y9, Z9
-	VMULPD        336256(AX), Z1, Z1
-	VMULPD        336256(AX), Z9, Z9
-	CMPB          354198(AX), $0x00
+	VMULPD        336384(AX), Z1, Z1
+	VMULPD        336384(AX), Z9, Z9
+	CMPB          354276(AX), $0x00
 	JE            done127
 	VEXTRACTF64X4 $0x01, Z3, Y10
 	VCVTPS2PD     Y3, Z3
@@ -102312,30 +108390,30 @@ done127:
 	VDIVPD        Z1, Z11, Z12
 	VMOVUPS       316032(AX), Z20
 	VDIVPD        Z9, Z20, Z13
-	VMULPD        335872(AX), Z12, Z14
-	VMULPD        335872(AX), Z13, Z15
-	VMULPD        335744(AX), Z12, Z16
-	VMULPD        335744(AX), Z13, Z17
-	VMULPD        335808(AX), Z12, Z12
-	VMULPD        335808(AX), Z13, Z13
+	VMULPD        336000(AX), Z12, Z14
+	VMULPD        336000(AX), Z13, Z15
+	VMULPD        335872(AX), Z12, Z16
+	VMULPD        335872(AX), Z13, Z17
+	VMULPD        335936(AX), Z12, Z12
+	VMULPD        335936(AX), Z13, Z13
 	VDIVPD        Z1, Z4, Z4
 	VMOVUPS       Z4, 285888(AX)
 	VDIVPD        Z9, Z5, Z5
 	VMOVUPS       Z5, 285824(AX)
-	VMOVUPS       336192(AX), Z18
-	VMOVUPS       336192(AX), Z19
-	VMOVUPS       336064(AX), Z22
-	VMOVUPS       336064(AX), Z23
-	CMPB          354198(AX), $0x00
+	VMOVUPS       336320(AX), Z18
+	VMOVUPS       336320(AX), Z19
+	VMOVUPS       336192(AX), Z22
+	VMOVUPS       336192(AX), Z23
+	CMPB          354276(AX), $0x00
 	JE            done129
 	VDIVPD        Z3, Z11, Z11
 	VDIVPD        Z10, Z20, Z20
-	VMULPD        336192(AX), Z11, Z24
-	VMULPD        336192(AX), Z20, Z25
-	VMULPD        336064(AX), Z11, Z26
-	VMULPD        336064(AX), Z20, Z27
-	VMULPD        336128(AX), Z11, Z11
-	VMULPD        336128(AX), Z20, Z20
+	VMULPD        336320(AX), Z11, Z24
+	VMULPD        336320(AX), Z20, Z25
+	VMULPD        336192(AX), Z11, Z26
+	VMULPD        336192(AX), Z20, Z27
+	VMULPD        336256(AX), Z11, Z11
+	VMULPD        336256(AX), Z20, Z20
 	VEXTRACTF64X4 $0x01, Z2, Y28
 	VCVTPS2PD     Y2, Z2
 	VCVTPS2PD     Y28, Z28
@@ -102349,11 +108427,11 @@ done127:
 	VDIVPD        Z9, Z7, Z6
 
 done129:
-	VMOVUPS 336128(AX), Z7
-	VMOVUPS 336128(AX), Z9
+	VMOVUPS 336256(AX), Z7
+	VMOVUPS 336256(AX), Z9
 	VMOVUPS 312832(AX), Z10
 	VMOVUPS 312832(AX), Z28
-	CMPB    354198(AX), $0x00
+	CMPB    354276(AX), $0x00
 	JE      done131
 	VMOVUPS Z24, Z18
 	VMOVUPS Z25, Z19
@@ -102363,7 +108441,7 @@ done129:
 done131:
 	VMOVUPS 312832(AX), Z24
 	VMOVUPS 312832(AX), Z25
-	CMPB    354198(AX), $0x00
+	CMPB    354276(AX), $0x00
 	JE      done133
 	VMOVUPS Z11, Z7
 	VMOVUPS Z20, Z9
@@ -102372,13 +108450,13 @@ done131:
 
 done133:
 	VMOVUPS Z28, 286080(AX)
-	CMPB    354198(AX), $0x00
+	CMPB    354276(AX), $0x00
 	JE      done135
 	VMOVUPS Z1, Z24
 
 done135:
 	VMOVUPS Z24, 286016(AX)
-	CMPB    354198(AX), $0x00
+	CMPB    354276(AX), $0x00
 	JE      done137
 	VMOVUPS Z6, Z25
 
@@ -102386,29 +108464,29 @@ done137:
 	VMOVUPS Z25, 285952(AX)
 
 done124:
-	CMPB    354799(AX), $0x00
+	CMPB    355003(AX), $0x00
 	JE      done139
-	CMPB    354800(AX), $0x00
+	CMPB    355004(AX), $0x00
 	JE      done140
 	VMOVUPS 285696(AX), Z1
 	VCMPPS  $0x00, 98304(DX), Z1, K1
 
 done140:
-	VMOVUPS 335360(AX), Z1
+	VMOVUPS 335488(AX), Z1
 	VMULPD  101888(DX), Z1, Z2
-	VMOVUPS 335360(AX), Z3
+	VMOVUPS 335488(AX), Z3
 	VMULPD  103168(DX), Z3, Z6
-	VMOVUPS 335424(AX), Z11
+	VMOVUPS 335552(AX), Z11
 	VMULPD  101376(DX), Z11, Z20
-	VMOVUPS 335424(AX), Z26
+	VMOVUPS 335552(AX), Z26
 	VMULPD  101632(DX), Z26, Z27
 	VSUBPD  Z20, Z2, Z2
 	VSUBPD  Z27, Z6, Z6
 	VMULPD  100864(DX), Z11, Z11
 	VMULPD  101120(DX), Z26, Z20
-	VMOVUPS 335296(AX), Z26
+	VMOVUPS 335424(AX), Z26
 	VMULPD  101888(DX), Z26, Z27
-	VMOVUPS 335296(AX), Z5
+	VMOVUPS 335424(AX), Z5
 	VMULPD  103168(DX), Z5, Z4
 	VSUBPD  Z27, Z11, Z11
 	VSUBPD  Z4, Z20, Z4
@@ -102418,33 +108496,33 @@ done140:
 	VMULPD  101120(DX), Z3, Z3
 	VSUBPD  Z1, Z20, Z1
 	VSUBPD  Z3, Z5, Z3
-	CMPB    354801(AX), $0x00
+	CMPB    355005(AX), $0x00
 	JNE     aside143
 
 done142:
 done139:
-	CMPB    354802(AX), $0x00
+	CMPB    355006(AX), $0x00
 	JE      done144
-	CMPB    354188(AX), $0x00
+	CMPB    354262(AX), $0x00
 	JE      done145
 	VMOVUPS 312832(AX), Z5
 	VMOVUPS 312832(AX), Z20
 
 done145:
-	CMPB 354801(AX), $0x00
+	CMPB 355005(AX), $0x00
 	JNE  aside147
 
 done146:
-	CMPB    354188(AX), $0x00
+	CMPB    354262(AX), $0x00
 	JE      done148
 	VMOVUPS 312832(AX), Z26
 	VMOVUPS 312832(AX), Z27
 
 done148:
 done144:
-	CMPB 354799(AX), $0x00
+	CMPB 355003(AX), $0x00
 	JE   done149
-	CMPB 354801(AX), $0x00
+	CMPB 355005(AX), $0x00
 	JNE  aside151
 
 done150:
@@ -102466,7 +108544,7 @@ done123:
 done117:
 done106:
 done47:
-	CMPB 354188(AX), $0x00
+	CMPB 354262(AX), $0x00
 	JNE  aside154
 
 done153:
@@ -102476,7 +108554,7 @@ done153:
 	RET
 
 aside10:
-	CMPB        354785(AX), $0x00
+	CMPB        354989(AX), $0x00
 	JE          done155
 	VMOVUPS     3840(DX), Z4
 	VSUBPS      1536(DX), Z4, Z5
@@ -102500,9 +108578,9 @@ aside10:
 	VBLENDMPS   Z12, Z6, K2, Z6
 
 done155:
-	CMPB        354673(AX), $0x00
+	CMPB        354877(AX), $0x00
 	JE          done156
-	CMPB        354791(AX), $0x00
+	CMPB        354995(AX), $0x00
 	JE          done157
 	VMOVUPS     4608(DX), Z7
 	VSUBPS      2304(DX), Z7, Z8
@@ -102526,7 +108604,7 @@ done155:
 	VBLENDMPS   Z15, Z9, K2, Z9
 
 done157:
-	CMPB        354796(AX), $0x00
+	CMPB        355000(AX), $0x00
 	JE          done158
 	VMOVUPS     5376(DX), Z10
 	VSUBPS      3072(DX), Z10, Z11
@@ -102554,14 +108632,14 @@ done156:
 	JMP done9
 
 aside15:
-	CMPB    354785(AX), $0x00
+	CMPB    354989(AX), $0x00
 	JE      done159
 	VMOVUPS Z4, Z0
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 
 done159:
-	CMPB    354791(AX), $0x00
+	CMPB    354995(AX), $0x00
 	JE      done160
 	VMOVUPS Z7, Z3
 
@@ -102569,13 +108647,13 @@ done160:
 	JMP done14
 
 aside20:
-	CMPB    354791(AX), $0x00
+	CMPB    354995(AX), $0x00
 	JE      done161
 	VMOVUPS Z8, Z13
 	VMOVUPS Z9, Z14
 
 done161:
-	CMPB    354796(AX), $0x00
+	CMPB    355000(AX), $0x00
 	JE      done162
 	VMOVUPS Z10, Z15
 	VMOVUPS Z11, Z16
@@ -102625,12 +108703,12 @@ aside36:
 	VDIVPD        Z12, Z11, Z15
 	VMOVUPS       316032(AX), Z20
 	VDIVPD        Z13, Z20, Z21
-	VMULPD        335296(AX), Z15, Z22
-	VMULPD        335296(AX), Z21, Z23
-	VMULPD        335360(AX), Z15, Z24
-	VMULPD        335360(AX), Z21, Z25
-	VMULPD        335424(AX), Z15, Z15
-	VMULPD        335424(AX), Z21, Z21
+	VMULPD        335424(AX), Z15, Z22
+	VMULPD        335424(AX), Z21, Z23
+	VMULPD        335488(AX), Z15, Z24
+	VMULPD        335488(AX), Z21, Z25
+	VMULPD        335552(AX), Z15, Z15
+	VMULPD        335552(AX), Z21, Z21
 	JMP           done35
 
 aside39:
@@ -102723,13 +108801,13 @@ aside151:
 	JMP     done150
 
 aside154:
-	CMPB 354800(AX), $0x00
+	CMPB 355004(AX), $0x00
 	JNE  aside164
 
 done163:
 	VMOVUPS 312832(AX), Z25
 	VMOVUPS 312832(AX), Z28
-	CMPB    354800(AX), $0x00
+	CMPB    355004(AX), $0x00
 	JNE     aside167
 
 done166:
@@ -102767,7 +108845,7 @@ done166:
 	VMULPD   104448(DX), Z17, Z13
 	VSUBPD   Z12, Z6, Z6
 	VSUBPD   Z13, Z11, Z11
-	CMPB     354803(AX), $0x00
+	CMPB     355007(AX), $0x00
 	JNE      aside170
 
 done169:
@@ -102817,7 +108895,7 @@ done169:
 	VMULPD    108544(DX), Z23, Z14
 	VSUBPD    Z13, Z9, Z9
 	VSUBPD    Z14, Z12, Z12
-	CMPB      354804(AX), $0x00
+	CMPB      355008(AX), $0x00
 	JNE       aside173
 
 done172:
@@ -102899,24 +108977,24 @@ aside173:
 	VMOVUPS Z18, Z12
 	JMP     done172
 
-// func tryRecord13AVX512(b *block)
+// func tryRecord14AVX512(b *block)
 // Requires: AVX512F, BMI2
-TEXT ·tryRecord13AVX512(SB), NOSPLIT, $0-8
+TEXT ·tryRecord14AVX512(SB), NOSPLIT, $0-8
 	MOVQ b+0(FP), AX
 	XORL CX, CX
 
 lanes1:
 	LEAQ (AX)(CX*4), DX
-	CMPB 354133(AX), $0x00
+	CMPB 354192(AX), $0x00
 	JNE  aside4
 
 done3:
-	KMOVW   333696(AX), K1
-	CMPB    354135(AX), $0x00
+	KMOVW   333824(AX), K1
+	CMPB    354194(AX), $0x00
 	JE      done6
-	CMPB    354133(AX), $0x00
+	CMPB    354192(AX), $0x00
 	JE      done7
-	CMPB    354805(AX), $0x00
+	CMPB    355009(AX), $0x00
 	JE      done8
 	VMOVUPS Z13, Z3
 
@@ -102933,14 +109011,14 @@ done8:
 	VADDPS       310272(AX), Z1, Z1
 	VADDPS       310272(AX), Z2, Z2
 	VADDPS       310272(AX), Z0, Z0
-	VMOVUPS      93696(DX), Z3
+	VMOVUPS      92928(DX), Z3
 	VANDPS       312192(AX), Z3, Z3
 	VPCMPEQD     312192(AX), Z3, K2
-	VMOVUPS      93952(DX), Z3
+	VMOVUPS      93184(DX), Z3
 	VANDPS       312192(AX), Z3, Z3
 	VPCMPEQD     312192(AX), Z3, K3
 	KORW         K3, K2, K2
-	VMOVUPS      94208(DX), Z3
+	VMOVUPS      93440(DX), Z3
 	VANDPS       312192(AX), Z3, Z3
 	VPCMPEQD     312192(AX), Z3, K3
 	KORW         K3, K2, K2
@@ -102960,7 +109038,7 @@ done7:
 	VMOVUPS  98816(DX), Z3
 	VCMPPS   $0x04, 312256(AX), Z3, K3
 	KANDW    K3, K2, K2
-	CMPB     354566(AX), $0x00
+	CMPB     354764(AX), $0x00
 	JE       done11
 	VMOVUPS  105216(DX), Z3
 	VANDPS   312192(AX), Z3, Z3
@@ -102969,9 +109047,9 @@ done7:
 	KMOVW    K3, K2
 
 done11:
-	CMPB     354134(AX), $0x00
+	CMPB     354193(AX), $0x00
 	JE       done12
-	CMPB     354143(AX), $0x00
+	CMPB     354202(AX), $0x00
 	JE       done13
 	VMOVUPS  102400(DX), Z3
 	VANDPS   312192(AX), Z3, Z3
@@ -102988,7 +109066,7 @@ done11:
 	KMOVW    K3, K2
 
 done13:
-	CMPB     354133(AX), $0x00
+	CMPB     354192(AX), $0x00
 	JE       done14
 	VANDPS   312192(AX), Z1, Z1
 	VPCMPEQD 312192(AX), Z1, K3
@@ -103015,33 +109093,33 @@ done6:
 	RET
 
 aside4:
-	CMPB 354805(AX), $0x00
+	CMPB 355009(AX), $0x00
 	JE   done17
-	CMPB 354806(AX), $0x00
+	CMPB 355010(AX), $0x00
 	JE   done18
-	CMPB 354810(AX), $0x00
+	CMPB 355014(AX), $0x00
 	JNE  aside20
 
 done19:
-	CMPB 354226(AX), $0x00
+	CMPB 354321(AX), $0x00
 	JNE  aside22
 
 done21:
-	CMPB    354819(AX), $0x00
+	CMPB    355023(AX), $0x00
 	JE      done23
 	VMOVUPS 312832(AX), Z6
 	VMOVUPS 312832(AX), Z7
 	VMOVUPS 312832(AX), Z8
 	VMOVUPS 312832(AX), Z9
-	CMPB    354822(AX), $0x00
+	CMPB    355026(AX), $0x00
 	JNE     aside26
 
 done25:
 	VMOVUPS   312832(AX), Z12
 	VMOVUPS   312832(AX), Z13
-	CMPB      354827(AX), $0x00
+	CMPB      355031(AX), $0x00
 	JE        done28
-	CMPB      354822(AX), $0x00
+	CMPB      355026(AX), $0x00
 	JE        done29
 	VMOVUPS   Z10, Z6
 	VMOVUPS   Z11, Z7
@@ -103055,9 +109133,9 @@ done25:
 	VMOVUPS   Z11, Z13
 
 done29:
-	CMPB      354832(AX), $0x00
+	CMPB      355036(AX), $0x00
 	JE        done30
-	CMPB      354833(AX), $0x00
+	CMPB      355037(AX), $0x00
 	JE        done31
 	VADDPD    106496(DX), Z6, Z10
 	VADDPD    106752(DX), Z7, Z11
@@ -103081,7 +109159,7 @@ done29:
 	VMOVUPS   Z11, Z13
 
 done31:
-	CMPB      354834(AX), $0x00
+	CMPB      355038(AX), $0x00
 	JE        done32
 	VADDPD    110336(DX), Z6, Z10
 	VADDPD    110592(DX), Z7, Z11
@@ -103123,9 +109201,9 @@ done23:
 done18:
 	VMOVUPS 116736(DX), Z10
 	VMOVUPS 116992(DX), Z11
-	CMPB    354806(AX), $0x00
+	CMPB    355010(AX), $0x00
 	JE      done36
-	CMPB    354814(AX), $0x00
+	CMPB    355018(AX), $0x00
 	JE      done37
 	VMOVUPS Z3, Z6
 	VMOVUPS Z4, Z7
@@ -103141,9 +109219,9 @@ done36:
 	VMOVUPS 117504(DX), Z5
 	VMOVUPS 117760(DX), Z12
 	VMOVUPS 119040(DX), Z13
-	CMPB    354806(AX), $0x00
+	CMPB    355010(AX), $0x00
 	JE      done40
-	CMPB    354814(AX), $0x00
+	CMPB    355018(AX), $0x00
 	JE      done41
 	VMOVUPS Z1, Z0
 	VMOVUPS Z2, Z3
@@ -103158,7 +109236,7 @@ done17:
 	VMOVUPS 112128(DX), Z2
 	VMOVUPS 112384(DX), Z6
 	VMOVUPS 112640(DX), Z7
-	CMPB    354806(AX), $0x00
+	CMPB    355010(AX), $0x00
 	JE      done44
 	VMOVUPS Z8, Z4
 	VMOVUPS Z9, Z5
@@ -103168,7 +109246,7 @@ done17:
 done44:
 	VMOVUPS 114176(DX), Z0
 	VMOVUPS 114432(DX), Z3
-	CMPB    354805(AX), $0x00
+	CMPB    355009(AX), $0x00
 	JE      done46
 	VMOVUPS Z10, Z1
 	VMOVUPS Z11, Z2
@@ -103278,12 +109356,12 @@ aside20:
 	VEXTRACTF64X4 $0x01, Z2, Y12
 	VCVTPS2PD     Y2, Z2
 	VCVTPS2PD     Y12, Z12
-	VMULPD        336320(AX), Z0, Z0
-	VMULPD        336320(AX), Z9, Z9
-	VMULPD        336320(AX), Z1, Z1
-	VMULPD        336320(AX), Z11, Z11
-	VMULPD        336320(AX), Z2, Z2
-	VMULPD        336320(AX), Z12, Z12
+	VMULPD        336448(AX), Z0, Z0
+	VMULPD        336448(AX), Z9, Z9
+	VMULPD        336448(AX), Z1, Z1
+	VMULPD        336448(AX), Z11, Z11
+	VMULPD        336448(AX), Z2, Z2
+	VMULPD        336448(AX), Z12, Z12
 	VEXTRACTF64X4 $0x01, Z3, Y13
 	VCVTPS2PD     Y3, Z3
 	VCVTPS2PD     Y13, Z13
@@ -103293,12 +109371,12 @@ aside20:
 	VEXTRACTF64X4 $0x01, Z7, Y15
 	VCVTPS2PD     Y7, Z7
 	VCVTPS2PD     Y15, Z15
-	VMULPD        336320(AX), Z3, Z3
-	VMULPD        336320(AX), Z13, Z13
-	VMULPD        336320(AX), Z10, Z10
-	VMULPD        336320(AX), Z14, Z14
-	VMULPD        336320(AX), Z7, Z7
-	VMULPD        336320(AX), Z15, Z15
+	VMULPD        336448(AX), Z3, Z3
+	VMULPD        336448(AX), Z13, Z13
+	VMULPD        336448(AX), Z10, Z10
+	VMULPD        336448(AX), Z14, Z14
+	VMULPD        336448(AX), Z7, Z7
+	VMULPD        336448(AX), Z15, Z15
 	VEXTRACTF64X4 $0x01, Z4, Y16
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y16, Z16
@@ -103308,12 +109386,12 @@ aside20:
 	VEXTRACTF64X4 $0x01, Z8, Y18
 	VCVTPS2PD     Y8, Z8
 	VCVTPS2PD     Y18, Z18
-	VMULPD        336320(AX), Z4, Z4
-	VMULPD        336320(AX), Z16, Z16
-	VMULPD        336320(AX), Z5, Z5
-	VMULPD        336320(AX), Z17, Z17
-	VMULPD        336320(AX), Z8, Z8
-	VMULPD        336320(AX), Z18, Z18
+	VMULPD        336448(AX), Z4, Z4
+	VMULPD        336448(AX), Z16, Z16
+	VMULPD        336448(AX), Z5, Z5
+	VMULPD        336448(AX), Z17, Z17
+	VMULPD        336448(AX), Z8, Z8
+	VMULPD        336448(AX), Z18, Z18
 	VANDPD        312704(AX), Z0, Z19
 	VANDPD        312704(AX), Z9, Z20
 	VANDPD        312704(AX), Z1, Z21
@@ -103347,7 +109425,7 @@ aside20:
 	VMULPD        101120(DX), Z11, Z11
 	VSUBPD        Z1, Z0, Z0
 	VSUBPD        Z11, Z9, Z1
-	CMPB          354835(AX), $0x00
+	CMPB          355039(AX), $0x00
 	JNE           aside49
 
 done48:
@@ -103399,7 +109477,7 @@ done48:
 	VMULPD    104448(DX), Z14, Z14
 	VSUBPD    Z10, Z3, Z3
 	VSUBPD    Z14, Z13, Z10
-	CMPB      354836(AX), $0x00
+	CMPB      355040(AX), $0x00
 	JNE       aside52
 
 done51:
@@ -103449,7 +109527,7 @@ done51:
 	VMULPD    108544(DX), Z17, Z14
 	VSUBPD    Z5, Z4, Z4
 	VSUBPD    Z14, Z13, Z5
-	CMPB      354837(AX), $0x00
+	CMPB      355041(AX), $0x00
 	JNE       aside55
 
 done54:
@@ -103511,22 +109589,22 @@ aside22:
 	VMOVUPS       Z16, 286272(AX)
 	VCVTPS2PD     Y17, Z17
 	VMOVUPS       Z17, 286208(AX)
-	VMOVUPS       335296(AX), Z18
+	VMOVUPS       335424(AX), Z18
 	VDIVPD        Z4, Z18, Z18
-	VMOVUPS       335296(AX), Z21
+	VMOVUPS       335424(AX), Z21
 	VDIVPD        Z8, Z21, Z21
-	VMOVUPS       335744(AX), Z22
+	VMOVUPS       335872(AX), Z22
 	VDIVPD        Z16, Z22, Z22
-	VMOVUPS       335744(AX), Z23
+	VMOVUPS       335872(AX), Z23
 	VDIVPD        Z17, Z23, Z23
 	VXORPD        314752(AX), Z14, Z24
 	VXORPD        314752(AX), Z11, Z25
 	VMULPD        Z18, Z24, Z24
 	VMULPD        Z21, Z25, Z25
-	VMULPD        336384(AX), Z24, Z24
-	VMULPD        336384(AX), Z25, Z25
-	VMULPD        336384(AX), Z22, Z26
-	VMULPD        336384(AX), Z23, Z27
+	VMULPD        336512(AX), Z24, Z24
+	VMULPD        336512(AX), Z25, Z25
+	VMULPD        336512(AX), Z22, Z26
+	VMULPD        336512(AX), Z23, Z27
 	VMOVUPS       94464(DX), Z28
 	VMULPS        312256(AX), Z28, Z28
 	VMOVUPS       94720(DX), Z29
@@ -103539,7 +109617,7 @@ aside22:
 	VMULPS        328000(AX), Z1, Z1
 	VMOVUPS       95744(DX), Z0
 	VMULPS        312256(AX), Z0, Z0
-	CMPB          354842(AX), $0x00
+	CMPB          355046(AX), $0x00
 	JNE           aside59
 
 done58:
@@ -103549,8 +109627,8 @@ done58:
 	VANDPD        312704(AX), Z25, Z4
 	VMAXPD        Z8, Z6, Z6
 	VMAXPD        Z4, Z3, Z3
-	VMAXPD        335232(AX), Z6, Z4
-	VMAXPD        335232(AX), Z3, Z3
+	VMAXPD        335360(AX), Z6, Z4
+	VMAXPD        335360(AX), Z3, Z3
 	VCMPPD        $0x1e, 312832(AX), Z4, K1
 	VCMPPD        $0x1e, 312832(AX), Z3, K5
 	KUNPCKBW      K1, K5, K1
@@ -103583,7 +109661,7 @@ done58:
 	VMULPD        Z3, Z25, Z3
 	VSUBPD        Z4, Z8, Z4
 	VSUBPD        Z3, Z6, Z3
-	CMPB          354843(AX), $0x00
+	CMPB          355047(AX), $0x00
 	JNE           aside62
 
 done61:
@@ -103604,9 +109682,9 @@ done61:
 	VBLENDMPD     Z3, Z20, K5, Z3
 	VANDPD        312704(AX), Z26, Z17
 	VANDPD        312704(AX), Z27, Z24
-	VMOVUPS       335232(AX), Z25
+	VMOVUPS       335360(AX), Z25
 	VMAXPD        Z17, Z25, Z17
-	VMOVUPS       335232(AX), Z28
+	VMOVUPS       335360(AX), Z28
 	VMAXPD        Z24, Z28, Z24
 	VMAXPD        Z25, Z17, Z17
 	VMAXPD        Z28, Z24, Z24
@@ -103640,7 +109718,7 @@ done61:
 	VMULPD        Z17, Z27, Z17
 	VSUBPD        Z24, Z1, Z1
 	VSUBPD        Z17, Z25, Z17
-	CMPB          354844(AX), $0x00
+	CMPB          355048(AX), $0x00
 	JNE           aside65
 
 done64:
@@ -103657,7 +109735,7 @@ done64:
 	VBLENDMPD Z14, Z16, K5, Z11
 	VBLENDMPD Z1, Z4, K1, Z1
 	VBLENDMPD Z17, Z3, K5, Z3
-	CMPB      354842(AX), $0x00
+	CMPB      355046(AX), $0x00
 	JNE       aside68
 
 done67:
@@ -103708,8 +109786,8 @@ done67:
 	VMULPD        Z2, Z14, Z2
 	VADDPD        Z4, Z7, Z4
 	VADDPD        Z2, Z5, Z2
-	VMULPD        336384(AX), Z4, Z4
-	VMULPD        336384(AX), Z2, Z2
+	VMULPD        336512(AX), Z4, Z4
+	VMULPD        336512(AX), Z2, Z2
 	VADDPD        Z4, Z1, Z1
 	VADDPD        Z2, Z3, Z2
 	VMULPD        99840(DX), Z6, Z3
@@ -103829,25 +109907,25 @@ aside68:
 	VEXTRACTF64X4 $0x01, Z9, Y16
 	VCVTPS2PD     Y9, Z9
 	VCVTPS2PD     Y16, Z16
-	VMULPD        336064(AX), Z9, Z17
-	VMULPD        336064(AX), Z16, Z24
-	VMULPD        336128(AX), Z2, Z25
-	VMULPD        336128(AX), Z14, Z26
+	VMULPD        336192(AX), Z9, Z17
+	VMULPD        336192(AX), Z16, Z24
+	VMULPD        336256(AX), Z2, Z25
+	VMULPD        336256(AX), Z14, Z26
 	VSUBPD        Z25, Z17, Z17
 	VSUBPD        Z26, Z24, Z24
-	VMULPD        336128(AX), Z7, Z25
-	VMULPD        336128(AX), Z4, Z26
-	VMULPD        336192(AX), Z9, Z9
-	VMULPD        336192(AX), Z16, Z16
+	VMULPD        336256(AX), Z7, Z25
+	VMULPD        336256(AX), Z4, Z26
+	VMULPD        336320(AX), Z9, Z9
+	VMULPD        336320(AX), Z16, Z16
 	VSUBPD        Z9, Z25, Z9
 	VSUBPD        Z16, Z26, Z16
-	VMULPD        336192(AX), Z2, Z2
-	VMULPD        336192(AX), Z14, Z14
-	VMULPD        336064(AX), Z7, Z7
-	VMULPD        336064(AX), Z4, Z4
+	VMULPD        336320(AX), Z2, Z2
+	VMULPD        336320(AX), Z14, Z14
+	VMULPD        336192(AX), Z7, Z7
+	VMULPD        336192(AX), Z4, Z4
 	VSUBPD        Z7, Z2, Z2
 	VSUBPD        Z4, Z14, Z4
-	CMPB          354845(AX), $0x00
+	CMPB          355049(AX), $0x00
 	JNE           aside72
 
 done71:
@@ -104076,17 +110154,37 @@ DATA ·passesAVX512+1472(SB)/8, $·tryAnyStaggered4AVX512(SB)
 DATA ·passesAVX512+1480(SB)/8, $·tryAnyStaggered5AVX512(SB)
 DATA ·passesAVX512+1488(SB)/8, $·tryAnyStaggered6AVX512(SB)
 DATA ·passesAVX512+1496(SB)/8, $·tryAnyStaggered7AVX512(SB)
-DATA ·passesAVX512+1504(SB)/8, $·due1AVX512(SB)
-DATA ·passesAVX512+1512(SB)/8, $·signedSlot1AVX512(SB)
-DATA ·passesAVX512+1520(SB)/8, $·tryRecord1AVX512(SB)
-DATA ·passesAVX512+1528(SB)/8, $·tryRecord2AVX512(SB)
-DATA ·passesAVX512+1536(SB)/8, $·tryRecord4AVX512(SB)
-DATA ·passesAVX512+1544(SB)/8, $·tryRecord5AVX512(SB)
-DATA ·passesAVX512+1552(SB)/8, $·tryRecord6AVX512(SB)
-DATA ·passesAVX512+1560(SB)/8, $·tryRecord7AVX512(SB)
-DATA ·passesAVX512+1568(SB)/8, $·tryRecord8AVX512(SB)
-DATA ·passesAVX512+1576(SB)/8, $·tryRecord9AVX512(SB)
-DATA ·passesAVX512+1584(SB)/8, $·tryRecord11AVX512(SB)
-DATA ·passesAVX512+1592(SB)/8, $·tryRecord12AVX512(SB)
-DATA ·passesAVX512+1600(SB)/8, $·tryRecord13AVX512(SB)
-GLOBL ·passesAVX512(SB), RODATA|NOPTR, $1608
+DATA ·passesAVX512+1504(SB)/8, $·tryAnyStaggered8AVX512(SB)
+DATA ·passesAVX512+1512(SB)/8, $·tryAnyStaggered9AVX512(SB)
+DATA ·passesAVX512+1520(SB)/8, $·tryAnyStaggered10AVX512(SB)
+DATA ·passesAVX512+1528(SB)/8, $·tryAnyStaggered11AVX512(SB)
+DATA ·passesAVX512+1536(SB)/8, $·tryAnyStaggered12AVX512(SB)
+DATA ·passesAVX512+1544(SB)/8, $·tryAnyStaggered13AVX512(SB)
+DATA ·passesAVX512+1552(SB)/8, $·tryAnyStaggered14AVX512(SB)
+DATA ·passesAVX512+1560(SB)/8, $·tryAnyStaggered15AVX512(SB)
+DATA ·passesAVX512+1568(SB)/8, $·tryAnyStaggered16AVX512(SB)
+DATA ·passesAVX512+1576(SB)/8, $·tryAnyStaggered17AVX512(SB)
+DATA ·passesAVX512+1584(SB)/8, $·tryAnyStaggered18AVX512(SB)
+DATA ·passesAVX512+1592(SB)/8, $·tryAnyStaggered19AVX512(SB)
+DATA ·passesAVX512+1600(SB)/8, $·tryAnyStaggered20AVX512(SB)
+DATA ·passesAVX512+1608(SB)/8, $·tryAnyStaggered21AVX512(SB)
+DATA ·passesAVX512+1616(SB)/8, $·tryAnyStaggered22AVX512(SB)
+DATA ·passesAVX512+1624(SB)/8, $·tryAnyStaggered23AVX512(SB)
+DATA ·passesAVX512+1632(SB)/8, $·tryAnyStaggered24AVX512(SB)
+DATA ·passesAVX512+1640(SB)/8, $·tryAnyStaggered25AVX512(SB)
+DATA ·passesAVX512+1648(SB)/8, $·tryAnyStaggered26AVX512(SB)
+DATA ·passesAVX512+1656(SB)/8, $·due1AVX512(SB)
+DATA ·passesAVX512+1664(SB)/8, $·signedSlot1AVX512(SB)
+DATA ·passesAVX512+1672(SB)/8, $·tryRecord1AVX512(SB)
+DATA ·passesAVX512+1680(SB)/8, $·tryRecord2AVX512(SB)
+DATA ·passesAVX512+1688(SB)/8, $·tryRecord4AVX512(SB)
+DATA ·passesAVX512+1696(SB)/8, $·tryRecord5AVX512(SB)
+DATA ·passesAVX512+1704(SB)/8, $·tryRecord6AVX512(SB)
+DATA ·passesAVX512+1712(SB)/8, $·tryRecord7AVX512(SB)
+DATA ·passesAVX512+1720(SB)/8, $·tryRecord8AVX512(SB)
+DATA ·passesAVX512+1728(SB)/8, $·tryRecord9AVX512(SB)
+DATA ·passesAVX512+1736(SB)/8, $·tryRecord10AVX512(SB)
+DATA ·passesAVX512+1744(SB)/8, $·tryRecord12AVX512(SB)
+DATA ·passesAVX512+1752(SB)/8, $·tryRecord13AVX512(SB)
+DATA ·passesAVX512+1760(SB)/8, $·tryRecord14AVX512(SB)
+GLOBL ·passesAVX512(SB), RODATA|NOPTR, $1768

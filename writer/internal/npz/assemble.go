@@ -87,7 +87,8 @@ func (e *endArrays) at(i int) (end flow.End, ok bool) {
 func possible(lines *flow.Lines, line int) bool {
 	schema, count := lines.Schema, lines.Count(line)
 	return below(lines.Sources[line], max(len(schema.Sources), 1)) && fitsSteps(lines, line) &&
-		lines.SeedPoint(line) < count && (!schema.Last || count == column.EndsPerLine(schema)) && fitsSection(lines, line)
+		lines.SeedPoint(line) < count && (!schema.Last || count == column.EndsPerLine(schema)) &&
+		fitsSection(lines, line)
 }
 
 // fitsSteps reports whether the steps that a line stores run from one end to the other.
