@@ -23,7 +23,7 @@ func (v *Volume) assembleFaces(ctx context.Context, s *staggering, opts Options)
 		return err
 	}
 	v.describeFaces(s, layout, vectors, opts)
-	whole, err := v.fit(vectors, opts)
+	whole, err := v.fit(vectors, s.all, opts)
 	if err != nil {
 		return err
 	}

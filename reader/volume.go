@@ -135,7 +135,7 @@ func (v *Volume) assembleNodes(all catalog, opts Options) error {
 	if err := all.checkSteps(vectors, &v.info); err != nil {
 		return err
 	}
-	whole, err := v.fit(vectors, opts)
+	whole, err := v.fit(vectors, all, opts)
 	if err != nil {
 		return err
 	}
@@ -161,7 +161,7 @@ func (v *Volume) assembleNodes(all catalog, opts Options) error {
 }
 
 // fit settles the grid, the times and the units of the vectors. The source has no scalars yet.
-func (v *Volume) fit(vectors choice, opts Options) (*source, error) {
+func (v *Volume) fit(vectors choice, all catalog, opts Options) (*source, error) {
 	if err := vectors.checkCurvilinear(opts); err != nil {
 		return nil, err
 	}

@@ -152,10 +152,13 @@ func TestFeaturesKeepTheWork(t *testing.T) {
 		"-min-speed":     steps["-min-speed"] == plain,
 		"-stop-closed":   steps["-stop-closed"] == plain,
 		"-normalize off": off > plain, "-max-time": steps["-max-time"] == off, "-pathlines": steps["-pathlines"] == off,
-		"-periodic":    steps["-periodic"] == tinySeeds*tinySteps,
-		"uneven axes":  steps["uneven axes"] != plain && steps["uneven axes"] > plain*3/4,
-		"-stop-at":     steps["-stop-at"] < plain && steps["-stop-at"] > plain*3/4,
-		"-method rk45": steps["-method rk45"] != plain,
+		"-periodic":          steps["-periodic"] == tinySeeds*tinySteps,
+		"uneven axes":        steps["uneven axes"] != plain && steps["uneven axes"] > plain*3/4,
+		"-stop-at":           steps["-stop-at"] < plain && steps["-stop-at"] > plain*3/4,
+		"-density":           steps["-density"] == off,
+		"-diffusivity":       steps["-diffusivity"] != off && steps["-diffusivity"] > off/2,
+		"-interpolate faces": steps["-interpolate faces"] != off && steps["-interpolate faces"] > off/4,
+		"-method rk45":       steps["-method rk45"] != plain,
 	} {
 		if !holds {
 			t.Errorf("%s takes %d steps; plain RK4 takes %d, and %d without normalizing",

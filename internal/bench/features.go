@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
+
+	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
@@ -24,6 +27,9 @@ type FeatureRow struct {
 
 // The samples that a step takes. No path keeps Dormand-Prince's seventh for the next step.
 var samplesPerStep = [...]float64{trace.RK4: 4, trace.RK45: 7}
+
+// kickCells is the standard deviation of a kick along each axis, which is then about as long as a step.
+const kickCells = 0.1
 
 // A feature turns the workload's subject into its own.
 type feature struct {
@@ -72,6 +78,20 @@ func (b *bench) features(ctx context.Context) ([]feature, error) {
 		}},
 		{"-method rk45", false, func(s *subject) { s.options.Method = trace.RK45 }},
 		{"-stop-at", true, func(s *subject) { s.options.StopAt = []*flow.Mesh{sphereIn(b.grid(), b.Triangles)} }},
+		{"-walls slip", true, func(s *subject) {
+			off(s)
+			s.source, s.options.Walls, s.options.MaxTime = cluttered{truth}, trace.WallsSlip, duration
+		}},
+		{"-interpolate faces", true, func(s *subject) {
+			off(s)
+			s.options.Interpolate, s.options.Step = trace.InterpolateFaces, trace.Step{}
+		}},
+		{"-diffusivity", true, func(s *subject) {
+			off(s)
+			k := math.Pow(kickCells*b.grid().Axes[0].MinWidth(), 2) / (2 * timeStep)
+			s.options.Diffusivity = r3.Vector{X: k, Y: k, Z: k}
+		}},
+		{"-density", false, func(s *subject) { off(s); s.options.Density = true }},
 		{"spherical", true, on(func() flow.Source { return onPolarGrid(truth, flow.Spherical) })},
 		{"cylindrical", true, on(func() flow.Source { return onPolarGrid(truth, flow.Cylindrical) })},
 		{"curvilinear", true, on(sync.OnceValue(func() flow.Source { return onCurvilinearGrid(truth) }))},
@@ -100,11 +120,12 @@ func (b *bench) compareFeatures(ctx context.Context) error {
 	if isPlainBox(b.grid()) {
 		b.out.note("Uneven cells vary by a factor of 3. "+
 			"The mesh is a sphere of %d triangles, half as wide as the domain. "+
+			"Walls are those of cubes of %d³ missing nodes, %d apart. Kicks have a deviation of %g cell. "+
 			"Curved grids have as many nodes within the same box, and random seeds of their own.",
-			sphereTriangles(b.Triangles))
+			sphereTriangles(b.Triangles), solidNodes, solidPitch, kickCells)
 	} else {
 		b.out.note(
-			"Other grids, -periodic and -stop-at are only set up on a uniform 3D grid of nodes along the world's axes.")
+			"The other features are only set up on a uniform 3D grid of nodes along the world's axes.")
 	}
 	return nil
 }

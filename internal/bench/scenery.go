@@ -43,6 +43,24 @@ func unevenly(field *flow.Field) flow.Source {
 	return &recast{field, header}
 }
 
+// Solids are cubes of solidNodes along each axis, which repeat after solidPitch.
+const solidNodes, solidPitch = 8, 32
+
+// A cluttered is a field with solids in it.
+type cluttered struct{ *flow.Field }
+
+func (c cluttered) ReadVectors(ctx context.Context, snapshot int, box flow.Box, dst []flow.Node) error {
+	err := c.Field.ReadVectors(ctx, snapshot, box, dst)
+	dims := box.Dims()
+	for n := range dst {
+		i, j, k := box.Min[0]+n%dims[0], box.Min[1]+n/dims[0]%dims[1], box.Min[2]+n/dims[0]/dims[1]
+		if min(i%solidPitch, j%solidPitch, k%solidPitch) >= solidPitch-solidNodes {
+			dst[n][0] = float32(math.NaN())
+		}
+	}
+	return err
+}
+
 // sphereRings returns the number of circles of latitude, and of vertices on each, for about so many triangles.
 func sphereRings(triangles int) int { return max(int(math.Sqrt(float64(triangles)/2)), 3) }
 

@@ -103,14 +103,14 @@ class Trace(TypedDict, total=False):
     rng : N
         The stream of random seeds, and of diffusivity=. Default: 0.
     o : FILE
-        Where to save; may be repeated. The extension picks the format: .csv, .npz, .vtp, .vtk, .out
-        (OSUFlow), .png or .html.
+        Where to save; may be repeated. The extension picks the format: .csv, .npz, .nc (CF
+        trajectories), .vtp, .vtk, .out (OSUFlow), .png or .html.
     density : FILE
         Also save, for each node, the time that lines spend nearest to it, times their weights:
         .csv, .vti, .vtr, .vts, .npy or .png. With no o=, and no option of what is kept, the lines
         are not written.
     keep : a,b
-        Only these columns of a CSV, or arrays of an .npz, .vtp or .vtk.
+        Only these columns of a CSV, or arrays of an .npz, .nc, .vtp or .vtk.
     color : NAME
         What colours a picture or a page: any value that attr= gives a point, a component such as
         velocity.z, id, stop or source. Default: speed, or id for a section.
@@ -580,7 +580,7 @@ class Merge(TypedDict, total=False):
         Where to save; may be repeated. The extension picks the format: any that the job itself
         could have written.
     keep : a,b
-        Only these columns of a CSV, or arrays of an .npz, .vtp or .vtk.
+        Only these columns of a CSV, or arrays of an .npz, .nc, .vtp or .vtk.
     color : NAME
         What colours a picture or a page of lines, as for trace, or the value of a map that a .png
         or an .npy holds. Default: speed, or the map's first value.
@@ -618,7 +618,7 @@ class Merge(TypedDict, total=False):
 class Save(TypedDict, total=False):
     """
     keep : a,b
-        Only these columns of a CSV, or arrays of an .npz, .vtp or .vtk.
+        Only these columns of a CSV, or arrays of an .npz, .nc, .vtp or .vtk.
     color : NAME
         What colours a picture or a page of lines, as for trace, or the value of a map that a .png
         or an .npy holds. Default: speed, or the map's first value.

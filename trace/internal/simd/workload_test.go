@@ -50,11 +50,24 @@ func workloads() []workload {
 		{name: "cylindrical-rk45", options: trace.Options{Method: trace.RK45}, regrid: onPolar(flow.Cylindrical)},
 		{name: "curvilinear", options: trace.Options{Last: true}, regrid: bend},
 		{name: "curvilinear-attributes", options: trace.Options{Attributes: []string{"vorticity"}}, regrid: bend},
+		{name: "walls", options: trace.Options{Last: true, Walls: trace.WallsSlip}},
+		{name: "faces", options: timed(trace.Options{Last: true, Interpolate: trace.InterpolateFaces})},
+		{name: "interval", options: timed(trace.Options{Interval: 0.1})},
+		{name: "diffusion", options: timed(trace.Options{Last: true, Diffusivity: r3.Vector{X: 1e-3, Y: 1e-3, Z: 1e-3}})},
+		{name: "density", options: timed(trace.Options{Last: true, Density: true})},
+		{name: "drifters", regrid: onGlobe, options: timed(trace.Options{
+			Interpolate: trace.InterpolateFaces, Diffusivity: r3.Vector{X: 100, Y: 100}, Density: true, Interval: 1e4,
+		})},
 		{name: "many", regrid: roughen, options: trace.Options{
 			Pathlines: true, Method: trace.RK45, Periodic: all, MaxLength: 6, MinSpeed: 0.2, StopClosed: true,
 		}},
 		{name: "flat", options: trace.Options{Last: true}, regrid: func(grid *flow.Grid) { grid.Axes[0].N = 1 }},
 	}
+}
+
+func timed(options trace.Options) trace.Options {
+	options.Normalization = flow.NormalizeOff
+	return options
 }
 
 func roughen(grid *flow.Grid) {
