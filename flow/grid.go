@@ -57,7 +57,8 @@ type Grid struct {
 	// only the flux out of the domain there; its other numbers are finite, and its volume is any that is positive.
 	// A scalar has a value for each cell, at the same node. Along an axis that wraps, the last node repeats the first.
 	//
-	// The grid may be Cartesian, turned, lon/lat or a map.
+	// The grid may be of any kind but spherical or cylindrical. The velocity across a flat curvilinear one is along
+	// that normal of its plane whose greatest component is positive.
 	Staggered bool `json:",omitempty"`
 }
 

@@ -3,7 +3,6 @@ package flow
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 
@@ -22,8 +21,6 @@ func (g Grid) validateStaggered() error {
 		return nil
 	case g.Coordinates != Cartesian:
 		return fmt.Errorf("a %v grid cannot be traced by the faces of its cells", g.Coordinates)
-	case g.Points != nil && !g.LonLat:
-		return errors.New("a curvilinear grid cannot be traced by the faces of its cells, unless it is a map")
 	}
 	for a, axis := range g.Axes {
 		if axis.N > 1 && axis.Margin != [2]float64{} {
@@ -75,6 +72,16 @@ func (g Grid) rates(nodes []Node, box Box, at [3]int, fraction [3]float64) (rate
 // edges returns the true way across a cell along each axis, at some fractions of it, with the components that
 // the vectors of a grid of nodes have. That of a flat axis has length 1.
 func (g Grid) edges(at [3]int, fraction [3]float64) (edges [3]r3.Vector) {
+	if g.Points != nil && !g.LonLat {
+		corners := g.cells().Corners(at)
+		_, edges = curvilinear.Blend(&corners, fraction)
+		for a, axis := range g.Axes {
+			if edges[a] = exact.Scale(edges[a], cmp.Or(axis.Unit, 1)); axis.N == 1 {
+				edges[a] = g.cells().Upward()
+			}
+		}
+		return edges
+	}
 	radius := cmp.Or(g.Radius, EarthRadius)
 	for a, axis := range g.Axes {
 		if edges[a] = exact.Basis(a); g.Turned() {
@@ -212,9 +219,14 @@ func (g Grid) flattens(box Box, a int) bool {
 	return g.Staggered && box.Dims()[a] == 1 && g.Axes[a].N > 1
 }
 
-// readLayer reads a box of src for a crop that flattens some axes. Along those, fluxes give way to the velocity.
-func readLayer(ctx context.Context, src Source, snapshot int, flattened [3]bool, box Box, dst []Node) error {
+// readLayer reads a box of the whole for a crop that flattens some axes. Along those, fluxes give way to the velocity.
+func (c cropped) readLayer(ctx context.Context, snapshot int, box Box, dst []Node) error {
+	src, flattened := c.whole, c.flattened
 	grid, around := src.Header().Grid, box
+	var upward r3.Vector
+	if grid.Points != nil && !grid.LonLat {
+		upward = c.header.Grid.cells().Upward()
+	}
 	for a, flat := range flattened {
 		if flat {
 			around.Max[a]++
@@ -232,6 +244,9 @@ func readLayer(ctx context.Context, src Source, snapshot int, flattened [3]bool,
 		for a, flat := range flattened {
 			if flat {
 				length := math.Copysign(exact.Norm(edges[a]), grid.Axes[a].Width(0))
+				if upward != (r3.Vector{}) {
+					length = exact.Dot(edges[a], upward)
+				}
 				dst[index][a] = float32(rates[a] * length * float64(dst[index][3]))
 			}
 		}

@@ -142,7 +142,6 @@ func TestStaggeredAndTerrainGridsThatAreRefused(t *testing.T) {
 		"12 heights":  func(g *flow.Grid) { g.Heights = g.Heights[1:] },
 		"1,0,1":       func(g *flow.Grid) { g.Heights[5] = -31 },
 		"margin":      func(g *flow.Grid) { g.Axes[2].Margin[0] = 1 },
-		"curvilinear": func(g *flow.Grid) { *g = flow.CurvilinearGrid([3]int{2, 2, 1}, g.Points) },
 		"cylindrical": func(g *flow.Grid) { *g = flow.Grid{Axes: g.Axes, Coordinates: flow.Cylindrical} },
 	} {
 		grid := shelf()

@@ -8,6 +8,8 @@ import (
 	"sort"
 
 	"github.com/golang/geo/r3"
+
+	"github.com/flowtrace/flowtrace/internal/exact"
 )
 
 // Crop returns the part of src within box. Its nodes keep their places in the world, and only they are read.
@@ -34,7 +36,13 @@ func Crop(src Source, box Box) (Source, error) {
 			if first == axis.N-1 {
 				return nil, fmt.Errorf("the nodes %v have no cell: the last along %c is %d", box, "xyz"[a], first-1)
 			}
-			grid.Axes[a].Origin, grid.Axes[a].Coords = lerp(axis.At(first), axis.At(first+1), 0.5), nil
+			if grid.Points == nil || grid.LonLat {
+				grid.Axes[a].Origin, grid.Axes[a].Coords = lerp(axis.At(first), axis.At(first+1), 0.5), nil
+				continue
+			}
+			for i, beyond := range whole.cropPoints(box.moved(a, 1)) {
+				grid.Points[i] = exact.Scale(grid.Points[i].Add(beyond), 0.5)
+			}
 		}
 	}
 	if grid.Heights != nil {
@@ -70,7 +78,7 @@ func (c cropped) ReadVectors(ctx context.Context, snapshot int, box Box, dst []N
 		return err
 	}
 	if c.flattened != [3]bool{} {
-		return readLayer(ctx, c.whole, snapshot, c.flattened, c.inWhole(box), dst)
+		return c.readLayer(ctx, snapshot, c.inWhole(box), dst)
 	}
 	return c.whole.ReadVectors(ctx, snapshot, c.inWhole(box), dst)
 }

@@ -164,18 +164,13 @@ func (s *staggering) newField(layout *models.Layout, whole *source, line timelin
 	return &field
 }
 
-// interpolated returns the field as the options ask, and by its faces unless its grid cannot be traced so.
+// interpolated returns the field as the options ask, and by default by its faces.
 func interpolated(field *cgrid.Field, opts Options, info *Info) (flow.Source, error) {
-	switch err := field.Faces().Header().Validate(); {
-	case opts.Interpolate == "linear":
-	case err == nil:
-		info.notef("the components lie on the faces of cells, whose corners are the grid's nodes")
-		return field.Faces(), nil
-	case opts.Interpolate == "faces":
-		return nil, dataset.Unsupported("-interpolate faces is not supported here: %w", err)
-	default:
-		info.notef("%v, so -interpolate is linear", err)
+	if opts.Interpolate == "linear" {
+		info.notef("each component is trilinear on its own mesh; " +
+			"the grid has the corners and the centres of the cells")
+		return field.Linear()
 	}
-	info.notef("each component is trilinear on its own mesh; the grid has the corners and the centres of the cells")
-	return field.Linear()
+	info.notef("the components lie on the faces of cells, whose corners are the grid's nodes")
+	return field.Faces(), field.Faces().Header().Validate()
 }

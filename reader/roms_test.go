@@ -155,8 +155,16 @@ func TestOtherLayoutsOfROMS(t *testing.T) {
 	wantClose(t, "the transport in a basin", cellsOf(t, basin)(0, 0, 0)[0], float64(node[0]))
 
 	slope := inMetres(romsFile(2)).with("u|m/s", "s_rho eta_rho xi_u", always(1)).
-		with("v|m/s", "s_rho eta_v xi_rho", always(0)).open(t, reader.Options{Field: "u,v", Interpolate: "linear"}, "")
-	wantClose(t, "the fall along the bottom", cellsOf(t, slope)(1, 7, 0)[2], -10.0/1000)
+		with("v|m/s", "s_rho eta_v xi_rho", always(0))
+	linear := slope.open(t, reader.Options{Field: "u,v", Interpolate: "linear"}, "")
+	wantClose(t, "the fall along the bottom", cellsOf(t, linear)(1, 7, 0)[2], -10.0/1000)
+	byFaces, err := flow.Load(t.Context(), slope.open(t, reader.Options{Field: "u,v"}, ""), 0)
+	must(t, err)
+	grid := byFaces.Header().Grid
+	if v, _ := byFaces.Sample(grid.World([3]float64{0.5, 3.5, 1e-6})); !grid.Staggered ||
+		math.Abs(v.X-1)+math.Abs(v.Y)+math.Abs(v.Z+10.0/1000) > 1e-5 {
+		t.Errorf("between faces, the flow along the bottom is %v", v)
+	}
 
 	compass := romsFile(2).with("u_eastward|m/s", rho, always(1)).with("v_northward|m/s", rho, always(0))
 	volume := compass.open(t, reader.Options{Field: "u_eastward,v_northward", Coords: "lonlat"}, "")

@@ -61,5 +61,8 @@ func driftCases() []namedJob {
 			source: formula(grids["uniform"], churn), seeds: trace.Disk(xyz(0, 0, 0), xyz(1, 2, 0), 3, 200),
 			options: options{Steps: 90, Periodic: wrapped, Every: 8, Density: true},
 		}},
+		{"faces-curvilinear", job{source: streamThrough(bentCells(5), xyz(1, 0.4, 0.2)), seeds: some, options: options{
+			Steps: 60, Direction: flow.Both, Attributes: []string{"velocity", "length"}, Density: true,
+		}}},
 	}
 }

@@ -32,8 +32,26 @@ func Centres(grid flow.Grid) flow.Grid {
 			middle.Margin = [2]float64{math.Abs(axis.Width(0)) / 2, math.Abs(axis.Width(axis.N-2)) / 2}
 		}
 	}
-	centres.Staggered = false
+	if centres.Staggered = false; grid.Points != nil && !grid.LonLat {
+		return curvilinearCentres(grid, centres)
+	}
 	centres.Points, centres.Heights = resample(grid, places)
+	return centres
+}
+
+// curvilinearCentres places the centres, whose axes only count them.
+func curvilinearCentres(grid, centres flow.Grid) flow.Grid {
+	for a := range centres.Axes {
+		centres.Axes[a].Origin, centres.Axes[a].Margin = 0, [2]float64{}
+	}
+	cells := curvilinear.Grid{Dims: grid.Dims(), Points: grid.Points}
+	centres.Points = make([]r3.Vector, 0, centres.Box().Len())
+	curvilinear.Each(centres.Dims(), func(at [3]int) bool {
+		corners := cells.Corners(at)
+		point, _ := curvilinear.Blend(&corners, [3]float64{0.5, 0.5, 0.5})
+		centres.Points = append(centres.Points, point)
+		return true
+	})
 	return centres
 }
 

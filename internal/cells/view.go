@@ -2,6 +2,7 @@ package cells
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
@@ -31,6 +32,9 @@ type View struct {
 func NewView(src flow.Source, given *step.System, periods [3]Period, threads int) (*View, error) {
 	v := &View{nodes: src, header: src.Header(), threads: threads}
 	grid := &v.header.Grid
+	if grid.Points != nil && !grid.LonLat {
+		return nil, errors.New("the nodes of a curvilinear grid cannot be taken as cells, unless it is a map")
+	}
 	var places [3][]place
 	for a, axis := range grid.Axes {
 		domain := axis.Bounds()
@@ -42,8 +46,6 @@ func NewView(src flow.Source, given *step.System, periods [3]Period, threads int
 	}
 	if grid.Staggered = true; grid.LonLat {
 		grid.Points, grid.Heights = resample(given.Grid, places)
-	} else if grid.Points != nil {
-		grid.Axes = given.Grid.Axes // so that it is refused for what it is
 	}
 	if err := grid.Validate(); err != nil {
 		return nil, err

@@ -105,6 +105,12 @@ func (g Grid) Normal() r3.Vector {
 	return normal
 }
 
+// Upward is the Normal whose greatest component is positive, so that all parts of a plane agree on it.
+func (g Grid) Upward() r3.Vector {
+	normal := g.Normal()
+	return exact.Scale(normal, math.Copysign(1, exact.Array(normal)[normal.LargestComponent()]))
+}
+
 // Planar reports whether the nodes of a flat grid span a plane, and lie in it but for rounding.
 func (g Grid) Planar() bool {
 	normal := g.Normal()

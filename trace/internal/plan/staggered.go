@@ -6,6 +6,7 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/curvilinear"
 	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/step/defaults"
@@ -26,7 +27,7 @@ func (p *Plan) planStaggering() {
 		case p.Job.Uses(step.Curvilinear) && spans:
 			edge = r3.Vector{}
 		case p.Job.Uses(step.Curvilinear):
-			edge = p.System.PlaneNormal()
+			edge = curvilinear.Grid{Dims: p.Header.Grid.Dims(), Points: p.Header.Grid.Points}.Upward()
 		case spans:
 			edge = exact.Scale(edge, p.Job.Axes[a].Unit*axis.Length)
 		}
