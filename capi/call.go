@@ -33,13 +33,16 @@ type event struct {
 	Info    *inforecord.Record `json:"info,omitzero"`
 	Report  *job.Report        `json:"report,omitzero"`
 	Result  *result            `json:"result,omitzero"`
+	Density *result            `json:"density,omitzero"`
 	Version string             `json:"version,omitzero"`
 }
 
 // discard frees what the caller would have owned, had the event reached it.
 func (e event) discard() {
-	if e.Result != nil {
-		e.Result.free()
+	for _, r := range []*result{e.Result, e.Density} {
+		if r != nil {
+			r.free()
+		}
 	}
 	closeHandle(e.Field, 0)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/system/version"
 	"github.com/flowtrace/flowtrace/job"
 	"github.com/flowtrace/flowtrace/reader"
+	"github.com/flowtrace/flowtrace/trace"
 )
 
 // A request is what flowtrace_start is given. Its keys are promised.
@@ -30,6 +31,8 @@ type request struct {
 	Stdin   *buffer `json:"stdin"`
 	Batches bool    `json:"batches"`
 	Result  *result `json:"result"`
+	// Density has a trace sum one, and give it with its last event.
+	Density bool `json:"density"`
 	// HasGrid says that the caller kept the Grid of earlier lines in this field.
 	HasGrid bool `json:"has_grid"`
 	// OnDevice has the results of a run put on a GPU. Array is one to download from there.
@@ -45,7 +48,7 @@ var requests = map[string]struct {
 	"version":  {(*call).version, ""},
 	"info":     {(*call).info, "spec"},
 	"open":     {(*call).open, "spec dataset"},
-	"run":      {(*call).run, "spec field seeds stdin batches has_grid on_device"},
+	"run":      {(*call).run, "spec field seeds stdin batches density has_grid on_device"},
 	"save":     {(*call).save, "spec result"},
 	"steps":    {(*call).steps, "result"},
 	"download": {(*call).download, "array"},
@@ -111,12 +114,15 @@ func record(info reader.Info) *inforecord.Record {
 }
 
 func (c *call) save(r *request) (event, error) {
-	if r.Result != nil && r.Result.Kind == "ftle" {
-		ftle, err := r.Result.ftle()
+	if r.Result != nil && (r.Result.Kind == "ftle" || r.Result.Kind == "density") {
+		grid, values, err := r.Result.scalar()
 		if err != nil {
 			return event{}, err
 		}
-		return event{}, job.SaveFTLE(c.ctx, r.Spec, ftle)
+		if r.Result.Kind == "density" {
+			return event{}, job.SaveDensity(c.ctx, r.Spec, &trace.Density{Grid: grid, Values: values})
+		}
+		return event{}, job.SaveFTLE(c.ctx, r.Spec, &trace.FTLE{Grid: grid, Values: values})
 	}
 	if r.Result != nil && r.Result.Kind == "map" {
 		m, err := r.Result.asMap()

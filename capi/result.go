@@ -13,7 +13,6 @@ import (
 	"github.com/flowtrace/flowtrace/internal/inforecord"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
-	"github.com/flowtrace/flowtrace/trace"
 	"github.com/flowtrace/flowtrace/writer"
 )
 
@@ -115,7 +114,7 @@ func placeNodes(grid *flow.Grid, rows []float64) {
 // Callers keep it in pickles, so it relies on the names in package flow, which never change.
 type storedSchema struct {
 	// Format is 1, or 2 on a grid that a reader of 1 would take for a box, 3 with a section,
-	// or 4 on a grid that is staggered or has Heights.
+	// or 4 with an interval, or on a grid that is staggered or has Heights.
 	Format int
 	// Curvilinear says that the grid's Points are in the result's Grid, and Terrain that its Heights are too.
 	Curvilinear, Terrain bool `json:",omitzero"`
@@ -140,7 +139,8 @@ func storedSchemaOf(schema flow.Schema) storedSchema {
 	if schema.Section != nil {
 		stored.Format = 3
 	}
-	if stored.Grid.Heights, stored.Terrain = nil, schema.Grid.Heights != nil; stored.Terrain || schema.Grid.Staggered {
+	stored.Grid.Heights, stored.Terrain = nil, schema.Grid.Heights != nil
+	if stored.Terrain || schema.Grid.Staggered || schema.Interval != 0 {
 		stored.Format = 4
 	}
 	for _, mesh := range schema.Meshes {
@@ -158,7 +158,7 @@ func (s storedSchema) text() string {
 func (r *result) schema() (*flow.Schema, error) {
 	var stored storedSchema
 	if r == nil || json.Unmarshal([]byte(r.Schema), &stored) != nil || slices.Contains(r.Arrays, nil) {
-		return nil, usage.Errorf("the request needs a result of lines, exponents or a map, with its schema")
+		return nil, usage.Errorf("the request needs a result of lines, exponents, a density or a map, with its schema")
 	}
 	if stored.Format > 4 {
 		return nil, usage.Errorf("the result comes from a later version of flowtrace")
@@ -219,29 +219,29 @@ func (r *result) lines() (*flow.Lines, error) {
 	return lines, nil
 }
 
-// ftleResult has the exponents, x fastest, and the coordinates along each axis.
-func ftleResult(ftle *trace.FTLE) (*result, error) {
-	r, dims := &result{Kind: "ftle", Schema: store(flow.Schema{Grid: ftle.Grid})}, ftle.Grid.Dims()
-	values, err := addArray[float32](r, "ftle", "<f4", dims[2], dims[1], dims[0])
-	copy(values, ftle.Values)
+// scalarResult has exponents or a density, x fastest, and the coordinates along each axis.
+func scalarResult(kind string, grid flow.Grid, values []float32) (*result, error) {
+	r, dims := &result{Kind: kind, Schema: store(flow.Schema{Grid: grid})}, grid.Dims()
+	err := addCopy(r, kind, "<f4", values, dims[2], dims[1], dims[0])
 	for a := 0; a < 3 && err == nil; a++ {
 		var coords []float64
 		coords, err = addArray[float64](r, "xyz"[a:a+1], "<f8", dims[a])
 		for i := range coords {
-			coords[i] = ftle.Grid.Axes[a].At(i)
+			coords[i] = grid.Axes[a].At(i)
 		}
 	}
 	if err != nil {
 		return r, err
 	}
-	return r, r.describe(ftle.Grid, true)
+	return r, r.describe(grid, true)
 }
 
-func (r *result) ftle() (*trace.FTLE, error) {
+// scalar is the reverse of scalarResult.
+func (r *result) scalar() (flow.Grid, []float32, error) {
 	schema, err := r.schema()
 	if err != nil {
-		return nil, err
+		return flow.Grid{}, nil, err
 	}
-	values := arrayOf[float32](&err, r, "ftle", "<f4")
-	return &trace.FTLE{Grid: schema.Grid, Values: values}, err
+	values := arrayOf[float32](&err, r, r.Kind, "<f4")
+	return schema.Grid, values, err
 }

@@ -54,6 +54,12 @@ func (c *call) runJob(ctx context.Context, r *request, field openField) (done ev
 	to := job.IO{Warn: warn, Progress: func(done float64) { c.progress.Store(math.Float64bits(done)) }}
 	g := newGatherer(ctx, c, r, &to)
 	defer g.keeper.close()
+	if r.Density {
+		to.Density = func(density *trace.Density) (err error) {
+			done.Density, err = scalarResult("density", density.Grid, density.Values)
+			return err
+		}
+	}
 	ctx = g.keeper.metered(ctx)
 	if err = r.giveSeeds(ctx, &to); err == nil && r.OnDevice {
 		ctx, err = g.keeper.start(ctx, r, field.device)
@@ -149,7 +155,7 @@ func (g *gatherer) addSamples(samples []trace.Sample) error {
 }
 
 func (g *gatherer) addFTLE(ftle *trace.FTLE) (err error) {
-	g.result, err = ftleResult(ftle)
+	g.result, err = scalarResult("ftle", ftle.Grid, ftle.Values)
 	return err
 }
 

@@ -10,15 +10,22 @@ import (
 	"github.com/flowtrace/flowtrace/writer"
 )
 
+func (r *runner) sumsDensity() bool {
+	return r.spec.Density != "" || r.io.Density != nil && r.spec.Command == "trace"
+}
+
 // wantsOnlyDensity reports whether a job has said nothing of its lines, so that they need not be kept.
-func (s *Spec) wantsOnlyDensity() bool {
-	return s.Density != "" && s.Outputs == nil && !s.Last && s.Every == 0 && s.Interval == "" && s.Section == "" &&
-		s.Attr == nil && s.Keep == nil
+func (r *runner) wantsOnlyDensity() bool {
+	s := &r.spec
+	return r.sumsDensity() && r.io.Lines == nil && s.Outputs == nil && !s.Last && s.Every == 0 && s.Interval == "" &&
+		s.Section == "" && s.Attr == nil && s.Keep == nil
 }
 
 // planDensity gives the density its final name, and refuses one that could not be written.
 func (r *runner) planDensity(ctx context.Context) (err error) {
 	switch {
+	case r.sumsDensity() && r.spec.Resume:
+		return usage.Errorf("-resume cannot tell whether a density is finished, so it cannot go with -density")
 	case r.density == "":
 		return nil
 	case r.density == output.Stream:
@@ -26,8 +33,6 @@ func (r *runner) planDensity(ctx context.Context) (err error) {
 	case r.rank.Count > 1 && !strings.Contains(r.density, shardMark):
 		return usage.Errorf("a shard sums only its own lines, so -density needs %s in its name; "+
 			"the density of the job is the sum of those files", shardMark)
-	case r.spec.Resume:
-		return usage.Errorf("-resume cannot tell whether a density is finished, so it cannot go with -density")
 	}
 	if r.density, err = r.expand(r.density); err != nil {
 		return err
@@ -38,7 +43,7 @@ func (r *runner) planDensity(ctx context.Context) (err error) {
 // densityOptions leaves out those that only suit lines.
 func (r *runner) densityOptions() writer.Options {
 	options := r.outputs.Options
-	options.Keep, options.Color, options.View = "", "", ""
+	options.Keep, options.Color = "", ""
 	return options
 }
 
@@ -52,10 +57,14 @@ func (r *runner) createDensity(ctx context.Context) (err error) {
 	return err
 }
 
-// completeDensity writes the density, and returns its file, if there is one, to be put in place with the others.
-func (r *runner) completeDensity() ([]writer.Output, error) {
-	if r.densityFile == nil {
-		return nil, nil
+// completeDensity delivers the density, and returns its file, if there is one, to be put in place with the others.
+func (r *runner) completeDensity() (files []writer.Output, err error) {
+	density := r.outcome.summary.Density
+	if r.densityFile != nil {
+		files, err = []writer.Output{r.densityFile}, r.densityFile.Write(density.Values)
 	}
-	return []writer.Output{r.densityFile}, r.densityFile.Write(r.outcome.summary.Density.Values)
+	if err == nil && density != nil && r.io.Density != nil {
+		err = r.io.Density(density)
+	}
+	return files, err
 }

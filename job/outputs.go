@@ -19,7 +19,7 @@ func (r *runner) parseOutputs() (err error) {
 	r.stats, r.density = s.Stats, s.Density
 	r.outputs = output.Set{
 		Paths: s.Outputs, Stdout: r.io.Stdout,
-		Persist: s.Stats != "" || s.Density != "" || r.io.Lines != nil || r.io.Samples != nil,
+		Persist: s.Stats != "" || r.sumsDensity() || r.io.Lines != nil || r.io.Samples != nil,
 		Options: writer.Options{
 			Title: s.Title, Color: s.Color, View: s.View, Light: s.Light, Width: size[0], Height: size[1],
 			Threads: s.Threads, TempDir: s.Tmp,
@@ -30,7 +30,7 @@ func (r *runner) parseOutputs() (err error) {
 		keep = append(keep, parsed(&err, "keep", names, grammar.Names)...)
 	}
 	r.outputs.Options.Keep = strings.Join(keep, ",")
-	if s.wantsOnlyDensity() && r.io.Lines == nil {
+	if r.wantsOnlyDensity() {
 		r.tracing.options.Last = true
 	} else if s.Outputs == nil && r.io.Stdout != nil {
 		r.outputs.Paths = []string{output.Stream}

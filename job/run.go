@@ -43,6 +43,8 @@ type IO struct {
 	FTLE func(*trace.FTLE) error
 	// Map takes the result of map, or of a merge of its shards, in the same way.
 	Map func(*flow.Map) error
+	// Density has trace sum a density, as Spec.Density does, and takes it in the same way. Other commands have none.
+	Density func(*trace.Density) error
 
 	// Warn is told at once of the warnings that come before any tracing. Report.Warnings begins with those.
 	Warn func(warning string)
@@ -167,7 +169,8 @@ func (r *runner) parse() (err error) {
 	if r.reading, err = r.spec.ReaderOptions(); err != nil {
 		return err
 	}
-	return cmp.Or(r.parseSeeds(), r.parseShapes(), r.tracing.parse(&r.spec), r.parseRunning(), r.parseOutputs())
+	return cmp.Or(r.parseSeeds(), r.parseShapes(), r.tracing.parse(&r.spec, r.sumsDensity()), r.parseRunning(),
+		r.parseOutputs())
 }
 
 // parsed returns the value of an option, or the zero value if it was not given. It keeps the first error.

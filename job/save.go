@@ -37,6 +37,18 @@ func SaveFTLE(ctx context.Context, spec Spec, ftle *trace.FTLE) error {
 	return r.outputs.WriteScalar(ctx, "ftle", ftle.Grid, func() ([]float32, error) { return ftle.Values, nil })
 }
 
+// SaveDensity is [SaveLines] for a density.
+func SaveDensity(ctx context.Context, spec Spec, density *trace.Density) error {
+	if spec.Keep != nil {
+		return usage.Errorf("-keep is for lines, and this is a density")
+	}
+	r, err := newSaver(ctx, spec, output.Scalar, density != nil)
+	if err != nil {
+		return err
+	}
+	return r.outputs.WriteScalar(ctx, "density", density.Grid, func() ([]float32, error) { return density.Values, nil })
+}
+
 // SaveMap is [SaveLines] for a map.
 func SaveMap(ctx context.Context, spec Spec, m *flow.Map) error {
 	if spec.Keep != nil {

@@ -74,6 +74,9 @@ func (o *outcome) describeLines(s *spell.Sheet) {
 	if !o.merged {
 		s.Add("mode", o.mode())
 	}
+	if drift := o.drift(); drift != nil {
+		s.Add("drift", strings.Join(drift, ", "))
+	}
 	s.Add("traced", traced)
 	o.describeSection(s)
 	var stops []string
@@ -133,6 +136,25 @@ func (o *outcome) mode() string {
 		mode += fmt.Sprintf(", at time %.12g", *o.options.Time)
 	}
 	return mode
+}
+
+// drift lists how lines take the flow and its walls, and when they keep points, where that is not as usual.
+func (o *outcome) drift() (parts []string) {
+	schema, options := o.summary.Schema, &o.options
+	if schema.Grid.Staggered || options.Interpolate == trace.InterpolateFaces {
+		parts = append(parts, "between the faces of cells")
+	} else if options.Walls != trace.WallsStop {
+		parts = append(parts, "walls "+[...]string{trace.WallsZero: "zero", trace.WallsSlip: "slip"}[options.Walls])
+	}
+	if k := options.Diffusivity; k.Z != k.X {
+		parts = append(parts, fmt.Sprintf("diffusivity %g, and %g along z", k.X, k.Z))
+	} else if k.X > 0 {
+		parts = append(parts, fmt.Sprintf("diffusivity %g", k.X))
+	}
+	if schema.Interval > 0 && !schema.Last {
+		parts = append(parts, fmt.Sprintf("a point every %.12g", schema.Interval))
+	}
+	return parts
 }
 
 func (o *outcome) endsOnDefaultLimit() (ends int64) {

@@ -19,7 +19,7 @@ type tracing struct {
 	section                                              *grammar.Section
 }
 
-func (t *tracing) parse(s *Spec) (err error) {
+func (t *tracing) parse(s *Spec, density bool) (err error) {
 	t.step = parsed(&err, "step", s.Step, grammar.Step)
 	t.minStep = parsed(&err, "min-step", s.MinStep, grammar.Step)
 	t.maxStep = parsed(&err, "max-step", s.MaxStep, grammar.Step)
@@ -32,7 +32,7 @@ func (t *tracing) parse(s *Spec) (err error) {
 	*o = trace.Options{
 		Tolerance: s.Tol, MinSpeed: s.MinSpeed, StopClosed: s.StopClosed, Pathlines: s.Pathlines,
 		Last: s.Last, Every: s.Every, Wrap: s.Wrap, RNG: s.RNG, Crossings: s.Crossings,
-		Density: s.Density != "", Diffusivity: parsed(&err, "diffusivity", s.Diffusivity, grammar.Diffusivity),
+		Density: density, Diffusivity: parsed(&err, "diffusivity", s.Diffusivity, grammar.Diffusivity),
 		Walls:     map[string]trace.Walls{"zero": trace.WallsZero, "slip": trace.WallsSlip}[s.Walls],
 		Periodic:  parsed(&err, "periodic", s.Periodic, grammar.Periodic),
 		Direction: map[string]flow.Direction{"backward": flow.Backward, "both": flow.Both}[s.Direction],

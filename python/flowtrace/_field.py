@@ -12,7 +12,7 @@ from . import _arrays, _keywords, _library, _notebook, _pyvista, _seeds, _xarray
 from ._buffers import Array
 from ._dataset import Dataset
 from ._errors import Error, refusing, warn
-from ._exponents import Exponents
+from ._scalars import Exponents
 from ._library import Json
 from ._lines import Lines
 from ._map import Map
@@ -133,6 +133,8 @@ class Field:
         sources, buffers = _seeds.describe(seeds, copy=how.get("batches", False))
         keywords, meshes = _pyvista.with_files(keywords)
         spec = spec_of(keywords, command=command, seeds=sources)
+        if command == "trace" and "density" in spec:
+            how["density"] = bool(spec.pop("density") if isinstance(spec["density"], bool) else spec["density"])
         request = {
             "do": "run",
             "field": field.handle,
@@ -165,6 +167,8 @@ class Field:
     ) -> Lines:
         """Traces a line from each seed.
 
+        With density=True, or a file to save it to, the result has a density. last=True then spares the points.
+
         Parameters
         ----------
         seeds
@@ -194,12 +198,14 @@ class Field:
         The next part is traced while you work on one. Leaving the loop ends the job, and discards the files of o=.
         """
         summary: Json = {}
+        density: Json = {}
         results = self._results("trace", seeds, progress, keywords, batches=True, on_device=bool(on_device))
         with contextlib.closing(results):
             for result in results:
                 summary |= result.summary
+                density |= result.density
                 if result.arrays:
-                    result.summary = summary
+                    result.summary, result.density = summary, density
                     yield Lines(result)
 
     @shows(_keywords.Probe)

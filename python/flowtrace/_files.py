@@ -7,7 +7,7 @@ from typing import Any, Unpack, cast
 
 from . import _keywords
 from ._errors import Error, refusing
-from ._exponents import Exponents
+from ._scalars import Exponents
 from ._field import Paths, flatten, wrap
 from ._library import NATIVE, call
 from ._lines import Lines

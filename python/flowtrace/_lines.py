@@ -14,6 +14,7 @@ from . import _keywords, _notebook, _tables
 from ._buffers import Array
 from ._errors import Error
 from ._result import Result
+from ._scalars import Density
 from ._spec import shows
 
 
@@ -57,6 +58,13 @@ class Lines:
     def summary(self) -> dict[str, Any]:
         """What the job did, as stats= saves it. For a batch it is filled in when the last has been taken."""
         return self._result.summary
+
+    @property
+    def density(self) -> Density:
+        """That of all lines of a job with density=. A batch has it when the last has been taken."""
+        if not self._result.density:
+            raise _NoDensity("the lines have no density; density=True sums one, which batches have after the last")
+        return Density._of(Result(**self._result.density))
 
     @property
     def names(self) -> list[str]:
@@ -141,3 +149,7 @@ class Lines:
 
 class _Absent(Error, KeyError):
     __str__ = Error.__str__
+
+
+class _NoDensity(Error, AttributeError):
+    """Lets hasattr, and those who list an object's members, pass over it."""

@@ -48,6 +48,8 @@ class Result:
     pathlines: bool
     # The places of a curvilinear grid's nodes, x fastest. The results of one field share them.
     grid: Array | None = None
+    # The members of the Result that is the density of the lines' job, if it has one.
+    density: Json = dataclasses.field(default_factory=dict)
 
     @classmethod
     def of(cls, event: Json, info: Json, pathlines: bool = False) -> "Result":
@@ -67,6 +69,7 @@ class Result:
             info | {"coords": result["coords"]} if "coords" in result else info,
             pathlines,
             grid,
+            vars(cls.of({"result": event["density"], "report": event["report"]}, info)) if "density" in event else {},
         )
 
     def on_host(self) -> "Result":

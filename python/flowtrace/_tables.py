@@ -27,12 +27,12 @@ def _claim(taken: Any, name: str) -> str:
 
 
 def _attributes(lines: Result) -> dict[str, Array]:
-    own = ("points", "t", "step") if _has_section(lines) else ("points", "t")
+    own = ("points", "t", "step") if _has_steps(lines) else ("points", "t")
     return {name: lines.arrays[name] for name, per in lines.per.items() if per == "point" and name not in own}
 
 
-def _has_section(lines: Result) -> bool:
-    """Only there is step an array of whole numbers. Elsewhere it would be a scalar of the file."""
+def _has_steps(lines: Result) -> bool:
+    """Only with a section or an interval is step an array of whole numbers. Elsewhere it would be a scalar of the file."""
     return "step" in lines.arrays and lines.arrays["step"].dtype.kind == "i"
 
 

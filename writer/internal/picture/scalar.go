@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -36,9 +37,13 @@ type quantity struct {
 
 // Scalar draws one value for each node of grid, x fastest, with NaN where there is none. A 2D grid is drawn flat,
 // and a 3D one as its middle slices, in their true shape. One sphere or cylinder is unrolled into a map, and one row
-// of nodes gives a plot. Options.Color is not used.
+// of nodes gives a plot. Options.Color is not used. A "density" is one of lines, and 0 is where none came.
 func Scalar(ctx context.Context, w io.Writer, grid flow.Grid, name string, values []float32, opts Options) error {
 	q := quantity{name: name, count: len(values), at: func(node int) float32 { return values[node] }}
+	if name == "density" && !slices.ContainsFunc(values, func(value float32) bool { return !(value >= 0) }) {
+		q.scale = func(shown []float32) *scene.Scale { return scene.NewDensityScale(name, shown) }
+		q.at = func(node int) float32 { return cmp.Or(values[node], float32(math.NaN())) }
+	}
 	return q.draw(ctx, w, grid, opts)
 }
 

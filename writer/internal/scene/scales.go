@@ -6,7 +6,7 @@ import (
 	"github.com/golang/geo/r1"
 )
 
-// This file has the scales of the values of maps.
+// This file has the scales of the values of maps, and of densities.
 
 const (
 	// ridgeShare is the share of the nodes whose Q may lie beyond the colour bar.
@@ -14,6 +14,8 @@ const (
 	// The bar of log Q ends between these, unless all values lie lower.
 	// Above the second, Q says more about the step than about the field.
 	leastLogQ, mostLogQ = 3, 6
+	// densityRange is the most that the ends of a density's bar are apart, as a factor.
+	densityRange = 1e6
 )
 
 // NewSquashingScale returns a scale for log Q, which may carry a sign. Low Q is near the colour of the ground.
@@ -52,6 +54,25 @@ func spanScale(name string, span, whole r1.Interval, missing bool, palette *Pale
 	s := blankScale(name, palette, missing)
 	if !whole.IsEmpty() {
 		s.layBar(span, whole, 0, 10)
+	}
+	return s
+}
+
+// NewDensityScale returns a scale for values that are positive, or NaN where no line came. Over more than a power of
+// ten it is logarithmic. It reaches the greatest, since the few places where lines gather are the point.
+func NewDensityScale(name string, values []float32) *Scale {
+	whole, missing := extremes(values)
+	s := NewScale(name, values)
+	if some := sortedSample(values, func(value float32) float32 { return value }); len(some) > 0 {
+		least := max(float64(some[int(outlierShare*float64(len(some)))]), whole.Hi/densityRange)
+		if whole.Hi > 10*least {
+			s = blankScale(name, ramp(viridis), missing)
+			s.log = true
+			s.layBar(r1.Interval{Lo: least, Hi: whole.Hi}, whole, 0, barParts)
+		}
+	}
+	if missing {
+		s.Keys[len(s.Keys)-1].Label = "no line came"
 	}
 	return s
 }

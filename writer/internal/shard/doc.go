@@ -13,5 +13,6 @@
 // Files of each format must merge for ever. A change that an older reader would misread needs a new number.
 // Format 2 is for spherical, cylindrical and curvilinear grids, which a reader of format 1 would take for boxes.
 // Format 3 is for sections, whose crossings an earlier reader would take for the steps of whole lines.
-// Format 4 is for staggered grids and those with Heights, on which an earlier reader would misplace an FTLE or a map.
+// Format 4 is for staggered grids and those with Heights, on which an earlier reader would misplace an FTLE or a map,
+// and for lines with an interval, whose points it would take for their steps.
 package shard

@@ -20,7 +20,7 @@ const format = 4
 // formatFor returns the oldest version that holds such lines.
 func formatFor(schema *flow.Schema) int {
 	switch grid := schema.Grid; {
-	case grid.Staggered || grid.Heights != nil:
+	case grid.Staggered || grid.Heights != nil || schema.Interval != 0:
 		return 4
 	case schema.Section != nil:
 		return 3

@@ -1,7 +1,7 @@
-"""Finite-time Lyapunov exponents, as an array that knows its grid."""
+"""Exponents and densities, as arrays that know their grid."""
 
 import os
-from typing import Any, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
 
@@ -12,19 +12,16 @@ from ._result import Result
 from ._spec import shows
 
 
-class Exponents(np.ndarray[Any, np.dtype[np.float32]]):
-    """An array a[i, j, k] of exponents along x, y and z, with NaN where there is none. Field.ftle makes it.
-
-    Slices of it, and what is computed from it, are plain arrays.
-    """
+class _Scalar(np.ndarray[Any, np.dtype[np.float32]]):
+    """A value for each node. Slices of it, and what is computed from it, are plain arrays."""
 
     _result: Result | None = None
 
     @classmethod
-    def _of(cls, result: Result) -> "Exponents":
-        exponents = result.arrays["ftle"].T.view(cls)
-        exponents._result = result
-        return exponents
+    def _of(cls, result: Result) -> Self:
+        values = result.arrays[result.kind].T.view(cls)
+        values._result = result
+        return values
 
     def __getitem__(self, key: Any) -> Any:
         return np.asarray(self)[key]
@@ -35,7 +32,7 @@ class Exponents(np.ndarray[Any, np.dtype[np.float32]]):
     def __reduce_ex__(self, protocol: Any) -> Any:
         if self._result is None:
             return np.asarray(self).__reduce_ex__(protocol)
-        return Exponents._restore, (vars(self._result),)
+        return type(self)._restore, (vars(self._result),)
 
     def __copy__(self) -> Any:
         return np.array(self) if self._result is None else self._restore(vars(self._result))
@@ -44,13 +41,13 @@ class Exponents(np.ndarray[Any, np.dtype[np.float32]]):
         return self.__copy__()
 
     @classmethod
-    def _restore(cls, state: dict[str, Any]) -> "Exponents":
+    def _restore(cls, state: dict[str, Any]) -> Self:
         arrays = {name: np.array(array) for name, array in state["arrays"].items()}
         return cls._of(Result(**state | {"arrays": arrays}))
 
     def _whole(self) -> Result:
         if self._result is None:
-            raise Error("this array was made from the exponents, and has lost their grid")
+            raise Error("this array was made from a result, and has lost its grid")
         return self._result
 
     @property
@@ -88,12 +85,27 @@ class Exponents(np.ndarray[Any, np.dtype[np.float32]]):
 
         whole = self._whole()
         dims, coords = whole.xarray_frame(self.coordinates, None if whole.grid is None else ["i", "j", "k"])
-        return xarray.DataArray(np.asarray(self), coords, dims, name="ftle")
+        return xarray.DataArray(np.asarray(self), coords, dims, name=whole.kind)
 
     def to_pandas(self) -> Any:
-        """Returns a pandas.DataFrame with x, y, z and ftle for each node, x fastest."""
+        """Returns a pandas.DataFrame with x, y, z and the value for each node, x fastest."""
         import pandas
 
         nodes = self.coordinates
         arrays = [*(np.meshgrid(*nodes, indexing="ij") if nodes[0].ndim == 1 else nodes), np.asarray(self)]
-        return pandas.DataFrame({name: array.ravel("F") for name, array in zip(["x", "y", "z", "ftle"], arrays)})
+        names = ["x", "y", "z", self._whole().kind]
+        return pandas.DataFrame({name: array.ravel("F") for name, array in zip(names, arrays)})
+
+
+class Exponents(_Scalar):
+    """An array a[i, j, k] of exponents along x, y and z, with NaN where there is none. Field.ftle makes it.
+
+    Slices of it, and what is computed from it, are plain arrays.
+    """
+
+
+class Density(_Scalar):
+    """An array a[i, j, k] of the time that lines spent nearest to each node, times their weights: Lines.density.
+
+    Slices of it, and what is computed from it, are plain arrays.
+    """
