@@ -27,7 +27,7 @@ func (job *Job) Exact(line *Line, try *Try) bool {
 	trial := &try.Trial
 	return trial.Move.finite() && trial.Move.largest() < FarthestWrap && trial.Error.finite() &&
 		finite(trial.Excess) && finite(try.First.Speed) && job.finiteGains(trial) && !job.inCap(&line.State.At) &&
-		!job.Uses(Diffuses) && !job.mayBeAground(line, &try.First)
+		!job.Uses(Diffuses) && !job.mayBeAground(line, &try.First) && !job.outruns(try)
 }
 
 // TryStep makes one try at a step of a running line, and reports whether that went as most do.
@@ -86,7 +86,8 @@ func (job *Job) takes(line *Line, plan Plan, try *Try, taken *Trial, landing *La
 	return landing.Inside && try.Size == 0 && (!job.Uses(UnequalSteps) || plan.Size != 0) &&
 		job.finiteGains(&try.Trial) && (!job.Uses(eventsNeedSpeed) || finite(try.First.Speed)) &&
 		job.stopsAtStart(line, &try.First) == Running && !job.mayMeetEvent(line, taken, landing) &&
-		!job.passesPole(&line.State.At, try.First.Move, &try.Trial) && !job.mayBeAground(line, &try.First)
+		!job.passesPole(&line.State.At, try.First.Move, &try.Trial) && !job.mayBeAground(line, &try.First) &&
+		!job.outruns(try)
 }
 
 // commit takes the line along a common step.

@@ -71,6 +71,13 @@ func (s *Sampler) exitOf(job *Job, at *Position, trial *Trial, first, last *Slop
 	return exit
 }
 
+// outruns reports whether a try is so absurdly fast that careful slopes might differ, which its cut would hide.
+func (job *Job) outruns(try *Try) bool {
+	const fastest = 0x1p40
+	move, first := try.Trial.Move, try.First.Move
+	return job.Uses(Staggered) && !both(move.dot(move) < fastest, first.dot(first) < fastest*fastest)
+}
+
 // cutAtExit shortens a trial to its Exit.
 func (trial *Trial) cutAtExit() {
 	exit := &trial.Exit
@@ -80,7 +87,7 @@ func (trial *Trial) cutAtExit() {
 // landInCell returns where a trial that has been cut ends: in the line's cell, or on the face of the next.
 // At a face of the domain it stays in its own, and is not Inside.
 func (job *Job) landInCell(from *Position, trial *Trial) Landing {
-	landing := Landing{At: *from, Inside: trial.Move.finite()}
+	landing := Landing{At: *from, Inside: true}
 	for a := range 3 {
 		side, width := trial.Sides[a], job.Width(a, from.Cell[a])
 		ends := side != 0 && job.endsAt(a, from.Cell[a], side > 0)

@@ -23,7 +23,7 @@ var tries = []try{
 	{offered: 0xfff02000005047f, fixed: 0x100000004000, write: (*tracer).tryCurvilinear},
 	{offered: 0xfff7b3f1fc7f47f, fixed: 0x0, write: (*tracer).tryWarped},
 	{offered: 0xfff00200003867f, fixed: 0x100000200000, write: (*tracer).tryStaggered},
-	{offered: 0xfff7b3f0323c77f, fixed: 0x200000, write: (*tracer).tryAnyStaggered},
+	{offered: 0xfff7b3f0303c77f, fixed: 0x200000, write: (*tracer).tryAnyStaggered},
 }
 
 const (

@@ -39,6 +39,9 @@ func randomJob(t *testing.T, seed uint64) (*step.Job, []step.Line) {
 	}
 	m.placement()
 	m.rules()
+	if seed%3 == 0 {
+		m.drift()
+	}
 	m.volume()
 	if m.sometimes(5, step.StopsAtMeshes) {
 		m.surfaces()
@@ -147,6 +150,35 @@ func (m *maker) rules() {
 	}
 }
 
+// drift adds walls or faces, and where t is a time, intervals and a random walk.
+func (m *maker) drift() {
+	job := m.job
+	if !job.Uses(step.UnitNodes|step.Payloads) && m.sometimes(2, step.Staggered) {
+		job.Features &^= step.KeepsVorticity
+		for a, axis := range job.Axes {
+			job.Axes[a].Low, job.Axes[a].High = 0, 1
+			job.Staggering.Paces[a], job.Staggering.Edges[a][a] = 0.3*min(axis.Nodes-1, 1), 0.7
+		}
+		if job.Control.Cells = 0.25; !job.Uses(step.Adaptive) {
+			job.Features |= step.LocalSteps
+			job.Limits.TimeSteps = math.MaxInt32
+		}
+	} else {
+		job.Features |= oneOf(m, 0, step.Walls, step.Walls|step.Slip)
+	}
+	if job.Uses(step.UnitNodes | step.UnitSamples | step.CutsAtSection) {
+		return
+	}
+	if m.sometimes(3, step.CutsAtIntervals) {
+		job.Interval, job.Every, job.Limits.TimeSteps = 0.25, 1, math.MaxInt32
+	}
+	if m.sometimes(2, step.Diffuses) {
+		job.Features &^= step.StopsClosed
+		job.Limits.Stagnates, job.Limits.Move, job.Control.MaxSize = false, 0, 2
+		job.Diffusion = step.Diffusion{Spread: step.Vector{1, 0.5, 4}, Mirrors: [2]step.Vector{{2: 1}, {2: 1}}}
+	}
+}
+
 func (m *maker) section() {
 	section := step.Section{Level: oneOf(m, 0, 1, 2.3), Period: step.Unlimited, Touch: 0x1p-20}
 	section.Normal = oneOf(m, step.Point{1, 0, 0}, step.Point{0, -1, 0}, step.Point{0.3, 1, -0.5})
@@ -184,6 +216,9 @@ func (m *maker) field() []step.Node {
 		if node[m.IntN(4)] = value; m.oneIn(2) {
 			*node = step.Node{value, value, value, value}
 		}
+	}
+	if m.job.Uses(step.Walls | step.Staggered) { // which tell a missing node by its first number
+		flow.Grid{Staggered: m.job.Uses(step.Staggered)}.Prepare(nodes, false)
 	}
 	return nodes
 }
