@@ -93,7 +93,7 @@ func (o *outcome) describeLines(s *spell.Sheet) {
 	}
 	if o.manyEndAtWalls() {
 		s.Add("", "masked lines stop at missing nodes; if those are walls or a coast, -walls zero holds the flow still",
-			"there, -walls slip lets it slide along, and -interpolate faces keeps all the flux, as pores need")
+			"there, -walls slip lets it slide along, and -interpolate faces balances the flux, as pores need")
 	}
 	if ends := summary.Stops[flow.StopFolded]; ends > 0 {
 		s.Addf("", "%s stopped before a cell of the grid that is folded or collapsed, where a place has no one vector",

@@ -20,7 +20,7 @@ const twoDays = 2 * 86400
 func coast() flow.Source {
 	grid := gridOf(testfield.Span(49, 0, 3), testfield.Span(25, 40, 41.5), flow.Axis{N: 1})
 	grid.LonLat = true
-	return native(grid, func(p r3.Vector, time float64) r3.Vector {
+	return formula(grid, func(p r3.Vector, time float64) r3.Vector {
 		x, y, t := p.X, p.Y-40, time/twoDays
 		if y < 0.3+0.15*math.Sin(5*x) || math.Hypot(x-1.3, y-0.8) < 0.14 {
 			return xyz(math.NaN(), math.NaN(), math.NaN())

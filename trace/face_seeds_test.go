@@ -115,7 +115,10 @@ func TestTheFluxThroughFacesOfCellsAndOfTerrain(t *testing.T) {
 	for i := range shelf.Box().Len() {
 		shelf.Heights = append(shelf.Heights, -float32((100+200*shelf.Points[i%81].Y)*float64(3-i/81)/3))
 	}
-	sea := steady(shelf, func(r3.Vector) r3.Vector { return xyz(2, 1, 0) })
+	region := gridOf(span(13, 0, 60), span(13, 0, 60), flow.Axis{N: 1})
+	region.LonLat = true
+	current := func(r3.Vector) r3.Vector { return xyz(2, 1, 0) }
+	sea := steady(shelf, current)
 	for name, c := range map[string]struct {
 		source     flow.Source
 		face       flow.Face
@@ -129,6 +132,7 @@ func TestTheFluxThroughFacesOfCellsAndOfTerrain(t *testing.T) {
 		},
 		"a sloping side": {source: sea, face: flow.FaceXMin, want: 2 * 200 * degree},
 		"the deep side":  {source: sea, face: flow.FaceYMax, want: 300 * degree},
+		"a parallel":     {source: steady(region, current), face: flow.FaceYMax, want: 30 * degree},
 		"the floor":      {source: sea, face: flow.FaceZMin, size: 200 * degree},
 	} {
 		j := job{source: c.source, seeds: trace.Face(c.face, count), options: c.options}

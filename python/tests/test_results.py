@@ -191,3 +191,10 @@ def test_shapes_need_no_mesh():
     assert np.isnan(east.probe([4, 4, 4], solid="sphere:4,4,4:2.5")).all()
     with pytest.raises(flowtrace.Error, match="the form is box:P:P"):
         east.trace(seeds, stop_at="box:0,0,0")
+
+
+def test_seeds_on_a_face_give_residence_times():
+    field = flowtrace.Field(np.full((9, 4), 2.0), np.zeros((9, 4)))
+    (outlet,) = field.trace("face:x-:10", last=True).summary["sources"][0]["outlets"]
+    assert outlet["face"] == "x+"
+    assert_allclose([outlet["flux"], outlet["mean_time"], outlet["time_percentiles"]["50"]], [6, 4, 4], rtol=1e-5)

@@ -19,7 +19,8 @@ land = (y < 0.3 + 0.15 * np.sin(5 * x)) | (np.hypot(x - 1.3, y - 0.8) < 0.14)
 u = np.where(land, 0, 0.3 + 0.1 * np.cos(4 * y + t))
 v = np.where(land, 0, 0.12 * np.sin(3 * x + 2 * t) - 0.02)
 
-lon, lat = (a.ravel() for a in np.meshgrid(0.21 + 0.11 * np.arange(15), 40.17 + 0.053 * np.arange(15)))
+# No seed lies on a line of nodes, where a slipping flow jumps, and either cell may be taken.
+lon, lat = (a.ravel() for a in np.meshgrid(0.213 + 0.11 * np.arange(15), 40.17 + 0.053 * np.arange(15)))
 i, j = (16 * lon).astype(int), (16 * (lat - 40)).astype(int)
 afloat = ~(land[0, j, i] & land[0, j, i + 1] & land[0, j + 1, i] & land[0, j + 1, i + 1])
 lon, lat = lon[afloat], lat[afloat]

@@ -11,7 +11,8 @@ import sys
 import time
 from dataclasses import dataclass
 from importlib.metadata import version
-from multiprocessing.synchronize import Barrier
+from threading import Barrier
+from typing import Any
 
 import flowtrace
 import numpy as np
@@ -88,13 +89,11 @@ def theirs(currents: Currents, seeds: Floats, cores: int) -> Run:
 
 
 def ours(currents: Currents, seeds: Floats, cores: int) -> Run:
-    walls = {"walls": "zero"} if np.isnan(currents.u).any() else {}
-    u, v = currents.u.transpose(0, 2, 1), currents.v.transpose(0, 2, 1)
-    with flowtrace.Field(u.copy(), v.copy(), x=LON, y=LAT, t=currents.times, coords="lonlat") as field:
+    grid: Any = {"x": LON, "y": LAT, "t": currents.times, "coords": "lonlat", "time_unit": "s", "axes": "zyx"}
+    walls: Any = "zero" if np.isnan(currents.u).any() else "stop"
+    with flowtrace.Field(currents.u, currents.v, **grid, backend="cpu", threads=cores, check="off") as field:
         start = time.perf_counter()
-        lines = field.trace(
-            seeds, pathlines=True, step=STEP, last=True, backend="cpu", threads=cores, check="off", **walls
-        )
+        lines = field.trace(seeds, pathlines=True, step=STEP, walls=walls, last=True)
         seconds = time.perf_counter() - start
     return Run(lines.points[:, :2], lines.summary["steps"] / seconds)
 

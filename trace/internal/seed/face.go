@@ -46,7 +46,7 @@ func (f Face) fit(at site) (recipe, error) {
 	})
 	made.patch = func(number int64) r3.Vector {
 		found, share := locate(number)
-		return exact.Scale(tiles.patch(found), 1/(share*float64(at.count)))
+		return exact.Scale(tiles.patch(found), tiles.taper(found)/(share*float64(at.count)))
 	}
 	return made, nil
 }
@@ -65,7 +65,7 @@ func measure(t *tiling, threads int) tileAreas {
 		for row := from; row < to; row++ {
 			sums, sum := make([]float64, columns), 0.0
 			for column := range sums {
-				sum += exact.Norm(t.patch(spot{[2]int{row, column}, [2]float64{0.5, 0.5}}))
+				sum += exact.Norm(t.patch(spot{tile: [2]int{row, column}, fraction: [2]float64{0.5, 0.5}}))
 				sums[column] = sum
 			}
 			areas.tiles[row] = sums

@@ -18,8 +18,9 @@ import (
 // It measures them by differences of Grid.World, and so needs no formula for each kind of grid.
 type tiling struct {
 	system *step.System
-	// first has the face's own coordinate, and those of flat axes.
-	first [3]float64
+	// The face has a coordinate on the axis across it, from which one cell inward is a change of inward.
+	across             int
+	coordinate, inward float64
 	// axes are the two along the face, and edges has the coordinates between their tiles. A flat axis has one tile.
 	axes  [2]int
 	edges [2][]float64
@@ -29,7 +30,12 @@ type tiling struct {
 type spot struct {
 	tile     [2]int
 	fraction [2]float64
+	// depth is how far the point lies within the domain, in cells.
+	depth float64
 }
+
+// nudge is the part of a tile over which differences are taken.
+const nudge = 0x1p-10
 
 func tileFace(p *plan.Plan, face flow.Face) (*tiling, error) {
 	a, upper, grid := int(face-flow.FaceXMin)/2, (face-flow.FaceXMin)%2 == 1, p.Header.Grid
@@ -39,15 +45,16 @@ func tileFace(p *plan.Plan, face flow.Face) (*tiling, error) {
 	case p.Job.Uses(step.PeriodicX << a):
 		return nil, fmt.Errorf("there is no face %v, since %c is periodic", face, "xyz"[a])
 	}
-	t := &tiling{system: p.System, axes: [2]int{(a + 1) % 3, (a + 2) % 3}}
+	t := &tiling{system: p.System, across: a, axes: [2]int{(a + 1) % 3, (a + 2) % 3}}
 	if grid.Axes[t.axes[0]].N == 1 { // the seeds of an edge each have a stretch of it
 		slices.Reverse(t.axes[:])
 	}
-	for b, axis := range grid.Axes {
-		t.first[b] = axis.At(0)
+	axis, extent, cell := grid.Axes[a], p.System.Axes[a].Extent, 0
+	if upper == (axis.Width(0) > 0) {
+		cell = axis.N - 2
 	}
-	if t.first[a] = p.System.Axes[a].Extent.Lo; upper {
-		t.first[a] = p.System.Axes[a].Extent.Hi
+	if t.coordinate, t.inward = extent.Lo, math.Abs(axis.Width(cell)); upper {
+		t.coordinate, t.inward = extent.Hi, -t.inward
 	}
 	t.edges = [2][]float64{edgesAlong(p, t.axes[0]), edgesAlong(p, t.axes[1])}
 	return t, nil
@@ -61,7 +68,7 @@ func edgesAlong(p *plan.Plan, a int) (edges []float64) {
 	switch {
 	case axis.N == 1:
 		return []float64{axis.At(0), axis.At(0)}
-	case step.HasPoints(grid, a) || grid.Heights != nil:
+	case step.HasPoints(grid, a) || grid.Heights != nil || grid.Staggered && p.System.Curved:
 		return cellEdges(axis, int(p.Job.Axes[a].Last)+1, period)
 	case p.System.Curved:
 		tiles = curvedTiles
@@ -92,7 +99,8 @@ func (t *tiling) size() (rows, columns int) { return len(t.edges[0]) - 1, len(t.
 
 // point returns where a spot lies in the world.
 func (t *tiling) point(s spot) r3.Vector {
-	coords := t.first
+	var coords [3]float64
+	coords[t.across] = t.coordinate + float64(s.depth*t.inward)
 	for i, a := range t.axes {
 		edges := t.edges[i][s.tile[i]:]
 		coords[a] = edges[0] + float64(s.fraction[i]*(edges[1]-edges[0]))
@@ -134,7 +142,6 @@ func (t *tiling) between(from, to r3.Vector, part float64) r3.Vector {
 // patch returns the normal at a spot, as the field's vectors have their components there.
 // Its length is the true area that the tile would have if all of it were like that spot.
 func (t *tiling) patch(s spot) r3.Vector {
-	const nudge = 0x1p-10
 	point, sides := t.point(s), [2]r3.Vector{}
 	for i, a := range t.axes {
 		if t.system.Grid.Axes[a].N == 1 {
@@ -147,6 +154,23 @@ func (t *tiling) patch(s spot) r3.Vector {
 		sides[i] = exact.Scale(apart, 1/(high.fraction[i]-low.fraction[i]))
 	}
 	return exact.Cross(sides[0], sides[1])
+}
+
+// taper returns the factor that makes the velocity at a spot of a staggered grid give back the flux of its cell's face.
+// That velocity is the flux over the whole cell's volume, though the cell may be thinner or thicker at the spot.
+func (t *tiling) taper(s spot) float64 {
+	if !t.system.Grid.Staggered || !t.system.Curved {
+		return 1
+	}
+	volume := func(s spot) float64 {
+		deeper := s
+		deeper.depth += nudge
+		return math.Abs(exact.Dot(t.patch(s), t.way(t.point(s), t.point(deeper))))
+	}
+	if here := volume(s); here > 0 {
+		return volume(spot{s.tile, [2]float64{0.5, 0.5}, 0.5}) / here
+	}
+	return 1
 }
 
 // way returns the true way between two points of the world, in the components that vectors have at the first.
