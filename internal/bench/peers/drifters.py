@@ -57,8 +57,8 @@ def eddies(days: int, islands: bool) -> Currents:
 
 def release(currents: Currents, count: int) -> Floats:
     """Return drifters whose nearest node is in the water, far from the edges, in float32 as Parcels holds them."""
-    seeds = ([10, 20] + [30, 20] * np.random.default_rng(1).random((2 * count + 100, 2))).astype(np.float32)
-    i, j = np.rint((seeds - [LON[0], LAT[0]]) / CELL).astype(int).T
+    seeds = np.random.default_rng(1).uniform([10, 20], [40, 40], (2 * count + 100, 2)).astype(np.float32)
+    i, j = np.rint((seeds - np.array([LON[0], LAT[0]])) / CELL).astype(int).T
     return seeds[np.isfinite(currents.u[0, j, i])][:count]
 
 
