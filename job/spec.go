@@ -46,8 +46,8 @@ type Spec struct {
 
 	// # Output: trace ftle map merge
 
-	// Where to save; may be repeated. The extension picks the format: .csv, .npz, .vtp, .vtk, .out (OSUFlow), .png or
-	// .html. Default: CSV on standard output.
+	// Where to save; may be repeated. The extension picks the format: .csv, .npz, .nc (CF trajectories), .vtp, .vtk,
+	// .out (OSUFlow), .png or .html. Default: CSV on standard output.
 	//
 	// For probe: The CSV file to write. Default: standard output.
 	//
@@ -63,7 +63,7 @@ type Spec struct {
 	// Also save, for each node, the time that lines spend nearest to it, times their weights: .csv, .vti, .vtr, .vts,
 	// .npy or .png. With no -o, and no option of what is kept, the lines are not written.
 	Density string `json:"density,omitzero" value:"FILE" in:"trace"`
-	// Only these columns of a CSV, or arrays of an .npz, .vtp or .vtk.
+	// Only these columns of a CSV, or arrays of an .npz, .nc, .vtp or .vtk.
 	Keep []string `json:"keep,omitzero" value:"a,b" in:"trace merge"`
 	// What colours a picture or a page: any value that -attr gives a point, a component such as velocity.z, id, stop
 	// or source. Default: speed, or id for a section.

@@ -15,6 +15,7 @@ func driftCases() []namedJob {
 	var (
 		grids   = testfield.Grids()
 		some    = trace.Join(trace.Grid(5, 5, 3), trace.Random(150))
+		plane = flow.UniformGrid([3]int{17, 17, 1}, xyz(-8, -8, 0), xyz(1, 1, 1))
 		bricks  = tuning.Choice{BrickCells: 4}
 		wrapped = [3]trace.Period{trace.PeriodicDup, trace.Periodic}
 		solids  = []*flow.Mesh{testmesh.Sphere(xyz(-2, 4, 2), 2, 4)}
@@ -24,7 +25,7 @@ func driftCases() []namedJob {
 			Walls: trace.WallsZero, Steps: 60, Attributes: []string{"speed"},
 		}}},
 		{"walls-slip-flat-pathlines-interval", job{
-			source: formula(grids["flat"], rough, 0, 2, 9), seeds: some, choice: bricks, options: options{
+			source: formula(plane, rough, 0, 2, 9), seeds: some, choice: bricks, options: options{
 				Walls: trace.WallsSlip, Pathlines: true, Time: new(3.0), Interval: 0.7, Direction: flow.Both,
 			},
 		}},
@@ -43,6 +44,12 @@ func driftCases() []namedJob {
 		}},
 		{"faces-globe", job{source: formula(globe(), winds, 0, 4e5), seeds: some, options: options{
 			Interpolate: faces, Pathlines: true, Interval: 6e4, Attributes: []string{"speed"},
+		}}},
+		{"terrain", job{source: shelf(xyz(1, -0.5, 0.004)), seeds: some, options: options{
+			Steps: 60, Attributes: []string{"velocity", "speed"},
+		}}},
+		{"terrain-faces", job{source: shelf(xyz(1, -0.5, 0.004)), seeds: some, choice: bricks, options: options{
+			Interpolate: faces, Steps: 60, Attributes: []string{"velocity", "heat"},
 		}}},
 		{"diffusion-density", job{source: formula(grids["uniform"], churn), seeds: some, options: options{
 			MaxTime: 5, Diffusivity: xyz(0.2, 0.2, 0.5), Last: true, Density: true,

@@ -140,7 +140,7 @@ func (job *Job) describeField(state *State, s *Sampler, when float32, careful bo
 		record.Velocity = job.Reported(&state.At, velocity).plus(Vector{})
 	}
 	if job.Uses(KeepsSpeed) {
-		record.Speed = job.tangential(velocity).length()
+		record.Speed = job.tangential(job.withClimb(&state.At, velocity)).length()
 	}
 	if job.Uses(KeepsVorticity) {
 		gradient := s.gradient(job, when, careful)

@@ -140,6 +140,9 @@ func (s *survey) dataset(ctx context.Context) (*dataset.Dataset, error) {
 			s.Path)
 	case s.byPath["/bounding box"] != nil && s.byPath["/refine level"] != nil:
 		return nil, dataset.Unsupported("%s: FLASH's mesh of blocks is not supported; resample it to one grid", s.Path)
+	case strings.EqualFold(root.Text("featureType"), "trajectory") && slices.ContainsFunc(s.Variables, isTrajectoryID):
+		return nil, dataset.Unsupported("%s: it holds trajectories, as -o writes them, and no field to trace; "+
+			"give the volume here, and open this file with xarray", s.Path)
 	case s.Groups[vtkRoot].Has("Version"):
 		var err error
 		if set.Arrays, err = s.vtkImage(ctx); err != nil {
@@ -157,6 +160,7 @@ func (s *survey) dataset(ctx context.Context) (*dataset.Dataset, error) {
 		}
 		set.Format += " (mgrid)"
 	default:
+		set.Contents = contents(s.File, s.user)
 		for i := range s.Variables {
 			if v := &s.Variables[i]; s.isField(v) && ctx.Err() == nil {
 				set.Arrays = append(set.Arrays, s.array(ctx, v))
@@ -170,6 +174,8 @@ func (s *survey) dataset(ctx context.Context) (*dataset.Dataset, error) {
 	set.Notes, set.Selected = s.notes, s.selected
 	return set, ctx.Err()
 }
+
+func isTrajectoryID(v native.Variable) bool { return v.Attributes.Text("cf_role") == "trajectory_id" }
 
 // isField reports whether a variable may hold values on a grid, or on the nodes of a mesh.
 func (s *survey) isField(v *native.Variable) bool {
