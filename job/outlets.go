@@ -56,6 +56,9 @@ func describeOutlets(s *spell.Sheet, sources []SeedSource) {
 				spell.Percent(share), source.Name))
 		}
 	}
+	if slices.ContainsFunc(sources, leavesAtOnce) {
+		notes = append(notes, "seeds where the flow leaves count too, and end at once, with a time of 0")
+	}
 	if len(rows) > 1 {
 		s.Add("outlets", append(spell.Aligned(rows), notes...)...)
 	}
@@ -74,6 +77,13 @@ func outletRow(source string, outlet Outlet) []string {
 		row = append(row, cell)
 	}
 	return row
+}
+
+func leavesAtOnce(source SeedSource) bool {
+	return slices.ContainsFunc(source.Outlets, func(outlet Outlet) bool {
+		time, ok := outlet.TimePercentiles["1"]
+		return ok && time == 0
+	})
 }
 
 // cutShort returns the share of a source's flux that was still under way. It is the slowest, so means lack it most.
