@@ -137,7 +137,10 @@ func TestTheFluxThroughFacesOfCellsAndOfTerrain(t *testing.T) {
 	} {
 		j := job{source: c.source, seeds: trace.Face(c.face, count), options: c.options}
 		j.options.Interpolate, j.options.Steps, j.options.Last = trace.InterpolateFaces, trace.NoSteps, true
-		wantNear(t, name, fluxOf(j.run(t)), c.want, 0.004*max(c.want, c.size))
+		r := j.run(t)
+		if wantNear(t, name, fluxOf(r), c.want, 0.004*max(c.want, c.size)); r.Stops[flow.StopOutside] > 0 {
+			t.Errorf("%s: the seeds end as %v", name, r.Stops)
+		}
 	}
 }
 

@@ -50,6 +50,9 @@ func tileFace(p *plan.Plan, face flow.Face) (*tiling, error) {
 		slices.Reverse(t.axes[:])
 	}
 	axis, extent, cell := grid.Axes[a], p.System.Axes[a].Extent, 0
+	if grid.Heights != nil { // the Extent of z is then in heights, and not along the levels' own axis
+		extent = axis.Bounds()
+	}
 	if upper == (axis.Width(0) > 0) {
 		cell = axis.N - 2
 	}
