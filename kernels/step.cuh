@@ -694,6 +694,7 @@ INLINE cubic cubic_times(cubic* c, float s);
 INLINE float cubic_at(cubic* c, float part);
 INLINE float cubic_reaches(cubic* c, float gap);
 INLINE Exit Sampler_exitOf(Sampler* s, Job* job, Position* at, Trial* trial, Slope* first, Slope* last);
+INLINE bool Job_outruns(Job* job, Try* try_);
 INLINE void Trial_cutAtExit(Trial* trial);
 INLINE Landing Job_landInCell(Job* job, Position* from, Trial* trial);
 INLINE bool Job_endsAt(Job* job, int64_t a, float cell, bool upper);
@@ -1972,7 +1973,7 @@ INLINE Plan Job_planCommon(Job* job, Line* line, float size) {
 }
 
 INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Trial* taken, Landing* landing) {
-  return ((((((((landing->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 18863496495104ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, taken, landing))) && (!Job_passesPole(job, (&line->State.At), try_->First.Move, (&try_->Trial)))) && (!Job_mayBeAground(job, line, (&try_->First))));
+  return (((((((((landing->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 18863496495104ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, taken, landing))) && (!Job_passesPole(job, (&line->State.At), try_->First.Move, (&try_->Trial)))) && (!Job_mayBeAground(job, line, (&try_->First)))) && (!Job_outruns(job, try_)));
 }
 
 INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing) {
@@ -2193,6 +2194,18 @@ INLINE Exit Sampler_exitOf(Sampler* s, Job* job, Position* at, Trial* trial, Slo
   return exit;
 }
 
+INLINE bool Job_outruns(Job* job, Try* try_) {
+  Vector move;
+  Vector first;
+  {
+    auto &left0 = move; auto right0 = try_->Trial.Move;
+    auto &left1 = first; auto right1 = try_->First.Move;
+    left0 = right0;
+    left1 = right1;
+  }
+  return (Job_Uses(job, 2097152ul) && (!both((Vector_dot(move, move) < 0x1p+40f), (Vector_dot(first, first) < 0x1p+80f))));
+}
+
 INLINE void Trial_cutAtExit(Trial* trial) {
   Exit* exit = (&trial->Exit);
   {
@@ -2208,7 +2221,7 @@ INLINE void Trial_cutAtExit(Trial* trial) {
 }
 
 INLINE Landing Job_landInCell(Job* job, Position* from, Trial* trial) {
-  Landing landing = Landing{(*from), {}, {}, Vector_finite(trial->Move)};
+  Landing landing = Landing{(*from), {}, {}, true};
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
