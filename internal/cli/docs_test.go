@@ -49,7 +49,9 @@ go() {
 }
 `
 
-// A page's blocks run in order, in one folder that begins with only testdata.
+var publicData = regexp.MustCompile(`<!-- data: (\S+) -->`)
+
+// A page's blocks run in order, in one folder that begins with only testdata, and the public data that the page names.
 func TestDocsRun(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil || testing.Short() {
 		t.Skip("the docs' commands need a shell, and are not run with -short")
@@ -59,6 +61,10 @@ func TestDocsRun(t *testing.T) {
 		t.Parallel()
 		folder := t.TempDir()
 		check(t, os.CopyFS(filepath.Join(folder, "testdata"), os.DirFS(filepath.Join(root, "testdata"))))
+		for _, match := range publicData.FindAllStringSubmatch(page, -1) {
+			data := readFile(t, testenv.Data(t, match[1]))
+			check(t, os.WriteFile(filepath.Join(folder, filepath.Base(match[1])), []byte(data), 0o600))
+		}
 		run := func(dir, program string, args ...string) {
 			command := exec.CommandContext(t.Context(), program, args...)
 			command.Dir, command.Env = dir, append(os.Environ(), "ROOT="+root)

@@ -15,7 +15,7 @@ const (
 	// Above the second, Q says more about the step than about the field.
 	leastLogQ, mostLogQ = 3, 6
 	// densityRange is the most that the ends of a density's bar are apart, as a factor.
-	densityRange = 1e6
+	densityRange = 1e4
 )
 
 // NewSquashingScale returns a scale for log Q, which may carry a sign. Low Q is near the colour of the ground.
