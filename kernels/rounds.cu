@@ -1,5 +1,5 @@
 // The tracing kernels of the jobs that take rounds. The driver's time to compile grows with all the text that it gets,
-// so trace.cu comes as this, tries.cu, warped.cu, drift.cu, maps.cu and two plain ones.
+// so trace.cu comes as this, tries.cu, warped.cu, drift.cu, maps.cu and three plain ones.
 // ptxFor in trace/internal/gpu/device.go chooses.
 
 #define OFFERED_FEATURES ~(Roundless | CurvedSection)

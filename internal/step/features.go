@@ -40,4 +40,7 @@ const (
 	// The commonest jobs have only PlainFeatures, and the commonest maps only PlainMapFeatures.
 	PlainFeatures    = UnitSamples | UnitNodes | Projected | BothWays | KeepsPoints
 	PlainMapFeatures = UnitSamples | BothWays | CarriesLength | CarriesTube | CarriesTwist
+	// PlainDriftFeatures are those of most drifters.
+	PlainDriftFeatures = AxisFeatures | LonLat | Mapped | Projected | Unsteady | Staggered | Walls | Slip |
+		CutsAtIntervals | BothWays | LocalSteps | Diffuses | Deposits | Keeps&^(KeepsVorticity|KeepsCartesian)
 )

@@ -11,14 +11,16 @@ import (
 
 // ptxFor returns the smallest PTX that offers the features, since the driver compiles that sooner.
 func ptxFor(features step.Features) string {
-	switch {
+	switch drifts := features&(step.Staggered|step.Diffuses) != 0; {
 	case features&^step.PlainFeatures == 0:
 		return kernels.PTX("plain")
 	case features&^step.PlainMapFeatures == 0 && features&step.Payloads != 0:
 		return kernels.PTX("plain_maps")
 	case features&step.Payloads != 0:
 		return kernels.PTX("maps")
-	case features&(step.Staggered|step.Diffuses) != 0:
+	case drifts && features&^step.PlainDriftFeatures == 0:
+		return kernels.PTX("plain_drift")
+	case drifts:
 		return kernels.PTX("drift")
 	case features&step.Warped != 0:
 		return kernels.PTX("warped")
