@@ -9,7 +9,6 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/mapvalue"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
@@ -67,12 +66,9 @@ func addCopy[T any](r *result, name, descr string, values []T, shape ...int) err
 
 // addCoordinate adds an axis of the lattice if it has such, and otherwise that coordinate of every seed.
 func addCoordinate(r *result, m *flow.Map, a int, shape []int) error {
-	at := func(line int) float64 {
-		_, seed := m.Seed(line)
-		return exact.Array(seed)[a]
-	}
-	if grid := m.Grid; grid != nil && grid.Points == nil && !grid.Turned() {
-		at, shape = grid.Axes[a].At, []int{grid.Axes[a].N}
+	at, byNode := mapvalue.Coordinate(m, a)
+	if byNode {
+		shape = []int{m.Grid.Axes[a].N}
 	}
 	coords, err := addArray[float64](r, "xyz"[a:a+1], "<f8", shape...)
 	for i := range coords {

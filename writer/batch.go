@@ -23,11 +23,12 @@ func checkBatch(lines *flow.Lines, first *flow.Schema, threads int) error {
 		return errors.New("its schema differs from that of the first")
 	case first == nil && schema.Grid.Validate() != nil:
 		return schema.Grid.Validate()
-	case column.CheckSection(schema) != nil:
-		return column.CheckSection(schema)
 	case len(lines.Offsets) != count+1 || lines.Offsets[0] != 0 || len(lines.Ends) != count ||
 		lines.Sources != nil && len(lines.Sources) != count || schema.Weighted && len(lines.Weights) != count:
 		return fmt.Errorf("its offsets, ends, sources or weights do not fit %d lines", count)
+	}
+	if err := column.CheckSection(schema); err != nil {
+		return err
 	}
 	// A GPU makes ends faster than one thread can look at them.
 	err := parallel.For(context.Background(), threads, count, 1<<13, func(from, to int) error {

@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/exact"
+	"github.com/flowtrace/flowtrace/internal/mapvalue"
 	"github.com/flowtrace/flowtrace/writer/internal/column"
 	"github.com/flowtrace/flowtrace/writer/internal/slab"
 )
@@ -51,14 +51,11 @@ func WriteMap(ctx context.Context, w io.Writer, threads int, m *flow.Map) error 
 		arrays = append(arrays, stored(lines, "id", m.IDs))
 	}
 	for a, name := range []string{"x", "y", "z"} {
-		if grid := m.Grid; grid != nil && grid.Points == nil && !grid.Turned() {
-			arrays = append(arrays, computed(inRow(ctx, threads, grid.Axes[a].N), name, grid.Axes[a].At))
-			continue
+		if at, byNode := mapvalue.Coordinate(m, a); byNode {
+			arrays = append(arrays, computed(inRow(ctx, threads, m.Grid.Axes[a].N), name, at))
+		} else {
+			arrays = append(arrays, computed(lines, name, at))
 		}
-		arrays = append(arrays, computed(lines, name, func(line int) float64 {
-			_, seed := m.Seed(line)
-			return exact.Array(seed)[a]
-		}))
 	}
 	var legend []made
 	links := texts(column.Links(m))

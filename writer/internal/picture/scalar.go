@@ -11,6 +11,7 @@ import (
 	"github.com/golang/geo/r1"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/spell"
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
 	"github.com/flowtrace/flowtrace/writer/internal/space"
@@ -144,7 +145,7 @@ func middleSheets(grid flow.Grid, q *quantity) (sheets []*sheet) {
 
 // place says where the nodes with an index along an axis lie.
 func place(grid flow.Grid, a, node int) string {
-	if grid.Points != nil && (!grid.LonLat || a < 2) {
+	if step.HasPoints(grid, a) {
 		return fmt.Sprintf("%c = %d", "ijk"[a], node)
 	}
 	if grid.Coordinates != flow.Cartesian {
