@@ -59,6 +59,10 @@ struct Pass {
 
 INLINE int64_t queued(Pass &pass) { return pass.earlier != nullptr ? pass.earlier->running : pass.count; }
 
+INLINE Payload payloadOf(Pass &pass, Job *job, uint32_t number) {
+  return Job_Uses(job, Payloads) ? pass.payloads[number] : Payload{};
+}
+
 INLINE int64_t thread() { return int64_t(blockIdx.x) * blockDim.x + threadIdx.x; }
 INLINE int64_t threads() { return int64_t(gridDim.x) * blockDim.x; }
 

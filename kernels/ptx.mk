@@ -9,7 +9,7 @@ generate:
 	$(GO) run ./internal/dev/pykeywords python/flowtrace/_keywords.py
 
 # The slowest come first, so that the others fill the gaps.
-UNITS := maps warped tries rounds plain_maps plain gather support checksum
+UNITS := maps warped tries rounds plain_maps plain wholes gather support checksum
 
 ptx: generate
 	$(MAKE) -j $(shell getconf _NPROCESSORS_ONLN) $(UNITS:%=ptx-%)

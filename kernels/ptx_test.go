@@ -17,7 +17,7 @@ import (
 var inexact = regexp.MustCompile(
 	`\b((add|sub|mul)(\.sat)?\.f(32|64)|(fma|mad)\.\S*f(32|64)|\S*\.(approx|ftz|full)\b\S*)`)
 
-var tracing = []string{"rounds", "tries", "warped", "maps", "plain", "plain_maps"}
+var tracing = []string{"rounds", "tries", "warped", "maps", "plain", "plain_maps", "wholes"}
 
 func TestPTXIsMadeFromTheSources(t *testing.T) {
 	sources, _ := filepath.Glob(filepath.Join(testenv.Root(t), "kernels", "*.cu*"))

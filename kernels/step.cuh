@@ -29,6 +29,14 @@ struct Curve {
   uint16_t padding2;
 };
 static_assert(sizeof(Curve) == 8);
+struct End {
+  double T;
+  int32_t Steps;
+  uint8_t Stop;
+  uint8_t Face;
+  uint16_t Surface;
+};
+static_assert(sizeof(End) == 16);
 using Matrix = Array<Vector, 3>;
 struct Colatitude {
   float FromPole;
@@ -270,6 +278,14 @@ struct Reading {
   step::Vector Integrands;
 };
 static_assert(sizeof(Reading) == 76);
+struct Row {
+  step::Point Rounding;
+  Array<int32_t, 10> Places;
+  int32_t Words;
+  float Hand;
+  bool Wide;
+};
+static_assert(sizeof(Row) == 80);
 using Trilinear = Array<Vector, 8>;
 struct swing {
   float angle;
@@ -375,6 +391,11 @@ struct Tape {
   int64_t Stride;
 };
 static_assert(sizeof(Tape) == 32);
+struct Wholes {
+  Slice<End> Ends;
+  step::Tape Rows;
+};
+static_assert(sizeof(Wholes) == 56);
 struct Plan {
   double T;
   float Size;
@@ -506,6 +527,16 @@ struct Passage {
   double Gain;
 };
 static_assert(sizeof(Passage) == 16);
+struct Half {
+  step::Line* Line;
+  step::Payload* Payload;
+};
+static_assert(sizeof(Half) == 16);
+struct Footprint {
+  step::Oval Oval;
+  double Slope;
+};
+static_assert(sizeof(Footprint) == 24);
 struct Ray {
   Array<int64_t, 3> axes;
   step::Point from;
@@ -730,6 +761,10 @@ INLINE Hit Job_meet(Job* job, Line* line, Vector move, bool endsOnFace);
 INLINE Point Job_chordEnd(Job* job, Line* line, Landing* landing, Point from);
 INLINE Point Job_MeshSpace(Job* job, Point point);
 OUTLINE Point Job_meshPoint(Job* job, State state);
+INLINE Point Job_SurfaceNormal(Job* job, State* state);
+INLINE Point Sphere_gradient(Sphere* s, Point point);
+INLINE int64_t Surfaces_nearestTriangle(Surfaces* m, Point point, uint16_t surface, double distance);
+INLINE double Triangle_distance(Triangle* t, Point point);
 INLINE float lesser(float a, float b);
 INLINE float greater(float a, float b);
 INLINE float pick(bool condition, float yes, float no);
@@ -868,6 +903,15 @@ INLINE double Sphere_bisect(Sphere* s, Point from, Point chord, double inside, d
 OUTLINE Hit Surfaces_firstSphere(Surfaces* m, Point from, Point chord, double beyond, bool leaving, Hit best);
 INLINE int64_t Surfaces_sphereAt(Surfaces* m, Point point, int32_t only, double distance);
 OUTLINE double Job_ontoSphere(Job* job, Line* line, Vector move, Point from, Point chord, Hit hit);
+INLINE double squashing(Oval from, Oval to);
+INLINE Oval TubeShape_across(TubeShape* shape);
+INLINE double Job_squashingAtEnds(Job* job, Half backward, Half forward);
+INLINE bool Job_tooLow(Job* job, Line* backward, Line* forward, double first, double second);
+INLINE Footprint Job_footprint(Job* job, Half half);
+INLINE Point Job_trueNormal(Job* job, Position* at, Point gradient);
+INLINE Point Job_meshNormal(Job* job, State* state);
+INLINE Point Job_polarComponents(Job* job, Point point, Point v);
+INLINE Point turnedBack(Point v, double angle);
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i);
 INLINE int32_t Job_stepLimit(Job* job, Seeds* seeds, int64_t seed);
 INLINE void Job_place(Job* job, State* state, Point coords);
@@ -916,6 +960,14 @@ INLINE int32_t Volume_brickOf(Volume* volume, Vector cell);
 INLINE Address Job_inBrick(Job* job, Vector home, Vector cell);
 INLINE Address Job_address(Job* job, Vector home, Vector cell);
 INLINE uint64_t Digest(Array<float, 4> node, uint64_t index);
+INLINE End Line_End(Line* line);
+INLINE void Job_PutWhole(Job* job, Wholes* wholes, int64_t i, Row* row, Point seed, Half backward, Half forward);
+INLINE Point Job_endPoint(Job* job, Row* row, Point seed, Line* line);
+INLINE double Restored(double x, double seed, double rounding, bool wide, bool outside);
+INLINE bool Line_begun(Line* line);
+INLINE Vector Job_heading(Job* job, Half half);
+INLINE int64_t Tape_putPoint(Tape* tape, int64_t at, Point point, bool wide);
+INLINE void Tape_putValue(Tape* tape, int64_t first, int32_t place, double x, bool valid);
 
 #include "intrinsics.cuh"
 
@@ -4028,6 +4080,131 @@ OUTLINE Point Job_meshPoint(Job* job, State state) {
   return Job_GridPoint(job, (&state.At));
 }
 
+INLINE Point Job_SurfaceNormal(Job* job, State* state) {
+  Surfaces* m = (&job->Surfaces);
+  if (((!Job_Uses(job, 17179869184ul)) || (state->Surface == uint16_t(0)))) {
+    return Point{};
+  }
+  Point point;
+  double distance;
+  {
+    auto &left0 = point; auto right0 = Job_meshPoint(job, (*state));
+    auto &left1 = distance; auto right1 = double((0x1p+03 * m->Touch));
+    left0 = right0;
+    left1 = right1;
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 5l; turn1 < turn1_end; turn1++) {
+    {
+      {
+        int64_t i = Surfaces_sphereAt(m, point, int32_t(state->Surface), distance);
+        if ((i >= 0l)) {
+          return Sphere_gradient(&m->Spheres[i], point);
+        }
+      }
+      {
+        int64_t i = Surfaces_nearestTriangle(m, point, state->Surface, distance);
+        if ((i >= 0l)) {
+          return Triangle_Normal(&m->Triangles[i]);
+        }
+      }
+      distance *= 0x1p+04;
+    }
+  }
+  return Point{};
+}
+
+INLINE Point Sphere_gradient(Sphere* s, Point point) {
+  Point gradient{};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      Point before;
+      Point after_;
+      {
+        auto &left0 = before; auto right0 = point;
+        auto &left1 = after_; auto right1 = point;
+        left0 = right0;
+        left1 = right1;
+      }
+      {
+        auto &left0 = before[a]; auto right0 = (point[a] - 0x1p-10);
+        auto &left1 = after_[a]; auto right1 = (point[a] + 0x1p-10);
+        left0 = right0;
+        left1 = right1;
+      }
+      gradient[a] = ((Sphere_level(s, after_) - Sphere_level(s, before)) / (after_[a] - before[a]));
+    }
+  }
+  return gradient;
+}
+
+INLINE int64_t Surfaces_nearestTriangle(Surfaces* m, Point point, uint16_t surface, double distance) {
+  Box box;
+  int64_t nearest;
+  {
+    auto &left0 = box; auto right0 = boxAround(point, point, distance);
+    auto &left1 = nearest; auto right1 = (-1l);
+    left0 = right0;
+    left1 = right1;
+  }
+  {
+    int64_t leaf = nextLeaf(m->Tree, 0l, (&box));
+    for (; (leaf != 0l); leaf = nextLeaf(m->Tree, leaf, (&box))) {
+      {
+        int64_t i = firstOf(m->Tree, leaf);
+        for (; (i < endOf(m->Tree, leaf, m->Triangles.length)); i++) {
+          {
+            Triangle* triangle = (&m->Triangles[i]);
+            if ((uint16_t(triangle->Surface) == surface)) {
+              {
+                double own = Triangle_distance(triangle, point);
+                if ((own < distance)) {
+                  {
+                    auto &left0 = nearest; auto right0 = i;
+                    auto &left1 = distance; auto right1 = own;
+                    left0 = right0;
+                    left1 = right1;
+                  }
+                }
+              }
+            }
+          }
+        }
+      }
+    }
+  }
+  return nearest;
+}
+
+INLINE double Triangle_distance(Triangle* t, Point point) {
+  {
+    Point normal = Triangle_Normal(t);
+    if ((Triangle_crossing(t, rayThrough(point, normal)) != 0x1.7e43c8800759cp+996)) {
+      return (abs64(Point_dot(normal, Point_minus(point, t->Corners[0l]))) / sqrt64(Point_dot(normal, normal)));
+    }
+  }
+  double square = 0x1.1ccf385ebc8ap+1023;
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t i = turn1;
+    {
+      Point edge_;
+      Point way;
+      {
+        auto &left0 = edge_; auto right0 = Point_minus(t->Corners[((i + 1l) % 3l)], t->Corners[i]);
+        auto &left1 = way; auto right1 = Point_minus(point, t->Corners[i]);
+        left0 = right0;
+        left1 = right1;
+      }
+      way = Point_plusTimes(way, edge_, (-lesser64(greater64((Point_dot(way, edge_) / Point_dot(edge_, edge_)), 0x0p+00), 0x1p+00)));
+      square = lesser64(Point_dot(way, way), square);
+    }
+  }
+  return sqrt64(square);
+}
+
 INLINE float lesser(float a, float b) {
   if ((a < b)) {
     return a;
@@ -5813,6 +5990,178 @@ OUTLINE double Job_ontoSphere(Job* job, Line* line, Vector move, Point from, Poi
   return best;
 }
 
+INLINE double squashing(Oval from, Oval to) {
+  if ((!((from.Flatness > 0x0p+00) && (to.Flatness > 0x0p+00)))) {
+    return double(fromBits(2143289344u));
+  }
+  else if (((lesser64(from.Flatness, to.Flatness) <= 0x1p-900) || (greater64(from.Flatness, to.Flatness) >= 0x1p+900))) {
+    return double(fromBits(2139095040u));
+  }
+  double flatter;
+  double sheared;
+  {
+    auto &left0 = flatter; auto right0 = (to.Flatness - from.Flatness);
+    auto &left1 = sheared; auto right1 = (to.Shear - from.Shear);
+    left0 = right0;
+    left1 = right1;
+  }
+  return (0x1p+01 + (double(((flatter / from.Flatness) * (flatter / to.Flatness))) + double(((sheared / from.Flatness) * (sheared / to.Flatness)))));
+}
+
+INLINE Oval TubeShape_across(TubeShape* shape) {
+  if ((Vector_largest(shape->Heading) == 0x0p+00f)) {
+    return Oval{};
+  }
+  return shape->Oval;
+}
+
+INLINE double Job_squashingAtEnds(Job* job, Half backward, Half forward) {
+  Footprint from;
+  Footprint to;
+  {
+    auto &left0 = from; auto right0 = Job_footprint(job, backward);
+    auto &left1 = to; auto right1 = Job_footprint(job, forward);
+    left0 = right0;
+    left1 = right1;
+  }
+  if (Job_tooLow(job, backward.Line, forward.Line, from.Slope, to.Slope)) {
+    return double(fromBits(2143289344u));
+  }
+  return squashing(from.Oval, to.Oval);
+}
+
+INLINE bool Job_tooLow(Job* job, Line* backward, Line* forward, double first, double second) {
+  State* from;
+  State* to;
+  {
+    auto &left0 = from; auto right0 = (&backward->State);
+    auto &left1 = to; auto right1 = (&forward->State);
+    left0 = right0;
+    left1 = right1;
+  }
+  if (((from->Face != to->Face) || (from->Surface != to->Surface))) {
+    return false;
+  }
+  Point chord = Point_minus(Job_GridPoint(job, (&to->At)), Job_GridPoint(job, (&from->At)));
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      chord[a] += double((double((to->Turns[a] - from->Turns[a])) * job->Axes[a].Span));
+    }
+  }
+  double steeper = greater64(first, second);
+  double height = (double((double(Vector_largest(Job_inCells(job, (&to->At), Point_narrowed(chord)))) * steeper)) / 0x1p+02);
+  return (((backward->Steps == 0) && (forward->Steps == 0)) || ((height < 0x1p-11) && (abs64((first - second)) > double((0x1p-05 * steeper)))));
+}
+
+INLINE Footprint Job_footprint(Job* job, Half half) {
+  State* state;
+  TubeShape* shape;
+  {
+    auto &left0 = state; auto right0 = (&half.Line->State);
+    auto &left1 = shape; auto right1 = (&half.Payload->Shape);
+    left0 = right0;
+    left1 = right1;
+  }
+  Point normal{};
+  if ((state->Stop == uint8_t(9))) {
+    normal = Job_meshNormal(job, state);
+  }
+  else if ((state->Stop != uint8_t(4))) {
+    return Footprint{};
+  }
+  else {
+    {
+      normal[uint8_t(uint8_t(state->Face - uint8_t(1)) / uint8_t(2))] = 0x1p+00;
+      if (Job_Uses(job, 49408ul)) {
+        normal = Job_trueNormal(job, (&state->At), normal);
+      }
+    }
+  }
+  Point u;
+  Point v;
+  {
+    auto &left0 = u; auto right0 = Vector_widened(shape->Tube[0l]);
+    auto &left1 = v; auto right1 = Vector_widened(shape->Tube[1l]);
+    left0 = right0;
+    left1 = right1;
+  }
+  double onLine = Point_dot(normal, Point_cross(u, v));
+  double onU;
+  double onV;
+  {
+    auto &left0 = onU; auto right0 = (Point_dot(normal, u) / onLine);
+    auto &left1 = onV; auto right1 = (Point_dot(normal, v) / onLine);
+    left0 = right0;
+    left1 = right1;
+  }
+  double square = (0x1p+00 + double((onU * onU)));
+  double area = sqrt64((square + double((onV * onV))));
+  if (((!(area <= 0x1.fffffffffffffp+1023)) || (TubeShape_across(shape).Flatness == 0x0p+00))) {
+    return Footprint{};
+  }
+  return Footprint{Oval_distorted(shape->Oval, (double((onU * onV)) / square), (area / square)), (0x1p+00 / area)};
+}
+
+INLINE Point Job_trueNormal(Job* job, Position* at, Point gradient) {
+  Array<Point, 3> rows = job->Geometry.Derivatives;
+  if (Job_Uses(job, 16384ul)) {
+    Frame f{};
+    Frame_Forget(&f);
+    Frame_beginInCells(&f, job, at);
+    rows = Array<Point, 3>{{Vector_widened(f.toCells[0l]), Vector_widened(f.toCells[1l]), Vector_widened(f.toCells[2l])}};
+  }
+  else if (Job_Uses(job, 512ul)) {
+    rows[0l] = Point_times(rows[0l], (0x1p+00 / double(CosLatitude(Job_latitude(job, at->Cell, at->Offset)))));
+  }
+  else if (Job_Uses(job, 32768ul)) {
+    chartCell c = Job_chartCellAt(job, at->Cell, at->Offset);
+    Trilinear all = Job_scales(job, (&c));
+    rows[0l][1l] = double(((-double(chartCell_blend(&c, (&all))[1l])) * rows[0l][0l]));
+  }
+  return Point_plusAlong(Point{}, (&rows), gradient);
+}
+
+INLINE Point Job_meshNormal(Job* job, State* state) {
+  Point gradient = Job_SurfaceNormal(job, state);
+  if ((!Job_Uses(job, 61440ul))) {
+    return Job_trueNormal(job, (&state->At), gradient);
+  }
+  Point point = Job_World(job, state);
+  if (Job_Uses(job, 12288ul)) {
+    return Job_polarComponents(job, point, gradient);
+  }
+  else if (Job_Uses(job, 32768ul)) {
+    Geometry* g = (&job->Geometry);
+    double degree = double((g->Radius * 0x1.1df46a2529d39p-06));
+    Point normal = Point{{(double((gradient[0l] * g->Mesh.Scale[0l])) / double((degree * double(CosLatitude(float(point[1l])))))), (double((gradient[1l] * g->Mesh.Scale[1l])) / degree), double((double((gradient[2l] * g->Mesh.Scale[2l])) * double((g->Derivatives[2l][2l] * job->Axes[2l].Unit))))}};
+    Point x;
+    Point y;
+    {
+      auto &left0 = x; auto right0 = Job_eastAndNorth(job, (&state->At), Point{{0x1p+00, 0x0p+00, 0x0p+00}});
+      auto &left1 = y; auto right1 = Job_eastAndNorth(job, (&state->At), Point{{0x0p+00, double(g->Hand), 0x0p+00}});
+      left0 = right0;
+      left1 = right1;
+    }
+    return Point{{Point_dot(normal, x), Point_dot(normal, y), normal[2l]}};
+  }
+  return gradient;
+}
+
+INLINE Point Job_polarComponents(Job* job, Point point, Point v) {
+  if ((!Job_Uses(job, 4096ul))) {
+    return turnedBack(v, point[1l]);
+  }
+  Point flat = turnedBack(v, point[2l]);
+  return turnedBack(Point{{v[2l], flat[0l], flat[1l]}}, point[1l]);
+}
+
+INLINE Point turnedBack(Point v, double angle) {
+  Point d = direction64(angle);
+  return Point{{Point_dot(d, Point{{v[0l], v[1l], 0x0p+00}}), Point_dot(d, Point{{v[1l], (-v[0l]), 0x0p+00}}), v[2l]}};
+}
+
 INLINE Line Job_Start(Job* job, Seeds* seeds, int64_t i) {
   int64_t seed = (i / Job_Halves(job));
   Line line = Line{{}, {}, {}, Job_stepLimit(job, seeds, seed), 0x1p+00f};
@@ -6557,6 +6906,145 @@ INLINE uint64_t Digest(Array<float, 4> node, uint64_t index) {
   uint64_t x = ((uint64_t(toBits(node[0l])) | (uint64_t(toBits(node[1l])) << 32l)) + (index * 11400714819323198485ul));
   x = (((x ^ (x >> 29l)) * 11400714819323198485ul) + (uint64_t(toBits(node[2l])) | (uint64_t(toBits(node[3l])) << 32l)));
   return (x ^ (x >> 32l));
+}
+
+INLINE End Line_End(Line* line) {
+  return End{line->State.T, line->Steps, line->State.Stop, line->State.Face, line->State.Surface};
+}
+
+INLINE void Job_PutWhole(Job* job, Wholes* wholes, int64_t i, Row* row, Point seed, Half backward, Half forward) {
+  {
+    auto &left0 = wholes->Ends[(2l * i)]; auto right0 = Line_End(backward.Line);
+    auto &left1 = wholes->Ends[((2l * i) + 1l)]; auto right1 = Line_End(forward.Line);
+    left0 = right0;
+    left1 = right1;
+  }
+  Tape* rows;
+  Array<int32_t, 10>* places;
+  int64_t first;
+  {
+    auto &left0 = rows; auto right0 = (&wholes->Rows);
+    auto &left1 = places; auto right1 = (&row->Places);
+    auto &left2 = first; auto right2 = (i * wholes->Rows.Stride);
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  int64_t second = Tape_putPoint(rows, first, Job_endPoint(job, row, seed, backward.Line), row->Wide);
+  Tape_putPoint(rows, second, Job_endPoint(job, row, seed, forward.Line), row->Wide);
+  if (((*places)[0l] != 0)) {
+    UNROLL
+    for (int32_t turn2 = 0, turn2_end = 3; turn2 < turn2_end; turn2++) {
+      int32_t a = turn2;
+      {
+        Tape_putValue(rows, first, ((*places)[0l] + (2 * a)), seed[a], true);
+      }
+    }
+  }
+  if (((*places)[1l] != 0)) {
+    Tape_putVector(rows, (first + int64_t((*places)[1l])), Job_heading(job, forward));
+  }
+  if (((*places)[2l] != 0)) {
+    Tape_putValue(rows, first, (*places)[2l], Job_squashingAtEnds(job, backward, forward), true);
+  }
+  if (((*places)[3l] != 0)) {
+    double across = squashing(TubeShape_across(&backward.Payload->Shape), TubeShape_across(&forward.Payload->Shape));
+    Tape_putValue(rows, first, (*places)[3l], across, true);
+  }
+  State* from;
+  State* to;
+  bool begun;
+  {
+    auto &left0 = from; auto right0 = (&backward.Line->State);
+    auto &left1 = to; auto right1 = (&forward.Line->State);
+    auto &left2 = begun; auto right2 = (Line_begun(backward.Line) || Line_begun(forward.Line));
+    left0 = right0;
+    left1 = right1;
+    left2 = right2;
+  }
+  Tape_putValue(rows, first, (*places)[4l], (from->Carried[0l] + to->Carried[0l]), begun);
+  Tape_putValue(rows, first, (*places)[5l], (Job_TravelTime(job, from, from->T) + Job_TravelTime(job, to, to->T)), begun);
+  double twist = ((forward.Payload->Twist - backward.Payload->Twist) / 0x1.921fb54442d18p+03);
+  Tape_putValue(rows, first, (*places)[6l], double((twist * double(row->Hand))), begun);
+  Point integrals = Point_times(Point_minus(forward.Payload->Integrals, backward.Payload->Integrals), job->Step);
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      Tape_putValue(rows, first, (*places)[(7l + a)], integrals[a], begun);
+    }
+  }
+}
+
+INLINE Point Job_endPoint(Job* job, Row* row, Point seed, Line* line) {
+  Point point = Job_World(job, (&line->State));
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      if ((line->Steps == 0)) {
+        point[a] = Restored(point[a], seed[a], row->Rounding[a], row->Wide, (line->State.Stop == uint8_t(7)));
+      }
+    }
+  }
+  return point;
+}
+
+INLINE double Restored(double x, double seed, double rounding, bool wide, bool outside) {
+  if (((!wide) && (rounding >= 0x0p+00))) {
+    {
+      auto &left0 = x; auto right0 = double(float(x));
+      auto &left1 = rounding; auto right1 = (rounding + double((0x1p-24 * abs64(seed))));
+      left0 = right0;
+      left1 = right1;
+    }
+  }
+  if ((outside || (abs64((x - seed)) <= rounding))) {
+    return (seed + 0x0p+00);
+  }
+  return x;
+}
+
+INLINE bool Line_begun(Line* line) {
+  return ((line->Steps > 0) || ((Line_InField(line) && (line->State.Stop != uint8_t(6))) && (line->State.Stop != uint8_t(10))));
+}
+
+INLINE Vector Job_heading(Job* job, Half half) {
+  if ((Vector_largest(half.Payload->Shape.Heading) == 0x0p+00f)) {
+    return unknown();
+  }
+  return Vector_known(Job_Reported(job, (&half.Line->Seed), half.Payload->Shape.Heading));
+}
+
+INLINE int64_t Tape_putPoint(Tape* tape, int64_t at, Point point, bool wide) {
+  if ((!wide)) {
+    return Tape_putVector(tape, at, Point_narrowed(point));
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      at = Tape_putWide(tape, true, at, point[a]);
+    }
+  }
+  return at;
+}
+
+INLINE void Tape_putValue(Tape* tape, int64_t first, int32_t place, double x, bool valid) {
+  int64_t at = (first + int64_t(place));
+  if ((valid && (abs64(x) >= 0x0p+00))) {
+    Tape_putWide(tape, (place != 0), at, (x + 0x0p+00));
+  }
+  else {
+    if ((place != 0)) {
+      {
+        auto &left0 = tape->Words[at]; auto right0 = 1u;
+        auto &left1 = tape->Words[(at + 1l)]; auto right1 = 2146959360u;
+        left0 = right0;
+        left1 = right1;
+      }
+    }
+  }
 }
 
 INLINE void storeChanges(Job* job, Line* to, Line* from) {

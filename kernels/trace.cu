@@ -21,10 +21,6 @@ INLINE Tape tapeOf(Pass &pass) { return Tape{{pass.tape}, pass.stride}; }
 
 INLINE int64_t placeOf(Pass &pass, Job *job, uint32_t number) { return Job_Uses(job, Keeps) ? pass.places[number] : 0; }
 
-INLINE Payload payloadOf(Pass &pass, Job *job, uint32_t number) {
-  return Job_Uses(job, Payloads) ? pass.payloads[number] : Payload{};
-}
-
 INLINE void storePayload(Pass &pass, Job *job, uint32_t number, Payload *payload) {
   if (Job_Uses(job, Payloads)) pass.payloads[number] = *payload;
 }

@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"math"
 	"sort"
 	"sync"
 	"time"
@@ -36,6 +35,8 @@ type assembler struct {
 	warnedOfLength bool
 	// seedsOnly says that whole lines stay on the GPU, and that a batch has only the point of each one's seed.
 	seedsOnly bool
+	// restored says that the back end has given the points that are seeds their own coordinates.
+	restored bool
 }
 
 // A buffered is a batch with its own points, which it does not show while it has borrowed a tape's.
@@ -61,28 +62,32 @@ func takeBuffered() *buffered {
 	return &buffered{}
 }
 
-// close passes on the arrays that every batch has. A lone batch is left, since a careless caller may have kept it.
+// close passes on the arrays that every batch has, and those of ends, which are small.
+// A lone batch is left, since a careless caller may have kept it.
 func (a *assembler) close() {
 	if a.batches < 2 {
 		return
 	}
 	for _, old := range []*buffered{a.lines, a.earlier} {
 		arrays := flow.Lines{Ends: old.Ends, Offsets: old.Offsets, IDs: old.IDs, Sources: old.Sources}
-		spare.Put(&buffered{Lines: arrays})
+		passed := &buffered{Lines: arrays}
+		if a.schema.Last {
+			passed.own, passed.Values = old.own, old.Values
+		}
+		spare.Put(passed)
 	}
 }
 
 // seedsPerTask is the part of a batch that one goroutine assembles at a time.
 const seedsPerTask = 2048
 
-func (a *assembler) setEnd(end *flow.End, line *step.Line) {
-	end.T, end.Steps = a.plan.ReportedT(line.State.T), line.Steps
-	end.Stop, end.Face = line.State.Stop, line.State.Face
+func (a *assembler) setEnd(end *flow.End, from step.End) {
+	*end = flow.End{T: a.plan.ReportedT(from.T), Steps: from.Steps, Stop: from.Stop, Face: from.Face}
 	switch end.Stop {
 	case step.InsideSolid:
 		end.Stop = flow.StopMasked
 	case flow.StopSurface:
-		end.Surface = line.State.Surface - 1
+		end.Surface = from.Surface - 1
 	}
 }
 
@@ -92,7 +97,7 @@ func (a *assembler) setEnds(ends [][2]flow.End, lines []step.Line) {
 	for seed := range ends {
 		ends[seed] = [2]flow.End{}
 		for i := seed * halves; i < (seed+1)*halves; i++ {
-			a.setEnd(&ends[seed][(1+int(lines[i].Sign()))/2], &lines[i])
+			a.setEnd(&ends[seed][(1+int(lines[i].Sign()))/2], lines[i].End())
 		}
 	}
 }
@@ -104,10 +109,10 @@ func (a *assembler) collectEnds(batch *seed.Batch) endsFunc {
 	a.layout.Slots = hostmem.Resized(a.layout.Slots, len(a.ends)*halves)
 	return func(piece ended) error {
 		defer a.timer.Since(time.Now())
-		parallel.Each(a.threads, len(piece.lines)/halves, seedsPerTask, func(from, to int) {
-			a.setEnds(a.ends[piece.first/halves:][from:to], piece.lines[from*halves:])
+		parallel.Each(a.threads, len(piece.Lines)/halves, seedsPerTask, func(from, to int) {
+			a.setEnds(a.ends[piece.First/halves:][from:to], piece.Lines[from*halves:])
 			for i := from * halves; i < to*halves; i++ {
-				a.layout.Slots[piece.first+i] = int32(a.job.Slot(&piece.lines[i]))
+				a.layout.Slots[piece.First+i] = int32(a.job.Slot(&piece.Lines[i]))
 			}
 		})
 		return nil
@@ -129,34 +134,32 @@ func (a *assembler) begin(lines, points int) *flow.Lines {
 // assembleEnds builds the batch of the ends of some lines.
 func (a *assembler) assembleEnds(batch *seed.Batch, piece ended) *flow.Lines {
 	defer a.timer.Since(time.Now())
-	halves, stride, lines := a.job.Halves(), a.attributes.Stride, piece.lines
-	out := a.begin(len(lines)/halves, len(lines))
-	out.Offsets[len(out.Ends)] = int64(len(lines))
+	halves, stride, points := a.job.Halves(), a.attributes.Stride, piece.Len()
+	out := a.begin(points/halves, points)
+	out.Offsets[len(out.Ends)], a.restored = int64(points), piece.Lines == nil
 	// A GPU makes ends faster than the host can go over them twice, so all is done in one pass.
-	return a.finish(batch, piece.first/halves, func(from, to int) {
-		a.setEnds(out.Ends[from:to], lines[from*halves:])
+	return a.finish(batch, piece.First/halves, func(from, to int) {
 		for seed := from; seed < to; seed++ {
 			out.Offsets[seed] = int64(seed * halves)
 		}
-		if a.attributes.HasWholes() {
-			a.addWholes(batch, &piece, from, to)
+		if piece.Lines == nil || a.attributes.HasWholes() {
+			a.placeWholes(batch, &piece.Piece, from, to)
+		} else if a.setEnds(out.Ends[from:to], piece.Lines[from*halves:]); a.attributes.Bare() {
+			a.job.EndPoints(piece.Lines[from*halves:to*halves], out.Points.F32[3*from*halves:])
 		}
-		if from, to = from*halves, to*halves; a.attributes.Bare() {
-			a.job.EndPoints(lines[from:to], out.Points.F32[3*from:])
-		} else {
-			a.attributes.Spread(out, from, piece.records[from*stride:to*stride])
+		if len(piece.records) > 0 {
+			a.attributes.Spread(out, from*halves, piece.records[from*halves*stride:to*halves*stride])
 		}
 	})
 }
 
-// addWholes gives some lines of the batch in hand the attributes of maps.
-func (a *assembler) addWholes(batch *seed.Batch, piece *ended, from, to int) {
-	line := attribute.Line{Job: a.job, Seeds: &batch.Seeds}
-	for i := from; i < to; i++ {
-		line.Number, line.Halves = piece.first/2+i, piece.lines[2*i:][:2]
-		line.Payloads = piece.payloads[min(2*i, len(piece.payloads)):]
-		a.attributes.AddWholes(&a.lines.Lines, i, &line)
+// placeWholes gives some lines of the batch in hand their ends, their points and the attributes of maps.
+func (a *assembler) placeWholes(batch *seed.Batch, piece *engine.Piece, from, to int) {
+	out, wholes := &a.lines.Lines, piece.WholesOf(a.job, &batch.Seeds, &a.attributes.Row, from, to)
+	for i, end := range wholes.Ends {
+		a.setEnd(&out.Ends[from+i/2][i%2], end)
 	}
+	a.attributes.SpreadRows(out, from, wholes.Rows.Words)
 }
 
 // assembleLines builds the batch of a delivery's whole lines, from what a pointsFunc takes.
@@ -222,7 +225,13 @@ func (a *assembler) finish(batch *seed.Batch, first int, place func(from, to int
 			index := batch.Index(first + i)
 			source := batch.SourceOf(index)
 			out.IDs[i], out.Sources[i] = a.seeds.ID(source, index), int32(source)
-			a.restoreSeed(batch, first, i, &counted)
+			outside := max(out.Ends[i][0].Stop, out.Ends[i][1].Stop) == flow.StopOutside
+			if outside {
+				counted.addOutside(batch.Point(first + i))
+			}
+			if !a.restored {
+				a.restoreSeed(batch, first, i, outside)
+			}
 			counted.addEnds(source, &out.Ends[i])
 		}
 		a.tally.merge(&counted)
@@ -231,15 +240,10 @@ func (a *assembler) finish(batch *seed.Batch, first int, place func(from, to int
 	return out
 }
 
-// restoreSeed gives the points of line i that are its seed the seed's own coordinates: always for a seed
-// outside, and otherwise where they differ only by the rounding of an offset.
-func (a *assembler) restoreSeed(batch *seed.Batch, first, i int, counted *tally) {
+// restoreSeed gives the points of line i that are its seed the seed's own coordinates, as step.Restored does.
+func (a *assembler) restoreSeed(batch *seed.Batch, first, i int, outside bool) {
 	out := a.lines
 	ends, at := &out.Ends[i], int(out.Offsets[i])
-	outside := max(ends[0].Stop, ends[1].Stop) == flow.StopOutside
-	if outside {
-		counted.addOutside(batch.Point(first + i))
-	}
 	if !a.schema.Last && (a.schema.Section == nil || a.schema.Direction != flow.Both) {
 		if !a.seedsOnly {
 			at += int(a.before(first + i))
@@ -269,15 +273,11 @@ func (a *assembler) pointsOf(seed int) int {
 func (a *assembler) restorePoint(point int, seed step.Point, outside bool) {
 	points := &a.lines.Points
 	for axis, rounding := range a.plan.Rounding {
-		if !a.schema.Wide && rounding >= 0 {
-			rounding = float64(rounding) + float64(0x1p-24*math.Abs(seed[axis]))
-		}
-		if outside || math.Abs(points.At(3*point+axis)-seed[axis]) <= rounding {
-			if a.schema.Wide {
-				points.F64[3*point+axis] = seed[axis] + 0
-			} else {
-				points.F32[3*point+axis] = float32(seed[axis] + 0)
-			}
+		at := 3*point + axis
+		if x := step.Restored(points.At(at), seed[axis], rounding, a.schema.Wide, outside); a.schema.Wide {
+			points.F64[at] = x
+		} else {
+			points.F32[at] = float32(x)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/flowtrace/flowtrace/internal/card"
+	"github.com/flowtrace/flowtrace/internal/cuda"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 	"github.com/flowtrace/flowtrace/internal/tuning"
@@ -218,18 +219,25 @@ func (c *call) compile() (wait func() error) {
 	if c.needs.Device == nil {
 		return func() error { return nil }
 	}
-	jobs := []step.Job{*c.plan.Job}
-	if c.budget.ReservedBytes > 0 {
-		jobs = nil
+	var modules []func() error
+	add := func(job step.Job, module func(*step.Job) (cuda.Module, error)) {
+		modules = append(modules, func() error {
+			_, err := module(&job)
+			return err
+		})
+	}
+	if c.budget.ReservedBytes == 0 {
+		add(*c.plan.Job, c.needs.Device.Module)
 	}
 	if !c.options.Last {
-		jobs = append(jobs, *c.attributes.Recording())
+		add(*c.attributes.Recording(), c.needs.Device.Module)
+	} else if c.soleRow() != nil {
+		add(*c.plan.Job, c.needs.Device.WholesModule)
 	}
 	return parallel.Go(func() error {
 		defer c.meters.Start.Since(time.Now())
-		return parallel.For(context.Background(), len(jobs), len(jobs), 1, func(i, _ int) error {
-			_, err := c.needs.Device.Module(&jobs[i])
-			return err
+		return parallel.For(context.Background(), len(modules), len(modules), 1, func(i, _ int) error {
+			return modules[i]()
 		})
 	})
 }

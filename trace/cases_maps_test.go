@@ -24,6 +24,10 @@ func mapCases() []namedJob {
 		all           = []string{attribute.Q, attribute.QPerp, attribute.Twist, attribute.Integral + "heat", "length"}
 		solids        = []*flow.Mesh{testmesh.Sphere(xyz(-2, 4, 2), 2, 4)}
 		short         = options{Steps: 60}
+		ball          = []*flow.Mesh{flow.Sphere{Centre: xyz(3, -3, 3), Radius: 2.5}.Mesh()}
+		// These have no attribute of points, so a GPU makes their values.
+		walled = mapping(options{Steps: 60, Wide: true, Solids: solids, StopAt: ball}, attribute.Q, attribute.QPerp,
+			attribute.Twist, attribute.Integral+"heat", attribute.Length, attribute.Time, attribute.Heading)
 	)
 	return []namedJob{
 		{"q", job{
@@ -37,6 +41,13 @@ func mapCases() []namedJob {
 		{"q-spherical", job{source: native(warped["ball"], rough), seeds: some, options: mapping(short, all...)}},
 		{"q-curvilinear", job{source: native(warped["wavy"], rough), seeds: some, options: mapping(short, all...)}},
 		{"q-globe", job{source: formula(globe(), winds), seeds: some, options: mapping(short, attribute.QPerp)}},
+		{"q-rows-turned", job{source: formula(grids["turned"], rough), seeds: some, options: walled}},
+		{"q-rows-spherical", job{source: native(warped["ball"], rough), seeds: some, options: walled}},
+		{"q-rows-curvilinear", job{source: native(warped["wavy"], rough), seeds: some, options: walled}},
+		{"q-rows-map", job{
+			source: formula(testfield.Stereographic(14, 12, testfield.Span(3, 0, 900)), winds), seeds: some,
+			options: mapping(short, attribute.Q, attribute.Heading),
+		}},
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/trace"
+	"github.com/flowtrace/flowtrace/trace/internal/attribute"
 )
 
 func TestTheCheckCatchesACorruptedResult(t *testing.T) {
@@ -44,6 +45,21 @@ func TestTheCheckCatchesACorruptedResult(t *testing.T) {
 					t.Errorf("the corrupted line was delivered")
 				}
 			})
+		}
+	}
+}
+
+// A GPU returns rows, unless the field is in bricks. Otherwise the payloads are damaged.
+func TestTheCheckCatchesACorruptedValueOfAMap(t *testing.T) {
+	for _, on := range implementations() {
+		for _, bricks := range []int{0, 4} {
+			j := job{
+				source: steady(box(), east), seeds: trace.Random(20), options: mapping(trace.Options{}, attribute.Q),
+				choice: tuning.Choice{CorruptPoints: true, BrickCells: bricks},
+			}
+			if r, err := j.try(t.Context(), on); !errors.As(err, new(*trace.MismatchError)) || len(r.lines) > 0 {
+				t.Errorf("%s, bricks of %d: %d lines came, and the error %v", on.name, bricks, len(r.lines), err)
+			}
 		}
 	}
 }

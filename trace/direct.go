@@ -25,6 +25,8 @@ type direct struct {
 	view       *volume.HostView
 	threads    int
 	keepsEnds  bool
+	// row is set if the host needs no more of a line.
+	row *step.Row
 	// room is the words that a batch may reserve.
 	room int64
 	// integrands is the second layer, if the job has one.
@@ -40,7 +42,7 @@ func (c *call) makeDirect(ctx context.Context) error {
 	view, err := c.resident.Bind(ctx, &c.needs, c.plan.Job)
 	d := &direct{
 		engine: c.engine, attributes: c.attributes, doubts: c.doubts, view: view, threads: c.tracer.config.Threads,
-		keepsEnds: c.options.Last && !c.attributes.Bare(), room: c.budget.ReservedBytes / 4,
+		keepsEnds: c.options.Last && !c.attributes.Bare(), room: c.budget.ReservedBytes / 4, row: c.soleRow(),
 	}
 	if c.route, d.integrands.Time = d, c.plan.Start; err == nil {
 		err = d.integrands.BindIntegrands(ctx, &c.needs, c.plan.Job)
@@ -49,6 +51,14 @@ func (c *call) makeDirect(ctx context.Context) error {
 		return err
 	}
 	return c.plan.Inspect(ctx, view, &c.resident.Layer)
+}
+
+// soleRow returns the row of whole lines if a call needs nothing else of them, and otherwise nil.
+func (c *call) soleRow() *step.Row {
+	if c.budget.Sweeps() || !c.attributes.RowSuffices() || c.doubts.NeedsLines(c.plan.Job) {
+		return nil
+	}
+	return &c.attributes.Row
 }
 
 func (d *direct) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each endsFunc) error {
@@ -61,7 +71,11 @@ func (d *direct) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, eac
 		batch.Tape, batch.Places = &step.Tape{Words: d.records, Stride: int64(stride)}, d.places
 		job = d.attributes.Recording()
 	}
-	return d.engine.Trace(ctx, job, batch, func(first int, lines []step.Line, payloads []step.Payload) error {
+	if !job.Uses(step.Probing) {
+		batch.Row = d.row
+	}
+	return d.engine.Trace(ctx, job, batch, func(piece engine.Piece) error {
+		lines := piece.Lines
 		err := d.doubts.Add(ctx, job, d.view, lines)
 		if err == nil && d.keepsEnds && !job.Uses(step.Probing) {
 			d.records = hostmem.Resized(d.records, len(lines)*stride)
@@ -75,7 +89,7 @@ func (d *direct) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, eac
 		if err != nil {
 			return err
 		}
-		return each(ended{first, lines, payloads, d.records})
+		return each(ended{piece, d.records})
 	})
 }
 

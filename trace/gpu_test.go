@@ -13,6 +13,7 @@ import (
 	"github.com/flowtrace/flowtrace/internal/dev/testfield"
 	"github.com/flowtrace/flowtrace/internal/tuning"
 	"github.com/flowtrace/flowtrace/trace"
+	"github.com/flowtrace/flowtrace/trace/internal/attribute"
 )
 
 func emulating(gpu *emulated.GPU) implementation {
@@ -30,6 +31,7 @@ func uncheckedJob(t *testing.T) job {
 func TestWorkThatAGPUSilentlyLeavesOutIsAnError(t *testing.T) {
 	for operation, want := range map[string]string{
 		"array up": "checksum", "checksum": "checksum", "sum_counts": "counts 0 seeds", "tally": "has ended",
+		"put_wholes": "values of 0 seeds",
 	} {
 		t.Run(operation, func(t *testing.T) {
 			gpu := emulated.For(t)
@@ -39,7 +41,11 @@ func TestWorkThatAGPUSilentlyLeavesOutIsAnError(t *testing.T) {
 				}
 				return nil
 			}
-			_, err := uncheckedJob(t).try(t.Context(), emulating(gpu))
+			j := uncheckedJob(t)
+			if operation == "put_wholes" {
+				j.options = mapping(j.options, attribute.Q)
+			}
+			_, err := j.try(t.Context(), emulating(gpu))
 			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want an error with %q", err, want)
 			}
@@ -68,6 +74,17 @@ func TestEveryFailureOfAGPUIsReportedAndLeaksNothing(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// The check takes every seed, in several batches of several pieces.
+func TestOnlyTheEndsAndValuesOfAMapLeaveAGPU(t *testing.T) {
+	j := uncheckedJob(t)
+	j.options, j.choice.BatchSeeds = mapping(trace.Options{Check: trace.CheckAll}, attribute.Q), 70
+	got := j.runOn(t, emulating(emulated.For(t)))
+	wantSameResult(t, "emulated", got, j.plainly(t))
+	if want := got.Seeds * (2*16 + 2*12 + 8); got.BytesDown != want {
+		t.Errorf("%d bytes came down, want %d", got.BytesDown, want)
 	}
 }
 

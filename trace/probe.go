@@ -40,7 +40,7 @@ func (t *Tracer) Probe(
 			return deliver(c, each, nil)
 		}
 		return c.route.ends(ctx, c.plan.Job, &batch.Seeds, func(piece ended) error {
-			first, lines := piece.first, piece.lines
+			first, lines := piece.First, piece.Lines
 			samples = hostmem.Resized(samples, len(lines))
 			var counted tally
 			for i := range lines {
@@ -49,7 +49,7 @@ func (t *Tracer) Probe(
 				id := c.seeds.ID(source, index)
 				samples[i] = Sample{ID: id, Point: exact.Vector(point), Vector: probed(&lines[i])}
 				var end flow.End
-				if c.out.setEnd(&end, &lines[i]); end.Stop != flow.StopSteps {
+				if c.out.setEnd(&end, lines[i].End()); end.Stop != flow.StopSteps {
 					counted.addEnds(source, &[2]flow.End{1: end})
 				}
 				if lines[i].State.Stop == flow.StopOutside {
@@ -91,7 +91,7 @@ func (c *call) weighSeeds(ctx context.Context, batch *seed.Batch) error {
 	defer c.meters.Finished.Store(c.meters.Finished.Load())
 	defer c.swept.Store(c.swept.Load())
 	return c.route.ends(ctx, &job, &batch.Seeds, func(piece ended) error {
-		first, lines := piece.first, piece.lines
+		first, lines := piece.First, piece.Lines
 		parallel.Each(c.tracer.config.Threads, len(lines), seedsPerTask, func(from, to int) {
 			for i := from; i < to; i++ {
 				index, weight := batch.Index(first+i), 0.0

@@ -19,11 +19,9 @@ type route interface {
 	close()
 }
 
-// An ended is a piece of a batch's lines, of which the first has this number.
+// An ended is a piece of a batch's lines.
 type ended struct {
-	first    int
-	lines    []step.Line
-	payloads []step.Payload
+	engine.Piece
 	// records has those of the ends, where only they are kept, and they are not bare.
 	records []uint32
 }
@@ -53,9 +51,9 @@ func (c *call) countAhead(ctx context.Context) error {
 	}
 	err := c.eachBatch(ctx, func(batch *seed.Batch) error {
 		defer c.meters.Finished.Store(0) // this is no part of the progress
-		count := func(_ int, lines []step.Line, _ []step.Payload) error {
-			for i := range lines {
-				points += job.Slot(&lines[i])
+		count := func(piece engine.Piece) error {
+			for i := range piece.Lines {
+				points += job.Slot(&piece.Lines[i])
 			}
 			return nil
 		}

@@ -1,6 +1,7 @@
 package trace_test
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -255,6 +256,31 @@ func TestALoopThatIsTooLowToFollowHasNoQ(t *testing.T) {
 	wantWithin(t, "q", lines[0].Values[0][0], 3.96, 1e-4)
 	if q := lines[1].Values[0][0]; !math.IsNaN(q) {
 		t.Errorf("a line that ends as %v has the q %g", lines[1].Ends, q)
+	}
+}
+
+func TestQBesideAnInversionLineIsRightOrEmpty(t *testing.T) {
+	grid := flow.UniformGrid([3]int{21, 21, 11}, xyz(-2.07, -2, 0), xyz(0.2, 0.2, 0.25))
+	var places []r3.Vector
+	for x := 0.5; x > 1e-8; x /= 1.25 {
+		places = append(places, xyz(-x, 0, 0), xyz(x, 0, 0))
+	}
+	for _, bend := range []float64{0.03, 1} {
+		loops := func(p r3.Vector, _ float64) r3.Vector { return xyz(1, 0.5*p.X+0.7, -bend*p.X) }
+		for _, options := range []trace.Options{
+			{Method: trace.RK45},
+			{Step: trace.Step{Size: 0.5, Cells: true}},
+			{Step: trace.Step{Size: 0.02, Cells: true}},
+		} {
+			options = mapping(options, attribute.Q)
+			j := job{source: formula(grid, loops), seeds: trace.Points(places...), options: options}
+			for i, l := range j.run(t).lines {
+				// A loop that is a thousandth of a cell high must have its q.
+				if q, x := l.Values[0][0], places[i].X; !math.IsNaN(q) || bend*x*x/2 > 0.25e-3 {
+					wantWithin(t, fmt.Sprintf("%v, %v: q at %g", options.Method, options.Step, x), q, 3.96, 0.01)
+				}
+			}
+		}
 	}
 }
 

@@ -104,8 +104,8 @@ func (s *sweep) ends(ctx context.Context, job *step.Job, seeds *step.Seeds, each
 	if err := volume.Sweep(ctx, s.pager, job, s.plan.Start, s.plan.Header.Times, s.lines, s.advance); err != nil {
 		return err
 	}
-	return engine.Pieces(s.lines, s.payloads, func(first int, lines []step.Line, payloads []step.Payload) error {
-		return each(ended{first, lines, payloads, s.endRecords[min(first*s.attributes.Stride, len(s.endRecords)):]})
+	return engine.Pieces(s.lines, s.payloads, func(piece engine.Piece) error {
+		return each(ended{piece, s.endRecords[min(piece.First*s.attributes.Stride, len(s.endRecords)):]})
 	})
 }
 
@@ -147,11 +147,12 @@ func (s *sweep) begin(ctx context.Context) error {
 func (s *sweep) advance(ctx context.Context, view *volume.HostView, numbers []int32) error {
 	for part := range slices.Chunk(numbers, s.budget.ChunkLines) {
 		batch := s.resume(part)
-		err := s.engine.Trace(ctx, s.active, batch, func(first int, lines []step.Line, payloads []step.Payload) error {
-			for i := range payloads {
-				s.payloads[part[first+i]] = payloads[i]
+		err := s.engine.Trace(ctx, s.active, batch, func(piece engine.Piece) error {
+			own := part[piece.First:]
+			for i := range piece.Payloads {
+				s.payloads[own[i]] = piece.Payloads[i]
 			}
-			return cmp.Or(s.store(ctx, view, part[first:], lines), s.doubts.Add(ctx, s.active, view, lines))
+			return cmp.Or(s.store(ctx, view, own, piece.Lines), s.doubts.Add(ctx, s.active, view, piece.Lines))
 		})
 		if err == nil && s.keepsLines() {
 			err = s.record(ctx, view, batch)

@@ -8,7 +8,7 @@
 //
 //	geometry.go  how the grid's coordinates lie in the world
 //	sampler.go   the field within a cell
-//	carried.go   values that are integrated along with the position; those of maps are in payload.go
+//	carried.go   values that are integrated along with the position; those of maps are in payload.go and whole.go
 //	events.go    what ends a line, or marks a point on it
 //
 // Most steps add their slopes up in the grid's own coordinates. Where those bend sharply, they do so in a [Frame].

@@ -6,69 +6,95 @@ import (
 	"github.com/flowtrace/flowtrace/flow"
 )
 
-// This file makes the squashing factor of a line that has ended, on the host.
+// This file makes the squashing factor of a line that has ended.
 
-// Squashing returns Q between two cross-sections of one tube. With Shear + i Flatness as a point of the upper half
+// squashing returns Q between two cross-sections of one tube. With Shear + i Flatness as a point of the upper half
 // plane, it is twice the hyperbolic cosine of their distance, so that no rounding takes it below 2.
 // It is NaN where either is not known, and +Inf beyond the range of an oval.
-func Squashing(from, to Oval) float64 {
-	switch least, most := min(from.Flatness, to.Flatness), max(from.Flatness, to.Flatness); {
-	case !(least > 0):
-		return math.NaN()
-	case least <= 1/flattest || most >= flattest:
-		return math.Inf(1)
+func squashing(from, to Oval) float64 {
+	switch {
+	case !(from.Flatness > 0 && to.Flatness > 0):
+		return float64(fromBits(nanBits))
+	case lesser64(from.Flatness, to.Flatness) <= 1/flattest || greater64(from.Flatness, to.Flatness) >= flattest:
+		return float64(fromBits(exponentBits))
 	}
-	part := func(x float64) float64 { return float64(float64(x/from.Flatness) * float64(x/to.Flatness)) }
-	return 2 + (part(to.Flatness-from.Flatness) + part(to.Shear-from.Shear))
+	flatter, sheared := to.Flatness-from.Flatness, to.Shear-from.Shear
+	return 2 + (float64((flatter/from.Flatness)*(flatter/to.Flatness)) +
+		float64((sheared/from.Flatness)*(sheared/to.Flatness)))
 }
 
-// Across returns the tube's cross-section at right angles to its line, or the zero Oval if it never began.
-func (shape *TubeShape) Across() Oval {
-	if shape.Heading == (Vector{}) {
+// across returns the tube's cross-section at right angles to its line, or the zero Oval if it never began.
+func (shape *TubeShape) across() Oval {
+	if shape.Heading.largest() == 0 {
 		return Oval{}
 	}
 	return shape.Oval
 }
 
-// TooLow reports whether both halves of a line have ended at once on one face or surface. The line then loops too low
-// for a step to follow, and nothing is known of the mapping between its feet.
-func TooLow(backward, forward *Line) bool {
-	return backward.Steps == 0 && forward.Steps == 0 &&
-		backward.State.Face == forward.State.Face && backward.State.Surface == forward.State.Surface
+// squashingAtEnds returns Q between the faces or surfaces on which a line has ended, or NaN.
+func (job *Job) squashingAtEnds(backward, forward Half) float64 {
+	from, to := job.footprint(backward), job.footprint(forward)
+	if job.tooLow(backward.Line, forward.Line, from.Slope, to.Slope) {
+		return float64(fromBits(nanBits))
+	}
+	return squashing(from.Oval, to.Oval)
 }
 
-// Footprint returns the oval in which a tube meets the face or the surface on which its line has ended.
-// It is zero if the line has ended elsewhere, or runs along that surface.
-func (job *Job) Footprint(state *State, shape *TubeShape) Oval {
+const (
+	// A line ends once it is within onFace of a face. Below a height of lowLoop cells, that can change the slope at
+	// a loop's foot, and with it Q, by a percent.
+	lowLoop = 64 * onFace
+	// So low a loop is a parabola, and the slopes at its feet differ by less than this part of them.
+	lopsided = 0x1p-5
+)
+
+// tooLow reports whether a line comes back to its face or surface in a loop that its steps have not followed:
+// both halves have ended at once, or the loop is low, and its feet have these slopes, which do not match.
+func (job *Job) tooLow(backward, forward *Line, first, second float64) bool {
+	from, to := &backward.State, &forward.State
+	if from.Face != to.Face || from.Surface != to.Surface {
+		return false
+	}
+	chord := job.GridPoint(&to.At).minus(job.GridPoint(&from.At))
+	for a := range 3 {
+		chord[a] += float64(float64(to.Turns[a]-from.Turns[a]) * job.Axes[a].Span)
+	}
+	steeper := greater64(first, second)
+	height := float64(float64(job.inCells(&to.At, chord.narrowed()).largest())*steeper) / 4
+	return backward.Steps == 0 && forward.Steps == 0 ||
+		height < lowLoop && abs64(first-second) > float64(lopsided*steeper)
+}
+
+// A Footprint is the oval in which a tube meets a face or a surface, and the sine of the angle at which it does.
+type Footprint struct {
+	Oval  Oval
+	Slope float64
+}
+
+// footprint is zero if the line has ended on no face or surface, or runs along it.
+func (job *Job) footprint(half Half) Footprint {
+	state, shape := &half.Line.State, &half.Payload.Shape
 	var normal Point
-	switch axis := (state.Face - flow.FaceXMin) / 2; {
+	switch {
 	case state.Stop == flow.StopSurface:
 		normal = job.meshNormal(state)
 	case state.Stop != flow.StopBoundary:
-		return Oval{}
-	case job.Uses(Turned | Curvilinear | Mapped):
-		normal[axis] = 1
-		normal = job.trueNormal(&state.At, normal)
+		return Footprint{}
 	default:
-		normal[axis] = 1
+		if normal[(state.Face-flow.FaceXMin)/2] = 1; job.Uses(Turned | Curvilinear | Mapped) {
+			normal = job.trueNormal(&state.At, normal)
+		}
 	}
-	// This runs for every end of a map, so it keeps to plain numbers, which Go holds in registers.
-	var onU, onV, onLine float64
-	u, v := &shape.Tube[0], &shape.Tube[1]
-	for a := range 3 {
-		b, c := (a+1)%3, (a+2)%3
-		line := float64(float64(u[b])*float64(v[c])) - float64(float64(u[c])*float64(v[b]))
-		onU, onV = onU+float64(normal[a]*float64(u[a])), onV+float64(normal[a]*float64(v[a]))
-		onLine += float64(normal[a] * line)
-	}
+	u, v := shape.Tube[0].widened(), shape.Tube[1].widened()
 	// Projected along the line, the two vectors gain these multiples of it.
-	onU, onV = onU/onLine, onV/onLine
+	onLine := normal.dot(u.cross(v))
+	onU, onV := normal.dot(u)/onLine, normal.dot(v)/onLine
 	square := 1 + float64(onU*onU)
 	area := sqrt64(square + float64(onV*onV))
-	if !(area <= math.MaxFloat64) || shape.Across().Flatness == 0 {
-		return Oval{}
+	if !(area <= math.MaxFloat64) || shape.across().Flatness == 0 {
+		return Footprint{}
 	}
-	return shape.Oval.distorted(float64(onU*onV)/square, area/square)
+	return Footprint{shape.Oval.distorted(float64(onU*onV)/square, area/square), 1 / area}
 }
 
 // trueNormal turns a gradient with respect to grid units into a normal with the field's components, on any grid but
@@ -117,15 +143,15 @@ func (job *Job) meshNormal(state *State) Point {
 
 // polarComponents returns those of a Cartesian vector at a point of the world.
 func (job *Job) polarComponents(point, v Point) Point {
-	undo := func(angle, x, y float64) (along, aside float64) {
-		d := direction64(angle)
-		return d.dot(Point{x, y}), d.dot(Point{y, -x})
-	}
 	if !job.Uses(Spherical) {
-		v[0], v[1] = undo(point[1], v[0], v[1])
-		return v
+		return turnedBack(v, point[1])
 	}
-	outward, round := undo(point[2], v[0], v[1])
-	up, down := undo(point[1], v[2], outward)
-	return Point{up, down, round}
+	flat := turnedBack(v, point[2])
+	return turnedBack(Point{v[2], flat[0], flat[1]}, point[1])
+}
+
+// turnedBack returns a vector's components along axes that are turned round the third by an angle.
+func turnedBack(v Point, angle float64) Point {
+	d := direction64(angle)
+	return Point{d.dot(Point{v[0], v[1], 0}), d.dot(Point{v[1], -v[0], 0}), v[2]}
 }

@@ -6,6 +6,7 @@
 #include "../gather.cu"
 #include "../support.cu"
 #include "../trace.cu"
+#include "../wholes.cu"
 
 template <typename T>
 static T takeParameter(uint64_t *&words) {
@@ -32,7 +33,7 @@ static int64_t run(void (*kernel)(Parameters...), unsigned blocks, unsigned bloc
 extern "C" int64_t launch(const char *name, unsigned blocks, unsigned blockThreads, uint64_t *words) {
 #define OFFER(kernel) \
   if (strcmp(name, #kernel) == 0) return run(kernel, blocks, blockThreads, words);
-  OFFER(begin) OFFER(common_steps) OFFER(careful_steps) OFFER(tally)
+  OFFER(begin) OFFER(common_steps) OFFER(careful_steps) OFFER(tally) OFFER(put_wholes)
   OFFER(sum_counts) OFFER(scan_bins) OFFER(scan_regions) OFFER(scatter) OFFER(checksum) OFFER(checksum_packed)
   OFFER(gather_nodes) OFFER(find_motion) OFFER(find_fastest) OFFER(pick_nodes) OFFER(gather_box) OFFER(move_rows)
   return -1;

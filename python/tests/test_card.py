@@ -158,6 +158,14 @@ def test_probes_exponents_the_check_and_the_cpu(cupy, abc):
     assert_same(field.trace(SEEDS, steps=20, backend="cpu"), checked)
 
 
+@pytest.mark.parametrize("values", [["q", "length", "link"], ["qperp", "twist", "ends"]])
+def test_a_map_is_that_of_the_cpu_and_only_its_values_come_down(cupy, abc, values):
+    keywords = {"grid": (100, 80, 4), "values": values, "steps": 300}
+    got = flowtrace.Field(cupy.array(abc)).map(**keywords)
+    assert got.summary["backend"] == "cuda" and got.summary["bytes"]["down"] < 130 * 100 * 80 * 4
+    assert_same(got, flowtrace.Field(abc).map(backend="cpu", **keywords))
+
+
 def test_work_on_another_stream_is_waited_for_and_later_changes_do_not_matter(torch, abc):
     want = flowtrace.Field(abc).trace(SEEDS, steps=20)
     source, source_seeds = torch.tensor(abc, device="cuda"), torch.tensor(SEEDS, device="cuda")

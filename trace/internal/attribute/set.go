@@ -22,6 +22,8 @@ type Set struct {
 	Integrands []string
 	// Stride is the number of words in a record, and WholeWords that of the attributes that are in none.
 	Stride, WholeWords int
+	// Row says where the values of a whole line are, among what is kept of it.
+	Row step.Row
 	// Timer takes the time of what the host evaluates.
 	Timer *engine.Timer
 
@@ -62,12 +64,13 @@ func NewSet(p *plan.Plan, names []string) (*Set, error) {
 		s.keeps |= step.KeepsT
 	}
 	s.columns, s.Stride = step.Columns(s.keeps)
+	s.beginRow()
 	for i, attribute := range list {
 		var column step.Column
 		switch {
 		case attribute.isWhole():
-			column, attribute.whole.number = attribute.whole.column, i
-			s.wholes, s.WholeWords = append(s.wholes, attribute.whole), s.WholeWords+column.Words
+			column = attribute.whole.column
+			s.addWhole(attribute.whole, i)
 		case attribute.column == step.KeepsPosition:
 			column = step.Column{Feature: step.KeepsPosition, OnTape: s.Stride, Words: 1}
 			s.Scalars, s.Stride = append(s.Scalars, attribute.name), s.Stride+1
@@ -101,6 +104,8 @@ func (s *Set) find(name string) (definition, error) {
 func (s *Set) column(features step.Features) step.Column {
 	return s.columns[slices.IndexFunc(s.columns, func(c step.Column) bool { return c.Feature&features != 0 })]
 }
+
+func (s *Set) points() step.Column { return s.column(step.KeepsPoints | step.KeepsWidePoints) }
 
 func numbers(column step.Column) int {
 	if column.Wide {

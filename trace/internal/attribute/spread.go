@@ -10,12 +10,12 @@ import (
 func (s *Set) Size(out *flow.Lines, points int) {
 	size := func(floats *flow.Floats, column step.Column) {
 		if column.Wide {
-			floats.F64 = hostmem.Resized(floats.F64, numbers(column)*points)
+			*floats = flow.Floats{F64: hostmem.Resized(floats.F64, numbers(column)*points)}
 		} else {
-			floats.F32 = hostmem.Resized(floats.F32, numbers(column)*points)
+			*floats = flow.Floats{F32: hostmem.Resized(floats.F32, numbers(column)*points)}
 		}
 	}
-	size(&out.Points, s.column(step.KeepsPoints|step.KeepsWidePoints))
+	size(&out.Points, s.points())
 	out.Values = hostmem.Resized(out.Values, len(s.values))
 	for i, column := range s.values {
 		size(&out.Values[i], column)
@@ -30,7 +30,7 @@ func (s *Set) Size(out *flow.Lines, points int) {
 
 // Columns returns those of the points, of t if lines are timed, and of each further attribute.
 func (s *Set) Columns() []step.Column {
-	columns, timed := []step.Column{s.column(step.KeepsPoints | step.KeepsWidePoints)}, s.plan.Schema.Timed
+	columns, timed := []step.Column{s.points()}, s.plan.Schema.Timed
 	if timed {
 		columns = append(columns, s.column(step.KeepsT))
 	}
@@ -44,7 +44,7 @@ func (s *Set) Columns() []step.Column {
 
 // Spread copies records into the arrays of a batch, from a point on.
 func (s *Set) Spread(out *flow.Lines, first int, records []uint32) {
-	s.spread(out.Points, s.column(step.KeepsPoints|step.KeepsWidePoints), first, records)
+	s.spread(out.Points, s.points(), first, records)
 	for i, column := range s.values {
 		if column.Feature != 0 {
 			s.spread(out.Values[i], column, first, records)
@@ -59,12 +59,18 @@ func (s *Set) Spread(out *flow.Lines, first int, records []uint32) {
 	}
 }
 
-func (s *Set) spread(floats flow.Floats, column step.Column, first int, records []uint32) {
-	memory, count := hostmem.Bytes(floats.F32), len(records)/s.Stride
+// wordsOf returns those of so many points in the array of a column, from the first on.
+func wordsOf(floats flow.Floats, column step.Column, first, count int) []uint32 {
+	memory := hostmem.Bytes(floats.F32)
 	if column.Wide {
 		memory = hostmem.Bytes(floats.F64)
 	}
-	words := hostmem.View[uint32](memory)[first*column.Words:][:count*column.Words]
+	return hostmem.View[uint32](memory)[first*column.Words:][:count*column.Words]
+}
+
+func (s *Set) spread(floats flow.Floats, column step.Column, first int, records []uint32) {
+	count := len(records) / s.Stride
+	words := wordsOf(floats, column, first, count)
 	switch records = records[column.OnTape:]; column.Words {
 	case s.Stride:
 		copy(words, records)
@@ -85,7 +91,7 @@ func (s *Set) spread(floats flow.Floats, column step.Column, first int, records 
 }
 
 // gather moves each value whole, which takes half the time of a loop over its words.
-func gather[V [1]uint32 | [2]uint32 | [3]uint32 | [6]uint32](words, records []uint32, stride int) {
+func gather[V [1]uint32 | [2]uint32 | [3]uint32 | [6]uint32 | [12]uint32](words, records []uint32, stride int) {
 	values := hostmem.View[V](hostmem.Bytes(words))
 	for i := range values {
 		values[i] = V(records[i*stride:])

@@ -2,12 +2,12 @@ package attribute
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/step"
+	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/trace/internal/badoption"
 )
 
@@ -32,89 +32,34 @@ const (
 	Integral = "map:integral:"
 )
 
-// A Line is the backward and the forward half of a line that has ended.
-type Line struct {
-	Job *step.Job
-	// Seeds has its seed, at Number.
-	Seeds    *step.Seeds
-	Number   int
-	Halves   []step.Line
-	Payloads []step.Payload
-	// hand is -1 where the field's components are left-handed, and else 1.
-	hand float64
-}
-
-// A whole is an attribute of a whole line, with its number among the schema's.
+// A whole is an attribute of a whole line.
 type whole struct {
-	column step.Column
-	number int
-	// One of these gives its value.
-	scalar func(line *Line) float64
-	vector func(line *Line) step.Point
+	// column has its place in a step.Row, value is its number in package step, and number that among the schema's.
+	column        step.Column
+	value, number int
 }
 
 func (d *definition) isWhole() bool { return d.whole.column.Words > 0 }
 
-func wholeNumber(name string, carries step.Features, value func(line *Line) float64) definition {
+func wholeNumber(name string, carries step.Features, value int) definition {
 	column := step.Column{Words: 2, Wide: true}
-	return definition{name: name, carries: carries, whole: whole{column: column, scalar: value}}
+	return definition{name: name, carries: carries, whole: whole{column: column, value: value}}
 }
 
 var wholes = []definition{
-	{name: Seed, whole: whole{column: step.Column{Words: 6, Wide: true}, vector: seed}},
-	{name: Heading, carries: step.CarriesTube, whole: whole{column: step.Column{Words: 3}, vector: heading}},
-	wholeNumber(Q, step.CarriesTube, func(line *Line) float64 {
-		if step.TooLow(&line.Halves[0], &line.Halves[1]) {
-			return math.NaN()
-		}
-		return step.Squashing(line.footprint(0), line.footprint(1))
-	}),
-	wholeNumber(QPerp, step.CarriesTube, func(line *Line) float64 {
-		return step.Squashing(line.Payloads[0].Shape.Across(), line.Payloads[1].Shape.Across())
-	}),
-	wholeNumber(Length, step.CarriesLength, func(line *Line) float64 {
-		return line.ifBegun(line.Halves[0].State.Carried[step.Length] + line.Halves[1].State.Carried[step.Length])
-	}),
-	wholeNumber(Time, step.CarriesTime, func(line *Line) float64 { return line.ifBegun(line.time(0) + line.time(1)) }),
-	wholeNumber(Twist, step.CarriesTwist, func(line *Line) float64 {
-		return line.sum(func(p *step.Payload) float64 { return p.Twist }) / (4 * math.Pi) * line.hand
-	}),
+	{name: Seed, whole: whole{column: step.Column{Words: 6, Wide: true}, value: step.WholeSeed}},
+	{name: Heading, carries: step.CarriesTube, whole: whole{column: step.Column{Words: 3}, value: step.WholeHeading}},
+	wholeNumber(Q, step.CarriesTube, step.WholeQ),
+	wholeNumber(QPerp, step.CarriesTube, step.WholeQPerp),
+	wholeNumber(Length, step.CarriesLength, step.WholeLength),
+	wholeNumber(Time, step.CarriesTime, step.WholeTime),
+	wholeNumber(Twist, step.CarriesTwist, step.WholeTwist),
 }
 
-func seed(line *Line) step.Point { return line.Seeds.Point(line.Number) }
-
-func heading(line *Line) step.Point {
-	v := line.Payloads[1].Shape.Heading
-	if v == (step.Vector{}) {
-		return step.Point{math.NaN(), math.NaN(), math.NaN()}
-	}
-	v = line.Job.Reported(&line.Halves[1].Seed, v)
-	return step.Point{float64(v[0]), float64(v[1]), float64(v[2])}
-}
-
-func (l *Line) footprint(half int) step.Oval {
-	return l.Job.Footprint(&l.Halves[half].State, &l.Payloads[half].Shape)
-}
-
-func (l *Line) time(half int) float64 {
-	state := &l.Halves[half].State
-	return l.Job.TravelTime(state, state.T)
-}
-
-// sum returns an integral over the whole line.
-func (l *Line) sum(of func(*step.Payload) float64) float64 {
-	return l.ifBegun(of(&l.Payloads[1]) - of(&l.Payloads[0]))
-}
-
-// ifBegun returns value, or NaN for a seed at which no line begins.
-func (l *Line) ifBegun(value float64) float64 {
-	for _, half := range l.Halves {
-		stop := half.State.Stop
-		if half.Steps > 0 || half.InField() && stop != flow.StopMasked && stop != flow.StopFolded {
-			return value
-		}
-	}
-	return math.NaN()
+// keepsWholes reports whether lines go both ways and keep only their ends.
+func (s *Set) keepsWholes() bool {
+	o := &s.plan.Options
+	return o.Last && o.Direction == flow.Both && o.Section == nil
 }
 
 // findWhole returns the zero definition if the name is not that of a whole line's attribute.
@@ -124,7 +69,7 @@ func (s *Set) findWhole(name string) (found definition, err error) {
 	} else if scalar, ok := strings.CutPrefix(name, Integral); ok {
 		found, err = s.addIntegral(scalar)
 	}
-	if o := &s.plan.Options; found.isWhole() && (!o.Last || o.Direction != flow.Both || o.Section != nil) {
+	if found.isWhole() && !s.keepsWholes() {
 		err = badoption.Errorf("the attribute %q is for maps, whose lines go both ways and keep only their ends", name)
 	}
 	return found, err
@@ -141,40 +86,56 @@ func (s *Set) addIntegral(scalar string) (definition, error) {
 		return definition{}, badoption.Errorf("a map can have at most %d integrals", number)
 	}
 	s.Integrands = append(s.Integrands, scalar)
-	return wholeNumber(Integral+scalar, step.CarriesIntegrals, func(line *Line) float64 {
-		return line.sum(func(p *step.Payload) float64 { return p.Integrals[number] }) * line.Job.Step
-	}), nil
+	return wholeNumber(Integral+scalar, step.CarriesIntegrals, step.WholeIntegral+number), nil
+}
+
+// beginRow gives the row the points of both ends.
+func (s *Set) beginRow() {
+	points := s.points()
+	s.Row = step.Row{Rounding: s.plan.Rounding, Words: int32(2 * points.Words), Wide: points.Wide, Hand: 1}
+	if s.plan.Header.Grid.Axes[2].Down {
+		s.Row.Hand = -1
+	}
+}
+
+func (s *Set) addWhole(w whole, number int) {
+	w.number, w.column.OnTape = number, int(s.Row.Words)
+	s.Row.Places[w.value], s.Row.Words = s.Row.Words, s.Row.Words+int32(w.column.Words)
+	s.wholes, s.WholeWords = append(s.wholes, w), s.WholeWords+w.column.Words
 }
 
 // HasWholes reports whether any attribute belongs to a whole line.
 func (s *Set) HasWholes() bool { return s.wholes != nil }
 
-// AddWholes gives both ends of line i of a batch those attributes.
-func (s *Set) AddWholes(out *flow.Lines, i int, line *Line) {
-	if line.hand = 1; s.plan.Header.Grid.Axes[2].Down {
-		line.hand = -1
+// RowSuffices reports whether the Row of each seed has all that the call keeps.
+func (s *Set) RowSuffices() bool { return s.keepsWholes() && len(s.columns) == 1 }
+
+// SpreadRows gives the lines of a batch, from the first on, their points and the attributes of whole lines.
+func (s *Set) SpreadRows(out *flow.Lines, first int, rows []uint32) {
+	stride := int(s.Row.Words)
+	count := len(rows) / stride
+	if words := wordsOf(out.Points, s.points(), 2*first, 2*count); s.Row.Wide {
+		gather[[12]uint32](words, rows, stride)
+	} else {
+		gather[[6]uint32](words, rows, stride)
 	}
-	for w := range s.wholes {
-		attribute := &s.wholes[w]
-		floats := &out.Values[attribute.number]
-		if attribute.scalar != nil {
-			setEnds(floats, 2*i, 1, attribute.scalar(line))
-			continue
-		}
-		for c, x := range attribute.vector(line) {
-			setEnds(floats, 6*i+c, 3, x)
+	for _, w := range s.wholes {
+		switch words := wordsOf(out.Values[w.number], w.column, 2*first, 2*count); w.value {
+		case step.WholeSeed:
+			gatherTwice[[6]uint32](words, rows[w.column.OnTape:], stride)
+		case step.WholeHeading:
+			gatherTwice[[3]uint32](words, rows[w.column.OnTape:], stride)
+		default:
+			gatherTwice[[2]uint32](words, rows[w.column.OnTape:], stride)
 		}
 	}
 }
 
-// setEnds stores a number at a place, and again for the other end. Back ends differ in the bits of NaN and of zero.
-func setEnds(floats *flow.Floats, at, apart int, x float64) {
-	if x += 0; math.IsNaN(x) {
-		x = math.NaN()
-	}
-	if floats.F64 != nil {
-		floats.F64[at], floats.F64[at+apart] = x, x
-	} else {
-		floats.F32[at], floats.F32[at+apart] = float32(x), float32(x)
+// gatherTwice is gather for a value that both ends get.
+func gatherTwice[V [2]uint32 | [3]uint32 | [6]uint32](words, rows []uint32, stride int) {
+	values := hostmem.View[[2]V](hostmem.Bytes(words))
+	for i := range values {
+		values[i][0] = V(rows[i*stride:])
+		values[i][1] = V(rows[i*stride:])
 	}
 }

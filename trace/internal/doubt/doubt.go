@@ -23,13 +23,23 @@ type Counter struct {
 	outlasted, spoiled atomic.Int64
 }
 
+func isLimited(job *step.Job) bool {
+	return job.Uses(step.Unsteady) && job.Limits.Time < step.Unlimited
+}
+
+func (c *Counter) rounds(job *step.Job) bool { return job.RoundingCanSpoil() && !c.Plan.TinyStep() }
+
+// NeedsLines reports whether any of a job's lines can be in doubt.
+func (c *Counter) NeedsLines(job *step.Job) bool {
+	return !job.Uses(step.Probing) && (isLimited(job) || c.rounds(job))
+}
+
 // Add counts those of a job's lines that have ended. The field round their ends must be in view.
 func (c *Counter) Add(ctx context.Context, job *step.Job, view *volume.HostView, lines []step.Line) error {
-	limited := job.Uses(step.Unsteady) && job.Limits.Time < step.Unlimited
-	rounds := job.RoundingCanSpoil() && !c.Plan.TinyStep()
-	if job.Uses(step.Probing) || !limited && !rounds {
+	if !c.NeedsLines(job) {
 		return nil
 	}
+	limited, rounds := isLimited(job), c.rounds(job)
 	suspect := func(line *step.Line) bool { return rounds && line.State.Stop != step.Waiting && job.MayBeSpoiled(line) }
 	return c.Attributes.Each(ctx, view, c.Threads, len(lines), func(evaluator *attribute.Evaluator, from, to int) {
 		evaluator.Expect(lines[from:to], suspect)

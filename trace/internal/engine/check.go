@@ -1,14 +1,11 @@
 package engine
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"sort"
 	"time"
 
 	"github.com/flowtrace/flowtrace/internal/step"
-	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
 )
 
@@ -74,6 +71,11 @@ type traced struct {
 
 func (b Batch) traced(job *step.Job, i int) traced { return traced{b.Line(job, i), b.Payload(i)} }
 
+func (p *Piece) traced(i int) traced { return traced{p.Lines[i], *p.half(i).Payload} }
+
+// outrun reports whether an engine's line of so many steps has rightly run past the stretch that was checked.
+func (t *traced) outrun(steps int32) bool { return t.State.Stop == step.Running && steps >= t.Steps }
+
 // traceCarefully runs a line by careful steps to its end, or to that of its stretch.
 // It calls visit with each state, the first included.
 func (c *Checked) traceCarefully(ctx context.Context, job *step.Job, line *traced, visit func() error) error {
@@ -108,19 +110,17 @@ func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends En
 		return c.traceCarefully(ctx, job, &wanted[i], func() error { return nil })
 	})
 	defer func() { cancel(); _ = wait() }()
-	err := c.Engine.Trace(ctx, job, batch, func(first int, lines []step.Line, payloads []step.Payload) error {
+	err := c.Engine.Trace(ctx, job, batch, func(piece Piece) error {
 		if err := wait(); err != nil {
 			return err
 		}
-		from, to := sort.SearchInts(numbers, first), sort.SearchInts(numbers, first+len(lines))
-		for i := from; i < to; i++ {
-			got := Batch{Lines: lines, Payloads: payloads}.traced(job, numbers[i]-first)
-			if wanted[i].State.Stop == step.Running && got.Steps >= wanted[i].Steps {
-				continue // it has run past its stretch
-			}
-			if err := compareLines(job, batch, numbers[i], &got, &wanted[i]); err != nil {
-				return err
-			}
+		from, to := sort.SearchInts(numbers, piece.First), sort.SearchInts(numbers, piece.First+piece.Len())
+		compare := comparePiece
+		if piece.Lines == nil {
+			compare = compareWholes
+		}
+		if err := compare(job, batch, &piece, numbers[from:to], wanted[from:to]); err != nil {
+			return err
 		}
 		if batch.Tape != nil {
 			place := func(number int) int64 { return batch.Places[number] }
@@ -128,7 +128,7 @@ func (c *Checked) Trace(ctx context.Context, job *step.Job, batch Batch, ends En
 				return err
 			}
 		}
-		return ends(first, lines, payloads)
+		return ends(piece)
 	})
 	if err != nil {
 		return err
@@ -158,36 +158,12 @@ func (c *Checked) compareStretches(
 	bare := *job
 	bare.Features &^= step.Keeps
 	defer c.Meters.Finished.Store(c.Meters.Finished.Load()) // they are no part of the progress
-	compare := func(first int, lines []step.Line, payloads []step.Payload) (err error) {
-		for n := 0; n < len(lines) && err == nil; n++ {
-			i, got := unfinished[first+n], Batch{Lines: lines, Payloads: payloads}.traced(job, n)
+	compare := func(piece Piece) (err error) {
+		for n := 0; n < piece.Len() && err == nil; n++ {
+			i, got := unfinished[piece.First+n], piece.traced(n)
 			err = compareLines(job, batch, numbers[i], &got, &wanted[i])
 		}
 		return err
 	}
 	return c.Engine.Trace(ctx, &bare, stretches, compare)
-}
-
-func compareLines(job *step.Job, batch Batch, number int, got, want *traced) error {
-	steps := min(got.Steps, want.Steps)
-	switch {
-	case !bytes.Equal(hostmem.Bytes([]step.Line{got.Line}), hostmem.Bytes([]step.Line{want.Line})):
-		return mismatch(job, batch, number, &want.Line, steps, describe(job, &got.Line), describe(job, &want.Line))
-	case got.payload != want.payload && fmt.Sprint(got.payload) != fmt.Sprint(want.payload): // all NaNs are alike
-		return mismatch(job, batch, number, &want.Line, steps, got.payload, want.payload)
-	}
-	return nil
-}
-
-func describe(job *step.Job, line *step.Line) string {
-	state := &line.State
-	return fmt.Sprintf("%v after %d steps (t %v, %v)", job.World(state), line.Steps, state.T, state.Stop)
-}
-
-func mismatch(job *step.Job, batch Batch, number int, line *step.Line, steps int32, got, want any) *Mismatch {
-	seeds, seed := seedOf(job, batch, number)
-	return &Mismatch{
-		Seeds: seeds, Seed: seed, Step: int(steps) * int(line.Sign()),
-		Detail: fmt.Sprintf("the back end has %v, and plain Go has %v", got, want),
-	}
 }

@@ -10,23 +10,26 @@ import (
 // Corrupted is an Engine that flips a bit in every result, to show that Checked catches it.
 type Corrupted struct {
 	Engine
-	// Points leaves the ends alone, and damages only recorded points and payloads.
+	// Points leaves the ends alone, and damages only recorded points, payloads and rows.
 	Points bool
 }
 
 // Trace implements Engine.
 func (c Corrupted) Trace(ctx context.Context, job *step.Job, batch Batch, ends EndsFunc) error {
-	return c.Engine.Trace(ctx, job, batch, func(first int, lines []step.Line, payloads []step.Payload) error {
-		for i := 0; i < len(lines) && !c.Points; i++ {
-			hostmem.Bytes(lines[i].State.At.Offset[:])[0] ^= 1
+	return c.Engine.Trace(ctx, job, batch, func(piece Piece) error {
+		for i := 0; i < len(piece.Lines) && !c.Points; i++ {
+			hostmem.Bytes(piece.Lines[i].State.At.Offset[:])[0] ^= 1
 		}
-		for i := range payloads {
-			hostmem.Bytes(payloads[i].Integrals[:])[0] ^= 1
+		for i := range piece.Payloads {
+			hostmem.Bytes(piece.Payloads[i].Integrals[:])[0] ^= 1
 		}
-		if batch.Tape != nil && first == 0 {
+		if rows := piece.Wholes.Rows; rows.Words != nil {
+			corrupt(rows.Words[rows.Stride-1:], rows.Stride)
+		}
+		if batch.Tape != nil && piece.First == 0 {
 			corrupt(batch.Tape.Words, batch.Tape.Stride)
 		}
-		return ends(first, lines, payloads)
+		return ends(piece)
 	})
 }
 

@@ -46,21 +46,6 @@ func (c *CPU) String() string {
 	return fmt.Sprintf("%s, %d threads", c.path, c.threads)
 }
 
-// pieceLines bounds the lines that go to the caller at once, and with that the caller's buffers.
-const pieceLines = 1 << 16
-
-// Pieces passes lines to ends as Engine.Trace does.
-func Pieces(lines []step.Line, payloads []step.Payload, ends EndsFunc) error {
-	for first := 0; first < len(lines); first += pieceLines {
-		end := min(first+pieceLines, len(lines))
-		own := payloads[min(first, len(payloads)):min(end, len(payloads))]
-		if err := ends(first, lines[first:end], own); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // PayloadsFor returns room for those of so many lines, of any content, or none if the job has none.
 func PayloadsFor(job *step.Job, old []step.Payload, lines int) ([]step.Payload, error) {
 	if !job.Uses(step.Payloads) {

@@ -19,6 +19,8 @@ type Batch struct {
 	// Places is as in a Layout, with room for each line's most points.
 	Tape   *step.Tape
 	Places []int64
+	// Row, if set, says that the caller needs only so much of the lines of Seeds, which go both ways.
+	Row *step.Row
 }
 
 // Len returns the number of lines.
@@ -66,8 +68,8 @@ type Layout struct {
 	Stride int64
 }
 
-// An EndsFunc takes a piece of a batch's lines, of which the first has this number, and any payloads.
-type EndsFunc func(first int, lines []step.Line, payloads []step.Payload) error
+// An EndsFunc takes a piece of a batch's lines.
+type EndsFunc func(Piece) error
 
 // A PointsFunc takes the records of a delivery.
 type PointsFunc func(delivery Delivery, records []uint32) error

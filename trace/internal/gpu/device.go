@@ -9,21 +9,21 @@ import (
 	"github.com/flowtrace/flowtrace/kernels"
 )
 
-// ptxFor returns the smallest PTX that offers the features, since the driver compiles that sooner.
-func ptxFor(features step.Features) string {
+// unitFor names the smallest PTX that offers the features, since the driver compiles that sooner.
+func unitFor(features step.Features) string {
 	switch {
 	case features&^step.PlainFeatures == 0:
-		return kernels.PTX("plain")
+		return "plain"
 	case features&^step.PlainMapFeatures == 0 && features&step.Payloads != 0:
-		return kernels.PTX("plain_maps")
+		return "plain_maps"
 	case features&step.Payloads != 0:
-		return kernels.PTX("maps")
+		return "maps"
 	case features&step.Warped != 0:
-		return kernels.PTX("warped")
+		return "warped"
 	case features&step.Roundless != 0:
-		return kernels.PTX("tries")
+		return "tries"
 	}
-	return kernels.PTX("rounds")
+	return "rounds"
 }
 
 // A Device is a GPU with the modules and buffers that calls have needed so far. Any goroutine may use it.
@@ -34,10 +34,16 @@ type Device struct {
 	support cuda.Module
 
 	mutex   sync.Mutex
-	modules map[step.Features]*compiled
+	modules map[variant]*compiled
 	idle    []*workspace
 	// places has those of a curvilinear grid, once a call has needed them.
 	places *Texture
+}
+
+// A variant is a unit of the kernels, with the features for which it is compiled.
+type variant struct {
+	unit     string
+	features step.Features
 }
 
 type compiled struct {
@@ -57,7 +63,7 @@ func Open(open func() (cuda.Device, error)) (*Device, error) {
 		device.Close()
 		return nil, err
 	}
-	return &Device{Device: device, open: open, support: support, modules: map[step.Features]*compiled{}}, nil
+	return &Device{Device: device, open: open, support: support, modules: map[variant]*compiled{}}, nil
 }
 
 // forKernels returns a job with the features that only the kernels need to know.
@@ -71,21 +77,30 @@ func forKernels(job step.Job) *step.Job {
 // Module returns the tracing kernels for a job's features. The driver keeps what it has compiled on disk.
 func (d *Device) Module(job *step.Job) (cuda.Module, error) {
 	features := forKernels(*job).Features
+	return d.module(variant{unitFor(features), features})
+}
+
+// WholesModule is Module for the kernel that follows those, where a batch has a Row.
+func (d *Device) WholesModule(job *step.Job) (cuda.Module, error) {
+	return d.module(variant{"wholes", forKernels(*job).Features})
+}
+
+func (d *Device) module(key variant) (cuda.Module, error) {
 	d.mutex.Lock()
-	entry := d.modules[features]
+	entry := d.modules[key]
 	if entry == nil {
 		entry = &compiled{}
-		d.modules[features] = entry
+		d.modules[key] = entry
 	}
 	d.mutex.Unlock()
 	entry.once.Do(func() {
-		entry.module, entry.err = d.Compile(cuda.WithFeatures(ptxFor(features), uint64(features)))
+		entry.module, entry.err = d.Compile(cuda.WithFeatures(kernels.PTX(key.unit), uint64(key.features)))
 	})
 	if entry.err != nil {
 		d.mutex.Lock()
 		defer d.mutex.Unlock()
-		if d.modules[features] == entry {
-			delete(d.modules, features) // memory that was short may be free next time
+		if d.modules[key] == entry {
+			delete(d.modules, key) // memory that was short may be free next time
 		}
 	}
 	return entry.module, entry.err

@@ -73,6 +73,9 @@ func (e *Engine) Trace(ctx context.Context, job *step.Job, batch engine.Batch, e
 	if err != nil {
 		return err
 	}
+	if batch.Row != nil {
+		return r.deliverWholes(ctx, ends)
+	}
 	piece := func(i int) piece {
 		first, lines := int64(i*e.pieceLines), int64(min(e.pieceLines, count-i*e.pieceLines))
 		return piece{
@@ -81,7 +84,10 @@ func (e *Engine) Trace(ctx context.Context, job *step.Job, batch engine.Batch, e
 	}
 	return e.download(ctx, (count+e.pieceLines-1)/e.pieceLines, piece, func(i int, memory []byte) error {
 		lines, payloads := memory[:piece(i)[0].bytes], memory[piece(i)[0].bytes:]
-		return ends(i*e.pieceLines, hostmem.View[step.Line](lines), hostmem.View[step.Payload](payloads))
+		return ends(engine.Piece{
+			First: i * e.pieceLines, Lines: hostmem.View[step.Line](lines),
+			Payloads: hostmem.View[step.Payload](payloads),
+		})
 	})
 }
 

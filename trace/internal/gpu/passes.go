@@ -112,7 +112,7 @@ func (e *Engine) prepare(job *step.Job, batch engine.Batch) (*runner, error) {
 // uploadSeeds sends the sources, and has the GPU sum their counts for itself.
 func (r *runner) uploadSeeds() error {
 	seeds := *r.batch.Seeds
-	if seeds.Located != nil {
+	if seeds.Located != nil && r.batch.Row == nil {
 		seeds.Points = nil
 	}
 	last := seeds.Sources[len(seeds.Sources)-1]

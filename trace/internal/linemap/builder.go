@@ -146,18 +146,10 @@ func (b *Builder) storeSeeds(in *batch, from, to int) error {
 			return fmt.Errorf("the map needs every seed's line in order, but got %d in place of %d", in.IDs[line], at)
 		}
 		for c := 0; c < 3 && m.Headings != nil; c++ {
-			m.Headings[3*at+c] = float32(plain(in.headings.At(first + c)))
+			m.Headings[3*at+c] = float32(in.headings.At(first + c))
 		}
 	}
 	return nil
-}
-
-// plain gives every NaN the same bits, which processors do not.
-func plain(x float64) float64 {
-	if x != x {
-		return math.NaN()
-	}
-	return x
 }
 
 func (b *Builder) storeNumbers(in *batch, from, to int) {
@@ -170,7 +162,7 @@ func (b *Builder) storeNumbers(in *batch, from, to int) {
 		var missing stopCounts
 		for line := from; line < to; line++ {
 			x := given.At(stride*line + source.offset)
-			if numbers[line] = plain(x); math.IsNaN(x) {
+			if numbers[line] = x; math.IsNaN(x) {
 				missing[blame(&in.Ends[line])]++
 			}
 		}

@@ -18,10 +18,17 @@ type place struct {
 	surface uint16
 }
 
-type link [2]place
+// A link has the backward place in its upper half. As one number, it is compared at once.
+type link uint64
 
 func linkOf(ends *[2]flow.End) link {
-	return link{{ends[0].Stop, ends[0].Face, ends[0].Surface}, {ends[1].Stop, ends[1].Face, ends[1].Surface}}
+	half := func(end *flow.End) link { return link(end.Stop) | link(end.Face)<<8 | link(end.Surface)<<16 }
+	return half(&ends[0])<<32 | half(&ends[1])
+}
+
+func (l link) places() []place {
+	half := func(l link) place { return place{flow.Stop(l), flow.Face(l >> 8), uint16(l >> 16)} }
+	return []place{half(l >> 32), half(l)}
 }
 
 func (p place) name(meshes []*flow.Mesh) string {
@@ -105,7 +112,7 @@ func (b *Builder) storeLinks(in *batch, from, to int) error {
 	for line := from; line < to; line++ {
 		if key := linkOf(&in.Ends[line]); seen == nil || seen[last].link != key {
 			if last = slices.IndexFunc(seen, func(m met) bool { return m.link == key }); last < 0 {
-				if slices.ContainsFunc(key[:], func(p place) bool {
+				if slices.ContainsFunc(key.places(), func(p place) bool {
 					return p.stop == flow.StopSurface && int(p.surface) >= len(in.Schema.Meshes)
 				}) {
 					return errors.New("a line ends on a mesh that its schema lacks")
@@ -129,7 +136,8 @@ func (b *Builder) storeLinks(in *batch, from, to int) error {
 func (b *Builder) finish(meshes []*flow.Mesh) {
 	m, named := &b.result, make([]flow.Link, len(b.tally.counts))
 	for key, code := range b.tally.codes {
-		named[code] = flow.Link{Backward: key[0].name(meshes), Forward: key[1].name(meshes)}
+		places := key.places()
+		named[code] = flow.Link{Backward: places[0].name(meshes), Forward: places[1].name(meshes)}
 	}
 	order := func(a, b flow.Link) int {
 		return cmp.Or(cmp.Compare(a.String(), b.String()), cmp.Compare(a.Backward, b.Backward))

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"strconv"
+	"strings"
 )
 
 var basicNames = map[types.BasicKind]string{
@@ -56,7 +57,7 @@ func (u *unit) declareType(object *types.TypeName) {
 	for i := range structure.NumFields() {
 		field := structure.Field(i)
 		fieldType, fieldName := u.typeName(field.Pos(), field.Type()), unreserved(field.Name())
-		if _, isType := u.pkg.Scope().Lookup(fieldType).(*types.TypeName); isType {
+		if _, isType := u.pkg.Scope().Lookup(strings.TrimSuffix(fieldType, "*")).(*types.TypeName); isType {
 			fieldType = u.pkg.Name() + "::" + fieldType // a field may have the name of a type
 		}
 		if fieldName == "_" {
