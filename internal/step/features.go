@@ -42,5 +42,5 @@ const (
 	PlainMapFeatures = UnitSamples | BothWays | CarriesLength | CarriesTube | CarriesTwist
 	// PlainDriftFeatures are those of most drifters.
 	PlainDriftFeatures = AxisFeatures | LonLat | Mapped | Projected | Unsteady | Staggered | Walls | Slip |
-		CutsAtIntervals | BothWays | LocalSteps | Diffuses | Deposits | Keeps&^(KeepsVorticity|KeepsCartesian)
+		CutsAtIntervals | Probing | BothWays | LocalSteps | Diffuses | Deposits | Keeps&^(KeepsVorticity|KeepsCartesian)
 )

@@ -87,7 +87,8 @@ func (job *Job) meet(line *Line, move Vector, endsOnFace bool) Hit {
 	if hit.Surface != 0 {
 		to = from.plusTimes(chord, float64(hit.Part*0.5))
 	}
-	if leaving && line.State.Surface != 0 && m.encloses(to) {
+	// A line that has so far only grazed that surface crosses no triangle as it sinks in.
+	if own := line.State.Surface; own != 0 && (leaving || m.touched(from, int32(own), m.Touch) != 0) && m.encloses(to) {
 		return Hit{Surface: line.State.Surface}
 	}
 	if job.Uses(Mapped) && hit.Surface != 0 && len(m.Spheres) > 0 {
