@@ -10,11 +10,11 @@ Keywords are the flags of the command, with _ for -. help(flowtrace.Field.trace)
 
 from ._dlpack import DeviceArray
 from ._errors import Error, Warning
-from ._scalars import Density, Exponents
 from ._field import Field, from_pyvista, from_xarray, open
 from ._files import gen, info, merge
 from ._lines import Lines
 from ._map import Map
+from ._scalars import Density, Exponents
 
 __all__ = [
     "Density",

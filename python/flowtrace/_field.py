@@ -12,11 +12,11 @@ from . import _arrays, _keywords, _library, _notebook, _pyvista, _seeds, _xarray
 from ._buffers import Array
 from ._dataset import Dataset
 from ._errors import Error, refusing, warn
-from ._scalars import Exponents
 from ._library import Json
 from ._lines import Lines
 from ._map import Map
 from ._result import Result
+from ._scalars import Exponents
 from ._spec import is_set, shows, spec_of, with_box
 
 Progress = Callable[[float], object] | None

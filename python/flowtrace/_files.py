@@ -7,12 +7,12 @@ from typing import Any, Unpack, cast
 
 from . import _keywords
 from ._errors import Error, refusing
-from ._scalars import Exponents
 from ._field import Paths, flatten, wrap
 from ._library import NATIVE, call
 from ._lines import Lines
 from ._map import Map
 from ._result import Result
+from ._scalars import Exponents
 from ._spec import shows, spec_of
 
 

@@ -32,7 +32,7 @@ def _attributes(lines: Result) -> dict[str, Array]:
 
 
 def _has_steps(lines: Result) -> bool:
-    """Only with a section or an interval is step an array of whole numbers. Elsewhere it would be a scalar of the file."""
+    """With a section or an interval, step is an array of whole numbers. Else it would be a scalar of the file."""
     return "step" in lines.arrays and lines.arrays["step"].dtype.kind == "i"
 
 

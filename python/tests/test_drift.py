@@ -52,7 +52,8 @@ def test_a_density_is_an_array_that_knows_its_grid(spin):
         assert_array_equal(field.trace(density=Path(f"a.{kind}"), **job).density, density)
         pickle.loads(pickle.dumps(density)).save(f"b.{kind}")
         assert Path(f"a.{kind}").read_bytes() == Path(f"b.{kind}").read_bytes()
-    for other in pickle.loads(pickle.dumps(lines)), lines[1:], list(field.batches(density=True, **job))[0]:
+    batches = list(field.batches(density=True, **job))
+    for other in pickle.loads(pickle.dumps(lines)), lines[1:], batches[0]:
         assert isinstance(other.density, flowtrace.Density)
         assert_array_equal(other.density, density)
     with pytest.raises(flowtrace.Error, match="density=True"):
