@@ -382,6 +382,7 @@ struct Sampler {
   Array<cellFlow, 2> flows;
   step::Position at;
   step::Vector rates;
+  step::Vector held;
   step::Frame frame;
   float farthest;
   step::Vector offset;
@@ -390,7 +391,7 @@ struct Sampler {
   step::Tube tube;
   step::Change firstChange;
 };
-static_assert(sizeof(Sampler) == 1088);
+static_assert(sizeof(Sampler) == 1100);
 using Shape = int32_t;
 struct Source {
   step::Point Origin;
@@ -443,8 +444,9 @@ struct Plan {
   double T;
   float Size;
   bool Fitted;
+  float Kick;
 };
-static_assert(sizeof(Plan) == 16);
+static_assert(sizeof(Plan) == 24);
 struct stride {
   step::Plan plan;
   step::Parts parts;
@@ -453,7 +455,7 @@ struct stride {
   step::Stage next;
   int32_t stages;
 };
-static_assert(sizeof(stride) == 152);
+static_assert(sizeof(stride) == 160);
 struct Exit {
   float Part;
   step::Vector Move;
@@ -546,7 +548,7 @@ struct Cut {
   float chord;
   step::Stay Stay;
 };
-static_assert(sizeof(Cut) == 424);
+static_assert(sizeof(Cut) == 432);
 struct walk {
   step::Landing Landing;
   step::Vector chord;
@@ -725,6 +727,7 @@ INLINE cubic hermite(float whole, float first, float last);
 INLINE cubic cubic_times(cubic* c, float s);
 INLINE float cubic_at(cubic* c, float part);
 INLINE float cubic_reaches(cubic* c, float gap);
+INLINE bool cubic_peeps(cubic* c, float whole, float gap);
 INLINE Exit Sampler_exitOf(Sampler* s, Job* job, Position* at, Trial* trial, Slope* first, Slope* last);
 INLINE bool Job_outruns(Job* job, Try* try_);
 INLINE void Trial_cutAtExit(Trial* trial);
@@ -761,6 +764,10 @@ INLINE void Job_Deposit(Job* job, Stay* stay);
 INLINE void Density_Add(Density* d, int32_t node, uint64_t ticks);
 INLINE void Density_carry(Density* d, int64_t node);
 INLINE Vector Job_noise(Job* job, Line* line);
+INLINE bool Job_clocksKicks(Job* job);
+INLINE double Job_tick(Job* job, Line* line, double later);
+INLINE double Job_lastKick(Job* job, Line* line);
+INLINE float Job_kickSize(Job* job, Plan plan, Trial* taken);
 INLINE Vector Job_kick(Job* job, Line* line, float size, Position* at);
 INLINE float Job_bound(Job* job, int64_t a, float cell, bool upper);
 INLINE bool Job_pastCell(Job* job, Position* at, int64_t a);
@@ -769,6 +776,10 @@ INLINE void walk_stride(walk* w, Job* job, Sampler* s, Vector home, int64_t a);
 INLINE float Sampler_wall(Sampler* s, Job* job, Vector home, Vector cell, Vector node, int64_t a, bool upper);
 INLINE Landing Sampler_kicked(Sampler* s, Job* job, Line* line, float size, Landing* landing);
 INLINE void Sampler_kickCarefully(Sampler* s, Job* job, Line* before, Line* line, float size);
+INLINE Vector Job_edgeSides(Job* job, Position* at);
+INLINE bool Job_mayCircle(Job* job, Position* at, Trial* trial);
+INLINE Vector Sampler_circles(Sampler* s, Job* job, Line* line, Trial* trial);
+INLINE bool Sampler_passesRound(Sampler* s, Job* job, Line* line, Vector out, Vector next, float when);
 INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing);
 INLINE uint8_t Job_limitReached(Job* job, Line* line);
 INLINE uint8_t Job_stopsAtStart(Job* job, Line* _, Slope* first);
@@ -848,7 +859,7 @@ INLINE Vector weighed(Vector sum, Vector v, int64_t number);
 INLINE Trial Job_trialOf(Job* job, Slope* sum, Parts* parts);
 INLINE Tableau dormandPrinceTableau();
 INLINE Trial Sampler_dormandPrince(Sampler* s, Job* job, Line* line, Slope* first, float size, bool careful);
-INLINE double Job_nextMultiple(Job* job, Line* line);
+INLINE double Job_multiple(Job* job, Line* line, int32_t count);
 INLINE void Job_reachTime(Job* job, Line* line, double t);
 INLINE int64_t Job_Halves(Job* job);
 INLINE double Line_Sign(Line* line);
@@ -930,6 +941,7 @@ INLINE Change Sampler_change(Sampler* s, Job* job, Position* at, Tube* tube, boo
 INLINE void Job_carry(Job* job, Payload* payload, Trial* trial);
 INLINE Plan Job_plan(Job* job, Line* line, float size);
 INLINE Plan Job_planUnequal(Job* job, Line* line, float size);
+INLINE double sooner(double t, double other, double sign);
 INLINE double Job_timeAfter(Job* job, Line* line, Plan plan, Trial* trial);
 INLINE double Job_deadline(Job* job, Line* line);
 INLINE bool Job_pastDeadline(Job* job, Line* line);
@@ -1511,6 +1523,17 @@ INLINE void Job_CarefulStep(Job* job, Line* line, Payload* payload) {
         continue;
       }
     }
+    if ((((cut.phase == 1) && (Vector_largest(s.held) == 0x0p+00f)) && Job_mayCircle(job, (&line->State.At), (&trial)))) {
+      s.held = Sampler_circles(&s, job, line, (&trial));
+      s.shift[0l] = fromBits(2143289344u);
+      {
+        Sampler_reach(&s, job, line->State.At, true);
+        if (((Vector_largest(s.held) != 0x0p+00f) && (s.absent == 0))) {
+          try_.First.Move = Vector_minus(try_.First.Move, Vector_scaled(try_.First.Move, s.held));
+          continue;
+        }
+      }
+    }
     {
       bool goesOn = ((Sampler_fails(&s) && (s.absent == 0)) && Job_doesWithout(job, (&cut), line, (&s)));
       if (((!goesOn) && Sampler_halts(&s, line))) {
@@ -1522,7 +1545,7 @@ INLINE void Job_CarefulStep(Job* job, Line* line, Payload* payload) {
   if (((Job_Uses(job, 35184372088832ul) && (line->Steps > before.Steps)) && (line->State.Stop == uint8_t(0)))) {
     Sampler_Forget(&s);
     {
-      Sampler_kickCarefully(&s, job, (&before), line, cut.long_.Size);
+      Sampler_kickCarefully(&s, job, (&before), line, Job_kickSize(job, cut.plan, (&cut.long_)));
       if ((s.absent != 0)) {
         (*line) = before;
         Sampler_halts(&s, line);
@@ -1982,7 +2005,7 @@ INLINE bool Job_TryStep(Job* job, Line* line, Payload* payload, Sampler* s, Try*
     left1 = right1;
   }
   if ((Job_Uses(job, 35184372088832ul) && common)) {
-    end = Sampler_kicked(s, job, line, taken.Size, (&landing));
+    end = Sampler_kicked(s, job, line, Job_kickSize(job, plan, (&taken)), (&landing));
     common = end.Inside;
   }
   bool moves = common;
@@ -2026,7 +2049,7 @@ INLINE Plan Job_planCommon(Job* job, Line* line, float size) {
 }
 
 INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Trial* taken, Landing* landing) {
-  return (((((((((landing->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 18863496495104ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, taken, landing))) && (!Job_passesPole(job, (&line->State.At), try_->First.Move, (&try_->Trial)))) && (!Job_mayBeAground(job, line, (&try_->First)))) && (!Job_outruns(job, try_)));
+  return ((((((((((landing->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 18863496495104ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, taken, landing))) && (!Job_passesPole(job, (&line->State.At), try_->First.Move, (&try_->Trial)))) && (!Job_mayBeAground(job, line, (&try_->First)))) && (!Job_outruns(job, try_))) && (!Job_mayCircle(job, (&line->State.At), (&try_->Trial))));
 }
 
 INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing) {
@@ -2187,15 +2210,24 @@ INLINE float cubic_reaches(cubic* c, float gap) {
   return saturate((part + clamp(float(((gap - cubic_at(c, part)) * perSlope)), (-0x1p-04f), 0x1p-04f)));
 }
 
+INLINE bool cubic_peeps(cubic* c, float whole, float gap) {
+  float out = abs32(c->first);
+  float back = float((0x1p+01f * (out - pick((c->first > 0x0p+00f), whole, (-whole)))));
+  return both((back > out), (float((out * out)) > float((float((0x1p+01f * back)) * (gap + 0x1p-17f)))));
+}
+
 INLINE Exit Sampler_exitOf(Sampler* s, Job* job, Position* at, Trial* trial, Slope* first, Slope* last) {
   Array<cubic, 3> paths{};
   Exit exit;
   float axis;
+  float sign;
   {
     auto &left0 = exit; auto right0 = Exit{0x1p+01f};
     auto &left1 = axis; auto right1 = (-0x1p+00f);
+    auto &left2 = sign; auto right2 = pick((trial->Size < 0x0p+00f), (-0x1p+00f), 0x1p+00f);
     left0 = right0;
     left1 = right1;
+    left2 = right2;
   }
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
@@ -2203,18 +2235,20 @@ INLINE Exit Sampler_exitOf(Sampler* s, Job* job, Position* at, Trial* trial, Slo
     {
       float move = trial->Move[a];
       paths[a] = hermite(move, float((first->Move[a] * trial->Size)), float((last->Move[a] * trial->Size)));
-      bool upper = (move > 0x0p+00f);
+      Array<float, 2> gaps = Array<float, 2>{{at->Offset[a], (Job_Width(job, a, at->Cell[a]) - at->Offset[a])}};
+      bool peeps = (Job_Uses(job, 2199023386624ul) && cubic_peeps(&paths[a], move, pick((paths[a].first > 0x0p+00f), gaps[1l], gaps[0l])));
+      bool upper = (pick(peeps, paths[a].first, move) > 0x0p+00f);
       float side_;
       float gap;
       {
         auto &left0 = side_; auto right0 = pick(upper, 0x1p+00f, (-0x1p+00f));
-        auto &left1 = gap; auto right1 = pick(upper, (Job_Width(job, a, at->Cell[a]) - at->Offset[a]), at->Offset[a]);
+        auto &left1 = gap; auto right1 = pick(upper, gaps[1l], gaps[0l]);
         left0 = right0;
         left1 = right1;
       }
       cubic outward = cubic_times(&paths[a], side_);
       float part = cubic_reaches(&outward, gap);
-      bool leaves = both(both((abs32(move) > gap), (part < exit.Part)), Sampler_letsOut(s, job, a, upper, pick((trial->Size < 0x0p+00f), (-0x1p+00f), 0x1p+00f)));
+      bool leaves = both(both((peeps || (abs32(move) > gap)), (part < exit.Part)), Sampler_letsOut(s, job, a, upper, sign));
       {
         auto &left0 = exit.Part; auto right0 = pick(leaves, part, exit.Part);
         auto &left1 = exit.Sides[a]; auto right1 = side_;
@@ -2943,8 +2977,31 @@ INLINE Vector Job_noise(Job* job, Line* line) {
   return Vector_times(Vector{{float(int32_t(words[0l])), float(int32_t(words[1l])), float(int32_t(words[2l]))}}, 0x1p-31f);
 }
 
+INLINE bool Job_clocksKicks(Job* job) {
+  return (Job_Uses(job, 35184372088832ul) && Job_Uses(job, 18691697672192ul));
+}
+
+INLINE double Job_tick(Job* job, Line* line, double later) {
+  double release = Job_Release(job, (&line->State));
+  double ticks = (floor64((double((abs64((line->State.T - release)) * (0x1p+00 / job->Step))) + 0x1p-20)) + later);
+  return (release + double((double((ticks * job->Step)) * Line_Sign(line))));
+}
+
+INLINE double Job_lastKick(Job* job, Line* line) {
+  double back = (-Line_Sign(line));
+  double snapshot = sooner(job->Window[0l], job->Window[1l], (-back));
+  return sooner(sooner(Job_tick(job, line, 0x0p+00), Job_multiple(job, line, line->Crossings), back), snapshot, back);
+}
+
+INLINE float Job_kickSize(Job* job, Plan plan, Trial* taken) {
+  if (Job_clocksKicks(job)) {
+    return pick((taken->Size == plan.Size), plan.Kick, 0x0p+00f);
+  }
+  return abs32(taken->Size);
+}
+
 INLINE Vector Job_kick(Job* job, Line* line, float size, Position* at) {
-  Vector v = Vector_times(Vector_scaled(Job_noise(job, line), job->Diffusion.Spread), sqrt32(abs32(size)));
+  Vector v = Vector_times(Vector_scaled(Job_noise(job, line), job->Diffusion.Spread), sqrt32(size));
   Vector move = Job_gridVelocity(job, v, at->Cell, at->Offset);
   if (Job_Uses(job, 32768ul)) {
     move = Job_gridVelocity(job, v, at->Cell, Vector_plusTimes(at->Offset, move, 0x1p-01f));
@@ -3095,6 +3152,90 @@ INLINE void Sampler_kickCarefully(Sampler* s, Job* job, Line* before, Line* line
   }
   line->State = Job_landed(job, line->State, (&w.Landing));
   Job_arrive(job, line, face, true);
+}
+
+INLINE Vector Job_edgeSides(Job* job, Position* at) {
+  Vector sides = Job_inCells(job, at, at->Offset);
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      sides[a] = pick((sides[a] < 0x1p-10f), (-0x1p+00f), pick((sides[a] > 0x1.ff8p-01f), 0x1p+00f, 0x0p+00f));
+      sides[a] = pick((job->Staggering.Paces[a] == 0x0p+00f), 0x0p+00f, sides[a]);
+    }
+  }
+  return sides;
+}
+
+INLINE bool Job_mayCircle(Job* job, Position* at, Trial* trial) {
+  bool may = false;
+  if ((Job_Uses(job, 2097152ul) && rarely((trial->Exit.Part < 0x1p-08f)))) {
+    Vector sides = Job_edgeSides(job, at);
+    may = (Vector_dot(sides, sides) >= 0x1p+01f);
+  }
+  return may;
+}
+
+INLINE Vector Sampler_circles(Sampler* s, Job* job, Line* line, Trial* trial) {
+  Vector sides;
+  float when;
+  {
+    auto &left0 = sides; auto right0 = Job_edgeSides(job, (&line->State.At));
+    auto &left1 = when; auto right1 = Job_firstStage(job, line).When;
+    left0 = right0;
+    left1 = right1;
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t b = turn1;
+    {
+      Vector out = trial->Exit.Sides;
+      Vector next{};
+      next[b] = pick((out[b] == 0x0p+00f), sides[b], 0x0p+00f);
+      Vector round = Vector_plus(out, next);
+      {
+        round = Vector_scaled(round, round);
+        if (((Vector_dot(round, round) == 0x1p+01f) && Sampler_passesRound(s, job, line, out, next, when))) {
+          return round;
+        }
+      }
+    }
+  }
+  return Vector{};
+}
+
+INLINE bool Sampler_passesRound(Sampler* s, Job* job, Line* line, Vector out, Vector next, float when) {
+  Landing landing = Landing{line->State.At};
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    {
+      UNROLL
+      for (int64_t turn3 = 0, turn3_end = 3l; turn3 < turn3_end; turn3++) {
+        int64_t a = turn3;
+        {
+          if (((out[a] != 0x0p+00f) && Job_endsAt(job, a, landing.At.Cell[a], (out[a] > 0x0p+00f)))) {
+            return false;
+          }
+          Job_passFace(job, (&landing), a, out[a], 0x0p+00f);
+        }
+      }
+      Vector back = Vector_times(out, (-0x1p+00f));
+      {
+        auto &left0 = out; auto right0 = next;
+        auto &left1 = next; auto right1 = back;
+        left0 = right0;
+        left1 = right1;
+      }
+      s->shift[0l] = fromBits(2143289344u);
+      {
+        Sampler_reach(s, job, landing.At, true);
+        if ((!(float((Vector_dot(Sampler_cellRates(s, job, when, true), out) * Line_sign(line))) > 0x0p+00f))) {
+          return false;
+        }
+      }
+    }
+  }
+  return true;
 }
 
 INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing) {
@@ -4349,8 +4490,8 @@ INLINE Trial Sampler_dormandPrince(Sampler* s, Job* job, Line* line, Slope* firs
   return trial;
 }
 
-INLINE double Job_nextMultiple(Job* job, Line* line) {
-  return (Job_Release(job, (&line->State)) + double((double((double((line->Crossings + 1)) * job->Interval)) * Line_Sign(line))));
+INLINE double Job_multiple(Job* job, Line* line, int32_t count) {
+  return (Job_Release(job, (&line->State)) + double((double((double(count) * job->Interval)) * Line_Sign(line))));
 }
 
 INLINE void Job_reachTime(Job* job, Line* line, double t) {
@@ -4358,7 +4499,7 @@ INLINE void Job_reachTime(Job* job, Line* line, double t) {
     line->State.T = t;
     if (Job_Uses(job, 137438953472ul)) {
       line->Side = 0x0p+00f;
-      if ((t == Job_nextMultiple(job, line))) {
+      if ((t == Job_multiple(job, line, (line->Crossings + 1)))) {
         {
           auto &left0 = line->Side; auto right0 = 0x1p+01f;
           auto &left1 = line->Crossings; auto right1 = (line->Crossings + 1);
@@ -5244,12 +5385,10 @@ INLINE Plan Job_planUnequal(Job* job, Line* line, float size) {
     barrier = greater64(deadline, job->Window[0l]);
   }
   if (Job_Uses(job, 137438953472ul)) {
-    {
-      double multiple = Job_nextMultiple(job, line);
-      if ((double(((barrier - multiple) * sign)) > 0x0p+00)) {
-        barrier = multiple;
-      }
-    }
+    barrier = sooner(barrier, Job_multiple(job, line, (line->Crossings + 1)), sign);
+  }
+  if (Job_clocksKicks(job)) {
+    barrier = sooner(barrier, Job_tick(job, line, 0x1p+00), sign);
   }
   double whole;
   double room;
@@ -5262,11 +5401,21 @@ INLINE Plan Job_planUnequal(Job* job, Line* line, float size) {
   Plan plan = Plan{(t + whole), size};
   if (rarely((room <= double((abs64(whole) * 0x1.001p+00))))) {
     plan = Plan{barrier, float((greater(float((room / job->Step)), 0x1p-126f) * Line_sign(line))), true};
+    if (Job_clocksKicks(job)) {
+      plan.Kick = float((abs64((barrier - Job_lastKick(job, line))) / job->Step));
+    }
   }
   if (((((t < job->Window[0l]) || (t > job->Window[1l])) || (room <= 0x0p+00)) || Job_pastDeadline(job, line))) {
     plan.Size = 0x0p+00f;
   }
   return plan;
+}
+
+INLINE double sooner(double t, double other, double sign) {
+  if ((double(((t - other) * sign)) > 0x0p+00)) {
+    return other;
+  }
+  return t;
 }
 
 INLINE double Job_timeAfter(Job* job, Line* line, Plan plan, Trial* trial) {
@@ -6371,6 +6520,7 @@ INLINE Slope Sampler_carefulSlope(Sampler* s, Job* job, Vector cell, Stage stage
     int64_t a = turn1;
     {
       slope.Move[a] = clamp(slope.Move[a], (-0x1p+100f), 0x1p+100f);
+      slope.Move[a] = pick((Job_Uses(job, 2097152ul) && (s->held[a] != 0x0p+00f)), 0x0p+00f, slope.Move[a]);
     }
   }
   return slope;

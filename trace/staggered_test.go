@@ -140,3 +140,59 @@ func TestTimeBetweenFacesIsThatOfTheirFluxes(t *testing.T) {
 		}
 	}
 }
+
+func TestLinesThatWindOntoAnEdgeLastTheirTime(t *testing.T) {
+	// The four cells round the node 1,1 pass lines round it, and take in water from all sides, which rises.
+	source := fluxes{unitGrid(3, 3, 2), []float64{0, 1000}, func(i, j, _ int) flow.Node {
+		across := func(i, j int) float32 { return [...]float32{0.3, float32(1 - 2*j), -0.3}[i] }
+		return flow.Node{across(i, j), across(j, 1-i), 1e-4, 1}
+	}}
+	seeds := trace.Points(xyz(1, 1, 0), xyz(1.2, 0.9, 0))
+	for _, on := range implementations() {
+		for _, pathlines := range []bool{false, true} {
+			options := trace.Options{MaxTime: 1000, Pathlines: pathlines, Last: true}
+			for _, l := range (job{source: source, seeds: seeds, options: options}).runOn(t, on).lines {
+				if l.end().Stop != flow.StopTime || l.lastPoint().Distance(xyz(1, 1, 0.1)) > 2e-3 {
+					t.Errorf("%s: a line stops as %v at %v", on.name, l.end().Stop, l.lastPoint())
+				}
+			}
+		}
+	}
+}
+
+func TestALineThatPeepsIntoTheNextCellFeelsIt(t *testing.T) {
+	// The flow along x reverses. Only the second column has one along y.
+	source := fluxes{unitGrid(3, 2, 1), []float64{0, 1}, func(i, _, snapshot int) flow.Node {
+		return flow.Node{0.04 - 0.08*float32(snapshot), 0.1 * float32(min(i, 1)), 0, 1}
+	}}
+	// x = 0.995 + 0.04 t (1 - t), which is past 1 for a time of √½.
+	got := job{source: source, seeds: trace.Points(xyz(0.995, 0.5, 0)), options: trace.Options{Pathlines: true}}.run(t)
+	if end, want := got.lines[0].lastPoint(), xyz(0.995, 0.5+0.1*math.Sqrt(0.5), 0); end.Distance(want) > 1e-5 {
+		t.Errorf("the line ends at %v, want %v", end, want)
+	}
+}
+
+func TestWhatIsMixedStaysMixedInAFlowBetweenFaces(t *testing.T) {
+	b := newBasin()
+	source := b.source()
+	cell := source.cell
+	source.cell = func(i, j, snapshot int) flow.Node {
+		node := cell(i, j, snapshot)
+		node[3] = 1
+		return node
+	}
+	options := trace.Options{MaxTime: 30, Diffusivity: xyz(0.003, 0.003, 0), Last: true, Wide: true}
+	// Lines that unmix gather round the extremes of the stream function, or leave them.
+	strong := func(o trace.Options) (count float64) {
+		for _, l := range (job{source: source, seeds: trace.Random(12_000), options: o}).run(t).lines {
+			if stream, _ := b.at(l.lastPoint()); math.Abs(stream) > 0.5 {
+				count++
+			}
+		}
+		return count
+	}
+	before, after := strong(trace.Options{Steps: trace.NoSteps}), strong(options)
+	if t.Log(before, after); math.Abs(after/before-1) > 0.07 {
+		t.Errorf("%g lines begin in the eddies' cores, and %g end there", before, after)
+	}
+}

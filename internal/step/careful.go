@@ -41,6 +41,14 @@ func (job *Job) CarefulStep(line *Line, payload *Payload) {
 			cut = job.BeginCut(line, &try)
 			continue
 		}
+		if cut.phase == judging && s.held.largest() == 0 && job.mayCircle(&line.State.At, &trial) {
+			s.held = s.circles(job, line, &trial)
+			s.shift[0] = fromBits(nanBits)
+			if s.reach(job, line.State.At, true); s.held.largest() != 0 && s.absent == 0 {
+				try.First.Move = try.First.Move.minus(try.First.Move.scaled(s.held))
+				continue
+			}
+		}
 		if goesOn := s.fails() && s.absent == 0 && job.doesWithout(&cut, line, &s); !goesOn && s.halts(line) {
 			return
 		}
@@ -48,7 +56,7 @@ func (job *Job) CarefulStep(line *Line, payload *Payload) {
 	}
 	if job.Uses(Diffuses) && line.Steps > before.Steps && line.State.Stop == Running {
 		s.Forget()
-		if s.kickCarefully(job, &before, line, cut.long.Size); s.absent != 0 {
+		if s.kickCarefully(job, &before, line, job.kickSize(cut.plan, &cut.long)); s.absent != 0 {
 			*line = before
 			s.halts(line)
 			return

@@ -27,7 +27,8 @@ func (job *Job) Exact(line *Line, try *Try) bool {
 	trial := &try.Trial
 	return trial.Move.finite() && trial.Move.largest() < FarthestWrap && trial.Error.finite() &&
 		finite(trial.Excess) && finite(try.First.Speed) && job.finiteGains(trial) && !job.inCap(&line.State.At) &&
-		!job.Uses(Diffuses) && !job.mayBeAground(line, &try.First) && !job.outruns(try)
+		!job.Uses(Diffuses) && !job.mayBeAground(line, &try.First) && !job.outruns(try) &&
+		!job.mayCircle(&line.State.At, trial)
 }
 
 // TryStep makes one try at a step of a running line, and reports whether that went as most do.
@@ -45,7 +46,7 @@ func (job *Job) TryStep(line *Line, payload *Payload, s *Sampler, try *Try) bool
 	landing := job.landOf(at, &taken)
 	common, end := job.takes(line, plan, try, &taken, &landing), landing
 	if job.Uses(Diffuses) && common {
-		end = s.kicked(job, line, taken.Size, &landing)
+		end = s.kicked(job, line, job.kickSize(plan, &taken), &landing)
 		common = end.Inside
 	}
 	moves := common
@@ -87,7 +88,7 @@ func (job *Job) takes(line *Line, plan Plan, try *Try, taken *Trial, landing *La
 		job.finiteGains(&try.Trial) && (!job.Uses(eventsNeedSpeed) || finite(try.First.Speed)) &&
 		job.stopsAtStart(line, &try.First) == Running && !job.mayMeetEvent(line, taken, landing) &&
 		!job.passesPole(&line.State.At, try.First.Move, &try.Trial) && !job.mayBeAground(line, &try.First) &&
-		!job.outruns(try)
+		!job.outruns(try) && !job.mayCircle(&line.State.At, &try.Trial)
 }
 
 // commit takes the line along a common step.

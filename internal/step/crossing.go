@@ -43,18 +43,28 @@ func (c *cubic) reaches(gap float32) float32 {
 	return saturate(part + clamp(float32((gap-c.at(part))*perSlope), -0x1p-4, 0x1p-4))
 }
 
+// peeps reports whether a cubic with this whole change sets out across a gap, clear of rounding, and turns back.
+func (c *cubic) peeps(whole, gap float32) bool {
+	out := abs32(c.first)
+	back := float32(2 * (out - pick(c.first > 0, whole, -whole)))
+	return both(back > out, float32(out*out) > float32(float32(2*back)*(gap+onFace)))
+}
+
 // exitOf returns that of a trial with these slopes at its ends. No line leaves through a face that lets nothing out.
 func (s *Sampler) exitOf(job *Job, at *Position, trial *Trial, first, last *Slope) Exit {
 	var paths [3]cubic
-	exit, axis := Exit{Part: 2}, float32(-1)
+	exit, axis, sign := Exit{Part: 2}, float32(-1), pick(trial.Size < 0, -1, 1)
 	for a := range 3 {
 		move := trial.Move[a]
 		paths[a] = hermite(move, float32(first.Move[a]*trial.Size), float32(last.Move[a]*trial.Size))
-		upper := move > 0
-		side, gap := pick(upper, 1, -1), pick(upper, job.Width(a, at.Cell[a])-at.Offset[a], at.Offset[a])
+		gaps := [2]float32{at.Offset[a], job.Width(a, at.Cell[a]) - at.Offset[a]}
+		// In a steady flow, a line never turns back along an axis.
+		peeps := job.Uses(Unsteady|UnitSamples) && paths[a].peeps(move, pick(paths[a].first > 0, gaps[1], gaps[0]))
+		upper := pick(peeps, paths[a].first, move) > 0
+		side, gap := pick(upper, 1, -1), pick(upper, gaps[1], gaps[0])
 		outward := paths[a].times(side)
 		part := outward.reaches(gap)
-		leaves := both(both(abs32(move) > gap, part < exit.Part), s.letsOut(job, a, upper, pick(trial.Size < 0, -1, 1)))
+		leaves := both(both(peeps || abs32(move) > gap, part < exit.Part), s.letsOut(job, a, upper, sign))
 		exit.Part, exit.Sides[a], axis = pick(leaves, part, exit.Part), side, pick(leaves, float32(a), axis)
 	}
 	exit.Part = lesser(exit.Part, 1)

@@ -40,6 +40,33 @@ func (job *Job) noise(line *Line) Vector {
 	return Vector{float32(int32(words[0])), float32(int32(words[1])), float32(int32(words[2]))}.times(0x1p-31)
 }
 
+// clocksKicks reports whether steps depend on where a line is. Kicks must not, or they would unmix the lines, most of
+// all where steps end on faces. They then come once in each Job.Step, and at the other times to which steps are fitted.
+func (job *Job) clocksKicks() bool { return job.Uses(Diffuses) && job.Uses(Controlled) }
+
+// tick returns the t of the last tick of that clock that a line has reached, or of one that many later.
+func (job *Job) tick(line *Line, later float64) float64 {
+	const slack = 0x1p-20
+	release := job.Release(&line.State)
+	ticks := floor64(float64(abs64(line.State.T-release)*(1/job.Step))+slack) + later
+	return release + float64(float64(ticks*job.Step)*line.Sign())
+}
+
+// lastKick returns the t at which a line had it.
+func (job *Job) lastKick(line *Line) float64 {
+	back := -line.Sign()
+	snapshot := sooner(job.Window[0], job.Window[1], -back)
+	return sooner(sooner(job.tick(line, 0), job.multiple(line, line.Crossings), back), snapshot, back)
+}
+
+// kickSize returns the size for which the kick after a step stands.
+func (job *Job) kickSize(plan Plan, taken *Trial) float32 {
+	if job.clocksKicks() {
+		return pick(taken.Size == plan.Size, plan.Kick, 0)
+	}
+	return abs32(taken.Size)
+}
+
 // A walk is a kick under way. Its offset lies outside its cell while it has further to go.
 type walk struct {
 	Landing Landing
@@ -47,9 +74,9 @@ type walk struct {
 	chord Vector
 }
 
-// kick returns that of a line whose step of this size has ended at a position, in grid units.
+// kick returns that of some size for a line whose step has ended at a position, in grid units.
 func (job *Job) kick(line *Line, size float32, at *Position) Vector {
-	v := job.noise(line).scaled(job.Diffusion.Spread).times(sqrt32(abs32(size)))
+	v := job.noise(line).scaled(job.Diffusion.Spread).times(sqrt32(size))
 	move := job.gridVelocity(v, at.Cell, at.Offset)
 	if job.Uses(Mapped) { // or lines would gather where cells are large
 		move = job.gridVelocity(v, at.Cell, at.Offset.plusTimes(move, 0.5))
@@ -115,8 +142,8 @@ func (s *Sampler) wall(job *Job, home, cell, node Vector, a int, upper bool) flo
 	return pick(s.absent != 0, fromBits(nanBits), pick(missing&corners == corners, 1, 0))
 }
 
-// kicked returns where a common step of this size ends, given where it lands. That is not Inside unless the kick
-// passes at most one face along each axis, and meets nothing.
+// kicked returns where a common step that lands here ends, after a kick of this size. That is not Inside unless the
+// kick passes at most one face along each axis, and meets nothing.
 func (s *Sampler) kicked(job *Job, line *Line, size float32, landing *Landing) Landing {
 	w := walk{*landing, job.kick(line, size, &landing.At)}
 	for a := range 3 {
@@ -130,7 +157,7 @@ func (s *Sampler) kicked(job *Job, line *Line, size float32, landing *Landing) L
 	return w.Landing
 }
 
-// kickCarefully gives a line the kick of the step of this size that it has taken since it was as before.
+// kickCarefully gives a line a kick of this size, after the step that it has taken since it was as before.
 func (s *Sampler) kickCarefully(job *Job, before, line *Line, size float32) {
 	w, face := walk{Landing: Landing{At: line.State.At, Inside: true}}, Event{}
 	kick := job.kick(before, size, &line.State.At)

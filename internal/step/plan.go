@@ -5,8 +5,10 @@ type Plan struct {
 	T float64
 	// Size is 0 where the line has no time left within the window.
 	Size float32
-	// Fitted says that the step was made to end on a snapshot, a multiple of the Interval, or the time limit.
+	// Fitted says that the step was made to end at a time: a snapshot's, the limit, or that of a point or a kick.
 	Fitted bool
+	// Kick is the size for which the kick after the step stands, where those keep to a clock of their own.
+	Kick float32
 }
 
 const (
@@ -35,19 +37,31 @@ func (job *Job) planUnequal(line *Line, size float32) Plan {
 		barrier = greater64(deadline, job.Window[0])
 	}
 	if job.Uses(CutsAtIntervals) {
-		if multiple := job.nextMultiple(line); float64((barrier-multiple)*sign) > 0 {
-			barrier = multiple
-		}
+		barrier = sooner(barrier, job.multiple(line, line.Crossings+1), sign)
+	}
+	if job.clocksKicks() {
+		barrier = sooner(barrier, job.tick(line, 1), sign)
 	}
 	whole, room := float64(float64(size)*job.Step), float64((barrier-t)*sign)
 	plan := Plan{T: t + whole, Size: size}
 	if rarely(room <= float64(abs64(whole)*stretch)) {
 		plan = Plan{T: barrier, Size: float32(greater(float32(room/job.Step), leastNormal) * line.sign()), Fitted: true}
+		if job.clocksKicks() {
+			plan.Kick = float32(abs64(barrier-job.lastKick(line)) / job.Step)
+		}
 	}
 	if t < job.Window[0] || t > job.Window[1] || room <= 0 || job.pastDeadline(line) {
 		plan.Size = 0
 	}
 	return plan
+}
+
+// sooner returns the time that comes first to a line of this sign.
+func sooner(t, other, sign float64) float64 {
+	if float64((t-other)*sign) > 0 {
+		return other
+	}
+	return t
 }
 
 // timeAfter returns a line's t after a trial that may be shorter than was planned.

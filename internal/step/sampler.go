@@ -41,6 +41,8 @@ type Sampler struct {
 	flows [2]cellFlow
 	at    Position
 	rates Vector
+	// held has 1 for the axes along which a careful step keeps its line on an edge.
+	held Vector
 
 	frame Frame
 	// farthest is the most cells that a careful stage of this trial has lain from the line, with LocalSteps.

@@ -124,6 +124,7 @@ func (s *Sampler) carefulSlope(job *Job, cell Vector, stage Stage) Slope {
 	}
 	for a := range 3 {
 		slope.Move[a] = clamp(slope.Move[a], -LongestMove, LongestMove)
+		slope.Move[a] = pick(job.Uses(Staggered) && s.held[a] != 0, 0, slope.Move[a])
 	}
 	return slope
 }

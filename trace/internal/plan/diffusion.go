@@ -57,8 +57,7 @@ func (p *Plan) spreadTime() float64 {
 	return least
 }
 
-// scaleDiffusion sets what follows from the size of the step. Steps that adapt to the flow know nothing of the walk,
-// so it bounds them.
+// scaleDiffusion sets what follows from the size of the step.
 func (p *Plan) scaleDiffusion() {
 	job := p.Job
 	if !job.Uses(step.Diffuses) {
@@ -66,13 +65,5 @@ func (p *Plan) scaleDiffusion() {
 	}
 	for a, k := range exact.Array(p.Options.Diffusivity) {
 		job.Diffusion.Spread[a] = float32(math.Sqrt(6 * k / job.Step))
-	}
-	if o := &p.Options; job.Uses(step.Controlled) && o.MaxStep.Size == 0 && (o.Step.Cells || o.Adaptive) {
-		cells := o.Step.Size
-		if o.Adaptive {
-			cells = 0.25
-		}
-		job.Control.MaxSize = min(job.Control.MaxSize, float32(cells*p.spreadTime()/job.Step))
-		job.Control.MinSize = min(job.Control.MinSize, job.Control.MaxSize)
 	}
 }

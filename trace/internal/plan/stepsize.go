@@ -68,7 +68,7 @@ func (p *Plan) ChooseStep(ctx context.Context, field Field) error {
 	}
 	p.Schema.Step, p.Reach = size, 1
 	countSteps(p.Job)
-	defer p.scaleDiffusion()
+	p.scaleDiffusion()
 	switch staggered := p.Job.Uses(step.Staggered); {
 	case o.Adaptive && (p.System.Warped || staggered) && inCells(o.MaxStep): // of the cell that a line is in
 		err = boundSteps(p.Job, o.Tolerance, o.MinStep.in(cell), 0)

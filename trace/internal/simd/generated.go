@@ -487,185 +487,191 @@ func (b *block) prepare(job *step.Job) {
 	b.splats[231] = float32Splat(float32(job.Geometry.Scale[2][0]))
 	b.splats[232] = float32Splat(float32(job.Geometry.Scale[2][1]))
 	b.splats[233] = float32Splat(float32(job.Geometry.Arc))
-	b.splats[234] = float32Splat(float32(0.3))
-	b.splats[235] = float32Splat(float32(0.8))
-	b.splats[236] = float32Splat(float32(0.8888889))
-	b.splats[237] = float32Splat(float32(0.0625))
-	b.splats[238] = float64Splat(float64(16))
-	b.splats[239] = float64Splat(float64(2))
-	b.splats[240] = float64Splat(float64(float64(-64) * float64(job.Section.Touch)))
-	b.splats[241] = float32Splat(float32(0.015625))
-	b.splats[242] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Radii)-1, 0))))
-	b.splats[243] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Radii))))
-	b.splats[244] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Colatitudes)-1, 0))))
-	b.splats[245] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Colatitudes))))
-	b.splats[246] = float32Splat(float32(job.Geometry.Arms.Units[0]))
-	b.splats[247] = float32Splat(float32(job.Geometry.Arms.Units[1]))
-	b.splats[248] = float32Splat(float32(3.1415927))
-	b.splats[249] = float32Splat(float32(1.5707964))
-	b.splats[250] = float32Splat(float32(job.Geometry.Arms.LeastRadius))
-	b.splats[251] = float32Splat(float32(job.Geometry.Arms.LeastSine))
-	b.splats[252] = float32Splat(float32(job.Geometry.Arms.Units[2]))
-	b.splats[253] = float32Splat(float32(float32(job.Geometry.Arms.Units[2]) * float32(1)))
-	b.splats[254] = float32Splat(float32(float32(job.Geometry.Arms.Units[0]) * float32(1)))
-	b.splats[255] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[1]))&^(1<<31))))
-	b.splats[256] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[2]))&^(1<<31))))
-	b.splats[257] = float32Splat(float32(job.Geometry.Pace))
-	b.splats[258] = float32Splat(float32(8.271806e-25))
-	b.splats[259] = float32Splat(float32(0.04464286))
-	b.splats[260] = float32Splat(float32(0.0390625))
-	b.splats[261] = float32Splat(float32(-8.6736174e-19))
-	b.splats[262] = float32Splat(float32(8.6736174e-19))
-	b.splats[263] = float32Splat(float32(16))
-	b.splats[264] = float32Splat(float32(-0.14285715))
-	b.splats[265] = float32Splat(float32(-0.33333334))
-	b.splats[266] = float32Splat(float32(-3.1415927))
-	b.splats[267] = float32Splat(float32(job.Geometry.Arms.PerUnit[0]))
-	b.splats[268] = float32Splat(float32(job.Geometry.Arms.PerUnit[1]))
-	b.splats[269] = float32Splat(float32(job.Geometry.Arms.PerUnit[2]))
-	b.splats[270] = float32Splat(float32(float32(1) / float32(job.Control.Cells)))
-	b.splats[271] = float32Splat(float32(pick(true, float32(4.7683716e-07), 0) * float32(1)))
-	b.splats[272] = float32Splat(pick(bool(float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)) > float32(6.1035156e-05)), float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)), float32(6.1035156e-05)))
-	b.splats[273] = float32Splat(float32(64))
-	b.splats[274] = float32Splat(float32(job.Geometry.Places.Spans[0]))
-	b.splats[275] = float32Splat(float32(job.Geometry.Places.Spans[1]))
-	b.splats[276] = float32Splat(float32(job.Geometry.Places.Spans[2]))
-	b.splats[277] = float32Splat(float32(job.Geometry.Hand))
-	b.splats[278] = float32Splat(float32(7.888609e-31))
-	b.splats[279] = float32Splat(float32(4.7683716e-07))
-	b.splats[280] = float32Splat(float32(0.00024414063))
-	b.splats[281] = float32Splat(math.Float32frombits(pick(true, uint32(2143289344), 0)))
-	b.splats[282] = intSplat(int64(uint32(max(len(job.Geometry.Chart.Nodes)-1, 0))))
-	b.splats[283] = intSplat(int64(uint32(12)))
-	b.splats[284] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Chart.Nodes))))
-	b.splats[285] = float32Splat((-math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[0])) &^ (1 << 31))))
-	b.splats[286] = float32Splat((-float32(job.Geometry.Arms.PerUnit[1])))
-	b.splats[287] = float32Splat(math.Float32frombits(math.Float32bits(pick(true, float32(0), 0)) &^ (1 << 31)))
-	b.splats[288] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[0]) * float32(job.Geometry.Pace)))
-	b.splats[289] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[2]) * float32(job.Geometry.Pace)))
-	b.splats[290] = float32Splat(float32(float32(job.Geometry.Scale[2][2]) * float32(1)))
-	b.splats[291] = float64Splat(float64(job.Geometry.Places.Scale))
-	b.splats[292] = float64Splat(float64(job.Geometry.Places.Origin[0]))
-	b.splats[293] = float64Splat(float64(job.Geometry.Places.Origin[1]))
-	b.splats[294] = float64Splat(float64(job.Geometry.Places.Origin[2]))
-	b.splats[295] = float64Splat(float64(1e-300))
-	b.splats[296] = float64Splat(float64(float64(1) / float64(pick(true, int(15), 0))))
-	b.splats[297] = float64Splat(float64(float64(1) / float64(pick(true, int(13), 0))))
-	b.splats[298] = float64Splat(float64(float64(1) / float64(pick(true, int(11), 0))))
-	b.splats[299] = float64Splat(float64(float64(1) / float64(pick(true, int(9), 0))))
-	b.splats[300] = float64Splat(float64(float64(1) / float64(pick(true, int(7), 0))))
-	b.splats[301] = float64Splat(float64(float64(1) / float64(pick(true, int(5), 0))))
-	b.splats[302] = float64Splat(float64(float64(1) / float64(pick(true, int(3), 0))))
-	b.splats[303] = float64Splat(float64(float64(1) / float64(pick(true, int(1), 0))))
-	b.splats[304] = float64Splat(float64(916.7324722093172))
-	b.splats[305] = float64Splat(float64(-180))
-	b.splats[306] = float64Splat(float64(180))
-	b.splats[307] = float64Splat(float64(job.Geometry.Chart.Middle))
-	b.splats[308] = float64Splat(float64(pick(true, float64(360), 0) * float64(0.5)))
-	b.splats[309] = float64Splat(float64(360))
-	b.splats[310] = float64Splat(float64(float64(job.Geometry.Derivatives[2][2]) * float64(job.Axes[2].Unit)))
-	b.splats[311] = float64Splat(float64(job.Geometry.Radius))
-	b.splats[312] = float64Splat(float64(0.017453292519943295))
-	b.splats[313] = float64Splat(float64(6.283185307179586))
-	b.splats[314] = float64Splat(float64(float64(1) / float64(pick(true, int(420), 0))))
-	b.splats[315] = float64Splat(float64(float64(1) / float64(pick(true, int(342), 0))))
-	b.splats[316] = float64Splat(float64(float64(1) / float64(pick(true, int(272), 0))))
-	b.splats[317] = float64Splat(float64(float64(1) / float64(pick(true, int(210), 0))))
-	b.splats[318] = float64Splat(float64(float64(1) / float64(pick(true, int(156), 0))))
-	b.splats[319] = float64Splat(float64(float64(1) / float64(pick(true, int(110), 0))))
-	b.splats[320] = float64Splat(float64(float64(1) / float64(pick(true, int(72), 0))))
-	b.splats[321] = float64Splat(float64(float64(1) / float64(pick(true, int(42), 0))))
-	b.splats[322] = float64Splat(float64(float64(1) / float64(pick(true, int(20), 0))))
-	b.splats[323] = float64Splat(float64(float64(1) / float64(pick(true, int(6), 0))))
-	b.splats[324] = float64Splat(float64(job.Geometry.Mesh.Origin[0]))
-	b.splats[325] = float64Splat(float64(job.Geometry.Mesh.Origin[1]))
-	b.splats[326] = float64Splat(float64(job.Geometry.Mesh.Origin[2]))
-	b.splats[327] = float64Splat(float64(job.Geometry.Mesh.Scale[0]))
-	b.splats[328] = float64Splat(float64(job.Geometry.Mesh.Scale[1]))
-	b.splats[329] = float64Splat(float64(job.Geometry.Mesh.Scale[2]))
-	b.splats[330] = float64Splat(float64(job.Section.Level))
-	b.splats[331] = float64Splat(float64(-0.5))
-	b.splats[332] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight))))
-	b.splats[333] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight))))
-	b.splats[334] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight))))
-	b.splats[335] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))))
-	b.splats[336] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))))
-	b.splats[337] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))))
-	b.splats[338] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
-	b.splats[339] = intSplat(int64(int32(pick(true, float32(0), 0))))
-	b.splats[340] = float32Splat(float32(job.Staggering.Paces[0]))
-	b.splats[341] = float32Splat(float32(job.Staggering.Paces[1]))
-	b.splats[342] = float32Splat(float32(job.Staggering.Paces[2]))
-	b.splats[343] = float32Splat(float32(4))
-	b.splats[344] = float32Splat(float32(-0.0625))
-	b.splats[345] = float32Splat(float32(pick(true, int(0), 0)))
-	b.splats[346] = float32Splat(float32(pick(true, int(1), 0)))
-	b.splats[347] = float32Splat(float32(pick(true, int(2), 0)))
-	b.splats[348] = float32Splat(float32(1.0995116e+12))
-	b.splats[349] = float32Splat(float32(1.2089258e+24))
-	b.splats[350] = float32Splat(float32(job.Staggering.Edges[0][0]))
-	b.splats[351] = float32Splat(float32(job.Staggering.Edges[1][1]))
-	b.splats[352] = float32Splat(float32(job.Staggering.Edges[2][2]))
-	b.splats[353] = float32Splat(float32(float64(job.Geometry.Unit)))
-	b.splats[354] = float32Splat(float32(job.Staggering.Edges[0][1]))
-	b.splats[355] = float32Splat(float32(job.Staggering.Edges[0][2]))
-	b.splats[356] = float32Splat(float32(job.Staggering.Edges[1][0]))
-	b.splats[357] = float32Splat(float32(job.Staggering.Edges[1][2]))
-	b.splats[358] = float32Splat(float32(job.Staggering.Edges[2][0]))
-	b.splats[359] = float32Splat(float32(job.Staggering.Edges[2][1]))
-	b.splats[360] = float32Splat(float32(float32(4.7683716e-07) * pick(job.Uses(step.Curvilinear), pick(true, float32(0), 0), float32(1))))
-	b.splats[361] = float32Splat(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[0].Weight))))
-	b.splats[362] = float32Splat(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[1].Weight))))
-	b.splats[363] = float32Splat(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[2].Weight))))
-	b.splats[364] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[0].Weight)))))
-	b.splats[365] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[1].Weight)))))
-	b.splats[366] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[2].Weight)))))
-	b.splats[367] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
-	b.splats[368] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
-	b.splats[369] = intSplat(int64(int32(job.Every)))
-	b.splats[370] = boolSplat(bool(true))
-	b.splats[371] = boolSplat(bool(false))
-	b.splats[372] = intSplat(int64(uint8(0)))
-	b.splats[373] = intSplat(int64(uint8(100)))
-	b.splats[374] = intSplat(int64(int32(job.Limits.TimeSteps)))
-	b.splats[375] = float64Splat(float64(float32(job.Axes[2].Seam)))
-	b.splats[376] = float64Splat(float64(float32(job.Axes[0].Seam)))
-	b.splats[377] = float64Splat(float64(float32(job.Axes[1].Seam)))
-	b.splats[378] = float64Splat(float64(job.Geometry.Directions[0][0]))
-	b.splats[379] = float64Splat(float64(job.Geometry.Offset[0]))
-	b.splats[380] = float64Splat(float64(job.Geometry.Directions[1][0]))
-	b.splats[381] = float64Splat(float64(job.Geometry.Directions[2][0]))
-	b.splats[382] = float64Splat(float64(job.Geometry.Directions[0][1]))
-	b.splats[383] = float64Splat(float64(job.Geometry.Offset[1]))
-	b.splats[384] = float64Splat(float64(job.Geometry.Directions[1][1]))
-	b.splats[385] = float64Splat(float64(job.Geometry.Directions[2][1]))
-	b.splats[386] = float64Splat(float64(job.Geometry.Directions[0][2]))
-	b.splats[387] = float64Splat(float64(job.Geometry.Offset[2]))
-	b.splats[388] = float64Splat(float64(job.Geometry.Directions[1][2]))
-	b.splats[389] = float64Splat(float64(job.Geometry.Directions[2][2]))
-	b.splats[390] = float64Splat(float64(float64(5.316911983139664e+36) * float64(job.CarriedScales[1])))
-	b.splats[391] = float64Splat(float64(math.Float32frombits(pick(true, uint32(2143289344), 0))))
-	b.splats[392] = float32Splat(float32(job.Geometry.Levels.Tilts[0]))
-	b.splats[393] = float32Splat(float32(job.Geometry.Levels.Tilts[1]))
-	b.splats[394] = float64Splat(float64(math.Abs(float64(pick(true, float64(0), 0)))))
-	b.splats[395] = float64Splat(float64(job.Geometry.Derivatives[0][0]))
-	b.splats[396] = float64Splat(float64(job.Geometry.Derivatives[0][1]))
-	b.splats[397] = float64Splat(float64(job.Geometry.Derivatives[0][2]))
-	b.splats[398] = float32Splat(float32(float32(0) - float32(job.Axes[0].Before)))
-	b.splats[399] = float32Splat(float32(float32(1) + float32(job.Axes[0].After)))
-	b.splats[400] = float32Splat(float32(float32(0) - float32(job.Axes[1].Before)))
-	b.splats[401] = float32Splat(float32(float32(1) + float32(job.Axes[1].After)))
-	b.splats[402] = float64Splat(float64(job.Geometry.Derivatives[1][1]))
-	b.splats[403] = float64Splat(float64(job.Geometry.Derivatives[1][2]))
-	b.splats[404] = float64Splat(float64(job.Geometry.Derivatives[1][0]))
-	b.splats[405] = float32Splat(float32(float32(0) - float32(job.Axes[2].Before)))
-	b.splats[406] = float32Splat(float32(float32(1) + float32(job.Axes[2].After)))
-	b.splats[407] = float64Splat(float64(job.Geometry.Derivatives[2][1]))
-	b.splats[408] = float64Splat(float64(job.Geometry.Derivatives[2][2]))
-	b.splats[409] = float64Splat(float64(job.Geometry.Derivatives[2][0]))
-	b.splats[410] = float64Splat(float64(job.Geometry.Unit))
-	b.splats[411] = float64Splat(float64(float64(1) / float64(job.Geometry.Unit)))
-	b.splats[412] = float64Splat(float64(float32(job.Geometry.Hand)))
+	b.splats[234] = float64Splat(float64(float64(1) / float64(job.Step)))
+	b.splats[235] = float64Splat(float64(9.5367431640625e-07))
+	b.splats[236] = float64Splat(float64(float64(job.Window[0]) - float64(job.Window[1])))
+	b.splats[237] = float32Splat(float32(0.3))
+	b.splats[238] = float32Splat(float32(0.8))
+	b.splats[239] = float32Splat(float32(0.8888889))
+	b.splats[240] = float32Splat(float32(0.0625))
+	b.splats[241] = float64Splat(float64(16))
+	b.splats[242] = float64Splat(float64(2))
+	b.splats[243] = float64Splat(float64(float64(-64) * float64(job.Section.Touch)))
+	b.splats[244] = float32Splat(float32(0.015625))
+	b.splats[245] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Radii)-1, 0))))
+	b.splats[246] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Radii))))
+	b.splats[247] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Colatitudes)-1, 0))))
+	b.splats[248] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Colatitudes))))
+	b.splats[249] = float32Splat(float32(job.Geometry.Arms.Units[0]))
+	b.splats[250] = float32Splat(float32(job.Geometry.Arms.Units[1]))
+	b.splats[251] = float32Splat(float32(3.1415927))
+	b.splats[252] = float32Splat(float32(1.5707964))
+	b.splats[253] = float32Splat(float32(job.Geometry.Arms.LeastRadius))
+	b.splats[254] = float32Splat(float32(job.Geometry.Arms.LeastSine))
+	b.splats[255] = float32Splat(float32(job.Geometry.Arms.Units[2]))
+	b.splats[256] = float32Splat(float32(float32(job.Geometry.Arms.Units[2]) * float32(1)))
+	b.splats[257] = float32Splat(float32(float32(job.Geometry.Arms.Units[0]) * float32(1)))
+	b.splats[258] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[1]))&^(1<<31))))
+	b.splats[259] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[2]))&^(1<<31))))
+	b.splats[260] = float32Splat(float32(job.Geometry.Pace))
+	b.splats[261] = float32Splat(float32(8.271806e-25))
+	b.splats[262] = float32Splat(float32(0.04464286))
+	b.splats[263] = float32Splat(float32(0.0390625))
+	b.splats[264] = float32Splat(float32(-8.6736174e-19))
+	b.splats[265] = float32Splat(float32(8.6736174e-19))
+	b.splats[266] = float32Splat(float32(16))
+	b.splats[267] = float32Splat(float32(-0.14285715))
+	b.splats[268] = float32Splat(float32(-0.33333334))
+	b.splats[269] = float32Splat(float32(-3.1415927))
+	b.splats[270] = float32Splat(float32(job.Geometry.Arms.PerUnit[0]))
+	b.splats[271] = float32Splat(float32(job.Geometry.Arms.PerUnit[1]))
+	b.splats[272] = float32Splat(float32(job.Geometry.Arms.PerUnit[2]))
+	b.splats[273] = float32Splat(float32(float32(1) / float32(job.Control.Cells)))
+	b.splats[274] = float32Splat(float32(pick(true, float32(4.7683716e-07), 0) * float32(1)))
+	b.splats[275] = float32Splat(pick(bool(float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)) > float32(6.1035156e-05)), float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)), float32(6.1035156e-05)))
+	b.splats[276] = float32Splat(float32(64))
+	b.splats[277] = float32Splat(float32(job.Geometry.Places.Spans[0]))
+	b.splats[278] = float32Splat(float32(job.Geometry.Places.Spans[1]))
+	b.splats[279] = float32Splat(float32(job.Geometry.Places.Spans[2]))
+	b.splats[280] = float32Splat(float32(job.Geometry.Hand))
+	b.splats[281] = float32Splat(float32(7.888609e-31))
+	b.splats[282] = float32Splat(float32(4.7683716e-07))
+	b.splats[283] = float32Splat(float32(0.00024414063))
+	b.splats[284] = float32Splat(math.Float32frombits(pick(true, uint32(2143289344), 0)))
+	b.splats[285] = intSplat(int64(uint32(max(len(job.Geometry.Chart.Nodes)-1, 0))))
+	b.splats[286] = intSplat(int64(uint32(12)))
+	b.splats[287] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Chart.Nodes))))
+	b.splats[288] = float32Splat((-math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[0])) &^ (1 << 31))))
+	b.splats[289] = float32Splat((-float32(job.Geometry.Arms.PerUnit[1])))
+	b.splats[290] = float32Splat(math.Float32frombits(math.Float32bits(pick(true, float32(0), 0)) &^ (1 << 31)))
+	b.splats[291] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[0]) * float32(job.Geometry.Pace)))
+	b.splats[292] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[2]) * float32(job.Geometry.Pace)))
+	b.splats[293] = float32Splat(float32(float32(job.Geometry.Scale[2][2]) * float32(1)))
+	b.splats[294] = float64Splat(float64(job.Geometry.Places.Scale))
+	b.splats[295] = float64Splat(float64(job.Geometry.Places.Origin[0]))
+	b.splats[296] = float64Splat(float64(job.Geometry.Places.Origin[1]))
+	b.splats[297] = float64Splat(float64(job.Geometry.Places.Origin[2]))
+	b.splats[298] = float64Splat(float64(1e-300))
+	b.splats[299] = float64Splat(float64(float64(1) / float64(pick(true, int(15), 0))))
+	b.splats[300] = float64Splat(float64(float64(1) / float64(pick(true, int(13), 0))))
+	b.splats[301] = float64Splat(float64(float64(1) / float64(pick(true, int(11), 0))))
+	b.splats[302] = float64Splat(float64(float64(1) / float64(pick(true, int(9), 0))))
+	b.splats[303] = float64Splat(float64(float64(1) / float64(pick(true, int(7), 0))))
+	b.splats[304] = float64Splat(float64(float64(1) / float64(pick(true, int(5), 0))))
+	b.splats[305] = float64Splat(float64(float64(1) / float64(pick(true, int(3), 0))))
+	b.splats[306] = float64Splat(float64(float64(1) / float64(pick(true, int(1), 0))))
+	b.splats[307] = float64Splat(float64(916.7324722093172))
+	b.splats[308] = float64Splat(float64(-180))
+	b.splats[309] = float64Splat(float64(180))
+	b.splats[310] = float64Splat(float64(job.Geometry.Chart.Middle))
+	b.splats[311] = float64Splat(float64(pick(true, float64(360), 0) * float64(0.5)))
+	b.splats[312] = float64Splat(float64(360))
+	b.splats[313] = float64Splat(float64(float64(job.Geometry.Derivatives[2][2]) * float64(job.Axes[2].Unit)))
+	b.splats[314] = float64Splat(float64(job.Geometry.Radius))
+	b.splats[315] = float64Splat(float64(0.017453292519943295))
+	b.splats[316] = float64Splat(float64(6.283185307179586))
+	b.splats[317] = float64Splat(float64(float64(1) / float64(pick(true, int(420), 0))))
+	b.splats[318] = float64Splat(float64(float64(1) / float64(pick(true, int(342), 0))))
+	b.splats[319] = float64Splat(float64(float64(1) / float64(pick(true, int(272), 0))))
+	b.splats[320] = float64Splat(float64(float64(1) / float64(pick(true, int(210), 0))))
+	b.splats[321] = float64Splat(float64(float64(1) / float64(pick(true, int(156), 0))))
+	b.splats[322] = float64Splat(float64(float64(1) / float64(pick(true, int(110), 0))))
+	b.splats[323] = float64Splat(float64(float64(1) / float64(pick(true, int(72), 0))))
+	b.splats[324] = float64Splat(float64(float64(1) / float64(pick(true, int(42), 0))))
+	b.splats[325] = float64Splat(float64(float64(1) / float64(pick(true, int(20), 0))))
+	b.splats[326] = float64Splat(float64(float64(1) / float64(pick(true, int(6), 0))))
+	b.splats[327] = float64Splat(float64(job.Geometry.Mesh.Origin[0]))
+	b.splats[328] = float64Splat(float64(job.Geometry.Mesh.Origin[1]))
+	b.splats[329] = float64Splat(float64(job.Geometry.Mesh.Origin[2]))
+	b.splats[330] = float64Splat(float64(job.Geometry.Mesh.Scale[0]))
+	b.splats[331] = float64Splat(float64(job.Geometry.Mesh.Scale[1]))
+	b.splats[332] = float64Splat(float64(job.Geometry.Mesh.Scale[2]))
+	b.splats[333] = float64Splat(float64(job.Section.Level))
+	b.splats[334] = float64Splat(float64(-0.5))
+	b.splats[335] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight))))
+	b.splats[336] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight))))
+	b.splats[337] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight))))
+	b.splats[338] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))))
+	b.splats[339] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))))
+	b.splats[340] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))))
+	b.splats[341] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
+	b.splats[342] = intSplat(int64(int32(pick(true, float32(0), 0))))
+	b.splats[343] = float32Splat(float32(job.Staggering.Paces[0]))
+	b.splats[344] = float32Splat(float32(job.Staggering.Paces[1]))
+	b.splats[345] = float32Splat(float32(job.Staggering.Paces[2]))
+	b.splats[346] = float32Splat(float32(4))
+	b.splats[347] = float32Splat(float32(-0.0625))
+	b.splats[348] = float32Splat(float32(pick(true, int(0), 0)))
+	b.splats[349] = float32Splat(float32(pick(true, int(1), 0)))
+	b.splats[350] = float32Splat(float32(pick(true, int(2), 0)))
+	b.splats[351] = float32Splat(float32(1.0995116e+12))
+	b.splats[352] = float32Splat(float32(1.2089258e+24))
+	b.splats[353] = float32Splat(float32(0.00390625))
+	b.splats[354] = float32Splat(float32(0.0009765625))
+	b.splats[355] = float32Splat(float32(0.99902344))
+	b.splats[356] = float32Splat(float32(job.Staggering.Edges[0][0]))
+	b.splats[357] = float32Splat(float32(job.Staggering.Edges[1][1]))
+	b.splats[358] = float32Splat(float32(job.Staggering.Edges[2][2]))
+	b.splats[359] = float32Splat(float32(float64(job.Geometry.Unit)))
+	b.splats[360] = float32Splat(float32(job.Staggering.Edges[0][1]))
+	b.splats[361] = float32Splat(float32(job.Staggering.Edges[0][2]))
+	b.splats[362] = float32Splat(float32(job.Staggering.Edges[1][0]))
+	b.splats[363] = float32Splat(float32(job.Staggering.Edges[1][2]))
+	b.splats[364] = float32Splat(float32(job.Staggering.Edges[2][0]))
+	b.splats[365] = float32Splat(float32(job.Staggering.Edges[2][1]))
+	b.splats[366] = float32Splat(float32(float32(4.7683716e-07) * pick(job.Uses(step.Curvilinear), pick(true, float32(0), 0), float32(1))))
+	b.splats[367] = float32Splat(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[0].Weight))))
+	b.splats[368] = float32Splat(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[1].Weight))))
+	b.splats[369] = float32Splat(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[2].Weight))))
+	b.splats[370] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[0].Weight)))))
+	b.splats[371] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[1].Weight)))))
+	b.splats[372] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[2].Weight)))))
+	b.splats[373] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
+	b.splats[374] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
+	b.splats[375] = intSplat(int64(int32(job.Every)))
+	b.splats[376] = boolSplat(bool(true))
+	b.splats[377] = boolSplat(bool(false))
+	b.splats[378] = intSplat(int64(uint8(0)))
+	b.splats[379] = intSplat(int64(uint8(100)))
+	b.splats[380] = intSplat(int64(int32(job.Limits.TimeSteps)))
+	b.splats[381] = float64Splat(float64(float32(job.Axes[2].Seam)))
+	b.splats[382] = float64Splat(float64(float32(job.Axes[0].Seam)))
+	b.splats[383] = float64Splat(float64(float32(job.Axes[1].Seam)))
+	b.splats[384] = float64Splat(float64(job.Geometry.Directions[0][0]))
+	b.splats[385] = float64Splat(float64(job.Geometry.Offset[0]))
+	b.splats[386] = float64Splat(float64(job.Geometry.Directions[1][0]))
+	b.splats[387] = float64Splat(float64(job.Geometry.Directions[2][0]))
+	b.splats[388] = float64Splat(float64(job.Geometry.Directions[0][1]))
+	b.splats[389] = float64Splat(float64(job.Geometry.Offset[1]))
+	b.splats[390] = float64Splat(float64(job.Geometry.Directions[1][1]))
+	b.splats[391] = float64Splat(float64(job.Geometry.Directions[2][1]))
+	b.splats[392] = float64Splat(float64(job.Geometry.Directions[0][2]))
+	b.splats[393] = float64Splat(float64(job.Geometry.Offset[2]))
+	b.splats[394] = float64Splat(float64(job.Geometry.Directions[1][2]))
+	b.splats[395] = float64Splat(float64(job.Geometry.Directions[2][2]))
+	b.splats[396] = float64Splat(float64(float64(5.316911983139664e+36) * float64(job.CarriedScales[1])))
+	b.splats[397] = float64Splat(float64(math.Float32frombits(pick(true, uint32(2143289344), 0))))
+	b.splats[398] = float32Splat(float32(job.Geometry.Levels.Tilts[0]))
+	b.splats[399] = float32Splat(float32(job.Geometry.Levels.Tilts[1]))
+	b.splats[400] = float64Splat(float64(math.Abs(float64(pick(true, float64(0), 0)))))
+	b.splats[401] = float64Splat(float64(job.Geometry.Derivatives[0][0]))
+	b.splats[402] = float64Splat(float64(job.Geometry.Derivatives[0][1]))
+	b.splats[403] = float64Splat(float64(job.Geometry.Derivatives[0][2]))
+	b.splats[404] = float32Splat(float32(float32(0) - float32(job.Axes[0].Before)))
+	b.splats[405] = float32Splat(float32(float32(1) + float32(job.Axes[0].After)))
+	b.splats[406] = float32Splat(float32(float32(0) - float32(job.Axes[1].Before)))
+	b.splats[407] = float32Splat(float32(float32(1) + float32(job.Axes[1].After)))
+	b.splats[408] = float64Splat(float64(job.Geometry.Derivatives[1][1]))
+	b.splats[409] = float64Splat(float64(job.Geometry.Derivatives[1][2]))
+	b.splats[410] = float64Splat(float64(job.Geometry.Derivatives[1][0]))
+	b.splats[411] = float32Splat(float32(float32(0) - float32(job.Axes[2].Before)))
+	b.splats[412] = float32Splat(float32(float32(1) + float32(job.Axes[2].After)))
+	b.splats[413] = float64Splat(float64(job.Geometry.Derivatives[2][1]))
+	b.splats[414] = float64Splat(float64(job.Geometry.Derivatives[2][2]))
+	b.splats[415] = float64Splat(float64(job.Geometry.Derivatives[2][0]))
+	b.splats[416] = float64Splat(float64(job.Geometry.Unit))
+	b.splats[417] = float64Splat(float64(float64(1) / float64(job.Geometry.Unit)))
+	b.splats[418] = float64Splat(float64(float32(job.Geometry.Hand)))
 	b.decide([]bool{
 		job.Uses(step.PeriodicX),
 		job.Uses(step.PeriodicY),
@@ -715,6 +721,9 @@ func (b *block) prepare(job *step.Job) {
 		job.Uses(step.LocalSteps),
 		bool(float64(job.Geometry.Derivatives[2][2]) == float64(0)),
 		bool(float32(job.Geometry.Arms.PerUnit[0]) < float32(0)),
+		bool(float32(job.Staggering.Paces[0]) == float32(0)),
+		bool(float32(job.Staggering.Paces[1]) == float32(0)),
+		bool(float32(job.Staggering.Paces[2]) == float32(0)),
 		bool(uint8(job.Direction) == uint8(2)),
 		bool(int32(job.Every) == int32(1)),
 		job.Uses(step.KeepsLength),
@@ -782,527 +791,530 @@ var decisions = [...]decision{
 	{20, 1, 329}, {20, 1, 54}, {6, 1, 315}, {35, 1, 0}, {6, 1, 333}, {26, 315, 333}, {36, 333, 335}, {36, 315, 0},
 	{30, 1, 319}, {10, 1, 338}, {34, 1, 339}, {27, 1, 340}, {35, 1, 341}, {29, 1, 342}, {27, 1, 299}, {35, 1, 344},
 	{36, 0, 315}, {26, 315, 0}, {36, 0, 347}, {12, 346, 0}, {36, 0, 316}, {14, 346, 0}, {26, 0, 315}, {36, 0, 352},
-	{7, 353, 0}, {26, 0, 316}, {36, 0, 355}, {29, 1, 339}, {36, 0, 39}, {36, 39, 0}, {36, 316, 0}, {7, 337, 0},
-	{12, 337, 0}, {14, 337, 0}, {7, 348, 0}, {26, 316, 0}, {36, 0, 365}, {29, 319, 0}, {36, 0, 58}, {36, 58, 0},
-	{34, 319, 0}, {27, 319, 304}, {35, 319, 371}, {17, 319, 372}, {16, 319, 373}, {17, 319, 304}, {16, 319, 375}, {4, 376, 0},
-	{4, 376, 304}, {17, 304, 0}, {33, 8, 0}, {17, 380, 0}, {16, 380, 381}, {5, 381, 0}, {17, 319, 0}, {16, 319, 384},
-	{27, 319, 0}, {35, 319, 386}, {17, 319, 387}, {16, 319, 388}, {27, 304, 0}, {35, 304, 390}, {4, 387, 0}, {36, 0, 319},
-	{36, 319, 0}, {26, 319, 0}, {27, 319, 370}, {35, 319, 396}, {36, 387, 0}, {36, 0, 387}, {26, 387, 0}, {36, 0, 400},
-	{12, 399, 0}, {36, 0, 392}, {14, 399, 0}, {26, 0, 387}, {36, 0, 405}, {7, 406, 0}, {26, 0, 392}, {36, 0, 408},
-	{36, 0, 377}, {36, 377, 0}, {4, 383, 0}, {36, 392, 0}, {7, 398, 0}, {12, 398, 0}, {14, 398, 0}, {7, 401, 0},
-	{26, 392, 0}, {36, 0, 418}, {36, 0, 412}, {36, 412, 0}, {33, 0, 1}, {33, 153, 1}, {2, 422, 423}, {33, 155, 1},
-	{33, 156, 1}, {2, 425, 426}, {1, 424, 427}, {33, 159, 1}, {33, 160, 1}, {2, 429, 430}, {33, 162, 1}, {33, 163, 1},
-	{2, 432, 433}, {1, 431, 434}, {0, 428, 435}, {33, 0, 7}, {5, 422, 437}, {20, 0, 438}, {4, 0, 439}, {26, 0, 440},
-	{36, 0, 441}, {34, 422, 0}, {27, 422, 443}, {35, 422, 444}, {17, 422, 445}, {16, 422, 446}, {17, 422, 0}, {16, 422, 448},
-	{16, 422, 0}, {29, 422, 0}, {35, 319, 304}, {29, 319, 452}, {4, 304, 0}, {35, 319, 0}, {4, 455, 0}, {26, 319, 397},
-	{36, 319, 457}, {36, 319, 395}, {16, 319, 0}, {7, 319, 0}, {12, 319, 0}, {14, 319, 0}, {36, 0, 454}, {36, 454, 0},
-	{36, 0, 456}, {36, 456, 0}, {27, 422, 437}, {35, 422, 468}, {17, 422, 469}, {16, 422, 470}, {17, 422, 437}, {16, 422, 472},
-	{4, 473, 0}, {4, 473, 437}, {17, 437, 0}, {33, 0, 8}, {17, 477, 0}, {16, 477, 478}, {5, 478, 0}, {27, 422, 0},
-	{35, 422, 481}, {17, 422, 482}, {16, 422, 483}, {27, 437, 0}, {35, 437, 485}, {4, 482, 0}, {5, 0, 477}, {20, 422, 488},
-	{4, 422, 489}, {26, 422, 490}, {36, 422, 491}, {36, 0, 491}, {26, 422, 0}, {36, 422, 494}, {36, 422, 0}, {36, 482, 0},
-	{36, 0, 482}, {26, 482, 0}, {36, 0, 499}, {12, 498, 0}, {36, 0, 487}, {14, 498, 0}, {26, 0, 482}, {36, 0, 504},
-	{7, 505, 0}, {26, 0, 487}, {36, 0, 507}, {20, 437, 0}, {4, 437, 509}, {26, 437, 510}, {36, 437, 511}, {36, 0, 474},
-	{36, 474, 0}, {4, 480, 0}, {36, 487, 0}, {7, 497, 0}, {12, 497, 0}, {14, 497, 0}, {7, 500, 0}, {26, 487, 0},
-	{36, 0, 521}, {36, 0, 515}, {36, 515, 0}, {35, 1, 422}, {35, 1, 444}, {35, 1, 481}, {20, 0, 437}, {4, 0, 528},
-	{26, 0, 529}, {36, 0, 530}, {35, 422, 0}, {17, 1, 345}, {16, 1, 533}, {17, 1, 344}, {16, 1, 535}, {35, 0, 187},
-	{35, 187, 0}, {27, 0, 299}, {35, 0, 539}, {35, 539, 0}, {27, 299, 0}, {34, 0, 1}, {27, 0, 543}, {16, 544, 0},
-	{35, 544, 0}, {16, 546, 0}, {27, 543, 0}, {16, 548, 0}, {16, 299, 0}, {16, 0, 54}, {17, 544, 0}, {16, 0, 552},
-	{17, 546, 0}, {16, 0, 554}, {17, 548, 0}, {16, 0, 556}, {17, 299, 0}, {16, 0, 558}, {16, 0, 71}, {17, 0, 544},
-	{16, 0, 561}, {17, 0, 546}, {16, 0, 563}, {17, 0, 548}, {16, 0, 565}, {17, 0, 299}, {16, 0, 567}, {33, 7, 1},
-	{10, 1, 569}, {10, 1, 7}, {9, 570, 571}, {8, 1, 572}, {20, 1, 573}, {3, 1, 153}, {33, 575, 1}, {10, 1, 576},
-	{33, 575, 7}, {10, 1, 578}, {9, 577, 579}, {8, 1, 580}, {20, 1, 581}, {2, 574, 582}, {3, 1, 155}, {33, 584, 1},
-	{10, 1, 585}, {33, 584, 7}, {10, 1, 587}, {9, 586, 588}, {8, 1, 589}, {20, 1, 590}, {3, 1, 156}, {33, 592, 1},
-	{10, 1, 593}, {33, 592, 7}, {10, 1, 595}, {9, 594, 596}, {8, 1, 597}, {20, 1, 598}, {2, 591, 599}, {1, 583, 600},
-	{3, 1, 159}, {33, 602, 1}, {10, 1, 603}, {33, 602, 7}, {10, 1, 605}, {9, 604, 606}, {8, 1, 607}, {20, 1, 608},
-	{3, 1, 160}, {33, 610, 1}, {10, 1, 611}, {33, 610, 7}, {10, 1, 613}, {9, 612, 614}, {8, 1, 615}, {20, 1, 616},
-	{2, 609, 617}, {3, 1, 162}, {33, 619, 1}, {10, 1, 620}, {33, 619, 7}, {10, 1, 622}, {9, 621, 623}, {8, 1, 624},
-	{20, 1, 625}, {3, 1, 163}, {33, 627, 1}, {10, 1, 628}, {33, 627, 7}, {10, 1, 630}, {9, 629, 631}, {8, 1, 632},
-	{20, 1, 633}, {2, 626, 634}, {1, 618, 635}, {0, 601, 636}, {1, 574, 591}, {1, 609, 626}, {0, 638, 639}, {14, 637, 640},
-	{0, 583, 618}, {0, 574, 609}, {14, 642, 643}, {12, 641, 644}, {14, 601, 638}, {8, 1, 571}, {20, 1, 647}, {14, 583, 648},
-	{12, 646, 649}, {7, 645, 650}, {20, 1, 7}, {20, 98, 0}, {10, 1, 422}, {9, 654, 57}, {8, 1, 655}, {10, 1, 423},
-	{33, 153, 0}, {10, 1, 658}, {9, 657, 659}, {8, 1, 660}, {2, 656, 661}, {10, 1, 425}, {33, 155, 0}, {10, 1, 664},
-	{9, 663, 665}, {8, 1, 666}, {10, 1, 426}, {33, 156, 0}, {10, 1, 669}, {9, 668, 670}, {8, 1, 671}, {2, 667, 672},
-	{1, 662, 673}, {10, 1, 429}, {33, 159, 0}, {10, 1, 676}, {9, 675, 677}, {8, 1, 678}, {10, 1, 430}, {33, 160, 0},
-	{10, 1, 681}, {9, 680, 682}, {8, 1, 683}, {2, 679, 684}, {10, 1, 432}, {33, 162, 0}, {10, 1, 687}, {9, 686, 688},
-	{8, 1, 689}, {10, 1, 433}, {33, 163, 0}, {10, 1, 692}, {9, 691, 693}, {8, 1, 694}, {2, 690, 695}, {1, 685, 696},
-	{0, 674, 697}, {1, 656, 667}, {1, 679, 690}, {0, 699, 700}, {14, 698, 701}, {0, 662, 685}, {0, 656, 679}, {14, 703, 704},
-	{12, 702, 705}, {14, 674, 699}, {14, 662, 76}, {12, 707, 708}, {7, 706, 709}, {7, 57, 76}, {33, 16, 1}, {10, 712, 422},
-	{9, 713, 17}, {8, 1, 714}, {11, 159, 1}, {33, 716, 1}, {10, 717, 429}, {33, 716, 16}, {10, 719, 676}, {9, 718, 720},
-	{8, 1, 721}, {0, 715, 722}, {7, 723, 0}, {7, 715, 84}, {33, 22, 1}, {10, 726, 422}, {9, 727, 23}, {8, 1, 728},
-	{13, 155, 1}, {33, 730, 1}, {10, 731, 425}, {33, 730, 22}, {10, 733, 664}, {9, 732, 734}, {8, 1, 735}, {1, 729, 736},
-	{13, 27, 1}, {33, 738, 1}, {10, 739, 422}, {10, 738, 0}, {9, 740, 741}, {8, 1, 742}, {15, 155, 1}, {13, 744, 1},
-	{33, 745, 1}, {10, 746, 425}, {33, 745, 738}, {10, 748, 664}, {9, 747, 749}, {8, 1, 750}, {1, 743, 751}, {14, 737, 752},
-	{8, 1, 741}, {14, 88, 754}, {12, 753, 755}, {12, 737, 0}, {12, 729, 88}, {33, 27, 1}, {10, 759, 422}, {9, 760, 28},
-	{8, 1, 761}, {15, 153, 1}, {33, 763, 1}, {10, 764, 423}, {33, 763, 27}, {10, 766, 658}, {9, 765, 767}, {8, 1, 768},
-	{2, 762, 769}, {14, 770, 0}, {14, 762, 92}, {36, 0, 210}, {36, 210, 0}, {9, 210, 0}, {26, 210, 775}, {12, 212, 776},
-	{7, 212, 210}, {7, 212, 775}, {36, 0, 13}, {36, 13, 0}, {7, 715, 0}, {12, 729, 0}, {14, 762, 0}, {9, 422, 0},
-	{7, 0, 785}, {12, 0, 785}, {14, 0, 785}, {14, 785, 0}, {12, 785, 789}, {7, 785, 790}, {7, 785, 0}, {12, 785, 0},
-	{32, 210, 775}, {14, 212, 794}, {2, 0, 775}, {1, 0, 796}, {0, 797, 0}, {2, 1, 319}, {1, 1, 799}, {0, 1, 800},
-	{33, 151, 0}, {33, 152, 0}, {10, 319, 0}, {10, 319, 658}, {2, 804, 805}, {10, 319, 664}, {10, 319, 669}, {2, 807, 808},
-	{1, 806, 809}, {10, 319, 676}, {10, 319, 681}, {2, 811, 812}, {10, 319, 687}, {10, 319, 692}, {2, 814, 815}, {1, 813, 816},
-	{0, 810, 817}, {0, 804, 811}, {1, 804, 807}, {0, 0, 676}, {1, 0, 664}, {2, 0, 658}, {30, 192, 1}, {10, 824, 192},
-	{2, 1, 825}, {1, 1, 826}, {0, 1, 827}, {0, 1, 825}, {30, 0, 1}, {10, 830, 0}, {0, 1, 831}, {10, 1, 207},
-	{34, 1, 833}, {27, 1, 834}, {35, 1, 835}, {17, 1, 836}, {17, 1, 833}, {17, 1, 207}, {29, 839, 54}, {29, 207, 0},
-	{2, 1, 357}, {1, 1, 842}, {0, 1, 843}, {27, 1, 833}, {35, 1, 845}, {20, 0, 804}, {20, 0, 805}, {2, 847, 848},
-	{20, 0, 807}, {20, 0, 808}, {2, 850, 851}, {1, 849, 852}, {20, 0, 811}, {20, 0, 812}, {2, 854, 855}, {20, 0, 814},
-	{20, 0, 815}, {2, 857, 858}, {1, 856, 859}, {0, 853, 860}, {0, 847, 854}, {1, 847, 850}, {1, 854, 857}, {0, 863, 864},
-	{2, 664, 669}, {1, 823, 866}, {2, 676, 681}, {2, 687, 692}, {1, 868, 869}, {0, 867, 870}, {30, 319, 0}, {17, 207, 0},
-	{29, 873, 0}, {2, 775, 0}, {1, 775, 875}, {0, 775, 876}, {0, 775, 0}, {1, 775, 0}, {0, 879, 0}, {1, 875, 0},
-	{1, 0, 875}, {0, 882, 0}, {33, 0, 210}, {9, 884, 0}, {1, 796, 0}, {7, 821, 0}, {7, 0, 821}, {12, 822, 0},
-	{12, 0, 822}, {33, 173, 0}, {1, 0, 891}, {0, 0, 892}, {14, 823, 0}, {14, 0, 823}, {33, 178, 0}, {2, 0, 896},
-	{1, 0, 897}, {33, 181, 0}, {2, 0, 899}, {0, 0, 900}, {7, 0, 885}, {12, 0, 885}, {14, 0, 885}, {14, 885, 0},
-	{12, 885, 905}, {7, 885, 906}, {12, 885, 0}, {7, 885, 908}, {7, 885, 0}, {7, 885, 905}, {38, 1, 0}, {37, 1, 912},
-	{7, 1, 913}, {37, 1, 0}, {12, 1, 915}, {7, 1, 916}, {7, 1, 149}, {11, 22, 1}, {10, 919, 0}, {38, 1, 920},
-	{37, 1, 921}, {14, 1, 922}, {38, 1, 17}, {37, 1, 924}, {14, 1, 925}, {12, 923, 926}, {38, 1, 23}, {37, 1, 928},
-	{14, 1, 929}, {14, 1, 913}, {12, 930, 931}, {7, 927, 932}, {14, 1, 920}, {14, 1, 17}, {12, 934, 935}, {14, 1, 23},
-	{12, 937, 147}, {7, 936, 938}, {7, 17, 0}, {12, 23, 0}, {14, 28, 0}, {40, 0, 1}, {39, 943, 1}, {39, 0, 1},
-	{38, 945, 0}, {37, 944, 946}, {37, 943, 0}, {37, 945, 946}, {38, 943, 0}, {37, 943, 950}, {7, 913, 948}, {7, 913, 0},
-	{41, 0, 1}, {38, 954, 0}, {37, 954, 955}, {12, 913, 0}, {14, 913, 0}, {38, 0, 1}, {37, 0, 959}, {38, 0, 9},
-	{37, 0, 961}, {4, 960, 962}, {4, 913, 0}, {38, 1, 7}, {37, 1, 965}, {4, 966, 913}, {38, 0, 11}, {37, 0, 968},
-	{4, 0, 969}, {37, 0, 912}, {4, 913, 971}, {38, 7, 0}, {37, 7, 973}, {4, 7, 974}, {38, 0, 7}, {37, 0, 976},
-	{4, 0, 977}, {7, 960, 0}, {12, 960, 0}, {14, 960, 0}, {7, 0, 17}, {12, 0, 23}, {14, 0, 28}, {4, 1, 0},
-	{7, 1, 148}, {0, 0, 1}, {1, 0, 1}, {2, 0, 1}, {45, 1, 273}, {33, 1, 990}, {44, 1, 991}, {45, 1, 192},
-	{33, 1, 993}, {10, 992, 994}, {9, 1, 995}, {8, 1, 996}, {43, 1, 997}, {42, 1, 998}, {38, 1, 999}, {37, 1, 1000},
-	{27, 1, 20}, {35, 1, 1002}, {42, 1003, 1}, {43, 1, 20}, {42, 20, 1005}, {38, 1004, 1006}, {37, 1004, 1007}, {7, 1001, 1008},
-	{42, 315, 1}, {38, 1010, 0}, {37, 1010, 1011}, {7, 1001, 1012}, {45, 1, 254}, {33, 1, 1014}, {44, 1, 1015}, {10, 1016, 994},
-	{9, 1, 1017}, {8, 1, 1018}, {43, 1, 1019}, {42, 1, 1020}, {38, 1, 1021}, {37, 1, 1022}, {44, 1, 0}, {10, 1024, 0},
-	{9, 1, 1025}, {43, 1026, 20}, {42, 20, 1027}, {38, 1028, 1006}, {37, 1004, 1029}, {12, 1023, 1030}, {37, 1010, 0}, {12, 1023, 1032},
-	{45, 1, 280}, {33, 1, 1034}, {44, 1, 1035}, {10, 1036, 994}, {9, 1, 1037}, {8, 1, 1038}, {43, 1, 1039}, {42, 1, 1040},
-	{38, 1, 1041}, {37, 1, 1042}, {9, 1, 994}, {43, 1, 1044}, {42, 1, 1045}, {38, 1, 1046}, {37, 1, 1047}, {14, 1043, 1048},
-	{37, 1028, 1029}, {14, 1043, 1050}, {12, 1049, 1051}, {7, 1049, 1052}, {43, 1, 994}, {42, 1, 1054}, {38, 1, 1055}, {37, 1, 1056},
-	{12, 1057, 0}, {7, 1057, 1058}, {7, 1057, 0}, {42, 20, 1026}, {38, 1061, 1006}, {37, 1061, 1062}, {14, 1043, 1063}, {12, 1064, 1051},
-	{7, 1064, 1065}, {46, 0, 1}, {44, 1067, 0}, {10, 1068, 0}, {9, 1, 1069}, {43, 1070, 20}, {42, 20, 1071}, {38, 1072, 1006},
-	{37, 1072, 1073}, {32, 1074, 20}, {14, 1043, 1075}, {14, 1043, 0}, {14, 1057, 0}, {42, 0, 1025}, {43, 1, 0}, {42, 0, 1080},
-	{38, 1079, 1081}, {37, 1079, 1082}, {43, 1069, 0}, {42, 1084, 1025}, {42, 1084, 1080}, {38, 1085, 1086}, {37, 1085, 1087}, {32, 1083, 1088},
-	{14, 1089, 1083}, {43, 1025, 0}, {42, 0, 1091}, {38, 1092, 1081}, {37, 1092, 1093}, {14, 1089, 1094}, {12, 1090, 1095}, {7, 1090, 1096},
-	{38, 0, 1081}, {37, 0, 1098}, {42, 0, 1084}, {38, 1100, 1081}, {37, 1100, 1101}, {32, 1102, 0}, {43, 0, 1025}, {42, 0, 1104},
-	{38, 1105, 0}, {37, 1105, 1106}, {43, 1069, 1025}, {42, 1084, 1108}, {42, 1084, 1091}, {38, 1109, 1110}, {37, 1109, 1111}, {32, 1107, 1112},
-	{14, 1113, 1107}, {14, 1113, 0}, {12, 1114, 1115}, {7, 1114, 1116}, {12, 1107, 0}, {7, 1107, 1118}, {7, 1107, 0}, {42, 1, 1080},
-	{38, 1, 1121}, {37, 1, 1122}, {43, 1, 658}, {42, 1, 1124}, {38, 1, 1125}, {37, 1, 1126}, {2, 1123, 1127}, {43, 1, 664},
-	{42, 1, 1129}, {38, 1, 1130}, {37, 1, 1131}, {43, 1, 669}, {42, 1, 1133}, {38, 1, 1134}, {37, 1, 1135}, {2, 1132, 1136},
-	{1, 1128, 1137}, {43, 1, 676}, {42, 1, 1139}, {38, 1, 1140}, {37, 1, 1141}, {43, 1, 681}, {42, 1, 1143}, {38, 1, 1144},
-	{37, 1, 1145}, {2, 1142, 1146}, {43, 1, 687}, {42, 1, 1148}, {38, 1, 1149}, {37, 1, 1150}, {43, 1, 692}, {42, 1, 1152},
-	{38, 1, 1153}, {37, 1, 1154}, {2, 1151, 1155}, {1, 1147, 1156}, {0, 1138, 1157}, {0, 1123, 1142}, {42, 1, 0}, {38, 1, 1160},
-	{37, 1, 1161}, {45, 1, 0}, {3, 0, 1163}, {33, 0, 1164}, {42, 1165, 0}, {42, 0, 944}, {42, 0, 945}, {38, 1168, 0},
-	{37, 1167, 1169}, {42, 0, 943}, {37, 1171, 0}, {37, 1168, 1169}, {38, 1171, 0}, {37, 1171, 1174}, {7, 1159, 0}, {1, 1123, 1132},
-	{42, 0, 1}, {38, 1178, 0}, {37, 1178, 1179}, {42, 0, 954}, {38, 1181, 0}, {37, 1181, 1182}, {12, 1177, 1180}, {12, 1177, 0},
-	{43, 98, 0}, {42, 1, 1186}, {38, 1, 1187}, {37, 1, 1188}, {32, 1123, 1189}, {8, 1, 658}, {43, 1191, 658}, {42, 1, 1192},
-	{38, 1, 1193}, {37, 1, 1194}, {32, 1127, 1195}, {2, 1190, 1196}, {14, 1197, 1180}, {14, 1197, 0}, {37, 1, 1179}, {37, 1178, 0},
-	{27, 1, 1025}, {35, 1, 1202}, {43, 1203, 315}, {42, 315, 1204}, {38, 1205, 1010}, {37, 1205, 1206}, {38, 0, 1178}, {37, 0, 1208},
-	{43, 1, 321}, {42, 0, 1210}, {38, 0, 1211}, {37, 0, 1212}, {4, 1209, 1213}, {4, 1180, 0}, {4, 1160, 0}, {4, 1162, 0},
-	{3, 1, 1163}, {35, 1, 1218}, {6, 1, 1219}, {43, 1, 1220}, {42, 1, 1221}, {38, 1, 1222}, {37, 1, 1223}, {33, 1218, 1163},
-	{35, 1, 1225}, {6, 1, 1226}, {43, 1, 1227}, {42, 1, 1228}, {38, 1, 1229}, {37, 1, 1230}, {4, 1224, 1231}, {43, 1, 1218},
-	{42, 1, 1233}, {38, 1, 1234}, {37, 1, 1235}, {43, 1, 1225}, {42, 1, 1237}, {38, 1, 1238}, {37, 1, 1239}, {4, 1236, 1240},
-	{42, 1, 7}, {38, 1, 1242}, {37, 1, 1243}, {43, 7, 304}, {42, 1, 1245}, {38, 1, 1246}, {37, 1, 1247}, {4, 1244, 1248},
-	{42, 1163, 1}, {38, 1250, 1163}, {37, 1250, 1251}, {43, 332, 334}, {42, 334, 1253}, {38, 332, 1254}, {37, 332, 1255}, {43, 315, 333},
-	{42, 333, 1257}, {38, 315, 1258}, {37, 315, 1259}, {42, 315, 0}, {38, 315, 1261}, {37, 315, 1262}, {38, 315, 0}, {37, 315, 1264},
-	{37, 0, 1264}, {27, 954, 0}, {35, 954, 1267}, {38, 1268, 0}, {37, 0, 1269}, {47, 1, 0}, {41, 0, 1271}, {27, 1272, 0},
-	{35, 1272, 1273}, {38, 1274, 0}, {37, 0, 1275}, {37, 315, 0}, {7, 1265, 0}, {4, 1265, 0}, {12, 1265, 0}, {4, 1265, 1266},
-	{42, 0, 315}, {38, 1282, 0}, {37, 1282, 1283}, {4, 1284, 0}, {38, 1261, 0}, {37, 1261, 1286}, {4, 1287, 0}, {14, 1266, 0},
-	{4, 1266, 0}, {14, 1277, 0}, {4, 1277, 0}, {38, 0, 1261}, {37, 0, 1293}, {38, 0, 1282}, {37, 0, 1295}, {43, 315, 0},
-	{42, 0, 1297}, {38, 0, 1298}, {37, 0, 1299}, {43, 0, 315}, {42, 0, 1301}, {38, 0, 1302}, {37, 0, 1303}, {7, 1304, 0},
-	{4, 1304, 0}, {12, 1304, 0}, {14, 1304, 0}, {33, 1, 1163}, {30, 1, 1309}, {10, 1, 1310}, {34, 1, 1311}, {27, 1, 1312},
-	{35, 1, 1313}, {29, 1, 1314}, {38, 0, 315}, {37, 0, 1316}, {38, 0, 1297}, {37, 0, 1318}, {29, 1, 1311}, {42, 1, 319},
-	{42, 1, 658}, {2, 1160, 1322}, {42, 1, 664}, {42, 1, 669}, {2, 1324, 1325}, {1, 1323, 1326}, {42, 1, 676}, {42, 1, 681},
-	{2, 1328, 1329}, {42, 1, 687}, {42, 1, 692}, {2, 1331, 1332}, {1, 1330, 1333}, {0, 1327, 1334}, {0, 1160, 1328}, {42, 319, 0},
-	{0, 0, 1328}, {0, 0, 1160}, {1, 0, 1324}, {1, 0, 1160}, {2, 0, 1322}, {2, 0, 1160}, {42, 0, 37}, {4, 1344, 0},
-	{42, 37, 0}, {4, 1346, 0}, {4, 1282, 0}, {4, 1261, 0}, {32, 1099, 0}, {7, 1099, 0}, {12, 1099, 0}, {14, 1099, 0},
-	{43, 1163, 0}, {42, 1163, 1354}, {38, 1163, 1355}, {37, 1163, 1356}, {37, 0, 1283}, {4, 1358, 0}, {37, 0, 1286}, {4, 1360, 0},
-	{37, 1282, 0}, {4, 1362, 0}, {37, 1261, 0}, {4, 1364, 0}, {7, 1294, 0}, {4, 1294, 0}, {12, 1294, 0}, {14, 1294, 0},
-	{7, 1300, 0}, {4, 1300, 0}, {12, 1300, 0}, {14, 1300, 0}, {0, 0, 1337}, {0, 1337, 0}, {1, 0, 1337}, {1, 1337, 0},
-	{2, 0, 1337}, {2, 1337, 0}, {42, 0, 49}, {4, 1380, 0}, {42, 49, 0}, {4, 1382, 0}, {42, 0, 319}, {38, 1384, 0},
-	{37, 0, 1385}, {38, 319, 1337}, {37, 319, 1387}, {38, 319, 0}, {37, 319, 1389}, {37, 1384, 1385}, {37, 1384, 0}, {37, 319, 0},
-	{37, 319, 1385}, {42, 374, 319}, {38, 374, 1395}, {37, 374, 1396}, {38, 0, 1384}, {37, 0, 1398}, {43, 319, 0}, {42, 0, 1400},
-	{38, 0, 1401}, {37, 0, 1402}, {42, 319, 304}, {38, 319, 1404}, {37, 319, 1405}, {4, 1388, 0}, {37, 0, 1389}, {42, 304, 0},
-	{38, 304, 1409}, {37, 304, 1410}, {43, 387, 0}, {42, 0, 1412}, {38, 387, 1413}, {37, 387, 1414}, {38, 387, 0}, {37, 387, 1416},
-	{37, 387, 0}, {37, 0, 1416}, {33, 954, 0}, {27, 1420, 0}, {35, 1420, 1421}, {38, 1422, 0}, {37, 0, 1423}, {33, 1272, 0},
-	{27, 1425, 0}, {35, 1425, 1426}, {38, 1427, 0}, {37, 0, 1428}, {7, 1417, 0}, {4, 1417, 0}, {12, 1417, 0}, {4, 1417, 1419},
-	{42, 0, 387}, {38, 1434, 0}, {37, 1434, 1435}, {4, 1436, 0}, {42, 387, 0}, {38, 1438, 0}, {37, 1438, 1439}, {4, 1440, 0},
-	{14, 1419, 0}, {4, 1419, 0}, {14, 1418, 0}, {4, 1418, 0}, {38, 0, 387}, {37, 0, 1446}, {38, 0, 1438}, {37, 0, 1448},
-	{38, 0, 1434}, {37, 0, 1450}, {38, 0, 1413}, {37, 0, 1452}, {43, 0, 387}, {42, 0, 1454}, {38, 0, 1455}, {37, 0, 1456},
-	{7, 1457, 0}, {4, 1457, 0}, {12, 1457, 0}, {14, 1457, 0}, {38, 0, 1412}, {37, 0, 1462}, {38, 387, 1412}, {37, 387, 1464},
-	{42, 0, 376}, {4, 1466, 0}, {42, 376, 0}, {4, 1468, 0}, {4, 1434, 0}, {4, 1438, 0}, {32, 1403, 0}, {4, 1391, 0},
-	{4, 1337, 0}, {37, 0, 1435}, {4, 1475, 0}, {37, 0, 1439}, {4, 1477, 0}, {37, 1434, 0}, {4, 1479, 0}, {37, 1438, 0},
-	{4, 1481, 0}, {7, 1449, 0}, {4, 1449, 0}, {12, 1449, 0}, {14, 1449, 0}, {7, 1453, 0}, {4, 1453, 0}, {12, 1453, 0},
-	{14, 1453, 0}, {42, 0, 383}, {4, 1491, 0}, {42, 383, 0}, {4, 1493, 0}, {43, 0, 438}, {42, 0, 1495}, {38, 0, 1496},
-	{37, 0, 1497}, {4, 0, 1498}, {42, 422, 0}, {42, 453, 319}, {38, 453, 1501}, {37, 453, 1502}, {38, 455, 0}, {37, 455, 1504},
-	{37, 0, 1504}, {37, 455, 0}, {42, 376, 319}, {38, 376, 1508}, {37, 376, 1509}, {7, 1399, 0}, {12, 1399, 0}, {14, 1399, 0},
-	{0, 0, 1500}, {0, 1500, 0}, {1, 0, 1500}, {1, 1500, 0}, {2, 0, 1500}, {2, 1500, 0}, {42, 0, 304}, {4, 1520, 0},
-	{4, 1409, 0}, {42, 0, 455}, {4, 1523, 0}, {42, 455, 0}, {4, 1525, 0}, {38, 422, 1500}, {37, 422, 1527}, {38, 422, 0},
-	{37, 422, 1529}, {42, 0, 422}, {38, 1531, 0}, {37, 1531, 1532}, {37, 0, 1532}, {37, 1531, 0}, {37, 422, 0}, {37, 422, 1532},
-	{42, 471, 422}, {38, 471, 1538}, {37, 471, 1539}, {38, 0, 1531}, {37, 0, 1541}, {43, 422, 488}, {42, 0, 1543}, {38, 0, 1544},
-	{37, 0, 1545}, {4, 1542, 1546}, {43, 422, 0}, {42, 0, 1548}, {38, 0, 1549}, {37, 0, 1550}, {42, 422, 437}, {38, 422, 1552},
-	{37, 422, 1553}, {43, 437, 0}, {42, 422, 1555}, {38, 422, 1556}, {37, 422, 1557}, {4, 1554, 1558}, {4, 1528, 0}, {37, 0, 1529},
-	{42, 437, 1555}, {38, 437, 1562}, {37, 437, 1563}, {4, 437, 1564}, {43, 469, 482}, {42, 469, 1566}, {38, 469, 1567}, {37, 469, 1568},
-	{4, 469, 1569}, {43, 482, 0}, {42, 0, 1571}, {38, 482, 1572}, {37, 482, 1573}, {38, 482, 0}, {37, 482, 1575}, {37, 482, 0},
-	{37, 0, 1575}, {33, 0, 954}, {27, 1579, 0}, {35, 1579, 1580}, {38, 1581, 0}, {37, 0, 1582}, {33, 0, 1272}, {27, 1584, 0},
-	{35, 1584, 1585}, {38, 1586, 0}, {37, 0, 1587}, {7, 1576, 0}, {4, 1576, 0}, {12, 1576, 0}, {4, 1576, 1578}, {42, 0, 482},
-	{38, 1593, 0}, {37, 1593, 1594}, {4, 1595, 0}, {42, 482, 0}, {38, 1597, 0}, {37, 1597, 1598}, {4, 1599, 0}, {14, 1578, 0},
-	{4, 1578, 0}, {14, 1577, 0}, {4, 1577, 0}, {38, 0, 482}, {37, 0, 1605}, {38, 0, 1597}, {37, 0, 1607}, {38, 0, 1593},
-	{37, 0, 1609}, {38, 0, 1572}, {37, 0, 1611}, {43, 0, 482}, {42, 0, 1613}, {38, 0, 1614}, {37, 0, 1615}, {7, 1616, 0},
-	{4, 1616, 0}, {12, 1616, 0}, {14, 1616, 0}, {38, 0, 1571}, {37, 0, 1621}, {38, 482, 1571}, {37, 482, 1623}, {42, 0, 473},
-	{4, 1625, 0}, {42, 473, 0}, {4, 1627, 0}, {4, 1593, 0}, {4, 1597, 0}, {32, 1551, 0}, {4, 1533, 0}, {4, 1500, 0},
-	{42, 437, 0}, {38, 437, 1634}, {37, 437, 1635}, {37, 0, 1594}, {4, 1637, 0}, {37, 0, 1598}, {4, 1639, 0}, {37, 1593, 0},
-	{4, 1641, 0}, {37, 1597, 0}, {4, 1643, 0}, {7, 1608, 0}, {4, 1608, 0}, {12, 1608, 0}, {14, 1608, 0}, {7, 1612, 0},
-	{4, 1612, 0}, {12, 1612, 0}, {14, 1612, 0}, {42, 0, 480}, {4, 1653, 0}, {42, 480, 0}, {4, 1655, 0}, {38, 482, 532},
-	{37, 482, 1657}, {38, 532, 0}, {37, 532, 1659}, {37, 0, 1659}, {37, 532, 0}, {45, 1, 212}, {3, 1, 1663}, {33, 212, 1664},
-	{35, 1, 1665}, {6, 1, 1666}, {42, 1, 1667}, {33, 0, 1218}, {43, 0, 437}, {42, 0, 1670}, {38, 0, 1671}, {37, 0, 1672},
-	{4, 0, 1673}, {33, 0, 1163}, {42, 0, 1675}, {38, 0, 1676}, {37, 0, 1677}, {7, 1678, 0}, {12, 1678, 0}, {14, 1678, 0},
-	{42, 1675, 0}, {38, 1675, 1682}, {37, 1675, 1683}, {38, 1676, 0}, {37, 1676, 1685}, {3, 212, 1663}, {33, 212, 1687}, {35, 1, 1675},
-	{6, 1, 1689}, {42, 1, 1690}, {6, 1, 1675}, {42, 1690, 1692}, {38, 1693, 1692}, {37, 1693, 1694}, {6, 1, 1165}, {42, 1689, 1675},
-	{38, 1697, 1675}, {37, 1697, 1698}, {35, 1, 1165}, {42, 1700, 1165}, {38, 1701, 1165}, {37, 1701, 1702}, {42, 333, 0}, {38, 1704, 0},
-	{37, 1704, 1705}, {38, 1525, 0}, {37, 1525, 1707}, {42, 1, 333}, {37, 1525, 0}, {37, 1704, 0}, {34, 1, 7}, {27, 1, 1712},
-	{35, 1, 1713}, {17, 1, 1714}, {16, 1, 1715}, {42, 1, 1716}, {38, 1, 1717}, {37, 1, 1718}, {0, 1160, 0}, {1, 1160, 0},
-	{2, 1160, 0}, {42, 333, 1}, {38, 1723, 0}, {37, 1723, 1724}, {37, 0, 1179}, {42, 0, 333}, {38, 1727, 0}, {37, 0, 1728},
-	{37, 1727, 0}, {37, 1727, 1728}, {38, 333, 0}, {37, 333, 1732}, {37, 1723, 1728}, {37, 333, 0}, {37, 0, 1732}, {43, 655, 656},
-	{42, 655, 1737}, {38, 655, 1738}, {37, 655, 1739}, {43, 660, 661}, {42, 660, 1741}, {38, 660, 1742}, {37, 660, 1743}, {2, 1740, 1744},
-	{43, 666, 667}, {42, 666, 1746}, {38, 666, 1747}, {37, 666, 1748}, {43, 671, 672}, {42, 671, 1750}, {38, 671, 1751}, {37, 671, 1752},
-	{2, 1749, 1753}, {1, 1745, 1754}, {43, 678, 679}, {42, 678, 1756}, {38, 678, 1757}, {37, 678, 1758}, {43, 683, 684}, {42, 683, 1760},
-	{38, 683, 1761}, {37, 683, 1762}, {2, 1759, 1763}, {43, 689, 690}, {42, 689, 1765}, {38, 689, 1766}, {37, 689, 1767}, {43, 694, 695},
-	{42, 694, 1769}, {38, 694, 1770}, {37, 694, 1771}, {2, 1768, 1772}, {1, 1764, 1773}, {0, 1755, 1774}, {1, 1740, 1749}, {1, 1759, 1768},
-	{0, 1776, 1777}, {14, 1775, 1778}, {0, 1745, 1764}, {0, 1740, 1759}, {14, 1780, 1781}, {12, 1779, 1782}, {14, 1755, 1776}, {43, 57, 76},
-	{42, 57, 1785}, {38, 57, 1786}, {37, 57, 1787}, {14, 1745, 1788}, {12, 1784, 1789}, {7, 1783, 1790}, {2, 1113, 0}, {44, 422, 712},
-	{10, 1793, 422}, {44, 0, 16}, {10, 1795, 0}, {9, 1794, 1796}, {44, 1, 712}, {10, 1798, 422}, {44, 1, 16}, {10, 1800, 0},
-	{9, 1799, 1801}, {43, 1797, 1802}, {42, 1797, 1803}, {8, 1, 1802}, {43, 1797, 1805}, {42, 1797, 1806}, {38, 1804, 1807}, {37, 1804, 1808},
-	{43, 1796, 1801}, {42, 1796, 1810}, {8, 1, 1801}, {43, 1796, 1812}, {42, 1796, 1813}, {38, 1811, 1814}, {37, 1811, 1815}, {7, 1809, 1816},
-	{7, 0, 1816}, {44, 429, 717}, {10, 1819, 429}, {44, 676, 719}, {10, 1821, 676}, {9, 1820, 1822}, {44, 1, 717}, {10, 1824, 429},
-	{44, 1, 719}, {10, 1826, 676}, {9, 1825, 1827}, {43, 1823, 1828}, {42, 1823, 1829}, {8, 1, 1828}, {43, 1823, 1831}, {42, 1823, 1832},
-	{38, 1830, 1833}, {37, 1830, 1834}, {0, 1809, 1835}, {7, 1836, 1107}, {44, 422, 726}, {10, 1838, 422}, {44, 0, 22}, {10, 1840, 0},
-	{9, 1839, 1841}, {44, 1, 726}, {10, 1843, 422}, {44, 1, 22}, {10, 1845, 0}, {9, 1844, 1846}, {43, 1842, 1847}, {42, 1842, 1848},
-	{8, 1, 1847}, {43, 1842, 1850}, {42, 1842, 1851}, {38, 1849, 1852}, {37, 1849, 1853}, {43, 1841, 1846}, {42, 1841, 1855}, {8, 1, 1846},
-	{43, 1841, 1857}, {42, 1841, 1858}, {38, 1856, 1859}, {37, 1856, 1860}, {12, 1854, 1861}, {12, 0, 1861}, {44, 425, 731}, {10, 1864, 425},
-	{44, 664, 733}, {10, 1866, 664}, {9, 1865, 1867}, {44, 1, 731}, {10, 1869, 425}, {44, 1, 733}, {10, 1871, 664}, {9, 1870, 1872},
-	{43, 1868, 1873}, {42, 1868, 1874}, {8, 1, 1873}, {43, 1868, 1876}, {42, 1868, 1877}, {38, 1875, 1878}, {37, 1875, 1879}, {1, 1854, 1880},
-	{12, 1881, 1107}, {44, 422, 759}, {10, 1883, 422}, {44, 0, 27}, {10, 1885, 0}, {9, 1884, 1886}, {44, 1, 759}, {10, 1888, 422},
-	{44, 1, 27}, {10, 1890, 0}, {9, 1889, 1891}, {43, 1887, 1892}, {42, 1887, 1893}, {8, 1, 1892}, {43, 1887, 1895}, {42, 1887, 1896},
-	{38, 1894, 1897}, {37, 1894, 1898}, {33, 1067, 1}, {44, 1900, 759}, {10, 1901, 422}, {44, 1067, 27}, {10, 1903, 0}, {9, 1902, 1904},
-	{43, 1905, 1887}, {43, 1905, 1892}, {42, 1906, 1907}, {43, 1892, 1895}, {42, 1906, 1909}, {38, 1908, 1910}, {37, 1908, 1911}, {32, 1899, 1912},
-	{43, 1886, 1891}, {42, 1886, 1914}, {8, 1, 1891}, {43, 1886, 1916}, {42, 1886, 1917}, {38, 1915, 1918}, {37, 1915, 1919}, {43, 1904, 1886},
-	{43, 1904, 1891}, {42, 1921, 1922}, {43, 1891, 1916}, {42, 1921, 1924}, {38, 1923, 1925}, {37, 1923, 1926}, {32, 1920, 1927}, {14, 1913, 1928},
-	{14, 0, 1928}, {44, 423, 764}, {10, 1931, 423}, {44, 658, 766}, {10, 1933, 658}, {9, 1932, 1934}, {44, 1, 764}, {10, 1936, 423},
-	{44, 1, 766}, {10, 1938, 658}, {9, 1937, 1939}, {43, 1935, 1940}, {42, 1935, 1941}, {8, 1, 1940}, {43, 1935, 1943}, {42, 1935, 1944},
-	{38, 1942, 1945}, {37, 1942, 1946}, {46, 153, 1}, {33, 1948, 1}, {44, 1949, 764}, {10, 1950, 423}, {33, 1948, 1067}, {44, 1952, 766},
-	{10, 1953, 658}, {9, 1951, 1954}, {43, 1955, 1935}, {43, 1955, 1940}, {42, 1956, 1957}, {43, 1940, 1943}, {42, 1956, 1959}, {38, 1958, 1960},
-	{37, 1958, 1961}, {32, 1947, 1962}, {2, 1913, 1963}, {14, 1964, 1113}, {38, 1109, 1084}, {37, 1966, 1111}, {32, 1106, 1967}, {2, 1968, 0},
-	{7, 1836, 0}, {12, 1881, 0}, {14, 1964, 0}, {42, 0, 7}, {4, 1973, 0}, {42, 7, 0}, {4, 1975, 0}, {7, 0, 1107},
-	{0, 1107, 0}, {12, 0, 1107}, {1, 1107, 0}, {14, 0, 1113}, {14, 1740, 1788}, {12, 1740, 1982}, {7, 1740, 1983}, {42, 1025, 1091},
-	{38, 1025, 1985}, {37, 1025, 1986}, {33, 919, 1}, {44, 422, 1988}, {10, 1989, 422}, {44, 0, 919}, {10, 1991, 0}, {9, 1990, 1992},
-	{44, 1, 1988}, {10, 1994, 422}, {44, 1, 919}, {10, 1996, 0}, {9, 1995, 1997}, {8, 1, 1998}, {43, 1993, 1999}, {42, 1993, 2000},
-	{38, 1993, 2001}, {37, 1993, 2002}, {8, 1, 1997}, {43, 1992, 2004}, {42, 1992, 2005}, {38, 1992, 2006}, {37, 1992, 2007}, {7, 2003, 2008},
-	{38, 1796, 1814}, {37, 1796, 2010}, {38, 1797, 1807}, {37, 1797, 2012}, {7, 2013, 0}, {38, 1841, 1859}, {37, 1841, 2015}, {38, 1842, 1852},
-	{37, 1842, 2017}, {12, 2018, 0}, {44, 422, 739}, {10, 2020, 422}, {44, 0, 738}, {10, 2022, 0}, {9, 2021, 2023}, {44, 1, 739},
-	{10, 2025, 422}, {44, 1, 738}, {10, 2027, 0}, {9, 2026, 2028}, {8, 1, 2029}, {43, 2024, 2030}, {42, 2024, 2031}, {38, 2024, 2032},
-	{37, 2024, 2033}, {8, 1, 2028}, {43, 2023, 2035}, {42, 2023, 2036}, {38, 2023, 2037}, {37, 2023, 2038}, {14, 2034, 2039}, {38, 1886, 1918},
-	{37, 1886, 2041}, {38, 1887, 1897}, {37, 1887, 2043}, {14, 2044, 0}, {38, 0, 1105}, {37, 0, 2046}, {44, 0, 1}, {10, 2048, 0},
-	{44, 1, 212}, {10, 2050, 212}, {42, 212, 2051}, {28, 1, 1067}, {31, 1, 2053}, {44, 2054, 212}, {10, 2055, 212}, {43, 2056, 212},
-	{42, 2057, 2051}, {32, 2052, 2058}, {44, 1, 210}, {10, 2060, 210}, {42, 210, 2061}, {31, 1, 1067}, {44, 2063, 210}, {10, 2064, 210},
-	{43, 2065, 775}, {9, 2061, 1025}, {43, 2061, 2067}, {42, 2066, 2068}, {32, 2062, 2069}, {14, 2059, 2070}, {12, 2059, 2071}, {7, 2059, 2072},
-	{43, 210, 775}, {42, 2074, 2068}, {32, 2075, 2069}, {12, 2059, 2076}, {7, 2059, 2077}, {44, 1, 884}, {10, 2079, 884}, {9, 2080, 1025},
-	{43, 885, 2081}, {42, 885, 2082}, {33, 1067, 2063}, {44, 2084, 884}, {10, 2085, 884}, {9, 2086, 1069}, {43, 2087, 885}, {43, 2087, 2081},
-	{42, 2088, 2089}, {42, 2088, 2081}, {38, 2090, 2091}, {37, 2090, 2092}, {32, 2083, 2093}, {2, 2094, 2083}, {38, 1109, 1085}, {37, 1109, 2096},
-	{32, 1105, 2097}, {2, 2098, 1105}, {7, 2095, 2099}, {43, 2061, 775}, {42, 2074, 2101}, {7, 2052, 2102}, {7, 2052, 0}, {43, 2051, 212},
-	{42, 212, 2105}, {38, 2052, 2106}, {37, 2052, 2107}, {7, 2108, 0}, {7, 2083, 0}, {12, 2083, 1105}, {12, 2052, 2102}, {12, 2052, 0},
-	{12, 2108, 0}, {12, 2083, 0}, {14, 2094, 2098}, {43, 2056, 2051}, {42, 212, 2117}, {38, 2118, 2052}, {37, 2118, 2119}, {42, 2057, 2117},
-	{38, 2121, 2058}, {37, 2121, 2122}, {32, 2120, 2123}, {43, 2065, 210}, {42, 210, 2125}, {43, 2061, 210}, {42, 210, 2127}, {38, 2126, 2128},
-	{37, 2126, 2129}, {32, 2130, 775}, {14, 2124, 2131}, {14, 2124, 0}, {38, 2118, 2106}, {37, 2118, 2134}, {42, 2057, 2105}, {38, 2121, 2136},
-	{37, 2121, 2137}, {32, 2135, 2138}, {14, 2139, 0}, {14, 2094, 0}, {42, 1025, 0}, {42, 1108, 0}, {42, 1104, 0}, {32, 2143, 2144},
-	{38, 1100, 1092}, {37, 1100, 2146}, {32, 2147, 0}, {42, 1091, 0}, {38, 1091, 2149}, {37, 1091, 2150}, {38, 1092, 0}, {37, 1092, 2152},
-	{38, 1104, 0}, {37, 1104, 2154}, {38, 1025, 2142}, {37, 1025, 2156}, {42, 1084, 0}, {38, 1084, 2158}, {37, 1084, 2159}, {38, 1108, 2158},
-	{37, 1108, 2161}, {32, 2162, 2155}, {32, 2160, 0}, {38, 2144, 0}, {37, 2144, 2165}, {38, 1104, 2144}, {37, 1104, 2167}, {37, 1104, 0},
-	{38, 0, 1092}, {37, 0, 2170}, {7, 2011, 0}, {12, 2016, 0}, {14, 2042, 0}, {38, 0, 1079}, {37, 0, 2175}, {2, 1113, 1107},
-	{1, 2177, 1792}, {7, 2083, 1105}, {7, 0, 1105}, {12, 0, 1105}, {14, 0, 2098}, {32, 2171, 0}, {37, 2046, 0}, {2, 2184, 0},
-	{38, 1100, 0}, {37, 1100, 2186}, {32, 2187, 0}, {42, 2061, 2127}, {38, 2061, 2189}, {37, 2061, 2190}, {14, 2081, 1025}, {12, 2081, 2192},
-	{7, 2081, 2193}, {42, 98, 1186}, {38, 98, 2195}, {37, 98, 2196}, {43, 0, 1}, {42, 0, 2198}, {38, 0, 2199}, {37, 0, 2200},
-	{43, 0, 98}, {42, 0, 2202}, {38, 0, 2203}, {37, 0, 2204}, {9, 1, 192}, {43, 2206, 192}, {42, 2206, 2207}, {38, 2206, 2208},
-	{37, 2206, 2209}, {12, 2210, 192}, {7, 2210, 2211}, {7, 2210, 0}, {12, 2210, 0}, {14, 2206, 20}, {14, 2210, 0}, {43, 20, 0},
-	{42, 20, 2217}, {38, 20, 2218}, {37, 20, 2219}, {7, 2220, 0}, {14, 2220, 0}, {12, 2220, 2222}, {6, 2061, 1025}, {42, 2224, 211},
-	{43, 210, 0}, {43, 2061, 0}, {42, 2226, 2227}, {7, 2128, 0}, {12, 2128, 0}, {32, 2130, 210}, {32, 2130, 0}, {14, 2231, 0},
-	{42, 885, 2081}, {38, 885, 2234}, {37, 885, 2235}, {14, 2236, 2176}, {12, 2236, 2237}, {7, 2236, 2238}, {38, 885, 2083}, {37, 885, 2240},
-	{7, 2241, 2047}, {7, 2241, 0}, {7, 2047, 0}, {12, 2241, 0}, {14, 2241, 0}, {14, 2047, 0}, {44, 96, 0}, {10, 2248, 0},
-	{12, 2220, 0}, {42, 210, 0}, {42, 0, 210}, {43, 0, 210}, {42, 0, 2253}, {42, 2253, 0}, {43, 2065, 0}, {42, 2226, 2256},
-	{38, 2257, 2228}, {37, 2257, 2258}, {32, 2259, 0}, {38, 1025, 1091}, {37, 1025, 2261}, {12, 2047, 0}, {7, 0, 2205}, {7, 2205, 0},
-	{12, 0, 2205}, {12, 2205, 0}, {14, 0, 2205}, {14, 2205, 0}, {0, 2205, 0}, {1, 2205, 0}, {2, 2205, 0}, {32, 2226, 0},
-	{42, 2226, 0}, {32, 2274, 0}, {42, 0, 2226}, {2, 1, 1309}, {1, 1, 2277}, {43, 804, 811}, {42, 804, 2279}, {38, 804, 2280},
-	{37, 804, 2281}, {43, 805, 812}, {42, 805, 2283}, {38, 805, 2284}, {37, 805, 2285}, {2, 2282, 2286}, {43, 807, 814}, {42, 807, 2288},
-	{38, 807, 2289}, {37, 807, 2290}, {43, 808, 815}, {42, 808, 2292}, {38, 808, 2293}, {37, 808, 2294}, {2, 2291, 2295}, {1, 2287, 2296},
-	{0, 810, 2297}, {33, 1067, 0}, {44, 2299, 319}, {10, 2300, 0}, {43, 2301, 804}, {42, 804, 2302}, {38, 2303, 804}, {37, 2303, 2304},
-	{33, 1948, 0}, {44, 2306, 319}, {10, 2307, 658}, {43, 2308, 805}, {42, 805, 2309}, {38, 2310, 805}, {37, 2310, 2311}, {2, 2305, 2312},
-	{43, 0, 804}, {42, 0, 2314}, {38, 0, 2315}, {37, 0, 2316}, {43, 0, 805}, {42, 0, 2318}, {38, 0, 2319}, {37, 0, 2320},
-	{2, 2317, 2321}, {43, 0, 807}, {42, 0, 2323}, {38, 0, 2324}, {37, 0, 2325}, {43, 0, 808}, {42, 0, 2327}, {38, 0, 2328},
-	{37, 0, 2329}, {2, 2326, 2330}, {1, 2322, 2331}, {43, 0, 811}, {42, 0, 2333}, {38, 0, 2334}, {37, 0, 2335}, {43, 0, 812},
-	{42, 0, 2337}, {38, 0, 2338}, {37, 0, 2339}, {2, 2336, 2340}, {43, 0, 814}, {42, 0, 2342}, {38, 0, 2343}, {37, 0, 2344},
-	{43, 0, 815}, {42, 0, 2346}, {38, 0, 2347}, {37, 0, 2348}, {2, 2345, 2349}, {1, 2341, 2350}, {0, 2332, 2351}, {0, 2317, 2336},
-	{1, 2317, 2326}, {1, 2336, 2345}, {0, 2354, 2355}, {43, 775, 0}, {42, 775, 2357}, {38, 775, 2358}, {37, 775, 2359}, {2, 775, 2360},
-	{1, 775, 2361}, {0, 775, 2362}, {14, 2363, 877}, {12, 2363, 2364}, {7, 2363, 2365}, {0, 775, 879}, {12, 2361, 875}, {7, 2361, 2368},
-	{12, 2360, 0}, {7, 2360, 2370}, {7, 2360, 0}, {14, 2360, 0}, {12, 2360, 2373}, {44, 319, 0}, {10, 2375, 0}, {44, 2299, 0},
-	{10, 2377, 0}, {43, 2378, 2376}, {42, 2376, 2379}, {38, 2380, 2376}, {37, 2380, 2381}, {42, 2376, 0}, {38, 2376, 2383}, {37, 2376, 2384},
-	{43, 2376, 0}, {42, 2376, 2386}, {38, 2387, 2383}, {37, 2387, 2388}, {42, 2386, 0}, {38, 2386, 2390}, {37, 2386, 2391}, {42, 2379, 0},
-	{43, 0, 2376}, {42, 2394, 0}, {32, 2393, 2395}, {43, 2378, 0}, {42, 2397, 0}, {38, 2397, 2398}, {37, 2397, 2399}, {32, 2400, 0},
-	{38, 2376, 2390}, {37, 2376, 2402}, {38, 2394, 0}, {37, 2394, 2404}, {38, 2379, 2398}, {37, 2379, 2406}, {32, 2407, 2405}, {38, 2395, 0},
-	{37, 2395, 2409}, {37, 2394, 0}, {38, 2394, 2395}, {37, 2394, 2412}, {42, 0, 2394}, {42, 2397, 2379}, {42, 2397, 2376}, {38, 2415, 2416},
-	{37, 2415, 2417}, {32, 2414, 2418}, {38, 2414, 0}, {37, 2414, 2420}, {42, 2397, 2386}, {38, 2415, 2422}, {37, 2415, 2423}, {32, 2421, 2424},
-	{2, 2425, 2421}, {2, 2425, 0}, {1, 2426, 2427}, {0, 2426, 2428}, {7, 0, 2421}, {7, 2421, 0}, {0, 2421, 0}, {12, 0, 2421},
-	{12, 2421, 0}, {1, 2421, 0}, {14, 0, 2425}, {14, 2425, 0}, {32, 2398, 0}, {0, 2421, 2435}, {38, 0, 2414}, {37, 2440, 0},
-	{2, 2441, 0}, {44, 0, 319}, {10, 2443, 0}, {38, 2376, 2387}, {37, 2376, 2445}, {42, 0, 2386}, {42, 0, 2397}, {38, 2448, 2447},
-	{37, 2448, 2449}, {32, 2450, 0}, {38, 2447, 0}, {37, 2447, 2452}, {38, 2422, 2398}, {37, 2422, 2454}, {42, 0, 2376}, {38, 0, 2456},
-	{37, 0, 2457}, {38, 0, 2447}, {37, 0, 2459}, {37, 0, 2440}, {33, 96, 0}, {44, 2462, 0}, {10, 2463, 0}, {32, 2460, 0},
-	{38, 2448, 0}, {37, 2448, 2466}, {32, 2467, 0}, {30, 1309, 0}, {10, 2462, 0}, {44, 1, 830}, {10, 2471, 0}, {42, 2472, 831},
-	{0, 1, 2473}, {44, 830, 0}, {10, 2475, 0}, {42, 1025, 2476}, {42, 0, 2476}, {2, 1, 2478}, {1, 1, 2479}, {43, 0, 2476},
-	{42, 0, 2481}, {38, 2482, 0}, {37, 2482, 2483}, {30, 0, 1067}, {44, 2485, 0}, {10, 2486, 0}, {43, 2487, 0}, {43, 2487, 2476},
-	{42, 2488, 2489}, {43, 2476, 0}, {42, 2488, 2491}, {38, 2490, 2492}, {37, 2490, 2493}, {32, 2484, 2494}, {2, 2495, 0}, {42, 2488, 2476},
-	{32, 2478, 2497}, {42, 0, 2489}, {38, 2499, 2478}, {37, 2499, 2500}, {38, 2490, 2497}, {37, 2490, 2502}, {32, 2501, 2503}, {12, 2498, 2504},
-	{38, 2477, 2142}, {37, 2477, 2506}, {42, 1025, 2491}, {38, 2508, 2142}, {37, 2508, 2509}, {42, 2491, 0}, {38, 2491, 2511}, {37, 2491, 2512},
-	{42, 2476, 0}, {42, 2489, 0}, {42, 2481, 0}, {32, 2515, 2516}, {38, 2476, 2514}, {37, 2476, 2518}, {38, 2476, 2511}, {37, 2476, 2520},
-	{38, 2481, 0}, {37, 2481, 2522}, {42, 2488, 0}, {38, 2489, 2524}, {37, 2489, 2525}, {32, 2526, 2523}, {38, 2488, 2524}, {37, 2488, 2528},
-	{32, 2529, 0}, {38, 2516, 0}, {37, 2516, 2531}, {37, 2481, 0}, {38, 2481, 2516}, {37, 2481, 2534}, {38, 0, 2482}, {37, 2536, 0},
-	{2, 2537, 0}, {7, 0, 2482}, {42, 0, 2491}, {38, 2478, 2540}, {37, 2478, 2541}, {7, 2478, 2542}, {7, 0, 2484}, {7, 2478, 2540},
-	{7, 2478, 0}, {7, 2542, 0}, {7, 2484, 0}, {7, 2482, 0}, {0, 2484, 0}, {12, 0, 2482}, {12, 0, 2484}, {12, 2478, 2540},
-	{12, 2478, 0}, {12, 2478, 2484}, {12, 2542, 0}, {12, 2484, 0}, {12, 2482, 0}, {1, 2484, 0}, {32, 2482, 2503}, {14, 0, 2560},
-	{38, 2499, 2540}, {37, 2499, 2562}, {32, 2563, 2494}, {14, 2504, 2564}, {14, 0, 2495}, {42, 0, 2488}, {38, 2567, 2540}, {37, 2567, 2568},
-	{32, 2569, 0}, {14, 2504, 2570}, {14, 2504, 0}, {14, 2564, 0}, {14, 2495, 0}, {14, 2560, 0}, {32, 2524, 0}, {30, 1309, 1},
-	{10, 2577, 1309}, {30, 0, 96}, {10, 2579, 0}, {2, 1, 1320}, {1, 1, 2581}, {0, 1, 2582}, {42, 2476, 2491}, {38, 2476, 2584},
-	{37, 2476, 2585}, {7, 2540, 0}, {12, 2540, 0}, {38, 2540, 0}, {37, 2540, 2589}, {38, 2492, 2524}, {37, 2492, 2591}, {38, 0, 2478},
-	{37, 0, 2593}, {38, 0, 2540}, {37, 0, 2595}, {37, 0, 2536}, {7, 2597, 0}, {12, 2597, 0}, {14, 2597, 0}, {44, 2579, 0},
-	{10, 2601, 0}, {14, 2570, 0}, {32, 2596, 0}, {38, 2567, 0}, {37, 2567, 2605}, {32, 2606, 0}, {14, 1, 198}, {12, 1, 2608},
-	{7, 1, 2609}, {0, 988, 0}, {0, 0, 988}, {1, 989, 0}, {0, 2613, 0}, {1, 0, 989}, {7, 198, 0}, {12, 198, 0},
-	{14, 198, 0}, {0, 0, 2613}, {1, 0, 2}, {1, 2, 0}, {0, 0, 2621}, {44, 1, 192}, {10, 2623, 192}, {9, 1, 2624},
-	{43, 2625, 2206}, {42, 2206, 2626}, {3, 1, 192}, {44, 1, 2628}, {10, 2629, 2628}, {9, 1, 2630}, {18, 1, 2631}, {17, 1, 2632},
-	{16, 1, 2633}, {9, 1, 2628}, {18, 1, 2635}, {17, 1, 2636}, {16, 1, 2637}, {43, 2634, 2638}, {42, 2206, 2639}, {43, 2634, 2206},
-	{42, 2206, 2641}, {26, 2640, 2642}, {36, 2627, 2643}, {14, 1, 2644}, {12, 1, 2645}, {7, 1, 2646}, {26, 2627, 2642}, {36, 2627, 2648},
-	{7, 1, 2649}, {12, 1, 2644}, {42, 0, 34}, {26, 2652, 0}, {36, 0, 2653}, {12, 1, 2654}, {32, 2649, 2206}, {14, 1, 2656},
-	{44, 1, 7}, {10, 2658, 7}, {9, 1, 2659}, {18, 1, 2660}, {17, 1, 2661}, {16, 1, 2662}, {9, 1, 7}, {18, 1, 2664},
-	{17, 1, 2665}, {16, 1, 2666}, {43, 2663, 2667}, {42, 20, 2668}, {43, 2663, 20}, {42, 20, 2670}, {26, 2669, 2671}, {36, 1028, 2672},
-	{42, 1071, 1027}, {42, 1071, 2668}, {42, 1071, 2670}, {26, 2675, 2676}, {36, 2674, 2677}, {32, 2673, 2678}, {14, 2679, 2673}, {18, 1, 2659},
-	{17, 1, 2681}, {16, 1, 2682}, {43, 2683, 0}, {42, 0, 2684}, {26, 1092, 2685}, {36, 1092, 2686}, {42, 1084, 2684}, {26, 1110, 2688},
-	{36, 1110, 2689}, {32, 2687, 2690}, {14, 2691, 2687}, {43, 34, 0}, {42, 0, 2693}, {26, 0, 2694}, {36, 0, 2695}, {32, 2687, 1110},
-	{32, 2687, 0}, {14, 2697, 2698}, {32, 0, 1110}, {14, 2700, 0}, {36, 0, 2652}, {42, 1, 34}, {36, 2703, 1160}, {26, 0, 2652},
-	{36, 0, 2705}, {42, 34, 7}, {4, 2707, 34}, {36, 34, 2708}, {4, 1973, 2652}, {36, 2652, 2710}, {36, 0, 2710}, {4, 2652, 0},
-	{36, 0, 2713}, {4, 34, 0}, {42, 34, 0}, {4, 2716, 0}, {36, 2715, 2717}, {4, 34, 7}, {42, 1, 36}, {32, 2696, 0},
-	{36, 0, 1466}, {36, 376, 1468}, {26, 1466, 0}, {36, 0, 2724}, {26, 0, 1466}, {36, 0, 2726}, {43, 376, 0}, {42, 0, 2728},
-	{26, 0, 2729}, {36, 0, 2730}, {4, 1520, 1466}, {36, 0, 2732}, {42, 376, 304}, {4, 2734, 376}, {36, 376, 2735}, {36, 1466, 2732},
-	{36, 0, 1467}, {36, 377, 1469}, {32, 2731, 0}, {29, 1, 319}, {17, 1, 319}, {16, 1, 2742}, {29, 1, 2743}, {36, 0, 1625},
-	{4, 0, 1466}, {36, 0, 2746}, {4, 1468, 376}, {36, 376, 2748}, {36, 1466, 2746}, {36, 473, 1627}, {26, 1625, 0}, {36, 0, 2752},
-	{26, 0, 1625}, {36, 0, 2754}, {43, 473, 0}, {42, 0, 2756}, {26, 0, 2757}, {36, 0, 2758}, {42, 0, 437}, {4, 2760, 1625},
-	{36, 0, 2761}, {42, 473, 437}, {4, 2763, 473}, {36, 473, 2764}, {36, 1625, 2761}, {36, 0, 1626}, {36, 474, 1628}, {32, 2759, 0},
-	{14, 1675, 0}, {12, 1675, 2770}, {7, 1675, 2771}, {7, 1675, 0}, {12, 1675, 0}, {4, 0, 1625}, {36, 0, 2775}, {4, 1627, 473},
-	{36, 473, 2777}, {36, 1625, 2775}, {16, 422, 437}, {17, 569, 7}, {0, 0, 422}, {7, 1, 2102}, {1, 0, 422}, {26, 2128, 2102},
-	{12, 1, 2785}, {2, 0, 422}, {32, 2128, 775}, {14, 1, 2788}, {17, 1, 1311}, {16, 1, 2790}, {29, 1, 2791}, {14, 1738, 1786},
-	{12, 1738, 2793}, {7, 1738, 2794}, {7, 1807, 1814}, {7, 0, 1814}, {7, 1807, 0}, {12, 1852, 1859}, {12, 0, 1859}, {12, 1852, 0},
-	{32, 1897, 1910}, {32, 1918, 1925}, {14, 2802, 2803}, {14, 0, 2803}, {14, 2802, 2700}, {12, 1, 215}, {36, 0, 1974}, {36, 13, 1976},
-	{14, 2802, 0}, {14, 0, 2700}, {2, 2700, 0}, {7, 2001, 2006}, {14, 2032, 2037}, {14, 1897, 0}, {32, 2083, 2091}, {32, 1105, 1085},
-	{14, 2816, 2817}, {12, 2816, 2818}, {7, 2816, 2819}, {42, 1069, 0}, {26, 2821, 2143}, {43, 0, 1069}, {42, 2823, 0}, {26, 2824, 2144},
-	{32, 2822, 2825}, {26, 2821, 2158}, {26, 2142, 2149}, {26, 2824, 0}, {32, 2827, 2829}, {32, 1092, 0}, {7, 1814, 0}, {12, 1859, 0},
-	{14, 1918, 0}, {7, 2083, 2111}, {14, 0, 2817}, {14, 2816, 2700}, {14, 2816, 0}, {43, 1, 98}, {42, 1, 2839}, {14, 98, 2195},
-	{42, 210, 2226}, {36, 210, 2842}, {36, 210, 2251}, {36, 2226, 2274}, {32, 2845, 0}, {36, 0, 2252}, {36, 0, 2254}, {36, 2253, 2255},
-	{43, 2061, 1025}, {42, 2850, 2227}, {32, 2128, 0}, {7, 98, 2195}, {12, 98, 2195}, {7, 0, 2203}, {7, 2203, 0}, {12, 0, 2203},
-	{12, 2203, 0}, {14, 0, 2203}, {14, 2203, 0}, {0, 2203, 0}, {1, 2203, 0}, {2, 2203, 0}, {2, 20, 2218}, {1, 20, 2864},
-	{0, 20, 2865}, {14, 2866, 121}, {12, 2866, 2867}, {7, 2866, 2868}, {0, 20, 123}, {14, 2864, 119}, {12, 2864, 2871}, {7, 2864, 2872},
-	{14, 2218, 0}, {12, 2218, 2874}, {7, 2218, 2875}, {7, 2218, 0}, {12, 2218, 0}, {36, 0, 2276}, {26, 2226, 2274}, {36, 2226, 2880},
-	{26, 2226, 0}, {32, 2228, 0}, {12, 1105, 0}, {14, 2083, 0}, {7, 1105, 0}, {14, 1105, 0}, {1, 0, 244}, {1, 244, 0},
-	{0, 0, 2889}, {2, 775, 2358}, {1, 775, 2891}, {0, 775, 2892}, {14, 2893, 877}, {12, 2893, 2894}, {7, 2893, 2895}, {14, 2891, 875},
-	{12, 2891, 2897}, {7, 2891, 2898}, {14, 2358, 0}, {12, 2358, 2900}, {7, 2358, 2901}, {7, 2358, 0}, {12, 2358, 0}, {32, 2414, 2416},
-	{32, 0, 2422}, {42, 2378, 0}, {26, 2907, 2393}, {43, 0, 2378}, {42, 2909, 0}, {26, 2910, 2395}, {32, 2908, 2911}, {26, 2907, 2398},
-	{26, 2383, 2390}, {26, 2910, 0}, {32, 2913, 2915}, {14, 0, 2906}, {14, 2906, 0}, {2, 2906, 0}, {32, 2447, 0}, {2, 1, 2498},
-	{1, 1, 2921}, {32, 2482, 2497}, {14, 0, 2923}, {32, 2540, 2492}, {14, 2498, 2925}, {32, 0, 2492}, {14, 0, 2927}, {32, 2540, 0},
-	{14, 2498, 2929}, {14, 2498, 0}, {14, 2925, 0}, {14, 2923, 0}, {14, 2927, 0}, {2, 2927, 0}, {42, 2487, 0}, {26, 2936, 2515},
-	{43, 0, 2487}, {42, 2938, 0}, {26, 2939, 2516}, {32, 2937, 2940}, {26, 2936, 2524}, {26, 2514, 2511}, {26, 2939, 0}, {32, 2942, 2944},
-	{14, 2482, 0}, {14, 2929, 0}, {10, 0, 830}, {48, 0, 1}, {30, 0, 2949}, {10, 0, 2950}, {49, 0, 1}, {30, 0, 2952},
-	{10, 0, 2953}, {49, 0, 2949}, {30, 0, 2955}, {10, 0, 2956}, {48, 1, 0}, {30, 0, 2958}, {10, 0, 2959}, {49, 0, 2958},
-	{30, 0, 2961}, {10, 0, 2962}, {10, 2949, 207}, {10, 2949, 0}, {10, 2958, 0}, {10, 0, 207}, {10, 0, 1}, {51, 1, 0},
-	{50, 1, 2969}, {50, 1, 0}, {54, 1, 0}, {53, 1, 2972}, {52, 1, 2973}, {57, 1, 0}, {54, 1, 2975}, {53, 1, 2976},
-	{56, 1, 2977}, {52, 1, 2978}, {55, 1, 2979}, {42, 2974, 2980}, {53, 1, 0}, {52, 1, 2982}, {43, 2983, 0}, {53, 1, 2975},
-	{56, 1, 2985}, {52, 1, 2986}, {55, 1, 2987}, {43, 2988, 0}, {42, 2984, 2989}, {43, 2974, 2972}, {43, 2980, 2972}, {42, 2991, 2992},
-	{43, 2980, 0}, {42, 2984, 2994}, {38, 2993, 2995}, {37, 2993, 2996}, {26, 2990, 2997}, {58, 2980, 2988}, {5, 2988, 2999}, {58, 2974, 0},
-	{5, 0, 3001}, {43, 3000, 3002}, {42, 2984, 3003}, {26, 3004, 2997}, {36, 2998, 3005}, {43, 2982, 0}, {55, 1, 2986}, {43, 3008, 0},
-	{42, 3007, 3009}, {43, 2973, 2972}, {55, 1, 2978}, {43, 3012, 2972}, {42, 3011, 3013}, {43, 3012, 0}, {42, 3007, 3015}, {38, 3014, 3016},
-	{37, 3014, 3017}, {26, 3010, 3018}, {58, 2980, 3008}, {5, 3008, 3020}, {43, 3021, 3002}, {42, 3007, 3022}, {58, 2980, 3012}, {5, 3012, 3024},
-	{43, 3025, 2972}, {42, 3011, 3026}, {43, 3025, 0}, {42, 3007, 3028}, {38, 3027, 3029}, {37, 3027, 3030}, {26, 3023, 3031}, {36, 3019, 3032},
-	{32, 3006, 3033}, {14, 2981, 3034}, {12, 2981, 3035}, {7, 2981, 3036}, {32, 2998, 3019}, {7, 2981, 3038}, {38, 2972, 0}, {37, 2972, 3040},
-	{26, 0, 3041}, {7, 2981, 3042}, {7, 2981, 0}, {38, 2990, 2995}, {37, 2993, 3045}, {26, 2990, 3046}, {38, 3010, 3016}, {37, 3014, 3048},
-	{26, 3010, 3049}, {32, 3047, 3050}, {14, 2981, 3051}, {12, 2981, 3052}, {12, 2981, 3051}, {37, 2972, 0}, {26, 0, 3055}, {12, 2981, 3056},
-	{12, 2981, 0}, {37, 2990, 3045}, {26, 2990, 3059}, {37, 3010, 3048}, {26, 3010, 3061}, {32, 3060, 3062}, {14, 2981, 3063}, {32, 2990, 0},
-	{14, 2981, 3065}, {14, 2981, 0}, {56, 1, 2975}, {55, 1, 3068}, {43, 2988, 3069}, {42, 2984, 3070}, {43, 2980, 3069}, {42, 2984, 3072},
-	{38, 3071, 3073}, {37, 3071, 3074}, {26, 3071, 3075}, {43, 3008, 3069}, {42, 3007, 3077}, {43, 3012, 3069}, {42, 3007, 3079}, {38, 3078, 3080},
-	{37, 3078, 3081}, {26, 3078, 3082}, {32, 3076, 3083}, {14, 3084, 3063}, {43, 2974, 0}, {42, 2984, 3086}, {38, 2984, 3087}, {37, 2984, 3088},
-	{26, 2984, 3089}, {43, 2973, 0}, {42, 3007, 3091}, {38, 3007, 3092}, {37, 3007, 3093}, {26, 3007, 3094}, {32, 3090, 3095}, {43, 2972, 0},
-	{42, 0, 3097}, {38, 0, 3098}, {37, 0, 3099}, {26, 0, 3100}, {32, 3090, 3101}, {43, 0, 3069}, {42, 0, 3103}, {42, 0, 3069},
-	{32, 3104, 3105}, {14, 3106, 0}, {7, 3104, 0}, {56, 1, 2976}, {55, 1, 3109}, {43, 2972, 3110}, {42, 2972, 3111}, {26, 3112, 3104},
-	{12, 3113, 0}, {42, 0, 3002}, {58, 2974, 2972}, {5, 2972, 3116}, {43, 3117, 2972}, {42, 2972, 3118}, {43, 3002, 0}, {42, 0, 3120},
-	{38, 3119, 3121}, {37, 3119, 3122}, {26, 3115, 3123}, {36, 3042, 3124}, {26, 3115, 3121}, {36, 0, 3126}, {26, 3115, 0}, {36, 0, 3128},
-	{12, 3127, 3129}, {26, 0, 3121}, {36, 0, 3131}, {7, 3132, 0}, {12, 3132, 0}, {32, 3132, 0}, {14, 3135, 0}, {7, 3002, 0},
-	{12, 3002, 0}, {14, 3002, 0}, {29, 3002, 0}, {59, 1, 0}, {60, 1, 3141}, {45, 3141, 3142}, {33, 3141, 3143}, {30, 3141, 3144},
-	{10, 3141, 3145}, {61, 1, 3141}, {60, 1, 3147}, {45, 3141, 3148}, {33, 3141, 3149}, {30, 3141, 3150}, {10, 3141, 3151}, {17, 3146, 3152},
-	{29, 3141, 3153}, {60, 1, 0}, {45, 0, 3155}, {33, 0, 3156}, {30, 0, 3157}, {10, 0, 3158}, {61, 1, 0}, {60, 1, 3160},
-	{45, 0, 3161}, {33, 0, 3162}, {30, 0, 3163}, {10, 0, 3164}, {17, 3159, 3165}, {29, 0, 3166}, {62, 1, 0}, {60, 3168, 0},
-	{45, 0, 3169}, {33, 0, 3170}, {30, 0, 3171}, {10, 0, 3172}, {61, 3168, 0}, {60, 3168, 3174}, {45, 0, 3175}, {33, 0, 3176},
-	{30, 0, 3177}, {10, 0, 3178}, {17, 3173, 3179}, {29, 0, 3180}, {17, 3155, 3161}, {7, 3140, 0}, {12, 3140, 0}, {14, 3140, 0},
-	{43, 2980, 3110}, {65, 1, 0}, {64, 1, 3187}, {63, 1, 3188}, {57, 1, 3189}, {54, 3190, 2975}, {56, 1, 3191}, {55, 1, 3192},
-	{43, 2980, 3193}, {42, 3186, 3194}, {38, 3186, 3195}, {37, 3186, 3196}, {26, 3186, 3197}, {43, 3012, 3110}, {43, 3012, 3193}, {42, 3199, 3200},
-	{38, 3199, 3201}, {37, 3199, 3202}, {26, 3199, 3203}, {32, 3198, 3204}, {63, 1, 3187}, {57, 1, 3206}, {54, 3207, 2975}, {56, 1, 3208},
-	{55, 1, 3209}, {43, 2980, 3210}, {42, 3186, 3211}, {38, 3186, 3212}, {37, 3186, 3213}, {26, 3186, 3214}, {43, 3012, 3210}, {42, 3199, 3216},
-	{38, 3199, 3217}, {37, 3199, 3218}, {26, 3199, 3219}, {32, 3215, 3220}, {14, 3205, 3221}, {57, 1, 3188}, {54, 3223, 2975}, {56, 1, 3224},
-	{55, 1, 3225}, {43, 2980, 3226}, {42, 3186, 3227}, {38, 3186, 3228}, {37, 3186, 3229}, {26, 3186, 3230}, {43, 3012, 3226}, {42, 3199, 3232},
-	{38, 3199, 3233}, {37, 3199, 3234}, {26, 3199, 3235}, {32, 3231, 3236}, {57, 1, 3187}, {54, 3238, 2975}, {53, 1, 3239}, {56, 1, 3240},
-	{52, 1, 3241}, {55, 1, 3242}, {56, 1, 3239}, {55, 1, 3244}, {43, 3243, 3245}, {43, 2980, 3245}, {42, 3186, 3247}, {38, 3246, 3248},
-	{37, 3246, 3249}, {26, 3186, 3250}, {55, 1, 3241}, {43, 3252, 3245}, {43, 3012, 3245}, {42, 3199, 3254}, {38, 3253, 3255}, {37, 3253, 3256},
-	{26, 3199, 3257}, {32, 3251, 3258}, {14, 3237, 3259}, {12, 3222, 3260}, {64, 1, 0}, {63, 1, 3262}, {57, 1, 3263}, {54, 3264, 2975},
-	{56, 1, 3265}, {55, 1, 3266}, {43, 2980, 3267}, {42, 3186, 3268}, {38, 3186, 3269}, {37, 3186, 3270}, {26, 3186, 3271}, {43, 3012, 3267},
-	{42, 3199, 3273}, {38, 3199, 3274}, {37, 3199, 3275}, {26, 3199, 3276}, {32, 3272, 3277}, {63, 1, 0}, {57, 1, 3279}, {54, 3280, 2975},
-	{56, 1, 3281}, {55, 1, 3282}, {43, 2980, 3283}, {42, 3186, 3284}, {38, 3186, 3285}, {37, 3186, 3286}, {26, 3186, 3287}, {43, 3012, 3283},
-	{42, 3199, 3289}, {38, 3199, 3290}, {37, 3199, 3291}, {26, 3199, 3292}, {32, 3288, 3293}, {14, 3278, 3294}, {57, 1, 3262}, {54, 3296, 2975},
-	{56, 1, 3297}, {55, 1, 3298}, {43, 2980, 3299}, {42, 3186, 3300}, {38, 3186, 3301}, {37, 3186, 3302}, {26, 3186, 3303}, {43, 3012, 3299},
-	{42, 3199, 3305}, {38, 3199, 3306}, {37, 3199, 3307}, {26, 3199, 3308}, {32, 3304, 3309}, {42, 3070, 3072}, {38, 3070, 3311}, {37, 3070, 3312},
-	{26, 3186, 3313}, {42, 3077, 3079}, {38, 3077, 3315}, {37, 3077, 3316}, {26, 3199, 3317}, {32, 3314, 3318}, {14, 3310, 3319}, {12, 3295, 3320},
-	{7, 3261, 3321}, {42, 3069, 0}, {42, 2991, 3186}, {42, 2991, 3194}, {38, 3324, 3325}, {37, 3324, 3326}, {26, 3324, 3327}, {42, 3011, 3199},
-	{42, 3011, 3200}, {38, 3329, 3330}, {37, 3329, 3331}, {26, 3329, 3332}, {32, 3328, 3333}, {42, 2991, 3211}, {38, 3324, 3335}, {37, 3324, 3336},
-	{26, 3324, 3337}, {42, 3011, 3216}, {38, 3329, 3339}, {37, 3329, 3340}, {26, 3329, 3341}, {32, 3338, 3342}, {14, 3334, 3343}, {42, 2991, 3227},
-	{38, 3324, 3345}, {37, 3324, 3346}, {26, 3324, 3347}, {42, 3011, 3232}, {38, 3329, 3349}, {37, 3329, 3350}, {26, 3329, 3351}, {32, 3348, 3352},
-	{54, 3187, 0}, {53, 1, 3354}, {52, 1, 3355}, {43, 3356, 3354}, {42, 3357, 3246}, {42, 2991, 3247}, {38, 3358, 3359}, {37, 3358, 3360},
-	{26, 3324, 3361}, {43, 3355, 3354}, {42, 3363, 3253}, {42, 3011, 3254}, {38, 3364, 3365}, {37, 3364, 3366}, {26, 3329, 3367}, {32, 3362, 3368},
-	{14, 3353, 3369}, {12, 3344, 3370}, {42, 2991, 3268}, {38, 3324, 3372}, {37, 3324, 3373}, {26, 3324, 3374}, {42, 3011, 3273}, {38, 3329, 3376},
-	{37, 3329, 3377}, {26, 3329, 3378}, {32, 3375, 3379}, {42, 2991, 3284}, {38, 3324, 3381}, {37, 3324, 3382}, {26, 3324, 3383}, {42, 3011, 3289},
-	{38, 3329, 3385}, {37, 3329, 3386}, {26, 3329, 3387}, {32, 3384, 3388}, {14, 3380, 3389}, {42, 2991, 3300}, {38, 3324, 3391}, {37, 3324, 3392},
-	{26, 3324, 3393}, {42, 3011, 3305}, {38, 3329, 3395}, {37, 3329, 3396}, {26, 3329, 3397}, {32, 3394, 3398}, {26, 3324, 3075}, {26, 3329, 3082},
-	{32, 3400, 3401}, {14, 3399, 3402}, {12, 3390, 3403}, {7, 3371, 3404}, {14, 0, 3106}, {54, 3262, 0}, {53, 1, 3407}, {52, 1, 3408},
-	{43, 3409, 3407}, {53, 1, 3297}, {56, 1, 3411}, {52, 1, 3412}, {55, 1, 3413}, {43, 3414, 3299}, {42, 3410, 3415}, {26, 3416, 3393},
-	{43, 3408, 3407}, {55, 1, 3412}, {43, 3419, 3299}, {42, 3418, 3420}, {26, 3421, 3397}, {32, 3417, 3422}, {2, 3084, 3063}, {14, 3423, 3424},
-	{43, 3407, 3299}, {42, 3407, 3426}, {42, 2972, 3426}, {38, 3112, 3428}, {37, 3112, 3429}, {26, 3427, 3430}, {42, 3407, 3299}, {42, 2972, 3110},
-	{42, 2972, 3299}, {38, 3433, 3434}, {37, 3433, 3435}, {26, 3432, 3436}, {32, 3431, 3437}, {2, 3106, 0}, {14, 3438, 3439}, {14, 3438, 0},
-	{66, 1, 0}, {57, 3442, 0}, {56, 3442, 3443}, {55, 3442, 3444}, {43, 0, 3445}, {42, 0, 3446}, {42, 0, 3445}, {32, 3447, 3448},
-	{2, 3449, 0}, {14, 3450, 0}, {66, 0, 1}, {57, 3452, 0}, {56, 3452, 3453}, {55, 3452, 3454}, {43, 0, 3455}, {42, 0, 3456},
-	{42, 0, 3455}, {32, 3457, 3458}, {2, 3459, 0}, {43, 3069, 0}, {42, 0, 3461}, {32, 3462, 0}, {43, 2972, 3210}, {42, 2972, 3464},
-	{38, 3112, 3465}, {37, 3112, 3466}, {26, 3112, 3467}, {43, 3354, 3245}, {42, 3354, 3469}, {43, 2972, 3245}, {42, 2972, 3471}, {38, 3470, 3472},
-	{37, 3470, 3473}, {26, 3112, 3474}, {12, 3468, 3475}, {43, 2972, 3283}, {42, 2972, 3477}, {38, 3112, 3478}, {37, 3112, 3479}, {26, 3112, 3480},
-	{12, 3481, 3113}, {7, 3476, 3482}, {7, 0, 3104}, {7, 3475, 0}, {0, 3104, 0}, {12, 0, 3113}, {12, 3481, 0}, {1, 3113, 0},
-	{36, 3104, 0}, {56, 1, 0}, {55, 1, 2975}, {55, 1, 0}, {38, 2975, 0}, {37, 2975, 3494}, {37, 2975, 0}, {54, 1, 3141},
-	{53, 1, 3497}, {61, 1, 3498}, {52, 1, 3499}, {5, 3147, 3500}, {29, 3501, 3147}, {17, 0, 3160}, {29, 3503, 0}, {17, 3160, 0},
-	{5, 0, 2974}, {29, 3506, 0}, {7, 3063, 0}, {12, 3063, 0}, {14, 3065, 0}, {0, 3447, 0}, {7, 3511, 0}, {0, 3457, 0},
-	{54, 3442, 0}, {54, 3442, 3443}, {56, 3442, 3515}, {55, 3442, 3516}, {43, 3514, 3517}, {42, 3514, 3518}, {26, 3519, 3447}, {1, 3520, 0},
-	{12, 3521, 0}, {54, 3452, 0}, {54, 3452, 3453}, {56, 3452, 3524}, {55, 3452, 3525}, {43, 3523, 3526}, {42, 3523, 3527}, {26, 3528, 3457},
-	{1, 3529, 0}, {36, 0, 3115}, {42, 3002, 0}, {36, 3002, 3532}, {26, 0, 3115}, {36, 0, 3534}, {58, 0, 2974}, {5, 0, 3536},
-	{29, 3537, 0}, {43, 2974, 2983}, {42, 2983, 3539}, {38, 2983, 3540}, {37, 2983, 3541}, {26, 2983, 3542}, {52, 1, 0}, {43, 2983, 3544},
-	{43, 2974, 3544}, {42, 3545, 3546}, {38, 3545, 3547}, {37, 3545, 3548}, {26, 3545, 3549}, {32, 2984, 0}, {42, 0, 3544}, {4, 3552, 0},
-	{36, 0, 3553}, {4, 3544, 0}, {42, 3544, 0}, {4, 3556, 0}, {36, 3555, 3557}, {5, 2972, 0}, {5, 3354, 0}, {43, 3559, 3560},
-	{42, 3559, 3561}, {38, 3560, 3562}, {37, 3560, 3563}, {26, 3559, 3564}, {54, 3263, 0}, {5, 3566, 0}, {43, 3559, 3567}, {42, 3559, 3568},
-	{38, 3559, 3569}, {37, 3559, 3570}, {26, 3567, 3571}, {54, 3279, 0}, {5, 3573, 0}, {43, 3559, 3574}, {42, 3559, 3575}, {38, 3559, 3576},
-	{37, 3559, 3577}, {26, 3574, 3578}, {5, 3407, 0}, {42, 3559, 3580}, {38, 3559, 3581}, {37, 3559, 3582}, {26, 3580, 3583}, {54, 3189, 0},
-	{43, 2972, 3585}, {42, 2972, 3586}, {38, 2972, 3587}, {37, 2972, 3588}, {26, 2972, 3589}, {5, 0, 2972}, {5, 0, 3585}, {43, 3591, 3592},
-	{42, 3591, 3593}, {38, 3591, 3594}, {37, 3591, 3595}, {26, 3591, 3596}, {5, 0, 3354}, {43, 3591, 3598}, {42, 3591, 3599}, {38, 3598, 3600},
-	{37, 3598, 3601}, {26, 3591, 3602}, {5, 0, 3566}, {29, 3591, 3604}, {29, 3592, 3604}, {43, 3591, 3606}, {42, 3591, 3607}, {38, 3591, 3608},
-	{37, 3591, 3609}, {26, 3605, 3610}, {5, 0, 3573}, {43, 3591, 3612}, {42, 3591, 3613}, {38, 3591, 3614}, {37, 3591, 3615}, {26, 3612, 3616},
-	{29, 3591, 0}, {29, 3592, 0}, {43, 3618, 3619}, {42, 3618, 3620}, {38, 3618, 3621}, {37, 3618, 3622}, {26, 3618, 3623}, {5, 0, 3407},
-	{42, 3591, 3625}, {38, 3591, 3626}, {37, 3591, 3627}, {26, 3625, 3628}, {54, 3206, 0}, {5, 0, 3630}, {29, 3631, 0}, {43, 3618, 3632},
-	{42, 3618, 3633}, {38, 3618, 3634}, {37, 3618, 3635}, {26, 3618, 3636}, {5, 3354, 2972}, {29, 3638, 3354}, {5, 3354, 3585}, {29, 3640, 3354},
-	{43, 2972, 3641}, {42, 2972, 3642}, {38, 3639, 3643}, {37, 3639, 3644}, {26, 2972, 3645}, {43, 2972, 3354}, {42, 2972, 3647}, {38, 3354, 3648},
-	{37, 3354, 3649}, {26, 2972, 3650}, {29, 3604, 0}, {43, 3618, 3652}, {42, 3618, 3653}, {38, 3618, 3654}, {37, 3618, 3655}, {26, 3652, 3656},
-	{43, 2972, 3566}, {42, 2972, 3658}, {38, 2972, 3659}, {37, 2972, 3660}, {26, 3566, 3661}, {43, 2972, 3573}, {42, 2972, 3663}, {38, 2972, 3664},
-	{37, 2972, 3665}, {26, 3573, 3666}, {42, 2972, 3407}, {38, 2972, 3668}, {37, 2972, 3669}, {26, 3407, 3670}, {43, 3591, 3604}, {42, 3591, 3672},
-	{38, 3591, 3673}, {37, 3591, 3674}, {26, 3604, 3675}, {26, 2972, 0}, {7, 2974, 0}, {12, 2974, 0}, {14, 2974, 0}, {38, 3354, 0},
-	{37, 3354, 3681}, {20, 3650, 3682}, {26, 2972, 3683}, {20, 2972, 3041}, {26, 3685, 3683}, {38, 0, 3648}, {37, 0, 3687}, {26, 2972, 3688},
-	{38, 0, 2972}, {37, 0, 3690}, {20, 0, 3691}, {20, 0, 3688}, {26, 3692, 3693}, {43, 0, 3354}, {42, 2972, 3695}, {38, 3354, 3696},
-	{37, 3354, 3697}, {26, 2972, 3698}, {7, 3651, 3677}, {7, 3651, 0}, {7, 3677, 0}, {38, 3573, 0}, {37, 3573, 3703}, {20, 3573, 3704},
-	{20, 3666, 3041}, {26, 3705, 3706}, {38, 0, 3664}, {37, 0, 3708}, {26, 3573, 3709}, {38, 0, 3573}, {37, 0, 3711}, {20, 0, 3712},
-	{20, 0, 3709}, {26, 3713, 3714}, {43, 0, 3573}, {42, 2972, 3716}, {38, 2972, 3717}, {37, 2972, 3718}, {26, 3573, 3719}, {42, 0, 3716},
-	{38, 0, 3721}, {37, 0, 3722}, {26, 3573, 3723}, {12, 3667, 3724}, {12, 3667, 0}, {12, 3724, 0}, {26, 3573, 0}, {38, 3407, 0},
-	{37, 3407, 3729}, {20, 3407, 3730}, {20, 3670, 3041}, {26, 3731, 3732}, {38, 0, 3668}, {37, 0, 3734}, {26, 3407, 3735}, {38, 0, 3407},
-	{37, 0, 3737}, {20, 0, 3738}, {20, 0, 3735}, {26, 3739, 3740}, {43, 0, 3407}, {42, 2972, 3742}, {38, 2972, 3743}, {37, 2972, 3744},
-	{26, 3407, 3745}, {42, 0, 3742}, {38, 0, 3747}, {37, 0, 3748}, {26, 3407, 3749}, {14, 3671, 3750}, {14, 3671, 0}, {14, 3750, 0},
-	{26, 3407, 0}, {38, 2972, 3098}, {37, 2972, 3755}, {26, 2972, 3756}, {26, 2972, 3100}, {26, 0, 3756}, {42, 0, 3695}, {38, 2972, 3760},
-	{37, 2972, 3761}, {26, 0, 3762}, {29, 3598, 0}, {43, 3618, 3764}, {42, 3618, 3765}, {38, 3764, 3766}, {37, 3764, 3767}, {26, 3618, 3768},
-	{29, 3612, 0}, {43, 3618, 3770}, {42, 3618, 3771}, {38, 3618, 3772}, {37, 3618, 3773}, {26, 3770, 3774}, {29, 3625, 0}, {42, 3618, 3776},
-	{38, 3618, 3777}, {37, 3618, 3778}, {26, 3776, 3779}, {38, 3354, 3760}, {37, 3354, 3781}, {26, 0, 3782}, {26, 0, 3682}, {7, 3783, 0},
-	{7, 3763, 3042}, {12, 3042, 0}, {14, 3042, 0}, {26, 0, 2972}, {26, 0, 3691}, {42, 2972, 0}, {38, 0, 3791}, {37, 0, 3792},
-	{26, 0, 3793}, {42, 0, 2972}, {38, 0, 3795}, {37, 0, 3796}, {26, 0, 3797}, {43, 0, 2972}, {42, 0, 3799}, {38, 0, 3800},
-	{37, 0, 3801}, {26, 0, 3802}, {38, 0, 3760}, {37, 0, 3804}, {26, 0, 3805}, {43, 0, 3585}, {42, 0, 3807}, {38, 0, 3808},
-	{37, 0, 3809}, {26, 0, 3810}, {43, 0, 3566}, {42, 0, 3812}, {38, 0, 3813}, {37, 0, 3814}, {26, 0, 3815}, {26, 0, 3723},
-	{26, 0, 3749}, {7, 3794, 0}, {12, 3794, 0}, {14, 3794, 0}, {43, 3407, 0}, {42, 0, 3822}, {38, 0, 3823}, {37, 0, 3824},
-	{26, 0, 3825}, {7, 3101, 0}, {12, 3101, 0}, {14, 3826, 0}, {11, 738, 1}, {10, 3830, 0}, {9, 1, 3831}, {8, 1, 3832},
-	{9, 1, 920}, {8, 1, 3834}, {14, 3833, 3835}, {10, 266, 0}, {9, 1, 3837}, {8, 1, 3838}, {14, 3839, 19}, {12, 3836, 3840},
-	{9, 1, 741}, {8, 1, 3842}, {14, 3843, 25}, {12, 3844, 31}, {7, 3841, 3845}, {5, 52, 0}, {5, 54, 0}, {26, 1, 197},
-	{20, 1, 198}, {26, 1, 3850}, {14, 3849, 3851}, {12, 3849, 3852}, {7, 3849, 3853}, {14, 212, 210}, {28, 1, 3830}, {33, 1, 3856},
-	{10, 3857, 256}, {9, 1, 3858}, {8, 1, 3859}, {29, 1, 3860}, {20, 1, 3861}, {26, 1, 3862}, {28, 1, 919}, {33, 1, 3864},
-	{10, 3865, 256}, {9, 1, 3866}, {8, 1, 3867}, {29, 1, 3868}, {20, 1, 3869}, {26, 1, 3870}, {14, 3863, 3871}, {29, 1, 271},
-	{20, 1, 3873}, {26, 1, 3874}, {29, 1, 277}, {20, 1, 3876}, {26, 1, 3877}, {14, 3875, 3878}, {12, 3872, 3879}, {28, 1, 738},
-	{33, 1, 3881}, {10, 3882, 256}, {9, 1, 3883}, {8, 1, 3884}, {29, 1, 3885}, {20, 1, 3886}, {26, 1, 3887}, {29, 1, 259},
-	{20, 1, 3889}, {26, 1, 3890}, {14, 3888, 3891}, {29, 1, 284}, {20, 1, 3893}, {26, 1, 3894}, {29, 1, 20}, {20, 1, 3896},
-	{26, 1, 3897}, {14, 3895, 3898}, {12, 3892, 3899}, {7, 3880, 3900}, {5, 384, 0}, {5, 448, 0}, {12, 1, 931}, {7, 1, 3904},
-	{45, 1, 3856}, {33, 1, 3906}, {44, 1, 3907}, {10, 3908, 994}, {9, 1, 3909}, {8, 1, 3910}, {43, 1, 3911}, {42, 1, 3912},
-	{38, 1, 3913}, {37, 1, 3914}, {45, 1, 3864}, {33, 1, 3916}, {44, 1, 3917}, {10, 3918, 994}, {9, 1, 3919}, {8, 1, 3920},
-	{43, 1, 3921}, {42, 1, 3922}, {38, 1, 3923}, {37, 1, 3924}, {14, 3915, 3925}, {45, 1, 267}, {33, 1, 3927}, {44, 1, 3928},
-	{10, 3929, 994}, {9, 1, 3930}, {8, 1, 3931}, {43, 1, 3932}, {42, 1, 3933}, {38, 1, 3934}, {37, 1, 3935}, {14, 3936, 1001},
-	{12, 3926, 3937}, {45, 1, 3881}, {33, 1, 3939}, {44, 1, 3940}, {10, 3941, 994}, {9, 1, 3942}, {8, 1, 3943}, {43, 1, 3944},
-	{42, 1, 3945}, {38, 1, 3946}, {37, 1, 3947}, {14, 3948, 1023}, {14, 1043, 1008}, {12, 3949, 3950}, {7, 3938, 3951}, {43, 1, 198},
-	{42, 1, 3953}, {38, 1, 3954}, {37, 1, 3955}, {29, 1, 658}, {43, 1, 3957}, {42, 1, 3958}, {38, 1, 3959}, {37, 1, 3960},
-	{2, 3956, 3961}, {29, 1, 664}, {43, 1, 3963}, {42, 1, 3964}, {38, 1, 3965}, {37, 1, 3966}, {29, 1, 669}, {43, 1, 3968},
-	{42, 1, 3969}, {38, 1, 3970}, {37, 1, 3971}, {2, 3967, 3972}, {1, 3962, 3973}, {29, 1, 676}, {43, 1, 3975}, {42, 1, 3976},
-	{38, 1, 3977}, {37, 1, 3978}, {29, 1, 681}, {43, 1, 3980}, {42, 1, 3981}, {38, 1, 3982}, {37, 1, 3983}, {2, 3979, 3984},
-	{29, 1, 687}, {43, 1, 3986}, {42, 1, 3987}, {38, 1, 3988}, {37, 1, 3989}, {29, 1, 692}, {43, 1, 3991}, {42, 1, 3992},
-	{38, 1, 3993}, {37, 1, 3994}, {2, 3990, 3995}, {1, 3985, 3996}, {0, 3974, 3997}, {42, 319, 1}, {37, 3999, 319}, {42, 1, 422},
-	{33, 212, 1}, {10, 1, 4002}, {10, 1, 212}, {9, 4003, 4004}, {8, 1, 4005}, {43, 4005, 4006}, {42, 4005, 4007}, {38, 4005, 4008},
-	{37, 4005, 4009}, {10, 1, 210}, {8, 1, 4011}, {43, 4011, 4012}, {42, 4011, 4013}, {38, 4011, 4014}, {37, 4011, 4015}, {9, 4011, 57},
-	{43, 4011, 4017}, {8, 1, 4017}, {43, 4011, 4019}, {42, 4018, 4020}, {38, 4018, 4021}, {37, 4018, 4022}, {32, 4016, 4023}, {14, 4010, 4024},
-	{12, 4010, 4025}, {7, 4010, 4026}, {2, 1, 2473}, {1, 1, 4028}, {0, 1, 4029}, {54, 1, 2969}, {53, 1, 4031}, {50, 1, 4032},
-	{52, 1, 4033}, {57, 1, 2969}, {54, 1, 4035}, {53, 1, 4036}, {50, 1, 4037}, {56, 1, 4038}, {52, 1, 4039}, {55, 1, 4040},
-	{42, 4034, 4041}, {53, 1, 2969}, {50, 1, 4043}, {52, 1, 4044}, {43, 4045, 2970}, {53, 1, 4035}, {50, 1, 4047}, {56, 1, 4048},
-	{52, 1, 4049}, {55, 1, 4050}, {43, 4051, 2970}, {42, 4046, 4052}, {50, 1, 4031}, {43, 4034, 4054}, {43, 4041, 4054}, {42, 4055, 4056},
-	{43, 4041, 2970}, {42, 4046, 4058}, {38, 4057, 4059}, {37, 4057, 4060}, {26, 4053, 4061}, {58, 4041, 4051}, {5, 4051, 4063}, {58, 4034, 2970},
-	{5, 2970, 4065}, {43, 4064, 4066}, {42, 4046, 4067}, {26, 4068, 4061}, {36, 4062, 4069}, {43, 4044, 2970}, {55, 1, 4049}, {43, 4072, 2970},
-	{42, 4071, 4073}, {43, 4033, 4054}, {55, 1, 4039}, {43, 4076, 4054}, {42, 4075, 4077}, {43, 4076, 2970}, {42, 4071, 4079}, {38, 4078, 4080},
-	{37, 4078, 4081}, {26, 4074, 4082}, {58, 4041, 4072}, {5, 4072, 4084}, {43, 4085, 4066}, {42, 4071, 4086}, {58, 4041, 4076}, {5, 4076, 4088},
-	{43, 4089, 4054}, {42, 4075, 4090}, {43, 4089, 2970}, {42, 4071, 4092}, {38, 4091, 4093}, {37, 4091, 4094}, {26, 4087, 4095}, {36, 4083, 4096},
-	{32, 4070, 4097}, {14, 4042, 4098}, {12, 4042, 4099}, {7, 4042, 4100}, {29, 3001, 0}, {17, 3142, 3148}, {60, 1, 3498}, {52, 1, 4104},
-	{60, 1, 3499}, {52, 1, 4106}, {17, 4105, 4107}, {58, 4108, 4103}, {5, 4103, 4109}, {29, 4110, 4103}, {57, 1, 3141}, {54, 1, 4112},
-	{53, 1, 4113}, {61, 1, 4114}, {56, 1, 4115}, {52, 1, 4116}, {55, 1, 4117}, {61, 1, 4113}, {56, 1, 4119}, {55, 1, 4120},
-	{5, 4121, 4118}, {29, 4122, 4121}, {43, 4118, 4123}, {59, 1, 3189}, {57, 1, 4125}, {54, 4126, 4112}, {61, 1, 4127}, {56, 1, 4128},
-	{55, 1, 4129}, {5, 4130, 4118}, {29, 4131, 4130}, {43, 4118, 4132}, {42, 4124, 4133}, {38, 4124, 4134}, {37, 4124, 4135}, {26, 4124, 4136},
-	{55, 1, 4116}, {5, 4138, 4118}, {29, 4139, 4138}, {43, 4140, 4123}, {43, 4140, 4132}, {42, 4141, 4142}, {38, 4141, 4143}, {37, 4141, 4144},
-	{26, 4141, 4145}, {32, 4137, 4146}, {59, 1, 3206}, {57, 1, 4148}, {54, 4149, 4112}, {61, 1, 4150}, {56, 1, 4151}, {55, 1, 4152},
-	{5, 4153, 4118}, {29, 4154, 4153}, {43, 4118, 4155}, {42, 4124, 4156}, {38, 4124, 4157}, {37, 4124, 4158}, {26, 4124, 4159}, {43, 4140, 4155},
-	{42, 4141, 4161}, {38, 4141, 4162}, {37, 4141, 4163}, {26, 4141, 4164}, {32, 4160, 4165}, {14, 4147, 4166}, {59, 1, 3188}, {57, 1, 4168},
-	{54, 4169, 4112}, {61, 1, 4170}, {56, 1, 4171}, {55, 1, 4172}, {5, 4173, 4118}, {29, 4174, 4173}, {43, 4118, 4175}, {42, 4124, 4176},
-	{38, 4124, 4177}, {37, 4124, 4178}, {26, 4124, 4179}, {43, 4140, 4175}, {42, 4141, 4181}, {38, 4141, 4182}, {37, 4141, 4183}, {26, 4141, 4184},
-	{32, 4180, 4185}, {59, 1, 3187}, {57, 1, 4187}, {54, 4188, 4112}, {53, 1, 4189}, {61, 1, 4190}, {56, 1, 4191}, {52, 1, 4192},
-	{55, 1, 4193}, {5, 4194, 4118}, {29, 4195, 4194}, {61, 1, 4189}, {56, 1, 4197}, {55, 1, 4198}, {5, 4199, 4118}, {29, 4200, 4199},
-	{43, 4196, 4201}, {43, 4118, 4201}, {42, 4124, 4203}, {38, 4202, 4204}, {37, 4202, 4205}, {26, 4124, 4206}, {55, 1, 4192}, {5, 4208, 4118},
-	{29, 4209, 4208}, {43, 4210, 4201}, {43, 4140, 4201}, {42, 4141, 4212}, {38, 4211, 4213}, {37, 4211, 4214}, {26, 4141, 4215}, {32, 4207, 4216},
-	{14, 4186, 4217}, {12, 4167, 4218}, {59, 1, 3263}, {57, 1, 4220}, {54, 4221, 4112}, {61, 1, 4222}, {56, 1, 4223}, {55, 1, 4224},
-	{5, 4225, 4118}, {29, 4226, 4225}, {43, 4118, 4227}, {42, 4124, 4228}, {38, 4124, 4229}, {37, 4124, 4230}, {26, 4124, 4231}, {43, 4140, 4227},
-	{42, 4141, 4233}, {38, 4141, 4234}, {37, 4141, 4235}, {26, 4141, 4236}, {32, 4232, 4237}, {59, 1, 3279}, {57, 1, 4239}, {54, 4240, 4112},
-	{61, 1, 4241}, {56, 1, 4242}, {55, 1, 4243}, {5, 4244, 4118}, {29, 4245, 4244}, {43, 4118, 4246}, {42, 4124, 4247}, {38, 4124, 4248},
-	{37, 4124, 4249}, {26, 4124, 4250}, {43, 4140, 4246}, {42, 4141, 4252}, {38, 4141, 4253}, {37, 4141, 4254}, {26, 4141, 4255}, {32, 4251, 4256},
-	{14, 4238, 4257}, {59, 1, 3262}, {57, 1, 4259}, {54, 4260, 4112}, {61, 1, 4261}, {56, 1, 4262}, {55, 1, 4263}, {5, 4264, 4118},
-	{29, 4265, 4264}, {43, 4118, 4266}, {42, 4124, 4267}, {38, 4124, 4268}, {37, 4124, 4269}, {26, 4124, 4270}, {43, 4140, 4266}, {42, 4141, 4272},
-	{38, 4141, 4273}, {37, 4141, 4274}, {26, 4141, 4275}, {32, 4271, 4276}, {53, 1, 4112}, {61, 1, 4278}, {56, 1, 4279}, {52, 1, 4280},
-	{55, 1, 4281}, {5, 4282, 4118}, {29, 4283, 4282}, {61, 1, 4112}, {56, 1, 4285}, {55, 1, 4286}, {5, 4287, 4118}, {29, 4288, 4287},
-	{43, 4284, 4289}, {43, 4118, 4289}, {42, 4290, 4291}, {38, 4290, 4292}, {37, 4290, 4293}, {26, 4124, 4294}, {55, 1, 4280}, {5, 4296, 4118},
-	{29, 4297, 4296}, {43, 4298, 4289}, {43, 4140, 4289}, {42, 4299, 4300}, {38, 4299, 4301}, {37, 4299, 4302}, {26, 4141, 4303}, {32, 4295, 4304},
-	{14, 4277, 4305}, {12, 4258, 4306}, {7, 4219, 4307}, {5, 2974, 0}, {29, 3506, 3002}, {5, 3585, 0}, {43, 3559, 4311}, {42, 3559, 4312},
-	{38, 3559, 4313}, {37, 3559, 4314}, {26, 3559, 4315}, {16, 1, 98}, {1, 1, 57}, {0, 1, 4318}, {2, 1, 212}, {1, 1, 4320},
-	{0, 1, 4321}, {1, 1, 240}, {1, 210, 244}, {0, 210, 4324}, {0, 1, 192}, {36, 347, 315}, {17, 319, 391}, {16, 319, 4328},
-	{36, 400, 387}, {36, 499, 482}, {16, 1, 573}, {20, 1, 4332}, {16, 1, 581}, {20, 1, 4334}, {2, 4333, 4335}, {16, 1, 590},
-	{20, 1, 4337}, {16, 1, 598}, {20, 1, 4339}, {2, 4338, 4340}, {1, 4336, 4341}, {16, 1, 608}, {20, 1, 4343}, {16, 1, 616},
-	{20, 1, 4345}, {2, 4344, 4346}, {16, 1, 625}, {20, 1, 4348}, {16, 1, 633}, {20, 1, 4350}, {2, 4349, 4351}, {1, 4347, 4352},
-	{0, 4342, 4353}, {1, 4333, 4338}, {1, 4344, 4349}, {0, 4355, 4356}, {14, 4354, 4357}, {0, 4336, 4347}, {0, 4333, 4344}, {14, 4359, 4360},
-	{12, 4358, 4361}, {14, 4342, 4355}, {16, 1, 647}, {20, 1, 4364}, {14, 4336, 4365}, {12, 4363, 4366}, {7, 4362, 4367}, {16, 1, 656},
-	{16, 1, 661}, {2, 4369, 4370}, {16, 1, 667}, {16, 1, 672}, {2, 4372, 4373}, {1, 4371, 4374}, {16, 1, 679}, {16, 1, 684},
-	{2, 4376, 4377}, {16, 1, 690}, {16, 1, 695}, {2, 4379, 4380}, {1, 4378, 4381}, {0, 4375, 4382}, {1, 4369, 4372}, {1, 4376, 4379},
-	{0, 4384, 4385}, {14, 4383, 4386}, {0, 4371, 4378}, {0, 4369, 4376}, {14, 4388, 4389}, {12, 4387, 4390}, {14, 4375, 4384}, {14, 4371, 77},
-	{12, 4392, 4393}, {7, 4391, 4394}, {0, 1, 4323}, {27, 1, 207}, {35, 1, 4397}, {17, 1, 4398}, {35, 1, 833}, {0, 849, 856},
-	{42, 1297, 315}, {38, 0, 4402}, {37, 0, 4403}, {42, 319, 397}, {38, 319, 4405}, {37, 319, 4406}, {42, 422, 472}, {38, 422, 4408},
-	{37, 422, 4409}, {43, 472, 448}, {42, 422, 4411}, {38, 422, 4412}, {37, 422, 4413}, {4, 4410, 4414}, {33, 212, 1663}, {35, 1, 4416},
-	{6, 1, 4417}, {42, 1, 4418}, {6, 1, 4416}, {42, 4418, 4420}, {38, 4421, 4420}, {37, 4421, 4422}, {37, 1723, 1732}, {33, 210, 1},
-	{10, 1, 4425}, {9, 4426, 4011}, {9, 4426, 57}, {43, 4427, 4428}, {8, 1, 4428}, {43, 4427, 4430}, {42, 4429, 4431}, {38, 4429, 4432},
-	{37, 4429, 4433}, {14, 4434, 4023}, {12, 4010, 4435}, {7, 4010, 4436}, {2, 2059, 2052}, {2, 2076, 2075}, {12, 4438, 4439}, {7, 4438, 4440},
-	{43, 2065, 2061}, {42, 210, 4442}, {38, 4443, 2062}, {37, 4443, 4444}, {9, 2065, 1069}, {43, 4446, 775}, {43, 4446, 2067}, {42, 4447, 4448},
-	{42, 4447, 2067}, {38, 4449, 4450}, {37, 4449, 4451}, {32, 4445, 4452}, {14, 2124, 4453}, {12, 2059, 4454}, {12, 2059, 2116}, {12, 2094, 2116},
-	{12, 2083, 1107}, {42, 1108, 1084}, {38, 4459, 2158}, {37, 4459, 4460}, {32, 4461, 2166}, {0, 2177, 2178}, {0, 1107, 1980}, {43, 1, 77},
-	{42, 1, 4465}, {38, 1, 4466}, {37, 1, 4467}, {43, 676, 811}, {42, 676, 4469}, {38, 676, 4470}, {37, 676, 4471}, {43, 676, 812},
-	{42, 676, 4473}, {38, 676, 4474}, {37, 676, 4475}, {2, 4472, 4476}, {43, 676, 814}, {42, 676, 4478}, {38, 676, 4479}, {37, 676, 4480},
-	{43, 676, 815}, {42, 676, 4482}, {38, 676, 4483}, {37, 676, 4484}, {2, 4481, 4485}, {1, 4477, 4486}, {0, 2332, 4487}, {0, 2322, 2341},
-	{42, 2386, 2397}, {38, 4490, 2390}, {37, 4490, 4491}, {32, 4492, 2390}, {42, 2379, 2397}, {38, 4494, 2398}, {37, 4494, 4495}, {32, 4496, 2410},
-	{42, 2491, 2488}, {38, 4498, 2511}, {37, 4498, 4499}, {32, 4500, 2511}, {42, 2489, 2488}, {38, 4502, 2524}, {37, 4502, 4503}, {32, 4504, 2532},
-	{12, 2478, 2542}, {26, 210, 2842}, {36, 210, 4507}, {26, 210, 2226}, {29, 3591, 3625}, {29, 3592, 3625}, {43, 4510, 4511}, {42, 3591, 4512},
-	{38, 3591, 4513}, {37, 3591, 4514}, {26, 4510, 4515}, {42, 0, 3647}, {38, 2972, 4517}, {37, 2972, 4518}, {26, 2972, 4519}, {26, 0, 4519},
+	{7, 353, 0}, {26, 0, 316}, {36, 0, 355}, {29, 1, 339}, {33, 210, 0}, {30, 1, 358}, {36, 0, 39}, {36, 39, 0},
+	{36, 316, 0}, {7, 337, 0}, {12, 337, 0}, {14, 337, 0}, {7, 348, 0}, {26, 316, 0}, {36, 0, 367}, {29, 319, 0},
+	{36, 0, 58}, {36, 58, 0}, {34, 319, 0}, {27, 319, 304}, {35, 319, 373}, {17, 319, 374}, {16, 319, 375}, {17, 319, 304},
+	{16, 319, 377}, {4, 378, 0}, {4, 378, 304}, {17, 304, 0}, {33, 8, 0}, {17, 382, 0}, {16, 382, 383}, {5, 383, 0},
+	{17, 319, 0}, {16, 319, 386}, {27, 319, 0}, {35, 319, 388}, {17, 319, 389}, {16, 319, 390}, {27, 304, 0}, {35, 304, 392},
+	{4, 389, 0}, {36, 0, 319}, {36, 319, 0}, {26, 319, 0}, {27, 319, 372}, {35, 319, 398}, {36, 389, 0}, {36, 0, 389},
+	{26, 389, 0}, {36, 0, 402}, {12, 401, 0}, {36, 0, 394}, {14, 401, 0}, {26, 0, 389}, {36, 0, 407}, {7, 408, 0},
+	{26, 0, 394}, {36, 0, 410}, {36, 0, 379}, {36, 379, 0}, {4, 385, 0}, {36, 394, 0}, {7, 400, 0}, {12, 400, 0},
+	{14, 400, 0}, {7, 403, 0}, {26, 394, 0}, {36, 0, 420}, {36, 0, 414}, {36, 414, 0}, {33, 0, 1}, {33, 153, 1},
+	{2, 424, 425}, {33, 155, 1}, {33, 156, 1}, {2, 427, 428}, {1, 426, 429}, {33, 159, 1}, {33, 160, 1}, {2, 431, 432},
+	{33, 162, 1}, {33, 163, 1}, {2, 434, 435}, {1, 433, 436}, {0, 430, 437}, {33, 0, 7}, {5, 424, 439}, {20, 0, 440},
+	{4, 0, 441}, {26, 0, 442}, {36, 0, 443}, {34, 424, 0}, {27, 424, 445}, {35, 424, 446}, {17, 424, 447}, {16, 424, 448},
+	{17, 424, 0}, {16, 424, 450}, {16, 424, 0}, {29, 424, 0}, {35, 319, 304}, {29, 319, 454}, {4, 304, 0}, {35, 319, 0},
+	{4, 457, 0}, {26, 319, 399}, {36, 319, 459}, {36, 319, 397}, {16, 319, 0}, {7, 319, 0}, {12, 319, 0}, {14, 319, 0},
+	{36, 0, 456}, {36, 456, 0}, {36, 0, 458}, {36, 458, 0}, {27, 424, 439}, {35, 424, 470}, {17, 424, 471}, {16, 424, 472},
+	{17, 424, 439}, {16, 424, 474}, {4, 475, 0}, {4, 475, 439}, {17, 439, 0}, {33, 0, 8}, {17, 479, 0}, {16, 479, 480},
+	{5, 480, 0}, {27, 424, 0}, {35, 424, 483}, {17, 424, 484}, {16, 424, 485}, {27, 439, 0}, {35, 439, 487}, {4, 484, 0},
+	{5, 0, 479}, {20, 424, 490}, {4, 424, 491}, {26, 424, 492}, {36, 424, 493}, {36, 0, 493}, {26, 424, 0}, {36, 424, 496},
+	{36, 424, 0}, {36, 484, 0}, {36, 0, 484}, {26, 484, 0}, {36, 0, 501}, {12, 500, 0}, {36, 0, 489}, {14, 500, 0},
+	{26, 0, 484}, {36, 0, 506}, {7, 507, 0}, {26, 0, 489}, {36, 0, 509}, {20, 439, 0}, {4, 439, 511}, {26, 439, 512},
+	{36, 439, 513}, {36, 0, 476}, {36, 476, 0}, {4, 482, 0}, {36, 489, 0}, {7, 499, 0}, {12, 499, 0}, {14, 499, 0},
+	{7, 502, 0}, {26, 489, 0}, {36, 0, 523}, {36, 0, 517}, {36, 517, 0}, {35, 1, 424}, {35, 1, 446}, {35, 1, 483},
+	{20, 0, 439}, {4, 0, 530}, {26, 0, 531}, {36, 0, 532}, {35, 424, 0}, {17, 1, 345}, {16, 1, 535}, {17, 1, 344},
+	{16, 1, 537}, {35, 0, 187}, {35, 187, 0}, {27, 0, 299}, {35, 0, 541}, {35, 541, 0}, {27, 299, 0}, {34, 0, 1},
+	{27, 0, 545}, {16, 546, 0}, {35, 546, 0}, {16, 548, 0}, {27, 545, 0}, {16, 550, 0}, {16, 299, 0}, {16, 0, 54},
+	{17, 546, 0}, {16, 0, 554}, {17, 548, 0}, {16, 0, 556}, {17, 550, 0}, {16, 0, 558}, {17, 299, 0}, {16, 0, 560},
+	{16, 0, 71}, {17, 0, 546}, {16, 0, 563}, {17, 0, 548}, {16, 0, 565}, {17, 0, 550}, {16, 0, 567}, {17, 0, 299},
+	{16, 0, 569}, {33, 7, 1}, {10, 1, 571}, {10, 1, 7}, {9, 572, 573}, {8, 1, 574}, {20, 1, 575}, {3, 1, 153},
+	{33, 577, 1}, {10, 1, 578}, {33, 577, 7}, {10, 1, 580}, {9, 579, 581}, {8, 1, 582}, {20, 1, 583}, {2, 576, 584},
+	{3, 1, 155}, {33, 586, 1}, {10, 1, 587}, {33, 586, 7}, {10, 1, 589}, {9, 588, 590}, {8, 1, 591}, {20, 1, 592},
+	{3, 1, 156}, {33, 594, 1}, {10, 1, 595}, {33, 594, 7}, {10, 1, 597}, {9, 596, 598}, {8, 1, 599}, {20, 1, 600},
+	{2, 593, 601}, {1, 585, 602}, {3, 1, 159}, {33, 604, 1}, {10, 1, 605}, {33, 604, 7}, {10, 1, 607}, {9, 606, 608},
+	{8, 1, 609}, {20, 1, 610}, {3, 1, 160}, {33, 612, 1}, {10, 1, 613}, {33, 612, 7}, {10, 1, 615}, {9, 614, 616},
+	{8, 1, 617}, {20, 1, 618}, {2, 611, 619}, {3, 1, 162}, {33, 621, 1}, {10, 1, 622}, {33, 621, 7}, {10, 1, 624},
+	{9, 623, 625}, {8, 1, 626}, {20, 1, 627}, {3, 1, 163}, {33, 629, 1}, {10, 1, 630}, {33, 629, 7}, {10, 1, 632},
+	{9, 631, 633}, {8, 1, 634}, {20, 1, 635}, {2, 628, 636}, {1, 620, 637}, {0, 603, 638}, {1, 576, 593}, {1, 611, 628},
+	{0, 640, 641}, {14, 639, 642}, {0, 585, 620}, {0, 576, 611}, {14, 644, 645}, {12, 643, 646}, {14, 603, 640}, {8, 1, 573},
+	{20, 1, 649}, {14, 585, 650}, {12, 648, 651}, {7, 647, 652}, {20, 1, 7}, {20, 98, 0}, {10, 1, 424}, {9, 656, 57},
+	{8, 1, 657}, {10, 1, 425}, {33, 153, 0}, {10, 1, 660}, {9, 659, 661}, {8, 1, 662}, {2, 658, 663}, {10, 1, 427},
+	{33, 155, 0}, {10, 1, 666}, {9, 665, 667}, {8, 1, 668}, {10, 1, 428}, {33, 156, 0}, {10, 1, 671}, {9, 670, 672},
+	{8, 1, 673}, {2, 669, 674}, {1, 664, 675}, {10, 1, 431}, {33, 159, 0}, {10, 1, 678}, {9, 677, 679}, {8, 1, 680},
+	{10, 1, 432}, {33, 160, 0}, {10, 1, 683}, {9, 682, 684}, {8, 1, 685}, {2, 681, 686}, {10, 1, 434}, {33, 162, 0},
+	{10, 1, 689}, {9, 688, 690}, {8, 1, 691}, {10, 1, 435}, {33, 163, 0}, {10, 1, 694}, {9, 693, 695}, {8, 1, 696},
+	{2, 692, 697}, {1, 687, 698}, {0, 676, 699}, {1, 658, 669}, {1, 681, 692}, {0, 701, 702}, {14, 700, 703}, {0, 664, 687},
+	{0, 658, 681}, {14, 705, 706}, {12, 704, 707}, {14, 676, 701}, {14, 664, 76}, {12, 709, 710}, {7, 708, 711}, {7, 57, 76},
+	{33, 16, 1}, {10, 714, 424}, {9, 715, 17}, {8, 1, 716}, {11, 159, 1}, {33, 718, 1}, {10, 719, 431}, {33, 718, 16},
+	{10, 721, 678}, {9, 720, 722}, {8, 1, 723}, {0, 717, 724}, {7, 725, 0}, {7, 717, 84}, {33, 22, 1}, {10, 728, 424},
+	{9, 729, 23}, {8, 1, 730}, {13, 155, 1}, {33, 732, 1}, {10, 733, 427}, {33, 732, 22}, {10, 735, 666}, {9, 734, 736},
+	{8, 1, 737}, {1, 731, 738}, {13, 27, 1}, {33, 740, 1}, {10, 741, 424}, {10, 740, 0}, {9, 742, 743}, {8, 1, 744},
+	{15, 155, 1}, {13, 746, 1}, {33, 747, 1}, {10, 748, 427}, {33, 747, 740}, {10, 750, 666}, {9, 749, 751}, {8, 1, 752},
+	{1, 745, 753}, {14, 739, 754}, {8, 1, 743}, {14, 88, 756}, {12, 755, 757}, {12, 739, 0}, {12, 731, 88}, {33, 27, 1},
+	{10, 761, 424}, {9, 762, 28}, {8, 1, 763}, {15, 153, 1}, {33, 765, 1}, {10, 766, 425}, {33, 765, 27}, {10, 768, 660},
+	{9, 767, 769}, {8, 1, 770}, {2, 764, 771}, {14, 772, 0}, {14, 764, 92}, {33, 192, 212}, {33, 0, 210}, {36, 0, 210},
+	{36, 210, 0}, {9, 210, 0}, {26, 210, 779}, {12, 212, 780}, {7, 212, 210}, {7, 212, 779}, {36, 0, 13}, {36, 13, 0},
+	{7, 717, 0}, {12, 731, 0}, {14, 764, 0}, {9, 424, 0}, {7, 0, 789}, {12, 0, 789}, {14, 0, 789}, {14, 789, 0},
+	{12, 789, 793}, {7, 789, 794}, {7, 789, 0}, {12, 789, 0}, {32, 210, 779}, {14, 212, 798}, {2, 0, 779}, {1, 0, 800},
+	{0, 801, 0}, {2, 1, 319}, {1, 1, 803}, {0, 1, 804}, {33, 151, 0}, {33, 152, 0}, {10, 319, 0}, {10, 319, 660},
+	{2, 808, 809}, {10, 319, 666}, {10, 319, 671}, {2, 811, 812}, {1, 810, 813}, {10, 319, 678}, {10, 319, 683}, {2, 815, 816},
+	{10, 319, 689}, {10, 319, 694}, {2, 818, 819}, {1, 817, 820}, {0, 814, 821}, {0, 808, 815}, {1, 808, 811}, {0, 0, 678},
+	{1, 0, 666}, {2, 0, 660}, {30, 192, 1}, {10, 828, 192}, {2, 1, 829}, {1, 1, 830}, {0, 1, 831}, {0, 1, 829},
+	{30, 0, 1}, {10, 834, 0}, {0, 1, 835}, {10, 1, 207}, {34, 1, 837}, {27, 1, 838}, {35, 1, 839}, {17, 1, 840},
+	{17, 1, 837}, {17, 1, 207}, {29, 843, 54}, {29, 207, 0}, {2, 1, 357}, {1, 1, 846}, {0, 1, 847}, {27, 1, 837},
+	{35, 1, 849}, {20, 0, 808}, {20, 0, 809}, {2, 851, 852}, {20, 0, 811}, {20, 0, 812}, {2, 854, 855}, {1, 853, 856},
+	{20, 0, 815}, {20, 0, 816}, {2, 858, 859}, {20, 0, 818}, {20, 0, 819}, {2, 861, 862}, {1, 860, 863}, {0, 857, 864},
+	{0, 851, 858}, {1, 851, 854}, {1, 858, 861}, {0, 867, 868}, {2, 666, 671}, {1, 827, 870}, {2, 678, 683}, {2, 689, 694},
+	{1, 872, 873}, {0, 871, 874}, {30, 319, 0}, {17, 207, 0}, {29, 877, 0}, {2, 779, 0}, {1, 779, 879}, {0, 779, 880},
+	{0, 779, 0}, {1, 779, 0}, {0, 883, 0}, {1, 879, 0}, {1, 0, 879}, {0, 886, 0}, {9, 776, 0}, {1, 800, 0},
+	{7, 825, 0}, {7, 0, 825}, {12, 826, 0}, {12, 0, 826}, {33, 173, 0}, {1, 0, 894}, {0, 0, 895}, {14, 827, 0},
+	{14, 0, 827}, {33, 178, 0}, {2, 0, 899}, {1, 0, 900}, {33, 181, 0}, {2, 0, 902}, {0, 0, 903}, {7, 0, 888},
+	{12, 0, 888}, {14, 0, 888}, {14, 888, 0}, {12, 888, 908}, {7, 888, 909}, {12, 888, 0}, {7, 888, 911}, {7, 888, 0},
+	{7, 888, 908}, {38, 1, 0}, {37, 1, 915}, {7, 1, 916}, {37, 1, 0}, {12, 1, 918}, {7, 1, 919}, {7, 1, 149},
+	{11, 22, 1}, {10, 922, 0}, {38, 1, 923}, {37, 1, 924}, {14, 1, 925}, {38, 1, 17}, {37, 1, 927}, {14, 1, 928},
+	{12, 926, 929}, {38, 1, 23}, {37, 1, 931}, {14, 1, 932}, {14, 1, 916}, {12, 933, 934}, {7, 930, 935}, {14, 1, 923},
+	{14, 1, 17}, {12, 937, 938}, {14, 1, 23}, {12, 940, 147}, {7, 939, 941}, {7, 17, 0}, {12, 23, 0}, {14, 28, 0},
+	{40, 0, 1}, {39, 946, 1}, {39, 0, 1}, {38, 948, 0}, {37, 947, 949}, {37, 946, 0}, {37, 948, 949}, {38, 946, 0},
+	{37, 946, 953}, {7, 916, 951}, {7, 916, 0}, {41, 0, 1}, {38, 957, 0}, {37, 957, 958}, {12, 916, 0}, {14, 916, 0},
+	{38, 0, 1}, {37, 0, 962}, {38, 0, 9}, {37, 0, 964}, {4, 963, 965}, {4, 916, 0}, {38, 1, 7}, {37, 1, 968},
+	{4, 969, 916}, {38, 0, 11}, {37, 0, 971}, {4, 0, 972}, {37, 0, 915}, {4, 916, 974}, {38, 7, 0}, {37, 7, 976},
+	{4, 7, 977}, {38, 0, 7}, {37, 0, 979}, {4, 0, 980}, {7, 963, 0}, {12, 963, 0}, {14, 963, 0}, {7, 0, 17},
+	{12, 0, 23}, {14, 0, 28}, {4, 1, 0}, {7, 1, 148}, {0, 0, 1}, {1, 0, 1}, {2, 0, 1}, {45, 1, 273},
+	{33, 1, 993}, {44, 1, 994}, {45, 1, 192}, {33, 1, 996}, {10, 995, 997}, {9, 1, 998}, {8, 1, 999}, {43, 1, 1000},
+	{42, 1, 1001}, {38, 1, 1002}, {37, 1, 1003}, {27, 1, 20}, {35, 1, 1005}, {42, 1006, 1}, {43, 1, 20}, {42, 20, 1008},
+	{38, 1007, 1009}, {37, 1007, 1010}, {7, 1004, 1011}, {42, 315, 1}, {38, 1013, 0}, {37, 1013, 1014}, {7, 1004, 1015}, {45, 1, 254},
+	{33, 1, 1017}, {44, 1, 1018}, {10, 1019, 997}, {9, 1, 1020}, {8, 1, 1021}, {43, 1, 1022}, {42, 1, 1023}, {38, 1, 1024},
+	{37, 1, 1025}, {44, 1, 0}, {10, 1027, 0}, {9, 1, 1028}, {43, 1029, 20}, {42, 20, 1030}, {38, 1031, 1009}, {37, 1007, 1032},
+	{12, 1026, 1033}, {37, 1013, 0}, {12, 1026, 1035}, {45, 1, 280}, {33, 1, 1037}, {44, 1, 1038}, {10, 1039, 997}, {9, 1, 1040},
+	{8, 1, 1041}, {43, 1, 1042}, {42, 1, 1043}, {38, 1, 1044}, {37, 1, 1045}, {9, 1, 997}, {43, 1, 1047}, {42, 1, 1048},
+	{38, 1, 1049}, {37, 1, 1050}, {14, 1046, 1051}, {37, 1031, 1032}, {14, 1046, 1053}, {12, 1052, 1054}, {7, 1052, 1055}, {43, 1, 997},
+	{42, 1, 1057}, {38, 1, 1058}, {37, 1, 1059}, {12, 1060, 0}, {7, 1060, 1061}, {7, 1060, 0}, {42, 20, 1029}, {38, 1064, 1009},
+	{37, 1064, 1065}, {14, 1046, 1066}, {12, 1067, 1054}, {7, 1067, 1068}, {46, 0, 1}, {44, 1070, 0}, {10, 1071, 0}, {9, 1, 1072},
+	{43, 1073, 20}, {42, 20, 1074}, {38, 1075, 1009}, {37, 1075, 1076}, {32, 1077, 20}, {14, 1046, 1078}, {14, 1046, 0}, {14, 1060, 0},
+	{42, 0, 1028}, {43, 1, 0}, {42, 0, 1083}, {38, 1082, 1084}, {37, 1082, 1085}, {43, 1072, 0}, {42, 1087, 1028}, {42, 1087, 1083},
+	{38, 1088, 1089}, {37, 1088, 1090}, {32, 1086, 1091}, {14, 1092, 1086}, {43, 1028, 0}, {42, 0, 1094}, {38, 1095, 1084}, {37, 1095, 1096},
+	{14, 1092, 1097}, {12, 1093, 1098}, {7, 1093, 1099}, {38, 0, 1084}, {37, 0, 1101}, {42, 0, 1087}, {38, 1103, 1084}, {37, 1103, 1104},
+	{32, 1105, 0}, {43, 0, 1028}, {42, 0, 1107}, {38, 1108, 0}, {37, 1108, 1109}, {43, 1072, 1028}, {42, 1087, 1111}, {42, 1087, 1094},
+	{38, 1112, 1113}, {37, 1112, 1114}, {32, 1110, 1115}, {14, 1116, 1110}, {14, 1116, 0}, {12, 1117, 1118}, {7, 1117, 1119}, {12, 1110, 0},
+	{7, 1110, 1121}, {7, 1110, 0}, {42, 1, 1083}, {38, 1, 1124}, {37, 1, 1125}, {43, 1, 660}, {42, 1, 1127}, {38, 1, 1128},
+	{37, 1, 1129}, {2, 1126, 1130}, {43, 1, 666}, {42, 1, 1132}, {38, 1, 1133}, {37, 1, 1134}, {43, 1, 671}, {42, 1, 1136},
+	{38, 1, 1137}, {37, 1, 1138}, {2, 1135, 1139}, {1, 1131, 1140}, {43, 1, 678}, {42, 1, 1142}, {38, 1, 1143}, {37, 1, 1144},
+	{43, 1, 683}, {42, 1, 1146}, {38, 1, 1147}, {37, 1, 1148}, {2, 1145, 1149}, {43, 1, 689}, {42, 1, 1151}, {38, 1, 1152},
+	{37, 1, 1153}, {43, 1, 694}, {42, 1, 1155}, {38, 1, 1156}, {37, 1, 1157}, {2, 1154, 1158}, {1, 1150, 1159}, {0, 1141, 1160},
+	{0, 1126, 1145}, {42, 1, 0}, {38, 1, 1163}, {37, 1, 1164}, {45, 1, 0}, {3, 0, 1166}, {33, 0, 1167}, {42, 1168, 0},
+	{42, 0, 947}, {42, 0, 948}, {38, 1171, 0}, {37, 1170, 1172}, {42, 0, 946}, {37, 1174, 0}, {37, 1171, 1172}, {38, 1174, 0},
+	{37, 1174, 1177}, {7, 1162, 0}, {1, 1126, 1135}, {42, 0, 1}, {38, 1181, 0}, {37, 1181, 1182}, {42, 0, 957}, {38, 1184, 0},
+	{37, 1184, 1185}, {12, 1180, 1183}, {12, 1180, 0}, {43, 98, 0}, {42, 1, 1189}, {38, 1, 1190}, {37, 1, 1191}, {32, 1126, 1192},
+	{8, 1, 660}, {43, 1194, 660}, {42, 1, 1195}, {38, 1, 1196}, {37, 1, 1197}, {32, 1130, 1198}, {2, 1193, 1199}, {14, 1200, 1183},
+	{14, 1200, 0}, {37, 1, 1182}, {37, 1181, 0}, {27, 1, 1028}, {35, 1, 1205}, {43, 1206, 315}, {42, 315, 1207}, {38, 1208, 1013},
+	{37, 1208, 1209}, {38, 0, 1181}, {37, 0, 1211}, {43, 1, 321}, {42, 0, 1213}, {38, 0, 1214}, {37, 0, 1215}, {4, 1212, 1216},
+	{4, 1183, 0}, {4, 1163, 0}, {4, 1165, 0}, {3, 1, 1166}, {35, 1, 1221}, {6, 1, 1222}, {43, 1, 1223}, {42, 1, 1224},
+	{38, 1, 1225}, {37, 1, 1226}, {33, 1221, 1166}, {35, 1, 1228}, {6, 1, 1229}, {43, 1, 1230}, {42, 1, 1231}, {38, 1, 1232},
+	{37, 1, 1233}, {4, 1227, 1234}, {43, 1, 1221}, {42, 1, 1236}, {38, 1, 1237}, {37, 1, 1238}, {43, 1, 1228}, {42, 1, 1240},
+	{38, 1, 1241}, {37, 1, 1242}, {4, 1239, 1243}, {42, 1, 7}, {38, 1, 1245}, {37, 1, 1246}, {43, 7, 304}, {42, 1, 1248},
+	{38, 1, 1249}, {37, 1, 1250}, {4, 1247, 1251}, {42, 1166, 1}, {38, 1253, 1166}, {37, 1253, 1254}, {43, 332, 334}, {42, 334, 1256},
+	{38, 332, 1257}, {37, 332, 1258}, {43, 315, 333}, {42, 333, 1260}, {38, 315, 1261}, {37, 315, 1262}, {42, 315, 0}, {38, 315, 1264},
+	{37, 315, 1265}, {38, 315, 0}, {37, 315, 1267}, {37, 0, 1267}, {27, 957, 0}, {35, 957, 1270}, {38, 1271, 0}, {37, 0, 1272},
+	{47, 1, 0}, {41, 0, 1274}, {27, 1275, 0}, {35, 1275, 1276}, {38, 1277, 0}, {37, 0, 1278}, {37, 315, 0}, {7, 1268, 0},
+	{4, 1268, 0}, {12, 1268, 0}, {4, 1268, 1269}, {42, 0, 315}, {38, 1285, 0}, {37, 1285, 1286}, {4, 1287, 0}, {38, 1264, 0},
+	{37, 1264, 1289}, {4, 1290, 0}, {14, 1269, 0}, {4, 1269, 0}, {14, 1280, 0}, {4, 1280, 0}, {38, 0, 1264}, {37, 0, 1296},
+	{38, 0, 1285}, {37, 0, 1298}, {43, 315, 0}, {42, 0, 1300}, {38, 0, 1301}, {37, 0, 1302}, {43, 0, 315}, {42, 0, 1304},
+	{38, 0, 1305}, {37, 0, 1306}, {7, 1307, 0}, {4, 1307, 0}, {12, 1307, 0}, {14, 1307, 0}, {33, 1, 1166}, {30, 1, 1312},
+	{10, 1, 1313}, {34, 1, 1314}, {27, 1, 1315}, {35, 1, 1316}, {29, 1, 1317}, {38, 0, 315}, {37, 0, 1319}, {38, 0, 1300},
+	{37, 0, 1321}, {29, 1, 1314}, {45, 210, 0}, {33, 210, 1324}, {42, 1, 319}, {42, 1, 660}, {2, 1163, 1327}, {42, 1, 666},
+	{42, 1, 671}, {2, 1329, 1330}, {1, 1328, 1331}, {42, 1, 678}, {42, 1, 683}, {2, 1333, 1334}, {42, 1, 689}, {42, 1, 694},
+	{2, 1336, 1337}, {1, 1335, 1338}, {0, 1332, 1339}, {42, 319, 0}, {0, 0, 1333}, {0, 0, 1163}, {1, 1163, 1329}, {1, 0, 1329},
+	{1, 0, 1163}, {2, 0, 1327}, {2, 0, 1163}, {2, 0, 1341}, {42, 0, 37}, {4, 1350, 0}, {42, 37, 0}, {4, 1352, 0},
+	{4, 1285, 0}, {4, 1264, 0}, {32, 1102, 0}, {7, 1102, 0}, {12, 1102, 0}, {14, 1102, 0}, {43, 1166, 0}, {42, 1166, 1360},
+	{38, 1166, 1361}, {37, 1166, 1362}, {37, 0, 1286}, {4, 1364, 0}, {37, 0, 1289}, {4, 1366, 0}, {37, 1285, 0}, {4, 1368, 0},
+	{37, 1264, 0}, {4, 1370, 0}, {7, 1297, 0}, {4, 1297, 0}, {12, 1297, 0}, {14, 1297, 0}, {7, 1303, 0}, {4, 1303, 0},
+	{12, 1303, 0}, {14, 1303, 0}, {0, 0, 1341}, {0, 1341, 0}, {1, 0, 1341}, {1, 1341, 0}, {42, 0, 49}, {4, 1384, 0},
+	{42, 49, 0}, {4, 1386, 0}, {2, 1341, 0}, {42, 0, 319}, {38, 1389, 0}, {37, 0, 1390}, {38, 319, 1341}, {37, 319, 1392},
+	{38, 319, 0}, {37, 319, 1394}, {37, 1389, 1390}, {37, 1389, 0}, {37, 319, 0}, {37, 319, 1390}, {42, 376, 319}, {38, 376, 1400},
+	{37, 376, 1401}, {38, 0, 1389}, {37, 0, 1403}, {43, 319, 0}, {42, 0, 1405}, {38, 0, 1406}, {37, 0, 1407}, {42, 319, 304},
+	{38, 319, 1409}, {37, 319, 1410}, {4, 1393, 0}, {37, 0, 1394}, {42, 304, 0}, {38, 304, 1414}, {37, 304, 1415}, {43, 389, 0},
+	{42, 0, 1417}, {38, 389, 1418}, {37, 389, 1419}, {38, 389, 0}, {37, 389, 1421}, {37, 389, 0}, {37, 0, 1421}, {33, 957, 0},
+	{27, 1425, 0}, {35, 1425, 1426}, {38, 1427, 0}, {37, 0, 1428}, {33, 1275, 0}, {27, 1430, 0}, {35, 1430, 1431}, {38, 1432, 0},
+	{37, 0, 1433}, {7, 1422, 0}, {4, 1422, 0}, {12, 1422, 0}, {4, 1422, 1424}, {42, 0, 389}, {38, 1439, 0}, {37, 1439, 1440},
+	{4, 1441, 0}, {42, 389, 0}, {38, 1443, 0}, {37, 1443, 1444}, {4, 1445, 0}, {14, 1424, 0}, {4, 1424, 0}, {14, 1423, 0},
+	{4, 1423, 0}, {38, 0, 389}, {37, 0, 1451}, {38, 0, 1443}, {37, 0, 1453}, {38, 0, 1439}, {37, 0, 1455}, {38, 0, 1418},
+	{37, 0, 1457}, {43, 0, 389}, {42, 0, 1459}, {38, 0, 1460}, {37, 0, 1461}, {7, 1462, 0}, {4, 1462, 0}, {12, 1462, 0},
+	{14, 1462, 0}, {38, 0, 1417}, {37, 0, 1467}, {38, 389, 1417}, {37, 389, 1469}, {42, 0, 378}, {4, 1471, 0}, {42, 378, 0},
+	{4, 1473, 0}, {4, 1439, 0}, {4, 1443, 0}, {32, 1408, 0}, {4, 1396, 0}, {4, 1341, 0}, {37, 0, 1440}, {4, 1480, 0},
+	{37, 0, 1444}, {4, 1482, 0}, {37, 1439, 0}, {4, 1484, 0}, {37, 1443, 0}, {4, 1486, 0}, {7, 1454, 0}, {4, 1454, 0},
+	{12, 1454, 0}, {14, 1454, 0}, {7, 1458, 0}, {4, 1458, 0}, {12, 1458, 0}, {14, 1458, 0}, {42, 0, 385}, {4, 1496, 0},
+	{42, 385, 0}, {4, 1498, 0}, {43, 0, 440}, {42, 0, 1500}, {38, 0, 1501}, {37, 0, 1502}, {4, 0, 1503}, {42, 424, 0},
+	{42, 455, 319}, {38, 455, 1506}, {37, 455, 1507}, {38, 457, 0}, {37, 457, 1509}, {37, 0, 1509}, {37, 457, 0}, {42, 378, 319},
+	{38, 378, 1513}, {37, 378, 1514}, {7, 1404, 0}, {12, 1404, 0}, {14, 1404, 0}, {0, 0, 1505}, {0, 1505, 0}, {1, 0, 1505},
+	{1, 1505, 0}, {2, 0, 1505}, {2, 1505, 0}, {42, 0, 304}, {4, 1525, 0}, {4, 1414, 0}, {42, 0, 457}, {4, 1528, 0},
+	{42, 457, 0}, {4, 1530, 0}, {38, 424, 1505}, {37, 424, 1532}, {38, 424, 0}, {37, 424, 1534}, {42, 0, 424}, {38, 1536, 0},
+	{37, 1536, 1537}, {37, 0, 1537}, {37, 1536, 0}, {37, 424, 0}, {37, 424, 1537}, {42, 473, 424}, {38, 473, 1543}, {37, 473, 1544},
+	{38, 0, 1536}, {37, 0, 1546}, {43, 424, 490}, {42, 0, 1548}, {38, 0, 1549}, {37, 0, 1550}, {4, 1547, 1551}, {43, 424, 0},
+	{42, 0, 1553}, {38, 0, 1554}, {37, 0, 1555}, {42, 424, 439}, {38, 424, 1557}, {37, 424, 1558}, {43, 439, 0}, {42, 424, 1560},
+	{38, 424, 1561}, {37, 424, 1562}, {4, 1559, 1563}, {4, 1533, 0}, {37, 0, 1534}, {42, 439, 1560}, {38, 439, 1567}, {37, 439, 1568},
+	{4, 439, 1569}, {43, 471, 484}, {42, 471, 1571}, {38, 471, 1572}, {37, 471, 1573}, {4, 471, 1574}, {43, 484, 0}, {42, 0, 1576},
+	{38, 484, 1577}, {37, 484, 1578}, {38, 484, 0}, {37, 484, 1580}, {37, 484, 0}, {37, 0, 1580}, {33, 0, 957}, {27, 1584, 0},
+	{35, 1584, 1585}, {38, 1586, 0}, {37, 0, 1587}, {33, 0, 1275}, {27, 1589, 0}, {35, 1589, 1590}, {38, 1591, 0}, {37, 0, 1592},
+	{7, 1581, 0}, {4, 1581, 0}, {12, 1581, 0}, {4, 1581, 1583}, {42, 0, 484}, {38, 1598, 0}, {37, 1598, 1599}, {4, 1600, 0},
+	{42, 484, 0}, {38, 1602, 0}, {37, 1602, 1603}, {4, 1604, 0}, {14, 1583, 0}, {4, 1583, 0}, {14, 1582, 0}, {4, 1582, 0},
+	{38, 0, 484}, {37, 0, 1610}, {38, 0, 1602}, {37, 0, 1612}, {38, 0, 1598}, {37, 0, 1614}, {38, 0, 1577}, {37, 0, 1616},
+	{43, 0, 484}, {42, 0, 1618}, {38, 0, 1619}, {37, 0, 1620}, {7, 1621, 0}, {4, 1621, 0}, {12, 1621, 0}, {14, 1621, 0},
+	{38, 0, 1576}, {37, 0, 1626}, {38, 484, 1576}, {37, 484, 1628}, {42, 0, 475}, {4, 1630, 0}, {42, 475, 0}, {4, 1632, 0},
+	{4, 1598, 0}, {4, 1602, 0}, {32, 1556, 0}, {4, 1538, 0}, {4, 1505, 0}, {42, 439, 0}, {38, 439, 1639}, {37, 439, 1640},
+	{37, 0, 1599}, {4, 1642, 0}, {37, 0, 1603}, {4, 1644, 0}, {37, 1598, 0}, {4, 1646, 0}, {37, 1602, 0}, {4, 1648, 0},
+	{7, 1613, 0}, {4, 1613, 0}, {12, 1613, 0}, {14, 1613, 0}, {7, 1617, 0}, {4, 1617, 0}, {12, 1617, 0}, {14, 1617, 0},
+	{42, 0, 482}, {4, 1658, 0}, {42, 482, 0}, {4, 1660, 0}, {38, 484, 534}, {37, 484, 1662}, {38, 534, 0}, {37, 534, 1664},
+	{37, 0, 1664}, {37, 534, 0}, {45, 1, 212}, {3, 1, 1668}, {33, 192, 1669}, {35, 1, 1670}, {6, 1, 1671}, {42, 1, 1672},
+	{33, 0, 1221}, {43, 0, 439}, {42, 0, 1675}, {38, 0, 1676}, {37, 0, 1677}, {4, 0, 1678}, {33, 0, 1166}, {42, 0, 1680},
+	{38, 0, 1681}, {37, 0, 1682}, {7, 1683, 0}, {12, 1683, 0}, {14, 1683, 0}, {42, 1680, 0}, {38, 1680, 1687}, {37, 1680, 1688},
+	{38, 1681, 0}, {37, 1681, 1690}, {45, 192, 212}, {3, 1692, 1668}, {33, 192, 1693}, {35, 1, 1680}, {6, 1, 1695}, {42, 1, 1696},
+	{6, 1, 1680}, {42, 1696, 1698}, {38, 1699, 1698}, {37, 1699, 1700}, {6, 1, 1168}, {42, 1695, 1680}, {38, 1703, 1680}, {37, 1703, 1704},
+	{35, 1, 1168}, {42, 1706, 1168}, {38, 1707, 1168}, {37, 1707, 1708}, {42, 333, 0}, {38, 1710, 0}, {37, 1710, 1711}, {38, 1530, 0},
+	{37, 1530, 1713}, {42, 1, 333}, {37, 1530, 0}, {37, 1710, 0}, {34, 1, 7}, {27, 1, 1718}, {35, 1, 1719}, {17, 1, 1720},
+	{16, 1, 1721}, {42, 1, 1722}, {38, 1, 1723}, {37, 1, 1724}, {0, 1163, 0}, {1, 1163, 0}, {2, 1163, 0}, {42, 333, 1},
+	{38, 1729, 0}, {37, 1729, 1730}, {37, 0, 1182}, {42, 0, 333}, {38, 1733, 0}, {37, 0, 1734}, {37, 1733, 0}, {37, 1733, 1734},
+	{38, 333, 0}, {37, 333, 1738}, {37, 1729, 1734}, {37, 333, 0}, {37, 0, 1738}, {43, 657, 658}, {42, 657, 1743}, {38, 657, 1744},
+	{37, 657, 1745}, {43, 662, 663}, {42, 662, 1747}, {38, 662, 1748}, {37, 662, 1749}, {2, 1746, 1750}, {43, 668, 669}, {42, 668, 1752},
+	{38, 668, 1753}, {37, 668, 1754}, {43, 673, 674}, {42, 673, 1756}, {38, 673, 1757}, {37, 673, 1758}, {2, 1755, 1759}, {1, 1751, 1760},
+	{43, 680, 681}, {42, 680, 1762}, {38, 680, 1763}, {37, 680, 1764}, {43, 685, 686}, {42, 685, 1766}, {38, 685, 1767}, {37, 685, 1768},
+	{2, 1765, 1769}, {43, 691, 692}, {42, 691, 1771}, {38, 691, 1772}, {37, 691, 1773}, {43, 696, 697}, {42, 696, 1775}, {38, 696, 1776},
+	{37, 696, 1777}, {2, 1774, 1778}, {1, 1770, 1779}, {0, 1761, 1780}, {1, 1746, 1755}, {1, 1765, 1774}, {0, 1782, 1783}, {14, 1781, 1784},
+	{0, 1751, 1770}, {0, 1746, 1765}, {14, 1786, 1787}, {12, 1785, 1788}, {14, 1761, 1782}, {43, 57, 76}, {42, 57, 1791}, {38, 57, 1792},
+	{37, 57, 1793}, {14, 1751, 1794}, {12, 1790, 1795}, {7, 1789, 1796}, {2, 1116, 0}, {44, 424, 714}, {10, 1799, 424}, {44, 0, 16},
+	{10, 1801, 0}, {9, 1800, 1802}, {44, 1, 714}, {10, 1804, 424}, {44, 1, 16}, {10, 1806, 0}, {9, 1805, 1807}, {43, 1803, 1808},
+	{42, 1803, 1809}, {8, 1, 1808}, {43, 1803, 1811}, {42, 1803, 1812}, {38, 1810, 1813}, {37, 1810, 1814}, {43, 1802, 1807}, {42, 1802, 1816},
+	{8, 1, 1807}, {43, 1802, 1818}, {42, 1802, 1819}, {38, 1817, 1820}, {37, 1817, 1821}, {7, 1815, 1822}, {7, 0, 1822}, {44, 431, 719},
+	{10, 1825, 431}, {44, 678, 721}, {10, 1827, 678}, {9, 1826, 1828}, {44, 1, 719}, {10, 1830, 431}, {44, 1, 721}, {10, 1832, 678},
+	{9, 1831, 1833}, {43, 1829, 1834}, {42, 1829, 1835}, {8, 1, 1834}, {43, 1829, 1837}, {42, 1829, 1838}, {38, 1836, 1839}, {37, 1836, 1840},
+	{0, 1815, 1841}, {7, 1842, 1110}, {44, 424, 728}, {10, 1844, 424}, {44, 0, 22}, {10, 1846, 0}, {9, 1845, 1847}, {44, 1, 728},
+	{10, 1849, 424}, {44, 1, 22}, {10, 1851, 0}, {9, 1850, 1852}, {43, 1848, 1853}, {42, 1848, 1854}, {8, 1, 1853}, {43, 1848, 1856},
+	{42, 1848, 1857}, {38, 1855, 1858}, {37, 1855, 1859}, {43, 1847, 1852}, {42, 1847, 1861}, {8, 1, 1852}, {43, 1847, 1863}, {42, 1847, 1864},
+	{38, 1862, 1865}, {37, 1862, 1866}, {12, 1860, 1867}, {12, 0, 1867}, {44, 427, 733}, {10, 1870, 427}, {44, 666, 735}, {10, 1872, 666},
+	{9, 1871, 1873}, {44, 1, 733}, {10, 1875, 427}, {44, 1, 735}, {10, 1877, 666}, {9, 1876, 1878}, {43, 1874, 1879}, {42, 1874, 1880},
+	{8, 1, 1879}, {43, 1874, 1882}, {42, 1874, 1883}, {38, 1881, 1884}, {37, 1881, 1885}, {1, 1860, 1886}, {12, 1887, 1110}, {44, 424, 761},
+	{10, 1889, 424}, {44, 0, 27}, {10, 1891, 0}, {9, 1890, 1892}, {44, 1, 761}, {10, 1894, 424}, {44, 1, 27}, {10, 1896, 0},
+	{9, 1895, 1897}, {43, 1893, 1898}, {42, 1893, 1899}, {8, 1, 1898}, {43, 1893, 1901}, {42, 1893, 1902}, {38, 1900, 1903}, {37, 1900, 1904},
+	{33, 1070, 1}, {44, 1906, 761}, {10, 1907, 424}, {44, 1070, 27}, {10, 1909, 0}, {9, 1908, 1910}, {43, 1911, 1893}, {43, 1911, 1898},
+	{42, 1912, 1913}, {43, 1898, 1901}, {42, 1912, 1915}, {38, 1914, 1916}, {37, 1914, 1917}, {32, 1905, 1918}, {43, 1892, 1897}, {42, 1892, 1920},
+	{8, 1, 1897}, {43, 1892, 1922}, {42, 1892, 1923}, {38, 1921, 1924}, {37, 1921, 1925}, {43, 1910, 1892}, {43, 1910, 1897}, {42, 1927, 1928},
+	{43, 1897, 1922}, {42, 1927, 1930}, {38, 1929, 1931}, {37, 1929, 1932}, {32, 1926, 1933}, {14, 1919, 1934}, {14, 0, 1934}, {44, 425, 766},
+	{10, 1937, 425}, {44, 660, 768}, {10, 1939, 660}, {9, 1938, 1940}, {44, 1, 766}, {10, 1942, 425}, {44, 1, 768}, {10, 1944, 660},
+	{9, 1943, 1945}, {43, 1941, 1946}, {42, 1941, 1947}, {8, 1, 1946}, {43, 1941, 1949}, {42, 1941, 1950}, {38, 1948, 1951}, {37, 1948, 1952},
+	{46, 153, 1}, {33, 1954, 1}, {44, 1955, 766}, {10, 1956, 425}, {33, 1954, 1070}, {44, 1958, 768}, {10, 1959, 660}, {9, 1957, 1960},
+	{43, 1961, 1941}, {43, 1961, 1946}, {42, 1962, 1963}, {43, 1946, 1949}, {42, 1962, 1965}, {38, 1964, 1966}, {37, 1964, 1967}, {32, 1953, 1968},
+	{2, 1919, 1969}, {14, 1970, 1116}, {38, 1112, 1087}, {37, 1972, 1114}, {32, 1109, 1973}, {2, 1974, 0}, {7, 1842, 0}, {12, 1887, 0},
+	{14, 1970, 0}, {42, 0, 7}, {4, 1979, 0}, {42, 7, 0}, {4, 1981, 0}, {7, 0, 1110}, {0, 1110, 0}, {12, 0, 1110},
+	{1, 1110, 0}, {14, 0, 1116}, {14, 1746, 1794}, {12, 1746, 1988}, {7, 1746, 1989}, {42, 1028, 1094}, {38, 1028, 1991}, {37, 1028, 1992},
+	{33, 922, 1}, {44, 424, 1994}, {10, 1995, 424}, {44, 0, 922}, {10, 1997, 0}, {9, 1996, 1998}, {44, 1, 1994}, {10, 2000, 424},
+	{44, 1, 922}, {10, 2002, 0}, {9, 2001, 2003}, {8, 1, 2004}, {43, 1999, 2005}, {42, 1999, 2006}, {38, 1999, 2007}, {37, 1999, 2008},
+	{8, 1, 2003}, {43, 1998, 2010}, {42, 1998, 2011}, {38, 1998, 2012}, {37, 1998, 2013}, {7, 2009, 2014}, {38, 1802, 1820}, {37, 1802, 2016},
+	{38, 1803, 1813}, {37, 1803, 2018}, {7, 2019, 0}, {38, 1847, 1865}, {37, 1847, 2021}, {38, 1848, 1858}, {37, 1848, 2023}, {12, 2024, 0},
+	{44, 424, 741}, {10, 2026, 424}, {44, 0, 740}, {10, 2028, 0}, {9, 2027, 2029}, {44, 1, 741}, {10, 2031, 424}, {44, 1, 740},
+	{10, 2033, 0}, {9, 2032, 2034}, {8, 1, 2035}, {43, 2030, 2036}, {42, 2030, 2037}, {38, 2030, 2038}, {37, 2030, 2039}, {8, 1, 2034},
+	{43, 2029, 2041}, {42, 2029, 2042}, {38, 2029, 2043}, {37, 2029, 2044}, {14, 2040, 2045}, {38, 1892, 1924}, {37, 1892, 2047}, {38, 1893, 1903},
+	{37, 1893, 2049}, {14, 2050, 0}, {38, 0, 1108}, {37, 0, 2052}, {44, 0, 1}, {10, 2054, 0}, {44, 1, 212}, {10, 2056, 212},
+	{42, 212, 2057}, {28, 1, 1070}, {31, 1, 2059}, {44, 2060, 212}, {10, 2061, 212}, {43, 2062, 212}, {42, 2063, 2057}, {32, 2058, 2064},
+	{44, 1, 210}, {10, 2066, 210}, {42, 210, 2067}, {31, 1, 1070}, {44, 2069, 210}, {10, 2070, 210}, {43, 2071, 779}, {9, 2067, 1028},
+	{43, 2067, 2073}, {42, 2072, 2074}, {32, 2068, 2075}, {14, 2065, 2076}, {12, 2065, 2077}, {7, 2065, 2078}, {43, 210, 779}, {42, 2080, 2074},
+	{32, 2081, 2075}, {12, 2065, 2082}, {7, 2065, 2083}, {44, 1, 776}, {10, 2085, 776}, {9, 2086, 1028}, {43, 888, 2087}, {42, 888, 2088},
+	{33, 1070, 2069}, {44, 2090, 776}, {10, 2091, 776}, {9, 2092, 1072}, {43, 2093, 888}, {43, 2093, 2087}, {42, 2094, 2095}, {42, 2094, 2087},
+	{38, 2096, 2097}, {37, 2096, 2098}, {32, 2089, 2099}, {2, 2100, 2089}, {38, 1112, 1088}, {37, 1112, 2102}, {32, 1108, 2103}, {2, 2104, 1108},
+	{7, 2101, 2105}, {43, 2067, 779}, {42, 2080, 2107}, {7, 2058, 2108}, {7, 2058, 0}, {43, 2057, 212}, {42, 212, 2111}, {38, 2058, 2112},
+	{37, 2058, 2113}, {7, 2114, 0}, {7, 2089, 0}, {12, 2089, 1108}, {12, 2058, 2108}, {12, 2058, 0}, {12, 2114, 0}, {12, 2089, 0},
+	{14, 2100, 2104}, {43, 2062, 2057}, {42, 212, 2123}, {38, 2124, 2058}, {37, 2124, 2125}, {42, 2063, 2123}, {38, 2127, 2064}, {37, 2127, 2128},
+	{32, 2126, 2129}, {43, 2071, 210}, {42, 210, 2131}, {43, 2067, 210}, {42, 210, 2133}, {38, 2132, 2134}, {37, 2132, 2135}, {32, 2136, 779},
+	{14, 2130, 2137}, {14, 2130, 0}, {38, 2124, 2112}, {37, 2124, 2140}, {42, 2063, 2111}, {38, 2127, 2142}, {37, 2127, 2143}, {32, 2141, 2144},
+	{14, 2145, 0}, {14, 2100, 0}, {42, 1028, 0}, {42, 1111, 0}, {42, 1107, 0}, {32, 2149, 2150}, {38, 1103, 1095}, {37, 1103, 2152},
+	{32, 2153, 0}, {42, 1094, 0}, {38, 1094, 2155}, {37, 1094, 2156}, {38, 1095, 0}, {37, 1095, 2158}, {38, 1107, 0}, {37, 1107, 2160},
+	{38, 1028, 2148}, {37, 1028, 2162}, {42, 1087, 0}, {38, 1087, 2164}, {37, 1087, 2165}, {38, 1111, 2164}, {37, 1111, 2167}, {32, 2168, 2161},
+	{32, 2166, 0}, {38, 2150, 0}, {37, 2150, 2171}, {38, 1107, 2150}, {37, 1107, 2173}, {37, 1107, 0}, {38, 0, 1095}, {37, 0, 2176},
+	{7, 2017, 0}, {12, 2022, 0}, {14, 2048, 0}, {38, 0, 1082}, {37, 0, 2181}, {2, 1116, 1110}, {1, 2183, 1798}, {7, 2089, 1108},
+	{7, 0, 1108}, {12, 0, 1108}, {14, 0, 2104}, {32, 2177, 0}, {37, 2052, 0}, {2, 2190, 0}, {38, 1103, 0}, {37, 1103, 2192},
+	{32, 2193, 0}, {42, 2067, 2133}, {38, 2067, 2195}, {37, 2067, 2196}, {14, 2087, 1028}, {12, 2087, 2198}, {7, 2087, 2199}, {42, 98, 1189},
+	{38, 98, 2201}, {37, 98, 2202}, {43, 0, 1}, {42, 0, 2204}, {38, 0, 2205}, {37, 0, 2206}, {43, 0, 98}, {42, 0, 2208},
+	{38, 0, 2209}, {37, 0, 2210}, {9, 1, 192}, {43, 2212, 192}, {42, 2212, 2213}, {38, 2212, 2214}, {37, 2212, 2215}, {12, 2216, 192},
+	{7, 2216, 2217}, {7, 2216, 0}, {12, 2216, 0}, {14, 2212, 20}, {14, 2216, 0}, {43, 20, 0}, {42, 20, 2223}, {38, 20, 2224},
+	{37, 20, 2225}, {7, 2226, 0}, {14, 2226, 0}, {12, 2226, 2228}, {6, 2067, 1028}, {42, 2230, 211}, {43, 210, 0}, {43, 2067, 0},
+	{42, 2232, 2233}, {7, 2134, 0}, {12, 2134, 0}, {32, 2136, 210}, {32, 2136, 0}, {14, 2237, 0}, {42, 888, 2087}, {38, 888, 2240},
+	{37, 888, 2241}, {14, 2242, 2182}, {12, 2242, 2243}, {7, 2242, 2244}, {38, 888, 2089}, {37, 888, 2246}, {7, 2247, 2053}, {7, 2247, 0},
+	{7, 2053, 0}, {12, 2247, 0}, {14, 2247, 0}, {14, 2053, 0}, {44, 96, 0}, {10, 2254, 0}, {12, 2226, 0}, {42, 210, 0},
+	{42, 0, 210}, {43, 0, 210}, {42, 0, 2259}, {42, 2259, 0}, {43, 2071, 0}, {42, 2232, 2262}, {38, 2263, 2234}, {37, 2263, 2264},
+	{32, 2265, 0}, {38, 1028, 1094}, {37, 1028, 2267}, {12, 2053, 0}, {7, 0, 2211}, {7, 2211, 0}, {12, 0, 2211}, {12, 2211, 0},
+	{14, 0, 2211}, {14, 2211, 0}, {0, 2211, 0}, {1, 2211, 0}, {2, 2211, 0}, {32, 2232, 0}, {42, 2232, 0}, {32, 2280, 0},
+	{42, 0, 2232}, {2, 1, 1312}, {1, 1, 2283}, {43, 808, 815}, {42, 808, 2285}, {38, 808, 2286}, {37, 808, 2287}, {43, 809, 816},
+	{42, 809, 2289}, {38, 809, 2290}, {37, 809, 2291}, {2, 2288, 2292}, {43, 811, 818}, {42, 811, 2294}, {38, 811, 2295}, {37, 811, 2296},
+	{43, 812, 819}, {42, 812, 2298}, {38, 812, 2299}, {37, 812, 2300}, {2, 2297, 2301}, {1, 2293, 2302}, {0, 814, 2303}, {33, 1070, 0},
+	{44, 2305, 319}, {10, 2306, 0}, {43, 2307, 808}, {42, 808, 2308}, {38, 2309, 808}, {37, 2309, 2310}, {33, 1954, 0}, {44, 2312, 319},
+	{10, 2313, 660}, {43, 2314, 809}, {42, 809, 2315}, {38, 2316, 809}, {37, 2316, 2317}, {2, 2311, 2318}, {43, 0, 808}, {42, 0, 2320},
+	{38, 0, 2321}, {37, 0, 2322}, {43, 0, 809}, {42, 0, 2324}, {38, 0, 2325}, {37, 0, 2326}, {2, 2323, 2327}, {43, 0, 811},
+	{42, 0, 2329}, {38, 0, 2330}, {37, 0, 2331}, {43, 0, 812}, {42, 0, 2333}, {38, 0, 2334}, {37, 0, 2335}, {2, 2332, 2336},
+	{1, 2328, 2337}, {43, 0, 815}, {42, 0, 2339}, {38, 0, 2340}, {37, 0, 2341}, {43, 0, 816}, {42, 0, 2343}, {38, 0, 2344},
+	{37, 0, 2345}, {2, 2342, 2346}, {43, 0, 818}, {42, 0, 2348}, {38, 0, 2349}, {37, 0, 2350}, {43, 0, 819}, {42, 0, 2352},
+	{38, 0, 2353}, {37, 0, 2354}, {2, 2351, 2355}, {1, 2347, 2356}, {0, 2338, 2357}, {0, 2323, 2342}, {1, 2323, 2332}, {1, 2342, 2351},
+	{0, 2360, 2361}, {43, 779, 0}, {42, 779, 2363}, {38, 779, 2364}, {37, 779, 2365}, {2, 779, 2366}, {1, 779, 2367}, {0, 779, 2368},
+	{14, 2369, 881}, {12, 2369, 2370}, {7, 2369, 2371}, {0, 779, 883}, {12, 2367, 879}, {7, 2367, 2374}, {12, 2366, 0}, {7, 2366, 2376},
+	{7, 2366, 0}, {14, 2366, 0}, {12, 2366, 2379}, {44, 319, 0}, {10, 2381, 0}, {44, 2305, 0}, {10, 2383, 0}, {43, 2384, 2382},
+	{42, 2382, 2385}, {38, 2386, 2382}, {37, 2386, 2387}, {42, 2382, 0}, {38, 2382, 2389}, {37, 2382, 2390}, {43, 2382, 0}, {42, 2382, 2392},
+	{38, 2393, 2389}, {37, 2393, 2394}, {42, 2392, 0}, {38, 2392, 2396}, {37, 2392, 2397}, {42, 2385, 0}, {43, 0, 2382}, {42, 2400, 0},
+	{32, 2399, 2401}, {43, 2384, 0}, {42, 2403, 0}, {38, 2403, 2404}, {37, 2403, 2405}, {32, 2406, 0}, {38, 2382, 2396}, {37, 2382, 2408},
+	{38, 2400, 0}, {37, 2400, 2410}, {38, 2385, 2404}, {37, 2385, 2412}, {32, 2413, 2411}, {38, 2401, 0}, {37, 2401, 2415}, {37, 2400, 0},
+	{38, 2400, 2401}, {37, 2400, 2418}, {42, 0, 2400}, {42, 2403, 2385}, {42, 2403, 2382}, {38, 2421, 2422}, {37, 2421, 2423}, {32, 2420, 2424},
+	{38, 2420, 0}, {37, 2420, 2426}, {42, 2403, 2392}, {38, 2421, 2428}, {37, 2421, 2429}, {32, 2427, 2430}, {2, 2431, 2427}, {2, 2431, 0},
+	{1, 2432, 2433}, {0, 2432, 2434}, {7, 0, 2427}, {7, 2427, 0}, {0, 2427, 0}, {12, 0, 2427}, {12, 2427, 0}, {1, 2427, 0},
+	{14, 0, 2431}, {14, 2431, 0}, {32, 2404, 0}, {0, 2427, 2441}, {38, 0, 2420}, {37, 2446, 0}, {2, 2447, 0}, {44, 0, 319},
+	{10, 2449, 0}, {38, 2382, 2393}, {37, 2382, 2451}, {42, 0, 2392}, {42, 0, 2403}, {38, 2454, 2453}, {37, 2454, 2455}, {32, 2456, 0},
+	{38, 2453, 0}, {37, 2453, 2458}, {38, 2428, 2404}, {37, 2428, 2460}, {42, 0, 2382}, {38, 0, 2462}, {37, 0, 2463}, {38, 0, 2453},
+	{37, 0, 2465}, {37, 0, 2446}, {33, 96, 0}, {44, 2468, 0}, {10, 2469, 0}, {32, 2466, 0}, {38, 2454, 0}, {37, 2454, 2472},
+	{32, 2473, 0}, {30, 1312, 0}, {10, 2468, 0}, {44, 1, 834}, {10, 2477, 0}, {42, 2478, 835}, {0, 1, 2479}, {44, 834, 0},
+	{10, 2481, 0}, {42, 1028, 2482}, {42, 0, 2482}, {2, 1, 2484}, {1, 1, 2485}, {43, 0, 2482}, {42, 0, 2487}, {38, 2488, 0},
+	{37, 2488, 2489}, {30, 0, 1070}, {44, 2491, 0}, {10, 2492, 0}, {43, 2493, 0}, {43, 2493, 2482}, {42, 2494, 2495}, {43, 2482, 0},
+	{42, 2494, 2497}, {38, 2496, 2498}, {37, 2496, 2499}, {32, 2490, 2500}, {2, 2501, 0}, {42, 2494, 2482}, {32, 2484, 2503}, {42, 0, 2495},
+	{38, 2505, 2484}, {37, 2505, 2506}, {38, 2496, 2503}, {37, 2496, 2508}, {32, 2507, 2509}, {12, 2504, 2510}, {38, 2483, 2148}, {37, 2483, 2512},
+	{42, 1028, 2497}, {38, 2514, 2148}, {37, 2514, 2515}, {42, 2497, 0}, {38, 2497, 2517}, {37, 2497, 2518}, {42, 2482, 0}, {42, 2495, 0},
+	{42, 2487, 0}, {32, 2521, 2522}, {38, 2482, 2520}, {37, 2482, 2524}, {38, 2482, 2517}, {37, 2482, 2526}, {38, 2487, 0}, {37, 2487, 2528},
+	{42, 2494, 0}, {38, 2495, 2530}, {37, 2495, 2531}, {32, 2532, 2529}, {38, 2494, 2530}, {37, 2494, 2534}, {32, 2535, 0}, {38, 2522, 0},
+	{37, 2522, 2537}, {37, 2487, 0}, {38, 2487, 2522}, {37, 2487, 2540}, {38, 0, 2488}, {37, 2542, 0}, {2, 2543, 0}, {7, 0, 2488},
+	{42, 0, 2497}, {38, 2484, 2546}, {37, 2484, 2547}, {7, 2484, 2548}, {7, 0, 2490}, {7, 2484, 2546}, {7, 2484, 0}, {7, 2548, 0},
+	{7, 2490, 0}, {7, 2488, 0}, {0, 2490, 0}, {12, 0, 2488}, {12, 0, 2490}, {12, 2484, 2546}, {12, 2484, 0}, {12, 2484, 2490},
+	{12, 2548, 0}, {12, 2490, 0}, {12, 2488, 0}, {1, 2490, 0}, {32, 2488, 2509}, {14, 0, 2566}, {38, 2505, 2546}, {37, 2505, 2568},
+	{32, 2569, 2500}, {14, 2510, 2570}, {14, 0, 2501}, {42, 0, 2494}, {38, 2573, 2546}, {37, 2573, 2574}, {32, 2575, 0}, {14, 2510, 2576},
+	{14, 2510, 0}, {14, 2570, 0}, {14, 2501, 0}, {14, 2566, 0}, {32, 2530, 0}, {30, 1312, 1}, {10, 2583, 1312}, {30, 0, 96},
+	{10, 2585, 0}, {2, 1, 1323}, {1, 1, 2587}, {0, 1, 2588}, {42, 2482, 2497}, {38, 2482, 2590}, {37, 2482, 2591}, {7, 2546, 0},
+	{12, 2546, 0}, {38, 2546, 0}, {37, 2546, 2595}, {38, 2498, 2530}, {37, 2498, 2597}, {38, 0, 2484}, {37, 0, 2599}, {38, 0, 2546},
+	{37, 0, 2601}, {37, 0, 2542}, {7, 2603, 0}, {12, 2603, 0}, {14, 2603, 0}, {44, 2585, 0}, {10, 2607, 0}, {14, 2576, 0},
+	{32, 2602, 0}, {38, 2573, 0}, {37, 2573, 2611}, {32, 2612, 0}, {14, 1, 198}, {12, 1, 2614}, {7, 1, 2615}, {0, 991, 0},
+	{0, 0, 991}, {1, 992, 0}, {0, 2619, 0}, {1, 0, 992}, {7, 198, 0}, {12, 198, 0}, {14, 198, 0}, {0, 0, 2619},
+	{1, 0, 2}, {1, 2, 0}, {48, 0, 1}, {7, 2628, 0}, {49, 0, 1}, {12, 2630, 0}, {50, 0, 1}, {14, 2632, 0},
+	{0, 0, 2627}, {44, 1, 192}, {10, 2635, 192}, {9, 1, 2636}, {43, 2637, 2212}, {42, 2212, 2638}, {3, 1, 192}, {44, 1, 2640},
+	{10, 2641, 2640}, {9, 1, 2642}, {18, 1, 2643}, {17, 1, 2644}, {16, 1, 2645}, {9, 1, 2640}, {18, 1, 2647}, {17, 1, 2648},
+	{16, 1, 2649}, {43, 2646, 2650}, {42, 2212, 2651}, {43, 2646, 2212}, {42, 2212, 2653}, {26, 2652, 2654}, {36, 2639, 2655}, {14, 1, 2656},
+	{12, 1, 2657}, {7, 1, 2658}, {26, 2639, 2654}, {36, 2639, 2660}, {7, 1, 2661}, {12, 1, 2656}, {42, 0, 34}, {26, 2664, 0},
+	{36, 0, 2665}, {12, 1, 2666}, {32, 2661, 2212}, {14, 1, 2668}, {44, 1, 7}, {10, 2670, 7}, {9, 1, 2671}, {18, 1, 2672},
+	{17, 1, 2673}, {16, 1, 2674}, {9, 1, 7}, {18, 1, 2676}, {17, 1, 2677}, {16, 1, 2678}, {43, 2675, 2679}, {42, 20, 2680},
+	{43, 2675, 20}, {42, 20, 2682}, {26, 2681, 2683}, {36, 1031, 2684}, {42, 1074, 1030}, {42, 1074, 2680}, {42, 1074, 2682}, {26, 2687, 2688},
+	{36, 2686, 2689}, {32, 2685, 2690}, {14, 2691, 2685}, {18, 1, 2671}, {17, 1, 2693}, {16, 1, 2694}, {43, 2695, 0}, {42, 0, 2696},
+	{26, 1095, 2697}, {36, 1095, 2698}, {42, 1087, 2696}, {26, 1113, 2700}, {36, 1113, 2701}, {32, 2699, 2702}, {14, 2703, 2699}, {43, 34, 0},
+	{42, 0, 2705}, {26, 0, 2706}, {36, 0, 2707}, {32, 2699, 1113}, {32, 2699, 0}, {14, 2709, 2710}, {32, 0, 1113}, {14, 2712, 0},
+	{36, 0, 2664}, {42, 1, 34}, {36, 2715, 1163}, {26, 0, 2664}, {36, 0, 2717}, {42, 34, 7}, {4, 2719, 34}, {36, 34, 2720},
+	{4, 1979, 2664}, {36, 2664, 2722}, {36, 0, 2722}, {4, 2664, 0}, {36, 0, 2725}, {4, 34, 0}, {42, 34, 0}, {4, 2728, 0},
+	{36, 2727, 2729}, {4, 34, 7}, {42, 1, 36}, {32, 2708, 0}, {36, 0, 1471}, {36, 378, 1473}, {26, 1471, 0}, {36, 0, 2736},
+	{26, 0, 1471}, {36, 0, 2738}, {43, 378, 0}, {42, 0, 2740}, {26, 0, 2741}, {36, 0, 2742}, {4, 1525, 1471}, {36, 0, 2744},
+	{42, 378, 304}, {4, 2746, 378}, {36, 378, 2747}, {36, 1471, 2744}, {36, 0, 1472}, {36, 379, 1474}, {32, 2743, 0}, {33, 1, 7},
+	{29, 1, 2753}, {29, 1, 7}, {29, 319, 304}, {29, 1, 319}, {17, 1, 319}, {16, 1, 2758}, {29, 1, 2759}, {36, 0, 1630},
+	{4, 0, 1471}, {36, 0, 2762}, {4, 1473, 378}, {36, 378, 2764}, {36, 1471, 2762}, {36, 475, 1632}, {26, 1630, 0}, {36, 0, 2768},
+	{26, 0, 1630}, {36, 0, 2770}, {43, 475, 0}, {42, 0, 2772}, {26, 0, 2773}, {36, 0, 2774}, {42, 0, 439}, {4, 2776, 1630},
+	{36, 0, 2777}, {42, 475, 439}, {4, 2779, 475}, {36, 475, 2780}, {36, 1630, 2777}, {36, 0, 1631}, {36, 476, 1633}, {32, 2775, 0},
+	{14, 1680, 0}, {12, 1680, 2786}, {7, 1680, 2787}, {7, 1680, 0}, {12, 1680, 0}, {4, 0, 1630}, {36, 0, 2791}, {4, 1632, 475},
+	{36, 475, 2793}, {36, 1630, 2791}, {29, 424, 439}, {16, 424, 439}, {17, 571, 7}, {0, 0, 424}, {7, 1, 2108}, {1, 0, 424},
+	{26, 2134, 2108}, {12, 1, 2802}, {2, 0, 424}, {32, 2134, 779}, {14, 1, 2805}, {17, 1, 1314}, {16, 1, 2807}, {29, 1, 2808},
+	{14, 1744, 1792}, {12, 1744, 2810}, {7, 1744, 2811}, {7, 1813, 1820}, {7, 0, 1820}, {7, 1813, 0}, {12, 1858, 1865}, {12, 0, 1865},
+	{12, 1858, 0}, {32, 1903, 1916}, {32, 1924, 1931}, {14, 2819, 2820}, {14, 0, 2820}, {14, 2819, 2712}, {12, 1, 215}, {36, 0, 1980},
+	{36, 13, 1982}, {14, 2819, 0}, {14, 0, 2712}, {2, 2712, 0}, {7, 2007, 2012}, {14, 2038, 2043}, {14, 1903, 0}, {32, 2089, 2097},
+	{32, 1108, 1088}, {14, 2833, 2834}, {12, 2833, 2835}, {7, 2833, 2836}, {42, 1072, 0}, {26, 2838, 2149}, {43, 0, 1072}, {42, 2840, 0},
+	{26, 2841, 2150}, {32, 2839, 2842}, {26, 2838, 2164}, {26, 2148, 2155}, {26, 2841, 0}, {32, 2844, 2846}, {32, 1095, 0}, {7, 1820, 0},
+	{12, 1865, 0}, {14, 1924, 0}, {7, 2089, 2117}, {14, 0, 2834}, {14, 2833, 2712}, {14, 2833, 0}, {43, 1, 98}, {42, 1, 2856},
+	{14, 98, 2201}, {33, 192, 1692}, {45, 0, 210}, {33, 0, 2860}, {42, 210, 2232}, {36, 210, 2862}, {36, 210, 2257}, {36, 2232, 2280},
+	{32, 2865, 0}, {36, 0, 2258}, {36, 0, 2260}, {36, 2259, 2261}, {43, 2067, 1028}, {42, 2870, 2233}, {32, 2134, 0}, {7, 98, 2201},
+	{12, 98, 2201}, {7, 0, 2209}, {7, 2209, 0}, {12, 0, 2209}, {12, 2209, 0}, {14, 0, 2209}, {14, 2209, 0}, {0, 2209, 0},
+	{1, 2209, 0}, {2, 2209, 0}, {2, 20, 2224}, {1, 20, 2884}, {0, 20, 2885}, {14, 2886, 121}, {12, 2886, 2887}, {7, 2886, 2888},
+	{0, 20, 123}, {14, 2884, 119}, {12, 2884, 2891}, {7, 2884, 2892}, {14, 2224, 0}, {12, 2224, 2894}, {7, 2224, 2895}, {7, 2224, 0},
+	{12, 2224, 0}, {32, 2234, 0}, {12, 1108, 0}, {14, 2089, 0}, {36, 0, 2282}, {26, 2232, 2280}, {36, 2232, 2903}, {26, 2232, 0},
+	{7, 1108, 0}, {14, 1108, 0}, {1, 0, 244}, {1, 244, 0}, {0, 0, 2909}, {2, 779, 2364}, {1, 779, 2911}, {0, 779, 2912},
+	{14, 2913, 881}, {12, 2913, 2914}, {7, 2913, 2915}, {14, 2911, 879}, {12, 2911, 2917}, {7, 2911, 2918}, {14, 2364, 0}, {12, 2364, 2920},
+	{7, 2364, 2921}, {7, 2364, 0}, {12, 2364, 0}, {32, 2420, 2422}, {32, 0, 2428}, {42, 2384, 0}, {26, 2927, 2399}, {43, 0, 2384},
+	{42, 2929, 0}, {26, 2930, 2401}, {32, 2928, 2931}, {26, 2927, 2404}, {26, 2389, 2396}, {26, 2930, 0}, {32, 2933, 2935}, {14, 0, 2926},
+	{14, 2926, 0}, {2, 2926, 0}, {32, 2453, 0}, {2, 1, 2504}, {1, 1, 2941}, {32, 2488, 2503}, {14, 0, 2943}, {32, 2546, 2498},
+	{14, 2504, 2945}, {32, 0, 2498}, {14, 0, 2947}, {32, 2546, 0}, {14, 2504, 2949}, {14, 2504, 0}, {14, 2945, 0}, {14, 2943, 0},
+	{14, 2947, 0}, {2, 2947, 0}, {42, 2493, 0}, {26, 2956, 2521}, {43, 0, 2493}, {42, 2958, 0}, {26, 2959, 2522}, {32, 2957, 2960},
+	{26, 2956, 2530}, {26, 2520, 2517}, {26, 2959, 0}, {32, 2962, 2964}, {14, 2488, 0}, {14, 2949, 0}, {10, 0, 834}, {51, 0, 1},
+	{30, 0, 2969}, {10, 0, 2970}, {52, 0, 1}, {30, 0, 2972}, {10, 0, 2973}, {52, 0, 2969}, {30, 0, 2975}, {10, 0, 2976},
+	{51, 1, 0}, {30, 0, 2978}, {10, 0, 2979}, {52, 0, 2978}, {30, 0, 2981}, {10, 0, 2982}, {10, 2969, 207}, {10, 2969, 0},
+	{10, 2978, 0}, {10, 0, 207}, {10, 0, 1}, {54, 1, 0}, {53, 1, 2989}, {53, 1, 0}, {57, 1, 0}, {56, 1, 2992},
+	{55, 1, 2993}, {60, 1, 0}, {57, 1, 2995}, {56, 1, 2996}, {59, 1, 2997}, {55, 1, 2998}, {58, 1, 2999}, {42, 2994, 3000},
+	{56, 1, 0}, {55, 1, 3002}, {43, 3003, 0}, {56, 1, 2995}, {59, 1, 3005}, {55, 1, 3006}, {58, 1, 3007}, {43, 3008, 0},
+	{42, 3004, 3009}, {43, 2994, 2992}, {43, 3000, 2992}, {42, 3011, 3012}, {43, 3000, 0}, {42, 3004, 3014}, {38, 3013, 3015}, {37, 3013, 3016},
+	{26, 3010, 3017}, {61, 3000, 3008}, {5, 3008, 3019}, {61, 2994, 0}, {5, 0, 3021}, {43, 3020, 3022}, {42, 3004, 3023}, {26, 3024, 3017},
+	{36, 3018, 3025}, {43, 3002, 0}, {58, 1, 3006}, {43, 3028, 0}, {42, 3027, 3029}, {43, 2993, 2992}, {58, 1, 2998}, {43, 3032, 2992},
+	{42, 3031, 3033}, {43, 3032, 0}, {42, 3027, 3035}, {38, 3034, 3036}, {37, 3034, 3037}, {26, 3030, 3038}, {61, 3000, 3028}, {5, 3028, 3040},
+	{43, 3041, 3022}, {42, 3027, 3042}, {61, 3000, 3032}, {5, 3032, 3044}, {43, 3045, 2992}, {42, 3031, 3046}, {43, 3045, 0}, {42, 3027, 3048},
+	{38, 3047, 3049}, {37, 3047, 3050}, {26, 3043, 3051}, {36, 3039, 3052}, {32, 3026, 3053}, {14, 3001, 3054}, {12, 3001, 3055}, {7, 3001, 3056},
+	{32, 3018, 3039}, {7, 3001, 3058}, {38, 2992, 0}, {37, 2992, 3060}, {26, 0, 3061}, {7, 3001, 3062}, {7, 3001, 0}, {38, 3010, 3015},
+	{37, 3013, 3065}, {26, 3010, 3066}, {38, 3030, 3036}, {37, 3034, 3068}, {26, 3030, 3069}, {32, 3067, 3070}, {14, 3001, 3071}, {12, 3001, 3072},
+	{12, 3001, 3071}, {37, 2992, 0}, {26, 0, 3075}, {12, 3001, 3076}, {12, 3001, 0}, {37, 3010, 3065}, {26, 3010, 3079}, {37, 3030, 3068},
+	{26, 3030, 3081}, {32, 3080, 3082}, {14, 3001, 3083}, {32, 3010, 0}, {14, 3001, 3085}, {14, 3001, 0}, {59, 1, 2995}, {58, 1, 3088},
+	{43, 3008, 3089}, {42, 3004, 3090}, {43, 3000, 3089}, {42, 3004, 3092}, {38, 3091, 3093}, {37, 3091, 3094}, {26, 3091, 3095}, {43, 3028, 3089},
+	{42, 3027, 3097}, {43, 3032, 3089}, {42, 3027, 3099}, {38, 3098, 3100}, {37, 3098, 3101}, {26, 3098, 3102}, {32, 3096, 3103}, {14, 3104, 3083},
+	{43, 2994, 0}, {42, 3004, 3106}, {38, 3004, 3107}, {37, 3004, 3108}, {26, 3004, 3109}, {43, 2993, 0}, {42, 3027, 3111}, {38, 3027, 3112},
+	{37, 3027, 3113}, {26, 3027, 3114}, {32, 3110, 3115}, {43, 2992, 0}, {42, 0, 3117}, {38, 0, 3118}, {37, 0, 3119}, {26, 0, 3120},
+	{32, 3110, 3121}, {43, 0, 3089}, {42, 0, 3123}, {42, 0, 3089}, {32, 3124, 3125}, {14, 3126, 0}, {7, 3124, 0}, {59, 1, 2996},
+	{58, 1, 3129}, {43, 2992, 3130}, {42, 2992, 3131}, {26, 3132, 3124}, {12, 3133, 0}, {42, 0, 3022}, {61, 2994, 2992}, {5, 2992, 3136},
+	{43, 3137, 2992}, {42, 2992, 3138}, {43, 3022, 0}, {42, 0, 3140}, {38, 3139, 3141}, {37, 3139, 3142}, {26, 3135, 3143}, {36, 3062, 3144},
+	{26, 3135, 3141}, {36, 0, 3146}, {26, 3135, 0}, {36, 0, 3148}, {12, 3147, 3149}, {26, 0, 3141}, {36, 0, 3151}, {7, 3152, 0},
+	{12, 3152, 0}, {32, 3152, 0}, {14, 3155, 0}, {7, 3022, 0}, {12, 3022, 0}, {14, 3022, 0}, {29, 3022, 0}, {62, 1, 0},
+	{63, 1, 3161}, {45, 3161, 3162}, {33, 3161, 3163}, {30, 3161, 3164}, {10, 3161, 3165}, {64, 1, 3161}, {63, 1, 3167}, {45, 3161, 3168},
+	{33, 3161, 3169}, {30, 3161, 3170}, {10, 3161, 3171}, {17, 3166, 3172}, {29, 3161, 3173}, {63, 1, 0}, {45, 0, 3175}, {33, 0, 3176},
+	{30, 0, 3177}, {10, 0, 3178}, {64, 1, 0}, {63, 1, 3180}, {45, 0, 3181}, {33, 0, 3182}, {30, 0, 3183}, {10, 0, 3184},
+	{17, 3179, 3185}, {29, 0, 3186}, {65, 1, 0}, {63, 3188, 0}, {45, 0, 3189}, {33, 0, 3190}, {30, 0, 3191}, {10, 0, 3192},
+	{64, 3188, 0}, {63, 3188, 3194}, {45, 0, 3195}, {33, 0, 3196}, {30, 0, 3197}, {10, 0, 3198}, {17, 3193, 3199}, {29, 0, 3200},
+	{17, 3175, 3181}, {7, 3160, 0}, {12, 3160, 0}, {14, 3160, 0}, {43, 3000, 3130}, {68, 1, 0}, {67, 1, 3207}, {66, 1, 3208},
+	{60, 1, 3209}, {57, 3210, 2995}, {59, 1, 3211}, {58, 1, 3212}, {43, 3000, 3213}, {42, 3206, 3214}, {38, 3206, 3215}, {37, 3206, 3216},
+	{26, 3206, 3217}, {43, 3032, 3130}, {43, 3032, 3213}, {42, 3219, 3220}, {38, 3219, 3221}, {37, 3219, 3222}, {26, 3219, 3223}, {32, 3218, 3224},
+	{66, 1, 3207}, {60, 1, 3226}, {57, 3227, 2995}, {59, 1, 3228}, {58, 1, 3229}, {43, 3000, 3230}, {42, 3206, 3231}, {38, 3206, 3232},
+	{37, 3206, 3233}, {26, 3206, 3234}, {43, 3032, 3230}, {42, 3219, 3236}, {38, 3219, 3237}, {37, 3219, 3238}, {26, 3219, 3239}, {32, 3235, 3240},
+	{14, 3225, 3241}, {60, 1, 3208}, {57, 3243, 2995}, {59, 1, 3244}, {58, 1, 3245}, {43, 3000, 3246}, {42, 3206, 3247}, {38, 3206, 3248},
+	{37, 3206, 3249}, {26, 3206, 3250}, {43, 3032, 3246}, {42, 3219, 3252}, {38, 3219, 3253}, {37, 3219, 3254}, {26, 3219, 3255}, {32, 3251, 3256},
+	{60, 1, 3207}, {57, 3258, 2995}, {56, 1, 3259}, {59, 1, 3260}, {55, 1, 3261}, {58, 1, 3262}, {59, 1, 3259}, {58, 1, 3264},
+	{43, 3263, 3265}, {43, 3000, 3265}, {42, 3206, 3267}, {38, 3266, 3268}, {37, 3266, 3269}, {26, 3206, 3270}, {58, 1, 3261}, {43, 3272, 3265},
+	{43, 3032, 3265}, {42, 3219, 3274}, {38, 3273, 3275}, {37, 3273, 3276}, {26, 3219, 3277}, {32, 3271, 3278}, {14, 3257, 3279}, {12, 3242, 3280},
+	{67, 1, 0}, {66, 1, 3282}, {60, 1, 3283}, {57, 3284, 2995}, {59, 1, 3285}, {58, 1, 3286}, {43, 3000, 3287}, {42, 3206, 3288},
+	{38, 3206, 3289}, {37, 3206, 3290}, {26, 3206, 3291}, {43, 3032, 3287}, {42, 3219, 3293}, {38, 3219, 3294}, {37, 3219, 3295}, {26, 3219, 3296},
+	{32, 3292, 3297}, {66, 1, 0}, {60, 1, 3299}, {57, 3300, 2995}, {59, 1, 3301}, {58, 1, 3302}, {43, 3000, 3303}, {42, 3206, 3304},
+	{38, 3206, 3305}, {37, 3206, 3306}, {26, 3206, 3307}, {43, 3032, 3303}, {42, 3219, 3309}, {38, 3219, 3310}, {37, 3219, 3311}, {26, 3219, 3312},
+	{32, 3308, 3313}, {14, 3298, 3314}, {60, 1, 3282}, {57, 3316, 2995}, {59, 1, 3317}, {58, 1, 3318}, {43, 3000, 3319}, {42, 3206, 3320},
+	{38, 3206, 3321}, {37, 3206, 3322}, {26, 3206, 3323}, {43, 3032, 3319}, {42, 3219, 3325}, {38, 3219, 3326}, {37, 3219, 3327}, {26, 3219, 3328},
+	{32, 3324, 3329}, {42, 3090, 3092}, {38, 3090, 3331}, {37, 3090, 3332}, {26, 3206, 3333}, {42, 3097, 3099}, {38, 3097, 3335}, {37, 3097, 3336},
+	{26, 3219, 3337}, {32, 3334, 3338}, {14, 3330, 3339}, {12, 3315, 3340}, {7, 3281, 3341}, {42, 3089, 0}, {42, 3011, 3206}, {42, 3011, 3214},
+	{38, 3344, 3345}, {37, 3344, 3346}, {26, 3344, 3347}, {42, 3031, 3219}, {42, 3031, 3220}, {38, 3349, 3350}, {37, 3349, 3351}, {26, 3349, 3352},
+	{32, 3348, 3353}, {42, 3011, 3231}, {38, 3344, 3355}, {37, 3344, 3356}, {26, 3344, 3357}, {42, 3031, 3236}, {38, 3349, 3359}, {37, 3349, 3360},
+	{26, 3349, 3361}, {32, 3358, 3362}, {14, 3354, 3363}, {42, 3011, 3247}, {38, 3344, 3365}, {37, 3344, 3366}, {26, 3344, 3367}, {42, 3031, 3252},
+	{38, 3349, 3369}, {37, 3349, 3370}, {26, 3349, 3371}, {32, 3368, 3372}, {57, 3207, 0}, {56, 1, 3374}, {55, 1, 3375}, {43, 3376, 3374},
+	{42, 3377, 3266}, {42, 3011, 3267}, {38, 3378, 3379}, {37, 3378, 3380}, {26, 3344, 3381}, {43, 3375, 3374}, {42, 3383, 3273}, {42, 3031, 3274},
+	{38, 3384, 3385}, {37, 3384, 3386}, {26, 3349, 3387}, {32, 3382, 3388}, {14, 3373, 3389}, {12, 3364, 3390}, {42, 3011, 3288}, {38, 3344, 3392},
+	{37, 3344, 3393}, {26, 3344, 3394}, {42, 3031, 3293}, {38, 3349, 3396}, {37, 3349, 3397}, {26, 3349, 3398}, {32, 3395, 3399}, {42, 3011, 3304},
+	{38, 3344, 3401}, {37, 3344, 3402}, {26, 3344, 3403}, {42, 3031, 3309}, {38, 3349, 3405}, {37, 3349, 3406}, {26, 3349, 3407}, {32, 3404, 3408},
+	{14, 3400, 3409}, {42, 3011, 3320}, {38, 3344, 3411}, {37, 3344, 3412}, {26, 3344, 3413}, {42, 3031, 3325}, {38, 3349, 3415}, {37, 3349, 3416},
+	{26, 3349, 3417}, {32, 3414, 3418}, {26, 3344, 3095}, {26, 3349, 3102}, {32, 3420, 3421}, {14, 3419, 3422}, {12, 3410, 3423}, {7, 3391, 3424},
+	{14, 0, 3126}, {57, 3282, 0}, {56, 1, 3427}, {55, 1, 3428}, {43, 3429, 3427}, {56, 1, 3317}, {59, 1, 3431}, {55, 1, 3432},
+	{58, 1, 3433}, {43, 3434, 3319}, {42, 3430, 3435}, {26, 3436, 3413}, {43, 3428, 3427}, {58, 1, 3432}, {43, 3439, 3319}, {42, 3438, 3440},
+	{26, 3441, 3417}, {32, 3437, 3442}, {2, 3104, 3083}, {14, 3443, 3444}, {43, 3427, 3319}, {42, 3427, 3446}, {42, 2992, 3446}, {38, 3132, 3448},
+	{37, 3132, 3449}, {26, 3447, 3450}, {42, 3427, 3319}, {42, 2992, 3130}, {42, 2992, 3319}, {38, 3453, 3454}, {37, 3453, 3455}, {26, 3452, 3456},
+	{32, 3451, 3457}, {2, 3126, 0}, {14, 3458, 3459}, {14, 3458, 0}, {69, 1, 0}, {60, 3462, 0}, {59, 3462, 3463}, {58, 3462, 3464},
+	{43, 0, 3465}, {42, 0, 3466}, {42, 0, 3465}, {32, 3467, 3468}, {2, 3469, 0}, {14, 3470, 0}, {69, 0, 1}, {60, 3472, 0},
+	{59, 3472, 3473}, {58, 3472, 3474}, {43, 0, 3475}, {42, 0, 3476}, {42, 0, 3475}, {32, 3477, 3478}, {2, 3479, 0}, {43, 3089, 0},
+	{42, 0, 3481}, {32, 3482, 0}, {43, 2992, 3230}, {42, 2992, 3484}, {38, 3132, 3485}, {37, 3132, 3486}, {26, 3132, 3487}, {43, 3374, 3265},
+	{42, 3374, 3489}, {43, 2992, 3265}, {42, 2992, 3491}, {38, 3490, 3492}, {37, 3490, 3493}, {26, 3132, 3494}, {12, 3488, 3495}, {43, 2992, 3303},
+	{42, 2992, 3497}, {38, 3132, 3498}, {37, 3132, 3499}, {26, 3132, 3500}, {12, 3501, 3133}, {7, 3496, 3502}, {7, 0, 3124}, {7, 3495, 0},
+	{0, 3124, 0}, {12, 0, 3133}, {12, 3501, 0}, {1, 3133, 0}, {36, 3124, 0}, {59, 1, 0}, {58, 1, 2995}, {58, 1, 0},
+	{38, 2995, 0}, {37, 2995, 3514}, {37, 2995, 0}, {57, 1, 3161}, {56, 1, 3517}, {64, 1, 3518}, {55, 1, 3519}, {5, 3167, 3520},
+	{29, 3521, 3167}, {17, 0, 3180}, {29, 3523, 0}, {17, 3180, 0}, {5, 0, 2994}, {29, 3526, 0}, {7, 3083, 0}, {12, 3083, 0},
+	{14, 3085, 0}, {0, 3467, 0}, {7, 3531, 0}, {0, 3477, 0}, {57, 3462, 0}, {57, 3462, 3463}, {59, 3462, 3535}, {58, 3462, 3536},
+	{43, 3534, 3537}, {42, 3534, 3538}, {26, 3539, 3467}, {1, 3540, 0}, {12, 3541, 0}, {57, 3472, 0}, {57, 3472, 3473}, {59, 3472, 3544},
+	{58, 3472, 3545}, {43, 3543, 3546}, {42, 3543, 3547}, {26, 3548, 3477}, {1, 3549, 0}, {36, 0, 3135}, {42, 3022, 0}, {36, 3022, 3552},
+	{26, 0, 3135}, {36, 0, 3554}, {61, 0, 2994}, {5, 0, 3556}, {29, 3557, 0}, {43, 2994, 3003}, {42, 3003, 3559}, {38, 3003, 3560},
+	{37, 3003, 3561}, {26, 3003, 3562}, {55, 1, 0}, {43, 3003, 3564}, {43, 2994, 3564}, {42, 3565, 3566}, {38, 3565, 3567}, {37, 3565, 3568},
+	{26, 3565, 3569}, {32, 3004, 0}, {42, 0, 3564}, {4, 3572, 0}, {36, 0, 3573}, {4, 3564, 0}, {42, 3564, 0}, {4, 3576, 0},
+	{36, 3575, 3577}, {5, 2992, 0}, {5, 3374, 0}, {43, 3579, 3580}, {42, 3579, 3581}, {38, 3580, 3582}, {37, 3580, 3583}, {26, 3579, 3584},
+	{57, 3283, 0}, {5, 3586, 0}, {43, 3579, 3587}, {42, 3579, 3588}, {38, 3579, 3589}, {37, 3579, 3590}, {26, 3587, 3591}, {57, 3299, 0},
+	{5, 3593, 0}, {43, 3579, 3594}, {42, 3579, 3595}, {38, 3579, 3596}, {37, 3579, 3597}, {26, 3594, 3598}, {5, 3427, 0}, {42, 3579, 3600},
+	{38, 3579, 3601}, {37, 3579, 3602}, {26, 3600, 3603}, {57, 3209, 0}, {43, 2992, 3605}, {42, 2992, 3606}, {38, 2992, 3607}, {37, 2992, 3608},
+	{26, 2992, 3609}, {5, 0, 2992}, {5, 0, 3605}, {43, 3611, 3612}, {42, 3611, 3613}, {38, 3611, 3614}, {37, 3611, 3615}, {26, 3611, 3616},
+	{5, 0, 3374}, {43, 3611, 3618}, {42, 3611, 3619}, {38, 3618, 3620}, {37, 3618, 3621}, {26, 3611, 3622}, {5, 0, 3586}, {29, 3611, 3624},
+	{29, 3612, 3624}, {43, 3611, 3626}, {42, 3611, 3627}, {38, 3611, 3628}, {37, 3611, 3629}, {26, 3625, 3630}, {5, 0, 3593}, {43, 3611, 3632},
+	{42, 3611, 3633}, {38, 3611, 3634}, {37, 3611, 3635}, {26, 3632, 3636}, {29, 3611, 0}, {29, 3612, 0}, {43, 3638, 3639}, {42, 3638, 3640},
+	{38, 3638, 3641}, {37, 3638, 3642}, {26, 3638, 3643}, {5, 0, 3427}, {42, 3611, 3645}, {38, 3611, 3646}, {37, 3611, 3647}, {26, 3645, 3648},
+	{57, 3226, 0}, {5, 0, 3650}, {29, 3651, 0}, {43, 3638, 3652}, {42, 3638, 3653}, {38, 3638, 3654}, {37, 3638, 3655}, {26, 3638, 3656},
+	{5, 3374, 2992}, {29, 3658, 3374}, {5, 3374, 3605}, {29, 3660, 3374}, {43, 2992, 3661}, {42, 2992, 3662}, {38, 3659, 3663}, {37, 3659, 3664},
+	{26, 2992, 3665}, {43, 2992, 3374}, {42, 2992, 3667}, {38, 3374, 3668}, {37, 3374, 3669}, {26, 2992, 3670}, {29, 3624, 0}, {43, 3638, 3672},
+	{42, 3638, 3673}, {38, 3638, 3674}, {37, 3638, 3675}, {26, 3672, 3676}, {43, 2992, 3586}, {42, 2992, 3678}, {38, 2992, 3679}, {37, 2992, 3680},
+	{26, 3586, 3681}, {43, 2992, 3593}, {42, 2992, 3683}, {38, 2992, 3684}, {37, 2992, 3685}, {26, 3593, 3686}, {42, 2992, 3427}, {38, 2992, 3688},
+	{37, 2992, 3689}, {26, 3427, 3690}, {43, 3611, 3624}, {42, 3611, 3692}, {38, 3611, 3693}, {37, 3611, 3694}, {26, 3624, 3695}, {26, 2992, 0},
+	{7, 2994, 0}, {12, 2994, 0}, {14, 2994, 0}, {38, 3374, 0}, {37, 3374, 3701}, {20, 3670, 3702}, {26, 2992, 3703}, {20, 2992, 3061},
+	{26, 3705, 3703}, {38, 0, 3668}, {37, 0, 3707}, {26, 2992, 3708}, {38, 0, 2992}, {37, 0, 3710}, {20, 0, 3711}, {20, 0, 3708},
+	{26, 3712, 3713}, {43, 0, 3374}, {42, 2992, 3715}, {38, 3374, 3716}, {37, 3374, 3717}, {26, 2992, 3718}, {7, 3671, 3697}, {7, 3671, 0},
+	{7, 3697, 0}, {38, 3593, 0}, {37, 3593, 3723}, {20, 3593, 3724}, {20, 3686, 3061}, {26, 3725, 3726}, {38, 0, 3684}, {37, 0, 3728},
+	{26, 3593, 3729}, {38, 0, 3593}, {37, 0, 3731}, {20, 0, 3732}, {20, 0, 3729}, {26, 3733, 3734}, {43, 0, 3593}, {42, 2992, 3736},
+	{38, 2992, 3737}, {37, 2992, 3738}, {26, 3593, 3739}, {42, 0, 3736}, {38, 0, 3741}, {37, 0, 3742}, {26, 3593, 3743}, {12, 3687, 3744},
+	{12, 3687, 0}, {12, 3744, 0}, {26, 3593, 0}, {38, 3427, 0}, {37, 3427, 3749}, {20, 3427, 3750}, {20, 3690, 3061}, {26, 3751, 3752},
+	{38, 0, 3688}, {37, 0, 3754}, {26, 3427, 3755}, {38, 0, 3427}, {37, 0, 3757}, {20, 0, 3758}, {20, 0, 3755}, {26, 3759, 3760},
+	{43, 0, 3427}, {42, 2992, 3762}, {38, 2992, 3763}, {37, 2992, 3764}, {26, 3427, 3765}, {42, 0, 3762}, {38, 0, 3767}, {37, 0, 3768},
+	{26, 3427, 3769}, {14, 3691, 3770}, {14, 3691, 0}, {14, 3770, 0}, {26, 3427, 0}, {38, 2992, 3118}, {37, 2992, 3775}, {26, 2992, 3776},
+	{26, 2992, 3120}, {26, 0, 3776}, {42, 0, 3715}, {38, 2992, 3780}, {37, 2992, 3781}, {26, 0, 3782}, {29, 3618, 0}, {43, 3638, 3784},
+	{42, 3638, 3785}, {38, 3784, 3786}, {37, 3784, 3787}, {26, 3638, 3788}, {29, 3632, 0}, {43, 3638, 3790}, {42, 3638, 3791}, {38, 3638, 3792},
+	{37, 3638, 3793}, {26, 3790, 3794}, {29, 3645, 0}, {42, 3638, 3796}, {38, 3638, 3797}, {37, 3638, 3798}, {26, 3796, 3799}, {38, 3374, 3780},
+	{37, 3374, 3801}, {26, 0, 3802}, {26, 0, 3702}, {7, 3803, 0}, {7, 3783, 3062}, {12, 3062, 0}, {14, 3062, 0}, {26, 0, 2992},
+	{26, 0, 3711}, {42, 2992, 0}, {38, 0, 3811}, {37, 0, 3812}, {26, 0, 3813}, {42, 0, 2992}, {38, 0, 3815}, {37, 0, 3816},
+	{26, 0, 3817}, {43, 0, 2992}, {42, 0, 3819}, {38, 0, 3820}, {37, 0, 3821}, {26, 0, 3822}, {38, 0, 3780}, {37, 0, 3824},
+	{26, 0, 3825}, {43, 0, 3605}, {42, 0, 3827}, {38, 0, 3828}, {37, 0, 3829}, {26, 0, 3830}, {43, 0, 3586}, {42, 0, 3832},
+	{38, 0, 3833}, {37, 0, 3834}, {26, 0, 3835}, {26, 0, 3743}, {26, 0, 3769}, {7, 3814, 0}, {12, 3814, 0}, {14, 3814, 0},
+	{43, 3427, 0}, {42, 0, 3842}, {38, 0, 3843}, {37, 0, 3844}, {26, 0, 3845}, {7, 3121, 0}, {12, 3121, 0}, {14, 3846, 0},
+	{11, 740, 1}, {10, 3850, 0}, {9, 1, 3851}, {8, 1, 3852}, {9, 1, 923}, {8, 1, 3854}, {14, 3853, 3855}, {10, 266, 0},
+	{9, 1, 3857}, {8, 1, 3858}, {14, 3859, 19}, {12, 3856, 3860}, {9, 1, 743}, {8, 1, 3862}, {14, 3863, 25}, {12, 3864, 31},
+	{7, 3861, 3865}, {5, 52, 0}, {5, 54, 0}, {26, 1, 197}, {20, 1, 198}, {26, 1, 3870}, {14, 3869, 3871}, {12, 3869, 3872},
+	{7, 3869, 3873}, {14, 212, 210}, {28, 1, 3850}, {33, 1, 3876}, {10, 3877, 256}, {9, 1, 3878}, {8, 1, 3879}, {29, 1, 3880},
+	{20, 1, 3881}, {26, 1, 3882}, {28, 1, 922}, {33, 1, 3884}, {10, 3885, 256}, {9, 1, 3886}, {8, 1, 3887}, {29, 1, 3888},
+	{20, 1, 3889}, {26, 1, 3890}, {14, 3883, 3891}, {29, 1, 271}, {20, 1, 3893}, {26, 1, 3894}, {29, 1, 277}, {20, 1, 3896},
+	{26, 1, 3897}, {14, 3895, 3898}, {12, 3892, 3899}, {28, 1, 740}, {33, 1, 3901}, {10, 3902, 256}, {9, 1, 3903}, {8, 1, 3904},
+	{29, 1, 3905}, {20, 1, 3906}, {26, 1, 3907}, {29, 1, 259}, {20, 1, 3909}, {26, 1, 3910}, {14, 3908, 3911}, {29, 1, 284},
+	{20, 1, 3913}, {26, 1, 3914}, {29, 1, 20}, {20, 1, 3916}, {26, 1, 3917}, {14, 3915, 3918}, {12, 3912, 3919}, {7, 3900, 3920},
+	{5, 386, 0}, {5, 450, 0}, {12, 1, 934}, {7, 1, 3924}, {45, 1, 3876}, {33, 1, 3926}, {44, 1, 3927}, {10, 3928, 997},
+	{9, 1, 3929}, {8, 1, 3930}, {43, 1, 3931}, {42, 1, 3932}, {38, 1, 3933}, {37, 1, 3934}, {45, 1, 3884}, {33, 1, 3936},
+	{44, 1, 3937}, {10, 3938, 997}, {9, 1, 3939}, {8, 1, 3940}, {43, 1, 3941}, {42, 1, 3942}, {38, 1, 3943}, {37, 1, 3944},
+	{14, 3935, 3945}, {45, 1, 267}, {33, 1, 3947}, {44, 1, 3948}, {10, 3949, 997}, {9, 1, 3950}, {8, 1, 3951}, {43, 1, 3952},
+	{42, 1, 3953}, {38, 1, 3954}, {37, 1, 3955}, {14, 3956, 1004}, {12, 3946, 3957}, {45, 1, 3901}, {33, 1, 3959}, {44, 1, 3960},
+	{10, 3961, 997}, {9, 1, 3962}, {8, 1, 3963}, {43, 1, 3964}, {42, 1, 3965}, {38, 1, 3966}, {37, 1, 3967}, {14, 3968, 1026},
+	{14, 1046, 1011}, {12, 3969, 3970}, {7, 3958, 3971}, {43, 1, 198}, {42, 1, 3973}, {38, 1, 3974}, {37, 1, 3975}, {29, 1, 660},
+	{43, 1, 3977}, {42, 1, 3978}, {38, 1, 3979}, {37, 1, 3980}, {2, 3976, 3981}, {29, 1, 666}, {43, 1, 3983}, {42, 1, 3984},
+	{38, 1, 3985}, {37, 1, 3986}, {29, 1, 671}, {43, 1, 3988}, {42, 1, 3989}, {38, 1, 3990}, {37, 1, 3991}, {2, 3987, 3992},
+	{1, 3982, 3993}, {29, 1, 678}, {43, 1, 3995}, {42, 1, 3996}, {38, 1, 3997}, {37, 1, 3998}, {29, 1, 683}, {43, 1, 4000},
+	{42, 1, 4001}, {38, 1, 4002}, {37, 1, 4003}, {2, 3999, 4004}, {29, 1, 689}, {43, 1, 4006}, {42, 1, 4007}, {38, 1, 4008},
+	{37, 1, 4009}, {29, 1, 694}, {43, 1, 4011}, {42, 1, 4012}, {38, 1, 4013}, {37, 1, 4014}, {2, 4010, 4015}, {1, 4005, 4016},
+	{0, 3994, 4017}, {42, 319, 1}, {37, 4019, 319}, {42, 1, 424}, {33, 212, 1}, {10, 1, 4022}, {10, 1, 212}, {9, 4023, 4024},
+	{8, 1, 4025}, {43, 4025, 4026}, {42, 4025, 4027}, {38, 4025, 4028}, {37, 4025, 4029}, {10, 1, 210}, {8, 1, 4031}, {43, 4031, 4032},
+	{42, 4031, 4033}, {38, 4031, 4034}, {37, 4031, 4035}, {9, 4031, 57}, {43, 4031, 4037}, {8, 1, 4037}, {43, 4031, 4039}, {42, 4038, 4040},
+	{38, 4038, 4041}, {37, 4038, 4042}, {32, 4036, 4043}, {14, 4030, 4044}, {12, 4030, 4045}, {7, 4030, 4046}, {2, 1, 2479}, {1, 1, 4048},
+	{0, 1, 4049}, {57, 1, 2989}, {56, 1, 4051}, {53, 1, 4052}, {55, 1, 4053}, {60, 1, 2989}, {57, 1, 4055}, {56, 1, 4056},
+	{53, 1, 4057}, {59, 1, 4058}, {55, 1, 4059}, {58, 1, 4060}, {42, 4054, 4061}, {56, 1, 2989}, {53, 1, 4063}, {55, 1, 4064},
+	{43, 4065, 2990}, {56, 1, 4055}, {53, 1, 4067}, {59, 1, 4068}, {55, 1, 4069}, {58, 1, 4070}, {43, 4071, 2990}, {42, 4066, 4072},
+	{53, 1, 4051}, {43, 4054, 4074}, {43, 4061, 4074}, {42, 4075, 4076}, {43, 4061, 2990}, {42, 4066, 4078}, {38, 4077, 4079}, {37, 4077, 4080},
+	{26, 4073, 4081}, {61, 4061, 4071}, {5, 4071, 4083}, {61, 4054, 2990}, {5, 2990, 4085}, {43, 4084, 4086}, {42, 4066, 4087}, {26, 4088, 4081},
+	{36, 4082, 4089}, {43, 4064, 2990}, {58, 1, 4069}, {43, 4092, 2990}, {42, 4091, 4093}, {43, 4053, 4074}, {58, 1, 4059}, {43, 4096, 4074},
+	{42, 4095, 4097}, {43, 4096, 2990}, {42, 4091, 4099}, {38, 4098, 4100}, {37, 4098, 4101}, {26, 4094, 4102}, {61, 4061, 4092}, {5, 4092, 4104},
+	{43, 4105, 4086}, {42, 4091, 4106}, {61, 4061, 4096}, {5, 4096, 4108}, {43, 4109, 4074}, {42, 4095, 4110}, {43, 4109, 2990}, {42, 4091, 4112},
+	{38, 4111, 4113}, {37, 4111, 4114}, {26, 4107, 4115}, {36, 4103, 4116}, {32, 4090, 4117}, {14, 4062, 4118}, {12, 4062, 4119}, {7, 4062, 4120},
+	{29, 3021, 0}, {17, 3162, 3168}, {63, 1, 3518}, {55, 1, 4124}, {63, 1, 3519}, {55, 1, 4126}, {17, 4125, 4127}, {61, 4128, 4123},
+	{5, 4123, 4129}, {29, 4130, 4123}, {60, 1, 3161}, {57, 1, 4132}, {56, 1, 4133}, {64, 1, 4134}, {59, 1, 4135}, {55, 1, 4136},
+	{58, 1, 4137}, {64, 1, 4133}, {59, 1, 4139}, {58, 1, 4140}, {5, 4141, 4138}, {29, 4142, 4141}, {43, 4138, 4143}, {62, 1, 3209},
+	{60, 1, 4145}, {57, 4146, 4132}, {64, 1, 4147}, {59, 1, 4148}, {58, 1, 4149}, {5, 4150, 4138}, {29, 4151, 4150}, {43, 4138, 4152},
+	{42, 4144, 4153}, {38, 4144, 4154}, {37, 4144, 4155}, {26, 4144, 4156}, {58, 1, 4136}, {5, 4158, 4138}, {29, 4159, 4158}, {43, 4160, 4143},
+	{43, 4160, 4152}, {42, 4161, 4162}, {38, 4161, 4163}, {37, 4161, 4164}, {26, 4161, 4165}, {32, 4157, 4166}, {62, 1, 3226}, {60, 1, 4168},
+	{57, 4169, 4132}, {64, 1, 4170}, {59, 1, 4171}, {58, 1, 4172}, {5, 4173, 4138}, {29, 4174, 4173}, {43, 4138, 4175}, {42, 4144, 4176},
+	{38, 4144, 4177}, {37, 4144, 4178}, {26, 4144, 4179}, {43, 4160, 4175}, {42, 4161, 4181}, {38, 4161, 4182}, {37, 4161, 4183}, {26, 4161, 4184},
+	{32, 4180, 4185}, {14, 4167, 4186}, {62, 1, 3208}, {60, 1, 4188}, {57, 4189, 4132}, {64, 1, 4190}, {59, 1, 4191}, {58, 1, 4192},
+	{5, 4193, 4138}, {29, 4194, 4193}, {43, 4138, 4195}, {42, 4144, 4196}, {38, 4144, 4197}, {37, 4144, 4198}, {26, 4144, 4199}, {43, 4160, 4195},
+	{42, 4161, 4201}, {38, 4161, 4202}, {37, 4161, 4203}, {26, 4161, 4204}, {32, 4200, 4205}, {62, 1, 3207}, {60, 1, 4207}, {57, 4208, 4132},
+	{56, 1, 4209}, {64, 1, 4210}, {59, 1, 4211}, {55, 1, 4212}, {58, 1, 4213}, {5, 4214, 4138}, {29, 4215, 4214}, {64, 1, 4209},
+	{59, 1, 4217}, {58, 1, 4218}, {5, 4219, 4138}, {29, 4220, 4219}, {43, 4216, 4221}, {43, 4138, 4221}, {42, 4144, 4223}, {38, 4222, 4224},
+	{37, 4222, 4225}, {26, 4144, 4226}, {58, 1, 4212}, {5, 4228, 4138}, {29, 4229, 4228}, {43, 4230, 4221}, {43, 4160, 4221}, {42, 4161, 4232},
+	{38, 4231, 4233}, {37, 4231, 4234}, {26, 4161, 4235}, {32, 4227, 4236}, {14, 4206, 4237}, {12, 4187, 4238}, {62, 1, 3283}, {60, 1, 4240},
+	{57, 4241, 4132}, {64, 1, 4242}, {59, 1, 4243}, {58, 1, 4244}, {5, 4245, 4138}, {29, 4246, 4245}, {43, 4138, 4247}, {42, 4144, 4248},
+	{38, 4144, 4249}, {37, 4144, 4250}, {26, 4144, 4251}, {43, 4160, 4247}, {42, 4161, 4253}, {38, 4161, 4254}, {37, 4161, 4255}, {26, 4161, 4256},
+	{32, 4252, 4257}, {62, 1, 3299}, {60, 1, 4259}, {57, 4260, 4132}, {64, 1, 4261}, {59, 1, 4262}, {58, 1, 4263}, {5, 4264, 4138},
+	{29, 4265, 4264}, {43, 4138, 4266}, {42, 4144, 4267}, {38, 4144, 4268}, {37, 4144, 4269}, {26, 4144, 4270}, {43, 4160, 4266}, {42, 4161, 4272},
+	{38, 4161, 4273}, {37, 4161, 4274}, {26, 4161, 4275}, {32, 4271, 4276}, {14, 4258, 4277}, {62, 1, 3282}, {60, 1, 4279}, {57, 4280, 4132},
+	{64, 1, 4281}, {59, 1, 4282}, {58, 1, 4283}, {5, 4284, 4138}, {29, 4285, 4284}, {43, 4138, 4286}, {42, 4144, 4287}, {38, 4144, 4288},
+	{37, 4144, 4289}, {26, 4144, 4290}, {43, 4160, 4286}, {42, 4161, 4292}, {38, 4161, 4293}, {37, 4161, 4294}, {26, 4161, 4295}, {32, 4291, 4296},
+	{56, 1, 4132}, {64, 1, 4298}, {59, 1, 4299}, {55, 1, 4300}, {58, 1, 4301}, {5, 4302, 4138}, {29, 4303, 4302}, {64, 1, 4132},
+	{59, 1, 4305}, {58, 1, 4306}, {5, 4307, 4138}, {29, 4308, 4307}, {43, 4304, 4309}, {43, 4138, 4309}, {42, 4310, 4311}, {38, 4310, 4312},
+	{37, 4310, 4313}, {26, 4144, 4314}, {58, 1, 4300}, {5, 4316, 4138}, {29, 4317, 4316}, {43, 4318, 4309}, {43, 4160, 4309}, {42, 4319, 4320},
+	{38, 4319, 4321}, {37, 4319, 4322}, {26, 4161, 4323}, {32, 4315, 4324}, {14, 4297, 4325}, {12, 4278, 4326}, {7, 4239, 4327}, {5, 2994, 0},
+	{29, 3526, 3022}, {5, 3605, 0}, {43, 3579, 4331}, {42, 3579, 4332}, {38, 3579, 4333}, {37, 3579, 4334}, {26, 3579, 4335}, {16, 1, 98},
+	{1, 1, 57}, {0, 1, 4338}, {2, 1, 212}, {1, 1, 4340}, {0, 1, 4341}, {1, 1, 240}, {1, 210, 244}, {0, 210, 4344},
+	{0, 1, 192}, {36, 347, 315}, {17, 319, 393}, {16, 319, 4348}, {36, 402, 389}, {36, 501, 484}, {16, 1, 575}, {20, 1, 4352},
+	{16, 1, 583}, {20, 1, 4354}, {2, 4353, 4355}, {16, 1, 592}, {20, 1, 4357}, {16, 1, 600}, {20, 1, 4359}, {2, 4358, 4360},
+	{1, 4356, 4361}, {16, 1, 610}, {20, 1, 4363}, {16, 1, 618}, {20, 1, 4365}, {2, 4364, 4366}, {16, 1, 627}, {20, 1, 4368},
+	{16, 1, 635}, {20, 1, 4370}, {2, 4369, 4371}, {1, 4367, 4372}, {0, 4362, 4373}, {1, 4353, 4358}, {1, 4364, 4369}, {0, 4375, 4376},
+	{14, 4374, 4377}, {0, 4356, 4367}, {0, 4353, 4364}, {14, 4379, 4380}, {12, 4378, 4381}, {14, 4362, 4375}, {16, 1, 649}, {20, 1, 4384},
+	{14, 4356, 4385}, {12, 4383, 4386}, {7, 4382, 4387}, {16, 1, 658}, {16, 1, 663}, {2, 4389, 4390}, {16, 1, 669}, {16, 1, 674},
+	{2, 4392, 4393}, {1, 4391, 4394}, {16, 1, 681}, {16, 1, 686}, {2, 4396, 4397}, {16, 1, 692}, {16, 1, 697}, {2, 4399, 4400},
+	{1, 4398, 4401}, {0, 4395, 4402}, {1, 4389, 4392}, {1, 4396, 4399}, {0, 4404, 4405}, {14, 4403, 4406}, {0, 4391, 4398}, {0, 4389, 4396},
+	{14, 4408, 4409}, {12, 4407, 4410}, {14, 4395, 4404}, {14, 4391, 77}, {12, 4412, 4413}, {7, 4411, 4414}, {0, 1, 4343}, {27, 1, 207},
+	{35, 1, 4417}, {17, 1, 4418}, {35, 1, 837}, {0, 853, 860}, {42, 1300, 315}, {38, 0, 4422}, {37, 0, 4423}, {0, 1163, 1333},
+	{42, 319, 399}, {38, 319, 4426}, {37, 319, 4427}, {42, 424, 474}, {38, 424, 4429}, {37, 424, 4430}, {43, 474, 450}, {42, 424, 4432},
+	{38, 424, 4433}, {37, 424, 4434}, {4, 4431, 4435}, {33, 192, 1668}, {35, 1, 4437}, {6, 1, 4438}, {42, 1, 4439}, {6, 1, 4437},
+	{42, 4439, 4441}, {38, 4442, 4441}, {37, 4442, 4443}, {37, 1729, 1738}, {33, 210, 1}, {10, 1, 4446}, {9, 4447, 4031}, {9, 4447, 57},
+	{43, 4448, 4449}, {8, 1, 4449}, {43, 4448, 4451}, {42, 4450, 4452}, {38, 4450, 4453}, {37, 4450, 4454}, {14, 4455, 4043}, {12, 4030, 4456},
+	{7, 4030, 4457}, {2, 2065, 2058}, {2, 2082, 2081}, {12, 4459, 4460}, {7, 4459, 4461}, {43, 2071, 2067}, {42, 210, 4463}, {38, 4464, 2068},
+	{37, 4464, 4465}, {9, 2071, 1072}, {43, 4467, 779}, {43, 4467, 2073}, {42, 4468, 4469}, {42, 4468, 2073}, {38, 4470, 4471}, {37, 4470, 4472},
+	{32, 4466, 4473}, {14, 2130, 4474}, {12, 2065, 4475}, {12, 2065, 2122}, {12, 2100, 2122}, {12, 2089, 1110}, {42, 1111, 1087}, {38, 4480, 2164},
+	{37, 4480, 4481}, {32, 4482, 2172}, {0, 2183, 2184}, {0, 1110, 1986}, {43, 1, 77}, {42, 1, 4486}, {38, 1, 4487}, {37, 1, 4488},
+	{43, 678, 815}, {42, 678, 4490}, {38, 678, 4491}, {37, 678, 4492}, {43, 678, 816}, {42, 678, 4494}, {38, 678, 4495}, {37, 678, 4496},
+	{2, 4493, 4497}, {43, 678, 818}, {42, 678, 4499}, {38, 678, 4500}, {37, 678, 4501}, {43, 678, 819}, {42, 678, 4503}, {38, 678, 4504},
+	{37, 678, 4505}, {2, 4502, 4506}, {1, 4498, 4507}, {0, 2338, 4508}, {0, 2328, 2347}, {42, 2392, 2403}, {38, 4511, 2396}, {37, 4511, 4512},
+	{32, 4513, 2396}, {42, 2385, 2403}, {38, 4515, 2404}, {37, 4515, 4516}, {32, 4517, 2416}, {42, 2497, 2494}, {38, 4519, 2517}, {37, 4519, 4520},
+	{32, 4521, 2517}, {42, 2495, 2494}, {38, 4523, 2530}, {37, 4523, 4524}, {32, 4525, 2538}, {12, 2484, 2548}, {26, 210, 2862}, {36, 210, 4528},
+	{26, 210, 2232}, {29, 3611, 3645}, {29, 3612, 3645}, {43, 4531, 4532}, {42, 3611, 4533}, {38, 3611, 4534}, {37, 3611, 4535}, {26, 4531, 4536},
+	{42, 0, 3667}, {38, 2992, 4538}, {37, 2992, 4539}, {26, 2992, 4540}, {26, 0, 4540},
 }
 
 // tryUnitNodes adds the passes of step.Job.TryStep to the script.
@@ -1361,29 +1373,29 @@ func (t *tracer) tryPlain() {
 
 // tryStops adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryStops() {
-	if t.block.guards[3846] { // ((UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[0]) == float64(0))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[1]) == float64(0))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[2]) == float64(0))))))) || (!UnevenZ && StopsAtMeshes))))))
+	if t.block.guards[3866] { // ((UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[0]) == float64(0))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[1]) == float64(0))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[2]) == float64(0))))))) || (!UnevenZ && StopsAtMeshes))))))
 		t.add(tryStops1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
-	if t.block.guards[3847] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[3867] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blend1()
 	}
 	t.blend0()
 	t.add(tryStops4Pass)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[3848] { // UnitNodes && CarriesTime
+	if t.block.guards[3868] { // UnitNodes && CarriesTime
 		t.blend1()
 	}
 	t.blend0()
 	t.add(tryStops7Pass)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[3848] { // UnitNodes && CarriesTime
+	if t.block.guards[3868] { // UnitNodes && CarriesTime
 		t.blend1()
 	}
 	t.blend0()
 	t.add(tryStops10Pass)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[3848] { // UnitNodes && CarriesTime
+	if t.block.guards[3868] { // UnitNodes && CarriesTime
 		t.blend1()
 	}
 	t.blend0()
@@ -1413,7 +1425,7 @@ func (t *tracer) tryLonLat() {
 
 // tryAdaptive adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryAdaptive() {
-	if t.block.guards[986] { // (UnevenX || ((UnevenY || UnevenZ)))
+	if t.block.guards[989] { // (UnevenX || ((UnevenY || UnevenZ)))
 		t.add(tryAdaptive1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1495,7 +1507,7 @@ func (t *tracer) tryTubes() {
 
 // tryDrift adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryDrift() {
-	if t.block.guards[3854] { // ((UnevenX && (LonLat || ((PolarCaps || ((Unsteady || Deposits)))))) || (!UnevenX && ((UnevenY && (LonLat || ((PolarCaps || ((Unsteady || Deposits)))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || Deposits)))))) || (!UnevenZ && (LonLat || ((PolarCaps || Unsteady)))))))))
+	if t.block.guards[3874] { // ((UnevenX && (LonLat || ((PolarCaps || ((Unsteady || Deposits)))))) || (!UnevenX && ((UnevenY && (LonLat || ((PolarCaps || ((Unsteady || Deposits)))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || Deposits)))))) || (!UnevenZ && (LonLat || ((PolarCaps || Unsteady)))))))))
 		t.add(tryDrift1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1533,7 +1545,7 @@ func (t *tracer) tryDrift() {
 	if t.block.guards[211] { // Walls && Diffuses
 		t.wall1(&t.block.wall1Node)
 	}
-	if t.block.guards[3855] { // ((UnevenZ && (Diffuses || Deposits)) || (!UnevenZ && Diffuses))
+	if t.block.guards[3875] { // ((UnevenZ && (Diffuses || Deposits)) || (!UnevenZ && Diffuses))
 		t.add(tryDrift16Pass)
 	}
 	if t.block.guards[211] { // Walls && Diffuses
@@ -1544,7 +1556,7 @@ func (t *tracer) tryDrift() {
 
 // tryAny adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryAny() {
-	if t.block.guards[3901] { // ((UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || !bool(float64(job.Section.Normal[0]) == float64(0)))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || !bool(float64(job.Section.Normal[1]) == float64(0)))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || !bool(float64(job.Section.Normal[2]) == float64(0)))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || StopsAtMeshes)))))))))))
+	if t.block.guards[3921] { // ((UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || !bool(float64(job.Section.Normal[0]) == float64(0)))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || !bool(float64(job.Section.Normal[1]) == float64(0)))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || !bool(float64(job.Section.Normal[2]) == float64(0)))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || StopsAtMeshes)))))))))))
 		t.add(tryAny1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1558,7 +1570,7 @@ func (t *tracer) tryAny() {
 	if t.block.guards[345] { // (CarriesTube || ((CarriesTwist || CarriesIntegrals)))
 		t.add(tryAny5Pass)
 	}
-	if t.block.guards[3847] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[3867] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blend1()
 	}
 	t.blend0()
@@ -1572,228 +1584,228 @@ func (t *tracer) tryAny() {
 	if t.block.guards[319] { // Adaptive
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[370] { // CarriesIntegrals && Adaptive
+	if t.block.guards[372] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny12Pass)
 	}
-	if t.block.guards[3902] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny14Pass)
 	}
-	if t.block.guards[367] { // Unsteady && Adaptive
+	if t.block.guards[369] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.add(tryAny15Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[370] { // CarriesIntegrals && Adaptive
+	if t.block.guards[372] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny19Pass)
 	}
-	if t.block.guards[3902] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny21Pass)
 	}
-	if t.block.guards[367] { // Unsteady && Adaptive
+	if t.block.guards[369] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.add(tryAny22Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[370] { // CarriesIntegrals && Adaptive
+	if t.block.guards[372] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny26Pass)
 	}
-	if t.block.guards[3902] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny28Pass)
 	}
-	if t.block.guards[367] { // Unsteady && Adaptive
+	if t.block.guards[369] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.add(tryAny29Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[370] { // CarriesIntegrals && Adaptive
+	if t.block.guards[372] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny33Pass)
 	}
-	if t.block.guards[3902] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny35Pass)
 	}
-	if t.block.guards[367] { // Unsteady && Adaptive
+	if t.block.guards[369] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.add(tryAny36Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[370] { // CarriesIntegrals && Adaptive
+	if t.block.guards[372] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny40Pass)
 	}
-	if t.block.guards[3902] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny42Pass)
 	}
-	if t.block.guards[367] { // Unsteady && Adaptive
+	if t.block.guards[369] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.add(tryAny43Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[370] { // CarriesIntegrals && Adaptive
+	if t.block.guards[372] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[3902] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[367] { // Unsteady && Adaptive
+	if t.block.guards[369] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	t.add(tryAny50Pass)
-	if t.block.guards[422] { // !Adaptive
+	if t.block.guards[424] { // !Adaptive
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[482] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[484] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[443] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[445] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[445] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[447] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryAny54Pass)
 	}
-	if t.block.guards[3903] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3923] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[422] { // !Adaptive
+	if t.block.guards[424] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[480] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[482] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryAny56Pass)
 	}
-	if t.block.guards[451] { // Unsteady && !Adaptive
+	if t.block.guards[453] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[422] { // !Adaptive
+	if t.block.guards[424] { // !Adaptive
 		t.add(tryAny57Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[482] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[484] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[443] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[445] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[445] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[447] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryAny61Pass)
 	}
-	if t.block.guards[3903] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3923] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[422] { // !Adaptive
+	if t.block.guards[424] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[480] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[482] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryAny63Pass)
 	}
-	if t.block.guards[451] { // Unsteady && !Adaptive
+	if t.block.guards[453] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[422] { // !Adaptive
+	if t.block.guards[424] { // !Adaptive
 		t.add(tryAny64Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[482] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[484] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[443] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[445] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[445] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[447] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryAny68Pass)
 	}
-	if t.block.guards[3903] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3923] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[422] { // !Adaptive
+	if t.block.guards[424] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[480] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[482] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryAny70Pass)
 	}
-	if t.block.guards[451] { // Unsteady && !Adaptive
+	if t.block.guards[453] { // Unsteady && !Adaptive
 		t.blend1()
 	}
 	t.add(tryAny71Pass)
@@ -1808,7 +1820,7 @@ func (t *tracer) tryAny() {
 	if t.block.guards[211] { // Walls && Diffuses
 		t.wall1(&t.block.wall1Node)
 	}
-	if t.block.guards[3855] { // ((UnevenZ && (Diffuses || Deposits)) || (!UnevenZ && Diffuses))
+	if t.block.guards[3875] { // ((UnevenZ && (Diffuses || Deposits)) || (!UnevenZ && Diffuses))
 		t.add(tryAny74Pass)
 	}
 	if t.block.guards[211] { // Walls && Diffuses
@@ -1819,7 +1831,7 @@ func (t *tracer) tryAny() {
 
 // tryPolar adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryPolar() {
-	if t.block.guards[3905] { // (UnevenX || ((UnevenY || ((UnevenZ || ((Spherical || Cylindrical)))))))
+	if t.block.guards[3925] { // (UnevenX || ((UnevenY || ((UnevenZ || ((Spherical || Cylindrical)))))))
 		t.add(tryPolar1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1840,7 +1852,7 @@ func (t *tracer) tryPolar() {
 
 // tryCurvilinear adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryCurvilinear() {
-	if t.block.guards[986] { // (UnevenX || ((UnevenY || UnevenZ)))
+	if t.block.guards[989] { // (UnevenX || ((UnevenY || UnevenZ)))
 		t.add(tryCurvilinear1Pass)
 	}
 	t.shape(&t.block.line.State.At.Cell)
@@ -1871,13 +1883,13 @@ func (t *tracer) tryCurvilinear() {
 
 // tryWarped adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryWarped() {
-	if t.block.guards[3952] { // ((UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || !bool(float64(job.Section.Normal[0]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && ((Spherical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Spherical && ((Cylindrical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Cylindrical && ((Curvilinear && StopsAtMeshes) || (!Curvilinear && (Mapped || StopsAtMeshes)))))))))))))
+	if t.block.guards[3972] { // ((UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || !bool(float64(job.Section.Normal[0]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && ((Spherical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Spherical && ((Cylindrical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Cylindrical && ((Curvilinear && StopsAtMeshes) || (!Curvilinear && (Mapped || StopsAtMeshes)))))))))))))
 		t.add(tryWarped1Pass)
 	}
-	if t.block.guards[1160] { // Curvilinear
+	if t.block.guards[1163] { // Curvilinear
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[3998] { // ((PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || Unsteady)))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[2].Nodes) > float32(1))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[1].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))) || (!PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[0].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1)))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || ((bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))))))
+	if t.block.guards[4018] { // ((PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || Unsteady)))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[2].Nodes) > float32(1))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[1].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))) || (!PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[0].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1)))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || ((bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))))))
 		t.add(tryWarped2Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1891,7 +1903,7 @@ func (t *tracer) tryWarped() {
 	if t.block.guards[345] { // (CarriesTube || ((CarriesTwist || CarriesIntegrals)))
 		t.add(tryWarped6Pass)
 	}
-	if t.block.guards[3847] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[3867] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blend1()
 	}
 	t.blend0()
@@ -1902,335 +1914,335 @@ func (t *tracer) tryWarped() {
 		t.blend1()
 	}
 	t.add(tryWarped9Pass)
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1160] { // Curvilinear
+	if t.block.guards[1163] { // Curvilinear
 		t.add(tryWarped10Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[4000] { // ((Spherical && (!Curvilinear || Adaptive)) || (!Spherical && Adaptive))
+	if t.block.guards[4020] { // ((Spherical && (!Curvilinear || Adaptive)) || (!Spherical && Adaptive))
 		t.add(tryWarped11Pass)
 	}
 	if t.block.guards[319] { // Adaptive
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[370] { // CarriesIntegrals && Adaptive
+	if t.block.guards[372] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped15Pass)
 	}
-	if t.block.guards[3902] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped17Pass)
 	}
-	if t.block.guards[367] { // Unsteady && Adaptive
+	if t.block.guards[369] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1321] { // (Curvilinear || Adaptive)
+	if t.block.guards[1326] { // (Curvilinear || Adaptive)
 		t.add(tryWarped18Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1160] { // Curvilinear
+	if t.block.guards[1163] { // Curvilinear
 		t.add(tryWarped19Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[319] { // Adaptive
 		t.add(tryWarped20Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[370] { // CarriesIntegrals && Adaptive
+	if t.block.guards[372] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped24Pass)
 	}
-	if t.block.guards[3902] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped26Pass)
 	}
-	if t.block.guards[367] { // Unsteady && Adaptive
+	if t.block.guards[369] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1321] { // (Curvilinear || Adaptive)
+	if t.block.guards[1326] { // (Curvilinear || Adaptive)
 		t.add(tryWarped27Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1160] { // Curvilinear
+	if t.block.guards[1163] { // Curvilinear
 		t.add(tryWarped28Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[319] { // Adaptive
 		t.add(tryWarped29Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[370] { // CarriesIntegrals && Adaptive
+	if t.block.guards[372] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped33Pass)
 	}
-	if t.block.guards[3902] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped35Pass)
 	}
-	if t.block.guards[367] { // Unsteady && Adaptive
+	if t.block.guards[369] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1321] { // (Curvilinear || Adaptive)
+	if t.block.guards[1326] { // (Curvilinear || Adaptive)
 		t.add(tryWarped36Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1160] { // Curvilinear
+	if t.block.guards[1163] { // Curvilinear
 		t.add(tryWarped37Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[319] { // Adaptive
 		t.add(tryWarped38Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[370] { // CarriesIntegrals && Adaptive
+	if t.block.guards[372] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped42Pass)
 	}
-	if t.block.guards[3902] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped44Pass)
 	}
-	if t.block.guards[367] { // Unsteady && Adaptive
+	if t.block.guards[369] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1321] { // (Curvilinear || Adaptive)
+	if t.block.guards[1326] { // (Curvilinear || Adaptive)
 		t.add(tryWarped45Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1160] { // Curvilinear
+	if t.block.guards[1163] { // Curvilinear
 		t.add(tryWarped46Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[319] { // Adaptive
 		t.add(tryWarped47Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[370] { // CarriesIntegrals && Adaptive
+	if t.block.guards[372] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[397] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped51Pass)
 	}
-	if t.block.guards[3902] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[383] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped53Pass)
 	}
-	if t.block.guards[367] { // Unsteady && Adaptive
+	if t.block.guards[369] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1321] { // (Curvilinear || Adaptive)
+	if t.block.guards[1326] { // (Curvilinear || Adaptive)
 		t.add(tryWarped54Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1160] { // Curvilinear
+	if t.block.guards[1163] { // Curvilinear
 		t.add(tryWarped55Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	if t.block.guards[319] { // Adaptive
 		t.add(tryWarped56Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[387] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[370] { // CarriesIntegrals && Adaptive
+	if t.block.guards[372] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[3902] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
 	if t.block.guards[319] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[367] { // Unsteady && Adaptive
+	if t.block.guards[369] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	t.add(tryWarped63Pass)
-	if t.block.guards[1500] { // Curvilinear && !Adaptive
+	if t.block.guards[1505] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[422] { // !Adaptive
+	if t.block.guards[424] { // !Adaptive
 		t.add(tryWarped64Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[482] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[484] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[443] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[445] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[445] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[447] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryWarped68Pass)
 	}
-	if t.block.guards[3903] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3923] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[422] { // !Adaptive
+	if t.block.guards[424] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[480] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[482] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryWarped70Pass)
 	}
-	if t.block.guards[451] { // Unsteady && !Adaptive
+	if t.block.guards[453] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[4001] { // (Curvilinear || !Adaptive)
+	if t.block.guards[4021] { // (Curvilinear || !Adaptive)
 		t.add(tryWarped71Pass)
 	}
-	if t.block.guards[1500] { // Curvilinear && !Adaptive
+	if t.block.guards[1505] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[422] { // !Adaptive
+	if t.block.guards[424] { // !Adaptive
 		t.add(tryWarped72Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[482] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[484] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[443] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[445] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[445] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[447] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryWarped76Pass)
 	}
-	if t.block.guards[3903] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3923] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[422] { // !Adaptive
+	if t.block.guards[424] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[480] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[482] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryWarped78Pass)
 	}
-	if t.block.guards[451] { // Unsteady && !Adaptive
+	if t.block.guards[453] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[4001] { // (Curvilinear || !Adaptive)
+	if t.block.guards[4021] { // (Curvilinear || !Adaptive)
 		t.add(tryWarped79Pass)
 	}
-	if t.block.guards[1500] { // Curvilinear && !Adaptive
+	if t.block.guards[1505] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[422] { // !Adaptive
+	if t.block.guards[424] { // !Adaptive
 		t.add(tryWarped80Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[482] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[484] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[443] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[445] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[445] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[447] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryWarped84Pass)
 	}
-	if t.block.guards[3903] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3923] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[422] { // !Adaptive
+	if t.block.guards[424] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[480] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[482] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryWarped86Pass)
 	}
-	if t.block.guards[451] { // Unsteady && !Adaptive
+	if t.block.guards[453] { // Unsteady && !Adaptive
 		t.blend1()
 	}
 	t.add(tryWarped87Pass)
-	if t.block.guards[1160] { // Curvilinear
+	if t.block.guards[1163] { // Curvilinear
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryWarped88Pass)
 	t.land(&t.block.landMove)
 	t.add(tryWarped89Pass)
-	if t.block.guards[2142] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[4027] { // ((UnevenX && ((Spherical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))))))))))))) || (!UnevenX && ((UnevenY && ((Spherical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))))))))))))) || (!UnevenY && ((UnevenZ && ((Spherical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))))))))))))) || (!UnevenZ && ((Terrain && ((Spherical && (CutsAtSection || Diffuses)) || (!Spherical && ((Cylindrical && (CutsAtSection || Diffuses)) || (!Cylindrical && ((Curvilinear && (CutsAtSection || Diffuses)) || (!Curvilinear && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && (StopsClosed || ((CutsAtSection || Diffuses)))))))))))) || (!Terrain && ((Spherical && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && ((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))) || (!Spherical && ((Cylindrical && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && ((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && ((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))) || (!Curvilinear && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))))
+	if t.block.guards[4047] { // ((UnevenX && ((Spherical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))))))))))))) || (!UnevenX && ((UnevenY && ((Spherical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))))))))))))) || (!UnevenY && ((UnevenZ && ((Spherical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))))))))))))) || (!UnevenZ && ((Terrain && ((Spherical && (CutsAtSection || Diffuses)) || (!Spherical && ((Cylindrical && (CutsAtSection || Diffuses)) || (!Cylindrical && ((Curvilinear && (CutsAtSection || Diffuses)) || (!Curvilinear && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && (StopsClosed || ((CutsAtSection || Diffuses)))))))))))) || (!Terrain && ((Spherical && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && ((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))) || (!Spherical && ((Cylindrical && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && ((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && ((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))) || (!Curvilinear && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))))
 		t.add(tryWarped90Pass)
 	}
-	if t.block.guards[2142] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryWarped91Pass)
@@ -2250,35 +2262,35 @@ func (t *tracer) tryWarped() {
 		t.wall2(&t.block.wall2Node)
 	}
 	t.add(tryWarped94Pass)
-	if t.block.guards[2383] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[2376] { // CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2382] { // CutsAtSection && CurvedSection && Adaptive
 		t.add(tryWarped95Pass)
 	}
-	if t.block.guards[2383] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[804] { // CutsAtSection && Adaptive
+	if t.block.guards[808] { // CutsAtSection && Adaptive
 		t.add(tryWarped96Pass)
 	}
-	if t.block.guards[2383] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[804] { // CutsAtSection && Adaptive
+	if t.block.guards[808] { // CutsAtSection && Adaptive
 		t.add(tryWarped97Pass)
 	}
-	if t.block.guards[2383] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryWarped98Pass)
-	if t.block.guards[2142] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[4030] { // (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Curvilinear && CutsAtSection && (CurvedSection || !CutsAtIntervals)) || (!Curvilinear && CutsAtSection && !CutsAtIntervals))))))))
+	if t.block.guards[4050] { // (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Curvilinear && CutsAtSection && (CurvedSection || !CutsAtIntervals)) || (!Curvilinear && CutsAtSection && !CutsAtIntervals))))))))
 		t.add(tryWarped99Pass)
 	}
-	if t.block.guards[2142] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryWarped100Pass)
@@ -2306,73 +2318,73 @@ func (t *tracer) tryAnyStaggered() {
 		t.fluxes1()
 	}
 	t.add(tryAnyStaggered4Pass)
-	if t.block.guards[1160] { // Curvilinear
+	if t.block.guards[1163] { // Curvilinear
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	t.add(tryAnyStaggered5Pass)
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	if t.block.guards[319] { // Adaptive
 		t.add(tryAnyStaggered6Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	if t.block.guards[319] { // Adaptive
 		t.add(tryAnyStaggered7Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	if t.block.guards[319] { // Adaptive
 		t.add(tryAnyStaggered8Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	if t.block.guards[319] { // Adaptive
 		t.add(tryAnyStaggered9Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	if t.block.guards[319] { // Adaptive
 		t.add(tryAnyStaggered10Pass)
 	}
-	if t.block.guards[1337] { // Curvilinear && Adaptive
+	if t.block.guards[1341] { // Curvilinear && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	t.add(tryAnyStaggered11Pass)
-	if t.block.guards[1500] { // Curvilinear && !Adaptive
+	if t.block.guards[1505] { // Curvilinear && !Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[422] { // !Adaptive
+	if t.block.guards[424] { // !Adaptive
 		t.add(tryAnyStaggered12Pass)
 	}
-	if t.block.guards[1500] { // Curvilinear && !Adaptive
+	if t.block.guards[1505] { // Curvilinear && !Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[422] { // !Adaptive
+	if t.block.guards[424] { // !Adaptive
 		t.add(tryAnyStaggered13Pass)
 	}
-	if t.block.guards[1500] { // Curvilinear && !Adaptive
+	if t.block.guards[1505] { // Curvilinear && !Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[422] { // !Adaptive
+	if t.block.guards[424] { // !Adaptive
 		t.add(tryAnyStaggered14Pass)
 	}
-	if t.block.guards[1500] { // Curvilinear && !Adaptive
+	if t.block.guards[1505] { // Curvilinear && !Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	t.add(tryAnyStaggered15Pass)
-	if t.block.guards[2142] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[2795] { // ((UnevenX && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))) || (!UnevenX && ((UnevenY && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))) || (!UnevenY && ((UnevenZ && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))) || (!UnevenZ && ((Curvilinear && CutsAtSection) || (!Curvilinear && ((Mapped && CutsAtSection) || (!Mapped && (StopsClosed || CutsAtSection)))))))))))
+	if t.block.guards[2812] { // ((UnevenX && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))) || (!UnevenX && ((UnevenY && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))) || (!UnevenY && ((UnevenZ && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))) || (!UnevenZ && ((Curvilinear && CutsAtSection) || (!Curvilinear && ((Mapped && CutsAtSection) || (!Mapped && (StopsClosed || CutsAtSection)))))))))))
 		t.add(tryAnyStaggered16Pass)
 	}
-	if t.block.guards[2142] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryAnyStaggered17Pass)
@@ -2384,35 +2396,35 @@ func (t *tracer) tryAnyStaggered() {
 		t.wall2(&t.block.wall2Node)
 	}
 	t.add(tryAnyStaggered20Pass)
-	if t.block.guards[2383] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[2376] { // CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2382] { // CutsAtSection && CurvedSection && Adaptive
 		t.add(tryAnyStaggered21Pass)
 	}
-	if t.block.guards[2383] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[804] { // CutsAtSection && Adaptive
+	if t.block.guards[808] { // CutsAtSection && Adaptive
 		t.add(tryAnyStaggered22Pass)
 	}
-	if t.block.guards[2383] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[804] { // CutsAtSection && Adaptive
+	if t.block.guards[808] { // CutsAtSection && Adaptive
 		t.add(tryAnyStaggered23Pass)
 	}
-	if t.block.guards[2383] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryAnyStaggered24Pass)
-	if t.block.guards[2142] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[4030] { // (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Curvilinear && CutsAtSection && (CurvedSection || !CutsAtIntervals)) || (!Curvilinear && CutsAtSection && !CutsAtIntervals))))))))
+	if t.block.guards[4050] { // (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Curvilinear && CutsAtSection && (CurvedSection || !CutsAtIntervals)) || (!Curvilinear && CutsAtSection && !CutsAtIntervals))))))))
 		t.add(tryAnyStaggered25Pass)
 	}
-	if t.block.guards[2142] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryAnyStaggered26Pass)
@@ -2430,72 +2442,72 @@ func (t *tracer) signedSlot() {
 
 // tryRecord adds the passes of step.Job.TryRecord to the script.
 func (t *tracer) tryRecord() {
-	if t.block.guards[4101] { // ((UnevenX && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenX && ((UnevenY && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenY && ((UnevenZ && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenZ && ((Terrain && ((Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))) || (!Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && ((UnitNodes && (KeepsLength || KeepsPosition)) || (!UnitNodes && ((Staggered && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Staggered && (KeepsLength || KeepsPosition)))))))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))))) || (!Terrain && ((Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))) || (!Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && ((UnitNodes && (KeepsLength || KeepsPosition)) || (!UnitNodes && ((Staggered && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Staggered && (KeepsLength || KeepsPosition)))))))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))))))))))))
+	if t.block.guards[4121] { // ((UnevenX && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenX && ((UnevenY && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenY && ((UnevenZ && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenZ && ((Terrain && ((Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))) || (!Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && ((UnitNodes && (KeepsLength || KeepsPosition)) || (!UnitNodes && ((Staggered && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Staggered && (KeepsLength || KeepsPosition)))))))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))))) || (!Terrain && ((Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))) || (!Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && ((UnitNodes && (KeepsLength || KeepsPosition)) || (!UnitNodes && ((Staggered && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Staggered && (KeepsLength || KeepsPosition)))))))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))))))))))))
 		t.add(tryRecord1Pass)
 	}
-	if t.block.guards[3536] { // !Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3556] { // !Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.visit(&t.block.line.State.At.Offset)
 	}
-	if t.block.guards[3001] { // Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3021] { // Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord2Pass)
 		t.visit(&t.block.visitOffset)
 		t.fluxes0()
 	}
-	if t.block.guards[3002] { // !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3022] { // !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord4Pass)
 	}
-	if t.block.guards[4102] { // Unsteady && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[4122] { // Unsteady && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.fluxes1()
 	}
-	if t.block.guards[4111] { // ((Unsteady && ((UnitNodes && ((CarriesTime && (KeepsT || KeepsStep)) || (!CarriesTime && (KeepsT || ((KeepsTime || KeepsStep)))))) || (!UnitNodes && ((Staggered && ((CarriesTime && (KeepsSpeed || ((KeepsT || ((KeepsVelocity || ((KeepsVorticity || KeepsStep)))))))) || (!CarriesTime && (KeepsSpeed || ((KeepsT || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsStep)))))))))))) || (!Staggered && ((CarriesTime && (KeepsT || KeepsStep)) || (!CarriesTime && (KeepsT || ((KeepsTime || KeepsStep)))))))))) || (!Unsteady && ((CarriesTime && (KeepsT || KeepsStep)) || (!CarriesTime && (KeepsT || ((KeepsTime || KeepsStep)))))))
+	if t.block.guards[4131] { // ((Unsteady && ((UnitNodes && ((CarriesTime && (KeepsT || KeepsStep)) || (!CarriesTime && (KeepsT || ((KeepsTime || KeepsStep)))))) || (!UnitNodes && ((Staggered && ((CarriesTime && (KeepsSpeed || ((KeepsT || ((KeepsVelocity || ((KeepsVorticity || KeepsStep)))))))) || (!CarriesTime && (KeepsSpeed || ((KeepsT || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsStep)))))))))))) || (!Staggered && ((CarriesTime && (KeepsT || KeepsStep)) || (!CarriesTime && (KeepsT || ((KeepsTime || KeepsStep)))))))))) || (!Unsteady && ((CarriesTime && (KeepsT || KeepsStep)) || (!CarriesTime && (KeepsT || ((KeepsTime || KeepsStep)))))))
 		t.add(tryRecord5Pass)
 	}
-	if t.block.guards[1160] { // Curvilinear
+	if t.block.guards[1163] { // Curvilinear
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[4308] { // ((UnevenX && ((UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))))))))))))))))))
+	if t.block.guards[4328] { // ((UnevenX && ((UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))))))))))))))))))
 		t.add(tryRecord6Pass)
 	}
-	if t.block.guards[4309] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[4329] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.blend1()
 	}
-	if t.block.guards[4310] { // ((Unsteady && !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))) || (!Unsteady && !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))))
+	if t.block.guards[4330] { // ((Unsteady && !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))) || (!Unsteady && !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))))
 		t.add(tryRecord7Pass)
 	}
-	if t.block.guards[3532] { // Curvilinear && !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3552] { // Curvilinear && !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[3002] { // !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3022] { // !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord8Pass)
 	}
-	if t.block.guards[3537] { // !UnitNodes && !Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3557] { // !UnitNodes && !Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.blend0()
 	}
-	if t.block.guards[4309] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[4329] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord9Pass)
 	}
-	if t.block.guards[3538] { // Unsteady && !UnitNodes && !Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3558] { // Unsteady && !UnitNodes && !Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.blend1()
 	}
-	if t.block.guards[2974] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[2994] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord10Pass)
 	}
-	if t.block.guards[3559] { // UnitNodes && KeepsVorticity
+	if t.block.guards[3579] { // UnitNodes && KeepsVorticity
 		t.differences1()
 	}
-	if t.block.guards[3591] { // !UnitNodes && KeepsVorticity
+	if t.block.guards[3611] { // !UnitNodes && KeepsVorticity
 		t.differences0()
 	}
-	if t.block.guards[4316] { // ((LonLat && UnitNodes && KeepsVorticity) || (!LonLat && ((Spherical && UnitNodes && KeepsVorticity) || (!Spherical && ((Cylindrical && UnitNodes && KeepsVorticity) || (!Cylindrical && ((Curvilinear && UnitNodes && KeepsVorticity) || (!Curvilinear && ((Mapped && UnitNodes && KeepsVorticity) || (!Mapped && UnitNodes && KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))))))))
+	if t.block.guards[4336] { // ((LonLat && UnitNodes && KeepsVorticity) || (!LonLat && ((Spherical && UnitNodes && KeepsVorticity) || (!Spherical && ((Cylindrical && UnitNodes && KeepsVorticity) || (!Cylindrical && ((Curvilinear && UnitNodes && KeepsVorticity) || (!Curvilinear && ((Mapped && UnitNodes && KeepsVorticity) || (!Mapped && UnitNodes && KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))))))))
 		t.add(tryRecord12Pass)
 	}
-	if t.block.guards[3618] { // Unsteady && !UnitNodes && KeepsVorticity
+	if t.block.guards[3638] { // Unsteady && !UnitNodes && KeepsVorticity
 		t.differences1()
 	}
-	if t.block.guards[2974] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[2994] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord13Pass)
 	}
-	if t.block.guards[3794] { // !LonLat && !Spherical && !Cylindrical && Curvilinear && KeepsVorticity
+	if t.block.guards[3814] { // !LonLat && !Spherical && !Cylindrical && Curvilinear && KeepsVorticity
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	t.add(tryRecord14Pass)

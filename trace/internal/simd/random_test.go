@@ -174,7 +174,7 @@ func (m *maker) drift() {
 	}
 	if m.sometimes(2, step.Diffuses) {
 		job.Features &^= step.StopsClosed
-		job.Limits.Stagnates, job.Limits.Move, job.Control.MaxSize = false, 0, 2
+		job.Limits.Stagnates, job.Limits.Move = false, 0
 		job.Diffusion = step.Diffusion{Spread: step.Vector{1, 0.5, 4}, Mirrors: [2]step.Vector{{2: 1}, {2: 1}}}
 	}
 }
