@@ -95,3 +95,12 @@ func TestParseView(t *testing.T) {
 		}
 	}
 }
+
+func TestDepthGrowsDownwards(t *testing.T) {
+	sea := flow.UniformGrid([3]int{2, 2, 2}, r3.Vector{}, r3.Vector{X: 1, Y: 1, Z: 100})
+	sea.LonLat, sea.Axes[2].Down = true, true
+	frame := NewFrame(sea)
+	if surface, floor := frame.Place(r3.Vector{}).Z, frame.Place(r3.Vector{Z: 100}).Z; surface <= floor {
+		t.Errorf("the surface lies at %g, and the floor at %g", surface, floor)
+	}
+}

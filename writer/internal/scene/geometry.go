@@ -90,6 +90,7 @@ func worldAxes(grid flow.Grid) [3]Axis {
 			axes[a].unit = axis.Unit
 		}
 	}
+	axes[2].downwards = axes[2].downwards || grid.Axes[2].Down
 	if grid.LonLat {
 		axes[0].degrees, axes[1].degrees = true, true
 		axes[0].name, axes[0].compass, axes[0].unit = "longitude", "WE", parallelShare(grid.Bounds()[1].Center())
