@@ -132,11 +132,23 @@ func (o *outcome) emptyWarnings() []string {
 	case o.ftle != nil && o.ftle.Missing == o.ftle.Count:
 		return []string{"no node has an exponent, since the lines end too early; try a shorter -max-time, or -periodic"}
 	case o.probed == nil && stops[flow.StopOutside] > 0 && stops[flow.StopOutside] == o.ends():
-		return []string{"all seeds lie outside the volume; check their units, -origin and -spacing"}
+		return []string{"all seeds lie outside the volume" + whereSeedsBelong(o.summary.Schema.Grid)}
 	case crossings != nil && *crossings == 0 && o.ends() > 0 && !o.sectionLiesOutside():
 		return []string{"no line crosses the section " + section + ", so the lines have only their ends"}
 	}
 	return nil
+}
+
+// whereSeedsBelong is for one who may have swapped longitude and latitude, or height and depth.
+func whereSeedsBelong(grid flow.Grid) string {
+	if !grid.LonLat {
+		return "; check their units, -origin and -spacing"
+	}
+	if grid.Axes[2].N == 1 {
+		return "; give longitude and then latitude, within the bounds that flowtrace info shows"
+	}
+	z := map[bool]string{false: "z, which as a height is negative under water", true: "depth"}[grid.Axes[2].Down]
+	return "; give longitude, latitude and " + z + ", within the bounds that flowtrace info shows"
 }
 
 func (o *outcome) ends() (ends int64) {
