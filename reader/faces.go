@@ -63,19 +63,31 @@ func (s *staggering) describe(ctx context.Context, opts Options) (*models.Layout
 	if err != nil {
 		return nil, err
 	}
+	var unfit error
 	layout, err := s.model.Describe(ctx, models.Run{
 		Files: s.files, Components: s.components(), Unasked: opts.Field == "", Coords: opts.Coords,
 		Series: func(name string) (*dataset.Array, *cgrid.Array) {
-			if v := s.all.find(name); v != nil {
-				if steps, err := stepsAtTimes(v, lead, line, opts.TimeUnit); err == nil {
-					return v.Array, valuesOf(steps, cgrid.Index{})
-				}
+			v := s.all.find(name)
+			if v == nil {
+				return nil, nil
 			}
-			return nil, nil
+			if models.NeverChanges(name) && v.Unsupported == nil { // though several files may have it
+				return v.Array, valuesOf(v.steps[:1], cgrid.Index{})
+			}
+			steps, err := stepsAtTimes(v, lead, line, opts.TimeUnit)
+			if err != nil {
+				unfit = cmp.Or(unfit, err)
+				return nil, nil
+			}
+			return v.Array, valuesOf(steps, cgrid.Index{})
 		},
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", lead.path(), err)
+	}
+	if unfit != nil {
+		s.warnings = appendNew(s.warnings, fmt.Sprintf("%v, so the flow is found without it; "+
+			"give all of its files, or none", unfit))
 	}
 	return layout, nil
 }

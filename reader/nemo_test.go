@@ -2,6 +2,8 @@ package reader_test
 
 import (
 	"math"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -128,6 +130,8 @@ func TestNEMOAsksForWhatIsMissing(t *testing.T) {
 	file.with("ln_sco", "", always(1)).open(t, reader.Options{}, "error: a 3D e3t_0")
 	file.with("glamf", "y x", always(0)).with("gphif", "y x", always(0)).open(t, reader.Options{}, "error: holes")
 	file.open(t, reader.Options{Field: "vo,uo"}, "error: NEMO")
+	file.without("vo").with("e3u_0", "z y x", always(10)).with("e3v_0", "z y x", always(10)).
+		open(t, reader.Options{}, "error: a grid_V file")
 	file.lengths["x"] = 5
 	file.with("uo|m/s", "depthu y x", bareU).open(t, reader.Options{}, "error: does not fit the grid's 6 × 5")
 }
@@ -149,5 +153,24 @@ func TestTheGyreOfNEMOKeepsItsVolume(t *testing.T) {
 	}
 	if !(gained < crossing/100) {
 		t.Errorf("the cells gain %g, while %g crosses them", gained, crossing)
+	}
+}
+
+func TestNEMOWarnsOfAWAtOtherTimes(t *testing.T) {
+	file := nemoFile(6, 5).with("ln_zco", "", always(1)).repeated("wo")
+	file.open(t, reader.Options{}, `warning: "wo" is not given at the times`)
+	file.open(t, reader.Options{Field: "uo,vo"}, "")
+}
+
+func TestOfTwoMeshesTheFirstCounts(t *testing.T) {
+	mesh := testenv.Data(t, "nemo/mesh_mask.nc")
+	twin := filepath.Join(t.TempDir(), "domain_cfg.nc")
+	content, err := os.ReadFile(mesh)
+	must(t, err)
+	must(t, os.WriteFile(twin, content, 0o600))
+	gyre := func(grid string) string { return testenv.Data(t, "nemo/GYRE_1y_00010101_00011230_grid_"+grid+".nc") }
+	volume := openVolume(t, reader.Options{}, gyre("U"), gyre("V"), gyre("W"), mesh, twin)
+	if wantSaid(t, volume, nil, ""); !isLand(cellsOf(t, volume)(10, 10, 3)) {
+		t.Error("the last level has water, though tmask gives it none")
 	}
 }

@@ -1,6 +1,8 @@
 package reader_test
 
 import (
+	"context"
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -199,4 +201,55 @@ func TestTheLowestLayersOfCROCO(t *testing.T) {
 		header.Grid.Bounds()[2].Hi > -50 {
 		t.Errorf("got %v nodes within %v, at %v", header.Grid.Dims(), header.Grid.Bounds(), header.Times)
 	}
+}
+
+// repeated gives variables a leading dimension of two times, as xarray does when it joins files.
+func (f modelFile) repeated(names ...string) modelFile {
+	f.variables = slices.Clone(f.variables)
+	for i, v := range f.variables {
+		if slices.Contains(names, v.Name) {
+			f.variables[i].Dims = append([]string{"ocean_time"}, v.Dims...)
+			f.variables[i].Shape = append([]int{2}, v.Shape...)
+			f.variables[i].Read = func(ctx context.Context, start, count []int, dst []byte) error {
+				for part := range slices.Chunk(dst, len(dst)/count[0]) {
+					if err := v.Read(ctx, start[1:], count[1:], part); err != nil {
+						return err
+					}
+				}
+				return nil
+			}
+		}
+	}
+	return f
+}
+
+func TestAGridThatIsRepeatedForEachSnapshot(t *testing.T) {
+	want := romsFile(2).open(t, reader.Options{}, "")
+	joined := romsFile(2).repeated("u", "v", "zeta", "mask_rho", "pm", "pn", "h", "hc", "Cs_w", "Vtransform")
+	box := want.Header().Grid.Box()
+	got := joined.open(t, reader.Options{TimeUnit: "s"}, "")
+	if fmt.Sprint(nodesIn(t, got, box)) != fmt.Sprint(nodesIn(t, want, box)) {
+		t.Error("the cells differ from those of one snapshot")
+	}
+	joined.lengths["ocean_time"] = 2
+	joined.with("h", "ocean_time eta_rho xi_rho", func(_, _, time float64) float64 { return 100 + time }).
+		open(t, reader.Options{}, `error: "h" changes along ocean_time`)
+}
+
+func TestTheTimesOfCROCO(t *testing.T) {
+	file := romsFile(2).repeated("u", "v", "zeta")
+	file.lengths["ocean_time"] = 2
+	file = file.with("scrum_time|second", "ocean_time", func(n, _, _ float64) float64 { return 600 * (n + 1) })
+	if times := file.open(t, reader.Options{}, "").Header().Times; !slices.Equal(times, []float64{600, 1200}) {
+		t.Errorf("got the times %v", times)
+	}
+}
+
+func TestComponentsThatROMSHasTurned(t *testing.T) {
+	turned := func(dims string) modelFile {
+		return romsFile(2).without("u", "v").
+			with("u_eastward|m/s", dims, romsU).with("v_northward|m/s", dims, romsV)
+	}
+	turned("eta_rho xi_rho").open(t, reader.Options{Coords: "lonlat"}, "")
+	turned("s_rho eta_rho xi_rho").open(t, reader.Options{Coords: "lonlat"}, "warning: which are no heights")
 }

@@ -117,10 +117,13 @@ func (s *staggering) components() (arrays [3]*dataset.Array) {
 	return arrays
 }
 
-// askForMesh adds to an error what is missing, if the files are NEMO's.
-func askForMesh(err error, files []file) error {
-	if errors.Is(err, errors.ErrUnsupported) && contentsOf(files).LacksMesh() {
-		return fmt.Errorf("%w; %s", err, models.NEMOMesh)
+// adviseOnNEMO adds to an error what is missing, if the files are NEMO's.
+func adviseOnNEMO(err error, files []file) error {
+	if !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	if advice := contentsOf(files).NEMOAdvice(); advice != "" {
+		return fmt.Errorf("%w; %s", err, advice)
 	}
 	return err
 }

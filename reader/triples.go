@@ -40,7 +40,8 @@ var (
 	usualStem   = regexp.MustCompile(
 		`^(u|v|b|e|vel|velo|velocity|wind|current|seawatervelocity|mag|magneticfield|bfield|efield)$`)
 	geometric = regexp.MustCompile(
-		`^(|d|n|c|s|f|g|e[123]|.*(lon|lat|glam|gphi|mask|coord|pos|grid|mesh|edge|bnd|bound|normal|area|depth|index).*)$`)
+		`^(|d|n|c|s|f|g|e[123]w?0?|gdep0?|hbat|` +
+			`.*(lon|lat|glam|gphi|mask|coord|pos|grid|mesh|edge|bnd|bound|normal|area|depth|index).*)$`)
 	// numberedStem is that of VX1, VX2 and VX3, whose numbers are surely those of axes.
 	numberedStem = regexp.MustCompile(`(?i)^([vb]x|bcc)$`)
 	punctuation  = regexp.MustCompile(`[^a-z0-9]`)
@@ -62,7 +63,7 @@ func findTriples(all catalog) []triple {
 			}
 		}
 	}
-	found = withStandardNames(found, scalars)
+	found = withStandardNames(withROMSNames(found, byName), scalars)
 	for i, t := range found {
 		found[i].parts = withVertical(t.parts, scalars)
 	}
@@ -140,6 +141,16 @@ func rankOf(first *variable, family [3]string, rest string) int {
 		return possible
 	}
 	return unlikely
+}
+
+// withROMSNames adds the components that ROMS turns to the east and the north, whose names differ in two places.
+func withROMSNames(found []triple, byName map[string]*variable) []triple {
+	for _, kind := range []string{"", "bar", "_sur"} {
+		if u, v := byName["u"+kind+"_eastward"], byName["v"+kind+"_northward"]; u != nil && v != nil {
+			return append(found, triple{parts: catalog{u, v}, rank: possible})
+		}
+	}
+	return found
 }
 
 var eastward = regexp.MustCompile(`^(.*)(eastward|westward|x)(_wind|_velocity|_sea_water_velocity)$`)

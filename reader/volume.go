@@ -122,7 +122,7 @@ func (v *Volume) assemble(ctx context.Context, all holdings, opts Options) error
 	if all.staggering != nil {
 		return v.assembleFaces(ctx, all.staggering, opts)
 	}
-	return askForMesh(v.assembleNodes(all.catalog, opts), all.files)
+	return adviseOnNEMO(v.assembleNodes(all.catalog, opts), all.files)
 }
 
 // assembleNodes chooses the vectors, and makes the volume's source.

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -25,15 +26,42 @@ func (f Files) first(wanted func(dataset.Variable) bool) *dataset.Variable {
 }
 
 // find returns the variable with the first of these names that has so many dimensions longer than 1, or nil.
+// Time does not count, since xarray repeats a grid for each snapshot when it joins files.
 func (f Files) find(rank int, names ...string) *dataset.Variable {
 	for _, name := range names {
 		if v := f.first(func(v dataset.Variable) bool {
-			return path.Base(v.Name) == name && len(long(v.Shape)) == rank
+			return path.Base(v.Name) == name && len(long(timeless(v).Shape)) == rank
 		}); v != nil {
-			return v
+			return new(timeless(*v))
 		}
 	}
 	return nil
+}
+
+var timeName = loose.NewPattern(`t|(.*_)?time(_.*)?`)
+
+// timeless returns a variable without its leading dimension of time. It cannot be read if it changes along that.
+func timeless(v dataset.Variable) dataset.Variable {
+	if len(v.Dims) == 0 || v.Shape[0] < 2 || !timeName.MatchString(v.Dims[0]) {
+		return v
+	}
+	once := v
+	once.Dims, once.Shape = v.Dims[1:], v.Shape[1:]
+	once.Read = func(ctx context.Context) ([]float64, error) {
+		values, err := v.Read(ctx)
+		if err != nil {
+			return nil, err
+		}
+		size := len(values) / v.Shape[0]
+		for n, value := range values[size:] {
+			if cmp.Compare(value, values[n]) != 0 {
+				return nil, fmt.Errorf("%q changes along %s, and a grid that changes is not supported",
+					v.Name, v.Dims[0])
+			}
+		}
+		return slices.Clone(values[:size]), nil
+	}
+	return once
 }
 
 func long(shape []int) []int {

@@ -32,13 +32,14 @@ var NEMO = Model{
 	Describe: describeNEMO,
 }
 
-// NEMOMesh says what files of NEMO's need beside them.
-const NEMOMesh = "give NEMO's mesh file too, with glamf and gphif: mesh_mask.nc, domain_cfg.nc or coordinates.nc"
-
 var (
 	nemoDimension = loose.NewPattern(`depth[uv]|x_grid_[uv]|time_counter`)
 	partsOfAMesh  = loose.NewPattern(`[uvf]mask.*|e[123].*|g(lam|phi|dep).*|nav_.*|bounds_.*`)
+	steadyParts   = loose.NewPattern(`tmask|e3[tuv]_0`)
 )
+
+// NeverChanges reports whether an array that a model asks for is the same at all times.
+func NeverChanges(name string) bool { return steadyParts.MatchString(name) }
 
 // liesOn reports whether the names of an array's dimensions put it on one of these kinds of points.
 func liesOn(a *dataset.Array, kinds string) bool {
@@ -49,11 +50,16 @@ func liesOn(a *dataset.Array, kinds string) bool {
 	})
 }
 
-// LacksMesh reports whether some files look like NEMO's, and have no mesh.
-func (f Files) LacksMesh() bool {
-	return !NEMO.MayHaveWritten(f) && f.first(func(v dataset.Variable) bool {
-		return slices.ContainsFunc(v.Dims, nemoDimension.MatchString)
-	}) != nil
+// NEMOAdvice says what files need that could not be traced, if they look like NEMO's.
+func (f Files) NEMOAdvice() string {
+	hasItsDimension := func(v dataset.Variable) bool { return slices.ContainsFunc(v.Dims, nemoDimension.MatchString) }
+	switch {
+	case NEMO.MayHaveWritten(f):
+		return "beside NEMO's mesh, give both a grid_U and a grid_V file, and in any -field name u before v"
+	case f.first(hasItsDimension) != nil:
+		return "give NEMO's mesh file too, with glamf and gphif: mesh_mask.nc, domain_cfg.nc or coordinates.nc"
+	}
+	return ""
 }
 
 type nemo struct {

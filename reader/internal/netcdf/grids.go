@@ -19,7 +19,7 @@ var staggeredNames = []struct {
 	{"WRF", newPattern(`.*_stag`), toOneGrid},
 	{"ROMS", newPattern(`(xi|eta)_[uv]|s_w`), " here; name a component on xi_u and one on eta_v, as in -field u,v"},
 	{"MITgcm", newPattern(`[xyz]p1|[xy]g|[ij]_g|k_(l|u|p1)`), toOneGrid},
-	{"NEMO", newPattern(`depth[uvw]|[xy]_grid_[uvw]`), " without its mesh"},
+	{"NEMO", newPattern(`depth[uvw]|[xy]_grid_[uvw]`), " alone"},
 }
 
 const toOneGrid = "; interpolate the components to one grid"
@@ -127,7 +127,8 @@ func (s *survey) gridWarnings(v *native.Variable, dims dimensions, m *mapping) (
 			"-coords lonlat traces it on the sphere, if it has longitudes and latitudes", name))
 	}
 	z := dims.find(alongZ)
-	if z >= 0 && dims[z].Len > 1 && dims[z].coordinates != nil && dims[z].coordinates.Attributes.Has("formula_terms") {
+	if z >= 0 && dims[z].Len > 1 &&
+		(dims[z].Name == "s_rho" || dims[z].coordinates != nil && dims[z].coordinates.Attributes.Has("formula_terms")) {
 		warnings = append(warnings, fmt.Sprintf(
 			"%s is a parametric vertical coordinate; z keeps its values, which are no heights", dims[z].Name))
 	}

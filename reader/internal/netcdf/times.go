@@ -81,7 +81,9 @@ func (s *survey) newTiming(v *native.Variable, dims dimensions) timing {
 		add(d.coordinates)
 	}
 	add(s.referenced(v, "coordinates")...)
-	add(s.byPath[path.Join(v.Group(), "time")], s.byPath[path.Join(v.Group(), "t")])
+	for _, name := range []string{"time", "t", "scrum_time"} { // the last is CROCO's
+		add(s.byPath[path.Join(v.Group(), name)])
+	}
 	t.named = len(t.clocks)
 	for _, c := range s.dated[v.Group()] {
 		add(c)
