@@ -34,6 +34,8 @@ type quantity struct {
 	count int
 	at    func(node int) float32             // x fastest; NaN where there is none
 	scale func(shown []float32) *scene.Scale // nil for the usual one
+	// level, if set, is the index along z at which a volume is sliced in place of its middle.
+	level *int
 }
 
 // Scalar draws one value for each node of grid, x fastest, with NaN where there is none. A 2D grid is drawn flat,
@@ -44,8 +46,20 @@ func Scalar(ctx context.Context, w io.Writer, grid flow.Grid, name string, value
 	if name == "density" && !slices.ContainsFunc(values, func(value float32) bool { return !(value >= 0) }) {
 		q.scale = func(shown []float32) *scene.Scale { return scene.NewDensityScale(name, shown) }
 		q.at = func(node int) float32 { return cmp.Or(values[node], float32(math.NaN())) }
+		if grid.LonLat && grid.Validate() == nil && len(values) == grid.Box().Len() {
+			q.level = new(fullestLevel(values, grid.Axes[2].N))
+		}
 	}
 	return q.draw(ctx, w, grid, opts)
+}
+
+// fullestLevel returns the one with the greatest sum. Drifters may miss the middle one, as a spill at the surface does.
+func fullestLevel(values []float32, levels int) int {
+	sums, size := make([]float64, levels), len(values)/levels
+	for n, value := range values {
+		sums[n/size] += float64(value)
+	}
+	return slices.Index(sums, slices.Max(sums))
 }
 
 func (q quantity) draw(ctx context.Context, w io.Writer, grid flow.Grid, opts Options) error {
@@ -140,6 +154,8 @@ func middleSheets(grid flow.Grid, q *quantity) (sheets []*sheet) {
 			levels[0] = span.Lo // any other would hide what lies within
 		case a == grid.Coordinates.Phi() && axis.GoesRound(space.Turn):
 			levels = []float64{span.Lo, span.Lo + space.Turn/2}
+		case a == 2 && q.level != nil:
+			levels[0] = axis.At(*q.level)
 		}
 		for _, level := range levels {
 			sheets = append(sheets, cutSheet(grid, q, a, level))
