@@ -554,6 +554,11 @@ struct walk {
   step::Vector chord;
 };
 static_assert(sizeof(walk) == 64);
+struct circuit {
+  bool passes;
+  int32_t absent;
+};
+static_assert(sizeof(circuit) == 8);
 struct Gradient {
   step::Matrix Rows;
   float Turning;
@@ -769,18 +774,19 @@ INLINE double Job_tick(Job* job, Line* line, double later);
 INLINE double Job_lastKick(Job* job, Line* line);
 INLINE float Job_kickSize(Job* job, Plan plan, Trial* taken);
 INLINE Vector Job_kick(Job* job, Line* line, float size, Position* at);
+INLINE Vector Job_widening(Job* job, Position* at);
+INLINE Vector Job_perScale(Job* job, Vector cell, Vector offset);
 INLINE float Job_bound(Job* job, int64_t a, float cell, bool upper);
-INLINE bool Job_pastCell(Job* job, Position* at, int64_t a);
-INLINE bool Job_withinCell(Job* job, Position* at, int64_t a);
-INLINE void walk_stride(walk* w, Job* job, Sampler* s, Vector home, int64_t a);
+INLINE bool walk_settled(walk* w, Job* job, int64_t a);
+INLINE bool walk_stride(walk* w, Job* job, Sampler* s, Vector home, int64_t a);
 INLINE float Sampler_wall(Sampler* s, Job* job, Vector home, Vector cell, Vector node, int64_t a, bool upper);
 INLINE Landing Sampler_kicked(Sampler* s, Job* job, Line* line, float size, Landing* landing);
 INLINE void Sampler_kickCarefully(Sampler* s, Job* job, Line* before, Line* line, float size);
 INLINE Vector Job_edgeSides(Job* job, Position* at);
 INLINE bool Job_mayCircle(Job* job, Position* at, Trial* trial);
-INLINE Vector Sampler_circles(Sampler* s, Job* job, Line* line, Trial* trial);
-INLINE bool Sampler_passesRound(Sampler* s, Job* job, Line* line, Vector out, Vector next, float when);
-INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing);
+INLINE void Sampler_hold(Sampler* s, Job* job, Line* line, Trial* trial);
+OUTLINE circuit Job_passesRound(Job* job, Line line, Vector out, Vector next);
+INLINE bool Job_mayMeetEvent(Job* job, Line* line, Vector whole, Trial* trial, Landing* landing);
 INLINE uint8_t Job_limitReached(Job* job, Line* line);
 INLINE uint8_t Job_stopsAtStart(Job* job, Line* _, Slope* first);
 INLINE uint8_t Job_stopsAfter(Job* job, Trial* trial, Verdict verdict);
@@ -1067,8 +1073,7 @@ INLINE void Tape_Put(Tape* tape, Job* job, int64_t slot, Record* record);
 INLINE int64_t Tape_putVector(Tape* tape, int64_t at, Vector v);
 INLINE int64_t Tape_putWide(Tape* tape, bool kept, int64_t at, double x);
 INLINE Array<sheet, 2> Job_floorAndCeiling(Job* job, chartCell* c, Vector cell);
-INLINE float between(float from, float to, float part);
-INLINE double between64(double from, double to, double part);
+INLINE double lerp64(double from, double to, double part);
 INLINE double sheet_at(sheet* s, chartCell* c);
 INLINE double Job_heightOf(Job* job, chartCell* c, Position* at);
 INLINE float Job_stretch(Job* job, chartCell* c, Vector cell);
@@ -1108,9 +1113,10 @@ INLINE Address Job_address(Job* job, Vector home, Vector cell);
 INLINE uint64_t Digest(Array<float, 4> node, uint64_t index);
 INLINE uint32_t Corners_missing(Corners* c, Job* job);
 INLINE uint32_t cornersOn(int64_t a, bool upper);
-INLINE void Corners_fillWalls(Corners* c, Job* job);
+OUTLINE Corners Job_withWalls(Job* job, Corners c);
 INLINE void Sampler_fitWalls(Sampler* s, Job* job, int64_t layer);
 INLINE uint32_t Sampler_missingAround(Sampler* s, Job* job, Vector home, Vector cell);
+OUTLINE uint32_t Job_missingAt(Job* job, Address address);
 INLINE bool Job_mayBeAground(Job* job, Line* line, Slope* first);
 INLINE bool Sampler_aground(Sampler* s, Job* job, Position* at);
 INLINE End Line_End(Line* line);
@@ -1305,8 +1311,13 @@ INLINE Vector Job_inCells(Job* job, Position* at, Vector move) {
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
-      if (Job_Uses(job, (1ul << a))) {
-        move[a] /= Job_Width(job, a, at->Cell[a]);
+      if ((Job_Uses(job, (1ul << a)) && Job_Uses(job, 2097152ul))) {
+        move[a] = float((move[a] * (0x1p+00f / Job_Width(job, a, at->Cell[a]))));
+      }
+      else {
+        if (Job_Uses(job, (1ul << a))) {
+          move[a] /= Job_Width(job, a, at->Cell[a]);
+        }
       }
     }
   }
@@ -1524,11 +1535,9 @@ INLINE void Job_CarefulStep(Job* job, Line* line, Payload* payload) {
       }
     }
     if ((((cut.phase == 1) && (Vector_largest(s.held) == 0x0p+00f)) && Job_mayCircle(job, (&line->State.At), (&trial)))) {
-      s.held = Sampler_circles(&s, job, line, (&trial));
-      s.shift[0l] = fromBits(2143289344u);
       {
-        Sampler_reach(&s, job, line->State.At, true);
-        if (((Vector_largest(s.held) != 0x0p+00f) && (s.absent == 0))) {
+        Sampler_hold(&s, job, line, (&trial));
+        if ((Vector_largest(s.held) != 0x0p+00f)) {
           try_.First.Move = Vector_minus(try_.First.Move, Vector_scaled(try_.First.Move, s.held));
           continue;
         }
@@ -2049,7 +2058,7 @@ INLINE Plan Job_planCommon(Job* job, Line* line, float size) {
 }
 
 INLINE bool Job_takes(Job* job, Line* line, Plan plan, Try* try_, Trial* taken, Landing* landing) {
-  return ((((((((((landing->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 18863496495104ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, taken, landing))) && (!Job_passesPole(job, (&line->State.At), try_->First.Move, (&try_->Trial)))) && (!Job_mayBeAground(job, line, (&try_->First)))) && (!Job_outruns(job, try_))) && (!Job_mayCircle(job, (&line->State.At), (&try_->Trial))));
+  return ((((((((((landing->Inside && (try_->Size == 0x0p+00f)) && ((!Job_Uses(job, 18863496495104ul)) || (plan.Size != 0x0p+00f))) && Job_finiteGains(job, (&try_->Trial))) && ((!Job_Uses(job, 4294967296ul)) || finite(try_->First.Speed))) && (Job_stopsAtStart(job, line, (&try_->First)) == uint8_t(0))) && (!Job_mayMeetEvent(job, line, try_->Trial.Move, taken, landing))) && (!Job_passesPole(job, (&line->State.At), try_->First.Move, (&try_->Trial)))) && (!Job_mayBeAground(job, line, (&try_->First)))) && (!Job_outruns(job, try_))) && (!Job_mayCircle(job, (&line->State.At), (&try_->Trial))));
 }
 
 INLINE void Job_commit(Job* job, Line* line, Plan plan, Trial* trial, Landing* landing) {
@@ -2248,7 +2257,7 @@ INLINE Exit Sampler_exitOf(Sampler* s, Job* job, Position* at, Trial* trial, Slo
       }
       cubic outward = cubic_times(&paths[a], side_);
       float part = cubic_reaches(&outward, gap);
-      bool leaves = both(both((peeps || (abs32(move) > gap)), (part < exit.Part)), Sampler_letsOut(s, job, a, upper, sign));
+      bool leaves = both(both((peeps || (float((abs32(move) * 0x1.00004p+00f)) > gap)), (part < exit.Part)), Sampler_letsOut(s, job, a, upper, sign));
       {
         auto &left0 = exit.Part; auto right0 = pick(leaves, part, exit.Part);
         auto &left1 = exit.Sides[a]; auto right1 = side_;
@@ -3001,12 +3010,79 @@ INLINE float Job_kickSize(Job* job, Plan plan, Trial* taken) {
 }
 
 INLINE Vector Job_kick(Job* job, Line* line, float size, Position* at) {
-  Vector v = Vector_times(Vector_scaled(Job_noise(job, line), job->Diffusion.Spread), sqrt32(size));
-  Vector move = Job_gridVelocity(job, v, at->Cell, at->Offset);
-  if (Job_Uses(job, 32768ul)) {
-    move = Job_gridVelocity(job, v, at->Cell, Vector_plusTimes(at->Offset, move, 0x1p-01f));
+  Vector spread = Vector_times(job->Diffusion.Spread, sqrt32(size));
+  Vector move = Job_gridVelocity(job, Vector_scaled(Job_noise(job, line), spread), at->Cell, at->Offset);
+  if (Job_Uses(job, 33280ul)) {
+    Vector longest = Vector_scaled(spread, Matrix_diagonal(&job->Geometry.Scale));
+    if (Job_Uses(job, 32768ul)) {
+      longest = Vector_scaled(longest, Job_perScale(job, at->Cell, at->Offset));
+    }
+    Vector widening = Job_widening(job, at);
+    UNROLL
+    for (int64_t turn2 = 0, turn2_end = 2l; turn2 < turn2_end; turn2++) {
+      int64_t a = turn2;
+      {
+        move[a] = fma32(clamp(float((float((widening[a] * longest[a])) * 0x1.555556p-03f)), (-0x1p+00f), 0x1p+00f), longest[a], move[a]);
+      }
+    }
   }
   return move;
+}
+
+INLINE Vector Job_widening(Job* job, Position* at) {
+  Vector slopes{};
+  if (Job_Uses(job, 512ul)) {
+    float latitude = Job_latitude(job, at->Cell, at->Offset);
+    float tangent = (sine(float((latitude * 0x1.1df46ap-06f))) / CosLatitude(latitude));
+    slopes[1l] = float((tangent * float((job->Geometry.Degrees * (-0x1.1df46ap-06f)))));
+    return slopes;
+  }
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 2l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      Vector first;
+      Vector last;
+      float width;
+      {
+        auto &left0 = first; auto right0 = at->Offset;
+        auto &left1 = last; auto right1 = at->Offset;
+        auto &left2 = width; auto right2 = Job_Width(job, a, at->Cell[a]);
+        left0 = right0;
+        left1 = right1;
+        left2 = right2;
+      }
+      {
+        auto &left0 = first[a]; auto right0 = 0x0p+00f;
+        auto &left1 = last[a]; auto right1 = width;
+        left0 = right0;
+        left1 = right1;
+      }
+      Vector from;
+      Vector to;
+      {
+        auto &left0 = from; auto right0 = Job_perScale(job, at->Cell, first);
+        auto &left1 = to; auto right1 = Job_perScale(job, at->Cell, last);
+        left0 = right0;
+        left1 = right1;
+      }
+      float low;
+      float high;
+      {
+        auto &left0 = low; auto right0 = float((from[a] * float((to[(1l - a)] * to[2l]))));
+        auto &left1 = high; auto right1 = float((to[a] * float((from[(1l - a)] * from[2l]))));
+        left0 = right0;
+        left1 = right1;
+      }
+      slopes[a] = ((high - low) / float(((high + low) * float((width * 0x1p-01f)))));
+    }
+  }
+  return slopes;
+}
+
+INLINE Vector Job_perScale(Job* job, Vector cell, Vector offset) {
+  Vector across = Job_alongChart(job, Vector{{0x0p+00f, 0x1p+00f, 0x1p+00f}}, cell, offset);
+  return Vector{{Job_alongChart(job, Vector{{0x1p+00f, 0x0p+00f, 0x0p+00f}}, cell, offset)[0l], across[1l], across[2l]}};
 }
 
 INLINE float Job_bound(Job* job, int64_t a, float cell, bool upper) {
@@ -3017,67 +3093,88 @@ INLINE float Job_bound(Job* job, int64_t a, float cell, bool upper) {
   return float((fraction * Job_Width(job, a, cell)));
 }
 
-INLINE bool Job_pastCell(Job* job, Position* at, int64_t a) {
-  return (at->Offset[a] > Job_bound(job, a, at->Cell[a], true));
+INLINE bool walk_settled(walk* w, Job* job, int64_t a) {
+  float cell;
+  float offset;
+  {
+    auto &left0 = cell; auto right0 = w->Landing.At.Cell[a];
+    auto &left1 = offset; auto right1 = w->Landing.At.Offset[a];
+    left0 = right0;
+    left1 = right1;
+  }
+  bool within = both((offset >= 0x0p+00f), (offset <= Job_Width(job, a, cell)));
+  if ((rarely((!within)) && (!Job_Uses(job, 4194304ul)))) {
+    within = both((offset >= Job_bound(job, a, cell, false)), (offset <= Job_bound(job, a, cell, true)));
+  }
+  return within;
 }
 
-INLINE bool Job_withinCell(Job* job, Position* at, int64_t a) {
-  return both((at->Offset[a] >= Job_bound(job, a, at->Cell[a], false)), (!Job_pastCell(job, at, a)));
-}
-
-INLINE void walk_stride(walk* w, Job* job, Sampler* s, Vector home, int64_t a) {
+INLINE bool walk_stride(walk* w, Job* job, Sampler* s, Vector home, int64_t a) {
   Position* at = (&w->Landing.At);
   Vector cell;
-  bool upper;
-  bool passes;
+  float offset;
+  float width;
   {
     auto &left0 = cell; auto right0 = at->Cell;
-    auto &left1 = upper; auto right1 = Job_pastCell(job, at, a);
-    auto &left2 = passes; auto right2 = (!Job_withinCell(job, at, a));
+    auto &left1 = offset; auto right1 = at->Offset[a];
+    auto &left2 = width; auto right2 = Job_Width(job, a, at->Cell[a]);
     left0 = right0;
     left1 = right1;
     left2 = right2;
   }
+  bool upper = (offset > float((width * 0x1p-01f)));
   float side_;
   float face;
   bool ends;
   {
     auto &left0 = side_; auto right0 = pick(upper, 0x1p+00f, (-0x1p+00f));
-    auto &left1 = face; auto right1 = Job_bound(job, a, cell[a], upper);
+    auto &left1 = face; auto right1 = pick(upper, width, 0x0p+00f);
     auto &left2 = ends; auto right2 = Job_endsAt(job, a, cell[a], upper);
     left0 = right0;
     left1 = right1;
     left2 = right2;
   }
-  float excess = (at->Offset[a] - face);
-  float mirror = pick(ends, pick(upper, job->Diffusion.Mirrors[1l][a], job->Diffusion.Mirrors[0l][a]), 0x0p+00f);
+  bool passes = (float(((offset - face) * side_)) > 0x0p+00f);
+  float mirror{};
   if (Job_Uses(job, 6291456ul)) {
     Landing beyond = w->Landing;
     Job_passFace(job, (&beyond), a, pick(((passes && (!ends)) && (upper || Job_Uses(job, 2097152ul))), side_, 0x0p+00f), 0x0p+00f);
     Vector node = beyond.At.Cell;
-    node[a] += pick((((passes && ends) && upper) && Job_Uses(job, 4194304ul)), 0x1p+00f, 0x0p+00f);
-    if (passes) {
-      mirror += Sampler_wall(s, job, home, cell, node, a, upper);
+    {
+      node[a] += pick((((passes && ends) && upper) && Job_Uses(job, 4194304ul)), 0x1p+00f, 0x0p+00f);
+      if (passes) {
+        mirror = Sampler_wall(s, job, home, cell, node, a, upper);
+      }
     }
   }
+  if ((rarely(ends) && (mirror == 0x0p+00f))) {
+    {
+      auto &left0 = face; auto right0 = Job_bound(job, a, cell[a], upper);
+      auto &left1 = mirror; auto right1 = pick(upper, job->Diffusion.Mirrors[1l][a], job->Diffusion.Mirrors[0l][a]);
+      left0 = right0;
+      left1 = right1;
+    }
+    passes = (float(((offset - face) * side_)) > 0x0p+00f);
+  }
+  float excess = (offset - face);
   bool reflects;
   bool goesOn;
   {
-    auto &left0 = reflects; auto right0 = (passes && (mirror > 0x0p+00f));
-    auto &left1 = goesOn; auto right1 = ((passes && (mirror == 0x0p+00f)) && (!ends));
+    auto &left0 = reflects; auto right0 = both(passes, (mirror > 0x0p+00f));
+    auto &left1 = goesOn; auto right1 = both(passes, both((mirror == 0x0p+00f), (!ends)));
     left0 = right0;
     left1 = right1;
   }
-  w->Landing.Inside = (w->Landing.Inside && (((!passes) || reflects) || goesOn));
-  at->Offset[a] = pick(reflects, (face - excess), at->Offset[a]);
+  w->Landing.Inside = both(w->Landing.Inside, either((!passes), either(reflects, goesOn)));
+  at->Offset[a] = pick(reflects, (face - excess), offset);
   float left = pick(reflects, (-excess), excess);
   if (((a == 2l) && Job_Uses(job, 64ul))) {
     Vector next = Vector{{cell[0l], cell[1l], (cell[2l] + pick(goesOn, side_, 0x0p+00f))}};
-    Vector up = Vector{{0x0p+00f, 0x0p+00f, 0x1p+00f}};
-    left = float((left * (Job_alongChart(job, up, next, at->Offset)[2l] / Job_alongChart(job, up, cell, at->Offset)[2l])));
+    left = float((left * (Job_perScale(job, next, at->Offset)[2l] / Job_perScale(job, cell, at->Offset)[2l])));
   }
   Job_passFace(job, (&w->Landing), a, pick(goesOn, side_, 0x0p+00f), abs32(left));
   w->chord[a] += pick(passes, (left - excess), 0x0p+00f);
+  return passes;
 }
 
 INLINE float Sampler_wall(Sampler* s, Job* job, Vector home, Vector cell, Vector node, int64_t a, bool upper) {
@@ -3096,13 +3193,14 @@ INLINE float Sampler_wall(Sampler* s, Job* job, Vector home, Vector cell, Vector
 
 INLINE Landing Sampler_kicked(Sampler* s, Job* job, Line* line, float size, Landing* landing) {
   walk w = walk{(*landing), Job_kick(job, line, size, (&landing->At))};
+  w.Landing.Inside = Vector_finite(w.chord);
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
       w.Landing.At.Offset[a] += w.chord[a];
-      walk_stride(&w, job, s, line->State.At.Cell, a);
-      w.Landing.Inside = (w.Landing.Inside && Job_withinCell(job, (&w.Landing.At), a));
+      bool passes = walk_stride(&w, job, s, line->State.At.Cell, a);
+      w.Landing.Inside = both(w.Landing.Inside, either((!passes), walk_settled(&w, job, a)));
     }
   }
   if ((Job_Uses(job, 17179869184ul) && (Job_crossesSeam(job, (&w.Landing)) || Job_MayCross(job, (&landing->At), w.chord)))) {
@@ -3130,11 +3228,14 @@ INLINE void Sampler_kickCarefully(Sampler* s, Job* job, Line* before, Line* line
         if (w.Landing.Inside) {
           w.chord[a] = clamp(kick[a], (-0x1p+20f), 0x1p+20f);
           at->Offset[a] += w.chord[a];
-          for (; (w.Landing.Inside && (!Job_withinCell(job, at, a))); ) {
-            walk_stride(&w, job, s, before->State.At.Cell, a);
+          {
+            bool goesOn = true;
+            for (; goesOn; ) {
+              goesOn = ((walk_stride(&w, job, s, before->State.At.Cell, a) && w.Landing.Inside) && (!walk_settled(&w, job, a)));
+            }
           }
           if ((!w.Landing.Inside)) {
-            face = Event{{}, int32_t(a), Job_pastCell(job, at, a), uint8_t(4)};
+            face = Event{{}, int32_t(a), (at->Offset[a] > Job_bound(job, a, at->Cell[a], true)), uint8_t(4)};
             w.chord[a] -= (at->Offset[a] - Job_bound(job, a, at->Cell[a], face.Upper));
           }
         }
@@ -3176,12 +3277,12 @@ INLINE bool Job_mayCircle(Job* job, Position* at, Trial* trial) {
   return may;
 }
 
-INLINE Vector Sampler_circles(Sampler* s, Job* job, Line* line, Trial* trial) {
+INLINE void Sampler_hold(Sampler* s, Job* job, Line* line, Trial* trial) {
   Vector sides;
-  float when;
+  Vector out;
   {
     auto &left0 = sides; auto right0 = Job_edgeSides(job, (&line->State.At));
-    auto &left1 = when; auto right1 = Job_firstStage(job, line).When;
+    auto &left1 = out; auto right1 = trial->Exit.Sides;
     left0 = right0;
     left1 = right1;
   }
@@ -3189,32 +3290,43 @@ INLINE Vector Sampler_circles(Sampler* s, Job* job, Line* line, Trial* trial) {
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t b = turn1;
     {
-      Vector out = trial->Exit.Sides;
       Vector next{};
       next[b] = pick((out[b] == 0x0p+00f), sides[b], 0x0p+00f);
-      Vector round = Vector_plus(out, next);
       {
-        round = Vector_scaled(round, round);
-        if (((Vector_dot(round, round) == 0x1p+01f) && Sampler_passesRound(s, job, line, out, next, when))) {
-          return round;
+        Vector round = Vector_plus(out, next);
+        if ((((Vector_dot(round, round) == 0x1p+01f) && (Vector_largest(s->held) == 0x0p+00f)) && (s->absent == 0))) {
+          circuit found = Job_passesRound(job, (*line), out, next);
+          {
+            s->absent = found.absent;
+            if (found.passes) {
+              s->held = Vector_scaled(round, round);
+            }
+          }
         }
       }
     }
   }
-  return Vector{};
 }
 
-INLINE bool Sampler_passesRound(Sampler* s, Job* job, Line* line, Vector out, Vector next, float when) {
-  Landing landing = Landing{line->State.At};
-  UNROLL
-  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
-    {
+OUTLINE circuit Job_passesRound(Job* job, Line line, Vector out, Vector next) {
+  Sampler s{};
+  Landing landing;
+  float when;
+  {
+    auto &left0 = landing; auto right0 = Landing{line.State.At};
+    auto &left1 = when; auto right1 = Job_firstStage(job, (&line)).When;
+    left0 = right0;
+    left1 = right1;
+  }
+  {
+    int64_t turn = 0l;
+    for (; (turn < 3l); turn++) {
       UNROLL
       for (int64_t turn3 = 0, turn3_end = 3l; turn3 < turn3_end; turn3++) {
         int64_t a = turn3;
         {
           if (((out[a] != 0x0p+00f) && Job_endsAt(job, a, landing.At.Cell[a], (out[a] > 0x0p+00f)))) {
-            return false;
+            return circuit{};
           }
           Job_passFace(job, (&landing), a, out[a], 0x0p+00f);
         }
@@ -3226,19 +3338,19 @@ INLINE bool Sampler_passesRound(Sampler* s, Job* job, Line* line, Vector out, Ve
         left0 = right0;
         left1 = right1;
       }
-      s->shift[0l] = fromBits(2143289344u);
+      Sampler_Forget(&s);
       {
-        Sampler_reach(s, job, landing.At, true);
-        if ((!(float((Vector_dot(Sampler_cellRates(s, job, when, true), out) * Line_sign(line))) > 0x0p+00f))) {
-          return false;
+        Sampler_reach(&s, job, landing.At, true);
+        if ((!(float((Vector_dot(Sampler_cellRates(&s, job, when, true), out) * Line_sign(&line))) > 0x0p+00f))) {
+          return circuit{{}, s.absent};
         }
       }
     }
   }
-  return true;
+  return circuit{true};
 }
 
-INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landing) {
+INLINE bool Job_mayMeetEvent(Job* job, Line* line, Vector whole, Trial* trial, Landing* landing) {
   Vector move;
   float least;
   {
@@ -3247,7 +3359,7 @@ INLINE bool Job_mayMeetEvent(Job* job, Line* line, Trial* trial, Landing* landin
     left0 = right0;
     left1 = right1;
   }
-  bool meets = both((abs32(move[0l]) < least), both((abs32(move[1l]) < least), (abs32(move[2l]) < least)));
+  bool meets = both((abs32(whole[0l]) < least), both((abs32(whole[1l]) < least), (abs32(whole[2l]) < least)));
   meets = either(meets, (line->Steps >= go_min(line->MaxSteps, (job->Limits.TimeSteps - 1))));
   meets = either(meets, (Job_Uses(job, 2199023255552ul) && Job_cancels(job, trial)));
   meets = either(meets, Job_hops(job, line, trial));
@@ -5903,8 +6015,21 @@ INLINE void Sampler_Forget(Sampler* s) {
 }
 
 INLINE void Sampler_visit(Sampler* s, Job* job, Vector from, Vector offset) {
-  if ((Job_Uses(job, 524288ul) || (!Sampler_holds(s, job, offset)))) {
-    Sampler_enter(s, job, from, offset);
+  if (Job_Uses(job, 2097152ul)) {
+    if ((((s->shift[0l] + s->shift[1l]) + s->shift[2l]) != 0x0p+00f)) {
+      {
+        auto &left0 = s->cell; auto right0 = from;
+        auto &left1 = s->shift; auto right1 = Vector{};
+        left0 = right0;
+        left1 = right1;
+      }
+      Sampler_load(s, job, from);
+    }
+  }
+  else {
+    if ((Job_Uses(job, 524288ul) || (!Sampler_holds(s, job, offset)))) {
+      Sampler_enter(s, job, from, offset);
+    }
   }
 }
 
@@ -7546,11 +7671,7 @@ INLINE Array<sheet, 2> Job_floorAndCeiling(Job* job, chartCell* c, Vector cell) 
   return sheets;
 }
 
-INLINE float between(float from, float to, float part) {
-  return fma32((to - from), part, from);
-}
-
-INLINE double between64(double from, double to, double part) {
+INLINE double lerp64(double from, double to, double part) {
   return (from + double((part * (to - from))));
 }
 
@@ -7559,17 +7680,17 @@ INLINE double sheet_at(sheet* s, chartCell* c) {
   double near;
   double far;
   {
-    auto &left0 = near; auto right0 = between64(double((*s)[0l]), double((*s)[1l]), x);
-    auto &left1 = far; auto right1 = between64(double((*s)[2l]), double((*s)[3l]), x);
+    auto &left0 = near; auto right0 = lerp64(double((*s)[0l]), double((*s)[1l]), x);
+    auto &left1 = far; auto right1 = lerp64(double((*s)[2l]), double((*s)[3l]), x);
     left0 = right0;
     left1 = right1;
   }
-  return between64(near, far, double(c->y));
+  return lerp64(near, far, double(c->y));
 }
 
 INLINE double Job_heightOf(Job* job, chartCell* c, Position* at) {
   Array<sheet, 2> sheets = Job_floorAndCeiling(job, c, at->Cell);
-  return between64(sheet_at(&sheets[0l], c), sheet_at(&sheets[1l], c), double((at->Offset[2l] / Job_Width(job, 2l, at->Cell[2l]))));
+  return lerp64(sheet_at(&sheets[0l], c), sheet_at(&sheets[1l], c), double((at->Offset[2l] / Job_Width(job, 2l, at->Cell[2l]))));
 }
 
 INLINE float Job_stretch(Job* job, chartCell* c, Vector cell) {
@@ -7590,7 +7711,7 @@ INLINE float Job_stretch(Job* job, chartCell* c, Vector cell) {
     }
   }
   float least = float((lesser(lesser(s[0l], s[1l]), lesser(s[2l], s[3l])) * 0x1p-01f));
-  float thickness = greater(between(between(s[0l], s[1l], c->x), between(s[2l], s[3l], c->x), c->y), least);
+  float thickness = greater(lerp(lerp(s[0l], s[1l], c->x), lerp(s[2l], s[3l], c->x), c->y), least);
   return greater(((thickness / Job_Width(job, 2l, cell[2l])) + levels->Flat), 0x1p-16f);
 }
 
@@ -7617,11 +7738,11 @@ INLINE float Job_climb(Job* job, Position* at, Vector v) {
   for (int64_t turn1 = 0, turn1_end = 4l; turn1 < turn1_end; turn1++) {
     int64_t corner = turn1;
     {
-      s[corner] = between(sheets[0l][corner], sheets[1l][corner], part);
+      s[corner] = lerp(sheets[0l][corner], sheets[1l][corner], part);
     }
   }
-  float byX = (float((between((s[1l] - s[0l]), (s[3l] - s[2l]), c.y) * levels->Tilts[0l])) / Job_Width(job, 0l, at->Cell[0l]));
-  float byY = (float((between((s[2l] - s[0l]), (s[3l] - s[1l]), c.x) * levels->Tilts[1l])) / Job_Width(job, 1l, at->Cell[1l]));
+  float byX = (float((lerp((s[1l] - s[0l]), (s[3l] - s[2l]), c.y) * levels->Tilts[0l])) / Job_Width(job, 0l, at->Cell[0l]));
+  float byY = (float((lerp((s[2l] - s[0l]), (s[3l] - s[1l]), c.x) * levels->Tilts[1l])) / Job_Width(job, 1l, at->Cell[1l]));
   Vector rates = Job_alongChart(job, v, at->Cell, at->Offset);
   return fma32(rates[0l], byX, float((rates[1l] * byY)));
 }
@@ -8132,8 +8253,8 @@ INLINE uint32_t cornersOn(int64_t a, bool upper) {
   return set;
 }
 
-INLINE void Corners_fillWalls(Corners* c, Job* job) {
-  uint32_t missing = Corners_missing(c, job);
+OUTLINE Corners Job_withWalls(Job* job, Corners c) {
+  uint32_t missing = Corners_missing(&c, job);
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 8l; turn1 < turn1_end; turn1++) {
     int64_t corner = turn1;
@@ -8142,7 +8263,7 @@ INLINE void Corners_fillWalls(Corners* c, Job* job) {
       for (int64_t turn3 = 0, turn3_end = 3l; turn3 < turn3_end; turn3++) {
         int64_t i = turn3;
         {
-          (*c)[corner][i] = pick((((missing >> corner) & 1u) != 0u), 0x0p+00f, (*c)[corner][i]);
+          c[corner][i] = pick((((missing >> corner) & 1u) != 0u), 0x0p+00f, c[corner][i]);
         }
       }
     }
@@ -8160,18 +8281,19 @@ INLINE void Corners_fillWalls(Corners* c, Job* job) {
           for (int64_t turn5 = 0, turn5_end = 3l; turn5 < turn5_end; turn5++) {
             int64_t i = turn5;
             {
-              (*c)[corner][i] = pick(((Job_Uses(job, 8388608ul) && (i != a)) && ((missing & wall) == wall)), (*c)[(corner ^ (1l << a))][i], (*c)[corner][i]);
+              c[corner][i] = pick(((Job_Uses(job, 8388608ul) && (i != a)) && ((missing & wall) == wall)), c[(corner ^ (1l << a))][i], c[corner][i]);
             }
           }
         }
       }
     }
   }
+  return c;
 }
 
 INLINE void Sampler_fitWalls(Sampler* s, Job* job, int64_t layer) {
   if ((!finite(s->layers[layer][7l][0l]))) {
-    Corners_fillWalls(&s->corners[layer], job);
+    s->corners[layer] = Job_withWalls(job, s->corners[layer]);
     Trilinear_fit(&s->layers[layer], (&s->corners[layer]));
   }
 }
@@ -8181,6 +8303,10 @@ INLINE uint32_t Sampler_missingAround(Sampler* s, Job* job, Vector home, Vector 
   if (Sampler_lacks(s, job, (&address))) {
     return 0u;
   }
+  return Job_missingAt(job, address);
+}
+
+OUTLINE uint32_t Job_missingAt(Job* job, Address address) {
   Corners corners{};
   Job_fetch(job, 0, (&address), (&corners));
   uint32_t set = Corners_missing(&corners, job);

@@ -51,6 +51,9 @@ func driftCases() []namedJob {
 		{"terrain-faces", job{source: shelf(xyz(1, -0.5, 0.004)), seeds: some, choice: bricks, options: options{
 			Interpolate: faces, Steps: 60, Attributes: []string{"velocity", "heat"},
 		}}},
+		{"terrain-diffusion", job{source: shelf(xyz(1, -0.5, 0.004)), seeds: some, options: options{
+			Interpolate: faces, MaxTime: 4000, Diffusivity: xyz(100, 100, 0.05), Interval: 1000,
+		}}},
 		{"diffusion-density", job{source: formula(grids["uniform"], churn), seeds: some, options: options{
 			MaxTime: 5, Diffusivity: xyz(0.2, 0.2, 0.5), Last: true, Density: true,
 		}}},

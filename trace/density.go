@@ -66,14 +66,14 @@ func (c *call) startDensity() (err error) {
 	if job.Density.Sums, err = hostmem.Make[uint64](2 * int64(c.plan.Header.Grid.Box().Len())); err != nil {
 		return fmt.Errorf("the density does not fit: %w", err)
 	}
-	// Steps are no longer than the time limit, or than the time between points.
-	longest := min(job.Step, job.Limits.Time)
+	// Steps are no longer than the time limit, or than the time between points, and may be held to their cells.
+	longest := min(job.Step, job.Limits.Time, c.plan.Crossing)
 	if job.Interval > 0 {
 		longest = min(longest, job.Interval)
 	}
 	job.Density.Ticks = float32(ticksInStep * job.Step / longest)
 	sum.tick, sum.weight = job.Step/float64(job.Density.Ticks), 1
-	job.Control.MaxSize = min(job.Control.MaxSize, 0x1p24) // so that its ticks fit
+	job.Control.MaxSize = min(job.Control.MaxSize, float32(0x1p24*longest/job.Step)) // so that its ticks fit
 	if c.plan.Schema.Weighted {
 		sum.weight = c.typicalWeight()
 	}

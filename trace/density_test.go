@@ -49,3 +49,20 @@ func TestWeightedLinesFillTheVolumeThatTheyPass(t *testing.T) {
 		}
 	}
 }
+
+func TestDensityOwesNothingToTheMemoryOrToAStepThatIsNeverTaken(t *testing.T) {
+	source, seeds := formula(unitGrid(12, 12, 12), churn), trace.Disk(xyz(6, 6, 6), xyz(1, 0, 0), 3, 50)
+	whole := job{source: source, seeds: seeds, options: trace.Options{Density: true, Step: trace.Step{Size: 0.01}}}
+	inBricks := whole
+	inBricks.config.Memory = 20 << 10
+	wantSameResult(t, "in bricks", inBricks.run(t), whole.run(t))
+
+	whole.options = trace.Options{Density: true, Interpolate: trace.InterpolateFaces, Steps: 30}
+	want := whole.run(t).Density.Values
+	whole.options.Step.Size = 1e9
+	for n, value := range whole.run(t).Density.Values {
+		if math.Abs(float64(value-want[n])) > 1e-4 {
+			t.Fatalf("with a long step, node %d has %g, want %g", n, value, want[n])
+		}
+	}
+}

@@ -1,7 +1,9 @@
 package trace_test
 
 import (
+	"context"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/golang/geo/r3"
@@ -111,5 +113,78 @@ func TestWhatIsMixedStaysMixedBetweenWalls(t *testing.T) {
 				t.Fatalf("%s: the eighths have %v along x and %v along z", name, alongX, alongZ)
 			}
 		}
+	}
+}
+
+func TestWhatIsMixedStaysMixedWhereCellsDiffer(t *testing.T) {
+	const count = 4000
+	for name, c := range map[string]struct {
+		source  flow.Source
+		options trace.Options
+		// small holds where the cells are.
+		small func(p r3.Vector) bool
+	}{
+		"globe": {
+			formula(globe(), atRest), trace.Options{Diffusivity: xyz(1e7, 1e7, 0), MaxTime: 4e6},
+			func(p r3.Vector) bool { return math.Abs(p.Y) > 60 },
+		},
+		"shelf": {
+			coasted{shelf(r3.Vector{})},
+			trace.Options{Diffusivity: xyz(100, 100, 0.01), MaxTime: 2e5, Walls: trace.WallsZero},
+			func(p r3.Vector) bool { return p.X < 0.05 },
+		},
+	} {
+		share := func(o trace.Options) float64 {
+			o.Last = true
+			lines := job{source: c.source, seeds: trace.Random(count), options: o}.run(t).lines
+			return float64(len(slices.DeleteFunc(lines, func(l line) bool { return !c.small(l.lastPoint()) }))) / count
+		}
+		before, after := share(trace.Options{Steps: trace.NoSteps}), share(c.options)
+		if math.Abs(after-before) > 0.025 {
+			t.Errorf("%s: the small cells have %.3f of the seeds, and %.3f of the ends", name, before, after)
+		}
+	}
+}
+
+// A coasted is a source whose outermost nodes along x and y are missing.
+type coasted struct{ flow.Source }
+
+func (c coasted) ReadVectors(ctx context.Context, snapshot int, box flow.Box, dst []flow.Node) error {
+	err := c.Source.ReadVectors(ctx, snapshot, box, dst)
+	dims, all := box.Dims(), c.Header().Grid.Dims()
+	for n := range dst {
+		if i, j := box.Min[0]+n%dims[0], box.Min[1]+n/dims[0]%dims[1]; i%(all[0]-1) == 0 || j%(all[1]-1) == 0 {
+			dst[n][0] = float32(math.NaN())
+		}
+	}
+	return err
+}
+
+func TestNoKickPassesAWallIntoTheMargin(t *testing.T) {
+	grid := unitGrid(4, 4, 1)
+	grid.Axes[0].Margin, grid.Axes[1].Margin = [2]float64{0.5, 0.5}, [2]float64{0.5, 0.5}
+	for _, on := range implementations() {
+		got := job{
+			source: coasted{formula(grid, atRest)}, seeds: trace.Line(xyz(1, 1, 0), xyz(2, 2, 0), 200),
+			options: trace.Options{Walls: trace.WallsZero, Diffusivity: xyz(1, 1, 0), MaxTime: 5, Last: true},
+		}.runOn(t, on)
+		for _, l := range got.lines {
+			if p := l.lastPoint(); min(p.X, p.Y) < 0 || max(p.X, p.Y) > 3 || l.end().Stop != flow.StopTime {
+				t.Fatalf("%s: a line stops as %v at %v", on.name, l.end().Stop, p)
+			}
+		}
+	}
+}
+
+func TestTheClockOfKicksIgnoresTheVolumeOfLastNodes(t *testing.T) {
+	channel := fluxes{unitGrid(11, 2, 1), nil, func(i, j, _ int) flow.Node {
+		if i == 10 || j == 1 {
+			return flow.Node{1e6, 0, 0, 1}
+		}
+		return flow.Node{1e6, 0, 0, 1e6}
+	}}
+	options := trace.Options{Diffusivity: xyz(1e-3, 0, 0), MaxTime: 4, Last: true}
+	if got := (job{source: channel, seeds: trace.Points(xyz(1, 0.5, 0)), options: options}).run(t); got.Steps > 40 {
+		t.Errorf("a line takes %d steps through four cells", got.Steps)
 	}
 }

@@ -196,3 +196,12 @@ func TestWhatIsMixedStaysMixedInAFlowBetweenFaces(t *testing.T) {
 		t.Errorf("%g lines begin in the eddies' cores, and %g end there", before, after)
 	}
 }
+
+func TestAUniformFlowTakesNoSliversOfSteps(t *testing.T) {
+	stream := formula(unitGrid(11, 2, 2), func(r3.Vector, float64) r3.Vector { return xyz(0.3, 0, 0) })
+	options := trace.Options{Interpolate: trace.InterpolateFaces}
+	// There are nine whole cells, and half a one at each end.
+	if got := (job{source: stream, seeds: trace.Points(xyz(0, 0.2, 0.2)), options: options}).run(t); got.Steps != 44 {
+		t.Errorf("the line takes %d steps, want four in each cell", got.Steps)
+	}
+}

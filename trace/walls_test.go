@@ -1,6 +1,7 @@
 package trace_test
 
 import (
+	"errors"
 	"math"
 	"testing"
 
@@ -63,6 +64,15 @@ func TestLinesSettleOnAWallAndOnlySeedsOnLandAreMasked(t *testing.T) {
 			if x := got.lines[0].lastPoint().X; math.Abs(x-(5-1/math.E)) > 1e-3 {
 				t.Errorf("%s: the drifter ends at %g, want 1/e from the wall", on.name, x)
 			}
+		}
+	}
+}
+
+func TestSlipIsRefusedWhereComponentsLeaveTheAxes(t *testing.T) {
+	for _, grid := range []flow.Grid{testfield.Grids()["turned"], testfield.WarpedGrids()["wavy"]} {
+		j := job{source: formula(grid, churn), seeds: trace.Random(1), options: trace.Options{Walls: trace.WallsSlip}}
+		if _, err := j.try(t.Context(), plainGo); !errors.Is(err, trace.ErrOption) {
+			t.Errorf("got %v, want a refusal", err)
 		}
 	}
 }

@@ -63,7 +63,9 @@ func (job *Job) WidestAlong(a int) float32 {
 // inCells returns a move from a position in widths of its cell.
 func (job *Job) inCells(at *Position, move Vector) Vector {
 	for a := range 3 {
-		if job.Uses(UnevenX << a) {
+		if job.Uses(UnevenX<<a) && job.Uses(Staggered) { // whose steps ask several times
+			move[a] = float32(move[a] * (1 / job.Width(a, at.Cell[a])))
+		} else if job.Uses(UnevenX << a) {
 			move[a] /= job.Width(a, at.Cell[a])
 		}
 	}

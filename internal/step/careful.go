@@ -42,9 +42,7 @@ func (job *Job) CarefulStep(line *Line, payload *Payload) {
 			continue
 		}
 		if cut.phase == judging && s.held.largest() == 0 && job.mayCircle(&line.State.At, &trial) {
-			s.held = s.circles(job, line, &trial)
-			s.shift[0] = fromBits(nanBits)
-			if s.reach(job, line.State.At, true); s.held.largest() != 0 && s.absent == 0 {
+			if s.hold(job, line, &trial); s.held.largest() != 0 {
 				try.First.Move = try.First.Move.minus(try.First.Move.scaled(s.held))
 				continue
 			}

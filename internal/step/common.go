@@ -86,7 +86,7 @@ func (job *Job) planCommon(line *Line, size float32) Plan {
 func (job *Job) takes(line *Line, plan Plan, try *Try, taken *Trial, landing *Landing) bool {
 	return landing.Inside && try.Size == 0 && (!job.Uses(UnequalSteps) || plan.Size != 0) &&
 		job.finiteGains(&try.Trial) && (!job.Uses(eventsNeedSpeed) || finite(try.First.Speed)) &&
-		job.stopsAtStart(line, &try.First) == Running && !job.mayMeetEvent(line, taken, landing) &&
+		job.stopsAtStart(line, &try.First) == Running && !job.mayMeetEvent(line, try.Trial.Move, taken, landing) &&
 		!job.passesPole(&line.State.At, try.First.Move, &try.Trial) && !job.mayBeAground(line, &try.First) &&
 		!job.outruns(try) && !job.mayCircle(&line.State.At, &try.Trial)
 }

@@ -15,6 +15,9 @@ type Exit struct {
 	Sides Vector
 }
 
+// snap lets a step that ends on a face but for rounding pass it, as four quarters of a cell do in a uniform flow.
+const snap = 1 + 0x1p-18
+
 // A cubic is what a step has changed after a part p of it: p × (first + p × (second + p × third)).
 type cubic struct{ first, second, third float32 }
 
@@ -64,7 +67,7 @@ func (s *Sampler) exitOf(job *Job, at *Position, trial *Trial, first, last *Slop
 		side, gap := pick(upper, 1, -1), pick(upper, gaps[1], gaps[0])
 		outward := paths[a].times(side)
 		part := outward.reaches(gap)
-		leaves := both(both(peeps || abs32(move) > gap, part < exit.Part), s.letsOut(job, a, upper, sign))
+		leaves := both(both(peeps || float32(abs32(move)*snap) > gap, part < exit.Part), s.letsOut(job, a, upper, sign))
 		exit.Part, exit.Sides[a], axis = pick(leaves, part, exit.Part), side, pick(leaves, float32(a), axis)
 	}
 	exit.Part = lesser(exit.Part, 1)

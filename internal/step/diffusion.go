@@ -76,12 +76,47 @@ type walk struct {
 
 // kick returns that of some size for a line whose step has ended at a position, in grid units.
 func (job *Job) kick(line *Line, size float32, at *Position) Vector {
-	v := job.noise(line).scaled(job.Diffusion.Spread).times(sqrt32(size))
-	move := job.gridVelocity(v, at.Cell, at.Offset)
-	if job.Uses(Mapped) { // or lines would gather where cells are large
-		move = job.gridVelocity(v, at.Cell, at.Offset.plusTimes(move, 0.5))
+	spread := job.Diffusion.Spread.times(sqrt32(size))
+	move := job.gridVelocity(job.noise(line).scaled(spread), at.Cell, at.Offset)
+	if job.Uses(LonLat | Mapped) {
+		longest := spread.scaled(job.Geometry.Scale.diagonal())
+		if job.Uses(Mapped) {
+			longest = longest.scaled(job.perScale(at.Cell, at.Offset))
+		}
+		widening := job.widening(at)
+		for a := range 2 {
+			// Beside a pole it would outgrow the kick.
+			move[a] = fma32(clamp(float32(float32(widening[a]*longest[a])*(1.0/6)), -1, 1), longest[a], move[a])
+		}
 	}
 	return move
+}
+
+// widening returns ∂ ln(J / h²) along x and y in grid units, where J is the product of the scale factors h.
+// A walk in coordinates that has the variance σ² must drift by σ² / 2 times that, or it would gather in small cells.
+func (job *Job) widening(at *Position) Vector {
+	var slopes Vector
+	if job.Uses(LonLat) {
+		latitude := job.latitude(at.Cell, at.Offset)
+		tangent := sine(float32(latitude*radiansPerDegree)) / CosLatitude(latitude)
+		slopes[1] = float32(tangent * float32(job.Geometry.Degrees*-radiansPerDegree))
+		return slopes
+	}
+	for a := range 2 {
+		first, last, width := at.Offset, at.Offset, job.Width(a, at.Cell[a])
+		first[a], last[a] = 0, width
+		from, to := job.perScale(at.Cell, first), job.perScale(at.Cell, last)
+		// These are J / h² on the cell's two faces, but for a common factor.
+		low, high := float32(from[a]*float32(to[1-a]*to[2])), float32(to[a]*float32(from[1-a]*from[2]))
+		slopes[a] = (high - low) / float32((high+low)*float32(width*0.5))
+	}
+	return slopes
+}
+
+// perScale returns the inverses of a map's scale factors.
+func (job *Job) perScale(cell, offset Vector) Vector {
+	across := job.alongChart(Vector{0, 1, 1}, cell, offset)
+	return Vector{job.alongChart(Vector{1, 0, 0}, cell, offset)[0], across[1], across[2]}
 }
 
 // bound returns the least or the greatest offset within a cell along an axis.
@@ -93,42 +128,49 @@ func (job *Job) bound(a int, cell float32, upper bool) float32 {
 	return float32(fraction * job.Width(a, cell))
 }
 
-func (job *Job) pastCell(at *Position, a int) bool {
-	return at.Offset[a] > job.bound(a, at.Cell[a], true)
+// settled reports whether a walk that has made a stride surely needs no other along that axis.
+func (w *walk) settled(job *Job, a int) bool {
+	cell, offset := w.Landing.At.Cell[a], w.Landing.At.Offset[a]
+	within := both(offset >= 0, offset <= job.Width(a, cell))
+	if rarely(!within) && !job.Uses(Walls) { // a margin may lie behind a wall
+		within = both(offset >= job.bound(a, cell, false), offset <= job.bound(a, cell, true))
+	}
+	return within
 }
 
-func (job *Job) withinCell(at *Position, a int) bool {
-	return both(at.Offset[a] >= job.bound(a, at.Cell[a], false), !job.pastCell(at, a))
-}
-
-// stride takes a walk through the face that it has passed along an axis, or back from it. A line in the cell home
-// makes it. At a face of the domain that is no mirror it stops, and is no longer Inside.
-func (w *walk) stride(job *Job, s *Sampler, home Vector, a int) {
+// stride takes a walk through the face that it has passed along an axis, or back from it, and reports whether there
+// was one. A line in the cell home makes it. At a face of the domain that is no mirror it is no longer Inside.
+func (w *walk) stride(job *Job, s *Sampler, home Vector, a int) bool {
 	at := &w.Landing.At
-	cell, upper, passes := at.Cell, job.pastCell(at, a), !job.withinCell(at, a)
-	side, face, ends := pick(upper, 1, -1), job.bound(a, cell[a], upper), job.endsAt(a, cell[a], upper)
-	excess := at.Offset[a] - face
-	mirror := pick(ends, pick(upper, job.Diffusion.Mirrors[1][a], job.Diffusion.Mirrors[0][a]), 0)
+	cell, offset, width := at.Cell, at.Offset[a], job.Width(a, at.Cell[a])
+	upper := offset > float32(width*0.5)
+	side, face, ends := pick(upper, 1, -1), pick(upper, width, 0), job.endsAt(a, cell[a], upper)
+	passes := float32((offset-face)*side) > 0
+	var mirror float32
 	if job.Uses(Walls | Staggered) {
 		beyond := w.Landing
 		job.passFace(&beyond, a, pick(passes && !ends && (upper || job.Uses(Staggered)), side, 0), 0)
 		node := beyond.At.Cell
-		node[a] += pick(passes && ends && upper && job.Uses(Walls), 1, 0)
-		if passes {
-			mirror += s.wall(job, home, cell, node, a, upper)
+		if node[a] += pick(passes && ends && upper && job.Uses(Walls), 1, 0); passes {
+			mirror = s.wall(job, home, cell, node, a, upper)
 		}
 	}
-	reflects, goesOn := passes && mirror > 0, passes && mirror == 0 && !ends
-	w.Landing.Inside = w.Landing.Inside && (!passes || reflects || goesOn)
-	at.Offset[a] = pick(reflects, face-excess, at.Offset[a])
+	if rarely(ends) && mirror == 0 {
+		face, mirror = job.bound(a, cell[a], upper), pick(upper, job.Diffusion.Mirrors[1][a], job.Diffusion.Mirrors[0][a])
+		passes = float32((offset-face)*side) > 0
+	}
+	excess := offset - face
+	reflects, goesOn := both(passes, mirror > 0), both(passes, both(mirror == 0, !ends))
+	w.Landing.Inside = both(w.Landing.Inside, either(!passes, either(reflects, goesOn)))
+	at.Offset[a] = pick(reflects, face-excess, offset)
 	left := pick(reflects, -excess, excess)
 	if a == 2 && job.Uses(Terrain) {
 		next := Vector{cell[0], cell[1], cell[2] + pick(goesOn, side, 0)}
-		up := Vector{0, 0, 1}
-		left = float32(left * (job.alongChart(up, next, at.Offset)[2] / job.alongChart(up, cell, at.Offset)[2]))
+		left = float32(left * (job.perScale(next, at.Offset)[2] / job.perScale(cell, at.Offset)[2]))
 	}
 	job.passFace(&w.Landing, a, pick(goesOn, side, 0), abs32(left))
 	w.chord[a] += pick(passes, left-excess, 0)
+	return passes
 }
 
 // wall returns 1 if a face of a cell is one, and else 0. node is on that face, or on a Staggered grid is the cell
@@ -146,10 +188,11 @@ func (s *Sampler) wall(job *Job, home, cell, node Vector, a int, upper bool) flo
 // kick passes at most one face along each axis, and meets nothing.
 func (s *Sampler) kicked(job *Job, line *Line, size float32, landing *Landing) Landing {
 	w := walk{*landing, job.kick(line, size, &landing.At)}
+	w.Landing.Inside = w.chord.finite()
 	for a := range 3 {
 		w.Landing.At.Offset[a] += w.chord[a]
-		w.stride(job, s, line.State.At.Cell, a)
-		w.Landing.Inside = w.Landing.Inside && job.withinCell(&w.Landing.At, a)
+		passes := w.stride(job, s, line.State.At.Cell, a)
+		w.Landing.Inside = both(w.Landing.Inside, either(!passes, w.settled(job, a)))
 	}
 	if job.Uses(StopsAtMeshes) && (job.crossesSeam(&w.Landing) || job.MayCross(&landing.At, w.chord)) {
 		w.Landing.Inside = false
@@ -165,11 +208,11 @@ func (s *Sampler) kickCarefully(job *Job, before, line *Line, size float32) {
 		if at := &w.Landing.At; w.Landing.Inside {
 			w.chord[a] = clamp(kick[a], -FarthestWrap, FarthestWrap)
 			at.Offset[a] += w.chord[a]
-			for w.Landing.Inside && !job.withinCell(at, a) {
-				w.stride(job, s, before.State.At.Cell, a)
+			for goesOn := true; goesOn; {
+				goesOn = w.stride(job, s, before.State.At.Cell, a) && w.Landing.Inside && !w.settled(job, a)
 			}
 			if !w.Landing.Inside {
-				face = Event{Axis: int32(a), Upper: job.pastCell(at, a), Stop: flow.StopBoundary}
+				face = Event{Axis: int32(a), Upper: at.Offset[a] > job.bound(a, at.Cell[a], true), Stop: flow.StopBoundary}
 				w.chord[a] -= at.Offset[a] - job.bound(a, at.Cell[a], face.Upper)
 			}
 		}

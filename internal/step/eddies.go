@@ -21,7 +21,7 @@ func (job *Job) edgeSides(at *Position) Vector {
 	return sides
 }
 
-// mayCircle is the cheap test for circles.
+// mayCircle is the cheap test for hold.
 func (job *Job) mayCircle(at *Position, trial *Trial) bool {
 	may := false
 	if job.Uses(Staggered) && rarely(trial.Exit.Part < briefPart) {
@@ -31,37 +31,46 @@ func (job *Job) mayCircle(at *Position, trial *Trial) bool {
 	return may
 }
 
-// circles returns 1 along the two axes round whose edge a line would go after a trial, or else zero.
-func (s *Sampler) circles(job *Job, line *Line, trial *Trial) Vector {
-	sides, when := job.edgeSides(&line.State.At), job.firstStage(line).When
+// hold gives the sampler the two axes round whose edge a line would go after a trial, if there are such.
+func (s *Sampler) hold(job *Job, line *Line, trial *Trial) {
+	sides, out := job.edgeSides(&line.State.At), trial.Exit.Sides
 	for b := range 3 {
-		out := trial.Exit.Sides
 		var next Vector
 		next[b] = pick(out[b] == 0, sides[b], 0)
-		round := out.plus(next)
-		if round = round.scaled(round); round.dot(round) == 2 && s.passesRound(job, line, out, next, when) {
-			return round
+		if round := out.plus(next); round.dot(round) == 2 && s.held.largest() == 0 && s.absent == 0 {
+			found := job.passesRound(*line, out, next)
+			if s.absent = found.absent; found.passes {
+				s.held = round.scaled(round)
+			}
 		}
 	}
-	return Vector{}
 }
 
-// passesRound reports whether the flow leads out through one face, on through the next, and back through both.
-func (s *Sampler) passesRound(job *Job, line *Line, out, next Vector, when float32) bool {
-	landing := Landing{At: line.State.At}
-	for range 3 {
+// A circuit says whether a line passes round an edge, unless a brick on its way is absent.
+type circuit struct {
+	passes bool
+	absent int32
+}
+
+// passesRound follows the flow out through one face, on through the next, and back through both.
+//
+// cuda:noinline
+func (job *Job) passesRound(line Line, out, next Vector) circuit {
+	var s Sampler
+	landing, when := Landing{At: line.State.At}, job.firstStage(&line).When
+	for turn := 0; turn < 3; turn++ {
 		for a := range 3 {
 			if out[a] != 0 && job.endsAt(a, landing.At.Cell[a], out[a] > 0) {
-				return false
+				return circuit{}
 			}
 			job.passFace(&landing, a, out[a], 0)
 		}
 		back := out.times(-1)
 		out, next = next, back
-		s.shift[0] = fromBits(nanBits)
+		s.Forget()
 		if s.reach(job, landing.At, true); !(float32(s.cellRates(job, when, true).dot(out)*line.sign()) > 0) {
-			return false
+			return circuit{absent: s.absent}
 		}
 	}
-	return true
+	return circuit{passes: true}
 }

@@ -69,9 +69,10 @@ type Event struct {
 }
 
 // mayMeetEvent is a cheap test for a step that lands within the domain. Saying yes in vain is only slow.
-func (job *Job) mayMeetEvent(line *Line, trial *Trial, landing *Landing) bool {
+// whole is the move before it was cut at a cell's face.
+func (job *Job) mayMeetEvent(line *Line, whole Vector, trial *Trial, landing *Landing) bool {
 	move, least := trial.Move, job.Limits.Move
-	meets := both(abs32(move[0]) < least, both(abs32(move[1]) < least, abs32(move[2]) < least))
+	meets := both(abs32(whole[0]) < least, both(abs32(whole[1]) < least, abs32(whole[2]) < least))
 	meets = either(meets, line.Steps >= min(line.MaxSteps, job.Limits.TimeSteps-1))
 	meets = either(meets, job.Uses(UnitSamples) && job.cancels(trial))
 	meets = either(meets, job.hops(line, trial))

@@ -65,7 +65,12 @@ func (s *Sampler) Forget() {
 
 // visit moves the sampler to the point that lies offset from the start of the line's cell, clamped to the domain.
 func (s *Sampler) visit(job *Job, from, offset Vector) {
-	if job.Uses(Uncached) || !s.holds(job, offset) {
+	if job.Uses(Staggered) { // where it is only ever asked for the line's own cell
+		if s.shift[0]+s.shift[1]+s.shift[2] != 0 {
+			s.cell, s.shift = from, Vector{}
+			s.load(job, from)
+		}
+	} else if job.Uses(Uncached) || !s.holds(job, offset) {
 		s.enter(job, from, offset)
 	}
 }

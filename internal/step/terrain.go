@@ -34,19 +34,18 @@ func (job *Job) floorAndCeiling(c *chartCell, cell Vector) [2]sheet {
 	return sheets
 }
 
-func between(from, to, part float32) float32   { return fma32(to-from, part, from) }
-func between64(from, to, part float64) float64 { return from + float64(part*(to-from)) }
+func lerp64(from, to, part float64) float64 { return from + float64(part*(to-from)) }
 
 func (s *sheet) at(c *chartCell) float64 {
 	x := float64(c.x)
-	near, far := between64(float64(s[0]), float64(s[1]), x), between64(float64(s[2]), float64(s[3]), x)
-	return between64(near, far, float64(c.y))
+	near, far := lerp64(float64(s[0]), float64(s[1]), x), lerp64(float64(s[2]), float64(s[3]), x)
+	return lerp64(near, far, float64(c.y))
 }
 
 // heightOf returns the z of the world at a position.
 func (job *Job) heightOf(c *chartCell, at *Position) float64 {
 	sheets := job.floorAndCeiling(c, at.Cell)
-	return between64(sheets[0].at(c), sheets[1].at(c), float64(at.Offset[2]/job.Width(2, at.Cell[2])))
+	return lerp64(sheets[0].at(c), sheets[1].at(c), float64(at.Offset[2]/job.Width(2, at.Cell[2])))
 }
 
 // stretch returns the thickness of a cell at a place over that of a typical one. It is the scale factor of z.
@@ -58,7 +57,7 @@ func (job *Job) stretch(c *chartCell, cell Vector) float32 {
 	}
 	// A stage beside the cell takes its slope further, and must not run out of water there.
 	least := float32(lesser(lesser(s[0], s[1]), lesser(s[2], s[3])) * 0.5)
-	thickness := greater(between(between(s[0], s[1], c.x), between(s[2], s[3], c.x), c.y), least)
+	thickness := greater(lerp(lerp(s[0], s[1], c.x), lerp(s[2], s[3], c.x), c.y), least)
 	return greater(thickness/job.Width(2, cell[2])+levels.Flat, leastScale)
 }
 
@@ -77,10 +76,10 @@ func (job *Job) climb(at *Position, v Vector) float32 {
 	part := at.Offset[2] / job.Width(2, at.Cell[2])
 	var s sheet
 	for corner := range 4 {
-		s[corner] = between(sheets[0][corner], sheets[1][corner], part)
+		s[corner] = lerp(sheets[0][corner], sheets[1][corner], part)
 	}
-	byX := float32(between(s[1]-s[0], s[3]-s[2], c.y)*levels.Tilts[0]) / job.Width(0, at.Cell[0])
-	byY := float32(between(s[2]-s[0], s[3]-s[1], c.x)*levels.Tilts[1]) / job.Width(1, at.Cell[1])
+	byX := float32(lerp(s[1]-s[0], s[3]-s[2], c.y)*levels.Tilts[0]) / job.Width(0, at.Cell[0])
+	byY := float32(lerp(s[2]-s[0], s[3]-s[1], c.x)*levels.Tilts[1]) / job.Width(1, at.Cell[1])
 	rates := job.alongChart(v, at.Cell, at.Offset)
 	return fma32(rates[0], byX, float32(rates[1]*byY))
 }

@@ -26,8 +26,8 @@ func (s *System) followTerrain(dims [3]int, coordinate func(a, i int) float64) {
 		}
 		return func(k int) float64 {
 			h := heights[k*level+cell[1]*dims[0]+cell[0]:]
-			near := between64(float64(h[0]), float64(h[1]), part[0])
-			return between64(near, between64(float64(h[dims[0]]), float64(h[dims[0]+1]), part[0]), part[1])
+			near := lerp64(float64(h[0]), float64(h[1]), part[0])
+			return lerp64(near, lerp64(float64(h[dims[0]]), float64(h[dims[0]+1]), part[0]), part[1])
 		}
 	}
 	s.features |= Terrain
@@ -36,7 +36,7 @@ func (s *System) followTerrain(dims [3]int, coordinate func(a, i int) float64) {
 		coords, inside := onMap(point)
 		if inside && z.N > 1 {
 			k, part := curvilinear.Level(point.Z, column(coords), z.N, z.Width(0) > 0)
-			coords[2], inside = between64(z.At(k), z.At(k+1), part), !math.IsInf(part, 0)
+			coords[2], inside = lerp64(z.At(k), z.At(k+1), part), !math.IsInf(part, 0)
 		}
 		return coords, inside
 	}
@@ -49,8 +49,8 @@ func (s *System) followTerrain(dims [3]int, coordinate func(a, i int) float64) {
 		if last == 0 {
 			return r1.IntervalFromPoint(at(0))
 		}
-		return r1.IntervalFromPoint(between64(at(0), at(1), -z.Margin[0]/math.Abs(z.Width(0)))).
-			AddPoint(between64(at(last), at(last-1), -z.Margin[1]/math.Abs(z.Width(last-1))))
+		return r1.IntervalFromPoint(lerp64(at(0), at(1), -z.Margin[0]/math.Abs(z.Width(0)))).
+			AddPoint(lerp64(at(last), at(last-1), -z.Margin[1]/math.Abs(z.Width(last-1))))
 	}
 	s.place = func(job *Job) {
 		place(job)

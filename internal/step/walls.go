@@ -30,8 +30,10 @@ func cornersOn(a int, upper bool) uint32 {
 	return set
 }
 
-// fillWalls gives the missing corners their vectors.
-func (c *Corners) fillWalls(job *Job) {
+// withWalls returns some corners with vectors for those that are missing.
+//
+// cuda:noinline
+func (job *Job) withWalls(c Corners) Corners {
 	missing := c.missing(job)
 	for corner := range 8 {
 		for i := range 3 {
@@ -46,12 +48,13 @@ func (c *Corners) fillWalls(job *Job) {
 			}
 		}
 	}
+	return c
 }
 
 // fitWalls fits a layer of vectors again, if it has missing corners.
 func (s *Sampler) fitWalls(job *Job, layer int) {
 	if !finite(s.layers[layer][7][0]) {
-		s.corners[layer].fillWalls(job)
+		s.corners[layer] = job.withWalls(s.corners[layer])
 		s.layers[layer].fit(&s.corners[layer])
 	}
 }
@@ -62,6 +65,11 @@ func (s *Sampler) missingAround(job *Job, home, cell Vector) uint32 {
 	if s.lacks(job, &address) {
 		return 0
 	}
+	return job.missingAt(address)
+}
+
+// cuda:noinline
+func (job *Job) missingAt(address Address) uint32 {
 	var corners Corners
 	job.fetch(0, &address, &corners)
 	set := corners.missing(job)

@@ -66,6 +66,8 @@ type Plan struct {
 	Resolution, Rounding [3]float64
 	// Reach is the number of cells that most steps stay within, once the step is chosen.
 	Reach float64
+	// Crossing is the step that crosses a cell, if that has been needed, as it is for a density.
+	Crossing float64
 	// Warnings are sentences about results that may not be what was meant.
 	Warnings []string
 

@@ -44,6 +44,10 @@ func (p *Plan) planRules() (err error) {
 	if o.Wrap && !job.Uses(step.Periodic|step.Mapped) {
 		return badoption.Errorf("there is nothing to wrap, since no axis is periodic")
 	}
+	if o.Walls&step.Slip != 0 && !job.Uses(step.Staggered) && !p.componentsFollowAxes() {
+		return badoption.Errorf("-walls slip needs components that lie along the grid's axes, at right angles, " +
+			"and on this grid they do not; use -walls zero, or -interpolate faces")
+	}
 	schema.Meshes = slices.Concat(o.StopAt, o.Solids)
 	if err := mesh.Prepare(job, p.System, schema.Meshes, len(o.StopAt)); err != nil {
 		return err
@@ -76,6 +80,18 @@ func (p *Plan) planRules() (err error) {
 		job.Limits.Move = math.SmallestNonzeroFloat32
 	}
 	return nil
+}
+
+// componentsFollowAxes reports whether each component moves a line along its own axis alone.
+func (p *Plan) componentsFollowAxes() bool {
+	const mostLean = 0.02 // more than differences make of a map that keeps angles
+	nodes, leaning := p.Job.Geometry.Chart.Nodes, 0
+	for i := range nodes {
+		if math.Abs(float64(nodes[i].Scales[1])) > mostLean {
+			leaning++
+		}
+	}
+	return !p.Job.Uses(step.Turned|step.Curvilinear) && leaning <= len(nodes)/10
 }
 
 // Carry has lines integrate the values that these features of package step stand for.

@@ -91,9 +91,10 @@ type speedScan struct {
 	// rows turn a vector into grid units, and perUnit has, for each node of an axis, the cells in one grid unit there.
 	rows    [3]r3.Vector
 	perUnit [3][]float64
-	// staggered says that nodes hold fluxes, which count along the axes with moves.
+	// staggered says that nodes hold fluxes, of so many cells, which count along the axes with moves.
 	staggered bool
 	moves     [3]bool
+	cells     [3]int
 	// fastest is the square of the greatest speed so far.
 	fastest greatest
 }
@@ -101,7 +102,7 @@ type speedScan struct {
 func (p *Plan) newSpeedScan(threads int) *speedScan {
 	s := &speedScan{threads: threads, staggered: p.Job.Uses(step.Staggered)}
 	for a, axis := range p.Header.Grid.Axes {
-		s.moves[a] = axis.N > 1
+		s.moves[a], s.cells[a] = axis.N > 1, max(axis.N-1, 1)
 		measure := p.System.Axes[a].MeasuredBy
 		s.rows[a], s.perUnit[a] = p.rate(a, measure), slices.Repeat([]float64{1}, axis.N)
 		if measure != a || axis.N == 1 || p.Job.Uses(step.Framed) || axis.Coords == nil {
@@ -134,7 +135,7 @@ func (s *speedScan) onHost(box flow.Box, nodes []flow.Node) bool {
 	dims := box.Dims()
 	parallel.Each(s.threads, dims[1]*dims[2], 1<<16/dims[0]+1, func(from, to int) {
 		if s.staggered {
-			s.fastest.add(s.fastestFace(nodes[from*dims[0] : to*dims[0]]))
+			s.fastest.add(s.fastestFace(box, nodes, from, to))
 			return
 		}
 		var most float64

@@ -61,12 +61,19 @@ func (p *Plan) boundStaggeredSteps() {
 	}
 }
 
-// fastestFace returns the square of the most cells that the flow through any face crosses in a unit of time.
-func (s *speedScan) fastestFace(nodes []flow.Node) (most float64) {
-	for _, node := range nodes {
-		for a, moves := range s.moves {
-			if rate := float64(node[a]) / float64(node[3]); moves && rate*rate > most {
-				most = rate * rate
+// fastestFace returns the square of the most cells that the flow through a first face crosses in a unit of time,
+// in some rows of a box. The last nodes are no cells, and their volume means nothing.
+func (s *speedScan) fastestFace(box flow.Box, nodes []flow.Node, from, to int) (most float64) {
+	dims := box.Dims()
+	for row := from; row < to; row++ {
+		if box.Min[1]+row%dims[1] == s.cells[1] || box.Min[2]+row/dims[1] == s.cells[2] {
+			continue
+		}
+		for _, node := range nodes[row*dims[0]:][:min(dims[0], s.cells[0]-box.Min[0])] {
+			for a, moves := range s.moves {
+				if rate := float64(node[a]) / float64(node[3]); moves && rate*rate > most {
+					most = rate * rate
+				}
 			}
 		}
 	}

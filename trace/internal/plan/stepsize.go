@@ -39,14 +39,14 @@ type Field struct {
 // TinyStep reports whether even the fastest line's steps are so short that rounding may reach 3e-5 of its way.
 func (p *Plan) TinyStep() bool { return p.Reach < 1e-3/(1+1e-6) && !p.Job.Uses(step.Diffuses) }
 
-// TypicalSpeed returns that at which a step crosses a cell, once the step is chosen.
+// TypicalSpeed returns about the greatest, given the Crossing.
 func (p *Plan) TypicalSpeed() float64 {
 	edges := p.cellEdges()
 	edge := slices.Min(edges[:])
 	if p.System.Warped {
 		edge = p.System.Cell
 	}
-	return edge * p.Header.Grid.LengthUnit() * p.Reach / p.Job.Step
+	return edge * p.Header.Grid.LengthUnit() / p.Crossing
 }
 
 // ChooseStep settles the size of the step, and all in the job that follows from it.
@@ -56,12 +56,11 @@ func (p *Plan) ChooseStep(ctx context.Context, field Field) error {
 		o.Step = Step{Size: defaults.StepCells, Cells: true}
 	}
 	inCells := func(s Step) bool { return s.Cells && s.Size > 0 }
-	cell, err := p.cellStep(ctx, field, inCells(o.Step) || inCells(o.MinStep) || inCells(o.MaxStep))
+	cell, err := p.cellStep(ctx, field, inCells(o.Step) || inCells(o.MinStep) || inCells(o.MaxStep) || o.Density)
 	if err != nil {
 		return err
 	}
-	crossing := cell
-	cell = min(cell, p.spreadTime())
+	p.Crossing, cell = cell, min(cell, p.spreadTime())
 	size := o.Step.in(cell)
 	if err := p.scaleJob(size); err != nil {
 		return err
@@ -76,7 +75,7 @@ func (p *Plan) ChooseStep(ctx context.Context, field Field) error {
 	case o.Adaptive:
 		err = boundSteps(p.Job, o.Tolerance, o.MinStep.in(cell), o.MaxStep.in(cell))
 	case !staggered:
-		p.judgeFixedStep(field, crossing)
+		p.judgeFixedStep(field, p.Crossing)
 	}
 	if p.Job.Uses(step.Staggered) {
 		p.boundStaggeredSteps()

@@ -442,236 +442,238 @@ func (b *block) prepare(job *step.Job) {
 	b.splats[186] = float64Splat(float64(1.1830521861667747e-271))
 	b.splats[187] = float64Splat(float64(8.452712498170644e+270))
 	b.splats[188] = float64Splat(float64(job.Interval))
-	b.splats[189] = intSplat(int64(int(31)))
-	b.splats[190] = intSplat(int64(uint32(1664525)))
-	b.splats[191] = intSplat(int64(uint32(1013904223)))
-	b.splats[192] = intSplat(int64(uint32(uint32(uint32(job.Diffusion.Stream)*uint32(1664525)) + uint32(1013904223))))
-	b.splats[193] = intSplat(int64(int(16)))
-	b.splats[194] = float32Splat(float32(4.656613e-10))
-	b.splats[195] = float32Splat(float32(job.Diffusion.Spread[0]))
-	b.splats[196] = float32Splat(float32(job.Diffusion.Spread[1]))
-	b.splats[197] = float32Splat(float32(job.Diffusion.Spread[2]))
-	b.splats[198] = float32Splat(float32(job.Diffusion.Mirrors[1][0]))
-	b.splats[199] = float32Splat(float32(job.Diffusion.Mirrors[0][0]))
-	b.splats[200] = float32Splat((-float32(float32(job.Axes[0].Last) + float32(1))))
-	b.splats[201] = float32Splat(float32(job.Diffusion.Mirrors[1][1]))
-	b.splats[202] = float32Splat(float32(job.Diffusion.Mirrors[0][1]))
-	b.splats[203] = float32Splat((-float32(float32(job.Axes[1].Last) + float32(1))))
-	b.splats[204] = float32Splat(float32(job.Diffusion.Mirrors[1][2]))
-	b.splats[205] = float32Splat(float32(job.Diffusion.Mirrors[0][2]))
-	b.splats[206] = float32Splat((-float32(float32(job.Axes[2].Last) + float32(1))))
-	b.splats[207] = intSplat(int64(int32(int64(job.Geometry.Chart.Columns))))
-	b.splats[208] = float32Splat(float32(-2))
-	b.splats[209] = float32Splat(float32(3))
-	b.splats[210] = intSplat(int64(int32(job.Geometry.Levels.Nodes)))
-	b.splats[211] = intSplat(int64(uint32(max(len(job.Geometry.Levels.Heights)-1, 0))))
-	b.splats[212] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Levels.Heights))))
-	b.splats[213] = intSplat(int64(int32(job.Geometry.Levels.Next)))
-	b.splats[214] = float32Splat(float32(job.Geometry.Levels.PerUnit))
-	b.splats[215] = float32Splat(float32(job.Geometry.Levels.Flat))
-	b.splats[216] = float32Splat(float32(1.5258789e-05))
-	b.splats[217] = float32Splat(float32(job.Density.Ticks))
-	b.splats[218] = float32Splat(float32(4.611686e+18))
-	b.splats[219] = intSplat(int64(int32(job.Density.Dims[1])))
-	b.splats[220] = intSplat(int64(int32(job.Density.Dims[0])))
-	b.splats[221] = float32Splat(float32(job.Geometry.Metric[0][1]))
-	b.splats[222] = float32Splat(float32(job.Geometry.Metric[0][2]))
-	b.splats[223] = float32Splat(float32(job.Geometry.Metric[1][0]))
-	b.splats[224] = float32Splat(float32(job.Geometry.Metric[1][2]))
-	b.splats[225] = float32Splat(float32(job.Geometry.Metric[2][0]))
-	b.splats[226] = float32Splat(float32(job.Geometry.Metric[2][1]))
-	b.splats[227] = float32Splat(float32(job.Geometry.Scale[0][1]))
-	b.splats[228] = float32Splat(float32(job.Geometry.Scale[0][2]))
-	b.splats[229] = float32Splat(float32(job.Geometry.Scale[1][0]))
-	b.splats[230] = float32Splat(float32(job.Geometry.Scale[1][2]))
-	b.splats[231] = float32Splat(float32(job.Geometry.Scale[2][0]))
-	b.splats[232] = float32Splat(float32(job.Geometry.Scale[2][1]))
-	b.splats[233] = float32Splat(float32(job.Geometry.Arc))
-	b.splats[234] = float64Splat(float64(float64(1) / float64(job.Step)))
-	b.splats[235] = float64Splat(float64(9.5367431640625e-07))
-	b.splats[236] = float64Splat(float64(float64(job.Window[0]) - float64(job.Window[1])))
-	b.splats[237] = float32Splat(float32(0.3))
-	b.splats[238] = float32Splat(float32(0.8))
-	b.splats[239] = float32Splat(float32(0.8888889))
-	b.splats[240] = float32Splat(float32(0.0625))
-	b.splats[241] = float64Splat(float64(16))
-	b.splats[242] = float64Splat(float64(2))
-	b.splats[243] = float64Splat(float64(float64(-64) * float64(job.Section.Touch)))
-	b.splats[244] = float32Splat(float32(0.015625))
-	b.splats[245] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Radii)-1, 0))))
-	b.splats[246] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Radii))))
-	b.splats[247] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Colatitudes)-1, 0))))
-	b.splats[248] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Colatitudes))))
-	b.splats[249] = float32Splat(float32(job.Geometry.Arms.Units[0]))
-	b.splats[250] = float32Splat(float32(job.Geometry.Arms.Units[1]))
-	b.splats[251] = float32Splat(float32(3.1415927))
-	b.splats[252] = float32Splat(float32(1.5707964))
-	b.splats[253] = float32Splat(float32(job.Geometry.Arms.LeastRadius))
-	b.splats[254] = float32Splat(float32(job.Geometry.Arms.LeastSine))
-	b.splats[255] = float32Splat(float32(job.Geometry.Arms.Units[2]))
-	b.splats[256] = float32Splat(float32(float32(job.Geometry.Arms.Units[2]) * float32(1)))
-	b.splats[257] = float32Splat(float32(float32(job.Geometry.Arms.Units[0]) * float32(1)))
-	b.splats[258] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[1]))&^(1<<31))))
-	b.splats[259] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[2]))&^(1<<31))))
-	b.splats[260] = float32Splat(float32(job.Geometry.Pace))
-	b.splats[261] = float32Splat(float32(8.271806e-25))
-	b.splats[262] = float32Splat(float32(0.04464286))
-	b.splats[263] = float32Splat(float32(0.0390625))
-	b.splats[264] = float32Splat(float32(-8.6736174e-19))
-	b.splats[265] = float32Splat(float32(8.6736174e-19))
-	b.splats[266] = float32Splat(float32(16))
-	b.splats[267] = float32Splat(float32(-0.14285715))
-	b.splats[268] = float32Splat(float32(-0.33333334))
-	b.splats[269] = float32Splat(float32(-3.1415927))
-	b.splats[270] = float32Splat(float32(job.Geometry.Arms.PerUnit[0]))
-	b.splats[271] = float32Splat(float32(job.Geometry.Arms.PerUnit[1]))
-	b.splats[272] = float32Splat(float32(job.Geometry.Arms.PerUnit[2]))
-	b.splats[273] = float32Splat(float32(float32(1) / float32(job.Control.Cells)))
-	b.splats[274] = float32Splat(float32(pick(true, float32(4.7683716e-07), 0) * float32(1)))
-	b.splats[275] = float32Splat(pick(bool(float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)) > float32(6.1035156e-05)), float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)), float32(6.1035156e-05)))
-	b.splats[276] = float32Splat(float32(64))
-	b.splats[277] = float32Splat(float32(job.Geometry.Places.Spans[0]))
-	b.splats[278] = float32Splat(float32(job.Geometry.Places.Spans[1]))
-	b.splats[279] = float32Splat(float32(job.Geometry.Places.Spans[2]))
-	b.splats[280] = float32Splat(float32(job.Geometry.Hand))
-	b.splats[281] = float32Splat(float32(7.888609e-31))
-	b.splats[282] = float32Splat(float32(4.7683716e-07))
-	b.splats[283] = float32Splat(float32(0.00024414063))
-	b.splats[284] = float32Splat(math.Float32frombits(pick(true, uint32(2143289344), 0)))
-	b.splats[285] = intSplat(int64(uint32(max(len(job.Geometry.Chart.Nodes)-1, 0))))
-	b.splats[286] = intSplat(int64(uint32(12)))
-	b.splats[287] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Chart.Nodes))))
-	b.splats[288] = float32Splat((-math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[0])) &^ (1 << 31))))
-	b.splats[289] = float32Splat((-float32(job.Geometry.Arms.PerUnit[1])))
-	b.splats[290] = float32Splat(math.Float32frombits(math.Float32bits(pick(true, float32(0), 0)) &^ (1 << 31)))
-	b.splats[291] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[0]) * float32(job.Geometry.Pace)))
-	b.splats[292] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[2]) * float32(job.Geometry.Pace)))
-	b.splats[293] = float32Splat(float32(float32(job.Geometry.Scale[2][2]) * float32(1)))
-	b.splats[294] = float64Splat(float64(job.Geometry.Places.Scale))
-	b.splats[295] = float64Splat(float64(job.Geometry.Places.Origin[0]))
-	b.splats[296] = float64Splat(float64(job.Geometry.Places.Origin[1]))
-	b.splats[297] = float64Splat(float64(job.Geometry.Places.Origin[2]))
-	b.splats[298] = float64Splat(float64(1e-300))
-	b.splats[299] = float64Splat(float64(float64(1) / float64(pick(true, int(15), 0))))
-	b.splats[300] = float64Splat(float64(float64(1) / float64(pick(true, int(13), 0))))
-	b.splats[301] = float64Splat(float64(float64(1) / float64(pick(true, int(11), 0))))
-	b.splats[302] = float64Splat(float64(float64(1) / float64(pick(true, int(9), 0))))
-	b.splats[303] = float64Splat(float64(float64(1) / float64(pick(true, int(7), 0))))
-	b.splats[304] = float64Splat(float64(float64(1) / float64(pick(true, int(5), 0))))
-	b.splats[305] = float64Splat(float64(float64(1) / float64(pick(true, int(3), 0))))
-	b.splats[306] = float64Splat(float64(float64(1) / float64(pick(true, int(1), 0))))
-	b.splats[307] = float64Splat(float64(916.7324722093172))
-	b.splats[308] = float64Splat(float64(-180))
-	b.splats[309] = float64Splat(float64(180))
-	b.splats[310] = float64Splat(float64(job.Geometry.Chart.Middle))
-	b.splats[311] = float64Splat(float64(pick(true, float64(360), 0) * float64(0.5)))
-	b.splats[312] = float64Splat(float64(360))
-	b.splats[313] = float64Splat(float64(float64(job.Geometry.Derivatives[2][2]) * float64(job.Axes[2].Unit)))
-	b.splats[314] = float64Splat(float64(job.Geometry.Radius))
-	b.splats[315] = float64Splat(float64(0.017453292519943295))
-	b.splats[316] = float64Splat(float64(6.283185307179586))
-	b.splats[317] = float64Splat(float64(float64(1) / float64(pick(true, int(420), 0))))
-	b.splats[318] = float64Splat(float64(float64(1) / float64(pick(true, int(342), 0))))
-	b.splats[319] = float64Splat(float64(float64(1) / float64(pick(true, int(272), 0))))
-	b.splats[320] = float64Splat(float64(float64(1) / float64(pick(true, int(210), 0))))
-	b.splats[321] = float64Splat(float64(float64(1) / float64(pick(true, int(156), 0))))
-	b.splats[322] = float64Splat(float64(float64(1) / float64(pick(true, int(110), 0))))
-	b.splats[323] = float64Splat(float64(float64(1) / float64(pick(true, int(72), 0))))
-	b.splats[324] = float64Splat(float64(float64(1) / float64(pick(true, int(42), 0))))
-	b.splats[325] = float64Splat(float64(float64(1) / float64(pick(true, int(20), 0))))
-	b.splats[326] = float64Splat(float64(float64(1) / float64(pick(true, int(6), 0))))
-	b.splats[327] = float64Splat(float64(job.Geometry.Mesh.Origin[0]))
-	b.splats[328] = float64Splat(float64(job.Geometry.Mesh.Origin[1]))
-	b.splats[329] = float64Splat(float64(job.Geometry.Mesh.Origin[2]))
-	b.splats[330] = float64Splat(float64(job.Geometry.Mesh.Scale[0]))
-	b.splats[331] = float64Splat(float64(job.Geometry.Mesh.Scale[1]))
-	b.splats[332] = float64Splat(float64(job.Geometry.Mesh.Scale[2]))
-	b.splats[333] = float64Splat(float64(job.Section.Level))
-	b.splats[334] = float64Splat(float64(-0.5))
-	b.splats[335] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight))))
-	b.splats[336] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight))))
-	b.splats[337] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight))))
-	b.splats[338] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))))
-	b.splats[339] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))))
-	b.splats[340] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))))
-	b.splats[341] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
-	b.splats[342] = intSplat(int64(int32(pick(true, float32(0), 0))))
-	b.splats[343] = float32Splat(float32(job.Staggering.Paces[0]))
-	b.splats[344] = float32Splat(float32(job.Staggering.Paces[1]))
-	b.splats[345] = float32Splat(float32(job.Staggering.Paces[2]))
-	b.splats[346] = float32Splat(float32(4))
-	b.splats[347] = float32Splat(float32(-0.0625))
-	b.splats[348] = float32Splat(float32(pick(true, int(0), 0)))
-	b.splats[349] = float32Splat(float32(pick(true, int(1), 0)))
-	b.splats[350] = float32Splat(float32(pick(true, int(2), 0)))
-	b.splats[351] = float32Splat(float32(1.0995116e+12))
-	b.splats[352] = float32Splat(float32(1.2089258e+24))
-	b.splats[353] = float32Splat(float32(0.00390625))
-	b.splats[354] = float32Splat(float32(0.0009765625))
-	b.splats[355] = float32Splat(float32(0.99902344))
-	b.splats[356] = float32Splat(float32(job.Staggering.Edges[0][0]))
-	b.splats[357] = float32Splat(float32(job.Staggering.Edges[1][1]))
-	b.splats[358] = float32Splat(float32(job.Staggering.Edges[2][2]))
-	b.splats[359] = float32Splat(float32(float64(job.Geometry.Unit)))
-	b.splats[360] = float32Splat(float32(job.Staggering.Edges[0][1]))
-	b.splats[361] = float32Splat(float32(job.Staggering.Edges[0][2]))
-	b.splats[362] = float32Splat(float32(job.Staggering.Edges[1][0]))
-	b.splats[363] = float32Splat(float32(job.Staggering.Edges[1][2]))
-	b.splats[364] = float32Splat(float32(job.Staggering.Edges[2][0]))
-	b.splats[365] = float32Splat(float32(job.Staggering.Edges[2][1]))
-	b.splats[366] = float32Splat(float32(float32(4.7683716e-07) * pick(job.Uses(step.Curvilinear), pick(true, float32(0), 0), float32(1))))
-	b.splats[367] = float32Splat(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[0].Weight))))
-	b.splats[368] = float32Splat(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[1].Weight))))
-	b.splats[369] = float32Splat(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[2].Weight))))
-	b.splats[370] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[0].Weight)))))
-	b.splats[371] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[1].Weight)))))
-	b.splats[372] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[2].Weight)))))
-	b.splats[373] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
-	b.splats[374] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
-	b.splats[375] = intSplat(int64(int32(job.Every)))
-	b.splats[376] = boolSplat(bool(true))
-	b.splats[377] = boolSplat(bool(false))
-	b.splats[378] = intSplat(int64(uint8(0)))
-	b.splats[379] = intSplat(int64(uint8(100)))
-	b.splats[380] = intSplat(int64(int32(job.Limits.TimeSteps)))
-	b.splats[381] = float64Splat(float64(float32(job.Axes[2].Seam)))
-	b.splats[382] = float64Splat(float64(float32(job.Axes[0].Seam)))
-	b.splats[383] = float64Splat(float64(float32(job.Axes[1].Seam)))
-	b.splats[384] = float64Splat(float64(job.Geometry.Directions[0][0]))
-	b.splats[385] = float64Splat(float64(job.Geometry.Offset[0]))
-	b.splats[386] = float64Splat(float64(job.Geometry.Directions[1][0]))
-	b.splats[387] = float64Splat(float64(job.Geometry.Directions[2][0]))
-	b.splats[388] = float64Splat(float64(job.Geometry.Directions[0][1]))
-	b.splats[389] = float64Splat(float64(job.Geometry.Offset[1]))
-	b.splats[390] = float64Splat(float64(job.Geometry.Directions[1][1]))
-	b.splats[391] = float64Splat(float64(job.Geometry.Directions[2][1]))
-	b.splats[392] = float64Splat(float64(job.Geometry.Directions[0][2]))
-	b.splats[393] = float64Splat(float64(job.Geometry.Offset[2]))
-	b.splats[394] = float64Splat(float64(job.Geometry.Directions[1][2]))
-	b.splats[395] = float64Splat(float64(job.Geometry.Directions[2][2]))
-	b.splats[396] = float64Splat(float64(float64(5.316911983139664e+36) * float64(job.CarriedScales[1])))
-	b.splats[397] = float64Splat(float64(math.Float32frombits(pick(true, uint32(2143289344), 0))))
-	b.splats[398] = float32Splat(float32(job.Geometry.Levels.Tilts[0]))
-	b.splats[399] = float32Splat(float32(job.Geometry.Levels.Tilts[1]))
-	b.splats[400] = float64Splat(float64(math.Abs(float64(pick(true, float64(0), 0)))))
-	b.splats[401] = float64Splat(float64(job.Geometry.Derivatives[0][0]))
-	b.splats[402] = float64Splat(float64(job.Geometry.Derivatives[0][1]))
-	b.splats[403] = float64Splat(float64(job.Geometry.Derivatives[0][2]))
-	b.splats[404] = float32Splat(float32(float32(0) - float32(job.Axes[0].Before)))
-	b.splats[405] = float32Splat(float32(float32(1) + float32(job.Axes[0].After)))
-	b.splats[406] = float32Splat(float32(float32(0) - float32(job.Axes[1].Before)))
-	b.splats[407] = float32Splat(float32(float32(1) + float32(job.Axes[1].After)))
-	b.splats[408] = float64Splat(float64(job.Geometry.Derivatives[1][1]))
-	b.splats[409] = float64Splat(float64(job.Geometry.Derivatives[1][2]))
-	b.splats[410] = float64Splat(float64(job.Geometry.Derivatives[1][0]))
-	b.splats[411] = float32Splat(float32(float32(0) - float32(job.Axes[2].Before)))
-	b.splats[412] = float32Splat(float32(float32(1) + float32(job.Axes[2].After)))
-	b.splats[413] = float64Splat(float64(job.Geometry.Derivatives[2][1]))
-	b.splats[414] = float64Splat(float64(job.Geometry.Derivatives[2][2]))
-	b.splats[415] = float64Splat(float64(job.Geometry.Derivatives[2][0]))
-	b.splats[416] = float64Splat(float64(job.Geometry.Unit))
-	b.splats[417] = float64Splat(float64(float64(1) / float64(job.Geometry.Unit)))
-	b.splats[418] = float64Splat(float64(float32(job.Geometry.Hand)))
+	b.splats[189] = float32Splat(float32(job.Diffusion.Spread[0]))
+	b.splats[190] = float32Splat(float32(job.Diffusion.Spread[1]))
+	b.splats[191] = float32Splat(float32(job.Diffusion.Spread[2]))
+	b.splats[192] = intSplat(int64(int(31)))
+	b.splats[193] = intSplat(int64(uint32(1664525)))
+	b.splats[194] = intSplat(int64(uint32(1013904223)))
+	b.splats[195] = intSplat(int64(uint32(uint32(uint32(job.Diffusion.Stream)*uint32(1664525)) + uint32(1013904223))))
+	b.splats[196] = intSplat(int64(int(16)))
+	b.splats[197] = float32Splat(float32(4.656613e-10))
+	b.splats[198] = float32Splat(float32(float32(job.Geometry.Degrees) * float32(-0.017453292)))
+	b.splats[199] = float32Splat((-float32(float32(job.Axes[0].Last) + float32(1))))
+	b.splats[200] = float32Splat(float32(job.Diffusion.Mirrors[1][0]))
+	b.splats[201] = float32Splat(float32(job.Diffusion.Mirrors[0][0]))
+	b.splats[202] = float32Splat((-float32(float32(job.Axes[1].Last) + float32(1))))
+	b.splats[203] = float32Splat(float32(job.Diffusion.Mirrors[1][1]))
+	b.splats[204] = float32Splat(float32(job.Diffusion.Mirrors[0][1]))
+	b.splats[205] = float32Splat((-float32(float32(job.Axes[2].Last) + float32(1))))
+	b.splats[206] = float32Splat(float32(job.Diffusion.Mirrors[1][2]))
+	b.splats[207] = float32Splat(float32(job.Diffusion.Mirrors[0][2]))
+	b.splats[208] = intSplat(int64(int32(int64(job.Geometry.Chart.Columns))))
+	b.splats[209] = float32Splat(float32(-2))
+	b.splats[210] = float32Splat(float32(3))
+	b.splats[211] = intSplat(int64(int32(job.Geometry.Levels.Nodes)))
+	b.splats[212] = intSplat(int64(uint32(max(len(job.Geometry.Levels.Heights)-1, 0))))
+	b.splats[213] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Levels.Heights))))
+	b.splats[214] = intSplat(int64(int32(job.Geometry.Levels.Next)))
+	b.splats[215] = float32Splat(float32(job.Geometry.Levels.PerUnit))
+	b.splats[216] = float32Splat(float32(job.Geometry.Levels.Flat))
+	b.splats[217] = float32Splat(float32(1.5258789e-05))
+	b.splats[218] = float32Splat(float32(job.Density.Ticks))
+	b.splats[219] = float32Splat(float32(4.611686e+18))
+	b.splats[220] = intSplat(int64(int32(job.Density.Dims[1])))
+	b.splats[221] = intSplat(int64(int32(job.Density.Dims[0])))
+	b.splats[222] = float32Splat(float32(job.Geometry.Metric[0][1]))
+	b.splats[223] = float32Splat(float32(job.Geometry.Metric[0][2]))
+	b.splats[224] = float32Splat(float32(job.Geometry.Metric[1][0]))
+	b.splats[225] = float32Splat(float32(job.Geometry.Metric[1][2]))
+	b.splats[226] = float32Splat(float32(job.Geometry.Metric[2][0]))
+	b.splats[227] = float32Splat(float32(job.Geometry.Metric[2][1]))
+	b.splats[228] = float32Splat(float32(job.Geometry.Scale[0][1]))
+	b.splats[229] = float32Splat(float32(job.Geometry.Scale[0][2]))
+	b.splats[230] = float32Splat(float32(job.Geometry.Scale[1][0]))
+	b.splats[231] = float32Splat(float32(job.Geometry.Scale[1][2]))
+	b.splats[232] = float32Splat(float32(job.Geometry.Scale[2][0]))
+	b.splats[233] = float32Splat(float32(job.Geometry.Scale[2][1]))
+	b.splats[234] = float32Splat(float32(job.Geometry.Arc))
+	b.splats[235] = float64Splat(float64(float64(1) / float64(job.Step)))
+	b.splats[236] = float64Splat(float64(9.5367431640625e-07))
+	b.splats[237] = float64Splat(float64(float64(job.Window[0]) - float64(job.Window[1])))
+	b.splats[238] = float32Splat(float32(0.3))
+	b.splats[239] = float32Splat(float32(0.8))
+	b.splats[240] = float32Splat(float32(0.8888889))
+	b.splats[241] = float32Splat(float32(0.0625))
+	b.splats[242] = float64Splat(float64(16))
+	b.splats[243] = float64Splat(float64(2))
+	b.splats[244] = float64Splat(float64(float64(-64) * float64(job.Section.Touch)))
+	b.splats[245] = float32Splat(float32(0.015625))
+	b.splats[246] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Radii)-1, 0))))
+	b.splats[247] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Radii))))
+	b.splats[248] = intSplat(int64(uint32(max(len(job.Geometry.Arms.Colatitudes)-1, 0))))
+	b.splats[249] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Arms.Colatitudes))))
+	b.splats[250] = float32Splat(float32(job.Geometry.Arms.Units[0]))
+	b.splats[251] = float32Splat(float32(job.Geometry.Arms.Units[1]))
+	b.splats[252] = float32Splat(float32(3.1415927))
+	b.splats[253] = float32Splat(float32(1.5707964))
+	b.splats[254] = float32Splat(float32(job.Geometry.Arms.LeastRadius))
+	b.splats[255] = float32Splat(float32(job.Geometry.Arms.LeastSine))
+	b.splats[256] = float32Splat(float32(job.Geometry.Arms.Units[2]))
+	b.splats[257] = float32Splat(float32(float32(job.Geometry.Arms.Units[2]) * float32(1)))
+	b.splats[258] = float32Splat(float32(float32(job.Geometry.Arms.Units[0]) * float32(1)))
+	b.splats[259] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[1]))&^(1<<31))))
+	b.splats[260] = float32Splat(float32(float32(0.25) * math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[2]))&^(1<<31))))
+	b.splats[261] = float32Splat(float32(job.Geometry.Pace))
+	b.splats[262] = float32Splat(float32(8.271806e-25))
+	b.splats[263] = float32Splat(float32(0.04464286))
+	b.splats[264] = float32Splat(float32(0.0390625))
+	b.splats[265] = float32Splat(float32(-8.6736174e-19))
+	b.splats[266] = float32Splat(float32(8.6736174e-19))
+	b.splats[267] = float32Splat(float32(16))
+	b.splats[268] = float32Splat(float32(-0.14285715))
+	b.splats[269] = float32Splat(float32(-0.33333334))
+	b.splats[270] = float32Splat(float32(-3.1415927))
+	b.splats[271] = float32Splat(float32(job.Geometry.Arms.PerUnit[0]))
+	b.splats[272] = float32Splat(float32(job.Geometry.Arms.PerUnit[1]))
+	b.splats[273] = float32Splat(float32(job.Geometry.Arms.PerUnit[2]))
+	b.splats[274] = float32Splat(float32(float32(1) / float32(job.Control.Cells)))
+	b.splats[275] = float32Splat(float32(pick(true, float32(4.7683716e-07), 0) * float32(1)))
+	b.splats[276] = float32Splat(pick(bool(float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)) > float32(6.1035156e-05)), float32(float32(float32(job.Control.Cells)*float32(job.Control.Cells))*float32(0.25)), float32(6.1035156e-05)))
+	b.splats[277] = float32Splat(float32(64))
+	b.splats[278] = float32Splat(float32(job.Geometry.Places.Spans[0]))
+	b.splats[279] = float32Splat(float32(job.Geometry.Places.Spans[1]))
+	b.splats[280] = float32Splat(float32(job.Geometry.Places.Spans[2]))
+	b.splats[281] = float32Splat(float32(job.Geometry.Hand))
+	b.splats[282] = float32Splat(float32(7.888609e-31))
+	b.splats[283] = float32Splat(float32(4.7683716e-07))
+	b.splats[284] = float32Splat(float32(0.00024414063))
+	b.splats[285] = float32Splat(math.Float32frombits(pick(true, uint32(2143289344), 0)))
+	b.splats[286] = intSplat(int64(uint32(max(len(job.Geometry.Chart.Nodes)-1, 0))))
+	b.splats[287] = intSplat(int64(uint32(12)))
+	b.splats[288] = bitsSplat(uint64(uintptr(tableAddress(job.Geometry.Chart.Nodes))))
+	b.splats[289] = float32Splat((-math.Float32frombits(math.Float32bits(float32(job.Geometry.Arms.PerUnit[0])) &^ (1 << 31))))
+	b.splats[290] = float32Splat((-float32(job.Geometry.Arms.PerUnit[1])))
+	b.splats[291] = float32Splat(math.Float32frombits(math.Float32bits(pick(true, float32(0), 0)) &^ (1 << 31)))
+	b.splats[292] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[0]) * float32(job.Geometry.Pace)))
+	b.splats[293] = float32Splat(float32(float32(job.Geometry.Arms.PerUnit[2]) * float32(job.Geometry.Pace)))
+	b.splats[294] = float32Splat(float32(float32(job.Geometry.Scale[2][2]) * float32(1)))
+	b.splats[295] = float64Splat(float64(job.Geometry.Places.Scale))
+	b.splats[296] = float64Splat(float64(job.Geometry.Places.Origin[0]))
+	b.splats[297] = float64Splat(float64(job.Geometry.Places.Origin[1]))
+	b.splats[298] = float64Splat(float64(job.Geometry.Places.Origin[2]))
+	b.splats[299] = float64Splat(float64(1e-300))
+	b.splats[300] = float64Splat(float64(float64(1) / float64(pick(true, int(15), 0))))
+	b.splats[301] = float64Splat(float64(float64(1) / float64(pick(true, int(13), 0))))
+	b.splats[302] = float64Splat(float64(float64(1) / float64(pick(true, int(11), 0))))
+	b.splats[303] = float64Splat(float64(float64(1) / float64(pick(true, int(9), 0))))
+	b.splats[304] = float64Splat(float64(float64(1) / float64(pick(true, int(7), 0))))
+	b.splats[305] = float64Splat(float64(float64(1) / float64(pick(true, int(5), 0))))
+	b.splats[306] = float64Splat(float64(float64(1) / float64(pick(true, int(3), 0))))
+	b.splats[307] = float64Splat(float64(float64(1) / float64(pick(true, int(1), 0))))
+	b.splats[308] = float64Splat(float64(916.7324722093172))
+	b.splats[309] = float64Splat(float64(-180))
+	b.splats[310] = float64Splat(float64(180))
+	b.splats[311] = float64Splat(float64(job.Geometry.Chart.Middle))
+	b.splats[312] = float64Splat(float64(pick(true, float64(360), 0) * float64(0.5)))
+	b.splats[313] = float64Splat(float64(360))
+	b.splats[314] = float64Splat(float64(float64(job.Geometry.Derivatives[2][2]) * float64(job.Axes[2].Unit)))
+	b.splats[315] = float64Splat(float64(job.Geometry.Radius))
+	b.splats[316] = float64Splat(float64(0.017453292519943295))
+	b.splats[317] = float64Splat(float64(6.283185307179586))
+	b.splats[318] = float64Splat(float64(float64(1) / float64(pick(true, int(420), 0))))
+	b.splats[319] = float64Splat(float64(float64(1) / float64(pick(true, int(342), 0))))
+	b.splats[320] = float64Splat(float64(float64(1) / float64(pick(true, int(272), 0))))
+	b.splats[321] = float64Splat(float64(float64(1) / float64(pick(true, int(210), 0))))
+	b.splats[322] = float64Splat(float64(float64(1) / float64(pick(true, int(156), 0))))
+	b.splats[323] = float64Splat(float64(float64(1) / float64(pick(true, int(110), 0))))
+	b.splats[324] = float64Splat(float64(float64(1) / float64(pick(true, int(72), 0))))
+	b.splats[325] = float64Splat(float64(float64(1) / float64(pick(true, int(42), 0))))
+	b.splats[326] = float64Splat(float64(float64(1) / float64(pick(true, int(20), 0))))
+	b.splats[327] = float64Splat(float64(float64(1) / float64(pick(true, int(6), 0))))
+	b.splats[328] = float64Splat(float64(job.Geometry.Mesh.Origin[0]))
+	b.splats[329] = float64Splat(float64(job.Geometry.Mesh.Origin[1]))
+	b.splats[330] = float64Splat(float64(job.Geometry.Mesh.Origin[2]))
+	b.splats[331] = float64Splat(float64(job.Geometry.Mesh.Scale[0]))
+	b.splats[332] = float64Splat(float64(job.Geometry.Mesh.Scale[1]))
+	b.splats[333] = float64Splat(float64(job.Geometry.Mesh.Scale[2]))
+	b.splats[334] = float64Splat(float64(job.Section.Level))
+	b.splats[335] = float64Splat(float64(-0.5))
+	b.splats[336] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight))))
+	b.splats[337] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight))))
+	b.splats[338] = float32Splat(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight))))
+	b.splats[339] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))))
+	b.splats[340] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))))
+	b.splats[341] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))))
+	b.splats[342] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Spherical) || (job.Uses(step.Cylindrical) || (job.Uses(step.Curvilinear) || job.Uses(step.Mapped)))), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
+	b.splats[343] = intSplat(int64(int32(pick(true, float32(0), 0))))
+	b.splats[344] = float32Splat(float32(job.Staggering.Paces[0]))
+	b.splats[345] = float32Splat(float32(job.Staggering.Paces[1]))
+	b.splats[346] = float32Splat(float32(job.Staggering.Paces[2]))
+	b.splats[347] = float32Splat(float32(4))
+	b.splats[348] = float32Splat(float32(-0.0625))
+	b.splats[349] = float32Splat(float32(1.0000038))
+	b.splats[350] = float32Splat(float32(pick(true, int(0), 0)))
+	b.splats[351] = float32Splat(float32(pick(true, int(1), 0)))
+	b.splats[352] = float32Splat(float32(pick(true, int(2), 0)))
+	b.splats[353] = float32Splat(float32(1.0995116e+12))
+	b.splats[354] = float32Splat(float32(1.2089258e+24))
+	b.splats[355] = float32Splat(float32(0.00390625))
+	b.splats[356] = float32Splat(float32(0.0009765625))
+	b.splats[357] = float32Splat(float32(0.99902344))
+	b.splats[358] = float32Splat(float32(job.Staggering.Edges[0][0]))
+	b.splats[359] = float32Splat(float32(job.Staggering.Edges[1][1]))
+	b.splats[360] = float32Splat(float32(job.Staggering.Edges[2][2]))
+	b.splats[361] = float32Splat(float32(float64(job.Geometry.Unit)))
+	b.splats[362] = float32Splat(float32(job.Staggering.Edges[0][1]))
+	b.splats[363] = float32Splat(float32(job.Staggering.Edges[0][2]))
+	b.splats[364] = float32Splat(float32(job.Staggering.Edges[1][0]))
+	b.splats[365] = float32Splat(float32(job.Staggering.Edges[1][2]))
+	b.splats[366] = float32Splat(float32(job.Staggering.Edges[2][0]))
+	b.splats[367] = float32Splat(float32(job.Staggering.Edges[2][1]))
+	b.splats[368] = float32Splat(float32(float32(4.7683716e-07) * pick(job.Uses(step.Curvilinear), pick(true, float32(0), 0), float32(1))))
+	b.splats[369] = float32Splat(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[0].Weight))))
+	b.splats[370] = float32Splat(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[1].Weight))))
+	b.splats[371] = float32Splat(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[2].Weight))))
+	b.splats[372] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[0].Weight)))))
+	b.splats[373] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[1].Weight)))))
+	b.splats[374] = float32Splat(float32(float32(1.6) * pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[2].Weight)))))
+	b.splats[375] = float32Splat(float32(float32(float32(float32(0)+float32(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[0].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[0].Span))*float32(9.536743e-07)))))+float32(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[1].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[1].Span))*float32(9.536743e-07))))) + float32(pick((job.Uses(step.Curvilinear) || job.Uses(step.Mapped)), float32(1), float32(float64(job.Axes[2].Weight)))*float32(float32(0.00024414063)+float32(float32(float64(job.Axes[2].Span))*float32(9.536743e-07))))))
+	b.splats[376] = float64Splat((1 + 0x1p-40) / float64(int32(job.Every)))
+	b.splats[377] = intSplat(int64(int32(job.Every)))
+	b.splats[378] = boolSplat(bool(true))
+	b.splats[379] = boolSplat(bool(false))
+	b.splats[380] = intSplat(int64(uint8(0)))
+	b.splats[381] = intSplat(int64(uint8(100)))
+	b.splats[382] = intSplat(int64(int32(job.Limits.TimeSteps)))
+	b.splats[383] = float64Splat(float64(float32(job.Axes[2].Seam)))
+	b.splats[384] = float64Splat(float64(float32(job.Axes[0].Seam)))
+	b.splats[385] = float64Splat(float64(float32(job.Axes[1].Seam)))
+	b.splats[386] = float64Splat(float64(job.Geometry.Directions[0][0]))
+	b.splats[387] = float64Splat(float64(job.Geometry.Offset[0]))
+	b.splats[388] = float64Splat(float64(job.Geometry.Directions[1][0]))
+	b.splats[389] = float64Splat(float64(job.Geometry.Directions[2][0]))
+	b.splats[390] = float64Splat(float64(job.Geometry.Directions[0][1]))
+	b.splats[391] = float64Splat(float64(job.Geometry.Offset[1]))
+	b.splats[392] = float64Splat(float64(job.Geometry.Directions[1][1]))
+	b.splats[393] = float64Splat(float64(job.Geometry.Directions[2][1]))
+	b.splats[394] = float64Splat(float64(job.Geometry.Directions[0][2]))
+	b.splats[395] = float64Splat(float64(job.Geometry.Offset[2]))
+	b.splats[396] = float64Splat(float64(job.Geometry.Directions[1][2]))
+	b.splats[397] = float64Splat(float64(job.Geometry.Directions[2][2]))
+	b.splats[398] = float64Splat(float64(float64(5.316911983139664e+36) * float64(job.CarriedScales[1])))
+	b.splats[399] = float64Splat(float64(math.Float32frombits(pick(true, uint32(2143289344), 0))))
+	b.splats[400] = float32Splat(float32(job.Geometry.Levels.Tilts[0]))
+	b.splats[401] = float32Splat(float32(job.Geometry.Levels.Tilts[1]))
+	b.splats[402] = float64Splat(float64(math.Abs(float64(pick(true, float64(0), 0)))))
+	b.splats[403] = float64Splat(float64(job.Geometry.Derivatives[0][0]))
+	b.splats[404] = float64Splat(float64(job.Geometry.Derivatives[0][1]))
+	b.splats[405] = float64Splat(float64(job.Geometry.Derivatives[0][2]))
+	b.splats[406] = float32Splat(float32(float32(0) - float32(job.Axes[0].Before)))
+	b.splats[407] = float32Splat(float32(float32(1) + float32(job.Axes[0].After)))
+	b.splats[408] = float32Splat(float32(float32(0) - float32(job.Axes[1].Before)))
+	b.splats[409] = float32Splat(float32(float32(1) + float32(job.Axes[1].After)))
+	b.splats[410] = float64Splat(float64(job.Geometry.Derivatives[1][1]))
+	b.splats[411] = float64Splat(float64(job.Geometry.Derivatives[1][2]))
+	b.splats[412] = float64Splat(float64(job.Geometry.Derivatives[1][0]))
+	b.splats[413] = float32Splat(float32(float32(0) - float32(job.Axes[2].Before)))
+	b.splats[414] = float32Splat(float32(float32(1) + float32(job.Axes[2].After)))
+	b.splats[415] = float64Splat(float64(job.Geometry.Derivatives[2][1]))
+	b.splats[416] = float64Splat(float64(job.Geometry.Derivatives[2][2]))
+	b.splats[417] = float64Splat(float64(job.Geometry.Derivatives[2][0]))
+	b.splats[418] = float64Splat(float64(job.Geometry.Unit))
+	b.splats[419] = float64Splat(float64(float64(1) / float64(job.Geometry.Unit)))
+	b.splats[420] = float64Splat(float64(float32(job.Geometry.Hand)))
 	b.decide([]bool{
 		job.Uses(step.PeriodicX),
 		job.Uses(step.PeriodicY),
@@ -773,548 +775,552 @@ var decisions = [...]decision{
 	{27, 0, 1}, {27, 1, 0}, {16, 0, 1}, {2, 1, 56}, {1, 1, 189}, {0, 1, 190}, {28, 1, 0}, {20, 1, 192},
 	{26, 1, 193}, {12, 194, 184}, {29, 1, 192}, {20, 1, 196}, {29, 1, 0}, {14, 197, 198}, {12, 197, 199}, {7, 197, 200},
 	{14, 193, 0}, {12, 193, 202}, {7, 193, 203}, {7, 193, 0}, {12, 193, 0}, {30, 1, 0}, {29, 1, 207}, {20, 1, 208},
-	{31, 1, 0}, {6, 210, 0}, {31, 1, 192}, {12, 212, 210}, {7, 212, 213}, {26, 210, 0}, {12, 212, 215}, {0, 0, 210},
-	{7, 212, 0}, {0, 211, 0}, {7, 210, 0}, {0, 0, 211}, {0, 210, 0}, {32, 210, 0}, {7, 210, 223}, {1, 0, 210},
-	{12, 212, 0}, {1, 211, 0}, {12, 210, 0}, {1, 0, 211}, {1, 210, 0}, {12, 210, 223}, {2, 0, 210}, {14, 212, 223},
-	{14, 212, 0}, {2, 211, 0}, {14, 210, 0}, {2, 0, 211}, {0, 1, 210}, {1, 1, 210}, {2, 1, 210}, {2, 1, 192},
-	{1, 1, 241}, {0, 1, 242}, {2, 210, 0}, {7, 192, 0}, {12, 192, 0}, {14, 192, 0}, {0, 192, 0}, {1, 192, 0},
-	{2, 192, 0}, {2, 1, 208}, {1, 1, 251}, {14, 223, 0}, {28, 1, 22}, {33, 1, 254}, {33, 1, 192}, {10, 255, 256},
-	{9, 1, 257}, {8, 1, 258}, {20, 1, 259}, {26, 1, 260}, {20, 1, 20}, {26, 1, 262}, {12, 261, 263}, {12, 261, 184},
-	{11, 27, 1}, {28, 1, 266}, {33, 1, 267}, {10, 268, 256}, {9, 1, 269}, {8, 1, 270}, {20, 1, 271}, {28, 1, 16},
-	{33, 1, 273}, {10, 274, 256}, {9, 1, 275}, {8, 1, 276}, {20, 1, 277}, {14, 272, 278}, {28, 1, 27}, {33, 1, 280},
-	{10, 281, 256}, {9, 1, 282}, {8, 1, 283}, {20, 1, 284}, {9, 1, 256}, {20, 1, 286}, {14, 285, 287}, {14, 285, 20},
-	{12, 288, 289}, {7, 279, 290}, {7, 278, 20}, {7, 278, 0}, {20, 1, 256}, {7, 294, 0}, {12, 294, 0}, {14, 285, 0},
-	{14, 294, 0}, {34, 1, 0}, {27, 1, 32}, {35, 1, 300}, {17, 1, 301}, {16, 1, 302}, {33, 7, 0}, {20, 7, 304},
-	{4, 7, 305}, {26, 7, 306}, {36, 7, 307}, {18, 7, 304}, {17, 7, 309}, {20, 7, 310}, {4, 7, 311}, {26, 7, 312},
-	{36, 7, 313}, {35, 1, 187}, {4, 315, 0}, {27, 7, 0}, {35, 7, 317}, {33, 1, 0}, {33, 1, 8}, {5, 319, 320},
-	{20, 1, 321}, {4, 1, 322}, {26, 1, 323}, {36, 1, 324}, {36, 0, 324}, {36, 1, 0}, {17, 1, 315}, {6, 1, 328},
-	{20, 1, 329}, {20, 1, 54}, {6, 1, 315}, {35, 1, 0}, {6, 1, 333}, {26, 315, 333}, {36, 333, 335}, {36, 315, 0},
-	{30, 1, 319}, {10, 1, 338}, {34, 1, 339}, {27, 1, 340}, {35, 1, 341}, {29, 1, 342}, {27, 1, 299}, {35, 1, 344},
-	{36, 0, 315}, {26, 315, 0}, {36, 0, 347}, {12, 346, 0}, {36, 0, 316}, {14, 346, 0}, {26, 0, 315}, {36, 0, 352},
-	{7, 353, 0}, {26, 0, 316}, {36, 0, 355}, {29, 1, 339}, {33, 210, 0}, {30, 1, 358}, {36, 0, 39}, {36, 39, 0},
-	{36, 316, 0}, {7, 337, 0}, {12, 337, 0}, {14, 337, 0}, {7, 348, 0}, {26, 316, 0}, {36, 0, 367}, {29, 319, 0},
-	{36, 0, 58}, {36, 58, 0}, {34, 319, 0}, {27, 319, 304}, {35, 319, 373}, {17, 319, 374}, {16, 319, 375}, {17, 319, 304},
-	{16, 319, 377}, {4, 378, 0}, {4, 378, 304}, {17, 304, 0}, {33, 8, 0}, {17, 382, 0}, {16, 382, 383}, {5, 383, 0},
-	{17, 319, 0}, {16, 319, 386}, {27, 319, 0}, {35, 319, 388}, {17, 319, 389}, {16, 319, 390}, {27, 304, 0}, {35, 304, 392},
-	{4, 389, 0}, {36, 0, 319}, {36, 319, 0}, {26, 319, 0}, {27, 319, 372}, {35, 319, 398}, {36, 389, 0}, {36, 0, 389},
-	{26, 389, 0}, {36, 0, 402}, {12, 401, 0}, {36, 0, 394}, {14, 401, 0}, {26, 0, 389}, {36, 0, 407}, {7, 408, 0},
-	{26, 0, 394}, {36, 0, 410}, {36, 0, 379}, {36, 379, 0}, {4, 385, 0}, {36, 394, 0}, {7, 400, 0}, {12, 400, 0},
-	{14, 400, 0}, {7, 403, 0}, {26, 394, 0}, {36, 0, 420}, {36, 0, 414}, {36, 414, 0}, {33, 0, 1}, {33, 153, 1},
-	{2, 424, 425}, {33, 155, 1}, {33, 156, 1}, {2, 427, 428}, {1, 426, 429}, {33, 159, 1}, {33, 160, 1}, {2, 431, 432},
-	{33, 162, 1}, {33, 163, 1}, {2, 434, 435}, {1, 433, 436}, {0, 430, 437}, {33, 0, 7}, {5, 424, 439}, {20, 0, 440},
-	{4, 0, 441}, {26, 0, 442}, {36, 0, 443}, {34, 424, 0}, {27, 424, 445}, {35, 424, 446}, {17, 424, 447}, {16, 424, 448},
-	{17, 424, 0}, {16, 424, 450}, {16, 424, 0}, {29, 424, 0}, {35, 319, 304}, {29, 319, 454}, {4, 304, 0}, {35, 319, 0},
-	{4, 457, 0}, {26, 319, 399}, {36, 319, 459}, {36, 319, 397}, {16, 319, 0}, {7, 319, 0}, {12, 319, 0}, {14, 319, 0},
-	{36, 0, 456}, {36, 456, 0}, {36, 0, 458}, {36, 458, 0}, {27, 424, 439}, {35, 424, 470}, {17, 424, 471}, {16, 424, 472},
-	{17, 424, 439}, {16, 424, 474}, {4, 475, 0}, {4, 475, 439}, {17, 439, 0}, {33, 0, 8}, {17, 479, 0}, {16, 479, 480},
-	{5, 480, 0}, {27, 424, 0}, {35, 424, 483}, {17, 424, 484}, {16, 424, 485}, {27, 439, 0}, {35, 439, 487}, {4, 484, 0},
-	{5, 0, 479}, {20, 424, 490}, {4, 424, 491}, {26, 424, 492}, {36, 424, 493}, {36, 0, 493}, {26, 424, 0}, {36, 424, 496},
-	{36, 424, 0}, {36, 484, 0}, {36, 0, 484}, {26, 484, 0}, {36, 0, 501}, {12, 500, 0}, {36, 0, 489}, {14, 500, 0},
-	{26, 0, 484}, {36, 0, 506}, {7, 507, 0}, {26, 0, 489}, {36, 0, 509}, {20, 439, 0}, {4, 439, 511}, {26, 439, 512},
-	{36, 439, 513}, {36, 0, 476}, {36, 476, 0}, {4, 482, 0}, {36, 489, 0}, {7, 499, 0}, {12, 499, 0}, {14, 499, 0},
-	{7, 502, 0}, {26, 489, 0}, {36, 0, 523}, {36, 0, 517}, {36, 517, 0}, {35, 1, 424}, {35, 1, 446}, {35, 1, 483},
-	{20, 0, 439}, {4, 0, 530}, {26, 0, 531}, {36, 0, 532}, {35, 424, 0}, {17, 1, 345}, {16, 1, 535}, {17, 1, 344},
-	{16, 1, 537}, {35, 0, 187}, {35, 187, 0}, {27, 0, 299}, {35, 0, 541}, {35, 541, 0}, {27, 299, 0}, {34, 0, 1},
-	{27, 0, 545}, {16, 546, 0}, {35, 546, 0}, {16, 548, 0}, {27, 545, 0}, {16, 550, 0}, {16, 299, 0}, {16, 0, 54},
-	{17, 546, 0}, {16, 0, 554}, {17, 548, 0}, {16, 0, 556}, {17, 550, 0}, {16, 0, 558}, {17, 299, 0}, {16, 0, 560},
-	{16, 0, 71}, {17, 0, 546}, {16, 0, 563}, {17, 0, 548}, {16, 0, 565}, {17, 0, 550}, {16, 0, 567}, {17, 0, 299},
-	{16, 0, 569}, {33, 7, 1}, {10, 1, 571}, {10, 1, 7}, {9, 572, 573}, {8, 1, 574}, {20, 1, 575}, {3, 1, 153},
-	{33, 577, 1}, {10, 1, 578}, {33, 577, 7}, {10, 1, 580}, {9, 579, 581}, {8, 1, 582}, {20, 1, 583}, {2, 576, 584},
-	{3, 1, 155}, {33, 586, 1}, {10, 1, 587}, {33, 586, 7}, {10, 1, 589}, {9, 588, 590}, {8, 1, 591}, {20, 1, 592},
-	{3, 1, 156}, {33, 594, 1}, {10, 1, 595}, {33, 594, 7}, {10, 1, 597}, {9, 596, 598}, {8, 1, 599}, {20, 1, 600},
-	{2, 593, 601}, {1, 585, 602}, {3, 1, 159}, {33, 604, 1}, {10, 1, 605}, {33, 604, 7}, {10, 1, 607}, {9, 606, 608},
-	{8, 1, 609}, {20, 1, 610}, {3, 1, 160}, {33, 612, 1}, {10, 1, 613}, {33, 612, 7}, {10, 1, 615}, {9, 614, 616},
-	{8, 1, 617}, {20, 1, 618}, {2, 611, 619}, {3, 1, 162}, {33, 621, 1}, {10, 1, 622}, {33, 621, 7}, {10, 1, 624},
-	{9, 623, 625}, {8, 1, 626}, {20, 1, 627}, {3, 1, 163}, {33, 629, 1}, {10, 1, 630}, {33, 629, 7}, {10, 1, 632},
-	{9, 631, 633}, {8, 1, 634}, {20, 1, 635}, {2, 628, 636}, {1, 620, 637}, {0, 603, 638}, {1, 576, 593}, {1, 611, 628},
-	{0, 640, 641}, {14, 639, 642}, {0, 585, 620}, {0, 576, 611}, {14, 644, 645}, {12, 643, 646}, {14, 603, 640}, {8, 1, 573},
-	{20, 1, 649}, {14, 585, 650}, {12, 648, 651}, {7, 647, 652}, {20, 1, 7}, {20, 98, 0}, {10, 1, 424}, {9, 656, 57},
-	{8, 1, 657}, {10, 1, 425}, {33, 153, 0}, {10, 1, 660}, {9, 659, 661}, {8, 1, 662}, {2, 658, 663}, {10, 1, 427},
-	{33, 155, 0}, {10, 1, 666}, {9, 665, 667}, {8, 1, 668}, {10, 1, 428}, {33, 156, 0}, {10, 1, 671}, {9, 670, 672},
-	{8, 1, 673}, {2, 669, 674}, {1, 664, 675}, {10, 1, 431}, {33, 159, 0}, {10, 1, 678}, {9, 677, 679}, {8, 1, 680},
-	{10, 1, 432}, {33, 160, 0}, {10, 1, 683}, {9, 682, 684}, {8, 1, 685}, {2, 681, 686}, {10, 1, 434}, {33, 162, 0},
-	{10, 1, 689}, {9, 688, 690}, {8, 1, 691}, {10, 1, 435}, {33, 163, 0}, {10, 1, 694}, {9, 693, 695}, {8, 1, 696},
-	{2, 692, 697}, {1, 687, 698}, {0, 676, 699}, {1, 658, 669}, {1, 681, 692}, {0, 701, 702}, {14, 700, 703}, {0, 664, 687},
-	{0, 658, 681}, {14, 705, 706}, {12, 704, 707}, {14, 676, 701}, {14, 664, 76}, {12, 709, 710}, {7, 708, 711}, {7, 57, 76},
-	{33, 16, 1}, {10, 714, 424}, {9, 715, 17}, {8, 1, 716}, {11, 159, 1}, {33, 718, 1}, {10, 719, 431}, {33, 718, 16},
-	{10, 721, 678}, {9, 720, 722}, {8, 1, 723}, {0, 717, 724}, {7, 725, 0}, {7, 717, 84}, {33, 22, 1}, {10, 728, 424},
-	{9, 729, 23}, {8, 1, 730}, {13, 155, 1}, {33, 732, 1}, {10, 733, 427}, {33, 732, 22}, {10, 735, 666}, {9, 734, 736},
-	{8, 1, 737}, {1, 731, 738}, {13, 27, 1}, {33, 740, 1}, {10, 741, 424}, {10, 740, 0}, {9, 742, 743}, {8, 1, 744},
-	{15, 155, 1}, {13, 746, 1}, {33, 747, 1}, {10, 748, 427}, {33, 747, 740}, {10, 750, 666}, {9, 749, 751}, {8, 1, 752},
-	{1, 745, 753}, {14, 739, 754}, {8, 1, 743}, {14, 88, 756}, {12, 755, 757}, {12, 739, 0}, {12, 731, 88}, {33, 27, 1},
-	{10, 761, 424}, {9, 762, 28}, {8, 1, 763}, {15, 153, 1}, {33, 765, 1}, {10, 766, 425}, {33, 765, 27}, {10, 768, 660},
-	{9, 767, 769}, {8, 1, 770}, {2, 764, 771}, {14, 772, 0}, {14, 764, 92}, {33, 192, 212}, {33, 0, 210}, {36, 0, 210},
-	{36, 210, 0}, {9, 210, 0}, {26, 210, 779}, {12, 212, 780}, {7, 212, 210}, {7, 212, 779}, {36, 0, 13}, {36, 13, 0},
-	{7, 717, 0}, {12, 731, 0}, {14, 764, 0}, {9, 424, 0}, {7, 0, 789}, {12, 0, 789}, {14, 0, 789}, {14, 789, 0},
-	{12, 789, 793}, {7, 789, 794}, {7, 789, 0}, {12, 789, 0}, {32, 210, 779}, {14, 212, 798}, {2, 0, 779}, {1, 0, 800},
-	{0, 801, 0}, {2, 1, 319}, {1, 1, 803}, {0, 1, 804}, {33, 151, 0}, {33, 152, 0}, {10, 319, 0}, {10, 319, 660},
-	{2, 808, 809}, {10, 319, 666}, {10, 319, 671}, {2, 811, 812}, {1, 810, 813}, {10, 319, 678}, {10, 319, 683}, {2, 815, 816},
-	{10, 319, 689}, {10, 319, 694}, {2, 818, 819}, {1, 817, 820}, {0, 814, 821}, {0, 808, 815}, {1, 808, 811}, {0, 0, 678},
-	{1, 0, 666}, {2, 0, 660}, {30, 192, 1}, {10, 828, 192}, {2, 1, 829}, {1, 1, 830}, {0, 1, 831}, {0, 1, 829},
-	{30, 0, 1}, {10, 834, 0}, {0, 1, 835}, {10, 1, 207}, {34, 1, 837}, {27, 1, 838}, {35, 1, 839}, {17, 1, 840},
-	{17, 1, 837}, {17, 1, 207}, {29, 843, 54}, {29, 207, 0}, {2, 1, 357}, {1, 1, 846}, {0, 1, 847}, {27, 1, 837},
-	{35, 1, 849}, {20, 0, 808}, {20, 0, 809}, {2, 851, 852}, {20, 0, 811}, {20, 0, 812}, {2, 854, 855}, {1, 853, 856},
-	{20, 0, 815}, {20, 0, 816}, {2, 858, 859}, {20, 0, 818}, {20, 0, 819}, {2, 861, 862}, {1, 860, 863}, {0, 857, 864},
-	{0, 851, 858}, {1, 851, 854}, {1, 858, 861}, {0, 867, 868}, {2, 666, 671}, {1, 827, 870}, {2, 678, 683}, {2, 689, 694},
-	{1, 872, 873}, {0, 871, 874}, {30, 319, 0}, {17, 207, 0}, {29, 877, 0}, {2, 779, 0}, {1, 779, 879}, {0, 779, 880},
-	{0, 779, 0}, {1, 779, 0}, {0, 883, 0}, {1, 879, 0}, {1, 0, 879}, {0, 886, 0}, {9, 776, 0}, {1, 800, 0},
-	{7, 825, 0}, {7, 0, 825}, {12, 826, 0}, {12, 0, 826}, {33, 173, 0}, {1, 0, 894}, {0, 0, 895}, {14, 827, 0},
-	{14, 0, 827}, {33, 178, 0}, {2, 0, 899}, {1, 0, 900}, {33, 181, 0}, {2, 0, 902}, {0, 0, 903}, {7, 0, 888},
-	{12, 0, 888}, {14, 0, 888}, {14, 888, 0}, {12, 888, 908}, {7, 888, 909}, {12, 888, 0}, {7, 888, 911}, {7, 888, 0},
-	{7, 888, 908}, {38, 1, 0}, {37, 1, 915}, {7, 1, 916}, {37, 1, 0}, {12, 1, 918}, {7, 1, 919}, {7, 1, 149},
-	{11, 22, 1}, {10, 922, 0}, {38, 1, 923}, {37, 1, 924}, {14, 1, 925}, {38, 1, 17}, {37, 1, 927}, {14, 1, 928},
-	{12, 926, 929}, {38, 1, 23}, {37, 1, 931}, {14, 1, 932}, {14, 1, 916}, {12, 933, 934}, {7, 930, 935}, {14, 1, 923},
-	{14, 1, 17}, {12, 937, 938}, {14, 1, 23}, {12, 940, 147}, {7, 939, 941}, {7, 17, 0}, {12, 23, 0}, {14, 28, 0},
-	{40, 0, 1}, {39, 946, 1}, {39, 0, 1}, {38, 948, 0}, {37, 947, 949}, {37, 946, 0}, {37, 948, 949}, {38, 946, 0},
-	{37, 946, 953}, {7, 916, 951}, {7, 916, 0}, {41, 0, 1}, {38, 957, 0}, {37, 957, 958}, {12, 916, 0}, {14, 916, 0},
-	{38, 0, 1}, {37, 0, 962}, {38, 0, 9}, {37, 0, 964}, {4, 963, 965}, {4, 916, 0}, {38, 1, 7}, {37, 1, 968},
-	{4, 969, 916}, {38, 0, 11}, {37, 0, 971}, {4, 0, 972}, {37, 0, 915}, {4, 916, 974}, {38, 7, 0}, {37, 7, 976},
-	{4, 7, 977}, {38, 0, 7}, {37, 0, 979}, {4, 0, 980}, {7, 963, 0}, {12, 963, 0}, {14, 963, 0}, {7, 0, 17},
-	{12, 0, 23}, {14, 0, 28}, {4, 1, 0}, {7, 1, 148}, {0, 0, 1}, {1, 0, 1}, {2, 0, 1}, {45, 1, 273},
-	{33, 1, 993}, {44, 1, 994}, {45, 1, 192}, {33, 1, 996}, {10, 995, 997}, {9, 1, 998}, {8, 1, 999}, {43, 1, 1000},
-	{42, 1, 1001}, {38, 1, 1002}, {37, 1, 1003}, {27, 1, 20}, {35, 1, 1005}, {42, 1006, 1}, {43, 1, 20}, {42, 20, 1008},
-	{38, 1007, 1009}, {37, 1007, 1010}, {7, 1004, 1011}, {42, 315, 1}, {38, 1013, 0}, {37, 1013, 1014}, {7, 1004, 1015}, {45, 1, 254},
-	{33, 1, 1017}, {44, 1, 1018}, {10, 1019, 997}, {9, 1, 1020}, {8, 1, 1021}, {43, 1, 1022}, {42, 1, 1023}, {38, 1, 1024},
-	{37, 1, 1025}, {44, 1, 0}, {10, 1027, 0}, {9, 1, 1028}, {43, 1029, 20}, {42, 20, 1030}, {38, 1031, 1009}, {37, 1007, 1032},
-	{12, 1026, 1033}, {37, 1013, 0}, {12, 1026, 1035}, {45, 1, 280}, {33, 1, 1037}, {44, 1, 1038}, {10, 1039, 997}, {9, 1, 1040},
-	{8, 1, 1041}, {43, 1, 1042}, {42, 1, 1043}, {38, 1, 1044}, {37, 1, 1045}, {9, 1, 997}, {43, 1, 1047}, {42, 1, 1048},
-	{38, 1, 1049}, {37, 1, 1050}, {14, 1046, 1051}, {37, 1031, 1032}, {14, 1046, 1053}, {12, 1052, 1054}, {7, 1052, 1055}, {43, 1, 997},
-	{42, 1, 1057}, {38, 1, 1058}, {37, 1, 1059}, {12, 1060, 0}, {7, 1060, 1061}, {7, 1060, 0}, {42, 20, 1029}, {38, 1064, 1009},
-	{37, 1064, 1065}, {14, 1046, 1066}, {12, 1067, 1054}, {7, 1067, 1068}, {46, 0, 1}, {44, 1070, 0}, {10, 1071, 0}, {9, 1, 1072},
-	{43, 1073, 20}, {42, 20, 1074}, {38, 1075, 1009}, {37, 1075, 1076}, {32, 1077, 20}, {14, 1046, 1078}, {14, 1046, 0}, {14, 1060, 0},
-	{42, 0, 1028}, {43, 1, 0}, {42, 0, 1083}, {38, 1082, 1084}, {37, 1082, 1085}, {43, 1072, 0}, {42, 1087, 1028}, {42, 1087, 1083},
-	{38, 1088, 1089}, {37, 1088, 1090}, {32, 1086, 1091}, {14, 1092, 1086}, {43, 1028, 0}, {42, 0, 1094}, {38, 1095, 1084}, {37, 1095, 1096},
-	{14, 1092, 1097}, {12, 1093, 1098}, {7, 1093, 1099}, {38, 0, 1084}, {37, 0, 1101}, {42, 0, 1087}, {38, 1103, 1084}, {37, 1103, 1104},
-	{32, 1105, 0}, {43, 0, 1028}, {42, 0, 1107}, {38, 1108, 0}, {37, 1108, 1109}, {43, 1072, 1028}, {42, 1087, 1111}, {42, 1087, 1094},
-	{38, 1112, 1113}, {37, 1112, 1114}, {32, 1110, 1115}, {14, 1116, 1110}, {14, 1116, 0}, {12, 1117, 1118}, {7, 1117, 1119}, {12, 1110, 0},
-	{7, 1110, 1121}, {7, 1110, 0}, {42, 1, 1083}, {38, 1, 1124}, {37, 1, 1125}, {43, 1, 660}, {42, 1, 1127}, {38, 1, 1128},
-	{37, 1, 1129}, {2, 1126, 1130}, {43, 1, 666}, {42, 1, 1132}, {38, 1, 1133}, {37, 1, 1134}, {43, 1, 671}, {42, 1, 1136},
-	{38, 1, 1137}, {37, 1, 1138}, {2, 1135, 1139}, {1, 1131, 1140}, {43, 1, 678}, {42, 1, 1142}, {38, 1, 1143}, {37, 1, 1144},
-	{43, 1, 683}, {42, 1, 1146}, {38, 1, 1147}, {37, 1, 1148}, {2, 1145, 1149}, {43, 1, 689}, {42, 1, 1151}, {38, 1, 1152},
-	{37, 1, 1153}, {43, 1, 694}, {42, 1, 1155}, {38, 1, 1156}, {37, 1, 1157}, {2, 1154, 1158}, {1, 1150, 1159}, {0, 1141, 1160},
-	{0, 1126, 1145}, {42, 1, 0}, {38, 1, 1163}, {37, 1, 1164}, {45, 1, 0}, {3, 0, 1166}, {33, 0, 1167}, {42, 1168, 0},
-	{42, 0, 947}, {42, 0, 948}, {38, 1171, 0}, {37, 1170, 1172}, {42, 0, 946}, {37, 1174, 0}, {37, 1171, 1172}, {38, 1174, 0},
-	{37, 1174, 1177}, {7, 1162, 0}, {1, 1126, 1135}, {42, 0, 1}, {38, 1181, 0}, {37, 1181, 1182}, {42, 0, 957}, {38, 1184, 0},
-	{37, 1184, 1185}, {12, 1180, 1183}, {12, 1180, 0}, {43, 98, 0}, {42, 1, 1189}, {38, 1, 1190}, {37, 1, 1191}, {32, 1126, 1192},
-	{8, 1, 660}, {43, 1194, 660}, {42, 1, 1195}, {38, 1, 1196}, {37, 1, 1197}, {32, 1130, 1198}, {2, 1193, 1199}, {14, 1200, 1183},
-	{14, 1200, 0}, {37, 1, 1182}, {37, 1181, 0}, {27, 1, 1028}, {35, 1, 1205}, {43, 1206, 315}, {42, 315, 1207}, {38, 1208, 1013},
-	{37, 1208, 1209}, {38, 0, 1181}, {37, 0, 1211}, {43, 1, 321}, {42, 0, 1213}, {38, 0, 1214}, {37, 0, 1215}, {4, 1212, 1216},
-	{4, 1183, 0}, {4, 1163, 0}, {4, 1165, 0}, {3, 1, 1166}, {35, 1, 1221}, {6, 1, 1222}, {43, 1, 1223}, {42, 1, 1224},
-	{38, 1, 1225}, {37, 1, 1226}, {33, 1221, 1166}, {35, 1, 1228}, {6, 1, 1229}, {43, 1, 1230}, {42, 1, 1231}, {38, 1, 1232},
-	{37, 1, 1233}, {4, 1227, 1234}, {43, 1, 1221}, {42, 1, 1236}, {38, 1, 1237}, {37, 1, 1238}, {43, 1, 1228}, {42, 1, 1240},
-	{38, 1, 1241}, {37, 1, 1242}, {4, 1239, 1243}, {42, 1, 7}, {38, 1, 1245}, {37, 1, 1246}, {43, 7, 304}, {42, 1, 1248},
-	{38, 1, 1249}, {37, 1, 1250}, {4, 1247, 1251}, {42, 1166, 1}, {38, 1253, 1166}, {37, 1253, 1254}, {43, 332, 334}, {42, 334, 1256},
-	{38, 332, 1257}, {37, 332, 1258}, {43, 315, 333}, {42, 333, 1260}, {38, 315, 1261}, {37, 315, 1262}, {42, 315, 0}, {38, 315, 1264},
-	{37, 315, 1265}, {38, 315, 0}, {37, 315, 1267}, {37, 0, 1267}, {27, 957, 0}, {35, 957, 1270}, {38, 1271, 0}, {37, 0, 1272},
-	{47, 1, 0}, {41, 0, 1274}, {27, 1275, 0}, {35, 1275, 1276}, {38, 1277, 0}, {37, 0, 1278}, {37, 315, 0}, {7, 1268, 0},
-	{4, 1268, 0}, {12, 1268, 0}, {4, 1268, 1269}, {42, 0, 315}, {38, 1285, 0}, {37, 1285, 1286}, {4, 1287, 0}, {38, 1264, 0},
-	{37, 1264, 1289}, {4, 1290, 0}, {14, 1269, 0}, {4, 1269, 0}, {14, 1280, 0}, {4, 1280, 0}, {38, 0, 1264}, {37, 0, 1296},
-	{38, 0, 1285}, {37, 0, 1298}, {43, 315, 0}, {42, 0, 1300}, {38, 0, 1301}, {37, 0, 1302}, {43, 0, 315}, {42, 0, 1304},
-	{38, 0, 1305}, {37, 0, 1306}, {7, 1307, 0}, {4, 1307, 0}, {12, 1307, 0}, {14, 1307, 0}, {33, 1, 1166}, {30, 1, 1312},
-	{10, 1, 1313}, {34, 1, 1314}, {27, 1, 1315}, {35, 1, 1316}, {29, 1, 1317}, {38, 0, 315}, {37, 0, 1319}, {38, 0, 1300},
-	{37, 0, 1321}, {29, 1, 1314}, {45, 210, 0}, {33, 210, 1324}, {42, 1, 319}, {42, 1, 660}, {2, 1163, 1327}, {42, 1, 666},
-	{42, 1, 671}, {2, 1329, 1330}, {1, 1328, 1331}, {42, 1, 678}, {42, 1, 683}, {2, 1333, 1334}, {42, 1, 689}, {42, 1, 694},
-	{2, 1336, 1337}, {1, 1335, 1338}, {0, 1332, 1339}, {42, 319, 0}, {0, 0, 1333}, {0, 0, 1163}, {1, 1163, 1329}, {1, 0, 1329},
-	{1, 0, 1163}, {2, 0, 1327}, {2, 0, 1163}, {2, 0, 1341}, {42, 0, 37}, {4, 1350, 0}, {42, 37, 0}, {4, 1352, 0},
-	{4, 1285, 0}, {4, 1264, 0}, {32, 1102, 0}, {7, 1102, 0}, {12, 1102, 0}, {14, 1102, 0}, {43, 1166, 0}, {42, 1166, 1360},
-	{38, 1166, 1361}, {37, 1166, 1362}, {37, 0, 1286}, {4, 1364, 0}, {37, 0, 1289}, {4, 1366, 0}, {37, 1285, 0}, {4, 1368, 0},
-	{37, 1264, 0}, {4, 1370, 0}, {7, 1297, 0}, {4, 1297, 0}, {12, 1297, 0}, {14, 1297, 0}, {7, 1303, 0}, {4, 1303, 0},
-	{12, 1303, 0}, {14, 1303, 0}, {0, 0, 1341}, {0, 1341, 0}, {1, 0, 1341}, {1, 1341, 0}, {42, 0, 49}, {4, 1384, 0},
-	{42, 49, 0}, {4, 1386, 0}, {2, 1341, 0}, {42, 0, 319}, {38, 1389, 0}, {37, 0, 1390}, {38, 319, 1341}, {37, 319, 1392},
-	{38, 319, 0}, {37, 319, 1394}, {37, 1389, 1390}, {37, 1389, 0}, {37, 319, 0}, {37, 319, 1390}, {42, 376, 319}, {38, 376, 1400},
-	{37, 376, 1401}, {38, 0, 1389}, {37, 0, 1403}, {43, 319, 0}, {42, 0, 1405}, {38, 0, 1406}, {37, 0, 1407}, {42, 319, 304},
-	{38, 319, 1409}, {37, 319, 1410}, {4, 1393, 0}, {37, 0, 1394}, {42, 304, 0}, {38, 304, 1414}, {37, 304, 1415}, {43, 389, 0},
-	{42, 0, 1417}, {38, 389, 1418}, {37, 389, 1419}, {38, 389, 0}, {37, 389, 1421}, {37, 389, 0}, {37, 0, 1421}, {33, 957, 0},
-	{27, 1425, 0}, {35, 1425, 1426}, {38, 1427, 0}, {37, 0, 1428}, {33, 1275, 0}, {27, 1430, 0}, {35, 1430, 1431}, {38, 1432, 0},
-	{37, 0, 1433}, {7, 1422, 0}, {4, 1422, 0}, {12, 1422, 0}, {4, 1422, 1424}, {42, 0, 389}, {38, 1439, 0}, {37, 1439, 1440},
-	{4, 1441, 0}, {42, 389, 0}, {38, 1443, 0}, {37, 1443, 1444}, {4, 1445, 0}, {14, 1424, 0}, {4, 1424, 0}, {14, 1423, 0},
-	{4, 1423, 0}, {38, 0, 389}, {37, 0, 1451}, {38, 0, 1443}, {37, 0, 1453}, {38, 0, 1439}, {37, 0, 1455}, {38, 0, 1418},
-	{37, 0, 1457}, {43, 0, 389}, {42, 0, 1459}, {38, 0, 1460}, {37, 0, 1461}, {7, 1462, 0}, {4, 1462, 0}, {12, 1462, 0},
-	{14, 1462, 0}, {38, 0, 1417}, {37, 0, 1467}, {38, 389, 1417}, {37, 389, 1469}, {42, 0, 378}, {4, 1471, 0}, {42, 378, 0},
-	{4, 1473, 0}, {4, 1439, 0}, {4, 1443, 0}, {32, 1408, 0}, {4, 1396, 0}, {4, 1341, 0}, {37, 0, 1440}, {4, 1480, 0},
-	{37, 0, 1444}, {4, 1482, 0}, {37, 1439, 0}, {4, 1484, 0}, {37, 1443, 0}, {4, 1486, 0}, {7, 1454, 0}, {4, 1454, 0},
-	{12, 1454, 0}, {14, 1454, 0}, {7, 1458, 0}, {4, 1458, 0}, {12, 1458, 0}, {14, 1458, 0}, {42, 0, 385}, {4, 1496, 0},
-	{42, 385, 0}, {4, 1498, 0}, {43, 0, 440}, {42, 0, 1500}, {38, 0, 1501}, {37, 0, 1502}, {4, 0, 1503}, {42, 424, 0},
-	{42, 455, 319}, {38, 455, 1506}, {37, 455, 1507}, {38, 457, 0}, {37, 457, 1509}, {37, 0, 1509}, {37, 457, 0}, {42, 378, 319},
-	{38, 378, 1513}, {37, 378, 1514}, {7, 1404, 0}, {12, 1404, 0}, {14, 1404, 0}, {0, 0, 1505}, {0, 1505, 0}, {1, 0, 1505},
-	{1, 1505, 0}, {2, 0, 1505}, {2, 1505, 0}, {42, 0, 304}, {4, 1525, 0}, {4, 1414, 0}, {42, 0, 457}, {4, 1528, 0},
-	{42, 457, 0}, {4, 1530, 0}, {38, 424, 1505}, {37, 424, 1532}, {38, 424, 0}, {37, 424, 1534}, {42, 0, 424}, {38, 1536, 0},
-	{37, 1536, 1537}, {37, 0, 1537}, {37, 1536, 0}, {37, 424, 0}, {37, 424, 1537}, {42, 473, 424}, {38, 473, 1543}, {37, 473, 1544},
-	{38, 0, 1536}, {37, 0, 1546}, {43, 424, 490}, {42, 0, 1548}, {38, 0, 1549}, {37, 0, 1550}, {4, 1547, 1551}, {43, 424, 0},
-	{42, 0, 1553}, {38, 0, 1554}, {37, 0, 1555}, {42, 424, 439}, {38, 424, 1557}, {37, 424, 1558}, {43, 439, 0}, {42, 424, 1560},
-	{38, 424, 1561}, {37, 424, 1562}, {4, 1559, 1563}, {4, 1533, 0}, {37, 0, 1534}, {42, 439, 1560}, {38, 439, 1567}, {37, 439, 1568},
-	{4, 439, 1569}, {43, 471, 484}, {42, 471, 1571}, {38, 471, 1572}, {37, 471, 1573}, {4, 471, 1574}, {43, 484, 0}, {42, 0, 1576},
-	{38, 484, 1577}, {37, 484, 1578}, {38, 484, 0}, {37, 484, 1580}, {37, 484, 0}, {37, 0, 1580}, {33, 0, 957}, {27, 1584, 0},
-	{35, 1584, 1585}, {38, 1586, 0}, {37, 0, 1587}, {33, 0, 1275}, {27, 1589, 0}, {35, 1589, 1590}, {38, 1591, 0}, {37, 0, 1592},
-	{7, 1581, 0}, {4, 1581, 0}, {12, 1581, 0}, {4, 1581, 1583}, {42, 0, 484}, {38, 1598, 0}, {37, 1598, 1599}, {4, 1600, 0},
-	{42, 484, 0}, {38, 1602, 0}, {37, 1602, 1603}, {4, 1604, 0}, {14, 1583, 0}, {4, 1583, 0}, {14, 1582, 0}, {4, 1582, 0},
-	{38, 0, 484}, {37, 0, 1610}, {38, 0, 1602}, {37, 0, 1612}, {38, 0, 1598}, {37, 0, 1614}, {38, 0, 1577}, {37, 0, 1616},
-	{43, 0, 484}, {42, 0, 1618}, {38, 0, 1619}, {37, 0, 1620}, {7, 1621, 0}, {4, 1621, 0}, {12, 1621, 0}, {14, 1621, 0},
-	{38, 0, 1576}, {37, 0, 1626}, {38, 484, 1576}, {37, 484, 1628}, {42, 0, 475}, {4, 1630, 0}, {42, 475, 0}, {4, 1632, 0},
-	{4, 1598, 0}, {4, 1602, 0}, {32, 1556, 0}, {4, 1538, 0}, {4, 1505, 0}, {42, 439, 0}, {38, 439, 1639}, {37, 439, 1640},
-	{37, 0, 1599}, {4, 1642, 0}, {37, 0, 1603}, {4, 1644, 0}, {37, 1598, 0}, {4, 1646, 0}, {37, 1602, 0}, {4, 1648, 0},
-	{7, 1613, 0}, {4, 1613, 0}, {12, 1613, 0}, {14, 1613, 0}, {7, 1617, 0}, {4, 1617, 0}, {12, 1617, 0}, {14, 1617, 0},
-	{42, 0, 482}, {4, 1658, 0}, {42, 482, 0}, {4, 1660, 0}, {38, 484, 534}, {37, 484, 1662}, {38, 534, 0}, {37, 534, 1664},
-	{37, 0, 1664}, {37, 534, 0}, {45, 1, 212}, {3, 1, 1668}, {33, 192, 1669}, {35, 1, 1670}, {6, 1, 1671}, {42, 1, 1672},
-	{33, 0, 1221}, {43, 0, 439}, {42, 0, 1675}, {38, 0, 1676}, {37, 0, 1677}, {4, 0, 1678}, {33, 0, 1166}, {42, 0, 1680},
-	{38, 0, 1681}, {37, 0, 1682}, {7, 1683, 0}, {12, 1683, 0}, {14, 1683, 0}, {42, 1680, 0}, {38, 1680, 1687}, {37, 1680, 1688},
-	{38, 1681, 0}, {37, 1681, 1690}, {45, 192, 212}, {3, 1692, 1668}, {33, 192, 1693}, {35, 1, 1680}, {6, 1, 1695}, {42, 1, 1696},
-	{6, 1, 1680}, {42, 1696, 1698}, {38, 1699, 1698}, {37, 1699, 1700}, {6, 1, 1168}, {42, 1695, 1680}, {38, 1703, 1680}, {37, 1703, 1704},
-	{35, 1, 1168}, {42, 1706, 1168}, {38, 1707, 1168}, {37, 1707, 1708}, {42, 333, 0}, {38, 1710, 0}, {37, 1710, 1711}, {38, 1530, 0},
-	{37, 1530, 1713}, {42, 1, 333}, {37, 1530, 0}, {37, 1710, 0}, {34, 1, 7}, {27, 1, 1718}, {35, 1, 1719}, {17, 1, 1720},
-	{16, 1, 1721}, {42, 1, 1722}, {38, 1, 1723}, {37, 1, 1724}, {0, 1163, 0}, {1, 1163, 0}, {2, 1163, 0}, {42, 333, 1},
-	{38, 1729, 0}, {37, 1729, 1730}, {37, 0, 1182}, {42, 0, 333}, {38, 1733, 0}, {37, 0, 1734}, {37, 1733, 0}, {37, 1733, 1734},
-	{38, 333, 0}, {37, 333, 1738}, {37, 1729, 1734}, {37, 333, 0}, {37, 0, 1738}, {43, 657, 658}, {42, 657, 1743}, {38, 657, 1744},
-	{37, 657, 1745}, {43, 662, 663}, {42, 662, 1747}, {38, 662, 1748}, {37, 662, 1749}, {2, 1746, 1750}, {43, 668, 669}, {42, 668, 1752},
-	{38, 668, 1753}, {37, 668, 1754}, {43, 673, 674}, {42, 673, 1756}, {38, 673, 1757}, {37, 673, 1758}, {2, 1755, 1759}, {1, 1751, 1760},
-	{43, 680, 681}, {42, 680, 1762}, {38, 680, 1763}, {37, 680, 1764}, {43, 685, 686}, {42, 685, 1766}, {38, 685, 1767}, {37, 685, 1768},
-	{2, 1765, 1769}, {43, 691, 692}, {42, 691, 1771}, {38, 691, 1772}, {37, 691, 1773}, {43, 696, 697}, {42, 696, 1775}, {38, 696, 1776},
-	{37, 696, 1777}, {2, 1774, 1778}, {1, 1770, 1779}, {0, 1761, 1780}, {1, 1746, 1755}, {1, 1765, 1774}, {0, 1782, 1783}, {14, 1781, 1784},
-	{0, 1751, 1770}, {0, 1746, 1765}, {14, 1786, 1787}, {12, 1785, 1788}, {14, 1761, 1782}, {43, 57, 76}, {42, 57, 1791}, {38, 57, 1792},
-	{37, 57, 1793}, {14, 1751, 1794}, {12, 1790, 1795}, {7, 1789, 1796}, {2, 1116, 0}, {44, 424, 714}, {10, 1799, 424}, {44, 0, 16},
-	{10, 1801, 0}, {9, 1800, 1802}, {44, 1, 714}, {10, 1804, 424}, {44, 1, 16}, {10, 1806, 0}, {9, 1805, 1807}, {43, 1803, 1808},
-	{42, 1803, 1809}, {8, 1, 1808}, {43, 1803, 1811}, {42, 1803, 1812}, {38, 1810, 1813}, {37, 1810, 1814}, {43, 1802, 1807}, {42, 1802, 1816},
-	{8, 1, 1807}, {43, 1802, 1818}, {42, 1802, 1819}, {38, 1817, 1820}, {37, 1817, 1821}, {7, 1815, 1822}, {7, 0, 1822}, {44, 431, 719},
-	{10, 1825, 431}, {44, 678, 721}, {10, 1827, 678}, {9, 1826, 1828}, {44, 1, 719}, {10, 1830, 431}, {44, 1, 721}, {10, 1832, 678},
-	{9, 1831, 1833}, {43, 1829, 1834}, {42, 1829, 1835}, {8, 1, 1834}, {43, 1829, 1837}, {42, 1829, 1838}, {38, 1836, 1839}, {37, 1836, 1840},
-	{0, 1815, 1841}, {7, 1842, 1110}, {44, 424, 728}, {10, 1844, 424}, {44, 0, 22}, {10, 1846, 0}, {9, 1845, 1847}, {44, 1, 728},
-	{10, 1849, 424}, {44, 1, 22}, {10, 1851, 0}, {9, 1850, 1852}, {43, 1848, 1853}, {42, 1848, 1854}, {8, 1, 1853}, {43, 1848, 1856},
-	{42, 1848, 1857}, {38, 1855, 1858}, {37, 1855, 1859}, {43, 1847, 1852}, {42, 1847, 1861}, {8, 1, 1852}, {43, 1847, 1863}, {42, 1847, 1864},
-	{38, 1862, 1865}, {37, 1862, 1866}, {12, 1860, 1867}, {12, 0, 1867}, {44, 427, 733}, {10, 1870, 427}, {44, 666, 735}, {10, 1872, 666},
-	{9, 1871, 1873}, {44, 1, 733}, {10, 1875, 427}, {44, 1, 735}, {10, 1877, 666}, {9, 1876, 1878}, {43, 1874, 1879}, {42, 1874, 1880},
-	{8, 1, 1879}, {43, 1874, 1882}, {42, 1874, 1883}, {38, 1881, 1884}, {37, 1881, 1885}, {1, 1860, 1886}, {12, 1887, 1110}, {44, 424, 761},
-	{10, 1889, 424}, {44, 0, 27}, {10, 1891, 0}, {9, 1890, 1892}, {44, 1, 761}, {10, 1894, 424}, {44, 1, 27}, {10, 1896, 0},
-	{9, 1895, 1897}, {43, 1893, 1898}, {42, 1893, 1899}, {8, 1, 1898}, {43, 1893, 1901}, {42, 1893, 1902}, {38, 1900, 1903}, {37, 1900, 1904},
-	{33, 1070, 1}, {44, 1906, 761}, {10, 1907, 424}, {44, 1070, 27}, {10, 1909, 0}, {9, 1908, 1910}, {43, 1911, 1893}, {43, 1911, 1898},
-	{42, 1912, 1913}, {43, 1898, 1901}, {42, 1912, 1915}, {38, 1914, 1916}, {37, 1914, 1917}, {32, 1905, 1918}, {43, 1892, 1897}, {42, 1892, 1920},
-	{8, 1, 1897}, {43, 1892, 1922}, {42, 1892, 1923}, {38, 1921, 1924}, {37, 1921, 1925}, {43, 1910, 1892}, {43, 1910, 1897}, {42, 1927, 1928},
-	{43, 1897, 1922}, {42, 1927, 1930}, {38, 1929, 1931}, {37, 1929, 1932}, {32, 1926, 1933}, {14, 1919, 1934}, {14, 0, 1934}, {44, 425, 766},
-	{10, 1937, 425}, {44, 660, 768}, {10, 1939, 660}, {9, 1938, 1940}, {44, 1, 766}, {10, 1942, 425}, {44, 1, 768}, {10, 1944, 660},
-	{9, 1943, 1945}, {43, 1941, 1946}, {42, 1941, 1947}, {8, 1, 1946}, {43, 1941, 1949}, {42, 1941, 1950}, {38, 1948, 1951}, {37, 1948, 1952},
-	{46, 153, 1}, {33, 1954, 1}, {44, 1955, 766}, {10, 1956, 425}, {33, 1954, 1070}, {44, 1958, 768}, {10, 1959, 660}, {9, 1957, 1960},
-	{43, 1961, 1941}, {43, 1961, 1946}, {42, 1962, 1963}, {43, 1946, 1949}, {42, 1962, 1965}, {38, 1964, 1966}, {37, 1964, 1967}, {32, 1953, 1968},
-	{2, 1919, 1969}, {14, 1970, 1116}, {38, 1112, 1087}, {37, 1972, 1114}, {32, 1109, 1973}, {2, 1974, 0}, {7, 1842, 0}, {12, 1887, 0},
-	{14, 1970, 0}, {42, 0, 7}, {4, 1979, 0}, {42, 7, 0}, {4, 1981, 0}, {7, 0, 1110}, {0, 1110, 0}, {12, 0, 1110},
-	{1, 1110, 0}, {14, 0, 1116}, {14, 1746, 1794}, {12, 1746, 1988}, {7, 1746, 1989}, {42, 1028, 1094}, {38, 1028, 1991}, {37, 1028, 1992},
-	{33, 922, 1}, {44, 424, 1994}, {10, 1995, 424}, {44, 0, 922}, {10, 1997, 0}, {9, 1996, 1998}, {44, 1, 1994}, {10, 2000, 424},
-	{44, 1, 922}, {10, 2002, 0}, {9, 2001, 2003}, {8, 1, 2004}, {43, 1999, 2005}, {42, 1999, 2006}, {38, 1999, 2007}, {37, 1999, 2008},
-	{8, 1, 2003}, {43, 1998, 2010}, {42, 1998, 2011}, {38, 1998, 2012}, {37, 1998, 2013}, {7, 2009, 2014}, {38, 1802, 1820}, {37, 1802, 2016},
-	{38, 1803, 1813}, {37, 1803, 2018}, {7, 2019, 0}, {38, 1847, 1865}, {37, 1847, 2021}, {38, 1848, 1858}, {37, 1848, 2023}, {12, 2024, 0},
-	{44, 424, 741}, {10, 2026, 424}, {44, 0, 740}, {10, 2028, 0}, {9, 2027, 2029}, {44, 1, 741}, {10, 2031, 424}, {44, 1, 740},
-	{10, 2033, 0}, {9, 2032, 2034}, {8, 1, 2035}, {43, 2030, 2036}, {42, 2030, 2037}, {38, 2030, 2038}, {37, 2030, 2039}, {8, 1, 2034},
-	{43, 2029, 2041}, {42, 2029, 2042}, {38, 2029, 2043}, {37, 2029, 2044}, {14, 2040, 2045}, {38, 1892, 1924}, {37, 1892, 2047}, {38, 1893, 1903},
-	{37, 1893, 2049}, {14, 2050, 0}, {38, 0, 1108}, {37, 0, 2052}, {44, 0, 1}, {10, 2054, 0}, {44, 1, 212}, {10, 2056, 212},
-	{42, 212, 2057}, {28, 1, 1070}, {31, 1, 2059}, {44, 2060, 212}, {10, 2061, 212}, {43, 2062, 212}, {42, 2063, 2057}, {32, 2058, 2064},
-	{44, 1, 210}, {10, 2066, 210}, {42, 210, 2067}, {31, 1, 1070}, {44, 2069, 210}, {10, 2070, 210}, {43, 2071, 779}, {9, 2067, 1028},
-	{43, 2067, 2073}, {42, 2072, 2074}, {32, 2068, 2075}, {14, 2065, 2076}, {12, 2065, 2077}, {7, 2065, 2078}, {43, 210, 779}, {42, 2080, 2074},
-	{32, 2081, 2075}, {12, 2065, 2082}, {7, 2065, 2083}, {44, 1, 776}, {10, 2085, 776}, {9, 2086, 1028}, {43, 888, 2087}, {42, 888, 2088},
-	{33, 1070, 2069}, {44, 2090, 776}, {10, 2091, 776}, {9, 2092, 1072}, {43, 2093, 888}, {43, 2093, 2087}, {42, 2094, 2095}, {42, 2094, 2087},
-	{38, 2096, 2097}, {37, 2096, 2098}, {32, 2089, 2099}, {2, 2100, 2089}, {38, 1112, 1088}, {37, 1112, 2102}, {32, 1108, 2103}, {2, 2104, 1108},
-	{7, 2101, 2105}, {43, 2067, 779}, {42, 2080, 2107}, {7, 2058, 2108}, {7, 2058, 0}, {43, 2057, 212}, {42, 212, 2111}, {38, 2058, 2112},
-	{37, 2058, 2113}, {7, 2114, 0}, {7, 2089, 0}, {12, 2089, 1108}, {12, 2058, 2108}, {12, 2058, 0}, {12, 2114, 0}, {12, 2089, 0},
-	{14, 2100, 2104}, {43, 2062, 2057}, {42, 212, 2123}, {38, 2124, 2058}, {37, 2124, 2125}, {42, 2063, 2123}, {38, 2127, 2064}, {37, 2127, 2128},
-	{32, 2126, 2129}, {43, 2071, 210}, {42, 210, 2131}, {43, 2067, 210}, {42, 210, 2133}, {38, 2132, 2134}, {37, 2132, 2135}, {32, 2136, 779},
-	{14, 2130, 2137}, {14, 2130, 0}, {38, 2124, 2112}, {37, 2124, 2140}, {42, 2063, 2111}, {38, 2127, 2142}, {37, 2127, 2143}, {32, 2141, 2144},
-	{14, 2145, 0}, {14, 2100, 0}, {42, 1028, 0}, {42, 1111, 0}, {42, 1107, 0}, {32, 2149, 2150}, {38, 1103, 1095}, {37, 1103, 2152},
-	{32, 2153, 0}, {42, 1094, 0}, {38, 1094, 2155}, {37, 1094, 2156}, {38, 1095, 0}, {37, 1095, 2158}, {38, 1107, 0}, {37, 1107, 2160},
-	{38, 1028, 2148}, {37, 1028, 2162}, {42, 1087, 0}, {38, 1087, 2164}, {37, 1087, 2165}, {38, 1111, 2164}, {37, 1111, 2167}, {32, 2168, 2161},
-	{32, 2166, 0}, {38, 2150, 0}, {37, 2150, 2171}, {38, 1107, 2150}, {37, 1107, 2173}, {37, 1107, 0}, {38, 0, 1095}, {37, 0, 2176},
-	{7, 2017, 0}, {12, 2022, 0}, {14, 2048, 0}, {38, 0, 1082}, {37, 0, 2181}, {2, 1116, 1110}, {1, 2183, 1798}, {7, 2089, 1108},
-	{7, 0, 1108}, {12, 0, 1108}, {14, 0, 2104}, {32, 2177, 0}, {37, 2052, 0}, {2, 2190, 0}, {38, 1103, 0}, {37, 1103, 2192},
-	{32, 2193, 0}, {42, 2067, 2133}, {38, 2067, 2195}, {37, 2067, 2196}, {14, 2087, 1028}, {12, 2087, 2198}, {7, 2087, 2199}, {42, 98, 1189},
-	{38, 98, 2201}, {37, 98, 2202}, {43, 0, 1}, {42, 0, 2204}, {38, 0, 2205}, {37, 0, 2206}, {43, 0, 98}, {42, 0, 2208},
-	{38, 0, 2209}, {37, 0, 2210}, {9, 1, 192}, {43, 2212, 192}, {42, 2212, 2213}, {38, 2212, 2214}, {37, 2212, 2215}, {12, 2216, 192},
-	{7, 2216, 2217}, {7, 2216, 0}, {12, 2216, 0}, {14, 2212, 20}, {14, 2216, 0}, {43, 20, 0}, {42, 20, 2223}, {38, 20, 2224},
-	{37, 20, 2225}, {7, 2226, 0}, {14, 2226, 0}, {12, 2226, 2228}, {6, 2067, 1028}, {42, 2230, 211}, {43, 210, 0}, {43, 2067, 0},
-	{42, 2232, 2233}, {7, 2134, 0}, {12, 2134, 0}, {32, 2136, 210}, {32, 2136, 0}, {14, 2237, 0}, {42, 888, 2087}, {38, 888, 2240},
-	{37, 888, 2241}, {14, 2242, 2182}, {12, 2242, 2243}, {7, 2242, 2244}, {38, 888, 2089}, {37, 888, 2246}, {7, 2247, 2053}, {7, 2247, 0},
-	{7, 2053, 0}, {12, 2247, 0}, {14, 2247, 0}, {14, 2053, 0}, {44, 96, 0}, {10, 2254, 0}, {12, 2226, 0}, {42, 210, 0},
-	{42, 0, 210}, {43, 0, 210}, {42, 0, 2259}, {42, 2259, 0}, {43, 2071, 0}, {42, 2232, 2262}, {38, 2263, 2234}, {37, 2263, 2264},
-	{32, 2265, 0}, {38, 1028, 1094}, {37, 1028, 2267}, {12, 2053, 0}, {7, 0, 2211}, {7, 2211, 0}, {12, 0, 2211}, {12, 2211, 0},
-	{14, 0, 2211}, {14, 2211, 0}, {0, 2211, 0}, {1, 2211, 0}, {2, 2211, 0}, {32, 2232, 0}, {42, 2232, 0}, {32, 2280, 0},
-	{42, 0, 2232}, {2, 1, 1312}, {1, 1, 2283}, {43, 808, 815}, {42, 808, 2285}, {38, 808, 2286}, {37, 808, 2287}, {43, 809, 816},
-	{42, 809, 2289}, {38, 809, 2290}, {37, 809, 2291}, {2, 2288, 2292}, {43, 811, 818}, {42, 811, 2294}, {38, 811, 2295}, {37, 811, 2296},
-	{43, 812, 819}, {42, 812, 2298}, {38, 812, 2299}, {37, 812, 2300}, {2, 2297, 2301}, {1, 2293, 2302}, {0, 814, 2303}, {33, 1070, 0},
-	{44, 2305, 319}, {10, 2306, 0}, {43, 2307, 808}, {42, 808, 2308}, {38, 2309, 808}, {37, 2309, 2310}, {33, 1954, 0}, {44, 2312, 319},
-	{10, 2313, 660}, {43, 2314, 809}, {42, 809, 2315}, {38, 2316, 809}, {37, 2316, 2317}, {2, 2311, 2318}, {43, 0, 808}, {42, 0, 2320},
-	{38, 0, 2321}, {37, 0, 2322}, {43, 0, 809}, {42, 0, 2324}, {38, 0, 2325}, {37, 0, 2326}, {2, 2323, 2327}, {43, 0, 811},
-	{42, 0, 2329}, {38, 0, 2330}, {37, 0, 2331}, {43, 0, 812}, {42, 0, 2333}, {38, 0, 2334}, {37, 0, 2335}, {2, 2332, 2336},
-	{1, 2328, 2337}, {43, 0, 815}, {42, 0, 2339}, {38, 0, 2340}, {37, 0, 2341}, {43, 0, 816}, {42, 0, 2343}, {38, 0, 2344},
-	{37, 0, 2345}, {2, 2342, 2346}, {43, 0, 818}, {42, 0, 2348}, {38, 0, 2349}, {37, 0, 2350}, {43, 0, 819}, {42, 0, 2352},
-	{38, 0, 2353}, {37, 0, 2354}, {2, 2351, 2355}, {1, 2347, 2356}, {0, 2338, 2357}, {0, 2323, 2342}, {1, 2323, 2332}, {1, 2342, 2351},
-	{0, 2360, 2361}, {43, 779, 0}, {42, 779, 2363}, {38, 779, 2364}, {37, 779, 2365}, {2, 779, 2366}, {1, 779, 2367}, {0, 779, 2368},
-	{14, 2369, 881}, {12, 2369, 2370}, {7, 2369, 2371}, {0, 779, 883}, {12, 2367, 879}, {7, 2367, 2374}, {12, 2366, 0}, {7, 2366, 2376},
-	{7, 2366, 0}, {14, 2366, 0}, {12, 2366, 2379}, {44, 319, 0}, {10, 2381, 0}, {44, 2305, 0}, {10, 2383, 0}, {43, 2384, 2382},
-	{42, 2382, 2385}, {38, 2386, 2382}, {37, 2386, 2387}, {42, 2382, 0}, {38, 2382, 2389}, {37, 2382, 2390}, {43, 2382, 0}, {42, 2382, 2392},
-	{38, 2393, 2389}, {37, 2393, 2394}, {42, 2392, 0}, {38, 2392, 2396}, {37, 2392, 2397}, {42, 2385, 0}, {43, 0, 2382}, {42, 2400, 0},
-	{32, 2399, 2401}, {43, 2384, 0}, {42, 2403, 0}, {38, 2403, 2404}, {37, 2403, 2405}, {32, 2406, 0}, {38, 2382, 2396}, {37, 2382, 2408},
-	{38, 2400, 0}, {37, 2400, 2410}, {38, 2385, 2404}, {37, 2385, 2412}, {32, 2413, 2411}, {38, 2401, 0}, {37, 2401, 2415}, {37, 2400, 0},
-	{38, 2400, 2401}, {37, 2400, 2418}, {42, 0, 2400}, {42, 2403, 2385}, {42, 2403, 2382}, {38, 2421, 2422}, {37, 2421, 2423}, {32, 2420, 2424},
-	{38, 2420, 0}, {37, 2420, 2426}, {42, 2403, 2392}, {38, 2421, 2428}, {37, 2421, 2429}, {32, 2427, 2430}, {2, 2431, 2427}, {2, 2431, 0},
-	{1, 2432, 2433}, {0, 2432, 2434}, {7, 0, 2427}, {7, 2427, 0}, {0, 2427, 0}, {12, 0, 2427}, {12, 2427, 0}, {1, 2427, 0},
-	{14, 0, 2431}, {14, 2431, 0}, {32, 2404, 0}, {0, 2427, 2441}, {38, 0, 2420}, {37, 2446, 0}, {2, 2447, 0}, {44, 0, 319},
-	{10, 2449, 0}, {38, 2382, 2393}, {37, 2382, 2451}, {42, 0, 2392}, {42, 0, 2403}, {38, 2454, 2453}, {37, 2454, 2455}, {32, 2456, 0},
-	{38, 2453, 0}, {37, 2453, 2458}, {38, 2428, 2404}, {37, 2428, 2460}, {42, 0, 2382}, {38, 0, 2462}, {37, 0, 2463}, {38, 0, 2453},
-	{37, 0, 2465}, {37, 0, 2446}, {33, 96, 0}, {44, 2468, 0}, {10, 2469, 0}, {32, 2466, 0}, {38, 2454, 0}, {37, 2454, 2472},
-	{32, 2473, 0}, {30, 1312, 0}, {10, 2468, 0}, {44, 1, 834}, {10, 2477, 0}, {42, 2478, 835}, {0, 1, 2479}, {44, 834, 0},
-	{10, 2481, 0}, {42, 1028, 2482}, {42, 0, 2482}, {2, 1, 2484}, {1, 1, 2485}, {43, 0, 2482}, {42, 0, 2487}, {38, 2488, 0},
-	{37, 2488, 2489}, {30, 0, 1070}, {44, 2491, 0}, {10, 2492, 0}, {43, 2493, 0}, {43, 2493, 2482}, {42, 2494, 2495}, {43, 2482, 0},
-	{42, 2494, 2497}, {38, 2496, 2498}, {37, 2496, 2499}, {32, 2490, 2500}, {2, 2501, 0}, {42, 2494, 2482}, {32, 2484, 2503}, {42, 0, 2495},
-	{38, 2505, 2484}, {37, 2505, 2506}, {38, 2496, 2503}, {37, 2496, 2508}, {32, 2507, 2509}, {12, 2504, 2510}, {38, 2483, 2148}, {37, 2483, 2512},
-	{42, 1028, 2497}, {38, 2514, 2148}, {37, 2514, 2515}, {42, 2497, 0}, {38, 2497, 2517}, {37, 2497, 2518}, {42, 2482, 0}, {42, 2495, 0},
-	{42, 2487, 0}, {32, 2521, 2522}, {38, 2482, 2520}, {37, 2482, 2524}, {38, 2482, 2517}, {37, 2482, 2526}, {38, 2487, 0}, {37, 2487, 2528},
-	{42, 2494, 0}, {38, 2495, 2530}, {37, 2495, 2531}, {32, 2532, 2529}, {38, 2494, 2530}, {37, 2494, 2534}, {32, 2535, 0}, {38, 2522, 0},
-	{37, 2522, 2537}, {37, 2487, 0}, {38, 2487, 2522}, {37, 2487, 2540}, {38, 0, 2488}, {37, 2542, 0}, {2, 2543, 0}, {7, 0, 2488},
-	{42, 0, 2497}, {38, 2484, 2546}, {37, 2484, 2547}, {7, 2484, 2548}, {7, 0, 2490}, {7, 2484, 2546}, {7, 2484, 0}, {7, 2548, 0},
-	{7, 2490, 0}, {7, 2488, 0}, {0, 2490, 0}, {12, 0, 2488}, {12, 0, 2490}, {12, 2484, 2546}, {12, 2484, 0}, {12, 2484, 2490},
-	{12, 2548, 0}, {12, 2490, 0}, {12, 2488, 0}, {1, 2490, 0}, {32, 2488, 2509}, {14, 0, 2566}, {38, 2505, 2546}, {37, 2505, 2568},
-	{32, 2569, 2500}, {14, 2510, 2570}, {14, 0, 2501}, {42, 0, 2494}, {38, 2573, 2546}, {37, 2573, 2574}, {32, 2575, 0}, {14, 2510, 2576},
-	{14, 2510, 0}, {14, 2570, 0}, {14, 2501, 0}, {14, 2566, 0}, {32, 2530, 0}, {30, 1312, 1}, {10, 2583, 1312}, {30, 0, 96},
-	{10, 2585, 0}, {2, 1, 1323}, {1, 1, 2587}, {0, 1, 2588}, {42, 2482, 2497}, {38, 2482, 2590}, {37, 2482, 2591}, {7, 2546, 0},
-	{12, 2546, 0}, {38, 2546, 0}, {37, 2546, 2595}, {38, 2498, 2530}, {37, 2498, 2597}, {38, 0, 2484}, {37, 0, 2599}, {38, 0, 2546},
-	{37, 0, 2601}, {37, 0, 2542}, {7, 2603, 0}, {12, 2603, 0}, {14, 2603, 0}, {44, 2585, 0}, {10, 2607, 0}, {14, 2576, 0},
-	{32, 2602, 0}, {38, 2573, 0}, {37, 2573, 2611}, {32, 2612, 0}, {14, 1, 198}, {12, 1, 2614}, {7, 1, 2615}, {0, 991, 0},
-	{0, 0, 991}, {1, 992, 0}, {0, 2619, 0}, {1, 0, 992}, {7, 198, 0}, {12, 198, 0}, {14, 198, 0}, {0, 0, 2619},
-	{1, 0, 2}, {1, 2, 0}, {48, 0, 1}, {7, 2628, 0}, {49, 0, 1}, {12, 2630, 0}, {50, 0, 1}, {14, 2632, 0},
-	{0, 0, 2627}, {44, 1, 192}, {10, 2635, 192}, {9, 1, 2636}, {43, 2637, 2212}, {42, 2212, 2638}, {3, 1, 192}, {44, 1, 2640},
-	{10, 2641, 2640}, {9, 1, 2642}, {18, 1, 2643}, {17, 1, 2644}, {16, 1, 2645}, {9, 1, 2640}, {18, 1, 2647}, {17, 1, 2648},
-	{16, 1, 2649}, {43, 2646, 2650}, {42, 2212, 2651}, {43, 2646, 2212}, {42, 2212, 2653}, {26, 2652, 2654}, {36, 2639, 2655}, {14, 1, 2656},
-	{12, 1, 2657}, {7, 1, 2658}, {26, 2639, 2654}, {36, 2639, 2660}, {7, 1, 2661}, {12, 1, 2656}, {42, 0, 34}, {26, 2664, 0},
-	{36, 0, 2665}, {12, 1, 2666}, {32, 2661, 2212}, {14, 1, 2668}, {44, 1, 7}, {10, 2670, 7}, {9, 1, 2671}, {18, 1, 2672},
-	{17, 1, 2673}, {16, 1, 2674}, {9, 1, 7}, {18, 1, 2676}, {17, 1, 2677}, {16, 1, 2678}, {43, 2675, 2679}, {42, 20, 2680},
-	{43, 2675, 20}, {42, 20, 2682}, {26, 2681, 2683}, {36, 1031, 2684}, {42, 1074, 1030}, {42, 1074, 2680}, {42, 1074, 2682}, {26, 2687, 2688},
-	{36, 2686, 2689}, {32, 2685, 2690}, {14, 2691, 2685}, {18, 1, 2671}, {17, 1, 2693}, {16, 1, 2694}, {43, 2695, 0}, {42, 0, 2696},
-	{26, 1095, 2697}, {36, 1095, 2698}, {42, 1087, 2696}, {26, 1113, 2700}, {36, 1113, 2701}, {32, 2699, 2702}, {14, 2703, 2699}, {43, 34, 0},
-	{42, 0, 2705}, {26, 0, 2706}, {36, 0, 2707}, {32, 2699, 1113}, {32, 2699, 0}, {14, 2709, 2710}, {32, 0, 1113}, {14, 2712, 0},
-	{36, 0, 2664}, {42, 1, 34}, {36, 2715, 1163}, {26, 0, 2664}, {36, 0, 2717}, {42, 34, 7}, {4, 2719, 34}, {36, 34, 2720},
-	{4, 1979, 2664}, {36, 2664, 2722}, {36, 0, 2722}, {4, 2664, 0}, {36, 0, 2725}, {4, 34, 0}, {42, 34, 0}, {4, 2728, 0},
-	{36, 2727, 2729}, {4, 34, 7}, {42, 1, 36}, {32, 2708, 0}, {36, 0, 1471}, {36, 378, 1473}, {26, 1471, 0}, {36, 0, 2736},
-	{26, 0, 1471}, {36, 0, 2738}, {43, 378, 0}, {42, 0, 2740}, {26, 0, 2741}, {36, 0, 2742}, {4, 1525, 1471}, {36, 0, 2744},
-	{42, 378, 304}, {4, 2746, 378}, {36, 378, 2747}, {36, 1471, 2744}, {36, 0, 1472}, {36, 379, 1474}, {32, 2743, 0}, {33, 1, 7},
-	{29, 1, 2753}, {29, 1, 7}, {29, 319, 304}, {29, 1, 319}, {17, 1, 319}, {16, 1, 2758}, {29, 1, 2759}, {36, 0, 1630},
-	{4, 0, 1471}, {36, 0, 2762}, {4, 1473, 378}, {36, 378, 2764}, {36, 1471, 2762}, {36, 475, 1632}, {26, 1630, 0}, {36, 0, 2768},
-	{26, 0, 1630}, {36, 0, 2770}, {43, 475, 0}, {42, 0, 2772}, {26, 0, 2773}, {36, 0, 2774}, {42, 0, 439}, {4, 2776, 1630},
-	{36, 0, 2777}, {42, 475, 439}, {4, 2779, 475}, {36, 475, 2780}, {36, 1630, 2777}, {36, 0, 1631}, {36, 476, 1633}, {32, 2775, 0},
-	{14, 1680, 0}, {12, 1680, 2786}, {7, 1680, 2787}, {7, 1680, 0}, {12, 1680, 0}, {4, 0, 1630}, {36, 0, 2791}, {4, 1632, 475},
-	{36, 475, 2793}, {36, 1630, 2791}, {29, 424, 439}, {16, 424, 439}, {17, 571, 7}, {0, 0, 424}, {7, 1, 2108}, {1, 0, 424},
-	{26, 2134, 2108}, {12, 1, 2802}, {2, 0, 424}, {32, 2134, 779}, {14, 1, 2805}, {17, 1, 1314}, {16, 1, 2807}, {29, 1, 2808},
-	{14, 1744, 1792}, {12, 1744, 2810}, {7, 1744, 2811}, {7, 1813, 1820}, {7, 0, 1820}, {7, 1813, 0}, {12, 1858, 1865}, {12, 0, 1865},
-	{12, 1858, 0}, {32, 1903, 1916}, {32, 1924, 1931}, {14, 2819, 2820}, {14, 0, 2820}, {14, 2819, 2712}, {12, 1, 215}, {36, 0, 1980},
-	{36, 13, 1982}, {14, 2819, 0}, {14, 0, 2712}, {2, 2712, 0}, {7, 2007, 2012}, {14, 2038, 2043}, {14, 1903, 0}, {32, 2089, 2097},
-	{32, 1108, 1088}, {14, 2833, 2834}, {12, 2833, 2835}, {7, 2833, 2836}, {42, 1072, 0}, {26, 2838, 2149}, {43, 0, 1072}, {42, 2840, 0},
-	{26, 2841, 2150}, {32, 2839, 2842}, {26, 2838, 2164}, {26, 2148, 2155}, {26, 2841, 0}, {32, 2844, 2846}, {32, 1095, 0}, {7, 1820, 0},
-	{12, 1865, 0}, {14, 1924, 0}, {7, 2089, 2117}, {14, 0, 2834}, {14, 2833, 2712}, {14, 2833, 0}, {43, 1, 98}, {42, 1, 2856},
-	{14, 98, 2201}, {33, 192, 1692}, {45, 0, 210}, {33, 0, 2860}, {42, 210, 2232}, {36, 210, 2862}, {36, 210, 2257}, {36, 2232, 2280},
-	{32, 2865, 0}, {36, 0, 2258}, {36, 0, 2260}, {36, 2259, 2261}, {43, 2067, 1028}, {42, 2870, 2233}, {32, 2134, 0}, {7, 98, 2201},
-	{12, 98, 2201}, {7, 0, 2209}, {7, 2209, 0}, {12, 0, 2209}, {12, 2209, 0}, {14, 0, 2209}, {14, 2209, 0}, {0, 2209, 0},
-	{1, 2209, 0}, {2, 2209, 0}, {2, 20, 2224}, {1, 20, 2884}, {0, 20, 2885}, {14, 2886, 121}, {12, 2886, 2887}, {7, 2886, 2888},
-	{0, 20, 123}, {14, 2884, 119}, {12, 2884, 2891}, {7, 2884, 2892}, {14, 2224, 0}, {12, 2224, 2894}, {7, 2224, 2895}, {7, 2224, 0},
-	{12, 2224, 0}, {32, 2234, 0}, {12, 1108, 0}, {14, 2089, 0}, {36, 0, 2282}, {26, 2232, 2280}, {36, 2232, 2903}, {26, 2232, 0},
-	{7, 1108, 0}, {14, 1108, 0}, {1, 0, 244}, {1, 244, 0}, {0, 0, 2909}, {2, 779, 2364}, {1, 779, 2911}, {0, 779, 2912},
-	{14, 2913, 881}, {12, 2913, 2914}, {7, 2913, 2915}, {14, 2911, 879}, {12, 2911, 2917}, {7, 2911, 2918}, {14, 2364, 0}, {12, 2364, 2920},
-	{7, 2364, 2921}, {7, 2364, 0}, {12, 2364, 0}, {32, 2420, 2422}, {32, 0, 2428}, {42, 2384, 0}, {26, 2927, 2399}, {43, 0, 2384},
-	{42, 2929, 0}, {26, 2930, 2401}, {32, 2928, 2931}, {26, 2927, 2404}, {26, 2389, 2396}, {26, 2930, 0}, {32, 2933, 2935}, {14, 0, 2926},
-	{14, 2926, 0}, {2, 2926, 0}, {32, 2453, 0}, {2, 1, 2504}, {1, 1, 2941}, {32, 2488, 2503}, {14, 0, 2943}, {32, 2546, 2498},
-	{14, 2504, 2945}, {32, 0, 2498}, {14, 0, 2947}, {32, 2546, 0}, {14, 2504, 2949}, {14, 2504, 0}, {14, 2945, 0}, {14, 2943, 0},
-	{14, 2947, 0}, {2, 2947, 0}, {42, 2493, 0}, {26, 2956, 2521}, {43, 0, 2493}, {42, 2958, 0}, {26, 2959, 2522}, {32, 2957, 2960},
-	{26, 2956, 2530}, {26, 2520, 2517}, {26, 2959, 0}, {32, 2962, 2964}, {14, 2488, 0}, {14, 2949, 0}, {10, 0, 834}, {51, 0, 1},
-	{30, 0, 2969}, {10, 0, 2970}, {52, 0, 1}, {30, 0, 2972}, {10, 0, 2973}, {52, 0, 2969}, {30, 0, 2975}, {10, 0, 2976},
-	{51, 1, 0}, {30, 0, 2978}, {10, 0, 2979}, {52, 0, 2978}, {30, 0, 2981}, {10, 0, 2982}, {10, 2969, 207}, {10, 2969, 0},
-	{10, 2978, 0}, {10, 0, 207}, {10, 0, 1}, {54, 1, 0}, {53, 1, 2989}, {53, 1, 0}, {57, 1, 0}, {56, 1, 2992},
-	{55, 1, 2993}, {60, 1, 0}, {57, 1, 2995}, {56, 1, 2996}, {59, 1, 2997}, {55, 1, 2998}, {58, 1, 2999}, {42, 2994, 3000},
-	{56, 1, 0}, {55, 1, 3002}, {43, 3003, 0}, {56, 1, 2995}, {59, 1, 3005}, {55, 1, 3006}, {58, 1, 3007}, {43, 3008, 0},
-	{42, 3004, 3009}, {43, 2994, 2992}, {43, 3000, 2992}, {42, 3011, 3012}, {43, 3000, 0}, {42, 3004, 3014}, {38, 3013, 3015}, {37, 3013, 3016},
-	{26, 3010, 3017}, {61, 3000, 3008}, {5, 3008, 3019}, {61, 2994, 0}, {5, 0, 3021}, {43, 3020, 3022}, {42, 3004, 3023}, {26, 3024, 3017},
-	{36, 3018, 3025}, {43, 3002, 0}, {58, 1, 3006}, {43, 3028, 0}, {42, 3027, 3029}, {43, 2993, 2992}, {58, 1, 2998}, {43, 3032, 2992},
-	{42, 3031, 3033}, {43, 3032, 0}, {42, 3027, 3035}, {38, 3034, 3036}, {37, 3034, 3037}, {26, 3030, 3038}, {61, 3000, 3028}, {5, 3028, 3040},
-	{43, 3041, 3022}, {42, 3027, 3042}, {61, 3000, 3032}, {5, 3032, 3044}, {43, 3045, 2992}, {42, 3031, 3046}, {43, 3045, 0}, {42, 3027, 3048},
-	{38, 3047, 3049}, {37, 3047, 3050}, {26, 3043, 3051}, {36, 3039, 3052}, {32, 3026, 3053}, {14, 3001, 3054}, {12, 3001, 3055}, {7, 3001, 3056},
-	{32, 3018, 3039}, {7, 3001, 3058}, {38, 2992, 0}, {37, 2992, 3060}, {26, 0, 3061}, {7, 3001, 3062}, {7, 3001, 0}, {38, 3010, 3015},
-	{37, 3013, 3065}, {26, 3010, 3066}, {38, 3030, 3036}, {37, 3034, 3068}, {26, 3030, 3069}, {32, 3067, 3070}, {14, 3001, 3071}, {12, 3001, 3072},
-	{12, 3001, 3071}, {37, 2992, 0}, {26, 0, 3075}, {12, 3001, 3076}, {12, 3001, 0}, {37, 3010, 3065}, {26, 3010, 3079}, {37, 3030, 3068},
-	{26, 3030, 3081}, {32, 3080, 3082}, {14, 3001, 3083}, {32, 3010, 0}, {14, 3001, 3085}, {14, 3001, 0}, {59, 1, 2995}, {58, 1, 3088},
-	{43, 3008, 3089}, {42, 3004, 3090}, {43, 3000, 3089}, {42, 3004, 3092}, {38, 3091, 3093}, {37, 3091, 3094}, {26, 3091, 3095}, {43, 3028, 3089},
-	{42, 3027, 3097}, {43, 3032, 3089}, {42, 3027, 3099}, {38, 3098, 3100}, {37, 3098, 3101}, {26, 3098, 3102}, {32, 3096, 3103}, {14, 3104, 3083},
-	{43, 2994, 0}, {42, 3004, 3106}, {38, 3004, 3107}, {37, 3004, 3108}, {26, 3004, 3109}, {43, 2993, 0}, {42, 3027, 3111}, {38, 3027, 3112},
-	{37, 3027, 3113}, {26, 3027, 3114}, {32, 3110, 3115}, {43, 2992, 0}, {42, 0, 3117}, {38, 0, 3118}, {37, 0, 3119}, {26, 0, 3120},
-	{32, 3110, 3121}, {43, 0, 3089}, {42, 0, 3123}, {42, 0, 3089}, {32, 3124, 3125}, {14, 3126, 0}, {7, 3124, 0}, {59, 1, 2996},
-	{58, 1, 3129}, {43, 2992, 3130}, {42, 2992, 3131}, {26, 3132, 3124}, {12, 3133, 0}, {42, 0, 3022}, {61, 2994, 2992}, {5, 2992, 3136},
-	{43, 3137, 2992}, {42, 2992, 3138}, {43, 3022, 0}, {42, 0, 3140}, {38, 3139, 3141}, {37, 3139, 3142}, {26, 3135, 3143}, {36, 3062, 3144},
-	{26, 3135, 3141}, {36, 0, 3146}, {26, 3135, 0}, {36, 0, 3148}, {12, 3147, 3149}, {26, 0, 3141}, {36, 0, 3151}, {7, 3152, 0},
-	{12, 3152, 0}, {32, 3152, 0}, {14, 3155, 0}, {7, 3022, 0}, {12, 3022, 0}, {14, 3022, 0}, {29, 3022, 0}, {62, 1, 0},
-	{63, 1, 3161}, {45, 3161, 3162}, {33, 3161, 3163}, {30, 3161, 3164}, {10, 3161, 3165}, {64, 1, 3161}, {63, 1, 3167}, {45, 3161, 3168},
-	{33, 3161, 3169}, {30, 3161, 3170}, {10, 3161, 3171}, {17, 3166, 3172}, {29, 3161, 3173}, {63, 1, 0}, {45, 0, 3175}, {33, 0, 3176},
-	{30, 0, 3177}, {10, 0, 3178}, {64, 1, 0}, {63, 1, 3180}, {45, 0, 3181}, {33, 0, 3182}, {30, 0, 3183}, {10, 0, 3184},
-	{17, 3179, 3185}, {29, 0, 3186}, {65, 1, 0}, {63, 3188, 0}, {45, 0, 3189}, {33, 0, 3190}, {30, 0, 3191}, {10, 0, 3192},
-	{64, 3188, 0}, {63, 3188, 3194}, {45, 0, 3195}, {33, 0, 3196}, {30, 0, 3197}, {10, 0, 3198}, {17, 3193, 3199}, {29, 0, 3200},
-	{17, 3175, 3181}, {7, 3160, 0}, {12, 3160, 0}, {14, 3160, 0}, {43, 3000, 3130}, {68, 1, 0}, {67, 1, 3207}, {66, 1, 3208},
-	{60, 1, 3209}, {57, 3210, 2995}, {59, 1, 3211}, {58, 1, 3212}, {43, 3000, 3213}, {42, 3206, 3214}, {38, 3206, 3215}, {37, 3206, 3216},
-	{26, 3206, 3217}, {43, 3032, 3130}, {43, 3032, 3213}, {42, 3219, 3220}, {38, 3219, 3221}, {37, 3219, 3222}, {26, 3219, 3223}, {32, 3218, 3224},
-	{66, 1, 3207}, {60, 1, 3226}, {57, 3227, 2995}, {59, 1, 3228}, {58, 1, 3229}, {43, 3000, 3230}, {42, 3206, 3231}, {38, 3206, 3232},
-	{37, 3206, 3233}, {26, 3206, 3234}, {43, 3032, 3230}, {42, 3219, 3236}, {38, 3219, 3237}, {37, 3219, 3238}, {26, 3219, 3239}, {32, 3235, 3240},
-	{14, 3225, 3241}, {60, 1, 3208}, {57, 3243, 2995}, {59, 1, 3244}, {58, 1, 3245}, {43, 3000, 3246}, {42, 3206, 3247}, {38, 3206, 3248},
-	{37, 3206, 3249}, {26, 3206, 3250}, {43, 3032, 3246}, {42, 3219, 3252}, {38, 3219, 3253}, {37, 3219, 3254}, {26, 3219, 3255}, {32, 3251, 3256},
-	{60, 1, 3207}, {57, 3258, 2995}, {56, 1, 3259}, {59, 1, 3260}, {55, 1, 3261}, {58, 1, 3262}, {59, 1, 3259}, {58, 1, 3264},
-	{43, 3263, 3265}, {43, 3000, 3265}, {42, 3206, 3267}, {38, 3266, 3268}, {37, 3266, 3269}, {26, 3206, 3270}, {58, 1, 3261}, {43, 3272, 3265},
-	{43, 3032, 3265}, {42, 3219, 3274}, {38, 3273, 3275}, {37, 3273, 3276}, {26, 3219, 3277}, {32, 3271, 3278}, {14, 3257, 3279}, {12, 3242, 3280},
-	{67, 1, 0}, {66, 1, 3282}, {60, 1, 3283}, {57, 3284, 2995}, {59, 1, 3285}, {58, 1, 3286}, {43, 3000, 3287}, {42, 3206, 3288},
-	{38, 3206, 3289}, {37, 3206, 3290}, {26, 3206, 3291}, {43, 3032, 3287}, {42, 3219, 3293}, {38, 3219, 3294}, {37, 3219, 3295}, {26, 3219, 3296},
-	{32, 3292, 3297}, {66, 1, 0}, {60, 1, 3299}, {57, 3300, 2995}, {59, 1, 3301}, {58, 1, 3302}, {43, 3000, 3303}, {42, 3206, 3304},
-	{38, 3206, 3305}, {37, 3206, 3306}, {26, 3206, 3307}, {43, 3032, 3303}, {42, 3219, 3309}, {38, 3219, 3310}, {37, 3219, 3311}, {26, 3219, 3312},
-	{32, 3308, 3313}, {14, 3298, 3314}, {60, 1, 3282}, {57, 3316, 2995}, {59, 1, 3317}, {58, 1, 3318}, {43, 3000, 3319}, {42, 3206, 3320},
-	{38, 3206, 3321}, {37, 3206, 3322}, {26, 3206, 3323}, {43, 3032, 3319}, {42, 3219, 3325}, {38, 3219, 3326}, {37, 3219, 3327}, {26, 3219, 3328},
-	{32, 3324, 3329}, {42, 3090, 3092}, {38, 3090, 3331}, {37, 3090, 3332}, {26, 3206, 3333}, {42, 3097, 3099}, {38, 3097, 3335}, {37, 3097, 3336},
-	{26, 3219, 3337}, {32, 3334, 3338}, {14, 3330, 3339}, {12, 3315, 3340}, {7, 3281, 3341}, {42, 3089, 0}, {42, 3011, 3206}, {42, 3011, 3214},
-	{38, 3344, 3345}, {37, 3344, 3346}, {26, 3344, 3347}, {42, 3031, 3219}, {42, 3031, 3220}, {38, 3349, 3350}, {37, 3349, 3351}, {26, 3349, 3352},
-	{32, 3348, 3353}, {42, 3011, 3231}, {38, 3344, 3355}, {37, 3344, 3356}, {26, 3344, 3357}, {42, 3031, 3236}, {38, 3349, 3359}, {37, 3349, 3360},
-	{26, 3349, 3361}, {32, 3358, 3362}, {14, 3354, 3363}, {42, 3011, 3247}, {38, 3344, 3365}, {37, 3344, 3366}, {26, 3344, 3367}, {42, 3031, 3252},
-	{38, 3349, 3369}, {37, 3349, 3370}, {26, 3349, 3371}, {32, 3368, 3372}, {57, 3207, 0}, {56, 1, 3374}, {55, 1, 3375}, {43, 3376, 3374},
-	{42, 3377, 3266}, {42, 3011, 3267}, {38, 3378, 3379}, {37, 3378, 3380}, {26, 3344, 3381}, {43, 3375, 3374}, {42, 3383, 3273}, {42, 3031, 3274},
-	{38, 3384, 3385}, {37, 3384, 3386}, {26, 3349, 3387}, {32, 3382, 3388}, {14, 3373, 3389}, {12, 3364, 3390}, {42, 3011, 3288}, {38, 3344, 3392},
-	{37, 3344, 3393}, {26, 3344, 3394}, {42, 3031, 3293}, {38, 3349, 3396}, {37, 3349, 3397}, {26, 3349, 3398}, {32, 3395, 3399}, {42, 3011, 3304},
-	{38, 3344, 3401}, {37, 3344, 3402}, {26, 3344, 3403}, {42, 3031, 3309}, {38, 3349, 3405}, {37, 3349, 3406}, {26, 3349, 3407}, {32, 3404, 3408},
-	{14, 3400, 3409}, {42, 3011, 3320}, {38, 3344, 3411}, {37, 3344, 3412}, {26, 3344, 3413}, {42, 3031, 3325}, {38, 3349, 3415}, {37, 3349, 3416},
-	{26, 3349, 3417}, {32, 3414, 3418}, {26, 3344, 3095}, {26, 3349, 3102}, {32, 3420, 3421}, {14, 3419, 3422}, {12, 3410, 3423}, {7, 3391, 3424},
-	{14, 0, 3126}, {57, 3282, 0}, {56, 1, 3427}, {55, 1, 3428}, {43, 3429, 3427}, {56, 1, 3317}, {59, 1, 3431}, {55, 1, 3432},
-	{58, 1, 3433}, {43, 3434, 3319}, {42, 3430, 3435}, {26, 3436, 3413}, {43, 3428, 3427}, {58, 1, 3432}, {43, 3439, 3319}, {42, 3438, 3440},
-	{26, 3441, 3417}, {32, 3437, 3442}, {2, 3104, 3083}, {14, 3443, 3444}, {43, 3427, 3319}, {42, 3427, 3446}, {42, 2992, 3446}, {38, 3132, 3448},
-	{37, 3132, 3449}, {26, 3447, 3450}, {42, 3427, 3319}, {42, 2992, 3130}, {42, 2992, 3319}, {38, 3453, 3454}, {37, 3453, 3455}, {26, 3452, 3456},
-	{32, 3451, 3457}, {2, 3126, 0}, {14, 3458, 3459}, {14, 3458, 0}, {69, 1, 0}, {60, 3462, 0}, {59, 3462, 3463}, {58, 3462, 3464},
-	{43, 0, 3465}, {42, 0, 3466}, {42, 0, 3465}, {32, 3467, 3468}, {2, 3469, 0}, {14, 3470, 0}, {69, 0, 1}, {60, 3472, 0},
-	{59, 3472, 3473}, {58, 3472, 3474}, {43, 0, 3475}, {42, 0, 3476}, {42, 0, 3475}, {32, 3477, 3478}, {2, 3479, 0}, {43, 3089, 0},
-	{42, 0, 3481}, {32, 3482, 0}, {43, 2992, 3230}, {42, 2992, 3484}, {38, 3132, 3485}, {37, 3132, 3486}, {26, 3132, 3487}, {43, 3374, 3265},
-	{42, 3374, 3489}, {43, 2992, 3265}, {42, 2992, 3491}, {38, 3490, 3492}, {37, 3490, 3493}, {26, 3132, 3494}, {12, 3488, 3495}, {43, 2992, 3303},
-	{42, 2992, 3497}, {38, 3132, 3498}, {37, 3132, 3499}, {26, 3132, 3500}, {12, 3501, 3133}, {7, 3496, 3502}, {7, 0, 3124}, {7, 3495, 0},
-	{0, 3124, 0}, {12, 0, 3133}, {12, 3501, 0}, {1, 3133, 0}, {36, 3124, 0}, {59, 1, 0}, {58, 1, 2995}, {58, 1, 0},
-	{38, 2995, 0}, {37, 2995, 3514}, {37, 2995, 0}, {57, 1, 3161}, {56, 1, 3517}, {64, 1, 3518}, {55, 1, 3519}, {5, 3167, 3520},
-	{29, 3521, 3167}, {17, 0, 3180}, {29, 3523, 0}, {17, 3180, 0}, {5, 0, 2994}, {29, 3526, 0}, {7, 3083, 0}, {12, 3083, 0},
-	{14, 3085, 0}, {0, 3467, 0}, {7, 3531, 0}, {0, 3477, 0}, {57, 3462, 0}, {57, 3462, 3463}, {59, 3462, 3535}, {58, 3462, 3536},
-	{43, 3534, 3537}, {42, 3534, 3538}, {26, 3539, 3467}, {1, 3540, 0}, {12, 3541, 0}, {57, 3472, 0}, {57, 3472, 3473}, {59, 3472, 3544},
-	{58, 3472, 3545}, {43, 3543, 3546}, {42, 3543, 3547}, {26, 3548, 3477}, {1, 3549, 0}, {36, 0, 3135}, {42, 3022, 0}, {36, 3022, 3552},
-	{26, 0, 3135}, {36, 0, 3554}, {61, 0, 2994}, {5, 0, 3556}, {29, 3557, 0}, {43, 2994, 3003}, {42, 3003, 3559}, {38, 3003, 3560},
-	{37, 3003, 3561}, {26, 3003, 3562}, {55, 1, 0}, {43, 3003, 3564}, {43, 2994, 3564}, {42, 3565, 3566}, {38, 3565, 3567}, {37, 3565, 3568},
-	{26, 3565, 3569}, {32, 3004, 0}, {42, 0, 3564}, {4, 3572, 0}, {36, 0, 3573}, {4, 3564, 0}, {42, 3564, 0}, {4, 3576, 0},
-	{36, 3575, 3577}, {5, 2992, 0}, {5, 3374, 0}, {43, 3579, 3580}, {42, 3579, 3581}, {38, 3580, 3582}, {37, 3580, 3583}, {26, 3579, 3584},
-	{57, 3283, 0}, {5, 3586, 0}, {43, 3579, 3587}, {42, 3579, 3588}, {38, 3579, 3589}, {37, 3579, 3590}, {26, 3587, 3591}, {57, 3299, 0},
-	{5, 3593, 0}, {43, 3579, 3594}, {42, 3579, 3595}, {38, 3579, 3596}, {37, 3579, 3597}, {26, 3594, 3598}, {5, 3427, 0}, {42, 3579, 3600},
-	{38, 3579, 3601}, {37, 3579, 3602}, {26, 3600, 3603}, {57, 3209, 0}, {43, 2992, 3605}, {42, 2992, 3606}, {38, 2992, 3607}, {37, 2992, 3608},
-	{26, 2992, 3609}, {5, 0, 2992}, {5, 0, 3605}, {43, 3611, 3612}, {42, 3611, 3613}, {38, 3611, 3614}, {37, 3611, 3615}, {26, 3611, 3616},
-	{5, 0, 3374}, {43, 3611, 3618}, {42, 3611, 3619}, {38, 3618, 3620}, {37, 3618, 3621}, {26, 3611, 3622}, {5, 0, 3586}, {29, 3611, 3624},
-	{29, 3612, 3624}, {43, 3611, 3626}, {42, 3611, 3627}, {38, 3611, 3628}, {37, 3611, 3629}, {26, 3625, 3630}, {5, 0, 3593}, {43, 3611, 3632},
-	{42, 3611, 3633}, {38, 3611, 3634}, {37, 3611, 3635}, {26, 3632, 3636}, {29, 3611, 0}, {29, 3612, 0}, {43, 3638, 3639}, {42, 3638, 3640},
-	{38, 3638, 3641}, {37, 3638, 3642}, {26, 3638, 3643}, {5, 0, 3427}, {42, 3611, 3645}, {38, 3611, 3646}, {37, 3611, 3647}, {26, 3645, 3648},
-	{57, 3226, 0}, {5, 0, 3650}, {29, 3651, 0}, {43, 3638, 3652}, {42, 3638, 3653}, {38, 3638, 3654}, {37, 3638, 3655}, {26, 3638, 3656},
-	{5, 3374, 2992}, {29, 3658, 3374}, {5, 3374, 3605}, {29, 3660, 3374}, {43, 2992, 3661}, {42, 2992, 3662}, {38, 3659, 3663}, {37, 3659, 3664},
-	{26, 2992, 3665}, {43, 2992, 3374}, {42, 2992, 3667}, {38, 3374, 3668}, {37, 3374, 3669}, {26, 2992, 3670}, {29, 3624, 0}, {43, 3638, 3672},
-	{42, 3638, 3673}, {38, 3638, 3674}, {37, 3638, 3675}, {26, 3672, 3676}, {43, 2992, 3586}, {42, 2992, 3678}, {38, 2992, 3679}, {37, 2992, 3680},
-	{26, 3586, 3681}, {43, 2992, 3593}, {42, 2992, 3683}, {38, 2992, 3684}, {37, 2992, 3685}, {26, 3593, 3686}, {42, 2992, 3427}, {38, 2992, 3688},
-	{37, 2992, 3689}, {26, 3427, 3690}, {43, 3611, 3624}, {42, 3611, 3692}, {38, 3611, 3693}, {37, 3611, 3694}, {26, 3624, 3695}, {26, 2992, 0},
-	{7, 2994, 0}, {12, 2994, 0}, {14, 2994, 0}, {38, 3374, 0}, {37, 3374, 3701}, {20, 3670, 3702}, {26, 2992, 3703}, {20, 2992, 3061},
-	{26, 3705, 3703}, {38, 0, 3668}, {37, 0, 3707}, {26, 2992, 3708}, {38, 0, 2992}, {37, 0, 3710}, {20, 0, 3711}, {20, 0, 3708},
-	{26, 3712, 3713}, {43, 0, 3374}, {42, 2992, 3715}, {38, 3374, 3716}, {37, 3374, 3717}, {26, 2992, 3718}, {7, 3671, 3697}, {7, 3671, 0},
-	{7, 3697, 0}, {38, 3593, 0}, {37, 3593, 3723}, {20, 3593, 3724}, {20, 3686, 3061}, {26, 3725, 3726}, {38, 0, 3684}, {37, 0, 3728},
-	{26, 3593, 3729}, {38, 0, 3593}, {37, 0, 3731}, {20, 0, 3732}, {20, 0, 3729}, {26, 3733, 3734}, {43, 0, 3593}, {42, 2992, 3736},
-	{38, 2992, 3737}, {37, 2992, 3738}, {26, 3593, 3739}, {42, 0, 3736}, {38, 0, 3741}, {37, 0, 3742}, {26, 3593, 3743}, {12, 3687, 3744},
-	{12, 3687, 0}, {12, 3744, 0}, {26, 3593, 0}, {38, 3427, 0}, {37, 3427, 3749}, {20, 3427, 3750}, {20, 3690, 3061}, {26, 3751, 3752},
-	{38, 0, 3688}, {37, 0, 3754}, {26, 3427, 3755}, {38, 0, 3427}, {37, 0, 3757}, {20, 0, 3758}, {20, 0, 3755}, {26, 3759, 3760},
-	{43, 0, 3427}, {42, 2992, 3762}, {38, 2992, 3763}, {37, 2992, 3764}, {26, 3427, 3765}, {42, 0, 3762}, {38, 0, 3767}, {37, 0, 3768},
-	{26, 3427, 3769}, {14, 3691, 3770}, {14, 3691, 0}, {14, 3770, 0}, {26, 3427, 0}, {38, 2992, 3118}, {37, 2992, 3775}, {26, 2992, 3776},
-	{26, 2992, 3120}, {26, 0, 3776}, {42, 0, 3715}, {38, 2992, 3780}, {37, 2992, 3781}, {26, 0, 3782}, {29, 3618, 0}, {43, 3638, 3784},
-	{42, 3638, 3785}, {38, 3784, 3786}, {37, 3784, 3787}, {26, 3638, 3788}, {29, 3632, 0}, {43, 3638, 3790}, {42, 3638, 3791}, {38, 3638, 3792},
-	{37, 3638, 3793}, {26, 3790, 3794}, {29, 3645, 0}, {42, 3638, 3796}, {38, 3638, 3797}, {37, 3638, 3798}, {26, 3796, 3799}, {38, 3374, 3780},
-	{37, 3374, 3801}, {26, 0, 3802}, {26, 0, 3702}, {7, 3803, 0}, {7, 3783, 3062}, {12, 3062, 0}, {14, 3062, 0}, {26, 0, 2992},
-	{26, 0, 3711}, {42, 2992, 0}, {38, 0, 3811}, {37, 0, 3812}, {26, 0, 3813}, {42, 0, 2992}, {38, 0, 3815}, {37, 0, 3816},
-	{26, 0, 3817}, {43, 0, 2992}, {42, 0, 3819}, {38, 0, 3820}, {37, 0, 3821}, {26, 0, 3822}, {38, 0, 3780}, {37, 0, 3824},
-	{26, 0, 3825}, {43, 0, 3605}, {42, 0, 3827}, {38, 0, 3828}, {37, 0, 3829}, {26, 0, 3830}, {43, 0, 3586}, {42, 0, 3832},
-	{38, 0, 3833}, {37, 0, 3834}, {26, 0, 3835}, {26, 0, 3743}, {26, 0, 3769}, {7, 3814, 0}, {12, 3814, 0}, {14, 3814, 0},
-	{43, 3427, 0}, {42, 0, 3842}, {38, 0, 3843}, {37, 0, 3844}, {26, 0, 3845}, {7, 3121, 0}, {12, 3121, 0}, {14, 3846, 0},
-	{11, 740, 1}, {10, 3850, 0}, {9, 1, 3851}, {8, 1, 3852}, {9, 1, 923}, {8, 1, 3854}, {14, 3853, 3855}, {10, 266, 0},
-	{9, 1, 3857}, {8, 1, 3858}, {14, 3859, 19}, {12, 3856, 3860}, {9, 1, 743}, {8, 1, 3862}, {14, 3863, 25}, {12, 3864, 31},
-	{7, 3861, 3865}, {5, 52, 0}, {5, 54, 0}, {26, 1, 197}, {20, 1, 198}, {26, 1, 3870}, {14, 3869, 3871}, {12, 3869, 3872},
-	{7, 3869, 3873}, {14, 212, 210}, {28, 1, 3850}, {33, 1, 3876}, {10, 3877, 256}, {9, 1, 3878}, {8, 1, 3879}, {29, 1, 3880},
-	{20, 1, 3881}, {26, 1, 3882}, {28, 1, 922}, {33, 1, 3884}, {10, 3885, 256}, {9, 1, 3886}, {8, 1, 3887}, {29, 1, 3888},
-	{20, 1, 3889}, {26, 1, 3890}, {14, 3883, 3891}, {29, 1, 271}, {20, 1, 3893}, {26, 1, 3894}, {29, 1, 277}, {20, 1, 3896},
-	{26, 1, 3897}, {14, 3895, 3898}, {12, 3892, 3899}, {28, 1, 740}, {33, 1, 3901}, {10, 3902, 256}, {9, 1, 3903}, {8, 1, 3904},
-	{29, 1, 3905}, {20, 1, 3906}, {26, 1, 3907}, {29, 1, 259}, {20, 1, 3909}, {26, 1, 3910}, {14, 3908, 3911}, {29, 1, 284},
-	{20, 1, 3913}, {26, 1, 3914}, {29, 1, 20}, {20, 1, 3916}, {26, 1, 3917}, {14, 3915, 3918}, {12, 3912, 3919}, {7, 3900, 3920},
-	{5, 386, 0}, {5, 450, 0}, {12, 1, 934}, {7, 1, 3924}, {45, 1, 3876}, {33, 1, 3926}, {44, 1, 3927}, {10, 3928, 997},
-	{9, 1, 3929}, {8, 1, 3930}, {43, 1, 3931}, {42, 1, 3932}, {38, 1, 3933}, {37, 1, 3934}, {45, 1, 3884}, {33, 1, 3936},
-	{44, 1, 3937}, {10, 3938, 997}, {9, 1, 3939}, {8, 1, 3940}, {43, 1, 3941}, {42, 1, 3942}, {38, 1, 3943}, {37, 1, 3944},
-	{14, 3935, 3945}, {45, 1, 267}, {33, 1, 3947}, {44, 1, 3948}, {10, 3949, 997}, {9, 1, 3950}, {8, 1, 3951}, {43, 1, 3952},
-	{42, 1, 3953}, {38, 1, 3954}, {37, 1, 3955}, {14, 3956, 1004}, {12, 3946, 3957}, {45, 1, 3901}, {33, 1, 3959}, {44, 1, 3960},
-	{10, 3961, 997}, {9, 1, 3962}, {8, 1, 3963}, {43, 1, 3964}, {42, 1, 3965}, {38, 1, 3966}, {37, 1, 3967}, {14, 3968, 1026},
-	{14, 1046, 1011}, {12, 3969, 3970}, {7, 3958, 3971}, {43, 1, 198}, {42, 1, 3973}, {38, 1, 3974}, {37, 1, 3975}, {29, 1, 660},
-	{43, 1, 3977}, {42, 1, 3978}, {38, 1, 3979}, {37, 1, 3980}, {2, 3976, 3981}, {29, 1, 666}, {43, 1, 3983}, {42, 1, 3984},
-	{38, 1, 3985}, {37, 1, 3986}, {29, 1, 671}, {43, 1, 3988}, {42, 1, 3989}, {38, 1, 3990}, {37, 1, 3991}, {2, 3987, 3992},
-	{1, 3982, 3993}, {29, 1, 678}, {43, 1, 3995}, {42, 1, 3996}, {38, 1, 3997}, {37, 1, 3998}, {29, 1, 683}, {43, 1, 4000},
-	{42, 1, 4001}, {38, 1, 4002}, {37, 1, 4003}, {2, 3999, 4004}, {29, 1, 689}, {43, 1, 4006}, {42, 1, 4007}, {38, 1, 4008},
-	{37, 1, 4009}, {29, 1, 694}, {43, 1, 4011}, {42, 1, 4012}, {38, 1, 4013}, {37, 1, 4014}, {2, 4010, 4015}, {1, 4005, 4016},
-	{0, 3994, 4017}, {42, 319, 1}, {37, 4019, 319}, {42, 1, 424}, {33, 212, 1}, {10, 1, 4022}, {10, 1, 212}, {9, 4023, 4024},
-	{8, 1, 4025}, {43, 4025, 4026}, {42, 4025, 4027}, {38, 4025, 4028}, {37, 4025, 4029}, {10, 1, 210}, {8, 1, 4031}, {43, 4031, 4032},
-	{42, 4031, 4033}, {38, 4031, 4034}, {37, 4031, 4035}, {9, 4031, 57}, {43, 4031, 4037}, {8, 1, 4037}, {43, 4031, 4039}, {42, 4038, 4040},
-	{38, 4038, 4041}, {37, 4038, 4042}, {32, 4036, 4043}, {14, 4030, 4044}, {12, 4030, 4045}, {7, 4030, 4046}, {2, 1, 2479}, {1, 1, 4048},
-	{0, 1, 4049}, {57, 1, 2989}, {56, 1, 4051}, {53, 1, 4052}, {55, 1, 4053}, {60, 1, 2989}, {57, 1, 4055}, {56, 1, 4056},
-	{53, 1, 4057}, {59, 1, 4058}, {55, 1, 4059}, {58, 1, 4060}, {42, 4054, 4061}, {56, 1, 2989}, {53, 1, 4063}, {55, 1, 4064},
-	{43, 4065, 2990}, {56, 1, 4055}, {53, 1, 4067}, {59, 1, 4068}, {55, 1, 4069}, {58, 1, 4070}, {43, 4071, 2990}, {42, 4066, 4072},
-	{53, 1, 4051}, {43, 4054, 4074}, {43, 4061, 4074}, {42, 4075, 4076}, {43, 4061, 2990}, {42, 4066, 4078}, {38, 4077, 4079}, {37, 4077, 4080},
-	{26, 4073, 4081}, {61, 4061, 4071}, {5, 4071, 4083}, {61, 4054, 2990}, {5, 2990, 4085}, {43, 4084, 4086}, {42, 4066, 4087}, {26, 4088, 4081},
-	{36, 4082, 4089}, {43, 4064, 2990}, {58, 1, 4069}, {43, 4092, 2990}, {42, 4091, 4093}, {43, 4053, 4074}, {58, 1, 4059}, {43, 4096, 4074},
-	{42, 4095, 4097}, {43, 4096, 2990}, {42, 4091, 4099}, {38, 4098, 4100}, {37, 4098, 4101}, {26, 4094, 4102}, {61, 4061, 4092}, {5, 4092, 4104},
-	{43, 4105, 4086}, {42, 4091, 4106}, {61, 4061, 4096}, {5, 4096, 4108}, {43, 4109, 4074}, {42, 4095, 4110}, {43, 4109, 2990}, {42, 4091, 4112},
-	{38, 4111, 4113}, {37, 4111, 4114}, {26, 4107, 4115}, {36, 4103, 4116}, {32, 4090, 4117}, {14, 4062, 4118}, {12, 4062, 4119}, {7, 4062, 4120},
-	{29, 3021, 0}, {17, 3162, 3168}, {63, 1, 3518}, {55, 1, 4124}, {63, 1, 3519}, {55, 1, 4126}, {17, 4125, 4127}, {61, 4128, 4123},
-	{5, 4123, 4129}, {29, 4130, 4123}, {60, 1, 3161}, {57, 1, 4132}, {56, 1, 4133}, {64, 1, 4134}, {59, 1, 4135}, {55, 1, 4136},
-	{58, 1, 4137}, {64, 1, 4133}, {59, 1, 4139}, {58, 1, 4140}, {5, 4141, 4138}, {29, 4142, 4141}, {43, 4138, 4143}, {62, 1, 3209},
-	{60, 1, 4145}, {57, 4146, 4132}, {64, 1, 4147}, {59, 1, 4148}, {58, 1, 4149}, {5, 4150, 4138}, {29, 4151, 4150}, {43, 4138, 4152},
-	{42, 4144, 4153}, {38, 4144, 4154}, {37, 4144, 4155}, {26, 4144, 4156}, {58, 1, 4136}, {5, 4158, 4138}, {29, 4159, 4158}, {43, 4160, 4143},
-	{43, 4160, 4152}, {42, 4161, 4162}, {38, 4161, 4163}, {37, 4161, 4164}, {26, 4161, 4165}, {32, 4157, 4166}, {62, 1, 3226}, {60, 1, 4168},
-	{57, 4169, 4132}, {64, 1, 4170}, {59, 1, 4171}, {58, 1, 4172}, {5, 4173, 4138}, {29, 4174, 4173}, {43, 4138, 4175}, {42, 4144, 4176},
-	{38, 4144, 4177}, {37, 4144, 4178}, {26, 4144, 4179}, {43, 4160, 4175}, {42, 4161, 4181}, {38, 4161, 4182}, {37, 4161, 4183}, {26, 4161, 4184},
-	{32, 4180, 4185}, {14, 4167, 4186}, {62, 1, 3208}, {60, 1, 4188}, {57, 4189, 4132}, {64, 1, 4190}, {59, 1, 4191}, {58, 1, 4192},
-	{5, 4193, 4138}, {29, 4194, 4193}, {43, 4138, 4195}, {42, 4144, 4196}, {38, 4144, 4197}, {37, 4144, 4198}, {26, 4144, 4199}, {43, 4160, 4195},
-	{42, 4161, 4201}, {38, 4161, 4202}, {37, 4161, 4203}, {26, 4161, 4204}, {32, 4200, 4205}, {62, 1, 3207}, {60, 1, 4207}, {57, 4208, 4132},
-	{56, 1, 4209}, {64, 1, 4210}, {59, 1, 4211}, {55, 1, 4212}, {58, 1, 4213}, {5, 4214, 4138}, {29, 4215, 4214}, {64, 1, 4209},
-	{59, 1, 4217}, {58, 1, 4218}, {5, 4219, 4138}, {29, 4220, 4219}, {43, 4216, 4221}, {43, 4138, 4221}, {42, 4144, 4223}, {38, 4222, 4224},
-	{37, 4222, 4225}, {26, 4144, 4226}, {58, 1, 4212}, {5, 4228, 4138}, {29, 4229, 4228}, {43, 4230, 4221}, {43, 4160, 4221}, {42, 4161, 4232},
-	{38, 4231, 4233}, {37, 4231, 4234}, {26, 4161, 4235}, {32, 4227, 4236}, {14, 4206, 4237}, {12, 4187, 4238}, {62, 1, 3283}, {60, 1, 4240},
-	{57, 4241, 4132}, {64, 1, 4242}, {59, 1, 4243}, {58, 1, 4244}, {5, 4245, 4138}, {29, 4246, 4245}, {43, 4138, 4247}, {42, 4144, 4248},
-	{38, 4144, 4249}, {37, 4144, 4250}, {26, 4144, 4251}, {43, 4160, 4247}, {42, 4161, 4253}, {38, 4161, 4254}, {37, 4161, 4255}, {26, 4161, 4256},
-	{32, 4252, 4257}, {62, 1, 3299}, {60, 1, 4259}, {57, 4260, 4132}, {64, 1, 4261}, {59, 1, 4262}, {58, 1, 4263}, {5, 4264, 4138},
-	{29, 4265, 4264}, {43, 4138, 4266}, {42, 4144, 4267}, {38, 4144, 4268}, {37, 4144, 4269}, {26, 4144, 4270}, {43, 4160, 4266}, {42, 4161, 4272},
-	{38, 4161, 4273}, {37, 4161, 4274}, {26, 4161, 4275}, {32, 4271, 4276}, {14, 4258, 4277}, {62, 1, 3282}, {60, 1, 4279}, {57, 4280, 4132},
-	{64, 1, 4281}, {59, 1, 4282}, {58, 1, 4283}, {5, 4284, 4138}, {29, 4285, 4284}, {43, 4138, 4286}, {42, 4144, 4287}, {38, 4144, 4288},
-	{37, 4144, 4289}, {26, 4144, 4290}, {43, 4160, 4286}, {42, 4161, 4292}, {38, 4161, 4293}, {37, 4161, 4294}, {26, 4161, 4295}, {32, 4291, 4296},
-	{56, 1, 4132}, {64, 1, 4298}, {59, 1, 4299}, {55, 1, 4300}, {58, 1, 4301}, {5, 4302, 4138}, {29, 4303, 4302}, {64, 1, 4132},
-	{59, 1, 4305}, {58, 1, 4306}, {5, 4307, 4138}, {29, 4308, 4307}, {43, 4304, 4309}, {43, 4138, 4309}, {42, 4310, 4311}, {38, 4310, 4312},
-	{37, 4310, 4313}, {26, 4144, 4314}, {58, 1, 4300}, {5, 4316, 4138}, {29, 4317, 4316}, {43, 4318, 4309}, {43, 4160, 4309}, {42, 4319, 4320},
-	{38, 4319, 4321}, {37, 4319, 4322}, {26, 4161, 4323}, {32, 4315, 4324}, {14, 4297, 4325}, {12, 4278, 4326}, {7, 4239, 4327}, {5, 2994, 0},
-	{29, 3526, 3022}, {5, 3605, 0}, {43, 3579, 4331}, {42, 3579, 4332}, {38, 3579, 4333}, {37, 3579, 4334}, {26, 3579, 4335}, {16, 1, 98},
-	{1, 1, 57}, {0, 1, 4338}, {2, 1, 212}, {1, 1, 4340}, {0, 1, 4341}, {1, 1, 240}, {1, 210, 244}, {0, 210, 4344},
-	{0, 1, 192}, {36, 347, 315}, {17, 319, 393}, {16, 319, 4348}, {36, 402, 389}, {36, 501, 484}, {16, 1, 575}, {20, 1, 4352},
-	{16, 1, 583}, {20, 1, 4354}, {2, 4353, 4355}, {16, 1, 592}, {20, 1, 4357}, {16, 1, 600}, {20, 1, 4359}, {2, 4358, 4360},
-	{1, 4356, 4361}, {16, 1, 610}, {20, 1, 4363}, {16, 1, 618}, {20, 1, 4365}, {2, 4364, 4366}, {16, 1, 627}, {20, 1, 4368},
-	{16, 1, 635}, {20, 1, 4370}, {2, 4369, 4371}, {1, 4367, 4372}, {0, 4362, 4373}, {1, 4353, 4358}, {1, 4364, 4369}, {0, 4375, 4376},
-	{14, 4374, 4377}, {0, 4356, 4367}, {0, 4353, 4364}, {14, 4379, 4380}, {12, 4378, 4381}, {14, 4362, 4375}, {16, 1, 649}, {20, 1, 4384},
-	{14, 4356, 4385}, {12, 4383, 4386}, {7, 4382, 4387}, {16, 1, 658}, {16, 1, 663}, {2, 4389, 4390}, {16, 1, 669}, {16, 1, 674},
-	{2, 4392, 4393}, {1, 4391, 4394}, {16, 1, 681}, {16, 1, 686}, {2, 4396, 4397}, {16, 1, 692}, {16, 1, 697}, {2, 4399, 4400},
-	{1, 4398, 4401}, {0, 4395, 4402}, {1, 4389, 4392}, {1, 4396, 4399}, {0, 4404, 4405}, {14, 4403, 4406}, {0, 4391, 4398}, {0, 4389, 4396},
-	{14, 4408, 4409}, {12, 4407, 4410}, {14, 4395, 4404}, {14, 4391, 77}, {12, 4412, 4413}, {7, 4411, 4414}, {0, 1, 4343}, {27, 1, 207},
-	{35, 1, 4417}, {17, 1, 4418}, {35, 1, 837}, {0, 853, 860}, {42, 1300, 315}, {38, 0, 4422}, {37, 0, 4423}, {0, 1163, 1333},
-	{42, 319, 399}, {38, 319, 4426}, {37, 319, 4427}, {42, 424, 474}, {38, 424, 4429}, {37, 424, 4430}, {43, 474, 450}, {42, 424, 4432},
-	{38, 424, 4433}, {37, 424, 4434}, {4, 4431, 4435}, {33, 192, 1668}, {35, 1, 4437}, {6, 1, 4438}, {42, 1, 4439}, {6, 1, 4437},
-	{42, 4439, 4441}, {38, 4442, 4441}, {37, 4442, 4443}, {37, 1729, 1738}, {33, 210, 1}, {10, 1, 4446}, {9, 4447, 4031}, {9, 4447, 57},
-	{43, 4448, 4449}, {8, 1, 4449}, {43, 4448, 4451}, {42, 4450, 4452}, {38, 4450, 4453}, {37, 4450, 4454}, {14, 4455, 4043}, {12, 4030, 4456},
-	{7, 4030, 4457}, {2, 2065, 2058}, {2, 2082, 2081}, {12, 4459, 4460}, {7, 4459, 4461}, {43, 2071, 2067}, {42, 210, 4463}, {38, 4464, 2068},
-	{37, 4464, 4465}, {9, 2071, 1072}, {43, 4467, 779}, {43, 4467, 2073}, {42, 4468, 4469}, {42, 4468, 2073}, {38, 4470, 4471}, {37, 4470, 4472},
-	{32, 4466, 4473}, {14, 2130, 4474}, {12, 2065, 4475}, {12, 2065, 2122}, {12, 2100, 2122}, {12, 2089, 1110}, {42, 1111, 1087}, {38, 4480, 2164},
-	{37, 4480, 4481}, {32, 4482, 2172}, {0, 2183, 2184}, {0, 1110, 1986}, {43, 1, 77}, {42, 1, 4486}, {38, 1, 4487}, {37, 1, 4488},
-	{43, 678, 815}, {42, 678, 4490}, {38, 678, 4491}, {37, 678, 4492}, {43, 678, 816}, {42, 678, 4494}, {38, 678, 4495}, {37, 678, 4496},
-	{2, 4493, 4497}, {43, 678, 818}, {42, 678, 4499}, {38, 678, 4500}, {37, 678, 4501}, {43, 678, 819}, {42, 678, 4503}, {38, 678, 4504},
-	{37, 678, 4505}, {2, 4502, 4506}, {1, 4498, 4507}, {0, 2338, 4508}, {0, 2328, 2347}, {42, 2392, 2403}, {38, 4511, 2396}, {37, 4511, 4512},
-	{32, 4513, 2396}, {42, 2385, 2403}, {38, 4515, 2404}, {37, 4515, 4516}, {32, 4517, 2416}, {42, 2497, 2494}, {38, 4519, 2517}, {37, 4519, 4520},
-	{32, 4521, 2517}, {42, 2495, 2494}, {38, 4523, 2530}, {37, 4523, 4524}, {32, 4525, 2538}, {12, 2484, 2548}, {26, 210, 2862}, {36, 210, 4528},
-	{26, 210, 2232}, {29, 3611, 3645}, {29, 3612, 3645}, {43, 4531, 4532}, {42, 3611, 4533}, {38, 3611, 4534}, {37, 3611, 4535}, {26, 4531, 4536},
-	{42, 0, 3667}, {38, 2992, 4538}, {37, 2992, 4539}, {26, 2992, 4540}, {26, 0, 4540},
+	{31, 1, 0}, {6, 210, 0}, {31, 1, 192}, {12, 212, 210}, {7, 212, 213}, {26, 210, 0}, {12, 212, 215}, {7, 212, 0},
+	{0, 0, 210}, {7, 210, 0}, {0, 0, 211}, {0, 211, 0}, {0, 210, 0}, {32, 210, 0}, {7, 210, 223}, {6, 0, 210},
+	{12, 212, 0}, {1, 0, 210}, {0, 0, 225}, {12, 210, 0}, {1, 0, 211}, {1, 211, 0}, {1, 210, 0}, {12, 210, 223},
+	{14, 212, 223}, {14, 212, 0}, {2, 0, 210}, {1, 0, 225}, {14, 210, 0}, {2, 0, 211}, {2, 211, 0}, {0, 1, 210},
+	{1, 1, 210}, {2, 1, 210}, {2, 1, 192}, {1, 1, 244}, {0, 1, 245}, {2, 210, 0}, {7, 192, 0}, {12, 192, 0},
+	{14, 192, 0}, {0, 192, 0}, {1, 192, 0}, {2, 192, 0}, {2, 1, 208}, {1, 1, 254}, {14, 223, 0}, {2, 0, 225},
+	{28, 1, 22}, {33, 1, 258}, {33, 1, 192}, {10, 259, 260}, {9, 1, 261}, {8, 1, 262}, {20, 1, 263}, {26, 1, 264},
+	{20, 1, 20}, {26, 1, 266}, {12, 265, 267}, {12, 265, 184}, {11, 27, 1}, {28, 1, 270}, {33, 1, 271}, {10, 272, 260},
+	{9, 1, 273}, {8, 1, 274}, {20, 1, 275}, {28, 1, 16}, {33, 1, 277}, {10, 278, 260}, {9, 1, 279}, {8, 1, 280},
+	{20, 1, 281}, {14, 276, 282}, {28, 1, 27}, {33, 1, 284}, {10, 285, 260}, {9, 1, 286}, {8, 1, 287}, {20, 1, 288},
+	{9, 1, 260}, {20, 1, 290}, {14, 289, 291}, {14, 289, 20}, {12, 292, 293}, {7, 283, 294}, {7, 282, 20}, {7, 282, 0},
+	{20, 1, 260}, {7, 298, 0}, {12, 298, 0}, {14, 289, 0}, {14, 298, 0}, {34, 1, 0}, {27, 1, 32}, {35, 1, 304},
+	{17, 1, 305}, {16, 1, 306}, {33, 7, 0}, {20, 7, 308}, {4, 7, 309}, {26, 7, 310}, {36, 7, 311}, {18, 7, 308},
+	{17, 7, 313}, {20, 7, 314}, {4, 7, 315}, {26, 7, 316}, {36, 7, 317}, {35, 1, 187}, {4, 319, 0}, {27, 7, 0},
+	{35, 7, 321}, {33, 1, 0}, {33, 1, 8}, {5, 323, 324}, {20, 1, 325}, {4, 1, 326}, {26, 1, 327}, {36, 1, 328},
+	{36, 0, 328}, {36, 1, 0}, {17, 1, 319}, {6, 1, 332}, {20, 1, 333}, {20, 1, 54}, {6, 1, 319}, {35, 1, 0},
+	{6, 1, 337}, {26, 319, 337}, {36, 337, 339}, {36, 319, 0}, {30, 1, 323}, {10, 1, 342}, {34, 1, 343}, {27, 1, 344},
+	{35, 1, 345}, {29, 1, 346}, {27, 1, 303}, {35, 1, 348}, {36, 0, 319}, {26, 319, 0}, {36, 0, 351}, {12, 350, 0},
+	{36, 0, 320}, {14, 350, 0}, {26, 0, 319}, {36, 0, 356}, {7, 357, 0}, {26, 0, 320}, {36, 0, 359}, {29, 1, 343},
+	{33, 210, 0}, {30, 1, 362}, {36, 0, 39}, {36, 39, 0}, {36, 320, 0}, {7, 341, 0}, {12, 341, 0}, {14, 341, 0},
+	{7, 352, 0}, {26, 320, 0}, {36, 0, 371}, {29, 323, 0}, {36, 0, 58}, {36, 58, 0}, {34, 323, 0}, {27, 323, 308},
+	{35, 323, 377}, {17, 323, 378}, {16, 323, 379}, {17, 323, 308}, {16, 323, 381}, {4, 382, 0}, {4, 382, 308}, {17, 308, 0},
+	{33, 8, 0}, {17, 386, 0}, {16, 386, 387}, {5, 387, 0}, {17, 323, 0}, {16, 323, 390}, {27, 323, 0}, {35, 323, 392},
+	{17, 323, 393}, {16, 323, 394}, {27, 308, 0}, {35, 308, 396}, {4, 393, 0}, {36, 0, 323}, {36, 323, 0}, {26, 323, 0},
+	{27, 323, 376}, {35, 323, 402}, {36, 393, 0}, {36, 0, 393}, {26, 393, 0}, {36, 0, 406}, {12, 405, 0}, {36, 0, 398},
+	{14, 405, 0}, {26, 0, 393}, {36, 0, 411}, {7, 412, 0}, {26, 0, 398}, {36, 0, 414}, {36, 0, 383}, {36, 383, 0},
+	{4, 389, 0}, {36, 398, 0}, {7, 404, 0}, {12, 404, 0}, {14, 404, 0}, {7, 407, 0}, {26, 398, 0}, {36, 0, 424},
+	{36, 0, 418}, {36, 418, 0}, {33, 0, 1}, {33, 153, 1}, {2, 428, 429}, {33, 155, 1}, {33, 156, 1}, {2, 431, 432},
+	{1, 430, 433}, {33, 159, 1}, {33, 160, 1}, {2, 435, 436}, {33, 162, 1}, {33, 163, 1}, {2, 438, 439}, {1, 437, 440},
+	{0, 434, 441}, {33, 0, 7}, {5, 428, 443}, {20, 0, 444}, {4, 0, 445}, {26, 0, 446}, {36, 0, 447}, {34, 428, 0},
+	{27, 428, 449}, {35, 428, 450}, {17, 428, 451}, {16, 428, 452}, {17, 428, 0}, {16, 428, 454}, {16, 428, 0}, {29, 428, 0},
+	{35, 323, 308}, {29, 323, 458}, {4, 308, 0}, {35, 323, 0}, {4, 461, 0}, {26, 323, 403}, {36, 323, 463}, {36, 323, 401},
+	{16, 323, 0}, {7, 323, 0}, {12, 323, 0}, {14, 323, 0}, {36, 0, 460}, {36, 460, 0}, {36, 0, 462}, {36, 462, 0},
+	{27, 428, 443}, {35, 428, 474}, {17, 428, 475}, {16, 428, 476}, {17, 428, 443}, {16, 428, 478}, {4, 479, 0}, {4, 479, 443},
+	{17, 443, 0}, {33, 0, 8}, {17, 483, 0}, {16, 483, 484}, {5, 484, 0}, {27, 428, 0}, {35, 428, 487}, {17, 428, 488},
+	{16, 428, 489}, {27, 443, 0}, {35, 443, 491}, {4, 488, 0}, {5, 0, 483}, {20, 428, 494}, {4, 428, 495}, {26, 428, 496},
+	{36, 428, 497}, {36, 0, 497}, {26, 428, 0}, {36, 428, 500}, {36, 428, 0}, {36, 488, 0}, {36, 0, 488}, {26, 488, 0},
+	{36, 0, 505}, {12, 504, 0}, {36, 0, 493}, {14, 504, 0}, {26, 0, 488}, {36, 0, 510}, {7, 511, 0}, {26, 0, 493},
+	{36, 0, 513}, {20, 443, 0}, {4, 443, 515}, {26, 443, 516}, {36, 443, 517}, {36, 0, 480}, {36, 480, 0}, {4, 486, 0},
+	{36, 493, 0}, {7, 503, 0}, {12, 503, 0}, {14, 503, 0}, {7, 506, 0}, {26, 493, 0}, {36, 0, 527}, {36, 0, 521},
+	{36, 521, 0}, {35, 1, 428}, {35, 1, 450}, {35, 1, 487}, {20, 0, 443}, {4, 0, 534}, {26, 0, 535}, {36, 0, 536},
+	{35, 428, 0}, {17, 1, 349}, {16, 1, 539}, {17, 1, 348}, {16, 1, 541}, {35, 0, 187}, {35, 187, 0}, {27, 0, 303},
+	{35, 0, 545}, {35, 545, 0}, {27, 303, 0}, {34, 0, 1}, {27, 0, 549}, {16, 550, 0}, {35, 550, 0}, {16, 552, 0},
+	{27, 549, 0}, {16, 554, 0}, {16, 303, 0}, {16, 0, 54}, {17, 550, 0}, {16, 0, 558}, {17, 552, 0}, {16, 0, 560},
+	{17, 554, 0}, {16, 0, 562}, {17, 303, 0}, {16, 0, 564}, {16, 0, 71}, {17, 0, 550}, {16, 0, 567}, {17, 0, 552},
+	{16, 0, 569}, {17, 0, 554}, {16, 0, 571}, {17, 0, 303}, {16, 0, 573}, {33, 7, 1}, {10, 1, 575}, {10, 1, 7},
+	{9, 576, 577}, {8, 1, 578}, {20, 1, 579}, {3, 1, 153}, {33, 581, 1}, {10, 1, 582}, {33, 581, 7}, {10, 1, 584},
+	{9, 583, 585}, {8, 1, 586}, {20, 1, 587}, {2, 580, 588}, {3, 1, 155}, {33, 590, 1}, {10, 1, 591}, {33, 590, 7},
+	{10, 1, 593}, {9, 592, 594}, {8, 1, 595}, {20, 1, 596}, {3, 1, 156}, {33, 598, 1}, {10, 1, 599}, {33, 598, 7},
+	{10, 1, 601}, {9, 600, 602}, {8, 1, 603}, {20, 1, 604}, {2, 597, 605}, {1, 589, 606}, {3, 1, 159}, {33, 608, 1},
+	{10, 1, 609}, {33, 608, 7}, {10, 1, 611}, {9, 610, 612}, {8, 1, 613}, {20, 1, 614}, {3, 1, 160}, {33, 616, 1},
+	{10, 1, 617}, {33, 616, 7}, {10, 1, 619}, {9, 618, 620}, {8, 1, 621}, {20, 1, 622}, {2, 615, 623}, {3, 1, 162},
+	{33, 625, 1}, {10, 1, 626}, {33, 625, 7}, {10, 1, 628}, {9, 627, 629}, {8, 1, 630}, {20, 1, 631}, {3, 1, 163},
+	{33, 633, 1}, {10, 1, 634}, {33, 633, 7}, {10, 1, 636}, {9, 635, 637}, {8, 1, 638}, {20, 1, 639}, {2, 632, 640},
+	{1, 624, 641}, {0, 607, 642}, {1, 580, 597}, {1, 615, 632}, {0, 644, 645}, {14, 643, 646}, {0, 589, 624}, {0, 580, 615},
+	{14, 648, 649}, {12, 647, 650}, {14, 607, 644}, {8, 1, 577}, {20, 1, 653}, {14, 589, 654}, {12, 652, 655}, {7, 651, 656},
+	{20, 1, 7}, {20, 98, 0}, {10, 1, 428}, {9, 660, 57}, {8, 1, 661}, {10, 1, 429}, {33, 153, 0}, {10, 1, 664},
+	{9, 663, 665}, {8, 1, 666}, {2, 662, 667}, {10, 1, 431}, {33, 155, 0}, {10, 1, 670}, {9, 669, 671}, {8, 1, 672},
+	{10, 1, 432}, {33, 156, 0}, {10, 1, 675}, {9, 674, 676}, {8, 1, 677}, {2, 673, 678}, {1, 668, 679}, {10, 1, 435},
+	{33, 159, 0}, {10, 1, 682}, {9, 681, 683}, {8, 1, 684}, {10, 1, 436}, {33, 160, 0}, {10, 1, 687}, {9, 686, 688},
+	{8, 1, 689}, {2, 685, 690}, {10, 1, 438}, {33, 162, 0}, {10, 1, 693}, {9, 692, 694}, {8, 1, 695}, {10, 1, 439},
+	{33, 163, 0}, {10, 1, 698}, {9, 697, 699}, {8, 1, 700}, {2, 696, 701}, {1, 691, 702}, {0, 680, 703}, {1, 662, 673},
+	{1, 685, 696}, {0, 705, 706}, {14, 704, 707}, {0, 668, 691}, {0, 662, 685}, {14, 709, 710}, {12, 708, 711}, {14, 680, 705},
+	{14, 668, 76}, {12, 713, 714}, {7, 712, 715}, {7, 57, 76}, {33, 16, 1}, {10, 718, 428}, {9, 719, 17}, {8, 1, 720},
+	{11, 159, 1}, {33, 722, 1}, {10, 723, 435}, {33, 722, 16}, {10, 725, 682}, {9, 724, 726}, {8, 1, 727}, {0, 721, 728},
+	{7, 729, 0}, {7, 721, 84}, {33, 22, 1}, {10, 732, 428}, {9, 733, 23}, {8, 1, 734}, {13, 155, 1}, {33, 736, 1},
+	{10, 737, 431}, {33, 736, 22}, {10, 739, 670}, {9, 738, 740}, {8, 1, 741}, {1, 735, 742}, {13, 27, 1}, {33, 744, 1},
+	{10, 745, 428}, {10, 744, 0}, {9, 746, 747}, {8, 1, 748}, {15, 155, 1}, {13, 750, 1}, {33, 751, 1}, {10, 752, 431},
+	{33, 751, 744}, {10, 754, 670}, {9, 753, 755}, {8, 1, 756}, {1, 749, 757}, {14, 743, 758}, {8, 1, 747}, {14, 88, 760},
+	{12, 759, 761}, {12, 743, 0}, {12, 735, 88}, {33, 27, 1}, {10, 765, 428}, {9, 766, 28}, {8, 1, 767}, {15, 153, 1},
+	{33, 769, 1}, {10, 770, 429}, {33, 769, 27}, {10, 772, 664}, {9, 771, 773}, {8, 1, 774}, {2, 768, 775}, {14, 776, 0},
+	{14, 768, 92}, {33, 192, 212}, {33, 0, 210}, {36, 0, 210}, {36, 210, 0}, {9, 210, 0}, {26, 210, 783}, {12, 212, 784},
+	{7, 212, 210}, {7, 212, 783}, {36, 0, 13}, {36, 13, 0}, {7, 721, 0}, {12, 735, 0}, {14, 768, 0}, {9, 428, 0},
+	{7, 0, 793}, {12, 0, 793}, {14, 0, 793}, {14, 793, 0}, {12, 793, 797}, {7, 793, 798}, {7, 793, 0}, {12, 793, 0},
+	{32, 210, 783}, {14, 212, 802}, {2, 0, 783}, {1, 0, 804}, {0, 805, 0}, {2, 1, 323}, {1, 1, 807}, {0, 1, 808},
+	{33, 151, 0}, {33, 152, 0}, {10, 323, 0}, {10, 323, 664}, {2, 812, 813}, {10, 323, 670}, {10, 323, 675}, {2, 815, 816},
+	{1, 814, 817}, {10, 323, 682}, {10, 323, 687}, {2, 819, 820}, {10, 323, 693}, {10, 323, 698}, {2, 822, 823}, {1, 821, 824},
+	{0, 818, 825}, {0, 812, 819}, {1, 812, 815}, {20, 0, 812}, {20, 0, 813}, {2, 829, 830}, {20, 0, 815}, {20, 0, 816},
+	{2, 832, 833}, {1, 831, 834}, {20, 0, 819}, {20, 0, 820}, {2, 836, 837}, {20, 0, 822}, {20, 0, 823}, {2, 839, 840},
+	{1, 838, 841}, {0, 835, 842}, {0, 829, 836}, {1, 829, 832}, {1, 836, 839}, {0, 845, 846}, {2, 0, 664}, {2, 670, 675},
+	{1, 848, 849}, {2, 682, 687}, {2, 693, 698}, {1, 851, 852}, {0, 850, 853}, {0, 0, 682}, {1, 0, 670}, {30, 192, 1},
+	{10, 857, 192}, {2, 1, 858}, {1, 1, 859}, {0, 1, 860}, {0, 1, 858}, {30, 0, 1}, {10, 863, 0}, {0, 1, 864},
+	{10, 1, 207}, {34, 1, 866}, {27, 1, 867}, {35, 1, 868}, {17, 1, 869}, {17, 1, 866}, {17, 1, 207}, {29, 872, 54},
+	{29, 207, 0}, {2, 1, 361}, {1, 1, 875}, {0, 1, 876}, {27, 1, 866}, {35, 1, 878}, {9, 0, 210}, {7, 855, 0},
+	{7, 0, 855}, {12, 856, 0}, {12, 0, 856}, {33, 173, 0}, {1, 0, 885}, {0, 0, 886}, {14, 848, 0}, {14, 0, 848},
+	{33, 178, 0}, {2, 0, 890}, {1, 0, 891}, {33, 181, 0}, {2, 0, 893}, {0, 0, 894}, {30, 323, 0}, {17, 207, 0},
+	{29, 897, 0}, {2, 783, 0}, {1, 783, 899}, {0, 783, 900}, {0, 783, 0}, {1, 783, 0}, {0, 903, 0}, {1, 899, 0},
+	{1, 0, 899}, {0, 906, 0}, {9, 780, 0}, {1, 804, 0}, {7, 0, 908}, {12, 0, 908}, {14, 0, 908}, {14, 908, 0},
+	{12, 908, 913}, {7, 908, 914}, {12, 908, 0}, {7, 908, 916}, {7, 908, 0}, {7, 908, 913}, {38, 1, 0}, {37, 1, 920},
+	{7, 1, 921}, {37, 1, 0}, {12, 1, 923}, {7, 1, 924}, {7, 1, 149}, {11, 22, 1}, {10, 927, 0}, {38, 1, 928},
+	{37, 1, 929}, {14, 1, 930}, {38, 1, 17}, {37, 1, 932}, {14, 1, 933}, {12, 931, 934}, {38, 1, 23}, {37, 1, 936},
+	{14, 1, 937}, {14, 1, 921}, {12, 938, 939}, {7, 935, 940}, {14, 1, 928}, {14, 1, 17}, {12, 942, 943}, {14, 1, 23},
+	{12, 945, 147}, {7, 944, 946}, {7, 17, 0}, {12, 23, 0}, {14, 28, 0}, {40, 0, 1}, {39, 951, 1}, {39, 0, 1},
+	{38, 953, 0}, {37, 952, 954}, {37, 951, 0}, {37, 953, 954}, {38, 951, 0}, {37, 951, 958}, {7, 921, 956}, {7, 921, 0},
+	{41, 0, 1}, {38, 962, 0}, {37, 962, 963}, {12, 921, 0}, {14, 921, 0}, {38, 0, 1}, {37, 0, 967}, {38, 0, 9},
+	{37, 0, 969}, {4, 968, 970}, {4, 921, 0}, {38, 1, 7}, {37, 1, 973}, {4, 974, 921}, {38, 0, 11}, {37, 0, 976},
+	{4, 0, 977}, {37, 0, 920}, {4, 921, 979}, {38, 7, 0}, {37, 7, 981}, {4, 7, 982}, {38, 0, 7}, {37, 0, 984},
+	{4, 0, 985}, {7, 968, 0}, {12, 968, 0}, {14, 968, 0}, {7, 0, 17}, {12, 0, 23}, {14, 0, 28}, {4, 1, 0},
+	{7, 1, 148}, {0, 0, 1}, {1, 0, 1}, {2, 0, 1}, {45, 1, 277}, {33, 1, 998}, {44, 1, 999}, {45, 1, 192},
+	{33, 1, 1001}, {10, 1000, 1002}, {9, 1, 1003}, {8, 1, 1004}, {43, 1, 1005}, {42, 1, 1006}, {38, 1, 1007}, {37, 1, 1008},
+	{27, 1, 20}, {35, 1, 1010}, {42, 1011, 1}, {43, 1, 20}, {42, 20, 1013}, {38, 1012, 1014}, {37, 1012, 1015}, {7, 1009, 1016},
+	{42, 319, 1}, {38, 1018, 0}, {37, 1018, 1019}, {7, 1009, 1020}, {45, 1, 258}, {33, 1, 1022}, {44, 1, 1023}, {10, 1024, 1002},
+	{9, 1, 1025}, {8, 1, 1026}, {43, 1, 1027}, {42, 1, 1028}, {38, 1, 1029}, {37, 1, 1030}, {44, 1, 0}, {10, 1032, 0},
+	{9, 1, 1033}, {43, 1034, 20}, {42, 20, 1035}, {38, 1036, 1014}, {37, 1012, 1037}, {12, 1031, 1038}, {37, 1018, 0}, {12, 1031, 1040},
+	{45, 1, 284}, {33, 1, 1042}, {44, 1, 1043}, {10, 1044, 1002}, {9, 1, 1045}, {8, 1, 1046}, {43, 1, 1047}, {42, 1, 1048},
+	{38, 1, 1049}, {37, 1, 1050}, {9, 1, 1002}, {43, 1, 1052}, {42, 1, 1053}, {38, 1, 1054}, {37, 1, 1055}, {14, 1051, 1056},
+	{37, 1036, 1037}, {14, 1051, 1058}, {12, 1057, 1059}, {7, 1057, 1060}, {43, 1, 1002}, {42, 1, 1062}, {38, 1, 1063}, {37, 1, 1064},
+	{12, 1065, 0}, {7, 1065, 1066}, {7, 1065, 0}, {42, 20, 1034}, {38, 1069, 1014}, {37, 1069, 1070}, {14, 1051, 1071}, {12, 1072, 1059},
+	{7, 1072, 1073}, {46, 0, 1}, {44, 1075, 0}, {10, 1076, 0}, {9, 1, 1077}, {43, 1078, 20}, {42, 20, 1079}, {38, 1080, 1014},
+	{37, 1080, 1081}, {32, 1082, 20}, {14, 1051, 1083}, {14, 1051, 0}, {14, 1065, 0}, {42, 0, 1033}, {43, 1, 0}, {42, 0, 1088},
+	{38, 1087, 1089}, {37, 1087, 1090}, {43, 1077, 0}, {42, 1092, 1033}, {42, 1092, 1088}, {38, 1093, 1094}, {37, 1093, 1095}, {32, 1091, 1096},
+	{14, 1097, 1091}, {43, 1033, 0}, {42, 0, 1099}, {38, 1100, 1089}, {37, 1100, 1101}, {14, 1097, 1102}, {12, 1098, 1103}, {7, 1098, 1104},
+	{38, 0, 1089}, {37, 0, 1106}, {42, 0, 1092}, {38, 1108, 1089}, {37, 1108, 1109}, {32, 1110, 0}, {43, 0, 1033}, {42, 0, 1112},
+	{38, 1113, 0}, {37, 1113, 1114}, {43, 1077, 1033}, {42, 1092, 1116}, {42, 1092, 1099}, {38, 1117, 1118}, {37, 1117, 1119}, {32, 1115, 1120},
+	{14, 1121, 1115}, {14, 1121, 0}, {12, 1122, 1123}, {7, 1122, 1124}, {12, 1115, 0}, {7, 1115, 1126}, {7, 1115, 0}, {42, 1, 1088},
+	{38, 1, 1129}, {37, 1, 1130}, {43, 1, 664}, {42, 1, 1132}, {38, 1, 1133}, {37, 1, 1134}, {2, 1131, 1135}, {43, 1, 670},
+	{42, 1, 1137}, {38, 1, 1138}, {37, 1, 1139}, {43, 1, 675}, {42, 1, 1141}, {38, 1, 1142}, {37, 1, 1143}, {2, 1140, 1144},
+	{1, 1136, 1145}, {43, 1, 682}, {42, 1, 1147}, {38, 1, 1148}, {37, 1, 1149}, {43, 1, 687}, {42, 1, 1151}, {38, 1, 1152},
+	{37, 1, 1153}, {2, 1150, 1154}, {43, 1, 693}, {42, 1, 1156}, {38, 1, 1157}, {37, 1, 1158}, {43, 1, 698}, {42, 1, 1160},
+	{38, 1, 1161}, {37, 1, 1162}, {2, 1159, 1163}, {1, 1155, 1164}, {0, 1146, 1165}, {0, 1131, 1150}, {42, 1, 0}, {38, 1, 1168},
+	{37, 1, 1169}, {45, 1, 0}, {3, 0, 1171}, {33, 0, 1172}, {42, 1173, 0}, {42, 0, 952}, {42, 0, 953}, {38, 1176, 0},
+	{37, 1175, 1177}, {42, 0, 951}, {37, 1179, 0}, {37, 1176, 1177}, {38, 1179, 0}, {37, 1179, 1182}, {7, 1167, 0}, {1, 1131, 1140},
+	{42, 0, 1}, {38, 1186, 0}, {37, 1186, 1187}, {42, 0, 962}, {38, 1189, 0}, {37, 1189, 1190}, {12, 1185, 1188}, {12, 1185, 0},
+	{43, 98, 0}, {42, 1, 1194}, {38, 1, 1195}, {37, 1, 1196}, {32, 1131, 1197}, {8, 1, 664}, {43, 1199, 664}, {42, 1, 1200},
+	{38, 1, 1201}, {37, 1, 1202}, {32, 1135, 1203}, {2, 1198, 1204}, {14, 1205, 1188}, {14, 1205, 0}, {37, 1, 1187}, {37, 1186, 0},
+	{27, 1, 1033}, {35, 1, 1210}, {43, 1211, 319}, {42, 319, 1212}, {38, 1213, 1018}, {37, 1213, 1214}, {38, 0, 1186}, {37, 0, 1216},
+	{43, 1, 325}, {42, 0, 1218}, {38, 0, 1219}, {37, 0, 1220}, {4, 1217, 1221}, {4, 1188, 0}, {4, 1168, 0}, {4, 1170, 0},
+	{3, 1, 1171}, {35, 1, 1226}, {6, 1, 1227}, {43, 1, 1228}, {42, 1, 1229}, {38, 1, 1230}, {37, 1, 1231}, {33, 1226, 1171},
+	{35, 1, 1233}, {6, 1, 1234}, {43, 1, 1235}, {42, 1, 1236}, {38, 1, 1237}, {37, 1, 1238}, {4, 1232, 1239}, {43, 1, 1226},
+	{42, 1, 1241}, {38, 1, 1242}, {37, 1, 1243}, {43, 1, 1233}, {42, 1, 1245}, {38, 1, 1246}, {37, 1, 1247}, {4, 1244, 1248},
+	{42, 1, 7}, {38, 1, 1250}, {37, 1, 1251}, {43, 7, 308}, {42, 1, 1253}, {38, 1, 1254}, {37, 1, 1255}, {4, 1252, 1256},
+	{42, 1171, 1}, {38, 1258, 1171}, {37, 1258, 1259}, {43, 336, 338}, {42, 338, 1261}, {38, 336, 1262}, {37, 336, 1263}, {43, 319, 337},
+	{42, 337, 1265}, {38, 319, 1266}, {37, 319, 1267}, {42, 319, 0}, {38, 319, 1269}, {37, 319, 1270}, {38, 319, 0}, {37, 319, 1272},
+	{37, 0, 1272}, {27, 962, 0}, {35, 962, 1275}, {38, 1276, 0}, {37, 0, 1277}, {47, 1, 0}, {41, 0, 1279}, {27, 1280, 0},
+	{35, 1280, 1281}, {38, 1282, 0}, {37, 0, 1283}, {37, 319, 0}, {7, 1273, 0}, {4, 1273, 0}, {12, 1273, 0}, {4, 1273, 1274},
+	{42, 0, 319}, {38, 1290, 0}, {37, 1290, 1291}, {4, 1292, 0}, {38, 1269, 0}, {37, 1269, 1294}, {4, 1295, 0}, {14, 1274, 0},
+	{4, 1274, 0}, {14, 1285, 0}, {4, 1285, 0}, {38, 0, 1269}, {37, 0, 1301}, {38, 0, 1290}, {37, 0, 1303}, {43, 319, 0},
+	{42, 0, 1305}, {38, 0, 1306}, {37, 0, 1307}, {43, 0, 319}, {42, 0, 1309}, {38, 0, 1310}, {37, 0, 1311}, {7, 1312, 0},
+	{4, 1312, 0}, {12, 1312, 0}, {14, 1312, 0}, {33, 1, 1171}, {30, 1, 1317}, {10, 1, 1318}, {34, 1, 1319}, {27, 1, 1320},
+	{35, 1, 1321}, {29, 1, 1322}, {38, 0, 319}, {37, 0, 1324}, {38, 0, 1305}, {37, 0, 1326}, {29, 1, 1319}, {45, 210, 0},
+	{33, 210, 1329}, {42, 1, 323}, {42, 1, 664}, {2, 1168, 1332}, {42, 1, 670}, {42, 1, 675}, {2, 1334, 1335}, {1, 1333, 1336},
+	{42, 1, 682}, {42, 1, 687}, {2, 1338, 1339}, {42, 1, 693}, {42, 1, 698}, {2, 1341, 1342}, {1, 1340, 1343}, {0, 1337, 1344},
+	{42, 323, 0}, {0, 0, 1338}, {0, 0, 1168}, {1, 1168, 1334}, {1, 0, 1334}, {1, 0, 1168}, {2, 0, 1332}, {2, 0, 1168},
+	{2, 0, 1346}, {42, 0, 37}, {4, 1355, 0}, {42, 37, 0}, {4, 1357, 0}, {4, 1290, 0}, {4, 1269, 0}, {32, 1107, 0},
+	{7, 1107, 0}, {12, 1107, 0}, {14, 1107, 0}, {43, 1171, 0}, {42, 1171, 1365}, {38, 1171, 1366}, {37, 1171, 1367}, {37, 0, 1291},
+	{4, 1369, 0}, {37, 0, 1294}, {4, 1371, 0}, {37, 1290, 0}, {4, 1373, 0}, {37, 1269, 0}, {4, 1375, 0}, {7, 1302, 0},
+	{4, 1302, 0}, {12, 1302, 0}, {14, 1302, 0}, {7, 1308, 0}, {4, 1308, 0}, {12, 1308, 0}, {14, 1308, 0}, {0, 0, 1346},
+	{0, 1346, 0}, {1, 0, 1346}, {1, 1346, 0}, {42, 0, 49}, {4, 1389, 0}, {42, 49, 0}, {4, 1391, 0}, {2, 1346, 0},
+	{42, 0, 323}, {38, 1394, 0}, {37, 0, 1395}, {38, 323, 1346}, {37, 323, 1397}, {38, 323, 0}, {37, 323, 1399}, {37, 1394, 1395},
+	{37, 1394, 0}, {37, 323, 0}, {37, 323, 1395}, {42, 380, 323}, {38, 380, 1405}, {37, 380, 1406}, {38, 0, 1394}, {37, 0, 1408},
+	{43, 323, 0}, {42, 0, 1410}, {38, 0, 1411}, {37, 0, 1412}, {42, 323, 308}, {38, 323, 1414}, {37, 323, 1415}, {4, 1398, 0},
+	{37, 0, 1399}, {42, 308, 0}, {38, 308, 1419}, {37, 308, 1420}, {43, 393, 0}, {42, 0, 1422}, {38, 393, 1423}, {37, 393, 1424},
+	{38, 393, 0}, {37, 393, 1426}, {37, 393, 0}, {37, 0, 1426}, {33, 962, 0}, {27, 1430, 0}, {35, 1430, 1431}, {38, 1432, 0},
+	{37, 0, 1433}, {33, 1280, 0}, {27, 1435, 0}, {35, 1435, 1436}, {38, 1437, 0}, {37, 0, 1438}, {7, 1427, 0}, {4, 1427, 0},
+	{12, 1427, 0}, {4, 1427, 1429}, {42, 0, 393}, {38, 1444, 0}, {37, 1444, 1445}, {4, 1446, 0}, {42, 393, 0}, {38, 1448, 0},
+	{37, 1448, 1449}, {4, 1450, 0}, {14, 1429, 0}, {4, 1429, 0}, {14, 1428, 0}, {4, 1428, 0}, {38, 0, 393}, {37, 0, 1456},
+	{38, 0, 1448}, {37, 0, 1458}, {38, 0, 1444}, {37, 0, 1460}, {38, 0, 1423}, {37, 0, 1462}, {43, 0, 393}, {42, 0, 1464},
+	{38, 0, 1465}, {37, 0, 1466}, {7, 1467, 0}, {4, 1467, 0}, {12, 1467, 0}, {14, 1467, 0}, {38, 0, 1422}, {37, 0, 1472},
+	{38, 393, 1422}, {37, 393, 1474}, {42, 0, 382}, {4, 1476, 0}, {42, 382, 0}, {4, 1478, 0}, {4, 1444, 0}, {4, 1448, 0},
+	{32, 1413, 0}, {4, 1401, 0}, {4, 1346, 0}, {37, 0, 1445}, {4, 1485, 0}, {37, 0, 1449}, {4, 1487, 0}, {37, 1444, 0},
+	{4, 1489, 0}, {37, 1448, 0}, {4, 1491, 0}, {7, 1459, 0}, {4, 1459, 0}, {12, 1459, 0}, {14, 1459, 0}, {7, 1463, 0},
+	{4, 1463, 0}, {12, 1463, 0}, {14, 1463, 0}, {42, 0, 389}, {4, 1501, 0}, {42, 389, 0}, {4, 1503, 0}, {43, 0, 444},
+	{42, 0, 1505}, {38, 0, 1506}, {37, 0, 1507}, {4, 0, 1508}, {42, 428, 0}, {42, 459, 323}, {38, 459, 1511}, {37, 459, 1512},
+	{38, 461, 0}, {37, 461, 1514}, {37, 0, 1514}, {37, 461, 0}, {42, 382, 323}, {38, 382, 1518}, {37, 382, 1519}, {7, 1409, 0},
+	{12, 1409, 0}, {14, 1409, 0}, {0, 0, 1510}, {0, 1510, 0}, {1, 0, 1510}, {1, 1510, 0}, {2, 0, 1510}, {2, 1510, 0},
+	{42, 0, 308}, {4, 1530, 0}, {4, 1419, 0}, {42, 0, 461}, {4, 1533, 0}, {42, 461, 0}, {4, 1535, 0}, {38, 428, 1510},
+	{37, 428, 1537}, {38, 428, 0}, {37, 428, 1539}, {42, 0, 428}, {38, 1541, 0}, {37, 1541, 1542}, {37, 0, 1542}, {37, 1541, 0},
+	{37, 428, 0}, {37, 428, 1542}, {42, 477, 428}, {38, 477, 1548}, {37, 477, 1549}, {38, 0, 1541}, {37, 0, 1551}, {43, 428, 494},
+	{42, 0, 1553}, {38, 0, 1554}, {37, 0, 1555}, {4, 1552, 1556}, {43, 428, 0}, {42, 0, 1558}, {38, 0, 1559}, {37, 0, 1560},
+	{42, 428, 443}, {38, 428, 1562}, {37, 428, 1563}, {43, 443, 0}, {42, 428, 1565}, {38, 428, 1566}, {37, 428, 1567}, {4, 1564, 1568},
+	{4, 1538, 0}, {37, 0, 1539}, {42, 443, 1565}, {38, 443, 1572}, {37, 443, 1573}, {4, 443, 1574}, {43, 475, 488}, {42, 475, 1576},
+	{38, 475, 1577}, {37, 475, 1578}, {4, 475, 1579}, {43, 488, 0}, {42, 0, 1581}, {38, 488, 1582}, {37, 488, 1583}, {38, 488, 0},
+	{37, 488, 1585}, {37, 488, 0}, {37, 0, 1585}, {33, 0, 962}, {27, 1589, 0}, {35, 1589, 1590}, {38, 1591, 0}, {37, 0, 1592},
+	{33, 0, 1280}, {27, 1594, 0}, {35, 1594, 1595}, {38, 1596, 0}, {37, 0, 1597}, {7, 1586, 0}, {4, 1586, 0}, {12, 1586, 0},
+	{4, 1586, 1588}, {42, 0, 488}, {38, 1603, 0}, {37, 1603, 1604}, {4, 1605, 0}, {42, 488, 0}, {38, 1607, 0}, {37, 1607, 1608},
+	{4, 1609, 0}, {14, 1588, 0}, {4, 1588, 0}, {14, 1587, 0}, {4, 1587, 0}, {38, 0, 488}, {37, 0, 1615}, {38, 0, 1607},
+	{37, 0, 1617}, {38, 0, 1603}, {37, 0, 1619}, {38, 0, 1582}, {37, 0, 1621}, {43, 0, 488}, {42, 0, 1623}, {38, 0, 1624},
+	{37, 0, 1625}, {7, 1626, 0}, {4, 1626, 0}, {12, 1626, 0}, {14, 1626, 0}, {38, 0, 1581}, {37, 0, 1631}, {38, 488, 1581},
+	{37, 488, 1633}, {42, 0, 479}, {4, 1635, 0}, {42, 479, 0}, {4, 1637, 0}, {4, 1603, 0}, {4, 1607, 0}, {32, 1561, 0},
+	{4, 1543, 0}, {4, 1510, 0}, {42, 443, 0}, {38, 443, 1644}, {37, 443, 1645}, {37, 0, 1604}, {4, 1647, 0}, {37, 0, 1608},
+	{4, 1649, 0}, {37, 1603, 0}, {4, 1651, 0}, {37, 1607, 0}, {4, 1653, 0}, {7, 1618, 0}, {4, 1618, 0}, {12, 1618, 0},
+	{14, 1618, 0}, {7, 1622, 0}, {4, 1622, 0}, {12, 1622, 0}, {14, 1622, 0}, {42, 0, 486}, {4, 1663, 0}, {42, 486, 0},
+	{4, 1665, 0}, {38, 488, 538}, {37, 488, 1667}, {38, 538, 0}, {37, 538, 1669}, {37, 0, 1669}, {37, 538, 0}, {45, 1, 212},
+	{3, 1, 1673}, {33, 192, 1674}, {35, 1, 1675}, {6, 1, 1676}, {42, 1, 1677}, {33, 0, 1226}, {43, 0, 443}, {42, 0, 1680},
+	{38, 0, 1681}, {37, 0, 1682}, {4, 0, 1683}, {33, 0, 1171}, {42, 0, 1685}, {38, 0, 1686}, {37, 0, 1687}, {7, 1688, 0},
+	{12, 1688, 0}, {14, 1688, 0}, {42, 1685, 0}, {38, 1685, 1692}, {37, 1685, 1693}, {38, 1686, 0}, {37, 1686, 1695}, {45, 192, 212},
+	{3, 1697, 1673}, {33, 192, 1698}, {35, 1, 1685}, {6, 1, 1700}, {42, 1, 1701}, {6, 1, 1685}, {42, 1701, 1703}, {38, 1704, 1703},
+	{37, 1704, 1705}, {6, 1, 1173}, {42, 1700, 1685}, {38, 1708, 1685}, {37, 1708, 1709}, {35, 1, 1173}, {42, 1711, 1173}, {38, 1712, 1173},
+	{37, 1712, 1713}, {42, 337, 0}, {38, 1715, 0}, {37, 1715, 1716}, {38, 1535, 0}, {37, 1535, 1718}, {42, 1, 337}, {37, 1535, 0},
+	{37, 1715, 0}, {34, 1, 7}, {27, 1, 1723}, {35, 1, 1724}, {17, 1, 1725}, {16, 1, 1726}, {42, 1, 1727}, {38, 1, 1728},
+	{37, 1, 1729}, {0, 1168, 0}, {1, 1168, 0}, {2, 1168, 0}, {42, 337, 1}, {38, 1734, 0}, {37, 1734, 1735}, {37, 0, 1187},
+	{42, 0, 337}, {38, 1738, 0}, {37, 0, 1739}, {37, 1738, 0}, {37, 1738, 1739}, {38, 337, 0}, {37, 337, 1743}, {37, 1734, 1739},
+	{37, 337, 0}, {37, 0, 1743}, {43, 661, 662}, {42, 661, 1748}, {38, 661, 1749}, {37, 661, 1750}, {43, 666, 667}, {42, 666, 1752},
+	{38, 666, 1753}, {37, 666, 1754}, {2, 1751, 1755}, {43, 672, 673}, {42, 672, 1757}, {38, 672, 1758}, {37, 672, 1759}, {43, 677, 678},
+	{42, 677, 1761}, {38, 677, 1762}, {37, 677, 1763}, {2, 1760, 1764}, {1, 1756, 1765}, {43, 684, 685}, {42, 684, 1767}, {38, 684, 1768},
+	{37, 684, 1769}, {43, 689, 690}, {42, 689, 1771}, {38, 689, 1772}, {37, 689, 1773}, {2, 1770, 1774}, {43, 695, 696}, {42, 695, 1776},
+	{38, 695, 1777}, {37, 695, 1778}, {43, 700, 701}, {42, 700, 1780}, {38, 700, 1781}, {37, 700, 1782}, {2, 1779, 1783}, {1, 1775, 1784},
+	{0, 1766, 1785}, {1, 1751, 1760}, {1, 1770, 1779}, {0, 1787, 1788}, {14, 1786, 1789}, {0, 1756, 1775}, {0, 1751, 1770}, {14, 1791, 1792},
+	{12, 1790, 1793}, {14, 1766, 1787}, {43, 57, 76}, {42, 57, 1796}, {38, 57, 1797}, {37, 57, 1798}, {14, 1756, 1799}, {12, 1795, 1800},
+	{7, 1794, 1801}, {2, 1121, 0}, {44, 428, 718}, {10, 1804, 428}, {44, 0, 16}, {10, 1806, 0}, {9, 1805, 1807}, {44, 1, 718},
+	{10, 1809, 428}, {44, 1, 16}, {10, 1811, 0}, {9, 1810, 1812}, {43, 1808, 1813}, {42, 1808, 1814}, {8, 1, 1813}, {43, 1808, 1816},
+	{42, 1808, 1817}, {38, 1815, 1818}, {37, 1815, 1819}, {43, 1807, 1812}, {42, 1807, 1821}, {8, 1, 1812}, {43, 1807, 1823}, {42, 1807, 1824},
+	{38, 1822, 1825}, {37, 1822, 1826}, {7, 1820, 1827}, {7, 0, 1827}, {44, 435, 723}, {10, 1830, 435}, {44, 682, 725}, {10, 1832, 682},
+	{9, 1831, 1833}, {44, 1, 723}, {10, 1835, 435}, {44, 1, 725}, {10, 1837, 682}, {9, 1836, 1838}, {43, 1834, 1839}, {42, 1834, 1840},
+	{8, 1, 1839}, {43, 1834, 1842}, {42, 1834, 1843}, {38, 1841, 1844}, {37, 1841, 1845}, {0, 1820, 1846}, {7, 1847, 1115}, {44, 428, 732},
+	{10, 1849, 428}, {44, 0, 22}, {10, 1851, 0}, {9, 1850, 1852}, {44, 1, 732}, {10, 1854, 428}, {44, 1, 22}, {10, 1856, 0},
+	{9, 1855, 1857}, {43, 1853, 1858}, {42, 1853, 1859}, {8, 1, 1858}, {43, 1853, 1861}, {42, 1853, 1862}, {38, 1860, 1863}, {37, 1860, 1864},
+	{43, 1852, 1857}, {42, 1852, 1866}, {8, 1, 1857}, {43, 1852, 1868}, {42, 1852, 1869}, {38, 1867, 1870}, {37, 1867, 1871}, {12, 1865, 1872},
+	{12, 0, 1872}, {44, 431, 737}, {10, 1875, 431}, {44, 670, 739}, {10, 1877, 670}, {9, 1876, 1878}, {44, 1, 737}, {10, 1880, 431},
+	{44, 1, 739}, {10, 1882, 670}, {9, 1881, 1883}, {43, 1879, 1884}, {42, 1879, 1885}, {8, 1, 1884}, {43, 1879, 1887}, {42, 1879, 1888},
+	{38, 1886, 1889}, {37, 1886, 1890}, {1, 1865, 1891}, {12, 1892, 1115}, {44, 428, 765}, {10, 1894, 428}, {44, 0, 27}, {10, 1896, 0},
+	{9, 1895, 1897}, {44, 1, 765}, {10, 1899, 428}, {44, 1, 27}, {10, 1901, 0}, {9, 1900, 1902}, {43, 1898, 1903}, {42, 1898, 1904},
+	{8, 1, 1903}, {43, 1898, 1906}, {42, 1898, 1907}, {38, 1905, 1908}, {37, 1905, 1909}, {33, 1075, 1}, {44, 1911, 765}, {10, 1912, 428},
+	{44, 1075, 27}, {10, 1914, 0}, {9, 1913, 1915}, {43, 1916, 1898}, {43, 1916, 1903}, {42, 1917, 1918}, {43, 1903, 1906}, {42, 1917, 1920},
+	{38, 1919, 1921}, {37, 1919, 1922}, {32, 1910, 1923}, {43, 1897, 1902}, {42, 1897, 1925}, {8, 1, 1902}, {43, 1897, 1927}, {42, 1897, 1928},
+	{38, 1926, 1929}, {37, 1926, 1930}, {43, 1915, 1897}, {43, 1915, 1902}, {42, 1932, 1933}, {43, 1902, 1927}, {42, 1932, 1935}, {38, 1934, 1936},
+	{37, 1934, 1937}, {32, 1931, 1938}, {14, 1924, 1939}, {14, 0, 1939}, {44, 429, 770}, {10, 1942, 429}, {44, 664, 772}, {10, 1944, 664},
+	{9, 1943, 1945}, {44, 1, 770}, {10, 1947, 429}, {44, 1, 772}, {10, 1949, 664}, {9, 1948, 1950}, {43, 1946, 1951}, {42, 1946, 1952},
+	{8, 1, 1951}, {43, 1946, 1954}, {42, 1946, 1955}, {38, 1953, 1956}, {37, 1953, 1957}, {46, 153, 1}, {33, 1959, 1}, {44, 1960, 770},
+	{10, 1961, 429}, {33, 1959, 1075}, {44, 1963, 772}, {10, 1964, 664}, {9, 1962, 1965}, {43, 1966, 1946}, {43, 1966, 1951}, {42, 1967, 1968},
+	{43, 1951, 1954}, {42, 1967, 1970}, {38, 1969, 1971}, {37, 1969, 1972}, {32, 1958, 1973}, {2, 1924, 1974}, {14, 1975, 1121}, {38, 1117, 1092},
+	{37, 1977, 1119}, {32, 1114, 1978}, {2, 1979, 0}, {7, 1847, 0}, {12, 1892, 0}, {14, 1975, 0}, {42, 0, 7}, {4, 1984, 0},
+	{42, 7, 0}, {4, 1986, 0}, {7, 0, 1115}, {0, 1115, 0}, {12, 0, 1115}, {1, 1115, 0}, {14, 0, 1121}, {14, 1751, 1799},
+	{12, 1751, 1993}, {7, 1751, 1994}, {42, 1033, 1099}, {38, 1033, 1996}, {37, 1033, 1997}, {33, 927, 1}, {44, 428, 1999}, {10, 2000, 428},
+	{44, 0, 927}, {10, 2002, 0}, {9, 2001, 2003}, {44, 1, 1999}, {10, 2005, 428}, {44, 1, 927}, {10, 2007, 0}, {9, 2006, 2008},
+	{8, 1, 2009}, {43, 2004, 2010}, {42, 2004, 2011}, {38, 2004, 2012}, {37, 2004, 2013}, {8, 1, 2008}, {43, 2003, 2015}, {42, 2003, 2016},
+	{38, 2003, 2017}, {37, 2003, 2018}, {7, 2014, 2019}, {38, 1807, 1825}, {37, 1807, 2021}, {38, 1808, 1818}, {37, 1808, 2023}, {7, 2024, 0},
+	{38, 1852, 1870}, {37, 1852, 2026}, {38, 1853, 1863}, {37, 1853, 2028}, {12, 2029, 0}, {44, 428, 745}, {10, 2031, 428}, {44, 0, 744},
+	{10, 2033, 0}, {9, 2032, 2034}, {44, 1, 745}, {10, 2036, 428}, {44, 1, 744}, {10, 2038, 0}, {9, 2037, 2039}, {8, 1, 2040},
+	{43, 2035, 2041}, {42, 2035, 2042}, {38, 2035, 2043}, {37, 2035, 2044}, {8, 1, 2039}, {43, 2034, 2046}, {42, 2034, 2047}, {38, 2034, 2048},
+	{37, 2034, 2049}, {14, 2045, 2050}, {38, 1897, 1929}, {37, 1897, 2052}, {38, 1898, 1908}, {37, 1898, 2054}, {14, 2055, 0}, {38, 0, 1113},
+	{37, 0, 2057}, {44, 0, 1}, {10, 2059, 0}, {44, 1, 212}, {10, 2061, 212}, {42, 212, 2062}, {28, 1, 1075}, {31, 1, 2064},
+	{44, 2065, 212}, {10, 2066, 212}, {43, 2067, 212}, {42, 2068, 2062}, {32, 2063, 2069}, {44, 1, 210}, {10, 2071, 210}, {42, 210, 2072},
+	{31, 1, 1075}, {44, 2074, 210}, {10, 2075, 210}, {43, 2076, 783}, {9, 2072, 1033}, {43, 2072, 2078}, {42, 2077, 2079}, {32, 2073, 2080},
+	{14, 2070, 2081}, {12, 2070, 2082}, {7, 2070, 2083}, {43, 210, 783}, {42, 2085, 2079}, {32, 2086, 2080}, {12, 2070, 2087}, {7, 2070, 2088},
+	{44, 1, 780}, {10, 2090, 780}, {9, 2091, 1033}, {43, 908, 2092}, {42, 908, 2093}, {33, 1075, 2074}, {44, 2095, 780}, {10, 2096, 780},
+	{9, 2097, 1077}, {43, 2098, 908}, {43, 2098, 2092}, {42, 2099, 2100}, {42, 2099, 2092}, {38, 2101, 2102}, {37, 2101, 2103}, {32, 2094, 2104},
+	{2, 2105, 2094}, {38, 1117, 1093}, {37, 1117, 2107}, {32, 1113, 2108}, {2, 2109, 1113}, {7, 2106, 2110}, {43, 2072, 783}, {42, 2085, 2112},
+	{7, 2063, 2113}, {7, 2063, 0}, {43, 2062, 212}, {42, 212, 2116}, {38, 2063, 2117}, {37, 2063, 2118}, {7, 2119, 0}, {7, 2094, 0},
+	{12, 2094, 1113}, {12, 2063, 2113}, {12, 2063, 0}, {12, 2119, 0}, {12, 2094, 0}, {14, 2105, 2109}, {43, 2067, 2062}, {42, 212, 2128},
+	{38, 2129, 2063}, {37, 2129, 2130}, {42, 2068, 2128}, {38, 2132, 2069}, {37, 2132, 2133}, {32, 2131, 2134}, {43, 2076, 210}, {42, 210, 2136},
+	{43, 2072, 210}, {42, 210, 2138}, {38, 2137, 2139}, {37, 2137, 2140}, {32, 2141, 783}, {14, 2135, 2142}, {14, 2135, 0}, {38, 2129, 2117},
+	{37, 2129, 2145}, {42, 2068, 2116}, {38, 2132, 2147}, {37, 2132, 2148}, {32, 2146, 2149}, {14, 2150, 0}, {14, 2105, 0}, {42, 1033, 0},
+	{42, 1116, 0}, {42, 1112, 0}, {32, 2154, 2155}, {38, 1108, 1100}, {37, 1108, 2157}, {32, 2158, 0}, {42, 1099, 0}, {38, 1099, 2160},
+	{37, 1099, 2161}, {38, 1100, 0}, {37, 1100, 2163}, {38, 1112, 0}, {37, 1112, 2165}, {38, 1033, 2153}, {37, 1033, 2167}, {42, 1092, 0},
+	{38, 1092, 2169}, {37, 1092, 2170}, {38, 1116, 2169}, {37, 1116, 2172}, {32, 2173, 2166}, {32, 2171, 0}, {38, 2155, 0}, {37, 2155, 2176},
+	{38, 1112, 2155}, {37, 1112, 2178}, {37, 1112, 0}, {38, 0, 1100}, {37, 0, 2181}, {7, 2022, 0}, {12, 2027, 0}, {14, 2053, 0},
+	{38, 0, 1087}, {37, 0, 2186}, {2, 1121, 1115}, {1, 2188, 1803}, {7, 2094, 1113}, {7, 0, 1113}, {12, 0, 1113}, {14, 0, 2109},
+	{32, 2182, 0}, {37, 2057, 0}, {2, 2195, 0}, {38, 1108, 0}, {37, 1108, 2197}, {32, 2198, 0}, {42, 2072, 2138}, {38, 2072, 2200},
+	{37, 2072, 2201}, {14, 2092, 1033}, {12, 2092, 2203}, {7, 2092, 2204}, {42, 98, 1194}, {38, 98, 2206}, {37, 98, 2207}, {43, 0, 1},
+	{42, 0, 2209}, {38, 0, 2210}, {37, 0, 2211}, {43, 0, 98}, {42, 0, 2213}, {38, 0, 2214}, {37, 0, 2215}, {9, 1, 192},
+	{43, 2217, 192}, {42, 2217, 2218}, {38, 2217, 2219}, {37, 2217, 2220}, {12, 2221, 192}, {7, 2221, 2222}, {7, 2221, 0}, {12, 2221, 0},
+	{14, 2217, 20}, {14, 2221, 0}, {43, 20, 0}, {42, 20, 2228}, {38, 20, 2229}, {37, 20, 2230}, {7, 2231, 0}, {14, 2231, 0},
+	{12, 2231, 2233}, {6, 2072, 1033}, {42, 2235, 211}, {43, 210, 0}, {43, 2072, 0}, {42, 2237, 2238}, {7, 2139, 0}, {12, 2139, 0},
+	{32, 2141, 210}, {32, 2141, 0}, {14, 2242, 0}, {42, 908, 2092}, {38, 908, 2245}, {37, 908, 2246}, {14, 2247, 2187}, {12, 2247, 2248},
+	{7, 2247, 2249}, {38, 908, 2094}, {37, 908, 2251}, {7, 2252, 2058}, {7, 2252, 0}, {7, 2058, 0}, {12, 2252, 0}, {14, 2252, 0},
+	{14, 2058, 0}, {44, 96, 0}, {10, 2259, 0}, {12, 2231, 0}, {42, 0, 210}, {42, 210, 0}, {43, 2076, 0}, {42, 2237, 2264},
+	{38, 2265, 2239}, {37, 2265, 2266}, {32, 2267, 0}, {38, 1033, 1099}, {37, 1033, 2269}, {12, 2058, 0}, {7, 0, 2216}, {7, 2216, 0},
+	{12, 0, 2216}, {12, 2216, 0}, {14, 0, 2216}, {14, 2216, 0}, {0, 2216, 0}, {1, 2216, 0}, {2, 2216, 0}, {32, 2237, 0},
+	{2, 1, 1317}, {1, 1, 2282}, {43, 812, 819}, {42, 812, 2284}, {38, 812, 2285}, {37, 812, 2286}, {43, 813, 820}, {42, 813, 2288},
+	{38, 813, 2289}, {37, 813, 2290}, {2, 2287, 2291}, {43, 815, 822}, {42, 815, 2293}, {38, 815, 2294}, {37, 815, 2295}, {43, 816, 823},
+	{42, 816, 2297}, {38, 816, 2298}, {37, 816, 2299}, {2, 2296, 2300}, {1, 2292, 2301}, {0, 818, 2302}, {33, 1075, 0}, {44, 2304, 323},
+	{10, 2305, 0}, {43, 2306, 812}, {42, 812, 2307}, {38, 2308, 812}, {37, 2308, 2309}, {33, 1959, 0}, {44, 2311, 323}, {10, 2312, 664},
+	{43, 2313, 813}, {42, 813, 2314}, {38, 2315, 813}, {37, 2315, 2316}, {2, 2310, 2317}, {43, 0, 812}, {42, 0, 2319}, {38, 0, 2320},
+	{37, 0, 2321}, {43, 0, 813}, {42, 0, 2323}, {38, 0, 2324}, {37, 0, 2325}, {2, 2322, 2326}, {43, 0, 815}, {42, 0, 2328},
+	{38, 0, 2329}, {37, 0, 2330}, {43, 0, 816}, {42, 0, 2332}, {38, 0, 2333}, {37, 0, 2334}, {2, 2331, 2335}, {1, 2327, 2336},
+	{43, 0, 819}, {42, 0, 2338}, {38, 0, 2339}, {37, 0, 2340}, {43, 0, 820}, {42, 0, 2342}, {38, 0, 2343}, {37, 0, 2344},
+	{2, 2341, 2345}, {43, 0, 822}, {42, 0, 2347}, {38, 0, 2348}, {37, 0, 2349}, {43, 0, 823}, {42, 0, 2351}, {38, 0, 2352},
+	{37, 0, 2353}, {2, 2350, 2354}, {1, 2346, 2355}, {0, 2337, 2356}, {0, 2322, 2341}, {1, 2322, 2331}, {1, 2341, 2350}, {0, 2359, 2360},
+	{43, 664, 813}, {42, 664, 2362}, {38, 664, 2363}, {37, 664, 2364}, {2, 2322, 2365}, {43, 670, 815}, {42, 670, 2367}, {38, 670, 2368},
+	{37, 670, 2369}, {43, 675, 816}, {42, 675, 2371}, {38, 675, 2372}, {37, 675, 2373}, {2, 2370, 2374}, {1, 2366, 2375}, {43, 682, 819},
+	{42, 682, 2377}, {38, 682, 2378}, {37, 682, 2379}, {43, 687, 820}, {42, 687, 2381}, {38, 687, 2382}, {37, 687, 2383}, {2, 2380, 2384},
+	{43, 693, 822}, {42, 693, 2386}, {38, 693, 2387}, {37, 693, 2388}, {43, 698, 823}, {42, 698, 2390}, {38, 698, 2391}, {37, 698, 2392},
+	{2, 2389, 2393}, {1, 2385, 2394}, {0, 2376, 2395}, {43, 682, 820}, {42, 682, 2397}, {38, 682, 2398}, {37, 682, 2399}, {2, 2380, 2400},
+	{0, 2327, 2401}, {43, 783, 0}, {42, 783, 2403}, {38, 783, 2404}, {37, 783, 2405}, {2, 783, 2406}, {1, 783, 2407}, {0, 783, 2408},
+	{14, 2409, 901}, {12, 2409, 2410}, {7, 2409, 2411}, {0, 783, 903}, {12, 2407, 899}, {7, 2407, 2414}, {12, 2406, 0}, {7, 2406, 2416},
+	{7, 2406, 0}, {14, 2406, 0}, {12, 2406, 2419}, {44, 323, 0}, {10, 2421, 0}, {44, 2304, 0}, {10, 2423, 0}, {43, 2424, 2422},
+	{42, 2422, 2425}, {38, 2426, 2422}, {37, 2426, 2427}, {42, 2422, 0}, {38, 2422, 2429}, {37, 2422, 2430}, {43, 2422, 0}, {42, 2422, 2432},
+	{38, 2433, 2429}, {37, 2433, 2434}, {42, 2432, 0}, {38, 2432, 2436}, {37, 2432, 2437}, {42, 2425, 0}, {43, 0, 2422}, {42, 2440, 0},
+	{32, 2439, 2441}, {43, 2424, 0}, {42, 2443, 0}, {38, 2443, 2444}, {37, 2443, 2445}, {32, 2446, 0}, {38, 2422, 2436}, {37, 2422, 2448},
+	{38, 2440, 0}, {37, 2440, 2450}, {38, 2425, 2444}, {37, 2425, 2452}, {32, 2453, 2451}, {38, 2441, 0}, {37, 2441, 2455}, {37, 2440, 0},
+	{38, 2440, 2441}, {37, 2440, 2458}, {42, 0, 2440}, {42, 2443, 2425}, {42, 2443, 2422}, {38, 2461, 2462}, {37, 2461, 2463}, {32, 2460, 2464},
+	{38, 2460, 0}, {37, 2460, 2466}, {42, 2443, 2432}, {38, 2461, 2468}, {37, 2461, 2469}, {32, 2467, 2470}, {2, 2471, 2467}, {2, 2471, 0},
+	{1, 2472, 2473}, {0, 2472, 2474}, {7, 0, 2467}, {7, 2467, 0}, {0, 2467, 0}, {12, 0, 2467}, {12, 2467, 0}, {1, 2467, 0},
+	{14, 0, 2471}, {14, 2471, 0}, {32, 2444, 0}, {0, 2467, 2481}, {38, 0, 2460}, {37, 2486, 0}, {2, 2487, 0}, {44, 0, 323},
+	{10, 2489, 0}, {38, 2422, 2433}, {37, 2422, 2491}, {42, 0, 2432}, {42, 0, 2443}, {38, 2494, 2493}, {37, 2494, 2495}, {32, 2496, 0},
+	{38, 2493, 0}, {37, 2493, 2498}, {38, 2468, 2444}, {37, 2468, 2500}, {42, 0, 2422}, {38, 0, 2502}, {37, 0, 2503}, {38, 0, 2493},
+	{37, 0, 2505}, {37, 0, 2486}, {33, 96, 0}, {44, 2508, 0}, {10, 2509, 0}, {32, 2506, 0}, {38, 2494, 0}, {37, 2494, 2512},
+	{32, 2513, 0}, {30, 1317, 0}, {10, 2508, 0}, {44, 1, 863}, {10, 2517, 0}, {42, 2518, 864}, {0, 1, 2519}, {44, 863, 0},
+	{10, 2521, 0}, {42, 1033, 2522}, {42, 0, 2522}, {2, 1, 2524}, {1, 1, 2525}, {43, 0, 2522}, {42, 0, 2527}, {38, 2528, 0},
+	{37, 2528, 2529}, {30, 0, 1075}, {44, 2531, 0}, {10, 2532, 0}, {43, 2533, 0}, {43, 2533, 2522}, {42, 2534, 2535}, {43, 2522, 0},
+	{42, 2534, 2537}, {38, 2536, 2538}, {37, 2536, 2539}, {32, 2530, 2540}, {2, 2541, 0}, {42, 2534, 2522}, {32, 2524, 2543}, {42, 0, 2535},
+	{38, 2545, 2524}, {37, 2545, 2546}, {38, 2536, 2543}, {37, 2536, 2548}, {32, 2547, 2549}, {12, 2544, 2550}, {38, 2523, 2153}, {37, 2523, 2552},
+	{42, 1033, 2537}, {38, 2554, 2153}, {37, 2554, 2555}, {42, 2537, 0}, {38, 2537, 2557}, {37, 2537, 2558}, {42, 2522, 0}, {42, 2535, 0},
+	{42, 2527, 0}, {32, 2561, 2562}, {38, 2522, 2560}, {37, 2522, 2564}, {38, 2522, 2557}, {37, 2522, 2566}, {38, 2527, 0}, {37, 2527, 2568},
+	{42, 2534, 0}, {38, 2535, 2570}, {37, 2535, 2571}, {32, 2572, 2569}, {38, 2534, 2570}, {37, 2534, 2574}, {32, 2575, 0}, {38, 2562, 0},
+	{37, 2562, 2577}, {37, 2527, 0}, {38, 2527, 2562}, {37, 2527, 2580}, {38, 0, 2528}, {37, 2582, 0}, {2, 2583, 0}, {7, 0, 2528},
+	{42, 0, 2537}, {38, 2524, 2586}, {37, 2524, 2587}, {7, 2524, 2588}, {7, 0, 2530}, {7, 2524, 2586}, {7, 2524, 0}, {7, 2588, 0},
+	{7, 2530, 0}, {7, 2528, 0}, {0, 2530, 0}, {12, 0, 2528}, {12, 0, 2530}, {12, 2524, 2586}, {12, 2524, 0}, {12, 2524, 2530},
+	{12, 2588, 0}, {12, 2530, 0}, {12, 2528, 0}, {1, 2530, 0}, {32, 2528, 2549}, {14, 0, 2606}, {38, 2545, 2586}, {37, 2545, 2608},
+	{32, 2609, 2540}, {14, 2550, 2610}, {14, 0, 2541}, {42, 0, 2534}, {38, 2613, 2586}, {37, 2613, 2614}, {32, 2615, 0}, {14, 2550, 2616},
+	{14, 2550, 0}, {14, 2610, 0}, {14, 2541, 0}, {14, 2606, 0}, {32, 2570, 0}, {30, 1317, 1}, {10, 2623, 1317}, {30, 0, 96},
+	{10, 2625, 0}, {2, 1, 1328}, {1, 1, 2627}, {0, 1, 2628}, {42, 2522, 2537}, {38, 2522, 2630}, {37, 2522, 2631}, {7, 2586, 0},
+	{12, 2586, 0}, {38, 2586, 0}, {37, 2586, 2635}, {38, 2538, 2570}, {37, 2538, 2637}, {38, 0, 2524}, {37, 0, 2639}, {38, 0, 2586},
+	{37, 0, 2641}, {37, 0, 2582}, {7, 2643, 0}, {12, 2643, 0}, {14, 2643, 0}, {44, 2625, 0}, {10, 2647, 0}, {14, 2616, 0},
+	{32, 2642, 0}, {38, 2613, 0}, {37, 2613, 2651}, {32, 2652, 0}, {14, 1, 198}, {12, 1, 2654}, {7, 1, 2655}, {0, 996, 0},
+	{0, 0, 996}, {1, 997, 0}, {0, 2659, 0}, {1, 0, 997}, {7, 198, 0}, {12, 198, 0}, {14, 198, 0}, {0, 0, 2659},
+	{1, 0, 2}, {1, 2, 0}, {48, 0, 1}, {7, 2668, 0}, {49, 0, 1}, {12, 2670, 0}, {50, 0, 1}, {14, 2672, 0},
+	{0, 0, 2667}, {44, 1, 192}, {10, 2675, 192}, {9, 1, 2676}, {43, 2677, 2217}, {42, 2217, 2678}, {3, 1, 192}, {44, 1, 2680},
+	{10, 2681, 2680}, {9, 1, 2682}, {18, 1, 2683}, {17, 1, 2684}, {16, 1, 2685}, {9, 1, 2680}, {18, 1, 2687}, {17, 1, 2688},
+	{16, 1, 2689}, {43, 2686, 2690}, {42, 2217, 2691}, {43, 2686, 2217}, {42, 2217, 2693}, {26, 2692, 2694}, {36, 2679, 2695}, {14, 1, 2696},
+	{12, 1, 2697}, {7, 1, 2698}, {26, 2679, 2694}, {36, 2679, 2700}, {7, 1, 2701}, {12, 1, 2696}, {42, 0, 34}, {26, 2704, 0},
+	{36, 0, 2705}, {12, 1, 2706}, {32, 2701, 2217}, {14, 1, 2708}, {44, 1, 7}, {10, 2710, 7}, {9, 1, 2711}, {18, 1, 2712},
+	{17, 1, 2713}, {16, 1, 2714}, {9, 1, 7}, {18, 1, 2716}, {17, 1, 2717}, {16, 1, 2718}, {43, 2715, 2719}, {42, 20, 2720},
+	{43, 2715, 20}, {42, 20, 2722}, {26, 2721, 2723}, {36, 1036, 2724}, {42, 1079, 1035}, {42, 1079, 2720}, {42, 1079, 2722}, {26, 2727, 2728},
+	{36, 2726, 2729}, {32, 2725, 2730}, {14, 2731, 2725}, {18, 1, 2711}, {17, 1, 2733}, {16, 1, 2734}, {43, 2735, 0}, {42, 0, 2736},
+	{26, 1100, 2737}, {36, 1100, 2738}, {42, 1092, 2736}, {26, 1118, 2740}, {36, 1118, 2741}, {32, 2739, 2742}, {14, 2743, 2739}, {43, 34, 0},
+	{42, 0, 2745}, {26, 0, 2746}, {36, 0, 2747}, {32, 2739, 1118}, {32, 2739, 0}, {14, 2749, 2750}, {32, 0, 1118}, {14, 2752, 0},
+	{36, 0, 2704}, {42, 1, 34}, {36, 2755, 1168}, {26, 0, 2704}, {36, 0, 2757}, {42, 34, 7}, {4, 2759, 34}, {36, 34, 2760},
+	{4, 1984, 2704}, {36, 2704, 2762}, {36, 0, 2762}, {4, 2704, 0}, {36, 0, 2765}, {4, 34, 0}, {42, 34, 0}, {4, 2768, 0},
+	{36, 2767, 2769}, {4, 34, 7}, {42, 1, 36}, {32, 2748, 0}, {36, 0, 1476}, {36, 382, 1478}, {26, 1476, 0}, {36, 0, 2776},
+	{26, 0, 1476}, {36, 0, 2778}, {43, 382, 0}, {42, 0, 2780}, {26, 0, 2781}, {36, 0, 2782}, {4, 1530, 1476}, {36, 0, 2784},
+	{42, 382, 308}, {4, 2786, 382}, {36, 382, 2787}, {36, 1476, 2784}, {36, 0, 1477}, {36, 383, 1479}, {32, 2783, 0}, {33, 1, 7},
+	{29, 1, 2793}, {29, 1, 7}, {29, 323, 308}, {29, 1, 323}, {17, 1, 323}, {16, 1, 2798}, {29, 1, 2799}, {36, 0, 1635},
+	{4, 0, 1476}, {36, 0, 2802}, {4, 1478, 382}, {36, 382, 2804}, {36, 1476, 2802}, {36, 479, 1637}, {26, 1635, 0}, {36, 0, 2808},
+	{26, 0, 1635}, {36, 0, 2810}, {43, 479, 0}, {42, 0, 2812}, {26, 0, 2813}, {36, 0, 2814}, {42, 0, 443}, {4, 2816, 1635},
+	{36, 0, 2817}, {42, 479, 443}, {4, 2819, 479}, {36, 479, 2820}, {36, 1635, 2817}, {36, 0, 1636}, {36, 480, 1638}, {32, 2815, 0},
+	{14, 1685, 0}, {12, 1685, 2826}, {7, 1685, 2827}, {7, 1685, 0}, {12, 1685, 0}, {4, 0, 1635}, {36, 0, 2831}, {4, 1637, 479},
+	{36, 479, 2833}, {36, 1635, 2831}, {29, 428, 443}, {16, 428, 443}, {17, 575, 7}, {0, 0, 428}, {7, 1, 2113}, {1, 0, 428},
+	{26, 2139, 2113}, {12, 1, 2842}, {2, 0, 428}, {32, 2139, 783}, {14, 1, 2845}, {17, 1, 1319}, {16, 1, 2847}, {29, 1, 2848},
+	{14, 1749, 1797}, {12, 1749, 2850}, {7, 1749, 2851}, {7, 1818, 1825}, {7, 0, 1825}, {7, 1818, 0}, {12, 1863, 1870}, {12, 0, 1870},
+	{12, 1863, 0}, {32, 1908, 1921}, {32, 1929, 1936}, {14, 2859, 2860}, {14, 0, 2860}, {14, 2859, 2752}, {12, 1, 215}, {36, 0, 1985},
+	{36, 13, 1987}, {14, 2859, 0}, {14, 0, 2752}, {2, 2752, 0}, {7, 2012, 2017}, {14, 2043, 2048}, {14, 1908, 0}, {32, 2094, 2102},
+	{32, 1113, 1093}, {14, 2873, 2874}, {12, 2873, 2875}, {7, 2873, 2876}, {42, 1077, 0}, {26, 2878, 2154}, {43, 0, 1077}, {42, 2880, 0},
+	{26, 2881, 2155}, {32, 2879, 2882}, {26, 2878, 2169}, {26, 2153, 2160}, {26, 2881, 0}, {32, 2884, 2886}, {32, 1100, 0}, {7, 1825, 0},
+	{12, 1870, 0}, {14, 1929, 0}, {7, 2094, 2122}, {14, 0, 2874}, {14, 2873, 2752}, {14, 2873, 0}, {43, 1, 98}, {42, 1, 2896},
+	{33, 192, 1697}, {45, 0, 210}, {33, 0, 2899}, {36, 0, 2262}, {36, 210, 2263}, {26, 210, 2237}, {43, 2072, 2092}, {32, 2072, 2904},
+	{43, 2072, 1033}, {32, 2072, 2906}, {14, 2905, 2907}, {12, 2905, 2908}, {7, 2905, 2909}, {32, 2139, 2239}, {32, 2139, 0}, {32, 2239, 0},
+	{12, 1113, 0}, {14, 2094, 0}, {7, 98, 2206}, {12, 98, 2206}, {7, 0, 2214}, {7, 2214, 0}, {12, 0, 2214}, {12, 2214, 0},
+	{14, 0, 2214}, {14, 2214, 0}, {0, 2214, 0}, {1, 2214, 0}, {2, 2214, 0}, {2, 20, 2229}, {1, 20, 2927}, {0, 20, 2928},
+	{14, 2929, 121}, {12, 2929, 2930}, {7, 2929, 2931}, {0, 20, 123}, {14, 2927, 119}, {12, 2927, 2934}, {7, 2927, 2935}, {14, 2229, 0},
+	{12, 2229, 2937}, {7, 2229, 2938}, {7, 2229, 0}, {12, 2229, 0}, {26, 0, 2237}, {7, 1113, 0}, {14, 1113, 0}, {32, 2942, 0},
+	{2, 783, 2404}, {1, 783, 2946}, {0, 783, 2947}, {14, 2948, 901}, {12, 2948, 2949}, {7, 2948, 2950}, {14, 2946, 899}, {12, 2946, 2952},
+	{7, 2946, 2953}, {14, 2404, 0}, {12, 2404, 2955}, {7, 2404, 2956}, {7, 2404, 0}, {12, 2404, 0}, {32, 2460, 2462}, {32, 0, 2468},
+	{42, 2424, 0}, {26, 2962, 2439}, {43, 0, 2424}, {42, 2964, 0}, {26, 2965, 2441}, {32, 2963, 2966}, {26, 2962, 2444}, {26, 2429, 2436},
+	{26, 2965, 0}, {32, 2968, 2970}, {14, 0, 2961}, {14, 2961, 0}, {2, 2961, 0}, {32, 2493, 0}, {2, 1, 2544}, {1, 1, 2976},
+	{32, 2528, 2543}, {14, 0, 2978}, {32, 2586, 2538}, {14, 2544, 2980}, {32, 0, 2538}, {14, 0, 2982}, {32, 2586, 0}, {14, 2544, 2984},
+	{14, 2544, 0}, {14, 2980, 0}, {14, 2978, 0}, {14, 2982, 0}, {2, 2982, 0}, {42, 2533, 0}, {26, 2991, 2561}, {43, 0, 2533},
+	{42, 2993, 0}, {26, 2994, 2562}, {32, 2992, 2995}, {26, 2991, 2570}, {26, 2560, 2557}, {26, 2994, 0}, {32, 2997, 2999}, {14, 2528, 0},
+	{14, 2984, 0}, {10, 0, 863}, {51, 0, 1}, {30, 0, 3004}, {10, 0, 3005}, {52, 0, 1}, {30, 0, 3007}, {10, 0, 3008},
+	{52, 0, 3004}, {30, 0, 3010}, {10, 0, 3011}, {51, 1, 0}, {30, 0, 3013}, {10, 0, 3014}, {52, 0, 3013}, {30, 0, 3016},
+	{10, 0, 3017}, {10, 3004, 207}, {10, 3004, 0}, {10, 3013, 0}, {10, 0, 207}, {10, 0, 1}, {54, 1, 0}, {53, 1, 3024},
+	{53, 1, 0}, {57, 1, 0}, {56, 1, 3027}, {55, 1, 3028}, {60, 1, 0}, {57, 1, 3030}, {56, 1, 3031}, {59, 1, 3032},
+	{55, 1, 3033}, {58, 1, 3034}, {42, 3029, 3035}, {56, 1, 0}, {55, 1, 3037}, {43, 3038, 0}, {56, 1, 3030}, {59, 1, 3040},
+	{55, 1, 3041}, {58, 1, 3042}, {43, 3043, 0}, {42, 3039, 3044}, {43, 3029, 3027}, {43, 3035, 3027}, {42, 3046, 3047}, {43, 3035, 0},
+	{42, 3039, 3049}, {38, 3048, 3050}, {37, 3048, 3051}, {26, 3045, 3052}, {61, 3035, 3043}, {5, 3043, 3054}, {61, 3029, 0}, {5, 0, 3056},
+	{43, 3055, 3057}, {42, 3039, 3058}, {26, 3059, 3052}, {36, 3053, 3060}, {43, 3037, 0}, {58, 1, 3041}, {43, 3063, 0}, {42, 3062, 3064},
+	{43, 3028, 3027}, {58, 1, 3033}, {43, 3067, 3027}, {42, 3066, 3068}, {43, 3067, 0}, {42, 3062, 3070}, {38, 3069, 3071}, {37, 3069, 3072},
+	{26, 3065, 3073}, {61, 3035, 3063}, {5, 3063, 3075}, {43, 3076, 3057}, {42, 3062, 3077}, {61, 3035, 3067}, {5, 3067, 3079}, {43, 3080, 3027},
+	{42, 3066, 3081}, {43, 3080, 0}, {42, 3062, 3083}, {38, 3082, 3084}, {37, 3082, 3085}, {26, 3078, 3086}, {36, 3074, 3087}, {32, 3061, 3088},
+	{14, 3036, 3089}, {12, 3036, 3090}, {7, 3036, 3091}, {32, 3053, 3074}, {7, 3036, 3093}, {38, 3027, 0}, {37, 3027, 3095}, {26, 0, 3096},
+	{7, 3036, 3097}, {7, 3036, 0}, {38, 3045, 3050}, {37, 3048, 3100}, {26, 3045, 3101}, {38, 3065, 3071}, {37, 3069, 3103}, {26, 3065, 3104},
+	{32, 3102, 3105}, {14, 3036, 3106}, {12, 3036, 3107}, {12, 3036, 3106}, {37, 3027, 0}, {26, 0, 3110}, {12, 3036, 3111}, {12, 3036, 0},
+	{37, 3045, 3100}, {26, 3045, 3114}, {37, 3065, 3103}, {26, 3065, 3116}, {32, 3115, 3117}, {14, 3036, 3118}, {32, 3045, 0}, {14, 3036, 3120},
+	{14, 3036, 0}, {59, 1, 3030}, {58, 1, 3123}, {43, 3043, 3124}, {42, 3039, 3125}, {43, 3035, 3124}, {42, 3039, 3127}, {38, 3126, 3128},
+	{37, 3126, 3129}, {26, 3126, 3130}, {43, 3063, 3124}, {42, 3062, 3132}, {43, 3067, 3124}, {42, 3062, 3134}, {38, 3133, 3135}, {37, 3133, 3136},
+	{26, 3133, 3137}, {32, 3131, 3138}, {14, 3139, 3118}, {43, 3029, 0}, {42, 3039, 3141}, {38, 3039, 3142}, {37, 3039, 3143}, {26, 3039, 3144},
+	{43, 3028, 0}, {42, 3062, 3146}, {38, 3062, 3147}, {37, 3062, 3148}, {26, 3062, 3149}, {32, 3145, 3150}, {43, 3027, 0}, {42, 0, 3152},
+	{38, 0, 3153}, {37, 0, 3154}, {26, 0, 3155}, {32, 3145, 3156}, {43, 0, 3124}, {42, 0, 3158}, {42, 0, 3124}, {32, 3159, 3160},
+	{14, 3161, 0}, {7, 3159, 0}, {59, 1, 3031}, {58, 1, 3164}, {43, 3027, 3165}, {42, 3027, 3166}, {26, 3167, 3159}, {12, 3168, 0},
+	{42, 0, 3057}, {61, 3029, 3027}, {5, 3027, 3171}, {43, 3172, 3027}, {42, 3027, 3173}, {43, 3057, 0}, {42, 0, 3175}, {38, 3174, 3176},
+	{37, 3174, 3177}, {26, 3170, 3178}, {36, 3097, 3179}, {26, 3170, 3176}, {36, 0, 3181}, {26, 3170, 0}, {36, 0, 3183}, {12, 3182, 3184},
+	{26, 0, 3176}, {36, 0, 3186}, {7, 3187, 0}, {12, 3187, 0}, {32, 3187, 0}, {14, 3190, 0}, {7, 3057, 0}, {12, 3057, 0},
+	{14, 3057, 0}, {29, 3057, 0}, {62, 1, 0}, {63, 1, 3196}, {45, 3196, 3197}, {33, 3196, 3198}, {30, 3196, 3199}, {10, 3196, 3200},
+	{64, 1, 3196}, {63, 1, 3202}, {45, 3196, 3203}, {33, 3196, 3204}, {30, 3196, 3205}, {10, 3196, 3206}, {17, 3201, 3207}, {29, 3196, 3208},
+	{63, 1, 0}, {45, 0, 3210}, {33, 0, 3211}, {30, 0, 3212}, {10, 0, 3213}, {64, 1, 0}, {63, 1, 3215}, {45, 0, 3216},
+	{33, 0, 3217}, {30, 0, 3218}, {10, 0, 3219}, {17, 3214, 3220}, {29, 0, 3221}, {65, 1, 0}, {63, 3223, 0}, {45, 0, 3224},
+	{33, 0, 3225}, {30, 0, 3226}, {10, 0, 3227}, {64, 3223, 0}, {63, 3223, 3229}, {45, 0, 3230}, {33, 0, 3231}, {30, 0, 3232},
+	{10, 0, 3233}, {17, 3228, 3234}, {29, 0, 3235}, {17, 3210, 3216}, {7, 3195, 0}, {12, 3195, 0}, {14, 3195, 0}, {43, 3035, 3165},
+	{68, 1, 0}, {67, 1, 3242}, {66, 1, 3243}, {60, 1, 3244}, {57, 3245, 3030}, {59, 1, 3246}, {58, 1, 3247}, {43, 3035, 3248},
+	{42, 3241, 3249}, {38, 3241, 3250}, {37, 3241, 3251}, {26, 3241, 3252}, {43, 3067, 3165}, {43, 3067, 3248}, {42, 3254, 3255}, {38, 3254, 3256},
+	{37, 3254, 3257}, {26, 3254, 3258}, {32, 3253, 3259}, {66, 1, 3242}, {60, 1, 3261}, {57, 3262, 3030}, {59, 1, 3263}, {58, 1, 3264},
+	{43, 3035, 3265}, {42, 3241, 3266}, {38, 3241, 3267}, {37, 3241, 3268}, {26, 3241, 3269}, {43, 3067, 3265}, {42, 3254, 3271}, {38, 3254, 3272},
+	{37, 3254, 3273}, {26, 3254, 3274}, {32, 3270, 3275}, {14, 3260, 3276}, {60, 1, 3243}, {57, 3278, 3030}, {59, 1, 3279}, {58, 1, 3280},
+	{43, 3035, 3281}, {42, 3241, 3282}, {38, 3241, 3283}, {37, 3241, 3284}, {26, 3241, 3285}, {43, 3067, 3281}, {42, 3254, 3287}, {38, 3254, 3288},
+	{37, 3254, 3289}, {26, 3254, 3290}, {32, 3286, 3291}, {60, 1, 3242}, {57, 3293, 3030}, {56, 1, 3294}, {59, 1, 3295}, {55, 1, 3296},
+	{58, 1, 3297}, {59, 1, 3294}, {58, 1, 3299}, {43, 3298, 3300}, {43, 3035, 3300}, {42, 3241, 3302}, {38, 3301, 3303}, {37, 3301, 3304},
+	{26, 3241, 3305}, {58, 1, 3296}, {43, 3307, 3300}, {43, 3067, 3300}, {42, 3254, 3309}, {38, 3308, 3310}, {37, 3308, 3311}, {26, 3254, 3312},
+	{32, 3306, 3313}, {14, 3292, 3314}, {12, 3277, 3315}, {67, 1, 0}, {66, 1, 3317}, {60, 1, 3318}, {57, 3319, 3030}, {59, 1, 3320},
+	{58, 1, 3321}, {43, 3035, 3322}, {42, 3241, 3323}, {38, 3241, 3324}, {37, 3241, 3325}, {26, 3241, 3326}, {43, 3067, 3322}, {42, 3254, 3328},
+	{38, 3254, 3329}, {37, 3254, 3330}, {26, 3254, 3331}, {32, 3327, 3332}, {66, 1, 0}, {60, 1, 3334}, {57, 3335, 3030}, {59, 1, 3336},
+	{58, 1, 3337}, {43, 3035, 3338}, {42, 3241, 3339}, {38, 3241, 3340}, {37, 3241, 3341}, {26, 3241, 3342}, {43, 3067, 3338}, {42, 3254, 3344},
+	{38, 3254, 3345}, {37, 3254, 3346}, {26, 3254, 3347}, {32, 3343, 3348}, {14, 3333, 3349}, {60, 1, 3317}, {57, 3351, 3030}, {59, 1, 3352},
+	{58, 1, 3353}, {43, 3035, 3354}, {42, 3241, 3355}, {38, 3241, 3356}, {37, 3241, 3357}, {26, 3241, 3358}, {43, 3067, 3354}, {42, 3254, 3360},
+	{38, 3254, 3361}, {37, 3254, 3362}, {26, 3254, 3363}, {32, 3359, 3364}, {42, 3125, 3127}, {38, 3125, 3366}, {37, 3125, 3367}, {26, 3241, 3368},
+	{42, 3132, 3134}, {38, 3132, 3370}, {37, 3132, 3371}, {26, 3254, 3372}, {32, 3369, 3373}, {14, 3365, 3374}, {12, 3350, 3375}, {7, 3316, 3376},
+	{42, 3124, 0}, {42, 3046, 3241}, {42, 3046, 3249}, {38, 3379, 3380}, {37, 3379, 3381}, {26, 3379, 3382}, {42, 3066, 3254}, {42, 3066, 3255},
+	{38, 3384, 3385}, {37, 3384, 3386}, {26, 3384, 3387}, {32, 3383, 3388}, {42, 3046, 3266}, {38, 3379, 3390}, {37, 3379, 3391}, {26, 3379, 3392},
+	{42, 3066, 3271}, {38, 3384, 3394}, {37, 3384, 3395}, {26, 3384, 3396}, {32, 3393, 3397}, {14, 3389, 3398}, {42, 3046, 3282}, {38, 3379, 3400},
+	{37, 3379, 3401}, {26, 3379, 3402}, {42, 3066, 3287}, {38, 3384, 3404}, {37, 3384, 3405}, {26, 3384, 3406}, {32, 3403, 3407}, {57, 3242, 0},
+	{56, 1, 3409}, {55, 1, 3410}, {43, 3411, 3409}, {42, 3412, 3301}, {42, 3046, 3302}, {38, 3413, 3414}, {37, 3413, 3415}, {26, 3379, 3416},
+	{43, 3410, 3409}, {42, 3418, 3308}, {42, 3066, 3309}, {38, 3419, 3420}, {37, 3419, 3421}, {26, 3384, 3422}, {32, 3417, 3423}, {14, 3408, 3424},
+	{12, 3399, 3425}, {42, 3046, 3323}, {38, 3379, 3427}, {37, 3379, 3428}, {26, 3379, 3429}, {42, 3066, 3328}, {38, 3384, 3431}, {37, 3384, 3432},
+	{26, 3384, 3433}, {32, 3430, 3434}, {42, 3046, 3339}, {38, 3379, 3436}, {37, 3379, 3437}, {26, 3379, 3438}, {42, 3066, 3344}, {38, 3384, 3440},
+	{37, 3384, 3441}, {26, 3384, 3442}, {32, 3439, 3443}, {14, 3435, 3444}, {42, 3046, 3355}, {38, 3379, 3446}, {37, 3379, 3447}, {26, 3379, 3448},
+	{42, 3066, 3360}, {38, 3384, 3450}, {37, 3384, 3451}, {26, 3384, 3452}, {32, 3449, 3453}, {26, 3379, 3130}, {26, 3384, 3137}, {32, 3455, 3456},
+	{14, 3454, 3457}, {12, 3445, 3458}, {7, 3426, 3459}, {14, 0, 3161}, {57, 3317, 0}, {56, 1, 3462}, {55, 1, 3463}, {43, 3464, 3462},
+	{56, 1, 3352}, {59, 1, 3466}, {55, 1, 3467}, {58, 1, 3468}, {43, 3469, 3354}, {42, 3465, 3470}, {26, 3471, 3448}, {43, 3463, 3462},
+	{58, 1, 3467}, {43, 3474, 3354}, {42, 3473, 3475}, {26, 3476, 3452}, {32, 3472, 3477}, {2, 3139, 3118}, {14, 3478, 3479}, {43, 3462, 3354},
+	{42, 3462, 3481}, {42, 3027, 3481}, {38, 3167, 3483}, {37, 3167, 3484}, {26, 3482, 3485}, {42, 3462, 3354}, {42, 3027, 3165}, {42, 3027, 3354},
+	{38, 3488, 3489}, {37, 3488, 3490}, {26, 3487, 3491}, {32, 3486, 3492}, {2, 3161, 0}, {14, 3493, 3494}, {14, 3493, 0}, {69, 1, 0},
+	{60, 3497, 0}, {59, 3497, 3498}, {58, 3497, 3499}, {43, 0, 3500}, {42, 0, 3501}, {42, 0, 3500}, {32, 3502, 3503}, {2, 3504, 0},
+	{14, 3505, 0}, {69, 0, 1}, {60, 3507, 0}, {59, 3507, 3508}, {58, 3507, 3509}, {43, 0, 3510}, {42, 0, 3511}, {42, 0, 3510},
+	{32, 3512, 3513}, {2, 3514, 0}, {43, 3124, 0}, {42, 0, 3516}, {32, 3517, 0}, {43, 3027, 3265}, {42, 3027, 3519}, {38, 3167, 3520},
+	{37, 3167, 3521}, {26, 3167, 3522}, {43, 3409, 3300}, {42, 3409, 3524}, {43, 3027, 3300}, {42, 3027, 3526}, {38, 3525, 3527}, {37, 3525, 3528},
+	{26, 3167, 3529}, {12, 3523, 3530}, {43, 3027, 3338}, {42, 3027, 3532}, {38, 3167, 3533}, {37, 3167, 3534}, {26, 3167, 3535}, {12, 3536, 3168},
+	{7, 3531, 3537}, {7, 0, 3159}, {7, 3530, 0}, {0, 3159, 0}, {12, 0, 3168}, {12, 3536, 0}, {1, 3168, 0}, {36, 3159, 0},
+	{59, 1, 0}, {58, 1, 3030}, {58, 1, 0}, {38, 3030, 0}, {37, 3030, 3549}, {37, 3030, 0}, {57, 1, 3196}, {56, 1, 3552},
+	{64, 1, 3553}, {55, 1, 3554}, {5, 3202, 3555}, {29, 3556, 3202}, {17, 0, 3215}, {29, 3558, 0}, {17, 3215, 0}, {5, 0, 3029},
+	{29, 3561, 0}, {7, 3118, 0}, {12, 3118, 0}, {14, 3120, 0}, {0, 3502, 0}, {7, 3566, 0}, {0, 3512, 0}, {57, 3497, 0},
+	{57, 3497, 3498}, {59, 3497, 3570}, {58, 3497, 3571}, {43, 3569, 3572}, {42, 3569, 3573}, {26, 3574, 3502}, {1, 3575, 0}, {12, 3576, 0},
+	{57, 3507, 0}, {57, 3507, 3508}, {59, 3507, 3579}, {58, 3507, 3580}, {43, 3578, 3581}, {42, 3578, 3582}, {26, 3583, 3512}, {1, 3584, 0},
+	{36, 0, 3170}, {42, 3057, 0}, {36, 3057, 3587}, {26, 0, 3170}, {36, 0, 3589}, {61, 0, 3029}, {5, 0, 3591}, {29, 3592, 0},
+	{43, 3029, 3038}, {42, 3038, 3594}, {38, 3038, 3595}, {37, 3038, 3596}, {26, 3038, 3597}, {55, 1, 0}, {43, 3038, 3599}, {43, 3029, 3599},
+	{42, 3600, 3601}, {38, 3600, 3602}, {37, 3600, 3603}, {26, 3600, 3604}, {32, 3039, 0}, {42, 0, 3599}, {4, 3607, 0}, {36, 0, 3608},
+	{4, 3599, 0}, {42, 3599, 0}, {4, 3611, 0}, {36, 3610, 3612}, {5, 3027, 0}, {5, 3409, 0}, {43, 3614, 3615}, {42, 3614, 3616},
+	{38, 3615, 3617}, {37, 3615, 3618}, {26, 3614, 3619}, {57, 3318, 0}, {5, 3621, 0}, {43, 3614, 3622}, {42, 3614, 3623}, {38, 3614, 3624},
+	{37, 3614, 3625}, {26, 3622, 3626}, {57, 3334, 0}, {5, 3628, 0}, {43, 3614, 3629}, {42, 3614, 3630}, {38, 3614, 3631}, {37, 3614, 3632},
+	{26, 3629, 3633}, {5, 3462, 0}, {42, 3614, 3635}, {38, 3614, 3636}, {37, 3614, 3637}, {26, 3635, 3638}, {57, 3244, 0}, {43, 3027, 3640},
+	{42, 3027, 3641}, {38, 3027, 3642}, {37, 3027, 3643}, {26, 3027, 3644}, {5, 0, 3027}, {5, 0, 3640}, {43, 3646, 3647}, {42, 3646, 3648},
+	{38, 3646, 3649}, {37, 3646, 3650}, {26, 3646, 3651}, {5, 0, 3409}, {43, 3646, 3653}, {42, 3646, 3654}, {38, 3653, 3655}, {37, 3653, 3656},
+	{26, 3646, 3657}, {5, 0, 3621}, {29, 3646, 3659}, {29, 3647, 3659}, {43, 3646, 3661}, {42, 3646, 3662}, {38, 3646, 3663}, {37, 3646, 3664},
+	{26, 3660, 3665}, {5, 0, 3628}, {43, 3646, 3667}, {42, 3646, 3668}, {38, 3646, 3669}, {37, 3646, 3670}, {26, 3667, 3671}, {29, 3646, 0},
+	{29, 3647, 0}, {43, 3673, 3674}, {42, 3673, 3675}, {38, 3673, 3676}, {37, 3673, 3677}, {26, 3673, 3678}, {5, 0, 3462}, {42, 3646, 3680},
+	{38, 3646, 3681}, {37, 3646, 3682}, {26, 3680, 3683}, {57, 3261, 0}, {5, 0, 3685}, {29, 3686, 0}, {43, 3673, 3687}, {42, 3673, 3688},
+	{38, 3673, 3689}, {37, 3673, 3690}, {26, 3673, 3691}, {5, 3409, 3027}, {29, 3693, 3409}, {5, 3409, 3640}, {29, 3695, 3409}, {43, 3027, 3696},
+	{42, 3027, 3697}, {38, 3694, 3698}, {37, 3694, 3699}, {26, 3027, 3700}, {43, 3027, 3409}, {42, 3027, 3702}, {38, 3409, 3703}, {37, 3409, 3704},
+	{26, 3027, 3705}, {29, 3659, 0}, {43, 3673, 3707}, {42, 3673, 3708}, {38, 3673, 3709}, {37, 3673, 3710}, {26, 3707, 3711}, {43, 3027, 3621},
+	{42, 3027, 3713}, {38, 3027, 3714}, {37, 3027, 3715}, {26, 3621, 3716}, {43, 3027, 3628}, {42, 3027, 3718}, {38, 3027, 3719}, {37, 3027, 3720},
+	{26, 3628, 3721}, {42, 3027, 3462}, {38, 3027, 3723}, {37, 3027, 3724}, {26, 3462, 3725}, {43, 3646, 3659}, {42, 3646, 3727}, {38, 3646, 3728},
+	{37, 3646, 3729}, {26, 3659, 3730}, {26, 3027, 0}, {7, 3591, 3029}, {7, 3029, 0}, {12, 3591, 3029}, {12, 3029, 0}, {14, 3591, 3029},
+	{14, 3029, 0}, {38, 3409, 0}, {37, 3409, 3739}, {20, 3705, 3740}, {26, 3027, 3741}, {20, 3027, 3096}, {26, 3743, 3741}, {38, 0, 3703},
+	{37, 0, 3745}, {26, 3027, 3746}, {38, 0, 3027}, {37, 0, 3748}, {20, 0, 3749}, {20, 0, 3746}, {26, 3750, 3751}, {43, 0, 3409},
+	{42, 3027, 3753}, {38, 3409, 3754}, {37, 3409, 3755}, {26, 3027, 3756}, {7, 3706, 3732}, {7, 3706, 0}, {7, 3732, 0}, {38, 3628, 0},
+	{37, 3628, 3761}, {20, 3628, 3762}, {20, 3721, 3096}, {26, 3763, 3764}, {38, 0, 3719}, {37, 0, 3766}, {26, 3628, 3767}, {38, 0, 3628},
+	{37, 0, 3769}, {20, 0, 3770}, {20, 0, 3767}, {26, 3771, 3772}, {43, 0, 3628}, {42, 3027, 3774}, {38, 3027, 3775}, {37, 3027, 3776},
+	{26, 3628, 3777}, {42, 0, 3774}, {38, 0, 3779}, {37, 0, 3780}, {26, 3628, 3781}, {12, 3722, 3782}, {12, 3722, 0}, {12, 3782, 0},
+	{26, 3628, 0}, {38, 3462, 0}, {37, 3462, 3787}, {20, 3462, 3788}, {20, 3725, 3096}, {26, 3789, 3790}, {38, 0, 3723}, {37, 0, 3792},
+	{26, 3462, 3793}, {38, 0, 3462}, {37, 0, 3795}, {20, 0, 3796}, {20, 0, 3793}, {26, 3797, 3798}, {43, 0, 3462}, {42, 3027, 3800},
+	{38, 3027, 3801}, {37, 3027, 3802}, {26, 3462, 3803}, {42, 0, 3800}, {38, 0, 3805}, {37, 0, 3806}, {26, 3462, 3807}, {14, 3726, 3808},
+	{14, 3726, 0}, {14, 3808, 0}, {26, 3462, 0}, {38, 3027, 3153}, {37, 3027, 3813}, {26, 3027, 3814}, {26, 3027, 3155}, {26, 0, 3814},
+	{42, 0, 3753}, {38, 3027, 3818}, {37, 3027, 3819}, {26, 0, 3820}, {29, 3653, 0}, {43, 3673, 3822}, {42, 3673, 3823}, {38, 3822, 3824},
+	{37, 3822, 3825}, {26, 3673, 3826}, {29, 3667, 0}, {43, 3673, 3828}, {42, 3673, 3829}, {38, 3673, 3830}, {37, 3673, 3831}, {26, 3828, 3832},
+	{29, 3680, 0}, {42, 3673, 3834}, {38, 3673, 3835}, {37, 3673, 3836}, {26, 3834, 3837}, {7, 3056, 0}, {7, 3591, 0}, {12, 3056, 0},
+	{12, 3591, 0}, {14, 3056, 0}, {14, 3591, 0}, {38, 3409, 3818}, {37, 3409, 3845}, {26, 0, 3846}, {26, 0, 3740}, {7, 3847, 0},
+	{7, 3821, 3097}, {12, 3097, 0}, {14, 3097, 0}, {26, 0, 3027}, {26, 0, 3749}, {42, 3027, 0}, {38, 0, 3855}, {37, 0, 3856},
+	{26, 0, 3857}, {42, 0, 3027}, {38, 0, 3859}, {37, 0, 3860}, {26, 0, 3861}, {43, 0, 3027}, {42, 0, 3863}, {38, 0, 3864},
+	{37, 0, 3865}, {26, 0, 3866}, {38, 0, 3818}, {37, 0, 3868}, {26, 0, 3869}, {43, 0, 3640}, {42, 0, 3871}, {38, 0, 3872},
+	{37, 0, 3873}, {26, 0, 3874}, {43, 0, 3621}, {42, 0, 3876}, {38, 0, 3877}, {37, 0, 3878}, {26, 0, 3879}, {26, 0, 3781},
+	{26, 0, 3807}, {7, 3858, 0}, {12, 3858, 0}, {14, 3858, 0}, {43, 3462, 0}, {42, 0, 3886}, {38, 0, 3887}, {37, 0, 3888},
+	{26, 0, 3889}, {7, 3156, 0}, {12, 3156, 0}, {14, 3890, 0}, {11, 744, 1}, {10, 3894, 0}, {9, 1, 3895}, {8, 1, 3896},
+	{9, 1, 928}, {8, 1, 3898}, {14, 3897, 3899}, {10, 270, 0}, {9, 1, 3901}, {8, 1, 3902}, {14, 3903, 19}, {12, 3900, 3904},
+	{9, 1, 747}, {8, 1, 3906}, {14, 3907, 25}, {12, 3908, 31}, {7, 3905, 3909}, {5, 52, 0}, {5, 54, 0}, {26, 1, 197},
+	{20, 1, 198}, {26, 1, 3914}, {14, 3913, 3915}, {12, 3913, 3916}, {7, 3913, 3917}, {14, 212, 210}, {28, 1, 3894}, {33, 1, 3920},
+	{10, 3921, 260}, {9, 1, 3922}, {8, 1, 3923}, {29, 1, 3924}, {20, 1, 3925}, {26, 1, 3926}, {28, 1, 927}, {33, 1, 3928},
+	{10, 3929, 260}, {9, 1, 3930}, {8, 1, 3931}, {29, 1, 3932}, {20, 1, 3933}, {26, 1, 3934}, {14, 3927, 3935}, {29, 1, 275},
+	{20, 1, 3937}, {26, 1, 3938}, {29, 1, 281}, {20, 1, 3940}, {26, 1, 3941}, {14, 3939, 3942}, {12, 3936, 3943}, {28, 1, 744},
+	{33, 1, 3945}, {10, 3946, 260}, {9, 1, 3947}, {8, 1, 3948}, {29, 1, 3949}, {20, 1, 3950}, {26, 1, 3951}, {29, 1, 263},
+	{20, 1, 3953}, {26, 1, 3954}, {14, 3952, 3955}, {29, 1, 288}, {20, 1, 3957}, {26, 1, 3958}, {29, 1, 20}, {20, 1, 3960},
+	{26, 1, 3961}, {14, 3959, 3962}, {12, 3956, 3963}, {7, 3944, 3964}, {5, 390, 0}, {5, 454, 0}, {12, 1, 939}, {7, 1, 3968},
+	{45, 1, 3920}, {33, 1, 3970}, {44, 1, 3971}, {10, 3972, 1002}, {9, 1, 3973}, {8, 1, 3974}, {43, 1, 3975}, {42, 1, 3976},
+	{38, 1, 3977}, {37, 1, 3978}, {45, 1, 3928}, {33, 1, 3980}, {44, 1, 3981}, {10, 3982, 1002}, {9, 1, 3983}, {8, 1, 3984},
+	{43, 1, 3985}, {42, 1, 3986}, {38, 1, 3987}, {37, 1, 3988}, {14, 3979, 3989}, {45, 1, 271}, {33, 1, 3991}, {44, 1, 3992},
+	{10, 3993, 1002}, {9, 1, 3994}, {8, 1, 3995}, {43, 1, 3996}, {42, 1, 3997}, {38, 1, 3998}, {37, 1, 3999}, {14, 4000, 1009},
+	{12, 3990, 4001}, {45, 1, 3945}, {33, 1, 4003}, {44, 1, 4004}, {10, 4005, 1002}, {9, 1, 4006}, {8, 1, 4007}, {43, 1, 4008},
+	{42, 1, 4009}, {38, 1, 4010}, {37, 1, 4011}, {14, 4012, 1031}, {14, 1051, 1016}, {12, 4013, 4014}, {7, 4002, 4015}, {43, 1, 198},
+	{42, 1, 4017}, {38, 1, 4018}, {37, 1, 4019}, {29, 1, 664}, {43, 1, 4021}, {42, 1, 4022}, {38, 1, 4023}, {37, 1, 4024},
+	{2, 4020, 4025}, {29, 1, 670}, {43, 1, 4027}, {42, 1, 4028}, {38, 1, 4029}, {37, 1, 4030}, {29, 1, 675}, {43, 1, 4032},
+	{42, 1, 4033}, {38, 1, 4034}, {37, 1, 4035}, {2, 4031, 4036}, {1, 4026, 4037}, {29, 1, 682}, {43, 1, 4039}, {42, 1, 4040},
+	{38, 1, 4041}, {37, 1, 4042}, {29, 1, 687}, {43, 1, 4044}, {42, 1, 4045}, {38, 1, 4046}, {37, 1, 4047}, {2, 4043, 4048},
+	{29, 1, 693}, {43, 1, 4050}, {42, 1, 4051}, {38, 1, 4052}, {37, 1, 4053}, {29, 1, 698}, {43, 1, 4055}, {42, 1, 4056},
+	{38, 1, 4057}, {37, 1, 4058}, {2, 4054, 4059}, {1, 4049, 4060}, {0, 4038, 4061}, {42, 323, 1}, {37, 4063, 323}, {42, 1, 428},
+	{33, 212, 1}, {10, 1, 4066}, {10, 1, 212}, {9, 4067, 4068}, {8, 1, 4069}, {43, 4069, 4070}, {42, 4069, 4071}, {38, 4069, 4072},
+	{37, 4069, 4073}, {10, 1, 210}, {8, 1, 4075}, {43, 4075, 4076}, {42, 4075, 4077}, {38, 4075, 4078}, {37, 4075, 4079}, {9, 4075, 57},
+	{43, 4075, 4081}, {8, 1, 4081}, {43, 4075, 4083}, {42, 4082, 4084}, {38, 4082, 4085}, {37, 4082, 4086}, {32, 4080, 4087}, {14, 4074, 4088},
+	{12, 4074, 4089}, {7, 4074, 4090}, {2, 1, 2519}, {1, 1, 4092}, {0, 1, 4093}, {57, 1, 3024}, {56, 1, 4095}, {53, 1, 4096},
+	{55, 1, 4097}, {60, 1, 3024}, {57, 1, 4099}, {56, 1, 4100}, {53, 1, 4101}, {59, 1, 4102}, {55, 1, 4103}, {58, 1, 4104},
+	{42, 4098, 4105}, {56, 1, 3024}, {53, 1, 4107}, {55, 1, 4108}, {43, 4109, 3025}, {56, 1, 4099}, {53, 1, 4111}, {59, 1, 4112},
+	{55, 1, 4113}, {58, 1, 4114}, {43, 4115, 3025}, {42, 4110, 4116}, {53, 1, 4095}, {43, 4098, 4118}, {43, 4105, 4118}, {42, 4119, 4120},
+	{43, 4105, 3025}, {42, 4110, 4122}, {38, 4121, 4123}, {37, 4121, 4124}, {26, 4117, 4125}, {61, 4105, 4115}, {5, 4115, 4127}, {61, 4098, 3025},
+	{5, 3025, 4129}, {43, 4128, 4130}, {42, 4110, 4131}, {26, 4132, 4125}, {36, 4126, 4133}, {43, 4108, 3025}, {58, 1, 4113}, {43, 4136, 3025},
+	{42, 4135, 4137}, {43, 4097, 4118}, {58, 1, 4103}, {43, 4140, 4118}, {42, 4139, 4141}, {43, 4140, 3025}, {42, 4135, 4143}, {38, 4142, 4144},
+	{37, 4142, 4145}, {26, 4138, 4146}, {61, 4105, 4136}, {5, 4136, 4148}, {43, 4149, 4130}, {42, 4135, 4150}, {61, 4105, 4140}, {5, 4140, 4152},
+	{43, 4153, 4118}, {42, 4139, 4154}, {43, 4153, 3025}, {42, 4135, 4156}, {38, 4155, 4157}, {37, 4155, 4158}, {26, 4151, 4159}, {36, 4147, 4160},
+	{32, 4134, 4161}, {14, 4106, 4162}, {12, 4106, 4163}, {7, 4106, 4164}, {29, 3056, 0}, {17, 3197, 3203}, {63, 1, 3553}, {55, 1, 4168},
+	{63, 1, 3554}, {55, 1, 4170}, {17, 4169, 4171}, {61, 4172, 4167}, {5, 4167, 4173}, {29, 4174, 4167}, {60, 1, 3196}, {57, 1, 4176},
+	{56, 1, 4177}, {64, 1, 4178}, {59, 1, 4179}, {55, 1, 4180}, {58, 1, 4181}, {64, 1, 4177}, {59, 1, 4183}, {58, 1, 4184},
+	{5, 4185, 4182}, {29, 4186, 4185}, {43, 4182, 4187}, {62, 1, 3244}, {60, 1, 4189}, {57, 4190, 4176}, {64, 1, 4191}, {59, 1, 4192},
+	{58, 1, 4193}, {5, 4194, 4182}, {29, 4195, 4194}, {43, 4182, 4196}, {42, 4188, 4197}, {38, 4188, 4198}, {37, 4188, 4199}, {26, 4188, 4200},
+	{58, 1, 4180}, {5, 4202, 4182}, {29, 4203, 4202}, {43, 4204, 4187}, {43, 4204, 4196}, {42, 4205, 4206}, {38, 4205, 4207}, {37, 4205, 4208},
+	{26, 4205, 4209}, {32, 4201, 4210}, {62, 1, 3261}, {60, 1, 4212}, {57, 4213, 4176}, {64, 1, 4214}, {59, 1, 4215}, {58, 1, 4216},
+	{5, 4217, 4182}, {29, 4218, 4217}, {43, 4182, 4219}, {42, 4188, 4220}, {38, 4188, 4221}, {37, 4188, 4222}, {26, 4188, 4223}, {43, 4204, 4219},
+	{42, 4205, 4225}, {38, 4205, 4226}, {37, 4205, 4227}, {26, 4205, 4228}, {32, 4224, 4229}, {14, 4211, 4230}, {62, 1, 3243}, {60, 1, 4232},
+	{57, 4233, 4176}, {64, 1, 4234}, {59, 1, 4235}, {58, 1, 4236}, {5, 4237, 4182}, {29, 4238, 4237}, {43, 4182, 4239}, {42, 4188, 4240},
+	{38, 4188, 4241}, {37, 4188, 4242}, {26, 4188, 4243}, {43, 4204, 4239}, {42, 4205, 4245}, {38, 4205, 4246}, {37, 4205, 4247}, {26, 4205, 4248},
+	{32, 4244, 4249}, {62, 1, 3242}, {60, 1, 4251}, {57, 4252, 4176}, {56, 1, 4253}, {64, 1, 4254}, {59, 1, 4255}, {55, 1, 4256},
+	{58, 1, 4257}, {5, 4258, 4182}, {29, 4259, 4258}, {64, 1, 4253}, {59, 1, 4261}, {58, 1, 4262}, {5, 4263, 4182}, {29, 4264, 4263},
+	{43, 4260, 4265}, {43, 4182, 4265}, {42, 4188, 4267}, {38, 4266, 4268}, {37, 4266, 4269}, {26, 4188, 4270}, {58, 1, 4256}, {5, 4272, 4182},
+	{29, 4273, 4272}, {43, 4274, 4265}, {43, 4204, 4265}, {42, 4205, 4276}, {38, 4275, 4277}, {37, 4275, 4278}, {26, 4205, 4279}, {32, 4271, 4280},
+	{14, 4250, 4281}, {12, 4231, 4282}, {62, 1, 3318}, {60, 1, 4284}, {57, 4285, 4176}, {64, 1, 4286}, {59, 1, 4287}, {58, 1, 4288},
+	{5, 4289, 4182}, {29, 4290, 4289}, {43, 4182, 4291}, {42, 4188, 4292}, {38, 4188, 4293}, {37, 4188, 4294}, {26, 4188, 4295}, {43, 4204, 4291},
+	{42, 4205, 4297}, {38, 4205, 4298}, {37, 4205, 4299}, {26, 4205, 4300}, {32, 4296, 4301}, {62, 1, 3334}, {60, 1, 4303}, {57, 4304, 4176},
+	{64, 1, 4305}, {59, 1, 4306}, {58, 1, 4307}, {5, 4308, 4182}, {29, 4309, 4308}, {43, 4182, 4310}, {42, 4188, 4311}, {38, 4188, 4312},
+	{37, 4188, 4313}, {26, 4188, 4314}, {43, 4204, 4310}, {42, 4205, 4316}, {38, 4205, 4317}, {37, 4205, 4318}, {26, 4205, 4319}, {32, 4315, 4320},
+	{14, 4302, 4321}, {62, 1, 3317}, {60, 1, 4323}, {57, 4324, 4176}, {64, 1, 4325}, {59, 1, 4326}, {58, 1, 4327}, {5, 4328, 4182},
+	{29, 4329, 4328}, {43, 4182, 4330}, {42, 4188, 4331}, {38, 4188, 4332}, {37, 4188, 4333}, {26, 4188, 4334}, {43, 4204, 4330}, {42, 4205, 4336},
+	{38, 4205, 4337}, {37, 4205, 4338}, {26, 4205, 4339}, {32, 4335, 4340}, {56, 1, 4176}, {64, 1, 4342}, {59, 1, 4343}, {55, 1, 4344},
+	{58, 1, 4345}, {5, 4346, 4182}, {29, 4347, 4346}, {64, 1, 4176}, {59, 1, 4349}, {58, 1, 4350}, {5, 4351, 4182}, {29, 4352, 4351},
+	{43, 4348, 4353}, {43, 4182, 4353}, {42, 4354, 4355}, {38, 4354, 4356}, {37, 4354, 4357}, {26, 4188, 4358}, {58, 1, 4344}, {5, 4360, 4182},
+	{29, 4361, 4360}, {43, 4362, 4353}, {43, 4204, 4353}, {42, 4363, 4364}, {38, 4363, 4365}, {37, 4363, 4366}, {26, 4205, 4367}, {32, 4359, 4368},
+	{14, 4341, 4369}, {12, 4322, 4370}, {7, 4283, 4371}, {5, 3029, 0}, {29, 3561, 3057}, {5, 3640, 0}, {43, 3614, 4375}, {42, 3614, 4376},
+	{38, 3614, 4377}, {37, 3614, 4378}, {26, 3614, 4379}, {16, 1, 98}, {1, 1, 57}, {0, 1, 4382}, {2, 1, 212}, {1, 1, 4384},
+	{0, 1, 4385}, {1, 1, 243}, {1, 210, 247}, {0, 210, 4388}, {0, 1, 192}, {36, 351, 319}, {17, 323, 397}, {16, 323, 4392},
+	{36, 406, 393}, {36, 505, 488}, {16, 1, 579}, {20, 1, 4396}, {16, 1, 587}, {20, 1, 4398}, {2, 4397, 4399}, {16, 1, 596},
+	{20, 1, 4401}, {16, 1, 604}, {20, 1, 4403}, {2, 4402, 4404}, {1, 4400, 4405}, {16, 1, 614}, {20, 1, 4407}, {16, 1, 622},
+	{20, 1, 4409}, {2, 4408, 4410}, {16, 1, 631}, {20, 1, 4412}, {16, 1, 639}, {20, 1, 4414}, {2, 4413, 4415}, {1, 4411, 4416},
+	{0, 4406, 4417}, {1, 4397, 4402}, {1, 4408, 4413}, {0, 4419, 4420}, {14, 4418, 4421}, {0, 4400, 4411}, {0, 4397, 4408}, {14, 4423, 4424},
+	{12, 4422, 4425}, {14, 4406, 4419}, {16, 1, 653}, {20, 1, 4428}, {14, 4400, 4429}, {12, 4427, 4430}, {7, 4426, 4431}, {16, 1, 662},
+	{16, 1, 667}, {2, 4433, 4434}, {16, 1, 673}, {16, 1, 678}, {2, 4436, 4437}, {1, 4435, 4438}, {16, 1, 685}, {16, 1, 690},
+	{2, 4440, 4441}, {16, 1, 696}, {16, 1, 701}, {2, 4443, 4444}, {1, 4442, 4445}, {0, 4439, 4446}, {1, 4433, 4436}, {1, 4440, 4443},
+	{0, 4448, 4449}, {14, 4447, 4450}, {0, 4435, 4442}, {0, 4433, 4440}, {14, 4452, 4453}, {12, 4451, 4454}, {14, 4439, 4448}, {14, 4435, 77},
+	{12, 4456, 4457}, {7, 4455, 4458}, {0, 1, 4387}, {27, 1, 207}, {35, 1, 4461}, {17, 1, 4462}, {17, 1, 343}, {16, 1, 4464},
+	{29, 1, 4465}, {0, 831, 838}, {42, 1305, 319}, {38, 0, 4468}, {37, 0, 4469}, {0, 1168, 1338}, {42, 323, 403}, {38, 323, 4472},
+	{37, 323, 4473}, {42, 428, 478}, {38, 428, 4475}, {37, 428, 4476}, {43, 478, 454}, {42, 428, 4478}, {38, 428, 4479}, {37, 428, 4480},
+	{4, 4477, 4481}, {33, 192, 1673}, {35, 1, 4483}, {6, 1, 4484}, {42, 1, 4485}, {6, 1, 4483}, {42, 4485, 4487}, {38, 4488, 4487},
+	{37, 4488, 4489}, {37, 1734, 1743}, {33, 210, 1}, {10, 1, 4492}, {9, 4493, 4075}, {9, 4493, 57}, {43, 4494, 4495}, {8, 1, 4495},
+	{43, 4494, 4497}, {42, 4496, 4498}, {38, 4496, 4499}, {37, 4496, 4500}, {14, 4501, 4087}, {12, 4074, 4502}, {7, 4074, 4503}, {2, 2070, 2063},
+	{2, 2087, 2086}, {12, 4505, 4506}, {7, 4505, 4507}, {43, 2076, 2072}, {42, 210, 4509}, {38, 4510, 2073}, {37, 4510, 4511}, {9, 2076, 1077},
+	{43, 4513, 783}, {43, 4513, 2078}, {42, 4514, 4515}, {42, 4514, 2078}, {38, 4516, 4517}, {37, 4516, 4518}, {32, 4512, 4519}, {14, 2135, 4520},
+	{12, 2070, 4521}, {12, 2070, 2127}, {12, 2105, 2127}, {12, 2094, 1115}, {42, 1116, 1092}, {38, 4526, 2169}, {37, 4526, 4527}, {32, 4528, 2177},
+	{0, 2188, 2189}, {0, 1115, 1991}, {44, 96, 1}, {10, 4532, 0}, {43, 1, 77}, {42, 1, 4534}, {38, 1, 4535}, {37, 1, 4536},
+	{43, 682, 822}, {42, 682, 4538}, {38, 682, 4539}, {37, 682, 4540}, {43, 682, 823}, {42, 682, 4542}, {38, 682, 4543}, {37, 682, 4544},
+	{2, 4541, 4545}, {1, 2401, 4546}, {0, 2337, 4547}, {0, 2327, 2346}, {42, 2432, 2443}, {38, 4550, 2436}, {37, 4550, 4551}, {32, 4552, 2436},
+	{42, 2425, 2443}, {38, 4554, 2444}, {37, 4554, 4555}, {32, 4556, 2456}, {42, 2537, 2534}, {38, 4558, 2557}, {37, 4558, 4559}, {32, 4560, 2557},
+	{42, 2535, 2534}, {38, 4562, 2570}, {37, 4562, 4563}, {32, 4564, 2578}, {12, 2524, 2588}, {14, 98, 2206}, {29, 3646, 3680}, {29, 3647, 3680},
+	{43, 4568, 4569}, {42, 3646, 4570}, {38, 3646, 4571}, {37, 3646, 4572}, {26, 4568, 4573},
 }
 
 // tryUnitNodes adds the passes of step.Job.TryStep to the script.
@@ -1373,29 +1379,29 @@ func (t *tracer) tryPlain() {
 
 // tryStops adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryStops() {
-	if t.block.guards[3866] { // ((UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[0]) == float64(0))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[1]) == float64(0))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[2]) == float64(0))))))) || (!UnevenZ && StopsAtMeshes))))))
+	if t.block.guards[3910] { // ((UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[0]) == float64(0))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && (!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[1]) == float64(0))))))))) || (!UnevenY && ((UnevenZ && (StopsClosed || ((StopsAtMeshes || (CutsAtSection && !bool(float64(job.Section.Normal[2]) == float64(0))))))) || (!UnevenZ && StopsAtMeshes))))))
 		t.add(tryStops1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
-	if t.block.guards[3867] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[3911] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blend1()
 	}
 	t.blend0()
 	t.add(tryStops4Pass)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[3868] { // UnitNodes && CarriesTime
+	if t.block.guards[3912] { // UnitNodes && CarriesTime
 		t.blend1()
 	}
 	t.blend0()
 	t.add(tryStops7Pass)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[3868] { // UnitNodes && CarriesTime
+	if t.block.guards[3912] { // UnitNodes && CarriesTime
 		t.blend1()
 	}
 	t.blend0()
 	t.add(tryStops10Pass)
 	t.visit(&t.block.visitOffset)
-	if t.block.guards[3868] { // UnitNodes && CarriesTime
+	if t.block.guards[3912] { // UnitNodes && CarriesTime
 		t.blend1()
 	}
 	t.blend0()
@@ -1425,7 +1431,7 @@ func (t *tracer) tryLonLat() {
 
 // tryAdaptive adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryAdaptive() {
-	if t.block.guards[989] { // (UnevenX || ((UnevenY || UnevenZ)))
+	if t.block.guards[994] { // (UnevenX || ((UnevenY || UnevenZ)))
 		t.add(tryAdaptive1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1507,7 +1513,7 @@ func (t *tracer) tryTubes() {
 
 // tryDrift adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryDrift() {
-	if t.block.guards[3874] { // ((UnevenX && (LonLat || ((PolarCaps || ((Unsteady || Deposits)))))) || (!UnevenX && ((UnevenY && (LonLat || ((PolarCaps || ((Unsteady || Deposits)))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || Deposits)))))) || (!UnevenZ && (LonLat || ((PolarCaps || Unsteady)))))))))
+	if t.block.guards[3918] { // ((UnevenX && (LonLat || ((PolarCaps || ((Unsteady || Deposits)))))) || (!UnevenX && ((UnevenY && (LonLat || ((PolarCaps || ((Unsteady || Deposits)))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || Deposits)))))) || (!UnevenZ && (LonLat || ((PolarCaps || Unsteady)))))))))
 		t.add(tryDrift1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1545,7 +1551,7 @@ func (t *tracer) tryDrift() {
 	if t.block.guards[211] { // Walls && Diffuses
 		t.wall1(&t.block.wall1Node)
 	}
-	if t.block.guards[3875] { // ((UnevenZ && (Diffuses || Deposits)) || (!UnevenZ && Diffuses))
+	if t.block.guards[3919] { // ((UnevenZ && (Diffuses || Deposits)) || (!UnevenZ && Diffuses))
 		t.add(tryDrift16Pass)
 	}
 	if t.block.guards[211] { // Walls && Diffuses
@@ -1556,21 +1562,21 @@ func (t *tracer) tryDrift() {
 
 // tryAny adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryAny() {
-	if t.block.guards[3921] { // ((UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || !bool(float64(job.Section.Normal[0]) == float64(0)))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || !bool(float64(job.Section.Normal[1]) == float64(0)))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || !bool(float64(job.Section.Normal[2]) == float64(0)))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || StopsAtMeshes)))))))))))
+	if t.block.guards[3965] { // ((UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || !bool(float64(job.Section.Normal[0]) == float64(0)))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || !bool(float64(job.Section.Normal[1]) == float64(0)))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))))) || (!UnevenY && ((UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (Adaptive || ((Deposits || !bool(float64(job.Section.Normal[2]) == float64(0)))))) || (!CutsAtSection && (Adaptive || Deposits)))))))))))))) || (!UnevenZ && (LonLat || ((PolarCaps || ((Unsteady || StopsAtMeshes)))))))))))
 		t.add(tryAny1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
-	if t.block.guards[315] { // (CarriesTube || CarriesTwist)
+	if t.block.guards[319] { // (CarriesTube || CarriesTwist)
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[299] { // CarriesIntegrals
+	if t.block.guards[303] { // CarriesIntegrals
 		t.blend1()
 	}
-	if t.block.guards[345] { // (CarriesTube || ((CarriesTwist || CarriesIntegrals)))
+	if t.block.guards[349] { // (CarriesTube || ((CarriesTwist || CarriesIntegrals)))
 		t.add(tryAny5Pass)
 	}
-	if t.block.guards[3867] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[3911] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blend1()
 	}
 	t.blend0()
@@ -1581,231 +1587,231 @@ func (t *tracer) tryAny() {
 		t.blend1()
 	}
 	t.add(tryAny8Pass)
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[393] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[372] { // CarriesIntegrals && Adaptive
+	if t.block.guards[376] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[403] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny12Pass)
 	}
-	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3966] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[389] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny14Pass)
 	}
-	if t.block.guards[369] { // Unsteady && Adaptive
+	if t.block.guards[373] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.add(tryAny15Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[393] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[372] { // CarriesIntegrals && Adaptive
+	if t.block.guards[376] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[403] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny19Pass)
 	}
-	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3966] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[389] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny21Pass)
 	}
-	if t.block.guards[369] { // Unsteady && Adaptive
+	if t.block.guards[373] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.add(tryAny22Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[393] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[372] { // CarriesIntegrals && Adaptive
+	if t.block.guards[376] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[403] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny26Pass)
 	}
-	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3966] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[389] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny28Pass)
 	}
-	if t.block.guards[369] { // Unsteady && Adaptive
+	if t.block.guards[373] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.add(tryAny29Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[393] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[372] { // CarriesIntegrals && Adaptive
+	if t.block.guards[376] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[403] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny33Pass)
 	}
-	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3966] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[389] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny35Pass)
 	}
-	if t.block.guards[369] { // Unsteady && Adaptive
+	if t.block.guards[373] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.add(tryAny36Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[393] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[372] { // CarriesIntegrals && Adaptive
+	if t.block.guards[376] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[403] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryAny40Pass)
 	}
-	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3966] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[389] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryAny42Pass)
 	}
-	if t.block.guards[369] { // Unsteady && Adaptive
+	if t.block.guards[373] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.add(tryAny43Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[393] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[372] { // CarriesIntegrals && Adaptive
+	if t.block.guards[376] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3966] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[369] { // Unsteady && Adaptive
+	if t.block.guards[373] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	t.add(tryAny50Pass)
-	if t.block.guards[424] { // !Adaptive
+	if t.block.guards[428] { // !Adaptive
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[484] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[488] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[445] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[449] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[447] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[451] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryAny54Pass)
 	}
-	if t.block.guards[3923] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3967] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[424] { // !Adaptive
+	if t.block.guards[428] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[482] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[486] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryAny56Pass)
 	}
-	if t.block.guards[453] { // Unsteady && !Adaptive
+	if t.block.guards[457] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[424] { // !Adaptive
+	if t.block.guards[428] { // !Adaptive
 		t.add(tryAny57Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[484] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[488] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[445] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[449] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[447] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[451] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryAny61Pass)
 	}
-	if t.block.guards[3923] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3967] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[424] { // !Adaptive
+	if t.block.guards[428] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[482] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[486] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryAny63Pass)
 	}
-	if t.block.guards[453] { // Unsteady && !Adaptive
+	if t.block.guards[457] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[424] { // !Adaptive
+	if t.block.guards[428] { // !Adaptive
 		t.add(tryAny64Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[484] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[488] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[445] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[449] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[447] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[451] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryAny68Pass)
 	}
-	if t.block.guards[3923] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3967] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[424] { // !Adaptive
+	if t.block.guards[428] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[482] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[486] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryAny70Pass)
 	}
-	if t.block.guards[453] { // Unsteady && !Adaptive
+	if t.block.guards[457] { // Unsteady && !Adaptive
 		t.blend1()
 	}
 	t.add(tryAny71Pass)
@@ -1820,7 +1826,7 @@ func (t *tracer) tryAny() {
 	if t.block.guards[211] { // Walls && Diffuses
 		t.wall1(&t.block.wall1Node)
 	}
-	if t.block.guards[3875] { // ((UnevenZ && (Diffuses || Deposits)) || (!UnevenZ && Diffuses))
+	if t.block.guards[3919] { // ((UnevenZ && (Diffuses || Deposits)) || (!UnevenZ && Diffuses))
 		t.add(tryAny74Pass)
 	}
 	if t.block.guards[211] { // Walls && Diffuses
@@ -1831,7 +1837,7 @@ func (t *tracer) tryAny() {
 
 // tryPolar adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryPolar() {
-	if t.block.guards[3925] { // (UnevenX || ((UnevenY || ((UnevenZ || ((Spherical || Cylindrical)))))))
+	if t.block.guards[3969] { // (UnevenX || ((UnevenY || ((UnevenZ || ((Spherical || Cylindrical)))))))
 		t.add(tryPolar1Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
@@ -1852,7 +1858,7 @@ func (t *tracer) tryPolar() {
 
 // tryCurvilinear adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryCurvilinear() {
-	if t.block.guards[989] { // (UnevenX || ((UnevenY || UnevenZ)))
+	if t.block.guards[994] { // (UnevenX || ((UnevenY || UnevenZ)))
 		t.add(tryCurvilinear1Pass)
 	}
 	t.shape(&t.block.line.State.At.Cell)
@@ -1883,27 +1889,27 @@ func (t *tracer) tryCurvilinear() {
 
 // tryWarped adds the passes of step.Job.TryStep to the script.
 func (t *tracer) tryWarped() {
-	if t.block.guards[3972] { // ((UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || !bool(float64(job.Section.Normal[0]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && ((Spherical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Spherical && ((Cylindrical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Cylindrical && ((Curvilinear && StopsAtMeshes) || (!Curvilinear && (Mapped || StopsAtMeshes)))))))))))))
+	if t.block.guards[4016] { // ((UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[0]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || !bool(float64(job.Section.Normal[0]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || ((!bool(float64(job.Section.Normal[1]) == float64(0)) || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || !bool(float64(job.Section.Normal[1]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))))) || (!UnevenY && ((UnevenZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((StopsClosed || ((StopsAtMeshes || (((CutsAtSection && (CurvedSection || ((Adaptive || ((LocalSteps || ((Deposits || !bool(float64(job.Section.Normal[2]) == float64(0)))))))))) || (!CutsAtSection && (Adaptive || ((LocalSteps || Deposits)))))))))))))))))) || (!UnevenZ && ((Spherical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Spherical && ((Cylindrical && (!Curvilinear || ((CarriesTube || ((CarriesTwist || StopsAtMeshes)))))) || (!Cylindrical && ((Curvilinear && StopsAtMeshes) || (!Curvilinear && (Mapped || StopsAtMeshes)))))))))))))
 		t.add(tryWarped1Pass)
 	}
-	if t.block.guards[1163] { // Curvilinear
+	if t.block.guards[1168] { // Curvilinear
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[4018] { // ((PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || Unsteady)))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[2].Nodes) > float32(1))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[1].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))) || (!PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[0].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1)))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || ((bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))))))
+	if t.block.guards[4062] { // ((PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || Unsteady)))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[2].Nodes) > float32(1))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[1].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))) || (!PeriodicX && ((PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && bool(float32(job.Axes[0].Nodes) > float32(1))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))) || (!PeriodicY && ((PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || bool(float32(job.Axes[1].Nodes) > float32(1)))))))))))))) || (!PeriodicZ && (Spherical || ((Cylindrical || ((Curvilinear || ((Mapped || ((Unsteady || (Adaptive && (bool(float32(job.Axes[0].Nodes) > float32(1)) || ((bool(float32(job.Axes[1].Nodes) > float32(1)) || bool(float32(job.Axes[2].Nodes) > float32(1)))))))))))))))))))))
 		t.add(tryWarped2Pass)
 	}
 	t.visit(&t.block.line.State.At.Offset)
-	if t.block.guards[315] { // (CarriesTube || CarriesTwist)
+	if t.block.guards[319] { // (CarriesTube || CarriesTwist)
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[299] { // CarriesIntegrals
+	if t.block.guards[303] { // CarriesIntegrals
 		t.blend1()
 	}
-	if t.block.guards[345] { // (CarriesTube || ((CarriesTwist || CarriesIntegrals)))
+	if t.block.guards[349] { // (CarriesTube || ((CarriesTwist || CarriesIntegrals)))
 		t.add(tryWarped6Pass)
 	}
-	if t.block.guards[3867] { // UnitNodes && (CarriesTime || StopsSlow)
+	if t.block.guards[3911] { // UnitNodes && (CarriesTime || StopsSlow)
 		t.blend1()
 	}
 	t.blend0()
@@ -1914,335 +1920,335 @@ func (t *tracer) tryWarped() {
 		t.blend1()
 	}
 	t.add(tryWarped9Pass)
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1163] { // Curvilinear
+	if t.block.guards[1168] { // Curvilinear
 		t.add(tryWarped10Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[4020] { // ((Spherical && (!Curvilinear || Adaptive)) || (!Spherical && Adaptive))
+	if t.block.guards[4064] { // ((Spherical && (!Curvilinear || Adaptive)) || (!Spherical && Adaptive))
 		t.add(tryWarped11Pass)
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[393] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[372] { // CarriesIntegrals && Adaptive
+	if t.block.guards[376] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[403] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped15Pass)
 	}
-	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3966] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[389] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped17Pass)
 	}
-	if t.block.guards[369] { // Unsteady && Adaptive
+	if t.block.guards[373] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1326] { // (Curvilinear || Adaptive)
+	if t.block.guards[1331] { // (Curvilinear || Adaptive)
 		t.add(tryWarped18Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1163] { // Curvilinear
+	if t.block.guards[1168] { // Curvilinear
 		t.add(tryWarped19Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.add(tryWarped20Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[393] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[372] { // CarriesIntegrals && Adaptive
+	if t.block.guards[376] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[403] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped24Pass)
 	}
-	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3966] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[389] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped26Pass)
 	}
-	if t.block.guards[369] { // Unsteady && Adaptive
+	if t.block.guards[373] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1326] { // (Curvilinear || Adaptive)
+	if t.block.guards[1331] { // (Curvilinear || Adaptive)
 		t.add(tryWarped27Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1163] { // Curvilinear
+	if t.block.guards[1168] { // Curvilinear
 		t.add(tryWarped28Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.add(tryWarped29Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[393] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[372] { // CarriesIntegrals && Adaptive
+	if t.block.guards[376] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[403] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped33Pass)
 	}
-	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3966] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[389] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped35Pass)
 	}
-	if t.block.guards[369] { // Unsteady && Adaptive
+	if t.block.guards[373] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1326] { // (Curvilinear || Adaptive)
+	if t.block.guards[1331] { // (Curvilinear || Adaptive)
 		t.add(tryWarped36Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1163] { // Curvilinear
+	if t.block.guards[1168] { // Curvilinear
 		t.add(tryWarped37Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.add(tryWarped38Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[393] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[372] { // CarriesIntegrals && Adaptive
+	if t.block.guards[376] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[403] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped42Pass)
 	}
-	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3966] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[389] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped44Pass)
 	}
-	if t.block.guards[369] { // Unsteady && Adaptive
+	if t.block.guards[373] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1326] { // (Curvilinear || Adaptive)
+	if t.block.guards[1331] { // (Curvilinear || Adaptive)
 		t.add(tryWarped45Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1163] { // Curvilinear
+	if t.block.guards[1168] { // Curvilinear
 		t.add(tryWarped46Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.add(tryWarped47Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[393] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[372] { // CarriesIntegrals && Adaptive
+	if t.block.guards[376] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[399] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
+	if t.block.guards[403] { // ((CarriesTube && Adaptive) || (!CarriesTube && ((CarriesTwist && Adaptive) || (!CarriesTwist && CarriesIntegrals && Adaptive))))
 		t.add(tryWarped51Pass)
 	}
-	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3966] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[385] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
+	if t.block.guards[389] { // UnitNodes && CarriesTime && Adaptive && !UnitSamples
 		t.add(tryWarped53Pass)
 	}
-	if t.block.guards[369] { // Unsteady && Adaptive
+	if t.block.guards[373] { // Unsteady && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[1326] { // (Curvilinear || Adaptive)
+	if t.block.guards[1331] { // (Curvilinear || Adaptive)
 		t.add(tryWarped54Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[1163] { // Curvilinear
+	if t.block.guards[1168] { // Curvilinear
 		t.add(tryWarped55Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.add(tryWarped56Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[389] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
+	if t.block.guards[393] { // ((CarriesTube && Adaptive) || (!CarriesTube && CarriesTwist && Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[372] { // CarriesIntegrals && Adaptive
+	if t.block.guards[376] { // CarriesIntegrals && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[3922] { // UnitNodes && CarriesTime && Adaptive
+	if t.block.guards[3966] { // UnitNodes && CarriesTime && Adaptive
 		t.blend1()
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.blend0()
 	}
-	if t.block.guards[369] { // Unsteady && Adaptive
+	if t.block.guards[373] { // Unsteady && Adaptive
 		t.blend1()
 	}
 	t.add(tryWarped63Pass)
-	if t.block.guards[1505] { // Curvilinear && !Adaptive
+	if t.block.guards[1510] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[424] { // !Adaptive
+	if t.block.guards[428] { // !Adaptive
 		t.add(tryWarped64Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[484] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[488] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[445] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[449] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[447] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[451] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryWarped68Pass)
 	}
-	if t.block.guards[3923] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3967] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[424] { // !Adaptive
+	if t.block.guards[428] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[482] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[486] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryWarped70Pass)
 	}
-	if t.block.guards[453] { // Unsteady && !Adaptive
+	if t.block.guards[457] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[4021] { // (Curvilinear || !Adaptive)
+	if t.block.guards[4065] { // (Curvilinear || !Adaptive)
 		t.add(tryWarped71Pass)
 	}
-	if t.block.guards[1505] { // Curvilinear && !Adaptive
+	if t.block.guards[1510] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[424] { // !Adaptive
+	if t.block.guards[428] { // !Adaptive
 		t.add(tryWarped72Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[484] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[488] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[445] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[449] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[447] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[451] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryWarped76Pass)
 	}
-	if t.block.guards[3923] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3967] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[424] { // !Adaptive
+	if t.block.guards[428] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[482] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[486] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryWarped78Pass)
 	}
-	if t.block.guards[453] { // Unsteady && !Adaptive
+	if t.block.guards[457] { // Unsteady && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[4021] { // (Curvilinear || !Adaptive)
+	if t.block.guards[4065] { // (Curvilinear || !Adaptive)
 		t.add(tryWarped79Pass)
 	}
-	if t.block.guards[1505] { // Curvilinear && !Adaptive
+	if t.block.guards[1510] { // Curvilinear && !Adaptive
 		t.shape(&t.block.shapeCell)
 	}
-	if t.block.guards[424] { // !Adaptive
+	if t.block.guards[428] { // !Adaptive
 		t.add(tryWarped80Pass)
 		t.visit(&t.block.visitOffset)
 	}
-	if t.block.guards[484] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
+	if t.block.guards[488] { // ((CarriesTube && !Adaptive) || (!CarriesTube && CarriesTwist && !Adaptive))
 		t.differences0()
 		t.widths()
 	}
-	if t.block.guards[445] { // CarriesIntegrals && !Adaptive
+	if t.block.guards[449] { // CarriesIntegrals && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[447] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
+	if t.block.guards[451] { // ((CarriesTube && !Adaptive) || (!CarriesTube && ((CarriesTwist && !Adaptive) || (!CarriesTwist && CarriesIntegrals && !Adaptive))))
 		t.add(tryWarped84Pass)
 	}
-	if t.block.guards[3923] { // UnitNodes && CarriesTime && !Adaptive
+	if t.block.guards[3967] { // UnitNodes && CarriesTime && !Adaptive
 		t.blend1()
 	}
-	if t.block.guards[424] { // !Adaptive
+	if t.block.guards[428] { // !Adaptive
 		t.blend0()
 	}
-	if t.block.guards[482] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
+	if t.block.guards[486] { // UnitNodes && CarriesTime && !Adaptive && !UnitSamples
 		t.add(tryWarped86Pass)
 	}
-	if t.block.guards[453] { // Unsteady && !Adaptive
+	if t.block.guards[457] { // Unsteady && !Adaptive
 		t.blend1()
 	}
 	t.add(tryWarped87Pass)
-	if t.block.guards[1163] { // Curvilinear
+	if t.block.guards[1168] { // Curvilinear
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryWarped88Pass)
 	t.land(&t.block.landMove)
 	t.add(tryWarped89Pass)
-	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2153] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[4047] { // ((UnevenX && ((Spherical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))))))))))))) || (!UnevenX && ((UnevenY && ((Spherical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))))))))))))) || (!UnevenY && ((UnevenZ && ((Spherical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))))))))))))) || (!UnevenZ && ((Terrain && ((Spherical && (CutsAtSection || Diffuses)) || (!Spherical && ((Cylindrical && (CutsAtSection || Diffuses)) || (!Cylindrical && ((Curvilinear && (CutsAtSection || Diffuses)) || (!Curvilinear && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && (StopsClosed || ((CutsAtSection || Diffuses)))))))))))) || (!Terrain && ((Spherical && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && ((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))) || (!Spherical && ((Cylindrical && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && ((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && ((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))) || (!Curvilinear && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))))
+	if t.block.guards[4091] { // ((UnevenX && ((Spherical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))))))))))))) || (!UnevenX && ((UnevenY && ((Spherical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))))))))))))) || (!UnevenY && ((UnevenZ && ((Spherical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Spherical && ((Cylindrical && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Cylindrical && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || ((!Adaptive || ((Diffuses || Deposits)))))) || (!StopsAtMeshes && (CutsAtSection || ((Diffuses || Deposits)))))))))))))))) || (!UnevenZ && ((Terrain && ((Spherical && (CutsAtSection || Diffuses)) || (!Spherical && ((Cylindrical && (CutsAtSection || Diffuses)) || (!Cylindrical && ((Curvilinear && (CutsAtSection || Diffuses)) || (!Curvilinear && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && (StopsClosed || ((CutsAtSection || Diffuses)))))))))))) || (!Terrain && ((Spherical && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && ((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))) || (!Spherical && ((Cylindrical && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && ((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && ((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))) || (!Curvilinear && ((Mapped && (CutsAtSection || Diffuses)) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || Diffuses)) || (!StopsAtMeshes && CutsAtSection))))))))))))))))))))
 		t.add(tryWarped90Pass)
 	}
-	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2153] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryWarped91Pass)
@@ -2262,35 +2268,35 @@ func (t *tracer) tryWarped() {
 		t.wall2(&t.block.wall2Node)
 	}
 	t.add(tryWarped94Pass)
-	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2429] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[2382] { // CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2422] { // CutsAtSection && CurvedSection && Adaptive
 		t.add(tryWarped95Pass)
 	}
-	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2429] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[808] { // CutsAtSection && Adaptive
+	if t.block.guards[812] { // CutsAtSection && Adaptive
 		t.add(tryWarped96Pass)
 	}
-	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2429] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[808] { // CutsAtSection && Adaptive
+	if t.block.guards[812] { // CutsAtSection && Adaptive
 		t.add(tryWarped97Pass)
 	}
-	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2429] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryWarped98Pass)
-	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2153] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[4050] { // (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Curvilinear && CutsAtSection && (CurvedSection || !CutsAtIntervals)) || (!Curvilinear && CutsAtSection && !CutsAtIntervals))))))))
+	if t.block.guards[4094] { // (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Curvilinear && CutsAtSection && (CurvedSection || !CutsAtIntervals)) || (!Curvilinear && CutsAtSection && !CutsAtIntervals))))))))
 		t.add(tryWarped99Pass)
 	}
-	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2153] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryWarped100Pass)
@@ -2318,73 +2324,73 @@ func (t *tracer) tryAnyStaggered() {
 		t.fluxes1()
 	}
 	t.add(tryAnyStaggered4Pass)
-	if t.block.guards[1163] { // Curvilinear
+	if t.block.guards[1168] { // Curvilinear
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	t.add(tryAnyStaggered5Pass)
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.add(tryAnyStaggered6Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.add(tryAnyStaggered7Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.add(tryAnyStaggered8Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.add(tryAnyStaggered9Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[319] { // Adaptive
+	if t.block.guards[323] { // Adaptive
 		t.add(tryAnyStaggered10Pass)
 	}
-	if t.block.guards[1341] { // Curvilinear && Adaptive
+	if t.block.guards[1346] { // Curvilinear && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	t.add(tryAnyStaggered11Pass)
-	if t.block.guards[1505] { // Curvilinear && !Adaptive
+	if t.block.guards[1510] { // Curvilinear && !Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[424] { // !Adaptive
+	if t.block.guards[428] { // !Adaptive
 		t.add(tryAnyStaggered12Pass)
 	}
-	if t.block.guards[1505] { // Curvilinear && !Adaptive
+	if t.block.guards[1510] { // Curvilinear && !Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[424] { // !Adaptive
+	if t.block.guards[428] { // !Adaptive
 		t.add(tryAnyStaggered13Pass)
 	}
-	if t.block.guards[1505] { // Curvilinear && !Adaptive
+	if t.block.guards[1510] { // Curvilinear && !Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[424] { // !Adaptive
+	if t.block.guards[428] { // !Adaptive
 		t.add(tryAnyStaggered14Pass)
 	}
-	if t.block.guards[1505] { // Curvilinear && !Adaptive
+	if t.block.guards[1510] { // Curvilinear && !Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	t.add(tryAnyStaggered15Pass)
-	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2153] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[2812] { // ((UnevenX && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))) || (!UnevenX && ((UnevenY && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))) || (!UnevenY && ((UnevenZ && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))) || (!UnevenZ && ((Curvilinear && CutsAtSection) || (!Curvilinear && ((Mapped && CutsAtSection) || (!Mapped && (StopsClosed || CutsAtSection)))))))))))
+	if t.block.guards[2852] { // ((UnevenX && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))) || (!UnevenX && ((UnevenY && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))) || (!UnevenY && ((UnevenZ && ((Curvilinear && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Curvilinear && ((Mapped && ((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))) || (!Mapped && (StopsClosed || (((StopsAtMeshes && (CutsAtSection || !Adaptive)) || (!StopsAtMeshes && CutsAtSection))))))))) || (!UnevenZ && ((Curvilinear && CutsAtSection) || (!Curvilinear && ((Mapped && CutsAtSection) || (!Mapped && (StopsClosed || CutsAtSection)))))))))))
 		t.add(tryAnyStaggered16Pass)
 	}
-	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2153] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryAnyStaggered17Pass)
@@ -2396,35 +2402,35 @@ func (t *tracer) tryAnyStaggered() {
 		t.wall2(&t.block.wall2Node)
 	}
 	t.add(tryAnyStaggered20Pass)
-	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2429] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[2382] { // CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2422] { // CutsAtSection && CurvedSection && Adaptive
 		t.add(tryAnyStaggered21Pass)
 	}
-	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2429] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[808] { // CutsAtSection && Adaptive
+	if t.block.guards[812] { // CutsAtSection && Adaptive
 		t.add(tryAnyStaggered22Pass)
 	}
-	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2429] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[808] { // CutsAtSection && Adaptive
+	if t.block.guards[812] { // CutsAtSection && Adaptive
 		t.add(tryAnyStaggered23Pass)
 	}
-	if t.block.guards[2389] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
+	if t.block.guards[2429] { // Curvilinear && CutsAtSection && CurvedSection && Adaptive
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryAnyStaggered24Pass)
-	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2153] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[4050] { // (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Curvilinear && CutsAtSection && (CurvedSection || !CutsAtIntervals)) || (!Curvilinear && CutsAtSection && !CutsAtIntervals))))))))
+	if t.block.guards[4094] { // (PeriodicX || ((PeriodicY || ((PeriodicZ || (((Curvilinear && CutsAtSection && (CurvedSection || !CutsAtIntervals)) || (!Curvilinear && CutsAtSection && !CutsAtIntervals))))))))
 		t.add(tryAnyStaggered25Pass)
 	}
-	if t.block.guards[2148] { // Curvilinear && CutsAtSection && CurvedSection
+	if t.block.guards[2153] { // Curvilinear && CutsAtSection && CurvedSection
 		t.shape(&t.block.shapeCell)
 	}
 	t.add(tryAnyStaggered26Pass)
@@ -2442,72 +2448,72 @@ func (t *tracer) signedSlot() {
 
 // tryRecord adds the passes of step.Job.TryRecord to the script.
 func (t *tracer) tryRecord() {
-	if t.block.guards[4121] { // ((UnevenX && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenX && ((UnevenY && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenY && ((UnevenZ && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenZ && ((Terrain && ((Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))) || (!Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && ((UnitNodes && (KeepsLength || KeepsPosition)) || (!UnitNodes && ((Staggered && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Staggered && (KeepsLength || KeepsPosition)))))))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))))) || (!Terrain && ((Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))) || (!Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && ((UnitNodes && (KeepsLength || KeepsPosition)) || (!UnitNodes && ((Staggered && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Staggered && (KeepsLength || KeepsPosition)))))))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))))))))))))
+	if t.block.guards[4165] { // ((UnevenX && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenX && ((UnevenY && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenY && ((UnevenZ && ((Curvilinear && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Curvilinear && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!UnevenZ && ((Terrain && ((Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))) || (!Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && ((UnitNodes && (KeepsLength || KeepsPosition)) || (!UnitNodes && ((Staggered && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Staggered && (KeepsLength || KeepsPosition)))))))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || KeepsPosition)))))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))))) || (!Terrain && ((Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))) || (!Turned && ((LonLat && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Mapped && ((UnitNodes && (KeepsLength || KeepsPosition)) || (!UnitNodes && ((Staggered && (KeepsSpeed || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))))) || (!Staggered && (KeepsLength || KeepsPosition)))))))))) || (!LonLat && ((Spherical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Spherical && ((Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || ((KeepsVorticity || KeepsPosition)))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && (KeepsLength || ((KeepsVorticity || KeepsPosition)))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsLength || ((KeepsVelocity || KeepsPosition)))) || (!Mapped && (KeepsLength || KeepsPosition)))) || (!Curvilinear && ((Mapped && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))) || (!UnitNodes && ((Staggered && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))) || (!Staggered && (KeepsPoints || ((KeepsWidePoints || ((KeepsLength || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsPosition)))))))))))))))) || (!Mapped && (KeepsLength || KeepsPosition)))))))))))))))))))))
 		t.add(tryRecord1Pass)
 	}
-	if t.block.guards[3556] { // !Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3591] { // !Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.visit(&t.block.line.State.At.Offset)
 	}
-	if t.block.guards[3021] { // Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3056] { // Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord2Pass)
 		t.visit(&t.block.visitOffset)
 		t.fluxes0()
 	}
-	if t.block.guards[3022] { // !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3057] { // !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord4Pass)
 	}
-	if t.block.guards[4122] { // Unsteady && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[4166] { // Unsteady && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.fluxes1()
 	}
-	if t.block.guards[4131] { // ((Unsteady && ((UnitNodes && ((CarriesTime && (KeepsT || KeepsStep)) || (!CarriesTime && (KeepsT || ((KeepsTime || KeepsStep)))))) || (!UnitNodes && ((Staggered && ((CarriesTime && (KeepsSpeed || ((KeepsT || ((KeepsVelocity || ((KeepsVorticity || KeepsStep)))))))) || (!CarriesTime && (KeepsSpeed || ((KeepsT || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsStep)))))))))))) || (!Staggered && ((CarriesTime && (KeepsT || KeepsStep)) || (!CarriesTime && (KeepsT || ((KeepsTime || KeepsStep)))))))))) || (!Unsteady && ((CarriesTime && (KeepsT || KeepsStep)) || (!CarriesTime && (KeepsT || ((KeepsTime || KeepsStep)))))))
+	if t.block.guards[4175] { // ((Unsteady && ((UnitNodes && ((CarriesTime && (KeepsT || KeepsStep)) || (!CarriesTime && (KeepsT || ((KeepsTime || KeepsStep)))))) || (!UnitNodes && ((Staggered && ((CarriesTime && (KeepsSpeed || ((KeepsT || ((KeepsVelocity || ((KeepsVorticity || KeepsStep)))))))) || (!CarriesTime && (KeepsSpeed || ((KeepsT || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || KeepsStep)))))))))))) || (!Staggered && ((CarriesTime && (KeepsT || KeepsStep)) || (!CarriesTime && (KeepsT || ((KeepsTime || KeepsStep)))))))))) || (!Unsteady && ((CarriesTime && (KeepsT || KeepsStep)) || (!CarriesTime && (KeepsT || ((KeepsTime || KeepsStep)))))))
 		t.add(tryRecord5Pass)
 	}
-	if t.block.guards[1163] { // Curvilinear
+	if t.block.guards[1168] { // Curvilinear
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[4328] { // ((UnevenX && ((UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))))))))))))))))))
+	if t.block.guards[4372] { // ((UnevenX && ((UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))))))) || (!UnevenX && ((UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))))) || (!UnevenY && ((UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || (((KeepsVorticity && (KeepsCartesian || ((KeepsStep || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)))))) || (!KeepsVorticity && (KeepsCartesian || KeepsStep)))))))))))))))))))))))) || (!UnevenZ && ((Terrain && ((LonLat && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Curvilinear && ((Mapped && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))))))))))) || (!Terrain && ((LonLat && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!LonLat && ((Spherical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Spherical && ((Cylindrical && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Cylindrical && ((Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsCartesian || KeepsStep)))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))) || (!Curvilinear && ((Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))) || (!Mapped && ((Unsteady && ((UnitNodes && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))) || (!UnitNodes && (KeepsPoints || ((KeepsSpeed || ((KeepsWidePoints || ((KeepsTime || ((KeepsVelocity || ((KeepsVorticity || ((KeepsCartesian || KeepsStep)))))))))))))))) || (!Unsteady && (KeepsPoints || ((KeepsWidePoints || ((KeepsTime || ((KeepsCartesian || KeepsStep)))))))))))))))))))))))))))
 		t.add(tryRecord6Pass)
 	}
-	if t.block.guards[4329] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[4373] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.blend1()
 	}
-	if t.block.guards[4330] { // ((Unsteady && !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))) || (!Unsteady && !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))))
+	if t.block.guards[4374] { // ((Unsteady && !UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))) || (!Unsteady && !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))))
 		t.add(tryRecord7Pass)
 	}
-	if t.block.guards[3552] { // Curvilinear && !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3587] { // Curvilinear && !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.shape(&t.block.line.State.At.Cell)
 	}
-	if t.block.guards[3022] { // !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3057] { // !UnitNodes && Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord8Pass)
 	}
-	if t.block.guards[3557] { // !UnitNodes && !Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3592] { // !UnitNodes && !Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.blend0()
 	}
-	if t.block.guards[4329] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[4373] { // UnitNodes && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord9Pass)
 	}
-	if t.block.guards[3558] { // Unsteady && !UnitNodes && !Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3593] { // Unsteady && !UnitNodes && !Staggered && (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.blend1()
 	}
-	if t.block.guards[2994] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3029] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord10Pass)
 	}
-	if t.block.guards[3579] { // UnitNodes && KeepsVorticity
+	if t.block.guards[3614] { // UnitNodes && KeepsVorticity
 		t.differences1()
 	}
-	if t.block.guards[3611] { // !UnitNodes && KeepsVorticity
+	if t.block.guards[3646] { // !UnitNodes && KeepsVorticity
 		t.differences0()
 	}
-	if t.block.guards[4336] { // ((LonLat && UnitNodes && KeepsVorticity) || (!LonLat && ((Spherical && UnitNodes && KeepsVorticity) || (!Spherical && ((Cylindrical && UnitNodes && KeepsVorticity) || (!Cylindrical && ((Curvilinear && UnitNodes && KeepsVorticity) || (!Curvilinear && ((Mapped && UnitNodes && KeepsVorticity) || (!Mapped && UnitNodes && KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))))))))
+	if t.block.guards[4380] { // ((LonLat && UnitNodes && KeepsVorticity) || (!LonLat && ((Spherical && UnitNodes && KeepsVorticity) || (!Spherical && ((Cylindrical && UnitNodes && KeepsVorticity) || (!Cylindrical && ((Curvilinear && UnitNodes && KeepsVorticity) || (!Curvilinear && ((Mapped && UnitNodes && KeepsVorticity) || (!Mapped && UnitNodes && KeepsVorticity && (bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[1][2]))))) > float64(0)) || ((bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[2][2]))))) > float64(0)) || bool(pick(bool(pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))), pick(bool(float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))) > float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][0])))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][1]))))), float64(math.Abs(float64(float64(job.Geometry.Derivatives[0][2]))))) > float64(0)))))))))))))))
 		t.add(tryRecord12Pass)
 	}
-	if t.block.guards[3638] { // Unsteady && !UnitNodes && KeepsVorticity
+	if t.block.guards[3673] { // Unsteady && !UnitNodes && KeepsVorticity
 		t.differences1()
 	}
-	if t.block.guards[2994] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
+	if t.block.guards[3029] { // (KeepsSpeed || ((KeepsVelocity || KeepsVorticity)))
 		t.add(tryRecord13Pass)
 	}
-	if t.block.guards[3814] { // !LonLat && !Spherical && !Cylindrical && Curvilinear && KeepsVorticity
+	if t.block.guards[3858] { // !LonLat && !Spherical && !Cylindrical && Curvilinear && KeepsVorticity
 		t.shape(&t.block.line.State.At.Cell)
 	}
 	t.add(tryRecord14Pass)

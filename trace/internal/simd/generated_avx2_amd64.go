@@ -36,7 +36,7 @@ func fetchAVX2(b *block, to *trilinear, nodes uintptr)
 //go:noescape
 func fetchRestoredAVX2(b *block, to *trilinear, nodes uintptr)
 
-// fetchWalledAVX2 is fetch, with Corners.fillWalls.
+// fetchWalledAVX2 is fetch, with Job.withWalls.
 //
 //go:noescape
 func fetchWalledAVX2(b *block, to *trilinear, nodes uintptr)

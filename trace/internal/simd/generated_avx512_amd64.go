@@ -36,7 +36,7 @@ func fetchAVX512(b *block, to *trilinear, nodes uintptr)
 //go:noescape
 func fetchRestoredAVX512(b *block, to *trilinear, nodes uintptr)
 
-// fetchWalledAVX512 is fetch, with Corners.fillWalls.
+// fetchWalledAVX512 is fetch, with Job.withWalls.
 //
 //go:noescape
 func fetchWalledAVX512(b *block, to *trilinear, nodes uintptr)

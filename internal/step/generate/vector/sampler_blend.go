@@ -70,7 +70,7 @@ func (g *generator) fetches() {
 	g.fetch()
 	g.begin("fetchRestored", "to *trilinear, nodes uintptr", `is fetch, with Corners.restore.`)
 	g.fetch(g.restore)
-	g.begin("fetchWalled", "to *trilinear, nodes uintptr", `is fetch, with Corners.fillWalls.`)
+	g.begin("fetchWalled", "to *trilinear, nodes uintptr", `is fetch, with Job.withWalls.`)
 	g.fetch(g.fillWalls)
 	g.begin("fetchRestoredWalled", "to *trilinear, nodes uintptr", `is fetch, with both.`)
 	g.fetch(g.restore, g.fillWalls)

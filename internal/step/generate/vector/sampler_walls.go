@@ -7,7 +7,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// fillWalls is Corners.fillWalls for one lane.
+// fillWalls is Job.withWalls for one lane.
 func (g *generator) fillWalls(corners [8]value) {
 	const ordered = operand.U8(0x07)
 	filled, sum := g.newLabel("filled"), corners[0]
