@@ -477,6 +477,36 @@ struct Trial {
   step::Vector Sides;
 };
 static_assert(sizeof(Trial) == 164);
+using phase = int32_t;
+struct Event {
+  float Part;
+  int32_t Axis;
+  bool Upper;
+  uint8_t Stop;
+  uint16_t Surface;
+};
+static_assert(sizeof(Event) == 12);
+struct Stay {
+  Array<int32_t, 2> Nodes;
+  Array<float, 2> Ticks;
+};
+static_assert(sizeof(Stay) == 16);
+struct Cut {
+  float Size;
+  step::phase phase;
+  int32_t trials;
+  step::Plan plan;
+  float next;
+  step::Vector velocity;
+  step::Vector whole;
+  step::Trial short_;
+  step::Trial long_;
+  step::Event event;
+  float extent;
+  float chord;
+  step::Stay stay;
+};
+static_assert(sizeof(Cut) == 432);
 struct Sample {
   step::Vector Vector;
   float Norm;
@@ -491,11 +521,6 @@ struct chartCell {
   float y;
 };
 static_assert(sizeof(chartCell) == 16);
-struct Stay {
-  Array<int32_t, 2> Nodes;
-  Array<float, 2> Ticks;
-};
-static_assert(sizeof(Stay) == 16);
 struct Try {
   float Size;
   step::Slope First;
@@ -524,31 +549,6 @@ struct cubic {
   float third;
 };
 static_assert(sizeof(cubic) == 12);
-struct Event {
-  float Part;
-  int32_t Axis;
-  bool Upper;
-  uint8_t Stop;
-  uint16_t Surface;
-};
-static_assert(sizeof(Event) == 12);
-using phase = int32_t;
-struct Cut {
-  float Size;
-  step::phase phase;
-  int32_t trials;
-  step::Plan plan;
-  float next;
-  step::Vector velocity;
-  step::Vector whole;
-  step::Trial short_;
-  step::Trial long_;
-  step::Event event;
-  float extent;
-  float chord;
-  step::Stay Stay;
-};
-static_assert(sizeof(Cut) == 432);
 struct walk {
   step::Landing Landing;
   step::Vector chord;
@@ -690,6 +690,7 @@ INLINE Vector Frame_moveInCap(Frame* f, Job* job, Vector way);
 INLINE Vector Frame_followInCap(Frame* f, Job* job, Vector way);
 INLINE void Frame_slopeInCap(Frame* f, Job* job, bool first, Slope* slope);
 INLINE void Job_CarefulStep(Job* job, Line* line, Payload* payload);
+INLINE void Job_Conclude(Job* job, Cut* cut, Line* before, Line* line);
 INLINE Vector Job_probe(Job* job, Line* line);
 INLINE bool Job_Rests(Job* job, Line* line);
 INLINE bool Sampler_halts(Sampler* s, Line* line);
@@ -780,8 +781,10 @@ INLINE float Job_bound(Job* job, int64_t a, float cell, bool upper);
 INLINE bool walk_settled(walk* w, Job* job, int64_t a);
 INLINE bool walk_stride(walk* w, Job* job, Sampler* s, Vector home, int64_t a);
 INLINE float Sampler_wall(Sampler* s, Job* job, Vector home, Vector cell, Vector node, int64_t a, bool upper);
-INLINE Landing Sampler_kicked(Sampler* s, Job* job, Line* line, float size, Landing* landing);
-INLINE void Sampler_kickCarefully(Sampler* s, Job* job, Line* before, Line* line, float size);
+INLINE bool Job_jumps(Job* job);
+INLINE Landing Sampler_kicked(Sampler* s, Job* job, Line* line, Vector move, Landing* landing, float size);
+INLINE void Sampler_kickCarefully(Sampler* s, Job* job, Line* before, Line* line, Vector move, float size);
+INLINE Event walk_take(walk* w, Job* job, Sampler* s, Vector home, Vector kick);
 INLINE Vector Job_edgeSides(Job* job, Position* at);
 INLINE bool Job_mayCircle(Job* job, Position* at, Trial* trial);
 INLINE void Sampler_hold(Sampler* s, Job* job, Line* line, Trial* trial);
@@ -1551,19 +1554,23 @@ INLINE void Job_CarefulStep(Job* job, Line* line, Payload* payload) {
     }
     Job_Continue(job, (&cut), line, payload, (&trial));
   }
-  if (((Job_Uses(job, 35184372088832ul) && (line->Steps > before.Steps)) && (line->State.Stop == uint8_t(0)))) {
-    Sampler_Forget(&s);
+  Job_Conclude(job, (&cut), (&before), line);
+}
+
+INLINE void Job_Conclude(Job* job, Cut* cut, Line* before, Line* line) {
+  if (((Job_Uses(job, 35184372088832ul) && (line->Steps > before->Steps)) && (line->State.Stop == uint8_t(0)))) {
+    Sampler s{};
     {
-      Sampler_kickCarefully(&s, job, (&before), line, Job_kickSize(job, cut.plan, (&cut.long_)));
+      Sampler_kickCarefully(&s, job, before, line, cut->long_.Move, Job_kickSize(job, cut->plan, (&cut->long_)));
       if ((s.absent != 0)) {
-        (*line) = before;
+        (*line) = (*before);
         Sampler_halts(&s, line);
         return;
       }
     }
   }
   if (Job_Uses(job, 70368744177664ul)) {
-    Job_Deposit(job, (&cut.Stay));
+    Job_Deposit(job, (&cut->stay));
   }
 }
 
@@ -2014,7 +2021,7 @@ INLINE bool Job_TryStep(Job* job, Line* line, Payload* payload, Sampler* s, Try*
     left1 = right1;
   }
   if ((Job_Uses(job, 35184372088832ul) && common)) {
-    end = Sampler_kicked(s, job, line, Job_kickSize(job, plan, (&taken)), (&landing));
+    end = Sampler_kicked(s, job, line, taken.Move, (&landing), Job_kickSize(job, plan, (&taken)));
     common = end.Inside;
   }
   bool moves = common;
@@ -2834,7 +2841,7 @@ INLINE void Job_finish(Job* job, Cut* cut, Line* line, Payload* payload) {
       landing = Job_landInCell(job, (&line->State.At), trial);
     }
     if (Job_Uses(job, 70368744177664ul)) {
-      cut->Stay = Job_stay(job, line, trial, (&landing));
+      cut->stay = Job_stay(job, line, trial, (&landing));
     }
     Job_move(job, line, trial, (&landing));
     Job_carry(job, payload, trial);
@@ -2983,7 +2990,7 @@ INLINE Vector Job_noise(Job* job, Line* line) {
       }
     }
   }
-  return Vector_times(Vector{{float(int32_t(words[0l])), float(int32_t(words[1l])), float(int32_t(words[2l]))}}, 0x1p-31f);
+  return Vector{{float(int32_t(words[0l])), float(int32_t(words[1l])), float(int32_t(words[2l]))}};
 }
 
 INLINE bool Job_clocksKicks(Job* job) {
@@ -3011,7 +3018,7 @@ INLINE float Job_kickSize(Job* job, Plan plan, Trial* taken) {
 
 INLINE Vector Job_kick(Job* job, Line* line, float size, Position* at) {
   Vector spread = Vector_times(job->Diffusion.Spread, sqrt32(size));
-  Vector move = Job_gridVelocity(job, Vector_scaled(Job_noise(job, line), spread), at->Cell, at->Offset);
+  Vector move = Job_gridVelocity(job, Vector_scaled(Job_noise(job, line), Vector_times(spread, 0x1p-31f)), at->Cell, at->Offset);
   if (Job_Uses(job, 33280ul)) {
     Vector longest = Vector_scaled(spread, Matrix_diagonal(&job->Geometry.Scale));
     if (Job_Uses(job, 32768ul)) {
@@ -3191,17 +3198,28 @@ INLINE float Sampler_wall(Sampler* s, Job* job, Vector home, Vector cell, Vector
   return pick((s->absent != 0), fromBits(2143289344u), pick(((missing & corners) == corners), 0x1p+00f, 0x0p+00f));
 }
 
-INLINE Landing Sampler_kicked(Sampler* s, Job* job, Line* line, float size, Landing* landing) {
-  walk w = walk{(*landing), Job_kick(job, line, size, (&landing->At))};
-  w.Landing.Inside = Vector_finite(w.chord);
-  UNROLL
-  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
-    int64_t a = turn1;
-    {
-      w.Landing.At.Offset[a] += w.chord[a];
-      bool passes = walk_stride(&w, job, s, line->State.At.Cell, a);
-      w.Landing.Inside = both(w.Landing.Inside, either((!passes), walk_settled(&w, job, a)));
+INLINE bool Job_jumps(Job* job) {
+  return (!Job_Uses(job, 6291520ul));
+}
+
+INLINE Landing Sampler_kicked(Sampler* s, Job* job, Line* line, Vector move, Landing* landing, float size) {
+  Vector kick = Job_kick(job, line, size, (&landing->At));
+  walk w = walk{(*landing), kick};
+  if (Job_jumps(job)) {
+    w.Landing = Job_land(job, (&line->State.At), Vector_plus(move, kick));
+  }
+  if (((!Job_jumps(job)) || rarely((!w.Landing.Inside)))) {
+    w.Landing = (*landing);
+    UNROLL
+    for (int64_t turn2 = 0, turn2_end = 3l; turn2 < turn2_end; turn2++) {
+      int64_t a = turn2;
+      {
+        w.Landing.At.Offset[a] += kick[a];
+        bool passes = walk_stride(&w, job, s, line->State.At.Cell, a);
+        w.Landing.Inside = both(w.Landing.Inside, either((!passes), walk_settled(&w, job, a)));
+      }
     }
+    w.Landing.Inside = ((w.Landing.Inside && Vector_finite(kick)) && ((!Job_jumps(job)) || (Vector_largest(Vector_minus(w.chord, kick)) != 0x0p+00f)));
   }
   if ((Job_Uses(job, 17179869184ul) && (Job_crossesSeam(job, (&w.Landing)) || Job_MayCross(job, (&landing->At), w.chord)))) {
     w.Landing.Inside = false;
@@ -3209,38 +3227,26 @@ INLINE Landing Sampler_kicked(Sampler* s, Job* job, Line* line, float size, Land
   return w.Landing;
 }
 
-INLINE void Sampler_kickCarefully(Sampler* s, Job* job, Line* before, Line* line, float size) {
+INLINE void Sampler_kickCarefully(Sampler* s, Job* job, Line* before, Line* line, Vector move, float size) {
+  Vector kick = Job_kick(job, before, size, (&line->State.At));
   walk w;
   Event face;
   {
-    auto &left0 = w; auto right0 = walk{Landing{line->State.At, {}, {}, true}};
+    auto &left0 = w; auto right0 = walk{Job_land(job, (&before->State.At), Vector_plus(move, kick)), kick};
     auto &left1 = face; auto right1 = Event{};
     left0 = right0;
     left1 = right1;
   }
-  Vector kick = Job_kick(job, before, size, (&line->State.At));
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;
     {
-      {
-        Position* at = (&w.Landing.At);
-        if (w.Landing.Inside) {
-          w.chord[a] = clamp(kick[a], (-0x1p+20f), 0x1p+20f);
-          at->Offset[a] += w.chord[a];
-          {
-            bool goesOn = true;
-            for (; goesOn; ) {
-              goesOn = ((walk_stride(&w, job, s, before->State.At.Cell, a) && w.Landing.Inside) && (!walk_settled(&w, job, a)));
-            }
-          }
-          if ((!w.Landing.Inside)) {
-            face = Event{{}, int32_t(a), (at->Offset[a] > Job_bound(job, a, at->Cell[a], true)), uint8_t(4)};
-            w.chord[a] -= (at->Offset[a] - Job_bound(job, a, at->Cell[a], face.Upper));
-          }
-        }
-      }
+      w.Landing.Turns[a] -= float((line->State.Turns[a] - before->State.Turns[a]));
     }
+  }
+  if (((!Job_jumps(job)) || (!w.Landing.Inside))) {
+    w = walk{Landing{line->State.At, {}, {}, true}};
+    face = walk_take(&w, job, s, before->State.At.Cell, kick);
   }
   if (Job_Uses(job, 17179869184ul)) {
     {
@@ -3253,6 +3259,30 @@ INLINE void Sampler_kickCarefully(Sampler* s, Job* job, Line* before, Line* line
   }
   line->State = Job_landed(job, line->State, (&w.Landing));
   Job_arrive(job, line, face, true);
+}
+
+INLINE Event walk_take(walk* w, Job* job, Sampler* s, Vector home, Vector kick) {
+  Position* at = (&w->Landing.At);
+  UNROLL
+  for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
+    int64_t a = turn1;
+    {
+      w->chord[a] = clamp(kick[a], (-0x1p+20f), 0x1p+20f);
+      at->Offset[a] += w->chord[a];
+      {
+        bool goesOn = true;
+        for (; goesOn; ) {
+          goesOn = ((walk_stride(w, job, s, home, a) && w->Landing.Inside) && (!walk_settled(w, job, a)));
+        }
+      }
+      if ((!w->Landing.Inside)) {
+        bool upper = (at->Offset[a] > Job_bound(job, a, at->Cell[a], true));
+        w->chord[a] -= (at->Offset[a] - Job_bound(job, a, at->Cell[a], upper));
+        return Event{{}, int32_t(a), upper, uint8_t(4)};
+      }
+    }
+  }
+  return Event{};
 }
 
 INLINE Vector Job_edgeSides(Job* job, Position* at) {
@@ -4714,7 +4744,7 @@ INLINE Verdict Job_judgeLocal(Job* job, Line* line, Plan plan, Trial* trial) {
     left1 = right1;
   }
   float factor = inverseRoot(greater(lesser(trial->Excess, 0x1p+06f), 0x1p-04f));
-  Verdict verdict = Verdict{float((clamp(float((size * factor)), control->MinSize, control->MaxSize) * Line_sign(line))), either((trial->Excess <= 0x1p+01f), (size <= control->MinSize))};
+  Verdict verdict = Verdict{float((clamp(float((size * factor)), control->MinSize, control->MaxSize) * Line_sign(line))), either((trial->Excess <= 0x1p+01f), (size <= float((control->MinSize * 0x1.00418ap+00f))))};
   if ((verdict.Accepted && plan.Fitted)) {
     verdict.Next = line->Size;
   }

@@ -173,9 +173,6 @@ func (c *call) prepare(ctx context.Context) (err error) {
 	if err := c.plan.ChooseStep(ctx, field); err != nil {
 		return err
 	}
-	if err := c.startDensity(); err != nil {
-		return err
-	}
 	if err := c.plan.IndexMeshes(ctx, &c.meters.Prepare); err != nil {
 		return err
 	}
@@ -184,6 +181,9 @@ func (c *call) prepare(ctx context.Context) (err error) {
 	}
 	if c.needs.Device == nil {
 		field.Store.Card = nil
+	}
+	if err := c.startDensity(); err != nil {
+		return err
 	}
 	c.budget.SizeBuffers(c.needs.Device != nil, parallel.Threads(c.tracer.config.Threads))
 	if err := c.makeEngine(ctx); err != nil {

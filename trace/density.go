@@ -66,6 +66,7 @@ func (c *call) startDensity() (err error) {
 	if job.Density.Sums, err = hostmem.Make[uint64](2 * int64(c.plan.Header.Grid.Box().Len())); err != nil {
 		return fmt.Errorf("the density does not fit: %w", err)
 	}
+	c.touch(job.Density.Sums[:len(job.Density.Sums)/2])
 	// Steps are no longer than the time limit, or than the time between points, and may be held to their cells.
 	longest := min(job.Step, job.Limits.Time, c.plan.Crossing)
 	if job.Interval > 0 {
@@ -78,6 +79,14 @@ func (c *call) startDensity() (err error) {
 		sum.weight = c.typicalWeight()
 	}
 	return nil
+}
+
+// touch has the system give the sums their memory now. Threads that fault at random would wait for each other.
+func (c *call) touch(sums []uint64) {
+	if c.needs.Device == nil {
+		defer c.meters.Prepare.Since(time.Now())
+		parallel.Each(c.tracer.config.Threads, len(sums), 1<<18, func(from, to int) { clear(sums[from:to]) })
+	}
 }
 
 // typicalWeight returns a power of two near the flux of a seed at which a line would cross a cell in a few steps.

@@ -52,16 +52,21 @@ func (job *Job) CarefulStep(line *Line, payload *Payload) {
 		}
 		job.Continue(&cut, line, payload, &trial)
 	}
+	job.Conclude(&cut, &before, line)
+}
+
+// Conclude follows a cut that is done, and found its line as before: it gives the kick, and deposits the stay.
+func (job *Job) Conclude(cut *Cut, before, line *Line) {
 	if job.Uses(Diffuses) && line.Steps > before.Steps && line.State.Stop == Running {
-		s.Forget()
-		if s.kickCarefully(job, &before, line, job.kickSize(cut.plan, &cut.long)); s.absent != 0 {
-			*line = before
+		var s Sampler
+		if s.kickCarefully(job, before, line, cut.long.Move, job.kickSize(cut.plan, &cut.long)); s.absent != 0 {
+			*line = *before
 			s.halts(line)
 			return
 		}
 	}
 	if job.Uses(Deposits) {
-		job.Deposit(&cut.Stay)
+		job.Deposit(&cut.stay)
 	}
 }
 

@@ -27,7 +27,7 @@ func (job *Job) Exact(line *Line, try *Try) bool {
 	trial := &try.Trial
 	return trial.Move.finite() && trial.Move.largest() < FarthestWrap && trial.Error.finite() &&
 		finite(trial.Excess) && finite(try.First.Speed) && job.finiteGains(trial) && !job.inCap(&line.State.At) &&
-		!job.Uses(Diffuses) && !job.mayBeAground(line, &try.First) && !job.outruns(try) &&
+		!job.mayBeAground(line, &try.First) && !job.outruns(try) &&
 		!job.mayCircle(&line.State.At, trial)
 }
 
@@ -46,7 +46,7 @@ func (job *Job) TryStep(line *Line, payload *Payload, s *Sampler, try *Try) bool
 	landing := job.landOf(at, &taken)
 	common, end := job.takes(line, plan, try, &taken, &landing), landing
 	if job.Uses(Diffuses) && common {
-		end = s.kicked(job, line, job.kickSize(plan, &taken), &landing)
+		end = s.kicked(job, line, taken.Move, &landing, job.kickSize(plan, &taken))
 		common = end.Inside
 	}
 	moves := common

@@ -22,8 +22,8 @@ type Cut struct {
 	// extent is the largest move of the whole trial, or 1 if that is less. chord is the size with which bending began.
 	extent, chord float32
 
-	// Stay is that of the step once it is done, for the caller to deposit.
-	Stay Stay
+	// stay is that of the step once it is done.
+	stay Stay
 }
 
 type phase int32
@@ -218,7 +218,7 @@ func (job *Job) finish(cut *Cut, line *Line, payload *Payload) {
 			landing = job.landInCell(&line.State.At, trial)
 		}
 		if job.Uses(Deposits) {
-			cut.Stay = job.stay(line, trial, &landing)
+			cut.stay = job.stay(line, trial, &landing)
 		}
 		job.move(line, trial, &landing)
 		job.carry(payload, trial)

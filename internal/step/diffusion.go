@@ -19,7 +19,7 @@ type Diffusion struct {
 // StreamOf returns the Stream of a Diffusion for that of some Seeds.
 func StreamOf(stream uint64) uint32 { return uint32(mix(stream+golden) >> 32) }
 
-// noise returns three numbers that are uniform in [-1, 1], for a line's next step. It stirs the seed's number, the step
+// noise returns three numbers that are uniform within ±2^31, for a line's next step. It stirs the seed's number, the step
 // and the stream as the hash PCG3D of Jarzynski and Olano does, which needs only what vector registers have.
 // A third round makes up for inputs that differ only in high bits.
 func (job *Job) noise(line *Line) Vector {
@@ -37,7 +37,7 @@ func (job *Job) noise(line *Line) Vector {
 			}
 		}
 	}
-	return Vector{float32(int32(words[0])), float32(int32(words[1])), float32(int32(words[2]))}.times(0x1p-31)
+	return Vector{float32(int32(words[0])), float32(int32(words[1])), float32(int32(words[2]))}
 }
 
 // clocksKicks reports whether steps depend on where a line is. Kicks must not, or they would unmix the lines, most of
@@ -77,7 +77,7 @@ type walk struct {
 // kick returns that of some size for a line whose step has ended at a position, in grid units.
 func (job *Job) kick(line *Line, size float32, at *Position) Vector {
 	spread := job.Diffusion.Spread.times(sqrt32(size))
-	move := job.gridVelocity(job.noise(line).scaled(spread), at.Cell, at.Offset)
+	move := job.gridVelocity(job.noise(line).scaled(spread.times(0x1p-31)), at.Cell, at.Offset)
 	if job.Uses(LonLat | Mapped) {
 		longest := spread.scaled(job.Geometry.Scale.diagonal())
 		if job.Uses(Mapped) {
@@ -184,15 +184,26 @@ func (s *Sampler) wall(job *Job, home, cell, node Vector, a int, upper bool) flo
 	return pick(s.absent != 0, fromBits(nanBits), pick(missing&corners == corners, 1, 0))
 }
 
-// kicked returns where a common step that lands here ends, after a kick of this size. That is not Inside unless the
-// kick passes at most one face along each axis, and meets nothing.
-func (s *Sampler) kicked(job *Job, line *Line, size float32, landing *Landing) Landing {
-	w := walk{*landing, job.kick(line, size, &landing.At)}
-	w.Landing.Inside = w.chord.finite()
-	for a := range 3 {
-		w.Landing.At.Offset[a] += w.chord[a]
-		passes := w.stride(job, s, line.State.At.Cell, a)
-		w.Landing.Inside = both(w.Landing.Inside, either(!passes, w.settled(job, a)))
+// jumps reports whether a kick that ends inside the domain has met nothing, so that it need not be walked.
+func (job *Job) jumps() bool { return !job.Uses(Walls | Staggered | Terrain) }
+
+// kicked returns where a common step with this move and landing ends, after a kick of some size. That is not Inside if
+// the kick may meet something, or has to walk through more than one face along an axis.
+func (s *Sampler) kicked(job *Job, line *Line, move Vector, landing *Landing, size float32) Landing {
+	kick := job.kick(line, size, &landing.At)
+	w := walk{*landing, kick}
+	if job.jumps() {
+		w.Landing = job.land(&line.State.At, move.plus(kick))
+	}
+	if !job.jumps() || rarely(!w.Landing.Inside) {
+		w.Landing = *landing
+		for a := range 3 {
+			w.Landing.At.Offset[a] += kick[a]
+			passes := w.stride(job, s, line.State.At.Cell, a)
+			w.Landing.Inside = both(w.Landing.Inside, either(!passes, w.settled(job, a)))
+		}
+		// The vector paths also refuse to land what goes round a whole period.
+		w.Landing.Inside = w.Landing.Inside && kick.finite() && (!job.jumps() || w.chord.minus(kick).largest() != 0)
 	}
 	if job.Uses(StopsAtMeshes) && (job.crossesSeam(&w.Landing) || job.MayCross(&landing.At, w.chord)) {
 		w.Landing.Inside = false
@@ -200,22 +211,16 @@ func (s *Sampler) kicked(job *Job, line *Line, size float32, landing *Landing) L
 	return w.Landing
 }
 
-// kickCarefully gives a line a kick of this size, after the step that it has taken since it was as before.
-func (s *Sampler) kickCarefully(job *Job, before, line *Line, size float32) {
-	w, face := walk{Landing: Landing{At: line.State.At, Inside: true}}, Event{}
+// kickCarefully gives a line a kick of some size, after the move that it has made since it was as before.
+func (s *Sampler) kickCarefully(job *Job, before, line *Line, move Vector, size float32) {
 	kick := job.kick(before, size, &line.State.At)
+	w, face := walk{job.land(&before.State.At, move.plus(kick)), kick}, Event{}
 	for a := range 3 {
-		if at := &w.Landing.At; w.Landing.Inside {
-			w.chord[a] = clamp(kick[a], -FarthestWrap, FarthestWrap)
-			at.Offset[a] += w.chord[a]
-			for goesOn := true; goesOn; {
-				goesOn = w.stride(job, s, before.State.At.Cell, a) && w.Landing.Inside && !w.settled(job, a)
-			}
-			if !w.Landing.Inside {
-				face = Event{Axis: int32(a), Upper: at.Offset[a] > job.bound(a, at.Cell[a], true), Stop: flow.StopBoundary}
-				w.chord[a] -= at.Offset[a] - job.bound(a, at.Cell[a], face.Upper)
-			}
-		}
+		w.Landing.Turns[a] -= float32(line.State.Turns[a] - before.State.Turns[a])
+	}
+	if !job.jumps() || !w.Landing.Inside {
+		w = walk{Landing: Landing{At: line.State.At, Inside: true}}
+		face = w.take(job, s, before.State.At.Cell, kick)
 	}
 	if job.Uses(StopsAtMeshes) {
 		if hit := job.meet(line, w.chord, !w.Landing.Inside); hit.Surface != 0 {
@@ -225,4 +230,22 @@ func (s *Sampler) kickCarefully(job *Job, before, line *Line, size float32) {
 	}
 	line.State = job.landed(line.State, &w.Landing)
 	job.arrive(line, face, true)
+}
+
+// take walks all of a kick, or up to the face of the domain that it returns.
+func (w *walk) take(job *Job, s *Sampler, home, kick Vector) Event {
+	at := &w.Landing.At
+	for a := range 3 {
+		w.chord[a] = clamp(kick[a], -FarthestWrap, FarthestWrap)
+		at.Offset[a] += w.chord[a]
+		for goesOn := true; goesOn; {
+			goesOn = w.stride(job, s, home, a) && w.Landing.Inside && !w.settled(job, a)
+		}
+		if !w.Landing.Inside {
+			upper := at.Offset[a] > job.bound(a, at.Cell[a], true)
+			w.chord[a] -= at.Offset[a] - job.bound(a, at.Cell[a], upper)
+			return Event{Axis: int32(a), Upper: upper, Stop: flow.StopBoundary}
+		}
+	}
+	return Event{}
 }

@@ -38,8 +38,9 @@ func (f *Frame) excess(job *Job, slopes *[4]Vector, size float32, drift Vector) 
 func (job *Job) judgeLocal(line *Line, plan Plan, trial *Trial) Verdict {
 	control, size := &job.Control, abs32(plan.Size)
 	factor := inverseRoot(greater(lesser(trial.Excess, 64), 1.0/16))
+	// The least step may have been stretched to fit a time, and would be again.
 	verdict := Verdict{
-		Accepted: either(trial.Excess <= mostExcess, size <= control.MinSize),
+		Accepted: either(trial.Excess <= mostExcess, size <= float32(control.MinSize*sizeSlack)),
 		Next:     float32(clamp(float32(size*factor), control.MinSize, control.MaxSize) * line.sign()),
 	}
 	if verdict.Accepted && plan.Fitted {

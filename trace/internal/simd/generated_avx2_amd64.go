@@ -393,6 +393,11 @@ func tryDrift16AVX2(b *block)
 //go:noescape
 func tryDrift17AVX2(b *block)
 
+// tryDrift18AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift18AVX2(b *block)
+
 // tryAny1AVX2 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -557,6 +562,11 @@ func tryAny74AVX2(b *block)
 //
 //go:noescape
 func tryAny75AVX2(b *block)
+
+// tryAny76AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny76AVX2(b *block)
 
 // tryPolar1AVX2 is a pass of step.Job.TryStep.
 //
@@ -932,6 +942,11 @@ func tryWarped99AVX2(b *block)
 //
 //go:noescape
 func tryWarped100AVX2(b *block)
+
+// tryWarped101AVX2 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped101AVX2(b *block)
 
 // tryStaggered1AVX2 is a pass of step.Job.TryStep.
 //

@@ -393,6 +393,11 @@ func tryDrift16AVX512(b *block)
 //go:noescape
 func tryDrift17AVX512(b *block)
 
+// tryDrift18AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryDrift18AVX512(b *block)
+
 // tryAny1AVX512 is a pass of step.Job.TryStep.
 //
 //go:noescape
@@ -557,6 +562,11 @@ func tryAny74AVX512(b *block)
 //
 //go:noescape
 func tryAny75AVX512(b *block)
+
+// tryAny76AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryAny76AVX512(b *block)
 
 // tryPolar1AVX512 is a pass of step.Job.TryStep.
 //
@@ -932,6 +942,11 @@ func tryWarped99AVX512(b *block)
 //
 //go:noescape
 func tryWarped100AVX512(b *block)
+
+// tryWarped101AVX512 is a pass of step.Job.TryStep.
+//
+//go:noescape
+func tryWarped101AVX512(b *block)
 
 // tryStaggered1AVX512 is a pass of step.Job.TryStep.
 //

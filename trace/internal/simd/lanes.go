@@ -90,12 +90,12 @@ func (t *tracer) cut(cut *step.Cut, line *step.Line, payload *step.Payload, try 
 		*cut = t.job.BeginCut(line, try)
 	}
 	if cut.Size == try.Trial.Size {
-		t.job.Continue(cut, line, payload, &try.Trial)
+		before := *line
+		if t.job.Continue(cut, line, payload, &try.Trial); cut.Done() {
+			t.job.Conclude(cut, &before, line)
+		}
 	}
 	if cut.Done() {
-		if t.purse != nil {
-			t.job.Deposit(&cut.Stay)
-		}
 		return 0
 	}
 	if cut.Size == 0 {

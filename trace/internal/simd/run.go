@@ -72,6 +72,8 @@ type tracer struct {
 	// draft is the script that is being written, and stage counts the stages in it.
 	draft script
 	stage int
+	// landed says that the script of a try has landed its step.
+	landed bool
 
 	// waiting has the lines that have been taken from the work, and have no lane yet.
 	waiting []int32

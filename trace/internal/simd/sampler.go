@@ -86,10 +86,12 @@ func (t *tracer) shape(cell *vector) {
 	t.add(shapePass, at(cell), address(t.job.Geometry.Places.Nodes))
 }
 
+// land foresees by a step's first landing. A kick, which makes a second, says nothing of the steps to come.
 func (t *tracer) land(move *vector) {
-	if t.add(landPass, at(move)); heldNodes(t.job) > cachedNodes {
+	if t.add(landPass, at(move)); heldNodes(t.job) > cachedNodes && !t.landed {
 		t.add(foreseePass, at(move))
 	}
+	t.landed = true
 }
 
 // putRecords writes those of the lanes that are recorded.

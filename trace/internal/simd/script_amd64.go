@@ -18,3 +18,6 @@ func perform(b *block, s script)
 
 // prefetchLine asks for the step.Line at an address.
 func prefetchLine(line uintptr)
+
+// prefetch asks for the cache line of an address.
+func prefetch(at uintptr)

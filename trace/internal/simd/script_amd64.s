@@ -33,3 +33,8 @@ TEXT ·prefetchLine(SB), NOSPLIT, $0-8
 	PREFETCHT0 64(AX)
 	PREFETCHT0 96(AX)
 	RET
+
+TEXT ·prefetch(SB), NOSPLIT, $0-8
+	MOVQ       at+0(FP), AX
+	PREFETCHT0 (AX)
+	RET

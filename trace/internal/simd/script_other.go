@@ -5,3 +5,5 @@ package simd
 var paths map[string]*vectorPath
 
 func prefetchLine(uintptr) {}
+
+func prefetch(uintptr) {}
