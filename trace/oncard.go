@@ -69,6 +69,9 @@ func (a *assembler) assembleSeeds(batch *seed.Batch, delivery engine.Delivery, r
 	first, count := delivery.From/a.job.Halves(), len(records)/a.attributes.Stride
 	out := a.begin(count, count)
 	copy(out.Ends, a.ends[first:])
+	if a.schema.Weighted {
+		copy(out.Times, a.times[first:])
+	}
 	for line := range out.Offsets {
 		out.Offsets[line] = int64(line)
 	}

@@ -28,7 +28,9 @@ func using(c *testcard.Card, backend trace.Backend) implementation {
 func TestFieldsOnTheCardConform(t *testing.T) {
 	on := testcard.Open(t)
 	for i, c := range conformanceCases() {
-		if field, ok := c.source.(*flow.Field); ok && field.Normalized() || testing.Short() && i%3 != 1 {
+		field, ok := c.source.(*flow.Field)
+		// A loan leaves a staggered volume on the host, which makes its fluxes.
+		if ok && field.Normalized() || c.source.Header().Grid.Staggered || testing.Short() && i%3 != 1 {
 			continue
 		}
 		t.Run(c.name, func(t *testing.T) {
@@ -188,7 +190,7 @@ func keepOnCard(t *testing.T, j job, on *testcard.Card) (r result, kept bool) {
 func TestPointsThatStayOnTheCardConform(t *testing.T) {
 	on := testcard.Open(t)
 	for i, c := range conformanceCases() {
-		if c.probe || c.options.Last || c.options.Pathlines || c.options.Section != nil ||
+		if c.probe || c.options.Last || c.options.Pathlines || c.options.Section != nil || c.options.Interval > 0 ||
 			testing.Short() && i%3 != 1 {
 			continue
 		}

@@ -69,6 +69,7 @@ func TestWarningsOnPublicFields(t *testing.T) {
 	plate := publicVolume(t, "numpy/coldplate_velocity_field.npz")
 	warnings := wantWarnings(t, "the cold plate", plate, true, true).Warnings
 	_, advice, _ := strings.Cut(strings.Join(warnings, " "), aboutSolids)
+	advice, _, _ = strings.Cut(advice, " ")
 	speed, err := strconv.ParseFloat(advice, 64)
 	if err != nil || speed < 0.003 || speed > 1 {
 		t.Fatalf("the advice is %q, and the plate's solids move at about 3e-4, its fluid at 150", advice)

@@ -19,8 +19,8 @@ type Diffusion struct {
 // StreamOf returns the Stream of a Diffusion for that of some Seeds.
 func StreamOf(stream uint64) uint32 { return uint32(mix(stream+golden) >> 32) }
 
-// noise returns three numbers that are uniform within ±2^31, for a line's next step. It stirs the seed's number, the step
-// and the stream as the hash PCG3D of Jarzynski and Olano does, which needs only what vector registers have.
+// noise returns three numbers that are uniform within ±2^31, for a line's next step. It stirs the seed's number, the
+// step and the stream as the hash PCG3D of Jarzynski and Olano does, which needs only what vector registers have.
 // A third round makes up for inputs that differ only in high bits.
 func (job *Job) noise(line *Line) Vector {
 	words := [3]uint32{line.Number, uint32(line.Steps)<<1 | toBits(line.Size)>>31, job.Diffusion.Stream}
@@ -156,7 +156,8 @@ func (w *walk) stride(job *Job, s *Sampler, home Vector, a int) bool {
 		}
 	}
 	if rarely(ends) && mirror == 0 {
-		face, mirror = job.bound(a, cell[a], upper), pick(upper, job.Diffusion.Mirrors[1][a], job.Diffusion.Mirrors[0][a])
+		face, mirror = job.bound(a, cell[a], upper), pick(upper,
+			job.Diffusion.Mirrors[1][a], job.Diffusion.Mirrors[0][a])
 		passes = float32((offset-face)*side) > 0
 	}
 	excess := offset - face

@@ -53,7 +53,9 @@ func workloads() []workload {
 		{name: "walls", options: trace.Options{Last: true, Walls: trace.WallsSlip}},
 		{name: "faces", options: timed(trace.Options{Last: true, Interpolate: trace.InterpolateFaces})},
 		{name: "interval", options: timed(trace.Options{Interval: 0.1})},
-		{name: "diffusion", options: timed(trace.Options{Last: true, Diffusivity: r3.Vector{X: 1e-3, Y: 1e-3, Z: 1e-3}})},
+		{name: "diffusion", options: timed(trace.Options{
+			Last: true, Diffusivity: r3.Vector{X: 1e-3, Y: 1e-3, Z: 1e-3},
+		})},
 		{name: "density", options: timed(trace.Options{Last: true, Density: true})},
 		{name: "drifters", regrid: onGlobe, options: timed(trace.Options{
 			Interpolate: trace.InterpolateFaces, Diffusivity: r3.Vector{X: 100, Y: 100}, Density: true, Interval: 1e4,
