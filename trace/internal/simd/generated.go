@@ -15,7 +15,7 @@ var tries = []try{
 	{offered: 0xfff020f0305047f, fixed: 0x0, write: (*tracer).tryStops},
 	{offered: 0xfff020000050c7f, fixed: 0x200, write: (*tracer).tryLonLat},
 	{offered: 0xfff02000005047f, fixed: 0x10000000000, write: (*tracer).tryAdaptive},
-	{offered: 0xfff000000010e7f, fixed: 0x20000, write: (*tracer).tryPathlines},
+	{offered: 0xfff000000c10e7f, fixed: 0x20000, write: (*tracer).tryPathlines},
 	{offered: 0x901007f, fixed: 0x20004000000, write: (*tracer).tryTubes},
 	{offered: 0xfff602000c30e7f, fixed: 0x0, write: (*tracer).tryDrift},
 	{offered: 0xfff6b2f1fc70f7f, fixed: 0x0, write: (*tracer).tryAny},
@@ -34,6 +34,7 @@ const (
 	fetchWalledPass
 	fetchRestoredWalledPass
 	blendPass
+	blendFlatPass
 	differencesPass
 	shapePass
 	fetchFluxesPass

@@ -56,6 +56,11 @@ func fetchRestoredWalledAVX2(b *block, to *trilinear, nodes uintptr)
 //go:noescape
 func blendAVX2(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64)
 
+// blendFlatAVX2 is blend for a grid with one node along z, whose terms in z are zero.
+//
+//go:noescape
+func blendFlatAVX2(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64)
+
 // differencesAVX2 is blend for the derivatives:
 //
 //	to[a] = from.difference(a, fraction)

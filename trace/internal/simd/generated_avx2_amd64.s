@@ -2481,6 +2481,117 @@ member2:
 done3:
 	RET
 
+// func blendFlatAVX2(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64)
+// Requires: AVX, BMI, FMA3, MMX+, POPCNT
+TEXT ·blendFlatAVX2(SB), NOSPLIT, $0-56
+	MOVQ    b+0(FP), AX
+	MOVQ    to+8(FP), CX
+	MOVQ    from+16(FP), DX
+	MOVQ    nodes+24(FP), BX
+	ADDQ    367704(AX), BX
+	MOVQ    nodes+24(FP), SI
+	ADDQ    367712(AX), SI
+	MOVQ    nodes+24(FP), DI
+	ADDQ    367720(AX), DI
+	MOVQ    nodes+24(FP), DI
+	ADDQ    367728(AX), DI
+	MOVQ    ahead+32(FP), DI
+	MOVQ    share+48(FP), R8
+	MOVQ    expected+40(FP), R9
+	ANDQ    (R9), R8
+	POPCNTQ R8, R9
+	ADDQ    $0x07, R9
+	SHRQ    $0x03, R9
+	XORL    R10, R10
+
+lanes1:
+	LEAQ  (AX)(R10*4), R11
+	MOVQ  R9, R12
+	TESTQ R12, R12
+	JZ    asked
+
+ask:
+	TZCNTQ     R8, R13
+	ANDL       $0x3f, R13
+	BLSRQ      R8, R8
+	MOVL       (DI)(R13*4), R13
+	ADDQ       R13, R13
+	PREFETCHT1 (BX)(R13*8)
+	PREFETCHT1 16(BX)(R13*8)
+	PREFETCHT1 (SI)(R13*8)
+	PREFETCHT1 16(SI)(R13*8)
+	DECQ       R12
+	JNZ        ask
+
+asked:
+	VMOVUPS      63744(R11), Y0
+	VMOVUPS      64000(R11), Y1
+	VMOVUPS      64256(R11), Y2
+	LEAQ         (DX)(R10*4), R12
+	VPERMILPS    $0x00, Y0, Y2
+	VPERMILPS    $0x00, Y1, Y3
+	VMOVUPS      (R12), Y4
+	VFMADD231PS  1024(R12), Y2, Y4
+	VMOVUPS      2048(R12), Y5
+	VFMADD231PS  3072(R12), Y2, Y5
+	VFMADD231PS  Y5, Y3, Y4
+	VPERMILPS    $0x55, Y0, Y2
+	VPERMILPS    $0x55, Y1, Y3
+	VMOVUPS      256(R12), Y5
+	VFMADD231PS  1280(R12), Y2, Y5
+	VMOVUPS      2304(R12), Y6
+	VFMADD231PS  3328(R12), Y2, Y6
+	VFMADD231PS  Y6, Y3, Y5
+	VPERMILPS    $0xaa, Y0, Y2
+	VPERMILPS    $0xaa, Y1, Y3
+	VMOVUPS      512(R12), Y6
+	VFMADD231PS  1536(R12), Y2, Y6
+	VMOVUPS      2560(R12), Y7
+	VFMADD231PS  3584(R12), Y2, Y7
+	VFMADD231PS  Y7, Y3, Y6
+	VPERMILPS    $0xff, Y0, Y0
+	VPERMILPS    $0xff, Y1, Y1
+	VMOVUPS      768(R12), Y2
+	VFMADD231PS  1792(R12), Y0, Y2
+	VMOVUPS      2816(R12), Y3
+	VFMADD231PS  3840(R12), Y0, Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VUNPCKLPS    Y5, Y4, Y0
+	VUNPCKLPS    Y2, Y6, Y1
+	VUNPCKHPS    Y5, Y4, Y3
+	VUNPCKHPS    Y2, Y6, Y2
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y0
+	VUNPCKLPD    Y2, Y3, Y1
+	VMOVUPS      64256(R11), Y2
+	VBROADCASTSS x00000000<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y3, (CX)(R10*4)
+	VMOVUPS      Y0, 256(CX)(R10*4)
+	VMOVUPS      Y1, 512(CX)(R10*4)
+	ADDL         $0x08, R10
+	CMPL         R10, 367700(AX)
+	JB           lanes1
+	TESTQ        R8, R8
+	JZ           done3
+
+member2:
+	TZCNTQ     R8, AX
+	MOVL       (DI)(AX*4), AX
+	ADDQ       AX, AX
+	PREFETCHT1 (BX)(AX*8)
+	PREFETCHT1 16(BX)(AX*8)
+	PREFETCHT1 (SI)(AX*8)
+	PREFETCHT1 16(SI)(AX*8)
+	BLSRQ      R8, R8
+	JNZ        member2
+
+done3:
+	RET
+
 // func differencesAVX2(b *block, to *[3]vector, from *trilinear)
 // Requires: AVX, FMA3
 TEXT ·differencesAVX2(SB), NOSPLIT, $0-24
@@ -11375,35 +11486,39 @@ lanes1:
 	JNE      aside5
 
 done4:
+	CMPB 351247(AX), $0x00
+	JNE  aside7
+
+done6:
 	VMOVMSKPS  Y0, BX
 	SHLXQ      CX, BX, BX
 	ORQ        BX, 367632(AX)
 	CMPB       351236(AX), $0x00
-	JE         done7
-	CMPB       351237(AX), $0x00
-	JE         done8
-	VCVTTPS2DQ 12800(DX), Y1
-	VPADDD     15360(DX), Y1, Y1
-
-done8:
-	CMPB       351235(AX), $0x00
 	JE         done9
-	CMPB       351238(AX), $0x00
+	CMPB       351237(AX), $0x00
 	JE         done10
-	VCVTTPS2DQ 13056(DX), Y2
-	VPADDD     15616(DX), Y2, Y2
+	VCVTTPS2DQ 12800(DX), Y2
+	VPADDD     15360(DX), Y2, Y2
 
 done10:
-	CMPB       351234(AX), $0x00
+	CMPB       351235(AX), $0x00
 	JE         done11
-	VCVTTPS2DQ 13312(DX), Y3
-	VPADDD     15872(DX), Y3, Y3
+	CMPB       351238(AX), $0x00
+	JE         done12
+	VCVTTPS2DQ 13056(DX), Y3
+	VPADDD     15616(DX), Y3, Y3
 
+done12:
+	CMPB       351234(AX), $0x00
+	JE         done13
+	VCVTTPS2DQ 13312(DX), Y4
+	VPADDD     15872(DX), Y4, Y4
+
+done13:
 done11:
 done9:
-done7:
-	VMOVUPS   19968(DX), Y4
-	VPADDD    310912(AX), Y4, Y5
+	VMOVUPS   19968(DX), Y1
+	VPADDD    310912(AX), Y1, Y5
 	VMOVUPS   13824(DX), Y6
 	VBLENDVPS Y0, 10496(DX), Y6, Y6
 	VMOVUPS   Y6, 13824(DX)
@@ -11423,42 +11538,42 @@ done7:
 	VBLENDVPS Y0, 11776(DX), Y6, Y6
 	VMOVUPS   Y6, 15104(DX)
 	CMPB      351236(AX), $0x00
-	JE        done13
-	CMPB      351237(AX), $0x00
-	JE        done14
-	VMOVUPS   15360(DX), Y6
-	VBLENDVPS Y0, Y1, Y6, Y1
-	VMOVUPS   Y1, 15360(DX)
-
-done14:
-	CMPB      351235(AX), $0x00
 	JE        done15
-	CMPB      351238(AX), $0x00
+	CMPB      351237(AX), $0x00
 	JE        done16
-	VMOVUPS   15616(DX), Y1
-	VBLENDVPS Y0, Y2, Y1, Y1
-	VMOVUPS   Y1, 15616(DX)
+	VMOVUPS   15360(DX), Y6
+	VBLENDVPS Y0, Y2, Y6, Y2
+	VMOVUPS   Y2, 15360(DX)
 
 done16:
-	CMPB      351234(AX), $0x00
+	CMPB      351235(AX), $0x00
 	JE        done17
-	VMOVUPS   15872(DX), Y1
-	VBLENDVPS Y0, Y3, Y1, Y1
-	VMOVUPS   Y1, 15872(DX)
+	CMPB      351238(AX), $0x00
+	JE        done18
+	VMOVUPS   15616(DX), Y2
+	VBLENDVPS Y0, Y3, Y2, Y2
+	VMOVUPS   Y2, 15616(DX)
 
+done18:
+	CMPB      351234(AX), $0x00
+	JE        done19
+	VMOVUPS   15872(DX), Y2
+	VBLENDVPS Y0, Y4, Y2, Y2
+	VMOVUPS   Y2, 15872(DX)
+
+done19:
 done17:
 done15:
-done13:
-	VEXTRACTF128 $0x01, Y0, X1
-	VPMOVSXDQ    X0, Y2
-	VPMOVSXDQ    X1, Y1
-	VMOVUPS      16896(AX)(CX*8), Y3
-	VBLENDVPD    Y2, 91392(DX), Y3, Y2
-	VMOVUPS      16928(AX)(CX*8), Y3
-	VBLENDVPD    Y1, 91648(DX), Y3, Y1
-	VMOVUPS      Y2, 16896(AX)(CX*8)
-	VMOVUPS      Y1, 16928(AX)(CX*8)
-	VBLENDVPS    Y0, Y5, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VPMOVSXDQ    X0, Y3
+	VPMOVSXDQ    X2, Y2
+	VMOVUPS      16896(AX)(CX*8), Y4
+	VBLENDVPD    Y3, 91392(DX), Y4, Y3
+	VMOVUPS      16928(AX)(CX*8), Y4
+	VBLENDVPD    Y2, 91648(DX), Y4, Y2
+	VMOVUPS      Y3, 16896(AX)(CX*8)
+	VMOVUPS      Y2, 16928(AX)(CX*8)
+	VBLENDVPS    Y0, Y5, Y1, Y0
 	VMOVUPS      Y0, 19968(DX)
 	ADDL         $0x08, CX
 	CMPL         CX, 367700(AX)
@@ -11471,39 +11586,56 @@ aside5:
 	VMOVMSKPS Y2, BX
 	MOVL      BX, 89088(DX)
 	CMPL      89088(DX), $0x00
-	JNE       aside21
+	JNE       aside23
 
-done20:
+done22:
 	JMP done4
 
-aside21:
+aside7:
+	VMOVUPS  19968(DX), Y1
+	VPCMPEQD 311744(AX), Y1, Y2
+	VMOVUPS  44288(DX), Y6
+	VANDPS   310720(AX), Y6, Y3
+	VMOVUPS  44544(DX), Y8
+	VANDPS   310720(AX), Y8, Y4
+	VMAXPS   Y4, Y3, Y3
+	VMOVUPS  44800(DX), Y10
+	VANDPS   310720(AX), Y10, Y4
+	VMAXPS   Y4, Y3, Y3
+	VCMPPS   $0x00, 310272(AX), Y3, Y3
+	VANDPS   Y2, Y3, Y2
+	VANDNPS  Y0, Y2, Y2
+	VMOVUPS  Y2, Y0
+	JMP      done6
+
+aside23:
 	VMOVUPS 317824(AX), Y4
 	VMULPS  90880(DX), Y4, Y4
 	VMOVUPS 44288(DX), Y6
-	VMULPS  47616(DX), Y6, Y6
-	VMOVUPS 44544(DX), Y7
-	VMULPS  47616(DX), Y7, Y7
-	VMOVUPS 44800(DX), Y8
-	VMULPS  47616(DX), Y8, Y8
-	VMULPS  Y4, Y6, Y6
-	VMULPS  317184(AX), Y7, Y7
-	VMULPS  310272(AX), Y8, Y8
+	VMULPS  47616(DX), Y6, Y7
+	VMOVUPS 44544(DX), Y8
+	VMULPS  47616(DX), Y8, Y9
+	VMOVUPS 44800(DX), Y10
+	VMULPS  47616(DX), Y10, Y11
+	VMULPS  Y4, Y7, Y7
+	VMULPS  317184(AX), Y9, Y9
+	VMULPS  310272(AX), Y11, Y11
 	VMULPS  Y4, Y1, Y1
 	VMULPS  317184(AX), Y3, Y3
 	VMULPS  310272(AX), Y5, Y4
-	VSUBPS  Y6, Y1, Y1
-	VSUBPS  Y7, Y3, Y5
-	VSUBPS  Y8, Y4, Y4
+	VSUBPS  Y7, Y1, Y1
+	VSUBPS  Y9, Y3, Y5
+	VSUBPS  Y11, Y4, Y4
 	VANDPS  310720(AX), Y1, Y1
 	VANDPS  310720(AX), Y5, Y5
 	VMAXPS  Y5, Y1, Y1
 	VANDPS  310720(AX), Y4, Y4
 	VMAXPS  Y4, Y1, Y1
-	VANDPS  310720(AX), Y6, Y4
-	VANDPS  310720(AX), Y7, Y5
+	VANDPS  310720(AX), Y7, Y4
+	VANDPS  310720(AX), Y9, Y5
 	VMAXPS  Y5, Y4, Y4
-	VANDPS  310720(AX), Y8, Y6
-	VMAXPS  Y6, Y4, Y4
+	VANDPS  310720(AX), Y11, Y7
+	VMAXPS  Y7, Y4, Y4
 	VMULPS  317888(AX), Y4, Y4
 	VCMPPS  $0x1e, Y4, Y1, Y1
 	VANDPS  310720(AX), Y3, Y3
@@ -11515,7 +11647,7 @@ aside21:
 	VANDPS  Y1, Y2, Y1
 	VANDNPS Y0, Y1, Y1
 	VMOVUPS Y1, Y0
-	JMP     done20
+	JMP     done22
 
 // func tryTubes1AVX2(b *block)
 TEXT ·tryTubes1AVX2(SB), NOSPLIT, $0-8
@@ -119036,221 +119168,222 @@ DATA ·passesAVX2+24(SB)/8, $·fetchRestoredAVX2(SB)
 DATA ·passesAVX2+32(SB)/8, $·fetchWalledAVX2(SB)
 DATA ·passesAVX2+40(SB)/8, $·fetchRestoredWalledAVX2(SB)
 DATA ·passesAVX2+48(SB)/8, $·blendAVX2(SB)
-DATA ·passesAVX2+56(SB)/8, $·differencesAVX2(SB)
-DATA ·passesAVX2+64(SB)/8, $·shapeAVX2(SB)
-DATA ·passesAVX2+72(SB)/8, $·fetchFluxesAVX2(SB)
-DATA ·passesAVX2+80(SB)/8, $·wallAVX2(SB)
-DATA ·passesAVX2+88(SB)/8, $·landAVX2(SB)
-DATA ·passesAVX2+96(SB)/8, $·foreseeAVX2(SB)
-DATA ·passesAVX2+104(SB)/8, $·keepAVX2(SB)
-DATA ·passesAVX2+112(SB)/8, $·tryUnitNodes3AVX2(SB)
-DATA ·passesAVX2+120(SB)/8, $·tryUnitNodes5AVX2(SB)
-DATA ·passesAVX2+128(SB)/8, $·tryUnitNodes7AVX2(SB)
-DATA ·passesAVX2+136(SB)/8, $·tryUnitNodes9AVX2(SB)
-DATA ·passesAVX2+144(SB)/8, $·tryUnitNodes10AVX2(SB)
-DATA ·passesAVX2+152(SB)/8, $·tryUnitSamples3AVX2(SB)
-DATA ·passesAVX2+160(SB)/8, $·tryUnitSamples5AVX2(SB)
-DATA ·passesAVX2+168(SB)/8, $·tryUnitSamples7AVX2(SB)
-DATA ·passesAVX2+176(SB)/8, $·tryUnitSamples9AVX2(SB)
-DATA ·passesAVX2+184(SB)/8, $·tryUnitSamples10AVX2(SB)
-DATA ·passesAVX2+192(SB)/8, $·tryPlain3AVX2(SB)
-DATA ·passesAVX2+200(SB)/8, $·tryPlain5AVX2(SB)
-DATA ·passesAVX2+208(SB)/8, $·tryPlain7AVX2(SB)
-DATA ·passesAVX2+216(SB)/8, $·tryPlain9AVX2(SB)
-DATA ·passesAVX2+224(SB)/8, $·tryPlain10AVX2(SB)
-DATA ·passesAVX2+232(SB)/8, $·tryStops1AVX2(SB)
-DATA ·passesAVX2+240(SB)/8, $·tryStops4AVX2(SB)
-DATA ·passesAVX2+248(SB)/8, $·tryStops7AVX2(SB)
-DATA ·passesAVX2+256(SB)/8, $·tryStops10AVX2(SB)
-DATA ·passesAVX2+264(SB)/8, $·tryStops13AVX2(SB)
-DATA ·passesAVX2+272(SB)/8, $·tryStops14AVX2(SB)
-DATA ·passesAVX2+280(SB)/8, $·tryLonLat1AVX2(SB)
-DATA ·passesAVX2+288(SB)/8, $·tryLonLat3AVX2(SB)
-DATA ·passesAVX2+296(SB)/8, $·tryLonLat5AVX2(SB)
-DATA ·passesAVX2+304(SB)/8, $·tryLonLat7AVX2(SB)
-DATA ·passesAVX2+312(SB)/8, $·tryLonLat9AVX2(SB)
-DATA ·passesAVX2+320(SB)/8, $·tryLonLat10AVX2(SB)
-DATA ·passesAVX2+328(SB)/8, $·tryAdaptive1AVX2(SB)
-DATA ·passesAVX2+336(SB)/8, $·tryAdaptive3AVX2(SB)
-DATA ·passesAVX2+344(SB)/8, $·tryAdaptive5AVX2(SB)
-DATA ·passesAVX2+352(SB)/8, $·tryAdaptive7AVX2(SB)
-DATA ·passesAVX2+360(SB)/8, $·tryAdaptive9AVX2(SB)
-DATA ·passesAVX2+368(SB)/8, $·tryAdaptive11AVX2(SB)
-DATA ·passesAVX2+376(SB)/8, $·tryAdaptive13AVX2(SB)
-DATA ·passesAVX2+384(SB)/8, $·tryAdaptive15AVX2(SB)
-DATA ·passesAVX2+392(SB)/8, $·tryAdaptive16AVX2(SB)
-DATA ·passesAVX2+400(SB)/8, $·tryPathlines1AVX2(SB)
-DATA ·passesAVX2+408(SB)/8, $·tryPathlines4AVX2(SB)
-DATA ·passesAVX2+416(SB)/8, $·tryPathlines7AVX2(SB)
-DATA ·passesAVX2+424(SB)/8, $·tryPathlines10AVX2(SB)
-DATA ·passesAVX2+432(SB)/8, $·tryPathlines13AVX2(SB)
-DATA ·passesAVX2+440(SB)/8, $·tryPathlines14AVX2(SB)
-DATA ·passesAVX2+448(SB)/8, $·tryTubes1AVX2(SB)
-DATA ·passesAVX2+456(SB)/8, $·tryTubes5AVX2(SB)
-DATA ·passesAVX2+464(SB)/8, $·tryTubes9AVX2(SB)
-DATA ·passesAVX2+472(SB)/8, $·tryTubes13AVX2(SB)
-DATA ·passesAVX2+480(SB)/8, $·tryTubes17AVX2(SB)
-DATA ·passesAVX2+488(SB)/8, $·tryTubes18AVX2(SB)
-DATA ·passesAVX2+496(SB)/8, $·tryDrift1AVX2(SB)
-DATA ·passesAVX2+504(SB)/8, $·tryDrift4AVX2(SB)
-DATA ·passesAVX2+512(SB)/8, $·tryDrift7AVX2(SB)
-DATA ·passesAVX2+520(SB)/8, $·tryDrift10AVX2(SB)
-DATA ·passesAVX2+528(SB)/8, $·tryDrift13AVX2(SB)
-DATA ·passesAVX2+536(SB)/8, $·tryDrift14AVX2(SB)
-DATA ·passesAVX2+544(SB)/8, $·tryDrift15AVX2(SB)
-DATA ·passesAVX2+552(SB)/8, $·tryDrift16AVX2(SB)
-DATA ·passesAVX2+560(SB)/8, $·tryDrift17AVX2(SB)
-DATA ·passesAVX2+568(SB)/8, $·tryDrift18AVX2(SB)
-DATA ·passesAVX2+576(SB)/8, $·tryAny1AVX2(SB)
-DATA ·passesAVX2+584(SB)/8, $·tryAny5AVX2(SB)
-DATA ·passesAVX2+592(SB)/8, $·tryAny7AVX2(SB)
-DATA ·passesAVX2+600(SB)/8, $·tryAny8AVX2(SB)
-DATA ·passesAVX2+608(SB)/8, $·tryAny12AVX2(SB)
-DATA ·passesAVX2+616(SB)/8, $·tryAny14AVX2(SB)
-DATA ·passesAVX2+624(SB)/8, $·tryAny15AVX2(SB)
-DATA ·passesAVX2+632(SB)/8, $·tryAny19AVX2(SB)
-DATA ·passesAVX2+640(SB)/8, $·tryAny21AVX2(SB)
-DATA ·passesAVX2+648(SB)/8, $·tryAny22AVX2(SB)
-DATA ·passesAVX2+656(SB)/8, $·tryAny26AVX2(SB)
-DATA ·passesAVX2+664(SB)/8, $·tryAny28AVX2(SB)
-DATA ·passesAVX2+672(SB)/8, $·tryAny29AVX2(SB)
-DATA ·passesAVX2+680(SB)/8, $·tryAny33AVX2(SB)
-DATA ·passesAVX2+688(SB)/8, $·tryAny35AVX2(SB)
-DATA ·passesAVX2+696(SB)/8, $·tryAny36AVX2(SB)
-DATA ·passesAVX2+704(SB)/8, $·tryAny40AVX2(SB)
-DATA ·passesAVX2+712(SB)/8, $·tryAny42AVX2(SB)
-DATA ·passesAVX2+720(SB)/8, $·tryAny43AVX2(SB)
-DATA ·passesAVX2+728(SB)/8, $·tryAny50AVX2(SB)
-DATA ·passesAVX2+736(SB)/8, $·tryAny54AVX2(SB)
-DATA ·passesAVX2+744(SB)/8, $·tryAny56AVX2(SB)
-DATA ·passesAVX2+752(SB)/8, $·tryAny57AVX2(SB)
-DATA ·passesAVX2+760(SB)/8, $·tryAny61AVX2(SB)
-DATA ·passesAVX2+768(SB)/8, $·tryAny63AVX2(SB)
-DATA ·passesAVX2+776(SB)/8, $·tryAny64AVX2(SB)
-DATA ·passesAVX2+784(SB)/8, $·tryAny68AVX2(SB)
-DATA ·passesAVX2+792(SB)/8, $·tryAny70AVX2(SB)
-DATA ·passesAVX2+800(SB)/8, $·tryAny71AVX2(SB)
-DATA ·passesAVX2+808(SB)/8, $·tryAny72AVX2(SB)
-DATA ·passesAVX2+816(SB)/8, $·tryAny73AVX2(SB)
-DATA ·passesAVX2+824(SB)/8, $·tryAny74AVX2(SB)
-DATA ·passesAVX2+832(SB)/8, $·tryAny75AVX2(SB)
-DATA ·passesAVX2+840(SB)/8, $·tryAny76AVX2(SB)
-DATA ·passesAVX2+848(SB)/8, $·tryPolar1AVX2(SB)
-DATA ·passesAVX2+856(SB)/8, $·tryPolar3AVX2(SB)
-DATA ·passesAVX2+864(SB)/8, $·tryPolar5AVX2(SB)
-DATA ·passesAVX2+872(SB)/8, $·tryPolar7AVX2(SB)
-DATA ·passesAVX2+880(SB)/8, $·tryPolar9AVX2(SB)
-DATA ·passesAVX2+888(SB)/8, $·tryPolar10AVX2(SB)
-DATA ·passesAVX2+896(SB)/8, $·tryCurvilinear1AVX2(SB)
-DATA ·passesAVX2+904(SB)/8, $·tryCurvilinear2AVX2(SB)
-DATA ·passesAVX2+912(SB)/8, $·tryCurvilinear4AVX2(SB)
-DATA ·passesAVX2+920(SB)/8, $·tryCurvilinear5AVX2(SB)
-DATA ·passesAVX2+928(SB)/8, $·tryCurvilinear7AVX2(SB)
-DATA ·passesAVX2+936(SB)/8, $·tryCurvilinear8AVX2(SB)
-DATA ·passesAVX2+944(SB)/8, $·tryCurvilinear10AVX2(SB)
-DATA ·passesAVX2+952(SB)/8, $·tryCurvilinear11AVX2(SB)
-DATA ·passesAVX2+960(SB)/8, $·tryCurvilinear13AVX2(SB)
-DATA ·passesAVX2+968(SB)/8, $·tryCurvilinear14AVX2(SB)
-DATA ·passesAVX2+976(SB)/8, $·tryCurvilinear15AVX2(SB)
-DATA ·passesAVX2+984(SB)/8, $·tryWarped1AVX2(SB)
-DATA ·passesAVX2+992(SB)/8, $·tryWarped2AVX2(SB)
-DATA ·passesAVX2+1000(SB)/8, $·tryWarped6AVX2(SB)
-DATA ·passesAVX2+1008(SB)/8, $·tryWarped8AVX2(SB)
-DATA ·passesAVX2+1016(SB)/8, $·tryWarped9AVX2(SB)
-DATA ·passesAVX2+1024(SB)/8, $·tryWarped10AVX2(SB)
-DATA ·passesAVX2+1032(SB)/8, $·tryWarped11AVX2(SB)
-DATA ·passesAVX2+1040(SB)/8, $·tryWarped15AVX2(SB)
-DATA ·passesAVX2+1048(SB)/8, $·tryWarped17AVX2(SB)
-DATA ·passesAVX2+1056(SB)/8, $·tryWarped18AVX2(SB)
-DATA ·passesAVX2+1064(SB)/8, $·tryWarped19AVX2(SB)
-DATA ·passesAVX2+1072(SB)/8, $·tryWarped20AVX2(SB)
-DATA ·passesAVX2+1080(SB)/8, $·tryWarped24AVX2(SB)
-DATA ·passesAVX2+1088(SB)/8, $·tryWarped26AVX2(SB)
-DATA ·passesAVX2+1096(SB)/8, $·tryWarped27AVX2(SB)
-DATA ·passesAVX2+1104(SB)/8, $·tryWarped28AVX2(SB)
-DATA ·passesAVX2+1112(SB)/8, $·tryWarped29AVX2(SB)
-DATA ·passesAVX2+1120(SB)/8, $·tryWarped33AVX2(SB)
-DATA ·passesAVX2+1128(SB)/8, $·tryWarped35AVX2(SB)
-DATA ·passesAVX2+1136(SB)/8, $·tryWarped36AVX2(SB)
-DATA ·passesAVX2+1144(SB)/8, $·tryWarped37AVX2(SB)
-DATA ·passesAVX2+1152(SB)/8, $·tryWarped38AVX2(SB)
-DATA ·passesAVX2+1160(SB)/8, $·tryWarped42AVX2(SB)
-DATA ·passesAVX2+1168(SB)/8, $·tryWarped44AVX2(SB)
-DATA ·passesAVX2+1176(SB)/8, $·tryWarped45AVX2(SB)
-DATA ·passesAVX2+1184(SB)/8, $·tryWarped46AVX2(SB)
-DATA ·passesAVX2+1192(SB)/8, $·tryWarped47AVX2(SB)
-DATA ·passesAVX2+1200(SB)/8, $·tryWarped51AVX2(SB)
-DATA ·passesAVX2+1208(SB)/8, $·tryWarped53AVX2(SB)
-DATA ·passesAVX2+1216(SB)/8, $·tryWarped54AVX2(SB)
-DATA ·passesAVX2+1224(SB)/8, $·tryWarped55AVX2(SB)
-DATA ·passesAVX2+1232(SB)/8, $·tryWarped56AVX2(SB)
-DATA ·passesAVX2+1240(SB)/8, $·tryWarped63AVX2(SB)
-DATA ·passesAVX2+1248(SB)/8, $·tryWarped64AVX2(SB)
-DATA ·passesAVX2+1256(SB)/8, $·tryWarped68AVX2(SB)
-DATA ·passesAVX2+1264(SB)/8, $·tryWarped70AVX2(SB)
-DATA ·passesAVX2+1272(SB)/8, $·tryWarped71AVX2(SB)
-DATA ·passesAVX2+1280(SB)/8, $·tryWarped72AVX2(SB)
-DATA ·passesAVX2+1288(SB)/8, $·tryWarped76AVX2(SB)
-DATA ·passesAVX2+1296(SB)/8, $·tryWarped78AVX2(SB)
-DATA ·passesAVX2+1304(SB)/8, $·tryWarped79AVX2(SB)
-DATA ·passesAVX2+1312(SB)/8, $·tryWarped80AVX2(SB)
-DATA ·passesAVX2+1320(SB)/8, $·tryWarped84AVX2(SB)
-DATA ·passesAVX2+1328(SB)/8, $·tryWarped86AVX2(SB)
-DATA ·passesAVX2+1336(SB)/8, $·tryWarped87AVX2(SB)
-DATA ·passesAVX2+1344(SB)/8, $·tryWarped88AVX2(SB)
-DATA ·passesAVX2+1352(SB)/8, $·tryWarped89AVX2(SB)
-DATA ·passesAVX2+1360(SB)/8, $·tryWarped90AVX2(SB)
-DATA ·passesAVX2+1368(SB)/8, $·tryWarped91AVX2(SB)
-DATA ·passesAVX2+1376(SB)/8, $·tryWarped92AVX2(SB)
-DATA ·passesAVX2+1384(SB)/8, $·tryWarped93AVX2(SB)
-DATA ·passesAVX2+1392(SB)/8, $·tryWarped94AVX2(SB)
-DATA ·passesAVX2+1400(SB)/8, $·tryWarped95AVX2(SB)
-DATA ·passesAVX2+1408(SB)/8, $·tryWarped96AVX2(SB)
-DATA ·passesAVX2+1416(SB)/8, $·tryWarped97AVX2(SB)
-DATA ·passesAVX2+1424(SB)/8, $·tryWarped98AVX2(SB)
-DATA ·passesAVX2+1432(SB)/8, $·tryWarped99AVX2(SB)
-DATA ·passesAVX2+1440(SB)/8, $·tryWarped100AVX2(SB)
-DATA ·passesAVX2+1448(SB)/8, $·tryWarped101AVX2(SB)
-DATA ·passesAVX2+1456(SB)/8, $·tryStaggered1AVX2(SB)
-DATA ·passesAVX2+1464(SB)/8, $·tryStaggered3AVX2(SB)
-DATA ·passesAVX2+1472(SB)/8, $·tryStaggered4AVX2(SB)
-DATA ·passesAVX2+1480(SB)/8, $·tryAnyStaggered1AVX2(SB)
-DATA ·passesAVX2+1488(SB)/8, $·tryAnyStaggered3AVX2(SB)
-DATA ·passesAVX2+1496(SB)/8, $·tryAnyStaggered4AVX2(SB)
-DATA ·passesAVX2+1504(SB)/8, $·tryAnyStaggered5AVX2(SB)
-DATA ·passesAVX2+1512(SB)/8, $·tryAnyStaggered6AVX2(SB)
-DATA ·passesAVX2+1520(SB)/8, $·tryAnyStaggered7AVX2(SB)
-DATA ·passesAVX2+1528(SB)/8, $·tryAnyStaggered8AVX2(SB)
-DATA ·passesAVX2+1536(SB)/8, $·tryAnyStaggered9AVX2(SB)
-DATA ·passesAVX2+1544(SB)/8, $·tryAnyStaggered10AVX2(SB)
-DATA ·passesAVX2+1552(SB)/8, $·tryAnyStaggered11AVX2(SB)
-DATA ·passesAVX2+1560(SB)/8, $·tryAnyStaggered12AVX2(SB)
-DATA ·passesAVX2+1568(SB)/8, $·tryAnyStaggered13AVX2(SB)
-DATA ·passesAVX2+1576(SB)/8, $·tryAnyStaggered14AVX2(SB)
-DATA ·passesAVX2+1584(SB)/8, $·tryAnyStaggered15AVX2(SB)
-DATA ·passesAVX2+1592(SB)/8, $·tryAnyStaggered16AVX2(SB)
-DATA ·passesAVX2+1600(SB)/8, $·tryAnyStaggered17AVX2(SB)
-DATA ·passesAVX2+1608(SB)/8, $·tryAnyStaggered18AVX2(SB)
-DATA ·passesAVX2+1616(SB)/8, $·tryAnyStaggered19AVX2(SB)
-DATA ·passesAVX2+1624(SB)/8, $·tryAnyStaggered20AVX2(SB)
-DATA ·passesAVX2+1632(SB)/8, $·tryAnyStaggered21AVX2(SB)
-DATA ·passesAVX2+1640(SB)/8, $·tryAnyStaggered22AVX2(SB)
-DATA ·passesAVX2+1648(SB)/8, $·tryAnyStaggered23AVX2(SB)
-DATA ·passesAVX2+1656(SB)/8, $·tryAnyStaggered24AVX2(SB)
-DATA ·passesAVX2+1664(SB)/8, $·tryAnyStaggered25AVX2(SB)
-DATA ·passesAVX2+1672(SB)/8, $·tryAnyStaggered26AVX2(SB)
-DATA ·passesAVX2+1680(SB)/8, $·due1AVX2(SB)
-DATA ·passesAVX2+1688(SB)/8, $·signedSlot1AVX2(SB)
-DATA ·passesAVX2+1696(SB)/8, $·tryRecord1AVX2(SB)
-DATA ·passesAVX2+1704(SB)/8, $·tryRecord2AVX2(SB)
-DATA ·passesAVX2+1712(SB)/8, $·tryRecord4AVX2(SB)
-DATA ·passesAVX2+1720(SB)/8, $·tryRecord5AVX2(SB)
-DATA ·passesAVX2+1728(SB)/8, $·tryRecord6AVX2(SB)
-DATA ·passesAVX2+1736(SB)/8, $·tryRecord7AVX2(SB)
-DATA ·passesAVX2+1744(SB)/8, $·tryRecord8AVX2(SB)
-DATA ·passesAVX2+1752(SB)/8, $·tryRecord9AVX2(SB)
-DATA ·passesAVX2+1760(SB)/8, $·tryRecord10AVX2(SB)
-DATA ·passesAVX2+1768(SB)/8, $·tryRecord12AVX2(SB)
-DATA ·passesAVX2+1776(SB)/8, $·tryRecord13AVX2(SB)
-DATA ·passesAVX2+1784(SB)/8, $·tryRecord14AVX2(SB)
-GLOBL ·passesAVX2(SB), RODATA|NOPTR, $1792
+DATA ·passesAVX2+56(SB)/8, $·blendFlatAVX2(SB)
+DATA ·passesAVX2+64(SB)/8, $·differencesAVX2(SB)
+DATA ·passesAVX2+72(SB)/8, $·shapeAVX2(SB)
+DATA ·passesAVX2+80(SB)/8, $·fetchFluxesAVX2(SB)
+DATA ·passesAVX2+88(SB)/8, $·wallAVX2(SB)
+DATA ·passesAVX2+96(SB)/8, $·landAVX2(SB)
+DATA ·passesAVX2+104(SB)/8, $·foreseeAVX2(SB)
+DATA ·passesAVX2+112(SB)/8, $·keepAVX2(SB)
+DATA ·passesAVX2+120(SB)/8, $·tryUnitNodes3AVX2(SB)
+DATA ·passesAVX2+128(SB)/8, $·tryUnitNodes5AVX2(SB)
+DATA ·passesAVX2+136(SB)/8, $·tryUnitNodes7AVX2(SB)
+DATA ·passesAVX2+144(SB)/8, $·tryUnitNodes9AVX2(SB)
+DATA ·passesAVX2+152(SB)/8, $·tryUnitNodes10AVX2(SB)
+DATA ·passesAVX2+160(SB)/8, $·tryUnitSamples3AVX2(SB)
+DATA ·passesAVX2+168(SB)/8, $·tryUnitSamples5AVX2(SB)
+DATA ·passesAVX2+176(SB)/8, $·tryUnitSamples7AVX2(SB)
+DATA ·passesAVX2+184(SB)/8, $·tryUnitSamples9AVX2(SB)
+DATA ·passesAVX2+192(SB)/8, $·tryUnitSamples10AVX2(SB)
+DATA ·passesAVX2+200(SB)/8, $·tryPlain3AVX2(SB)
+DATA ·passesAVX2+208(SB)/8, $·tryPlain5AVX2(SB)
+DATA ·passesAVX2+216(SB)/8, $·tryPlain7AVX2(SB)
+DATA ·passesAVX2+224(SB)/8, $·tryPlain9AVX2(SB)
+DATA ·passesAVX2+232(SB)/8, $·tryPlain10AVX2(SB)
+DATA ·passesAVX2+240(SB)/8, $·tryStops1AVX2(SB)
+DATA ·passesAVX2+248(SB)/8, $·tryStops4AVX2(SB)
+DATA ·passesAVX2+256(SB)/8, $·tryStops7AVX2(SB)
+DATA ·passesAVX2+264(SB)/8, $·tryStops10AVX2(SB)
+DATA ·passesAVX2+272(SB)/8, $·tryStops13AVX2(SB)
+DATA ·passesAVX2+280(SB)/8, $·tryStops14AVX2(SB)
+DATA ·passesAVX2+288(SB)/8, $·tryLonLat1AVX2(SB)
+DATA ·passesAVX2+296(SB)/8, $·tryLonLat3AVX2(SB)
+DATA ·passesAVX2+304(SB)/8, $·tryLonLat5AVX2(SB)
+DATA ·passesAVX2+312(SB)/8, $·tryLonLat7AVX2(SB)
+DATA ·passesAVX2+320(SB)/8, $·tryLonLat9AVX2(SB)
+DATA ·passesAVX2+328(SB)/8, $·tryLonLat10AVX2(SB)
+DATA ·passesAVX2+336(SB)/8, $·tryAdaptive1AVX2(SB)
+DATA ·passesAVX2+344(SB)/8, $·tryAdaptive3AVX2(SB)
+DATA ·passesAVX2+352(SB)/8, $·tryAdaptive5AVX2(SB)
+DATA ·passesAVX2+360(SB)/8, $·tryAdaptive7AVX2(SB)
+DATA ·passesAVX2+368(SB)/8, $·tryAdaptive9AVX2(SB)
+DATA ·passesAVX2+376(SB)/8, $·tryAdaptive11AVX2(SB)
+DATA ·passesAVX2+384(SB)/8, $·tryAdaptive13AVX2(SB)
+DATA ·passesAVX2+392(SB)/8, $·tryAdaptive15AVX2(SB)
+DATA ·passesAVX2+400(SB)/8, $·tryAdaptive16AVX2(SB)
+DATA ·passesAVX2+408(SB)/8, $·tryPathlines1AVX2(SB)
+DATA ·passesAVX2+416(SB)/8, $·tryPathlines4AVX2(SB)
+DATA ·passesAVX2+424(SB)/8, $·tryPathlines7AVX2(SB)
+DATA ·passesAVX2+432(SB)/8, $·tryPathlines10AVX2(SB)
+DATA ·passesAVX2+440(SB)/8, $·tryPathlines13AVX2(SB)
+DATA ·passesAVX2+448(SB)/8, $·tryPathlines14AVX2(SB)
+DATA ·passesAVX2+456(SB)/8, $·tryTubes1AVX2(SB)
+DATA ·passesAVX2+464(SB)/8, $·tryTubes5AVX2(SB)
+DATA ·passesAVX2+472(SB)/8, $·tryTubes9AVX2(SB)
+DATA ·passesAVX2+480(SB)/8, $·tryTubes13AVX2(SB)
+DATA ·passesAVX2+488(SB)/8, $·tryTubes17AVX2(SB)
+DATA ·passesAVX2+496(SB)/8, $·tryTubes18AVX2(SB)
+DATA ·passesAVX2+504(SB)/8, $·tryDrift1AVX2(SB)
+DATA ·passesAVX2+512(SB)/8, $·tryDrift4AVX2(SB)
+DATA ·passesAVX2+520(SB)/8, $·tryDrift7AVX2(SB)
+DATA ·passesAVX2+528(SB)/8, $·tryDrift10AVX2(SB)
+DATA ·passesAVX2+536(SB)/8, $·tryDrift13AVX2(SB)
+DATA ·passesAVX2+544(SB)/8, $·tryDrift14AVX2(SB)
+DATA ·passesAVX2+552(SB)/8, $·tryDrift15AVX2(SB)
+DATA ·passesAVX2+560(SB)/8, $·tryDrift16AVX2(SB)
+DATA ·passesAVX2+568(SB)/8, $·tryDrift17AVX2(SB)
+DATA ·passesAVX2+576(SB)/8, $·tryDrift18AVX2(SB)
+DATA ·passesAVX2+584(SB)/8, $·tryAny1AVX2(SB)
+DATA ·passesAVX2+592(SB)/8, $·tryAny5AVX2(SB)
+DATA ·passesAVX2+600(SB)/8, $·tryAny7AVX2(SB)
+DATA ·passesAVX2+608(SB)/8, $·tryAny8AVX2(SB)
+DATA ·passesAVX2+616(SB)/8, $·tryAny12AVX2(SB)
+DATA ·passesAVX2+624(SB)/8, $·tryAny14AVX2(SB)
+DATA ·passesAVX2+632(SB)/8, $·tryAny15AVX2(SB)
+DATA ·passesAVX2+640(SB)/8, $·tryAny19AVX2(SB)
+DATA ·passesAVX2+648(SB)/8, $·tryAny21AVX2(SB)
+DATA ·passesAVX2+656(SB)/8, $·tryAny22AVX2(SB)
+DATA ·passesAVX2+664(SB)/8, $·tryAny26AVX2(SB)
+DATA ·passesAVX2+672(SB)/8, $·tryAny28AVX2(SB)
+DATA ·passesAVX2+680(SB)/8, $·tryAny29AVX2(SB)
+DATA ·passesAVX2+688(SB)/8, $·tryAny33AVX2(SB)
+DATA ·passesAVX2+696(SB)/8, $·tryAny35AVX2(SB)
+DATA ·passesAVX2+704(SB)/8, $·tryAny36AVX2(SB)
+DATA ·passesAVX2+712(SB)/8, $·tryAny40AVX2(SB)
+DATA ·passesAVX2+720(SB)/8, $·tryAny42AVX2(SB)
+DATA ·passesAVX2+728(SB)/8, $·tryAny43AVX2(SB)
+DATA ·passesAVX2+736(SB)/8, $·tryAny50AVX2(SB)
+DATA ·passesAVX2+744(SB)/8, $·tryAny54AVX2(SB)
+DATA ·passesAVX2+752(SB)/8, $·tryAny56AVX2(SB)
+DATA ·passesAVX2+760(SB)/8, $·tryAny57AVX2(SB)
+DATA ·passesAVX2+768(SB)/8, $·tryAny61AVX2(SB)
+DATA ·passesAVX2+776(SB)/8, $·tryAny63AVX2(SB)
+DATA ·passesAVX2+784(SB)/8, $·tryAny64AVX2(SB)
+DATA ·passesAVX2+792(SB)/8, $·tryAny68AVX2(SB)
+DATA ·passesAVX2+800(SB)/8, $·tryAny70AVX2(SB)
+DATA ·passesAVX2+808(SB)/8, $·tryAny71AVX2(SB)
+DATA ·passesAVX2+816(SB)/8, $·tryAny72AVX2(SB)
+DATA ·passesAVX2+824(SB)/8, $·tryAny73AVX2(SB)
+DATA ·passesAVX2+832(SB)/8, $·tryAny74AVX2(SB)
+DATA ·passesAVX2+840(SB)/8, $·tryAny75AVX2(SB)
+DATA ·passesAVX2+848(SB)/8, $·tryAny76AVX2(SB)
+DATA ·passesAVX2+856(SB)/8, $·tryPolar1AVX2(SB)
+DATA ·passesAVX2+864(SB)/8, $·tryPolar3AVX2(SB)
+DATA ·passesAVX2+872(SB)/8, $·tryPolar5AVX2(SB)
+DATA ·passesAVX2+880(SB)/8, $·tryPolar7AVX2(SB)
+DATA ·passesAVX2+888(SB)/8, $·tryPolar9AVX2(SB)
+DATA ·passesAVX2+896(SB)/8, $·tryPolar10AVX2(SB)
+DATA ·passesAVX2+904(SB)/8, $·tryCurvilinear1AVX2(SB)
+DATA ·passesAVX2+912(SB)/8, $·tryCurvilinear2AVX2(SB)
+DATA ·passesAVX2+920(SB)/8, $·tryCurvilinear4AVX2(SB)
+DATA ·passesAVX2+928(SB)/8, $·tryCurvilinear5AVX2(SB)
+DATA ·passesAVX2+936(SB)/8, $·tryCurvilinear7AVX2(SB)
+DATA ·passesAVX2+944(SB)/8, $·tryCurvilinear8AVX2(SB)
+DATA ·passesAVX2+952(SB)/8, $·tryCurvilinear10AVX2(SB)
+DATA ·passesAVX2+960(SB)/8, $·tryCurvilinear11AVX2(SB)
+DATA ·passesAVX2+968(SB)/8, $·tryCurvilinear13AVX2(SB)
+DATA ·passesAVX2+976(SB)/8, $·tryCurvilinear14AVX2(SB)
+DATA ·passesAVX2+984(SB)/8, $·tryCurvilinear15AVX2(SB)
+DATA ·passesAVX2+992(SB)/8, $·tryWarped1AVX2(SB)
+DATA ·passesAVX2+1000(SB)/8, $·tryWarped2AVX2(SB)
+DATA ·passesAVX2+1008(SB)/8, $·tryWarped6AVX2(SB)
+DATA ·passesAVX2+1016(SB)/8, $·tryWarped8AVX2(SB)
+DATA ·passesAVX2+1024(SB)/8, $·tryWarped9AVX2(SB)
+DATA ·passesAVX2+1032(SB)/8, $·tryWarped10AVX2(SB)
+DATA ·passesAVX2+1040(SB)/8, $·tryWarped11AVX2(SB)
+DATA ·passesAVX2+1048(SB)/8, $·tryWarped15AVX2(SB)
+DATA ·passesAVX2+1056(SB)/8, $·tryWarped17AVX2(SB)
+DATA ·passesAVX2+1064(SB)/8, $·tryWarped18AVX2(SB)
+DATA ·passesAVX2+1072(SB)/8, $·tryWarped19AVX2(SB)
+DATA ·passesAVX2+1080(SB)/8, $·tryWarped20AVX2(SB)
+DATA ·passesAVX2+1088(SB)/8, $·tryWarped24AVX2(SB)
+DATA ·passesAVX2+1096(SB)/8, $·tryWarped26AVX2(SB)
+DATA ·passesAVX2+1104(SB)/8, $·tryWarped27AVX2(SB)
+DATA ·passesAVX2+1112(SB)/8, $·tryWarped28AVX2(SB)
+DATA ·passesAVX2+1120(SB)/8, $·tryWarped29AVX2(SB)
+DATA ·passesAVX2+1128(SB)/8, $·tryWarped33AVX2(SB)
+DATA ·passesAVX2+1136(SB)/8, $·tryWarped35AVX2(SB)
+DATA ·passesAVX2+1144(SB)/8, $·tryWarped36AVX2(SB)
+DATA ·passesAVX2+1152(SB)/8, $·tryWarped37AVX2(SB)
+DATA ·passesAVX2+1160(SB)/8, $·tryWarped38AVX2(SB)
+DATA ·passesAVX2+1168(SB)/8, $·tryWarped42AVX2(SB)
+DATA ·passesAVX2+1176(SB)/8, $·tryWarped44AVX2(SB)
+DATA ·passesAVX2+1184(SB)/8, $·tryWarped45AVX2(SB)
+DATA ·passesAVX2+1192(SB)/8, $·tryWarped46AVX2(SB)
+DATA ·passesAVX2+1200(SB)/8, $·tryWarped47AVX2(SB)
+DATA ·passesAVX2+1208(SB)/8, $·tryWarped51AVX2(SB)
+DATA ·passesAVX2+1216(SB)/8, $·tryWarped53AVX2(SB)
+DATA ·passesAVX2+1224(SB)/8, $·tryWarped54AVX2(SB)
+DATA ·passesAVX2+1232(SB)/8, $·tryWarped55AVX2(SB)
+DATA ·passesAVX2+1240(SB)/8, $·tryWarped56AVX2(SB)
+DATA ·passesAVX2+1248(SB)/8, $·tryWarped63AVX2(SB)
+DATA ·passesAVX2+1256(SB)/8, $·tryWarped64AVX2(SB)
+DATA ·passesAVX2+1264(SB)/8, $·tryWarped68AVX2(SB)
+DATA ·passesAVX2+1272(SB)/8, $·tryWarped70AVX2(SB)
+DATA ·passesAVX2+1280(SB)/8, $·tryWarped71AVX2(SB)
+DATA ·passesAVX2+1288(SB)/8, $·tryWarped72AVX2(SB)
+DATA ·passesAVX2+1296(SB)/8, $·tryWarped76AVX2(SB)
+DATA ·passesAVX2+1304(SB)/8, $·tryWarped78AVX2(SB)
+DATA ·passesAVX2+1312(SB)/8, $·tryWarped79AVX2(SB)
+DATA ·passesAVX2+1320(SB)/8, $·tryWarped80AVX2(SB)
+DATA ·passesAVX2+1328(SB)/8, $·tryWarped84AVX2(SB)
+DATA ·passesAVX2+1336(SB)/8, $·tryWarped86AVX2(SB)
+DATA ·passesAVX2+1344(SB)/8, $·tryWarped87AVX2(SB)
+DATA ·passesAVX2+1352(SB)/8, $·tryWarped88AVX2(SB)
+DATA ·passesAVX2+1360(SB)/8, $·tryWarped89AVX2(SB)
+DATA ·passesAVX2+1368(SB)/8, $·tryWarped90AVX2(SB)
+DATA ·passesAVX2+1376(SB)/8, $·tryWarped91AVX2(SB)
+DATA ·passesAVX2+1384(SB)/8, $·tryWarped92AVX2(SB)
+DATA ·passesAVX2+1392(SB)/8, $·tryWarped93AVX2(SB)
+DATA ·passesAVX2+1400(SB)/8, $·tryWarped94AVX2(SB)
+DATA ·passesAVX2+1408(SB)/8, $·tryWarped95AVX2(SB)
+DATA ·passesAVX2+1416(SB)/8, $·tryWarped96AVX2(SB)
+DATA ·passesAVX2+1424(SB)/8, $·tryWarped97AVX2(SB)
+DATA ·passesAVX2+1432(SB)/8, $·tryWarped98AVX2(SB)
+DATA ·passesAVX2+1440(SB)/8, $·tryWarped99AVX2(SB)
+DATA ·passesAVX2+1448(SB)/8, $·tryWarped100AVX2(SB)
+DATA ·passesAVX2+1456(SB)/8, $·tryWarped101AVX2(SB)
+DATA ·passesAVX2+1464(SB)/8, $·tryStaggered1AVX2(SB)
+DATA ·passesAVX2+1472(SB)/8, $·tryStaggered3AVX2(SB)
+DATA ·passesAVX2+1480(SB)/8, $·tryStaggered4AVX2(SB)
+DATA ·passesAVX2+1488(SB)/8, $·tryAnyStaggered1AVX2(SB)
+DATA ·passesAVX2+1496(SB)/8, $·tryAnyStaggered3AVX2(SB)
+DATA ·passesAVX2+1504(SB)/8, $·tryAnyStaggered4AVX2(SB)
+DATA ·passesAVX2+1512(SB)/8, $·tryAnyStaggered5AVX2(SB)
+DATA ·passesAVX2+1520(SB)/8, $·tryAnyStaggered6AVX2(SB)
+DATA ·passesAVX2+1528(SB)/8, $·tryAnyStaggered7AVX2(SB)
+DATA ·passesAVX2+1536(SB)/8, $·tryAnyStaggered8AVX2(SB)
+DATA ·passesAVX2+1544(SB)/8, $·tryAnyStaggered9AVX2(SB)
+DATA ·passesAVX2+1552(SB)/8, $·tryAnyStaggered10AVX2(SB)
+DATA ·passesAVX2+1560(SB)/8, $·tryAnyStaggered11AVX2(SB)
+DATA ·passesAVX2+1568(SB)/8, $·tryAnyStaggered12AVX2(SB)
+DATA ·passesAVX2+1576(SB)/8, $·tryAnyStaggered13AVX2(SB)
+DATA ·passesAVX2+1584(SB)/8, $·tryAnyStaggered14AVX2(SB)
+DATA ·passesAVX2+1592(SB)/8, $·tryAnyStaggered15AVX2(SB)
+DATA ·passesAVX2+1600(SB)/8, $·tryAnyStaggered16AVX2(SB)
+DATA ·passesAVX2+1608(SB)/8, $·tryAnyStaggered17AVX2(SB)
+DATA ·passesAVX2+1616(SB)/8, $·tryAnyStaggered18AVX2(SB)
+DATA ·passesAVX2+1624(SB)/8, $·tryAnyStaggered19AVX2(SB)
+DATA ·passesAVX2+1632(SB)/8, $·tryAnyStaggered20AVX2(SB)
+DATA ·passesAVX2+1640(SB)/8, $·tryAnyStaggered21AVX2(SB)
+DATA ·passesAVX2+1648(SB)/8, $·tryAnyStaggered22AVX2(SB)
+DATA ·passesAVX2+1656(SB)/8, $·tryAnyStaggered23AVX2(SB)
+DATA ·passesAVX2+1664(SB)/8, $·tryAnyStaggered24AVX2(SB)
+DATA ·passesAVX2+1672(SB)/8, $·tryAnyStaggered25AVX2(SB)
+DATA ·passesAVX2+1680(SB)/8, $·tryAnyStaggered26AVX2(SB)
+DATA ·passesAVX2+1688(SB)/8, $·due1AVX2(SB)
+DATA ·passesAVX2+1696(SB)/8, $·signedSlot1AVX2(SB)
+DATA ·passesAVX2+1704(SB)/8, $·tryRecord1AVX2(SB)
+DATA ·passesAVX2+1712(SB)/8, $·tryRecord2AVX2(SB)
+DATA ·passesAVX2+1720(SB)/8, $·tryRecord4AVX2(SB)
+DATA ·passesAVX2+1728(SB)/8, $·tryRecord5AVX2(SB)
+DATA ·passesAVX2+1736(SB)/8, $·tryRecord6AVX2(SB)
+DATA ·passesAVX2+1744(SB)/8, $·tryRecord7AVX2(SB)
+DATA ·passesAVX2+1752(SB)/8, $·tryRecord8AVX2(SB)
+DATA ·passesAVX2+1760(SB)/8, $·tryRecord9AVX2(SB)
+DATA ·passesAVX2+1768(SB)/8, $·tryRecord10AVX2(SB)
+DATA ·passesAVX2+1776(SB)/8, $·tryRecord12AVX2(SB)
+DATA ·passesAVX2+1784(SB)/8, $·tryRecord13AVX2(SB)
+DATA ·passesAVX2+1792(SB)/8, $·tryRecord14AVX2(SB)
+GLOBL ·passesAVX2(SB), RODATA|NOPTR, $1800

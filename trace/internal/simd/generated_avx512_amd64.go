@@ -56,6 +56,11 @@ func fetchRestoredWalledAVX512(b *block, to *trilinear, nodes uintptr)
 //go:noescape
 func blendAVX512(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64)
 
+// blendFlatAVX512 is blend for a grid with one node along z, whose terms in z are zero.
+//
+//go:noescape
+func blendFlatAVX512(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64)
+
 // differencesAVX512 is blend for the derivatives:
 //
 //	to[a] = from.difference(a, fraction)

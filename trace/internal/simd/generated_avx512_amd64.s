@@ -2304,6 +2304,116 @@ member2:
 done3:
 	RET
 
+// func blendFlatAVX512(b *block, to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64)
+// Requires: AVX512F, BMI, MMX+, POPCNT
+TEXT ·blendFlatAVX512(SB), NOSPLIT, $0-56
+	MOVQ    b+0(FP), AX
+	MOVQ    to+8(FP), CX
+	MOVQ    from+16(FP), DX
+	MOVQ    nodes+24(FP), BX
+	ADDQ    367704(AX), BX
+	MOVQ    nodes+24(FP), SI
+	ADDQ    367712(AX), SI
+	MOVQ    nodes+24(FP), DI
+	ADDQ    367720(AX), DI
+	MOVQ    nodes+24(FP), DI
+	ADDQ    367728(AX), DI
+	MOVQ    ahead+32(FP), DI
+	MOVQ    share+48(FP), R8
+	MOVQ    expected+40(FP), R9
+	ANDQ    (R9), R8
+	POPCNTQ R8, R9
+	ADDQ    $0x03, R9
+	SHRQ    $0x02, R9
+	XORL    R10, R10
+
+lanes1:
+	LEAQ  (AX)(R10*4), R11
+	MOVQ  R9, R12
+	TESTQ R12, R12
+	JZ    asked
+
+ask:
+	TZCNTQ     R8, R13
+	ANDL       $0x3f, R13
+	BLSRQ      R8, R8
+	MOVL       (DI)(R13*4), R13
+	ADDQ       R13, R13
+	PREFETCHT1 (BX)(R13*8)
+	PREFETCHT1 16(BX)(R13*8)
+	PREFETCHT1 (SI)(R13*8)
+	PREFETCHT1 16(SI)(R13*8)
+	DECQ       R12
+	JNZ        ask
+
+asked:
+	VMOVUPS     63744(R11), Z0
+	VMOVUPS     64000(R11), Z1
+	VMOVUPS     64256(R11), Z2
+	LEAQ        (DX)(R10*4), R12
+	VPERMILPS   $0x00, Z0, Z2
+	VPERMILPS   $0x00, Z1, Z3
+	VMOVUPS     (R12), Z4
+	VFMADD231PS 1024(R12), Z2, Z4
+	VMOVUPS     2048(R12), Z5
+	VFMADD231PS 3072(R12), Z2, Z5
+	VFMADD231PS Z5, Z3, Z4
+	VPERMILPS   $0x55, Z0, Z2
+	VPERMILPS   $0x55, Z1, Z3
+	VMOVUPS     256(R12), Z5
+	VFMADD231PS 1280(R12), Z2, Z5
+	VMOVUPS     2304(R12), Z6
+	VFMADD231PS 3328(R12), Z2, Z6
+	VFMADD231PS Z6, Z3, Z5
+	VPERMILPS   $0xaa, Z0, Z2
+	VPERMILPS   $0xaa, Z1, Z3
+	VMOVUPS     512(R12), Z6
+	VFMADD231PS 1536(R12), Z2, Z6
+	VMOVUPS     2560(R12), Z7
+	VFMADD231PS 3584(R12), Z2, Z7
+	VFMADD231PS Z7, Z3, Z6
+	VPERMILPS   $0xff, Z0, Z0
+	VPERMILPS   $0xff, Z1, Z1
+	VMOVUPS     768(R12), Z2
+	VFMADD231PS 1792(R12), Z0, Z2
+	VMOVUPS     2816(R12), Z3
+	VFMADD231PS 3840(R12), Z0, Z3
+	VFMADD231PS Z3, Z1, Z2
+	VUNPCKLPS   Z5, Z4, Z0
+	VUNPCKLPS   Z2, Z6, Z1
+	VUNPCKHPS   Z5, Z4, Z3
+	VUNPCKHPS   Z2, Z6, Z2
+	VUNPCKLPD   Z1, Z0, Z4
+	VUNPCKHPD   Z1, Z0, Z0
+	VUNPCKLPD   Z2, Z3, Z1
+	VMOVUPS     64256(R11), Z2
+	VMULPS.BCST x00000000<>+0(SB), Z2, Z2
+	VADDPS      Z2, Z4, Z3
+	VADDPS      Z2, Z0, Z0
+	VADDPS      Z2, Z1, Z1
+	VMOVUPS     Z3, (CX)(R10*4)
+	VMOVUPS     Z0, 256(CX)(R10*4)
+	VMOVUPS     Z1, 512(CX)(R10*4)
+	ADDL        $0x10, R10
+	CMPL        R10, 367700(AX)
+	JB          lanes1
+	TESTQ       R8, R8
+	JZ          done3
+
+member2:
+	TZCNTQ     R8, AX
+	MOVL       (DI)(AX*4), AX
+	ADDQ       AX, AX
+	PREFETCHT1 (BX)(AX*8)
+	PREFETCHT1 16(BX)(AX*8)
+	PREFETCHT1 (SI)(AX*8)
+	PREFETCHT1 16(SI)(AX*8)
+	BLSRQ      R8, R8
+	JNZ        member2
+
+done3:
+	RET
+
 // func differencesAVX512(b *block, to *[3]vector, from *trilinear)
 // Requires: AVX512F
 TEXT ·differencesAVX512(SB), NOSPLIT, $0-24
@@ -10921,35 +11031,39 @@ lanes1:
 	JNE      aside5
 
 done4:
+	CMPB 351247(AX), $0x00
+	JNE  aside7
+
+done6:
 	KMOVW      K1, BX
 	SHLXQ      CX, BX, BX
 	ORQ        BX, 367632(AX)
 	CMPB       351236(AX), $0x00
-	JE         done7
-	CMPB       351237(AX), $0x00
-	JE         done8
-	VCVTTPS2DQ 12800(DX), Z0
-	VPADDD     15360(DX), Z0, Z0
-
-done8:
-	CMPB       351235(AX), $0x00
 	JE         done9
-	CMPB       351238(AX), $0x00
+	CMPB       351237(AX), $0x00
 	JE         done10
-	VCVTTPS2DQ 13056(DX), Z1
-	VPADDD     15616(DX), Z1, Z1
+	VCVTTPS2DQ 12800(DX), Z1
+	VPADDD     15360(DX), Z1, Z1
 
 done10:
-	CMPB       351234(AX), $0x00
+	CMPB       351235(AX), $0x00
 	JE         done11
-	VCVTTPS2DQ 13312(DX), Z2
-	VPADDD     15872(DX), Z2, Z2
+	CMPB       351238(AX), $0x00
+	JE         done12
+	VCVTTPS2DQ 13056(DX), Z2
+	VPADDD     15616(DX), Z2, Z2
 
+done12:
+	CMPB       351234(AX), $0x00
+	JE         done13
+	VCVTTPS2DQ 13312(DX), Z3
+	VPADDD     15872(DX), Z3, Z3
+
+done13:
 done11:
 done9:
-done7:
-	VMOVUPS   19968(DX), Z3
-	VPADDD    310912(AX), Z3, Z4
+	VMOVUPS   19968(DX), Z0
+	VPADDD    310912(AX), Z0, Z4
 	VMOVUPS   13824(DX), Z5
 	VBLENDMPS 10496(DX), Z5, K1, Z5
 	VMOVUPS   Z5, 13824(DX)
@@ -10969,40 +11083,40 @@ done7:
 	VBLENDMPS 11776(DX), Z5, K1, Z5
 	VMOVUPS   Z5, 15104(DX)
 	CMPB      351236(AX), $0x00
-	JE        done13
-	CMPB      351237(AX), $0x00
-	JE        done14
-	VMOVUPS   15360(DX), Z5
-	VBLENDMPS Z0, Z5, K1, Z0
-	VMOVUPS   Z0, 15360(DX)
-
-done14:
-	CMPB      351235(AX), $0x00
 	JE        done15
-	CMPB      351238(AX), $0x00
+	CMPB      351237(AX), $0x00
 	JE        done16
-	VMOVUPS   15616(DX), Z0
-	VBLENDMPS Z1, Z0, K1, Z0
-	VMOVUPS   Z0, 15616(DX)
+	VMOVUPS   15360(DX), Z5
+	VBLENDMPS Z1, Z5, K1, Z1
+	VMOVUPS   Z1, 15360(DX)
 
 done16:
-	CMPB      351234(AX), $0x00
+	CMPB      351235(AX), $0x00
 	JE        done17
-	VMOVUPS   15872(DX), Z0
-	VBLENDMPS Z2, Z0, K1, Z0
-	VMOVUPS   Z0, 15872(DX)
+	CMPB      351238(AX), $0x00
+	JE        done18
+	VMOVUPS   15616(DX), Z1
+	VBLENDMPS Z2, Z1, K1, Z1
+	VMOVUPS   Z1, 15616(DX)
 
+done18:
+	CMPB      351234(AX), $0x00
+	JE        done19
+	VMOVUPS   15872(DX), Z1
+	VBLENDMPS Z3, Z1, K1, Z1
+	VMOVUPS   Z1, 15872(DX)
+
+done19:
 done17:
 done15:
-done13:
 	KSHIFTRW  $0x08, K1, K2
-	VMOVUPS   16896(AX)(CX*8), Z0
-	VBLENDMPD 91392(DX), Z0, K1, Z0
-	VMOVUPS   16960(AX)(CX*8), Z1
-	VBLENDMPD 91648(DX), Z1, K2, Z1
-	VMOVUPS   Z0, 16896(AX)(CX*8)
-	VMOVUPS   Z1, 16960(AX)(CX*8)
-	VBLENDMPS Z4, Z3, K1, Z0
+	VMOVUPS   16896(AX)(CX*8), Z1
+	VBLENDMPD 91392(DX), Z1, K1, Z1
+	VMOVUPS   16960(AX)(CX*8), Z2
+	VBLENDMPD 91648(DX), Z2, K2, Z2
+	VMOVUPS   Z1, 16896(AX)(CX*8)
+	VMOVUPS   Z2, 16960(AX)(CX*8)
+	VBLENDMPS Z4, Z0, K1, Z0
 	VMOVUPS   Z0, 19968(DX)
 	ADDL      $0x10, CX
 	CMPL      CX, 367700(AX)
@@ -11015,39 +11129,56 @@ aside5:
 	KMOVW   K2, BX
 	MOVL    BX, 89088(DX)
 	CMPL    89088(DX), $0x00
-	JNE     aside21
+	JNE     aside23
 
-done20:
+done22:
 	JMP done4
 
-aside21:
+aside7:
+	VMOVUPS  19968(DX), Z0
+	VPCMPEQD 311744(AX), Z0, K2
+	VMOVUPS  44288(DX), Z4
+	VANDPS   310720(AX), Z4, Z1
+	VMOVUPS  44544(DX), Z6
+	VANDPS   310720(AX), Z6, Z2
+	VMAXPS   Z2, Z1, Z1
+	VMOVUPS  44800(DX), Z8
+	VANDPS   310720(AX), Z8, Z2
+	VMAXPS   Z2, Z1, Z1
+	VCMPPS   $0x00, 310272(AX), Z1, K3
+	KANDW    K2, K3, K2
+	KANDNW   K1, K2, K2
+	KMOVW    K2, K1
+	JMP      done6
+
+aside23:
 	VMOVUPS 317824(AX), Z3
 	VMULPS  90880(DX), Z3, Z3
 	VMOVUPS 44288(DX), Z4
-	VMULPS  47616(DX), Z4, Z4
-	VMOVUPS 44544(DX), Z5
-	VMULPS  47616(DX), Z5, Z5
-	VMOVUPS 44800(DX), Z6
-	VMULPS  47616(DX), Z6, Z6
-	VMULPS  Z3, Z4, Z4
-	VMULPS  317184(AX), Z5, Z5
-	VMULPS  310272(AX), Z6, Z6
+	VMULPS  47616(DX), Z4, Z5
+	VMOVUPS 44544(DX), Z6
+	VMULPS  47616(DX), Z6, Z7
+	VMOVUPS 44800(DX), Z8
+	VMULPS  47616(DX), Z8, Z9
+	VMULPS  Z3, Z5, Z5
+	VMULPS  317184(AX), Z7, Z7
+	VMULPS  310272(AX), Z9, Z9
 	VMULPS  Z3, Z0, Z0
 	VMULPS  317184(AX), Z1, Z1
 	VMULPS  310272(AX), Z2, Z2
-	VSUBPS  Z4, Z0, Z0
-	VSUBPS  Z5, Z1, Z3
-	VSUBPS  Z6, Z2, Z2
+	VSUBPS  Z5, Z0, Z0
+	VSUBPS  Z7, Z1, Z3
+	VSUBPS  Z9, Z2, Z2
 	VANDPS  310720(AX), Z0, Z0
 	VANDPS  310720(AX), Z3, Z3
 	VMAXPS  Z3, Z0, Z0
 	VANDPS  310720(AX), Z2, Z2
 	VMAXPS  Z2, Z0, Z0
-	VANDPS  310720(AX), Z4, Z2
-	VANDPS  310720(AX), Z5, Z3
+	VANDPS  310720(AX), Z5, Z2
+	VANDPS  310720(AX), Z7, Z3
 	VMAXPS  Z3, Z2, Z2
-	VANDPS  310720(AX), Z6, Z4
-	VMAXPS  Z4, Z2, Z2
+	VANDPS  310720(AX), Z9, Z5
+	VMAXPS  Z5, Z2, Z2
 	VMULPS  317888(AX), Z2, Z2
 	VCMPPS  $0x1e, Z2, Z0, K3
 	VANDPS  310720(AX), Z1, Z0
@@ -11059,7 +11190,7 @@ aside21:
 	KANDW   K3, K2, K2
 	KANDNW  K1, K2, K2
 	KMOVW   K2, K1
-	JMP     done20
+	JMP     done22
 
 // func tryTubes1AVX512(b *block)
 TEXT ·tryTubes1AVX512(SB), NOSPLIT, $0-8
@@ -112766,221 +112897,222 @@ DATA ·passesAVX512+24(SB)/8, $·fetchRestoredAVX512(SB)
 DATA ·passesAVX512+32(SB)/8, $·fetchWalledAVX512(SB)
 DATA ·passesAVX512+40(SB)/8, $·fetchRestoredWalledAVX512(SB)
 DATA ·passesAVX512+48(SB)/8, $·blendAVX512(SB)
-DATA ·passesAVX512+56(SB)/8, $·differencesAVX512(SB)
-DATA ·passesAVX512+64(SB)/8, $·shapeAVX512(SB)
-DATA ·passesAVX512+72(SB)/8, $·fetchFluxesAVX512(SB)
-DATA ·passesAVX512+80(SB)/8, $·wallAVX512(SB)
-DATA ·passesAVX512+88(SB)/8, $·landAVX512(SB)
-DATA ·passesAVX512+96(SB)/8, $·foreseeAVX512(SB)
-DATA ·passesAVX512+104(SB)/8, $·keepAVX512(SB)
-DATA ·passesAVX512+112(SB)/8, $·tryUnitNodes3AVX512(SB)
-DATA ·passesAVX512+120(SB)/8, $·tryUnitNodes5AVX512(SB)
-DATA ·passesAVX512+128(SB)/8, $·tryUnitNodes7AVX512(SB)
-DATA ·passesAVX512+136(SB)/8, $·tryUnitNodes9AVX512(SB)
-DATA ·passesAVX512+144(SB)/8, $·tryUnitNodes10AVX512(SB)
-DATA ·passesAVX512+152(SB)/8, $·tryUnitSamples3AVX512(SB)
-DATA ·passesAVX512+160(SB)/8, $·tryUnitSamples5AVX512(SB)
-DATA ·passesAVX512+168(SB)/8, $·tryUnitSamples7AVX512(SB)
-DATA ·passesAVX512+176(SB)/8, $·tryUnitSamples9AVX512(SB)
-DATA ·passesAVX512+184(SB)/8, $·tryUnitSamples10AVX512(SB)
-DATA ·passesAVX512+192(SB)/8, $·tryPlain3AVX512(SB)
-DATA ·passesAVX512+200(SB)/8, $·tryPlain5AVX512(SB)
-DATA ·passesAVX512+208(SB)/8, $·tryPlain7AVX512(SB)
-DATA ·passesAVX512+216(SB)/8, $·tryPlain9AVX512(SB)
-DATA ·passesAVX512+224(SB)/8, $·tryPlain10AVX512(SB)
-DATA ·passesAVX512+232(SB)/8, $·tryStops1AVX512(SB)
-DATA ·passesAVX512+240(SB)/8, $·tryStops4AVX512(SB)
-DATA ·passesAVX512+248(SB)/8, $·tryStops7AVX512(SB)
-DATA ·passesAVX512+256(SB)/8, $·tryStops10AVX512(SB)
-DATA ·passesAVX512+264(SB)/8, $·tryStops13AVX512(SB)
-DATA ·passesAVX512+272(SB)/8, $·tryStops14AVX512(SB)
-DATA ·passesAVX512+280(SB)/8, $·tryLonLat1AVX512(SB)
-DATA ·passesAVX512+288(SB)/8, $·tryLonLat3AVX512(SB)
-DATA ·passesAVX512+296(SB)/8, $·tryLonLat5AVX512(SB)
-DATA ·passesAVX512+304(SB)/8, $·tryLonLat7AVX512(SB)
-DATA ·passesAVX512+312(SB)/8, $·tryLonLat9AVX512(SB)
-DATA ·passesAVX512+320(SB)/8, $·tryLonLat10AVX512(SB)
-DATA ·passesAVX512+328(SB)/8, $·tryAdaptive1AVX512(SB)
-DATA ·passesAVX512+336(SB)/8, $·tryAdaptive3AVX512(SB)
-DATA ·passesAVX512+344(SB)/8, $·tryAdaptive5AVX512(SB)
-DATA ·passesAVX512+352(SB)/8, $·tryAdaptive7AVX512(SB)
-DATA ·passesAVX512+360(SB)/8, $·tryAdaptive9AVX512(SB)
-DATA ·passesAVX512+368(SB)/8, $·tryAdaptive11AVX512(SB)
-DATA ·passesAVX512+376(SB)/8, $·tryAdaptive13AVX512(SB)
-DATA ·passesAVX512+384(SB)/8, $·tryAdaptive15AVX512(SB)
-DATA ·passesAVX512+392(SB)/8, $·tryAdaptive16AVX512(SB)
-DATA ·passesAVX512+400(SB)/8, $·tryPathlines1AVX512(SB)
-DATA ·passesAVX512+408(SB)/8, $·tryPathlines4AVX512(SB)
-DATA ·passesAVX512+416(SB)/8, $·tryPathlines7AVX512(SB)
-DATA ·passesAVX512+424(SB)/8, $·tryPathlines10AVX512(SB)
-DATA ·passesAVX512+432(SB)/8, $·tryPathlines13AVX512(SB)
-DATA ·passesAVX512+440(SB)/8, $·tryPathlines14AVX512(SB)
-DATA ·passesAVX512+448(SB)/8, $·tryTubes1AVX512(SB)
-DATA ·passesAVX512+456(SB)/8, $·tryTubes5AVX512(SB)
-DATA ·passesAVX512+464(SB)/8, $·tryTubes9AVX512(SB)
-DATA ·passesAVX512+472(SB)/8, $·tryTubes13AVX512(SB)
-DATA ·passesAVX512+480(SB)/8, $·tryTubes17AVX512(SB)
-DATA ·passesAVX512+488(SB)/8, $·tryTubes18AVX512(SB)
-DATA ·passesAVX512+496(SB)/8, $·tryDrift1AVX512(SB)
-DATA ·passesAVX512+504(SB)/8, $·tryDrift4AVX512(SB)
-DATA ·passesAVX512+512(SB)/8, $·tryDrift7AVX512(SB)
-DATA ·passesAVX512+520(SB)/8, $·tryDrift10AVX512(SB)
-DATA ·passesAVX512+528(SB)/8, $·tryDrift13AVX512(SB)
-DATA ·passesAVX512+536(SB)/8, $·tryDrift14AVX512(SB)
-DATA ·passesAVX512+544(SB)/8, $·tryDrift15AVX512(SB)
-DATA ·passesAVX512+552(SB)/8, $·tryDrift16AVX512(SB)
-DATA ·passesAVX512+560(SB)/8, $·tryDrift17AVX512(SB)
-DATA ·passesAVX512+568(SB)/8, $·tryDrift18AVX512(SB)
-DATA ·passesAVX512+576(SB)/8, $·tryAny1AVX512(SB)
-DATA ·passesAVX512+584(SB)/8, $·tryAny5AVX512(SB)
-DATA ·passesAVX512+592(SB)/8, $·tryAny7AVX512(SB)
-DATA ·passesAVX512+600(SB)/8, $·tryAny8AVX512(SB)
-DATA ·passesAVX512+608(SB)/8, $·tryAny12AVX512(SB)
-DATA ·passesAVX512+616(SB)/8, $·tryAny14AVX512(SB)
-DATA ·passesAVX512+624(SB)/8, $·tryAny15AVX512(SB)
-DATA ·passesAVX512+632(SB)/8, $·tryAny19AVX512(SB)
-DATA ·passesAVX512+640(SB)/8, $·tryAny21AVX512(SB)
-DATA ·passesAVX512+648(SB)/8, $·tryAny22AVX512(SB)
-DATA ·passesAVX512+656(SB)/8, $·tryAny26AVX512(SB)
-DATA ·passesAVX512+664(SB)/8, $·tryAny28AVX512(SB)
-DATA ·passesAVX512+672(SB)/8, $·tryAny29AVX512(SB)
-DATA ·passesAVX512+680(SB)/8, $·tryAny33AVX512(SB)
-DATA ·passesAVX512+688(SB)/8, $·tryAny35AVX512(SB)
-DATA ·passesAVX512+696(SB)/8, $·tryAny36AVX512(SB)
-DATA ·passesAVX512+704(SB)/8, $·tryAny40AVX512(SB)
-DATA ·passesAVX512+712(SB)/8, $·tryAny42AVX512(SB)
-DATA ·passesAVX512+720(SB)/8, $·tryAny43AVX512(SB)
-DATA ·passesAVX512+728(SB)/8, $·tryAny50AVX512(SB)
-DATA ·passesAVX512+736(SB)/8, $·tryAny54AVX512(SB)
-DATA ·passesAVX512+744(SB)/8, $·tryAny56AVX512(SB)
-DATA ·passesAVX512+752(SB)/8, $·tryAny57AVX512(SB)
-DATA ·passesAVX512+760(SB)/8, $·tryAny61AVX512(SB)
-DATA ·passesAVX512+768(SB)/8, $·tryAny63AVX512(SB)
-DATA ·passesAVX512+776(SB)/8, $·tryAny64AVX512(SB)
-DATA ·passesAVX512+784(SB)/8, $·tryAny68AVX512(SB)
-DATA ·passesAVX512+792(SB)/8, $·tryAny70AVX512(SB)
-DATA ·passesAVX512+800(SB)/8, $·tryAny71AVX512(SB)
-DATA ·passesAVX512+808(SB)/8, $·tryAny72AVX512(SB)
-DATA ·passesAVX512+816(SB)/8, $·tryAny73AVX512(SB)
-DATA ·passesAVX512+824(SB)/8, $·tryAny74AVX512(SB)
-DATA ·passesAVX512+832(SB)/8, $·tryAny75AVX512(SB)
-DATA ·passesAVX512+840(SB)/8, $·tryAny76AVX512(SB)
-DATA ·passesAVX512+848(SB)/8, $·tryPolar1AVX512(SB)
-DATA ·passesAVX512+856(SB)/8, $·tryPolar3AVX512(SB)
-DATA ·passesAVX512+864(SB)/8, $·tryPolar5AVX512(SB)
-DATA ·passesAVX512+872(SB)/8, $·tryPolar7AVX512(SB)
-DATA ·passesAVX512+880(SB)/8, $·tryPolar9AVX512(SB)
-DATA ·passesAVX512+888(SB)/8, $·tryPolar10AVX512(SB)
-DATA ·passesAVX512+896(SB)/8, $·tryCurvilinear1AVX512(SB)
-DATA ·passesAVX512+904(SB)/8, $·tryCurvilinear2AVX512(SB)
-DATA ·passesAVX512+912(SB)/8, $·tryCurvilinear4AVX512(SB)
-DATA ·passesAVX512+920(SB)/8, $·tryCurvilinear5AVX512(SB)
-DATA ·passesAVX512+928(SB)/8, $·tryCurvilinear7AVX512(SB)
-DATA ·passesAVX512+936(SB)/8, $·tryCurvilinear8AVX512(SB)
-DATA ·passesAVX512+944(SB)/8, $·tryCurvilinear10AVX512(SB)
-DATA ·passesAVX512+952(SB)/8, $·tryCurvilinear11AVX512(SB)
-DATA ·passesAVX512+960(SB)/8, $·tryCurvilinear13AVX512(SB)
-DATA ·passesAVX512+968(SB)/8, $·tryCurvilinear14AVX512(SB)
-DATA ·passesAVX512+976(SB)/8, $·tryCurvilinear15AVX512(SB)
-DATA ·passesAVX512+984(SB)/8, $·tryWarped1AVX512(SB)
-DATA ·passesAVX512+992(SB)/8, $·tryWarped2AVX512(SB)
-DATA ·passesAVX512+1000(SB)/8, $·tryWarped6AVX512(SB)
-DATA ·passesAVX512+1008(SB)/8, $·tryWarped8AVX512(SB)
-DATA ·passesAVX512+1016(SB)/8, $·tryWarped9AVX512(SB)
-DATA ·passesAVX512+1024(SB)/8, $·tryWarped10AVX512(SB)
-DATA ·passesAVX512+1032(SB)/8, $·tryWarped11AVX512(SB)
-DATA ·passesAVX512+1040(SB)/8, $·tryWarped15AVX512(SB)
-DATA ·passesAVX512+1048(SB)/8, $·tryWarped17AVX512(SB)
-DATA ·passesAVX512+1056(SB)/8, $·tryWarped18AVX512(SB)
-DATA ·passesAVX512+1064(SB)/8, $·tryWarped19AVX512(SB)
-DATA ·passesAVX512+1072(SB)/8, $·tryWarped20AVX512(SB)
-DATA ·passesAVX512+1080(SB)/8, $·tryWarped24AVX512(SB)
-DATA ·passesAVX512+1088(SB)/8, $·tryWarped26AVX512(SB)
-DATA ·passesAVX512+1096(SB)/8, $·tryWarped27AVX512(SB)
-DATA ·passesAVX512+1104(SB)/8, $·tryWarped28AVX512(SB)
-DATA ·passesAVX512+1112(SB)/8, $·tryWarped29AVX512(SB)
-DATA ·passesAVX512+1120(SB)/8, $·tryWarped33AVX512(SB)
-DATA ·passesAVX512+1128(SB)/8, $·tryWarped35AVX512(SB)
-DATA ·passesAVX512+1136(SB)/8, $·tryWarped36AVX512(SB)
-DATA ·passesAVX512+1144(SB)/8, $·tryWarped37AVX512(SB)
-DATA ·passesAVX512+1152(SB)/8, $·tryWarped38AVX512(SB)
-DATA ·passesAVX512+1160(SB)/8, $·tryWarped42AVX512(SB)
-DATA ·passesAVX512+1168(SB)/8, $·tryWarped44AVX512(SB)
-DATA ·passesAVX512+1176(SB)/8, $·tryWarped45AVX512(SB)
-DATA ·passesAVX512+1184(SB)/8, $·tryWarped46AVX512(SB)
-DATA ·passesAVX512+1192(SB)/8, $·tryWarped47AVX512(SB)
-DATA ·passesAVX512+1200(SB)/8, $·tryWarped51AVX512(SB)
-DATA ·passesAVX512+1208(SB)/8, $·tryWarped53AVX512(SB)
-DATA ·passesAVX512+1216(SB)/8, $·tryWarped54AVX512(SB)
-DATA ·passesAVX512+1224(SB)/8, $·tryWarped55AVX512(SB)
-DATA ·passesAVX512+1232(SB)/8, $·tryWarped56AVX512(SB)
-DATA ·passesAVX512+1240(SB)/8, $·tryWarped63AVX512(SB)
-DATA ·passesAVX512+1248(SB)/8, $·tryWarped64AVX512(SB)
-DATA ·passesAVX512+1256(SB)/8, $·tryWarped68AVX512(SB)
-DATA ·passesAVX512+1264(SB)/8, $·tryWarped70AVX512(SB)
-DATA ·passesAVX512+1272(SB)/8, $·tryWarped71AVX512(SB)
-DATA ·passesAVX512+1280(SB)/8, $·tryWarped72AVX512(SB)
-DATA ·passesAVX512+1288(SB)/8, $·tryWarped76AVX512(SB)
-DATA ·passesAVX512+1296(SB)/8, $·tryWarped78AVX512(SB)
-DATA ·passesAVX512+1304(SB)/8, $·tryWarped79AVX512(SB)
-DATA ·passesAVX512+1312(SB)/8, $·tryWarped80AVX512(SB)
-DATA ·passesAVX512+1320(SB)/8, $·tryWarped84AVX512(SB)
-DATA ·passesAVX512+1328(SB)/8, $·tryWarped86AVX512(SB)
-DATA ·passesAVX512+1336(SB)/8, $·tryWarped87AVX512(SB)
-DATA ·passesAVX512+1344(SB)/8, $·tryWarped88AVX512(SB)
-DATA ·passesAVX512+1352(SB)/8, $·tryWarped89AVX512(SB)
-DATA ·passesAVX512+1360(SB)/8, $·tryWarped90AVX512(SB)
-DATA ·passesAVX512+1368(SB)/8, $·tryWarped91AVX512(SB)
-DATA ·passesAVX512+1376(SB)/8, $·tryWarped92AVX512(SB)
-DATA ·passesAVX512+1384(SB)/8, $·tryWarped93AVX512(SB)
-DATA ·passesAVX512+1392(SB)/8, $·tryWarped94AVX512(SB)
-DATA ·passesAVX512+1400(SB)/8, $·tryWarped95AVX512(SB)
-DATA ·passesAVX512+1408(SB)/8, $·tryWarped96AVX512(SB)
-DATA ·passesAVX512+1416(SB)/8, $·tryWarped97AVX512(SB)
-DATA ·passesAVX512+1424(SB)/8, $·tryWarped98AVX512(SB)
-DATA ·passesAVX512+1432(SB)/8, $·tryWarped99AVX512(SB)
-DATA ·passesAVX512+1440(SB)/8, $·tryWarped100AVX512(SB)
-DATA ·passesAVX512+1448(SB)/8, $·tryWarped101AVX512(SB)
-DATA ·passesAVX512+1456(SB)/8, $·tryStaggered1AVX512(SB)
-DATA ·passesAVX512+1464(SB)/8, $·tryStaggered3AVX512(SB)
-DATA ·passesAVX512+1472(SB)/8, $·tryStaggered4AVX512(SB)
-DATA ·passesAVX512+1480(SB)/8, $·tryAnyStaggered1AVX512(SB)
-DATA ·passesAVX512+1488(SB)/8, $·tryAnyStaggered3AVX512(SB)
-DATA ·passesAVX512+1496(SB)/8, $·tryAnyStaggered4AVX512(SB)
-DATA ·passesAVX512+1504(SB)/8, $·tryAnyStaggered5AVX512(SB)
-DATA ·passesAVX512+1512(SB)/8, $·tryAnyStaggered6AVX512(SB)
-DATA ·passesAVX512+1520(SB)/8, $·tryAnyStaggered7AVX512(SB)
-DATA ·passesAVX512+1528(SB)/8, $·tryAnyStaggered8AVX512(SB)
-DATA ·passesAVX512+1536(SB)/8, $·tryAnyStaggered9AVX512(SB)
-DATA ·passesAVX512+1544(SB)/8, $·tryAnyStaggered10AVX512(SB)
-DATA ·passesAVX512+1552(SB)/8, $·tryAnyStaggered11AVX512(SB)
-DATA ·passesAVX512+1560(SB)/8, $·tryAnyStaggered12AVX512(SB)
-DATA ·passesAVX512+1568(SB)/8, $·tryAnyStaggered13AVX512(SB)
-DATA ·passesAVX512+1576(SB)/8, $·tryAnyStaggered14AVX512(SB)
-DATA ·passesAVX512+1584(SB)/8, $·tryAnyStaggered15AVX512(SB)
-DATA ·passesAVX512+1592(SB)/8, $·tryAnyStaggered16AVX512(SB)
-DATA ·passesAVX512+1600(SB)/8, $·tryAnyStaggered17AVX512(SB)
-DATA ·passesAVX512+1608(SB)/8, $·tryAnyStaggered18AVX512(SB)
-DATA ·passesAVX512+1616(SB)/8, $·tryAnyStaggered19AVX512(SB)
-DATA ·passesAVX512+1624(SB)/8, $·tryAnyStaggered20AVX512(SB)
-DATA ·passesAVX512+1632(SB)/8, $·tryAnyStaggered21AVX512(SB)
-DATA ·passesAVX512+1640(SB)/8, $·tryAnyStaggered22AVX512(SB)
-DATA ·passesAVX512+1648(SB)/8, $·tryAnyStaggered23AVX512(SB)
-DATA ·passesAVX512+1656(SB)/8, $·tryAnyStaggered24AVX512(SB)
-DATA ·passesAVX512+1664(SB)/8, $·tryAnyStaggered25AVX512(SB)
-DATA ·passesAVX512+1672(SB)/8, $·tryAnyStaggered26AVX512(SB)
-DATA ·passesAVX512+1680(SB)/8, $·due1AVX512(SB)
-DATA ·passesAVX512+1688(SB)/8, $·signedSlot1AVX512(SB)
-DATA ·passesAVX512+1696(SB)/8, $·tryRecord1AVX512(SB)
-DATA ·passesAVX512+1704(SB)/8, $·tryRecord2AVX512(SB)
-DATA ·passesAVX512+1712(SB)/8, $·tryRecord4AVX512(SB)
-DATA ·passesAVX512+1720(SB)/8, $·tryRecord5AVX512(SB)
-DATA ·passesAVX512+1728(SB)/8, $·tryRecord6AVX512(SB)
-DATA ·passesAVX512+1736(SB)/8, $·tryRecord7AVX512(SB)
-DATA ·passesAVX512+1744(SB)/8, $·tryRecord8AVX512(SB)
-DATA ·passesAVX512+1752(SB)/8, $·tryRecord9AVX512(SB)
-DATA ·passesAVX512+1760(SB)/8, $·tryRecord10AVX512(SB)
-DATA ·passesAVX512+1768(SB)/8, $·tryRecord12AVX512(SB)
-DATA ·passesAVX512+1776(SB)/8, $·tryRecord13AVX512(SB)
-DATA ·passesAVX512+1784(SB)/8, $·tryRecord14AVX512(SB)
-GLOBL ·passesAVX512(SB), RODATA|NOPTR, $1792
+DATA ·passesAVX512+56(SB)/8, $·blendFlatAVX512(SB)
+DATA ·passesAVX512+64(SB)/8, $·differencesAVX512(SB)
+DATA ·passesAVX512+72(SB)/8, $·shapeAVX512(SB)
+DATA ·passesAVX512+80(SB)/8, $·fetchFluxesAVX512(SB)
+DATA ·passesAVX512+88(SB)/8, $·wallAVX512(SB)
+DATA ·passesAVX512+96(SB)/8, $·landAVX512(SB)
+DATA ·passesAVX512+104(SB)/8, $·foreseeAVX512(SB)
+DATA ·passesAVX512+112(SB)/8, $·keepAVX512(SB)
+DATA ·passesAVX512+120(SB)/8, $·tryUnitNodes3AVX512(SB)
+DATA ·passesAVX512+128(SB)/8, $·tryUnitNodes5AVX512(SB)
+DATA ·passesAVX512+136(SB)/8, $·tryUnitNodes7AVX512(SB)
+DATA ·passesAVX512+144(SB)/8, $·tryUnitNodes9AVX512(SB)
+DATA ·passesAVX512+152(SB)/8, $·tryUnitNodes10AVX512(SB)
+DATA ·passesAVX512+160(SB)/8, $·tryUnitSamples3AVX512(SB)
+DATA ·passesAVX512+168(SB)/8, $·tryUnitSamples5AVX512(SB)
+DATA ·passesAVX512+176(SB)/8, $·tryUnitSamples7AVX512(SB)
+DATA ·passesAVX512+184(SB)/8, $·tryUnitSamples9AVX512(SB)
+DATA ·passesAVX512+192(SB)/8, $·tryUnitSamples10AVX512(SB)
+DATA ·passesAVX512+200(SB)/8, $·tryPlain3AVX512(SB)
+DATA ·passesAVX512+208(SB)/8, $·tryPlain5AVX512(SB)
+DATA ·passesAVX512+216(SB)/8, $·tryPlain7AVX512(SB)
+DATA ·passesAVX512+224(SB)/8, $·tryPlain9AVX512(SB)
+DATA ·passesAVX512+232(SB)/8, $·tryPlain10AVX512(SB)
+DATA ·passesAVX512+240(SB)/8, $·tryStops1AVX512(SB)
+DATA ·passesAVX512+248(SB)/8, $·tryStops4AVX512(SB)
+DATA ·passesAVX512+256(SB)/8, $·tryStops7AVX512(SB)
+DATA ·passesAVX512+264(SB)/8, $·tryStops10AVX512(SB)
+DATA ·passesAVX512+272(SB)/8, $·tryStops13AVX512(SB)
+DATA ·passesAVX512+280(SB)/8, $·tryStops14AVX512(SB)
+DATA ·passesAVX512+288(SB)/8, $·tryLonLat1AVX512(SB)
+DATA ·passesAVX512+296(SB)/8, $·tryLonLat3AVX512(SB)
+DATA ·passesAVX512+304(SB)/8, $·tryLonLat5AVX512(SB)
+DATA ·passesAVX512+312(SB)/8, $·tryLonLat7AVX512(SB)
+DATA ·passesAVX512+320(SB)/8, $·tryLonLat9AVX512(SB)
+DATA ·passesAVX512+328(SB)/8, $·tryLonLat10AVX512(SB)
+DATA ·passesAVX512+336(SB)/8, $·tryAdaptive1AVX512(SB)
+DATA ·passesAVX512+344(SB)/8, $·tryAdaptive3AVX512(SB)
+DATA ·passesAVX512+352(SB)/8, $·tryAdaptive5AVX512(SB)
+DATA ·passesAVX512+360(SB)/8, $·tryAdaptive7AVX512(SB)
+DATA ·passesAVX512+368(SB)/8, $·tryAdaptive9AVX512(SB)
+DATA ·passesAVX512+376(SB)/8, $·tryAdaptive11AVX512(SB)
+DATA ·passesAVX512+384(SB)/8, $·tryAdaptive13AVX512(SB)
+DATA ·passesAVX512+392(SB)/8, $·tryAdaptive15AVX512(SB)
+DATA ·passesAVX512+400(SB)/8, $·tryAdaptive16AVX512(SB)
+DATA ·passesAVX512+408(SB)/8, $·tryPathlines1AVX512(SB)
+DATA ·passesAVX512+416(SB)/8, $·tryPathlines4AVX512(SB)
+DATA ·passesAVX512+424(SB)/8, $·tryPathlines7AVX512(SB)
+DATA ·passesAVX512+432(SB)/8, $·tryPathlines10AVX512(SB)
+DATA ·passesAVX512+440(SB)/8, $·tryPathlines13AVX512(SB)
+DATA ·passesAVX512+448(SB)/8, $·tryPathlines14AVX512(SB)
+DATA ·passesAVX512+456(SB)/8, $·tryTubes1AVX512(SB)
+DATA ·passesAVX512+464(SB)/8, $·tryTubes5AVX512(SB)
+DATA ·passesAVX512+472(SB)/8, $·tryTubes9AVX512(SB)
+DATA ·passesAVX512+480(SB)/8, $·tryTubes13AVX512(SB)
+DATA ·passesAVX512+488(SB)/8, $·tryTubes17AVX512(SB)
+DATA ·passesAVX512+496(SB)/8, $·tryTubes18AVX512(SB)
+DATA ·passesAVX512+504(SB)/8, $·tryDrift1AVX512(SB)
+DATA ·passesAVX512+512(SB)/8, $·tryDrift4AVX512(SB)
+DATA ·passesAVX512+520(SB)/8, $·tryDrift7AVX512(SB)
+DATA ·passesAVX512+528(SB)/8, $·tryDrift10AVX512(SB)
+DATA ·passesAVX512+536(SB)/8, $·tryDrift13AVX512(SB)
+DATA ·passesAVX512+544(SB)/8, $·tryDrift14AVX512(SB)
+DATA ·passesAVX512+552(SB)/8, $·tryDrift15AVX512(SB)
+DATA ·passesAVX512+560(SB)/8, $·tryDrift16AVX512(SB)
+DATA ·passesAVX512+568(SB)/8, $·tryDrift17AVX512(SB)
+DATA ·passesAVX512+576(SB)/8, $·tryDrift18AVX512(SB)
+DATA ·passesAVX512+584(SB)/8, $·tryAny1AVX512(SB)
+DATA ·passesAVX512+592(SB)/8, $·tryAny5AVX512(SB)
+DATA ·passesAVX512+600(SB)/8, $·tryAny7AVX512(SB)
+DATA ·passesAVX512+608(SB)/8, $·tryAny8AVX512(SB)
+DATA ·passesAVX512+616(SB)/8, $·tryAny12AVX512(SB)
+DATA ·passesAVX512+624(SB)/8, $·tryAny14AVX512(SB)
+DATA ·passesAVX512+632(SB)/8, $·tryAny15AVX512(SB)
+DATA ·passesAVX512+640(SB)/8, $·tryAny19AVX512(SB)
+DATA ·passesAVX512+648(SB)/8, $·tryAny21AVX512(SB)
+DATA ·passesAVX512+656(SB)/8, $·tryAny22AVX512(SB)
+DATA ·passesAVX512+664(SB)/8, $·tryAny26AVX512(SB)
+DATA ·passesAVX512+672(SB)/8, $·tryAny28AVX512(SB)
+DATA ·passesAVX512+680(SB)/8, $·tryAny29AVX512(SB)
+DATA ·passesAVX512+688(SB)/8, $·tryAny33AVX512(SB)
+DATA ·passesAVX512+696(SB)/8, $·tryAny35AVX512(SB)
+DATA ·passesAVX512+704(SB)/8, $·tryAny36AVX512(SB)
+DATA ·passesAVX512+712(SB)/8, $·tryAny40AVX512(SB)
+DATA ·passesAVX512+720(SB)/8, $·tryAny42AVX512(SB)
+DATA ·passesAVX512+728(SB)/8, $·tryAny43AVX512(SB)
+DATA ·passesAVX512+736(SB)/8, $·tryAny50AVX512(SB)
+DATA ·passesAVX512+744(SB)/8, $·tryAny54AVX512(SB)
+DATA ·passesAVX512+752(SB)/8, $·tryAny56AVX512(SB)
+DATA ·passesAVX512+760(SB)/8, $·tryAny57AVX512(SB)
+DATA ·passesAVX512+768(SB)/8, $·tryAny61AVX512(SB)
+DATA ·passesAVX512+776(SB)/8, $·tryAny63AVX512(SB)
+DATA ·passesAVX512+784(SB)/8, $·tryAny64AVX512(SB)
+DATA ·passesAVX512+792(SB)/8, $·tryAny68AVX512(SB)
+DATA ·passesAVX512+800(SB)/8, $·tryAny70AVX512(SB)
+DATA ·passesAVX512+808(SB)/8, $·tryAny71AVX512(SB)
+DATA ·passesAVX512+816(SB)/8, $·tryAny72AVX512(SB)
+DATA ·passesAVX512+824(SB)/8, $·tryAny73AVX512(SB)
+DATA ·passesAVX512+832(SB)/8, $·tryAny74AVX512(SB)
+DATA ·passesAVX512+840(SB)/8, $·tryAny75AVX512(SB)
+DATA ·passesAVX512+848(SB)/8, $·tryAny76AVX512(SB)
+DATA ·passesAVX512+856(SB)/8, $·tryPolar1AVX512(SB)
+DATA ·passesAVX512+864(SB)/8, $·tryPolar3AVX512(SB)
+DATA ·passesAVX512+872(SB)/8, $·tryPolar5AVX512(SB)
+DATA ·passesAVX512+880(SB)/8, $·tryPolar7AVX512(SB)
+DATA ·passesAVX512+888(SB)/8, $·tryPolar9AVX512(SB)
+DATA ·passesAVX512+896(SB)/8, $·tryPolar10AVX512(SB)
+DATA ·passesAVX512+904(SB)/8, $·tryCurvilinear1AVX512(SB)
+DATA ·passesAVX512+912(SB)/8, $·tryCurvilinear2AVX512(SB)
+DATA ·passesAVX512+920(SB)/8, $·tryCurvilinear4AVX512(SB)
+DATA ·passesAVX512+928(SB)/8, $·tryCurvilinear5AVX512(SB)
+DATA ·passesAVX512+936(SB)/8, $·tryCurvilinear7AVX512(SB)
+DATA ·passesAVX512+944(SB)/8, $·tryCurvilinear8AVX512(SB)
+DATA ·passesAVX512+952(SB)/8, $·tryCurvilinear10AVX512(SB)
+DATA ·passesAVX512+960(SB)/8, $·tryCurvilinear11AVX512(SB)
+DATA ·passesAVX512+968(SB)/8, $·tryCurvilinear13AVX512(SB)
+DATA ·passesAVX512+976(SB)/8, $·tryCurvilinear14AVX512(SB)
+DATA ·passesAVX512+984(SB)/8, $·tryCurvilinear15AVX512(SB)
+DATA ·passesAVX512+992(SB)/8, $·tryWarped1AVX512(SB)
+DATA ·passesAVX512+1000(SB)/8, $·tryWarped2AVX512(SB)
+DATA ·passesAVX512+1008(SB)/8, $·tryWarped6AVX512(SB)
+DATA ·passesAVX512+1016(SB)/8, $·tryWarped8AVX512(SB)
+DATA ·passesAVX512+1024(SB)/8, $·tryWarped9AVX512(SB)
+DATA ·passesAVX512+1032(SB)/8, $·tryWarped10AVX512(SB)
+DATA ·passesAVX512+1040(SB)/8, $·tryWarped11AVX512(SB)
+DATA ·passesAVX512+1048(SB)/8, $·tryWarped15AVX512(SB)
+DATA ·passesAVX512+1056(SB)/8, $·tryWarped17AVX512(SB)
+DATA ·passesAVX512+1064(SB)/8, $·tryWarped18AVX512(SB)
+DATA ·passesAVX512+1072(SB)/8, $·tryWarped19AVX512(SB)
+DATA ·passesAVX512+1080(SB)/8, $·tryWarped20AVX512(SB)
+DATA ·passesAVX512+1088(SB)/8, $·tryWarped24AVX512(SB)
+DATA ·passesAVX512+1096(SB)/8, $·tryWarped26AVX512(SB)
+DATA ·passesAVX512+1104(SB)/8, $·tryWarped27AVX512(SB)
+DATA ·passesAVX512+1112(SB)/8, $·tryWarped28AVX512(SB)
+DATA ·passesAVX512+1120(SB)/8, $·tryWarped29AVX512(SB)
+DATA ·passesAVX512+1128(SB)/8, $·tryWarped33AVX512(SB)
+DATA ·passesAVX512+1136(SB)/8, $·tryWarped35AVX512(SB)
+DATA ·passesAVX512+1144(SB)/8, $·tryWarped36AVX512(SB)
+DATA ·passesAVX512+1152(SB)/8, $·tryWarped37AVX512(SB)
+DATA ·passesAVX512+1160(SB)/8, $·tryWarped38AVX512(SB)
+DATA ·passesAVX512+1168(SB)/8, $·tryWarped42AVX512(SB)
+DATA ·passesAVX512+1176(SB)/8, $·tryWarped44AVX512(SB)
+DATA ·passesAVX512+1184(SB)/8, $·tryWarped45AVX512(SB)
+DATA ·passesAVX512+1192(SB)/8, $·tryWarped46AVX512(SB)
+DATA ·passesAVX512+1200(SB)/8, $·tryWarped47AVX512(SB)
+DATA ·passesAVX512+1208(SB)/8, $·tryWarped51AVX512(SB)
+DATA ·passesAVX512+1216(SB)/8, $·tryWarped53AVX512(SB)
+DATA ·passesAVX512+1224(SB)/8, $·tryWarped54AVX512(SB)
+DATA ·passesAVX512+1232(SB)/8, $·tryWarped55AVX512(SB)
+DATA ·passesAVX512+1240(SB)/8, $·tryWarped56AVX512(SB)
+DATA ·passesAVX512+1248(SB)/8, $·tryWarped63AVX512(SB)
+DATA ·passesAVX512+1256(SB)/8, $·tryWarped64AVX512(SB)
+DATA ·passesAVX512+1264(SB)/8, $·tryWarped68AVX512(SB)
+DATA ·passesAVX512+1272(SB)/8, $·tryWarped70AVX512(SB)
+DATA ·passesAVX512+1280(SB)/8, $·tryWarped71AVX512(SB)
+DATA ·passesAVX512+1288(SB)/8, $·tryWarped72AVX512(SB)
+DATA ·passesAVX512+1296(SB)/8, $·tryWarped76AVX512(SB)
+DATA ·passesAVX512+1304(SB)/8, $·tryWarped78AVX512(SB)
+DATA ·passesAVX512+1312(SB)/8, $·tryWarped79AVX512(SB)
+DATA ·passesAVX512+1320(SB)/8, $·tryWarped80AVX512(SB)
+DATA ·passesAVX512+1328(SB)/8, $·tryWarped84AVX512(SB)
+DATA ·passesAVX512+1336(SB)/8, $·tryWarped86AVX512(SB)
+DATA ·passesAVX512+1344(SB)/8, $·tryWarped87AVX512(SB)
+DATA ·passesAVX512+1352(SB)/8, $·tryWarped88AVX512(SB)
+DATA ·passesAVX512+1360(SB)/8, $·tryWarped89AVX512(SB)
+DATA ·passesAVX512+1368(SB)/8, $·tryWarped90AVX512(SB)
+DATA ·passesAVX512+1376(SB)/8, $·tryWarped91AVX512(SB)
+DATA ·passesAVX512+1384(SB)/8, $·tryWarped92AVX512(SB)
+DATA ·passesAVX512+1392(SB)/8, $·tryWarped93AVX512(SB)
+DATA ·passesAVX512+1400(SB)/8, $·tryWarped94AVX512(SB)
+DATA ·passesAVX512+1408(SB)/8, $·tryWarped95AVX512(SB)
+DATA ·passesAVX512+1416(SB)/8, $·tryWarped96AVX512(SB)
+DATA ·passesAVX512+1424(SB)/8, $·tryWarped97AVX512(SB)
+DATA ·passesAVX512+1432(SB)/8, $·tryWarped98AVX512(SB)
+DATA ·passesAVX512+1440(SB)/8, $·tryWarped99AVX512(SB)
+DATA ·passesAVX512+1448(SB)/8, $·tryWarped100AVX512(SB)
+DATA ·passesAVX512+1456(SB)/8, $·tryWarped101AVX512(SB)
+DATA ·passesAVX512+1464(SB)/8, $·tryStaggered1AVX512(SB)
+DATA ·passesAVX512+1472(SB)/8, $·tryStaggered3AVX512(SB)
+DATA ·passesAVX512+1480(SB)/8, $·tryStaggered4AVX512(SB)
+DATA ·passesAVX512+1488(SB)/8, $·tryAnyStaggered1AVX512(SB)
+DATA ·passesAVX512+1496(SB)/8, $·tryAnyStaggered3AVX512(SB)
+DATA ·passesAVX512+1504(SB)/8, $·tryAnyStaggered4AVX512(SB)
+DATA ·passesAVX512+1512(SB)/8, $·tryAnyStaggered5AVX512(SB)
+DATA ·passesAVX512+1520(SB)/8, $·tryAnyStaggered6AVX512(SB)
+DATA ·passesAVX512+1528(SB)/8, $·tryAnyStaggered7AVX512(SB)
+DATA ·passesAVX512+1536(SB)/8, $·tryAnyStaggered8AVX512(SB)
+DATA ·passesAVX512+1544(SB)/8, $·tryAnyStaggered9AVX512(SB)
+DATA ·passesAVX512+1552(SB)/8, $·tryAnyStaggered10AVX512(SB)
+DATA ·passesAVX512+1560(SB)/8, $·tryAnyStaggered11AVX512(SB)
+DATA ·passesAVX512+1568(SB)/8, $·tryAnyStaggered12AVX512(SB)
+DATA ·passesAVX512+1576(SB)/8, $·tryAnyStaggered13AVX512(SB)
+DATA ·passesAVX512+1584(SB)/8, $·tryAnyStaggered14AVX512(SB)
+DATA ·passesAVX512+1592(SB)/8, $·tryAnyStaggered15AVX512(SB)
+DATA ·passesAVX512+1600(SB)/8, $·tryAnyStaggered16AVX512(SB)
+DATA ·passesAVX512+1608(SB)/8, $·tryAnyStaggered17AVX512(SB)
+DATA ·passesAVX512+1616(SB)/8, $·tryAnyStaggered18AVX512(SB)
+DATA ·passesAVX512+1624(SB)/8, $·tryAnyStaggered19AVX512(SB)
+DATA ·passesAVX512+1632(SB)/8, $·tryAnyStaggered20AVX512(SB)
+DATA ·passesAVX512+1640(SB)/8, $·tryAnyStaggered21AVX512(SB)
+DATA ·passesAVX512+1648(SB)/8, $·tryAnyStaggered22AVX512(SB)
+DATA ·passesAVX512+1656(SB)/8, $·tryAnyStaggered23AVX512(SB)
+DATA ·passesAVX512+1664(SB)/8, $·tryAnyStaggered24AVX512(SB)
+DATA ·passesAVX512+1672(SB)/8, $·tryAnyStaggered25AVX512(SB)
+DATA ·passesAVX512+1680(SB)/8, $·tryAnyStaggered26AVX512(SB)
+DATA ·passesAVX512+1688(SB)/8, $·due1AVX512(SB)
+DATA ·passesAVX512+1696(SB)/8, $·signedSlot1AVX512(SB)
+DATA ·passesAVX512+1704(SB)/8, $·tryRecord1AVX512(SB)
+DATA ·passesAVX512+1712(SB)/8, $·tryRecord2AVX512(SB)
+DATA ·passesAVX512+1720(SB)/8, $·tryRecord4AVX512(SB)
+DATA ·passesAVX512+1728(SB)/8, $·tryRecord5AVX512(SB)
+DATA ·passesAVX512+1736(SB)/8, $·tryRecord6AVX512(SB)
+DATA ·passesAVX512+1744(SB)/8, $·tryRecord7AVX512(SB)
+DATA ·passesAVX512+1752(SB)/8, $·tryRecord8AVX512(SB)
+DATA ·passesAVX512+1760(SB)/8, $·tryRecord9AVX512(SB)
+DATA ·passesAVX512+1768(SB)/8, $·tryRecord10AVX512(SB)
+DATA ·passesAVX512+1776(SB)/8, $·tryRecord12AVX512(SB)
+DATA ·passesAVX512+1784(SB)/8, $·tryRecord13AVX512(SB)
+DATA ·passesAVX512+1792(SB)/8, $·tryRecord14AVX512(SB)
+GLOBL ·passesAVX512(SB), RODATA|NOPTR, $1800

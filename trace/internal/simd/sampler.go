@@ -68,7 +68,8 @@ func (t *tracer) blend(to *vector, layer int) {
 	if t.stage == lastStage || layer == 1 && !t.job.Uses(step.Unsteady) {
 		i, share = 0, 0
 	}
-	t.add(blendPass, at(to), at(&b.held[layer]), t.layers[layer], at(&b.ahead[i]), at(&b.expected[i]), share)
+	pass := pick(t.job.Axes[2].Nodes == 1, blendFlatPass, blendPass)
+	t.add(pass, at(to), at(&b.held[layer]), t.layers[layer], at(&b.ahead[i]), at(&b.expected[i]), share)
 }
 
 func (t *tracer) differences0() {

@@ -135,7 +135,7 @@ func (g *generator) eachEntered(load func(to reg.Register, address func(corner i
 }
 
 // prefetchCell asks for the cell that a lane has in a row of indices, which may lie outside the layer.
-func (g *generator) prefetchCell(edges [4]reg.GPVirtual, indices, lane reg.Register) {
+func (g *generator) prefetchCell(edges []reg.GPVirtual, indices, lane reg.Register) {
 	index := g.doubled(operand.Mem{Base: indices, Index: lane, Scale: 4})
 	for _, edge := range edges {
 		for _, side := range []int{0, 16} {
@@ -144,16 +144,27 @@ func (g *generator) prefetchCell(edges [4]reg.GPVirtual, indices, lane reg.Regis
 	}
 }
 
-func (g *generator) blend() {
-	g.begin("blend", "to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64",
-		`samples the cell where locate has found:
+func (g *generator) blends() {
+	const parameters = "to *vector, from *trilinear, nodes uintptr, ahead *intRow, expected *uint64, share uint64"
+	g.begin("blend", parameters, `samples the cell where locate has found:
 
 	to = from.at(fraction)
 
 Meanwhile it prefetches the cells ahead of its share of the lanes that expect one.
 It asks for a few at a time, since a burst would stall until memory answers.`)
-	to, from := g.parameter("to"), g.parameter("from")
-	edges, ahead, lanes := g.edges(), g.parameter("ahead"), g.parameter("share")
+	g.blend(4, func(from reg.Register) triple { return g.evaluate(from, []int{0, 1, 2}, 0) })
+	g.begin("blendFlat", parameters, `is blend for a grid with one node along z, whose terms in z are zero.`)
+	g.blend(2, func(from reg.Register) triple {
+		v := g.evaluate(from, []int{0, 1}, 0)
+		zero := g.binary("VMULPS", g.at("fraction", 2), g.float(0)) // it can change the sign of a zero
+		return each(func(a int) value { return g.add(v[a], zero) })
+	})
+}
+
+// blend prefetches so many of the edges of a cell.
+func (g *generator) blend(distinct int, evaluate func(from reg.Register) triple) {
+	to, from, all := g.parameter("to"), g.parameter("from"), g.edges()
+	edges, ahead, lanes := all[:distinct], g.parameter("ahead"), g.parameter("share")
 	quota := g.GP64()
 	g.ANDQ(operand.Mem{Base: g.parameter("expected")}, lanes)
 	g.POPCNTQ(lanes, quota)
@@ -173,7 +184,7 @@ It asks for a few at a time, since a burst would stall until memory answers.`)
 		g.DECQ(left)
 		g.JNZ(operand.LabelRef("ask"))
 		g.Label("asked")
-		g.setAll(g.vectorAt(to), g.evaluate(from, []int{0, 1, 2}, 0))
+		g.setAll(g.vectorAt(to), evaluate(from))
 	})
 	g.eachMember(lanes, func() { g.prefetchCell(edges, ahead, g.lane) })
 	g.end()

@@ -53,7 +53,7 @@ func programsOf(source *dataflow.Source) []*program {
 		newProgram("tryStops", tryStep, plain|unit|stops, 0),
 		newProgram("tryLonLat", tryStep, plain|unit|caps, features("LonLat")),
 		newProgram("tryAdaptive", tryStep, plain|unit, features("Adaptive")),
-		newProgram("tryPathlines", tryStep, plain|caps|features("Projected", "LonLat"), features("Unsteady")),
+		newProgram("tryPathlines", tryStep, plain|caps|walls|features("Projected", "LonLat"), features("Unsteady")),
 		newProgram("tryTubes", tryStep, features("AxisFeatures", "Paged", "CarriesLength", "CarriesTwist")&all,
 			features("UnitSamples", "CarriesTube")),
 		newProgram("tryDrift", tryStep, plain|caps|walls|drift|features("Projected", "LonLat", "Unsteady"), 0),
@@ -89,7 +89,7 @@ func Generate(source *dataflow.Source, block []byte) (files map[string]string, e
 	for _, target := range targets {
 		g := &generator{Context: build.NewContext(), layout: layout, target: target, literals: map[string]splat{}}
 		for _, byHand := range []func(){
-			g.lookUp, g.locate, g.fetches, g.blend, g.differences, g.shape, g.fetchFluxes, g.wall, g.land,
+			g.lookUp, g.locate, g.fetches, g.blends, g.differences, g.shape, g.fetchFluxes, g.wall, g.land,
 			g.foresee, g.keep,
 		} {
 			byHand()
