@@ -103,7 +103,7 @@ def main() -> int:
     parser.add_argument("--drifters", type=int, default=50_000, help="the same for both")
     parser.add_argument("--days", type=int, default=10, help="for which they drift")
     parser.add_argument("--cores", type=int, default=os.cpu_count() or 1, help="for each")
-    parser.add_argument("--repeats", type=int, default=2, help="timed runs; the best counts")
+    parser.add_argument("--repeats", type=int, default=3, help="timed runs; the best counts")
     args = parser.parse_args()
     print(f"{args.drifters} drifters for {args.days} days in RK4 steps of {STEP:.0f} s, on {args.cores} cores")
     print(f"{len(LON)} × {len(LAT)} nodes in daily snapshots; Parcels {version('parcels')}; best of {args.repeats}")
@@ -113,10 +113,9 @@ def main() -> int:
     for name, islands in ("open water", False), ("islands", True):
         currents = eddies(args.days, islands)
         seeds = release(currents, args.drifters)
-        peer, own = (
-            max((run(currents, seeds, args.cores) for _ in range(args.repeats)), key=lambda r: r.rate)
-            for run in (theirs, ours)
-        )
+        # They take turns, since a shared machine's speed drifts.
+        turns = [[run(currents, seeds, args.cores) for run in (theirs, ours)] for _ in range(args.repeats)]
+        peer, own = (max(runs, key=lambda r: r.rate) for runs in zip(*turns, strict=True))
         east, north = (peer.ends.astype(float) - own.ends).T
         cells = np.hypot(east * np.cos(np.radians(own.ends[:, 1])), north) / CELL
         median, high, worst = np.quantile(cells, [0.5, 0.99, 1])

@@ -276,10 +276,13 @@ func (r *runner) rounds() int32 {
 		return mostRounds // the card has lanes to spare
 	}
 	rounds := min(max(job.Axes[0].Nodes, job.Axes[1].Nodes, job.Axes[2].Nodes, 160), mostRounds)
-	if job.Uses(step.Staggered) {
+	switch {
+	case job.Uses(step.Staggered):
 		rounds = rounds * 7 / 16 // a ninth faster on an H100 at 256³
-	} else if job.Uses(step.Adaptive) {
+	case job.Uses(step.Adaptive):
 		rounds /= 3 // its steps are about a cell, and a round covers half of one
+	case job.Uses(step.Diffuses):
+		rounds = mostRounds // a round is a single step
 	}
 	if job.Uses(step.StopsAtMeshes) {
 		rounds /= 2 // near a triangle a line loses the rest of its pass

@@ -9,8 +9,11 @@ import (
 
 const nodeBytes = unsafe.Sizeof(step.Node{})
 
-// cachedNodes is the size of a field that stays in a core's own cache, so that prefetching it is only work.
-const cachedNodes = 1 << 16
+// prefetches reports whether that is worth its work. It is not for a field that stays in a core's own cache,
+// or for a flat one that stays in the shared cache.
+func prefetches(job *step.Job) bool { return heldNodes(job) > pick[int64](flat(job), 1<<20, 1<<16) }
+
+func flat(job *step.Job) bool { return job.Axes[2].Nodes == 1 }
 
 // address returns where a slice begins. The slice must be on the heap, and be kept alive.
 func address[T any](values []T) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(values))) }

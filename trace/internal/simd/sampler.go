@@ -68,7 +68,7 @@ func (t *tracer) blend(to *vector, layer int) {
 	if t.stage == lastStage || layer == 1 && !t.job.Uses(step.Unsteady) {
 		i, share = 0, 0
 	}
-	pass := pick(t.job.Axes[2].Nodes == 1, blendFlatPass, blendPass)
+	pass := pick(flat(t.job), blendFlatPass, blendPass)
 	t.add(pass, at(to), at(&b.held[layer]), t.layers[layer], at(&b.ahead[i]), at(&b.expected[i]), share)
 }
 
@@ -89,7 +89,7 @@ func (t *tracer) shape(cell *vector) {
 
 // land foresees by a step's first landing. A kick, which makes a second, says nothing of the steps to come.
 func (t *tracer) land(move *vector) {
-	if t.add(landPass, at(move)); heldNodes(t.job) > cachedNodes && !t.landed {
+	if t.add(landPass, at(move)); prefetches(t.job) && !t.landed {
 		t.add(foreseePass, at(move))
 	}
 	t.landed = true
