@@ -6,12 +6,15 @@ import (
 	"testing"
 
 	"github.com/golang/geo/r3"
+	"github.com/golang/geo/s2"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/dev/testenv"
 	"github.com/flowtrace/flowtrace/job"
 	"github.com/flowtrace/flowtrace/reader"
 )
+
+func up(p r3.Vector) r3.Vector { return s2.PointFromLatLng(s2.LatLngFromDegrees(p.Y, p.X)).Vector }
 
 func TestNoDrifterEndsOnTheCoastOfOregon(t *testing.T) {
 	path := testenv.Data(t, "roms/WCOFS_subset.nc")
@@ -39,33 +42,33 @@ func TestNoDrifterEndsOnTheCoastOfOregon(t *testing.T) {
 			}
 		}
 	}
-	// inland returns the degrees by which a point lies within the cell of land that it is deepest in.
+	// inland returns the radians by which a point lies within the cell of land that it is deepest in.
 	inland := func(p r3.Vector) float64 {
 		deepest := math.Inf(-1)
 		for _, corners := range land {
 			depth := math.Inf(1)
 			for i, from := range corners {
-				depth = min(depth, corners[(i+1)%4].Sub(from).Normalize().Cross(p.Sub(from)).Z)
+				depth = min(depth, up(from).Cross(up(corners[(i+1)%4])).Normalize().Dot(up(p)))
 			}
 			deepest = max(deepest, depth)
 		}
 		return deepest
 	}
-	if len(seeds.Points) < 200 || inland(land[0][0].Add(land[0][2]).Mul(0.5)) < 0.01 {
+	if len(seeds.Points) < 200 || inland(land[0][0].Add(land[0][2]).Mul(0.5)) < 1e-4 {
 		t.Fatalf("there are %d seeds, or land is not told from water", len(seeds.Points))
 	}
 	for _, line := range []string{"-pathlines true", "-max-time 5d", "-max-time 5d -diffusivity 50"} {
-		spec := specOf(t, line+" -seeds - -last true "+path)
+		spec, ends := specOf(t, line+" -seeds - -last true "+path), flow.SeedList{}
 		_, err := job.Run(t.Context(), spec, job.IO{Seeds: &seeds, Lines: func(lines *flow.Lines) error {
 			for i := range lines.Len() {
-				const rounding = 2e-5 // of float32, and of edges that are straight in degrees
-				if end, stop := lines.Point(i, 0), lines.Ends[i][1].Stop; stop == flow.StopMasked ||
-					inland(end) > rounding {
+				end, stop := lines.Point(i, 0), lines.Ends[i][1].Stop
+				if ends.Points = append(ends.Points, end); stop == flow.StopMasked || inland(end) > 0 {
 					t.Errorf("%s: a drifter ends at %v, as %v", line, end, stop)
 				}
 			}
 			return nil
 		}})
 		check(t, err)
+		seeds = ends // the next drift goes on from there
 	}
 }

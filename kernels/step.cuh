@@ -218,8 +218,9 @@ static_assert(sizeof(Control) == 16);
 struct Staggering {
   step::Vector Paces;
   step::Matrix Edges;
+  step::Vector Inset;
 };
-static_assert(sizeof(Staggering) == 48);
+static_assert(sizeof(Staggering) == 60);
 struct Diffusion {
   step::Vector Spread;
   uint32_t Stream;
@@ -247,7 +248,7 @@ struct Job {
   uint8_t Direction;
   bool Wraps;
 };
-static_assert(sizeof(Job) == 1720);
+static_assert(sizeof(Job) == 1736);
 struct Position {
   step::Vector Cell;
   step::Vector Offset;
@@ -1053,6 +1054,7 @@ INLINE Point Job_trueNormal(Job* job, Position* at, Point gradient);
 INLINE Point Job_meshNormal(Job* job, State* state);
 INLINE Point Job_polarComponents(Job* job, Point point, Point v);
 INLINE Point turnedBack(Point v, double angle);
+INLINE Point Job_pointOf(Job* job, Line* line);
 INLINE Fluxes Sampler_fluxes(Sampler* s, int64_t layer);
 INLINE void Sampler_fitFlows(Sampler* s, Job* job, Vector cell);
 INLINE Vector cellFlow_at(cellFlow* flow, Vector offset);
@@ -5784,7 +5786,7 @@ INLINE void Job_describe(Job* job, Line* line, Sampler* s, bool careful, Record*
     left0 = right0;
     left1 = right1;
   }
-  Point point = Job_World(job, state);
+  Point point = Job_pointOf(job, line);
   if (Job_Uses(job, 281474976710656ul)) {
     record->Point = Point_narrowed(point);
   }
@@ -7287,6 +7289,33 @@ INLINE Point turnedBack(Point v, double angle) {
   return Point{{Point_dot(d, Point{{v[0l], v[1l], 0x0p+00}}), Point_dot(d, Point{{v[1l], (-v[0l]), 0x0p+00}}), v[2l]}};
 }
 
+INLINE Point Job_pointOf(Job* job, Line* line) {
+  State state = line->State;
+  if ((Job_Uses(job, 2097152ul) && Job_Uses(job, 33280ul))) {
+    Position* at;
+    Vector inset;
+    {
+      auto &left0 = at; auto right0 = (&state.At);
+      auto &left1 = inset; auto right1 = job->Staggering.Inset;
+      left0 = right0;
+      left1 = right1;
+    }
+    if (Job_Uses(job, 32768ul)) {
+      inset = Vector_scaled(inset, Job_perScale(job, at->Cell, at->Offset));
+    }
+    UNROLL
+    for (int64_t turn2 = 0, turn2_end = 2l; turn2 < turn2_end; turn2++) {
+      int64_t a = turn2;
+      {
+        float width = Job_Width(job, a, at->Cell[a]);
+        float margin = lesser(inset[a], float((width * 0x1p-09f)));
+        at->Offset[a] = pick((line->Steps > 0), clamp(at->Offset[a], margin, (width - margin)), at->Offset[a]);
+      }
+    }
+  }
+  return Job_World(job, (&state));
+}
+
 INLINE Fluxes Sampler_fluxes(Sampler* s, int64_t layer) {
   Corners* c = (&s->corners[layer]);
   return Fluxes{Vector{{(*c)[0l][0l], (*c)[0l][1l], (*c)[0l][2l]}}, Vector{{(*c)[1l][0l], (*c)[2l][1l], (*c)[4l][2l]}}, (*c)[0l][3l]};
@@ -7588,7 +7617,7 @@ INLINE void Job_write(Job* job, Line* line, Tape* tape, int64_t place) {
     }
     else {
       {
-        Tape_putVector(tape, (slot * tape->Stride), Point_narrowed(Job_World(job, (&line->State))));
+        Tape_putVector(tape, (slot * tape->Stride), Point_narrowed(Job_pointOf(job, line)));
       }
     }
   }
@@ -8451,7 +8480,7 @@ INLINE void Job_PutWhole(Job* job, Wholes* wholes, int64_t i, Row* row, Point se
 }
 
 INLINE Point Job_endPoint(Job* job, Row* row, Point seed, Line* line) {
-  Point point = Job_World(job, (&line->State));
+  Point point = Job_pointOf(job, line);
   UNROLL
   for (int64_t turn1 = 0, turn1_end = 3l; turn1 < turn1_end; turn1++) {
     int64_t a = turn1;

@@ -97,7 +97,7 @@ func (job *Job) MakeRecord(line *Line, s *Sampler, record *Record) {
 
 func (job *Job) describe(line *Line, s *Sampler, careful bool, record *Record) {
 	state, t := &line.State, job.TimeOf(line)
-	point := job.World(state)
+	point := job.pointOf(line)
 	if job.Uses(KeepsPoints) {
 		record.Point = point.narrowed()
 	}

@@ -14,6 +14,26 @@ type Staggering struct {
 	// Edges has the true vector of one grid unit along each axis, where scale factors are 1.
 	// On a Curvilinear grid it has only the normal of a flat one.
 	Edges Matrix
+	// Inset has the grid units, where scale factors are 1, by which rounding can move a point on a globe.
+	Inset Vector
+}
+
+// pointOf returns a line's point in the world. On a globe the flow presses many lines against a coast,
+// so their points keep far enough within their cells to stay there when they are rounded.
+func (job *Job) pointOf(line *Line) Point {
+	state := line.State
+	if job.Uses(Staggered) && job.Uses(LonLat|Mapped) {
+		at, inset := &state.At, job.Staggering.Inset
+		if job.Uses(Mapped) {
+			inset = inset.scaled(job.perScale(at.Cell, at.Offset))
+		}
+		for a := range 2 {
+			width := job.Width(a, at.Cell[a])
+			margin := lesser(inset[a], float32(width*0x1p-9))
+			at.Offset[a] = pick(line.Steps > 0, clamp(at.Offset[a], margin, width-margin), at.Offset[a])
+		}
+	}
+	return job.World(&state)
 }
 
 // Fluxes are those through the first and the last face of a cell along each axis. NaN stands for a solid.

@@ -72,7 +72,7 @@ func (job *Job) write(line *Line, tape *Tape, place int64) {
 	if slot := place + int64(job.SignedSlot(line)); job.Uses(Keeps &^ KeepsPoints) {
 		job.writeRecord(*line, *tape, slot)
 	} else {
-		tape.putVector(slot*tape.Stride, job.World(&line.State).narrowed())
+		tape.putVector(slot*tape.Stride, job.pointOf(line).narrowed())
 	}
 }
 
@@ -142,9 +142,9 @@ func (tape *Tape) putWide(kept bool, at int64, x float64) int64 {
 
 // EndPoints stores where each line is in the world, as three float32.
 func (job *Job) EndPoints(lines []Line, points []float32) {
-	if job.Uses(AxisFeatures) || !job.worldIsCoordinates() {
+	if job.Uses(AxisFeatures|Staggered) || !job.worldIsCoordinates() {
 		for i := range lines {
-			for a, x := range job.World(&lines[i].State) {
+			for a, x := range job.pointOf(&lines[i]) {
 				points[3*i+a] = float32(x)
 			}
 		}

@@ -95,7 +95,7 @@ func (job *Job) PutWhole(wholes *Wholes, i int64, row *Row, seed Point, backward
 
 // endPoint returns where a line has ended, in the world.
 func (job *Job) endPoint(row *Row, seed Point, line *Line) Point {
-	point := job.World(&line.State)
+	point := job.pointOf(line)
 	for a := range 3 {
 		if line.Steps == 0 {
 			point[a] = Restored(point[a], seed[a], row.Rounding[a], row.Wide, line.State.Stop == flow.StopOutside)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/golang/geo/r1"
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -142,14 +143,19 @@ func (p *Plan) planPoints() {
 		schema.Seam[0] = 360
 	}
 	schema.Timed, schema.Wide = job.Uses(step.UnequalSteps), o.Wide || p.needsWide()
+	p.insetPoints()
+}
+
+// spacingIn returns the greatest between float32s.
+func spacingIn(span r1.Interval) float64 {
+	largest := float32(max(math.Abs(span.Lo), math.Abs(span.Hi)))
+	return float64(math.Nextafter32(largest, float32(math.Inf(1))) - largest)
 }
 
 // needsWide reports whether float32 cannot resolve a thousandth of a cell somewhere in the domain.
 func (p *Plan) needsWide() bool {
 	for a, span := range p.System.Bounds {
-		largest := float32(max(math.Abs(span.Lo), math.Abs(span.Hi)))
-		spacing := math.Nextafter32(largest, float32(math.Inf(1))) - largest
-		if !(float64(spacing) <= p.Resolution[a]/1000) {
+		if !(spacingIn(span) <= p.Resolution[a]/1000) {
 			return true
 		}
 	}

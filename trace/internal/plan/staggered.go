@@ -35,6 +35,24 @@ func (p *Plan) planStaggering() {
 	}
 }
 
+// insetPoints tells the job how far rounding can move a point on a globe.
+func (p *Plan) insetPoints() {
+	job := p.Job
+	if !job.Uses(step.Staggered) || !job.Uses(step.LonLat|step.Mapped) {
+		return
+	}
+	var length float64
+	if bounds := &p.System.Bounds; !p.Schema.Wide {
+		length = max(spacingIn(bounds[0]), spacingIn(bounds[1])) * job.Geometry.Radius * math.Pi / 180
+	}
+	for a := range 2 {
+		if job.Axes[a].Nodes > 1 {
+			inset := float32(math.Abs(length * job.Geometry.Derivatives[a][a]))
+			job.Staggering.Inset[a] = max(inset, 0x1p-20*job.WidestAlong(a))
+		}
+	}
+}
+
 // paceStaggering takes the time of a step of size 1, or with unit vectors its length.
 func (p *Plan) paceStaggering(travel float64) {
 	for a, axis := range p.Job.Axes {

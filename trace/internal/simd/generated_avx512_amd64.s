@@ -6804,7 +6804,7 @@ done49:
 
 done43:
 done23:
-	CMPB          355612(AX), $0x00
+	CMPB          355925(AX), $0x00
 	JE            done51
 	CMPB          351288(AX), $0x00
 	JE            done52
@@ -6926,7 +6926,7 @@ done85:
 	KMOVW   K1, BX
 	SHLXQ   CX, BX, BX
 	ORQ     BX, 367632(AX)
-	CMPB    355614(AX), $0x00
+	CMPB    355927(AX), $0x00
 	JE      done88
 	CMPB    351289(AX), $0x00
 	JE      done89
@@ -14380,7 +14380,7 @@ done10:
 
 done13:
 	VMOVUPS   95744(DX), Z17
-	CMPB      355616(AX), $0x00
+	CMPB      355929(AX), $0x00
 	JE        done16
 	CMPB      351473(AX), $0x00
 	JE        done17
@@ -14404,7 +14404,7 @@ done19:
 
 done20:
 done17:
-	CMPB    355615(AX), $0x00
+	CMPB    355928(AX), $0x00
 	JE      done21
 	CMPB    351238(AX), $0x00
 	JE      done22
@@ -16094,7 +16094,7 @@ done76:
 	JNE  aside156
 
 done155:
-	CMPB 355617(AX), $0x00
+	CMPB 355930(AX), $0x00
 	JE   done157
 	CMPB 351591(AX), $0x00
 	JE   done158
@@ -17409,7 +17409,7 @@ done7:
 	VMOVUPS 310272(AX), Z7
 
 done28:
-	CMPB    355619(AX), $0x00
+	CMPB    355932(AX), $0x00
 	JE      done29
 	CMPB    351629(AX), $0x00
 	JE      done30
@@ -17501,7 +17501,7 @@ done49:
 	JNE         aside55
 
 done54:
-	CMPB 355620(AX), $0x00
+	CMPB 355933(AX), $0x00
 	JE   done56
 	CMPB 351646(AX), $0x00
 	JE   done57
@@ -18371,7 +18371,7 @@ done7:
 	VMOVUPS 310272(AX), Z7
 
 done28:
-	CMPB    355619(AX), $0x00
+	CMPB    355932(AX), $0x00
 	JE      done29
 	CMPB    351629(AX), $0x00
 	JE      done30
@@ -18471,7 +18471,7 @@ done49:
 	JNE         aside55
 
 done54:
-	CMPB 355620(AX), $0x00
+	CMPB 355933(AX), $0x00
 	JE   done56
 	CMPB 351646(AX), $0x00
 	JE   done57
@@ -19347,7 +19347,7 @@ done7:
 	VMOVUPS 310272(AX), Z7
 
 done28:
-	CMPB    355619(AX), $0x00
+	CMPB    355932(AX), $0x00
 	JE      done29
 	CMPB    351629(AX), $0x00
 	JE      done30
@@ -19455,7 +19455,7 @@ done49:
 	JNE         aside55
 
 done54:
-	CMPB 355620(AX), $0x00
+	CMPB 355933(AX), $0x00
 	JE   done56
 	CMPB 351646(AX), $0x00
 	JE   done57
@@ -20337,7 +20337,7 @@ done7:
 	VMOVUPS 310272(AX), Z7
 
 done28:
-	CMPB    355619(AX), $0x00
+	CMPB    355932(AX), $0x00
 	JE      done29
 	CMPB    351629(AX), $0x00
 	JE      done30
@@ -20453,7 +20453,7 @@ done49:
 	JNE         aside55
 
 done54:
-	CMPB 355620(AX), $0x00
+	CMPB 355933(AX), $0x00
 	JE   done56
 	CMPB 351646(AX), $0x00
 	JE   done57
@@ -21341,7 +21341,7 @@ done7:
 	VMOVUPS 310272(AX), Z7
 
 done28:
-	CMPB    355619(AX), $0x00
+	CMPB    355932(AX), $0x00
 	JE      done29
 	CMPB    351629(AX), $0x00
 	JE      done30
@@ -21465,7 +21465,7 @@ done49:
 	JNE         aside55
 
 done54:
-	CMPB 355620(AX), $0x00
+	CMPB 355933(AX), $0x00
 	JE   done56
 	CMPB 351646(AX), $0x00
 	JE   done57
@@ -23139,7 +23139,7 @@ done53:
 	JNE         aside59
 
 done58:
-	CMPB 355621(AX), $0x00
+	CMPB 355934(AX), $0x00
 	JE   done60
 	CMPB 351745(AX), $0x00
 	JE   done61
@@ -24172,7 +24172,7 @@ done52:
 	JNE         aside58
 
 done57:
-	CMPB 355621(AX), $0x00
+	CMPB 355934(AX), $0x00
 	JE   done59
 	CMPB 351745(AX), $0x00
 	JE   done60
@@ -25217,7 +25217,7 @@ done5:
 	JNE         aside62
 
 done61:
-	CMPB 355621(AX), $0x00
+	CMPB 355934(AX), $0x00
 	JE   done63
 	CMPB 351745(AX), $0x00
 	JE   done64
@@ -26365,7 +26365,7 @@ done68:
 	KNOTW    K1, K3
 
 done71:
-	CMPB    355658(AX), $0x00
+	CMPB    355971(AX), $0x00
 	JE      done72
 	CMPB    351899(AX), $0x00
 	JE      done73
@@ -26398,7 +26398,7 @@ done74:
 done81:
 done79:
 done73:
-	CMPB     355685(AX), $0x00
+	CMPB     355998(AX), $0x00
 	JE       done83
 	CMPB     351957(AX), $0x00
 	JE       done84
@@ -26604,7 +26604,7 @@ done112:
 
 done106:
 done84:
-	CMPB          355612(AX), $0x00
+	CMPB          355925(AX), $0x00
 	JE            done114
 	CMPB          351288(AX), $0x00
 	JE            done115
@@ -28648,7 +28648,7 @@ done23:
 
 done26:
 	VMOVUPS   109056(DX), Z5
-	CMPB      355616(AX), $0x00
+	CMPB      355929(AX), $0x00
 	JE        done29
 	CMPB      351473(AX), $0x00
 	JE        done30
@@ -28672,7 +28672,7 @@ done32:
 
 done33:
 done30:
-	CMPB    355615(AX), $0x00
+	CMPB    355928(AX), $0x00
 	JE      done34
 	CMPB    351238(AX), $0x00
 	JE      done35
@@ -28705,7 +28705,7 @@ done36:
 done34:
 done29:
 	VMOVUPS Z5, 286080(AX)
-	CMPB    355690(AX), $0x00
+	CMPB    356003(AX), $0x00
 	JE      done41
 	CMPB    352137(AX), $0x00
 	JNE     aside43
@@ -28829,7 +28829,7 @@ done62:
 
 done63:
 done61:
-	CMPB    355691(AX), $0x00
+	CMPB    356004(AX), $0x00
 	JE      done64
 	CMPB    352073(AX), $0x00
 	JE      done65
@@ -29169,7 +29169,7 @@ done143:
 done106:
 	VMOVUPS 19968(DX), Z12
 	VPADDD  310912(AX), Z12, Z13
-	CMPB    355694(AX), $0x00
+	CMPB    356007(AX), $0x00
 	JE      done147
 	CMPB    352128(AX), $0x00
 	JE      done148
@@ -29604,7 +29604,7 @@ done221:
 done213:
 	VMOVUPS 111360(DX), Z12
 	VMOVUPS 95232(DX), Z16
-	CMPB    355697(AX), $0x00
+	CMPB    356010(AX), $0x00
 	JE      done224
 	CMPB    351490(AX), $0x00
 	JE      done225
@@ -30581,7 +30581,7 @@ aside253:
 	JMP     done252
 
 aside257:
-	CMPB    355700(AX), $0x00
+	CMPB    356013(AX), $0x00
 	JE      done375
 	CMPB    352160(AX), $0x00
 	JE      done376
@@ -38817,7 +38817,7 @@ done155:
 	JNE  aside206
 
 done205:
-	CMPB 355703(AX), $0x00
+	CMPB 356016(AX), $0x00
 	JE   done207
 	CMPB 352563(AX), $0x00
 	JE   done208
@@ -39201,7 +39201,7 @@ done313:
 done311:
 	CMPB 352604(AX), $0x00
 	JE   done315
-	CMPB 355704(AX), $0x00
+	CMPB 356017(AX), $0x00
 	JE   done316
 	CMPB 352427(AX), $0x00
 	JE   done317
@@ -41873,7 +41873,7 @@ done10:
 	VMOVUPS 310272(AX), Z12
 
 done31:
-	CMPB    355619(AX), $0x00
+	CMPB    355932(AX), $0x00
 	JE      done32
 	CMPB    351629(AX), $0x00
 	JE      done33
@@ -44798,7 +44798,7 @@ done10:
 	VMOVUPS 310272(AX), Z12
 
 done31:
-	CMPB    355619(AX), $0x00
+	CMPB    355932(AX), $0x00
 	JE      done32
 	CMPB    351629(AX), $0x00
 	JE      done33
@@ -47737,7 +47737,7 @@ done10:
 	VMOVUPS 310272(AX), Z12
 
 done31:
-	CMPB    355619(AX), $0x00
+	CMPB    355932(AX), $0x00
 	JE      done32
 	CMPB    351629(AX), $0x00
 	JE      done33
@@ -50690,7 +50690,7 @@ done10:
 	VMOVUPS 310272(AX), Z12
 
 done31:
-	CMPB    355619(AX), $0x00
+	CMPB    355932(AX), $0x00
 	JE      done32
 	CMPB    351629(AX), $0x00
 	JE      done33
@@ -53657,7 +53657,7 @@ done10:
 	VMOVUPS 310272(AX), Z12
 
 done31:
-	CMPB    355619(AX), $0x00
+	CMPB    355932(AX), $0x00
 	JE      done32
 	CMPB    351629(AX), $0x00
 	JE      done33
@@ -56689,7 +56689,7 @@ done58:
 
 done54:
 done37:
-	CMPB 355707(AX), $0x00
+	CMPB 356020(AX), $0x00
 	JE   done61
 	CMPB 352657(AX), $0x00
 	JE   done62
@@ -58417,7 +58417,7 @@ done51:
 
 done59:
 done50:
-	CMPB 355715(AX), $0x00
+	CMPB 356028(AX), $0x00
 	JE   done60
 	CMPB 351695(AX), $0x00
 	JNE  aside62
@@ -61121,7 +61121,7 @@ done51:
 
 done59:
 done50:
-	CMPB 355715(AX), $0x00
+	CMPB 356028(AX), $0x00
 	JE   done60
 	CMPB 351695(AX), $0x00
 	JNE  aside62
@@ -64708,9 +64708,9 @@ done258:
 
 done260:
 done240:
-	CMPB 355719(AX), $0x00
+	CMPB 356032(AX), $0x00
 	JE   done262
-	CMPB 355723(AX), $0x00
+	CMPB 356036(AX), $0x00
 	JE   done263
 	CMPB 352944(AX), $0x00
 	JNE  aside265
@@ -66555,7 +66555,7 @@ done22:
 	VMOVUPS Z16, 285888(AX)
 
 done17:
-	CMPB        355724(AX), $0x00
+	CMPB        356037(AX), $0x00
 	JE          done25
 	CMPB        352468(AX), $0x00
 	JE          done26
@@ -67982,7 +67982,7 @@ TEXT ·tryWarped90AVX512(SB), NOSPLIT, $0-8
 
 lanes1:
 	LEAQ (AX)(CX*4), DX
-	CMPB 355737(AX), $0x00
+	CMPB 356050(AX), $0x00
 	JE   done3
 	CMPB 353254(AX), $0x00
 	JE   done4
@@ -68111,7 +68111,7 @@ done28:
 
 done25:
 done4:
-	CMPB 355741(AX), $0x00
+	CMPB 356054(AX), $0x00
 	JE   done35
 	CMPB 353370(AX), $0x00
 	JNE  aside37
@@ -68156,9 +68156,9 @@ done49:
 done47:
 done35:
 done3:
-	CMPB       355755(AX), $0x00
+	CMPB       356068(AX), $0x00
 	JE         done50
-	CMPB       355756(AX), $0x00
+	CMPB       356069(AX), $0x00
 	JE         done51
 	CMPB       353384(AX), $0x00
 	JE         done52
@@ -68170,9 +68170,9 @@ done3:
 	VMOVUPS    Z9, 144896(DX)
 
 done52:
-	CMPB 355757(AX), $0x00
+	CMPB 356070(AX), $0x00
 	JE   done53
-	CMPB 355758(AX), $0x00
+	CMPB 356071(AX), $0x00
 	JE   done54
 	CMPB 353385(AX), $0x00
 	JE   done55
@@ -68799,7 +68799,7 @@ done116:
 	VMOVUPS 115968(DX), Z17
 
 done118:
-	CMPB 355762(AX), $0x00
+	CMPB 356075(AX), $0x00
 	JNE  aside120
 
 done119:
@@ -69304,7 +69304,7 @@ done148:
 	JMP     done26
 
 aside37:
-	CMPB 355763(AX), $0x00
+	CMPB 356076(AX), $0x00
 	JNE  aside154
 
 done153:
@@ -69973,7 +69973,7 @@ done189:
 	JMP     done137
 
 aside154:
-	CMPB       355764(AX), $0x00
+	CMPB       356077(AX), $0x00
 	JE         done192
 	CMPB       353248(AX), $0x00
 	JE         done193
@@ -70143,7 +70143,7 @@ done3:
 
 done6:
 	KMOVW   100352(DX), K1
-	CMPB    355768(AX), $0x00
+	CMPB    356081(AX), $0x00
 	JE      done9
 	CMPB    351309(AX), $0x00
 	JE      done10
@@ -70221,7 +70221,7 @@ done14:
 	KMOVW     K2, K1
 
 done11:
-	CMPB          355612(AX), $0x00
+	CMPB          355925(AX), $0x00
 	JE            done16
 	CMPB          351288(AX), $0x00
 	JE            done17
@@ -71524,7 +71524,7 @@ done244:
 	VMOVUPS 148480(DX), Z22
 
 done263:
-	CMPB 355762(AX), $0x00
+	CMPB 356075(AX), $0x00
 	JNE  aside265
 
 done264:
@@ -71930,9 +71930,9 @@ done262:
 
 done282:
 done243:
-	CMPB    355769(AX), $0x00
+	CMPB    356082(AX), $0x00
 	JE      done284
-	CMPB    355770(AX), $0x00
+	CMPB    356083(AX), $0x00
 	JE      done285
 	CMPB    353317(AX), $0x00
 	JE      done286
@@ -74445,9 +74445,9 @@ done67:
 
 done68:
 done66:
-	CMPB    355801(AX), $0x00
+	CMPB    356114(AX), $0x00
 	JE      done69
-	CMPB    355812(AX), $0x00
+	CMPB    356125(AX), $0x00
 	JE      done70
 	CMPB    353615(AX), $0x00
 	JE      done71
@@ -74466,7 +74466,7 @@ done73:
 
 done74:
 done72:
-	CMPB    355813(AX), $0x00
+	CMPB    356126(AX), $0x00
 	JE      done75
 	CMPB    353585(AX), $0x00
 	JE      done76
@@ -74734,7 +74734,7 @@ done142:
 done134:
 	VMOVUPS 118272(DX), Z12
 	VMOVUPS 100352(DX), Z15
-	CMPB    355815(AX), $0x00
+	CMPB    356128(AX), $0x00
 	JE      done145
 	CMPB    351448(AX), $0x00
 	JE      done146
@@ -76178,7 +76178,7 @@ done26:
 
 done28:
 done6:
-	CMPB 355819(AX), $0x00
+	CMPB 356132(AX), $0x00
 	JNE  aside30
 
 done29:
@@ -76191,7 +76191,7 @@ done4:
 	VMOVUPS 107520(DX), Z13
 
 done32:
-	CMPB 355818(AX), $0x00
+	CMPB 356131(AX), $0x00
 	JNE  aside34
 
 done33:
@@ -76203,7 +76203,7 @@ done33:
 	VMOVUPS 115968(DX), Z19
 
 done35:
-	CMPB 355823(AX), $0x00
+	CMPB 356136(AX), $0x00
 	JNE  aside37
 
 done36:
@@ -77768,7 +77768,7 @@ done44:
 	VMOVUPS 104192(DX), Z19
 
 done46:
-	CMPB 355823(AX), $0x00
+	CMPB 356136(AX), $0x00
 	JNE  aside48
 
 done47:
@@ -78878,7 +78878,7 @@ done32:
 
 done34:
 done12:
-	CMPB 355819(AX), $0x00
+	CMPB 356132(AX), $0x00
 	JNE  aside36
 
 done35:
@@ -78891,7 +78891,7 @@ done10:
 	VMOVUPS 107520(DX), Z13
 
 done38:
-	CMPB 355818(AX), $0x00
+	CMPB 356131(AX), $0x00
 	JNE  aside40
 
 done39:
@@ -78903,7 +78903,7 @@ done39:
 	VMOVUPS 115968(DX), Z19
 
 done41:
-	CMPB 355823(AX), $0x00
+	CMPB 356136(AX), $0x00
 	JNE  aside43
 
 done42:
@@ -80276,7 +80276,7 @@ done97:
 
 done99:
 done77:
-	CMPB 355819(AX), $0x00
+	CMPB 356132(AX), $0x00
 	JNE  aside101
 
 done100:
@@ -80289,7 +80289,7 @@ done75:
 	VMOVUPS 143360(DX), Z14
 
 done103:
-	CMPB 355818(AX), $0x00
+	CMPB 356131(AX), $0x00
 	JNE  aside105
 
 done104:
@@ -80301,7 +80301,7 @@ done104:
 	VMOVUPS 148480(DX), Z20
 
 done106:
-	CMPB 355823(AX), $0x00
+	CMPB 356136(AX), $0x00
 	JNE  aside108
 
 done107:
@@ -81377,7 +81377,7 @@ done48:
 done50:
 done28:
 done26:
-	CMPB 355827(AX), $0x00
+	CMPB 356140(AX), $0x00
 	JNE  aside52
 
 done51:
@@ -81390,7 +81390,7 @@ done23:
 	VMOVUPS 107520(DX), Z16
 
 done54:
-	CMPB 355826(AX), $0x00
+	CMPB 356139(AX), $0x00
 	JNE  aside56
 
 done55:
@@ -81402,7 +81402,7 @@ done55:
 	VMOVUPS 115968(DX), Z22
 
 done57:
-	CMPB 355831(AX), $0x00
+	CMPB 356144(AX), $0x00
 	JNE  aside59
 
 done58:
@@ -81973,7 +81973,7 @@ done84:
 
 done102:
 done100:
-	CMPB   355832(AX), $0x00
+	CMPB   356145(AX), $0x00
 	JE     done103
 	CMPB   353825(AX), $0x00
 	JE     done104
@@ -82707,7 +82707,7 @@ done5:
 done3:
 	VMOVUPS 19968(DX), Z2
 	VPADDD  310912(AX), Z2, Z3
-	CMPB    355694(AX), $0x00
+	CMPB    356007(AX), $0x00
 	JE      done18
 	CMPB    352128(AX), $0x00
 	JE      done19
@@ -83645,7 +83645,7 @@ done98:
 	VMOVUPS 102144(DX), Z18
 
 done100:
-	CMPB 355831(AX), $0x00
+	CMPB 356144(AX), $0x00
 	JNE  aside102
 
 done101:
@@ -96895,7 +96895,7 @@ done13:
 	KMOVW     K2, K1
 
 done10:
-	CMPB          355612(AX), $0x00
+	CMPB          355925(AX), $0x00
 	JE            done15
 	CMPB          351288(AX), $0x00
 	JE            done16
@@ -96995,7 +96995,7 @@ done34:
 	VANDPS  310720(AX), Z12, Z14
 	VMOVUPS 14336(DX), Z16
 	VSUBPS  18944(DX), Z16, Z17
-	CMPB    355833(AX), $0x00
+	CMPB    356146(AX), $0x00
 	JE      done37
 	CMPB    353462(AX), $0x00
 	JE      done38
@@ -107103,15 +107103,15 @@ done4:
 
 done5:
 done3:
-	CMPB       354322(AX), $0x00
+	CMPB       354329(AX), $0x00
 	JE         done6
-	CMPB       354324(AX), $0x00
+	CMPB       354331(AX), $0x00
 	JE         done7
 	VCVTTPS2DQ 13824(DX), Z0
-	CMPB       354328(AX), $0x00
+	CMPB       354335(AX), $0x00
 	JE         done9
 	VMOVUPS    Z0, Z1
-	CMPB       354329(AX), $0x00
+	CMPB       354336(AX), $0x00
 	JE         done11
 	VPMINUD    316800(AX), Z1, Z2
 	MOVQ       316864(AX), BX
@@ -107123,15 +107123,15 @@ done3:
 done11:
 done9:
 done7:
-	CMPB       354338(AX), $0x00
+	CMPB       354345(AX), $0x00
 	JE         done12
-	CMPB       354339(AX), $0x00
+	CMPB       354346(AX), $0x00
 	JE         done13
 	VCVTTPS2DQ 14080(DX), Z2
-	CMPB       354342(AX), $0x00
+	CMPB       354349(AX), $0x00
 	JE         done15
 	VMOVUPS    Z2, Z3
-	CMPB       354343(AX), $0x00
+	CMPB       354350(AX), $0x00
 	JE         done17
 	VPMINUD    316928(AX), Z3, Z4
 	MOVQ       316992(AX), BX
@@ -107143,12 +107143,12 @@ done7:
 done17:
 done15:
 done13:
-	CMPB       354349(AX), $0x00
+	CMPB       354356(AX), $0x00
 	JE         done18
-	CMPB       354351(AX), $0x00
+	CMPB       354361(AX), $0x00
 	JE         done19
 	VCVTTPS2DQ 14336(DX), Z4
-	CMPB       354352(AX), $0x00
+	CMPB       354362(AX), $0x00
 	JE         done21
 	VMOVUPS    Z4, Z5
 	VPMINUD    317056(AX), Z5, Z6
@@ -107160,9 +107160,9 @@ done13:
 
 done21:
 done19:
-	CMPB          354370(AX), $0x00
+	CMPB          354380(AX), $0x00
 	JE            done22
-	CMPB          354348(AX), $0x00
+	CMPB          354355(AX), $0x00
 	JE            done23
 	VPMULLD       323584(AX), Z2, Z6
 	VPADDD        Z0, Z6, Z6
@@ -107170,7 +107170,7 @@ done19:
 	VMOVUPS       Z6, Z8
 	VPMINUD       328576(AX), Z8, Z8
 	VPMULLD       328640(AX), Z8, Z8
-	CMPB          354347(AX), $0x00
+	CMPB          354386(AX), $0x00
 	JE            done25
 	VEXTRACTF64X4 $0x01, Z8, Y9
 	MOVQ          328704(AX), BX
@@ -107207,9 +107207,9 @@ done19:
 	VMOVUPS       Z11, 91136(DX)
 
 done25:
-	CMPB       354381(AX), $0x00
+	CMPB       354397(AX), $0x00
 	JE         done26
-	CMPB       354380(AX), $0x00
+	CMPB       354402(AX), $0x00
 	JE         done27
 	MOVQ       328704(AX), BX
 	KXNORW     K0, K0, K1
@@ -107228,7 +107228,7 @@ done25:
 	VMOVUPS    Z9, 91904(DX)
 
 done27:
-	CMPB       354387(AX), $0x00
+	CMPB       354413(AX), $0x00
 	JE         done28
 	MOVQ       328704(AX), BX
 	KXNORW     K0, K0, K1
@@ -107251,7 +107251,7 @@ done26:
 	VPADDD        310912(AX), Z6, Z8
 	VPMINUD       328576(AX), Z8, Z8
 	VPMULLD       328640(AX), Z8, Z8
-	CMPB          354347(AX), $0x00
+	CMPB          354386(AX), $0x00
 	JE            done30
 	VEXTRACTF64X4 $0x01, Z8, Y9
 	MOVQ          328704(AX), BX
@@ -107288,9 +107288,9 @@ done26:
 	VMOVUPS       Z11, 94208(DX)
 
 done30:
-	CMPB       354381(AX), $0x00
+	CMPB       354397(AX), $0x00
 	JE         done31
-	CMPB       354380(AX), $0x00
+	CMPB       354402(AX), $0x00
 	JE         done32
 	MOVQ       328704(AX), BX
 	KXNORW     K0, K0, K1
@@ -107309,7 +107309,7 @@ done30:
 	VMOVUPS    Z9, 94976(DX)
 
 done32:
-	CMPB       354387(AX), $0x00
+	CMPB       354413(AX), $0x00
 	JE         done33
 	MOVQ       328704(AX), BX
 	KXNORW     K0, K0, K1
@@ -107332,7 +107332,7 @@ done31:
 	VMOVUPS       Z7, Z8
 	VPMINUD       328576(AX), Z8, Z8
 	VPMULLD       328640(AX), Z8, Z8
-	CMPB          354347(AX), $0x00
+	CMPB          354386(AX), $0x00
 	JE            done35
 	VEXTRACTF64X4 $0x01, Z8, Y9
 	MOVQ          328704(AX), BX
@@ -107369,9 +107369,9 @@ done31:
 	VMOVUPS       Z11, 97280(DX)
 
 done35:
-	CMPB       354381(AX), $0x00
+	CMPB       354397(AX), $0x00
 	JE         done36
-	CMPB       354380(AX), $0x00
+	CMPB       354402(AX), $0x00
 	JE         done37
 	MOVQ       328704(AX), BX
 	KXNORW     K0, K0, K1
@@ -107390,7 +107390,7 @@ done35:
 	VMOVUPS    Z9, 98048(DX)
 
 done37:
-	CMPB       354387(AX), $0x00
+	CMPB       354413(AX), $0x00
 	JE         done38
 	MOVQ       328704(AX), BX
 	KXNORW     K0, K0, K1
@@ -107413,7 +107413,7 @@ done36:
 	VPADDD        310912(AX), Z7, Z8
 	VPMINUD       328576(AX), Z8, Z8
 	VPMULLD       328640(AX), Z8, Z8
-	CMPB          354347(AX), $0x00
+	CMPB          354386(AX), $0x00
 	JE            done40
 	VEXTRACTF64X4 $0x01, Z8, Y9
 	MOVQ          328704(AX), BX
@@ -107450,9 +107450,9 @@ done36:
 	VMOVUPS       Z11, 100352(DX)
 
 done40:
-	CMPB       354381(AX), $0x00
+	CMPB       354414(AX), $0x00
 	JE         done41
-	CMPB       354380(AX), $0x00
+	CMPB       354402(AX), $0x00
 	JE         done42
 	MOVQ       328704(AX), BX
 	KXNORW     K0, K0, K1
@@ -107471,8 +107471,10 @@ done40:
 	VMOVUPS    Z9, 101120(DX)
 
 done42:
-	CMPB       354387(AX), $0x00
+	CMPB       354415(AX), $0x00
 	JE         done43
+	CMPB       354413(AX), $0x00
+	JE         done44
 	MOVQ       328704(AX), BX
 	KXNORW     K0, K0, K1
 	VXORPS     Z9, Z9, Z9
@@ -107489,54 +107491,116 @@ done42:
 	VGATHERDPS 44(BX)(Z8*4), K1, Z9
 	VMOVUPS    Z9, 101888(DX)
 
+done44:
+	CMPB       354360(AX), $0x00
+	JE         done45
+	VPMULLD    323776(AX), Z4, Z8
+	VPADDD     Z8, Z6, Z6
+	VPADDD     Z8, Z7, Z7
+	VMOVUPS    Z6, Z8
+	VPMINUD    323840(AX), Z8, Z8
+	MOVQ       323904(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS (BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 102144(DX)
+	VPADDD     310912(AX), Z6, Z8
+	VPMINUD    323840(AX), Z8, Z8
+	MOVQ       323904(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS (BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 102400(DX)
+	VMOVUPS    Z7, Z8
+	VPMINUD    323840(AX), Z8, Z8
+	MOVQ       323904(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS (BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 102656(DX)
+	VPADDD     310912(AX), Z7, Z8
+	VPMINUD    323840(AX), Z8, Z8
+	MOVQ       323904(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS (BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 102912(DX)
+	VPADDD     323968(AX), Z6, Z6
+	VPADDD     323968(AX), Z7, Z7
+	VMOVUPS    Z6, Z8
+	VPMINUD    323840(AX), Z8, Z8
+	MOVQ       323904(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z9, Z9, Z9
+	VGATHERDPS (BX)(Z8*4), K1, Z9
+	VMOVUPS    Z9, 103168(DX)
+	VPADDD     310912(AX), Z6, Z6
+	VPMINUD    323840(AX), Z6, Z6
+	MOVQ       323904(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z8, Z8, Z8
+	VGATHERDPS (BX)(Z6*4), K1, Z8
+	VMOVUPS    Z8, 103424(DX)
+	VMOVUPS    Z7, Z6
+	VPMINUD    323840(AX), Z6, Z6
+	MOVQ       323904(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z8, Z8, Z8
+	VGATHERDPS (BX)(Z6*4), K1, Z8
+	VMOVUPS    Z8, 103680(DX)
+	VPADDD     310912(AX), Z7, Z6
+	VPMINUD    323840(AX), Z6, Z6
+	MOVQ       323904(AX), BX
+	KXNORW     K0, K0, K1
+	VXORPS     Z7, Z7, Z7
+	VGATHERDPS (BX)(Z6*4), K1, Z7
+	VMOVUPS    Z7, 103936(DX)
+
+done45:
 done43:
 done41:
 done23:
-	CMPB          354392(AX), $0x00
-	JE            done44
+	CMPB          354420(AX), $0x00
+	JE            done46
 	VPMINUD       313728(AX), Z5, Z5
-	VEXTRACTF64X4 $0x01, Z5, Y8
+	VEXTRACTF64X4 $0x01, Z5, Y6
 	MOVQ          313792(AX), BX
 	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPD    (BX)(Y5*8), K1, Z9
+	VXORPS        Z7, Z7, Z7
+	VGATHERDPD    (BX)(Y5*8), K1, Z7
 	MOVQ          313792(AX), BX
 	KXNORW        K0, K0, K1
 	VXORPS        Z5, Z5, Z5
-	VGATHERDPD    (BX)(Y8*8), K1, Z5
-	VMOVUPS       Z9, 102144(DX)
-	VMOVUPS       Z5, 102400(DX)
-	VPADDD        310912(AX), Z4, Z5
-	VPMINUD       313728(AX), Z5, Z5
-	VEXTRACTF64X4 $0x01, Z5, Y8
+	VGATHERDPD    (BX)(Y6*8), K1, Z5
+	VMOVUPS       Z7, 104192(DX)
+	VMOVUPS       Z5, 104448(DX)
+	VPADDD        310912(AX), Z4, Z4
+	VPMINUD       313728(AX), Z4, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
 	MOVQ          313792(AX), BX
 	KXNORW        K0, K0, K1
-	VXORPS        Z9, Z9, Z9
-	VGATHERDPD    (BX)(Y5*8), K1, Z9
+	VXORPS        Z6, Z6, Z6
+	VGATHERDPD    (BX)(Y4*8), K1, Z6
 	MOVQ          313792(AX), BX
 	KXNORW        K0, K0, K1
-	VXORPS        Z5, Z5, Z5
-	VGATHERDPD    (BX)(Y8*8), K1, Z5
-	VMOVUPS       Z9, 102656(DX)
-	VMOVUPS       Z5, 102912(DX)
+	VXORPS        Z4, Z4, Z4
+	VGATHERDPD    (BX)(Y5*8), K1, Z4
+	VMOVUPS       Z6, 104704(DX)
+	VMOVUPS       Z4, 104960(DX)
 
-done44:
-	CMPB 354350(AX), $0x00
-	JNE  aside46
-
-done45:
+done46:
 done22:
 done18:
 done12:
-	CMPB 354393(AX), $0x00
+	CMPB 354421(AX), $0x00
 	JNE  aside48
 
 done47:
-	CMPB 354399(AX), $0x00
+	CMPB 354425(AX), $0x00
 	JNE  aside50
 
 done49:
-	CMPB 354410(AX), $0x00
+	CMPB 354436(AX), $0x00
 	JNE  aside52
 
 done51:
@@ -107545,70 +107609,6 @@ done6:
 	CMPL CX, 367700(AX)
 	JB   lanes1
 	RET
-
-aside46:
-	VPMULLD    323776(AX), Z4, Z4
-	VPADDD     Z4, Z6, Z5
-	VPADDD     Z4, Z7, Z4
-	VMOVUPS    Z5, Z6
-	VPMINUD    323840(AX), Z6, Z6
-	MOVQ       323904(AX), BX
-	KXNORW     K0, K0, K1
-	VXORPS     Z7, Z7, Z7
-	VGATHERDPS (BX)(Z6*4), K1, Z7
-	VMOVUPS    Z7, 103168(DX)
-	VPADDD     310912(AX), Z5, Z6
-	VPMINUD    323840(AX), Z6, Z6
-	MOVQ       323904(AX), BX
-	KXNORW     K0, K0, K1
-	VXORPS     Z7, Z7, Z7
-	VGATHERDPS (BX)(Z6*4), K1, Z7
-	VMOVUPS    Z7, 103424(DX)
-	VMOVUPS    Z4, Z6
-	VPMINUD    323840(AX), Z6, Z6
-	MOVQ       323904(AX), BX
-	KXNORW     K0, K0, K1
-	VXORPS     Z7, Z7, Z7
-	VGATHERDPS (BX)(Z6*4), K1, Z7
-	VMOVUPS    Z7, 103680(DX)
-	VPADDD     310912(AX), Z4, Z6
-	VPMINUD    323840(AX), Z6, Z6
-	MOVQ       323904(AX), BX
-	KXNORW     K0, K0, K1
-	VXORPS     Z7, Z7, Z7
-	VGATHERDPS (BX)(Z6*4), K1, Z7
-	VMOVUPS    Z7, 103936(DX)
-	VPADDD     323968(AX), Z5, Z5
-	VPADDD     323968(AX), Z4, Z4
-	VMOVUPS    Z5, Z6
-	VPMINUD    323840(AX), Z6, Z6
-	MOVQ       323904(AX), BX
-	KXNORW     K0, K0, K1
-	VXORPS     Z7, Z7, Z7
-	VGATHERDPS (BX)(Z6*4), K1, Z7
-	VMOVUPS    Z7, 104192(DX)
-	VPADDD     310912(AX), Z5, Z5
-	VPMINUD    323840(AX), Z5, Z5
-	MOVQ       323904(AX), BX
-	KXNORW     K0, K0, K1
-	VXORPS     Z6, Z6, Z6
-	VGATHERDPS (BX)(Z5*4), K1, Z6
-	VMOVUPS    Z6, 104448(DX)
-	VMOVUPS    Z4, Z5
-	VPMINUD    323840(AX), Z5, Z5
-	MOVQ       323904(AX), BX
-	KXNORW     K0, K0, K1
-	VXORPS     Z6, Z6, Z6
-	VGATHERDPS (BX)(Z5*4), K1, Z6
-	VMOVUPS    Z6, 104704(DX)
-	VPADDD     310912(AX), Z4, Z4
-	VPMINUD    323840(AX), Z4, Z4
-	MOVQ       323904(AX), BX
-	KXNORW     K0, K0, K1
-	VXORPS     Z5, Z5, Z5
-	VGATHERDPS (BX)(Z4*4), K1, Z5
-	VMOVUPS    Z5, 104960(DX)
-	JMP        done45
 
 aside48:
 	VPMINUD       313216(AX), Z1, Z4
@@ -107667,11 +107667,11 @@ aside50:
 	JMP           done49
 
 aside52:
-	CMPB 354412(AX), $0x00
+	CMPB 354438(AX), $0x00
 	JNE  aside54
 
 done53:
-	CMPB       354327(AX), $0x00
+	CMPB       354334(AX), $0x00
 	JE         done55
 	VPMINUD    326016(AX), Z1, Z0
 	MOVQ       326080(AX), BX
@@ -107679,7 +107679,7 @@ done53:
 	VXORPS     Z1, Z1, Z1
 	VGATHERDPS (BX)(Z0*4), K1, Z1
 	VMOVUPS    Z1, 113408(DX)
-	CMPB       354341(AX), $0x00
+	CMPB       354348(AX), $0x00
 	JE         done57
 	VPMINUD    326144(AX), Z3, Z0
 	MOVQ       326208(AX), BX
@@ -107699,10 +107699,10 @@ done55:
 
 aside54:
 	VCVTTPS2DQ 14080(DX), Z0
-	CMPB       354415(AX), $0x00
+	CMPB       354441(AX), $0x00
 	JE         done59
 	VMOVUPS    Z0, Z2
-	CMPB       354414(AX), $0x00
+	CMPB       354440(AX), $0x00
 	JE         done61
 	VPMINUD    316672(AX), Z2, Z4
 	MOVQ       316736(AX), BX
@@ -107713,17 +107713,17 @@ aside54:
 
 done61:
 done59:
-	CMPB       354417(AX), $0x00
+	CMPB       354443(AX), $0x00
 	JE         done62
 	VPMULLD    323584(AX), Z0, Z0
 	VCVTTPS2DQ 13824(DX), Z4
 	VPADDD     Z4, Z0, Z0
 	VPADDD     323584(AX), Z0, Z5
-	CMPB       354418(AX), $0x00
+	CMPB       354444(AX), $0x00
 	JNE        aside65
 
 done64:
-	CMPB 354419(AX), $0x00
+	CMPB 354445(AX), $0x00
 	JNE  aside67
 
 done66:
@@ -107799,7 +107799,7 @@ done66:
 	VXORPS     Z4, Z4, Z4
 	VGATHERDPS 44(BX)(Z2*4), K1, Z4
 	VMOVUPS    Z4, 110848(DX)
-	CMPB       354420(AX), $0x00
+	CMPB       354446(AX), $0x00
 	JNE        aside70
 
 done69:
@@ -107887,7 +107887,7 @@ aside70:
 	VXORPS     Z4, Z4, Z4
 	VGATHERDPS (BX)(Z0*4), K1, Z4
 	VMOVUPS    Z4, 112896(DX)
-	CMPB       354421(AX), $0x00
+	CMPB       354447(AX), $0x00
 	JNE        aside73
 
 done72:
@@ -107936,7 +107936,7 @@ lanes1:
 	VSUBPS    6144(DX), Z1, Z1
 	VMULPS    Z0, Z1, Z1
 	VMOVUPS   Z1, 114176(DX)
-	CMPB      354422(AX), $0x00
+	CMPB      354448(AX), $0x00
 	JNE       aside5
 
 done4:
@@ -107950,7 +107950,7 @@ done4:
 	VSUBPS    6400(DX), Z1, Z1
 	VMULPS    Z0, Z1, Z1
 	VMOVUPS   Z1, 114688(DX)
-	CMPB      354423(AX), $0x00
+	CMPB      354449(AX), $0x00
 	JNE       aside8
 
 done7:
@@ -107964,7 +107964,7 @@ done7:
 	VSUBPS    6656(DX), Z1, Z1
 	VMULPS    Z0, Z1, Z0
 	VMOVUPS   Z0, 115200(DX)
-	CMPB      354424(AX), $0x00
+	CMPB      354450(AX), $0x00
 	JNE       aside11
 
 done10:
@@ -107990,59 +107990,130 @@ aside11:
 	JMP     done10
 
 // func tryRecord5AVX512(b *block)
+// Requires: AVX512F
 TEXT ·tryRecord5AVX512(SB), NOSPLIT, $0-8
 	MOVQ b+0(FP), AX
 	XORL CX, CX
 
 lanes1:
 	LEAQ (AX)(CX*4), DX
-	CMPB 354425(AX), $0x00
-	JNE  aside4
+	CMPB 354556(AX), $0x00
+	JE   done3
+	CMPB 354557(AX), $0x00
+	JNE  aside5
 
-done3:
-	CMPB     354439(AX), $0x00
-	JE       done5
-	CMPB     354452(AX), $0x00
+done4:
+	CMPB     354567(AX), $0x00
 	JE       done6
+	CMPB     354580(AX), $0x00
+	JE       done7
 	VMOVUPS  16128(DX), Z1
 	VPCMPEQD 334592(AX), Z1, K1
 	VPCMPEQD 334656(AX), Z1, K2
 	KORW     K2, K1, K1
-	CMPB     354466(AX), $0x00
-	JNE      aside9
+	CMPB     354594(AX), $0x00
+	JNE      aside10
 
-done8:
-done6:
+done9:
+done7:
 	VMOVUPS   20480(DX), Z1
 	VCMPPS    $0x11, 310272(AX), Z1, K3
 	VMOVUPS   312256(AX), Z0
-	VBLENDMPS 311232(AX), Z0, K3, Z0
-	VMOVUPS   Z0, 117248(DX)
+	VBLENDMPS 311232(AX), Z0, K3, Z1
+	VMOVUPS   Z1, 117248(DX)
 
-done5:
-	CMPB    354467(AX), $0x00
-	JE      done11
-	VMOVUPS 16896(AX)(CX*8), Z1
-	VMOVUPS 16960(AX)(CX*8), Z2
-	CMPB    354452(AX), $0x00
-	JNE     aside14
+done6:
+	CMPB    354662(AX), $0x00
+	JE      done12
+	CMPB    354620(AX), $0x00
+	JE      done13
+	VMOVUPS 16896(AX)(CX*8), Z2
+	VMOVUPS 16960(AX)(CX*8), Z3
 
 done13:
-	VMOVUPS Z1, 117504(DX)
-	VMOVUPS Z2, 117760(DX)
-	CMPB    354440(AX), $0x00
-	JE      done16
-	VMOVUPS Z1, 30208(AX)(CX*8)
-	VMOVUPS Z2, 30272(AX)(CX*8)
+	CMPB          354758(AX), $0x00
+	JE            done14
+	CMPB          354580(AX), $0x00
+	JE            done15
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y4, Z4
+	CMPB          354594(AX), $0x00
+	JNE           aside18
 
-done16:
-done11:
+done17:
+	VMOVUPS       19968(DX), Z7
+	VEXTRACTF64X4 $0x01, Z7, Y8
+	VCVTDQ2PD     Y7, Z9
+	VCVTDQ2PD     Y8, Z8
+	VMULPD        Z9, Z1, Z1
+	VMULPD        Z8, Z4, Z4
+	VMULPD        312640(AX), Z1, Z1
+	VMULPD        312640(AX), Z4, Z4
+	VADDPD        312832(AX), Z1, Z1
+	VADDPD        312832(AX), Z4, Z4
+	CMPB          354594(AX), $0x00
+	JNE           aside21
+
+done20:
+	KSHIFTRW  $0x08, K1, K2
+	VMOVUPS   16896(AX)(CX*8), Z5
+	VBLENDMPD Z1, Z5, K1, Z1
+	VMOVUPS   16960(AX)(CX*8), Z5
+	VBLENDMPD Z4, Z5, K2, Z4
+
+done15:
+	CMPB    354767(AX), $0x00
+	JE      done23
+	VMOVUPS 312256(AX), Z5
+
+done23:
+	CMPB    354580(AX), $0x00
+	JE      done24
+	VMOVUPS Z1, Z2
+	VMOVUPS Z4, Z3
+
+done24:
+	CMPB 354768(AX), $0x00
+	JNE  aside26
+
+done25:
+done14:
+	CMPB    354620(AX), $0x00
+	JE      done27
+	VMOVUPS Z2, 117504(DX)
+	VMOVUPS Z3, 117760(DX)
+	CMPB    354568(AX), $0x00
+	JE      done29
+	VMOVUPS Z2, 30208(AX)(CX*8)
+	VMOVUPS Z3, 30272(AX)(CX*8)
+
+done29:
+done27:
+	CMPB 354767(AX), $0x00
+	JNE  aside31
+
+done30:
+done12:
+done3:
+	CMPB    354364(AX), $0x00
+	JE      done32
+	VMOVUPS 14592(DX), Z11
+	VMOVUPS 14848(DX), Z12
+	CMPB    354769(AX), $0x00
+	JNE     aside35
+
+done34:
+	VMOVUPS Z11, 123392(DX)
+	VMOVUPS Z12, 123648(DX)
+
+done32:
 	ADDL $0x10, CX
 	CMPL CX, 367700(AX)
 	JB   lanes1
 	RET
 
-aside4:
+aside5:
 	VMOVUPS   312256(AX), Z0
 	VDIVPS    9472(DX), Z0, Z1
 	VMOVUPS   8704(DX), Z2
@@ -108054,10 +108125,10 @@ aside4:
 	VSUBPS    7936(DX), Z2, Z2
 	VMULPS    Z1, Z2, Z2
 	VMOVUPS   Z2, 115712(DX)
-	CMPB      354468(AX), $0x00
-	JNE       aside19
+	CMPB      354770(AX), $0x00
+	JNE       aside39
 
-done18:
+done38:
 	VMOVUPS   Z3, 115968(DX)
 	VMOVUPS   8960(DX), Z2
 	VANDPS    312192(AX), Z2, Z2
@@ -108068,10 +108139,10 @@ done18:
 	VSUBPS    8192(DX), Z2, Z2
 	VMULPS    Z1, Z2, Z2
 	VMOVUPS   Z2, 116224(DX)
-	CMPB      354469(AX), $0x00
-	JNE       aside22
+	CMPB      354771(AX), $0x00
+	JNE       aside42
 
-done21:
+done41:
 	VMOVUPS   Z3, 116480(DX)
 	VMOVUPS   9216(DX), Z2
 	VANDPS    312192(AX), Z2, Z2
@@ -108082,76 +108153,234 @@ done21:
 	VSUBPS    8448(DX), Z2, Z2
 	VMULPS    Z1, Z2, Z1
 	VMOVUPS   Z1, 116736(DX)
-	CMPB      354470(AX), $0x00
-	JNE       aside25
+	CMPB      354772(AX), $0x00
+	JNE       aside45
 
-done24:
+done44:
 	VMOVUPS Z3, 116992(DX)
-	JMP     done3
+	JMP     done4
 
-aside9:
+aside10:
 	VMOVUPS  334720(AX), Z1
 	VPCMPGTD 19968(DX), Z1, K2
-	JMP      done8
+	JMP      done9
 
-aside14:
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y3, Z3
-	CMPB          354466(AX), $0x00
-	JNE           aside29
+aside18:
+	VMULPD 321920(AX), Z1, Z5
+	VMULPD 321920(AX), Z4, Z6
+	JMP    done17
 
-done28:
-	VMOVUPS       19968(DX), Z6
-	VEXTRACTF64X4 $0x01, Z6, Y7
-	VCVTDQ2PD     Y6, Z6
-	VCVTDQ2PD     Y7, Z7
-	VMULPD        Z6, Z0, Z0
-	VMULPD        Z7, Z3, Z3
-	VMULPD        312640(AX), Z0, Z0
-	VMULPD        312640(AX), Z3, Z3
-	VADDPD        312832(AX), Z0, Z0
-	VADDPD        312832(AX), Z3, Z3
-	CMPB          354466(AX), $0x00
-	JNE           aside32
+aside21:
+	KSHIFTRW  $0x08, K2, K3
+	VBLENDMPD Z1, Z5, K2, Z5
+	VBLENDMPD Z4, Z6, K3, Z6
+	VMOVUPS   Z5, Z1
+	VMOVUPS   Z6, Z4
+	JMP       done20
 
-done31:
-	KSHIFTRW  $0x08, K1, K2
-	VMOVUPS   16896(AX)(CX*8), Z4
-	VBLENDMPD Z0, Z4, K1, Z0
-	VMOVUPS   16960(AX)(CX*8), Z4
-	VBLENDMPD Z3, Z4, K2, Z3
-	VMOVUPS   Z0, Z1
-	VMOVUPS   Z3, Z2
-	JMP       done13
+aside26:
+	VMOVUPS 89088(DX), Z5
+	JMP     done25
 
-aside19:
+aside31:
+	VMOVUPS Z5, 118016(DX)
+	CMPB    354397(AX), $0x00
+	JE      done48
+	VMOVUPS 14592(DX), Z1
+	VDIVPS  Z5, Z1, Z2
+
+done48:
+	VMOVUPS 312256(AX), Z3
+	CMPB    354773(AX), $0x00
+	JNE     aside51
+
+done50:
+	CMPB    354397(AX), $0x00
+	JE      done52
+	VMOVUPS Z2, 118272(DX)
+
+done52:
+	VMOVUPS Z3, 118528(DX)
+	CMPB    354769(AX), $0x00
+	JNE     aside55
+
+done54:
+	CMPB    354414(AX), $0x00
+	JE      done56
+	CMPB    354397(AX), $0x00
+	JE      done57
+	VMOVUPS 14848(DX), Z8
+	VDIVPS  Z3, Z8, Z9
+	VMOVUPS Z9, 118784(DX)
+
+done57:
+	CMPB   354415(AX), $0x00
+	JE     done58
+	CMPB   354413(AX), $0x00
+	JE     done59
+	CMPB   354774(AX), $0x00
+	JE     done60
+	VMAXPS 323648(AX), Z2, Z2
+	VMINPS 323712(AX), Z2, Z2
+	VMAXPS 323648(AX), Z9, Z9
+	VMINPS 323712(AX), Z9, Z9
+
+done60:
+	VMOVUPS 95232(DX), Z10
+	VSUBPS  92160(DX), Z10, Z10
+	VMOVUPS Z10, 119040(DX)
+	VMOVUPS 95488(DX), Z11
+	VSUBPS  92416(DX), Z11, Z11
+	VMOVUPS Z11, 119296(DX)
+	VMOVUPS 95744(DX), Z12
+	VSUBPS  92672(DX), Z12, Z12
+	VMOVUPS Z12, 119552(DX)
+	VMOVUPS 98304(DX), Z13
+	VSUBPS  92160(DX), Z13, Z14
+	VMOVUPS Z14, 119808(DX)
+	VMOVUPS 98560(DX), Z15
+	VSUBPS  92416(DX), Z15, Z16
+	VMOVUPS Z16, 120064(DX)
+	VMOVUPS 98816(DX), Z17
+	VSUBPS  92672(DX), Z17, Z18
+	VMOVUPS Z18, 120320(DX)
+	VMOVUPS 101376(DX), Z19
+	VSUBPS  Z13, Z19, Z13
+	VMOVUPS 101632(DX), Z19
+	VSUBPS  Z15, Z19, Z15
+	VMOVUPS 101888(DX), Z19
+	VSUBPS  Z17, Z19, Z17
+	VSUBPS  Z10, Z13, Z13
+	VMOVUPS Z13, 120576(DX)
+	VSUBPS  Z11, Z15, Z15
+	VMOVUPS Z15, 120832(DX)
+	VSUBPS  Z12, Z17, Z17
+	VMOVUPS Z17, 121088(DX)
+
+done59:
+	CMPB        354775(AX), $0x00
+	JE          done62
+	CMPB        354774(AX), $0x00
+	JE          done63
+	VMOVUPS     92160(DX), Z19
+	VFMADD132PS Z2, Z19, Z10
+	VMOVUPS     92416(DX), Z19
+	VFMADD132PS Z2, Z19, Z11
+	VMOVUPS     92672(DX), Z19
+	VFMADD132PS Z2, Z19, Z12
+	VFMADD132PS Z2, Z14, Z13
+	VFMADD132PS Z2, Z16, Z15
+	VFMADD132PS Z17, Z18, Z2
+	VFMADD132PS Z9, Z10, Z13
+	VFMADD132PS Z9, Z11, Z15
+	VFMADD132PS Z2, Z12, Z9
+	VXORPS      316544(AX), Z15, Z2
+	VMOVUPS     Z2, 121344(DX)
+
+done63:
+	CMPB    354360(AX), $0x00
+	JE      done64
+	CMPB    354776(AX), $0x00
+	JE      done65
+	VMOVUPS 103168(DX), Z10
+	VSUBPS  102144(DX), Z10, Z10
+	VMOVUPS Z10, 121600(DX)
+	VMOVUPS 103424(DX), Z10
+	VSUBPS  102400(DX), Z10, Z10
+	VMOVUPS Z10, 121856(DX)
+	VMOVUPS 103680(DX), Z10
+	VSUBPS  102656(DX), Z10, Z10
+	VMOVUPS Z10, 122112(DX)
+	VMOVUPS 103936(DX), Z10
+	VSUBPS  102912(DX), Z10, Z10
+
+done65:
+	VMOVUPS 312256(AX), Z11
+	CMPB    354777(AX), $0x00
+	JNE     aside68
+
+done67:
+	CMPB    354776(AX), $0x00
+	JE      done69
+	VMOVUPS Z10, 122368(DX)
+
+done69:
+	VMOVUPS Z11, 122624(DX)
+
+done64:
+	CMPB    354774(AX), $0x00
+	JE      done71
+	VMAXPS  324160(AX), Z13, Z10
+	VMOVUPS Z10, 122880(DX)
+	VMAXPS  324160(AX), Z9, Z9
+	VMOVUPS Z9, 123136(DX)
+
+done71:
+done62:
+done58:
+done56:
+	JMP done30
+
+aside35:
+	CMPB        354404(AX), $0x00
+	JE          done72
+	VMOVUPS     312256(AX), Z0
+	VDIVPS      Z9, Z0, Z9
+	VFMADD132PS 310272(AX), Z0, Z2
+	VDIVPS      Z10, Z2, Z0
+	VMULPS      334784(AX), Z0, Z0
+	VMULPS      334848(AX), Z9, Z2
+	VMOVUPS     Z0, Z4
+	VMOVUPS     Z2, Z6
+
+done72:
+	VMULPS    320896(AX), Z5, Z0
+	VMINPS    Z0, Z4, Z0
+	VMOVUPS   19968(DX), Z7
+	VPCMPGTD  311744(AX), Z7, K1
+	VSUBPS    Z0, Z5, Z2
+	VMOVUPS   14592(DX), Z1
+	VMAXPS    Z0, Z1, Z0
+	VMINPS    Z2, Z0, Z0
+	VBLENDMPS Z0, Z1, K1, Z0
+	VMULPS    320896(AX), Z3, Z1
+	VMINPS    Z1, Z6, Z1
+	VSUBPS    Z1, Z3, Z2
+	VMOVUPS   14848(DX), Z8
+	VMAXPS    Z1, Z8, Z1
+	VMINPS    Z2, Z1, Z1
+	VBLENDMPS Z1, Z8, K1, Z1
+	VMOVUPS   Z0, Z11
+	VMOVUPS   Z1, Z12
+	JMP       done34
+
+aside39:
 	VMULPS  89088(DX), Z3, Z2
 	VMOVUPS Z2, Z3
-	JMP     done18
+	JMP     done38
 
-aside22:
+aside42:
 	VMULPS  89344(DX), Z3, Z2
 	VMOVUPS Z2, Z3
-	JMP     done21
+	JMP     done41
 
-aside25:
+aside45:
 	VMULPS  89600(DX), Z3, Z1
 	VMOVUPS Z1, Z3
-	JMP     done24
+	JMP     done44
 
-aside29:
-	VMULPD 321920(AX), Z0, Z4
-	VMULPD 321920(AX), Z3, Z5
-	JMP    done28
+aside51:
+	VMOVUPS 89344(DX), Z3
+	JMP     done50
 
-aside32:
-	KSHIFTRW  $0x08, K2, K3
-	VBLENDMPD Z0, Z4, K2, Z4
-	VBLENDMPD Z3, Z5, K3, Z5
-	VMOVUPS   Z4, Z0
-	VMOVUPS   Z5, Z3
-	JMP       done31
+aside55:
+	VMOVUPS 334784(AX), Z4
+	VMOVUPS 334848(AX), Z6
+	JMP     done54
+
+aside68:
+	VMOVUPS 89600(DX), Z11
+	JMP     done67
 
 // func tryRecord6AVX512(b *block)
 // Requires: AVX512F
@@ -108161,25 +108390,25 @@ TEXT ·tryRecord6AVX512(SB), NOSPLIT, $0-8
 
 lanes1:
 	LEAQ (AX)(CX*4), DX
-	CMPB 354607(AX), $0x00
+	CMPB 354914(AX), $0x00
 	JE   done3
-	CMPB 354608(AX), $0x00
+	CMPB 354915(AX), $0x00
 	JNE  aside5
 
 done4:
-	CMPB 354690(AX), $0x00
-	JE   done6
-	CMPB 354348(AX), $0x00
-	JNE  aside8
+	CMPB 354386(AX), $0x00
+	JNE  aside7
 
-done7:
-	CMPB          354391(AX), $0x00
+done6:
+	CMPB          355009(AX), $0x00
+	JE            done8
+	CMPB          354419(AX), $0x00
 	JE            done9
 	VMOVUPS       15104(DX), Z15
 	VEXTRACTF64X4 $0x01, Z15, Y20
 	VCVTPS2PD     Y15, Z21
 	VCVTPS2PD     Y20, Z20
-	CMPB          354691(AX), $0x00
+	CMPB          355010(AX), $0x00
 	JE            done11
 	VMOVUPS       14336(DX), Z23
 	VEXTRACTF64X4 $0x01, Z23, Y14
@@ -108194,210 +108423,28 @@ done7:
 
 done11:
 done9:
-	CMPB          354710(AX), $0x00
-	JE            done12
-	CMPB          354725(AX), $0x00
-	JE            done13
-	CMPB          354726(AX), $0x00
-	JE            done14
-	VMOVUPS       89600(DX), Z22
-	VEXTRACTF64X4 $0x01, Z22, Y12
-	VCVTPS2PD     Y22, Z26
-	VCVTPS2PD     Y12, Z12
-	VMOVUPS       Z26, 121600(DX)
-	VMOVUPS       Z12, 121856(DX)
-	CMPB          354392(AX), $0x00
-	JE            done16
-	VDIVPD        Z26, Z21, Z26
-	VDIVPD        Z12, Z20, Z12
-	VMOVUPS       102656(DX), Z25
-	VSUBPD        102144(DX), Z25, Z25
-	VMOVUPS       102912(DX), Z8
-	VSUBPD        102400(DX), Z8, Z8
-	VMULPD        Z25, Z26, Z25
-	VMULPD        Z8, Z12, Z8
-	VADDPD        102144(DX), Z25, Z25
-	VADDPD        102400(DX), Z8, Z8
-	CMPB          354736(AX), $0x00
-	JNE           aside19
+	CMPB 355021(AX), $0x00
+	JNE  aside13
 
-done18:
-	VMOVUPS Z25, Z13
-	VMOVUPS Z8, Z14
+done12:
+	CMPB 355022(AX), $0x00
+	JNE  aside15
+
+done14:
+	CMPB 355025(AX), $0x00
+	JNE  aside17
 
 done16:
-done14:
-	CMPB          354724(AX), $0x00
-	JE            done21
-	CMPB          354745(AX), $0x00
-	JE            done22
-	VMOVUPS       15872(DX), Z8
-	VEXTRACTF64X4 $0x01, Z8, Y12
-	VCVTDQ2PD     Y8, Z8
-	VCVTDQ2PD     Y12, Z12
-
-done22:
-	CMPB 354735(AX), $0x00
-	JNE  aside24
-
-done23:
-	VMULPD  315904(AX), Z8, Z8
-	VMULPD  315904(AX), Z12, Z12
-	VMULPD  313920(AX), Z8, Z8
-	VMULPD  313920(AX), Z12, Z12
-	VADDPD  Z8, Z13, Z8
-	VADDPD  Z12, Z14, Z12
-	VMOVUPS Z8, Z13
-	VMOVUPS Z12, Z14
-
-done21:
-done13:
-	CMPB 354348(AX), $0x00
-	JE   done26
-	CMPB 354350(AX), $0x00
-	JNE  aside28
-
-done27:
-	CMPB    354347(AX), $0x00
-	JE      done29
-	CMPB    354747(AX), $0x00
-	JE      done30
-	VMOVUPS Z13, Z8
-	VMOVUPS Z14, Z9
-	CMPB    354748(AX), $0x00
-	JNE     aside33
-
-done32:
-	VMULPD Z18, Z18, Z6
-	VMULPD Z19, Z19, Z7
-
-done30:
-	VMULPD    Z16, Z16, Z11
-	VMULPD    Z17, Z17, Z12
-	VMOVUPS   Z11, 122368(DX)
-	VMOVUPS   Z12, 122624(DX)
-	CMPB      354747(AX), $0x00
-	JE        done36
-	VADDPD    Z11, Z6, Z6
-	VADDPD    Z12, Z7, Z7
-	VSQRTPD   Z6, Z6
-	VSQRTPD   Z7, Z7
-	VANDPD    312704(AX), Z18, Z11
-	VANDPD    312704(AX), Z19, Z12
-	VADDPD    Z11, Z6, Z6
-	VADDPD    Z12, Z7, Z7
-	VMAXPD    329408(AX), Z6, Z6
-	VMAXPD    329408(AX), Z7, Z7
-	VDIVPD    Z6, Z16, Z6
-	VDIVPD    Z7, Z17, Z7
-	VMULPD    Z6, Z6, Z11
-	VMULPD    Z7, Z7, Z12
-	VADDPD    316032(AX), Z11, Z11
-	VADDPD    316032(AX), Z12, Z12
-	VSQRTPD   Z11, Z11
-	VSQRTPD   Z12, Z12
-	VADDPD    316032(AX), Z11, Z11
-	VADDPD    316032(AX), Z12, Z12
-	VDIVPD    Z11, Z6, Z6
-	VDIVPD    Z12, Z7, Z7
-	VMULPD    Z6, Z6, Z11
-	VMULPD    Z7, Z7, Z12
-	VADDPD    316032(AX), Z11, Z11
-	VADDPD    316032(AX), Z12, Z12
-	VSQRTPD   Z11, Z11
-	VSQRTPD   Z12, Z12
-	VADDPD    316032(AX), Z11, Z11
-	VADDPD    316032(AX), Z12, Z12
-	VDIVPD    Z11, Z6, Z6
-	VDIVPD    Z12, Z7, Z7
-	VMULPD    Z6, Z6, Z11
-	VMULPD    Z7, Z7, Z12
-	VADDPD    316032(AX), Z11, Z11
-	VADDPD    316032(AX), Z12, Z12
-	VSQRTPD   Z11, Z11
-	VSQRTPD   Z12, Z12
-	VADDPD    316032(AX), Z11, Z11
-	VADDPD    316032(AX), Z12, Z12
-	VDIVPD    Z11, Z6, Z6
-	VDIVPD    Z12, Z7, Z7
-	VMULPD    Z6, Z6, Z11
-	VMULPD    Z7, Z7, Z12
-	VMULPD    312832(AX), Z11, Z15
-	VMULPD    312832(AX), Z12, Z20
-	VSUBPD    Z15, Z27, Z15
-	VSUBPD    Z20, Z28, Z20
-	VMULPD    Z11, Z15, Z15
-	VMULPD    Z12, Z20, Z20
-	VSUBPD    Z15, Z29, Z15
-	VSUBPD    Z20, Z30, Z20
-	VMULPD    Z11, Z15, Z15
-	VMULPD    Z12, Z20, Z20
-	VSUBPD    Z15, Z31, Z15
-	VSUBPD    Z20, Z5, Z5
-	VMULPD    Z11, Z15, Z15
-	VMULPD    Z12, Z5, Z5
-	VSUBPD    Z15, Z4, Z4
-	VSUBPD    Z5, Z3, Z3
-	VMULPD    Z11, Z4, Z4
-	VMULPD    Z12, Z3, Z3
-	VSUBPD    Z4, Z2, Z2
-	VSUBPD    Z3, Z1, Z1
-	VMULPD    Z11, Z2, Z2
-	VMULPD    Z12, Z1, Z1
-	VSUBPD    Z2, Z0, Z0
-	VSUBPD    Z1, Z10, Z1
-	VMULPD    Z11, Z0, Z0
-	VMULPD    Z12, Z1, Z1
-	VMOVUPS   329856(AX), Z2
-	VSUBPD    Z0, Z2, Z0
-	VMOVUPS   329856(AX), Z2
-	VSUBPD    Z1, Z2, Z1
-	VMULPD    Z11, Z0, Z0
-	VMULPD    Z12, Z1, Z1
-	VMOVUPS   329920(AX), Z2
-	VSUBPD    Z0, Z2, Z0
-	VMOVUPS   329920(AX), Z2
-	VSUBPD    Z1, Z2, Z1
-	VMULPD    Z6, Z0, Z0
-	VMULPD    Z7, Z1, Z1
-	VMULPD    329984(AX), Z0, Z0
-	VMULPD    329984(AX), Z1, Z1
-	VCMPPD    $0x11, 312832(AX), Z18, K1
-	VCMPPD    $0x11, 312832(AX), Z19, K2
-	KUNPCKBW  K1, K2, K1
-	VCMPPD    $0x11, 312832(AX), Z16, K2
-	VCMPPD    $0x11, 312832(AX), Z17, K3
-	KUNPCKBW  K2, K3, K2
-	KANDW     K2, K1, K2
-	VMOVUPS   330048(AX), Z2
-	VSUBPD    Z0, Z2, Z2
-	VMOVUPS   330048(AX), Z3
-	VSUBPD    Z1, Z3, Z3
-	VMOVUPS   330112(AX), Z4
-	VSUBPD    Z0, Z4, Z4
-	VMOVUPS   330112(AX), Z5
-	VSUBPD    Z1, Z5, Z5
-	KSHIFTRW  $0x08, K1, K3
-	VBLENDMPD Z4, Z0, K1, Z0
-	VBLENDMPD Z5, Z1, K3, Z1
-	KSHIFTRW  $0x08, K2, K1
-	VBLENDMPD Z2, Z0, K2, Z0
-	VBLENDMPD Z3, Z1, K1, Z1
-
-done36:
-done29:
-done26:
-done12:
-	CMPB          354768(AX), $0x00
-	JE            done37
-	CMPB          354389(AX), $0x00
-	JE            done38
-	VMOVUPS       14592(DX), Z2
+	CMPB          355045(AX), $0x00
+	JE            done18
+	CMPB          354417(AX), $0x00
+	JE            done19
+	VMOVUPS       123392(DX), Z2
 	VEXTRACTF64X4 $0x01, Z2, Y3
 	VCVTPS2PD     Y2, Z2
 	VCVTPS2PD     Y3, Z3
-	CMPB          354769(AX), $0x00
-	JE            done40
+	CMPB          355046(AX), $0x00
+	JE            done21
 	VMOVUPS       13824(DX), Z4
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VCVTPS2PD     Y4, Z6
@@ -108409,115 +108456,221 @@ done12:
 	VADDPD        313344(AX), Z6, Z6
 	VADDPD        313344(AX), Z5, Z5
 
-done40:
-done38:
-	CMPB 354770(AX), $0x00
-	JNE  aside42
+done21:
+done19:
+	CMPB 355047(AX), $0x00
+	JNE  aside23
 
-done41:
-	CMPB 354398(AX), $0x00
-	JE   done43
-	CMPB 354771(AX), $0x00
-	JNE  aside45
+done22:
+	CMPB 354417(AX), $0x00
+	JE   done24
+	CMPB 355048(AX), $0x00
+	JNE  aside26
 
-done44:
-	VMOVUPS       14848(DX), Z3
+done25:
+	VMOVUPS       123648(DX), Z3
 	VEXTRACTF64X4 $0x01, Z3, Y4
 	VCVTPS2PD     Y3, Z3
 	VCVTPS2PD     Y4, Z4
-	CMPB          354772(AX), $0x00
-	JE            done47
+
+done24:
+	CMPB          355049(AX), $0x00
+	JE            done28
 	VMOVUPS       14080(DX), Z7
-	VEXTRACTF64X4 $0x01, Z7, Y10
-	VCVTPS2PD     Y7, Z11
-	VCVTPS2PD     Y10, Z10
-	VADDPD        Z3, Z11, Z11
-	VADDPD        Z4, Z10, Z10
-	VMULPD        313664(AX), Z11, Z11
-	VMULPD        313664(AX), Z10, Z10
-	VADDPD        313600(AX), Z11, Z11
-	VADDPD        313600(AX), Z10, Z10
+	VEXTRACTF64X4 $0x01, Z7, Y8
+	VCVTPS2PD     Y7, Z9
+	VCVTPS2PD     Y8, Z8
+	VMOVUPS       Z9, 125952(DX)
+	VMOVUPS       Z8, 126208(DX)
+	CMPB          355050(AX), $0x00
+	JE            done30
+	VADDPD        Z3, Z9, Z9
+	VADDPD        Z4, Z8, Z8
+	VMULPD        313664(AX), Z9, Z9
+	VMULPD        313664(AX), Z8, Z8
+	VADDPD        313600(AX), Z9, Z9
+	VADDPD        313600(AX), Z8, Z8
+
+done30:
+done28:
+	CMPB          355053(AX), $0x00
+	JE            done31
+	CMPB          355054(AX), $0x00
+	JE            done32
+	VMOVUPS       89344(DX), Z12
+	VEXTRACTF64X4 $0x01, Z12, Y15
+	VCVTPS2PD     Y12, Z12
+	VCVTPS2PD     Y15, Z15
+	VMOVUPS       Z12, 126464(DX)
+	VMOVUPS       Z15, 126720(DX)
+	CMPB          354425(AX), $0x00
+	JE            done34
+	CMPB          355055(AX), $0x00
+	JE            done35
+	VDIVPD        Z12, Z3, Z12
+	VDIVPD        Z15, Z4, Z15
+
+done35:
+	VMOVUPS 106752(DX), Z16
+	VSUBPD  106240(DX), Z16, Z16
+	VMOVUPS 107008(DX), Z17
+	VSUBPD  106496(DX), Z17, Z17
+	VMOVUPS Z16, 126976(DX)
+	VMOVUPS Z17, 127232(DX)
+	CMPB    355055(AX), $0x00
+	JE      done37
+	VMULPD  Z16, Z12, Z16
+	VMULPD  Z17, Z15, Z17
+	VADDPD  106240(DX), Z16, Z16
+	VADDPD  106496(DX), Z17, Z17
+	CMPB    355063(AX), $0x00
+	JNE     aside40
+
+done39:
+	VMOVUPS Z16, Z9
+	VMOVUPS Z17, Z8
+
+done37:
+done34:
+done32:
+	CMPB          355052(AX), $0x00
+	JE            done42
+	CMPB          355064(AX), $0x00
+	JE            done43
+	CMPB          355078(AX), $0x00
+	JE            done44
+	VMOVUPS       15616(DX), Z12
+	VEXTRACTF64X4 $0x01, Z12, Y15
+	VCVTDQ2PD     Y12, Z12
+	VCVTDQ2PD     Y15, Z15
+	VMOVUPS       Z12, 127488(DX)
+	VMOVUPS       Z15, 127744(DX)
+
+done44:
+	CMPB 355086(AX), $0x00
+	JNE  aside46
+
+done45:
+	CMPB    355087(AX), $0x00
+	JE      done47
+	VMULPD  315776(AX), Z12, Z2
+	VMULPD  315776(AX), Z15, Z3
+	VMULPD  313664(AX), Z2, Z2
+	VMULPD  313664(AX), Z3, Z3
+	VADDPD  Z2, Z9, Z2
+	VADDPD  Z3, Z8, Z3
+	VMOVUPS Z2, Z9
+	VMOVUPS Z3, Z8
 
 done47:
 done43:
-	CMPB 354773(AX), $0x00
-	JNE  aside49
+	CMPB    355051(AX), $0x00
+	JE      done48
+	VMULPD  335104(AX), Z6, Z2
+	VMULPD  335104(AX), Z5, Z3
+	VADDPD  335168(AX), Z2, Z2
+	VADDPD  335168(AX), Z3, Z3
+	VMULPD  335232(AX), Z9, Z4
+	VMULPD  335232(AX), Z8, Z7
+	VADDPD  Z4, Z2, Z2
+	VADDPD  Z7, Z3, Z3
+	VMULPD  335296(AX), Z13, Z4
+	VMULPD  335296(AX), Z14, Z7
+	VADDPD  Z4, Z2, Z2
+	VADDPD  Z7, Z3, Z3
+	VMULPD  335360(AX), Z6, Z4
+	VMULPD  335360(AX), Z5, Z7
+	VADDPD  335424(AX), Z4, Z4
+	VADDPD  335424(AX), Z7, Z7
+	VMULPD  335488(AX), Z9, Z12
+	VMULPD  335488(AX), Z8, Z15
+	VADDPD  Z12, Z4, Z4
+	VADDPD  Z15, Z7, Z7
+	VMULPD  335552(AX), Z13, Z12
+	VMULPD  335552(AX), Z14, Z15
+	VADDPD  Z12, Z4, Z4
+	VADDPD  Z15, Z7, Z7
+	VMULPD  335616(AX), Z6, Z12
+	VMULPD  335616(AX), Z5, Z15
+	VADDPD  335680(AX), Z12, Z12
+	VADDPD  335680(AX), Z15, Z15
+	VMULPD  335744(AX), Z9, Z16
+	VMULPD  335744(AX), Z8, Z17
+	VADDPD  Z16, Z12, Z12
+	VADDPD  Z17, Z15, Z15
+	VMULPD  335808(AX), Z13, Z16
+	VMULPD  335808(AX), Z14, Z17
+	VADDPD  Z16, Z12, Z12
+	VADDPD  Z17, Z15, Z15
+	VMOVUPS Z2, Z6
+	VMOVUPS Z3, Z5
+	VMOVUPS Z4, Z9
+	VMOVUPS Z7, Z8
 
 done48:
-	CMPB 354398(AX), $0x00
-	JE   done50
-	CMPB 354774(AX), $0x00
-	JNE  aside52
-
-done51:
-	VMOVUPS Z11, 123904(DX)
-	VMOVUPS Z10, 124160(DX)
-	CMPB    354775(AX), $0x00
-	JNE     aside55
-
-done54:
-done50:
-done37:
-	CMPB    354390(AX), $0x00
-	JE      done56
+done42:
+done31:
+done18:
+	CMPB    354418(AX), $0x00
+	JE      done49
 	VMOVUPS 286144(AX), Z2
 	VMOVUPS 286080(AX), Z3
-	CMPB    354389(AX), $0x00
-	JE      done58
-	CMPB    354775(AX), $0x00
-	JNE     aside60
+	CMPB    354417(AX), $0x00
+	JE      done51
+	CMPB    355051(AX), $0x00
+	JNE     aside53
 
-done59:
+done52:
 	VMOVUPS Z6, Z2
 	VMOVUPS Z5, Z3
-	VMOVUPS Z11, Z0
-	VMOVUPS Z10, Z1
-	VMOVUPS Z13, Z8
-	VMOVUPS Z14, Z9
+	VMOVUPS Z9, Z0
+	VMOVUPS Z8, Z1
+	VMOVUPS Z13, Z10
+	VMOVUPS Z14, Z11
 
-done58:
-done56:
-done6:
-	CMPB    354354(AX), $0x00
-	JE      done62
+done51:
+done49:
+done8:
+	CMPB    354364(AX), $0x00
+	JE      done55
 	VMOVUPS 286016(AX), Z4
 	VMOVUPS 285952(AX), Z5
 	VMOVUPS 285888(AX), Z6
 	VMOVUPS 285824(AX), Z7
-	CMPB    354390(AX), $0x00
-	JE      done64
+	CMPB    354418(AX), $0x00
+	JE      done57
 	VMOVUPS Z2, Z4
 	VMOVUPS Z3, Z5
 	VMOVUPS Z0, Z6
 	VMOVUPS Z1, Z7
 
-done64:
-	CMPB    354776(AX), $0x00
-	JE      done65
+done57:
+	CMPB    355088(AX), $0x00
+	JE      done58
 	VMOVUPS Z4, 28672(AX)(CX*8)
 	VMOVUPS Z5, 28736(AX)(CX*8)
 	VMOVUPS Z6, 29184(AX)(CX*8)
 	VMOVUPS Z7, 29248(AX)(CX*8)
 
-done65:
+done58:
 	VMOVUPS 285760(AX), Z0
 	VMOVUPS 285696(AX), Z1
-	CMPB    354390(AX), $0x00
-	JE      done67
-	VMOVUPS Z8, Z0
-	VMOVUPS Z9, Z1
+	CMPB    354418(AX), $0x00
+	JE      done60
+	VMOVUPS Z10, Z0
+	VMOVUPS Z11, Z1
 
-done67:
-	CMPB    354776(AX), $0x00
-	JE      done68
+done60:
+	CMPB    355088(AX), $0x00
+	JE      done61
 	VMOVUPS Z0, 29696(AX)(CX*8)
 	VMOVUPS Z1, 29760(AX)(CX*8)
 
-done68:
-	CMPB         354777(AX), $0x00
-	JE           done69
-	CMPB         354778(AX), $0x00
-	JE           done70
+done61:
+	CMPB         355089(AX), $0x00
+	JE           done62
+	CMPB         355090(AX), $0x00
+	JE           done63
 	VCVTPD2PS    Z4, Y2
 	VCVTPD2PS    Z5, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
@@ -108531,11 +108684,11 @@ done68:
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
 	VMOVUPS      Z2, 28160(DX)
 
-done70:
-	CMPB        354260(AX), $0x00
-	JE          done71
-	CMPB        354780(AX), $0x00
-	JE          done72
+done63:
+	CMPB        354257(AX), $0x00
+	JE          done64
+	CMPB        355092(AX), $0x00
+	JE          done65
 	VDIVPD      330560(AX), Z6, Z2
 	VDIVPD      330560(AX), Z7, Z3
 	VMOVUPS     316096(AX), Z8
@@ -108702,8 +108855,8 @@ done70:
 	VMULPD      Z11, Z5, Z11
 	VMULPD      Z2, Z4, Z2
 	VMULPD      Z3, Z5, Z3
-	CMPB        354781(AX), $0x00
-	JE          done74
+	CMPB        355093(AX), $0x00
+	JE          done67
 	VDIVPD      330560(AX), Z0, Z13
 	VDIVPD      330560(AX), Z1, Z15
 	VSUBPD      Z13, Z8, Z16
@@ -108865,60 +109018,60 @@ done70:
 	VMULPD      Z2, Z8, Z8
 	VMULPD      Z3, Z10, Z10
 
-done74:
+done67:
 	VMOVUPS Z9, Z14
 	VMOVUPS Z11, Z15
-	CMPB    354781(AX), $0x00
-	JE      done76
+	CMPB    355093(AX), $0x00
+	JE      done69
 	VMOVUPS Z12, Z14
 	VMOVUPS Z13, Z15
 	VMOVUPS Z8, Z2
 	VMOVUPS Z10, Z3
 
-done76:
+done69:
 	VMOVUPS Z0, Z8
 	VMOVUPS Z1, Z10
-	CMPB    354781(AX), $0x00
-	JE      done78
+	CMPB    355093(AX), $0x00
+	JE      done71
 	VMOVUPS Z9, Z8
 	VMOVUPS Z11, Z10
 
-done78:
+done71:
 	VMOVUPS Z14, Z4
 	VMOVUPS Z15, Z5
 
-done72:
+done65:
 	VMOVUPS Z4, 33280(AX)(CX*8)
 	VMOVUPS Z5, 33344(AX)(CX*8)
-	CMPB    354780(AX), $0x00
-	JE      done81
+	CMPB    355092(AX), $0x00
+	JE      done74
 	VMOVUPS Z2, Z6
 	VMOVUPS Z3, Z7
 	VMOVUPS Z8, Z0
 	VMOVUPS Z10, Z1
 
-done81:
+done74:
 	VMOVUPS Z6, 33792(AX)(CX*8)
 	VMOVUPS Z7, 33856(AX)(CX*8)
 	VMOVUPS Z0, 34304(AX)(CX*8)
 	VMOVUPS Z1, 34368(AX)(CX*8)
 
-done71:
-done69:
+done64:
 done62:
+done55:
 done3:
-	CMPB    354787(AX), $0x00
-	JE      done83
-	CMPB    354445(AX), $0x00
-	JE      done84
-	CMPB    354788(AX), $0x00
-	JE      done85
+	CMPB    355096(AX), $0x00
+	JE      done76
+	CMPB    354573(AX), $0x00
+	JE      done77
+	CMPB    355097(AX), $0x00
+	JE      done78
 	VMOVUPS 312832(AX), Z0
 	VMOVUPS 312832(AX), Z1
-	CMPB    354789(AX), $0x00
-	JNE     aside88
+	CMPB    355098(AX), $0x00
+	JNE     aside81
 
-done87:
+done80:
 	VMOVUPS 117504(DX), Z2
 	VSUBPD  Z0, Z2, Z0
 	VMOVUPS 117760(DX), Z2
@@ -108926,27 +109079,27 @@ done87:
 	VANDPD  312704(AX), Z0, Z0
 	VANDPD  312704(AX), Z1, Z1
 
-done85:
-	CMPB 354790(AX), $0x00
-	JNE  aside91
+done78:
+	CMPB 355099(AX), $0x00
+	JNE  aside84
 
-done90:
+done83:
 	VMOVUPS Z0, 31232(AX)(CX*8)
 	VMOVUPS Z1, 31296(AX)(CX*8)
 
-done84:
-	CMPB       354426(AX), $0x00
-	JE         done93
+done77:
+	CMPB       354451(AX), $0x00
+	JE         done86
 	VCVTTPS2DQ 117248(DX), Z0
 	VPMULLD    19968(DX), Z0, Z0
 	VMOVUPS    Z0, 36352(DX)
 
-done93:
-	CMPB 354792(AX), $0x00
-	JNE  aside95
+done86:
+	CMPB 355101(AX), $0x00
+	JNE  aside88
 
-done94:
-done83:
+done87:
+done76:
 	ADDL $0x10, CX
 	CMPL CX, 367700(AX)
 	JB   lanes1
@@ -108967,44 +109120,44 @@ aside5:
 	VCVTPS2PD     Y5, Z5
 	VMOVUPS       38400(DX), Z6
 	VMOVUPS       310272(AX), Z7
-	VFMADD132PS   14592(DX), Z7, Z6
+	VFMADD132PS   123392(DX), Z7, Z6
 	VMOVUPS       38656(DX), Z8
-	VFMADD132PS   14592(DX), Z7, Z8
+	VFMADD132PS   123392(DX), Z7, Z8
 	VMOVUPS       38912(DX), Z9
-	VFMADD132PS   14592(DX), Z7, Z9
+	VFMADD132PS   123392(DX), Z7, Z9
 	VMOVUPS       39936(DX), Z10
 	VMOVUPS       39168(DX), Z11
-	VFMADD132PS   14592(DX), Z11, Z10
+	VFMADD132PS   123392(DX), Z11, Z10
 	VMOVUPS       40192(DX), Z11
 	VMOVUPS       39424(DX), Z12
-	VFMADD132PS   14592(DX), Z12, Z11
+	VFMADD132PS   123392(DX), Z12, Z11
 	VMOVUPS       40448(DX), Z12
 	VMOVUPS       39680(DX), Z13
-	VFMADD132PS   14592(DX), Z13, Z12
+	VFMADD132PS   123392(DX), Z13, Z12
 	VMOVUPS       41472(DX), Z13
 	VMOVUPS       40704(DX), Z14
-	VFMADD132PS   14592(DX), Z14, Z13
+	VFMADD132PS   123392(DX), Z14, Z13
 	VMOVUPS       41728(DX), Z14
 	VMOVUPS       40960(DX), Z15
-	VFMADD132PS   14592(DX), Z15, Z14
+	VFMADD132PS   123392(DX), Z15, Z14
 	VMOVUPS       41984(DX), Z15
 	VMOVUPS       41216(DX), Z16
-	VFMADD132PS   14592(DX), Z16, Z15
+	VFMADD132PS   123392(DX), Z16, Z15
 	VMOVUPS       43008(DX), Z16
 	VMOVUPS       42240(DX), Z17
-	VFMADD132PS   14592(DX), Z17, Z16
+	VFMADD132PS   123392(DX), Z17, Z16
 	VMOVUPS       43264(DX), Z17
 	VMOVUPS       42496(DX), Z18
-	VFMADD132PS   14592(DX), Z18, Z17
+	VFMADD132PS   123392(DX), Z18, Z17
 	VMOVUPS       43520(DX), Z18
 	VMOVUPS       42752(DX), Z19
-	VFMADD132PS   14592(DX), Z19, Z18
-	VFMADD132PS   14848(DX), Z6, Z10
-	VFMADD132PS   14848(DX), Z8, Z11
-	VFMADD132PS   14848(DX), Z9, Z12
-	VFMADD132PS   14848(DX), Z13, Z16
-	VFMADD132PS   14848(DX), Z14, Z17
-	VFMADD132PS   14848(DX), Z15, Z18
+	VFMADD132PS   123392(DX), Z19, Z18
+	VFMADD132PS   123648(DX), Z6, Z10
+	VFMADD132PS   123648(DX), Z8, Z11
+	VFMADD132PS   123648(DX), Z9, Z12
+	VFMADD132PS   123648(DX), Z13, Z16
+	VFMADD132PS   123648(DX), Z14, Z17
+	VFMADD132PS   123648(DX), Z15, Z18
 	VFMADD132PS   15104(DX), Z10, Z16
 	VFMADD132PS   15104(DX), Z11, Z17
 	VFMADD132PS   15104(DX), Z12, Z18
@@ -109043,75 +109196,81 @@ aside5:
 	VMOVUPS       Z5, 285696(AX)
 	JMP           done4
 
-aside8:
-	VMOVUPS 312256(AX), Z6
-	CMPB    354793(AX), $0x00
-	JNE     aside98
-
-done97:
-	VMOVUPS Z6, 118016(DX)
-	VMOVUPS 14592(DX), Z8
-	VDIVPS  Z6, Z8, Z6
-	VMOVUPS 312256(AX), Z9
-	CMPB    354794(AX), $0x00
-	JNE     aside101
-
-done100:
-	VMOVUPS       Z6, 118272(DX)
-	VMOVUPS       Z9, 118528(DX)
-	VMOVUPS       14848(DX), Z10
-	VDIVPS        Z9, Z10, Z9
-	VMOVUPS       Z9, 118784(DX)
-	CMPB          354347(AX), $0x00
-	JE            done103
-	VEXTRACTF64X4 $0x01, Z6, Y11
-	VCVTPS2PD     Y6, Z6
+aside7:
+	CMPB          355024(AX), $0x00
+	JE            done89
+	VMOVUPS       123392(DX), Z6
+	VDIVPS        118016(DX), Z6, Z8
+	VMOVUPS       123648(DX), Z9
+	VDIVPS        118528(DX), Z9, Z10
+	VEXTRACTF64X4 $0x01, Z8, Y11
+	VCVTPS2PD     Y8, Z8
 	VCVTPS2PD     Y11, Z11
-	VMOVUPS       92928(DX), Z12
-	VSUBPD        89856(DX), Z12, Z12
-	VMOVUPS       93184(DX), Z13
-	VSUBPD        90112(DX), Z13, Z13
-	VMOVUPS       93440(DX), Z14
-	VSUBPD        90368(DX), Z14, Z14
-	VMOVUPS       93696(DX), Z15
-	VSUBPD        90624(DX), Z15, Z15
-	VMOVUPS       93952(DX), Z16
-	VSUBPD        90880(DX), Z16, Z16
-	VMOVUPS       94208(DX), Z17
-	VSUBPD        91136(DX), Z17, Z17
-	VMULPD        Z6, Z12, Z12
-	VMULPD        Z11, Z13, Z13
-	VADDPD        89856(DX), Z12, Z12
-	VADDPD        90112(DX), Z13, Z13
-	VMULPD        Z6, Z14, Z14
-	VMULPD        Z11, Z15, Z15
-	VADDPD        90368(DX), Z14, Z14
-	VADDPD        90624(DX), Z15, Z15
-	VMULPD        Z6, Z16, Z16
-	VMULPD        Z11, Z17, Z17
-	VADDPD        90880(DX), Z16, Z16
-	VADDPD        91136(DX), Z17, Z17
+
+done89:
+	VMOVUPS 92928(DX), Z12
+	VSUBPD  89856(DX), Z12, Z12
+	VMOVUPS 93184(DX), Z13
+	VSUBPD  90112(DX), Z13, Z13
+	VMOVUPS Z12, 95232(DX)
+	VMOVUPS Z13, 95488(DX)
+	VMOVUPS 93440(DX), Z14
+	VSUBPD  90368(DX), Z14, Z14
+	VMOVUPS 93696(DX), Z15
+	VSUBPD  90624(DX), Z15, Z15
+	VMOVUPS Z14, 95744(DX)
+	VMOVUPS Z15, 98304(DX)
+	VMOVUPS 93952(DX), Z16
+	VSUBPD  90880(DX), Z16, Z16
+	VMOVUPS 94208(DX), Z17
+	VSUBPD  91136(DX), Z17, Z17
+	VMOVUPS Z16, 98560(DX)
+	VMOVUPS Z17, 98816(DX)
+	CMPB    355024(AX), $0x00
+	JE      done91
+	VMULPD  Z8, Z12, Z12
+	VMULPD  Z11, Z13, Z13
+	VADDPD  89856(DX), Z12, Z12
+	VADDPD  90112(DX), Z13, Z13
+	VMULPD  Z8, Z14, Z14
+	VMULPD  Z11, Z15, Z15
+	VADDPD  90368(DX), Z14, Z14
+	VADDPD  90624(DX), Z15, Z15
+	VMULPD  Z8, Z16, Z16
+	VMULPD  Z11, Z17, Z17
+	VADDPD  90880(DX), Z16, Z16
+	VADDPD  91136(DX), Z17, Z17
+
+done91:
 	VMOVUPS       99072(DX), Z18
 	VSUBPD        96000(DX), Z18, Z18
 	VMOVUPS       99328(DX), Z19
 	VSUBPD        96256(DX), Z19, Z19
+	VMOVUPS       Z18, 101376(DX)
+	VMOVUPS       Z19, 101632(DX)
 	VMOVUPS       99584(DX), Z20
 	VSUBPD        96512(DX), Z20, Z20
 	VMOVUPS       99840(DX), Z21
 	VSUBPD        96768(DX), Z21, Z21
+	VMOVUPS       Z20, 101888(DX)
+	VMOVUPS       Z21, 123904(DX)
 	VMOVUPS       100096(DX), Z22
 	VSUBPD        97024(DX), Z22, Z22
 	VMOVUPS       100352(DX), Z23
 	VSUBPD        97280(DX), Z23, Z23
-	VMULPD        Z6, Z18, Z18
+	VMOVUPS       Z22, 124160(DX)
+	VMOVUPS       Z23, 124416(DX)
+	CMPB          355024(AX), $0x00
+	JE            done93
+	VMULPD        Z8, Z18, Z18
 	VMULPD        Z11, Z19, Z19
 	VADDPD        96000(DX), Z18, Z18
 	VADDPD        96256(DX), Z19, Z19
-	VMULPD        Z6, Z20, Z20
+	VMULPD        Z8, Z20, Z20
 	VMULPD        Z11, Z21, Z21
 	VADDPD        96512(DX), Z20, Z20
 	VADDPD        96768(DX), Z21, Z21
-	VMULPD        Z6, Z22, Z22
+	VMULPD        Z8, Z22, Z22
 	VMULPD        Z11, Z23, Z23
 	VADDPD        97024(DX), Z22, Z22
 	VADDPD        97280(DX), Z23, Z23
@@ -109121,537 +109280,410 @@ done100:
 	VSUBPD        Z15, Z21, Z21
 	VSUBPD        Z16, Z22, Z22
 	VSUBPD        Z17, Z23, Z23
-	VEXTRACTF64X4 $0x01, Z9, Y24
-	VCVTPS2PD     Y9, Z9
+	VEXTRACTF64X4 $0x01, Z10, Y24
+	VCVTPS2PD     Y10, Z10
 	VCVTPS2PD     Y24, Z24
-	VMULPD        Z9, Z18, Z18
+	VMULPD        Z10, Z18, Z18
 	VMULPD        Z24, Z19, Z19
 	VADDPD        Z18, Z12, Z12
 	VADDPD        Z19, Z13, Z13
-	VMOVUPS       Z12, 119040(DX)
-	VMOVUPS       Z13, 119296(DX)
-	VMULPD        Z9, Z20, Z18
+	VMULPD        Z10, Z20, Z18
 	VMULPD        Z24, Z21, Z19
 	VADDPD        Z18, Z14, Z14
 	VADDPD        Z19, Z15, Z15
-	VMOVUPS       Z14, 119552(DX)
-	VMOVUPS       Z15, 119808(DX)
-	VMULPD        Z9, Z22, Z18
+	VMULPD        Z10, Z22, Z18
 	VMULPD        Z24, Z23, Z19
 	VADDPD        Z18, Z16, Z16
 	VADDPD        Z19, Z17, Z17
-	VMOVUPS       Z16, 120064(DX)
-	VMOVUPS       Z17, 120320(DX)
 	VMULPD        Z12, Z12, Z18
 	VMULPD        Z13, Z13, Z19
 	VMULPD        Z14, Z14, Z20
 	VMULPD        Z15, Z15, Z21
 	VADDPD        Z20, Z18, Z18
 	VADDPD        Z21, Z19, Z19
-	VMOVUPS       Z18, 120576(DX)
-	VMOVUPS       Z19, 120832(DX)
-	CMPB          354747(AX), $0x00
-	JE            done105
 	VSQRTPD       Z18, Z18
 	VSQRTPD       Z19, Z19
-
-done105:
-	VANDPD      312704(AX), Z12, Z20
-	VANDPD      312704(AX), Z13, Z21
-	VMOVUPS     Z20, 121088(DX)
-	VMOVUPS     Z21, 121344(DX)
-	CMPB        354747(AX), $0x00
-	JE          done107
-	VADDPD      Z20, Z18, Z20
-	VADDPD      Z21, Z19, Z21
-	VMAXPD      329408(AX), Z20, Z20
-	VMAXPD      329408(AX), Z21, Z21
-	VDIVPD      Z20, Z14, Z20
-	VDIVPD      Z21, Z15, Z21
-	VMULPD      Z20, Z20, Z22
-	VMULPD      Z21, Z21, Z23
-	VADDPD      316032(AX), Z22, Z22
-	VADDPD      316032(AX), Z23, Z23
-	VSQRTPD     Z22, Z22
-	VSQRTPD     Z23, Z23
-	VADDPD      316032(AX), Z22, Z22
-	VADDPD      316032(AX), Z23, Z23
-	VDIVPD      Z22, Z20, Z20
-	VDIVPD      Z23, Z21, Z21
-	VMULPD      Z20, Z20, Z22
-	VMULPD      Z21, Z21, Z23
-	VADDPD      316032(AX), Z22, Z22
-	VADDPD      316032(AX), Z23, Z23
-	VSQRTPD     Z22, Z22
-	VSQRTPD     Z23, Z23
-	VADDPD      316032(AX), Z22, Z22
-	VADDPD      316032(AX), Z23, Z23
-	VDIVPD      Z22, Z20, Z20
-	VDIVPD      Z23, Z21, Z21
-	VMULPD      Z20, Z20, Z22
-	VMULPD      Z21, Z21, Z23
-	VADDPD      316032(AX), Z22, Z22
-	VADDPD      316032(AX), Z23, Z23
-	VSQRTPD     Z22, Z22
-	VSQRTPD     Z23, Z23
-	VADDPD      316032(AX), Z22, Z22
-	VADDPD      316032(AX), Z23, Z23
-	VDIVPD      Z22, Z20, Z20
-	VDIVPD      Z23, Z21, Z21
-	VMULPD      Z20, Z20, Z22
-	VMULPD      Z21, Z21, Z23
-	VMULPD      312832(AX), Z22, Z25
-	VMULPD      312832(AX), Z23, Z26
-	VMOVUPS     329472(AX), Z27
-	VSUBPD      Z25, Z27, Z25
-	VMOVUPS     329472(AX), Z28
-	VSUBPD      Z26, Z28, Z26
-	VMULPD      Z22, Z25, Z25
-	VMULPD      Z23, Z26, Z26
-	VMOVUPS     329536(AX), Z29
-	VSUBPD      Z25, Z29, Z25
-	VMOVUPS     329536(AX), Z30
-	VSUBPD      Z26, Z30, Z26
-	VMULPD      Z22, Z25, Z25
-	VMULPD      Z23, Z26, Z26
-	VMOVUPS     329600(AX), Z31
-	VSUBPD      Z25, Z31, Z25
-	VMOVUPS     329600(AX), Z5
-	VSUBPD      Z26, Z5, Z26
-	VMULPD      Z22, Z25, Z25
-	VMULPD      Z23, Z26, Z26
-	VMOVUPS     329664(AX), Z4
-	VSUBPD      Z25, Z4, Z25
-	VMOVUPS     329664(AX), Z3
-	VSUBPD      Z26, Z3, Z26
-	VMULPD      Z22, Z25, Z25
-	VMULPD      Z23, Z26, Z26
-	VMOVUPS     329728(AX), Z2
-	VSUBPD      Z25, Z2, Z25
-	VMOVUPS     329728(AX), Z1
-	VSUBPD      Z26, Z1, Z26
-	VMULPD      Z22, Z25, Z25
-	VMULPD      Z23, Z26, Z26
-	VMOVUPS     329792(AX), Z0
-	VSUBPD      Z25, Z0, Z25
-	VMOVUPS     329792(AX), Z10
-	VSUBPD      Z26, Z10, Z26
-	VMULPD      Z22, Z25, Z25
-	VMULPD      Z23, Z26, Z26
-	VMOVUPS     329856(AX), Z8
-	VSUBPD      Z25, Z8, Z25
-	VMOVUPS     329856(AX), Z8
-	VSUBPD      Z26, Z8, Z26
-	VMULPD      Z22, Z25, Z22
-	VMULPD      Z23, Z26, Z23
-	VMOVUPS     329920(AX), Z25
-	VSUBPD      Z22, Z25, Z22
-	VMOVUPS     329920(AX), Z26
-	VSUBPD      Z23, Z26, Z23
-	VMULPD      Z20, Z22, Z20
-	VMULPD      Z21, Z23, Z21
-	VMULPD      329984(AX), Z20, Z20
-	VMULPD      329984(AX), Z21, Z21
-	VCMPPD      $0x11, 312832(AX), Z12, K1
-	VCMPPD      $0x11, 312832(AX), Z13, K2
-	KUNPCKBW    K1, K2, K1
-	VCMPPD      $0x11, 312832(AX), Z14, K2
-	VCMPPD      $0x11, 312832(AX), Z15, K3
-	KUNPCKBW    K2, K3, K2
-	KANDW       K2, K1, K2
-	VMOVUPS     330048(AX), Z12
-	VSUBPD      Z20, Z12, Z13
-	VMOVUPS     330048(AX), Z14
-	VSUBPD      Z21, Z14, Z15
-	VMOVUPS     330112(AX), Z22
-	VSUBPD      Z20, Z22, Z23
-	VMOVUPS     330112(AX), Z22
-	VSUBPD      Z21, Z22, Z14
-	KSHIFTRW    $0x08, K1, K3
-	VBLENDMPD   Z23, Z20, K1, Z20
-	VBLENDMPD   Z14, Z21, K3, Z14
-	KSHIFTRW    $0x08, K2, K1
-	VBLENDMPD   Z13, Z20, K2, Z13
-	VBLENDMPD   Z15, Z14, K1, Z14
-	VSUBPD      330176(AX), Z13, Z15
-	VSUBPD      330176(AX), Z14, Z20
-	VANDPD      312704(AX), Z15, Z21
-	VANDPD      312704(AX), Z20, Z23
-	VCMPPD      $0x16, 330240(AX), Z21, K1
-	VCMPPD      $0x16, 330240(AX), Z23, K2
-	KUNPCKBW    K1, K2, K1
-	VDIVPD      330304(AX), Z15, Z15
-	VDIVPD      330304(AX), Z20, Z20
-	VADDPD      315648(AX), Z15, Z15
-	VADDPD      315648(AX), Z20, Z20
-	VRNDSCALEPD $0x09, Z15, Z15
-	VRNDSCALEPD $0x09, Z20, Z20
-	VMULPD      330304(AX), Z15, Z15
-	VMULPD      330304(AX), Z20, Z20
-	VSUBPD      Z15, Z13, Z15
-	VSUBPD      Z20, Z14, Z20
-	KSHIFTRW    $0x08, K1, K2
-	VBLENDMPD   Z15, Z13, K1, Z13
-	VMOVUPS     Z13, 286144(AX)
-	VBLENDMPD   Z20, Z14, K2, Z14
-	VMOVUPS     Z14, 286080(AX)
-
-done107:
-done103:
-	JMP done7
-
-aside19:
-	VMOVUPS Z26, Z21
-	VMOVUPS Z12, Z20
-	JMP     done18
-
-aside24:
-	VMOVUPS       14336(DX), Z23
-	VCMPPS        $0x00, 321408(AX), Z23, K1
-	VCMPPD        $0x1e, 334784(AX), Z21, K2
-	VCMPPD        $0x1e, 334784(AX), Z20, K3
+	VANDPD        312704(AX), Z12, Z20
+	VANDPD        312704(AX), Z13, Z21
+	VADDPD        Z20, Z18, Z20
+	VADDPD        Z21, Z19, Z21
+	VMAXPD        329408(AX), Z20, Z20
+	VMAXPD        329408(AX), Z21, Z21
+	VDIVPD        Z20, Z14, Z20
+	VDIVPD        Z21, Z15, Z21
+	VMULPD        Z20, Z20, Z22
+	VMULPD        Z21, Z21, Z23
+	VADDPD        316032(AX), Z22, Z22
+	VADDPD        316032(AX), Z23, Z23
+	VSQRTPD       Z22, Z22
+	VSQRTPD       Z23, Z23
+	VADDPD        316032(AX), Z22, Z22
+	VADDPD        316032(AX), Z23, Z23
+	VDIVPD        Z22, Z20, Z20
+	VDIVPD        Z23, Z21, Z21
+	VMULPD        Z20, Z20, Z22
+	VMULPD        Z21, Z21, Z23
+	VADDPD        316032(AX), Z22, Z22
+	VADDPD        316032(AX), Z23, Z23
+	VSQRTPD       Z22, Z22
+	VSQRTPD       Z23, Z23
+	VADDPD        316032(AX), Z22, Z22
+	VADDPD        316032(AX), Z23, Z23
+	VDIVPD        Z22, Z20, Z20
+	VDIVPD        Z23, Z21, Z21
+	VMULPD        Z20, Z20, Z22
+	VMULPD        Z21, Z21, Z23
+	VADDPD        316032(AX), Z22, Z22
+	VADDPD        316032(AX), Z23, Z23
+	VSQRTPD       Z22, Z22
+	VSQRTPD       Z23, Z23
+	VADDPD        316032(AX), Z22, Z22
+	VADDPD        316032(AX), Z23, Z23
+	VDIVPD        Z22, Z20, Z20
+	VDIVPD        Z23, Z21, Z21
+	VMULPD        Z20, Z20, Z22
+	VMULPD        Z21, Z21, Z23
+	VMULPD        312832(AX), Z22, Z25
+	VMULPD        312832(AX), Z23, Z26
+	VMOVUPS       329472(AX), Z27
+	VSUBPD        Z25, Z27, Z25
+	VMOVUPS       329472(AX), Z28
+	VSUBPD        Z26, Z28, Z26
+	VMULPD        Z22, Z25, Z25
+	VMULPD        Z23, Z26, Z26
+	VMOVUPS       329536(AX), Z29
+	VSUBPD        Z25, Z29, Z25
+	VMOVUPS       329536(AX), Z30
+	VSUBPD        Z26, Z30, Z26
+	VMULPD        Z22, Z25, Z25
+	VMULPD        Z23, Z26, Z26
+	VMOVUPS       329600(AX), Z31
+	VSUBPD        Z25, Z31, Z25
+	VMOVUPS       329600(AX), Z5
+	VSUBPD        Z26, Z5, Z26
+	VMULPD        Z22, Z25, Z25
+	VMULPD        Z23, Z26, Z26
+	VMOVUPS       329664(AX), Z4
+	VSUBPD        Z25, Z4, Z25
+	VMOVUPS       329664(AX), Z3
+	VSUBPD        Z26, Z3, Z26
+	VMULPD        Z22, Z25, Z25
+	VMULPD        Z23, Z26, Z26
+	VMOVUPS       329728(AX), Z2
+	VSUBPD        Z25, Z2, Z25
+	VMOVUPS       329728(AX), Z1
+	VSUBPD        Z26, Z1, Z26
+	VMULPD        Z22, Z25, Z25
+	VMULPD        Z23, Z26, Z26
+	VMOVUPS       329792(AX), Z0
+	VSUBPD        Z25, Z0, Z25
+	VMOVUPS       329792(AX), Z9
+	VSUBPD        Z26, Z9, Z26
+	VMULPD        Z22, Z25, Z25
+	VMULPD        Z23, Z26, Z26
+	VMOVUPS       329856(AX), Z6
+	VSUBPD        Z25, Z6, Z25
+	VMOVUPS       329856(AX), Z6
+	VSUBPD        Z26, Z6, Z26
+	VMULPD        Z22, Z25, Z22
+	VMULPD        Z23, Z26, Z23
+	VMOVUPS       329920(AX), Z25
+	VSUBPD        Z22, Z25, Z22
+	VMOVUPS       329920(AX), Z26
+	VSUBPD        Z23, Z26, Z23
+	VMULPD        Z20, Z22, Z20
+	VMULPD        Z21, Z23, Z21
+	VMULPD        329984(AX), Z20, Z20
+	VMULPD        329984(AX), Z21, Z21
+	VCMPPD        $0x11, 312832(AX), Z12, K1
+	VCMPPD        $0x11, 312832(AX), Z13, K2
+	KUNPCKBW      K1, K2, K1
+	VCMPPD        $0x11, 312832(AX), Z14, K2
+	VCMPPD        $0x11, 312832(AX), Z15, K3
 	KUNPCKBW      K2, K3, K2
-	KANDW         K2, K1, K1
-	VMOVUPS       310272(AX), Z7
-	VBLENDMPS     311232(AX), Z7, K1, Z20
-	VEXTRACTF64X4 $0x01, Z20, Y21
-	VCVTPS2PD     Y20, Z20
-	VCVTPS2PD     Y21, Z21
-	VMOVUPS       Z20, Z8
-	VMOVUPS       Z21, Z12
-	JMP           done23
+	KANDW         K2, K1, K2
+	VMOVUPS       330048(AX), Z12
+	VSUBPD        Z20, Z12, Z13
+	VMOVUPS       330048(AX), Z14
+	VSUBPD        Z21, Z14, Z15
+	VMOVUPS       330112(AX), Z22
+	VSUBPD        Z20, Z22, Z23
+	VMOVUPS       330112(AX), Z22
+	VSUBPD        Z21, Z22, Z14
+	KSHIFTRW      $0x08, K1, K3
+	VBLENDMPD     Z23, Z20, K1, Z20
+	VBLENDMPD     Z14, Z21, K3, Z14
+	KSHIFTRW      $0x08, K2, K1
+	VBLENDMPD     Z13, Z20, K2, Z13
+	VBLENDMPD     Z15, Z14, K1, Z14
+	VSUBPD        330176(AX), Z13, Z15
+	VSUBPD        330176(AX), Z14, Z20
+	VANDPD        312704(AX), Z15, Z21
+	VANDPD        312704(AX), Z20, Z23
+	VCMPPD        $0x16, 330240(AX), Z21, K1
+	VCMPPD        $0x16, 330240(AX), Z23, K2
+	KUNPCKBW      K1, K2, K1
+	VDIVPD        330304(AX), Z15, Z15
+	VDIVPD        330304(AX), Z20, Z20
+	VADDPD        315648(AX), Z15, Z15
+	VADDPD        315648(AX), Z20, Z20
+	VRNDSCALEPD   $0x09, Z15, Z15
+	VRNDSCALEPD   $0x09, Z20, Z20
+	VMULPD        330304(AX), Z15, Z15
+	VMULPD        330304(AX), Z20, Z20
+	VSUBPD        Z15, Z13, Z15
+	VSUBPD        Z20, Z14, Z20
+	KSHIFTRW      $0x08, K1, K2
+	VBLENDMPD     Z15, Z13, K1, Z13
+	VMOVUPS       Z13, 286144(AX)
+	VBLENDMPD     Z20, Z14, K2, Z14
+	VMOVUPS       Z14, 286080(AX)
 
-aside28:
-	CMPB          354748(AX), $0x00
-	JE            done108
-	VMOVUPS       103168(DX), Z8
-	VEXTRACTF64X4 $0x01, Z8, Y12
-	VCVTPS2PD     Y8, Z8
+done93:
+	JMP done6
+
+aside13:
+	VMOVUPS       89600(DX), Z22
+	VEXTRACTF64X4 $0x01, Z22, Y12
+	VCVTPS2PD     Y22, Z22
 	VCVTPS2PD     Y12, Z12
-	VMOVUPS       103424(DX), Z20
-	VEXTRACTF64X4 $0x01, Z20, Y21
-	VCVTPS2PD     Y20, Z20
-	VCVTPS2PD     Y21, Z21
-	VSUBPD        Z8, Z20, Z20
-	VSUBPD        Z12, Z21, Z21
-	VMULPD        Z20, Z6, Z20
-	VMULPD        Z21, Z11, Z21
-	VADDPD        Z20, Z8, Z8
-	VADDPD        Z21, Z12, Z12
-	VMOVUPS       103680(DX), Z20
-	VEXTRACTF64X4 $0x01, Z20, Y21
-	VCVTPS2PD     Y20, Z20
-	VCVTPS2PD     Y21, Z21
-	VMOVUPS       103936(DX), Z23
-	VEXTRACTF64X4 $0x01, Z23, Y25
-	VCVTPS2PD     Y23, Z23
-	VCVTPS2PD     Y25, Z25
-	VSUBPD        Z20, Z23, Z23
-	VSUBPD        Z21, Z25, Z25
-	VMULPD        Z23, Z6, Z23
-	VMULPD        Z25, Z11, Z25
-	VADDPD        Z23, Z20, Z20
-	VADDPD        Z25, Z21, Z21
-	VSUBPD        Z8, Z20, Z20
-	VSUBPD        Z12, Z21, Z21
-	VMULPD        Z20, Z9, Z20
-	VMULPD        Z21, Z24, Z21
-	VADDPD        Z20, Z8, Z8
-	VADDPD        Z21, Z12, Z12
-	VMOVUPS       104192(DX), Z20
-	VEXTRACTF64X4 $0x01, Z20, Y21
-	VCVTPS2PD     Y20, Z20
-	VCVTPS2PD     Y21, Z21
-	VMOVUPS       104448(DX), Z23
-	VEXTRACTF64X4 $0x01, Z23, Y25
-	VCVTPS2PD     Y23, Z23
-	VCVTPS2PD     Y25, Z25
-	VSUBPD        Z20, Z23, Z23
-	VSUBPD        Z21, Z25, Z25
-	VMULPD        Z23, Z6, Z23
-	VMULPD        Z25, Z11, Z25
-	VADDPD        Z23, Z20, Z20
-	VADDPD        Z25, Z21, Z21
-	VMOVUPS       104704(DX), Z23
-	VEXTRACTF64X4 $0x01, Z23, Y25
-	VCVTPS2PD     Y23, Z23
-	VCVTPS2PD     Y25, Z25
-	VMOVUPS       104960(DX), Z26
-	VEXTRACTF64X4 $0x01, Z26, Y7
-	VCVTPS2PD     Y26, Z26
-	VCVTPS2PD     Y7, Z7
-	VSUBPD        Z23, Z26, Z26
-	VSUBPD        Z25, Z7, Z7
-	VMULPD        Z26, Z6, Z6
-	VMULPD        Z7, Z11, Z7
-	VADDPD        Z6, Z23, Z6
-	VADDPD        Z7, Z25, Z7
-	VSUBPD        Z20, Z6, Z6
-	VSUBPD        Z21, Z7, Z7
-	VMULPD        Z6, Z9, Z6
-	VMULPD        Z7, Z24, Z7
-	VADDPD        Z6, Z20, Z6
-	VADDPD        Z7, Z21, Z7
+	VMOVUPS       Z22, 124672(DX)
+	VMOVUPS       Z12, 124928(DX)
+	CMPB          354420(AX), $0x00
+	JE            done95
+	VDIVPD        Z22, Z21, Z22
+	VDIVPD        Z12, Z20, Z12
+	VMOVUPS       104704(DX), Z26
+	VSUBPD        104192(DX), Z26, Z26
+	VMOVUPS       104960(DX), Z25
+	VSUBPD        104448(DX), Z25, Z25
+	VMULPD        Z26, Z22, Z26
+	VMULPD        Z25, Z12, Z25
+	VADDPD        104192(DX), Z26, Z26
+	VADDPD        104448(DX), Z25, Z25
+	CMPB          355105(AX), $0x00
+	JNE           aside98
+
+done97:
+	VMOVUPS Z26, Z13
+	VMOVUPS Z25, Z14
+
+done95:
+	JMP done12
+
+aside15:
+	CMPB          355108(AX), $0x00
+	JE            done100
+	VMOVUPS       15872(DX), Z12
+	VEXTRACTF64X4 $0x01, Z12, Y22
+	VCVTDQ2PD     Y12, Z12
+	VCVTDQ2PD     Y22, Z22
+
+done100:
+	CMPB 355104(AX), $0x00
+	JNE  aside102
+
+done101:
+	VMULPD  315904(AX), Z12, Z12
+	VMULPD  315904(AX), Z22, Z20
+	VMULPD  313920(AX), Z12, Z12
+	VMULPD  313920(AX), Z20, Z20
+	VADDPD  Z12, Z13, Z12
+	VADDPD  Z20, Z14, Z20
+	VMOVUPS Z12, Z13
+	VMOVUPS Z20, Z14
+	JMP     done14
+
+aside17:
+	CMPB 354360(AX), $0x00
+	JNE  aside105
+
+done104:
+	CMPB    355024(AX), $0x00
+	JE      done106
+	VMOVUPS Z13, Z10
+	VMOVUPS Z14, Z11
+	CMPB    355109(AX), $0x00
+	JNE     aside109
 
 done108:
-	VMOVUPS 312256(AX), Z9
-	CMPB    354795(AX), $0x00
-	JNE     aside111
+	VMULPD    Z18, Z18, Z7
+	VMULPD    Z19, Z19, Z8
+	VMULPD    Z16, Z16, Z12
+	VMULPD    Z17, Z17, Z15
+	VADDPD    Z12, Z7, Z7
+	VADDPD    Z15, Z8, Z8
+	VSQRTPD   Z7, Z7
+	VSQRTPD   Z8, Z8
+	VANDPD    312704(AX), Z18, Z12
+	VANDPD    312704(AX), Z19, Z15
+	VADDPD    Z12, Z7, Z7
+	VADDPD    Z15, Z8, Z8
+	VMAXPD    329408(AX), Z7, Z7
+	VMAXPD    329408(AX), Z8, Z8
+	VDIVPD    Z7, Z16, Z7
+	VDIVPD    Z8, Z17, Z8
+	VMULPD    Z7, Z7, Z12
+	VMULPD    Z8, Z8, Z15
+	VADDPD    316032(AX), Z12, Z12
+	VADDPD    316032(AX), Z15, Z15
+	VSQRTPD   Z12, Z12
+	VSQRTPD   Z15, Z15
+	VADDPD    316032(AX), Z12, Z12
+	VADDPD    316032(AX), Z15, Z15
+	VDIVPD    Z12, Z7, Z7
+	VDIVPD    Z15, Z8, Z8
+	VMULPD    Z7, Z7, Z12
+	VMULPD    Z8, Z8, Z15
+	VADDPD    316032(AX), Z12, Z12
+	VADDPD    316032(AX), Z15, Z15
+	VSQRTPD   Z12, Z12
+	VSQRTPD   Z15, Z15
+	VADDPD    316032(AX), Z12, Z12
+	VADDPD    316032(AX), Z15, Z15
+	VDIVPD    Z12, Z7, Z7
+	VDIVPD    Z15, Z8, Z8
+	VMULPD    Z7, Z7, Z12
+	VMULPD    Z8, Z8, Z15
+	VADDPD    316032(AX), Z12, Z12
+	VADDPD    316032(AX), Z15, Z15
+	VSQRTPD   Z12, Z12
+	VSQRTPD   Z15, Z15
+	VADDPD    316032(AX), Z12, Z12
+	VADDPD    316032(AX), Z15, Z15
+	VDIVPD    Z12, Z7, Z7
+	VDIVPD    Z15, Z8, Z8
+	VMULPD    Z7, Z7, Z12
+	VMULPD    Z8, Z8, Z15
+	VMULPD    312832(AX), Z12, Z20
+	VMULPD    312832(AX), Z15, Z21
+	VSUBPD    Z20, Z27, Z20
+	VSUBPD    Z21, Z28, Z21
+	VMULPD    Z12, Z20, Z20
+	VMULPD    Z15, Z21, Z21
+	VSUBPD    Z20, Z29, Z20
+	VSUBPD    Z21, Z30, Z21
+	VMULPD    Z12, Z20, Z20
+	VMULPD    Z15, Z21, Z21
+	VSUBPD    Z20, Z31, Z20
+	VSUBPD    Z21, Z5, Z5
+	VMULPD    Z12, Z20, Z20
+	VMULPD    Z15, Z5, Z5
+	VSUBPD    Z20, Z4, Z4
+	VSUBPD    Z5, Z3, Z3
+	VMULPD    Z12, Z4, Z4
+	VMULPD    Z15, Z3, Z3
+	VSUBPD    Z4, Z2, Z2
+	VSUBPD    Z3, Z1, Z1
+	VMULPD    Z12, Z2, Z2
+	VMULPD    Z15, Z1, Z1
+	VSUBPD    Z2, Z0, Z0
+	VSUBPD    Z1, Z9, Z1
+	VMULPD    Z12, Z0, Z0
+	VMULPD    Z15, Z1, Z1
+	VMOVUPS   329856(AX), Z2
+	VSUBPD    Z0, Z2, Z0
+	VSUBPD    Z1, Z6, Z1
+	VMULPD    Z12, Z0, Z0
+	VMULPD    Z15, Z1, Z1
+	VMOVUPS   329920(AX), Z2
+	VSUBPD    Z0, Z2, Z0
+	VMOVUPS   329920(AX), Z2
+	VSUBPD    Z1, Z2, Z1
+	VMULPD    Z7, Z0, Z0
+	VMULPD    Z8, Z1, Z1
+	VMULPD    329984(AX), Z0, Z0
+	VMULPD    329984(AX), Z1, Z1
+	VCMPPD    $0x11, 312832(AX), Z18, K1
+	VCMPPD    $0x11, 312832(AX), Z19, K2
+	KUNPCKBW  K1, K2, K1
+	VCMPPD    $0x11, 312832(AX), Z16, K2
+	VCMPPD    $0x11, 312832(AX), Z17, K3
+	KUNPCKBW  K2, K3, K2
+	KANDW     K2, K1, K2
+	VMOVUPS   330048(AX), Z2
+	VSUBPD    Z0, Z2, Z2
+	VMOVUPS   330048(AX), Z3
+	VSUBPD    Z1, Z3, Z3
+	VMOVUPS   330112(AX), Z4
+	VSUBPD    Z0, Z4, Z4
+	VMOVUPS   330112(AX), Z5
+	VSUBPD    Z1, Z5, Z5
+	KSHIFTRW  $0x08, K1, K3
+	VBLENDMPD Z4, Z0, K1, Z0
+	VBLENDMPD Z5, Z1, K3, Z1
+	KSHIFTRW  $0x08, K2, K1
+	VBLENDMPD Z2, Z0, K2, Z0
+	VBLENDMPD Z3, Z1, K1, Z1
 
-done110:
-	VMOVUPS       15104(DX), Z15
-	VDIVPS        Z9, Z15, Z9
-	VMOVUPS       Z9, 122112(DX)
-	CMPB          354748(AX), $0x00
-	JE            done113
-	VEXTRACTF64X4 $0x01, Z9, Y11
-	VCVTPS2PD     Y9, Z9
-	VCVTPS2PD     Y11, Z11
-	VSUBPD        Z8, Z6, Z6
-	VSUBPD        Z12, Z7, Z7
-	VMULPD        Z6, Z9, Z6
-	VMULPD        Z7, Z11, Z7
-	VADDPD        Z6, Z8, Z6
-	VADDPD        Z7, Z12, Z7
+done106:
+	JMP done16
 
-done113:
-	JMP done27
-
-aside33:
-	VMOVUPS Z6, Z8
-	VMOVUPS Z7, Z9
-	JMP     done32
-
-aside42:
+aside23:
 	VMOVUPS       89088(DX), Z7
-	VEXTRACTF64X4 $0x01, Z7, Y10
+	VEXTRACTF64X4 $0x01, Z7, Y8
 	VCVTPS2PD     Y7, Z7
-	VCVTPS2PD     Y10, Z10
-	VMOVUPS       Z7, 122880(DX)
-	VMOVUPS       Z10, 123136(DX)
-	CMPB          354393(AX), $0x00
-	JE            done115
+	VCVTPS2PD     Y8, Z8
+	VMOVUPS       Z7, 125440(DX)
+	VMOVUPS       Z8, 125696(DX)
+	CMPB          354421(AX), $0x00
+	JE            done112
 	VDIVPD        Z7, Z2, Z7
-	VDIVPD        Z10, Z3, Z10
-	VMOVUPS       105728(DX), Z11
-	VSUBPD        105216(DX), Z11, Z11
+	VDIVPD        Z8, Z3, Z8
+	VMOVUPS       105728(DX), Z9
+	VSUBPD        105216(DX), Z9, Z9
 	VMOVUPS       105984(DX), Z12
 	VSUBPD        105472(DX), Z12, Z12
-	VMULPD        Z11, Z7, Z11
-	VMULPD        Z12, Z10, Z12
-	VADDPD        105216(DX), Z11, Z11
+	VMULPD        Z9, Z7, Z9
+	VMULPD        Z12, Z8, Z12
+	VADDPD        105216(DX), Z9, Z9
 	VADDPD        105472(DX), Z12, Z12
-	CMPB          354797(AX), $0x00
-	JNE           aside118
+	CMPB          355111(AX), $0x00
+	JNE           aside115
 
-done117:
-	VMOVUPS Z11, Z6
+done114:
+	VMOVUPS Z9, Z6
 	VMOVUPS Z12, Z5
 
-done115:
-	JMP done41
+done112:
+	JMP done22
 
-aside45:
-	CMPB          354798(AX), $0x00
-	JE            done120
+aside26:
+	CMPB          355112(AX), $0x00
+	JE            done117
 	VMOVUPS       15360(DX), Z7
-	VEXTRACTF64X4 $0x01, Z7, Y10
+	VEXTRACTF64X4 $0x01, Z7, Y8
 	VCVTDQ2PD     Y7, Z7
-	VCVTDQ2PD     Y10, Z10
+	VCVTDQ2PD     Y8, Z8
 
-done120:
-	CMPB 354796(AX), $0x00
-	JNE  aside122
+done117:
+	CMPB 355110(AX), $0x00
+	JNE  aside119
 
-done121:
+done118:
 	VMULPD  315584(AX), Z7, Z3
-	VMULPD  315584(AX), Z10, Z4
+	VMULPD  315584(AX), Z8, Z4
 	VMULPD  313408(AX), Z3, Z3
 	VMULPD  313408(AX), Z4, Z4
 	VADDPD  Z3, Z6, Z3
 	VADDPD  Z4, Z5, Z4
 	VMOVUPS Z3, Z6
 	VMOVUPS Z4, Z5
-	JMP     done44
+	JMP     done25
 
-aside49:
-	VMOVUPS       89344(DX), Z12
-	VEXTRACTF64X4 $0x01, Z12, Y15
-	VCVTPS2PD     Y12, Z12
-	VCVTPS2PD     Y15, Z15
-	VMOVUPS       Z12, 123392(DX)
-	VMOVUPS       Z15, 123648(DX)
-	CMPB          354399(AX), $0x00
-	JE            done125
-	VDIVPD        Z12, Z3, Z12
-	VDIVPD        Z15, Z4, Z15
-	VMOVUPS       106752(DX), Z16
-	VSUBPD        106240(DX), Z16, Z16
-	VMOVUPS       107008(DX), Z17
-	VSUBPD        106496(DX), Z17, Z17
-	VMULPD        Z16, Z12, Z16
-	VMULPD        Z17, Z15, Z17
-	VADDPD        106240(DX), Z16, Z16
-	VADDPD        106496(DX), Z17, Z17
-	CMPB          354807(AX), $0x00
-	JNE           aside128
-
-done127:
-	VMOVUPS Z16, Z11
-	VMOVUPS Z17, Z10
-
-done125:
-	JMP done48
-
-aside52:
-	CMPB          354815(AX), $0x00
-	JE            done130
-	VMOVUPS       15616(DX), Z12
-	VEXTRACTF64X4 $0x01, Z12, Y15
-	VCVTDQ2PD     Y12, Z12
-	VCVTDQ2PD     Y15, Z15
-
-done130:
-	CMPB 354806(AX), $0x00
-	JNE  aside132
-
-done131:
-	VMULPD  315776(AX), Z12, Z2
-	VMULPD  315776(AX), Z15, Z3
-	VMULPD  313664(AX), Z2, Z2
-	VMULPD  313664(AX), Z3, Z3
-	VADDPD  Z2, Z11, Z2
-	VADDPD  Z3, Z10, Z3
-	VMOVUPS Z2, Z11
-	VMOVUPS Z3, Z10
-	JMP     done51
-
-aside55:
-	VMULPD  334976(AX), Z6, Z2
-	VMULPD  334976(AX), Z5, Z3
-	VADDPD  335040(AX), Z2, Z2
-	VADDPD  335040(AX), Z3, Z3
-	VMULPD  335104(AX), Z11, Z4
-	VMULPD  335104(AX), Z10, Z7
-	VADDPD  Z4, Z2, Z2
-	VADDPD  Z7, Z3, Z3
-	VMULPD  335168(AX), Z13, Z4
-	VMULPD  335168(AX), Z14, Z7
-	VADDPD  Z4, Z2, Z2
-	VADDPD  Z7, Z3, Z3
-	VMULPD  335232(AX), Z6, Z4
-	VMULPD  335232(AX), Z5, Z7
-	VADDPD  335296(AX), Z4, Z4
-	VADDPD  335296(AX), Z7, Z7
-	VMULPD  335360(AX), Z11, Z12
-	VMULPD  335360(AX), Z10, Z15
-	VADDPD  Z12, Z4, Z4
-	VADDPD  Z15, Z7, Z7
-	VMULPD  335424(AX), Z13, Z12
-	VMULPD  335424(AX), Z14, Z15
-	VADDPD  Z12, Z4, Z4
-	VADDPD  Z15, Z7, Z7
-	VMULPD  335488(AX), Z6, Z12
-	VMULPD  335488(AX), Z5, Z15
-	VADDPD  335552(AX), Z12, Z12
-	VADDPD  335552(AX), Z15, Z15
-	VMULPD  335616(AX), Z11, Z16
-	VMULPD  335616(AX), Z10, Z17
-	VADDPD  Z16, Z12, Z12
-	VADDPD  Z17, Z15, Z15
-	VMULPD  335680(AX), Z13, Z16
-	VMULPD  335680(AX), Z14, Z17
-	VADDPD  Z16, Z12, Z12
-	VADDPD  Z17, Z15, Z15
-	VMOVUPS Z2, Z6
-	VMOVUPS Z3, Z5
-	VMOVUPS Z4, Z11
-	VMOVUPS Z7, Z10
-	JMP     done54
-
-aside60:
-	VMOVUPS Z12, Z13
-	VMOVUPS Z15, Z14
-	JMP     done59
-
-aside88:
-	VMOVUPS 17920(AX)(CX*8), Z0
-	VMOVUPS 17984(AX)(CX*8), Z1
-	JMP     done87
-
-aside91:
-	VMOVUPS   17920(AX)(CX*8), Z2
-	VANDPD    312704(AX), Z2, Z2
-	VMOVUPS   17984(AX)(CX*8), Z3
-	VANDPD    312704(AX), Z3, Z3
-	VCMPPD    $0x19, 335744(AX), Z2, K1
-	VCMPPD    $0x19, 335744(AX), Z3, K2
-	KUNPCKBW  K1, K2, K1
-	KSHIFTRW  $0x08, K1, K2
-	VMOVUPS   335808(AX), Z4
-	VBLENDMPD Z2, Z4, K1, Z2
-	VMOVUPS   335808(AX), Z4
-	VBLENDMPD Z3, Z4, K2, Z3
-	VMOVUPS   Z2, Z0
-	VMOVUPS   Z3, Z1
-	JMP       done90
-
-aside95:
-	VMOVUPS      16896(AX)(CX*8), Z0
-	VSUBPD       312576(AX), Z0, Z0
-	VMOVUPS      16960(AX)(CX*8), Z1
-	VSUBPD       312576(AX), Z1, Z1
-	VDIVPD       321856(AX), Z0, Z0
-	VDIVPD       321856(AX), Z1, Z1
-	VCVTPD2PS    Z0, Y0
-	VCVTPD2PS    Z1, Y1
-	VINSERTF64X4 $0x01, Y1, Z0, Z0
-	VMOVUPS      Z0, 124416(DX)
-	JMP          done94
-
-aside98:
-	VMOVUPS 89088(DX), Z6
-	JMP     done97
-
-aside101:
-	VMOVUPS 89344(DX), Z9
-	JMP     done100
-
-aside111:
-	VMOVUPS 89600(DX), Z9
-	JMP     done110
-
-aside118:
-	VMOVUPS Z7, Z2
-	VMOVUPS Z10, Z3
-	JMP     done117
-
-aside122:
-	VMOVUPS       13824(DX), Z4
-	VCMPPS        $0x00, 320384(AX), Z4, K1
-	VCMPPD        $0x1e, 334848(AX), Z2, K2
-	VCMPPD        $0x1e, 334848(AX), Z3, K3
-	KUNPCKBW      K2, K3, K2
-	KANDW         K2, K1, K1
-	VMOVUPS       310272(AX), Z2
-	VBLENDMPS     311232(AX), Z2, K1, Z3
-	VEXTRACTF64X4 $0x01, Z3, Y4
-	VCVTPS2PD     Y3, Z3
-	VCVTPS2PD     Y4, Z4
-	VMOVUPS       Z3, Z7
-	VMOVUPS       Z4, Z10
-	JMP           done121
-
-aside128:
+aside40:
 	VMOVUPS Z12, Z3
 	VMOVUPS Z15, Z4
-	JMP     done127
+	JMP     done39
 
-aside132:
+aside46:
 	VMOVUPS       14080(DX), Z7
 	VCMPPS        $0x00, 320960(AX), Z7, K1
-	VCMPPD        $0x1e, 334912(AX), Z3, K2
-	VCMPPD        $0x1e, 334912(AX), Z4, K3
+	KMOVW         K1, 128000(DX)
+	CMPB          355062(AX), $0x00
+	JE            done122
+	VCMPPD        $0x1e, 335040(AX), Z3, K2
+	VCMPPD        $0x1e, 335040(AX), Z4, K3
 	KUNPCKBW      K2, K3, K2
 	KANDW         K2, K1, K1
 	VMOVUPS       310272(AX), Z2
@@ -109661,7 +109693,187 @@ aside132:
 	VCVTPS2PD     Y3, Z3
 	VMOVUPS       Z2, Z12
 	VMOVUPS       Z3, Z15
-	JMP           done131
+
+done122:
+	JMP done45
+
+aside53:
+	VMOVUPS Z12, Z13
+	VMOVUPS Z15, Z14
+	JMP     done52
+
+aside81:
+	VMOVUPS 17920(AX)(CX*8), Z0
+	VMOVUPS 17984(AX)(CX*8), Z1
+	JMP     done80
+
+aside84:
+	VMOVUPS   17920(AX)(CX*8), Z2
+	VANDPD    312704(AX), Z2, Z2
+	VMOVUPS   17984(AX)(CX*8), Z3
+	VANDPD    312704(AX), Z3, Z3
+	VCMPPD    $0x19, 335872(AX), Z2, K1
+	VCMPPD    $0x19, 335872(AX), Z3, K2
+	KUNPCKBW  K1, K2, K1
+	KSHIFTRW  $0x08, K1, K2
+	VMOVUPS   335936(AX), Z4
+	VBLENDMPD Z2, Z4, K1, Z2
+	VMOVUPS   335936(AX), Z4
+	VBLENDMPD Z3, Z4, K2, Z3
+	VMOVUPS   Z2, Z0
+	VMOVUPS   Z3, Z1
+	JMP       done83
+
+aside88:
+	VMOVUPS      16896(AX)(CX*8), Z0
+	VSUBPD       312576(AX), Z0, Z0
+	VMOVUPS      16960(AX)(CX*8), Z1
+	VSUBPD       312576(AX), Z1, Z1
+	VDIVPD       321856(AX), Z0, Z0
+	VDIVPD       321856(AX), Z1, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VINSERTF64X4 $0x01, Y1, Z0, Z0
+	VMOVUPS      Z0, 128256(DX)
+	JMP          done87
+
+aside98:
+	VMOVUPS Z22, Z21
+	VMOVUPS Z12, Z20
+	JMP     done97
+
+aside102:
+	VMOVUPS       14336(DX), Z23
+	VCMPPS        $0x00, 321408(AX), Z23, K1
+	VCMPPD        $0x1e, 334912(AX), Z21, K2
+	VCMPPD        $0x1e, 334912(AX), Z20, K3
+	KUNPCKBW      K2, K3, K2
+	KANDW         K2, K1, K1
+	VMOVUPS       310272(AX), Z7
+	VBLENDMPS     311232(AX), Z7, K1, Z20
+	VEXTRACTF64X4 $0x01, Z20, Y21
+	VCVTPS2PD     Y20, Z20
+	VCVTPS2PD     Y21, Z21
+	VMOVUPS       Z20, Z12
+	VMOVUPS       Z21, Z22
+	JMP           done101
+
+aside105:
+	CMPB          355109(AX), $0x00
+	JE            done123
+	VMOVUPS       102144(DX), Z12
+	VEXTRACTF64X4 $0x01, Z12, Y20
+	VCVTPS2PD     Y12, Z12
+	VCVTPS2PD     Y20, Z20
+	VMOVUPS       102400(DX), Z21
+	VEXTRACTF64X4 $0x01, Z21, Y22
+	VCVTPS2PD     Y21, Z21
+	VCVTPS2PD     Y22, Z22
+	VSUBPD        Z12, Z21, Z21
+	VSUBPD        Z20, Z22, Z22
+	VMULPD        Z21, Z8, Z21
+	VMULPD        Z22, Z11, Z22
+	VADDPD        Z21, Z12, Z12
+	VADDPD        Z22, Z20, Z20
+	VMOVUPS       102656(DX), Z21
+	VEXTRACTF64X4 $0x01, Z21, Y22
+	VCVTPS2PD     Y21, Z21
+	VCVTPS2PD     Y22, Z22
+	VMOVUPS       102912(DX), Z23
+	VEXTRACTF64X4 $0x01, Z23, Y25
+	VCVTPS2PD     Y23, Z23
+	VCVTPS2PD     Y25, Z25
+	VSUBPD        Z21, Z23, Z23
+	VSUBPD        Z22, Z25, Z25
+	VMULPD        Z23, Z8, Z23
+	VMULPD        Z25, Z11, Z25
+	VADDPD        Z23, Z21, Z21
+	VADDPD        Z25, Z22, Z22
+	VSUBPD        Z12, Z21, Z21
+	VSUBPD        Z20, Z22, Z22
+	VMULPD        Z21, Z10, Z21
+	VMULPD        Z22, Z24, Z22
+	VADDPD        Z21, Z12, Z12
+	VADDPD        Z22, Z20, Z20
+	VMOVUPS       103168(DX), Z21
+	VEXTRACTF64X4 $0x01, Z21, Y22
+	VCVTPS2PD     Y21, Z21
+	VCVTPS2PD     Y22, Z22
+	VMOVUPS       103424(DX), Z23
+	VEXTRACTF64X4 $0x01, Z23, Y25
+	VCVTPS2PD     Y23, Z23
+	VCVTPS2PD     Y25, Z25
+	VSUBPD        Z21, Z23, Z23
+	VSUBPD        Z22, Z25, Z25
+	VMULPD        Z23, Z8, Z23
+	VMULPD        Z25, Z11, Z25
+	VADDPD        Z23, Z21, Z21
+	VADDPD        Z25, Z22, Z22
+	VMOVUPS       103680(DX), Z23
+	VEXTRACTF64X4 $0x01, Z23, Y25
+	VCVTPS2PD     Y23, Z23
+	VCVTPS2PD     Y25, Z25
+	VMOVUPS       103936(DX), Z26
+	VEXTRACTF64X4 $0x01, Z26, Y7
+	VCVTPS2PD     Y26, Z26
+	VCVTPS2PD     Y7, Z7
+	VSUBPD        Z23, Z26, Z26
+	VSUBPD        Z25, Z7, Z7
+	VMULPD        Z26, Z8, Z8
+	VMULPD        Z7, Z11, Z7
+	VADDPD        Z8, Z23, Z8
+	VADDPD        Z7, Z25, Z7
+	VSUBPD        Z21, Z8, Z8
+	VSUBPD        Z22, Z7, Z7
+	VMULPD        Z8, Z10, Z8
+	VMULPD        Z7, Z24, Z7
+	VADDPD        Z8, Z21, Z8
+	VADDPD        Z7, Z22, Z7
+
+done123:
+	VMOVUPS       15104(DX), Z15
+	VDIVPS        122624(DX), Z15, Z10
+	VMOVUPS       Z10, 125184(DX)
+	CMPB          355109(AX), $0x00
+	JE            done125
+	VEXTRACTF64X4 $0x01, Z10, Y11
+	VCVTPS2PD     Y10, Z10
+	VCVTPS2PD     Y11, Z11
+	VSUBPD        Z12, Z8, Z8
+	VSUBPD        Z20, Z7, Z7
+	VMULPD        Z8, Z10, Z8
+	VMULPD        Z7, Z11, Z7
+	VADDPD        Z8, Z12, Z8
+	VADDPD        Z7, Z20, Z7
+
+done125:
+	JMP done104
+
+aside109:
+	VMOVUPS Z8, Z10
+	VMOVUPS Z7, Z11
+	JMP     done108
+
+aside115:
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z3
+	JMP     done114
+
+aside119:
+	VMOVUPS       13824(DX), Z4
+	VCMPPS        $0x00, 320384(AX), Z4, K1
+	VCMPPD        $0x1e, 334976(AX), Z2, K2
+	VCMPPD        $0x1e, 334976(AX), Z3, K3
+	KUNPCKBW      K2, K3, K2
+	KANDW         K2, K1, K1
+	VMOVUPS       310272(AX), Z2
+	VBLENDMPS     311232(AX), Z2, K1, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS       Z3, Z7
+	VMOVUPS       Z4, Z8
+	JMP           done118
 
 // func tryRecord7AVX512(b *block)
 // Requires: AVX512F
@@ -109671,7 +109883,7 @@ TEXT ·tryRecord7AVX512(SB), NOSPLIT, $0-8
 
 lanes1:
 	LEAQ        (AX)(CX*4), DX
-	CMPB        354287(AX), $0x00
+	CMPB        354292(AX), $0x00
 	JE          done3
 	VMOVUPS     114176(DX), Z0
 	VMOVUPS     114432(DX), Z1
@@ -109684,43 +109896,43 @@ lanes1:
 	VFMADD132PS 15104(DX), Z3, Z2
 
 done3:
-	CMPB 354792(AX), $0x00
+	CMPB 355101(AX), $0x00
 	JE   done4
-	CMPB 354425(AX), $0x00
+	CMPB 354557(AX), $0x00
 	JNE  aside6
 
 done5:
-	VMOVUPS 124416(DX), Z6
+	VMOVUPS 128256(DX), Z6
 	VMAXPS  310272(AX), Z6, Z7
 	VMINPS  312256(AX), Z7, Z7
-	VMOVUPS Z7, 89856(DX)
-	CMPB    354425(AX), $0x00
+	VMOVUPS Z7, 92928(DX)
+	CMPB    354557(AX), $0x00
 	JNE     aside9
 
 done8:
 	VCMPPS $0x12, 310272(AX), Z6, K1
-	KMOVW  K1, 90112(DX)
+	KMOVW  K1, 93184(DX)
 	VCMPPS $0x1d, 312256(AX), Z6, K2
-	KMOVW  K2, 90368(DX)
+	KMOVW  K2, 93440(DX)
 
 done4:
-	CMPB 354287(AX), $0x00
+	CMPB 354292(AX), $0x00
 	JE   done11
-	CMPB 354425(AX), $0x00
+	CMPB 354557(AX), $0x00
 	JNE  aside13
 
 done12:
-	VMOVUPS Z0, 90624(DX)
-	VMOVUPS Z1, 90880(DX)
-	VMOVUPS Z2, 91136(DX)
-	CMPB    354816(AX), $0x00
+	VMOVUPS Z0, 93696(DX)
+	VMOVUPS Z1, 93952(DX)
+	VMOVUPS Z2, 94208(DX)
+	CMPB    355113(AX), $0x00
 	JE      done15
 	VMULPS  333184(AX), Z0, Z0
-	VMOVUPS Z0, 92928(DX)
+	VMOVUPS Z0, 99072(DX)
 	VMULPS  333248(AX), Z1, Z0
-	VMOVUPS Z0, 93184(DX)
+	VMOVUPS Z0, 99328(DX)
 	VMULPS  333312(AX), Z2, Z0
-	VMOVUPS Z0, 93440(DX)
+	VMOVUPS Z0, 99584(DX)
 
 done15:
 done11:
@@ -109770,9 +109982,9 @@ TEXT ·tryRecord8AVX512(SB), NOSPLIT, $0-8
 
 lanes1:
 	LEAQ        (AX)(CX*4), DX
-	CMPB        354818(AX), $0x00
+	CMPB        355115(AX), $0x00
 	JE          done3
-	CMPB        354817(AX), $0x00
+	CMPB        355114(AX), $0x00
 	JE          done4
 	VMOVUPS     39936(DX), Z0
 	VMOVUPS     38400(DX), Z1
@@ -109822,11 +110034,11 @@ lanes1:
 	VFMADD132PS 14848(DX), Z7, Z6
 	VFMADD132PS 14848(DX), Z10, Z9
 	VFMADD132PS 14848(DX), Z13, Z12
-	VMOVUPS     90624(DX), Z1
+	VMOVUPS     93696(DX), Z1
 	VMULPS      328064(AX), Z1, Z3
-	VMOVUPS     90880(DX), Z5
+	VMOVUPS     93952(DX), Z5
 	VMULPS      328128(AX), Z5, Z7
-	VMOVUPS     91136(DX), Z10
+	VMOVUPS     94208(DX), Z10
 	VMULPS      328192(AX), Z10, Z13
 	VMULPS      Z3, Z8, Z8
 	VMULPS      Z3, Z11, Z11
@@ -109843,24 +110055,24 @@ lanes1:
 
 done4:
 	VMOVUPS     333184(AX), Z4
-	VMULPS      90624(DX), Z4, Z4
+	VMULPS      93696(DX), Z4, Z4
 	VMOVUPS     333440(AX), Z6
-	VMULPS      90624(DX), Z6, Z6
+	VMULPS      93696(DX), Z6, Z6
 	VMOVUPS     333504(AX), Z7
-	VMULPS      90624(DX), Z7, Z1
+	VMULPS      93696(DX), Z7, Z1
 	VMOVUPS     333568(AX), Z7
-	VFMADD132PS 90880(DX), Z4, Z7
+	VFMADD132PS 93952(DX), Z4, Z7
 	VMOVUPS     333248(AX), Z4
-	VFMADD132PS 90880(DX), Z6, Z4
+	VFMADD132PS 93952(DX), Z6, Z4
 	VMOVUPS     333632(AX), Z6
-	VFMADD132PS 90880(DX), Z1, Z6
+	VFMADD132PS 93952(DX), Z1, Z6
 	VMOVUPS     333696(AX), Z1
-	VFMADD132PS 91136(DX), Z7, Z1
+	VFMADD132PS 94208(DX), Z7, Z1
 	VMOVUPS     333760(AX), Z5
-	VFMADD132PS 91136(DX), Z4, Z5
+	VFMADD132PS 94208(DX), Z4, Z5
 	VMOVUPS     333312(AX), Z4
-	VFMADD132PS 91136(DX), Z6, Z4
-	CMPB        354817(AX), $0x00
+	VFMADD132PS 94208(DX), Z6, Z4
+	CMPB        355114(AX), $0x00
 	JE          done6
 	VADDPS      Z1, Z0, Z0
 	VADDPS      Z5, Z2, Z2
@@ -109868,31 +110080,31 @@ done4:
 
 done6:
 done3:
-	CMPB 354400(AX), $0x00
+	CMPB 354426(AX), $0x00
 	JE   done7
-	CMPB 354816(AX), $0x00
+	CMPB 355113(AX), $0x00
 	JE   done8
-	CMPB 354414(AX), $0x00
+	CMPB 354440(AX), $0x00
 	JNE  aside10
 
 done9:
-	CMPB    354820(AX), $0x00
+	CMPB    355117(AX), $0x00
 	JE      done11
-	VMOVUPS 92928(DX), Z8
-	VMOVUPS 93184(DX), Z9
-	CMPB    354417(AX), $0x00
+	VMOVUPS 99072(DX), Z8
+	VMOVUPS 99328(DX), Z9
+	CMPB    354443(AX), $0x00
 	JNE     aside14
 
 done13:
-	VMOVUPS 93440(DX), Z10
-	CMPB    354417(AX), $0x00
+	VMOVUPS 99584(DX), Z10
+	CMPB    354443(AX), $0x00
 	JNE     aside17
 
 done16:
 done11:
-	VMOVUPS 93184(DX), Z6
-	VMOVUPS 93440(DX), Z11
-	CMPB    354820(AX), $0x00
+	VMOVUPS 99328(DX), Z6
+	VMOVUPS 99584(DX), Z11
+	CMPB    355117(AX), $0x00
 	JE      done19
 	VMOVUPS Z8, Z7
 	VMOVUPS Z9, Z6
@@ -109909,9 +110121,9 @@ done8:
 	VMOVUPS Z4, Z3
 
 done7:
-	VMOVUPS Z0, 93696(DX)
-	VMOVUPS Z2, 93952(DX)
-	VMOVUPS Z3, 94208(DX)
+	VMOVUPS Z0, 99840(DX)
+	VMOVUPS Z2, 100096(DX)
+	VMOVUPS Z3, 100352(DX)
 	ADDL    $0x10, CX
 	CMPL    CX, 367700(AX)
 	JB      lanes1
@@ -109938,19 +110150,19 @@ aside10:
 	VMOVUPS     312256(AX), Z10
 	VFMADD132PS Z9, Z10, Z8
 	VMULPS      Z7, Z8, Z7
-	VMULPS      92928(DX), Z7, Z7
+	VMULPS      99072(DX), Z7, Z7
 	JMP         done9
 
 aside14:
 	VMOVUPS 312256(AX), Z11
-	CMPB    354418(AX), $0x00
+	CMPB    354444(AX), $0x00
 	JNE     aside25
 
 done24:
 	VMOVUPS 14592(DX), Z12
 	VDIVPS  Z11, Z12, Z11
 	VMOVUPS 312256(AX), Z12
-	CMPB    354419(AX), $0x00
+	CMPB    354445(AX), $0x00
 	JNE     aside28
 
 done27:
@@ -109994,20 +110206,20 @@ done27:
 	VFMADD132PS Z6, Z13, Z17
 	VFMADD132PS Z6, Z14, Z19
 	VMAXPS      324160(AX), Z19, Z12
-	VMULPS      93184(DX), Z12, Z12
-	CMPB        354420(AX), $0x00
+	VMULPS      99328(DX), Z12, Z12
+	CMPB        354446(AX), $0x00
 	JNE         aside31
 
 done30:
 	VMAXPS      324160(AX), Z15, Z10
-	VMULPS      92928(DX), Z10, Z10
+	VMULPS      99072(DX), Z10, Z10
 	VFMADD132PS Z12, Z10, Z17
 	JMP         done13
 
 aside17:
 	VMOVUPS Z17, Z8
 	VMOVUPS Z12, Z9
-	CMPB    354420(AX), $0x00
+	CMPB    354446(AX), $0x00
 	JNE     aside35
 
 done34:
@@ -110046,14 +110258,14 @@ aside31:
 	VFMADD132PS Z11, Z14, Z6
 	VMAXPS      Z19, Z6, Z6
 	VMOVUPS     312256(AX), Z10
-	CMPB        354421(AX), $0x00
+	CMPB        354447(AX), $0x00
 	JNE         aside38
 
 done37:
 	VDIVPS Z10, Z6, Z6
 	VADDPS 324096(AX), Z6, Z6
 	VMAXPS 324160(AX), Z6, Z6
-	VMULPS 93440(DX), Z6, Z6
+	VMULPS 99584(DX), Z6, Z6
 	JMP    done30
 
 aside35:
@@ -110072,11 +110284,11 @@ TEXT ·tryRecord9AVX512(SB), NOSPLIT, $0-8
 lanes1:
 	LEAQ    (AX)(CX*4), DX
 	VMOVUPS 768(DX), Z0
-	VMOVUPS Z0, 90624(DX)
+	VMOVUPS Z0, 93696(DX)
 	VMOVUPS 1024(DX), Z0
-	VMOVUPS Z0, 90880(DX)
+	VMOVUPS Z0, 93952(DX)
 	VMOVUPS 1280(DX), Z0
-	VMOVUPS Z0, 91136(DX)
+	VMOVUPS Z0, 94208(DX)
 	ADDL    $0x10, CX
 	CMPL    CX, 367700(AX)
 	JB      lanes1
@@ -110090,30 +110302,30 @@ TEXT ·tryRecord10AVX512(SB), NOSPLIT, $0-8
 
 lanes1:
 	LEAQ    (AX)(CX*4), DX
-	CMPB    354791(AX), $0x00
+	CMPB    355100(AX), $0x00
 	JE      done3
-	VMOVUPS 93696(DX), Z0
-	VMOVUPS 93952(DX), Z1
-	VMOVUPS 94208(DX), Z2
-	CMPB    354822(AX), $0x00
+	VMOVUPS 99840(DX), Z0
+	VMOVUPS 100096(DX), Z1
+	VMOVUPS 100352(DX), Z2
+	CMPB    355119(AX), $0x00
 	JE      done5
 	VMOVUPS (DX), Z3
 	VMOVUPS 256(DX), Z4
 	VMOVUPS 512(DX), Z5
-	CMPB    354823(AX), $0x00
+	CMPB    355120(AX), $0x00
 	JNE     aside8
 
 done7:
 done5:
 done3:
-	VMOVUPS 90624(DX), Z6
-	VMOVUPS 90880(DX), Z7
-	VMOVUPS 91136(DX), Z9
-	CMPB    354791(AX), $0x00
+	VMOVUPS 93696(DX), Z6
+	VMOVUPS 93952(DX), Z7
+	VMOVUPS 94208(DX), Z9
+	CMPB    355100(AX), $0x00
 	JE      done10
-	CMPB    354822(AX), $0x00
+	CMPB    355119(AX), $0x00
 	JE      done11
-	CMPB    354823(AX), $0x00
+	CMPB    355120(AX), $0x00
 	JNE     aside13
 
 done12:
@@ -110127,71 +110339,79 @@ done11:
 	VMOVUPS Z2, Z9
 
 done10:
-	VMOVUPS Z6, 92928(DX)
-	VMOVUPS Z7, 93184(DX)
-	VMOVUPS Z9, 93440(DX)
-	CMPB    354828(AX), $0x00
+	VMOVUPS Z6, 99072(DX)
+	VMOVUPS Z7, 99328(DX)
+	VMOVUPS Z9, 99584(DX)
+	CMPB    355125(AX), $0x00
 	JE      done17
-	CMPB    354835(AX), $0x00
+	CMPB    355127(AX), $0x00
 	JE      done18
-	CMPB    354387(AX), $0x00
+	CMPB    354776(AX), $0x00
 	JNE     aside20
 
 done19:
-	CMPB    354830(AX), $0x00
-	JE      done21
-	VMOVUPS Z9, Z2
+	VMOVUPS Z9, Z1
 
-done21:
-	CMPB 354381(AX), $0x00
+done18:
+	CMPB 356152(AX), $0x00
 	JNE  aside23
 
 done22:
-done18:
-	CMPB    354267(AX), $0x00
+	CMPB    354275(AX), $0x00
 	JE      done24
-	VMOVUPS Z6, Z4
-	VMOVUPS Z7, Z5
-	CMPB    354292(AX), $0x00
+	VMOVUPS 99072(DX), Z3
+	VMOVUPS 99328(DX), Z5
+	VMOVUPS 99584(DX), Z6
+	CMPB    354381(AX), $0x00
 	JNE     aside27
 
 done26:
-	VADDPS  310272(AX), Z4, Z0
-	VMOVUPS Z0, 102400(DX)
+	VADDPS  310272(AX), Z3, Z0
+	VMOVUPS Z0, 104192(DX)
 	VMOVUPS Z0, 31744(DX)
 	VADDPS  310272(AX), Z5, Z0
-	VMOVUPS Z0, 102656(DX)
+	VMOVUPS Z0, 104448(DX)
 	VMOVUPS Z0, 32000(DX)
-	VADDPS  310272(AX), Z9, Z0
-	VMOVUPS Z0, 102912(DX)
+	VADDPS  310272(AX), Z6, Z0
+	VMOVUPS Z0, 104704(DX)
 	VMOVUPS Z0, 32256(DX)
 
 done24:
-	CMPB 354829(AX), $0x00
+	CMPB 355126(AX), $0x00
 	JE   done29
-	CMPB 354840(AX), $0x00
+	CMPB 355130(AX), $0x00
 	JNE  aside31
 
 done30:
-	VANDPS      310720(AX), Z6, Z0
-	VANDPS      310720(AX), Z7, Z1
-	VMAXPS      Z1, Z0, Z0
-	VANDPS      310720(AX), Z2, Z1
-	VMAXPS      Z1, Z0, Z0
-	VMAXPS      312128(AX), Z0, Z0
-	VANDPS      312192(AX), Z0, Z0
-	VMOVUPS     312192(AX), Z1
-	VPSUBD      Z0, Z1, Z1
-	VMULPS      Z1, Z6, Z3
-	VMULPS      Z1, Z7, Z4
-	VMULPS      Z1, Z2, Z1
-	VMULPS      Z3, Z3, Z2
-	VFMADD132PS Z4, Z2, Z4
-	VFMADD132PS Z1, Z4, Z1
-	VSQRTPS     Z1, Z1
-	VMULPS      310336(AX), Z1, Z1
-	VMULPS      Z0, Z1, Z0
-	VMOVUPS     Z0, 105216(DX)
+	CMPB 355134(AX), $0x00
+	JNE  aside33
+
+done32:
+	VMOVUPS 99072(DX), Z0
+	VMOVUPS 99328(DX), Z3
+	CMPB    355131(AX), $0x00
+	JNE     aside36
+
+done35:
+	VANDPS      310720(AX), Z0, Z2
+	VANDPS      310720(AX), Z3, Z4
+	VMAXPS      Z4, Z2, Z2
+	VANDPS      310720(AX), Z1, Z4
+	VMAXPS      Z4, Z2, Z2
+	VMAXPS      312128(AX), Z2, Z2
+	VANDPS      312192(AX), Z2, Z2
+	VMOVUPS     312192(AX), Z4
+	VPSUBD      Z2, Z4, Z4
+	VMULPS      Z4, Z0, Z0
+	VMULPS      Z4, Z3, Z3
+	VMULPS      Z4, Z1, Z1
+	VMULPS      Z0, Z0, Z0
+	VFMADD132PS Z3, Z0, Z3
+	VFMADD132PS Z1, Z3, Z1
+	VSQRTPS     Z1, Z0
+	VMULPS      310336(AX), Z0, Z0
+	VMULPS      Z2, Z0, Z0
+	VMOVUPS     Z0, 104960(DX)
 	VMOVUPS     Z0, 28416(DX)
 
 done29:
@@ -110209,16 +110429,16 @@ aside8:
 	VMOVUPS     1280(DX), Z10
 	VSUBPS      512(DX), Z10, Z11
 	VMOVUPS     (DX), Z12
-	VFMADD132PS 89856(DX), Z12, Z7
+	VFMADD132PS 92928(DX), Z12, Z7
 	VMOVUPS     256(DX), Z13
-	VFMADD132PS 89856(DX), Z13, Z9
+	VFMADD132PS 92928(DX), Z13, Z9
 	VMOVUPS     512(DX), Z14
-	VFMADD132PS 89856(DX), Z14, Z11
-	KMOVW       90368(DX), K1
+	VFMADD132PS 92928(DX), Z14, Z11
+	KMOVW       93440(DX), K1
 	VBLENDMPS   Z6, Z7, K1, Z6
 	VBLENDMPS   Z8, Z9, K1, Z7
 	VBLENDMPS   Z10, Z11, K1, Z8
-	KMOVW       90112(DX), K1
+	KMOVW       93184(DX), K1
 	VBLENDMPS   Z12, Z6, K1, Z6
 	VBLENDMPS   Z13, Z7, K1, Z7
 	VBLENDMPS   Z14, Z8, K1, Z8
@@ -110231,312 +110451,310 @@ aside13:
 	JMP     done12
 
 aside20:
-	CMPB        354836(AX), $0x00
-	JE          done33
-	VMOVUPS     104192(DX), Z0
-	VSUBPS      103168(DX), Z0, Z0
-	VMOVUPS     103168(DX), Z1
-	VFMADD132PS 122112(DX), Z1, Z0
-	VMOVUPS     104448(DX), Z1
-	VSUBPS      103424(DX), Z1, Z1
-	VMOVUPS     103424(DX), Z2
-	VFMADD132PS 122112(DX), Z2, Z1
-	VMOVUPS     104704(DX), Z2
-	VSUBPS      103680(DX), Z2, Z2
-	VMOVUPS     103680(DX), Z3
-	VFMADD132PS 122112(DX), Z3, Z2
-	VMOVUPS     104960(DX), Z3
-	VSUBPS      103936(DX), Z3, Z3
-	VMOVUPS     103936(DX), Z4
-	VFMADD132PS 122112(DX), Z4, Z3
+	VMOVUPS     121600(DX), Z0
+	VMOVUPS     102144(DX), Z1
+	VFMADD132PS 125184(DX), Z1, Z0
+	VMOVUPS     121856(DX), Z1
+	VMOVUPS     102400(DX), Z2
+	VFMADD132PS 125184(DX), Z2, Z1
+	VMOVUPS     122112(DX), Z2
+	VMOVUPS     102656(DX), Z3
+	VFMADD132PS 125184(DX), Z3, Z2
+	VMOVUPS     122368(DX), Z3
+	VMOVUPS     102912(DX), Z4
+	VFMADD132PS 125184(DX), Z4, Z3
 	VSUBPS      Z0, Z1, Z4
 	VSUBPS      Z2, Z3, Z5
 	VSUBPS      Z4, Z5, Z5
 	VFMADD132PS 118784(DX), Z4, Z5
-	VMULPS      335872(AX), Z5, Z4
+	VMULPS      336000(AX), Z5, Z4
 	VDIVPS      118016(DX), Z4, Z4
 	VSUBPS      Z0, Z2, Z0
 	VSUBPS      Z1, Z3, Z1
 	VSUBPS      Z0, Z1, Z1
 	VFMADD132PS 118272(DX), Z0, Z1
-	VMULPS      335936(AX), Z1, Z0
+	VMULPS      336064(AX), Z1, Z0
 	VDIVPS      118528(DX), Z0, Z0
-	VMOVUPS     118272(DX), Z1
-	VMAXPS      323648(AX), Z1, Z2
-	VMINPS      323712(AX), Z2, Z2
-	VMOVUPS     118784(DX), Z3
-	VMAXPS      323648(AX), Z3, Z5
-	VMINPS      323712(AX), Z5, Z5
-
-done33:
-	VMOVUPS     95232(DX), Z8
-	VSUBPS      92160(DX), Z8, Z8
-	VMOVUPS     Z8, 96000(DX)
-	VMOVUPS     95488(DX), Z10
-	VSUBPS      92416(DX), Z10, Z10
-	VMOVUPS     Z10, 96256(DX)
-	VMOVUPS     95744(DX), Z11
-	VSUBPS      92672(DX), Z11, Z11
-	VMOVUPS     Z11, 96512(DX)
-	VMOVUPS     98304(DX), Z12
-	VSUBPS      92160(DX), Z12, Z13
-	VMOVUPS     Z13, 96768(DX)
-	VMOVUPS     98560(DX), Z14
-	VSUBPS      92416(DX), Z14, Z15
-	VMOVUPS     Z15, 97024(DX)
-	VMOVUPS     98816(DX), Z16
-	VSUBPS      92672(DX), Z16, Z17
-	VMOVUPS     Z17, 97280(DX)
-	VMOVUPS     101376(DX), Z18
-	VSUBPS      Z12, Z18, Z12
-	VMOVUPS     101632(DX), Z18
-	VSUBPS      Z14, Z18, Z14
-	VMOVUPS     101888(DX), Z18
-	VSUBPS      Z16, Z18, Z16
-	VSUBPS      Z8, Z12, Z12
-	VMOVUPS     Z12, 99072(DX)
-	VSUBPS      Z10, Z14, Z14
-	VMOVUPS     Z14, 99328(DX)
-	VSUBPS      Z11, Z16, Z16
-	VMOVUPS     Z16, 99584(DX)
-	CMPB        354836(AX), $0x00
-	JE          done35
-	VMOVUPS     92160(DX), Z18
-	VFMADD132PS Z2, Z18, Z8
-	VMOVUPS     92416(DX), Z18
-	VFMADD132PS Z2, Z18, Z10
-	VMOVUPS     92672(DX), Z18
-	VFMADD132PS Z2, Z18, Z11
-	VFMADD132PS Z2, Z13, Z12
-	VFMADD132PS Z2, Z15, Z14
-	VFMADD132PS Z16, Z17, Z2
-	VFMADD132PS Z5, Z8, Z12
-	VFMADD132PS Z5, Z10, Z14
-	VFMADD132PS Z2, Z11, Z5
-	VXORPS      316544(AX), Z14, Z2
-	VFMADD132PS Z7, Z6, Z2
-	VMAXPS      324160(AX), Z12, Z8
-	VDIVPS      Z8, Z2, Z2
-	VMAXPS      324160(AX), Z5, Z5
-	VDIVPS      Z5, Z7, Z5
-	VMULPS      Z0, Z5, Z0
-	VFMADD132PS Z2, Z0, Z4
+	VMOVUPS     Z6, Z1
+	VFMADD231PS 121344(DX), Z7, Z1
+	VDIVPS      122880(DX), Z1, Z1
+	VDIVPS      123136(DX), Z7, Z2
+	VMULPS      Z0, Z2, Z0
+	VFMADD132PS Z1, Z0, Z4
 	VADDPS      Z4, Z9, Z0
-
-done35:
-	JMP done19
+	JMP         done19
 
 aside23:
-	CMPB 354836(AX), $0x00
-	JNE  aside37
+	CMPB 354776(AX), $0x00
+	JNE  aside39
 
-done36:
-	CMPB          354380(AX), $0x00
-	JE            done38
-	CMPB          354292(AX), $0x00
-	JE            done39
-	VMULPS        312256(AX), Z6, Z0
-	VMULPS        328256(AX), Z7, Z4
-	VMULPS        312256(AX), Z2, Z5
-	VEXTRACTF64X4 $0x01, Z0, Y8
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y8, Z8
-	VEXTRACTF64X4 $0x01, Z4, Y10
-	VCVTPS2PD     Y4, Z4
-	VCVTPS2PD     Y10, Z10
-	VEXTRACTF64X4 $0x01, Z5, Y11
-	VCVTPS2PD     Y5, Z5
-	VCVTPS2PD     Y11, Z11
-
-done39:
-	VMOVUPS       94464(DX), Z12
-	VSUBPS        91392(DX), Z12, Z12
-	VMOVUPS       94720(DX), Z13
-	VSUBPS        91648(DX), Z13, Z13
-	VMOVUPS       94976(DX), Z14
-	VSUBPS        91904(DX), Z14, Z14
-	VMOVUPS       97536(DX), Z15
-	VSUBPS        91392(DX), Z15, Z16
-	VMOVUPS       97792(DX), Z17
-	VSUBPS        91648(DX), Z17, Z18
-	VMOVUPS       98048(DX), Z19
-	VSUBPS        91904(DX), Z19, Z20
-	VMOVUPS       100608(DX), Z21
-	VSUBPS        Z15, Z21, Z15
-	VMOVUPS       100864(DX), Z21
-	VSUBPS        Z17, Z21, Z17
-	VMOVUPS       101120(DX), Z21
-	VSUBPS        Z19, Z21, Z19
-	VSUBPS        Z12, Z15, Z15
-	VSUBPS        Z13, Z17, Z17
-	VSUBPS        Z14, Z19, Z19
-	VMOVUPS       91392(DX), Z21
-	VFMADD132PS   118272(DX), Z21, Z12
-	VMOVUPS       91648(DX), Z21
-	VFMADD132PS   118272(DX), Z21, Z13
-	VMOVUPS       91904(DX), Z21
-	VFMADD132PS   118272(DX), Z21, Z14
-	VFMADD132PS   118272(DX), Z16, Z15
-	VFMADD132PS   118272(DX), Z18, Z17
-	VFMADD132PS   118272(DX), Z20, Z19
-	VFMADD132PS   118784(DX), Z12, Z15
-	VFMADD132PS   118784(DX), Z13, Z17
-	VFMADD132PS   118784(DX), Z14, Z19
-	VEXTRACTF64X4 $0x01, Z15, Y1
-	VCVTPS2PD     Y15, Z3
-	VCVTPS2PD     Y1, Z1
-	VEXTRACTF64X4 $0x01, Z17, Y12
-	VCVTPS2PD     Y17, Z13
-	VCVTPS2PD     Y12, Z12
-	VEXTRACTF64X4 $0x01, Z19, Y14
-	VCVTPS2PD     Y19, Z15
-	VCVTPS2PD     Y14, Z14
-	VMOVUPS       119552(DX), Z16
-	VXORPD        314752(AX), Z16, Z17
-	VMOVUPS       119808(DX), Z18
-	VXORPD        314752(AX), Z18, Z19
-	VANDPD        312704(AX), Z17, Z20
-	VANDPD        312704(AX), Z19, Z21
-	VMAXPD        121088(DX), Z20, Z20
-	VMAXPD        121344(DX), Z21, Z21
-	VMAXPD        336000(AX), Z20, Z20
-	VMAXPD        336000(AX), Z21, Z21
-	VCMPPD        $0x00, 312832(AX), Z20, K1
-	VCMPPD        $0x00, 312832(AX), Z21, K2
-	KUNPCKBW      K1, K2, K1
-	KSHIFTRW      $0x08, K1, K2
-	VMOVUPS       119040(DX), Z20
-	VBLENDMPD     316032(AX), Z20, K1, Z21
-	VMOVUPS       119296(DX), Z22
-	VBLENDMPD     316032(AX), Z22, K2, Z23
-	VMULPD        Z17, Z3, Z24
-	VMULPD        Z19, Z1, Z25
-	VMULPD        Z21, Z13, Z26
-	VMULPD        Z23, Z12, Z27
-	VADDPD        Z26, Z24, Z24
-	VADDPD        Z27, Z25, Z25
-	VMULPD        312832(AX), Z15, Z26
-	VMULPD        312832(AX), Z14, Z27
-	VADDPD        Z26, Z24, Z24
-	VADDPD        Z27, Z25, Z25
-	VMOVUPS       120576(DX), Z26
-	VADDPD        122368(DX), Z26, Z26
-	VMOVUPS       120832(DX), Z27
-	VADDPD        122624(DX), Z27, Z27
-	VSQRTPD       Z26, Z26
-	VSQRTPD       Z27, Z27
-	VMULPD        Z26, Z24, Z24
-	VMULPD        Z27, Z25, Z25
-	VMULPD        312832(AX), Z16, Z26
-	VMULPD        312832(AX), Z18, Z27
-	VMULPD        120064(DX), Z21, Z28
-	VMULPD        120320(DX), Z23, Z29
-	VSUBPD        Z28, Z26, Z26
-	VSUBPD        Z29, Z27, Z27
-	VMULPD        120064(DX), Z17, Z28
-	VMULPD        120320(DX), Z19, Z29
-	VMULPD        312832(AX), Z20, Z30
-	VMULPD        312832(AX), Z22, Z31
-	VSUBPD        Z30, Z28, Z28
-	VSUBPD        Z31, Z29, Z29
-	VMULPD        Z21, Z20, Z20
-	VMULPD        Z23, Z22, Z21
-	VMULPD        Z17, Z16, Z16
-	VMULPD        Z19, Z18, Z17
-	VSUBPD        Z16, Z20, Z16
-	VSUBPD        Z17, Z21, Z17
-	VMULPD        Z26, Z3, Z3
-	VMULPD        Z27, Z1, Z1
-	VMULPD        Z28, Z13, Z13
-	VMULPD        Z29, Z12, Z12
-	VADDPD        Z13, Z3, Z3
-	VADDPD        Z12, Z1, Z1
-	VMULPD        Z16, Z15, Z12
-	VMULPD        Z17, Z14, Z13
-	VADDPD        Z12, Z3, Z3
-	VADDPD        Z13, Z1, Z1
-	VMULPD        Z24, Z24, Z12
-	VMULPD        Z25, Z25, Z13
-	VMULPD        Z3, Z3, Z14
-	VMULPD        Z1, Z1, Z15
-	VADDPD        Z14, Z12, Z12
-	VADDPD        Z15, Z13, Z13
-	VSQRTPD       Z12, Z12
-	VSQRTPD       Z13, Z13
-	VDIVPD        Z12, Z24, Z14
-	VDIVPD        Z13, Z25, Z15
-	VMOVUPS       Z14, 99840(DX)
-	VMOVUPS       Z15, 100096(DX)
-	VDIVPD        Z12, Z3, Z3
-	VDIVPD        Z13, Z1, Z1
-	VMOVUPS       Z3, 100352(DX)
-	VMOVUPS       Z1, 102144(DX)
-	CMPB          354292(AX), $0x00
+done38:
+	CMPB          354402(AX), $0x00
+	JE            done40
+	CMPB          354381(AX), $0x00
 	JE            done41
-	VMULPD        Z14, Z0, Z12
-	VMULPD        Z15, Z8, Z13
-	VMULPD        Z3, Z4, Z16
-	VMULPD        Z1, Z10, Z17
-	VSUBPD        Z16, Z12, Z12
-	VSUBPD        Z17, Z13, Z13
-	VMULPD        Z3, Z0, Z0
-	VMULPD        Z1, Z8, Z1
-	VMULPD        Z14, Z4, Z3
-	VMULPD        Z15, Z10, Z4
-	VADDPD        Z3, Z0, Z0
-	VADDPD        Z4, Z1, Z1
-	VCVTPD2PS     Z12, Y3
-	VCVTPD2PS     Z13, Y4
-	VINSERTF64X4  $0x01, Y4, Z3, Z3
-	VCVTPD2PS     Z0, Y0
-	VCVTPD2PS     Z1, Y1
-	VINSERTF64X4  $0x01, Y1, Z0, Z0
-	VCVTPD2PS     Z5, Y1
-	VCVTPD2PS     Z11, Y4
-	VINSERTF64X4  $0x01, Y4, Z1, Z1
+	VMULPS        312256(AX), Z6, Z0
+	VMULPS        328256(AX), Z7, Z2
+	VMULPS        312256(AX), Z1, Z3
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y4, Z4
+	VEXTRACTF64X4 $0x01, Z2, Y5
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y5, Z5
+	VEXTRACTF64X4 $0x01, Z3, Y8
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y8, Z8
 
 done41:
-done38:
+	VMOVUPS       94464(DX), Z10
+	VSUBPS        91392(DX), Z10, Z10
+	VMOVUPS       94720(DX), Z11
+	VSUBPS        91648(DX), Z11, Z11
+	VMOVUPS       94976(DX), Z12
+	VSUBPS        91904(DX), Z12, Z12
+	VMOVUPS       97536(DX), Z13
+	VSUBPS        91392(DX), Z13, Z14
+	VMOVUPS       97792(DX), Z15
+	VSUBPS        91648(DX), Z15, Z16
+	VMOVUPS       98048(DX), Z17
+	VSUBPS        91904(DX), Z17, Z18
+	VMOVUPS       100608(DX), Z19
+	VSUBPS        Z13, Z19, Z13
+	VMOVUPS       100864(DX), Z19
+	VSUBPS        Z15, Z19, Z15
+	VMOVUPS       101120(DX), Z19
+	VSUBPS        Z17, Z19, Z17
+	VSUBPS        Z10, Z13, Z13
+	VSUBPS        Z11, Z15, Z15
+	VSUBPS        Z12, Z17, Z17
+	VMOVUPS       118272(DX), Z19
+	VEXTRACTF64X4 $0x01, Z19, Y20
+	VCVTPS2PD     Y19, Z21
+	VCVTPS2PD     Y20, Z20
+	VMULPD        95232(DX), Z21, Z22
+	VMULPD        95488(DX), Z20, Z23
+	VADDPD        89856(DX), Z22, Z22
+	VADDPD        90112(DX), Z23, Z23
+	VMULPD        95744(DX), Z21, Z24
+	VMULPD        98304(DX), Z20, Z25
+	VADDPD        90368(DX), Z24, Z24
+	VADDPD        90624(DX), Z25, Z25
+	VMULPD        98560(DX), Z21, Z26
+	VMULPD        98816(DX), Z20, Z27
+	VADDPD        90880(DX), Z26, Z26
+	VADDPD        91136(DX), Z27, Z27
+	VMULPD        101376(DX), Z21, Z28
+	VMULPD        101632(DX), Z20, Z29
+	VADDPD        96000(DX), Z28, Z28
+	VADDPD        96256(DX), Z29, Z29
+	VMULPD        101888(DX), Z21, Z30
+	VMULPD        123904(DX), Z20, Z31
+	VADDPD        96512(DX), Z30, Z30
+	VADDPD        96768(DX), Z31, Z31
+	VMULPD        124160(DX), Z21, Z21
+	VMULPD        124416(DX), Z20, Z20
+	VADDPD        97024(DX), Z21, Z21
+	VADDPD        97280(DX), Z20, Z20
+	VSUBPD        Z22, Z28, Z28
+	VSUBPD        Z23, Z29, Z29
+	VSUBPD        Z24, Z30, Z30
+	VSUBPD        Z25, Z31, Z31
+	VSUBPD        Z26, Z21, Z21
+	VSUBPD        Z27, Z20, Z20
+	VMOVUPS       118784(DX), Z9
+	VEXTRACTF64X4 $0x01, Z9, Y7
+	VCVTPS2PD     Y9, Z6
+	VCVTPS2PD     Y7, Z7
+	VMULPD        Z6, Z28, Z28
+	VMULPD        Z7, Z29, Z29
+	VADDPD        Z28, Z22, Z22
+	VADDPD        Z29, Z23, Z23
+	VMULPD        Z6, Z30, Z28
+	VMULPD        Z7, Z31, Z29
+	VADDPD        Z28, Z24, Z24
+	VADDPD        Z29, Z25, Z25
+	VMULPD        Z6, Z21, Z6
+	VMULPD        Z7, Z20, Z7
+	VADDPD        Z6, Z26, Z6
+	VADDPD        Z7, Z27, Z7
+	VMOVUPS       91392(DX), Z20
+	VFMADD132PS   Z19, Z20, Z10
+	VMOVUPS       91648(DX), Z20
+	VFMADD132PS   Z19, Z20, Z11
+	VMOVUPS       91904(DX), Z20
+	VFMADD132PS   Z19, Z20, Z12
+	VFMADD132PS   Z19, Z14, Z13
+	VFMADD132PS   Z19, Z16, Z15
+	VFMADD132PS   Z17, Z18, Z19
+	VFMADD132PS   Z9, Z10, Z13
+	VFMADD132PS   Z9, Z11, Z15
+	VFMADD132PS   Z19, Z12, Z9
+	VEXTRACTF64X4 $0x01, Z13, Y10
+	VCVTPS2PD     Y13, Z11
+	VCVTPS2PD     Y10, Z10
+	VEXTRACTF64X4 $0x01, Z15, Y12
+	VCVTPS2PD     Y15, Z13
+	VCVTPS2PD     Y12, Z12
+	VEXTRACTF64X4 $0x01, Z9, Y14
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y14, Z14
+	VXORPD        314752(AX), Z24, Z15
+	VXORPD        314752(AX), Z25, Z16
+	VANDPD        312704(AX), Z15, Z17
+	VANDPD        312704(AX), Z16, Z18
+	VANDPD        312704(AX), Z22, Z19
+	VANDPD        312704(AX), Z23, Z20
+	VMAXPD        Z19, Z17, Z17
+	VMAXPD        Z20, Z18, Z18
+	VMAXPD        336128(AX), Z17, Z17
+	VMAXPD        336128(AX), Z18, Z18
+	VCMPPD        $0x00, 312832(AX), Z17, K1
+	VCMPPD        $0x00, 312832(AX), Z18, K2
+	KUNPCKBW      K1, K2, K1
+	KSHIFTRW      $0x08, K1, K2
+	VBLENDMPD     316032(AX), Z22, K1, Z17
+	VBLENDMPD     316032(AX), Z23, K2, Z18
+	VMULPD        Z15, Z11, Z19
+	VMULPD        Z16, Z10, Z20
+	VMULPD        Z17, Z13, Z21
+	VMULPD        Z18, Z12, Z26
+	VADDPD        Z21, Z19, Z19
+	VADDPD        Z26, Z20, Z20
+	VMULPD        312832(AX), Z9, Z21
+	VMULPD        312832(AX), Z14, Z26
+	VADDPD        Z21, Z19, Z19
+	VADDPD        Z26, Z20, Z20
+	VMULPD        Z22, Z22, Z21
+	VMULPD        Z23, Z23, Z26
+	VMULPD        Z24, Z24, Z27
+	VMULPD        Z25, Z25, Z28
+	VADDPD        Z27, Z21, Z21
+	VADDPD        Z28, Z26, Z26
+	VMULPD        Z6, Z6, Z27
+	VMULPD        Z7, Z7, Z28
+	VADDPD        Z27, Z21, Z21
+	VADDPD        Z28, Z26, Z26
+	VSQRTPD       Z21, Z21
+	VSQRTPD       Z26, Z26
+	VMULPD        Z21, Z19, Z19
+	VMULPD        Z26, Z20, Z20
+	VMULPD        312832(AX), Z24, Z21
+	VMULPD        312832(AX), Z25, Z26
+	VMULPD        Z17, Z6, Z27
+	VMULPD        Z18, Z7, Z28
+	VSUBPD        Z27, Z21, Z21
+	VSUBPD        Z28, Z26, Z26
+	VMULPD        Z15, Z6, Z6
+	VMULPD        Z16, Z7, Z7
+	VMULPD        312832(AX), Z22, Z27
+	VMULPD        312832(AX), Z23, Z28
+	VSUBPD        Z27, Z6, Z6
+	VSUBPD        Z28, Z7, Z7
+	VMULPD        Z17, Z22, Z17
+	VMULPD        Z18, Z23, Z18
+	VMULPD        Z15, Z24, Z15
+	VMULPD        Z16, Z25, Z16
+	VSUBPD        Z15, Z17, Z15
+	VSUBPD        Z16, Z18, Z16
+	VMULPD        Z21, Z11, Z11
+	VMULPD        Z26, Z10, Z10
+	VMULPD        Z6, Z13, Z6
+	VMULPD        Z7, Z12, Z7
+	VADDPD        Z6, Z11, Z6
+	VADDPD        Z7, Z10, Z7
+	VMULPD        Z15, Z9, Z9
+	VMULPD        Z16, Z14, Z10
+	VADDPD        Z9, Z6, Z6
+	VADDPD        Z10, Z7, Z7
+	VMULPD        Z19, Z19, Z9
+	VMULPD        Z20, Z20, Z10
+	VMULPD        Z6, Z6, Z11
+	VMULPD        Z7, Z7, Z12
+	VADDPD        Z11, Z9, Z9
+	VADDPD        Z12, Z10, Z10
+	VSQRTPD       Z9, Z9
+	VSQRTPD       Z10, Z10
+	VDIVPD        Z9, Z19, Z11
+	VDIVPD        Z10, Z20, Z12
+	VMOVUPS       Z11, 103168(DX)
+	VMOVUPS       Z12, 103424(DX)
+	VDIVPD        Z9, Z6, Z6
+	VDIVPD        Z10, Z7, Z7
+	VMOVUPS       Z6, 103680(DX)
+	VMOVUPS       Z7, 103936(DX)
+	CMPB          354381(AX), $0x00
+	JE            done43
+	VMULPD        Z11, Z0, Z9
+	VMULPD        Z12, Z4, Z10
+	VMULPD        Z6, Z2, Z13
+	VMULPD        Z7, Z5, Z14
+	VSUBPD        Z13, Z9, Z9
+	VSUBPD        Z14, Z10, Z10
+	VMULPD        Z6, Z0, Z0
+	VMULPD        Z7, Z4, Z4
+	VMULPD        Z11, Z2, Z2
+	VMULPD        Z12, Z5, Z5
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z5, Z4, Z2
+	VCVTPD2PS     Z9, Y4
+	VCVTPD2PS     Z10, Y5
+	VINSERTF64X4  $0x01, Y5, Z4, Z4
+	VCVTPD2PS     Z0, Y0
+	VCVTPD2PS     Z2, Y2
+	VINSERTF64X4  $0x01, Y2, Z0, Z0
+	VCVTPD2PS     Z3, Y2
+	VCVTPD2PS     Z8, Y3
+	VINSERTF64X4  $0x01, Y3, Z2, Z2
+
+done43:
+done40:
 	JMP done22
 
 aside27:
-	VMOVUPS Z3, Z4
+	VMOVUPS Z4, Z3
 	VMOVUPS Z0, Z5
-	VMOVUPS Z1, Z9
+	VMOVUPS Z2, Z6
 	JMP     done26
 
 aside31:
-	CMPB   354839(AX), $0x00
-	JE     done42
-	VMULPS 311488(AX), Z6, Z0
-	VMULPS 311552(AX), Z7, Z1
-	VMULPS 311616(AX), Z2, Z3
-
-done42:
-	CMPB        354843(AX), $0x00
-	JE          done43
-	VMULPS      311488(AX), Z6, Z4
-	VFMADD231PS 324480(AX), Z7, Z4
-	VFMADD231PS 324544(AX), Z2, Z4
-	VMULPS      324608(AX), Z6, Z5
-	VFMADD231PS 311552(AX), Z7, Z5
-	VFMADD231PS 324672(AX), Z2, Z5
-	VMULPS      324736(AX), Z6, Z8
-	VFMADD231PS 324800(AX), Z7, Z8
-	VFMADD231PS 311616(AX), Z2, Z8
-	VMOVUPS     Z4, Z0
-	VMOVUPS     Z5, Z1
-	VMOVUPS     Z8, Z3
-
-done43:
-	VMOVUPS Z0, Z6
-	VMOVUPS Z1, Z7
-	VMOVUPS Z3, Z2
+	VMOVUPS 99072(DX), Z0
+	VMULPS  311488(AX), Z0, Z2
+	VMOVUPS 99328(DX), Z3
+	VMULPS  311552(AX), Z3, Z4
+	VMULPS  311616(AX), Z1, Z5
 	JMP     done30
 
-aside37:
-	VMOVUPS Z0, Z2
-	JMP     done36
+aside33:
+	VMOVUPS     311488(AX), Z6
+	VMULPS      99072(DX), Z6, Z6
+	VMOVUPS     324480(AX), Z7
+	VFMADD132PS 99328(DX), Z6, Z7
+	VFMADD231PS 324544(AX), Z1, Z7
+	VMOVUPS     324608(AX), Z6
+	VMULPS      99072(DX), Z6, Z6
+	VMOVUPS     311552(AX), Z8
+	VFMADD132PS 99328(DX), Z6, Z8
+	VFMADD231PS 324672(AX), Z1, Z8
+	VMOVUPS     324736(AX), Z6
+	VMULPS      99072(DX), Z6, Z6
+	VMOVUPS     324800(AX), Z9
+	VFMADD132PS 99328(DX), Z6, Z9
+	VFMADD231PS 311616(AX), Z1, Z9
+	VMOVUPS     Z7, Z2
+	VMOVUPS     Z8, Z4
+	VMOVUPS     Z9, Z5
+	JMP         done32
+
+aside36:
+	VMOVUPS Z2, Z0
+	VMOVUPS Z4, Z3
+	VMOVUPS Z5, Z1
+	JMP     done35
+
+aside39:
+	VMOVUPS Z0, Z1
+	JMP     done38
 
 // func tryRecord12AVX512(b *block)
 TEXT ·tryRecord12AVX512(SB), NOSPLIT, $0-8
@@ -110545,36 +110763,36 @@ TEXT ·tryRecord12AVX512(SB), NOSPLIT, $0-8
 
 lanes1:
 	LEAQ    (AX)(CX*4), DX
-	CMPB    354850(AX), $0x00
+	CMPB    355141(AX), $0x00
 	JE      done3
 	VMOVUPS 3840(DX), Z0
-	VMOVUPS Z0, 90624(DX)
+	VMOVUPS Z0, 89856(DX)
 	VMOVUPS 4096(DX), Z0
-	VMOVUPS Z0, 90880(DX)
+	VMOVUPS Z0, 90112(DX)
 	VMOVUPS 4352(DX), Z0
-	VMOVUPS Z0, 91136(DX)
+	VMOVUPS Z0, 90368(DX)
 
 done3:
-	CMPB    354857(AX), $0x00
+	CMPB    355148(AX), $0x00
 	JE      done4
-	CMPB    354864(AX), $0x00
+	CMPB    355155(AX), $0x00
 	JE      done5
 	VMOVUPS 4608(DX), Z0
-	VMOVUPS Z0, 91392(DX)
+	VMOVUPS Z0, 90624(DX)
 	VMOVUPS 4864(DX), Z0
-	VMOVUPS Z0, 91648(DX)
+	VMOVUPS Z0, 90880(DX)
 	VMOVUPS 5120(DX), Z0
-	VMOVUPS Z0, 91904(DX)
+	VMOVUPS Z0, 91136(DX)
 
 done5:
-	CMPB    354869(AX), $0x00
+	CMPB    355160(AX), $0x00
 	JE      done6
 	VMOVUPS 5376(DX), Z0
-	VMOVUPS Z0, 93696(DX)
+	VMOVUPS Z0, 91392(DX)
 	VMOVUPS 5632(DX), Z0
-	VMOVUPS Z0, 93952(DX)
+	VMOVUPS Z0, 91648(DX)
 	VMOVUPS 5888(DX), Z0
-	VMOVUPS Z0, 94208(DX)
+	VMOVUPS Z0, 91904(DX)
 
 done6:
 done4:
@@ -110591,47 +110809,47 @@ TEXT ·tryRecord13AVX512(SB), NOSPLIT, $0-8
 
 lanes1:
 	LEAQ    (AX)(CX*4), DX
-	CMPB    354875(AX), $0x00
+	CMPB    355166(AX), $0x00
 	JE      done4
-	CMPB    354882(AX), $0x00
+	CMPB    355173(AX), $0x00
 	JE      done5
-	CMPB    354888(AX), $0x00
+	CMPB    355179(AX), $0x00
 	JE      done6
 	VMOVUPS 1536(DX), Z0
 	VMOVUPS 1792(DX), Z1
 	VMOVUPS 2048(DX), Z2
 
 done6:
-	CMPB    354896(AX), $0x00
+	CMPB    355187(AX), $0x00
 	JE      done7
-	CMPB    354902(AX), $0x00
+	CMPB    355193(AX), $0x00
 	JE      done8
 	VMOVUPS 2304(DX), Z3
 
 done8:
-	CMPB 354909(AX), $0x00
+	CMPB 355200(AX), $0x00
 	JNE  aside10
 
 done9:
-	CMPB    354902(AX), $0x00
+	CMPB    355193(AX), $0x00
 	JE      done11
 	VMOVUPS 2560(DX), Z13
 	VMOVUPS 2816(DX), Z14
 
 done11:
-	CMPB    355840(AX), $0x00
+	CMPB    356159(AX), $0x00
 	JE      done12
-	CMPB    354914(AX), $0x00
+	CMPB    355205(AX), $0x00
 	JE      done13
 	VMOVUPS 3072(DX), Z15
 	VMOVUPS 3328(DX), Z16
 
 done13:
-	CMPB 354922(AX), $0x00
+	CMPB 355213(AX), $0x00
 	JNE  aside15
 
 done14:
-	CMPB    354914(AX), $0x00
+	CMPB    355205(AX), $0x00
 	JE      done16
 	VMOVUPS 3584(DX), Z4
 
@@ -110639,571 +110857,571 @@ done16:
 done12:
 done7:
 done5:
-	CMPB    354931(AX), $0x00
+	CMPB    355222(AX), $0x00
 	JE      done17
-	CMPB    354936(AX), $0x00
+	CMPB    355227(AX), $0x00
 	JE      done18
-	VMOVUPS 90624(DX), Z5
-	VMOVUPS 90880(DX), Z6
-	VMOVUPS 91136(DX), Z7
+	VMOVUPS 89856(DX), Z5
+	VMOVUPS 90112(DX), Z6
+	VMOVUPS 90368(DX), Z7
 
 done18:
-	CMPB 354942(AX), $0x00
+	CMPB 355233(AX), $0x00
 	JNE  aside20
 
 done19:
-	CMPB    354936(AX), $0x00
+	CMPB    355227(AX), $0x00
 	JE      done21
-	CMPB    354888(AX), $0x00
+	CMPB    355179(AX), $0x00
 	JE      done22
 	VMOVUPS Z0, Z5
 	VMOVUPS Z1, Z6
 	VMOVUPS Z2, Z7
 
 done22:
-	VMOVUPS Z5, 94464(DX)
-	VMOVUPS Z6, 94720(DX)
-	VMOVUPS Z7, 94976(DX)
+	VMOVUPS Z5, 93696(DX)
+	VMOVUPS Z6, 93952(DX)
+	VMOVUPS Z7, 94208(DX)
 
 done21:
 done17:
-	CMPB    354947(AX), $0x00
+	CMPB    355238(AX), $0x00
 	JE      done24
-	CMPB    354952(AX), $0x00
+	CMPB    355243(AX), $0x00
 	JE      done25
-	VMOVUPS 91392(DX), Z0
-	VMOVUPS 91648(DX), Z1
-	VMOVUPS 91904(DX), Z2
+	VMOVUPS 90624(DX), Z0
+	VMOVUPS 90880(DX), Z1
+	VMOVUPS 91136(DX), Z2
 
 done25:
-	CMPB    354956(AX), $0x00
+	CMPB    355247(AX), $0x00
 	JE      done26
-	VMOVUPS 93696(DX), Z8
+	VMOVUPS 91392(DX), Z8
 
 done26:
-	CMPB    354961(AX), $0x00
+	CMPB    355252(AX), $0x00
 	JE      done27
-	CMPB    354902(AX), $0x00
+	CMPB    355193(AX), $0x00
 	JE      done28
 	VMOVUPS Z3, Z0
 	VMOVUPS Z13, Z1
 	VMOVUPS Z14, Z2
 
 done28:
-	CMPB    354914(AX), $0x00
+	CMPB    355205(AX), $0x00
 	JE      done29
 	VMOVUPS Z15, Z8
 
 done29:
 done27:
-	CMPB    354952(AX), $0x00
+	CMPB    355243(AX), $0x00
 	JE      done30
-	VMOVUPS Z0, 95232(DX)
-	VMOVUPS Z1, 95488(DX)
-	VMOVUPS Z2, 95744(DX)
+	VMOVUPS Z0, 94464(DX)
+	VMOVUPS Z1, 94720(DX)
+	VMOVUPS Z2, 94976(DX)
 
 done30:
-	CMPB    354956(AX), $0x00
+	CMPB    355247(AX), $0x00
 	JE      done31
-	VMOVUPS Z8, 97536(DX)
-	VMOVUPS 93952(DX), Z3
-	VMOVUPS 94208(DX), Z9
-	CMPB    354914(AX), $0x00
+	VMOVUPS Z8, 95232(DX)
+	VMOVUPS 91648(DX), Z3
+	VMOVUPS 91904(DX), Z9
+	CMPB    355205(AX), $0x00
 	JE      done33
 	VMOVUPS Z16, Z3
 	VMOVUPS Z4, Z9
 
 done33:
-	VMOVUPS Z3, 97792(DX)
-	VMOVUPS Z9, 98048(DX)
+	VMOVUPS Z3, 95488(DX)
+	VMOVUPS Z9, 95744(DX)
 
 done31:
 done24:
-	CMPB 354962(AX), $0x00
+	CMPB 355253(AX), $0x00
 	JNE  aside36
 
 done35:
 done4:
-	CMPB    354963(AX), $0x00
+	CMPB    355254(AX), $0x00
 	JE      done37
-	VMOVUPS 14592(DX), Z26
+	VMOVUPS 14592(DX), Z28
 
 done37:
-	CMPB 354964(AX), $0x00
+	CMPB 355255(AX), $0x00
 	JNE  aside39
 
 done38:
-	CMPB    354963(AX), $0x00
+	CMPB    355254(AX), $0x00
 	JE      done40
-	VMOVUPS Z26, Z27
+	VMOVUPS Z28, Z29
 
 done40:
-	VMOVUPS Z27, 98304(DX)
-	CMPB    354965(AX), $0x00
+	VMOVUPS Z29, 96000(DX)
+	CMPB    355256(AX), $0x00
 	JE      done42
-	VMOVUPS 14848(DX), Z26
+	VMOVUPS 14848(DX), Z28
 
 done42:
-	CMPB 354966(AX), $0x00
+	CMPB 355257(AX), $0x00
 	JNE  aside44
 
 done43:
-	CMPB    354965(AX), $0x00
+	CMPB    355256(AX), $0x00
 	JE      done45
-	VMOVUPS Z26, Z29
+	VMOVUPS Z28, Z31
 
 done45:
-	VMOVUPS Z29, 98560(DX)
-	CMPB    354967(AX), $0x00
+	VMOVUPS Z31, 96256(DX)
+	CMPB    355258(AX), $0x00
 	JE      done47
-	VMOVUPS 15104(DX), Z26
+	VMOVUPS 15104(DX), Z20
 
 done47:
-	CMPB 354968(AX), $0x00
+	CMPB 355259(AX), $0x00
 	JNE  aside49
 
 done48:
-	CMPB    354967(AX), $0x00
+	CMPB    355258(AX), $0x00
 	JE      done50
-	VMOVUPS Z26, Z31
+	VMOVUPS Z20, Z28
 
 done50:
-	VMOVUPS  Z31, 98816(DX)
-	CMPB     354875(AX), $0x00
+	VMOVUPS  Z28, 96512(DX)
+	CMPB     355166(AX), $0x00
 	JE       done52
-	CMPB     354936(AX), $0x00
+	CMPB     355227(AX), $0x00
 	JE       done53
-	CMPB     354972(AX), $0x00
+	CMPB     355263(AX), $0x00
 	JE       done54
-	CMPB     354962(AX), $0x00
+	CMPB     355253(AX), $0x00
 	JE       done55
-	VANDPD   312704(AX), Z22, Z18
-	VANDPD   312704(AX), Z23, Z26
-	VANDPD   312704(AX), Z24, Z17
-	VANDPD   312704(AX), Z25, Z16
-	VMAXPD   Z17, Z18, Z17
-	VMAXPD   Z16, Z26, Z16
-	VANDPD   312704(AX), Z15, Z18
-	VANDPD   312704(AX), Z21, Z26
-	VMAXPD   Z18, Z17, Z17
-	VMAXPD   Z26, Z16, Z16
-	VCMPPD   $0x1e, 312832(AX), Z17, K1
+	VANDPD   312704(AX), Z24, Z19
+	VANDPD   312704(AX), Z25, Z20
+	VANDPD   312704(AX), Z26, Z18
+	VANDPD   312704(AX), Z27, Z16
+	VMAXPD   Z18, Z19, Z18
+	VMAXPD   Z16, Z20, Z16
+	VANDPD   312704(AX), Z17, Z19
+	VANDPD   312704(AX), Z23, Z20
+	VMAXPD   Z19, Z18, Z18
+	VMAXPD   Z20, Z16, Z16
+	VCMPPD   $0x1e, 312832(AX), Z18, K1
 	VCMPPD   $0x1e, 312832(AX), Z16, K2
 	KUNPCKBW K1, K2, K1
 
 done55:
-	CMPB    354974(AX), $0x00
+	CMPB    355265(AX), $0x00
 	JE      done56
-	VMAXPS  336256(AX), Z27, Z16
-	VMINPS  336320(AX), Z16, Z16
+	VMAXPS  336384(AX), Z29, Z16
+	VMINPS  336448(AX), Z16, Z16
 	VMOVUPS Z16, 285696(AX)
 
 done56:
 done54:
-	CMPB   354977(AX), $0x00
+	CMPB   355268(AX), $0x00
 	JE     done57
-	CMPB   354982(AX), $0x00
+	CMPB   355273(AX), $0x00
 	JE     done58
-	VMAXPS 310272(AX), Z27, Z17
-	VMINPS 312256(AX), Z17, Z17
+	VMAXPS 310272(AX), Z29, Z18
+	VMINPS 312256(AX), Z18, Z18
 
 done58:
-	VMOVUPS Z16, Z18
-	CMPB    354982(AX), $0x00
+	VMOVUPS Z16, Z19
+	CMPB    355273(AX), $0x00
 	JE      done60
-	VMOVUPS Z17, Z18
+	VMOVUPS Z18, Z19
 
 done60:
-	VCMPPS $0x00, Z27, Z18, K2
-	KMOVW  K2, 100608(DX)
+	VCMPPS $0x00, Z29, Z19, K2
+	KMOVW  K2, 96768(DX)
 
 done57:
-	CMPB  354987(AX), $0x00
+	CMPB  355278(AX), $0x00
 	JE    done62
-	CMPB  354962(AX), $0x00
+	CMPB  355253(AX), $0x00
 	JE    done63
 	KANDW K2, K1, K1
 
 done63:
-	VEXTRACTF64X4 $0x01, Z5, Y17
+	VEXTRACTF64X4 $0x01, Z5, Y18
 	VCVTPS2PD     Y5, Z5
-	VCVTPS2PD     Y17, Z17
-	VMOVUPS       Z5, 100864(DX)
-	VMOVUPS       Z17, 101120(DX)
-	VEXTRACTF64X4 $0x01, Z6, Y18
-	VCVTPS2PD     Y6, Z6
 	VCVTPS2PD     Y18, Z18
-	VMOVUPS       Z6, 101376(DX)
-	VMOVUPS       Z18, 101632(DX)
-	VEXTRACTF64X4 $0x01, Z7, Y26
+	VMOVUPS       Z5, 97024(DX)
+	VMOVUPS       Z18, 97280(DX)
+	VEXTRACTF64X4 $0x01, Z6, Y19
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y19, Z19
+	VMOVUPS       Z6, 97536(DX)
+	VMOVUPS       Z19, 97792(DX)
+	VEXTRACTF64X4 $0x01, Z7, Y20
 	VCVTPS2PD     Y7, Z7
-	VCVTPS2PD     Y26, Z26
-	VMOVUPS       Z7, 101888(DX)
-	VMOVUPS       Z26, 103168(DX)
+	VCVTPS2PD     Y20, Z20
+	VMOVUPS       Z7, 98048(DX)
+	VMOVUPS       Z20, 98304(DX)
 
 done62:
-	CMPB   354988(AX), $0x00
+	CMPB   355279(AX), $0x00
 	JE     done65
-	CMPB   354962(AX), $0x00
+	CMPB   355253(AX), $0x00
 	JE     done66
-	VMULPD Z7, Z24, Z27
-	VMULPD Z26, Z25, Z16
-	VMULPD Z6, Z15, Z14
-	VMULPD Z18, Z21, Z30
-	VSUBPD Z14, Z27, Z14
+	VMULPD Z7, Z26, Z29
+	VMULPD Z20, Z27, Z16
+	VMULPD Z6, Z17, Z4
+	VMULPD Z19, Z23, Z30
+	VSUBPD Z4, Z29, Z4
 	VSUBPD Z30, Z16, Z16
-	VMULPD Z5, Z15, Z15
-	VMULPD Z17, Z21, Z21
-	VMULPD Z7, Z22, Z27
-	VMULPD Z26, Z23, Z30
-	VSUBPD Z27, Z15, Z15
-	VSUBPD Z30, Z21, Z21
-	VMULPD Z6, Z22, Z22
+	VMULPD Z5, Z17, Z17
 	VMULPD Z18, Z23, Z23
-	VMULPD Z5, Z24, Z24
-	VMULPD Z17, Z25, Z25
-	VSUBPD Z24, Z22, Z22
-	VSUBPD Z25, Z23, Z23
+	VMULPD Z7, Z24, Z29
+	VMULPD Z20, Z25, Z30
+	VSUBPD Z29, Z17, Z17
+	VSUBPD Z30, Z23, Z23
+	VMULPD Z6, Z24, Z24
+	VMULPD Z19, Z25, Z25
+	VMULPD Z5, Z26, Z26
+	VMULPD Z18, Z27, Z27
+	VSUBPD Z26, Z24, Z24
+	VSUBPD Z27, Z25, Z25
 
 done66:
-	CMPB    354989(AX), $0x00
+	CMPB    355280(AX), $0x00
 	JE      done67
-	VMOVUPS 316032(AX), Z11
-	VDIVPD  122880(DX), Z11, Z24
-	VMOVUPS 316032(AX), Z20
-	VDIVPD  123136(DX), Z20, Z25
-	VMOVUPS Z24, 103424(DX)
-	VMOVUPS Z25, 103680(DX)
-	CMPB    354990(AX), $0x00
+	VMOVUPS 316032(AX), Z13
+	VDIVPD  125440(DX), Z13, Z26
+	VMOVUPS 316032(AX), Z22
+	VDIVPD  125696(DX), Z22, Z27
+	VMOVUPS Z26, 98560(DX)
+	VMOVUPS Z27, 98816(DX)
+	CMPB    355281(AX), $0x00
 	JE      done69
-	VMULPD  Z24, Z14, Z27
-	VMULPD  Z25, Z16, Z30
-	VMULPD  Z24, Z15, Z17
-	VMULPD  Z25, Z21, Z5
-	VMULPD  Z24, Z22, Z18
-	VMULPD  Z25, Z23, Z24
-	VMOVUPS Z27, Z14
+	VMULPD  Z26, Z4, Z29
+	VMULPD  Z27, Z16, Z30
+	VMULPD  Z26, Z17, Z18
+	VMULPD  Z27, Z23, Z5
+	VMULPD  Z26, Z24, Z19
+	VMULPD  Z27, Z25, Z26
+	VMOVUPS Z29, Z4
 	VMOVUPS Z30, Z16
-	VMOVUPS Z17, Z15
-	VMOVUPS Z5, Z21
-	VMOVUPS Z18, Z22
-	VMOVUPS Z24, Z23
+	VMOVUPS Z18, Z17
+	VMOVUPS Z5, Z23
+	VMOVUPS Z19, Z24
+	VMOVUPS Z26, Z25
 
 done69:
 done67:
-	CMPB      354962(AX), $0x00
+	CMPB      355253(AX), $0x00
 	JE        done70
-	VADDPD    312832(AX), Z14, Z5
-	VADDPD    312832(AX), Z16, Z14
-	VADDPD    312832(AX), Z15, Z15
-	VADDPD    312832(AX), Z21, Z16
-	VADDPD    312832(AX), Z22, Z17
-	VADDPD    312832(AX), Z23, Z18
+	VADDPD    312832(AX), Z4, Z4
+	VADDPD    312832(AX), Z16, Z5
+	VADDPD    312832(AX), Z17, Z16
+	VADDPD    312832(AX), Z23, Z17
+	VADDPD    312832(AX), Z24, Z18
+	VADDPD    312832(AX), Z25, Z19
 	KSHIFTRW  $0x08, K1, K2
-	VMOVUPS   312832(AX), Z21
-	VBLENDMPD Z5, Z21, K1, Z5
-	VMOVUPS   312832(AX), Z22
-	VBLENDMPD Z14, Z22, K2, Z14
-	VBLENDMPD Z15, Z21, K1, Z15
-	VBLENDMPD Z16, Z22, K2, Z16
-	VBLENDMPD Z17, Z21, K1, Z17
-	VBLENDMPD Z18, Z22, K2, Z18
+	VMOVUPS   312832(AX), Z23
+	VBLENDMPD Z4, Z23, K1, Z4
+	VMOVUPS   312832(AX), Z24
+	VBLENDMPD Z5, Z24, K2, Z5
+	VBLENDMPD Z16, Z23, K1, Z16
+	VBLENDMPD Z17, Z24, K2, Z17
+	VBLENDMPD Z18, Z23, K1, Z18
+	VBLENDMPD Z19, Z24, K2, Z19
 
 done70:
 done65:
 done53:
-	CMPB    354947(AX), $0x00
+	CMPB    355238(AX), $0x00
 	JE      done71
-	CMPB    354952(AX), $0x00
+	CMPB    355243(AX), $0x00
 	JE      done72
-	CMPB    354995(AX), $0x00
+	CMPB    355286(AX), $0x00
 	JE      done73
-	VMAXPS  336384(AX), Z29, Z23
-	VMINPS  336448(AX), Z23, Z23
-	VMOVUPS Z23, 285760(AX)
+	VMAXPS  336512(AX), Z31, Z25
+	VMINPS  336576(AX), Z25, Z25
+	VMOVUPS Z25, 285760(AX)
 
 done73:
-	CMPB   354998(AX), $0x00
+	CMPB   355289(AX), $0x00
 	JE     done74
-	CMPB   355003(AX), $0x00
+	CMPB   355294(AX), $0x00
 	JE     done75
-	VMAXPS 310272(AX), Z29, Z24
-	VMINPS 312256(AX), Z24, Z24
+	VMAXPS 310272(AX), Z31, Z26
+	VMINPS 312256(AX), Z26, Z26
 
 done75:
-	VMOVUPS Z23, Z27
-	CMPB    355003(AX), $0x00
+	VMOVUPS Z25, Z29
+	CMPB    355294(AX), $0x00
 	JE      done77
-	VMOVUPS Z24, Z27
+	VMOVUPS Z26, Z29
 
 done77:
-	VCMPPS $0x00, Z29, Z27, K1
-	KMOVW  K1, 103936(DX)
+	VCMPPS $0x00, Z31, Z29, K1
+	KMOVW  K1, 99840(DX)
 
 done74:
-	CMPB          355008(AX), $0x00
+	CMPB          355299(AX), $0x00
 	JE            done79
-	VEXTRACTF64X4 $0x01, Z0, Y24
+	VEXTRACTF64X4 $0x01, Z0, Y26
 	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y24, Z24
-	VMOVUPS       Z0, 104192(DX)
-	VMOVUPS       Z24, 104448(DX)
-	VEXTRACTF64X4 $0x01, Z1, Y27
+	VCVTPS2PD     Y26, Z26
+	VMOVUPS       Z0, 100096(DX)
+	VMOVUPS       Z26, 100352(DX)
+	VEXTRACTF64X4 $0x01, Z1, Y29
 	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y27, Z27
-	VMOVUPS       Z1, 104704(DX)
-	VMOVUPS       Z27, 104960(DX)
+	VCVTPS2PD     Y29, Z29
+	VMOVUPS       Z1, 100608(DX)
+	VMOVUPS       Z29, 100864(DX)
 	VEXTRACTF64X4 $0x01, Z2, Y30
 	VCVTPS2PD     Y2, Z2
 	VCVTPS2PD     Y30, Z30
-	VMOVUPS       Z2, 105472(DX)
-	VMOVUPS       Z30, 105728(DX)
+	VMOVUPS       Z2, 101120(DX)
+	VMOVUPS       Z30, 101376(DX)
 
 done79:
-	CMPB   355013(AX), $0x00
+	CMPB   355304(AX), $0x00
 	JE     done80
-	CMPB   355012(AX), $0x00
+	CMPB   355303(AX), $0x00
 	JE     done81
-	VMULPD 336512(AX), Z2, Z29
-	VMULPD 336512(AX), Z30, Z23
-	VMULPD 336576(AX), Z1, Z25
-	VMULPD 336576(AX), Z27, Z6
-	VSUBPD Z25, Z29, Z25
-	VSUBPD Z6, Z23, Z6
-	VMULPD 336576(AX), Z0, Z23
-	VMULPD 336576(AX), Z24, Z29
-	VMULPD 336640(AX), Z2, Z26
-	VMULPD 336640(AX), Z30, Z2
-	VSUBPD Z26, Z23, Z23
-	VSUBPD Z2, Z29, Z2
-	VMULPD 336640(AX), Z1, Z26
-	VMULPD 336640(AX), Z27, Z29
-	VMULPD 336512(AX), Z0, Z27
-	VMULPD 336512(AX), Z24, Z0
-	VSUBPD Z27, Z26, Z26
-	VSUBPD Z0, Z29, Z0
+	VMULPD 336640(AX), Z2, Z31
+	VMULPD 336640(AX), Z30, Z25
+	VMULPD 336704(AX), Z1, Z27
+	VMULPD 336704(AX), Z29, Z6
+	VSUBPD Z27, Z31, Z27
+	VSUBPD Z6, Z25, Z6
+	VMULPD 336704(AX), Z0, Z25
+	VMULPD 336704(AX), Z26, Z31
+	VMULPD 336768(AX), Z2, Z20
+	VMULPD 336768(AX), Z30, Z2
+	VSUBPD Z20, Z25, Z20
+	VSUBPD Z2, Z31, Z2
+	VMULPD 336768(AX), Z1, Z25
+	VMULPD 336768(AX), Z29, Z31
+	VMULPD 336640(AX), Z0, Z29
+	VMULPD 336640(AX), Z26, Z0
+	VSUBPD Z29, Z25, Z25
+	VSUBPD Z0, Z31, Z0
 
 done81:
-	CMPB    355014(AX), $0x00
+	CMPB    355305(AX), $0x00
 	JE      done82
-	VMOVUPS 316032(AX), Z11
-	VDIVPD  123392(DX), Z11, Z27
-	VMOVUPS 316032(AX), Z20
-	VDIVPD  123648(DX), Z20, Z29
-	VMOVUPS Z27, 105984(DX)
-	VMOVUPS Z29, 106240(DX)
+	VMOVUPS 316032(AX), Z13
+	VDIVPD  126464(DX), Z13, Z29
+	VMOVUPS 316032(AX), Z22
+	VDIVPD  126720(DX), Z22, Z31
+	VMOVUPS Z29, 101632(DX)
+	VMOVUPS Z31, 101888(DX)
 
 done82:
-	CMPB 355012(AX), $0x00
+	CMPB 355303(AX), $0x00
 	JE   done83
-	CMPB 355015(AX), $0x00
+	CMPB 355306(AX), $0x00
 	JNE  aside85
 
 done84:
-	VMOVUPS Z25, 106496(DX)
-	VMOVUPS Z6, 106752(DX)
-	VMOVUPS Z23, 107008(DX)
-	VMOVUPS Z2, 107264(DX)
-	CMPB    355015(AX), $0x00
+	VMOVUPS Z27, 102144(DX)
+	VMOVUPS Z6, 102400(DX)
+	VMOVUPS Z20, 102656(DX)
+	VMOVUPS Z2, 102912(DX)
+	CMPB    355306(AX), $0x00
 	JNE     aside88
 
 done87:
-	VMOVUPS   Z26, 107520(DX)
-	VMOVUPS   Z0, 107776(DX)
-	CMPB      355016(AX), $0x00
+	VMOVUPS   Z25, 105216(DX)
+	VMOVUPS   Z0, 105472(DX)
+	CMPB      355307(AX), $0x00
 	JE        done90
-	VADDPD    Z25, Z5, Z1
-	VADDPD    Z6, Z14, Z6
-	VADDPD    Z23, Z15, Z7
-	VADDPD    Z2, Z16, Z2
-	VADDPD    Z26, Z17, Z22
-	VADDPD    Z0, Z18, Z0
+	VADDPD    Z27, Z4, Z1
+	VADDPD    Z6, Z5, Z6
+	VADDPD    Z20, Z16, Z7
+	VADDPD    Z2, Z17, Z2
+	VADDPD    Z25, Z18, Z20
+	VADDPD    Z0, Z19, Z0
 	KSHIFTRW  $0x08, K1, K2
-	VBLENDMPD Z1, Z5, K1, Z1
-	VBLENDMPD Z6, Z14, K2, Z6
-	VMOVUPS   Z1, Z5
-	VMOVUPS   Z6, Z14
-	VBLENDMPD Z7, Z15, K1, Z1
-	VBLENDMPD Z2, Z16, K2, Z2
-	VMOVUPS   Z1, Z15
-	VMOVUPS   Z2, Z16
-	VBLENDMPD Z22, Z17, K1, Z1
-	VBLENDMPD Z0, Z18, K2, Z0
-	VMOVUPS   Z1, Z17
-	VMOVUPS   Z0, Z18
+	VBLENDMPD Z1, Z4, K1, Z1
+	VBLENDMPD Z6, Z5, K2, Z6
+	VMOVUPS   Z1, Z4
+	VMOVUPS   Z6, Z5
+	VBLENDMPD Z7, Z16, K1, Z1
+	VBLENDMPD Z2, Z17, K2, Z2
+	VMOVUPS   Z1, Z16
+	VMOVUPS   Z2, Z17
+	VBLENDMPD Z20, Z18, K1, Z1
+	VBLENDMPD Z0, Z19, K2, Z0
+	VMOVUPS   Z1, Z18
+	VMOVUPS   Z0, Z19
 
 done90:
 done83:
 done80:
 done72:
-	CMPB   354956(AX), $0x00
+	CMPB   355247(AX), $0x00
 	JE     done91
-	CMPB   355021(AX), $0x00
+	CMPB   355312(AX), $0x00
 	JE     done92
-	VMAXPS 336704(AX), Z31, Z0
-	VMINPS 336768(AX), Z0, Z0
+	VMAXPS 336832(AX), Z28, Z0
+	VMINPS 336896(AX), Z0, Z0
 
 done92:
-	CMPB   355024(AX), $0x00
+	CMPB   355315(AX), $0x00
 	JE     done93
-	CMPB   355029(AX), $0x00
+	CMPB   355320(AX), $0x00
 	JE     done94
-	VMAXPS 310272(AX), Z31, Z1
+	VMAXPS 310272(AX), Z28, Z1
 	VMINPS 312256(AX), Z1, Z1
 
 done94:
 	VMOVUPS Z0, Z2
-	CMPB    355029(AX), $0x00
+	CMPB    355320(AX), $0x00
 	JE      done96
 	VMOVUPS Z1, Z2
 
 done96:
-	VCMPPS $0x00, Z31, Z2, K1
-	KMOVW  K1, 108032(DX)
+	VCMPPS $0x00, Z28, Z2, K1
+	KMOVW  K1, 105728(DX)
 
 done93:
-	CMPB          355034(AX), $0x00
+	CMPB          355325(AX), $0x00
 	JE            done98
 	VEXTRACTF64X4 $0x01, Z8, Y1
 	VCVTPS2PD     Y8, Z2
 	VCVTPS2PD     Y1, Z1
-	VMOVUPS       Z2, 108288(DX)
-	VMOVUPS       Z1, 108544(DX)
+	VMOVUPS       Z2, 105984(DX)
+	VMOVUPS       Z1, 106752(DX)
 	VEXTRACTF64X4 $0x01, Z3, Y6
 	VCVTPS2PD     Y3, Z3
 	VCVTPS2PD     Y6, Z6
-	VMOVUPS       Z3, 108800(DX)
-	VMOVUPS       Z6, 109056(DX)
+	VMOVUPS       Z3, 107008(DX)
+	VMOVUPS       Z6, 107264(DX)
 	VEXTRACTF64X4 $0x01, Z9, Y7
 	VCVTPS2PD     Y9, Z8
 	VCVTPS2PD     Y7, Z7
-	VMOVUPS       Z8, 109312(DX)
-	VMOVUPS       Z7, 109568(DX)
+	VMOVUPS       Z8, 107520(DX)
+	VMOVUPS       Z7, 107776(DX)
 
 done98:
-	CMPB   355039(AX), $0x00
+	CMPB   355330(AX), $0x00
 	JE     done99
-	CMPB   355038(AX), $0x00
+	CMPB   355329(AX), $0x00
 	JE     done100
-	VMULPD 336832(AX), Z8, Z9
-	VMULPD 336832(AX), Z7, Z22
-	VMULPD 336896(AX), Z3, Z23
-	VMULPD 336896(AX), Z6, Z24
-	VSUBPD Z23, Z9, Z9
-	VSUBPD Z24, Z22, Z22
-	VMULPD 336896(AX), Z2, Z23
-	VMULPD 336896(AX), Z1, Z24
-	VMULPD 336960(AX), Z8, Z25
-	VMULPD 336960(AX), Z7, Z26
-	VSUBPD Z25, Z23, Z23
+	VMULPD 336960(AX), Z8, Z9
+	VMULPD 336960(AX), Z7, Z20
+	VMULPD 337024(AX), Z3, Z24
+	VMULPD 337024(AX), Z6, Z25
+	VSUBPD Z24, Z9, Z9
+	VSUBPD Z25, Z20, Z20
+	VMULPD 337024(AX), Z2, Z24
+	VMULPD 337024(AX), Z1, Z25
+	VMULPD 337088(AX), Z8, Z26
+	VMULPD 337088(AX), Z7, Z27
 	VSUBPD Z26, Z24, Z24
-	VMULPD 336960(AX), Z3, Z25
-	VMULPD 336960(AX), Z6, Z26
-	VMULPD 336832(AX), Z2, Z27
-	VMULPD 336832(AX), Z1, Z30
 	VSUBPD Z27, Z25, Z25
-	VSUBPD Z30, Z26, Z26
+	VMULPD 337088(AX), Z3, Z26
+	VMULPD 337088(AX), Z6, Z27
+	VMULPD 336960(AX), Z2, Z29
+	VMULPD 336960(AX), Z1, Z30
+	VSUBPD Z29, Z26, Z26
+	VSUBPD Z30, Z27, Z27
 
 done100:
-	CMPB    355040(AX), $0x00
+	CMPB    355331(AX), $0x00
 	JE      done101
-	VMOVUPS 316032(AX), Z11
-	VDIVPD  121600(DX), Z11, Z27
-	VMOVUPS 316032(AX), Z20
-	VDIVPD  121856(DX), Z20, Z30
-	VMOVUPS Z27, 109824(DX)
-	VMOVUPS Z30, 110080(DX)
-	CMPB    355041(AX), $0x00
+	VMOVUPS 316032(AX), Z13
+	VDIVPD  124672(DX), Z13, Z29
+	VMOVUPS 316032(AX), Z22
+	VDIVPD  124928(DX), Z22, Z30
+	VMOVUPS Z29, 108032(DX)
+	VMOVUPS Z30, 108288(DX)
+	CMPB    355332(AX), $0x00
 	JNE     aside104
 
 done103:
 done101:
-	CMPB    355038(AX), $0x00
+	CMPB    355329(AX), $0x00
 	JE      done105
-	VMOVUPS Z9, 110336(DX)
-	VMOVUPS Z22, 110592(DX)
-	VMOVUPS Z23, 110848(DX)
-	VMOVUPS Z24, 111104(DX)
-	CMPB    355041(AX), $0x00
+	VMOVUPS Z9, 108544(DX)
+	VMOVUPS Z20, 108800(DX)
+	VMOVUPS Z24, 109056(DX)
+	VMOVUPS Z25, 109312(DX)
+	CMPB    355332(AX), $0x00
 	JNE     aside108
 
 done107:
-	VMOVUPS   Z25, 111360(DX)
-	VMOVUPS   Z26, 111616(DX)
-	CMPB      355042(AX), $0x00
+	VMOVUPS   Z26, 109568(DX)
+	VMOVUPS   Z27, 109824(DX)
+	CMPB      355333(AX), $0x00
 	JE        done110
-	VADDPD    Z9, Z5, Z1
-	VADDPD    Z22, Z14, Z2
-	VADDPD    Z23, Z15, Z3
-	VADDPD    Z24, Z16, Z6
-	VADDPD    Z25, Z17, Z7
-	VADDPD    Z26, Z18, Z9
+	VADDPD    Z9, Z4, Z1
+	VADDPD    Z20, Z5, Z2
+	VADDPD    Z24, Z16, Z3
+	VADDPD    Z25, Z17, Z6
+	VADDPD    Z26, Z18, Z7
+	VADDPD    Z27, Z19, Z9
 	KSHIFTRW  $0x08, K1, K2
-	VBLENDMPD Z1, Z5, K1, Z1
-	VBLENDMPD Z2, Z14, K2, Z2
-	VMOVUPS   Z1, Z5
-	VMOVUPS   Z2, Z14
+	VBLENDMPD Z1, Z4, K1, Z1
+	VBLENDMPD Z2, Z5, K2, Z2
+	VMOVUPS   Z1, Z4
+	VMOVUPS   Z2, Z5
 
 done110:
 done105:
 done99:
 done91:
 done71:
-	CMPB    355045(AX), $0x00
+	CMPB    356160(AX), $0x00
 	JE      done111
-	CMPB    355046(AX), $0x00
+	CMPB    355368(AX), $0x00
 	JE      done112
-	CMPB    354962(AX), $0x00
+	CMPB    355253(AX), $0x00
 	JE      done113
-	VMOVUPS Z5, 111872(DX)
-	VMOVUPS Z14, 112128(DX)
-	CMPB    355042(AX), $0x00
+	VMOVUPS Z4, 110080(DX)
+	VMOVUPS Z5, 110336(DX)
+	CMPB    355333(AX), $0x00
 	JNE     aside116
 
 done115:
-	VMOVUPS Z15, 112384(DX)
-	VMOVUPS Z16, 112640(DX)
-	CMPB    355042(AX), $0x00
+	VMOVUPS Z16, 110592(DX)
+	VMOVUPS Z17, 110848(DX)
+	CMPB    355333(AX), $0x00
 	JNE     aside119
 
 done118:
 done113:
-	VMOVUPS       92928(DX), Z1
+	VMOVUPS       99072(DX), Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VCVTPS2PD     Y1, Z1
 	VCVTPS2PD     Y2, Z2
-	VMOVUPS       Z1, 112896(DX)
-	VMOVUPS       Z2, 113152(DX)
-	CMPB          354962(AX), $0x00
+	VMOVUPS       Z1, 111104(DX)
+	VMOVUPS       Z2, 111360(DX)
+	CMPB          355253(AX), $0x00
 	JE            done121
-	VCMPPS        $0x11, 310272(AX), Z4, K1
-	VXORPS        316544(AX), Z10, Z3
-	VBLENDMPS     Z3, Z10, K1, Z3
+	VCMPPS        $0x11, 310272(AX), Z11, K1
+	VXORPS        316544(AX), Z12, Z3
+	VBLENDMPS     Z3, Z12, K1, Z3
 	VEXTRACTF64X4 $0x01, Z3, Y4
 	VCVTPS2PD     Y3, Z3
 	VCVTPS2PD     Y4, Z4
 	VMULPD        Z3, Z1, Z1
 	VMULPD        Z4, Z2, Z2
-	VMULPD        330432(AX), Z12, Z3
-	VMULPD        330432(AX), Z13, Z4
+	VMULPD        330432(AX), Z14, Z3
+	VMULPD        330432(AX), Z15, Z4
 	VDIVPD        Z3, Z1, Z1
 	VDIVPD        Z4, Z2, Z2
-	VADDPD        Z1, Z17, Z1
-	VADDPD        Z2, Z18, Z2
-	VMOVUPS       Z1, 114176(DX)
-	VMOVUPS       Z2, 114432(DX)
+	VADDPD        Z1, Z18, Z1
+	VADDPD        Z2, Z19, Z2
+	VMOVUPS       Z1, 111616(DX)
+	VMOVUPS       Z2, 111872(DX)
 
 done121:
 done112:
-	CMPB        355047(AX), $0x00
+	CMPB        355372(AX), $0x00
 	JE          done122
-	CMPB        354327(AX), $0x00
+	CMPB        354334(AX), $0x00
 	JE          done123
-	VMOVUPS     14592(DX), Z28
-	VMOVUPS     113408(DX), Z1
-	VFMADD132PS 326272(AX), Z1, Z28
-	VMAXPS      310272(AX), Z28, Z1
-	CMPB        354341(AX), $0x00
+	VMOVUPS     14592(DX), Z1
+	VMOVUPS     113408(DX), Z2
+	VFMADD132PS 326272(AX), Z2, Z1
+	VMAXPS      310272(AX), Z1, Z1
+	CMPB        354348(AX), $0x00
 	JE          done125
 	VMOVUPS     326336(AX), Z2
 	VMULPS      113920(DX), Z2, Z2
@@ -111223,8 +111441,8 @@ done112:
 	VFMADD132PS Z4, Z9, Z6
 	VMOVUPS     317696(AX), Z10
 	VFMADD132PS Z4, Z10, Z6
-	VMOVUPS     312256(AX), Z19
-	VFMADD132PS Z6, Z19, Z4
+	VMOVUPS     312256(AX), Z21
+	VFMADD132PS Z6, Z21, Z4
 	VMULPS      Z3, Z4, Z3
 	VMOVUPS     326464(AX), Z4
 	VSUBPS      Z2, Z4, Z2
@@ -111233,23 +111451,23 @@ done112:
 	VFMADD132PS Z4, Z7, Z5
 	VFMADD132PS Z4, Z9, Z5
 	VFMADD132PS Z4, Z10, Z5
-	VFMADD132PS Z5, Z19, Z4
+	VFMADD132PS Z5, Z21, Z4
 	VMULPS      Z2, Z4, Z2
 	VMULPS      113920(DX), Z2, Z2
 
 done125:
 done123:
-	VMOVUPS       93184(DX), Z4
+	VMOVUPS       99328(DX), Z4
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y5, Z5
-	VMOVUPS       Z4, 114688(DX)
-	VMOVUPS       Z5, 114944(DX)
-	CMPB          354327(AX), $0x00
+	VMOVUPS       Z4, 112128(DX)
+	VMOVUPS       Z5, 112384(DX)
+	CMPB          354334(AX), $0x00
 	JE            done127
-	CMPB          354341(AX), $0x00
+	CMPB          354348(AX), $0x00
 	JE            done128
-	VMOVUPS       93440(DX), Z6
+	VMOVUPS       99584(DX), Z6
 	VEXTRACTF64X4 $0x01, Z6, Y7
 	VCVTPS2PD     Y6, Z6
 	VCVTPS2PD     Y7, Z7
@@ -111258,9 +111476,9 @@ done128:
 	VEXTRACTF64X4 $0x01, Z1, Y9
 	VCVTPS2PD     Y1, Z1
 	VCVTPS2PD     Y9, Z9
-	VMULPD        337024(AX), Z1, Z1
-	VMULPD        337024(AX), Z9, Z9
-	CMPB          354341(AX), $0x00
+	VMULPD        337152(AX), Z1, Z1
+	VMULPD        337152(AX), Z9, Z9
+	CMPB          354348(AX), $0x00
 	JE            done130
 	VEXTRACTF64X4 $0x01, Z3, Y10
 	VCVTPS2PD     Y3, Z3
@@ -111269,99 +111487,68 @@ done128:
 	VMULPD        Z10, Z9, Z10
 
 done130:
-	VMOVUPS       316032(AX), Z11
-	VDIVPD        Z1, Z11, Z12
-	VMOVUPS       316032(AX), Z20
-	VDIVPD        Z9, Z20, Z13
-	VMULPD        336640(AX), Z12, Z14
-	VMULPD        336640(AX), Z13, Z15
-	VMULPD        336512(AX), Z12, Z16
-	VMULPD        336512(AX), Z13, Z17
-	VMULPD        336576(AX), Z12, Z12
-	VMULPD        336576(AX), Z13, Z13
+	VMOVUPS       316032(AX), Z13
+	VDIVPD        Z1, Z13, Z11
+	VMOVUPS       316032(AX), Z22
+	VDIVPD        Z9, Z22, Z12
+	VMULPD        336768(AX), Z11, Z14
+	VMULPD        336768(AX), Z12, Z15
+	VMULPD        336640(AX), Z11, Z16
+	VMULPD        336640(AX), Z12, Z17
+	VMULPD        336704(AX), Z11, Z11
+	VMULPD        336704(AX), Z12, Z12
 	VDIVPD        Z1, Z4, Z4
 	VMOVUPS       Z4, 285888(AX)
 	VDIVPD        Z9, Z5, Z5
 	VMOVUPS       Z5, 285824(AX)
-	VMOVUPS       336960(AX), Z18
-	VMOVUPS       336960(AX), Z19
-	VMOVUPS       336832(AX), Z22
-	VMOVUPS       336832(AX), Z23
-	CMPB          354341(AX), $0x00
+	VMOVUPS       337088(AX), Z18
+	VMOVUPS       337088(AX), Z19
+	VMOVUPS       336960(AX), Z20
+	VMOVUPS       336960(AX), Z21
+	CMPB          354348(AX), $0x00
 	JE            done132
-	VDIVPD        Z3, Z11, Z11
-	VDIVPD        Z10, Z20, Z20
-	VMULPD        336960(AX), Z11, Z24
-	VMULPD        336960(AX), Z20, Z25
-	VMULPD        336832(AX), Z11, Z26
-	VMULPD        336832(AX), Z20, Z27
-	VMULPD        336896(AX), Z11, Z11
-	VMULPD        336896(AX), Z20, Z20
-	VEXTRACTF64X4 $0x01, Z2, Y28
+	VDIVPD        Z3, Z13, Z13
+	VDIVPD        Z10, Z22, Z22
+	VMULPD        337088(AX), Z13, Z24
+	VMULPD        337088(AX), Z22, Z25
+	VMULPD        336960(AX), Z13, Z26
+	VMULPD        336960(AX), Z22, Z27
+	VMULPD        337024(AX), Z13, Z13
+	VMULPD        337024(AX), Z22, Z22
+	VEXTRACTF64X4 $0x01, Z2, Y29
 	VCVTPS2PD     Y2, Z2
-	VCVTPS2PD     Y28, Z28
+	VCVTPS2PD     Y29, Z29
 	VMULPD        Z2, Z6, Z2
-	VMULPD        Z28, Z7, Z28
+	VMULPD        Z29, Z7, Z29
 	VDIVPD        Z3, Z2, Z2
-	VDIVPD        Z10, Z28, Z3
+	VDIVPD        Z10, Z29, Z3
 	VXORPD        314752(AX), Z6, Z6
 	VXORPD        314752(AX), Z7, Z7
 	VDIVPD        Z1, Z6, Z1
 	VDIVPD        Z9, Z7, Z6
 
 done132:
-	VMOVUPS 336896(AX), Z7
-	VMOVUPS 336896(AX), Z9
+	VMOVUPS 337024(AX), Z7
+	VMOVUPS 337024(AX), Z9
 	VMOVUPS 312832(AX), Z10
-	VMOVUPS 312832(AX), Z28
-	CMPB    354341(AX), $0x00
-	JE      done134
-	VMOVUPS Z24, Z18
-	VMOVUPS Z25, Z19
-	VMOVUPS Z26, Z22
-	VMOVUPS Z27, Z23
-
-done134:
-	VMOVUPS 312832(AX), Z24
-	VMOVUPS 312832(AX), Z25
-	CMPB    354341(AX), $0x00
-	JE      done136
-	VMOVUPS Z11, Z7
-	VMOVUPS Z20, Z9
-	VMOVUPS Z2, Z10
-	VMOVUPS Z3, Z28
-
-done136:
-	VMOVUPS Z28, 286080(AX)
-	CMPB    354341(AX), $0x00
-	JE      done138
-	VMOVUPS Z1, Z24
-
-done138:
-	VMOVUPS Z24, 286016(AX)
-	CMPB    354341(AX), $0x00
-	JE      done140
-	VMOVUPS Z6, Z25
-
-done140:
-	VMOVUPS Z25, 285952(AX)
+	VMOVUPS 312832(AX), Z29
 
 done127:
 done122:
 done111:
 done52:
-	CMPB 355051(AX), $0x00
-	JNE  aside143
+	CMPB 355376(AX), $0x00
+	JNE  aside135
 
-done142:
+done134:
 	ADDL $0x10, CX
 	CMPL CX, 367700(AX)
 	JB   lanes1
 	RET
 
 aside10:
-	CMPB        355057(AX), $0x00
-	JE          done144
+	CMPB        355343(AX), $0x00
+	JE          done136
 	VMOVUPS     3840(DX), Z4
 	VSUBPS      1536(DX), Z4, Z5
 	VMOVUPS     4096(DX), Z6
@@ -111369,25 +111556,25 @@ aside10:
 	VMOVUPS     4352(DX), Z8
 	VSUBPS      2048(DX), Z8, Z9
 	VMOVUPS     1536(DX), Z10
-	VFMADD132PS 89856(DX), Z10, Z5
+	VFMADD132PS 92928(DX), Z10, Z5
 	VMOVUPS     1792(DX), Z11
-	VFMADD132PS 89856(DX), Z11, Z7
+	VFMADD132PS 92928(DX), Z11, Z7
 	VMOVUPS     2048(DX), Z12
-	VFMADD132PS 89856(DX), Z12, Z9
-	KMOVW       90368(DX), K1
+	VFMADD132PS 92928(DX), Z12, Z9
+	KMOVW       93440(DX), K1
 	VBLENDMPS   Z4, Z5, K1, Z4
 	VBLENDMPS   Z6, Z7, K1, Z5
 	VBLENDMPS   Z8, Z9, K1, Z6
-	KMOVW       90112(DX), K2
+	KMOVW       93184(DX), K2
 	VBLENDMPS   Z10, Z4, K2, Z4
 	VBLENDMPS   Z11, Z5, K2, Z5
 	VBLENDMPS   Z12, Z6, K2, Z6
 
-done144:
-	CMPB        354942(AX), $0x00
-	JE          done145
-	CMPB        355063(AX), $0x00
-	JE          done146
+done136:
+	CMPB        355233(AX), $0x00
+	JE          done137
+	CMPB        355349(AX), $0x00
+	JE          done138
 	VMOVUPS     4608(DX), Z7
 	VSUBPS      2304(DX), Z7, Z8
 	VMOVUPS     4864(DX), Z9
@@ -111395,23 +111582,23 @@ done144:
 	VMOVUPS     5120(DX), Z11
 	VSUBPS      2816(DX), Z11, Z12
 	VMOVUPS     2304(DX), Z13
-	VFMADD132PS 89856(DX), Z13, Z8
+	VFMADD132PS 92928(DX), Z13, Z8
 	VMOVUPS     2560(DX), Z14
-	VFMADD132PS 89856(DX), Z14, Z10
+	VFMADD132PS 92928(DX), Z14, Z10
 	VMOVUPS     2816(DX), Z15
-	VFMADD132PS 89856(DX), Z15, Z12
-	KMOVW       90368(DX), K1
+	VFMADD132PS 92928(DX), Z15, Z12
+	KMOVW       93440(DX), K1
 	VBLENDMPS   Z7, Z8, K1, Z7
 	VBLENDMPS   Z9, Z10, K1, Z8
 	VBLENDMPS   Z11, Z12, K1, Z9
-	KMOVW       90112(DX), K2
+	KMOVW       93184(DX), K2
 	VBLENDMPS   Z13, Z7, K2, Z7
 	VBLENDMPS   Z14, Z8, K2, Z8
 	VBLENDMPS   Z15, Z9, K2, Z9
 
-done146:
-	CMPB        355068(AX), $0x00
-	JE          done147
+done138:
+	CMPB        355354(AX), $0x00
+	JE          done139
 	VMOVUPS     5376(DX), Z10
 	VSUBPS      3072(DX), Z10, Z11
 	VMOVUPS     5632(DX), Z12
@@ -111419,344 +111606,401 @@ done146:
 	VMOVUPS     5888(DX), Z16
 	VSUBPS      3584(DX), Z16, Z17
 	VMOVUPS     3072(DX), Z18
-	VFMADD132PS 89856(DX), Z18, Z11
+	VFMADD132PS 92928(DX), Z18, Z11
 	VMOVUPS     3328(DX), Z19
-	VFMADD132PS 89856(DX), Z19, Z13
+	VFMADD132PS 92928(DX), Z19, Z13
 	VMOVUPS     3584(DX), Z20
-	VFMADD132PS 89856(DX), Z20, Z17
-	KMOVW       90368(DX), K1
+	VFMADD132PS 92928(DX), Z20, Z17
+	KMOVW       93440(DX), K1
 	VBLENDMPS   Z10, Z11, K1, Z10
 	VBLENDMPS   Z12, Z13, K1, Z11
 	VBLENDMPS   Z16, Z17, K1, Z12
-	KMOVW       90112(DX), K2
+	KMOVW       93184(DX), K2
 	VBLENDMPS   Z18, Z10, K2, Z10
 	VBLENDMPS   Z19, Z11, K2, Z11
 	VBLENDMPS   Z20, Z12, K2, Z12
 
-done147:
-done145:
+done139:
+done137:
 	JMP done9
 
 aside15:
-	CMPB    355057(AX), $0x00
-	JE      done148
+	CMPB    355343(AX), $0x00
+	JE      done140
 	VMOVUPS Z4, Z0
 	VMOVUPS Z5, Z1
 	VMOVUPS Z6, Z2
 
-done148:
-	CMPB    355063(AX), $0x00
-	JE      done149
+done140:
+	CMPB    355349(AX), $0x00
+	JE      done141
 	VMOVUPS Z7, Z3
 
-done149:
+done141:
 	JMP done14
 
 aside20:
-	CMPB    355063(AX), $0x00
-	JE      done150
+	CMPB    355349(AX), $0x00
+	JE      done142
 	VMOVUPS Z8, Z13
 	VMOVUPS Z9, Z14
 
-done150:
-	CMPB    355068(AX), $0x00
-	JE      done151
+done142:
+	CMPB    355354(AX), $0x00
+	JE      done143
 	VMOVUPS Z10, Z15
 	VMOVUPS Z11, Z16
 	VMOVUPS Z12, Z4
 
-done151:
+done143:
 	JMP done19
 
 aside36:
-	VCVTPD2PS     123904(DX), Y4
-	VCVTPD2PS     124160(DX), Y10
-	VINSERTF64X4  $0x01, Y10, Z4, Z4
-	VANDPS        310720(AX), Z4, Z10
-	VMOVUPS       317248(AX), Z11
-	VSUBPS        Z10, Z11, Z10
-	VMAXPS        317312(AX), Z10, Z12
+	VMOVUPS       14848(DX), Z4
+	VEXTRACTF64X4 $0x01, Z4, Y10
+	VCVTPS2PD     Y4, Z11
+	VCVTPS2PD     Y10, Z10
+	CMPB          355355(AX), $0x00
+	JE            done145
+	VADDPD        125952(DX), Z11, Z12
+	VADDPD        126208(DX), Z10, Z13
+	VMULPD        313664(AX), Z12, Z12
+	VMULPD        313664(AX), Z13, Z13
+	VADDPD        313600(AX), Z12, Z12
+	VADDPD        313600(AX), Z13, Z13
+
+done145:
+	CMPB 355356(AX), $0x00
+	JNE  aside147
+
+done146:
+	CMPB 355357(AX), $0x00
+	JNE  aside149
+
+done148:
+	VCVTPD2PS     Z12, Y11
+	VCVTPD2PS     Z13, Y12
+	VINSERTF64X4  $0x01, Y12, Z11, Z11
+	VANDPS        310720(AX), Z11, Z12
+	VMOVUPS       317248(AX), Z13
+	VSUBPS        Z12, Z13, Z12
+	VMAXPS        317312(AX), Z12, Z14
+	VMULPS        317376(AX), Z14, Z14
+	VMULPS        Z14, Z14, Z15
+	VMOVUPS       317504(AX), Z16
+	VMOVUPS       Z16, Z17
+	VFMADD231PS   317440(AX), Z15, Z17
+	VMOVUPS       317568(AX), Z18
+	VFMADD132PS   Z15, Z18, Z17
+	VMOVUPS       317632(AX), Z19
+	VFMADD132PS   Z15, Z19, Z17
+	VMOVUPS       317696(AX), Z20
+	VFMADD132PS   Z15, Z20, Z17
+	VMOVUPS       312256(AX), Z21
+	VFMADD132PS   Z17, Z21, Z15
+	VMULPS        Z14, Z15, Z14
+	VEXTRACTF64X4 $0x01, Z14, Y15
+	VCVTPS2PD     Y14, Z14
+	VCVTPS2PD     Y15, Z15
+	VANDPS        310720(AX), Z12, Z12
+	VSUBPS        Z12, Z13, Z12
+	VMAXPS        317312(AX), Z12, Z12
 	VMULPS        317376(AX), Z12, Z12
 	VMULPS        Z12, Z12, Z13
-	VMOVUPS       317504(AX), Z14
-	VMOVUPS       Z14, Z15
-	VFMADD231PS   317440(AX), Z13, Z15
-	VMOVUPS       317568(AX), Z16
-	VFMADD132PS   Z13, Z16, Z15
-	VMOVUPS       317632(AX), Z17
-	VFMADD132PS   Z13, Z17, Z15
-	VMOVUPS       317696(AX), Z18
-	VFMADD132PS   Z13, Z18, Z15
-	VMOVUPS       312256(AX), Z19
-	VFMADD132PS   Z15, Z19, Z13
+	VMOVUPS       Z16, Z17
+	VFMADD231PS   317440(AX), Z13, Z17
+	VFMADD132PS   Z13, Z18, Z17
+	VFMADD132PS   Z13, Z19, Z17
+	VFMADD132PS   Z13, Z20, Z17
+	VFMADD132PS   Z17, Z21, Z13
 	VMULPS        Z12, Z13, Z12
-	VEXTRACTF64X4 $0x01, Z12, Y13
-	VCVTPS2PD     Y12, Z12
-	VCVTPS2PD     Y13, Z13
-	VANDPS        310720(AX), Z10, Z10
-	VSUBPS        Z10, Z11, Z10
-	VMAXPS        317312(AX), Z10, Z10
-	VMULPS        317376(AX), Z10, Z10
-	VMULPS        Z10, Z10, Z11
-	VMOVUPS       Z14, Z15
-	VFMADD231PS   317440(AX), Z11, Z15
-	VFMADD132PS   Z11, Z16, Z15
-	VFMADD132PS   Z11, Z17, Z15
-	VFMADD132PS   Z11, Z18, Z15
-	VFMADD132PS   Z15, Z19, Z11
-	VMULPS        Z10, Z11, Z10
-	VMOVUPS       316032(AX), Z11
-	VDIVPD        Z12, Z11, Z15
-	VMOVUPS       316032(AX), Z20
-	VDIVPD        Z13, Z20, Z21
-	VMULPD        336064(AX), Z15, Z22
-	VMULPD        336064(AX), Z21, Z23
-	VMULPD        336128(AX), Z15, Z24
-	VMULPD        336128(AX), Z21, Z25
-	VMULPD        336192(AX), Z15, Z15
-	VMULPD        336192(AX), Z21, Z21
+	VMOVUPS       316032(AX), Z13
+	VDIVPD        Z14, Z13, Z17
+	VMOVUPS       316032(AX), Z22
+	VDIVPD        Z15, Z22, Z23
+	VMULPD        336192(AX), Z17, Z24
+	VMULPD        336192(AX), Z23, Z25
+	VMULPD        336256(AX), Z17, Z26
+	VMULPD        336256(AX), Z23, Z27
+	VMULPD        336320(AX), Z17, Z17
+	VMULPD        336320(AX), Z23, Z23
 	JMP           done35
 
 aside39:
-	CMPB 355069(AX), $0x00
-	JNE  aside153
+	CMPB 355358(AX), $0x00
+	JNE  aside152
 
-done152:
-	CMPB    355070(AX), $0x00
-	JE      done154
-	VMOVUPS 14592(DX), Z28
-	VDIVPS  89088(DX), Z28, Z29
-	VMOVUPS Z29, Z26
+done151:
+	CMPB    355359(AX), $0x00
+	JE      done153
+	VMOVUPS 14592(DX), Z30
+	VDIVPS  89088(DX), Z30, Z31
+	VMOVUPS Z31, Z28
 
-done154:
+done153:
 	JMP done38
 
 aside44:
-	CMPB 355071(AX), $0x00
-	JNE  aside156
+	CMPB 355360(AX), $0x00
+	JNE  aside155
 
-done155:
-	CMPB    355072(AX), $0x00
-	JE      done157
-	VMOVUPS 14848(DX), Z30
-	VDIVPS  89344(DX), Z30, Z31
-	VMOVUPS Z31, Z26
+done154:
+	CMPB    355361(AX), $0x00
+	JE      done156
+	VMOVUPS 14848(DX), Z4
+	VDIVPS  89344(DX), Z4, Z20
+	VMOVUPS Z20, Z28
 
-done157:
+done156:
 	JMP done43
 
 aside49:
-	CMPB 355073(AX), $0x00
-	JNE  aside159
+	CMPB 355362(AX), $0x00
+	JNE  aside158
 
-done158:
-	CMPB    355074(AX), $0x00
-	JE      done160
-	VMOVUPS 15104(DX), Z18
-	VDIVPS  89600(DX), Z18, Z18
-	VMOVUPS Z18, Z26
+done157:
+	CMPB    355363(AX), $0x00
+	JE      done159
+	VMOVUPS 15104(DX), Z19
+	VDIVPS  89600(DX), Z19, Z19
+	VMOVUPS Z19, Z20
 
-done160:
+done159:
 	JMP done48
 
 aside85:
-	VMULPD  Z27, Z25, Z24
-	VMULPD  Z29, Z6, Z1
-	VMULPD  Z27, Z23, Z30
-	VMULPD  Z29, Z2, Z7
-	VMULPD  Z27, Z26, Z22
-	VMULPD  Z29, Z0, Z27
-	VMOVUPS Z24, Z25
+	VMULPD  Z29, Z27, Z26
+	VMULPD  Z31, Z6, Z1
+	VMULPD  Z29, Z20, Z30
+	VMULPD  Z31, Z2, Z7
+	VMULPD  Z29, Z25, Z24
+	VMULPD  Z31, Z0, Z29
+	VMOVUPS Z26, Z27
 	VMOVUPS Z1, Z6
-	VMOVUPS Z30, Z23
+	VMOVUPS Z30, Z20
 	VMOVUPS Z7, Z2
 	JMP     done84
 
 aside88:
-	VMOVUPS Z22, Z26
-	VMOVUPS Z27, Z0
+	VMOVUPS Z24, Z25
+	VMOVUPS Z29, Z0
 	JMP     done87
 
 aside104:
-	VMULPD  Z27, Z9, Z1
-	VMULPD  Z30, Z22, Z2
-	VMULPD  Z27, Z23, Z6
-	VMULPD  Z30, Z24, Z3
-	VMULPD  Z27, Z25, Z7
-	VMULPD  Z30, Z26, Z27
+	VMULPD  Z29, Z9, Z1
+	VMULPD  Z30, Z20, Z2
+	VMULPD  Z29, Z24, Z6
+	VMULPD  Z30, Z25, Z3
+	VMULPD  Z29, Z26, Z7
+	VMULPD  Z30, Z27, Z29
 	VMOVUPS Z1, Z9
-	VMOVUPS Z2, Z22
-	VMOVUPS Z6, Z23
-	VMOVUPS Z3, Z24
+	VMOVUPS Z2, Z20
+	VMOVUPS Z6, Z24
+	VMOVUPS Z3, Z25
 	JMP     done103
 
 aside108:
-	VMOVUPS Z7, Z25
-	VMOVUPS Z27, Z26
+	VMOVUPS Z7, Z26
+	VMOVUPS Z29, Z27
 	JMP     done107
 
 aside116:
-	VBLENDMPD Z3, Z15, K1, Z1
-	VBLENDMPD Z6, Z16, K2, Z2
-	VMOVUPS   Z1, Z15
-	VMOVUPS   Z2, Z16
+	VBLENDMPD Z3, Z16, K1, Z1
+	VBLENDMPD Z6, Z17, K2, Z2
+	VMOVUPS   Z1, Z16
+	VMOVUPS   Z2, Z17
 	JMP       done115
 
 aside119:
-	VBLENDMPD Z7, Z17, K1, Z1
-	VBLENDMPD Z9, Z18, K2, Z2
-	VMOVUPS   Z1, Z17
-	VMOVUPS   Z2, Z18
+	VBLENDMPD Z7, Z18, K1, Z1
+	VBLENDMPD Z9, Z19, K2, Z2
+	VMOVUPS   Z1, Z18
+	VMOVUPS   Z2, Z19
 	JMP       done118
 
-aside143:
-	CMPB    355077(AX), $0x00
+aside135:
+	CMPB    354334(AX), $0x00
+	JE      done160
+	CMPB    354348(AX), $0x00
 	JE      done161
-	CMPB    355078(AX), $0x00
-	JE      done162
-	VMOVUPS 285696(AX), Z1
-	VCMPPS  $0x00, 98304(DX), Z1, K1
+	VMOVUPS Z24, Z18
+	VMOVUPS Z25, Z19
+	VMOVUPS Z26, Z20
+	VMOVUPS Z27, Z21
 
-done162:
-	VMOVUPS 336128(AX), Z1
-	VMULPD  101888(DX), Z1, Z2
-	VMOVUPS 336128(AX), Z3
-	VMULPD  103168(DX), Z3, Z6
-	VMOVUPS 336192(AX), Z11
-	VMULPD  101376(DX), Z11, Z20
-	VMOVUPS 336192(AX), Z26
-	VMULPD  101632(DX), Z26, Z27
-	VSUBPD  Z20, Z2, Z2
-	VSUBPD  Z27, Z6, Z6
-	VMULPD  100864(DX), Z11, Z11
-	VMULPD  101120(DX), Z26, Z20
-	VMOVUPS 336064(AX), Z26
-	VMULPD  101888(DX), Z26, Z27
-	VMOVUPS 336064(AX), Z5
-	VMULPD  103168(DX), Z5, Z4
-	VSUBPD  Z27, Z11, Z11
-	VSUBPD  Z4, Z20, Z4
-	VMULPD  101376(DX), Z26, Z20
-	VMULPD  101632(DX), Z5, Z5
-	VMULPD  100864(DX), Z1, Z1
-	VMULPD  101120(DX), Z3, Z3
-	VSUBPD  Z1, Z20, Z1
-	VSUBPD  Z3, Z5, Z3
-	CMPB    355079(AX), $0x00
-	JNE     aside165
-
-done164:
 done161:
-	CMPB    355080(AX), $0x00
-	JE      done166
-	CMPB    354327(AX), $0x00
+	VMOVUPS 312832(AX), Z24
+	VMOVUPS 312832(AX), Z25
+	CMPB    354348(AX), $0x00
+	JE      done163
+	VMOVUPS Z13, Z7
+	VMOVUPS Z22, Z9
+	VMOVUPS Z2, Z10
+	VMOVUPS Z3, Z29
+
+done163:
+	VMOVUPS Z29, 286080(AX)
+	CMPB    354348(AX), $0x00
+	JE      done165
+	VMOVUPS Z1, Z24
+
+done165:
+	VMOVUPS Z24, 286016(AX)
+	CMPB    354348(AX), $0x00
 	JE      done167
-	VMOVUPS 312832(AX), Z5
-	VMOVUPS 312832(AX), Z20
+	VMOVUPS Z6, Z25
 
 done167:
-	CMPB 355079(AX), $0x00
-	JNE  aside169
+	VMOVUPS Z25, 285952(AX)
 
-done168:
-	CMPB    354327(AX), $0x00
+done160:
+	CMPB    355379(AX), $0x00
+	JE      done169
+	CMPB    355380(AX), $0x00
 	JE      done170
+	VMOVUPS 285696(AX), Z1
+	VCMPPS  $0x00, 96000(DX), Z1, K1
+
+done170:
+	VMOVUPS 336256(AX), Z1
+	VMULPD  98048(DX), Z1, Z2
+	VMOVUPS 336256(AX), Z3
+	VMULPD  98304(DX), Z3, Z6
+	VMOVUPS 336320(AX), Z13
+	VMULPD  97536(DX), Z13, Z22
+	VMOVUPS 336320(AX), Z26
+	VMULPD  97792(DX), Z26, Z27
+	VSUBPD  Z22, Z2, Z2
+	VSUBPD  Z27, Z6, Z6
+	VMULPD  97024(DX), Z13, Z13
+	VMULPD  97280(DX), Z26, Z22
+	VMOVUPS 336192(AX), Z26
+	VMULPD  98048(DX), Z26, Z27
+	VMOVUPS 336192(AX), Z5
+	VMULPD  98304(DX), Z5, Z4
+	VSUBPD  Z27, Z13, Z13
+	VSUBPD  Z4, Z22, Z4
+	VMULPD  97536(DX), Z26, Z22
+	VMULPD  97792(DX), Z5, Z5
+	VMULPD  97024(DX), Z1, Z1
+	VMULPD  97280(DX), Z3, Z3
+	VSUBPD  Z1, Z22, Z1
+	VSUBPD  Z3, Z5, Z3
+	CMPB    355381(AX), $0x00
+	JNE     aside173
+
+done172:
+done169:
+	CMPB    355382(AX), $0x00
+	JE      done174
+	CMPB    354334(AX), $0x00
+	JE      done175
+	VMOVUPS 312832(AX), Z5
+	VMOVUPS 312832(AX), Z22
+
+done175:
+	CMPB 355381(AX), $0x00
+	JNE  aside177
+
+done176:
+	CMPB    354334(AX), $0x00
+	JE      done178
 	VMOVUPS 312832(AX), Z26
 	VMOVUPS 312832(AX), Z27
 
-done170:
-done166:
-	CMPB 355077(AX), $0x00
-	JE   done171
-	CMPB 355079(AX), $0x00
-	JNE  aside173
+done178:
+done174:
+	CMPB 355379(AX), $0x00
+	JE   done179
+	CMPB 355381(AX), $0x00
+	JNE  aside181
 
-done172:
+done180:
 	VADDPD    312832(AX), Z2, Z2
 	VADDPD    312832(AX), Z6, Z6
-	VMOVUPS   Z2, 115200(DX)
-	VMOVUPS   Z6, 115456(DX)
-	VADDPD    312832(AX), Z11, Z11
+	VMOVUPS   Z2, 112640(DX)
+	VMOVUPS   Z6, 112896(DX)
+	VADDPD    312832(AX), Z13, Z13
 	VADDPD    312832(AX), Z4, Z4
-	VMOVUPS   Z11, 115712(DX)
-	VMOVUPS   Z4, 115968(DX)
+	VMOVUPS   Z13, 113152(DX)
+	VMOVUPS   Z4, 114176(DX)
 	VADDPD    312832(AX), Z1, Z1
 	VADDPD    312832(AX), Z3, Z3
-	VMOVUPS   Z1, 116224(DX)
-	VMOVUPS   Z3, 116480(DX)
-	CMPB      355078(AX), $0x00
-	JE        done175
+	VMOVUPS   Z1, 114432(DX)
+	VMOVUPS   Z3, 114688(DX)
+	CMPB      355380(AX), $0x00
+	JE        done183
 	KSHIFTRW  $0x08, K1, K2
-	VMOVUPS   312832(AX), Z21
-	VBLENDMPD Z2, Z21, K1, Z2
+	VMOVUPS   312832(AX), Z23
+	VBLENDMPD Z2, Z23, K1, Z2
 	VMOVUPS   312832(AX), Z24
 	VBLENDMPD Z6, Z24, K2, Z6
 
-done175:
-done171:
-	CMPB    354327(AX), $0x00
-	JE      done176
+done183:
+done179:
+	CMPB    354334(AX), $0x00
+	JE      done184
 	VMOVUPS 312832(AX), Z25
-	VMOVUPS 312832(AX), Z28
-	CMPB    355078(AX), $0x00
-	JNE     aside179
+	VMOVUPS 312832(AX), Z29
+	CMPB    355380(AX), $0x00
+	JNE     aside187
 
-done178:
+done186:
 	VANDPD   312704(AX), Z14, Z1
 	VANDPD   312704(AX), Z15, Z2
 	VANDPD   312704(AX), Z16, Z3
 	VANDPD   312704(AX), Z17, Z4
 	VMAXPD   Z3, Z1, Z1
 	VMAXPD   Z4, Z2, Z2
-	VANDPD   312704(AX), Z12, Z3
-	VANDPD   312704(AX), Z13, Z4
+	VANDPD   312704(AX), Z11, Z3
+	VANDPD   312704(AX), Z12, Z4
 	VMAXPD   Z3, Z1, Z1
 	VMAXPD   Z4, Z2, Z2
 	VCMPPD   $0x1e, 312832(AX), Z1, K1
 	VCMPPD   $0x1e, 312832(AX), Z2, K2
 	KUNPCKBW K1, K2, K1
 	VMOVUPS  285760(AX), Z1
-	VCMPPS   $0x00, 98560(DX), Z1, K2
+	VCMPPS   $0x00, 96256(DX), Z1, K2
 	KANDW    K2, K1, K1
-	VMULPD   105472(DX), Z16, Z1
-	VMULPD   105728(DX), Z17, Z2
-	VMULPD   104704(DX), Z12, Z3
-	VMULPD   104960(DX), Z13, Z4
+	VMULPD   101120(DX), Z16, Z1
+	VMULPD   101376(DX), Z17, Z2
+	VMULPD   100608(DX), Z11, Z3
+	VMULPD   100864(DX), Z12, Z4
 	VSUBPD   Z3, Z1, Z1
 	VSUBPD   Z4, Z2, Z2
-	VMULPD   104192(DX), Z12, Z3
-	VMULPD   104448(DX), Z13, Z4
-	VMULPD   105472(DX), Z14, Z6
-	VMULPD   105728(DX), Z15, Z11
+	VMULPD   100096(DX), Z11, Z3
+	VMULPD   100352(DX), Z12, Z4
+	VMULPD   101120(DX), Z14, Z6
+	VMULPD   101376(DX), Z15, Z11
 	VSUBPD   Z6, Z3, Z3
 	VSUBPD   Z11, Z4, Z4
-	VMULPD   104704(DX), Z14, Z6
-	VMULPD   104960(DX), Z15, Z11
-	VMULPD   104192(DX), Z16, Z12
-	VMULPD   104448(DX), Z17, Z13
+	VMULPD   100608(DX), Z14, Z6
+	VMULPD   100864(DX), Z15, Z11
+	VMULPD   100096(DX), Z16, Z12
+	VMULPD   100352(DX), Z17, Z13
 	VSUBPD   Z12, Z6, Z6
 	VSUBPD   Z13, Z11, Z11
-	CMPB     355081(AX), $0x00
-	JNE      aside182
+	CMPB     355383(AX), $0x00
+	JNE      aside190
 
-done181:
+done189:
 	VADDPD    Z1, Z5, Z1
-	VADDPD    Z2, Z20, Z2
+	VADDPD    Z2, Z22, Z2
 	VADDPD    Z3, Z26, Z3
 	VADDPD    Z4, Z27, Z4
 	VADDPD    Z6, Z25, Z6
-	VADDPD    Z11, Z28, Z11
+	VADDPD    Z11, Z29, Z11
 	KSHIFTRW  $0x08, K1, K2
 	VBLENDMPD Z1, Z5, K1, Z1
-	VBLENDMPD Z2, Z20, K2, Z2
+	VBLENDMPD Z2, Z22, K2, Z2
 	VBLENDMPD Z3, Z26, K1, Z3
 	VBLENDMPD Z4, Z27, K2, Z4
 	VBLENDMPD Z6, Z25, K1, Z5
-	VBLENDMPD Z11, Z28, K2, Z6
+	VBLENDMPD Z11, Z29, K2, Z6
 	VANDPD    312704(AX), Z18, Z11
 	VANDPD    312704(AX), Z19, Z12
-	VANDPD    312704(AX), Z22, Z13
-	VANDPD    312704(AX), Z23, Z14
+	VANDPD    312704(AX), Z20, Z13
+	VANDPD    312704(AX), Z21, Z14
 	VMAXPD    Z13, Z11, Z11
 	VMAXPD    Z14, Z12, Z12
 	VANDPD    312704(AX), Z7, Z13
@@ -111766,30 +112010,30 @@ done181:
 	VCMPPD    $0x1e, 312832(AX), Z11, K1
 	VCMPPD    $0x1e, 312832(AX), Z12, K2
 	KUNPCKBW  K1, K2, K1
-	VCMPPS    $0x00, Z31, Z0, K2
+	VCMPPS    $0x00, Z28, Z0, K2
 	KANDW     K2, K1, K1
-	VMULPD    Z8, Z22, Z0
-	VMULPD    109568(DX), Z23, Z11
-	VMULPD    108800(DX), Z7, Z12
-	VMULPD    109056(DX), Z9, Z13
+	VMULPD    Z8, Z20, Z0
+	VMULPD    107776(DX), Z21, Z11
+	VMULPD    107008(DX), Z7, Z12
+	VMULPD    107264(DX), Z9, Z13
 	VSUBPD    Z12, Z0, Z0
 	VSUBPD    Z13, Z11, Z11
-	VMULPD    108288(DX), Z7, Z7
-	VMULPD    108544(DX), Z9, Z9
+	VMULPD    105984(DX), Z7, Z7
+	VMULPD    106752(DX), Z9, Z9
 	VMULPD    Z8, Z18, Z8
-	VMULPD    109568(DX), Z19, Z12
+	VMULPD    107776(DX), Z19, Z12
 	VSUBPD    Z8, Z7, Z7
 	VSUBPD    Z12, Z9, Z8
-	VMULPD    108800(DX), Z18, Z9
-	VMULPD    109056(DX), Z19, Z12
-	VMULPD    108288(DX), Z22, Z13
-	VMULPD    108544(DX), Z23, Z14
+	VMULPD    107008(DX), Z18, Z9
+	VMULPD    107264(DX), Z19, Z12
+	VMULPD    105984(DX), Z20, Z13
+	VMULPD    106752(DX), Z21, Z14
 	VSUBPD    Z13, Z9, Z9
 	VSUBPD    Z14, Z12, Z12
-	CMPB      355082(AX), $0x00
-	JNE       aside185
+	CMPB      355384(AX), $0x00
+	JNE       aside193
 
-done184:
+done192:
 	VADDPD    Z0, Z1, Z0
 	VADDPD    Z11, Z2, Z11
 	VADDPD    Z7, Z3, Z7
@@ -111805,93 +112049,125 @@ done184:
 	VBLENDMPD Z12, Z6, K2, Z5
 	VADDPD    Z10, Z0, Z0
 	VADDPD    286080(AX), Z1, Z1
-	VMOVUPS   Z0, 116736(DX)
-	VMOVUPS   Z1, 116992(DX)
+	VMOVUPS   Z0, 114944(DX)
+	VMOVUPS   Z1, 115200(DX)
 	VADDPD    286016(AX), Z2, Z0
 	VADDPD    285952(AX), Z3, Z1
-	VMOVUPS   Z0, 117248(DX)
-	VMOVUPS   Z1, 117504(DX)
+	VMOVUPS   Z0, 115456(DX)
+	VMOVUPS   Z1, 115712(DX)
 	VADDPD    285888(AX), Z4, Z0
 	VADDPD    285824(AX), Z5, Z1
-	VMOVUPS   Z0, 117760(DX)
-	VMOVUPS   Z1, 119040(DX)
+	VMOVUPS   Z0, 115968(DX)
+	VMOVUPS   Z1, 116224(DX)
 
-done176:
-	JMP done142
+done184:
+	JMP done134
 
-aside153:
-	VMOVUPS 312256(AX), Z19
-	VDIVPS  89088(DX), Z19, Z27
-	VMULPS  14592(DX), Z27, Z27
-	JMP     done152
+aside147:
+	VDIVPD 126464(DX), Z11, Z14
+	VDIVPD 126720(DX), Z10, Z15
+	VMULPD 126976(DX), Z14, Z16
+	VMULPD 127232(DX), Z15, Z17
+	VADDPD 106240(DX), Z16, Z16
+	VADDPD 106496(DX), Z17, Z17
+	CMPB   355387(AX), $0x00
+	JNE    aside197
 
-aside156:
-	VMOVUPS 312256(AX), Z19
-	VDIVPS  89344(DX), Z19, Z29
-	VMULPS  14848(DX), Z29, Z29
-	JMP     done155
+done196:
+	VMOVUPS Z16, Z12
+	VMOVUPS Z17, Z13
+	JMP     done146
 
-aside159:
-	VMOVUPS 312256(AX), Z19
-	VDIVPS  89600(DX), Z19, Z31
-	VMULPS  15104(DX), Z31, Z31
-	JMP     done158
+aside149:
+	VMOVUPS 127488(DX), Z14
+	VMOVUPS 127744(DX), Z15
+	CMPB    355386(AX), $0x00
+	JNE     aside201
 
-aside165:
-	VMULPD  103424(DX), Z2, Z5
-	VMULPD  103680(DX), Z6, Z20
-	VMULPD  103424(DX), Z11, Z26
-	VMULPD  103680(DX), Z4, Z27
-	VMULPD  103424(DX), Z1, Z25
-	VMULPD  103680(DX), Z3, Z24
-	VMOVUPS Z5, Z2
-	VMOVUPS Z20, Z6
-	JMP     done164
+done200:
+	VMULPD  315776(AX), Z14, Z11
+	VMULPD  315776(AX), Z15, Z14
+	VMULPD  313664(AX), Z11, Z11
+	VMULPD  313664(AX), Z14, Z14
+	VADDPD  Z11, Z12, Z11
+	VADDPD  Z14, Z13, Z14
+	VMOVUPS Z11, Z12
+	VMOVUPS Z14, Z13
+	JMP     done148
 
-aside169:
-	VMOVUPS Z26, Z11
-	VMOVUPS Z27, Z4
-	JMP     done168
+aside152:
+	VMOVUPS 312256(AX), Z21
+	VDIVPS  89088(DX), Z21, Z29
+	VMULPS  14592(DX), Z29, Z29
+	JMP     done151
+
+aside155:
+	VMOVUPS 312256(AX), Z21
+	VDIVPS  89344(DX), Z21, Z31
+	VMULPS  14848(DX), Z31, Z31
+	JMP     done154
+
+aside158:
+	VMOVUPS 312256(AX), Z21
+	VDIVPS  89600(DX), Z21, Z28
+	VMULPS  15104(DX), Z28, Z28
+	JMP     done157
 
 aside173:
-	VMOVUPS Z25, Z1
-	VMOVUPS Z24, Z3
+	VMULPD  98560(DX), Z2, Z5
+	VMULPD  98816(DX), Z6, Z22
+	VMULPD  98560(DX), Z13, Z26
+	VMULPD  98816(DX), Z4, Z27
+	VMULPD  98560(DX), Z1, Z25
+	VMULPD  98816(DX), Z3, Z24
+	VMOVUPS Z5, Z2
+	VMOVUPS Z22, Z6
 	JMP     done172
 
-aside179:
+aside177:
+	VMOVUPS Z26, Z13
+	VMOVUPS Z27, Z4
+	JMP     done176
+
+aside181:
+	VMOVUPS Z25, Z1
+	VMOVUPS Z24, Z3
+	JMP     done180
+
+aside187:
 	VMOVUPS   Z2, Z5
-	VMOVUPS   Z6, Z20
-	VBLENDMPD Z11, Z21, K1, Z2
+	VMOVUPS   Z6, Z22
+	VBLENDMPD Z13, Z23, K1, Z2
 	VBLENDMPD Z4, Z24, K2, Z4
 	VMOVUPS   Z2, Z26
 	VMOVUPS   Z4, Z27
-	VBLENDMPD Z1, Z21, K1, Z1
+	VBLENDMPD Z1, Z23, K1, Z1
 	VBLENDMPD Z3, Z24, K2, Z2
 	VMOVUPS   Z1, Z25
-	VMOVUPS   Z2, Z28
-	JMP       done178
+	VMOVUPS   Z2, Z29
+	JMP       done186
 
-aside182:
-	VMULPD  105984(DX), Z1, Z12
-	VMULPD  Z29, Z2, Z13
-	VMULPD  105984(DX), Z3, Z14
-	VMULPD  Z29, Z4, Z15
-	VMULPD  105984(DX), Z6, Z16
-	VMULPD  Z29, Z11, Z17
+aside190:
+	VMULPD  101632(DX), Z1, Z12
+	VMULPD  Z31, Z2, Z13
+	VMULPD  101632(DX), Z3, Z14
+	VMULPD  Z31, Z4, Z15
+	VMULPD  101632(DX), Z6, Z16
+	VMULPD  Z31, Z11, Z17
 	VMOVUPS Z12, Z1
 	VMOVUPS Z13, Z2
 	VMOVUPS Z14, Z3
 	VMOVUPS Z15, Z4
 	VMOVUPS Z16, Z6
 	VMOVUPS Z17, Z11
-	JMP     done181
+	JMP     done189
 
-aside185:
-	VMULPD  109824(DX), Z0, Z13
+aside193:
+	VMULPD  108032(DX), Z0, Z13
 	VMULPD  Z30, Z11, Z14
-	VMULPD  109824(DX), Z7, Z15
+	VMULPD  108032(DX), Z7, Z15
 	VMULPD  Z30, Z8, Z16
-	VMULPD  109824(DX), Z9, Z17
+	VMULPD  108032(DX), Z9, Z17
 	VMULPD  Z30, Z12, Z18
 	VMOVUPS Z13, Z0
 	VMOVUPS Z14, Z11
@@ -111899,7 +112175,27 @@ aside185:
 	VMOVUPS Z16, Z8
 	VMOVUPS Z17, Z9
 	VMOVUPS Z18, Z12
-	JMP     done184
+	JMP     done192
+
+aside197:
+	VMOVUPS Z14, Z11
+	VMOVUPS Z15, Z10
+	JMP     done196
+
+aside201:
+	VCMPPD        $0x1e, 335040(AX), Z11, K1
+	VCMPPD        $0x1e, 335040(AX), Z10, K2
+	KUNPCKBW      K1, K2, K1
+	KMOVW         128000(DX), K2
+	KANDW         K1, K2, K1
+	VMOVUPS       310272(AX), Z10
+	VBLENDMPS     311232(AX), Z10, K1, Z11
+	VEXTRACTF64X4 $0x01, Z11, Y16
+	VCVTPS2PD     Y11, Z11
+	VCVTPS2PD     Y16, Z16
+	VMOVUPS       Z11, Z14
+	VMOVUPS       Z16, Z15
+	JMP           done200
 
 // func tryRecord14AVX512(b *block)
 // Requires: AVX512F, BMI2
@@ -111909,16 +112205,16 @@ TEXT ·tryRecord14AVX512(SB), NOSPLIT, $0-8
 
 lanes1:
 	LEAQ (AX)(CX*4), DX
-	CMPB 354257(AX), $0x00
+	CMPB 354263(AX), $0x00
 	JNE  aside4
 
 done3:
 	KMOVW   334464(AX), K1
-	CMPB    354259(AX), $0x00
+	CMPB    354265(AX), $0x00
 	JE      done6
-	CMPB    354257(AX), $0x00
+	CMPB    354263(AX), $0x00
 	JE      done7
-	CMPB    355083(AX), $0x00
+	CMPB    355388(AX), $0x00
 	JE      done8
 	VMOVUPS Z13, Z3
 
@@ -111935,14 +112231,14 @@ done8:
 	VADDPS       310272(AX), Z1, Z1
 	VADDPS       310272(AX), Z2, Z2
 	VADDPS       310272(AX), Z0, Z0
-	VMOVUPS      92928(DX), Z3
+	VMOVUPS      99072(DX), Z3
 	VANDPS       312192(AX), Z3, Z3
 	VPCMPEQD     312192(AX), Z3, K2
-	VMOVUPS      93184(DX), Z3
+	VMOVUPS      99328(DX), Z3
 	VANDPS       312192(AX), Z3, Z3
 	VPCMPEQD     312192(AX), Z3, K3
 	KORW         K3, K2, K2
-	VMOVUPS      93440(DX), Z3
+	VMOVUPS      99584(DX), Z3
 	VANDPS       312192(AX), Z3, Z3
 	VPCMPEQD     312192(AX), Z3, K3
 	KORW         K3, K2, K2
@@ -111954,35 +112250,35 @@ done8:
 	VMOVUPS      Z0, 33024(DX)
 
 done7:
-	VMOVUPS  98304(DX), Z3
+	VMOVUPS  96000(DX), Z3
 	VCMPPS   $0x04, 312256(AX), Z3, K2
-	VMOVUPS  98560(DX), Z3
+	VMOVUPS  96256(DX), Z3
 	VCMPPS   $0x04, 312256(AX), Z3, K3
 	KANDW    K3, K2, K2
-	VMOVUPS  98816(DX), Z3
+	VMOVUPS  96512(DX), Z3
 	VCMPPS   $0x04, 312256(AX), Z3, K3
 	KANDW    K3, K2, K2
-	CMPB     354829(AX), $0x00
+	CMPB     355126(AX), $0x00
 	JE       done11
-	VMOVUPS  105216(DX), Z3
+	VMOVUPS  104960(DX), Z3
 	VANDPS   312192(AX), Z3, Z3
 	VPCMPEQD 312192(AX), Z3, K3
 	KANDNW   K2, K3, K3
 	KMOVW    K3, K2
 
 done11:
-	CMPB     354258(AX), $0x00
+	CMPB     354264(AX), $0x00
 	JE       done12
-	CMPB     354267(AX), $0x00
+	CMPB     354275(AX), $0x00
 	JE       done13
-	VMOVUPS  102400(DX), Z3
+	VMOVUPS  104192(DX), Z3
 	VANDPS   312192(AX), Z3, Z3
 	VPCMPEQD 312192(AX), Z3, K3
-	VMOVUPS  102656(DX), Z3
+	VMOVUPS  104448(DX), Z3
 	VANDPS   312192(AX), Z3, Z3
 	VPCMPEQD 312192(AX), Z3, K4
 	KORW     K4, K3, K3
-	VMOVUPS  102912(DX), Z3
+	VMOVUPS  104704(DX), Z3
 	VANDPS   312192(AX), Z3, Z3
 	VPCMPEQD 312192(AX), Z3, K4
 	KORW     K4, K3, K3
@@ -111990,7 +112286,7 @@ done11:
 	KMOVW    K3, K2
 
 done13:
-	CMPB     354257(AX), $0x00
+	CMPB     354263(AX), $0x00
 	JE       done14
 	VANDPS   312192(AX), Z1, Z1
 	VPCMPEQD 312192(AX), Z1, K3
@@ -112017,57 +112313,57 @@ done6:
 	RET
 
 aside4:
-	CMPB 355083(AX), $0x00
+	CMPB 355388(AX), $0x00
 	JE   done17
-	CMPB 355084(AX), $0x00
+	CMPB 355389(AX), $0x00
 	JE   done18
-	CMPB 355088(AX), $0x00
+	CMPB 355393(AX), $0x00
 	JNE  aside20
 
 done19:
-	CMPB 354386(AX), $0x00
+	CMPB 355398(AX), $0x00
 	JNE  aside22
 
 done21:
-	CMPB    355097(AX), $0x00
+	CMPB    355403(AX), $0x00
 	JE      done23
 	VMOVUPS 312832(AX), Z6
 	VMOVUPS 312832(AX), Z7
 	VMOVUPS 312832(AX), Z8
 	VMOVUPS 312832(AX), Z9
-	CMPB    355100(AX), $0x00
+	CMPB    355406(AX), $0x00
 	JNE     aside26
 
 done25:
 	VMOVUPS   312832(AX), Z12
 	VMOVUPS   312832(AX), Z13
-	CMPB      355105(AX), $0x00
+	CMPB      355411(AX), $0x00
 	JE        done28
-	CMPB      355100(AX), $0x00
+	CMPB      355406(AX), $0x00
 	JE        done29
 	VMOVUPS   Z10, Z6
 	VMOVUPS   Z11, Z7
-	VBLENDMPD 115712(DX), Z19, K2, Z10
-	VBLENDMPD 115968(DX), Z20, K1, Z11
+	VBLENDMPD 113152(DX), Z19, K2, Z10
+	VBLENDMPD 114176(DX), Z20, K1, Z11
 	VMOVUPS   Z10, Z8
 	VMOVUPS   Z11, Z9
-	VBLENDMPD 116224(DX), Z19, K2, Z10
-	VBLENDMPD 116480(DX), Z20, K1, Z11
+	VBLENDMPD 114432(DX), Z19, K2, Z10
+	VBLENDMPD 114688(DX), Z20, K1, Z11
 	VMOVUPS   Z10, Z12
 	VMOVUPS   Z11, Z13
 
 done29:
-	CMPB      355110(AX), $0x00
+	CMPB      355416(AX), $0x00
 	JE        done30
-	CMPB      355111(AX), $0x00
+	CMPB      355417(AX), $0x00
 	JE        done31
-	VADDPD    106496(DX), Z6, Z10
-	VADDPD    106752(DX), Z7, Z11
-	VADDPD    107008(DX), Z8, Z14
-	VADDPD    107264(DX), Z9, Z15
-	VADDPD    107520(DX), Z12, Z16
-	VADDPD    107776(DX), Z13, Z17
-	KMOVW     103936(DX), K3
+	VADDPD    102144(DX), Z6, Z10
+	VADDPD    102400(DX), Z7, Z11
+	VADDPD    102656(DX), Z8, Z14
+	VADDPD    102912(DX), Z9, Z15
+	VADDPD    105216(DX), Z12, Z16
+	VADDPD    105472(DX), Z13, Z17
+	KMOVW     99840(DX), K3
 	KSHIFTRW  $0x08, K3, K1
 	VBLENDMPD Z10, Z6, K3, Z10
 	VBLENDMPD Z11, Z7, K1, Z11
@@ -112083,15 +112379,15 @@ done29:
 	VMOVUPS   Z11, Z13
 
 done31:
-	CMPB      355112(AX), $0x00
+	CMPB      355418(AX), $0x00
 	JE        done32
-	VADDPD    110336(DX), Z6, Z10
-	VADDPD    110592(DX), Z7, Z11
-	VADDPD    110848(DX), Z8, Z14
-	VADDPD    111104(DX), Z9, Z15
-	VADDPD    111360(DX), Z12, Z16
-	VADDPD    111616(DX), Z13, Z17
-	KMOVW     108032(DX), K4
+	VADDPD    108544(DX), Z6, Z10
+	VADDPD    108800(DX), Z7, Z11
+	VADDPD    109056(DX), Z8, Z14
+	VADDPD    109312(DX), Z9, Z15
+	VADDPD    109568(DX), Z12, Z16
+	VADDPD    109824(DX), Z13, Z17
+	KMOVW     105728(DX), K4
 	KSHIFTRW  $0x08, K4, K1
 	VBLENDMPD Z10, Z6, K4, Z10
 	VBLENDMPD Z11, Z7, K1, Z11
@@ -112123,11 +112419,11 @@ done23:
 	VMOVUPS 285824(AX), Z9
 
 done18:
-	VMOVUPS 116736(DX), Z10
-	VMOVUPS 116992(DX), Z11
-	CMPB    355084(AX), $0x00
+	VMOVUPS 114944(DX), Z10
+	VMOVUPS 115200(DX), Z11
+	CMPB    355389(AX), $0x00
 	JE      done36
-	CMPB    355092(AX), $0x00
+	CMPB    355397(AX), $0x00
 	JE      done37
 	VMOVUPS Z3, Z6
 	VMOVUPS Z4, Z7
@@ -112139,13 +112435,13 @@ done37:
 	VMOVUPS 285696(AX), Z3
 
 done36:
-	VMOVUPS 117248(DX), Z4
-	VMOVUPS 117504(DX), Z5
-	VMOVUPS 117760(DX), Z12
-	VMOVUPS 119040(DX), Z13
-	CMPB    355084(AX), $0x00
+	VMOVUPS 115456(DX), Z4
+	VMOVUPS 115712(DX), Z5
+	VMOVUPS 115968(DX), Z12
+	VMOVUPS 116224(DX), Z13
+	CMPB    355389(AX), $0x00
 	JE      done40
-	CMPB    355092(AX), $0x00
+	CMPB    355397(AX), $0x00
 	JE      done41
 	VMOVUPS Z1, Z0
 	VMOVUPS Z2, Z3
@@ -112156,11 +112452,11 @@ done41:
 
 done40:
 done17:
-	VMOVUPS 111872(DX), Z1
-	VMOVUPS 112128(DX), Z2
-	VMOVUPS 112384(DX), Z6
-	VMOVUPS 112640(DX), Z7
-	CMPB    355084(AX), $0x00
+	VMOVUPS 110080(DX), Z1
+	VMOVUPS 110336(DX), Z2
+	VMOVUPS 110592(DX), Z6
+	VMOVUPS 110848(DX), Z7
+	CMPB    355389(AX), $0x00
 	JE      done44
 	VMOVUPS Z8, Z4
 	VMOVUPS Z9, Z5
@@ -112168,9 +112464,9 @@ done17:
 	VMOVUPS Z3, Z13
 
 done44:
-	VMOVUPS 114176(DX), Z0
-	VMOVUPS 114432(DX), Z3
-	CMPB    355083(AX), $0x00
+	VMOVUPS 111616(DX), Z0
+	VMOVUPS 111872(DX), Z3
+	CMPB    355388(AX), $0x00
 	JE      done46
 	VMOVUPS Z10, Z1
 	VMOVUPS Z11, Z2
@@ -112280,12 +112576,12 @@ aside20:
 	VEXTRACTF64X4 $0x01, Z2, Y12
 	VCVTPS2PD     Y2, Z2
 	VCVTPS2PD     Y12, Z12
-	VMULPD        337088(AX), Z0, Z0
-	VMULPD        337088(AX), Z9, Z9
-	VMULPD        337088(AX), Z1, Z1
-	VMULPD        337088(AX), Z11, Z11
-	VMULPD        337088(AX), Z2, Z2
-	VMULPD        337088(AX), Z12, Z12
+	VMULPD        337216(AX), Z0, Z0
+	VMULPD        337216(AX), Z9, Z9
+	VMULPD        337216(AX), Z1, Z1
+	VMULPD        337216(AX), Z11, Z11
+	VMULPD        337216(AX), Z2, Z2
+	VMULPD        337216(AX), Z12, Z12
 	VEXTRACTF64X4 $0x01, Z3, Y13
 	VCVTPS2PD     Y3, Z3
 	VCVTPS2PD     Y13, Z13
@@ -112295,12 +112591,12 @@ aside20:
 	VEXTRACTF64X4 $0x01, Z7, Y15
 	VCVTPS2PD     Y7, Z7
 	VCVTPS2PD     Y15, Z15
-	VMULPD        337088(AX), Z3, Z3
-	VMULPD        337088(AX), Z13, Z13
-	VMULPD        337088(AX), Z10, Z10
-	VMULPD        337088(AX), Z14, Z14
-	VMULPD        337088(AX), Z7, Z7
-	VMULPD        337088(AX), Z15, Z15
+	VMULPD        337216(AX), Z3, Z3
+	VMULPD        337216(AX), Z13, Z13
+	VMULPD        337216(AX), Z10, Z10
+	VMULPD        337216(AX), Z14, Z14
+	VMULPD        337216(AX), Z7, Z7
+	VMULPD        337216(AX), Z15, Z15
 	VEXTRACTF64X4 $0x01, Z4, Y16
 	VCVTPS2PD     Y4, Z4
 	VCVTPS2PD     Y16, Z16
@@ -112310,12 +112606,12 @@ aside20:
 	VEXTRACTF64X4 $0x01, Z8, Y18
 	VCVTPS2PD     Y8, Z8
 	VCVTPS2PD     Y18, Z18
-	VMULPD        337088(AX), Z4, Z4
-	VMULPD        337088(AX), Z16, Z16
-	VMULPD        337088(AX), Z5, Z5
-	VMULPD        337088(AX), Z17, Z17
-	VMULPD        337088(AX), Z8, Z8
-	VMULPD        337088(AX), Z18, Z18
+	VMULPD        337216(AX), Z4, Z4
+	VMULPD        337216(AX), Z16, Z16
+	VMULPD        337216(AX), Z5, Z5
+	VMULPD        337216(AX), Z17, Z17
+	VMULPD        337216(AX), Z8, Z8
+	VMULPD        337216(AX), Z18, Z18
 	VANDPD        312704(AX), Z0, Z19
 	VANDPD        312704(AX), Z9, Z20
 	VANDPD        312704(AX), Z1, Z21
@@ -112329,27 +112625,27 @@ aside20:
 	VCMPPD        $0x1e, 312832(AX), Z19, K1
 	VCMPPD        $0x1e, 312832(AX), Z20, K2
 	KUNPCKBW      K1, K2, K1
-	KMOVW         100608(DX), K2
+	KMOVW         96768(DX), K2
 	KANDW         K2, K1, K1
-	VMULPD        101888(DX), Z1, Z19
-	VMULPD        103168(DX), Z11, Z20
-	VMULPD        101376(DX), Z2, Z21
-	VMULPD        101632(DX), Z12, Z22
+	VMULPD        98048(DX), Z1, Z19
+	VMULPD        98304(DX), Z11, Z20
+	VMULPD        97536(DX), Z2, Z21
+	VMULPD        97792(DX), Z12, Z22
 	VSUBPD        Z21, Z19, Z19
 	VSUBPD        Z22, Z20, Z20
-	VMULPD        100864(DX), Z2, Z2
-	VMULPD        101120(DX), Z12, Z12
-	VMULPD        101888(DX), Z0, Z21
-	VMULPD        103168(DX), Z9, Z22
+	VMULPD        97024(DX), Z2, Z2
+	VMULPD        97280(DX), Z12, Z12
+	VMULPD        98048(DX), Z0, Z21
+	VMULPD        98304(DX), Z9, Z22
 	VSUBPD        Z21, Z2, Z2
 	VSUBPD        Z22, Z12, Z12
-	VMULPD        101376(DX), Z0, Z0
-	VMULPD        101632(DX), Z9, Z9
-	VMULPD        100864(DX), Z1, Z1
-	VMULPD        101120(DX), Z11, Z11
+	VMULPD        97536(DX), Z0, Z0
+	VMULPD        97792(DX), Z9, Z9
+	VMULPD        97024(DX), Z1, Z1
+	VMULPD        97280(DX), Z11, Z11
 	VSUBPD        Z1, Z0, Z0
 	VSUBPD        Z11, Z9, Z1
-	CMPB          355113(AX), $0x00
+	CMPB          355419(AX), $0x00
 	JNE           aside49
 
 done48:
@@ -112381,27 +112677,27 @@ done48:
 	VCMPPD    $0x1e, Z19, Z21, K1
 	VCMPPD    $0x1e, Z20, Z22, K3
 	KUNPCKBW  K1, K3, K1
-	KMOVW     103936(DX), K3
+	KMOVW     99840(DX), K3
 	KANDW     K3, K1, K1
-	VMULPD    105472(DX), Z10, Z21
-	VMULPD    105728(DX), Z14, Z22
-	VMULPD    104704(DX), Z7, Z23
-	VMULPD    104960(DX), Z15, Z24
+	VMULPD    101120(DX), Z10, Z21
+	VMULPD    101376(DX), Z14, Z22
+	VMULPD    100608(DX), Z7, Z23
+	VMULPD    100864(DX), Z15, Z24
 	VSUBPD    Z23, Z21, Z21
 	VSUBPD    Z24, Z22, Z22
-	VMULPD    104192(DX), Z7, Z7
-	VMULPD    104448(DX), Z15, Z15
-	VMULPD    105472(DX), Z3, Z23
-	VMULPD    105728(DX), Z13, Z24
+	VMULPD    100096(DX), Z7, Z7
+	VMULPD    100352(DX), Z15, Z15
+	VMULPD    101120(DX), Z3, Z23
+	VMULPD    101376(DX), Z13, Z24
 	VSUBPD    Z23, Z7, Z7
 	VSUBPD    Z24, Z15, Z15
-	VMULPD    104704(DX), Z3, Z3
-	VMULPD    104960(DX), Z13, Z13
-	VMULPD    104192(DX), Z10, Z10
-	VMULPD    104448(DX), Z14, Z14
+	VMULPD    100608(DX), Z3, Z3
+	VMULPD    100864(DX), Z13, Z13
+	VMULPD    100096(DX), Z10, Z10
+	VMULPD    100352(DX), Z14, Z14
 	VSUBPD    Z10, Z3, Z3
 	VSUBPD    Z14, Z13, Z10
-	CMPB      355114(AX), $0x00
+	CMPB      355420(AX), $0x00
 	JNE       aside52
 
 done51:
@@ -112431,27 +112727,27 @@ done51:
 	VCMPPD    $0x1e, Z19, Z3, K1
 	VCMPPD    $0x1e, Z20, Z10, K4
 	KUNPCKBW  K1, K4, K1
-	KMOVW     108032(DX), K4
+	KMOVW     105728(DX), K4
 	KANDW     K4, K1, K1
-	VMULPD    109312(DX), Z5, Z3
-	VMULPD    109568(DX), Z17, Z10
-	VMULPD    108800(DX), Z8, Z12
-	VMULPD    109056(DX), Z18, Z13
+	VMULPD    107520(DX), Z5, Z3
+	VMULPD    107776(DX), Z17, Z10
+	VMULPD    107008(DX), Z8, Z12
+	VMULPD    107264(DX), Z18, Z13
 	VSUBPD    Z12, Z3, Z3
 	VSUBPD    Z13, Z10, Z10
-	VMULPD    108288(DX), Z8, Z8
-	VMULPD    108544(DX), Z18, Z12
-	VMULPD    109312(DX), Z4, Z13
-	VMULPD    109568(DX), Z16, Z14
+	VMULPD    105984(DX), Z8, Z8
+	VMULPD    106752(DX), Z18, Z12
+	VMULPD    107520(DX), Z4, Z13
+	VMULPD    107776(DX), Z16, Z14
 	VSUBPD    Z13, Z8, Z8
 	VSUBPD    Z14, Z12, Z12
-	VMULPD    108800(DX), Z4, Z4
-	VMULPD    109056(DX), Z16, Z13
-	VMULPD    108288(DX), Z5, Z5
-	VMULPD    108544(DX), Z17, Z14
+	VMULPD    107008(DX), Z4, Z4
+	VMULPD    107264(DX), Z16, Z13
+	VMULPD    105984(DX), Z5, Z5
+	VMULPD    106752(DX), Z17, Z14
 	VSUBPD    Z5, Z4, Z4
 	VSUBPD    Z14, Z13, Z5
-	CMPB      355115(AX), $0x00
+	CMPB      355421(AX), $0x00
 	JNE       aside55
 
 done54:
@@ -112477,23 +112773,23 @@ done54:
 	JMP       done19
 
 aside22:
-	VMOVUPS       96000(DX), Z4
+	VMOVUPS       119040(DX), Z4
 	VMOVUPS       92160(DX), Z5
 	VFMADD132PS   118272(DX), Z5, Z4
-	VMOVUPS       96256(DX), Z5
+	VMOVUPS       119296(DX), Z5
 	VMOVUPS       92416(DX), Z8
 	VFMADD231PS   118272(DX), Z5, Z8
-	VMOVUPS       96512(DX), Z10
+	VMOVUPS       119552(DX), Z10
 	VMOVUPS       92672(DX), Z11
 	VFMADD231PS   118272(DX), Z10, Z11
-	VMOVUPS       99072(DX), Z12
-	VMOVUPS       96768(DX), Z13
+	VMOVUPS       120576(DX), Z12
+	VMOVUPS       119808(DX), Z13
 	VFMADD132PS   118272(DX), Z13, Z12
-	VMOVUPS       99328(DX), Z13
-	VMOVUPS       97024(DX), Z14
+	VMOVUPS       120832(DX), Z13
+	VMOVUPS       120064(DX), Z14
 	VFMADD231PS   118272(DX), Z13, Z14
-	VMOVUPS       99584(DX), Z15
-	VMOVUPS       97280(DX), Z16
+	VMOVUPS       121088(DX), Z15
+	VMOVUPS       120320(DX), Z16
 	VFMADD231PS   118272(DX), Z15, Z16
 	VFMADD231PS   118784(DX), Z12, Z4
 	VFMADD132PS   118784(DX), Z8, Z14
@@ -112513,35 +112809,35 @@ aside22:
 	VMOVUPS       Z16, 286272(AX)
 	VCVTPS2PD     Y17, Z17
 	VMOVUPS       Z17, 286208(AX)
-	VMOVUPS       336064(AX), Z18
+	VMOVUPS       336192(AX), Z18
 	VDIVPD        Z4, Z18, Z18
-	VMOVUPS       336064(AX), Z21
+	VMOVUPS       336192(AX), Z21
 	VDIVPD        Z8, Z21, Z21
-	VMOVUPS       336512(AX), Z22
+	VMOVUPS       336640(AX), Z22
 	VDIVPD        Z16, Z22, Z22
-	VMOVUPS       336512(AX), Z23
+	VMOVUPS       336640(AX), Z23
 	VDIVPD        Z17, Z23, Z23
 	VXORPD        314752(AX), Z14, Z24
 	VXORPD        314752(AX), Z11, Z25
 	VMULPD        Z18, Z24, Z24
 	VMULPD        Z21, Z25, Z25
-	VMULPD        337152(AX), Z24, Z24
-	VMULPD        337152(AX), Z25, Z25
-	VMULPD        337152(AX), Z22, Z26
-	VMULPD        337152(AX), Z23, Z27
-	VMOVUPS       94464(DX), Z28
+	VMULPD        337280(AX), Z24, Z24
+	VMULPD        337280(AX), Z25, Z25
+	VMULPD        337280(AX), Z22, Z26
+	VMULPD        337280(AX), Z23, Z27
+	VMOVUPS       93696(DX), Z28
 	VMULPS        312256(AX), Z28, Z28
-	VMOVUPS       94720(DX), Z29
+	VMOVUPS       93952(DX), Z29
 	VMULPS        328256(AX), Z29, Z29
-	VMOVUPS       94976(DX), Z30
+	VMOVUPS       94208(DX), Z30
 	VMULPS        312256(AX), Z30, Z30
-	VMOVUPS       95232(DX), Z31
+	VMOVUPS       94464(DX), Z31
 	VMULPS        312256(AX), Z31, Z31
-	VMOVUPS       95488(DX), Z1
+	VMOVUPS       94720(DX), Z1
 	VMULPS        328256(AX), Z1, Z1
-	VMOVUPS       95744(DX), Z0
+	VMOVUPS       94976(DX), Z0
 	VMULPS        312256(AX), Z0, Z0
-	CMPB          355120(AX), $0x00
+	CMPB          355426(AX), $0x00
 	JNE           aside59
 
 done58:
@@ -112551,12 +112847,12 @@ done58:
 	VANDPD        312704(AX), Z25, Z4
 	VMAXPD        Z8, Z6, Z6
 	VMAXPD        Z4, Z3, Z3
-	VMAXPD        336000(AX), Z6, Z4
-	VMAXPD        336000(AX), Z3, Z3
+	VMAXPD        336128(AX), Z6, Z4
+	VMAXPD        336128(AX), Z3, Z3
 	VCMPPD        $0x1e, 312832(AX), Z4, K1
 	VCMPPD        $0x1e, 312832(AX), Z3, K5
 	KUNPCKBW      K1, K5, K1
-	KMOVW         100608(DX), K2
+	KMOVW         96768(DX), K2
 	KANDW         K2, K1, K1
 	VEXTRACTF64X4 $0x01, Z28, Y3
 	VCVTPS2PD     Y28, Z4
@@ -112585,7 +112881,7 @@ done58:
 	VMULPD        Z3, Z25, Z3
 	VSUBPD        Z4, Z8, Z4
 	VSUBPD        Z3, Z6, Z3
-	CMPB          355121(AX), $0x00
+	CMPB          355427(AX), $0x00
 	JNE           aside62
 
 done61:
@@ -112606,16 +112902,16 @@ done61:
 	VBLENDMPD     Z3, Z20, K5, Z3
 	VANDPD        312704(AX), Z26, Z17
 	VANDPD        312704(AX), Z27, Z24
-	VMOVUPS       336000(AX), Z25
+	VMOVUPS       336128(AX), Z25
 	VMAXPD        Z17, Z25, Z17
-	VMOVUPS       336000(AX), Z28
+	VMOVUPS       336128(AX), Z28
 	VMAXPD        Z24, Z28, Z24
 	VMAXPD        Z25, Z17, Z17
 	VMAXPD        Z28, Z24, Z24
 	VCMPPD        $0x1e, Z19, Z17, K1
 	VCMPPD        $0x1e, Z20, Z24, K5
 	KUNPCKBW      K1, K5, K1
-	KMOVW         103936(DX), K3
+	KMOVW         99840(DX), K3
 	KANDW         K3, K1, K1
 	VEXTRACTF64X4 $0x01, Z31, Y17
 	VCVTPS2PD     Y31, Z24
@@ -112642,7 +112938,7 @@ done61:
 	VMULPD        Z17, Z27, Z17
 	VSUBPD        Z24, Z1, Z1
 	VSUBPD        Z17, Z25, Z17
-	CMPB          355122(AX), $0x00
+	CMPB          355428(AX), $0x00
 	JNE           aside65
 
 done64:
@@ -112659,7 +112955,7 @@ done64:
 	VBLENDMPD Z14, Z16, K5, Z11
 	VBLENDMPD Z1, Z4, K1, Z1
 	VBLENDMPD Z17, Z3, K5, Z3
-	CMPB      355120(AX), $0x00
+	CMPB      355426(AX), $0x00
 	JNE       aside68
 
 done67:
@@ -112692,12 +112988,12 @@ done67:
 	VDIVPD        Z13, Z23, Z13
 	VMULPD        Z12, Z10, Z10
 	VMULPD        Z13, Z9, Z9
-	VMOVUPS       112896(DX), Z12
+	VMOVUPS       111104(DX), Z12
 	VMULPD        286400(AX), Z12, Z13
-	VMOVUPS       113152(DX), Z14
+	VMOVUPS       111360(DX), Z14
 	VMULPD        286336(AX), Z14, Z15
-	VADDPD        114688(DX), Z13, Z13
-	VADDPD        114944(DX), Z15, Z15
+	VADDPD        112128(DX), Z13, Z13
+	VADDPD        112384(DX), Z15, Z15
 	VMULPD        Z7, Z13, Z7
 	VMULPD        Z5, Z15, Z5
 	VDIVPD        286272(AX), Z7, Z7
@@ -112710,40 +113006,40 @@ done67:
 	VMULPD        Z2, Z14, Z2
 	VADDPD        Z4, Z7, Z4
 	VADDPD        Z2, Z5, Z2
-	VMULPD        337152(AX), Z4, Z4
-	VMULPD        337152(AX), Z2, Z2
+	VMULPD        337280(AX), Z4, Z4
+	VMULPD        337280(AX), Z2, Z2
 	VADDPD        Z4, Z1, Z1
 	VADDPD        Z2, Z3, Z2
-	VMULPD        99840(DX), Z6, Z3
-	VMULPD        100096(DX), Z8, Z4
-	VMULPD        100352(DX), Z0, Z5
-	VMULPD        102144(DX), Z11, Z7
+	VMULPD        103168(DX), Z6, Z3
+	VMULPD        103424(DX), Z8, Z4
+	VMULPD        103680(DX), Z0, Z5
+	VMULPD        103936(DX), Z11, Z7
 	VSUBPD        Z5, Z3, Z3
 	VSUBPD        Z7, Z4, Z4
-	VMULPD        100352(DX), Z6, Z5
-	VMULPD        102144(DX), Z8, Z6
-	VMULPD        99840(DX), Z0, Z0
-	VMULPD        100096(DX), Z11, Z7
+	VMULPD        103680(DX), Z6, Z5
+	VMULPD        103936(DX), Z8, Z6
+	VMULPD        103168(DX), Z0, Z0
+	VMULPD        103424(DX), Z11, Z7
 	VADDPD        Z0, Z5, Z0
 	VADDPD        Z7, Z6, Z5
 	JMP           done21
 
 aside26:
-	KMOVW     100608(DX), K2
+	KMOVW     96768(DX), K2
 	KSHIFTRW  $0x08, K2, K1
 	VMOVUPS   312832(AX), Z19
-	VBLENDMPD 115200(DX), Z19, K2, Z10
+	VBLENDMPD 112640(DX), Z19, K2, Z10
 	VMOVUPS   312832(AX), Z20
-	VBLENDMPD 115456(DX), Z20, K1, Z11
+	VBLENDMPD 112896(DX), Z20, K1, Z11
 	JMP       done25
 
 aside49:
-	VMULPD  103424(DX), Z19, Z9
-	VMULPD  103680(DX), Z20, Z11
-	VMULPD  103424(DX), Z2, Z21
-	VMULPD  103680(DX), Z12, Z22
-	VMULPD  103424(DX), Z0, Z23
-	VMULPD  103680(DX), Z1, Z24
+	VMULPD  98560(DX), Z19, Z9
+	VMULPD  98816(DX), Z20, Z11
+	VMULPD  98560(DX), Z2, Z21
+	VMULPD  98816(DX), Z12, Z22
+	VMULPD  98560(DX), Z0, Z23
+	VMULPD  98816(DX), Z1, Z24
 	VMOVUPS Z9, Z19
 	VMOVUPS Z11, Z20
 	VMOVUPS Z21, Z2
@@ -112753,12 +113049,12 @@ aside49:
 	JMP     done48
 
 aside52:
-	VMULPD  105984(DX), Z21, Z13
-	VMULPD  106240(DX), Z22, Z14
-	VMULPD  105984(DX), Z7, Z23
-	VMULPD  106240(DX), Z15, Z24
-	VMULPD  105984(DX), Z3, Z25
-	VMULPD  106240(DX), Z10, Z26
+	VMULPD  101632(DX), Z21, Z13
+	VMULPD  101888(DX), Z22, Z14
+	VMULPD  101632(DX), Z7, Z23
+	VMULPD  101888(DX), Z15, Z24
+	VMULPD  101632(DX), Z3, Z25
+	VMULPD  101888(DX), Z10, Z26
 	VMOVUPS Z13, Z21
 	VMOVUPS Z14, Z22
 	VMOVUPS Z23, Z7
@@ -112768,12 +113064,12 @@ aside52:
 	JMP     done51
 
 aside55:
-	VMULPD  109824(DX), Z3, Z13
-	VMULPD  110080(DX), Z10, Z14
-	VMULPD  109824(DX), Z8, Z15
-	VMULPD  110080(DX), Z12, Z16
-	VMULPD  109824(DX), Z4, Z17
-	VMULPD  110080(DX), Z5, Z18
+	VMULPD  108032(DX), Z3, Z13
+	VMULPD  108288(DX), Z10, Z14
+	VMULPD  108032(DX), Z8, Z15
+	VMULPD  108288(DX), Z12, Z16
+	VMULPD  108032(DX), Z4, Z17
+	VMULPD  108288(DX), Z5, Z18
 	VMOVUPS Z13, Z3
 	VMOVUPS Z14, Z10
 	VMOVUPS Z15, Z8
@@ -112783,21 +113079,21 @@ aside55:
 	JMP     done54
 
 aside59:
-	VMOVUPS 97536(DX), Z7
+	VMOVUPS 95232(DX), Z7
 	VMULPS  312256(AX), Z7, Z7
-	VMOVUPS 97792(DX), Z2
+	VMOVUPS 95488(DX), Z2
 	VMULPS  328256(AX), Z2, Z2
-	VMOVUPS 98048(DX), Z9
+	VMOVUPS 95744(DX), Z9
 	VMULPS  312256(AX), Z9, Z9
 	JMP     done58
 
 aside62:
-	VMULPD  103424(DX), Z16, Z6
-	VMULPD  103680(DX), Z11, Z8
-	VMULPD  103424(DX), Z17, Z24
-	VMULPD  103680(DX), Z28, Z25
-	VMULPD  103424(DX), Z4, Z29
-	VMULPD  103680(DX), Z3, Z30
+	VMULPD  98560(DX), Z16, Z6
+	VMULPD  98816(DX), Z11, Z8
+	VMULPD  98560(DX), Z17, Z24
+	VMULPD  98816(DX), Z28, Z25
+	VMULPD  98560(DX), Z4, Z29
+	VMULPD  98816(DX), Z3, Z30
 	VMOVUPS Z6, Z16
 	VMOVUPS Z8, Z11
 	VMOVUPS Z24, Z17
@@ -112807,12 +113103,12 @@ aside62:
 	JMP     done61
 
 aside65:
-	VMULPD  105984(DX), Z29, Z24
-	VMULPD  106240(DX), Z30, Z25
-	VMULPD  105984(DX), Z0, Z26
-	VMULPD  106240(DX), Z14, Z27
-	VMULPD  105984(DX), Z1, Z28
-	VMULPD  106240(DX), Z17, Z31
+	VMULPD  101632(DX), Z29, Z24
+	VMULPD  101888(DX), Z30, Z25
+	VMULPD  101632(DX), Z0, Z26
+	VMULPD  101888(DX), Z14, Z27
+	VMULPD  101632(DX), Z1, Z28
+	VMULPD  101888(DX), Z17, Z31
 	VMOVUPS Z24, Z29
 	VMOVUPS Z25, Z30
 	VMOVUPS Z26, Z0
@@ -112831,25 +113127,25 @@ aside68:
 	VEXTRACTF64X4 $0x01, Z9, Y16
 	VCVTPS2PD     Y9, Z9
 	VCVTPS2PD     Y16, Z16
-	VMULPD        336832(AX), Z9, Z17
-	VMULPD        336832(AX), Z16, Z24
-	VMULPD        336896(AX), Z2, Z25
-	VMULPD        336896(AX), Z14, Z26
+	VMULPD        336960(AX), Z9, Z17
+	VMULPD        336960(AX), Z16, Z24
+	VMULPD        337024(AX), Z2, Z25
+	VMULPD        337024(AX), Z14, Z26
 	VSUBPD        Z25, Z17, Z17
 	VSUBPD        Z26, Z24, Z24
-	VMULPD        336896(AX), Z7, Z25
-	VMULPD        336896(AX), Z4, Z26
-	VMULPD        336960(AX), Z9, Z9
-	VMULPD        336960(AX), Z16, Z16
+	VMULPD        337024(AX), Z7, Z25
+	VMULPD        337024(AX), Z4, Z26
+	VMULPD        337088(AX), Z9, Z9
+	VMULPD        337088(AX), Z16, Z16
 	VSUBPD        Z9, Z25, Z9
 	VSUBPD        Z16, Z26, Z16
-	VMULPD        336960(AX), Z2, Z2
-	VMULPD        336960(AX), Z14, Z14
-	VMULPD        336832(AX), Z7, Z7
-	VMULPD        336832(AX), Z4, Z4
+	VMULPD        337088(AX), Z2, Z2
+	VMULPD        337088(AX), Z14, Z14
+	VMULPD        336960(AX), Z7, Z7
+	VMULPD        336960(AX), Z4, Z4
 	VSUBPD        Z7, Z2, Z2
 	VSUBPD        Z4, Z14, Z4
-	CMPB          355123(AX), $0x00
+	CMPB          355429(AX), $0x00
 	JNE           aside72
 
 done71:
@@ -112859,7 +113155,7 @@ done71:
 	VADDPD    Z16, Z11, Z16
 	VADDPD    Z2, Z1, Z2
 	VADDPD    Z4, Z3, Z4
-	KMOVW     108032(DX), K4
+	KMOVW     105728(DX), K4
 	KSHIFTRW  $0x08, K4, K1
 	VBLENDMPD Z7, Z6, K4, Z7
 	VBLENDMPD Z14, Z8, K1, Z14
@@ -112876,12 +113172,12 @@ done71:
 	JMP       done67
 
 aside72:
-	VMULPD  109824(DX), Z17, Z7
-	VMULPD  110080(DX), Z24, Z14
-	VMULPD  109824(DX), Z9, Z25
-	VMULPD  110080(DX), Z16, Z26
-	VMULPD  109824(DX), Z2, Z27
-	VMULPD  110080(DX), Z4, Z28
+	VMULPD  108032(DX), Z17, Z7
+	VMULPD  108288(DX), Z24, Z14
+	VMULPD  108032(DX), Z9, Z25
+	VMULPD  108288(DX), Z16, Z26
+	VMULPD  108032(DX), Z2, Z27
+	VMULPD  108288(DX), Z4, Z28
 	VMOVUPS Z7, Z17
 	VMOVUPS Z14, Z24
 	VMOVUPS Z25, Z9

@@ -158,6 +158,7 @@ func (m *maker) drift() {
 		for a, axis := range job.Axes {
 			job.Axes[a].Low, job.Axes[a].High = 0, 1
 			job.Staggering.Paces[a], job.Staggering.Edges[a][a] = 0.3*min(axis.Nodes-1, 1), 0.7
+			job.Staggering.Inset[a] = 1e-4
 		}
 		if job.Control.Cells = 0.25; !job.Uses(step.Adaptive) {
 			job.Features |= step.LocalSteps
