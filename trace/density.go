@@ -92,11 +92,13 @@ func (c *call) touch(sums []uint64) {
 // typicalWeight returns a power of two near the flux of a seed at which a line would cross a cell in a few steps.
 // It must not depend on the weights themselves, which come batch by batch.
 func (c *call) typicalWeight() float64 {
-	var area float64
+	var flux float64
 	for source := range c.plan.Schema.Sources {
-		area = max(area, c.seeds.TypicalArea(source))
+		for _, patch := range c.seeds.SomePatches(source) {
+			flux = max(flux, c.plan.TypicalFlux(patch))
+		}
 	}
-	_, exponent := math.Frexp(area * c.plan.TypicalSpeed())
+	_, exponent := math.Frexp(flux)
 	return math.Ldexp(1, exponent)
 }
 

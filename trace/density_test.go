@@ -66,3 +66,21 @@ func TestDensityOwesNothingToTheMemoryOrToAStepThatIsNeverTaken(t *testing.T) {
 		}
 	}
 }
+
+func TestWeightedLinesFillCellsOfAnyShape(t *testing.T) {
+	// The flow slows to a crawl, where one step of a line lasts as long as thousands at the inlet.
+	slowing := func(p r3.Vector, _ float64) r3.Vector { return xyz(max(1-p.X/2, 1e-4), 0, 0) }
+	for _, height := range []float64{1e-8, 1e8} {
+		source := formula(flow.UniformGrid([3]int{6, 3, 3}, r3.Vector{}, xyz(1, 1, height)), slowing)
+		got := job{source: source, seeds: trace.Face(flow.FaceXMin, 10), options: trace.Options{
+			Density: true, Last: true, Interpolate: trace.InterpolateFaces,
+		}}.run(t)
+		var sum float64
+		for _, value := range got.Density.Values {
+			sum += float64(value)
+		}
+		if want := got.Outlets[0].Flux * got.Outlets[0].MeanTime(); math.Abs(sum/want-1) > 1e-5 {
+			t.Errorf("in cells of height %g, the density sums to %g, want %g", height, sum, want)
+		}
+	}
+}

@@ -39,14 +39,22 @@ type Field struct {
 // TinyStep reports whether even the fastest line's steps are so short that rounding may reach 3e-5 of its way.
 func (p *Plan) TinyStep() bool { return p.Reach < 1e-3/(1+1e-6) && !p.Job.Uses(step.Diffuses) }
 
-// TypicalSpeed returns about the greatest, given the Crossing.
-func (p *Plan) TypicalSpeed() float64 {
-	edges := p.cellEdges()
-	edge := slices.Min(edges[:])
+// TypicalFlux returns about the greatest through an area with this normal, given the Crossing.
+// Each component may cross its own cells in that time, and those can be far longer along one axis than along another.
+func (p *Plan) TypicalFlux(patch r3.Vector) float64 {
+	grid, edges := p.Header.Grid, p.cellEdges()
 	if p.System.Warped {
-		edge = p.System.Cell
+		return exact.Norm(patch) * p.System.Cell * grid.LengthUnit() / p.Crossing
 	}
-	return edge * p.Header.Grid.LengthUnit() / p.Crossing
+	var volumes [3]float64
+	for a, axis := range p.System.Axes {
+		edge := slices.Min(edges[:]) * grid.LengthUnit()
+		if grid.Axes[a].N > 1 {
+			edge = grid.Axes[a].MinWidth() * axis.Length
+		}
+		volumes[a] = exact.Dot(patch, axis.Direction) * edge
+	}
+	return exact.Norm(exact.Vector(volumes)) / p.Crossing
 }
 
 // ChooseStep settles the size of the step, and all in the job that follows from it.

@@ -8,7 +8,6 @@ import (
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
-	"github.com/flowtrace/flowtrace/internal/exact"
 	"github.com/flowtrace/flowtrace/internal/step"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/parallel"
@@ -108,14 +107,14 @@ func (s *Set) Patch(source int, index int64) r3.Vector {
 	return s.recipes[source].patch(index - s.records[source].First)
 }
 
-// TypicalArea returns the greatest that some seeds of a weighted source stand for, whatever the shard.
-func (s *Set) TypicalArea(source int) (area float64) {
-	const samples = 16
+// SomePatches returns those of a few seeds of a weighted source, whatever the shard.
+func (s *Set) SomePatches(source int) (patches []r3.Vector) {
 	made := &s.recipes[source]
-	for i := range min(made.record.Count, samples) {
-		area = max(area, exact.Norm(made.patch(made.record.Count/min(made.record.Count, samples)*i)))
+	samples := min(made.record.Count, 16)
+	for i := range samples {
+		patches = append(patches, made.patch(made.record.Count/samples*i))
 	}
-	return area
+	return patches
 }
 
 // A vector can stand in for a point only while they are laid out alike.
