@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -135,8 +136,15 @@ func (o *outcome) emptyWarnings() []string {
 		return []string{"all seeds lie outside the volume" + whereSeedsBelong(o.summary.Schema.Grid)}
 	case crossings != nil && *crossings == 0 && o.ends() > 0 && !o.sectionLiesOutside():
 		return []string{"no line crosses the section " + section + ", so the lines have only their ends"}
+	case o.summary.Density != nil && o.summary.Schema.Weighted && o.ends() > 0 && !o.carriesFlux():
+		return []string{"the density is 0 everywhere, since lines count by their flux, and none passes these seeds " +
+			"when they start; give another -time, or seeds without weights"}
 	}
 	return nil
+}
+
+func (o *outcome) carriesFlux() bool {
+	return slices.ContainsFunc(o.summary.Fates, func(fate trace.Fate) bool { return fate.Flux > 0 })
 }
 
 // whereSeedsBelong is for one who may have swapped longitude and latitude, or height and depth.
