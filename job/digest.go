@@ -47,7 +47,8 @@ func (r *runner) traits(ctx context.Context, options trace.Options) (_ traits, e
 	options.Interpolate = trace.InterpolateAuto
 	t.addFields(options)
 	t.addFields(essential(r.reading, info))
-	if delete(t, "-interpolate"); faces {
+	delete(t, "-interpolate") // the reader's spelling of it
+	if faces {
 		t["-interpolate"] = "faces"
 	}
 	for name, unset := range map[string]bool{

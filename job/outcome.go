@@ -155,7 +155,10 @@ func whereSeedsBelong(grid flow.Grid) string {
 	if grid.Axes[2].N == 1 {
 		return "; give longitude and then latitude, within the bounds that flowtrace info shows"
 	}
-	z := map[bool]string{false: "z, which as a height is negative under water", true: "depth"}[grid.Axes[2].Down]
+	z := "z, which as a height is negative under water"
+	if grid.Axes[2].Down {
+		z = "depth"
+	}
 	return "; give longitude, latitude and " + z + ", within the bounds that flowtrace info shows"
 }
 

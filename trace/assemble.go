@@ -116,10 +116,19 @@ func (a *assembler) setTimes(times [][2]float64, first, count int, lines []step.
 	}
 }
 
+// copyEnds gives whole lines what collectEnds has kept, from a seed of the batch on.
+func (a *assembler) copyEnds(out *flow.Lines, first int) {
+	copy(out.Ends, a.ends[first:])
+	if a.schema.Weighted {
+		copy(out.Times, a.times[first:])
+	}
+}
+
 // collectEnds returns the function that keeps the ends of a batch, from which its whole lines are laid out.
 func (a *assembler) collectEnds(batch *seed.Batch) endsFunc {
 	halves := a.job.Halves()
-	if a.ends = hostmem.Resized(a.ends, batch.Count); a.schema.Weighted {
+	a.ends = hostmem.Resized(a.ends, batch.Count)
+	if a.schema.Weighted {
 		a.times = hostmem.Resized(a.times, batch.Count)
 	}
 	a.layout.Slots = hostmem.Resized(a.layout.Slots, len(a.ends)*halves)
@@ -197,9 +206,7 @@ func (a *assembler) assembleLines(
 		points = 0
 	}
 	out := a.begin(count, points)
-	if copy(out.Ends, a.ends[first:]); a.schema.Weighted {
-		copy(out.Times, a.times[first:])
-	}
+	a.copyEnds(out, first)
 	before := func(line int) int64 { return a.before(first + line) }
 	for line := range count {
 		out.Offsets[line] = a.layout.Places[(first+line)*halves] - before(line) - delivery.First

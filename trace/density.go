@@ -32,8 +32,8 @@ type densitySum struct {
 // ticksInStep makes the rounding of a step's time far less than that of a float32, with room for slow seeds.
 const ticksInStep = 1 << 28
 
-// densityBytes is what a node takes: its sums, and its value.
-const densityBytes = 2*8 + 4
+// densityNodeBytes is what a node takes: its sums, and its value.
+const densityNodeBytes = 2*8 + 4
 
 // planDensity refuses what cannot be summed, and returns the bytes that the sums take.
 func (c *call) planDensity() (bytes int64, err error) {
@@ -51,7 +51,7 @@ func (c *call) planDensity() (bytes int64, err error) {
 		return 0, badoption.Errorf("a density can have at most %d nodes, and the grid has %d; -crop takes a part",
 			math.MaxInt32, nodes)
 	}
-	return densityBytes * nodes, nil
+	return densityNodeBytes * nodes, nil
 }
 
 // startDensity gives the job its sums, once it has its step.
@@ -104,7 +104,8 @@ func (c *call) typicalWeight() float64 {
 
 // shareWeights gives the seeds of a batch what their lines deposit.
 func (c *call) shareWeights(batch *seed.Batch) {
-	if batch.Shares = batch.Shares[:0]; c.options.Density && c.plan.Schema.Weighted {
+	batch.Shares = batch.Shares[:0]
+	if c.options.Density && c.plan.Schema.Weighted {
 		for _, weight := range batch.Weights {
 			batch.Shares = append(batch.Shares, float32(weight/c.density.weight))
 		}

@@ -68,10 +68,7 @@ func (a *assembler) assembleSeeds(batch *seed.Batch, delivery engine.Delivery, r
 	defer a.timer.Since(time.Now())
 	first, count := delivery.From/a.job.Halves(), len(records)/a.attributes.Stride
 	out := a.begin(count, count)
-	copy(out.Ends, a.ends[first:])
-	if a.schema.Weighted {
-		copy(out.Times, a.times[first:])
-	}
+	a.copyEnds(out, first)
 	for line := range out.Offsets {
 		out.Offsets[line] = int64(line)
 	}
