@@ -32,8 +32,8 @@ type densitySum struct {
 // ticksInStep makes the rounding of a step's time far less than that of a float32, with room for slow seeds.
 const ticksInStep = 1 << 28
 
-// densityBytes is what a node takes: its sums, and its value.
-const densityBytes = 2*8 + 4
+// densityNodeBytes is what a node takes: its sums, and its value.
+const densityNodeBytes = 2*8 + 4
 
 // planDensity refuses what cannot be summed, and returns the bytes that the sums take.
 func (c *call) planDensity() (bytes int64, err error) {
@@ -51,7 +51,7 @@ func (c *call) planDensity() (bytes int64, err error) {
 		return 0, badoption.Errorf("a density can have at most %d nodes, and the grid has %d; -crop takes a part",
 			math.MaxInt32, nodes)
 	}
-	return densityBytes * nodes, nil
+	return densityNodeBytes * nodes, nil
 }
 
 // startDensity gives the job its sums, once it has its step.
@@ -92,17 +92,20 @@ func (c *call) touch(sums []uint64) {
 // typicalWeight returns a power of two near the flux of a seed at which a line would cross a cell in a few steps.
 // It must not depend on the weights themselves, which come batch by batch.
 func (c *call) typicalWeight() float64 {
-	var area float64
+	var flux float64
 	for source := range c.plan.Schema.Sources {
-		area = max(area, c.seeds.TypicalArea(source))
+		for _, patch := range c.seeds.SomePatches(source) {
+			flux = max(flux, c.plan.TypicalFlux(patch))
+		}
 	}
-	_, exponent := math.Frexp(area * c.plan.TypicalSpeed())
+	_, exponent := math.Frexp(flux)
 	return math.Ldexp(1, exponent)
 }
 
 // shareWeights gives the seeds of a batch what their lines deposit.
 func (c *call) shareWeights(batch *seed.Batch) {
-	if batch.Shares = batch.Shares[:0]; c.options.Density && c.plan.Schema.Weighted {
+	batch.Shares = batch.Shares[:0]
+	if c.options.Density && c.plan.Schema.Weighted {
 		for _, weight := range batch.Weights {
 			batch.Shares = append(batch.Shares, float32(weight/c.density.weight))
 		}
