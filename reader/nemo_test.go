@@ -88,7 +88,7 @@ func TestNEMOGoesRoundTheGlobe(t *testing.T) {
 	const period = 24
 	for _, halo := range []int{0, 1} {
 		own := func(i float64) float64 { return math.Mod(i-float64(halo)+period, period) }
-		volume := nemoFile(period+2*halo, 12).without("tmask").
+		volume := nemoFile(period+2*halo, 12).without("tmask").with("e1t", "y x", always(1.7e6)).
 			with("glamf", "y x", func(i, _, _ float64) float64 { return 15*own(i) - 165 }).
 			with("uo|m/s", "depthu y x", func(i, _, _ float64) float64 { return 1 + own(i) }).
 			open(t, reader.Options{Field: "uo,vo"}, "")
@@ -105,7 +105,7 @@ func TestNEMOGoesRoundTheGlobe(t *testing.T) {
 func TestNEMOEndsAtItsNorthFold(t *testing.T) {
 	// The last row of corners mirrors the one before it.
 	mirrored := func(i, j float64) float64 { return map[bool]float64{false: i, true: 23 - i}[j == 11] }
-	volume := nemoFile(24, 12).
+	volume := nemoFile(24, 12).without("e1t").
 		with("glamf", "y x", func(i, j, _ float64) float64 { return 15 * mirrored(i, j) }).
 		with("gphif", "y x", func(_, j, _ float64) float64 { return 5 * min(j, 10) }).
 		open(t, reader.Options{}, "warning: north fold")

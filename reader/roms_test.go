@@ -187,6 +187,30 @@ func TestARegionOfROMSWithAsManyFacesAsCells(t *testing.T) {
 	}
 }
 
+func TestROMSRefusesFacesFromAnotherRegion(t *testing.T) {
+	for shift, said := range map[[2]float64]string{
+		{0.5, 0}: "", {-0.5, 0}: "error: starts -0.5, ", {1.5, 0}: "error: same region", {0.5, 1}: "error: same region",
+	} {
+		romsFile(2).with("lat_u", "eta_rho xi_u", func(_, j, _ float64) float64 { return (j + shift[1]) / 200 }).
+			with("lon_u", "eta_rho xi_u", func(i, _, _ float64) float64 { return 179.98 + (i+shift[0])/100 }).
+			open(t, reader.Options{}, said)
+	}
+	romsFile(2).with("lon_u", "eta_rho xi_u", always(0)).with("lat_u", "eta_rho xi_u", always(0)).
+		open(t, reader.Options{}, "")
+}
+
+func TestAModelsGridThatWasThinnedOrReversed(t *testing.T) {
+	const rho = "eta_rho xi_rho"
+	rows := func(step float64) formula { return func(_, j, _ float64) float64 { return step * j / 200 } }
+	level := reader.Options{Field: "u,v"}
+	thinned := romsFile(2).with("lat_rho", rho, rows(2)).open(t, level, "warning: 2.22 times as long as pm and pn")
+	node := cellsOf(t, thinned)(0, 0, 0)
+	wantClose(t, "the rate", node[1]/node[3], romsV(1, 0, 0)/(flow.EarthRadius*math.Pi/180/100))
+	nemoFile(6, 5).with("gphif", "y x", rows(2)).open(t, reader.Options{}, "warning: as long as e1t and e2t")
+	romsFile(2).with("lat_rho", rho, rows(-1)).open(t, level, "warning: left-handed")
+	nemoFile(6, 5).with("gphif", "y x", rows(-1)).open(t, reader.Options{}, "warning: left-handed")
+}
+
 func TestROMSAsksForWhatIsMissing(t *testing.T) {
 	for _, name := range []string{"lon_rho", "h", "Cs_w", "hc", "Vtransform"} {
 		romsFile(2).without(name).open(t, reader.Options{}, "error:  "+name)

@@ -130,9 +130,13 @@ func (m *nemo) placeCells(ctx context.Context) error {
 	if err := m.setPlan(nx, ny, points, unit); err != nil {
 		return err
 	}
-	if sizes[0] == nil {
-		m.Sizes = cgrid.SizesOfCorners(nx, ny, points, unit == "degrees")
+	probes := probesOf(nx, ny, points, unit == "degrees")
+	if m.doubtHandedness(probes); sizes[0] == nil {
 		m.notef("the mesh lacks e1t, e2t, e2u or e1v, so the sizes of the cells follow from their corners")
+	}
+	size := func(a, i, j int) float64 { return sizes[2+a].at(m.index.Of(0, i), m.index.Of(1, j)) }
+	if sizes[0] == nil || unit == "degrees" && !m.sizesFit(probes, "e1t and e2t", size) {
+		m.Sizes = cgrid.SizesOfCorners(nx, ny, points, unit == "degrees")
 		return nil
 	}
 	e1t, e2t := sizes[2], sizes[3]

@@ -1,10 +1,10 @@
 package models
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/golang/geo/r3"
@@ -125,10 +125,13 @@ func (m *roms) placeCells(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	pm, pn := metrics[0], metrics[1]
-	if pm == nil {
-		m.Sizes = cgrid.SizesOfCorners(nx, ny, corners, lonLat)
+	pm, pn, probes := metrics[0], metrics[1], probesOf(nx, ny, corners, lonLat)
+	if m.doubtHandedness(probes); pm == nil {
 		m.notef("there are no pm and pn, so the sizes of the cells follow from their corners")
+	}
+	size := func(a, i, j int) float64 { return 1 / metrics[a].at(i+1, j+1) }
+	if pm == nil || !m.sizesFit(probes, "pm and pn", size) {
+		m.Sizes = cgrid.SizesOfCorners(nx, ny, corners, lonLat)
 		return nil
 	}
 	m.Width[0] = cgrid.Computed([3]int{nx, ny + 1, 1}, inRing.Lagging(0), func(i, j, _ int) float64 {
@@ -150,33 +153,52 @@ func (m *roms) placeFaces(ctx context.Context) error {
 		if dims[1-a] != rho[1-a] || surplus < 0 || surplus > 2 {
 			return misfit(component.Name, dims, m.rho)
 		}
-		startsOutside := surplus == 2
-		if surplus == 1 {
-			var err error
-			if startsOutside, err = m.startsOutside(ctx, a); err != nil {
-				return err
-			}
+		offset, err := m.firstFace(ctx, a)
+		if err != nil {
+			return err
 		}
-		if m.Faces[a] = inRing; !startsOutside {
-			m.Faces[a] = inRing.Lagging(a)
+		if surplus == 1 && offset == nil {
+			return fmt.Errorf("%q has as many points as the rho grid, and needs %s and %s to show on which side of "+
+				"them it lies; or cut it as the model writes it, one shorter",
+				component.Name, m.faceNames(a)[0], m.faceNames(a)[1])
+		}
+		expected := -0.5
+		if m.Faces[a] = inRing; surplus == 0 || surplus == 1 && offset[a] >= 0 {
+			m.Faces[a], expected = inRing.Lagging(a), 0.5
+		}
+		if offset != nil && max(math.Abs(offset[a]-expected), math.Abs(offset[1-a])) > 0.75 {
+			return fmt.Errorf("by %s and %s, %q starts %.1f, %.1f cells from the first rho point, and so on none of "+
+				"its faces; all variables must be cut to the same region",
+				m.faceNames(a)[0], m.faceNames(a)[1], component.Name, offset[0], offset[1])
 		}
 	}
 	return nil
 }
 
-// startsOutside reports whether the first face across an axis lies before the first rho point.
-func (m *roms) startsOutside(ctx context.Context, a int) (bool, error) {
-	x, y := m.names[0]+"uv"[a:a+1], m.names[1]+"uv"[a:a+1]
-	planes, err := m.planes(ctx, nil, x, y)
+// faceNames returns those of the coordinates of the faces across an axis.
+func (m *roms) faceNames(a int) []string {
+	return []string{m.names[0] + "uv"[a:a+1], m.names[1] + "uv"[a:a+1]}
+}
+
+// firstFace returns how many cells along x and y the first face across an axis lies from the first rho point.
+// It is nil unless the files have the places of these faces.
+func (m *roms) firstFace(ctx context.Context, a int) ([]float64, error) {
+	planes, err := m.planes(ctx, nil, m.faceNames(a)...)
 	if err != nil || planes[0] == nil {
-		return false, cmp.Or(err, fmt.Errorf("%q has as many points as the rho grid, and needs %s and %s to show "+
-			"on which side of them it lies; or cut it as the model writes it, one shorter", m.Components[a].Name, x, y))
+		return nil, err
 	}
-	points := []r3.Vector{{X: planes[0].values[0], Y: planes[1].values[0]}, m.centres[0], m.centres[max(a*m.rho.nx, 1)]}
+	x, y, dims := planes[0].values, planes[1].values, m.Components[a].Grid.Dims()
+	if planes[0].nx != dims[0] || planes[0].ny != dims[1] || !(slices.Min(x) < slices.Max(x)) {
+		return nil, nil
+	}
+	points := []r3.Vector{m.centres[0], m.centres[1], m.centres[m.rho.nx], {X: x[0], Y: y[0]}}
 	if m.Header.Grid.LonLat {
-		points = curvilinear.NewMap(3, 1, points).Points
+		points = curvilinear.NewMap(len(points), 1, points).Points
 	}
-	return exact.Dot(points[0].Sub(points[1]), points[2].Sub(points[1])) < 0, nil
+	alongX, alongY, face := points[1].Sub(points[0]), points[2].Sub(points[0]), points[3].Sub(points[0])
+	normal := exact.Cross(alongX, alongY)
+	share := func(p, q r3.Vector) float64 { return exact.Dot(exact.Cross(p, q), normal) / exact.Dot(normal, normal) }
+	return []float64{share(face, alongY), share(alongX, face)}, nil
 }
 
 func (m *roms) findLand(ctx context.Context) error {
