@@ -256,6 +256,11 @@ func TestAGridThatIsRepeatedForEachSnapshot(t *testing.T) {
 		t.Error("the cells differ from those of one snapshot")
 	}
 	joined.lengths["ocean_time"] = 2
+	turned := joined.with("h", "xi_rho eta_rho ocean_time", func(_, j, i float64) float64 { return romsDepth(i, j, 0) })
+	got = turned.open(t, reader.Options{TimeUnit: "s"}, "")
+	if fmt.Sprint(nodesIn(t, got, box)) != fmt.Sprint(nodesIn(t, want, box)) {
+		t.Error("the cells differ where time is the last index of h")
+	}
 	joined.with("h", "ocean_time eta_rho xi_rho", func(_, _, time float64) float64 { return 100 + time }).
 		open(t, reader.Options{}, `error: "h" changes along ocean_time`)
 }

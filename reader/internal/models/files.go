@@ -40,26 +40,37 @@ func (f Files) find(rank int, names ...string) *dataset.Variable {
 
 var timeName = loose.NewPattern(`t|(.*_)?time(_.*)?`)
 
-// timeless returns a variable without its leading dimension of time. It cannot be read if it changes along that.
+// timeless returns a variable without its dimension of time. It cannot be read if it changes along that.
 func timeless(v dataset.Variable) dataset.Variable {
-	if len(v.Dims) == 0 || v.Shape[0] < 2 || !timeName.MatchString(v.Dims[0]) {
+	at := slices.IndexFunc(v.Dims, timeName.MatchString)
+	if at < 0 || v.Shape[at] == 0 {
 		return v
 	}
 	once := v
-	once.Dims, once.Shape = v.Dims[1:], v.Shape[1:]
+	once.Dims = slices.Delete(slices.Clone(v.Dims), at, at+1)
+	once.Shape = slices.Delete(slices.Clone(v.Shape), at, at+1)
 	once.Read = func(ctx context.Context) ([]float64, error) {
 		values, err := v.Read(ctx)
-		if err != nil {
-			return nil, err
+		if err != nil || v.Shape[at] < 2 {
+			return values, err
 		}
-		size := len(values) / v.Shape[0]
-		for n, value := range values[size:] {
-			if cmp.Compare(value, values[n]) != 0 {
-				return nil, fmt.Errorf("%q changes along %s, and a grid that changes is not supported",
-					v.Name, v.Dims[0])
+		size := 1
+		for _, n := range v.Shape[at+1:] {
+			size *= n
+		}
+		var first []float64
+		for start := 0; start < len(values); start += size * v.Shape[at] {
+			series := values[start:][:size*v.Shape[at]]
+			for n, value := range series[size:] {
+				if cmp.Compare(value, series[n]) != 0 {
+					return nil, fmt.Errorf("%q changes along %s, and a grid that changes is not supported; "+
+						"a mesh with a time of its own must lose that before it is merged, as by squeeze(drop=True)",
+						v.Name, v.Dims[at])
+				}
 			}
+			first = append(first, series[:size]...)
 		}
-		return slices.Clone(values[:size]), nil
+		return first, nil
 	}
 	return once
 }
