@@ -76,6 +76,21 @@ func TestSomeLevelsOfNEMO(t *testing.T) {
 		t.Error("a level is kept whose bottom has no w")
 	}
 	some(5, 45).open(t, level, "error: not consecutive")
+	some(5, 20).with("depthv|m", "depthv", func(k, _, _ float64) float64 { return 20 + 25*k }).
+		open(t, level, "error: the same levels")
+}
+
+func TestOneLevelOfNEMOAsXarrayPicksIt(t *testing.T) {
+	picked := nemoFile(6, 5).without("wo").with("uo|m/s", "y x", bareU).with("vo|m/s", "y x", bareV).
+		with("depthu|m", "", always(80)).with("depthv|m", "", always(80))
+	withMesh := picked.with("tmask", "y x", always(0)).with("e3t_1d", "", always(40)).with("gdepw_1d", "", always(60))
+	for _, file := range []modelFile{picked, withMesh} {
+		volume := file.open(t, reader.Options{}, "")
+		if z, node := volume.Header().Grid.Axes[2].At(0), cellsOf(t, volume)(0, 0, 0); z != 80 || !isLand(node) {
+			t.Errorf("got %v at %v m, on the level that has no water", node, z)
+		}
+	}
+	picked.with("depthv|m", "", always(5)).open(t, reader.Options{}, "error: the same levels")
 }
 
 func TestNEMOOnLevelsThatFollowTheTerrain(t *testing.T) {

@@ -3,6 +3,7 @@ package models
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/flowtrace/flowtrace/reader/internal/cgrid"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
@@ -81,11 +82,19 @@ func (r Run) series(name string, dims [3]int, index cgrid.Index) *cgrid.Array {
 	return values
 }
 
-// checkLevels makes sure that u and v have as many.
+// checkLevels makes sure that u and v have the same.
 func (r Run) checkLevels() error {
 	u, v := r.Components[0], r.Components[1]
 	if nu, nv := u.Grid.Axes[2].N, v.Grid.Axes[2].N; nu != nv {
 		return fmt.Errorf("%q has %d level(s), and %q has %d", u.Name, nu, v.Name, nv)
+	}
+	placed := func(a *dataset.Array) bool { return a.Labels[2].Unit != "" || a.Grid.Axes[2].At(0) != 0 }
+	for k := range u.Grid.Axes[2].N {
+		if zu, zv := u.Grid.Axes[2].At(k), v.Grid.Axes[2].At(k); placed(u) && placed(v) &&
+			math.Abs(zu-zv) > math.Abs(zu)/1000 {
+			return fmt.Errorf("%q has a level at %.6g where %q has one at %.6g; both must be cut to the same levels",
+				u.Name, zu, v.Name, zv)
+		}
 	}
 	return nil
 }

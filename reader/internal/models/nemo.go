@@ -73,6 +73,9 @@ type nemo struct {
 }
 
 func describeNEMO(ctx context.Context, run Run) (*Layout, error) {
+	if err := placeLoneLevel(ctx, &run); err != nil {
+		return nil, err
+	}
 	m := &nemo{Run: run, levels: run.Components[0].Grid.Axes[2].N}
 	if err := run.checkLevels(); err != nil {
 		return nil, err

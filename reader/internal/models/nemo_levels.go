@@ -9,9 +9,32 @@ import (
 
 	"github.com/flowtrace/flowtrace/reader/internal/cgrid"
 	"github.com/flowtrace/flowtrace/reader/internal/dataset"
+	"github.com/flowtrace/flowtrace/reader/internal/loose"
 )
 
 var depthLabel = dataset.Label{Name: "depth", Unit: "m", Down: true}
+
+var atTheSurface = loose.NewPattern(`uos|ssu|sozocrtx`)
+
+// placeLoneLevel gives u and v the depths that xarray leaves as mere numbers when one level is picked.
+func placeLoneLevel(ctx context.Context, run *Run) error {
+	if atTheSurface.MatchString(run.Components[0].Name) {
+		return nil
+	}
+	for a, name := range []string{"depthu", "depthv"} {
+		v, array := run.find(0, name), *run.Components[a]
+		if v == nil || array.Grid.Axes[2].N > 1 || array.Labels[2].Unit != "" {
+			continue
+		}
+		depth, err := v.Read(ctx)
+		if err != nil {
+			return err
+		}
+		array.Grid.Axes[2], array.Labels[2] = dataset.AxisOf(depth, v.Stored), depthLabel
+		run.Components[a] = &array
+	}
+	return nil
+}
 
 // stackLevels gives the grid its levels, and the cells their land and their thickness.
 func (m *nemo) stackLevels(ctx context.Context) error {
@@ -27,7 +50,7 @@ func (m *nemo) stackLevels(ctx context.Context) error {
 	if m.first, err = firstLevel(u, depths); err != nil {
 		return err
 	}
-	if err := m.findLand(ctx); err != nil {
+	if err := m.findLand(ctx, depths != nil && depths[0] > 0); err != nil {
 		return err
 	}
 	const deepestSurface = 10 // metres, for the middle of a model's first level
@@ -69,6 +92,12 @@ func (m *nemo) stackLevels(ctx context.Context) error {
 func (m *nemo) readFaceDepths(ctx context.Context) ([]float64, error) {
 	tops, err1 := m.numbers(ctx, 1, "gdepw_1d", "gdepw_0", "gdepw")
 	sizes, err2 := m.numbers(ctx, 1, "e3t_1d", "e3t_0", "e3t")
+	if m.levels == 1 && len(tops)+len(sizes) == 0 && cmp.Or(err1, err2) == nil { // the mesh was cut to that level too
+		tops, err1 = m.numbers(ctx, 0, "gdepw_1d", "gdepw_0", "gdepw")
+		if sizes, err2 = m.numbers(ctx, 0, "e3t_1d", "e3t_0", "e3t"); len(tops) != len(sizes) {
+			tops, sizes = nil, nil
+		}
+	}
 	switch n := len(tops); {
 	case err1 != nil || err2 != nil || n+len(sizes) == 0:
 		return nil, cmp.Or(err1, err2)
@@ -141,7 +170,8 @@ func (m *nemo) onLevels(name string, index cgrid.Index) *cgrid.Array {
 	return values
 }
 
-func (m *nemo) findLand(ctx context.Context) error {
+// findLand reads the mask, or else the levels that have water. Those count from the surface, so not in a cut mesh.
+func (m *nemo) findLand(ctx context.Context, cut bool) error {
 	if m.Wet = m.onLevels("tmask", m.index); m.Wet != nil {
 		return nil
 	}
@@ -150,7 +180,7 @@ func (m *nemo) findLand(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if planes[0] == nil {
+		if planes[0] == nil || cut {
 			continue
 		}
 		first := m.first + 1 // NEMO counts from 1
@@ -163,7 +193,7 @@ func (m *nemo) findLand(ctx context.Context) error {
 		})
 		return nil
 	}
-	m.notef("the mesh has no tmask or bottom_level, so land is where the velocities are missing")
+	m.notef("the mesh has no tmask, nor a bottom_level for these levels, so land is where the velocities are missing")
 	return nil
 }
 
