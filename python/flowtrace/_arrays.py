@@ -61,10 +61,7 @@ def dataset_of(
         shape, wanted = _shape(array, name), tuple(lengths[dim] for dim in own_dims)
         edges = own_dims == [name] and name != "t" and shape == (wanted[0] + 1,)
         if shape != wanted and not edges:
-            raise Error(
-                f"{name} has the shape {shape}, and the vectors have {lengths}; "
-                'axes= gives another order, such as "zyx", and with t= or dt= the first index is time'
-            )
+            raise _misfit(name, shape, lengths, bool(faces), name in vectors)
         dataset.add(name, own_dims, array, _attributes(name, array, unit) | more)
 
     for name, array in vectors.items():
@@ -87,6 +84,20 @@ def dataset_of(
             own_dims, values = _beside_one_meshgrid(name, values, space, lengths)
         add(name, own_dims, values, unit, **(clock if name == "t" else {}))
     return dataset
+
+
+def _misfit(name: str, shape: tuple[int, ...], lengths: Mapping[str, int], staggered: bool, component: bool) -> Error:
+    counts = {dim: n for dim, n in lengths.items() if not dim.endswith("_face")}
+    message = (
+        f"{name} has the shape {shape}, and the {'cells number' if staggered else 'vectors have'} {counts}; "
+        'axes= gives another order, such as "zyx", and with t= or dt= the first index is time'
+    )
+    if component:
+        message += (
+            ". On the faces of nx × ny cells, u has (nx + 1, ny) values along x and y, v has (nx, ny + 1), and w "
+            "one more along z; from_xarray() takes the layouts of ROMS and NEMO"
+        )
+    return Error(message)
 
 
 def _find_faces(vectors: Mapping[str, Any], dims: list[str], lengths: dict[str, int]) -> dict[str, str]:

@@ -55,4 +55,10 @@ def load(path: Path) -> Any:
             header.number()  # the size in bytes
             values = np.fromfile(path, dtype, math.prod(shape), offset=header.number(8)).reshape(shape)
             variables[name] = dims, values.byteswap(inplace=True).view(dtype.newbyteorder()), attributes
-    return xarray.decode_cf(xarray.Dataset(variables, attrs=overall)).load()
+    dataset = xarray.Dataset(variables, attrs=overall)
+    try:
+        return xarray.decode_cf(dataset).load()
+    except ValueError:
+        if dataset.sizes["obs"]:
+            raise
+        return xarray.decode_cf(dataset, decode_times=False).load()  # cftime cannot decode no dates

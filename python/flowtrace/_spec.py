@@ -74,6 +74,8 @@ def text_of(value: Any) -> str:
             return str(value.isoformat())
         case _ if np.shape(value) == (2,):  # one axis of crop=
             return ":".join(map(text_of, bare(value)))
+        case _ if np.shape(value) == () and hasattr(date := bare(value)[()], "calendar"):  # cftime's, in a DataArray
+            return text_of(date)
         case _ if np.shape(value) == () and bare(value).dtype != object:
             return text_of(bare(value)[()]) + unit_of(value)
     raise TypeError("help() shows how the command spells it")

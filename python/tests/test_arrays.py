@@ -185,6 +185,8 @@ def test_a_read_that_fails_leaves_the_field_usable(spin):
         (lambda v: ((v.astype(complex),), {}), "real numbers"),
         (lambda v: ((v[..., 0],), {}), "length 2 or 3"),
         (lambda v: ((v[..., 0], v[1:, ..., 1]), {}), r"v has the shape \(6, 6, 5\)"),
+        (lambda v: ((v[1:, :, :, 0], v[:, 1:, :, 1]), {}), r"u has \(nx \+ 1, ny\)"),
+        (lambda v: ((v[:, 1:, :, 0], v[1:, :, :, 1]), {"mask": v[..., 0]}), "the cells number {'x': 6, 'y': 5, "),
         (lambda v: ((v[:, :, 0],), {"z": [5]}), "no index along z"),
         (lambda v: ((v[:0],), {}), "no values"),
         (lambda v: ((v,), {"x": range(3)}), "x has the shape .* axes="),

@@ -119,6 +119,13 @@ def test_scalars_keep_their_text_and_hide_nothing():
     assert units(ds, "attr_obs attr_t_end") == [None, "°C"] and ds["rowSize"] == 3
 
 
+def test_a_date_of_another_calendar_and_no_lines():
+    date = cftime.datetime(2020, 2, 30, calendar="360_day")
+    lines = ocean(calendar="360_day").trace(SEEDS, time=xarray.DataArray(date), max_time="1h")
+    assert lines.to_xarray()["time"].values[0] == date
+    assert lines[:0].to_xarray().sizes["obs"] == 0
+
+
 def test_no_lines_and_large_ids():
     lines = ocean().trace({"lon": [1, 2], "lat": [1, 1], "id": [5, 2**40]}, pathlines=True, steps=2)
     assert opened(lines)["trajectory"].values.tolist() == [5, 2**40]
