@@ -144,6 +144,8 @@ func TestOtherLayoutsOfROMS(t *testing.T) {
 	node := cellsOf(t, flat.open(t, reader.Options{}, ""))(0, 0, 0)
 	wantClose(t, "the transport", node[0], romsU(0, 1, 0)*500*(romsDepth(0.5, 1, 0)+romsZeta))
 
+	flat.with("u|m/s", "s_rho eta_rho xi_u", romsU).open(t, reader.Options{}, `warning: only one of "u" and "v"`)
+
 	turned := flat.with("h", "xi_rho eta_rho", func(j, i, _ float64) float64 { return romsDepth(i, j, 0) })
 	wantClose(t, "the same", cellsOf(t, turned.open(t, reader.Options{}, ""))(0, 0, 0)[0], float64(node[0]))
 

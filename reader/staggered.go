@@ -101,6 +101,12 @@ func (s *staggering) choose(opts Options) bool {
 	case at >= 0:
 		s.vectors.parts = catalog{s.all.find(s.model.Usual[at][0]), s.all.find(s.model.Usual[at][1])}
 		s.vectors.reason = "as " + s.model.Name + " names them"
+		for _, names := range s.model.Usual[:at] {
+			if (s.all.find(names[0]) == nil) != (s.all.find(names[1]) == nil) {
+				said.warnf("only one of %q and %q is there, so %[3]s and %[4]s are traced; -field %[3]s,%[4]s "+
+					"confirms that", names[0], names[1], s.model.Usual[at][0], s.model.Usual[at][1])
+			}
+		}
 	default:
 		s.vectors, err = s.all.guess(opts, &said)
 	}
