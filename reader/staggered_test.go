@@ -199,9 +199,27 @@ func TestBareArraysOnTheSphere(t *testing.T) {
 	wantClose(t, "the rate to the east", node[0]/node[3], 2/(degree/2))
 }
 
+func TestASeriesInOneArchiveGetsAWarning(t *testing.T) {
+	values := npyFile("<f8", "4, 5, 6", floats64(tabulated([3]int{4, 5, 6}, bareU)))
+	arrays := fileSet{"u": values, "v": values, "t": npyFile("<f8", "4,", floats64([]float64{0, 1, 2, 3}))}
+	paths := fileSet{"v.npz": zipped(zip.Store, arrays)}.write(t, "v.npz")
+	wantSaid(t, openVolume(t, reader.Options{}, paths...), nil, "warning: as long as the list of times")
+	wantSaid(t, openVolume(t, reader.Options{Axes: "xyz"}, paths...), nil, "")
+}
+
+func TestALayerOfBareArrays(t *testing.T) {
+	layer := modelFile{lengths: map[string]int{"x": 4, "xf": 5, "y": 3, "yf": 4, "z": 1, "zf": 2, "k": 3}}.
+		with("u", "z y xf", bareU).with("v", "z yf x", bareV).with("w", "zf y x", bareW)
+	layer.open(t, reader.Options{}, "")
+	layer.with("z", "z", always(100)).open(t, reader.Options{}, `warning: "z" has one value`)
+	layer.with("w", "k y x", bareW).open(t, reader.Options{}, `error: "w" needs one value more`)
+}
+
 func TestWhatIsSaidOfBareArrays(t *testing.T) {
 	square := func(i, _, _ float64) float64 { return i * i }
 	pond().with("y|km", "y", square).open(t, reader.Options{}, "warning: halfway between")
+	unknown := bareArchive(t, map[string][]float64{"faces_x": {0, 2, 4, 6, 8}})
+	wantSaid(t, openVolume(t, reader.Options{}, unknown...), nil, `warning: "faces_x" is not used`)
 	pond().open(t, reader.Options{Mask: "u"}, "error: does not lie in the cells")
 	pond().open(t, reader.Options{Coords: "cylindrical"}, "error: different grids")
 	wantError(t, tryLoad(t.Context(), reader.Options{}, bareArchive(t, map[string][]float64{"x": {1, 2, 3}})...),

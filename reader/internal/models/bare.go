@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/reader/internal/cgrid"
@@ -31,7 +32,7 @@ var Bare = Model{
 	},
 	Staggers: func(c [3]*dataset.Array) bool {
 		_, ok := countCells(c)
-		return ok || reversed(c)
+		return ok || reversed(c) || strayW(c)
 	},
 	Describe: describeBare,
 }
@@ -83,9 +84,21 @@ func reversed(components [3]*dataset.Array) bool {
 	return ok
 }
 
+// strayW reports whether u and v lie on the faces of cells, and the third component does not.
+func strayW(c [3]*dataset.Array) bool {
+	_, all := countCells(c)
+	_, two := countCells([3]*dataset.Array{c[0], c[1]})
+	return two && !all
+}
+
 func describeBare(ctx context.Context, run Run) (*Layout, error) {
 	cells, ok := countCells(run.Components)
 	lead := cmp.Or(run.Components[:]...)
+	if c := run.Components; strayW(c) {
+		return nil, dataset.Unsupported("%q and %q lie on the faces of %d × %d × %d cells, so %q needs one value more "+
+			"than those along z, and has %v; -field %[1]s,%[2]s leaves it out",
+			c[0].Name, c[1].Name, cells[0], cells[1], cells[2], c[2].Name, c[2].Grid.Dims())
+	}
 	if !ok {
 		return nil, errors.New("the components are each one longer along an axis that is not their own; " +
 			"if they lie on the faces of cells, -axes xyz or -axes zyx gives the order of their indices")
@@ -135,7 +148,7 @@ func (l *Layout) placeFaces(ctx context.Context, run Run, a, cells int) error {
 	}
 	axis := &l.Header.Grid.Axes[a]
 	if *axis = (flow.Axis{N: cells + 1, Spacing: 1}); list == nil {
-		return l.doubtIndices(run, named, cells)
+		return l.doubtIndices(run, named, a, cells)
 	}
 	faces, err := list.Read(ctx)
 	if err != nil {
@@ -155,15 +168,22 @@ func (l *Layout) placeFaces(ctx context.Context, run Run, a, cells int) error {
 }
 
 // doubtIndices looks for signs that the faces along an axis are not meant to lie at their indices.
-func (l *Layout) doubtIndices(run Run, named func(dataset.Variable) bool, cells int) error {
+func (l *Layout) doubtIndices(run Run, named func(dataset.Variable) bool, a, cells int) error {
 	if v := run.first(func(v dataset.Variable) bool { return named(v) && loose.ListLength(v.Shape) > 1 }); v != nil {
 		return fmt.Errorf("%q has %d coordinates, but there are %d cells along that axis, and %d faces",
 			v.Name, loose.ListLength(v.Shape), cells, cells+1)
 	}
+	if v := run.first(func(v dataset.Variable) bool { return named(v) && loose.ListLength(v.Shape) == 1 }); v != nil {
+		l.warnf("%q has one value, which does not tell where the faces of a cell lie, so it is not used; "+
+			"a list of the %d faces settles this", v.Name, cells+1)
+	}
 	if v := run.first(func(v dataset.Variable) bool {
-		return named(v) && len(v.Shape) > 1 || loose.GeometryName.MatchString(path.Base(v.Name))
+		length := loose.ListLength(v.Shape)
+		return named(v) && len(v.Shape) > 1 || loose.GeometryName.MatchString(path.Base(v.Name)) ||
+			(length == cells || length == cells+1) && strings.Contains(strings.ToLower(v.Name), "xyz"[a:a+1])
 	}); v != nil {
-		l.Unplaced = fmt.Sprintf("%q is not used, as only lists of faces or centres place staggered arrays", v.Name)
+		l.Unplaced = fmt.Sprintf("%q is not used, as only lists of faces or centres with names such as %c and %[2]cf "+
+			"place staggered arrays", v.Name, "xyz"[a])
 	}
 	return nil
 }

@@ -246,6 +246,10 @@ func (p placer) place(array *dataset.Array) {
 			"one of its indices is as long as the list of times; a time index is not supported, " +
 				"so save one file for each time")
 	}
+	if dims := array.Grid.Dims(); !placed && p.axes == "" && bare[2] && (dims[0] == p.times || dims[2] == p.times) {
+		array.Warnings = append(array.Warnings, "an index is as long as the list of times, but is taken as one of "+
+			"space; save one file for each time, or confirm that with -axes xyz")
+	}
 }
 
 // mayBeNodes reports whether a list is as long as an index that has none, which suggests another order.
