@@ -76,6 +76,21 @@ func TestSomeLevelsOfNEMO(t *testing.T) {
 		t.Error("a level is kept whose bottom has no w")
 	}
 	some(5, 45).open(t, level, "error: not consecutive")
+	some(5, 20).with("depthv|m", "depthv", func(k, _, _ float64) float64 { return 20 + 25*k }).
+		open(t, level, "error: the same levels")
+}
+
+func TestOneLevelOfNEMOAsXarrayPicksIt(t *testing.T) {
+	picked := nemoFile(6, 5).without("wo").with("uo|m/s", "y x", bareU).with("vo|m/s", "y x", bareV).
+		with("depthu|m", "", always(80)).with("depthv|m", "", always(80))
+	withMesh := picked.with("tmask", "y x", always(0)).with("e3t_1d", "", always(40)).with("gdepw_1d", "", always(60))
+	for _, file := range []modelFile{picked, withMesh} {
+		volume := file.open(t, reader.Options{}, "")
+		if z, node := volume.Header().Grid.Axes[2].At(0), cellsOf(t, volume)(0, 0, 0); z != 80 || !isLand(node) {
+			t.Errorf("got %v at %v m, on the level that has no water", node, z)
+		}
+	}
+	picked.with("depthv|m", "", always(5)).open(t, reader.Options{}, "error: the same levels")
 }
 
 func TestNEMOOnLevelsThatFollowTheTerrain(t *testing.T) {
@@ -88,7 +103,7 @@ func TestNEMOGoesRoundTheGlobe(t *testing.T) {
 	const period = 24
 	for _, halo := range []int{0, 1} {
 		own := func(i float64) float64 { return math.Mod(i-float64(halo)+period, period) }
-		volume := nemoFile(period+2*halo, 12).without("tmask").
+		volume := nemoFile(period+2*halo, 12).without("tmask").with("e1t", "y x", always(1.7e6)).
 			with("glamf", "y x", func(i, _, _ float64) float64 { return 15*own(i) - 165 }).
 			with("uo|m/s", "depthu y x", func(i, _, _ float64) float64 { return 1 + own(i) }).
 			open(t, reader.Options{Field: "uo,vo"}, "")
@@ -105,7 +120,7 @@ func TestNEMOGoesRoundTheGlobe(t *testing.T) {
 func TestNEMOEndsAtItsNorthFold(t *testing.T) {
 	// The last row of corners mirrors the one before it.
 	mirrored := func(i, j float64) float64 { return map[bool]float64{false: i, true: 23 - i}[j == 11] }
-	volume := nemoFile(24, 12).
+	volume := nemoFile(24, 12).without("e1t").
 		with("glamf", "y x", func(i, j, _ float64) float64 { return 15 * mirrored(i, j) }).
 		with("gphif", "y x", func(_, j, _ float64) float64 { return 5 * min(j, 10) }).
 		open(t, reader.Options{}, "warning: north fold")

@@ -144,6 +144,8 @@ func TestOtherLayoutsOfROMS(t *testing.T) {
 	node := cellsOf(t, flat.open(t, reader.Options{}, ""))(0, 0, 0)
 	wantClose(t, "the transport", node[0], romsU(0, 1, 0)*500*(romsDepth(0.5, 1, 0)+romsZeta))
 
+	flat.with("u|m/s", "s_rho eta_rho xi_u", romsU).open(t, reader.Options{}, `warning: only one of "u" and "v"`)
+
 	turned := flat.with("h", "xi_rho eta_rho", func(j, i, _ float64) float64 { return romsDepth(i, j, 0) })
 	wantClose(t, "the same", cellsOf(t, turned.open(t, reader.Options{}, ""))(0, 0, 0)[0], float64(node[0]))
 
@@ -185,6 +187,30 @@ func TestARegionOfROMSWithAsManyFacesAsCells(t *testing.T) {
 			with("lon_u", "eta_rho xi_u", func(i, _, _ float64) float64 { return 179.98 + (i+shift)/100 })
 		wantClose(t, "the flux", cellsOf(t, placed.open(t, reader.Options{Field: "u,v"}, ""))(0, 0, 0)[0], want*500)
 	}
+}
+
+func TestROMSRefusesFacesFromAnotherRegion(t *testing.T) {
+	for shift, said := range map[[2]float64]string{
+		{0.5, 0}: "", {-0.5, 0}: "error: starts -0.5, ", {1.5, 0}: "error: same region", {0.5, 1}: "error: same region",
+	} {
+		romsFile(2).with("lat_u", "eta_rho xi_u", func(_, j, _ float64) float64 { return (j + shift[1]) / 200 }).
+			with("lon_u", "eta_rho xi_u", func(i, _, _ float64) float64 { return 179.98 + (i+shift[0])/100 }).
+			open(t, reader.Options{}, said)
+	}
+	romsFile(2).with("lon_u", "eta_rho xi_u", always(0)).with("lat_u", "eta_rho xi_u", always(0)).
+		open(t, reader.Options{}, "")
+}
+
+func TestAModelsGridThatWasThinnedOrReversed(t *testing.T) {
+	const rho = "eta_rho xi_rho"
+	rows := func(step float64) formula { return func(_, j, _ float64) float64 { return step * j / 200 } }
+	level := reader.Options{Field: "u,v"}
+	thinned := romsFile(2).with("lat_rho", rho, rows(2)).open(t, level, "warning: 2.22 times as long as pm and pn")
+	node := cellsOf(t, thinned)(0, 0, 0)
+	wantClose(t, "the rate", node[1]/node[3], romsV(1, 0, 0)/(flow.EarthRadius*math.Pi/180/100))
+	nemoFile(6, 5).with("gphif", "y x", rows(2)).open(t, reader.Options{}, "warning: as long as e1t and e2t")
+	romsFile(2).with("lat_rho", rho, rows(-1)).open(t, level, "warning: left-handed")
+	nemoFile(6, 5).with("gphif", "y x", rows(-1)).open(t, reader.Options{}, "warning: left-handed")
 }
 
 func TestROMSAsksForWhatIsMissing(t *testing.T) {
@@ -232,6 +258,11 @@ func TestAGridThatIsRepeatedForEachSnapshot(t *testing.T) {
 		t.Error("the cells differ from those of one snapshot")
 	}
 	joined.lengths["ocean_time"] = 2
+	turned := joined.with("h", "xi_rho eta_rho ocean_time", func(_, j, i float64) float64 { return romsDepth(i, j, 0) })
+	got = turned.open(t, reader.Options{TimeUnit: "s"}, "")
+	if fmt.Sprint(nodesIn(t, got, box)) != fmt.Sprint(nodesIn(t, want, box)) {
+		t.Error("the cells differ where time is the last index of h")
+	}
 	joined.with("h", "ocean_time eta_rho xi_rho", func(_, _, time float64) float64 { return 100 + time }).
 		open(t, reader.Options{}, `error: "h" changes along ocean_time`)
 }
