@@ -11,6 +11,7 @@ import (
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/inforecord"
+	"github.com/flowtrace/flowtrace/internal/storage"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/internal/system/usage"
 	"github.com/flowtrace/flowtrace/writer"
@@ -113,8 +114,6 @@ func placeNodes(grid *flow.Grid, rows []float64) {
 // A storedSchema has the meshes as bytes, which JSON spells far sooner than numbers.
 // Callers keep it in pickles, so it relies on the names in package flow, which never change.
 type storedSchema struct {
-	// Format is 1, or 2 on a grid that a reader of 1 would take for a box, 3 with a section,
-	// or 4 with an interval, or on a grid that is staggered or has Heights.
 	Format int
 	// Curvilinear says that the grid's Points are in the result's Grid, and Terrain that its Heights are too.
 	Curvilinear, Terrain bool `json:",omitzero"`
@@ -132,17 +131,9 @@ type storedMesh struct {
 func store(schema flow.Schema) string { return storedSchemaOf(schema).text() }
 
 func storedSchemaOf(schema flow.Schema) storedSchema {
-	stored := storedSchema{Format: 1, Schema: schema, Curvilinear: schema.Grid.Points != nil}
-	if stored.Grid.Points = nil; stored.Curvilinear || schema.Grid.Coordinates != flow.Cartesian {
-		stored.Format = 2
-	}
-	if schema.Section != nil {
-		stored.Format = 3
-	}
+	stored := storedSchema{Format: storage.FormatFor(&schema), Schema: schema}
+	stored.Grid.Points, stored.Curvilinear = nil, schema.Grid.Points != nil
 	stored.Grid.Heights, stored.Terrain = nil, schema.Grid.Heights != nil
-	if stored.Terrain || schema.Grid.Staggered || schema.Interval != 0 {
-		stored.Format = 4
-	}
 	for _, mesh := range schema.Meshes {
 		stored.Meshes = append(stored.Meshes,
 			storedMesh{mesh.Name, hostmem.Bytes(mesh.Vertices), hostmem.Bytes(mesh.Triangles)})
@@ -160,7 +151,7 @@ func (r *result) schema() (*flow.Schema, error) {
 	if r == nil || json.Unmarshal([]byte(r.Schema), &stored) != nil || slices.Contains(r.Arrays, nil) {
 		return nil, usage.Errorf("the request needs a result of lines, exponents, a density or a map, with its schema")
 	}
-	if stored.Format > 4 {
+	if stored.Format > storage.Newest {
 		return nil, usage.Errorf("the result comes from a later version of flowtrace")
 	}
 	if stored.Curvilinear {

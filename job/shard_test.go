@@ -86,7 +86,7 @@ func TestShardsSpelledOtherwiseMergeAndResume(t *testing.T) {
 const releasedJob = "-seeds disk:16,16,4:0,0,1:4:5 -seeds point:-1,0,0 -steps 6 -attr length"
 
 func TestReleasedShardsMerge(t *testing.T) {
-	for _, name := range []string{"testdata/lines", "testdata/ftle", "testdata/section"} {
+	for _, name := range []string{"testdata/lines", "testdata/ftle", "testdata/section", "testdata/drift"} {
 		got, report := csvOf(t, "merge "+name+"1.npz "+name+"0.npz")
 		if got != readFile(t, name+".csv") {
 			t.Errorf("%s: got\n%s", name, got)

@@ -188,3 +188,21 @@ func TestTheClockOfKicksIgnoresTheVolumeOfLastNodes(t *testing.T) {
 		t.Errorf("a line takes %d steps through four cells", got.Steps)
 	}
 }
+
+func TestTheClockOfKicksSuitsAFlowThatStartsAtRest(t *testing.T) {
+	shear := func(p r3.Vector, time float64) r3.Vector { return xyz(1.25*time*(p.Y-2), 0, 0) }
+	grid := flow.UniformGrid([3]int{41, 41, 1}, r3.Vector{}, xyz(1, 0.1, 1))
+	const count, diffusivity, span = 20000, 1e-3, 4.0
+	got := job{
+		source: formula(grid, shear, 0, span), seeds: trace.Points(slices.Repeat([]r3.Vector{xyz(20, 2, 0)}, count)...),
+		options: trace.Options{
+			Pathlines: true, Interpolate: trace.InterpolateFaces, Diffusivity: xyz(0, diffusivity, 0), Last: true,
+		},
+	}.run(t)
+	// A kick at the time s is carried on by 0.625 (span² - s²) times its size.
+	want := 2 * diffusivity * 0.625 * 0.625 * math.Pow(span, 5) * 8 / 15
+	variance := meanOf(count, func(i int) float64 { return math.Pow(got.lines[i].Points[0].X-20, 2) })
+	if math.Abs(variance/want-1) > 0.04 {
+		t.Errorf("the variance along the flow is %.4f, want %.4f", variance, want)
+	}
+}

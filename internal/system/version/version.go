@@ -7,7 +7,7 @@ import (
 )
 
 // release is the version of this source. Results may differ between releases, so shards record it.
-const release = "v1.2.0"
+const release = "v1.3.0"
 
 const module = "github.com/flowtrace/flowtrace"
 

@@ -77,7 +77,8 @@ func (p *Plan) cellTime(ctx context.Context, store *volume.Store) (_ float64, er
 		err := store.Scan(ctx, time, speeds.scanner())
 		return p.longestStep(speeds.cellTime()), err
 	}
-	if p.Options.Pathlines && !p.Job.Uses(step.Staggered) { // where steps suit their cells, and this only scales them
+	// Between faces, steps suit their cells, and this only scales them, unless it is also the clock of kicks.
+	if p.Options.Pathlines && (!p.Job.Uses(step.Staggered) || p.Job.Uses(step.Diffuses)) {
 		err = p.visitReachable(scan)
 	} else {
 		_, err = scan(p.Start)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/golang/geo/r1"
 
@@ -45,8 +46,9 @@ func (p *Plan) warnOfFrozenField() {
 	}
 	k := volume.IntervalAt(times, 0, p.Start, signs(p.Options.Direction)[0])
 	if apart := times[k+1] - times[k]; limit >= apart*(1-1e-6) {
-		p.Warn("lines drift for %.12g through the field as it is at the time %.12g, "+
-			"though it has a snapshot every %.12g; -pathlines follows it through time", limit, p.Start, apart)
+		unit := strings.TrimRight(" "+p.Header.Units.Time, " ")
+		p.Warn("lines drift for %.12g%s through the field as it is at their start, "+
+			"though it has a snapshot every %.12g%s; -pathlines follows it through time", limit, unit, apart, unit)
 	}
 }
 

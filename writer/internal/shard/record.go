@@ -10,25 +10,10 @@ import (
 	"strconv"
 
 	"github.com/flowtrace/flowtrace/flow"
+	"github.com/flowtrace/flowtrace/internal/storage"
 	"github.com/flowtrace/flowtrace/internal/system/hostmem"
 	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
-
-// format is the newest version that is read.
-const format = 4
-
-// formatFor returns the oldest version that holds such lines.
-func formatFor(schema *flow.Schema) int {
-	switch grid := schema.Grid; {
-	case grid.Staggered || grid.Heights != nil || schema.Interval != 0:
-		return 4
-	case schema.Section != nil:
-		return 3
-	case grid.Coordinates != flow.Cartesian || grid.Points != nil:
-		return 2
-	}
-	return 1
-}
 
 // MaxCount is the most shards that a job can have.
 const MaxCount = 1 << 24
@@ -91,7 +76,7 @@ func gridCRC(points, heights []byte) uint32 {
 }
 
 func encodeRecord(job Job, schema *flow.Schema, warnings ...string) ([]byte, error) {
-	r := record{Format: formatFor(schema), Job: job, Schema: *schema, Warnings: slices.Clone(warnings)}
+	r := record{Format: storage.FormatFor(schema), Job: job, Schema: *schema, Warnings: slices.Clone(warnings)}
 	points, heights := schema.Grid.Points, schema.Grid.Heights
 	r.Grid = gridRecord{int64(len(points)), gridCRC(hostmem.Bytes(points), hostmem.Bytes(heights)), int64(len(heights))}
 	r.Schema.Grid.Points, r.Schema.Grid.Heights = nil, nil
@@ -110,10 +95,10 @@ func encodeRecord(job Job, schema *flow.Schema, warnings ...string) ([]byte, err
 // decodeRecord returns a record whose schema has meshes with names alone.
 func decodeRecord(data []byte) (*record, error) {
 	var version struct{ Format int }
-	if json.Unmarshal(data, &version) == nil && version.Format > format {
+	if json.Unmarshal(data, &version) == nil && version.Format > storage.Newest {
 		return nil, fmt.Errorf(
 			"is a shard of format %d, and this version reads only up to %d; merge it with the flowtrace that wrote it",
-			version.Format, format)
+			version.Format, storage.Newest)
 	}
 	r := &record{}
 	err := json.Unmarshal(data, r)
@@ -157,7 +142,7 @@ func (r *record) validate() error {
 	switch {
 	case r.Format < 1:
 		return fmt.Errorf("there is no format %d", r.Format)
-	case s.Section != nil && r.Format < formatFor(s):
+	case s.Section != nil && r.Format < storage.FormatFor(s):
 		return fmt.Errorf("the format %d has no sections", r.Format)
 	case s.Direction > flow.Both || s.Normalization > flow.NormalizeOff || s.Every < 0 || s.Every > 1<<40:
 		return errors.New("the direction, the normalization or the thinning is impossible")
