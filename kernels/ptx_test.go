@@ -58,3 +58,11 @@ func TestPTXNeedsNoNewerDriverThanThatOfCUDA12(t *testing.T) {
 		}
 	}
 }
+
+func TestResidentBlocksAreAskedOfOneKernel(t *testing.T) {
+	ptx := cuda.WithResidentBlocks(PTX("plain"), "common_steps", 7)
+	head := regexp.MustCompile(`\.entry common_steps\([^{]*\.maxntid[^{]*\.minnctapersm 7\n\{`)
+	if !head.MatchString(ptx) || strings.Count(ptx, ".minnctapersm") != 1 {
+		t.Error("the directive is not once in the head of common_steps")
+	}
+}

@@ -50,6 +50,15 @@ func WithFeatures(ptx string, features uint64) string {
 	return strings.ReplaceAll(ptx, "0x7EA71BE5", fmt.Sprint(features>>32))
 }
 
+// WithResidentBlocks has the compiler leave registers for so many blocks of a kernel on each processor.
+func WithResidentBlocks(ptx, kernel string, blocks int) string {
+	before, after, found := strings.Cut(ptx, ".entry "+kernel+"(")
+	if !found {
+		return ptx
+	}
+	return before + ".entry " + kernel + "(" + strings.Replace(after, "{", fmt.Sprintf(".minnctapersm %d\n{", blocks), 1)
+}
+
 // A Module holds kernels.
 type Module interface {
 	Close()

@@ -30,6 +30,12 @@ func unitFor(features step.Features) string {
 	return "rounds"
 }
 
+// residentBlocks has the jobs whose common steps take just too many registers for one more block on each processor.
+// On an H100, holding them to that gains 17% for pathlines and 4% for the others. Most other jobs lose by it.
+var residentBlocks = map[step.Features]int{
+	step.Unsteady: 4, step.Diffuses: 7, step.Staggered | step.LocalSteps | step.Uneven: 7,
+}
+
 // A Device is a GPU with the modules and buffers that calls have needed so far. Any goroutine may use it.
 type Device struct {
 	cuda.Device
@@ -98,7 +104,11 @@ func (d *Device) module(key variant) (cuda.Module, error) {
 	}
 	d.mutex.Unlock()
 	entry.once.Do(func() {
-		entry.module, entry.err = d.Compile(cuda.WithFeatures(kernels.PTX(key.unit), uint64(key.features)))
+		ptx := cuda.WithFeatures(kernels.PTX(key.unit), uint64(key.features))
+		if blocks, ok := residentBlocks[key.features&^(step.Projected|step.BothWays)]; ok {
+			ptx = cuda.WithResidentBlocks(ptx, "common_steps", blocks)
+		}
+		entry.module, entry.err = d.Compile(ptx)
 	})
 	if entry.err != nil {
 		d.mutex.Lock()
