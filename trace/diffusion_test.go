@@ -201,7 +201,10 @@ func TestTheClockOfKicksSuitsAFlowThatStartsAtRest(t *testing.T) {
 	}.run(t)
 	// A kick at the time s is carried on by 0.625 (span² - s²) times its size.
 	want := 2 * diffusivity * 0.625 * 0.625 * math.Pow(span, 5) * 8 / 15
-	variance := meanOf(count, func(i int) float64 { return math.Pow(got.lines[i].Points[0].X-20, 2) })
+	variance := meanOf(count, func(i int) float64 {
+		x := got.lines[i].Points[0].X - 20
+		return x * x
+	})
 	if math.Abs(variance/want-1) > 0.04 {
 		t.Errorf("the variance along the flow is %.4f, want %.4f", variance, want)
 	}

@@ -52,11 +52,12 @@ func WithFeatures(ptx string, features uint64) string {
 
 // WithResidentBlocks has the compiler leave registers for so many blocks of a kernel on each processor.
 func WithResidentBlocks(ptx, kernel string, blocks int) string {
-	before, after, found := strings.Cut(ptx, ".entry "+kernel+"(")
+	head := ".entry " + kernel + "("
+	before, after, found := strings.Cut(ptx, head)
 	if !found {
 		return ptx
 	}
-	return before + ".entry " + kernel + "(" + strings.Replace(after, "{", fmt.Sprintf(".minnctapersm %d\n{", blocks), 1)
+	return before + head + strings.Replace(after, "{", fmt.Sprintf(".minnctapersm %d\n{", blocks), 1)
 }
 
 // A Module holds kernels.
