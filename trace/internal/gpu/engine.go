@@ -201,6 +201,9 @@ func (e *Engine) record(
 	var tapes [2]cuda.Pointer
 	for i := range min(len(groups), len(tapes)) {
 		tapes[i] = e.buffer(fmt.Sprint("tape", i), largest*size)
+		if _, words := step.Columns(job.Features); int64(words) < layout.Stride && e.err == nil {
+			e.work.Zero(tapes[i], largest*size) // the host fills in scalars, but their words come down too
+		}
 	}
 	places := e.upload("places", hostmem.Bytes(layout.Places))
 	if err := cmp.Or(e.err, e.work.Wait()); err != nil {
