@@ -12,7 +12,6 @@ type dots struct {
 	camera  camera
 	flat    bool
 	radius  float32 // in samples
-	light   uint8
 	points  []scene.Point
 	tones   []scene.Tone
 	bundles []bins[int32] // index the points
@@ -22,11 +21,8 @@ func projectDots(ctx context.Context, f *figure, sample *scene.Sample, tones []s
 	_, width := sample.Thickness()
 	d := &dots{
 		camera: f.camera, flat: f.frame.Flat, radius: float32(max(width*f.camera.scale, 1) * oversampling / 2),
-		light: fullLight, points: sample.Points, tones: tones,
+		points: sample.Points, tones: tones,
 		bundles: make([]bins[int32], 1+len(sample.Points)/pointsPerBundle),
-	}
-	if f.theme == &lightTheme && !f.legend.Bar && f.legend.Keys == nil {
-		d.light = fullLight * 0.8 // colours that shine on a dark ground are faint on paper
 	}
 	return d, parallel.For(ctx, 0, len(d.points), pointsPerBundle, func(from, to int) error {
 		for i := from; i < to; i++ {
@@ -50,7 +46,7 @@ func (d *dots) draw(b *band) {
 				reach := sqrt(max(d.radius*d.radius-rise*rise, 0))
 				for column := max(int(x-reach+0.5), 0); column < min(int(x+reach+0.5), b.width); column++ {
 					if s := &b.fragments[(row-b.top)*b.width+column]; depth < s.depth {
-						*s = fragment{depth: depth, tone: d.tones[i], light: d.light}
+						*s = fragment{depth: depth, tone: d.tones[i], light: fullLight}
 					}
 				}
 			}

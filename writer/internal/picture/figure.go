@@ -47,7 +47,8 @@ type figure struct {
 func newFigure(
 	frame *scene.Frame, view scene.View, legend *scene.Legend, caption string, opts Options, box float64,
 ) (*figure, error) {
-	f := &figure{theme: &darkTheme, frame: frame, legend: legend, camera: newCamera(view, frame.Half())}
+	shown := legend.On(opts.Light)
+	f := &figure{theme: &darkTheme, frame: frame, legend: &shown, camera: newCamera(view, frame.Half())}
 	if opts.Light {
 		f.theme = &lightTheme
 	}

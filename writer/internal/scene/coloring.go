@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -14,8 +13,8 @@ import (
 	"github.com/flowtrace/flowtrace/writer/internal/space"
 )
 
-// lineColors are the colourings that give a whole line one tone.
-var lineColors = []string{"id", "stop", "source"}
+// lineColors are the colourings that give one tone to a whole line, or to each half of it.
+var lineColors = []string{"id", "stop", "face", "source"}
 
 // nativeSuffixes name the components along curved axes.
 var nativeSuffixes = map[flow.Coordinates][]string{
@@ -137,73 +136,58 @@ func (s *Sample) channel(name string) *channel {
 
 // Coloring colours the sample by one of its Colors.
 func (s *Sample) Coloring(name string) Coloring {
-	if name == flow.CrossingAttribute && s.IsSection() {
-		return colorByWay(s.Values(name))
+	if color := s.byCategory(name); color != nil {
+		return color()
 	}
-	coloring := Coloring{Tones: make([]Tone, len(s.Points))}
-	if c := s.channel(name); c != nil {
-		if c.component < 0 {
-			name = "|" + name + "|"
+	c := s.channel(name)
+	if c == nil {
+		c = s.idChannel()
+	}
+	title := c.name
+	if c.component < 0 {
+		title = "|" + title + "|"
+	}
+	scale := newScale(title, c.values, c.base, !c.isTime)
+	scale.Palette, scale.LightPalette = ramp(onDark), ramp(onLight)
+	if s.fixed != nil && name == s.Color {
+		scale.fix(*s.fixed)
+	}
+	tones := make([]Tone, len(s.Points))
+	parallel.Each(0, len(c.values), 1<<16, func(from, to int) {
+		for i := from; i < to; i++ {
+			tones[i] = scale.Tone(c.values[i])
 		}
-		scale := newScale(name, c.values, c.base, !c.isTime)
-		parallel.Each(0, len(c.values), 1<<16, func(from, to int) {
-			for i := from; i < to; i++ {
-				coloring.Tones[i] = scale.Tone(c.values[i])
-			}
-		})
-		coloring.Legend = scale.Legend
-		return coloring
-	}
-	var tones []Tone
-	coloring.Legend, tones = s.colorLines(name)
-	for l, line := range s.Lines {
-		for i := range line.Count {
-			coloring.Tones[line.First+i] = tones[l]
-		}
-	}
-	return coloring
+	})
+	return Coloring{scale.Legend, tones}
 }
 
-func (s *Sample) colorLines(name string) (Legend, []Tone) {
-	if name == "id" && s.IsSection() {
-		return s.colorBySeed()
+// byCategory returns what makes a colouring that has no bar, or nil for one that has.
+func (s *Sample) byCategory(name string) func() Coloring {
+	switch {
+	case name == flow.CrossingAttribute && s.IsSection():
+		return func() Coloring { return colorByWay(s.Values(name)) }
+	case s.channel(name) != nil:
+		return nil
+	case name == "id" && s.IsSection():
+		return s.colorBySeed
 	}
-	if name == "id" {
-		return s.colorByID()
-	}
-	categories := make([]int, len(s.Lines))
-	if name == "source" {
-		for l, line := range s.Lines {
-			categories[l] = int(line.Source)
-		}
-		return categorize(name, categories, s.SourceName)
-	}
-	for l, line := range s.Lines {
-		categories[l] = int(cmp.Or(line.Reasons[1], line.Reasons[0]))
-	}
-	if s.Schema.Direction == flow.Both {
-		name = "stop (forward end)"
-	}
-	return categorize(name, categories, func(reason int) string { return s.ReasonName(Reason(reason)) })
+	return map[string]func() Coloring{"stop": s.colorByStop, "face": s.colorByFace, "source": s.colorBySource}[name]
 }
 
-func (s *Sample) colorByID() (Legend, []Tone) {
+// idChannel returns the id of each point's line. Like times, ids count from a base and have no outliers.
+func (s *Sample) idChannel() *channel {
 	least := int64(math.MaxInt64)
 	for _, line := range s.Lines {
 		least = min(least, line.ID)
 	}
-	values := make([]float32, len(s.Lines))
-	for l, line := range s.Lines {
-		values[l] = float32(uint64(line.ID - least))
+	c := &channel{name: "id", isTime: true, base: float64(least), values: make([]float32, len(s.Points))}
+	if len(s.Lines) > 0 && math.Abs(c.base) >= 1e6 && s.fixed == nil {
+		c.name, c.base = minus(c.name, strconv.FormatInt(least, 10)), 0
 	}
-	name, base := "id", float64(least)
-	if len(s.Lines) > 0 && math.Abs(base) >= 1e6 {
-		name, base = minus(name, strconv.FormatInt(least, 10)), 0
+	for _, line := range s.Lines {
+		for i := range line.Count {
+			c.values[line.First+i] = float32(uint64(line.ID - least))
+		}
 	}
-	scale := newScale(name, values, base, false)
-	tones := make([]Tone, len(values))
-	for l, value := range values {
-		tones[l] = scale.Tone(value)
-	}
-	return scale.Legend, tones
+	return c
 }

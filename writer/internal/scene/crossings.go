@@ -26,7 +26,7 @@ func (s *Sampler) addCrossings(batch *flow.Lines, line int, rank uint64) {
 		}
 		// Every second crossing would miss one of a pair of islands, so the choice is random.
 		if sample.crossings++; rank <= s.maxRank && splitMix(^uint64(sample.crossings))%uint64(sample.stride) == 0 {
-			s.addPoint(batch, line, i, false)
+			s.addPoint(&kept, batch, line, i, false)
 		}
 	}
 	if kept.Count = len(sample.Points) - kept.First; kept.Count > 0 {
@@ -47,14 +47,16 @@ func (s *Sampler) halveDots() {
 	sample, count := &s.sample, 0
 	sample.stride *= 2
 	for l := range sample.Lines {
-		line, first := &sample.Lines[l], count
+		line, first, backward := &sample.Lines[l], count, 0
 		for i := range line.Count {
 			if splitMix(line.Rank+uint64(i)*uint64(sample.stride)+uint64(sample.stride/2))&1 == 0 {
 				sample.move(count, line.First+i)
-				count++
+				if count++; i < line.Backward {
+					backward++
+				}
 			}
 		}
-		line.First, line.Count = first, count-first
+		line.First, line.Count, line.Backward = first, count-first, backward
 	}
 	sample.truncate(count)
 }
@@ -66,28 +68,4 @@ func (s *Sample) sectionCaption() string {
 		caption = "Thinned to " + grouped(int64(len(s.Points))) + " of " + caption
 	}
 	return caption
-}
-
-// colorByWay tells the crossings to the higher side from those to the lower.
-func colorByWay(marks []float32) Coloring {
-	const down, up Tone = 0, 1
-	coloring := Coloring{Tones: make([]Tone, len(marks)), Legend: Legend{
-		Ruler: Ruler{Title: flow.CrossingAttribute}, Keys: []Key{{up, "1"}, {down, "−1"}}, Palette: listed(distinct),
-	}}
-	for i, mark := range marks {
-		if mark > 0 {
-			coloring.Tones[i] = up
-		}
-	}
-	return coloring
-}
-
-// colorBySeed gives each line a colour of the wheel, far from those of the lines before and after it.
-func (s *Sample) colorBySeed() (Legend, []Tone) {
-	const goldenTurn = 97 // of 255 tones
-	tones := make([]Tone, len(s.Lines))
-	for l, line := range s.Lines {
-		tones[l] = Tone(uint64(line.ID) % uint64(NoTone) * goldenTurn % uint64(NoTone))
-	}
-	return Legend{Ruler: Ruler{Title: "by seed"}, Palette: ramp(wheel)}, tones
 }

@@ -12,6 +12,7 @@ const (
 	barParts      = 7       // the most parts into which ticks cut a colour bar
 	quantileCount = 1 << 16 // how many values the quantiles are taken from
 	outlierShare  = 0.01    // the share of values at either end that may lie beyond a colour bar
+	logRange      = 1000    // a fixed range whose ends are this factor apart is logarithmic
 )
 
 // A Key explains one tone.
@@ -27,10 +28,20 @@ type Legend struct {
 	// Bar says that the tones from 0 to TopTone are a scale.
 	Bar bool `json:"bar"`
 	// Under and Over say that some values lie beyond that end of the bar.
-	Under   bool     `json:"under"`
-	Over    bool     `json:"over"`
-	Keys    []Key    `json:"keys,omitempty"`
-	Palette *Palette `json:"-"`
+	Under bool  `json:"under"`
+	Over  bool  `json:"over"`
+	Keys  []Key `json:"keys,omitempty"`
+	// Palette is for a dark ground, and for a light one too unless there is a LightPalette.
+	Palette      *Palette `json:"-"`
+	LightPalette *Palette `json:"-"`
+}
+
+// On returns the legend whose Palette suits a light ground, or a dark one.
+func (l Legend) On(light bool) Legend {
+	if light && l.LightPalette != nil {
+		l.Palette = l.LightPalette
+	}
+	return l
 }
 
 // A Scale turns values into tones.
@@ -39,6 +50,11 @@ type Scale struct {
 	categories   []Tone // if set, values index it
 	log          bool
 	zero, factor float64 // tone = (value - zero) × factor, after any logarithm
+
+	// What Fix needs to lay the bar anew.
+	name  string
+	whole r1.Interval // of the values
+	base  float64     // is added to the values
 }
 
 // NewScale returns a scale for values. So that a few outliers do not take all its colours, it leaves out
@@ -49,6 +65,7 @@ func NewScale(name string, values []float32) *Scale { return newScale(name, valu
 func newScale(name string, values []float32, base float64, robust bool) *Scale {
 	whole, missing := extremes(values)
 	s := blankScale(name, ramp(viridis), missing)
+	s.whole, s.base = whole, base
 	if whole.IsEmpty() {
 		return s
 	}
@@ -66,20 +83,46 @@ func newScale(name string, values []float32, base float64, robust bool) *Scale {
 
 // blankScale returns a scale that has no bar yet.
 func blankScale(name string, palette *Palette, missing bool) *Scale {
-	s := &Scale{Legend: Legend{Ruler: Ruler{Title: name}, Palette: palette}}
+	s := &Scale{Legend: Legend{Ruler: Ruler{Title: name}, Palette: palette}, name: name, whole: r1.EmptyInterval()}
 	if missing {
 		s.Keys = []Key{{NoTone, "no value"}}
 	}
 	return s
 }
 
+// Fix makes the bar run over a span, unless that is nil, so that a value has the same colour in every picture.
+// The span must be finite and have a length. It fails for a scale of categories.
+func (s *Scale) Fix(span *r1.Interval) error {
+	if span == nil {
+		return nil
+	}
+	if s.categories != nil {
+		return errNoRange(s.name)
+	}
+	s.fix(*span)
+	return nil
+}
+
+func (s *Scale) fix(span r1.Interval) {
+	s.Keys = slices.DeleteFunc(s.Keys, func(key Key) bool { return key.Tone != NoTone }) // that of a constant
+	s.log = s.base == 0 && span.Lo > 0 && span.Hi >= logRange*span.Lo
+	s.layBar(r1.Interval{Lo: span.Lo - s.base, Hi: span.Hi - s.base}, s.whole, s.base, barParts)
+}
+
+func errNoRange(name string) error {
+	return fmt.Errorf("the colours of %s stand for categories, which have no range; leave out -range", name)
+}
+
 // layBar spreads the tones over a span, which is a part of the whole.
 func (s *Scale) layBar(span, whole r1.Interval, base float64, parts int) {
-	s.Bar, s.Under, s.Over = true, whole.Lo < span.Lo, whole.Hi > span.Hi
+	s.whole, s.base = whole, base
+	slack := 1e-6 * span.Length() // float32 rounds a value that lies right on an end
+	s.Bar = true
+	s.Under, s.Over = !whole.IsEmpty() && whole.Lo < span.Lo-slack, !whole.IsEmpty() && whole.Hi > span.Hi+slack
 	if s.log {
-		s.Ruler = logRuler(s.Title, span)
+		s.Ruler = logRuler(s.name, span)
 	} else {
-		s.Ruler = linearRuler(s.Title, r1.Interval{Lo: base + span.Lo, Hi: base + span.Hi}, parts)
+		s.Ruler = linearRuler(s.name, r1.Interval{Lo: base + span.Lo, Hi: base + span.Hi}, parts)
 	}
 	s.zero = s.warp(span.Lo)
 	s.factor = float64(TopTone) / (s.warp(span.Hi) - s.zero)
@@ -168,26 +211,4 @@ func robustSpan(values []float32, whole r1.Interval) (span r1.Interval, log bool
 		span.Hi = whole.Hi
 	}
 	return span, false
-}
-
-// categorize gives each category that occurs a colour, in the order of their numbers. When the
-// colours run out, the rest share grey.
-func categorize(name string, categories []int, label func(int) string) (Legend, []Tone) {
-	legend := Legend{Ruler: Ruler{Title: name}, Palette: listed(distinct)}
-	present := slices.Compact(slices.Sorted(slices.Values(categories)))
-	named := present[:min(len(present), len(distinct))]
-	for tone, category := range named {
-		legend.Keys = append(legend.Keys, Key{Tone(tone), label(category)})
-	}
-	if rest := len(present) - len(named); rest > 0 {
-		legend.Keys = append(legend.Keys, Key{NoTone, fmt.Sprintf("%d more", rest)})
-	}
-	tones := make([]Tone, len(categories))
-	for i, category := range categories {
-		tones[i] = NoTone
-		if tone, found := slices.BinarySearch(named, category); found {
-			tones[i] = Tone(tone)
-		}
-	}
-	return legend, tones
 }

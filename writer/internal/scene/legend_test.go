@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/golang/geo/r1"
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -95,14 +96,24 @@ func TestVectorsColourByLengthAndComponent(t *testing.T) {
 	}
 }
 
-func TestCategoriesBeyondThePaletteShareGrey(t *testing.T) {
-	var categories []int
-	for i := range len(distinct) + 3 {
-		categories = append(categories, 100-i)
-	}
-	legend, tones := categorize("source", categories, func(int) string { return "" })
-	last := legend.Keys[len(legend.Keys)-1]
-	if last != (Key{NoTone, "3 more"}) || tones[2] != NoTone || tones[len(tones)-1] != 0 {
-		t.Errorf("the last key is %v, and the tones are %v", last, tones)
+func TestFixedRangeSetsTheBarWhateverTheValues(t *testing.T) {
+	for _, c := range []struct {
+		values      []float32
+		span        r1.Interval
+		under, over bool
+		middle      float32
+	}{
+		{[]float32{1, 9}, r1.Interval{Lo: 0, Hi: 4}, false, true, 2},
+		{[]float32{3, 3}, r1.Interval{Lo: 4, Hi: 6}, true, false, 5},
+		{[]float32{0.1, 0.3}, r1.Interval{Lo: 0.1, Hi: 0.3}, false, false, 0.2},
+		{nil, r1.Interval{Lo: 0.01, Hi: 100}, false, false, 1},
+	} {
+		scale := NewScale("speed", c.values)
+		if err := scale.Fix(&c.span); err != nil {
+			t.Fatal(err)
+		}
+		if scale.Under != c.under || scale.Over != c.over || len(scale.Keys) > 0 || scale.Tone(c.middle) != TopTone/2 {
+			t.Errorf("%v over %v has the legend %+v", c.values, c.span, scale.Legend)
+		}
 	}
 }

@@ -1,6 +1,9 @@
 package scene
 
-import "image/color"
+import (
+	"image/color"
+	"math"
+)
 
 // A Tone is an index into a Palette.
 type Tone = uint8
@@ -17,11 +20,28 @@ type Palette [256]color.RGBA
 
 // viridis holds evenly spaced samples of the perceptually uniform colour map of that name, which
 // Nathaniel Smith, Stéfan van der Walt and Eric Firing made for Matplotlib and released under CC0.
-// Its darkest sixteenth is left out, since shaded lines of that colour vanish on a dark ground.
+// It colours areas. Its darkest sixteenth is left out, since that vanishes on a dark ground.
 var viridis = []uint32{
 	0x48186a, 0x472d7b, 0x424086, 0x3b528b, 0x33638d, 0x2c728e, 0x26818e, 0x21908c,
 	0x1f9f88, 0x28ae80, 0x3ebc74, 0x5dc963, 0x82d34c, 0xabdc32, 0xd5e21a, 0xfde725,
 }
+
+// onDark and onLight colour lines by a value. They grow lighter all the way, and stay clear of their ground,
+// since a thin line needs more contrast than an area does.
+var (
+	onDark  = []uint32{0x7f52cc, 0x626fdd, 0x3f8bd8, 0x25a3c2, 0x22b7a0, 0x4cc97a, 0x8bd74f, 0xc9e032, 0xfdea3a}
+	onLight = []uint32{0x140c52, 0x34168c, 0x62189f, 0x8f1c96, 0xb52677, 0xd13a4e, 0xdb5820, 0xce7a00}
+)
+
+// stopColors are in the order of flow.Stop, from StopSteps on. The commonest reasons have Okabe and Ito's colours.
+var stopColors = []uint32{
+	0xe69f00, 0xf0e442, 0xa5dc8c, 0x56b4e9, // steps, time, length, boundary
+	0xcc79a7, 0xe0561a, 0xa87850, 0x009e73, // stagnant, masked, outside, closed
+	0xe8e8e8, 0xf4b8b0, 0x6fe3d8, 0x9b7bf0, // surface, folded, crossings, crowded
+}
+
+// meshColors are for the ends on each mesh, in the order of the meshes.
+var meshColors = []uint32{0xff4d6d, 0x4f74ff, 0x7bd400, 0xe85cf0, 0x00c2b8, 0xc9b287, 0xb8c4ff, 0x8f9a2e}
 
 // distinct colours categories. The first seven are those of Masataka Okabe and Kei Ito's palette,
 // which people with any common colour blindness can tell apart.
@@ -61,6 +81,32 @@ func listed(colors []uint32) *Palette {
 		palette[tone] = rgb(hex)
 	}
 	return palette
+}
+
+// Luminance returns the relative luminance of an sRGB colour, from 0 to 1.
+func Luminance(c color.RGBA) float64 {
+	linear := func(channel uint8) float64 {
+		if channel <= 10 {
+			return float64(channel) / 255 / 12.92
+		}
+		return math.Pow((float64(channel)/255+0.055)/1.055, 2.4)
+	}
+	return 0.2126*linear(c.R) + 0.7152*linear(c.G) + 0.0722*linear(c.B)
+}
+
+// forPaper returns the palette with its light colours deepened until they show on a white ground.
+func (p *Palette) forPaper() *Palette {
+	const lightest = 0.27 // gives a contrast of 3
+	deep := *p
+	for tone, c := range deep {
+		for Luminance(c) > lightest {
+			white := min(c.R, c.G, c.B) / 16 // taking it out keeps the hue vivid
+			deepen := func(channel uint8) uint8 { return channel - channel/48 - white }
+			c.R, c.G, c.B = deepen(c.R), deepen(c.G), deepen(c.B)
+		}
+		deep[tone] = c
+	}
+	return &deep
 }
 
 // divergingPalette runs from blue to red. Its middle is near the ground's colour, and its ends are far from it.

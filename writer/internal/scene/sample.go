@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/golang/geo/r1"
+
 	"github.com/flowtrace/flowtrace/flow"
 )
 
@@ -21,11 +23,15 @@ type Line struct {
 	Rank uint64
 	// First and Count give its part of Sample.Points.
 	First, Count int
+	// Backward is how many of its points, the first ones, belong to its backward half.
+	Backward int
 	// Length is that of the whole line before thinning, or NaN if it is not known or was not asked for.
 	Length float32
 	Source int32
 	// Reasons says why the backward and the forward end stopped. It is 0 for one that was not traced.
 	Reasons [2]Reason
+	// Faces are those through which the two ends left, if any.
+	Faces [2]flow.Face
 }
 
 // A Sample is the part of a trace that gets drawn.
@@ -40,11 +46,12 @@ type Sample struct {
 	Joined []bool
 
 	channels []channel
-	total    int64 // lines that could be drawn
-	outside  int64 // seeds outside the domain
-	masked   int64 // seeds that could not take a step for lack of values
-	stride   int   // only every stride-th point of a line is kept, and its ends
-	dropped  bool  // some lines were left out
+	fixed    *r1.Interval // the range of the bar of Color, if one was asked for
+	total    int64        // lines that could be drawn
+	outside  int64        // seeds outside the domain
+	masked   int64        // seeds that could not take a step for lack of values
+	stride   int          // only every stride-th point of a line is kept, and its ends
+	dropped  bool         // some lines were left out
 
 	cut       *cut  // for a section
 	crossings int64 // kept or not

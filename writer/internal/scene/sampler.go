@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/golang/geo/r1"
 	"github.com/golang/geo/r3"
 
 	"github.com/flowtrace/flowtrace/flow"
@@ -57,6 +58,10 @@ func NewSampler(color string, view *View, limits Limits) *Sampler {
 	return &Sampler{sample: Sample{Color: color, stride: 1}, view: view, limits: limits, maxRank: math.MaxUint64}
 }
 
+// FixRange makes the bar of the chosen colouring run over a span, unless that is nil. Call it before Add,
+// which then fails if the colouring has no bar.
+func (s *Sampler) FixRange(span *r1.Interval) { s.sample.fixed = span }
+
 func (s *Sampler) begin(schema *flow.Schema) error {
 	sample, channels := &s.sample, channelsOf(schema)
 	isSection := column.CrossingIndex(schema) >= 0 && !schema.Last
@@ -78,6 +83,9 @@ func (s *Sampler) begin(schema *flow.Schema) error {
 		if s.limits.Details || c.name == color {
 			sample.channels = append(sample.channels, c)
 		}
+	}
+	if sample.fixed != nil && sample.byCategory(color) != nil {
+		return errNoRange(color)
 	}
 	if sample.Frame.Flat {
 		s.limits.Ink *= flatInk
@@ -159,6 +167,7 @@ func (s *Sampler) newLine(batch *flow.Lines, line int, rank uint64) Line {
 	kept := Line{
 		ID: batch.IDs[line], Rank: rank, First: len(sample.Points),
 		Length: float32(math.NaN()), Reasons: [2]Reason{reasonOf(ends[0]), reasonOf(ends[1])},
+		Faces: [2]flow.Face{ends[0].Face, ends[1].Face},
 	}
 	if batch.Sources != nil {
 		kept.Source = batch.Sources[line]
@@ -176,10 +185,10 @@ func (s *Sampler) addLine(batch *flow.Lines, line int, rank uint64) {
 		joined := false
 		for i, leap := from, 1; i < to-1; i += max(leap, sample.stride) {
 			before := s.ink
-			joined = s.addPoint(batch, line, i, joined)
+			joined = s.addPoint(&kept, batch, line, i, joined)
 			leap = s.nextLeap(leap, s.ink-before)
 		}
-		s.addPoint(batch, line, to-1, joined)
+		s.addPoint(&kept, batch, line, to-1, joined)
 	}
 	kept.Count = len(sample.Points) - kept.First
 	sample.Lines = append(sample.Lines, kept)
@@ -212,7 +221,7 @@ func (s *Sample) reserve(more, limit int) {
 }
 
 // addPoint appends point i of a line, and joins the one before to it if asked. It refuses a point that is not finite.
-func (s *Sampler) addPoint(batch *flow.Lines, line, i int, joined bool) bool {
+func (s *Sampler) addPoint(kept *Line, batch *flow.Lines, line, i int, joined bool) bool {
 	sample := &s.sample
 	var world r3.Vector
 	var laps float64
@@ -236,7 +245,21 @@ func (s *Sampler) addPoint(batch *flow.Lines, line, i int, joined bool) bool {
 	for c := range sample.channels {
 		sample.channels[c].add(batch, line, i)
 	}
+	if isBackward(batch, line, i) {
+		kept.Backward++
+	}
 	return true
+}
+
+// isBackward reports whether point i of a line belongs to its backward half.
+func isBackward(batch *flow.Lines, line, i int) bool {
+	switch schema := batch.Schema; {
+	case schema.Direction != flow.Both:
+		return schema.Direction == flow.Backward
+	case schema.Last:
+		return i == 0
+	}
+	return batch.StepAt(line, i) < 0
 }
 
 // join records the segment from point i to the next.
@@ -285,7 +308,7 @@ func (s *Sampler) compact(stride int) {
 		if line.Rank > s.maxRank {
 			continue
 		}
-		first, along := count, 0
+		first, along, backward := count, 0, 0
 		for i := line.First; i < line.First+line.Count; i++ {
 			joined := sample.Joined[i]
 			if along%stride == 0 || !joined {
@@ -293,13 +316,15 @@ func (s *Sampler) compact(stride int) {
 				if along > 0 {
 					s.join(count - 1)
 				}
-				count++
+				if count++; i < line.First+line.Backward {
+					backward++
+				}
 			}
 			if along++; !joined {
 				along = 0
 			}
 		}
-		line.First, line.Count = first, count-first
+		line.First, line.Count, line.Backward = first, count-first, backward
 		lines = append(lines, line)
 	}
 	sample.Lines = lines
