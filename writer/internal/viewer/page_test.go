@@ -103,8 +103,8 @@ func TestPageTellsOfLines(t *testing.T) {
 
 	b.choose("stop")
 	expect("#legend", "stop steps boundary")
-	if sky := b.find(func(r, _, b int) bool { return b > r+80 }); !near(middle(sky), slow) {
-		t.Errorf("the first category's colour covers %v, not %v", sky, slow)
+	if sky := b.find(func(r, _, b int) bool { return b > r+80 }); !near(middle(sky), fast) {
+		t.Errorf("the colour of boundary covers %v, not %v", sky, fast)
 	}
 	b.choose("t")
 	if early, late := b.find(purple), b.find(yellow); early.Empty() || early.Max.X >= late.Min.X {
