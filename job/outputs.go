@@ -16,13 +16,14 @@ import (
 func (r *runner) parseOutputs() (err error) {
 	s := &r.spec
 	size := parsed(&err, "size", s.Size, grammar.Pixels)
+	r.slice = parsed(&err, "slice", s.Slice, grammar.SliceOf)
 	r.stats, r.density = s.Stats, s.Density
 	r.outputs = output.Set{
 		Paths: s.Outputs, Stdout: r.io.Stdout,
 		Persist: s.Stats != "" || r.sumsDensity() || r.io.Lines != nil || r.io.Samples != nil,
 		Options: writer.Options{
 			Title: s.Title, Color: s.Color, View: s.View, Light: s.Light, Width: size[0], Height: size[1],
-			Threads: s.Threads, TempDir: s.Tmp,
+			Range: parsed(&err, "range", s.Range, grammar.Range), Threads: s.Threads, TempDir: s.Tmp,
 		},
 	}
 	var keep []string

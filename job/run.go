@@ -112,6 +112,7 @@ type runner struct {
 	outputs output.Set
 	stats   string
 	density string
+	slice   *grammar.Slice
 	// mapValues are those of a map, with the default filled in.
 	mapValues []string
 

@@ -77,6 +77,21 @@ type Spec struct {
 	//
 	// Usual values for map: q qperp twist length time link
 	Color string `json:"color,omitzero" value:"NAME" in:"trace map merge"`
+	// The values at the two ends of the colour bar, so that pictures can be compared. For Q they are values of log₁₀ Q,
+	// as on its bar. A density's bar is logarithmic if LOW is above 0, and HIGH is over ten times that. Default: those
+	// that suit the values.
+	Range string `json:"range,omitzero" value:"LOW:HIGH"`
+	// Draw a scalar behind the lines, on the plane where a coordinate has this value, as in z=5 or lat=40deg. It is
+	// the NAME after a colon, or else the value of the field that -color names, or the speed. A density shows this
+	// plane in place of its middle ones.
+	//
+	// For ftle: The plane that the picture of a volume shows, as in z=5. Default: the middle ones.
+	//
+	// For map: The plane that the picture of a volume shows, as in z=5. Default: the middle ones.
+	//
+	// For merge: The plane that the picture of an FTLE, a map or a density shows. Lines have the slice that they were
+	// traced with.
+	Slice string `json:"slice,omitzero" value:"z=V[:NAME]"`
 	// Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.
 	//
 	// Usual values: x y z iso

@@ -13,6 +13,8 @@ type Options struct {
 	// "t", "id", "stop" or "source". The default is "speed" if the lines carry it, else "t".
 	// For a map it names the value that a .png or an .npy holds, by default the first.
 	Color string
+	// Range, unless it is zero, has the values at the low and the high end of the colour bar.
+	Range [2]float64
 	// View is x, y, z, -x, +y, -z, iso, or "AZIMUTH,ELEVATION" in degrees. The default suits the domain.
 	View string
 	// Width and Height are a picture's size in pixels. Zero chooses one that suits the domain.
@@ -40,6 +42,7 @@ type Options struct {
 func (o Options) picture() picture.Options {
 	return picture.Options{
 		Title: o.Title, Color: o.Color, View: o.View, Width: o.Width, Height: o.Height, Light: o.Light,
+		Range: o.Range,
 	}
 }
 

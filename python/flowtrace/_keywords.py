@@ -114,6 +114,14 @@ class Trace(TypedDict, total=False):
     color : NAME
         What colours a picture or a page: any value that attr= gives a point, a component such as
         velocity.z, id, stop or source. Default: speed, or id for a section.
+    range : LOW:HIGH
+        The values at the two ends of the colour bar, so that pictures can be compared. For Q they
+        are values of log₁₀ Q, as on its bar. A density's bar is logarithmic if LOW is above 0,
+        and HIGH is over ten times that. Default: those that suit the values.
+    slice : z=V[:NAME]
+        Draw a scalar behind the lines, on the plane where a coordinate has this value, as in z=5 or
+        lat=40deg. It is the NAME after a colon, or else the value of the field that color= names,
+        or the speed. A density shows this plane in place of its middle ones.
     view : VIEW
         Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.
     size : WxH
@@ -221,6 +229,8 @@ class Trace(TypedDict, total=False):
     density: Any
     keep: Any
     color: Any
+    range: Any
+    slice: Any
     view: Any
     size: Any
     light: bool
@@ -334,6 +344,12 @@ class FTLE(TypedDict, total=False):
     o : FILE
         Where to save; may be repeated. The extension picks the format: .csv, .vti, .vtr, .vts, .npy
         or .png.
+    range : LOW:HIGH
+        The values at the two ends of the colour bar, so that pictures can be compared. For Q they
+        are values of log₁₀ Q, as on its bar. A density's bar is logarithmic if LOW is above 0,
+        and HIGH is over ten times that. Default: those that suit the values.
+    slice : z=V[:NAME]
+        The plane that the picture of a volume shows, as in z=5. Default: the middle ones.
     view : VIEW
         Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.
     size : WxH
@@ -408,6 +424,8 @@ class FTLE(TypedDict, total=False):
 
     grid: Any
     o: Any
+    range: Any
+    slice: Any
     view: Any
     size: Any
     light: bool
@@ -456,6 +474,12 @@ class Map(TypedDict, total=False):
         also .vti, .vtr, .vts, .npy or .png.
     color : NAME
         The value that a .png or an .npy holds. Default: the first.
+    range : LOW:HIGH
+        The values at the two ends of the colour bar, so that pictures can be compared. For Q they
+        are values of log₁₀ Q, as on its bar. A density's bar is logarithmic if LOW is above 0,
+        and HIGH is over ten times that. Default: those that suit the values.
+    slice : z=V[:NAME]
+        The plane that the picture of a volume shows, as in z=5. Default: the middle ones.
     view : VIEW
         Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.
     size : WxH
@@ -539,6 +563,8 @@ class Map(TypedDict, total=False):
     values: Any
     o: Any
     color: Any
+    range: Any
+    slice: Any
     view: Any
     size: Any
     light: bool
@@ -584,6 +610,13 @@ class Merge(TypedDict, total=False):
     color : NAME
         What colours a picture or a page of lines, as for trace, or the value of a map that a .png
         or an .npy holds. Default: speed, or the map's first value.
+    range : LOW:HIGH
+        The values at the two ends of the colour bar, so that pictures can be compared. For Q they
+        are values of log₁₀ Q, as on its bar. A density's bar is logarithmic if LOW is above 0,
+        and HIGH is over ten times that. Default: those that suit the values.
+    slice : z=V[:NAME]
+        The plane that the picture of an FTLE, a map or a density shows. Lines have the slice that
+        they were traced with.
     view : VIEW
         Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.
     size : WxH
@@ -605,6 +638,8 @@ class Merge(TypedDict, total=False):
     o: Any
     keep: Any
     color: Any
+    range: Any
+    slice: Any
     view: Any
     size: Any
     light: bool
@@ -622,6 +657,13 @@ class Save(TypedDict, total=False):
     color : NAME
         What colours a picture or a page of lines, as for trace, or the value of a map that a .png
         or an .npy holds. Default: speed, or the map's first value.
+    range : LOW:HIGH
+        The values at the two ends of the colour bar, so that pictures can be compared. For Q they
+        are values of log₁₀ Q, as on its bar. A density's bar is logarithmic if LOW is above 0,
+        and HIGH is over ten times that. Default: those that suit the values.
+    slice : z=V[:NAME]
+        The plane that the picture of an FTLE, a map or a density shows. Lines have the slice that
+        they were traced with.
     view : VIEW
         Where a picture is seen from: x, y, z, -x, +y, -z, iso, or AZIMUTH,ELEVATION in degrees.
     size : WxH
@@ -638,6 +680,8 @@ class Save(TypedDict, total=False):
 
     keep: Any
     color: Any
+    range: Any
+    slice: Any
     view: Any
     size: Any
     light: bool

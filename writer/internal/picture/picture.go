@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/writer/internal/scene"
@@ -25,6 +26,8 @@ type Options struct {
 	// Color names an attribute or a vector's component, as in "velocity.x", or is "t", "id", "stop" or "source".
 	// The default is "speed" if the lines carry it, else "t". For a section it is "id".
 	Color string
+	// Range, unless it is zero, has the values at the low and the high end of the colour bar.
+	Range [2]float64
 	// View is x, y, z, -x, +y, -z, iso, or "AZIMUTH,ELEVATION" in degrees. The default suits the domain.
 	// A 2D field is always seen head on, and so is a section by default.
 	View string
@@ -40,6 +43,10 @@ func (o Options) check() (*scene.View, error) {
 		if size != 0 && (size < MinSize || size > MaxSize) {
 			return nil, fmt.Errorf("a picture's sides must be %d to %d pixels, not %d", MinSize, MaxSize, size)
 		}
+	}
+	if span := o.Range[1] - o.Range[0]; o.Range != [2]float64{} && !(span > 0 && span <= math.MaxFloat64) {
+		return nil, fmt.Errorf("a range of colours must be finite and rise, not go from %g to %g",
+			o.Range[0], o.Range[1])
 	}
 	return scene.ParseView(o.View)
 }
