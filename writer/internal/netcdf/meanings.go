@@ -2,11 +2,11 @@ package netcdf
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/flowtrace/flowtrace/flow"
 	"github.com/flowtrace/flowtrace/internal/system/units"
+	"github.com/flowtrace/flowtrace/writer/internal/column"
 )
 
 // This file has the CF attributes, which say what each variable measures.
@@ -68,45 +68,13 @@ func vertical(schema *flow.Schema) []attribute {
 
 // describeT says what t measures, at some place along a line.
 func describeT(schema *flow.Schema, where string) []attribute {
-	switch {
-	case schema.Pathlines:
-		return described("time of the field"+where, schema.Units.Time)
-	case schema.Normalization == flow.NormalizeOff:
-		return described("time from the seed"+where, schema.Units.Time)
-	case schema.Normalization == flow.NormalizeSamples:
-		return described("length from the seed"+where, schema.Units.Length)
-	}
-	return described("sum of the steps from the seed"+where, "")
+	meaning := column.MeaningOfT(schema)
+	return described(meaning.Name+where, meaning.Unit)
 }
 
-// describeAttribute knows those of package trace. Any other is a scalar of the field.
 func describeAttribute(schema *flow.Schema, name string) []attribute {
-	u := schema.Units
-	// Along an axis such as pressure, a vector's component has another unit than the others.
-	mixed := slices.ContainsFunc(schema.Grid.Axes[:], func(axis flow.Axis) bool { return axis.NoLength })
-	switch name {
-	case "speed":
-		return described(name, u.Vectors)
-	case "length":
-		return described("length from the seed", u.Length)
-	case "time":
-		return described("travel time from the seed", u.Time)
-	case "velocity":
-		if !mixed {
-			return described(name, u.Vectors)
-		}
-	case "vorticity":
-		if !mixed && units.ParseRate(u.Vectors) == (units.Rate{Unit: units.Parse("m"), Seconds: 1}) {
-			return described(name, "s-1")
-		}
-	case "cartesian":
-		if !schema.Grid.LonLat && u.Axes[0] == u.Length {
-			return described("Cartesian position", u.Length)
-		}
-	default:
-		return described(name, u.Scalars[name])
-	}
-	return described(name, "")
+	meaning := column.MeaningOf(schema, name)
+	return described(meaning.Name, meaning.Unit)
 }
 
 // lineMeanings has the long name of each array that has a row for each line, but for t_end.
