@@ -70,7 +70,7 @@ func (b *benchmark) measuring() topic {
 	device.help = "Which GPU. Default: 0."
 	return topic{"Measuring", []option{
 		single("sections", "a,b", &p.Sections, parseSections,
-			"Some of "+spell.List(bench.Sections(), "and")+", or all. Default: the first three.").
+			"Some of "+spell.List(bench.Sections(), "and")+", or all. Default: the first four.").
 			suggesting(append(bench.Sections(), "all")...),
 		choice("backend", "auto|cpu|cuda", &p.Backend, []trace.Backend{trace.Auto, trace.CPU, trace.CUDA},
 			"Only this back end's rows. Default: auto, which means both."),
